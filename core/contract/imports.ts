@@ -1,0 +1,174 @@
+import { z } from 'zod';
+import { call, type Page } from './call.ts';
+import {
+  type AccountLists,
+  type ByField,
+  type CarerValues,
+  type Field,
+  fieldSchema,
+  type ListEntry,
+} from './fields.ts';
+import { type DateOrder, dateOrderSchema, mappingSchema, type RowIssue } from './mapping.ts';
+import type { QuestionKind } from './result.ts';
+import { operationSchema, pageSchema, type Run, runOptionsSchema } from './runs.ts';
+
+export const MAX_FILE_BYTES = 100 * 1024 * 1024;
+
+export const IMPORT_STEPS = ['file', 'columns', 'values', 'review', 'send'] as const;
+export type ImportStep = (typeof IMPORT_STEPS)[number];
+
+/** Everything that a person chooses about an import, apart from edits to its rows. */
+export const importChoicesSchema = z.object({
+  step: z.enum(IMPORT_STEPS),
+  sheet: z.string(),
+  /** As Excel numbers it. */
+  headingRow: z.int().min(1),
+  hiddenRows: z.enum(['include', 'skip']).nullable(),
+  connectionId: z.string().nullable(),
+  operation: operationSchema,
+  mapping: mappingSchema,
+  /** Null lets each date column's values decide. */
+  dateOrder: dateOrderSchema.nullable(),
+});
+export type ImportChoices = z.infer<typeof importChoicesSchema>;
+
+export interface ImportSummary {
+  id: string;
+  fileName: string;
+  openedAt: string;
+  /** The run whose rejected rows these are. */
+  fixes: string | null;
+}
+
+export interface Question {
+  kind: QuestionKind;
+  message: string;
+}
+
+/** A spreadsheet on its way to becoming a run. It is kept on disk until it is sent or discarded. */
+export interface Import extends ImportSummary, ImportChoices {
+  sheets: { name: string; rows: number }[];
+  columns: { heading: string; examples: string[] }[];
+  /** The top of the sheet, including any title rows and the heading row. */
+  preview: { row: number; cells: string[] }[];
+  /** Rows below the headings, hidden ones included. */
+  rowCount: number;
+  hiddenRowCount: number;
+  /** The order in which each mapped date field is read; null while a `dateOrder` question is open. */
+  dateOrders: ByField<DateOrder | null>;
+  /** Why the mapping cannot be used. Empty when it can. */
+  mappingProblems: string[];
+  /** Open questions about hidden rows and the order of dates. Each blocks sending. */
+  questions: Question[];
+  /** Null until `imports.readAccount` has been called for the chosen connection. */
+  account: { lists: AccountLists; notes: string[] } | null;
+}
+
+/** One distinct value of a list field, and what it will be sent as. */
+export interface SheetValue {
+  field: Field;
+  text: string;
+  rows: number;
+  /** `exact` needed no help. `ambiguous` is one entry's name and another's ID, and blocks sending. */
+  state: 'exact' | 'chosen' | 'unknown' | 'ambiguous';
+  /** Null for `unknown` and `ambiguous`, and when the person chose to leave the field empty. */
+  entry: ListEntry | null;
+  /** The likeliest entries, best first. Never used until accepted. */
+  suggestions: ListEntry[];
+}
+
+export type Severity = 'error' | 'warning';
+
+export interface IssueGroup {
+  key: string;
+  severity: Severity;
+  field: Field | null;
+  cause: string;
+  rows: number;
+}
+
+export interface Review {
+  /** `ready`, `problems`, `repeats` and `leftOut` add up to `rows`. `warnings` overlaps them. */
+  counts: {
+    rows: number;
+    ready: number;
+    problems: number;
+    repeats: number;
+    leftOut: number;
+    warnings: number;
+  };
+  /** Errors first, then by size. Rows that are left out do not count. */
+  groups: IssueGroup[];
+  /** The mapped fields, which are the grid's columns. */
+  fields: Field[];
+  /** Bank, NI and PPS fields that have a value in a ready row. */
+  sensitiveFields: Field[];
+}
+
+export interface ReviewRow {
+  /** As Excel numbers it. */
+  row: number;
+  /** The sheet's own cells, unedited. */
+  cells: string[];
+  /** What each mapped field holds, with the person's edits. */
+  texts: ByField<string>;
+  /** What will be sent. */
+  values: CarerValues;
+  edited: Field[];
+  errors: RowIssue[];
+  warnings: RowIssue[];
+  leftOut: boolean;
+}
+
+export const rowFilterSchema = z.object({
+  show: z.enum(['all', 'problems', 'warnings', 'leftOut']).default('all'),
+  /** An `IssueGroup.key`. */
+  group: z.string().optional(),
+});
+export type RowFilter = z.infer<typeof rowFilterSchema>;
+
+const id = z.object({ id: z.string() });
+
+export const importCalls = {
+  /** Reads a file, finds its sheet and headings, and maps its columns. */
+  'imports.open': call(
+    z.object({ fileName: z.string().min(1), bytes: z.instanceof(Uint8Array) }),
+  ).returns<Import>(),
+  /** Opens the sample workbook, set to add its carers to the practice account. */
+  'imports.openSample': call(z.object({})).returns<Import>(),
+  /** Opens a run's rejected rows to be fixed, or returns the import that already has them. */
+  'imports.openRejected': call(z.object({ runId: z.string() })).returns<Import>(),
+  /** Unfinished imports, newest first. */
+  'imports.list': call(z.object({})).returns<ImportSummary[]>(),
+  'imports.get': call(id).returns<Import>(),
+  /** Another sheet or heading row is mapped afresh. */
+  'imports.choose': call(id.extend({ choices: importChoicesSchema.partial() })).returns<Import>(),
+  /** Signs in and reads the chosen account. Until then, list fields are not checked. */
+  'imports.readAccount': call(id).returns<Import>(),
+  /** The distinct values of each mapped field that the account has a list for. */
+  'imports.values': call(id).returns<SheetValue[]>(),
+  /** Matches values to entries by ID. `empty` sends nothing for the value, and null takes a match back. */
+  'imports.match': call(
+    id.extend({
+      matches: z.array(
+        z.object({
+          field: fieldSchema,
+          text: z.string(),
+          to: z.union([z.int(), z.literal('empty')]).nullable(),
+        }),
+      ),
+    }),
+  ).returns<SheetValue[]>(),
+  'imports.review': call(id).returns<Review>(),
+  'imports.rows': call(pageSchema.extend({ id: z.string(), filter: rowFilterSchema })).returns<
+    Page<ReviewRow>
+  >(),
+  /** Changes Muster's copy. The person's own file is never changed. */
+  'imports.edit': call(
+    id.extend({ cells: z.array(z.object({ row: z.int(), field: fieldSchema, text: z.string() })) }),
+  ).returns<Review>(),
+  'imports.leaveOut': call(id.extend({ rows: z.array(z.int()), leftOut: z.boolean() })).returns<Review>(),
+  /** Turns the import into a run, and replies once that is going. The import is then gone. */
+  'imports.send': call(id.extend({ options: runOptionsSchema })).returns<Run>(),
+  'imports.discard': call(id).returns<null>(),
+};

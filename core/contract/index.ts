@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { call } from './call.ts';
+import { connectionCalls } from './connections.ts';
+import { importCalls } from './imports.ts';
+import type { Result } from './result.ts';
+import { type Run, runCalls } from './runs.ts';
+
+export interface AppStatus {
+  version: string;
+  /** Without one, secrets last until Muster closes. */
+  keychain: boolean;
+  /** No run, import or login of the person's own exists yet. */
+  firstStart: boolean;
+  /** Where result files go when a run is asked to keep them. */
+  resultsFolder: string;
+}
+
+/** Every call from a user interface to the engine. */
+export const calls = {
+  'app.status': call(z.object({})).returns<AppStatus>(),
+  ...connectionCalls,
+  ...importCalls,
+  ...runCalls,
+};
+
+export type CallName = keyof typeof calls;
+export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;
+export type CallOutput<Name extends CallName> = Required<(typeof calls)[Name]>['output'];
+
+/** Every event from the engine. */
+export type EngineEvent =
+  /** A run started, moved on or ended. Sent a few times a second at most. */
+  { type: 'run'; run: Run };
+
+/** What a host gives its user interface. */
+export interface Client {
+  call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<Result<CallOutput<Name>>>;
+  /** Returns the function that unsubscribes. */
+  subscribe(listener: (event: EngineEvent) => void): () => void;
+}

@@ -1,0 +1,137 @@
+import { z } from 'zod';
+import { call, type Page, type SavedFile } from './call.ts';
+import type { Field } from './fields.ts';
+
+export const operationSchema = z.enum(['create', 'update']);
+export type Operation = z.infer<typeof operationSchema>;
+
+export const MAX_REQUESTS_PER_SECOND = 8;
+export const MIN_REQUESTS_PER_SECOND = 0.1;
+
+/** `folder` is the host's results folder. `granted` is a handle from `Engine.grantFile`. */
+const resultPlaceSchema = z.union([z.literal('folder'), z.object({ granted: z.string() })]);
+
+export const runOptionsSchema = z.object({
+  requestsPerSecond: z
+    .number()
+    .min(MIN_REQUESTS_PER_SECOND)
+    .max(MAX_REQUESTS_PER_SECOND)
+    .default(MAX_REQUESTS_PER_SECOND),
+  /** The run stops once more rows than this have failed. -1 is no limit. */
+  maxErrors: z.int().min(-1).default(0),
+  /** Stop after this many rows have been sent. Resuming sends the rest. */
+  limit: z.int().min(1).optional(),
+  /** Send the good rows and keep those with known problems to fix, without counting them as errors. */
+  setAsideProblems: z.boolean().default(false),
+  /** The person's answer to an `unprovedRoute` stop: go ahead, reading each update back. */
+  trustUpdateRoute: z.boolean().default(false),
+  failedFile: resultPlaceSchema.optional(),
+  writtenFile: resultPlaceSchema.optional(),
+});
+export type RunOptions = z.infer<typeof runOptionsSchema>;
+
+export const OUTCOMES = ['created', 'updated', 'unchanged', 'held', 'failed', 'notSent'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+/** They add up to the run's rows. While a run goes, rows still to come are `notSent`. */
+export type Counts = Record<Outcome, number>;
+
+export type StopCode =
+  | 'asked'
+  | 'limit'
+  | 'maxErrors'
+  | 'unreachable'
+  | 'unavailable'
+  /** The password was refused, the API token has expired, or there is neither. */
+  | 'signIn'
+  | 'sharedLogin'
+  | 'wrongRoute'
+  /** No update can safely prove the route. Resuming with `trustUpdateRoute` goes ahead. */
+  | 'unprovedRoute'
+  | 'storage'
+  /** The process died, or met a bug. */
+  | 'interrupted';
+
+export interface Stop {
+  code: StopCode;
+  message: string;
+}
+
+export type ResultKind = 'failed' | 'written';
+
+export interface Run {
+  id: string;
+  operation: Operation;
+  fileName: string;
+  connection: { id: string; name: string; practice: boolean };
+  /** ISO 8601, as are all times in the contract. */
+  startedAt: string;
+  endedAt: string | null;
+  status: 'running' | 'finished' | 'stopped';
+  stop: Stop | null;
+  counts: Counts;
+  /** The mapped fields. */
+  fields: Field[];
+  /** What could not be checked or saved. */
+  notes: string[];
+  /** The result files that were written. */
+  files: Partial<Record<ResultKind, string>>;
+  /** The run whose rejected rows this one sent again. */
+  fixes: string | null;
+  /** How many of the failed rows have since been sent again in a later run. */
+  failedSentAgain: number;
+  /** Present while this process is sending it. */
+  progress: Progress | null;
+}
+
+export interface Progress {
+  /** What it is doing, or why it is waiting, as a sentence. */
+  activity: string;
+  rowsPerSecond: number | null;
+  secondsLeft: number | null;
+}
+
+/** A request and its reply as they went over the wire, without credentials. */
+export interface Exchange {
+  request: string;
+  /** Null when there was no answer. */
+  reply: string | null;
+}
+
+export interface RunRow {
+  /** The row's number as Excel shows it. */
+  row: number;
+  externalId: string;
+  name: string;
+  outcome: Outcome;
+  message: string | null;
+  oneTouchId: string | null;
+}
+
+const id = z.object({ id: z.string() });
+export const pageSchema = z.object({ offset: z.int().min(0), limit: z.int().min(1).max(1000) });
+
+export const runCalls = {
+  /** Newest first. `from` and `to` are times, both included. */
+  'runs.list': call(
+    pageSchema.extend({
+      status: z.enum(['running', 'finished', 'stopped']).optional(),
+      operation: operationSchema.optional(),
+      from: z.iso.datetime().optional(),
+      to: z.iso.datetime().optional(),
+    }),
+  ).returns<Page<Run>>(),
+  'runs.get': call(id).returns<Run>(),
+  /** In the sheet's order. */
+  'runs.rows': call(pageSchema.extend({ id: z.string(), outcome: z.enum(OUTCOMES).optional() })).returns<
+    Page<RunRow>
+  >(),
+  /** The row's last write, or null if none left. It can hold bank details. */
+  'runs.exchange': call(id.extend({ row: z.int() })).returns<Exchange | null>(),
+  /** Lets the requests in flight finish, and replies once the run has ended. */
+  'runs.stop': call(id).returns<Run>(),
+  /** Carries on with a stopped run, and replies once it is going. */
+  'runs.resume': call(id.extend({ trustUpdateRoute: z.boolean().default(false) })).returns<Run>(),
+  /** Replies once this process is no longer sending the run. */
+  'runs.wait': call(id).returns<Run>(),
+  'runs.resultFile': call(id.extend({ kind: z.enum(['failed', 'written']) })).returns<SavedFile>(),
+};

@@ -1,0 +1,33 @@
+export interface SheetRow {
+  /** As Excel numbers it. */
+  number: number;
+  /**
+   * Trimmed text, without trailing empty cells. A workbook's date cell is `yyyy-mm-dd`, and its error cell is
+   * the error's text, such as `#N/A`.
+   */
+  cells: string[];
+  /** Hidden or filtered out in the workbook. */
+  hidden?: true;
+}
+
+/** Blank rows are left out. */
+export interface Sheet {
+  name: string;
+  rows: SheetRow[];
+}
+
+/** A file as read. A CSV file has one sheet. */
+export interface Workbook {
+  sheets: Sheet[];
+  /** Serial numbers count from 1904, not 1900. */
+  date1904: boolean;
+}
+
+/** A sheet below its heading row: all that the rest of Muster sees of a file. */
+export interface Table {
+  /** One a column. They may repeat or be empty, so a column is known by its index. */
+  headings: string[];
+  /** A row with more cells than there are headings has probably shifted. */
+  rows: SheetRow[];
+  date1904: boolean;
+}
