@@ -1,0 +1,59 @@
+import { join } from 'node:path';
+import { app, dialog, session } from 'electron';
+import { Refusal } from '../core/contract/result.ts';
+import { createEngine, type Engine } from '../core/engine.ts';
+import { dataFolder, makePrivateFolder } from '../core/system/folders.ts';
+import { osKeychain } from '../core/system/os-keychain.ts';
+import { registerAppScheme, serveRenderer } from './app-protocol.ts';
+import { bridgeToWindow } from './bridge.ts';
+import { askWhereToSave } from './downloads.ts';
+import { confinePage, denyPermissions } from './lockdown.ts';
+import { installMenu } from './menu.ts';
+import { proxyUrlFrom } from './system-proxy.ts';
+import { bringForward, openWindow } from './window.ts';
+
+async function start(): Promise<void> {
+  const home = dataFolder();
+  // Chromium's profile would otherwise be in the roaming folder. This also makes the lock one per data folder.
+  app.setPath('userData', makePrivateFolder(join(home, 'desktop')));
+  if (!app.requestSingleInstanceLock()) return app.quit();
+
+  app.enableSandbox();
+  registerAppScheme();
+  app.on('web-contents-created', (_event, contents) => confinePage(contents));
+  app.on('window-all-closed', () => app.quit());
+  await app.whenReady();
+
+  const engine = createEngine({
+    home,
+    secrets: osKeychain,
+    proxyFor: async (url) => proxyUrlFrom(await session.defaultSession.resolveProxy(url)),
+    resultsFolder: join(app.getPath('documents'), 'Muster'),
+  });
+  closeBeforeQuitting(engine);
+  bridgeToWindow(engine);
+
+  denyPermissions(session.defaultSession);
+  askWhereToSave(session.defaultSession);
+  serveRenderer();
+  installMenu();
+  const window = openWindow();
+  app.on('second-instance', () => {
+    if (!window.isDestroyed()) bringForward(window);
+  });
+}
+
+/** Requests in flight finish and are recorded, so that a run can be resumed with nothing in doubt. */
+function closeBeforeQuitting(engine: Engine): void {
+  app.on('will-quit', (event) => event.preventDefault());
+  app.once('will-quit', () => engine.close().finally(() => app.exit(0)));
+}
+
+function giveUp(error: unknown): void {
+  const reason = error instanceof Refusal ? error.message : `Something unexpected went wrong.\n\n${error}`;
+  dialog.showErrorBox('Muster cannot start', reason);
+  app.exit(1);
+}
+
+// Not awaited: Electron becomes ready only once this module has finished loading.
+start().catch(giveUp);
