@@ -1,3 +1,6 @@
+/** Stands, like an error, for a formula whose result was never saved in the workbook. */
+export const UNCALCULATED = '#UNCALCULATED!';
+
 export interface SheetRow {
   /** As Excel numbers it. */
   number: number;
@@ -14,9 +17,13 @@ export interface SheetRow {
 export interface Sheet {
   name: string;
   rows: SheetRow[];
+  /** The workbook shows no tab for it. */
+  hidden?: true;
+  /** Only for a CSV file: how many cells each of `rows` had in the file, counting empty ones at its end. */
+  cellCounts?: number[];
 }
 
-/** A file as read. A CSV file has one sheet. */
+/** A file as read. It has at least one sheet, and empty sheets are left out. */
 export interface Workbook {
   sheets: Sheet[];
   /** Serial numbers count from 1904, not 1900. */

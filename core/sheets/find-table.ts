@@ -1,0 +1,99 @@
+import type { Sheet, SheetRow, Table, Workbook } from './table.ts';
+
+/** Counts the cells that look like the headings of a list of carers. */
+export type HeadingScore = (cells: string[]) => number;
+
+const ROWS_SEARCHED = 50;
+const SUPPORTING_SHEET =
+  /^(?:lists?|look ?ups?|drop ?downs?|options|codes|instructions|notes|examples?|cover(?: page| sheet)?)$/i;
+
+/** The number, as Excel shows it, of the row that holds the headings. */
+export function findHeadingRow(sheet: Sheet, score: HeadingScore): number {
+  const rows = sheet.rows.slice(0, ROWS_SEARCHED);
+  const usualWidth = commonest(rows.map(filledCount), Math.max);
+  const best = highest(rows, (row) => [score(row.cells)]);
+  // One match alone may be a title, or a value such as "Mobile", and would hide the carers above it.
+  if (best && score(best.cells) >= Math.min(2, Math.max(...rows.map(filledCount)))) return best.number;
+  return rows.find((row) => filledCount(row) > usualWidth / 2)?.number ?? 1;
+}
+
+/** The sheet most like a list of carers. Of two that are as like one, the first. */
+export function chooseSheet(workbook: Workbook, score: HeadingScore): Sheet {
+  const chosen = highest(workbook.sheets, (sheet) => {
+    const headingRow = findHeadingRow(sheet, score);
+    const [headings, ...body] = sheet.rows.filter((row) => row.number >= headingRow);
+    const matches = headings ? score(headings.cells) : 0;
+    return [
+      Number(body.length > 0),
+      Number(matches > 1),
+      Number(!sheet.hidden && !SUPPORTING_SHEET.test(sheet.name)),
+      matches,
+      matches > 1 ? 0 : body.reduce((total, row) => total + row.cells.length, 0),
+    ];
+  });
+  if (!chosen) throw new Error('A workbook has at least one sheet');
+  return chosen;
+}
+
+/** Copies of the heading row, which reports print on every page, are the only rows left out. */
+export function tableOf(workbook: Workbook, sheet: Sheet, headingRow: number): Table {
+  const headingIndex = sheet.rows.findIndex((row) => row.number === headingRow);
+  const named = sheet.rows[headingIndex]?.cells ?? [];
+  const below = sheet.rows.filter((row) => row.number > headingRow);
+  const widest = below.reduce((width, row) => Math.max(width, row.cells.length), named.length);
+
+  // A workbook's values cannot shift, so there any column with something in it counts.
+  const headingCount = sheet.cellCounts?.[headingIndex];
+  const width = Math.min(widest, headingCount ?? widest);
+  const rows =
+    sheet.cellCounts && headingCount
+      ? exposeShifts(below, sheet.cellCounts.slice(sheet.rows.length - below.length), headingCount)
+      : below;
+  return {
+    headings: padded(named, width),
+    rows: rows.filter((row) => !isCopyOf(named, row.cells)),
+    date1904: workbook.date1904,
+  };
+}
+
+/**
+ * A stray comma shifts a row's values even when all that it pushes past the last heading is an empty cell.
+ * Such a row gets its empty cells back, unless the file's rows usually end that way.
+ */
+function exposeShifts(rows: SheetRow[], cellCounts: number[], headingCount: number): SheetRow[] {
+  const expectedCount = Math.max(headingCount, commonest(cellCounts, Math.min));
+  return rows.map((row, index) => {
+    const count = cellCounts[index] ?? 0;
+    return count > expectedCount ? { ...row, cells: padded(row.cells, count) } : row;
+  });
+}
+
+function isCopyOf(headings: string[], cells: string[]): boolean {
+  return (
+    headings.length > 1 &&
+    cells.length === headings.length &&
+    cells.every((cell, column) => cell === headings[column])
+  );
+}
+
+function padded(cells: string[], width: number): string[] {
+  return Array.from({ length: width }, (_, column) => cells[column] ?? '');
+}
+
+function filledCount(row: SheetRow): number {
+  return row.cells.filter((cell) => cell !== '').length;
+}
+
+function commonest(values: number[], settleTie: (...tied: number[]) => number): number {
+  const tally = new Map<number, number>();
+  for (const value of values) tally.set(value, (tally.get(value) ?? 0) + 1);
+  const most = Math.max(...tally.values());
+  return settleTie(...[...tally.keys()].filter((value) => tally.get(value) === most));
+}
+
+/** The first item with the highest rank. Each number in a rank matters only when those before it are level. */
+function highest<T>(items: T[], rankOf: (item: T) => number[]): T | undefined {
+  const ranked = items.map((item) => ({ item, rank: rankOf(item) }));
+  ranked.sort((a, b) => b.rank.map((value, place) => value - (a.rank[place] ?? 0)).find(Boolean) ?? 0);
+  return ranked[0]?.item;
+}

@@ -1,0 +1,80 @@
+import type { RowInfo, WorkBook } from '@e965/xlsx';
+import { VALUES_ONLY } from './from-sheetjs.ts';
+import { checkColumnCount, checkRowCount, checkUnpackedSize } from './limits.ts';
+import { UNCALCULATED } from './table.ts';
+import { refuseFile } from './unreadable.ts';
+import { editPart, parseParts, type ZipParts } from './zip-parts.ts';
+
+const TABLE = /<table:table [^<>]*(?<!\/)>.*?<\/table:table>/gs;
+const ROW = /<table:table-row\b(?!-)([^<>]*)>(.*?)<\/table:table-row>/gs;
+const CELL = /<table:(?:covered-)?table-cell\b([^<>]*)>/g;
+const CHILDLESS_ROW = /<table:table-row\b([^<>]*)\/>/g;
+const CHILDLESS_CELL = /<table:table-cell\b([^<>]*(?:table:formula|office:value-type)=[^<>]*)\/>/g;
+
+/** What a repeated cell would take up if it were written out. */
+const SHORTEST_CELL_BYTES = '<table:table-cell><text:p>1</text:p></table:table-cell>'.length;
+
+export function readOds(parts: ZipParts): WorkBook {
+  if (parts.get('META-INF/manifest.xml')?.includes('encryption-data')) refuseFile('password');
+  const content = editPart(parts.get('content.xml') ?? refuseFile('damaged'), spellOutChildless);
+  const xml = content.toString('latin1');
+  if (!xml.includes('</office:document-content>')) refuseFile('damaged');
+  const hiddenRows = Array.from(xml.matchAll(TABLE), ([table]) => surveyRows(table));
+
+  // The display text is stored in the file, and is all that SheetJS keeps of a format set on a whole column.
+  const book = parseParts(parts.set('content.xml', content), { ...VALUES_ONLY, cellText: true });
+  book.SheetNames.forEach((name, index) => {
+    const worksheet = book.Sheets[name];
+    if (worksheet) worksheet['!rows'] = hiddenRows[index];
+  });
+  return book;
+}
+
+/** SheetJS passes over an element that closes itself, even a cell that has a value or a formula. */
+function spellOutChildless(xml: string): string {
+  return xml
+    .replace(CHILDLESS_ROW, '<table:table-row$1></table:table-row>')
+    .replace(CHILDLESS_CELL, (cell, attributes: string) => {
+      if (attributes.includes('office:value-type="string"')) return cell;
+      const text = attributes.includes('office:value-type=') ? '' : `<text:p>${UNCALCULATED}</text:p>`;
+      return `<table:table-cell${attributes}>${text}</table:table-cell>`;
+    });
+}
+
+/** Finds the hidden rows, which SheetJS ignores, and applies the limits before it expands any repeats. */
+function surveyRows(table: string): RowInfo[] {
+  const hiddenRows: RowInfo[] = [];
+  let index = 0;
+  let filledRows = 0;
+  let unpackedBytes = 0;
+  for (const [, attributes = '', cells = ''] of table.matchAll(ROW)) {
+    const count = repeats(attributes);
+    const width = filledWidth(cells);
+    if (width > 0) {
+      filledRows += count;
+      unpackedBytes += count * Math.max(cells.length, width * SHORTEST_CELL_BYTES);
+      checkRowCount(filledRows);
+      checkColumnCount(width);
+      checkUnpackedSize(unpackedBytes);
+      if (/table:visibility="(?:collapse|filter)"/.test(attributes)) {
+        for (let repeat = 0; repeat < count; repeat++) hiddenRows[index + repeat] = { hidden: true };
+      }
+    }
+    index += count;
+  }
+  return hiddenRows;
+}
+
+function filledWidth(cells: string): number {
+  let column = 0;
+  let width = 0;
+  for (const [, attributes = ''] of cells.matchAll(CELL)) {
+    column += repeats(attributes);
+    if (!attributes.endsWith('/')) width = column;
+  }
+  return width;
+}
+
+function repeats(attributes: string): number {
+  return Number(/table:number-(?:rows|columns)-repeated="(\d+)"/.exec(attributes)?.[1] ?? 1);
+}

@@ -1,0 +1,16 @@
+import Papa from 'papaparse';
+import { guardCell } from './cell-text.ts';
+
+/** Without it Excel takes the file for Windows-1252 and garbles accents. */
+const BYTE_ORDER_MARK = '\ufeff';
+/** Unquoted, these could pass for another delimiter, a `sep=` line or a web page. */
+const MISLEADING = /[;\t|]|^sep=|^</i;
+
+/** A file in which Excel evaluates no cell, and from which `readWorkbook` gets the same values, trimmed. */
+export function writeCsv(rows: string[][]): Uint8Array {
+  const text = Papa.unparse(
+    rows.map((cells) => cells.map(guardCell)),
+    { newline: '\r\n', quotes: (cell: string) => MISLEADING.test(cell) },
+  );
+  return new TextEncoder().encode(`${BYTE_ORDER_MARK}${text}\r\n`);
+}

@@ -1,0 +1,46 @@
+import type { CellObject, ColInfo } from '@e965/xlsx';
+import { sheetJs } from './sheetjs.ts';
+
+const TEXT_FORMAT = '@';
+const MAX_NAME_CHARS = 31;
+const COLUMN_CHARS = { min: 10, max: 50, margin: 2 };
+
+/** An xlsx workbook of Text cells, in which Excel keeps leading zeros and evaluates nothing, even after an edit. */
+export function writeWorkbook(sheets: { name: string; rows: string[][] }[]): Uint8Array {
+  const { utils, write } = sheetJs();
+  const book = utils.book_new();
+  for (const { name, rows } of sheets) {
+    const worksheet = utils.aoa_to_sheet(
+      rows.map((cells) => cells.map(textCell)),
+      { dense: true },
+    );
+    worksheet['!cols'] = columnWidths(rows);
+    utils.book_append_sheet(book, worksheet, tabName(name, book.SheetNames));
+  }
+  return write(book, { type: 'buffer', bookType: 'xlsx', bookSST: true, compression: true });
+}
+
+function textCell(text: string): CellObject {
+  return { t: 's', v: text, z: TEXT_FORMAT };
+}
+
+function columnWidths(rows: string[][]): ColInfo[] {
+  const widths: number[] = [];
+  for (const cells of rows) {
+    cells.forEach((text, column) => {
+      widths[column] = Math.max(widths[column] ?? COLUMN_CHARS.min, text.length + COLUMN_CHARS.margin);
+    });
+  }
+  return widths.map((width) => ({ wch: Math.min(width, COLUMN_CHARS.max) }));
+}
+
+/** Excel will not open a workbook whose tabs have long or matching names, or certain punctuation. */
+function tabName(wanted: string, taken: string[]): string {
+  const base = wanted.replace(/[\\/?*[\]:']/g, ' ').trim() || 'Sheet';
+  const unavailable = ['History', ...taken].map((name) => name.toLowerCase());
+  for (let copy = 1; ; copy++) {
+    const suffix = copy === 1 ? '' : ` (${copy})`;
+    const name = base.slice(0, MAX_NAME_CHARS - suffix.length) + suffix;
+    if (!unavailable.includes(name.toLowerCase())) return name;
+  }
+}
