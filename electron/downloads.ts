@@ -1,11 +1,10 @@
 import { extname, join } from 'node:path';
 import { app, dialog, type Session } from 'electron';
-import { APP_URL } from './app-protocol.ts';
 
 /** The renderer saves a file by downloading a Blob, and Electron then asks where to put it. */
 export function askWhereToSave(session: Session): void {
   session.on('will-download', (event, item) => {
-    if (!item.getURL().startsWith(`blob:${APP_URL}`)) return event.preventDefault();
+    if (!item.getURL().startsWith('blob:')) return event.preventDefault();
 
     const name = item.getFilename();
     const extension = extname(name).slice(1);

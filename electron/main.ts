@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { app, dialog, session } from 'electron';
-import { Refusal } from '../core/contract/result.ts';
+import { Refusal, refuse } from '../core/contract/result.ts';
 import { createEngine, type Engine } from '../core/engine.ts';
 import { dataFolder, makePrivateFolder } from '../core/system/folders.ts';
 import { osKeychain } from '../core/system/os-keychain.ts';
@@ -15,10 +15,9 @@ import { bringForward, openWindow } from './window.ts';
 async function start(): Promise<void> {
   const home = dataFolder();
   // Chromium's profile would otherwise be in the roaming folder. This also makes the lock one per data folder.
-  app.setPath('userData', makePrivateFolder(join(home, 'desktop')));
+  app.setPath('userData', makeProfileFolder(home));
   if (!app.requestSingleInstanceLock()) return app.quit();
 
-  app.enableSandbox();
   registerAppScheme();
   app.on('web-contents-created', (_event, contents) => confinePage(contents));
   app.on('window-all-closed', () => app.quit());
@@ -41,6 +40,14 @@ async function start(): Promise<void> {
   app.on('second-instance', () => {
     if (!window.isDestroyed()) bringForward(window);
   });
+}
+
+function makeProfileFolder(home: string): string {
+  try {
+    return makePrivateFolder(join(home, 'desktop'));
+  } catch {
+    refuse('storage', `Muster cannot use its data folder, ${home}. Check that you can save files there.`);
+  }
 }
 
 /** Requests in flight finish and are recorded, so that a run can be resumed with nothing in doubt. */
