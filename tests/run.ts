@@ -1,0 +1,33 @@
+// `npm test`: gets the system packages that it can, builds, then runs every test that can run here.
+import { spawnSync } from 'node:child_process';
+import {
+  CAN_TEST_KEYCHAIN,
+  canInstallPackages,
+  howToInstall,
+  installPackages,
+  missingPackages,
+} from './support/system-packages.ts';
+
+/** Through a shell, because npm's commands are batch files on Windows. */
+function passes(command: string): boolean {
+  return spawnSync(command, { stdio: 'inherit', shell: true }).status === 0;
+}
+
+if (canInstallPackages() && missingPackages().length > 0) installPackages(missingPackages());
+
+const missing = missingPackages();
+const leftOut = new Set(missing.map(({ neededBy }) => neededBy));
+const advice = `To install what is missing: ${howToInstall(missing)}`;
+
+if (missing.length > 0 && process.env.CI === 'true') {
+  console.error(`CI must run the ${[...leftOut].join(' and ')} tests. ${advice}`);
+  process.exit(1);
+}
+if (!passes('npm run -s build')) process.exit(1);
+
+const vitestPassed = passes('vitest run');
+const playwrightPassed = leftOut.has('browser') || passes('playwright test');
+
+if (missing.length > 0) console.error(`Left out: the ${[...leftOut].join(' and ')} tests. ${advice}`);
+if (!CAN_TEST_KEYCHAIN) console.error('Left out: the keychain tests, which run only on Linux.');
+process.exitCode = vitestPassed && playwrightPassed ? 0 : 1;
