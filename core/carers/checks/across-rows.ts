@@ -1,0 +1,108 @@
+import { type ByField, FIELD_NAMES, type FieldValue } from '../../contract/fields.ts';
+import type { RowIssue } from '../../contract/mapping.ts';
+import type { CheckedRow } from './check-row.ts';
+import { personKeys } from './same-person.ts';
+import { listed, subject } from './wording.ts';
+
+export interface NumberedRow {
+  number: number;
+  checked: CheckedRow;
+  texts: ByField<string>;
+}
+
+/** Each is keyed by row number. */
+export interface AcrossRows {
+  errors: Map<number, RowIssue>;
+  warnings: Map<number, RowIssue>;
+  /** The first row that this one repeats exactly. */
+  repeats: Map<number, number>;
+}
+
+type SameId = [NumberedRow, ...NumberedRow[]];
+
+const MOST_ROWS_NAMED = 3;
+
+/** Finds what no row shows alone: an ID used twice, and one person under two IDs. */
+export function checkAcrossRows(rows: NumberedRow[]): AcrossRows {
+  const errors = new Map<number, RowIssue>();
+  const repeats = new Map<number, number>();
+  for (const group of groupById(rows)) {
+    const [first, ...others] = group;
+    if (others.every((other) => areSame(first, other))) {
+      for (const { number } of others) repeats.set(number, first.number);
+    } else {
+      for (const row of group) errors.set(row.number, sharedIdError(row, group));
+    }
+  }
+  return { errors, repeats, warnings: findSamePeople(rows.filter(({ number }) => !repeats.has(number))) };
+}
+
+function idOf({ checked }: NumberedRow): FieldValue | undefined {
+  return checked.values.external_id;
+}
+
+function groupById(rows: NumberedRow[]): Iterable<SameId> {
+  const groups = new Map<FieldValue, SameId>();
+  for (const row of rows) {
+    const id = idOf(row);
+    if (id === undefined) continue;
+    const group = groups.get(id);
+    if (group) group.push(row);
+    else groups.set(id, [row]);
+  }
+  return groups.values();
+}
+
+/** Compares what would be sent, so two spellings of one date agree. A failed field has only its text. */
+function areSame(a: NumberedRow, b: NumberedRow): boolean {
+  const faults = ({ checked, texts }: NumberedRow) =>
+    JSON.stringify(checked.errors.map(({ field }) => [field, field && texts[field]]));
+  return (
+    FIELD_NAMES.every((field) => a.checked.values[field] === b.checked.values[field]) &&
+    faults(a) === faults(b)
+  );
+}
+
+function sharedIdError(row: NumberedRow, group: SameId): RowIssue {
+  const named = group
+    .slice(0, MOST_ROWS_NAMED + 1)
+    .filter((other) => other !== row)
+    .slice(0, MOST_ROWS_NAMED)
+    .map(({ number }) => number);
+  const unnamed = group.length - 1 - named.length;
+  const others = listed(unnamed > 0 ? [...named, `${unnamed} more`] : named, 'and');
+  return {
+    field: 'external_id',
+    cause: 'same staff ID with different details',
+    message:
+      `${subject('external_id', String(idOf(row)))} is also on ${group.length > 2 ? 'rows' : 'row'} ${others}, ` +
+      'and the details differ. Give each carer their own ID, or leave out the rows that are wrong.',
+  };
+}
+
+function findSamePeople(rows: NumberedRow[]): Map<number, RowIssue> {
+  const warnings = new Map<number, RowIssue>();
+  const warn = (row: NumberedRow, other: NumberedRow, reason: string) => {
+    if (warnings.has(row.number)) return;
+    warnings.set(row.number, {
+      field: 'external_id',
+      cause: 'may be one person under two staff IDs',
+      message: `Row ${other.number} has ${reason}, under another Staff ID. If they are one person, leave one row out.`,
+    });
+  };
+
+  const firstWithKey = new Map<string, NumberedRow>();
+  for (const row of rows) {
+    if (idOf(row) === undefined) continue;
+    for (const { key, reason } of personKeys(row.checked.values)) {
+      const first = firstWithKey.get(key);
+      if (!first) {
+        firstWithKey.set(key, row);
+      } else if (idOf(first) !== idOf(row)) {
+        warn(row, first, reason);
+        warn(first, row, reason);
+      }
+    }
+  }
+  return warnings;
+}

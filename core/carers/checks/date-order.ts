@@ -1,0 +1,53 @@
+import { type ByField, FIELDS, type Field, fieldEntries } from '../../contract/fields.ts';
+import type { DateOrder } from '../../contract/mapping.ts';
+import { orderShownBy } from './dates.ts';
+
+/** A column's distinct dates, by the order that each must be in. */
+type Evidence = { field: Field } & Record<DateOrder | 'either', string[]>;
+
+/** The order in which to read each date column. It is null, with a question, where Muster would have to guess. */
+export function decideDateOrders(
+  columns: ByField<string[]>,
+  chosen: DateOrder | null,
+): { orders: ByField<DateOrder | null>; question: string | null } {
+  const entries = fieldEntries(columns);
+  if (chosen)
+    return { orders: Object.fromEntries(entries.map(([field]) => [field, chosen])), question: null };
+
+  const evidence = entries.map(([field, texts]) => gatherEvidence(field, texts));
+  const orders: ByField<DateOrder | null> = {};
+  let question: string | null = null;
+  for (const column of evidence) {
+    const doubt = reasonToDoubt(column, evidence);
+    if (doubt && column.either.length > 0) {
+      orders[column.field] = null;
+      question ??= ask(column, doubt);
+    } else {
+      orders[column.field] = column.dmy.length === 0 && column.mdy.length > 0 ? 'mdy' : 'dmy';
+    }
+  }
+  return { orders, question };
+}
+
+function gatherEvidence(field: Field, texts: string[]): Evidence {
+  const evidence: Evidence = { field, dmy: [], mdy: [], either: [] };
+  for (const text of new Set(texts)) {
+    const order = orderShownBy(text);
+    if (order) evidence[order].push(text);
+  }
+  return evidence;
+}
+
+/** The column whose month-first dates make it unsafe to read this one day first. */
+function reasonToDoubt(column: Evidence, all: Evidence[]): Evidence | undefined {
+  const leansMonthFirst = ({ dmy, mdy }: Evidence) => mdy.length > dmy.length;
+  if (leansMonthFirst(column)) return column;
+  return column.dmy.length > 0 ? undefined : all.find(leansMonthFirst);
+}
+
+function ask(column: Evidence, doubt: Evidence): string {
+  return (
+    `Do the dates put the day or the month first? '${column.either[0]}' in ${FIELDS[column.field].label} ` +
+    `could be either, and '${doubt.mdy[0]}' in ${FIELDS[doubt.field].label} can only be month first.`
+  );
+}

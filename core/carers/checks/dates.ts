@@ -1,0 +1,121 @@
+import type { DateOrder } from '../../contract/mapping.ts';
+
+export interface DateSettings {
+  /** Null while the person has yet to say. */
+  order: DateOrder | null;
+  date1904: boolean;
+  /** A two-digit year is the last such year up to this one. */
+  latestYear: number;
+}
+
+export type DateFault = 'unreadable' | 'noSuchDay' | 'yearOnly' | 'otherOrder' | 'eitherOrder';
+export type DateReading = { date: string } | { fault: DateFault };
+
+const FIRST_YEAR = 1900;
+const LAST_YEAR = 2099;
+const DAY_MS = 86_400_000;
+/** Excel counts a 29 February 1900 that never was, so its later days count from the 30th, not the 31st. */
+const EPOCH_1900_MS = Date.UTC(1899, 11, 30);
+const EPOCH_1904_MS = Date.UTC(1904, 0, 1);
+const MONTHS = 'january february march april may june july august september october november december'.split(
+  ' ',
+);
+
+const TIME = /(?:T|,? +)\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m)? ?(?:Z|UTC|GMT|BST|[+-]\d\d(?::?\d\d)?)?$/i;
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +/i;
+const YEAR_FIRST = /^(\d{4})[-/. ](\d\d?)[-/. ](\d\d?)$/;
+const YEAR_LAST = /^(\d\d?)[-/. ](\d\d?)[-/. ](\d{4}|\d\d)$/;
+// These two cannot both match a real date: the second has 19 or 20 where the first has its month.
+const PACKED_YEAR_FIRST = /^((?:19|20)\d\d)([01]\d)(\d\d)$/;
+const PACKED_YEAR_LAST = /^(\d\d)(\d\d)((?:19|20)\d\d)$/;
+const NAMED_MONTH = [
+  /^(?<day>\d\d?)(?:st|nd|rd|th)?(?: of)?[-/. ]*(?<month>[a-z]{3,9})[-/., ]*(?<year>\d{4}|\d\d)$/i,
+  /^(?<month>[a-z]{3,9})[-/. ]*(?<day>\d\d?)(?:st|nd|rd|th)?[-/., ]+(?<year>\d{4}|\d\d)$/i,
+  /^(?<year>\d{4})[-/. ](?<month>[a-z]{3,9})[-/. ](?<day>\d\d?)$/i,
+];
+/** Five digits reach back to 1927. Fewer could be a year, or anything. */
+const SERIAL = /^[1-9]\d{4}(\.\d+)?$/;
+
+/** Reads a date as `yyyy-mm-dd`. A time after it is ignored, so the day is the one written, in any time zone. */
+export function readDate(text: string, settings: DateSettings): DateReading {
+  const bare = bareDate(text);
+
+  const yearFirst = YEAR_FIRST.exec(bare) ?? PACKED_YEAR_FIRST.exec(bare);
+  if (yearFirst) return calendarDay(Number(yearFirst[1]), Number(yearFirst[2]), Number(yearFirst[3]));
+
+  const parts = yearLastParts(bare);
+  if (parts) return readInOrder(parts, settings);
+
+  if (SERIAL.test(bare)) return readSerial(Number(bare), settings.date1904);
+  if (/^\d{4}$/.test(bare)) return { fault: 'yearOnly' };
+  return readNamedMonth(bare, settings.latestYear);
+}
+
+/** The order that a date must be in, `either` if the order changes the day, and null if it does not matter. */
+export function orderShownBy(text: string): DateOrder | 'either' | null {
+  const parts = yearLastParts(bareDate(text));
+  if (!parts || parts.first === parts.second) return null;
+  const { first, second } = parts;
+  const year = fullYear(parts.year, LAST_YEAR);
+  const dayFirst = exists(year, second, first);
+  if (exists(year, first, second)) return dayFirst ? 'either' : 'mdy';
+  return dayFirst ? 'dmy' : null;
+}
+
+interface YearLastParts {
+  first: number;
+  second: number;
+  year: string;
+}
+
+function bareDate(text: string): string {
+  return (text.includes(':') ? text.replace(TIME, '') : text).replace(WEEKDAY, '');
+}
+
+function yearLastParts(bare: string): YearLastParts | null {
+  const [, first, second, year] = YEAR_LAST.exec(bare) ?? PACKED_YEAR_LAST.exec(bare) ?? [];
+  return year ? { first: Number(first), second: Number(second), year } : null;
+}
+
+function readInOrder(
+  { first, second, year }: YearLastParts,
+  { order, latestYear }: DateSettings,
+): DateReading {
+  const dayFirst = calendarDay(fullYear(year, latestYear), second, first);
+  const monthFirst = calendarDay(fullYear(year, latestYear), first, second);
+  const [wanted, other] = order === 'mdy' ? [monthFirst, dayFirst] : [dayFirst, monthFirst];
+
+  if ('fault' in other || first === second) return wanted;
+  if (order === null) return 'date' in wanted ? { fault: 'eitherOrder' } : other;
+  return 'date' in wanted ? wanted : { fault: 'otherOrder' };
+}
+
+function readNamedMonth(bare: string, latestYear: number): DateReading {
+  for (const pattern of NAMED_MONTH) {
+    const { day, month, year } = pattern.exec(bare)?.groups ?? {};
+    if (!day || !month || !year) continue;
+    const index = MONTHS.findIndex((name) => name.startsWith(month.toLowerCase()));
+    if (index >= 0) return calendarDay(fullYear(year, latestYear), index + 1, Number(day));
+  }
+  return { fault: 'unreadable' };
+}
+
+function readSerial(serial: number, date1904: boolean): DateReading {
+  const date = new Date((date1904 ? EPOCH_1904_MS : EPOCH_1900_MS) + Math.floor(serial) * DAY_MS);
+  return calendarDay(date.getUTCFullYear(), date.getUTCMonth() + 1, date.getUTCDate());
+}
+
+function fullYear(year: string, latestYear: number): number {
+  return year.length === 4 ? Number(year) : latestYear - ((latestYear - Number(year)) % 100);
+}
+
+function calendarDay(year: number, month: number, day: number): DateReading {
+  if (year < FIRST_YEAR || year > LAST_YEAR) return { fault: 'unreadable' };
+  if (!exists(year, month, day)) return { fault: 'noSuchDay' };
+  return { date: `${year}-${String(month).padStart(2, '0')}-${String(day).padStart(2, '0')}` };
+}
+
+/** In UTC, because a local calendar can lack a day: Samoa had no 30 December 2011. */
+function exists(year: number, month: number, day: number): boolean {
+  return month >= 1 && month <= 12 && day >= 1 && Date.UTC(year, month - 1, day) < Date.UTC(year, month, 1);
+}

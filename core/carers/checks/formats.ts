@@ -1,0 +1,64 @@
+import { isValidPhoneNumber } from 'libphonenumber-js/max';
+import isEmailModule from 'validator/lib/isEmail.js';
+import isIbanModule from 'validator/lib/isIBAN.js';
+
+const PLACEHOLDER = /^(n\/?a|n\.a\.?|null|nil|none|[-–—]+)$/i;
+
+/** What people and databases write to mean "nothing here". */
+export function isPlaceholder(text: string): boolean {
+  return text.length <= 4 && PLACEHOLDER.test(text);
+}
+
+/** Nearly every address is this plain, and the library takes twenty times as long to say so. */
+const PLAIN_EMAIL = /^[\w+'-]+(\.[\w+'-]+)*@([a-z\d]+(-[a-z\d]+)*\.)+[a-z]{2,}$/i;
+
+export function isEmail(text: string): boolean {
+  if (text.length <= 64 && PLAIN_EMAIL.test(text)) return true;
+  return text.includes('@') && isEmailModule.default(text);
+}
+
+/** The shape only: HMRC's specimen prefix QQ, which it never issues, passes. */
+export function isNiNumber(text: string): boolean {
+  return /^[a-z]{2}( ?\d\d){3} ?[a-d]$/i.test(text);
+}
+
+export function isPpsNumber(text: string): boolean {
+  return /^\d{7} ?[a-w][a-z]?$/i.test(text);
+}
+
+const UK_POSTCODE = /^[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}$/i;
+const EIRCODE = /^([ac-fhknprtv-y]\d\d|d6w) ?[\dac-fhknprtv-y]{4}$/i;
+
+/** A whole UK postcode or Eircode, with or without its space. */
+export function isPostcode(text: string): boolean {
+  return UK_POSTCODE.test(text) || EIRCODE.test(text);
+}
+
+export function isSortCode(text: string): boolean {
+  return /^\d\d[- ]?\d\d[- ]?\d\d$/.test(text);
+}
+
+export function isIban(text: string): boolean {
+  return /^[a-z]{2}\d\d/i.test(text) && isIbanModule.default(text);
+}
+
+/** A phone number without its punctuation, and with 0 in place of the UK's or Ireland's country code. */
+export function dialledDigits(text: string): string {
+  return text.replace(/[\s().-]/g, '').replace(/^(?:\+|00)?(?:44|353)0?(?=\d{8})/, '0');
+}
+
+const MOBILE = /^0(7\d{9}|8[35-9]\d{7})$/;
+const UK_LANDLINE = /^0[123]\d{9}$/;
+
+export function isMobile(text: string): boolean {
+  return MOBILE.test(dialledDigits(text));
+}
+
+/** The patterns come first for speed, and because the library refuses Ofcom's drama range, 07700 900xxx. */
+export function isPhone(text: string): boolean {
+  if (MOBILE.test(text)) return true;
+  const digits = dialledDigits(text);
+  if (MOBILE.test(digits) || UK_LANDLINE.test(digits)) return true;
+  if (!/^[+0]\d{7}/.test(digits)) return false;
+  return isValidPhoneNumber(digits, 'IE') || isValidPhoneNumber(digits, 'GB');
+}

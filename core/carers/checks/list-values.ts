@@ -1,0 +1,75 @@
+import type { Field, ListEntry } from '../../contract/fields.ts';
+import type { SheetValue } from '../../contract/imports.ts';
+import { nearestEntries } from './nearest-entries.ts';
+
+export interface ListOptions {
+  sendAs?: 'id' | 'name';
+  /** The person's choice for this value: an entry's ID, or to send nothing. */
+  match?: number | 'empty';
+}
+
+export interface ResolvedValue {
+  state: SheetValue['state'];
+  entry: ListEntry | null;
+  /** What to send. Undefined when the value is unknown, ambiguous or to be left empty. */
+  value: string | number | undefined;
+  suggestions: ListEntry[];
+}
+
+/** The same for values that differ only in case and spaces. */
+export function valueKey(text: string): string {
+  return text.normalize().toLowerCase().replace(/\s+/g, ' ').trim();
+}
+
+/** Decides which entry of the account's list a cell means. It never settles for a near one. */
+export function resolveListValue(
+  field: Field,
+  text: string,
+  entries: ListEntry[],
+  { sendAs, match }: ListOptions,
+): ResolvedValue {
+  if (match === 'empty') return { state: 'chosen', entry: null, value: undefined, suggestions: [] };
+  const chosen = entries.find(({ id }) => id === match);
+  if (chosen) return { state: 'chosen', entry: chosen, value: chosen.id, suggestions: [] };
+
+  const named = sendAs === 'id' ? [] : entriesNamed(text, entries);
+  const id = sendAs === 'name' ? undefined : asId(text, sendAs);
+  const meant = [...new Set([...named, ...entries.filter((entry) => entry.id === id)])];
+  const [entry] = meant;
+
+  if (!entry)
+    return { state: 'unknown', entry: null, value: undefined, suggestions: suggest(field, text, entries) };
+  if (meant.length > 1) return { state: 'ambiguous', entry: null, value: undefined, suggestions: meant };
+  return { state: 'exact', entry, value: named.length > 0 ? entry.name : entry.id, suggestions: [] };
+}
+
+/** The ID that some digits are. `007` is more likely a code than ID 7, unless the mapping says otherwise. */
+export function asId(text: string, sendAs: ListOptions['sendAs']): number | undefined {
+  const id = Number(text);
+  if (!/^\d+$/.test(text) || !Number.isSafeInteger(id)) return undefined;
+  return sendAs === 'id' || String(id) === text ? id : undefined;
+}
+
+/** The statuses of a type such as Archived, which is not itself a status. */
+export function statusesOfType(text: string, statuses: ListEntry[]): ListEntry[] {
+  const key = valueKey(text);
+  return statuses.filter(({ type }) => type !== undefined && valueKey(type) === key);
+}
+
+/** "Health Care" finds "Healthcare" too, unless another entry has the spaces where the cell has them. */
+function entriesNamed(text: string, entries: ListEntry[]): ListEntry[] {
+  const key = valueKey(text);
+  const same = entries.filter(({ name }) => valueKey(name) === key);
+  if (same.length > 0) return same;
+  return entries.filter(({ name }) => closedUp(valueKey(name)) === closedUp(key));
+}
+
+/** Spaces between digits stay: "Zone 1 2" is not "Zone 12". */
+function closedUp(key: string): string {
+  return key.replace(/(?<!\d) | (?!\d)/g, '');
+}
+
+function suggest(field: Field, text: string, entries: ListEntry[]): ListEntry[] {
+  const ofType = field === 'status' ? statusesOfType(text, entries) : [];
+  return ofType.length > 0 ? ofType : nearestEntries(text, entries);
+}

@@ -1,0 +1,193 @@
+import { FIELDS, type Field, type FieldValue, type ListEntry } from '../../contract/fields.ts';
+import type { DateOrder, RowIssue } from '../../contract/mapping.ts';
+import type { CheckContext } from './check-context.ts';
+import { type DateFault, readDate } from './dates.ts';
+import { isPlaceholder } from './formats.ts';
+import { asId, type ResolvedValue, resolveListValue, statusesOfType, valueKey } from './list-values.ts';
+import { dateWarning, textWarning } from './warnings.ts';
+import { inSentence, listed, quoted, subject } from './wording.ts';
+
+/** A cell with neither a value nor an error is empty. */
+export interface Cell {
+  value?: FieldValue;
+  error?: RowIssue;
+  warning?: RowIssue;
+}
+
+type CellReader = (text: string) => Cell;
+
+const EMPTY: Cell = {};
+/** How far ahead a start date with a two-digit year may be. */
+const YEARS_AHEAD = 10;
+/** Joined address lines can have one in the middle. */
+const EXCEL_ERROR =
+  /(?:^|, )(#(?:N\/A|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|FIELD)!|#{3,}))(?:$|, )/;
+const SCIENTIFIC = /^[+-]?\d(?:[.,]\d+E\+?|E\+)\d+$/i;
+
+const NUMBER_FIELDS = new Set<Field>([
+  'external_id',
+  'phone_mobile',
+  'phone_home',
+  'phone_work',
+  'bank_sort_code',
+  'bank_account_number',
+]);
+/** Where "N/A" or "NULL" cannot be the real value, as it can be for a name. */
+const PLACEHOLDER_FIELDS = new Set<Field>([
+  ...NUMBER_FIELDS,
+  'dob',
+  'date_start',
+  'primary_email',
+  'secondary_email',
+  'unique_email',
+  'ni_number',
+  'pps',
+  'postcode',
+  'bank_iban',
+]);
+
+/** Turns one field's text into the value to send. */
+export function createCellReader(field: Field, context: CheckContext): CellReader {
+  const read = readerForKind(field, context);
+  const hasPlaceholders = PLACEHOLDER_FIELDS.has(field);
+  const holdsDigits = NUMBER_FIELDS.has(field) || FIELDS[field].kind === 'list';
+
+  return (text) => {
+    if (text === '' || (hasPlaceholders && isPlaceholder(text))) return EMPTY;
+    const excelError = text.includes('#') && EXCEL_ERROR.exec(text)?.[1];
+    if (excelError) return showsExcelError(field, excelError);
+    return holdsDigits && SCIENTIFIC.test(text) ? lostDigits(field, text) : read(text);
+  };
+}
+
+function readerForKind(field: Field, context: CheckContext): CellReader {
+  switch (FIELDS[field].kind) {
+    case 'text':
+      return (text) => ({ value: text, warning: textWarning(field, text) });
+    case 'date':
+      return remembering(dateReader(field, context));
+    case 'boolean':
+      return (text) => readBoolean(field, text);
+    case 'list':
+      return remembering(listReader(field, context));
+  }
+}
+
+/** Dates and list values repeat down a sheet, and cost far more to read than to look up. */
+function remembering(read: CellReader): CellReader {
+  const cells = new Map<string, Cell>();
+  return (text) => {
+    let cell = cells.get(text);
+    if (!cell) {
+      cell = read(text);
+      cells.set(text, cell);
+    }
+    return cell;
+  };
+}
+
+function failed(field: Field, cause: string, message: string): Cell {
+  return { error: { field, cause, message } };
+}
+
+function showsExcelError(field: Field, error: string): Cell {
+  return failed(
+    field,
+    `Excel error in ${inSentence(field)}`,
+    `${FIELDS[field].label} shows the Excel error ${error}. Type the right value, or correct the cell in Excel.`,
+  );
+}
+
+function lostDigits(field: Field, text: string): Cell {
+  return failed(
+    field,
+    `${inSentence(field)} shortened by Excel`,
+    `${subject(field, text)} has lost digits, because Excel shortened it. ` +
+      'Type the whole number, or export the file again and do not save it in Excel.',
+  );
+}
+
+function readBoolean(field: Field, text: string): Cell {
+  if (/^(true|yes|y|1)$/i.test(text)) return { value: true };
+  if (/^(false|no|n|0)$/i.test(text)) return { value: false };
+  const { label } = FIELDS[field];
+  return failed(
+    field,
+    `'${label}' is not yes or no`,
+    `'${label}' holds ${quoted(text)}. Change it to Yes or No.`,
+  );
+}
+
+function dateReader(field: Field, { dateOrders, date1904, today }: CheckContext): CellReader {
+  const { [field]: order = 'dmy' } = dateOrders;
+  const latestYear = today.getUTCFullYear() + (field === 'dob' ? 0 : YEARS_AHEAD);
+  return (text) => {
+    const reading = readDate(text, { order, date1904, latestYear });
+    if ('date' in reading)
+      return { value: reading.date, warning: dateWarning(field, text, reading.date, today) };
+    const [cause, advice] = explainDateFault(reading.fault, order);
+    return failed(field, `${inSentence(field)} ${cause}`, `${subject(field, text)} ${cause}. ${advice}`);
+  };
+}
+
+function explainDateFault(fault: DateFault, order: DateOrder | null): [cause: string, advice: string] {
+  const retype = 'Type it like 25 April 1990.';
+  switch (fault) {
+    case 'unreadable':
+      return ['cannot be read as a date', retype];
+    case 'noSuchDay':
+      return ['is not a day in the calendar', 'Check the day and the month.'];
+    case 'yearOnly':
+      return ['has no day or month', retype];
+    case 'eitherOrder':
+      return ['could be day first or month first', 'Choose the order of the dates.'];
+    case 'otherOrder': {
+      const [has, wanted] = order === 'mdy' ? ['day', 'month'] : ['month', 'day'];
+      return [`has the ${has} first`, `This column is read with the ${wanted} first. ${retype}`];
+    }
+  }
+}
+
+function listReader(field: Field, { mapping, lists, matches }: CheckContext): CellReader {
+  const sendAs = mapping.find((mapped) => mapped.field === field)?.sendAs;
+  const entries = lists[field];
+  // "Snr Carer" and "snr carer" are one problem, listed under the first spelling met.
+  const spellings = new Map<string, string>();
+
+  return (text) => {
+    const key = valueKey(text);
+    const match = matches[field]?.get(key);
+    if (!entries) return match === 'empty' ? EMPTY : readUnlisted(field, text, sendAs);
+
+    const resolved = resolveListValue(field, text, entries, { sendAs, match });
+    if (resolved.state === 'exact' || resolved.state === 'chosen') return { value: resolved.value };
+
+    const spelling = spellings.get(key) ?? text;
+    spellings.set(key, spelling);
+    const cause = `${resolved.state} ${inSentence(field)} ${quoted(spelling)}`;
+    return failed(field, cause, `${subject(field, text)} ${explainUnresolved(field, text, resolved)}`);
+  };
+}
+
+function readUnlisted(field: Field, text: string, sendAs: 'id' | 'name' | undefined): Cell {
+  if (sendAs === 'name') return { value: text };
+  const id = asId(text, sendAs);
+  if (id !== undefined || sendAs !== 'id') return { value: id ?? text };
+  return failed(
+    field,
+    `${inSentence(field)} is not an ID`,
+    `${subject(field, text)} is not an ID. Type its number in OneTouch, or send this column as names.`,
+  );
+}
+
+function explainUnresolved(field: Field, text: string, { state, suggestions }: ResolvedValue): string {
+  const choices = (describe: (entry: ListEntry) => string) => listed(suggestions.map(describe), 'or');
+  if (state === 'ambiguous') {
+    return `could mean ${choices(({ id, name }) => `${quoted(name)} (ID ${id})`)}. Choose which.`;
+  }
+  const names = choices(({ name }) => quoted(name));
+  if (field === 'status' && statusesOfType(text, suggestions).length > 0) {
+    return `is a type of status in OneTouch, not a status. Choose ${names}.`;
+  }
+  return `is not in OneTouch. ${names ? `Did you mean ${names}?` : 'Choose one that is, or add it there first.'}`;
+}

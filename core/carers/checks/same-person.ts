@@ -1,0 +1,58 @@
+import type { CarerValues, FieldValue } from '../../contract/fields.ts';
+import { dialledDigits } from './formats.ts';
+
+export interface PersonKey {
+  /** Holds personal details, so it is for comparing and never for showing. */
+  key: string;
+  /** Completes "They have…", as in "the same NI number". */
+  reason: string;
+}
+
+/** Two records that share any key are probably one person. The surest keys come first. */
+export function personKeys(values: CarerValues): PersonKey[] {
+  const keys: PersonKey[] = [];
+  const add = (kind: string, detail: string, reason: string) => {
+    if (detail) keys.push({ key: `${kind}:${detail}`, reason });
+  };
+  // The last letter of an NI number is often left off, and is no part of what makes it unique.
+  add('ni', nationalNumber(values.ni_number).replace(/(?<=\d)[a-d]$/, ''), 'the same NI number');
+  add('pps', nationalNumber(values.pps), 'the same PPS number');
+
+  const name = nameKey(values);
+  if (name) {
+    add(`${name}:dob`, String(values.dob ?? ''), 'the same name and date of birth');
+    add(`${name}:email`, email(values.primary_email), 'the same name and email');
+    if (email(values.secondary_email) !== email(values.primary_email)) {
+      add(`${name}:email`, email(values.secondary_email), 'the same name and email');
+    }
+    add(`${name}:mobile`, mobile(values.phone_mobile), 'the same name and mobile');
+  }
+  return keys;
+}
+
+/** The whole name without case, accents, spaces or punctuation. Empty unless both parts are there. */
+export function nameKey({ firstname, lastname }: CarerValues): string {
+  return firstname && lastname ? lettersAndDigits(`${firstname}${lastname}`) : '';
+}
+
+function lettersAndDigits(text: string): string {
+  const folded = text.toLowerCase();
+  return /^[a-z\d]*$/.test(folded) ? folded : folded.normalize('NFKD').replace(/[^\p{L}\d]|ʼ/gu, '');
+}
+
+/** "TBC" and "AA000000A" stand in for many people's numbers, so they identify nobody. */
+function nationalNumber(value: FieldValue = ''): string {
+  const number = lettersAndDigits(String(value));
+  return /\d{6}/.test(number) && !/^\D*(0+|9+)\D*$/.test(number) ? number : '';
+}
+
+function email(value: FieldValue = ''): string {
+  const text = String(value);
+  return text.includes('@') ? text.trim().toLowerCase() : '';
+}
+
+/** Without its leading zero, which Excel may have dropped from one of the two. */
+function mobile(value: FieldValue = ''): string {
+  const digits = dialledDigits(String(value)).replace(/^0+|\D/g, '');
+  return digits.length >= 7 ? digits : '';
+}

@@ -1,0 +1,25 @@
+import { FIELDS, type Field } from '../../contract/fields.ts';
+
+const LONGEST_QUOTE = 60;
+
+export function quoted(text: string): string {
+  return `'${text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text}'`;
+}
+
+/** A field's label as it reads inside a sentence: "date of birth", but "NI number". */
+export function inSentence(field: Field): string {
+  return FIELDS[field].label.replace(/^[A-Z](?![A-Z])/, (initial) => initial.toLowerCase());
+}
+
+/** How a message begins: the field's label, and the cell's text unless it is sensitive. */
+export function subject(field: Field, text: string): string {
+  const { label, sensitive } = FIELDS[field];
+  return sensitive ? label : `${label} ${quoted(text)}`;
+}
+
+/** "a", "a or b", "a, b or c". */
+export function listed(items: (string | number)[], conjunction: 'and' | 'or'): string {
+  return items.length > 1
+    ? `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`
+    : items.join('');
+}

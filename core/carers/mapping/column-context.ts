@@ -1,0 +1,81 @@
+import type { Column } from './columns.ts';
+import { isTitle } from './full-name.ts';
+import type { Meaning } from './heading-rules.ts';
+import { areLandlines, share } from './value-shapes.ts';
+import { CONTACT_PEOPLE, FILLER } from './vocabulary.ts';
+
+const NAMES: Meaning[] = ['firstname', 'lastname', 'fullName'];
+const ADDRESS: Meaning[] = ['address', 'addressLine', 'town', 'postcode', 'country'];
+const CONTACT: Meaning[] = [
+  'phone_mobile',
+  'phone_home',
+  'phone_work',
+  'primary_email',
+  'county',
+  ...ADDRESS,
+];
+
+/** Whether a heading that can mean several things has this meaning here, among these columns. */
+export function fitsContext(meaning: Meaning, column: Column, columns: Column[]): boolean {
+  const neighbours = [columns[column.index - 1], columns[column.index + 1]].filter((each) => !!each);
+  const besideAddress = neighbours.some((each) => means(each, ADDRESS));
+
+  switch (vagueWording(column)) {
+    case 'title':
+      return meaning === (holdsHonorifics(column, columns) ? 'title' : 'position');
+    case 'region':
+      return meaning === (besideAddress && !hasOther(column, columns, 'county') ? 'county' : 'area');
+    case 'state':
+      return columns.some((each) => means(each, ADDRESS));
+    case 'branch':
+    case 'branch name':
+      return !neighbours.some(({ words }) => words.some((word) => /^(bank|sort|iban|bic)$/.test(word)));
+    case 'reference':
+    case 'code':
+      return column.index === 0;
+    // Alone, these count the rows, and the count changes whenever the sheet is sorted.
+    case 'number':
+      return column.words.includes('employee');
+  }
+  const isPlainPhone = column.meanings.has('phone_mobile') && column.meanings.has('phone_home');
+  return !(isPlainPhone && meaning === 'phone_mobile' && areLandlines(column.values));
+}
+
+/** The plain "Phone" and "Address" that follow "Next of kin" are that person's. */
+export function otherPeoplesColumns(columns: Column[]): Set<Column> {
+  const theirs = new Set<Column>();
+  let inTheirBlock = false;
+  for (const column of columns) {
+    const { words } = column;
+    if (words.some((word) => CONTACT_PEOPLE.has(word))) {
+      // "Emergency phone" shows that this sheet says so when a column is theirs.
+      inTheirBlock = !words.some((word) => /^(phone|mobile|number|email|address|code)$/.test(word));
+    } else if (inTheirBlock && means(column, [...CONTACT, ...NAMES]) && !words.includes('employee')) {
+      theirs.add(column);
+    } else {
+      inTheirBlock = false;
+    }
+  }
+  return theirs;
+}
+
+function vagueWording({ words }: Column): string {
+  return words.filter((word) => !FILLER.has(word)).join(' ');
+}
+
+/** "Title" is Mrs in payroll and Care Assistant in most other systems. */
+function holdsHonorifics(column: Column, columns: Column[]): boolean {
+  if (column.values.length > 0) return share(column.values, isTitle) >= 0.5;
+  if (hasOther(column, columns, 'position')) return true;
+  if (hasOther(column, columns, 'title')) return false;
+  const nearby = columns.slice(Math.max(0, column.index - 1), column.index + 3);
+  return nearby.some((each) => means(each, [...NAMES, 'sex', 'dob', 'known_as']));
+}
+
+function hasOther(column: Column, columns: Column[], meaning: Meaning): boolean {
+  return columns.some((each) => each !== column && each.meanings.has(meaning));
+}
+
+function means(column: Column, meanings: Meaning[]): boolean {
+  return meanings.some((meaning) => column.meanings.has(meaning));
+}

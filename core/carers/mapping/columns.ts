@@ -1,0 +1,22 @@
+import type { Table } from '../../sheets/table.ts';
+import { isPlaceholder } from '../checks/formats.ts';
+import { type Heading, readHeading } from './heading-meanings.ts';
+
+const SAMPLE_ROWS = 200;
+
+export interface Column extends Heading {
+  index: number;
+  /** The filled cells of a sample of the rows. */
+  values: string[];
+}
+
+export function readColumns({ headings, rows }: Table): Column[] {
+  // Spread over the whole sheet, so that a sorted one does not show only one kind of row.
+  const step = Math.ceil(rows.length / SAMPLE_ROWS);
+  const sample = rows.filter((_, index) => index % step === 0);
+  return headings.map((heading, index) => ({
+    ...readHeading(heading),
+    index,
+    values: sample.map(({ cells }) => cells[index] ?? '').filter((cell) => cell && !isPlaceholder(cell)),
+  }));
+}

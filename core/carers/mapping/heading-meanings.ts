@@ -1,0 +1,93 @@
+import { FIELD_NAMES, FIELDS, type Field } from '../../contract/fields.ts';
+import { HEADING_RULES, type Meaning } from './heading-rules.ts';
+import { headingWords } from './heading-words.ts';
+import { FILLER, RULED_OUT, wordSet } from './vocabulary.ts';
+
+export interface Heading {
+  words: string[];
+  /** The field whose own name or label this is. */
+  own: Field | undefined;
+  /** The column is about something else, whatever its values look like. */
+  ruledOut: boolean;
+  /** What it may mean, each with a rank: the lower, the surer. */
+  meanings: Map<Meaning, number>;
+}
+
+const LONGEST_HEADING = 150;
+/** Small enough that spare words only break a tie between equally sure names. */
+const RANK_PER_SPARE_WORD = 0.1;
+const RESULT_FILE_HEADINGS = new Set(['error', 'request json', 'onetouch id']);
+const OWN_NAMES = new Map(
+  FIELD_NAMES.flatMap((field) => [
+    [field, field] as const,
+    [FIELDS[field].label.toLowerCase(), field] as const,
+  ]),
+);
+const RULES = Object.entries(HEADING_RULES).map(([meaning, { names, allows = '' }]) => ({
+  meaning: meaning as Meaning,
+  names: names.map((name) => name.split(' ').map((choices) => choices.split('|'))),
+  allows: wordSet(allows),
+}));
+
+/** All that one heading says, without the other headings or the values. */
+export function readHeading(text: string): Heading {
+  const plain = text.trim().toLowerCase();
+  if (text.length > LONGEST_HEADING || RESULT_FILE_HEADINGS.has(plain)) {
+    return { words: [], own: undefined, ruledOut: true, meanings: new Map() };
+  }
+  const words = headingWords(text);
+  const ruledOut = words.some((word) => RULED_OUT.has(word));
+  return { words, own: OWN_NAMES.get(plain), ruledOut, meanings: ruledOut ? new Map() : meaningsOf(text) };
+}
+
+/** Reads the whole heading if it can, since "Phone (home)" needs its brackets, and then less and less of it. */
+function meaningsOf(text: string): Map<Meaning, number> {
+  for (const wording of wordings(text)) {
+    const meanings = matchRules(headingWords(wording));
+    if (meanings.size > 0) return meanings;
+  }
+  return new Map();
+}
+
+/** Brackets that explain how to fill a column in, as opposed to which column it is. */
+const HINT =
+  /[([](?=[^)\]]*(?:[/,]|\b(?:e\.?g|if|max|must|format|only|or|chars?|digits)\b))[^)\]]*[)\]]|\[\d*\]|\.0\b/gi;
+const PATH_SEPARATOR = /(?<=\w{2})\.(?=[a-z])|\s*[:>]+\s*|\s[-–|]\s/i;
+/** The records inside which an API or a report keeps a person's own details. */
+const SECTIONS = wordSet(`personal private contact employment work job about home root attributes fields
+  properties record core hr custom legal name address demographics identity payroll bank financial`);
+
+function wordings(text: string): string[] {
+  const unhinted = text.replace(HINT, '');
+  const path = unhinted.split(PATH_SEPARATOR);
+  const result = [text, unhinted];
+  while (path.length > 1 && isOwnSection(path.shift() ?? '', path)) result.push(path.join(' '));
+  return result;
+}
+
+/** `job.id` and `bank.name` are the job's and the bank's, so a section cannot be dropped from a vague word. */
+function isOwnSection(section: string, rest: string[]): boolean {
+  const isVague = /^(id|name|code|number|reference|status|address|branch)$/.test(
+    headingWords(rest.join(' ')).join(' '),
+  );
+  return !isVague && headingWords(section).every((word) => SECTIONS.has(word) || FILLER.has(word));
+}
+
+function matchRules(words: string[]): Map<Meaning, number> {
+  const meanings = new Map<Meaning, number>();
+  for (const { meaning, names, allows } of RULES) {
+    const rank = names.findIndex(
+      (name) =>
+        name.every((choices) => choices.some((choice) => words.includes(choice))) &&
+        words.every(
+          (word) => FILLER.has(word) || allows.has(word) || name.some((each) => each.includes(word)),
+        ),
+    );
+    if (rank >= 0) meanings.set(meaning, rank + words.filter(isSpare).length * RANK_PER_SPARE_WORD);
+  }
+  return meanings;
+}
+
+function isSpare(word: string): boolean {
+  return !FILLER.has(word);
+}

@@ -1,0 +1,165 @@
+import type { Field } from '../../contract/fields.ts';
+
+/** What a column can hold: a field, or something that the other columns turn into fields. */
+export type Meaning = Field | 'fullName' | 'addressLine' | 'building' | 'leavingDate';
+
+export interface HeadingRule {
+  /**
+   * What the column is called, surest first, in the standard words of vocabulary.ts. A heading needs every
+   * word of a name, in any order; `a|b` is either word.
+   */
+  names: string[];
+  /** The only other words that the heading may have, apart from filler. Any word besides rules it out. */
+  allows?: string;
+}
+
+const NAME = 'name legal official full personal';
+const PHONE = 'phone number contact personal private 1';
+const EMAIL = 'address contact id';
+const HOME = 'address home residential residence permanent personal private postal mailing contact physical';
+const BANK = 'bank account banking building society soc payment personal uk 1';
+const LISTED = 'name description label';
+
+export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
+  external_id: {
+    names: [
+      'external id|reference|number|code|key',
+      'employee number|reference|code',
+      'employee id',
+      'payroll|works|pay number|reference|id',
+      'payroll code',
+      'unique id|reference|number|code|key',
+      'hr|hris|employment|work|clock|file number|reference',
+      'hr|hris|internal|export|import id|code',
+      'eid|urn|pernr',
+      'candidate|applicant|user|badge id|number|reference',
+      'id',
+      'reference|code|number',
+    ],
+    allows: 'unique payroll system internal number',
+  },
+  firstname: { names: ['first|given|christian|fore name', 'forename', 'first|given'], allows: `${NAME} 1` },
+  lastname: { names: ['surname', 'last|family name', 'last'], allows: `${NAME} last family` },
+  fullName: { names: ['full|legal|complete name', 'name', 'employee', 'display name'], allows: NAME },
+  title: {
+    names: ['salutation|honorific', 'title', 'prefix'],
+    allows: 'name personal courtesy prefix title legal mr mrs ms miss',
+  },
+  known_as: {
+    names: ['known as', 'preferred|nick|familiar|informal|chosen name|forename', 'alias|aka', 'goes by'],
+    allows: 'name first given also preferred',
+  },
+  dob: { names: ['birth date|day', 'dob'], allows: 'personal date birth' },
+  sex: { names: ['sex|gender', 'male female'], allows: 'sex gender legal personal code m f hmrc at birth' },
+  nationality: { names: ['nationality', 'citizenship'], allows: 'country personal name code 1' },
+  ni_number: {
+    names: ['ni|nino|nin', 'national|nat insurance|ins'],
+    allows: 'number uk ni nino personal',
+  },
+  pps: { names: ['pps|ppsn', 'personal public service', 'rsi|prsi number'], allows: 'number irish pps ppsn' },
+  primary_email: {
+    names: ['email', 'work|company|corporate email', 'personal|home|private email'],
+    allows: `${EMAIL} 1 preferred login`,
+  },
+  secondary_email: {
+    names: ['other|2 email', 'personal|home|private email', 'work|company|corporate email'],
+    allows: `${EMAIL} personal`,
+  },
+  unique_email: { names: ['unique email'], allows: 'must be' },
+  phone_mobile: {
+    names: ['mobile', 'work|company mobile', 'phone', 'contact number'],
+    allows: `${PHONE} home sms`,
+  },
+  phone_home: {
+    names: ['home|evening|house|residence phone|number', 'landline', 'land line', 'phone', 'contact number'],
+    allows: `${PHONE} home`,
+  },
+  phone_work: {
+    names: ['work|company|desk phone|landline', 'work contact number', 'work|company mobile'],
+    allows: 'phone number contact direct 1',
+  },
+  address: {
+    names: ['address|street 1|first', 'street', 'address', 'line 1'],
+    allows: `${HOME} street line full name number house`,
+  },
+  addressLine: { names: ['address|street|line 2|3|4|5|other|third'], allows: `${HOME} street line` },
+  building: { names: ['house|building|flat|apartment number|name'], allows: `${HOME} name number` },
+  town: {
+    names: ['town|city', 'locality|municipality', 'suburb|village'],
+    allows: `${HOME} town city suburb post name line 3 4`,
+  },
+  county: {
+    names: ['county', 'state|province', 'region'],
+    allows: `${HOME} state province region territory name code line 4 5`,
+  },
+  postcode: {
+    names: ['post|postal|zip|eir code', 'zip'],
+    allows: `${HOME} post zip eir code uk line 5`,
+  },
+  country: { names: ['country'], allows: `${HOME} name code iso region` },
+  date_start: {
+    names: [
+      'start|hire|join|commence date|on',
+      'doj|doh',
+      'employed|employment|engaged|engagement|appointment|appointed|entry date',
+      'employed|employee from|since',
+      'first day',
+      'start|hire|join|commence',
+    ],
+    allows: 'employment work job company contract original service latest most recent actual at',
+  },
+  leavingDate: {
+    names: [
+      'leave|termination|cessation|exit|departure|separation|resignation|ceased date|on',
+      'last day',
+      'last working|worked day|date',
+      'employment|contract end',
+      'end date',
+      'dol',
+    ],
+    allows: 'employment work date company actual service',
+  },
+  position: {
+    names: [
+      'job|position|post|work title',
+      'position',
+      'job role',
+      'designation|occupation',
+      'role|job',
+      'applied|applying for',
+      'title',
+    ],
+    allows: `${LISTED} job title position role employment held`,
+  },
+  location: {
+    names: ['location', 'site|workplace', 'place work', 'work', 'base', 'location|site id|code'],
+    allows: `${LISTED} work home base job employment`,
+  },
+  branch: { names: ['branch', 'branch id'], allows: `${LISTED} work home` },
+  area: {
+    names: ['area', 'zone|patch|territory', 'region', 'area id'],
+    allows: `${LISTED} work care service covered`,
+  },
+  status: { names: ['status', 'employment|work status', 'active inactive', 'status id'], allows: LISTED },
+  recruitment_source: {
+    names: [
+      'recruitment|hire|application|referral|sourcing source|channel',
+      'source',
+      'recruitment via|from|through|method',
+      'how|where hear|heard',
+    ],
+    allows: `${LISTED} id did you they about us`,
+  },
+  transport_type: {
+    names: ['transport', 'vehicle type'],
+    allows: `${LISTED} id type mode method means form to work`,
+  },
+  comment: { names: ['note'], allows: 'other internal hr' },
+  bank_account_name: {
+    names: ['account name|holder|holders', 'payee'],
+    allows: `${BANK} name holder holders on`,
+  },
+  bank_sort_code: { names: ['sort code', 'nsc'], allows: `${BANK} branch national number` },
+  bank_account_number: { names: ['account number', 'bank account'], allows: BANK },
+  bank_iban: { names: ['iban', 'international account number'], allows: `${BANK} number code iban` },
+};

@@ -1,0 +1,44 @@
+import { HEADING_RULES } from './heading-rules.ts';
+import { FILLER, RULED_OUT, STANDARD_WORDS, wordSet } from './vocabulary.ts';
+
+const RULE_WORDS = wordSet(
+  Object.values(HEADING_RULES)
+    .flatMap(({ names, allows = '' }) => [...names, allows])
+    .join(' ')
+    .replaceAll('|', ' '),
+);
+const KNOWN_WORDS = new Set([...RULE_WORDS, ...FILLER, ...RULED_OUT, ...STANDARD_WORDS.keys()]);
+const LONGEST_COMPOUND = 40;
+const DATE_FORMAT = /\b(dd?|mm?|yyyy)[-/. ]?(dd?|m{1,3})[-/. ]?(dd?|yy|yyyy)\b/gi;
+
+/** A heading's words in their standard spelling: `Emp_TelNo*` is employee, phone, number. */
+export function headingWords(heading: string): string[] {
+  const spaced = heading
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .replace(DATE_FORMAT, ' ')
+    .replace(/\b(?:[a-z][. ]){1,3}[a-z]\b/gi, (initials) => initials.replace(/[. ]/g, ''))
+    .replace(/\ba\/c\b/gi, 'account')
+    .replace(/\bdob\b/gi, 'dob')
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replace(/([A-Z])([A-Z][a-z])/g, '$1 $2')
+    .toLowerCase()
+    .replace(/\be[-_ ]mail/g, 'email')
+    .replace(/\bsur[-_ ]name/g, 'surname')
+    .replaceAll('#', ' number ');
+  return (spaced.match(/1st|2nd|\p{L}+|\d+/gu) ?? [])
+    .flatMap((word) => splitCompound(word) ?? word)
+    .map((word) => STANDARD_WORDS.get(word) ?? word);
+}
+
+/** Splits `dateofbirth` into known words, or gives null when some of it is unknown. */
+function splitCompound(text: string): string[] | null {
+  if (KNOWN_WORDS.has(text)) return [text];
+  if (text.length > LONGEST_COMPOUND) return null;
+  for (let end = text.length - 2; end >= 2; end--) {
+    const word = text.slice(0, end);
+    const rest = KNOWN_WORDS.has(word) ? splitCompound(text.slice(end)) : null;
+    if (rest) return [word, ...rest];
+  }
+  return null;
+}

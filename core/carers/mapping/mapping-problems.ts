@@ -1,0 +1,49 @@
+import { FIELDS, type Field, REQUIRED_FIELDS } from '../../contract/fields.ts';
+import { columnsOf, type MappedField, type Mapping } from '../../contract/mapping.ts';
+
+/** Why a mapping cannot be used. Empty when it can. */
+export function mappingProblems(
+  mapping: Mapping,
+  context: { columnCount: number; needsLocation: boolean },
+): string[] {
+  const fields = mapping.map(({ field }) => field);
+  const has = (field: Field) => fields.includes(field);
+  const repeated = new Set(fields.filter((field, index) => fields.indexOf(field) !== index));
+
+  const problems = [
+    ...REQUIRED_FIELDS.filter((field) => !has(field)).map(
+      (field) => `${named(field)} is required. Choose the column that holds it.`,
+    ),
+    ...[...repeated].map((field) => `${named(field)} is chosen more than once. Keep only one.`),
+    ...mapping.flatMap((mapped) => originProblem(mapped, context.columnCount) ?? []),
+  ];
+  if (has('pps') && has('ni_number')) {
+    problems.push(`OneTouch takes ${named('ni_number')} or ${named('pps')}, not both. Remove one of them.`);
+  }
+  if (context.needsLocation && !has('location') && !has('branch')) {
+    problems.push(
+      `This connection has a master key, so every carer needs ${named('location')} or ${named('branch')}. ` +
+        'Choose a column for one of them, or give everyone the same value.',
+    );
+  }
+  return problems;
+}
+
+function originProblem({ field, origin }: MappedField, columnCount: number): string | null {
+  if (origin.kind === 'fixed') {
+    if (field === 'external_id') {
+      return `${named(field)} cannot be a fixed value, because each carer needs their own. Choose a column.`;
+    }
+    return origin.text.trim()
+      ? null
+      : `The fixed value for ${named(field)} is empty. Type one, or remove it.`;
+  }
+  const missing = columnsOf(origin).find((column) => column < 0 || column >= columnCount);
+  if (missing === undefined) return null;
+  return `${named(field)} comes from column ${missing + 1}, but the sheet has only ${columnCount}. Choose another column.`;
+}
+
+/** The label is for the screens; the name in brackets is what the command line takes. */
+function named(field: Field): string {
+  return `${FIELDS[field].label} (${field})`;
+}

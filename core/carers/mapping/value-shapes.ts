@@ -1,0 +1,96 @@
+import { isIban, isMobile, isNiNumber, isPostcode, isPpsNumber } from '../checks/formats.ts';
+import { isTitle } from './full-name.ts';
+import type { Meaning } from './heading-rules.ts';
+import { wordSet } from './vocabulary.ts';
+
+type Test = (value: string) => boolean;
+
+/** The fraction of values that pass; 0 when there are none. */
+export function share(values: string[], test: Test): number {
+  return values.length === 0 ? 0 : values.filter(test).length / values.length;
+}
+
+/** Each value is used twice or more, on average. Two rows are too few to tell from a repeated row. */
+export function mostlyRepeats(values: string[]): boolean {
+  return values.length > 2 && new Set(values).size <= values.length / 2;
+}
+
+const isEmailLike: Test = (value) => /^[^\s@]+@[^\s@]+$/.test(value);
+const isYesOrNo: Test = (value) => /^(yes|no|y|n|true|false)$/i.test(value);
+const hasDigit: Test = (value) => /\d/.test(value);
+const isWords: Test = (value) => /\p{L}/u.test(value) && !isEmailLike(value);
+const isContractType: Test = (value) =>
+  /full.?time|part.?time|permanent|casual|zero.hour|fixed.term/i.test(value);
+const isMaritalStatus: Test = (value) => /^(single|married|divorced|widowed|separated)$/i.test(value);
+
+/** A loose test for each meaning. When hardly any value passes, the heading has misled. */
+const PLAUSIBLE: Partial<Record<Meaning, Test>> = {
+  external_id: (value) => !isYesOrNo(value),
+  firstname: isWords,
+  lastname: isWords,
+  fullName: isWords,
+  dob: hasDigit,
+  date_start: hasDigit,
+  leavingDate: hasDigit,
+  ni_number: (value) => /\d{3}|\d\d \d\d/.test(value) && !isPpsNumber(value) && !/^\d+\.\d+$/.test(value),
+  pps: (value) => hasDigit(value) && !isNiNumber(value),
+  primary_email: isEmailLike,
+  secondary_email: isEmailLike,
+  phone_mobile: hasDigit,
+  phone_home: hasDigit,
+  phone_work: hasDigit,
+  address: (value) => !isEmailLike(value),
+  county: (value) => !/^(active|inactive|archived|pending|enabled|disabled)$/i.test(value),
+  position: (value) => !isTitle(value),
+  status: (value) => !isContractType(value) && !isMaritalStatus(value),
+  transport_type: (value) => !isYesOrNo(value),
+  bank_sort_code: hasDigit,
+  bank_account_number: (value) => hasDigit(value) && !isIban(value),
+};
+
+export function valuesContradict(meaning: Meaning, values: string[]): boolean {
+  if (meaning === 'external_id' && mostlyRepeats(values)) return true;
+  const test = PLAUSIBLE[meaning];
+  // One or two odd values are likelier to be mistakes, which the row checks will point out.
+  return test !== undefined && values.length > 2 && share(values, test) < 0.2;
+}
+
+const TELLTALES: [Meaning, Test][] = [
+  ['ni_number', isNiNumber],
+  ['pps', isPpsNumber],
+  ['bank_iban', isIban],
+  ['primary_email', isEmailLike],
+  ['postcode', isPostcode],
+];
+
+/** What the values can only be, whatever the heading. Repeated ones are an office's, not each carer's. */
+export function meaningOfValues(values: string[]): Meaning | undefined {
+  if (mostlyRepeats(values)) return undefined;
+  return TELLTALES.find(([, test]) => share(values, test) >= 0.8)?.[0];
+}
+
+export function areLandlines(values: string[]): boolean {
+  return share(values, (value) => /^\(?0/.test(value) && !/^00/.test(value) && !isMobile(value)) > 0.5;
+}
+
+const COUNTIES = wordSet(`antrim armagh carlow cavan clare donegal down fermanagh kerry kildare laois leitrim
+  longford louth mayo meath monaghan offaly roscommon tipperary tyrone westmeath wexford wicklow cornwall
+  cumbria devon dorset essex fife gwynedd kent lothian merseyside middlesex midlands norfolk northumberland
+  powys rutland somerset suffolk surrey sussex`);
+
+export function isCounty(value: string): boolean {
+  const text = value.toLowerCase();
+  return /^(co\.|co |county )|shire$/.test(text) || COUNTIES.has(text.split(' ').at(-1) ?? '');
+}
+
+export function isCountry(value: string): boolean {
+  return /^(uk|gb|united kingdom|england|scotland|wales|(northern |republic of )?ireland|[eé]ire)$/i.test(
+    value,
+  );
+}
+
+export function isStreet(value: string): boolean {
+  return /^\d|\b(road|rd|street|st|lane|avenue|ave|close|drive|way|court|crescent|terrace|place|park|gardens|grove|square|row|estate|house|cottage|flat|apartment|apt|unit|floor|block)\b/i.test(
+    value,
+  );
+}
