@@ -10,11 +10,13 @@ const SUPPORTING_SHEET =
 /** The number, as Excel shows it, of the row that holds the headings. */
 export function findHeadingRow(sheet: Sheet, score: HeadingScore): number {
   const rows = sheet.rows.slice(0, ROWS_SEARCHED);
-  const usualWidth = commonest(rows.map(filledCount), Math.max);
+  const hasSeveralColumns = rows.filter((row) => filledCount(row) > 1).length > rows.length / 2;
+  const enough = hasSeveralColumns ? 2 : 1;
   const best = highest(rows, (row) => [score(row.cells)]);
   // One match alone may be a title, or a value such as "Mobile", and would hide the carers above it.
-  if (best && score(best.cells) >= Math.min(2, Math.max(...rows.map(filledCount)))) return best.number;
-  return rows.find((row) => filledCount(row) > usualWidth / 2)?.number ?? 1;
+  if (best && score(best.cells) >= enough) return best.number;
+  // Failing that, only lone cells such as a title are passed over, so that no carer is mistaken for one.
+  return rows.find((row) => filledCount(row) >= enough)?.number ?? 1;
 }
 
 /** The sheet most like a list of carers. Of two that are as like one, the first. */
@@ -61,7 +63,7 @@ export function tableOf(workbook: Workbook, sheet: Sheet, headingRow: number): T
  * Such a row gets its empty cells back, unless the file's rows usually end that way.
  */
 function exposeShifts(rows: SheetRow[], cellCounts: number[], headingCount: number): SheetRow[] {
-  const expectedCount = Math.max(headingCount, commonest(cellCounts, Math.min));
+  const expectedCount = Math.max(headingCount, commonest(cellCounts));
   return rows.map((row, index) => {
     const count = cellCounts[index] ?? 0;
     return count > expectedCount ? { ...row, cells: padded(row.cells, count) } : row;
@@ -84,11 +86,11 @@ function filledCount(row: SheetRow): number {
   return row.cells.filter((cell) => cell !== '').length;
 }
 
-function commonest(values: number[], settleTie: (...tied: number[]) => number): number {
+/** The smallest, if several are as common. */
+function commonest(values: number[]): number {
   const tally = new Map<number, number>();
   for (const value of values) tally.set(value, (tally.get(value) ?? 0) + 1);
-  const most = Math.max(...tally.values());
-  return settleTie(...[...tally.keys()].filter((value) => tally.get(value) === most));
+  return highest([...tally], ([value, times]) => [times, -value])?.[0] ?? 0;
 }
 
 /** The first item with the highest rank. Each number in a rank matters only when those before it are level. */

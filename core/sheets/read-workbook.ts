@@ -14,7 +14,7 @@ const SIGNATURES = {
   pdf: '%PDF-',
   zip: 'PK\x03\x04',
   /** Holds an xls workbook, or an xlsx one that has a password. */
-  compoundFile: '\xd0\xcf\x11\xe0',
+  compoundFile: '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1',
 };
 
 /** Reads a CSV, TSV, xlsx, xlsm, xls or ods file. Its content says which, since names often mislead. */

@@ -20,12 +20,8 @@ const FORMULA_CELL = new RegExp(
 
 export function readXlsx(parts: ZipParts): WorkBook {
   const awaitsCalculation = /fullCalcOnLoad="(?:1|true)"/.test(String(parts.get('xl/workbook.xml')));
-  for (const [path, part] of parts) {
-    if (!WORKSHEET_PATH.test(path)) continue;
-    parts.set(
-      path,
-      editPart(part, (xml) => prepareWorksheet(xml, awaitsCalculation)),
-    );
+  for (const path of parts.keys()) {
+    if (WORKSHEET_PATH.test(path)) editPart(parts, path, (xml) => prepareWorksheet(xml, awaitsCalculation));
   }
   // SheetJS reports hidden rows only along with styles.
   return parseParts(parts, { ...VALUES_ONLY, cellStyles: true });

@@ -1,5 +1,5 @@
-/** Stands, like an error, for a formula whose result was never saved in the workbook. */
-export const UNCALCULATED = '#UNCALCULATED!';
+/** The error that stands for a formula whose result was never saved in the workbook. */
+export const UNCALCULATED = '#CALC!';
 
 export interface SheetRow {
   /** As Excel numbers it. */

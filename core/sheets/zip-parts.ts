@@ -16,8 +16,8 @@ export function unpack(bytes: Uint8Array): ZipParts {
   const sizesBytes: number[] = [];
   parseOrRefuse(() =>
     unzipSync(bytes, {
-      filter({ originalSize }) {
-        sizesBytes.push(originalSize);
+      filter({ size, originalSize }) {
+        sizesBytes.push(Math.max(size, originalSize));
         return false;
       },
     }),
@@ -37,10 +37,10 @@ export function parseParts(parts: ZipParts, options: ParsingOptions): WorkBook {
 }
 
 /** Latin-1 maps bytes to characters one to one, so markup can be edited without decoding the text within it. */
-export function editPart(part: Buffer, edit: (xml: string) => string): Buffer {
-  const xml = part.toString('latin1');
+export function editPart(parts: ZipParts, path: string, edit: (xml: string) => string): void {
+  const xml = parts.get(path)?.toString('latin1') ?? '';
   const edited = edit(xml);
-  return edited === xml ? part : Buffer.from(edited, 'latin1');
+  if (edited !== xml) parts.set(path, Buffer.from(edited, 'latin1'));
 }
 
 export function asBuffer(bytes: Uint8Array): Buffer {
