@@ -54,6 +54,8 @@ function makeProfileFolder(home: string): string {
 function closeBeforeQuitting(engine: Engine): void {
   app.on('will-quit', (event) => event.preventDefault());
   app.once('will-quit', () => engine.close().finally(() => app.exit(0)));
+  // electron-store listens for these too, and left to itself would end the process at once.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => app.quit());
 }
 
 function giveUp(error: unknown): void {
