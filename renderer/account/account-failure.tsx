@@ -1,0 +1,47 @@
+import { Button } from '@mantine/core';
+import { useState } from 'react';
+import { problemOf } from '../engine/calls.ts';
+import { useConnection } from '../engine/use-connection.ts';
+import { Notice } from '../feedback/notice.tsx';
+import { secretName } from './secret-fields.tsx';
+import { SecretPrompt } from './secret-prompt.tsx';
+
+interface AccountFailureProps {
+  error: Error;
+  connectionId: string | null;
+  onRetry(): void;
+}
+
+/** A failure of something that signs in. A missing password is asked for straight away. */
+export function AccountFailure({ error, connectionId, onRetry }: AccountFailureProps) {
+  const { code, message } = problemOf(error);
+  const connection = useConnection(connectionId);
+  const [asking, setAsking] = useState(code === 'needsSecret');
+  const canSignIn = connection?.practice === false && (code === 'needsSecret' || code === 'account');
+  return (
+    <>
+      <Notice
+        tone="error"
+        actions={
+          <>
+            {canSignIn && (
+              <Button size="xs" variant="default" onClick={() => setAsking(true)}>
+                Enter the {secretName(connection)}
+              </Button>
+            )}
+            {code !== 'needsSecret' && (
+              <Button size="xs" variant="default" onClick={onRetry}>
+                Retry
+              </Button>
+            )}
+          </>
+        }
+      >
+        {message}
+      </Notice>
+      {asking && connection && (
+        <SecretPrompt connection={connection} onUnlocked={onRetry} onClose={() => setAsking(false)} />
+      )}
+    </>
+  );
+}

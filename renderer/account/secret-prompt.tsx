@@ -1,0 +1,54 @@
+import { Button, Group, Modal, PasswordInput, Stack } from '@mantine/core';
+import { useState } from 'react';
+import type { Connection } from '../../core/contract/connections.ts';
+import { useAction } from '../engine/calls.ts';
+import { Failure } from '../feedback/failure.tsx';
+import { RememberSecret, secretLabel, secretName } from './secret-fields.tsx';
+
+interface SecretPromptProps {
+  connection: Connection;
+  onUnlocked(): void;
+  onClose(): void;
+}
+
+export function SecretPrompt({ connection, onUnlocked, onClose }: SecretPromptProps) {
+  const [secret, setSecret] = useState('');
+  const [remember, setRemember] = useState(true);
+  const unlock = useAction('connections.unlock');
+
+  function onSuccess() {
+    onClose();
+    onUnlocked();
+  }
+
+  return (
+    <Modal opened title={`Sign in to ${connection.name}`} onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          unlock.mutate({ id: connection.id, secret, remember }, { onSuccess });
+        }}
+      >
+        <Stack>
+          <PasswordInput
+            data-autofocus
+            label={secretLabel(connection)}
+            description={connection.username && `For the OneTouch user ${connection.username}`}
+            value={secret}
+            onChange={(event) => setSecret(event.currentTarget.value)}
+          />
+          <RememberSecret name={secretName(connection)} checked={remember} onChange={setRemember} />
+          <Failure error={unlock.error} />
+          <Group justify="flex-end" gap="xs">
+            <Button variant="default" onClick={onClose}>
+              Cancel
+            </Button>
+            <Button type="submit" disabled={secret === ''} loading={unlock.isPending}>
+              Sign in
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}

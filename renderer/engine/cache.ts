@@ -1,0 +1,50 @@
+import { QueryClient } from '@tanstack/react-query';
+import type { CallName } from '../../core/contract/index.ts';
+import type { Run } from '../../core/contract/runs.ts';
+import { host } from '../host.ts';
+
+/** Replies are kept under `[name, input]`, and only while on screen, so no screen opens on old figures. */
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    // The engine is on this computer: it answers with the network down, and does its own retrying.
+    queries: { networkMode: 'always', retry: false, gcTime: 0, refetchOnWindowFocus: false },
+    mutations: { networkMode: 'always', gcTime: 0 },
+  },
+});
+
+const RUN_READS: CallName[] = ['runs.list', 'runs.get', 'runs.rows'];
+
+/** The reads that each call puts out of date. */
+const OUTDATES: { [Name in CallName]?: CallName[] } = {
+  'connections.save': ['connections.list', 'app.status'],
+  'connections.unlock': ['connections.list'],
+  'connections.remove': ['connections.list', 'app.status'],
+  'imports.readAccount': ['imports.get', 'imports.values', 'imports.review'],
+  'imports.match': ['imports.values'],
+  'imports.edit': ['imports.review'],
+  'imports.leaveOut': ['imports.review'],
+  'imports.discard': ['imports.list', 'app.status'],
+  'imports.send': ['runs.list'],
+  'runs.stop': RUN_READS,
+  'runs.resume': RUN_READS,
+};
+
+async function reread(names: CallName[]): Promise<void> {
+  await Promise.all(names.map((name) => queryClient.invalidateQueries({ queryKey: [name] })));
+}
+
+export function rereadAfter(name: CallName): Promise<void> {
+  return reread(OUTDATES[name] ?? []);
+}
+
+/** Keeps every run on screen in step with the engine's events. */
+export function followRuns(): void {
+  const lastSeen = new Map<string, Run>();
+  host.subscribe(({ run }) => {
+    const before = lastSeen.get(run.id);
+    lastSeen.set(run.id, run);
+    queryClient.setQueryData(['runs.get', { id: run.id }], run);
+    if (before?.status !== run.status) void reread(RUN_READS);
+    else if (before.counts.failed !== run.counts.failed) void reread(['runs.rows']);
+  });
+}

@@ -1,0 +1,32 @@
+import { Button, Group, Modal, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Failure } from './failure.tsx';
+
+interface ConfirmProps {
+  title: string;
+  confirmLabel: string;
+  action: { isPending: boolean; error: Error | null };
+  onConfirm(): void;
+  onClose(): void;
+  children: ReactNode;
+}
+
+/** Asks before something is thrown away. Enter alone cancels. */
+export function Confirm({ title, confirmLabel, action, onConfirm, onClose, children }: ConfirmProps) {
+  return (
+    <Modal opened title={title} onClose={onClose}>
+      <Stack>
+        <Text>{children}</Text>
+        <Failure error={action.error} />
+        <Group justify="flex-end" gap="xs">
+          <Button variant="default" onClick={onClose} data-autofocus>
+            Cancel
+          </Button>
+          <Button color="red" loading={action.isPending} onClick={onConfirm}>
+            {confirmLabel}
+          </Button>
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}

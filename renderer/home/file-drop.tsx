@@ -1,0 +1,58 @@
+import { Stack, Text, ThemeIcon } from '@mantine/core';
+import { Dropzone } from '@mantine/dropzone';
+import { IconFileSpreadsheet } from '@tabler/icons-react';
+import { useMutation } from '@tanstack/react-query';
+import { type Import, MAX_FILE_BYTES } from '../../core/contract/imports.ts';
+import { refuse } from '../../core/contract/result.ts';
+import { ask } from '../engine/calls.ts';
+import { Failure } from '../feedback/failure.tsx';
+import { useGo } from '../navigation/place.ts';
+
+const MAX_FILE_MB = MAX_FILE_BYTES / 1024 / 1024;
+
+async function openFile([file, ...others]: File[]): Promise<Import> {
+  if (!file || others.length > 0)
+    refuse('file', 'Muster imports one file at a time. Drop a single spreadsheet.');
+  if (file.size > MAX_FILE_BYTES) {
+    refuse(
+      'file',
+      `${file.name} is larger than ${MAX_FILE_MB} MB. Split it into smaller files and import each one.`,
+    );
+  }
+  const contents = await file
+    .arrayBuffer()
+    .catch(() => refuse('file', `${file.name} could not be read. Close it in Excel, then try again.`));
+  return ask('imports.open', { fileName: file.name, bytes: new Uint8Array(contents) });
+}
+
+export function FileDrop() {
+  const go = useGo();
+  const open = useMutation({ mutationFn: openFile });
+  return (
+    <>
+      {/* Any kind of file is let through: the engine goes by its contents, and explains a refusal. */}
+      <Dropzone
+        loading={open.isPending}
+        useFsAccessApi={false}
+        inputProps={{ 'aria-label': 'Spreadsheet file' }}
+        onDrop={(files) => open.mutate(files, { onSuccess: ({ id }) => go({ screen: 'wizard', id }) })}
+      >
+        <Stack align="center" gap={4} py="lg">
+          <ThemeIcon variant="light" size={52} radius="xl" mb={8}>
+            <IconFileSpreadsheet size={28} stroke={1.5} aria-hidden />
+          </ThemeIcon>
+          <Text size="lg" fw={600}>
+            Drop a spreadsheet here, or{' '}
+            <Text span inherit c="teal" td="underline">
+              choose a file
+            </Text>
+          </Text>
+          <Text size="sm" c="dimmed">
+            Excel or CSV, one carer to a row. Your own file is never changed.
+          </Text>
+        </Stack>
+      </Dropzone>
+      <Failure error={open.error} />
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import { Stack } from '@mantine/core';
+import { useCall } from '../engine/calls.ts';
+import { Loaded } from '../feedback/loaded.tsx';
+import { Screen, ScreenBody } from '../layout/screen.tsx';
+import { FileDrop } from './file-drop.tsx';
+import { SampleLink, Welcome } from './first-start.tsx';
+import { UnfinishedImports } from './unfinished-imports.tsx';
+
+export function HomeScreen() {
+  const status = useCall('app.status', {});
+  return (
+    <Screen title="Import">
+      <ScreenBody>
+        <Loaded query={status}>
+          {({ firstStart }) => (
+            <Stack gap="lg" w="100%" maw={760} mx="auto" py="md">
+              {firstStart && <Welcome />}
+              <FileDrop />
+              {!firstStart && (
+                <>
+                  <SampleLink />
+                  <UnfinishedImports />
+                </>
+              )}
+            </Stack>
+          )}
+        </Loaded>
+      </ScreenBody>
+    </Screen>
+  );
+}

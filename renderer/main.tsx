@@ -1,0 +1,26 @@
+import '@fontsource-variable/inter/index.css';
+// biome-ignore lint/style/noRestrictedImports: this is Mantine's core, not Muster's
+import '@mantine/core/styles.css';
+import '@mantine/dropzone/styles.css';
+import '@mantine/notifications/styles.css';
+import './appearance/global.css';
+import { MantineProvider } from '@mantine/core';
+import { Notifications } from '@mantine/notifications';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { createRoot } from 'react-dom/client';
+import { cssVariables, theme } from './appearance/theme.ts';
+import { followRuns, queryClient } from './engine/cache.ts';
+import { App } from './shell/app.tsx';
+
+const root = document.getElementById('root');
+if (!root) throw new Error('index.html has no #root');
+
+followRuns();
+createRoot(root).render(
+  <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
+    <QueryClientProvider client={queryClient}>
+      <Notifications position="top-right" />
+      <App />
+    </QueryClientProvider>
+  </MantineProvider>,
+);

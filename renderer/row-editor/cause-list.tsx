@@ -1,0 +1,67 @@
+import { Text, UnstyledButton } from '@mantine/core';
+import type { Review, RowFilter } from '../../core/contract/imports.ts';
+import { counted, figure } from '../wording/quantities.ts';
+import classes from './row-editor.module.css';
+import { SeverityIcon } from './severity-icon.tsx';
+
+const VIEWS = [
+  { show: 'all', label: 'All rows', count: 'rows' },
+  { show: 'problems', label: 'To fix', count: 'problems' },
+  { show: 'warnings', label: 'Warnings', count: 'warnings' },
+  { show: 'leftOut', label: 'Left out', count: 'leftOut' },
+] as const;
+
+/** A sheet can have a different cause on every row. The rest are listed as these are fixed. */
+const MAX_CAUSES = 100;
+
+interface CauseListProps {
+  review: Review;
+  filter: RowFilter;
+  onFilter(filter: RowFilter): void;
+}
+
+export function CauseList({ review: { counts, groups }, filter, onFilter }: CauseListProps) {
+  return (
+    <section className={classes.causes} aria-label="Rows to show">
+      {VIEWS.filter(({ show, count }) => show === 'all' || counts[count] > 0).map(
+        ({ show, label, count }) => (
+          <UnstyledButton
+            key={show}
+            className={classes.choice}
+            aria-pressed={!filter.group && filter.show === show}
+            onClick={() => onFilter({ show })}
+          >
+            <Text span inherit flex={1} fw={550}>
+              {label}
+            </Text>{' '}
+            {figure(counts[count])}
+          </UnstyledButton>
+        ),
+      )}
+      <Text size="xs" fw={600} c="dimmed" px={8} mt="sm" mb={4}>
+        {groups.length === 0 ? 'No problems found' : 'What needs a look'}
+      </Text>
+      {groups.slice(0, MAX_CAUSES).map(({ key, severity, cause, rows }) => (
+        <UnstyledButton
+          key={key}
+          className={classes.choice}
+          aria-pressed={filter.group === key}
+          onClick={() => onFilter({ show: 'all', group: key })}
+        >
+          <SeverityIcon severity={severity} />
+          <span>
+            <Text span inherit fw={600}>
+              {counted(rows, 'row')}:
+            </Text>{' '}
+            {cause}
+          </span>
+        </UnstyledButton>
+      ))}
+      {groups.length > MAX_CAUSES && (
+        <Text size="xs" c="dimmed" p={8}>
+          and {figure(groups.length - MAX_CAUSES)} more
+        </Text>
+      )}
+    </section>
+  );
+}

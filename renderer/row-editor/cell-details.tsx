@@ -1,0 +1,79 @@
+import { Button, Group, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { FIELDS } from '../../core/contract/fields.ts';
+import { isSensitive } from '../masking/mask.ts';
+import { dayInWords } from '../wording/times.ts';
+import { issuesOf, messageOf } from './issues.ts';
+import classes from './row-editor.module.css';
+import type { ActiveCell } from './row-grid.tsx';
+import { SeverityIcon } from './severity-icon.tsx';
+import type { RowChanges } from './use-row-changes.ts';
+
+const HOW_TO_EDIT = 'To change a cell, double-click it or press Enter. Your own file is never changed.';
+
+function describe({ row, field }: ActiveCell): string {
+  if (row.leftOut) return 'This row is left out, and will not be sent.';
+  const value = field && row.values[field];
+  if (field && FIELDS[field].kind === 'date' && typeof value === 'string') {
+    return `${FIELDS[field].label} is read as ${dayInWords(value)}.`;
+  }
+  return HOW_TO_EDIT;
+}
+
+interface CellDetailsProps {
+  cell: ActiveCell | null;
+  revealed: boolean;
+  changes: RowChanges;
+  rowAction?(row: number): ReactNode;
+}
+
+/** The active row's problems in full, for the keyboard and screen readers as much as the mouse. */
+export function CellDetails({ cell, revealed, changes, rowAction }: CellDetailsProps) {
+  if (!cell)
+    return (
+      <Text className={classes.details} size="sm" c="dimmed">
+        {HOW_TO_EDIT}
+      </Text>
+    );
+  const { row } = cell;
+  const { external_id, firstname, lastname } = row.texts;
+  const issues = issuesOf(row).toSorted(
+    (a, b) => Number(b.field === cell.field) - Number(a.field === cell.field),
+  );
+  return (
+    <section className={classes.details} aria-label="About this row">
+      <Group gap={4} wrap="nowrap" mb={2}>
+        <Text size="sm" fw={600} flex={1} truncate>
+          Row {row.row}: {[external_id, firstname, lastname].join(' ')}
+        </Text>
+        {rowAction?.(row.row)}
+        <Button size="compact-xs" variant="subtle" onClick={() => changes.toggle(row)}>
+          {row.leftOut ? 'Bring this row back' : 'Leave this row out'}
+        </Button>
+      </Group>
+      <div aria-live="polite">
+        {issues.map((issue) => {
+          const { field, fix } = issue;
+          return (
+            <Group key={`${field}:${issue.message}`} gap={6} wrap="nowrap" align="flex-start" mb={2}>
+              <SeverityIcon severity={issue.severity} />
+              <Text size="sm" flex={1}>
+                {messageOf(issue, row, revealed)}
+              </Text>
+              {field && fix !== undefined && (
+                <Button size="compact-xs" maw={220} onClick={() => changes.edit(row.row, field, fix)}>
+                  {isSensitive(field) && !revealed ? 'Correct it' : `Change to ${fix || 'blank'}`}
+                </Button>
+              )}
+            </Group>
+          );
+        })}
+        {issues.length <= 1 && (
+          <Text size="xs" c="dimmed">
+            {describe(cell)}
+          </Text>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,82 @@
+import type { ColDef } from 'ag-grid-community';
+import { type AccountLists, type ByField, FIELDS, type Field } from '../../core/contract/fields.ts';
+import type { ReviewRow } from '../../core/contract/imports.ts';
+import { isSensitive, mask } from '../masking/mask.ts';
+import { FieldCell, RowNumberCell } from './cells.tsx';
+import { issuesAt, issuesOf, messageOf } from './issues.ts';
+import classes from './row-editor.module.css';
+
+export const ROW_NUMBER_COLUMN = 'row';
+
+const USUAL_WIDTH = 130;
+const WIDTHS: ByField<number> = {
+  external_id: 84,
+  firstname: 104,
+  lastname: 112,
+  title: 70,
+  sex: 84,
+  dob: 120,
+  date_start: 120,
+  postcode: 100,
+  primary_email: 240,
+  secondary_email: 240,
+  address: 200,
+  comment: 240,
+};
+
+/** A matched list value shows as OneTouch names it, since that is what the carer will get. */
+function shownText(row: ReviewRow, field: Field, lists: AccountLists): string {
+  const value = row.values[field];
+  const entry = lists[field]?.find(({ id, name }) => id === value || name === value);
+  return entry?.name ?? row.texts[field] ?? '';
+}
+
+export function rowNumberColumn(revealed: boolean, onToggle: (row: ReviewRow) => void): ColDef<ReviewRow> {
+  return {
+    colId: ROW_NUMBER_COLUMN,
+    headerName: 'Row',
+    headerTooltip: 'The row’s number in your file. Untick a row to leave it out.',
+    pinned: 'left',
+    width: 92,
+    cellClass: classes.rowNumber,
+    cellRenderer: RowNumberCell,
+    cellRendererParams: { onToggle },
+    tooltipValueGetter: ({ data }) =>
+      data &&
+      issuesOf(data)
+        .map((issue) => messageOf(issue, data, revealed))
+        .join(' '),
+  };
+}
+
+export function fieldColumn(field: Field, lists: AccountLists, revealed: boolean): ColDef<ReviewRow> {
+  const names = lists[field]?.map(({ name }) => name);
+  const hidden = isSensitive(field) && !revealed;
+  return {
+    colId: field,
+    headerName: FIELDS[field].label,
+    initialWidth: WIDTHS[field] ?? USUAL_WIDTH,
+    pinned: field === 'external_id' ? 'left' : undefined,
+    editable: ({ data }) => data !== undefined && !data.leftOut,
+    valueGetter: ({ data }) => (data ? shownText(data, field, lists) : ''),
+    valueFormatter: ({ value }) => (hidden ? mask(value) : value),
+    tooltipValueGetter: ({ data }) =>
+      data &&
+      issuesAt(data, field)
+        .map((issue) => messageOf(issue, data, revealed))
+        .join(' '),
+    cellRenderer: FieldCell,
+    cellRendererParams: { field },
+    cellClass({ data }) {
+      if (data?.leftOut) return classes.leftOut;
+      const [worst] = issuesAt(data, field);
+      if (worst) return classes[worst.severity];
+      return data?.edited.includes(field) ? classes.edited : undefined;
+    },
+    ...(names && {
+      cellEditor: 'agSelectCellEditor',
+      // The cell's own text is listed too, or opening the list and closing it would pick the first entry.
+      cellEditorParams: ({ value }: { value: string }) => ({ values: [...new Set([value, ...names, ''])] }),
+    }),
+  };
+}

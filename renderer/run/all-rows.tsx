@@ -1,0 +1,29 @@
+import { SegmentedControl } from '@mantine/core';
+import { useState } from 'react';
+import { OUTCOMES, type Outcome, type Run } from '../../core/contract/runs.ts';
+import { OUTCOME_LOOKS } from '../wording/runs.ts';
+import { OutcomeTable } from './outcome-table.tsx';
+
+export function AllRows({ run }: { run: Run }) {
+  const [shown, setShown] = useState<Outcome | 'all'>('all');
+  const outcomes = OUTCOMES.filter((outcome) => run.counts[outcome] > 0);
+  return (
+    <>
+      {outcomes.length > 1 && (
+        <SegmentedControl<Outcome | 'all'>
+          aria-label="Outcome"
+          size="xs"
+          flex="none"
+          w="fit-content"
+          data={[
+            { value: 'all', label: 'All' },
+            ...outcomes.map((value) => ({ value, label: OUTCOME_LOOKS[value].label })),
+          ]}
+          value={shown}
+          onChange={setShown}
+        />
+      )}
+      <OutcomeTable key={shown} runId={run.id} outcome={shown === 'all' ? undefined : shown} />
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+import { Button, Code, Modal, Stack, Text, Title } from '@mantine/core';
+import { useState } from 'react';
+import type { Exchange } from '../../core/contract/runs.ts';
+import { useCall } from '../engine/calls.ts';
+import { Loaded } from '../feedback/loaded.tsx';
+import { useDialog } from '../feedback/use-dialog.ts';
+import { maskWithin, sensitiveValuesIn } from '../masking/mask.ts';
+import { RevealSwitch } from '../masking/reveal-switch.tsx';
+
+interface RowProps {
+  runId: string;
+  row: number;
+}
+
+function RawExchange({ request, reply }: Exchange) {
+  const [revealed, setRevealed] = useState(false);
+  const sensitive = sensitiveValuesIn(`${request}\n${reply}`);
+  const raw = (text: string) => (
+    <Code block style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
+      {revealed ? text : maskWithin(text, sensitive)}
+    </Code>
+  );
+  return (
+    <Stack gap="xs">
+      <Title order={3}>What Muster sent</Title>
+      {raw(request)}
+      <Title order={3}>What OneTouch replied</Title>
+      {reply === null ? <Text size="sm">There was no answer.</Text> : raw(reply)}
+      {sensitive.length > 0 && <RevealSwitch revealed={revealed} onChange={setRevealed} />}
+    </Stack>
+  );
+}
+
+function RowExchange({ runId, row }: RowProps) {
+  const query = useCall('runs.exchange', { id: runId, row });
+  return (
+    <Loaded query={query}>
+      {(exchange) =>
+        exchange ? <RawExchange {...exchange} /> : <Text>This row was never sent to OneTouch.</Text>
+      }
+    </Loaded>
+  );
+}
+
+/** The raw request and reply, for whoever has to ask OneTouch's support about a row. */
+export function ExchangeButton({ runId, row }: RowProps) {
+  const dialog = useDialog();
+  return (
+    <>
+      <Button
+        size="compact-xs"
+        variant="subtle"
+        aria-label={`What was sent for row ${row}`}
+        onClick={() => dialog.open(true)}
+      >
+        What was sent
+      </Button>
+      {dialog.subject && (
+        <Modal opened size={680} title={`Row ${row}: request and reply`} onClose={dialog.close}>
+          <RowExchange runId={runId} row={row} />
+        </Modal>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import { Button, Group, Modal, Stack, Text } from '@mantine/core';
+import type { Import } from '../../core/contract/imports.ts';
+import { AccountReader } from '../account/account-reader.tsx';
+import { useCall } from '../engine/calls.ts';
+import { Loaded } from '../feedback/loaded.tsx';
+import { useDialog } from '../feedback/use-dialog.ts';
+import { RowEditor } from '../row-editor/row-editor.tsx';
+import { SendForm } from '../sending/send-form.tsx';
+import { counted } from '../wording/quantities.ts';
+import { ExchangeButton } from './exchange.tsx';
+
+function useRejected(opened: Import) {
+  const { id } = opened;
+  return { draft: useCall('imports.get', { id }).data ?? opened, review: useCall('imports.review', { id }) };
+}
+
+export function RejectedRows({ runId, opened }: { runId: string; opened: Import }) {
+  const { draft, review } = useRejected(opened);
+  return (
+    <Loaded query={review}>
+      {(data) => (
+        <RowEditor
+          draft={draft}
+          review={data}
+          rowAction={(row) => <ExchangeButton runId={runId} row={row} />}
+        />
+      )}
+    </Loaded>
+  );
+}
+
+export function SendRejected({ opened }: { opened: Import }) {
+  const { draft, review } = useRejected(opened);
+  const dialog = useDialog();
+  const ready = review.data?.counts.ready ?? 0;
+  return (
+    <>
+      <Button disabled={ready === 0} onClick={() => dialog.open(true)}>
+        {ready === 0 ? 'Send fixed rows…' : `Send ${counted(ready, 'fixed row')}…`}
+      </Button>
+      {dialog.subject && review.data && (
+        <Modal opened size={680} title="Send these rows again" onClose={dialog.close}>
+          {draft.account ? (
+            <SendForm draft={draft} review={review.data}>
+              {({ body, button, blocker }) => (
+                <>
+                  {body}
+                  <Group gap="xs" mt="md" wrap="nowrap">
+                    <Text size="sm" c="orange" flex={1}>
+                      {blocker}
+                    </Text>
+                    <Button variant="default" onClick={dialog.close}>
+                      Cancel
+                    </Button>
+                    {button}
+                  </Group>
+                </>
+              )}
+            </SendForm>
+          ) : (
+            <Stack>
+              <AccountReader draft={draft} />
+            </Stack>
+          )}
+        </Modal>
+      )}
+    </>
+  );
+}

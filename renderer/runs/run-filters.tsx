@@ -1,0 +1,85 @@
+import { Button, Group, Select, TextInput } from '@mantine/core';
+import type { Operation, Run } from '../../core/contract/runs.ts';
+import { OPERATION_LABELS, STATUS_LABELS } from '../wording/runs.ts';
+
+export interface Filters {
+  operation?: Operation;
+  status?: Run['status'];
+  /** Days on this computer's calendar, as `yyyy-mm-dd`. */
+  fromDay?: string;
+  toDay?: string;
+}
+
+/** A date that is still being typed limits nothing. */
+function timeOn(day: string | undefined, time: string): string | undefined {
+  return day && /^[1-9]\d{3}-/.test(day) ? new Date(`${day}T${time}`).toISOString() : undefined;
+}
+
+export function filterInput({ operation, status, fromDay, toDay }: Filters) {
+  return { operation, status, from: timeOn(fromDay, '00:00:00.000'), to: timeOn(toDay, '23:59:59.999') };
+}
+
+export function isFiltered(filters: Filters): boolean {
+  return Object.values(filters).some(Boolean);
+}
+
+interface ChoiceProps<Value extends string> {
+  label: string;
+  labels: Record<Value, string>;
+  value: Value | undefined;
+  onChange(value: Value | undefined): void;
+}
+
+function Choice<Value extends string>({ label, labels, value, onChange }: ChoiceProps<Value>) {
+  const values = Object.keys(labels) as Value[];
+  return (
+    <Select
+      size="xs"
+      w={150}
+      label={label}
+      data={[
+        { value: 'any', label: 'Any' },
+        ...values.map((each) => ({ value: String(each), label: labels[each] })),
+      ]}
+      value={String(value ?? 'any')}
+      onChange={(picked) => onChange(values.find((each) => each === picked))}
+    />
+  );
+}
+
+export function RunFilters({ filters, onChange }: { filters: Filters; onChange(filters: Filters): void }) {
+  const day = (key: 'fromDay' | 'toDay', label: string) => (
+    <TextInput
+      size="xs"
+      w={140}
+      type="date"
+      max="9999-12-30"
+      label={label}
+      value={filters[key] ?? ''}
+      onChange={(event) => onChange({ ...filters, [key]: event.currentTarget.value })}
+    />
+  );
+  return (
+    <Group gap="sm" align="flex-end">
+      <Choice
+        label="Kind"
+        labels={OPERATION_LABELS}
+        value={filters.operation}
+        onChange={(operation) => onChange({ ...filters, operation })}
+      />
+      <Choice
+        label="Status"
+        labels={STATUS_LABELS}
+        value={filters.status}
+        onChange={(status) => onChange({ ...filters, status })}
+      />
+      {day('fromDay', 'From')}
+      {day('toDay', 'To')}
+      {isFiltered(filters) && (
+        <Button size="xs" variant="subtle" onClick={() => onChange({})}>
+          Clear filters
+        </Button>
+      )}
+    </Group>
+  );
+}

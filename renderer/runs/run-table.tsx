@@ -1,0 +1,73 @@
+import { Anchor, Badge, Table, Text } from '@mantine/core';
+import { OUTCOMES, type Run } from '../../core/contract/runs.ts';
+import { AccountBadge } from '../account/account-badge.tsx';
+import { ScrollPanel } from '../layout/screen.tsx';
+import { useGo } from '../navigation/place.ts';
+import { figure } from '../wording/quantities.ts';
+import { OPERATION_LABELS, OUTCOME_LOOKS, STATUS_LABELS } from '../wording/runs.ts';
+import { moment } from '../wording/times.ts';
+
+const STATUS_COLORS: Record<Run['status'], string> = { running: 'teal', finished: 'gray', stopped: 'orange' };
+
+function outcomesText({ counts }: Run): string {
+  return OUTCOMES.filter((outcome) => counts[outcome] > 0)
+    .map((outcome) => `${figure(counts[outcome])} ${OUTCOME_LOOKS[outcome].label.toLowerCase()}`)
+    .join(', ');
+}
+
+function RunLine({ run }: { run: Run }) {
+  const go = useGo();
+  const toFix = run.counts.failed - run.failedSentAgain;
+  return (
+    // The file name is the keyboard's way in: pressing it clicks the row.
+    <Table.Tr style={{ cursor: 'pointer' }} onClick={() => go({ screen: 'run', id: run.id })}>
+      <Table.Td>
+        <Anchor component="button" size="sm" fw={550} maw="100%" display="block" truncate>
+          {run.fileName}
+        </Anchor>
+        <Text size="xs" c="dimmed">
+          {OPERATION_LABELS[run.operation]}
+          {run.fixes && ', fixed rows'}
+        </Text>
+      </Table.Td>
+      <Table.Td>{moment(run.startedAt)}</Table.Td>
+      <Table.Td>
+        <AccountBadge account={run.connection} />
+      </Table.Td>
+      <Table.Td>
+        <Badge color={STATUS_COLORS[run.status]}>{STATUS_LABELS[run.status]}</Badge>
+      </Table.Td>
+      <Table.Td>
+        {run.status === 'running' ? 'Under way' : outcomesText(run)}
+        {run.status !== 'running' && toFix > 0 && (
+          <Text size="xs" c="red">
+            {figure(toFix)} still to fix
+          </Text>
+        )}
+      </Table.Td>
+    </Table.Tr>
+  );
+}
+
+export function RunTable({ runs }: { runs: Run[] }) {
+  return (
+    <ScrollPanel label="Runs">
+      <Table layout="fixed" stickyHeader highlightOnHover verticalSpacing="xs">
+        <Table.Thead>
+          <Table.Tr>
+            <Table.Th>File</Table.Th>
+            <Table.Th w={156}>Started</Table.Th>
+            <Table.Th w={170}>Account</Table.Th>
+            <Table.Th w={100}>Status</Table.Th>
+            <Table.Th>Rows</Table.Th>
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {runs.map((run) => (
+            <RunLine key={run.id} run={run} />
+          ))}
+        </Table.Tbody>
+      </Table>
+    </ScrollPanel>
+  );
+}

@@ -1,0 +1,42 @@
+import { useState } from 'react';
+import { ConnectionsScreen } from '../connections/connections-screen.tsx';
+import { HomeScreen } from '../home/home-screen.tsx';
+import { GoContext, type Place } from '../navigation/place.ts';
+import { RunScreen } from '../run/run-screen.tsx';
+import { RunsScreen } from '../runs/runs-screen.tsx';
+import { WizardScreen } from '../wizard/wizard-screen.tsx';
+import { CrashGuard } from './crash-guard.tsx';
+import classes from './shell.module.css';
+import { Sidebar } from './sidebar.tsx';
+
+function CurrentScreen({ place }: { place: Place }) {
+  switch (place.screen) {
+    case 'home':
+      return <HomeScreen />;
+    case 'wizard':
+      return <WizardScreen id={place.id} />;
+    case 'runs':
+      return <RunsScreen />;
+    case 'run':
+      return <RunScreen id={place.id} />;
+    case 'connections':
+      return <ConnectionsScreen edit={place.edit} />;
+  }
+}
+
+export function App() {
+  const [place, go] = useState<Place>({ screen: 'home' });
+  return (
+    <GoContext value={go}>
+      <div className={classes.shell}>
+        <Sidebar place={place} />
+        <main>
+          {/* The key keeps one import's or run's state from being carried over to the next. */}
+          <CrashGuard key={JSON.stringify(place)}>
+            <CurrentScreen place={place} />
+          </CrashGuard>
+        </main>
+      </div>
+    </GoContext>
+  );
+}

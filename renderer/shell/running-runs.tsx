@@ -1,0 +1,31 @@
+import { Text, UnstyledButton } from '@mantine/core';
+import type { Run } from '../../core/contract/runs.ts';
+import { AccountBadge } from '../account/account-badge.tsx';
+import { useCall } from '../engine/calls.ts';
+import { useRun } from '../engine/use-run.ts';
+import { useGo } from '../navigation/place.ts';
+import { ProgressBar, rowsDoneText } from '../run/progress-bar.tsx';
+import classes from './shell.module.css';
+
+function RunningRun({ listed }: { listed: Run }) {
+  const go = useGo();
+  const run = useRun(listed.id).data ?? listed;
+  if (run.status !== 'running') return null;
+  return (
+    <UnstyledButton className={classes.running} onClick={() => go({ screen: 'run', id: run.id })}>
+      <Text size="xs" fw={600} truncate>
+        Sending {run.fileName}
+      </Text>
+      <ProgressBar run={run} size="sm" />
+      <Text size="xs" c="dimmed">
+        {rowsDoneText(run)}
+      </Text>
+      <AccountBadge account={run.connection} />
+    </UnstyledButton>
+  );
+}
+
+export function RunningRuns() {
+  const running = useCall('runs.list', { status: 'running', offset: 0, limit: 10 });
+  return running.data?.rows.map((run) => <RunningRun key={run.id} listed={run} />);
+}

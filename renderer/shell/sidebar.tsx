@@ -1,0 +1,47 @@
+import { Box, Group, NavLink, Text } from '@mantine/core';
+import { IconFileImport, IconHistory, IconPlugConnected } from '@tabler/icons-react';
+import { AppearanceSwitch } from '../appearance/appearance-switch.tsx';
+import logo from '../appearance/logo.svg';
+import { type Place, useGo } from '../navigation/place.ts';
+import { RunningRuns } from './running-runs.tsx';
+import classes from './shell.module.css';
+
+const SECTIONS = [
+  { label: 'Import', Icon: IconFileImport, screens: ['home', 'wizard'] },
+  { label: 'Runs', Icon: IconHistory, screens: ['runs', 'run'] },
+  { label: 'Connections', Icon: IconPlugConnected, screens: ['connections'] },
+] as const;
+
+export function Sidebar({ place }: { place: Place }) {
+  const go = useGo();
+  return (
+    <aside className={classes.sidebar} aria-label="Sidebar">
+      <Group h={56} px={8} gap={10} flex="none">
+        <img src={logo} alt="" width={26} height={26} />
+        <Text size="lg" fw={650}>
+          Muster
+        </Text>
+      </Group>
+      <Box component="nav" flex={1}>
+        {SECTIONS.map(({ label, Icon, screens }) => {
+          const active = screens.some((screen) => screen === place.screen);
+          return (
+            <NavLink
+              key={label}
+              component="button"
+              className={classes.link}
+              mb={2}
+              label={label}
+              leftSection={<Icon size={18} stroke={1.75} aria-hidden />}
+              active={active}
+              aria-current={active ? 'page' : undefined}
+              onClick={() => go({ screen: screens[0] })}
+            />
+          );
+        })}
+      </Box>
+      <RunningRuns />
+      <AppearanceSwitch />
+    </aside>
+  );
+}

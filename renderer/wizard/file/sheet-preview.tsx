@@ -1,0 +1,68 @@
+import { Group, Select, Table } from '@mantine/core';
+import { useState } from 'react';
+import { ScrollPanel } from '../../layout/screen.tsx';
+import { mask, sensitiveColumns } from '../../masking/mask.ts';
+import { RevealSwitch } from '../../masking/reveal-switch.tsx';
+import { counted } from '../../wording/quantities.ts';
+import type { StepProps } from '../step.tsx';
+import classes from './sheet-preview.module.css';
+
+function partOf(row: number, headingRow: number) {
+  if (row === headingRow) return 'headings';
+  return row < headingRow ? 'title' : 'carer';
+}
+
+export function SheetPreview({ draft, choose }: StepProps) {
+  const [revealed, setRevealed] = useState(false);
+  const sensitive = sensitiveColumns(draft);
+  const width = Math.max(0, ...draft.preview.map(({ cells }) => cells.length));
+  const columns = Array.from({ length: width }, (_, column) => column);
+
+  function shown(text: string, row: number, column: number) {
+    return !revealed && row !== draft.headingRow && sensitive.has(column) ? mask(text) : text;
+  }
+
+  return (
+    <>
+      <Group align="flex-end" gap="sm">
+        {draft.sheets.length > 1 && (
+          <Select
+            size="xs"
+            w={240}
+            label="Sheet"
+            data={draft.sheets.map(({ name, rows }) => ({
+              value: name,
+              label: `${name} (${counted(rows, 'row')})`,
+            }))}
+            value={draft.sheet}
+            onChange={(sheet) => sheet !== null && choose({ sheet })}
+          />
+        )}
+        <Select
+          size="xs"
+          w={140}
+          mr="auto"
+          label="Headings are in"
+          data={draft.preview.map(({ row }) => ({ value: String(row), label: `Row ${row}` }))}
+          value={String(draft.headingRow)}
+          onChange={(row) => choose({ headingRow: Number(row) })}
+        />
+        {sensitive.size > 0 && <RevealSwitch revealed={revealed} onChange={setRevealed} />}
+      </Group>
+      <ScrollPanel label="The first rows of the sheet">
+        <Table className={classes.sheet} withColumnBorders verticalSpacing={5}>
+          <Table.Tbody>
+            {draft.preview.map(({ row, cells }) => (
+              <Table.Tr key={row} data-part={partOf(row, draft.headingRow)}>
+                <Table.Th scope="row">{row}</Table.Th>
+                {columns.map((column) => (
+                  <Table.Td key={column}>{shown(cells[column] ?? '', row, column)}</Table.Td>
+                ))}
+              </Table.Tr>
+            ))}
+          </Table.Tbody>
+        </Table>
+      </ScrollPanel>
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+import { Button, Group, Text, Title } from '@mantine/core';
+import { IconArrowLeft, IconArrowRight } from '@tabler/icons-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { Import } from '../../core/contract/imports.ts';
+import { ScreenFooter } from '../layout/screen.tsx';
+import type { Choose } from './use-choose.ts';
+
+export interface StepProps {
+  draft: Import;
+  choose: Choose;
+}
+
+export function StepHeading({
+  title,
+  hint,
+  children,
+}: {
+  title: string;
+  hint?: string;
+  children?: ReactNode;
+}) {
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => heading.current?.focus(), []);
+  return (
+    <Group justify="space-between" align="flex-end" wrap="nowrap">
+      <div>
+        <Title order={2} ref={heading} tabIndex={-1}>
+          {title}
+        </Title>
+        {hint && (
+          <Text size="sm" c="dimmed">
+            {hint}
+          </Text>
+        )}
+      </div>
+      {children}
+    </Group>
+  );
+}
+
+interface StepFooterProps {
+  onBack(): void;
+  onNext?(): void;
+  /** Why the person cannot go on yet. */
+  blocker?: string;
+  note?: string;
+  /** Takes the place of Next. */
+  children?: ReactNode;
+}
+
+export function StepFooter({
+  onBack,
+  onNext,
+  blocker,
+  note = 'Nothing is sent until the last step.',
+  children,
+}: StepFooterProps) {
+  return (
+    <ScreenFooter>
+      <Button variant="default" leftSection={<IconArrowLeft size={16} aria-hidden />} onClick={onBack}>
+        Back
+      </Button>
+      <Text
+        role="status"
+        size="sm"
+        flex={1}
+        ta="right"
+        c={blocker ? 'orange' : 'dimmed'}
+        fw={blocker ? 550 : undefined}
+      >
+        {blocker ?? note}
+      </Text>
+      {children ?? (
+        <Button
+          rightSection={<IconArrowRight size={16} aria-hidden />}
+          disabled={!onNext || blocker !== undefined}
+          onClick={onNext}
+        >
+          Next
+        </Button>
+      )}
+    </ScreenFooter>
+  );
+}

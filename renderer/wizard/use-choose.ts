@@ -1,0 +1,34 @@
+import { useMutation } from '@tanstack/react-query';
+import type { Import, ImportChoices } from '../../core/contract/imports.ts';
+import { queryClient } from '../engine/cache.ts';
+import { ask } from '../engine/calls.ts';
+import { announceFailure } from '../feedback/failure.tsx';
+
+export type Choose = (choices: Partial<ImportChoices>) => void;
+
+/** Stores choices. Each shows at once, so that a quick second choice builds on the first. */
+export function useChoose(id: string): Choose {
+  const queryKey = ['imports.get', { id }];
+  const mutationKey = ['imports.choose', id];
+  const { mutate } = useMutation({
+    mutationKey,
+    scope: { id },
+    mutationFn: (choices: Partial<ImportChoices>) => ask('imports.choose', { id, choices }),
+    onSuccess(draft) {
+      const isLatest = queryClient.isMutating({ mutationKey }) === 1;
+      if (isLatest) queryClient.setQueryData(queryKey, draft);
+    },
+    onError(error) {
+      announceFailure(error);
+      return queryClient.invalidateQueries({ queryKey });
+    },
+  });
+  return (choices) => {
+    // The step waits for the engine, so that the next one never reads ahead of what is being stored.
+    queryClient.setQueryData<Import>(
+      queryKey,
+      (draft) => draft && { ...draft, ...choices, step: draft.step },
+    );
+    mutate(choices);
+  };
+}

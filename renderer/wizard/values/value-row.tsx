@@ -1,0 +1,87 @@
+import { Badge, Button, Group, Select, Table, Text } from '@mantine/core';
+import { IconCheck } from '@tabler/icons-react';
+import { FIELDS, type ListEntry } from '../../../core/contract/fields.ts';
+import type { SheetValue } from '../../../core/contract/imports.ts';
+import { counted } from '../../wording/quantities.ts';
+
+interface ValueRowProps {
+  value: SheetValue;
+  entries: ListEntry[];
+  onMatch(to: number | 'empty' | null): void;
+}
+
+export function ValueRow({
+  value: { field, text, rows, state, entry, suggestions },
+  entries,
+  onMatch,
+}: ValueRowProps) {
+  const { label } = FIELDS[field];
+  const nameOf = ({ id, name }: ListEntry) => (state === 'ambiguous' ? `${name} (ID ${id})` : name);
+  return (
+    <Table.Tr>
+      <Table.Td>
+        <Text fw={550} truncate title={text}>
+          {text}
+        </Text>
+        <Text size="xs" c="dimmed">
+          {label}, in {counted(rows, 'row')}
+        </Text>
+      </Table.Td>
+      <Table.Td>
+        <Select
+          searchable
+          aria-label={`${label} in OneTouch for ${text}`}
+          placeholder="Choose…"
+          nothingFoundMessage="OneTouch has nothing like that"
+          comboboxProps={{ keepMounted: false }}
+          error={state === 'ambiguous'}
+          data={[
+            ...entries.map((each) => ({ value: String(each.id), label: nameOf(each) })),
+            { value: 'empty', label: 'Leave it blank' },
+          ]}
+          value={state === 'chosen' ? String(entry?.id ?? 'empty') : null}
+          onChange={(to) => onMatch(to === null || to === 'empty' ? to : Number(to))}
+        />
+      </Table.Td>
+      <Table.Td>
+        {state === 'chosen' ? (
+          <Group gap="xs">
+            <Badge leftSection={<IconCheck size={14} aria-hidden />}>Matched</Badge>
+            <Button
+              size="compact-xs"
+              variant="subtle"
+              color="gray"
+              aria-label={`Undo the match for ${text}`}
+              onClick={() => onMatch(null)}
+            >
+              Undo
+            </Button>
+          </Group>
+        ) : (
+          <Group gap={6}>
+            {state === 'ambiguous' && (
+              <Text size="xs" c="red">
+                This is one entry’s name and another’s ID.
+              </Text>
+            )}
+            {state === 'unknown' && suggestions.length === 0 && (
+              <Text size="sm" c="dimmed">
+                Nothing similar in OneTouch
+              </Text>
+            )}
+            {suggestions.map((suggestion, rank) => (
+              <Button
+                key={suggestion.id}
+                size="xs"
+                variant={rank === 0 && state === 'unknown' ? 'light' : 'default'}
+                onClick={() => onMatch(suggestion.id)}
+              >
+                Use {nameOf(suggestion)}
+              </Button>
+            ))}
+          </Group>
+        )}
+      </Table.Td>
+    </Table.Tr>
+  );
+}

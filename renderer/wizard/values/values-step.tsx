@@ -1,0 +1,115 @@
+import { Button, Table, Text } from '@mantine/core';
+import { IconRefresh } from '@tabler/icons-react';
+import { useEffect, useEffectEvent, useState } from 'react';
+import type { SheetValue } from '../../../core/contract/imports.ts';
+import { AccountFailure } from '../../account/account-failure.tsx';
+import { useAction, useCall } from '../../engine/calls.ts';
+import { announceFailure } from '../../feedback/failure.tsx';
+import { NotLoaded } from '../../feedback/loaded.tsx';
+import { Notice } from '../../feedback/notice.tsx';
+import { ScreenBody, ScrollPanel } from '../../layout/screen.tsx';
+import { Pager, pageRange } from '../../paging/pager.tsx';
+import { counted } from '../../wording/quantities.ts';
+import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
+import { ValueRow } from './value-row.tsx';
+
+export function ValuesStep({ draft, choose, skipIfMatched }: StepProps & { skipIfMatched: boolean }) {
+  const { id } = draft;
+  const [page, setPage] = useState(1);
+  const query = useCall('imports.values', { id });
+  const match = useAction('imports.match', { queue: id, onError: announceFailure });
+  const read = useAction('imports.readAccount');
+  const inState = (state: SheetValue['state']) =>
+    query.data?.filter((value) => value.state === state).length ?? 0;
+  const toMatch = query.data?.filter(({ state }) => state !== 'exact');
+  const { offset, limit } = pageRange(page);
+
+  const skip = skipIfMatched && toMatch?.length === 0;
+  const goOn = useEffectEvent(() => choose({ step: 'review' }));
+  useEffect(() => {
+    if (skip) goOn();
+  }, [skip]);
+
+  return (
+    <>
+      <ScreenBody>
+        <StepHeading
+          title="Match your wording to OneTouch’s"
+          hint="Match each value once, and every row that has it is put right."
+        >
+          <Button
+            size="xs"
+            variant="default"
+            flex="none"
+            leftSection={<IconRefresh size={14} aria-hidden />}
+            loading={read.isPending}
+            onClick={() => read.mutate({ id })}
+          >
+            Read OneTouch’s lists again
+          </Button>
+        </StepHeading>
+        {read.error && (
+          <AccountFailure
+            error={read.error}
+            connectionId={draft.connectionId}
+            onRetry={() => read.mutate({ id })}
+          />
+        )}
+        {!toMatch && <NotLoaded query={query} />}
+        {toMatch?.length === 0 && <Notice tone="success">There is nothing to match.</Notice>}
+        {toMatch && toMatch.length > 0 && (
+          <>
+            <ScrollPanel label="Values to match">
+              <Table layout="fixed" stickyHeader verticalSpacing="xs">
+                <Table.Thead>
+                  <Table.Tr>
+                    <Table.Th>Your file says</Table.Th>
+                    <Table.Th w={240}>In OneTouch</Table.Th>
+                    <Table.Th>Match</Table.Th>
+                  </Table.Tr>
+                </Table.Thead>
+                <Table.Tbody>
+                  {toMatch.slice(offset, offset + limit).map((value) => (
+                    <ValueRow
+                      key={`${value.field}:${value.text}`}
+                      value={value}
+                      entries={draft.account?.lists[value.field] ?? []}
+                      onMatch={(to) =>
+                        match.mutate({ id, matches: [{ field: value.field, text: value.text, to }] })
+                      }
+                    />
+                  ))}
+                </Table.Tbody>
+              </Table>
+            </ScrollPanel>
+            <Pager page={page} total={toMatch.length} onChange={setPage} />
+          </>
+        )}
+        {inState('exact') > 0 && (
+          <Text size="sm" c="dimmed">
+            {counted(inState('exact'), 'value')} matched OneTouch’s own lists without help.
+          </Text>
+        )}
+        {draft.account?.notes.map((note) => (
+          <Notice key={note} tone="info">
+            {note}
+          </Notice>
+        ))}
+      </ScreenBody>
+      <StepFooter
+        blocker={
+          inState('ambiguous') > 0
+            ? `Choose for the ${counted(inState('ambiguous'), 'value')} that could mean two things.`
+            : undefined
+        }
+        note={
+          inState('unknown') > 0
+            ? `${counted(inState('unknown'), 'value')} not matched. You can go on, and fix those rows next.`
+            : undefined
+        }
+        onBack={() => choose({ step: 'columns' })}
+        onNext={toMatch && (() => choose({ step: 'review' }))}
+      />
+    </>
+  );
+}

@@ -1,0 +1,60 @@
+import { useState } from 'react';
+import { AccountReader } from '../account/account-reader.tsx';
+import { useCall } from '../engine/calls.ts';
+import { useConnection } from '../engine/use-connection.ts';
+import { NotLoaded } from '../feedback/loaded.tsx';
+import { Screen, ScreenBody } from '../layout/screen.tsx';
+import { OPERATION_LABELS } from '../wording/runs.ts';
+import { ColumnsStep } from './columns/columns-step.tsx';
+import { FileStep } from './file/file-step.tsx';
+import { ReviewStep } from './review/review-step.tsx';
+import { SendStep } from './send/send-step.tsx';
+import { StepFooter, type StepProps } from './step.tsx';
+import { StepTrail } from './step-trail.tsx';
+import { useChoose } from './use-choose.ts';
+import { ValuesStep } from './values/values-step.tsx';
+
+function CurrentStep(props: StepProps) {
+  const { draft, choose } = props;
+  const [{ step, cameFrom }, setTrail] = useState({ step: draft.step, cameFrom: draft.step });
+  if (step !== draft.step) setTrail({ step: draft.step, cameFrom: step });
+
+  if (draft.step === 'file') return <FileStep {...props} />;
+  if (draft.step === 'columns') return <ColumnsStep {...props} />;
+  if (!draft.account) {
+    return (
+      <>
+        <ScreenBody>
+          <AccountReader draft={draft} />
+        </ScreenBody>
+        <StepFooter onBack={() => choose({ step: 'columns' })} />
+      </>
+    );
+  }
+  if (draft.step === 'values')
+    return <ValuesStep {...props} skipIfMatched={cameFrom !== 'review' && cameFrom !== 'send'} />;
+  return draft.step === 'review' ? <ReviewStep {...props} /> : <SendStep {...props} />;
+}
+
+export function WizardScreen({ id }: { id: string }) {
+  const query = useCall('imports.get', { id });
+  const draft = query.data;
+  const choose = useChoose(id);
+  const account = useConnection(draft?.connectionId ?? null);
+  return (
+    <Screen
+      title={draft?.fileName ?? 'Import'}
+      subtitle={draft && OPERATION_LABELS[draft.operation]}
+      account={account}
+    >
+      {draft ? (
+        <>
+          <StepTrail step={draft.step} onStep={(step) => choose({ step })} />
+          <CurrentStep draft={draft} choose={choose} />
+        </>
+      ) : (
+        <NotLoaded query={query} />
+      )}
+    </Screen>
+  );
+}
