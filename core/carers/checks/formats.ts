@@ -1,6 +1,6 @@
 import { isValidPhoneNumber } from 'libphonenumber-js/max';
-import isEmailModule from 'validator/lib/isEmail.js';
-import isIbanModule from 'validator/lib/isIBAN.js';
+// Whole, because Node and Vitest disagree about the default export of validator/lib/isIBAN.js.
+import validator from 'validator';
 
 const PLACEHOLDER = /^(n\/?a|n\.a\.?|null|nil|none|[-–—]+)$/i;
 
@@ -9,12 +9,12 @@ export function isPlaceholder(text: string): boolean {
   return text.length <= 4 && PLACEHOLDER.test(text);
 }
 
-/** Nearly every address is this plain, and the library takes twenty times as long to say so. */
+/** Nearly every address is this plain, and the library takes far longer to say so. */
 const PLAIN_EMAIL = /^[\w+'-]+(\.[\w+'-]+)*@([a-z\d]+(-[a-z\d]+)*\.)+[a-z]{2,}$/i;
 
 export function isEmail(text: string): boolean {
   if (text.length <= 64 && PLAIN_EMAIL.test(text)) return true;
-  return text.includes('@') && isEmailModule.default(text);
+  return text.includes('@') && validator.isEmail(text);
 }
 
 /** The shape only: HMRC's specimen prefix QQ, which it never issues, passes. */
@@ -39,7 +39,7 @@ export function isSortCode(text: string): boolean {
 }
 
 export function isIban(text: string): boolean {
-  return /^[a-z]{2}\d\d/i.test(text) && isIbanModule.default(text);
+  return /^[a-z]{2}\d\d/i.test(text) && validator.isIBAN(text);
 }
 
 /** A phone number without its punctuation, and with 0 in place of the UK's or Ireland's country code. */

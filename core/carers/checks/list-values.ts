@@ -16,6 +16,9 @@ export interface ResolvedValue {
   suggestions: ListEntry[];
 }
 
+/** A column with more unknown values than this is the wrong column, and searching for each is slow. */
+const MOST_VALUES_HELPED = 500;
+
 /** The same for values that differ only in case and spaces. */
 export function valueKey(text: string): string {
   return text.normalize().toLowerCase().replace(/\s+/g, ' ').trim();
@@ -26,21 +29,39 @@ export function resolveListValue(
   field: Field,
   text: string,
   entries: ListEntry[],
-  { sendAs, match }: ListOptions,
+  options: ListOptions,
 ): ResolvedValue {
-  if (match === 'empty') return { state: 'chosen', entry: null, value: undefined, suggestions: [] };
-  const chosen = entries.find(({ id }) => id === match);
-  if (chosen) return { state: 'chosen', entry: chosen, value: chosen.id, suggestions: [] };
+  return createListResolver(field, entries, options.sendAs)(text, options.match);
+}
 
-  const named = sendAs === 'id' ? [] : entriesNamed(text, entries);
-  const id = sendAs === 'name' ? undefined : asId(text, sendAs);
-  const meant = [...new Set([...named, ...entries.filter((entry) => entry.id === id)])];
-  const [entry] = meant;
+/** `resolveListValue` for a whole column, reading the list only once. */
+export function createListResolver(
+  field: Field,
+  entries: ListEntry[],
+  sendAs: ListOptions['sendAs'],
+): (text: string, match: ListOptions['match']) => ResolvedValue {
+  const entriesNamed = indexByName(entries);
+  const byId = new Map<number | undefined, ListEntry>(entries.map((entry) => [entry.id, entry]));
+  let unknownCount = 0;
 
-  if (!entry)
-    return { state: 'unknown', entry: null, value: undefined, suggestions: suggest(field, text, entries) };
-  if (meant.length > 1) return { state: 'ambiguous', entry: null, value: undefined, suggestions: meant };
-  return { state: 'exact', entry, value: named.length > 0 ? entry.name : entry.id, suggestions: [] };
+  return (text, match) => {
+    if (match === 'empty') return { state: 'chosen', entry: null, value: undefined, suggestions: [] };
+    const chosen = byId.get(match);
+    if (chosen) return { state: 'chosen', entry: chosen, value: chosen.id, suggestions: [] };
+
+    const named = sendAs === 'id' ? [] : entriesNamed(text);
+    const numbered = sendAs === 'name' ? undefined : byId.get(asId(text, sendAs));
+    const meant = numbered && !named.includes(numbered) ? [...named, numbered] : named;
+    if (meant.length > 1) return { state: 'ambiguous', entry: null, value: undefined, suggestions: meant };
+
+    const [entry] = meant;
+    if (entry)
+      return { state: 'exact', entry, value: named.length > 0 ? entry.name : entry.id, suggestions: [] };
+
+    unknownCount++;
+    const suggestions = unknownCount <= MOST_VALUES_HELPED ? suggest(field, text, entries) : [];
+    return { state: 'unknown', entry: null, value: undefined, suggestions };
+  };
 }
 
 /** The ID that some digits are. `007` is more likely a code than ID 7, unless the mapping says otherwise. */
@@ -57,11 +78,18 @@ export function statusesOfType(text: string, statuses: ListEntry[]): ListEntry[]
 }
 
 /** "Health Care" finds "Healthcare" too, unless another entry has the spaces where the cell has them. */
-function entriesNamed(text: string, entries: ListEntry[]): ListEntry[] {
-  const key = valueKey(text);
-  const same = entries.filter(({ name }) => valueKey(name) === key);
-  if (same.length > 0) return same;
-  return entries.filter(({ name }) => closedUp(valueKey(name)) === closedUp(key));
+function indexByName(entries: ListEntry[]): (text: string) => ListEntry[] {
+  const byName = new Map<string, ListEntry[]>();
+  for (const entry of entries) {
+    const key = closedUp(valueKey(entry.name));
+    byName.set(key, [...(byName.get(key) ?? []), entry]);
+  }
+  return (text) => {
+    const key = valueKey(text);
+    const alike = byName.get(closedUp(key)) ?? [];
+    const same = alike.filter(({ name }) => valueKey(name) === key);
+    return same.length > 0 ? same : alike;
+  };
 }
 
 /** Spaces between digits stay: "Zone 1 2" is not "Zone 12". */

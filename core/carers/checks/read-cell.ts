@@ -3,7 +3,7 @@ import type { DateOrder, RowIssue } from '../../contract/mapping.ts';
 import type { CheckContext } from './check-context.ts';
 import { type DateFault, readDate } from './dates.ts';
 import { isPlaceholder } from './formats.ts';
-import { asId, type ResolvedValue, resolveListValue, statusesOfType, valueKey } from './list-values.ts';
+import { asId, createListResolver, type ResolvedValue, statusesOfType, valueKey } from './list-values.ts';
 import { dateWarning, textWarning } from './warnings.ts';
 import { inSentence, listed, quoted, subject } from './wording.ts';
 
@@ -151,15 +151,16 @@ function explainDateFault(fault: DateFault, order: DateOrder | null): [cause: st
 function listReader(field: Field, { mapping, lists, matches }: CheckContext): CellReader {
   const sendAs = mapping.find((mapped) => mapped.field === field)?.sendAs;
   const entries = lists[field];
+  const resolve = entries && createListResolver(field, entries, sendAs);
   // "Snr Carer" and "snr carer" are one problem, listed under the first spelling met.
   const spellings = new Map<string, string>();
 
   return (text) => {
     const key = valueKey(text);
     const match = matches[field]?.get(key);
-    if (!entries) return match === 'empty' ? EMPTY : readUnlisted(field, text, sendAs);
+    if (!resolve) return match === 'empty' ? EMPTY : readUnlisted(field, text, sendAs);
 
-    const resolved = resolveListValue(field, text, entries, { sendAs, match });
+    const resolved = resolve(text, match);
     if (resolved.state === 'exact' || resolved.state === 'chosen') return { value: resolved.value };
 
     const spelling = spellings.get(key) ?? text;

@@ -27,21 +27,21 @@ export function fitsContext(meaning: Meaning, column: Column, columns: Column[])
       return meaning === (besideAddress && !hasOther(column, columns, 'county') ? 'county' : 'area');
     case 'state':
       return columns.some((each) => means(each, ADDRESS));
-    case 'branch':
     case 'branch name':
       return !neighbours.some(({ words }) => words.some((word) => /^(bank|sort|iban|bic)$/.test(word)));
+    // Further along, a bare "Reference" or "Code" is usually the bank payment's.
     case 'reference':
     case 'code':
-      return column.index === 0;
-    // Alone, these count the rows, and the count changes whenever the sheet is sorted.
+      return column.words.length > 1 || column.index === 0;
+    // A bare "No." counts the rows, and changes whenever the sheet is sorted.
     case 'number':
-      return column.words.includes('employee');
+      return column.words.length > 1;
   }
   const isPlainPhone = column.meanings.has('phone_mobile') && column.meanings.has('phone_home');
   return !(isPlainPhone && meaning === 'phone_mobile' && areLandlines(column.values));
 }
 
-/** The plain "Phone" and "Address" that follow "Next of kin" are that person's. */
+/** The plain "Phone" and "Address" that follow "Next of kin" or "Bank name" are not the carer's. */
 export function otherPeoplesColumns(columns: Column[]): Set<Column> {
   const theirs = new Set<Column>();
   let inTheirBlock = false;
@@ -50,6 +50,8 @@ export function otherPeoplesColumns(columns: Column[]): Set<Column> {
     if (words.some((word) => CONTACT_PEOPLE.has(word))) {
       // "Emergency phone" shows that this sheet says so when a column is theirs.
       inTheirBlock = !words.some((word) => /^(phone|mobile|number|email|address|code)$/.test(word));
+    } else if (words.join(' ') === 'bank name') {
+      inTheirBlock = true;
     } else if (inTheirBlock && means(column, [...CONTACT, ...NAMES]) && !words.includes('employee')) {
       theirs.add(column);
     } else {
@@ -63,7 +65,7 @@ function vagueWording({ words }: Column): string {
   return words.filter((word) => !FILLER.has(word)).join(' ');
 }
 
-/** "Title" is Mrs in payroll and Care Assistant in most other systems. */
+/** "Employee title" is Mrs in payroll and Care Assistant in most other systems. */
 function holdsHonorifics(column: Column, columns: Column[]): boolean {
   if (column.values.length > 0) return share(column.values, isTitle) >= 0.5;
   if (hasOther(column, columns, 'position')) return true;

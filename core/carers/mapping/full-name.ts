@@ -1,13 +1,15 @@
 export interface SplitName {
   first: string;
   last: string;
-  /** Nothing in the name shows where the surname begins, so the last word was taken. */
+  /** Nothing in the name shows for certain where the surname begins. */
   guessed: boolean;
 }
 
 const TITLE =
   /^(mr|mrs|miss|ms|mx|dr|doctor|prof|professor|rev|revd|fr|sr|sister|sir|dame|lady|lord|master)\.?$/i;
 const SUFFIX = /^(jr|jnr|sr|snr|ii|iii|iv)\.?$/i;
+/** "Ann Testa, RGN" has the shape of "Testa, Ann". */
+const QUALIFICATION = /^([A-Z]{2,4}|[BM]Sc|PhD)$/;
 /** Words that begin a surname. */
 const PARTICLES = new Set(
   `o ó ní ni nic mac mc mhic mag uí ui ua ap de del della di da das do dos du des la le van von der den
@@ -26,7 +28,7 @@ export function splitFullName(name: string): SplitName {
   return {
     first: withoutTitles(afterComma).join(' '),
     last: withoutTitles(beforeComma).join(' '),
-    guessed: false,
+    guessed: beforeComma.length > 1 && QUALIFICATION.test(afterComma.join(' ')),
   };
 }
 

@@ -29,15 +29,30 @@ const RULES = Object.entries(HEADING_RULES).map(([meaning, { names, allows = '' 
   allows: wordSet(allows),
 }));
 
+/** Brackets that only say how to fill a column in: "(as on passport)". Their words rule nothing out. */
+const ADVICE = /\((?:as (?:on|per|shown|it)|incl|with|e\.?g|if |max|must|format)[^)]*\)/gi;
+/** Brackets that list choices or limits, "(M/F)", and the indexes in an API's paths. */
+const HINT = /\([^)]*(?:[/,]|\b(?:only|or|chars?|digits)\b)[^)]*\)|\[\d*\]|\.0\b/gi;
+const PATH_SEPARATOR = /(?<=\w{2})\.(?=[a-z])|\s*[:>]+\s*|\s[-–|]\s/i;
+/** The records inside which an API or a report keeps a person's own details. */
+const SECTIONS = wordSet(`personal private contact employment job about home attributes fields properties
+  record core hr custom legal name address demographics identity payroll financial user`);
+
 /** All that one heading says, without the other headings or the values. */
 export function readHeading(text: string): Heading {
   const plain = text.trim().toLowerCase();
   if (text.length > LONGEST_HEADING || RESULT_FILE_HEADINGS.has(plain)) {
     return { words: [], own: undefined, ruledOut: true, meanings: new Map() };
   }
-  const words = headingWords(text);
+  const unadvised = text.replace(ADVICE, '');
+  const words = headingWords(unadvised);
   const ruledOut = words.some((word) => RULED_OUT.has(word));
-  return { words, own: OWN_NAMES.get(plain), ruledOut, meanings: ruledOut ? new Map() : meaningsOf(text) };
+  return {
+    words,
+    own: OWN_NAMES.get(plain),
+    ruledOut,
+    meanings: ruledOut ? new Map() : meaningsOf(unadvised),
+  };
 }
 
 /** Reads the whole heading if it can, since "Phone (home)" needs its brackets, and then less and less of it. */
@@ -49,14 +64,6 @@ function meaningsOf(text: string): Map<Meaning, number> {
   return new Map();
 }
 
-/** Brackets that explain how to fill a column in, as opposed to which column it is. */
-const HINT =
-  /[([](?=[^)\]]*(?:[/,]|\b(?:e\.?g|if|max|must|format|only|or|chars?|digits)\b))[^)\]]*[)\]]|\[\d*\]|\.0\b/gi;
-const PATH_SEPARATOR = /(?<=\w{2})\.(?=[a-z])|\s*[:>]+\s*|\s[-–|]\s/i;
-/** The records inside which an API or a report keeps a person's own details. */
-const SECTIONS = wordSet(`personal private contact employment work job about home root attributes fields
-  properties record core hr custom legal name address demographics identity payroll bank financial`);
-
 function wordings(text: string): string[] {
   const unhinted = text.replace(HINT, '');
   const path = unhinted.split(PATH_SEPARATOR);
@@ -65,7 +72,7 @@ function wordings(text: string): string[] {
   return result;
 }
 
-/** `job.id` and `bank.name` are the job's and the bank's, so a section cannot be dropped from a vague word. */
+/** `job.id` and `address.name` are the job's and the address's, so a section cannot be dropped from a vague word. */
 function isOwnSection(section: string, rest: string[]): boolean {
   const isVague = /^(id|name|code|number|reference|status|address|branch)$/.test(
     headingWords(rest.join(' ')).join(' '),

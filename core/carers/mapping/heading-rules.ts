@@ -14,8 +14,8 @@ export interface HeadingRule {
 }
 
 const NAME = 'name legal official full personal';
-const PHONE = 'phone number contact personal private 1';
-const EMAIL = 'address contact id';
+const PHONE = 'user phone number contact personal private 1';
+const EMAIL = 'user address contact id';
 const HOME = 'address home residential residence permanent personal private postal mailing contact physical';
 const BANK = 'bank account banking building society soc payment personal uk 1';
 const LISTED = 'name description label';
@@ -29,17 +29,23 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'payroll|works|pay number|reference|id',
       'payroll code',
       'unique id|reference|number|code|key',
-      'hr|hris|employment|work|clock|file number|reference',
+      'hr|hris|employment|clock|file number|reference',
       'hr|hris|internal|export|import id|code',
       'eid|urn|pernr',
       'candidate|applicant|user|badge id|number|reference',
       'id',
       'reference|code|number',
     ],
-    allows: 'unique payroll system internal number',
+    allows: 'unique payroll system internal number in company',
   },
-  firstname: { names: ['first|given|christian|fore name', 'forename', 'first|given'], allows: `${NAME} 1` },
-  lastname: { names: ['surname', 'last|family name', 'last'], allows: `${NAME} last family` },
+  firstname: {
+    names: ['first|given|christian|fore name', 'forename', 'first|given'],
+    allows: `${NAME} user 1`,
+  },
+  lastname: {
+    names: ['surname', 'last|family name', 'last', 'second name'],
+    allows: `${NAME} user last family`,
+  },
   fullName: { names: ['full|legal|complete name', 'name', 'employee', 'display name'], allows: NAME },
   title: {
     names: ['salutation|honorific', 'title', 'prefix'],
@@ -50,7 +56,10 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
     allows: 'name first given also preferred',
   },
   dob: { names: ['birth date|day', 'dob'], allows: 'personal date birth' },
-  sex: { names: ['sex|gender', 'male female'], allows: 'sex gender legal personal code m f hmrc at birth' },
+  sex: {
+    names: ['sex|gender', 'male female'],
+    allows: 'sex gender legal personal code m f hmrc at birth identity self',
+  },
   nationality: { names: ['nationality', 'citizenship'], allows: 'country personal name code 1' },
   ni_number: {
     names: ['ni|nino|nin', 'national|nat insurance|ins'],
@@ -59,10 +68,10 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
   pps: { names: ['pps|ppsn', 'personal public service', 'rsi|prsi number'], allows: 'number irish pps ppsn' },
   primary_email: {
     names: ['email', 'work|company|corporate email', 'personal|home|private email'],
-    allows: `${EMAIL} 1 preferred login`,
+    allows: `${EMAIL} 1 preferred login for payslip payslips`,
   },
   secondary_email: {
-    names: ['other|2 email', 'personal|home|private email', 'work|company|corporate email'],
+    names: ['other|second|2 email', 'personal|home|private email', 'work|company|corporate email'],
     allows: `${EMAIL} personal`,
   },
   unique_email: { names: ['unique email'], allows: 'must be' },
@@ -71,19 +80,29 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
     allows: `${PHONE} home sms`,
   },
   phone_home: {
-    names: ['home|evening|house|residence phone|number', 'landline', 'land line', 'phone', 'contact number'],
+    names: [
+      'home|evening phone|number',
+      'house|residence phone',
+      'landline',
+      'land line',
+      'phone',
+      'contact number',
+    ],
     allows: `${PHONE} home`,
   },
   phone_work: {
-    names: ['work|company|desk phone|landline', 'work contact number', 'work|company mobile'],
+    names: ['work|office|company|desk phone|landline', 'work|office contact number', 'work|company mobile'],
     allows: 'phone number contact direct 1',
   },
   address: {
-    names: ['address|street 1|first', 'street', 'address', 'line 1'],
-    allows: `${HOME} street line full name number house`,
+    names: ['address|street 1|first', 'street', 'address', 'line 1', 'house number street'],
+    allows: `${HOME} street line full name house`,
   },
-  addressLine: { names: ['address|street|line 2|3|4|5|other|third'], allows: `${HOME} street line` },
-  building: { names: ['house|building|flat|apartment number|name'], allows: `${HOME} name number` },
+  addressLine: { names: ['address|street|line 2|3|4|5|second|third'], allows: `${HOME} street line` },
+  building: {
+    names: ['house|building|flat|apartment|apt number|name', 'street number'],
+    allows: `${HOME} name number`,
+  },
   town: {
     names: ['town|city', 'locality|municipality', 'suburb|village'],
     allows: `${HOME} town city suburb post name line 3 4`,
@@ -132,15 +151,18 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
     allows: `${LISTED} job title position role employment held`,
   },
   location: {
-    names: ['location', 'site|workplace', 'place work', 'work', 'base', 'location|site id|code'],
-    allows: `${LISTED} work home base job employment`,
+    names: ['location', 'site|workplace', 'place work', 'office|base', 'location|site id|code'],
+    allows: `${LISTED} work office home base job employment`,
   },
   branch: { names: ['branch', 'branch id'], allows: `${LISTED} work home` },
   area: {
     names: ['area', 'zone|patch|territory', 'region', 'area id'],
     allows: `${LISTED} work care service covered`,
   },
-  status: { names: ['status', 'employment|work status', 'active inactive', 'status id'], allows: LISTED },
+  status: {
+    names: ['status', 'employment|work status', 'active inactive', 'status id'],
+    allows: `${LISTED} user`,
+  },
   recruitment_source: {
     names: [
       'recruitment|hire|application|referral|sourcing source|channel',

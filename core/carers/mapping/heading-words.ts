@@ -25,6 +25,7 @@ export function headingWords(heading: string): string[] {
     .toLowerCase()
     .replace(/\be[-_ ]mail/g, 'email')
     .replace(/\bsur[-_ ]name/g, 'surname')
+    .replace(/\b(care|support)[-_ ]?worker|\bteam[-_ ]?member/g, 'employee')
     .replaceAll('#', ' number ');
   return (spaced.match(/1st|2nd|\p{L}+|\d+/gu) ?? [])
     .flatMap((word) => splitCompound(word) ?? word)

@@ -17,8 +17,9 @@ interface Candidate {
 
 type Chosen = Map<Meaning, Column>;
 
-const OWN_NAME_RANK = -1;
+const OWN_NAME_RANK = -2;
 const VALUES_ONLY_RANK = 100;
+const WORKPLACE = /^(work|office|company|branch|location|site|bank)$/;
 
 /** The mapping that the headings and values point to. A column in doubt is left for the person. */
 export function suggestMapping(table: Table): Mapping {
@@ -49,8 +50,10 @@ export function findLeavingDateColumn(table: Table): number | null {
 function findCandidates(columns: Column[]): Candidate[] {
   const otherPeoples = otherPeoplesColumns(columns);
   return columns.flatMap((column): Candidate[] => {
-    if (column.ruledOut || otherPeoples.has(column)) return [];
-    if (column.own) return [{ column, meaning: column.own, rank: OWN_NAME_RANK }];
+    const isAnothers = otherPeoples.has(column);
+    // Muster's own files use these headings, and must come back as they went out.
+    if (column.own) return [{ column, meaning: column.own, rank: OWN_NAME_RANK + Number(isAnothers) }];
+    if (column.ruledOut || isAnothers) return [];
 
     const byHeading = [...column.meanings]
       .filter(
@@ -60,7 +63,8 @@ function findCandidates(columns: Column[]): Candidate[] {
     if (byHeading.length > 0) return byHeading;
 
     const meaning = meaningOfValues(column.values);
-    return meaning ? [{ column, meaning, rank: VALUES_ONLY_RANK }] : [];
+    const isWorkplace = meaning === 'postcode' && column.words.some((word) => WORKPLACE.test(word));
+    return meaning && !isWorkplace ? [{ column, meaning, rank: VALUES_ONLY_RANK }] : [];
   });
 }
 
@@ -70,7 +74,7 @@ function chooseColumns(candidates: Candidate[]): Chosen {
   const taken = new Set<Column>();
   // "Personal email" is the second email only once another column is the first.
   const waits = ({ meaning, column }: Candidate) =>
-    Number(meaning === 'secondary_email' && column.meanings.has('primary_email'));
+    Number(meaning === 'secondary_email' && !column.own && column.meanings.has('primary_email'));
 
   for (const { column, meaning } of candidates.toSorted((a, b) => waits(a) - waits(b) || a.rank - b.rank)) {
     if (chosen.has(meaning) || taken.has(column)) continue;

@@ -10,9 +10,9 @@ export function share(values: string[], test: Test): number {
   return values.length === 0 ? 0 : values.filter(test).length / values.length;
 }
 
-/** Each value is used twice or more, on average. Two rows are too few to tell from a repeated row. */
+/** Each value is used more than twice on average, which a list pasted in twice would not explain. */
 export function mostlyRepeats(values: string[]): boolean {
-  return values.length > 2 && new Set(values).size <= values.length / 2;
+  return new Set(values).size < values.length / 2;
 }
 
 const isEmailLike: Test = (value) => /^[^\s@]+@[^\s@]+$/.test(value);
@@ -28,7 +28,7 @@ const PLAUSIBLE: Partial<Record<Meaning, Test>> = {
   external_id: (value) => !isYesOrNo(value),
   firstname: isWords,
   lastname: isWords,
-  fullName: isWords,
+  fullName: (value) => isWords(value) && !hasDigit(value) && !isYesOrNo(value),
   dob: hasDigit,
   date_start: hasDigit,
   leavingDate: hasDigit,
@@ -60,7 +60,8 @@ const TELLTALES: [Meaning, Test][] = [
   ['pps', isPpsNumber],
   ['bank_iban', isIban],
   ['primary_email', isEmailLike],
-  ['postcode', isPostcode],
+  // A staff number such as E001234 has the shape of an Eircode.
+  ['postcode', (value) => isPostcode(value) && !/^[a-z]\d+$/i.test(value)],
 ];
 
 /** What the values can only be, whatever the heading. Repeated ones are an office's, not each carer's. */

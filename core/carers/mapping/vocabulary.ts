@@ -15,7 +15,7 @@ const SPELLINGS = {
   date: 'dt dte',
   birth: 'born',
   start: 'started starting starts',
-  hire: 'hired hiring',
+  hire: 'hired hiring rehire',
   join: 'joined joining',
   commence: 'commenced commencement commencing',
   leave: 'leaving leaver left',
@@ -28,9 +28,10 @@ const SPELLINGS = {
   line: 'ln lines',
   account: 'acc acct ac accounts',
   sort: 'sorting',
-  work: 'business office',
+  work: 'business biz',
   preferred: 'pref',
-  other: 'alt alternate alternative additional secondary second 2nd backup',
+  other: 'alt alternate alternative additional secondary backup',
+  second: '2nd',
   first: '1st',
   note: 'notes comment comments remark remarks',
   transport: 'transportation travel',
@@ -51,9 +52,9 @@ export const STANDARD_WORDS = new Map(
 );
 
 /** Words that may stand in any heading without changing what the column holds. */
-export const FILLER = wordSet(`employee candidate applicant user individual your their the of s is a or and
+export const FILLER = wordSet(`employee candidate applicant individual your their the of s is a or and
   what please enter current primary main default required mandatory optional details info information data
-  value text field profile basic general`);
+  value text field profile basic general root`);
 
 /** The people whose details most often follow the carer's under the same plain headings. */
 export const CONTACT_PEOPLE = wordSet('emergency kin nok ice relationship relation referee');
