@@ -64,7 +64,7 @@ it.each(['Europe/London', 'Pacific/Auckland', 'America/Los_Angeles', 'Pacific/Ap
   },
 );
 
-it('reads back any day, however it is written', () => {
+it('reads back any day, however it is written', async () => {
   const property = fc.property(days, (date) => {
     const [year = '', month, day] = date.split('-');
     const serial = Date.parse(date) / 86_400_000 + 25_569;
@@ -80,15 +80,15 @@ it('reads back any day, however it is written', () => {
     }
     expect(read(`${month}/${day}/${year}`, { order: 'mdy' })).toEqual({ date });
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
-it('gives the right day or none while the order is undecided', () => {
+it('gives the right day or none while the order is undecided', async () => {
   const property = fc.property(days, fc.boolean(), (date, dayFirst) => {
     const [year, month, day] = date.split('-');
     const text = dayFirst ? `${day}/${month}/${year}` : `${month}/${day}/${year}`;
     const readsBothWays = Number(day) <= 12 && day !== month;
     expect(read(text, { order: null })).toEqual(readsBothWays ? { fault: 'eitherOrder' } : { date });
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
