@@ -1,5 +1,5 @@
 import { Group, Pagination, Text } from '@mantine/core';
-import { figure } from '../wording/quantities.ts';
+import { figure } from '../wording/figures.ts';
 
 export const PAGE_SIZE = 50;
 

@@ -1,6 +1,7 @@
 import { Text, UnstyledButton } from '@mantine/core';
 import type { Review, RowFilter } from '../../core/contract/imports.ts';
-import { counted, figure } from '../wording/quantities.ts';
+import { counted } from '../../core/contract/words.ts';
+import { figure } from '../wording/figures.ts';
 import classes from './row-editor.module.css';
 import { SeverityIcon } from './severity-icon.tsx';
 

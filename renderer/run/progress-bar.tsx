@@ -1,6 +1,7 @@
 import { type MantineSize, Progress } from '@mantine/core';
 import type { Run } from '../../core/contract/runs.ts';
-import { counted, figure } from '../wording/quantities.ts';
+import { counted } from '../../core/contract/words.ts';
+import { figure } from '../wording/figures.ts';
 
 function tally({ counts }: Run) {
   const total = Object.values(counts).reduce((sum, count) => sum + count, 0);

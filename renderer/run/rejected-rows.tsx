@@ -1,12 +1,12 @@
 import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import type { Import } from '../../core/contract/imports.ts';
+import { counted } from '../../core/contract/words.ts';
 import { AccountReader } from '../account/account-reader.tsx';
 import { useCall } from '../engine/calls.ts';
 import { Loaded } from '../feedback/loaded.tsx';
 import { useDialog } from '../feedback/use-dialog.ts';
 import { RowEditor } from '../row-editor/row-editor.tsx';
 import { SendForm } from '../sending/send-form.tsx';
-import { counted } from '../wording/quantities.ts';
 import { ExchangeButton } from './exchange.tsx';
 
 function useRejected(opened: Import) {

@@ -1,9 +1,9 @@
 import { Button } from '@mantine/core';
 import type { Run } from '../../core/contract/runs.ts';
+import { counted } from '../../core/contract/words.ts';
 import { useRun } from '../engine/use-run.ts';
 import { Notice } from '../feedback/notice.tsx';
 import { useGo } from '../navigation/place.ts';
-import { counted } from '../wording/quantities.ts';
 import { StopNotice } from './stop-notice.tsx';
 
 /** Fixing a stopped run's rejected rows must not let its unsent rows be forgotten. */

@@ -5,7 +5,7 @@ import { useCall } from '../engine/calls.ts';
 import { Loaded } from '../feedback/loaded.tsx';
 import { ScreenBody, ScreenFooter } from '../layout/screen.tsx';
 import { useGo } from '../navigation/place.ts';
-import { figure } from '../wording/quantities.ts';
+import { figure } from '../wording/figures.ts';
 import { AllRows } from './all-rows.tsx';
 import { RejectedRows, SendRejected } from './rejected-rows.tsx';
 import { RunNotices } from './run-notices.tsx';

@@ -1,6 +1,6 @@
 import { Group, Text } from '@mantine/core';
 import { OUTCOMES, type Run } from '../../core/contract/runs.ts';
-import { figure } from '../wording/quantities.ts';
+import { figure } from '../wording/figures.ts';
 import { OUTCOME_LOOKS } from '../wording/runs.ts';
 
 export function Totals({ run: { counts, operation, status } }: { run: Run }) {

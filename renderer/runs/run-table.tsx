@@ -3,7 +3,7 @@ import { OUTCOMES, type Run } from '../../core/contract/runs.ts';
 import { AccountBadge } from '../account/account-badge.tsx';
 import { ScrollPanel } from '../layout/screen.tsx';
 import { useGo } from '../navigation/place.ts';
-import { figure } from '../wording/quantities.ts';
+import { figure } from '../wording/figures.ts';
 import { OPERATION_LABELS, OUTCOME_LOOKS, STATUS_LABELS } from '../wording/runs.ts';
 import { moment } from '../wording/times.ts';
 

@@ -3,11 +3,12 @@ import { IconSend } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import type { Import, Review } from '../../core/contract/imports.ts';
 import { runOptionsSchema } from '../../core/contract/runs.ts';
+import { counted } from '../../core/contract/words.ts';
 import { AccountFailure } from '../account/account-failure.tsx';
 import { useAction } from '../engine/calls.ts';
 import { useConnection } from '../engine/use-connection.ts';
 import { useGo } from '../navigation/place.ts';
-import { counted, figure } from '../wording/quantities.ts';
+import { figure } from '../wording/figures.ts';
 import { AdvancedOptions } from './advanced-options.tsx';
 import { SendSummary } from './send-summary.tsx';
 

@@ -12,7 +12,7 @@ import type { ReactNode } from 'react';
 import type { Connection } from '../../core/contract/connections.ts';
 import { FIELDS } from '../../core/contract/fields.ts';
 import type { Import, Review } from '../../core/contract/imports.ts';
-import { counted, listed } from '../wording/quantities.ts';
+import { counted, listed } from '../../core/contract/words.ts';
 import { roughly } from '../wording/times.ts';
 
 function Fact({ icon: FactIcon, title, children }: { icon: Icon; title?: string; children: ReactNode }) {

@@ -1,4 +1,4 @@
-import { counted } from './quantities.ts';
+import { counted } from '../../core/contract/words.ts';
 
 const momentFormat = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
 const dayFormat = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long', timeZone: 'UTC' });

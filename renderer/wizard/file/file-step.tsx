@@ -1,10 +1,10 @@
 import { Anchor, Group, Input, SegmentedControl, Select, SimpleGrid } from '@mantine/core';
 import { operationSchema } from '../../../core/contract/runs.ts';
+import { counted } from '../../../core/contract/words.ts';
 import { useCall } from '../../engine/calls.ts';
 import { Failure } from '../../feedback/failure.tsx';
 import { ScreenBody } from '../../layout/screen.tsx';
 import { useGo } from '../../navigation/place.ts';
-import { counted } from '../../wording/quantities.ts';
 import { OPERATION_LABELS } from '../../wording/runs.ts';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
 import { HiddenRowsQuestion } from './hidden-rows-question.tsx';

@@ -1,6 +1,6 @@
 import { Group, Radio } from '@mantine/core';
+import { counted } from '../../../core/contract/words.ts';
 import { Notice } from '../../feedback/notice.tsx';
-import { counted } from '../../wording/quantities.ts';
 import type { StepProps } from '../step.tsx';
 
 export function HiddenRowsQuestion({ draft, choose }: StepProps) {

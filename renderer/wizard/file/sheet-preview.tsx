@@ -1,9 +1,9 @@
 import { Group, Select, Table } from '@mantine/core';
 import { useState } from 'react';
+import { counted } from '../../../core/contract/words.ts';
 import { ScrollPanel } from '../../layout/screen.tsx';
 import { mask, sensitiveColumns } from '../../masking/mask.ts';
 import { RevealSwitch } from '../../masking/reveal-switch.tsx';
-import { counted } from '../../wording/quantities.ts';
 import type { StepProps } from '../step.tsx';
 import classes from './sheet-preview.module.css';
 

@@ -1,9 +1,10 @@
 import type { Review } from '../../../core/contract/imports.ts';
+import { counted } from '../../../core/contract/words.ts';
 import { useCall } from '../../engine/calls.ts';
 import { Loaded } from '../../feedback/loaded.tsx';
 import { ScreenBody } from '../../layout/screen.tsx';
 import { RowEditor } from '../../row-editor/row-editor.tsx';
-import { counted, figure } from '../../wording/quantities.ts';
+import { figure } from '../../wording/figures.ts';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
 
 function titleFor({ ready, problems }: Review['counts']): string {

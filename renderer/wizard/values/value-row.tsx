@@ -2,7 +2,7 @@ import { Badge, Button, Group, Select, Table, Text } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import { FIELDS, type ListEntry } from '../../../core/contract/fields.ts';
 import type { SheetValue } from '../../../core/contract/imports.ts';
-import { counted } from '../../wording/quantities.ts';
+import { counted } from '../../../core/contract/words.ts';
 
 interface ValueRowProps {
   value: SheetValue;

@@ -2,6 +2,7 @@ import { Button, Table, Text } from '@mantine/core';
 import { IconRefresh } from '@tabler/icons-react';
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { SheetValue } from '../../../core/contract/imports.ts';
+import { counted } from '../../../core/contract/words.ts';
 import { AccountFailure } from '../../account/account-failure.tsx';
 import { useAction, useCall } from '../../engine/calls.ts';
 import { announceFailure } from '../../feedback/failure.tsx';
@@ -9,7 +10,6 @@ import { NotLoaded } from '../../feedback/loaded.tsx';
 import { Notice } from '../../feedback/notice.tsx';
 import { ScreenBody, ScrollPanel } from '../../layout/screen.tsx';
 import { Pager, pageRange } from '../../paging/pager.tsx';
-import { counted } from '../../wording/quantities.ts';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
 import { ValueRow } from './value-row.tsx';
 

@@ -1,0 +1,4 @@
+/** "1,779". */
+export function figure(count: number): string {
+  return count.toLocaleString('en-GB');
+}
