@@ -1,0 +1,134 @@
+import tls from 'node:tls';
+import { Agent, type Dispatcher, ProxyAgent } from 'undici';
+import type { Clock } from '../system/clock.ts';
+
+const TIMEOUT_MS = 30_000;
+const MAX_REPLY_BYTES = 100 * 1024 * 1024;
+
+export interface HttpRequest {
+  method: 'GET' | 'POST';
+  url: URL;
+  headers: Record<string, string>;
+  body?: string;
+}
+
+export interface HttpReply {
+  kind: 'reply';
+  status: number;
+  headers: Record<string, string | string[] | undefined>;
+  text: string;
+}
+
+export interface NoAnswer {
+  kind: 'unanswered';
+  /** Finishes the sentence "It could not be reached: …". */
+  cause: string;
+  /** False when no connection was made, so that the request cannot have been applied. */
+  left: boolean;
+}
+
+const CAUSES: Record<string, string> = {
+  ECONNREFUSED: 'nothing is answering at that address',
+  ENOTFOUND: 'its address could not be found',
+  EAI_AGAIN: 'its address could not be found',
+  ENETUNREACH: 'this computer has no network connection',
+  ECONNRESET: 'the connection was dropped',
+  EPIPE: 'the connection was dropped',
+  UND_ERR_SOCKET: 'the connection was dropped',
+  UND_ERR_CONNECT_TIMEOUT: 'the connection timed out',
+};
+
+/** The one way out to the network. It never retries and never follows a redirect. */
+export class Transport {
+  readonly #proxyFor: (url: string) => Promise<string | null>;
+  readonly #clock: Clock;
+  readonly #plain = new Agent();
+  readonly #secure = new Map<string | null, Dispatcher>();
+
+  constructor(proxyFor: (url: string) => Promise<string | null>, clock: Clock) {
+    this.#proxyFor = proxyFor;
+    this.#clock = clock;
+  }
+
+  /** `onLeave` is called as the request is written to an open connection. */
+  async send(request: HttpRequest, onLeave: () => void): Promise<HttpReply | NoAnswer> {
+    const dispatcher = await this.#dispatcherFor(request.url);
+    const deadline = this.#clock.deadline(TIMEOUT_MS);
+    try {
+      return await dispatch(dispatcher, request, deadline.signal, onLeave);
+    } finally {
+      deadline.clear();
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#plain, ...this.#secure.values()].map((dispatcher) => dispatcher.destroy()));
+  }
+
+  async #dispatcherFor(url: URL): Promise<Dispatcher> {
+    // Plain http only ever goes to this computer, and a proxy could read it.
+    if (url.protocol === 'http:') return this.#plain;
+    const proxy = await this.#proxyFor(url.href);
+    let dispatcher = this.#secure.get(proxy);
+    if (!dispatcher) {
+      const trust = { secureContext: systemTrust() };
+      dispatcher = proxy
+        ? new ProxyAgent({ uri: proxy, requestTls: trust, proxyTls: trust })
+        : new Agent({ connect: trust });
+      this.#secure.set(proxy, dispatcher);
+    }
+    return dispatcher;
+  }
+}
+
+/** Offices that inspect traffic put their own authority in the system's store, which Node 20 cannot read. */
+function systemTrust(): tls.SecureContext {
+  const ca = tls.getCACertificates && [
+    ...tls.getCACertificates('default'),
+    ...tls.getCACertificates('system'),
+  ];
+  return tls.createSecureContext({ ca });
+}
+
+// undici's `request` hides the moment of sending, which the pace is measured from.
+function dispatch(
+  dispatcher: Dispatcher,
+  { method, url, headers, body }: HttpRequest,
+  deadline: AbortSignal,
+  onLeave: () => void,
+): Promise<HttpReply | NoAnswer> {
+  return new Promise((resolve) => {
+    const reply: HttpReply = { kind: 'reply', status: 0, headers: {}, text: '' };
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    let underWay: Dispatcher.DispatchController | undefined;
+    const giveUp = (cause: string) => resolve({ kind: 'unanswered', cause, left: underWay !== undefined });
+
+    deadline.addEventListener('abort', () => {
+      giveUp(`it did not answer in ${TIMEOUT_MS / 1000} seconds`);
+      underWay?.abort(deadline.reason);
+    });
+    dispatcher.dispatch(
+      { method, origin: url.origin, path: url.pathname + url.search, headers, body },
+      {
+        onRequestStart(controller) {
+          if (deadline.aborted) return controller.abort(deadline.reason);
+          underWay = controller;
+          onLeave();
+        },
+        onResponseStart(_controller, status, replyHeaders) {
+          reply.status = status;
+          reply.headers = replyHeaders;
+        },
+        onResponseData(controller, chunk) {
+          chunks.push(chunk);
+          bytes += chunk.length;
+          if (bytes > MAX_REPLY_BYTES) controller.abort(new Error('its reply was larger than 100 MB'));
+        },
+        onResponseEnd: () => resolve({ ...reply, text: new TextDecoder().decode(Buffer.concat(chunks)) }),
+        onResponseError: (_controller, error: NodeJS.ErrnoException) =>
+          giveUp(CAUSES[error.code ?? ''] ?? error.message),
+      },
+    );
+  });
+}

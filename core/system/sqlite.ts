@@ -1,0 +1,56 @@
+import { createRequire } from 'node:module';
+import Database from 'better-sqlite3';
+import { refuse } from '../contract/result.ts';
+import { createPrivateFile } from './folders.ts';
+
+export type Sqlite = Database.Database;
+
+/**
+ * Opens a database that only its owner can read, and brings it up to date. `migrations[n]` takes it from
+ * version n to n + 1, and commits with that `user_version`.
+ */
+export function openDatabase(path: string, migrations: readonly string[]): Sqlite {
+  refuseMismatchedNode();
+  // SQLite gives its log the database's own mode.
+  createPrivateFile(path);
+  const database = new Database(path, { timeout: 10_000 });
+  try {
+    const version = () => database.pragma('user_version', { simple: true }) as number;
+    if (version() > migrations.length) {
+      refuse(
+        'storage',
+        `${path} was saved by a newer Muster. Update Muster to open it. Nothing was changed.`,
+      );
+    }
+    database.pragma('journal_mode = WAL');
+    // A commit must outlast a power cut: it may be the only record that a request is about to leave.
+    database.pragma('synchronous = FULL');
+    database.pragma('secure_delete = ON');
+    database.pragma('foreign_keys = ON');
+
+    // The version is read again under the lock, as another process may be migrating too.
+    const migrateOnce = database.transaction(() => {
+      const from = version();
+      const migration = migrations[from];
+      if (migration === undefined) return;
+      database.exec(migration);
+      database.pragma(`user_version = ${from + 1}`);
+    });
+    while (version() < migrations.length) migrateOnce.immediate();
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+/** A checkout locks a better-sqlite3 that would crash an older Node without a word. */
+function refuseMismatchedNode(): void {
+  const { version } = createRequire(import.meta.url)('better-sqlite3/package.json');
+  if (Number.parseInt(process.versions.node, 10) < 22 && Number.parseInt(version, 10) >= 13) {
+    refuse(
+      'storage',
+      `This copy of Muster needs Node 22 or later. In a checkout, use: npm run -s muster -- ARGS`,
+    );
+  }
+}
