@@ -86,6 +86,10 @@ export const connectionCalls = {
   'connections.unlock': call(
     id.extend({ secret, remember: z.boolean().default(true) }),
   ).returns<Connection>(),
+  /** Signs in with these in place of the connection's own, until Muster closes. Nothing is stored. */
+  'connections.signInAs': call(
+    connectionSettingsSchema.pick({ signIn: true, username: true }).extend({ id: z.string(), secret }),
+  ).returns<null>(),
   /** Forgets the login. Its runs stay in the history. */
   'connections.remove': call(id).returns<null>(),
   /** Signs in and tries every route that only reads. */

@@ -9,7 +9,7 @@ import {
   type ListEntry,
 } from './fields.ts';
 import { type DateOrder, dateOrderSchema, mappingSchema, type RowIssue } from './mapping.ts';
-import type { QuestionKind } from './result.ts';
+import type { Problem, QuestionKind } from './result.ts';
 import { operationSchema, pageSchema, type Run, runOptionsSchema } from './runs.ts';
 
 export const MAX_FILE_BYTES = 100 * 1024 * 1024;
@@ -62,6 +62,12 @@ export interface Import extends ImportSummary, ImportChoices {
   questions: Question[];
   /** Null until `imports.readAccount` has been called for the chosen connection. */
   account: { lists: AccountLists; notes: string[] } | null;
+}
+
+/** The first thing to settle before an import can go on to its rows, if there is one. */
+export function obstacle({ mappingProblems, questions: [question] }: Import): Problem | null {
+  if (question) return { code: 'question', question: question.kind, message: question.message };
+  return mappingProblems.length > 0 ? { code: 'mapping', message: mappingProblems.join(' ') } : null;
 }
 
 /** One distinct value of a list field, and what it will be sent as. */
@@ -132,7 +138,12 @@ const id = z.object({ id: z.string() });
 export const importCalls = {
   /** Reads a file, finds its sheet and headings, and maps its columns. */
   'imports.open': call(
-    z.object({ fileName: z.string().min(1), bytes: z.instanceof(Uint8Array) }),
+    z.object({
+      fileName: z.string().min(1),
+      bytes: z.custom<Uint8Array>((bytes) => bytes instanceof Uint8Array),
+      /** False keeps the import off the disk and out of the list of unfinished ones. */
+      keep: z.boolean().default(true),
+    }),
   ).returns<Import>(),
   /** Opens the sample workbook, set to add its carers to the practice account. */
   'imports.openSample': call(z.object({})).returns<Import>(),
@@ -144,7 +155,9 @@ export const importCalls = {
   /** Another sheet or heading row is mapped afresh. */
   'imports.choose': call(id.extend({ choices: importChoicesSchema.partial() })).returns<Import>(),
   /** Signs in and reads the chosen account. Until then, list fields are not checked. */
-  'imports.readAccount': call(id).returns<Import>(),
+  'imports.readAccount': call(
+    id.extend({ requestsPerSecond: runOptionsSchema.shape.requestsPerSecond }),
+  ).returns<Import>(),
   /** The distinct values of each mapped field that the account has a list for. */
   'imports.values': call(id).returns<SheetValue[]>(),
   /** Matches values to entries by ID. `empty` sends nothing for the value, and null takes a match back. */
@@ -168,6 +181,8 @@ export const importCalls = {
     id.extend({ cells: z.array(z.object({ row: z.int(), field: fieldSchema, text: z.string() })) }),
   ).returns<Review>(),
   'imports.leaveOut': call(id.extend({ rows: z.array(z.int()), leftOut: z.boolean() })).returns<Review>(),
+  /** Says that these rows are right as they are, although OneTouch rejected them or they seem to have shifted. */
+  'imports.accept': call(id.extend({ rows: z.array(z.int()) })).returns<Review>(),
   /** Turns the import into a run, and replies once that is going. The import is then gone. */
   'imports.send': call(id.extend({ options: runOptionsSchema })).returns<Run>(),
   'imports.discard': call(id).returns<null>(),

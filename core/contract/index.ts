@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { call } from './call.ts';
+import { type Call, call } from './call.ts';
 import { connectionCalls } from './connections.ts';
 import { importCalls } from './imports.ts';
 import type { Result } from './result.ts';
@@ -26,6 +26,13 @@ export const calls = {
 export type CallName = keyof typeof calls;
 export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;
 export type CallOutput<Name extends CallName> = Required<(typeof calls)[Name]>['output'];
+
+/** What the engine must supply for a group of calls. */
+export type Handlers<Group extends Record<string, Call<z.ZodType, unknown>>> = {
+  [Name in keyof Group]: (
+    input: z.output<Group[Name]['input']>,
+  ) => Required<Group[Name]>['output'] | Promise<Required<Group[Name]>['output']>;
+};
 
 /** Every event from the engine. */
 export type EngineEvent =

@@ -1,8 +1,9 @@
 import { type ByField, FIELD_NAMES, type FieldValue } from '../../contract/fields.ts';
 import type { RowIssue } from '../../contract/mapping.ts';
+import { listed } from '../../contract/words.ts';
 import type { CheckedRow } from './check-row.ts';
 import { personKeys } from './same-person.ts';
-import { listed, subject } from './wording.ts';
+import { subject } from './wording.ts';
 
 export interface NumberedRow {
   number: number;

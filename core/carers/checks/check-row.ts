@@ -21,7 +21,7 @@ export interface CheckedRow {
   warnings: RowIssue[];
 }
 
-const SHIFTED: RowIssue = {
+export const SHIFTED: RowIssue = {
   field: null,
   cause: 'more cells than headings',
   message:

@@ -1,11 +1,12 @@
 import { FIELDS, type Field, type FieldValue, type ListEntry } from '../../contract/fields.ts';
 import type { DateOrder, RowIssue } from '../../contract/mapping.ts';
+import { listed } from '../../contract/words.ts';
 import type { CheckContext } from './check-context.ts';
 import { type DateFault, readDate } from './dates.ts';
 import { isPlaceholder } from './formats.ts';
 import { asId, createListResolver, type ResolvedValue, statusesOfType, valueKey } from './list-values.ts';
 import { dateWarning, textWarning } from './warnings.ts';
-import { inSentence, listed, quoted, subject } from './wording.ts';
+import { inSentence, quoted, subject } from './wording.ts';
 
 /** A cell with neither a value nor an error is empty. */
 export interface Cell {

@@ -16,10 +16,3 @@ export function subject(field: Field, text: string): string {
   const { label, sensitive } = FIELDS[field];
   return sensitive ? label : `${label} ${quoted(text)}`;
 }
-
-/** "a", "a or b", "a, b or c". */
-export function listed(items: (string | number)[], conjunction: 'and' | 'or'): string {
-  return items.length > 1
-    ? `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`
-    : items.join('');
-}

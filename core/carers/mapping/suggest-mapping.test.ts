@@ -179,6 +179,11 @@ describe('the values', () => {
     expect(fieldFor('Fob', ['E001234', 'E001235'])).toBeNull();
   });
 
+  it('does not let a field’s own label outweigh what the column plainly is', () => {
+    expect(fieldFor('Title', ['Care Assistant', 'Nurse'])).toBe('position');
+    expect(fieldsFor(['Surname', 'Next of kin', 'Mobile'])).toEqual(['lastname', null, null]);
+  });
+
   it('settles headings that mean two things', () => {
     expect(fieldFor('Staff title', ['Mrs', 'Mr'])).toBe('title');
     expect(fieldFor('Staff title', ['Carer', 'Nurse'])).toBe('position');

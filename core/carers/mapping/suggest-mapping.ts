@@ -50,10 +50,11 @@ export function findLeavingDateColumn(table: Table): number | null {
 function findCandidates(columns: Column[]): Candidate[] {
   const otherPeoples = otherPeoplesColumns(columns);
   return columns.flatMap((column): Candidate[] => {
-    const isAnothers = otherPeoples.has(column);
+    if (otherPeoples.has(column)) return [];
     // Muster's own files use these headings, and must come back as they went out.
-    if (column.own) return [{ column, meaning: column.own, rank: OWN_NAME_RANK + Number(isAnothers) }];
-    if (column.ruledOut || isAnothers) return [];
+    if (column.own && !isJobTitle(column, columns))
+      return [{ column, meaning: column.own, rank: OWN_NAME_RANK }];
+    if (column.ruledOut) return [];
 
     const byHeading = [...column.meanings]
       .filter(
@@ -66,6 +67,17 @@ function findCandidates(columns: Column[]): Candidate[] {
     const isWorkplace = meaning === 'postcode' && column.words.some((word) => WORKPLACE.test(word));
     return meaning && !isWorkplace ? [{ column, meaning, rank: VALUES_ONLY_RANK }] : [];
   });
+}
+
+/** A plain "Title" that holds Care Assistant, not Mrs. */
+function isJobTitle(column: Column, columns: Column[]): boolean {
+  const hasPosition = columns.some(({ own }) => own === 'position');
+  return (
+    column.own === 'title' &&
+    column.values.length > 0 &&
+    !hasPosition &&
+    !fitsContext('title', column, columns)
+  );
 }
 
 /** Gives each meaning its surest column, and each column one meaning. A tie goes to the leftmost. */

@@ -1,0 +1,57 @@
+import {
+  type AccountLists,
+  type ByField,
+  type CarerValues,
+  type Field,
+  type FieldValue,
+  fieldEntries,
+} from '../contract/fields.ts';
+
+/** What OneTouch shows for a field. A list field may show its name, its ID or both. Empty is `{ text: '' }`. */
+export interface ShownValue {
+  text?: string;
+  id?: number;
+}
+
+/** A carer as read back from OneTouch. A field that it does not show is absent. */
+export interface ShownCarer {
+  /** OneTouch's own. */
+  id: string;
+  fields: ByField<ShownValue>;
+}
+
+/** Empty for a carer who has none, and undefined where OneTouch does not show it. */
+export function externalIdOf(carer: ShownCarer): string | undefined {
+  return carer.fields.external_id?.text;
+}
+
+/** Whether OneTouch holds a value, or null when what it shows cannot tell. */
+export function holds(
+  shown: ShownValue | undefined,
+  field: Field,
+  value: FieldValue,
+  lists: AccountLists,
+): boolean | null {
+  if (!shown) return null;
+  if (shown.text === '') return false;
+  const entries = lists[field] ?? [];
+  if (typeof value === 'number') {
+    const id = shown.id ?? entries.find((entry) => entry.name === shown.text)?.id;
+    if (id !== undefined) return id === value;
+    return shown.text === String(value) ? true : null;
+  }
+  const text = shown.text ?? entries.find((entry) => entry.id === shown.id)?.name;
+  return text === undefined ? null : text === String(value);
+}
+
+/** The fields in which OneTouch plainly holds something other than these values. */
+export function differingFields(carer: ShownCarer, values: CarerValues, lists: AccountLists): Field[] {
+  return fieldEntries(values)
+    .filter(([field, value]) => holds(carer.fields[field], field, value, lists) === false)
+    .map(([field]) => field);
+}
+
+/** A shown value as it would be sent, or undefined if it is empty. */
+export function sendable(shown: ShownValue | undefined): FieldValue | undefined {
+  return shown?.id ?? (shown?.text || undefined);
+}

@@ -1,0 +1,33 @@
+import { type connectionCalls, ROUTE_NAMES } from '../contract/connections.ts';
+import type { Handlers } from '../contract/index.ts';
+import { testConnection } from '../onetouch/connection-test.ts';
+import { ROUTES } from '../onetouch/routes.ts';
+import type { PracticeOneTouch } from '../practice/onetouch/server.ts';
+import type { Connections } from './connections.ts';
+
+export function connectionHandlers(
+  connections: Connections,
+  practice: () => Promise<PracticeOneTouch>,
+  closing: AbortSignal,
+): Handlers<typeof connectionCalls> {
+  return {
+    'connections.list': () => connections.list(),
+    'connections.routes': () => ROUTE_NAMES.map((name) => ({ name, ...ROUTES[name] })),
+    'connections.save': ({ id, secret, remember, ...settings }) =>
+      connections.save(id, settings, { secret, remember }),
+    'connections.unlock': ({ id, ...secret }) => connections.unlock(id, secret),
+    'connections.signInAs': ({ id, ...credentials }) => {
+      connections.signInAs(id, credentials);
+      return null;
+    },
+    'connections.remove': async ({ id }) => {
+      await connections.remove(id);
+      return null;
+    },
+    'connections.test': ({ id }) => connections.use(id, (account) => testConnection(account, closing)),
+    'practice.reset': async () => {
+      (await practice()).carers.reset();
+      return null;
+    },
+  };
+}

@@ -1,0 +1,195 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  type Connection,
+  type ConnectionSettings,
+  PRACTICE_CONNECTION_ID,
+  type RouteName,
+} from '../contract/connections.ts';
+import { refuse } from '../contract/result.ts';
+import type { ConnectionStore, StoredConnection } from '../history/connection-store.ts';
+import { addressProblem } from '../http/addresses.ts';
+import type { Account } from '../onetouch/account.ts';
+import type { Lease, Logins, Taken } from '../onetouch/logins.ts';
+import { routeProblem } from '../onetouch/routes.ts';
+import type { Login } from '../onetouch/session.ts';
+import { MASTER_USER } from '../practice/onetouch/contents.ts';
+import { newId } from '../system/ids.ts';
+import type { Vault } from './vault.ts';
+
+const PRACTICE: StoredConnection = {
+  id: PRACTICE_CONNECTION_ID,
+  // Its real address changes with each start, as it takes any free port.
+  settings: {
+    name: 'Practice account',
+    baseUrl: 'practice',
+    signIn: 'password',
+    username: MASTER_USER.username,
+    key: 'master',
+    routes: {},
+  },
+  inKeychain: false,
+  updateRouteProved: true,
+};
+
+export interface SecretInput {
+  secret?: string;
+  remember: boolean;
+}
+
+type Credentials = Pick<Login, 'signIn' | 'username' | 'secret'>;
+
+/** The OneTouch logins that Muster knows, and the way to use one. */
+export class Connections {
+  readonly #store: ConnectionStore;
+  readonly #vault: Vault;
+  readonly #logins: Logins;
+  readonly #practiceUrl: () => Promise<string>;
+  readonly #borrowed = new Map<string, Credentials>();
+
+  constructor(store: ConnectionStore, vault: Vault, logins: Logins, practiceUrl: () => Promise<string>) {
+    this.#store = store;
+    this.#vault = vault;
+    this.#logins = logins;
+    this.#practiceUrl = practiceUrl;
+  }
+
+  list(): Connection[] {
+    return this.#all().map((stored) => this.#view(stored));
+  }
+
+  get(id: string): Connection {
+    return this.#view(this.#stored(id));
+  }
+
+  async save(
+    id: string | undefined,
+    given: ConnectionSettings,
+    { secret, remember }: SecretInput,
+  ): Promise<Connection> {
+    const before = id === undefined ? undefined : this.#own(id);
+    const settings = this.#checked(given, id);
+    const same = (...keys: (keyof ConnectionSettings)[]) =>
+      before !== undefined && keys.every((key) => isDeepStrictEqual(before.settings[key], settings[key]));
+    // A stored secret must never follow the connection to another server or user.
+    const isSameLogin = same('baseUrl', 'username', 'signIn');
+    if (!secret && !isSameLogin)
+      refuse('needsSecret', `Enter the ${secretWord(settings)} for this connection.`);
+    if (before) this.#borrowed.delete(before.id);
+    if (before && !isSameLogin) await this.#vault.forget(before.id, before.inKeychain);
+
+    const stored: StoredConnection = {
+      id: id ?? newId(),
+      settings,
+      inKeychain: isSameLogin && before?.inKeychain === true,
+      updateRouteProved: same('baseUrl', 'routes') && before?.updateRouteProved === true,
+    };
+    if (secret) {
+      const kept = await this.#vault.keep(stored.id, secret, remember);
+      if (remember) stored.inKeychain = kept;
+    }
+    this.#store.save(stored);
+    return this.#view(stored);
+  }
+
+  unlock(id: string, input: SecretInput): Promise<Connection> {
+    return this.save(id, this.#own(id).settings, input);
+  }
+
+  signInAs(id: string, credentials: Credentials): void {
+    const { name, username } = this.#own(id).settings;
+    // An API token names no user, so only two user names can show that this is another account.
+    if (username && credentials.username && username.toLowerCase() !== credentials.username.toLowerCase()) {
+      refuse('invalid', `“${name}” belongs to the user ${username}, not ${credentials.username}.`);
+    }
+    this.#borrowed.set(id, credentials);
+  }
+
+  async remove(id: string): Promise<void> {
+    await this.#vault.forget(id, this.#own(id).inKeychain);
+    this.#store.remove(id);
+  }
+
+  /** `tried` is what the proof was made with: the connection may have been edited since. */
+  setUpdateRouteProved(id: string, tried: ConnectionSettings, updateRouteProved: boolean): void {
+    const stored = this.#store.all().find((connection) => connection.id === id);
+    if (
+      stored?.settings.baseUrl === tried.baseUrl &&
+      isDeepStrictEqual(stored.settings.routes, tried.routes)
+    ) {
+      this.#store.save({ ...stored, updateRouteProved });
+    }
+  }
+
+  /** Returns a way to take the login, to be tried until no other process has it. */
+  async prepareLease(id: string, requestsPerSecond?: number): Promise<() => Lease | Taken> {
+    const { settings, inKeychain } = this.#stored(id);
+    const isPractice = id === PRACTICE_CONNECTION_ID;
+    const borrowed = this.#borrowed.get(id);
+    const secret = isPractice
+      ? MASTER_USER.password
+      : (borrowed?.secret ?? (await this.#vault.get(id, inKeychain)));
+    if (!secret) refuse('needsSecret', `Enter the ${secretWord(settings)} for “${settings.name}”.`);
+    const baseUrl = isPractice ? await this.#practiceUrl() : settings.baseUrl;
+    const login = { ...settings, ...borrowed, baseUrl, secret };
+    return () => this.#logins.lease(settings.baseUrl, login, requestsPerSecond);
+  }
+
+  /** Uses the login for a short task, or refuses if another process has it. */
+  async use<T>(id: string, task: (account: Account) => Promise<T>, requestsPerSecond?: number): Promise<T> {
+    const lease = (await this.prepareLease(id, requestsPerSecond))();
+    if (lease.kind === 'taken') refuse('busy', lease.message);
+    try {
+      return await task(lease.account);
+    } finally {
+      await lease.release();
+    }
+  }
+
+  #checked(given: ConnectionSettings, id: string | undefined): ConnectionSettings {
+    const routes = Object.entries(given.routes) as [RouteName, string][];
+    const isNameTaken = this.#all().some(
+      (other) => other.id !== id && other.settings.name.toLowerCase() === given.name.toLowerCase(),
+    );
+    const problem = [
+      isNameTaken && `There is already a connection called “${given.name}”. Choose another name.`,
+      addressProblem(given.baseUrl),
+      /[?#]/.test(given.baseUrl) && 'The address must end before any ? or #.',
+      given.signIn === 'password' && !given.username && 'Enter the OneTouch user name.',
+      ...routes.map(([route, path]) => routeProblem(route, path)),
+    ].find(Boolean);
+    if (problem) refuse('invalid', problem);
+    return {
+      ...given,
+      baseUrl: new URL(given.baseUrl).href.replace(/\/+$/, ''),
+      username: given.signIn === 'password' ? given.username : '',
+    };
+  }
+
+  #all(): StoredConnection[] {
+    return [PRACTICE, ...this.#store.all()];
+  }
+
+  #stored(id: string): StoredConnection {
+    return (
+      this.#all().find((connection) => connection.id === id) ??
+      refuse('notFound', 'That connection has been removed.')
+    );
+  }
+
+  #own(id: string): StoredConnection {
+    return id === PRACTICE_CONNECTION_ID
+      ? refuse('invalid', 'The practice connection cannot be changed.')
+      : this.#stored(id);
+  }
+
+  #view({ id, settings, inKeychain, updateRouteProved }: StoredConnection): Connection {
+    const practice = id === PRACTICE_CONNECTION_ID;
+    const secret =
+      practice || inKeychain ? 'keychain' : this.#vault.isInMemory(id) ? 'untilClose' : 'missing';
+    return { ...settings, id, practice, secret, updateRouteProved };
+  }
+}
+
+function secretWord({ signIn }: ConnectionSettings): string {
+  return signIn === 'token' ? 'API token' : 'password';
+}

@@ -1,0 +1,10 @@
+/** "1 row", "1,779 rows". */
+export function counted(count: number, singular: string, plural = `${singular}s`): string {
+  return `${count.toLocaleString('en-GB')} ${count === 1 ? singular : plural}`;
+}
+
+/** "a, b and c". */
+export function listed(items: (string | number)[], conjunction: 'and' | 'or' = 'and'): string {
+  const type = conjunction === 'and' ? 'conjunction' : 'disjunction';
+  return new Intl.ListFormat('en-GB', { type }).format(items.map(String));
+}

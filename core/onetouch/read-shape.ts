@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import type { ShownCarer, ShownValue } from '../carers/shown-carer.ts';
+import { FIELD_NAMES, FIELDS, type FieldKind } from '../contract/fields.ts';
+import { idSchema } from './replies.ts';
+
+const recordSchema = z.looseObject({
+  id: idSchema,
+  organisation: z.looseObject({}).optional().catch(undefined),
+});
+const entrySchema = z.object({ id: idSchema.nullish(), name: z.string().nullish() });
+
+/**
+ * A carer reads back in another shape than it is written, and only part of that shape is known. A field counts
+ * as shown only under its own name, at the top or in `organisation`, and in a form that can be compared.
+ */
+export function readCarer(body: unknown): ShownCarer | undefined {
+  const record = recordSchema.safeParse(body).data;
+  if (!record) return undefined;
+  const carer: ShownCarer = { id: record.id, fields: {} };
+  for (const field of FIELD_NAMES) {
+    const { kind } = FIELDS[field];
+    const nested = kind === 'list' ? record.organisation?.[field] : undefined;
+    const shown = readValue(nested === undefined ? record[field] : nested, kind);
+    if (shown) carer.fields[field] = shown;
+  }
+  return carer;
+}
+
+function readValue(raw: unknown, kind: FieldKind): ShownValue | undefined {
+  if (raw === undefined) return undefined;
+  if (raw === null || raw === '') return { text: '' };
+  if (typeof raw === 'object') return kind === 'list' ? readEntry(raw) : undefined;
+  const text = String(raw).trim();
+  switch (kind) {
+    case 'list':
+      return typeof raw === 'number' ? { id: raw } : { text };
+    case 'date':
+      return /^\d{4}-\d\d-\d\d($|[ T]00:00)/.test(text) ? { text: text.slice(0, 10) } : undefined;
+    case 'boolean':
+      return { text: String(text === 'true' || text === '1') };
+    case 'text':
+      // A masked value, such as ****1234, could be neither compared nor put back.
+      return /[*•]{3}/.test(text) ? undefined : { text };
+  }
+}
+
+function readEntry(raw: object): ShownValue | undefined {
+  const entry = entrySchema.safeParse(raw).data;
+  if (!entry) return undefined;
+  if (entry.id === null || (!entry.id && entry.name === null)) return { text: '' };
+  const id = entry.id && /^\d+$/.test(entry.id) ? Number(entry.id) : undefined;
+  const text = entry.name || undefined;
+  return id === undefined && text === undefined ? undefined : { id, text };
+}

@@ -1,0 +1,228 @@
+import type { ConnectionSettings } from '../contract/connections.ts';
+import type { Exchange, Stop } from '../contract/runs.ts';
+import type { Pacer, Priority } from '../http/pacer.ts';
+import { redact } from '../http/redaction.ts';
+import { backoffMs, MAX_ATTEMPTS } from '../http/retry.ts';
+import type { NoAnswer, Transport } from '../http/transport.ts';
+import type { Clock } from '../system/clock.ts';
+import { type Answer, type Busy, fullMessage, readReply, readToken } from './replies.ts';
+import { urlOf } from './routes.ts';
+
+const MAX_SIGN_INS_A_MINUTE = 5;
+const MAX_KEPT_REPLY_CHARS = 4000;
+
+export interface Login extends ConnectionSettings {
+  /** The password or API token. */
+  secret: string;
+}
+
+/** The request was not applied, and nothing more should be tried. `stop` is null when the caller gave up. */
+export interface Halted {
+  kind: 'halted';
+  stop: Stop | null;
+}
+
+export type Attempt = (Answer & { exchange: Exchange }) | Halted;
+
+export interface Request {
+  url: URL;
+  /** Makes it a POST. */
+  body?: object;
+  priority: Priority;
+  signal: AbortSignal;
+  /** Which try this is, from 1. It sets how long a 429 holds the connection back. */
+  attempt?: number;
+}
+
+interface Token {
+  kind: 'token';
+  value: string;
+  /** Aborts once OneTouch has refused the token, which sends its queued requests back for a new one. */
+  refused: AbortController;
+}
+
+export const CANCELLED: Halted = { kind: 'halted', stop: null };
+
+function halt(code: Stop['code'], message: string): Halted {
+  return { kind: 'halted', stop: { code, message } };
+}
+
+export function unreachable({ cause }: NoAnswer): Halted {
+  return halt('unreachable', `OneTouch could not be reached: ${cause}. Check the network and the address.`);
+}
+
+/** One login's requests. They share one token, since each sign-in revokes the one before. */
+export class Session {
+  readonly #transport: Transport;
+  readonly #pacer: Pacer;
+  readonly #clock: Clock;
+  readonly #secrets = new Set<string>();
+  #token: Promise<Token | Halted> | null = null;
+  #signInsMs: number[] = [];
+  #idle = new AbortController();
+  /** Why requests are being held back, while they are. */
+  #waiting: { reason: string; untilMs: number } | null = null;
+
+  constructor(transport: Transport, pacer: Pacer, clock: Clock) {
+    this.#transport = transport;
+    this.#pacer = pacer;
+    this.#clock = clock;
+  }
+
+  get waitingReason(): string | null {
+    return this.#waiting && this.#waiting.untilMs > this.#clock.monotonicMs() ? this.#waiting.reason : null;
+  }
+
+  /** Signs in if that is needed, and returns null once there is a token. */
+  async signIn(login: Login, signal: AbortSignal): Promise<Halted | null> {
+    const token = await this.#currentToken(login, signal);
+    return token.kind === 'halted' ? token : null;
+  }
+
+  /** One try, not counting those that met an old token. */
+  async attempt(login: Login, request: Request): Promise<Attempt> {
+    let { priority } = request;
+    for (;;) {
+      const token = await this.#currentToken(login, request.signal);
+      if (token.kind === 'halted') return token;
+      const signal = AbortSignal.any([request.signal, token.refused.signal]);
+      const attempt = await this.#send({ ...request, priority, signal }, token.value);
+      if (attempt.kind === 'rejected' && attempt.status === 401) {
+        if (login.signIn === 'token') {
+          return halt(
+            'signIn',
+            'OneTouch refused the API token, which has probably expired. Enter a new one.',
+          );
+        }
+        if (!token.refused.signal.aborted) this.#token = null;
+        token.refused.abort();
+        priority = 'followUp';
+      } else if (attempt.kind !== 'halted' || request.signal.aborted) {
+        return attempt;
+      }
+    }
+  }
+
+  /** Tries again after a 429, a 5xx or no answer. Only for requests that are safe to repeat. */
+  async persist(first: Request, send: (request: Request) => Promise<Attempt>): Promise<Attempt> {
+    for (let attempt = 1; ; attempt++) {
+      const priority = attempt > 1 && first.priority === 'fresh' ? 'followUp' : first.priority;
+      const answer = await send({ ...first, priority, attempt });
+      if ((answer.kind !== 'busy' && answer.kind !== 'unanswered') || attempt === MAX_ATTEMPTS) return answer;
+      await this.backOff(answer, attempt, first.signal);
+    }
+  }
+
+  async backOff(answer: Busy | NoAnswer, attempt: number, signal: AbortSignal): Promise<void> {
+    // A 429 is already holding back the whole connection, and its retry waits at the head of the queue.
+    if (answer.kind === 'busy' && answer.status === 429) return;
+    const waitMs = backoffMs(attempt, answer.kind === 'busy' ? answer.retryAfterMs : 0);
+    this.#wait(answer.kind === 'busy' ? 'OneTouch is having trouble.' : 'OneTouch is not answering.', waitMs);
+    await this.#clock.sleep(waitMs, signal);
+  }
+
+  /** Drops the token, because the secret has changed or another process has signed in. */
+  forgetToken(): void {
+    this.#token = null;
+  }
+
+  /** Called when nothing is using the login. A sign-in that failed may be tried by whatever comes next. */
+  async rest(): Promise<void> {
+    const token = this.#token;
+    this.#idle.abort();
+    this.#idle = new AbortController();
+    this.#signInsMs = [];
+    if ((await token)?.kind === 'halted' && this.#token === token) this.#token = null;
+  }
+
+  #wait(reason: string, waitMs: number): void {
+    this.#waiting = {
+      reason: `${reason} Trying again shortly.`,
+      untilMs: this.#clock.monotonicMs() + waitMs,
+    };
+  }
+
+  #currentToken(login: Login, signal: AbortSignal): Promise<Token | Halted> {
+    if (signal.aborted) return Promise.resolve(CANCELLED);
+    this.#secrets.add(login.secret);
+    if (login.signIn === 'token') {
+      return Promise.resolve({ kind: 'token', value: login.secret, refused: new AbortController() });
+    }
+    this.#token ??= this.#newToken(login);
+    // The sign-in is shared, so one caller's giving up must not end it.
+    const token = this.#token;
+    return new Promise((resolve, reject) => {
+      const giveUp = () => resolve(CANCELLED);
+      signal.addEventListener('abort', giveUp);
+      token.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
+    });
+  }
+
+  async #newToken(login: Login): Promise<Token | Halted> {
+    const nowMs = this.#clock.monotonicMs();
+    this.#signInsMs = this.#signInsMs.filter((signInMs) => signInMs > nowMs - 60_000);
+    if (this.#signInsMs.length >= MAX_SIGN_INS_A_MINUTE) {
+      return halt(
+        'sharedLogin',
+        'Muster had to sign in five times in a minute, so another tool is probably sharing this OneTouch login. ' +
+          'Give Muster a OneTouch user of its own.',
+      );
+    }
+    this.#signInsMs.push(nowMs);
+
+    const body = { username: login.username, password: login.secret };
+    const first: Request = {
+      url: urlOf(login, 'signIn'),
+      body,
+      priority: 'signIn',
+      signal: this.#idle.signal,
+    };
+    const answer = await this.persist(first, (request) => this.#send(request, null));
+    const value = answer.kind === 'accepted' ? readToken(answer.body) : undefined;
+    if (!value) return signInFailure(answer);
+    this.#secrets.add(value);
+    return { kind: 'token', value, refused: new AbortController() };
+  }
+
+  async #send({ url, body, priority, signal, attempt = 1 }: Request, token: string | null): Promise<Attempt> {
+    const method = body ? 'POST' : 'GET';
+    const json = body && JSON.stringify(body);
+    const headers = {
+      accept: 'application/json',
+      ...(body && { 'content-type': 'application/json' }),
+      ...(token && { authorization: `Bearer ${token}` }),
+    };
+    const reply = await this.#pacer.pace(priority, signal, (left) =>
+      this.#transport.send({ method, url, headers, body: json }, left),
+    );
+    if (!reply) return CANCELLED;
+
+    const request = `${method} ${url.pathname}${url.search}${token && json ? `\n${json}` : ''}`;
+    if (reply.kind === 'unanswered') return { ...reply, exchange: { request, reply: null } };
+    const hide = (text: string) => redact(text, this.#secrets);
+    const answer = readReply(reply, this.#clock.now(), hide);
+    if (answer.kind === 'busy' && answer.status === 429) {
+      const waitMs = backoffMs(attempt, answer.retryAfterMs);
+      this.#pacer.hold(waitMs);
+      this.#wait('OneTouch asked Muster to slow down.', waitMs);
+    }
+    const kept = hide(reply.text).slice(0, MAX_KEPT_REPLY_CHARS);
+    return { ...answer, exchange: { request, reply: `${reply.status}\n${kept}` } };
+  }
+}
+
+function signInFailure(answer: Attempt): Halted {
+  if (answer.kind === 'halted') return answer;
+  if (answer.kind === 'unanswered') return unreachable(answer);
+  if (answer.kind === 'busy') {
+    return halt(
+      'unavailable',
+      `OneTouch is not taking sign-ins at the moment. Try again later. ${answer.message}`,
+    );
+  }
+  if (answer.kind === 'rejected' && [400, 401, 403, 422].includes(answer.status)) {
+    return halt('signIn', `OneTouch refused the user name or password. It said: ${fullMessage(answer)}`);
+  }
+  const said = answer.kind === 'rejected' ? ` ${fullMessage(answer)}` : '';
+  return halt('signIn', `Muster could not sign in. Check the address, user name and password.${said}`);
+}

@@ -1,0 +1,90 @@
+import type { CarerValues } from '../../contract/fields.ts';
+import { openDatabase, type Sqlite } from '../../system/sqlite.ts';
+import { DEFAULT_STATUS_ID, FIRST_CARERS } from './contents.ts';
+
+const MIGRATIONS = [
+  `CREATE TABLE carers (
+     -- IDs are never used again, even after a reset, so that no history is taken for a new carer's.
+     id INTEGER PRIMARY KEY AUTOINCREMENT,
+     record TEXT NOT NULL,
+     external_id TEXT UNIQUE AS (record ->> 'external_id'),
+     location INTEGER AS (record ->> 'location')
+   );
+   INSERT INTO sqlite_sequence (name, seq) VALUES ('carers', 5000);`,
+];
+
+/** List fields hold the entry's ID. */
+export interface PracticeCarer {
+  id: number;
+  values: CarerValues;
+}
+
+/** The practice account's carers, kept until it is reset. */
+export class CarerStore {
+  readonly #database: Sqlite;
+
+  constructor(path: string) {
+    this.#database = openDatabase(path, MIGRATIONS);
+    this.#database.transaction(() => this.count() === 0 && this.reset()).immediate();
+  }
+
+  reset(): void {
+    this.#database.transaction(() => {
+      this.#database.exec('DELETE FROM carers');
+      for (const values of FIRST_CARERS) this.add(values);
+    })();
+  }
+
+  add(values: CarerValues): number {
+    const record = JSON.stringify({ status: DEFAULT_STATUS_ID, ...values });
+    return Number(
+      this.#database.prepare('INSERT INTO carers (record) VALUES (?)').run(record).lastInsertRowid,
+    );
+  }
+
+  change(id: number, values: CarerValues): void {
+    this.#database
+      .prepare('UPDATE carers SET record = json_patch(record, ?) WHERE id = ?')
+      .run(JSON.stringify(values), id);
+  }
+
+  find(externalId: string): PracticeCarer | undefined {
+    return this.#select('WHERE external_id = ?', externalId)[0];
+  }
+
+  withEmail(email: string): PracticeCarer[] {
+    return this.#select(`WHERE lower(record ->> 'primary_email') = lower(?)`, email);
+  }
+
+  count(locationId?: number): number {
+    const sql = 'SELECT count(*) FROM carers WHERE @location IS NULL OR location = @location';
+    return this.#database
+      .prepare(sql)
+      .pluck()
+      .get({ location: locationId ?? null }) as number;
+  }
+
+  list({
+    locationId,
+    offset = 0,
+    limit = -1,
+  }: {
+    locationId?: number;
+    offset?: number;
+    limit?: number;
+  } = {}): PracticeCarer[] {
+    const where = 'WHERE @location IS NULL OR location = @location ORDER BY id LIMIT @limit OFFSET @offset';
+    return this.#select(where, { location: locationId ?? null, offset, limit });
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #select(where: string, parameter: unknown): PracticeCarer[] {
+    return this.#database
+      .prepare<[unknown], { id: number; record: string }>(`SELECT id, record FROM carers ${where}`)
+      .all(parameter)
+      .map(({ id, record }) => ({ id, values: JSON.parse(record) }));
+  }
+}
