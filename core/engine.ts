@@ -1,0 +1,151 @@
+import { setMaxListeners } from 'node:events';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { connectionHandlers } from './connections/connection-handlers.ts';
+import { Connections } from './connections/connections.ts';
+import { Vault } from './connections/vault.ts';
+import {
+  type CallName,
+  type CallOutput,
+  type Client,
+  calls,
+  type EngineEvent,
+  type Handlers,
+} from './contract/index.ts';
+import { fail, Refusal, type Result, succeed } from './contract/result.ts';
+import { History } from './history/history.ts';
+import { Transport } from './http/transport.ts';
+import { importHandlers } from './imports/import-handlers.ts';
+import { Imports } from './imports/imports.ts';
+import { Logins } from './onetouch/logins.ts';
+import {
+  PRACTICE_DATABASE,
+  type PracticeOneTouch,
+  startPracticeOneTouch,
+} from './practice/onetouch/server.ts';
+import { ResultPlaces } from './results/result-places.ts';
+import { type Clock, systemClock } from './system/clock.ts';
+import { makePrivateFolder } from './system/folders.ts';
+import { VERSION } from './system/installation.ts';
+import type { Keychain } from './system/keychain.ts';
+import { problemOf } from './system/problems.ts';
+import { runHandlers } from './writer/run-handlers.ts';
+import { Writer } from './writer/writer.ts';
+
+export interface EngineOptions {
+  /** The data folder. */
+  home: string;
+  secrets: Keychain;
+  /** The URL of the proxy to reach `url` through, or null to go direct. */
+  proxyFor(url: string): Promise<string | null>;
+  /** Where result files go when no path was granted. */
+  resultsFolder: string;
+  clock?: Clock;
+}
+
+export interface Engine extends Client {
+  /** Allows a run to write a file that the person named. Calls take the handle, never a path. */
+  grantFile(path: string): string;
+  /** Stops any runs cleanly, then lets go of everything. */
+  close(): Promise<void>;
+}
+
+/** Throws a `Refusal` when the data folder cannot be used. */
+export function createEngine(options: EngineOptions): Engine {
+  try {
+    return assemble(options);
+  } catch (error) {
+    throw new Refusal(problemOf(error));
+  }
+}
+
+function assemble({ home, secrets, proxyFor, resultsFolder, clock = systemClock }: EngineOptions): Engine {
+  const history = new History(makePrivateFolder(home));
+  const locksFolder = makePrivateFolder(join(home, 'locks'));
+  const listeners = new Set<(event: EngineEvent) => void>();
+  const emit = (event: EngineEvent) => {
+    for (const listener of listeners) listener(event);
+  };
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+
+  let practiceServer: Promise<PracticeOneTouch> | undefined;
+  const practice = () => {
+    practiceServer ??= startPracticeOneTouch({ database: join(home, PRACTICE_DATABASE), clock });
+    return practiceServer;
+  };
+
+  const transport = new Transport(proxyFor, clock);
+  const logins = new Logins(locksFolder, transport, clock);
+  const vault = new Vault(secrets);
+  const connections = new Connections(
+    history.connections,
+    vault,
+    logins,
+    async () => (await practice()).baseUrl,
+  );
+  const places = new ResultPlaces(resultsFolder, clock);
+  const writer = new Writer({ history, connections, clock }, locksFolder, (run) =>
+    emit({ type: 'run', run }),
+  );
+  const imports = new Imports(
+    makePrivateFolder(join(home, 'imports')),
+    { history, connections, closing: closing.signal },
+    clock,
+  );
+
+  const handlers: Handlers<typeof calls> = {
+    'app.status': async () => ({
+      version: VERSION,
+      keychain: await vault.hasKeychain(),
+      firstStart:
+        writer.list({ offset: 0, limit: 0 }).total +
+          imports.list().length +
+          history.connections.all().length ===
+        0,
+      resultsFolder,
+    }),
+    ...connectionHandlers(connections, practice, closing.signal),
+    ...importHandlers({ imports, writer, history, places }),
+    ...runHandlers(writer, history),
+  };
+
+  return {
+    call: (name, input) => answer(handlers, name, input),
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    grantFile: (path) => places.grant(path),
+    async close() {
+      if (closing.signal.aborted) return;
+      closing.abort();
+      await Promise.all([writer.close(), imports.close()]);
+      logins.close();
+      await Promise.all([
+        transport.close(),
+        practiceServer?.then(
+          (server) => server.close(),
+          () => undefined,
+        ),
+      ]);
+      history.close();
+    },
+  };
+}
+
+/** Whatever a host passes on is checked here, and whatever goes wrong comes back as data. */
+async function answer<Name extends CallName>(
+  handlers: Handlers<typeof calls>,
+  name: Name,
+  input: unknown,
+): Promise<Result<CallOutput<Name>>> {
+  if (!Object.hasOwn(calls, name)) return fail('invalid', 'Muster has no such call.');
+  const parsed = calls[name].input.safeParse(input);
+  if (!parsed.success) return fail('invalid', z.prettifyError(parsed.error));
+  try {
+    return succeed(await (handlers[name] as (input: unknown) => Promise<CallOutput<Name>>)(parsed.data));
+  } catch (error) {
+    return { ok: false, error: problemOf(error) };
+  }
+}

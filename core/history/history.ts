@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import { openDatabase, type Sqlite } from '../system/sqlite.ts';
+import { ConnectionStore } from './connection-store.ts';
+import { ImportStore } from './import-store.ts';
+import { MatchStore } from './match-store.ts';
+import { MIGRATIONS } from './migrations.ts';
+import { RowStore } from './row-store.ts';
+import { RunStore } from './run-store.ts';
+
+/** What Muster remembers, in one SQLite file with a store for each subject. */
+export class History {
+  readonly database: Sqlite;
+  readonly connections: ConnectionStore;
+  readonly imports: ImportStore;
+  readonly matches: MatchStore;
+  readonly runs: RunStore;
+  readonly rows: RowStore;
+
+  constructor(home: string) {
+    this.database = openDatabase(join(home, 'history.sqlite'), MIGRATIONS);
+    this.connections = new ConnectionStore(this.database);
+    this.imports = new ImportStore(this.database);
+    this.matches = new MatchStore(this.database);
+    this.runs = new RunStore(this.database);
+    this.rows = new RowStore(this.database);
+  }
+
+  /** Takes the write lock first, since a reader that turns writer cannot wait for another process. */
+  together<T>(work: () => T): T {
+    return this.database.transaction(work).immediate();
+  }
+
+  close(): void {
+    this.database.close();
+  }
+}

@@ -1,0 +1,74 @@
+/**
+ * The history's schema. `MIGRATIONS[n]` takes a database from version n to n + 1. One that has been released is
+ * never edited: add another, and test it on rows from the version before.
+ */
+export const MIGRATIONS = [
+  `CREATE TABLE connections (
+     id TEXT PRIMARY KEY,
+     settings TEXT NOT NULL,            -- JSON; never a secret
+     in_keychain INTEGER NOT NULL,
+     update_route_proved INTEGER NOT NULL
+   ) STRICT;
+
+   -- Which of an account's entries a spreadsheet's value means.
+   CREATE TABLE value_matches (
+     connection_id TEXT NOT NULL,
+     field TEXT NOT NULL,
+     value_key TEXT NOT NULL,
+     entry_id INTEGER,                  -- NULL: send nothing
+     entry_name TEXT,
+     PRIMARY KEY (connection_id, field, value_key)
+   ) STRICT;
+
+   -- Unfinished imports. Each keeps its rows in a file of its own.
+   CREATE TABLE imports (
+     id TEXT PRIMARY KEY,
+     file_name TEXT NOT NULL,
+     opened_at TEXT NOT NULL,
+     fixes TEXT UNIQUE
+   ) STRICT;
+
+   CREATE TABLE runs (
+     id TEXT PRIMARY KEY,               -- that of its import, which therefore cannot be sent twice
+     operation TEXT NOT NULL,
+     file_name TEXT NOT NULL,
+     connection_id TEXT NOT NULL,
+     connection_name TEXT NOT NULL,
+     address TEXT NOT NULL,             -- the base URL, or 'practice'
+     username TEXT NOT NULL,
+     computer_user TEXT NOT NULL,
+     fixes TEXT,
+     setup TEXT NOT NULL,               -- JSON: fields, options and the account's lists
+     status TEXT NOT NULL,              -- 'preparing' until all of its rows are stored
+     stop TEXT,                         -- JSON
+     started_at TEXT NOT NULL,
+     ended_at TEXT,
+     roster TEXT,                       -- JSON: OneTouch's IDs of the carers who were already there
+     notes TEXT NOT NULL DEFAULT '[]',
+     files TEXT NOT NULL DEFAULT '{}'
+   ) STRICT;
+   CREATE INDEX runs_by_start ON runs (started_at);
+
+   CREATE TABLE run_rows (
+     run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+     number INTEGER NOT NULL,           -- as Excel shows it
+     external_id TEXT NOT NULL,
+     carer TEXT NOT NULL,               -- JSON: the values to send
+     texts TEXT NOT NULL,               -- JSON: cells that the values do not spell out
+     outcome TEXT NOT NULL,
+     message TEXT,
+     issues TEXT,                       -- JSON: errors that checking the row again would not find
+     retryable INTEGER NOT NULL DEFAULT 0,
+     intent TEXT,                       -- 'create' or 'update', from before a request leaves until its effect is known
+     replaced TEXT,                     -- JSON: what OneTouch showed before an update
+     sequence INTEGER,                  -- orders writes, whatever the computer's clock does
+     onetouch_id TEXT,
+     exchange TEXT,                     -- JSON
+     settled_at TEXT,
+     sent_again_in TEXT,
+     PRIMARY KEY (run_id, number)
+   ) STRICT;
+   CREATE INDEX run_rows_by_outcome ON run_rows (run_id, outcome, number);
+   CREATE INDEX run_rows_by_sequence ON run_rows (sequence) WHERE sequence IS NOT NULL;
+   CREATE INDEX run_rows_by_carer ON run_rows (onetouch_id) WHERE onetouch_id IS NOT NULL;`,
+];

@@ -1,0 +1,216 @@
+import type { ShownValue } from '../carers/shown-carer.ts';
+import type { ByField, CarerValues, Field } from '../contract/fields.ts';
+import type { RowIssue } from '../contract/mapping.ts';
+import { type Counts, type Exchange, OUTCOMES, type Outcome } from '../contract/runs.ts';
+import type { Sqlite } from '../system/sqlite.ts';
+import { fromJson, toJson } from './json-columns.ts';
+
+export type Intent = 'create' | 'update';
+
+export interface NewRow {
+  number: number;
+  values: CarerValues;
+  /** Cells that `values` does not spell out: those that could not be read, and the names behind matched IDs. */
+  texts: ByField<string>;
+  outcome: Outcome;
+  message?: string | null;
+  /** Errors that checking the row again would not find, such as OneTouch's. */
+  issues?: RowIssue[] | null;
+}
+
+export interface StoredRow extends Required<NewRow> {
+  externalId: string;
+  /** Set from before a request leaves until its effect is known. A row that has one is "in doubt". */
+  intent: Intent | null;
+  /** What OneTouch showed before an update. */
+  replaced: ByField<ShownValue> | null;
+  oneTouchId: string | null;
+  exchange: Exchange | null;
+}
+
+/** What became of a row. */
+export interface Settlement extends Pick<NewRow, 'outcome' | 'message' | 'issues'> {
+  oneTouchId?: string | null;
+  exchange?: Exchange;
+  /** It failed only because OneTouch was down, so a resume tries it again. */
+  retryable?: boolean;
+  /** A request for it may have been applied, and looking could not tell. */
+  inDoubt?: boolean;
+}
+
+/** A cell as result files and the grid of rejected rows show it. */
+export function textOf(row: NewRow, field: Field): string {
+  return row.texts[field] ?? String(row.values[field] ?? '');
+}
+
+interface Columns {
+  number: number;
+  external_id: string;
+  carer: string;
+  texts: string;
+  outcome: Outcome;
+  message: string | null;
+  issues: string | null;
+  intent: Intent | null;
+  replaced: string | null;
+  onetouch_id: string | null;
+  exchange: string | null;
+}
+
+function rowOf(columns: Columns): StoredRow {
+  return {
+    number: columns.number,
+    externalId: columns.external_id,
+    values: JSON.parse(columns.carer),
+    texts: JSON.parse(columns.texts),
+    outcome: columns.outcome,
+    message: columns.message,
+    issues: fromJson(columns.issues),
+    intent: columns.intent,
+    replaced: fromJson(columns.replaced),
+    oneTouchId: columns.onetouch_id,
+    exchange: fromJson(columns.exchange),
+  };
+}
+
+/** Each row of each run: what was meant, and what became of it. */
+export class RowStore {
+  readonly #database: Sqlite;
+
+  constructor(database: Sqlite) {
+    this.#database = database;
+  }
+
+  add(runId: string, rows: NewRow[]): void {
+    const insert = this.#database.prepare(
+      `INSERT INTO run_rows (run_id, number, external_id, carer, texts, outcome, message, issues)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+    );
+    this.#database
+      .transaction(() => {
+        for (const row of rows) {
+          const { number, values, texts, outcome, message = null, issues } = row;
+          const externalId = textOf(row, 'external_id');
+          insert.run(
+            runId,
+            number,
+            externalId,
+            toJson(values),
+            toJson(texts),
+            outcome,
+            message,
+            toJson(issues),
+          );
+        }
+      })
+      .immediate();
+  }
+
+  /** Must commit before the row's request leaves. */
+  intend(
+    runId: string,
+    number: number,
+    intent: Intent,
+    update?: { id: string; replaced: ByField<ShownValue> },
+  ): void {
+    this.#database
+      .prepare(
+        `UPDATE run_rows SET intent = ?, onetouch_id = ?, replaced = ?,
+           sequence = (SELECT coalesce(max(sequence), 0) + 1 FROM run_rows WHERE sequence IS NOT NULL)
+         WHERE run_id = ? AND number = ?`,
+      )
+      .run(intent, update?.id ?? null, toJson(update?.replaced), runId, number);
+  }
+
+  settle(runId: string, number: number, settlement: Settlement, at: Date): void {
+    this.#database
+      .prepare(
+        `UPDATE run_rows SET outcome = @outcome, message = @message, issues = @issues, retryable = @retryable,
+           intent = iif(@inDoubt, intent, NULL), onetouch_id = coalesce(@oneTouchId, onetouch_id),
+           exchange = coalesce(@exchange, exchange), settled_at = @at
+         WHERE run_id = @runId AND number = @number`,
+      )
+      .run({
+        runId,
+        number,
+        outcome: settlement.outcome,
+        message: settlement.message ?? null,
+        issues: toJson(settlement.issues),
+        retryable: Number(settlement.retryable ?? false),
+        inDoubt: Number(settlement.inDoubt ?? false),
+        oneTouchId: settlement.oneTouchId ?? null,
+        exchange: toJson(settlement.exchange),
+        at: at.toISOString(),
+      });
+  }
+
+  /** Puts the rows that failed only because OneTouch was down back among those to send. */
+  requeue(runId: string): void {
+    this.#database
+      .prepare(
+        `UPDATE run_rows SET outcome = 'notSent', message = NULL, retryable = 0
+         WHERE run_id = ? AND outcome = 'failed' AND retryable AND sent_again_in IS NULL`,
+      )
+      .run(runId);
+  }
+
+  /** Notes, on the rows of `runId` that `fixId` has taken over, that they were sent again. */
+  markSentAgain(runId: string, fixId: string): void {
+    this.#database
+      .prepare(
+        `UPDATE run_rows SET sent_again_in = @fixId
+         WHERE run_id = @runId AND number IN (SELECT number FROM run_rows WHERE run_id = @fixId)`,
+      )
+      .run({ runId, fixId });
+  }
+
+  counts(runId: string): Counts {
+    const found = this.#database
+      .prepare<[string], [Outcome, number]>(
+        'SELECT outcome, count(*) FROM run_rows WHERE run_id = ? GROUP BY outcome',
+      )
+      .raw()
+      .all(runId);
+    return Object.fromEntries([...OUTCOMES.map((outcome) => [outcome, 0]), ...found]) as Counts;
+  }
+
+  countSentAgain(runId: string): number {
+    const sql = `SELECT count(sent_again_in) FROM run_rows WHERE run_id = ? AND outcome = 'failed'`;
+    return this.#database.prepare(sql).pluck().get(runId) as number;
+  }
+
+  find(runId: string, number: number): StoredRow | undefined {
+    return this.#select('run_id = ? AND number = ?', runId, number)[0];
+  }
+
+  /** In the sheet's order. */
+  withOutcome(runId: string, outcomes: readonly Outcome[], page = { offset: 0, limit: -1 }): StoredRow[] {
+    return this.#select(
+      'run_id = ? AND outcome IN (SELECT value FROM json_each(?)) ORDER BY number LIMIT ? OFFSET ?',
+      runId,
+      toJson(outcomes),
+      page.limit,
+      page.offset,
+    );
+  }
+
+  /** The failed rows that are left to fix. One in doubt is not among them: only its own run can settle it. */
+  rejected(runId: string): StoredRow[] {
+    const where = `run_id = ? AND outcome = 'failed' AND intent IS NULL AND sent_again_in IS NULL ORDER BY number`;
+    return this.#select(where, runId);
+  }
+
+  /** Whether some run already reports this carer as its own creation. */
+  isReportedCreated(address: string, oneTouchId: string): boolean {
+    const sql = `SELECT 1 FROM run_rows JOIN runs ON runs.id = run_id
+      WHERE onetouch_id = ? AND outcome = 'created' AND address = ?`;
+    return this.#database.prepare(sql).get(oneTouchId, address) !== undefined;
+  }
+
+  #select(where: string, ...parameters: unknown[]): StoredRow[] {
+    return this.#database
+      .prepare<unknown[], Columns>(`SELECT * FROM run_rows WHERE ${where}`)
+      .all(...parameters)
+      .map(rowOf);
+  }
+}

@@ -1,0 +1,138 @@
+import type { Page } from '../contract/call.ts';
+import type { AccountLists, ByField, Field } from '../contract/fields.ts';
+import type { DateOrder } from '../contract/mapping.ts';
+import type { Operation, Run, RunOptions, Stop } from '../contract/runs.ts';
+import type { Sqlite } from '../system/sqlite.ts';
+import { fromJson, toJson } from './json-columns.ts';
+
+/** How a run was set up. It is fixed at the start, so that a resume goes on in the same way. */
+export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'> {
+  fields: Field[];
+  lists: AccountLists;
+  /** Where to write the result files. */
+  resultPaths: Run['files'];
+  /** How the sheet was read, so that its rejected rows are read alike. */
+  dateOrder: DateOrder;
+  sendAs: ByField<'id' | 'name'>;
+}
+
+export interface NewRun {
+  id: string;
+  operation: Operation;
+  fileName: string;
+  connectionId: string;
+  connectionName: string;
+  /** With `username`, the account that it writes to, whatever becomes of the connection. */
+  address: string;
+  username: string;
+  computerUser: string;
+  fixes: string | null;
+  setup: RunSetup;
+  startedAt: string;
+  notes: string[];
+}
+
+export interface StoredRun extends NewRun, Pick<Run, 'status' | 'stop' | 'endedAt' | 'files'> {}
+
+export interface RunFilter {
+  status?: Run['status'];
+  operation?: Operation;
+  from?: string;
+  to?: string;
+  offset: number;
+  limit: number;
+}
+
+type JsonKey = 'setup' | 'notes' | 'files';
+type Columns = Omit<StoredRun, JsonKey | 'stop'> & Record<JsonKey, string> & { stop: string | null };
+
+const COLUMNS = `id, operation, file_name AS fileName, connection_id AS connectionId,
+  connection_name AS connectionName, address, username, computer_user AS computerUser, fixes, setup, status, stop,
+  started_at AS startedAt, ended_at AS endedAt, notes, files`;
+
+function runOf(columns: Columns): StoredRun {
+  return {
+    ...columns,
+    setup: JSON.parse(columns.setup),
+    stop: fromJson(columns.stop),
+    notes: JSON.parse(columns.notes),
+    files: JSON.parse(columns.files),
+  };
+}
+
+export class RunStore {
+  readonly #database: Sqlite;
+
+  constructor(database: Sqlite) {
+    this.#database = database;
+  }
+
+  /** The run stays out of sight until `begin`. An earlier try at storing it is thrown away. */
+  prepare(run: NewRun): void {
+    this.abandon(run.id);
+    this.#database
+      .prepare(
+        `INSERT INTO runs (id, operation, file_name, connection_id, connection_name, address, username,
+           computer_user, fixes, setup, status, started_at, notes)
+         VALUES (@id, @operation, @fileName, @connectionId, @connectionName, @address, @username,
+           @computerUser, @fixes, @setup, 'preparing', @startedAt, @notes)`,
+      )
+      .run({ ...run, setup: toJson(run.setup), notes: toJson(run.notes) });
+  }
+
+  /** Removes a run that was never fully stored. */
+  abandon(id: string): void {
+    this.#database.prepare(`DELETE FROM runs WHERE id = ? AND status = 'preparing'`).run(id);
+  }
+
+  begin(id: string): void {
+    this.#database
+      .prepare(`UPDATE runs SET status = 'running', stop = NULL, ended_at = NULL WHERE id = ?`)
+      .run(id);
+  }
+
+  end(id: string, stop: Stop | null, endedAt: string | null, files: Run['files']): void {
+    this.#database
+      .prepare('UPDATE runs SET status = ?, stop = ?, ended_at = ?, files = ? WHERE id = ?')
+      .run(stop ? 'stopped' : 'finished', toJson(stop), endedAt, toJson(files), id);
+  }
+
+  find(id: string): StoredRun | undefined {
+    const columns = this.#database
+      .prepare<[string], Columns>(`SELECT ${COLUMNS} FROM runs WHERE id = ? AND status <> 'preparing'`)
+      .get(id);
+    return columns && runOf(columns);
+  }
+
+  list(filter: RunFilter): Page<StoredRun> {
+    const matching = `FROM runs WHERE status <> 'preparing'
+      AND (@status IS NULL OR status = @status) AND (@operation IS NULL OR operation = @operation)
+      AND (@from IS NULL OR started_at >= @from) AND (@to IS NULL OR started_at <= @to)`;
+    const { status = null, operation = null, from = null, to = null, offset, limit } = filter;
+    const parameters = { status, operation, from, to, offset, limit };
+    const page = `SELECT ${COLUMNS} ${matching} ORDER BY started_at DESC, rowid DESC LIMIT @limit OFFSET @offset`;
+    return {
+      total: this.#database.prepare(`SELECT count(*) ${matching}`).pluck().get(parameters) as number,
+      rows: this.#database.prepare<[object], Columns>(page).all(parameters).map(runOf),
+    };
+  }
+
+  addNote(id: string, note: string): void {
+    this.#database
+      .prepare(
+        `UPDATE runs SET notes = json_insert(notes, '$[#]', @note)
+         WHERE id = @id AND NOT EXISTS (SELECT 1 FROM json_each(notes) WHERE value = @note)`,
+      )
+      .run({ id, note });
+  }
+
+  roster(id: string): string[] | null {
+    return fromJson(
+      this.#database.prepare('SELECT roster FROM runs WHERE id = ?').pluck().get(id) as string | null,
+    );
+  }
+
+  saveRoster(id: string, oneTouchIds: string[] | null): void {
+    this.#database.prepare('UPDATE runs SET roster = ? WHERE id = ?').run(toJson(oneTouchIds), id);
+  }
+}

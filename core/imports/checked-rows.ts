@@ -1,0 +1,119 @@
+import { type AcrossRows, checkAcrossRows } from '../carers/checks/across-rows.ts';
+import { type CheckContext, type CheckedRow, createRowChecker } from '../carers/checks/check-row.ts';
+import { originText } from '../carers/mapping/origin-text.ts';
+import type { ByField, Field } from '../contract/fields.ts';
+import type { MappedField, RowIssue } from '../contract/mapping.ts';
+import type { SheetRow } from '../sheets/table.ts';
+import { ACCEPTED, editKey, LEFT_OUT, type Marks } from './marks.ts';
+
+/** A row as it stands, with the person's edits. */
+export interface Line {
+  number: number;
+  row: SheetRow;
+  texts: ByField<string>;
+  edited: readonly Field[];
+  leftOut: boolean;
+  /** What the row shows by itself. */
+  checked: CheckedRow;
+}
+
+export type LineState = 'ready' | 'problem' | 'repeat' | 'leftOut';
+
+/** What is known of rows from before this import, by row number. */
+export interface Background {
+  rejections: Map<number, RowIssue[]>;
+  warnings: Map<number, RowIssue[]>;
+}
+
+const NOTHING_EDITED: readonly Field[] = [];
+
+/** Every row of an import, checked. An edit checks its own row again, and the checks across rows follow. */
+export class CheckedRows {
+  readonly lines: Line[];
+  readonly context: CheckContext;
+  readonly #marks: Marks;
+  readonly #background: Background;
+  readonly #check: ReturnType<typeof createRowChecker>;
+  readonly #mapped: (MappedField & { key: string })[];
+  readonly #indexOf = new Map<number, number>();
+  #acrossRows: AcrossRows | null = null;
+
+  constructor(rows: SheetRow[], context: CheckContext, marks: Marks, background: Background) {
+    this.context = context;
+    this.#marks = marks;
+    this.#background = background;
+    this.#check = createRowChecker(context);
+    this.#mapped = context.mapping.map((mapped) => ({ ...mapped, key: editKey(mapped) }));
+    this.lines = rows.map((row, index) => {
+      this.#indexOf.set(row.number, index);
+      return this.#lineOf(row);
+    });
+  }
+
+  line(number: number): Line | undefined {
+    return this.lines[this.#indexOf.get(number) ?? -1];
+  }
+
+  recheck(numbers: Iterable<number>): void {
+    for (const number of new Set(numbers)) {
+      const line = this.line(number);
+      if (line) Object.assign(line, this.#lineOf(line.row));
+    }
+    this.#acrossRows = null;
+  }
+
+  errorsOf({ number, checked }: Line): RowIssue[] {
+    const shared = this.#across().errors.get(number);
+    return shared ? [...checked.errors, shared] : checked.errors;
+  }
+
+  warningsOf({ number, checked }: Line): RowIssue[] {
+    const shared = this.#across().warnings.get(number);
+    return shared ? [...checked.warnings, shared] : checked.warnings;
+  }
+
+  rejectionsOf({ number }: Line): RowIssue[] {
+    return this.#background.rejections.get(number) ?? [];
+  }
+
+  /** The number of the row that this one repeats exactly. */
+  repeatedRow({ number }: Line): number | undefined {
+    return this.#across().repeats.get(number);
+  }
+
+  stateOf(line: Line): LineState {
+    if (line.leftOut) return 'leftOut';
+    if (this.errorsOf(line).length > 0) return 'problem';
+    return this.repeatedRow(line) === undefined ? 'ready' : 'repeat';
+  }
+
+  #across(): AcrossRows {
+    this.#acrossRows ??= checkAcrossRows(this.lines.filter((line) => !line.leftOut));
+    return this.#acrossRows;
+  }
+
+  #lineOf(row: SheetRow): Line {
+    const marks = this.#marks.of(row.number);
+    const texts: ByField<string> = {};
+    let edited = NOTHING_EDITED;
+    for (const { field, origin, key } of this.#mapped) {
+      const edit = marks?.get(key);
+      texts[field] = edit ?? originText(origin, row.cells);
+      if (edit !== undefined) edited = [...edited, field];
+    }
+
+    const isAccepted = marks?.has(ACCEPTED) === true;
+    const checked = this.#check(
+      isAccepted ? { ...row, cells: row.cells.slice(0, this.context.columnCount) } : row,
+      texts,
+    );
+    // What was said of a cell stands until it is edited; what was said of the whole row, until any cell is.
+    const stands = ({ field }: RowIssue) =>
+      field && field in texts ? !edited.includes(field) : edited.length === 0;
+    const rejections = isAccepted ? undefined : this.#background.rejections.get(row.number);
+    if (rejections) checked.errors.push(...rejections.filter(stands));
+    const warnings = this.#background.warnings.get(row.number);
+    if (warnings) checked.warnings.push(...warnings.filter(stands));
+    return { number: row.number, row, texts, edited, leftOut: marks?.has(LEFT_OUT) === true, checked };
+  }
+}

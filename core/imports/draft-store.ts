@@ -1,0 +1,108 @@
+import type { ImportChoices } from '../contract/imports.ts';
+import type { RowIssue } from '../contract/mapping.ts';
+import { refuse } from '../contract/result.ts';
+import type { Sheet, SheetRow, Workbook } from '../sheets/table.ts';
+import { openDatabase, type Sqlite } from '../system/sqlite.ts';
+import type { Mark } from './marks.ts';
+
+const MIGRATIONS = [
+  `CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+   CREATE TABLE row_blocks (sheet INTEGER NOT NULL, rows TEXT NOT NULL) STRICT;
+   CREATE TABLE marks (
+     sheet TEXT NOT NULL, row INTEGER NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL,
+     PRIMARY KEY (sheet, row, key)
+   ) STRICT, WITHOUT ROWID;`,
+];
+
+const ROWS_PER_BLOCK = 1000;
+
+/** What an import starts from. */
+export interface Contents {
+  workbook: Workbook;
+  /** For rejected rows: what was wrong with each, by row number. */
+  rejections: [number, RowIssue[]][];
+}
+
+interface Outline extends Omit<Contents, 'workbook'> {
+  workbook: Omit<Workbook, 'sheets'> & { sheets: Omit<Sheet, 'rows'>[] };
+}
+
+/**
+ * An unfinished import on disk. It has a file to itself, so that storing a big sheet never holds up a run's
+ * history, and so that deleting the file leaves nothing of the columns that were not mapped.
+ */
+export class DraftStore {
+  readonly #database: Sqlite;
+
+  constructor(path: string) {
+    this.#database = openDatabase(path, MIGRATIONS);
+  }
+
+  saveContents({ workbook, rejections }: Contents): void {
+    const sheets = workbook.sheets.map(({ rows: _, ...outline }) => outline);
+    const insert = this.#database.prepare('INSERT INTO row_blocks VALUES (?, ?)');
+    this.#database.transaction(() => {
+      this.#save('outline', { workbook: { ...workbook, sheets }, rejections } satisfies Outline);
+      this.#database.exec('DELETE FROM row_blocks');
+      workbook.sheets.forEach(({ rows }, sheet) => {
+        for (let start = 0; start < rows.length; start += ROWS_PER_BLOCK) {
+          insert.run(sheet, JSON.stringify(rows.slice(start, start + ROWS_PER_BLOCK)));
+        }
+      });
+    })();
+  }
+
+  contents(): Contents {
+    const { workbook, rejections } = this.#load<Outline>('outline');
+    const blocks = this.#database.prepare<[number], string>(
+      'SELECT rows FROM row_blocks WHERE sheet = ? ORDER BY rowid',
+    );
+    const sheets = workbook.sheets.map((outline, sheet) => ({
+      ...outline,
+      rows: blocks
+        .pluck()
+        .all(sheet)
+        .flatMap((block): SheetRow[] => JSON.parse(block)),
+    }));
+    return { workbook: { ...workbook, sheets }, rejections };
+  }
+
+  saveChoices(choices: ImportChoices): void {
+    this.#save('choices', choices);
+  }
+
+  choices(): ImportChoices {
+    return this.#load('choices');
+  }
+
+  saveMarks(sheet: string, marks: Mark[]): void {
+    const set = this.#database.prepare('INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)');
+    const clear = this.#database.prepare('DELETE FROM marks WHERE sheet = ? AND row = ? AND key = ?');
+    this.#database.transaction(() => {
+      for (const { row, key, value } of marks) {
+        if (value === null) clear.run(sheet, row, key);
+        else set.run(sheet, row, key, value);
+      }
+    })();
+  }
+
+  marks(sheet: string): Mark[] {
+    return this.#database
+      .prepare<[string], Mark>('SELECT row, key, value FROM marks WHERE sheet = ?')
+      .all(sheet);
+  }
+
+  #save(name: string, value: object): void {
+    this.#database.prepare('INSERT OR REPLACE INTO facts VALUES (?, ?)').run(name, JSON.stringify(value));
+  }
+
+  #load<T>(name: string): T {
+    const json = this.#database
+      .prepare<[string], string>('SELECT value FROM facts WHERE name = ?')
+      .pluck()
+      .get(name);
+    return JSON.parse(
+      json ?? refuse('notFound', 'This import’s rows are missing. Discard it and open the file again.'),
+    );
+  }
+}

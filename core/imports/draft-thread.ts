@@ -1,0 +1,55 @@
+import { Worker } from 'node:worker_threads';
+import { fail, unwrap } from '../contract/result.ts';
+import { IMPORT_WORKER_FILE } from '../system/installation.ts';
+import type { DraftCalls, DraftReply, DraftRequest } from './draft-messages.ts';
+
+const MAX_HEAP_MB = 4096;
+
+/** A draft in a thread of its own, so that neither the window nor the pace of a run waits for a big file. */
+export class DraftThread {
+  readonly #worker = new Worker(IMPORT_WORKER_FILE, {
+    resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
+  });
+  readonly #waiting: ((reply: DraftReply) => void)[] = [];
+  /** Why the thread has gone, once it has. */
+  #ending: DraftReply | null = null;
+
+  constructor() {
+    this.#worker.on('message', (reply: DraftReply) => this.#waiting.shift()?.(reply));
+    this.#worker.on('error', (error: NodeJS.ErrnoException) =>
+      this.#end(
+        error.code === 'ERR_WORKER_OUT_OF_MEMORY'
+          ? fail('file', 'The file is too big for this computer’s memory. Split it into smaller files.')
+          : fail('internal', `Muster met a fault of its own: ${error.message}`),
+      ),
+    );
+  }
+
+  get hasEnded(): boolean {
+    return this.#ending !== null;
+  }
+
+  async call<Name extends keyof DraftCalls>(
+    name: Name,
+    ...args: Parameters<DraftCalls[Name]>
+  ): Promise<ReturnType<DraftCalls[Name]>> {
+    const reply =
+      this.#ending ??
+      (await new Promise<DraftReply>((resolve) => {
+        this.#waiting.push(resolve);
+        this.#worker.postMessage({ name, args } satisfies DraftRequest);
+      }));
+    return unwrap(reply) as ReturnType<DraftCalls[Name]>;
+  }
+
+  /** Ends it at once. Whatever it had answered for is on disk already. */
+  async stop(): Promise<void> {
+    this.#end(fail('cancelled', 'The import was closed.'));
+    await this.#worker.terminate();
+  }
+
+  #end(ending: DraftReply): void {
+    this.#ending ??= ending;
+    for (const resolve of this.#waiting.splice(0)) resolve(ending);
+  }
+}

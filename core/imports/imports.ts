@@ -1,0 +1,150 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ImportSummary } from '../contract/imports.ts';
+import { refuse } from '../contract/result.ts';
+import type { StoredRun } from '../history/run-store.ts';
+import type { Clock } from '../system/clock.ts';
+import { newId } from '../system/ids.ts';
+import { type ProcessLock, tryLock } from '../system/process-lock.ts';
+import { DraftThread } from './draft-thread.ts';
+import { type ImportServices, OpenImport } from './open-import.ts';
+import { rejectedImport } from './run-rows.ts';
+
+/** Each open import holds a thread and its rows, so those not used lately go back to the disk. */
+const MAX_OPEN = 3;
+
+interface Entry {
+  opened: Promise<OpenImport>;
+  thread: DraftThread;
+  /** Null for an import that is not kept on disk. */
+  lock: ProcessLock | null;
+}
+
+/** Opens, keeps and ends imports. */
+export class Imports {
+  readonly #folder: string;
+  readonly #services: ImportServices;
+  readonly #clock: Clock;
+  /** The most recently used last. */
+  readonly #open = new Map<string, Entry>();
+
+  constructor(folder: string, services: ImportServices, clock: Clock) {
+    this.#folder = folder;
+    this.#services = services;
+    this.#clock = clock;
+    this.#sweep();
+  }
+
+  list(): ImportSummary[] {
+    return this.#services.history.imports.all();
+  }
+
+  async openFile(fileName: string, bytes: Uint8Array, keep: boolean): Promise<OpenImport> {
+    const summary = this.#newSummary(fileName, null);
+    try {
+      const opened = await this.#start(summary, keep, (thread, path) =>
+        thread.call('read', bytes, keep ? path : null),
+      );
+      if (keep) this.#services.history.imports.add(summary);
+      return opened;
+    } catch (error) {
+      await this.discard(summary.id);
+      throw error;
+    }
+  }
+
+  /** The rows are taken afresh, since a resume may have added to them. Edits are kept. */
+  async openRejected(run: StoredRun): Promise<OpenImport> {
+    const { history } = this.#services;
+    if (run.status === 'running') refuse('busy', 'Wait for the run to end before fixing its rows.');
+    const known = this.list().find(({ fixes }) => fixes === run.id);
+    const summary = known ?? this.#newSummary(run.fileName, run.id);
+    if (!known) history.imports.add(summary);
+
+    const { contents, choices } = rejectedImport(run, history.rows.rejected(run.id));
+    const create = (thread: DraftThread, path: string) => thread.call('create', contents, choices, path);
+    const entry = this.#open.get(summary.id);
+    if (!entry || entry.thread.hasEnded) return this.#start(summary, true, create);
+    await create(entry.thread, this.#path(summary.id));
+    return entry.opened;
+  }
+
+  get(id: string): Promise<OpenImport> {
+    const entry = this.#open.get(id);
+    if (entry && !entry.thread.hasEnded) {
+      this.#open.delete(id);
+      this.#open.set(id, entry);
+      return entry.opened;
+    }
+    const summary =
+      this.list().find((one) => one.id === id) ??
+      refuse('notFound', 'That import has been sent or discarded.');
+    return this.#start(summary, true, (thread, path) => thread.call('load', path));
+  }
+
+  async discard(id: string): Promise<void> {
+    if (!this.#open.has(id) && this.list().some((one) => one.id === id)) this.#lock(id).release();
+    this.#services.history.imports.remove(id);
+    await this.#putAway(id);
+    this.#sweep();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#open.keys()].map((id) => this.#putAway(id)));
+  }
+
+  #newSummary(fileName: string, fixes: string | null): ImportSummary {
+    return { id: newId(), fileName, openedAt: this.#clock.now().toISOString(), fixes };
+  }
+
+  async #start(
+    summary: ImportSummary,
+    keep: boolean,
+    begin: (thread: DraftThread, path: string) => Promise<void>,
+  ): Promise<OpenImport> {
+    const { id } = summary;
+    const lock = keep ? (this.#open.get(id)?.lock ?? this.#lock(id)) : null;
+    const thread = new DraftThread();
+    const opened = begin(thread, this.#path(id)).then(() => new OpenImport(summary, thread, this.#services));
+    this.#open.set(id, { opened, thread, lock });
+
+    const kept = [...this.#open].filter(([, entry]) => entry.lock).map(([keptId]) => keptId);
+    for (const oldId of kept.slice(0, -MAX_OPEN)) void this.#putAway(oldId);
+    return opened.catch(async (error) => {
+      await this.#putAway(id);
+      throw error;
+    });
+  }
+
+  async #putAway(id: string): Promise<void> {
+    const entry = this.#open.get(id);
+    this.#open.delete(id);
+    await entry?.thread.stop();
+    entry?.lock?.release();
+  }
+
+  #path(id: string): string {
+    return join(this.#folder, `${id}.sqlite`);
+  }
+
+  #lock(id: string): ProcessLock {
+    return (
+      tryLock(join(this.#folder, `${id}.lock`)) ??
+      refuse('busy', 'This import is open in another Muster. Close it there first.')
+    );
+  }
+
+  /** Deletes the files of imports that have ended, including any that a crash left behind. */
+  #sweep(): void {
+    const files = readdirSync(this.#folder);
+    for (const id of new Set(files.map((file) => file.split('.')[0]))) {
+      const isListed = () => this.list().some((one) => one.id === id);
+      const lock = isListed() ? null : tryLock(join(this.#folder, `${id}.lock`));
+      if (!lock) continue;
+      lock.release();
+      if (isListed()) continue;
+      for (const ending of ['sqlite', 'sqlite-wal', 'sqlite-shm', 'lock'])
+        rmSync(join(this.#folder, `${id}.${ending}`), { force: true });
+    }
+  }
+}

@@ -1,0 +1,98 @@
+import { SHIFTED } from '../carers/checks/check-row.ts';
+import { decideDateOrders } from '../carers/checks/date-order.ts';
+import { originText } from '../carers/mapping/origin-text.ts';
+import { scoreHeadings, suggestMapping } from '../carers/mapping/suggest-mapping.ts';
+import { type ByField, FIELDS } from '../contract/fields.ts';
+import type { Import, ImportChoices, Question } from '../contract/imports.ts';
+import type { RowIssue } from '../contract/mapping.ts';
+import { refuse } from '../contract/result.ts';
+import { counted } from '../contract/words.ts';
+import { restoreFailedFile } from '../results/failed-file.ts';
+import { chooseSheet, findHeadingRow, tableOf } from '../sheets/find-table.ts';
+import type { Sheet, SheetRow, Table, Workbook } from '../sheets/table.ts';
+
+const PREVIEW_ROWS = 8;
+const EXAMPLES = 3;
+const ROWS_SEARCHED_FOR_EXAMPLES = 200;
+
+/** One sheet of a workbook, read from one heading row. */
+export class SheetReading {
+  readonly sheet: Sheet;
+  readonly headingRow: number;
+  readonly table: Table;
+  readonly warnings: Map<number, RowIssue[]>;
+  readonly hiddenRowCount: number;
+
+  /** What is not named is found. */
+  constructor(workbook: Workbook, sheetName?: string, headingRow?: number) {
+    this.sheet =
+      sheetName === undefined ? chooseSheet(workbook, scoreHeadings) : sheetNamed(workbook, sheetName);
+    this.headingRow = headingRow ?? findHeadingRow(this.sheet, scoreHeadings);
+    if (!this.sheet.rows.some(({ number }) => number === this.headingRow)) {
+      refuse('file', `Row ${this.headingRow} is empty, so it cannot hold the headings.`);
+    }
+    const restored = restoreFailedFile(tableOf(workbook, this.sheet, this.headingRow), SHIFTED);
+    this.table = restored.table;
+    this.warnings = restored.warnings;
+    this.hiddenRowCount = this.table.rows.filter((row) => row.hidden).length;
+  }
+
+  /** The choices that start afresh with each sheet and heading row. */
+  firstChoices(): Pick<ImportChoices, 'sheet' | 'headingRow' | 'hiddenRows' | 'mapping' | 'dateOrder'> {
+    const mapping = suggestMapping(this.table);
+    return {
+      sheet: this.sheet.name,
+      headingRow: this.headingRow,
+      hiddenRows: null,
+      mapping,
+      dateOrder: null,
+    };
+  }
+
+  rows({ hiddenRows }: ImportChoices): SheetRow[] {
+    return hiddenRows === 'skip' ? this.table.rows.filter((row) => !row.hidden) : this.table.rows;
+  }
+
+  /** How its dates are read under these choices, and what they leave unsettled. */
+  interpret(choices: ImportChoices): Pick<Import, 'dateOrders' | 'questions'> {
+    const dates: ByField<string[]> = {};
+    for (const { field, origin } of choices.mapping.filter(
+      (mapped) => FIELDS[mapped.field].kind === 'date',
+    )) {
+      dates[field] = this.rows(choices).map((row) => originText(origin, row.cells));
+    }
+    const { orders, question } = decideDateOrders(dates, choices.dateOrder);
+
+    const questions: Question[] = [];
+    if (this.hiddenRowCount > 0 && !choices.hiddenRows) {
+      const hidden = counted(this.hiddenRowCount, 'row that is', 'rows that are');
+      const message = `The sheet has ${hidden} hidden or filtered out. Choose whether to include or skip them.`;
+      questions.push({ kind: 'hiddenRows', message });
+    }
+    if (question) questions.push({ kind: 'dateOrder', message: question });
+    return { dateOrders: orders, questions };
+  }
+
+  describe(): Pick<Import, 'columns' | 'preview' | 'rowCount' | 'hiddenRowCount'> {
+    const sample = this.table.rows.slice(0, ROWS_SEARCHED_FOR_EXAMPLES);
+    const examplesOf = (column: number) =>
+      [...new Set(sample.flatMap((row) => row.cells[column] || []))].slice(0, EXAMPLES);
+    const headingIndex = this.sheet.rows.findIndex(({ number }) => number === this.headingRow);
+    return {
+      columns: this.table.headings.map((heading, column) => ({ heading, examples: examplesOf(column) })),
+      preview: this.sheet.rows
+        .slice(Math.max(0, headingIndex - 50), headingIndex + 1 + PREVIEW_ROWS)
+        .map(({ number, cells }) => ({ row: number, cells })),
+      rowCount: this.table.rows.length,
+      hiddenRowCount: this.hiddenRowCount,
+    };
+  }
+}
+
+function sheetNamed({ sheets }: Workbook, name: string): Sheet {
+  const names = sheets.map((sheet) => `“${sheet.name}”`).join(', ');
+  return (
+    sheets.find((sheet) => sheet.name.toLowerCase() === name.toLowerCase()) ??
+    refuse('file', `The file has no sheet “${name}” with anything in it. It has ${names}.`)
+  );
+}

@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { FIELDS, isField } from '../contract/fields.ts';
+import type { RowIssue } from '../contract/mapping.ts';
+import type { SheetRow, Table } from '../sheets/table.ts';
+
+export const FAILED_HEADINGS = ['Error', 'Request JSON'];
+
+const requestSchema = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
+
+export interface RestoredTable {
+  table: Table;
+  /** By row number. */
+  warnings: Map<number, RowIssue[]>;
+}
+
+/**
+ * A failed-rows file is usually corrected in Excel, which drops leading zeros, rounds long numbers and takes
+ * sort codes for dates. The request beside each row is text to Excel, so what it damaged is taken from there.
+ * Any other table comes back as it is.
+ */
+export function restoreFailedFile(table: Table, shifted: RowIssue): RestoredTable {
+  const warnings = new Map<number, RowIssue[]>();
+  const [errorColumn = -1, requestColumn = -1] = FAILED_HEADINGS.map((heading) =>
+    table.headings.indexOf(heading),
+  );
+  if (errorColumn < 0 || requestColumn < 0) return { table, warnings };
+
+  const rows = table.rows.map((row): SheetRow => {
+    const request = readRequest(row.cells[requestColumn] ?? '');
+    const cells = [...row.cells];
+    let isCorrected = false;
+    table.headings.forEach((field, column) => {
+      const before = request[field];
+      const cell = cells[column] ?? '';
+      if (!isField(field) || typeof before !== 'string' || cell === before) return;
+      if (isExcelsDoing(before, cell)) {
+        cells[column] = before;
+        const message = `Excel had changed this ${FIELDS[field].label}, so Muster put back what it was.`;
+        warnings.set(row.number, [
+          ...(warnings.get(row.number) ?? []),
+          { field, cause: 'put back after Excel changed it', message },
+        ]);
+      } else if (FIELDS[field].kind === 'text') {
+        isCorrected = true;
+      }
+    });
+    // The file has no room for a shifted row's extra cells, so it would otherwise pass untouched.
+    if (!isCorrected && cells[errorColumn]?.includes(shifted.message)) {
+      return { ...row, cells: asShifted(cells, table.headings.length) };
+    }
+    return { ...row, cells };
+  });
+  return { table: { ...table, rows }, warnings };
+}
+
+/** Gives a row the cell too many that marks it as shifted. */
+export function asShifted(cells: string[], columnCount: number): string[] {
+  return Array.from({ length: columnCount + 1 }, (_, column) => cells[column] ?? '');
+}
+
+function readRequest(json: string): z.infer<typeof requestSchema> {
+  try {
+    return requestSchema.parse(JSON.parse(json));
+  } catch {
+    return {};
+  }
+}
+
+function isExcelsDoing(before: string, cell: string): boolean {
+  if (/^\d+$/.test(before)) {
+    const scientific = /^\d(?:\.(\d+))?E\+\d+$/i.exec(cell);
+    if (!scientific) return cell === before.replace(/^0+(?=\d)/, '');
+    return Number(cell) === Number(Number(before).toExponential(Math.min(scientific[1]?.length ?? 0, 20)));
+  }
+  const [, day, month, year] = /^(\d\d)-(\d\d)-(\d\d)$/.exec(before) ?? [];
+  return (
+    day !== undefined &&
+    new RegExp(`^(${day}/${month}/\\d\\d${year}|\\d\\d${year}-${month}-${day})$`).test(cell)
+  );
+}

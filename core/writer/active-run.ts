@@ -1,0 +1,107 @@
+import type { Connections } from '../connections/connections.ts';
+import type { Progress, Stop } from '../contract/runs.ts';
+import type { History } from '../history/history.ts';
+import type { StoredRun } from '../history/run-store.ts';
+import type { Account } from '../onetouch/account.ts';
+import type { Lease, Taken } from '../onetouch/logins.ts';
+import { saveResultFiles } from '../results/result-files.ts';
+import type { Clock } from '../system/clock.ts';
+import { Brake } from './brake.ts';
+import { Meter } from './meter.ts';
+import { Sender, stopForError } from './sender.ts';
+
+const LOGIN_POLL_MS = 500;
+
+export interface Services {
+  history: History;
+  connections: Connections;
+  clock: Clock;
+}
+
+export interface Start {
+  /** A resume counts errors afresh, and is not bound by the first start's limit. */
+  isResume: boolean;
+  trustUpdateRoute: boolean;
+  takeLogin(): Lease | Taken;
+}
+
+/** A run that this process is sending. */
+export class ActiveRun {
+  readonly #run: StoredRun;
+  readonly #services: Services;
+  readonly #brake: Brake;
+  readonly #meter: Meter;
+  #account: Account | undefined;
+
+  constructor(run: StoredRun, services: Services) {
+    this.#run = run;
+    this.#services = services;
+    this.#brake = new Brake(run.setup.maxErrors, services.clock);
+    this.#meter = new Meter(services.clock);
+  }
+
+  get progress(): Progress {
+    const { progress } = this.#meter;
+    const stopping = this.#brake.stop && 'Stopping, once the requests under way have finished.';
+    return { ...progress, activity: stopping || this.#account?.waitingReason || progress.activity };
+  }
+
+  stop(stop: Stop): void {
+    this.#brake.pull(stop);
+  }
+
+  /** Sends until the run finishes or stops, and returns why it stopped. It never rejects. */
+  async drive(start: Start): Promise<Stop | null> {
+    const { history, clock } = this.#services;
+    const run = this.#run;
+    await this.#send(start).catch((error) => this.#brake.pull(stopForError(error)));
+    this.#brake.close();
+    try {
+      const files = await saveResultFiles(run, history);
+      history.runs.end(run.id, this.#brake.stop, clock.now().toISOString(), files);
+      return this.#brake.stop;
+    } catch (error) {
+      return stopForError(error);
+    }
+  }
+
+  async #send({ isResume, trustUpdateRoute, takeLogin }: Start): Promise<void> {
+    const { history, connections, clock } = this.#services;
+    const run = this.#run;
+    const counts = history.rows.counts(run.id);
+    if (!isResume && !run.setup.setAsideProblems) this.#brake.countKnown(counts.failed);
+    const lease = counts.notSent > 0 ? await this.#waitFor(takeLogin) : null;
+    if (!lease) return;
+
+    const { account } = lease;
+    this.#account = account;
+    try {
+      await new Sender({
+        run,
+        history,
+        account,
+        brake: this.#brake,
+        meter: this.#meter,
+        clock,
+        limit: (isResume ? undefined : run.setup.limit) ?? Infinity,
+        route: {
+          proved: connections.get(run.connectionId).updateRouteProved,
+          trusted: trustUpdateRoute || run.setup.trustUpdateRoute,
+          record: (proved) => connections.setUpdateRouteProved(run.connectionId, account.settings, proved),
+        },
+      }).send();
+    } finally {
+      await lease.release();
+    }
+  }
+
+  async #waitFor(takeLogin: Start['takeLogin']): Promise<Lease | null> {
+    while (!this.#brake.stop) {
+      const lease = takeLogin();
+      if (lease.kind === 'lease') return lease;
+      this.#meter.doing(`${lease.message} Waiting for it to finish.`);
+      await this.#services.clock.sleep(LOGIN_POLL_MS, this.#brake.signals.sending);
+    }
+    return null;
+  }
+}

@@ -1,0 +1,91 @@
+import type { Stop } from '../contract/runs.ts';
+import { counted } from '../contract/words.ts';
+import type { Clock } from '../system/clock.ts';
+import type { RowResult } from './row-work.ts';
+
+const MAX_OUTAGES_RUNNING = 3;
+const SETTLING_MS = 5000;
+/** After any other stop, OneTouch or the disk is in no state for more lookups. */
+const GENTLE_STOPS: Stop['code'][] = ['asked', 'maxErrors', 'wrongRoute'];
+
+export const UNAVAILABLE: Stop = {
+  code: 'unavailable',
+  message: 'OneTouch seems to be down. Carry on with the run when it is working again.',
+};
+
+/** Decides when a run must stop, and signals it to the rows in flight. */
+export class Brake {
+  readonly #maxErrors: number;
+  readonly #clock: Clock;
+  readonly #suspects = new Set<number>();
+  #sending = new AbortController();
+  #settling = new AbortController();
+  #stop: Stop | null = null;
+  #failed = 0;
+  #outagesRunning = 0;
+
+  constructor(maxErrors: number, clock: Clock) {
+    this.#maxErrors = maxErrors === -1 ? Infinity : maxErrors;
+    this.#clock = clock;
+  }
+
+  get stop(): Stop | null {
+    return this.#stop?.code === 'maxErrors' ? this.#tooManyErrors() : this.#stop;
+  }
+
+  get signals(): { sending: AbortSignal; settling: AbortSignal } {
+    return { sending: this.#sending.signal, settling: this.#settling.signal };
+  }
+
+  /** The first reason stands, except that anything outranks too many errors, which may yet be withdrawn. */
+  pull(stop: Stop): void {
+    if (!this.#stop || this.#stop.code === 'maxErrors') this.#stop = stop;
+    const settling = this.#settling;
+    if (!GENTLE_STOPS.includes(stop.code)) settling.abort();
+    if (this.#sending.signal.aborted) return;
+    this.#sending.abort();
+    void this.#clock.sleep(SETTLING_MS, settling.signal).then(() => settling.abort());
+  }
+
+  /** Counts failures that were known without sending anything. */
+  countKnown(failed: number): void {
+    this.#failed += failed;
+    this.#checkErrors();
+  }
+
+  suspect(rowNumber: number): void {
+    this.#suspects.add(rowNumber);
+    this.#checkErrors();
+  }
+
+  count(rowNumber: number, result: RowResult): void {
+    this.#suspects.delete(rowNumber);
+    if (result.outcome === 'failed') this.#failed++;
+    if (result.outcome !== 'notSent') this.#outagesRunning = result.retryable ? this.#outagesRunning + 1 : 0;
+    if (result.stop) this.pull(result.stop);
+    if (this.#outagesRunning >= MAX_OUTAGES_RUNNING) this.pull(UNAVAILABLE);
+    this.#checkErrors();
+  }
+
+  /** With no row in flight: lifts a stop that was made for suspects who have since been cleared. */
+  releaseIfCleared(): void {
+    if (this.#stop?.code !== 'maxErrors' || this.#failed > this.#maxErrors) return;
+    this.close();
+    this.#stop = null;
+    this.#sending = new AbortController();
+    this.#settling = new AbortController();
+  }
+
+  close(): void {
+    this.#settling.abort();
+  }
+
+  #checkErrors(): void {
+    if (this.#failed + this.#suspects.size > this.#maxErrors) this.pull(this.#tooManyErrors());
+  }
+
+  #tooManyErrors(): Stop {
+    const allowed = this.#maxErrors === 0 ? 'is set to stop at the first' : `allows ${this.#maxErrors}`;
+    return { code: 'maxErrors', message: `${counted(this.#failed, 'row')} failed, and this run ${allowed}.` };
+  }
+}

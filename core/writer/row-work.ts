@@ -1,0 +1,72 @@
+import type { Roster } from '../carers/roster.ts';
+import { type AccountLists, isField } from '../contract/fields.ts';
+import type { RowIssue } from '../contract/mapping.ts';
+import type { Stop } from '../contract/runs.ts';
+import type { RowStore, Settlement, StoredRow } from '../history/row-store.ts';
+import type { Account } from '../onetouch/account.ts';
+import { fullMessage, type Rejected } from '../onetouch/replies.ts';
+
+/** What sending one row can use. */
+export interface RowContext {
+  account: Account;
+  lists: AccountLists;
+  /** Null when the carer list could not be read. */
+  roster: Roster | null;
+  /** Aborts when the run stops. No write leaves after that. */
+  sending: AbortSignal;
+  /** Aborts a little later, which gives rows in flight the time to look up what became of them. */
+  settling: AbortSignal;
+  /** Saves the intent to send. */
+  intend(
+    row: StoredRow,
+    intent: Parameters<RowStore['intend']>[2],
+    update?: Parameters<RowStore['intend']>[3],
+  ): void;
+  /** Whether a carer is known not to be this run's creation. */
+  wasThere(oneTouchId: string): boolean;
+  /** Says that a row will fail unless a lookup clears it, so that the run does not go past its limit meanwhile. */
+  suspect(row: StoredRow): void;
+  note(text: string): void;
+}
+
+export interface RowResult extends Settlement {
+  /** Why the whole run must stop. */
+  stop?: Stop | null;
+}
+
+const IN_DOUBT = 'This may have reached OneTouch. Carry on with the run and Muster will find out.';
+
+export function notSent(stop: Stop | null, inDoubt: boolean): RowResult {
+  return { outcome: 'notSent', stop, inDoubt, message: inDoubt ? IN_DOUBT : null };
+}
+
+export function failedFor(issue: RowIssue): RowResult {
+  return { outcome: 'failed', message: issue.message, issues: [issue] };
+}
+
+/** Puts each of OneTouch's details on the field that it concerns. */
+export function failedByRejection(rejection: Rejected): RowResult {
+  const details = Object.entries(rejection.details).flatMap(([name, texts]) =>
+    texts.map((text) => ({
+      field: isField(name) ? name : null,
+      cause: text,
+      message: `OneTouch said: ${text}`,
+    })),
+  );
+  const whole = { field: null, cause: rejection.message, message: `OneTouch said: ${rejection.message}` };
+  return {
+    outcome: 'failed',
+    message: fullMessage(rejection),
+    issues: details.length > 0 ? details : [whole],
+  };
+}
+
+export function failedByOutage(said: string, inDoubt: boolean): RowResult {
+  const message = `OneTouch was unavailable each time. It said: ${said}`;
+  return {
+    outcome: 'failed',
+    retryable: true,
+    inDoubt,
+    message: inDoubt ? `${message} ${IN_DOUBT}` : message,
+  };
+}

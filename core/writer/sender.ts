@@ -1,0 +1,174 @@
+import { Roster } from '../carers/roster.ts';
+import type { Stop } from '../contract/runs.ts';
+import { counted } from '../contract/words.ts';
+import type { History } from '../history/history.ts';
+import type { StoredRun } from '../history/run-store.ts';
+import type { Account } from '../onetouch/account.ts';
+import type { Clock } from '../system/clock.ts';
+import { problemOf } from '../system/problems.ts';
+import { type Brake, UNAVAILABLE } from './brake.ts';
+import { createRow } from './create-row.ts';
+import type { Meter } from './meter.ts';
+import { safeToProveWith, UNPROVED_ROUTE } from './route-proof.ts';
+import type { RowContext } from './row-work.ts';
+import { survey, type Task } from './survey.ts';
+import { type UpdateResult, updateRow } from './update-row.ts';
+
+const MAX_ROWS_IN_FLIGHT = 8;
+
+/** One stretch of sending, from a start or a resume until the run finishes or stops. */
+export interface Stint {
+  run: StoredRun;
+  history: History;
+  account: Account;
+  brake: Brake;
+  meter: Meter;
+  clock: Clock;
+  /** How many rows it may send. */
+  limit: number;
+  route: { proved: boolean; trusted: boolean; record(proved: boolean): void };
+}
+
+export function stopForError(error: unknown): Stop {
+  const { code, message } = problemOf(error);
+  return { code: code === 'storage' ? 'storage' : 'interrupted', message };
+}
+
+/** Sends a run's unsent rows, recording each outcome as it happens. Why it stopped is left on the brake. */
+export class Sender {
+  readonly #stint: Stint;
+  #roster: Roster | null = null;
+  #wereThere = new Set<string>();
+  #tasks = new Set<Task>();
+  #allowance: number;
+  #leftInDoubt = false;
+
+  constructor(stint: Stint) {
+    this.#stint = stint;
+    this.#allowance = stint.limit;
+  }
+
+  async send(): Promise<void> {
+    const { brake, meter, limit } = this.#stint;
+    await this.#readRoster();
+    if (brake.stop) return;
+    this.#plan();
+
+    meter.begin(Math.min(this.#tasks.size, limit));
+    if (!this.#stint.route.proved) await this.#proveUpdateRoute();
+    meter.doing('Sending to OneTouch.');
+    while (this.#canGoOn()) {
+      const queue = [...this.#tasks].slice(0, this.#allowance).values();
+      await Promise.all(Array.from({ length: MAX_ROWS_IN_FLIGHT }, () => this.#workThrough(queue)));
+      brake.releaseIfCleared();
+    }
+
+    if (brake.stop) return;
+    if (this.#leftInDoubt) brake.pull(UNAVAILABLE);
+    else if (this.#tasks.size > 0) {
+      brake.pull({
+        code: 'limit',
+        message: `Stopped after ${counted(limit, 'row')}, as asked. Carry on to send the rest.`,
+      });
+    }
+  }
+
+  #canGoOn(): boolean {
+    return !this.#stint.brake.stop && this.#tasks.size > 0 && this.#allowance > 0;
+  }
+
+  async #readRoster(): Promise<void> {
+    const { run, history, account, brake, meter } = this.#stint;
+    meter.doing('Reading the carers who are already in OneTouch.');
+    const list = await account.readCarers({ signal: brake.signals.sending });
+    if (list.kind === 'halted' && list.stop) brake.pull(list.stop);
+    if (list.kind === 'read') this.#roster = new Roster(list.value);
+    if (list.kind === 'unreadable' || this.#roster?.showsExternalIds === false) {
+      const why =
+        list.kind === 'unreadable' ? `could not be read (${list.message})` : 'does not show staff IDs';
+      history.runs.addNote(run.id, `The list of carers ${why}, so rows were not checked against it.`);
+    }
+  }
+
+  #plan(): void {
+    const { run, history, brake, clock } = this.#stint;
+    const unsent = history.rows.withOutcome(run.id, ['notSent']);
+    const { tasks, settled } = survey(run, unsent, this.#roster);
+    history.together(() => {
+      // While a create is in doubt, today's list may hold the run's own work, so the earlier one stands.
+      if (this.#roster && !unsent.some((row) => row.intent === 'create')) {
+        history.runs.saveRoster(
+          run.id,
+          this.#roster.carers.map((carer) => carer.id),
+        );
+      }
+      for (const [row, settlement] of settled)
+        history.rows.settle(run.id, row.number, settlement, clock.now());
+    });
+    this.#wereThere = new Set(history.runs.roster(run.id));
+    this.#tasks = new Set(tasks);
+    if (!run.setup.setAsideProblems)
+      brake.countKnown(settled.filter(([, { outcome }]) => outcome === 'failed').length);
+  }
+
+  /** Sends updates one at a time, reading each back, until one is seen to change the right carer. */
+  async #proveUpdateRoute(): Promise<void> {
+    const { run, account, brake, meter, route } = this.#stint;
+    const updates = [...this.#tasks].filter((task) => task.kind === 'update');
+    const safe = new Set(safeToProveWith(updates, account.settings, this.#roster, run.setup.lists));
+    let mayRisk = route.trusted;
+
+    for (const task of new Set([...safe, ...updates])) {
+      if (!this.#canGoOn()) return;
+      if (!safe.has(task) && !mayRisk) return brake.pull(UNPROVED_ROUTE);
+      meter.doing('Checking that updates reach the right carer, one at a time.');
+      const { evidence } = await this.#sendRow(task, true);
+      if (evidence === 'took') return route.record(true);
+      mayRisk ||= evidence === 'addressed';
+    }
+  }
+
+  /** The lanes share `queue`, so each takes the next row as it comes free. */
+  async #workThrough(queue: Iterator<Task, undefined>): Promise<void> {
+    const { brake } = this.#stint;
+    for (let task = queue.next().value; task && !brake.stop; task = queue.next().value) {
+      await this.#sendRow(task, false).catch((error) => brake.pull(stopForError(error)));
+    }
+  }
+
+  async #sendRow(task: Task, readBack: boolean): Promise<UpdateResult> {
+    const { run, history, brake, meter, clock, route } = this.#stint;
+    const context = this.#context();
+    const result: UpdateResult =
+      task.kind === 'create'
+        ? await createRow(task.row, context)
+        : await updateRow(task.row, task.listed, readBack, context);
+
+    history.rows.settle(run.id, task.row.number, result, clock.now());
+    if (result.outcome === 'notSent') {
+      task.row = history.rows.find(run.id, task.row.number) ?? task.row;
+    } else {
+      this.#tasks.delete(task);
+      this.#allowance--;
+      this.#leftInDoubt ||= result.inDoubt === true;
+      meter.rowDone();
+    }
+    if (result.stop?.code === 'wrongRoute') route.record(false);
+    brake.count(task.row.number, result);
+    return result;
+  }
+
+  #context(): RowContext {
+    const { run, history, account, brake } = this.#stint;
+    return {
+      account,
+      lists: run.setup.lists,
+      roster: this.#roster,
+      ...brake.signals,
+      intend: (row, intent, update) => history.rows.intend(run.id, row.number, intent, update),
+      wasThere: (id) => this.#wereThere.has(id) || history.rows.isReportedCreated(run.address, id),
+      suspect: (row) => brake.suspect(row.number),
+      note: (text) => history.runs.addNote(run.id, text),
+    };
+  }
+}

@@ -1,0 +1,192 @@
+import { NOT_THERE } from '../carers/plan.ts';
+import { differingFields, holds, type ShownCarer, type ShownValue, sendable } from '../carers/shown-carer.ts';
+import {
+  type AccountLists,
+  type ByField,
+  type CarerValues,
+  type Field,
+  fieldEntries,
+} from '../contract/fields.ts';
+import type { RowIssue } from '../contract/mapping.ts';
+import type { Stop } from '../contract/runs.ts';
+import type { StoredRow } from '../history/row-store.ts';
+import { isBusy } from '../http/retry.ts';
+import type { Lookup } from '../onetouch/account.ts';
+import { routeAdvice } from '../onetouch/routes.ts';
+import {
+  failedByOutage,
+  failedByRejection,
+  failedFor,
+  notSent,
+  type RowContext,
+  type RowResult,
+} from './row-work.ts';
+import { type Attempts, attemptWrite } from './write-attempts.ts';
+
+export interface UpdateResult extends RowResult {
+  /** What it showed about the update route: that it changes the right carer, or only that it names them. */
+  evidence?: 'took' | 'addressed';
+}
+
+/** An update, with the carer as it found them. */
+interface Update {
+  row: StoredRow;
+  key: { externalId: string; id: string };
+  replaced: ByField<ShownValue>;
+  /** The fields in which it should make a difference that can be seen. */
+  visible: Field[];
+}
+
+const NO_LOCATION: RowIssue = {
+  field: null,
+  cause: 'no location or branch',
+  message:
+    'A master key needs a location or branch, and OneTouch does not show this carer’s. Map one of them.',
+};
+
+function wrongRoute(route: 'carer' | 'update', what: string): Stop {
+  return { code: 'wrongRoute', message: `${what} ${routeAdvice(route)}` };
+}
+
+/** Changes one carer, after looking them up to make sure of who they are and to record what is replaced. */
+export async function updateRow(
+  row: StoredRow,
+  listed: ShownCarer | null,
+  readBack: boolean,
+  context: RowContext,
+): Promise<UpdateResult> {
+  const wasInDoubt = row.intent !== null;
+  const lookup = await context.account.lookUp(
+    { externalId: row.externalId, id: listed?.id },
+    { signal: context.sending, priority: wasInDoubt ? 'followUp' : 'fresh' },
+  );
+  if (lookup.kind !== 'found') return withoutCarer(lookup, row, listed);
+  const carer = { id: lookup.carer.id, fields: { ...listed?.fields, ...lookup.carer.fields } };
+
+  const update = describe(row, carer, context.lists);
+  if (wasInDoubt && hasLanded(update, carer, context.lists))
+    return { outcome: 'updated', oneTouchId: carer.id };
+
+  const { key } = context.account.settings;
+  const values = key === 'restricted' ? row.values : withPlace(row.values, carer);
+  if (key === 'master' && values.location === undefined && values.branch === undefined)
+    return failedFor(NO_LOCATION);
+
+  context.intend(row, 'update', { id: carer.id, replaced: update.replaced });
+  // Sending the same values twice does no harm, so nothing is looked up between attempts.
+  const attempts = await attemptWrite(context, {
+    intent: 'update',
+    carer: update.key,
+    values,
+    priority: 'followUp',
+  });
+  const inDoubt = wasInDoubt || attempts.mayHaveLanded;
+  return { ...(await conclude(attempts, inDoubt, readBack, update, context)), exchange: attempts.exchange };
+}
+
+function withoutCarer(
+  lookup: Exclude<Lookup, { kind: 'found' }>,
+  row: StoredRow,
+  listed: ShownCarer | null,
+): RowResult {
+  const inDoubt = row.intent !== null;
+  const stopFor = (what: string) =>
+    notSent(wrongRoute('carer', `${what} Row ${row.number} was not sent.`), inDoubt);
+  switch (lookup.kind) {
+    case 'halted':
+      return notSent(lookup.stop, inDoubt);
+    case 'stranger':
+      return stopFor('Muster looked up one carer and another came back.');
+    case 'missing':
+      return listed ? stopFor('A carer in OneTouch’s list could not be looked up.') : failedFor(NOT_THERE);
+    case 'unreadable':
+      return lookup.status && isBusy(lookup.status)
+        ? failedByOutage(lookup.message, inDoubt)
+        : stopFor(`A carer could not be looked up. ${lookup.message}`);
+  }
+}
+
+function describe(row: StoredRow, carer: ShownCarer, lists: AccountLists): Update {
+  const replaced: ByField<ShownValue> = {};
+  for (const [field, value] of fieldEntries(row.values)) {
+    const shown = carer.fields[field];
+    // What an earlier attempt may have overwritten is known only from its own record.
+    const earlier = row.intent && holds(shown, field, value, lists) ? row.replaced?.[field] : undefined;
+    if (shown) replaced[field] = earlier ?? shown;
+  }
+  const visible = differingFields({ id: carer.id, fields: replaced }, row.values, lists);
+  return { row, key: { externalId: row.externalId, id: carer.id }, replaced, visible };
+}
+
+/** OneTouch may want a location on every write. The carer's own is sent back, so that nobody is moved. */
+function withPlace(values: CarerValues, { fields }: ShownCarer): CarerValues {
+  if (values.location !== undefined || values.branch !== undefined) return values;
+  return { ...values, location: sendable(fields.location), branch: sendable(fields.branch) };
+}
+
+function hasLanded({ row, visible }: Update, now: ShownCarer, lists: AccountLists): boolean {
+  return visible.length > 0 && differingFields(now, row.values, lists).length === 0;
+}
+
+/** OneTouch may tidy what it is sent, so a field counts as touched once it is no longer what it was. */
+function isUntouched({ visible, replaced }: Update, now: ShownCarer): boolean {
+  const isAsBefore = (field: Field) => sendable(now.fields[field]) === sendable(replaced[field]);
+  return visible.length > 0 && visible.every(isAsBefore);
+}
+
+async function conclude(
+  { ending }: Attempts,
+  inDoubt: boolean,
+  readBack: boolean,
+  update: Update,
+  context: RowContext,
+): Promise<UpdateResult> {
+  const { row, key } = update;
+  const updated: RowResult = { outcome: 'updated', oneTouchId: key.id };
+  const look = (once: boolean) =>
+    context.account.lookUp(key, { signal: context.settling, priority: 'followUp', once });
+
+  if (ending.kind === 'settled') return ending.result;
+  if (ending.kind === 'written') {
+    if (ending.id && ending.id !== key.id) {
+      const what = `The update for row ${row.number} was answered with another carer, OneTouch ID ${ending.id}. Check that carer.`;
+      return notSent(wrongRoute('update', what), false);
+    }
+    if (!readBack) return updated;
+    const after = await look(false);
+    if (after.kind !== 'found') {
+      // OneTouch's word is not enough while the route is unproved, so the row stays in doubt.
+      const message =
+        'An update could not be read back to check it. Carry on when OneTouch is working again.';
+      return notSent(after.kind === 'halted' ? after.stop : { code: 'unavailable', message }, true);
+    }
+    if (isUntouched(update, after.carer)) {
+      return notSent(
+        wrongRoute(
+          'update',
+          `OneTouch accepted the update for row ${row.number}, but the carer did not change.`,
+        ),
+        false,
+      );
+    }
+    if (update.visible.length > 0) return { ...updated, evidence: 'took' };
+    return ending.id ? { ...updated, evidence: 'addressed' } : updated;
+  }
+
+  const canLook = inDoubt && !(ending.kind === 'halted' && ending.stop);
+  const after = canLook ? await look(ending.kind !== 'rejected') : null;
+  const carer = after?.kind === 'found' ? after.carer : null;
+  if (carer && hasLanded(update, carer, context.lists)) return updated;
+  const stillInDoubt = inDoubt && !(carer && isUntouched(update, carer));
+
+  if (ending.kind === 'halted') return notSent(ending.stop, inDoubt);
+  if (ending.kind === 'busy') return failedByOutage(ending.message, stillInDoubt);
+  if (ending.status === 404 || ending.status === 405) {
+    return notSent(
+      wrongRoute('update', `OneTouch has the carer in row ${row.number}, but did not find them to update.`),
+      false,
+    );
+  }
+  if (after?.kind === 'halted') return notSent(after.stop, true);
+  return inDoubt && !carer ? failedByOutage(ending.message, true) : failedByRejection(ending);
+}

@@ -1,0 +1,72 @@
+import type { CarerValues } from '../contract/fields.ts';
+import type { Exchange } from '../contract/runs.ts';
+import type { Intent } from '../history/row-store.ts';
+import type { Priority } from '../http/pacer.ts';
+import { MAX_ATTEMPTS } from '../http/retry.ts';
+import { type Busy, type Rejected, readWrite } from '../onetouch/replies.ts';
+import type { CarerKey } from '../onetouch/routes.ts';
+import { type Halted, unreachable } from '../onetouch/session.ts';
+import type { RowContext, RowResult } from './row-work.ts';
+
+export type Ending =
+  | { kind: 'written'; id: string | null }
+  | Rejected
+  /** Through every attempt. */
+  | Busy
+  | Halted
+  /** `beforeResend` found out what had happened. */
+  | { kind: 'settled'; result: RowResult };
+
+export interface Attempts {
+  ending: Ending;
+  /** A request that did not end in success may have been applied all the same. */
+  mayHaveLanded: boolean;
+  exchange?: Exchange;
+}
+
+export interface Write {
+  intent: Intent;
+  carer: CarerKey;
+  values: CarerValues;
+  priority: Priority;
+  /** Called before another attempt when an earlier one may have been applied. A result ends the attempts. */
+  beforeResend?(): Promise<RowResult | null>;
+}
+
+const NO_CONFIRMATION = 'OneTouch answered without confirming the change.';
+
+/** Sends a write until it gets a definite answer or runs out of attempts. Its intent must be on disk already. */
+export async function attemptWrite({ account, sending }: RowContext, write: Write): Promise<Attempts> {
+  let mayHaveLanded = false;
+  let exchange: Exchange | undefined;
+  const end = (ending: Ending): Attempts => ({ ending, mayHaveLanded, exchange });
+
+  for (let attempt = 1; ; attempt++) {
+    const priority = attempt === 1 ? write.priority : 'followUp';
+    const answer = await account.write(write.intent, write.carer, write.values, {
+      priority,
+      signal: sending,
+      attempt,
+    });
+    if (answer.kind === 'halted') return end(answer);
+    exchange = answer.exchange;
+
+    if (answer.kind === 'accepted') {
+      const written = readWrite(answer.body);
+      if (written) return end({ kind: 'written', id: written.id });
+      mayHaveLanded = true;
+      return end({ kind: 'rejected', status: 200, message: NO_CONFIRMATION, details: {} });
+    }
+    if (answer.kind === 'rejected') {
+      // A 2xx that is no success may be a real reply that something on the way has mangled.
+      mayHaveLanded ||= answer.status < 300;
+      return end(answer);
+    }
+
+    mayHaveLanded ||= answer.kind === 'busy' ? answer.status !== 429 : answer.left;
+    if (attempt === MAX_ATTEMPTS) return end(answer.kind === 'busy' ? answer : unreachable(answer));
+    await account.backOff(answer, attempt, sending);
+    const result = mayHaveLanded && !sending.aborted ? await write.beforeResend?.() : null;
+    if (result) return end({ kind: 'settled', result });
+  }
+}

@@ -1,0 +1,193 @@
+import { userInfo } from 'node:os';
+import { join } from 'node:path';
+import type { Page } from '../contract/call.ts';
+import { PRACTICE_CONNECTION_ID } from '../contract/connections.ts';
+import { refuse } from '../contract/result.ts';
+import type { Run, Stop } from '../contract/runs.ts';
+import type { NewRow } from '../history/row-store.ts';
+import type { NewRun, RunFilter, StoredRun } from '../history/run-store.ts';
+import { type ProcessLock, tryLock } from '../system/process-lock.ts';
+import { ActiveRun, type Services, type Start } from './active-run.ts';
+
+const ANNOUNCE_EVERY_MS = 250;
+const ASKED: Stop = {
+  code: 'asked',
+  message: 'The run was stopped. Carry on with it whenever you are ready.',
+};
+const INTERRUPTED: Stop = {
+  code: 'interrupted',
+  message: 'Muster closed before this run had finished. Carry on with it: nothing will be sent twice.',
+};
+
+export type RunRequest = Pick<
+  NewRun,
+  'id' | 'operation' | 'fileName' | 'connectionId' | 'fixes' | 'setup' | 'notes'
+>;
+
+/** Starts, stops and resumes runs. A run's lock says which process is sending it, if any. */
+export class Writer {
+  readonly #services: Services;
+  readonly #locksFolder: string;
+  readonly #announce: (run: Run) => void;
+  readonly #active = new Map<string, { run: ActiveRun; ended: Promise<void> }>();
+  /** Why runs stopped, for when the disk was too full to say so in the history. */
+  readonly #stops = new Map<string, Stop | null>();
+
+  constructor(services: Services, locksFolder: string, announce: (run: Run) => void) {
+    this.#services = services;
+    this.#locksFolder = locksFolder;
+    this.#announce = announce;
+  }
+
+  /** Stores a run with all of its rows, then starts it. `alongside` commits with the start. */
+  async start(
+    request: RunRequest,
+    pages: AsyncIterable<NewRow[]> | Iterable<NewRow[]>,
+    alongside?: () => void,
+  ): Promise<Run> {
+    const { history, connections, clock } = this.#services;
+    const { name, baseUrl, username } = connections.get(request.connectionId);
+    const takeLogin = await connections.prepareLease(request.connectionId, request.setup.requestsPerSecond);
+
+    return this.#launch(request.id, { isResume: false, trustUpdateRoute: false, takeLogin }, async () => {
+      if (history.runs.find(request.id)) refuse('busy', 'This import has been sent already. Look in Runs.');
+      history.runs.prepare({
+        ...request,
+        connectionName: name,
+        address: baseUrl,
+        username,
+        computerUser: userInfo().username,
+        startedAt: clock.now().toISOString(),
+      });
+      for await (const rows of pages) history.rows.add(request.id, rows);
+      history.together(() => {
+        history.runs.begin(request.id);
+        if (request.fixes) history.rows.markSentAgain(request.fixes, request.id);
+        alongside?.();
+      });
+    });
+  }
+
+  async resume(id: string, trustUpdateRoute: boolean): Promise<Run> {
+    const { history, connections } = this.#services;
+    const run = this.stored(id);
+    const { baseUrl, username } = connections.get(run.connectionId);
+    // An API token names no user, so changing to or from one is no sign of another account.
+    if (baseUrl !== run.address || (username && run.username && username !== run.username)) {
+      refuse(
+        'account',
+        `“${run.connectionName}” now has another address or user than this run was started with.`,
+      );
+    }
+    const takeLogin = await connections.prepareLease(run.connectionId, run.setup.requestsPerSecond);
+    return this.#launch(id, { isResume: true, trustUpdateRoute, takeLogin }, async () => {
+      history.together(() => {
+        history.rows.requeue(id);
+        history.runs.begin(id);
+      });
+    });
+  }
+
+  stop(id: string): Promise<Run> {
+    const active = this.#active.get(id);
+    if (!active && this.get(id).status === 'running')
+      refuse('busy', 'Another Muster is sending this run. Stop it there.');
+    active?.run.stop(ASKED);
+    return this.wait(id);
+  }
+
+  async wait(id: string): Promise<Run> {
+    await this.#active.get(id)?.ended;
+    return this.get(id);
+  }
+
+  async close(): Promise<void> {
+    for (const { run } of this.#active.values()) run.stop(INTERRUPTED);
+    await Promise.all([...this.#active.values()].map(({ ended }) => ended));
+  }
+
+  get(id: string): Run {
+    return this.#view(this.stored(id));
+  }
+
+  list(filter: RunFilter): Page<Run> {
+    const { runs } = this.#services.history;
+    for (const run of runs.list({ status: 'running', offset: 0, limit: -1 }).rows)
+      this.#noticeIfAbandoned(run);
+    const { total, rows } = runs.list(filter);
+    return { total, rows: rows.map((run) => this.#view(run)) };
+  }
+
+  stored(id: string): StoredRun {
+    const run = this.#services.history.runs.find(id) ?? refuse('notFound', `There is no run “${id}”.`);
+    return this.#noticeIfAbandoned(run);
+  }
+
+  async #launch(id: string, start: Start, prepare: () => Promise<void>): Promise<Run> {
+    const lock = this.#tryLock(id) ?? refuse('busy', 'This run is already being sent.');
+    try {
+      await prepare();
+    } catch (error) {
+      lock.release();
+      throw error;
+    }
+    const run = new ActiveRun(this.stored(id), this.#services);
+    const ticker = setInterval(() => this.#announce(this.get(id)), ANNOUNCE_EVERY_MS);
+    const ended = run.drive(start).then((stop) => {
+      clearInterval(ticker);
+      this.#active.delete(id);
+      this.#stops.set(id, stop);
+      lock.release();
+      this.#announce(this.get(id));
+    });
+    this.#active.set(id, { run, ended });
+    return this.get(id);
+  }
+
+  #tryLock(id: string): ProcessLock | null {
+    return tryLock(join(this.#locksFolder, `run-${id}.lock`));
+  }
+
+  /** A run that is marked as running, but whose lock is free, has lost its process. */
+  #noticeIfAbandoned(run: StoredRun): StoredRun {
+    if (run.status !== 'running' || this.#active.has(run.id)) return run;
+    const lock = this.#tryLock(run.id);
+    if (!lock) return run;
+    const { runs } = this.#services.history;
+    try {
+      const latest = runs.find(run.id) ?? run;
+      if (latest.status !== 'running') return latest;
+      const stop = this.#stops.get(run.id) ?? INTERRUPTED;
+      if (stop.code !== 'storage') runs.end(run.id, stop, null, run.files);
+      return { ...latest, status: 'stopped', stop };
+    } finally {
+      lock.release();
+    }
+  }
+
+  #view(run: StoredRun): Run {
+    const { rows } = this.#services.history;
+    const { id, operation, fileName, startedAt, endedAt, status, stop, notes, files, fixes } = run;
+    return {
+      id,
+      operation,
+      fileName,
+      connection: {
+        id: run.connectionId,
+        name: run.connectionName,
+        practice: run.connectionId === PRACTICE_CONNECTION_ID,
+      },
+      startedAt,
+      endedAt,
+      status,
+      stop,
+      counts: rows.counts(id),
+      fields: run.setup.fields,
+      notes,
+      files,
+      fixes,
+      failedSentAgain: rows.countSentAgain(id),
+      progress: this.#active.get(id)?.run.progress ?? null,
+    };
+  }
+}
