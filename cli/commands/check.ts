@@ -1,0 +1,75 @@
+import { type Import, obstacle, type ReviewRow } from '../../core/contract/imports.ts';
+import { columnsOf, type RowIssue } from '../../core/contract/mapping.ts';
+import { counted } from '../../core/contract/words.ts';
+import { openSheet, type SheetOptions } from '../open-sheet.ts';
+import { columns, explain, NOT_ALL_DONE, NOT_STARTED, print, say } from '../report.ts';
+import { type CommandEngine, withEngine } from '../with-engine.ts';
+
+const PAGE_ROWS = 1000;
+const ISSUES_LISTED = 50;
+
+export function check(file: string, options: SheetOptions): Promise<void> {
+  return withEngine(async (engine) => {
+    const sheet = await openSheet(engine, file, options);
+    const rows = await allRows(engine, sheet.id);
+    const problem = obstacle(sheet);
+    const error = problem ? explain(problem) : undefined;
+    const failed = rows.filter(({ errors }) => errors.length > 0).length;
+
+    const brief = (issues: RowIssue[]) => issues.map(({ field, message, fix }) => ({ field, message, fix }));
+    const result = {
+      sheet: sheet.sheet,
+      headingRow: sheet.headingRow,
+      columns: sheet.columns.map(({ heading }, column) => {
+        const fields = fieldsOf(sheet, column);
+        return { heading, field: fields[0] ?? null, ...(fields.length > 1 && { fields }) };
+      }),
+      rows: rows.map(({ row, cells, values, errors, warnings }) => ({
+        row,
+        cells,
+        values,
+        errors: brief(errors),
+        warnings: brief(warnings),
+      })),
+      error,
+    };
+    const mapping = columns(
+      sheet.columns.map(({ heading }, column) => [
+        heading,
+        fieldsOf(sheet, column).join(', ') || '(not used)',
+      ]),
+    );
+    const verdict = ['', ...issueLines(rows), `${counted(rows.length, 'row')}, ${failed} with errors.`];
+    print(options.json, result, error ? mapping : [...mapping, ...verdict]);
+
+    if (error) say(error);
+    if (error || failed > 0) process.exitCode = error ? NOT_STARTED : NOT_ALL_DONE;
+  });
+}
+
+function fieldsOf({ mapping }: Import, column: number): string[] {
+  return mapping.filter(({ origin }) => columnsOf(origin).includes(column)).map(({ field }) => field);
+}
+
+async function allRows(engine: CommandEngine, id: string): Promise<ReviewRow[]> {
+  const all: ReviewRow[] = [];
+  for (;;) {
+    const { rows, total } = await engine.ask('imports.rows', {
+      id,
+      filter: {},
+      offset: all.length,
+      limit: PAGE_ROWS,
+    });
+    all.push(...rows);
+    if (all.length >= total) return all;
+  }
+}
+
+function issueLines(rows: ReviewRow[]): string[] {
+  const lines = [
+    ...rows.flatMap(({ row, errors }) => errors.map(({ message }) => `Row ${row}: ${message}`)),
+    ...rows.flatMap(({ row, warnings }) => warnings.map(({ message }) => `Row ${row} (warning): ${message}`)),
+  ];
+  const more = lines.length - ISSUES_LISTED;
+  return more > 0 ? [...lines.slice(0, ISSUES_LISTED), `…and ${more} more, which --json lists.`] : lines;
+}

@@ -1,0 +1,103 @@
+import { accessSync, constants, existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Import, obstacle } from '../../core/contract/imports.ts';
+import { Refusal, refuse, unwrap } from '../../core/contract/result.ts';
+import type { Operation } from '../../core/contract/runs.ts';
+import { type AccountOptions, chooseConnection } from '../choose-connection.ts';
+import { followRun } from '../follow-run.ts';
+import { fieldNamed, splitOption } from '../mapping-options.ts';
+import { openSheet, type SheetOptions } from '../open-sheet.ts';
+import { say } from '../report.ts';
+import { type CommandEngine, withEngine } from '../with-engine.ts';
+
+const LOGIN_POLL_MS = 500;
+
+interface ImportOptions extends SheetOptions, AccountOptions {
+  operation: Operation;
+  match?: string[];
+  rate: number;
+  maxErrors: number;
+  limit?: number;
+  trustUpdateRoute?: boolean;
+  failedCsv?: string;
+  writtenCsv?: string;
+}
+
+export function importFile(file: string, options: ImportOptions): Promise<void> {
+  return withEngine(async (engine) => {
+    const { id } = await openSheet(engine, file, options);
+    const { operation, rate, maxErrors, limit, trustUpdateRoute, failedCsv, writtenCsv } = options;
+    checkResultPaths(
+      file,
+      [failedCsv, writtenCsv].flatMap((path) => path ?? []),
+    );
+    const connectionId = await chooseConnection(engine, options);
+    const problem = obstacle(
+      await engine.ask('imports.choose', { id, choices: { connectionId, operation } }),
+    );
+    if (problem) throw new Refusal(problem);
+
+    const sheet = await readAccount(engine, id, rate);
+    await engine.ask('imports.match', {
+      id,
+      matches: (options.match ?? []).map((text) => parseMatch(text, sheet)),
+    });
+
+    const place = (path?: string) => (path ? { granted: engine.grantFile(path) } : undefined);
+    const runOptions = {
+      requestsPerSecond: rate,
+      maxErrors,
+      limit,
+      trustUpdateRoute,
+      failedFile: place(failedCsv),
+      writtenFile: place(writtenCsv),
+    };
+    await followRun(engine, () => engine.ask('imports.send', { id, options: runOptions }), options.json);
+  });
+}
+
+/** Waits its turn if another Muster is using the login. */
+async function readAccount(engine: CommandEngine, id: string, requestsPerSecond: number): Promise<Import> {
+  for (let tries = 0; ; tries++) {
+    const result = await engine.call('imports.readAccount', { id, requestsPerSecond });
+    if (result.ok || result.error.code !== 'busy') return unwrap(result);
+    if (tries === 0) say(`${result.error.message} Waiting for it to finish.`);
+    await sleep(LOGIN_POLL_MS);
+  }
+}
+
+function parseMatch(option: string, { account }: Import) {
+  const [value, wanted] = splitOption('--match', option, option.lastIndexOf('='));
+  const [name = '', text] = value.split(/:(.*)/s);
+  if (!text) refuse('invalid', `--match “${option}” should be field:VALUE=ENTRY.`);
+  const field = fieldNamed(name);
+  if (!wanted) return { field, text, to: 'empty' as const };
+
+  const entries = account?.lists[field] ?? [];
+  const entry =
+    entries.find(({ id }) => String(id) === wanted) ??
+    entries.find((one) => one.name.toLowerCase() === wanted.toLowerCase()) ??
+    refuse(
+      'invalid',
+      `--match: “${wanted}” is not in the account’s list for ${field}: ${entries.map((one) => one.name).join(', ')}.`,
+    );
+  return { field, text, to: entry.id };
+}
+
+/** Finds out before anything is sent that the result files can be written, and would overwrite nothing in use. */
+function checkResultPaths(input: string, paths: string[]): void {
+  const real = [input, ...paths].map((path) => (existsSync(path) ? realpathSync(path) : resolve(path)));
+  if (new Set(real).size < real.length)
+    refuse('invalid', 'The spreadsheet and each result file need different paths.');
+  for (const path of paths) {
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
+      refuse('invalid', `${path} is a folder. Name a file in it.`);
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      accessSync(dirname(path), constants.W_OK);
+    } catch {
+      refuse('invalid', `${path} cannot be written. Check its folder.`);
+    }
+  }
+}

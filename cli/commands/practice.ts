@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import { MASTER_USER, RESTRICTED_USER } from '../../core/practice/onetouch/contents.ts';
+import { PRACTICE_DATABASE, startPracticeOneTouch } from '../../core/practice/onetouch/server.ts';
+import { systemClock } from '../../core/system/clock.ts';
+import { dataFolder, makePrivateFolder } from '../../core/system/folders.ts';
+import { untilInterrupted } from '../interruption.ts';
+import { print, say } from '../report.ts';
+
+export async function servePractice({
+  port,
+  reset,
+  json,
+}: {
+  port?: number;
+  reset?: boolean;
+  json?: boolean;
+}): Promise<void> {
+  const database = join(makePrivateFolder(dataFolder()), PRACTICE_DATABASE);
+  const { baseUrl, carers, close } = await startPracticeOneTouch({ database, clock: systemClock, port });
+  if (reset) carers.reset();
+  const interrupted = untilInterrupted();
+  const { username, password } = MASTER_USER;
+  print(json, { baseUrl, username, password, restrictedUsername: RESTRICTED_USER.username }, [
+    `Base URL: ${baseUrl}`,
+    `Username: ${username}`,
+    `Password: ${password}`,
+    `For a key restricted to one location, sign in as ${RESTRICTED_USER.username}.`,
+  ]);
+  say('The practice OneTouch is running. Press Ctrl-C to stop it.');
+  await interrupted;
+  await close();
+}

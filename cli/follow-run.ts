@@ -1,0 +1,101 @@
+import { SingleBar } from 'cli-progress';
+import { type Counts, OUTCOMES, type Outcome, type Run } from '../core/contract/runs.ts';
+import { onInterruption } from './interruption.ts';
+import { NOT_ALL_DONE, NOT_STARTED, print, say } from './report.ts';
+import type { CommandEngine } from './with-engine.ts';
+
+const ROWS_LISTED = 20;
+
+export function describeCounts(counts: Counts): string {
+  const word = (outcome: Outcome) => (outcome === 'notSent' ? 'not sent' : outcome);
+  return OUTCOMES.filter((outcome) => counts[outcome] > 0)
+    .map((outcome) => `${counts[outcome]} ${word(outcome)}`)
+    .join(', ');
+}
+
+/** Shows progress until the run ends, then reports it and sets the exit status. */
+export async function followRun(
+  engine: CommandEngine,
+  start: () => Promise<Run>,
+  asJson?: boolean,
+): Promise<void> {
+  const started = start();
+  const stopListening = onInterruption(async () => {
+    say('\nStopping, once the requests under way have finished.');
+    // If it fails to start, that is reported below.
+    const run = await started.catch(() => null);
+    if (run) await engine.call('runs.stop', { id: run.id });
+  });
+  try {
+    const run = await showProgress(engine, await started);
+    await report(engine, run, asJson);
+  } finally {
+    stopListening();
+  }
+}
+
+async function showProgress(engine: CommandEngine, { id, counts }: Run): Promise<Run> {
+  const total = OUTCOMES.reduce((sum, outcome) => sum + counts[outcome], 0);
+  const bar = new SingleBar({
+    format: '{bar} {value}/{total} {left} {activity}',
+    barsize: 20,
+    clearOnComplete: true,
+    linewrap: true,
+  });
+  bar.start(total, total - counts.notSent, { left: '', activity: '' });
+  let said = '';
+  const unsubscribe = engine.subscribe((event) => {
+    if (event.type !== 'run' || !event.run.progress) return;
+    const { activity, secondsLeft } = event.run.progress;
+    bar.update(total - event.run.counts.notSent, {
+      left: secondsLeft ? `${secondsLeft} s left.` : '',
+      activity,
+    });
+    if (!process.stderr.isTTY && activity !== said) say(activity);
+    said = activity;
+  });
+  try {
+    return await engine.ask('runs.wait', { id });
+  } finally {
+    unsubscribe();
+    bar.stop();
+  }
+}
+
+async function report(engine: CommandEngine, run: Run, asJson?: boolean): Promise<void> {
+  const { id, status, stop, counts, notes, files } = run;
+  for (const outcome of ['failed', 'held'] as const) {
+    const { rows, total } = await engine.ask('runs.rows', { id, outcome, offset: 0, limit: ROWS_LISTED });
+    for (const { row, message } of rows) say(`Row ${row} ${outcome}: ${message}`);
+    if (total > rows.length) say(`…and ${total - rows.length} more ${outcome}.`);
+  }
+  for (const note of notes) say(note);
+
+  const isQuestion = stop?.code === 'unprovedRoute';
+  const reason = stop && `${stop.message} ${nextStep(run)}`;
+  if (reason) say(reason);
+  print(
+    asJson,
+    {
+      run: id,
+      status,
+      ...(reason && { reason }),
+      ...(isQuestion && { error: reason }),
+      counts,
+      notes,
+      files,
+    },
+    [
+      `Run ${id} ${status}: ${describeCounts(counts)}.`,
+      ...Object.entries(files).map(([kind, path]) => `The ${kind} rows are in ${path}`),
+    ],
+  );
+  if (isQuestion && counts.created + counts.updated === 0) process.exitCode = NOT_STARTED;
+  else if (stop || counts.failed + counts.held > 0) process.exitCode = NOT_ALL_DONE;
+}
+
+function nextStep({ id, stop, counts }: Run): string {
+  if (stop?.code === 'unprovedRoute') return `To go ahead: muster resume ${id} --trust-update-route`;
+  const limit = stop?.code === 'maxErrors' ? 'The limit is set by --max-errors. ' : '';
+  return `${limit}${counts.notSent > 0 || !limit ? `To carry on: muster resume ${id}` : ''}`.trim();
+}

@@ -1,0 +1,75 @@
+import { FIELD_NAMES, type Field, isField } from '../core/contract/fields.ts';
+import { columnsOf, type Mapping } from '../core/contract/mapping.ts';
+import { refuse } from '../core/contract/result.ts';
+
+export interface MappingOptions {
+  map?: string[];
+  set?: string[];
+  sendAs?: string[];
+}
+
+/** Splits an option's value at `at`, the place of its "=". */
+export function splitOption(option: string, text: string, at = text.indexOf('=')): [string, string] {
+  if (at < 1) refuse('invalid', `${option} “${text}” needs an = between its two parts.`);
+  return [text.slice(0, at).trim(), text.slice(at + 1).trim()];
+}
+
+export function fieldNamed(name: string): Field {
+  return isField(name)
+    ? name
+    : refuse('invalid', `There is no field “${name}”. The fields are ${FIELD_NAMES.join(', ')}.`);
+}
+
+function columnNamed(name: string, headings: string[]): number {
+  const where = (fits: (heading: string) => boolean) =>
+    headings.flatMap((heading, column) => (fits(heading) ? column : []));
+  const exact = where((heading) => heading === name);
+  const found = exact.length > 0 ? exact : where((heading) => heading.toLowerCase() === name.toLowerCase());
+  if (found.length > 1) {
+    refuse(
+      'invalid',
+      `More than one column is headed “${name}”. Name it by number: ${found.map((column) => `#${column + 1}`).join(' or ')}.`,
+    );
+  }
+  const column = found[0] ?? Number(/^#(\d+)$/.exec(name)?.[1]) - 1;
+  return column in headings
+    ? column
+    : refuse('invalid', `The file has no column “${name}”. Its headings are ${headings.join(', ')}.`);
+}
+
+/** Lays `--map`, `--set` and `--send-as` over the automatic mapping. Conflicts among them are left to be refused. */
+export function applyMappingOptions(
+  automatic: Mapping,
+  headings: string[],
+  { map = [], set = [], sendAs = [] }: MappingOptions,
+): Mapping {
+  const given: Mapping = [];
+  const namedColumns = new Set<number>();
+  for (const text of map) {
+    // A heading may hold an "=", and a field never does.
+    const [heading, field] = splitOption('--map', text, text.lastIndexOf('='));
+    const column = columnNamed(heading, headings);
+    namedColumns.add(column);
+    if (field) given.push({ field: fieldNamed(field), origin: { kind: 'column', column } });
+  }
+  for (const [field, text] of set.map((option) => splitOption('--set', option))) {
+    given.push({ field: fieldNamed(field), origin: { kind: 'fixed', text } });
+  }
+
+  const kept = automatic.flatMap((mapped): Mapping => {
+    const columns = columnsOf(mapped.origin).filter((column) => !namedColumns.has(column));
+    if (columns.length === 0 || given.some(({ field }) => field === mapped.field)) return [];
+    return [mapped.origin.kind === 'joined' ? { ...mapped, origin: { kind: 'joined', columns } } : mapped];
+  });
+  const mapping = [...kept, ...given];
+
+  for (const [name, kind] of sendAs.map((option) => splitOption('--send-as', option))) {
+    const mapped = mapping.find(({ field }) => field === fieldNamed(name));
+    if (!mapped) refuse('invalid', `--send-as names ${name}, which is not mapped.`);
+    mapped.sendAs =
+      kind === 'id' || kind === 'name'
+        ? kind
+        : refuse('invalid', `--send-as takes ${name}=id or ${name}=name.`);
+  }
+  return mapping;
+}

@@ -1,0 +1,50 @@
+import { readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { type Import, type ImportChoices, MAX_FILE_BYTES } from '../core/contract/imports.ts';
+import { refuse } from '../core/contract/result.ts';
+import { applyMappingOptions, type MappingOptions } from './mapping-options.ts';
+import { say } from './report.ts';
+import type { CommandEngine } from './with-engine.ts';
+
+export interface SheetOptions
+  extends MappingOptions,
+    Partial<Pick<ImportChoices, 'sheet' | 'headingRow' | 'dateOrder' | 'hiddenRows'>> {
+  json?: boolean;
+}
+
+const UNREADABLE: Record<string, string> = {
+  ENOENT: 'there is no such file. Check its name and folder',
+  EISDIR: 'it is a folder, not a file',
+  EACCES: 'you are not allowed to read it',
+  EBUSY: 'another program has it open. Close it there',
+};
+
+async function readBytes(path: string): Promise<Uint8Array> {
+  const cannotRead = (error: NodeJS.ErrnoException) =>
+    refuse('file', `${path} cannot be read: ${UNREADABLE[error.code ?? ''] ?? error.message}.`);
+  const { size } = await stat(path).catch(cannotRead);
+  if (size > MAX_FILE_BYTES)
+    refuse('file', `${path} is over Muster’s limit of 100 MB a file. Split it into smaller files.`);
+  return readFile(path).catch(cannotRead);
+}
+
+/** Opens a file as an import that is not kept, and applies the reading and mapping options. */
+export async function openSheet(engine: CommandEngine, path: string, options: SheetOptions): Promise<Import> {
+  const { id } = await engine.ask('imports.open', {
+    fileName: basename(path),
+    bytes: await readBytes(path),
+    keep: false,
+  });
+  const { sheet, headingRow, dateOrder = null, hiddenRows = null } = options;
+  const found = await engine.ask('imports.choose', {
+    id,
+    choices: { sheet, headingRow, dateOrder, hiddenRows },
+  });
+  if (found.sheets.length > 1 && !sheet) say(`Reading the sheet “${found.sheet}”. Use --sheet for another.`);
+  const mapping = applyMappingOptions(
+    found.mapping,
+    found.columns.map(({ heading }) => heading),
+    options,
+  );
+  return engine.ask('imports.choose', { id, choices: { mapping } });
+}

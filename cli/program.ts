@@ -1,0 +1,118 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { VERSION } from '../core/system/installation.ts';
+
+const ENVIRONMENT = `
+Environment:
+  MUSTER_HOME                       the data folder
+  MUSTER_USERNAME, MUSTER_PASSWORD  a OneTouch login
+  MUSTER_TOKEN                      an API token, in place of a login
+  HTTPS_PROXY                       a proxy to send through
+
+Exit status: 0 all done; 1 some rows failed or are held, or the run stopped; 2 nothing could start.`;
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function numberIn(least: number, most: number, expected: string, whole = true): (text: string) => number {
+  return (text) => {
+    const value = /^-?[\d.]+$/.test(text) ? Number(text) : Number.NaN;
+    if (!(value >= least && value <= most) || (whole && !Number.isInteger(value))) {
+      throw new InvalidArgumentError(`It must be ${expected}.`);
+    }
+    return value;
+  };
+}
+
+const port = numberIn(0, 65_535, 'a port number');
+const oneOrMore = numberIn(1, Number.MAX_SAFE_INTEGER, 'a whole number, 1 or more');
+
+function withReadingOptions(command: Command): Command {
+  return command
+    .argument('<file>', 'a CSV, TSV, xlsx, xlsm, xls or ods file')
+    .option(
+      '--map <COLUMN=field>',
+      'map a column, on top of the automatic mapping; COLUMN= unmaps it',
+      collect,
+    )
+    .option('--set <field=VALUE>', 'give every row this value', collect)
+    .option('--send-as <field=id|name>', 'take a list field’s values as IDs, or as names', collect)
+    .option('--sheet <name>', 'the sheet to read')
+    .option('--heading-row <n>', 'the row that holds the headings', oneOrMore)
+    .addOption(new Option('--date-order <order>', 'day first or month first').choices(['dmy', 'mdy']))
+    .addOption(
+      new Option('--hidden-rows <choice>', 'what to do with hidden rows').choices(['include', 'skip']),
+    );
+}
+
+/** Declares the commands. Each loads its code only when it runs, which keeps `--help` quick. */
+export function createProgram(): Command {
+  const program = new Command('muster')
+    .description('Import a spreadsheet of carers into OneTouch Health.')
+    .version(VERSION)
+    .addHelpText('after', ENVIRONMENT)
+    .exitOverride();
+  const command = (name: string, description: string) =>
+    program.command(name).description(description).option('--json', 'print one JSON object');
+  const trustRoute = [
+    '--trust-update-route',
+    'go ahead when no row can safely prove the update route',
+  ] as const;
+
+  withReadingOptions(command('check', 'read, map and check a spreadsheet, with no connection')).action(
+    async (file, options) => (await import('./commands/check.ts')).check(file, options),
+  );
+
+  withReadingOptions(command('import', 'import a spreadsheet'))
+    .addOption(new Option('--practice', 'into the practice account').conflicts(['connection', 'baseUrl']))
+    .addOption(new Option('--connection <name>', 'into a saved connection').conflicts('baseUrl'))
+    .option('--base-url <url>', 'into this address, with a login from the environment')
+    .addOption(
+      new Option('--key <kind>', 'with --base-url: the kind of key')
+        .choices(['master', 'restricted', 'unsure'])
+        .conflicts(['practice', 'connection']),
+    )
+    .addOption(
+      new Option('--route <name=PATH>', 'with --base-url: another path for a route')
+        .argParser(collect)
+        .conflicts(['practice', 'connection']),
+    )
+    .addOption(
+      new Option('--operation <operation>', 'add or change carers')
+        .choices(['create', 'update'])
+        .default('create'),
+    )
+    .option('--match <field:VALUE=ENTRY>', 'match a value to one of the account’s, by name or ID', collect)
+    .option('--rate <n>', 'requests a second', numberIn(0.1, 8, 'from 0.1 to 8', false), 8)
+    .option(
+      '--max-errors <n>',
+      'stop once more rows have failed; -1 for no limit',
+      numberIn(-1, Number.MAX_SAFE_INTEGER, 'a whole number, or -1'),
+      0,
+    )
+    .option('--limit <n>', 'send only this many rows; resume sends the rest', oneOrMore)
+    .option(...trustRoute)
+    .option('--failed-csv <path>', 'save the failed rows')
+    .option('--written-csv <path>', 'save the written rows')
+    .action(async (file, options) => (await import('./commands/import.ts')).importFile(file, options));
+
+  command('resume', 'carry on with the latest unfinished run, or that one')
+    .argument('[run]')
+    .option(...trustRoute)
+    .action(async (run, options) => (await import('./commands/resume.ts')).resume(run, options));
+
+  command('runs', 'list the history').action(async (options) =>
+    (await import('./commands/runs.ts')).listRuns(options),
+  );
+
+  command('practice', 'serve the practice OneTouch, and print its base URL and login')
+    .option('--port <n>', 'by default, any free port', port)
+    .option('--reset', 'first put it back to its first few carers')
+    .action(async (options) => (await import('./commands/practice.ts')).servePractice(options));
+
+  command('serve', 'serve the app on a loopback address, and print it')
+    .option('--port <n>', 'by default, any free port', port)
+    .action(async (options) => (await import('./commands/serve.ts')).serve(options));
+
+  return program;
+}

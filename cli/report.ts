@@ -1,0 +1,53 @@
+import type { Problem, QuestionKind } from '../core/contract/result.ts';
+import { problemOf } from '../core/system/problems.ts';
+
+/** Exit statuses. 0 is all done. */
+export const NOT_ALL_DONE = 1;
+export const NOT_STARTED = 2;
+
+const SETTLED_BY: Record<QuestionKind, string> = {
+  dateOrder: 'Add --date-order dmy (day first) or --date-order mdy (month first).',
+  hiddenRows: 'Add --hidden-rows include or --hidden-rows skip.',
+  idOrName: 'Add --send-as field=id or --send-as field=name, or --match field:VALUE=ID.',
+};
+
+/** A problem, with the option or variable that puts it right on the command line. */
+export function explain({ code, message, question }: Problem): string {
+  if (question) return `${message} ${SETTLED_BY[question]}`;
+  if (code === 'mapping') return `${message} Use --map 'COLUMN=field' or --set field=VALUE.`;
+  if (code === 'needsSecret') return `${message} The command takes it from MUSTER_PASSWORD or MUSTER_TOKEN.`;
+  return message;
+}
+
+/** Cells and replies are other people's text, and must not be able to steer the terminal. */
+function printable(text: string): string {
+  return text.replace(/(?!\n)\p{Cc}/gu, ' ');
+}
+
+/** Progress and messages. */
+export function say(message: string): void {
+  console.error(printable(message));
+}
+
+/** The command's result: one JSON object, or lines for a person. */
+export function print(asJson: boolean | undefined, result: object, lines: string[]): void {
+  if (asJson) console.log(JSON.stringify(result));
+  else if (lines.length > 0) console.log(printable(lines.join('\n')));
+}
+
+export function reportFailure(error: unknown, asJson: boolean): void {
+  const message = explain(problemOf(error));
+  say(message);
+  print(asJson, { error: message }, []);
+  process.exitCode = NOT_STARTED;
+}
+
+export function columns(rows: string[][]): string[] {
+  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}
