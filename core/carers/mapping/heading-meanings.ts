@@ -9,6 +9,8 @@ export interface Heading {
   own: Field | undefined;
   /** The column is about something else, whatever its values look like. */
   ruledOut: boolean;
+  /** One that only Muster's result files have. */
+  isResultHeading?: boolean;
   /** What it may mean, each with a rank: the lower, the surer. */
   meanings: Map<Meaning, number>;
 }
@@ -41,8 +43,9 @@ const SECTIONS = wordSet(`personal private contact employment job about home att
 /** All that one heading says, without the other headings or the values. */
 export function readHeading(text: string): Heading {
   const plain = text.trim().toLowerCase();
-  if (text.length > LONGEST_HEADING || RESULT_FILE_HEADINGS.has(plain)) {
-    return { words: [], own: undefined, ruledOut: true, meanings: new Map() };
+  const isResultHeading = RESULT_FILE_HEADINGS.has(plain);
+  if (text.length > LONGEST_HEADING || isResultHeading) {
+    return { words: [], own: undefined, ruledOut: true, isResultHeading, meanings: new Map() };
   }
   const unadvised = text.replace(ADVICE, '');
   const words = headingWords(unadvised);

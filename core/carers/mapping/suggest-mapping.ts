@@ -4,6 +4,7 @@ import type { Table } from '../../sheets/table.ts';
 import { sortAddressLines } from './address-lines.ts';
 import { fitsContext, otherPeoplesColumns } from './column-context.ts';
 import { type Column, readColumns } from './columns.ts';
+import { isTitle } from './full-name.ts';
 import { readHeading } from './heading-meanings.ts';
 import type { Meaning } from './heading-rules.ts';
 import { meaningOfValues, share, valuesContradict } from './value-shapes.ts';
@@ -69,15 +70,10 @@ function findCandidates(columns: Column[]): Candidate[] {
   });
 }
 
-/** A plain "Title" that holds Care Assistant, not Mrs. */
+/** A plain "Title" that holds Care Assistant, not Mrs. A result file's own `title` is never that. */
 function isJobTitle(column: Column, columns: Column[]): boolean {
-  const hasPosition = columns.some(({ own }) => own === 'position');
-  return (
-    column.own === 'title' &&
-    column.values.length > 0 &&
-    !hasPosition &&
-    !fitsContext('title', column, columns)
-  );
+  if (column.own !== 'title' || columns.some(({ isResultHeading }) => isResultHeading)) return false;
+  return share(column.values, (value) => /\p{L}{4}/u.test(value) && !isTitle(value)) > 0.5;
 }
 
 /** Gives each meaning its surest column, and each column one meaning. A tie goes to the leftmost. */
