@@ -25,9 +25,6 @@ const removeOldChunks: Plugin = {
 
 const makeCommandExecutable: Plugin = {
   name: 'make-command-executable',
-  // A shebang in the source would be repeated, so cli/muster.ts may have one or leave it to the build.
-  renderChunk: (code, chunk) =>
-    chunk.fileName === 'muster.js' && !code.startsWith('#!') ? `#!/usr/bin/env node\n${code}` : null,
   writeBundle: () => chmodSync(manifest.bin.muster, 0o755),
 };
 

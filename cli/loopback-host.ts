@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { decode, encode } from '@msgpack/msgpack';
@@ -15,7 +14,7 @@ import { MAX_FILE_BYTES } from '../core/contract/imports.ts';
 import type { CallInput, CallName, Client } from '../core/contract/index.ts';
 import { fail, type Result, refuse } from '../core/contract/result.ts';
 import { CONTENT_SECURITY_POLICY } from '../core/system/content-security-policy.ts';
-import { RENDERER_FOLDER, RESOURCES_FOLDER } from '../core/system/installation.ts';
+import { RENDERER_FOLDER } from '../core/system/installation.ts';
 
 const LOOPBACK = '127.0.0.1';
 const MEBIBYTE = 1024 * 1024;
@@ -68,7 +67,6 @@ function createApp(client: Client, address: URL, token: string): Hono {
 
   // A page cannot add the token to requests for its own scripts and styles, and they hold nobody's data.
   app.get('/assets/*', serveStatic({ root: RENDERER_FOLDER }));
-  app.get('/favicon.ico', serveStatic({ path: join(RESOURCES_FOLDER, 'icons', 'icon.png') }));
 
   app.use(requireToken(token));
   app.get('/', serveStatic({ root: RENDERER_FOLDER }));

@@ -1,0 +1,74 @@
+import assert from 'node:assert';
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join, resolve } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { onTestFinished, vi } from 'vitest';
+import type { Client } from '../../core/contract/index.ts';
+import manifest from '../../package.json' with { type: 'json' };
+import { scratchFolder } from './scratch-folder.ts';
+import { type Computer, standInElectron } from './stand-in-electron.ts';
+
+/** Runs the built main process, with the real engine, until it has opened its window or given up. */
+export async function launchMain(home: string, computer: Partial<Computer> = {}) {
+  const documentsFolder = scratchFolder();
+  const electron = standInElectron({ documentsFolder, proxy: 'DIRECT', alreadyRunning: false, ...computer });
+  const require = createRequire(join(installCopy(Object.keys(electron.main)), 'package.json'));
+  Object.assign(require('./node_modules/electron/index.js'), electron.main);
+
+  restoreProcessListenersAfterTest();
+  vi.stubEnv('MUSTER_HOME', home);
+  require(`./${manifest.main}`);
+  await electron.started;
+  onTestFinished(async () => {
+    electron.seen.windows[0]?.close();
+    await electron.exited;
+  });
+  return { ...electron, documentsFolder };
+}
+
+/** Also runs the built preload as the sandbox would: as one script that can require nothing but Electron. */
+export async function launchDesktop(home = scratchFolder(), computer: Partial<Computer> = {}) {
+  const electron = await launchMain(home, computer);
+  const [window] = electron.seen.windows;
+  assert(window, electron.seen.errorBoxes.join());
+
+  runInNewContext(readFileSync(window.options.webPreferences?.preload ?? '', 'utf8'), {
+    require: (name: string) => (name === 'electron' ? electron.preload : assert.fail(`No ${name} here.`)),
+  });
+  return { ...electron, window, client: electron.seen.exposed.get('muster') as Client };
+}
+
+/** A copy of the built app that can reach neither the real `electron` package nor the user's keychain. */
+function installCopy(electronExports: string[]): string {
+  const folder = scratchFolder();
+  for (const path of ['package.json', 'dist', 'resources']) {
+    cpSync(path, join(folder, path), { recursive: true });
+  }
+  for (const name of Object.keys(manifest.dependencies).filter((name) => name !== '@github/keytar')) {
+    const link = join(folder, 'node_modules', name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(resolve('node_modules', name), link, 'junction');
+  }
+
+  // Node learns a CommonJS module's exports from its text, so each needs a line before it is filled in.
+  const electron = join(folder, 'node_modules', 'electron');
+  mkdirSync(electron);
+  writeFileSync(
+    join(electron, 'index.js'),
+    electronExports.map((name) => `exports.${name} = null;`).join('\n'),
+  );
+  return folder;
+}
+
+/** Each launch listens for the end of the process, which here is the test runner's. */
+function restoreProcessListenersAfterTest(): void {
+  const emitter: NodeJS.EventEmitter = process;
+  const before = new Set(emitter.eventNames().flatMap((name) => emitter.listeners(name)));
+  onTestFinished(() => {
+    for (const name of emitter.eventNames()) {
+      const added = emitter.listeners(name).filter((listener) => !before.has(listener));
+      for (const listener of added) emitter.off(name, listener as () => void);
+    }
+  });
+}

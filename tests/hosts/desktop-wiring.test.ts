@@ -1,0 +1,212 @@
+// The built main and preload bundles and the real engine, under Node with a stand-in for Electron.
+import { EventEmitter, once } from 'node:events';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { PRACTICE_CONNECTION_ID } from '../../core/contract/connections.ts';
+import type { Client, EngineEvent } from '../../core/contract/index.ts';
+import { unwrap } from '../../core/contract/result.ts';
+import { CONTENT_SECURITY_POLICY } from '../../core/system/content-security-policy.ts';
+import { CALL_CHANNEL } from '../../electron/channels.ts';
+import { launchDesktop, launchMain } from './desktop-launch.ts';
+import { scratchFolder } from './scratch-folder.ts';
+import { isPrevented } from './stand-in-electron.ts';
+
+async function sendNewCarers(client: Client, requestsPerSecond?: number) {
+  const bytes = new Uint8Array(readFileSync('resources/samples/new-carers.csv'));
+  const { id } = unwrap(await client.call('imports.open', { fileName: 'new-carers.csv', bytes }));
+  unwrap(await client.call('imports.choose', { id, choices: { connectionId: PRACTICE_CONNECTION_ID } }));
+  unwrap(await client.call('imports.readAccount', { id }));
+  return unwrap(await client.call('imports.send', { id, options: { requestsPerSecond } }));
+}
+
+describe('between the window and the engine', () => {
+  test('a spreadsheet is imported, and its progress reaches those still subscribed', async () => {
+    const { client } = await launchDesktop();
+    const heard: EngineEvent[] = [];
+    const unsubscribed = vi.fn();
+    client.subscribe((event) => heard.push(event));
+    client.subscribe(unsubscribed)();
+
+    const { id } = await sendNewCarers(client);
+    const run = unwrap(await client.call('runs.wait', { id }));
+
+    expect(run).toMatchObject({ status: 'finished', counts: { created: 12 } });
+    await expect.poll(() => heard.at(-1)?.run.status, { timeout: 30_000 }).toBe('finished');
+    expect(unsubscribed).not.toHaveBeenCalled();
+  });
+
+  test('a failure arrives as data', async () => {
+    const { client } = await launchDesktop();
+    const result = await client.call('runs.get', { id: 'absent' });
+    expect(result).toMatchObject({ ok: false, error: { code: 'notFound' } });
+  });
+
+  test('only the app’s own top frame is answered', async () => {
+    const { seen } = await launchDesktop();
+    const callFrom = (senderFrame: unknown) =>
+      seen.handlers.get(CALL_CHANNEL)?.({ senderFrame }, 'app.status', {});
+
+    expect(await callFrom({ parent: null, url: 'muster://app/#runs' })).toMatchObject({ ok: true });
+    expect(await callFrom({ parent: null, url: 'muster://app.example/' })).toMatchObject({ ok: false });
+    expect(await callFrom({ parent: {}, url: 'muster://app/' })).toMatchObject({ ok: false });
+    expect(await callFrom(null)).toMatchObject({ ok: false });
+  });
+
+  test('requests go through the system’s proxy', async () => {
+    const asked: unknown[] = [];
+    const proxy = createServer().listen(0, '127.0.0.1');
+    proxy.on('connect', (request, socket) => {
+      asked.push(request.url);
+      socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+    });
+    await once(proxy, 'listening');
+    onTestFinished(() => proxy[Symbol.asyncDispose]());
+    const { port } = proxy.address() as AddressInfo;
+    const { client } = await launchDesktop(scratchFolder(), { proxy: `PROXY 127.0.0.1:${port}; DIRECT` });
+
+    const connection = await client.call('connections.save', {
+      name: 'Office',
+      baseUrl: 'https://onetouch.invalid',
+      signIn: 'password',
+      username: 'manager',
+      secret: 'a password',
+      key: 'unsure',
+      routes: {},
+    });
+    await client.call('connections.test', { id: unwrap(connection).id });
+
+    expect(asked).toContain('onetouch.invalid:443');
+  });
+});
+
+describe('the window', () => {
+  test('is sandboxed, and can neither leave the app, open another nor gain a permission', async () => {
+    const { window, seen } = await launchDesktop();
+    const cannotGoTo = (url: string) =>
+      isPrevented(window.webContents, 'will-frame-navigate', { url, isMainFrame: true });
+    const decide = vi.fn();
+    seen.permissionHandlers.request?.(window.webContents, 'media', decide);
+
+    expect(window.options.webPreferences).toMatchObject({ sandbox: true, contextIsolation: true });
+    expect(cannotGoTo('https://elsewhere.example/')).toBe(true);
+    expect(cannotGoTo('file:///home/carers.csv')).toBe(true);
+    expect(cannotGoTo(window.webContents.getURL())).toBe(false);
+    expect(window.webContents.windowOpenHandler?.()).toEqual({ action: 'deny' });
+    expect(decide).toHaveBeenCalledWith(false);
+    expect(seen.permissionHandlers.check?.()).toBe(false);
+  });
+
+  test('is served the renderer, under the content security policy, and no other file', async () => {
+    const { window, seen } = await launchDesktop();
+    const load = async (path: string) =>
+      seen.protocols.get('muster')?.({ url: new URL(path, window.webContents.getURL()).href });
+
+    const page = await load('');
+    const script = /<script[^>]* src="([^"]+)"/.exec((await page?.text()) ?? '')?.[1] ?? '';
+
+    expect(seen.schemes).toEqual([{ scheme: 'muster', privileges: { standard: true, secure: true } }]);
+    expect(page?.headers.get('content-security-policy')).toBe(CONTENT_SECURITY_POLICY);
+    expect((await load(script))?.headers.get('content-type')).toContain('text/javascript');
+    for (const path of ['../muster.js', '..%2Fmuster.js', 'muster://other/index.html']) {
+      expect((await load(path))?.status).toBe(404);
+    }
+  });
+
+  test('offers to save a file in Documents, and says when it could not be saved', async () => {
+    const { main, seen, documentsFolder } = await launchDesktop();
+    const download = (url: string) => {
+      const details = { getURL: () => url, getFilename: () => 'failed.csv', setSaveDialogOptions: vi.fn() };
+      const item = Object.assign(new EventEmitter(), details);
+      return { item, prevented: isPrevented(main.session.defaultSession, 'will-download', {}, item) };
+    };
+
+    const { item, prevented } = download('blob:muster://app/1');
+    item.emit('done', {}, 'interrupted');
+
+    expect(prevented).toBe(false);
+    expect(item.setSaveDialogOptions.mock.lastCall?.[0].defaultPath).toBe(
+      join(documentsFolder, 'failed.csv'),
+    );
+    expect(seen.errorBoxes).toEqual([expect.stringContaining('failed.csv was not saved')]);
+    expect(download('https://elsewhere.example/failed.csv').prevented).toBe(true);
+  });
+
+  test('opens as it was left, unless that screen has gone', async () => {
+    const home = scratchFolder();
+    const bounds = { x: 40, y: 60, width: 1100, height: 750 };
+    const first = await launchDesktop(home);
+    Object.assign(first.window, { bounds, state: 'maximised' }).close();
+    await first.exited;
+
+    const second = await launchDesktop(home);
+    expect(second.window).toMatchObject({ options: bounds, state: 'maximised', visible: true });
+    Object.assign(second.window, { bounds: { ...bounds, x: 4000 } }).close();
+    await second.exited;
+
+    const third = await launchDesktop(home);
+    expect(third.window.options.x).toBeUndefined();
+  });
+});
+
+describe('starting and quitting', () => {
+  test('Chromium’s profile is kept in the data folder, and results go to Documents', async () => {
+    const home = scratchFolder();
+    const { seen, client, documentsFolder } = await launchDesktop(home);
+
+    expect(seen.paths.get('userData')).toBe(join(home, 'desktop'));
+    expect(unwrap(await client.call('app.status', {})).resultsFolder).toBe(join(documentsFolder, 'Muster'));
+  });
+
+  test('a second Muster leaves the data alone and brings back the first one’s window', async () => {
+    const home = scratchFolder();
+    const second = await launchMain(home, { alreadyRunning: true });
+    expect(await second.exited).toBe(0);
+    expect(readdirSync(home)).toEqual(['desktop']);
+
+    const first = await launchDesktop(home);
+    first.window.state = 'minimised';
+    first.main.app.emit('second-instance');
+    expect(first.window.state).toBe('normal');
+  });
+
+  test('closing the window stops a run cleanly before Muster exits', async () => {
+    const home = scratchFolder();
+    const first = await launchDesktop(home);
+    const { id } = await sendNewCarers(first.client, 1);
+    first.window.close();
+    expect(await first.exited).toBe(0);
+
+    // Both launches share a process, so an engine left open would still hold the run and be sending it.
+    const { client } = await launchDesktop(home);
+    const run = unwrap(await client.call('runs.get', { id }));
+    expect(run).toMatchObject({ status: 'stopped', stop: { code: 'interrupted' } });
+  });
+
+  test('a data folder that cannot be used is explained in a dialog', async () => {
+    const file = join(scratchFolder(), 'not-a-folder');
+    writeFileSync(file, '');
+    const { seen, exited } = await launchMain(file);
+
+    expect(await exited).toBe(1);
+    expect(seen.errorBoxes).toEqual([expect.stringContaining(`cannot use its data folder, ${file}`)]);
+  });
+
+  test('a history that the engine refuses is explained in a dialog', async () => {
+    const home = scratchFolder();
+    const first = await launchDesktop(home);
+    first.window.close();
+    await first.exited;
+    for (const entry of readdirSync(home, { withFileTypes: true })) {
+      if (entry.isFile()) writeFileSync(join(home, entry.name), 'This is not a database. '.repeat(100));
+    }
+    const { seen, exited } = await launchMain(home);
+
+    expect(seen.errorBoxes).toEqual([
+      expect.stringMatching(/^Muster cannot start: (?!Something unexpected)/),
+    ]);
+    expect(await exited).toBe(1);
+  });
+});
