@@ -12,13 +12,13 @@ files:
   - dist/**
   - resources/**
   # The sources of the native modules, which include all of SQLite's.
-  - '!node_modules/{better-sqlite3,@github/keytar}/{deps,src}/**'
+  - "!node_modules/{better-sqlite3,@github/keytar}/{deps,src}/**"
 
 # Both native modules use N-API and come with every platform's binary.
 npmRebuild: false
 # The system can load a binary only from a real file.
 asarUnpack:
-  - '**/*.node'
+  - "**/*.node"
 
 win:
   target: nsis
