@@ -1,0 +1,180 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { Connections } from '../../core/connections/connections.ts';
+import { Vault } from '../../core/connections/vault.ts';
+import type { ConnectionSettings } from '../../core/contract/connections.ts';
+import type { CarerValues, Field } from '../../core/contract/fields.ts';
+import type { ImportChoices } from '../../core/contract/imports.ts';
+import type { CallInput, CallName } from '../../core/contract/index.ts';
+import { unwrap } from '../../core/contract/result.ts';
+import {
+  type Operation,
+  OUTCOMES,
+  type Run,
+  type RunOptions,
+  runOptionsSchema,
+} from '../../core/contract/runs.ts';
+import { createEngine } from '../../core/engine.ts';
+import { History } from '../../core/history/history.ts';
+import { Transport } from '../../core/http/transport.ts';
+import { Logins } from '../../core/onetouch/logins.ts';
+import { MASTER_USER, PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
+import { writeCsv } from '../../core/sheets/write-csv.ts';
+import { makePrivateFolder } from '../../core/system/folders.ts';
+import { newId } from '../../core/system/ids.ts';
+import type { Keychain } from '../../core/system/keychain.ts';
+import { Writer } from '../../core/writer/writer.ts';
+import { startTestOneTouch, type TestOneTouch } from './test-onetouch.ts';
+
+export interface Setup {
+  /** By default, a new one with no latency. */
+  oneTouch?: TestOneTouch;
+  home?: string;
+  connection?: Partial<ConnectionSettings>;
+  secret?: string;
+}
+
+export type Sending = Partial<RunOptions> & { operation?: Operation };
+type Rows = Record<string, unknown>[];
+
+export function temporaryFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'muster-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function memoryKeychain(): Keychain & { held: Map<string, string> } {
+  const held = new Map<string, string>();
+  return {
+    held,
+    get: async (name) => held.get(name) ?? null,
+    set: async (name, secret) => void held.set(name, secret),
+    delete: async (name) => void held.delete(name),
+  };
+}
+
+const headingsOf = (rows: Rows) => [...new Set(rows.flatMap(Object.keys))];
+
+/** A CSV file with a column for each key. */
+export function csvOf(rows: Rows): Uint8Array {
+  const headings = headingsOf(rows);
+  return writeCsv([headings, ...rows.map((row) => headings.map((heading) => String(row[heading] ?? '')))]);
+}
+
+async function prepare(setup: Setup) {
+  const oneTouch = setup.oneTouch ?? (await startTestOneTouch());
+  const settings: ConnectionSettings = {
+    name: `Test office ${newId()}`,
+    baseUrl: oneTouch.baseUrl,
+    signIn: 'password',
+    username: MASTER_USER.username,
+    key: 'master',
+    routes: {},
+    ...setup.connection,
+  };
+  const { home = temporaryFolder(), secret = MASTER_USER.password } = setup;
+  return { oneTouch, clock: oneTouch.clock, home, settings, secret, keychain: memoryKeychain() };
+}
+
+/** A whole engine with a connection to a test OneTouch, driven through the contract. It ends with the test. */
+export async function startTestEngine(setup: Setup = {}) {
+  const parts = await prepare(setup);
+  const { home, clock, keychain, settings, secret } = parts;
+  const resultsFolder = join(home, 'results');
+  const start = () =>
+    createEngine({ home, clock, secrets: keychain, resultsFolder, proxyFor: async () => null });
+  let engine = start();
+  onTestFinished(() => engine.close());
+
+  /** Throws a `Refusal` where the engine would answer with a problem. */
+  const call = async <Name extends CallName>(name: Name, input: CallInput<Name>) =>
+    unwrap(await engine.call(name, input));
+  const { id: connectionId } = await call('connections.save', { ...settings, secret });
+
+  async function open(rows: Rows | Uint8Array, choices: Partial<ImportChoices> = {}) {
+    const bytes = Array.isArray(rows) ? csvOf(rows) : rows;
+    const { id } = await call('imports.open', { fileName: 'carers.csv', bytes, keep: false });
+    return call('imports.choose', { id, choices: { connectionId, ...choices } });
+  }
+
+  async function send(id: string, options: Partial<RunOptions> = {}) {
+    return call('runs.wait', { id: (await call('imports.send', { id, options })).id });
+  }
+
+  return {
+    ...parts,
+    connectionId,
+    engine: () => engine,
+    call,
+    open,
+    /** Sends an open import, and waits for the run to end. */
+    send,
+    async importRows(rows: Rows | Uint8Array, { operation = 'create', ...options }: Sending = {}) {
+      return send((await open(rows, { operation })).id, options);
+    },
+    async resume({ id }: Run, trustUpdateRoute = false) {
+      await call('runs.resume', { id, trustUpdateRoute });
+      return call('runs.wait', { id });
+    },
+    rowsOf: async ({ id }: Run) => (await call('runs.rows', { id, offset: 0, limit: 1000 })).rows,
+    async restart() {
+      await engine.close();
+      engine = start();
+    },
+  };
+}
+
+/** The writer alone, given rows that are already checked. It needs no worker thread, so it is much quicker. */
+export async function startTestWriter(setup: Setup & { announce?(run: Run): void } = {}) {
+  const parts = await prepare(setup);
+  const { home, clock, keychain, settings, secret } = parts;
+  const history = new History(home);
+  const locks = makePrivateFolder(join(home, 'locks'));
+  const transport = new Transport(async () => null, clock);
+  const logins = new Logins(locks, transport, clock);
+  const connections = new Connections(history.connections, new Vault(keychain), logins, async () => '');
+  const writer = new Writer({ history, connections, clock }, locks, setup.announce ?? (() => {}));
+  const { id: connectionId } = await connections.save(undefined, settings, { secret, remember: true });
+
+  async function close() {
+    await writer.close();
+    logins.close();
+    await transport.close();
+    history.close();
+  }
+  onTestFinished(close);
+
+  function start(carers: CarerValues[], { operation = 'create', ...options }: Sending = {}) {
+    const setup = {
+      ...runOptionsSchema.parse(options),
+      fields: headingsOf(carers) as Field[],
+      lists: PRACTICE_LISTS,
+      resultPaths: {},
+      dateOrder: 'dmy' as const,
+      sendAs: {},
+    };
+    return writer.start(
+      { id: newId(), operation, fileName: 'carers.csv', connectionId, fixes: null, setup, notes: [] },
+      [carers.map((values, index) => ({ number: index + 2, values, texts: {}, outcome: 'notSent' }))],
+    );
+  }
+
+  return {
+    ...parts,
+    connectionId,
+    history,
+    connections,
+    writer,
+    close,
+    start,
+    /** Starts a run, and waits for it to end. */
+    write: async (carers: CarerValues[], sending?: Sending) => writer.wait((await start(carers, sending)).id),
+    async resume({ id }: Run, trustUpdateRoute = false) {
+      await writer.resume(id, trustUpdateRoute);
+      return writer.wait(id);
+    },
+    rowsOf: ({ id }: Run) => history.rows.withOutcome(id, OUTCOMES),
+  };
+}
