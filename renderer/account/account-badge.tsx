@@ -4,7 +4,7 @@ import type { Connection } from '../../core/contract/connections.ts';
 
 export type Account = Pick<Connection, 'name' | 'practice'>;
 
-export function AccountBadge({ account, size }: { account: Account | undefined; size?: MantineSize }) {
+export function AccountBadge({ account, size }: { account: Account | null | undefined; size?: MantineSize }) {
   const shared = { size, flex: 'none', maw: 'min(100%, 280px)' };
   if (!account)
     return (
@@ -15,7 +15,7 @@ export function AccountBadge({ account, size }: { account: Account | undefined; 
   if (account.practice) {
     return (
       <Badge {...shared} leftSection={<IconSchool size={14} aria-hidden />}>
-        Practice account
+        {size === 'lg' ? 'Practice account' : 'Practice'}
       </Badge>
     );
   }

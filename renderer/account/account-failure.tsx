@@ -9,14 +9,16 @@ import { SecretPrompt } from './secret-prompt.tsx';
 interface AccountFailureProps {
   error: Error;
   connectionId: string | null;
+  /** Waits to be asked before prompting, where the person may only have come to look. */
+  quiet?: boolean;
   onRetry(): void;
 }
 
 /** A failure of something that signs in. A missing password is asked for straight away. */
-export function AccountFailure({ error, connectionId, onRetry }: AccountFailureProps) {
+export function AccountFailure({ error, connectionId, quiet, onRetry }: AccountFailureProps) {
   const { code, message } = problemOf(error);
   const connection = useConnection(connectionId);
-  const [asking, setAsking] = useState(code === 'needsSecret');
+  const [asking, setAsking] = useState(code === 'needsSecret' && !quiet);
   const canSignIn = connection?.practice === false && (code === 'needsSecret' || code === 'account');
   return (
     <>
@@ -40,7 +42,12 @@ export function AccountFailure({ error, connectionId, onRetry }: AccountFailureP
         {message}
       </Notice>
       {asking && connection && (
-        <SecretPrompt connection={connection} onUnlocked={onRetry} onClose={() => setAsking(false)} />
+        <SecretPrompt
+          connection={connection}
+          reason={message}
+          onUnlocked={onRetry}
+          onClose={() => setAsking(false)}
+        />
       )}
     </>
   );

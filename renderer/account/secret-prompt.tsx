@@ -1,4 +1,4 @@
-import { Button, Group, Modal, PasswordInput, Stack } from '@mantine/core';
+import { Button, Group, Modal, PasswordInput, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Connection } from '../../core/contract/connections.ts';
 import { useAction } from '../engine/calls.ts';
@@ -7,11 +7,13 @@ import { RememberSecret, secretLabel, secretName } from './secret-fields.tsx';
 
 interface SecretPromptProps {
   connection: Connection;
+  /** Why Muster is asking. */
+  reason: string;
   onUnlocked(): void;
   onClose(): void;
 }
 
-export function SecretPrompt({ connection, onUnlocked, onClose }: SecretPromptProps) {
+export function SecretPrompt({ connection, reason, onUnlocked, onClose }: SecretPromptProps) {
   const [secret, setSecret] = useState('');
   const [remember, setRemember] = useState(true);
   const unlock = useAction('connections.unlock');
@@ -30,6 +32,7 @@ export function SecretPrompt({ connection, onUnlocked, onClose }: SecretPromptPr
         }}
       >
         <Stack>
+          <Text size="sm">{reason}</Text>
           <PasswordInput
             data-autofocus
             label={secretLabel(connection)}

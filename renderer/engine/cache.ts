@@ -22,6 +22,7 @@ const OUTDATES: { [Name in CallName]?: CallName[] } = {
   'imports.readAccount': ['imports.get', 'imports.values', 'imports.review'],
   'imports.match': ['imports.values'],
   'imports.edit': ['imports.review'],
+  'imports.accept': ['imports.review'],
   'imports.leaveOut': ['imports.review'],
   'imports.discard': ['imports.list', 'app.status'],
   'imports.send': ['runs.list'],

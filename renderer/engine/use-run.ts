@@ -1,3 +1,4 @@
+import type { Run } from '../../core/contract/runs.ts';
 import { useCall } from './calls.ts';
 
 const POLL_MS = 2000;
@@ -9,4 +10,8 @@ export function useRun(id: string) {
     { id },
     { refetchInterval: ({ state }) => state.data?.status === 'running' && POLL_MS },
   );
+}
+
+export function useRunningRuns(): Run[] {
+  return useCall('runs.list', { status: 'running', offset: 0, limit: 10 }).data?.rows ?? [];
 }

@@ -22,7 +22,7 @@ export function Notice({ tone, title, actions, children }: NoticeProps) {
   return (
     <div className={classes.notice} data-tone={tone} role={tone === 'error' ? 'alert' : 'status'}>
       <Icon size={18} aria-hidden />
-      <Group flex={1} gap="xs" miw={0}>
+      <Group flex={1} gap="xs" miw={0} align="flex-start">
         <Box flex="1 1 320px">
           {title && (
             <Text size="sm" fw={600}>
@@ -31,7 +31,11 @@ export function Notice({ tone, title, actions, children }: NoticeProps) {
           )}
           {children}
         </Box>
-        {actions && <Group gap="xs">{actions}</Group>}
+        {actions && (
+          <Group gap="xs" my={title ? 'auto' : -5}>
+            {actions}
+          </Group>
+        )}
       </Group>
     </div>
   );

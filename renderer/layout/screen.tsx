@@ -1,13 +1,14 @@
 import { Box, Paper, Text, Title } from '@mantine/core';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { type Account, AccountBadge } from '../account/account-badge.tsx';
+import { useRunningRuns } from '../engine/use-run.ts';
 import classes from './screen.module.css';
 
 interface ScreenProps {
   title: string;
   subtitle?: string;
-  /** The account that this screen writes to. */
-  account?: Account;
+  /** The account that this screen writes to. Left out, it is that of any run under way. */
+  account?: Account | null;
   children: ReactNode;
 }
 
@@ -15,6 +16,7 @@ interface ScreenProps {
 export function Screen({ title, subtitle, account, children }: ScreenProps) {
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => heading.current?.focus(), []);
+  const [running] = useRunningRuns();
   return (
     <div className={classes.screen}>
       <header className={classes.bar}>
@@ -26,7 +28,7 @@ export function Screen({ title, subtitle, account, children }: ScreenProps) {
             {subtitle}
           </Text>
         </Box>
-        <AccountBadge account={account} size="lg" />
+        <AccountBadge account={account === undefined ? running?.connection : account} size="lg" />
       </header>
       {children}
     </div>
@@ -50,7 +52,7 @@ export function ScrollPanel({ label, children }: { label: string; children: Reac
       tabIndex={0}
       pos="relative"
       flex="0 1 auto"
-      mih={110}
+      mih={84}
       style={{ overflow: 'auto' }}
     >
       {children}

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { FIELDS } from '../../core/contract/fields.ts';
 import { isSensitive } from '../masking/mask.ts';
 import { dayInWords } from '../wording/times.ts';
-import { issuesOf, messageOf } from './issues.ts';
+import { isRejection, issuesOf, messageOf } from './issues.ts';
 import classes from './row-editor.module.css';
 import type { ActiveCell } from './row-grid.tsx';
 import { SeverityIcon } from './severity-icon.tsx';
@@ -60,6 +60,11 @@ export function CellDetails({ cell, revealed, changes, rowAction }: CellDetailsP
               <Text size="sm" flex={1}>
                 {messageOf(issue, row, revealed)}
               </Text>
+              {isRejection(issue) && (
+                <Button size="compact-xs" variant="default" onClick={() => changes.accept(row.row)}>
+                  Keep as it is
+                </Button>
+              )}
               {field && fix !== undefined && (
                 <Button size="compact-xs" maw={220} onClick={() => changes.edit(row.row, field, fix)}>
                   {isSensitive(field) && !revealed ? 'Correct it' : `Change to ${fix || 'blank'}`}

@@ -2,8 +2,10 @@ import type { ColDef } from 'ag-grid-community';
 import { type AccountLists, type ByField, FIELDS, type Field } from '../../core/contract/fields.ts';
 import type { ReviewRow } from '../../core/contract/imports.ts';
 import { isSensitive, mask } from '../masking/mask.ts';
+import { readableDate } from '../wording/times.ts';
 import { FieldCell, RowNumberCell } from './cells.tsx';
 import { issuesAt, issuesOf, messageOf } from './issues.ts';
+import { LIST_KEYS, ListEditor } from './list-editor.tsx';
 import classes from './row-editor.module.css';
 
 export const ROW_NUMBER_COLUMN = 'row';
@@ -59,7 +61,11 @@ export function fieldColumn(field: Field, lists: AccountLists, revealed: boolean
     pinned: field === 'external_id' ? 'left' : undefined,
     editable: ({ data }) => data !== undefined && !data.leftOut,
     valueGetter: ({ data }) => (data ? shownText(data, field, lists) : ''),
-    valueFormatter: ({ value }) => (hidden ? mask(value) : value),
+    valueFormatter({ data, value }) {
+      const sent = data?.values[field];
+      if (FIELDS[field].kind === 'date' && typeof sent === 'string') return readableDate(sent);
+      return hidden ? mask(value) : value;
+    },
     tooltipValueGetter: ({ data }) =>
       data &&
       issuesAt(data, field)
@@ -74,9 +80,11 @@ export function fieldColumn(field: Field, lists: AccountLists, revealed: boolean
       return data?.edited.includes(field) ? classes.edited : undefined;
     },
     ...(names && {
-      cellEditor: 'agSelectCellEditor',
-      // The cell's own text is listed too, or opening the list and closing it would pick the first entry.
-      cellEditorParams: ({ value }: { value: string }) => ({ values: [...new Set([value, ...names, ''])] }),
+      cellEditor: ListEditor,
+      cellEditorPopup: true,
+      cellEditorPopupPosition: 'under',
+      cellEditorParams: { names: [...new Set(names)] },
+      suppressKeyboardEvent: ({ editing, event }) => editing && LIST_KEYS.includes(event.key),
     }),
   };
 }

@@ -1,11 +1,11 @@
 import {
   CellStyleModule,
+  CustomEditorModule,
   type GridOptions,
   InfiniteRowModelModule,
   RenderApiModule,
   RowApiModule,
   ScrollApiModule,
-  SelectEditorModule,
   TextEditorModule,
   TooltipModule,
   themeQuartz,
@@ -18,7 +18,7 @@ export const GRID_MODULES = [
   RenderApiModule,
   RowApiModule,
   ScrollApiModule,
-  SelectEditorModule,
+  CustomEditorModule,
   TextEditorModule,
   TooltipModule,
 ];
@@ -54,6 +54,8 @@ export const GRID_OPTIONS: GridOptions<ReviewRow> = {
   readOnlyEdit: true,
   stopEditingWhenCellsLoseFocus: true,
   suppressHeaderFocus: true,
+  // Pick-lists and messages may be taller than the grid.
+  popupParent: document.body,
   animateRows: false,
   tooltipShowDelay: 300,
   // Arrows move between cells and Tab leaves the grid, except while typing along a row.

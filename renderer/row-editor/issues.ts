@@ -18,6 +18,11 @@ export function issuesAt(row: ReviewRow | undefined, field: Field): Issue[] {
   return issuesOf(row).filter((issue) => issue.field === field);
 }
 
+/** The contract marks OneTouch's own rejections only by their wording. */
+export function isRejection({ message }: Issue): boolean {
+  return message.startsWith('OneTouch said:');
+}
+
 /** A message can quote the very value that its cell hides. */
 export function messageOf({ message, field, fix }: Issue, row: ReviewRow, revealed: boolean): string {
   if (revealed) return message;

@@ -25,10 +25,10 @@ export function OutcomeTable({ runId, outcome }: { runId: string; outcome: Outco
         <Table layout="fixed" stickyHeader verticalSpacing={5} style={{ overflowWrap: 'anywhere' }}>
           <Table.Thead>
             <Table.Tr>
-              <Table.Th w={68}>Row</Table.Th>
-              <Table.Th w={92}>Staff ID</Table.Th>
-              <Table.Th w="20%">Name</Table.Th>
-              <Table.Th w={112}>Outcome</Table.Th>
+              <Table.Th w={60}>Row</Table.Th>
+              <Table.Th w={84}>Staff ID</Table.Th>
+              <Table.Th w="19%">Name</Table.Th>
+              <Table.Th w={108}>Outcome</Table.Th>
               <Table.Th>Details</Table.Th>
               <Table.Th w={126}>
                 <VisuallyHidden>Request and reply</VisuallyHidden>

@@ -1,4 +1,4 @@
-import { Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { Button, Group, Modal, Text } from '@mantine/core';
 import type { Import } from '../../core/contract/imports.ts';
 import { counted } from '../../core/contract/words.ts';
 import { AccountReader } from '../account/account-reader.tsx';
@@ -16,7 +16,7 @@ function useRejected(opened: Import) {
 
 export function RejectedRows({ runId, opened }: { runId: string; opened: Import }) {
   const { draft, review } = useRejected(opened);
-  return (
+  const editor = (
     <Loaded query={review}>
       {(data) => (
         <RowEditor
@@ -27,12 +27,20 @@ export function RejectedRows({ runId, opened }: { runId: string; opened: Import 
       )}
     </Loaded>
   );
+  // Positions and locations are checked only against the account, but the rows can be fixed without it.
+  return draft.account ? (
+    editor
+  ) : (
+    <AccountReader draft={draft} quiet>
+      {editor}
+    </AccountReader>
+  );
 }
 
 export function SendRejected({ opened }: { opened: Import }) {
   const { draft, review } = useRejected(opened);
   const dialog = useDialog();
-  const ready = review.data?.counts.ready ?? 0;
+  const ready = draft.account && review.data ? review.data.counts.ready : 0;
   return (
     <>
       <Button disabled={ready === 0} onClick={() => dialog.open(true)}>
@@ -40,28 +48,22 @@ export function SendRejected({ opened }: { opened: Import }) {
       </Button>
       {dialog.subject && review.data && (
         <Modal opened size={680} title="Send these rows again" onClose={dialog.close}>
-          {draft.account ? (
-            <SendForm draft={draft} review={review.data}>
-              {({ body, button, blocker }) => (
-                <>
-                  {body}
-                  <Group gap="xs" mt="md" wrap="nowrap">
-                    <Text size="sm" c="orange" flex={1}>
-                      {blocker}
-                    </Text>
-                    <Button variant="default" onClick={dialog.close}>
-                      Cancel
-                    </Button>
-                    {button}
-                  </Group>
-                </>
-              )}
-            </SendForm>
-          ) : (
-            <Stack>
-              <AccountReader draft={draft} />
-            </Stack>
-          )}
+          <SendForm draft={draft} review={review.data}>
+            {({ body, button, blocker }) => (
+              <>
+                {body}
+                <Group gap="xs" mt="md" wrap="nowrap">
+                  <Text size="sm" c="orange" flex={1}>
+                    {blocker}
+                  </Text>
+                  <Button variant="default" onClick={dialog.close}>
+                    Cancel
+                  </Button>
+                  {button}
+                </Group>
+              </>
+            )}
+          </SendForm>
         </Modal>
       )}
     </>

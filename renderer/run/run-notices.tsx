@@ -16,7 +16,7 @@ function EarlierRun({ id }: { id: string }) {
     <Notice
       tone={unsent > 0 ? 'warning' : 'info'}
       actions={
-        <Button size="compact-xs" variant="default" onClick={() => go({ screen: 'run', id })}>
+        <Button size="xs" variant="default" onClick={() => go({ screen: 'run', id })}>
           Open the earlier run
         </Button>
       }

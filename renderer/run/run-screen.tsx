@@ -13,7 +13,7 @@ export function RunScreen({ id }: { id: string }) {
     <Screen
       title={run?.fileName ?? 'Run'}
       subtitle={run && `${OPERATION_LABELS[run.operation]} · ${moment(run.startedAt)}`}
-      account={run?.connection}
+      account={run?.connection ?? null}
     >
       {!run && <NotLoaded query={query} />}
       {run && (run.status === 'running' ? <RunProgress run={run} /> : <RunResult run={run} />)}

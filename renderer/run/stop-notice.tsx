@@ -48,7 +48,7 @@ export function StopNotice({ run, stop }: { run: Run; stop: Stop }) {
         <AccountFailure error={resume.error} connectionId={run.connection.id} onRetry={carryOn} />
       )}
       {prompt.subject && login && (
-        <SecretPrompt connection={login} onUnlocked={carryOn} onClose={prompt.close} />
+        <SecretPrompt connection={login} reason={stop.message} onUnlocked={carryOn} onClose={prompt.close} />
       )}
     </>
   );

@@ -57,7 +57,7 @@ export function RunTable({ runs }: { runs: Run[] }) {
           <Table.Tr>
             <Table.Th>File</Table.Th>
             <Table.Th w={156}>Started</Table.Th>
-            <Table.Th w={170}>Account</Table.Th>
+            <Table.Th w={150}>Account</Table.Th>
             <Table.Th w={100}>Status</Table.Th>
             <Table.Th>Rows</Table.Th>
           </Table.Tr>

@@ -1,8 +1,7 @@
 import { Text, UnstyledButton } from '@mantine/core';
 import type { Run } from '../../core/contract/runs.ts';
 import { AccountBadge } from '../account/account-badge.tsx';
-import { useCall } from '../engine/calls.ts';
-import { useRun } from '../engine/use-run.ts';
+import { useRun, useRunningRuns } from '../engine/use-run.ts';
 import { useGo } from '../navigation/place.ts';
 import { ProgressBar, rowsDoneText } from '../run/progress-bar.tsx';
 import classes from './shell.module.css';
@@ -26,6 +25,5 @@ function RunningRun({ listed }: { listed: Run }) {
 }
 
 export function RunningRuns() {
-  const running = useCall('runs.list', { status: 'running', offset: 0, limit: 10 });
-  return running.data?.rows.map((run) => <RunningRun key={run.id} listed={run} />);
+  return useRunningRuns().map((run) => <RunningRun key={run.id} listed={run} />);
 }

@@ -1,3 +1,4 @@
+import { Text } from '@mantine/core';
 import { useState } from 'react';
 import { AccountReader } from '../account/account-reader.tsx';
 import { useCall } from '../engine/calls.ts';
@@ -25,7 +26,11 @@ function CurrentStep(props: StepProps) {
     return (
       <>
         <ScreenBody>
-          <AccountReader draft={draft} />
+          <AccountReader draft={draft}>
+            <Text size="sm" c="dimmed">
+              Nothing has been sent, and your work is saved. You can come back to it from Import at any time.
+            </Text>
+          </AccountReader>
         </ScreenBody>
         <StepFooter onBack={() => choose({ step: 'columns' })} />
       </>
@@ -45,7 +50,7 @@ export function WizardScreen({ id }: { id: string }) {
     <Screen
       title={draft?.fileName ?? 'Import'}
       subtitle={draft && OPERATION_LABELS[draft.operation]}
-      account={account}
+      account={account ?? null}
     >
       {draft ? (
         <>

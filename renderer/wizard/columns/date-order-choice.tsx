@@ -12,6 +12,7 @@ export function DateOrderChoice({ draft, choose }: StepProps) {
     <Notice tone={question ? 'warning' : 'info'}>
       {question?.message}
       <Radio.Group
+        aria-label="Order of day and month"
         value={draft.dateOrder ?? detected}
         onChange={(order) => choose({ dateOrder: dateOrderSchema.parse(order) })}
       >

@@ -3,6 +3,7 @@ import { FIELDS, type Field } from '../../../core/contract/fields.ts';
 import type { Import } from '../../../core/contract/imports.ts';
 import { columnsOf, type MappedField, type Origin } from '../../../core/contract/mapping.ts';
 import { isSensitive, mask, sensitiveColumns } from '../../masking/mask.ts';
+import { readableDate } from '../../wording/times.ts';
 import { OriginPicker } from './origin-picker.tsx';
 
 const SEND_AS = [
@@ -16,7 +17,9 @@ function examplesOf(draft: Import, field: Field, origin: Origin, revealed: boole
   const sensitive = sensitiveColumns(draft);
   const examples = columnsOf(origin).map((column) => {
     const texts = draft.columns[column]?.examples ?? [];
-    return !revealed && (isSensitive(field) || sensitive.has(column)) ? texts.map(mask) : texts;
+    return !revealed && (isSensitive(field) || sensitive.has(column))
+      ? texts.map(mask)
+      : texts.map(readableDate);
   });
   if (origin.kind === 'joined') return examples.flatMap((texts) => texts.slice(0, 1)).join(' + ');
   const shown = examples.flat().slice(0, 3).join('  ·  ');

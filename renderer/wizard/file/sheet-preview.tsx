@@ -4,6 +4,7 @@ import { counted } from '../../../core/contract/words.ts';
 import { ScrollPanel } from '../../layout/screen.tsx';
 import { mask, sensitiveColumns } from '../../masking/mask.ts';
 import { RevealSwitch } from '../../masking/reveal-switch.tsx';
+import { readableDate } from '../../wording/times.ts';
 import type { StepProps } from '../step.tsx';
 import classes from './sheet-preview.module.css';
 
@@ -19,7 +20,7 @@ export function SheetPreview({ draft, choose }: StepProps) {
   const columns = Array.from({ length: width }, (_, column) => column);
 
   function shown(text: string, row: number, column: number) {
-    return !revealed && row !== draft.headingRow && sensitive.has(column) ? mask(text) : text;
+    return !revealed && row !== draft.headingRow && sensitive.has(column) ? mask(text) : readableDate(text);
   }
 
   return (
@@ -55,9 +56,13 @@ export function SheetPreview({ draft, choose }: StepProps) {
             {draft.preview.map(({ row, cells }) => (
               <Table.Tr key={row} data-part={partOf(row, draft.headingRow)}>
                 <Table.Th scope="row">{row}</Table.Th>
-                {columns.map((column) => (
-                  <Table.Td key={column}>{shown(cells[column] ?? '', row, column)}</Table.Td>
-                ))}
+                {row < draft.headingRow && cells.slice(1).every((text) => text === '') ? (
+                  <Table.Td colSpan={width}>{shown(cells[0] ?? '', row, 0)}</Table.Td>
+                ) : (
+                  columns.map((column) => (
+                    <Table.Td key={column}>{shown(cells[column] ?? '', row, column)}</Table.Td>
+                  ))
+                )}
               </Table.Tr>
             ))}
           </Table.Tbody>

@@ -1,0 +1,71 @@
+import { expect, type Locator, type Page } from '@playwright/test';
+import type { Field } from '../../core/contract/fields.ts';
+import type { PracticeLogin } from './installation.ts';
+
+export function press(within: Page | Locator, name: string | RegExp): Promise<void> {
+  return within.getByRole('button', { name, exact: true }).click();
+}
+
+export function visit(page: Page, section: 'Import' | 'Runs' | 'Connections'): Promise<void> {
+  return press(page.getByRole('complementary'), section);
+}
+
+/** Presses Next, and waits for the step with that heading. */
+export async function nextTo(page: Page, heading: string | RegExp): Promise<void> {
+  await press(page, 'Next');
+  await expect(page.getByRole('heading', { name: heading })).toBeVisible();
+}
+
+export async function pick(page: Page, label: string, option: string): Promise<void> {
+  await page.getByRole('combobox', { name: label, exact: true }).click();
+  await page.getByRole('option', { name: option, exact: true }).click();
+}
+
+export function openCsv(page: Page, name: string, lines: string[]): Promise<void> {
+  const file = { name, mimeType: 'text/csv', buffer: Buffer.from(lines.join('\n')) };
+  return page.getByLabel('Spreadsheet file').setInputFiles(file);
+}
+
+/** `index` counts the rows that the grid is showing, from 0. */
+export function cell(page: Page, index: number, column: Field | 'row'): Locator {
+  return page.locator(`[row-index="${index}"] [col-id="${column}"]`);
+}
+
+export async function typeInto(target: Locator, text: string): Promise<void> {
+  await target.dblclick();
+  await target.getByRole('textbox').fill(text);
+  await target.getByRole('textbox').press('Enter');
+}
+
+export function totals(page: Page): Locator {
+  return page.getByRole('list', { name: 'Totals' }).getByRole('listitem');
+}
+
+/** Takes the sample to Review, leaving "Snr Carer" unmatched. */
+export async function reviewSample(page: Page): Promise<void> {
+  await press(page, 'Try the sample');
+  await nextTo(page, 'Check the columns');
+  await nextTo(page, /Match your wording/);
+  await nextTo(page, '57 rows ready, 3 to fix');
+}
+
+/** Always takes an address, so that no test can hold a login to the real OneTouch. */
+export async function addLogin(page: Page, name: string, login: PracticeLogin): Promise<void> {
+  await visit(page, 'Connections');
+  await press(page, 'Add a OneTouch login');
+  const form = page.getByRole('dialog');
+  await form.getByLabel('Name', { exact: true }).fill(name);
+  await form.getByLabel('Username', { exact: true }).fill(login.username);
+  await form.getByLabel('Password', { exact: true }).fill(login.password);
+  await keepOutOfKeychain(form);
+  await press(form, 'Advanced');
+  await form.getByLabel('Base URL').fill(login.baseUrl);
+  await press(form, 'Save');
+  await expect(form).toBeHidden();
+}
+
+export async function keepOutOfKeychain(form: Locator): Promise<void> {
+  const remember = form.getByRole('checkbox', { name: /keychain/ });
+  await expect(remember.or(form.getByText('lasts only until Muster closes'))).toBeVisible();
+  if (await remember.isVisible()) await remember.uncheck();
+}

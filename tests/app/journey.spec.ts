@@ -1,0 +1,134 @@
+import { readFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+import { expect } from '@playwright/test';
+import { cell, nextTo, pick, press, reviewSample, totals, typeInto, visit } from './actions.ts';
+import { test } from './fixtures.ts';
+import type { PracticeLogin } from './installation.ts';
+
+const CHANGES = fileURLToPath(new URL('../../resources/samples/changes.csv', import.meta.url));
+
+/** Reads carers straight from the server, with none of Muster's own code. */
+async function signIn({ baseUrl, username, password }: PracticeLogin) {
+  const headers = { accept: 'application/json', 'content-type': 'application/json' };
+  const reply = await fetch(`${baseUrl}/auth`, {
+    method: 'POST',
+    headers,
+    body: JSON.stringify({ username, password }),
+  });
+  const { access_token } = (await reply.json()) as { access_token: string };
+  return async (id: string) => {
+    const carer = await fetch(`${baseUrl}/carer/get/${id}`, {
+      headers: { ...headers, authorization: `Bearer ${access_token}` },
+    });
+    return carer.text();
+  };
+}
+
+test('the sample is imported, fixed and updated, and the runs outlast a restart', async ({
+  page,
+  muster,
+}) => {
+  await test.step('send the good rows', async () => {
+    await reviewSample(page);
+    await nextTo(page, 'Ready to send');
+    await expect(page.getByText('Add 57 carers to the practice account')).toBeVisible();
+    await expect(page.getByText('These will be sent: NI number')).toBeVisible();
+    await press(page, 'Send the 57 good rows, keep 3 to fix');
+    await expect(page.getByText('This run stopped before the end')).toBeVisible();
+  });
+
+  await test.step('a fix typed before carrying on is kept', async () => {
+    await typeInto(cell(page, 0, 'lastname'), 'Mended');
+    await expect(page.getByRole('button', { name: 'Send 1 fixed row…' })).toBeEnabled();
+    await press(page, 'Carry on');
+    await expect(totals(page)).toHaveText(['56 added', '4 rejected']);
+    await expect(page.getByRole('button', { name: 'Send 1 fixed row…' })).toBeEnabled();
+  });
+
+  await test.step('save the rejected rows', async () => {
+    await press(page, 'Save as CSV');
+    const download = page.waitForEvent('download');
+    await page.getByRole('menuitem', { name: 'Rejected rows' }).click();
+    expect(await readFile(await (await download).path(), 'utf8')).toContain('niamh.sample.example.com');
+  });
+
+  await test.step('fix the other rows and send only those', async () => {
+    const causes = page.getByRole('region', { name: 'Rows to show' });
+    await press(causes, /1 row:.*date/i);
+    await expect(cell(page, 0, 'external_id')).toHaveText('E1019');
+    await typeInto(cell(page, 0, 'dob'), '28/02/1990');
+    await expect(page.getByRole('button', { name: 'Send 2 fixed rows…' })).toBeEnabled();
+
+    await press(causes, /1 row:.*Snr Carer/);
+    await expect(cell(page, 0, 'external_id')).toHaveText('E1033');
+    await cell(page, 0, 'position').dblclick();
+    await page.getByRole('option', { name: 'Senior Carer' }).click();
+    await expect(page.getByRole('button', { name: 'Send 3 fixed rows…' })).toBeEnabled();
+
+    await press(causes, 'To fix 1');
+    await expect(cell(page, 0, 'external_id')).toHaveText('E1048');
+    await press(page, 'What was sent for row 51');
+    await expect(page.getByRole('dialog')).toContainText('niamh.sample.example.com');
+    await expect(page.getByRole('dialog')).not.toContainText(/AB ?12/);
+    await page.getByRole('dialog').getByRole('switch', { name: 'Show bank, NI and PPS details' }).check();
+    await expect(page.getByRole('dialog')).toContainText(/AB ?12/);
+    await page.keyboard.press('Escape');
+    await typeInto(cell(page, 0, 'primary_email'), 'niamh.sample@example.com');
+
+    await press(page, 'Send 4 fixed rows…');
+    await press(page, 'Send 4 rows');
+    await expect(page.getByText('Finished, with nothing rejected')).toBeVisible();
+    await expect(totals(page)).toHaveText(['4 added', '0 rejected']);
+  });
+
+  await test.step('update five mobiles', async () => {
+    await visit(page, 'Import');
+    await page.getByLabel('Spreadsheet file').setInputFiles(CHANGES);
+    await pick(page, 'Account', 'Practice account');
+    await page.getByRole('radiogroup', { name: 'What to do' }).getByText('Update existing').click();
+    await nextTo(page, 'Check the columns');
+    await nextTo(page, '5 rows ready');
+    await nextTo(page, 'Ready to send');
+    await press(page, 'Send 5 rows');
+    await expect(page.getByText('Finished, with nothing rejected')).toBeVisible();
+    await expect(totals(page)).toHaveText(['5 updated', '0 rejected']);
+  });
+
+  await test.step('restart', async () => {
+    await muster.stop();
+    await page.goto(await muster.serve());
+    await visit(page, 'Runs');
+    const runs = page.locator('tbody tr');
+    await expect(runs).toContainText(['5 updated', '4 added', '56 added, 4 rejected']);
+    await pick(page, 'Kind', 'Update existing');
+    await expect(runs).toHaveCount(1);
+    await press(page, 'changes.csv');
+    await expect(page.getByRole('cell', { name: 'E1005' })).toBeVisible();
+  });
+
+  await test.step('the server holds what was sent', async () => {
+    await muster.stop();
+    const read = await signIn(await muster.servePractice());
+    expect(await read('E1001')).toMatch(/07700 ?900091/);
+    expect(await read('E1006')).toMatch(/07700 ?900006/);
+    expect(await read('E1007')).toContain('Mended');
+    expect(await read('E1019')).toContain('1990-02-28');
+    expect(await read('E1033')).toContain('Senior Carer');
+    expect(await read('E1048')).toContain('niamh.sample@example.com');
+  });
+});
+
+test('a run can be watched from another screen, stopped and carried on', async ({ page }) => {
+  await reviewSample(page);
+  await nextTo(page, 'Ready to send');
+  await press(page, 'Advanced');
+  await page.getByLabel('Pace').fill('1');
+  await press(page, /^Send the 57/);
+  await expect(page.getByRole('heading', { name: /^Sending/ })).toBeVisible();
+  await visit(page, 'Connections');
+  await press(page.getByRole('complementary'), /Sending carers\.xlsx/);
+  await press(page, 'Stop');
+  await expect(totals(page).last()).toContainText('not sent');
+  await press(page, 'Carry on');
+  await expect(page.getByRole('heading', { name: /^Sending/ })).toBeVisible();
+});

@@ -1,0 +1,74 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { expect, type Page } from '@playwright/test';
+import { addLogin, keepOutOfKeychain, nextTo, openCsv, pick, press, totals, visit } from './actions.ts';
+import { test } from './fixtures.ts';
+
+const JARGON = /ECONN|JSON|HTTP \d|\b401\b|fetch/;
+
+async function importInto(page: Page, login: string): Promise<void> {
+  await visit(page, 'Import');
+  await openCsv(page, 'starters.csv', ['Staff ID,First name,Surname,Location', 'S1,Una,Testa,Northfield']);
+  await pick(page, 'Account', `LIVE: ${login}`);
+  await nextTo(page, 'Check the columns');
+  await press(page, 'Next');
+}
+
+async function closedPort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+test('a wrong password is explained, and the import goes on once it is put right', async ({
+  page,
+  muster,
+}) => {
+  const login = await muster.servePractice();
+  await addLogin(page, 'Oak Care', { ...login, password: 'not the password' });
+  await importInto(page, 'Oak Care');
+  const prompt = page.getByRole('dialog');
+  await expect(prompt).toContainText(/refused.*password/i);
+  await expect(prompt).not.toContainText(JARGON);
+  await press(prompt, 'Cancel');
+
+  await visit(page, 'Import');
+  await press(page, 'Continue starters.csv');
+
+  await prompt.getByLabel('Password', { exact: true }).fill(login.password);
+  await keepOutOfKeychain(prompt);
+  await press(prompt, 'Sign in');
+  await expect(page.getByRole('heading', { name: '1 row ready' })).toBeVisible();
+
+  await nextTo(page, 'Ready to send');
+  await expect(page.getByRole('button', { name: 'Send 1 row' })).toBeDisabled();
+  await page.getByLabel('Yes, change real carers’ records in Oak Care').check();
+  await press(page, 'Send 1 row');
+  await expect(totals(page)).toHaveText(['1 added', '0 rejected']);
+});
+
+test('an unreachable server is explained, and the import outlasts a restart', async ({ page, muster }) => {
+  const baseUrl = `http://127.0.0.1:${await closedPort()}`;
+  await addLogin(page, 'Elm Care', { baseUrl, username: 'office', password: 'secret' });
+  await importInto(page, 'Elm Care');
+  await expect(page.getByRole('alert')).toContainText(/reach|answer/i);
+  await expect(page.getByRole('alert')).not.toContainText(JARGON);
+  await expect(page.getByRole('button', { name: 'Retry' })).toBeVisible();
+
+  await muster.stop();
+  await page.goto(await muster.serve());
+  await press(page, 'Continue starters.csv');
+  await expect(page.getByRole('dialog', { name: 'Sign in to Elm Care' })).toBeVisible();
+});
+
+test('a login is tested and removed', async ({ page, muster }) => {
+  await addLogin(page, 'Oak Care', await muster.servePractice());
+  const card = page.getByRole('region', { name: 'Oak Care' });
+  await press(card, 'Test');
+  await expect(card).toContainText('This connection works');
+  await press(card, 'Remove');
+  await press(page.getByRole('dialog'), 'Remove');
+  await expect(card).toBeHidden();
+});

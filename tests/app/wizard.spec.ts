@@ -1,0 +1,147 @@
+import { expect, type Page } from '@playwright/test';
+import { cell, nextTo, openCsv, pick, press, reviewSample, totals } from './actions.ts';
+import { test } from './fixtures.ts';
+
+async function openToColumns(page: Page, lines: string[]): Promise<void> {
+  await openCsv(page, 'staff.csv', lines);
+  await pick(page, 'Account', 'Practice account');
+  await nextTo(page, 'Check the columns');
+}
+
+test('markup in a cell is shown as text', async ({ page }) => {
+  const markup = '<img src=x onerror=alert(1)><b>Una</b>';
+  const planted = page.locator('img[src="x"], b');
+  await openToColumns(page, [
+    'Staff ID,First name,Surname,Location',
+    `S1,${markup},Testa,Northfield`,
+    `S2,Tom,Demo,${markup}`,
+  ]);
+  await expect(page.getByRole('row', { name: /First name/ })).toContainText(markup);
+  await nextTo(page, /Match your wording/);
+  await expect(page.getByText(markup)).toBeVisible();
+  await nextTo(page, '1 row ready, 1 to fix');
+  await expect(cell(page, 0, 'firstname')).toHaveText(markup);
+  await cell(page, 1, 'location').hover();
+  await expect(page.locator('.ag-tooltip')).toContainText(markup);
+  await expect(planted).toHaveCount(0);
+  await nextTo(page, 'Ready to send');
+  await press(page, /^Send the 1 good row/);
+  await expect(totals(page)).toHaveText(['1 added', '1 rejected']);
+  await page.getByText('Every row').click();
+  await expect(page.getByRole('cell', { name: `${markup} Testa` })).toBeVisible();
+  await expect(planted).toHaveCount(0);
+});
+
+test('Columns says why it cannot go on until the mapping and the dates are settled', async ({ page }) => {
+  await openToColumns(page, ['Code word,First name,Surname,Date of birth', 'S1,Una,Testa,03-04-90']);
+  const footer = page.locator('footer');
+  await expect(footer).toContainText('Staff ID');
+  await expect(footer.getByRole('button', { name: 'Next' })).toBeDisabled();
+  await pick(page, 'Column for Staff ID', 'Code word');
+  await page.getByLabel('4 March (month first)').check();
+  await pick(page, 'Column for Location', 'The same value for everyone…');
+  await page.getByLabel('Location for everyone').fill('Riverside');
+  await nextTo(page, '1 row ready');
+  await expect(cell(page, 0, 'location')).toHaveText('Riverside');
+  await cell(page, 0, 'dob').click();
+  await expect(page.getByText('Date of birth is read as 4 March 1990.')).toBeVisible();
+});
+
+test('rows are fixed and left out from the keyboard, and going back loses nothing', async ({ page }) => {
+  await reviewSample(page);
+  const details = page.getByRole('region', { name: 'About this row' });
+  await cell(page, 5, 'lastname').click();
+  await page.keyboard.press('ArrowDown');
+  await expect(details).toContainText('Row 10: E1007');
+  await page.keyboard.type('Mended');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('heading', { name: '58 rows ready, 2 to fix' })).toBeVisible();
+  await expect(cell(page, 6, 'lastname')).toHaveText('Mended');
+  await expect(cell(page, 6, 'row').getByRole('img')).toHaveCount(0);
+
+  await page.keyboard.press('ArrowUp');
+  await page.keyboard.press('Tab');
+  await expect(details.getByRole('button', { name: 'Leave this row out' })).toBeFocused();
+  await page.keyboard.press('Enter');
+  await expect(page.getByLabel('Include row 9', { exact: true })).not.toBeChecked();
+
+  await press(page, 'Back');
+  await press(page, 'Use Senior Carer');
+  await nextTo(page, '58 rows ready, 1 to fix');
+  await press(page, 'Left out 1');
+  await expect(cell(page, 0, 'external_id')).toHaveText('E1006');
+  await cell(page, 0, 'external_id').click();
+  await page.keyboard.press('ArrowLeft');
+  await page.keyboard.press('Space');
+  await expect(page.getByRole('heading', { name: '59 rows ready, 1 to fix' })).toBeVisible();
+});
+
+test('typing in the next cell survives the last edit being stored', async ({ page }) => {
+  await reviewSample(page);
+  await cell(page, 6, 'lastname').click();
+  await page.keyboard.type('Mended');
+  await page.keyboard.press('Shift+Tab');
+  await page.keyboard.type('Ro');
+  await expect(cell(page, 6, 'lastname')).toHaveText('Mended');
+  await page.keyboard.type('sa');
+  await page.keyboard.press('Enter');
+  await expect(cell(page, 6, 'firstname')).toHaveText('Rosa');
+});
+
+test('NI numbers are masked on every step until asked for', async ({ page }) => {
+  const main = page.getByRole('main');
+  await openCsv(page, 'staff.csv', [
+    'Staff ID,First name,Surname,NI number,Location',
+    'S1,Una,Testa,QQ12,Northfield',
+  ]);
+  await pick(page, 'Account', 'Practice account');
+  for (const heading of ['Check the columns', '1 row ready', 'Ready to send']) {
+    await expect(main).toContainText('••••••');
+    await expect(main).not.toContainText('QQ12');
+    await page.getByRole('switch', { name: 'Show bank, NI and PPS details' }).check();
+    await expect(main).toContainText('QQ12');
+    await nextTo(page, heading);
+  }
+});
+
+test('a file that cannot be read is refused, and another can be chosen', async ({ page }) => {
+  await openCsv(page, 'empty.csv', []);
+  await expect(page.getByRole('alert')).toContainText(/empty|no rows/i);
+  await openCsv(page, 'staff.csv', ['Staff ID,First name,Surname', 'S1,Una,Testa']);
+  await expect(page.getByRole('heading', { name: 'staff.csv' })).toBeVisible();
+});
+
+test('a row that OneTouch rejected can be sent again as it is', async ({ page }) => {
+  await openToColumns(page, [
+    'Staff ID,First name,Surname,Email,Location',
+    'S1,Una,Testa,una.example.com,Northfield',
+  ]);
+  await nextTo(page, '1 row ready');
+  await nextTo(page, 'Ready to send');
+  await press(page, 'Send 1 row');
+  await expect(page.getByRole('region', { name: 'About this row' })).toContainText('OneTouch said');
+  await expect(page.getByRole('button', { name: 'Send fixed rows…' })).toBeDisabled();
+  await press(page, 'Keep as it is');
+  await expect(page.getByRole('button', { name: 'Send 1 fixed row…' })).toBeEnabled();
+});
+
+test('a list field is picked by typing, and Escape leaves it alone', async ({ page }) => {
+  await reviewSample(page);
+  await press(page, /1 row:.*Snr Carer/);
+  const position = cell(page, 0, 'position');
+  await expect(position).toHaveText('Snr Carer');
+  await position.click();
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('option', { name: 'Team Leader' })).toBeVisible();
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Escape');
+  await expect(position).toBeFocused();
+  await expect(position).toHaveText('Snr Carer');
+
+  await page.keyboard.press('t');
+  await expect(page.getByPlaceholder('Type to search')).toBeFocused();
+  await page.keyboard.type('eam');
+  await expect(page.getByRole('option')).toHaveText(['Team Leader']);
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('heading', { name: '58 rows ready, 2 to fix' })).toBeVisible();
+});

@@ -1,0 +1,43 @@
+import { fileURLToPath } from 'node:url';
+import { chromium, expect } from '@playwright/test';
+import { cell, nextTo, press } from '../app/actions.ts';
+import { Installation } from '../app/installation.ts';
+import { chromiumLaunchOptions } from './chromium.ts';
+
+const muster = new Installation();
+const browser = await chromium.launch(chromiumLaunchOptions);
+
+try {
+  const page = await browser.newPage({
+    viewport: { width: 1200, height: 760 },
+    deviceScaleFactor: 1.5,
+    locale: 'en-GB',
+  });
+
+  async function take(name: string): Promise<void> {
+    await page.mouse.move(0, 0);
+    const path = fileURLToPath(new URL(`../../docs/images/${name}.png`, import.meta.url));
+    await page.screenshot({ path, animations: 'disabled' });
+  }
+
+  await page.goto(await muster.serve());
+  await press(page, 'Try the sample');
+  await nextTo(page, 'Check the columns');
+  await take('columns');
+
+  await nextTo(page, /Match your wording/);
+  await nextTo(page, '57 rows ready, 3 to fix');
+  await cell(page, 6, 'lastname').click();
+  await take('review');
+
+  await nextTo(page, 'Ready to send');
+  await press(page, 'Advanced');
+  await page.getByLabel('Never stop for rejected rows').check();
+  await press(page, /^Send the 57/);
+  await cell(page, 3, 'external_id').waitFor();
+  await expect(page.getByRole('region', { name: 'About this row' })).toBeVisible();
+  await take('result');
+} finally {
+  await browser.close();
+  await muster.remove();
+}
