@@ -1,0 +1,38 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+export interface Figure {
+  what: string;
+  value: string;
+  target?: { text: string; met: boolean };
+}
+
+function shown(value: number, unit: string): string {
+  return `${value.toLocaleString('en-GB', { maximumFractionDigits: value < 100 ? 2 : 0 })} ${unit}`.trim();
+}
+
+export function figure(what: string, value: number, unit: string): Figure {
+  return { what, value: shown(value, unit) };
+}
+
+export function atMost(limit: number, what: string, value: number, unit: string): Figure {
+  return { ...figure(what, value, unit), target: { text: `at most ${limit}`, met: value <= limit } };
+}
+
+export function atLeast(limit: number, what: string, value: number, unit: string): Figure {
+  return { ...figure(what, value, unit), target: { text: `at least ${limit}`, met: value >= limit } };
+}
+
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+}
+
+export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), 'muster-bench-'));
+  try {
+    return await work(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

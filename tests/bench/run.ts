@@ -1,0 +1,20 @@
+// `npm run bench [NAME…]`: measures each figure in docs/performance.md, and fails if one misses its target.
+import { arch, cpus } from 'node:os';
+import type { Figure } from './figure.ts';
+
+const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Figure[]> }>> = {
+  pace: () => import('./pace.ts'),
+};
+
+const wanted = process.argv.slice(2);
+console.log(`Node ${process.versions.node}, ${cpus().length} ${arch()} cores`);
+for (const name of wanted.length > 0 ? wanted : Object.keys(BENCHMARKS)) {
+  const load = BENCHMARKS[name];
+  if (!load) throw new Error(`The benchmarks are: ${Object.keys(BENCHMARKS).join(', ')}`);
+  console.log(`\n${name}`);
+  for (const { what, value, target } of await (await load()).measure()) {
+    const verdict = target ? `  (target ${target.text}: ${target.met ? 'met' : 'MISSED'})` : '';
+    console.log(`  ${what}: ${value}${verdict}`);
+    if (target?.met === false) process.exitCode = 1;
+  }
+}

@@ -1,0 +1,85 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { scratchFolder } from '../hosts/scratch-folder.ts';
+import { muster } from '../support/command.ts';
+
+function check(text: string, ...args: string[]) {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'staff.csv'), text);
+  return muster(join(folder, 'home'), ['check', join(folder, 'staff.csv'), ...args]);
+}
+
+it('prints the columns and rows even when the mapping is incomplete', async () => {
+  const { status, json } = await check('Surname,Tax code\nTesta,1257L\n', '--json');
+  expect(status).toBe(2);
+  expect(json).toMatchObject({
+    error: expect.stringContaining('external_id'),
+    columns: [
+      { heading: 'Surname', field: 'lastname' },
+      { heading: 'Tax code', field: null },
+    ],
+    rows: [
+      {
+        row: 2,
+        cells: ['Testa', '1257L'],
+        values: { lastname: 'Testa' },
+        errors: [{ field: 'external_id' }, { field: 'firstname' }],
+        warnings: [],
+      },
+    ],
+  });
+});
+
+it('lays --map and --set over the automatic mapping', async () => {
+  const text = 'A=B,Forename,Surname,Mobile,Mobile\n00042,Ada,Testa,07700 900001,07700 900002\n';
+  const options = [
+    '--map',
+    'A=B=external_id',
+    '--map',
+    '#4=',
+    '--map',
+    '#5=phone_home',
+    '--set',
+    'town=Sampleton',
+  ];
+  const { status, json } = await check(text, ...options, '--json');
+  expect(json.rows[0].values).toEqual({
+    external_id: '00042',
+    firstname: 'Ada',
+    lastname: 'Testa',
+    phone_home: '07700 900002',
+    town: 'Sampleton',
+  });
+  expect(status).toBe(0);
+});
+
+it.each([
+  [['--map', 'Forename=nickname'], 'no field “nickname”'],
+  [['--map', 'Nothing=town'], 'no column “Nothing”'],
+  [['--map', 'Forename=town', '--map', 'Surname=town'], 'Town'],
+  [['--set', 'pps=1234567T', '--set', 'ni_number=AB123456C'], 'PPS'],
+  [['--sheet', 'Leavers'], 'no sheet “Leavers”'],
+])('refuses %j', async (args, message) => {
+  const { status, json } = await check('Staff ID,Forename,Surname\nT1,Ada,Testa\n', ...args, '--json');
+  expect([status, json.error]).toEqual([2, expect.stringContaining(message)]);
+});
+
+it('names the option that settles the order of dates', async () => {
+  const text = 'Staff ID,Forename,Surname,DOB\nT1,Ada,Testa,04/25/1990\nT2,Bram,Testa,01/04/1990\n';
+  const asked = await check(text, '--json');
+  expect([asked.status, asked.json.error]).toEqual([2, expect.stringContaining('--date-order')]);
+  const settled = await check(text, '--date-order', 'mdy', '--json');
+  expect(settled.json.rows.map(({ values }) => values.dob)).toEqual(['1990-04-25', '1990-01-04']);
+});
+
+it('lists a bad row with status 1, and keeps a cell from steering the terminal', async () => {
+  const { status, stdout } = await check(
+    'Staff ID,Forename,Surname\nT1,Ada,Testa\n',
+    '--set',
+    'dob=a\u001b[2Jb',
+  );
+  expect(stdout).toContain('Row 2: Date of birth');
+  expect(stdout).not.toContain('\u001b');
+  expect(status).toBe(1);
+});

@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MASTER_USER } from '../../core/practice/onetouch/contents.ts';
+import { startPracticeOneTouch } from '../../core/practice/onetouch/server.ts';
+import { systemClock } from '../../core/system/clock.ts';
+
+export interface Arrival {
+  path: string;
+  atMs: number;
+  status?: number;
+}
+
+export const LOGIN = { MUSTER_USERNAME: MASTER_USER.username, MUSTER_PASSWORD: MASTER_USER.password };
+
+/** The practice OneTouch on the real clock, for a Muster in another process. */
+export async function startRealTimeOneTouch(folder: string, latencyMs = 0) {
+  const arrivals: Arrival[] = [];
+  const watchers = new Set<(arrival: Arrival) => void>();
+  const server = await startPracticeOneTouch({
+    database: join(folder, 'onetouch.sqlite'),
+    clock: systemClock,
+    async middleware(context, next) {
+      const arrival: Arrival = {
+        path: context.req.path.replace('/connect/c2/v1/', ''),
+        atMs: performance.now(),
+      };
+      arrivals.push(arrival);
+      await next();
+      arrival.status = context.res.status;
+      for (const watcher of watchers) watcher(arrival);
+      await sleep(latencyMs);
+    },
+  });
+  return {
+    ...server,
+    arrivals,
+    arrivalsAt: (path: string) => arrivals.filter((arrival) => arrival.path.startsWith(path)),
+    /** Resolves once this many more requests to a path have taken effect, before the last is answered. */
+    untilHandled(path: string, count: number): Promise<void> {
+      let left = count;
+      return new Promise((resolve) =>
+        watchers.add((arrival) => arrival.path.startsWith(path) && --left === 0 && resolve()),
+      );
+    },
+  };
+}
