@@ -3,6 +3,7 @@ import type { Review, RowFilter } from '../../core/contract/imports.ts';
 import { counted } from '../../core/contract/words.ts';
 import { figure } from '../wording/figures.ts';
 import classes from './row-editor.module.css';
+import type { View } from './row-grid.tsx';
 import { SeverityIcon } from './severity-icon.tsx';
 
 const VIEWS = [
@@ -18,10 +19,10 @@ const MAX_CAUSES = 100;
 interface CauseListProps {
   review: Review;
   filter: RowFilter;
-  onFilter(filter: RowFilter): void;
+  onView(view: View): void;
 }
 
-export function CauseList({ review: { counts, groups }, filter, onFilter }: CauseListProps) {
+export function CauseList({ review: { counts, groups }, filter, onView }: CauseListProps) {
   return (
     <section className={classes.causes} aria-label="Rows to show">
       {VIEWS.filter(({ show, count }) => show === 'all' || counts[count] > 0).map(
@@ -30,7 +31,7 @@ export function CauseList({ review: { counts, groups }, filter, onFilter }: Caus
             key={show}
             className={classes.choice}
             aria-pressed={!filter.group && filter.show === show}
-            onClick={() => onFilter({ show })}
+            onClick={() => onView({ filter: { show } })}
           >
             <Text span inherit flex={1} fw={550}>
               {label}
@@ -42,12 +43,12 @@ export function CauseList({ review: { counts, groups }, filter, onFilter }: Caus
       <Text size="xs" fw={600} c="dimmed" px={8} mt="sm" mb={4}>
         {groups.length === 0 ? 'No problems found' : 'What needs a look'}
       </Text>
-      {groups.slice(0, MAX_CAUSES).map(({ key, severity, cause, rows }) => (
+      {groups.slice(0, MAX_CAUSES).map(({ key, severity, field, cause, rows }) => (
         <UnstyledButton
           key={key}
           className={classes.choice}
           aria-pressed={filter.group === key}
-          onClick={() => onFilter({ show: 'all', group: key })}
+          onClick={() => onView({ filter: { show: 'all', group: key }, field })}
         >
           <SeverityIcon severity={severity} />
           <span>

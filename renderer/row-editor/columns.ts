@@ -81,8 +81,7 @@ export function fieldColumn(field: Field, lists: AccountLists, revealed: boolean
     },
     ...(names && {
       cellEditor: ListEditor,
-      cellEditorPopup: true,
-      cellEditorPopupPosition: 'under',
+
       cellEditorParams: { names: [...new Set(names)] },
       suppressKeyboardEvent: ({ editing, event }) => editing && LIST_KEYS.includes(event.key),
     }),

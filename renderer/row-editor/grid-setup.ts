@@ -1,6 +1,8 @@
 import {
   CellStyleModule,
+  ColumnApiModule,
   CustomEditorModule,
+  EventApiModule,
   type GridOptions,
   InfiniteRowModelModule,
   RenderApiModule,
@@ -14,6 +16,7 @@ import type { ReviewRow } from '../../core/contract/imports.ts';
 
 export const GRID_MODULES = [
   CellStyleModule,
+  ColumnApiModule,
   InfiniteRowModelModule,
   RenderApiModule,
   RowApiModule,
@@ -21,6 +24,7 @@ export const GRID_MODULES = [
   CustomEditorModule,
   TextEditorModule,
   TooltipModule,
+  EventApiModule,
 ];
 
 export const GRID_OPTIONS: GridOptions<ReviewRow> = {
@@ -54,8 +58,7 @@ export const GRID_OPTIONS: GridOptions<ReviewRow> = {
   readOnlyEdit: true,
   stopEditingWhenCellsLoseFocus: true,
   suppressHeaderFocus: true,
-  // Pick-lists and messages may be taller than the grid.
-  popupParent: document.body,
+  suppressNoRowsOverlay: true,
   animateRows: false,
   tooltipShowDelay: 300,
   // Arrows move between cells and Tab leaves the grid, except while typing along a row.

@@ -1,4 +1,4 @@
-import { Paper, Stack } from '@mantine/core';
+import { Button, Group, Paper, Stack, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { AccountLists } from '../../core/contract/fields.ts';
 import type { Import, Review, RowFilter } from '../../core/contract/imports.ts';
@@ -7,11 +7,11 @@ import { RevealSwitch } from '../masking/reveal-switch.tsx';
 import { CauseList } from './cause-list.tsx';
 import { CellDetails } from './cell-details.tsx';
 import classes from './row-editor.module.css';
-import { type ActiveCell, RowGrid } from './row-grid.tsx';
+import { type ActiveCell, RowGrid, type View } from './row-grid.tsx';
 import { useRowChanges } from './use-row-changes.ts';
 
 // Constants, because the grid starts afresh when either is a new object.
-const ALL_ROWS: RowFilter = { show: 'all' };
+const ALL_ROWS: View = { filter: { show: 'all' } };
 const NO_LISTS: AccountLists = {};
 
 function hasRows({ show, group }: RowFilter, { groups, counts }: Review): boolean {
@@ -28,17 +28,15 @@ interface RowEditorProps {
 
 /** An import's rows with their problems, to be fixed in place: before sending, and after a rejection. */
 export function RowEditor({ draft, review, rowAction }: RowEditorProps) {
-  const [filter, setFilter] = useState(ALL_ROWS);
+  const [view, setView] = useState(ALL_ROWS);
   const [revealed, setRevealed] = useState(false);
   const [active, setActive] = useState<ActiveCell | null>(null);
   const changes = useRowChanges(draft.id);
-  // Fixing the last row of a cause would otherwise leave an empty grid.
-  if (!hasRows(filter, review)) setFilter(ALL_ROWS);
 
   return (
     <div className={classes.editor}>
       <Stack gap="xs">
-        <CauseList review={review} filter={filter} onFilter={setFilter} />
+        <CauseList review={review} filter={view.filter} onView={setView} />
         {review.fields.some(isSensitive) && <RevealSwitch revealed={revealed} onChange={setRevealed} />}
       </Stack>
       <Paper className={classes.sheet}>
@@ -46,13 +44,21 @@ export function RowEditor({ draft, review, rowAction }: RowEditorProps) {
           importId={draft.id}
           fields={review.fields}
           lists={draft.account?.lists ?? NO_LISTS}
-          filter={filter}
-          filterField={review.groups.find(({ key }) => key === filter.group)?.field ?? null}
+          view={view}
           revealed={revealed}
           changes={changes}
           onActive={setActive}
         />
-        <CellDetails cell={active} revealed={revealed} changes={changes} rowAction={rowAction} />
+        {hasRows(view.filter, review) ? (
+          <CellDetails cell={active} revealed={revealed} changes={changes} rowAction={rowAction} />
+        ) : (
+          <Group className={classes.details} justify="center" role="status">
+            <Text size="sm">That is all of those dealt with.</Text>
+            <Button size="xs" variant="light" onClick={() => setView(ALL_ROWS)}>
+              Show all rows
+            </Button>
+          </Group>
+        )}
       </Paper>
     </div>
   );

@@ -1,13 +1,12 @@
-import type { GridApi, IDatasource } from 'ag-grid-community';
+import type { GridApi } from 'ag-grid-community';
 import { AgGridReact } from 'ag-grid-react';
 import { useEffect, useMemo, useRef } from 'react';
 import { type AccountLists, type Field, isField } from '../../core/contract/fields.ts';
 import type { ReviewRow, RowFilter } from '../../core/contract/imports.ts';
-import { ask } from '../engine/calls.ts';
-import { announceFailure } from '../feedback/failure.tsx';
 import { fieldColumn, ROW_NUMBER_COLUMN, rowNumberColumn } from './columns.ts';
 import { GRID_MODULES, GRID_OPTIONS } from './grid-setup.ts';
 import { issuesOf } from './issues.ts';
+import { rowSource } from './row-source.ts';
 import type { RowChanges } from './use-row-changes.ts';
 
 /** The cell that the person is looking at. `field` is null on the row's number. */
@@ -16,30 +15,30 @@ export interface ActiveCell {
   field: Field | null;
 }
 
+/** Which rows to show. Choosing a cause also names its field, and puts the keyboard on it. */
+export interface View {
+  filter: RowFilter;
+  field?: Field | null;
+}
+
+interface Position {
+  index: number;
+  field: Field | null;
+}
+
 interface RowGridProps {
   importId: string;
   fields: Field[];
   lists: AccountLists;
-  filter: RowFilter;
-  /** The field that the filter is about, which is scrolled into view. */
-  filterField: Field | null;
+  view: View;
   revealed: boolean;
   changes: RowChanges;
   onActive(cell: ActiveCell | null): void;
 }
 
-export function RowGrid({
-  importId,
-  fields,
-  lists,
-  filter,
-  filterField,
-  revealed,
-  changes,
-  onActive,
-}: RowGridProps) {
+export function RowGrid({ importId, fields, lists, view, revealed, changes, onActive }: RowGridProps) {
   const grid = useRef<GridApi<ReviewRow>>(null);
-  const position = useRef<{ index: number; field: Field | null }>(null);
+  const position = useRef<Position>(null);
   const { revision, toggle } = changes;
 
   const columns = useMemo(
@@ -47,43 +46,14 @@ export function RowGrid({
     [fields, lists, revealed, toggle],
   );
 
-  const datasource = useMemo<IDatasource>(() => {
-    let current = true;
-    let pointed = false;
-
-    /** Each new view opens on its first problem, which may be many columns to the right. */
-    function pointAtFirstIssue(rows: ReviewRow[]) {
-      pointed = true;
-      const index = rows.findIndex((row) => issuesOf(row).length > 0);
-      const field = filterField ?? issuesOf(rows[index])[0]?.field ?? null;
-      position.current = index < 0 ? null : { index, field };
-      if (index >= 0) grid.current?.ensureIndexVisible(index);
-      if (field && fields.includes(field)) grid.current?.ensureColumnVisible(field);
-    }
-
-    return {
-      async getRows({ startRow, endRow, successCallback, failCallback }) {
-        try {
-          const page = await ask('imports.rows', {
-            id: importId,
-            filter,
-            offset: startRow,
-            limit: endRow - startRow,
-          });
-          successCallback(page.rows, page.total);
-          if (!current) return;
-          if (!pointed) pointAtFirstIssue(page.rows);
-          onActive(cellAt(grid.current, position.current));
-        } catch (error) {
-          failCallback();
-          if (current) announceFailure(error);
-        }
-      },
-      destroy() {
-        current = false;
-      },
-    };
-  }, [importId, fields, filter, filterField, onActive]);
+  const datasource = useMemo(() => {
+    let opening = true;
+    return rowSource(importId, view.filter, (rows, api) => {
+      if (opening) position.current = showFirstIssue(api, rows, view);
+      opening = false;
+      onActive(cellAt(api, position.current));
+    });
+  }, [importId, view, onActive]);
 
   useEffect(() => {
     if (revision > 0) grid.current?.refreshInfiniteCache();
@@ -104,10 +74,12 @@ export function RowGrid({
         position.current = { index: rowIndex, field: isField(id) ? id : null };
         onActive(cellAt(api, position.current));
       }}
-      onCellEditRequest={({ data, column, oldValue, newValue }) => {
+      onCellEditRequest={({ node, data, column, oldValue, newValue }) => {
         const field = column.getColId();
         const text = String(newValue ?? '');
-        if (isField(field) && text !== oldValue) changes.edit(data.row, field, text);
+        if (!isField(field) || text === oldValue) return;
+        node.updateData(withText(data, field, text));
+        changes.edit(data.row, field, text);
       }}
       onCellKeyDown={(press) => {
         const onRowNumber = 'column' in press && press.column.getColId() === ROW_NUMBER_COLUMN;
@@ -118,10 +90,25 @@ export function RowGrid({
   );
 }
 
-function cellAt(
-  grid: GridApi<ReviewRow> | null,
-  position: { index: number; field: Field | null } | null,
-): ActiveCell | null {
-  const row = position && grid?.getDisplayedRowAtIndex(position.index)?.data;
+/** Each view opens on its first problem, which may be many columns to the right. */
+function showFirstIssue(grid: GridApi<ReviewRow>, rows: ReviewRow[], view: View): Position | null {
+  const index = rows.findIndex((row) => issuesOf(row).length > 0);
+  if (index < 0) return null;
+  const field = view.field ?? issuesOf(rows[index])[0]?.field ?? null;
+  // A problem can concern a field that has no column, such as a missing location.
+  const column = field && grid.getColumn(field);
+  grid.ensureIndexVisible(index);
+  if (column) grid.ensureColumnVisible(column);
+  if (column && view.field) grid.setFocusedCell(index, column);
+  return { index, field };
+}
+
+function cellAt(grid: GridApi<ReviewRow>, position: Position | null): ActiveCell | null {
+  const row = position && grid.getDisplayedRowAtIndex(position.index)?.data;
   return row ? { row, field: position.field } : null;
+}
+
+/** How a row looks until the engine has checked the edit. */
+function withText(row: ReviewRow, field: Field, text: string): ReviewRow {
+  return { ...row, texts: { ...row.texts, [field]: text }, values: { ...row.values, [field]: undefined } };
 }

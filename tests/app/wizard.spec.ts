@@ -76,15 +76,20 @@ test('rows are fixed and left out from the keyboard, and going back loses nothin
   await expect(page.getByRole('heading', { name: '59 rows ready, 1 to fix' })).toBeVisible();
 });
 
-test('typing in the next cell survives the last edit being stored', async ({ page }) => {
+test('typing along a row stays with that carer when the row drops out of the filter', async ({ page }) => {
   await reviewSample(page);
-  await cell(page, 6, 'lastname').click();
+  await press(page, 'To fix 3');
+  await expect(cell(page, 0, 'external_id')).toHaveText('E1007');
+  await cell(page, 0, 'lastname').click();
   await page.keyboard.type('Mended');
   await page.keyboard.press('Shift+Tab');
   await page.keyboard.type('Ro');
-  await expect(cell(page, 6, 'lastname')).toHaveText('Mended');
+  await expect(page.getByRole('heading', { name: '58 rows ready, 2 to fix' })).toBeVisible();
+  await expect(cell(page, 0, 'lastname')).toHaveText('Mended');
   await page.keyboard.type('sa');
   await page.keyboard.press('Enter');
+  await expect(cell(page, 0, 'firstname')).toHaveText('Renée');
+  await press(page, 'All rows 60');
   await expect(cell(page, 6, 'firstname')).toHaveText('Rosa');
 });
 
@@ -130,7 +135,7 @@ test('a list field is picked by typing, and Escape leaves it alone', async ({ pa
   await press(page, /1 row:.*Snr Carer/);
   const position = cell(page, 0, 'position');
   await expect(position).toHaveText('Snr Carer');
-  await position.click();
+  await expect(position).toBeFocused();
   await page.keyboard.press('Enter');
   await expect(page.getByRole('option', { name: 'Team Leader' })).toBeVisible();
   await page.keyboard.press('ArrowDown');
@@ -139,7 +144,7 @@ test('a list field is picked by typing, and Escape leaves it alone', async ({ pa
   await expect(position).toHaveText('Snr Carer');
 
   await page.keyboard.press('t');
-  await expect(page.getByPlaceholder('Type to search')).toBeFocused();
+  await expect(position.getByLabel('Position')).toBeFocused();
   await page.keyboard.type('eam');
   await expect(page.getByRole('option')).toHaveText(['Team Leader']);
   await page.keyboard.press('Enter');

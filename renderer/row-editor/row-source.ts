@@ -1,0 +1,49 @@
+import type { GridApi, IDatasource } from 'ag-grid-community';
+import type { ReviewRow, RowFilter } from '../../core/contract/imports.ts';
+import { ask } from '../engine/calls.ts';
+import { announceFailure } from '../feedback/failure.tsx';
+
+function isEditing(grid: GridApi<ReviewRow>): boolean {
+  return !grid.isDestroyed() && grid.getEditingCells().length > 0;
+}
+
+function editingStopped(grid: GridApi<ReviewRow>): Promise<void> {
+  return new Promise((resolve) => {
+    grid.addEventListener('cellEditingStopped', function stopped() {
+      grid.removeEventListener('cellEditingStopped', stopped);
+      resolve();
+    });
+  });
+}
+
+/** Feeds the grid pages of an import. `onPage` follows each one, until the grid takes another source. */
+export function rowSource(
+  id: string,
+  filter: RowFilter,
+  onPage: (rows: ReviewRow[], grid: GridApi<ReviewRow>) => void,
+): IDatasource {
+  let current = true;
+  return {
+    async getRows({ api, startRow, endRow, successCallback, failCallback }) {
+      const read = () => ask('imports.rows', { id, filter, offset: startRow, limit: endRow - startRow });
+      try {
+        let page = await read();
+        // A fixed row can drop out of the filter. Were the next to move up under an open editor,
+        // what is being typed would land on another carer.
+        while (isEditing(api)) {
+          await editingStopped(api);
+          page = await read();
+        }
+        if (api.isDestroyed()) return;
+        successCallback(page.rows, page.total);
+        if (current) onPage(page.rows, api);
+      } catch (error) {
+        failCallback();
+        if (current) announceFailure(error);
+      }
+    },
+    destroy() {
+      current = false;
+    },
+  };
+}
