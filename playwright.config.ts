@@ -11,6 +11,7 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   use: {
     launchOptions: chromiumLaunchOptions,
+    actionTimeout: 30_000,
     viewport: VIEWPORT,
     locale: 'en-GB',
     timezoneId: 'Europe/London',
