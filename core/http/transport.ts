@@ -52,7 +52,9 @@ export class Transport {
 
   /** `onLeave` is called as the request is written to an open connection. */
   async send(request: HttpRequest, onLeave: () => void): Promise<HttpReply | NoAnswer> {
-    const dispatcher = await this.#dispatcherFor(request.url);
+    const dispatcher = await this.#dispatcherFor(request.url).catch(() => null);
+    // The error is left out, since it may quote the proxy's password.
+    if (!dispatcher) return { kind: 'unanswered', cause: 'the proxy settings cannot be used', left: false };
     const deadline = this.#clock.deadline(TIMEOUT_MS);
     try {
       return await dispatch(dispatcher, request, deadline.signal, onLeave);

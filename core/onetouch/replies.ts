@@ -61,7 +61,7 @@ export function readReply(reply: HttpReply, now: Date, hide: (text: string) => s
   }
   const saysNo = said?.success === undefined ? Boolean(said?.error) : !said.success;
   if (isOk && !saysNo) return { kind: 'accepted', body };
-  const details = Object.entries(said?.errors ?? {}).map(([field, texts]) => [field, texts.map(hide)]);
+  const details = Object.entries(said?.errors ?? {}).map(([field, texts]) => [hide(field), texts.map(hide)]);
   return { kind: 'rejected', status, message, details: Object.fromEntries(details) };
 }
 

@@ -8,7 +8,7 @@ import type { Clock } from '../system/clock.ts';
 import { type Answer, type Busy, fullMessage, readReply, readToken } from './replies.ts';
 import { urlOf } from './routes.ts';
 
-const MAX_SIGN_INS_A_MINUTE = 5;
+const MAX_SIGN_INS = 5;
 const MAX_KEPT_REPLY_CHARS = 4000;
 
 export interface Login extends ConnectionSettings {
@@ -47,6 +47,14 @@ function halt(code: Stop['code'], message: string): Halted {
   return { kind: 'halted', stop: { code, message } };
 }
 
+function sharedLogin(howOften: string): Halted {
+  return halt(
+    'sharedLogin',
+    `Muster had to sign in five times ${howOften}, so another tool is probably sharing this OneTouch login. ` +
+      'Give Muster a OneTouch user of its own.',
+  );
+}
+
 export function unreachable({ cause }: NoAnswer): Halted {
   return halt('unreachable', `OneTouch could not be reached: ${cause}. Check the network and the address.`);
 }
@@ -82,6 +90,7 @@ export class Session {
   /** One try, not counting those that met an old token. */
   async attempt(login: Login, request: Request): Promise<Attempt> {
     let { priority } = request;
+    let refusals = 0;
     for (;;) {
       const token = await this.#currentToken(login, request.signal);
       if (token.kind === 'halted') return token;
@@ -96,6 +105,8 @@ export class Session {
         }
         if (!token.refused.signal.aborted) this.#token = null;
         token.refused.abort();
+        // At a slow pace five sign-ins never fit into a minute, and this would go on for ever.
+        if (++refusals >= MAX_SIGN_INS) return sharedLogin('running');
         priority = 'followUp';
       } else if (attempt.kind !== 'halted' || request.signal.aborted) {
         return attempt;
@@ -142,32 +153,25 @@ export class Session {
     };
   }
 
-  #currentToken(login: Login, signal: AbortSignal): Promise<Token | Halted> {
-    if (signal.aborted) return Promise.resolve(CANCELLED);
+  async #currentToken(login: Login, signal: AbortSignal): Promise<Token | Halted> {
     this.#secrets.add(login.secret);
-    if (login.signIn === 'token') {
-      return Promise.resolve({ kind: 'token', value: login.secret, refused: new AbortController() });
+    while (!signal.aborted) {
+      if (login.signIn === 'token')
+        return { kind: 'token', value: login.secret, refused: new AbortController() };
+      this.#token ??= this.#newToken(login);
+      const signingIn = this.#token;
+      const token = await unlessAborted(signingIn, signal);
+      if (token !== CANCELLED) return token;
+      // The sign-in was abandoned by the login's last user, just before this caller joined it.
+      if (!signal.aborted && this.#token === signingIn) this.#token = null;
     }
-    this.#token ??= this.#newToken(login);
-    // The sign-in is shared, so one caller's giving up must not end it.
-    const token = this.#token;
-    return new Promise((resolve, reject) => {
-      const giveUp = () => resolve(CANCELLED);
-      signal.addEventListener('abort', giveUp);
-      token.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
-    });
+    return CANCELLED;
   }
 
   async #newToken(login: Login): Promise<Token | Halted> {
     const nowMs = this.#clock.monotonicMs();
     this.#signInsMs = this.#signInsMs.filter((signInMs) => signInMs > nowMs - 60_000);
-    if (this.#signInsMs.length >= MAX_SIGN_INS_A_MINUTE) {
-      return halt(
-        'sharedLogin',
-        'Muster had to sign in five times in a minute, so another tool is probably sharing this OneTouch login. ' +
-          'Give Muster a OneTouch user of its own.',
-      );
-    }
+    if (this.#signInsMs.length >= MAX_SIGN_INS) return sharedLogin('in a minute');
     this.#signInsMs.push(nowMs);
 
     const body = { username: login.username, password: login.secret };
@@ -209,6 +213,15 @@ export class Session {
     const kept = hide(reply.text).slice(0, MAX_KEPT_REPLY_CHARS);
     return { ...answer, exchange: { request, reply: `${reply.status}\n${kept}` } };
   }
+}
+
+/** A sign-in is shared, so one caller's giving up must not end it. */
+function unlessAborted(signingIn: Promise<Token | Halted>, signal: AbortSignal): Promise<Token | Halted> {
+  return new Promise((resolve, reject) => {
+    const giveUp = () => resolve(CANCELLED);
+    signal.addEventListener('abort', giveUp);
+    signingIn.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
+  });
 }
 
 function signInFailure(answer: Attempt): Halted {
