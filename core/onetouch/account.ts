@@ -43,6 +43,8 @@ function unreadable(message: string, status: number | null = null): Unreadable {
 export class Account {
   readonly #session: Session;
   readonly #login: Login;
+  #listedCarer: CarerKey | undefined;
+  #hasFoundSomeone = false;
 
   constructor(session: Session, login: Login) {
     this.#session = session;
@@ -91,7 +93,14 @@ export class Account {
     if (read.kind !== 'read') return read;
     const carer = read.value;
     const isTheOne = externalIdOf(carer) === key.externalId && (!key.id || key.id === carer.id);
+    this.#hasFoundSomeone ||= isTheOne;
     return isTheOne ? { kind: 'found', carer } : { kind: 'stranger' };
+  }
+
+  /** A wrong route answers "not found" for everyone, so that means nothing until it has found somebody. */
+  async canLookUp(options: ReadOptions): Promise<boolean> {
+    if (!this.#hasFoundSomeone && this.#listedCarer) await this.lookUp(this.#listedCarer, options);
+    return this.#hasFoundSomeone;
   }
 
   async readCarerPage(
@@ -107,6 +116,10 @@ export class Account {
       return unreadable(`It sent another page for page ${page}.`);
     const carers = read.value.data.flatMap((record) => readCarer(record) ?? []);
     if (carers.length < read.value.data.length) return unreadable('Some of its carers have no ID.');
+    for (const carer of carers) {
+      const externalId = externalIdOf(carer);
+      if (externalId) this.#listedCarer = { externalId, id: carer.id };
+    }
     return { kind: 'read', value: { ...read.value, carers } };
   }
 

@@ -5,8 +5,8 @@ import type { RowResult } from './row-work.ts';
 
 const MAX_OUTAGES_RUNNING = 3;
 const SETTLING_MS = 5000;
-/** After any other stop, OneTouch or the disk is in no state for more lookups. */
-const GENTLE_STOPS: Stop['code'][] = ['asked', 'maxErrors', 'wrongRoute'];
+/** These leave a little time for lookups. After the rest, OneTouch or the disk is in no state for any. */
+const GENTLE_STOPS: Stop['code'][] = ['asked', 'wrongRoute'];
 
 export const UNAVAILABLE: Stop = {
   code: 'unavailable',
@@ -40,11 +40,12 @@ export class Brake {
   /** The first reason stands, except that anything outranks too many errors, which may yet be withdrawn. */
   pull(stop: Stop): void {
     if (!this.#stop || this.#stop.code === 'maxErrors') this.#stop = stop;
+    this.#sending.abort();
+    // Nobody is waiting on this stop, and its suspects need their lookups however slow the pace.
+    if (stop.code === 'maxErrors') return;
     const settling = this.#settling;
     if (!GENTLE_STOPS.includes(stop.code)) settling.abort();
-    if (this.#sending.signal.aborted) return;
-    this.#sending.abort();
-    void this.#clock.sleep(SETTLING_MS, settling.signal).then(() => settling.abort());
+    else void this.#clock.sleep(SETTLING_MS, settling.signal).then(() => settling.abort());
   }
 
   /** Counts failures that were known without sending anything. */

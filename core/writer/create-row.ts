@@ -2,7 +2,7 @@ import { ALREADY_THERE } from '../carers/plan.ts';
 import { Roster } from '../carers/roster.ts';
 import { differingFields, type ShownCarer } from '../carers/shown-carer.ts';
 import type { StoredRow } from '../history/row-store.ts';
-import type { ReadOptions } from '../onetouch/account.ts';
+import type { Account, ReadOptions } from '../onetouch/account.ts';
 import type { Halted } from '../onetouch/session.ts';
 import {
   failedByOutage,
@@ -14,7 +14,15 @@ import {
 } from './row-work.ts';
 import { type Attempts, attemptWrite } from './write-attempts.ts';
 
-type Search = { kind: 'found'; carer: ShownCarer } | { kind: 'missing' } | { kind: 'unknown' } | Halted;
+type Source = 'list' | 'lookup';
+type Found = { kind: 'found'; carer: ShownCarer; by: Source };
+type Search = Found | { kind: 'missing' } | { kind: 'unknown' } | Halted;
+
+interface Create {
+  row: StoredRow;
+  /** What showed, before the row was first sent, that its carer was not there. Null if nothing could. */
+  absentFrom: Source | null;
+}
 
 const UNCHECKED_NOTE =
   'Carers could not be looked up, so Muster relied on OneTouch to refuse a staff ID that it already has.';
@@ -22,22 +30,33 @@ const NOT_AS_SENT = {
   ...ALREADY_THERE,
   message: 'A carer with this staff ID is now in OneTouch, but not with these details. Check them there.',
 };
+const PERHAPS_OLD = {
+  ...ALREADY_THERE,
+  message:
+    'This carer is in OneTouch with these details, so there is nothing more to send. ' +
+    'Muster could not check whether they were there before this run.',
+};
 
-/** Adds one carer: never twice, and never reported as failed when the carer was in fact added. */
+/** Adds one carer: never twice, and reported as created only when this run can be shown to have added them. */
 export async function createRow(row: StoredRow, context: RowContext): Promise<RowResult> {
-  const { sending } = context;
+  const { account, sending } = context;
   const wasInDoubt = row.intent !== null;
+  const create: Create = { row, absentFrom: 'list' };
 
   if (wasInDoubt) {
-    const search = await find(row, context, { signal: sending, priority: 'followUp' }, true);
+    // The note does not say which rows went unchecked, so this may be one of them.
+    if (context.hasNote(UNCHECKED_NOTE)) create.absentFrom = null;
+    else if (!context.hasSavedRoster) create.absentFrom = 'lookup';
+    const search = await find(row, account, { signal: sending, priority: 'followUp' });
     if (search.kind === 'halted') return notSent(search.stop, true);
-    if (search.kind === 'found') return judge(search.carer, row, context);
+    if (search.kind === 'found') return judge(search, create, context);
   } else if (!context.roster) {
     // With no list of who was there, a lost reply could make an old carer look like a new one.
-    const lookup = await context.account.lookUp(row, { signal: sending, once: true });
+    const lookup = await account.lookUp(row, { signal: sending, once: true });
     if (lookup.kind === 'halted') return notSent(lookup.stop, false);
     if (lookup.kind === 'found') return failedFor(ALREADY_THERE);
-    if (lookup.kind !== 'missing') context.note(UNCHECKED_NOTE);
+    create.absentFrom = lookup.kind === 'missing' ? 'lookup' : null;
+    if (!create.absentFrom) context.note(UNCHECKED_NOTE);
   }
 
   context.intend(row, 'create');
@@ -48,22 +67,23 @@ export async function createRow(row: StoredRow, context: RowContext): Promise<Ro
     priority: wasInDoubt ? 'followUp' : 'fresh',
     // When looking cannot tell, sending again is still safe: OneTouch refuses a staff ID that it has.
     async beforeResend() {
-      const search = await find(row, context, { signal: sending, priority: 'followUp', once: true }, false);
-      return search.kind === 'found' ? judge(search.carer, row, context) : null;
+      const search = await find(row, account, { signal: sending, priority: 'followUp', once: true });
+      return search.kind === 'found' ? judge(search, create, context) : null;
     },
   });
   const inDoubt = wasInDoubt || attempts.mayHaveLanded;
-  return { ...(await conclude(attempts, inDoubt, row, context)), exchange: attempts.exchange };
+  return { ...(await conclude(attempts, inDoubt, create, context)), exchange: attempts.exchange };
 }
 
 async function conclude(
   { ending }: Attempts,
   inDoubt: boolean,
-  row: StoredRow,
+  create: Create,
   context: RowContext,
 ): Promise<RowResult> {
-  const look = (once: boolean, thorough: boolean) =>
-    find(row, context, { signal: context.settling, priority: 'followUp', once }, thorough);
+  const { row } = create;
+  const look = (once: boolean) =>
+    find(row, context.account, { signal: context.settling, priority: 'followUp', once });
 
   switch (ending.kind) {
     case 'settled':
@@ -76,22 +96,22 @@ async function conclude(
           })
         : { outcome: 'created', oneTouchId: ending.id };
     case 'halted': {
-      const search = inDoubt && !ending.stop ? await look(true, false) : null;
-      return search?.kind === 'found' ? judge(search.carer, row, context) : notSent(ending.stop, inDoubt);
+      const search = inDoubt && !ending.stop ? await look(true) : null;
+      return search?.kind === 'found' ? judge(search, create, context) : notSent(ending.stop, inDoubt);
     }
     case 'busy': {
       if (!inDoubt) return failedByOutage(ending.message, false);
-      const search = await look(true, true);
-      if (search.kind === 'found') return judge(search.carer, row, context);
+      const search = await look(true);
+      if (search.kind === 'found') return judge(search, create, context);
       return failedByOutage(ending.message, search.kind !== 'missing');
     }
     case 'rejected': {
       // Even a first attempt may have been delivered twice on the way, and how OneTouch words a duplicate is
       // unknown. So every rejection is looked into.
       context.suspect(row);
-      const search = await look(false, inDoubt);
-      if (search.kind === 'found' && isOurs(search.carer, row, context))
-        return judge(search.carer, row, context);
+      const search = await look(false);
+      const verdict = search.kind === 'found' ? judge(search, create, context) : null;
+      if (verdict && (inDoubt || verdict.outcome === 'created')) return verdict;
       if (inDoubt && search.kind === 'halted') return notSent(search.stop, true);
       if (inDoubt && search.kind === 'unknown') return failedByOutage(ending.message, true);
       return { ...failedByRejection(ending), stop: search.kind === 'halted' ? search.stop : null };
@@ -99,33 +119,27 @@ async function conclude(
   }
 }
 
-function isOurs(carer: ShownCarer, row: StoredRow, context: RowContext): boolean {
-  return !context.wasThere(carer.id) && differingFields(carer, row.values, context.lists).length === 0;
+function judge({ carer, by }: Found, { row, absentFrom }: Create, context: RowContext): RowResult {
+  // Today's list can hold the row's own work only if the row had left before it was read.
+  const wasListed = row.intent === null && context.roster?.hasId(carer.id);
+  if (wasListed || context.wasThere(carer.id)) return failedFor(ALREADY_THERE);
+  if (differingFields(carer, row.values, context.lists).length > 0) return failedFor(NOT_AS_SENT);
+  // A lookup that cannot find the carer now proved nothing by not finding them before.
+  const isNew = absentFrom === 'list' || absentFrom === by;
+  return isNew ? { outcome: 'created', oneTouchId: carer.id } : failedFor(PERHAPS_OLD);
 }
 
-function judge(carer: ShownCarer, row: StoredRow, context: RowContext): RowResult {
-  if (isOurs(carer, row, context)) return { outcome: 'created', oneTouchId: carer.id };
-  return failedFor(context.wasThere(carer.id) ? ALREADY_THERE : NOT_AS_SENT);
-}
-
-/**
- * Looks for the row's carer, in the carer list if the lookup cannot say. A wrong lookup route answers "not
- * found" for everyone, so a `thorough` search does not take its word for that.
- */
-async function find(
-  row: StoredRow,
-  { account }: RowContext,
-  options: ReadOptions,
-  thorough: boolean,
-): Promise<Search> {
+/** Looks for the row's carer, in the carer list if the lookup cannot say or cannot be believed. */
+async function find(row: StoredRow, account: Account, options: ReadOptions): Promise<Search> {
   const lookup = await account.lookUp(row, options);
-  if (lookup.kind === 'found' || lookup.kind === 'halted') return lookup;
-  if (lookup.kind === 'missing' && !thorough) return lookup;
+  if (lookup.kind === 'found') return { ...lookup, by: 'lookup' };
+  if (lookup.kind === 'halted') return lookup;
+  if (lookup.kind === 'missing' && (await account.canLookUp(options))) return lookup;
 
   const list = await account.readCarers(options);
   if (list.kind === 'halted') return list;
   const roster = list.kind === 'read' ? new Roster(list.value) : null;
   const [carer] = roster?.withExternalId(row.externalId) ?? [];
-  if (carer) return { kind: 'found', carer };
+  if (carer) return { kind: 'found', carer, by: 'list' };
   return lookup.kind === 'missing' || roster?.showsExternalIds ? { kind: 'missing' } : { kind: 'unknown' };
 }

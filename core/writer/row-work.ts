@@ -24,9 +24,12 @@ export interface RowContext {
   ): void;
   /** Whether a carer is known not to be this run's creation. */
   wasThere(oneTouchId: string): boolean;
+  /** Whether the run has saved a list of who was there before its creates. */
+  hasSavedRoster: boolean;
   /** Says that a row will fail unless a lookup clears it, so that the run does not go past its limit meanwhile. */
   suspect(row: StoredRow): void;
   note(text: string): void;
+  hasNote(text: string): boolean;
 }
 
 export interface RowResult extends Settlement {

@@ -38,7 +38,7 @@ export function stopForError(error: unknown): Stop {
 export class Sender {
   readonly #stint: Stint;
   #roster: Roster | null = null;
-  #wereThere = new Set<string>();
+  #wereThere: Set<string> | null = null;
   #tasks = new Set<Task>();
   #allowance: number;
   #leftInDoubt = false;
@@ -105,7 +105,8 @@ export class Sender {
       for (const [row, settlement] of settled)
         history.rows.settle(run.id, row.number, settlement, clock.now());
     });
-    this.#wereThere = new Set(history.runs.roster(run.id));
+    const saved = history.runs.roster(run.id);
+    this.#wereThere = saved && new Set(saved);
     this.#tasks = new Set(tasks);
     if (!run.setup.setAsideProblems)
       brake.countKnown(settled.filter(([, { outcome }]) => outcome === 'failed').length);
@@ -166,9 +167,11 @@ export class Sender {
       roster: this.#roster,
       ...brake.signals,
       intend: (row, intent, update) => history.rows.intend(run.id, row.number, intent, update),
-      wasThere: (id) => this.#wereThere.has(id) || history.rows.isReportedCreated(run.address, id),
+      wasThere: (id) => this.#wereThere?.has(id) || history.rows.isReportedCreated(run.address, id),
+      hasSavedRoster: this.#wereThere !== null,
       suspect: (row) => brake.suspect(row.number),
       note: (text) => history.runs.addNote(run.id, text),
+      hasNote: (text) => history.runs.find(run.id)?.notes.includes(text) === true,
     };
   }
 }

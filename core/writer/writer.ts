@@ -32,6 +32,7 @@ export class Writer {
   readonly #active = new Map<string, { run: ActiveRun; ended: Promise<void> }>();
   /** Why runs stopped, for when the disk was too full to say so in the history. */
   readonly #stops = new Map<string, Stop | null>();
+  #isClosing = false;
 
   constructor(services: Services, locksFolder: string, announce: (run: Run) => void) {
     this.#services = services;
@@ -102,6 +103,7 @@ export class Writer {
   }
 
   async close(): Promise<void> {
+    this.#isClosing = true;
     for (const { run } of this.#active.values()) run.stop(INTERRUPTED);
     await Promise.all([...this.#active.values()].map(({ ended }) => ended));
   }
@@ -115,7 +117,7 @@ export class Writer {
     for (const run of runs.list({ status: 'running', offset: 0, limit: -1 }).rows)
       this.#noticeIfAbandoned(run);
     const { total, rows } = runs.list(filter);
-    return { total, rows: rows.map((run) => this.#view(run)) };
+    return { total, rows: rows.map((run) => this.#view(this.#noticeIfAbandoned(run))) };
   }
 
   stored(id: string): StoredRun {
@@ -125,23 +127,34 @@ export class Writer {
 
   async #launch(id: string, start: Start, prepare: () => Promise<void>): Promise<Run> {
     const lock = this.#tryLock(id) ?? refuse('busy', 'This run is already being sent.');
+    let run: ActiveRun;
     try {
       await prepare();
+      // `close` has not waited for this run. It is left as an interrupted one, to be carried on.
+      if (this.#isClosing) refuse('cancelled', 'Muster is closing, so nothing was sent.');
+      run = new ActiveRun(this.stored(id), this.#services);
     } catch (error) {
       lock.release();
       throw error;
     }
-    const run = new ActiveRun(this.stored(id), this.#services);
-    const ticker = setInterval(() => this.#announce(this.get(id)), ANNOUNCE_EVERY_MS);
+    const ticker = setInterval(() => this.#tell(id), ANNOUNCE_EVERY_MS);
     const ended = run.drive(start).then((stop) => {
       clearInterval(ticker);
       this.#active.delete(id);
       this.#stops.set(id, stop);
       lock.release();
-      this.#announce(this.get(id));
+      this.#tell(id);
     });
     this.#active.set(id, { run, ended });
     return this.get(id);
+  }
+
+  #tell(id: string): void {
+    try {
+      this.#announce(this.get(id));
+    } catch {
+      // Nothing awaits this, so an unreadable history or a faulty listener would end the process mid-run.
+    }
   }
 
   #tryLock(id: string): ProcessLock | null {
