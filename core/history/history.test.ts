@@ -1,0 +1,40 @@
+import { chmodSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { madeUpCarers } from '../../tests/support/made-up-carers.ts';
+import { startTestEngine, temporaryFolder } from '../../tests/support/test-engine.ts';
+import { openDatabase } from '../system/sqlite.ts';
+import { History } from './history.ts';
+import { MIGRATIONS } from './migrations.ts';
+
+test.skipIf(process.platform === 'win32')(
+  'only its owner can open the data folder or any file in it',
+  async () => {
+    const home = temporaryFolder();
+    chmodSync(home, 0o755);
+    const { importRows } = await startTestEngine({ home });
+    await importRows(madeUpCarers(1));
+    const names = ['.', ...readdirSync(home, { recursive: true, encoding: 'utf8' })];
+    expect(names).toContain('history.sqlite-wal');
+    expect(names.filter((name) => statSync(join(home, name)).mode & 0o077)).toEqual([]);
+  },
+);
+
+test('a database from a newer Muster is refused, untouched', () => {
+  const home = temporaryFolder();
+  const path = join(home, 'history.sqlite');
+  openDatabase(path, [...MIGRATIONS, 'CREATE TABLE from_the_future (id)']).close();
+  const before = readFileSync(path);
+  expect(() => new History(home)).toThrow('newer Muster');
+  expect(readFileSync(path).equals(before)).toBe(true);
+  expect(readdirSync(home)).toEqual(['history.sqlite']);
+});
+
+test('a migration that fails leaves the version before it whole', () => {
+  const path = join(temporaryFolder(), 'test.sqlite');
+  const first = 'CREATE TABLE one (id)';
+  expect(() => openDatabase(path, [first, 'CREATE TABLE two (id); NOT SQL'])).toThrow('syntax');
+  const database = openDatabase(path, [first]);
+  expect(database.prepare('SELECT name FROM sqlite_schema').pluck().all()).toEqual(['one']);
+  database.close();
+});
