@@ -20,6 +20,7 @@ const OUTDATES: { [Name in CallName]?: CallName[] } = {
   'connections.unlock': ['connections.list'],
   'connections.remove': ['connections.list', 'app.status'],
   'imports.readAccount': ['imports.get', 'imports.values', 'imports.review'],
+  'imports.remap': ['imports.get'],
   'imports.match': ['imports.values'],
   'imports.edit': ['imports.review'],
   'imports.accept': ['imports.review'],
@@ -41,7 +42,9 @@ export function rereadAfter(name: CallName): Promise<void> {
 /** Keeps every run on screen in step with the engine's events. */
 export function followRuns(): void {
   const lastSeen = new Map<string, Run>();
-  host.subscribe(({ run }) => {
+  host.subscribe((event) => {
+    if (event.type !== 'run') return;
+    const { run } = event;
     const before = lastSeen.get(run.id);
     lastSeen.set(run.id, run);
     queryClient.setQueryData(['runs.get', { id: run.id }], run);

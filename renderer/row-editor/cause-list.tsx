@@ -1,5 +1,5 @@
 import { Text, UnstyledButton } from '@mantine/core';
-import type { Review, RowFilter } from '../../core/contract/imports.ts';
+import type { Review, RowFilter } from '../../core/contract/review.ts';
 import { counted } from '../../core/contract/words.ts';
 import { figure } from '../wording/figures.ts';
 import classes from './row-editor.module.css';
@@ -13,16 +13,13 @@ const VIEWS = [
   { show: 'leftOut', label: 'Left out', count: 'leftOut' },
 ] as const;
 
-/** A sheet can have a different cause on every row. The rest are listed as these are fixed. */
-const MAX_CAUSES = 100;
-
 interface CauseListProps {
   review: Review;
   filter: RowFilter;
   onView(view: View): void;
 }
 
-export function CauseList({ review: { counts, groups }, filter, onView }: CauseListProps) {
+export function CauseList({ review: { counts, groups, moreGroups }, filter, onView }: CauseListProps) {
   return (
     <section className={classes.causes} aria-label="Rows to show">
       {VIEWS.filter(({ show, count }) => show === 'all' || counts[count] > 0).map(
@@ -31,7 +28,7 @@ export function CauseList({ review: { counts, groups }, filter, onView }: CauseL
             key={show}
             className={classes.choice}
             aria-pressed={!filter.group && filter.show === show}
-            onClick={() => onView({ filter: { show } })}
+            onClick={() => onView({ filter: { show, where: [] } })}
           >
             <Text span inherit flex={1} fw={550}>
               {label}
@@ -43,12 +40,12 @@ export function CauseList({ review: { counts, groups }, filter, onView }: CauseL
       <Text size="xs" fw={600} c="dimmed" px={8} mt="sm" mb={4}>
         {groups.length === 0 ? 'No problems found' : 'What needs a look'}
       </Text>
-      {groups.slice(0, MAX_CAUSES).map(({ key, severity, field, cause, rows }) => (
+      {groups.map(({ key, severity, field, cause, rows }) => (
         <UnstyledButton
           key={key}
           className={classes.choice}
           aria-pressed={filter.group === key}
-          onClick={() => onView({ filter: { show: 'all', group: key }, field })}
+          onClick={() => onView({ filter: { show: 'all', group: key, where: [] }, field })}
         >
           <SeverityIcon severity={severity} />
           <span>
@@ -59,9 +56,9 @@ export function CauseList({ review: { counts, groups }, filter, onView }: CauseL
           </span>
         </UnstyledButton>
       ))}
-      {groups.length > MAX_CAUSES && (
+      {moreGroups > 0 && (
         <Text size="xs" c="dimmed" p={8}>
-          and {figure(groups.length - MAX_CAUSES)} more
+          and {figure(moreGroups)} more
         </Text>
       )}
     </section>

@@ -1,9 +1,10 @@
 import { Button, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { FIELDS } from '../../core/contract/fields.ts';
+import type { IssueGroup } from '../../core/contract/review.ts';
 import { isSensitive } from '../masking/mask.ts';
 import { dayInWords } from '../wording/times.ts';
-import { isRejection, issuesOf, messageOf } from './issues.ts';
+import { isAcceptable, issuesOf, messageOf } from './issues.ts';
 import classes from './row-editor.module.css';
 import type { ActiveCell } from './row-grid.tsx';
 import { SeverityIcon } from './severity-icon.tsx';
@@ -22,13 +23,14 @@ function describe({ row, field }: ActiveCell): string {
 
 interface CellDetailsProps {
   cell: ActiveCell | null;
+  groups: IssueGroup[];
   revealed: boolean;
   changes: RowChanges;
   rowAction?(row: number): ReactNode;
 }
 
 /** The active row's problems in full, for the keyboard and screen readers as much as the mouse. */
-export function CellDetails({ cell, revealed, changes, rowAction }: CellDetailsProps) {
+export function CellDetails({ cell, groups, revealed, changes, rowAction }: CellDetailsProps) {
   if (!cell)
     return (
       <Text className={classes.details} size="sm" c="dimmed">
@@ -60,7 +62,7 @@ export function CellDetails({ cell, revealed, changes, rowAction }: CellDetailsP
               <Text size="sm" flex={1}>
                 {messageOf(issue, row, revealed)}
               </Text>
-              {isRejection(issue) && (
+              {isAcceptable(issue, groups) && (
                 <Button size="compact-xs" variant="default" onClick={() => changes.accept(row.row)}>
                   Keep as it is
                 </Button>

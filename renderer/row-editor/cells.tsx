@@ -1,6 +1,6 @@
 import type { CustomCellRendererProps } from 'ag-grid-react';
 import type { Field } from '../../core/contract/fields.ts';
-import type { ReviewRow } from '../../core/contract/imports.ts';
+import type { ReviewRow } from '../../core/contract/review.ts';
 import { issuesAt, issuesOf } from './issues.ts';
 import classes from './row-editor.module.css';
 import { SeverityIcon } from './severity-icon.tsx';

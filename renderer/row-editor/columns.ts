@@ -1,6 +1,6 @@
 import type { ColDef } from 'ag-grid-community';
 import { type AccountLists, type ByField, FIELDS, type Field } from '../../core/contract/fields.ts';
-import type { ReviewRow } from '../../core/contract/imports.ts';
+import type { ReviewRow } from '../../core/contract/review.ts';
 import { isSensitive, mask } from '../masking/mask.ts';
 import { readableDate } from '../wording/times.ts';
 import { FieldCell, RowNumberCell } from './cells.tsx';

@@ -5,20 +5,18 @@ import {
   EventApiModule,
   type GridOptions,
   InfiniteRowModelModule,
-  RenderApiModule,
   RowApiModule,
   ScrollApiModule,
   TextEditorModule,
   TooltipModule,
   themeQuartz,
 } from 'ag-grid-community';
-import type { ReviewRow } from '../../core/contract/imports.ts';
+import type { ReviewRow } from '../../core/contract/review.ts';
 
 export const GRID_MODULES = [
   CellStyleModule,
   ColumnApiModule,
   InfiniteRowModelModule,
-  RenderApiModule,
   RowApiModule,
   ScrollApiModule,
   CustomEditorModule,

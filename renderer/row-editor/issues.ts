@@ -1,6 +1,6 @@
 import { type Field, fieldEntries } from '../../core/contract/fields.ts';
-import type { ReviewRow, Severity } from '../../core/contract/imports.ts';
 import type { RowIssue } from '../../core/contract/mapping.ts';
+import type { IssueGroup, ReviewRow, Severity } from '../../core/contract/review.ts';
 import { isSensitive, maskWithin } from '../masking/mask.ts';
 
 export type Issue = RowIssue & { severity: Severity };
@@ -18,9 +18,9 @@ export function issuesAt(row: ReviewRow | undefined, field: Field): Issue[] {
   return issuesOf(row).filter((issue) => issue.field === field);
 }
 
-/** The contract marks OneTouch's own rejections only by their wording. */
-export function isRejection({ message }: Issue): boolean {
-  return message.startsWith('OneTouch said:');
+/** Whether the person may overrule it, as they may a rejection whose cure was in OneTouch. */
+export function isAcceptable({ field, cause }: Issue, groups: IssueGroup[]): boolean {
+  return groups.some((group) => group.acceptable && group.field === field && group.cause === cause);
 }
 
 /** A message can quote the very value that its cell hides. */

@@ -1,7 +1,7 @@
 import { Combobox, useCombobox } from '@mantine/core';
 import type { CustomCellEditorProps } from 'ag-grid-react';
 import { useEffect, useRef, useState } from 'react';
-import type { ReviewRow } from '../../core/contract/imports.ts';
+import type { ReviewRow } from '../../core/contract/review.ts';
 import classes from './row-editor.module.css';
 
 /** The keys that the list needs, which the grid would otherwise take. */

@@ -1,7 +1,8 @@
 import { Button, Group, Paper, Stack, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { AccountLists } from '../../core/contract/fields.ts';
-import type { Import, Review, RowFilter } from '../../core/contract/imports.ts';
+import type { Import } from '../../core/contract/imports.ts';
+import type { Review, RowFilter } from '../../core/contract/review.ts';
 import { isSensitive } from '../masking/mask.ts';
 import { RevealSwitch } from '../masking/reveal-switch.tsx';
 import { CauseList } from './cause-list.tsx';
@@ -11,7 +12,7 @@ import { type ActiveCell, RowGrid, type View } from './row-grid.tsx';
 import { useRowChanges } from './use-row-changes.ts';
 
 // Constants, because the grid starts afresh when either is a new object.
-const ALL_ROWS: View = { filter: { show: 'all' } };
+const ALL_ROWS: View = { filter: { show: 'all', where: [] } };
 const NO_LISTS: AccountLists = {};
 
 function hasRows({ show, group }: RowFilter, { groups, counts }: Review): boolean {
@@ -50,7 +51,13 @@ export function RowEditor({ draft, review, rowAction }: RowEditorProps) {
           onActive={setActive}
         />
         {hasRows(view.filter, review) ? (
-          <CellDetails cell={active} revealed={revealed} changes={changes} rowAction={rowAction} />
+          <CellDetails
+            cell={active}
+            groups={review.groups}
+            revealed={revealed}
+            changes={changes}
+            rowAction={rowAction}
+          />
         ) : (
           <Group className={classes.details} justify="center" role="status">
             <Text size="sm">That is all of those dealt with.</Text>

@@ -2,7 +2,7 @@ import type { GridApi } from 'ag-grid-community';
 import { AgGridReact } from 'ag-grid-react';
 import { useEffect, useMemo, useRef } from 'react';
 import { type AccountLists, type Field, isField } from '../../core/contract/fields.ts';
-import type { ReviewRow, RowFilter } from '../../core/contract/imports.ts';
+import type { ReviewRow, RowFilter } from '../../core/contract/review.ts';
 import { fieldColumn, ROW_NUMBER_COLUMN, rowNumberColumn } from './columns.ts';
 import { GRID_MODULES, GRID_OPTIONS } from './grid-setup.ts';
 import { issuesOf } from './issues.ts';
@@ -73,6 +73,11 @@ export function RowGrid({ importId, fields, lists, view, revealed, changes, onAc
         const id = typeof column === 'string' ? column : column.getColId();
         position.current = { index: rowIndex, field: isField(id) ? id : null };
         onActive(cellAt(api, position.current));
+      }}
+      onCellClicked={({ api, column, data }) => {
+        // A marked row number leads to the problem, which may be out of sight.
+        const field = column.getColId() === ROW_NUMBER_COLUMN && issuesOf(data)[0]?.field;
+        if (field && api.getColumn(field)) api.ensureColumnVisible(field);
       }}
       onCellEditRequest={({ node, data, column, oldValue, newValue }) => {
         const field = column.getColId();

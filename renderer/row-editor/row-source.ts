@@ -1,5 +1,5 @@
 import type { GridApi, IDatasource } from 'ag-grid-community';
-import type { ReviewRow, RowFilter } from '../../core/contract/imports.ts';
+import type { ReviewRow, RowFilter } from '../../core/contract/review.ts';
 import { ask } from '../engine/calls.ts';
 import { announceFailure } from '../feedback/failure.tsx';
 

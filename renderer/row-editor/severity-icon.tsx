@@ -1,5 +1,5 @@
 import { IconAlertCircleFilled, IconAlertTriangleFilled } from '@tabler/icons-react';
-import type { Severity } from '../../core/contract/imports.ts';
+import type { Severity } from '../../core/contract/review.ts';
 
 const LOOKS = {
   error: { Icon: IconAlertCircleFilled, label: 'Problem', color: 'var(--mantine-color-red-text)' },

@@ -1,6 +1,6 @@
 import { useCallback, useState } from 'react';
 import type { Field } from '../../core/contract/fields.ts';
-import type { ReviewRow } from '../../core/contract/imports.ts';
+import type { ReviewRow } from '../../core/contract/review.ts';
 import { useAction } from '../engine/calls.ts';
 import { announceFailure } from '../feedback/failure.tsx';
 
@@ -9,7 +9,7 @@ export interface RowChanges {
   /** Goes up once a change is stored. One edit can alter other rows' problems, so all are read again. */
   revision: number;
   edit(row: number, field: Field, text: string): void;
-  /** Sets OneTouch's rejection aside, for when the cure was in OneTouch and not in the row. */
+  /** Says that a rejected or shifted row is right as it is. */
   accept(row: number): void;
   /** Leaves a row out, or brings it back. */
   toggle(row: ReviewRow): void;

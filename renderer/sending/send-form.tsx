@@ -1,7 +1,8 @@
 import { Button, Checkbox, Stack } from '@mantine/core';
 import { IconSend } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
-import type { Import, Review } from '../../core/contract/imports.ts';
+import type { Import } from '../../core/contract/imports.ts';
+import type { Review } from '../../core/contract/review.ts';
 import { runOptionsSchema } from '../../core/contract/runs.ts';
 import { counted } from '../../core/contract/words.ts';
 import { AccountFailure } from '../account/account-failure.tsx';

@@ -11,7 +11,8 @@ import {
 import type { ReactNode } from 'react';
 import type { Connection } from '../../core/contract/connections.ts';
 import { FIELDS } from '../../core/contract/fields.ts';
-import type { Import, Review } from '../../core/contract/imports.ts';
+import type { Import } from '../../core/contract/imports.ts';
+import type { Review } from '../../core/contract/review.ts';
 import { counted, listed } from '../../core/contract/words.ts';
 import { roughly } from '../wording/times.ts';
 

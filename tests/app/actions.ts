@@ -16,7 +16,7 @@ export async function nextTo(page: Page, heading: string | RegExp): Promise<void
   await expect(page.getByRole('heading', { name: heading })).toBeVisible();
 }
 
-export async function pick(page: Page, label: string, option: string): Promise<void> {
+export async function pick(page: Page, label: string, option: string | RegExp): Promise<void> {
   await page.getByRole('combobox', { name: label, exact: true }).click();
   await page.getByRole('option', { name: option, exact: true }).click();
 }

@@ -109,11 +109,15 @@ test('NI numbers are masked on every step until asked for', async ({ page }) => 
   }
 });
 
-test('a file that cannot be read is refused, and another can be chosen', async ({ page }) => {
-  await openCsv(page, 'empty.csv', []);
-  await expect(page.getByRole('alert')).toContainText(/empty|no rows/i);
-  await openCsv(page, 'staff.csv', ['Staff ID,First name,Surname', 'S1,Una,Testa']);
-  await expect(page.getByRole('heading', { name: 'staff.csv' })).toBeVisible();
+test('a mobile that lost its zero in Excel is put right in one click', async ({ page }) => {
+  await openToColumns(page, [
+    'Staff ID,First name,Surname,Mobile,Location',
+    'S1,Una,Testa,7700900123,Northfield',
+  ]);
+  await nextTo(page, /^[01] rows? ready/);
+  await press(page, /^Change to 07700/);
+  await expect(cell(page, 0, 'phone_mobile')).toHaveText(/^07700 ?900123$/);
+  await expect(page.getByText('No problems found')).toBeVisible();
 });
 
 test('a row that OneTouch rejected can be sent again as it is', async ({ page }) => {

@@ -10,6 +10,7 @@ import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
 import { columnName } from './column-names.ts';
 import { DateOrderChoice } from './date-order-choice.tsx';
 import { FieldRow } from './field-row.tsx';
+import { RememberedMapping } from './remembered-mapping.tsx';
 
 const GROUPS = [...new Set(FIELD_NAMES.map((field) => FIELDS[field].group))];
 
@@ -37,6 +38,7 @@ export function ColumnsStep({ draft, choose }: StepProps) {
         >
           {sensitive.size > 0 && <RevealSwitch revealed={revealed} onChange={setRevealed} />}
         </StepHeading>
+        <RememberedMapping draft={draft} />
         <DateOrderChoice draft={draft} choose={choose} />
         <ScrollPanel label="Fields and their columns">
           <Table layout="fixed" stickyHeader verticalSpacing={5}>

@@ -1,4 +1,4 @@
-import type { Review } from '../../../core/contract/imports.ts';
+import type { Review } from '../../../core/contract/review.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { useCall } from '../../engine/calls.ts';
 import { Loaded } from '../../feedback/loaded.tsx';
