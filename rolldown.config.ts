@@ -33,6 +33,8 @@ export default defineConfig([
     input: {
       muster: 'cli/muster.ts',
       'import-worker': 'core/imports/import-worker.ts',
+      // For the benchmarks, which measure the code as it ships.
+      engine: 'core/engine.ts',
       'electron-main': 'electron/main.ts',
     },
     platform: 'node',

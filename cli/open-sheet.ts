@@ -41,10 +41,19 @@ export async function openSheet(engine: CommandEngine, path: string, options: Sh
     choices: { sheet, headingRow, dateOrder, hiddenRows },
   });
   if (found.sheets.length > 1 && !sheet) say(`Reading the sheet “${found.sheet}”. Use --sheet for another.`);
-  const mapping = applyMappingOptions(
-    found.mapping,
-    found.columns.map(({ heading }) => heading),
-    options,
-  );
-  return engine.ask('imports.choose', { id, choices: { mapping } });
+
+  const mapFrom = async (from: 'automatic' | 'remembered') => {
+    const { mapping, columns } = await engine.ask('imports.remap', { id, from });
+    const headings = columns.map(({ heading }) => heading);
+    return engine.ask('imports.choose', {
+      id,
+      choices: { mapping: applyMappingOptions(mapping, headings, options) },
+    });
+  };
+  // What a script sends must not change because of something done in the app, so a remembered mapping is
+  // used only where the command would otherwise be refused.
+  const automatic = await mapFrom('automatic');
+  if (automatic.mappingProblems.length === 0 || !found.rememberedFrom) return automatic;
+  say(`Mapping the columns as they were for ${found.rememberedFrom.fileName}.`);
+  return mapFrom('remembered');
 }

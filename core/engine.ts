@@ -17,6 +17,8 @@ import { History } from './history/history.ts';
 import { Transport } from './http/transport.ts';
 import { importHandlers } from './imports/import-handlers.ts';
 import { Imports } from './imports/imports.ts';
+import type { ImportServices } from './imports/open-import.ts';
+import { reviewHandlers } from './imports/review-handlers.ts';
 import { Logins } from './onetouch/logins.ts';
 import {
   PRACTICE_DATABASE,
@@ -88,11 +90,14 @@ function assemble({ home, secrets, proxyFor, resultsFolder, clock = systemClock 
   const writer = new Writer({ history, connections, clock }, locksFolder, (run) =>
     emit({ type: 'run', run }),
   );
-  const imports = new Imports(
-    makePrivateFolder(join(home, 'imports')),
-    { history, connections, closing: closing.signal },
+  const importServices: ImportServices = {
+    history,
+    connections,
     clock,
-  );
+    closing: closing.signal,
+    announce: (work) => emit({ type: 'work', work }),
+  };
+  const imports = new Imports(makePrivateFolder(join(home, 'imports')), importServices);
 
   const handlers: Handlers<typeof calls> = {
     'app.status': async () => ({
@@ -106,7 +111,8 @@ function assemble({ home, secrets, proxyFor, resultsFolder, clock = systemClock 
       resultsFolder,
     }),
     ...connectionHandlers(connections, practice, closing.signal),
-    ...importHandlers({ imports, writer, history, places }),
+    ...importHandlers({ ...importServices, imports, writer, places }),
+    ...reviewHandlers(imports),
     ...runHandlers(writer, history),
   };
 

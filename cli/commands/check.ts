@@ -1,5 +1,6 @@
-import { type Import, obstacle, type ReviewRow } from '../../core/contract/imports.ts';
+import { type Import, obstacle } from '../../core/contract/imports.ts';
 import { columnsOf, type RowIssue } from '../../core/contract/mapping.ts';
+import type { ReviewRow } from '../../core/contract/review.ts';
 import { counted } from '../../core/contract/words.ts';
 import { openSheet, type SheetOptions } from '../open-sheet.ts';
 import { columns, explain, NOT_ALL_DONE, NOT_STARTED, print, say } from '../report.ts';

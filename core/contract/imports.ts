@@ -1,16 +1,9 @@
 import { z } from 'zod';
-import { call, type Page } from './call.ts';
-import {
-  type AccountLists,
-  type ByField,
-  type CarerValues,
-  type Field,
-  fieldSchema,
-  type ListEntry,
-} from './fields.ts';
-import { type DateOrder, dateOrderSchema, mappingSchema, type RowIssue } from './mapping.ts';
+import { call, type SavedFile } from './call.ts';
+import { type AccountLists, type ByField, type Field, fieldSchema, type ListEntry } from './fields.ts';
+import { type DateOrder, dateOrderSchema, mappingSchema } from './mapping.ts';
 import type { Problem, QuestionKind } from './result.ts';
-import { operationSchema, pageSchema, type Run, runOptionsSchema } from './runs.ts';
+import { operationSchema, type Run, runOptionsSchema } from './runs.ts';
 
 export const MAX_FILE_BYTES = 100 * 1024 * 1024;
 
@@ -56,6 +49,8 @@ export interface Import extends ImportSummary, ImportChoices {
   hiddenRowCount: number;
   /** The order in which each mapped date field is read; null while a `dateOrder` question is open. */
   dateOrders: ByField<DateOrder | null>;
+  /** The earlier file whose mapping this one started from. */
+  rememberedFrom: { fileName: string; usedAt: string } | null;
   /** Why the mapping cannot be used. Empty when it can. */
   mappingProblems: string[];
   /** Open questions about hidden rows and the order of dates. Each blocks sending. */
@@ -83,55 +78,14 @@ export interface SheetValue {
   suggestions: ListEntry[];
 }
 
-export type Severity = 'error' | 'warning';
-
-export interface IssueGroup {
-  key: string;
-  severity: Severity;
-  field: Field | null;
-  cause: string;
-  rows: number;
+/** What an import is busy with, for as long as that lasts. */
+export interface Work {
+  importId: string;
+  fileName: string;
+  activity: string;
+  /** From 0 to 1, or null when it cannot be told. */
+  fraction: number | null;
 }
-
-export interface Review {
-  /** `ready`, `problems`, `repeats` and `leftOut` add up to `rows`. `warnings` overlaps them. */
-  counts: {
-    rows: number;
-    ready: number;
-    problems: number;
-    repeats: number;
-    leftOut: number;
-    warnings: number;
-  };
-  /** Errors first, then by size. Rows that are left out do not count. */
-  groups: IssueGroup[];
-  /** The mapped fields, which are the grid's columns. */
-  fields: Field[];
-  /** Bank, NI and PPS fields that have a value in a ready row. */
-  sensitiveFields: Field[];
-}
-
-export interface ReviewRow {
-  /** As Excel numbers it. */
-  row: number;
-  /** The sheet's own cells, unedited. */
-  cells: string[];
-  /** What each mapped field holds, with the person's edits. */
-  texts: ByField<string>;
-  /** What will be sent. */
-  values: CarerValues;
-  edited: Field[];
-  errors: RowIssue[];
-  warnings: RowIssue[];
-  leftOut: boolean;
-}
-
-export const rowFilterSchema = z.object({
-  show: z.enum(['all', 'problems', 'warnings', 'leftOut']).default('all'),
-  /** An `IssueGroup.key`. */
-  group: z.string().optional(),
-});
-export type RowFilter = z.infer<typeof rowFilterSchema>;
 
 const id = z.object({ id: z.string() });
 
@@ -154,6 +108,8 @@ export const importCalls = {
   'imports.get': call(id).returns<Import>(),
   /** Another sheet or heading row is mapped afresh. */
   'imports.choose': call(id.extend({ choices: importChoicesSchema.partial() })).returns<Import>(),
+  /** Maps the columns again: as they were for a file with this layout, if there was one, or automatically. */
+  'imports.remap': call(id.extend({ from: z.enum(['remembered', 'automatic']) })).returns<Import>(),
   /** Signs in and reads the chosen account. Until then, list fields are not checked. */
   'imports.readAccount': call(
     id.extend({ requestsPerSecond: runOptionsSchema.shape.requestsPerSecond }),
@@ -172,18 +128,11 @@ export const importCalls = {
       ),
     }),
   ).returns<SheetValue[]>(),
-  'imports.review': call(id).returns<Review>(),
-  'imports.rows': call(pageSchema.extend({ id: z.string(), filter: rowFilterSchema })).returns<
-    Page<ReviewRow>
-  >(),
-  /** Changes Muster's copy. The person's own file is never changed. */
-  'imports.edit': call(
-    id.extend({ cells: z.array(z.object({ row: z.int(), field: fieldSchema, text: z.string() })) }),
-  ).returns<Review>(),
-  'imports.leaveOut': call(id.extend({ rows: z.array(z.int()), leftOut: z.boolean() })).returns<Review>(),
-  /** Says that these rows are right as they are, although OneTouch rejected them or they seem to have shifted. */
-  'imports.accept': call(id.extend({ rows: z.array(z.int()) })).returns<Review>(),
   /** Turns the import into a run, and replies once that is going. The import is then gone. */
   'imports.send': call(id.extend({ options: runOptionsSchema })).returns<Run>(),
   'imports.discard': call(id).returns<null>(),
+  /** Abandons the reading or checking under way, whose calls fail as `cancelled`. A stored import is kept. */
+  'imports.cancel': call(id).returns<null>(),
+  /** A blank workbook to hand to HR. With a connection, its second sheet has that account's lists. */
+  'imports.template': call(z.object({ connectionId: z.string().nullable() })).returns<SavedFile>(),
 };

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { type Call, call } from './call.ts';
 import { connectionCalls } from './connections.ts';
-import { importCalls } from './imports.ts';
+import { importCalls, type Work } from './imports.ts';
 import type { Result } from './result.ts';
+import { reviewCalls } from './review.ts';
 import { type Run, runCalls } from './runs.ts';
 
 export interface AppStatus {
@@ -20,6 +21,7 @@ export const calls = {
   'app.status': call(z.object({})).returns<AppStatus>(),
   ...connectionCalls,
   ...importCalls,
+  ...reviewCalls,
   ...runCalls,
 };
 
@@ -37,7 +39,9 @@ export type Handlers<Group extends Record<string, Call<z.ZodType, unknown>>> = {
 /** Every event from the engine. */
 export type EngineEvent =
   /** A run started, moved on or ended. Sent a few times a second at most. */
-  { type: 'run'; run: Run };
+  | { type: 'run'; run: Run }
+  /** An import is reading or checking rows. The call that set it going says when it is done. */
+  | { type: 'work'; work: Work };
 
 /** What a host gives its user interface. */
 export interface Client {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { openDatabase, type Sqlite } from '../system/sqlite.ts';
 import { ConnectionStore } from './connection-store.ts';
 import { ImportStore } from './import-store.ts';
+import { LayoutStore } from './layout-store.ts';
 import { MatchStore } from './match-store.ts';
 import { MIGRATIONS } from './migrations.ts';
 import { RowStore } from './row-store.ts';
@@ -12,6 +13,7 @@ export class History {
   readonly database: Sqlite;
   readonly connections: ConnectionStore;
   readonly imports: ImportStore;
+  readonly layouts: LayoutStore;
   readonly matches: MatchStore;
   readonly runs: RunStore;
   readonly rows: RowStore;
@@ -20,6 +22,7 @@ export class History {
     this.database = openDatabase(join(home, 'history.sqlite'), MIGRATIONS);
     this.connections = new ConnectionStore(this.database);
     this.imports = new ImportStore(this.database);
+    this.layouts = new LayoutStore(this.database);
     this.matches = new MatchStore(this.database);
     this.runs = new RunStore(this.database);
     this.rows = new RowStore(this.database);

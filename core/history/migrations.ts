@@ -20,6 +20,9 @@ export const MIGRATIONS = [
      PRIMARY KEY (connection_id, field, value_key)
    ) STRICT;
 
+   -- Completed mappings, for the next file with the same headings.
+   CREATE TABLE layouts (headings TEXT PRIMARY KEY, layout TEXT NOT NULL) STRICT;
+
    -- Unfinished imports. Each keeps its rows in a file of its own.
    CREATE TABLE imports (
      id TEXT PRIMARY KEY,

@@ -25,6 +25,7 @@ export interface Background {
   warnings: Map<number, RowIssue[]>;
 }
 
+const ROWS_PER_PROGRESS = 5000;
 const NOTHING_EDITED: readonly Field[] = [];
 
 /** Every row of an import, checked. An edit checks its own row again, and the checks across rows follow. */
@@ -38,13 +39,20 @@ export class CheckedRows {
   readonly #indexOf = new Map<number, number>();
   #acrossRows: AcrossRows | null = null;
 
-  constructor(rows: SheetRow[], context: CheckContext, marks: Marks, background: Background) {
+  constructor(
+    rows: SheetRow[],
+    context: CheckContext,
+    marks: Marks,
+    background: Background,
+    onProgress: (fraction: number) => void,
+  ) {
     this.context = context;
     this.#marks = marks;
     this.#background = background;
     this.#check = createRowChecker(context);
     this.#mapped = context.mapping.map((mapped) => ({ ...mapped, key: editKey(mapped) }));
     this.lines = rows.map((row, index) => {
+      if (index % ROWS_PER_PROGRESS === ROWS_PER_PROGRESS - 1) onProgress(index / rows.length);
       this.#indexOf.set(row.number, index);
       return this.#lineOf(row);
     });

@@ -1,16 +1,26 @@
 import type { Result } from '../contract/result.ts';
-import type { Draft } from './draft.ts';
+import type { Draft, Report } from './draft.ts';
+import type { RowEditor } from './row-editor.ts';
 
-/** The ways to begin a draft, one of which must be a thread's first call. */
-export type Beginnings = {
-  [Name in 'read' | 'create' | 'load']: (...args: Parameters<(typeof Draft)[Name]>) => void;
-};
+type Beginning<Start> = Start extends (report: Report, ...args: infer Args) => Draft
+  ? (...args: Args) => void
+  : never;
 
-export type DraftCalls = Beginnings & Pick<Draft, keyof Draft>;
+/** What a draft's thread can be asked. Its first call must be one of the three that begin a draft. */
+export type DraftCalls = { [Name in 'read' | 'create' | 'load']: Beginning<(typeof Draft)[Name]> } & Omit<
+  Draft,
+  'editor'
+> &
+  Pick<RowEditor, keyof RowEditor>;
 
 export interface DraftRequest {
   name: keyof DraftCalls;
   args: unknown[];
+}
+
+export interface DraftProgress {
+  activity: string;
+  fraction: number | null;
 }
 
 /** A thread answers its requests in order, so replies need no IDs. */

@@ -1,3 +1,4 @@
+import type { Layout } from '../carers/mapping/layouts.ts';
 import type { ImportChoices } from '../contract/imports.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import { refuse } from '../contract/result.ts';
@@ -21,6 +22,11 @@ export interface Contents {
   workbook: Workbook;
   /** For rejected rows: what was wrong with each, by row number. */
   rejections: [number, RowIssue[]][];
+}
+
+export interface Choices extends ImportChoices {
+  /** The layout that the mapping started from. */
+  remembered: Omit<Layout, 'columns' | 'mapping'> | null;
 }
 
 interface Outline extends Omit<Contents, 'workbook'> {
@@ -67,11 +73,11 @@ export class DraftStore {
     return { workbook: { ...workbook, sheets }, rejections };
   }
 
-  saveChoices(choices: ImportChoices): void {
+  saveChoices(choices: Choices): void {
     this.#save('choices', choices);
   }
 
-  choices(): ImportChoices {
+  choices(): Choices {
     return this.#load('choices');
   }
 

@@ -1,21 +1,24 @@
 import { Worker } from 'node:worker_threads';
 import { fail, unwrap } from '../contract/result.ts';
 import { IMPORT_WORKER_FILE } from '../system/installation.ts';
-import type { DraftCalls, DraftReply, DraftRequest } from './draft-messages.ts';
+import type { DraftCalls, DraftProgress, DraftReply, DraftRequest } from './draft-messages.ts';
 
-const MAX_HEAP_MB = 4096;
+/** Nearly all that a big sheet allocates is kept, so a large nursery would only add to the peak. */
+const HEAP_LIMITS = { maxOldGenerationSizeMb: 4096, maxYoungGenerationSizeMb: 24 };
 
 /** A draft in a thread of its own, so that neither the window nor the pace of a run waits for a big file. */
 export class DraftThread {
   readonly #worker = new Worker(IMPORT_WORKER_FILE, {
-    resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
+    resourceLimits: HEAP_LIMITS,
   });
   readonly #waiting: ((reply: DraftReply) => void)[] = [];
   /** Why the thread has gone, once it has. */
   #ending: DraftReply | null = null;
 
-  constructor() {
-    this.#worker.on('message', (reply: DraftReply) => this.#waiting.shift()?.(reply));
+  constructor(onProgress: (progress: DraftProgress) => void) {
+    this.#worker.on('message', (message: DraftReply | DraftProgress) =>
+      'ok' in message ? this.#waiting.shift()?.(message) : onProgress(message),
+    );
     this.#worker.on('error', (error: NodeJS.ErrnoException) =>
       this.#end(
         error.code === 'ERR_WORKER_OUT_OF_MEMORY'
@@ -44,7 +47,7 @@ export class DraftThread {
 
   /** Ends it at once. Whatever it had answered for is on disk already. */
   async stop(): Promise<void> {
-    this.#end(fail('cancelled', 'The import was closed.'));
+    this.#end(fail('cancelled', 'Cancelled.'));
     await this.#worker.terminate();
   }
 

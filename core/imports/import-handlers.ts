@@ -1,39 +1,42 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PRACTICE_CONNECTION_ID } from '../contract/connections.ts';
+import { LISTED_FIELDS } from '../contract/fields.ts';
 import type { Import, importCalls } from '../contract/imports.ts';
 import type { Handlers } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';
 import type { RunOptions } from '../contract/runs.ts';
-import type { History } from '../history/history.ts';
 import type { NewRow } from '../history/row-store.ts';
 import type { RunSetup } from '../history/run-store.ts';
+import { readLists } from '../onetouch/account-lists.ts';
 import type { ResultPlaces } from '../results/result-places.ts';
 import { RESOURCES_FOLDER } from '../system/installation.ts';
 import type { Writer } from '../writer/writer.ts';
 import type { DraftThread } from './draft-thread.ts';
 import type { Imports } from './imports.ts';
+import type { ImportServices } from './open-import.ts';
 import { mappedFields } from './review.ts';
 import { sendable } from './sendable.ts';
+import { template } from './template.ts';
 
 const SAMPLE_FILE = 'carers.xlsx';
 /** Few enough that storing them does not hold up another run's requests. */
 const ROWS_STORED_AT_ONCE = 1000;
 
-interface Parts {
+interface Parts extends ImportServices {
   imports: Imports;
   writer: Writer;
-  history: History;
   places: ResultPlaces;
 }
 
-export function importHandlers({ imports, writer, history, places }: Parts): Handlers<typeof importCalls> {
-  const draft = async (id: string) => {
-    const opened = await imports.get(id);
-    await opened.aim();
-    return opened.thread;
-  };
-
+export function importHandlers({
+  imports,
+  writer,
+  history,
+  places,
+  connections,
+  closing,
+}: Parts): Handlers<typeof importCalls> {
   return {
     'imports.open': async ({ fileName, bytes, keep }) =>
       (await imports.openFile(fileName, bytes, keep)).view(),
@@ -43,15 +46,15 @@ export function importHandlers({ imports, writer, history, places }: Parts): Han
         await readFile(join(RESOURCES_FOLDER, 'samples', SAMPLE_FILE)),
         true,
       );
-      await opened.thread.call('choose', { connectionId: PRACTICE_CONNECTION_ID });
-      return opened.view();
+      return opened.choose({ connectionId: PRACTICE_CONNECTION_ID });
     },
     'imports.openRejected': async ({ runId }) => (await imports.openRejected(writer.stored(runId))).view(),
     'imports.list': () => imports.list(),
     'imports.get': async ({ id }) => (await imports.get(id)).view(),
-    'imports.choose': async ({ id, choices }) => {
+    'imports.choose': async ({ id, choices }) => (await imports.get(id)).choose(choices),
+    'imports.remap': async ({ id, from }) => {
       const opened = await imports.get(id);
-      await opened.thread.call('choose', choices);
+      await opened.thread.call('remap', from === 'remembered' ? history.layouts.all() : []);
       return opened.view();
     },
     'imports.readAccount': async ({ id, requestsPerSecond }) => {
@@ -59,18 +62,16 @@ export function importHandlers({ imports, writer, history, places }: Parts): Han
       await opened.readAccount(requestsPerSecond);
       return opened.view();
     },
-    'imports.values': async ({ id }) => (await draft(id)).call('values'),
+    'imports.values': async ({ id }) => {
+      const opened = await imports.get(id);
+      await opened.aim();
+      return opened.thread.call('values');
+    },
     'imports.match': async ({ id, matches }) => {
       const opened = await imports.get(id);
       await opened.match(matches);
       return opened.thread.call('values');
     },
-    'imports.review': async ({ id }) => (await draft(id)).call('review'),
-    'imports.rows': async ({ id, filter, offset, limit }) =>
-      (await draft(id)).call('page', filter, offset, limit),
-    'imports.edit': async ({ id, cells }) => (await draft(id)).call('edit', cells),
-    'imports.leaveOut': async ({ id, rows, leftOut }) => (await draft(id)).call('leaveOut', rows, leftOut),
-    'imports.accept': async ({ id, rows }) => (await draft(id)).call('accept', rows),
     'imports.send': async ({ id, options }) => {
       const opened = await imports.get(id);
       if (opened.summary.fixes) {
@@ -87,6 +88,7 @@ export function importHandlers({ imports, writer, history, places }: Parts): Han
         resultPaths: places.pathsFor(view, options),
       };
       const request = { id, operation, fileName, connectionId, fixes, setup, notes: account.notes };
+      await opened.rememberLayout();
       await writer.start(request, pagesOf(opened.thread), () => history.imports.remove(id));
       await imports.discard(id);
       return writer.get(id);
@@ -94,6 +96,16 @@ export function importHandlers({ imports, writer, history, places }: Parts): Han
     'imports.discard': async ({ id }) => {
       await imports.discard(id);
       return null;
+    },
+    'imports.cancel': async ({ id }) => {
+      await imports.putAway(id);
+      return null;
+    },
+    'imports.template': async ({ connectionId }) => {
+      const read =
+        connectionId &&
+        (await connections.use(connectionId, (account) => readLists(account, LISTED_FIELDS, closing)));
+      return { name: 'Carers template.xlsx', bytes: template(read ? read.lists : {}) };
     },
   };
 }

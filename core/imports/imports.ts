@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import type { ImportSummary } from '../contract/imports.ts';
 import { refuse } from '../contract/result.ts';
 import type { StoredRun } from '../history/run-store.ts';
-import type { Clock } from '../system/clock.ts';
 import { newId } from '../system/ids.ts';
 import { type ProcessLock, tryLock } from '../system/process-lock.ts';
+import type { DraftProgress } from './draft-messages.ts';
 import { DraftThread } from './draft-thread.ts';
 import { type ImportServices, OpenImport } from './open-import.ts';
 import { rejectedImport } from './run-rows.ts';
@@ -24,14 +24,12 @@ interface Entry {
 export class Imports {
   readonly #folder: string;
   readonly #services: ImportServices;
-  readonly #clock: Clock;
   /** The most recently used last. */
   readonly #open = new Map<string, Entry>();
 
-  constructor(folder: string, services: ImportServices, clock: Clock) {
+  constructor(folder: string, services: ImportServices) {
     this.#folder = folder;
     this.#services = services;
-    this.#clock = clock;
     this.#sweep();
   }
 
@@ -43,7 +41,7 @@ export class Imports {
     const summary = this.#newSummary(fileName, null);
     try {
       const opened = await this.#start(summary, keep, (thread, path) =>
-        thread.call('read', bytes, keep ? path : null),
+        thread.call('read', bytes, keep ? path : null, this.#services.history.layouts.all()),
       );
       if (keep) this.#services.history.imports.add(summary);
       return opened;
@@ -85,16 +83,25 @@ export class Imports {
   async discard(id: string): Promise<void> {
     if (!this.#open.has(id) && this.list().some((one) => one.id === id)) this.#lock(id).release();
     this.#services.history.imports.remove(id);
-    await this.#putAway(id);
+    await this.putAway(id);
     this.#sweep();
   }
 
+  /** Ends an import's thread, whatever it is doing. What is on disk stays there. */
+  async putAway(id: string): Promise<void> {
+    const entry = this.#open.get(id);
+    this.#open.delete(id);
+    // The lock goes first, since the import may be asked for again before the thread has gone.
+    entry?.lock?.release();
+    await entry?.thread.stop();
+  }
+
   async close(): Promise<void> {
-    await Promise.all([...this.#open.keys()].map((id) => this.#putAway(id)));
+    await Promise.all([...this.#open.keys()].map((id) => this.putAway(id)));
   }
 
   #newSummary(fileName: string, fixes: string | null): ImportSummary {
-    return { id: newId(), fileName, openedAt: this.#clock.now().toISOString(), fixes };
+    return { id: newId(), fileName, openedAt: this.#services.clock.now().toISOString(), fixes };
   }
 
   async #start(
@@ -102,25 +109,21 @@ export class Imports {
     keep: boolean,
     begin: (thread: DraftThread, path: string) => Promise<void>,
   ): Promise<OpenImport> {
-    const { id } = summary;
+    const { id, fileName } = summary;
     const lock = keep ? (this.#open.get(id)?.lock ?? this.#lock(id)) : null;
-    const thread = new DraftThread();
+    const announce = (progress: DraftProgress) =>
+      this.#services.announce({ importId: id, fileName, ...progress });
+    const thread = new DraftThread(announce);
     const opened = begin(thread, this.#path(id)).then(() => new OpenImport(summary, thread, this.#services));
     this.#open.set(id, { opened, thread, lock });
+    announce({ activity: 'Opening the file', fraction: null });
 
     const kept = [...this.#open].filter(([, entry]) => entry.lock).map(([keptId]) => keptId);
-    for (const oldId of kept.slice(0, -MAX_OPEN)) void this.#putAway(oldId);
+    for (const oldId of kept.slice(0, -MAX_OPEN)) void this.putAway(oldId);
     return opened.catch(async (error) => {
-      await this.#putAway(id);
+      if (this.#open.get(id)?.thread === thread) await this.putAway(id);
       throw error;
     });
-  }
-
-  async #putAway(id: string): Promise<void> {
-    const entry = this.#open.get(id);
-    this.#open.delete(id);
-    await entry?.thread.stop();
-    entry?.lock?.release();
   }
 
   #path(id: string): string {

@@ -1,4 +1,4 @@
-import type { MappedField } from '../contract/mapping.ts';
+import { columnsOf, type MappedField } from '../contract/mapping.ts';
 
 /** Something that a person has done to a row. A null value takes it back. */
 export interface Mark {
@@ -7,33 +7,81 @@ export interface Mark {
   value: string | null;
 }
 
+interface Step {
+  label: string;
+  marks: Mark[];
+}
+
 export const LEFT_OUT = 'leftOut';
 /** The row is right as it is, although it was rejected or seems to have shifted. */
 export const ACCEPTED = 'accepted';
+const MAX_UNDO_STEPS = 100;
 
 /** An edit belongs to a field and its origin together, so it never lands on another column's values. */
 export function editKey({ field, origin }: MappedField): string {
-  return `${field} ${Object.values(origin).join(' ')}`;
+  return [field, origin.kind, ...columnsOf(origin), origin.kind === 'namePart' ? origin.part : ''].join(' ');
 }
 
-/** A person's changes to one sheet's rows, held apart from the rows themselves. */
+/** A person's changes to one sheet's rows, held apart from the rows themselves. Each method returns the rows touched. */
 export class Marks {
   readonly #byRow = new Map<number, Map<string, string>>();
+  readonly #save: (marks: Mark[]) => void;
+  #undo: Step[] = [];
+  #redo: Step[] = [];
 
-  constructor(marks: Mark[]) {
-    this.apply(marks);
+  /** `save` is called before a change takes effect, so one that cannot be saved is not made. */
+  constructor(saved: Mark[], save: (marks: Mark[]) => void) {
+    this.#save = save;
+    for (const mark of saved) this.#set(mark);
+  }
+
+  get labels(): { undo: string | null; redo: string | null } {
+    return { undo: this.#undo.at(-1)?.label ?? null, redo: this.#redo.at(-1)?.label ?? null };
   }
 
   of(row: number): ReadonlyMap<string, string> | undefined {
     return this.#byRow.get(row);
   }
 
-  apply(marks: Mark[]): void {
-    for (const { row, key, value } of marks) {
-      const ofRow = this.#byRow.get(row) ?? new Map<string, string>();
-      this.#byRow.set(row, ofRow);
-      if (value === null) ofRow.delete(key);
-      else ofRow.set(key, value);
-    }
+  change(marks: Mark[], label: (count: number) => string): number[] {
+    const real = marks.filter(({ row, key, value }) => value !== (this.of(row)?.get(key) ?? null));
+    if (real.length === 0) return [];
+    this.#undo = [
+      ...this.#undo.slice(1 - MAX_UNDO_STEPS),
+      this.#take({ label: label(real.length), marks: real }),
+    ];
+    this.#redo = [];
+    return real.map(({ row }) => row);
+  }
+
+  undo(): number[] {
+    return this.#move(this.#undo, this.#redo);
+  }
+
+  redo(): number[] {
+    return this.#move(this.#redo, this.#undo);
+  }
+
+  #move(from: Step[], to: Step[]): number[] {
+    const step = from.at(-1);
+    if (!step) return [];
+    to.push(this.#take(step));
+    from.pop();
+    return step.marks.map(({ row }) => row);
+  }
+
+  /** Takes a step, and returns the one that reverses it. */
+  #take({ label, marks }: Step): Step {
+    this.#save(marks);
+    return { label, marks: marks.map((mark) => this.#set(mark)).reverse() };
+  }
+
+  #set({ row, key, value }: Mark): Mark {
+    const ofRow = this.#byRow.get(row) ?? new Map<string, string>();
+    const before = ofRow.get(key) ?? null;
+    this.#byRow.set(row, ofRow);
+    if (value === null) ofRow.delete(key);
+    else ofRow.set(key, value);
+    return { row, key, value: before };
   }
 }

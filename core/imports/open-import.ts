@@ -2,15 +2,18 @@ import { valueKey } from '../carers/checks/list-values.ts';
 import type { Connections } from '../connections/connections.ts';
 import type { Connection } from '../contract/connections.ts';
 import { type AccountLists, FIELDS, type Field, LISTED_FIELDS } from '../contract/fields.ts';
-import type { Import, ImportSummary } from '../contract/imports.ts';
+import type { Import, ImportChoices, ImportSummary, Work } from '../contract/imports.ts';
 import { refuse } from '../contract/result.ts';
 import type { History } from '../history/history.ts';
-import type { Halted } from '../onetouch/session.ts';
+import { readLists } from '../onetouch/account-lists.ts';
+import type { Clock } from '../system/clock.ts';
 import type { DraftThread } from './draft-thread.ts';
 
 export interface ImportServices {
   history: History;
   connections: Connections;
+  clock: Clock;
+  announce(work: Work): void;
   /** Aborts when the engine closes. */
   closing: AbortSignal;
 }
@@ -26,11 +29,6 @@ interface AccountReading {
 
 function loginOf({ id, baseUrl, username, routes }: Connection): string {
   return JSON.stringify([id, baseUrl, username, routes]);
-}
-
-export function refuseHalted({ stop }: Halted): never {
-  if (!stop) refuse('cancelled', 'Muster is closing.');
-  refuse(stop.code === 'signIn' ? 'needsSecret' : 'account', stop.message);
 }
 
 /** An import that is in use: its draft's thread, joined to the account that it is for. */
@@ -55,6 +53,20 @@ export class OpenImport {
       connectionId: connection?.id ?? null,
       account,
     };
+  }
+
+  async choose(choices: Partial<ImportChoices>): Promise<Import> {
+    await this.thread.call('choose', choices, this.#services.history.layouts.all());
+    // Going on from the Columns step is what completes a mapping.
+    if (choices.step === 'values' || choices.step === 'review') await this.rememberLayout();
+    return this.view();
+  }
+
+  async rememberLayout(): Promise<void> {
+    const { history, clock } = this.#services;
+    const layout = this.summary.fixes ? null : await this.thread.call('layout');
+    if (layout)
+      history.layouts.save({ ...layout, fileName: this.summary.fileName, usedAt: clock.now().toISOString() });
   }
 
   /** Brings the draft up to date with its connection, which may have been changed or removed meanwhile. */
@@ -82,28 +94,12 @@ export class OpenImport {
     const tried = this.#reading?.tried;
     if (unlessRead && tried && fields.every((field) => tried.includes(field))) return;
 
-    const reading: AccountReading = { login: loginOf(connection), tried: fields, lists: {}, notes: [] };
-    await connections.use(
+    const read = await connections.use(
       connection.id,
-      async (account) => {
-        const halted = await account.signIn(closing);
-        if (halted) refuseHalted(halted);
-        const reads = fields.map(async (field) => ({
-          field,
-          read: await account.readList(field, { signal: closing }),
-        }));
-        for (const { field, read } of await Promise.all(reads)) {
-          if (read.kind === 'halted') refuseHalted(read);
-          if (read.kind === 'read') reading.lists[field] = read.value;
-          else
-            reading.notes.push(
-              `The ${FIELDS[field].label} list could not be read (${read.message}), so those values were not checked.`,
-            );
-        }
-      },
+      (account) => readLists(account, fields, closing),
       requestsPerSecond,
     );
-    this.#reading = reading;
+    this.#reading = { ...read, login: loginOf(connection), tried: fields };
     await this.aim();
   }
 

@@ -1,7 +1,11 @@
+import { SHIFTED } from '../carers/checks/check-row.ts';
 import { FIELD_NAMES, FIELDS, type Field } from '../contract/fields.ts';
-import type { IssueGroup, Review, ReviewRow, RowFilter, Severity } from '../contract/imports.ts';
 import type { Mapping, RowIssue } from '../contract/mapping.ts';
+import type { IssueGroup, Review, ReviewRow, Severity } from '../contract/review.ts';
 import type { CheckedRows, Line, LineState } from './checked-rows.ts';
+
+/** A column mapped to the wrong field can give every row a cause of its own. */
+const MAX_GROUPS = 300;
 
 const COUNTED_AS: Record<LineState, keyof Review['counts']> = {
   ready: 'ready',
@@ -18,55 +22,50 @@ function groupKey(severity: Severity, { field, cause }: RowIssue): string {
   return `${severity} ${field} ${cause}`;
 }
 
-/** Calls `visit` with each of a row's errors and warnings, and the key of its group. */
-export function eachIssue(
-  rows: CheckedRows,
-  line: Line,
-  visit: (issue: RowIssue, key: string, severity: Severity) => void,
-): void {
-  for (const issue of rows.errorsOf(line)) visit(issue, groupKey('error', issue), 'error');
-  for (const issue of rows.warningsOf(line)) visit(issue, groupKey('warning', issue), 'warning');
+/** The row's issue that puts it in a group, if it is in it. */
+export function issueInGroup(rows: CheckedRows, line: Line, key: string): RowIssue | undefined {
+  if (line.leftOut) return undefined;
+  return (
+    rows.errorsOf(line).find((issue) => groupKey('error', issue) === key) ??
+    rows.warningsOf(line).find((issue) => groupKey('warning', issue) === key)
+  );
 }
 
-export function summarise(rows: CheckedRows): Review {
-  const fields = mappedFields(rows.context.mapping);
+export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
   const counts = { rows: rows.lines.length, ready: 0, problems: 0, repeats: 0, leftOut: 0, warnings: 0 };
   const groups = new Map<string, IssueGroup>();
+  const file = (line: Line, severity: Severity, issue: RowIssue) => {
+    const key = groupKey(severity, issue);
+    let group = groups.get(key);
+    if (!group) {
+      const acceptable = issue === SHIFTED || rows.rejectionsOf(line).includes(issue);
+      group = { key, severity, field: issue.field, cause: issue.cause, rows: 0, fixable: 0, acceptable };
+      groups.set(key, group);
+    }
+    group.rows++;
+    if (issue.fix !== undefined) group.fixable++;
+  };
+
   for (const line of rows.lines) {
     counts[COUNTED_AS[rows.stateOf(line)]]++;
     if (line.leftOut) continue;
-    if (rows.warningsOf(line).length > 0) counts.warnings++;
-    eachIssue(rows, line, ({ field, cause }, key, severity) => {
-      const group = groups.get(key) ?? { key, severity, field, cause, rows: 0 };
-      groups.set(key, group);
-      group.rows++;
-    });
+    const warnings = rows.warningsOf(line);
+    if (warnings.length > 0) counts.warnings++;
+    for (const issue of rows.errorsOf(line)) file(line, 'error', issue);
+    for (const issue of warnings) file(line, 'warning', issue);
   }
+
+  const fields = mappedFields(rows.context.mapping);
   const willSend = (field: Field) =>
     rows.lines.some((line) => field in line.checked.values && rows.stateOf(line) === 'ready');
+  const sorted = [...groups.values()].sort((a, b) => a.severity.localeCompare(b.severity) || b.rows - a.rows);
   return {
     counts,
-    groups: [...groups.values()].sort((a, b) => a.severity.localeCompare(b.severity) || b.rows - a.rows),
+    groups: sorted.slice(0, MAX_GROUPS),
+    moreGroups: Math.max(0, sorted.length - MAX_GROUPS),
     fields,
     sensitiveFields: fields.filter((field) => FIELDS[field].sensitive && willSend(field)),
   };
-}
-
-export function filterLines(rows: CheckedRows, { show, group }: RowFilter): Line[] {
-  const isShown: Record<RowFilter['show'], (line: Line) => boolean> = {
-    all: () => true,
-    problems: (line) => rows.stateOf(line) === 'problem',
-    warnings: (line) => !line.leftOut && rows.warningsOf(line).length > 0,
-    leftOut: (line) => line.leftOut,
-  };
-  const isInGroup = (line: Line) => {
-    let found = false;
-    eachIssue(rows, line, (_, key) => {
-      found ||= key === group;
-    });
-    return found && !line.leftOut;
-  };
-  return rows.lines.filter((line) => isShown[show](line) && (group === undefined || isInGroup(line)));
 }
 
 export function reviewRow(rows: CheckedRows, line: Line): ReviewRow {

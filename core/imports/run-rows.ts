@@ -1,12 +1,11 @@
 import { SHIFTED } from '../carers/checks/check-row.ts';
-import { type ByField, FIELDS, fieldEntries } from '../contract/fields.ts';
-import type { ImportChoices } from '../contract/imports.ts';
+import { type ByField, FIELDS, type Field } from '../contract/fields.ts';
 import type { Mapping } from '../contract/mapping.ts';
 import { type NewRow, type StoredRow, textOf } from '../history/row-store.ts';
 import type { StoredRun } from '../history/run-store.ts';
 import { asShifted } from '../results/failed-file.ts';
 import type { CheckedRows, Line } from './checked-rows.ts';
-import type { Contents } from './draft-store.ts';
+import type { Choices, Contents } from './draft-store.ts';
 
 /** A row as its run keeps it: only the mapped fields, and already failed if it has a problem. */
 export function runRow(rows: CheckedRows, line: Line): NewRow {
@@ -24,23 +23,27 @@ export function runRow(rows: CheckedRows, line: Line): NewRow {
     : { ...row, outcome: 'notSent' };
 }
 
-function unspeltTexts({ context }: CheckedRows, { texts, checked }: Line): ByField<string> {
-  const unspelt: ByField<string> = {};
-  for (const [field, text] of fieldEntries(texts)) {
-    const value = checked.values[field];
-    if (value === undefined && checked.errors.some((error) => error.field === field)) unspelt[field] = text;
-    if (typeof value === 'number' && text !== String(value)) {
-      unspelt[field] = context.lists[field]?.find(({ id }) => id === value)?.name;
-    }
-  }
-  return unspelt;
+/** A cell as Muster has understood it: a date as `yyyy-mm-dd`, a matched value by its name in the account. */
+export function resolvedText({ context }: CheckedRows, { texts, checked }: Line, field: Field): string {
+  const text = texts[field] ?? '';
+  const value = checked.values[field];
+  if (value === undefined) return checked.errors.some((error) => error.field === field) ? text : '';
+  const isMatched = typeof value === 'number' && text !== String(value);
+  return (isMatched && context.lists[field]?.find(({ id }) => id === value)?.name) || String(value);
+}
+
+function unspeltTexts(rows: CheckedRows, line: Line): ByField<string> {
+  const texts = rows.context.mapping.map(({ field }) => [field, resolvedText(rows, line, field)] as const);
+  return Object.fromEntries(
+    texts.filter(([field, text]) => text !== String(line.checked.values[field] ?? '')),
+  );
 }
 
 /** The other way: a run's rejected rows as an import, under the numbers that they had in the sheet. */
 export function rejectedImport(
   run: StoredRun,
   rejected: StoredRow[],
-): { contents: Contents; choices: ImportChoices } {
+): { contents: Contents; choices: Choices } {
   const { fields, sendAs, dateOrder } = run.setup;
   const isShift = ({ cause }: { cause: string }) => cause === SHIFTED.cause;
   const rows = rejected.map((row) => {
@@ -72,6 +75,7 @@ export function rejectedImport(
       operation: run.operation,
       mapping,
       dateOrder,
+      remembered: null,
     },
   };
 }

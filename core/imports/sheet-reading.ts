@@ -1,5 +1,6 @@
 import { SHIFTED } from '../carers/checks/check-row.ts';
 import { decideDateOrders } from '../carers/checks/date-order.ts';
+import { applyLayout, findLayout, type Layout } from '../carers/mapping/layouts.ts';
 import { originText } from '../carers/mapping/origin-text.ts';
 import { scoreHeadings, suggestMapping } from '../carers/mapping/suggest-mapping.ts';
 import { type ByField, FIELDS } from '../contract/fields.ts';
@@ -10,6 +11,7 @@ import { counted } from '../contract/words.ts';
 import { restoreFailedFile } from '../results/failed-file.ts';
 import { chooseSheet, findHeadingRow, tableOf } from '../sheets/find-table.ts';
 import type { Sheet, SheetRow, Table, Workbook } from '../sheets/table.ts';
+import type { Choices } from './draft-store.ts';
 
 const PREVIEW_ROWS = 8;
 const EXAMPLES = 3;
@@ -38,14 +40,19 @@ export class SheetReading {
   }
 
   /** The choices that start afresh with each sheet and heading row. */
-  firstChoices(): Pick<ImportChoices, 'sheet' | 'headingRow' | 'hiddenRows' | 'mapping' | 'dateOrder'> {
-    const mapping = suggestMapping(this.table);
+  firstChoices(layouts: Layout[]): Omit<Choices, 'step' | 'connectionId' | 'operation'> {
+    const { headings } = this.table;
+    const automatic = suggestMapping(this.table);
+    const layout = findLayout(headings, layouts);
     return {
       sheet: this.sheet.name,
       headingRow: this.headingRow,
       hiddenRows: null,
-      mapping,
       dateOrder: null,
+      mapping: layout ? applyLayout(layout, headings, automatic) : automatic,
+      remembered: layout
+        ? { fileName: layout.fileName, usedAt: layout.usedAt, monthFirst: layout.monthFirst }
+        : null,
     };
   }
 
@@ -54,14 +61,14 @@ export class SheetReading {
   }
 
   /** How its dates are read under these choices, and what they leave unsettled. */
-  interpret(choices: ImportChoices): Pick<Import, 'dateOrders' | 'questions'> {
+  interpret(choices: Choices): Pick<Import, 'dateOrders' | 'questions'> {
     const dates: ByField<string[]> = {};
     for (const { field, origin } of choices.mapping.filter(
       (mapped) => FIELDS[mapped.field].kind === 'date',
     )) {
       dates[field] = this.rows(choices).map((row) => originText(origin, row.cells));
     }
-    const { orders, question } = decideDateOrders(dates, choices.dateOrder);
+    const { orders, question } = decideDateOrders(dates, choices.dateOrder, choices.remembered?.monthFirst);
 
     const questions: Question[] = [];
     if (this.hiddenRowCount > 0 && !choices.hiddenRows) {

@@ -26,9 +26,10 @@ export function chooseSheet(workbook: Workbook, score: HeadingScore): Sheet {
     const [headings, ...body] = sheet.rows.filter((row) => row.number >= headingRow);
     const matches = headings ? score(headings.cells) : 0;
     return [
-      Number(body.length > 0),
       Number(matches > 1),
-      Number(!sheet.hidden && !SUPPORTING_SHEET.test(sheet.name)),
+      Number(!SUPPORTING_SHEET.test(sheet.name)),
+      Number(body.length > 0),
+      Number(!sheet.hidden),
       matches,
       matches > 1 ? 0 : body.reduce((total, row) => total + row.cells.length, 0),
     ];

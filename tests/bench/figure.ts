@@ -1,6 +1,8 @@
+import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 
 export interface Figure {
   what: string;
@@ -35,4 +37,25 @@ export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): 
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+export interface Cost {
+  seconds: number;
+  peakMb: number;
+}
+
+/** Runs a script from `timed/` in a fresh process each time, and returns the median run. */
+export async function costOf(script: string, args: string[], runs = 3): Promise<Cost> {
+  const costs: Cost[] = [];
+  for (let run = 0; run < runs; run++) {
+    const { stdout } = await promisify(execFile)(process.execPath, [
+      join(import.meta.dirname, 'timed', script),
+      ...args,
+    ]);
+    costs.push(JSON.parse(stdout));
+  }
+  return {
+    seconds: median(costs.map(({ seconds }) => seconds)),
+    peakMb: median(costs.map(({ peakMb }) => peakMb)),
+  };
 }

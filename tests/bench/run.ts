@@ -4,6 +4,7 @@ import type { Figure } from './figure.ts';
 
 const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Figure[]> }>> = {
   pace: () => import('./pace.ts'),
+  sheets: () => import('./sheets.ts'),
 };
 
 const wanted = process.argv.slice(2);

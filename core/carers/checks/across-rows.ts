@@ -2,7 +2,7 @@ import { type ByField, FIELD_NAMES, type FieldValue } from '../../contract/field
 import type { RowIssue } from '../../contract/mapping.ts';
 import { listed } from '../../contract/words.ts';
 import type { CheckedRow } from './check-row.ts';
-import { personKeys } from './same-person.ts';
+import { personKeys, ROUGH_KEYS } from './same-person.ts';
 import { subject } from './wording.ts';
 
 export interface NumberedRow {
@@ -19,7 +19,7 @@ export interface AcrossRows {
   repeats: Map<number, number>;
 }
 
-type SameId = [NumberedRow, ...NumberedRow[]];
+type Group = [NumberedRow, ...NumberedRow[]];
 
 const MOST_ROWS_NAMED = 3;
 
@@ -27,7 +27,7 @@ const MOST_ROWS_NAMED = 3;
 export function checkAcrossRows(rows: NumberedRow[]): AcrossRows {
   const errors = new Map<number, RowIssue>();
   const repeats = new Map<number, number>();
-  for (const group of groupById(rows)) {
+  for (const group of sharing(rows, idOf)) {
     const [first, ...others] = group;
     if (others.every((other) => areSame(first, other))) {
       for (const { number } of others) repeats.set(number, first.number);
@@ -42,14 +42,16 @@ function idOf({ checked }: NumberedRow): FieldValue | undefined {
   return checked.values.external_id;
 }
 
-function groupById(rows: NumberedRow[]): Iterable<SameId> {
-  const groups = new Map<FieldValue, SameId>();
+/** The groups of two or more rows that have the same key. An empty key is shared with nobody. */
+function sharing(rows: NumberedRow[], keyOf: (row: NumberedRow) => FieldValue | undefined): Iterable<Group> {
+  const firsts = new Map<FieldValue, NumberedRow>();
+  const groups = new Map<FieldValue, Group>();
   for (const row of rows) {
-    const id = idOf(row);
-    if (id === undefined) continue;
-    const group = groups.get(id);
-    if (group) group.push(row);
-    else groups.set(id, [row]);
+    const key = keyOf(row);
+    if (!key) continue;
+    const first = firsts.get(key);
+    if (!first) firsts.set(key, row);
+    else if (!groups.get(key)?.push(row)) groups.set(key, [first, row]);
   }
   return groups.values();
 }
@@ -64,7 +66,7 @@ function areSame(a: NumberedRow, b: NumberedRow): boolean {
   );
 }
 
-function sharedIdError(row: NumberedRow, group: SameId): RowIssue {
+function sharedIdError(row: NumberedRow, group: Group): RowIssue {
   const named = group
     .slice(0, MOST_ROWS_NAMED + 1)
     .filter((other) => other !== row)
@@ -93,8 +95,11 @@ function findSamePeople(rows: NumberedRow[]): Map<number, RowIssue> {
   };
 
   const firstWithKey = new Map<string, NumberedRow>();
+  const alike = new Set(
+    ROUGH_KEYS.flatMap((keyOf) => [...sharing(rows, ({ checked }) => keyOf(checked.values))].flat()),
+  );
   for (const row of rows) {
-    if (idOf(row) === undefined) continue;
+    if (!alike.has(row) || idOf(row) === undefined) continue;
     for (const { key, reason } of personKeys(row.checked.values)) {
       const first = firstWithKey.get(key);
       if (!first) {

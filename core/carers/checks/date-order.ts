@@ -5,10 +5,14 @@ import { orderShownBy } from './dates.ts';
 /** A column's distinct dates, by the order that each must be in. */
 type Evidence = { field: Field } & Record<DateOrder | 'either', string[]>;
 
-/** The order in which to read each date column. It is null, with a question, where Muster would have to guess. */
+/**
+ * The order in which to read each date column. It is null, with a question, where Muster would have to guess.
+ * `wasMonthFirst` says that the last file with these headings had the month first.
+ */
 export function decideDateOrders(
   columns: ByField<string[]>,
   chosen: DateOrder | null,
+  wasMonthFirst = false,
 ): { orders: ByField<DateOrder | null>; question: string | null } {
   const entries = fieldEntries(columns);
   if (chosen)
@@ -19,7 +23,7 @@ export function decideDateOrders(
   let question: string | null = null;
   for (const column of evidence) {
     const doubt = reasonToDoubt(column, evidence);
-    if (doubt && column.either.length > 0) {
+    if ((doubt || (wasMonthFirst && column.dmy.length === 0)) && column.either.length > 0) {
       orders[column.field] = null;
       question ??= ask(column, doubt);
     } else {
@@ -45,9 +49,12 @@ function reasonToDoubt(column: Evidence, all: Evidence[]): Evidence | undefined 
   return column.dmy.length > 0 ? undefined : all.find(leansMonthFirst);
 }
 
-function ask(column: Evidence, doubt: Evidence): string {
+function ask(column: Evidence, doubt: Evidence | undefined): string {
+  const reason = doubt
+    ? `'${doubt.mdy[0]}' in ${FIELDS[doubt.field].label} can only be month first`
+    : 'the last file with these headings had the month first';
   return (
     `Do the dates put the day or the month first? '${column.either[0]}' in ${FIELDS[column.field].label} ` +
-    `could be either, and '${doubt.mdy[0]}' in ${FIELDS[doubt.field].label} can only be month first.`
+    `could be either, and ${reason}.`
   );
 }

@@ -14,9 +14,8 @@ export function personKeys(values: CarerValues): PersonKey[] {
   const add = (kind: string, detail: string, reason: string) => {
     if (detail) keys.push({ key: `${kind}:${detail}`, reason });
   };
-  // The last letter of an NI number is often left off, and is no part of what makes it unique.
-  add('ni', nationalNumber(values.ni_number).replace(/(?<=\d)[a-d]$/, ''), 'the same NI number');
-  add('pps', nationalNumber(values.pps), 'the same PPS number');
+  add('ni', niKey(values), 'the same NI number');
+  add('pps', ppsKey(values), 'the same PPS number');
 
   const name = nameKey(values);
   if (name) {
@@ -30,6 +29,13 @@ export function personKeys(values: CarerValues): PersonKey[] {
   return keys;
 }
 
+// The last letter of an NI number is often left off, and is no part of what makes it unique.
+const niKey = ({ ni_number }: CarerValues) => nationalNumber(ni_number).replace(/(?<=\d)[a-d]$/, '');
+const ppsKey = ({ pps }: CarerValues) => nationalNumber(pps);
+
+/** Two records can share a person key only if one of these agrees, and these cost far less to make. */
+export const ROUGH_KEYS = [niKey, ppsKey, nameKey];
+
 /** The whole name without case, accents, spaces or punctuation. Empty unless both parts are there. */
 export function nameKey({ firstname, lastname }: CarerValues): string {
   return firstname && lastname ? lettersAndDigits(`${firstname}${lastname}`) : '';
@@ -37,11 +43,13 @@ export function nameKey({ firstname, lastname }: CarerValues): string {
 
 function lettersAndDigits(text: string): string {
   const folded = text.toLowerCase();
-  return /^[a-z\d]*$/.test(folded) ? folded : folded.normalize('NFKD').replace(/[^\p{L}\d]|ʼ/gu, '');
+  if (/^[ -~]*$/.test(folded)) return folded.replace(/[^a-z\d]/g, '');
+  return folded.normalize('NFKD').replace(/[^\p{L}\d]|ʼ/gu, '');
 }
 
 /** "TBC" and "AA000000A" stand in for many people's numbers, so they identify nobody. */
 function nationalNumber(value: FieldValue = ''): string {
+  if (value === '') return '';
   const number = lettersAndDigits(String(value));
   return /\d{6}/.test(number) && !/^\D*(0+|9+)\D*$/.test(number) ? number : '';
 }

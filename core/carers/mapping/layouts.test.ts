@@ -1,0 +1,73 @@
+import { describe, expect, it } from 'vitest';
+import { applyLayout, columnKeys, findLayout } from './layouts.ts';
+
+const column = (field, index) => ({ field, origin: { kind: 'column', column: index } });
+const fixed = (field, text) => ({ field, origin: { kind: 'fixed', text } });
+
+function layoutOf(headings, extra = [], fileName = 'week 1.csv') {
+  const mapping = [column('external_id', 0), column('firstname', 1), column('lastname', 2), ...extra];
+  return { columns: columnKeys(headings), mapping, monthFirst: false, fileName, usedAt: '' };
+}
+
+const HEADINGS = ['Clock', 'Given', 'Family', 'Line A', 'Line B', 'Phone', 'Pay', 'Grade'];
+
+describe('finding a layout', () => {
+  const layout = layoutOf(HEADINGS);
+
+  it('knows it with columns reordered, added or in another case', () => {
+    expect(findLayout(['New', ...HEADINGS.toReversed().map((one) => one.toUpperCase())], [layout])).toBe(
+      layout,
+    );
+  });
+
+  it('does not take another system’s file for it', () => {
+    expect(findLayout(['Clock', 'Given', 'Family', 'Shoe size'], [layout])).toBeUndefined();
+    expect(findLayout(HEADINGS, [layoutOf(HEADINGS.slice(0, 3))])).toBeUndefined();
+  });
+
+  it('does not use one whose required column has gone', () => {
+    expect(findLayout(HEADINGS.slice(1), [layout])).toBeUndefined();
+  });
+
+  it('prefers the closest', () => {
+    const wider = layoutOf([...HEADINGS, 'Extra']);
+    expect(findLayout(HEADINGS, [wider, layout])).toBe(layout);
+  });
+});
+
+describe('applying a layout', () => {
+  it('follows columns to their new places', () => {
+    const layout = layoutOf(HEADINGS, [
+      { field: 'address', origin: { kind: 'joined', columns: [3, 4] } },
+      fixed('town', 'Sampleton'),
+    ]);
+    expect(applyLayout(layout, HEADINGS.toReversed(), [])).toEqual([
+      column('external_id', 7),
+      column('firstname', 6),
+      column('lastname', 5),
+      { field: 'address', origin: { kind: 'joined', columns: [4, 3] } },
+      fixed('town', 'Sampleton'),
+    ]);
+  });
+
+  it('suggests fields for new columns, but leaves unused ones unused', () => {
+    const automatic = [column('phone_mobile', 5), column('primary_email', 8)];
+    expect(applyLayout(layoutOf(HEADINGS), [...HEADINGS, 'Email'], automatic).slice(3)).toEqual([
+      column('primary_email', 8),
+    ]);
+  });
+
+  it('drops a fixed value once its column has arrived', () => {
+    const layout = layoutOf(HEADINGS, [fixed('location', 'Riverside')]);
+    expect(applyLayout(layout, [...HEADINGS, 'Location'], [column('location', 8)]).slice(3)).toEqual([
+      column('location', 8),
+    ]);
+  });
+
+  it('does not guess between columns that share a heading once there is another', () => {
+    const layout = layoutOf(HEADINGS, [column('phone_mobile', 5)]);
+    expect(applyLayout(layout, ['Phone', ...HEADINGS], []).map(({ field }) => field)).not.toContain(
+      'phone_mobile',
+    );
+  });
+});

@@ -1,0 +1,76 @@
+import { type Field, REQUIRED_FIELDS } from '../../contract/fields.ts';
+import { columnsOf, type MappedField, type Mapping, type Origin } from '../../contract/mapping.ts';
+
+/** A completed mapping, with the headings that it was made for. */
+export interface Layout {
+  /** From `columnKeys`. */
+  columns: string[];
+  mapping: Mapping;
+  /** Its dates had the month first. */
+  monthFirst: boolean;
+  fileName: string;
+  usedAt: string;
+}
+
+/** A file has a layout when it has this share of the layout's headings… */
+const KEPT_SHARE = 0.75;
+/** …and they are at least this share of its own. */
+const FAMILIAR_SHARE = 0.5;
+const EXCLUSIVE: Field[] = ['ni_number', 'pps'];
+
+/**
+ * Names each column so that it is known again wherever it stands. Columns with the same heading can be told apart
+ * only by their order, so their keys also say how many there are: add or remove one, and none is recognised.
+ */
+export function columnKeys(headings: string[]): string[] {
+  const plain = headings.map((heading) => heading.toLowerCase().replace(/\s+/g, ' '));
+  return plain.map((heading, column) => {
+    // A column with no heading is known by nothing but its place among all the others.
+    if (heading === '') return `\n${column} of ${plain.join('\n')}`;
+    const twins = plain.flatMap((other, index) => (other === heading ? index : []));
+    return twins.length === 1 ? heading : `${heading}\n${twins.indexOf(column)} of ${twins.length}`;
+  });
+}
+
+/** The layout that these headings fit best. Of two that fit as well, the earlier in the list. */
+export function findLayout(headings: string[], layouts: Layout[]): Layout | undefined {
+  const keys = columnKeys(headings);
+  const fits = layouts.flatMap((layout) => {
+    const shared = layout.columns.filter((key) => keys.includes(key)).length;
+    const fields = carriedOver(layout, keys).map(({ field }) => field);
+    const isFit =
+      shared >= layout.columns.length * KEPT_SHARE &&
+      shared >= keys.length * FAMILIAR_SHARE &&
+      REQUIRED_FIELDS.every((field) => fields.includes(field));
+    return isFit ? { layout, differences: layout.columns.length + keys.length - 2 * shared } : [];
+  });
+  return fits.sort((a, b) => a.differences - b.differences)[0]?.layout;
+}
+
+/** The layout's mapping, with the automatic one's suggestions for columns that are new since. */
+export function applyLayout(layout: Layout, headings: string[], automatic: Mapping): Mapping {
+  const keys = columnKeys(headings);
+  const isNew = ({ origin }: MappedField) =>
+    columnsOf(origin).every((column) => !layout.columns.includes(keys[column] ?? ''));
+  const suggested = automatic.filter(isNew);
+  // A fixed value stood in for a column, so it gives way when the column arrives.
+  const kept = carriedOver(layout, keys).filter(
+    ({ field, origin }) => origin.kind !== 'fixed' || !suggested.some((one) => one.field === field),
+  );
+  const clashes = (a: Field, b: Field) => a === b || (EXCLUSIVE.includes(a) && EXCLUSIVE.includes(b));
+  return [...kept, ...suggested.filter(({ field }) => !kept.some((one) => clashes(one.field, field)))];
+}
+
+/** The layout's fields whose columns are all still there, pointed at where they now are. */
+function carriedOver(layout: Layout, keys: string[]): Mapping {
+  const moved = (column: number) => keys.indexOf(layout.columns[column] ?? '');
+  const repoint = (origin: Origin): Origin => {
+    if (origin.kind === 'fixed') return origin;
+    return origin.kind === 'joined'
+      ? { ...origin, columns: origin.columns.map(moved) }
+      : { ...origin, column: moved(origin.column) };
+  };
+  return layout.mapping
+    .map((mapped) => ({ ...mapped, origin: repoint(mapped.origin) }))
+    .filter(({ origin }) => !columnsOf(origin).includes(-1));
+}

@@ -1,0 +1,144 @@
+import { z } from 'zod';
+import { call, type Page, type SavedFile } from './call.ts';
+import { type ByField, type CarerValues, type Field, fieldSchema } from './fields.ts';
+import type { RowIssue } from './mapping.ts';
+import { pageSchema } from './runs.ts';
+
+export type Severity = 'error' | 'warning';
+
+export interface IssueGroup {
+  key: string;
+  severity: Severity;
+  field: Field | null;
+  cause: string;
+  rows: number;
+  /** How many of its rows have one sensible correction, which `suggested` applies. */
+  fixable: number;
+  /** It is OneTouch's rejection or a shifted row, which `accept` lets go as it is. */
+  acceptable: boolean;
+}
+
+export interface Review {
+  /** `ready`, `problems`, `repeats` and `leftOut` add up to `rows`. `warnings` overlaps them. */
+  counts: {
+    rows: number;
+    ready: number;
+    problems: number;
+    repeats: number;
+    leftOut: number;
+    warnings: number;
+  };
+  /** Errors first, then by size. Rows that are left out do not count. */
+  groups: IssueGroup[];
+  /** Groups past the first few hundred, which are not listed. */
+  moreGroups: number;
+  /** The mapped fields, which are the grid's columns. */
+  fields: Field[];
+  /** Bank, NI and PPS fields that have a value in a ready row. */
+  sensitiveFields: Field[];
+  /** What undo would take back and redo would do again, such as "change 40 cells". */
+  undo: string | null;
+  redo: string | null;
+}
+
+export interface ReviewRow {
+  /** As Excel numbers it. */
+  row: number;
+  /** The sheet's own cells, unedited. */
+  cells: string[];
+  /** What each mapped field holds, with the person's edits. */
+  texts: ByField<string>;
+  /** What will be sent. */
+  values: CarerValues;
+  edited: Field[];
+  errors: RowIssue[];
+  warnings: RowIssue[];
+  leftOut: boolean;
+}
+
+/** A mapped field with its edits, or any column of the sheet as it came, mapped or not. */
+export const subjectSchema = z.union([
+  z.object({ field: fieldSchema }),
+  z.object({ column: z.int().min(0) }),
+]);
+export type Subject = z.infer<typeof subjectSchema>;
+
+/** Case is ignored. `is` and `isNot` take any of `texts`, where '' is an empty cell; `contains` takes the first. */
+export const conditionSchema = z.object({
+  subject: subjectSchema,
+  test: z.enum(['is', 'isNot', 'contains']),
+  texts: z.array(z.string()).min(1),
+});
+export type Condition = z.infer<typeof conditionSchema>;
+
+/** A row must pass every part. */
+export const rowFilterSchema = z.object({
+  show: z.enum(['all', 'problems', 'warnings', 'leftOut']).default('all'),
+  /** An `IssueGroup.key`. */
+  group: z.string().optional(),
+  /** Text to find in any mapped field. */
+  search: z.string().optional(),
+  where: z.array(conditionSchema).default([]),
+});
+export type RowFilter = z.infer<typeof rowFilterSchema>;
+
+export const cellEditSchema = z.object({ row: z.int(), field: fieldSchema, text: z.string() });
+export type CellEdit = z.infer<typeof cellEditSchema>;
+
+export const groupFixSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('suggested') }),
+  /** The same text in the group's cell of every row. */
+  z.object({ kind: z.literal('text'), text: z.string() }),
+]);
+export type GroupFix = z.infer<typeof groupFixSchema>;
+
+export const replacementSchema = z.object({
+  /** Plain text. It may be empty with `wholeCell`, to fill empty cells. */
+  find: z.string(),
+  replaceWith: z.string(),
+  /** Null is every mapped field. */
+  field: fieldSchema.nullable(),
+  wholeCell: z.boolean().default(false),
+  matchCase: z.boolean().default(false),
+  filter: rowFilterSchema,
+});
+export type Replacement = z.infer<typeof replacementSchema>;
+
+/** Row numbers, or all the rows that pass a filter. */
+export const rowChoiceSchema = z.union([z.array(z.int()), rowFilterSchema]);
+export type RowChoice = z.infer<typeof rowChoiceSchema>;
+
+const id = z.object({ id: z.string() });
+
+/** Each call that changes rows changes only Muster's copy, and is one step to undo. */
+export const reviewCalls = {
+  'imports.review': call(id).returns<Review>(),
+  'imports.rows': call(pageSchema.extend({ id: z.string(), filter: rowFilterSchema })).returns<
+    Page<ReviewRow>
+  >(),
+  /** The commonest values of a field or column, to filter by. `total` counts all distinct values. */
+  'imports.distinct': call(id.extend({ subject: subjectSchema })).returns<
+    Page<{ text: string; rows: number }>
+  >(),
+  'imports.edit': call(id.extend({ cells: z.array(cellEditSchema) })).returns<Review>(),
+  /** Pastes tab-separated text from Excel, down the rows that pass `filter` and across `fields`. */
+  'imports.paste': call(
+    id.extend({
+      text: z.string(),
+      filter: rowFilterSchema,
+      firstRow: z.int(),
+      fields: z.array(fieldSchema).min(1),
+    }),
+  ).returns<Review>(),
+  'imports.fixGroup': call(id.extend({ group: z.string(), fix: groupFixSchema })).returns<Review>(),
+  /** How many cells `imports.replace` would change. */
+  'imports.countMatches': call(replacementSchema.extend({ id: z.string() })).returns<number>(),
+  'imports.replace': call(replacementSchema.extend({ id: z.string() })).returns<Review>(),
+  'imports.leaveOut': call(id.extend({ rows: rowChoiceSchema, leftOut: z.boolean() })).returns<Review>(),
+  /** Says that rows are right as they are, although OneTouch rejected them or they seem to have shifted. */
+  'imports.accept': call(id.extend({ rows: rowChoiceSchema })).returns<Review>(),
+  'imports.undo': call(id).returns<Review>(),
+  'imports.redo': call(id).returns<Review>(),
+  /** The sheet with its edits and value matches, as a new workbook. Left-out rows are on a second sheet. */
+  'imports.correctedSheet': call(id).returns<SavedFile>(),
+};

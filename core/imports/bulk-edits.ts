@@ -1,0 +1,48 @@
+import Papa from 'papaparse';
+import { type Field, fieldEntries } from '../contract/fields.ts';
+import { refuse } from '../contract/result.ts';
+import type { CellEdit, GroupFix, Replacement } from '../contract/review.ts';
+import { counted } from '../contract/words.ts';
+import type { CheckedRows, Line } from './checked-rows.ts';
+import { issueInGroup } from './review.ts';
+
+export function groupEdits(rows: CheckedRows, group: string, fix: GroupFix): CellEdit[] {
+  return rows.lines.flatMap((line) => {
+    const issue = issueInGroup(rows, line, group);
+    const text = fix.kind === 'text' ? fix.text : issue?.fix;
+    return issue?.field && text !== undefined ? { row: line.number, field: issue.field, text } : [];
+  });
+}
+
+export function replacementEdits(lines: Line[], replacement: Omit<Replacement, 'filter'>): CellEdit[] {
+  const { find, replaceWith, field: only, wholeCell, matchCase } = replacement;
+  if (find === '' && !(wholeCell && only)) return [];
+  const literal = find.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const pattern = new RegExp(wholeCell ? `^${literal}$` : literal, matchCase ? 'g' : 'gi');
+  return lines.flatMap(({ number, texts }) =>
+    fieldEntries(texts).flatMap(([field, before]) => {
+      const text = only === null || field === only ? before.replace(pattern, () => replaceWith) : before;
+      return text === before ? [] : { row: number, field, text };
+    }),
+  );
+}
+
+/** `lines` and `fields` run on from the first cell pasted into. What would not fit is refused, never cut off. */
+export function pasteEdits(text: string, lines: Line[], fields: Field[]): CellEdit[] {
+  const { data, errors } = Papa.parse<string[]>(text.replace(/\r?\n$/, ''), { delimiter: '\t' });
+  if (errors.length > 0)
+    refuse('invalid', 'The copied text has a stray quotation mark. Copy the cells again from Excel.');
+  if (data.length > lines.length) {
+    refuse(
+      'invalid',
+      `You copied ${counted(data.length, 'row')}, and there is room for ${lines.length} from here.`,
+    );
+  }
+  return lines.slice(0, data.length).flatMap(({ number }, index) =>
+    (data[index] ?? []).map((cell, column) => {
+      const field =
+        fields[column] ?? refuse('invalid', `You copied more columns than the ${fields.length} from here.`);
+      return { row: number, field, text: cell };
+    }),
+  );
+}

@@ -1,0 +1,59 @@
+import { SHIFTED } from '../carers/checks/check-row.ts';
+import { FIELDS } from '../contract/fields.ts';
+import { columnsOf, type MappedField } from '../contract/mapping.ts';
+import type { Table } from '../sheets/table.ts';
+import { writeWorkbook } from '../sheets/write-workbook.ts';
+import type { CheckedRows, Line } from './checked-rows.ts';
+import { resolvedText } from './run-rows.ts';
+
+/** A column of the new sheet: a field's corrected values, or one of the old columns as it came. */
+type Column = { heading: string; mapped: MappedField } | { heading: string; index: number };
+
+/** A column that fed a field as it stood keeps its heading. Fields that were joined, split or fixed get their own. */
+function correctedColumns(headings: string[], mapping: MappedField[]): Column[] {
+  const labelled = (mapped: MappedField): Column => ({ heading: FIELDS[mapped.field].label, mapped });
+  const fromSheet = headings.flatMap((heading, index): Column[] => {
+    if (!mapping.some(({ origin }) => columnsOf(origin).includes(index))) return [{ heading, index }];
+    const starting = mapping.filter(({ origin }) => columnsOf(origin)[0] === index);
+    return starting.map((mapped) =>
+      starting.length === 1 && mapped.origin.kind === 'column' ? { heading, mapped } : labelled(mapped),
+    );
+  });
+  return [...fromSheet, ...mapping.filter(({ origin }) => origin.kind === 'fixed').map(labelled)];
+}
+
+/** No row is lost: those that should not be imported as they are go on sheets of their own. */
+export function correctedSheet(table: Table, rows: CheckedRows): Uint8Array {
+  const columns = correctedColumns(table.headings, rows.context.mapping);
+  const headings = columns.map(({ heading }) => heading);
+  const corrected = (line: Line) =>
+    columns.map((column) =>
+      'mapped' in column
+        ? resolvedText(rows, line, column.mapped.field)
+        : (line.row.cells[column.index] ?? ''),
+    );
+  const isShifted = (line: Line) => line.checked.errors.includes(SHIFTED);
+  const whole = rows.lines.filter((line) => !isShifted(line));
+
+  const [carers, ...others] = [
+    { name: 'Carers', rows: [headings, ...whole.filter((line) => !line.leftOut).map(corrected)] },
+    { name: 'Left out', rows: [headings, ...whole.filter((line) => line.leftOut).map(corrected)] },
+    {
+      name: 'Shifted rows',
+      rows: [table.headings, ...rows.lines.filter(isShifted).map(({ row }) => row.cells)],
+    },
+    {
+      name: 'Hidden rows',
+      rows: [
+        table.headings,
+        ...table.rows.filter(({ number }) => !rows.line(number)).map(({ cells }) => cells),
+      ],
+    },
+  ] as const;
+  return writeWorkbook(
+    [carers, ...others.filter((sheet) => sheet.rows.length > 1)].map(({ name, rows }) => ({
+      name,
+      rows: [...rows],
+    })),
+  );
+}

@@ -1,0 +1,31 @@
+import { type AccountLists, FIELDS, type ListedField } from '../contract/fields.ts';
+import { refuse } from '../contract/result.ts';
+import type { Account } from './account.ts';
+import type { Halted } from './session.ts';
+
+export function refuseHalted({ stop }: Halted): never {
+  if (!stop) refuse('cancelled', 'Muster is closing.');
+  refuse(stop.code === 'signIn' ? 'needsSecret' : 'account', stop.message);
+}
+
+/** Signs in and reads these lists. One that cannot be read becomes a note; anything worse is refused. */
+export async function readLists(
+  account: Account,
+  fields: readonly ListedField[],
+  signal: AbortSignal,
+): Promise<{ lists: AccountLists; notes: string[] }> {
+  const halted = await account.signIn(signal);
+  if (halted) refuseHalted(halted);
+  const lists: AccountLists = {};
+  const notes: string[] = [];
+  const reads = fields.map(async (field) => ({ field, read: await account.readList(field, { signal }) }));
+  for (const { field, read } of await Promise.all(reads)) {
+    if (read.kind === 'halted') refuseHalted(read);
+    if (read.kind === 'read') lists[field] = read.value;
+    else
+      notes.push(
+        `The ${FIELDS[field].label} list could not be read (${read.message}), so those values were not checked.`,
+      );
+  }
+  return { lists, notes };
+}

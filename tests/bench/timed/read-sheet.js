@@ -1,0 +1,25 @@
+// One reading of a file: by Muster, or by the bare library beneath it.
+import { readFileSync } from 'node:fs';
+import { reportCost, withEngine } from './cost.js';
+
+const [reader, file] = process.argv.slice(2);
+
+if (reader === 'papaparse') {
+  const { default: Papa } = await import('papaparse');
+  await reportCost(() => Papa.parse(readFileSync(file, 'utf8')));
+} else if (reader === 'sheetjs') {
+  const { read } = await import('@e965/xlsx');
+  await reportCost(() => read(readFileSync(file), { dense: true }));
+} else {
+  await withEngine((call) =>
+    reportCost(async () => {
+      const { id, mapping, rowCount } = await call('imports.open', {
+        fileName: file,
+        bytes: readFileSync(file),
+      });
+      const { counts } = await call('imports.review', { id });
+      if (mapping.length !== 19 || counts.ready !== rowCount)
+        throw new Error('The sheet was not read as clean');
+    }),
+  );
+}
