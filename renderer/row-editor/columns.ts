@@ -7,6 +7,7 @@ import { FieldCell, RowNumberCell } from './cells.tsx';
 import { issuesAt, issuesOf, messageOf } from './issues.ts';
 import { LIST_KEYS, ListEditor } from './list-editor.tsx';
 import classes from './row-editor.module.css';
+import { TextEditor } from './text-editor.tsx';
 
 export const ROW_NUMBER_COLUMN = 'row';
 
@@ -71,6 +72,7 @@ export function fieldColumn(field: Field, lists: AccountLists, revealed: boolean
       issuesAt(data, field)
         .map((issue) => messageOf(issue, data, revealed))
         .join(' '),
+    cellEditor: TextEditor,
     cellRenderer: FieldCell,
     cellRendererParams: { field },
     cellClass({ data }) {

@@ -7,7 +7,6 @@ import {
   InfiniteRowModelModule,
   RowApiModule,
   ScrollApiModule,
-  TextEditorModule,
   TooltipModule,
   themeQuartz,
 } from 'ag-grid-community';
@@ -20,7 +19,6 @@ export const GRID_MODULES = [
   RowApiModule,
   ScrollApiModule,
   CustomEditorModule,
-  TextEditorModule,
   TooltipModule,
   EventApiModule,
 ];

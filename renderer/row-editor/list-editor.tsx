@@ -1,8 +1,9 @@
 import { Combobox, useCombobox } from '@mantine/core';
 import type { CustomCellEditorProps } from 'ag-grid-react';
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { ReviewRow } from '../../core/contract/review.ts';
 import classes from './row-editor.module.css';
+import { typedText } from './text-editor.tsx';
 
 /** The keys that the list needs, which the grid would otherwise take. */
 export const LIST_KEYS = ['Enter', 'ArrowUp', 'ArrowDown'];
@@ -18,13 +19,13 @@ export function ListEditor({
   onValueChange,
   stopEditing,
 }: ListEditorProps) {
-  const [search, setSearch] = useState(eventKey?.length === 1 ? eventKey : '');
+  const [search, setSearch] = useState(typedText(eventKey) ?? '');
   const input = useRef<HTMLInputElement>(null);
   const combobox = useCombobox({ opened: true });
   const { selectFirstOption, resetSelectedOption } = combobox;
   const found = names.filter((name) => name.toLowerCase().includes(search.trim().toLowerCase()));
 
-  useEffect(() => input.current?.focus(), []);
+  useLayoutEffect(() => input.current?.focus(), []);
   useEffect(() => {
     if (search === '') resetSelectedOption();
     else selectFirstOption();
@@ -47,7 +48,7 @@ export function ListEditor({
       <Combobox.Target>
         <input
           ref={input}
-          className={classes.search}
+          className={classes.input}
           aria-label={colDef.headerName}
           placeholder={initialValue || 'Type to search'}
           value={search}
