@@ -5,6 +5,7 @@ import {
   ROUTE_NAMES,
 } from '../core/contract/connections.ts';
 import { refuse } from '../core/contract/result.ts';
+import type { Run } from '../core/contract/runs.ts';
 import { splitOption } from './mapping-options.ts';
 import type { CommandEngine } from './with-engine.ts';
 
@@ -27,9 +28,14 @@ function environmentCredentials(usualUsername = ''): Credentials | null {
 }
 
 /** Has a connection sign in with the environment's secret, if there is one, for this process only. */
-export async function unlockFromEnvironment(engine: CommandEngine, connection: Connection): Promise<void> {
+async function unlockFromEnvironment(engine: CommandEngine, connection: Connection): Promise<void> {
   const credentials = connection.practice ? null : environmentCredentials(connection.username);
   if (credentials) await engine.ask('connections.signInAs', { id: connection.id, ...credentials });
+}
+
+export async function unlockRun(engine: CommandEngine, run: Run): Promise<void> {
+  const connection = (await engine.ask('connections.list', {})).find(({ id }) => id === run.connection.id);
+  if (connection) await unlockFromEnvironment(engine, connection);
 }
 
 /** Returns the ID of the connection that the options name. */

@@ -18,17 +18,18 @@ export async function followRun(
   engine: CommandEngine,
   start: () => Promise<Run>,
   asJson?: boolean,
+  more: object = {},
 ): Promise<void> {
   const started = start();
   const stopListening = onInterruption(async () => {
     say('\nStopping, once the requests under way have finished.');
     // If it fails to start, that is reported below.
     const run = await started.catch(() => null);
-    if (run) await engine.call('runs.stop', { id: run.id });
+    if (run) await engine.call('runs.stop', { id: run.id, pause: true });
   });
   try {
     const run = await showProgress(engine, await started);
-    await report(engine, run, asJson);
+    await report(engine, run, asJson, more);
   } finally {
     stopListening();
   }
@@ -62,13 +63,14 @@ async function showProgress(engine: CommandEngine, { id, counts }: Run): Promise
   }
 }
 
-async function report(engine: CommandEngine, run: Run, asJson?: boolean): Promise<void> {
+async function report(engine: CommandEngine, run: Run, asJson: boolean | undefined, more: object): Promise<void> {
   const { id, status, stop, counts, notes, files } = run;
   for (const outcome of ['failed', 'held'] as const) {
     const { rows, total } = await engine.ask('runs.rows', { id, outcome, offset: 0, limit: ROWS_LISTED });
     for (const { row, message } of rows) say(`Row ${row} ${outcome}: ${message}`);
     if (total > rows.length) say(`…and ${total - rows.length} more ${outcome}.`);
   }
+  if (counts.held > 0) say(`Decide the held rows in the app, or send them all: muster resume ${id} --send-held`);
   for (const note of notes) say(note);
 
   const isQuestion = stop?.code === 'unprovedRoute';
@@ -86,7 +88,7 @@ async function report(engine: CommandEngine, run: Run, asJson?: boolean): Promis
       files,
     },
     [
-      `Run ${id} ${status}: ${describeCounts(counts)}.`,
+      `Run ${id} ${status}: ${describeCounts(counts) || 'nothing to do'}.`,
       ...Object.entries(files).map(([kind, path]) => `The ${kind} rows are in ${path}`),
     ],
   );

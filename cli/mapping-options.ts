@@ -20,7 +20,7 @@ export function fieldNamed(name: string): Field {
     : refuse('invalid', `There is no field “${name}”. The fields are ${FIELD_NAMES.join(', ')}.`);
 }
 
-function columnNamed(name: string, headings: string[]): number {
+export function columnNamed(name: string, headings: string[]): number {
   const where = (fits: (heading: string) => boolean) =>
     headings.flatMap((heading, column) => (fits(heading) ? column : []));
   const exact = where((heading) => heading === name);

@@ -2,6 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { type Import, type ImportChoices, MAX_FILE_BYTES } from '../core/contract/imports.ts';
 import { refuse } from '../core/contract/result.ts';
+import type { ReviewRow } from '../core/contract/review.ts';
 import { applyMappingOptions, type MappingOptions } from './mapping-options.ts';
 import { say } from './report.ts';
 import type { CommandEngine } from './with-engine.ts';
@@ -12,6 +13,7 @@ export interface SheetOptions
   json?: boolean;
 }
 
+const PAGE_ROWS = 1000;
 const UNREADABLE: Record<string, string> = {
   ENOENT: 'there is no such file. Check its name and folder',
   EISDIR: 'it is a folder, not a file',
@@ -57,3 +59,18 @@ export async function openSheet(engine: CommandEngine, path: string, options: Sh
   say(`Mapping the columns as they were for ${found.rememberedFrom.fileName}.`);
   return mapFrom('remembered');
 }
+
+export async function allRows(engine: CommandEngine, id: string): Promise<ReviewRow[]> {
+  const all: ReviewRow[] = [];
+  for (;;) {
+    const { rows, total } = await engine.ask('imports.rows', {
+      id,
+      filter: {},
+      offset: all.length,
+      limit: PAGE_ROWS,
+    });
+    all.push(...rows);
+    if (all.length >= total) return all;
+  }
+}
+

@@ -54,6 +54,7 @@ export function createProgram(): Command {
     .exitOverride();
   const command = (name: string, description: string) =>
     program.command(name).description(description).option('--json', 'print one JSON object');
+  const sendHeld = ['--send-held', 'send held rows without asking'] as const;
   const trustRoute = [
     '--trust-update-route',
     'go ahead when no row can safely prove the update route',
@@ -78,8 +79,8 @@ export function createProgram(): Command {
         .conflicts(['practice', 'connection']),
     )
     .addOption(
-      new Option('--operation <operation>', 'add or change carers')
-        .choices(['create', 'update'])
+      new Option('--operation <operation>', 'add carers, change them, or both')
+        .choices(['create', 'update', 'upsert'])
         .default('create'),
     )
     .option('--match <field:VALUE=ENTRY>', 'match a value to one of the account’s, by name or ID', collect)
@@ -91,6 +92,11 @@ export function createProgram(): Command {
       0,
     )
     .option('--limit <n>', 'send only this many rows; resume sends the rest', oneOrMore)
+    .option('--dry-run', 'print what would change, and write nothing')
+    .option('--resend-all', 'send rows even when nothing seems to have changed')
+    .option(...sendHeld)
+    .option('--set-existing', 'in an upsert, give --set values to existing carers too')
+    .option('--leaving-column <COLUMN>', 'the column that says when a carer left; empty for none')
     .option(...trustRoute)
     .option('--failed-csv <path>', 'save the failed rows')
     .option('--written-csv <path>', 'save the written rows')
@@ -98,12 +104,19 @@ export function createProgram(): Command {
 
   command('resume', 'carry on with the latest unfinished run, or that one')
     .argument('[run]')
+    .option(...sendHeld)
     .option(...trustRoute)
     .action(async (run, options) => (await import('./commands/resume.ts')).resume(run, options));
 
   command('runs', 'list the history').action(async (options) =>
     (await import('./commands/runs.ts')).listRuns(options),
   );
+
+  command('undo', 'put back the values that a run’s updates replaced')
+    .argument('<run>')
+    .option('--dry-run', 'print what would be put back, and write nothing')
+    .option('--archive-created <status>', 'also give the carers that it created this archived status')
+    .action(async (run, options) => (await import('./commands/undo.ts')).undo(run, options));
 
   command('practice', 'serve the practice OneTouch, and print its base URL and login')
     .option('--port <n>', 'by default, any free port', port)

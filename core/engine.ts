@@ -14,6 +14,8 @@ import {
 } from './contract/index.ts';
 import { fail, Refusal, type Result, succeed } from './contract/result.ts';
 import { History } from './history/history.ts';
+import { IMPORTS_FOLDER, isDamage, requestCheck } from './history/history-file.ts';
+import { historyHandlers } from './history/history-handlers.ts';
 import { Transport } from './http/transport.ts';
 import { importHandlers } from './imports/import-handlers.ts';
 import { Imports } from './imports/imports.ts';
@@ -32,6 +34,7 @@ import { VERSION } from './system/installation.ts';
 import type { Keychain } from './system/keychain.ts';
 import { problemOf } from './system/problems.ts';
 import { runHandlers } from './writer/run-handlers.ts';
+import { Undoer } from './writer/undoer.ts';
 import { Writer } from './writer/writer.ts';
 
 export interface EngineOptions {
@@ -46,6 +49,8 @@ export interface EngineOptions {
 }
 
 export interface Engine extends Client {
+  /** Things that the person must be told at the start. */
+  notices: string[];
   /** Allows a run to write a file that the person named. Calls take the handle, never a path. */
   grantFile(path: string): string;
   /** Stops any runs cleanly, then lets go of everything. */
@@ -90,6 +95,7 @@ function assemble({ home, secrets, proxyFor, resultsFolder, clock = systemClock 
   const writer = new Writer({ history, connections, clock }, locksFolder, (run) =>
     emit({ type: 'run', run }),
   );
+  const undoer = new Undoer(writer, { history, connections, clock }, closing.signal);
   const importServices: ImportServices = {
     history,
     connections,
@@ -97,7 +103,7 @@ function assemble({ home, secrets, proxyFor, resultsFolder, clock = systemClock 
     closing: closing.signal,
     announce: (work) => emit({ type: 'work', work }),
   };
-  const imports = new Imports(makePrivateFolder(join(home, 'imports')), importServices);
+  const imports = new Imports(makePrivateFolder(join(home, IMPORTS_FOLDER)), importServices);
 
   const handlers: Handlers<typeof calls> = {
     'app.status': async () => ({
@@ -109,15 +115,18 @@ function assemble({ home, secrets, proxyFor, resultsFolder, clock = systemClock 
           history.connections.all().length ===
         0,
       resultsFolder,
+      notices: history.notices,
     }),
     ...connectionHandlers(connections, practice, closing.signal),
     ...importHandlers({ ...importServices, imports, writer, places }),
     ...reviewHandlers(imports),
     ...runHandlers(writer, history),
+    ...historyHandlers({ home, history, writer, undoer, imports }),
   };
 
   return {
-    call: (name, input) => answer(handlers, name, input),
+    call: (name, input) => answer(handlers, name, input, home),
+    notices: history.notices,
     subscribe(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);
@@ -145,6 +154,7 @@ async function answer<Name extends CallName>(
   handlers: Handlers<typeof calls>,
   name: Name,
   input: unknown,
+  home: string,
 ): Promise<Result<CallOutput<Name>>> {
   if (!Object.hasOwn(calls, name)) return fail('invalid', 'Muster has no such call.');
   const parsed = calls[name].input.safeParse(input);
@@ -152,6 +162,7 @@ async function answer<Name extends CallName>(
   try {
     return succeed(await (handlers[name] as (input: unknown) => Promise<CallOutput<Name>>)(parsed.data));
   } catch (error) {
+    if (isDamage(error)) requestCheck(home);
     return { ok: false, error: problemOf(error) };
   }
 }

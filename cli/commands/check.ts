@@ -2,11 +2,10 @@ import { type Import, obstacle } from '../../core/contract/imports.ts';
 import { columnsOf, type RowIssue } from '../../core/contract/mapping.ts';
 import type { ReviewRow } from '../../core/contract/review.ts';
 import { counted } from '../../core/contract/words.ts';
-import { openSheet, type SheetOptions } from '../open-sheet.ts';
+import { allRows, openSheet, type SheetOptions } from '../open-sheet.ts';
 import { columns, explain, NOT_ALL_DONE, NOT_STARTED, print, say } from '../report.ts';
-import { type CommandEngine, withEngine } from '../with-engine.ts';
+import { withEngine } from '../with-engine.ts';
 
-const PAGE_ROWS = 1000;
 const ISSUES_LISTED = 50;
 
 export function check(file: string, options: SheetOptions): Promise<void> {
@@ -50,20 +49,6 @@ export function check(file: string, options: SheetOptions): Promise<void> {
 
 function fieldsOf({ mapping }: Import, column: number): string[] {
   return mapping.filter(({ origin }) => columnsOf(origin).includes(column)).map(({ field }) => field);
-}
-
-async function allRows(engine: CommandEngine, id: string): Promise<ReviewRow[]> {
-  const all: ReviewRow[] = [];
-  for (;;) {
-    const { rows, total } = await engine.ask('imports.rows', {
-      id,
-      filter: {},
-      offset: all.length,
-      limit: PAGE_ROWS,
-    });
-    all.push(...rows);
-    if (all.length >= total) return all;
-  }
 }
 
 function issueLines(rows: ReviewRow[]): string[] {

@@ -1,17 +1,14 @@
 import { accessSync, constants, existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { type Import, obstacle } from '../../core/contract/imports.ts';
-import { Refusal, refuse, unwrap } from '../../core/contract/result.ts';
+import { type Import, type ImportChoices, obstacle } from '../../core/contract/imports.ts';
+import { Refusal, refuse } from '../../core/contract/result.ts';
 import type { Operation } from '../../core/contract/runs.ts';
 import { type AccountOptions, chooseConnection } from '../choose-connection.ts';
 import { followRun } from '../follow-run.ts';
-import { fieldNamed, splitOption } from '../mapping-options.ts';
+import { columnNamed, fieldNamed, splitOption } from '../mapping-options.ts';
 import { openSheet, type SheetOptions } from '../open-sheet.ts';
-import { say } from '../report.ts';
-import { type CommandEngine, withEngine } from '../with-engine.ts';
-
-const LOGIN_POLL_MS = 500;
+import { printPlan } from '../print-plan.ts';
+import { withEngine } from '../with-engine.ts';
 
 interface ImportOptions extends SheetOptions, AccountOptions {
   operation: Operation;
@@ -19,6 +16,11 @@ interface ImportOptions extends SheetOptions, AccountOptions {
   rate: number;
   maxErrors: number;
   limit?: number;
+  dryRun?: boolean;
+  resendAll?: boolean;
+  sendHeld?: boolean;
+  setExisting?: boolean;
+  leavingColumn?: string;
   trustUpdateRoute?: boolean;
   failedCsv?: string;
   writtenCsv?: string;
@@ -26,23 +28,26 @@ interface ImportOptions extends SheetOptions, AccountOptions {
 
 export function importFile(file: string, options: ImportOptions): Promise<void> {
   return withEngine(async (engine) => {
-    const { id } = await openSheet(engine, file, options);
-    const { operation, rate, maxErrors, limit, trustUpdateRoute, failedCsv, writtenCsv } = options;
-    checkResultPaths(
+    const opened = await openSheet(engine, file, options);
+    const { id } = opened;
+    const { dryRun = false, rate, maxErrors, limit, trustUpdateRoute, failedCsv, writtenCsv } = options;
+    if (!dryRun) checkResultPaths(
       file,
       [failedCsv, writtenCsv].flatMap((path) => path ?? []),
     );
     const connectionId = await chooseConnection(engine, options);
     const problem = obstacle(
-      await engine.ask('imports.choose', { id, choices: { connectionId, operation } }),
+      await engine.ask('imports.choose', { id, choices: { ...choicesOf(opened, options), connectionId } }),
     );
     if (problem) throw new Refusal(problem);
 
-    const sheet = await readAccount(engine, id, rate);
+    const sheet = await engine.askInTurn('imports.readAccount', { id, requestsPerSecond: rate, plan: dryRun });
     await engine.ask('imports.match', {
       id,
       matches: (options.match ?? []).map((text) => parseMatch(text, sheet)),
     });
+
+    if (dryRun) return printPlan(engine, sheet, options);
 
     const place = (path?: string) => (path ? { granted: engine.grantFile(path) } : undefined);
     const runOptions = {
@@ -57,14 +62,16 @@ export function importFile(file: string, options: ImportOptions): Promise<void> 
   });
 }
 
-/** Waits its turn if another Muster is using the login. */
-async function readAccount(engine: CommandEngine, id: string, requestsPerSecond: number): Promise<Import> {
-  for (let tries = 0; ; tries++) {
-    const result = await engine.call('imports.readAccount', { id, requestsPerSecond });
-    if (result.ok || result.error.code !== 'busy') return unwrap(result);
-    if (tries === 0) say(`${result.error.message} Waiting for it to finish.`);
-    await sleep(LOGIN_POLL_MS);
-  }
+function choicesOf({ mapping, columns }: Import, options: ImportOptions): Partial<ImportChoices> {
+  const { operation, resendAll, sendHeld, setExisting, leavingColumn: leaving } = options;
+  const headings = columns.map(({ heading }) => heading);
+  return {
+    operation,
+    resendAll,
+    sendHeld,
+    mapping: mapping.map((mapped) => (setExisting ? { ...mapped, forExisting: true } : mapped)),
+    leavingColumn: leaving === undefined ? undefined : leaving === '' ? null : columnNamed(leaving, headings),
+  };
 }
 
 function parseMatch(option: string, { account }: Import) {

@@ -6,6 +6,7 @@ import {
   type FieldValue,
   fieldEntries,
 } from '../contract/fields.ts';
+import type { Change } from '../contract/plan.ts';
 
 /** What OneTouch shows for a field. A list field may show its name, its ID or both. Empty is `{ text: '' }`. */
 export interface ShownValue {
@@ -54,4 +55,27 @@ export function differingFields(carer: ShownCarer, values: CarerValues, lists: A
 /** A shown value as it would be sent, or undefined if it is empty. */
 export function sendable(shown: ShownValue | undefined): FieldValue | undefined {
   return shown?.id ?? (shown?.text || undefined);
+}
+
+export function asShown(value: FieldValue): ShownValue {
+  return typeof value === 'number' ? { id: value } : { text: String(value) };
+}
+
+/** A value as a person would read it: an entry by its name, where that is known. */
+export function readable({ text, id }: ShownValue, field: Field, lists: AccountLists): string {
+  return text ?? lists[field]?.find((entry) => entry.id === id)?.name ?? String(id);
+}
+
+/** The changes that writing `values` makes to what `before` shows. A field that it does not show counts as one. */
+export function changesTo(before: ByField<ShownValue>, values: CarerValues, lists: AccountLists): Change[] {
+  return fieldEntries(values).flatMap(([field, value]) => {
+    const shown = before[field];
+    const isSame = holds(shown, field, value, lists);
+    if (isSame || field === 'external_id') return [];
+    return {
+      field,
+      from: shown ? readable(shown, field, lists) : null,
+      to: readable(asShown(value), field, lists),
+    };
+  });
 }

@@ -137,7 +137,7 @@ export class Connections {
   /** Uses the login for a short task, or refuses if another process has it. */
   async use<T>(id: string, task: (account: Account) => Promise<T>, requestsPerSecond?: number): Promise<T> {
     const lease = (await this.prepareLease(id, requestsPerSecond))();
-    if (lease.kind === 'taken') refuse('busy', lease.message);
+    if (lease.kind === 'taken') refuse('loginInUse', lease.message);
     try {
       return await task(lease.account);
     } finally {

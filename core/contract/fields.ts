@@ -84,3 +84,7 @@ export interface ListEntry {
 
 /** An account's lists. A field is absent when it has no list or the list could not be read. */
 export type AccountLists = ByField<ListEntry[]>;
+
+export function archivedStatuses({ status = [] }: AccountLists): ListEntry[] {
+  return status.filter(({ type }) => type?.toLowerCase() === 'archived');
+}

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { call, type SavedFile } from './call.ts';
-import { type AccountLists, type ByField, type Field, fieldSchema, type ListEntry } from './fields.ts';
+import { type AccountLists, type ByField, FIELDS, type Field, fieldSchema, type ListEntry } from './fields.ts';
 import { type DateOrder, dateOrderSchema, mappingSchema } from './mapping.ts';
 import type { Problem, QuestionKind } from './result.ts';
 import { operationSchema, type Run, runOptionsSchema } from './runs.ts';
+import { listed } from './words.ts';
 
 export const MAX_FILE_BYTES = 100 * 1024 * 1024;
 
@@ -22,6 +23,16 @@ export const importChoicesSchema = z.object({
   mapping: mappingSchema,
   /** Null lets each date column's values decide. */
   dateOrder: dateOrderSchema.nullable(),
+  /** The column that says when a carer left. It is never sent. */
+  leavingColumn: z.int().min(0).nullable(),
+  /** Send rows even when nothing seems to have changed. */
+  resendAll: z.boolean(),
+  /** Send held rows without asking. */
+  sendHeld: z.boolean(),
+  /** The sheet has every current carer of its locations, so anyone else there may have left. */
+  isCompleteList: z.boolean(),
+  /** The leavers chosen to be archived, by staff ID, and the status to give them. */
+  archive: z.object({ statusId: z.int(), externalIds: z.array(z.string()) }).nullable(),
 });
 export type ImportChoices = z.infer<typeof importChoicesSchema>;
 
@@ -78,6 +89,15 @@ export interface SheetValue {
   suggestions: ListEntry[];
 }
 
+/** The question about the first value that could mean two entries, if there is one. */
+export function ambiguity(values: SheetValue[]): Problem | null {
+  const value = values.find(({ state }) => state === 'ambiguous');
+  if (!value) return null;
+  const meanings = listed(value.suggestions.map(({ id, name }) => `“${name}” (ID ${id})`));
+  const message = `${FIELDS[value.field].label} “${value.text}” fits ${meanings}. Choose which is meant.`;
+  return { code: 'question', question: 'idOrName', message };
+}
+
 /** What an import is busy with, for as long as that lasts. */
 export interface Work {
   importId: string;
@@ -97,6 +117,8 @@ export const importCalls = {
       bytes: z.custom<Uint8Array>((bytes) => bytes instanceof Uint8Array),
       /** False keeps the import off the disk and out of the list of unfinished ones. */
       keep: z.boolean().default(true),
+      /** A run to take the account and mapping from. One that only added carers now updates them too. */
+      again: z.string().optional(),
     }),
   ).returns<Import>(),
   /** Opens the sample workbook, set to add its carers to the practice account. */
@@ -112,7 +134,11 @@ export const importCalls = {
   'imports.remap': call(id.extend({ from: z.enum(['remembered', 'automatic']) })).returns<Import>(),
   /** Signs in and reads the chosen account. Until then, list fields are not checked. */
   'imports.readAccount': call(
-    id.extend({ requestsPerSecond: runOptionsSchema.shape.requestsPerSecond }),
+    id.extend({
+      requestsPerSecond: runOptionsSchema.shape.requestsPerSecond,
+      /** False leaves the carers unread, so that there is no plan until the run makes its own. */
+      plan: z.boolean().default(true),
+    }),
   ).returns<Import>(),
   /** The distinct values of each mapped field that the account has a list for. */
   'imports.values': call(id).returns<SheetValue[]>(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Call, call } from './call.ts';
 import { connectionCalls } from './connections.ts';
+import { historyCalls } from './history.ts';
 import { importCalls, type Work } from './imports.ts';
 import type { Result } from './result.ts';
 import { reviewCalls } from './review.ts';
@@ -14,6 +15,8 @@ export interface AppStatus {
   firstStart: boolean;
   /** Where result files go when a run is asked to keep them. */
   resultsFolder: string;
+  /** Things that the person must be told at the start, such as that a damaged history was set aside. */
+  notices: string[];
 }
 
 /** Every call from a user interface to the engine. */
@@ -23,6 +26,7 @@ export const calls = {
   ...importCalls,
   ...reviewCalls,
   ...runCalls,
+  ...historyCalls,
 };
 
 export type CallName = keyof typeof calls;

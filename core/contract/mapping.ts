@@ -17,6 +17,8 @@ export const mappedFieldSchema = z.object({
   origin: originSchema,
   /** For a list field: take every value as an ID, or as a name, where Muster would otherwise decide. */
   sendAs: z.enum(['id', 'name']).optional(),
+  /** In an upsert, whether carers who are already there get it. By default they get all but fixed values. */
+  forExisting: z.boolean().optional(),
 });
 export type MappedField = z.infer<typeof mappedFieldSchema>;
 

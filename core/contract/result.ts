@@ -11,7 +11,9 @@ export type ProblemCode =
   | 'needsSecret'
   /** OneTouch could not be reached, or refused the login. */
   | 'account'
-  /** Another run or another Muster process has what is needed. */
+  /** Another Muster process is using the login. Trying again later will do. */
+  | 'loginInUse'
+  /** Another run or another Muster process has something else that is needed. */
   | 'busy'
   | 'storage'
   | 'cancelled'

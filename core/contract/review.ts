@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { call, type Page, type SavedFile } from './call.ts';
 import { type ByField, type CarerValues, type Field, fieldSchema } from './fields.ts';
 import type { RowIssue } from './mapping.ts';
+import { decisionSchema, type Leaver, type PlanSummary, type RowPlan } from './plan.ts';
 import { pageSchema } from './runs.ts';
 
 export type Severity = 'error' | 'warning';
@@ -36,6 +37,8 @@ export interface Review {
   fields: Field[];
   /** Bank, NI and PPS fields that have a value in a ready row. */
   sensitiveFields: Field[];
+  /** Null until the account's carers have been read. */
+  plan: PlanSummary | null;
   /** What undo would take back and redo would do again, such as "change 40 cells". */
   undo: string | null;
   redo: string | null;
@@ -54,6 +57,8 @@ export interface ReviewRow {
   errors: RowIssue[];
   warnings: RowIssue[];
   leftOut: boolean;
+  /** Null unless the row is ready and the account's carers have been read. */
+  plan: RowPlan | null;
 }
 
 /** A mapped field with its edits, or any column of the sheet as it came, mapped or not. */
@@ -73,7 +78,12 @@ export type Condition = z.infer<typeof conditionSchema>;
 
 /** A row must pass every part. */
 export const rowFilterSchema = z.object({
-  show: z.enum(['all', 'problems', 'warnings', 'leftOut']).default('all'),
+  /** `held` also shows the rows that have been decided. */
+  show: z
+    .enum(['all', 'problems', 'warnings', 'leftOut', 'new', 'changed', 'unchanged', 'held'])
+    .default('all'),
+  /** Only rows that change this field. */
+  changing: fieldSchema.optional(),
   /** An `IssueGroup.key`. */
   group: z.string().optional(),
   /** Text to find in any mapped field. */
@@ -137,6 +147,12 @@ export const reviewCalls = {
   'imports.leaveOut': call(id.extend({ rows: rowChoiceSchema, leftOut: z.boolean() })).returns<Review>(),
   /** Says that rows are right as they are, although OneTouch rejected them or they seem to have shifted. */
   'imports.accept': call(id.extend({ rows: rowChoiceSchema })).returns<Review>(),
+  /** Remembers a choice about held rows, for this import and later ones. Null, not undo, takes it back. */
+  'imports.decide': call(
+    id.extend({ rows: rowChoiceSchema, decision: decisionSchema.nullable() }),
+  ).returns<Review>(),
+  /** Carers in OneTouch who may have left and are not archived yet. There are none for an import that only adds. */
+  'imports.leavers': call(id).returns<Leaver[]>(),
   'imports.undo': call(id).returns<Review>(),
   'imports.redo': call(id).returns<Review>(),
   /** The sheet with its edits and value matches, as a new workbook. Left-out rows are on a second sheet. */

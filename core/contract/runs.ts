@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import { call, type Page, type SavedFile } from './call.ts';
-import type { Field } from './fields.ts';
+import type { ByField, Field } from './fields.ts';
+import { type Change, decisionSchema, type Hold } from './plan.ts';
 
-export const operationSchema = z.enum(['create', 'update']);
+/** `upsert` adds the carers who are new and updates the others. */
+export const operationSchema = z.enum(['create', 'update', 'upsert']);
+const runOperationSchema = z.enum([...operationSchema.options, 'undo']);
 export type Operation = z.infer<typeof operationSchema>;
 
 export const MAX_REQUESTS_PER_SECOND = 8;
@@ -36,6 +39,8 @@ export type Outcome = (typeof OUTCOMES)[number];
 export type Counts = Record<Outcome, number>;
 
 export type StopCode =
+  | 'paused'
+  /** Stopped for good: it can be resumed, but is no longer offered as unfinished. */
   | 'asked'
   | 'limit'
   | 'maxErrors'
@@ -60,7 +65,7 @@ export type ResultKind = 'failed' | 'written';
 
 export interface Run {
   id: string;
-  operation: Operation;
+  operation: z.infer<typeof runOperationSchema>;
   fileName: string;
   connection: { id: string; name: string; practice: boolean };
   /** ISO 8601, as are all times in the contract. */
@@ -77,6 +82,10 @@ export interface Run {
   files: Partial<Record<ResultKind, string>>;
   /** The run whose rejected rows this one sent again. */
   fixes: string | null;
+  /** The run that this one undoes. */
+  undoes: string | null;
+  /** The pace and the maximum errors that it was started with. */
+  options: Pick<RunOptions, 'requestsPerSecond' | 'maxErrors'>;
   /** How many of the failed rows have since been sent again in a later run. */
   failedSentAgain: number;
   /** Present while this process is sending it. */
@@ -98,13 +107,17 @@ export interface Exchange {
 }
 
 export interface RunRow {
-  /** The row's number as Excel shows it. */
+  /** The row's number as Excel shows it. It is negative for a carer archived without being in the sheet. */
   row: number;
   externalId: string;
   name: string;
   outcome: Outcome;
   message: string | null;
   oneTouchId: string | null;
+  /** What an update changed. */
+  changes: Change[];
+  /** For a held row: its values, and why it is held. */
+  held: { texts: ByField<string>; holds: Hold[] } | null;
 }
 
 const id = z.object({ id: z.string() });
@@ -115,7 +128,9 @@ export const runCalls = {
   'runs.list': call(
     pageSchema.extend({
       status: z.enum(['running', 'finished', 'stopped']).optional(),
-      operation: operationSchema.optional(),
+      operation: runOperationSchema.optional(),
+      /** Only runs that stopped early, other than those stopped for good. */
+      unfinished: z.boolean().optional(),
       from: z.iso.datetime().optional(),
       to: z.iso.datetime().optional(),
     }),
@@ -127,10 +142,16 @@ export const runCalls = {
   >(),
   /** The row's last write, or null if none left. It can hold bank details. */
   'runs.exchange': call(id.extend({ row: z.int() })).returns<Exchange | null>(),
-  /** Lets the requests in flight finish, and replies once the run has ended. */
-  'runs.stop': call(id).returns<Run>(),
-  /** Carries on with a stopped run, and replies once it is going. */
-  'runs.resume': call(id.extend({ trustUpdateRoute: z.boolean().default(false) })).returns<Run>(),
+  /** Lets the requests in flight finish, and replies once the run has ended. It also puts a paused run aside. */
+  'runs.stop': call(id.extend({ pause: z.boolean().default(false) })).returns<Run>(),
+  /** Carries on with a stopped run, or sends the held rows that have been decided. Replies once it is going. */
+  'runs.resume': call(
+    id.extend({ trustUpdateRoute: z.boolean().default(false), sendHeld: z.boolean().default(false) }),
+  ).returns<Run>(),
+  /** Remembers a choice about held rows; null takes it back. Resuming the run then acts on it. */
+  'runs.decide': call(
+    id.extend({ rows: z.array(z.int()), decision: decisionSchema.nullable() }),
+  ).returns<null>(),
   /** Replies once this process is no longer sending the run. */
   'runs.wait': call(id).returns<Run>(),
   'runs.resultFile': call(id.extend({ kind: z.enum(['failed', 'written']) })).returns<SavedFile>(),

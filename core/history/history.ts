@@ -1,10 +1,11 @@
-import { join } from 'node:path';
-import { openDatabase, type Sqlite } from '../system/sqlite.ts';
+import type { Sqlite } from '../system/sqlite.ts';
+import { CarerStore } from './carer-store.ts';
 import { ConnectionStore } from './connection-store.ts';
+import { openHistory } from './history-file.ts';
 import { ImportStore } from './import-store.ts';
 import { LayoutStore } from './layout-store.ts';
 import { MatchStore } from './match-store.ts';
-import { MIGRATIONS } from './migrations.ts';
+import { MemoryStore } from './memory-store.ts';
 import { RowStore } from './row-store.ts';
 import { RunStore } from './run-store.ts';
 
@@ -15,15 +16,21 @@ export class History {
   readonly imports: ImportStore;
   readonly layouts: LayoutStore;
   readonly matches: MatchStore;
+  readonly memory: MemoryStore;
+  readonly carers: CarerStore;
+  /** What the person must be told about how it was found. */
+  readonly notices: string[] = [];
   readonly runs: RunStore;
   readonly rows: RowStore;
 
   constructor(home: string) {
-    this.database = openDatabase(join(home, 'history.sqlite'), MIGRATIONS);
+    this.database = openHistory(home, (notice) => this.notices.push(notice));
     this.connections = new ConnectionStore(this.database);
     this.imports = new ImportStore(this.database);
     this.layouts = new LayoutStore(this.database);
     this.matches = new MatchStore(this.database);
+    this.memory = new MemoryStore(this.database);
+    this.carers = new CarerStore(this.database);
     this.runs = new RunStore(this.database);
     this.rows = new RowStore(this.database);
   }

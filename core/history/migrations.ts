@@ -41,6 +41,7 @@ export const MIGRATIONS = [
      username TEXT NOT NULL,
      computer_user TEXT NOT NULL,
      fixes TEXT,
+     undoes TEXT,
      setup TEXT NOT NULL,               -- JSON: fields, options and the account's lists
      status TEXT NOT NULL,              -- 'preparing' until all of its rows are stored
      stop TEXT,                         -- JSON
@@ -56,15 +57,19 @@ export const MIGRATIONS = [
      run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
      number INTEGER NOT NULL,           -- as Excel shows it
      external_id TEXT NOT NULL,
-     carer TEXT NOT NULL,               -- JSON: the values to send
+     name TEXT NOT NULL,
+     carer TEXT NOT NULL,               -- JSON: the values to send, and then those that were sent
      texts TEXT NOT NULL,               -- JSON: cells that the values do not spell out
+     facts TEXT,                        -- JSON: what else its plan depends on
      outcome TEXT NOT NULL,
+     holds TEXT,                        -- JSON
      message TEXT,
      issues TEXT,                       -- JSON: errors that checking the row again would not find
      retryable INTEGER NOT NULL DEFAULT 0,
      intent TEXT,                       -- 'create' or 'update', from before a request leaves until its effect is known
      replaced TEXT,                     -- JSON: what OneTouch showed before an update
      sequence INTEGER,                  -- orders writes, whatever the computer's clock does
+     followed_by_erased INTEGER NOT NULL DEFAULT 0,  -- a later write to the carer has been erased
      onetouch_id TEXT,
      exchange TEXT,                     -- JSON
      settled_at TEXT,
@@ -73,5 +78,15 @@ export const MIGRATIONS = [
    ) STRICT;
    CREATE INDEX run_rows_by_outcome ON run_rows (run_id, outcome, number);
    CREATE INDEX run_rows_by_sequence ON run_rows (sequence) WHERE sequence IS NOT NULL;
-   CREATE INDEX run_rows_by_carer ON run_rows (onetouch_id) WHERE onetouch_id IS NOT NULL;`,
+   CREATE INDEX run_rows_by_onetouch_id ON run_rows (onetouch_id) WHERE onetouch_id IS NOT NULL;
+   CREATE INDEX run_rows_by_carer ON run_rows (external_id, name);
+
+   -- What a person chose for a held row.
+   CREATE TABLE decisions (
+     address TEXT NOT NULL,
+     external_id TEXT NOT NULL,
+     key TEXT NOT NULL,
+     decision TEXT NOT NULL,
+     PRIMARY KEY (address, external_id, key)
+   ) STRICT;`,
 ];

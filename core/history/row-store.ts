@@ -1,17 +1,29 @@
+import type { PlannedRow } from '../carers/plan/planner.ts';
+import type { Replacement } from '../carers/plan/undo.ts';
 import type { ShownValue } from '../carers/shown-carer.ts';
 import type { ByField, CarerValues, Field } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
+import type { Hold } from '../contract/plan.ts';
 import { type Counts, type Exchange, OUTCOMES, type Outcome } from '../contract/runs.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
 
 export type Intent = 'create' | 'update';
 
+/** What a row's plan depends on, besides its values. */
+export interface RowFacts extends Omit<PlannedRow, 'values'> {
+  /** It is no row of a sheet: it only changes these fields of this carer, and is never held. */
+  oneTouchId?: string;
+  /** The update that it puts back. */
+  undoes?: Replacement;
+}
+
 export interface NewRow {
   number: number;
   values: CarerValues;
   /** Cells that `values` does not spell out: those that could not be read, and the names behind matched IDs. */
   texts: ByField<string>;
+  facts?: RowFacts;
   outcome: Outcome;
   message?: string | null;
   /** Errors that checking the row again would not find, such as OneTouch's. */
@@ -20,6 +32,8 @@ export interface NewRow {
 
 export interface StoredRow extends Required<NewRow> {
   externalId: string;
+  name: string;
+  holds: Hold[];
   /** Set from before a request leaves until its effect is known. A row that has one is "in doubt". */
   intent: Intent | null;
   /** What OneTouch showed before an update. */
@@ -30,12 +44,20 @@ export interface StoredRow extends Required<NewRow> {
 
 /** What became of a row. */
 export interface Settlement extends Pick<NewRow, 'outcome' | 'message' | 'issues'> {
+  holds?: Hold[];
   oneTouchId?: string | null;
   exchange?: Exchange;
   /** It failed only because OneTouch was down, so a resume tries it again. */
   retryable?: boolean;
   /** A request for it may have been applied, and looking could not tell. */
   inDoubt?: boolean;
+}
+
+/** An update, as it is about to be sent. */
+export interface IntendedUpdate {
+  id: string;
+  values: CarerValues;
+  replaced: ByField<ShownValue>;
 }
 
 /** A cell as result files and the grid of rejected rows show it. */
@@ -46,8 +68,11 @@ export function textOf(row: NewRow, field: Field): string {
 interface Columns {
   number: number;
   external_id: string;
+  name: string;
   carer: string;
   texts: string;
+  facts: string | null;
+  holds: string | null;
   outcome: Outcome;
   message: string | null;
   issues: string | null;
@@ -61,6 +86,9 @@ function rowOf(columns: Columns): StoredRow {
   return {
     number: columns.number,
     externalId: columns.external_id,
+    name: columns.name,
+    facts: fromJson(columns.facts) ?? {},
+    holds: fromJson(columns.holds) ?? [],
     values: JSON.parse(columns.carer),
     texts: JSON.parse(columns.texts),
     outcome: columns.outcome,
@@ -83,49 +111,44 @@ export class RowStore {
 
   add(runId: string, rows: NewRow[]): void {
     const insert = this.#database.prepare(
-      `INSERT INTO run_rows (run_id, number, external_id, carer, texts, outcome, message, issues)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+      `INSERT INTO run_rows (run_id, number, external_id, name, carer, texts, facts, outcome, message, issues)
+       VALUES (@runId, @number, @externalId, @name, @values, @texts, @facts, @outcome, @message, @issues)`,
     );
-    this.#database
-      .transaction(() => {
-        for (const row of rows) {
-          const { number, values, texts, outcome, message = null, issues } = row;
-          const externalId = textOf(row, 'external_id');
-          insert.run(
-            runId,
-            number,
-            externalId,
-            toJson(values),
-            toJson(texts),
-            outcome,
-            message,
-            toJson(issues),
-          );
-        }
-      })
-      .immediate();
+    const insertAll = this.#database.transaction(() => {
+      for (const row of rows) {
+        insert.run({
+          runId,
+          number: row.number,
+          externalId: textOf(row, 'external_id'),
+          name: `${textOf(row, 'firstname')} ${textOf(row, 'lastname')}`.trim(),
+          values: toJson(row.values),
+          texts: toJson(row.texts),
+          facts: toJson(row.facts),
+          outcome: row.outcome,
+          message: row.message ?? null,
+          issues: toJson(row.issues),
+        });
+      }
+    });
+    insertAll.immediate();
   }
 
   /** Must commit before the row's request leaves. */
-  intend(
-    runId: string,
-    number: number,
-    intent: Intent,
-    update?: { id: string; replaced: ByField<ShownValue> },
-  ): void {
+  intend(runId: string, number: number, intent: Intent, update?: IntendedUpdate): void {
     this.#database
       .prepare(
-        `UPDATE run_rows SET intent = ?, onetouch_id = ?, replaced = ?,
+        `UPDATE run_rows SET intent = ?, onetouch_id = ?, replaced = ?, carer = coalesce(?, carer),
            sequence = (SELECT coalesce(max(sequence), 0) + 1 FROM run_rows WHERE sequence IS NOT NULL)
          WHERE run_id = ? AND number = ?`,
       )
-      .run(intent, update?.id ?? null, toJson(update?.replaced), runId, number);
+      .run(intent, update?.id ?? null, toJson(update?.replaced), toJson(update?.values), runId, number);
   }
 
   settle(runId: string, number: number, settlement: Settlement, at: Date): void {
     this.#database
       .prepare(
-        `UPDATE run_rows SET outcome = @outcome, message = @message, issues = @issues, retryable = @retryable,
+        `UPDATE run_rows SET outcome = @outcome, message = @message, issues = @issues, holds = @holds,
+           retryable = @retryable,
            intent = iif(@inDoubt, intent, NULL), onetouch_id = coalesce(@oneTouchId, onetouch_id),
            exchange = coalesce(@exchange, exchange), settled_at = @at
          WHERE run_id = @runId AND number = @number`,
@@ -136,6 +159,7 @@ export class RowStore {
         outcome: settlement.outcome,
         message: settlement.message ?? null,
         issues: toJson(settlement.issues),
+        holds: toJson(settlement.holds),
         retryable: Number(settlement.retryable ?? false),
         inDoubt: Number(settlement.inDoubt ?? false),
         oneTouchId: settlement.oneTouchId ?? null,
@@ -144,14 +168,20 @@ export class RowStore {
       });
   }
 
-  /** Puts the rows that failed only because OneTouch was down back among those to send. */
+  /** Puts the held rows, and those that failed only because OneTouch was down, back among those to send. */
   requeue(runId: string): void {
     this.#database
       .prepare(
-        `UPDATE run_rows SET outcome = 'notSent', message = NULL, retryable = 0
-         WHERE run_id = ? AND outcome = 'failed' AND retryable AND sent_again_in IS NULL`,
+        `UPDATE run_rows SET outcome = 'notSent', message = NULL, holds = NULL, retryable = 0
+         WHERE run_id = ? AND (outcome = 'held' OR outcome = 'failed' AND retryable AND sent_again_in IS NULL)`,
       )
       .run(runId);
+  }
+
+  /** The staff IDs of the carers that a run has added, or may have. */
+  creations(runId: string): Set<string> {
+    const sql = `SELECT external_id FROM run_rows WHERE run_id = ? AND (outcome = 'created' OR intent = 'create')`;
+    return new Set(this.#database.prepare<[string], string>(sql).pluck().all(runId));
   }
 
   /** Notes, on the rows of `runId` that `fixId` has taken over, that they were sent again. */
@@ -196,7 +226,8 @@ export class RowStore {
 
   /** The failed rows that are left to fix. One in doubt is not among them: only its own run can settle it. */
   rejected(runId: string): StoredRow[] {
-    const where = `run_id = ? AND outcome = 'failed' AND intent IS NULL AND sent_again_in IS NULL ORDER BY number`;
+    const where = `run_id = ? AND outcome = 'failed' AND intent IS NULL AND sent_again_in IS NULL
+      AND number > 0 ORDER BY number`;
     return this.#select(where, runId);
   }
 

@@ -1,7 +1,8 @@
+import type { Layout } from '../carers/mapping/layouts.ts';
 import type { Page } from '../contract/call.ts';
 import type { AccountLists, ByField, Field } from '../contract/fields.ts';
 import type { DateOrder } from '../contract/mapping.ts';
-import type { Operation, Run, RunOptions, Stop } from '../contract/runs.ts';
+import type { Run, RunOptions, Stop } from '../contract/runs.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
 
@@ -14,11 +15,17 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   /** How the sheet was read, so that its rejected rows are read alike. */
   dateOrder: DateOrder;
   sendAs: ByField<'id' | 'name'>;
+  /** To run it again with a newer file. */
+  layout?: Layout;
+  resendAll: boolean;
+  sendHeld: boolean;
+  /** The latest write, by any run, when it began. */
+  sinceSequence: number;
 }
 
 export interface NewRun {
   id: string;
-  operation: Operation;
+  operation: Run['operation'];
   fileName: string;
   connectionId: string;
   connectionName: string;
@@ -27,6 +34,7 @@ export interface NewRun {
   username: string;
   computerUser: string;
   fixes: string | null;
+  undoes: string | null;
   setup: RunSetup;
   startedAt: string;
   notes: string[];
@@ -36,7 +44,8 @@ export interface StoredRun extends NewRun, Pick<Run, 'status' | 'stop' | 'endedA
 
 export interface RunFilter {
   status?: Run['status'];
-  operation?: Operation;
+  operation?: Run['operation'];
+  unfinished?: boolean;
   from?: string;
   to?: string;
   offset: number;
@@ -47,8 +56,8 @@ type JsonKey = 'setup' | 'notes' | 'files';
 type Columns = Omit<StoredRun, JsonKey | 'stop'> & Record<JsonKey, string> & { stop: string | null };
 
 const COLUMNS = `id, operation, file_name AS fileName, connection_id AS connectionId,
-  connection_name AS connectionName, address, username, computer_user AS computerUser, fixes, setup, status, stop,
-  started_at AS startedAt, ended_at AS endedAt, notes, files`;
+  connection_name AS connectionName, address, username, computer_user AS computerUser, fixes, undoes, setup,
+  status, stop, started_at AS startedAt, ended_at AS endedAt, notes, files`;
 
 function runOf(columns: Columns): StoredRun {
   return {
@@ -73,9 +82,9 @@ export class RunStore {
     this.#database
       .prepare(
         `INSERT INTO runs (id, operation, file_name, connection_id, connection_name, address, username,
-           computer_user, fixes, setup, status, started_at, notes)
+           computer_user, fixes, undoes, setup, status, started_at, notes)
          VALUES (@id, @operation, @fileName, @connectionId, @connectionName, @address, @username,
-           @computerUser, @fixes, @setup, 'preparing', @startedAt, @notes)`,
+           @computerUser, @fixes, @undoes, @setup, 'preparing', @startedAt, @notes)`,
       )
       .run({ ...run, setup: toJson(run.setup), notes: toJson(run.notes) });
   }
@@ -107,9 +116,18 @@ export class RunStore {
   list(filter: RunFilter): Page<StoredRun> {
     const matching = `FROM runs WHERE status <> 'preparing'
       AND (@status IS NULL OR status = @status) AND (@operation IS NULL OR operation = @operation)
-      AND (@from IS NULL OR started_at >= @from) AND (@to IS NULL OR started_at <= @to)`;
+      AND (@from IS NULL OR started_at >= @from) AND (@to IS NULL OR started_at <= @to)
+      AND (NOT @unfinished OR status = 'stopped' AND stop ->> 'code' <> 'asked')`;
     const { status = null, operation = null, from = null, to = null, offset, limit } = filter;
-    const parameters = { status, operation, from, to, offset, limit };
+    const parameters = {
+      status,
+      operation,
+      from,
+      to,
+      offset,
+      limit,
+      unfinished: Number(filter.unfinished ?? false),
+    };
     const page = `SELECT ${COLUMNS} ${matching} ORDER BY started_at DESC, rowid DESC LIMIT @limit OFFSET @offset`;
     return {
       total: this.#database.prepare(`SELECT count(*) ${matching}`).pluck().get(parameters) as number,

@@ -3,7 +3,8 @@ import { type Field, fieldEntries } from '../contract/fields.ts';
 import { refuse } from '../contract/result.ts';
 import type { CellEdit, GroupFix, Replacement } from '../contract/review.ts';
 import { counted } from '../contract/words.ts';
-import type { CheckedRows, Line } from './checked-rows.ts';
+import type { CheckedRows } from './checked-rows.ts';
+import type { Line } from './line.ts';
 import { issueInGroup } from './review.ts';
 
 export function groupEdits(rows: CheckedRows, group: string, fix: GroupFix): CellEdit[] {

@@ -1,21 +1,13 @@
 import { type AcrossRows, checkAcrossRows } from '../carers/checks/across-rows.ts';
-import { type CheckContext, type CheckedRow, createRowChecker } from '../carers/checks/check-row.ts';
+import { type CheckContext, createRowChecker } from '../carers/checks/check-row.ts';
 import { originText } from '../carers/mapping/origin-text.ts';
+import type { Action, Plan } from '../carers/plan/planner.ts';
 import type { ByField, Field } from '../contract/fields.ts';
 import type { MappedField, RowIssue } from '../contract/mapping.ts';
 import type { SheetRow } from '../sheets/table.ts';
+import type { Line } from './line.ts';
 import { ACCEPTED, editKey, LEFT_OUT, type Marks } from './marks.ts';
-
-/** A row as it stands, with the person's edits. */
-export interface Line {
-  number: number;
-  row: SheetRow;
-  texts: ByField<string>;
-  edited: readonly Field[];
-  leftOut: boolean;
-  /** What the row shows by itself. */
-  checked: CheckedRow;
-}
+import type { Preview } from './preview.ts';
 
 export type LineState = 'ready' | 'problem' | 'repeat' | 'leftOut';
 
@@ -38,6 +30,8 @@ export class CheckedRows {
   readonly #mapped: (MappedField & { key: string })[];
   readonly #indexOf = new Map<number, number>();
   #acrossRows: AcrossRows | null = null;
+  /** It is replaced when more is learnt of the account, which leaves the checks as they are. */
+  preview: Preview | null = null;
 
   constructor(
     rows: SheetRow[],
@@ -70,9 +64,17 @@ export class CheckedRows {
     this.#acrossRows = null;
   }
 
-  errorsOf({ number, checked }: Line): RowIssue[] {
-    const shared = this.#across().errors.get(number);
-    return shared ? [...checked.errors, shared] : checked.errors;
+  errorsOf(line: Line): RowIssue[] {
+    const shared = this.#across().errors.get(line.number);
+    if (shared) return [...line.checked.errors, shared];
+    const plan = this.#planOf(line);
+    return plan?.kind === 'problem' ? [plan.issue] : line.checked.errors;
+  }
+
+  /** What sending a ready row would do, if that is known. */
+  actionOf(line: Line): Action | null {
+    const plan = this.stateOf(line) === 'ready' ? this.#planOf(line) : null;
+    return plan?.kind === 'problem' ? null : plan;
   }
 
   warningsOf({ number, checked }: Line): RowIssue[] {
@@ -93,6 +95,10 @@ export class CheckedRows {
     if (line.leftOut) return 'leftOut';
     if (this.errorsOf(line).length > 0) return 'problem';
     return this.repeatedRow(line) === undefined ? 'ready' : 'repeat';
+  }
+
+  #planOf(line: Line): Plan | null {
+    return line.checked.errors.length === 0 ? (this.preview?.planOf(line) ?? null) : null;
   }
 
   #across(): AcrossRows {

@@ -3,7 +3,8 @@ import { FIELDS } from '../contract/fields.ts';
 import { columnsOf, type MappedField } from '../contract/mapping.ts';
 import type { Table } from '../sheets/table.ts';
 import { writeWorkbook } from '../sheets/write-workbook.ts';
-import type { CheckedRows, Line } from './checked-rows.ts';
+import type { CheckedRows } from './checked-rows.ts';
+import type { Line } from './line.ts';
 import { resolvedText } from './run-rows.ts';
 
 /** A column of the new sheet: a field's corrected values, or one of the old columns as it came. */

@@ -11,7 +11,7 @@ export type DraftCalls = { [Name in 'read' | 'create' | 'load']: Beginning<(type
   Draft,
   'editor'
 > &
-  Pick<RowEditor, keyof RowEditor>;
+  Omit<RowEditor, 'usePreview'>;
 
 export interface DraftRequest {
   name: keyof DraftCalls;

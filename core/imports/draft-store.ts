@@ -3,7 +3,7 @@ import type { ImportChoices } from '../contract/imports.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import { refuse } from '../contract/result.ts';
 import type { Sheet, SheetRow, Workbook } from '../sheets/table.ts';
-import { openDatabase, type Sqlite } from '../system/sqlite.ts';
+import { openDatabase, type Sqlite, scrub } from '../system/sqlite.ts';
 import type { Mark } from './marks.ts';
 
 const MIGRATIONS = [
@@ -28,6 +28,17 @@ export interface Choices extends ImportChoices {
   /** The layout that the mapping started from. */
   remembered: Omit<Layout, 'columns' | 'mapping'> | null;
 }
+
+/** The choices that do not depend on the sheet. */
+export const FIRST_CHOICES = {
+  step: 'file',
+  connectionId: null,
+  operation: 'create',
+  resendAll: false,
+  sendHeld: false,
+  isCompleteList: false,
+  archive: null,
+} satisfies Partial<Choices>;
 
 interface Outline extends Omit<Contents, 'workbook'> {
   workbook: Omit<Workbook, 'sheets'> & { sheets: Omit<Sheet, 'rows'>[] };
@@ -96,6 +107,13 @@ export class DraftStore {
     return this.#database
       .prepare<[string], Mark>('SELECT row, key, value FROM marks WHERE sheet = ?')
       .all(sheet);
+  }
+
+  /** Removes every mark of these rows, and all trace of what has been removed. */
+  eraseRows(rows: { sheet: string; number: number }[]): void {
+    const erase = this.#database.prepare('DELETE FROM marks WHERE sheet = @sheet AND row = @number');
+    for (const row of rows) erase.run(row);
+    scrub(this.#database);
   }
 
   #save(name: string, value: object): void {

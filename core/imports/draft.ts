@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { columnKeys, type Layout } from '../carers/mapping/layouts.ts';
 import { mappingProblems } from '../carers/mapping/mapping-problems.ts';
+import type { Memory } from '../carers/plan/knowledge.ts';
 import type { ConnectionSettings } from '../contract/connections.ts';
 import type { AccountLists } from '../contract/fields.ts';
 import type { Import, ImportChoices, ImportSummary } from '../contract/imports.ts';
@@ -8,13 +9,17 @@ import { unwrap } from '../contract/result.ts';
 import type { Matches } from '../history/match-store.ts';
 import { readWorkbook } from '../sheets/read-workbook.ts';
 import { CheckedRows } from './checked-rows.ts';
-import { type Choices, type Contents, DraftStore } from './draft-store.ts';
+import { type Choices, type Contents, DraftStore, FIRST_CHOICES } from './draft-store.ts';
+import { rowsAbout, withoutRows } from './erasure.ts';
 import { Marks } from './marks.ts';
+import { type Knowledge, Preview } from './preview.ts';
 import { RowEditor } from './row-editor.ts';
 import { SheetReading } from './sheet-reading.ts';
 
 /** What the checks need to know of the account that an import is for. */
 export interface Target {
+  /** Changes whenever the connection comes to mean another account. */
+  login: string;
   key: ConnectionSettings['key'];
   lists: AccountLists;
   matches: Matches;
@@ -22,6 +27,17 @@ export interface Target {
 
 export type DraftView = Omit<Import, keyof ImportSummary | 'account'>;
 export type Report = (activity: string, fraction: number | null) => void;
+
+/** The choices that rows must be checked again for. */
+const CHECKED_CHOICES = [
+  'sheet',
+  'headingRow',
+  'hiddenRows',
+  'operation',
+  'mapping',
+  'dateOrder',
+  'remembered',
+] as const;
 
 interface State {
   store: DraftStore | null;
@@ -35,7 +51,8 @@ export class Draft {
   readonly #state: State;
   readonly #report: Report;
   #marks: Marks;
-  #target: Target = { key: 'unsure', lists: {}, matches: {} };
+  #target: Target = { login: '', key: 'unsure', lists: {}, matches: {} };
+  #knowledge: Knowledge | null = null;
   // Worked out when first needed, and dropped when what they came from changes.
   #interpretation: ReturnType<SheetReading['interpret']> | null = null;
   #editor: RowEditor | null = null;
@@ -45,12 +62,7 @@ export class Draft {
     const workbook = unwrap(readWorkbook(bytes, (fraction) => report('Reading the file', fraction)));
     report('Finding the columns', null);
     const reading = new SheetReading(workbook);
-    const choices: Choices = {
-      ...reading.firstChoices(layouts),
-      step: 'file',
-      connectionId: null,
-      operation: 'create',
-    };
+    const choices: Choices = { ...FIRST_CHOICES, ...reading.firstChoices(layouts) };
     return Draft.create(report, { workbook, rejections: [] }, choices, path, reading);
   }
 
@@ -124,13 +136,48 @@ export class Draft {
     const { choices, reading } = this.#state;
     if (mappingProblems(choices.mapping, this.#limits()).length > 0) return null;
     const monthFirst = Object.values(this.#interpret().dateOrders).includes('mdy');
-    return { columns: columnKeys(reading.table.headings), mapping: choices.mapping, monthFirst };
+    return {
+      columns: columnKeys(reading.table.headings),
+      mapping: choices.mapping,
+      leavingColumn: choices.leavingColumn,
+      monthFirst,
+    };
   }
 
   aimAt(target: Target): void {
     if (isDeepStrictEqual(target, this.#target)) return;
+    if (target.login !== this.#target.login) this.#knowledge = null;
     this.#target = target;
     this.#editor = null;
+  }
+
+  know(knowledge: Knowledge | null): void {
+    this.#knowledge = knowledge;
+    this.#refreshPreview();
+  }
+
+  knowDecisions(decisions: Memory['decisions']): void {
+    this.know(this.#knowledge && { ...this.#knowledge, memory: { ...this.#knowledge.memory, decisions } });
+  }
+
+  /** Takes a carer out of what is stored. The draft must not be used afterwards. */
+  eraseCarer(externalId: string, names: string[]): void {
+    const { store, contents, choices } = this.#state;
+    const filter = {
+      show: 'all' as const,
+      where: [{ subject: { field: 'external_id' as const }, test: 'is' as const, texts: [externalId] }],
+    };
+    const mapped = this.editor()
+      .page(filter, 0, Infinity)
+      .rows.map(({ row }) => ({ sheet: choices.sheet, number: row }));
+    const erased = [...mapped, ...rowsAbout(contents.workbook, externalId, names)];
+    const archive = choices.archive && {
+      ...choices.archive,
+      externalIds: choices.archive.externalIds.filter((id) => id !== externalId),
+    };
+    store?.saveContents(withoutRows(contents, erased));
+    store?.saveChoices({ ...choices, archive });
+    store?.eraseRows(erased);
   }
 
   editor(): RowEditor {
@@ -149,7 +196,14 @@ export class Draft {
     const onProgress = (fraction: number) => this.#report('Checking the rows', fraction);
     const rows = new CheckedRows(reading.rows(choices), context, this.#marks, background, onProgress);
     this.#editor = new RowEditor(reading.table, rows, this.#marks);
+    this.#refreshPreview();
     return this.#editor;
+  }
+
+  #refreshPreview(): void {
+    this.#editor?.usePreview(
+      (context) => new Preview(this.#state.choices, context, this.#target.key, this.#knowledge),
+    );
   }
 
   #adopt(choices: Choices, reading: SheetReading): void {
@@ -157,9 +211,11 @@ export class Draft {
     this.#state.store?.saveChoices(choices);
     Object.assign(this.#state, { choices, reading });
     if (choices.sheet !== before.sheet) this.#marks = this.#loadMarks();
-    if (isDeepStrictEqual({ ...before, step: choices.step }, choices)) return;
-    this.#interpretation = null;
-    this.#editor = null;
+    if (CHECKED_CHOICES.some((name) => !isDeepStrictEqual(before[name], choices[name]))) {
+      this.#interpretation = null;
+      this.#editor = null;
+    }
+    this.#refreshPreview();
   }
 
   #loadMarks(): Marks {

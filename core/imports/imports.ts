@@ -1,5 +1,6 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Layout } from '../carers/mapping/layouts.ts';
 import type { ImportSummary } from '../contract/imports.ts';
 import { refuse } from '../contract/result.ts';
 import type { StoredRun } from '../history/run-store.ts';
@@ -37,11 +38,17 @@ export class Imports {
     return this.#services.history.imports.all();
   }
 
-  async openFile(fileName: string, bytes: Uint8Array, keep: boolean): Promise<OpenImport> {
+  async openFile(
+    fileName: string,
+    bytes: Uint8Array,
+    keep: boolean,
+    preferred?: Layout,
+  ): Promise<OpenImport> {
+    const layouts = [...(preferred ? [preferred] : []), ...this.#services.history.layouts.all()];
     const summary = this.#newSummary(fileName, null);
     try {
       const opened = await this.#start(summary, keep, (thread, path) =>
-        thread.call('read', bytes, keep ? path : null, this.#services.history.layouts.all()),
+        thread.call('read', bytes, keep ? path : null, layouts),
       );
       if (keep) this.#services.history.imports.add(summary);
       return opened;
@@ -57,9 +64,9 @@ export class Imports {
     if (run.status === 'running') refuse('busy', 'Wait for the run to end before fixing its rows.');
     const known = this.list().find(({ fixes }) => fixes === run.id);
     const summary = known ?? this.#newSummary(run.fileName, run.id);
+    const { contents, choices } = rejectedImport(run, history.rows.rejected(run.id));
     if (!known) history.imports.add(summary);
 
-    const { contents, choices } = rejectedImport(run, history.rows.rejected(run.id));
     const create = (thread: DraftThread, path: string) => thread.call('create', contents, choices, path);
     const entry = this.#open.get(summary.id);
     if (!entry || entry.thread.hasEnded) return this.#start(summary, true, create);
@@ -85,6 +92,14 @@ export class Imports {
     this.#services.history.imports.remove(id);
     await this.putAway(id);
     this.#sweep();
+  }
+
+  /** Takes a carer's rows out of every unfinished import. */
+  async eraseCarer(externalId: string, names: string[]): Promise<void> {
+    for (const { id } of this.list()) {
+      await (await this.get(id)).thread.call('eraseCarer', externalId, names);
+      await this.putAway(id);
+    }
   }
 
   /** Ends an import's thread, whatever it is doing. What is on disk stays there. */

@@ -1,11 +1,22 @@
 import { valueKey } from '../carers/checks/list-values.ts';
+import type { Layout } from '../carers/mapping/layouts.ts';
 import type { Connections } from '../connections/connections.ts';
 import type { Connection } from '../contract/connections.ts';
-import { type AccountLists, FIELDS, type Field, LISTED_FIELDS } from '../contract/fields.ts';
+import {
+  type AccountLists,
+  FIELDS,
+  type Field,
+  LISTED_FIELDS,
+  type ListedField,
+} from '../contract/fields.ts';
 import type { Import, ImportChoices, ImportSummary, Work } from '../contract/imports.ts';
+import type { Decision } from '../contract/plan.ts';
 import { refuse } from '../contract/result.ts';
+import type { RowChoice } from '../contract/review.ts';
 import type { History } from '../history/history.ts';
-import { readLists } from '../onetouch/account-lists.ts';
+import type { Account } from '../onetouch/account.ts';
+import { readLists, refuseHalted } from '../onetouch/account-lists.ts';
+import { readRoster } from '../onetouch/roster-reading.ts';
 import type { Clock } from '../system/clock.ts';
 import type { DraftThread } from './draft-thread.ts';
 
@@ -29,6 +40,14 @@ interface AccountReading {
 
 function loginOf({ id, baseUrl, username, routes }: Connection): string {
   return JSON.stringify([id, baseUrl, username, routes]);
+}
+
+/** A plan that updates carers needs the statuses too, to tell who is archived. */
+function listsNeeded({ mapping, operation }: ImportChoices, plan: boolean): ListedField[] {
+  const needsStatuses = plan && operation !== 'create';
+  return LISTED_FIELDS.filter(
+    (field) => mapping.some((mapped) => mapped.field === field) || (field === 'status' && needsStatuses),
+  );
 }
 
 /** An import that is in use: its draft's thread, joined to the account that it is for. */
@@ -62,11 +81,13 @@ export class OpenImport {
     return this.view();
   }
 
-  async rememberLayout(): Promise<void> {
+  async rememberLayout(): Promise<Layout | undefined> {
     const { history, clock } = this.#services;
-    const layout = this.summary.fixes ? null : await this.thread.call('layout');
-    if (layout)
-      history.layouts.save({ ...layout, fileName: this.summary.fileName, usedAt: clock.now().toISOString() });
+    const mapped = this.summary.fixes ? null : await this.thread.call('layout');
+    if (!mapped) return undefined;
+    const layout = { ...mapped, fileName: this.summary.fileName, usedAt: clock.now().toISOString() };
+    history.layouts.save(layout);
+    return layout;
   }
 
   /** Brings the draft up to date with its connection, which may have been changed or removed meanwhile. */
@@ -77,7 +98,12 @@ export class OpenImport {
     if (!connection || this.#reading?.login !== loginOf(connection)) this.#reading = null;
     const lists = this.#reading?.lists ?? {};
     const matches = connection ? history.matches.current(connection.id, lists) : {};
-    await this.thread.call('aimAt', { key: connection?.key ?? 'unsure', lists, matches });
+    await this.thread.call('aimAt', {
+      login: connection ? loginOf(connection) : '',
+      key: connection?.key ?? 'unsure',
+      lists,
+      matches,
+    });
     return connection;
   }
 
@@ -85,22 +111,45 @@ export class OpenImport {
     return (await this.aim()) ?? refuse('invalid', 'Choose the OneTouch account first.');
   }
 
-  /** Reads the lists of the mapped fields. `unlessRead` skips that when they have all been read before. */
-  async readAccount(requestsPerSecond: number, { unlessRead = false } = {}): Promise<void> {
-    const { connections, closing } = this.#services;
+  /** Reads the lists that the import needs and, to `plan`, the carers too. */
+  async readAccount(requestsPerSecond: number, plan: boolean): Promise<void> {
+    const { connections, history, closing } = this.#services;
     const connection = await this.connection();
-    const { mapping } = await this.thread.call('choices');
-    const fields = LISTED_FIELDS.filter((field) => mapping.some((mapped) => mapped.field === field));
-    const tried = this.#reading?.tried;
-    if (unlessRead && tried && fields.every((field) => tried.includes(field))) return;
+    const choices = await this.thread.call('choices');
+    const tried = listsNeeded(choices, plan);
 
-    const read = await connections.use(
-      connection.id,
-      (account) => readLists(account, fields, closing),
-      requestsPerSecond,
-    );
-    this.#reading = { ...read, login: loginOf(connection), tried: fields };
+    const read = async (account: Account) => {
+      const { lists, notes } = await readLists(account, tried, closing);
+      const toFind = plan && choices.operation === 'upsert' ? await this.thread.call('externalIds') : [];
+      const carers = plan ? await readRoster(account, closing, toFind) : null;
+      if (carers?.kind === 'halted') refuseHalted(carers);
+      return { lists, notes: [...notes, ...(carers?.note ? [carers.note] : [])], carers };
+    };
+    const { carers, ...reading } = await connections.use(connection.id, read, requestsPerSecond);
+    this.#reading = { ...reading, login: loginOf(connection), tried };
     await this.aim();
+    await this.thread.call(
+      'know',
+      carers && { carers: carers.known?.carers ?? null, memory: history.memory.of(connection.baseUrl) },
+    );
+  }
+
+  /** Reads the account unless all that sending needs has been read already. */
+  async ensureAccount(requestsPerSecond: number): Promise<void> {
+    await this.aim();
+    const choices = await this.thread.call('choices');
+    const tried = this.#reading?.tried;
+    // Who is to be archived can be worked out only from the carers.
+    const plan = Boolean(choices.archive?.externalIds.length);
+    if (!tried || listsNeeded(choices, plan).some((field) => !tried.includes(field)))
+      await this.readAccount(requestsPerSecond, plan);
+  }
+
+  async decide(rows: RowChoice, decision: Decision | null): Promise<void> {
+    const { memory } = this.#services.history;
+    const { baseUrl } = await this.connection();
+    memory.decide(baseUrl, await this.thread.call('holdsOf', rows), decision);
+    await this.thread.call('knowDecisions', memory.decisions(baseUrl));
   }
 
   async match(matches: { field: Field; text: string; to: number | 'empty' | null }[]): Promise<void> {

@@ -25,6 +25,11 @@ export function reviewHandlers(imports: Imports): Handlers<typeof reviewCalls> {
     'imports.replace': ({ id, ...replacement }) => draft(id)('replace', replacement),
     'imports.leaveOut': ({ id, rows, leftOut }) => draft(id)('leaveOut', rows, leftOut),
     'imports.accept': ({ id, rows }) => draft(id)('accept', rows),
+    'imports.decide': async ({ id, rows, decision }) => {
+      await (await imports.get(id)).decide(rows, decision);
+      return draft(id)('review');
+    },
+    'imports.leavers': ({ id }) => draft(id)('leavers'),
     'imports.undo': ({ id }) => draft(id)('undo'),
     'imports.redo': ({ id }) => draft(id)('redo'),
     'imports.correctedSheet': async ({ id }) => ({

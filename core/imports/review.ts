@@ -2,7 +2,8 @@ import { SHIFTED } from '../carers/checks/check-row.ts';
 import { FIELD_NAMES, FIELDS, type Field } from '../contract/fields.ts';
 import type { Mapping, RowIssue } from '../contract/mapping.ts';
 import type { IssueGroup, Review, ReviewRow, Severity } from '../contract/review.ts';
-import type { CheckedRows, Line, LineState } from './checked-rows.ts';
+import type { CheckedRows, LineState } from './checked-rows.ts';
+import type { Line } from './line.ts';
 
 /** A column mapped to the wrong field can give every row a cause of its own. */
 const MAX_GROUPS = 300;
@@ -14,7 +15,7 @@ const COUNTED_AS: Record<LineState, keyof Review['counts']> = {
   leftOut: 'leftOut',
 };
 
-export function mappedFields(mapping: Mapping): Field[] {
+function mappedFields(mapping: Mapping): Field[] {
   return FIELD_NAMES.filter((field) => mapping.some((mapped) => mapped.field === field));
 }
 
@@ -31,7 +32,7 @@ export function issueInGroup(rows: CheckedRows, line: Line, key: string): RowIss
   );
 }
 
-export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
+export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo' | 'plan'> {
   const counts = { rows: rows.lines.length, ready: 0, problems: 0, repeats: 0, leftOut: 0, warnings: 0 };
   const groups = new Map<string, IssueGroup>();
   const file = (line: Line, severity: Severity, issue: RowIssue) => {
@@ -57,7 +58,13 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
 
   const fields = mappedFields(rows.context.mapping);
   const willSend = (field: Field) =>
-    rows.lines.some((line) => field in line.checked.values && rows.stateOf(line) === 'ready');
+    rows.lines.some((line) => {
+      const action = rows.actionOf(line);
+      const isSent = action
+        ? action.kind === 'new' || action.kind === 'changed'
+        : rows.stateOf(line) === 'ready';
+      return isSent && field in (action ?? line.checked).values;
+    });
   const sorted = [...groups.values()].sort((a, b) => a.severity.localeCompare(b.severity) || b.rows - a.rows);
   return {
     counts,
@@ -71,6 +78,7 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
 export function reviewRow(rows: CheckedRows, line: Line): ReviewRow {
   const { columnCount } = rows.context;
   const { cells } = line.row;
+  const action = rows.actionOf(line);
   return {
     row: line.number,
     cells: Array.from({ length: Math.max(columnCount, cells.length) }, (_, column) => cells[column] ?? ''),
@@ -80,5 +88,6 @@ export function reviewRow(rows: CheckedRows, line: Line): ReviewRow {
     errors: rows.errorsOf(line),
     warnings: rows.warningsOf(line),
     leftOut: line.leftOut,
+    plan: action && { kind: action.kind, changes: action.changes, holds: action.holds },
   };
 }

@@ -1,8 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { CheckContext } from '../carers/checks/check-row.ts';
 import { originText } from '../carers/mapping/origin-text.ts';
+import { summarisePlans } from '../carers/plan/plan-summary.ts';
 import type { Page } from '../contract/call.ts';
 import type { Field } from '../contract/fields.ts';
 import type { SheetValue } from '../contract/imports.ts';
+import type { Leaver } from '../contract/plan.ts';
 import { refuse } from '../contract/result.ts';
 import type {
   CellEdit,
@@ -19,9 +22,11 @@ import type { NewRow } from '../history/row-store.ts';
 import { cleanCell } from '../sheets/cell-text.ts';
 import type { Table } from '../sheets/table.ts';
 import { groupEdits, pasteEdits, replacementEdits } from './bulk-edits.ts';
-import type { CheckedRows, Line } from './checked-rows.ts';
+import type { CheckedRows } from './checked-rows.ts';
 import { correctedSheet } from './corrected-sheet.ts';
+import type { Line } from './line.ts';
 import { ACCEPTED, editKey, LEFT_OUT, type Mark, type Marks } from './marks.ts';
+import type { Preview } from './preview.ts';
 import { reviewRow, summarise } from './review.ts';
 import { commonestValues, filterLines } from './row-filter.ts';
 import { runRow } from './run-rows.ts';
@@ -46,7 +51,36 @@ export class RowEditor {
   }
 
   review(): Review {
-    return { ...summarise(this.#rows), ...this.#marks.labels };
+    const { lines, preview } = this.#rows;
+    const actions = () => lines.flatMap((line) => this.#rows.actionOf(line) ?? []);
+    const plan = preview?.isKnown ? summarisePlans(actions(), this.archiving().length) : null;
+    return { ...summarise(this.#rows), ...this.#marks.labels, plan };
+  }
+
+  leavers(): Leaver[] {
+    return this.#rows.preview?.leavers(this.#rows.lines, this.#table.rows) ?? [];
+  }
+
+  archiving(): Leaver[] {
+    return this.#rows.preview?.archiving(this.#rows.lines, this.#table.rows) ?? [];
+  }
+
+  holdsOf(rows: RowChoice): { externalId: string; key: string }[] {
+    return this.#chosen(rows).flatMap((line) => {
+      const holds = this.#rows.actionOf(line)?.holds ?? [];
+      return holds.map(({ key }) => ({ externalId: String(line.checked.values.external_id), key }));
+    });
+  }
+
+  /** The staff IDs of the rows that have no errors of their own. */
+  externalIds(): string[] {
+    const sound = this.#rows.lines.filter(({ leftOut, checked }) => !leftOut && checked.errors.length === 0);
+    return sound.map(({ checked }) => String(checked.values.external_id));
+  }
+
+  usePreview(make: (context: CheckContext) => Preview): void {
+    this.#rows.preview = make(this.#rows.context);
+    this.#filtered = null;
   }
 
   page(filter: RowFilter, offset: number, limit: number): Page<ReviewRow> {
@@ -126,9 +160,14 @@ export class RowEditor {
   }
 
   #markRows(rows: RowChoice, key: string, value: string | null, verb: string): Review {
-    const numbers = Array.isArray(rows) ? rows : this.#matching(rows).map(({ number }) => number);
-    const marks = numbers.map((row) => ({ row, key, value }));
+    const marks = this.#chosen(rows).map(({ number }) => ({ row: number, key, value }));
     return this.#recheck(this.#marks.change(marks, (count) => `${verb} ${counted(count, 'row')}`));
+  }
+
+  #chosen(rows: RowChoice): Line[] {
+    return Array.isArray(rows)
+      ? rows.flatMap((number) => this.#rows.line(number) ?? [])
+      : this.#matching(rows);
   }
 
   #recheck(rows: number[]): Review {

@@ -1,7 +1,8 @@
 import { valueKey } from '../carers/checks/list-values.ts';
 import type { Page } from '../contract/call.ts';
 import type { Condition, RowFilter, Subject } from '../contract/review.ts';
-import type { CheckedRows, Line } from './checked-rows.ts';
+import type { CheckedRows } from './checked-rows.ts';
+import type { Line } from './line.ts';
 import { issueInGroup } from './review.ts';
 
 const MAX_DISTINCT_LISTED = 200;
@@ -18,11 +19,16 @@ function conditionTest({ subject, test, texts }: Condition): Test {
   return (line) => keys.includes(valueKey(textAt(line, subject))) === (test === 'is');
 }
 
-export function filterLines(rows: CheckedRows, { show, group, search, where }: RowFilter): Line[] {
+export function filterLines(rows: CheckedRows, { show, group, changing, search, where }: RowFilter): Line[] {
   const tests = where.map(conditionTest);
   if (show === 'problems') tests.push((line) => rows.stateOf(line) === 'problem');
   if (show === 'warnings') tests.push((line) => !line.leftOut && rows.warningsOf(line).length > 0);
   if (show === 'leftOut') tests.push((line) => line.leftOut);
+  if (show === 'held') tests.push((line) => Boolean(rows.actionOf(line)?.holds.length));
+  if (show === 'new' || show === 'changed' || show === 'unchanged')
+    tests.push((line) => rows.actionOf(line)?.kind === show);
+  if (changing)
+    tests.push((line) => rows.actionOf(line)?.changes.some(({ field }) => field === changing) === true);
   if (group !== undefined) tests.push((line) => issueInGroup(rows, line, group) !== undefined);
   const wanted = search?.trim().toLowerCase();
   if (wanted)

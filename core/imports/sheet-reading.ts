@@ -1,8 +1,8 @@
 import { SHIFTED } from '../carers/checks/check-row.ts';
 import { decideDateOrders } from '../carers/checks/date-order.ts';
-import { applyLayout, findLayout, type Layout } from '../carers/mapping/layouts.ts';
+import { applyLayout, findLayout, type Layout, leavingColumnOf } from '../carers/mapping/layouts.ts';
 import { originText } from '../carers/mapping/origin-text.ts';
-import { scoreHeadings, suggestMapping } from '../carers/mapping/suggest-mapping.ts';
+import { findLeavingDateColumn, scoreHeadings, suggestMapping } from '../carers/mapping/suggest-mapping.ts';
 import { type ByField, FIELDS } from '../contract/fields.ts';
 import type { Import, ImportChoices, Question } from '../contract/imports.ts';
 import type { RowIssue } from '../contract/mapping.ts';
@@ -11,7 +11,7 @@ import { counted } from '../contract/words.ts';
 import { restoreFailedFile } from '../results/failed-file.ts';
 import { chooseSheet, findHeadingRow, tableOf } from '../sheets/find-table.ts';
 import type { Sheet, SheetRow, Table, Workbook } from '../sheets/table.ts';
-import type { Choices } from './draft-store.ts';
+import type { Choices, FIRST_CHOICES } from './draft-store.ts';
 
 const PREVIEW_ROWS = 8;
 const EXAMPLES = 3;
@@ -40,7 +40,7 @@ export class SheetReading {
   }
 
   /** The choices that start afresh with each sheet and heading row. */
-  firstChoices(layouts: Layout[]): Omit<Choices, 'step' | 'connectionId' | 'operation'> {
+  firstChoices(layouts: Layout[]): Omit<Choices, keyof typeof FIRST_CHOICES> {
     const { headings } = this.table;
     const automatic = suggestMapping(this.table);
     const layout = findLayout(headings, layouts);
@@ -49,6 +49,7 @@ export class SheetReading {
       headingRow: this.headingRow,
       hiddenRows: null,
       dateOrder: null,
+      leavingColumn: (layout && leavingColumnOf(layout, headings)) ?? findLeavingDateColumn(this.table),
       mapping: layout ? applyLayout(layout, headings, automatic) : automatic,
       remembered: layout
         ? { fileName: layout.fileName, usedAt: layout.usedAt, monthFirst: layout.monthFirst }

@@ -9,7 +9,11 @@ export type Sqlite = Database.Database;
  * Opens a database that only its owner can read, and brings it up to date. `migrations[n]` takes it from
  * version n to n + 1, and commits with that `user_version`.
  */
-export function openDatabase(path: string, migrations: readonly string[]): Sqlite {
+export function openDatabase(
+  path: string,
+  migrations: readonly string[],
+  beforeUpgrade?: (database: Sqlite, version: number) => void,
+): Sqlite {
   refuseMismatchedNode();
   // SQLite gives its log the database's own mode.
   createPrivateFile(path);
@@ -28,6 +32,7 @@ export function openDatabase(path: string, migrations: readonly string[]): Sqlit
     database.pragma('secure_delete = ON');
     database.pragma('foreign_keys = ON');
 
+    if (version() > 0 && version() < migrations.length) beforeUpgrade?.(database, version());
     // The version is read again under the lock, as another process may be migrating too.
     const migrateOnce = database.transaction(() => {
       const from = version();
@@ -53,4 +58,13 @@ function refuseMismatchedNode(): void {
       `This copy of Muster needs Node 22 or later. In a checkout, use: npm run -s muster -- ARGS`,
     );
   }
+}
+
+/** Rewrites a database and empties its log, so that nothing deleted from it is left in either. */
+export function scrub(database: Sqlite): void {
+  database.pragma('temp_store = MEMORY');
+  database.exec('VACUUM');
+  const [{ busy }] = database.pragma('wal_checkpoint(TRUNCATE)') as [{ busy: number }];
+  if (busy)
+    refuse('busy', 'Another Muster is reading the history, so traces remain. Close it and erase again.');
 }

@@ -22,6 +22,7 @@ export interface Start {
   /** A resume counts errors afresh, and is not bound by the first start's limit. */
   isResume: boolean;
   trustUpdateRoute: boolean;
+  sendHeld: boolean;
   takeLogin(): Lease | Taken;
 }
 
@@ -65,7 +66,7 @@ export class ActiveRun {
     }
   }
 
-  async #send({ isResume, trustUpdateRoute, takeLogin }: Start): Promise<void> {
+  async #send({ isResume, trustUpdateRoute, sendHeld, takeLogin }: Start): Promise<void> {
     const { history, connections, clock } = this.#services;
     const run = this.#run;
     const counts = history.rows.counts(run.id);
@@ -84,6 +85,7 @@ export class ActiveRun {
         meter: this.#meter,
         clock,
         limit: (isResume ? undefined : run.setup.limit) ?? Infinity,
+        sendHeld: sendHeld || run.setup.sendHeld,
         route: {
           proved: connections.get(run.connectionId).updateRouteProved,
           trusted: trustUpdateRoute || run.setup.trustUpdateRoute,

@@ -6,7 +6,7 @@ import type { RowResult } from './row-work.ts';
 const MAX_OUTAGES_RUNNING = 3;
 const SETTLING_MS = 5000;
 /** These leave a little time for lookups. After the rest, OneTouch or the disk is in no state for any. */
-const GENTLE_STOPS: Stop['code'][] = ['asked', 'wrongRoute'];
+const GENTLE_STOPS: Stop['code'][] = ['paused', 'asked', 'wrongRoute'];
 
 export const UNAVAILABLE: Stop = {
   code: 'unavailable',

@@ -1,5 +1,5 @@
-import { ALREADY_THERE } from '../carers/plan.ts';
-import { Roster } from '../carers/roster.ts';
+import { ALREADY_THERE } from '../carers/plan/problems.ts';
+import { Roster } from '../carers/plan/roster.ts';
 import { differingFields, type ShownCarer } from '../carers/shown-carer.ts';
 import type { StoredRow } from '../history/row-store.ts';
 import type { Account, ReadOptions } from '../onetouch/account.ts';

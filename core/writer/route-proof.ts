@@ -1,4 +1,4 @@
-import type { Roster } from '../carers/roster.ts';
+import type { Roster } from '../carers/plan/roster.ts';
 import { differingFields, type ShownCarer } from '../carers/shown-carer.ts';
 import type { AccountLists } from '../contract/fields.ts';
 import type { Stop } from '../contract/runs.ts';

@@ -1,10 +1,14 @@
-import type { Roster } from '../carers/roster.ts';
-import { type AccountLists, isField } from '../contract/fields.ts';
+import type { Roster } from '../carers/plan/roster.ts';
+import type { ShownCarer } from '../carers/shown-carer.ts';
+import { type AccountLists, type CarerValues, isField } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import type { Stop } from '../contract/runs.ts';
-import type { RowStore, Settlement, StoredRow } from '../history/row-store.ts';
+import type { IntendedUpdate, Intent, Settlement, StoredRow } from '../history/row-store.ts';
 import type { Account } from '../onetouch/account.ts';
 import { fullMessage, type Rejected } from '../onetouch/replies.ts';
+
+/** What to send to a carer who has just been looked up, or why there is nothing to. */
+export type Revision = { values: CarerValues; message?: string } | Settlement;
 
 /** What sending one row can use. */
 export interface RowContext {
@@ -17,11 +21,8 @@ export interface RowContext {
   /** Aborts a little later, which gives rows in flight the time to look up what became of them. */
   settling: AbortSignal;
   /** Saves the intent to send. */
-  intend(
-    row: StoredRow,
-    intent: Parameters<RowStore['intend']>[2],
-    update?: Parameters<RowStore['intend']>[3],
-  ): void;
+  intend(row: StoredRow, intent: Intent, update?: IntendedUpdate): void;
+  revise(row: StoredRow, carer: ShownCarer): Revision;
   /** Whether a carer is known not to be this run's creation. */
   wasThere(oneTouchId: string): boolean;
   /** Whether the run has saved a list of who was there before its creates. */

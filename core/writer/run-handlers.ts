@@ -1,15 +1,31 @@
+import type { Memory } from '../carers/plan/knowledge.ts';
+import { changesTo } from '../carers/shown-carer.ts';
 import type { Handlers } from '../contract/index.ts';
 import { OUTCOMES, type RunRow, type runCalls } from '../contract/runs.ts';
 import type { History } from '../history/history.ts';
 import { type StoredRow, textOf } from '../history/row-store.ts';
+import type { StoredRun } from '../history/run-store.ts';
 import { resultFile } from '../results/result-files.ts';
 import { resultFileName } from '../results/result-places.ts';
 import type { Writer } from './writer.ts';
 
-function rowView(row: StoredRow): RunRow {
-  const { number, externalId, outcome, message, oneTouchId } = row;
-  const name = `${textOf(row, 'firstname')} ${textOf(row, 'lastname')}`.trim();
-  return { row: number, externalId, name, outcome, message, oneTouchId };
+function rowView(row: StoredRow, { setup }: StoredRun, decisions: Memory['decisions']): RunRow {
+  const { number, externalId, name, outcome, message, oneTouchId } = row;
+  const changes = outcome === 'updated' ? changesTo(row.replaced ?? {}, row.values, setup.lists) : [];
+  const held = {
+    texts: Object.fromEntries(setup.fields.map((field) => [field, textOf(row, field)])),
+    holds: row.holds.map((hold) => ({ ...hold, decision: decisions.get(externalId)?.get(hold.key) ?? null })),
+  };
+  return {
+    row: number,
+    externalId,
+    name,
+    outcome,
+    message,
+    oneTouchId,
+    changes,
+    held: outcome === 'held' ? held : null,
+  };
 }
 
 export function runHandlers(writer: Writer, history: History): Handlers<typeof runCalls> {
@@ -17,16 +33,26 @@ export function runHandlers(writer: Writer, history: History): Handlers<typeof r
     'runs.list': (filter) => writer.list(filter),
     'runs.get': ({ id }) => writer.get(id),
     'runs.rows': ({ id, outcome, offset, limit }) => {
-      const { counts } = writer.get(id);
+      const run = writer.stored(id);
+      const counts = history.rows.counts(id);
+      const decisions = history.memory.decisions(run.address);
       const outcomes = outcome ? [outcome] : [...OUTCOMES];
       return {
         total: outcomes.reduce((total, one) => total + counts[one], 0),
-        rows: history.rows.withOutcome(id, outcomes, { offset, limit }).map(rowView),
+        rows: history.rows
+          .withOutcome(id, outcomes, { offset, limit })
+          .map((row) => rowView(row, run, decisions)),
       };
     },
     'runs.exchange': ({ id, row }) => history.rows.find(id, row)?.exchange ?? null,
-    'runs.stop': ({ id }) => writer.stop(id),
-    'runs.resume': ({ id, trustUpdateRoute }) => writer.resume(id, trustUpdateRoute),
+    'runs.stop': ({ id, pause }) => writer.stop(id, pause),
+    'runs.resume': ({ id, ...answers }) => writer.resume(id, answers),
+    'runs.decide': ({ id, rows, decision }) => {
+      const held = rows.flatMap((number) => history.rows.find(id, number) ?? []);
+      const holds = held.flatMap(({ externalId, holds }) => holds.map(({ key }) => ({ externalId, key })));
+      history.memory.decide(writer.stored(id).address, holds, decision);
+      return null;
+    },
     'runs.wait': ({ id }) => writer.wait(id),
     'runs.resultFile': ({ id, kind }) => {
       const run = writer.stored(id);

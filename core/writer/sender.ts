@@ -1,9 +1,11 @@
-import { Roster } from '../carers/roster.ts';
+import { Planner } from '../carers/plan/planner.ts';
+import type { Roster } from '../carers/plan/roster.ts';
 import type { Stop } from '../contract/runs.ts';
 import { counted } from '../contract/words.ts';
 import type { History } from '../history/history.ts';
 import type { StoredRun } from '../history/run-store.ts';
 import type { Account } from '../onetouch/account.ts';
+import { readRoster } from '../onetouch/roster-reading.ts';
 import type { Clock } from '../system/clock.ts';
 import { problemOf } from '../system/problems.ts';
 import { type Brake, UNAVAILABLE } from './brake.ts';
@@ -11,7 +13,7 @@ import { createRow } from './create-row.ts';
 import type { Meter } from './meter.ts';
 import { safeToProveWith, UNPROVED_ROUTE } from './route-proof.ts';
 import type { RowContext } from './row-work.ts';
-import { survey, type Task } from './survey.ts';
+import { revise, survey, type Task } from './survey.ts';
 import { type UpdateResult, updateRow } from './update-row.ts';
 
 const MAX_ROWS_IN_FLIGHT = 8;
@@ -26,6 +28,7 @@ export interface Stint {
   clock: Clock;
   /** How many rows it may send. */
   limit: number;
+  sendHeld: boolean;
   route: { proved: boolean; trusted: boolean; record(proved: boolean): void };
 }
 
@@ -38,6 +41,7 @@ export function stopForError(error: unknown): Stop {
 export class Sender {
   readonly #stint: Stint;
   #roster: Roster | null = null;
+  #planner!: Planner;
   #wereThere: Set<string> | null = null;
   #tasks = new Set<Task>();
   #allowance: number;
@@ -50,9 +54,8 @@ export class Sender {
 
   async send(): Promise<void> {
     const { brake, meter, limit } = this.#stint;
-    await this.#readRoster();
+    await this.#plan();
     if (brake.stop) return;
-    this.#plan();
 
     meter.begin(Math.min(this.#tasks.size, limit));
     if (!this.#stint.route.proved) await this.#proveUpdateRoute();
@@ -77,23 +80,27 @@ export class Sender {
     return !this.#stint.brake.stop && this.#tasks.size > 0 && this.#allowance > 0;
   }
 
-  async #readRoster(): Promise<void> {
-    const { run, history, account, brake, meter } = this.#stint;
-    meter.doing('Reading the carers who are already in OneTouch.');
-    const list = await account.readCarers({ signal: brake.signals.sending });
-    if (list.kind === 'halted' && list.stop) brake.pull(list.stop);
-    if (list.kind === 'read') this.#roster = new Roster(list.value);
-    if (list.kind === 'unreadable' || this.#roster?.showsExternalIds === false) {
-      const why =
-        list.kind === 'unreadable' ? `could not be read (${list.message})` : 'does not show staff IDs';
-      history.runs.addNote(run.id, `The list of carers ${why}, so rows were not checked against it.`);
-    }
-  }
-
-  #plan(): void {
-    const { run, history, brake, clock } = this.#stint;
+  async #plan(): Promise<void> {
+    const { run, history, account, brake, meter, clock, sendHeld } = this.#stint;
     const unsent = history.rows.withOutcome(run.id, ['notSent']);
-    const { tasks, settled } = survey(run, unsent, this.#roster);
+    meter.doing('Reading the carers who are already in OneTouch.');
+    const toFind = run.operation === 'upsert' ? unsent.map(({ externalId }) => externalId) : [];
+    const reading = await readRoster(account, brake.signals.sending, toFind);
+    if (reading.kind === 'halted' && reading.stop) brake.pull(reading.stop);
+    if (reading.kind === 'halted' || brake.stop) return;
+    if (reading.note) history.runs.addNote(run.id, reading.note);
+
+    this.#roster = reading.roster;
+    this.#planner = new Planner({
+      ...run.setup,
+      operation: run.operation === 'undo' ? 'update' : run.operation,
+      key: account.settings.key,
+      roster: reading.known,
+      memory: history.memory.of(run.address),
+      ownCreations: history.rows.creations(run.id),
+      sendHeld,
+    });
+    const { tasks, settled } = survey(unsent, this.#planner, reading.known);
     history.together(() => {
       // While a create is in doubt, today's list may hold the run's own work, so the earlier one stands.
       if (this.#roster && !unsent.some((row) => row.intent === 'create')) {
@@ -150,8 +157,8 @@ export class Sender {
       task.row = history.rows.find(run.id, task.row.number) ?? task.row;
     } else {
       this.#tasks.delete(task);
-      this.#allowance--;
-      this.#leftInDoubt ||= result.inDoubt === true;
+      if (result.exchange || result.outcome === 'failed') this.#allowance--;
+      this.#leftInDoubt ||= result.inDoubt === true && result.outcome === 'failed';
       meter.rowDone();
     }
     if (result.stop?.code === 'wrongRoute') route.record(false);
@@ -167,6 +174,7 @@ export class Sender {
       roster: this.#roster,
       ...brake.signals,
       intend: (row, intent, update) => history.rows.intend(run.id, row.number, intent, update),
+      revise: (row, carer) => revise(row, carer, this.#planner, run.setup.lists),
       wasThere: (id) => this.#wereThere?.has(id) || history.rows.isReportedCreated(run.address, id),
       hasSavedRoster: this.#wereThere !== null,
       suspect: (row) => brake.suspect(row.number),

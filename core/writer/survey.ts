@@ -1,9 +1,12 @@
-import { type Plan, planRow } from '../carers/plan.ts';
-import type { Roster } from '../carers/roster.ts';
+import type { Action, Planner } from '../carers/plan/planner.ts';
+import { NOT_THERE } from '../carers/plan/problems.ts';
+import type { Roster } from '../carers/plan/roster.ts';
+import { reverse } from '../carers/plan/undo.ts';
 import type { ShownCarer } from '../carers/shown-carer.ts';
+import { type AccountLists, FIELDS } from '../contract/fields.ts';
+import { LEFT_BECAUSE, type LeftField } from '../contract/history.ts';
 import type { Settlement, StoredRow } from '../history/row-store.ts';
-import type { StoredRun } from '../history/run-store.ts';
-import { failedFor } from './row-work.ts';
+import { failedFor, type Revision } from './row-work.ts';
 
 /** A row that needs a request. */
 export interface Task {
@@ -20,19 +23,56 @@ export interface Survey {
 }
 
 /** Sorts the rows that are still to send, given who is in the account now. */
-export function survey(run: StoredRun, unsent: StoredRow[], roster: Roster | null): Survey {
-  const tasks: Task[] = [];
-  const settled: Survey['settled'] = [];
+export function survey(unsent: StoredRow[], planner: Planner, roster: Roster | null): Survey {
+  const { tasks, settled }: Survey = { tasks: [], settled: [] };
   for (const row of [...unsent.filter((one) => one.intent), ...unsent.filter((one) => !one.intent)]) {
-    const plan = row.intent ? planInDoubt(row, roster) : planRow(row.values, run.operation, roster);
-    if (plan.kind === 'problem') settled.push([row, failedFor(plan.issue)]);
-    else tasks.push({ kind: plan.kind, row, listed: plan.kind === 'update' ? plan.listed : null });
+    const listed = roster?.withExternalId(row.externalId)[0] ?? null;
+    if (row.intent) {
+      // The list may now show the row's own effect, so the row carries on with what it had begun.
+      tasks.push({ kind: row.intent, row, listed: row.intent === 'update' ? listed : null });
+    } else if (row.facts.oneTouchId) {
+      tasks.push({ kind: 'update', row, listed });
+    } else {
+      const plan = planner.plan({ values: row.values, ...row.facts });
+      if (plan.kind === 'problem') settled.push([row, failedFor(plan.issue)]);
+      else if (plan.kind === 'held' || plan.kind === 'unchanged') settled.push([row, withheld(plan)]);
+      else tasks.push({ kind: plan.kind === 'new' ? 'create' : 'update', row, listed: plan.carer });
+    }
   }
   return { tasks, settled };
 }
 
-/** The list may now show the row's own effect, so the row carries on with what it had begun. */
-function planInDoubt(row: StoredRow, roster: Roster | null): Plan {
-  if (row.intent === 'create') return { kind: 'create' };
-  return { kind: 'update', listed: roster?.withExternalId(row.externalId)[0] ?? null };
+/** A full record shows more than the list did, and shows it as it is now. */
+export function revise(row: StoredRow, carer: ShownCarer, planner: Planner, lists: AccountLists): Revision {
+  const { oneTouchId, undoes } = row.facts;
+  if (oneTouchId && oneTouchId !== carer.id) {
+    return failedFor({ ...NOT_THERE, message: 'This staff ID now belongs to another record in OneTouch.' });
+  }
+  if (undoes) {
+    const { restore, left } = reverse(undoes, carer.fields, true, lists);
+    const message = describeLeft(left);
+    if (Object.keys(restore).length > 0)
+      return { values: { external_id: row.externalId, ...restore }, message };
+    return { outcome: 'unchanged', message: message ?? 'It was already as before.' };
+  }
+  if (oneTouchId) return { values: row.values };
+
+  const plan = planner.planUpdate({ values: row.values, ...row.facts }, carer);
+  // A row that only now proves unchanged is still sent, so that next time it can be skipped unseen.
+  const isWithheld = plan.kind === 'held' || (plan.kind === 'unchanged' && plan.holds.length > 0);
+  return isWithheld ? withheld(plan) : { values: plan.values };
+}
+
+function withheld({ kind, holds }: Action): Settlement {
+  if (kind === 'unchanged')
+    return { outcome: kind, message: holds.length > 0 ? 'Left alone, as was chosen.' : null };
+  const open = holds.filter(({ decision }) => decision === null);
+  return { outcome: 'held', holds, message: open.map(({ message }) => message).join(' ') };
+}
+
+export function describeLeft(left: LeftField[]): string | undefined {
+  const sentences = left.map(
+    ({ field, reason }) => `${FIELDS[field].label} was left alone: ${LEFT_BECAUSE[reason]}.`,
+  );
+  return sentences.join(' ') || undefined;
 }

@@ -1,5 +1,6 @@
-import { NOT_THERE } from '../carers/plan.ts';
+import { NOT_THERE } from '../carers/plan/problems.ts';
 import { differingFields, holds, type ShownCarer, type ShownValue, sendable } from '../carers/shown-carer.ts';
+import type { ConnectionSettings } from '../contract/connections.ts';
 import {
   type AccountLists,
   type ByField,
@@ -57,22 +58,26 @@ export async function updateRow(
 ): Promise<UpdateResult> {
   const wasInDoubt = row.intent !== null;
   const lookup = await context.account.lookUp(
-    { externalId: row.externalId, id: listed?.id },
+    { externalId: row.externalId, id: listed?.id ?? row.facts.oneTouchId },
     { signal: context.sending, priority: wasInDoubt ? 'followUp' : 'fresh' },
   );
   if (lookup.kind !== 'found') return withoutCarer(lookup, row, listed);
   const carer = { id: lookup.carer.id, fields: { ...listed?.fields, ...lookup.carer.fields } };
 
-  const update = describe(row, carer, context.lists);
-  if (wasInDoubt && hasLanded(update, carer, context.lists))
+  if (wasInDoubt && hasLanded(describe(row, carer, context.lists), carer, context.lists)) {
     return { outcome: 'updated', oneTouchId: carer.id };
+  }
 
+  const revision = context.revise(row, carer);
+  // A held row may have been sent before it came to be held, and that is still to be settled.
+  if ('outcome' in revision) return { ...revision, inDoubt: wasInDoubt && revision.outcome === 'held' };
+  const update = describe({ ...row, values: revision.values }, carer, context.lists);
   const { key } = context.account.settings;
-  const values = key === 'restricted' ? row.values : withPlace(row.values, carer);
+  const values = withOwn(revision.values, carer, key);
   if (key === 'master' && values.location === undefined && values.branch === undefined)
     return failedFor(NO_LOCATION);
 
-  context.intend(row, 'update', { id: carer.id, replaced: update.replaced });
+  context.intend(row, 'update', { id: carer.id, values: revision.values, replaced: update.replaced });
   // Sending the same values twice does no harm, so nothing is looked up between attempts.
   const attempts = await attemptWrite(context, {
     intent: 'update',
@@ -80,8 +85,12 @@ export async function updateRow(
     values,
     priority: 'followUp',
   });
-  const inDoubt = wasInDoubt || attempts.mayHaveLanded;
-  return { ...(await conclude(attempts, inDoubt, readBack, update, context)), exchange: attempts.exchange };
+  const result = await conclude(attempts, wasInDoubt || attempts.mayHaveLanded, readBack, update, context);
+  return {
+    message: result.outcome === 'updated' ? revision.message : null,
+    ...result,
+    exchange: attempts.exchange,
+  };
 }
 
 function withoutCarer(
@@ -118,10 +127,14 @@ function describe(row: StoredRow, carer: ShownCarer, lists: AccountLists): Updat
   return { row, key: { externalId: row.externalId, id: carer.id }, replaced, visible };
 }
 
-/** OneTouch may want a location on every write. The carer's own is sent back, so that nobody is moved. */
-function withPlace(values: CarerValues, { fields }: ShownCarer): CarerValues {
-  if (values.location !== undefined || values.branch !== undefined) return values;
-  return { ...values, location: sendable(fields.location), branch: sendable(fields.branch) };
+/** OneTouch wants names on every write, and may want a location. What the row lacks, the carer's own supplies. */
+function withOwn(values: CarerValues, { fields }: ShownCarer, key: ConnectionSettings['key']): CarerValues {
+  const needsPlace = key !== 'restricted' && values.location === undefined && values.branch === undefined;
+  const needed: Field[] = ['firstname', 'lastname', ...(needsPlace ? (['location', 'branch'] as const) : [])];
+  return {
+    ...values,
+    ...Object.fromEntries(needed.map((field) => [field, values[field] ?? sendable(fields[field])])),
+  };
 }
 
 function hasLanded({ row, visible }: Update, now: ShownCarer, lists: AccountLists): boolean {

@@ -5,24 +5,25 @@ import { PRACTICE_CONNECTION_ID } from '../contract/connections.ts';
 import { refuse } from '../contract/result.ts';
 import type { Run, Stop } from '../contract/runs.ts';
 import type { NewRow } from '../history/row-store.ts';
-import type { NewRun, RunFilter, StoredRun } from '../history/run-store.ts';
+import type { NewRun, RunFilter, RunSetup, StoredRun } from '../history/run-store.ts';
 import { type ProcessLock, tryLock } from '../system/process-lock.ts';
 import { ActiveRun, type Services, type Start } from './active-run.ts';
 
 const ANNOUNCE_EVERY_MS = 250;
+const PAUSED: Stop = { code: 'paused', message: 'The run is paused. Carry on whenever you are ready.' };
 const ASKED: Stop = {
   code: 'asked',
-  message: 'The run was stopped. Carry on with it whenever you are ready.',
+  message: 'The run was stopped. The rest of its rows have not been sent.',
 };
 const INTERRUPTED: Stop = {
   code: 'interrupted',
   message: 'Muster closed before this run had finished. Carry on with it: nothing will be sent twice.',
 };
 
-export type RunRequest = Pick<
-  NewRun,
-  'id' | 'operation' | 'fileName' | 'connectionId' | 'fixes' | 'setup' | 'notes'
->;
+export interface RunRequest
+  extends Pick<NewRun, 'id' | 'operation' | 'fileName' | 'connectionId' | 'fixes' | 'undoes' | 'notes'> {
+  setup: Omit<RunSetup, 'sinceSequence'>;
+}
 
 /** Starts, stops and resumes runs. A run's lock says which process is sending it, if any. */
 export class Writer {
@@ -50,38 +51,36 @@ export class Writer {
     const { name, baseUrl, username } = connections.get(request.connectionId);
     const takeLogin = await connections.prepareLease(request.connectionId, request.setup.requestsPerSecond);
 
-    return this.#launch(request.id, { isResume: false, trustUpdateRoute: false, takeLogin }, async () => {
-      if (history.runs.find(request.id)) refuse('busy', 'This import has been sent already. Look in Runs.');
-      history.runs.prepare({
-        ...request,
-        connectionName: name,
-        address: baseUrl,
-        username,
-        computerUser: userInfo().username,
-        startedAt: clock.now().toISOString(),
-      });
-      for await (const rows of pages) history.rows.add(request.id, rows);
-      history.together(() => {
-        history.runs.begin(request.id);
-        if (request.fixes) history.rows.markSentAgain(request.fixes, request.id);
-        alongside?.();
-      });
-    });
+    return this.#launch(
+      request.id,
+      { isResume: false, trustUpdateRoute: false, sendHeld: false, takeLogin },
+      async () => {
+        if (history.runs.find(request.id)) refuse('busy', 'This import has been sent already. Look in Runs.');
+        history.runs.prepare({
+          ...request,
+          setup: { ...request.setup, sinceSequence: history.memory.latestSequence() },
+          connectionName: name,
+          address: baseUrl,
+          username,
+          computerUser: userInfo().username,
+          startedAt: clock.now().toISOString(),
+        });
+        for await (const rows of pages) history.rows.add(request.id, rows);
+        history.together(() => {
+          history.runs.begin(request.id);
+          if (request.fixes) history.rows.markSentAgain(request.fixes, request.id);
+          alongside?.();
+        });
+      },
+    );
   }
 
-  async resume(id: string, trustUpdateRoute: boolean): Promise<Run> {
+  async resume(id: string, answers: Pick<Start, 'trustUpdateRoute' | 'sendHeld'>): Promise<Run> {
     const { history, connections } = this.#services;
     const run = this.stored(id);
-    const { baseUrl, username } = connections.get(run.connectionId);
-    // An API token names no user, so changing to or from one is no sign of another account.
-    if (baseUrl !== run.address || (username && run.username && username !== run.username)) {
-      refuse(
-        'account',
-        `“${run.connectionName}” now has another address or user than this run was started with.`,
-      );
-    }
+    this.refuseOtherAccount(run);
     const takeLogin = await connections.prepareLease(run.connectionId, run.setup.requestsPerSecond);
-    return this.#launch(id, { isResume: true, trustUpdateRoute, takeLogin }, async () => {
+    return this.#launch(id, { ...answers, isResume: true, takeLogin }, async () => {
       history.together(() => {
         history.rows.requeue(id);
         history.runs.begin(id);
@@ -89,11 +88,24 @@ export class Writer {
     });
   }
 
-  stop(id: string): Promise<Run> {
+  /** A run's rows belong to the account that it began with, whatever its connection has become. */
+  refuseOtherAccount(run: StoredRun): void {
+    const { baseUrl, username } = this.#services.connections.get(run.connectionId);
+    // An API token names no user, so changing to or from one is no sign of another account.
+    if (baseUrl !== run.address || (username && run.username && username !== run.username)) {
+      refuse(
+        'account',
+        `“${run.connectionName}” now has another address or user than this run was started with.`,
+      );
+    }
+  }
+
+  stop(id: string, pause: boolean): Promise<Run> {
     const active = this.#active.get(id);
-    if (!active && this.get(id).status === 'running')
-      refuse('busy', 'Another Muster is sending this run. Stop it there.');
-    active?.run.stop(ASKED);
+    const { status, endedAt, files } = this.stored(id);
+    if (active) active.run.stop(pause ? PAUSED : ASKED);
+    else if (status === 'running') refuse('busy', 'Another Muster is sending this run. Stop it there.');
+    else if (status === 'stopped' && !pause) this.#services.history.runs.end(id, ASKED, endedAt, files);
     return this.wait(id);
   }
 
@@ -180,7 +192,7 @@ export class Writer {
 
   #view(run: StoredRun): Run {
     const { rows } = this.#services.history;
-    const { id, operation, fileName, startedAt, endedAt, status, stop, notes, files, fixes } = run;
+    const { id, operation, fileName, startedAt, endedAt, status, stop, notes, files, fixes, undoes } = run;
     return {
       id,
       operation,
@@ -199,6 +211,8 @@ export class Writer {
       notes,
       files,
       fixes,
+      undoes,
+      options: { requestsPerSecond: run.setup.requestsPerSecond, maxErrors: run.setup.maxErrors },
       failedSentAgain: rows.countSentAgain(id),
       progress: this.#active.get(id)?.run.progress ?? null,
     };

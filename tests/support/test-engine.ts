@@ -36,7 +36,7 @@ export interface Setup {
   secret?: string;
 }
 
-export type Sending = Partial<RunOptions> & { operation?: Operation };
+export type Sending = Partial<RunOptions> & { operation?: Operation; resendAll?: boolean; sendHeld?: boolean };
 type Rows = Record<string, unknown>[];
 
 export function temporaryFolder(): string {
@@ -111,8 +111,8 @@ export async function startTestEngine(setup: Setup = {}) {
     open,
     /** Sends an open import, and waits for the run to end. */
     send,
-    async importRows(rows: Rows | Uint8Array, { operation = 'create', ...options }: Sending = {}) {
-      return send((await open(rows, { operation })).id, options);
+    async importRows(rows: Rows | Uint8Array, { operation = 'create', resendAll, sendHeld, ...options }: Sending = {}) {
+      return send((await open(rows, { operation, resendAll, sendHeld })).id, options);
     },
     async resume({ id }: Run, trustUpdateRoute = false) {
       await call('runs.resume', { id, trustUpdateRoute });
@@ -146,7 +146,7 @@ export async function startTestWriter(setup: Setup & { announce?(run: Run): void
   }
   onTestFinished(close);
 
-  function start(carers: CarerValues[], { operation = 'create', ...options }: Sending = {}) {
+  function start(carers: CarerValues[], { operation = 'create', resendAll = false, sendHeld = false, ...options }: Sending = {}) {
     const setup = {
       ...runOptionsSchema.parse(options),
       fields: headingsOf(carers) as Field[],
@@ -154,9 +154,11 @@ export async function startTestWriter(setup: Setup & { announce?(run: Run): void
       resultPaths: {},
       dateOrder: 'dmy' as const,
       sendAs: {},
+      resendAll,
+      sendHeld,
     };
     return writer.start(
-      { id: newId(), operation, fileName: 'carers.csv', connectionId, fixes: null, setup, notes: [] },
+      { id: newId(), operation, fileName: 'carers.csv', connectionId, fixes: null, undoes: null, setup, notes: [] },
       [carers.map((values, index) => ({ number: index + 2, values, texts: {}, outcome: 'notSent' }))],
     );
   }
@@ -172,7 +174,7 @@ export async function startTestWriter(setup: Setup & { announce?(run: Run): void
     /** Starts a run, and waits for it to end. */
     write: async (carers: CarerValues[], sending?: Sending) => writer.wait((await start(carers, sending)).id),
     async resume({ id }: Run, trustUpdateRoute = false) {
-      await writer.resume(id, trustUpdateRoute);
+      await writer.resume(id, { trustUpdateRoute, sendHeld: false });
       return writer.wait(id);
     },
     rowsOf: ({ id }: Run) => history.rows.withOutcome(id, OUTCOMES),

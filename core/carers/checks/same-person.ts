@@ -41,7 +41,7 @@ export function nameKey({ firstname, lastname }: CarerValues): string {
   return firstname && lastname ? lettersAndDigits(`${firstname}${lastname}`) : '';
 }
 
-function lettersAndDigits(text: string): string {
+export function lettersAndDigits(text: string): string {
   const folded = text.toLowerCase();
   if (/^[ -~]*$/.test(folded)) return folded.replace(/[^a-z\d]/g, '');
   return folded.normalize('NFKD').replace(/[^\p{L}\d]|ʼ/gu, '');

@@ -6,6 +6,7 @@ export interface Layout {
   /** From `columnKeys`. */
   columns: string[];
   mapping: Mapping;
+  leavingColumn?: number | null;
   /** Its dates had the month first. */
   monthFirst: boolean;
   fileName: string;
@@ -59,6 +60,11 @@ export function applyLayout(layout: Layout, headings: string[], automatic: Mappi
   );
   const clashes = (a: Field, b: Field) => a === b || (EXCLUSIVE.includes(a) && EXCLUSIVE.includes(b));
   return [...kept, ...suggested.filter(({ field }) => !kept.some((one) => clashes(one.field, field)))];
+}
+
+export function leavingColumnOf({ columns, leavingColumn }: Layout, headings: string[]): number | undefined {
+  const column = columnKeys(headings).indexOf(columns[leavingColumn ?? -1] ?? '');
+  return column < 0 ? undefined : column;
 }
 
 /** The layout's fields whose columns are all still there, pointed at where they now are. */

@@ -1,4 +1,4 @@
-import { externalIdOf, type ShownCarer } from './shown-carer.ts';
+import { externalIdOf, type ShownCarer } from '../shown-carer.ts';
 
 /** The carers who are in the account, as its list shows them. */
 export class Roster {

@@ -1,0 +1,58 @@
+import { FIELDS } from '../core/contract/fields.ts';
+import { ambiguity, type Import } from '../core/contract/imports.ts';
+import type { Change, RowPlan } from '../core/contract/plan.ts';
+import { Refusal } from '../core/contract/result.ts';
+import type { ReviewRow } from '../core/contract/review.ts';
+import type { Counts, Outcome } from '../core/contract/runs.ts';
+import { counted } from '../core/contract/words.ts';
+import { describeCounts } from './follow-run.ts';
+import { allRows } from './open-sheet.ts';
+import { NOT_ALL_DONE, print, say } from './report.ts';
+import type { CommandEngine } from './with-engine.ts';
+
+const WOULD_BE: Record<RowPlan['kind'], Outcome> = { new: 'created', changed: 'updated', unchanged: 'unchanged', held: 'held' };
+const SAID_AS: Partial<Record<Outcome, string>> = { created: 'new', updated: 'changed', held: 'held', failed: 'problem' };
+
+/** Bank details and NI and PPS numbers stay off the terminal, whose text often ends up in a log. */
+export function describeChange({ field, from, to }: Change): string {
+  const { label, sensitive } = FIELDS[field];
+  if (sensitive) return `  ${label}: (hidden)`;
+  return `  ${label}: ${from === null ? '(not shown by OneTouch)' : from || '(empty)'} → ${to}`;
+}
+
+function plannedRow({ row, texts, errors, plan }: ReviewRow) {
+  const outcome = errors.length > 0 ? 'failed' : WOULD_BE[plan?.kind ?? 'unchanged'];
+  const reasons = outcome === 'held' ? (plan?.holds.filter(({ decision }) => !decision) ?? []) : errors;
+  const message = reasons.map((reason) => reason.message).join(' ') || undefined;
+  return { row, externalId: texts.external_id ?? '', outcome, changes: plan?.changes ?? [], message };
+}
+
+/** A dry run: what sending the import would do. */
+export async function printPlan(engine: CommandEngine, { id, account }: Import, options: { json?: boolean; maxErrors: number }): Promise<void> {
+  const question = ambiguity(await engine.ask('imports.values', { id }));
+  if (question) throw new Refusal(question);
+
+  const rows = (await allRows(engine, id)).map(plannedRow);
+  const counts: Counts = { created: 0, updated: 0, unchanged: 0, held: 0, failed: 0, notSent: 0 };
+  for (const { outcome } of rows) counts[outcome]++;
+
+  const { plan } = await engine.ask('imports.review', { id });
+  const notes = [
+    ...(account?.notes ?? []),
+    ...(plan?.fields ?? [])
+      .filter(({ isSweeping }) => isSweeping)
+      .map(({ field, carers }) => `${FIELDS[field].label} would change for ${counted(carers, 'carer')}. Check its column.`),
+  ];
+  if (options.maxErrors !== -1 && counts.failed > options.maxErrors) {
+    notes.push('With this many problems a real run would send nothing. Fix them, or raise --max-errors.');
+  }
+  const lines = rows.flatMap(({ row, externalId, outcome, changes, message }) =>
+    SAID_AS[outcome] ? [`Row ${row}, ${externalId}: ${SAID_AS[outcome]}. ${message ?? ''}`.trim(), ...changes.map(describeChange)] : [],
+  );
+  print(options.json, { run: null, status: 'finished', dryRun: true, counts, notes, rows }, [
+    ...lines,
+    `Nothing was sent. It would be: ${describeCounts(counts) || 'nothing to do'}.`,
+  ]);
+  for (const note of notes) say(note);
+  if (counts.failed + counts.held > 0) process.exitCode = NOT_ALL_DONE;
+}

@@ -1,0 +1,45 @@
+import { type AccountLists, archivedStatuses, type FieldValue } from '../../contract/fields.ts';
+import type { Leaver } from '../../contract/plan.ts';
+import { externalIdOf, holds, type ShownCarer } from '../shown-carer.ts';
+import { knownCarer } from './knowledge.ts';
+import type { Roster } from './roster.ts';
+
+/** Who a sheet mentions. Rows that are left out, hidden or faulty mention people too. */
+export interface Mentions {
+  externalIds: Set<string>;
+  /** Staff IDs with a past leaving date. */
+  left: Set<string>;
+  /** OneTouch's IDs of the carers whom some row looks like. */
+  lookalikes: Set<string>;
+  /** The locations that its rows name, or null unless the sheet is a complete staff list. */
+  completeFor: Set<FieldValue> | null;
+}
+
+/** The carers who seem to have left, and are not archived yet. */
+export function findLeavers(roster: Roster, mentions: Mentions, lists: AccountLists): Leaver[] {
+  const isArchived = ({ fields }: ShownCarer) =>
+    archivedStatuses(lists).some(({ id }) => holds(fields.status, 'status', id, lists));
+  const locations = roster.showsExternalIds ? coveredLocations(roster, mentions) : [];
+  const isMissing = (carer: ShownCarer) =>
+    !mentions.externalIds.has(externalIdOf(carer) ?? '') &&
+    !mentions.lookalikes.has(carer.id) &&
+    locations.some((location) => holds(carer.fields.location, 'location', location, lists));
+
+  return roster.carers.flatMap((carer) => {
+    const externalId = externalIdOf(carer) || null;
+    const reason =
+      externalId && mentions.left.has(externalId) ? 'leavingDate' : isMissing(carer) && 'missing';
+    return reason && !isArchived(carer)
+      ? { ...knownCarer(carer.id, carer.fields, lists), externalId, reason }
+      : [];
+  });
+}
+
+/** A sheet with no locations of its own covers those where its carers are now. */
+function coveredLocations(roster: Roster, { completeFor, externalIds }: Mentions): FieldValue[] {
+  if (!completeFor || completeFor.size > 0) return [...(completeFor ?? [])];
+  const mentioned = roster.carers.filter((carer) => externalIds.has(externalIdOf(carer) ?? ''));
+  return [
+    ...new Set(mentioned.flatMap(({ fields }) => fields.location?.id ?? (fields.location?.text || []))),
+  ];
+}

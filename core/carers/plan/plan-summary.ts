@@ -1,0 +1,31 @@
+import { FIELDS, type Field } from '../../contract/fields.ts';
+import type { PlanSummary, RowPlan } from '../../contract/plan.ts';
+import type { Action } from './planner.ts';
+
+/** A column that changes for this many carers, and this share of them, may be mapped wrongly or badly exported. */
+const SWEEPING = { carers: 5, share: 0.25 };
+
+export function summarisePlans(actions: Action[], archives: number): PlanSummary {
+  const counts: Record<RowPlan['kind'], number> = { new: 0, changed: 0, unchanged: 0, held: 0 };
+  const byField = new Map<Field, { carers: number; known: number }>();
+  let lastingChanges = 0;
+  let existing = 0;
+
+  for (const { kind, changes, carer } of actions) {
+    counts[kind]++;
+    if (carer) existing++;
+    for (const { field, from } of changes) {
+      const tally = byField.get(field) ?? { carers: 0, known: 0 };
+      byField.set(field, tally);
+      tally.carers++;
+      if (from !== null) tally.known++;
+      if (kind === 'changed' && (from === '' || FIELDS[field].group === 'Bank')) lastingChanges++;
+    }
+  }
+  const fields = [...byField].map(([field, { carers, known }]) => ({
+    field,
+    carers,
+    isSweeping: known >= Math.max(SWEEPING.carers, existing * SWEEPING.share),
+  }));
+  return { counts, fields: fields.sort((a, b) => b.carers - a.carers), lastingChanges, archives };
+}

@@ -1,0 +1,31 @@
+import type { RowIssue } from '../../contract/mapping.ts';
+
+function idIssue(cause: string, message: string): RowIssue {
+  return { field: 'external_id', cause, message };
+}
+
+export const ALREADY_THERE = idIssue(
+  'staff ID already in OneTouch',
+  'A carer with this staff ID is already in OneTouch. To change them, update existing carers.',
+);
+export const NOT_THERE = idIssue(
+  'staff ID not in OneTouch',
+  'No carer in OneTouch has this staff ID. Correct it, or add them as a new carer.',
+);
+export const SHARED_ID = idIssue(
+  'staff ID shared in OneTouch',
+  'More than one carer in OneTouch has this staff ID. Give each their own there first.',
+);
+// In a URL these mean "this folder" and "the one above", however they are encoded.
+export const ONLY_DOTS = idIssue('staff ID is only dots', 'A staff ID needs a letter or a digit.');
+
+export const NEW_WITHOUT_LOCATION: RowIssue = {
+  field: 'location',
+  cause: 'new carer with no location or branch',
+  message: 'This carer is new, and this connection needs a location or branch for every new carer.',
+};
+
+export function otherZeros(externalId: string): RowIssue {
+  const message = `No carer in OneTouch has this staff ID, but one has '${externalId}'. Excel drops leading zeros.`;
+  return { ...idIssue('staff ID has other leading zeros in OneTouch', message), fix: externalId };
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import type { ByField, Field } from './fields.ts';
+
+/** Values are as a person reads them: an entry by its name, a date as `yyyy-mm-dd`. */
+export interface Change {
+  field: Field;
+  /** Empty if the field was empty, and null if it is not known what OneTouch held. */
+  from: string | null;
+  to: string;
+}
+
+/** A carer in OneTouch, as far as it is known. */
+export interface KnownCarer {
+  oneTouchId: string;
+  texts: ByField<string>;
+}
+
+/** `skip` leaves the row unsent or, for a `stale` hold, sends the rest of it and keeps OneTouch's value. */
+export const decisionSchema = z.enum(['send', 'skip']);
+export type Decision = z.infer<typeof decisionSchema>;
+
+/** A reason for a row to wait for a person. OneTouch has no delete, so a mistake here would last. */
+export interface Hold {
+  kind: 'duplicate' | 'identity' | 'stale' | 'leaver';
+  /** Names this very question, so that the answer holds until the facts change. */
+  key: string;
+  message: string;
+  /** The carer that it concerns, and the fields to compare. */
+  carer: KnownCarer | null;
+  fields: Field[];
+  decision: Decision | null;
+}
+
+export interface RowPlan {
+  kind: 'new' | 'changed' | 'unchanged' | 'held';
+  /** For a carer who is already there. */
+  changes: Change[];
+  /** Decided ones too. The row is held while any is not. */
+  holds: Hold[];
+}
+
+export interface PlanSummary {
+  /** They add up to the review's `ready`. */
+  counts: Record<RowPlan['kind'], number>;
+  /** Each field that changes, the most changed first. `isSweeping` marks one that changes for suspiciously many. */
+  fields: { field: Field; carers: number; isSweeping: boolean }[];
+  /** Changes that undo could not take back, because the field is empty now or OneTouch never shows it. */
+  lastingChanges: number;
+  /** Carers chosen to be archived. */
+  archives: number;
+}
+
+/** Someone who may have left. */
+export interface Leaver extends KnownCarer {
+  /** `missing` from a complete staff list, or given a past `leavingDate` in the sheet. */
+  reason: 'missing' | 'leavingDate';
+  /** Null for a carer who has none, and who can be archived only in OneTouch itself. */
+  externalId: string | null;
+}

@@ -1,0 +1,140 @@
+import { format } from 'date-fns/format';
+import { changesTo } from '../carers/shown-carer.ts';
+import { FIELDS } from '../contract/fields.ts';
+import type { CarerChange, CarerKey, Erasure, historyCalls } from '../contract/history.ts';
+import type { Handlers } from '../contract/index.ts';
+import { refuse } from '../contract/result.ts';
+import type { Imports } from '../imports/imports.ts';
+import { writeCsv } from '../sheets/write-csv.ts';
+import { scrub } from '../system/sqlite.ts';
+import type { Undoer } from '../writer/undoer.ts';
+import type { Writer } from '../writer/writer.ts';
+import type { History } from './history.ts';
+import { damagedCopies, deleteBackups } from './history-file.ts';
+
+const EXPORT_HEADINGS = [
+  'When',
+  'Staff ID',
+  'Action',
+  'Field',
+  'From',
+  'To',
+  'File',
+  'Row',
+  'Computer user',
+  'Run',
+];
+
+interface Parts {
+  home: string;
+  history: History;
+  writer: Writer;
+  undoer: Undoer;
+  imports: Imports;
+}
+
+export function historyHandlers({
+  home,
+  history,
+  writer,
+  undoer,
+  imports,
+}: Parts): Handlers<typeof historyCalls> {
+  /** Rewriting the database would stall a run, and could take a row from under it. */
+  function refuseWhileSending(): void {
+    if (writer.list({ status: 'running', offset: 0, limit: 0 }).total > 0)
+      refuse('busy', 'Wait for the run under way to end.');
+  }
+
+  function erase(runIds: string[], remove: () => void): Erasure {
+    const files = [...new Set(runIds)].flatMap((id) => Object.values(history.runs.find(id)?.files ?? {}));
+    history.together(() => {
+      refuseWhileSending();
+      remove();
+    });
+    deleteBackups(home);
+    scrub(history.database);
+    return {
+      elsewhere: [
+        ...new Set(files.map((path) => `The result file ${path} is yours to delete.`)),
+        ...damagedCopies(home).map(
+          (path) => `The damaged history in ${path} cannot be edited. Delete it if it is not needed.`,
+        ),
+      ],
+    };
+  }
+
+  return {
+    'runs.previewUndo': ({ id }) => undoer.preview(id),
+    'runs.undo': ({ id, archiveStatusId }) => undoer.start(id, archiveStatusId),
+    'history.findCarers': ({ text }) => history.carers.find(text),
+    'history.carerChanges': (carer) => carerChanges(history, carer),
+    'history.exportCarer': (carer) => ({
+      name: `Changes to ${carer.externalId.replace(/[^\p{L}\p{N}-]/gu, '_')}.csv`,
+      bytes: writeCsv([
+        EXPORT_HEADINGS,
+        ...carerChanges(history, carer).flatMap((write) => exportRows(carer, write)),
+      ]),
+    }),
+    'history.eraseRun': async ({ id }) => {
+      writer.stored(id);
+      refuseWhileSending();
+      for (const rejected of imports.list().filter(({ fixes }) => fixes === id))
+        await imports.discard(rejected.id);
+      return erase([id], () => history.carers.eraseRun(id));
+    },
+    'history.eraseCarer': async (carer) => {
+      refuseWhileSending();
+      const appearances = history.carers.appearances(carer);
+      await imports.eraseCarer(
+        carer.externalId,
+        appearances.map(({ name }) => name),
+      );
+      return erase(
+        appearances.map(({ runId }) => runId),
+        () => history.carers.erase(carer),
+      );
+    },
+  };
+}
+
+function carerChanges(history: History, carer: CarerKey): CarerChange[] {
+  return history.carers.appearances(carer).flatMap(({ runId, number, isWritten, settledAt }) => {
+    const run = isWritten ? history.runs.find(runId) : undefined;
+    const row = run && history.rows.find(runId, number);
+    if (!run || !row) return [];
+    const outcome = row.outcome === 'created' ? 'created' : 'updated';
+    const changes = changesTo(row.replaced ?? {}, row.values, run.setup.lists);
+    const { operation, fileName, computerUser } = run;
+    return {
+      at: settledAt,
+      runId,
+      operation,
+      outcome,
+      fileName,
+      row: number > 0 ? number : null,
+      computerUser,
+      changes,
+    };
+  });
+}
+
+function exportRows({ externalId }: CarerKey, write: CarerChange): string[][] {
+  const isNew = write.outcome === 'created';
+  const action = isNew ? 'Added' : write.operation === 'undo' ? 'Undone' : 'Changed';
+  const details = write.changes.map(({ field, from, to }) => [
+    FIELDS[field].label,
+    from ?? (isNew ? '' : '(not shown by OneTouch)'),
+    to,
+  ]);
+  return (details.length > 0 ? details : [['(sent again unchanged)', '', '']]).map((detail) => [
+    format(write.at, 'yyyy-MM-dd HH:mm:ss xxx'),
+    externalId,
+    action,
+    ...detail,
+    write.fileName,
+    String(write.row ?? ''),
+    write.computerUser,
+    write.runId,
+  ]);
+}

@@ -1,0 +1,30 @@
+import { format } from 'date-fns/format';
+import type { CheckContext } from '../carers/checks/check-row.ts';
+import { readDate } from '../carers/checks/dates.ts';
+import type { SheetRow } from '../sheets/table.ts';
+
+/** Payroll systems write 1900, or thereabouts, for "has not left". */
+const EARLIEST_REAL = '1950';
+const YEARS_AHEAD = 10;
+
+/** Makes the function that gives a row's leaving date, if that is before today. */
+export function pastLeavingDate(
+  column: number | null,
+  { dateOrders, date1904, today }: CheckContext,
+): (row: SheetRow) => string | undefined {
+  if (column === null) return () => undefined;
+  const usual = Object.values(dateOrders).includes('mdy') ? 'mdy' : 'dmy';
+  const settings = { date1904, latestYear: today.getFullYear() + YEARS_AHEAD };
+  const todayText = format(today, 'yyyy-MM-dd');
+  return ({ cells }) => {
+    const text = cells[column];
+    if (!text) return undefined;
+    // This date is never sent, so one that fits only the other order is simply read that way.
+    const readings = [
+      readDate(text, { ...settings, order: usual }),
+      readDate(text, { ...settings, order: null }),
+    ];
+    const [date] = readings.flatMap((reading) => ('date' in reading ? reading.date : []));
+    return date && date > EARLIEST_REAL && date < todayText ? date : undefined;
+  };
+}
