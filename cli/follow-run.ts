@@ -63,14 +63,20 @@ async function showProgress(engine: CommandEngine, { id, counts }: Run): Promise
   }
 }
 
-async function report(engine: CommandEngine, run: Run, asJson: boolean | undefined, more: object): Promise<void> {
+async function report(
+  engine: CommandEngine,
+  run: Run,
+  asJson: boolean | undefined,
+  _more: object,
+): Promise<void> {
   const { id, status, stop, counts, notes, files } = run;
   for (const outcome of ['failed', 'held'] as const) {
     const { rows, total } = await engine.ask('runs.rows', { id, outcome, offset: 0, limit: ROWS_LISTED });
     for (const { row, message } of rows) say(`Row ${row} ${outcome}: ${message}`);
     if (total > rows.length) say(`…and ${total - rows.length} more ${outcome}.`);
   }
-  if (counts.held > 0) say(`Decide the held rows in the app, or send them all: muster resume ${id} --send-held`);
+  if (counts.held > 0)
+    say(`Decide the held rows in the app, or send them all: muster resume ${id} --send-held`);
   for (const note of notes) say(note);
 
   const isQuestion = stop?.code === 'unprovedRoute';
@@ -86,6 +92,7 @@ async function report(engine: CommandEngine, run: Run, asJson: boolean | undefin
       counts,
       notes,
       files,
+      ...more,
     },
     [
       `Run ${id} ${status}: ${describeCounts(counts) || 'nothing to do'}.`,

@@ -73,4 +73,3 @@ export async function allRows(engine: CommandEngine, id: string): Promise<Review
     if (all.length >= total) return all;
   }
 }
-

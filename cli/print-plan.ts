@@ -10,8 +10,18 @@ import { allRows } from './open-sheet.ts';
 import { NOT_ALL_DONE, print, say } from './report.ts';
 import type { CommandEngine } from './with-engine.ts';
 
-const WOULD_BE: Record<RowPlan['kind'], Outcome> = { new: 'created', changed: 'updated', unchanged: 'unchanged', held: 'held' };
-const SAID_AS: Partial<Record<Outcome, string>> = { created: 'new', updated: 'changed', held: 'held', failed: 'problem' };
+const WOULD_BE: Record<RowPlan['kind'], Outcome> = {
+  new: 'created',
+  changed: 'updated',
+  unchanged: 'unchanged',
+  held: 'held',
+};
+const SAID_AS: Partial<Record<Outcome, string>> = {
+  created: 'new',
+  updated: 'changed',
+  held: 'held',
+  failed: 'problem',
+};
 
 /** Bank details and NI and PPS numbers stay off the terminal, whose text often ends up in a log. */
 export function describeChange({ field, from, to }: Change): string {
@@ -28,7 +38,11 @@ function plannedRow({ row, texts, errors, plan }: ReviewRow) {
 }
 
 /** A dry run: what sending the import would do. */
-export async function printPlan(engine: CommandEngine, { id, account }: Import, options: { json?: boolean; maxErrors: number }): Promise<void> {
+export async function printPlan(
+  engine: CommandEngine,
+  { id, account }: Import,
+  options: { json?: boolean; maxErrors: number },
+): Promise<void> {
   const question = ambiguity(await engine.ask('imports.values', { id }));
   if (question) throw new Refusal(question);
 
@@ -41,13 +55,21 @@ export async function printPlan(engine: CommandEngine, { id, account }: Import, 
     ...(account?.notes ?? []),
     ...(plan?.fields ?? [])
       .filter(({ isSweeping }) => isSweeping)
-      .map(({ field, carers }) => `${FIELDS[field].label} would change for ${counted(carers, 'carer')}. Check its column.`),
+      .map(
+        ({ field, carers }) =>
+          `${FIELDS[field].label} would change for ${counted(carers, 'carer')}. Check its column.`,
+      ),
   ];
   if (options.maxErrors !== -1 && counts.failed > options.maxErrors) {
     notes.push('With this many problems a real run would send nothing. Fix them, or raise --max-errors.');
   }
   const lines = rows.flatMap(({ row, externalId, outcome, changes, message }) =>
-    SAID_AS[outcome] ? [`Row ${row}, ${externalId}: ${SAID_AS[outcome]}. ${message ?? ''}`.trim(), ...changes.map(describeChange)] : [],
+    SAID_AS[outcome]
+      ? [
+          `Row ${row}, ${externalId}: ${SAID_AS[outcome]}. ${message ?? ''}`.trim(),
+          ...changes.map(describeChange),
+        ]
+      : [],
   );
   print(options.json, { run: null, status: 'finished', dryRun: true, counts, notes, rows }, [
     ...lines,

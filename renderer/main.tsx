@@ -1,5 +1,4 @@
 import '@fontsource-variable/inter/index.css';
-// biome-ignore lint/style/noRestrictedImports: this is Mantine's core, not Muster's
 import '@mantine/core/styles.css';
 import '@mantine/dropzone/styles.css';
 import '@mantine/notifications/styles.css';

@@ -31,17 +31,22 @@ export function importFile(file: string, options: ImportOptions): Promise<void> 
     const opened = await openSheet(engine, file, options);
     const { id } = opened;
     const { dryRun = false, rate, maxErrors, limit, trustUpdateRoute, failedCsv, writtenCsv } = options;
-    if (!dryRun) checkResultPaths(
-      file,
-      [failedCsv, writtenCsv].flatMap((path) => path ?? []),
-    );
+    if (!dryRun)
+      checkResultPaths(
+        file,
+        [failedCsv, writtenCsv].flatMap((path) => path ?? []),
+      );
     const connectionId = await chooseConnection(engine, options);
     const problem = obstacle(
       await engine.ask('imports.choose', { id, choices: { ...choicesOf(opened, options), connectionId } }),
     );
     if (problem) throw new Refusal(problem);
 
-    const sheet = await engine.askInTurn('imports.readAccount', { id, requestsPerSecond: rate, plan: dryRun });
+    const sheet = await engine.askInTurn('imports.readAccount', {
+      id,
+      requestsPerSecond: rate,
+      plan: dryRun,
+    });
     await engine.ask('imports.match', {
       id,
       matches: (options.match ?? []).map((text) => parseMatch(text, sheet)),

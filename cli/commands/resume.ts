@@ -15,6 +15,10 @@ export function resume(
 
     await unlockRun(engine, run);
     const { trustUpdateRoute, sendHeld, json } = options;
-    await followRun(engine, () => engine.ask('runs.resume', { id: run.id, trustUpdateRoute, sendHeld }), json);
+    await followRun(
+      engine,
+      () => engine.ask('runs.resume', { id: run.id, trustUpdateRoute, sendHeld }),
+      json,
+    );
   });
 }

@@ -19,18 +19,26 @@ export function undo(id: string, { json, dryRun, archiveCreated }: UndoOptions):
     await unlockRun(engine, await engine.ask('runs.get', { id }));
     const preview = await engine.askInTurn('runs.previewUndo', { id });
     const { carers, created } = preview.counts;
-    const archiveStatusId = archiveCreated === undefined ? undefined : statusNamed(archiveCreated, preview.archivedStatuses);
-    const left = preview.rows.flatMap(({ row, externalId, left }) => left.map((one) => ({ row, externalId, ...one })));
+    const archiveStatusId =
+      archiveCreated === undefined ? undefined : statusNamed(archiveCreated, preview.archivedStatuses);
+    const left = preview.rows.flatMap(({ row, externalId, left }) =>
+      left.map((one) => ({ row, externalId, ...one })),
+    );
 
     if (created > 0 && archiveStatusId === undefined) {
-      say(`The run also created ${counted(created, 'carer')}, whom OneTouch cannot delete. To archive them, add --archive-created STATUS.`);
+      say(
+        `The run also created ${counted(created, 'carer')}, whom OneTouch cannot delete. To archive them, add --archive-created STATUS.`,
+      );
     }
     if (dryRun) {
       const updated = carers + (archiveStatusId === undefined ? 0 : created);
       const unchanged = preview.rows.filter(({ restores }) => restores.length === 0).length;
       const counts = { created: 0, updated, unchanged, held: 0, failed: 0, notSent: 0 };
       const summary = `Nothing was sent. It would change ${counted(updated, 'carer')}.`;
-      return print(json, { run: null, status: 'finished', dryRun, counts, rows: preview.rows, left }, [...preview.rows.flatMap(describeRow), summary]);
+      return print(json, { run: null, status: 'finished', dryRun, counts, rows: preview.rows, left }, [
+        ...preview.rows.flatMap(describeRow),
+        summary,
+      ]);
     }
     for (const line of preview.rows.flatMap(describeRow)) say(line);
     await followRun(engine, () => engine.askInTurn('runs.undo', { id, archiveStatusId }), json, { left });
@@ -38,12 +46,19 @@ export function undo(id: string, { json, dryRun, archiveCreated }: UndoOptions):
 }
 
 function describeRow({ row, externalId, restores, left }: UndoRow): string[] {
-  const leftLines = left.map(({ field, reason }) => `  ${FIELDS[field].label} is left alone: ${LEFT_BECAUSE[reason]}.`);
+  const leftLines = left.map(
+    ({ field, reason }) => `  ${FIELDS[field].label} is left alone: ${LEFT_BECAUSE[reason]}.`,
+  );
   return [`Row ${row}, ${externalId}:`, ...restores.map(describeChange), ...leftLines];
 }
 
 function statusNamed(wanted: string, statuses: ListEntry[]): number {
-  const status = statuses.find(({ id, name }) => name.toLowerCase() === wanted.toLowerCase() || String(id) === wanted);
+  const status = statuses.find(
+    ({ id, name }) => name.toLowerCase() === wanted.toLowerCase() || String(id) === wanted,
+  );
   const names = statuses.map(({ name }) => name).join(', ') || 'there are none';
-  return status?.id ?? refuse('invalid', `--archive-created takes one of the account’s archived statuses: ${names}.`);
+  return (
+    status?.id ??
+    refuse('invalid', `--archive-created takes one of the account’s archived statuses: ${names}.`)
+  );
 }

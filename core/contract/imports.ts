@@ -1,6 +1,13 @@
 import { z } from 'zod';
 import { call, type SavedFile } from './call.ts';
-import { type AccountLists, type ByField, FIELDS, type Field, fieldSchema, type ListEntry } from './fields.ts';
+import {
+  type AccountLists,
+  type ByField,
+  FIELDS,
+  type Field,
+  fieldSchema,
+  type ListEntry,
+} from './fields.ts';
 import { type DateOrder, dateOrderSchema, mappingSchema } from './mapping.ts';
 import type { Problem, QuestionKind } from './result.ts';
 import { operationSchema, type Run, runOptionsSchema } from './runs.ts';

@@ -114,6 +114,8 @@ export interface RunRow {
   outcome: Outcome;
   message: string | null;
   oneTouchId: string | null;
+  /** Whether a request for it left. A row can fail Muster's own checks without one. */
+  wasSent: boolean;
   /** What an update changed. */
   changes: Change[];
   /** For a held row: its values, and why it is held. */

@@ -1,8 +1,7 @@
-import { archivedStatuses, FIELD_NAMES, FIELDS } from '../contract/fields.ts';
-import { ambiguity, type Import, obstacle, type SheetValue } from '../contract/imports.ts';
-import { type Problem, Refusal, refuse } from '../contract/result.ts';
+import { archivedStatuses, FIELD_NAMES } from '../contract/fields.ts';
+import { ambiguity, type Import, obstacle } from '../contract/imports.ts';
+import { Refusal, refuse } from '../contract/result.ts';
 import type { Run, RunOptions } from '../contract/runs.ts';
-import { listed } from '../contract/words.ts';
 import type { NewRow } from '../history/row-store.ts';
 import type { ResultPlaces } from '../results/result-places.ts';
 import type { RunRequest, Writer } from '../writer/writer.ts';

@@ -114,7 +114,10 @@ async function conclude(
       if (verdict && (inDoubt || verdict.outcome === 'created')) return verdict;
       if (inDoubt && search.kind === 'halted') return notSent(search.stop, true);
       if (inDoubt && search.kind === 'unknown') return failedByOutage(ending.message, true);
-      return { ...failedByRejection(ending), stop: search.kind === 'halted' ? search.stop : null };
+      return {
+        ...failedByRejection(ending, row.values),
+        stop: search.kind === 'halted' ? search.stop : null,
+      };
     }
   }
 }

@@ -1,9 +1,10 @@
 import type { Roster } from '../carers/plan/roster.ts';
 import type { ShownCarer } from '../carers/shown-carer.ts';
-import { type AccountLists, type CarerValues, isField } from '../contract/fields.ts';
+import { type AccountLists, type CarerValues, FIELDS, fieldEntries, isField } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import type { Stop } from '../contract/runs.ts';
 import type { IntendedUpdate, Intent, Settlement, StoredRow } from '../history/row-store.ts';
+import { redact } from '../http/redaction.ts';
 import type { Account } from '../onetouch/account.ts';
 import { fullMessage, type Rejected } from '../onetouch/replies.ts';
 
@@ -49,7 +50,8 @@ export function failedFor(issue: RowIssue): RowResult {
 }
 
 /** Puts each of OneTouch's details on the field that it concerns. */
-export function failedByRejection(rejection: Rejected): RowResult {
+export function failedByRejection(said: Rejected, values: CarerValues): RowResult {
+  const rejection = withoutSensitive(said, values);
   const details = Object.entries(rejection.details).flatMap(([name, texts]) =>
     texts.map((text) => ({
       field: isField(name) ? name : null,
@@ -73,4 +75,19 @@ export function failedByOutage(said: string, inDoubt: boolean): RowResult {
     inDoubt,
     message: inDoubt ? `${message} ${IN_DOUBT}` : message,
   };
+}
+
+/** Messages are shown unmasked, and OneTouch may quote the value that it refuses. */
+function withoutSensitive(rejection: Rejected, values: CarerValues): Rejected {
+  const sensitive = fieldEntries(values).flatMap(([field, value]) =>
+    FIELDS[field].sensitive ? String(value) : [],
+  );
+  // A value as short as "1" would be found in any message.
+  const hide = (text: string) =>
+    redact(
+      text,
+      sensitive.filter((value) => value.length >= 4),
+    );
+  const details = Object.entries(rejection.details).map(([name, texts]) => [name, texts.map(hide)]);
+  return { ...rejection, message: hide(rejection.message), details: Object.fromEntries(details) };
 }

@@ -23,6 +23,7 @@ function rowView(row: StoredRow, { setup }: StoredRun, decisions: Memory['decisi
     outcome,
     message,
     oneTouchId,
+    wasSent: row.exchange !== null,
     changes,
     held: outcome === 'held' ? held : null,
   };

@@ -201,5 +201,5 @@ async function conclude(
     );
   }
   if (after?.kind === 'halted') return notSent(after.stop, true);
-  return inDoubt && !carer ? failedByOutage(ending.message, true) : failedByRejection(ending);
+  return inDoubt && !carer ? failedByOutage(ending.message, true) : failedByRejection(ending, row.values);
 }

@@ -36,7 +36,11 @@ export interface Setup {
   secret?: string;
 }
 
-export type Sending = Partial<RunOptions> & { operation?: Operation; resendAll?: boolean; sendHeld?: boolean };
+export type Sending = Partial<RunOptions> & {
+  operation?: Operation;
+  resendAll?: boolean;
+  sendHeld?: boolean;
+};
 type Rows = Record<string, unknown>[];
 
 export function temporaryFolder(): string {
@@ -111,7 +115,10 @@ export async function startTestEngine(setup: Setup = {}) {
     open,
     /** Sends an open import, and waits for the run to end. */
     send,
-    async importRows(rows: Rows | Uint8Array, { operation = 'create', resendAll, sendHeld, ...options }: Sending = {}) {
+    async importRows(
+      rows: Rows | Uint8Array,
+      { operation = 'create', resendAll, sendHeld, ...options }: Sending = {},
+    ) {
       return send((await open(rows, { operation, resendAll, sendHeld })).id, options);
     },
     async resume({ id }: Run, trustUpdateRoute = false) {
@@ -146,7 +153,10 @@ export async function startTestWriter(setup: Setup & { announce?(run: Run): void
   }
   onTestFinished(close);
 
-  function start(carers: CarerValues[], { operation = 'create', resendAll = false, sendHeld = false, ...options }: Sending = {}) {
+  function start(
+    carers: CarerValues[],
+    { operation = 'create', resendAll = false, sendHeld = false, ...options }: Sending = {},
+  ) {
     const setup = {
       ...runOptionsSchema.parse(options),
       fields: headingsOf(carers) as Field[],
@@ -158,7 +168,16 @@ export async function startTestWriter(setup: Setup & { announce?(run: Run): void
       sendHeld,
     };
     return writer.start(
-      { id: newId(), operation, fileName: 'carers.csv', connectionId, fixes: null, undoes: null, setup, notes: [] },
+      {
+        id: newId(),
+        operation,
+        fileName: 'carers.csv',
+        connectionId,
+        fixes: null,
+        undoes: null,
+        setup,
+        notes: [],
+      },
       [carers.map((values, index) => ({ number: index + 2, values, texts: {}, outcome: 'notSent' }))],
     );
   }
