@@ -67,7 +67,7 @@ async function report(
   engine: CommandEngine,
   run: Run,
   asJson: boolean | undefined,
-  _more: object,
+  more: object,
 ): Promise<void> {
   const { id, status, stop, counts, notes, files } = run;
   for (const outcome of ['failed', 'held'] as const) {
