@@ -1,6 +1,11 @@
-import type { Operation, Outcome, Run } from '../../core/contract/runs.ts';
+import type { Outcome, Run } from '../../core/contract/runs.ts';
 
-export const OPERATION_LABELS: Record<Operation, string> = { create: 'Add new', update: 'Update existing' };
+export const OPERATION_LABELS: Record<Run['operation'], string> = {
+  create: 'Add new',
+  update: 'Update existing',
+  upsert: 'Both',
+  undo: 'Undo',
+};
 
 export const STATUS_LABELS: Record<Run['status'], string> = {
   running: 'Sending',
