@@ -1,0 +1,68 @@
+import { Badge, Button, Group, Paper, Stack, Text } from '@mantine/core';
+import { IconCheck } from '@tabler/icons-react';
+import type { ByField } from '../../core/contract/fields.ts';
+import type { Decision, Hold } from '../../core/contract/plan.ts';
+import { Comparison } from './comparison.tsx';
+import { choiceLabels, decisionOf, holdLabels } from './hold-wording.ts';
+
+const SAFEST_FIRST: Decision[] = ['skip', 'send'];
+
+interface HeldRowProps {
+  /** As Excel numbers it. */
+  row: number;
+  texts: ByField<string>;
+  holds: Hold[];
+  /** Shows bank, NI and PPS details. */
+  revealed: boolean;
+  /** Pressing the chosen button again gives null, which takes the choice back. */
+  onDecide(decision: Decision | null): void;
+}
+
+/** A row that waits for a person, beside the carer that each of its holds concerns. */
+export function HeldRow({ row, texts, holds, revealed, onDecide }: HeldRowProps) {
+  const name = [texts.firstname, texts.lastname].filter(Boolean).join(' ');
+  const labels = choiceLabels(holds);
+  const chosen = decisionOf(holds);
+  return (
+    <Paper component="section" aria-label={`Held row ${row}`} p="sm" flex="none">
+      <Stack gap="xs">
+        <Group gap="xs">
+          <Text fw={600}>{name}</Text>
+          <Text size="sm" c="dimmed" flex={1}>
+            {texts.external_id} · row {row}
+          </Text>
+          {holdLabels(holds).map((label) => (
+            <Badge key={label} color={chosen ? 'gray' : 'orange'}>
+              {label}
+            </Badge>
+          ))}
+        </Group>
+        {holds.map(({ key, message, carer, fields }) => (
+          <Stack key={key} gap={6}>
+            <Text size="sm">{message}</Text>
+            {carer && <Comparison texts={texts} carer={carer} fields={fields} revealed={revealed} />}
+          </Stack>
+        ))}
+        <Group gap="xs">
+          {SAFEST_FIRST.map((decision) => (
+            <Button
+              key={decision}
+              size="xs"
+              variant={chosen === decision ? 'filled' : 'default'}
+              aria-pressed={chosen === decision}
+              leftSection={chosen === decision && <IconCheck size={14} aria-hidden />}
+              onClick={() => onDecide(chosen === decision ? null : decision)}
+            >
+              {labels[decision]}
+            </Button>
+          ))}
+          {chosen && (
+            <Text size="xs" c="dimmed">
+              Remembered for next time. Press it again to take it back.
+            </Text>
+          )}
+        </Group>
+      </Stack>
+    </Paper>
+  );
+}

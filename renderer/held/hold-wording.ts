@@ -1,0 +1,36 @@
+import type { Decision, Hold } from '../../core/contract/plan.ts';
+
+interface HoldWording extends Record<Decision, string> {
+  label: string;
+}
+
+const WORDING: Record<Hold['kind'], HoldWording> = {
+  duplicate: {
+    label: 'Possible duplicate',
+    skip: 'Same person: do not add',
+    send: 'Different person: add them',
+  },
+  identity: {
+    label: 'Possibly someone else',
+    skip: 'Someone else: do not update',
+    send: 'Same person: update them',
+  },
+  stale: { label: 'Changed in OneTouch', skip: 'Keep what OneTouch has', send: 'Use the sheet’s value' },
+  leaver: { label: 'Has left', skip: 'Do not add them', send: 'Add them anyway' },
+};
+
+export function holdLabels(holds: Hold[]): string[] {
+  return [...new Set(holds.map(({ kind }) => WORDING[kind].label))];
+}
+
+/** One choice answers all of a row's holds, so it is worded for one that would keep the whole row back. */
+export function choiceLabels(holds: Hold[]): Record<Decision, string> {
+  const [kind = 'stale', other] = new Set(holds.map(({ kind }) => kind).filter((kind) => kind !== 'stale'));
+  return other ? { skip: 'Do not send this row', send: 'Send this row anyway' } : WORDING[kind];
+}
+
+/** Null until every hold has an answer. */
+export function decisionOf(holds: Hold[]): Decision | null {
+  if (holds.some(({ decision }) => decision === null)) return null;
+  return holds.some(({ decision }) => decision === 'skip') ? 'skip' : 'send';
+}
