@@ -1,5 +1,6 @@
 import { QueryClient } from '@tanstack/react-query';
 import type { CallName } from '../../core/contract/index.ts';
+import type { Review } from '../../core/contract/review.ts';
 import type { Run } from '../../core/contract/runs.ts';
 import { host } from '../host.ts';
 
@@ -22,13 +23,11 @@ const OUTDATES: { [Name in CallName]?: CallName[] } = {
   'imports.readAccount': ['imports.get', 'imports.values', 'imports.review'],
   'imports.remap': ['imports.get'],
   'imports.match': ['imports.values'],
-  'imports.edit': ['imports.review'],
-  'imports.accept': ['imports.review'],
-  'imports.leaveOut': ['imports.review'],
   'imports.discard': ['imports.list', 'app.status'],
   'imports.send': ['runs.list'],
   'runs.stop': RUN_READS,
   'runs.resume': RUN_READS,
+  'runs.decide': ['runs.rows'],
 };
 
 async function reread(names: CallName[]): Promise<void> {
@@ -37,6 +36,11 @@ async function reread(names: CallName[]): Promise<void> {
 
 export function rereadAfter(name: CallName): Promise<void> {
   return reread(OUTDATES[name] ?? []);
+}
+
+/** A change to rows replies with the review as it now stands, which saves counting every row again. */
+export function showReview(id: string, review: Review): void {
+  queryClient.setQueryData(['imports.review', { id }], review);
 }
 
 /** Keeps every run on screen in step with the engine's events. */

@@ -1,12 +1,14 @@
-import { Stack, Text, ThemeIcon } from '@mantine/core';
+import { Paper, Stack, Text, ThemeIcon } from '@mantine/core';
 import { Dropzone } from '@mantine/dropzone';
 import { IconFileSpreadsheet } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { type Import, MAX_FILE_BYTES } from '../../core/contract/imports.ts';
 import { refuse } from '../../core/contract/result.ts';
-import { ask } from '../engine/calls.ts';
-import { Failure } from '../feedback/failure.tsx';
+import { ask, problemOf } from '../engine/calls.ts';
+import { useWork } from '../engine/use-work.ts';
+import { announceFailure, Failure } from '../feedback/failure.tsx';
 import { useGo } from '../navigation/place.ts';
+import { WorkProgress } from '../work/work-progress.tsx';
 
 const MAX_FILE_MB = MAX_FILE_BYTES / 1024 / 1024;
 
@@ -25,14 +27,27 @@ async function openFile([file, ...others]: File[]): Promise<Import> {
   return ask('imports.open', { fileName: file.name, bytes: new Uint8Array(contents) });
 }
 
+function Reading({ fileName }: { fileName: string }) {
+  const work = useWork((each) => each.fileName === fileName);
+  return (
+    <Paper>
+      <WorkProgress
+        fileName={fileName}
+        work={work}
+        onCancel={(id) => ask('imports.cancel', { id }).catch(announceFailure)}
+      />
+    </Paper>
+  );
+}
+
 export function FileDrop() {
   const go = useGo();
   const open = useMutation({ mutationFn: openFile });
+  if (open.isPending) return <Reading fileName={open.variables[0]?.name ?? ''} />;
   return (
     <>
       {/* Any kind of file is let through: the engine goes by its contents, and explains a refusal. */}
       <Dropzone
-        loading={open.isPending}
         useFsAccessApi={false}
         inputProps={{ 'aria-label': 'Spreadsheet file' }}
         onDrop={(files) => open.mutate(files, { onSuccess: ({ id }) => go({ screen: 'wizard', id }) })}
@@ -52,7 +67,7 @@ export function FileDrop() {
           </Text>
         </Stack>
       </Dropzone>
-      <Failure error={open.error} />
+      {problemOf(open.error).code !== 'cancelled' && <Failure error={open.error} />}
     </>
   );
 }

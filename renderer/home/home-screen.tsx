@@ -4,6 +4,7 @@ import { Loaded } from '../feedback/loaded.tsx';
 import { Screen, ScreenBody } from '../layout/screen.tsx';
 import { FileDrop } from './file-drop.tsx';
 import { SampleLink, Welcome } from './first-start.tsx';
+import { SaveTemplate } from './save-template.tsx';
 import { UnfinishedImports } from './unfinished-imports.tsx';
 
 export function HomeScreen() {
@@ -13,15 +14,12 @@ export function HomeScreen() {
       <ScreenBody>
         <Loaded query={status}>
           {({ firstStart }) => (
-            <Stack gap="lg" w="100%" maw={760} mx="auto" py="md">
+            <Stack gap="lg" w="100%" maw={760} mx="auto" py="xs">
               {firstStart && <Welcome />}
               <FileDrop />
-              {!firstStart && (
-                <>
-                  <SampleLink />
-                  <UnfinishedImports />
-                </>
-              )}
+              {!firstStart && <SampleLink />}
+              <SaveTemplate />
+              {!firstStart && <UnfinishedImports />}
             </Stack>
           )}
         </Loaded>

@@ -1,10 +1,12 @@
-import { Text, UnstyledButton } from '@mantine/core';
+import { Button, Text, UnstyledButton } from '@mantine/core';
 import type { Review, RowFilter } from '../../core/contract/review.ts';
 import { counted } from '../../core/contract/words.ts';
 import { figure } from '../wording/figures.ts';
+import { distinctGroups } from './issues.ts';
 import classes from './row-editor.module.css';
-import type { View } from './row-grid.tsx';
 import { SeverityIcon } from './severity-icon.tsx';
+import type { RowChanges } from './use-row-changes.ts';
+import { type View, viewOf } from './view.ts';
 
 const VIEWS = [
   { show: 'all', label: 'All rows', count: 'rows' },
@@ -16,10 +18,16 @@ const VIEWS = [
 interface CauseListProps {
   review: Review;
   filter: RowFilter;
+  changes: RowChanges;
   onView(view: View): void;
 }
 
-export function CauseList({ review: { counts, groups, moreGroups }, filter, onView }: CauseListProps) {
+export function CauseList({
+  review: { counts, groups, moreGroups },
+  filter,
+  changes,
+  onView,
+}: CauseListProps) {
   return (
     <section className={classes.causes} aria-label="Rows to show">
       {VIEWS.filter(({ show, count }) => show === 'all' || counts[count] > 0).map(
@@ -28,7 +36,7 @@ export function CauseList({ review: { counts, groups, moreGroups }, filter, onVi
             key={show}
             className={classes.choice}
             aria-pressed={!filter.group && filter.show === show}
-            onClick={() => onView({ filter: { show, where: [] } })}
+            onClick={() => onView(viewOf({ show }))}
           >
             <Text span inherit flex={1} fw={550}>
               {label}
@@ -40,25 +48,40 @@ export function CauseList({ review: { counts, groups, moreGroups }, filter, onVi
       <Text size="xs" fw={600} c="dimmed" px={8} mt="sm" mb={4}>
         {groups.length === 0 ? 'No problems found' : 'What needs a look'}
       </Text>
-      {groups.map(({ key, severity, field, cause, rows }) => (
-        <UnstyledButton
-          key={key}
-          className={classes.choice}
-          aria-pressed={filter.group === key}
-          onClick={() => onView({ filter: { show: 'all', group: key, where: [] }, field })}
-        >
-          <SeverityIcon severity={severity} />
-          <span>
-            <Text span inherit fw={600}>
-              {counted(rows, 'row')}:
-            </Text>{' '}
-            {cause}
-          </span>
-        </UnstyledButton>
+      {distinctGroups(groups).map(({ key, severity, field, cause, rows, fixable }) => (
+        <div key={key}>
+          <UnstyledButton
+            className={classes.choice}
+            aria-pressed={filter.group === key}
+            onClick={() => onView(viewOf({ group: key }, field))}
+          >
+            <SeverityIcon severity={severity} />
+            <span>
+              <Text span inherit fw={600}>
+                {counted(rows, 'row')}:
+              </Text>{' '}
+              {cause}
+            </span>
+          </UnstyledButton>
+          {fixable > 0 && (
+            <Button
+              size="compact-xs"
+              variant="light"
+              ml={31}
+              mt={2}
+              mb={6}
+              aria-description={cause}
+              onClick={() => changes.fixGroup(key, { kind: 'suggested' })}
+            >
+              Correct {counted(fixable, 'row')}
+            </Button>
+          )}
+        </div>
       ))}
       {moreGroups > 0 && (
         <Text size="xs" c="dimmed" p={8}>
-          and {figure(moreGroups)} more
+          There are {counted(moreGroups, 'more cause')}, listed as these are dealt with. So many often means
+          that a column is matched to the wrong field.
         </Text>
       )}
     </section>

@@ -10,7 +10,7 @@ import type { ActiveCell } from './row-grid.tsx';
 import { SeverityIcon } from './severity-icon.tsx';
 import type { RowChanges } from './use-row-changes.ts';
 
-const HOW_TO_EDIT = 'To change a cell, double-click it or press Enter. Your own file is never changed.';
+const HOW_TO_EDIT = 'Double-click a cell to change it, or paste from Excel. Your own file is never changed.';
 
 function describe({ row, field }: ActiveCell): string {
   if (row.leftOut) return 'This row is left out, and will not be sent.';
@@ -49,7 +49,7 @@ export function CellDetails({ cell, groups, revealed, changes, rowAction }: Cell
           Row {row.row}: {[external_id, firstname, lastname].join(' ')}
         </Text>
         {rowAction?.(row.row)}
-        <Button size="compact-xs" variant="subtle" onClick={() => changes.toggle(row)}>
+        <Button size="compact-xs" variant="subtle" onClick={() => changes.leaveOut([row.row], !row.leftOut)}>
           {row.leftOut ? 'Bring this row back' : 'Leave this row out'}
         </Button>
       </Group>
@@ -63,7 +63,7 @@ export function CellDetails({ cell, groups, revealed, changes, rowAction }: Cell
                 {messageOf(issue, row, revealed)}
               </Text>
               {isAcceptable(issue, groups) && (
-                <Button size="compact-xs" variant="default" onClick={() => changes.accept(row.row)}>
+                <Button size="compact-xs" variant="default" onClick={() => changes.accept([row.row])}>
                   Keep as it is
                 </Button>
               )}

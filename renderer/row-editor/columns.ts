@@ -1,5 +1,6 @@
 import type { ColDef } from 'ag-grid-community';
 import { type AccountLists, type ByField, FIELDS, type Field } from '../../core/contract/fields.ts';
+import type { Import } from '../../core/contract/imports.ts';
 import type { ReviewRow } from '../../core/contract/review.ts';
 import { isSensitive, mask } from '../masking/mask.ts';
 import { readableDate } from '../wording/times.ts';
@@ -7,6 +8,7 @@ import { FieldCell, RowNumberCell } from './cells.tsx';
 import { issuesAt, issuesOf, messageOf } from './issues.ts';
 import { LIST_KEYS, ListEditor } from './list-editor.tsx';
 import classes from './row-editor.module.css';
+import { isPrivate, subjectKey, subjectName } from './subjects.ts';
 import { TextEditor } from './text-editor.tsx';
 
 export const ROW_NUMBER_COLUMN = 'row';
@@ -52,6 +54,24 @@ export function rowNumberColumn(revealed: boolean, onToggle: (row: ReviewRow) =>
   };
 }
 
+/** A column of the sheet that the grid shows only while it is filtered by it. */
+export function sheetColumn(
+  draft: Import,
+  subject: { column: number },
+  revealed: boolean,
+): ColDef<ReviewRow> {
+  const hidden = !revealed && isPrivate(draft, subject);
+  return {
+    colId: subjectKey(subject),
+    headerName: subjectName(draft, subject),
+    headerTooltip: 'As it is in your file. It is here because you are filtering by it.',
+    initialWidth: USUAL_WIDTH,
+    cellClass: classes.unmapped,
+    valueGetter: ({ data }) => data?.cells[subject.column] ?? '',
+    valueFormatter: ({ value }) => (hidden ? mask(value) : readableDate(value)),
+  };
+}
+
 export function fieldColumn(field: Field, lists: AccountLists, revealed: boolean): ColDef<ReviewRow> {
   const names = lists[field]?.map(({ name }) => name);
   const hidden = isSensitive(field) && !revealed;
@@ -83,7 +103,6 @@ export function fieldColumn(field: Field, lists: AccountLists, revealed: boolean
     },
     ...(names && {
       cellEditor: ListEditor,
-
       cellEditorParams: { names: [...new Set(names)] },
       suppressKeyboardEvent: ({ editing, event }) => editing && LIST_KEYS.includes(event.key),
     }),

@@ -5,12 +5,36 @@ import { isSensitive, maskWithin } from '../masking/mask.ts';
 
 export type Issue = RowIssue & { severity: Severity };
 
-/** Errors first. A row that is left out has none that matter. */
+/** OneTouch's ways of saying that a value is badly formed, which is what Muster's warning on a cell says too. */
+const BADLY_FORMED = /\b(in)?valid\b|\bformat\b/i;
+
+function saysTheSame(error: Pick<RowIssue, 'field' | 'cause'>, warning: Pick<RowIssue, 'field'>): boolean {
+  return error.field !== null && error.field === warning.field && BADLY_FORMED.test(error.cause);
+}
+
+/** Leaves out a warning that only repeats a rejection, unless it has a correction to offer. */
+export function distinctGroups(groups: IssueGroup[]): IssueGroup[] {
+  const rejections = groups.filter(({ acceptable }) => acceptable);
+  const isEcho = (group: IssueGroup) =>
+    group.severity === 'warning' &&
+    group.fixable === 0 &&
+    rejections.some((rejection) => rejection.rows === group.rows && saysTheSame(rejection, group));
+  return groups.filter((group) => !isEcho(group));
+}
+
+/** Errors first, each taking over the correction of a warning that repeats it. A left-out row has none. */
 export function issuesOf(row: ReviewRow | undefined): Issue[] {
   if (!row || row.leftOut) return [];
+  const { errors, warnings } = row;
   return [
-    ...row.errors.map((issue) => ({ ...issue, severity: 'error' as const })),
-    ...row.warnings.map((issue) => ({ ...issue, severity: 'warning' as const })),
+    ...errors.map((error) => ({
+      ...error,
+      fix: error.fix ?? warnings.find((warning) => saysTheSame(error, warning))?.fix,
+      severity: 'error' as const,
+    })),
+    ...warnings
+      .filter((warning) => !errors.some((error) => saysTheSame(error, warning)))
+      .map((warning) => ({ ...warning, severity: 'warning' as const })),
   ];
 }
 

@@ -1,24 +1,20 @@
 import type { GridApi } from 'ag-grid-community';
 import { AgGridReact } from 'ag-grid-react';
-import { useEffect, useMemo, useRef } from 'react';
+import { useCallback, useEffect, useMemo, useRef } from 'react';
 import { type AccountLists, type Field, isField } from '../../core/contract/fields.ts';
-import type { ReviewRow, RowFilter } from '../../core/contract/review.ts';
-import { fieldColumn, ROW_NUMBER_COLUMN, rowNumberColumn } from './columns.ts';
+import type { Import } from '../../core/contract/imports.ts';
+import type { ReviewRow } from '../../core/contract/review.ts';
+import { fieldColumn, ROW_NUMBER_COLUMN, rowNumberColumn, sheetColumn } from './columns.ts';
 import { GRID_MODULES, GRID_OPTIONS } from './grid-setup.ts';
 import { issuesOf } from './issues.ts';
 import { rowSource } from './row-source.ts';
 import type { RowChanges } from './use-row-changes.ts';
+import type { View } from './view.ts';
 
 /** The cell that the person is looking at. `field` is null on the row's number. */
 export interface ActiveCell {
   row: ReviewRow;
   field: Field | null;
-}
-
-/** Which rows to show. Choosing a cause also names its field, and puts the keyboard on it. */
-export interface View {
-  filter: RowFilter;
-  field?: Field | null;
 }
 
 interface Position {
@@ -27,33 +23,43 @@ interface Position {
 }
 
 interface RowGridProps {
-  importId: string;
+  draft: Import;
   fields: Field[];
   lists: AccountLists;
   view: View;
   revealed: boolean;
   changes: RowChanges;
+  revision: number;
   onActive(cell: ActiveCell | null): void;
+  onTotal(rows: number): void;
 }
 
-export function RowGrid({ importId, fields, lists, view, revealed, changes, onActive }: RowGridProps) {
+export function RowGrid(props: RowGridProps) {
+  const { draft, fields, lists, view, revealed, changes, revision, onActive, onTotal } = props;
+  const { id: importId } = draft;
+  const { where } = view.filter;
   const grid = useRef<GridApi<ReviewRow>>(null);
   const position = useRef<Position>(null);
-  const { revision, toggle } = changes;
+  const toggle = useCallback(({ row, leftOut }: ReviewRow) => changes.leaveOut([row], !leftOut), [changes]);
 
   const columns = useMemo(
-    () => [rowNumberColumn(revealed, toggle), ...fields.map((field) => fieldColumn(field, lists, revealed))],
-    [fields, lists, revealed, toggle],
+    () => [
+      rowNumberColumn(revealed, toggle),
+      ...where.flatMap(({ subject }) => ('column' in subject ? sheetColumn(draft, subject, revealed) : [])),
+      ...fields.map((field) => fieldColumn(field, lists, revealed)),
+    ],
+    [draft, where, fields, lists, revealed, toggle],
   );
 
   const datasource = useMemo(() => {
     let opening = true;
-    return rowSource(importId, view.filter, (rows, api) => {
+    return rowSource(importId, view.filter, ({ rows, total }, api) => {
       if (opening) position.current = showFirstIssue(api, rows, view);
       opening = false;
+      onTotal(total);
       onActive(cellAt(api, position.current));
     });
-  }, [importId, view, onActive]);
+  }, [importId, view, onActive, onTotal]);
 
   useEffect(() => {
     if (revision > 0) grid.current?.refreshInfiniteCache();
@@ -98,7 +104,12 @@ export function RowGrid({ importId, fields, lists, view, revealed, changes, onAc
 /** Each view opens on its first problem, which may be many columns to the right. */
 function showFirstIssue(grid: GridApi<ReviewRow>, rows: ReviewRow[], view: View): Position | null {
   const index = rows.findIndex((row) => issuesOf(row).length > 0);
-  if (index < 0) return null;
+  if (index < 0) {
+    // The keyboard's old place would now be on another carer.
+    grid.clearFocusedCell();
+    if (rows.length > 0) grid.ensureIndexVisible(0);
+    return null;
+  }
   const field = view.field ?? issuesOf(rows[index])[0]?.field ?? null;
   // A problem can concern a field that has no column, such as a missing location.
   const column = field && grid.getColumn(field);

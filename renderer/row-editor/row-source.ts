@@ -1,4 +1,5 @@
 import type { GridApi, IDatasource } from 'ag-grid-community';
+import type { Page } from '../../core/contract/call.ts';
 import type { ReviewRow, RowFilter } from '../../core/contract/review.ts';
 import { ask } from '../engine/calls.ts';
 import { announceFailure } from '../feedback/failure.tsx';
@@ -20,7 +21,7 @@ function editingStopped(grid: GridApi<ReviewRow>): Promise<void> {
 export function rowSource(
   id: string,
   filter: RowFilter,
-  onPage: (rows: ReviewRow[], grid: GridApi<ReviewRow>) => void,
+  onPage: (page: Page<ReviewRow>, grid: GridApi<ReviewRow>) => void,
 ): IDatasource {
   let current = true;
   return {
@@ -36,7 +37,7 @@ export function rowSource(
         }
         if (api.isDestroyed()) return;
         successCallback(page.rows, page.total);
-        if (current) onPage(page.rows, api);
+        if (current) onPage(page, api);
       } catch (error) {
         failCallback();
         if (current) announceFailure(error);

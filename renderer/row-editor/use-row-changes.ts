@@ -1,33 +1,46 @@
-import { useCallback, useState } from 'react';
+import { useMutation } from '@tanstack/react-query';
+import { useMemo, useState } from 'react';
 import type { Field } from '../../core/contract/fields.ts';
-import type { ReviewRow } from '../../core/contract/review.ts';
-import { useAction } from '../engine/calls.ts';
+import type { GroupFix, Replacement, Review, RowChoice, RowFilter } from '../../core/contract/review.ts';
+import { showReview } from '../engine/cache.ts';
+import { ask } from '../engine/calls.ts';
 import { announceFailure } from '../feedback/failure.tsx';
 
-/** Every change that a person can make to an import's rows. */
+/** Every change that a person can make to an import's rows. Each is one step to undo. */
 export interface RowChanges {
-  /** Goes up once a change is stored. One edit can alter other rows' problems, so all are read again. */
-  revision: number;
   edit(row: number, field: Field, text: string): void;
-  /** Says that a rejected or shifted row is right as it is. */
-  accept(row: number): void;
-  /** Leaves a row out, or brings it back. */
-  toggle(row: ReviewRow): void;
+  paste(block: { text: string; filter: RowFilter; firstRow: number; fields: Field[] }): void;
+  fixGroup(group: string, fix: GroupFix): void;
+  replace(replacement: Replacement): void;
+  /** Says that rejected or shifted rows are right as they are. */
+  accept(rows: RowChoice): void;
+  leaveOut(rows: RowChoice, leftOut: boolean): void;
+  undo(): void;
+  redo(): void;
 }
 
-export function useRowChanges(id: string): RowChanges {
+/** `revision` goes up once a change is stored. One edit can alter other rows' problems, so all are read again. */
+export function useRowChanges(id: string): { changes: RowChanges; revision: number } {
   const [revision, setRevision] = useState(0);
-  const { mutate: edit } = useAction('imports.edit', { queue: id, onError: announceFailure });
-  const { mutate: leaveOut } = useAction('imports.leaveOut', { queue: id, onError: announceFailure });
-  const { mutate: accept } = useAction('imports.accept', { queue: id, onError: announceFailure });
-  const onSettled = useCallback(() => setRevision((before) => before + 1), []);
-  return {
-    revision,
-    edit: (row, field, text) => edit({ id, cells: [{ row, field, text }] }, { onSettled }),
-    accept: (row) => accept({ id, rows: [row] }, { onSettled }),
-    toggle: useCallback(
-      ({ row, leftOut }) => leaveOut({ id, rows: [row], leftOut: !leftOut }, { onSettled }),
-      [id, leaveOut, onSettled],
-    ),
-  };
+  const { mutate } = useMutation({
+    scope: { id },
+    mutationFn: (change: () => Promise<Review>) => change(),
+    onSuccess: (review) => showReview(id, review),
+    onError: announceFailure,
+    onSettled: () => setRevision((before) => before + 1),
+  });
+  const changes = useMemo<RowChanges>(
+    () => ({
+      edit: (row, field, text) => mutate(() => ask('imports.edit', { id, cells: [{ row, field, text }] })),
+      paste: (block) => mutate(() => ask('imports.paste', { id, ...block })),
+      fixGroup: (group, fix) => mutate(() => ask('imports.fixGroup', { id, group, fix })),
+      replace: (replacement) => mutate(() => ask('imports.replace', { id, ...replacement })),
+      accept: (rows) => mutate(() => ask('imports.accept', { id, rows })),
+      leaveOut: (rows, leftOut) => mutate(() => ask('imports.leaveOut', { id, rows, leftOut })),
+      undo: () => mutate(() => ask('imports.undo', { id })),
+      redo: () => mutate(() => ask('imports.redo', { id })),
+    }),
+    [id, mutate],
+  );
+  return { changes, revision };
 }

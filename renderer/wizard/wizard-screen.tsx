@@ -3,9 +3,9 @@ import { useState } from 'react';
 import { AccountReader } from '../account/account-reader.tsx';
 import { useCall } from '../engine/calls.ts';
 import { useConnection } from '../engine/use-connection.ts';
-import { NotLoaded } from '../feedback/loaded.tsx';
 import { Screen, ScreenBody } from '../layout/screen.tsx';
 import { OPERATION_LABELS } from '../wording/runs.ts';
+import { NotChecked } from '../work/not-checked.tsx';
 import { ColumnsStep } from './columns/columns-step.tsx';
 import { FileStep } from './file/file-step.tsx';
 import { ReviewStep } from './review/review-step.tsx';
@@ -58,7 +58,7 @@ export function WizardScreen({ id }: { id: string }) {
           <CurrentStep draft={draft} choose={choose} />
         </>
       ) : (
-        <NotLoaded query={query} />
+        <NotChecked importId={id} query={query} />
       )}
     </Screen>
   );

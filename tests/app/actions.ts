@@ -26,8 +26,31 @@ export function openCsv(page: Page, name: string, lines: string[]): Promise<void
   return page.getByLabel('Spreadsheet file').setInputFiles(file);
 }
 
+export async function openToColumns(
+  page: Page,
+  lines: string[],
+  operation?: 'Update existing' | 'Both',
+): Promise<void> {
+  await openCsv(page, 'staff.csv', lines);
+  await pick(page, 'Account', 'Practice account');
+  if (operation) await page.getByRole('radiogroup', { name: 'What to do' }).getByText(operation).click();
+  await nextTo(page, 'Check the columns');
+}
+
+/** Shows only the rows that have one value in a column. */
+export async function filterBy(page: Page, column: string, value: string): Promise<void> {
+  await press(page, 'Filter');
+  await pick(page, 'Column', column);
+  await page.getByRole('checkbox', { name: value, exact: true }).check();
+  await press(page, 'Show these rows');
+}
+
 /** `index` counts the rows that the grid is showing, from 0. */
-export function cell(page: Page, index: number, column: Field | 'row'): Locator {
+export function cell(
+  page: Page,
+  index: number,
+  column: Field | 'row' | 'plan' | `column-${number}`,
+): Locator {
   return page.locator(`[row-index="${index}"] [col-id="${column}"]`);
 }
 

@@ -1,12 +1,6 @@
-import { expect, type Page } from '@playwright/test';
-import { cell, nextTo, openCsv, pick, press, reviewSample, totals } from './actions.ts';
+import { expect } from '@playwright/test';
+import { cell, nextTo, openCsv, openToColumns, pick, press, reviewSample, totals } from './actions.ts';
 import { test } from './fixtures.ts';
-
-async function openToColumns(page: Page, lines: string[]): Promise<void> {
-  await openCsv(page, 'staff.csv', lines);
-  await pick(page, 'Account', 'Practice account');
-  await nextTo(page, 'Check the columns');
-}
 
 test('markup in a cell is shown as text', async ({ page }) => {
   const markup = '<img src=x onerror=alert(1)><b>Una</b>';
@@ -129,6 +123,7 @@ test('a row that OneTouch rejected can be sent again as it is', async ({ page })
   await nextTo(page, 'Ready to send');
   await press(page, 'Send 1 row');
   await expect(page.getByRole('region', { name: 'About this row' })).toContainText('OneTouch said');
+  await expect(page.getByRole('main')).not.toContainText('does not look right');
   await expect(page.getByRole('button', { name: 'Send fixed rows…' })).toBeDisabled();
   await press(page, 'Keep as it is');
   await expect(page.getByRole('button', { name: 'Send 1 fixed row…' })).toBeEnabled();
@@ -153,4 +148,38 @@ test('a list field is picked by typing, and Escape leaves it alone', async ({ pa
   await expect(page.getByRole('option')).toHaveText(['Team Leader']);
   await page.keyboard.press('Enter');
   await expect(page.getByRole('heading', { name: '58 rows ready, 2 to fix' })).toBeVisible();
+});
+
+test('a full name is split, and address columns are joined', async ({ page }) => {
+  await openToColumns(page, [
+    'Staff ID,Who,Bit A,Bit B,Location',
+    'S1,"Testa, Una",Flat 2,9 Sample Road,Northfield',
+  ]);
+  for (const field of ['First name', 'Surname']) {
+    await pick(page, `Column for ${field}`, 'Part of a full name…');
+    await pick(page, `Full-name column for ${field}`, 'Who');
+  }
+  await pick(page, 'Column for Address', 'Bit A');
+  await pick(page, 'Column for Address', 'Several columns joined…');
+  await page.getByRole('combobox', { name: 'Columns joined for Address, in order' }).focus();
+  await page.keyboard.press('ArrowDown');
+  await page.getByRole('option', { name: 'Bit B' }).click();
+  await nextTo(page, '1 row ready');
+  await expect(cell(page, 0, 'firstname')).toHaveText('Una');
+  await expect(cell(page, 0, 'lastname')).toHaveText('Testa');
+  await expect(cell(page, 0, 'address')).toHaveText('Flat 2, 9 Sample Road');
+});
+
+test('dates that disagree about day and month must be asked about', async ({ page }) => {
+  await openToColumns(page, [
+    'Staff ID,First name,Surname,Date of birth,Location',
+    'S1,Una,Testa,25/04/1990,Northfield',
+    'S2,Tom,Demo,04/25/1990,Northfield',
+    'S3,Eve,Sample,03/04/1990,Northfield',
+  ]);
+  await expect(page.locator('footer')).toContainText('Say which way round the dates are.');
+  await expect(page.getByRole('button', { name: 'Next' })).toBeDisabled();
+  await page.getByLabel('3 April (day first)').check();
+  await nextTo(page, '2 rows ready, 1 to fix');
+  await expect(cell(page, 2, 'dob')).toHaveText('3 Apr 1990');
 });

@@ -3,6 +3,7 @@ import { arch, cpus } from 'node:os';
 import type { Figure } from './figure.ts';
 
 const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Figure[]> }>> = {
+  grid: () => import('./grid.ts'),
   pace: () => import('./pace.ts'),
   sheets: () => import('./sheets.ts'),
 };

@@ -1,16 +1,30 @@
-import { Button } from '@mantine/core';
+import { Button, Text } from '@mantine/core';
+import { FIELDS } from '../../../core/contract/fields.ts';
 import type { Import } from '../../../core/contract/imports.ts';
+import { listed } from '../../../core/contract/words.ts';
 import { useAction } from '../../engine/calls.ts';
 import { announceFailure } from '../../feedback/failure.tsx';
 import { Notice } from '../../feedback/notice.tsx';
+import { isSensitive, mask } from '../../masking/mask.ts';
 import { moment } from '../../wording/times.ts';
 
-export function RememberedMapping({ draft: { id, rememberedFrom } }: { draft: Import }) {
+/** These are in no column of the new file, so last time's could go to everyone unnoticed. */
+function fixedValues({ mapping }: Import): string[] {
+  return mapping.flatMap(({ field, origin }) =>
+    origin.kind === 'fixed' && origin.text !== ''
+      ? `${FIELDS[field].label} “${isSensitive(field) ? mask(origin.text) : origin.text}”`
+      : [],
+  );
+}
+
+export function RememberedMapping({ draft }: { draft: Import }) {
+  const { id, rememberedFrom } = draft;
+  const fixed = fixedValues(draft);
   const remap = useAction('imports.remap', { queue: id, onError: announceFailure });
   if (!rememberedFrom) return null;
   return (
     <Notice
-      tone="info"
+      tone={fixed.length > 0 ? 'warning' : 'info'}
       actions={
         <Button
           size="xs"
@@ -23,6 +37,11 @@ export function RememberedMapping({ draft: { id, rememberedFrom } }: { draft: Im
       }
     >
       Matched as you had them for {rememberedFrom.fileName} on {moment(rememberedFrom.usedAt)}.
+      {fixed.length > 0 && (
+        <Text inherit fw={600}>
+          Every row gets {listed(fixed)}. Check that this is still right.
+        </Text>
+      )}
     </Notice>
   );
 }

@@ -13,6 +13,7 @@ import { SheetPreview } from './sheet-preview.tsx';
 const OPERATION_HINTS = {
   create: 'Carers already in OneTouch are left as they are.',
   update: 'Carers are found by Staff ID. Nobody is added.',
+  upsert: 'New Staff IDs are added, and the others updated.',
 };
 
 export function FileStep({ draft, choose }: StepProps) {

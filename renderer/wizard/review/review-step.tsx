@@ -1,10 +1,10 @@
 import type { Review } from '../../../core/contract/review.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { useCall } from '../../engine/calls.ts';
-import { Loaded } from '../../feedback/loaded.tsx';
 import { ScreenBody } from '../../layout/screen.tsx';
 import { RowEditor } from '../../row-editor/row-editor.tsx';
 import { figure } from '../../wording/figures.ts';
+import { NotChecked } from '../../work/not-checked.tsx';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
 
 function titleFor({ ready, problems }: Review['counts']): string {
@@ -21,7 +21,11 @@ export function ReviewStep({ draft, choose }: StepProps) {
     <>
       <ScreenBody>
         <StepHeading title={counts ? titleFor(counts) : 'Checking the rows'} />
-        <Loaded query={review}>{(data) => <RowEditor draft={draft} review={data} />}</Loaded>
+        {review.isSuccess ? (
+          <RowEditor draft={draft} review={review.data} />
+        ) : (
+          <NotChecked importId={draft.id} query={review} />
+        )}
       </ScreenBody>
       <StepFooter
         blocker={counts?.ready === 0 ? 'No row is ready to send. Fix one, or bring one back.' : undefined}

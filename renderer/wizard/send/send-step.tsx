@@ -1,7 +1,7 @@
 import { useCall } from '../../engine/calls.ts';
-import { NotLoaded } from '../../feedback/loaded.tsx';
 import { ScreenBody } from '../../layout/screen.tsx';
 import { SendForm } from '../../sending/send-form.tsx';
+import { NotChecked } from '../../work/not-checked.tsx';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
 
 export function SendStep({ draft, choose }: StepProps) {
@@ -11,7 +11,7 @@ export function SendStep({ draft, choose }: StepProps) {
     return (
       <>
         <ScreenBody>
-          <NotLoaded query={review} />
+          <NotChecked importId={draft.id} query={review} />
         </ScreenBody>
         <StepFooter onBack={back} />
       </>

@@ -6,10 +6,10 @@ import { counted } from '../../../core/contract/words.ts';
 import { AccountFailure } from '../../account/account-failure.tsx';
 import { useAction, useCall } from '../../engine/calls.ts';
 import { announceFailure } from '../../feedback/failure.tsx';
-import { NotLoaded } from '../../feedback/loaded.tsx';
 import { Notice } from '../../feedback/notice.tsx';
 import { ScreenBody, ScrollPanel } from '../../layout/screen.tsx';
 import { Pager, pageRange } from '../../paging/pager.tsx';
+import { NotChecked } from '../../work/not-checked.tsx';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
 import { ValueRow } from './value-row.tsx';
 
@@ -22,6 +22,10 @@ export function ValuesStep({ draft, choose, skipIfMatched }: StepProps & { skipI
   const inState = (state: SheetValue['state']) =>
     query.data?.filter((value) => value.state === state).length ?? 0;
   const toMatch = query.data?.filter(({ state }) => state !== 'exact');
+  // A value that could mean two things has no best guess.
+  const suggested = (toMatch ?? []).flatMap(({ field, text, state, suggestions: [best] }) =>
+    state === 'unknown' && best ? { field, text, to: best.id } : [],
+  );
   const { offset, limit } = pageRange(page);
 
   const skip = skipIfMatched && toMatch?.length === 0;
@@ -35,7 +39,7 @@ export function ValuesStep({ draft, choose, skipIfMatched }: StepProps & { skipI
       <ScreenBody>
         <StepHeading
           title="Match your wording to OneTouch’s"
-          hint="Match each value once, and every row that has it is put right."
+          hint="Match each value once for all its rows. Muster remembers your choices for this account."
         >
           <Button
             size="xs"
@@ -55,10 +59,26 @@ export function ValuesStep({ draft, choose, skipIfMatched }: StepProps & { skipI
             onRetry={() => read.mutate({ id })}
           />
         )}
-        {!toMatch && <NotLoaded query={query} />}
+        {!toMatch && <NotChecked importId={id} query={query} />}
         {toMatch?.length === 0 && <Notice tone="success">There is nothing to match.</Notice>}
         {toMatch && toMatch.length > 0 && (
           <>
+            {suggested.length > 1 && (
+              <Notice
+                tone="info"
+                actions={
+                  <Button
+                    size="xs"
+                    loading={match.isPending}
+                    onClick={() => match.mutate({ id, matches: suggested })}
+                  >
+                    Accept all {suggested.length} suggestions
+                  </Button>
+                }
+              >
+                If the first suggestion is right for each value, accept them together.
+              </Notice>
+            )}
             <ScrollPanel label="Values to match">
               <Table layout="fixed" stickyHeader verticalSpacing="xs">
                 <Table.Thead>

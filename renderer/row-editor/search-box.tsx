@@ -1,0 +1,29 @@
+import { TextInput } from '@mantine/core';
+import { useDebouncedCallback } from '@mantine/hooks';
+import { IconSearch } from '@tabler/icons-react';
+import { useState } from 'react';
+
+const TYPING_PAUSE_MS = 200;
+
+export function SearchBox({ search, onSearch }: { search: string; onSearch(search: string): void }) {
+  const [typed, setTyped] = useState<string | null>(null);
+  const settle = useDebouncedCallback((text: string) => {
+    setTyped(null);
+    onSearch(text);
+  }, TYPING_PAUSE_MS);
+  return (
+    <TextInput
+      size="xs"
+      type="search"
+      aria-label="Search the rows"
+      placeholder="Search the rows"
+      leftSection={<IconSearch size={14} aria-hidden />}
+      value={typed ?? search}
+      onChange={({ currentTarget: { value } }) => {
+        setTyped(value);
+        settle(value);
+      }}
+      onBlur={() => settle.flush()}
+    />
+  );
+}

@@ -1,0 +1,32 @@
+import { Button, type ButtonProps, Popover } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import type { ReactNode } from 'react';
+
+interface ToolPopoverProps extends Omit<ButtonProps, 'children'> {
+  label: string;
+  children(close: () => void): ReactNode;
+}
+
+/** A button that opens a small form, with the rows still in sight behind it. */
+export function ToolPopover({ label, children, ...look }: ToolPopoverProps) {
+  const [opened, { toggle, close }] = useDisclosure();
+  return (
+    <Popover
+      opened={opened}
+      onDismiss={close}
+      width={310}
+      position="bottom-start"
+      shadow="md"
+      transitionProps={{ duration: 0 }}
+      trapFocus
+      returnFocus
+    >
+      <Popover.Target>
+        <Button size="xs" variant="default" flex="none" {...look} onClick={toggle}>
+          {label}
+        </Button>
+      </Popover.Target>
+      <Popover.Dropdown p="sm">{children(close)}</Popover.Dropdown>
+    </Popover>
+  );
+}

@@ -1,0 +1,20 @@
+import type { Field } from '../../core/contract/fields.ts';
+import type { RowFilter } from '../../core/contract/review.ts';
+
+/** Which rows to show. Choosing a cause also names its field, and puts the keyboard on it. */
+export interface View {
+  filter: RowFilter;
+  field?: Field | null;
+}
+
+// A constant, because the grid starts afresh when its view is a new object.
+export const ALL_ROWS: View = { filter: { show: 'all', where: [] } };
+
+export function viewOf(parts: Partial<RowFilter>, field?: Field | null): View {
+  return { filter: { ...ALL_ROWS.filter, ...parts }, field };
+}
+
+/** Whether a search or a column's filter hides some of the rows that were chosen from the list. */
+export function isNarrowed({ search, where }: RowFilter): boolean {
+  return Boolean(search?.trim()) || where.length > 0;
+}

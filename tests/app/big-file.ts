@@ -1,0 +1,23 @@
+import { expect, type Page } from '@playwright/test';
+import { writeCsv } from '../../core/sheets/write-csv.ts';
+import { staffList } from '../support/staff-list.ts';
+import { cell, pick, press } from './actions.ts';
+
+export const BIG_ROWS = 100_000;
+/** Generous, because a busy machine may be running other tests too. */
+const PATIENCE = { timeout: 120_000 };
+
+export function bigFile() {
+  return { name: 'big.csv', mimeType: 'text/csv', buffer: Buffer.from(writeCsv(staffList(BIG_ROWS))) };
+}
+
+export async function reviewBigFile(page: Page): Promise<void> {
+  await page.getByLabel('Spreadsheet file').setInputFiles(bigFile(), PATIENCE);
+  await page.getByRole('heading', { name: 'big.csv' }).waitFor(PATIENCE);
+  await pick(page, 'Account', 'Practice account');
+  await press(page, 'Next');
+  await page.getByRole('heading', { name: 'Check the columns' }).waitFor(PATIENCE);
+  await press(page, 'Next');
+  await page.getByRole('heading', { name: '100,000 rows ready' }).waitFor(PATIENCE);
+  await expect(cell(page, 0, 'external_id')).toHaveText('S0000001', PATIENCE);
+}

@@ -1,0 +1,44 @@
+import { expect } from '@playwright/test';
+import { cell, nextTo, openToColumns, pick, press, reviewSample, typeInto, visit } from './actions.ts';
+import { test } from './fixtures.ts';
+
+test('an unfinished import keeps its edits through a restart', async ({ page, muster }) => {
+  await reviewSample(page);
+  await typeInto(cell(page, 6, 'lastname'), 'Mended');
+  await page.getByLabel('Include row 4', { exact: true }).click();
+  await expect(page.getByRole('heading', { name: '57 rows ready, 2 to fix' })).toBeVisible();
+
+  await muster.stop();
+  await page.goto(await muster.serve());
+  await press(page, 'Continue carers.xlsx');
+  await expect(page.getByRole('heading', { name: '57 rows ready, 2 to fix' })).toBeVisible();
+  await press(page, 'Left out 1');
+  await expect(cell(page, 0, 'external_id')).toHaveText('E1001');
+  await press(page, 'All rows 60');
+  await page.getByLabel('Search the rows').fill('Mended');
+  await expect(cell(page, 0, 'external_id')).toHaveText('E1007');
+});
+
+test('next week’s file comes back mapped and matched, with its columns in another order', async ({
+  page,
+}) => {
+  await openToColumns(page, ['Code word,First name,Surname,Position', 'S1,Una,Testa,Snr Carer']);
+  await pick(page, 'Column for Staff ID', 'Code word');
+  await pick(page, 'Column for Location', 'The same value for everyone…');
+  await page.getByLabel('Location for everyone').fill('Riverside');
+  await nextTo(page, /Match your wording/);
+  await press(page, 'Use Senior Carer');
+  await nextTo(page, '1 row ready');
+
+  await visit(page, 'Import');
+  await openToColumns(page, ['Position,Surname,Code word,First name', 'Snr Carer,Demo,S2,Tom']);
+  await expect(page.getByText('Matched as you had them for staff.csv')).toContainText(
+    'Every row gets Location “Riverside”',
+  );
+  await nextTo(page, /Match your wording/);
+  await expect(page.getByText('Matched', { exact: true })).toBeVisible();
+  await nextTo(page, '1 row ready');
+  await expect(cell(page, 0, 'external_id')).toHaveText('S2');
+  await expect(cell(page, 0, 'position')).toHaveText('Senior Carer');
+  await expect(cell(page, 0, 'location')).toHaveText('Riverside');
+});
