@@ -31,6 +31,7 @@ export function undo(id: string, { json, dryRun, archiveCreated }: UndoOptions):
       );
     }
     if (dryRun) {
+      for (const note of preview.notes ?? []) say(note);
       const updated = carers + (archiveStatusId === undefined ? 0 : created);
       const unchanged = preview.rows.filter(({ restores }) => restores.length === 0).length;
       const counts = { created: 0, updated, unchanged, held: 0, failed: 0, notSent: 0 };

@@ -31,6 +31,8 @@ export interface UndoPreview {
   counts: { carers: number; restores: number; left: number; created: number };
   /** The statuses that the run's new carers could be archived with. */
   archivedStatuses: ListEntry[];
+  /** Carers whom the run may have added before it stopped, as sentences. The undo's own run repeats them. */
+  notes?: string[];
 }
 
 /** A carer in the history. Staff IDs belong to an account, which `address` names. */

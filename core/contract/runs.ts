@@ -22,7 +22,7 @@ export const runOptionsSchema = z.object({
     .default(MAX_REQUESTS_PER_SECOND),
   /** The run stops once more rows than this have failed. -1 is no limit. */
   maxErrors: z.int().min(-1).default(0),
-  /** Stop after this many rows have been sent. Resuming sends the rest. */
+  /** Stop after this many rows have been sent. Resuming after that sends the rest. */
   limit: z.int().min(1).optional(),
   /** Send the good rows and keep those with known problems to fix, without counting them as errors. */
   setAsideProblems: z.boolean().default(false),

@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { refuse } from '../contract/result.ts';
 import { createPrivateFile, makePrivateFolder } from '../system/folders.ts';
+import { type ProcessLock, tryLock } from '../system/process-lock.ts';
 import { openDatabase, type Sqlite } from '../system/sqlite.ts';
 import { MIGRATIONS } from './migrations.ts';
 
@@ -8,6 +10,9 @@ const FILE = 'history.sqlite';
 export const IMPORTS_FOLDER = 'imports';
 const BACKUPS_FOLDER = 'backups';
 const DAMAGED_FOLDER = 'damaged';
+const OPENING_LOCK = 'history.lock';
+const POLL_MS = 50;
+const MAX_WAIT_MS = 60_000;
 const CHECK_REQUEST = 'history.check';
 /** A bigger history is checked only once it has shown damage, since checking reads all of it. */
 const ALWAYS_CHECKED_BYTES = 20 * 1024 * 1024;
@@ -23,6 +28,26 @@ export function requestCheck(home: string): void {
 
 /** Opens the history. A damaged one is set aside whole, for someone to recover, and a new one begun. */
 export function openHistory(home: string, notify: (notice: string) => void, migrations = MIGRATIONS): Sqlite {
+  // Otherwise a second process that saw the same damage would set aside the first one's new history.
+  const lock = waitForLock(join(home, OPENING_LOCK));
+  try {
+    return openOrSetAside(home, notify, migrations);
+  } finally {
+    lock.release();
+  }
+}
+
+/** It blocks, as SQLite's own waiting does: nothing else can happen until the history is open. */
+function waitForLock(path: string): ProcessLock {
+  for (let waitedMs = 0; waitedMs < MAX_WAIT_MS; waitedMs += POLL_MS) {
+    const lock = tryLock(path);
+    if (lock) return lock;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS * (0.5 + Math.random()));
+  }
+  return refuse('busy', 'Another Muster is still opening the history. Try again in a moment.');
+}
+
+function openOrSetAside(home: string, notify: (notice: string) => void, migrations: string[]): Sqlite {
   const open = () =>
     openDatabase(join(home, FILE), migrations, (database, version) => backUp(home, database, version));
   const database = openIfSound(home, open);
@@ -57,7 +82,8 @@ function openIfSound(home: string, open: () => Sqlite): Sqlite | null {
 
 function backUp(home: string, database: Sqlite, version: number): void {
   const path = join(makePrivateFolder(join(home, BACKUPS_FOLDER)), `history-version-${version}.sqlite`);
-  const partial = `${path}.${process.pid}`;
+  const partial = `${path}.partial`;
+  rmSync(partial, { force: true });
   createPrivateFile(partial);
   database.prepare('VACUUM INTO ?').run(partial);
   renameSync(partial, path);

@@ -86,14 +86,21 @@ export function historyHandlers({
     'history.eraseCarer': async (carer) => {
       refuseWhileSending();
       const appearances = history.carers.appearances(carer);
+      const lookalikes = history.carers.lookalikes(carer);
       await imports.eraseCarer(
-        carer.externalId,
+        carer,
         appearances.map(({ name }) => name),
       );
-      return erase(
+      const { elsewhere } = erase(
         appearances.map(({ runId }) => runId),
         () => history.carers.erase(carer),
       );
+      // A look-alike may be somebody else, so only a person can say that it should go.
+      const kept = lookalikes.map(
+        ({ externalId, fileName }) =>
+          `Staff ID ${externalId} in ${fileName} looked like this carer. If it is the same person, erase it too.`,
+      );
+      return { elsewhere: [...elsewhere, ...kept] };
     },
   };
 }

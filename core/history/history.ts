@@ -1,5 +1,5 @@
 import type { Sqlite } from '../system/sqlite.ts';
-import { CarerStore } from './carer-store.ts';
+import { AppearanceStore } from './appearance-store.ts';
 import { ConnectionStore } from './connection-store.ts';
 import { openHistory } from './history-file.ts';
 import { ImportStore } from './import-store.ts';
@@ -17,7 +17,7 @@ export class History {
   readonly layouts: LayoutStore;
   readonly matches: MatchStore;
   readonly memory: MemoryStore;
-  readonly carers: CarerStore;
+  readonly carers: AppearanceStore;
   /** What the person must be told about how it was found. */
   readonly notices: string[] = [];
   readonly runs: RunStore;
@@ -30,7 +30,7 @@ export class History {
     this.layouts = new LayoutStore(this.database);
     this.matches = new MatchStore(this.database);
     this.memory = new MemoryStore(this.database);
-    this.carers = new CarerStore(this.database);
+    this.carers = new AppearanceStore(this.database);
     this.runs = new RunStore(this.database);
     this.rows = new RowStore(this.database);
   }

@@ -1,14 +1,18 @@
 import type { CarerWrites, Memory } from '../carers/plan/knowledge.ts';
-import { type CarerValues, fieldEntries } from '../contract/fields.ts';
+import type { ShownValue } from '../carers/shown-carer.ts';
+import { type ByField, type CarerValues, fieldEntries } from '../contract/fields.ts';
 import type { Decision } from '../contract/plan.ts';
 import type { Sqlite } from '../system/sqlite.ts';
+import { fromJson } from './json-columns.ts';
 
 interface Write {
+  runId: string;
   external_id: string;
   onetouch_id: string | null;
   carer: string;
   sequence: number;
   is_sure: number;
+  perhaps_still: string | null;
 }
 
 /** What a plan needs from the past: what Muster wrote to an account, and what was decided about its held rows. */
@@ -25,8 +29,7 @@ export class MemoryStore {
 
   /** The place of the latest write in the order of all writes. */
   latestSequence(): number {
-    const sql = 'SELECT coalesce(max(sequence), 0) FROM run_rows WHERE sequence IS NOT NULL';
-    return this.#database.prepare(sql).pluck().get() as number;
+    return this.#database.prepare('SELECT latest FROM write_order').pluck().get() as number;
   }
 
   decisions(address: string): Memory['decisions'] {
@@ -58,23 +61,44 @@ export class MemoryStore {
 
   #writes(address: string): Memory['writes'] {
     const all = this.#database.prepare<[string], Write>(
-      `SELECT external_id, onetouch_id, carer, sequence, intent IS NULL AND NOT followed_by_erased AS is_sure
+      `SELECT run_id AS runId, external_id, onetouch_id, carer, sequence,
+         intent IS NULL AND NOT followed_by_erased AS is_sure,
+         iif(intent IS NULL OR followed_by_erased, NULL, replaced) AS perhaps_still
        FROM run_rows INDEXED BY run_rows_by_sequence JOIN runs ON runs.id = run_id
        WHERE sequence IS NOT NULL AND address = ? AND (outcome IN ('created', 'updated') OR intent IS NOT NULL)
        ORDER BY sequence`,
     );
-    const writes = new Map<string, CarerWrites>();
-    for (const { external_id, onetouch_id, carer, sequence, is_sure } of all.iterate(address)) {
-      const earlier = writes.get(external_id);
-      const isSameRecord =
-        earlier && (!earlier.oneTouchId || !onetouch_id || earlier.oneTouchId === onetouch_id);
-      const fields = isSameRecord ? earlier.fields : {};
-      writes.set(external_id, { oneTouchId: onetouch_id ?? earlier?.oneTouchId ?? null, fields });
-      for (const [field, value] of fieldEntries(JSON.parse(carer) as CarerValues)) {
-        const values = fields[field]?.values.filter((old) => old !== value) ?? [];
-        fields[field] = { values: [...values, value], isSure: is_sure === 1, sequence };
+    const writes: Memory['writes'] = new Map();
+    for (const write of all.iterate(address)) {
+      const { runId, sequence } = write;
+      const { fields } = recordOf(write, writes);
+      const perhapsStill = fromJson<ByField<ShownValue>>(write.perhaps_still);
+      for (const [field, value] of fieldEntries(JSON.parse(write.carer) as CarerValues)) {
+        const values = [...(fields[field]?.values.filter((old) => old !== value) ?? []), value];
+        fields[field] = {
+          values,
+          isSure: write.is_sure === 1,
+          perhapsStill: perhapsStill?.[field],
+          runId,
+          sequence,
+        };
       }
     }
     return writes;
   }
+}
+
+/** Finds, or begins, the record that a write went to. */
+function recordOf({ external_id, onetouch_id }: Write, writes: Memory['writes']): CarerWrites {
+  const records = writes.get(external_id) ?? [];
+  writes.set(external_id, records);
+  let record = records.findLast(
+    ({ oneTouchId }) => !oneTouchId || !onetouch_id || oneTouchId === onetouch_id,
+  );
+  if (!record) {
+    record = { oneTouchId: null, fields: {} };
+    records.push(record);
+  }
+  record.oneTouchId ??= onetouch_id;
+  return record;
 }

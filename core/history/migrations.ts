@@ -67,6 +67,7 @@ export const MIGRATIONS = [
      issues TEXT,                       -- JSON: errors that checking the row again would not find
      retryable INTEGER NOT NULL DEFAULT 0,
      intent TEXT,                       -- 'create' or 'update', from before a request leaves until its effect is known
+     absent_from TEXT,                  -- 'list' or 'lookup': what showed, before a create, that the carer was not there
      replaced TEXT,                     -- JSON: what OneTouch showed before an update
      sequence INTEGER,                  -- orders writes, whatever the computer's clock does
      followed_by_erased INTEGER NOT NULL DEFAULT 0,  -- a later write to the carer has been erased
@@ -80,6 +81,10 @@ export const MIGRATIONS = [
    CREATE INDEX run_rows_by_sequence ON run_rows (sequence) WHERE sequence IS NOT NULL;
    CREATE INDEX run_rows_by_onetouch_id ON run_rows (onetouch_id) WHERE onetouch_id IS NOT NULL;
    CREATE INDEX run_rows_by_carer ON run_rows (external_id, name);
+
+   -- The last number given to a write. It is kept apart so that erasing rows never has one given twice.
+   CREATE TABLE write_order (latest INTEGER NOT NULL) STRICT;
+   INSERT INTO write_order VALUES (0);
 
    -- What a person chose for a held row.
    CREATE TABLE decisions (

@@ -9,6 +9,8 @@ import type { Sqlite } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
 
 export type Intent = 'create' | 'update';
+/** The two ways of finding out whether a carer is in OneTouch. */
+export type Source = 'list' | 'lookup';
 
 /** What a row's plan depends on, besides its values. */
 export interface RowFacts extends Omit<PlannedRow, 'values'> {
@@ -36,6 +38,8 @@ export interface StoredRow extends Required<NewRow> {
   holds: Hold[];
   /** Set from before a request leaves until its effect is known. A row that has one is "in doubt". */
   intent: Intent | null;
+  /** What showed, before a create was first sent, that its carer was not there. Null if nothing could. */
+  absentFrom: Source | null;
   /** What OneTouch showed before an update. */
   replaced: ByField<ShownValue> | null;
   oneTouchId: string | null;
@@ -53,12 +57,10 @@ export interface Settlement extends Pick<NewRow, 'outcome' | 'message' | 'issues
   inDoubt?: boolean;
 }
 
-/** An update, as it is about to be sent. */
-export interface IntendedUpdate {
-  id: string;
-  values: CarerValues;
-  replaced: ByField<ShownValue>;
-}
+/** A write, as it is about to be sent. */
+export type Intention =
+  | { intent: 'create'; absentFrom: Source | null }
+  | { intent: 'update'; id: string; values: CarerValues; replaced: ByField<ShownValue> };
 
 /** A cell as result files and the grid of rejected rows show it. */
 export function textOf(row: NewRow, field: Field): string {
@@ -77,6 +79,7 @@ interface Columns {
   message: string | null;
   issues: string | null;
   intent: Intent | null;
+  absent_from: Source | null;
   replaced: string | null;
   onetouch_id: string | null;
   exchange: string | null;
@@ -95,6 +98,7 @@ function rowOf(columns: Columns): StoredRow {
     message: columns.message,
     issues: fromJson(columns.issues),
     intent: columns.intent,
+    absentFrom: columns.absent_from,
     replaced: fromJson(columns.replaced),
     oneTouchId: columns.onetouch_id,
     exchange: fromJson(columns.exchange),
@@ -134,14 +138,26 @@ export class RowStore {
   }
 
   /** Must commit before the row's request leaves. */
-  intend(runId: string, number: number, intent: Intent, update?: IntendedUpdate): void {
-    this.#database
-      .prepare(
-        `UPDATE run_rows SET intent = ?, onetouch_id = ?, replaced = ?, carer = coalesce(?, carer),
-           sequence = (SELECT coalesce(max(sequence), 0) + 1 FROM run_rows WHERE sequence IS NOT NULL)
-         WHERE run_id = ? AND number = ?`,
-      )
-      .run(intent, update?.id ?? null, toJson(update?.replaced), toJson(update?.values), runId, number);
+  intend(runId: string, number: number, intention: Intention): void {
+    const update = intention.intent === 'update' ? intention : undefined;
+    const save = this.#database.prepare(
+      `UPDATE run_rows SET intent = @intent, absent_from = @absentFrom, onetouch_id = @id, replaced = @replaced,
+         carer = coalesce(@values, carer), sequence = (SELECT latest FROM write_order)
+       WHERE run_id = @runId AND number = @number`,
+    );
+    const numberAndSave = this.#database.transaction(() => {
+      this.#database.exec('UPDATE write_order SET latest = latest + 1');
+      save.run({
+        runId,
+        number,
+        intent: intention.intent,
+        absentFrom: intention.intent === 'create' ? intention.absentFrom : null,
+        id: update?.id ?? null,
+        replaced: toJson(update?.replaced),
+        values: toJson(update?.values),
+      });
+    });
+    numberAndSave.immediate();
   }
 
   settle(runId: string, number: number, settlement: Settlement, at: Date): void {
@@ -202,6 +218,13 @@ export class RowStore {
       .raw()
       .all(runId);
     return Object.fromEntries([...OUTCOMES.map((outcome) => [outcome, 0]), ...found]) as Counts;
+  }
+
+  /** The rows that OneTouch has written or refused, which are those that count towards a run's limit. */
+  countAnswered(runId: string): number {
+    const sql = `SELECT count(*) FROM run_rows WHERE run_id = ?
+      AND (outcome IN ('created', 'updated') OR outcome = 'failed' AND exchange IS NOT NULL)`;
+    return this.#database.prepare(sql).pluck().get(runId) as number;
   }
 
   countSentAgain(runId: string): number {

@@ -160,8 +160,11 @@ export class Draft {
     this.know(this.#knowledge && { ...this.#knowledge, memory: { ...this.#knowledge.memory, decisions } });
   }
 
-  /** Takes a carer out of what is stored. The draft must not be used afterwards. */
-  eraseCarer(externalId: string, names: string[]): void {
+  /**
+   * Takes a carer out of what is stored. In another account their staff ID is somebody else's, so there a row
+   * must name them too. The draft must not be used afterwards.
+   */
+  eraseCarer(externalId: string, names: string[], isTheirAccount: boolean): void {
     const { store, contents, choices } = this.#state;
     const filter = {
       show: 'all' as const,
@@ -170,10 +173,10 @@ export class Draft {
     const mapped = this.editor()
       .page(filter, 0, Infinity)
       .rows.map(({ row }) => ({ sheet: choices.sheet, number: row }));
-    const erased = [...mapped, ...rowsAbout(contents.workbook, externalId, names)];
+    const erased = [...(isTheirAccount ? mapped : []), ...rowsAbout(contents.workbook, externalId, names)];
     const archive = choices.archive && {
       ...choices.archive,
-      externalIds: choices.archive.externalIds.filter((id) => id !== externalId),
+      externalIds: choices.archive.externalIds.filter((id) => !isTheirAccount || id !== externalId),
     };
     store?.saveContents(withoutRows(contents, erased));
     store?.saveChoices({ ...choices, archive });

@@ -1,6 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Layout } from '../carers/mapping/layouts.ts';
+import type { CarerKey } from '../contract/history.ts';
 import type { ImportSummary } from '../contract/imports.ts';
 import { refuse } from '../contract/result.ts';
 import type { StoredRun } from '../history/run-store.ts';
@@ -95,9 +96,11 @@ export class Imports {
   }
 
   /** Takes a carer's rows out of every unfinished import. */
-  async eraseCarer(externalId: string, names: string[]): Promise<void> {
+  async eraseCarer({ address, externalId }: CarerKey, names: string[]): Promise<void> {
     for (const { id } of this.list()) {
-      await (await this.get(id)).thread.call('eraseCarer', externalId, names);
+      const opened = await this.get(id);
+      const isTheirAccount = ((await opened.aim())?.baseUrl ?? address) === address;
+      await opened.thread.call('eraseCarer', externalId, names, isTheirAccount);
       await this.putAway(id);
     }
   }

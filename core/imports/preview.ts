@@ -38,7 +38,7 @@ export class Preview {
     this.#context = context;
     this.#leftOn = pastLeavingDate(leavingColumn, context);
     this.#roster = knowledge?.carers ? new Roster(knowledge.carers) : null;
-    const settings = { operation, resendAll, sendHeld, key, lists: context.lists, sinceSequence: Infinity };
+    const settings = { operation, resendAll, sendHeld, key, lists: context.lists, run: null };
     this.#planner = knowledge && new Planner({ ...settings, roster: this.#roster, memory: knowledge.memory });
   }
 

@@ -19,7 +19,7 @@ export interface Services {
 }
 
 export interface Start {
-  /** A resume counts errors afresh, and is not bound by the first start's limit. */
+  /** A resume counts errors afresh. */
   isResume: boolean;
   trustUpdateRoute: boolean;
   sendHeld: boolean;
@@ -74,6 +74,8 @@ export class ActiveRun {
     const lease = counts.notSent > 0 ? await this.#waitFor(takeLogin) : null;
     if (!lease) return;
 
+    // The first few rows are a trial, so a run that stopped short of its limit is still bound by it.
+    const trialLeft = (run.setup.limit ?? 0) - history.rows.countAnswered(run.id);
     const { account } = lease;
     this.#account = account;
     try {
@@ -84,7 +86,7 @@ export class ActiveRun {
         brake: this.#brake,
         meter: this.#meter,
         clock,
-        limit: (isResume ? undefined : run.setup.limit) ?? Infinity,
+        limit: trialLeft > 0 ? trialLeft : Infinity,
         sendHeld: sendHeld || run.setup.sendHeld,
         route: {
           proved: connections.get(run.connectionId).updateRouteProved,

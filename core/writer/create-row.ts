@@ -1,7 +1,8 @@
 import { ALREADY_THERE } from '../carers/plan/problems.ts';
 import { Roster } from '../carers/plan/roster.ts';
 import { differingFields, type ShownCarer } from '../carers/shown-carer.ts';
-import type { StoredRow } from '../history/row-store.ts';
+import type { Source, StoredRow } from '../history/row-store.ts';
+import { isBusy } from '../http/retry.ts';
 import type { Account, ReadOptions } from '../onetouch/account.ts';
 import type { Halted } from '../onetouch/session.ts';
 import {
@@ -14,14 +15,11 @@ import {
 } from './row-work.ts';
 import { type Attempts, attemptWrite } from './write-attempts.ts';
 
-type Source = 'list' | 'lookup';
 type Found = { kind: 'found'; carer: ShownCarer; by: Source };
-type Search = Found | { kind: 'missing' } | { kind: 'unknown' } | Halted;
+type Search = Found | { kind: 'missing' } | { kind: 'unknown'; isOutage: boolean } | Halted;
 
-interface Create {
+interface Create extends Pick<StoredRow, 'absentFrom'> {
   row: StoredRow;
-  /** What showed, before the row was first sent, that its carer was not there. Null if nothing could. */
-  absentFrom: Source | null;
 }
 
 const UNCHECKED_NOTE =
@@ -41,16 +39,16 @@ const PERHAPS_OLD = {
 export async function createRow(row: StoredRow, context: RowContext): Promise<RowResult> {
   const { account, sending } = context;
   const wasInDoubt = row.intent !== null;
-  const create: Create = { row, absentFrom: 'list' };
+  const create: Create = { row, absentFrom: wasInDoubt ? row.absentFrom : 'list' };
 
   if (wasInDoubt) {
-    // The note does not say which rows went unchecked, so this may be one of them.
-    if (context.hasNote(UNCHECKED_NOTE)) create.absentFrom = null;
-    else if (!context.hasSavedRoster) create.absentFrom = 'lookup';
     const search = await find(row, account, { signal: sending, priority: 'followUp' });
     if (search.kind === 'halted') return notSent(search.stop, true);
     if (search.kind === 'found') return judge(search, create, context);
-  } else if (!context.roster) {
+    // While the run was stopped, the office may have typed this carer in by hand.
+    const withheld = context.reconsider(row);
+    if (withheld) return { ...withheld, inDoubt: search.kind === 'unknown' };
+  } else if (!context.isListProof) {
     // With no list of who was there, a lost reply could make an old carer look like a new one.
     const lookup = await account.lookUp(row, { signal: sending, once: true });
     if (lookup.kind === 'halted') return notSent(lookup.stop, false);
@@ -59,7 +57,7 @@ export async function createRow(row: StoredRow, context: RowContext): Promise<Ro
     if (!create.absentFrom) context.note(UNCHECKED_NOTE);
   }
 
-  context.intend(row, 'create');
+  context.intend(row, { intent: 'create', absentFrom: create.absentFrom });
   const attempts = await attemptWrite(context, {
     intent: 'create',
     carer: row,
@@ -112,12 +110,10 @@ async function conclude(
       const search = await look(false);
       const verdict = search.kind === 'found' ? judge(search, create, context) : null;
       if (verdict && (inDoubt || verdict.outcome === 'created')) return verdict;
-      if (inDoubt && search.kind === 'halted') return notSent(search.stop, true);
-      if (inDoubt && search.kind === 'unknown') return failedByOutage(ending.message, true);
-      return {
-        ...failedByRejection(ending, row.values),
-        stop: search.kind === 'halted' ? search.stop : null,
-      };
+      if (search.kind === 'halted') return notSent(search.stop, true);
+      if (search.kind === 'unknown' && (inDoubt || search.isOutage))
+        return failedByOutage(ending.message, true);
+      return failedByRejection(ending, row.values);
     }
   }
 }
@@ -144,5 +140,8 @@ async function find(row: StoredRow, account: Account, options: ReadOptions): Pro
   const roster = list.kind === 'read' ? new Roster(list.value) : null;
   const [carer] = roster?.withExternalId(row.externalId) ?? [];
   if (carer) return { kind: 'found', carer, by: 'list' };
-  return lookup.kind === 'missing' || roster?.showsExternalIds ? { kind: 'missing' } : { kind: 'unknown' };
+  if (roster?.showsExternalIds) return { kind: 'missing' };
+  if (lookup.kind === 'missing') return lookup;
+  const isOutage = [lookup, list].some((read) => read.kind === 'unreadable' && isBusy(read.status ?? 0));
+  return { kind: 'unknown', isOutage };
 }

@@ -3,7 +3,7 @@ import type { ShownCarer } from '../carers/shown-carer.ts';
 import { type AccountLists, type CarerValues, FIELDS, fieldEntries, isField } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import type { Stop } from '../contract/runs.ts';
-import type { IntendedUpdate, Intent, Settlement, StoredRow } from '../history/row-store.ts';
+import type { Intention, Settlement, StoredRow } from '../history/row-store.ts';
 import { redact } from '../http/redaction.ts';
 import type { Account } from '../onetouch/account.ts';
 import { fullMessage, type Rejected } from '../onetouch/replies.ts';
@@ -22,16 +22,17 @@ export interface RowContext {
   /** Aborts a little later, which gives rows in flight the time to look up what became of them. */
   settling: AbortSignal;
   /** Saves the intent to send. */
-  intend(row: StoredRow, intent: Intent, update?: IntendedUpdate): void;
+  intend(row: StoredRow, intention: Intention): void;
   revise(row: StoredRow, carer: ShownCarer): Revision;
+  /** Why a create that turns out never to have arrived should not be sent after all, if there is a reason. */
+  reconsider(row: StoredRow): Settlement | null;
   /** Whether a carer is known not to be this run's creation. */
   wasThere(oneTouchId: string): boolean;
-  /** Whether the run has saved a list of who was there before its creates. */
-  hasSavedRoster: boolean;
+  /** Whether the carer list will still show, after a restart, that a row's carer was not there before it. */
+  isListProof: boolean;
   /** Says that a row will fail unless a lookup clears it, so that the run does not go past its limit meanwhile. */
   suspect(row: StoredRow): void;
   note(text: string): void;
-  hasNote(text: string): boolean;
 }
 
 export interface RowResult extends Settlement {

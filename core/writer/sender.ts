@@ -13,7 +13,7 @@ import { createRow } from './create-row.ts';
 import type { Meter } from './meter.ts';
 import { safeToProveWith, UNPROVED_ROUTE } from './route-proof.ts';
 import type { RowContext } from './row-work.ts';
-import { revise, survey, type Task } from './survey.ts';
+import { reconsider, revise, survey, type Task } from './survey.ts';
 import { type UpdateResult, updateRow } from './update-row.ts';
 
 const MAX_ROWS_IN_FLIGHT = 8;
@@ -42,7 +42,8 @@ export class Sender {
   readonly #stint: Stint;
   #roster: Roster | null = null;
   #planner!: Planner;
-  #wereThere: Set<string> | null = null;
+  #wereThere = new Set<string>();
+  #isListProof = false;
   #tasks = new Set<Task>();
   #allowance: number;
   #leftInDoubt = false;
@@ -53,7 +54,7 @@ export class Sender {
   }
 
   async send(): Promise<void> {
-    const { brake, meter, limit } = this.#stint;
+    const { run, brake, meter, limit } = this.#stint;
     await this.#plan();
     if (brake.stop) return;
 
@@ -71,7 +72,7 @@ export class Sender {
     else if (this.#tasks.size > 0) {
       brake.pull({
         code: 'limit',
-        message: `Stopped after ${counted(limit, 'row')}, as asked. Carry on to send the rest.`,
+        message: `Stopped after ${counted(run.setup.limit ?? limit, 'row')}, as asked. Carry on to send the rest.`,
       });
     }
   }
@@ -93,6 +94,7 @@ export class Sender {
     this.#roster = reading.roster;
     this.#planner = new Planner({
       ...run.setup,
+      run: { id: run.id, sinceSequence: run.setup.sinceSequence },
       operation: run.operation === 'undo' ? 'update' : run.operation,
       key: account.settings.key,
       roster: reading.known,
@@ -101,9 +103,11 @@ export class Sender {
       sendHeld,
     });
     const { tasks, settled } = survey(unsent, this.#planner, reading.known);
+    // While a create is in doubt, today's list may hold the run's own work, so the earlier one stands.
+    const isToBeSaved = !unsent.some((row) => row.intent === 'create');
+    this.#isListProof = this.#roster !== null && (isToBeSaved || this.#roster.showsExternalIds);
     history.together(() => {
-      // While a create is in doubt, today's list may hold the run's own work, so the earlier one stands.
-      if (this.#roster && !unsent.some((row) => row.intent === 'create')) {
+      if (this.#roster && isToBeSaved) {
         history.runs.saveRoster(
           run.id,
           this.#roster.carers.map((carer) => carer.id),
@@ -112,8 +116,7 @@ export class Sender {
       for (const [row, settlement] of settled)
         history.rows.settle(run.id, row.number, settlement, clock.now());
     });
-    const saved = history.runs.roster(run.id);
-    this.#wereThere = saved && new Set(saved);
+    this.#wereThere = new Set(history.runs.roster(run.id));
     this.#tasks = new Set(tasks);
     if (!run.setup.setAsideProblems)
       brake.countKnown(settled.filter(([, { outcome }]) => outcome === 'failed').length);
@@ -157,7 +160,7 @@ export class Sender {
       task.row = history.rows.find(run.id, task.row.number) ?? task.row;
     } else {
       this.#tasks.delete(task);
-      if (result.exchange || result.outcome === 'failed') this.#allowance--;
+      if (result.exchange || result.outcome === 'created' || result.outcome === 'updated') this.#allowance--;
       this.#leftInDoubt ||= result.inDoubt === true && result.outcome === 'failed';
       meter.rowDone();
     }
@@ -173,13 +176,13 @@ export class Sender {
       lists: run.setup.lists,
       roster: this.#roster,
       ...brake.signals,
-      intend: (row, intent, update) => history.rows.intend(run.id, row.number, intent, update),
+      intend: (row, intention) => history.rows.intend(run.id, row.number, intention),
+      reconsider: (row) => reconsider(row, this.#planner),
       revise: (row, carer) => revise(row, carer, this.#planner, run.setup.lists),
-      wasThere: (id) => this.#wereThere?.has(id) || history.rows.isReportedCreated(run.address, id),
-      hasSavedRoster: this.#wereThere !== null,
+      wasThere: (id) => this.#wereThere.has(id) || history.rows.isReportedCreated(run.address, id),
+      isListProof: this.#isListProof,
       suspect: (row) => brake.suspect(row.number),
       note: (text) => history.runs.addNote(run.id, text),
-      hasNote: (text) => history.runs.find(run.id)?.notes.includes(text) === true,
     };
   }
 }

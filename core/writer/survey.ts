@@ -2,7 +2,7 @@ import type { Action, Planner } from '../carers/plan/planner.ts';
 import { NOT_THERE } from '../carers/plan/problems.ts';
 import type { Roster } from '../carers/plan/roster.ts';
 import { reverse } from '../carers/plan/undo.ts';
-import type { ShownCarer } from '../carers/shown-carer.ts';
+import { changesTo, type ShownCarer } from '../carers/shown-carer.ts';
 import { type AccountLists, FIELDS } from '../contract/fields.ts';
 import { LEFT_BECAUSE, type LeftField } from '../contract/history.ts';
 import type { Settlement, StoredRow } from '../history/row-store.ts';
@@ -55,12 +55,21 @@ export function revise(row: StoredRow, carer: ShownCarer, planner: Planner, list
       return { values: { external_id: row.externalId, ...restore }, message };
     return { outcome: 'unchanged', message: message ?? 'It was already as before.' };
   }
-  if (oneTouchId) return { values: row.values };
+  if (oneTouchId) {
+    const isNeeded = changesTo(carer.fields, row.values, lists).length > 0;
+    return isNeeded ? { values: row.values } : { outcome: 'unchanged', message: 'It was already so.' };
+  }
 
   const plan = planner.planUpdate({ values: row.values, ...row.facts }, carer);
   // A row that only now proves unchanged is still sent, so that next time it can be skipped unseen.
   const isWithheld = plan.kind === 'held' || (plan.kind === 'unchanged' && plan.holds.length > 0);
   return isWithheld ? withheld(plan) : { values: plan.values };
+}
+
+/** A create in doubt was planned against an earlier list. */
+export function reconsider(row: StoredRow, planner: Planner): Settlement | null {
+  const plan = planner.plan({ values: row.values, ...row.facts });
+  return (plan.kind === 'held' || plan.kind === 'unchanged') && !plan.carer ? withheld(plan) : null;
 }
 
 function withheld({ kind, holds }: Action): Settlement {

@@ -35,7 +35,7 @@ export class Undoer {
   }
 
   async preview(id: string): Promise<UndoPreview> {
-    const { run, updated, created } = this.#effectsOf(id);
+    const { run, updated, created, notes } = this.#effectsOf(id);
     const read = async (account: Account) => ({
       lists: (await readLists(account, ['status'], this.#closing)).lists,
       carers: await this.#readCarers(account, updated),
@@ -67,11 +67,16 @@ export class Undoer {
       left: rows.flatMap(({ left }) => left).length,
       created: created.length,
     };
-    return { rows: rows.slice(0, MAX_PREVIEW_ROWS), counts, archivedStatuses: archivedStatuses(lists) };
+    return {
+      rows: rows.slice(0, MAX_PREVIEW_ROWS),
+      counts,
+      archivedStatuses: archivedStatuses(lists),
+      notes,
+    };
   }
 
   async start(id: string, archiveStatusId: number | undefined): Promise<Run> {
-    const { run, updated, created } = this.#effectsOf(id);
+    const { run, updated, created, notes } = this.#effectsOf(id);
     const lists = { ...run.setup.lists };
     const archives: NewRow[] = [];
     if (archiveStatusId !== undefined) {
@@ -107,7 +112,7 @@ export class Undoer {
       fixes: null,
       undoes: id,
       setup,
-      notes: [],
+      notes,
     };
     const undo = await this.#writer.start(request, [rows]);
     // What is left of the run should no longer be offered for carrying on.
@@ -115,7 +120,7 @@ export class Undoer {
     return undo;
   }
 
-  #effectsOf(id: string): { run: StoredRun; updated: StoredRow[]; created: StoredRow[] } {
+  #effectsOf(id: string): { run: StoredRun; updated: StoredRow[]; created: StoredRow[]; notes: string[] } {
     const run = this.#writer.stored(id);
     if (run.status === 'running') refuse('busy', 'Stop the run before undoing it.');
     this.#writer.refuseOtherAccount(run);
@@ -125,6 +130,12 @@ export class Undoer {
       // An update in doubt may have landed. If it did not, looking the carer up will find nothing to restore.
       updated: rows.filter(({ outcome, intent }) => outcome === 'updated' || intent === 'update'),
       created: rows.filter(({ outcome, oneTouchId }) => outcome === 'created' && oneTouchId),
+      notes: rows
+        .filter(({ intent }) => intent === 'create')
+        .map(
+          ({ number, externalId }) =>
+            `The run may also have added row ${number}, staff ID ${externalId}, whom this undo leaves alone. Check in OneTouch.`,
+        ),
     };
   }
 

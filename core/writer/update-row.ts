@@ -77,7 +77,7 @@ export async function updateRow(
   if (key === 'master' && values.location === undefined && values.branch === undefined)
     return failedFor(NO_LOCATION);
 
-  context.intend(row, 'update', { id: carer.id, values: revision.values, replaced: update.replaced });
+  context.intend(row, { intent: 'update', id: carer.id, values: revision.values, replaced: update.replaced });
   // Sending the same values twice does no harm, so nothing is looked up between attempts.
   const attempts = await attemptWrite(context, {
     intent: 'update',

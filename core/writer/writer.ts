@@ -6,6 +6,7 @@ import { refuse } from '../contract/result.ts';
 import type { Run, Stop } from '../contract/runs.ts';
 import type { NewRow } from '../history/row-store.ts';
 import type { NewRun, RunFilter, RunSetup, StoredRun } from '../history/run-store.ts';
+import { problemOf } from '../system/problems.ts';
 import { type ProcessLock, tryLock } from '../system/process-lock.ts';
 import { ActiveRun, type Services, type Start } from './active-run.ts';
 
@@ -183,7 +184,12 @@ export class Writer {
       const latest = runs.find(run.id) ?? run;
       if (latest.status !== 'running') return latest;
       const stop = this.#stops.get(run.id) ?? INTERRUPTED;
-      if (stop.code !== 'storage') runs.end(run.id, stop, null, run.files);
+      try {
+        runs.end(run.id, stop, null, run.files);
+      } catch (error) {
+        // The run can still be shown on a full disk. Its stop is saved when next it is looked at.
+        if (problemOf(error).code !== 'storage') throw error;
+      }
       return { ...latest, status: 'stopped', stop };
     } finally {
       lock.release();

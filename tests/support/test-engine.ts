@@ -22,6 +22,7 @@ import { Transport } from '../../core/http/transport.ts';
 import { Logins } from '../../core/onetouch/logins.ts';
 import { MASTER_USER, PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
 import { writeCsv } from '../../core/sheets/write-csv.ts';
+import type { Clock } from '../../core/system/clock.ts';
 import { makePrivateFolder } from '../../core/system/folders.ts';
 import { newId } from '../../core/system/ids.ts';
 import type { Keychain } from '../../core/system/keychain.ts';
@@ -97,9 +98,9 @@ export async function startTestEngine(setup: Setup = {}) {
     unwrap(await engine.call(name, input));
   const { id: connectionId } = await call('connections.save', { ...settings, secret });
 
-  async function open(rows: Rows | Uint8Array, choices: Partial<ImportChoices> = {}) {
+  async function open(rows: Rows | Uint8Array, choices: Partial<ImportChoices> = {}, keep = false) {
     const bytes = Array.isArray(rows) ? csvOf(rows) : rows;
-    const { id } = await call('imports.open', { fileName: 'carers.csv', bytes, keep: false });
+    const { id } = await call('imports.open', { fileName: 'carers.csv', bytes, keep });
     return call('imports.choose', { id, choices: { connectionId, ...choices } });
   }
 
@@ -113,6 +114,15 @@ export async function startTestEngine(setup: Setup = {}) {
     engine: () => engine,
     call,
     open,
+    /** Opens rows and reads the account, as the wizard does before its review. */
+    async preview(rows: Rows, choices: Partial<ImportChoices> = {}) {
+      const { id } = await open(rows, { operation: 'upsert', ...choices });
+      await call('imports.readAccount', { id });
+      return id;
+    },
+    /** Each row's plan, or null for one with a problem. */
+    plansOf: async (id: string) =>
+      (await call('imports.rows', { id, filter: {}, offset: 0, limit: 1000 })).rows.map(({ plan }) => plan),
     /** Sends an open import, and waits for the run to end. */
     send,
     async importRows(
@@ -133,25 +143,37 @@ export async function startTestEngine(setup: Setup = {}) {
   };
 }
 
-/** The writer alone, given rows that are already checked. It needs no worker thread, so it is much quicker. */
-export async function startTestWriter(setup: Setup & { announce?(run: Run): void } = {}) {
-  const parts = await prepare(setup);
-  const { home, clock, keychain, settings, secret } = parts;
+/** The writer and what it needs, as one process has them. */
+function assembleWriter(home: string, clock: Clock, keychain: Keychain, announce: (run: Run) => void) {
   const history = new History(home);
   const locks = makePrivateFolder(join(home, 'locks'));
   const transport = new Transport(async () => null, clock);
   const logins = new Logins(locks, transport, clock);
   const connections = new Connections(history.connections, new Vault(keychain), logins, async () => '');
-  const writer = new Writer({ history, connections, clock }, locks, setup.announce ?? (() => {}));
-  const { id: connectionId } = await connections.save(undefined, settings, { secret, remember: true });
+  const writer = new Writer({ history, connections, clock }, locks, announce);
 
-  async function close() {
-    await writer.close();
+  /** An abrupt end takes the disk and the network away first, so nothing more is saved or sent. */
+  async function close(abruptly = false) {
+    if (abruptly) history.close();
+    await Promise.all([writer.close(), abruptly && transport.close()]);
     logins.close();
     await transport.close();
     history.close();
   }
-  onTestFinished(close);
+  return { history, connections, writer, close };
+}
+
+/** The writer alone, given rows that are already checked. It needs no worker thread, so it is much quicker. */
+export async function startTestWriter(setup: Setup & { announce?(run: Run): void } = {}) {
+  const parts = await prepare(setup);
+  const { home, clock, keychain, settings, secret } = parts;
+  const assemble = () => assembleWriter(home, clock, keychain, setup.announce ?? (() => {}));
+  let running = assemble();
+  const { id: connectionId } = await running.connections.save(undefined, settings, {
+    secret,
+    remember: true,
+  });
+  onTestFinished(() => running.close());
 
   function start(
     carers: CarerValues[],
@@ -167,7 +189,7 @@ export async function startTestWriter(setup: Setup & { announce?(run: Run): void
       resendAll,
       sendHeld,
     };
-    return writer.start(
+    return running.writer.start(
       {
         id: newId(),
         operation,
@@ -185,17 +207,21 @@ export async function startTestWriter(setup: Setup & { announce?(run: Run): void
   return {
     ...parts,
     connectionId,
-    history,
-    connections,
-    writer,
-    close,
+    ...running,
+    /** The history, connections and writer as they are since the last restart. */
+    current: () => running,
+    async restart(abruptly = false) {
+      await running.close(abruptly);
+      running = assemble();
+    },
     start,
     /** Starts a run, and waits for it to end. */
-    write: async (carers: CarerValues[], sending?: Sending) => writer.wait((await start(carers, sending)).id),
+    write: async (carers: CarerValues[], sending?: Sending) =>
+      running.writer.wait((await start(carers, sending)).id),
     async resume({ id }: Run, trustUpdateRoute = false) {
-      await writer.resume(id, { trustUpdateRoute, sendHeld: false });
-      return writer.wait(id);
+      await running.writer.resume(id, { trustUpdateRoute, sendHeld: false });
+      return running.writer.wait(id);
     },
-    rowsOf: ({ id }: Run) => history.rows.withOutcome(id, OUTCOMES),
+    rowsOf: ({ id }: Run) => running.history.rows.withOutcome(id, OUTCOMES),
   };
 }

@@ -143,6 +143,13 @@ export async function startTestOneTouch({ clock = new VirtualClock(), latencyMs 
     carers: server.carers,
     /** Puts carers in the account, and returns OneTouch's IDs for them. */
     has: (carers: CarerValues[]) => carers.map((carer) => server.carers.add(carer)),
+    /** Changes a carer as the office would, in OneTouch's own screens. */
+    edit: (externalId: string, values: CarerValues) =>
+      server.carers.change(server.carers.find(externalId)?.id ?? 0, values),
+    valuesOf: (externalId: string) => server.carers.find(externalId)?.values,
+    /** The staff IDs of the creates and updates that have arrived since this was last called. */
+    takeWrites: () =>
+      requests.splice(0).flatMap(({ kind, key }) => (kind === 'create' || kind === 'update' ? key : [])),
     requests,
     received: (kind: RouteKind) => requests.filter((request) => request.kind === kind),
     /** Faults requests of a kind: all of them, unless told otherwise. The earliest rule that fits is used. */

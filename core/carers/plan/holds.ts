@@ -11,7 +11,7 @@ import { listed } from '../../contract/words.ts';
 import { lettersAndDigits } from '../checks/same-person.ts';
 import { inSentence } from '../checks/wording.ts';
 import { asShown, externalIdOf, holds, readable, type ShownCarer } from '../shown-carer.ts';
-import { believed, knownCarer, lastWritten, type Memory, writesTo } from './knowledge.ts';
+import { believed, isChangedSince, knownCarer, type Memory, writesTo } from './knowledge.ts';
 import type { Lookalike } from './lookalikes.ts';
 
 const IDENTITY: Field[] = ['firstname', 'lastname', 'dob', 'ni_number', 'pps'];
@@ -20,8 +20,8 @@ const COMPARED: Field[] = ['external_id', ...IDENTITY, 'primary_email', 'phone_m
 export interface HoldContext {
   memory: Memory;
   lists: AccountLists;
-  /** Writes after this place in the history's order were made since the run began. */
-  sinceSequence: number;
+  /** The run being sent, and the place in the history's order of writes at which it began. Null in a preview. */
+  run: { id: string; sinceSequence: number } | null;
 }
 
 /** Raises the holds of one row, each with the person's earlier answer to it, if any. */
@@ -75,18 +75,19 @@ export class Holds {
 
   /** A hold for each field in which the row would overwrite something newer than the sheet. */
   stale(carer: ShownCarer): Hold[] {
-    const { memory, lists, sinceSequence } = this.#context;
+    const { memory, lists, run } = this.#context;
     const written = writesTo(carer, memory);
     const fields = believed(carer, memory);
     return fieldEntries(this.#values).flatMap(([field, value]) => {
-      const [now, writes] = [fields[field], written[field]];
-      if (!now || !writes || holds(now, field, value, lists) !== false) return [];
-      const last = lastWritten(writes);
+      const writes = written[field];
+      if (!writes) return [];
+      const isOvertaken = run !== null && writes.sequence > run.sinceSequence && writes.runId !== run.id;
+      // A later write that is in doubt, to a field that is never shown, may be there all the same.
+      const now = fields[field] ?? (isOvertaken ? writes.values.map(asShown).at(-1) : undefined);
+      if (!now || holds(now, field, value, lists) !== false) return [];
       const isCorrected =
-        last !== undefined &&
-        holds(now, field, last, lists) === false &&
+        isChangedSince(writes, now, field, lists) &&
         writes.values.some((old) => holds(asShown(old), field, value, lists));
-      const isOvertaken = writes.sequence > sinceSequence;
       const who = isOvertaken ? 'by a later run' : 'in OneTouch since Muster wrote it';
       const message = `${FIELDS[field].label} has been changed ${who}, and this row would put the old value back.`;
       const details = [carer.id, field, readable(asShown(value), field, lists), readable(now, field, lists)];

@@ -1,6 +1,12 @@
-import { type AccountLists, type ByField, type FieldValue, fieldEntries } from '../../contract/fields.ts';
+import {
+  type AccountLists,
+  type ByField,
+  type Field,
+  type FieldValue,
+  fieldEntries,
+} from '../../contract/fields.ts';
 import type { Decision, KnownCarer } from '../../contract/plan.ts';
-import { asShown, readable, type ShownCarer, type ShownValue } from '../shown-carer.ts';
+import { asShown, holds, readable, type ShownCarer, type ShownValue, sendable } from '../shown-carer.ts';
 
 /** What Muster has written to one field of one carer. */
 export interface FieldWrites {
@@ -8,7 +14,10 @@ export interface FieldWrites {
   values: FieldValue[];
   /** Whether the last of them is surely the last that Muster wrote there. */
   isSure: boolean;
-  /** When it was written, in the history's order of writes. */
+  /** While it is in doubt: what the field held before, and holds still if the write never arrived. */
+  perhapsStill?: ShownValue;
+  /** The run that wrote it, and when, in the history's order of writes. */
+  runId: string;
   sequence: number;
 }
 
@@ -20,19 +29,32 @@ export interface CarerWrites {
 
 /** What Muster remembers of an account, by staff ID. */
 export interface Memory {
-  writes: Map<string, CarerWrites>;
+  /** A staff ID can pass to another record, and two offices' accounts at one address can both use it. */
+  writes: Map<string, CarerWrites[]>;
   /** By each hold's key. */
   decisions: Map<string, Map<string, Decision>>;
 }
 
-/** A staff ID can pass to another record, and what was written to the old one says nothing of the new. */
 export function writesTo(carer: ShownCarer, { writes }: Memory): ByField<FieldWrites> {
-  const written = writes.get(carer.fields.external_id?.text ?? '');
-  return written && (written.oneTouchId ?? carer.id) === carer.id ? written.fields : {};
+  const records = writes.get(carer.fields.external_id?.text ?? '');
+  return records?.find(({ oneTouchId }) => (oneTouchId ?? carer.id) === carer.id)?.fields ?? {};
 }
 
 export function lastWritten(writes: FieldWrites | undefined): FieldValue | undefined {
   return writes?.isSure ? writes.values.at(-1) : undefined;
+}
+
+/** Whether a field shows something that Muster's last write cannot have left there. */
+export function isChangedSince(
+  writes: FieldWrites,
+  now: ShownValue,
+  field: Field,
+  lists: AccountLists,
+): boolean {
+  const { values, isSure, perhapsStill } = writes;
+  const last = values.at(-1);
+  if (last === undefined || holds(now, field, last, lists) !== false) return false;
+  return isSure || (perhapsStill !== undefined && sendable(perhapsStill) !== sendable(now));
 }
 
 /** What a carer is believed to hold: what OneTouch shows and, where it shows nothing, what Muster last wrote. */

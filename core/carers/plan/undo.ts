@@ -1,4 +1,10 @@
-import { type AccountLists, type ByField, type CarerValues, fieldEntries } from '../../contract/fields.ts';
+import {
+  type AccountLists,
+  type ByField,
+  type CarerValues,
+  FIELDS,
+  fieldEntries,
+} from '../../contract/fields.ts';
 import type { LeftField } from '../../contract/history.ts';
 import { holds, type ShownValue, sendable } from '../shown-carer.ts';
 
@@ -35,7 +41,7 @@ export function reverse(
       reversal.left.push({ field, reason: 'neverShown' });
     else if (isAsWritten === false) reversal.left.push({ field, reason: 'editedSince' });
     else if (old === undefined) reversal.left.push({ field, reason: 'wasEmpty' });
-    else reversal.restore[field] = old;
+    else reversal.restore[field] = FIELDS[field].kind === 'boolean' ? old === 'true' : old;
   }
   return reversal;
 }

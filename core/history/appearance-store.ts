@@ -2,7 +2,10 @@ import type { CarerKey, HistoryCarer } from '../contract/history.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 
 const MAX_FOUND = 50;
-const OF_CARER = 'external_id = @externalId AND run_id IN (SELECT id FROM runs WHERE address = @address)';
+const IN_ACCOUNT = 'run_id IN (SELECT id FROM runs WHERE address = @address)';
+const OF_CARER = `external_id = @externalId AND ${IN_ACCOUNT}`;
+const QUOTES_CARER = `holds IS NOT NULL AND ${IN_ACCOUNT}
+  AND EXISTS (SELECT 1 FROM json_each(holds) WHERE value ->> '$.carer.texts.external_id' = @externalId)`;
 
 export interface Appearance {
   runId: string;
@@ -13,7 +16,7 @@ export interface Appearance {
 }
 
 /** The history by carer, across runs. */
-export class CarerStore {
+export class AppearanceStore {
   readonly #database: Sqlite;
 
   constructor(database: Sqlite) {
@@ -54,6 +57,16 @@ export class CarerStore {
       .all(carer);
   }
 
+  /** The rows, under other staff IDs, that are held for looking like a carer. */
+  lookalikes(carer: CarerKey): { externalId: string; fileName: string }[] {
+    return this.#database
+      .prepare<[CarerKey], { externalId: string; fileName: string }>(
+        `SELECT DISTINCT external_id AS externalId, file_name AS fileName
+         FROM run_rows JOIN runs ON runs.id = run_id WHERE external_id <> @externalId AND ${QUOTES_CARER}`,
+      )
+      .all(carer);
+  }
+
   /** Other people's held rows quote the carer whom they resemble, so those quotes go too. */
   erase(carer: CarerKey): void {
     this.#database.prepare(`DELETE FROM run_rows WHERE ${OF_CARER}`).run(carer);
@@ -63,10 +76,9 @@ export class CarerStore {
     this.#database
       .prepare(
         `UPDATE run_rows SET holds = NULL, message = 'It resembled a carer who has since been erased.'
-         WHERE holds IS NOT NULL
-           AND EXISTS (SELECT 1 FROM json_each(holds) WHERE value ->> '$.carer.texts.external_id' = ?)`,
+         WHERE ${QUOTES_CARER}`,
       )
-      .run(carer.externalId);
+      .run(carer);
   }
 
   /** Without this run, the writes before it could be taken for the latest, and a needed row skipped. */
