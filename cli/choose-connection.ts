@@ -28,7 +28,7 @@ function environmentCredentials(usualUsername = ''): Credentials | null {
 }
 
 /** Has a connection sign in with the environment's secret, if there is one, for this process only. */
-async function unlockFromEnvironment(engine: CommandEngine, connection: Connection): Promise<void> {
+export async function unlockFromEnvironment(engine: CommandEngine, connection: Connection): Promise<void> {
   const credentials = connection.practice ? null : environmentCredentials(connection.username);
   if (credentials) await engine.ask('connections.signInAs', { id: connection.id, ...credentials });
 }

@@ -21,7 +21,7 @@ const UNREADABLE: Record<string, string> = {
   EBUSY: 'another program has it open. Close it there',
 };
 
-async function readBytes(path: string): Promise<Uint8Array> {
+export async function readBytes(path: string): Promise<Uint8Array> {
   const cannotRead = (error: NodeJS.ErrnoException) =>
     refuse('file', `${path} cannot be read: ${UNREADABLE[error.code ?? ''] ?? error.message}.`);
   const { size } = await stat(path).catch(cannotRead);

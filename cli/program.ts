@@ -4,8 +4,10 @@ import { VERSION } from '../core/system/installation.ts';
 const ENVIRONMENT = `
 Environment:
   MUSTER_HOME                       the data folder
-  MUSTER_USERNAME, MUSTER_PASSWORD  a OneTouch login
+  MUSTER_USERNAME, MUSTER_PASSWORD  a login, for OneTouch or a source
   MUSTER_TOKEN                      an API token, in place of a login
+  MUSTER_CLIENT_SECRET, MUSTER_REFRESH_TOKEN
+                                    for a source that signs in with OAuth
   HTTPS_PROXY                       a proxy to send through
 
 Exit status: 0 all done; 1 some rows failed or are held, or the run stopped; 2 nothing could start.`;
@@ -117,6 +119,25 @@ export function createProgram(): Command {
     .option('--dry-run', 'print what would be put back, and write nothing')
     .option('--archive-created <status>', 'also give the carers that it created this archived status')
     .action(async (run, options) => (await import('./commands/undo.ts')).undo(run, options));
+
+  command('extract', 'run a saved source, or a connector’s JSON file')
+    .argument('<connector>')
+    .addOption(
+      new Option('--mode <mode>', 'fetch everything, or only changes')
+        .choices(['full', 'incremental'])
+        .default('incremental'),
+    )
+    .action(async (connector, options) =>
+      (await import('./commands/extract.ts')).extract(connector, options),
+    );
+
+  command('export', 'write a source’s table as CSV, xlsx or JSON')
+    .argument('<source>')
+    .argument('<table>')
+    .requiredOption('--out <file>', 'ending in .csv, .xlsx or .json')
+    .action(async (source, table, options) =>
+      (await import('./commands/export.ts')).exportTable(source, table, options),
+    );
 
   command('practice', 'serve the practice OneTouch, and print its base URL and login')
     .option('--port <n>', 'by default, any free port', port)

@@ -15,7 +15,8 @@ const SETTLED_BY: Record<QuestionKind, string> = {
 export function explain({ code, message, question }: Problem): string {
   if (question) return `${message} ${SETTLED_BY[question]}`;
   if (code === 'mapping') return `${message} Use --map 'COLUMN=field' or --set field=VALUE.`;
-  if (code === 'needsSecret') return `${message} The command takes it from MUSTER_PASSWORD or MUSTER_TOKEN.`;
+  if (code === 'needsSecret')
+    return `${message} The command takes secrets from the environment: see muster --help.`;
   return message;
 }
 

@@ -13,6 +13,9 @@ import {
   type Handlers,
 } from './contract/index.ts';
 import { fail, Refusal, type Result, succeed } from './contract/result.ts';
+import { Extractor } from './extractor/extractor.ts';
+import { sourceHandlers } from './extractor/source-handlers.ts';
+import { Sources } from './extractor/sources.ts';
 import { History } from './history/history.ts';
 import { IMPORTS_FOLDER, isDamage, requestCheck } from './history/history-file.ts';
 import { historyHandlers } from './history/history-handlers.ts';
@@ -22,11 +25,7 @@ import { Imports } from './imports/imports.ts';
 import type { ImportServices } from './imports/open-import.ts';
 import { reviewHandlers } from './imports/review-handlers.ts';
 import { Logins } from './onetouch/logins.ts';
-import {
-  PRACTICE_DATABASE,
-  type PracticeOneTouch,
-  startPracticeOneTouch,
-} from './practice/onetouch/server.ts';
+import { PracticeServers } from './practice/practice-servers.ts';
 import { ResultPlaces } from './results/result-places.ts';
 import { type Clock, systemClock } from './system/clock.ts';
 import { makePrivateFolder } from './system/folders.ts';
@@ -71,17 +70,18 @@ function assemble({ home, secrets, proxyFor, resultsFolder, clock = systemClock 
   const locksFolder = makePrivateFolder(join(home, 'locks'));
   const listeners = new Set<(event: EngineEvent) => void>();
   const emit = (event: EngineEvent) => {
-    for (const listener of listeners) listener(event);
+    for (const listener of listeners) {
+      try {
+        listener(event);
+      } catch {
+        // Events come from timers, so a faulty listener would otherwise end the process in the middle of a run.
+      }
+    }
   };
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
 
-  let practiceServer: Promise<PracticeOneTouch> | undefined;
-  const practice = () => {
-    practiceServer ??= startPracticeOneTouch({ database: join(home, PRACTICE_DATABASE), clock });
-    return practiceServer;
-  };
-
+  const practice = new PracticeServers(home, clock);
   const transport = new Transport(proxyFor, clock);
   const logins = new Logins(locksFolder, transport, clock);
   const vault = new Vault(secrets);
@@ -89,7 +89,7 @@ function assemble({ home, secrets, proxyFor, resultsFolder, clock = systemClock 
     history.connections,
     vault,
     logins,
-    async () => (await practice()).baseUrl,
+    async () => (await practice.oneTouch()).baseUrl,
   );
   const places = new ResultPlaces(resultsFolder, clock);
   const writer = new Writer({ history, connections, clock }, locksFolder, (run) =>
@@ -104,6 +104,17 @@ function assemble({ home, secrets, proxyFor, resultsFolder, clock = systemClock 
     announce: (work) => emit({ type: 'work', work }),
   };
   const imports = new Imports(makePrivateFolder(join(home, IMPORTS_FOLDER)), importServices);
+  const sources = new Sources(history.sources, vault, makePrivateFolder(join(home, 'sources')));
+  const apiServices = {
+    connections,
+    vault,
+    transport,
+    clock,
+    practiceHrUrl: async () => (await practice.hr()).baseUrl,
+  };
+  const extractor = new Extractor(sources, history.sources, apiServices, (extraction) =>
+    emit({ type: 'extraction', extraction }),
+  );
 
   const handlers: Handlers<typeof calls> = {
     'app.status': async () => ({
@@ -117,11 +128,19 @@ function assemble({ home, secrets, proxyFor, resultsFolder, clock = systemClock 
       resultsFolder,
       notices: history.notices,
     }),
-    ...connectionHandlers(connections, practice, closing.signal),
+    ...connectionHandlers(connections, practice.oneTouch, closing.signal),
     ...importHandlers({ ...importServices, imports, writer, places }),
     ...reviewHandlers(imports),
     ...runHandlers(writer, history),
     ...historyHandlers({ home, history, writer, undoer, imports }),
+    ...sourceHandlers({
+      ...apiServices,
+      sources,
+      extractor,
+      places,
+      practiceHr: practice.hr,
+      closing: closing.signal,
+    }),
   };
 
   return {
@@ -135,15 +154,9 @@ function assemble({ home, secrets, proxyFor, resultsFolder, clock = systemClock 
     async close() {
       if (closing.signal.aborted) return;
       closing.abort();
-      await Promise.all([writer.close(), imports.close()]);
+      await Promise.all([writer.close(), imports.close(), extractor.close()]);
       logins.close();
-      await Promise.all([
-        transport.close(),
-        practiceServer?.then(
-          (server) => server.close(),
-          () => undefined,
-        ),
-      ]);
+      await Promise.all([transport.close(), practice.close()]);
       history.close();
     },
   };

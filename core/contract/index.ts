@@ -6,6 +6,7 @@ import { importCalls, type Work } from './imports.ts';
 import type { Result } from './result.ts';
 import { reviewCalls } from './review.ts';
 import { type Run, runCalls } from './runs.ts';
+import { type Extraction, sourceCalls } from './sources.ts';
 
 export interface AppStatus {
   version: string;
@@ -27,6 +28,7 @@ export const calls = {
   ...reviewCalls,
   ...runCalls,
   ...historyCalls,
+  ...sourceCalls,
 };
 
 export type CallName = keyof typeof calls;
@@ -44,6 +46,8 @@ export type Handlers<Group extends Record<string, Call<z.ZodType, unknown>>> = {
 export type EngineEvent =
   /** A run started, moved on or ended. Sent a few times a second at most. */
   | { type: 'run'; run: Run }
+  /** The same, for a run of a source. */
+  | { type: 'extraction'; extraction: Extraction }
   /** An import is reading or checking rows. The call that set it going says when it is done. */
   | { type: 'work'; work: Work };
 

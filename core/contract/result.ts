@@ -15,6 +15,8 @@ export type ProblemCode =
   | 'loginInUse'
   /** Another run or another Muster process has something else that is needed. */
   | 'busy'
+  /** A source's API answered with something other than its data. */
+  | 'source'
   | 'storage'
   | 'cancelled'
   /** A bug in Muster. */

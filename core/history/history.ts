@@ -8,6 +8,7 @@ import { MatchStore } from './match-store.ts';
 import { MemoryStore } from './memory-store.ts';
 import { RowStore } from './row-store.ts';
 import { RunStore } from './run-store.ts';
+import { SourceStore } from './source-store.ts';
 
 /** What Muster remembers, in one SQLite file with a store for each subject. */
 export class History {
@@ -20,6 +21,7 @@ export class History {
   readonly carers: AppearanceStore;
   /** What the person must be told about how it was found. */
   readonly notices: string[] = [];
+  readonly sources: SourceStore;
   readonly runs: RunStore;
   readonly rows: RowStore;
 
@@ -31,6 +33,7 @@ export class History {
     this.matches = new MatchStore(this.database);
     this.memory = new MemoryStore(this.database);
     this.carers = new AppearanceStore(this.database);
+    this.sources = new SourceStore(this.database);
     this.runs = new RunStore(this.database);
     this.rows = new RowStore(this.database);
   }

@@ -86,6 +86,22 @@ export const MIGRATIONS = [
    CREATE TABLE write_order (latest INTEGER NOT NULL) STRICT;
    INSERT INTO write_order VALUES (0);
 
+   CREATE TABLE sources (
+     id TEXT PRIMARY KEY,
+     connector TEXT NOT NULL,           -- JSON; never a secret
+     in_keychain INTEGER NOT NULL
+   ) STRICT;
+
+   CREATE TABLE extractions (
+     id TEXT PRIMARY KEY,
+     source_id TEXT NOT NULL REFERENCES sources ON DELETE CASCADE,
+     status TEXT NOT NULL,
+     started_at TEXT NOT NULL,
+     details TEXT NOT NULL,             -- JSON
+     requests TEXT NOT NULL             -- JSON
+   ) STRICT;
+   CREATE INDEX extractions_by_status ON extractions (status);
+
    -- What a person chose for a held row.
    CREATE TABLE decisions (
      address TEXT NOT NULL,

@@ -36,6 +36,10 @@ export class Pacer {
     signal: AbortSignal,
     start: (left: () => void) => Promise<T>,
   ): Promise<T | null> {
+    // With no limit there is nothing to queue for, and the queue's timers would be most of a request's time.
+    if (this.#requestsPerSecond() === Infinity && this.#heldUntilMs <= this.#clock.monotonicMs()) {
+      return signal.aborted ? null : start(() => {});
+    }
     const left = await this.#turn(priority, signal);
     return left && start(left).finally(left);
   }
@@ -85,6 +89,7 @@ export class Pacer {
 
   #dueMs(): number {
     const rate = this.#requestsPerSecond();
+    if (rate === Infinity) return this.#heldUntilMs;
     const perWindow = Math.ceil(rate);
     const gapMs = 1000 / rate;
     const afterLast = (this.#departuresMs.at(-1) ?? -Infinity) + gapMs;

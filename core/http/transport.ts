@@ -25,6 +25,8 @@ export interface NoAnswer {
   cause: string;
   /** False when no connection was made, so that the request cannot have been applied. */
   left: boolean;
+  /** Trying again would only end in the same way. */
+  isFinal?: boolean;
 }
 
 const CAUSES: Record<string, string> = {
@@ -50,14 +52,19 @@ export class Transport {
     this.#clock = clock;
   }
 
-  /** `onLeave` is called as the request is written to an open connection. */
-  async send(request: HttpRequest, onLeave: () => void): Promise<HttpReply | NoAnswer> {
+  /** `onLeave` is called as the request is written to an open connection. Only a read may have a `signal`. */
+  async send(request: HttpRequest, onLeave: () => void, signal?: AbortSignal): Promise<HttpReply | NoAnswer> {
     const dispatcher = await this.#dispatcherFor(request.url).catch(() => null);
     // The error is left out, since it may quote the proxy's password.
     if (!dispatcher) return { kind: 'unanswered', cause: 'the proxy settings cannot be used', left: false };
     const deadline = this.#clock.deadline(TIMEOUT_MS);
     try {
-      return await dispatch(dispatcher, request, deadline.signal, onLeave);
+      return await dispatch(
+        dispatcher,
+        request,
+        signal ? AbortSignal.any([deadline.signal, signal]) : deadline.signal,
+        onLeave,
+      );
     } finally {
       deadline.clear();
     }
@@ -104,7 +111,8 @@ function dispatch(
     const chunks: Buffer[] = [];
     let bytes = 0;
     let underWay: Dispatcher.DispatchController | undefined;
-    const giveUp = (cause: string) => resolve({ kind: 'unanswered', cause, left: underWay !== undefined });
+    const giveUp = (cause: string) =>
+      resolve({ kind: 'unanswered', cause, left: underWay !== undefined, isFinal: bytes > MAX_REPLY_BYTES });
 
     deadline.addEventListener('abort', () => {
       giveUp(`it did not answer in ${TIMEOUT_MS / 1000} seconds`);
@@ -125,7 +133,8 @@ function dispatch(
         onResponseData(controller, chunk) {
           chunks.push(chunk);
           bytes += chunk.length;
-          if (bytes > MAX_REPLY_BYTES) controller.abort(new Error('its reply was larger than 100 MB'));
+          if (bytes > MAX_REPLY_BYTES)
+            controller.abort(new Error('its reply was larger than Muster’s limit of 100 MB'));
         },
         onResponseEnd: () => resolve({ ...reply, text: new TextDecoder().decode(Buffer.concat(chunks)) }),
         onResponseError: (_controller, error: NodeJS.ErrnoException) =>

@@ -77,6 +77,13 @@ export class Account {
     });
   }
 
+  /** Reads any URL, with the usual retries. */
+  get(url: URL, signal: AbortSignal): Promise<Attempt> {
+    return this.#session.persist({ url, signal, priority: 'fresh' }, (request) =>
+      this.#session.attempt(this.#login, request),
+    );
+  }
+
   backOff(answer: Busy | NoAnswer, attempt: number, signal: AbortSignal): Promise<void> {
     return this.#session.backOff(answer, attempt, signal);
   }

@@ -7,11 +7,12 @@ import { newId } from '../system/ids.ts';
 
 type Named = Pick<Run, 'id' | 'fileName'>;
 
+export function safeFileName(text: string): string {
+  return text.replace(/[^\p{L}\p{N} _.-]/gu, '_').slice(0, 80);
+}
+
 export function resultFileName({ id, fileName }: Named, started: Date | string, kind: ResultKind): string {
-  const stem = parse(fileName)
-    .name.replace(/[^\p{L}\p{N} _.-]/gu, '_')
-    .slice(0, 80);
-  return `${stem} ${format(started, 'yyyy-MM-dd')} ${id} ${kind}.csv`;
+  return `${safeFileName(parse(fileName).name)} ${format(started, 'yyyy-MM-dd')} ${id} ${kind}.csv`;
 }
 
 /** Where result files may go. A user interface never names a path, so it cannot be made to overwrite one. */
@@ -31,13 +32,14 @@ export class ResultPlaces {
     return handle;
   }
 
+  granted(handle: string): string {
+    return this.#granted.get(handle) ?? refuse('invalid', 'Choose where to save the file again.');
+  }
+
   pathsFor(run: Named, { failedFile, writtenFile }: RunOptions): Run['files'] {
     const pathOf = (kind: ResultKind, place: RunOptions['failedFile']) => {
       if (place === 'folder') return join(this.#folder, resultFileName(run, this.#clock.now(), kind));
-      return (
-        place &&
-        (this.#granted.get(place.granted) ?? refuse('invalid', 'Choose where to save the file again.'))
-      );
+      return place && this.granted(place.granted);
     };
     return { failed: pathOf('failed', failedFile), written: pathOf('written', writtenFile) };
   }

@@ -1,9 +1,8 @@
-import iconv from 'iconv-lite';
-import { chardet } from 'jschardet';
 import Papa from 'papaparse';
 import { refuse } from '../contract/result.ts';
 import { cleanCell, dropTrailingBlanks } from './cell-text.ts';
 import { type CsvDialect, dialectOf } from './csv-dialect.ts';
+import { decodeText } from './decode-text.ts';
 import { checkColumnCount, checkRowCount } from './limits.ts';
 import type { Sheet, SheetRow } from './table.ts';
 import { refuseFile } from './unreadable.ts';
@@ -12,21 +11,13 @@ const MARKUP = /^\s*<(?:\?xml|!doctype|html|head|meta|body|style|table|div)\b/i;
 const ROWS_PER_PROGRESS = 5_000;
 
 export function readCsv(bytes: Uint8Array, onProgress: (fraction: number) => void): Sheet {
-  const text = decode(bytes).trimEnd();
+  const text = decodeText(bytes).trimEnd();
   if (MARKUP.test(text)) refuseFile('markup');
   const dialect = dialectOf(text);
   const sheet =
     parse(text, dialect, onProgress) ?? parse(escapeStrayQuotes(text, dialect), dialect, onProgress);
   if (!sheet) throw new Error('A misplaced quote was neither escaped nor refused');
   return sheet;
-}
-
-function decode(bytes: Uint8Array): string {
-  const { encoding } = chardet.detect(bytes, {
-    includeEncodings: ['utf-8', 'cp1252', 'utf-16'],
-    maxBytes: bytes.length,
-  });
-  return encoding === null ? refuseFile('unknown') : iconv.decode(bytes, encoding);
 }
 
 /** Gives up at a misplaced quote, after which Papa Parse would run several rows together. */

@@ -8,9 +8,14 @@ const MISLEADING = /[;\t|]|^sep=|^</i;
 
 /** A file in which Excel evaluates no cell, and from which `readWorkbook` gets the same values, trimmed. */
 export function writeCsv(rows: string[][]): Uint8Array {
+  return new TextEncoder().encode(BYTE_ORDER_MARK + csvLines(rows));
+}
+
+/** More lines for such a file. */
+export function csvLines(rows: string[][]): string {
   const text = Papa.unparse(
     rows.map((cells) => cells.map(guardCell)),
     { newline: '\r\n', quotes: (cell: string) => MISLEADING.test(cell) },
   );
-  return new TextEncoder().encode(`${BYTE_ORDER_MARK}${text}\r\n`);
+  return `${text}\r\n`;
 }

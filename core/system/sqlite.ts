@@ -16,7 +16,7 @@ export function openDatabase(
 ): Sqlite {
   refuseMismatchedNode();
   // SQLite gives its log the database's own mode.
-  createPrivateFile(path);
+  if (path !== ':memory:') createPrivateFile(path);
   const database = new Database(path, { timeout: 10_000 });
   try {
     const version = () => database.pragma('user_version', { simple: true }) as number;

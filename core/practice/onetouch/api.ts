@@ -90,6 +90,25 @@ export function createApi(store: CarerStore, clock: Clock): Hono<Env> {
   api.get('/carer/get-positions', (context) => context.json(PRACTICE_LISTS.position));
   api.get('/carer/statuses', (context) => context.json({ data: PRACTICE_LISTS.status }));
   api.get('/carer/recruitment-sources', (context) => context.json(PRACTICE_LISTS.recruitment_source));
+
+  // Only sources read these.
+  const onePage = (data: object[]) => ({
+    data,
+    current_page: 1,
+    last_page: 1,
+    total: data.length,
+    next_page_url: null,
+  });
+  api.get('/tags/view/all', (context) => context.json([{ id: 81, name: 'Driver' }]));
+  api.get('/clients/all', (context) =>
+    context.json(onePage([{ id: '9001', firstname: 'Clement', lastname: 'Pretendclient' }])),
+  );
+  api.get('/finance/summary', (context) => {
+    const { carer_id, datestart, datefinish } = context.req.query();
+    if (!carer_id || !datestart || !datefinish)
+      return context.json({ message: 'A carer and two dates are required.' }, 422);
+    return context.json(onePage([{ carer_id, date: datestart, hours: 7.5 }]));
+  });
   return api;
 }
 

@@ -1,0 +1,76 @@
+import { SingleBar } from 'cli-progress';
+import type { EndpointProgress, Extraction } from '../../core/contract/sources.ts';
+import { counted } from '../../core/contract/words.ts';
+import { environmentSecrets, findSource } from '../choose-source.ts';
+import { onInterruption } from '../interruption.ts';
+import { columns, NOT_ALL_DONE, print, say } from '../report.ts';
+import { type CommandEngine, withEngine } from '../with-engine.ts';
+
+export function extract(
+  nameOrFile: string,
+  { mode, json }: { mode: Extraction['mode']; json?: boolean },
+): Promise<void> {
+  return withEngine(async (engine) => {
+    const { source, connector } = await findSource(engine, nameOrFile);
+    const { id: sourceId } = await engine.ask('sources.save', { id: source?.id, connector });
+    const secrets = await environmentSecrets(engine, connector);
+    const { id, status, message, endpoints, notes } = await follow(
+      engine,
+      await engine.askInTurn('extractions.start', { sourceId, mode, secrets }),
+    );
+
+    const inFull = endpoints.filter((endpoint) => mode === 'incremental' && endpoint.mode === 'full');
+    const allNotes = [...inFull.map(({ name, reason }) => `“${name}” ran in full. ${reason}`), ...notes];
+    const isFinished = status === 'finished';
+    const error = isFinished
+      ? undefined
+      : `${message ?? 'The run was cancelled.'} The tables are as they were.`;
+    for (const line of [...allNotes, ...(error ? [error] : [])]) say(line);
+
+    const { database, tables } = await engine.ask('sources.tables', { id: sourceId });
+    const rows = Object.fromEntries(tables.map(({ name, rows }) => [name, rows]));
+    const table = columns(
+      tables.map(({ name, rows }) => [
+        name,
+        counted(rows, 'row'),
+        describe(endpoints.find((one) => one.name === name)),
+      ]),
+    );
+    const result = {
+      run: id,
+      status: isFinished ? status : 'stopped',
+      reason: error,
+      error,
+      database,
+      tables: rows,
+      endpoints,
+      notes: allNotes,
+    };
+    print(json, result, isFinished ? [...table, `Run ${id} finished. The tables are in ${database}`] : []);
+    if (!isFinished) process.exitCode = NOT_ALL_DONE;
+  });
+}
+
+function describe(endpoint: EndpointProgress | undefined): string {
+  const changes = endpoint?.changes;
+  return changes ? `${changes.added} added, ${changes.changed} changed, ${changes.removed} removed` : '';
+}
+
+async function follow(engine: CommandEngine, { id }: Extraction): Promise<Extraction> {
+  const bar = new SingleBar({ format: '{bar} {doing}', barsize: 20, clearOnComplete: true, linewrap: true });
+  bar.start(100, 0, { doing: '' });
+  const stopListening = onInterruption(() => engine.call('extractions.cancel', { id }));
+  const unsubscribe = engine.subscribe((event) => {
+    const now =
+      event.type === 'extraction' && event.extraction.endpoints.find(({ state }) => state === 'fetching');
+    if (now)
+      bar.update((now.fraction ?? 0) * 100, { doing: `${now.name}: ${counted(now.records, 'record')}` });
+  });
+  try {
+    return await engine.ask('extractions.wait', { id });
+  } finally {
+    unsubscribe();
+    stopListening();
+    bar.stop();
+  }
+}

@@ -1,0 +1,176 @@
+import { z } from 'zod';
+import { call, type Page, type SavedFile } from './call.ts';
+import { type Connector, type Endpoint, sourceSecretsSchema } from './connector.ts';
+import { pageSchema } from './runs.ts';
+
+export interface Source {
+  id: string;
+  connector: Connector;
+  /** `none` is for a source that needs none. */
+  secrets: 'none' | 'keychain' | 'untilClose' | 'missing';
+  /** The start of its last good run, unless someone has changed it. */
+  processedTo: string | null;
+  lastExtraction: Extraction | null;
+}
+
+/** A mistake in a connector. `path` leads to its field, as in `['endpoints', 0, 'parameters', 'since']`. */
+export interface ConnectorProblem {
+  path: (string | number)[];
+  message: string;
+}
+
+/** `byParent` replaces only the rows of the parents that were fetched. */
+export type EndpointMode = 'full' | 'merge' | 'byParent';
+
+export interface EndpointPlan {
+  name: string;
+  mode: EndpointMode;
+  /** Why it runs in that way, as a sentence. */
+  reason: string;
+}
+
+export interface ConnectorCheck {
+  problems: ConnectorProblem[];
+  /** How each endpoint that is switched on would run incrementally. Empty while there are problems. */
+  endpoints: EndpointPlan[];
+}
+
+export type TableValue = string | number | boolean | null;
+
+export interface SourceTable {
+  name: string;
+  /** The table whose `_row_id` its `_parent_row_id` refers to. */
+  parent: string | null;
+  columns: string[];
+  rows: number;
+}
+
+/** Settings worked out from a first reply. Nothing is proposed for what is already set. */
+export type Proposal = Partial<
+  Pick<Endpoint, 'records' | 'keys' | 'pivotPaths' | 'transformers' | 'terminator' | 'total' | 'parameters'>
+>;
+
+/** One request and what came of it, with secrets masked. */
+export interface SourceTest {
+  request: { method: string; url: string; headers: Record<string, string>; body: string | null } | null;
+  /** `json` has long arrays cut to their first few items, and is null if the reply was not JSON. */
+  reply: { status: number; headers: Record<string, string>; json: unknown; text: string } | null;
+  tables: (SourceTable & { sample: TableValue[][] })[];
+  /** The URL that would be asked for next, or null if this page would be the last. */
+  nextUrl: string | null;
+  proposal: Proposal;
+  /** Why a run would fail here. */
+  problem: string | null;
+  notes: string[];
+}
+
+export interface EndpointProgress extends EndpointPlan {
+  state: 'waiting' | 'fetching' | 'done';
+  requests: number;
+  records: number;
+  /** How far it has got, from 0 to 1, where that can be told. */
+  fraction: number | null;
+  /** Known once it is done. They take effect only if the whole run finishes. */
+  changes: { added: number; changed: number; removed: number } | null;
+}
+
+export const extractionModeSchema = z.enum(['full', 'incremental']);
+
+/** A run of a source. Unless it finishes, the tables and Processed To stay as they were. */
+export interface Extraction {
+  id: string;
+  sourceId: string;
+  sourceName: string;
+  mode: z.infer<typeof extractionModeSchema>;
+  status: 'running' | 'finished' | 'failed' | 'cancelled';
+  /** Why it failed. */
+  message: string | null;
+  startedAt: string;
+  endedAt: string | null;
+  endpoints: EndpointProgress[];
+  notes: string[];
+}
+
+export interface LoggedRequest {
+  at: string;
+  endpoint: string;
+  method: string;
+  url: string;
+  /** Null when there was no answer. */
+  status: number | null;
+  durationMs: number;
+}
+
+export const exportFormatSchema = z.enum(['csv', 'xlsx', 'json']);
+
+const id = z.object({ id: z.string() });
+/** Anything at all: its faults come back as problems beside their fields. */
+const draft = z.object({ connector: z.unknown() });
+const table = id.extend({ table: z.string() });
+
+export const sourceCalls = {
+  'sources.list': call(z.object({})).returns<Source[]>(),
+  /** Connectors to start from. None of the vendors' has been run against its live service. */
+  'sources.presets': call(z.object({})).returns<Connector[]>(),
+  'sources.check': call(draft).returns<ConnectorCheck>(),
+  /**
+   * Adds a source or, with `id`, changes one. Leaving `secrets` out keeps the stored ones, unless the host, the
+   * token URL or the kind of sign-in changed: then they are forgotten.
+   */
+  'sources.save': call(
+    draft.extend({
+      id: z.string().optional(),
+      secrets: sourceSecretsSchema.optional(),
+      remember: z.boolean().default(true),
+    }),
+  ).returns<Source>(),
+  /** Removes the source, its secrets, its tables and its runs. */
+  'sources.remove': call(id).returns<null>(),
+  'sources.readFile': call(
+    z.object({ bytes: z.custom<Uint8Array>((bytes) => bytes instanceof Uint8Array) }),
+  ).returns<Connector>(),
+  'sources.exportFile': call(id).returns<SavedFile>(),
+  /** Asks for an endpoint's first page, and stores nothing. With `id`, that source's secrets serve if they may. */
+  'sources.test': call(
+    draft.extend({
+      endpoint: z.string(),
+      id: z.string().optional(),
+      secrets: sourceSecretsSchema.optional(),
+    }),
+  ).returns<SourceTest>(),
+  /** Null makes the next run a full one. */
+  'sources.setProcessedTo': call(id.extend({ processedTo: z.iso.datetime().nullable() })).returns<Source>(),
+  /** `database` is the SQLite file that holds them. */
+  'sources.tables': call(id).returns<{ database: string; tables: SourceTable[] }>(),
+  /** Values are in the order of the table's `columns`. `search` looks in every column. */
+  'sources.rows': call(table.extend({ ...pageSchema.shape, search: z.string().default('') })).returns<
+    Page<TableValue[]>
+  >(),
+  'sources.exportTable': call(table.extend({ format: exportFormatSchema })).returns<SavedFile>(),
+  /** The same, streamed to a file from `Engine.grantFile`. Returns how many rows it wrote. */
+  'sources.writeTable': call(
+    table.extend({ format: exportFormatSchema, granted: z.string() }),
+  ).returns<number>(),
+
+  /** Replies once it is going. `secrets` serve in place of the stored ones, for this run only. */
+  'extractions.start': call(
+    z.object({ sourceId: z.string(), mode: extractionModeSchema, secrets: sourceSecretsSchema.optional() }),
+  ).returns<Extraction>(),
+  'extractions.get': call(id).returns<Extraction>(),
+  'extractions.wait': call(id).returns<Extraction>(),
+  'extractions.cancel': call(id).returns<Extraction>(),
+  /** Newest first. `from` and `to` are times, both included. */
+  'extractions.list': call(
+    pageSchema.extend({
+      sourceId: z.string().optional(),
+      status: z.enum(['running', 'finished', 'failed', 'cancelled']).optional(),
+      from: z.iso.datetime().optional(),
+      to: z.iso.datetime().optional(),
+    }),
+  ).returns<Page<Extraction>>(),
+  /** The last 500, oldest first. */
+  'extractions.requests': call(id).returns<LoggedRequest[]>(),
+
+  /** Changes the practice HR API, so that there is something for the next run to find. Says what it did. */
+  'practice.changeHr': call(z.object({ change: z.enum(['hire', 'phone', 'reset']) })).returns<string>(),
+};

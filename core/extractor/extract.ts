@@ -1,0 +1,157 @@
+import type { Connector } from '../contract/connector.ts';
+import { Refusal, refuse } from '../contract/result.ts';
+import type { EndpointProgress, Extraction } from '../contract/sources.ts';
+import { type PlannedEndpoint, planEndpoints } from './connector/endpoint-plans.ts';
+import { durationOf, passes, type Times, variablesUsed } from './connector/variables.ts';
+import type { Api, Log } from './fetching/api-client.ts';
+import { firstRequest } from './fetching/page-request.ts';
+import { MAX_PAGES } from './fetching/paging.ts';
+import { checkPage, pageOf } from './fetching/read-page.ts';
+import { walkPages } from './fetching/walk-pages.ts';
+import type { Catalogue } from './tables/catalogue.ts';
+import { EndpointTable, type Scope } from './tables/endpoint-table.ts';
+
+const PASSES_AT_ONCE = 8;
+export const PROCESSED_TO = 'processedTo';
+export const LAST_GOOD_RUN = 'lastGoodRun';
+
+export interface Job {
+  /** Its endpoints and notes are kept up to date as it goes. */
+  extraction: Extraction;
+  connector: Connector;
+  /** What the connector points at. When that changes, the old rows say nothing of the new place. */
+  address: string;
+  catalogue: Catalogue;
+  api: Api;
+  signal: AbortSignal;
+  logFor(endpoint: string): Log;
+}
+
+/** Runs a source in one transaction, so that its tables and Processed To change together or not at all. */
+export async function extract(job: Job): Promise<void> {
+  const { database } = job.catalogue;
+  database.exec('BEGIN IMMEDIATE');
+  try {
+    await fetchEndpoints(job);
+    if (job.signal.aborted) refuse('cancelled', 'The run was cancelled.');
+    job.catalogue.setState(PROCESSED_TO, job.extraction.startedAt);
+    job.catalogue.setState(LAST_GOOD_RUN, job.extraction.id);
+    database.exec('COMMIT');
+  } finally {
+    if (database.inTransaction) database.exec('ROLLBACK');
+  }
+}
+
+async function fetchEndpoints(job: Job): Promise<void> {
+  const { extraction, connector, address, catalogue } = job;
+  const names = connector.endpoints.filter(({ enabled }) => enabled).map(({ name }) => name);
+  for (const { endpoint } of catalogue.tables())
+    if (!names.includes(endpoint)) catalogue.dropEndpoint(endpoint);
+  for (const name of names) catalogue.claimName(name);
+
+  const processedTo = catalogue.state(PROCESSED_TO);
+  const plans = planEndpoints(connector, {
+    address,
+    isCurrent: (name, fingerprint) => catalogue.state(`fingerprint ${name}`) === fingerprint,
+    fullBecause:
+      extraction.mode === 'full'
+        ? 'This is a full run.'
+        : processedTo
+          ? undefined
+          : 'There is no earlier run to go on from.',
+  });
+  const steps = plans.map((plan) => {
+    const { name, mode, reason } = plan;
+    const progress: EndpointProgress = {
+      name,
+      mode,
+      reason,
+      state: 'waiting',
+      requests: 0,
+      records: 0,
+      fraction: null,
+      changes: null,
+    };
+    return { plan, progress };
+  });
+  extraction.endpoints = steps.map(({ progress }) => progress);
+
+  const since = new Date(
+    Date.parse(processedTo ?? '') - durationOf(connector.lookback, 'minutes').toMillis(),
+  );
+  const tables = new Map<string | undefined, EndpointTable>();
+  for (const { plan, progress } of steps) {
+    const times = { now: new Date(extraction.startedAt), processedTo: plan.mode === 'merge' ? since : null };
+    const table = new EndpointTable(catalogue, plan.endpoint, plan.mode);
+    progress.state = 'fetching';
+    await fetchEndpoint(job, plan, progress, times, table, tables.get(plan.endpoint.dependsOn)).catch(
+      (error) => {
+        throw error instanceof Refusal
+          ? new Refusal({ ...error.problem, message: `“${plan.name}”: ${error.message}` })
+          : error;
+      },
+    );
+
+    const { changes, notes } = table.finish();
+    Object.assign(progress, { state: 'done', fraction: 1, changes });
+    extraction.notes.push(...notes);
+    catalogue.setState(`fingerprint ${plan.name}`, plan.fingerprint);
+    tables.set(plan.name, table);
+  }
+}
+
+/** The passes for a dependent endpoint's parents overlap. The first to fail ends the others. */
+async function fetchEndpoint(
+  job: Job,
+  { endpoint }: PlannedEndpoint,
+  progress: EndpointProgress,
+  times: Times,
+  table: EndpointTable,
+  parent: EndpointTable | undefined,
+): Promise<void> {
+  const { connector, api } = job;
+  const failed = new AbortController();
+  const signal = AbortSignal.any([job.signal, failed.signal]);
+  const log = job.logFor(endpoint.name);
+  const variables = variablesUsed(connector, endpoint);
+
+  async function fetchScope(scope: Scope | null): Promise<void> {
+    let windows = 0;
+    if (scope) table.beginScope(scope);
+    for (const bindings of passes(variables, connector, times)) {
+      if (++windows > MAX_PAGES)
+        refuse(
+          'source',
+          'Its ranges have more than 100,000 windows, which is Muster’s limit. Use a longer step.',
+        );
+      const passStart = table.nextRowId;
+      await walkPages(
+        endpoint,
+        firstRequest(api.baseUrl, endpoint, { ...bindings, ...scope?.values }, connector.startDate),
+        {
+          fetch: async (request) =>
+            checkPage(pageOf(await api.send(request, signal, log), api), endpoint, api),
+          store(records, total) {
+            progress.requests++;
+            progress.records += records.length;
+            if (!scope && windows === 1) progress.fraction = total && Math.min(1, progress.records / total);
+            return table.write(records, scope, passStart);
+          },
+        },
+      );
+    }
+  }
+
+  if (!parent) return fetchScope(null);
+  const { count, each } = parent.scopes();
+  let done = 0;
+  const lane = async () => {
+    for (let scope = each.next().value; scope && !signal.aborted; scope = each.next().value) {
+      await fetchScope(scope).catch((error) => failed.abort(error));
+      progress.fraction = ++done / count;
+    }
+  };
+  await Promise.all(Array.from({ length: PASSES_AT_ONCE }, lane));
+  failed.signal.throwIfAborted();
+  if (job.signal.aborted) refuse('cancelled', 'The run was cancelled.');
+}

@@ -1,0 +1,167 @@
+import type { Page } from '../contract/call.ts';
+import type { SourceSecrets } from '../contract/connector.ts';
+import { refuse } from '../contract/result.ts';
+import type { Extraction, LoggedRequest } from '../contract/sources.ts';
+import type { ExtractionFilter, SourceStore } from '../history/source-store.ts';
+import { newId } from '../system/ids.ts';
+import { problemOf } from '../system/problems.ts';
+import { extract, LAST_GOOD_RUN } from './extract.ts';
+import type { Log } from './fetching/api-client.ts';
+import { type ApiServices, type OpenApi, openApi } from './open-api.ts';
+import type { Sources } from './sources.ts';
+
+const ANNOUNCE_EVERY_MS = 250;
+const MAX_LOGGED_REQUESTS = 500;
+
+interface Active {
+  extraction: Extraction;
+  requests: LoggedRequest[];
+  cancel: AbortController;
+  ended?: Promise<void>;
+}
+
+/** Starts, follows and cancels runs of sources. A source's lock keeps its runs from overlapping. */
+export class Extractor {
+  readonly #sources: Sources;
+  readonly #store: SourceStore;
+  readonly #services: ApiServices;
+  readonly #announce: (extraction: Extraction) => void;
+  readonly #active = new Map<string, Active>();
+
+  constructor(
+    sources: Sources,
+    store: SourceStore,
+    services: ApiServices,
+    announce: (extraction: Extraction) => void,
+  ) {
+    this.#sources = sources;
+    this.#store = store;
+    this.#services = services;
+    this.#announce = announce;
+  }
+
+  async start(sourceId: string, mode: Extraction['mode'], given?: SourceSecrets): Promise<Extraction> {
+    const source = this.#sources.get(sourceId);
+    const secrets = await this.#sources.secretsFor(source.connector, given, source);
+    await this.#noticeAbandoned();
+    const startedAt = this.#services.clock.now().toISOString();
+    const extraction: Extraction = {
+      id: newId(),
+      sourceId,
+      sourceName: source.connector.name,
+      mode,
+      status: 'running',
+      message: null,
+      startedAt,
+      endedAt: null,
+      endpoints: [],
+      notes: [],
+    };
+    const note = (text: string) => void (extraction.notes.includes(text) || extraction.notes.push(text));
+
+    const lock = this.#sources.lock(sourceId);
+    let opened: OpenApi | undefined;
+    try {
+      opened = await openApi(source.connector, secrets, note, this.#services);
+      this.#store.saveExtraction(extraction, []);
+    } catch (error) {
+      await opened?.api.close();
+      lock.release();
+      throw error;
+    }
+    const active: Active = { extraction, requests: [], cancel: new AbortController() };
+    this.#active.set(extraction.id, active);
+    active.ended = this.#drive(active, opened).finally(() => {
+      this.#active.delete(extraction.id);
+      lock.release();
+      this.#announce(extraction);
+    });
+    return structuredClone(extraction);
+  }
+
+  async get(id: string): Promise<{ extraction: Extraction; requests: LoggedRequest[] }> {
+    const active = this.#active.get(id);
+    if (active) return structuredClone({ extraction: active.extraction, requests: active.requests });
+    await this.#noticeAbandoned();
+    return this.#store.extraction(id) ?? refuse('notFound', `There is no run “${id}”.`);
+  }
+
+  async list(filter: ExtractionFilter): Promise<Page<Extraction>> {
+    await this.#noticeAbandoned();
+    const { total, rows } = this.#store.extractions(filter);
+    return { total, rows: rows.map((row) => structuredClone(this.#active.get(row.id)?.extraction ?? row)) };
+  }
+
+  async wait(id: string): Promise<Extraction> {
+    const active = this.#active.get(id);
+    await active?.ended;
+    return active?.extraction ?? (await this.get(id)).extraction;
+  }
+
+  async cancel(id: string): Promise<Extraction> {
+    this.#active.get(id)?.cancel.abort();
+    const extraction = await this.wait(id);
+    return extraction.status === 'running'
+      ? refuse('busy', 'Another Muster is running this source. Cancel it there.')
+      : extraction;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#active.keys()].map((id) => this.cancel(id)));
+  }
+
+  /** It never rejects. */
+  async #drive({ extraction, requests, cancel }: Active, { api, address }: OpenApi): Promise<void> {
+    const { clock } = this.#services;
+    const logFor =
+      (endpoint: string): Log =>
+      ({ method, url }, status, durationMs) => {
+        const entry = {
+          at: clock.now().toISOString(),
+          endpoint,
+          method,
+          url: api.hide(url.href),
+          status,
+          durationMs: Math.round(durationMs),
+        };
+        if (requests.push(entry) > MAX_LOGGED_REQUESTS) requests.shift();
+      };
+    const ticker = setInterval(() => this.#announce(structuredClone(extraction)), ANNOUNCE_EVERY_MS);
+    try {
+      const { connector } = this.#sources.get(extraction.sourceId);
+      await this.#sources.read(extraction.sourceId, (catalogue) =>
+        extract({ extraction, connector, address, catalogue, api, signal: cancel.signal, logFor }),
+      );
+      extraction.status = 'finished';
+    } catch (error) {
+      extraction.status = cancel.signal.aborted ? 'cancelled' : 'failed';
+      extraction.message = cancel.signal.aborted ? null : api.hide(problemOf(error).message);
+    }
+    clearInterval(ticker);
+    extraction.endedAt = clock.now().toISOString();
+    await api.close();
+    try {
+      this.#store.saveExtraction(extraction, requests);
+    } catch (error) {
+      extraction.notes.push(`The run could not be recorded. ${problemOf(error).message}`);
+    }
+  }
+
+  /** A run that is marked as running, but whose source's lock is free, has lost its process. */
+  async #noticeAbandoned(): Promise<void> {
+    for (const { id, sourceId } of this.#store.extractions({ status: 'running', offset: 0, limit: -1 })
+      .rows) {
+      const lock = this.#active.has(id) ? null : this.#sources.tryLock(sourceId);
+      if (!lock) continue;
+      const latest = this.#store.extraction(id)?.extraction;
+      lock.release();
+      if (latest?.status !== 'running') continue;
+      const hadFinished = await this.#sources.read(
+        sourceId,
+        (catalogue) => catalogue.state(LAST_GOOD_RUN) === id,
+      );
+      const message = hadFinished ? null : 'Muster closed before the run had finished.';
+      this.#store.saveExtraction({ ...latest, status: hadFinished ? 'finished' : 'failed', message }, []);
+    }
+  }
+}

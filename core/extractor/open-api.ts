@@ -1,0 +1,65 @@
+import type { Connections } from '../connections/connections.ts';
+import type { Vault } from '../connections/vault.ts';
+import type { Connection } from '../contract/connections.ts';
+import { type Connector, PRACTICE_HR_URL, type SourceSecrets } from '../contract/connector.ts';
+import { refuse } from '../contract/result.ts';
+import { MAX_REQUESTS_PER_SECOND } from '../contract/runs.ts';
+import type { Transport } from '../http/transport.ts';
+import type { Clock } from '../system/clock.ts';
+import { baseUrlOf } from './connector/connector-problems.ts';
+import { type Api, ApiClient } from './fetching/api-client.ts';
+import { Credentials } from './fetching/credentials.ts';
+import { oneTouchApi } from './fetching/onetouch-api.ts';
+
+export interface ApiServices {
+  connections: Connections;
+  vault: Vault;
+  transport: Transport;
+  clock: Clock;
+  practiceHrUrl(): Promise<string>;
+}
+
+export interface OpenApi {
+  api: Api;
+  /** Where it points, in a form that is the same from one start to the next. */
+  address: string;
+}
+
+export async function openApi(
+  connector: Connector,
+  secrets: SourceSecrets,
+  note: (text: string) => void,
+  services: ApiServices,
+): Promise<OpenApi> {
+  const { connections, vault, transport, clock } = services;
+  const { auth, requestsPerSecond } = connector;
+  if (auth.type === 'oneTouch') {
+    const { id, baseUrl, username } = connectionNamed(auth.connection, connections.list());
+    const lease = (await connections.prepareLease(id, requestsPerSecond || MAX_REQUESTS_PER_SECOND))();
+    if (lease.kind === 'taken') refuse('loginInUse', lease.message);
+    return { api: oneTouchApi(lease, clock), address: `${baseUrl} ${username}` };
+  }
+  const address = baseUrlOf(connector);
+  const baseUrl = address.startsWith(PRACTICE_HR_URL)
+    ? address.replace(PRACTICE_HR_URL, await services.practiceHrUrl())
+    : address;
+  return {
+    api: new ApiClient(
+      baseUrl,
+      requestsPerSecond,
+      new Credentials(auth, secrets, vault, note),
+      transport,
+      clock,
+    ),
+    address,
+  };
+}
+
+function connectionNamed(name: string | undefined, connections: Connection[]): Connection {
+  const names = connections.map((connection) => `“${connection.name}”`).join(', ');
+  return (
+    connections.find(
+      (connection) => connection.id === name || connection.name.toLowerCase() === name?.toLowerCase(),
+    ) ?? refuse('invalid', `Choose the source’s OneTouch connection (auth.connection) from: ${names}.`)
+  );
+}

@@ -1,0 +1,148 @@
+import { createWriteStream } from 'node:fs';
+import { readdir, readFile, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { type Connector, connectorSchema } from '../contract/connector.ts';
+import type { Handlers } from '../contract/index.ts';
+import { refuse } from '../contract/result.ts';
+import type { Source, sourceCalls } from '../contract/sources.ts';
+import type { StoredSource } from '../history/source-store.ts';
+import type { PracticeHr } from '../practice/hr/server.ts';
+import { type ResultPlaces, safeFileName } from '../results/result-places.ts';
+import { decodeText } from '../sheets/decode-text.ts';
+import { RESOURCES_FOLDER } from '../system/installation.ts';
+import { checkConnector, describeProblems, soundConnector } from './connector/connector-problems.ts';
+import { planEndpoints } from './connector/endpoint-plans.ts';
+import { PROCESSED_TO } from './extract.ts';
+import type { Extractor } from './extractor.ts';
+import { type ApiServices, openApi } from './open-api.ts';
+import type { Sources } from './sources.ts';
+import { exportTable } from './tables/table-export.ts';
+import { describeTables, TableReader } from './tables/table-reader.ts';
+import { tryEndpoint } from './try-endpoint.ts';
+
+const PRESETS_FOLDER = join(RESOURCES_FOLDER, 'connectors');
+
+interface Parts extends ApiServices {
+  sources: Sources;
+  extractor: Extractor;
+  places: ResultPlaces;
+  practiceHr(): Promise<PracticeHr>;
+  closing: AbortSignal;
+}
+
+export function sourceHandlers(parts: Parts): Handlers<typeof sourceCalls> {
+  const { sources, extractor, places, clock, closing } = parts;
+
+  async function view(source: StoredSource): Promise<Source> {
+    const { id, connector } = source;
+    const processedTo = sources.hasTables(id)
+      ? await sources.read(id, (catalogue) => catalogue.state(PROCESSED_TO))
+      : null;
+    const [lastExtraction = null] = (await extractor.list({ sourceId: id, offset: 0, limit: 1 })).rows;
+    return { id, connector, secrets: sources.secretsState(source), processedTo, lastExtraction };
+  }
+
+  return {
+    'sources.list': () => Promise.all(sources.all().map(view)),
+    'sources.presets': async () => {
+      const files = await readdir(PRESETS_FOLDER);
+      return Promise.all(
+        files.map(async (file) =>
+          connectorSchema.parse(JSON.parse(await readFile(join(PRESETS_FOLDER, file), 'utf8'))),
+        ),
+      );
+    },
+    'sources.check': ({ connector: draft }) => {
+      const { connector, problems } = checkConnector(draft);
+      const plans = connector && problems.length === 0 ? planEndpoints(connector) : [];
+      return { problems, endpoints: plans.map(({ name, mode, reason }) => ({ name, mode, reason })) };
+    },
+    'sources.save': async ({ id, connector, secrets, remember }) =>
+      view(await sources.save(id, soundConnector(connector), secrets, remember)),
+    'sources.remove': async ({ id }) => {
+      await sources.remove(id);
+      return null;
+    },
+    'sources.readFile': ({ bytes }) => readConnector(bytes),
+    'sources.exportFile': ({ id }) => {
+      const { connector } = sources.get(id);
+      return {
+        name: `${safeFileName(connector.name)}.json`,
+        bytes: Buffer.from(`${JSON.stringify(connector, null, 2)}\n`),
+      };
+    },
+    'sources.test': async ({ connector: draft, endpoint, id, secrets: given }) => {
+      const connector = soundConnector(draft);
+      const secrets = await sources.secretsFor(
+        connector,
+        given,
+        id === undefined ? undefined : sources.get(id),
+      );
+      const notes: string[] = [];
+      const { api } = await openApi(connector, secrets, (note) => notes.push(note), parts);
+      try {
+        return { ...(await tryEndpoint(connector, endpoint, api, clock.now(), closing)), notes };
+      } finally {
+        await api.close();
+      }
+    },
+    'sources.setProcessedTo': async ({ id, processedTo }) => {
+      if (processedTo && Date.parse(processedTo) > clock.now().getTime())
+        refuse('invalid', 'Processed To cannot be in the future: changes until then would be missed.');
+      const lock = sources.lock(sources.get(id).id);
+      await sources
+        .read(id, (catalogue) => catalogue.setState(PROCESSED_TO, processedTo))
+        .finally(lock.release);
+      return view(sources.get(id));
+    },
+    'sources.tables': async ({ id }) => ({
+      tables: await sources.read(id, describeTables),
+      database: sources.databasePath(id),
+    }),
+    'sources.rows': ({ id, table, search, offset, limit }) =>
+      sources.read(id, (catalogue) => new TableReader(catalogue, table).page(search, offset, limit)),
+    'sources.exportTable': ({ id, table, format }) =>
+      sources.read(id, (catalogue) => ({
+        name: `${safeFileName(table)}.${format}`,
+        bytes: Buffer.concat([...exportTable(table, new TableReader(catalogue, table), format)]),
+      })),
+    'sources.writeTable': ({ id, table, format, granted }) =>
+      sources.read(id, async (catalogue) => {
+        const reader = new TableReader(catalogue, table);
+        await writeWhole(places.granted(granted), exportTable(table, reader, format));
+        return reader.count();
+      }),
+
+    'extractions.start': ({ sourceId, mode, secrets }) => extractor.start(sourceId, mode, secrets),
+    'extractions.get': async ({ id }) => (await extractor.get(id)).extraction,
+    'extractions.wait': ({ id }) => extractor.wait(id),
+    'extractions.cancel': ({ id }) => extractor.cancel(id),
+    'extractions.list': (filter) => extractor.list(filter),
+    'extractions.requests': async ({ id }) => (await extractor.get(id)).requests,
+    'practice.changeHr': async ({ change }) => (await parts.practiceHr()).staff[change](),
+  };
+}
+
+/** Its other mistakes are left for the form to show beside their fields. */
+function readConnector(bytes: Uint8Array): Connector {
+  let json: unknown;
+  try {
+    json = JSON.parse(decodeText(bytes));
+  } catch (error) {
+    refuse('file', `The file is not a connector, because it is not JSON: ${(error as Error).message}`);
+  }
+  const { connector, problems } = checkConnector(json);
+  return connector ?? refuse('file', `The file is not a connector.\n${describeProblems(problems)}`);
+}
+
+/** The file appears under its name only once it is complete. */
+async function writeWhole(path: string, pieces: Iterable<Uint8Array>): Promise<void> {
+  const partial = `${path}.${process.pid}.partial`;
+  try {
+    await pipeline(pieces, createWriteStream(partial, { mode: 0o600 }));
+    await rename(partial, path);
+  } finally {
+    await rm(partial, { force: true });
+  }
+}

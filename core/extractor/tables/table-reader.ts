@@ -1,0 +1,73 @@
+import type { Page } from '../../contract/call.ts';
+import { refuse } from '../../contract/result.ts';
+import type { SourceTable, TableValue } from '../../contract/sources.ts';
+import { type Catalogue, HIDDEN_COLUMNS, LINK_COLUMNS, quoted } from './catalogue.ts';
+
+/** SQLite limits how many a function can take. */
+const ARGUMENTS_AT_ONCE = 100;
+
+export function describeTables(catalogue: Catalogue): SourceTable[] {
+  return catalogue.tables().map(({ name, parent }) => {
+    const reader = new TableReader(catalogue, name);
+    return { name, parent, columns: reader.columns, rows: reader.count() };
+  });
+}
+
+/** Reads one extracted table, without Muster's bookkeeping. */
+export class TableReader {
+  readonly columns: string[];
+  readonly #catalogue: Catalogue;
+  readonly #table: string;
+  readonly #booleans: number[];
+
+  constructor(catalogue: Catalogue, name: string) {
+    const names = catalogue.tables().map((table) => table.name);
+    if (!names.includes(name))
+      refuse(
+        'notFound',
+        `The source has no table “${name}”. ${names.length > 0 ? `It has ${names.join(', ')}.` : 'Run it first.'}`,
+      );
+    this.#catalogue = catalogue;
+    this.#table = quoted(name);
+    this.columns = catalogue.columns(name).filter((column) => !HIDDEN_COLUMNS.includes(column));
+    this.#booleans = [...catalogue.booleanColumns(name)].map((column) => this.columns.indexOf(column));
+  }
+
+  count(search = ''): number {
+    return this.#catalogue.database
+      .prepare(`SELECT count(*) ${this.#from(search)}`)
+      .pluck()
+      .get() as number;
+  }
+
+  page(search: string, offset: number, limit: number): Page<TableValue[]> {
+    return { total: this.count(search), rows: [...this.rows(search, offset, limit)] };
+  }
+
+  *rows(search = '', offset = 0, limit = -1): Generator<TableValue[]> {
+    const sql = `SELECT ${this.columns.map(quoted).join(', ')} ${this.#from(search)} ORDER BY _row_id LIMIT ? OFFSET ?`;
+    for (const row of this.#catalogue.database
+      .prepare<[number, number], TableValue[]>(sql)
+      .raw()
+      .iterate(limit, offset)) {
+      for (const column of this.#booleans) if (row[column] !== null) row[column] = row[column] === 1;
+      yield row;
+    }
+  }
+
+  #from(search: string): string {
+    const wanted = search.trim().toLowerCase();
+    if (wanted === '') return `FROM ${this.#table}`;
+    // SQLite's own LIKE ignores case only in plain letters.
+    this.#catalogue.database.function('is_wanted', { varargs: true }, (...values) =>
+      Number(values.some((value) => value !== null && String(value).toLowerCase().includes(wanted))),
+    );
+    const searched = this.columns.filter((column) => !LINK_COLUMNS.includes(column)).map(quoted);
+    const tests = Array.from(
+      { length: Math.ceil(searched.length / ARGUMENTS_AT_ONCE) },
+      (_, group) =>
+        `is_wanted(${searched.slice(group * ARGUMENTS_AT_ONCE, (group + 1) * ARGUMENTS_AT_ONCE).join(', ')})`,
+    );
+    return `FROM ${this.#table} WHERE ${tests.join(' OR ') || 'false'}`;
+  }
+}
