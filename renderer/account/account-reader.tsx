@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import type { Import } from '../../core/contract/imports.ts';
 import { useAction } from '../engine/calls.ts';
 import { Waiting } from '../feedback/loaded.tsx';
@@ -7,18 +7,21 @@ import { AccountFailure } from './account-failure.tsx';
 interface AccountReaderProps {
   draft: Import;
   quiet?: boolean;
+  onRead?(): void;
   /** Shown under a failure. */
   children?: ReactNode;
 }
 
-/** Reads the import's account as soon as it is shown. Show it while `draft.account` is null. */
-export function AccountReader({ draft: { id, connectionId }, quiet, children }: AccountReaderProps) {
-  const { mutate: read, error } = useAction('imports.readAccount');
-  useEffect(() => read({ id }), [read, id]);
-  if (!error) return <Waiting>Reading the account’s lists. Nothing is being changed.</Waiting>;
+/** Reads the import's account as soon as it is shown. */
+export function AccountReader({ draft: { id, connectionId }, quiet, onRead, children }: AccountReaderProps) {
+  const { mutate, error } = useAction('imports.readAccount');
+  const read = () => mutate({ id }, { onSuccess: onRead });
+  const begin = useEffectEvent(read);
+  useEffect(() => begin(), []);
+  if (!error) return <Waiting>Reading the account’s lists and carers. Nothing is being changed.</Waiting>;
   return (
     <>
-      <AccountFailure error={error} connectionId={connectionId} quiet={quiet} onRetry={() => read({ id })} />
+      <AccountFailure error={error} connectionId={connectionId} quiet={quiet} onRetry={read} />
       {children}
     </>
   );

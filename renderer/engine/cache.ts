@@ -1,8 +1,11 @@
-import { QueryClient } from '@tanstack/react-query';
+import { notifyManager, QueryClient } from '@tanstack/react-query';
 import type { CallName } from '../../core/contract/index.ts';
 import type { Review } from '../../core/contract/review.ts';
 import type { Run } from '../../core/contract/runs.ts';
 import { host } from '../host.ts';
+
+// By default news waits for a timer, and a box that has just been ticked flickers off until then.
+notifyManager.setScheduler(queueMicrotask);
 
 /** Replies are kept under `[name, input]`, and only while on screen, so no screen opens on old figures. */
 export const queryClient = new QueryClient({
@@ -20,7 +23,8 @@ const OUTDATES: { [Name in CallName]?: CallName[] } = {
   'connections.save': ['connections.list', 'app.status'],
   'connections.unlock': ['connections.list'],
   'connections.remove': ['connections.list', 'app.status'],
-  'imports.readAccount': ['imports.get', 'imports.values', 'imports.review'],
+  'imports.readAccount': ['imports.get', 'imports.values', 'imports.review', 'imports.leavers'],
+  'imports.choose': ['imports.review', 'imports.leavers'],
   'imports.remap': ['imports.get'],
   'imports.match': ['imports.values'],
   'imports.discard': ['imports.list', 'app.status'],
@@ -41,6 +45,7 @@ export function rereadAfter(name: CallName): Promise<void> {
 /** A change to rows replies with the review as it now stands, which saves counting every row again. */
 export function showReview(id: string, review: Review): void {
   queryClient.setQueryData(['imports.review', { id }], review);
+  void reread(['imports.rows', 'imports.leavers']);
 }
 
 /** Keeps every run on screen in step with the engine's events. */

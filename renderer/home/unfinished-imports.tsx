@@ -1,15 +1,15 @@
 import { Box, Button, Group, Paper, Stack, Text, Title } from '@mantine/core';
 import type { ImportSummary } from '../../core/contract/imports.ts';
-import { useAction, useCall } from '../engine/calls.ts';
-import { Confirm } from '../feedback/confirm.tsx';
+import { useCall } from '../engine/calls.ts';
 import { Loaded } from '../feedback/loaded.tsx';
 import { useDialog } from '../feedback/use-dialog.ts';
 import { useGo } from '../navigation/place.ts';
 import { moment } from '../wording/times.ts';
+import { ConfirmDiscard } from './confirm-discard.tsx';
 
-function Unfinished({ draft: { id, fileName, openedAt, fixes } }: { draft: ImportSummary }) {
+function Unfinished({ draft }: { draft: ImportSummary }) {
+  const { id, fileName, openedAt, fixes } = draft;
   const go = useGo();
-  const discard = useAction('imports.discard');
   const confirm = useDialog();
   return (
     <Paper px="md" py="xs">
@@ -40,18 +40,7 @@ function Unfinished({ draft: { id, fileName, openedAt, fixes } }: { draft: Impor
           Continue
         </Button>
       </Group>
-      {confirm.subject && (
-        <Confirm
-          title={`Discard ${fileName}?`}
-          confirmLabel="Discard"
-          action={discard}
-          onConfirm={() => discard.mutate({ id })}
-          onClose={confirm.close}
-        >
-          The choices and corrections that you made in Muster will be lost. Your own file and OneTouch stay as
-          they are.
-        </Confirm>
-      )}
+      {confirm.subject && <ConfirmDiscard draft={draft} onClose={confirm.close} />}
     </Paper>
   );
 }

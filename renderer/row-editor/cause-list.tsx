@@ -1,19 +1,11 @@
 import { Button, Text, UnstyledButton } from '@mantine/core';
 import type { Review, RowFilter } from '../../core/contract/review.ts';
 import { counted } from '../../core/contract/words.ts';
-import { figure } from '../wording/figures.ts';
 import { distinctGroups } from './issues.ts';
 import classes from './row-editor.module.css';
 import { SeverityIcon } from './severity-icon.tsx';
 import type { RowChanges } from './use-row-changes.ts';
 import { type View, viewOf } from './view.ts';
-
-const VIEWS = [
-  { show: 'all', label: 'All rows', count: 'rows' },
-  { show: 'problems', label: 'To fix', count: 'problems' },
-  { show: 'warnings', label: 'Warnings', count: 'warnings' },
-  { show: 'leftOut', label: 'Left out', count: 'leftOut' },
-] as const;
 
 interface CauseListProps {
   review: Review;
@@ -22,29 +14,9 @@ interface CauseListProps {
   onView(view: View): void;
 }
 
-export function CauseList({
-  review: { counts, groups, moreGroups },
-  filter,
-  changes,
-  onView,
-}: CauseListProps) {
+export function CauseList({ review: { groups, moreGroups }, filter, changes, onView }: CauseListProps) {
   return (
-    <section className={classes.causes} aria-label="Rows to show">
-      {VIEWS.filter(({ show, count }) => show === 'all' || counts[count] > 0).map(
-        ({ show, label, count }) => (
-          <UnstyledButton
-            key={show}
-            className={classes.choice}
-            aria-pressed={!filter.group && filter.show === show}
-            onClick={() => onView(viewOf({ show }))}
-          >
-            <Text span inherit flex={1} fw={550}>
-              {label}
-            </Text>{' '}
-            {figure(counts[count])}
-          </UnstyledButton>
-        ),
-      )}
+    <>
       <Text size="xs" fw={600} c="dimmed" px={8} mt="sm" mb={4}>
         {groups.length === 0 ? 'No problems found' : 'What needs a look'}
       </Text>
@@ -84,6 +56,6 @@ export function CauseList({
           that a column is matched to the wrong field.
         </Text>
       )}
-    </section>
+    </>
   );
 }

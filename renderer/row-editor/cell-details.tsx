@@ -1,14 +1,15 @@
 import { Button, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { FIELDS } from '../../core/contract/fields.ts';
+import { FIELDS, type Field } from '../../core/contract/fields.ts';
 import type { IssueGroup } from '../../core/contract/review.ts';
 import { isSensitive } from '../masking/mask.ts';
+import { changeInWords } from '../plan/plan-wording.ts';
 import { dayInWords } from '../wording/times.ts';
 import { isAcceptable, issuesOf, messageOf } from './issues.ts';
 import classes from './row-editor.module.css';
-import type { ActiveCell } from './row-grid.tsx';
 import { SeverityIcon } from './severity-icon.tsx';
 import type { RowChanges } from './use-row-changes.ts';
+import type { ActiveCell } from './view.ts';
 
 const HOW_TO_EDIT = 'Double-click a cell to change it, or paste from Excel. Your own file is never changed.';
 
@@ -39,9 +40,13 @@ export function CellDetails({ cell, groups, revealed, changes, rowAction }: Cell
     );
   const { row } = cell;
   const { external_id, firstname, lastname } = row.texts;
-  const issues = issuesOf(row).toSorted(
-    (a, b) => Number(b.field === cell.field) - Number(a.field === cell.field),
-  );
+  const activeFirst = (a: { field: Field | null }, b: { field: Field | null }) =>
+    Number(b.field === cell.field) - Number(a.field === cell.field);
+  const issues = issuesOf(row).toSorted(activeFirst);
+  const planned = [
+    ...(row.plan?.holds ?? []).map(({ message }) => message),
+    ...(row.plan?.changes ?? []).toSorted(activeFirst).map((change) => changeInWords(change, revealed)),
+  ];
   return (
     <section className={classes.details} aria-label="About this row">
       <Group gap={4} wrap="nowrap" mb={2}>
@@ -75,7 +80,12 @@ export function CellDetails({ cell, groups, revealed, changes, rowAction }: Cell
             </Group>
           );
         })}
-        {issues.length <= 1 && (
+        {planned.map((sentence) => (
+          <Text key={sentence} size="sm">
+            {sentence}
+          </Text>
+        ))}
+        {issues.length + planned.length <= 1 && (
           <Text size="xs" c="dimmed">
             {describe(cell)}
           </Text>

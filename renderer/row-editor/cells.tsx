@@ -1,19 +1,57 @@
+import { Badge } from '@mantine/core';
+import { IconArrowRight } from '@tabler/icons-react';
 import type { CustomCellRendererProps } from 'ag-grid-react';
 import type { Field } from '../../core/contract/fields.ts';
+import type { Change } from '../../core/contract/plan.ts';
 import type { ReviewRow } from '../../core/contract/review.ts';
-import { issuesAt, issuesOf } from './issues.ts';
+import { KIND_LOOKS } from '../plan/plan-wording.ts';
+import { shownValue } from '../wording/values.ts';
+import { changeAt, issuesAt, issuesOf } from './issues.ts';
 import classes from './row-editor.module.css';
 import { SeverityIcon } from './severity-icon.tsx';
 
 type CellProps = CustomCellRendererProps<ReviewRow>;
 
-export function FieldCell({ data, valueFormatted, field }: CellProps & { field: Field }) {
+function OldValue({ change: { field, from }, revealed }: { change: Change; revealed: boolean }) {
+  return (
+    <>
+      {from ? <del>{shownValue(field, from, revealed)}</del> : <i>{from === null ? 'not shown' : 'blank'}</i>}
+      <IconArrowRight size={13} role="img" aria-label="becomes" />
+    </>
+  );
+}
+
+export function FieldCell({
+  data,
+  valueFormatted,
+  field,
+  revealed,
+}: CellProps & { field: Field; revealed: boolean }) {
+  const change = changeAt(data, field);
   const [worst] = issuesAt(data, field);
   return (
     <div className={classes.cell}>
+      {change && <OldValue change={change} revealed={revealed} />}
       <span>{valueFormatted}</span>
       {worst && <SeverityIcon severity={worst.severity} />}
     </div>
+  );
+}
+
+export function KindCell({ data }: CellProps) {
+  if (!data?.plan)
+    return data?.errors.length && !data.leftOut ? (
+      <Badge color="red" px={6}>
+        To fix
+      </Badge>
+    ) : null;
+  const { kind } = data.plan;
+  const { label, color } = KIND_LOOKS[kind];
+  if (kind === 'unchanged') return <span className={classes.quiet}>{label}</span>;
+  return (
+    <Badge color={color} variant={kind === 'new' ? 'filled' : 'light'} px={6}>
+      {label}
+    </Badge>
   );
 }
 

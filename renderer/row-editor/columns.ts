@@ -3,17 +3,20 @@ import { type AccountLists, type ByField, FIELDS, type Field } from '../../core/
 import type { Import } from '../../core/contract/imports.ts';
 import type { ReviewRow } from '../../core/contract/review.ts';
 import { isSensitive, mask } from '../masking/mask.ts';
+import { changeInWords } from '../plan/plan-wording.ts';
 import { readableDate } from '../wording/times.ts';
-import { FieldCell, RowNumberCell } from './cells.tsx';
-import { issuesAt, issuesOf, messageOf } from './issues.ts';
+import { FieldCell, KindCell, RowNumberCell } from './cells.tsx';
+import { changeAt, issuesAt, issuesOf, messageOf } from './issues.ts';
 import { LIST_KEYS, ListEditor } from './list-editor.tsx';
 import classes from './row-editor.module.css';
+import { shownText } from './shown-text.ts';
 import { isPrivate, subjectKey, subjectName } from './subjects.ts';
 import { TextEditor } from './text-editor.tsx';
 
 export const ROW_NUMBER_COLUMN = 'row';
 
 const USUAL_WIDTH = 130;
+const WIDEST = 320;
 const WIDTHS: ByField<number> = {
   external_id: 84,
   firstname: 104,
@@ -28,13 +31,6 @@ const WIDTHS: ByField<number> = {
   address: 200,
   comment: 240,
 };
-
-/** A matched list value shows as OneTouch names it, since that is what the carer will get. */
-function shownText(row: ReviewRow, field: Field, lists: AccountLists): string {
-  const value = row.values[field];
-  const entry = lists[field]?.find(({ id, name }) => id === value || name === value);
-  return entry?.name ?? row.texts[field] ?? '';
-}
 
 export function rowNumberColumn(revealed: boolean, onToggle: (row: ReviewRow) => void): ColDef<ReviewRow> {
   return {
@@ -54,6 +50,15 @@ export function rowNumberColumn(revealed: boolean, onToggle: (row: ReviewRow) =>
   };
 }
 
+export const KIND_COLUMN: ColDef<ReviewRow> = {
+  colId: 'plan',
+  headerName: 'Plan',
+  headerTooltip: 'What sending would do with the row.',
+  pinned: 'left',
+  width: 92,
+  cellRenderer: KindCell,
+};
+
 /** A column of the sheet that the grid shows only while it is filtered by it. */
 export function sheetColumn(
   draft: Import,
@@ -72,13 +77,19 @@ export function sheetColumn(
   };
 }
 
-export function fieldColumn(field: Field, lists: AccountLists, revealed: boolean): ColDef<ReviewRow> {
+/** A column that is `changing` has room for the old value beside the new. */
+export function fieldColumn(
+  field: Field,
+  lists: AccountLists,
+  revealed: boolean,
+  changing: boolean,
+): ColDef<ReviewRow> {
   const names = lists[field]?.map(({ name }) => name);
   const hidden = isSensitive(field) && !revealed;
   return {
     colId: field,
     headerName: FIELDS[field].label,
-    initialWidth: WIDTHS[field] ?? USUAL_WIDTH,
+    initialWidth: Math.min((WIDTHS[field] ?? USUAL_WIDTH) * (changing ? 2 : 1), WIDEST),
     pinned: field === 'external_id' ? 'left' : undefined,
     editable: ({ data }) => data !== undefined && !data.leftOut,
     valueGetter: ({ data }) => (data ? shownText(data, field, lists) : ''),
@@ -87,19 +98,19 @@ export function fieldColumn(field: Field, lists: AccountLists, revealed: boolean
       if (FIELDS[field].kind === 'date' && typeof sent === 'string') return readableDate(sent);
       return hidden ? mask(value) : value;
     },
-    tooltipValueGetter: ({ data }) =>
-      data &&
-      issuesAt(data, field)
-        .map((issue) => messageOf(issue, data, revealed))
-        .join(' '),
+    tooltipValueGetter: ({ data }) => {
+      const change = changeAt(data, field);
+      const messages = data ? issuesAt(data, field).map((issue) => messageOf(issue, data, revealed)) : [];
+      return (change ? [...messages, changeInWords(change, revealed)] : messages).join(' ');
+    },
     cellEditor: TextEditor,
     cellRenderer: FieldCell,
-    cellRendererParams: { field },
+    cellRendererParams: { field, revealed },
     cellClass({ data }) {
       if (data?.leftOut) return classes.leftOut;
       const [worst] = issuesAt(data, field);
       if (worst) return classes[worst.severity];
-      return data?.edited.includes(field) ? classes.edited : undefined;
+      return data?.edited.includes(field) || changeAt(data, field) ? classes.edited : undefined;
     },
     ...(names && {
       cellEditor: ListEditor,

@@ -1,5 +1,6 @@
 import { type Field, fieldEntries } from '../../core/contract/fields.ts';
 import type { RowIssue } from '../../core/contract/mapping.ts';
+import type { Change } from '../../core/contract/plan.ts';
 import type { IssueGroup, ReviewRow, Severity } from '../../core/contract/review.ts';
 import { isSensitive, maskWithin } from '../masking/mask.ts';
 
@@ -40,6 +41,10 @@ export function issuesOf(row: ReviewRow | undefined): Issue[] {
 
 export function issuesAt(row: ReviewRow | undefined, field: Field): Issue[] {
   return issuesOf(row).filter((issue) => issue.field === field);
+}
+
+export function changeAt(row: ReviewRow | undefined, field: Field): Change | undefined {
+  return row?.plan?.changes.find((change) => change.field === field);
 }
 
 /** Whether the person may overrule it, as they may a rejection whose cure was in OneTouch. */

@@ -3,20 +3,24 @@ import { type ReactNode, useCallback, useState } from 'react';
 import type { AccountLists } from '../../core/contract/fields.ts';
 import type { Import } from '../../core/contract/imports.ts';
 import type { Review, RowFilter } from '../../core/contract/review.ts';
+import { useCall } from '../engine/calls.ts';
 import { isSensitive, sensitiveColumns } from '../masking/mask.ts';
 import { RevealSwitch } from '../masking/reveal-switch.tsx';
+import { HeldList } from '../plan/held-list.tsx';
+import { sweepingFields } from '../plan/plan-wording.ts';
+import { SweepingNotice } from '../plan/sweeping-notice.tsx';
 import { CauseList } from './cause-list.tsx';
 import { CellDetails } from './cell-details.tsx';
 import { FilterBar } from './filter-bar.tsx';
 import { GroupBar } from './group-bar.tsx';
 import classes from './row-editor.module.css';
-import { type ActiveCell, RowGrid } from './row-grid.tsx';
+import { RowGrid } from './row-grid.tsx';
 import { SaveCorrected } from './save-corrected.tsx';
 import { SearchBox } from './search-box.tsx';
 import { Toolbar } from './toolbar.tsx';
-import { useCellClipboard } from './use-cell-clipboard.ts';
 import { useRowChanges } from './use-row-changes.ts';
-import { ALL_ROWS, isNarrowed, type View } from './view.ts';
+import { type ActiveCell, ALL_ROWS, HELD_ROWS, isNarrowed, type View, viewOf } from './view.ts';
+import { ViewList } from './view-list.tsx';
 
 // A constant, because the grid rebuilds its columns when this is a new object.
 const NO_LISTS: AccountLists = {};
@@ -26,61 +30,110 @@ interface RowEditorProps {
   review: Review;
   /** One more thing that can be done with the active row. */
   rowAction?(row: number): ReactNode;
+  /** Goes back to the mapping, where there is one to go back to. */
+  onColumns?(): void;
 }
 
 /** An import's rows with their problems, to be fixed in place: before sending, and after a rejection. */
-export function RowEditor({ draft, review, rowAction }: RowEditorProps) {
+export function RowEditor({ draft, review, rowAction, onColumns }: RowEditorProps) {
   const [view, setView] = useState(ALL_ROWS);
   const [revealed, setRevealed] = useState(false);
   const [active, setActive] = useState<ActiveCell | null>(null);
   const [counted, setCounted] = useState<{ view: View; total: number } | null>(null);
   const { changes, revision } = useRowChanges(draft.id);
   const { filter } = view;
-  const { fields, groups, counts } = review;
+  const { fields, groups, counts, plan } = review;
+  const holds = useCall('imports.rows', { id: draft.id, filter: HELD_ROWS, offset: 0, limit: 1 });
+  const anyHolds = Boolean(plan?.counts.held || holds.data?.total);
   const lists = draft.account?.lists ?? NO_LISTS;
   const total = counted?.view === view ? counted.total : null;
   const group = groups.find(({ key }) => key === filter.group);
   const narrowed = isNarrowed(filter);
   const onFilter = (next: RowFilter) => setView({ filter: next });
   const onTotal = useCallback((rows: number) => setCounted({ view, total: rows }), [view]);
-  useCellClipboard(active, { fields, filter, revealed, changes });
+
+  const deciding = filter.show === 'held' && !narrowed;
+  const [sweeping] = sweepingFields(plan);
+  const sheet = (
+    <>
+      {group && !narrowed && <GroupBar {...{ group, fields, lists, revealed, changes }} />}
+      {(narrowed || filter.show !== 'all' || filter.changing) && (
+        <FilterBar
+          {...{ draft, filter, total, revealed, changes, onFilter }}
+          anyLeftOut={counts.leftOut > 0}
+        />
+      )}
+      <div className={classes.grid}>
+        <RowGrid
+          {...{ draft, fields, lists, view, revealed, changes, revision, onTotal }}
+          changing={plan?.fields.map(({ field }) => field) ?? []}
+          showsKinds={plan !== null && (draft.operation !== 'create' || anyHolds)}
+          onActive={setActive}
+        />
+      </div>
+      {total === 0 ? (
+        <Group className={classes.details} justify="center" role="status">
+          <Text size="sm">{narrowed ? 'No row matches.' : 'That is all of those dealt with.'}</Text>
+          <Button size="xs" variant="light" onClick={() => setView(ALL_ROWS)}>
+            Show all rows
+          </Button>
+        </Group>
+      ) : (
+        <CellDetails cell={active} {...{ groups, revealed, changes, rowAction }} />
+      )}
+    </>
+  );
 
   return (
-    <div className={classes.editor}>
-      <SearchBox search={filter.search ?? ''} onSearch={(search) => onFilter({ ...filter, search })} />
-      <Toolbar {...{ draft, review, filter, revealed, changes, onFilter }} />
-      <Stack gap="xs">
-        <CauseList review={review} filter={filter} changes={changes} onView={setView} />
-        {(fields.some(isSensitive) || sensitiveColumns(draft).size > 0) && (
-          <RevealSwitch revealed={revealed} onChange={setRevealed} />
-        )}
-        <SaveCorrected importId={draft.id} />
-      </Stack>
-      <Paper className={classes.sheet}>
-        {group && !narrowed && <GroupBar {...{ group, fields, lists, revealed, changes }} />}
-        {(narrowed || filter.show !== 'all') && (
-          <FilterBar
-            {...{ draft, filter, total, revealed, changes, onFilter }}
-            anyLeftOut={counts.leftOut > 0}
-          />
-        )}
-        <div className={classes.grid}>
-          <RowGrid
-            {...{ draft, fields, lists, view, revealed, changes, revision, onTotal }}
-            onActive={setActive}
-          />
-        </div>
-        {total === 0 ? (
-          <Group className={classes.details} justify="center" role="status">
-            <Text size="sm">{narrowed ? 'No row matches.' : 'That is all of those dealt with.'}</Text>
-            <Button size="xs" variant="light" onClick={() => setView(ALL_ROWS)}>
-              Show all rows
+    <>
+      {sweeping && (
+        <SweepingNotice plan={plan}>
+          <Button
+            size="xs"
+            variant="default"
+            onClick={() => setView(viewOf({ changing: sweeping.field }, sweeping.field))}
+          >
+            See those rows
+          </Button>
+          {onColumns && (
+            <Button size="xs" variant="default" onClick={onColumns}>
+              Check the columns
             </Button>
-          </Group>
+          )}
+        </SweepingNotice>
+      )}
+      <div className={classes.editor}>
+        <SearchBox search={filter.search ?? ''} onSearch={(search) => onFilter({ ...filter, search })} />
+        {/* Undo would take back an earlier edit, out of sight, and not the decision just made. */}
+        {deciding ? (
+          <Text size="sm" c="dimmed" my="auto">
+            A mistake in these rows would be hard to put right, so each waits for you.
+          </Text>
         ) : (
-          <CellDetails cell={active} {...{ groups, revealed, changes, rowAction }} />
+          <Toolbar {...{ draft, review, filter, revealed, changes, onFilter }} />
         )}
-      </Paper>
-    </div>
+        <Stack gap="xs">
+          <section className={classes.causes} aria-label="Rows to show">
+            <ViewList review={review} anyHolds={anyHolds} filter={filter} onView={setView} />
+            <CauseList review={review} filter={filter} changes={changes} onView={setView} />
+          </section>
+          {(fields.some(isSensitive) || sensitiveColumns(draft).size > 0 || deciding) && (
+            <RevealSwitch revealed={revealed} onChange={setRevealed} />
+          )}
+          <SaveCorrected importId={draft.id} />
+        </Stack>
+        <Paper className={classes.sheet}>
+          {deciding ? (
+            <HeldList
+              importId={draft.id}
+              undecided={plan?.counts.held ?? 0}
+              {...{ lists, revealed, changes }}
+            />
+          ) : (
+            sheet
+          )}
+        </Paper>
+      </div>
+    </>
   );
 }

@@ -1,21 +1,16 @@
 import type { GridApi } from 'ag-grid-community';
 import { AgGridReact } from 'ag-grid-react';
-import { useCallback, useEffect, useMemo, useRef } from 'react';
+import { useCallback, useEffect, useMemo, useRef, useState } from 'react';
 import { type AccountLists, type Field, isField } from '../../core/contract/fields.ts';
 import type { Import } from '../../core/contract/imports.ts';
-import type { ReviewRow } from '../../core/contract/review.ts';
-import { fieldColumn, ROW_NUMBER_COLUMN, rowNumberColumn, sheetColumn } from './columns.ts';
+import type { ReviewRow, RowFilter } from '../../core/contract/review.ts';
+import { fieldColumn, KIND_COLUMN, ROW_NUMBER_COLUMN, rowNumberColumn, sheetColumn } from './columns.ts';
 import { GRID_MODULES, GRID_OPTIONS } from './grid-setup.ts';
 import { issuesOf } from './issues.ts';
 import { rowSource } from './row-source.ts';
+import { useCellClipboard } from './use-cell-clipboard.ts';
 import type { RowChanges } from './use-row-changes.ts';
-import type { View } from './view.ts';
-
-/** The cell that the person is looking at. `field` is null on the row's number. */
-export interface ActiveCell {
-  row: ReviewRow;
-  field: Field | null;
-}
+import type { ActiveCell, View } from './view.ts';
 
 interface Position {
   index: number;
@@ -25,6 +20,9 @@ interface Position {
 interface RowGridProps {
   draft: Import;
   fields: Field[];
+  /** The fields that the plan changes. */
+  changing: Field[];
+  showsKinds: boolean;
   lists: AccountLists;
   view: View;
   revealed: boolean;
@@ -35,8 +33,10 @@ interface RowGridProps {
 }
 
 export function RowGrid(props: RowGridProps) {
-  const { draft, fields, lists, view, revealed, changes, revision, onActive, onTotal } = props;
+  const { draft, fields, showsKinds, lists, view, revealed, changes, revision, onActive, onTotal } = props;
   const { id: importId } = draft;
+  // Widths are set once, so that columns do not move under someone who is typing.
+  const [changing] = useState(props.changing);
   const { where } = view.filter;
   const grid = useRef<GridApi<ReviewRow>>(null);
   const position = useRef<Position>(null);
@@ -46,20 +46,28 @@ export function RowGrid(props: RowGridProps) {
     () => [
       rowNumberColumn(revealed, toggle),
       ...where.flatMap(({ subject }) => ('column' in subject ? sheetColumn(draft, subject, revealed) : [])),
-      ...fields.map((field) => fieldColumn(field, lists, revealed)),
+      ...fields.map((field) => fieldColumn(field, lists, revealed, changing.includes(field))),
+      ...(showsKinds ? [KIND_COLUMN] : []),
     ],
-    [draft, where, fields, lists, revealed, toggle],
+    [draft, where, fields, changing, showsKinds, lists, revealed, toggle],
   );
 
   const datasource = useMemo(() => {
     let opening = true;
     return rowSource(importId, view.filter, ({ rows, total }, api) => {
-      if (opening) position.current = showFirstIssue(api, rows, view);
+      if (opening) position.current = showFirstOfNote(api, rows, view);
       opening = false;
       onTotal(total);
       onActive(cellAt(api, position.current));
     });
   }, [importId, view, onActive, onTotal]);
+
+  useCellClipboard(() => grid.current && focusedCell(grid.current), {
+    fields,
+    filter: view.filter,
+    revealed,
+    changes,
+  });
 
   useEffect(() => {
     if (revision > 0) grid.current?.refreshInfiniteCache();
@@ -101,16 +109,26 @@ export function RowGrid(props: RowGridProps) {
   );
 }
 
-/** Each view opens on its first problem, which may be many columns to the right. */
-function showFirstIssue(grid: GridApi<ReviewRow>, rows: ReviewRow[], view: View): Position | null {
-  const index = rows.findIndex((row) => issuesOf(row).length > 0);
+/** What there is to see in a row: a problem or, failing that, a change. */
+function noteworthy(
+  row: ReviewRow | undefined,
+  { changing, show }: RowFilter,
+): { field: Field | null } | undefined {
+  const [change] = row?.plan?.changes ?? [];
+  const [issue] = issuesOf(row);
+  return changing || show === 'changed' ? change : (issue ?? change);
+}
+
+/** Each view opens on its first problem or change, which may be many columns to the right. */
+function showFirstOfNote(grid: GridApi<ReviewRow>, rows: ReviewRow[], view: View): Position | null {
+  const index = rows.findIndex((row) => noteworthy(row, view.filter));
   if (index < 0) {
     // The keyboard's old place would now be on another carer.
     grid.clearFocusedCell();
     if (rows.length > 0) grid.ensureIndexVisible(0);
     return null;
   }
-  const field = view.field ?? issuesOf(rows[index])[0]?.field ?? null;
+  const field = view.field ?? noteworthy(rows[index], view.filter)?.field ?? null;
   // A problem can concern a field that has no column, such as a missing location.
   const column = field && grid.getColumn(field);
   grid.ensureIndexVisible(index);
@@ -122,6 +140,13 @@ function showFirstIssue(grid: GridApi<ReviewRow>, rows: ReviewRow[], view: View)
 function cellAt(grid: GridApi<ReviewRow>, position: Position | null): ActiveCell | null {
   const row = position && grid.getDisplayedRowAtIndex(position.index)?.data;
   return row ? { row, field: position.field } : null;
+}
+
+/** The grid's events arrive a moment late, and a paste must never go to the cell before. */
+function focusedCell(grid: GridApi<ReviewRow>): ActiveCell | null {
+  const focused = grid.getFocusedCell();
+  const id = focused?.column.getColId() ?? '';
+  return cellAt(grid, focused && { index: focused.rowIndex, field: isField(id) ? id : null });
 }
 
 /** How a row looks until the engine has checked the edit. */

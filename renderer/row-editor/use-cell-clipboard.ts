@@ -2,8 +2,8 @@ import { useWindowEvent } from '@mantine/hooks';
 import type { Field } from '../../core/contract/fields.ts';
 import type { RowFilter } from '../../core/contract/review.ts';
 import { isSensitive } from '../masking/mask.ts';
-import type { ActiveCell } from './row-grid.tsx';
 import type { RowChanges } from './use-row-changes.ts';
+import type { ActiveCell } from './view.ts';
 
 /** False in a cell's open editor, which copies and pastes like any other box. */
 function isOnCell(): boolean {
@@ -24,15 +24,17 @@ interface Surroundings {
 
 /** Uses the events and not `navigator.clipboard`, so that Muster needs no permission to read the clipboard. */
 export function useCellClipboard(
-  cell: ActiveCell | null,
+  focusedCell: () => ActiveCell | null,
   { fields, filter, revealed, changes }: Surroundings,
 ) {
   useWindowEvent('copy', (event: ClipboardEvent) => {
+    const cell = focusedCell();
     if (!cell?.field || !isOnCell() || (isSensitive(cell.field) && !revealed)) return;
     event.preventDefault();
     event.clipboardData?.setData('text/plain', asCopied(cell.row.texts[cell.field] ?? ''));
   });
   useWindowEvent('paste', (event: ClipboardEvent) => {
+    const cell = focusedCell();
     const text = event.clipboardData?.getData('text/plain');
     if (!cell?.field || !isOnCell() || !text) return;
     event.preventDefault();

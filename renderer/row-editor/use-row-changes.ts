@@ -1,12 +1,16 @@
 import { useMutation } from '@tanstack/react-query';
 import { useMemo, useState } from 'react';
 import type { Field } from '../../core/contract/fields.ts';
+import type { Decision } from '../../core/contract/plan.ts';
 import type { GroupFix, Replacement, Review, RowChoice, RowFilter } from '../../core/contract/review.ts';
 import { showReview } from '../engine/cache.ts';
 import { ask } from '../engine/calls.ts';
 import { announceFailure } from '../feedback/failure.tsx';
+import { HELD_ROWS } from './view.ts';
 
-/** Every change that a person can make to an import's rows. Each is one step to undo. */
+const LARGEST_PAGE = 1000;
+
+/** Every change that a person can make to an import's rows. Each but a decision is one step to undo. */
 export interface RowChanges {
   edit(row: number, field: Field, text: string): void;
   paste(block: { text: string; filter: RowFilter; firstRow: number; fields: Field[] }): void;
@@ -15,8 +19,21 @@ export interface RowChanges {
   /** Says that rejected or shifted rows are right as they are. */
   accept(rows: RowChoice): void;
   leaveOut(rows: RowChoice, leftOut: boolean): void;
+  /** Null takes a decision back. */
+  decide(rows: RowChoice, decision: Decision | null): void;
+  /** Leaves alone the held rows that have been decided one by one. */
+  decideTheRest(decision: Decision): void;
   undo(): void;
   redo(): void;
+}
+
+async function undecidedRows(id: string): Promise<number[]> {
+  const numbers: number[] = [];
+  for (let offset = 0; ; offset += LARGEST_PAGE) {
+    const { rows } = await ask('imports.rows', { id, filter: HELD_ROWS, offset, limit: LARGEST_PAGE });
+    numbers.push(...rows.filter(({ plan }) => plan?.kind === 'held').map(({ row }) => row));
+    if (rows.length < LARGEST_PAGE) return numbers;
+  }
 }
 
 /** `revision` goes up once a change is stored. One edit can alter other rows' problems, so all are read again. */
@@ -37,6 +54,9 @@ export function useRowChanges(id: string): { changes: RowChanges; revision: numb
       replace: (replacement) => mutate(() => ask('imports.replace', { id, ...replacement })),
       accept: (rows) => mutate(() => ask('imports.accept', { id, rows })),
       leaveOut: (rows, leftOut) => mutate(() => ask('imports.leaveOut', { id, rows, leftOut })),
+      decide: (rows, decision) => mutate(() => ask('imports.decide', { id, rows, decision })),
+      decideTheRest: (decision) =>
+        mutate(async () => ask('imports.decide', { id, rows: await undecidedRows(id), decision })),
       undo: () => mutate(() => ask('imports.undo', { id })),
       redo: () => mutate(() => ask('imports.redo', { id })),
     }),

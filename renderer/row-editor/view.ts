@@ -1,5 +1,11 @@
 import type { Field } from '../../core/contract/fields.ts';
-import type { RowFilter } from '../../core/contract/review.ts';
+import type { ReviewRow, RowFilter } from '../../core/contract/review.ts';
+
+/** The cell that the person is looking at. `field` is null on the row's number. */
+export interface ActiveCell {
+  row: ReviewRow;
+  field: Field | null;
+}
 
 /** Which rows to show. Choosing a cause also names its field, and puts the keyboard on it. */
 export interface View {
@@ -9,6 +15,8 @@ export interface View {
 
 // A constant, because the grid starts afresh when its view is a new object.
 export const ALL_ROWS: View = { filter: { show: 'all', where: [] } };
+
+export const HELD_ROWS: RowFilter = { show: 'held', where: [] };
 
 export function viewOf(parts: Partial<RowFilter>, field?: Field | null): View {
   return { filter: { ...ALL_ROWS.filter, ...parts }, field };

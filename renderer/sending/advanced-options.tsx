@@ -1,5 +1,5 @@
 import { Checkbox, NumberInput, SimpleGrid, Stack, Text } from '@mantine/core';
-import { useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import {
   MAX_REQUESTS_PER_SECOND,
   MIN_REQUESTS_PER_SECOND,
@@ -19,15 +19,17 @@ function paceFrom(typed: number | string): number {
   return Math.min(Math.max(Number(typed) || 0, MIN_REQUESTS_PER_SECOND), MAX_REQUESTS_PER_SECOND);
 }
 
-export function AdvancedOptions({
-  options,
-  onChange,
-}: {
+interface AdvancedOptionsProps {
+  open: boolean;
   options: RunOptions;
   onChange(changes: Partial<RunOptions>): void;
-}) {
+  /** More boxes to tick. */
+  children: ReactNode;
+}
+
+export function AdvancedOptions({ open, options, onChange, children }: AdvancedOptionsProps) {
   const resultsFolder = useCall('app.status', {}).data?.resultsFolder;
-  const [maxErrors, setMaxErrors] = useState(0);
+  const [maxErrors, setMaxErrors] = useState(Math.max(options.maxErrors, 0));
   const unlimited = options.maxErrors === NO_LIMIT;
 
   function limitErrors(typed: number | string) {
@@ -37,7 +39,7 @@ export function AdvancedOptions({
   }
 
   return (
-    <Advanced>
+    <Advanced open={open}>
       <SimpleGrid cols={2} spacing="lg">
         <Stack gap="xs">
           <NumberInput
@@ -75,6 +77,7 @@ export function AdvancedOptions({
               onChange={(event) => onChange({ [option]: event.currentTarget.checked ? 'folder' : undefined })}
             />
           ))}
+          {children}
         </Stack>
         <Text size="xs" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
           These files go in {resultsFolder}. You can also save either one afterwards.

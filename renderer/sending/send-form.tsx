@@ -1,21 +1,31 @@
 import { Button, Checkbox, Stack } from '@mantine/core';
 import { IconSend } from '@tabler/icons-react';
-import { type ReactNode, useState } from 'react';
+import { type MouseEvent, type ReactNode, useState } from 'react';
 import type { Import } from '../../core/contract/imports.ts';
 import type { Review } from '../../core/contract/review.ts';
-import { runOptionsSchema } from '../../core/contract/runs.ts';
+import { type RunOptions, runOptionsSchema } from '../../core/contract/runs.ts';
 import { counted } from '../../core/contract/words.ts';
 import { AccountFailure } from '../account/account-failure.tsx';
-import { useAction } from '../engine/calls.ts';
+import { useAction, useCall } from '../engine/calls.ts';
 import { useConnection } from '../engine/use-connection.ts';
 import { useGo } from '../navigation/place.ts';
+import { SweepingNotice } from '../plan/sweeping-notice.tsx';
+import { useChoose } from '../wizard/use-choose.ts';
 import { figure } from '../wording/figures.ts';
 import { AdvancedOptions } from './advanced-options.tsx';
 import { SendSummary } from './send-summary.tsx';
+import { rowsToSend, type Workload, workloadOf, writesOf } from './workload.ts';
 
-function buttonLabel({ ready, problems }: Review['counts']): string {
-  if (problems === 0) return `Send ${counted(ready, 'row')}`;
-  return `Send the ${counted(ready, 'good row')}, keep ${figure(problems)} to fix`;
+const TRIAL_ROWS = 5;
+const USUAL_OPTIONS = runOptionsSchema.parse({});
+
+function buttonLabel(workload: Workload, problems: number): string {
+  const rows = rowsToSend(workload);
+  const { archives } = workload;
+  if (rows === 0) return archives === 0 ? 'Send' : `Archive ${counted(archives, 'carer')}`;
+  if (archives > 0) return `Send ${counted(rows, 'row')}, archive ${figure(archives)}`;
+  if (problems === 0) return `Send ${counted(rows, 'row')}`;
+  return `Send the ${counted(rows, 'good row')}, keep ${figure(problems)} to fix`;
 }
 
 interface SendFormProps {
@@ -28,34 +38,56 @@ interface SendFormProps {
 export function SendForm({ draft, review, children }: SendFormProps) {
   const go = useGo();
   const connection = useConnection(draft.connectionId);
-  const [options, setOptions] = useState(() => runOptionsSchema.parse({}));
+  const choose = useChoose(draft.id);
+  const parent = useCall('runs.get', { id: draft.fixes ?? '' }, { enabled: draft.fixes !== null }).data;
+  const [changed, setChanged] = useState<Partial<RunOptions>>({});
   const [confirmed, setConfirmed] = useState(false);
   const send = useAction('imports.send', { queue: draft.id });
+  const options = { ...USUAL_OPTIONS, ...parent?.options, ...changed };
   const live = connection?.practice === false;
+  const workload = workloadOf(draft, review);
+  const writes = writesOf(workload);
+  const lastLimit = send.variables?.options.limit;
 
-  function start() {
+  function start(limit?: number) {
     send.mutate(
-      { id: draft.id, options: { ...options, setAsideProblems: review.counts.problems > 0 } },
+      { id: draft.id, options: { ...options, limit, setAsideProblems: review.counts.problems > 0 } },
       { onSuccess: ({ id }) => go({ screen: 'run', id }) },
     );
   }
 
   function blocker() {
     if (draft.questions[0]) return draft.questions[0].message;
-    if (review.counts.ready === 0) return 'No row is ready to send.';
+    if (writes === 0) return 'Nothing would be sent.';
     return live && !confirmed ? 'Tick the box to confirm the account.' : undefined;
+  }
+
+  function starter(limit?: number) {
+    return {
+      disabled: !connection || blocker() !== undefined || (send.isPending && lastLimit !== limit),
+      loading: send.isPending && lastLimit === limit,
+      // These buttons appear where Next was, so the second half of a double click must not press them.
+      onClick: (event: MouseEvent) => event.detail <= 1 && start(limit),
+    };
   }
 
   const body = (
     <Stack gap="sm">
-      {send.error && <AccountFailure error={send.error} connectionId={draft.connectionId} onRetry={start} />}
+      {send.error && (
+        <AccountFailure
+          error={send.error}
+          connectionId={draft.connectionId}
+          onRetry={() => start(lastLimit)}
+        />
+      )}
+      <SweepingNotice plan={review.plan} />
       <SendSummary
         draft={draft}
         review={review}
         connection={connection}
         requestsPerSecond={options.requestsPerSecond}
       >
-        {live && (
+        {live && writes > 0 && (
           <Checkbox
             mt="sm"
             color="orange"
@@ -65,20 +97,43 @@ export function SendForm({ draft, review, children }: SendFormProps) {
           />
         )}
       </SendSummary>
-      <AdvancedOptions options={options} onChange={(changes) => setOptions({ ...options, ...changes })} />
+      <AdvancedOptions
+        key={parent?.id}
+        open={draft.resendAll}
+        options={options}
+        onChange={(changes) => setChanged({ ...changed, ...changes })}
+      >
+        {draft.operation !== 'create' && (
+          <Checkbox
+            label="Send unchanged rows too"
+            checked={draft.resendAll}
+            onChange={(event) => choose({ resendAll: event.currentTarget.checked })}
+          />
+        )}
+      </AdvancedOptions>
     </Stack>
   );
   const button = (
-    <Button
-      color={live ? 'orange' : undefined}
-      leftSection={<IconSend size={16} aria-hidden />}
-      disabled={!connection || blocker() !== undefined}
-      loading={send.isPending}
-      // This button appears where Next was, so the second half of a double click must not press it.
-      onClick={(event) => event.detail <= 1 && start()}
-    >
-      {buttonLabel(review.counts)}
-    </Button>
+    <>
+      {writes > TRIAL_ROWS && (
+        <Button
+          variant="default"
+          flex="none"
+          title="Stops after five, so that you can look at them in OneTouch before sending the rest."
+          {...starter(TRIAL_ROWS)}
+        >
+          Send five first
+        </Button>
+      )}
+      <Button
+        flex="none"
+        color={live ? 'orange' : undefined}
+        leftSection={<IconSend size={16} aria-hidden />}
+        {...starter()}
+      >
+        {buttonLabel(workload, review.counts.problems)}
+      </Button>
+    </>
   );
   return children({ body, button, blocker: blocker() });
 }

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import type { Import, ImportChoices } from '../../core/contract/imports.ts';
-import { queryClient } from '../engine/cache.ts';
+import { queryClient, rereadAfter } from '../engine/cache.ts';
 import { ask } from '../engine/calls.ts';
 import { announceFailure } from '../feedback/failure.tsx';
 
@@ -14,9 +14,11 @@ export function useChoose(id: string): Choose {
     mutationKey,
     scope: { id },
     mutationFn: (choices: Partial<ImportChoices>) => ask('imports.choose', { id, choices }),
-    onSuccess(draft) {
+    onSuccess(draft, { step }) {
       const isLatest = queryClient.isMutating({ mutationKey }) === 1;
       if (isLatest) queryClient.setQueryData(queryKey, draft);
+      // A new step reads what it needs for itself.
+      return step ? undefined : rereadAfter('imports.choose');
     },
     onError(error) {
       announceFailure(error);

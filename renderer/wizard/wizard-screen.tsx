@@ -15,18 +15,18 @@ import { StepTrail } from './step-trail.tsx';
 import { useChoose } from './use-choose.ts';
 import { ValuesStep } from './values/values-step.tsx';
 
-function CurrentStep(props: StepProps) {
+/** The plan is only as fresh as the reading, so the account is read each time that these steps are come to. */
+function RowSteps(props: StepProps) {
   const { draft, choose } = props;
+  const [isRead, setIsRead] = useState(false);
   const [{ step, cameFrom }, setTrail] = useState({ step: draft.step, cameFrom: draft.step });
   if (step !== draft.step) setTrail({ step: draft.step, cameFrom: step });
 
-  if (draft.step === 'file') return <FileStep {...props} />;
-  if (draft.step === 'columns') return <ColumnsStep {...props} />;
-  if (!draft.account) {
+  if (!isRead || !draft.account) {
     return (
       <>
         <ScreenBody>
-          <AccountReader draft={draft}>
+          <AccountReader draft={draft} onRead={() => setIsRead(true)}>
             <Text size="sm" c="dimmed">
               Nothing has been sent, and your work is saved. You can come back to it from Import at any time.
             </Text>
@@ -41,6 +41,11 @@ function CurrentStep(props: StepProps) {
   return draft.step === 'review' ? <ReviewStep {...props} /> : <SendStep {...props} />;
 }
 
+function CurrentStep(props: StepProps) {
+  if (props.draft.step === 'file') return <FileStep {...props} />;
+  return props.draft.step === 'columns' ? <ColumnsStep {...props} /> : <RowSteps {...props} />;
+}
+
 export function WizardScreen({ id }: { id: string }) {
   const query = useCall('imports.get', { id });
   const draft = query.data;
@@ -49,7 +54,10 @@ export function WizardScreen({ id }: { id: string }) {
   return (
     <Screen
       title={draft?.fileName ?? 'Import'}
-      subtitle={draft && OPERATION_LABELS[draft.operation]}
+      subtitle={
+        draft &&
+        (draft.operation === 'upsert' ? 'Add new and update existing' : OPERATION_LABELS[draft.operation])
+      }
       account={account ?? null}
     >
       {draft ? (

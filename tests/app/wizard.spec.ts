@@ -170,10 +170,10 @@ test('a full name is split, and address columns are joined', async ({ page }) =>
   await expect(cell(page, 0, 'address')).toHaveText('Flat 2, 9 Sample Road');
 });
 
-test('dates that disagree about day and month must be asked about', async ({ page }) => {
+test('dates that may be month first must be asked about', async ({ page }) => {
   await openToColumns(page, [
     'Staff ID,First name,Surname,Date of birth,Location',
-    'S1,Una,Testa,25/04/1990,Northfield',
+    'S1,Una,Testa,01/04/1990,Northfield',
     'S2,Tom,Demo,04/25/1990,Northfield',
     'S3,Eve,Sample,03/04/1990,Northfield',
   ]);

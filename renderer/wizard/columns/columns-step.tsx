@@ -10,14 +10,25 @@ import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
 import { columnName } from './column-names.ts';
 import { DateOrderChoice } from './date-order-choice.tsx';
 import { FieldRow } from './field-row.tsx';
+import { LeavingRow } from './leaving-row.tsx';
 import { RememberedMapping } from './remembered-mapping.tsx';
 
 const GROUPS = [...new Set(FIELD_NAMES.map((field) => FIELDS[field].group))];
 
+function GroupRow({ title }: { title: string }) {
+  return (
+    <Table.Tr bg="var(--canvas)">
+      <Table.Th colSpan={3} scope="rowgroup" fz="xs" fw={600}>
+        {title}
+      </Table.Th>
+    </Table.Tr>
+  );
+}
+
 export function ColumnsStep({ draft, choose }: StepProps) {
   const [revealed, setRevealed] = useState(false);
   const sensitive = sensitiveColumns(draft);
-  const used = new Set(draft.mapping.flatMap(({ origin }) => columnsOf(origin)));
+  const used = new Set([draft.leavingColumn, ...draft.mapping.flatMap(({ origin }) => columnsOf(origin))]);
   const unused = draft.columns.flatMap((_, column) => (used.has(column) ? [] : [columnName(draft, column)]));
   const dateQuestion = draft.questions.some(({ kind }) => kind === 'dateOrder');
 
@@ -51,11 +62,7 @@ export function ColumnsStep({ draft, choose }: StepProps) {
             </Table.Thead>
             {GROUPS.map((group) => (
               <Table.Tbody key={group}>
-                <Table.Tr bg="var(--canvas)">
-                  <Table.Th colSpan={3} scope="rowgroup" fz="xs" fw={600}>
-                    {group}
-                  </Table.Th>
-                </Table.Tr>
+                <GroupRow title={group} />
                 {FIELD_NAMES.filter((field) => FIELDS[field].group === group).map((field) => (
                   <FieldRow
                     key={field}
@@ -67,6 +74,10 @@ export function ColumnsStep({ draft, choose }: StepProps) {
                 ))}
               </Table.Tbody>
             ))}
+            <Table.Tbody>
+              <GroupRow title="Read by Muster, but never sent" />
+              <LeavingRow draft={draft} choose={choose} />
+            </Table.Tbody>
           </Table>
         </ScrollPanel>
         <Text size="sm" c="dimmed" flex="none" mah={64} style={{ overflowY: 'auto' }}>

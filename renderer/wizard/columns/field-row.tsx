@@ -1,4 +1,4 @@
-import { Badge, Group, Select, Table, Text } from '@mantine/core';
+import { Badge, Checkbox, Group, Select, Table, Text } from '@mantine/core';
 import { FIELDS, type Field } from '../../../core/contract/fields.ts';
 import type { Import } from '../../../core/contract/imports.ts';
 import { columnsOf, type MappedField, type Origin } from '../../../core/contract/mapping.ts';
@@ -55,9 +55,23 @@ export function FieldRow({ draft, field, revealed, onChange }: FieldRowProps) {
       <Table.Td>
         {mapped && (
           <Group gap="xs" wrap="nowrap">
-            <Text size="sm" c="dimmed" flex={1} truncate>
-              {examplesOf(draft, field, mapped.origin, revealed)}
-            </Text>
+            {draft.operation === 'upsert' && mapped.origin.kind === 'fixed' ? (
+              <Checkbox
+                size="xs"
+                flex={1}
+                label="Give it to existing carers too"
+                description={mapped.forExisting ? 'It replaces what they have.' : 'Only new carers get it.'}
+                checked={mapped.forExisting === true}
+                // Left unsaid and not false, so that a column chosen in its place goes to everyone.
+                onChange={(event) =>
+                  onChange({ ...mapped, forExisting: event.currentTarget.checked || undefined })
+                }
+              />
+            ) : (
+              <Text size="sm" c="dimmed" flex={1} truncate>
+                {examplesOf(draft, field, mapped.origin, revealed)}
+              </Text>
+            )}
             {dateOrder && <Badge color="gray">{dateOrder === 'dmy' ? 'Day first' : 'Month first'}</Badge>}
             {kind === 'list' && (
               <Select

@@ -39,7 +39,7 @@ export function RememberedMapping({ draft }: { draft: Import }) {
       Matched as you had them for {rememberedFrom.fileName} on {moment(rememberedFrom.usedAt)}.
       {fixed.length > 0 && (
         <Text inherit fw={600}>
-          Every row gets {listed(fixed)}. Check that this is still right.
+          Check what you typed in for everyone: {listed(fixed)}.
         </Text>
       )}
     </Notice>

@@ -2,34 +2,55 @@ import type { Review } from '../../../core/contract/review.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { useCall } from '../../engine/calls.ts';
 import { ScreenBody } from '../../layout/screen.tsx';
+import { Leavers } from '../../plan/leavers.tsx';
 import { RowEditor } from '../../row-editor/row-editor.tsx';
 import { figure } from '../../wording/figures.ts';
 import { NotChecked } from '../../work/not-checked.tsx';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
 
-function titleFor({ ready, problems }: Review['counts']): string {
-  const good = `${counted(ready, 'row')} ready`;
-  return problems === 0 ? good : `${good}, ${figure(problems)} to fix`;
+function titleFor({ counts: { ready, problems }, plan }: Review): string {
+  const held = plan?.counts.held ?? 0;
+  return [
+    `${counted(ready - held, 'row')} ready`,
+    held > 0 && `${figure(held)} held`,
+    problems > 0 && `${figure(problems)} to fix`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+function noteFor({ counts, plan }: Review): string | undefined {
+  if (plan?.counts.held) return 'You can go on: held rows wait until you decide.';
+  return counts.problems > 0 ? 'You can go on: rows with problems are kept to fix later.' : undefined;
 }
 
 export function ReviewStep({ draft, choose }: StepProps) {
   const review = useCall('imports.review', { id: draft.id });
   const values = useCall('imports.values', { id: draft.id });
   const counts = review.data?.counts;
+  const plan = review.data?.plan;
   const valuesWereSkipped = values.data?.every(({ state }) => state === 'exact');
   return (
     <>
       <ScreenBody>
-        <StepHeading title={counts ? titleFor(counts) : 'Checking the rows'} />
+        <StepHeading title={review.data ? titleFor(review.data) : 'Checking the rows'}>
+          {plan && draft.operation !== 'create' && (
+            <Leavers draft={draft} choose={choose} archives={plan.archives} />
+          )}
+        </StepHeading>
         {review.isSuccess ? (
-          <RowEditor draft={draft} review={review.data} />
+          <RowEditor draft={draft} review={review.data} onColumns={() => choose({ step: 'columns' })} />
         ) : (
           <NotChecked importId={draft.id} query={review} />
         )}
       </ScreenBody>
       <StepFooter
-        blocker={counts?.ready === 0 ? 'No row is ready to send. Fix one, or bring one back.' : undefined}
-        note={counts?.problems ? 'You can go on: rows with problems are kept to fix later.' : undefined}
+        blocker={
+          counts?.ready === 0 && !plan?.archives
+            ? 'No row is ready to send. Fix one, or bring one back.'
+            : undefined
+        }
+        note={review.data && noteFor(review.data)}
         onBack={() => choose({ step: valuesWereSkipped ? 'columns' : 'values' })}
         onNext={counts && (() => choose({ step: 'send' }))}
       />

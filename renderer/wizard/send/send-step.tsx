@@ -1,11 +1,18 @@
+import { Button } from '@mantine/core';
 import { useCall } from '../../engine/calls.ts';
+import { useDialog } from '../../feedback/use-dialog.ts';
+import { ConfirmDiscard } from '../../home/confirm-discard.tsx';
 import { ScreenBody } from '../../layout/screen.tsx';
+import { useGo } from '../../navigation/place.ts';
 import { SendForm } from '../../sending/send-form.tsx';
+import { workloadOf, writesOf } from '../../sending/workload.ts';
 import { NotChecked } from '../../work/not-checked.tsx';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
 
 export function SendStep({ draft, choose }: StepProps) {
   const review = useCall('imports.review', { id: draft.id });
+  const go = useGo();
+  const discard = useDialog();
   const back = () => choose({ step: 'review' });
   if (!review.data) {
     return (
@@ -17,17 +24,35 @@ export function SendStep({ draft, choose }: StepProps) {
       </>
     );
   }
+  const idle = writesOf(workloadOf(draft, review.data)) === 0;
   return (
     <SendForm draft={draft} review={review.data}>
       {({ body, button, blocker }) => (
         <>
           <ScreenBody>
-            <StepHeading title="Ready to send" />
+            <StepHeading title={idle ? 'Nothing to send' : 'Ready to send'} />
             {body}
           </ScreenBody>
-          <StepFooter onBack={back} blocker={blocker} note="You can stop at any time.">
-            {button}
+          <StepFooter
+            onBack={back}
+            blocker={idle ? undefined : blocker}
+            note={idle ? 'OneTouch stays as it is.' : 'You can stop at any time.'}
+          >
+            {idle ? (
+              <Button variant="default" onClick={() => discard.open(true)}>
+                Discard this import
+              </Button>
+            ) : (
+              button
+            )}
           </StepFooter>
+          {discard.subject && (
+            <ConfirmDiscard
+              draft={draft}
+              onDiscarded={() => go({ screen: 'home' })}
+              onClose={discard.close}
+            />
+          )}
         </>
       )}
     </SendForm>

@@ -1,0 +1,25 @@
+import type { ImportSummary } from '../../core/contract/imports.ts';
+import { useAction } from '../engine/calls.ts';
+import { Confirm } from '../feedback/confirm.tsx';
+
+interface ConfirmDiscardProps {
+  draft: ImportSummary;
+  onDiscarded?(): void;
+  onClose(): void;
+}
+
+export function ConfirmDiscard({ draft: { id, fileName }, onDiscarded, onClose }: ConfirmDiscardProps) {
+  const discard = useAction('imports.discard');
+  return (
+    <Confirm
+      title={`Discard ${fileName}?`}
+      confirmLabel="Discard"
+      action={discard}
+      onConfirm={() => discard.mutate({ id }, { onSuccess: onDiscarded })}
+      onClose={onClose}
+    >
+      The choices and corrections that you made in Muster will be lost. Your own file and OneTouch stay as
+      they are.
+    </Confirm>
+  );
+}

@@ -1,0 +1,55 @@
+import type { Import } from '../../core/contract/imports.ts';
+import type { Review } from '../../core/contract/review.ts';
+import { counted } from '../../core/contract/words.ts';
+import { figure } from '../wording/figures.ts';
+
+/** An update looks the carer up first. */
+const REQUESTS_PER_UPDATE = 2;
+
+/** What a send would do, in carers. */
+export interface Workload {
+  adds: number;
+  changes: number;
+  /** Rows that may be either, when there is no plan to say which. */
+  unsure: number;
+  archives: number;
+  unchanged: number;
+  held: number;
+}
+
+const NOTHING: Workload = { adds: 0, changes: 0, unsure: 0, archives: 0, unchanged: 0, held: 0 };
+const UNPLANNED = { create: 'adds', update: 'changes', upsert: 'unsure' } as const;
+
+export function workloadOf({ operation }: Import, { plan, counts }: Review): Workload {
+  if (!plan) return { ...NOTHING, [UNPLANNED[operation]]: counts.ready };
+  const { new: adds, changed: changes, unchanged, held } = plan.counts;
+  return { ...NOTHING, adds, changes, unchanged, held, archives: plan.archives };
+}
+
+export function rowsToSend({ adds, changes, unsure }: Workload): number {
+  return adds + changes + unsure;
+}
+
+export function writesOf(workload: Workload): number {
+  return rowsToSend(workload) + workload.archives;
+}
+
+export function requestsOf(workload: Workload): number {
+  return workload.adds + (writesOf(workload) - workload.adds) * REQUESTS_PER_UPDATE;
+}
+
+/** "Add 212, change 9, leave 1,779 as they are". */
+export function workloadInWords(workload: Workload, account: string): string {
+  const { adds, changes, unsure, archives, unchanged } = workload;
+  if (adds === writesOf(workload) && unchanged === 0) return `Add ${counted(adds, 'carer')} to ${account}`;
+  const words = [
+    adds > 0 && `add ${figure(adds)}`,
+    changes > 0 && `change ${figure(changes)}`,
+    unsure > 0 && `add or change ${figure(unsure)}`,
+    archives > 0 && `archive ${figure(archives)}`,
+    unchanged > 0 && `leave ${figure(unchanged)} as they are`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
