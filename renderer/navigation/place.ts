@@ -1,10 +1,15 @@
 import { createContext, useContext } from 'react';
+import type { Erasure, HistoryCarer } from '../../core/contract/history.ts';
 
 export type Place =
   | { screen: 'home' }
   | { screen: 'wizard'; id: string }
-  | { screen: 'runs' }
-  | { screen: 'run'; id: string }
+  /** `find` opens the search for a carer, and `erased` reports on what has just been erased. */
+  | { screen: 'runs'; find?: string; erased?: Erasure & { what: string } }
+  /** Someone who is only `looking` is not signed in to OneTouch until they ask to fix the run's rows. */
+  | { screen: 'run'; id: string; looking?: boolean }
+  | { screen: 'undo'; id: string }
+  | { screen: 'carer'; carer: HistoryCarer; foundBy: string }
   /** `edit` opens a form on arrival: a connection's id, or `new`. */
   | { screen: 'connections'; edit?: string };
 

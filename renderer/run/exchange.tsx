@@ -43,20 +43,21 @@ function RowExchange({ runId, row }: RowProps) {
 }
 
 /** The raw request and reply, for whoever has to ask OneTouch's support about a row. */
-export function ExchangeButton({ runId, row }: RowProps) {
+export function ExchangeButton({ runId, row, name }: RowProps & { name?: string }) {
   const dialog = useDialog();
+  const subject = row < 0 ? name : `row ${row}`;
   return (
     <>
       <Button
         size="compact-xs"
         variant="subtle"
-        aria-label={`What was sent for row ${row}`}
+        aria-label={`What was sent for ${subject}`}
         onClick={() => dialog.open(true)}
       >
         What was sent
       </Button>
       {dialog.subject && (
-        <Modal opened size={680} title={`Row ${row}: request and reply`} onClose={dialog.close}>
+        <Modal opened size={680} title={`Request and reply for ${subject}`} onClose={dialog.close}>
           <RowExchange runId={runId} row={row} />
         </Modal>
       )}

@@ -4,6 +4,7 @@ import { counted } from '../../core/contract/words.ts';
 import { useRun } from '../engine/use-run.ts';
 import { Notice } from '../feedback/notice.tsx';
 import { useGo } from '../navigation/place.ts';
+import { UndoLink } from '../undo/undo-link.tsx';
 import { StopNotice } from './stop-notice.tsx';
 
 /** Fixing a stopped run's rejected rows must not let its unsent rows be forgotten. */
@@ -16,7 +17,7 @@ function EarlierRun({ id }: { id: string }) {
     <Notice
       tone={unsent > 0 ? 'warning' : 'info'}
       actions={
-        <Button size="xs" variant="default" onClick={() => go({ screen: 'run', id })}>
+        <Button size="xs" variant="default" onClick={() => go({ screen: 'run', id, looking: true })}>
           Open the earlier run
         </Button>
       }
@@ -38,9 +39,10 @@ export function RunNotices({ run }: { run: Run }) {
   return (
     <>
       {run.stop && <StopNotice run={run} stop={run.stop} />}
-      {run.status === 'finished' && run.counts.failed === 0 && (
+      {run.status === 'finished' && run.counts.failed + run.counts.held === 0 && (
         <Notice tone="success" title="Finished, with nothing rejected" />
       )}
+      <UndoLink run={run} />
       {run.fixes && <EarlierRun id={run.fixes} />}
       {notes.length > 0 && (
         <Notice tone="info">

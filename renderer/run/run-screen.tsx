@@ -1,3 +1,4 @@
+import { useState } from 'react';
 import { useRun } from '../engine/use-run.ts';
 import { NotLoaded } from '../feedback/loaded.tsx';
 import { Screen } from '../layout/screen.tsx';
@@ -6,9 +7,12 @@ import { moment } from '../wording/times.ts';
 import { RunProgress } from './run-progress.tsx';
 import { RunResult } from './run-result.tsx';
 
-export function RunScreen({ id }: { id: string }) {
+export function RunScreen({ id, looking = false }: { id: string; looking?: boolean }) {
   const query = useRun(id);
   const run = query.data;
+  // Whoever has watched a run go is at work on it.
+  const [isAtWork, setAtWork] = useState(!looking);
+  if (run?.progress && !isAtWork) setAtWork(true);
   return (
     <Screen
       title={run?.fileName ?? 'Run'}
@@ -16,7 +20,8 @@ export function RunScreen({ id }: { id: string }) {
       account={run?.connection ?? null}
     >
       {!run && <NotLoaded query={query} />}
-      {run && (run.status === 'running' ? <RunProgress run={run} /> : <RunResult run={run} />)}
+      {run &&
+        (run.status === 'running' ? <RunProgress run={run} /> : <RunResult run={run} isAtWork={isAtWork} />)}
     </Screen>
   );
 }

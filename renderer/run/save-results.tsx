@@ -1,20 +1,9 @@
 import { Button, Menu } from '@mantine/core';
 import { IconChevronUp, IconDownload } from '@tabler/icons-react';
-import type { SavedFile } from '../../core/contract/call.ts';
 import type { ResultKind, Run } from '../../core/contract/runs.ts';
 import { useAction } from '../engine/calls.ts';
 import { announceFailure } from '../feedback/failure.tsx';
-
-/** Long enough for the download to have taken hold of the file. */
-const KEEP_URL_MS = 60_000;
-
-function download({ name, bytes }: SavedFile) {
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([new Uint8Array(bytes)], { type: 'text/csv' }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_URL_MS);
-}
+import { download } from '../saving/download.ts';
 
 export function SaveResults({ run: { id, counts } }: { run: Run }) {
   const file = useAction('runs.resultFile', { onError: announceFailure });

@@ -1,23 +1,35 @@
 import { Button } from '@mantine/core';
 import type { Run, Stop, StopCode } from '../../core/contract/runs.ts';
-import { AccountFailure } from '../account/account-failure.tsx';
-import { SecretPrompt } from '../account/secret-prompt.tsx';
-import { useAction } from '../engine/calls.ts';
-import { useConnection } from '../engine/use-connection.ts';
+import { counted } from '../../core/contract/words.ts';
 import { Notice } from '../feedback/notice.tsx';
-import { useDialog } from '../feedback/use-dialog.ts';
 import { useGo } from '../navigation/place.ts';
+import { useCarryOn } from './use-carry-on.tsx';
 
 const CURED_IN_SETTINGS: StopCode[] = ['unprovedRoute', 'wrongRoute', 'unreachable', 'sharedLogin'];
+const CHOSEN: StopCode[] = ['paused', 'asked', 'limit'];
+
+function wordingOf({ counts, connection }: Run, { code, message }: Stop) {
+  const usual = { title: 'This run stopped before the end', message, button: 'Carry on' };
+  const written = counts.created + counts.updated;
+  if (code === 'paused') return { ...usual, title: 'Paused' };
+  if (code === 'asked') return { ...usual, title: 'Stopped' };
+  if (code === 'unprovedRoute')
+    return { title: 'Muster needs your decision', message, button: 'Go ahead, checking each update' };
+  if (code !== 'limit' || written === 0) return usual;
+  const where = connection.practice ? 'Check what went in' : 'Open OneTouch and look at what went in';
+  return {
+    title: `${counted(written, 'carer')} sent as a trial`,
+    message: `${where}. If all is well, send the other ${counted(counts.notSent, 'row')}. If not, undo.`,
+    button: 'Send the rest',
+  };
+}
 
 export function StopNotice({ run, stop }: { run: Run; stop: Stop }) {
   const go = useGo();
-  const connection = useConnection(run.connection.id);
-  const resume = useAction('runs.resume');
-  const prompt = useDialog();
-  const login = connection?.practice === false ? connection : undefined;
-  const isQuestion = stop.code === 'unprovedRoute';
-  const carryOn = () => resume.mutate({ id: run.id, trustUpdateRoute: isQuestion });
+  const { login, start, isPending, feedback } = useCarryOn(run, {
+    trustUpdateRoute: stop.code === 'unprovedRoute',
+  });
+  const { title, message, button } = wordingOf(run, stop);
 
   const actions = (
     <>
@@ -26,30 +38,22 @@ export function StopNotice({ run, stop }: { run: Run; stop: Stop }) {
           Check the connection’s settings
         </Button>
       )}
-      <Button
-        size="xs"
-        loading={resume.isPending}
-        onClick={login && stop.code === 'signIn' ? () => prompt.open(true) : carryOn}
-      >
-        {isQuestion ? 'Go ahead, checking each update' : 'Carry on'}
+      {stop.code === 'limit' && (
+        <Button size="xs" variant="default" onClick={() => go({ screen: 'undo', id: run.id })}>
+          Undo these…
+        </Button>
+      )}
+      <Button size="xs" loading={isPending} onClick={start}>
+        {button}
       </Button>
     </>
   );
   return (
     <>
-      <Notice
-        tone="warning"
-        title={isQuestion ? 'Muster needs your decision' : 'This run stopped before the end'}
-        actions={actions}
-      >
-        {stop.message}
+      <Notice tone={CHOSEN.includes(stop.code) ? 'info' : 'warning'} title={title} actions={actions}>
+        {message}
       </Notice>
-      {resume.error && (
-        <AccountFailure error={resume.error} connectionId={run.connection.id} onRetry={carryOn} />
-      )}
-      {prompt.subject && login && (
-        <SecretPrompt connection={login} reason={stop.message} onUnlocked={carryOn} onClose={prompt.close} />
-      )}
+      {feedback}
     </>
   );
 }

@@ -1,12 +1,18 @@
 import { Group, Text } from '@mantine/core';
-import { OUTCOMES, type Run } from '../../core/contract/runs.ts';
+import { OUTCOMES, type Outcome, type Run } from '../../core/contract/runs.ts';
 import { figure } from '../wording/figures.ts';
 import { OUTCOME_LOOKS } from '../wording/runs.ts';
 
+const ALWAYS_SHOWN: Record<Run['operation'], Outcome[]> = {
+  create: ['created', 'failed'],
+  update: ['updated', 'failed'],
+  upsert: ['created', 'updated', 'failed'],
+  undo: ['updated', 'failed'],
+};
+
 export function Totals({ run: { counts, operation, status } }: { run: Run }) {
-  const written = operation === 'create' ? 'created' : 'updated';
   const shown = OUTCOMES.filter(
-    (outcome) => counts[outcome] > 0 || outcome === written || outcome === 'failed',
+    (outcome) => counts[outcome] > 0 || ALWAYS_SHOWN[operation].includes(outcome),
   );
   return (
     <Group component="ul" aria-label="Totals" gap="xl" m={0} p={0}>

@@ -1,18 +1,20 @@
-import { Button, Group, Select, TextInput } from '@mantine/core';
-import type { Operation, Run } from '../../core/contract/runs.ts';
+import { Button, Group, Select } from '@mantine/core';
+import type { Run } from '../../core/contract/runs.ts';
 import { OPERATION_LABELS, STATUS_LABELS } from '../wording/runs.ts';
+import { DayInput, readDay } from './day-input.tsx';
 
 export interface Filters {
-  operation?: Operation;
+  operation?: Run['operation'];
   status?: Run['status'];
-  /** Days on this computer's calendar, as `yyyy-mm-dd`. */
+  /** Days on this computer's calendar, as they were typed. */
   fromDay?: string;
   toDay?: string;
 }
 
 /** A date that is still being typed limits nothing. */
-function timeOn(day: string | undefined, time: string): string | undefined {
-  return day && /^[1-9]\d{3}-/.test(day) ? new Date(`${day}T${time}`).toISOString() : undefined;
+function timeOn(typed: string | undefined, time: string): string | undefined {
+  const day = readDay(typed ?? '');
+  return day && new Date(`${day}T${time}`).toISOString();
 }
 
 export function filterInput({ operation, status, fromDay, toDay }: Filters) {
@@ -35,7 +37,7 @@ function Choice<Value extends string>({ label, labels, value, onChange }: Choice
   return (
     <Select
       size="xs"
-      w={150}
+      w={160}
       label={label}
       data={[
         { value: 'any', label: 'Any' },
@@ -49,18 +51,14 @@ function Choice<Value extends string>({ label, labels, value, onChange }: Choice
 
 export function RunFilters({ filters, onChange }: { filters: Filters; onChange(filters: Filters): void }) {
   const day = (key: 'fromDay' | 'toDay', label: string) => (
-    <TextInput
-      size="xs"
-      w={140}
-      type="date"
-      max="9999-12-30"
+    <DayInput
       label={label}
       value={filters[key] ?? ''}
-      onChange={(event) => onChange({ ...filters, [key]: event.currentTarget.value })}
+      onChange={(text) => onChange({ ...filters, [key]: text })}
     />
   );
   return (
-    <Group gap="sm" align="flex-end">
+    <Group gap="sm" align="flex-start">
       <Choice
         label="Kind"
         labels={OPERATION_LABELS}
@@ -69,14 +67,14 @@ export function RunFilters({ filters, onChange }: { filters: Filters; onChange(f
       />
       <Choice
         label="Status"
-        labels={STATUS_LABELS}
+        labels={{ ...STATUS_LABELS, stopped: 'Paused or stopped' }}
         value={filters.status}
         onChange={(status) => onChange({ ...filters, status })}
       />
       {day('fromDay', 'From')}
       {day('toDay', 'To')}
       {isFiltered(filters) && (
-        <Button size="xs" variant="subtle" onClick={() => onChange({})}>
+        <Button size="xs" variant="subtle" mt={24} onClick={() => onChange({})}>
           Clear filters
         </Button>
       )}

@@ -3,24 +3,28 @@ import { OUTCOMES, type Run } from '../../core/contract/runs.ts';
 import { AccountBadge } from '../account/account-badge.tsx';
 import { ScrollPanel } from '../layout/screen.tsx';
 import { useGo } from '../navigation/place.ts';
+import { rowsToFix } from '../run/rows-to-fix.ts';
 import { figure } from '../wording/figures.ts';
-import { OPERATION_LABELS, OUTCOME_LOOKS, STATUS_LABELS } from '../wording/runs.ts';
+import { OPERATION_LABELS, OUTCOME_LOOKS, statusOf } from '../wording/runs.ts';
 import { moment } from '../wording/times.ts';
 
 const STATUS_COLORS: Record<Run['status'], string> = { running: 'teal', finished: 'gray', stopped: 'orange' };
 
+const NO_BREAK_SPACE = '\u00a0';
+
 function outcomesText({ counts }: Run): string {
   return OUTCOMES.filter((outcome) => counts[outcome] > 0)
     .map((outcome) => `${figure(counts[outcome])} ${OUTCOME_LOOKS[outcome].label.toLowerCase()}`)
+    .map((phrase) => phrase.replaceAll(' ', NO_BREAK_SPACE))
     .join(', ');
 }
 
 function RunLine({ run }: { run: Run }) {
   const go = useGo();
-  const toFix = run.counts.failed - run.failedSentAgain;
+  const toFix = rowsToFix(run);
   return (
     // The file name is the keyboard's way in: pressing it clicks the row.
-    <Table.Tr style={{ cursor: 'pointer' }} onClick={() => go({ screen: 'run', id: run.id })}>
+    <Table.Tr style={{ cursor: 'pointer' }} onClick={() => go({ screen: 'run', id: run.id, looking: true })}>
       <Table.Td>
         <Anchor component="button" size="sm" fw={550} maw="100%" display="block" truncate>
           {run.fileName}
@@ -35,7 +39,7 @@ function RunLine({ run }: { run: Run }) {
         <AccountBadge account={run.connection} />
       </Table.Td>
       <Table.Td>
-        <Badge color={STATUS_COLORS[run.status]}>{STATUS_LABELS[run.status]}</Badge>
+        <Badge color={STATUS_COLORS[run.status]}>{statusOf(run)}</Badge>
       </Table.Td>
       <Table.Td>
         {run.status === 'running' ? 'Under way' : outcomesText(run)}

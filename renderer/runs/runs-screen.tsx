@@ -1,68 +1,29 @@
-import { Button, EmptyState } from '@mantine/core';
-import { IconHistory } from '@tabler/icons-react';
-import { keepPreviousData } from '@tanstack/react-query';
+import { SegmentedControl } from '@mantine/core';
 import { useState } from 'react';
-import { useCall } from '../engine/calls.ts';
-import { Loaded } from '../feedback/loaded.tsx';
+import { CarerSearch } from '../history/carer-search.tsx';
+import { ErasedNotice } from '../history/erase.tsx';
 import { Screen, ScreenBody } from '../layout/screen.tsx';
-import { useGo } from '../navigation/place.ts';
-import { Pager, pageRange } from '../paging/pager.tsx';
-import { type Filters, filterInput, isFiltered, RunFilters } from './run-filters.tsx';
-import { RunTable } from './run-table.tsx';
+import type { Place } from '../navigation/place.ts';
+import { RunList } from './run-list.tsx';
 
-function NoRuns({ filtered }: { filtered: boolean }) {
-  const go = useGo();
-  return (
-    <EmptyState
-      mt={80}
-      variant="light"
-      icon={<IconHistory aria-hidden />}
-      title={filtered ? 'No runs match' : 'No runs yet'}
-      description={
-        filtered
-          ? 'Try other dates, or clear the filters.'
-          : 'Each import that you send is recorded here, row by row.'
-      }
-    >
-      {!filtered && (
-        <EmptyState.Actions>
-          <Button onClick={() => go({ screen: 'home' })}>Import a spreadsheet</Button>
-        </EmptyState.Actions>
-      )}
-    </EmptyState>
-  );
-}
-
-export function RunsScreen() {
-  const [filters, setFilters] = useState<Filters>({});
-  const [page, setPage] = useState(1);
-  const runs = useCall(
-    'runs.list',
-    { ...filterInput(filters), ...pageRange(page) },
-    { placeholderData: keepPreviousData },
-  );
-
-  function filter(next: Filters) {
-    setFilters(next);
-    setPage(1);
-  }
-
+export function RunsScreen({ find, erased }: Omit<Extract<Place, { screen: 'runs' }>, 'screen'>) {
+  const [view, setView] = useState(find === undefined ? 'runs' : 'carers');
   return (
     <Screen title="Runs">
       <ScreenBody>
-        <RunFilters filters={filters} onChange={filter} />
-        <Loaded query={runs}>
-          {({ rows, total }) =>
-            total === 0 ? (
-              <NoRuns filtered={isFiltered(filters)} />
-            ) : (
-              <>
-                <RunTable key={page} runs={rows} />
-                <Pager page={page} total={total} onChange={setPage} />
-              </>
-            )
-          }
-        </Loaded>
+        {erased && <ErasedNotice {...erased} />}
+        <SegmentedControl
+          aria-label="What to look through"
+          flex="none"
+          w="fit-content"
+          data={[
+            { value: 'runs', label: 'All runs' },
+            { value: 'carers', label: 'Find a carer' },
+          ]}
+          value={view}
+          onChange={setView}
+        />
+        {view === 'runs' ? <RunList /> : <CarerSearch initial={find} />}
       </ScreenBody>
     </Screen>
   );

@@ -1,10 +1,13 @@
 import { useState } from 'react';
 import { ConnectionsScreen } from '../connections/connections-screen.tsx';
+import { CarerScreen } from '../history/carer-screen.tsx';
 import { HomeScreen } from '../home/home-screen.tsx';
 import { GoContext, type Place } from '../navigation/place.ts';
 import { RunScreen } from '../run/run-screen.tsx';
 import { RunsScreen } from '../runs/runs-screen.tsx';
+import { UndoScreen } from '../undo/undo-screen.tsx';
 import { WizardScreen } from '../wizard/wizard-screen.tsx';
+import { AtStart } from './at-start.tsx';
 import { CrashGuard } from './crash-guard.tsx';
 import classes from './shell.module.css';
 import { Sidebar } from './sidebar.tsx';
@@ -16,9 +19,13 @@ function CurrentScreen({ place }: { place: Place }) {
     case 'wizard':
       return <WizardScreen id={place.id} />;
     case 'runs':
-      return <RunsScreen />;
+      return <RunsScreen find={place.find} erased={place.erased} />;
     case 'run':
-      return <RunScreen id={place.id} />;
+      return <RunScreen id={place.id} looking={place.looking} />;
+    case 'undo':
+      return <UndoScreen id={place.id} />;
+    case 'carer':
+      return <CarerScreen carer={place.carer} foundBy={place.foundBy} />;
     case 'connections':
       return <ConnectionsScreen edit={place.edit} />;
   }
@@ -37,6 +44,7 @@ export function App() {
           </CrashGuard>
         </main>
       </div>
+      <AtStart />
     </GoContext>
   );
 }

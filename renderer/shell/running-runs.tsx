@@ -4,6 +4,7 @@ import { AccountBadge } from '../account/account-badge.tsx';
 import { useRun, useRunningRuns } from '../engine/use-run.ts';
 import { useGo } from '../navigation/place.ts';
 import { ProgressBar, rowsDoneText } from '../run/progress-bar.tsx';
+import { activityOf } from '../wording/runs.ts';
 import classes from './shell.module.css';
 
 function RunningRun({ listed }: { listed: Run }) {
@@ -13,7 +14,7 @@ function RunningRun({ listed }: { listed: Run }) {
   return (
     <UnstyledButton className={classes.running} onClick={() => go({ screen: 'run', id: run.id })}>
       <Text size="xs" fw={600} truncate>
-        Sending {run.fileName}
+        {activityOf(run)} {run.fileName}
       </Text>
       <ProgressBar run={run} size="sm" />
       <Text size="xs" c="dimmed">

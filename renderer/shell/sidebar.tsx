@@ -8,7 +8,7 @@ import classes from './shell.module.css';
 
 const SECTIONS = [
   { label: 'Import', Icon: IconFileImport, screens: ['home', 'wizard'] },
-  { label: 'Runs', Icon: IconHistory, screens: ['runs', 'run'] },
+  { label: 'Runs', Icon: IconHistory, screens: ['runs', 'run', 'undo', 'carer'] },
   { label: 'Connections', Icon: IconPlugConnected, screens: ['connections'] },
 ] as const;
 

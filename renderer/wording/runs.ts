@@ -13,6 +13,14 @@ export const STATUS_LABELS: Record<Run['status'], string> = {
   stopped: 'Stopped',
 };
 
+export function statusOf({ status, stop }: Run): string {
+  return stop?.code === 'paused' || stop?.code === 'limit' ? 'Paused' : STATUS_LABELS[status];
+}
+
+export function activityOf({ operation }: Run): string {
+  return operation === 'undo' ? 'Undoing' : 'Sending';
+}
+
 export const OUTCOME_LOOKS: Record<Outcome, { label: string; color: string }> = {
   created: { label: 'Added', color: 'teal' },
   updated: { label: 'Updated', color: 'teal' },

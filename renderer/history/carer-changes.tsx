@@ -1,0 +1,81 @@
+import { Anchor, Badge, Group, Table, Text } from '@mantine/core';
+import { useState } from 'react';
+import type { CarerChange } from '../../core/contract/history.ts';
+import { ScrollPanel } from '../layout/screen.tsx';
+import { RevealSwitch } from '../masking/reveal-switch.tsx';
+import { useGo } from '../navigation/place.ts';
+import { ChangeList, hasSensitive } from '../run/change-list.tsx';
+import { OUTCOME_LOOKS } from '../wording/runs.ts';
+import { moment } from '../wording/times.ts';
+
+const UNDONE = { label: 'Undone', color: 'gray' };
+
+function Line({ write, revealed }: { write: CarerChange; revealed: boolean }) {
+  const go = useGo();
+  const { label, color } = write.operation === 'undo' ? UNDONE : OUTCOME_LOOKS[write.outcome];
+  return (
+    <Table.Tr style={{ verticalAlign: 'baseline' }}>
+      <Table.Td>
+        {moment(write.at)}
+        <Text size="xs" c="dimmed">
+          by {write.computerUser}
+        </Text>
+      </Table.Td>
+      <Table.Td>
+        <Badge color={color}>{label}</Badge>
+      </Table.Td>
+      <Table.Td>
+        <ChangeList changes={write.changes} revealed={revealed} isNew={write.outcome === 'created'} />
+        {write.changes.length === 0 && 'Sent again, with the same values.'}
+      </Table.Td>
+      <Table.Td>
+        <Anchor
+          component="button"
+          size="sm"
+          ta="left"
+          onClick={() => go({ screen: 'run', id: write.runId, looking: true })}
+        >
+          {write.fileName}
+        </Anchor>
+        <Text size="xs" c="dimmed">
+          {write.row === null ? 'not in the sheet' : `row ${write.row}`}
+        </Text>
+      </Table.Td>
+    </Table.Tr>
+  );
+}
+
+export function CarerChanges({ writes }: { writes: CarerChange[] }) {
+  const [revealed, setRevealed] = useState(false);
+  if (writes.length === 0)
+    return <Text c="dimmed">This carer has been in a run, but Muster has never changed them.</Text>;
+  return (
+    <>
+      <Group justify="space-between">
+        <Text size="sm" c="dimmed">
+          Every change made from this computer, newest first. Edits made in OneTouch are not here.
+        </Text>
+        {writes.some(({ changes }) => hasSensitive(changes)) && (
+          <RevealSwitch revealed={revealed} onChange={setRevealed} />
+        )}
+      </Group>
+      <ScrollPanel label="Changes to this carer">
+        <Table layout="fixed" stickyHeader verticalSpacing="xs" style={{ overflowWrap: 'anywhere' }}>
+          <Table.Thead>
+            <Table.Tr>
+              <Table.Th w={160}>When</Table.Th>
+              <Table.Th w={100}>Action</Table.Th>
+              <Table.Th>What changed</Table.Th>
+              <Table.Th w="22%">File</Table.Th>
+            </Table.Tr>
+          </Table.Thead>
+          <Table.Tbody>
+            {writes.toReversed().map((write) => (
+              <Line key={`${write.runId} ${write.row}`} write={write} revealed={revealed} />
+            ))}
+          </Table.Tbody>
+        </Table>
+      </ScrollPanel>
+    </>
+  );
+}

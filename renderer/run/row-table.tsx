@@ -1,0 +1,73 @@
+import { Badge, Table, Text, VisuallyHidden } from '@mantine/core';
+import { useState } from 'react';
+import type { RunRow } from '../../core/contract/runs.ts';
+import { ScrollPanel } from '../layout/screen.tsx';
+import { RevealSwitch } from '../masking/reveal-switch.tsx';
+import { OUTCOME_LOOKS } from '../wording/runs.ts';
+import { ChangeList, hasSensitive } from './change-list.tsx';
+import { ExchangeButton } from './exchange.tsx';
+
+const KEPT_BACK = { label: 'Kept back', color: 'red' };
+
+function Line({ runId, row, revealed }: { runId: string; row: RunRow; revealed: boolean }) {
+  const isKeptBack = row.outcome === 'failed' && !row.wasSent;
+  const { label, color } = isKeptBack ? KEPT_BACK : OUTCOME_LOOKS[row.outcome];
+  const asides = [
+    isKeptBack && 'Muster did not send this row.',
+    row.row < 0 && 'Not in the sheet: chosen to be archived.',
+    !row.message && row.changes.length === 0 && row.oneTouchId && `OneTouch ID ${row.oneTouchId}`,
+  ];
+  return (
+    <Table.Tr style={{ verticalAlign: 'baseline' }}>
+      <Table.Td c="dimmed">{row.row < 0 ? '–' : row.row}</Table.Td>
+      <Table.Td>{row.externalId}</Table.Td>
+      <Table.Td>{row.name}</Table.Td>
+      <Table.Td>
+        <Badge color={color}>{label}</Badge>
+      </Table.Td>
+      <Table.Td>
+        <ChangeList changes={row.changes} revealed={revealed} />
+        {row.message}
+        <Text inherit c="dimmed">
+          {asides.filter(Boolean).join(' ')}
+        </Text>
+      </Table.Td>
+      <Table.Td pl={0}>
+        {row.wasSent && <ExchangeButton runId={runId} row={row.row} name={row.name} />}
+      </Table.Td>
+    </Table.Tr>
+  );
+}
+
+export function RowTable({ runId, rows }: { runId: string; rows: RunRow[] }) {
+  const [revealed, setRevealed] = useState(false);
+  if (rows.length === 0) return <Text c="dimmed">There are no rows to show.</Text>;
+  return (
+    <>
+      <ScrollPanel label="Rows and their outcomes">
+        <Table layout="fixed" stickyHeader verticalSpacing={5} style={{ overflowWrap: 'anywhere' }}>
+          <Table.Thead>
+            <Table.Tr>
+              <Table.Th w={60}>Row</Table.Th>
+              <Table.Th w={80}>Staff ID</Table.Th>
+              <Table.Th w="18%">Name</Table.Th>
+              <Table.Th w={112}>Outcome</Table.Th>
+              <Table.Th>Details</Table.Th>
+              <Table.Th w={114}>
+                <VisuallyHidden>Request and reply</VisuallyHidden>
+              </Table.Th>
+            </Table.Tr>
+          </Table.Thead>
+          <Table.Tbody>
+            {rows.map((row) => (
+              <Line key={row.row} runId={runId} row={row} revealed={revealed} />
+            ))}
+          </Table.Tbody>
+        </Table>
+      </ScrollPanel>
+      {rows.some(({ changes }) => hasSensitive(changes)) && (
+        <RevealSwitch revealed={revealed} onChange={setRevealed} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import { Button, Group } from '@mantine/core';
+import { IconArrowBackUp } from '@tabler/icons-react';
+import type { Run } from '../../core/contract/runs.ts';
+import { EraseRun } from '../history/erase.tsx';
+import { useGo } from '../navigation/place.ts';
+import { RunAgain } from './run-again.tsx';
+import { SaveResults } from './save-results.tsx';
+
+/** What can be done with any run that has ended. */
+export function RunActions({ run }: { run: Run }) {
+  const go = useGo();
+  const isImport = run.operation !== 'undo';
+  // A run that stopped may have a write in doubt, which is not counted.
+  const mayHaveWritten = run.counts.created + run.counts.updated > 0 || run.status === 'stopped';
+  return (
+    <Group gap={10} flex={1} wrap="nowrap">
+      <SaveResults run={run} />
+      {isImport && mayHaveWritten && (
+        <Button
+          variant="default"
+          leftSection={<IconArrowBackUp size={16} aria-hidden />}
+          onClick={() => go({ screen: 'undo', id: run.id })}
+        >
+          Undo…
+        </Button>
+      )}
+      {isImport && <RunAgain runId={run.id} />}
+      <EraseRun run={run} />
+    </Group>
+  );
+}

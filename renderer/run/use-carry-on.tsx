@@ -1,0 +1,38 @@
+import type { Run } from '../../core/contract/runs.ts';
+import { AccountFailure } from '../account/account-failure.tsx';
+import { SecretPrompt } from '../account/secret-prompt.tsx';
+import { useAction } from '../engine/calls.ts';
+import { useConnection } from '../engine/use-connection.ts';
+import { useDialog } from '../feedback/use-dialog.ts';
+
+interface CarryOnOptions {
+  trustUpdateRoute?: boolean;
+  onGoing?(): void;
+}
+
+/** Resumes a run, first asking for the password if that is why it stopped. `feedback` must be on screen. */
+export function useCarryOn(
+  { id, connection, stop }: Run,
+  { trustUpdateRoute, onGoing }: CarryOnOptions = {},
+) {
+  const account = useConnection(connection.id);
+  const login = account?.practice === false ? account : undefined;
+  const action = useAction('runs.resume');
+  const prompt = useDialog();
+  const resume = () => action.mutate({ id, trustUpdateRoute }, { onSuccess: onGoing });
+  return {
+    login,
+    isPending: action.isPending,
+    start: login && stop?.code === 'signIn' ? () => prompt.open(true) : resume,
+    feedback: (
+      <>
+        {action.error && (
+          <AccountFailure error={action.error} connectionId={connection.id} onRetry={resume} />
+        )}
+        {prompt.subject && login && stop && (
+          <SecretPrompt connection={login} reason={stop.message} onUnlocked={resume} onClose={prompt.close} />
+        )}
+      </>
+    ),
+  };
+}
