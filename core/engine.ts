@@ -27,6 +27,7 @@ import { reviewHandlers } from './imports/review-handlers.ts';
 import { Logins } from './onetouch/logins.ts';
 import { PracticeServers } from './practice/practice-servers.ts';
 import { ResultPlaces } from './results/result-places.ts';
+import { ChosenPaths, type PickPath } from './system/chosen-paths.ts';
 import { type Clock, systemClock } from './system/clock.ts';
 import { makePrivateFolder } from './system/folders.ts';
 import { VERSION } from './system/installation.ts';
@@ -44,6 +45,8 @@ export interface EngineOptions {
   proxyFor(url: string): Promise<string | null>;
   /** Where result files go when no path was granted. */
   resultsFolder: string;
+  /** Without it, paths are typed. */
+  pickPath?: PickPath;
   clock?: Clock;
 }
 
@@ -65,7 +68,14 @@ export function createEngine(options: EngineOptions): Engine {
   }
 }
 
-function assemble({ home, secrets, proxyFor, resultsFolder, clock = systemClock }: EngineOptions): Engine {
+function assemble({
+  home,
+  secrets,
+  proxyFor,
+  resultsFolder,
+  pickPath,
+  clock = systemClock,
+}: EngineOptions): Engine {
   const history = new History(makePrivateFolder(home));
   const locksFolder = makePrivateFolder(join(home, 'locks'));
   const listeners = new Set<(event: EngineEvent) => void>();
@@ -91,6 +101,7 @@ function assemble({ home, secrets, proxyFor, resultsFolder, clock = systemClock 
     logins,
     async () => (await practice.oneTouch()).baseUrl,
   );
+  const paths = new ChosenPaths(pickPath);
   const places = new ResultPlaces(resultsFolder, clock);
   const writer = new Writer({ history, connections, clock }, locksFolder, (run) =>
     emit({ type: 'run', run }),
@@ -126,8 +137,10 @@ function assemble({ home, secrets, proxyFor, resultsFolder, clock = systemClock 
           history.connections.all().length ===
         0,
       resultsFolder,
+      pathsAreTyped: paths.areTyped,
       notices: history.notices,
     }),
+    'places.choose': ({ kind, typed }) => paths.choose(kind, typed),
     ...connectionHandlers(connections, practice.oneTouch, closing.signal),
     ...importHandlers({ ...importServices, imports, writer, places }),
     ...reviewHandlers(imports),

@@ -16,6 +16,8 @@ export interface AppStatus {
   firstStart: boolean;
   /** Where result files go when a run is asked to keep them. */
   resultsFolder: string;
+  /** The host has no file dialogs, so `places.choose` takes a typed path. */
+  pathsAreTyped: boolean;
   /** Things that the person must be told at the start, such as that a damaged history was set aside. */
   notices: string[];
 }
@@ -23,6 +25,10 @@ export interface AppStatus {
 /** Every call from a user interface to the engine. */
 export const calls = {
   'app.status': call(z.object({})).returns<AppStatus>(),
+  /** Has the person choose a file or folder for a job or a destination. Null is a cancelled dialog. */
+  'places.choose': call(z.object({ kind: z.enum(['file', 'folder']), typed: z.string().optional() })).returns<
+    string | null
+  >(),
   ...connectionCalls,
   ...importCalls,
   ...reviewCalls,

@@ -102,6 +102,14 @@ export const MIGRATIONS = [
    ) STRICT;
    CREATE INDEX extractions_by_status ON extractions (status);
 
+   CREATE TABLE destinations (
+     id TEXT PRIMARY KEY,
+     name TEXT NOT NULL,
+     place TEXT NOT NULL,               -- JSON; never a secret
+     in_keychain INTEGER NOT NULL,
+     host_key TEXT
+   ) STRICT;
+
    -- What a person chose for a held row.
    CREATE TABLE decisions (
      address TEXT NOT NULL,

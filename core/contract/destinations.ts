@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { call } from './call.ts';
+
+const filled = z.string().trim().min(1, 'Fill this in.');
+const port = z.int().min(1).max(65_535);
+/** For a service that stands in for the vendor's own. It must be https, except on this computer. */
+const endpoint = z.string().trim().optional();
+
+/** Where result files can be sent. The comment on each kind says what its secret is. */
+export const destinationPlaceSchema = z.discriminatedUnion('kind', [
+  /** None. The path comes from `places.choose`. */
+  z.object({ kind: z.literal('folder'), path: filled }),
+  /** The secret access key. */
+  z.object({ kind: z.literal('s3'), bucket: filled, region: filled, accessKeyId: filled, endpoint }),
+  /** The text of a service account's JSON key file. */
+  z.object({ kind: z.literal('gcs'), bucket: filled, endpoint }),
+  /** The account key. */
+  z.object({ kind: z.literal('azure'), account: filled, container: filled, endpoint }),
+  /** A password, or the text of a private key. */
+  z.object({
+    kind: z.literal('sftp'),
+    host: filled,
+    port,
+    username: filled,
+    signIn: z.enum(['password', 'privateKey']),
+  }),
+  /** A password. `certificate` is a PEM authority to trust as well as the system's. */
+  z.object({
+    kind: z.literal('ftps'),
+    host: filled,
+    port,
+    username: filled,
+    implicitTls: z.boolean(),
+    certificate: z.string().optional(),
+  }),
+]);
+export type DestinationPlace = z.infer<typeof destinationPlaceSchema>;
+
+export interface Destination {
+  id: string;
+  name: string;
+  place: DestinationPlace;
+  secret: 'none' | 'keychain' | 'untilClose' | 'missing';
+  /** For SFTP: the fingerprint that was confirmed. Nothing is sent until there is one. */
+  hostKey: string | null;
+}
+
+export interface DestinationTest {
+  ok: boolean;
+  message: string;
+  /** An SFTP server's fingerprint, when it is not the confirmed one. No secret was sent to it. */
+  unconfirmedHostKey: string | null;
+}
+
+export const PATH_PLACEHOLDERS = ['{date}', '{time}', '{run}', '{file}'] as const;
+
+/** A result file's place. `path` is under the destination, with / between folders, and may hold placeholders. */
+export const deliveryTargetSchema = z.object({ destinationId: z.string(), path: filled });
+export type DeliveryTarget = z.infer<typeof deliveryTargetSchema>;
+
+const id = z.object({ id: z.string() });
+
+export const destinationCalls = {
+  'destinations.list': call(z.object({})).returns<Destination[]>(),
+  /** Adds one or, with `id`, changes it. Leaving `secret` out keeps the stored one, unless the server or user changed. */
+  'destinations.save': call(
+    z.object({
+      id: z.string().optional(),
+      name: filled.max(200),
+      place: destinationPlaceSchema,
+      secret: z.string().min(1).optional(),
+      remember: z.boolean().default(true),
+    }),
+  ).returns<Destination>(),
+  'destinations.remove': call(id).returns<null>(),
+  /** Writes a small file there and, if it is allowed to, deletes it again. */
+  'destinations.test': call(id).returns<DestinationTest>(),
+  /** Pins the fingerprint that a test showed and the person confirmed. */
+  'destinations.confirmHostKey': call(id.extend({ hostKey: filled })).returns<Destination>(),
+};
