@@ -19,6 +19,8 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   layout?: Layout;
   resendAll: boolean;
   sendHeld: boolean;
+  /** Its preview could read the carer list. */
+  wasListRead?: boolean;
   /** The latest write, by any run, when it began. */
   sinceSequence: number;
 }

@@ -1,6 +1,6 @@
 import type { Result } from '../contract/result.ts';
-import type { Draft, Report } from './draft.ts';
-import type { RowEditor } from './row-editor.ts';
+import type { Draft, Report } from './draft/draft.ts';
+import type { RowEditor } from './draft/row-editor.ts';
 
 type Beginning<Start> = Start extends (report: Report, ...args: infer Args) => Draft
   ? (...args: Args) => void

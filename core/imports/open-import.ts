@@ -34,6 +34,7 @@ interface AccountReading {
   login: string;
   /** The lists that were asked for, whether or not they could be read. */
   tried: Field[];
+  wasListRead: boolean;
   lists: AccountLists;
   notes: string[];
 }
@@ -61,6 +62,11 @@ export class OpenImport {
     this.summary = summary;
     this.thread = thread;
     this.#services = services;
+  }
+
+  /** Whether the plan on show was made against the account's carer list. */
+  get wasListRead(): boolean {
+    return this.#reading?.wasListRead ?? false;
   }
 
   async view(): Promise<Import> {
@@ -126,7 +132,7 @@ export class OpenImport {
       return { lists, notes: [...notes, ...(carers?.note ? [carers.note] : [])], carers };
     };
     const { carers, ...reading } = await connections.use(connection.id, read, requestsPerSecond);
-    this.#reading = { ...reading, login: loginOf(connection), tried };
+    this.#reading = { ...reading, login: loginOf(connection), tried, wasListRead: Boolean(carers?.roster) };
     await this.aim();
     await this.thread.call(
       'know',

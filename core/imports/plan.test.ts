@@ -204,6 +204,15 @@ test('a choice made in the preview is remembered, until it is taken back', async
   expect((await send(id)).counts.created).toBe(1);
 });
 
+test('a row that the preview held is not sent because the list has since gone down', async () => {
+  const { oneTouch, preview, send } = await startTestEngine();
+  oneTouch.has(madeUpCarers(1));
+  const id = await preview([madeUpCarer(1, { external_id: 'X1' })]);
+  oneTouch.on('carers', reply(503));
+  expect((await send(id)).stop?.code).toBe('unavailable');
+  expect(oneTouch.takeWrites()).toEqual([]);
+});
+
 test('running again takes the account and the mapping, and brings a newer file up to date', async () => {
   const { oneTouch, connectionId, call, open, send } = await startTestEngine();
   const sheet = (towns) => madeUpCarers(towns.length).map((carer, n) => ({ ...carer, Mystery: towns[n] }));

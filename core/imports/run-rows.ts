@@ -6,9 +6,9 @@ import { refuse } from '../contract/result.ts';
 import { type NewRow, type StoredRow, textOf } from '../history/row-store.ts';
 import type { StoredRun } from '../history/run-store.ts';
 import { asShifted } from '../results/failed-file.ts';
-import type { CheckedRows } from './checked-rows.ts';
-import { type Choices, type Contents, FIRST_CHOICES } from './draft-store.ts';
-import type { Line } from './line.ts';
+import type { CheckedRows } from './draft/checked-rows.ts';
+import { type Choices, type Contents, FIRST_CHOICES } from './draft/draft-store.ts';
+import type { Line } from './draft/line.ts';
 
 /** A row as its run keeps it: only the mapped fields, and already failed if it has a problem. */
 export function runRow(rows: CheckedRows, line: Line): NewRow {

@@ -42,6 +42,7 @@ export async function sendImport(
   const setup = {
     ...setupOf(view, options, leavers.length > 0),
     lists: account.lists,
+    wasListRead: opened.wasListRead,
     resultPaths: places.pathsFor(view, options),
     layout: await opened.rememberLayout(),
   };

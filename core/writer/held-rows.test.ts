@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { madeUpCarer, madeUpCarers, NEW_MOBILE, withNewMobile } from '../../tests/support/made-up-carers.ts';
 import { startTestWriter } from '../../tests/support/test-engine.ts';
-import { afterApplying, drop } from '../../tests/support/test-onetouch.ts';
+import { afterApplying, drop, reply } from '../../tests/support/test-onetouch.ts';
 import { runHandlers } from './run-handlers.ts';
 
 const upsert = { operation: 'upsert' } as const;
@@ -34,6 +34,22 @@ describe('a new row', () => {
     oneTouch.has([known]);
     const rows = [madeUpCarer(2, namesake), madeUpCarer(3, { phone_mobile: known.phone_mobile })];
     expect((await write(rows)).counts.created).toBe(2);
+  });
+
+  test('that was held does not slip through while the list is down, in its own run or a later one', async () => {
+    const { oneTouch, writer, history, write, resume } = await startTestWriter();
+    oneTouch.has(madeUpCarers(1));
+    const rows = [madeUpCarer(1, { external_id: 'X1' })];
+    const run = await write(rows);
+    oneTouch.on('carers', reply(503));
+    expect((await resume(run)).stop?.code).toBe('unavailable');
+    oneTouch.mend();
+    expect((await resume(run)).counts.held).toBe(1);
+
+    await runHandlers(writer, history)['runs.decide']({ id: run.id, rows: [2], decision: 'skip' });
+    oneTouch.on('carers', reply(503));
+    expect((await write(rows, upsert)).stop?.code).toBe('unavailable');
+    expect(oneTouch.takeWrites()).toEqual([]);
   });
 
   test('that was in doubt is held if the office typed the carer in meanwhile', async () => {

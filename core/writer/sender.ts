@@ -1,3 +1,4 @@
+import type { Memory } from '../carers/plan/knowledge.ts';
 import { Planner } from '../carers/plan/planner.ts';
 import type { Roster } from '../carers/plan/roster.ts';
 import type { Stop } from '../contract/runs.ts';
@@ -17,6 +18,12 @@ import { reconsider, revise, survey, type Task } from './survey.ts';
 import { type UpdateResult, updateRow } from './update-row.ts';
 
 const MAX_ROWS_IN_FLIGHT = 8;
+const LIST_LOST: Stop = {
+  code: 'unavailable',
+  message:
+    'OneTouch’s list of carers could not be read this time, so new rows could not be checked for duplicates. ' +
+    'Carry on with the run when it is working again.',
+};
 
 /** One stretch of sending, from a start or a resume until the run finishes or stops. */
 export interface Stint {
@@ -89,8 +96,8 @@ export class Sender {
     const reading = await readRoster(account, brake.signals.sending, toFind);
     if (reading.kind === 'halted' && reading.stop) brake.pull(reading.stop);
     if (reading.kind === 'halted' || brake.stop) return;
-    if (reading.note) history.runs.addNote(run.id, reading.note);
 
+    const memory = history.memory.of(run.address);
     this.#roster = reading.roster;
     this.#planner = new Planner({
       ...run.setup,
@@ -98,11 +105,13 @@ export class Sender {
       operation: run.operation === 'undo' ? 'update' : run.operation,
       key: account.settings.key,
       roster: reading.known,
-      memory: history.memory.of(run.address),
+      memory,
       ownCreations: history.rows.creations(run.id),
       sendHeld,
     });
     const { tasks, settled } = survey(unsent, this.#planner, reading.known);
+    if (!this.#roster && this.#needsList(tasks, memory)) return brake.pull(LIST_LOST);
+    if (reading.note) history.runs.addNote(run.id, reading.note);
     // While a create is in doubt, today's list may hold the run's own work, so the earlier one stands.
     const isToBeSaved = !unsent.some((row) => row.intent === 'create');
     this.#isListProof = this.#roster !== null && (isToBeSaved || this.#roster.showsExternalIds);
@@ -120,6 +129,20 @@ export class Sender {
     this.#tasks = new Set(tasks);
     if (!run.setup.setAsideProblems)
       brake.countKnown(settled.filter(([, { outcome }]) => outcome === 'failed').length);
+  }
+
+  /**
+   * An account whose list cannot be read may still have carers added. But rows that the list has held before, in
+   * the preview, earlier in the run or in another week, must not slip through because it is down today.
+   */
+  #needsList(tasks: Task[], { decisions }: Memory): boolean {
+    const { run, history } = this.#stint;
+    const wasRead = run.setup.wasListRead || history.runs.roster(run.id) !== null;
+    const wasSkipped = (externalId: string) =>
+      [...(decisions.get(externalId)?.values() ?? [])].includes('skip');
+    return tasks.some(
+      ({ kind, row }) => kind === 'create' && !row.intent && (wasRead || wasSkipped(row.externalId)),
+    );
   }
 
   /** Sends updates one at a time, reading each back, until one is seen to change the right carer. */

@@ -1,4 +1,4 @@
-import { columnsOf, type MappedField } from '../contract/mapping.ts';
+import { columnsOf, type MappedField } from '../../contract/mapping.ts';
 
 /** Something that a person has done to a row. A null value takes it back. */
 export interface Mark {

@@ -1,10 +1,10 @@
-import { type AcrossRows, checkAcrossRows } from '../carers/checks/across-rows.ts';
-import { type CheckContext, createRowChecker } from '../carers/checks/check-row.ts';
-import { originText } from '../carers/mapping/origin-text.ts';
-import type { Action, Plan } from '../carers/plan/planner.ts';
-import type { ByField, Field } from '../contract/fields.ts';
-import type { MappedField, RowIssue } from '../contract/mapping.ts';
-import type { SheetRow } from '../sheets/table.ts';
+import { type AcrossRows, checkAcrossRows } from '../../carers/checks/across-rows.ts';
+import { type CheckContext, createRowChecker } from '../../carers/checks/check-row.ts';
+import { originText } from '../../carers/mapping/origin-text.ts';
+import type { Action, Plan } from '../../carers/plan/planner.ts';
+import type { ByField, Field } from '../../contract/fields.ts';
+import type { MappedField, RowIssue } from '../../contract/mapping.ts';
+import type { SheetRow } from '../../sheets/table.ts';
 import type { Line } from './line.ts';
 import { ACCEPTED, editKey, LEFT_OUT, type Marks } from './marks.ts';
 import type { Preview } from './preview.ts';

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { unwrap } from '../contract/result.ts';
-import { rowFilterSchema } from '../contract/review.ts';
-import { PRACTICE_LISTS } from '../practice/onetouch/contents.ts';
-import { readWorkbook } from '../sheets/read-workbook.ts';
+import { unwrap } from '../../contract/result.ts';
+import { rowFilterSchema } from '../../contract/review.ts';
+import { PRACTICE_LISTS } from '../../practice/onetouch/contents.ts';
+import { readWorkbook } from '../../sheets/read-workbook.ts';
 import { Draft } from './draft.ts';
 
 const STAFF = `Staff ID,Forename,Surname,Mobile,Job title,Contract

@@ -1,5 +1,5 @@
-import { createListResolver, valueKey } from '../carers/checks/list-values.ts';
-import type { SheetValue } from '../contract/imports.ts';
+import { createListResolver, valueKey } from '../../carers/checks/list-values.ts';
+import type { SheetValue } from '../../contract/imports.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import { distinctValues } from './row-filter.ts';
 

@@ -1,9 +1,9 @@
-import type { Layout } from '../carers/mapping/layouts.ts';
-import type { ImportChoices } from '../contract/imports.ts';
-import type { RowIssue } from '../contract/mapping.ts';
-import { refuse } from '../contract/result.ts';
-import type { Sheet, SheetRow, Workbook } from '../sheets/table.ts';
-import { openDatabase, type Sqlite, scrub } from '../system/sqlite.ts';
+import type { Layout } from '../../carers/mapping/layouts.ts';
+import type { ImportChoices } from '../../contract/imports.ts';
+import type { RowIssue } from '../../contract/mapping.ts';
+import { refuse } from '../../contract/result.ts';
+import type { Sheet, SheetRow, Workbook } from '../../sheets/table.ts';
+import { openDatabase, type Sqlite, scrub } from '../../system/sqlite.ts';
 import type { Mark } from './marks.ts';
 
 const MIGRATIONS = [

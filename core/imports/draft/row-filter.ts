@@ -1,6 +1,6 @@
-import { valueKey } from '../carers/checks/list-values.ts';
-import type { Page } from '../contract/call.ts';
-import type { Condition, RowFilter, Subject } from '../contract/review.ts';
+import { valueKey } from '../../carers/checks/list-values.ts';
+import type { Page } from '../../contract/call.ts';
+import type { Condition, RowFilter, Subject } from '../../contract/review.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import type { Line } from './line.ts';
 import { issueInGroup } from './review.ts';

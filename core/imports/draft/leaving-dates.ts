@@ -1,7 +1,7 @@
 import { format } from 'date-fns/format';
-import type { CheckContext } from '../carers/checks/check-row.ts';
-import { readDate } from '../carers/checks/dates.ts';
-import type { SheetRow } from '../sheets/table.ts';
+import type { CheckContext } from '../../carers/checks/check-row.ts';
+import { readDate } from '../../carers/checks/dates.ts';
+import type { SheetRow } from '../../sheets/table.ts';
 
 /** Payroll systems write 1900, or thereabouts, for "has not left". */
 const EARLIEST_REAL = '1950';

@@ -1,13 +1,13 @@
-import type { CheckContext } from '../carers/checks/check-row.ts';
-import { originText } from '../carers/mapping/origin-text.ts';
-import type { Memory } from '../carers/plan/knowledge.ts';
-import { findLeavers } from '../carers/plan/leavers.ts';
-import { type Plan, type PlanContext, type PlannedRow, Planner } from '../carers/plan/planner.ts';
-import { Roster } from '../carers/plan/roster.ts';
-import type { ShownCarer } from '../carers/shown-carer.ts';
-import type { ImportChoices } from '../contract/imports.ts';
-import type { Leaver } from '../contract/plan.ts';
-import type { SheetRow } from '../sheets/table.ts';
+import type { CheckContext } from '../../carers/checks/check-row.ts';
+import { originText } from '../../carers/mapping/origin-text.ts';
+import type { Memory } from '../../carers/plan/knowledge.ts';
+import { findLeavers } from '../../carers/plan/leavers.ts';
+import { type Plan, type PlanContext, type PlannedRow, Planner } from '../../carers/plan/planner.ts';
+import { Roster } from '../../carers/plan/roster.ts';
+import type { ShownCarer } from '../../carers/shown-carer.ts';
+import type { ImportChoices } from '../../contract/imports.ts';
+import type { Leaver } from '../../contract/plan.ts';
+import type { SheetRow } from '../../sheets/table.ts';
 import { pastLeavingDate } from './leaving-dates.ts';
 import type { Line } from './line.ts';
 

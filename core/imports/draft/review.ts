@@ -1,7 +1,7 @@
-import { SHIFTED } from '../carers/checks/check-row.ts';
-import { FIELD_NAMES, FIELDS, type Field } from '../contract/fields.ts';
-import type { Mapping, RowIssue } from '../contract/mapping.ts';
-import type { IssueGroup, Review, ReviewRow, Severity } from '../contract/review.ts';
+import { SHIFTED } from '../../carers/checks/check-row.ts';
+import { FIELD_NAMES, FIELDS, type Field } from '../../contract/fields.ts';
+import type { Mapping, RowIssue } from '../../contract/mapping.ts';
+import type { IssueGroup, Review, ReviewRow, Severity } from '../../contract/review.ts';
 import type { CheckedRows, LineState } from './checked-rows.ts';
 import type { Line } from './line.ts';
 

@@ -1,4 +1,4 @@
-import type { Workbook } from '../sheets/table.ts';
+import type { Workbook } from '../../sheets/table.ts';
 import type { Contents } from './draft-store.ts';
 
 export interface RowPlace {

@@ -1,16 +1,20 @@
-import { SHIFTED } from '../carers/checks/check-row.ts';
-import { decideDateOrders } from '../carers/checks/date-order.ts';
-import { applyLayout, findLayout, type Layout, leavingColumnOf } from '../carers/mapping/layouts.ts';
-import { originText } from '../carers/mapping/origin-text.ts';
-import { findLeavingDateColumn, scoreHeadings, suggestMapping } from '../carers/mapping/suggest-mapping.ts';
-import { type ByField, FIELDS } from '../contract/fields.ts';
-import type { Import, ImportChoices, Question } from '../contract/imports.ts';
-import type { RowIssue } from '../contract/mapping.ts';
-import { refuse } from '../contract/result.ts';
-import { counted } from '../contract/words.ts';
-import { restoreFailedFile } from '../results/failed-file.ts';
-import { chooseSheet, findHeadingRow, tableOf } from '../sheets/find-table.ts';
-import type { Sheet, SheetRow, Table, Workbook } from '../sheets/table.ts';
+import { SHIFTED } from '../../carers/checks/check-row.ts';
+import { decideDateOrders } from '../../carers/checks/date-order.ts';
+import { applyLayout, findLayout, type Layout, leavingColumnOf } from '../../carers/mapping/layouts.ts';
+import { originText } from '../../carers/mapping/origin-text.ts';
+import {
+  findLeavingDateColumn,
+  scoreHeadings,
+  suggestMapping,
+} from '../../carers/mapping/suggest-mapping.ts';
+import { type ByField, FIELDS } from '../../contract/fields.ts';
+import type { Import, ImportChoices, Question } from '../../contract/imports.ts';
+import type { RowIssue } from '../../contract/mapping.ts';
+import { refuse } from '../../contract/result.ts';
+import { counted } from '../../contract/words.ts';
+import { restoreFailedFile } from '../../results/failed-file.ts';
+import { chooseSheet, findHeadingRow, tableOf } from '../../sheets/find-table.ts';
+import type { Sheet, SheetRow, Table, Workbook } from '../../sheets/table.ts';
 import type { Choices, FIRST_CHOICES } from './draft-store.ts';
 
 const PREVIEW_ROWS = 8;

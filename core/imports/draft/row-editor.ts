@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { CheckContext } from '../carers/checks/check-row.ts';
-import { originText } from '../carers/mapping/origin-text.ts';
-import { summarisePlans } from '../carers/plan/plan-summary.ts';
-import type { Page } from '../contract/call.ts';
-import type { Field } from '../contract/fields.ts';
-import type { SheetValue } from '../contract/imports.ts';
-import type { Leaver } from '../contract/plan.ts';
-import { refuse } from '../contract/result.ts';
+import type { CheckContext } from '../../carers/checks/check-row.ts';
+import { originText } from '../../carers/mapping/origin-text.ts';
+import { summarisePlans } from '../../carers/plan/plan-summary.ts';
+import type { Page } from '../../contract/call.ts';
+import type { Field } from '../../contract/fields.ts';
+import type { SheetValue } from '../../contract/imports.ts';
+import type { Leaver } from '../../contract/plan.ts';
+import { refuse } from '../../contract/result.ts';
 import type {
   CellEdit,
   GroupFix,
@@ -16,11 +16,12 @@ import type {
   RowChoice,
   RowFilter,
   Subject,
-} from '../contract/review.ts';
-import { counted } from '../contract/words.ts';
-import type { NewRow } from '../history/row-store.ts';
-import { cleanCell } from '../sheets/cell-text.ts';
-import type { Table } from '../sheets/table.ts';
+} from '../../contract/review.ts';
+import { counted } from '../../contract/words.ts';
+import type { NewRow } from '../../history/row-store.ts';
+import { cleanCell } from '../../sheets/cell-text.ts';
+import type { Table } from '../../sheets/table.ts';
+import { runRow } from '../run-rows.ts';
 import { groupEdits, pasteEdits, replacementEdits } from './bulk-edits.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import { correctedSheet } from './corrected-sheet.ts';
@@ -29,7 +30,6 @@ import { ACCEPTED, editKey, LEFT_OUT, type Mark, type Marks } from './marks.ts';
 import type { Preview } from './preview.ts';
 import { reviewRow, summarise } from './review.ts';
 import { commonestValues, filterLines } from './row-filter.ts';
-import { runRow } from './run-rows.ts';
 import { sheetValues } from './sheet-values.ts';
 
 /** Shows and changes an import's rows, under one mapping and one account. */

@@ -1,8 +1,8 @@
 import Papa from 'papaparse';
-import { type Field, fieldEntries } from '../contract/fields.ts';
-import { refuse } from '../contract/result.ts';
-import type { CellEdit, GroupFix, Replacement } from '../contract/review.ts';
-import { counted } from '../contract/words.ts';
+import { type Field, fieldEntries } from '../../contract/fields.ts';
+import { refuse } from '../../contract/result.ts';
+import type { CellEdit, GroupFix, Replacement } from '../../contract/review.ts';
+import { counted } from '../../contract/words.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import type { Line } from './line.ts';
 import { issueInGroup } from './review.ts';
