@@ -113,7 +113,7 @@ test('one row that went unchecked does not keep another from being claimed', asy
 
 test('a full disk stops the run before its next request, and it carries on once there is room', async () => {
   const { oneTouch, history, writer, start, resume } = await startTestWriter();
-  const rows = madeUpCarers(30).map((carer) => ({ ...carer, comment: 'Made up. '.repeat(500) }));
+  const rows = madeUpCarers(30).map((carer) => ({ ...carer, comment: 'Made-up.'.repeat(600) }));
   const unrecorded = [];
   oneTouch.on('create', (turn) => {
     if (!history.rows.creations(id).has(turn.request.key)) unrecorded.push(turn.request.key);

@@ -5,6 +5,7 @@ import type { Figure } from './figure.ts';
 const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Figure[]> }>> = {
   grid: () => import('./grid.ts'),
   pace: () => import('./pace.ts'),
+  rerun: () => import('./rerun.ts'),
   sheets: () => import('./sheets.ts'),
 };
 

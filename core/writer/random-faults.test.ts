@@ -1,0 +1,163 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { madeUpCarer, withNewMobile } from '../../tests/support/made-up-carers.ts';
+import { startTestWriter } from '../../tests/support/test-engine.ts';
+import {
+  afterApplying,
+  deliverTwice,
+  drop,
+  type Fault,
+  hang,
+  reply,
+  revokeToken,
+  startTestOneTouch,
+} from '../../tests/support/test-onetouch.ts';
+import { type CarerValues, fieldEntries } from '../contract/fields.ts';
+
+/** To try one schedule again: SCHEDULE_SEED=123 npx vitest run core/writer/random-faults.test.ts */
+const SEEDS = process.env.SCHEDULE_SEED
+  ? [Number(process.env.SCHEDULE_SEED)]
+  : Array.from({ length: 1000 }, (_, index) => index + 1);
+const OFFICES_AT_ONCE = 20;
+const MAX_RESUMES = 30;
+/** It leaves the server's own limit room for the requests that a fault doubles. */
+const REQUESTS_PER_SECOND = 4;
+
+const FAULTS: Record<string, Fault> = {
+  '429': reply(429, {}, { 'retry-after': '1' }),
+  '500 before': reply(500),
+  '502 after': afterApplying(reply(502)),
+  'lost request': drop,
+  'lost reply': afterApplying(drop),
+  'no answer': afterApplying(hang),
+  'delivered twice': deliverTwice,
+  'revoked token': revokeToken,
+};
+const ENDINGS = ['pause', 'close', 'crash before', 'crash after'];
+
+const schedules = fc.record({
+  rows: fc.array(fc.constantFrom('new', 'new', 'changed', 'changed', 'unshown', 'same', 'refused'), {
+    minLength: 2,
+    maxLength: 4,
+  }),
+  isRouteProved: fc.boolean(),
+  maxErrors: fc.constantFrom(0, -1),
+  faults: fc.array(
+    fc.record({
+      name: fc.constantFrom(...Object.keys(FAULTS), ...ENDINGS),
+      kind: fc.constantFrom('create', 'create', 'update', 'update', 'carer', 'any'),
+      skip: fc.constantFrom(0, 0, 0, 1, 2),
+      // Five running use up a request's attempts.
+      times: fc.constantFrom(1, 1, 1, 1, 2, 5),
+    }),
+    { minLength: 2, maxLength: 5 },
+  ),
+});
+type Schedule = typeof schedules extends fc.Arbitrary<infer Value> ? Value : never;
+type Office = Awaited<ReturnType<typeof startTestWriter>>;
+
+function caseOf(kind: string, n: number): { before?: CarerValues; row: CarerValues; outcome: string } {
+  const before = madeUpCarer(n, { town: 'Oldtown' });
+  const cases = {
+    new: { row: before, outcome: 'created' },
+    changed: { before, row: { ...withNewMobile(before), town: 'Newtown' }, outcome: 'updated' },
+    unshown: { before, row: { ...before, bank_sort_code: '000001' }, outcome: 'updated' },
+    same: { before, row: madeUpCarer(n), outcome: 'unchanged' },
+    refused: { row: { ...before, primary_email: 'no address' }, outcome: 'failed' },
+  };
+  return cases[kind];
+}
+
+/** Sends the rows through the faults, resuming until nothing is left to try. Returns the faults that struck. */
+async function sendThrough({ faults, maxErrors }: Schedule, rows: CarerValues[], office: Office) {
+  const { oneTouch, current, start, restart } = office;
+  const struck: string[] = [];
+  let ending: Promise<unknown> | undefined;
+  for (const { name, kind, skip, times } of faults) {
+    const end: Fault = async (turn) => {
+      const answer = name === 'crash before' ? null : await turn.apply();
+      ending ??= name === 'pause' ? current().writer.stop(id, true) : restart(name !== 'close');
+      return name.startsWith('crash') ? turn.drop() : answer;
+    };
+    const strike: Fault = (turn) => {
+      struck.push(name);
+      return (FAULTS[name] ?? end)(turn);
+    };
+    oneTouch.on(kind, strike, { skip, times: name in FAULTS ? times : 1 });
+  }
+
+  const { id } = await start(rows, {
+    operation: 'upsert',
+    maxErrors,
+    requestsPerSecond: REQUESTS_PER_SECOND,
+  });
+  for (let resumes = 0; resumes < MAX_RESUMES; resumes++) {
+    // After a crash there is no history to answer from.
+    await current()
+      .writer.wait(id)
+      .catch((error) => ending ?? Promise.reject(error));
+    await ending;
+    ending = undefined;
+    const run = current().writer.get(id);
+    const isDown = office.rowsOf(run).some(({ message }) => message?.includes('unavailable'));
+    if (run.status === 'finished' && !isDown) return { run, struck };
+    await current().writer.resume(id, { trustUpdateRoute: false, sendHeld: false });
+  }
+  throw new Error('The run never finished.');
+}
+
+async function trySchedule(schedule: Schedule, seed: number, office: Office): Promise<string[]> {
+  const { oneTouch, current, connectionId, settings } = office;
+  const cases = schedule.rows.map((kind, index) => caseOf(kind, seed * 4 + index));
+  oneTouch.mend();
+  oneTouch.takeWrites();
+  oneTouch.carers.reset();
+  oneTouch.has(cases.flatMap(({ before }) => before ?? []));
+  const countBefore = oneTouch.carers.count();
+  current().connections.setUpdateRouteProved(connectionId, settings, schedule.isRouteProved);
+
+  const { run, struck } = await sendThrough(
+    schedule,
+    cases.map(({ row }) => row),
+    office,
+  );
+  const stored = office.rowsOf(run);
+  expect(stored).toHaveLength(cases.length);
+  expect(oneTouch.carers.count()).toBe(
+    countBefore + stored.filter((_, n) => cases[n].outcome === 'created').length,
+  );
+
+  for (const [index, { outcome, intent, values, replaced, oneTouchId, externalId }] of stored.entries()) {
+    const { before, row, outcome: expected } = cases[index];
+    const carer = oneTouch.carers.find(externalId);
+    expect({ externalId, outcome, intent }).toEqual({ externalId, outcome: expected, intent: null });
+    expect(carer?.values).toEqual(outcome === 'failed' ? undefined : { status: 51, ...before, ...values });
+    expect(values).toEqual(row);
+    if (outcome === 'created' || outcome === 'updated') expect(oneTouchId).toBe(String(carer.id));
+    if (outcome !== 'updated') continue;
+    const wasReplaced = fieldEntries(replaced).map(([field, { id, text }]) => [field, id ?? text]);
+    expect(Object.fromEntries(wasReplaced)).toEqual(before);
+  }
+  return struck;
+}
+
+test('through any schedule of faults, each row has one outcome and the history is what OneTouch holds', async () => {
+  const seeds = SEEDS.values();
+  const struck = new Set<string>();
+  const failures: string[] = [];
+  async function work() {
+    const office = await startTestWriter({ oneTouch: await startTestOneTouch({ latencyMs: 300 }) });
+    for (const seed of seeds) {
+      const [schedule] = await fc.sample(schedules, { seed, numRuns: 1, unbiased: true });
+      try {
+        for (const name of await trySchedule(schedule, seed, office)) struck.add(name);
+      } catch (error) {
+        const difference = `${JSON.stringify(error.actual)} for ${JSON.stringify(error.expected)}`;
+        failures.push(`Seed ${seed}: ${error.message}: ${difference} in ${JSON.stringify(schedule)}`);
+      }
+    }
+  }
+  await Promise.all(Array.from({ length: Math.min(OFFICES_AT_ONCE, SEEDS.length) }, work));
+  expect(failures.join('\n')).toBe('');
+  if (SEEDS.length > 1) expect(struck).toEqual(new Set([...Object.keys(FAULTS), ...ENDINGS]));
+}, 600_000);

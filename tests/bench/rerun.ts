@@ -1,0 +1,119 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { CarerValues } from '../../core/contract/fields.ts';
+import type { ImportChoices } from '../../core/contract/imports.ts';
+import type { CallInput, CallName } from '../../core/contract/index.ts';
+import { unwrap } from '../../core/contract/result.ts';
+import type { Outcome } from '../../core/contract/runs.ts';
+import { createEngine } from '../../core/engine.ts';
+import { MASTER_USER } from '../../core/practice/onetouch/contents.ts';
+import { startPracticeOneTouch } from '../../core/practice/onetouch/server.ts';
+import { saveCsv } from '../support/csv-file.ts';
+import { madeUpCarers, withNewMobile } from '../support/made-up-carers.ts';
+import { VirtualClock } from '../support/virtual-clock.ts';
+import { atMost, type Figure, figure, inScratchFolder } from './figure.ts';
+
+const CARERS = 2000;
+const CHANGED = 20;
+const NO_KEYCHAIN = { get: async () => null, set: async () => {}, delete: async () => {} };
+
+/** The list shows none of the fields added here. */
+const STAFF = madeUpCarers(CARERS).map(
+  (carer, index): CarerValues => ({
+    ...carer,
+    town: 'Oldtown',
+    position: 'Care Assistant',
+    bank_account_number: String(10_000_000 + index),
+  }),
+);
+
+/** Half of the changes are to a field that the list shows, and half to one that it does not. */
+function withChanges(carers: CarerValues[], first: number): CarerValues[] {
+  const every = CARERS / CHANGED;
+  return carers.map((carer, index) => {
+    if (index % every !== first) return carer;
+    return index < CARERS / 2 ? withNewMobile(carer) : { ...carer, town: 'Newtown' };
+  });
+}
+
+export function measure(): Promise<Figure[]> {
+  return inScratchFolder(async (folder) => {
+    const clock = new VirtualClock();
+    let requests = 0;
+    const oneTouch = await startPracticeOneTouch({
+      database: join(folder, 'onetouch.sqlite'),
+      clock,
+      middleware(_context, next) {
+        requests++;
+        return next();
+      },
+    });
+    let connectionId: string | undefined;
+
+    /** Counts the requests of one import by a newly started Muster, from its sign-in on. */
+    async function count(
+      carers: CarerValues[],
+      choices: Partial<ImportChoices>,
+      [outcome, rows]: [Outcome, number],
+      withPreview = false,
+    ): Promise<number> {
+      const home = join(folder, 'home');
+      const engine = createEngine({
+        home,
+        clock,
+        secrets: NO_KEYCHAIN,
+        resultsFolder: folder,
+        proxyFor: async () => null,
+      });
+      const call = async <Name extends CallName>(name: Name, input: CallInput<Name>) =>
+        unwrap(await engine.call(name, input));
+      try {
+        const connection = await call('connections.save', {
+          id: connectionId,
+          name: 'Office',
+          baseUrl: oneTouch.baseUrl,
+          signIn: 'password',
+          username: MASTER_USER.username,
+          key: 'master',
+          routes: {},
+          secret: MASTER_USER.password,
+          remember: false,
+        });
+        connectionId = connection.id;
+        await clock.sleep(1000);
+        requests = 0;
+        const bytes = readFileSync(saveCsv(folder, 'carers.csv', carers));
+        const { id } = await call('imports.open', { fileName: 'carers.csv', bytes, keep: false });
+        await call('imports.choose', { id, choices: { connectionId, operation: 'upsert', ...choices } });
+        await call('imports.readAccount', { id, plan: withPreview });
+        await call('imports.send', { id, options: {} });
+        const run = await call('runs.wait', { id });
+        if (run.stop || run.counts[outcome] !== rows) throw new Error(JSON.stringify(run));
+        return requests;
+      } finally {
+        await engine.close();
+      }
+    }
+
+    try {
+      await count(STAFF, { operation: 'create' }, ['created', CARERS]);
+      const nextWeek = withChanges(STAFF, 0);
+      const weekAfter = withChanges(nextWeek, 1);
+      const changed = await count(nextWeek, {}, ['updated', CHANGED]);
+      const previewed = await count(weekAfter, {}, ['updated', CHANGED], true);
+      const resent = await count(weekAfter, { resendAll: true }, ['updated', CARERS]);
+      return [
+        atMost(
+          75,
+          `${CARERS} carers with ${CHANGED} changed, the update route not yet proved`,
+          changed,
+          'requests',
+        ),
+        figure('The next such run, with a preview, which reads the list as well', previewed, 'requests'),
+        figure('Resending them all, each looked up first so that it can be undone', resent, 'requests'),
+      ];
+    } finally {
+      await oneTouch.close();
+    }
+  });
+}
