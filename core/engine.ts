@@ -26,6 +26,8 @@ import type { ImportServices } from './imports/open-import.ts';
 import { reviewHandlers } from './imports/review-handlers.ts';
 import { Logins } from './onetouch/logins.ts';
 import { PracticeServers } from './practice/practice-servers.ts';
+import { destinationHandlers } from './results/destinations/destination-handlers.ts';
+import { Destinations } from './results/destinations/destinations.ts';
 import { ResultPlaces } from './results/result-places.ts';
 import { ChosenPaths, type PickPath } from './system/chosen-paths.ts';
 import { type Clock, systemClock } from './system/clock.ts';
@@ -102,6 +104,7 @@ function assemble({
     async () => (await practice.oneTouch()).baseUrl,
   );
   const paths = new ChosenPaths(pickPath);
+  const destinations = new Destinations(history.database, { vault, paths, clock, proxyFor });
   const places = new ResultPlaces(resultsFolder, clock);
   const writer = new Writer({ history, connections, clock }, locksFolder, (run) =>
     emit({ type: 'run', run }),
@@ -143,6 +146,7 @@ function assemble({
     'places.choose': ({ kind, typed }) => paths.choose(kind, typed),
     ...connectionHandlers(connections, practice.oneTouch, closing.signal),
     ...importHandlers({ ...importServices, imports, writer, places }),
+    ...destinationHandlers(destinations, closing.signal),
     ...reviewHandlers(imports),
     ...runHandlers(writer, history),
     ...historyHandlers({ home, history, writer, undoer, imports }),

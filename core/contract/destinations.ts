@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { call } from './call.ts';
 
+export const MAX_KEY_FILE_BYTES = 64 * 1024;
+
 const filled = z.string().trim().min(1, 'Fill this in.');
 const port = z.int().min(1).max(65_535);
 /** For a service that stands in for the vendor's own. It must be https, except on this computer. */
@@ -36,6 +38,38 @@ export const destinationPlaceSchema = z.discriminatedUnion('kind', [
 ]);
 export type DestinationPlace = z.infer<typeof destinationPlaceSchema>;
 
+export type DestinationKind = DestinationPlace['kind'];
+
+/** The server and user that a secret belongs to. When this changes, the secret must be given again. */
+export function loginOf(place: DestinationPlace): string {
+  switch (place.kind) {
+    case 'folder':
+      return place.kind;
+    case 's3':
+      return JSON.stringify([place.kind, place.endpoint ?? '', place.accessKeyId]);
+    case 'gcs':
+      return JSON.stringify([place.kind, place.endpoint ?? '']);
+    case 'azure':
+      return JSON.stringify([place.kind, place.endpoint ?? '', place.account]);
+    case 'sftp':
+      return JSON.stringify([place.kind, place.host, place.port, place.username, place.signIn]);
+    case 'ftps':
+      // Whoever holds the extra authority can pass for the server.
+      return JSON.stringify([place.kind, place.host, place.port, place.username, place.certificate ?? '']);
+  }
+}
+
+/** What a kind's secret is called, in the middle of a sentence. */
+export function secretWordOf(place: DestinationPlace): string {
+  if (place.kind === 'sftp' && place.signIn === 'privateKey') return 'private key';
+  const words: Partial<Record<DestinationKind, string>> = {
+    s3: 'secret access key',
+    gcs: 'service account key',
+    azure: 'account key',
+  };
+  return words[place.kind] ?? 'password';
+}
+
 export interface Destination {
   id: string;
   name: string;
@@ -68,7 +102,9 @@ export const destinationCalls = {
       id: z.string().optional(),
       name: filled.max(200),
       place: destinationPlaceSchema,
-      secret: z.string().min(1).optional(),
+      secret: z.string().min(1).max(MAX_KEY_FILE_BYTES).optional(),
+      /** For a private key that is locked with one. */
+      passphrase: z.string().min(1).optional(),
       remember: z.boolean().default(true),
     }),
   ).returns<Destination>(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Call, call } from './call.ts';
 import { connectionCalls } from './connections.ts';
+import { destinationCalls } from './destinations.ts';
 import { historyCalls } from './history.ts';
 import { importCalls, type Work } from './imports.ts';
 import type { Result } from './result.ts';
@@ -35,6 +36,7 @@ export const calls = {
   ...runCalls,
   ...historyCalls,
   ...sourceCalls,
+  ...destinationCalls,
 };
 
 export type CallName = keyof typeof calls;

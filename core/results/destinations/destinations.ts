@@ -1,0 +1,192 @@
+import { createHash } from 'node:crypto';
+import type { Vault } from '../../connections/vault.ts';
+import {
+  type Destination,
+  type DestinationPlace,
+  type DestinationTest,
+  loginOf,
+  secretWordOf,
+} from '../../contract/destinations.ts';
+import { refuse } from '../../contract/result.ts';
+import type { ChosenPaths } from '../../system/chosen-paths.ts';
+import type { Clock } from '../../system/clock.ts';
+import { newId } from '../../system/ids.ts';
+import type { Sqlite } from '../../system/sqlite.ts';
+import { attempt } from './attempt.ts';
+import { DestinationStore, type StoredDestination } from './destination-store.ts';
+import { explainFailure } from './failures.ts';
+import { placeProblem, tidyPlace } from './place-checks.ts';
+import { type Access, type Credentials, UnconfirmedHostKey } from './remote.ts';
+import { remotePathProblem } from './remote-path.ts';
+
+const TEST_FILE = Buffer.from('Muster wrote this file to test a destination. It can be deleted.\r\n');
+
+export interface DestinationServices {
+  vault: Vault;
+  paths: ChosenPaths;
+  clock: Clock;
+  proxyFor(url: string): Promise<string | null>;
+}
+
+export interface DestinationInput extends Partial<Credentials> {
+  id?: string;
+  name: string;
+  place: DestinationPlace;
+  remember: boolean;
+}
+
+/** The places that result files can be sent to, and the way to send one. */
+export class Destinations {
+  readonly #store: DestinationStore;
+  readonly #services: DestinationServices;
+  /** The last unconfirmed host key that each destination's test showed, and the login that it was for. */
+  readonly #shownKeys = new Map<string, { login: string; hostKey: string }>();
+
+  constructor(database: Sqlite, services: DestinationServices) {
+    this.#store = new DestinationStore(database);
+    this.#services = services;
+  }
+
+  list(): Destination[] {
+    return this.#store.all().map((stored) => this.#view(stored));
+  }
+
+  get(id: string): Destination {
+    return this.#view(this.#stored(id));
+  }
+
+  async save({
+    id,
+    name,
+    place: given,
+    secret,
+    passphrase,
+    remember,
+  }: DestinationInput): Promise<Destination> {
+    const { vault } = this.#services;
+    const before = id === undefined ? undefined : this.#stored(id);
+    const place = tidyPlace(given);
+    this.#check(name, place, before);
+    const isSameLogin = before !== undefined && loginOf(before.place) === loginOf(place);
+    const credentials = secret && place.kind !== 'folder' ? { secret, passphrase } : null;
+    if (!credentials && !isSameLogin && place.kind !== 'folder')
+      refuse('needsSecret', `Give the ${secretWordOf(place)} for this destination.`);
+
+    const stored: StoredDestination = {
+      id: id ?? newId(),
+      name,
+      place,
+      inKeychain: isSameLogin && before.inKeychain,
+      hostKey: before && isSameSftpServer(before.place, place) ? before.hostKey : null,
+    };
+    if (before && (credentials || !isSameLogin)) await vault.forget(secretName(before), before.inKeychain);
+    if (credentials)
+      stored.inKeychain = await vault.keep(secretName(stored), JSON.stringify(credentials), remember);
+    this.#store.save(stored);
+    return this.#view(stored);
+  }
+
+  async remove(id: string): Promise<void> {
+    const stored = this.#stored(id);
+    await this.#services.vault.forget(secretName(stored), stored.inKeychain);
+    this.#store.remove(id);
+  }
+
+  /** `path` is under the destination, with / between folders. Throws a `Refusal` unless the file arrived whole. */
+  async send(id: string, path: string, bytes: Uint8Array, signal: AbortSignal): Promise<void> {
+    const stored = this.#stored(id);
+    const problem = remotePathProblem(path);
+    if (problem) refuse('invalid', problem);
+    const access = await this.#access(stored, signal);
+    const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+    try {
+      await attempt(access, this.#services.clock, file.length, (remote) => remote.put(path, file));
+    } catch (error) {
+      if (signal.aborted) refuse('cancelled', `Sending the file to “${stored.name}” was stopped.`);
+      refuse(
+        'storage',
+        `Muster could not send the file to “${stored.name}”. ${explainFailure(error, access)}`,
+      );
+    }
+  }
+
+  async test(id: string, signal: AbortSignal): Promise<DestinationTest> {
+    const stored = this.#stored(id);
+    const access = await this.#access(stored, signal);
+    const path = `muster-test-${newId()}.txt`;
+    try {
+      const message = await attempt(access, this.#services.clock, TEST_FILE.length, async (remote) => {
+        await remote.put(path, TEST_FILE);
+        return remote.delete(path).then(
+          () => 'Muster wrote a small file there, then deleted it.',
+          () => `Muster wrote ${path} there, but could not delete it. Sending results does not need that.`,
+        );
+      });
+      return { ok: true, message, unconfirmedHostKey: null };
+    } catch (error) {
+      if (signal.aborted) refuse('cancelled', 'The test was stopped.');
+      const hostKey = error instanceof UnconfirmedHostKey ? error.hostKey : null;
+      if (hostKey) this.#shownKeys.set(id, { login: loginOf(stored.place), hostKey });
+      return { ok: false, message: explainFailure(error, access), unconfirmedHostKey: hostKey };
+    }
+  }
+
+  confirmHostKey(id: string, hostKey: string): Destination {
+    const stored = this.#stored(id);
+    const shown = this.#shownKeys.get(id);
+    if (shown?.hostKey !== hostKey || shown.login !== loginOf(stored.place))
+      refuse('invalid', 'That is not the host key that this server last showed. Test the destination again.');
+    this.#store.save({ ...stored, hostKey });
+    return this.get(id);
+  }
+
+  async #access(stored: StoredDestination, signal: AbortSignal): Promise<Access> {
+    const { name, place, hostKey, inKeychain } = stored;
+    const { vault, proxyFor } = this.#services;
+    const access = { place, hostKey, proxyFor, signal, secret: '' };
+    if (place.kind === 'folder') return access;
+    const kept =
+      (await vault.get(secretName(stored), inKeychain)) ??
+      refuse(
+        'needsSecret',
+        `Muster does not have the ${secretWordOf(place)} for “${name}”. Edit it in Connections, and give it again.`,
+      );
+    return { ...access, ...(JSON.parse(kept) as Credentials) };
+  }
+
+  #check(name: string, place: DestinationPlace, before: StoredDestination | undefined): void {
+    const others = this.#store.all().filter(({ id }) => id !== before?.id);
+    if (others.some((other) => other.name.toLowerCase() === name.toLowerCase()))
+      refuse('invalid', `There is already a destination called “${name}”. Choose another name.`);
+    const problem = placeProblem(place);
+    if (problem) refuse('invalid', problem);
+    if (place.kind === 'folder')
+      this.#services.paths.require(place.path, before?.place.kind === 'folder' ? before.place.path : null);
+  }
+
+  #stored(id: string): StoredDestination {
+    return (
+      this.#store.all().find((destination) => destination.id === id) ??
+      refuse('notFound', 'That destination has been removed.')
+    );
+  }
+
+  #view(stored: StoredDestination): Destination {
+    const { inKeychain, ...rest } = stored;
+    if (stored.place.kind === 'folder') return { ...rest, secret: 'none' };
+    if (inKeychain) return { ...rest, secret: 'keychain' };
+    return {
+      ...rest,
+      secret: this.#services.vault.isInMemory(secretName(stored)) ? 'untilClose' : 'missing',
+    };
+  }
+}
+
+/** The login is part of the name, so a secret cannot be found for another server, even by another process. */
+function secretName({ id, place }: StoredDestination): string {
+  return `destination-${id}-${createHash('sha256').update(loginOf(place)).digest('hex').slice(0, 32)}`;
+}
+
+function isSameSftpServer(one: DestinationPlace, other: DestinationPlace): boolean {
+  return one.kind === 'sftp' && other.kind === 'sftp' && one.host === other.host && one.port === other.port;
+}

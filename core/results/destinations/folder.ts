@@ -1,0 +1,40 @@
+import { mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { type Access, type Remote, temporaryPath, UploadFailure } from './remote.ts';
+
+const CAUSES: [code: RegExp, message: string][] = [
+  [/^(ENOSPC|EDQUOT)/, 'Its disk is full. Free some space, then try again.'],
+  [
+    /^(EACCES|EPERM|EROFS|EBUSY)/,
+    'Muster may not write there. Close the file if it is open, check the folder’s permissions, then try again.',
+  ],
+  [
+    /^(EEXIST|ENOTDIR|EISDIR)/,
+    'A file or folder of the same name is in the way. Move it, or change the path.',
+  ],
+  [/^(ENAMETOOLONG|EINVAL|ENOENT)/, 'That disk does not allow the name. Change the path.'],
+];
+
+export async function open({ place, signal }: Access<'folder'>): Promise<Remote> {
+  // Making it again would put files on this computer's disk where a network drive is usually mounted.
+  if (!(await stat(place.path).catch(() => null))?.isDirectory()) {
+    throw new UploadFailure(
+      `The folder ${place.path} is not there. If it is on a network drive, reconnect it, then try again.`,
+    );
+  }
+  return {
+    async put(path, bytes) {
+      const temporary = join(place.path, temporaryPath(path));
+      try {
+        await mkdir(dirname(temporary), { recursive: true });
+        await writeFile(temporary, bytes, { flag: 'wx', flush: true, signal });
+        await rename(temporary, join(place.path, path));
+      } catch (error) {
+        await rm(temporary, { force: true }).catch(() => {});
+        const cause = CAUSES.find(([code]) => code.test((error as NodeJS.ErrnoException).code ?? ''));
+        throw cause ? new UploadFailure(cause[1]) : error;
+      }
+    },
+    delete: (path) => rm(join(place.path, path)),
+  };
+}
