@@ -6,9 +6,11 @@ import { dataFolder, makePrivateFolder } from '../core/system/folders.ts';
 import { osKeychain } from '../core/system/os-keychain.ts';
 import { registerAppScheme, serveRenderer } from './app-protocol.ts';
 import { bridgeToWindow } from './bridge.ts';
+import { askBeforeClosing } from './close-question.ts';
 import { askWhereToSave } from './downloads.ts';
 import { confinePage, denyPermissions } from './lockdown.ts';
 import { installMenu } from './menu.ts';
+import { watchSending } from './sending.ts';
 import { proxyUrlFrom } from './system-proxy.ts';
 import { bringForward, openWindow } from './window.ts';
 
@@ -29,6 +31,7 @@ async function start(): Promise<void> {
     proxyFor: async (url) => proxyUrlFrom(await session.defaultSession.resolveProxy(url)),
     resultsFolder: join(app.getPath('documents'), 'Muster'),
   });
+  const sending = watchSending(engine);
   closeBeforeQuitting(engine);
   bridgeToWindow(engine);
 
@@ -37,6 +40,7 @@ async function start(): Promise<void> {
   serveRenderer();
   installMenu();
   const window = openWindow();
+  askBeforeClosing(window, engine, sending);
   app.on('second-instance', () => {
     if (!window.isDestroyed()) bringForward(window);
   });
@@ -52,10 +56,18 @@ function makeProfileFolder(home: string): string {
 
 /** Requests in flight finish and are recorded, so that a run can be resumed with nothing in doubt. */
 function closeBeforeQuitting(engine: Engine): void {
-  app.on('will-quit', (event) => event.preventDefault());
-  app.once('will-quit', () => engine.close().finally(() => app.exit(0)));
+  let isClosing = false;
+  function exit(): void {
+    if (!isClosing) void engine.close().finally(() => app.exit(0));
+    isClosing = true;
+  }
+  app.on('will-quit', (event) => {
+    event.preventDefault();
+    exit();
+  });
   // electron-store listens for these too, and left to itself would end the process at once.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => app.quit());
+  // Nobody may be there to answer a question, so these go round the window.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, exit);
 }
 
 function giveUp(error: unknown): void {

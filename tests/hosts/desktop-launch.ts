@@ -21,7 +21,7 @@ export async function launchMain(home: string, computer: Partial<Computer> = {})
   require(`./${manifest.main}`);
   await electron.started;
   onTestFinished(async () => {
-    electron.seen.windows[0]?.close();
+    electron.seen.windows[0]?.destroy();
     await electron.exited;
   });
   return { ...electron, documentsFolder };

@@ -1,26 +1,18 @@
 // The built main and preload bundles and the real engine, under Node with a stand-in for Electron.
 import { EventEmitter, once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { PRACTICE_CONNECTION_ID } from '../../core/contract/connections.ts';
-import type { Client, EngineEvent } from '../../core/contract/index.ts';
+import type { EngineEvent } from '../../core/contract/index.ts';
 import { unwrap } from '../../core/contract/result.ts';
 import { CONTENT_SECURITY_POLICY } from '../../core/system/content-security-policy.ts';
 import { CALL_CHANNEL } from '../../electron/channels.ts';
 import { launchDesktop, launchMain } from './desktop-launch.ts';
 import { scratchFolder } from './scratch-folder.ts';
+import { sendNewCarers } from './send-new-carers.ts';
 import { isPrevented } from './stand-in-electron.ts';
-
-async function sendNewCarers(client: Client, requestsPerSecond?: number) {
-  const bytes = new Uint8Array(readFileSync('resources/samples/new-carers.csv'));
-  const { id } = unwrap(await client.call('imports.open', { fileName: 'new-carers.csv', bytes }));
-  unwrap(await client.call('imports.choose', { id, choices: { connectionId: PRACTICE_CONNECTION_ID } }));
-  unwrap(await client.call('imports.readAccount', { id }));
-  return unwrap(await client.call('imports.send', { id, options: { requestsPerSecond } }));
-}
 
 describe('between the window and the engine', () => {
   test('a spreadsheet is imported, and its progress reaches those still subscribed', async () => {
@@ -34,7 +26,7 @@ describe('between the window and the engine', () => {
     const run = unwrap(await client.call('runs.wait', { id }));
 
     expect(run).toMatchObject({ status: 'finished', counts: { created: 12 } });
-    await expect.poll(() => heard.at(-1)?.run.status, { timeout: 30_000 }).toBe('finished');
+    await expect.poll(() => heard.at(-1), { timeout: 30_000 }).toMatchObject({ run: { status: 'finished' } });
     expect(unsubscribed).not.toHaveBeenCalled();
   });
 
@@ -170,19 +162,6 @@ describe('starting and quitting', () => {
     first.window.state = 'minimised';
     first.main.app.emit('second-instance');
     expect(first.window.state).toBe('normal');
-  });
-
-  test('closing the window stops a run cleanly before Muster exits', async () => {
-    const home = scratchFolder();
-    const first = await launchDesktop(home);
-    const { id } = await sendNewCarers(first.client, 1);
-    first.window.close();
-    expect(await first.exited).toBe(0);
-
-    // Both launches share a process, so an engine left open would still hold the run and be sending it.
-    const { client } = await launchDesktop(home);
-    const run = unwrap(await client.call('runs.get', { id }));
-    expect(run).toMatchObject({ status: 'stopped', stop: { code: 'interrupted' } });
   });
 
   test('a data folder that cannot be used is explained in a dialog', async () => {

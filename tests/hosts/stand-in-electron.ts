@@ -1,6 +1,6 @@
 import assert from 'node:assert';
 import { EventEmitter, once } from 'node:events';
-import type { BrowserWindowConstructorOptions, CustomScheme, Rectangle } from 'electron';
+import type { BrowserWindowConstructorOptions, CustomScheme, MessageBoxOptions, Rectangle } from 'electron';
 
 const SCREEN = { workArea: { x: 0, y: 0, width: 1920, height: 1080 } };
 
@@ -35,6 +35,9 @@ export function standInElectron(computer: Computer) {
     handlers: new Map<string, Handler>(),
     windows: [] as BrowserWindow[],
     errorBoxes: [] as string[],
+    /** Each stays open until one of its buttons is pressed. */
+    questions: [] as (MessageBoxOptions & { press(button: string): void })[],
+    powerBlockers: new Map<number, string>(),
     exposed: new Map<string, unknown>(),
     permissionHandlers: {} as { request?: Handler; check?: Handler },
   };
@@ -58,6 +61,7 @@ export function standInElectron(computer: Computer) {
     requestSingleInstanceLock: () => !computer.alreadyRunning,
     whenReady: () => new Promise((resolve) => setImmediate(resolve)).then(() => (ready = true)),
     quit() {
+      if (!seen.windows.every((window) => window.tryToClose())) return;
       if (!isPrevented(app, 'will-quit')) app.exit(0);
     },
     exit: (status: number) => life.emit('exit', status),
@@ -111,8 +115,17 @@ export function standInElectron(computer: Computer) {
       life.emit('loaded');
     }
 
+    tryToClose(): boolean {
+      if (isPrevented(this, 'close')) return false;
+      seen.windows = [];
+      return true;
+    }
+
     close() {
-      this.emit('close');
+      if (this.tryToClose()) app.emit('window-all-closed');
+    }
+
+    destroy() {
       seen.windows = [];
       app.emit('window-all-closed');
     }
@@ -124,12 +137,25 @@ export function standInElectron(computer: Computer) {
     setPermissionCheckHandler: (handler: Handler) => (seen.permissionHandlers.check = handler),
   });
 
+  let nextBlocker = 0;
   const main = {
     app,
     BrowserWindow,
     Menu: { buildFromTemplate: (template: unknown) => template, setApplicationMenu: () => undefined },
     dialog: {
       showErrorBox: (title: string, content: string) => seen.errorBoxes.push(`${title}: ${content}`),
+      showMessageBox: (_parent: BrowserWindow, options: MessageBoxOptions) =>
+        new Promise((resolve) => {
+          const press = (button: string) => resolve({ response: options.buttons?.indexOf(button) });
+          seen.questions.push({ ...options, press });
+        }),
+    },
+    powerSaveBlocker: {
+      start(type: string) {
+        seen.powerBlockers.set(nextBlocker, type);
+        return nextBlocker++;
+      },
+      stop: (id: number) => seen.powerBlockers.delete(id),
     },
     ipcMain: Object.assign(new EventEmitter(), {
       handle: (channel: string, handler: Handler) => seen.handlers.set(channel, handler),
