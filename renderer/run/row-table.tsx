@@ -14,7 +14,7 @@ function Line({ runId, row, revealed }: { runId: string; row: RunRow; revealed: 
   const { label, color } = isKeptBack ? KEPT_BACK : OUTCOME_LOOKS[row.outcome];
   const asides = [
     isKeptBack && 'Muster did not send this row.',
-    row.row < 0 && 'Not in the sheet: chosen to be archived.',
+    row.row < 0 && 'This carer was not in the sheet.',
     !row.message && row.changes.length === 0 && row.oneTouchId && `OneTouch ID ${row.oneTouchId}`,
   ];
   return (

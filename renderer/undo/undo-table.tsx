@@ -33,7 +33,7 @@ export function UndoTable({ rows }: { rows: UndoRow[] }) {
               <Table.Th w={84}>Staff ID</Table.Th>
               <Table.Th w="20%">Name</Table.Th>
               <Table.Th>Goes back</Table.Th>
-              {hasLeft && <Table.Th w="32%">Left alone</Table.Th>}
+              {hasLeft && <Table.Th w="35%">Left alone</Table.Th>}
             </Table.Tr>
           </Table.Thead>
           <Table.Tbody>

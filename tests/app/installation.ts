@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -17,7 +17,8 @@ export interface PracticeLogin {
 /** The built `muster` command with a home of its own, out of reach of the real keychain and Documents. */
 export class Installation {
   readonly #folder = mkdtempSync(join(tmpdir(), 'muster-app-'));
-  readonly #stops: (() => Promise<unknown>)[] = [];
+  readonly home = join(this.#folder, 'data');
+  readonly #stops: ((signal: NodeJS.Signals) => Promise<unknown>)[] = [];
 
   /** Returns the app's address. */
   async serve(): Promise<string> {
@@ -31,8 +32,18 @@ export class Installation {
     );
   }
 
-  async stop(): Promise<void> {
-    await Promise.all(this.#stops.splice(0).map((stop) => stop()));
+  /** Imports a sheet with the command line, and replies once that has ended. */
+  async import(fileName: string, lines: string[], ...options: string[]): Promise<void> {
+    const path = join(this.#folder, fileName);
+    writeFileSync(path, lines.join('\n'));
+    const child = this.#spawn(['import', path, ...options]);
+    child.stdout.resume();
+    child.stderr.resume();
+    await once(child, 'close');
+  }
+
+  async stop(signal: NodeJS.Signals = 'SIGINT'): Promise<void> {
+    await Promise.all(this.#stops.splice(0).map((stop) => stop(signal)));
   }
 
   async remove(): Promise<void> {
@@ -40,21 +51,26 @@ export class Installation {
     rmSync(this.#folder, { recursive: true, force: true });
   }
 
-  async #start<Ready>(args: string[], readyIn: (printed: string) => Ready | undefined): Promise<Ready> {
+  #spawn(args: string[]) {
     const child = spawn(process.execPath, [COMMAND, ...args], {
       env: {
         ...process.env,
-        MUSTER_HOME: join(this.#folder, 'data'),
+        MUSTER_HOME: this.home,
         HOME: this.#folder,
         USERPROFILE: this.#folder,
         DBUS_SESSION_BUS_ADDRESS: 'disabled:',
       },
     });
     const closed = once(child, 'close');
-    this.#stops.push(() => {
-      child.kill('SIGINT');
+    this.#stops.push((signal) => {
+      child.kill(signal);
       return closed;
     });
+    return child;
+  }
+
+  async #start<Ready>(args: string[], readyIn: (printed: string) => Ready | undefined): Promise<Ready> {
+    const child = this.#spawn(args);
     let errors = '';
     child.stderr.on('data', (text) => {
       errors += text;

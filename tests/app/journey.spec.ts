@@ -3,26 +3,9 @@ import { fileURLToPath } from 'node:url';
 import { expect } from '@playwright/test';
 import { cell, nextTo, pick, press, reviewSample, totals, typeInto, visit } from './actions.ts';
 import { test } from './fixtures.ts';
-import type { PracticeLogin } from './installation.ts';
+import { signIn } from './practice-account.ts';
 
 const CHANGES = fileURLToPath(new URL('../../resources/samples/changes.csv', import.meta.url));
-
-/** Reads carers straight from the server, with none of Muster's own code. */
-async function signIn({ baseUrl, username, password }: PracticeLogin) {
-  const headers = { accept: 'application/json', 'content-type': 'application/json' };
-  const reply = await fetch(`${baseUrl}/auth`, {
-    method: 'POST',
-    headers,
-    body: JSON.stringify({ username, password }),
-  });
-  const { access_token } = (await reply.json()) as { access_token: string };
-  return async (id: string) => {
-    const carer = await fetch(`${baseUrl}/carer/get/${id}`, {
-      headers: { ...headers, authorization: `Bearer ${access_token}` },
-    });
-    return carer.text();
-  };
-}
 
 test('the sample is imported, fixed and updated, and the runs outlast a restart', async ({
   page,
@@ -108,7 +91,7 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
 
   await test.step('the server holds what was sent', async () => {
     await muster.stop();
-    const read = await signIn(await muster.servePractice());
+    const { read } = await signIn(await muster.servePractice());
     expect(await read('E1001')).toMatch(/07700 ?900091/);
     expect(await read('E1006')).toMatch(/07700 ?900006/);
     expect(await read('E1007')).toContain('Mended');

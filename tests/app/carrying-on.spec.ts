@@ -1,0 +1,122 @@
+import { expect, type Page } from '@playwright/test';
+import { keepOutOfKeychain, nextTo, openCsv, pick, press, totals, visit } from './actions.ts';
+import { test } from './fixtures.ts';
+import { signIn } from './practice-account.ts';
+import { choose, openRun, staff } from './runs.ts';
+
+/** Replies once some of the twelve carers are in, and the rest are still to go. */
+async function sendSlowly(page: Page, login?: string): Promise<void> {
+  await openCsv(page, 'staff.csv', staff(12));
+  await pick(page, 'Account', login ? `LIVE: ${login}` : 'Practice account');
+  await nextTo(page, 'Check the columns');
+  await nextTo(page, /12 rows ready/);
+  await nextTo(page, 'Ready to send');
+  await press(page, 'Advanced');
+  await page.getByLabel('Pace').fill('1');
+  if (login) await page.getByLabel(/^Yes, change real/).check();
+  await press(page, /^Send (all )?12/);
+  await expect(totals(page).first()).toHaveText(/^[1-9] added/);
+}
+
+async function expectAllAdded(page: Page): Promise<void> {
+  await expect(page.getByText('Finished, with nothing rejected')).toBeVisible({ timeout: 60_000 });
+  await expect(totals(page)).toHaveText(['12 added', '0 rejected']);
+}
+
+test('a run is paused, put aside at the next start, and carried on from its page', async ({ page }) => {
+  await sendSlowly(page);
+  await press(page, 'Pause');
+  await expect(page.getByText('Paused', { exact: true })).toBeVisible();
+  await expect(totals(page).last()).toContainText('not sent');
+  await expect(page.getByRole('dialog')).toBeHidden();
+
+  await page.reload();
+  await press(page.getByRole('dialog'), 'Put aside');
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await page.reload();
+  await openRun(page, 'staff.csv');
+  await expect(page.getByText('Stopped', { exact: true })).toBeVisible();
+  await press(page, 'Carry on');
+  await expectAllAdded(page);
+});
+
+test('a run whose host was killed is offered at the next start, and adds each carer once', async ({
+  page,
+  muster,
+}) => {
+  await sendSlowly(page);
+  await muster.stop('SIGKILL');
+  await page.goto(await muster.serve());
+  const offer = page.getByRole('dialog', { name: 'A run has not finished' });
+  await expect(offer).toContainText('Muster closed before this run had finished');
+  await press(offer, 'Carry on');
+  await expectAllAdded(page);
+
+  const server = await signIn(await muster.servePractice());
+  expect((await server.list()).match(/"S\d+"/g)).toHaveLength(12);
+});
+
+test('a trial of five shows those five, then sends the rest', async ({ page, muster }) => {
+  await muster.import('staff.csv', staff(12), '--practice', '--limit', '5');
+  await openRun(page, 'staff.csv');
+  await expect(page.getByText('5 carers sent as a trial')).toBeVisible();
+  await expect(page.locator('tbody tr')).toHaveCount(5);
+  await press(page, 'Send the rest');
+  await expectAllAdded(page);
+});
+
+test('a run that the command line is sending is followed to its end', async ({ page, muster }) => {
+  await visit(page, 'Runs');
+  const command = muster.import('staff.csv', staff(12), '--practice', '--rate', '1');
+  await press(page, 'staff.csv');
+  await expect(page.getByText('Another copy of Muster')).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Pause' })).toBeHidden();
+  await command;
+  await expectAllAdded(page);
+});
+
+test('held rows are decided, all at once or singly, and then acted on', async ({ page, muster }) => {
+  const lookalikes = ['X1,Rory,Rehearsal,07700 900902,,Northfield', 'X2,Hattie,Handtyped,,,Northfield'];
+  await muster.import('staff.csv', [...staff(1), ...lookalikes], '--practice');
+  await openRun(page, 'staff.csv');
+  const rory = page.getByRole('region', { name: 'Held row 3' });
+  await expect(rory.getByRole('row', { name: /Staff ID/ })).toHaveText(/differs.*X1.*P002/);
+  await expect(page.getByRole('button', { name: 'Act on my choices' })).toBeDisabled();
+
+  await press(page, 'Skip all');
+  await expect(page.getByText('2 decided')).toBeVisible();
+  await press(rory, 'Different person: add them');
+  await expect(rory.getByRole('button', { pressed: true })).toHaveText('Different person: add them');
+  await press(page, 'Act on my choices');
+  await expect(totals(page)).toHaveText(['2 added', '1 unchanged', '0 rejected']);
+  await choose(page, 'Added');
+  await expect(page.locator('tbody tr')).toContainText(['S1', 'X1']);
+});
+
+test('a run whose token is revoked asks for a new one, and carries on', async ({ page, muster }) => {
+  const login = await muster.servePractice();
+  await visit(page, 'Connections');
+  await press(page, 'Add a OneTouch login');
+  const dialog = page.getByRole('dialog');
+  const token = dialog.locator('input[type="password"]');
+  await dialog.getByLabel('Name', { exact: true }).fill('Oak Care');
+  await dialog
+    .getByRole('radiogroup')
+    .getByText(/API token/)
+    .click();
+  await token.fill((await signIn(login)).token);
+  await keepOutOfKeychain(dialog);
+  await press(dialog, 'Advanced');
+  await dialog.getByLabel('Base URL').fill(login.baseUrl);
+  await press(dialog, 'Save');
+  await visit(page, 'Import');
+  await sendSlowly(page, 'Oak Care');
+
+  const newer = await signIn(login);
+  await press(page, 'Carry on');
+  await expect(dialog).toContainText(/token/);
+  await token.fill(newer.token);
+  await keepOutOfKeychain(dialog);
+  await press(dialog, 'Sign in');
+  await expectAllAdded(page);
+});

@@ -1,0 +1,111 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { userInfo } from 'node:os';
+import { join } from 'node:path';
+import { expect, type Page } from '@playwright/test';
+import { nextTo, press, totals, visit } from './actions.ts';
+import { test } from './fixtures.ts';
+import { signIn } from './practice-account.ts';
+import { choose, openRun, staff } from './runs.ts';
+
+async function find(page: Page, text: string): Promise<void> {
+  await choose(page, 'Find a carer');
+  await page.getByLabel('Name or staff ID').fill(text);
+}
+
+test('a carer’s changes are shown, saved and erased, and OneTouch keeps the carer', async ({
+  page,
+  muster,
+}) => {
+  await muster.import('starters.csv', staff(2), '--practice');
+  const changes = ['Staff ID,First name,Surname,Mobile,NI number', 'S1,Una,Testa,07700 900201,AB123456C'];
+  await muster.import('week.csv', changes, '--practice', '--operation', 'update');
+  await visit(page, 'Runs');
+  await find(page, 'una');
+  await press(page, 'Una Testa');
+
+  const writes = page.locator('tbody tr');
+  await expect(writes).toContainText([/900101.*900201.*week\.csv.*row 2/, /Added.*starters\.csv/]);
+  await expect(writes.first()).toContainText(`by ${userInfo().username}`);
+  await expect(writes.first()).not.toContainText(/AB ?12/);
+  await page.getByRole('switch', { name: 'Show bank, NI and PPS details' }).check();
+  await expect(writes.first()).toContainText(/AB ?12/);
+
+  const download = page.waitForEvent('download');
+  await press(page, 'Save as CSV');
+  expect(await readFile(await (await download).path(), 'utf8')).toMatch(/Mobile.*900101.*900201.*week\.csv/);
+
+  await press(page, 'Erase…');
+  await expect(page.getByRole('dialog')).toContainText('Nothing changes in OneTouch');
+  await press(page, 'Erase for good');
+  await expect(page.getByText('Erased Muster’s records of Una Testa')).toBeVisible();
+  await find(page, 'Testa');
+  await expect(writes).toHaveText([/Tom Testa/]);
+  const server = await signIn(await muster.servePractice());
+  expect(await server.read('S1')).toMatch(/07700 ?900201/);
+});
+
+test('erasing a run names the result file that it leaves behind', async ({ page, muster }, testInfo) => {
+  const written = testInfo.outputPath('written.csv');
+  await muster.import('starters.csv', staff(2), '--practice', '--written-csv', written);
+  await openRun(page, 'starters.csv');
+  await press(page, 'Erase…');
+  await press(page, 'Erase for good');
+  await expect(page.getByText(`${written} is yours to delete`)).toBeVisible();
+  await expect(page.getByText('No runs yet')).toBeVisible();
+});
+
+test('“Run again” takes a newer file, and sends only what has changed', async ({ page, muster }) => {
+  await muster.import('staff.csv', staff(2), '--practice');
+  await openRun(page, 'staff.csv');
+  const chooser = page.waitForEvent('filechooser');
+  await press(page, 'Run again…');
+  const newer = staff(3).join('\n').replace('900102', '900202');
+  await (await chooser).setFiles({ name: 'newer.csv', mimeType: 'text/csv', buffer: Buffer.from(newer) });
+
+  await expect(page.getByRole('radio', { name: 'Both' })).toBeChecked();
+  await nextTo(page, 'Check the columns');
+  await nextTo(page, /rows ready/);
+  await nextTo(page, 'Ready to send');
+  await press(page, /^Send (all )?\d/);
+  await expect(totals(page)).toHaveText(['1 added', '1 updated', '1 unchanged', '0 rejected']);
+});
+
+test('resetting the practice account removes the carers added to it', async ({ page, muster }) => {
+  await muster.import('staff.csv', staff(2), '--practice');
+  const server = await signIn(await muster.servePractice());
+  expect(await server.list()).toContain('Testa');
+
+  await visit(page, 'Connections');
+  await press(page, 'Reset');
+  await press(page.getByRole('dialog'), 'Reset');
+  await expect(page.getByText('back to its first few carers')).toBeVisible();
+  expect(await server.list()).not.toContain('Testa');
+  expect(await server.list()).toContain('Prudence');
+});
+
+test('a damaged history that was set aside is announced at the start', async ({ page, muster }) => {
+  await muster.stop();
+  await writeFile(join(muster.home, 'history.sqlite'), 'This is not a database. '.repeat(100));
+  await page.goto(await muster.serve());
+  const notice = page.getByRole('dialog', { name: 'Before you start' });
+  await expect(notice).toContainText('damaged');
+  await press(notice, 'OK');
+  await expect(notice).toBeHidden();
+});
+
+test.describe('in an American browser', () => {
+  test.use({ locale: 'en-US' });
+
+  test('dates are read day first', async ({ page, muster }) => {
+    await muster.import('staff.csv', staff(1), '--practice');
+    await visit(page, 'Runs');
+    const to = page.getByLabel('To', { exact: true });
+    await to.fill('3/2/2001');
+    await expect(page.getByText('3 February 2001')).toBeVisible();
+    await expect(page.getByText('No runs match')).toBeVisible();
+    await to.fill('31/02/2001');
+    await to.blur();
+    await expect(page.getByText('Type day/month/year')).toBeVisible();
+    await expect(page.getByRole('button', { name: 'staff.csv' })).toBeVisible();
+  });
+});
