@@ -16,7 +16,7 @@ export function SaveTemplate() {
         <Text size="sm" c="dimmed">
           No spreadsheet yet? Give HR one with the right headings to fill in.
         </Text>
-        <Menu position="bottom-end" shadow="md">
+        <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false}>
           <Menu.Target>
             <Button
               size="xs"

@@ -1,11 +1,12 @@
 import type { ColDef } from 'ag-grid-community';
-import { type AccountLists, type ByField, FIELDS, type Field } from '../../core/contract/fields.ts';
+import { type AccountLists, FIELDS, type Field } from '../../core/contract/fields.ts';
 import type { Import } from '../../core/contract/imports.ts';
 import type { ReviewRow } from '../../core/contract/review.ts';
 import { isSensitive, mask } from '../masking/mask.ts';
 import { changeInWords } from '../plan/plan-wording.ts';
 import { readableDate } from '../wording/times.ts';
 import { FieldCell, KindCell, RowNumberCell } from './cells.tsx';
+import { USUAL_WIDTH } from './column-widths.ts';
 import { changeAt, issuesAt, issuesOf, messageOf } from './issues.ts';
 import { LIST_KEYS, ListEditor } from './list-editor.tsx';
 import classes from './row-editor.module.css';
@@ -14,23 +15,6 @@ import { isPrivate, subjectKey, subjectName } from './subjects.ts';
 import { TextEditor } from './text-editor.tsx';
 
 export const ROW_NUMBER_COLUMN = 'row';
-
-const USUAL_WIDTH = 130;
-const WIDEST = 320;
-const WIDTHS: ByField<number> = {
-  external_id: 84,
-  firstname: 104,
-  lastname: 112,
-  title: 70,
-  sex: 84,
-  dob: 120,
-  date_start: 120,
-  postcode: 100,
-  primary_email: 240,
-  secondary_email: 240,
-  address: 200,
-  comment: 240,
-};
 
 export function rowNumberColumn(revealed: boolean, onToggle: (row: ReviewRow) => void): ColDef<ReviewRow> {
   return {
@@ -77,19 +61,18 @@ export function sheetColumn(
   };
 }
 
-/** A column that is `changing` has room for the old value beside the new. */
 export function fieldColumn(
   field: Field,
   lists: AccountLists,
   revealed: boolean,
-  changing: boolean,
+  width: number,
 ): ColDef<ReviewRow> {
   const names = lists[field]?.map(({ name }) => name);
   const hidden = isSensitive(field) && !revealed;
   return {
     colId: field,
     headerName: FIELDS[field].label,
-    initialWidth: Math.min((WIDTHS[field] ?? USUAL_WIDTH) * (changing ? 2 : 1), WIDEST),
+    initialWidth: width,
     pinned: field === 'external_id' ? 'left' : undefined,
     editable: ({ data }) => data !== undefined && !data.leftOut,
     valueGetter: ({ data }) => (data ? shownText(data, field, lists) : ''),

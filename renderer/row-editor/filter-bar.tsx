@@ -45,16 +45,6 @@ export function FilterBar({ draft, filter, total, anyLeftOut, revealed, changes,
           );
         })}
       </Group>
-      {show !== 'leftOut' && (
-        <Button
-          size="compact-xs"
-          variant="default"
-          disabled={!total}
-          onClick={() => changes.leaveOut(filter, true)}
-        >
-          Leave these out
-        </Button>
-      )}
       {anyLeftOut && !group && (show === 'all' || show === 'leftOut') && (
         <Button
           size="compact-xs"
@@ -63,6 +53,16 @@ export function FilterBar({ draft, filter, total, anyLeftOut, revealed, changes,
           onClick={() => changes.leaveOut(filter, false)}
         >
           Bring these back
+        </Button>
+      )}
+      {show !== 'leftOut' && (
+        <Button
+          size="compact-xs"
+          variant="default"
+          disabled={!total}
+          onClick={() => changes.leaveOut(filter, true)}
+        >
+          Leave these out
         </Button>
       )}
     </section>

@@ -1,4 +1,4 @@
-import { Button, Select, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Group, Select, Stack, Text, TextInput } from '@mantine/core';
 import { type SyntheticEvent, useState } from 'react';
 import { type AccountLists, FIELDS, type Field } from '../../core/contract/fields.ts';
 import type { IssueGroup } from '../../core/contract/review.ts';
@@ -49,9 +49,14 @@ function OneValueForm({ field, rows, lists, revealed, onSet }: OneValueFormProps
           onChange={(event) => setText(event.currentTarget.value)}
         />
       )}
-      <Button type="submit" size="xs" variant={text.trim() === '' ? 'default' : 'filled'}>
-        {text.trim() === '' ? 'Empty' : 'Change'} {counted(rows, 'cell')}
-      </Button>
+      <Group gap="xs" grow>
+        <Button size="xs" variant="default" onClick={() => onSet('')}>
+          Make them blank
+        </Button>
+        <Button type="submit" size="xs" disabled={text.trim() === ''}>
+          Change {counted(rows, 'cell')}
+        </Button>
+      </Group>
     </Stack>
   );
 }

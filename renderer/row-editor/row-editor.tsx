@@ -19,7 +19,7 @@ import { SaveCorrected } from './save-corrected.tsx';
 import { SearchBox } from './search-box.tsx';
 import { Toolbar } from './toolbar.tsx';
 import { useRowChanges } from './use-row-changes.ts';
-import { type ActiveCell, ALL_ROWS, HELD_ROWS, isNarrowed, type View, viewOf } from './view.ts';
+import { type ActiveCell, ALL_ROWS, changesView, HELD_ROWS, isNarrowed, type View } from './view.ts';
 import { ViewList } from './view-list.tsx';
 
 // A constant, because the grid rebuilds its columns when this is a new object.
@@ -49,7 +49,7 @@ export function RowEditor({ draft, review, rowAction, onColumns }: RowEditorProp
   const total = counted?.view === view ? counted.total : null;
   const group = groups.find(({ key }) => key === filter.group);
   const narrowed = isNarrowed(filter);
-  const onFilter = (next: RowFilter) => setView({ filter: next });
+  const onFilter = (next: RowFilter) => setView({ filter: next, only: view.only });
   const onTotal = useCallback((rows: number) => setCounted({ view, total: rows }), [view]);
 
   const deciding = filter.show === 'held' && !narrowed;
@@ -67,7 +67,7 @@ export function RowEditor({ draft, review, rowAction, onColumns }: RowEditorProp
         <RowGrid
           {...{ draft, fields, lists, view, revealed, changes, revision, onTotal }}
           changing={plan?.fields.map(({ field }) => field) ?? []}
-          showsKinds={plan !== null && (draft.operation !== 'create' || anyHolds)}
+          showsKinds={plan !== null && !view.only && (draft.operation !== 'create' || anyHolds)}
           onActive={setActive}
         />
       </div>
@@ -91,7 +91,7 @@ export function RowEditor({ draft, review, rowAction, onColumns }: RowEditorProp
           <Button
             size="xs"
             variant="default"
-            onClick={() => setView(viewOf({ changing: sweeping.field }, sweeping.field))}
+            onClick={() => setView(changesView({ changing: sweeping.field }, [sweeping.field]))}
           >
             See those rows
           </Button>

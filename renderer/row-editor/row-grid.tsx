@@ -3,7 +3,8 @@ import { AgGridReact } from 'ag-grid-react';
 import { useCallback, useEffect, useMemo, useRef, useState } from 'react';
 import { type AccountLists, type Field, isField } from '../../core/contract/fields.ts';
 import type { Import } from '../../core/contract/imports.ts';
-import type { ReviewRow, RowFilter } from '../../core/contract/review.ts';
+import type { ReviewRow } from '../../core/contract/review.ts';
+import { widthOf } from './column-widths.ts';
 import { fieldColumn, KIND_COLUMN, ROW_NUMBER_COLUMN, rowNumberColumn, sheetColumn } from './columns.ts';
 import { GRID_MODULES, GRID_OPTIONS } from './grid-setup.ts';
 import { issuesOf } from './issues.ts';
@@ -33,11 +34,15 @@ interface RowGridProps {
 }
 
 export function RowGrid(props: RowGridProps) {
-  const { draft, fields, showsKinds, lists, view, revealed, changes, revision, onActive, onTotal } = props;
+  const { draft, showsKinds, lists, view, revealed, changes, revision, onActive, onTotal } = props;
   const { id: importId } = draft;
   // Widths are set once, so that columns do not move under someone who is typing.
   const [changing] = useState(props.changing);
   const { where } = view.filter;
+  const fields = useMemo(
+    () => props.fields.filter((field) => view.only?.includes(field) ?? true),
+    [props.fields, view.only],
+  );
   const grid = useRef<GridApi<ReviewRow>>(null);
   const position = useRef<Position>(null);
   const toggle = useCallback(({ row, leftOut }: ReviewRow) => changes.leaveOut([row], !leftOut), [changes]);
@@ -46,7 +51,9 @@ export function RowGrid(props: RowGridProps) {
     () => [
       rowNumberColumn(revealed, toggle),
       ...where.flatMap(({ subject }) => ('column' in subject ? sheetColumn(draft, subject, revealed) : [])),
-      ...fields.map((field) => fieldColumn(field, lists, revealed, changing.includes(field))),
+      ...fields.map((field) =>
+        fieldColumn(field, lists, revealed, widthOf(field, draft, changing.includes(field))),
+      ),
       ...(showsKinds ? [KIND_COLUMN] : []),
     ],
     [draft, where, fields, changing, showsKinds, lists, revealed, toggle],
@@ -109,26 +116,21 @@ export function RowGrid(props: RowGridProps) {
   );
 }
 
-/** What there is to see in a row: a problem or, failing that, a change. */
-function noteworthy(
-  row: ReviewRow | undefined,
-  { changing, show }: RowFilter,
-): { field: Field | null } | undefined {
-  const [change] = row?.plan?.changes ?? [];
-  const [issue] = issuesOf(row);
-  return changing || show === 'changed' ? change : (issue ?? change);
+/** What a view was opened to see in a row. */
+function noteworthy(row: ReviewRow | undefined, view: View): { field: Field | null } | undefined {
+  return view.only ? row?.plan?.changes[0] : issuesOf(row)[0];
 }
 
 /** Each view opens on its first problem or change, which may be many columns to the right. */
 function showFirstOfNote(grid: GridApi<ReviewRow>, rows: ReviewRow[], view: View): Position | null {
-  const index = rows.findIndex((row) => noteworthy(row, view.filter));
+  const index = rows.findIndex((row) => noteworthy(row, view));
   if (index < 0) {
     // The keyboard's old place would now be on another carer.
     grid.clearFocusedCell();
     if (rows.length > 0) grid.ensureIndexVisible(0);
     return null;
   }
-  const field = view.field ?? noteworthy(rows[index], view.filter)?.field ?? null;
+  const field = view.field ?? noteworthy(rows[index], view)?.field ?? null;
   // A problem can concern a field that has no column, such as a missing location.
   const column = field && grid.getColumn(field);
   grid.ensureIndexVisible(index);

@@ -1,22 +1,24 @@
 import { ActionIcon, Button, Tooltip } from '@mantine/core';
-import { useHotkeys } from '@mantine/hooks';
+import { type HotkeyItem, useHotkeys } from '@mantine/hooks';
 import { IconArrowBackUp, IconArrowForwardUp } from '@tabler/icons-react';
 import type { Review } from '../../core/contract/review.ts';
 import type { RowChanges } from './use-row-changes.ts';
 
-/** Rows must not change behind a dialog, least of all the one that sends them. */
-function unlessInDialog(act: () => void) {
-  return ({ target }: KeyboardEvent) => {
-    if (!(target instanceof Element && target.closest('[role="dialog"]'))) act();
+/** A text box has an undo of its own, and rows must not change behind a dialog, least of all the one that sends them. */
+const ELSEWHERE = 'input:not([type="checkbox"]), [role="dialog"]';
+
+function hotkey(keys: string, act: () => void): HotkeyItem {
+  const actHere = ({ target }: KeyboardEvent) => {
+    if (!(target instanceof Element && target.closest(ELSEWHERE))) act();
   };
+  return [keys, actHere, { preventDefault: false }];
 }
 
 export function UndoButtons({ review: { undo, redo }, changes }: { review: Review; changes: RowChanges }) {
-  useHotkeys([
-    ['mod+Z', unlessInDialog(changes.undo)],
-    ['mod+Y', unlessInDialog(changes.redo)],
-    ['mod+shift+Z', unlessInDialog(changes.redo)],
-  ]);
+  useHotkeys(
+    [hotkey('mod+Z', changes.undo), hotkey('mod+Y', changes.redo), hotkey('mod+shift+Z', changes.redo)],
+    [],
+  );
   const redoLabel = redo ? `Redo: ${redo}` : 'Redo';
   return (
     <>

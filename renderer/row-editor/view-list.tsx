@@ -3,9 +3,10 @@ import { Fragment } from 'react';
 import { FIELDS } from '../../core/contract/fields.ts';
 import type { Review, RowFilter } from '../../core/contract/review.ts';
 import { figure } from '../wording/figures.ts';
+import { distinctGroups } from './issues.ts';
 import classes from './row-editor.module.css';
 import { SeverityIcon } from './severity-icon.tsx';
-import { type View, viewOf } from './view.ts';
+import { changesView, type View, viewOf } from './view.ts';
 
 const LABELS: Record<RowFilter['show'], string> = {
   all: 'All rows',
@@ -58,8 +59,15 @@ interface ViewListProps {
   onView(view: View): void;
 }
 
-export function ViewList({ review: { counts, plan }, anyHolds, filter, onView }: ViewListProps) {
-  const tally = { ...counts, ...plan?.counts, all: counts.rows };
+export function ViewList({
+  review: { counts, groups, moreGroups, plan },
+  anyHolds,
+  filter,
+  onView,
+}: ViewListProps) {
+  const anyWarnings = moreGroups > 0 || distinctGroups(groups).some(({ severity }) => severity === 'warning');
+  const tally = { ...counts, ...plan?.counts, all: counts.rows, warnings: anyWarnings ? counts.warnings : 0 };
+  const changing = plan?.fields.map(({ field }) => field) ?? [];
   const isListed = (show: RowFilter['show']) =>
     show === 'all' || Boolean(tally[show]) || (show === 'held' && anyHolds);
   return SHOWS.filter(isListed).map((show) => (
@@ -69,7 +77,7 @@ export function ViewList({ review: { counts, plan }, anyHolds, filter, onView }:
         count={tally[show] ?? 0}
         marked={show === 'held' && Boolean(tally.held)}
         chosen={filter.show === show && !filter.group && !filter.changing}
-        onChoose={() => onView(viewOf({ show }))}
+        onChoose={() => onView(show === 'changed' ? changesView({ show }, changing) : viewOf({ show }))}
       />
       {show === 'changed' &&
         plan?.fields.map(({ field, carers, isSweeping }) => (
@@ -80,7 +88,7 @@ export function ViewList({ review: { counts, plan }, anyHolds, filter, onView }:
             count={carers}
             marked={isSweeping}
             chosen={filter.changing === field}
-            onChoose={() => onView(viewOf({ changing: field }, field))}
+            onChoose={() => onView(changesView({ changing: field }, [field]))}
           />
         ))}
     </Fragment>

@@ -41,7 +41,9 @@ export function requestsOf(workload: Workload): number {
 /** "Add 212, change 9, leave 1,779 as they are". */
 export function workloadInWords(workload: Workload, account: string): string {
   const { adds, changes, unsure, archives, unchanged } = workload;
-  if (adds === writesOf(workload) && unchanged === 0) return `Add ${counted(adds, 'carer')} to ${account}`;
+  const carers = writesOf(workload) + unchanged;
+  if (adds === carers) return `Add ${counted(adds, 'carer')} to ${account}`;
+  if (changes === carers) return `Change ${counted(changes, 'carer')} in ${account}`;
   const words = [
     adds > 0 && `add ${figure(adds)}`,
     changes > 0 && `change ${figure(changes)}`,

@@ -1,6 +1,6 @@
-import { expect } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { cell, filterBy, press, visit } from './actions.ts';
-import { BIG_ROWS, bigFile, reviewBigFile } from './big-file.ts';
+import { BIG_ROWS, bigFile, openBigFile, reviewBigFile } from './big-file.ts';
 import { test } from './fixtures.ts';
 
 /** A screenful, and the few either side that make scrolling smooth. */
@@ -8,14 +8,29 @@ const MOST_ROWS_DRAWN = 50;
 
 test.slow();
 
+/** Watches from inside the page, since a quick machine could finish between two looks from outside. */
+function cancelWhenOffered(page: Page) {
+  return page.evaluate(`new Promise(function look(done) {
+    const cancel = [...document.querySelectorAll('button:enabled')].find((each) => each.innerText === 'Cancel');
+    if (cancel) done(cancel.click());
+    else requestAnimationFrame(() => look(done));
+  })`);
+}
+
 test('reading a big file can be cancelled, and leaves nothing behind', async ({ page }) => {
-  // Watching starts first, so that the click does not wait for the upload to return.
-  await Promise.all([press(page, 'Cancel'), page.getByLabel('Spreadsheet file').setInputFiles(bigFile())]);
+  await Promise.all([cancelWhenOffered(page), page.getByLabel('Spreadsheet file').setInputFiles(bigFile())]);
   await expect(page.getByText('Drop a spreadsheet here')).toBeVisible();
   await expect(page.getByRole('alert')).toHaveCount(0);
   await visit(page, 'Runs');
   await visit(page, 'Import');
   await expect(page.getByText('Welcome to Muster')).toBeVisible();
+});
+
+test('checking a big file can be cancelled, and the import is kept', async ({ page }) => {
+  await openBigFile(page);
+  await Promise.all([cancelWhenOffered(page), press(page, 'Next')]);
+  await expect(page.getByRole('button', { name: 'Continue big.csv' })).toBeVisible();
+  await expect(page.getByRole('alert')).toHaveCount(0);
 });
 
 test('100,000 rows can be scrolled to the end and filtered, a screenful at a time', async ({ page }) => {

@@ -11,12 +11,17 @@ export function bigFile() {
   return { name: 'big.csv', mimeType: 'text/csv', buffer: Buffer.from(writeCsv(staffList(BIG_ROWS))) };
 }
 
-export async function reviewBigFile(page: Page): Promise<void> {
+/** Goes as far as Columns. */
+export async function openBigFile(page: Page): Promise<void> {
   await page.getByLabel('Spreadsheet file').setInputFiles(bigFile(), PATIENCE);
   await page.getByRole('heading', { name: 'big.csv' }).waitFor(PATIENCE);
   await pick(page, 'Account', 'Practice account');
   await press(page, 'Next');
   await page.getByRole('heading', { name: 'Check the columns' }).waitFor(PATIENCE);
+}
+
+export async function reviewBigFile(page: Page): Promise<void> {
+  await openBigFile(page);
   await press(page, 'Next');
   await page.getByRole('heading', { name: '100,000 rows ready' }).waitFor(PATIENCE);
   await expect(cell(page, 0, 'external_id')).toHaveText('S0000001', PATIENCE);

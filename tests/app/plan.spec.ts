@@ -82,11 +82,10 @@ test('a fixed value goes to existing carers only when asked, and the plan follow
 
   await press(page, 'Back');
   await page.getByLabel('Give it to existing carers too').check();
-  await page.getByLabel('Column for Leaving date').first().scrollIntoViewIfNeeded();
   await checkAccessibility(page, 'Columns');
   await nextTo(page, '2 rows ready');
   await press(views(page), 'Position 1');
-  await expect(page.getByText('Position will change from Team Leader to Care Assistant.')).toBeVisible();
+  await expect(cell(page, 0, 'position')).toHaveText(/not shown.*Care Assistant/);
 });
 
 test('a column that changes for everyone is pointed out, and five can go first', async ({ page }) => {

@@ -55,7 +55,7 @@ function messyExport(): string[] {
 
 test('a messy export of 500 rows is clean in at most 12 actions', async ({ page }, { annotations }) => {
   let actions = 0;
-  /** One click, one pick, or one value typed and entered. Nothing else here touches the page. */
+  /** One click, one pick, or one value typed and entered. Nothing else here changes the page. */
   const act = (action: Promise<unknown>) => {
     actions++;
     return action;
@@ -67,9 +67,13 @@ test('a messy export of 500 rows is clean in at most 12 actions', async ({ page 
   await act(pick(page, 'Account', 'Practice account'));
   await act(nextTo(page, 'Check the columns'));
   await act(nextTo(page, /Match your wording/));
+  await expect(page.getByText('Snr Carer')).toBeVisible();
+  await checkAccessibility(page, 'Values');
   await act(press(page, 'Accept all 3 suggestions'));
   await expect(page.getByText('Matched', { exact: true })).toHaveCount(3);
   await act(nextTo(page, '498 rows ready, 2 to fix'));
+  await expect(cell(page, 0, 'external_id')).toHaveText('S0000001');
+  await checkAccessibility(page, 'Causes');
   await act(press(causes, 'Correct 40 rows'));
   await expect(causes).not.toContainText('leading zero');
   await act(press(causes, /^Problem 2 rows:/));
@@ -101,6 +105,11 @@ test('cells are pasted from Excel and copied, and each step can be undone and re
   await expect(cell(page, 2, 'firstname')).toHaveText('Eve');
   await press(page, 'Redo: change 3 cells');
   await expect(cell(page, 2, 'firstname')).toHaveText('Evie');
+
+  await page.getByLabel('Include row 2').click();
+  await expect(page.getByLabel('Include row 2')).not.toBeChecked();
+  await page.keyboard.press('Control+Z');
+  await expect(page.getByLabel('Include row 2')).toBeChecked();
 
   await cell(page, 3, 'firstname').click();
   await page.keyboard.press('Control+V');
@@ -180,6 +189,7 @@ test('a whole group is given one value, or left out', async ({ page }) => {
   await press(page, 'Undo: leave out 2 rows');
   await press(page, 'Set all to…');
   await pick(page, 'Location for 2 rows', 'Hillcrest');
+  await checkAccessibility(page, 'One value for a group');
   await press(page, 'Change 2 cells');
   await press(page, 'Show all rows');
   await expect(cell(page, 3, 'location')).toHaveText('Hillcrest');
@@ -187,6 +197,7 @@ test('a whole group is given one value, or left out', async ({ page }) => {
 
 test('the blank template comes with an account’s lists', async ({ page }) => {
   await press(page, 'Save a blank template');
+  await checkAccessibility(page, 'Template');
   const [carers, lists] = await savedBy(page, () =>
     page.getByRole('menuitem', { name: 'With the lists of the practice account' }).click(),
   );

@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test';
 import { cell, nextTo, openCsv, openToColumns, pick, press, reviewSample, totals } from './actions.ts';
+import { checkAccessibility } from './axe.ts';
 import { test } from './fixtures.ts';
 
 test('markup in a cell is shown as text', async ({ page }) => {
@@ -114,19 +115,24 @@ test('a mobile that lost its zero in Excel is put right in one click', async ({ 
   await expect(page.getByText('No problems found')).toBeVisible();
 });
 
-test('a row that OneTouch rejected can be sent again as it is', async ({ page }) => {
+test('a row that OneTouch rejected can be sent again as it is, at the same pace', async ({ page }) => {
   await openToColumns(page, [
     'Staff ID,First name,Surname,Email,Location',
     'S1,Una,Testa,una.example.com,Northfield',
   ]);
   await nextTo(page, '1 row ready');
   await nextTo(page, 'Ready to send');
+  await press(page, 'Advanced');
+  await page.getByLabel('Pace').fill('5');
   await press(page, 'Send 1 row');
   await expect(page.getByRole('region', { name: 'About this row' })).toContainText('OneTouch said');
   await expect(page.getByRole('main')).not.toContainText('does not look right');
   await expect(page.getByRole('button', { name: 'Send fixed rows…' })).toBeDisabled();
+  await checkAccessibility(page, 'Rejected rows');
   await press(page, 'Keep as it is');
-  await expect(page.getByRole('button', { name: 'Send 1 fixed row…' })).toBeEnabled();
+  await press(page, 'Send 1 fixed row…');
+  await press(page, 'Advanced');
+  await expect(page.getByLabel('Pace')).toHaveValue('5');
 });
 
 test('a list field is picked by typing, and Escape leaves it alone', async ({ page }) => {

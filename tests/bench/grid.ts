@@ -18,6 +18,12 @@ const WATCH_TASKS = `
   }).observe({ type: 'longtask' });
 `;
 
+/** Looks every frame, which is finer than Playwright's own waiting. */
+const FILTERED_ROWS_SHOWN = `new Promise(function look(done) {
+  if (document.querySelector('[row-index="0"] [col-id="external_id"]')?.textContent === 'S0000005') done();
+  else requestAnimationFrame(() => look(done));
+})`;
+
 async function scrollToEnd(page: Page): Promise<void> {
   await cell(page, 0, 'firstname').click();
   for (const distance of [SMALL_TURN_PX, BIG_TURN_PX]) {
@@ -35,9 +41,7 @@ async function msToFilter(page: Page): Promise<number> {
   await page.getByRole('checkbox', { name: 'Team Leader' }).check();
   const started = performance.now();
   await page.keyboard.press('Enter');
-  await page.waitForFunction(
-    `document.querySelector('[row-index="0"] [col-id="external_id"]')?.textContent === 'S0000005'`,
-  );
+  await page.evaluate(FILTERED_ROWS_SHOWN);
   return performance.now() - started;
 }
 
