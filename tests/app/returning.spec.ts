@@ -33,7 +33,7 @@ test('next week’s file comes back mapped and matched, with its columns in anot
   await visit(page, 'Import');
   await openToColumns(page, ['Position,Surname,Code word,First name', 'Snr Carer,Demo,S2,Tom']);
   await expect(page.getByText('Matched as you had them for staff.csv')).toContainText(
-    'Every row gets Location “Riverside”',
+    'for everyone: Location “Riverside”',
   );
   await nextTo(page, /Match your wording/);
   await expect(page.getByText('Matched', { exact: true })).toBeVisible();
