@@ -2,6 +2,7 @@ import { notifyManager, QueryClient } from '@tanstack/react-query';
 import type { CallName } from '../../core/contract/index.ts';
 import type { Review } from '../../core/contract/review.ts';
 import type { Run } from '../../core/contract/runs.ts';
+import type { Extraction } from '../../core/contract/sources.ts';
 import { host } from '../host.ts';
 
 // By default news waits for a timer, and a box that has just been ticked flickers off until then.
@@ -17,6 +18,14 @@ export const queryClient = new QueryClient({
 });
 
 const RUN_READS: CallName[] = ['runs.list', 'runs.get', 'runs.rows'];
+const EXTRACTION_READS: CallName[] = [
+  'extractions.list',
+  'extractions.get',
+  'extractions.requests',
+  'sources.list',
+  'sources.tables',
+  'sources.rows',
+];
 
 /** The reads that each call puts out of date. */
 const OUTDATES: { [Name in CallName]?: CallName[] } = {
@@ -35,6 +44,11 @@ const OUTDATES: { [Name in CallName]?: CallName[] } = {
   'runs.stop': RUN_READS,
   'runs.resume': RUN_READS,
   'runs.decide': ['runs.rows'],
+  'sources.save': ['sources.list'],
+  'sources.remove': ['sources.list'],
+  'sources.setProcessedTo': ['sources.list'],
+  'extractions.start': EXTRACTION_READS,
+  'extractions.cancel': EXTRACTION_READS,
 };
 
 async function reread(names: CallName[]): Promise<void> {
@@ -51,10 +65,16 @@ export function showReview(id: string, review: Review): void {
   void reread(['imports.rows', 'imports.leavers']);
 }
 
+function showExtraction(extraction: Extraction): void {
+  queryClient.setQueryData(['extractions.get', { id: extraction.id }], extraction);
+  if (extraction.status !== 'running') void reread(EXTRACTION_READS);
+}
+
 /** Keeps every run on screen in step with the engine's events. */
 export function followRuns(): void {
   const lastSeen = new Map<string, Run>();
   host.subscribe((event) => {
+    if (event.type === 'extraction') showExtraction(event.extraction);
     if (event.type !== 'run') return;
     const { run } = event;
     const before = lastSeen.get(run.id);

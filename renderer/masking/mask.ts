@@ -14,6 +14,10 @@ export function isSensitive(field: Field): boolean {
   return FIELDS[field].sensitive === true;
 }
 
+export function isSensitiveHeading(heading: string): boolean {
+  return SENSITIVE_HEADING.test(heading.replaceAll('_', ' '));
+}
+
 export function mask(text: string): string {
   return text === '' ? '' : MASK;
 }
@@ -36,8 +40,6 @@ export function sensitiveValuesIn(raw: string): string[] {
 export function sensitiveColumns({ mapping, columns }: Import): Set<number> {
   return new Set([
     ...mapping.filter(({ field }) => isSensitive(field)).flatMap(({ origin }) => columnsOf(origin)),
-    ...columns.flatMap(({ heading }, column) =>
-      SENSITIVE_HEADING.test(heading.replaceAll('_', ' ')) ? [column] : [],
-    ),
+    ...columns.flatMap(({ heading }, column) => (isSensitiveHeading(heading) ? [column] : [])),
   ]);
 }

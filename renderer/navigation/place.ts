@@ -1,4 +1,5 @@
 import { createContext, useContext } from 'react';
+import type { Connector } from '../../core/contract/connector.ts';
 import type { Erasure, HistoryCarer } from '../../core/contract/history.ts';
 
 export type Place =
@@ -10,6 +11,12 @@ export type Place =
   | { screen: 'run'; id: string; looking?: boolean }
   | { screen: 'undo'; id: string }
   | { screen: 'carer'; carer: HistoryCarer; foundBy: string }
+  | { screen: 'sources' }
+  /** `extraction` opens one of its runs. */
+  | { screen: 'source'; id: string; extraction?: string }
+  /** Edits the source `id`, or makes a new one from `start`. */
+  | { screen: 'builder'; id: string }
+  | { screen: 'builder'; start: Connector }
   /** `edit` opens a form on arrival: a connection's id, or `new`. */
   | { screen: 'connections'; edit?: string };
 

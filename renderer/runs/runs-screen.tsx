@@ -3,10 +3,12 @@ import { useState } from 'react';
 import { CarerSearch } from '../history/carer-search.tsx';
 import { ErasedNotice } from '../history/erase.tsx';
 import { Screen, ScreenBody } from '../layout/screen.tsx';
-import type { Place } from '../navigation/place.ts';
+import { type Place, useGo } from '../navigation/place.ts';
+import { ExtractionList } from '../sources/extraction/extraction-list.tsx';
 import { RunList } from './run-list.tsx';
 
 export function RunsScreen({ find, erased }: Omit<Extract<Place, { screen: 'runs' }>, 'screen'>) {
+  const go = useGo();
   const [view, setView] = useState(find === undefined ? 'runs' : 'carers');
   return (
     <Screen title="Runs">
@@ -17,13 +19,20 @@ export function RunsScreen({ find, erased }: Omit<Extract<Place, { screen: 'runs
           flex="none"
           w="fit-content"
           data={[
-            { value: 'runs', label: 'All runs' },
+            { value: 'runs', label: 'Imports' },
+            { value: 'extractions', label: 'Extractions' },
             { value: 'carers', label: 'Find a carer' },
           ]}
           value={view}
           onChange={setView}
         />
-        {view === 'runs' ? <RunList /> : <CarerSearch initial={find} />}
+        {view === 'runs' && <RunList />}
+        {view === 'extractions' && (
+          <ExtractionList
+            onOpen={({ id, sourceId }) => go({ screen: 'source', id: sourceId, extraction: id })}
+          />
+        )}
+        {view === 'carers' && <CarerSearch initial={find} />}
       </ScreenBody>
     </Screen>
   );

@@ -1,10 +1,14 @@
-import { useState } from 'react';
+import { useCallback, useState } from 'react';
 import { ConnectionsScreen } from '../connections/connections-screen.tsx';
 import { CarerScreen } from '../history/carer-screen.tsx';
 import { HomeScreen } from '../home/home-screen.tsx';
+import { whenFreeToLeave } from '../navigation/leave-guard.ts';
 import { GoContext, type Place } from '../navigation/place.ts';
 import { RunScreen } from '../run/run-screen.tsx';
 import { RunsScreen } from '../runs/runs-screen.tsx';
+import { BuilderScreen } from '../sources/builder/builder-screen.tsx';
+import { SourcesScreen } from '../sources/list/sources-screen.tsx';
+import { SourceScreen } from '../sources/page/source-screen.tsx';
 import { UndoScreen } from '../undo/undo-screen.tsx';
 import { WizardScreen } from '../wizard/wizard-screen.tsx';
 import { AtStart } from './at-start.tsx';
@@ -26,13 +30,20 @@ function CurrentScreen({ place }: { place: Place }) {
       return <UndoScreen id={place.id} />;
     case 'carer':
       return <CarerScreen carer={place.carer} foundBy={place.foundBy} />;
+    case 'sources':
+      return <SourcesScreen />;
+    case 'source':
+      return <SourceScreen id={place.id} extraction={place.extraction} />;
+    case 'builder':
+      return <BuilderScreen {...place} />;
     case 'connections':
       return <ConnectionsScreen edit={place.edit} />;
   }
 }
 
 export function App() {
-  const [place, go] = useState<Place>({ screen: 'home' });
+  const [place, setPlace] = useState<Place>({ screen: 'home' });
+  const go = useCallback((next: Place) => whenFreeToLeave(() => setPlace(next)), []);
   return (
     <GoContext value={go}>
       <div className={classes.shell}>

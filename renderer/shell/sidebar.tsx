@@ -1,5 +1,5 @@
 import { Box, Group, NavLink, Text } from '@mantine/core';
-import { IconFileImport, IconHistory, IconPlugConnected } from '@tabler/icons-react';
+import { IconDatabase, IconFileImport, IconHistory, IconPlugConnected } from '@tabler/icons-react';
 import { AppearanceSwitch } from '../appearance/appearance-switch.tsx';
 import logo from '../appearance/logo.svg';
 import { type Place, useGo } from '../navigation/place.ts';
@@ -9,6 +9,7 @@ import classes from './shell.module.css';
 const SECTIONS = [
   { label: 'Import', Icon: IconFileImport, screens: ['home', 'wizard'] },
   { label: 'Runs', Icon: IconHistory, screens: ['runs', 'run', 'undo', 'carer'] },
+  { label: 'Sources', Icon: IconDatabase, screens: ['sources', 'source', 'builder'] },
   { label: 'Connections', Icon: IconPlugConnected, screens: ['connections'] },
 ] as const;
 

@@ -1,0 +1,187 @@
+import { Button, Tabs, Text } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { Connector } from '../../../core/contract/connector.ts';
+import type { ConnectorProblem, Source } from '../../../core/contract/sources.ts';
+import { counted } from '../../../core/contract/words.ts';
+import { problemOf, useAction } from '../../engine/calls.ts';
+import { Confirm } from '../../feedback/confirm.tsx';
+import { useDialog } from '../../feedback/use-dialog.ts';
+import { Screen, ScreenFooter } from '../../layout/screen.tsx';
+import { useLeaveGuard } from '../../navigation/leave-guard.ts';
+import { useGo } from '../../navigation/place.ts';
+import { connectorOf } from '../draft/connector-of.ts';
+import { draftOf, type EndpointDraft, newEndpoint } from '../draft/draft.ts';
+import { freeName, replaced, without } from '../draft/rows.ts';
+import { DraftSecrets, useDraftSecrets } from '../secrets/draft-secrets.tsx';
+import classes from '../sources.module.css';
+import { TestPane } from '../test/test-pane.tsx';
+import { EndpointForm } from './endpoint-form.tsx';
+import { ProblemsContext } from './fields.ts';
+import { SectionTabs, sectionOf } from './section-tabs.tsx';
+import { SourceForm } from './source-form.tsx';
+import { problemsNow, useCheck } from './use-check.ts';
+import { VariablesForm } from './variables-form.tsx';
+
+const AT_ONCE = { isPending: false, error: null };
+
+export function Builder({ start, saved }: { start: Connector; saved?: Source }) {
+  const go = useGo();
+  const [first] = useState(() => draftOf(start));
+  const [draft, setDraft] = useState(first);
+  const [section, setSection] = useState('source');
+  const [lastEndpoint, setLastEndpoint] = useState('');
+  const [showings, setShowings] = useState(0);
+  const secrets = useDraftSecrets(draft);
+  const { problems, plans, error } = useCheck(draft);
+  const removal = useDialog<EndpointDraft>();
+  const leaving = useDialog<{ leave(): void }>();
+  const isChanged = secrets.isTyped || JSON.stringify(draft) !== JSON.stringify(first);
+  const guard = useLeaveGuard(isChanged, (leave) => leaving.open({ leave }));
+
+  const { endpoints } = draft;
+  const open = endpoints.find(({ id }) => id === section);
+  const tested = open ?? endpoints.find(({ id }) => id === lastEndpoint) ?? endpoints[0];
+
+  function visit(next: string) {
+    if (open) setLastEndpoint(open.id);
+    setSection(next);
+  }
+
+  /** Drawing the section afresh opens each fold that holds a problem. */
+  function show(problem: ConnectorProblem) {
+    visit(sectionOf(draft, problem));
+    setShowings((count) => count + 1);
+    requestAnimationFrame(() => document.querySelector<HTMLElement>('main [aria-invalid="true"]')?.focus());
+  }
+
+  const store = useAction('sources.save');
+  const save = useMutation({
+    async mutationFn() {
+      const [problem] = await problemsNow(draft);
+      if (problem) return show(problem);
+      const { id } = await store.mutateAsync({
+        id: saved?.id,
+        connector: connectorOf(draft),
+        secrets: secrets.toSend,
+        remember: secrets.remember,
+      });
+      guard.release();
+      go({ screen: 'source', id });
+    },
+  });
+
+  function addEndpoint() {
+    const names = endpoints.map(({ name }) => name);
+    const added = newEndpoint(freeName('endpoint', names));
+    setDraft({ ...draft, endpoints: [...endpoints, added] });
+    visit(added.id);
+  }
+
+  function removeEndpoint(gone: EndpointDraft) {
+    const left = without(endpoints, gone).map((one) =>
+      one.dependsOn === gone.id ? { ...one, dependsOn: gone.name } : one,
+    );
+    setDraft({ ...draft, endpoints: left });
+    setSection(left[0]?.id ?? 'source');
+    removal.close();
+  }
+
+  const failure = save.error ?? error;
+  const [firstProblem] = problems;
+  return (
+    <Screen title={saved ? `Edit ${saved.connector.name}` : 'New source'}>
+      <ProblemsContext value={problems}>
+        <Tabs value={section} onChange={(next) => visit(next ?? 'source')} display="contents">
+          <SectionTabs draft={draft} section={section} problems={problems} onAddEndpoint={addEndpoint} />
+          <div className={classes.panes}>
+            <Tabs.Panel key={`${section} ${showings}`} value={section} className={classes.form}>
+              {section === 'source' && (
+                <SourceForm
+                  value={draft}
+                  path={[]}
+                  onChange={setDraft}
+                  secrets={<DraftSecrets draft={draft} saved={saved} secrets={secrets} />}
+                />
+              )}
+              {section === 'variables' && (
+                <VariablesForm
+                  value={draft.variables}
+                  path={['variables']}
+                  onChange={(variables) => setDraft({ ...draft, variables })}
+                />
+              )}
+              {open && (
+                <EndpointForm
+                  draft={draft}
+                  plan={plans.find(({ name }) => name === open.name)}
+                  value={open}
+                  path={['endpoints', endpoints.indexOf(open)]}
+                  onChange={(next) => setDraft({ ...draft, endpoints: replaced(endpoints, next) })}
+                  onRemove={() => removal.open(open)}
+                />
+              )}
+            </Tabs.Panel>
+            {tested && (
+              <TestPane
+                draft={draft}
+                endpoint={tested}
+                sourceId={saved?.id}
+                secrets={secrets.toSend}
+                onTest={secrets.clearBoxes}
+                onProblem={show}
+                onChange={(next) => {
+                  setDraft({ ...draft, endpoints: replaced(endpoints, next) });
+                  visit(next.id);
+                }}
+              />
+            )}
+          </div>
+        </Tabs>
+      </ProblemsContext>
+      <ScreenFooter>
+        <Button
+          variant="default"
+          onClick={() => go(saved ? { screen: 'source', id: saved.id } : { screen: 'sources' })}
+        >
+          Cancel
+        </Button>
+        <Text size="sm" c="red" flex={1} ta="right" lineClamp={2} role="status">
+          {failure
+            ? problemOf(failure).message
+            : firstProblem && `${counted(problems.length, 'thing')} to fix before saving`}
+        </Text>
+        {firstProblem && (
+          <Button variant="default" onClick={() => show(firstProblem)}>
+            Show me
+          </Button>
+        )}
+        <Button loading={save.isPending} onClick={() => save.mutate()}>
+          Save
+        </Button>
+      </ScreenFooter>
+      {removal.subject && (
+        <Confirm
+          title={`Remove ${removal.subject.name}?`}
+          confirmLabel="Remove"
+          action={AT_ONCE}
+          onConfirm={() => removal.subject && removeEndpoint(removal.subject)}
+          onClose={removal.close}
+        >
+          Its settings go now. Once you save, the next run removes its tables.
+        </Confirm>
+      )}
+      {leaving.subject && (
+        <Confirm
+          title="Leave without saving?"
+          confirmLabel="Leave without saving"
+          action={AT_ONCE}
+          onConfirm={leaving.subject.leave}
+          onClose={leaving.close}
+        >
+          Your changes to this source will be lost.
+        </Confirm>
+      )}
+    </Screen>
+  );
+}

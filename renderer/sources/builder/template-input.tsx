@@ -1,0 +1,92 @@
+import { ActionIcon, Menu, Text, TextInput, type TextInputProps } from '@mantine/core';
+import { IconBraces } from '@tabler/icons-react';
+import { useRef } from 'react';
+import { chainOf, type Draft, type EndpointDraft, type VariableDraft } from '../draft/draft.ts';
+
+/** Something that can stand in a request as `{name}`. */
+export interface Insert {
+  name: string;
+  meaning: string;
+}
+
+const BUILT_IN: Insert[] = [
+  { name: 'ProcessedTo', meaning: 'Only what changed since the last run' },
+  { name: 'CurrentTime', meaning: 'The time of the run' },
+];
+
+export function insertsOf({ type, name }: VariableDraft): Insert[] {
+  if (type === 'text' || type === 'date') return [{ name, meaning: `The variable ${name}` }];
+  return ['start', 'end'].map((end) => ({ name: `${name}.${end}`, meaning: `The ${end} of each window` }));
+}
+
+export function insertsFor(draft: Draft, endpoint: EndpointDraft): Insert[] {
+  const outputs = chainOf(draft, endpoint)
+    .slice(1)
+    .flatMap((parent) =>
+      parent.transformers
+        .filter(({ type }) => type === 'output')
+        .map(({ name, selector }) => ({ name, meaning: `The ${selector} of each record in ${parent.name}` })),
+    );
+  const all = [...outputs, ...draft.variables.flatMap(insertsOf), ...BUILT_IN];
+  return all.filter(({ name }, index) => name && all.findIndex((other) => other.name === name) === index);
+}
+
+interface TemplateInputProps extends Omit<TextInputProps, 'value' | 'onChange'> {
+  value: string;
+  inserts: Insert[];
+  onChange(value: string): void;
+}
+
+/** Text in which variables can stand, with a menu that puts one in at the cursor. */
+export function TemplateInput({ value, inserts, onChange, ...rest }: TemplateInputProps) {
+  const input = useRef<HTMLInputElement>(null);
+  const selection = useRef<[number, number] | null>(null);
+
+  function insert(name: string) {
+    const [start, end] = selection.current ?? [value.length, value.length];
+    const before = `${value.slice(0, start)}{${name}}`;
+    selection.current = [before.length, before.length];
+    onChange(before + value.slice(end));
+    requestAnimationFrame(() => {
+      input.current?.focus();
+      input.current?.setSelectionRange(before.length, before.length);
+    });
+  }
+
+  const menu = (
+    <Menu position="bottom-end" shadow="md" returnFocus={false} withInitialFocusPlaceholder={false}>
+      <Menu.Target>
+        <ActionIcon
+          size="sm"
+          variant="subtle"
+          title="Insert a variable"
+          aria-label={`Insert a variable in ${rest['aria-label'] ?? rest.label}`}
+        >
+          <IconBraces size={14} aria-hidden />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown>
+        {inserts.map(({ name, meaning }) => (
+          <Menu.Item key={name} onClick={() => insert(name)}>
+            {meaning}
+            <Text size="xs" c="dimmed" ff="monospace">{`{${name}}`}</Text>
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
+  );
+  return (
+    <TextInput
+      size="xs"
+      spellCheck={false}
+      {...rest}
+      ref={input}
+      value={value}
+      rightSection={inserts.length > 0 && menu}
+      onChange={(event) => onChange(event.currentTarget.value)}
+      onBlur={({ currentTarget: { selectionStart, selectionEnd } }) => {
+        selection.current = [selectionStart ?? value.length, selectionEnd ?? value.length];
+      }}
+    />
+  );
+}

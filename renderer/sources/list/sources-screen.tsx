@@ -1,0 +1,118 @@
+import { Anchor, Box, Button, EmptyState, Group, Paper, Stack, Text, Title } from '@mantine/core';
+import { IconDatabase, IconPlus } from '@tabler/icons-react';
+import type { Source } from '../../../core/contract/sources.ts';
+import { counted } from '../../../core/contract/words.ts';
+import { Failure } from '../../feedback/failure.tsx';
+import { Loaded } from '../../feedback/loaded.tsx';
+import { useDialog } from '../../feedback/use-dialog.ts';
+import { Screen, ScreenBody } from '../../layout/screen.tsx';
+import { useGo } from '../../navigation/place.ts';
+import { moment } from '../../wording/times.ts';
+import { changesText, StatusBadge } from '../extraction/wording.tsx';
+import { SourceMenu } from '../page/source-menu.tsx';
+import { useSources } from '../page/with-source.tsx';
+import { isPracticeHr } from '../secrets/practice-hr.ts';
+import { NewSource, useAddPractice } from './new-source.tsx';
+
+function describe({ connector }: Source): string {
+  const { auth, baseUrl, endpoints } = connector;
+  const address = isPracticeHr(connector) ? 'the practice HR API' : baseUrl;
+  const count = counted(endpoints.filter(({ enabled }) => enabled).length, 'endpoint');
+  return `${count} of ${auth.type === 'oneTouch' ? (auth.connection ?? 'OneTouch') : address}`;
+}
+
+function SourceCard({ source }: { source: Source }) {
+  const go = useGo();
+  const { id, connector, lastExtraction: last } = source;
+  return (
+    <Paper component="section" aria-label={connector.name} px="md" py="sm">
+      <Group gap="xs" wrap="nowrap">
+        <Box flex={1} miw={0}>
+          <Anchor
+            component="button"
+            fw={600}
+            maw="100%"
+            display="block"
+            truncate
+            onClick={() => go({ screen: 'source', id })}
+          >
+            {connector.name}
+          </Anchor>
+          <Text size="xs" c="dimmed" truncate>
+            {describe(source)}
+          </Text>
+        </Box>
+        <Box w={250}>
+          <Group gap="xs">
+            {last && <StatusBadge status={last.status} />}
+            <Text size="sm">{last ? moment(last.startedAt) : 'Not run yet'}</Text>
+          </Group>
+          <Text size="xs" c="dimmed" mt={2}>
+            {last && changesText(last)}
+          </Text>
+        </Box>
+        <Button size="xs" variant="light" onClick={() => go({ screen: 'source', id })}>
+          Open
+        </Button>
+        <Button size="xs" variant="default" onClick={() => go({ screen: 'builder', id })}>
+          Edit
+        </Button>
+        <SourceMenu source={source} size={30} />
+      </Group>
+    </Paper>
+  );
+}
+
+function NoSources() {
+  const practice = useAddPractice([]);
+  return (
+    <EmptyState
+      mt={80}
+      variant="light"
+      icon={<IconDatabase aria-hidden />}
+      title="No sources yet"
+      description="See how one works on made-up people, with nothing to set up."
+    >
+      <EmptyState.Actions>
+        <Button variant="light" loading={practice.isPending} onClick={() => practice.mutate()}>
+          Try the practice HR API
+        </Button>
+      </EmptyState.Actions>
+      <Failure error={practice.error} />
+    </EmptyState>
+  );
+}
+
+export function SourcesScreen() {
+  const adding = useDialog();
+  return (
+    <Screen title="Sources">
+      <ScreenBody>
+        <Loaded query={useSources()}>
+          {(sources) => (
+            <Stack gap="sm" maw={900}>
+              <Group justify="space-between">
+                <div>
+                  <Title order={2}>Other systems</Title>
+                  <Text size="sm" c="dimmed">
+                    A source reads another system, such as your HR system, into tables on this computer.
+                  </Text>
+                </div>
+                <Button leftSection={<IconPlus size={16} aria-hidden />} onClick={() => adding.open(true)}>
+                  New source
+                </Button>
+              </Group>
+              {sources.map((source) => (
+                <SourceCard key={source.id} source={source} />
+              ))}
+              {sources.length === 0 && <NoSources />}
+              {adding.subject && (
+                <NewSource taken={sources.map(({ connector }) => connector.name)} onClose={adding.close} />
+              )}
+            </Stack>
+          )}
+        </Loaded>
+      </ScreenBody>
+    </Screen>
+  );
+}

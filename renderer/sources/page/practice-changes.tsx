@@ -1,0 +1,26 @@
+import { Button } from '@mantine/core';
+import { useAction } from '../../engine/calls.ts';
+import { announceFailure } from '../../feedback/failure.tsx';
+import { Notice } from '../../feedback/notice.tsx';
+
+const CHANGES = [
+  ['hire', 'Hire someone'],
+  ['phone', 'Change a phone number'],
+  ['reset', 'Reset'],
+] as const;
+
+export function PracticeChanges() {
+  const action = useAction('practice.changeHr', { onError: announceFailure });
+  return (
+    <Notice
+      tone="info"
+      actions={CHANGES.map(([change, label]) => (
+        <Button key={change} size="xs" variant="default" onClick={() => action.mutate({ change })}>
+          {label}
+        </Button>
+      ))}
+    >
+      {action.data ?? 'Change the practice HR system, then press Run.'}
+    </Notice>
+  );
+}

@@ -1,0 +1,54 @@
+import { ActionIcon, Menu } from '@mantine/core';
+import { IconDots } from '@tabler/icons-react';
+import type { Source } from '../../../core/contract/sources.ts';
+import { useAction } from '../../engine/calls.ts';
+import { Confirm } from '../../feedback/confirm.tsx';
+import { announceFailure } from '../../feedback/failure.tsx';
+import { useDialog } from '../../feedback/use-dialog.ts';
+import { useGo } from '../../navigation/place.ts';
+import { download } from '../../saving/download.ts';
+
+export function SourceMenu({ source: { id, connector }, size }: { source: Source; size: number }) {
+  const go = useGo();
+  const file = useAction('sources.exportFile', { onError: announceFailure });
+  const remove = useAction('sources.remove');
+  const confirm = useDialog();
+
+  // The dialog shows a failure. Success is awaited, because this menu is gone before `onSuccess` would be called.
+  async function removeAndLeave() {
+    const [{ status }] = await Promise.allSettled([remove.mutateAsync({ id })]);
+    if (status === 'fulfilled') go({ screen: 'sources' });
+  }
+
+  return (
+    <>
+      <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false}>
+        <Menu.Target>
+          <ActionIcon variant="default" size={size} aria-label={`More for ${connector.name}`}>
+            <IconDots size={16} aria-hidden />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown>
+          <Menu.Item onClick={() => file.mutate({ id }, { onSuccess: download })}>
+            Export as a connector file
+          </Menu.Item>
+          <Menu.Item c="red" onClick={() => confirm.open(true)}>
+            Remove…
+          </Menu.Item>
+        </Menu.Dropdown>
+      </Menu>
+      {confirm.subject && (
+        <Confirm
+          title={`Remove ${connector.name}?`}
+          confirmLabel="Remove"
+          action={remove}
+          onConfirm={removeAndLeave}
+          onClose={confirm.close}
+        >
+          Its settings, secrets, tables and runs are removed from this computer for good. Nothing changes in
+          the system that it reads.
+        </Confirm>
+      )}
+    </>
+  );
+}

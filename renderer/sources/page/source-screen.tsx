@@ -1,0 +1,145 @@
+import { Button, EmptyState, Group, SegmentedControl, Text } from '@mantine/core';
+import { IconPlayerPlay } from '@tabler/icons-react';
+import { useState } from 'react';
+import type { Extraction, Source } from '../../../core/contract/sources.ts';
+import { useAction } from '../../engine/calls.ts';
+import { announceFailure } from '../../feedback/failure.tsx';
+import { useDialog } from '../../feedback/use-dialog.ts';
+import { Screen, ScreenBody, ScreenFooter } from '../../layout/screen.tsx';
+import { useGo } from '../../navigation/place.ts';
+import { ExtractionList } from '../extraction/extraction-list.tsx';
+import { ExtractionView } from '../extraction/extraction-view.tsx';
+import { isRunning } from '../extraction/use-extraction.ts';
+import { isPracticeHr, practiceSecrets } from '../secrets/practice-hr.ts';
+import { secretWords } from '../secrets/secret-inputs.tsx';
+import { SecretsPrompt } from '../secrets/secrets-prompt.tsx';
+import { SourceFailure } from '../secrets/source-failure.tsx';
+import { TableBrowser } from '../tables/table-browser.tsx';
+import { PracticeChanges } from './practice-changes.tsx';
+import { ProcessedTo } from './processed-to.tsx';
+import { SourceMenu } from './source-menu.tsx';
+import { WithSource } from './with-source.tsx';
+
+type Mode = Extraction['mode'];
+
+const VIEWS = [
+  { value: 'run', label: 'Latest run' },
+  { value: 'tables', label: 'Tables' },
+  { value: 'runs', label: 'Earlier runs' },
+];
+
+function SourcePage({ source, extraction }: { source: Source; extraction: string | undefined }) {
+  const { id, connector, lastExtraction: last } = source;
+  const go = useGo();
+  const [earlier, setEarlier] = useState(extraction === last?.id ? undefined : extraction);
+  const [view, setView] = useState(earlier ? 'runs' : 'run');
+  const start = useAction('extractions.start');
+  const cancel = useAction('extractions.cancel', { onError: announceFailure });
+  const prompt = useDialog<Mode>();
+  const secrets = practiceSecrets(connector);
+  const takesSecrets = source.secrets !== 'none' && !secrets;
+
+  function show(next: string) {
+    setView(next);
+    setEarlier(undefined);
+  }
+
+  function begin(mode: Mode) {
+    start.mutate({ sourceId: id, mode, secrets }, { onSuccess: () => show('run') });
+  }
+
+  const run = (mode: Mode) =>
+    takesSecrets && source.secrets === 'missing' ? prompt.open(mode) : begin(mode);
+
+  const remedies = ({ mode, status }: Extraction) => (
+    <>
+      {takesSecrets && status === 'failed' && (
+        <Button size="xs" variant="default" onClick={() => prompt.open(mode)}>
+          Change the {secretWords(connector.auth.type)}
+        </Button>
+      )}
+      <Button size="xs" variant="default" disabled={start.isPending} onClick={() => run(mode)}>
+        Retry
+      </Button>
+    </>
+  );
+
+  return (
+    <Screen title={connector.name}>
+      <ScreenBody>
+        <Group justify="space-between" wrap="nowrap">
+          <SegmentedControl aria-label="What to look at" data={VIEWS} value={view} onChange={show} />
+          <ProcessedTo source={source} />
+        </Group>
+        <SourceFailure
+          error={start.error}
+          auth={connector.auth}
+          onRetry={() => begin(start.variables?.mode ?? 'incremental')}
+        />
+        {view === 'run' && isPracticeHr(connector) && last && <PracticeChanges />}
+        {view === 'run' && last && <ExtractionView key={last.id} id={last.id} remedies={remedies} />}
+        {view === 'run' && !last && (
+          <EmptyState
+            mt={80}
+            variant="light"
+            icon={<IconPlayerPlay aria-hidden />}
+            title="Not run yet"
+            description="Press Run to read everything into tables on this computer. After that, Run fetches only what has changed, where the API allows."
+          />
+        )}
+        {view === 'tables' && <TableBrowser id={id} />}
+        {view === 'runs' && !earlier && <ExtractionList sourceId={id} onOpen={(one) => setEarlier(one.id)} />}
+        {view === 'runs' && earlier && (
+          <>
+            <Button
+              size="compact-sm"
+              variant="subtle"
+              w="fit-content"
+              flex="none"
+              onClick={() => show('runs')}
+            >
+              Back to the list
+            </Button>
+            <ExtractionView id={earlier} remedies={() => null} />
+          </>
+        )}
+      </ScreenBody>
+      <ScreenFooter>
+        <Button variant="default" onClick={() => go({ screen: 'builder', id })}>
+          Edit
+        </Button>
+        <SourceMenu source={source} size={36} />
+        <Text size="sm" c="dimmed" flex={1} ta="right">
+          The tables change only if the whole run finishes.
+        </Text>
+        {last && isRunning(last) ? (
+          <Button variant="default" loading={cancel.isPending} onClick={() => cancel.mutate({ id: last.id })}>
+            Cancel the run
+          </Button>
+        ) : (
+          <>
+            <Button variant="default" disabled={start.isPending} onClick={() => run('full')}>
+              Run in full
+            </Button>
+            <Button loading={start.isPending} onClick={() => run('incremental')}>
+              Run
+            </Button>
+          </>
+        )}
+      </ScreenFooter>
+      {prompt.subject && (
+        <SecretsPrompt
+          source={source}
+          onSaved={() => begin(prompt.subject ?? 'full')}
+          onClose={prompt.close}
+        />
+      )}
+    </Screen>
+  );
+}
+
+export function SourceScreen({ id, extraction }: { id: string; extraction?: string }) {
+  return (
+    <WithSource id={id}>{(source) => <SourcePage source={source} extraction={extraction} />}</WithSource>
+  );
+}

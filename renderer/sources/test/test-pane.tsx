@@ -1,0 +1,98 @@
+import { Badge, Button, EmptyState, Group, List, Text, Title } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import { IconFlask } from '@tabler/icons-react';
+import { Notice } from '../../feedback/notice.tsx';
+import type { EndpointDraft } from '../draft/draft.ts';
+import { SourceFailure } from '../secrets/source-failure.tsx';
+import classes from '../sources.module.css';
+import { withProposal } from './proposal.ts';
+import { TestResult } from './test-result.tsx';
+import { type TestSettings, useTests } from './use-tests.ts';
+import type { Use } from './uses.ts';
+
+interface TestPaneProps extends TestSettings {
+  endpoint: EndpointDraft;
+  onTest(): void;
+  onChange(endpoint: EndpointDraft): void;
+}
+
+export function TestPane({ endpoint, onTest, onChange, ...settings }: TestPaneProps) {
+  const tests = useTests(settings);
+  const { test, isStale, error } = tests.stateOf(endpoint);
+  const { accepted, changes } = withProposal(endpoint, test?.proposal ?? {});
+
+  function run(subject = endpoint) {
+    onTest();
+    tests.run(subject);
+  }
+
+  function accept() {
+    onChange(accepted);
+    run(accepted);
+  }
+
+  function take({ selector, changes: filled }: Use) {
+    onChange({ ...endpoint, ...filled });
+    notifications.show({
+      message: `Filled in ${selector}.`,
+      withCloseButton: false,
+      position: 'bottom-left',
+    });
+  }
+
+  return (
+    <section className={classes.test} aria-label="Test">
+      <Group gap="xs" wrap="nowrap">
+        <Title order={2} fz="md" lineClamp={1}>
+          Try {endpoint.name}
+        </Title>
+        {test?.reply && (
+          <Badge color={test.problem ? 'red' : 'teal'} flex="none">
+            Status {test.reply.status}
+          </Badge>
+        )}
+        <Text size="xs" c="dimmed" flex="1 0 auto" ta="right">
+          {test && isStale && 'Form changed'}
+        </Text>
+        <Button size="xs" flex="none" loading={tests.isPending} onClick={() => run()}>
+          Test
+        </Button>
+      </Group>
+      <SourceFailure error={error} auth={settings.draft.auth} onRetry={() => run()} />
+      {test?.problem && (
+        <Notice tone="error" title="A run would fail here">
+          {test.problem}
+        </Notice>
+      )}
+      {test?.notes.map((note) => (
+        <Notice key={note} tone="warning">
+          {note}
+        </Notice>
+      ))}
+      {changes.length > 0 && (
+        <Notice tone="success" title="Muster suggests">
+          <List size="xs" my={4}>
+            {changes.map((change) => (
+              <List.Item key={change}>{change}</List.Item>
+            ))}
+          </List>
+          <Button size="compact-sm" fz="xs" mt={4} onClick={accept}>
+            Use these settings
+          </Button>
+        </Notice>
+      )}
+      {test ? (
+        <TestResult key={endpoint.id} test={test} endpoint={endpoint} onUse={take} />
+      ) : (
+        <EmptyState
+          mt={60}
+          size="sm"
+          variant="light"
+          icon={<IconFlask aria-hidden />}
+          title="Not tested yet"
+          description="Fill in the address, the sign-in and the endpoint’s path, then press Test. Muster reads the first page, stores nothing, and suggests the other settings."
+        />
+      )}
+    </section>
+  );
+}

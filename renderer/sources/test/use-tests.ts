@@ -1,0 +1,54 @@
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { SourceSecrets } from '../../../core/contract/connector.ts';
+import { refuse } from '../../../core/contract/result.ts';
+import type { ConnectorProblem, SourceTest } from '../../../core/contract/sources.ts';
+import { ask } from '../../engine/calls.ts';
+import { problemsNow } from '../builder/use-check.ts';
+import { connectorOf } from '../draft/connector-of.ts';
+import { chainOf, type Draft, type EndpointDraft } from '../draft/draft.ts';
+
+export interface TestSettings {
+  draft: Draft;
+  sourceId: string | undefined;
+  secrets: SourceSecrets | undefined;
+  /** Something in the form stops the test. */
+  onProblem(problem: ConnectorProblem): void;
+}
+
+/** Only what the endpoint needs, so that a half-built one elsewhere does not stop its test. */
+function narrowed(draft: Draft, endpoint: EndpointDraft): Draft {
+  return { ...draft, endpoints: chainOf(draft, endpoint).map((one) => ({ ...one, enabled: true })) };
+}
+
+/** Keeps each endpoint's last test. */
+export function useTests({ draft, sourceId, secrets, onProblem }: TestSettings) {
+  const [done, setDone] = useState<Record<string, { test: SourceTest; of: string }>>({});
+  const attempt = useMutation({
+    async mutationFn(endpoint: EndpointDraft) {
+      const part = narrowed(draft, endpoint);
+      const [problem] = await problemsNow(part);
+      if (problem) {
+        const owner = problem.path[0] === 'endpoints' && part.endpoints[Number(problem.path[1])];
+        const index = draft.endpoints.findIndex(({ id }) => owner && id === owner.id);
+        onProblem(owner ? { ...problem, path: problem.path.with(1, index) } : problem);
+        refuse('invalid', `Fix the marked field, then test again. ${problem.message}`);
+      }
+      const connector = connectorOf(part);
+      const test = await ask('sources.test', { connector, endpoint: endpoint.name, id: sourceId, secrets });
+      setDone((before) => ({ ...before, [endpoint.id]: { test, of: JSON.stringify(connector) } }));
+    },
+  });
+  return {
+    run: (endpoint: EndpointDraft) => attempt.mutate(endpoint),
+    isPending: attempt.isPending,
+    stateOf(endpoint: EndpointDraft) {
+      const last = done[endpoint.id];
+      return {
+        test: last?.test,
+        isStale: last?.of !== JSON.stringify(connectorOf(narrowed(draft, endpoint))),
+        error: attempt.variables?.id === endpoint.id ? attempt.error : null,
+      };
+    },
+  };
+}
