@@ -12,8 +12,16 @@ async function open(access: Access): Promise<Remote> {
   switch (place.kind) {
     case 'folder':
       return (await import('./folder.ts')).open({ ...access, place });
-    default:
-      throw new UploadFailure('This version of Muster cannot send to that kind of destination.');
+    case 's3':
+      return (await import('./s3.ts')).open({ ...access, place });
+    case 'gcs':
+      return (await import('./gcs.ts')).open({ ...access, place });
+    case 'azure':
+      return (await import('./azure.ts')).open({ ...access, place });
+    case 'sftp':
+      return (await import('./sftp.ts')).open({ ...access, place });
+    case 'ftps':
+      return (await import('./ftps.ts')).open({ ...access, place });
   }
 }
 

@@ -13,6 +13,7 @@ import type { Clock } from '../../system/clock.ts';
 import { newId } from '../../system/ids.ts';
 import type { Sqlite } from '../../system/sqlite.ts';
 import { attempt } from './attempt.ts';
+import { checkedCredentials } from './credentials.ts';
 import { DestinationStore, type StoredDestination } from './destination-store.ts';
 import { explainFailure } from './failures.ts';
 import { placeProblem, tidyPlace } from './place-checks.ts';
@@ -64,11 +65,11 @@ export class Destinations {
     remember,
   }: DestinationInput): Promise<Destination> {
     const { vault } = this.#services;
-    const before = id === undefined ? undefined : this.#stored(id);
     const place = tidyPlace(given);
+    const credentials = secret ? await checkedCredentials(place, { secret, passphrase }) : null;
+    const before = id === undefined ? undefined : this.#stored(id);
     this.#check(name, place, before);
     const isSameLogin = before !== undefined && loginOf(before.place) === loginOf(place);
-    const credentials = secret && place.kind !== 'folder' ? { secret, passphrase } : null;
     if (!credentials && !isSameLogin && place.kind !== 'folder')
       refuse('needsSecret', `Give the ${secretWordOf(place)} for this destination.`);
 

@@ -1,0 +1,71 @@
+import { isIP } from 'node:net';
+import { Readable } from 'node:stream';
+import { Client, FTPError } from 'basic-ftp';
+import { DROPPED } from './failures.ts';
+import { MAY_NOT_WRITE, remoteOn } from './file-server.ts';
+import { type Access, type Remote, UploadFailure } from './remote.ts';
+import { verifiedTls } from './trust.ts';
+
+const SILENCE_LIMIT_MS = 30_000;
+const PIECE_BYTES = 64 * 1024;
+
+const NO_TLS = 'It does not offer TLS, so the password was not sent. Ask whoever runs it to turn FTPS on.';
+const NO_DATA_TLS = 'It will not encrypt files, so none was sent. Ask whoever runs it to allow TLS for data.';
+const WRONG_LOGIN = 'It refused the username or password. Check both, then try again.';
+const CAUSES: Record<number, string> = {
+  421: 'It is too busy, or is shutting down. Try again in a few minutes.',
+  425: 'The connection for the file could not be made. Ask for the server’s passive ports to be let through the firewall.',
+  426: DROPPED,
+  452: MAY_NOT_WRITE,
+  530: WRONG_LOGIN,
+  550: MAY_NOT_WRITE,
+  552: MAY_NOT_WRITE,
+  553: MAY_NOT_WRITE,
+};
+
+function explain(error: Error): never {
+  const wasDropped = /FIN packet|closed connection|Premature close|disconnected before/i.test(error.message);
+  const cause = error instanceof FTPError ? CAUSES[error.code] : wasDropped && DROPPED;
+  throw cause ? new UploadFailure(cause) : error;
+}
+
+/** basic-ftp sees progress only between pieces, and would take one long write for a stalled line. */
+function* piecesOf(bytes: Buffer): Generator<Buffer> {
+  for (let start = 0; start < bytes.length; start += PIECE_BYTES)
+    yield bytes.subarray(start, start + PIECE_BYTES);
+}
+
+async function signIn(client: Client, { place, secret }: Access<'ftps'>): Promise<void> {
+  const { host, port } = place;
+  // basic-ftp uses the same options for each data connection.
+  const tls = { ...verifiedTls(place.certificate), host, servername: isIP(host) ? undefined : host };
+  if (place.implicitTls) {
+    await client.connectImplicitTLS(host, port, tls);
+  } else {
+    await client.connect(host, port);
+    await client.useTLS(tls).catch((error) => {
+      throw error instanceof FTPError ? new UploadFailure(NO_TLS) : error;
+    });
+  }
+  await client.sendIgnoringError('OPTS UTF8 ON');
+  await client.login(place.username, secret);
+  await client.useDefaultSettings();
+  // basic-ftp carries on when this is refused.
+  await client.send('PROT P').catch((error) => {
+    throw error instanceof FTPError ? new UploadFailure(NO_DATA_TLS) : error;
+  });
+}
+
+export async function open(access: Access<'ftps'>): Promise<Remote> {
+  const client = new Client(SILENCE_LIMIT_MS, { allowSeparateTransferHost: false });
+  access.signal.throwIfAborted();
+  access.signal.addEventListener('abort', () => client.close(), { once: true });
+  await signIn(client, access).catch(explain);
+  return remoteOn({
+    makeFolder: (path) => client.send(`MKD ${path}`),
+    write: (path, bytes) => client.uploadFrom(Readable.from(piecesOf(bytes)), path).catch(explain),
+    sizeOf: (path) => client.size(path).catch((error) => (error instanceof FTPError ? null : explain(error))),
+    rename: (from, to) => client.rename(from, to).catch(explain),
+    delete: (path) => client.remove(path),
+  });
+}
