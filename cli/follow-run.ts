@@ -78,6 +78,9 @@ async function report(
   if (counts.held > 0)
     say(`Decide the held rows in the app, or send them all: muster resume ${id} --send-held`);
   for (const note of notes) say(note);
+  const undelivered = run.deliveries.filter(({ problem }) => problem);
+  for (const { kind, destinationName, problem } of undelivered)
+    say(`The ${kind} rows did not reach ${destinationName}. ${problem}`);
 
   const isQuestion = stop?.code === 'unprovedRoute';
   const reason = stop && `${stop.message} ${nextStep(run)}`;
@@ -100,7 +103,7 @@ async function report(
     ],
   );
   if (isQuestion && counts.created + counts.updated === 0) process.exitCode = NOT_STARTED;
-  else if (stop || counts.failed + counts.held > 0) process.exitCode = NOT_ALL_DONE;
+  else if (stop || counts.failed + counts.held + undelivered.length > 0) process.exitCode = NOT_ALL_DONE;
 }
 
 function nextStep({ id, stop, counts }: Run): string {

@@ -139,6 +139,20 @@ export function createProgram(): Command {
       (await import('./commands/export.ts')).exportTable(source, table, options),
     );
 
+  const job = program.command('job').description('run or list saved jobs');
+  job
+    .command('run')
+    .description('run a saved job')
+    .argument('<name>')
+    .option('--json', 'print one JSON object')
+    .option('--allow-more-changes', 'go ahead even if it would change more carers than the job allows')
+    .action(async (name, options) => (await import('./commands/job.ts')).runJob(name, options));
+  job
+    .command('list')
+    .description('list the saved jobs')
+    .option('--json', 'print one JSON object')
+    .action(async (options) => (await import('./commands/job.ts')).listJobs(options));
+
   command('practice', 'serve the practice OneTouch, and print its base URL and login')
     .option('--port <n>', 'by default, any free port', port)
     .option('--reset', 'first put it back to its first few carers')

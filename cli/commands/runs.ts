@@ -1,4 +1,4 @@
-import { format } from 'date-fns/format';
+import { DateTime } from 'luxon';
 import type { Run } from '../../core/contract/runs.ts';
 import { describeCounts } from '../follow-run.ts';
 import { columns, print } from '../report.ts';
@@ -18,7 +18,7 @@ export function listRuns({ json }: { json?: boolean }): Promise<void> {
       ['Run', 'Started', 'Operation', 'File', 'Account', 'Status', 'Rows'],
       ...runs.map(({ id, startedAt, operation, fileName, connection, status, counts }) => [
         id,
-        format(startedAt, 'yyyy-MM-dd HH:mm'),
+        DateTime.fromISO(startedAt).toFormat('yyyy-MM-dd HH:mm'),
         operation,
         fileName,
         connection.name,

@@ -6,6 +6,7 @@ import { withEngine } from '../with-engine.ts';
 export function serve({ port, json }: { port?: number; json?: boolean }): Promise<void> {
   return withEngine(async (engine) => {
     const { url, close } = await serveApp(engine, { port });
+    engine.keepSchedules();
     const interrupted = untilInterrupted();
     print(json, { url }, [url]);
     say('Open that address in a browser on this computer. Press Ctrl-C to stop.');

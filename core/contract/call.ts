@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 
 export interface Call<Input extends z.ZodType, Output> {
   input: Input;
@@ -22,3 +22,5 @@ export interface SavedFile {
   name: string;
   bytes: Uint8Array;
 }
+
+export const bytesSchema = z.custom<Uint8Array>((bytes) => bytes instanceof Uint8Array);

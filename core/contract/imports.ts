@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { call, type SavedFile } from './call.ts';
+import { bytesSchema, call, type SavedFile } from './call.ts';
+import { rowConditionSchema } from './conditions.ts';
 import {
   type AccountLists,
   type ByField,
@@ -25,6 +26,8 @@ export const importChoicesSchema = z.object({
   /** As Excel numbers it. */
   headingRow: z.int().min(1),
   hiddenRows: z.enum(['include', 'skip']).nullable(),
+  /** Only rows that pass them all are imported. */
+  conditions: z.array(rowConditionSchema),
   connectionId: z.string().nullable(),
   operation: operationSchema,
   mapping: mappingSchema,
@@ -65,6 +68,10 @@ export interface Import extends ImportSummary, ImportChoices {
   /** Rows below the headings, hidden ones included. */
   rowCount: number;
   hiddenRowCount: number;
+  /** How many of them the conditions and the choice about hidden rows let through. */
+  includedRowCount: number;
+  /** The extracted table that it reads, if it is not a file. */
+  table: { sourceId: string; name: string } | null;
   /** The order in which each mapped date field is read; null while a `dateOrder` question is open. */
   dateOrders: ByField<DateOrder | null>;
   /** The earlier file whose mapping this one started from. */
@@ -121,13 +128,15 @@ export const importCalls = {
   'imports.open': call(
     z.object({
       fileName: z.string().min(1),
-      bytes: z.custom<Uint8Array>((bytes) => bytes instanceof Uint8Array),
+      bytes: bytesSchema,
       /** False keeps the import off the disk and out of the list of unfinished ones. */
       keep: z.boolean().default(true),
       /** A run to take the account and mapping from. One that only added carers now updates them too. */
       again: z.string().optional(),
     }),
   ).returns<Import>(),
+  /** The same for an extracted table, as its source's last good run left it. */
+  'imports.openTable': call(z.object({ sourceId: z.string(), table: z.string() })).returns<Import>(),
   /** Opens the sample workbook, set to add its carers to the practice account. */
   'imports.openSample': call(z.object({})).returns<Import>(),
   /** Opens a run's rejected rows to be fixed, or returns the import that already has them. */

@@ -4,6 +4,7 @@ import { connectionCalls } from './connections.ts';
 import { destinationCalls } from './destinations.ts';
 import { historyCalls } from './history.ts';
 import { importCalls, type Work } from './imports.ts';
+import { type JobRun, jobCalls } from './jobs.ts';
 import type { Result } from './result.ts';
 import { reviewCalls } from './review.ts';
 import { type Run, runCalls } from './runs.ts';
@@ -36,6 +37,7 @@ export const calls = {
   ...runCalls,
   ...historyCalls,
   ...sourceCalls,
+  ...jobCalls,
   ...destinationCalls,
 };
 
@@ -56,6 +58,10 @@ export type EngineEvent =
   | { type: 'run'; run: Run }
   /** The same, for a run of a source. */
   | { type: 'extraction'; extraction: Extraction }
+  /** A job started, moved on or ended. */
+  | { type: 'job'; jobId: string; jobName: string; run: JobRun }
+  /** From the desktop shell: the person clicked a job's notification, and wants its run or, with none, the job. */
+  | { type: 'show'; jobId: string; runId: string | null }
   /** An import is reading or checking rows. The call that set it going says when it is done. */
   | { type: 'work'; work: Work };
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { call, type Page, type SavedFile } from './call.ts';
+import { deliveryTargetSchema } from './destinations.ts';
 import type { ByField, Field } from './fields.ts';
 import { type Change, decisionSchema, type Hold } from './plan.ts';
 
@@ -12,7 +13,11 @@ export const MAX_REQUESTS_PER_SECOND = 8;
 export const MIN_REQUESTS_PER_SECOND = 0.1;
 
 /** `folder` is the host's results folder. `granted` is a handle from `Engine.grantFile`. */
-const resultPlaceSchema = z.union([z.literal('folder'), z.object({ granted: z.string() })]);
+const resultPlaceSchema = z.union([
+  z.literal('folder'),
+  z.object({ granted: z.string() }),
+  deliveryTargetSchema,
+]);
 
 export const runOptionsSchema = z.object({
   requestsPerSecond: z
@@ -63,6 +68,16 @@ export interface Stop {
 
 export type ResultKind = 'failed' | 'written';
 
+/** A result file's trip to a destination. */
+export interface Delivery {
+  kind: ResultKind;
+  destinationId: string;
+  destinationName: string;
+  path: string;
+  /** Null once it has arrived. */
+  problem: string | null;
+}
+
 export interface Run {
   id: string;
   operation: z.infer<typeof runOperationSchema>;
@@ -80,6 +95,7 @@ export interface Run {
   notes: string[];
   /** The result files that were written. */
   files: Partial<Record<ResultKind, string>>;
+  deliveries: Delivery[];
   /** The run whose rejected rows this one sent again. */
   fixes: string | null;
   /** The run that this one undoes. */
@@ -156,5 +172,7 @@ export const runCalls = {
   ).returns<null>(),
   /** Replies once this process is no longer sending the run. */
   'runs.wait': call(id).returns<Run>(),
+  /** Tries again the result files that did not arrive. Nothing is sent to OneTouch. */
+  'runs.deliverAgain': call(id).returns<Run>(),
   'runs.resultFile': call(id.extend({ kind: z.enum(['failed', 'written']) })).returns<SavedFile>(),
 };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { call, type Page, type SavedFile } from './call.ts';
+import { bytesSchema, call, type Page, type SavedFile } from './call.ts';
 import { type Connector, type Endpoint, sourceSecretsSchema } from './connector.ts';
 import { pageSchema } from './runs.ts';
 
@@ -126,9 +126,7 @@ export const sourceCalls = {
   ).returns<Source>(),
   /** Removes the source, its secrets, its tables and its runs. */
   'sources.remove': call(id).returns<null>(),
-  'sources.readFile': call(
-    z.object({ bytes: z.custom<Uint8Array>((bytes) => bytes instanceof Uint8Array) }),
-  ).returns<Connector>(),
+  'sources.readFile': call(z.object({ bytes: bytesSchema })).returns<Connector>(),
   'sources.exportFile': call(id).returns<SavedFile>(),
   /** Asks for an endpoint's first page, and stores nothing. With `id`, that source's secrets serve if they may. */
   'sources.test': call(

@@ -55,7 +55,7 @@ export async function openApi(
   };
 }
 
-function connectionNamed(name: string | undefined, connections: Connection[]): Connection {
+export function connectionNamed(name: string | undefined, connections: Connection[]): Connection {
   const names = connections.map((connection) => `“${connection.name}”`).join(', ');
   return (
     connections.find(

@@ -1,4 +1,4 @@
-import { format } from 'date-fns/format';
+import { DateTime } from 'luxon';
 import { changesTo } from '../carers/shown-carer.ts';
 import { FIELDS } from '../contract/fields.ts';
 import type { CarerChange, CarerKey, Erasure, historyCalls } from '../contract/history.ts';
@@ -135,7 +135,7 @@ function exportRows({ externalId }: CarerKey, write: CarerChange): string[][] {
     to,
   ]);
   return (details.length > 0 ? details : [['(sent again unchanged)', '', '']]).map((detail) => [
-    format(write.at, 'yyyy-MM-dd HH:mm:ss xxx'),
+    DateTime.fromISO(write.at).toFormat('yyyy-MM-dd HH:mm:ss ZZ'),
     externalId,
     action,
     ...detail,

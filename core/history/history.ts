@@ -3,6 +3,7 @@ import { AppearanceStore } from './appearance-store.ts';
 import { ConnectionStore } from './connection-store.ts';
 import { openHistory } from './history-file.ts';
 import { ImportStore } from './import-store.ts';
+import { JobStore } from './job-store.ts';
 import { LayoutStore } from './layout-store.ts';
 import { MatchStore } from './match-store.ts';
 import { MemoryStore } from './memory-store.ts';
@@ -22,6 +23,7 @@ export class History {
   /** What the person must be told about how it was found. */
   readonly notices: string[] = [];
   readonly sources: SourceStore;
+  readonly jobs: JobStore;
   readonly runs: RunStore;
   readonly rows: RowStore;
 
@@ -34,6 +36,7 @@ export class History {
     this.memory = new MemoryStore(this.database);
     this.carers = new AppearanceStore(this.database);
     this.sources = new SourceStore(this.database);
+    this.jobs = new JobStore(this.database);
     this.runs = new RunStore(this.database);
     this.rows = new RowStore(this.database);
   }

@@ -1,5 +1,6 @@
 import type { AccountLists, ByField, Field, ListEntry } from '../contract/fields.ts';
 import type { Sqlite } from '../system/sqlite.ts';
+import type { NamedMatch } from './job-store.ts';
 
 /** For each field, what a value's key is matched to: an entry's ID, or to send nothing. */
 export type Matches = ByField<Map<string, number | 'empty'>>;
@@ -32,6 +33,12 @@ export class MatchStore {
       matches[field].set(value_key, entry_id ?? 'empty');
     }
     return matches;
+  }
+
+  named(connectionId: string): NamedMatch[] {
+    const sql =
+      'SELECT field, value_key AS valueKey, entry_name AS entryName FROM value_matches WHERE connection_id = ?';
+    return this.#database.prepare<[string], NamedMatch>(sql).all(connectionId);
   }
 
   save(connectionId: string, field: Field, valueKey: string, to: ListEntry | 'empty'): void {

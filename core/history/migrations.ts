@@ -49,7 +49,8 @@ export const MIGRATIONS = [
      ended_at TEXT,
      roster TEXT,                       -- JSON: OneTouch's IDs of the carers who were already there
      notes TEXT NOT NULL DEFAULT '[]',
-     files TEXT NOT NULL DEFAULT '{}'
+     files TEXT NOT NULL DEFAULT '{}',
+     deliveries TEXT NOT NULL DEFAULT '[]'
    ) STRICT;
    CREATE INDEX runs_by_start ON runs (started_at);
 
@@ -108,6 +109,14 @@ export const MIGRATIONS = [
      place TEXT NOT NULL,               -- JSON; never a secret
      in_keychain INTEGER NOT NULL,
      host_key TEXT
+   ) STRICT;
+
+   CREATE TABLE jobs (
+     id TEXT PRIMARY KEY,
+     definition TEXT NOT NULL,          -- JSON
+     settled_until TEXT NOT NULL,       -- scheduled times up to this one have been dealt with
+     last_run TEXT,                     -- JSON
+     latest_run_id TEXT
    ) STRICT;
 
    -- What a person chose for a held row.

@@ -1,8 +1,9 @@
-import type { Layout } from '../carers/mapping/layouts.ts';
 import type { Page } from '../contract/call.ts';
+import type { DeliveryTarget } from '../contract/destinations.ts';
 import type { AccountLists, ByField, Field } from '../contract/fields.ts';
 import type { DateOrder } from '../contract/mapping.ts';
-import type { Run, RunOptions, Stop } from '../contract/runs.ts';
+import type { Delivery, ResultKind, Run, RunOptions, Stop } from '../contract/runs.ts';
+import type { Recipe } from '../imports/recipe.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
 
@@ -16,7 +17,9 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   dateOrder: DateOrder;
   sendAs: ByField<'id' | 'name'>;
   /** To run it again with a newer file. */
-  layout?: Layout;
+  recipe?: Recipe;
+  /** The destinations of the result files. */
+  targets?: Partial<Record<ResultKind, DeliveryTarget>>;
   resendAll: boolean;
   sendHeld: boolean;
   /** Its preview could read the carer list. */
@@ -42,7 +45,9 @@ export interface NewRun {
   notes: string[];
 }
 
-export interface StoredRun extends NewRun, Pick<Run, 'status' | 'stop' | 'endedAt' | 'files'> {}
+export interface StoredRun
+  extends NewRun,
+    Pick<Run, 'status' | 'stop' | 'endedAt' | 'files' | 'deliveries'> {}
 
 export interface RunFilter {
   status?: Run['status'];
@@ -54,12 +59,12 @@ export interface RunFilter {
   limit: number;
 }
 
-type JsonKey = 'setup' | 'notes' | 'files';
+type JsonKey = 'setup' | 'notes' | 'files' | 'deliveries';
 type Columns = Omit<StoredRun, JsonKey | 'stop'> & Record<JsonKey, string> & { stop: string | null };
 
 const COLUMNS = `id, operation, file_name AS fileName, connection_id AS connectionId,
   connection_name AS connectionName, address, username, computer_user AS computerUser, fixes, undoes, setup,
-  status, stop, started_at AS startedAt, ended_at AS endedAt, notes, files`;
+  status, stop, started_at AS startedAt, ended_at AS endedAt, notes, files, deliveries`;
 
 function runOf(columns: Columns): StoredRun {
   return {
@@ -68,6 +73,7 @@ function runOf(columns: Columns): StoredRun {
     stop: fromJson(columns.stop),
     notes: JSON.parse(columns.notes),
     files: JSON.parse(columns.files),
+    deliveries: JSON.parse(columns.deliveries),
   };
 }
 
@@ -94,6 +100,10 @@ export class RunStore {
   /** Removes a run that was never fully stored. */
   abandon(id: string): void {
     this.#database.prepare(`DELETE FROM runs WHERE id = ? AND status = 'preparing'`).run(id);
+  }
+
+  preparing(): string[] {
+    return this.#database.prepare<[], string>(`SELECT id FROM runs WHERE status = 'preparing'`).pluck().all();
   }
 
   begin(id: string): void {
@@ -135,6 +145,10 @@ export class RunStore {
       total: this.#database.prepare(`SELECT count(*) ${matching}`).pluck().get(parameters) as number,
       rows: this.#database.prepare<[object], Columns>(page).all(parameters).map(runOf),
     };
+  }
+
+  saveDeliveries(id: string, deliveries: Delivery[]): void {
+    this.#database.prepare('UPDATE runs SET deliveries = ? WHERE id = ?').run(toJson(deliveries), id);
   }
 
   addNote(id: string, note: string): void {

@@ -6,6 +6,7 @@ import type { importCalls } from '../contract/imports.ts';
 import type { Handlers } from '../contract/index.ts';
 import { readLists } from '../onetouch/account-lists.ts';
 import { RESOURCES_FOLDER } from '../system/installation.ts';
+import { layoutOf } from './recipe.ts';
 import { type SendingParts, sendImport } from './send-import.ts';
 import { template } from './template.ts';
 
@@ -16,13 +17,21 @@ export function importHandlers(parts: SendingParts): Handlers<typeof importCalls
   return {
     'imports.open': async ({ fileName, bytes, keep, again }) => {
       const run = again === undefined ? undefined : writer.stored(again);
-      const opened = await imports.openFile(fileName, bytes, keep, run?.setup.layout);
+      const opened = await imports.openFile(
+        fileName,
+        bytes,
+        keep,
+        run?.setup.recipe && layoutOf(run.setup.recipe, run.fileName, run.startedAt),
+      );
       if (!run) return opened.view();
       return opened.choose({
         connectionId: run.connectionId,
+        conditions: run.setup.recipe?.conditions,
         operation: run.operation === 'update' ? 'update' : 'upsert',
       });
     },
+    'imports.openTable': async ({ sourceId, table }) =>
+      (await imports.openTable(parts.sources, sourceId, table, true)).view(),
     'imports.openSample': async () => {
       const opened = await imports.openFile(
         SAMPLE_FILE,

@@ -2,11 +2,13 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Layout } from '../carers/mapping/layouts.ts';
 import type { CarerKey } from '../contract/history.ts';
-import type { ImportSummary } from '../contract/imports.ts';
+import type { Import, ImportSummary } from '../contract/imports.ts';
 import { refuse } from '../contract/result.ts';
+import type { Sources } from '../extractor/sources.ts';
 import type { StoredRun } from '../history/run-store.ts';
 import { newId } from '../system/ids.ts';
 import { type ProcessLock, tryLock } from '../system/process-lock.ts';
+import type { Input } from './draft/read-input.ts';
 import type { DraftProgress } from './draft-messages.ts';
 import { DraftThread } from './draft-thread.ts';
 import { type ImportServices, OpenImport } from './open-import.ts';
@@ -39,17 +41,28 @@ export class Imports {
     return this.#services.history.imports.all();
   }
 
-  async openFile(
+  openFile(fileName: string, bytes: Uint8Array, keep: boolean, preferred?: Layout): Promise<OpenImport> {
+    return this.#openNew(fileName, bytes, keep, { preferred });
+  }
+
+  openTable(sources: Sources, sourceId: string, table: string, keep: boolean): Promise<OpenImport> {
+    const name = `${sources.get(sourceId).connector.name}: ${table}`;
+    return this.#openNew(name, { database: sources.databasePath(sourceId), table }, keep, {
+      table: { sourceId, name: table },
+    });
+  }
+
+  async #openNew(
     fileName: string,
-    bytes: Uint8Array,
+    input: Input,
     keep: boolean,
-    preferred?: Layout,
+    { preferred, table }: { preferred?: Layout; table?: Import['table'] },
   ): Promise<OpenImport> {
     const layouts = [...(preferred ? [preferred] : []), ...this.#services.history.layouts.all()];
     const summary = this.#newSummary(fileName, null);
     try {
       const opened = await this.#start(summary, keep, (thread, path) =>
-        thread.call('read', bytes, keep ? path : null, layouts),
+        thread.call('read', input, keep ? path : null, layouts, table),
       );
       if (keep) this.#services.history.imports.add(summary);
       return opened;

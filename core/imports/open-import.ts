@@ -1,5 +1,4 @@
 import { valueKey } from '../carers/checks/list-values.ts';
-import type { Layout } from '../carers/mapping/layouts.ts';
 import type { Connections } from '../connections/connections.ts';
 import type { Connection } from '../contract/connections.ts';
 import {
@@ -19,6 +18,7 @@ import { readLists, refuseHalted } from '../onetouch/account-lists.ts';
 import { readRoster } from '../onetouch/roster-reading.ts';
 import type { Clock } from '../system/clock.ts';
 import type { DraftThread } from './draft-thread.ts';
+import { layoutOf, type Recipe } from './recipe.ts';
 
 export interface ImportServices {
   history: History;
@@ -87,13 +87,15 @@ export class OpenImport {
     return this.view();
   }
 
-  async rememberLayout(): Promise<Layout | undefined> {
+  /** Null while the mapping is incomplete, and for rejected rows, whose columns are Muster's own. */
+  async recipe(): Promise<Recipe | null> {
+    return this.summary.fixes ? null : this.thread.call('recipe');
+  }
+
+  async rememberLayout(): Promise<void> {
     const { history, clock } = this.#services;
-    const mapped = this.summary.fixes ? null : await this.thread.call('layout');
-    if (!mapped) return undefined;
-    const layout = { ...mapped, fileName: this.summary.fileName, usedAt: clock.now().toISOString() };
-    history.layouts.save(layout);
-    return layout;
+    const recipe = await this.recipe();
+    if (recipe) history.layouts.save(layoutOf(recipe, this.summary.fileName, clock.now().toISOString()));
   }
 
   /** Brings the draft up to date with its connection, which may have been changed or removed meanwhile. */

@@ -2,7 +2,9 @@ import { archivedStatuses, FIELD_NAMES } from '../contract/fields.ts';
 import { ambiguity, type Import, obstacle } from '../contract/imports.ts';
 import { Refusal, refuse } from '../contract/result.ts';
 import type { Run, RunOptions } from '../contract/runs.ts';
+import type { Sources } from '../extractor/sources.ts';
 import type { NewRow } from '../history/row-store.ts';
+import { type Deliveries, targetsOf } from '../results/deliveries.ts';
 import type { ResultPlaces } from '../results/result-places.ts';
 import type { RunRequest, Writer } from '../writer/writer.ts';
 import type { DraftThread } from './draft-thread.ts';
@@ -17,14 +19,17 @@ export interface SendingParts extends ImportServices {
   imports: Imports;
   writer: Writer;
   places: ResultPlaces;
+  deliveries: Deliveries;
+  sources: Sources;
 }
 
 /** Turns an import into a run. Only its mapped fields go with it: the rest is deleted. */
 export async function sendImport(
   id: string,
   options: RunOptions,
-  { imports, writer, history, places }: SendingParts,
+  { imports, writer, history, places, deliveries }: SendingParts,
 ): Promise<Run> {
+  deliveries.check(targetsOf(options));
   const opened = await imports.get(id);
   // A resume may have dealt with some of a run's rejected rows since they were opened.
   if (opened.summary.fixes) await imports.openRejected(writer.stored(opened.summary.fixes));
@@ -44,8 +49,10 @@ export async function sendImport(
     lists: account.lists,
     wasListRead: opened.wasListRead,
     resultPaths: places.pathsFor(view, options),
-    layout: await opened.rememberLayout(),
+    targets: targetsOf(options),
+    recipe: (await opened.recipe()) ?? undefined,
   };
+  await opened.rememberLayout();
   const request = { id, operation, fileName, connectionId, fixes, undoes: null, setup, notes: account.notes };
   const pages = withArchives(pagesOf(opened.thread), leavers, archive?.statusId);
   await writer.start(request, pages, () => history.imports.remove(id));

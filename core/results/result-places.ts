@@ -1,5 +1,5 @@
 import { join, parse, resolve } from 'node:path';
-import { format } from 'date-fns/format';
+import { DateTime } from 'luxon';
 import { refuse } from '../contract/result.ts';
 import type { ResultKind, Run, RunOptions } from '../contract/runs.ts';
 import type { Clock } from '../system/clock.ts';
@@ -12,7 +12,7 @@ export function safeFileName(text: string): string {
 }
 
 export function resultFileName({ id, fileName }: Named, started: Date | string, kind: ResultKind): string {
-  return `${safeFileName(parse(fileName).name)} ${format(started, 'yyyy-MM-dd')} ${id} ${kind}.csv`;
+  return `${safeFileName(parse(fileName).name)} ${DateTime.fromJSDate(new Date(started)).toISODate()} ${id} ${kind}.csv`;
 }
 
 /** Where result files may go. A user interface never names a path, so it cannot be made to overwrite one. */
@@ -39,7 +39,7 @@ export class ResultPlaces {
   pathsFor(run: Named, { failedFile, writtenFile }: RunOptions): Run['files'] {
     const pathOf = (kind: ResultKind, place: RunOptions['failedFile']) => {
       if (place === 'folder') return join(this.#folder, resultFileName(run, this.#clock.now(), kind));
-      return place && this.granted(place.granted);
+      return place && 'granted' in place ? this.granted(place.granted) : undefined;
     };
     return { failed: pathOf('failed', failedFile), written: pathOf('written', writtenFile) };
   }

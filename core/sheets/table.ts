@@ -21,6 +21,8 @@ export interface Sheet {
   hidden?: true;
   /** Only for a CSV file: how many cells each of `rows` had in the file, counting empty ones at its end. */
   cellCounts?: number[];
+  /** Only for an extracted table: the columns whose every value the API gave as a number. */
+  numericColumns?: number[];
 }
 
 /** A file as read. It has at least one sheet, and empty sheets are left out. */

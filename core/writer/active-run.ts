@@ -4,6 +4,7 @@ import type { History } from '../history/history.ts';
 import type { StoredRun } from '../history/run-store.ts';
 import type { Account } from '../onetouch/account.ts';
 import type { Lease, Taken } from '../onetouch/logins.ts';
+import type { Deliveries } from '../results/deliveries.ts';
 import { saveResultFiles } from '../results/result-files.ts';
 import type { Clock } from '../system/clock.ts';
 import { Brake } from './brake.ts';
@@ -16,6 +17,7 @@ export interface Services {
   history: History;
   connections: Connections;
   clock: Clock;
+  deliveries: Deliveries;
 }
 
 export interface Start {
@@ -53,14 +55,18 @@ export class ActiveRun {
 
   /** Sends until the run finishes or stops, and returns why it stopped. It never rejects. */
   async drive(start: Start): Promise<Stop | null> {
-    const { history, clock } = this.#services;
+    const { history, clock, deliveries } = this.#services;
     const run = this.#run;
     await this.#send(start).catch((error) => this.#brake.pull(stopForError(error)));
     this.#brake.close();
     try {
       const files = await saveResultFiles(run, history);
-      history.runs.end(run.id, this.#brake.stop, clock.now().toISOString(), files);
-      return this.#brake.stop;
+      // Whatever is asked of it from here on, the rows have been dealt with.
+      const { stop } = this.#brake;
+      this.#meter.doing('Sending the result files.');
+      await deliveries.send(run, deliveries.due(run));
+      history.runs.end(run.id, stop, clock.now().toISOString(), files);
+      return stop;
     } catch (error) {
       return stopForError(error);
     }

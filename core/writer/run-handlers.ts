@@ -1,10 +1,12 @@
 import type { Memory } from '../carers/plan/knowledge.ts';
 import { changesTo } from '../carers/shown-carer.ts';
 import type { Handlers } from '../contract/index.ts';
+import { refuse } from '../contract/result.ts';
 import { OUTCOMES, type RunRow, type runCalls } from '../contract/runs.ts';
 import type { History } from '../history/history.ts';
 import { type StoredRow, textOf } from '../history/row-store.ts';
 import type { StoredRun } from '../history/run-store.ts';
+import type { Deliveries } from '../results/deliveries.ts';
 import { resultFile } from '../results/result-files.ts';
 import { resultFileName } from '../results/result-places.ts';
 import type { Writer } from './writer.ts';
@@ -29,7 +31,11 @@ function rowView(row: StoredRow, { setup }: StoredRun, decisions: Memory['decisi
   };
 }
 
-export function runHandlers(writer: Writer, history: History): Handlers<typeof runCalls> {
+export function runHandlers(
+  writer: Writer,
+  history: History,
+  deliveries: Deliveries,
+): Handlers<typeof runCalls> {
   return {
     'runs.list': (filter) => writer.list(filter),
     'runs.get': ({ id }) => writer.get(id),
@@ -55,6 +61,12 @@ export function runHandlers(writer: Writer, history: History): Handlers<typeof r
       return null;
     },
     'runs.wait': ({ id }) => writer.wait(id),
+    'runs.deliverAgain': async ({ id }) => {
+      const run = writer.stored(id);
+      if (run.status === 'running') refuse('busy', 'The files are sent when the run ends.');
+      await deliveries.send(run, run.deliveries);
+      return writer.get(id);
+    },
     'runs.resultFile': ({ id, kind }) => {
       const run = writer.stored(id);
       return { name: resultFileName(run, run.startedAt, kind), bytes: resultFile(run, kind, history) };

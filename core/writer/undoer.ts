@@ -102,6 +102,8 @@ export class Undoer {
       maxErrors: -1,
       limit: undefined,
       resultPaths: {},
+      targets: undefined,
+      recipe: undefined,
     };
     const { fileName, connectionId } = run;
     const request = {

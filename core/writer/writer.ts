@@ -40,6 +40,7 @@ export class Writer {
     this.#services = services;
     this.#locksFolder = locksFolder;
     this.#announce = announce;
+    this.#sweep();
   }
 
   /** Stores a run with all of its rows, then starts it. `alongside` commits with the start. */
@@ -170,6 +171,16 @@ export class Writer {
     }
   }
 
+  /** A crash while a run was being stored leaves rows that nobody could see, or erase with their run. */
+  #sweep(): void {
+    const { runs } = this.#services.history;
+    for (const id of runs.preparing()) {
+      const lock = this.#tryLock(id);
+      if (lock) runs.abandon(id);
+      lock?.release();
+    }
+  }
+
   #tryLock(id: string): ProcessLock | null {
     return tryLock(join(this.#locksFolder, `run-${id}.lock`));
   }
@@ -216,6 +227,7 @@ export class Writer {
       fields: run.setup.fields,
       notes,
       files,
+      deliveries: run.deliveries,
       fixes,
       undoes,
       options: { requestsPerSecond: run.setup.requestsPerSecond, maxErrors: run.setup.maxErrors },

@@ -21,7 +21,10 @@ import { History } from '../../core/history/history.ts';
 import { Transport } from '../../core/http/transport.ts';
 import { Logins } from '../../core/onetouch/logins.ts';
 import { MASTER_USER, PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
+import { Deliveries } from '../../core/results/deliveries.ts';
+import { Destinations } from '../../core/results/destinations/destinations.ts';
 import { writeCsv } from '../../core/sheets/write-csv.ts';
+import { ChosenPaths } from '../../core/system/chosen-paths.ts';
 import type { Clock } from '../../core/system/clock.ts';
 import { makePrivateFolder } from '../../core/system/folders.ts';
 import { newId } from '../../core/system/ids.ts';
@@ -150,7 +153,14 @@ function assembleWriter(home: string, clock: Clock, keychain: Keychain, announce
   const transport = new Transport(async () => null, clock);
   const logins = new Logins(locks, transport, clock);
   const connections = new Connections(history.connections, new Vault(keychain), logins, async () => '');
-  const writer = new Writer({ history, connections, clock }, locks, announce);
+  const destinations = new Destinations(history.database, {
+    vault: new Vault(keychain),
+    paths: new ChosenPaths(undefined),
+    clock,
+    proxyFor: async () => null,
+  });
+  const deliveries = new Deliveries(destinations, history, new AbortController().signal);
+  const writer = new Writer({ history, connections, clock, deliveries }, locks, announce);
 
   /** An abrupt end takes the disk and the network away first, so nothing more is saved or sent. */
   async function close(abruptly = false) {

@@ -67,6 +67,16 @@ export function leavingColumnOf({ columns, leavingColumn }: Layout, headings: st
   return column < 0 ? undefined : column;
 }
 
+/** The columns of a layout that it reads and these headings lack. */
+export function columnsGone({ columns, mapping, leavingColumn }: Layout, headings: string[]): number[] {
+  const keys = columnKeys(headings);
+  const used = [
+    ...mapping.flatMap(({ origin }) => columnsOf(origin)),
+    ...(typeof leavingColumn === 'number' ? [leavingColumn] : []),
+  ];
+  return [...new Set(used)].filter((column) => !keys.includes(columns[column] ?? ''));
+}
+
 /** The layout's fields whose columns are all still there, pointed at where they now are. */
 function carriedOver(layout: Layout, keys: string[]): Mapping {
   const moved = (column: number) => keys.indexOf(layout.columns[column] ?? '');

@@ -1,5 +1,5 @@
 import type { Layout } from '../../carers/mapping/layouts.ts';
-import type { ImportChoices } from '../../contract/imports.ts';
+import type { Import, ImportChoices } from '../../contract/imports.ts';
 import type { RowIssue } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
 import type { Sheet, SheetRow, Workbook } from '../../sheets/table.ts';
@@ -24,7 +24,7 @@ export interface Contents {
   rejections: [number, RowIssue[]][];
 }
 
-export interface Choices extends ImportChoices {
+export interface Choices extends ImportChoices, Pick<Import, 'table'> {
   /** The layout that the mapping started from. */
   remembered: Omit<Layout, 'columns' | 'mapping'> | null;
 }
@@ -32,6 +32,8 @@ export interface Choices extends ImportChoices {
 /** The choices that do not depend on the sheet. */
 export const FIRST_CHOICES = {
   step: 'file',
+  table: null,
+  conditions: [],
   connectionId: null,
   operation: 'create',
   resendAll: false,

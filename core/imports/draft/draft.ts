@@ -1,18 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
-import { columnKeys, type Layout } from '../../carers/mapping/layouts.ts';
+import type { Layout } from '../../carers/mapping/layouts.ts';
 import { mappingProblems } from '../../carers/mapping/mapping-problems.ts';
 import type { Memory } from '../../carers/plan/knowledge.ts';
 import type { ConnectionSettings } from '../../contract/connections.ts';
 import type { AccountLists } from '../../contract/fields.ts';
 import type { Import, ImportChoices, ImportSummary } from '../../contract/imports.ts';
-import { unwrap } from '../../contract/result.ts';
 import type { Matches } from '../../history/match-store.ts';
-import { readWorkbook } from '../../sheets/read-workbook.ts';
+import type { Recipe } from '../recipe.ts';
 import { CheckedRows } from './checked-rows.ts';
 import { type Choices, type Contents, DraftStore, FIRST_CHOICES } from './draft-store.ts';
 import { rowsAbout, withoutRows } from './erasure.ts';
+import { followRecipe } from './follow-recipe.ts';
 import { Marks } from './marks.ts';
 import { type Knowledge, Preview } from './preview.ts';
+import { type Input, readInput } from './read-input.ts';
+import { headingsLacking } from './row-conditions.ts';
 import { RowEditor } from './row-editor.ts';
 import { SheetReading } from './sheet-reading.ts';
 
@@ -33,6 +35,7 @@ const CHECKED_CHOICES = [
   'sheet',
   'headingRow',
   'hiddenRows',
+  'conditions',
   'operation',
   'mapping',
   'dateOrder',
@@ -58,11 +61,17 @@ export class Draft {
   #editor: RowEditor | null = null;
 
   /** `path` is where to keep it, or null to hold it in memory only. */
-  static read(report: Report, bytes: Uint8Array, path: string | null, layouts: Layout[]): Draft {
-    const workbook = unwrap(readWorkbook(bytes, (fraction) => report('Reading the file', fraction)));
+  static read(
+    report: Report,
+    input: Input,
+    path: string | null,
+    layouts: Layout[],
+    table: Import['table'] = null,
+  ): Draft {
+    const workbook = readInput(input, (fraction) => report('Reading the file', fraction));
     report('Finding the columns', null);
     const reading = new SheetReading(workbook);
-    const choices: Choices = { ...FIRST_CHOICES, ...reading.firstChoices(layouts) };
+    const choices: Choices = { ...FIRST_CHOICES, ...reading.firstChoices(layouts), table };
     return Draft.create(report, { workbook, rejections: [] }, choices, path, reading);
   }
 
@@ -109,7 +118,13 @@ export class Draft {
       ...this.#interpret(),
       sheets: contents.workbook.sheets.map(({ name, rows }) => ({ name, rows: rows.length })),
       rememberedFrom: remembered && { fileName: remembered.fileName, usedAt: remembered.usedAt },
-      mappingProblems: mappingProblems(choices.mapping, this.#limits()),
+      includedRowCount: reading.rows(choices).length,
+      mappingProblems: [
+        ...mappingProblems(choices.mapping, this.#limits()),
+        ...headingsLacking(reading.table, choices.conditions).map(
+          (heading) => `The row filter needs a column “${heading}”.`,
+        ),
+      ],
     };
   }
 
@@ -131,17 +146,30 @@ export class Draft {
     this.#adopt({ ...choices, mapping, remembered }, reading);
   }
 
-  /** The mapping as it is worth remembering, or null while it is incomplete. */
-  layout(): Omit<Layout, 'fileName' | 'usedAt'> | null {
+  /** How it is read and mapped, or null while the mapping is incomplete. */
+  recipe(): Recipe | null {
     const { choices, reading } = this.#state;
     if (mappingProblems(choices.mapping, this.#limits()).length > 0) return null;
+    const { sheet, hiddenRows, dateOrder, mapping, leavingColumn, conditions, table } = choices;
     const monthFirst = Object.values(this.#interpret().dateOrders).includes('mdy');
     return {
-      columns: columnKeys(reading.table.headings),
-      mapping: choices.mapping,
-      leavingColumn: choices.leavingColumn,
+      sheet,
+      hiddenRows,
+      dateOrder,
+      mapping,
+      leavingColumn,
+      conditions,
+      table,
       monthFirst,
+      headings: reading.table.headings,
     };
+  }
+
+  /** Reads and maps the rows as a recipe says, and nothing more. Returns the headings that have gone. */
+  follow(recipe: Recipe, name: string): string[] {
+    const { reading, choices, gone } = followRecipe(this.#state.contents.workbook, recipe, name);
+    this.#adopt({ ...this.#state.choices, ...choices }, reading);
+    return gone;
   }
 
   aimAt(target: Target): void {
@@ -188,7 +216,7 @@ export class Draft {
     const { choices, reading, contents } = this.#state;
     const context = {
       ...this.#limits(),
-      mapping: choices.mapping,
+      mapping: reading.typed(choices.mapping),
       date1904: reading.table.date1904,
       today: new Date(),
       dateOrders: this.#interpret().dateOrders,

@@ -1,4 +1,4 @@
-import { format } from 'date-fns/format';
+import { DateTime } from 'luxon';
 import type { CheckContext } from '../../carers/checks/check-row.ts';
 import { readDate } from '../../carers/checks/dates.ts';
 import type { SheetRow } from '../../sheets/table.ts';
@@ -15,7 +15,7 @@ export function pastLeavingDate(
   if (column === null) return () => undefined;
   const usual = Object.values(dateOrders).includes('mdy') ? 'mdy' : 'dmy';
   const settings = { date1904, latestYear: today.getFullYear() + YEARS_AHEAD };
-  const todayText = format(today, 'yyyy-MM-dd');
+  const todayText = DateTime.fromJSDate(today).toFormat('yyyy-MM-dd');
   return ({ cells }) => {
     const text = cells[column];
     if (!text) return undefined;

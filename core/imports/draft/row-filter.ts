@@ -4,6 +4,7 @@ import type { Condition, RowFilter, Subject } from '../../contract/review.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import type { Line } from './line.ts';
 import { issueInGroup } from './review.ts';
+import { textTest } from './row-conditions.ts';
 
 const MAX_DISTINCT_LISTED = 200;
 
@@ -14,9 +15,8 @@ function textAt({ texts, row }: Line, subject: Subject): string {
 }
 
 function conditionTest({ subject, test, texts }: Condition): Test {
-  const keys = texts.map(valueKey);
-  if (test === 'contains') return (line) => valueKey(textAt(line, subject)).includes(keys[0] ?? '');
-  return (line) => keys.includes(valueKey(textAt(line, subject))) === (test === 'is');
+  const passes = textTest(test, texts);
+  return (line) => passes(textAt(line, subject));
 }
 
 export function filterLines(rows: CheckedRows, { show, group, changing, search, where }: RowFilter): Line[] {

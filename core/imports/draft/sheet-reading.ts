@@ -8,14 +8,15 @@ import {
   suggestMapping,
 } from '../../carers/mapping/suggest-mapping.ts';
 import { type ByField, FIELDS } from '../../contract/fields.ts';
-import type { Import, ImportChoices, Question } from '../../contract/imports.ts';
-import type { RowIssue } from '../../contract/mapping.ts';
+import type { Import, Question } from '../../contract/imports.ts';
+import type { MappedField, Mapping, RowIssue } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
 import { counted } from '../../contract/words.ts';
 import { restoreFailedFile } from '../../results/failed-file.ts';
 import { chooseSheet, findHeadingRow, tableOf } from '../../sheets/find-table.ts';
 import type { Sheet, SheetRow, Table, Workbook } from '../../sheets/table.ts';
 import type { Choices, FIRST_CHOICES } from './draft-store.ts';
+import { conditionsTest } from './row-conditions.ts';
 
 const PREVIEW_ROWS = 8;
 const EXAMPLES = 3;
@@ -33,7 +34,8 @@ export class SheetReading {
   constructor(workbook: Workbook, sheetName?: string, headingRow?: number) {
     this.sheet =
       sheetName === undefined ? chooseSheet(workbook, scoreHeadings) : sheetNamed(workbook, sheetName);
-    this.headingRow = headingRow ?? findHeadingRow(this.sheet, scoreHeadings);
+    this.headingRow =
+      headingRow ?? (this.sheet.numericColumns ? 1 : findHeadingRow(this.sheet, scoreHeadings));
     if (!this.sheet.rows.some(({ number }) => number === this.headingRow)) {
       refuse('file', `Row ${this.headingRow} is empty, so it cannot hold the headings.`);
     }
@@ -61,17 +63,34 @@ export class SheetReading {
     };
   }
 
-  rows({ hiddenRows }: ImportChoices): SheetRow[] {
-    return hiddenRows === 'skip' ? this.table.rows.filter((row) => !row.hidden) : this.table.rows;
+  rows({ hiddenRows, conditions, dateOrder, remembered }: Choices): SheetRow[] {
+    const passes = conditionsTest(
+      this.table,
+      conditions,
+      dateOrder ?? (remembered?.monthFirst ? 'mdy' : 'dmy'),
+      new Date(),
+    );
+    return this.table.rows.filter((row) => !(row.hidden && hiddenRows === 'skip') && passes(row));
+  }
+
+  /** A number that an API gave as a number is an ID, unless the mapping says otherwise. */
+  typed(mapping: Mapping): Mapping {
+    const isNumeric = ({ origin }: MappedField) =>
+      origin.kind === 'column' && this.sheet.numericColumns?.includes(origin.column);
+    return mapping.map((mapped) =>
+      isNumeric(mapped) ? { ...mapped, sendAs: mapped.sendAs ?? 'id' } : mapped,
+    );
   }
 
   /** How its dates are read under these choices, and what they leave unsettled. */
   interpret(choices: Choices): Pick<Import, 'dateOrders' | 'questions'> {
+    // A filter must not hide the dates that show which order a column is in.
+    const rows = this.rows({ ...choices, conditions: [] });
     const dates: ByField<string[]> = {};
     for (const { field, origin } of choices.mapping.filter(
       (mapped) => FIELDS[mapped.field].kind === 'date',
     )) {
-      dates[field] = this.rows(choices).map((row) => originText(origin, row.cells));
+      dates[field] = rows.map((row) => originText(origin, row.cells));
     }
     const { orders, question } = decideDateOrders(dates, choices.dateOrder, choices.remembered?.monthFirst);
 

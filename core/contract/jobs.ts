@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import { bytesSchema, call, type SavedFile } from './call.ts';
+import { rowConditionSchema } from './conditions.ts';
+import { sourceSecretsSchema } from './connector.ts';
+import { deliveryTargetSchema } from './destinations.ts';
+import type { Field } from './fields.ts';
+import type { Import } from './imports.ts';
+import { operationSchema, runOptionsSchema } from './runs.ts';
+import { scheduleSchema } from './schedule.ts';
+
+/** A path comes from `places.choose`. It is null until one has been chosen, as for a job from another office. */
+export const jobInputSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('file'), path: z.string().nullable() }),
+  /** The newest spreadsheet there whose name contains `nameContains`. */
+  z.object({
+    kind: z.literal('folder'),
+    path: z.string().nullable(),
+    nameContains: z.string().trim().default(''),
+  }),
+  /** The source is run first. */
+  z.object({ kind: z.literal('table'), sourceId: z.string(), table: z.string() }),
+  /** Only runs the source. Nothing is imported, so the settings for that are unused. */
+  z.object({ kind: z.literal('source'), sourceId: z.string() }),
+]);
+export type JobInput = z.infer<typeof jobInputSchema>;
+
+export const jobSettingsSchema = z.object({
+  name: z.string().trim().min(1).max(100),
+  input: jobInputSchema,
+  conditions: z.array(rowConditionSchema).default([]),
+  connectionId: z.string().nullable().default(null),
+  operation: operationSchema.default('upsert'),
+  requestsPerSecond: runOptionsSchema.shape.requestsPerSecond,
+  /** Rows with known problems never count. By default, those that OneTouch rejects do not stop it either. */
+  maxErrors: z.int().min(-1).default(-1),
+  /** If more carers than this would be added or changed, the job writes nothing and waits for a person. */
+  maxChanges: z.int().min(1).default(25),
+  failedFile: deliveryTargetSchema.optional(),
+  writtenFile: deliveryTargetSchema.optional(),
+  schedule: scheduleSchema.nullable().default(null),
+});
+export type JobSettings = z.infer<typeof jobSettingsSchema>;
+
+export interface JobRun {
+  trigger: 'person' | 'schedule';
+  /**
+   * `attention` finished, but with rows that failed or are held, or a result file that was not delivered.
+   * `waiting` stopped before writing anything. `stopped` stopped while writing.
+   */
+  status: 'running' | 'finished' | 'attention' | 'waiting' | 'stopped';
+  /** What it is doing or how it went, in a sentence or two. */
+  summary: string;
+  /** It is waiting only because of `maxChanges`, so it can be told to go ahead. */
+  hasTooManyChanges: boolean;
+  startedAt: string;
+  endedAt: string | null;
+  runId: string | null;
+  extractionId: string | null;
+}
+
+export interface Job extends JobSettings {
+  id: string;
+  /** The headings that it was mapped from, for choosing conditions. */
+  headings: string[];
+  /** Where each field comes from, in words. */
+  mapped: { field: Field; from: string }[];
+  /** What must be chosen before it can run. */
+  missing: string[];
+  nextRunAt: string | null;
+  lastRun: JobRun | null;
+}
+
+/** Whose mapping and value matches a job takes. Edits to single rows, and rows left out by hand, are not taken. */
+const originSchema = z.union([z.object({ importId: z.string() }), z.object({ runId: z.string() })]);
+export type JobOrigin = z.infer<typeof originSchema>;
+
+const id = z.object({ id: z.string() });
+
+export const jobCalls = {
+  'jobs.list': call(z.object({})).returns<Job[]>(),
+  /** Settings to start a new job's form from. */
+  'jobs.suggest': call(z.object({ from: originSchema })).returns<
+    JobSettings & Pick<Job, 'headings' | 'mapped'>
+  >(),
+  /** Adds a job or, with `id`, changes one. A new one that imports needs `from`; given later, it replaces the mapping. */
+  'jobs.save': call(
+    jobSettingsSchema.extend({ id: z.string().optional(), from: originSchema.optional() }),
+  ).returns<Job>(),
+  'jobs.remove': call(id).returns<null>(),
+  /** Replies once it has ended. `job` events say how it is going. `sourceSecrets` serve for this run only. */
+  'jobs.run': call(
+    id.extend({
+      allowMoreChanges: z.boolean().default(false),
+      sourceSecrets: sourceSecretsSchema.optional(),
+    }),
+  ).returns<JobRun>(),
+  /** Opens the job's input in the wizard, as it now stands, to see what it would do or to map it again. */
+  'jobs.open': call(id).returns<Import>(),
+  /** For another office: no secrets, account, paths, destinations or schedule. */
+  'jobs.exportFile': call(id).returns<SavedFile>(),
+  /** Adds the job, and its source if there is none of that name. */
+  'jobs.importFile': call(z.object({ bytes: bytesSchema })).returns<Job>(),
+};

@@ -1,0 +1,84 @@
+import type { Field } from '../contract/fields.ts';
+import type { JobRun, JobSettings } from '../contract/jobs.ts';
+import type { Recipe } from '../imports/recipe.ts';
+import type { Sqlite } from '../system/sqlite.ts';
+import { fromJson, toJson } from './json-columns.ts';
+
+/** A value match by name, which can be used on another account. A null entry sends nothing. */
+export interface NamedMatch {
+  field: Field;
+  valueKey: string;
+  entryName: string | null;
+}
+
+export interface JobDefinition {
+  settings: JobSettings;
+  /** Null for a job that only runs a source. */
+  recipe: Recipe | null;
+  matches: NamedMatch[];
+}
+
+export interface StoredJob extends JobDefinition {
+  id: string;
+  /** Scheduled times up to this one have been dealt with. */
+  settledUntil: string;
+  lastRun: JobRun | null;
+  /** The latest run that it started, which may be from before `lastRun`. */
+  latestRunId: string | null;
+}
+
+interface Columns {
+  id: string;
+  definition: string;
+  settled_until: string;
+  last_run: string | null;
+  latest_run_id: string | null;
+}
+
+export class JobStore {
+  readonly #database: Sqlite;
+
+  constructor(database: Sqlite) {
+    this.#database = database;
+  }
+
+  /** Oldest first. */
+  all(): StoredJob[] {
+    return this.#database
+      .prepare<[], Columns>('SELECT * FROM jobs ORDER BY rowid')
+      .all()
+      .map(({ id, definition, settled_until, last_run, latest_run_id }) => ({
+        ...(JSON.parse(definition) as JobDefinition),
+        id,
+        settledUntil: settled_until,
+        lastRun: fromJson(last_run),
+        latestRunId: latest_run_id,
+      }));
+  }
+
+  save(id: string, { settings, recipe, matches }: JobDefinition, settledUntil: string): void {
+    this.#database
+      .prepare(`INSERT INTO jobs (id, definition, settled_until) VALUES (?, ?, ?)
+         ON CONFLICT DO UPDATE SET definition = excluded.definition, settled_until = excluded.settled_until`)
+      .run(id, toJson({ settings, recipe, matches }), settledUntil);
+  }
+
+  /** Returns false if another process has taken this turn first. */
+  claim({ id, settledUntil }: StoredJob, now: string): boolean {
+    return (
+      this.#database
+        .prepare('UPDATE jobs SET settled_until = ? WHERE id = ? AND settled_until = ?')
+        .run(now, id, settledUntil).changes === 1
+    );
+  }
+
+  record(id: string, run: JobRun): void {
+    this.#database
+      .prepare('UPDATE jobs SET last_run = ?, latest_run_id = coalesce(?, latest_run_id) WHERE id = ?')
+      .run(toJson(run), run.runId, id);
+  }
+
+  remove(id: string): void {
+    this.#database.prepare('DELETE FROM jobs WHERE id = ?').run(id);
+  }
+}

@@ -1,0 +1,45 @@
+import { unwrap } from '../../contract/result.ts';
+import { Catalogue, LINK_COLUMNS } from '../../extractor/tables/catalogue.ts';
+import { TableReader } from '../../extractor/tables/table-reader.ts';
+import { cleanCell, dropTrailingBlanks } from '../../sheets/cell-text.ts';
+import { checkColumnCount, checkRowCount } from '../../sheets/limits.ts';
+import { readWorkbook } from '../../sheets/read-workbook.ts';
+import type { SheetRow, Workbook } from '../../sheets/table.ts';
+
+/** A file, or a table in a source's database. */
+export type Input = Uint8Array | { database: string; table: string };
+
+export function readInput(input: Input, onProgress: (fraction: number) => void): Workbook {
+  if (input instanceof Uint8Array) return unwrap(readWorkbook(input, onProgress));
+  const catalogue = new Catalogue(input.database);
+  try {
+    return workbookOf(input.table, new TableReader(catalogue, input.table));
+  } finally {
+    catalogue.database.close();
+  }
+}
+
+/** The rows are numbered as they would be in the table's exported file. */
+function workbookOf(name: string, reader: TableReader): Workbook {
+  // Row IDs change from run to run, and must never be taken for a staff ID.
+  const columns = reader.columns.flatMap((heading, index) =>
+    LINK_COLUMNS.includes(heading) ? [] : { heading, index, isNumeric: true },
+  );
+  checkColumnCount(columns.length);
+  checkRowCount(reader.count());
+
+  const rows: SheetRow[] = [{ number: 1, cells: columns.map(({ heading }) => heading) }];
+  let number = 1;
+  for (const values of reader.rows()) {
+    const cells = columns.map((column) => {
+      const value = values[column.index] ?? '';
+      column.isNumeric &&= value === '' || typeof value === 'number';
+      return cleanCell(String(value));
+    });
+    dropTrailingBlanks(cells);
+    number++;
+    if (cells.length > 0) rows.push({ number, cells });
+  }
+  const numericColumns = columns.flatMap(({ isNumeric }, column) => (isNumeric ? column : []));
+  return { sheets: [{ name, rows, numericColumns }], date1904: false };
+}

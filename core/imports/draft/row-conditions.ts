@@ -1,0 +1,44 @@
+import { DateTime } from 'luxon';
+import { readDate } from '../../carers/checks/dates.ts';
+import { valueKey } from '../../carers/checks/list-values.ts';
+import type { RowCondition } from '../../contract/conditions.ts';
+import type { DateOrder } from '../../contract/mapping.ts';
+import type { SheetRow, Table } from '../../sheets/table.ts';
+
+export function textTest(test: 'is' | 'isNot' | 'contains', texts: string[]): (text: string) => boolean {
+  const keys = texts.map(valueKey);
+  if (test === 'contains') return (text) => valueKey(text).includes(keys[0] ?? '');
+  return (text) => keys.includes(valueKey(text)) === (test === 'is');
+}
+
+function columnOf({ headings }: Table, { heading }: RowCondition): number {
+  return headings.findIndex((one) => valueKey(one) === valueKey(heading));
+}
+
+/** The headings that conditions name and the table lacks. */
+export function headingsLacking(table: Table, conditions: RowCondition[]): string[] {
+  return conditions.filter((condition) => columnOf(table, condition) < 0).map(({ heading }) => heading);
+}
+
+export function conditionsTest(
+  table: Table,
+  conditions: RowCondition[],
+  order: DateOrder,
+  now: Date,
+): (row: SheetRow) => boolean {
+  const today = DateTime.fromJSDate(now);
+  const isRecent = (days: number) => {
+    const [first, last] = [today.minus({ days }).toISODate() ?? '', today.toISODate() ?? ''];
+    return (text: string) => {
+      const reading = readDate(text, { order, date1904: table.date1904, latestYear: today.year });
+      return 'date' in reading && reading.date >= first && reading.date <= last;
+    };
+  };
+  const tests = conditions.map((condition) => {
+    const column = columnOf(table, condition);
+    const passes =
+      condition.test === 'inLastDays' ? isRecent(condition.days) : textTest(condition.test, condition.texts);
+    return ({ cells }: SheetRow) => passes(cells[column] ?? '');
+  });
+  return (row) => tests.every((test) => test(row));
+}

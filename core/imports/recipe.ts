@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { columnKeys, type Layout } from '../carers/mapping/layouts.ts';
+import { rowConditionSchema } from '../contract/conditions.ts';
+import { importChoicesSchema } from '../contract/imports.ts';
+import { mappingSchema } from '../contract/mapping.ts';
+
+/** How an import was read and mapped, to do the same with newer rows. It also arrives in job files. */
+export const recipeSchema = importChoicesSchema
+  .pick({ sheet: true, hiddenRows: true, dateOrder: true })
+  .extend({
+    headings: z.array(z.string()),
+    mapping: mappingSchema,
+    leavingColumn: z.int().min(0).nullable(),
+    /** Its dates had the month first, whether or not anyone had to say so. */
+    monthFirst: z.boolean(),
+    conditions: z.array(rowConditionSchema),
+    /** The extracted table that it read, if it was not a file. */
+    table: z.object({ sourceId: z.string(), name: z.string() }).nullable(),
+  });
+export type Recipe = z.infer<typeof recipeSchema>;
+
+export function layoutOf(
+  { headings, mapping, leavingColumn, monthFirst }: Recipe,
+  fileName: string,
+  usedAt: string,
+): Layout {
+  return { columns: columnKeys(headings), mapping, leavingColumn, monthFirst, fileName, usedAt };
+}

@@ -1,0 +1,70 @@
+import type { Stats } from 'node:fs';
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { MAX_FILE_BYTES } from '../contract/imports.ts';
+import type { JobInput } from '../contract/jobs.ts';
+import { refuse } from '../contract/result.ts';
+import type { Clock } from '../system/clock.ts';
+
+/** A file must have been left alone for this long before it is believed to be complete. */
+const QUIET_MS = 3000;
+const SPREADSHEET = /\.(csv|tsv|txt|xlsx|xlsm|xls|ods)$/i;
+const DOWNLOAD = /\.(crdownload|part|partial|download|filepart)$/i;
+/** Office's lock files, hidden files, and Muster's own result files. */
+const NEVER_INPUT = /^[~.]| [\da-f]{10} (failed|written)\.csv$/;
+
+type FileInput = Extract<JobInput, { kind: 'file' | 'folder' }>;
+
+function stillSaving(path: string): never {
+  return refuse('file', `${basename(path)} is still being saved.`);
+}
+
+function unreadable(path: string): (error: NodeJS.ErrnoException) => never {
+  return ({ code }) =>
+    code === 'EBUSY'
+      ? stillSaving(path)
+      : refuse('file', `${path} ${code === 'ENOENT' ? 'is not there' : `cannot be read (${code})`}.`);
+}
+
+async function newestIn(folder: string, nameContains: string): Promise<string> {
+  const names = (await readdir(folder).catch(unreadable(folder))).filter(
+    (name) =>
+      (SPREADSHEET.test(name) || DOWNLOAD.test(name)) &&
+      !NEVER_INPUT.test(name) &&
+      name.toLowerCase().includes(nameContains.toLowerCase()),
+  );
+  const files = await Promise.all(
+    names.map(async (name) => ({ name, stats: await stat(join(folder, name)).catch(() => null) })),
+  );
+  const [newest] = files
+    .flatMap(({ name, stats }) => (stats?.isFile() ? { name, savedMs: stats.mtimeMs } : []))
+    .sort((a, b) => b.savedMs - a.savedMs || b.name.localeCompare(a.name));
+  if (!newest)
+    refuse(
+      'file',
+      `There is no spreadsheet in ${folder}${nameContains && ` with “${nameContains}” in its name`}.`,
+    );
+  return DOWNLOAD.test(newest.name) ? stillSaving(newest.name) : join(folder, newest.name);
+}
+
+/** Reads a job's file, or refuses if it is missing or is changing. */
+export async function readInputFile(
+  input: FileInput,
+  clock: Clock,
+  signal: AbortSignal,
+): Promise<{ fileName: string; bytes: Uint8Array }> {
+  const chosen = input.path ?? refuse('invalid', `Choose the job’s ${input.kind}.`);
+  const path = input.kind === 'folder' ? await newestIn(chosen, input.nameContains) : chosen;
+  const look = (): Promise<Stats> => stat(path).catch(unreadable(path));
+
+  const before = await look();
+  if (before.size > MAX_FILE_BYTES)
+    refuse('file', `${basename(path)} is over Muster’s limit of 100 MB a file.`);
+  // Its own time says nothing: a copy keeps the original's, and a server's clock may differ from this one.
+  await clock.sleep(QUIET_MS, signal);
+  const bytes = await readFile(path).catch(unreadable(path));
+  const after = await look();
+  if (after.size !== before.size || after.mtimeMs !== before.mtimeMs || bytes.length !== before.size)
+    stillSaving(path);
+  return { fileName: basename(path), bytes };
+}

@@ -1,0 +1,160 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Handlers } from '../contract/index.ts';
+import {
+  type Job,
+  type JobOrigin,
+  type JobSettings,
+  type jobCalls,
+  jobSettingsSchema,
+} from '../contract/jobs.ts';
+import { columnsOf } from '../contract/mapping.ts';
+import { refuse } from '../contract/result.ts';
+import type { JobDefinition, StoredJob } from '../history/job-store.ts';
+import type { Recipe } from '../imports/recipe.ts';
+import { targetsOf } from '../results/deliveries.ts';
+import { safeFileName } from '../results/result-places.ts';
+import type { ChosenPaths } from '../system/chosen-paths.ts';
+import { newId } from '../system/ids.ts';
+import { type CheckParts, missingFrom, unattendedProblem } from './job-checks.ts';
+import { applyMatches, openJobImport } from './job-imports.ts';
+import type { JobRunner } from './job-runner.ts';
+import { jobFile, jobFromFile } from './job-sharing.ts';
+import type { TurnParts } from './job-turn.ts';
+import { nextRunOf } from './scheduler.ts';
+
+interface Parts extends TurnParts, CheckParts {
+  runner: JobRunner;
+  paths: ChosenPaths;
+}
+
+export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
+  const { history, runner, paths, sources, deliveries, clock } = parts;
+
+  const view = (job: StoredJob): Job => ({
+    ...job.settings,
+    ...describe(job.recipe),
+    id: job.id,
+    missing: missingFrom(job.settings, parts),
+    nextRunAt: nextRunOf(job)?.toISOString() ?? null,
+    lastRun: runner.lastRunOf(job),
+  });
+  const isTaken = (name: string, id?: string) =>
+    history.jobs.all().some((job) => job.id !== id && job.settings.name.toLowerCase() === name.toLowerCase());
+
+  function store(definition: JobDefinition, before?: StoredJob): Job {
+    const id = before?.id ?? newId();
+    // A new schedule counts from now, or it would seem to have been missed.
+    const isSameSchedule =
+      before && isDeepStrictEqual(before.settings.schedule, definition.settings.schedule);
+    history.jobs.save(
+      id,
+      definition,
+      isSameSchedule ? runner.job(id).settledUntil : clock.now().toISOString(),
+    );
+    return view(runner.job(id));
+  }
+
+  return {
+    'jobs.list': () => history.jobs.all().map(view),
+    'jobs.suggest': async ({ from }) => {
+      const { settings, recipe } = await definitionFrom(from, parts);
+      return { ...settings, ...describe(recipe) };
+    },
+    'jobs.save': async ({ id, from, ...settings }) => {
+      const before = id === undefined ? undefined : runner.job(id);
+      const { recipe = null, matches = [] } = (from ? await definitionFrom(from, parts) : before) ?? {};
+      const { input, name, schedule } = settings;
+      if (isTaken(name, id))
+        refuse('invalid', `There is already a job called “${name}”. Choose another name.`);
+      if (!recipe && input.kind !== 'source')
+        refuse('invalid', 'A job that imports must be saved from an import.');
+      if ('path' in input && input.path)
+        paths.require(
+          input.path,
+          before && 'path' in before.settings.input ? before.settings.input.path : null,
+        );
+      deliveries.check(targetsOf(settings));
+      const problem = schedule && unattendedProblem(settings, parts);
+      if (problem) refuse('invalid', problem);
+      return store({ settings, recipe, matches }, before);
+    },
+    'jobs.remove': ({ id }) => {
+      if (runner.lastRunOf(runner.job(id))?.status === 'running')
+        refuse('busy', 'The job is running. Wait for it to end.');
+      history.jobs.remove(id);
+      return null;
+    },
+    'jobs.run': ({ id, ...options }) => {
+      const missing = missingFrom(runner.job(id).settings, parts);
+      return missing.length > 0
+        ? refuse('invalid', `The job cannot run yet. ${missing.join(' ')}`)
+        : runner.run(id, 'person', options);
+    },
+    'jobs.open': async ({ id }) => {
+      const job = runner.job(id);
+      const { opened, gone } = await openJobImport(job, true, parts);
+      // If the account cannot be read now, the wizard will say so when it tries again.
+      await opened
+        .readAccount(job.settings.requestsPerSecond, false)
+        .then(async () => applyMatches(opened, job.matches, (await opened.view()).account?.lists ?? {}))
+        .catch(() => {});
+      return opened.choose({ step: gone.length > 0 ? 'columns' : 'file' });
+    },
+    'jobs.exportFile': ({ id }) => {
+      const job = runner.job(id);
+      return { name: `${safeFileName(job.settings.name)}.muster-job.json`, bytes: jobFile(job, sources) };
+    },
+    'jobs.importFile': async ({ bytes }) => {
+      const definition = await jobFromFile(bytes, sources);
+      const wanted = definition.settings.name;
+      for (let copy = 2; isTaken(definition.settings.name); copy++)
+        definition.settings.name = `${wanted.slice(0, 90)} (${copy})`;
+      return store(definition);
+    },
+  };
+}
+
+async function definitionFrom(
+  from: JobOrigin,
+  { imports, writer, history }: Parts,
+): Promise<JobDefinition & { recipe: Recipe }> {
+  const origin =
+    'runId' in from ? writer.stored(from.runId) : await (await imports.get(from.importId)).view();
+  const recipe = 'setup' in origin ? origin.setup.recipe : await (await imports.get(origin.id)).recipe();
+  if (!recipe) refuse('mapping', 'A job needs an import of a file or a table, with its columns mapped.');
+
+  const { fileName, connectionId, operation } = origin;
+  const settings: JobSettings = jobSettingsSchema.parse({
+    name: fileName.replace(/\.\w{2,4}$/, '').slice(0, 100) || 'Job',
+    input: recipe.table
+      ? { kind: 'table', sourceId: recipe.table.sourceId, table: recipe.table.name }
+      : { kind: 'file', path: null },
+    conditions: recipe.conditions,
+    connectionId,
+    // A job that only added would find everyone already there the second time.
+    operation: operation === 'update' ? 'update' : 'upsert',
+    ...('setup' in origin && {
+      requestsPerSecond: origin.setup.requestsPerSecond,
+      failedFile: origin.setup.targets?.failed,
+      writtenFile: origin.setup.targets?.written,
+    }),
+  });
+  const matches = history.matches
+    .named(connectionId ?? '')
+    .filter(({ field }) => recipe.mapping.some((mapped) => mapped.field === field));
+  return { settings, recipe, matches };
+}
+
+function describe(recipe: Recipe | null): Pick<Job, 'headings' | 'mapped'> {
+  const { headings = [], mapping = [] } = recipe ?? {};
+  const mapped = mapping.map(({ field, origin }) => ({
+    field,
+    from:
+      origin.kind === 'fixed'
+        ? `Always “${origin.text}”`
+        : columnsOf(origin)
+            .map((column) => headings[column])
+            .join(' + '),
+  }));
+  return { headings, mapped };
+}

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { connectorSchema } from '../contract/connector.ts';
+import { fieldSchema } from '../contract/fields.ts';
+import { type JobInput, jobSettingsSchema } from '../contract/jobs.ts';
+import { refuse } from '../contract/result.ts';
+import { soundConnector } from '../extractor/connector/connector-problems.ts';
+import type { Sources } from '../extractor/sources.ts';
+import type { JobDefinition } from '../history/job-store.ts';
+import { recipeSchema } from '../imports/recipe.ts';
+import { decodeText } from '../sheets/decode-text.ts';
+
+/** Only what means the same in another office. Whatever else a file holds is dropped on the way in. */
+const jobFileSchema = z.object({
+  musterJob: z.literal(1),
+  settings: jobSettingsSchema.pick({
+    name: true,
+    conditions: true,
+    operation: true,
+    requestsPerSecond: true,
+    maxErrors: true,
+    maxChanges: true,
+  }),
+  input: z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('file') }),
+    z.object({ kind: z.literal('folder'), nameContains: z.string() }),
+    z.object({ kind: z.literal('table'), connector: connectorSchema, table: z.string() }),
+    z.object({ kind: z.literal('source'), connector: connectorSchema }),
+  ]),
+  recipe: recipeSchema.omit({ table: true }).nullable(),
+  matches: z.array(z.object({ field: fieldSchema, valueKey: z.string(), entryName: z.string().nullable() })),
+});
+
+export function jobFile({ settings, recipe, matches }: JobDefinition, sources: Sources): Uint8Array {
+  const input = {
+    ...settings.input,
+    connector: 'sourceId' in settings.input && sources.get(settings.input.sourceId).connector,
+  };
+  return Buffer.from(
+    `${JSON.stringify(jobFileSchema.parse({ musterJob: 1, settings, input, recipe, matches }), null, 2)}\n`,
+  );
+}
+
+/** A source of the same name that is already here is used as it is. */
+export async function jobFromFile(bytes: Uint8Array, sources: Sources): Promise<JobDefinition> {
+  const file = parseFile(bytes);
+  let input: JobInput;
+  if ('connector' in file.input) {
+    const { connector, ...rest } = file.input;
+    const known = sources
+      .all()
+      .find((source) => source.connector.name.toLowerCase() === connector.name.toLowerCase());
+    input = {
+      ...rest,
+      sourceId: (known ?? (await sources.save(undefined, soundConnector(connector), undefined, false))).id,
+    };
+  } else {
+    input = { ...file.input, path: null };
+  }
+  return {
+    settings: jobSettingsSchema.parse({ ...file.settings, input }),
+    recipe: file.recipe && { ...file.recipe, table: null },
+    matches: file.matches,
+  };
+}
+
+function parseFile(bytes: Uint8Array): z.infer<typeof jobFileSchema> {
+  try {
+    return jobFileSchema
+      .refine(({ input, recipe }) => recipe || input.kind === 'source')
+      .parse(JSON.parse(decodeText(bytes)));
+  } catch {
+    return refuse('file', 'This is not a job file that this version of Muster can read.');
+  }
+}
