@@ -60,7 +60,7 @@ export function loginOf(place: DestinationPlace): string {
 }
 
 /** What a kind's secret is called, in the middle of a sentence. */
-export function secretWordOf(place: DestinationPlace): string {
+export function secretWordOf(place: { kind: DestinationKind; signIn?: string }): string {
   if (place.kind === 'sftp' && place.signIn === 'privateKey') return 'private key';
   const words: Partial<Record<DestinationKind, string>> = {
     s3: 'secret access key',

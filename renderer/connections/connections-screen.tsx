@@ -1,5 +1,6 @@
 import { Button, Group, List, Stack, Text, Title } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
+import { DestinationsSection } from '../destinations/destinations-section.tsx';
 import { useCall } from '../engine/calls.ts';
 import { Loaded } from '../feedback/loaded.tsx';
 import { Notice } from '../feedback/notice.tsx';
@@ -52,6 +53,7 @@ export function ConnectionsScreen({ edit }: { edit: string | undefined }) {
                   </List.Item>
                 </List>
               </Notice>
+              <DestinationsSection />
               {form.subject && (
                 <ConnectionForm
                   connection={connections.find(({ id }) => id === form.subject)}
