@@ -1,6 +1,6 @@
 import { Button, Tabs, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import type { Connector } from '../../../core/contract/connector.ts';
 import type { ConnectorProblem, Source } from '../../../core/contract/sources.ts';
 import { counted } from '../../../core/contract/words.ts';
@@ -15,12 +15,12 @@ import { draftOf, type EndpointDraft, newEndpoint } from '../draft/draft.ts';
 import { freeName, replaced, without } from '../draft/rows.ts';
 import { DraftSecrets, useDraftSecrets } from '../secrets/draft-secrets.tsx';
 import classes from '../sources.module.css';
-import { TestPane } from '../test/test-pane.tsx';
+import { TestPane } from '../trial/test-pane.tsx';
 import { EndpointForm } from './endpoint-form.tsx';
 import { ProblemsContext } from './fields.ts';
 import { SectionTabs, sectionOf } from './section-tabs.tsx';
 import { SourceForm } from './source-form.tsx';
-import { problemsNow, useCheck } from './use-check.ts';
+import { useCheck } from './use-check.ts';
 import { VariablesForm } from './variables-form.tsx';
 
 const AT_ONCE = { isPending: false, error: null };
@@ -33,7 +33,7 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
   const [lastEndpoint, setLastEndpoint] = useState('');
   const [showings, setShowings] = useState(0);
   const secrets = useDraftSecrets(draft);
-  const { problems, plans, error } = useCheck(draft);
+  const { problems, plans, error, catchUp } = useCheck(draft);
   const removal = useDialog<EndpointDraft>();
   const leaving = useDialog<{ leave(): void }>();
   const isChanged = secrets.isTyped || JSON.stringify(draft) !== JSON.stringify(first);
@@ -52,13 +52,16 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
   function show(problem: ConnectorProblem) {
     visit(sectionOf(draft, problem));
     setShowings((count) => count + 1);
-    requestAnimationFrame(() => document.querySelector<HTMLElement>('main [aria-invalid="true"]')?.focus());
   }
+
+  useEffect(() => {
+    if (showings > 0) document.querySelector<HTMLElement>('main [aria-invalid="true"]')?.focus();
+  }, [showings]);
 
   const store = useAction('sources.save');
   const save = useMutation({
     async mutationFn() {
-      const [problem] = await problemsNow(draft);
+      const [problem] = await catchUp();
       if (problem) return show(problem);
       const { id } = await store.mutateAsync({
         id: saved?.id,
@@ -93,13 +96,14 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
     <Screen title={saved ? `Edit ${saved.connector.name}` : 'New source'}>
       <ProblemsContext value={problems}>
         <Tabs value={section} onChange={(next) => visit(next ?? 'source')} display="contents">
-          <SectionTabs draft={draft} section={section} problems={problems} onAddEndpoint={addEndpoint} />
+          <SectionTabs draft={draft} problems={problems} onAddEndpoint={addEndpoint} />
           <div className={classes.panes}>
             <Tabs.Panel key={`${section} ${showings}`} value={section} className={classes.form}>
               {section === 'source' && (
                 <SourceForm
                   value={draft}
                   path={[]}
+                  intro={saved ? undefined : start.description}
                   onChange={setDraft}
                   secrets={<DraftSecrets draft={draft} saved={saved} secrets={secrets} />}
                 />
@@ -129,7 +133,7 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
                 sourceId={saved?.id}
                 secrets={secrets.toSend}
                 onTest={secrets.clearBoxes}
-                onProblem={show}
+                onProblem={(problem) => catchUp().then(() => show(problem))}
                 onChange={(next) => {
                   setDraft({ ...draft, endpoints: replaced(endpoints, next) });
                   visit(next.id);

@@ -73,9 +73,10 @@ export function EndpointForm({ draft, plan, onRemove, ...whole }: EndpointFormPr
   return (
     <Stack gap="sm">
       <PlanNotice enabled={endpoint.enabled} plan={plan} />
-      <Group gap={6} align="flex-start" grow>
-        <TextInput label="Endpoint name" {...text('name')} />
-        <Choice label="Depends on" labels={parentLabels(draft, endpoint)} {...field('dependsOn')} />
+      <Group gap={6} align="flex-start" wrap="nowrap">
+        <TextInput flex={1} label="Endpoint name" {...text('name')} />
+        <Choice flex={1} label="Depends on" labels={parentLabels(draft, endpoint)} {...field('dependsOn')} />
+        <Switch mt={30} ml={4} label="Fetch" {...tick('enabled')} />
       </Group>
       <Group gap={6} align="flex-start" wrap="nowrap">
         <Choice w={84} label="Method" labels={{ GET: 'GET', POST: 'POST' }} {...field('method')} />
@@ -155,8 +156,7 @@ export function EndpointForm({ draft, plan, onRemove, ...whole }: EndpointFormPr
           <TextInput label="Description" {...text('description')} />
         </Fold>
       </Stack>
-      <Group justify="space-between">
-        <Switch label="Switched on" {...tick('enabled')} />
+      <Group justify="flex-end">
         <Button size="xs" variant="default" disabled={draft.endpoints.length === 1} onClick={onRemove}>
           Remove this endpoint
         </Button>

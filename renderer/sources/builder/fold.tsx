@@ -42,7 +42,7 @@ export function Fold({ title, summary, problems, children }: FoldProps) {
           </Group>
         </Accordion.Control>
         <Accordion.Panel styles={{ content: { padding: '4px 12px 12px' } }}>
-          <Stack gap="sm">{children}</Stack>
+          {open && <Stack gap="sm">{children}</Stack>}
         </Accordion.Panel>
       </Accordion.Item>
     </Accordion>

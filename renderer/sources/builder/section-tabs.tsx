@@ -1,6 +1,5 @@
 import { Button, Group, Tabs } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
-import { useEffect, useRef } from 'react';
 import type { ConnectorProblem } from '../../../core/contract/sources.ts';
 import type { Draft } from '../draft/draft.ts';
 import { ProblemCount } from './fold.tsx';
@@ -13,26 +12,13 @@ export function sectionOf({ endpoints }: Draft, { path: [part, index] }: Connect
 
 interface SectionTabsProps {
   draft: Draft;
-  section: string;
   problems: ConnectorProblem[];
   onAddEndpoint(): void;
 }
 
-export function SectionTabs({ draft, section, problems, onAddEndpoint }: SectionTabsProps) {
-  const current = useRef<HTMLButtonElement>(null);
-  useEffect(() => {
-    if (section) current.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-  }, [section]);
+export function SectionTabs({ draft, problems, onAddEndpoint }: SectionTabsProps) {
   const tab = (value: string, label: string, isOff = false) => (
-    <Tabs.Tab
-      key={value}
-      ref={value === section ? current : undefined}
-      value={value}
-      px="sm"
-      h={38}
-      flex="none"
-      c={isOff ? 'dimmed' : undefined}
-    >
+    <Tabs.Tab key={value} value={value} px="sm" h={36} flex="none" c={isOff ? 'dimmed' : undefined}>
       <Group component="span" gap={6} wrap="nowrap">
         {isOff ? `${label} (off)` : label}
         <ProblemCount count={problems.filter((problem) => sectionOf(draft, problem) === value).length} />
@@ -41,10 +27,7 @@ export function SectionTabs({ draft, section, problems, onAddEndpoint }: Section
   );
   return (
     <Group gap="xs" px={8} wrap="nowrap" flex="none" style={{ boxShadow: 'inset 0 -1px var(--line)' }}>
-      <Tabs.List
-        aria-label="Parts of the source"
-        style={{ flexWrap: 'nowrap', overflowX: 'auto', '--tab-border-color': 'transparent' }}
-      >
+      <Tabs.List aria-label="Parts of the source" style={{ '--tab-border-color': 'transparent' }}>
         {tab('source', 'Address and sign-in')}
         {tab('variables', 'Variables')}
         {draft.endpoints.map(({ id, name, enabled }) => tab(id, name || 'Unnamed', !enabled))}

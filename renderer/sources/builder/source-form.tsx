@@ -3,18 +3,26 @@ import type { ReactNode } from 'react';
 import { PRACTICE_HR_URL } from '../../../core/contract/connector.ts';
 import { Notice } from '../../feedback/notice.tsx';
 import type { Draft } from '../draft/draft.ts';
+import { replaced } from '../draft/rows.ts';
 import { type Part, useFields, useProblemAt } from './fields.ts';
 import { Fold } from './fold.tsx';
 import { SignInFields } from './sign-in-fields.tsx';
 import { insertsOf, TemplateInput } from './template-input.tsx';
 
-export function SourceForm({ secrets, ...whole }: Part<Draft> & { secrets: ReactNode }) {
+interface SourceFormProps extends Part<Draft> {
+  /** What a preset or a connector file says about setting itself up. */
+  intro: string | undefined;
+  secrets: ReactNode;
+}
+
+export function SourceForm({ intro, secrets, ...whole }: SourceFormProps) {
   const { text, field, part, set, countUnder } = useFields(whole);
   const { auth, baseUrl, variables, description, requestsPerSecond } = whole.value;
   const endpointsProblem = useProblemAt(['endpoints']);
   return (
     <Stack gap="sm">
       {endpointsProblem && <Notice tone="error">{endpointsProblem}</Notice>}
+      {intro && <Notice tone="info">{intro}</Notice>}
       <TextInput label="Source name" maxLength={100} {...text('name')} />
       {auth.type !== 'oneTouch' && (
         <div>
@@ -36,15 +44,21 @@ export function SourceForm({ secrets, ...whole }: Part<Draft> & { secrets: React
           )}
         </div>
       )}
+      {variables
+        .filter(({ type, name }) => type === 'text' && baseUrl.includes(`{${name}}`))
+        .map((variable) => (
+          <TextInput
+            key={variable.id}
+            size="xs"
+            spellCheck={false}
+            label={`Value of {${variable.name}}`}
+            value={variable.value}
+            onChange={(event) =>
+              set({ variables: replaced(variables, { ...variable, value: event.currentTarget.value }) })
+            }
+          />
+        ))}
       <SignInFields secrets={secrets} {...part('auth')} />
-      <Textarea
-        size="xs"
-        label="Description"
-        autosize
-        minRows={2}
-        value={description}
-        onChange={(event) => set({ description: event.currentTarget.value })}
-      />
       <Fold
         title="Pace and dates"
         summary={Number(requestsPerSecond) > 0 ? `${requestsPerSecond} a second` : ''}
@@ -67,6 +81,16 @@ export function SourceForm({ secrets, ...whole }: Part<Draft> & { secrets: React
           description="Each run goes this far back before Processed To, for changes that were saved late."
           placeholder="5 minutes"
           {...text('lookback')}
+        />
+      </Fold>
+      <Fold title="Description" problems={countUnder('description')}>
+        <Textarea
+          size="xs"
+          aria-label="Description"
+          autosize
+          minRows={2}
+          value={description}
+          onChange={(event) => set({ description: event.currentTarget.value })}
         />
       </Fold>
     </Stack>

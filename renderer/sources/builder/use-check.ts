@@ -1,5 +1,6 @@
 import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData } from '@tanstack/react-query';
+import { useState } from 'react';
 import type { ConnectorProblem } from '../../../core/contract/sources.ts';
 import { ask, useCall } from '../../engine/calls.ts';
 import { connectorOf } from '../draft/connector-of.ts';
@@ -22,8 +23,14 @@ export function useCheck(draft: Draft) {
     { connector: connectorOf(settled) },
     { placeholderData: keepPreviousData },
   );
+  const [early, setEarly] = useState<{ draft: Draft; problems: ConnectorProblem[] }>();
   return {
-    problems: allProblems(settled, check.data?.problems ?? []),
+    problems: early?.draft === draft ? early.problems : allProblems(settled, check.data?.problems ?? []),
+    async catchUp() {
+      const problems = await problemsNow(draft);
+      setEarly({ draft, problems });
+      return problems;
+    },
     plans: check.data?.endpoints ?? [],
     error: check.error,
   };

@@ -8,12 +8,18 @@ import { Fold } from './fold.tsx';
 import { insertsOf } from './template-input.tsx';
 
 const TYPES = { text: 'Text', date: 'Date', dateRange: 'Range of dates', numberRange: 'Range of numbers' };
+const STARTING_VALUES: Record<VariableDraft['type'], Partial<VariableDraft>> = {
+  text: { value: '' },
+  date: { value: 'ProcessedTo' },
+  dateRange: { from: '', to: 'CurrentTime', step: '7 days' },
+  numberRange: { from: '1', to: '', step: '100' },
+};
 const MOMENTS = ['ProcessedTo', 'CurrentTime'];
 const FORMATS = ['YYYY-MM-DD', 'YYYY-MM-DD HH:mm:ss', 'YYYY-MM-DDTHH:mm:ssZ', 'DD/MM/YYYY', 'unix', 'unixMs'];
 const ZONES = ['Europe/London', 'Europe/Dublin', 'UTC'];
 
 function VariableCard({ onRemove, ...part }: Part<VariableDraft> & { onRemove(): void }) {
-  const { text, field, countUnder } = useFields(part);
+  const { text, field, set, countUnder } = useFields(part);
   const { type, name, offset, format, timeZone } = part.value;
   const suggesting = (label: string, key: keyof VariableDraft, data: string[], placeholder: string) => (
     <Autocomplete
@@ -30,7 +36,13 @@ function VariableCard({ onRemove, ...part }: Part<VariableDraft> & { onRemove():
       <Stack gap="xs">
         <Group gap={6} align="flex-start" wrap="nowrap">
           <TextInput flex={1} label="Variable name" {...text('name')} />
-          <Choice flex={1} label="Type" labels={TYPES} {...field('type')} />
+          <Choice
+            flex={1}
+            label="Type"
+            labels={TYPES}
+            value={type}
+            onChange={(next) => next !== type && set({ type: next, ...STARTING_VALUES[next] })}
+          />
           <RemoveButton mt={22} label={`Remove the variable ${name}`} onClick={onRemove} />
         </Group>
         {type === 'text' && <TextInput label="Value" {...text('value')} />}

@@ -2,7 +2,7 @@ import type { Auth, Connector, Endpoint, Transformer, Variable } from '../../../
 import { type BodyField, bodyFieldsOf } from './body-fields.ts';
 import { type Pair, pairsOf, type Row, rowId } from './rows.ts';
 
-/** It holds the fields of every type, so that trying another type loses nothing. So do the others here. */
+/** It holds the fields of every type, so that trying another type loses nothing. */
 export interface AuthDraft
   extends Record<
     'keyPassword' | 'header' | 'prefix' | 'tokenUrl' | 'clientId' | 'scope' | 'tokenSelector' | 'connection',

@@ -57,9 +57,16 @@ function inEndpoint(endpoint: EndpointDraft, path: Step[]): ConnectorProblem[] {
 }
 
 /** Mistakes that do not survive being made into a connector, or that the engine can only call invalid. */
-export function typingProblems({ requestsPerSecond, auth, variables, endpoints }: Draft): ConnectorProblem[] {
+export function typingProblems({
+  baseUrl,
+  requestsPerSecond,
+  auth,
+  variables,
+  endpoints,
+}: Draft): ConnectorProblem[] {
   const isPace = NUMBER.test(requestsPerSecond) && Number(requestsPerSecond) >= 0;
   return [
+    ...problemIf(auth.type !== 'oneTouch' && baseUrl.trim() === '', ['baseUrl'], 'Fill this in.'),
     ...problemIf(!isPace, ['requestsPerSecond'], 'Give a number, such as 5.'),
     ...problemIf(
       auth.type === 'oneTouch' && !auth.connection,

@@ -12,7 +12,7 @@ import { filterInput } from '../../runs/run-filters.tsx';
 import { moment } from '../../wording/times.ts';
 import { Choice } from '../builder/controls.tsx';
 import { POLL_MS } from './use-extraction.ts';
-import { changesText, MODE_LABELS, STATUS_LABELS, StatusBadge } from './wording.tsx';
+import { changesText, kindOf, STATUS_LABELS, StatusBadge } from './wording.tsx';
 
 const UNFILTERED = { status: 'any' as Extraction['status'] | 'any', fromDay: '', toDay: '' };
 
@@ -45,7 +45,7 @@ function ExtractionTable({ rows, sourceId, onOpen }: ExtractionListProps & { row
                 </Anchor>
               </Table.Td>
               {!sourceId && <Table.Td style={{ overflowWrap: 'anywhere' }}>{row.sourceName}</Table.Td>}
-              <Table.Td>{MODE_LABELS[row.mode]}</Table.Td>
+              <Table.Td>{kindOf(row)}</Table.Td>
               <Table.Td>
                 <StatusBadge status={row.status} />
               </Table.Td>

@@ -7,7 +7,7 @@ import { moment } from '../../wording/times.ts';
 import { EndpointProgressTable } from './endpoint-progress.tsx';
 import { RequestLog } from './request-log.tsx';
 import { useExtraction } from './use-extraction.ts';
-import { changesText, MODE_LABELS, StatusBadge } from './wording.tsx';
+import { changesText, kindOf, StatusBadge } from './wording.tsx';
 
 interface ExtractionViewProps {
   id: string;
@@ -23,7 +23,7 @@ export function ExtractionView({ id, remedies }: ExtractionViewProps) {
         <>
           <Group gap="sm" wrap="nowrap">
             <Title order={2}>
-              {MODE_LABELS[extraction.mode]}, {moment(extraction.startedAt)}
+              {kindOf(extraction)}, {moment(extraction.startedAt)}
             </Title>
             <Group gap="sm" flex={1} role="status" aria-label="Outcome">
               <StatusBadge status={extraction.status} />

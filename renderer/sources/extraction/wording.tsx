@@ -10,10 +10,11 @@ export const STATUS_LABELS: Record<Extraction['status'], string> = {
 };
 const STATUS_COLORS = { running: 'teal', finished: 'gray', failed: 'red', cancelled: 'orange' };
 
-export const MODE_LABELS: Record<Extraction['mode'], string> = {
-  full: 'Full run',
-  incremental: 'Incremental run',
-};
+/** A run that was meant to be incremental is a full one if no endpoint could be. */
+export function kindOf({ mode, endpoints }: Extraction): string {
+  const isFull = endpoints.length > 0 ? endpoints.every((one) => one.mode === 'full') : mode === 'full';
+  return isFull ? 'Full run' : 'Incremental run';
+}
 
 export const CHANGES = ['added', 'changed', 'removed'] as const;
 

@@ -1,4 +1,4 @@
-import { Box, Button, FileButton, Group, Modal, Paper, Stack, Text, Title } from '@mantine/core';
+import { Box, Button, FileButton, Group, Modal, Paper, SimpleGrid, Stack, Text, Title } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Connector } from '../../../core/contract/connector.ts';
@@ -61,7 +61,7 @@ export function NewSource({ taken, onClose }: { taken: string[]; onClose(): void
     },
   });
   return (
-    <Modal opened size={680} title="New source" onClose={onClose}>
+    <Modal opened size={720} title="New source" onClose={onClose}>
       <Stack gap={6}>
         <Failure error={read.error ?? practice.error} />
         <Way
@@ -104,18 +104,22 @@ export function NewSource({ taken, onClose }: { taken: string[]; onClose(): void
           {(all) => {
             const vendors = all.filter((preset) => !isPracticeHr(preset));
             if (vendors.length === 0) return <Text size="sm">No presets are installed.</Text>;
-            return vendors.map((preset) => (
-              <Way key={preset.name} title={preset.name} about={preset.description}>
-                <Button
-                  size="xs"
-                  variant="default"
-                  aria-label={`Set up ${preset.name}`}
-                  onClick={() => build(preset)}
-                >
-                  Set up
-                </Button>
-              </Way>
-            ));
+            return (
+              <SimpleGrid cols={2} spacing={6}>
+                {vendors.map((preset) => (
+                  <Way key={preset.name} title={preset.name} about={preset.description?.split('. ')[0]}>
+                    <Button
+                      size="xs"
+                      variant="default"
+                      aria-label={`Set up ${preset.name}`}
+                      onClick={() => build(preset)}
+                    >
+                      Set up
+                    </Button>
+                  </Way>
+                ))}
+              </SimpleGrid>
+            );
           }}
         </Loaded>
       </Stack>

@@ -35,7 +35,10 @@ export function SecretInputs({ type, typed, stored = false, onChange }: SecretIn
       label={LABELS[name]}
       description={may.includes(name) && 'Leave this empty if the API does not ask for one.'}
       placeholder={typed[name] || keepsStored ? 'Hidden. Type here to replace it' : undefined}
-      onChange={(event) => onChange({ ...typed, [name]: event.currentTarget.value.trim() })}
+      // A pasted key often brings a space with it, but a password may really end in one.
+      onChange={({ currentTarget: { value } }) =>
+        onChange({ ...typed, [name]: name === 'password' ? value : value.trim() })
+      }
     />
   ));
 }

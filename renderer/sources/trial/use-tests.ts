@@ -13,7 +13,7 @@ export interface TestSettings {
   sourceId: string | undefined;
   secrets: SourceSecrets | undefined;
   /** Something in the form stops the test. */
-  onProblem(problem: ConnectorProblem): void;
+  onProblem(problem: ConnectorProblem): Promise<void>;
 }
 
 /** Only what the endpoint needs, so that a half-built one elsewhere does not stop its test. */
@@ -31,7 +31,7 @@ export function useTests({ draft, sourceId, secrets, onProblem }: TestSettings) 
       if (problem) {
         const owner = problem.path[0] === 'endpoints' && part.endpoints[Number(problem.path[1])];
         const index = draft.endpoints.findIndex(({ id }) => owner && id === owner.id);
-        onProblem(owner ? { ...problem, path: problem.path.with(1, index) } : problem);
+        await onProblem(owner ? { ...problem, path: problem.path.with(1, index) } : problem);
         refuse('invalid', `Fix the marked field, then test again. ${problem.message}`);
       }
       const connector = connectorOf(part);

@@ -1,4 +1,4 @@
-import { Badge, Button, EmptyState, Group, List, Text, Title } from '@mantine/core';
+import { Badge, Button, EmptyState, Group, List, Title } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { IconFlask } from '@tabler/icons-react';
 import { Notice } from '../../feedback/notice.tsx';
@@ -42,19 +42,21 @@ export function TestPane({ endpoint, onTest, onChange, ...settings }: TestPanePr
 
   return (
     <section className={classes.test} aria-label="Test">
-      <Group gap="xs" wrap="nowrap">
+      <Group gap="xs" wrap="nowrap" className={classes.testBar}>
         <Title order={2} fz="md" lineClamp={1}>
           Try {endpoint.name}
         </Title>
-        {test?.reply && (
+        {test?.reply && !isStale && (
           <Badge color={test.problem ? 'red' : 'teal'} flex="none">
             Status {test.reply.status}
           </Badge>
         )}
-        <Text size="xs" c="dimmed" flex="1 0 auto" ta="right">
-          {test && isStale && 'Form changed'}
-        </Text>
-        <Button size="xs" flex="none" loading={tests.isPending} onClick={() => run()}>
+        {test && isStale && (
+          <Badge color="orange" flex="none">
+            Changed since this test
+          </Badge>
+        )}
+        <Button size="xs" flex="none" ml="auto" loading={tests.isPending} onClick={() => run()}>
           Test
         </Button>
       </Group>

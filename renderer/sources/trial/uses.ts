@@ -56,12 +56,13 @@ function inRecord(endpoint: EndpointDraft, steps: Step[], value: unknown): Use[]
   if (typeof value === 'object' && value !== null)
     return [pathUse('Pivot it into a table', 'pivotPaths'), ...columns];
   const output = transformerDraft({ type: 'output', selector, name: outputName(endpoint, steps) });
+  const key: Use = {
+    label: endpoint.keys.length > 0 ? 'Add it to the key' : 'Use it as the key',
+    selector,
+    changes: { keys: [...endpoint.keys, selector] },
+  };
   return [
-    {
-      label: endpoint.keys.length > 0 ? 'Add it to the key' : 'Use it as the key',
-      selector,
-      changes: { keys: adding(endpoint.keys, selector) },
-    },
+    ...(endpoint.keys.includes(selector) ? [] : [key]),
     {
       label: 'Pass it on to other endpoints',
       selector,
@@ -122,7 +123,7 @@ export function usesOf(endpoint: EndpointDraft, records: string, steps: Step[], 
   if (isPlain && isInRecord && isListed) {
     const last = selectorOf([...start, -1, ...within]);
     const changes = paging(endpoint, last, 'cursor');
-    uses.push({ label: 'The last record’s is the next page’s cursor', selector: last, changes });
+    uses.push({ label: 'Start the next page after the last of these', selector: last, changes });
   } else if (isPlain) {
     uses.push(...usesInReply(endpoint, selector, value));
   }
