@@ -35,9 +35,9 @@ export async function environmentSecrets(engine: CommandEngine, { auth }: Connec
   const { MUSTER_USERNAME, MUSTER_PASSWORD, MUSTER_TOKEN, MUSTER_CLIENT_SECRET, MUSTER_REFRESH_TOKEN } =
     process.env;
   return {
-    // Basic sign-in with a key alone can take it as either.
+    // Basic sign-in takes a token as its key or, beside a user name, as its password.
     username: MUSTER_USERNAME || MUSTER_TOKEN,
-    password: MUSTER_PASSWORD,
+    password: MUSTER_PASSWORD || (MUSTER_USERNAME && MUSTER_TOKEN),
     token: MUSTER_TOKEN,
     clientSecret: MUSTER_CLIENT_SECRET,
     refreshToken: MUSTER_REFRESH_TOKEN,

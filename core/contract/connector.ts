@@ -7,7 +7,8 @@ export const PRACTICE_HR_TOKEN = 'practice-hr-token';
 
 const name = z.string().regex(/^[A-Za-z][\w-]*$/, 'Use letters, digits, _ and -, starting with a letter.');
 const filled = z.string().trim().min(1, 'Fill this in.');
-const texts = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
+const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const texts = z.record(z.string(), text);
 const wholeNumber = z.union([
   z.int(),
   z
@@ -16,7 +17,17 @@ const wholeNumber = z.union([
     .transform(Number),
 ]);
 /** Such as "-7d", "2 weeks" or "P1M". What a bare number counts depends on where it stands. */
-const duration = z.union([z.string(), z.number()]);
+const duration = z.union([
+  z.string(),
+  z.number(),
+  z.record(z.string(), z.number()).transform((units) =>
+    Object.entries(units)
+      .map(([unit, count]) => `${count} ${unit}`)
+      .join(' '),
+  ),
+]);
+/** One selector may stand for a list of one. */
+const selectors = z.preprocess((given) => (typeof given === 'string' ? [given] : given), z.array(filled));
 
 const oauth = {
   tokenUrl: filled,
@@ -43,7 +54,7 @@ export const authSchema = z.discriminatedUnion('type', [
 const dateStyle = { format: z.string().optional(), timeZone: z.string().optional() };
 
 export const variableSchema = z.discriminatedUnion('type', [
-  z.strictObject({ name, type: z.literal('text'), value: z.string() }),
+  z.strictObject({ name, type: z.literal('text'), value: text }),
   /** A date here is ISO 8601, `CurrentTime` or `ProcessedTo`. `offset` moves it, or a range's `from`. */
   z.strictObject({ name, type: z.literal('date'), value: filled, offset: duration.optional(), ...dateStyle }),
   z.strictObject({
@@ -71,7 +82,7 @@ export const transformerSchema = z.discriminatedUnion('type', [
     type: z.literal('incrementing'),
     selector: filled.optional(),
     parameter: filled,
-    step: z.union([z.int().min(1), z.literal('records')]).default(1),
+    step: z.union([wholeNumber.pipe(z.int().min(1)), z.literal('records')]).default(1),
   }),
   z.strictObject({ type: z.literal('output'), selector: filled, name }),
 ]);
@@ -82,17 +93,22 @@ export const endpointSchema = z.strictObject({
   /** One that is switched off is not fetched, and its tables are removed. */
   enabled: z.boolean().default(true),
   dependsOn: z.string().optional(),
-  method: z.enum(['GET', 'POST']).default('GET'),
-  path: z.string().trim(),
+  method: z
+    .string()
+    .toUpperCase()
+    .pipe(z.enum(['GET', 'POST']))
+    .default('GET'),
+  path: z.string().trim().default(''),
   headers: texts.default({}),
   parameters: texts.default({}),
   body: z.record(z.string(), z.json()).optional(),
+  /** With `?` at its end, the reply may instead be a bare list. */
   records: z.string().trim().optional(),
-  keys: z.array(filled).default([]),
-  pivotPaths: z.array(filled).default([]),
+  keys: selectors.default([]),
+  pivotPaths: selectors.default([]),
   /** When there are any, only these parts of each record are kept. */
-  include: z.array(filled).default([]),
-  exclude: z.array(filled).default([]),
+  include: selectors.default([]),
+  exclude: selectors.default([]),
   transformers: z.array(transformerSchema).default([]),
   terminator: z
     .strictObject({

@@ -5,9 +5,8 @@ import { type PlannedEndpoint, planEndpoints } from './connector/endpoint-plans.
 import { durationOf, passes, type Times, variablesUsed } from './connector/variables.ts';
 import type { Api, Log } from './fetching/api-client.ts';
 import { firstRequest } from './fetching/page-request.ts';
-import { MAX_PAGES } from './fetching/paging.ts';
 import { checkPage, pageOf } from './fetching/read-page.ts';
-import { walkPages } from './fetching/walk-pages.ts';
+import { MAX_PAGES, walkPages } from './fetching/walk-pages.ts';
 import type { Catalogue } from './tables/catalogue.ts';
 import { EndpointTable, type Scope } from './tables/endpoint-table.ts';
 
@@ -82,8 +81,8 @@ async function fetchEndpoints(job: Job): Promise<void> {
   const tables = new Map<string | undefined, EndpointTable>();
   for (const { plan, progress } of steps) {
     const times = { now: new Date(extraction.startedAt), processedTo: plan.mode === 'merge' ? since : null };
-    const table = new EndpointTable(catalogue, plan.endpoint, plan.mode);
     progress.state = 'fetching';
+    const table = await EndpointTable.open(catalogue, plan.endpoint, plan.mode);
     await fetchEndpoint(job, plan, progress, times, table, tables.get(plan.endpoint.dependsOn)).catch(
       (error) => {
         throw error instanceof Refusal
@@ -92,7 +91,7 @@ async function fetchEndpoints(job: Job): Promise<void> {
       },
     );
 
-    const { changes, notes } = table.finish();
+    const { changes, notes } = await table.finish();
     Object.assign(progress, { state: 'done', fraction: 1, changes });
     extraction.notes.push(...notes);
     catalogue.setState(`fingerprint ${plan.name}`, plan.fingerprint);
@@ -109,7 +108,7 @@ async function fetchEndpoint(
   table: EndpointTable,
   parent: EndpointTable | undefined,
 ): Promise<void> {
-  const { connector, api } = job;
+  const { connector, api, extraction } = job;
   const failed = new AbortController();
   const signal = AbortSignal.any([job.signal, failed.signal]);
   const log = job.logFor(endpoint.name);
@@ -117,8 +116,10 @@ async function fetchEndpoint(
 
   async function fetchScope(scope: Scope | null): Promise<void> {
     let windows = 0;
-    if (scope) table.beginScope(scope);
-    for (const bindings of passes(variables, connector, times)) {
+    if (scope && !table.beginScope(scope)) return;
+    // A parent that is new here may have records from before Processed To.
+    const processedTo = times.processedTo && scope && !table.hasRows(scope) ? null : times.processedTo;
+    for (const bindings of passes(variables, connector, { ...times, processedTo })) {
       if (++windows > MAX_PAGES)
         refuse(
           'source',
@@ -129,8 +130,11 @@ async function fetchEndpoint(
         endpoint,
         firstRequest(api.baseUrl, endpoint, { ...bindings, ...scope?.values }, connector.startDate),
         {
-          fetch: async (request) =>
-            checkPage(pageOf(await api.send(request, signal, log), api), endpoint, api),
+          fetch: async (request) => checkPage(pageOf(await api.send(request, signal, log), api), endpoint),
+          note(text) {
+            const note = `“${endpoint.name}”: ${text}`;
+            if (!extraction.notes.includes(note)) extraction.notes.push(note);
+          },
           store(records, total) {
             progress.requests++;
             progress.records += records.length;

@@ -1,5 +1,5 @@
 import type { Page } from '../contract/call.ts';
-import type { SourceSecrets } from '../contract/connector.ts';
+import type { Connector, SourceSecrets } from '../contract/connector.ts';
 import { refuse } from '../contract/result.ts';
 import type { Extraction, LoggedRequest } from '../contract/sources.ts';
 import type { ExtractionFilter, SourceStore } from '../history/source-store.ts';
@@ -71,7 +71,7 @@ export class Extractor {
     }
     const active: Active = { extraction, requests: [], cancel: new AbortController() };
     this.#active.set(extraction.id, active);
-    active.ended = this.#drive(active, opened).finally(() => {
+    active.ended = this.#drive(active, source.connector, opened).finally(() => {
       this.#active.delete(extraction.id);
       lock.release();
       this.#announce(extraction);
@@ -111,7 +111,11 @@ export class Extractor {
   }
 
   /** It never rejects. */
-  async #drive({ extraction, requests, cancel }: Active, { api, address }: OpenApi): Promise<void> {
+  async #drive(
+    { extraction, requests, cancel }: Active,
+    connector: Connector,
+    { api, address }: OpenApi,
+  ): Promise<void> {
     const { clock } = this.#services;
     const logFor =
       (endpoint: string): Log =>
@@ -128,7 +132,6 @@ export class Extractor {
       };
     const ticker = setInterval(() => this.#announce(structuredClone(extraction)), ANNOUNCE_EVERY_MS);
     try {
-      const { connector } = this.#sources.get(extraction.sourceId);
       await this.#sources.read(extraction.sourceId, (catalogue) =>
         extract({ extraction, connector, address, catalogue, api, signal: cancel.signal, logFor }),
       );

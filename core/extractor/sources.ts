@@ -34,7 +34,11 @@ function relevant({ auth }: Connector, secrets: SourceSecrets = {}): SourceSecre
   const { needs, may } = SECRETS_OF[auth.type];
   if (!needs.every((name) => secrets[name])) return null;
   return Object.fromEntries(
-    [...needs, ...may].flatMap((name) => (secrets[name] ? [[name, secrets[name]]] : [])),
+    [...needs, ...may].flatMap((name) => {
+      // A pasted key often brings a line break with it, but a password's spaces may be meant.
+      const secret = name === 'password' ? secrets[name] : secrets[name]?.trim();
+      return secret ? [[name, secret]] : [];
+    }),
   );
 }
 
@@ -76,14 +80,15 @@ export class Sources {
     }
     const secrets =
       given && Object.values(given).some(Boolean) ? await this.secretsFor(connector, given) : null;
-    const keepsSecrets = before !== undefined && recipientOf(before.connector) === recipientOf(connector);
-    if (before && !keepsSecrets) await this.#forgetSecrets(before);
+    const isReplaced = secrets !== null && Object.keys(secrets).length > 0;
+    const keepsSecrets =
+      before !== undefined && !isReplaced && recipientOf(before.connector) === recipientOf(connector);
+    if (before && !keepsSecrets)
+      await this.#forgetSecrets(before, secrets && successorName(connector.auth, secrets));
 
     const source = { id: id ?? newId(), connector, inKeychain: keepsSecrets && before.inKeychain };
-    if (secrets && Object.keys(secrets).length > 0) {
-      const kept = await this.#vault.keep(`source-${source.id}`, JSON.stringify(secrets), remember);
-      if (remember) source.inKeychain = kept;
-    }
+    if (isReplaced)
+      source.inKeychain = await this.#vault.keep(`source-${source.id}`, JSON.stringify(secrets), remember);
     this.#store.save(source);
     return source;
   }
@@ -147,9 +152,10 @@ export class Sources {
     return JSON.parse((await this.#vault.get(`source-${id}`, inKeychain)) ?? 'null');
   }
 
-  async #forgetSecrets(source: StoredSource): Promise<void> {
+  /** A refresh token that is typed again still needs its successor, which may be the only one that works. */
+  async #forgetSecrets(source: StoredSource, neededSuccessor?: string | null): Promise<void> {
     const successor = successorName(source.connector.auth, (await this.#storedSecrets(source)) ?? {});
-    if (successor) await this.#vault.forget(successor, true);
+    if (successor && successor !== neededSuccessor) await this.#vault.forget(successor, true);
     await this.#vault.forget(`source-${source.id}`, source.inKeychain);
   }
 }

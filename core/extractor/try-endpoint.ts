@@ -9,10 +9,10 @@ import { passes, variablesUsed } from './connector/variables.ts';
 import type { Answered, Api } from './fetching/api-client.ts';
 import { parseJson } from './fetching/json.ts';
 import { firstRequest } from './fetching/page-request.ts';
-import { NO_TRAIL, nextRequest, recordsOf } from './fetching/paging.ts';
-import { checkPage, pageOf } from './fetching/read-page.ts';
+import { nextRequest } from './fetching/paging.ts';
+import { checkPage, pageOf, recordsOf } from './fetching/read-page.ts';
 import { Catalogue } from './tables/catalogue.ts';
-import { EndpointTable, type Scope } from './tables/endpoint-table.ts';
+import { EndpointTable, isUsable, type Scope } from './tables/endpoint-table.ts';
 import { describeTables, TableReader } from './tables/table-reader.ts';
 
 const SHOWN = { items: 5, rows: 10, chars: 20_000 };
@@ -50,15 +50,15 @@ export async function tryEndpoint(
     const answered = await api.send(request, signal, () => {});
     const page = pageOf(answered, api);
     Object.assign(test, shown(answered, page.headers, api));
-    checkPage(page, endpoint, api);
+    checkPage(page, endpoint);
     const safe = { ...page, json: parseJson(api.hide(page.text)) ?? page.json };
     if (endpoint === wanted) test.proposal = propose(endpoint, safe);
 
-    const records = recordsOf(safe, endpoint);
+    const { records } = recordsOf(safe, endpoint);
     catalogue.claimName(endpoint.name);
-    const table = new EndpointTable(catalogue, endpoint, 'full');
+    const table = await EndpointTable.open(catalogue, endpoint, 'full');
     table.write(records, scope, table.firstRowId);
-    const next = endpoint === wanted && nextRequest(endpoint, request, page, records.length, NO_TRAIL);
+    const next = endpoint === wanted && nextRequest(endpoint, request, page, records.length);
     test.nextUrl = next ? api.hide(next.url.href) : null;
     return table;
   }
@@ -68,7 +68,7 @@ export async function tryEndpoint(
     for (const parent of ancestorsOf(connector, wanted).reverse()) {
       const table: EndpointTable = await firstPage(parent, scope);
       scope =
-        table.scopes().each.next().value ??
+        [...table.scopes().each].find((one) => isUsable(one, wanted)) ??
         refuse('source', `The first page of “${parent.name}” has no record with its outputs.`);
     }
     await firstPage(wanted, scope);

@@ -1,9 +1,12 @@
+import { isUtf8 } from 'node:buffer';
 import tls from 'node:tls';
+import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import { Agent, type Dispatcher, ProxyAgent } from 'undici';
 import type { Clock } from '../system/clock.ts';
 
 const TIMEOUT_MS = 30_000;
 const MAX_REPLY_BYTES = 100 * 1024 * 1024;
+const TOO_LARGE = 'its reply was larger than Muster’s limit of 100 MB';
 
 export interface HttpRequest {
   method: 'GET' | 'POST';
@@ -58,14 +61,15 @@ export class Transport {
     // The error is left out, since it may quote the proxy's password.
     if (!dispatcher) return { kind: 'unanswered', cause: 'the proxy settings cannot be used', left: false };
     const deadline = this.#clock.deadline(TIMEOUT_MS);
+    // `AbortSignal.any` would keep each reply in memory for as long as the caller's signal lives.
+    const over = new AbortController();
+    const end = () => over.abort();
+    for (const one of [deadline.signal, signal]) one?.addEventListener('abort', end);
+    if (signal?.aborted) end();
     try {
-      return await dispatch(
-        dispatcher,
-        request,
-        signal ? AbortSignal.any([deadline.signal, signal]) : deadline.signal,
-        onLeave,
-      );
+      return await dispatch(dispatcher, request, over.signal, onLeave);
     } finally {
+      signal?.removeEventListener('abort', end);
       deadline.clear();
     }
   }
@@ -97,6 +101,25 @@ function systemTrust(): tls.SecureContext {
     ...tls.getCACertificates('system'),
   ];
   return tls.createSecureContext({ ca });
+}
+
+/** Some servers compress without being asked, and some older ones do not write UTF-8. */
+function withText(reply: HttpReply, sent: Buffer): HttpReply | NoAnswer {
+  const encoding = String(reply.headers['content-encoding']).toLowerCase();
+  const unpack = encoding === 'br' ? brotliDecompressSync : /gzip|deflate/.test(encoding) && unzipSync;
+  try {
+    const bytes = unpack && sent.length > 0 ? unpack(sent, { maxOutputLength: MAX_REPLY_BYTES }) : sent;
+    const isLatin = /charset="?(iso-8859-1|latin1|windows-1252)\b/i.test(
+      String(reply.headers['content-type']),
+    );
+    return {
+      ...reply,
+      text: new TextDecoder(isLatin && !isUtf8(bytes) ? 'windows-1252' : 'utf-8').decode(bytes),
+    };
+  } catch (error) {
+    const isFinal = error instanceof RangeError;
+    return { kind: 'unanswered', cause: isFinal ? TOO_LARGE : 'its reply was damaged', left: true, isFinal };
+  }
 }
 
 // undici's `request` hides the moment of sending, which the pace is measured from.
@@ -133,10 +156,9 @@ function dispatch(
         onResponseData(controller, chunk) {
           chunks.push(chunk);
           bytes += chunk.length;
-          if (bytes > MAX_REPLY_BYTES)
-            controller.abort(new Error('its reply was larger than Muster’s limit of 100 MB'));
+          if (bytes > MAX_REPLY_BYTES) controller.abort(new Error(TOO_LARGE));
         },
-        onResponseEnd: () => resolve({ ...reply, text: new TextDecoder().decode(Buffer.concat(chunks)) }),
+        onResponseEnd: () => resolve(withText(reply, Buffer.concat(chunks.splice(0)))),
         onResponseError: (_controller, error: NodeJS.ErrnoException) =>
           giveUp(CAUSES[error.code ?? ''] ?? error.message),
       },

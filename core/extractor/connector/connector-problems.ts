@@ -76,6 +76,7 @@ function problemsOf(connector: Connector): ConnectorProblem[] {
   connector.endpoints.forEach((endpoint, index) => {
     const complain = within('endpoints', index);
     complain(isRepeat(connector.endpoints, index), ['name'], 'Another endpoint has this name.');
+    complain(/^sqlite(_|$)/i.test(endpoint.name), ['name'], 'SQLite keeps this name for itself.');
     checkPlace(connector, endpoint, complain);
     checkRequest(connector, endpoint, complain);
     checkPaging(endpoint, complain);
@@ -218,7 +219,7 @@ function checkRequest(connector: Connector, endpoint: Endpoint, complain: Compla
     ['path'],
     'ProcessedTo in a path needs the source’s start date, for full runs.',
   );
-  complain(endpoint.path.includes('://'), ['path'], 'Give only the part that follows the base URL.');
+  complain(/^\w+:\/\//.test(endpoint.path), ['path'], 'Give only the part that follows the base URL.');
   complain(endpoint.body && endpoint.method === 'GET', ['body'], 'Only a POST can have a body.');
   complain(
     connector.auth.type === 'oneTouch' && endpoint.method === 'POST',
@@ -231,10 +232,14 @@ function checkRequest(connector: Connector, endpoint: Endpoint, complain: Compla
   });
 }
 
-function checkPaging({ transformers, parameters, body, terminator }: Endpoint, complain: Complain): void {
+function checkPaging(
+  { transformers, path, parameters, body, terminator }: Endpoint,
+  complain: Complain,
+): void {
   transformers.forEach((transformer, index) => {
     if (transformer.type !== 'incrementing' || transformer.selector) return;
-    const first = String(body?.[transformer.parameter] ?? parameters[transformer.parameter]);
+    const inPath = new URLSearchParams(path.split('?')[1]).get(transformer.parameter);
+    const first = String(body?.[transformer.parameter] ?? parameters[transformer.parameter] ?? inPath);
     const message = `Add the parameter “${transformer.parameter}” with its first value, usually 0 or 1.`;
     complain(!/^(-?\d+|\{.+\})$/.test(first), ['transformers', index, 'parameter'], message);
   });

@@ -34,7 +34,7 @@ export function planEndpoints(
 ): PlannedEndpoint[] {
   const fingerprintOf = (endpoint: Endpoint) => {
     const chain = [endpoint, ...ancestorsOf(connector, endpoint)].map((one) => [
-      { ...one, description: '' },
+      { ...one, description: undefined },
       variablesUsed(connector, one),
     ]);
     return createHash('sha256')
@@ -52,9 +52,16 @@ export function planEndpoints(
     if (fullBecause) return full(fullBecause);
     if (changed.includes(endpoint)) return full('It is new or has been changed.');
     if (needy) return full(`“${needy.name}” is new or has been changed, and needs all of its rows.`);
-    if (asksForChanges && endpoint.keys.length > 0)
-      return { mode: 'merge', reason: 'It fetches what has changed, and merges it on its keys.' };
-    if (plans.some(({ name, mode }) => name === endpoint.dependsOn && mode !== 'full')) {
+    const hasIncrementalParent = plans.some(
+      ({ name, mode }) => name === endpoint.dependsOn && mode !== 'full',
+    );
+    if (asksForChanges && endpoint.keys.length > 0) {
+      const among = hasIncrementalParent
+        ? ` under the rows of “${endpoint.dependsOn}” that have changed`
+        : '';
+      return { mode: 'merge', reason: `It fetches what has changed${among}, and merges it on its keys.` };
+    }
+    if (hasIncrementalParent) {
       return {
         mode: 'byParent',
         reason: `It fetches again only for the rows of “${endpoint.dependsOn}” that have changed.`,

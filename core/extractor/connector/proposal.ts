@@ -15,7 +15,7 @@ function placesIn(start: unknown): Place[] {
   const places: Place[] = [{ steps: [], value: start }];
   for (const { steps, value } of places) {
     if (!isObject(value) || steps.length >= MAX_DEPTH || (steps.length > 0 && isKeyedById(value))) continue;
-    places.push(...Object.entries(value).map(([name, inner]) => ({ steps: [...steps, name], value: inner })));
+    for (const [name, inner] of Object.entries(value)) places.push({ steps: [...steps, name], value: inner });
   }
   return places;
 }
@@ -40,7 +40,7 @@ function wordsOf({ steps }: Place): string {
 /** Works out from an endpoint's first reply the settings that it does not have yet. */
 export function propose(endpoint: Endpoint, reply: Reply): Proposal {
   const places = placesIn(reply.json);
-  const recordsPath = endpoint.records || findRecords(places);
+  const recordsPath = endpoint.records?.replace(/\?$/, '') || findRecords(places);
   const found = recordsPath ? follower(recordsPath)(reply.json) : reply.json;
   const records = (Array.isArray(found) ? found : [found]).slice(0, RECORDS_SAMPLED).filter(isObject);
   const around = Array.isArray(found)

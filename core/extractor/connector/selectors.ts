@@ -1,5 +1,5 @@
 import LinkHeader from 'http-link-header';
-import { isLosslessNumber } from 'lossless-json';
+import { LosslessNumber } from 'lossless-json';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -15,18 +15,34 @@ export function isObject(value: unknown): value is JsonObject {
 }
 
 export function isLongNumber(value: object): boolean {
-  return isLosslessNumber(value) && Object.getPrototypeOf(value) !== Object.prototype;
+  return value instanceof LosslessNumber;
 }
 
 export function isPlain(value: unknown): boolean {
   return value !== undefined && value !== null && !Array.isArray(value) && !isObject(value);
 }
 
-/** `data[-1].id` has the steps data, -1 and id. A name with a dot in it is written `["@odata.nextLink"]`. */
+/** Headers hold only text, so plain values are compared as text. */
+export function isSame(one: unknown, other: unknown): boolean {
+  return isPlain(one) && isPlain(other) ? String(one) === String(other) : one === null && other === null;
+}
+
+/**
+ * `data[-1].id` has the steps data, -1 and id. A name with a dot in it is written `["@odata.nextLink"]`.
+ * JSONPath's `$` and `[*]` are allowed, and add nothing.
+ */
 export function stepsOf(path: string): (string | number)[] {
-  return [...path.matchAll(/\[(-?\d+)\]|\["([^"]*)"\]|([^.[]+)/g)].map(([, index, quoted, plain]) =>
-    index === undefined ? (quoted ?? plain ?? '') : Number(index),
+  const bare = path.replace(/^\$(?=$|[.[])/, '');
+  return [...bare.matchAll(/\[\*?\]|\[(-?\d+)\]|\[(["'])(.*?)\2\]|([^.[]+)/g)].flatMap(
+    ([, index, , quoted, plain]): (string | number)[] | string =>
+      index === undefined ? (quoted ?? plain ?? []) : [Number(index)],
   );
+}
+
+/** The lists of names that a path may mean when it passes through every item of a list: `a.b` may be one name. */
+export function readingsOf(path: string): string[][] {
+  const names = stepsOf(path).filter((step) => typeof step === 'string');
+  return names.length > 1 && !path.includes('*') ? [names, [path]] : [names];
 }
 
 export function pathOf(steps: string[]): string {
@@ -50,8 +66,9 @@ export function follower(path: string): (start: unknown) => unknown {
 }
 
 export function select({ json, headers }: Reply, selector: string): unknown {
-  const [, kind, name = ''] = /^(header|link):\s*(.+)$/.exec(selector) ?? [];
-  if (kind === 'header') return headers[name.toLowerCase()];
+  const [, kind, name = ''] =
+    /^(header|link):\s*(.+)$/i.exec(selector)?.map((part) => part.toLowerCase()) ?? [];
+  if (kind === 'header') return headers[name];
   if (kind === 'link') return LinkHeader.parse(headers.link ?? '').rel(name)[0]?.uri;
   return follower(selector)(json);
 }

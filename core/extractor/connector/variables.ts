@@ -17,17 +17,37 @@ export const KEYWORDS = ['CurrentTime', 'ProcessedTo'];
 const UNITS: [RegExp, DurationUnit][] = [
   [/^(s|secs?|seconds?)$/, 'seconds'],
   [/^(m|mins?|minutes?)$/, 'minutes'],
-  [/^(h|hours?)$/, 'hours'],
+  [/^(h|hrs?|hours?)$/, 'hours'],
   [/^(d|days?)$/, 'days'],
   [/^(w|weeks?)$/, 'weeks'],
   [/^(mo|months?)$/, 'months'],
   [/^(y|years?)$/, 'years'],
 ];
 
+const STRFTIME: Record<string, string> = {
+  Y: 'yyyy',
+  y: 'yy',
+  m: 'MM',
+  d: 'dd',
+  H: 'HH',
+  M: 'mm',
+  S: 'ss',
+  z: 'ZZZ',
+};
+
+/** It is invalid if `given` cannot be read. */
 export function durationOf(given: string | number, bareUnit: DurationUnit): Duration {
-  const [, count, word = ''] = /^([+-]?\d+) ?([a-z]*)$/.exec(String(given).trim()) ?? [];
-  const unit = word === '' ? bareUnit : UNITS.find(([pattern]) => pattern.test(word))?.[1];
-  return count && unit ? Duration.fromObject({ [unit]: Number(count) }) : Duration.fromISO(String(given));
+  const text = String(given).trim();
+  if (!/^([+-]?\d+ ?[a-z]*)( [+-]?\d+ ?[a-z]+)*$/i.test(text))
+    return Duration.fromISO(text.replace(/^\+/, ''));
+  const counts: Partial<Record<DurationUnit, number>> = {};
+  for (const [, count, word = ''] of text.matchAll(/(\d+) ?([a-z]*)/gi)) {
+    const spelt = word === 'M' ? 'months' : word.toLowerCase();
+    const unit = word === '' ? bareUnit : UNITS.find(([pattern]) => pattern.test(spelt))?.[1];
+    if (!unit) return Duration.invalid('unknown unit');
+    counts[unit] = Number(count) * (text.startsWith('-') ? -1 : 1);
+  }
+  return Duration.fromObject(counts);
 }
 
 export function placeholdersIn(template: unknown): string[] {
@@ -99,7 +119,8 @@ function* dateWindows(
   const to = momentOf(range.to, range, times) ?? momentOf('CurrentTime', range, times);
   if (!from || !to) return;
   // A format that shows only the day would otherwise give two windows the same day.
-  const first = range.format && !/[HhmsS]|unix/.test(range.format) ? from.startOf('day') : from;
+  const showsTime = formatted(from.startOf('day'), range) !== formatted(from.endOf('day'), range);
+  const first = showsTime ? from : from.startOf('day');
   const last = /^\d{4}-\d\d-\d\d$/.test(range.to) ? to.endOf('day') : to;
   const step = durationOf(range.step, 'days');
   // Counted from the first, so that a month after 31 January does not drag the later windows back to the 28th.
@@ -119,13 +140,17 @@ export function momentOf(
 }
 
 function formatted(moment: DateTime, { format }: DateVariable): string | number {
-  if (format === 'unix') return moment.toUnixInteger();
-  if (format === 'unixMs') return moment.toMillis();
-  if (!format) return moment.toISO() ?? '';
-  // API documentation writes YYYY-MM-DD and a bare T or Z, which Luxon would take for other things.
-  const tokens = format.replace(/'[^']*'|YYYY|YY|DD|(?<=[dD])T|(?<=[sS])Z$/g, (token) => {
-    if (token === 'Z') return moment.offset === 0 ? "'Z'" : 'ZZ';
-    return token === 'T' ? "'T'" : token.startsWith("'") ? token : token.toLowerCase();
-  });
+  if (!format || /^(iso[ -]?(8601)?|rfc ?3339)$/i.test(format)) return moment.toISO() ?? '';
+  if (/^(unix|epoch|%s)[ _-]?(s|seconds)?$/i.test(format)) return moment.toUnixInteger();
+  if (/^(unix|epoch)[ _-]?(ms|millis(econds)?)$/i.test(format)) return moment.toMillis();
+  if (format === 'date') return moment.toISODate() ?? '';
+  // API documentation writes YYYY-MM-DD, %Y-%m-%d, XXX and a bare T or Z, which Luxon would take for other things.
+  const tokens = format
+    .replace(/%(\w)/g, (token, letter) => STRFTIME[letter] ?? token)
+    .replace(/'[^']*'|\[[^\]]*\]|YYYY|YY|DD|(?<=[dD])T|(?<=[sS])(Z|XXX)$/g, (token) => {
+      if (token === 'Z' || token === 'XXX') return moment.offset === 0 ? "'Z'" : 'ZZ';
+      if (/^['[]/.test(token)) return `'${token.slice(1, -1)}'`;
+      return token === 'T' ? "'T'" : token.toLowerCase();
+    });
   return moment.setLocale('en-GB').toFormat(tokens);
 }

@@ -37,9 +37,9 @@ export class Credentials {
     this.#given = given;
     this.#vault = vault;
     this.#note = note;
-    const { username, ...others } = given;
-    // A user name with no password is a key.
-    for (const secret of [...Object.values(others), !given.password && username])
+    const { username, password = '', ...others } = given;
+    // With no password, or a stand-in for one such as "x", the user name is the key.
+    for (const secret of [...Object.values(others), password.length > 3 ? password : username])
       if (secret) this.#secrets.add(secret);
   }
 
@@ -55,7 +55,7 @@ export class Credentials {
   hideInData(text: string): string {
     return redact(
       text,
-      [...this.#secrets].filter((secret) => secret.length >= 16 && text.includes(secret)),
+      [...this.#secrets].filter((secret) => secret.length >= 16),
     );
   }
 

@@ -1,55 +1,73 @@
 import { createHash } from 'node:crypto';
 import type { Endpoint } from '../../contract/connector.ts';
 import { refuse } from '../../contract/result.ts';
-import { select } from '../connector/selectors.ts';
+import { isPlain, select } from '../connector/selectors.ts';
 import type { PageRequest } from './page-request.ts';
-import { extend, identityOf, MAX_PAGES, NO_TRAIL, nextRequest, type Page, recordsOf } from './paging.ts';
+import { hasCursor, identityOf, nextRequest } from './paging.ts';
+import { type Page, recordsOf } from './read-page.ts';
+
+export const MAX_PAGES = 100_000;
+const MAX_EMPTY_PAGES_FOLLOWED = 5;
 
 export interface Walk {
   fetch(request: PageRequest): Promise<Page>;
   /** Stores a page's records, and returns how many of them this pass had not had already. */
   store(records: unknown[], total: number | null): number;
+  note(text: string): void;
+}
+
+const digestOf = (request: PageRequest) => createHash('sha1').update(identityOf(request)).digest('base64');
+
+function totalOf(page: Page, endpoint: Endpoint): number | null {
+  const said = endpoint.total && select(page, endpoint.total);
+  return isPlain(said) && /^\d+$/.test(String(said)) ? Number(said) : null;
 }
 
 /** Fetches one pass over an endpoint, from its first request to its end. */
 export async function walkPages(
   endpoint: Endpoint,
   first: PageRequest,
-  { fetch, store }: Walk,
+  { fetch, store, note }: Walk,
 ): Promise<void> {
   const asked = new Set<string>();
-  let trail = NO_TRAIL;
-  let received = 0;
+  let [received, emptyPagesRunning] = [0, 0];
   let total: number | null = null;
-  let isList: boolean | undefined;
+  let last: { text: string; isList: boolean } | undefined;
 
   for (let request: PageRequest | null = first; request; ) {
-    if (trail.pages >= MAX_PAGES)
-      refuse(
-        'source',
-        `It has more than ${MAX_PAGES.toLocaleString('en-GB')} pages, which is Muster’s limit.`,
-      );
-    const identity = createHash('sha1').update(identityOf(request)).digest('base64');
-    if (asked.has(identity))
-      refuse(
-        'source',
-        `Its pages go round in a loop: page ${trail.pages + 1} would repeat an earlier request.`,
-      );
-    asked.add(identity);
+    const number = asked.size + 1;
+    if (asked.add(digestOf(request)).size < number) {
+      // An empty page is an end, unless its cursor is new.
+      if (emptyPagesRunning > 0) break;
+      refuse('source', `Its pages go round in a loop: page ${number} would repeat an earlier request.`);
+    }
+    if (emptyPagesRunning > MAX_EMPTY_PAGES_FOLLOWED) {
+      note('It was ended after six empty pages running, although the API still offered another.');
+      break;
+    }
+    if (number > MAX_PAGES) refuse('source', 'It has more than 100,000 pages, which is Muster’s limit.');
 
     const page = await fetch(request);
-    if (page.status === 404 && trail.pages > 0) refuse('source', `Page ${trail.pages + 1} was not found.`);
-    const records = recordsOf(page, endpoint);
-    isList ??= Array.isArray(page.json);
-    if (isList && records.length > 0 && !Array.isArray(page.json))
-      refuse('source', `Page ${trail.pages + 1} is not a list of records, as the earlier pages were.`);
+    if (page.status === 404 && number > 1) refuse('source', `Page ${number} was not found.`);
+    const { records, isList } = recordsOf(page, endpoint);
+    if (records.length > 0 && last?.isList && !isList)
+      refuse('source', `Page ${number} is not a list of records, as the earlier pages were.`);
+    if (records.length > 0 && page.text === last?.text && !hasCursor(endpoint)) {
+      if (total !== null && received >= total) break;
+      refuse(
+        'source',
+        'The API sent the same page twice, so it may be ignoring the paging parameter. Check its name, or add a terminator.',
+      );
+    }
+    last = { text: page.text, isList: isList || last?.isList === true };
+    emptyPagesRunning = records.length > 0 ? 0 : emptyPagesRunning + 1;
 
-    const said = endpoint.total ? String(select(page, endpoint.total)) : '';
-    if (/^\d+$/.test(said) && (records.length > 0 || total === null)) total = Number(said);
-    request = nextRequest(endpoint, request, page, records.length, trail);
-    trail = extend(trail, page, records.length);
+    if (records.length > 0 || total === null) total = totalOf(page, endpoint) ?? total;
+    request = nextRequest(endpoint, request, page, records.length);
     received += store(records, total);
   }
+  if (endpoint.total && total === null && received > 0)
+    note(`There was no count at “${endpoint.total}”, so the number of records could not be checked.`);
   if (total !== null && received < total) {
     refuse(
       'source',

@@ -10,7 +10,7 @@ const MIGRATIONS = [
    ) STRICT;
    CREATE TABLE _muster_columns (
      table_name TEXT NOT NULL, name TEXT NOT NULL COLLATE NOCASE, path TEXT NOT NULL,
-     kind TEXT,                         -- 'boolean' while that is all it has held, since SQLite stores 1 and 0
+     kind TEXT,                         -- 'boolean' while it has held those and no numbers, since SQLite stores 1 and 0
      PRIMARY KEY (table_name, name), UNIQUE (table_name, path)
    ) STRICT;`,
 ];
@@ -19,6 +19,8 @@ const MAX_COLUMNS = 1500;
 /** Muster's bookkeeping in an endpoint's own table. */
 export const HIDDEN_COLUMNS = ['_key', '_hash', '_scope', '_offers'];
 export const LINK_COLUMNS = ['_row_id', '_parent_row_id', '_position'];
+/** SQLite will not add a column that has one of its own names for a row's ID. */
+const RESERVED_COLUMNS = [...HIDDEN_COLUMNS, ...LINK_COLUMNS, 'rowid', 'oid', '_rowid_'];
 
 export interface TableEntry {
   name: string;
@@ -44,6 +46,8 @@ export class Catalogue {
 
   constructor(path: string) {
     this.database = openDatabase(path, MIGRATIONS);
+    // In KiB. Rows are mostly appended, so a bigger cache would cost memory and save nothing.
+    this.database.exec('PRAGMA cache_size = -4000; PRAGMA temp.cache_size = -2000');
   }
 
   state(name: string): string | null {
@@ -85,7 +89,9 @@ export class Catalogue {
       .get(endpoint);
     if (holder && (holder.endpoint !== endpoint || holder.path !== '[]')) {
       this.dropEndpoint(holder.endpoint);
-      this.database.prepare('DELETE FROM _muster_tables WHERE endpoint = ?').run(holder.endpoint);
+      this.database
+        .prepare(`DELETE FROM _muster_tables WHERE endpoint = ? AND (path <> '[]' OR name = ?)`)
+        .run(holder.endpoint, endpoint);
     }
     this.database
       .prepare(`INSERT OR IGNORE INTO _muster_tables VALUES (?, ?, '[]', NULL)`)
@@ -104,7 +110,7 @@ export class Catalogue {
   ensureRootTable(endpoint: string, isDependent: boolean, hasKeys: boolean): void {
     const table = quoted(endpoint);
     const index = (kind: string, column: string) =>
-      `CREATE ${kind} IF NOT EXISTS ${quoted(`${endpoint} by ${column}`)} ON ${table} (${column});`;
+      `CREATE ${kind} IF NOT EXISTS ${quoted(`${column} of ${endpoint}`)} ON ${table} (${column});`;
     this.database.exec(`CREATE TABLE IF NOT EXISTS ${table} (_row_id INTEGER PRIMARY KEY, ${HIDDEN_COLUMNS.join(', ')});
       ${hasKeys ? index('UNIQUE INDEX', '_key') : ''} ${isDependent ? index('INDEX', '_scope') : ''}`);
   }
@@ -112,12 +118,9 @@ export class Catalogue {
   /** Returns its name. `path` leads to it from the endpoint's records. */
   ensureChildTable(endpoint: string, path: string[], parent: string, suffix: string): string {
     const key = JSON.stringify(path);
+    // No table's name starts with _, as every index's does.
     const isTaken = (name: string) =>
-      this.database
-        .prepare(
-          'SELECT 1 FROM _muster_tables WHERE name = @name UNION SELECT 1 FROM sqlite_schema WHERE name = @name COLLATE NOCASE',
-        )
-        .get({ name }) !== undefined;
+      this.database.prepare('SELECT 1 FROM _muster_tables WHERE name = ?').get(name) !== undefined;
     const known = this.database
       .prepare<[string, string], string>('SELECT name FROM _muster_tables WHERE endpoint = ? AND path = ?')
       .pluck();
@@ -127,7 +130,7 @@ export class Catalogue {
       .run(name, endpoint, key, parent);
     this.database.exec(`
       CREATE TABLE IF NOT EXISTS ${quoted(name)} (_row_id INTEGER PRIMARY KEY, _parent_row_id INTEGER, _position INTEGER);
-      CREATE INDEX IF NOT EXISTS ${quoted(`${name} by parent`)} ON ${quoted(name)} (_parent_row_id);
+      CREATE INDEX IF NOT EXISTS ${quoted(`_parents of ${name}`)} ON ${quoted(name)} (_parent_row_id);
       CREATE TRIGGER IF NOT EXISTS ${quoted(`${name} follows`)} AFTER DELETE ON ${quoted(parent)}
         BEGIN DELETE FROM ${quoted(name)} WHERE _parent_row_id = old._row_id; END;`);
     return name;
@@ -137,7 +140,7 @@ export class Catalogue {
   ensureColumn(table: string, path: string[]): { name: string; kind: string | null } {
     const key = JSON.stringify(path);
     const isTaken = (name: string) =>
-      [...HIDDEN_COLUMNS, ...LINK_COLUMNS].includes(name.toLowerCase()) ||
+      RESERVED_COLUMNS.includes(name.toLowerCase()) ||
       this.database
         .prepare('SELECT 1 FROM _muster_columns WHERE table_name = ? AND name = ?')
         .get(table, name) !== undefined;
@@ -148,9 +151,7 @@ export class Catalogue {
 
     const existing = this.columns(table);
     if (existing.includes(column.name)) return column;
-    if (
-      existing.filter((name) => ![...HIDDEN_COLUMNS, ...LINK_COLUMNS].includes(name)).length >= MAX_COLUMNS
-    ) {
+    if (existing.filter((name) => !RESERVED_COLUMNS.includes(name)).length >= MAX_COLUMNS) {
       const where = path.length > 1 ? `“${path[0]}”` : 'the records';
       refuse(
         'source',

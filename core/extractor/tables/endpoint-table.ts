@@ -1,13 +1,17 @@
+import { createHash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import type { Statement } from 'better-sqlite3';
 import { stringify } from 'lossless-json';
 import type { Endpoint } from '../../contract/connector.ts';
+import { refuse } from '../../contract/result.ts';
 import type { EndpointMode, EndpointProgress } from '../../contract/sources.ts';
 import { counted } from '../../contract/words.ts';
 import { follower, isObject, isPlain, type JsonObject } from '../connector/selectors.ts';
+import { placeholdersIn } from '../connector/variables.ts';
 import { parseJson } from '../fetching/json.ts';
 import { type Catalogue, quoted } from './catalogue.ts';
-import { Flattener, stored, withOwnColumns } from './flattener.ts';
+import { ChangeCounter } from './change-counter.ts';
+import { Flattener, stored, TOO_DEEP, withOwnColumns } from './flattener.ts';
 import { pruner } from './pruner.ts';
 
 /** The outputs of a parent's record, which one pass of a dependent endpoint is made for. */
@@ -15,6 +19,19 @@ export interface Scope {
   text: string;
   values: JsonObject;
 }
+
+/** Whether a parent's record gave every output that this endpoint's requests use. */
+export function isUsable({ values }: Scope, { path, headers, parameters, body }: Endpoint): boolean {
+  return placeholdersIn([path, headers, parameters, body]).every((name) => values[name] !== null);
+}
+
+/** With a key, the hash only counts changes, so a quick one will do. Without, it is the row's identity. */
+function hashOf(record: JsonObject, hasKey: boolean): bigint | string {
+  const json = JSON.stringify(record);
+  return hasKey ? BigInt(crc32(json)) : createHash('sha1').update(json).digest('base64');
+}
+
+const isFilled = (value: unknown) => isPlain(value) && value !== '';
 
 /** One endpoint's part in a run. It is used inside the run's transaction, one endpoint at a time. */
 export class EndpointTable {
@@ -25,19 +42,31 @@ export class EndpointTable {
   readonly #mode: EndpointMode;
   readonly #table: string;
   readonly #flattener: Flattener;
+  readonly #changes: ChangeCounter;
   readonly #prune: ReturnType<typeof pruner>;
   readonly #keys: ReturnType<typeof follower>[];
   readonly #outputs: [name: string, follow: ReturnType<typeof follower>][];
   readonly #statements = new Map<string, Statement>();
   #keyless = 0;
-  #withoutOutput = 0;
+  #lacksOutput = false;
   #repeats = 0;
 
-  constructor(catalogue: Catalogue, endpoint: Endpoint, mode: EndpointMode) {
+  /** In full mode, the old tables go. */
+  static async open(catalogue: Catalogue, endpoint: Endpoint, mode: EndpointMode): Promise<EndpointTable> {
+    const changes = new ChangeCounter(catalogue.database, quoted(endpoint.name));
+    if (mode === 'full' && catalogue.columns(endpoint.name).length > 0) {
+      await changes.rememberAll();
+      catalogue.dropEndpoint(endpoint.name);
+    }
+    return new EndpointTable(catalogue, endpoint, mode, changes);
+  }
+
+  private constructor(catalogue: Catalogue, endpoint: Endpoint, mode: EndpointMode, changes: ChangeCounter) {
     const { name, keys, transformers, dependsOn, pivotPaths } = endpoint;
     this.#catalogue = catalogue;
     this.#endpoint = endpoint;
     this.#mode = mode;
+    this.#changes = changes;
     this.#table = quoted(name);
     this.#prune = pruner(endpoint);
     this.#keys = keys.map(follower);
@@ -45,12 +74,6 @@ export class EndpointTable {
       one.type === 'output' ? [[one.name, follower(one.selector)]] : [],
     );
 
-    // What the rows that leave were, so that they can be compared with those that arrive.
-    catalogue.database.exec('DROP TABLE IF EXISTS temp._gone; CREATE TEMP TABLE _gone (identity, hash)');
-    if (mode === 'full' && catalogue.columns(name).length > 0) {
-      catalogue.database.exec(`INSERT INTO _gone SELECT coalesce(_key, _hash), _hash FROM ${this.#table}`);
-      catalogue.dropEndpoint(name);
-    }
     catalogue.ensureRootTable(name, dependsOn !== undefined, keys.length > 0);
     this.#flattener = new Flattener(catalogue, name, pivotPaths);
     this.firstRowId = this.#flattener.nextRowId;
@@ -72,21 +95,38 @@ export class EndpointTable {
     return { count, each: each() };
   }
 
-  beginScope(scope: Scope): void {
+  /** Returns whether the parent's record is to be fetched for. */
+  beginScope(scope: Scope): boolean {
     if (this.#mode === 'byParent') this.#remove('_scope = ?', scope.text);
+    if (isUsable(scope, this.#endpoint)) return true;
+    this.#lacksOutput = true;
+    return false;
+  }
+
+  hasRows(scope: Scope): boolean {
+    return this.#prepared(`SELECT 1 FROM ${this.#table} WHERE _scope = ?`).get(scope.text) !== undefined;
   }
 
   /** Returns how many of the records had not been written already since row `passStart`. */
   write(records: unknown[], scope: Scope | null, passStart: number): number {
+    try {
+      return this.#write(records, scope, passStart);
+    } catch (error) {
+      // Thousands of levels overflow the stack before the flattener has counted them.
+      if (error instanceof RangeError && /call stack/.test(error.message)) refuse('source', TOO_DEEP);
+      throw error;
+    }
+  }
+
+  #write(records: unknown[], scope: Scope | null, passStart: number): number {
     let fresh = 0;
     for (const raw of records) {
       const whole = isObject(raw) ? raw : { value: raw };
       const record = scope ? withOwnColumns(this.#prune(whole), scope.values) : this.#prune(whole);
       const key = this.#keyOf(whole, scope);
-      // The hash only counts changes. Rows are replaced whatever it says, so a collision loses nothing.
       const bookkeeping = [
         key,
-        BigInt(crc32(JSON.stringify(record))),
+        hashOf(record, key !== null),
         scope?.text ?? null,
         this.#offersOf(whole, scope),
       ];
@@ -94,6 +134,7 @@ export class EndpointTable {
         const heldBy = this.#prepared(`SELECT _row_id FROM ${this.#table} WHERE _key = ?`)
           .pluck()
           .get(key) as number;
+        if (heldBy >= this.firstRowId) this.#flattener.flush();
         this.#remove('_row_id = ?', heldBy);
         this.#flattener.write(record, bookkeeping);
         if (heldBy >= passStart) {
@@ -103,6 +144,7 @@ export class EndpointTable {
       }
       fresh++;
     }
+    this.#flattener.flush();
     return fresh;
   }
 
@@ -110,34 +152,19 @@ export class EndpointTable {
     return this.#flattener.nextRowId;
   }
 
-  finish(): { changes: EndpointProgress['changes']; notes: string[] } {
+  async finish(): Promise<{ changes: EndpointProgress['changes']; notes: string[] }> {
     const { name, dependsOn, keys } = this.#endpoint;
-    const arrived = `SELECT coalesce(_key, _hash) AS identity, _hash AS hash FROM ${this.#table} WHERE _row_id >= ${this.firstRowId}`;
     if (dependsOn && this.#mode !== 'full') {
       this.#remove(`_scope NOT IN (SELECT _offers FROM ${quoted(dependsOn)} WHERE _offers IS NOT NULL)`);
     }
     if (this.#keyless > 0 && this.#mode === 'merge') {
       // These cannot be merged, but one that has merely been fetched again must not be kept twice.
       this.#remove(
-        `_key IS NULL AND _row_id < ${this.firstRowId} AND _hash IN (SELECT hash FROM (${arrived}))`,
+        `_key IS NULL AND _row_id < ${this.firstRowId} AND _hash IN (SELECT _hash FROM ${this.#table} WHERE _key IS NULL AND _row_id >= ${this.firstRowId})`,
       );
     }
 
-    this.#catalogue.database.exec('CREATE INDEX temp._gone_by_identity ON _gone (identity, hash)');
-    const count = (sql: string) =>
-      this.#catalogue.database.prepare(`SELECT count(*) FROM ${sql}`).pluck().get() as number;
-    const were = (test = 'true') =>
-      count(
-        `(${arrived}) AS new WHERE EXISTS (SELECT 1 FROM _gone WHERE identity = new.identity AND ${test})`,
-      );
-    const gone = count('_gone');
-    const kept = gone === 0 ? 0 : were();
-    const changes = {
-      added: count(`(${arrived})`) - kept,
-      changed: kept === 0 ? 0 : kept - were('hash = new.hash'),
-      removed: Math.max(0, gone - kept),
-    };
-
+    const changes = await this.#changes.count(this.firstRowId);
     const tell = (records: number, what: string) =>
       records > 0 ? `“${name}”: ${counted(records, 'record')} ${what}` : [];
     const notes = [
@@ -146,7 +173,9 @@ export class EndpointTable {
         this.#repeats,
         'came with a key that had come already, and replaced the earlier. Check that the key is unique.',
       ),
-      tell(this.#withoutOutput, 'lacked an output, so nothing that depends on it was fetched for them.'),
+      this.#lacksOutput
+        ? `“${name}” was not fetched for the records of “${dependsOn}” that lack an output it needs.`
+        : [],
     ].flat();
     return { changes, notes };
   }
@@ -155,7 +184,7 @@ export class EndpointTable {
   #keyOf(record: JsonObject, scope: Scope | null): unknown {
     if (this.#keys.length === 0) return null;
     const parts = this.#keys.map((follow) => follow(record));
-    if (!parts.every((part) => isPlain(part) && part !== '')) {
+    if (!parts.every(isFilled)) {
       this.#keyless++;
       return null;
     }
@@ -167,20 +196,18 @@ export class EndpointTable {
 
   #offersOf(record: JsonObject, scope: Scope | null): string | null {
     if (this.#outputs.length === 0) return null;
-    const offers = this.#outputs.map(([name, follow]) => [name, follow(record)] as const);
-    if (offers.every(([, value]) => isPlain(value) && value !== ''))
-      return stringify({ ...scope?.values, ...Object.fromEntries(offers) }) ?? null;
-    this.#withoutOutput++;
-    return null;
+    // One that is missing holds up only the endpoints that use it.
+    const offers = this.#outputs.map(([name, follow]) => [
+      name,
+      isFilled(follow(record)) ? follow(record) : null,
+    ]);
+    return stringify({ ...scope?.values, ...Object.fromEntries(offers) }) ?? null;
   }
 
   /** A row's children go with it, by trigger. */
   #remove(where: string, ...parameters: unknown[]): void {
-    const from = `FROM ${this.#table} WHERE ${where}`;
-    this.#prepared(
-      `INSERT INTO _gone SELECT coalesce(_key, _hash), _hash ${from} AND _row_id < ${this.firstRowId}`,
-    ).run(parameters);
-    this.#prepared(`DELETE ${from}`).run(parameters);
+    this.#prepared(this.#changes.rememberSql(`${where} AND _row_id < ${this.firstRowId}`)).run(parameters);
+    this.#prepared(`DELETE FROM ${this.#table} WHERE ${where}`).run(parameters);
   }
 
   #prepared(sql: string): Statement {

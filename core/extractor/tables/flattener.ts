@@ -1,9 +1,13 @@
 import type { Statement } from 'better-sqlite3';
 import { refuse } from '../../contract/result.ts';
-import { isLongNumber, isObject, type JsonObject, stepsOf } from '../connector/selectors.ts';
+import { isLongNumber, isObject, isSame, type JsonObject } from '../connector/selectors.ts';
 import { type Catalogue, HIDDEN_COLUMNS, quoted } from './catalogue.ts';
+import { pivotsOf } from './pruner.ts';
 
 const MAX_DEPTH = 64;
+/** A statement costs about as much to run as a small row does to store, so child rows go in together. */
+const CHILD_ROWS_AT_ONCE = 20;
+export const TOO_DEEP = `A record is nested more than ${MAX_DEPTH} levels deep, which is Muster’s limit.`;
 
 /** A place in the records. What it becomes is worked out once, when a value is first seen there. */
 interface Place {
@@ -20,8 +24,10 @@ interface Table {
   name: string;
   root: Place;
   columns: string[];
-  /** Prepared again whenever a column is added. */
-  insert: Statement | null;
+  /** By how many rows they insert. Prepared again whenever a column is added. */
+  inserts: Map<number, Statement>;
+  /** The values of child rows that are waiting to be inserted, end to end. */
+  waiting: unknown[];
   nextRowId: number;
 }
 
@@ -41,11 +47,12 @@ export class Flattener {
   readonly #endpoint: string;
   readonly #pivots: Set<string>;
   readonly #root: Table;
+  readonly #tables: Table[] = [];
 
   constructor(catalogue: Catalogue, endpoint: string, pivotPaths: string[]) {
     this.#catalogue = catalogue;
     this.#endpoint = endpoint;
-    this.#pivots = new Set(pivotPaths.map((path) => JSON.stringify(stepsOf(path).map(String))));
+    this.#pivots = new Set(pivotsOf(pivotPaths).map((path) => JSON.stringify(path)));
     this.#root = this.#openTable(endpoint, [], HIDDEN_COLUMNS);
   }
 
@@ -56,27 +63,55 @@ export class Flattener {
 
   /** `bookkeeping` fills the hidden columns. Returns false, having written nothing, if the key is taken. */
   write(record: JsonObject, bookkeeping: unknown[]): boolean {
-    return this.#writeRow(this.#root, record, [...bookkeeping]);
+    const table = this.#root;
+    const values = [table.nextRowId, ...bookkeeping];
+    const pending = this.#fill(table, record, values);
+    if (this.#insert(table, 1).run(...values).changes === 0) return false;
+    this.#writeChildren(table.nextRowId++, pending);
+    return true;
   }
 
-  #writeRow(table: Table, record: JsonObject, values: unknown[]): boolean {
+  /** Must be called before the child tables are read or deleted from. */
+  flush(): void {
+    for (const table of this.#tables) this.#flush(table);
+  }
+
+  #flush(table: Table): void {
+    while (table.waiting.length > 0)
+      this.#insert(table, 1).run(table.waiting.splice(0, table.columns.length));
+  }
+
+  #writeChildren(parentRowId: number, pending: Pending[]): void {
+    for (const [table, items] of pending) {
+      for (let position = 0; position < items.length; position++) {
+        const item = items[position];
+        const values = [table.nextRowId, parentRowId, position];
+        const inner = this.#fill(table, isObject(item) ? item : { value: item }, values);
+        if (table.waiting.push(...values) === CHILD_ROWS_AT_ONCE * values.length)
+          this.#insert(table, CHILD_ROWS_AT_ONCE).run(...table.waiting.splice(0));
+        this.#writeChildren(table.nextRowId++, inner);
+      }
+    }
+  }
+
+  #insert({ name, columns, inserts }: Table, rows: number): Statement {
+    let insert = inserts.get(rows);
+    if (!insert) {
+      const row = `(${columns.map(() => '?')})`;
+      // Only a key can be taken, and only an endpoint's own table has one.
+      insert = this.#catalogue.database.prepare(
+        `INSERT OR IGNORE INTO ${quoted(name)} (${columns.map(quoted)}) VALUES ${Array(rows).fill(row)}`,
+      );
+      inserts.set(rows, insert);
+    }
+    return insert;
+  }
+
+  #fill(table: Table, record: JsonObject, values: unknown[]): Pending[] {
     const pending: Pending[] = [];
     while (values.length < table.columns.length) values.push(null);
     this.#gather(table, table.root, record, values, pending);
-
-    table.insert ??= this.#catalogue.database.prepare(
-      `INSERT OR IGNORE INTO ${quoted(table.name)} (_row_id, ${table.columns.map(quoted).join(', ')})
-       VALUES (?${', ?'.repeat(table.columns.length)})`,
-    );
-    const rowId = table.nextRowId;
-    if (table.insert.run(rowId, values).changes === 0) return false;
-    table.nextRowId++;
-    for (const [child, items] of pending) {
-      items.forEach((item, position) => {
-        this.#writeRow(child, isObject(item) ? item : { value: item }, [rowId, position]);
-      });
-    }
-    return true;
+    return pending;
   }
 
   #gather(table: Table, outer: Place, object: JsonObject, values: unknown[], pending: Pending[]): void {
@@ -97,8 +132,7 @@ export class Flattener {
 
   #discover(outer: Place, name: string): Place {
     const fullPath = [...outer.fullPath, name];
-    if (fullPath.length > MAX_DEPTH)
-      refuse('source', `A record is nested more than ${MAX_DEPTH} levels deep, which is Muster’s limit.`);
+    if (fullPath.length > MAX_DEPTH) refuse('source', TOO_DEEP);
     const place = {
       path: [...outer.path, name],
       fullPath,
@@ -111,13 +145,14 @@ export class Flattener {
 
   #columnAt(table: Table, place: Place, value: unknown): number {
     if (!place.column) {
+      this.#flush(table);
       const column = this.#catalogue.ensureColumn(table.name, place.path);
       place.column = { ...column, index: table.columns.push(column.name) - 1 };
-      table.insert = null;
+      table.inserts.clear();
     }
     const { column } = place;
-    const kind = typeof value === 'boolean' ? 'boolean' : 'any';
-    if (value !== null && column.kind !== 'any' && column.kind !== kind) {
+    const kind = typeof value === 'boolean' ? 'boolean' : typeof value === 'number' ? 'any' : column.kind;
+    if (kind && column.kind !== 'any' && column.kind !== kind) {
       column.kind = kind;
       this.#catalogue.setKind(table.name, column.name, kind);
     }
@@ -143,11 +178,20 @@ export class Flattener {
       .pluck()
       .get() as number;
     const root = { path: [], fullPath, inner: new Map(), isPivot: false };
-    return { name, root, columns: [...leading], insert: null, nextRowId: lastRowId + 1 };
+    const table = {
+      name,
+      root,
+      columns: ['_row_id', ...leading],
+      inserts: new Map(),
+      waiting: [],
+      nextRowId: lastRowId + 1,
+    };
+    this.#tables.push(table);
+    return table;
   }
 }
 
-function pivoted([key, item]: [string, unknown]): JsonObject {
+export function pivoted([key, item]: [string, unknown]): JsonObject {
   return withOwnColumns(isObject(item) ? item : { value: item }, { om_pivot_key: key });
 }
 
@@ -155,7 +199,7 @@ function pivoted([key, item]: [string, unknown]): JsonObject {
 export function withOwnColumns(record: JsonObject, own: JsonObject): JsonObject {
   const joined = { ...own, ...record };
   for (const [name, value] of Object.entries(own)) {
-    if (String(joined[name]) === String(value)) continue;
+    if (isSame(joined[name], value)) continue;
     let aside = `${name}_2`;
     while (Object.hasOwn(joined, aside)) aside += '_2';
     joined[aside] = joined[name];

@@ -1,37 +1,59 @@
 import type { Endpoint } from '../../contract/connector.ts';
-import { isObject, type JsonObject, stepsOf } from '../connector/selectors.ts';
+import { isObject, type JsonObject, readingsOf } from '../connector/selectors.ts';
 
+/** Stands for any number of levels. */
+const ANY_DEPTH = '**';
+
+/** What is left of each path, at some place in a record. */
 type Paths = string[][];
 
 /** Makes the function that takes out of a record whatever must not reach the disk. */
 export function pruner({ include, exclude, pivotPaths }: Endpoint): (record: JsonObject) => JsonObject {
   if (include.length + exclude.length === 0) return (record) => record;
-  const paths = (all: string[]) =>
-    all.map((path) => stepsOf(path).filter((step) => typeof step === 'string' && step !== ']') as string[]);
-  const [included, excluded, pivots] = [paths(include), paths(exclude), paths(pivotPaths)];
-  return (record) => prune(record, included.length > 0 ? included : [[]], excluded, pivots) as JsonObject;
+  const included = include.length > 0 ? [...include, 'om_pivot_key'].flatMap(readingsOf) : [[]];
+  const excluded = exclude.flatMap(readingsOf);
+  const pivots = pivotsOf(pivotPaths).filter((path) => path.length > 0);
+  return (record) => prune(record, included, excluded, pivots) as JsonObject;
+}
+
+/** A pivoted object's own names are no part of a path, so a `*` that stands for them is dropped. */
+export function pivotsOf(pivotPaths: string[]): Paths {
+  return pivotPaths.flatMap(readingsOf).map((path) => path.filter((step) => step !== '*'));
 }
 
 const hasArrived = (paths: Paths) => paths.some((path) => path.length === 0);
 
-/** A path passes through lists and pivoted objects, to each of their items. `*` is any name. */
+/** A `*` in a step is any text, and makes the step ignore case. */
+function matches(step: string, name: string): boolean {
+  if (!step.includes('*')) return step === name;
+  const parts = step.split('*').map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, '\\$&'));
+  return new RegExp(`^${parts.join('.*')}$`, 'is').test(name);
+}
+
+function under(paths: Paths, name: string): Paths {
+  return paths.flatMap((path): Paths => {
+    const [step] = path;
+    if (step === ANY_DEPTH) return [path, ...under([path.slice(1)], name)];
+    return step !== undefined && matches(step, name) ? [path.slice(1)] : [];
+  });
+}
+
+/** A path passes through lists to each of their items, and through pivoted objects with or without a step. */
 function prune(value: unknown, included: Paths, excluded: Paths, pivots: Paths): unknown {
   if (hasArrived(included) && excluded.length === 0) return value;
   const deeperPivots = pivots.filter((path) => path.length > 0);
-  const item = (inner: unknown) => prune(inner, included, excluded, deeperPivots);
-  if (Array.isArray(value)) return value.map(item);
+  if (Array.isArray(value)) return value.map((item) => prune(item, included, excluded, deeperPivots));
   if (!isObject(value)) return value;
-  if (hasArrived(pivots))
-    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, item(inner)]));
 
+  const isPivot = hasArrived(pivots);
   return Object.fromEntries(
     Object.entries(value).flatMap(([name, inner]) => {
-      const under = (paths: Paths) =>
-        paths.filter(([step]) => step === name || step === '*').map((path) => path.slice(1));
-      const kept = hasArrived(included) ? [[]] : under(included);
-      return kept.length === 0 || hasArrived(under(excluded))
+      const onward = (paths: Paths) =>
+        isPivot ? [...paths.filter(([step]) => step !== '*'), ...under(paths, name)] : under(paths, name);
+      const [kept, dropped] = [hasArrived(included) ? [[]] : onward(included), onward(excluded)];
+      return kept.length === 0 || hasArrived(dropped)
         ? []
-        : [[name, prune(inner, kept, under(excluded), under(pivots))]];
+        : [[name, prune(inner, kept, dropped, isPivot ? deeperPivots : under(pivots, name))]];
     }),
   );
 }

@@ -1,14 +1,24 @@
+import Papa from 'papaparse';
 import type { z } from 'zod';
 import { refuse } from '../../contract/result.ts';
 import type { exportFormatSchema, TableValue } from '../../contract/sources.ts';
-import { csvLines, writeCsv } from '../../sheets/write-csv.ts';
+import { guardCell } from '../../sheets/cell-text.ts';
+import { writeCsv } from '../../sheets/write-csv.ts';
 import { writeWorkbook } from '../../sheets/write-workbook.ts';
 import type { TableReader } from './table-reader.ts';
 
 const ROWS_PER_CHUNK = 2000;
 const EXCEL_LIMITS = { rows: 1_048_575, cellChars: 32_767 };
+/** A workbook is made whole in memory. */
+const MAX_WORKBOOK_CELLS = 4_000_000;
 
 const asTexts = (row: TableValue[]) => row.map((value) => String(value ?? ''));
+
+/** Only text is guarded against being taken for a formula, so that -2.5 is still a number. */
+function csvLines(rows: TableValue[][]): string {
+  const cells = rows.map((row) => row.map((value) => (typeof value === 'string' ? guardCell(value) : value)));
+  return `${Papa.unparse(cells, { newline: '\r\n', quotes: (cell) => /[;\t|]/.test(cell) })}\r\n`;
+}
 
 function* inChunks<T>(items: Iterable<T>): Generator<T[]> {
   let chunk: T[] = [];
@@ -29,7 +39,7 @@ export function* exportTable(
   const { columns } = reader;
   if (format === 'csv') {
     yield writeCsv([columns]);
-    for (const rows of inChunks(reader.rows())) yield Buffer.from(csvLines(rows.map(asTexts)));
+    for (const rows of inChunks(reader.rows())) yield Buffer.from(csvLines(rows));
   } else if (format === 'json') {
     const asObject = (row: TableValue[]) =>
       JSON.stringify(Object.fromEntries(columns.map((column, index) => [column, row[index]])));
@@ -40,8 +50,8 @@ export function* exportTable(
     }
     yield Buffer.from(before === '[\n' ? '[]\n' : '\n]\n');
   } else {
-    if (reader.count() > EXCEL_LIMITS.rows)
-      refuse('invalid', 'The table has more rows than a workbook can hold. Export it as CSV.');
+    if (reader.count() > Math.min(EXCEL_LIMITS.rows, MAX_WORKBOOK_CELLS / columns.length))
+      refuse('invalid', 'The table is too large for a workbook. Export it as CSV.');
     const rows = Array.from(reader.rows(), asTexts);
     if (rows.some((row) => row.some((text) => text.length > EXCEL_LIMITS.cellChars)))
       refuse('invalid', 'A value is too long for a workbook’s cell. Export the table as CSV or JSON.');

@@ -50,7 +50,8 @@ export class TableReader {
       .prepare<[number, number], TableValue[]>(sql)
       .raw()
       .iterate(limit, offset)) {
-      for (const column of this.#booleans) if (row[column] !== null) row[column] = row[column] === 1;
+      for (const column of this.#booleans)
+        if (typeof row[column] === 'number') row[column] = row[column] === 1;
       yield row;
     }
   }
