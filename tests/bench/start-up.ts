@@ -1,0 +1,69 @@
+import { spawnSync } from 'node:child_process';
+import { runOptionsSchema } from '../../core/contract/runs.ts';
+import { History } from '../../core/history/history.ts';
+import { COMMAND } from '../support/command.ts';
+import { madeUpCarers } from '../support/made-up-carers.ts';
+import { atMost, costOf, type Figure, figure, inScratchFolder, median } from './figure.ts';
+
+const RUNS = 1000;
+const ROWS_PER_RUN = 1000;
+const STARTS = 21;
+
+function startMs(args: string[]): number {
+  const beforeMs = performance.now();
+  if (spawnSync(process.execPath, args).status !== 0) throw new Error(`node ${args.join(' ')} failed`);
+  return performance.now() - beforeMs;
+}
+
+function fillHistory(home: string): void {
+  const history = new History(home);
+  const rows = madeUpCarers(ROWS_PER_RUN).map((values, index) => ({
+    number: index + 2,
+    values,
+    texts: {},
+    outcome: index % 50 === 0 ? ('failed' as const) : ('unchanged' as const),
+  }));
+  const setup = { ...runOptionsSchema.parse({}), fields: [], lists: {}, resultPaths: {}, sendAs: {} };
+  history.together(() => {
+    for (let index = 0; index < RUNS; index++) {
+      const id = String(index).padStart(10, '0');
+      const startedAt = new Date(Date.UTC(2024, 0, index)).toISOString();
+      const account = {
+        connectionId: 'practice',
+        connectionName: 'Practice',
+        address: 'practice',
+        username: '',
+      };
+      history.runs.prepare({
+        ...account,
+        id,
+        setup,
+        startedAt,
+        operation: 'upsert',
+        fileName: 'staff.csv',
+        computerUser: 'office',
+        fixes: null,
+        undoes: null,
+        notes: [],
+      });
+      history.rows.add(id, rows);
+      history.runs.end(id, null, startedAt, {});
+    }
+  });
+  history.close();
+}
+
+export function measure(): Promise<Figure[]> {
+  return inScratchFolder(async (home) => {
+    // In turn, so that any other load on the machine falls on both alike.
+    const starts = Array.from({ length: STARTS }, () => [startMs(['-e', '0']), startMs([COMMAND, '--help'])]);
+    const [bareMs, helpMs] = [median(starts.map(([bare]) => bare)), median(starts.map(([, help]) => help))];
+    fillHistory(home);
+    const { seconds } = await costOf('list-runs.js', [home]);
+    return [
+      figure('muster --help', helpMs, 'ms'),
+      atMost(3, 'Against a bare node -e 0', helpMs / bareMs, 'times'),
+      atMost(100, 'The first page of Runs, with 1,000 runs and 1,000,000 rows', seconds * 1000, 'ms'),
+    ];
+  });
+}
