@@ -3,10 +3,12 @@ import { arch, cpus } from 'node:os';
 import type { Figure } from './figure.ts';
 
 const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Figure[]> }>> = {
+  extract: () => import('./extract.ts'),
   grid: () => import('./grid.ts'),
   pace: () => import('./pace.ts'),
   rerun: () => import('./rerun.ts'),
   sheets: () => import('./sheets.ts'),
+  'start-up': () => import('./start-up.ts'),
 };
 
 const wanted = process.argv.slice(2);
