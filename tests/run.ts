@@ -1,9 +1,9 @@
 // `npm test`: gets the system packages that it can, builds, then runs every test that can run here.
 import { spawnSync } from 'node:child_process';
 import {
-  CAN_TEST_KEYCHAIN,
   canInstallPackages,
   howToInstall,
+  IS_LINUX,
   installPackages,
   missingPackages,
 } from './support/system-packages.ts';
@@ -29,5 +29,5 @@ const vitestPassed = passes('vitest run');
 const playwrightPassed = leftOut.has('browser') || passes('playwright test');
 
 if (missing.length > 0) console.error(`Left out: the ${[...leftOut].join(' and ')} tests. ${advice}`);
-if (!CAN_TEST_KEYCHAIN) console.error('Left out: the keychain tests, which run only on Linux.');
+if (!IS_LINUX) console.error('Left out: the keychain, S3, SFTP and FTPS tests, which run only on Linux.');
 process.exitCode = vitestPassed && playwrightPassed ? 0 : 1;

@@ -58,7 +58,8 @@ export async function open(access: Access<'gcs'>): Promise<Remote> {
     authClient,
     // Without it, the library asks gcloud and the metadata server.
     projectId: key.project_id,
-    useAuthWithCustomEndpoint: true,
+    // An upload outside this domain would skip the sign-in, and the transporter with it.
+    universeDomain: place.endpoint && new URL(place.endpoint).hostname,
     retryOptions: { autoRetry: false, retryableErrorFn: () => false },
   });
   return {

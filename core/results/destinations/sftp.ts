@@ -43,6 +43,8 @@ export async function open(access: Access<'sftp'>): Promise<Remote> {
 function signIn(client: Client, { place, secret, passphrase, hostKey }: Access<'sftp'>): Promise<void> {
   const usesKey = place.signIn === 'privateKey';
   return new Promise((resolve, reject) => {
+    // Each step waits for the one before, so holding back small packets only slows it.
+    client.on('connect', () => client.setNoDelay(true));
     client.on('ready', resolve);
     client.on('error', (error) => {
       const refused = `It refused the username or ${usesKey ? 'private key' : 'password'}. Check both, then try again.`;
