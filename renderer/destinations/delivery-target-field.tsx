@@ -4,7 +4,7 @@ import type { DeliveryTarget } from '../../core/contract/destinations.ts';
 import { useCall } from '../engine/calls.ts';
 
 const NOWHERE = 'nowhere';
-const USUAL_PATH = '{date}/{time}-{file}';
+const USUAL_PATH = '{date}/{file}-{run}.csv';
 
 interface DeliveryTargetFieldProps {
   /** Such as "Send the failed rows to". */

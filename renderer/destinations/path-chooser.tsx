@@ -1,4 +1,5 @@
 import { Box, Button, Group, TextInput } from '@mantine/core';
+import { IconCheck } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { problemOf, useAction, useCall } from '../engine/calls.ts';
 
@@ -49,10 +50,9 @@ function TypedPath({ kind, value, error, onChange, ...input }: PathChooserProps)
   function type(text: string) {
     setTyped(text);
     setIsTyping(true);
-    choose.mutate(
-      { kind, typed: text },
-      { onSuccess: (path) => onChange(path ?? ''), onError: () => onChange('') },
-    );
+    // The last path must not be saved while this one is being checked.
+    onChange('');
+    choose.mutate({ kind, typed: text }, { onSuccess: (path) => onChange(path ?? '') });
   }
 
   const showsRefusal = choose.error && typed && (!isTyping || error);
@@ -62,6 +62,7 @@ function TypedPath({ kind, value, error, onChange, ...input }: PathChooserProps)
       value={typed ?? value}
       placeholder={`The ${kind}’s whole path`}
       spellCheck={false}
+      rightSection={value !== '' && <IconCheck size={16} role="img" aria-label="Found" />}
       error={showsRefusal ? problemOf(choose.error).message : error}
       onChange={(event) => type(event.currentTarget.value)}
       onBlur={() => setIsTyping(false)}

@@ -151,16 +151,19 @@ function SftpFields(props: FieldsProps) {
       <SimpleGrid cols={2}>
         <Setting {...props} label="Username" name="username" />
         {!usesKey && <TypedSecret {...props} label="Password" />}
-        {usesKey && form.values.secret !== '' && (
-          <PasswordInput
-            label="Passphrase, if the key has one"
-            autoComplete="off"
-            {...form.getInputProps('passphrase')}
-          />
-        )}
       </SimpleGrid>
       {usesKey && (
-        <SecretFile {...props} label="Private key" description="The one whose name does not end in .pub." />
+        <SimpleGrid cols={2}>
+          <SecretFile {...props} label="Private key" description="The one whose name does not end in .pub." />
+          {form.values.secret !== '' && (
+            <PasswordInput
+              label="Passphrase"
+              description="Only if the key has one."
+              autoComplete="off"
+              {...form.getInputProps('passphrase')}
+            />
+          )}
+        </SimpleGrid>
       )}
     </>
   );
