@@ -65,6 +65,12 @@ describe.runIf(canStartFtps())('FTPS, against ProFTPD', () => {
     expect(filesIn(server.files)).toEqual([]);
   });
 
+  test('an empty file arrives', async () => {
+    const { add, read } = await setUp();
+    await (await add()).send('empty.csv', Buffer.of());
+    expect(read('empty.csv')).toHaveLength(0);
+  });
+
   test('a wrong password is explained', async () => {
     const { server, add } = await setUp();
     const { send } = await add({}, 'not the password');

@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { isIP } from 'node:net';
 import { Readable } from 'node:stream';
+import type { TLSSocket } from 'node:tls';
 import { Client, FTPError } from 'basic-ftp';
 import { DROPPED } from './failures.ts';
 import { MAY_NOT_WRITE, remoteOn } from './file-server.ts';
@@ -29,8 +31,11 @@ function explain(error: Error): never {
   throw cause ? new UploadFailure(cause) : error;
 }
 
-/** basic-ftp sees progress only between pieces, and would take one long write for a stalled line. */
-function* piecesOf(bytes: Buffer): Generator<Buffer> {
+async function* piecesOf(bytes: Buffer, client: Client): AsyncGenerator<Buffer> {
+  // basic-ftp starts before the handshake is over, and would hang up in the middle of it on an empty file.
+  const socket = client.ftp.dataSocket as TLSSocket;
+  if (!socket.authorized) await once(socket, 'secureConnect');
+  // It sees progress only between pieces, and would take one long write for a stalled line.
   for (let start = 0; start < bytes.length; start += PIECE_BYTES)
     yield bytes.subarray(start, start + PIECE_BYTES);
 }
@@ -63,7 +68,7 @@ export async function open(access: Access<'ftps'>): Promise<Remote> {
   await signIn(client, access).catch(explain);
   return remoteOn({
     makeFolder: (path) => client.send(`MKD ${path}`),
-    write: (path, bytes) => client.uploadFrom(Readable.from(piecesOf(bytes)), path).catch(explain),
+    write: (path, bytes) => client.uploadFrom(Readable.from(piecesOf(bytes, client)), path).catch(explain),
     sizeOf: (path) => client.size(path).catch((error) => (error instanceof FTPError ? null : explain(error))),
     rename: (from, to) => client.rename(from, to).catch(explain),
     delete: (path) => client.remove(path),
