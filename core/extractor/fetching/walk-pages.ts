@@ -16,7 +16,7 @@ export interface Walk {
   note(text: string): void;
 }
 
-const digestOf = (request: PageRequest) => createHash('sha1').update(identityOf(request)).digest('base64');
+const digestOf = (text: string) => createHash('sha1').update(text).digest('base64');
 
 function totalOf(page: Page, endpoint: Endpoint): number | null {
   const said = endpoint.total && select(page, endpoint.total);
@@ -30,13 +30,36 @@ export async function walkPages(
   { fetch, store, note }: Walk,
 ): Promise<void> {
   const asked = new Set<string>();
-  let [received, emptyPagesRunning] = [0, 0];
-  let total: number | null = null;
-  let last: { text: string; isList: boolean } | undefined;
+  let [received, emptyPagesRunning, hasHadList] = [0, 0, false];
+  let total = null as number | null;
+  let lastDigest: string | null = null;
 
-  for (let request: PageRequest | null = first; request; ) {
-    const number = asked.size + 1;
-    if (asked.add(digestOf(request)).size < number) {
+  // Apart from the loop, so that no page is held while the next is awaited. V8 answers that by growing its heap.
+  async function takePage(request: PageRequest, number: number): Promise<PageRequest | null> {
+    const page = await fetch(request);
+    if (page.status === 404 && number > 1) refuse('source', `Page ${number} was not found.`);
+    const { records, isList } = recordsOf(page, endpoint);
+    if (records.length > 0 && hasHadList && !isList)
+      refuse('source', `Page ${number} is not a list of records, as the earlier pages were.`);
+    const digest = records.length > 0 && !hasCursor(endpoint) ? digestOf(page.text) : null;
+    if (digest && digest === lastDigest) {
+      if (total !== null && received >= total) return null;
+      refuse(
+        'source',
+        'The API sent the same page twice, so it may be ignoring the paging parameter. Check its name, or add a terminator.',
+      );
+    }
+    lastDigest = digest;
+    hasHadList ||= isList;
+    emptyPagesRunning = records.length > 0 ? 0 : emptyPagesRunning + 1;
+
+    if (records.length > 0 || total === null) total = totalOf(page, endpoint) ?? total;
+    received += store(records, total);
+    return nextRequest(endpoint, request, page, records.length);
+  }
+
+  for (let request: PageRequest | null = first, number = 1; request; number++) {
+    if (asked.add(digestOf(identityOf(request))).size < number) {
       // An empty page is an end, unless its cursor is new.
       if (emptyPagesRunning > 0) break;
       refuse('source', `Its pages go round in a loop: page ${number} would repeat an earlier request.`);
@@ -46,25 +69,7 @@ export async function walkPages(
       break;
     }
     if (number > MAX_PAGES) refuse('source', 'It has more than 100,000 pages, which is Muster’s limit.');
-
-    const page = await fetch(request);
-    if (page.status === 404 && number > 1) refuse('source', `Page ${number} was not found.`);
-    const { records, isList } = recordsOf(page, endpoint);
-    if (records.length > 0 && last?.isList && !isList)
-      refuse('source', `Page ${number} is not a list of records, as the earlier pages were.`);
-    if (records.length > 0 && page.text === last?.text && !hasCursor(endpoint)) {
-      if (total !== null && received >= total) break;
-      refuse(
-        'source',
-        'The API sent the same page twice, so it may be ignoring the paging parameter. Check its name, or add a terminator.',
-      );
-    }
-    last = { text: page.text, isList: isList || last?.isList === true };
-    emptyPagesRunning = records.length > 0 ? 0 : emptyPagesRunning + 1;
-
-    if (records.length > 0 || total === null) total = totalOf(page, endpoint) ?? total;
-    request = nextRequest(endpoint, request, page, records.length);
-    received += store(records, total);
+    request = await takePage(request, number);
   }
   if (endpoint.total && total === null && received > 0)
     note(`There was no count at “${endpoint.total}”, so the number of records could not be checked.`);
