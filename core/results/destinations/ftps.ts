@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { isIP } from 'node:net';
 import { Readable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import type { TLSSocket } from 'node:tls';
 import { Client, FTPError } from 'basic-ftp';
 import { DROPPED } from './failures.ts';
@@ -35,6 +36,8 @@ async function* piecesOf(bytes: Buffer, client: Client): AsyncGenerator<Buffer> 
   // basic-ftp starts before the handshake is over, and would hang up in the middle of it on an empty file.
   const socket = client.ftp.dataSocket as TLSSocket;
   if (!socket.authorized) await once(socket, 'secureConnect');
+  // Node reports the handshake just before it sends its own last part of it.
+  await setImmediate();
   // It sees progress only between pieces, and would take one long write for a stalled line.
   for (let start = 0; start < bytes.length; start += PIECE_BYTES)
     yield bytes.subarray(start, start + PIECE_BYTES);
