@@ -1,5 +1,6 @@
 import { notifyManager, QueryClient } from '@tanstack/react-query';
 import type { CallName } from '../../core/contract/index.ts';
+import type { Job, JobRun } from '../../core/contract/jobs.ts';
 import type { Review } from '../../core/contract/review.ts';
 import type { Run } from '../../core/contract/runs.ts';
 import type { Extraction } from '../../core/contract/sources.ts';
@@ -41,6 +42,11 @@ const OUTDATES: { [Name in CallName]?: CallName[] } = {
   'imports.match': ['imports.values'],
   'imports.discard': ['imports.list', 'app.status'],
   'imports.send': ['runs.list'],
+  'jobs.save': ['jobs.list'],
+  'jobs.remove': ['jobs.list'],
+  'jobs.run': ['jobs.list'],
+  'jobs.importFile': ['jobs.list', 'sources.list'],
+  'runs.deliverAgain': ['runs.get'],
   'runs.stop': RUN_READS,
   'runs.resume': RUN_READS,
   'runs.decide': ['runs.rows'],
@@ -70,11 +76,20 @@ function showExtraction(extraction: Extraction): void {
   if (extraction.status !== 'running') void reread(EXTRACTION_READS);
 }
 
+function showJobRun(jobId: string, lastRun: JobRun): void {
+  queryClient.setQueryData<Job[]>(['jobs.list', {}], (jobs) =>
+    jobs?.map((job) => (job.id === jobId ? { ...job, lastRun } : job)),
+  );
+  // Its next time has moved on too.
+  if (lastRun.status !== 'running') void reread(['jobs.list']);
+}
+
 /** Keeps every run on screen in step with the engine's events. */
 export function followRuns(): void {
   const lastSeen = new Map<string, Run>();
   host.subscribe((event) => {
     if (event.type === 'extraction') showExtraction(event.extraction);
+    if (event.type === 'job') showJobRun(event.jobId, event.run);
     if (event.type !== 'run') return;
     const { run } = event;
     const before = lastSeen.get(run.id);

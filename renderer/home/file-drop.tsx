@@ -2,29 +2,19 @@ import { Paper, Stack, Text, ThemeIcon } from '@mantine/core';
 import { Dropzone } from '@mantine/dropzone';
 import { IconFileSpreadsheet } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
-import { type Import, MAX_FILE_BYTES } from '../../core/contract/imports.ts';
+import type { Import } from '../../core/contract/imports.ts';
 import { refuse } from '../../core/contract/result.ts';
 import { ask, problemOf } from '../engine/calls.ts';
 import { useWork } from '../engine/use-work.ts';
 import { announceFailure, Failure } from '../feedback/failure.tsx';
 import { useGo } from '../navigation/place.ts';
 import { WorkProgress } from '../work/work-progress.tsx';
+import { openFile } from './open-file.ts';
 
-const MAX_FILE_MB = MAX_FILE_BYTES / 1024 / 1024;
-
-async function openFile([file, ...others]: File[]): Promise<Import> {
+async function openDropped([file, ...others]: File[]): Promise<Import> {
   if (!file || others.length > 0)
     refuse('file', 'Muster imports one file at a time. Drop a single spreadsheet.');
-  if (file.size > MAX_FILE_BYTES) {
-    refuse(
-      'file',
-      `${file.name} is larger than ${MAX_FILE_MB} MB. Split it into smaller files and import each one.`,
-    );
-  }
-  const contents = await file
-    .arrayBuffer()
-    .catch(() => refuse('file', `${file.name} could not be read. Close it in Excel, then try again.`));
-  return ask('imports.open', { fileName: file.name, bytes: new Uint8Array(contents) });
+  return openFile(file);
 }
 
 function Reading({ fileName }: { fileName: string }) {
@@ -42,7 +32,7 @@ function Reading({ fileName }: { fileName: string }) {
 
 export function FileDrop() {
   const go = useGo();
-  const open = useMutation({ mutationFn: openFile });
+  const open = useMutation({ mutationFn: openDropped });
   if (open.isPending) return <Reading fileName={open.variables[0]?.name ?? ''} />;
   return (
     <>

@@ -79,7 +79,7 @@ export function Welcome() {
 export function SampleLink() {
   const sample = useSample();
   return (
-    <Text size="sm" c="dimmed" ta="center" mt={-8}>
+    <Text size="sm" c="dimmed" ta="center" mt={-16}>
       Want to practise?{' '}
       <Anchor component="button" inherit underline="always" disabled={sample.isPending} onClick={sample.open}>
         Try the sample

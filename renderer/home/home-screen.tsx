@@ -5,6 +5,7 @@ import { Screen, ScreenBody } from '../layout/screen.tsx';
 import { FileDrop } from './file-drop.tsx';
 import { SampleLink, Welcome } from './first-start.tsx';
 import { SaveTemplate } from './save-template.tsx';
+import { TableLink } from './table-link.tsx';
 import { UnfinishedImports } from './unfinished-imports.tsx';
 
 export function HomeScreen() {
@@ -17,6 +18,7 @@ export function HomeScreen() {
             <Stack gap="lg" w="100%" maw={760} mx="auto" py="xs">
               {firstStart && <Welcome />}
               <FileDrop />
+              <TableLink />
               {!firstStart && <SampleLink />}
               <SaveTemplate />
               {!firstStart && <UnfinishedImports />}

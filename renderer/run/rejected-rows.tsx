@@ -3,10 +3,10 @@ import type { Import } from '../../core/contract/imports.ts';
 import { counted } from '../../core/contract/words.ts';
 import { AccountReader } from '../account/account-reader.tsx';
 import { useCall } from '../engine/calls.ts';
-import { Loaded } from '../feedback/loaded.tsx';
 import { useDialog } from '../feedback/use-dialog.ts';
 import { RowEditor } from '../row-editor/row-editor.tsx';
 import { SendForm } from '../sending/send-form.tsx';
+import { NotChecked } from '../work/not-checked.tsx';
 import { ExchangeButton } from './exchange.tsx';
 
 function useRejected(opened: Import) {
@@ -16,16 +16,14 @@ function useRejected(opened: Import) {
 
 export function RejectedRows({ runId, opened }: { runId: string; opened: Import }) {
   const { draft, review } = useRejected(opened);
-  const editor = (
-    <Loaded query={review}>
-      {(data) => (
-        <RowEditor
-          draft={draft}
-          review={data}
-          rowAction={(row) => <ExchangeButton runId={runId} row={row} />}
-        />
-      )}
-    </Loaded>
+  const editor = review.isSuccess ? (
+    <RowEditor
+      draft={draft}
+      review={review.data}
+      rowAction={(row) => <ExchangeButton runId={runId} row={row} />}
+    />
+  ) : (
+    <NotChecked importId={draft.id} query={review} />
   );
   // Positions and locations are checked only against the account, but the rows can be fixed without it.
   return draft.account ? (

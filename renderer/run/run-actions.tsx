@@ -25,6 +25,11 @@ export function RunActions({ run }: { run: Run }) {
         </Button>
       )}
       {isImport && <RunAgain runId={run.id} />}
+      {isImport && !run.fixes && (
+        <Button variant="default" onClick={() => go({ screen: 'job', from: { runId: run.id } })}>
+          Save as a job…
+        </Button>
+      )}
       <EraseRun run={run} />
     </Group>
   );

@@ -5,6 +5,7 @@ import { useRun } from '../engine/use-run.ts';
 import { Notice } from '../feedback/notice.tsx';
 import { useGo } from '../navigation/place.ts';
 import { UndoLink } from '../undo/undo-link.tsx';
+import { arrivalNote, FailedDeliveries } from './deliveries.tsx';
 import { StopNotice } from './stop-notice.tsx';
 
 /** Fixing a stopped run's rejected rows must not let its unsent rows be forgotten. */
@@ -35,6 +36,7 @@ export function RunNotices({ run }: { run: Run }) {
       : []),
     ...run.notes,
     ...Object.values(run.files).map((path) => `Saved ${path}`),
+    ...run.deliveries.filter(({ problem }) => problem === null).map(arrivalNote),
   ];
   return (
     <>
@@ -42,6 +44,7 @@ export function RunNotices({ run }: { run: Run }) {
       {run.status === 'finished' && run.counts.failed + run.counts.held === 0 && (
         <Notice tone="success" title="Finished, with nothing rejected" />
       )}
+      <FailedDeliveries run={run} />
       <UndoLink run={run} />
       {run.fixes && <EarlierRun id={run.fixes} />}
       {notes.length > 0 && (

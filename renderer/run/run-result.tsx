@@ -3,11 +3,11 @@ import { useState } from 'react';
 import type { Run } from '../../core/contract/runs.ts';
 import { counted } from '../../core/contract/words.ts';
 import { useCall } from '../engine/calls.ts';
-import { Loaded } from '../feedback/loaded.tsx';
 import { ScreenBody, ScreenFooter } from '../layout/screen.tsx';
 import { useGo } from '../navigation/place.ts';
 import { PAGE_SIZE } from '../paging/pager.tsx';
 import { figure } from '../wording/figures.ts';
+import { NotChecked } from '../work/not-checked.tsx';
 import { AllRows } from './all-rows.tsx';
 import { FirstRows } from './first-rows.tsx';
 import { HeldRows } from './held-rows.tsx';
@@ -62,9 +62,12 @@ export function RunResult({ run, isAtWork }: { run: Run; isAtWork: boolean }) {
         </Group>
         <RunNotices run={run} />
         {view === 'first' && <FirstRows runId={run.id} />}
-        {view === 'fix' && (
-          <Loaded query={rejected}>{(draft) => <RejectedRows runId={run.id} opened={draft} />}</Loaded>
-        )}
+        {view === 'fix' &&
+          (rejected.isSuccess ? (
+            <RejectedRows runId={run.id} opened={rejected.data} />
+          ) : (
+            <NotChecked fileName={run.fileName} query={rejected} />
+          ))}
         {view === 'held' && <HeldRows run={run} />}
         {view === 'all' && <AllRows run={run} />}
       </ScreenBody>

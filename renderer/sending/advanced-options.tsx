@@ -7,6 +7,7 @@ import {
 } from '../../core/contract/runs.ts';
 import { useCall } from '../engine/calls.ts';
 import { Advanced } from '../layout/advanced.tsx';
+import { ResultTargets } from './result-targets.tsx';
 
 const NO_LIMIT = -1;
 const RESULT_FILES = [
@@ -19,16 +20,16 @@ function paceFrom(typed: number | string): number {
   return Math.min(Math.max(Number(typed) || 0, MIN_REQUESTS_PER_SECOND), MAX_REQUESTS_PER_SECOND);
 }
 
-interface AdvancedOptionsProps {
-  open: boolean;
-  options: RunOptions;
-  onChange(changes: Partial<RunOptions>): void;
-  /** More boxes to tick. */
-  children: ReactNode;
-}
+type Limits = Pick<RunOptions, 'maxErrors' | 'requestsPerSecond'>;
 
-export function AdvancedOptions({ open, options, onChange, children }: AdvancedOptionsProps) {
-  const resultsFolder = useCall('app.status', {}).data?.resultsFolder;
+/** Two cells of a grid. */
+export function PaceAndErrors({
+  options,
+  onChange,
+}: {
+  options: Limits;
+  onChange(changes: Partial<Limits>): void;
+}) {
   const [maxErrors, setMaxErrors] = useState(Math.max(options.maxErrors, 0));
   const unlimited = options.maxErrors === NO_LIMIT;
 
@@ -39,50 +40,71 @@ export function AdvancedOptions({ open, options, onChange, children }: AdvancedO
   }
 
   return (
+    <>
+      <Stack gap="xs">
+        <NumberInput
+          label="Maximum errors"
+          description="Stop once OneTouch has rejected more rows than this."
+          min={0}
+          allowDecimal={false}
+          allowNegative={false}
+          disabled={unlimited}
+          defaultValue={maxErrors}
+          onChange={limitErrors}
+        />
+        <Checkbox
+          label="Never stop for rejected rows"
+          checked={unlimited}
+          onChange={(event) => onChange({ maxErrors: event.currentTarget.checked ? NO_LIMIT : maxErrors })}
+        />
+      </Stack>
+      <NumberInput
+        label="Pace"
+        description={`Requests a second, from ${MIN_REQUESTS_PER_SECOND} to ${MAX_REQUESTS_PER_SECOND}.`}
+        min={MIN_REQUESTS_PER_SECOND}
+        max={MAX_REQUESTS_PER_SECOND}
+        allowNegative={false}
+        placeholder={String(MAX_REQUESTS_PER_SECOND)}
+        defaultValue={options.requestsPerSecond}
+        onChange={(typed) => onChange({ requestsPerSecond: paceFrom(typed) })}
+      />
+    </>
+  );
+}
+
+interface AdvancedOptionsProps {
+  open: boolean;
+  options: RunOptions;
+  onChange(changes: Partial<RunOptions>): void;
+  /** More boxes to tick. */
+  children: ReactNode;
+}
+
+export function AdvancedOptions({ open, options, onChange, children }: AdvancedOptionsProps) {
+  const resultsFolder = useCall('app.status', {}).data?.resultsFolder;
+  return (
     <Advanced open={open}>
       <SimpleGrid cols={2} spacing="lg">
-        <Stack gap="xs">
-          <NumberInput
-            label="Maximum errors"
-            description="Stop once OneTouch has rejected more rows than this."
-            min={0}
-            allowDecimal={false}
-            allowNegative={false}
-            disabled={unlimited}
-            defaultValue={maxErrors}
-            onChange={limitErrors}
-          />
-          <Checkbox
-            label="Never stop for rejected rows"
-            checked={unlimited}
-            onChange={(event) => onChange({ maxErrors: event.currentTarget.checked ? NO_LIMIT : maxErrors })}
-          />
-        </Stack>
-        <NumberInput
-          label="Pace"
-          description={`Requests a second, from ${MIN_REQUESTS_PER_SECOND} to ${MAX_REQUESTS_PER_SECOND}.`}
-          min={MIN_REQUESTS_PER_SECOND}
-          max={MAX_REQUESTS_PER_SECOND}
-          allowNegative={false}
-          placeholder={String(MAX_REQUESTS_PER_SECOND)}
-          defaultValue={options.requestsPerSecond}
-          onChange={(typed) => onChange({ requestsPerSecond: paceFrom(typed) })}
-        />
+        <PaceAndErrors options={options} onChange={onChange} />
         <Stack gap="xs">
           {RESULT_FILES.map(({ option, label }) => (
             <Checkbox
               key={option}
               label={label}
-              checked={options[option] !== undefined}
+              checked={options[option] === 'folder'}
               onChange={(event) => onChange({ [option]: event.currentTarget.checked ? 'folder' : undefined })}
             />
           ))}
           {children}
         </Stack>
         <Text size="xs" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
-          These files go in {resultsFolder}. You can also save either one afterwards.
+          These files go in {resultsFolder}, or you can send them to a destination instead. You can also save
+          either one afterwards.
         </Text>
       </SimpleGrid>
+      <Stack gap="xs" mt="md">
+        <ResultTargets places={options} onChange={onChange} />
+      </Stack>
     </Advanced>
   );
 }

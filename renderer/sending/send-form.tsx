@@ -13,6 +13,8 @@ import { SweepingNotice } from '../plan/sweeping-notice.tsx';
 import { useChoose } from '../wizard/use-choose.ts';
 import { figure } from '../wording/figures.ts';
 import { AdvancedOptions } from './advanced-options.tsx';
+import { LiveTick } from './live-tick.tsx';
+import { targetsBlocker } from './result-targets.tsx';
 import { SendSummary } from './send-summary.tsx';
 import { rowsToSend, type Workload, workloadOf, writesOf } from './workload.ts';
 
@@ -59,7 +61,7 @@ export function SendForm({ draft, review, children }: SendFormProps) {
   function blocker() {
     if (draft.questions[0]) return draft.questions[0].message;
     if (writes === 0) return 'Nothing would be sent.';
-    return live && !confirmed ? 'Tick the box to confirm the account.' : undefined;
+    return live && !confirmed ? 'Tick the box to confirm the account.' : targetsBlocker(options);
   }
 
   function starter(limit?: number) {
@@ -88,13 +90,7 @@ export function SendForm({ draft, review, children }: SendFormProps) {
         requestsPerSecond={options.requestsPerSecond}
       >
         {live && writes > 0 && (
-          <Checkbox
-            mt="sm"
-            color="orange"
-            label={`Yes, change real carers’ records in ${connection.name}`}
-            checked={confirmed}
-            onChange={(event) => setConfirmed(event.currentTarget.checked)}
-          />
+          <LiveTick mt="sm" accountName={connection.name} checked={confirmed} onChange={setConfirmed} />
         )}
       </SendSummary>
       <AdvancedOptions

@@ -2,6 +2,9 @@ import { useCallback, useState } from 'react';
 import { ConnectionsScreen } from '../connections/connections-screen.tsx';
 import { CarerScreen } from '../history/carer-screen.tsx';
 import { HomeScreen } from '../home/home-screen.tsx';
+import { JobScreen } from '../jobs/form/job-screen.tsx';
+import { JobNews } from '../jobs/job-news.tsx';
+import { JobsScreen } from '../jobs/list/jobs-screen.tsx';
 import { whenFreeToLeave } from '../navigation/leave-guard.ts';
 import { GoContext, type Place } from '../navigation/place.ts';
 import { RunScreen } from '../run/run-screen.tsx';
@@ -21,7 +24,7 @@ function CurrentScreen({ place }: { place: Place }) {
     case 'home':
       return <HomeScreen />;
     case 'wizard':
-      return <WizardScreen id={place.id} />;
+      return <WizardScreen id={place.id} jobId={place.job} />;
     case 'runs':
       return <RunsScreen find={place.find} erased={place.erased} />;
     case 'run':
@@ -30,6 +33,10 @@ function CurrentScreen({ place }: { place: Place }) {
       return <UndoScreen id={place.id} />;
     case 'carer':
       return <CarerScreen carer={place.carer} foundBy={place.foundBy} />;
+    case 'jobs':
+      return <JobsScreen show={place.show} unsent={place.unsent} />;
+    case 'job':
+      return <JobScreen id={place.id} from={place.from} />;
     case 'sources':
       return <SourcesScreen />;
     case 'source':
@@ -56,6 +63,7 @@ export function App() {
         </main>
       </div>
       <AtStart />
+      <JobNews />
     </GoContext>
   );
 }

@@ -1,14 +1,24 @@
 import { Box, Group, NavLink, Text } from '@mantine/core';
-import { IconDatabase, IconFileImport, IconHistory, IconPlugConnected } from '@tabler/icons-react';
+import {
+  IconCalendarRepeat,
+  IconDatabase,
+  IconFileImport,
+  IconHistory,
+  IconPlugConnected,
+} from '@tabler/icons-react';
 import { AppearanceSwitch } from '../appearance/appearance-switch.tsx';
 import logo from '../appearance/logo.svg';
+import { WaitingCount } from '../jobs/waiting-count.tsx';
 import { type Place, useGo } from '../navigation/place.ts';
 import { RunningRuns } from './running-runs.tsx';
 import classes from './shell.module.css';
 
+const WAITING_ID = 'waiting-jobs';
+
 const SECTIONS = [
   { label: 'Import', Icon: IconFileImport, screens: ['home', 'wizard'] },
   { label: 'Runs', Icon: IconHistory, screens: ['runs', 'run', 'undo', 'carer'] },
+  { label: 'Jobs', Icon: IconCalendarRepeat, screens: ['jobs', 'job'] },
   { label: 'Sources', Icon: IconDatabase, screens: ['sources', 'source', 'builder'] },
   { label: 'Connections', Icon: IconPlugConnected, screens: ['connections'] },
 ] as const;
@@ -34,6 +44,10 @@ export function Sidebar({ place }: { place: Place }) {
               mb={2}
               label={label}
               leftSection={<Icon size={18} stroke={1.75} aria-hidden />}
+              {...(label === 'Jobs' && {
+                rightSection: <WaitingCount id={WAITING_ID} />,
+                'aria-describedby': WAITING_ID,
+              })}
               active={active}
               aria-current={active ? 'page' : undefined}
               onClick={() => go({ screen: screens[0] })}

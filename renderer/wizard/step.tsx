@@ -8,6 +8,8 @@ import type { Choose } from './use-choose.ts';
 export interface StepProps {
   draft: Import;
   choose: Choose;
+  /** The job that the import was opened from. */
+  jobId?: string;
 }
 
 export function StepHeading({

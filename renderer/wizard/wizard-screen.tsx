@@ -46,7 +46,7 @@ function CurrentStep(props: StepProps) {
   return props.draft.step === 'columns' ? <ColumnsStep {...props} /> : <RowSteps {...props} />;
 }
 
-export function WizardScreen({ id }: { id: string }) {
+export function WizardScreen({ id, jobId }: { id: string; jobId?: string }) {
   const query = useCall('imports.get', { id });
   const draft = query.data;
   const choose = useChoose(id);
@@ -63,7 +63,7 @@ export function WizardScreen({ id }: { id: string }) {
       {draft ? (
         <>
           <StepTrail step={draft.step} onStep={(step) => choose({ step })} />
-          <CurrentStep draft={draft} choose={choose} />
+          <CurrentStep draft={draft} choose={choose} jobId={jobId} />
         </>
       ) : (
         <NotChecked importId={id} query={query} />

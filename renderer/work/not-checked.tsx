@@ -6,10 +6,15 @@ import { NotLoaded } from '../feedback/loaded.tsx';
 import { useGo } from '../navigation/place.ts';
 import { WorkProgress } from './work-progress.tsx';
 
+/** An import that is still being opened has no id yet, so it is known by its file. */
+type NotCheckedProps = { query: UseQueryResult } & ({ importId: string } | { fileName: string });
+
 /** Stands in for a read that may have a big file to get through. Cancelling leaves the import for later. */
-export function NotChecked({ importId, query }: { importId: string; query: UseQueryResult }) {
+export function NotChecked({ query, ...wanted }: NotCheckedProps) {
   const go = useGo();
-  const work = useWork((each) => each.importId === importId);
+  const work = useWork((each) =>
+    'importId' in wanted ? each.importId === wanted.importId : each.fileName === wanted.fileName,
+  );
   if (query.error || !work) return <NotLoaded query={query} />;
 
   function cancel(id: string) {

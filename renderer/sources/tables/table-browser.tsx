@@ -7,6 +7,7 @@ import { counted } from '../../../core/contract/words.ts';
 import { useAction, useCall } from '../../engine/calls.ts';
 import { announceFailure } from '../../feedback/failure.tsx';
 import { Loaded } from '../../feedback/loaded.tsx';
+import { useOpenTable } from '../../home/use-open-table.ts';
 import { RevealSwitch } from '../../masking/reveal-switch.tsx';
 import { Pager, pageRange } from '../../paging/pager.tsx';
 import { SearchBox } from '../../row-editor/search-box.tsx';
@@ -82,6 +83,7 @@ function TableRows({ id, table, search }: { id: string; table: SourceTable; sear
 
 export function TableBrowser({ id }: { id: string }) {
   const query = useCall('sources.tables', { id });
+  const importing = useOpenTable();
   const [name, setName] = useState<string | null>(null);
   const [search, setSearch] = useState('');
   return (
@@ -113,6 +115,15 @@ export function TableBrowser({ id }: { id: string }) {
               <SearchBox search={search} onSearch={setSearch} />
               <Group gap="xs" ml="auto" wrap="nowrap">
                 <ExportMenu id={id} table={table.name} />
+                <Button
+                  size="xs"
+                  variant="light"
+                  title="Opens the whole table as an import. Nothing is sent until its last step."
+                  loading={importing.isPending}
+                  onClick={() => importing.open(id, table.name)}
+                >
+                  Import these rows
+                </Button>
               </Group>
             </Group>
             <TableRows key={table.name} id={id} table={table} search={search} />

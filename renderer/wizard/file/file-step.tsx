@@ -1,30 +1,32 @@
-import { Anchor, Group, Input, SegmentedControl, Select, SimpleGrid } from '@mantine/core';
-import { operationSchema } from '../../../core/contract/runs.ts';
+import { Anchor, SimpleGrid, Text } from '@mantine/core';
 import { counted } from '../../../core/contract/words.ts';
 import { useCall } from '../../engine/calls.ts';
 import { Failure } from '../../feedback/failure.tsx';
 import { ScreenBody } from '../../layout/screen.tsx';
 import { useGo } from '../../navigation/place.ts';
-import { OPERATION_LABELS } from '../../wording/runs.ts';
+import { figure } from '../../wording/figures.ts';
+import { RowConditions } from '../filter/row-conditions.tsx';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
 import { HiddenRowsQuestion } from './hidden-rows-question.tsx';
 import { SheetPreview } from './sheet-preview.tsx';
-
-const OPERATION_HINTS = {
-  create: 'Carers already in OneTouch are left as they are.',
-  update: 'Carers are found by Staff ID. Nobody is added.',
-  upsert: 'New Staff IDs are added, and the others updated.',
-};
+import { AccountSelect, OperationChoice } from './target-fields.tsx';
 
 export function FileStep({ draft, choose }: StepProps) {
   const go = useGo();
   const connections = useCall('connections.list', {});
 
+  const headings = draft.columns.map(({ heading }) => heading);
+  const isFiltered = draft.conditions.length > 0;
+
   function blocker() {
+    if (draft.rowCount === 0 && draft.table) return 'This table has no rows.';
     if (draft.rowCount === 0)
       return 'There are no rows below the headings. Choose another sheet or heading row.';
     if (draft.questions.some(({ kind }) => kind === 'hiddenRows'))
       return 'Say what to do with the hidden rows.';
+    if (draft.conditions.some(({ heading }) => !headings.includes(heading)))
+      return 'Change or remove the filter whose column has gone.';
+    if (isFiltered && draft.includedRowCount === 0) return 'No row passes the filter.';
     if (connections.data && !connections.data.some(({ id }) => id === draft.connectionId))
       return 'Choose an account.';
     return undefined;
@@ -35,46 +37,37 @@ export function FileStep({ draft, choose }: StepProps) {
       <ScreenBody>
         <StepHeading title="Where should these carers go?" />
         <SimpleGrid cols={2} spacing="lg">
-          <Select
-            label="Account"
-            placeholder="Choose an account"
-            inputWrapperOrder={['label', 'input', 'description']}
+          <AccountSelect
+            connections={connections.data}
             description={
               <Anchor component="button" inherit onClick={() => go({ screen: 'connections', edit: 'new' })}>
                 Add a OneTouch login
               </Anchor>
             }
-            data={connections.data?.map(({ id, name, practice }) => ({
-              value: id,
-              label: practice ? 'Practice account' : `LIVE: ${name}`,
-            }))}
             value={draft.connectionId}
             onChange={(connectionId) => choose({ connectionId })}
           />
-          <Input.Wrapper
-            label="What to do"
-            labelElement="div"
-            description={OPERATION_HINTS[draft.operation]}
-            inputWrapperOrder={['label', 'input', 'description']}
-          >
-            <Group mb={5}>
-              <SegmentedControl
-                aria-label="What to do"
-                flex={1}
-                color="teal"
-                data={operationSchema.options.map((value) => ({ value, label: OPERATION_LABELS[value] }))}
-                value={draft.operation}
-                onChange={(operation) => choose({ operation })}
-              />
-            </Group>
-          </Input.Wrapper>
+          <OperationChoice value={draft.operation} onChange={(operation) => choose({ operation })} />
         </SimpleGrid>
         <Failure error={connections.error} onRetry={() => void connections.refetch()} />
         <HiddenRowsQuestion draft={draft} choose={choose} />
+        <RowConditions
+          conditions={draft.conditions}
+          headings={headings}
+          draft={draft}
+          onChange={(conditions) => choose({ conditions })}
+        >
+          {isFiltered && (
+            <Text size="sm" c="dimmed" role="status">
+              {figure(draft.includedRowCount)} of {counted(draft.rowCount, 'row')}{' '}
+              {draft.includedRowCount === 1 ? 'passes' : 'pass'}
+            </Text>
+          )}
+        </RowConditions>
         <SheetPreview draft={draft} choose={choose} />
       </ScreenBody>
       <StepFooter
-        note={`${counted(draft.rowCount, 'row')} found. Nothing is sent until the last step.`}
+        note={`${isFiltered ? `${counted(draft.includedRowCount, 'row')} to import` : `${counted(draft.rowCount, 'row')} found`}. Nothing is sent until the last step.`}
         blocker={blocker()}
         onBack={() => go({ screen: 'home' })}
         onNext={() => choose({ step: 'columns' })}

@@ -1,4 +1,4 @@
-import { Group, Select, Table } from '@mantine/core';
+import { Group, Select, Table, Text } from '@mantine/core';
 import { useState } from 'react';
 import { counted } from '../../../core/contract/words.ts';
 import { ScrollPanel } from '../../layout/screen.tsx';
@@ -26,7 +26,13 @@ export function SheetPreview({ draft, choose }: StepProps) {
   return (
     <>
       <Group align="flex-end" gap="sm">
-        {draft.sheets.length > 1 && (
+        {draft.table && (
+          <Text size="sm" c="dimmed" flex={1}>
+            The top of the {draft.table.name} table, as its source’s last good run left it
+            {draft.conditions.length > 0 && ', before the filter'}.
+          </Text>
+        )}
+        {!draft.table && draft.sheets.length > 1 && (
           <Select
             size="xs"
             w={240}
@@ -39,18 +45,20 @@ export function SheetPreview({ draft, choose }: StepProps) {
             onChange={(sheet) => sheet !== null && choose({ sheet })}
           />
         )}
-        <Select
-          size="xs"
-          w={140}
-          mr="auto"
-          label="Headings are in"
-          data={draft.preview.map(({ row }) => ({ value: String(row), label: `Row ${row}` }))}
-          value={String(draft.headingRow)}
-          onChange={(row) => choose({ headingRow: Number(row) })}
-        />
+        {!draft.table && (
+          <Select
+            size="xs"
+            w={140}
+            mr="auto"
+            label="Headings are in"
+            data={draft.preview.map(({ row }) => ({ value: String(row), label: `Row ${row}` }))}
+            value={String(draft.headingRow)}
+            onChange={(row) => choose({ headingRow: Number(row) })}
+          />
+        )}
         {sensitive.size > 0 && <RevealSwitch revealed={revealed} onChange={setRevealed} />}
       </Group>
-      <ScrollPanel label="The first rows of the sheet">
+      <ScrollPanel label={`The first rows of the ${draft.table ? 'table' : 'sheet'}`}>
         <Table className={classes.sheet} withColumnBorders verticalSpacing={5}>
           <Table.Tbody>
             {draft.preview.map(({ row, cells }) => (

@@ -1,4 +1,5 @@
 import { Button } from '@mantine/core';
+import { IconCalendarRepeat } from '@tabler/icons-react';
 import { useCall } from '../../engine/calls.ts';
 import { useDialog } from '../../feedback/use-dialog.ts';
 import { ConfirmDiscard } from '../../home/confirm-discard.tsx';
@@ -9,7 +10,7 @@ import { workloadOf, writesOf } from '../../sending/workload.ts';
 import { NotChecked } from '../../work/not-checked.tsx';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
 
-export function SendStep({ draft, choose }: StepProps) {
+export function SendStep({ draft, choose, jobId }: StepProps) {
   const review = useCall('imports.review', { id: draft.id });
   const go = useGo();
   const discard = useDialog();
@@ -30,7 +31,16 @@ export function SendStep({ draft, choose }: StepProps) {
       {({ body, button, blocker }) => (
         <>
           <ScreenBody>
-            <StepHeading title={idle ? 'Nothing to send' : 'Ready to send'} />
+            <StepHeading title={idle ? 'Nothing to send' : 'Ready to send'}>
+              <Button
+                size="xs"
+                variant={jobId ? 'light' : 'default'}
+                leftSection={<IconCalendarRepeat size={14} aria-hidden />}
+                onClick={() => go({ screen: 'job', id: jobId, from: { importId: draft.id } })}
+              >
+                {jobId ? 'Save to the job…' : 'Save as a job…'}
+              </Button>
+            </StepHeading>
             {body}
           </ScreenBody>
           <StepFooter

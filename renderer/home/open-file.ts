@@ -1,0 +1,19 @@
+import { type Import, MAX_FILE_BYTES } from '../../core/contract/imports.ts';
+import { refuse } from '../../core/contract/result.ts';
+import { ask } from '../engine/calls.ts';
+
+const MAX_FILE_MB = MAX_FILE_BYTES / 1024 / 1024;
+
+/** Starts an import of a picked file. `again` is a run to take the account and columns from. */
+export async function openFile(file: File, again?: string): Promise<Import> {
+  if (file.size > MAX_FILE_BYTES) {
+    refuse(
+      'file',
+      `${file.name} is larger than ${MAX_FILE_MB} MB. Split it into smaller files and import each one.`,
+    );
+  }
+  const contents = await file
+    .arrayBuffer()
+    .catch(() => refuse('file', `${file.name} could not be read. Close it in Excel, then try again.`));
+  return ask('imports.open', { fileName: file.name, bytes: new Uint8Array(contents), again });
+}

@@ -1,0 +1,77 @@
+import { Anchor, Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { useState } from 'react';
+import type { Source } from '../../core/contract/sources.ts';
+import { useCall } from '../engine/calls.ts';
+import { Loaded } from '../feedback/loaded.tsx';
+import { useDialog } from '../feedback/use-dialog.ts';
+import { useGo } from '../navigation/place.ts';
+import { SourceSelect, TableSelect } from './table-picker.tsx';
+import { useOpenTable } from './use-open-table.ts';
+
+function TableForm({ sources, onClose }: { sources: Source[]; onClose(): void }) {
+  const go = useGo();
+  const [{ sourceId, table }, setChoice] = useState({ sourceId: sources[0]?.id ?? '', table: '' });
+  const { open, isPending } = useOpenTable();
+  const hasSources = sources.length > 0;
+  return (
+    <Stack gap="sm">
+      <Text size="sm" c="dimmed">
+        {hasSources
+          ? 'The rows are as the source’s last good run left them. Nothing is sent until the last step.'
+          : 'You have no sources yet. A source reads another system, such as your HR system, into tables.'}
+      </Text>
+      {hasSources && (
+        <>
+          <SourceSelect
+            sources={sources}
+            value={sourceId}
+            onChange={(id) => setChoice({ sourceId: id, table: '' })}
+          />
+          <TableSelect
+            sourceId={sourceId}
+            value={table}
+            onChange={(name) => setChoice({ sourceId, table: name })}
+          />
+        </>
+      )}
+      <Group justify="flex-end" gap="xs" mt="xs">
+        <Button variant="default" onClick={onClose}>
+          Cancel
+        </Button>
+        {hasSources ? (
+          <Button disabled={!table} loading={isPending} onClick={() => open(sourceId, table)}>
+            Use this table
+          </Button>
+        ) : (
+          <Button onClick={() => go({ screen: 'sources' })}>Go to Sources</Button>
+        )}
+      </Group>
+    </Stack>
+  );
+}
+
+function TableDialog({ onClose }: { onClose(): void }) {
+  return (
+    <Modal opened title="Use a source’s table" onClose={onClose}>
+      <Loaded query={useCall('sources.list', {})}>
+        {(sources) => <TableForm sources={sources} onClose={onClose} />}
+      </Loaded>
+    </Modal>
+  );
+}
+
+export function TableLink() {
+  const dialog = useDialog();
+  return (
+    <>
+      <Text size="sm" c="dimmed" ta="center" mt={-8}>
+        Or{' '}
+        <Anchor component="button" inherit underline="always" onClick={() => dialog.open(true)}>
+          use a source’s table
+        </Anchor>
+        , such as the people in your HR system.
+      </Text>
+      {dialog.subject && <TableDialog onClose={dialog.close} />}
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import { Select } from '@mantine/core';
+import type { Source } from '../../core/contract/sources.ts';
+import { counted } from '../../core/contract/words.ts';
+import { problemOf, useCall } from '../engine/calls.ts';
+
+interface SourceSelectProps {
+  sources: Source[];
+  value: string;
+  onChange(sourceId: string): void;
+}
+
+export function SourceSelect({ sources, value, onChange }: SourceSelectProps) {
+  return (
+    <Select
+      label="Source"
+      placeholder="Choose a source"
+      error={sources.length === 0 && 'There are none yet. Add one in Sources first.'}
+      data={sources.map(({ id, connector }) => ({ value: id, label: connector.name }))}
+      value={sources.some(({ id }) => id === value) ? value : null}
+      onChange={(id) => id && onChange(id)}
+    />
+  );
+}
+
+interface TableSelectProps {
+  /** '' while none is chosen, as is `value`. */
+  sourceId: string;
+  value: string;
+  onChange(table: string): void;
+}
+
+export function TableSelect({ sourceId, value, onChange }: TableSelectProps) {
+  const query = useCall('sources.tables', { id: sourceId }, { enabled: sourceId !== '' });
+  const tables = query.data?.tables ?? [];
+  const options = tables.map(({ name, rows }) => ({
+    value: name,
+    label: `${name} (${counted(rows, 'row')})`,
+  }));
+  // A job from another office names a table that its source has yet to make.
+  if (value && !tables.some(({ name }) => name === value)) options.push({ value, label: value });
+  const isEmpty = query.isSuccess && options.length === 0;
+  return (
+    <Select
+      label="Table"
+      placeholder={query.isLoading ? 'Loading…' : 'Choose a table'}
+      disabled={options.length === 0}
+      error={
+        query.error ? problemOf(query.error).message : isEmpty && 'It has none yet. Run it in Sources first.'
+      }
+      data={options}
+      value={value || null}
+      onChange={(table) => table && onChange(table)}
+    />
+  );
+}

@@ -1,0 +1,184 @@
+import { Box, Button, Divider, Group, Stack, Text, TextInput, Title } from '@mantine/core';
+import { type ReactNode, useState } from 'react';
+import type { JobOrigin, JobSettings } from '../../../core/contract/jobs.ts';
+import { useAction, useCall } from '../../engine/calls.ts';
+import { useConnection } from '../../engine/use-connection.ts';
+import { Confirm } from '../../feedback/confirm.tsx';
+import { Failure } from '../../feedback/failure.tsx';
+import { Notice } from '../../feedback/notice.tsx';
+import { useDialog } from '../../feedback/use-dialog.ts';
+import { Screen, ScreenBody, ScreenFooter } from '../../layout/screen.tsx';
+import { useLeaveGuard } from '../../navigation/leave-guard.ts';
+import { type Place, useGo } from '../../navigation/place.ts';
+import { LiveTick } from '../../sending/live-tick.tsx';
+import { ResultTargets } from '../../sending/result-targets.tsx';
+import { RowConditions } from '../../wizard/filter/row-conditions.tsx';
+import { AccountFields, AdvancedFields } from './import-fields.tsx';
+import { InputFields } from './input-fields.tsx';
+import { blockerOf, type JobValues } from './job-values.ts';
+import { ScheduleFields } from './schedule-fields.tsx';
+
+function Part({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <>
+      <Group align="flex-start" wrap="nowrap" gap="sm">
+        <Title order={2} size="h3" w={92} flex="none">
+          {title}
+        </Title>
+        <Stack gap="xs" flex={1} miw={0}>
+          {children}
+        </Stack>
+      </Group>
+      <Divider color="var(--line)" />
+    </>
+  );
+}
+
+interface JobFormProps {
+  title: string;
+  /** The job to change. Left out, one is added. */
+  id?: string;
+  from?: JobOrigin;
+  start: JobValues;
+  /** Where Cancel goes. */
+  back: Place;
+  /** Goes beside the name. */
+  children?: ReactNode;
+}
+
+export function JobForm({ title, id, from, start, back, children }: JobFormProps) {
+  const go = useGo();
+  const [initial] = useState(start);
+  const [values, setValues] = useState(start);
+  const [confirmedFor, setConfirmedFor] = useState<string | null>(null);
+  const save = useAction('jobs.save');
+  const leaving = useDialog<{ leave(): void }>();
+  const { release } = useLeaveGuard(values !== initial, (leave) => leaving.open({ leave }));
+  const importId = from && 'importId' in from ? from.importId : undefined;
+  const draft = useCall('imports.get', { id: importId ?? '' }, { enabled: importId !== undefined }).data;
+  const isImport = values.input.kind !== 'source';
+  const account = useConnection(isImport ? values.connectionId : null);
+  const needsTick = account?.practice === false && values.schedule !== null;
+  const isConfirmed = confirmedFor === values.connectionId;
+  const blocker =
+    blockerOf({ ...values, connectionId: account?.id ?? null }) ??
+    (needsTick && !isConfirmed ? 'Tick the box to confirm the account.' : undefined);
+
+  function onChange(changes: Partial<JobSettings>) {
+    if (save.isError) save.reset();
+    setValues((before) => ({ ...before, ...changes }));
+  }
+
+  function leaveFor(place: Place) {
+    release();
+    go(place);
+  }
+
+  const fields = { values, onChange };
+  return (
+    <Screen title={title} account={account ?? null}>
+      <ScreenBody>
+        <Stack gap="md" maw={820}>
+          {from && (
+            <Notice tone="info">
+              A job keeps the columns, the row filter and the wording that you matched. Edits to single rows,
+              and rows that you left out by hand, are not part of it: put those right where the rows come
+              from.
+            </Notice>
+          )}
+          <Part title="Job">
+            <Group gap="sm" grow align="flex-start">
+              {children}
+              <TextInput
+                label="Name"
+                maxLength={100}
+                value={values.name}
+                onChange={(event) => onChange({ name: event.currentTarget.value })}
+              />
+            </Group>
+          </Part>
+          <Part title={isImport ? 'Rows' : 'Source'}>
+            <InputFields {...fields} />
+            {isImport && (
+              <RowConditions
+                conditions={values.conditions}
+                headings={values.headings}
+                draft={draft}
+                onChange={(conditions) => onChange({ conditions })}
+              />
+            )}
+          </Part>
+          {isImport && (
+            <Part title="OneTouch">
+              <AccountFields {...fields} />
+            </Part>
+          )}
+          <Part title="Schedule">
+            <ScheduleFields {...fields} />
+          </Part>
+          {isImport && (
+            <>
+              <Part title="Result files">
+                <ResultTargets places={values} onChange={onChange} />
+              </Part>
+              <AdvancedFields {...fields} />
+            </>
+          )}
+        </Stack>
+      </ScreenBody>
+      {(needsTick || save.error) && (
+        <Stack gap="xs" px={20} py="xs" style={{ borderTop: '1px solid var(--line)' }}>
+          <Failure error={save.error} />
+          {needsTick && (
+            <LiveTick
+              accountName={account.name}
+              description="On its schedule, this job sends changes with nobody checking them first."
+              checked={isConfirmed}
+              onChange={(checked) => setConfirmedFor(checked ? account.id : null)}
+            />
+          )}
+        </Stack>
+      )}
+      <ScreenFooter>
+        <Button variant="default" onClick={() => leaveFor(back)}>
+          Cancel
+        </Button>
+        <Box flex={1}>
+          <Text
+            role="status"
+            size="sm"
+            ta="right"
+            c={blocker ? 'orange' : 'dimmed'}
+            fw={blocker ? 550 : undefined}
+          >
+            {blocker ?? 'Saving does not run it.'}
+          </Text>
+        </Box>
+        <Button
+          color={needsTick ? 'orange' : undefined}
+          disabled={blocker !== undefined}
+          loading={save.isPending}
+          onClick={() =>
+            save.mutate(
+              { ...values, id, from },
+              { onSuccess: (job) => leaveFor({ screen: 'jobs', show: job.id, unsent: importId }) },
+            )
+          }
+        >
+          Save the job
+        </Button>
+      </ScreenFooter>
+      {leaving.subject && (
+        <Confirm
+          title="Leave without saving the job?"
+          confirmLabel="Leave"
+          action={{ isPending: false, error: null }}
+          onConfirm={leaving.subject.leave}
+          onClose={leaving.close}
+        >
+          What you have changed on this page will be lost.
+        </Confirm>
+      )}
+    </Screen>
+  );
+}

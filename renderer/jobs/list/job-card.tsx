@@ -1,0 +1,124 @@
+import { Box, Button, Divider, Group, Paper, Stack, Text, Title } from '@mantine/core';
+import { IconClock, IconDatabase, IconFileSpreadsheet, IconFolder, IconTable } from '@tabler/icons-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { Job } from '../../../core/contract/jobs.ts';
+import { describeSchedule } from '../../../core/contract/schedule.ts';
+import { listed } from '../../../core/contract/words.ts';
+import { AccountBadge } from '../../account/account-badge.tsx';
+import { useAction, useCall } from '../../engine/calls.ts';
+import { Failure } from '../../feedback/failure.tsx';
+import { Notice } from '../../feedback/notice.tsx';
+import { useGo } from '../../navigation/place.ts';
+import { describeCondition } from '../../wizard/filter/condition-wording.ts';
+import { moment } from '../../wording/times.ts';
+import { describeInput } from '../job-wording.ts';
+import { JobMenu } from './job-menu.tsx';
+import { LastRun } from './last-run.tsx';
+import { useRunJob } from './use-run-job.tsx';
+
+const INPUT_ICONS = { file: IconFileSpreadsheet, folder: IconFolder, table: IconTable, source: IconDatabase };
+
+function Fact({ Icon, children }: { Icon: typeof IconClock; children: ReactNode }) {
+  return (
+    <Group gap={6} wrap="nowrap" align="flex-start" c="dimmed" mt={3}>
+      <Icon size={15} style={{ flex: 'none', marginTop: 2 }} aria-hidden />
+      <Text size="sm">{children}</Text>
+    </Group>
+  );
+}
+
+export function JobCard({ job, isWanted }: { job: Job; isWanted: boolean }) {
+  const { id, name, input, conditions, schedule, nextRunAt, lastRun, missing } = job;
+  const go = useGo();
+  const sources = useCall('sources.list', {}).data;
+  const { account, canStart, isRunning, start, feedback } = useRunJob(job);
+  const open = useAction('jobs.open');
+  const look = {
+    isPending: open.isPending,
+    start: () =>
+      open.mutate({ id }, { onSuccess: (draft) => go({ screen: 'wizard', id: draft.id, job: id }) }),
+  };
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (isWanted) card.current?.scrollIntoView({ block: 'nearest' });
+  }, [isWanted]);
+  const edit = () => go({ screen: 'job', id });
+
+  return (
+    <Paper
+      component="section"
+      ref={card}
+      aria-label={name}
+      p="md"
+      pb="sm"
+      style={{ overflowWrap: 'anywhere' }}
+    >
+      <Stack gap="xs">
+        <Group gap="xs" wrap="nowrap" align="flex-start">
+          <Box flex={1} miw={0}>
+            <Group gap="xs" mb={6}>
+              <Title order={3}>{name}</Title>
+              {input.kind !== 'source' && account && <AccountBadge account={account} />}
+            </Group>
+            <Fact Icon={INPUT_ICONS[input.kind]}>
+              {describeInput(input, sources)}
+              {conditions.length > 0 && `, where ${listed(conditions.map(describeCondition))}`}
+            </Fact>
+            <Fact Icon={IconClock}>
+              {schedule ? describeSchedule(schedule) : 'Not scheduled'}
+              {nextRunAt && `. Next: ${moment(nextRunAt)}`}
+            </Fact>
+          </Box>
+          <Button
+            size="xs"
+            variant="light"
+            color={account?.practice === false ? 'orange' : undefined}
+            disabled={!canStart}
+            loading={isRunning}
+            onClick={() => start({ allowMoreChanges: false })}
+          >
+            Run now
+          </Button>
+          <Button size="xs" variant="default" onClick={edit}>
+            Edit
+          </Button>
+          <JobMenu job={job} onLook={look.start} />
+        </Group>
+        {lastRun?.status !== 'waiting' && missing.length === 0 && <Divider color="var(--line)" />}
+        {missing.length > 0 && (
+          <Notice
+            tone="warning"
+            title="It cannot run yet"
+            actions={
+              <Button size="xs" variant="default" onClick={edit}>
+                Finish setting it up
+              </Button>
+            }
+          >
+            {missing.join(' ')}
+          </Notice>
+        )}
+        {lastRun && (
+          <LastRun
+            job={job}
+            run={lastRun}
+            look={look}
+            onGoAhead={canStart && !isRunning ? () => start({ allowMoreChanges: true }) : undefined}
+          />
+        )}
+        {!lastRun && missing.length === 0 && (
+          <Text size="sm" c="dimmed">
+            Not run yet
+          </Text>
+        )}
+        {open.isPending && (
+          <Text size="sm" c="dimmed" role="status">
+            Opening its rows. Nothing is being sent…
+          </Text>
+        )}
+        <Failure error={open.error} />
+        {feedback}
+      </Stack>
+    </Paper>
+  );
+}

@@ -1,0 +1,96 @@
+import { Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { useState } from 'react';
+import type { Job } from '../../../core/contract/jobs.ts';
+import { counted } from '../../../core/contract/words.ts';
+import { SecretPrompt } from '../../account/secret-prompt.tsx';
+import { useAction } from '../../engine/calls.ts';
+import { useConnection } from '../../engine/use-connection.ts';
+import { Failure } from '../../feedback/failure.tsx';
+import { useDialog } from '../../feedback/use-dialog.ts';
+import { LiveTick } from '../../sending/live-tick.tsx';
+
+interface Wish {
+  allowMoreChanges: boolean;
+}
+
+interface LiveQuestionProps extends Wish {
+  job: Job;
+  accountName: string;
+  onConfirm(): void;
+  onClose(): void;
+}
+
+function LiveQuestion({ job, accountName, allowMoreChanges, onConfirm, onClose }: LiveQuestionProps) {
+  const [isSure, setSure] = useState(false);
+  return (
+    <Modal opened title={`Run ${job.name}?`} onClose={onClose}>
+      <Stack>
+        <Text>
+          {allowMoreChanges
+            ? 'It reads its rows afresh and sends every change that it finds, however many there are.'
+            : `It sends what has changed without showing you first, unless that is more than ${counted(job.maxChanges, 'carer')}.`}
+        </Text>
+        <LiveTick accountName={accountName} checked={isSure} onChange={setSure} />
+        <Group justify="flex-end" gap="xs">
+          <Button variant="default" onClick={onClose} data-autofocus>
+            Cancel
+          </Button>
+          <Button color="orange" disabled={!isSure} onClick={onConfirm}>
+            Run the job
+          </Button>
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}
+
+/** Runs a job, first asking for whatever a live account needs: the tick, and a password that is not kept. */
+export function useRunJob(job: Job) {
+  const account = useConnection(job.input.kind === 'source' ? null : job.connectionId);
+  const action = useAction('jobs.run');
+  const question = useDialog<Wish>();
+  const prompt = useDialog<Wish>();
+  const isLive = account?.practice === false;
+  const run = (wish: Wish) => action.mutate({ id: job.id, ...wish });
+  const signInAndRun = (wish: Wish) =>
+    isLive && account.secret === 'missing' ? prompt.open(wish) : run(wish);
+  const { subject: asked } = question;
+  const { subject: prompted } = prompt;
+
+  return {
+    account,
+    /** Until its account is known, nobody can tell whether to ask. */
+    canStart: job.missing.length === 0 && (job.input.kind === 'source' || account !== undefined),
+    isRunning: action.isPending || job.lastRun?.status === 'running',
+    start(wish: Wish) {
+      // The tick for a schedule has already allowed the job's ordinary runs.
+      if (isLive && (wish.allowMoreChanges || !job.schedule)) question.open(wish);
+      else signInAndRun(wish);
+    },
+    feedback: (
+      <>
+        <Failure error={action.error} />
+        {account && asked && (
+          <LiveQuestion
+            {...asked}
+            job={job}
+            accountName={account.name}
+            onClose={question.close}
+            onConfirm={() => {
+              question.close();
+              signInAndRun(asked);
+            }}
+          />
+        )}
+        {account && prompted && (
+          <SecretPrompt
+            connection={account}
+            reason={`Muster must sign in to ${account.name} to run this job.`}
+            onUnlocked={() => run(prompted)}
+            onClose={prompt.close}
+          />
+        )}
+      </>
+    ),
+  };
+}
