@@ -25,7 +25,11 @@ function environmentOf(node: string): NodeJS.ProcessEnv {
   symlinkSync(node, join(programs, 'node'));
   const others = (process.env.PATH ?? '').split(delimiter).filter((path) => !path.includes('node_modules'));
   const inherited = Object.entries(process.env).filter(([name]) => !/^npm_(?!config_registry)/.test(name));
-  return { ...Object.fromEntries(inherited), ...NO_KEYCHAIN_ENV, PATH: [programs, ...others].join(delimiter) };
+  return {
+    ...Object.fromEntries(inherited),
+    ...NO_KEYCHAIN_ENV,
+    PATH: [programs, ...others].join(delimiter),
+  };
 }
 
 function pack(node: string): string {
@@ -35,11 +39,11 @@ function pack(node: string): string {
   return join(clone, readdirSync(clone).find((name) => name.endsWith('.tgz')) ?? '');
 }
 
-function installAndImport(node: string, what: string[]): void {
+function installAndImport(node: string, what: string): void {
   const prefix = mkdtempSync(join(scratch, 'prefix-'));
   mkdirSync(join(prefix, 'lib'));
   const env = { ...environmentOf(node), MUSTER_HOME: join(prefix, 'data') };
-  run(node, [NPM, 'install', '--global', '--prefix', prefix, ...what], env);
+  run(node, [NPM, 'install', '--global', '--prefix', prefix, what], env);
   const printed = run(join(prefix, 'bin', 'muster'), ['import', SAMPLE, '--practice', '--json'], env);
   assert.equal(JSON.parse(printed).counts.created, 12);
   rmSync(prefix, { recursive: true });
@@ -50,8 +54,8 @@ try {
     (path) => ({ path, version: run(path, ['--version']) }),
   );
   const ways = {
-    'a tarball': [pack(process.execPath)],
-    'a git URL': ['--install-links', `git+${pathToFileURL(ROOT)}`],
+    'a tarball': pack(process.execPath),
+    'a git URL': `git+${pathToFileURL(ROOT)}`,
   };
   for (const major of WANTED_NODES) {
     const node = nodes.find(({ version }) => version.startsWith(`v${major}.`));
