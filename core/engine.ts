@@ -17,7 +17,11 @@ import { importHandlers } from './imports/import-handlers.ts';
 import { reviewHandlers } from './imports/review-handlers.ts';
 import { jobHandlers } from './jobs/job-handlers.ts';
 import { keepSchedules } from './jobs/scheduler.ts';
+import { diagnosticsFile } from './log/diagnostics.ts';
+import { reportFault } from './log/faults.ts';
+import { Log } from './log/log.ts';
 import { destinationHandlers } from './results/destinations/destination-handlers.ts';
+import { systemClock } from './system/clock.ts';
 import { VERSION } from './system/installation.ts';
 import { problemOf } from './system/problems.ts';
 import { runHandlers } from './writer/run-handlers.ts';
@@ -36,19 +40,20 @@ export interface Engine extends Client {
 /** Throws a `Refusal` when the data folder cannot be used. */
 export function createEngine(options: EngineOptions): Engine {
   const listeners = new Set<(event: EngineEvent) => void>();
-  let parts: EngineParts;
-  try {
-    parts = assemble(options, (event) => tell(listeners, event));
-  } catch (error) {
-    throw new Refusal(problemOf(error));
-  }
+  const { parts, log } = open(options, (event) => tell(listeners, event));
+  listeners.add((event) => log.event(event));
   const { home, history, places, runner, clock, closing } = parts;
-  const handlers = handlersOf(parts);
+  const handlers = handlersOf(parts, log);
   let closed: Promise<void> | undefined;
 
   return {
     notices: history.notices,
-    call: (name, input) => answer(handlers, name, input, home),
+    async call(name, input) {
+      if (!Object.hasOwn(calls, name)) return fail('invalid', 'Muster has no such call.');
+      const result = await answer(handlers, name, input, home);
+      log.call(name, result);
+      return result;
+    },
     subscribe(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);
@@ -63,13 +68,26 @@ export function createEngine(options: EngineOptions): Engine {
       );
     },
     close() {
-      closed ??= parts.close();
+      closed ??= parts.close().finally(() => log.close());
       return closed;
     },
   };
 }
 
-function handlersOf(parts: EngineParts): Handlers<typeof calls> {
+/** The log comes first, so that it can say why the rest could not be opened. */
+function open(options: EngineOptions, emit: (event: EngineEvent) => void): { parts: EngineParts; log: Log } {
+  let log: Log | undefined;
+  try {
+    log = new Log(options.home, options.clock ?? systemClock);
+    return { parts: assemble(options, emit), log };
+  } catch (error) {
+    const problem = problemOf(error);
+    log?.close();
+    throw new Refusal(problem);
+  }
+}
+
+function handlersOf(parts: EngineParts, log: Log): Handlers<typeof calls> {
   const { history, vault, paths, writer, imports, resultsFolder, closing } = parts;
   const isUnused = () =>
     writer.list({ offset: 0, limit: 0 }).total === 0 &&
@@ -85,6 +103,20 @@ function handlersOf(parts: EngineParts): Handlers<typeof calls> {
       pathsAreTyped: paths.areTyped,
       notices: history.notices,
     }),
+    'app.diagnostics': async () => {
+      const jobs = history.jobs.all();
+      const facts = {
+        Keychain: await vault.hasKeychain(),
+        Connections: history.connections.all().length,
+        Destinations: parts.destinations.list().length,
+        Sources: history.sources.all().length,
+        Jobs: jobs.length,
+        'Scheduled jobs': jobs.filter(({ settings }) => settings.schedule).length,
+        Runs: writer.list({ offset: 0, limit: 0 }).total,
+        'Unfinished imports': imports.list().length,
+      };
+      return diagnosticsFile(facts, log.read(), parts.clock.now());
+    },
     'places.choose': ({ kind, typed }) => paths.choose(kind, typed),
     ...connectionHandlers(parts.connections, parts.practice.oneTouch, closing),
     ...destinationHandlers(parts.destinations, closing),
@@ -101,8 +133,9 @@ function tell(listeners: Set<(event: EngineEvent) => void>, event: EngineEvent):
   for (const listener of listeners) {
     try {
       listener(event);
-    } catch {
+    } catch (error) {
       // Events come from timers, so a faulty listener would otherwise end the process in the middle of a run.
+      reportFault(error);
     }
   }
 }
@@ -114,7 +147,6 @@ async function answer<Name extends CallName>(
   input: unknown,
   home: string,
 ): Promise<Result<CallOutput<Name>>> {
-  if (!Object.hasOwn(calls, name)) return fail('invalid', 'Muster has no such call.');
   const parsed = calls[name].input.safeParse(input);
   if (!parsed.success) return fail('invalid', z.prettifyError(parsed.error));
   try {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Call, call } from './call.ts';
+import { type Call, call, type SavedFile } from './call.ts';
 import { connectionCalls } from './connections.ts';
 import { destinationCalls } from './destinations.ts';
 import { historyCalls } from './history.ts';
@@ -27,6 +27,8 @@ export interface AppStatus {
 /** Every call from a user interface to the engine. */
 export const calls = {
   'app.status': call(z.object({})).returns<AppStatus>(),
+  /** Versions, counts and the log, for whoever is helping. It holds no secret and nobody's details. */
+  'app.diagnostics': call(z.object({})).returns<SavedFile>(),
   /** Has the person choose a file or folder for a job or a destination. Null is a cancelled dialog. */
   'places.choose': call(z.object({ kind: z.enum(['file', 'folder']), typed: z.string().optional() })).returns<
     string | null

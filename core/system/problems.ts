@@ -1,4 +1,5 @@
 import { type Problem, Refusal } from '../contract/result.ts';
+import { reportFault } from '../log/faults.ts';
 
 const STORAGE_CAUSES: [code: RegExp, message: string][] = [
   [/^(SQLITE_FULL|ENOSPC|EDQUOT)/, 'The disk is full. Free some space, then try again.'],
@@ -10,9 +11,10 @@ const STORAGE_CAUSES: [code: RegExp, message: string][] = [
   ],
 ];
 
-/** Whatever was thrown, as something to tell a person. */
+/** Whatever was thrown, as something to tell a person. Anything but a refusal is also logged. */
 export function problemOf(error: unknown): Problem {
   if (error instanceof Refusal) return error.problem;
+  reportFault(error);
   const { code, message } = error as NodeJS.ErrnoException;
   const storage = STORAGE_CAUSES.find(([pattern]) => pattern.test(code ?? ''));
   if (storage) return { code: 'storage', message: storage[1] };

@@ -1,0 +1,23 @@
+import { release } from 'node:os';
+import type { SavedFile } from '../contract/call.ts';
+import { VERSION } from '../system/installation.ts';
+
+/** Plain text, so that the person can read all that they are about to send. Facts cannot be words. */
+export function diagnosticsFile(facts: Record<string, number | boolean>, log: string, now: Date): SavedFile {
+  const { node, electron = 'none', chrome = 'none' } = process.versions;
+  const { locale, timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  const lines = Object.entries({
+    Saved: now.toISOString(),
+    Muster: VERSION,
+    Electron: electron,
+    Chromium: chrome,
+    Node: node,
+    Platform: `${process.platform} ${release()} ${process.arch}`,
+    Locale: `${locale}, ${timeZone}`,
+    ...facts,
+  }).map(([name, value]) => `${name}: ${value}`);
+  return {
+    name: `muster-diagnostics-${now.toISOString().slice(0, 10)}.txt`,
+    bytes: new TextEncoder().encode(`${lines.join('\n')}\n\nLog\n${log}`),
+  };
+}
