@@ -4,8 +4,10 @@ directories:
   output: release
   buildResources: resources/icons
 publish: null
-# A deb cannot be built without a home page, and Muster has none.
 extraMetadata:
+  # Linux matches the window and its progress bar to the launcher by this.
+  desktopName: muster-desktop.desktop
+  # A deb cannot be built without a home page, and Muster has none.
   homepage: https://muster.invalid
 
 files:
@@ -20,16 +22,35 @@ npmRebuild: false
 asarUnpack:
   - "**/*.node"
 
+# Nothing can make the installed app run other code than its own.
+electronFuses:
+  runAsNode: false
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  enableEmbeddedAsarIntegrityValidation: true
+  onlyLoadAppFromAsar: true
+  grantFileProtocolExtraPrivileges: false
+  # Flipping a fuse breaks Electron's own signature, without which an Arm Mac will not start it.
+  resetAdHocDarwinSignature: true
+
 win:
-  target: nsis
+  target: [nsis, msi]
   icon: resources/icons/icon.png
 # Office staff seldom have an administrator's password.
 nsis:
   oneClick: true
   perMachine: false
+  # These two serve only an updater, and Muster has none.
+  differentialPackage: false
+  packElevateHelper: false
+# For whoever looks after the office's computers, to install for all users.
+msi:
+  perMachine: true
+  runAfterFinish: false
 
 mac:
   target: dmg
+  identity: null
   icon: resources/icons/icon.png
   category: public.app-category.business
 
@@ -39,4 +60,5 @@ linux:
   category: Office
   # Leaves the name `muster` to the command.
   executableName: muster-desktop
+  syncDesktopName: true
   maintainer: The Muster maintainers

@@ -1,6 +1,7 @@
 import { chmodSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineConfig, type Plugin } from 'rolldown';
+import { buildManual } from './electron/manual/build-manual.ts';
 import manifest from './package.json' with { type: 'json' };
 
 const DIST = 'dist';
@@ -28,6 +29,11 @@ const makeCommandExecutable: Plugin = {
   writeBundle: () => chmodSync(manifest.bin.muster, 0o755),
 };
 
+const includeManual: Plugin = {
+  name: 'include-manual',
+  writeBundle: () => buildManual(join(DIST, 'manual')),
+};
+
 export default defineConfig([
   {
     input: {
@@ -40,7 +46,7 @@ export default defineConfig([
     platform: 'node',
     external: isInstalled,
     transform: { target: 'node20.19' },
-    plugins: [removeOldChunks, makeCommandExecutable],
+    plugins: [removeOldChunks, makeCommandExecutable, includeManual],
     // Flat, because core/system/installation.ts finds the installed files from whichever chunk it lands in.
     output: { dir: DIST, format: 'esm', chunkFileNames: `${CHUNK_PREFIX}[name]-[hash].js` },
   },

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { BrowserWindow, type Rectangle, screen } from 'electron';
 import Store from 'electron-store';
-import { RESOURCES_FOLDER } from '../core/system/installation.ts';
 import { APP_URL } from './app-protocol.ts';
+import { ICON_FILE } from './icon.ts';
+import { lockedPreferences } from './lockdown.ts';
 
 const USUAL_SIZE = { width: 1280, height: 820 };
 const SMALLEST_SIZE = { width: 1024, height: 700 };
@@ -24,16 +25,9 @@ export function openWindow(): BrowserWindow {
     ...(bounds && isOnScreen(bounds) ? bounds : {}),
     minWidth: Math.min(SMALLEST_SIZE.width, room.width),
     minHeight: Math.min(SMALLEST_SIZE.height, room.height),
-    icon: join(RESOURCES_FOLDER, 'icons', 'icon.png'),
+    icon: ICON_FILE,
     show: false,
-    webPreferences: {
-      preload: join(import.meta.dirname, 'preload.cjs'),
-      sandbox: true,
-      contextIsolation: true,
-      nodeIntegration: false,
-      // Chromium would fetch its dictionaries from Google.
-      spellcheck: false,
-    },
+    webPreferences: { ...lockedPreferences(), preload: join(import.meta.dirname, 'preload.cjs') },
   });
 
   window.once('ready-to-show', () => {

@@ -30,6 +30,14 @@ test('the computer is kept awake only while a run is going', async () => {
   await expect.poll(() => seen.powerBlockers.size, PATIENCE).toBe(1);
 });
 
+test('the taskbar shows how far the run has got, until it stops', async () => {
+  const { client, window, id } = await launchAndSendSlowly();
+  await expect.poll(() => window.progress, PATIENCE).toSatisfy((fraction) => fraction > 0 && fraction < 1);
+
+  await client.call('runs.stop', { id });
+  await expect.poll(() => window.progress, PATIENCE).toBe(-1);
+});
+
 test('closing the window asks once, and “Keep sending” leaves the run going', async () => {
   const { client, seen, window, id } = await launchAndSendSlowly();
   window.close();

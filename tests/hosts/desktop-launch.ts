@@ -9,22 +9,36 @@ import manifest from '../../package.json' with { type: 'json' };
 import { scratchFolder } from './scratch-folder.ts';
 import { type Computer, standInElectron } from './stand-in-electron.ts';
 
-/** Runs the built main process, with the real engine, until it has opened its window or given up. */
-export async function launchMain(home: string, computer: Partial<Computer> = {}) {
+/** Starts the built main process, with the real engine. */
+export function startMain(home: string, { args = [], ...computer }: Partial<Computer> = {}) {
   const documentsFolder = scratchFolder();
-  const electron = standInElectron({ documentsFolder, proxy: 'DIRECT', alreadyRunning: false, ...computer });
+  const electron = standInElectron({
+    documentsFolder,
+    proxy: 'DIRECT',
+    alreadyRunning: false,
+    args,
+    ...computer,
+  });
   const require = createRequire(join(installCopy(Object.keys(electron.main)), 'package.json'));
   Object.assign(require('./node_modules/electron/index.js'), electron.main);
 
-  restoreProcessListenersAfterTest();
+  restoreProcessAfterTest();
   vi.stubEnv('MUSTER_HOME', home);
+  process.argv = [process.execPath, ...args];
   require(`./${manifest.main}`);
-  await electron.started;
   onTestFinished(async () => {
-    electron.seen.windows[0]?.destroy();
+    // This goes round any question about a run.
+    electron.main.app.emit('will-quit', { preventDefault() {} });
     await electron.exited;
   });
   return { ...electron, documentsFolder };
+}
+
+/** Waits until it has opened its window or exited. */
+export async function launchMain(home: string, computer: Partial<Computer> = {}) {
+  const electron = startMain(home, computer);
+  await electron.started;
+  return electron;
 }
 
 /** Also runs the built preload as the sandbox would: as one script that can require nothing but Electron. */
@@ -62,10 +76,12 @@ function installCopy(electronExports: string[]): string {
 }
 
 /** Each launch listens for the end of the process, which here is the test runner's. */
-function restoreProcessListenersAfterTest(): void {
+function restoreProcessAfterTest(): void {
+  const { argv } = process;
   const emitter: NodeJS.EventEmitter = process;
   const before = new Set(emitter.eventNames().flatMap((name) => emitter.listeners(name)));
   onTestFinished(() => {
+    process.argv = argv;
     for (const name of emitter.eventNames()) {
       const added = emitter.listeners(name).filter((listener) => !before.has(listener));
       for (const listener of added) emitter.off(name, listener as () => void);

@@ -1,10 +1,8 @@
 // The built main and preload bundles and the real engine, under Node with a stand-in for Electron.
-import { EventEmitter, once } from 'node:events';
+import { EventEmitter } from 'node:events';
 import { readdirSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import type { EngineEvent } from '../../core/contract/index.ts';
 import { unwrap } from '../../core/contract/result.ts';
 import { CONTENT_SECURITY_POLICY } from '../../core/system/content-security-policy.ts';
@@ -12,7 +10,7 @@ import { CALL_CHANNEL } from '../../electron/channels.ts';
 import { launchDesktop, launchMain } from './desktop-launch.ts';
 import { scratchFolder } from './scratch-folder.ts';
 import { sendNewCarers } from './send-new-carers.ts';
-import { isPrevented } from './stand-in-electron.ts';
+import { isPrevented } from './stand-in-window.ts';
 
 describe('between the window and the engine', () => {
   test('a spreadsheet is imported, and its progress reaches those still subscribed', async () => {
@@ -46,32 +44,6 @@ describe('between the window and the engine', () => {
     expect(await callFrom({ parent: {}, url: 'muster://app/' })).toMatchObject({ ok: false });
     expect(await callFrom(null)).toMatchObject({ ok: false });
   });
-
-  test('requests go through the system’s proxy', async () => {
-    const asked: unknown[] = [];
-    const proxy = createServer().listen(0, '127.0.0.1');
-    proxy.on('connect', (request, socket) => {
-      asked.push(request.url);
-      socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
-    });
-    await once(proxy, 'listening');
-    onTestFinished(() => proxy[Symbol.asyncDispose]());
-    const { port } = proxy.address() as AddressInfo;
-    const { client } = await launchDesktop(scratchFolder(), { proxy: `PROXY 127.0.0.1:${port}; DIRECT` });
-
-    const connection = await client.call('connections.save', {
-      name: 'Office',
-      baseUrl: 'https://onetouch.invalid',
-      signIn: 'password',
-      username: 'manager',
-      secret: 'a password',
-      key: 'unsure',
-      routes: {},
-    });
-    await client.call('connections.test', { id: unwrap(connection).id });
-
-    expect(asked).toContain('onetouch.invalid:443');
-  });
 });
 
 describe('the window', () => {
@@ -89,6 +61,20 @@ describe('the window', () => {
     expect(window.webContents.windowOpenHandler?.()).toEqual({ action: 'deny' });
     expect(decide).toHaveBeenCalledWith(false);
     expect(seen.permissionHandlers.check?.()).toBe(false);
+    expect(seen.permissionHandlers.device?.()).toBe(false);
+    expect(seen.isSandboxed).toBe(true);
+    expect(window.options.webPreferences?.devTools).toBe(false);
+  });
+
+  test('is in British English, and neither it nor its spelling checker can use the network', async () => {
+    const { seen } = await launchDesktop();
+    const decide = vi.fn();
+    seen.requestFilter?.listener({}, decide);
+
+    expect(seen.switches.get('lang')).toBe('en-GB');
+    expect(seen.spellCheckLanguages).toEqual([]);
+    expect(seen.requestFilter?.urls).toEqual(['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*']);
+    expect(decide).toHaveBeenCalledWith({ cancel: true });
   });
 
   test('is served the renderer, under the content security policy, and no other file', async () => {

@@ -1,14 +1,18 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { extractAll } from '@electron/asar';
+import { getConfig, validateConfiguration } from 'app-builder-lib/out/util/config/config.js';
+import { DebugLogger } from 'builder-util';
 import { expect, test } from 'vitest';
 import { NO_KEYCHAIN_ENV } from '../support/keyring.ts';
 import { scratchFolder } from './scratch-folder.ts';
 
 const run = promisify(execFile);
 const PACKAGING_TIMEOUT_MS = 300_000;
+
+const readConfig = () => getConfig(process.cwd(), 'electron-builder.yml', null);
 
 /** Packages the app around an empty file in place of Electron, so that nothing is downloaded. */
 async function packageOffline(): Promise<string> {
@@ -17,36 +21,110 @@ async function packageOffline(): Promise<string> {
   mkdirSync(join(placeholder, 'resources'));
 
   const output = scratchFolder();
-  const settings = [`-c.electronDist=${placeholder}`, `-c.directories.output=${output}`];
-  const args = ['node_modules/electron-builder/cli.js', '--linux', 'dir', '--publish', 'never', ...settings];
+  const config = join(output, 'config.json');
+  // Fuses are bytes in the real binary, and the builder's command line has no way to unset them.
+  const changes = { electronFuses: null, electronDist: placeholder, directories: { output } };
+  writeFileSync(config, JSON.stringify({ ...(await readConfig()), ...changes }));
+  const args = [
+    'node_modules/electron-builder/cli.js',
+    '--linux',
+    'dir',
+    '--publish',
+    'never',
+    '--config',
+    config,
+  ];
   await run(process.execPath, args, { env: { ...process.env, NO_UPDATE_NOTIFIER: '1' } });
 
   const unpacked = readdirSync(output).find((name) => name.endsWith('-unpacked')) ?? '';
   return join(output, unpacked, 'resources', 'app.asar');
 }
 
-test('what goes into the installers can import a spreadsheet', {
+const DESTINATION_CLIENTS = ['s3', 'gcs', 'azure', 'sftp', 'ftps'];
+
+/** Loads every chunk, as the app would in time. One whose package was left out cannot load. */
+const LOAD_CHUNKS = `
+  import { readdirSync } from 'node:fs';
+  const chunks = readdirSync('dist').filter((name) => name.startsWith('chunk-'));
+  for (const name of chunks) await import('./dist/' + name);
+  console.log(chunks.join(' '));`;
+
+/** The ways in which a page, a style sheet or a script fetches something from elsewhere. */
+const REMOTE = String.raw`\s*["'\x60]?(?:https?:)?//[\w-]+\.`;
+const REMOTE_LOADS = [
+  new RegExp(
+    String.raw`(?:url\(|@import|\bsrc(?:set)?\s*[=:]|<link[^>]+href=|\b(?:import|fetch|importScripts|Worker)\()${REMOTE}.{0,60}`,
+    'gi',
+  ),
+  /https?:\/\/[\w./-]+\.(?:woff2?|ttf|otf|m?js|css|png|svg|ico)\b/gi,
+  /fonts\.(?:googleapis|gstatic)\.com/g,
+];
+
+function remoteLoadsIn(folder: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((file) => /\.(html|css|js|svg)$/.test(file))
+    .map((file) => readFileSync(join(folder, file), 'utf8'))
+    .flatMap((text) => REMOTE_LOADS.flatMap((pattern) => text.match(pattern) ?? []));
+}
+
+test('the configuration fits electron-builder’s schema, and asks for every installer and the fuses', async () => {
+  const config = await readConfig();
+  const validate = (changes = {}) => validateConfiguration({ ...config, ...changes }, new DebugLogger(false));
+
+  await validate();
+  await expect(validate({ electronFuses: { runAsNod: false } })).rejects.toThrow('electronFuses');
+  expect(config).toMatchObject({
+    win: { target: ['nsis', 'msi'] },
+    nsis: { perMachine: false },
+    mac: { target: 'dmg' },
+    linux: { target: ['AppImage', 'deb'] },
+    electronFuses: { runAsNode: false, enableNodeCliInspectArguments: false, onlyLoadAppFromAsar: true },
+  });
+});
+
+test('what goes into the installers is complete, needs no network, and can import a spreadsheet', {
   timeout: PACKAGING_TIMEOUT_MS,
 }, async () => {
   const archive = await packageOffline();
   const app = scratchFolder();
   extractAll(archive, app);
+  const inApp = { cwd: app, env: { ...process.env, ...NO_KEYCHAIN_ENV, MUSTER_HOME: scratchFolder() } };
 
-  const desktopFiles = [
-    'electron-main.js',
-    'preload.cjs',
-    'renderer/index.html',
-    '../resources/icons/icon.png',
+  const needed = [
+    'dist/electron-main.js',
+    'dist/preload.cjs',
+    'dist/import-worker.js',
+    'dist/renderer/index.html',
+    'dist/manual/index.html',
+    'dist/manual/installing.html',
+    'dist/manual/images/review.png',
+    'resources/icons/icon.png',
+    ...readdirSync('resources/connectors').map((preset) => `resources/connectors/${preset}`),
   ];
-  expect(desktopFiles.filter((file) => !existsSync(join(app, 'dist', file)))).toEqual([]);
+  expect(needed.filter((file) => !existsSync(join(app, file)))).toEqual([]);
   for (const nativeModule of ['better-sqlite3', '@github/keytar']) {
-    expect(readdirSync(join(`${archive}.unpacked`, 'node_modules', nativeModule))).toContain('prebuilds');
+    const unpacked = readdirSync(join(`${archive}.unpacked`, 'node_modules', nativeModule), {
+      recursive: true,
+    });
+    expect(unpacked).toContainEqual(expect.stringMatching(`${process.platform}-${process.arch}.*\\.node$`));
   }
+  expect(remoteLoadsIn(join(app, 'dist/renderer'))).toEqual([]);
 
-  const { stdout } = await run(
-    process.execPath,
-    ['dist/muster.js', 'import', 'resources/samples/new-carers.csv', '--practice', '--json'],
-    { cwd: app, env: { ...process.env, ...NO_KEYCHAIN_ENV, MUSTER_HOME: scratchFolder() } },
-  );
+  const loaded = await run(process.execPath, ['--input-type=module', '-e', LOAD_CHUNKS], inApp);
+  for (const client of DESTINATION_CLIENTS) expect(loaded.stdout).toContain(`chunk-${client}-`);
+
+  // This needs the worker and SQLite.
+  const importing = ['dist/muster.js', 'import', 'resources/samples/new-carers.csv', '--practice', '--json'];
+  const { stdout } = await run(process.execPath, importing, inApp);
   expect(JSON.parse(stdout)).toMatchObject({ status: 'finished', counts: { created: 12 } });
+});
+
+test.each([
+  '@font-face{src:url(https://cdn.example/inter)}',
+  '<script src="//cdn.example/app"></script>',
+  'icon="https://cdn.example/tick.svg"',
+])('the search for remote files finds %s', (text) => {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'index.html'), text);
+  expect(remoteLoadsIn(folder)).not.toEqual([]);
 });

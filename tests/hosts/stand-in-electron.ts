@@ -1,6 +1,8 @@
 import assert from 'node:assert';
 import { EventEmitter, once } from 'node:events';
-import type { BrowserWindowConstructorOptions, CustomScheme, MessageBoxOptions, Rectangle } from 'electron';
+import type { CustomScheme } from 'electron';
+import { standInDesktop } from './stand-in-desktop.ts';
+import { type Handler, isPrevented, type StandInWindow, windowClass } from './stand-in-window.ts';
 
 const SCREEN = { workArea: { x: 0, y: 0, width: 1920, height: 1080 } };
 
@@ -9,15 +11,8 @@ export interface Computer {
   /** What the system answers when asked for a proxy. */
   proxy: string;
   alreadyRunning: boolean;
-}
-
-type Handler = (...args: unknown[]) => unknown;
-
-/** Emits an event that can be prevented, and says whether it was. */
-export function isPrevented(emitter: EventEmitter, name: string, details = {}, ...args: unknown[]): boolean {
-  let prevented = false;
-  emitter.emit(name, { ...details, preventDefault: () => (prevented = true) }, ...args);
-  return prevented;
+  /** What follows the program's name on its command line. */
+  args: string[];
 }
 
 /**
@@ -29,20 +24,23 @@ export function standInElectron(computer: Computer) {
   const exited = once(life, 'exit').then(([status]): number => status);
   const started = Promise.race([once(life, 'loaded'), exited]);
   const seen = {
-    paths: new Map([['documents', computer.documentsFolder]]),
+    paths: new Map(['documents', 'appData'].map((name) => [name, computer.documentsFolder])),
+    switches: new Map<string, string>(),
+    askedForLock: false,
+    isSandboxed: false,
+    spellCheckLanguages: ['en-US'],
+    requestFilter: undefined as { urls: string[]; listener: Handler } | undefined,
     schemes: [] as CustomScheme[],
     protocols: new Map<string, (request: { url: string }) => Promise<Response>>(),
     handlers: new Map<string, Handler>(),
-    windows: [] as BrowserWindow[],
-    errorBoxes: [] as string[],
-    /** Each stays open until one of its buttons is pressed. */
-    questions: [] as (MessageBoxOptions & { press(button: string): void })[],
+    windows: [] as StandInWindow[],
     powerBlockers: new Map<number, string>(),
     exposed: new Map<string, unknown>(),
-    permissionHandlers: {} as { request?: Handler; check?: Handler },
+    permissionHandlers: {} as { request?: Handler; check?: Handler; device?: Handler },
   };
 
   let ready = false;
+  let isQuitting = false;
   function onceReady<T>(value: T): T {
     assert(ready, 'Electron allows this only once the app is ready.');
     return value;
@@ -58,11 +56,29 @@ export function standInElectron(computer: Computer) {
       seen.paths.set(name, path);
     },
     setAboutPanelOptions: () => undefined,
-    requestSingleInstanceLock: () => !computer.alreadyRunning,
-    whenReady: () => new Promise((resolve) => setImmediate(resolve)).then(() => (ready = true)),
+    setAppUserModelId: () => undefined,
+    disableHardwareAcceleration: () => assert(!ready),
+    getLoginItemSettings: () => ({ openAtLogin: false, wasOpenedAtLogin: false }),
+    commandLine: {
+      hasSwitch: (name: string) => computer.args.includes(`--${name}`),
+      appendSwitch: (name: string, value: string) => !ready && seen.switches.set(name, value),
+    },
+    enableSandbox: () => (seen.isSandboxed = !ready),
+    requestSingleInstanceLock() {
+      seen.askedForLock = true;
+      return !computer.alreadyRunning;
+    },
+    async whenReady() {
+      await new Promise((resolve) => setImmediate(resolve));
+      ready = true;
+      app.emit('session-created', defaultSession);
+    },
     quit() {
-      if (!seen.windows.every((window) => window.tryToClose())) return;
-      if (!isPrevented(app, 'will-quit')) app.exit(0);
+      if (isPrevented(app, 'before-quit')) return;
+      isQuitting = true;
+      for (const window of seen.windows) window.close();
+      isQuitting = false;
+      if (seen.windows.length === 0 && !isPrevented(app, 'will-quit')) app.exit(0);
     },
     exit: (status: number) => life.emit('exit', status),
   });
@@ -74,82 +90,39 @@ export function standInElectron(computer: Computer) {
     },
   });
 
-  class WebContents extends EventEmitter {
-    url = '';
-    windowOpenHandler?: Handler;
-    getURL = () => this.url;
-    isDestroyed = () => false;
-    send = (channel: string, message: unknown) => ipcRenderer.emit(channel, {}, structuredClone(message));
-    setWindowOpenHandler(handler: Handler) {
-      this.windowOpenHandler = handler;
-    }
-  }
-
-  class BrowserWindow extends EventEmitter {
-    static getAllWindows = () => seen.windows;
-    readonly options: BrowserWindowConstructorOptions;
-    readonly webContents = new WebContents();
-    bounds: Rectangle = { x: 0, y: 0, width: 0, height: 0 };
-    state: 'normal' | 'maximised' | 'minimised' = 'normal';
-    visible = false;
-
-    constructor(options: BrowserWindowConstructorOptions) {
-      super();
-      this.options = onceReady(options);
-      seen.windows.push(this);
-      app.emit('web-contents-created', {}, this.webContents);
-    }
-
-    getNormalBounds = () => this.bounds;
-    isDestroyed = () => !seen.windows.includes(this);
-    isMaximized = () => this.state === 'maximised';
-    isMinimized = () => this.state === 'minimised';
-    maximize = () => (this.state = 'maximised');
-    restore = () => (this.state = 'normal');
-    show = () => (this.visible = true);
-    focus = () => undefined;
-
-    async loadURL(url: string) {
-      this.webContents.url = url;
-      this.emit('ready-to-show');
-      life.emit('loaded');
-    }
-
-    tryToClose(): boolean {
-      if (isPrevented(this, 'close')) return false;
-      seen.windows = [];
-      return true;
-    }
-
-    close() {
-      if (this.tryToClose()) app.emit('window-all-closed');
-    }
-
-    destroy() {
-      seen.windows = [];
-      app.emit('window-all-closed');
-    }
-  }
+  const BrowserWindow = windowClass({
+    opened(window) {
+      seen.windows.push(onceReady(window));
+      app.emit('web-contents-created', {}, window.webContents);
+    },
+    loaded: () => life.emit('loaded'),
+    sent: (channel, message) => ipcRenderer.emit(channel, {}, structuredClone(message)),
+    closed(window) {
+      seen.windows = seen.windows.filter((other) => other !== window);
+      if (seen.windows.length > 0 || isQuitting) return;
+      if (!app.emit('window-all-closed')) app.quit();
+    },
+  });
+  const desktop = standInDesktop(onceReady);
 
   const defaultSession = Object.assign(new EventEmitter(), {
     resolveProxy: async () => computer.proxy,
     setPermissionRequestHandler: (handler: Handler) => (seen.permissionHandlers.request = handler),
     setPermissionCheckHandler: (handler: Handler) => (seen.permissionHandlers.check = handler),
+    setDevicePermissionHandler: (handler: Handler) => (seen.permissionHandlers.device = handler),
+    setSpellCheckerEnabled: () => undefined,
+    setSpellCheckerLanguages: (languages: string[]) => (seen.spellCheckLanguages = languages),
+    webRequest: {
+      onBeforeRequest: ({ urls }: { urls: string[] }, listener: Handler) =>
+        (seen.requestFilter = { urls, listener }),
+    },
   });
 
   let nextBlocker = 0;
   const main = {
     app,
     BrowserWindow,
-    Menu: { buildFromTemplate: (template: unknown) => template, setApplicationMenu: () => undefined },
-    dialog: {
-      showErrorBox: (title: string, content: string) => seen.errorBoxes.push(`${title}: ${content}`),
-      showMessageBox: (_parent: BrowserWindow, options: MessageBoxOptions) =>
-        new Promise((resolve) => {
-          const press = (button: string) => resolve({ response: options.buttons?.indexOf(button) });
-          seen.questions.push({ ...options, press });
-        }),
-    },
+    ...desktop.modules,
     powerSaveBlocker: {
       start(type: string) {
         seen.powerBlockers.set(nextBlocker, type);
@@ -184,5 +157,5 @@ export function standInElectron(computer: Computer) {
     contextBridge: { exposeInMainWorld: (name: string, api: unknown) => seen.exposed.set(name, api) },
   };
 
-  return { main, preload, seen, started, exited };
+  return { main, preload, seen: Object.assign(seen, desktop.seen), started, exited };
 }

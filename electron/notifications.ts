@@ -1,0 +1,50 @@
+import { Notification } from 'electron';
+import type { Client } from '../core/contract/index.ts';
+import type { JobRun } from '../core/contract/jobs.ts';
+import type { Counts, Outcome } from '../core/contract/runs.ts';
+import { listed } from '../core/contract/words.ts';
+import type { MainWindow } from './main-window.ts';
+
+const ENDINGS: Record<Exclude<JobRun['status'], 'running'>, string> = {
+  finished: 'has finished',
+  attention: 'needs a look',
+  waiting: 'is waiting for you',
+  stopped: 'stopped early',
+};
+const COUNTED: [Outcome, string][] = [
+  ['created', 'added'],
+  ['updated', 'changed'],
+  ['failed', 'to fix'],
+  ['held', 'held'],
+  ['notSent', 'not sent'],
+];
+
+/** Says how each scheduled job went. It can be read on a locked screen, so it has counts and never a message. */
+export function notifyOfJobs(engine: Client, window: MainWindow): void {
+  // A notification that is not held on to is collected, and its click is lost.
+  const latest = new Map<string, Notification>();
+
+  engine.subscribe(async (event) => {
+    if (event.type !== 'job') return;
+    const { jobId, jobName } = event;
+    const { trigger, status, runId } = event.run;
+    if (trigger !== 'schedule' || status === 'running' || !Notification.isSupported()) return;
+
+    const run = runId ? await engine.call('runs.get', { id: runId }) : null;
+    const notification = new Notification({
+      title: `${jobName} ${ENDINGS[status]}`,
+      body: run?.ok ? inWords(run.value.counts) : 'Nothing was sent to OneTouch.',
+    });
+    notification.on('click', () => window.show({ type: 'show', jobId, runId }));
+    latest.get(jobId)?.close();
+    latest.set(jobId, notification);
+    notification.show();
+  });
+}
+
+function inWords(counts: Counts): string {
+  const parts = COUNTED.filter(([outcome]) => counts[outcome] > 0).map(
+    ([outcome, words]) => `${counts[outcome].toLocaleString('en-GB')} ${words}`,
+  );
+  return parts.length > 0 ? `${listed(parts)}.` : 'Nothing had changed.';
+}

@@ -1,0 +1,59 @@
+import { app, session } from 'electron';
+import type { Client } from '../core/contract/index.ts';
+import { watchActivity } from './activity.ts';
+import { registerAppScheme, servePages } from './app-protocol.ts';
+import { bridgeToWindow } from './bridge.ts';
+import { openEngine, useProfile } from './desktop-engine.ts';
+import { pickPath } from './dialogs.ts';
+import { askWhereToSave } from './downloads.ts';
+import { MainWindow } from './main-window.ts';
+import { installMenu } from './menu.ts';
+import { notifyOfJobs } from './notifications.ts';
+import { manageQuitting } from './quitting.ts';
+import { wasStartedAtLogin } from './start-at-login.ts';
+import { ScheduleTray } from './tray.ts';
+
+/** Windows shows notifications only from the `appId` of electron-builder.yml, which the shortcut carries. */
+const WINDOWS_APP_ID = 'app.muster.desktop';
+
+export async function openApp(): Promise<void> {
+  // The lock belongs to the profile, so there is one for each data folder.
+  useProfile('desktop');
+  if (!app.requestSingleInstanceLock()) return app.quit();
+
+  if (process.platform === 'win32') app.setAppUserModelId(WINDOWS_APP_ID);
+  app.commandLine.appendSwitch('lang', 'en-GB');
+  registerAppScheme();
+  await app.whenReady();
+
+  const window = new MainWindow();
+  const engine = openEngine((kind) => pickPath(window.current, kind));
+  const tray = new ScheduleTray(engine, window);
+  const sending = watchActivity(engine, (fraction) => window.current?.setProgressBar(fraction));
+  manageQuitting(engine, { window, sending, staysInTray: () => tray.isShown });
+  bridgeToWindow(keepingInStep(engine, tray), window);
+  notifyOfJobs(engine, window);
+
+  askWhereToSave(session.defaultSession);
+  servePages();
+  installMenu(engine);
+  app.on('second-instance', () => window.show());
+
+  await tray.refresh();
+  if (!(tray.isShown && wasStartedAtLogin())) window.show();
+  // From now on, this is a click on the icon in the Dock.
+  app.on('activate', () => window.show());
+  engine.keepSchedules();
+}
+
+/** No event says that a schedule was added or removed, so the tray looks again after the calls that can do so. */
+function keepingInStep(engine: Client, tray: ScheduleTray): Client {
+  return {
+    subscribe: engine.subscribe,
+    async call(name, input) {
+      const result = await engine.call(name, input);
+      if (name === 'jobs.save' || name === 'jobs.remove') await tray.refresh();
+      return result;
+    },
+  };
+}

@@ -1,0 +1,71 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { unwrap } from '../../core/contract/result.ts';
+import { MASTER_USER } from '../../core/practice/onetouch/contents.ts';
+import { muster } from '../support/command.ts';
+import { NO_KEYCHAIN_ENV } from '../support/keyring.ts';
+import { launchDesktop } from './desktop-launch.ts';
+import { makeCertificates, startProxiedOneTouch } from './proxied-onetouch.ts';
+import { scratchFolder } from './scratch-folder.ts';
+
+const UNTRUSTED = /could not be reached: .*certificate/;
+const { username, password } = MASTER_USER;
+
+// Only Linux lets a process be given a system store of its own.
+describe.runIf(process.platform === 'linux')('through an office’s proxy', () => {
+  let trusted: ReturnType<typeof makeCertificates>;
+
+  // Node reads the system's store once, so one authority serves every test.
+  beforeAll(() => {
+    const folder = mkdtempSync(join(tmpdir(), 'muster-authority-'));
+    trusted = makeCertificates(folder);
+    vi.stubEnv('SSL_CERT_FILE', trusted.authorityFile);
+    return () => rmSync(folder, { recursive: true });
+  });
+
+  async function signInFromDesktop(certificates: typeof trusted) {
+    const { baseUrl, proxy, seen } = await startProxiedOneTouch(certificates);
+    const { client } = await launchDesktop(scratchFolder(), { proxy: `PROXY ${proxy}; DIRECT` });
+    const login = { name: 'Office', baseUrl, username, secret: password, routes: {} };
+    const { id } = unwrap(
+      await client.call('connections.save', { ...login, signIn: 'password', key: 'master' }),
+    );
+    const result = unwrap(await client.call('connections.test', { id }));
+    expect([...seen.tunnels]).toEqual(['onetouch.invalid:443']);
+    return result;
+  }
+
+  async function importFromCommand(certificates: typeof trusted) {
+    const { baseUrl, proxy, seen } = await startProxiedOneTouch(certificates);
+    const proxies = { HTTPS_PROXY: `http://${proxy}`, https_proxy: '', NO_PROXY: '', no_proxy: '' };
+    const result = await muster(
+      scratchFolder(),
+      ['import', 'resources/samples/new-carers.csv', '--base-url', baseUrl, '--json'],
+      { ...NO_KEYCHAIN_ENV, ...proxies, MUSTER_USERNAME: username, MUSTER_PASSWORD: password },
+    );
+    expect([...seen.tunnels]).toEqual(['onetouch.invalid:443']);
+    return result;
+  }
+
+  test('the desktop app signs in where the system trusts the authority', async () => {
+    expect(await signInFromDesktop(trusted)).toMatchObject({ signedIn: true });
+  });
+
+  test('the desktop app says that a certificate is not trusted', async () => {
+    const { signedIn, checks } = await signInFromDesktop(makeCertificates(scratchFolder()));
+    expect(signedIn).toBe(false);
+    expect(checks[0]?.detail).toMatch(UNTRUSTED);
+  });
+
+  test('the command imports where the system trusts the authority', async () => {
+    expect(await importFromCommand(trusted)).toMatchObject({ status: 0, json: { counts: { created: 12 } } });
+  });
+
+  test('the command says that a certificate is not trusted', async () => {
+    const { status, stderr } = await importFromCommand(makeCertificates(scratchFolder()));
+    expect(status).not.toBe(0);
+    expect(stderr).toMatch(UNTRUSTED);
+  });
+});
