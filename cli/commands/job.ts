@@ -1,11 +1,10 @@
-import type { SourceSecrets } from '../../core/contract/connector.ts';
+import type { Connection } from '../../core/contract/connections.ts';
+import { SECRETS_OF, type SourceSecrets } from '../../core/contract/connector.ts';
 import type { Job } from '../../core/contract/jobs.ts';
 import { refuse } from '../../core/contract/result.ts';
 import { describeSchedule } from '../../core/contract/schedule.ts';
-import { unlockFromEnvironment } from '../choose-connection.ts';
-import { environmentSecrets } from '../choose-source.ts';
 import { onInterruption } from '../interruption.ts';
-import { columns, NOT_ALL_DONE, print, say } from '../report.ts';
+import { columns, NOT_ALL_DONE, NOT_STARTED, print, say } from '../report.ts';
 import { type CommandEngine, withEngine } from '../with-engine.ts';
 
 export function listJobs({ json }: { json?: boolean }): Promise<void> {
@@ -42,15 +41,18 @@ export function runJob(
       );
     const sourceSecrets = await secretsFromEnvironment(engine, job);
 
-    let runId: string | null = null;
+    let said = '';
     engine.subscribe((event) => {
-      if (event.type !== 'job' || event.run.status !== 'running') return;
-      runId = event.run.runId;
-      say(event.run.summary);
+      if (event.type !== 'job' || event.run.status !== 'running' || event.run.summary === said) return;
+      said = event.run.summary;
+      say(said);
     });
-    const stopListening = onInterruption(() =>
-      runId ? engine.call('runs.stop', { id: runId, pause: true }) : engine.close(),
-    );
+    let wasInterrupted = false;
+    const stopListening = onInterruption(() => {
+      wasInterrupted = true;
+      say('\nStopping, once the requests under way have finished.');
+      void engine.call('jobs.stop', { id: job.id });
+    });
     const ended = await engine
       .ask('jobs.run', { id: job.id, allowMoreChanges, sourceSecrets })
       .finally(stopListening);
@@ -75,29 +77,68 @@ export function runJob(
       },
       isDone ? [summary] : [],
     );
-    if (ended.status !== 'finished') process.exitCode = NOT_ALL_DONE;
+    const couldNotStart = ended.status === 'waiting' && !wasInterrupted && job.input.kind !== 'source';
+    if (ended.status !== 'finished') process.exitCode = couldNotStart ? NOT_STARTED : NOT_ALL_DONE;
   });
 }
 
 /**
- * The environment supplies what the keychain lacks. A job can sign in to two services, and neither may be sent
- * the other's secret: if both need one, the user name and password are OneTouch's and the rest are the source's.
+ * A job can sign in to two services, and neither may be sent the other's secret. Who gets what never depends on
+ * the keychain, which may list a secret that it cannot give, as under cron.
  */
 async function secretsFromEnvironment(
   engine: CommandEngine,
   { input, connectionId }: Job,
 ): Promise<SourceSecrets | undefined> {
-  const connection = (await engine.ask('connections.list', {})).find(
-    ({ id }) => id === connectionId && input.kind !== 'source',
+  const { env } = process;
+  const connections = (await engine.ask('connections.list', {})).filter(({ practice }) => !practice);
+  const sources = await engine.ask('sources.list', {});
+  const auth = sources.find(({ id }) => 'sourceId' in input && id === input.sourceId)?.connector.auth;
+  const readFrom = connections.find(
+    ({ id, name }) =>
+      auth?.type === 'oneTouch' &&
+      (id === auth.connection || name.toLowerCase() === auth.connection?.toLowerCase()),
   );
-  const source = (await engine.ask('sources.list', {})).find(
-    ({ id }) => 'sourceId' in input && id === input.sourceId,
-  );
-  const connectionNeeds = connection?.secret === 'missing';
-  const sourceNeeds = source?.secrets === 'missing';
+  const account = input.kind === 'source' ? readFrom : connections.find(({ id }) => id === connectionId);
+  const plain = { username: env.MUSTER_USERNAME, password: env.MUSTER_PASSWORD, token: env.MUSTER_TOKEN };
+  const own = {
+    username: env.MUSTER_SOURCE_USERNAME,
+    password: env.MUSTER_SOURCE_PASSWORD,
+    token: env.MUSTER_SOURCE_TOKEN,
+  };
 
-  if (connectionNeeds) await unlockFromEnvironment(engine, connection, { passwordOnly: sourceNeeds });
-  if (!sourceNeeds) return undefined;
-  const secrets = await environmentSecrets(engine, source.connector);
-  return connectionNeeds ? { ...secrets, username: secrets.token, password: undefined } : secrets;
+  const needs = auth ? SECRETS_OF[auth.type].needs : [];
+  const mayTakeToken = needs.includes('token') || needs.includes('username');
+  const isTokenOneTouchs = account?.signIn === 'token';
+  if (isTokenOneTouchs && mayTakeToken && plain.token && !own.token && !own.username) {
+    refuse(
+      'invalid',
+      'MUSTER_TOKEN could be for OneTouch or for the source. Put the source’s in MUSTER_SOURCE_TOKEN.',
+    );
+  }
+  if (account) await signIn(engine, account, plain);
+  if (readFrom && readFrom !== account) await signIn(engine, readFrom, own);
+  if (needs.length === 0) return undefined;
+
+  const isOneTouchUser = connections.some(
+    ({ username }) => username.toLowerCase() === plain.username?.toLowerCase(),
+  );
+  const login = own.username || account || isOneTouchUser || !plain.username ? own : plain;
+  const token = own.token || (isTokenOneTouchs ? undefined : plain.token);
+  return {
+    // Basic sign-in takes a token as its key or, beside a user name, as its password.
+    username: login.username || token,
+    password: login.password || (login.username && token),
+    token,
+    clientSecret: env.MUSTER_CLIENT_SECRET,
+    refreshToken: env.MUSTER_REFRESH_TOKEN,
+  };
+}
+
+/** A connection takes only the kind of secret that it was saved with. */
+async function signIn(engine: CommandEngine, connection: Connection, given: SourceSecrets): Promise<void> {
+  const { id, signIn } = connection;
+  const secret = given[signIn];
+  const username = signIn === 'password' ? given.username || connection.username : '';
+  if (secret) await engine.ask('connections.signInAs', { id, signIn, username, secret });
 }

@@ -94,6 +94,8 @@ export const jobCalls = {
       sourceSecrets: sourceSecretsSchema.optional(),
     }),
   ).returns<JobRun>(),
+  /** Stops the job at whatever stage it is, and replies once it has ended. Its next run starts afresh. */
+  'jobs.stop': call(id).returns<null>(),
   /** Opens the job's input in the wizard, as it now stands, to see what it would do or to map it again. */
   'jobs.open': call(id).returns<Import>(),
   /** For another office: no secrets, account, paths, destinations or schedule. */

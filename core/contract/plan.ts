@@ -44,7 +44,10 @@ export interface PlanSummary {
   counts: Record<RowPlan['kind'], number>;
   /** Each field that changes, the most changed first. `isSweeping` marks one that changes for suspiciously many. */
   fields: { field: Field; carers: number; isSweeping: boolean }[];
-  /** Changes that undo could not take back, because the field is empty now or OneTouch never shows it. */
+  /**
+   * Changes that undo could not take back, because the field is empty now or OneTouch never shows it.
+   * One whose old value is not known counts too, since it may be either.
+   */
   lastingChanges: number;
   /** Carers chosen to be archived. */
   archives: number;

@@ -4,6 +4,7 @@ import { FIELDS } from '../contract/fields.ts';
 import type { CarerChange, CarerKey, Erasure, historyCalls } from '../contract/history.ts';
 import type { Handlers } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';
+import type { Sources } from '../extractor/sources.ts';
 import type { Imports } from '../imports/imports.ts';
 import { writeCsv } from '../sheets/write-csv.ts';
 import { scrub } from '../system/sqlite.ts';
@@ -31,6 +32,7 @@ interface Parts {
   writer: Writer;
   undoer: Undoer;
   imports: Imports;
+  sources: Sources;
 }
 
 export function historyHandlers({
@@ -39,6 +41,7 @@ export function historyHandlers({
   writer,
   undoer,
   imports,
+  sources,
 }: Parts): Handlers<typeof historyCalls> {
   /** Rewriting the database would stall a run, and could take a row from under it. */
   function refuseWhileSending(): void {
@@ -100,7 +103,14 @@ export function historyHandlers({
         ({ externalId, fileName }) =>
           `Staff ID ${externalId} in ${fileName} looked like this carer. If it is the same person, erase it too.`,
       );
-      return { elsewhere: [...elsewhere, ...kept] };
+      const tables = sources
+        .all()
+        .filter(({ id }) => sources.hasTables(id))
+        .map(
+          ({ connector }) =>
+            `The tables of the source “${connector.name}” may hold this carer. Remove the source, or erase them where it reads from and run it in full.`,
+        );
+      return { elsewhere: [...elsewhere, ...kept, ...tables] };
     },
   };
 }

@@ -16,6 +16,8 @@ export interface JobDefinition {
   /** Null for a job that only runs a source. */
   recipe: Recipe | null;
   matches: NamedMatch[];
+  /** The mapped fields whose lists OneTouch would not give when it was saved, which it therefore does without. */
+  unlisted: Field[];
 }
 
 export interface StoredJob extends JobDefinition {
@@ -25,6 +27,8 @@ export interface StoredJob extends JobDefinition {
   lastRun: JobRun | null;
   /** The latest run that it started, which may be from before `lastRun`. */
   latestRunId: string | null;
+  /** When the file that it last sent was saved. Saving the job forgets this. */
+  fileSavedMs: number | null;
 }
 
 interface Columns {
@@ -33,6 +37,7 @@ interface Columns {
   settled_until: string;
   last_run: string | null;
   latest_run_id: string | null;
+  file_saved_ms: number | null;
 }
 
 export class JobStore {
@@ -47,35 +52,40 @@ export class JobStore {
     return this.#database
       .prepare<[], Columns>('SELECT * FROM jobs ORDER BY rowid')
       .all()
-      .map(({ id, definition, settled_until, last_run, latest_run_id }) => ({
+      .map(({ id, definition, settled_until, last_run, latest_run_id, file_saved_ms }) => ({
         ...(JSON.parse(definition) as JobDefinition),
         id,
         settledUntil: settled_until,
         lastRun: fromJson(last_run),
         latestRunId: latest_run_id,
+        fileSavedMs: file_saved_ms,
       }));
   }
 
-  save(id: string, { settings, recipe, matches }: JobDefinition, settledUntil: string): void {
+  save(id: string, { settings, recipe, matches, unlisted }: JobDefinition, settledUntil: string): void {
     this.#database
       .prepare(`INSERT INTO jobs (id, definition, settled_until) VALUES (?, ?, ?)
-         ON CONFLICT DO UPDATE SET definition = excluded.definition, settled_until = excluded.settled_until`)
-      .run(id, toJson({ settings, recipe, matches }), settledUntil);
+         ON CONFLICT DO UPDATE SET definition = excluded.definition, settled_until = excluded.settled_until,
+           file_saved_ms = NULL`)
+      .run(id, toJson({ settings, recipe, matches, unlisted }), settledUntil);
   }
 
-  /** Returns false if another process has taken this turn first. */
-  claim({ id, settledUntil }: StoredJob, now: string): boolean {
-    return (
-      this.#database
-        .prepare('UPDATE jobs SET settled_until = ? WHERE id = ? AND settled_until = ?')
-        .run(now, id, settledUntil).changes === 1
-    );
+  /** It does nothing if the schedule has been changed since the job was read. */
+  settle({ id, settledUntil }: StoredJob, until: string): void {
+    this.#database
+      .prepare('UPDATE jobs SET settled_until = ? WHERE id = ? AND settled_until = ?')
+      .run(until, id, settledUntil);
+  }
+
+  /** Must commit before the run starts, so that no crash leaves a run which its job does not know of. */
+  intend(id: string, runId: string, fileSavedMs: number | null): void {
+    this.#database
+      .prepare('UPDATE jobs SET latest_run_id = ?, file_saved_ms = ? WHERE id = ?')
+      .run(runId, fileSavedMs, id);
   }
 
   record(id: string, run: JobRun): void {
-    this.#database
-      .prepare('UPDATE jobs SET last_run = ?, latest_run_id = coalesce(?, latest_run_id) WHERE id = ?')
-      .run(toJson(run), run.runId, id);
+    this.#database.prepare('UPDATE jobs SET last_run = ? WHERE id = ?').run(toJson(run), id);
   }
 
   remove(id: string): void {

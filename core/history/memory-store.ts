@@ -1,6 +1,6 @@
 import type { CarerWrites, Memory } from '../carers/plan/knowledge.ts';
 import type { ShownValue } from '../carers/shown-carer.ts';
-import { type ByField, type CarerValues, fieldEntries } from '../contract/fields.ts';
+import { type ByField, type CarerValues, type Field, fieldEntries } from '../contract/fields.ts';
 import type { Decision } from '../contract/plan.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 import { fromJson } from './json-columns.ts';
@@ -23,13 +23,16 @@ export class MemoryStore {
     this.#database = database;
   }
 
-  of(address: string): Memory {
-    return { writes: this.#writes(address), decisions: this.decisions(address) };
+  /** `sinceSequence` is the place from which the rows to be planned date, unless they are new. */
+  of(address: string, sinceSequence?: number): Memory {
+    const confirmed = sinceSequence === undefined ? undefined : this.#confirmed(address, sinceSequence);
+    return { writes: this.#writes(address), confirmed, decisions: this.decisions(address) };
   }
 
-  /** The place of the latest write in the order of all writes. */
-  latestSequence(): number {
-    return this.#database.prepare('SELECT latest FROM write_order').pluck().get() as number;
+  /** Gives a run a place of its own in the order of writes, so that even runs which write nothing are in order. */
+  nextSequence(): number {
+    const sql = 'UPDATE write_order SET latest = latest + 1 RETURNING latest';
+    return this.#database.prepare<[], number>(sql).pluck().all()[0] as number;
   }
 
   decisions(address: string): Memory['decisions'] {
@@ -57,6 +60,21 @@ export class MemoryStore {
         }
       })
       .immediate();
+  }
+
+  #confirmed(address: string, sinceSequence: number): Map<string, CarerValues> {
+    const rows = this.#database.prepare<[string, number], [string, string, string | null]>(
+      `SELECT external_id, carer, facts ->> 'newOnly' FROM runs CROSS JOIN run_rows ON runs.id = run_id
+       WHERE address = ? AND setup ->> 'sinceSequence' > ? AND operation <> 'undo' AND outcome = 'unchanged'
+       ORDER BY setup ->> 'sinceSequence'`,
+    );
+    const confirmed = new Map<string, CarerValues>();
+    for (const [externalId, carer, newOnly] of rows.raw().iterate(address, sinceSequence)) {
+      const values: CarerValues = JSON.parse(carer);
+      for (const field of fromJson<Field[]>(newOnly) ?? []) delete values[field];
+      confirmed.set(externalId, { ...confirmed.get(externalId), ...values });
+    }
+    return confirmed;
   }
 
   #writes(address: string): Memory['writes'] {

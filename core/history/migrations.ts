@@ -116,7 +116,8 @@ export const MIGRATIONS = [
      definition TEXT NOT NULL,          -- JSON
      settled_until TEXT NOT NULL,       -- scheduled times up to this one have been dealt with
      last_run TEXT,                     -- JSON
-     latest_run_id TEXT
+     latest_run_id TEXT,
+     file_saved_ms REAL                 -- when the file that it last sent was saved
    ) STRICT;
 
    -- What a person chose for a held row.

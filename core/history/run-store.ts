@@ -24,7 +24,7 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   sendHeld: boolean;
   /** Its preview could read the carer list. */
   wasListRead?: boolean;
-  /** The latest write, by any run, when it began. */
+  /** Its place in the order of writes and runs. Rejected rows are as old as the run that they came from. */
   sinceSequence: number;
 }
 
@@ -145,6 +145,15 @@ export class RunStore {
       total: this.#database.prepare(`SELECT count(*) ${matching}`).pluck().get(parameters) as number,
       rows: this.#database.prepare<[object], Columns>(page).all(parameters).map(runOf),
     };
+  }
+
+  /** Those of every run. */
+  deliveries(): Delivery[] {
+    return this.#database
+      .prepare<[], string>('SELECT DISTINCT value FROM runs, json_each(deliveries)')
+      .pluck()
+      .all()
+      .map((delivery) => JSON.parse(delivery));
   }
 
   saveDeliveries(id: string, deliveries: Delivery[]): void {

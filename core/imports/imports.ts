@@ -84,7 +84,7 @@ export class Imports {
     const create = (thread: DraftThread, path: string) => thread.call('create', contents, choices, path);
     const entry = this.#open.get(summary.id);
     if (!entry || entry.thread.hasEnded) return this.#start(summary, true, create);
-    await create(entry.thread, this.#path(summary.id));
+    await entry.thread.call('replaceRows', contents, choices);
     return entry.opened;
   }
 

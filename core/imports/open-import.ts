@@ -120,25 +120,35 @@ export class OpenImport {
   }
 
   /** Reads the lists that the import needs and, to `plan`, the carers too. */
-  async readAccount(requestsPerSecond: number, plan: boolean): Promise<void> {
-    const { connections, history, closing } = this.#services;
+  async readAccount(
+    requestsPerSecond: number,
+    plan: boolean,
+    signal = this.#services.closing,
+  ): Promise<void> {
+    const { connections, history } = this.#services;
     const connection = await this.connection();
     const choices = await this.thread.call('choices');
     const tried = listsNeeded(choices, plan);
 
     const read = async (account: Account) => {
-      const { lists, notes } = await readLists(account, tried, closing);
+      const { lists, notes } = await readLists(account, tried, signal);
       const toFind = plan && choices.operation === 'upsert' ? await this.thread.call('externalIds') : [];
-      const carers = plan ? await readRoster(account, closing, toFind) : null;
+      const carers = plan ? await readRoster(account, signal, toFind) : null;
       if (carers?.kind === 'halted') refuseHalted(carers);
       return { lists, notes: [...notes, ...(carers?.note ? [carers.note] : [])], carers };
     };
     const { carers, ...reading } = await connections.use(connection.id, read, requestsPerSecond);
     this.#reading = { ...reading, login: loginOf(connection), tried, wasListRead: Boolean(carers?.roster) };
     await this.aim();
+    const { id, fixes } = this.summary;
+    const sinceSequence = fixes ? history.runs.find(fixes)?.setup.sinceSequence : undefined;
     await this.thread.call(
       'know',
-      carers && { carers: carers.known?.carers ?? null, memory: history.memory.of(connection.baseUrl) },
+      carers && {
+        carers: carers.known?.carers ?? null,
+        memory: history.memory.of(connection.baseUrl, sinceSequence),
+        run: sinceSequence === undefined ? null : { id, sinceSequence },
+      },
     );
   }
 

@@ -9,6 +9,10 @@ export const recipeSchema = importChoicesSchema
   .pick({ sheet: true, hiddenRows: true, dateOrder: true })
   .extend({
     headings: z.array(z.string()),
+    /** The workbook's other sheets, which never stand in for this one. */
+    otherSheets: z.array(z.string()).default([]),
+    /** How many rows the answer about hidden rows was given for. */
+    hiddenRowCount: z.int().min(0).default(0),
     mapping: mappingSchema,
     leavingColumn: z.int().min(0).nullable(),
     /** Its dates had the month first, whether or not anyone had to say so. */

@@ -47,6 +47,7 @@ export async function sendImport(
   const setup = {
     ...setupOf(view, options, leavers.length > 0),
     lists: account.lists,
+    sendAs: await opened.thread.call('sendAs'),
     wasListRead: opened.wasListRead,
     resultPaths: places.pathsFor(view, options),
     targets: targetsOf(options),
@@ -64,7 +65,7 @@ function setupOf(
   { mapping, dateOrders, resendAll, sendHeld }: Import,
   options: RunOptions,
   archives: boolean,
-): Omit<RunRequest['setup'], 'lists' | 'resultPaths'> {
+): Omit<RunRequest['setup'], 'lists' | 'resultPaths' | 'sendAs'> {
   const { failedFile: _failed, writtenFile: _written, ...settings } = options;
   const orders = Object.values(dateOrders);
   return {
@@ -75,7 +76,6 @@ function setupOf(
       (field) => mapping.some((mapped) => mapped.field === field) || (archives && field === 'status'),
     ),
     dateOrder: orders.length > 0 && orders.every((order) => order === 'mdy') ? 'mdy' : 'dmy',
-    sendAs: Object.fromEntries(mapping.map(({ field, sendAs }) => [field, sendAs])),
   };
 }
 

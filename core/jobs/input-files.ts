@@ -8,9 +8,9 @@ import type { Clock } from '../system/clock.ts';
 
 /** A file must have been left alone for this long before it is believed to be complete. */
 const QUIET_MS = 3000;
+/** A download has another ending until it is complete. */
 const SPREADSHEET = /\.(csv|tsv|txt|xlsx|xlsm|xls|ods)$/i;
-const DOWNLOAD = /\.(crdownload|part|partial|download|filepart)$/i;
-/** Office's lock files, hidden files, and Muster's own result files. */
+/** Office's lock files, hidden files, and result files under their usual names. */
 const NEVER_INPUT = /^[~.]| [\da-f]{10} (failed|written)\.csv$/;
 
 type FileInput = Extract<JobInput, { kind: 'file' | 'folder' }>;
@@ -26,10 +26,11 @@ function unreadable(path: string): (error: NodeJS.ErrnoException) => never {
       : refuse('file', `${path} ${code === 'ENOENT' ? 'is not there' : `cannot be read (${code})`}.`);
 }
 
-async function newestIn(folder: string, nameContains: string): Promise<string> {
+async function newestIn(folder: string, nameContains: string, results: Set<string>): Promise<string> {
   const names = (await readdir(folder).catch(unreadable(folder))).filter(
     (name) =>
-      (SPREADSHEET.test(name) || DOWNLOAD.test(name)) &&
+      SPREADSHEET.test(name) &&
+      !results.has(join(folder, name)) &&
       !NEVER_INPUT.test(name) &&
       name.toLowerCase().includes(nameContains.toLowerCase()),
   );
@@ -44,17 +45,18 @@ async function newestIn(folder: string, nameContains: string): Promise<string> {
       'file',
       `There is no spreadsheet in ${folder}${nameContains && ` with “${nameContains}” in its name`}.`,
     );
-  return DOWNLOAD.test(newest.name) ? stillSaving(newest.name) : join(folder, newest.name);
+  return join(folder, newest.name);
 }
 
-/** Reads a job's file, or refuses if it is missing or is changing. */
+/** Reads a job's file, or refuses if it is missing or is changing. `results` are files that Muster wrote. */
 export async function readInputFile(
   input: FileInput,
+  results: Set<string>,
   clock: Clock,
   signal: AbortSignal,
-): Promise<{ fileName: string; bytes: Uint8Array }> {
+): Promise<{ fileName: string; bytes: Uint8Array; savedMs: number }> {
   const chosen = input.path ?? refuse('invalid', `Choose the job’s ${input.kind}.`);
-  const path = input.kind === 'folder' ? await newestIn(chosen, input.nameContains) : chosen;
+  const path = input.kind === 'folder' ? await newestIn(chosen, input.nameContains, results) : chosen;
   const look = (): Promise<Stats> => stat(path).catch(unreadable(path));
 
   const before = await look();
@@ -62,9 +64,12 @@ export async function readInputFile(
     refuse('file', `${basename(path)} is over Muster’s limit of 100 MB a file.`);
   // Its own time says nothing: a copy keeps the original's, and a server's clock may differ from this one.
   await clock.sleep(QUIET_MS, signal);
+  if (signal.aborted) refuse('cancelled', 'Cancelled.');
   const bytes = await readFile(path).catch(unreadable(path));
   const after = await look();
   if (after.size !== before.size || after.mtimeMs !== before.mtimeMs || bytes.length !== before.size)
     stillSaving(path);
-  return { fileName: basename(path), bytes };
+  // Some browsers keep an empty file under the final name while they download.
+  if (bytes.length === 0) refuse('file', `${basename(path)} is empty, or is still being saved.`);
+  return { fileName: basename(path), bytes, savedMs: after.mtimeMs };
 }

@@ -9,14 +9,15 @@ import {
 } from '../contract/jobs.ts';
 import { columnsOf } from '../contract/mapping.ts';
 import { refuse } from '../contract/result.ts';
-import type { JobDefinition, StoredJob } from '../history/job-store.ts';
+import type { History } from '../history/history.ts';
+import type { JobDefinition, NamedMatch, StoredJob } from '../history/job-store.ts';
 import type { Recipe } from '../imports/recipe.ts';
 import { targetsOf } from '../results/deliveries.ts';
 import { safeFileName } from '../results/result-places.ts';
 import type { ChosenPaths } from '../system/chosen-paths.ts';
 import { newId } from '../system/ids.ts';
 import { type CheckParts, missingFrom, unattendedProblem } from './job-checks.ts';
-import { applyMatches, openJobImport } from './job-imports.ts';
+import { applyMatches, listsLacking, openJobImport } from './job-imports.ts';
 import type { JobRunner } from './job-runner.ts';
 import { jobFile, jobFromFile } from './job-sharing.ts';
 import type { TurnParts } from './job-turn.ts';
@@ -28,16 +29,21 @@ interface Parts extends TurnParts, CheckParts {
 }
 
 export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
-  const { history, runner, paths, sources, deliveries, clock } = parts;
+  const { history, runner, paths, sources, deliveries, clock, closing } = parts;
 
-  const view = (job: StoredJob): Job => ({
-    ...job.settings,
-    ...describe(job.recipe),
-    id: job.id,
-    missing: missingFrom(job.settings, parts),
-    nextRunAt: nextRunOf(job)?.toISOString() ?? null,
-    lastRun: runner.lastRunOf(job),
-  });
+  function view(job: StoredJob): Job {
+    const lastRun = runner.lastRunOf(job);
+    const isUnderWay = lastRun?.status === 'running' && lastRun.trigger === 'schedule';
+    return {
+      ...job.settings,
+      ...describe(job.recipe),
+      id: job.id,
+      missing: missingFrom(job.settings, parts),
+      nextRunAt:
+        nextRunOf(isUnderWay ? { ...job, settledUntil: lastRun.startedAt } : job)?.toISOString() ?? null,
+      lastRun,
+    };
+  }
   const isTaken = (name: string, id?: string) =>
     history.jobs.all().some((job) => job.id !== id && job.settings.name.toLowerCase() === name.toLowerCase());
 
@@ -62,7 +68,11 @@ export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
     },
     'jobs.save': async ({ id, from, ...settings }) => {
       const before = id === undefined ? undefined : runner.job(id);
-      const { recipe = null, matches = [] } = (from ? await definitionFrom(from, parts) : before) ?? {};
+      const {
+        recipe = null,
+        matches = [],
+        unlisted = [],
+      } = (from ? await definitionFrom(from, parts) : before) ?? {};
       const { input, name, schedule } = settings;
       if (isTaken(name, id))
         refuse('invalid', `There is already a job called “${name}”. Choose another name.`);
@@ -76,7 +86,7 @@ export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
       deliveries.check(targetsOf(settings));
       const problem = schedule && unattendedProblem(settings, parts);
       if (problem) refuse('invalid', problem);
-      return store({ settings, recipe, matches }, before);
+      return store({ settings, recipe, matches, unlisted }, before);
     },
     'jobs.remove': ({ id }) => {
       if (runner.lastRunOf(runner.job(id))?.status === 'running')
@@ -90,19 +100,31 @@ export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
         ? refuse('invalid', `The job cannot run yet. ${missing.join(' ')}`)
         : runner.run(id, 'person', options);
     },
+    'jobs.stop': async ({ id }) => {
+      await runner.stop(id);
+      return null;
+    },
     'jobs.open': async ({ id }) => {
       const job = runner.job(id);
-      const { opened, gone } = await openJobImport(job, true, parts);
+      const { opened, gone, doubt } = await openJobImport(job, true, parts, closing);
       // If the account cannot be read now, the wizard will say so when it tries again.
       await opened
-        .readAccount(job.settings.requestsPerSecond, false)
+        .readAccount(job.settings.requestsPerSecond, true)
         .then(async () => applyMatches(opened, job.matches, (await opened.view()).account?.lists ?? {}))
         .catch(() => {});
-      return opened.choose({ step: gone.length > 0 ? 'columns' : 'file' });
+      return opened.choose({ step: gone.length > 0 || doubt ? 'columns' : 'file' });
     },
     'jobs.exportFile': ({ id }) => {
       const job = runner.job(id);
-      return { name: `${safeFileName(job.settings.name)}.muster-job.json`, bytes: jobFile(job, sources) };
+      // What the account remembers now outranks what the job was saved with, as it does in a run.
+      const latest = matchesFor(job.recipe, job.settings.connectionId, history);
+      const isReplaced = ({ field, valueKey }: NamedMatch) =>
+        latest.some((one) => one.field === field && one.valueKey === valueKey);
+      const matches = [...latest, ...job.matches.filter((match) => !isReplaced(match))];
+      return {
+        name: `${safeFileName(job.settings.name)}.muster-job.json`,
+        bytes: jobFile({ ...job, matches }, sources),
+      };
     },
     'jobs.importFile': async ({ bytes }) => {
       const definition = await jobFromFile(bytes, sources);
@@ -139,10 +161,15 @@ async function definitionFrom(
       writtenFile: origin.setup.targets?.written,
     }),
   });
-  const matches = history.matches
+  const lists = 'setup' in origin ? origin.setup.lists : origin.account?.lists;
+  const unlisted = lists ? listsLacking(recipe.mapping, lists) : [];
+  return { settings, recipe, matches: matchesFor(recipe, connectionId, history), unlisted };
+}
+
+function matchesFor(recipe: Recipe | null, connectionId: string | null, history: History): NamedMatch[] {
+  return history.matches
     .named(connectionId ?? '')
-    .filter(({ field }) => recipe.mapping.some((mapped) => mapped.field === field));
-  return { settings, recipe, matches };
+    .filter(({ field }) => recipe?.mapping.some((mapped) => mapped.field === field));
 }
 
 function describe(recipe: Recipe | null): Pick<Job, 'headings' | 'mapped'> {

@@ -2,16 +2,17 @@ import { join } from 'node:path';
 import type { JobRun } from '../contract/jobs.ts';
 import { refuse } from '../contract/result.ts';
 import type { StoredJob } from '../history/job-store.ts';
-import { problemOf } from '../system/problems.ts';
 import { type ProcessLock, tryLock } from '../system/process-lock.ts';
+import { CLOSED } from './job-endings.ts';
 import { JobTurn, type TurnOptions, type TurnParts } from './job-turn.ts';
+import { isDue } from './scheduler.ts';
 
 /** Runs jobs and records how each went. A job's lock keeps it from overlapping itself, in any process. */
 export class JobRunner {
   readonly #parts: TurnParts;
   readonly #locksFolder: string;
   readonly #announce: (job: StoredJob, run: JobRun) => void;
-  readonly #going = new Set<Promise<unknown>>();
+  readonly #going = new Map<string, { stopper: AbortController; ended: Promise<JobRun> }>();
 
   constructor(parts: TurnParts, locksFolder: string, announce: (job: StoredJob, run: JobRun) => void) {
     this.#parts = parts;
@@ -27,44 +28,54 @@ export class JobRunner {
   }
 
   async run(id: string, trigger: JobRun['trigger'], options: TurnOptions): Promise<JobRun> {
-    const lock = this.#tryLock(this.job(id).id) ?? refuse('busy', 'This job is already running.');
-    const going = this.#take(id, trigger, options).finally(() => {
+    if (this.#parts.closing.aborted) refuse('cancelled', 'Muster is closing.');
+    const lock = this.#tryLock(`job-${this.job(id).id}`) ?? refuse('busy', 'This job is already running.');
+    const stopper = new AbortController();
+    const ended = this.#take(id, trigger, options, stopper.signal).finally(() => {
       lock.release();
-      this.#going.delete(going);
+      this.#going.delete(id);
     });
-    this.#going.add(going);
-    return going;
+    this.#going.set(id, { stopper, ended });
+    return ended;
+  }
+
+  async stop(id: string): Promise<void> {
+    const going = this.#going.get(id);
+    if (!going && this.lastRunOf(this.job(id))?.status === 'running')
+      refuse('busy', 'Another Muster is running this job. Stop it there.');
+    going?.stopper.abort();
+    await going?.ended;
   }
 
   /** A run that is marked as running, but whose lock is free, has lost its process. */
   lastRunOf({ id, lastRun }: StoredJob): JobRun | null {
-    const lock = lastRun?.status === 'running' ? this.#tryLock(id) : null;
+    const lock = lastRun?.status === 'running' ? this.#tryLock(`job-${id}`) : null;
     if (!lock) return lastRun;
-    const latest = this.job(id).lastRun;
-    lock.release();
-    if (latest?.status !== 'running') return latest;
-    return {
-      ...latest,
-      status: latest.runId ? 'stopped' : 'waiting',
-      summary: 'Muster closed before the job had finished.',
-    };
+    try {
+      const latest = this.job(id).lastRun;
+      if (latest?.status !== 'running') return latest;
+      return { ...latest, status: latest.runId ? 'stopped' : 'waiting', summary: CLOSED };
+    } finally {
+      lock.release();
+    }
   }
 
   /** The engine stops what they are waiting on. This lets them record that. */
   async close(): Promise<void> {
-    await Promise.allSettled(this.#going);
+    await Promise.allSettled([...this.#going.values()].map(({ ended }) => ended));
   }
 
-  async #take(id: string, trigger: JobRun['trigger'], options: TurnOptions): Promise<JobRun> {
-    const { history, clock } = this.#parts;
+  async #take(id: string, trigger: JobRun['trigger'], options: TurnOptions, stopping: AbortSignal) {
+    const { history, clock, closing } = this.#parts;
     const job = this.job(id);
-    const startedAt = clock.now().toISOString();
+    const isScheduled = trigger === 'schedule';
+    if (isScheduled && !isDue(job, clock.now())) refuse('busy', 'Another Muster has just run this job.');
     let run: JobRun = {
       trigger,
       status: 'running',
       summary: 'Starting.',
       hasTooManyChanges: false,
-      startedAt,
+      startedAt: clock.now().toISOString(),
       endedAt: null,
       runId: null,
       extractionId: null,
@@ -76,15 +87,15 @@ export class JobRunner {
     };
 
     report({});
-    const ending = await new JobTurn(job, this.#parts, report).take(options).catch((error) => ({
-      status: run.runId ? ('stopped' as const) : ('waiting' as const),
-      summary: `${problemOf(error).message}${run.runId ? '' : ' Nothing was sent.'}`,
-    }));
+    const tryLockAccount = () => this.#tryLock(`jobs-for-${job.settings.connectionId}`);
+    const ending = await new JobTurn(job, this.#parts, { report, stopping, tryLockAccount }).take(options);
+    // A time that was cut short by closing, or by a crash, is still due at the next start.
+    if (isScheduled && !closing.aborted) history.jobs.settle(job, run.startedAt);
     report({ ...ending, endedAt: clock.now().toISOString() });
     return run;
   }
 
-  #tryLock(id: string): ProcessLock | null {
-    return tryLock(join(this.#locksFolder, `job-${id}.lock`));
+  #tryLock(name: string): ProcessLock | null {
+    return tryLock(join(this.#locksFolder, `${name}.lock`));
   }
 }

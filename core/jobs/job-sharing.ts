@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { connectorSchema } from '../contract/connector.ts';
+import { type Connector, connectorSchema } from '../contract/connector.ts';
 import { fieldSchema } from '../contract/fields.ts';
 import { type JobInput, jobSettingsSchema } from '../contract/jobs.ts';
 import { refuse } from '../contract/result.ts';
@@ -33,11 +33,15 @@ const jobFileSchema = z.object({
 export function jobFile({ settings, recipe, matches }: JobDefinition, sources: Sources): Uint8Array {
   const input = {
     ...settings.input,
-    connector: 'sourceId' in settings.input && sources.get(settings.input.sourceId).connector,
+    connector: 'sourceId' in settings.input && withoutAccount(sources.get(settings.input.sourceId).connector),
   };
   return Buffer.from(
     `${JSON.stringify(jobFileSchema.parse({ musterJob: 1, settings, input, recipe, matches }), null, 2)}\n`,
   );
+}
+
+function withoutAccount(connector: Connector): Connector {
+  return connector.auth.type === 'oneTouch' ? { ...connector, auth: { type: 'oneTouch' } } : connector;
 }
 
 /** A source of the same name that is already here is used as it is. */
@@ -60,6 +64,7 @@ export async function jobFromFile(bytes: Uint8Array, sources: Sources): Promise<
     settings: jobSettingsSchema.parse({ ...file.settings, input }),
     recipe: file.recipe && { ...file.recipe, table: null },
     matches: file.matches,
+    unlisted: [],
   };
 }
 

@@ -11,19 +11,32 @@ function nextTimes(schedule, from, count) {
 }
 
 it('keeps to 07:00 on weekdays across the start of summer time', () => {
-  expect(nextTimes({ days: [1, 2, 3, 4, 5], times: ['07:00'] }, '2027-03-25T12:00Z', 3)).toEqual(['03-26T07:00', '03-29T06:00', '03-30T06:00']);
+  expect(nextTimes({ days: [1, 2, 3, 4, 5], times: ['07:00'] }, '2027-03-25T12:00Z', 3)).toEqual([
+    '03-26T07:00',
+    '03-29T06:00',
+    '03-30T06:00',
+  ]);
 });
 
 it('runs once at a time that the clocks skip', () => {
-  expect(nextTimes({ days: EVERY_DAY, times: ['01:30'] }, '2027-03-27T12:00Z', 2)).toEqual(['03-28T01:30', '03-29T00:30']);
+  expect(nextTimes({ days: EVERY_DAY, times: ['01:30'] }, '2027-03-27T12:00Z', 2)).toEqual([
+    '03-28T01:30',
+    '03-29T00:30',
+  ]);
 });
 
 it('runs once at a time that the clocks repeat', () => {
-  expect(nextTimes({ days: EVERY_DAY, times: ['01:30'] }, '2027-10-30T12:00Z', 2)).toEqual(['10-31T00:30', '11-01T01:30']);
+  expect(nextTimes({ days: EVERY_DAY, times: ['01:30'] }, '2027-10-30T12:00Z', 2)).toEqual([
+    '10-31T00:30',
+    '11-01T01:30',
+  ]);
 });
 
 it('goes on to the same day next week', () => {
-  expect(nextTimes({ days: [1], times: ['13:00', '07:00'] }, '2027-01-04T07:00Z', 2)).toEqual(['01-04T13:00', '01-11T07:00']);
+  expect(nextTimes({ days: [1], times: ['13:00', '07:00'] }, '2027-01-04T07:00Z', 2)).toEqual([
+    '01-04T13:00',
+    '01-11T07:00',
+  ]);
 });
 
 it.each([

@@ -4,12 +4,18 @@ import { nextTime } from './next-time.ts';
 
 /** Timers stand still while a computer sleeps, so the clock is looked at often rather than waited for. */
 const LOOK_EVERY_MS = 5000;
+/** A clock that goes back further than this was wrong, and the times since are still to come. */
+const CLOCK_SLIP_MS = 2 * 3_600_000;
 
 export function nextRunOf({ settings, settledUntil }: StoredJob): Date | null {
   return settings.schedule && nextTime(settings.schedule, new Date(settledUntil));
 }
 
-/** Starts each job when its time comes. However many times were missed, it runs once. */
+export function isDue(job: StoredJob, now: Date): boolean {
+  return (nextRunOf(job) ?? Infinity) <= now;
+}
+
+/** Starts each job that is due. It stays due until `run` has seen it through, however many times were missed. */
 export async function keepSchedules(
   store: JobStore,
   run: (jobId: string) => Promise<unknown>,
@@ -19,9 +25,12 @@ export async function keepSchedules(
   while (!closing.aborted) {
     try {
       const now = clock.now();
-      const due = store.all().filter((job) => (nextRunOf(job) ?? Infinity) <= now);
-      // A job that is still going refuses, and that turn is passed over.
-      for (const job of due) if (store.claim(job, now.toISOString())) run(job.id).catch(() => {});
+      for (const job of store.all()) {
+        if (Date.parse(job.settledUntil) > now.getTime() + CLOCK_SLIP_MS)
+          store.settle(job, now.toISOString());
+        // A job that is still going refuses, and is asked again at the next look.
+        else if (isDue(job, now)) run(job.id).catch(() => {});
+      }
     } catch {
       // The history may be locked or its disk full. The times stay due until the next look.
     }

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { DateTime } from 'luxon';
 import type { DeliveryTarget } from '../contract/destinations.ts';
 import { refuse } from '../contract/result.ts';
@@ -75,6 +76,17 @@ export class Deliveries {
           this.#destinations.list().find(({ id }) => id === destinationId)?.name ?? 'a removed destination',
         path: filledPath(path, run),
         problem: 'It has not been sent yet.',
+      }),
+    );
+  }
+
+  /** Where on this computer result files have been delivered, so that no job takes one for its input. */
+  localPaths(): Set<string> {
+    const places = new Map(this.#destinations.list().map(({ id, place }) => [id, place]));
+    return new Set(
+      this.#history.runs.deliveries().flatMap(({ destinationId, path }) => {
+        const place = places.get(destinationId);
+        return place?.kind === 'folder' ? join(place.path, path) : [];
       }),
     );
   }

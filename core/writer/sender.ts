@@ -97,7 +97,7 @@ export class Sender {
     if (reading.kind === 'halted' && reading.stop) brake.pull(reading.stop);
     if (reading.kind === 'halted' || brake.stop) return;
 
-    const memory = history.memory.of(run.address);
+    const memory = history.memory.of(run.address, run.setup.sinceSequence);
     this.#roster = reading.roster;
     this.#planner = new Planner({
       ...run.setup,

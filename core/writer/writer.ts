@@ -58,9 +58,11 @@ export class Writer {
       { isResume: false, trustUpdateRoute: false, sendHeld: false, takeLogin },
       async () => {
         if (history.runs.find(request.id)) refuse('busy', 'This import has been sent already. Look in Runs.');
+        const fixed = request.fixes ? history.runs.find(request.fixes) : undefined;
+        const sinceSequence = fixed?.setup.sinceSequence ?? history.memory.nextSequence();
         history.runs.prepare({
           ...request,
-          setup: { ...request.setup, sinceSequence: history.memory.latestSequence() },
+          setup: { ...request.setup, sinceSequence },
           connectionName: name,
           address: baseUrl,
           username,

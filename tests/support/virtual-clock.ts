@@ -23,13 +23,19 @@ function quietTicksBefore(jumpMs: number): number {
 export class VirtualClock implements Clock {
   readonly #timers = new Set<Timer>();
   #nowMs = 0;
+  #startMs = START;
   /** Each live deadline is a request. One that the server has parked does not count. */
   #onTheWire = 0;
   #quietTicks = 0;
   #ticker: NodeJS.Timeout | undefined;
 
   now(): Date {
-    return new Date(START + this.#nowMs);
+    return new Date(this.#startMs + this.#nowMs);
+  }
+
+  /** Changes the time of day and leaves the timers as they are, as when a computer wakes. */
+  setTime(time: Date): void {
+    this.#startMs = time.getTime() - this.#nowMs;
   }
 
   monotonicMs(): number {

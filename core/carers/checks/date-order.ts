@@ -33,6 +33,14 @@ export function decideDateOrders(
   return { orders, question };
 }
 
+/** The order that most of these dates must be in, if they lean either way. */
+export function orderLeantTo(texts: string[]): DateOrder | null {
+  const orders = [...new Set(texts)].map(orderShownBy);
+  const count = (order: DateOrder) => orders.filter((one) => one === order).length;
+  const lead = count('dmy') - count('mdy');
+  return lead === 0 ? null : lead > 0 ? 'dmy' : 'mdy';
+}
+
 function gatherEvidence(field: Field, texts: string[]): Evidence {
   const evidence: Evidence = { field, dmy: [], mdy: [], either: [] };
   for (const text of new Set(texts)) {

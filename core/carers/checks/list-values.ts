@@ -47,7 +47,10 @@ export function createListResolver(
   return (text, match) => {
     if (match === 'empty') return { state: 'chosen', entry: null, value: undefined, suggestions: [] };
     const chosen = byId.get(match);
-    if (chosen) return { state: 'chosen', entry: chosen, value: chosen.id, suggestions: [] };
+    // A match made to settle "ID or name?" in a spreadsheet says nothing about a value known to be an ID.
+    const isOutranked =
+      chosen && sendAs === 'id' && byId.has(asId(text, sendAs)) && entriesNamed(text).includes(chosen);
+    if (chosen && !isOutranked) return { state: 'chosen', entry: chosen, value: chosen.id, suggestions: [] };
 
     const named = sendAs === 'id' ? [] : entriesNamed(text);
     const numbered = sendAs === 'name' ? undefined : byId.get(asId(text, sendAs));

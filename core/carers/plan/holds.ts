@@ -20,7 +20,7 @@ const COMPARED: Field[] = ['external_id', ...IDENTITY, 'primary_email', 'phone_m
 export interface HoldContext {
   memory: Memory;
   lists: AccountLists;
-  /** The run being sent, and the place in the history's order of writes at which it began. Null in a preview. */
+  /** The run, and the place in the history's order from which its rows date. Null in a new sheet's preview. */
   run: { id: string; sinceSequence: number } | null;
 }
 
@@ -78,22 +78,27 @@ export class Holds {
     const { memory, lists, run } = this.#context;
     const written = writesTo(carer, memory);
     const fields = believed(carer, memory);
+    const confirmed = memory.confirmed?.get(String(this.#values.external_id)) ?? {};
     return fieldEntries(this.#values).flatMap(([field, value]) => {
       const writes = written[field];
-      if (!writes) return [];
-      const isOvertaken = run !== null && writes.sequence > run.sinceSequence && writes.runId !== run.id;
+      const later = confirmed[field];
+      const isOutdated = later !== undefined && holds(asShown(later), field, value, lists) === false;
+      if (!writes && !isOutdated) return [];
+      const isOvertaken = run && writes && writes.sequence > run.sinceSequence && writes.runId !== run.id;
       // A later write that is in doubt, to a field that is never shown, may be there all the same.
       const now = fields[field] ?? (isOvertaken ? writes.values.map(asShown).at(-1) : undefined);
       if (!now || holds(now, field, value, lists) !== false) return [];
       const isCorrected =
+        writes &&
         isChangedSince(writes, now, field, lists) &&
         writes.values.some((old) => holds(asShown(old), field, value, lists));
       const who = isOvertaken ? 'by a later run' : 'in OneTouch since Muster wrote it';
-      const message = `${FIELDS[field].label} has been changed ${who}, and this row would put the old value back.`;
+      const what = isOutdated && !isOvertaken ? 'was different in a later run' : `has been changed ${who}`;
+      const message = `${FIELDS[field].label} ${what}, and this row would put the old value back.`;
       const details = [carer.id, field, readable(asShown(value), field, lists), readable(now, field, lists)];
       const hold = this.#hold('stale', details, message, carer, [field]);
       // Once Muster has sent OneTouch's own value back, only the decision shows that it was a correction.
-      return isCorrected || isOvertaken || hold.decision === 'skip' ? hold : [];
+      return isCorrected || isOvertaken || isOutdated || hold.decision === 'skip' ? hold : [];
     });
   }
 

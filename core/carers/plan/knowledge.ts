@@ -1,6 +1,7 @@
 import {
   type AccountLists,
   type ByField,
+  type CarerValues,
   type Field,
   type FieldValue,
   fieldEntries,
@@ -31,6 +32,8 @@ export interface CarerWrites {
 export interface Memory {
   /** A staff ID can pass to another record, and two offices' accounts at one address can both use it. */
   writes: Map<string, CarerWrites[]>;
+  /** For old rows: the values that later runs' sheets had, and found no need to send. */
+  confirmed?: Map<string, CarerValues>;
   /** By each hold's key. */
   decisions: Map<string, Map<string, Decision>>;
 }

@@ -19,7 +19,7 @@ export function summarisePlans(actions: Action[], archives: number): PlanSummary
       byField.set(field, tally);
       tally.carers++;
       if (from !== null) tally.known++;
-      if (kind === 'changed' && (from === '' || FIELDS[field].group === 'Bank')) lastingChanges++;
+      if (kind === 'changed' && (!from || FIELDS[field].group === 'Bank')) lastingChanges++;
     }
   }
   const fields = [...byField].map(([field, { carers, known }]) => ({

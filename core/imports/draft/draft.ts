@@ -3,18 +3,18 @@ import type { Layout } from '../../carers/mapping/layouts.ts';
 import { mappingProblems } from '../../carers/mapping/mapping-problems.ts';
 import type { Memory } from '../../carers/plan/knowledge.ts';
 import type { ConnectionSettings } from '../../contract/connections.ts';
-import type { AccountLists } from '../../contract/fields.ts';
+import type { AccountLists, ByField } from '../../contract/fields.ts';
 import type { Import, ImportChoices, ImportSummary } from '../../contract/imports.ts';
 import type { Matches } from '../../history/match-store.ts';
 import type { Recipe } from '../recipe.ts';
 import { CheckedRows } from './checked-rows.ts';
 import { type Choices, type Contents, DraftStore, FIRST_CHOICES } from './draft-store.ts';
 import { rowsAbout, withoutRows } from './erasure.ts';
-import { followRecipe } from './follow-recipe.ts';
+import { type Departures, followRecipe } from './follow-recipe.ts';
 import { Marks } from './marks.ts';
 import { type Knowledge, Preview } from './preview.ts';
 import { type Input, readInput } from './read-input.ts';
-import { headingsLacking } from './row-conditions.ts';
+import { dateFilterColumns, headingsLacking } from './row-conditions.ts';
 import { RowEditor } from './row-editor.ts';
 import { SheetReading } from './sheet-reading.ts';
 
@@ -148,10 +148,13 @@ export class Draft {
 
   /** How it is read and mapped, or null while the mapping is incomplete. */
   recipe(): Recipe | null {
-    const { choices, reading } = this.#state;
+    const { choices, reading, contents } = this.#state;
     if (mappingProblems(choices.mapping, this.#limits()).length > 0) return null;
     const { sheet, hiddenRows, dateOrder, mapping, leavingColumn, conditions, table } = choices;
-    const monthFirst = Object.values(this.#interpret().dateOrders).includes('mdy');
+    const monthFirst = [
+      ...Object.values(this.#interpret().dateOrders),
+      ...dateFilterColumns(reading.table, conditions).map((column) => reading.orderOf(column, choices)),
+    ].includes('mdy');
     return {
       sheet,
       hiddenRows,
@@ -162,14 +165,33 @@ export class Draft {
       table,
       monthFirst,
       headings: reading.table.headings,
+      otherSheets: contents.workbook.sheets.map(({ name }) => name).filter((name) => name !== sheet),
+      hiddenRowCount: reading.hiddenRowCount,
     };
   }
 
-  /** Reads and maps the rows as a recipe says, and nothing more. Returns the headings that have gone. */
-  follow(recipe: Recipe, name: string): string[] {
-    const { reading, choices, gone } = followRecipe(this.#state.contents.workbook, recipe, name);
+  /** Reads and maps the rows as a recipe says, and nothing more. */
+  follow(recipe: Recipe, name: string): Departures {
+    const { reading, choices, ...departures } = followRecipe(this.#state.contents.workbook, recipe, name);
     this.#adopt({ ...this.#state.choices, ...choices }, reading);
-    return gone;
+    return departures;
+  }
+
+  /** Takes a run's rejected rows afresh. Edits, what is known of the account, and how to send them are kept. */
+  replaceRows(contents: Contents, choices: Choices): void {
+    const { connectionId, operation, resendAll, sendHeld } = this.#state.choices;
+    this.#state.store?.saveContents(contents);
+    this.#state.contents = contents;
+    this.#interpretation = null;
+    this.#editor = null;
+    const reading = new SheetReading(contents.workbook, choices.sheet, choices.headingRow);
+    this.#adopt({ ...choices, connectionId, operation, resendAll, sendHeld }, reading);
+  }
+
+  /** Which fields go as IDs or as names, whether the mapping says so or a table's own types do. */
+  sendAs(): ByField<'id' | 'name'> {
+    const { choices, reading } = this.#state;
+    return Object.fromEntries(reading.typed(choices.mapping).map(({ field, sendAs }) => [field, sendAs]));
   }
 
   aimAt(target: Target): void {

@@ -1,44 +1,86 @@
+import { orderLeantTo } from '../../carers/checks/date-order.ts';
+import { valueKey } from '../../carers/checks/list-values.ts';
 import { applyLayout, columnKeys, columnsGone, leavingColumnOf } from '../../carers/mapping/layouts.ts';
+import { FIELDS } from '../../contract/fields.ts';
+import { columnsOf, type Mapping } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
 import { findHeadingRow } from '../../sheets/find-table.ts';
-import type { Workbook } from '../../sheets/table.ts';
+import type { Table, Workbook } from '../../sheets/table.ts';
 import { layoutOf, type Recipe } from '../recipe.ts';
 import type { Choices } from './draft-store.ts';
-import { headingsLacking } from './row-conditions.ts';
+import { dateFilterColumns } from './row-conditions.ts';
 import { SheetReading } from './sheet-reading.ts';
+
+/** With this many times more hidden rows, somebody has probably left a filter on. */
+const HIDDEN_GROWTH = 2;
+
+/** How rows differ from those that a recipe was made for. */
+export interface Departures {
+  /** The headings that it needs and they lack. */
+  gone: string[];
+  /** Why its order of dates cannot be right for them. */
+  doubt: string | null;
+}
 
 /** Nobody may be there to check, so a column that is new since the recipe was made is not mapped. */
 export function followRecipe(
   workbook: Workbook,
   recipe: Recipe,
   name: string,
-): { reading: SheetReading; choices: Partial<Choices>; gone: string[] } {
+): Departures & { reading: SheetReading; choices: Partial<Choices> } {
   const layout = layoutOf(recipe, name, new Date().toISOString());
   const [only, another] = workbook.sheets;
   const sheet =
     workbook.sheets.find((one) => one.name === recipe.sheet) ??
-    (another ? undefined : only) ??
+    (another || recipe.otherSheets.includes(only?.name ?? '') ? undefined : only) ??
     refuse('mapping', `The file no longer has the sheet “${recipe.sheet}”.`);
   const known = (cells: string[]) => columnKeys(cells).filter((key) => layout.columns.includes(key)).length;
-  const reading = new SheetReading(workbook, sheet.name, findHeadingRow(sheet, known));
+  const reading = new SheetReading(
+    workbook,
+    sheet.name,
+    sheet.numericColumns ? 1 : findHeadingRow(sheet, known),
+  );
 
   const { headings } = reading.table;
-  const { hiddenRows, dateOrder, conditions, monthFirst } = recipe;
+  const { conditions, monthFirst } = recipe;
+  const mapping = applyLayout(layout, headings, []);
+  const doubt = dateDoubt(reading.table, mapping, recipe);
+  const gone = columnsGone(layout, headings).map((column) => recipe.headings[column] ?? '');
   return {
     reading,
     choices: {
       sheet: sheet.name,
       headingRow: reading.headingRow,
-      hiddenRows,
-      dateOrder,
+      hiddenRows: reading.hiddenRowCount > recipe.hiddenRowCount * HIDDEN_GROWTH ? null : recipe.hiddenRows,
+      dateOrder: doubt ? null : recipe.dateOrder,
       conditions,
-      mapping: applyLayout(layout, headings, []),
+      mapping,
       leavingColumn: leavingColumnOf(layout, headings) ?? null,
       remembered: { fileName: name, usedAt: layout.usedAt, monthFirst },
     },
-    gone: [
-      ...columnsGone(layout, headings).map((column) => recipe.headings[column] ?? ''),
-      ...headingsLacking(reading.table, conditions),
-    ],
+    gone: [...new Set([...gone, ...filtersGone(recipe, headings)])],
+    doubt,
   };
+}
+
+/** A heading that has gained or lost a twin no longer says which column was meant. */
+function filtersGone({ conditions, headings: before }: Recipe, headings: string[]): string[] {
+  return conditions
+    .map(({ heading }) => heading)
+    .filter((heading) => {
+      const count = (among: string[]) => among.filter((one) => valueKey(one) === valueKey(heading)).length;
+      return count(headings) !== Math.max(1, count(before));
+    });
+}
+
+/** Dates that fit only the other order would merely fail, but those beside them that fit either would be sent wrong. */
+function dateDoubt(table: Table, mapping: Mapping, { dateOrder, conditions }: Recipe): string | null {
+  if (!dateOrder) return null;
+  const column = [
+    ...mapping.flatMap(({ field, origin }) => (FIELDS[field].kind === 'date' ? columnsOf(origin) : [])),
+    ...dateFilterColumns(table, conditions),
+  ].find((one) => (orderLeantTo(table.rows.map(({ cells }) => cells[one] ?? '')) ?? dateOrder) !== dateOrder);
+  if (column === undefined) return null;
+  const [usual, now] = dateOrder === 'dmy' ? ['day', 'month'] : ['month', 'day'];
+  return `The job reads dates with the ${usual} first, but “${table.headings[column]}” now has the ${now} first.`;
 }

@@ -16,6 +16,7 @@ export interface Knowledge {
   /** Null when their list cannot be read. */
   carers: ShownCarer[] | null;
   memory: Memory;
+  run: PlanContext['run'];
 }
 
 /** Says what sending an import would do, once the account's carers are known. */
@@ -38,7 +39,14 @@ export class Preview {
     this.#context = context;
     this.#leftOn = pastLeavingDate(leavingColumn, context);
     this.#roster = knowledge?.carers ? new Roster(knowledge.carers) : null;
-    const settings = { operation, resendAll, sendHeld, key, lists: context.lists, run: null };
+    const settings = {
+      operation,
+      resendAll,
+      sendHeld,
+      key,
+      lists: context.lists,
+      run: knowledge?.run ?? null,
+    };
     this.#planner = knowledge && new Planner({ ...settings, roster: this.#roster, memory: knowledge.memory });
   }
 

@@ -7,7 +7,8 @@ import type { SheetRow, Table } from '../../sheets/table.ts';
 
 export function textTest(test: 'is' | 'isNot' | 'contains', texts: string[]): (text: string) => boolean {
   const keys = texts.map(valueKey);
-  if (test === 'contains') return (text) => valueKey(text).includes(keys[0] ?? '');
+  if (test === 'contains')
+    return (text) => keys.length === 0 || keys.some((key) => valueKey(text).includes(key));
   return (text) => keys.includes(valueKey(text)) === (test === 'is');
 }
 
@@ -20,14 +21,21 @@ export function headingsLacking(table: Table, conditions: RowCondition[]): strin
   return conditions.filter((condition) => columnOf(table, condition) < 0).map(({ heading }) => heading);
 }
 
+/** The columns that conditions read dates from. */
+export function dateFilterColumns(table: Table, conditions: RowCondition[]): number[] {
+  return conditions
+    .filter(({ test }) => test === 'inLastDays')
+    .map((condition) => columnOf(table, condition));
+}
+
 export function conditionsTest(
   table: Table,
   conditions: RowCondition[],
-  order: DateOrder,
+  orderOf: (column: number) => DateOrder,
   now: Date,
 ): (row: SheetRow) => boolean {
   const today = DateTime.fromJSDate(now);
-  const isRecent = (days: number) => {
+  const isRecent = (days: number, order: DateOrder) => {
     const [first, last] = [today.minus({ days }).toISODate() ?? '', today.toISODate() ?? ''];
     return (text: string) => {
       const reading = readDate(text, { order, date1904: table.date1904, latestYear: today.year });
@@ -37,7 +45,9 @@ export function conditionsTest(
   const tests = conditions.map((condition) => {
     const column = columnOf(table, condition);
     const passes =
-      condition.test === 'inLastDays' ? isRecent(condition.days) : textTest(condition.test, condition.texts);
+      condition.test === 'inLastDays'
+        ? isRecent(condition.days, orderOf(column))
+        : textTest(condition.test, condition.texts);
     return ({ cells }: SheetRow) => passes(cells[column] ?? '');
   });
   return (row) => tests.every((test) => test(row));

@@ -1,5 +1,5 @@
 import { SHIFTED } from '../../carers/checks/check-row.ts';
-import { decideDateOrders } from '../../carers/checks/date-order.ts';
+import { decideDateOrders, orderLeantTo } from '../../carers/checks/date-order.ts';
 import { applyLayout, findLayout, type Layout, leavingColumnOf } from '../../carers/mapping/layouts.ts';
 import { originText } from '../../carers/mapping/origin-text.ts';
 import {
@@ -9,7 +9,7 @@ import {
 } from '../../carers/mapping/suggest-mapping.ts';
 import { type ByField, FIELDS } from '../../contract/fields.ts';
 import type { Import, Question } from '../../contract/imports.ts';
-import type { MappedField, Mapping, RowIssue } from '../../contract/mapping.ts';
+import type { DateOrder, MappedField, Mapping, RowIssue } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
 import { counted } from '../../contract/words.ts';
 import { restoreFailedFile } from '../../results/failed-file.ts';
@@ -63,11 +63,21 @@ export class SheetReading {
     };
   }
 
-  rows({ hiddenRows, conditions, dateOrder, remembered }: Choices): SheetRow[] {
+  /** How a filter reads the dates in a column, which need not be mapped. */
+  orderOf(column: number, { dateOrder, remembered }: Choices): DateOrder {
+    return (
+      dateOrder ??
+      orderLeantTo(this.table.rows.map(({ cells }) => cells[column] ?? '')) ??
+      (remembered?.monthFirst ? 'mdy' : 'dmy')
+    );
+  }
+
+  rows(choices: Choices): SheetRow[] {
+    const { hiddenRows, conditions } = choices;
     const passes = conditionsTest(
       this.table,
       conditions,
-      dateOrder ?? (remembered?.monthFirst ? 'mdy' : 'dmy'),
+      (column) => this.orderOf(column, choices),
       new Date(),
     );
     return this.table.rows.filter((row) => !(row.hidden && hiddenRows === 'skip') && passes(row));

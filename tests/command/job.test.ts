@@ -1,0 +1,125 @@
+import { mkdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { unwrap } from '../../core/contract/result.ts';
+import { createEngine } from '../../core/engine.ts';
+import { madeUpCarers } from '../support/made-up-carers.ts';
+import { LOGIN } from '../support/real-time-onetouch.ts';
+import { connectorFor, startApi } from '../support/test-api.ts';
+import { memoryKeychain } from '../support/test-engine.ts';
+import { startOffice } from './office.ts';
+
+const RUN = ['job', 'run', 'starters'];
+const WITH_TOKEN = { ...LOGIN, MUSTER_TOKEN: 'hr-token' };
+const basic = (login: string) => `Basic ${Buffer.from(login).toString('base64')}`;
+
+/** Saves jobs as the app would, with their secrets in a keychain that the command cannot reach, as under cron. */
+async function startJobs({
+  people = madeUpCarers(2),
+  auth = 'bearer',
+  signIn = 'password',
+  maxChanges = 25,
+}) {
+  const office = await startOffice();
+  const api = await startApi(() => ({ data: people }));
+  const { home, oneTouch } = office;
+  mkdirSync(home, { recursive: true });
+  const engine = createEngine({
+    home,
+    secrets: memoryKeychain(),
+    resultsFolder: home,
+    proxyFor: async () => null,
+  });
+  const call = async (name, input) => unwrap(await engine.call(name, input));
+
+  const login = { signIn, username: LOGIN.MUSTER_USERNAME, secret: 'saved' };
+  const connection = await call('connections.save', {
+    name: 'Office',
+    baseUrl: oneTouch.baseUrl,
+    key: 'master',
+    routes: {},
+    ...login,
+  });
+  const connector = connectorFor(api.origin, { connector: { auth: { type: auth } } });
+  const { id: sourceId } = await call('sources.save', {
+    connector,
+    secrets: { token: 'saved', username: 'saved' },
+  });
+  await call('extractions.wait', { id: (await call('extractions.start', { sourceId, mode: 'full' })).id });
+  const from = { importId: (await call('imports.openTable', { sourceId, table: 'people' })).id };
+  const input = { kind: 'table', sourceId, table: 'people' };
+  await call('jobs.save', { name: 'Starters', input, connectionId: connection.id, maxChanges, from });
+  const schedule = { days: [1, 2, 3, 4, 5], times: ['07:00'] };
+  await call('jobs.save', { name: 'Refresh', input: { kind: 'source', sourceId }, schedule });
+  await engine.close();
+  api.asked.length = 0;
+  return { ...office, sentToSource: () => api.asked.splice(0).map(({ headers }) => headers.authorization) };
+}
+
+test('a job’s exit status says whether it waited, finished or left rows to fix', async () => {
+  const people = madeUpCarers(2);
+  const { oneTouch, muster, sentToSource } = await startJobs({ people, maxChanges: 1 });
+  expect(await muster(['job', 'run', 'Leavers'])).toMatchObject({
+    status: 2,
+    json: { error: expect.stringContaining('Starters, Refresh') },
+  });
+  expect(await muster(RUN, WITH_TOKEN)).toMatchObject({
+    status: 2,
+    json: { status: 'stopped', run: null, error: expect.stringContaining('--allow-more-changes') },
+  });
+  expect(oneTouch.arrivalsAt('carer/create')).toHaveLength(0);
+
+  expect(await muster([...RUN, '--allow-more-changes'], WITH_TOKEN)).toMatchObject({
+    status: 0,
+    json: { job: 'Starters', status: 'finished', counts: { created: 2 } },
+  });
+  people[0].lastname = '';
+  expect(await muster(RUN, WITH_TOKEN)).toMatchObject({
+    status: 1,
+    json: { status: 'finished', counts: { failed: 1, unchanged: 1 } },
+  });
+  expect(oneTouch.arrivalsAt('carer/create')).toHaveLength(2);
+  expect(new Set(sentToSource())).toEqual(new Set(['Bearer hr-token']));
+
+  expect((await muster(['job', 'list'])).json.jobs).toMatchObject([
+    { name: 'Starters', schedule: null, lastRun: { status: 'attention' } },
+    { name: 'Refresh', schedule: 'Weekdays at 07:00', lastRun: null },
+  ]);
+});
+
+test('Ctrl-C stops a job cleanly, and does not keep it from running again', async () => {
+  const { oneTouch, start, muster } = await startJobs({ people: madeUpCarers(12), auth: 'none' });
+  const { child, ended } = start(RUN);
+  await oneTouch.untilHandled('carer/create', 1);
+  child.kill('SIGINT');
+  expect(await ended).toMatchObject({ status: 1, json: { status: 'stopped' } });
+  expect((await muster(RUN)).status).toBe(0);
+  expect(oneTouch.arrivalsAt('carer/create')).toHaveLength(12);
+});
+
+test('OneTouch’s login never goes to a source that takes one too', async () => {
+  const { muster, sentToSource } = await startJobs({ auth: 'basic' });
+  expect((await muster(RUN)).status).toBe(2);
+  expect((await muster(['job', 'run', 'Refresh'])).status).toBe(1);
+  expect(sentToSource()).toEqual([]);
+  const env = { ...LOGIN, MUSTER_SOURCE_USERNAME: 'hr', MUSTER_SOURCE_PASSWORD: 'hr-password' };
+  expect((await muster(RUN, env)).status).toBe(0);
+  expect(sentToSource()).toEqual([basic('hr:hr-password')]);
+});
+
+test('a token goes to neither service when it could be for either', async () => {
+  const { oneTouch, muster, sentToSource } = await startJobs({ signIn: 'token' });
+  expect(await muster(RUN, { MUSTER_TOKEN: 'whose' })).toMatchObject({
+    status: 2,
+    json: { error: expect.stringContaining('MUSTER_SOURCE_TOKEN') },
+  });
+  expect([...sentToSource(), ...oneTouch.arrivals]).toEqual([]);
+});
+
+test('a source’s token never stands in for OneTouch’s password', async () => {
+  const { oneTouch, muster } = await startJobs({});
+  expect(await muster(RUN, { MUSTER_TOKEN: 'hr-token' })).toMatchObject({
+    status: 2,
+    json: { error: expect.stringContaining('“Office”') },
+  });
+  expect(oneTouch.arrivals).toEqual([]);
+});
