@@ -28,6 +28,8 @@ export function JobNews() {
       const id = notifications.show({
         color,
         withBorder: true,
+        // In the usual corner it would hide which account is in use.
+        position: 'top-center',
         title: `${jobName}: ${label.toLowerCase()}`,
         autoClose: run.status === 'finished' && GOOD_NEWS_MS,
         closeButtonProps: { 'aria-label': 'Close' },

@@ -30,9 +30,9 @@ export function FailedDeliveries({ run }: { run: Run }) {
         </Button>
       }
     >
-      {failed.map(({ kind, destinationName, problem }) => (
+      {failed.map(({ kind, problem }) => (
         <div key={kind}>
-          {FILE_NAMES[kind]} did not reach {destinationName}. {problem}
+          {FILE_NAMES[kind]}: {problem}
         </div>
       ))}
       Muster has kept the {isOne ? 'file' : 'files'}. Trying again does not touch OneTouch.

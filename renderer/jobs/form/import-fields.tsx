@@ -1,4 +1,5 @@
 import { NumberInput, SimpleGrid, Stack, Table, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
 import { FIELDS } from '../../../core/contract/fields.ts';
 import { useCall } from '../../engine/calls.ts';
 import { Failure } from '../../feedback/failure.tsx';
@@ -8,7 +9,7 @@ import { PaceAndErrors } from '../../sending/advanced-options.tsx';
 import { AccountSelect, OperationChoice } from '../../wizard/file/target-fields.tsx';
 import type { JobFieldsProps } from './job-values.ts';
 
-export function AccountFields({ values, onChange }: JobFieldsProps) {
+export function AccountFields({ values, onChange, children }: JobFieldsProps & { children: ReactNode }) {
   const connections = useCall('connections.list', {});
   return (
     <>
@@ -20,6 +21,7 @@ export function AccountFields({ values, onChange }: JobFieldsProps) {
         />
         <OperationChoice value={values.operation} onChange={(operation) => onChange({ operation })} />
       </SimpleGrid>
+      {children}
       <Failure error={connections.error} onRetry={() => void connections.refetch()} />
       <NumberInput
         label="Most carers it may change"

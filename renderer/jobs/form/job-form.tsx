@@ -56,6 +56,9 @@ export function JobForm({ title, id, from, start, back, children }: JobFormProps
   const { release } = useLeaveGuard(values !== initial, (leave) => leaving.open({ leave }));
   const importId = from && 'importId' in from ? from.importId : undefined;
   const draft = useCall('imports.get', { id: importId ?? '' }, { enabled: importId !== undefined }).data;
+  const runId = from && 'runId' in from ? from.runId : undefined;
+  const run = useCall('runs.get', { id: runId ?? '' }, { enabled: runId !== undefined }).data;
+  const isWidened = (draft ?? run)?.operation === 'create' && values.operation !== 'create';
   const isImport = values.input.kind !== 'source';
   const account = useConnection(isImport ? values.connectionId : null);
   const needsTick = account?.practice === false && values.schedule !== null;
@@ -97,7 +100,7 @@ export function JobForm({ title, id, from, start, back, children }: JobFormProps
               />
             </Group>
           </Part>
-          <Part title={isImport ? 'Rows' : 'Source'}>
+          <Part title={isImport ? 'Rows' : 'What to run'}>
             <InputFields {...fields} />
             {isImport && (
               <RowConditions
@@ -110,7 +113,14 @@ export function JobForm({ title, id, from, start, back, children }: JobFormProps
           </Part>
           {isImport && (
             <Part title="OneTouch">
-              <AccountFields {...fields} />
+              <AccountFields {...fields}>
+                {isWidened && (
+                  <Notice tone="warning">
+                    The import only added carers, but this job will change existing ones to match its rows.
+                    Choose Add new if it must not.
+                  </Notice>
+                )}
+              </AccountFields>
             </Part>
           )}
           <Part title="Schedule">

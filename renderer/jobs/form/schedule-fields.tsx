@@ -1,6 +1,7 @@
 import { Button, Chip, CloseButton, Group, Select, Text, TextInput } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
-import { useState } from 'react';
+import { useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import {
   DAY_NAMES,
   describeSchedule,
@@ -103,13 +104,16 @@ function DaysAndTimes({ schedule, onChange }: { schedule: Schedule; onChange(sch
 }
 
 export function ScheduleFields({ values: { schedule }, onChange }: JobFieldsProps) {
+  const note = useRef<HTMLParagraphElement>(null);
   const presets = PRESETS.map(describeSchedule);
   const words = scheduleSchema.safeParse(schedule).success && schedule ? describeSchedule(schedule) : OTHER;
   const own = presets.includes(words) || !schedule ? [] : [words];
 
   function choose(label: string | null) {
-    if (label === BY_HAND) onChange({ schedule: null });
-    else onChange({ schedule: PRESETS[presets.indexOf(label ?? '')] ?? schedule ?? WEEKDAY_MORNINGS });
+    const chosen = label === BY_HAND ? null : (PRESETS[presets.indexOf(label ?? '')] ?? schedule);
+    // The days and times appear below the list, which may be at the foot of the window.
+    flushSync(() => onChange({ schedule: chosen }));
+    note.current?.scrollIntoView({ block: 'nearest' });
   }
 
   return (
@@ -125,7 +129,7 @@ export function ScheduleFields({ values: { schedule }, onChange }: JobFieldsProp
       {schedule && (
         <>
           <DaysAndTimes schedule={schedule} onChange={(next) => onChange({ schedule: next })} />
-          <Text size="xs" c="dimmed">
+          <Text size="xs" c="dimmed" ref={note} style={{ scrollMargin: 16 }}>
             It runs while Muster is open or in the tray, by this computer’s clock. If a time is missed, it
             runs once when Muster next starts.
           </Text>

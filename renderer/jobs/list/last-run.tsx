@@ -20,7 +20,7 @@ function whenOf({ trigger, startedAt }: JobRun): string {
   return `${moment(startedAt)}, ${trigger === 'schedule' ? 'on schedule' : 'by hand'}`;
 }
 
-function WaitingNotice({ job: { input }, run, look, onGoAhead }: LastRunProps) {
+function WaitingNotice({ job: { id, input }, run, look, onGoAhead }: LastRunProps) {
   const go = useGo();
   const extraction = useCall(
     'extractions.get',
@@ -42,9 +42,13 @@ function WaitingNotice({ job: { input }, run, look, onGoAhead }: LastRunProps) {
         <Button {...BUTTON} loading={look.isPending} onClick={look.start}>
           Look at it
         </Button>
-        {run.hasTooManyChanges && (
+        {run.hasTooManyChanges ? (
           <Button {...BUTTON} disabled={!onGoAhead} onClick={onGoAhead}>
             Go ahead
+          </Button>
+        ) : (
+          <Button {...BUTTON} onClick={() => go({ screen: 'job', id })}>
+            Edit the job
           </Button>
         )}
       </>
@@ -53,7 +57,7 @@ function WaitingNotice({ job: { input }, run, look, onGoAhead }: LastRunProps) {
     <Notice tone="warning" title={JOB_LOOKS.waiting.label} actions={actions}>
       {run.summary}
       <Text size="xs" mt={2}>
-        {whenOf(run)}
+        {whenOf(run)}.{!run.hasTooManyChanges && ' Once that is put right, press Run now.'}
       </Text>
     </Notice>
   );

@@ -122,7 +122,7 @@ export function TableBrowser({ id }: { id: string }) {
                   loading={importing.isPending}
                   onClick={() => importing.open(id, table.name)}
                 >
-                  Import these rows
+                  {search ? 'Import the whole table' : 'Import these rows'}
                 </Button>
               </Group>
             </Group>
