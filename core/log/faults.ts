@@ -2,7 +2,7 @@ import { BroadcastChannel, receiveMessageOnPort } from 'node:worker_threads';
 
 /** Faults are caught in many places and in worker threads, so they are broadcast to whichever log is open. */
 const CHANNEL = 'muster:faults';
-const FRAME = /^ {4}at (?:(.+?) \()?(?:.*[/\\])?([\w.:-]+:\d+:\d+)\)?$/;
+const FRAME = /^ {4}at (?:([^/\\]+?) \()?(?:.*[/\\])?([\w.:-]+:\d+:\d+)\)?$/;
 
 /**
  * An error's kind and where it was thrown. Its message is left out, since it may quote a cell or a secret, and so

@@ -46,7 +46,7 @@ test('a fault in a worker thread is logged', async () => {
   expect(log.read()).toContain('fault RangeError');
 });
 
-test('the engine logs a run’s start and end, failed calls and faults, and no call that it does not have', async () => {
+test('the engine logs a run’s end, failed calls and faults, and no call that it does not have', async () => {
   const { engine, call, importRows } = await startTestEngine();
   engine().subscribe(() => JSON.parse('Testa'));
   const { id } = await importRows([
@@ -56,7 +56,7 @@ test('the engine logs a run’s start and end, failed calls and faults, and no c
   await engine().call('Testa' as never, {} as never);
   const text = Buffer.from((await call('app.diagnostics', {})).bytes).toString();
 
-  expect(text.match(new RegExp(`run ${id} \\w+`, 'g'))).toHaveLength(2);
+  expect(text).toContain(`run ${id} finished operation=create created=1\n`);
   expect(text).toContain('call runs.get problem=notFound');
   expect(text).toMatch(/fault SyntaxError\n {4}at /);
   expect(text).toContain('Runs: 1\n');

@@ -28,7 +28,7 @@ export async function saveJob(
   seen.picks.push(path);
   const input = { kind: 'file', path: unwrap(await client.call('places.choose', { kind: 'file' })) } as const;
   const job = { name: 'Starters', input, connectionId: PRACTICE_CONNECTION_ID, ...settings };
-  return unwrap(await client.call('jobs.save', { ...job, from: { importId: id } }));
+  return { job: unwrap(await client.call('jobs.save', { ...job, from: { importId: id } })), path };
 }
 
 /** As if Muster had been closed when each job's time came. */

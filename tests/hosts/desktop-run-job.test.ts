@@ -1,4 +1,5 @@
 // The built main bundle and the real engine, under Node with a stand-in for Electron.
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { unwrap } from '../../core/contract/result.ts';
 import { saveJob } from './desktop-job.ts';
@@ -23,7 +24,7 @@ test('--run-job runs a job beside an open Muster, with no window, lock or shared
 
 test('it exits with 1 when the job waits for a person', async () => {
   const home = scratchFolder();
-  await saveJob(await launchDesktop(home), { maxChanges: 1 });
+  rmSync((await saveJob(await launchDesktop(home))).path);
   const { exited } = await launchMain(home, { args: ['--no-sandbox', '--run-job=Starters'] });
   expect(await exited).toBe(1);
 });

@@ -1,5 +1,5 @@
 // The built main bundle and the real engine, under Node with a stand-in for Electron.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { PRACTICE_HR_TOKEN, PRACTICE_HR_URL } from '../../core/contract/connector.ts';
@@ -13,16 +13,17 @@ import { choose } from './stand-in-desktop.ts';
 
 const PATIENCE = { timeout: 30_000 };
 
-async function launchWithSchedule(settings = {}) {
+async function launchWithSchedule() {
   const home = scratchFolder();
   const desktop = await launchDesktop(home);
-  const job = await saveJob(desktop, { schedule: SCHEDULE, ...settings });
+  const saved = await saveJob(desktop, { schedule: SCHEDULE });
   const [tray] = desktop.seen.trays;
-  return { ...desktop, home, job, tray };
+  return { ...desktop, ...saved, home, tray };
 }
 
-async function relaunchAfterMissedTime(settings = {}) {
-  const { home, job, main, exited } = await launchWithSchedule(settings);
+async function relaunchAfterMissedTime({ loseFile = false } = {}) {
+  const { home, job, path, main, exited } = await launchWithSchedule();
+  if (loseFile) rmSync(path);
   main.app.quit();
   await exited;
   missSchedules(home);
@@ -124,7 +125,7 @@ test('a scheduled job ends with a notification of counts, whose click opens a wi
 });
 
 test('a job that waits for a person says so, without its message', async () => {
-  const { seen } = await relaunchAfterMissedTime({ maxChanges: 1 });
+  const { seen } = await relaunchAfterMissedTime({ loseFile: true });
   expect((await vi.waitUntil(() => seen.notifications[0], PATIENCE)).options).toEqual({
     title: 'Starters is waiting for you',
     body: 'Nothing was sent to OneTouch.',

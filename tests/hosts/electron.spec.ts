@@ -20,6 +20,7 @@ test(lacking ? `${title} (skipped: ${lacking})` : title, async () => {
     await expect(page).toHaveTitle(/Muster/);
     await expect(page.getByRole('navigation').first()).toBeVisible();
     expect(await page.evaluate('typeof require + " " + typeof process')).toBe('undefined undefined');
+    expect(await page.evaluate('Notification.permission')).toBe('denied');
 
     // This needs SQLite, the worker thread and the installed sample.
     const opened = await page.evaluate('window.muster.call("imports.openSample", {})');

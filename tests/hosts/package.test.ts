@@ -57,7 +57,8 @@ const REMOTE_LOADS = [
     'gi',
   ),
   /https?:\/\/[\w./-]+\.(?:woff2?|ttf|otf|m?js|css|png|svg|ico)\b/gi,
-  /fonts\.(?:googleapis|gstatic)\.com/g,
+  // AG Grid carries a loader for Google's fonts, which does nothing without this option.
+  /loadThemeGoogleFonts:\s*(?:true|!0)/g,
 ];
 
 function remoteLoadsIn(folder: string): string[] {
@@ -122,6 +123,7 @@ test('what goes into the installers is complete, needs no network, and can impor
 test.each([
   '@font-face{src:url(https://cdn.example/inter)}',
   '<script src="//cdn.example/app"></script>',
+  'h(Grid,{loadThemeGoogleFonts:!0})',
   'icon="https://cdn.example/tick.svg"',
 ])('the search for remote files finds %s', (text) => {
   const folder = scratchFolder();

@@ -49,23 +49,20 @@ describe.runIf(process.platform === 'linux')('through an office’s proxy', () =
     return result;
   }
 
-  test('the desktop app signs in where the system trusts the authority', async () => {
-    expect(await signInFromDesktop(trusted)).toMatchObject({ signedIn: true });
+  const tryBoth = (certificates: typeof trusted) =>
+    Promise.all([signInFromDesktop(certificates), importFromCommand(certificates)]);
+
+  test('the desktop app and the command work where the system trusts the authority', async () => {
+    const [desktop, command] = await tryBoth(trusted);
+    expect(desktop.signedIn).toBe(true);
+    expect(command).toMatchObject({ status: 0, json: { counts: { created: 12 } } });
   });
 
-  test('the desktop app says that a certificate is not trusted', async () => {
-    const { signedIn, checks } = await signInFromDesktop(makeCertificates(scratchFolder()));
-    expect(signedIn).toBe(false);
-    expect(checks[0]?.detail).toMatch(UNTRUSTED);
-  });
-
-  test('the command imports where the system trusts the authority', async () => {
-    expect(await importFromCommand(trusted)).toMatchObject({ status: 0, json: { counts: { created: 12 } } });
-  });
-
-  test('the command says that a certificate is not trusted', async () => {
-    const { status, stderr } = await importFromCommand(makeCertificates(scratchFolder()));
-    expect(status).not.toBe(0);
-    expect(stderr).toMatch(UNTRUSTED);
+  test('both refuse another authority’s certificate, and say so', async () => {
+    const [desktop, command] = await tryBoth(makeCertificates(scratchFolder()));
+    expect(desktop.signedIn).toBe(false);
+    expect(desktop.checks[0]?.detail).toMatch(UNTRUSTED);
+    expect(command.status).not.toBe(0);
+    expect(command.stderr).toMatch(UNTRUSTED);
   });
 });
