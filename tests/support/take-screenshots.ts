@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { chromium, expect } from '@playwright/test';
-import { cell, nextTo, press } from '../app/actions.ts';
+import { cell, nextTo, pick, press, visit } from '../app/actions.ts';
 import { Installation } from '../app/installation.ts';
 import { chromiumLaunchOptions } from './chromium.ts';
 
@@ -37,6 +37,20 @@ try {
   await cell(page, 3, 'external_id').waitFor();
   await expect(page.getByRole('region', { name: 'About this row' })).toBeVisible();
   await take('result');
+
+  await visit(page, 'Import');
+  await page
+    .getByLabel('Spreadsheet file')
+    .setInputFiles(fileURLToPath(new URL('../../resources/samples/changes.csv', import.meta.url)));
+  await pick(page, 'Account', 'Practice account');
+  await page.getByText('Update existing').click();
+  await nextTo(page, 'Check the columns');
+  await press(page, 'Next');
+  await cell(page, 0, 'phone_mobile').click();
+  await take('changes');
+
+  await nextTo(page, 'Ready to send');
+  await take('send');
 } finally {
   await browser.close();
   await muster.remove();
