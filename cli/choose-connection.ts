@@ -28,14 +28,9 @@ function environmentCredentials(usualUsername = ''): Credentials | null {
 }
 
 /** Has a connection sign in with the environment's secret, if there is one, for this process only. */
-export async function unlockFromEnvironment(
-  engine: CommandEngine,
-  connection: Connection,
-  { passwordOnly = false } = {},
-): Promise<void> {
+export async function unlockFromEnvironment(engine: CommandEngine, connection: Connection): Promise<void> {
   const credentials = connection.practice ? null : environmentCredentials(connection.username);
-  if (credentials && (credentials.signIn === 'password' || !passwordOnly))
-    await engine.ask('connections.signInAs', { id: connection.id, ...credentials });
+  if (credentials) await engine.ask('connections.signInAs', { id: connection.id, ...credentials });
 }
 
 export async function unlockRun(engine: CommandEngine, run: Run): Promise<void> {

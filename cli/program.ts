@@ -8,6 +8,8 @@ Environment:
   MUSTER_TOKEN                      an API token, in place of a login
   MUSTER_CLIENT_SECRET, MUSTER_REFRESH_TOKEN
                                     for a source that signs in with OAuth
+  MUSTER_SOURCE_USERNAME, MUSTER_SOURCE_PASSWORD, MUSTER_SOURCE_TOKEN
+                                    for a job's source, when the job signs in to OneTouch too
   HTTPS_PROXY                       a proxy to send through
 
 Exit status: 0 all done; 1 some rows failed or are held, or the run stopped; 2 nothing could start.`;

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import tls from 'node:tls';
 import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import { Agent, type Dispatcher, ProxyAgent } from 'undici';
 import type { Clock } from '../system/clock.ts';
+import { verifiedTls } from './trust.ts';
 
 const TIMEOUT_MS = 30_000;
 const MAX_REPLY_BYTES = 100 * 1024 * 1024;
@@ -84,7 +84,7 @@ export class Transport {
     const proxy = await this.#proxyFor(url.href);
     let dispatcher = this.#secure.get(proxy);
     if (!dispatcher) {
-      const trust = { secureContext: systemTrust() };
+      const trust = verifiedTls();
       dispatcher = proxy
         ? new ProxyAgent({ uri: proxy, requestTls: trust, proxyTls: trust })
         : new Agent({ connect: trust });
@@ -92,15 +92,6 @@ export class Transport {
     }
     return dispatcher;
   }
-}
-
-/** Offices that inspect traffic put their own authority in the system's store, which Node 20 cannot read. */
-function systemTrust(): tls.SecureContext {
-  const ca = tls.getCACertificates && [
-    ...tls.getCACertificates('default'),
-    ...tls.getCACertificates('system'),
-  ];
-  return tls.createSecureContext({ ca });
 }
 
 /** Some servers compress without being asked, and some older ones do not write UTF-8. */

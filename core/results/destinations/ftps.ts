@@ -4,10 +4,10 @@ import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import type { TLSSocket } from 'node:tls';
 import { Client, FTPError } from 'basic-ftp';
+import { verifiedTls } from '../../http/trust.ts';
 import { DROPPED } from './failures.ts';
 import { MAY_NOT_WRITE, remoteOn } from './file-server.ts';
 import { type Access, type Remote, UploadFailure } from './remote.ts';
-import { verifiedTls } from './trust.ts';
 
 const SILENCE_LIMIT_MS = 30_000;
 const PIECE_BYTES = 64 * 1024;

@@ -1,8 +1,8 @@
 import http from 'node:http';
 import https from 'node:https';
 import { HttpsProxyAgent } from 'https-proxy-agent';
+import { verifiedTls } from '../../http/trust.ts';
 import { type Access, UploadFailure } from './remote.ts';
-import { verifiedTls } from './trust.ts';
 
 type Route = Pick<Access, 'proxyFor' | 'signal'>;
 
