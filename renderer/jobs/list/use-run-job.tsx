@@ -23,7 +23,7 @@ interface LiveQuestionProps extends Wish {
 function LiveQuestion({ job, accountName, allowMoreChanges, onConfirm, onClose }: LiveQuestionProps) {
   const [isSure, setSure] = useState(false);
   return (
-    <Modal opened title={`Run ${job.name}?`} onClose={onClose}>
+    <Modal opened title={`Run “${job.name}”?`} onClose={onClose}>
       <Stack>
         <Text>
           {allowMoreChanges
