@@ -45,6 +45,7 @@ const OUTDATES: { [Name in CallName]?: CallName[] } = {
   'jobs.save': ['jobs.list'],
   'jobs.remove': ['jobs.list'],
   'jobs.run': ['jobs.list'],
+  'jobs.stop': ['jobs.list'],
   'jobs.importFile': ['jobs.list', 'sources.list'],
   'runs.deliverAgain': ['runs.get'],
   'runs.stop': RUN_READS,

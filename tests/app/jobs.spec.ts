@@ -101,6 +101,18 @@ test('a live job that would change too many sends nothing until it is told to go
   expect(await listAt(login)).toContain('Kofi');
 });
 
+test('a job can be stopped before it has sent anything', async ({ page, muster, folder }) => {
+  await startFileJob(page, folder, staff(2));
+  await press(page, 'Advanced');
+  await box(page, 'Pace').fill('0.1');
+  const card = await saveJob(page, 'Slow list');
+  await press(card, 'Run now');
+  await press(card, 'Stop');
+  await expect(card).toContainText('Nothing was sent');
+  await expect(card.getByRole('button', { name: 'Run now' })).toBeEnabled();
+  expect(await listAt(await muster.servePractice())).not.toContain('Testa');
+});
+
 test('an exported job arrives unscheduled, and says what it lacks', async ({ page, folder }) => {
   await startFileJob(page, folder, staff(2));
   await pick(page, 'Run it', 'Mondays at 09:30');

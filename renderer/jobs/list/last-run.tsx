@@ -1,6 +1,7 @@
 import { Badge, Button, Group, Loader, Text } from '@mantine/core';
 import type { Job, JobRun } from '../../../core/contract/jobs.ts';
-import { useCall } from '../../engine/calls.ts';
+import { useAction, useCall } from '../../engine/calls.ts';
+import { announceFailure } from '../../feedback/failure.tsx';
 import { Notice } from '../../feedback/notice.tsx';
 import { useGo } from '../../navigation/place.ts';
 import { moment } from '../../wording/times.ts';
@@ -68,6 +69,7 @@ export function LastRun(props: LastRunProps) {
   const { job, run } = props;
   const { input } = job;
   const { runId, extractionId } = run;
+  const stop = useAction('jobs.stop', { onError: announceFailure });
   if (run.status === 'waiting') return <WaitingNotice {...props} />;
   const { label, color } = JOB_LOOKS[run.status];
   return (
@@ -85,6 +87,11 @@ export function LastRun(props: LastRunProps) {
           {whenOf(run)}
         </Text>
       </Text>
+      {run.status === 'running' && (
+        <Button {...BUTTON} loading={stop.isPending} onClick={() => stop.mutate({ id: job.id })}>
+          Stop
+        </Button>
+      )}
       {runId && (
         <Button {...BUTTON} onClick={() => go({ screen: 'run', id: runId })}>
           Open the run
