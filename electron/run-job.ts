@@ -46,5 +46,6 @@ async function runJob(engine: Engine, name: string): Promise<number> {
 
   const { status, summary } = unwrap(await engine.call('jobs.run', { id: job.id }));
   console.log(summary);
+  if (status === 'waiting' && job.input.kind !== 'source') return STATUSES.notStarted;
   return status === 'finished' ? STATUSES.allDone : STATUSES.notAllDone;
 }

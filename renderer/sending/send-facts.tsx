@@ -54,7 +54,7 @@ function lasting({ adds, unsure }: Workload, { plan }: Review): string {
       `Muster cannot remove ${adds === 1 ? 'the new carer' : `the ${figure(adds)} new carers`} from OneTouch.`,
     unsure > 0 && 'Muster cannot remove a carer from OneTouch once they are added.',
     filled &&
-      `${counted(filled, 'change')} cannot be put back, because the field is blank now or OneTouch never shows it.`,
+      `${counted(filled, 'change')} may not be possible to put back, because the field is blank now or OneTouch does not show it.`,
     !plan && adds === 0 && 'Muster cannot empty a field once it is filled in.',
   ].filter(Boolean);
   return parts.join(' ') || 'Nothing, as far as Muster can tell. The run can be undone from Runs.';

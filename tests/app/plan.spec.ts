@@ -48,7 +48,7 @@ test('the plan shows what is new, changed and unchanged, and only that is sent',
   await nextTo(page, 'Ready to send');
   await expect(page.getByText('Add 1, change 2, leave 1 as they are: a few seconds')).toBeVisible();
   await expect(page.getByText('Muster cannot remove the new carer')).toContainText(
-    '1 change cannot be put back',
+    '1 change may not be possible to put back',
   );
   await send(page, 'Send 3 rows', ['1 added', '2 updated', '1 unchanged']);
 

@@ -22,11 +22,11 @@ test('--run-job runs a job beside an open Muster, with no window, lock or shared
   ]);
 });
 
-test('it exits with 1 when the job waits for a person', async () => {
+test('it exits with 2 when the job waits for a person', async () => {
   const home = scratchFolder();
   rmSync((await saveJob(await launchDesktop(home))).path);
   const { exited } = await launchMain(home, { args: ['--no-sandbox', '--run-job=Starters'] });
-  expect(await exited).toBe(1);
+  expect(await exited).toBe(2);
 });
 
 test.each([[['--run-job', 'Absent']], [['--run-job']]])(
