@@ -32,7 +32,16 @@ export interface NoAnswer {
   isFinal?: boolean;
 }
 
+const UNTRUSTED =
+  'this computer does not trust its security certificate, which can happen where an office inspects secure traffic';
+
 const CAUSES: Record<string, string> = {
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: UNTRUSTED,
+  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: UNTRUSTED,
+  SELF_SIGNED_CERT_IN_CHAIN: UNTRUSTED,
+  DEPTH_ZERO_SELF_SIGNED_CERT: UNTRUSTED,
+  CERT_HAS_EXPIRED: 'its security certificate has expired, or this computer’s date is wrong',
+  ERR_TLS_CERT_ALTNAME_INVALID: 'its security certificate is for another address',
   ECONNREFUSED: 'nothing is answering at that address',
   ENOTFOUND: 'its address could not be found',
   EAI_AGAIN: 'its address could not be found',

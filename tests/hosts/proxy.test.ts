@@ -10,7 +10,7 @@ import { launchDesktop } from './desktop-launch.ts';
 import { makeCertificates, startProxiedOneTouch } from './proxied-onetouch.ts';
 import { scratchFolder } from './scratch-folder.ts';
 
-const UNTRUSTED = /could not be reached: .*certificate/;
+const UNTRUSTED = /could not be reached: this computer does not trust its security certificate/;
 const { username, password } = MASTER_USER;
 
 // Only Linux lets a process be given a system store of its own.
