@@ -4,7 +4,7 @@ import { chromiumLaunchOptions, VIEWPORT } from './tests/support/chromium.ts';
 export default defineConfig({
   testDir: 'tests',
   testMatch: '**/*.spec.ts',
-  workers: 1,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   timeout: 120_000,
