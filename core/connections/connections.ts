@@ -44,6 +44,7 @@ export class Connections {
   readonly #vault: Vault;
   readonly #logins: Logins;
   readonly #practiceUrl: () => Promise<string>;
+  /** Sign-ins that stand in for a connection's own, by `borrowingKey`. */
   readonly #borrowed = new Map<string, Credentials>();
 
   constructor(store: ConnectionStore, vault: Vault, logins: Logins, practiceUrl: () => Promise<string>) {
@@ -68,23 +69,20 @@ export class Connections {
   ): Promise<Connection> {
     const before = id === undefined ? undefined : this.#own(id);
     const settings = this.#checked(given, id);
-    const same = (...keys: (keyof ConnectionSettings)[]) =>
-      before !== undefined && keys.every((key) => isDeepStrictEqual(before.settings[key], settings[key]));
-    // A stored secret must never follow the connection to another server or user.
-    const isSameLogin = same('baseUrl', 'username', 'signIn');
+    const isSameLogin = before !== undefined && recipientOf(before.settings) === recipientOf(settings);
     if (!secret && !isSameLogin)
       refuse('needsSecret', `Enter the ${secretWord(settings)} for this connection.`);
-    if (before) this.#borrowed.delete(before.id);
+    if (before) this.#borrowed.delete(borrowingKey(before));
     if (before && !isSameLogin) await this.#vault.forget(before.id, before.inKeychain);
 
     const stored: StoredConnection = {
       id: id ?? newId(),
       settings,
-      inKeychain: isSameLogin && before?.inKeychain === true,
-      updateRouteProved: same('baseUrl', 'routes') && before?.updateRouteProved === true,
+      inKeychain: isSameLogin && before.inKeychain,
+      updateRouteProved: before?.updateRouteProved === true && isSameRouting(before.settings, settings),
     };
     if (secret) {
-      const kept = await this.#vault.keep(stored.id, secret, remember);
+      const kept = await this.#vault.keep(stored.id, secret, remember, recipientOf(settings));
       if (remember) stored.inKeychain = kept;
     }
     this.#store.save(stored);
@@ -96,12 +94,13 @@ export class Connections {
   }
 
   signInAs(id: string, credentials: Credentials): void {
-    const { name, username } = this.#own(id).settings;
+    const stored = this.#own(id);
+    const { name, username } = stored.settings;
     // An API token names no user, so only two user names can show that this is another account.
     if (username && credentials.username && username.toLowerCase() !== credentials.username.toLowerCase()) {
       refuse('invalid', `“${name}” belongs to the user ${username}, not ${credentials.username}.`);
     }
-    this.#borrowed.set(id, credentials);
+    this.#borrowed.set(borrowingKey(stored), credentials);
   }
 
   async remove(id: string): Promise<void> {
@@ -112,32 +111,32 @@ export class Connections {
   /** `tried` is what the proof was made with: the connection may have been edited since. */
   setUpdateRouteProved(id: string, tried: ConnectionSettings, updateRouteProved: boolean): void {
     const stored = this.#store.all().find((connection) => connection.id === id);
-    if (
-      stored?.settings.baseUrl === tried.baseUrl &&
-      isDeepStrictEqual(stored.settings.routes, tried.routes)
-    ) {
-      this.#store.save({ ...stored, updateRouteProved });
-    }
+    if (stored && isSameRouting(stored.settings, tried)) this.#store.save({ ...stored, updateRouteProved });
   }
 
   /** Returns a way to take the login, to be tried until no other process has it. */
   async prepareLease(id: string, requestsPerSecond?: number): Promise<() => Lease | Taken> {
     const { settings, inKeychain } = this.#stored(id);
     const isPractice = id === PRACTICE_CONNECTION_ID;
-    const borrowed = this.#borrowed.get(id);
+    const borrowed = this.#borrowed.get(borrowingKey({ id, settings }));
     const secret = isPractice
       ? MASTER_USER.password
-      : (borrowed?.secret ?? (await this.#vault.get(id, inKeychain)));
+      : (borrowed?.secret ?? (await this.#vault.get(id, inKeychain, recipientOf(settings))));
     if (!secret) refuse('needsSecret', `Enter the ${secretWord(settings)} for “${settings.name}”.`);
     const baseUrl = isPractice ? await this.#practiceUrl() : settings.baseUrl;
     const login = { ...settings, ...borrowed, baseUrl, secret };
     return () => this.#logins.lease(settings.baseUrl, login, requestsPerSecond);
   }
 
-  /** Uses the login for a short task, or refuses if another process has it. */
-  async use<T>(id: string, task: (account: Account) => Promise<T>, requestsPerSecond?: number): Promise<T> {
+  /** Takes the login now, or refuses if another process has it. */
+  async lease(id: string, requestsPerSecond?: number): Promise<Lease> {
     const lease = (await this.prepareLease(id, requestsPerSecond))();
-    if (lease.kind === 'taken') refuse('loginInUse', lease.message);
+    return lease.kind === 'taken' ? refuse('loginInUse', lease.message) : lease;
+  }
+
+  /** Takes the login for the length of a short task. */
+  async use<T>(id: string, task: (account: Account) => Promise<T>, requestsPerSecond?: number): Promise<T> {
+    const lease = await this.lease(id, requestsPerSecond);
     try {
       return await task(lease.account);
     } finally {
@@ -185,9 +184,26 @@ export class Connections {
   #view({ id, settings, inKeychain, updateRouteProved }: StoredConnection): Connection {
     const practice = id === PRACTICE_CONNECTION_ID;
     const secret =
-      practice || inKeychain ? 'keychain' : this.#vault.isInMemory(id) ? 'untilClose' : 'missing';
+      practice || inKeychain
+        ? 'keychain'
+        : this.#vault.isInMemory(id, recipientOf(settings))
+          ? 'untilClose'
+          : 'missing';
     return { ...settings, id, practice, secret, updateRouteProved };
   }
+}
+
+/** Who a connection's secret is for. It must never follow the connection to another server or user. */
+function recipientOf({ baseUrl, username, signIn }: ConnectionSettings): string {
+  return JSON.stringify([baseUrl, username, signIn]);
+}
+
+function borrowingKey({ id, settings }: Pick<StoredConnection, 'id' | 'settings'>): string {
+  return `${id} ${recipientOf(settings)}`;
+}
+
+function isSameRouting(one: ConnectionSettings, other: ConnectionSettings): boolean {
+  return one.baseUrl === other.baseUrl && isDeepStrictEqual(one.routes, other.routes);
 }
 
 function secretWord({ signIn }: ConnectionSettings): string {

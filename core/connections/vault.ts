@@ -1,9 +1,14 @@
 import type { Keychain } from '../system/keychain.ts';
 
-/** Secrets, in the keychain where there is one and otherwise in memory. They are never written to a file. */
+/**
+ * Secrets, in the keychain where there is one and otherwise in memory. They are never written to a file.
+ *
+ * Another Muster can point a connection or a source at another server, and cannot clear this one's memory. So
+ * where a secret's name does not say who it is for, `recipient` must, and one in memory serves no other.
+ */
 export class Vault {
   readonly #keychain: Keychain;
-  readonly #inMemory = new Map<string, string>();
+  readonly #inMemory = new Map<string, { secret: string; recipient: string }>();
 
   constructor(keychain: Keychain) {
     this.#keychain = keychain;
@@ -13,20 +18,22 @@ export class Vault {
     return succeeds(this.#keychain.get('probe'));
   }
 
-  isInMemory(name: string): boolean {
-    return this.#inMemory.has(name);
+  isInMemory(name: string, recipient = ''): boolean {
+    return this.#inMemory.get(name)?.recipient === recipient;
   }
 
   /** Returns whether the keychain took it. */
-  async keep(name: string, secret: string, remember: boolean): Promise<boolean> {
+  async keep(name: string, secret: string, remember: boolean, recipient = ''): Promise<boolean> {
     const inKeychain = remember && (await succeeds(this.#keychain.set(name, secret)));
     if (inKeychain) this.#inMemory.delete(name);
-    else this.#inMemory.set(name, secret);
+    else this.#inMemory.set(name, { secret, recipient });
     return inKeychain;
   }
 
-  async get(name: string, inKeychain: boolean): Promise<string | null> {
-    return this.#inMemory.get(name) ?? (inKeychain ? this.#keychain.get(name).catch(() => null) : null);
+  async get(name: string, inKeychain: boolean, recipient = ''): Promise<string | null> {
+    const held = this.#inMemory.get(name);
+    if (held?.recipient === recipient) return held.secret;
+    return inKeychain ? this.#keychain.get(name).catch(() => null) : null;
   }
 
   async forget(name: string, inKeychain: boolean): Promise<void> {

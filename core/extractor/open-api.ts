@@ -35,8 +35,7 @@ export async function openApi(
   const { auth, requestsPerSecond } = connector;
   if (auth.type === 'oneTouch') {
     const { id, baseUrl, username } = connectionNamed(auth.connection, connections.list());
-    const lease = (await connections.prepareLease(id, requestsPerSecond || MAX_REQUESTS_PER_SECOND))();
-    if (lease.kind === 'taken') refuse('loginInUse', lease.message);
+    const lease = await connections.lease(id, requestsPerSecond || MAX_REQUESTS_PER_SECOND);
     return { api: oneTouchApi(lease, clock), address: `${baseUrl} ${username}` };
   }
   const address = baseUrlOf(connector);

@@ -88,7 +88,12 @@ export class Sources {
 
     const source = { id: id ?? newId(), connector, inKeychain: keepsSecrets && before.inKeychain };
     if (isReplaced)
-      source.inKeychain = await this.#vault.keep(`source-${source.id}`, JSON.stringify(secrets), remember);
+      source.inKeychain = await this.#vault.keep(
+        `source-${source.id}`,
+        JSON.stringify(secrets),
+        remember,
+        recipientOf(connector),
+      );
     this.#store.save(source);
     return source;
   }
@@ -107,7 +112,8 @@ export class Sources {
 
   secretsState({ id, connector, inKeychain }: StoredSource): Source['secrets'] {
     if (SECRETS_OF[connector.auth.type].needs.length === 0) return 'none';
-    return inKeychain ? 'keychain' : this.#vault.isInMemory(`source-${id}`) ? 'untilClose' : 'missing';
+    if (inKeychain) return 'keychain';
+    return this.#vault.isInMemory(`source-${id}`, recipientOf(connector)) ? 'untilClose' : 'missing';
   }
 
   /** Those given or, failing that, the saved source's, provided that they would go where they always have. */
@@ -148,8 +154,8 @@ export class Sources {
     return this.tryLock(id) ?? refuse('busy', 'The source is running. Wait for that run to end.');
   }
 
-  async #storedSecrets({ id, inKeychain }: StoredSource): Promise<SourceSecrets | null> {
-    return JSON.parse((await this.#vault.get(`source-${id}`, inKeychain)) ?? 'null');
+  async #storedSecrets({ id, connector, inKeychain }: StoredSource): Promise<SourceSecrets | null> {
+    return JSON.parse((await this.#vault.get(`source-${id}`, inKeychain, recipientOf(connector))) ?? 'null');
   }
 
   /** A refresh token that is typed again still needs its successor, which may be the only one that works. */
