@@ -5,7 +5,7 @@ import {
   ROUTE_NAMES,
 } from '../core/contract/connections.ts';
 import { refuse } from '../core/contract/result.ts';
-import type { Run } from '../core/contract/runs.ts';
+import { oneTouchCredentials, unlockConnection } from './environment-secrets.ts';
 import { splitOption } from './mapping-options.ts';
 import type { CommandEngine } from './with-engine.ts';
 
@@ -15,27 +15,6 @@ export interface AccountOptions {
   baseUrl?: string;
   key?: ConnectionSettings['key'];
   route?: string[];
-}
-
-type Credentials = Pick<ConnectionSettings, 'signIn' | 'username'> & { secret: string };
-
-/** A password is preferred, since a token can expire in the middle of a run. */
-function environmentCredentials(usualUsername = ''): Credentials | null {
-  const { MUSTER_USERNAME, MUSTER_PASSWORD: password, MUSTER_TOKEN: token } = process.env;
-  const username = MUSTER_USERNAME || usualUsername;
-  if (username && password) return { signIn: 'password', username, secret: password };
-  return token ? { signIn: 'token', username: '', secret: token } : null;
-}
-
-/** Has a connection sign in with the environment's secret, if there is one, for this process only. */
-export async function unlockFromEnvironment(engine: CommandEngine, connection: Connection): Promise<void> {
-  const credentials = connection.practice ? null : environmentCredentials(connection.username);
-  if (credentials) await engine.ask('connections.signInAs', { id: connection.id, ...credentials });
-}
-
-export async function unlockRun(engine: CommandEngine, run: Run): Promise<void> {
-  const connection = (await engine.ask('connections.list', {})).find(({ id }) => id === run.connection.id);
-  if (connection) await unlockFromEnvironment(engine, connection);
 }
 
 /** Returns the ID of the connection that the options name. */
@@ -53,7 +32,7 @@ export async function chooseConnection(engine: CommandEngine, options: AccountOp
       'notFound',
       `There is no connection “${wanted}”. There are: ${connections.map(({ name }) => name).join(', ')}.`,
     );
-  await unlockFromEnvironment(engine, connection);
+  await unlockConnection(engine, connection);
   return connection.id;
 }
 
@@ -65,7 +44,7 @@ async function saveAddress(
   connections: Connection[],
 ): Promise<string> {
   const credentials =
-    environmentCredentials() ??
+    oneTouchCredentials() ??
     refuse('invalid', '--base-url needs MUSTER_USERNAME and MUSTER_PASSWORD, or MUSTER_TOKEN.');
   const routes: ConnectionSettings['routes'] = {};
   for (const [name, path] of (options.route ?? []).map((text) => splitOption('--route', text))) {

@@ -3,7 +3,8 @@ import { ambiguity, type Import } from '../core/contract/imports.ts';
 import type { Change, RowPlan } from '../core/contract/plan.ts';
 import { Refusal } from '../core/contract/result.ts';
 import type { ReviewRow } from '../core/contract/review.ts';
-import type { Counts, Outcome } from '../core/contract/runs.ts';
+import type { Outcome } from '../core/contract/runs.ts';
+import { noCounts } from '../core/contract/runs.ts';
 import { counted } from '../core/contract/words.ts';
 import { describeCounts } from './follow-run.ts';
 import { allRows } from './open-sheet.ts';
@@ -47,7 +48,7 @@ export async function printPlan(
   if (question) throw new Refusal(question);
 
   const rows = (await allRows(engine, id)).map(plannedRow);
-  const counts: Counts = { created: 0, updated: 0, unchanged: 0, held: 0, failed: 0, notSent: 0 };
+  const counts = noCounts();
   for (const { outcome } of rows) counts[outcome]++;
 
   const { plan } = await engine.ask('imports.review', { id });

@@ -9,7 +9,7 @@ Environment:
   MUSTER_CLIENT_SECRET, MUSTER_REFRESH_TOKEN
                                     for a source that signs in with OAuth
   MUSTER_SOURCE_USERNAME, MUSTER_SOURCE_PASSWORD, MUSTER_SOURCE_TOKEN
-                                    for a job's source, when the job signs in to OneTouch too
+                                    for a source, when the ones above are OneTouch's
   HTTPS_PROXY                       a proxy to send through
 
 Exit status: 0 all done; 1 some rows failed or are held, or the run stopped; 2 nothing could start.`;

@@ -1,9 +1,9 @@
-import { mkdirSync } from 'node:fs';
-import { dirname, extname } from 'node:path';
+import { extname } from 'node:path';
 import { refuse } from '../../core/contract/result.ts';
 import { exportFormatSchema } from '../../core/contract/sources.ts';
 import { counted } from '../../core/contract/words.ts';
 import { findSource } from '../choose-source.ts';
+import { prepareOutputPath } from '../output-paths.ts';
 import { print } from '../report.ts';
 import { withEngine } from '../with-engine.ts';
 
@@ -17,7 +17,7 @@ export function exportTable(
       exportFormatSchema.safeParse(extname(out).slice(1).toLowerCase()).data ??
       refuse('invalid', '--out must end in .csv, .xlsx or .json.');
     const { source = refuse('notFound', `“${name}” has not been run yet.`) } = await findSource(engine, name);
-    mkdirSync(dirname(out), { recursive: true });
+    prepareOutputPath(out);
     const rows = await engine.ask('sources.writeTable', {
       id: source.id,
       table,

@@ -1,7 +1,8 @@
 import { SingleBar } from 'cli-progress';
 import type { EndpointProgress, Extraction } from '../../core/contract/sources.ts';
 import { counted } from '../../core/contract/words.ts';
-import { environmentSecrets, findSource } from '../choose-source.ts';
+import { findSource } from '../choose-source.ts';
+import { unlockSource } from '../environment-secrets.ts';
 import { onInterruption } from '../interruption.ts';
 import { columns, NOT_ALL_DONE, print, say } from '../report.ts';
 import { type CommandEngine, withEngine } from '../with-engine.ts';
@@ -13,7 +14,7 @@ export function extract(
   return withEngine(async (engine) => {
     const { source, connector } = await findSource(engine, nameOrFile);
     const { id: sourceId } = await engine.ask('sources.save', { id: source?.id, connector });
-    const secrets = await environmentSecrets(engine, connector);
+    const secrets = await unlockSource(engine, connector.auth);
     const { id, status, message, endpoints, notes } = await follow(
       engine,
       await engine.askInTurn('extractions.start', { sourceId, mode, secrets }),

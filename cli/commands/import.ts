@@ -1,5 +1,3 @@
-import { accessSync, constants, existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
 import { type Import, type ImportChoices, obstacle } from '../../core/contract/imports.ts';
 import { Refusal, refuse } from '../../core/contract/result.ts';
 import type { Operation } from '../../core/contract/runs.ts';
@@ -7,6 +5,7 @@ import { type AccountOptions, chooseConnection } from '../choose-connection.ts';
 import { followRun } from '../follow-run.ts';
 import { columnNamed, fieldNamed, splitOption } from '../mapping-options.ts';
 import { openSheet, type SheetOptions } from '../open-sheet.ts';
+import { prepareResultPaths } from '../output-paths.ts';
 import { printPlan } from '../print-plan.ts';
 import { withEngine } from '../with-engine.ts';
 
@@ -32,7 +31,7 @@ export function importFile(file: string, options: ImportOptions): Promise<void> 
     const { id } = opened;
     const { dryRun = false, rate, maxErrors, limit, trustUpdateRoute, failedCsv, writtenCsv } = options;
     if (!dryRun)
-      checkResultPaths(
+      prepareResultPaths(
         file,
         [failedCsv, writtenCsv].flatMap((path) => path ?? []),
       );
@@ -95,21 +94,4 @@ function parseMatch(option: string, { account }: Import) {
       `--match: “${wanted}” is not in the account’s list for ${field}: ${entries.map((one) => one.name).join(', ')}.`,
     );
   return { field, text, to: entry.id };
-}
-
-/** Finds out before anything is sent that the result files can be written, and would overwrite nothing in use. */
-function checkResultPaths(input: string, paths: string[]): void {
-  const real = [input, ...paths].map((path) => (existsSync(path) ? realpathSync(path) : resolve(path)));
-  if (new Set(real).size < real.length)
-    refuse('invalid', 'The spreadsheet and each result file need different paths.');
-  for (const path of paths) {
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
-      refuse('invalid', `${path} is a folder. Name a file in it.`);
-    try {
-      mkdirSync(dirname(path), { recursive: true });
-      accessSync(dirname(path), constants.W_OK);
-    } catch {
-      refuse('invalid', `${path} cannot be written. Check its folder.`);
-    }
-  }
 }

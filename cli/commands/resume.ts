@@ -1,5 +1,5 @@
 import { refuse } from '../../core/contract/result.ts';
-import { unlockRun } from '../choose-connection.ts';
+import { unlockRun } from '../environment-secrets.ts';
 import { followRun } from '../follow-run.ts';
 import { withEngine } from '../with-engine.ts';
 

@@ -1,8 +1,9 @@
 import { FIELDS, type ListEntry } from '../../core/contract/fields.ts';
 import { LEFT_BECAUSE, type UndoRow } from '../../core/contract/history.ts';
 import { refuse } from '../../core/contract/result.ts';
+import { noCounts } from '../../core/contract/runs.ts';
 import { counted } from '../../core/contract/words.ts';
-import { unlockRun } from '../choose-connection.ts';
+import { unlockRun } from '../environment-secrets.ts';
 import { followRun } from '../follow-run.ts';
 import { describeChange } from '../print-plan.ts';
 import { print, say } from '../report.ts';
@@ -34,7 +35,7 @@ export function undo(id: string, { json, dryRun, archiveCreated }: UndoOptions):
       for (const note of preview.notes ?? []) say(note);
       const updated = carers + (archiveStatusId === undefined ? 0 : created);
       const unchanged = preview.rows.filter(({ restores }) => restores.length === 0).length;
-      const counts = { created: 0, updated, unchanged, held: 0, failed: 0, notSent: 0 };
+      const counts = { ...noCounts(), updated, unchanged };
       const summary = `Nothing was sent. It would change ${counted(updated, 'carer')}.`;
       return print(json, { run: null, status: 'finished', dryRun, counts, rows: preview.rows, left }, [
         ...preview.rows.flatMap(describeRow),

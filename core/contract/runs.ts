@@ -43,6 +43,10 @@ export type Outcome = (typeof OUTCOMES)[number];
 /** They add up to the run's rows. While a run goes, rows still to come are `notSent`. */
 export type Counts = Record<Outcome, number>;
 
+export function noCounts(): Counts {
+  return { created: 0, updated: 0, unchanged: 0, held: 0, failed: 0, notSent: 0 };
+}
+
 export type StopCode =
   | 'paused'
   /** Stopped for good: it can be resumed, but is no longer offered as unfinished. */

@@ -4,7 +4,7 @@ import type { ShownValue } from '../carers/shown-carer.ts';
 import type { ByField, CarerValues, Field } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import type { Hold } from '../contract/plan.ts';
-import { type Counts, type Exchange, OUTCOMES, type Outcome } from '../contract/runs.ts';
+import { type Counts, type Exchange, noCounts, type Outcome } from '../contract/runs.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
 
@@ -217,7 +217,7 @@ export class RowStore {
       )
       .raw()
       .all(runId);
-    return Object.fromEntries([...OUTCOMES.map((outcome) => [outcome, 0]), ...found]) as Counts;
+    return { ...noCounts(), ...Object.fromEntries(found) };
   }
 
   /** The rows that OneTouch has written or refused, which are those that count towards a run's limit. */

@@ -61,6 +61,10 @@ test('it extracts a file, then the saved source, exports a table, and says what 
     status: 2,
     json: { error: expect.stringContaining('It has people') },
   });
+  expect(await muster(['export', 'hr', 'people', '--out', join(out, 'people.csv')])).toMatchObject({
+    status: 2,
+    json: { error: expect.stringContaining('people.csv cannot be written') },
+  });
 });
 
 test('a refresh token that is replaced with no keychain to keep it is reported', async () => {

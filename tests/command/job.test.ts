@@ -123,3 +123,13 @@ test('a source’s token never stands in for OneTouch’s password', async () =>
   });
   expect(oneTouch.arrivals).toEqual([]);
 });
+
+test('nor does OneTouch’s login go to a source that is extracted by itself', async () => {
+  const { muster, sentToSource } = await startJobs({ auth: 'basic' });
+  const extract = ['extract', 'hr'];
+  expect((await muster(extract)).status).toBe(2);
+  await muster(extract, { MUSTER_PASSWORD: LOGIN.MUSTER_PASSWORD, MUSTER_TOKEN: 'hr-key' });
+  await muster(extract, { ...LOGIN, MUSTER_SOURCE_USERNAME: 'hr', MUSTER_SOURCE_PASSWORD: 'hr-password' });
+  await muster(extract, { MUSTER_USERNAME: 'hr', MUSTER_PASSWORD: 'its-own' });
+  expect(sentToSource()).toEqual(['hr-key:', 'hr:hr-password', 'hr:its-own'].map(basic));
+});
