@@ -1,7 +1,8 @@
-import { Button, Group, Modal, PasswordInput, Stack, Text } from '@mantine/core';
+import { Button, Modal, PasswordInput, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Connection } from '../../core/contract/connections.ts';
 import { useAction } from '../engine/calls.ts';
+import { DialogFooter } from '../feedback/dialog-footer.tsx';
 import { Failure } from '../feedback/failure.tsx';
 import { RememberSecret, secretLabel, secretName } from './secret-fields.tsx';
 
@@ -42,14 +43,11 @@ export function SecretPrompt({ connection, reason, onUnlocked, onClose }: Secret
           />
           <RememberSecret name={secretName(connection)} checked={remember} onChange={setRemember} />
           <Failure error={unlock.error} />
-          <Group justify="flex-end" gap="xs">
-            <Button variant="default" onClick={onClose}>
-              Cancel
-            </Button>
+          <DialogFooter onCancel={onClose}>
             <Button type="submit" disabled={secret === ''} loading={unlock.isPending}>
               Sign in
             </Button>
-          </Group>
+          </DialogFooter>
         </Stack>
       </form>
     </Modal>

@@ -1,5 +1,6 @@
 import { Center, SegmentedControl, useMantineColorScheme, VisuallyHidden } from '@mantine/core';
 import { IconDeviceDesktop, IconMoon, IconSun } from '@tabler/icons-react';
+import { useNarrow } from '../layout/use-narrow.ts';
 
 const SCHEMES = [
   { value: 'light', label: 'Light', Icon: IconSun },
@@ -13,6 +14,7 @@ export function AppearanceSwitch() {
     <SegmentedControl
       aria-label="Appearance"
       size="xs"
+      orientation={useNarrow() ? 'vertical' : 'horizontal'}
       value={colorScheme}
       onChange={setColorScheme}
       data={SCHEMES.map(({ value, label, Icon }) => ({

@@ -1,14 +1,4 @@
-import {
-  Button,
-  Group,
-  Modal,
-  PasswordInput,
-  Radio,
-  Select,
-  SimpleGrid,
-  Stack,
-  TextInput,
-} from '@mantine/core';
+import { Group, PasswordInput, Radio, Select, SimpleGrid, TextInput } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
 import {
   type Connection,
@@ -17,7 +7,7 @@ import {
 } from '../../core/contract/connections.ts';
 import { RememberSecret, secretLabel, secretName } from '../account/secret-fields.tsx';
 import { useAction } from '../engine/calls.ts';
-import { Failure } from '../feedback/failure.tsx';
+import { FormDialog } from '../feedback/form-dialog.tsx';
 import { Advanced } from '../layout/advanced.tsx';
 import { RouteFields } from './route-fields.tsx';
 
@@ -92,70 +82,56 @@ export function ConnectionForm({ connection, showAdvanced, onClose }: Connection
   }
 
   return (
-    <Modal
-      opened
-      size={600}
-      closeOnClickOutside={false}
+    <FormDialog
       title={connection ? `Edit ${connection.name}` : 'Add a OneTouch login'}
+      save={save}
+      onSubmit={form.onSubmit(submit)}
       onClose={onClose}
     >
-      <form onSubmit={form.onSubmit(submit)}>
-        <Stack gap="sm">
-          <TextInput
-            data-autofocus
-            label="Name"
-            description="What Muster calls this account, such as your agency’s name."
-            maxLength={200}
-            {...form.getInputProps('name')}
-          />
-          <Radio.Group label="Sign in with" {...form.getInputProps('signIn')}>
-            <Group mt={4}>
-              <Radio value="password" label="A username and password" />
-              <Radio value="token" label="An API token (lasts about 15 minutes)" />
-            </Group>
-          </Radio.Group>
-          <SimpleGrid cols={values.signIn === 'password' ? 2 : 1}>
-            {values.signIn === 'password' && (
-              <TextInput label="Username" autoComplete="off" {...form.getInputProps('username')} />
-            )}
-            <PasswordInput
-              label={secretLabel(values)}
-              autoComplete="off"
-              placeholder={keepsSecret(connection, values) ? 'Leave blank to keep it' : undefined}
-              {...form.getInputProps('secret')}
-            />
-          </SimpleGrid>
-          <RememberSecret
-            name={secretName(values)}
-            checked={values.remember}
-            onChange={(remember) => form.setFieldValue('remember', remember)}
-          />
-          <Select
-            label="Kind of key"
-            description="With a master key, every carer needs a location or a branch."
-            data={KEYS}
-            {...form.getInputProps('key')}
-          />
-          <Advanced open={showAdvanced}>
-            <TextInput
-              label="Base URL"
-              description="Change this only if OneTouch gave you another address."
-              mb="sm"
-              {...form.getInputProps('baseUrl')}
-            />
-            <RouteFields routes={values.routes} onChange={(routes) => form.setFieldValue('routes', routes)} />
-          </Advanced>
-          <Failure error={save.error} />
-          <Group justify="flex-end" gap="xs">
-            <Button variant="default" onClick={onClose}>
-              Cancel
-            </Button>
-            <Button type="submit" loading={save.isPending}>
-              Save
-            </Button>
-          </Group>
-        </Stack>
-      </form>
-    </Modal>
+      <TextInput
+        data-autofocus
+        label="Name"
+        description="What Muster calls this account, such as your agency’s name."
+        maxLength={200}
+        {...form.getInputProps('name')}
+      />
+      <Radio.Group label="Sign in with" {...form.getInputProps('signIn')}>
+        <Group mt={4}>
+          <Radio value="password" label="A username and password" />
+          <Radio value="token" label="An API token (lasts about 15 minutes)" />
+        </Group>
+      </Radio.Group>
+      <SimpleGrid cols={values.signIn === 'password' ? 2 : 1}>
+        {values.signIn === 'password' && (
+          <TextInput label="Username" autoComplete="off" {...form.getInputProps('username')} />
+        )}
+        <PasswordInput
+          label={secretLabel(values)}
+          autoComplete="off"
+          placeholder={keepsSecret(connection, values) ? 'Leave blank to keep it' : undefined}
+          {...form.getInputProps('secret')}
+        />
+      </SimpleGrid>
+      <RememberSecret
+        name={secretName(values)}
+        checked={values.remember}
+        onChange={(remember) => form.setFieldValue('remember', remember)}
+      />
+      <Select
+        label="Kind of key"
+        description="With a master key, every carer needs a location or a branch."
+        data={KEYS}
+        {...form.getInputProps('key')}
+      />
+      <Advanced open={showAdvanced}>
+        <TextInput
+          label="Base URL"
+          description="Change this only if OneTouch gave you another address."
+          mb="sm"
+          {...form.getInputProps('baseUrl')}
+        />
+        <RouteFields routes={values.routes} onChange={(routes) => form.setFieldValue('routes', routes)} />
+      </Advanced>
+    </FormDialog>
   );
 }

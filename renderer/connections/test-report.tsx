@@ -29,7 +29,7 @@ export function TestReport({ test: { signedIn, checks } }: { test: ConnectionTes
         <Table.Tbody>
           {checks.map(({ route, label, outcome, detail }) => (
             <Table.Tr key={route}>
-              <Table.Th scope="row" w={190} fw={550}>
+              <Table.Th scope="row" w="26%" fw={550}>
                 {label}
               </Table.Th>
               <Table.Td w={104}>

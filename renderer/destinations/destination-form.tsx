@@ -1,9 +1,9 @@
-import { Button, Group, Modal, Select, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import { Select, SimpleGrid, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { type Destination, type DestinationKind, secretWordOf } from '../../core/contract/destinations.ts';
 import { RememberSecret } from '../account/secret-fields.tsx';
 import { useAction } from '../engine/calls.ts';
-import { Failure } from '../feedback/failure.tsx';
+import { FormDialog } from '../feedback/form-dialog.tsx';
 import { KIND_NAMES } from './destination-wording.ts';
 import { errorsIn, type FormValues, initialValues, keepsSecret, placeOf } from './form-values.ts';
 import { PLACE_FIELDS } from './place-fields.tsx';
@@ -51,38 +51,24 @@ export function DestinationForm({ destination, onClose }: DestinationFormProps) 
   }
 
   return (
-    <Modal
-      opened
-      size={600}
-      closeOnClickOutside={false}
+    <FormDialog
       title={destination ? `Edit ${destination.name}` : 'Add a destination'}
+      save={save}
+      onSubmit={form.onSubmit(submit)}
       onClose={onClose}
     >
-      <form onSubmit={form.onSubmit(submit)}>
-        <Stack gap="sm">
-          <SimpleGrid cols={2}>
-            <TextInput data-autofocus label="Name" maxLength={200} {...form.getInputProps('name')} />
-            <Select label="Kind" data={KINDS} value={values.kind} onChange={chooseKind} />
-          </SimpleGrid>
-          <PlaceFields form={form} keepsSecret={isSecretKept} />
-          {values.kind !== 'folder' && (values.secret !== '' || !isSecretKept) && (
-            <RememberSecret
-              name={secretWordOf(values)}
-              checked={values.remember}
-              onChange={(remember) => form.setFieldValue('remember', remember)}
-            />
-          )}
-          <Failure error={save.error} />
-          <Group justify="flex-end" gap="xs">
-            <Button variant="default" onClick={onClose}>
-              Cancel
-            </Button>
-            <Button type="submit" loading={save.isPending}>
-              Save
-            </Button>
-          </Group>
-        </Stack>
-      </form>
-    </Modal>
+      <SimpleGrid cols={2}>
+        <TextInput data-autofocus label="Name" maxLength={200} {...form.getInputProps('name')} />
+        <Select label="Kind" data={KINDS} value={values.kind} onChange={chooseKind} />
+      </SimpleGrid>
+      <PlaceFields form={form} keepsSecret={isSecretKept} />
+      {values.kind !== 'folder' && (values.secret !== '' || !isSecretKept) && (
+        <RememberSecret
+          name={secretWordOf(values)}
+          checked={values.remember}
+          onChange={(remember) => form.setFieldValue('remember', remember)}
+        />
+      )}
+    </FormDialog>
   );
 }

@@ -1,7 +1,8 @@
-import { Button, Checkbox, Code, Group, Modal, Stack, Text } from '@mantine/core';
+import { Button, Checkbox, Code, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Destination } from '../../core/contract/destinations.ts';
 import { useAction } from '../engine/calls.ts';
+import { DialogFooter } from '../feedback/dialog-footer.tsx';
 import { Failure } from '../feedback/failure.tsx';
 import { Notice } from '../feedback/notice.tsx';
 
@@ -59,10 +60,7 @@ export function HostKeyQuestion({ destination, shown, onConfirmed, onClose }: Ho
           />
         )}
         <Failure error={confirm.error} />
-        <Group justify="flex-end" gap="xs">
-          <Button variant="default" onClick={onClose} data-autofocus>
-            Cancel
-          </Button>
+        <DialogFooter cautious onCancel={onClose}>
           <Button
             color={before ? 'red' : undefined}
             disabled={before !== null && !hasAsked}
@@ -71,7 +69,7 @@ export function HostKeyQuestion({ destination, shown, onConfirmed, onClose }: Ho
           >
             {before ? 'Trust the new key' : 'It matches'}
           </Button>
-        </Group>
+        </DialogFooter>
       </Stack>
     </Modal>
   );

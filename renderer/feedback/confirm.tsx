@@ -1,5 +1,6 @@
-import { Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { Button, Modal, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { DialogFooter } from './dialog-footer.tsx';
 import { Failure } from './failure.tsx';
 
 interface ConfirmProps {
@@ -18,14 +19,11 @@ export function Confirm({ title, confirmLabel, action, onConfirm, onClose, child
       <Stack>
         <Text>{children}</Text>
         <Failure error={action.error} />
-        <Group justify="flex-end" gap="xs">
-          <Button variant="default" onClick={onClose} data-autofocus>
-            Cancel
-          </Button>
+        <DialogFooter cautious onCancel={onClose}>
           <Button color="red" loading={action.isPending} onClick={onConfirm}>
             {confirmLabel}
           </Button>
-        </Group>
+        </DialogFooter>
       </Stack>
     </Modal>
   );

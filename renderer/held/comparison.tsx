@@ -23,7 +23,7 @@ export function Comparison({ texts, carer, fields, revealed }: ComparisonProps) 
     <Table layout="fixed" verticalSpacing={3} withTableBorder style={{ overflowWrap: 'anywhere' }}>
       <Table.Thead>
         <Table.Tr>
-          <Table.Th w={200}>Field</Table.Th>
+          <Table.Th w="32%">Field</Table.Th>
           <Table.Th>In your sheet</Table.Th>
           <Table.Th>In OneTouch</Table.Th>
         </Table.Tr>

@@ -1,7 +1,8 @@
-import { Anchor, Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { Anchor, Button, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Source } from '../../core/contract/sources.ts';
 import { useCall } from '../engine/calls.ts';
+import { DialogFooter } from '../feedback/dialog-footer.tsx';
 import { Loaded } from '../feedback/loaded.tsx';
 import { useDialog } from '../feedback/use-dialog.ts';
 import { useGo } from '../navigation/place.ts';
@@ -34,10 +35,7 @@ function TableForm({ sources, onClose }: { sources: Source[]; onClose(): void })
           />
         </>
       )}
-      <Group justify="flex-end" gap="xs" mt="xs">
-        <Button variant="default" onClick={onClose}>
-          Cancel
-        </Button>
+      <DialogFooter mt="xs" onCancel={onClose}>
         {hasSources ? (
           <Button disabled={!table} loading={isPending} onClick={() => open(sourceId, table)}>
             Use this table
@@ -45,7 +43,7 @@ function TableForm({ sources, onClose }: { sources: Source[]; onClose(): void })
         ) : (
           <Button onClick={() => go({ screen: 'sources' })}>Go to Sources</Button>
         )}
-      </Group>
+      </DialogFooter>
     </Stack>
   );
 }

@@ -23,8 +23,8 @@ export function Screen({ title, subtitle, account, children }: ScreenProps) {
         <Title ref={heading} tabIndex={-1} lineClamp={1} style={{ overflowWrap: 'anywhere' }}>
           {title}
         </Title>
-        <Box flex="1 0 auto">
-          <Text size="sm" c="dimmed" mt={2}>
+        <Box flex="1 1000 auto" miw={0}>
+          <Text size="sm" c="dimmed" mt={2} truncate>
             {subtitle}
           </Text>
         </Box>
@@ -46,15 +46,7 @@ export function ScreenFooter({ children }: { children: ReactNode }) {
 /** A frame for a table, which takes what height is left and scrolls by mouse or keyboard. */
 export function ScrollPanel({ label, children }: { label: string; children: ReactNode }) {
   return (
-    <Paper
-      component="section"
-      aria-label={label}
-      tabIndex={0}
-      pos="relative"
-      flex="0 1 auto"
-      mih={84}
-      style={{ overflow: 'auto' }}
-    >
+    <Paper component="section" aria-label={label} tabIndex={0} className={classes.panel}>
       {children}
     </Paper>
   );

@@ -3,7 +3,7 @@ import type { Import } from '../../core/contract/imports.ts';
 import { columnsOf } from '../../core/contract/mapping.ts';
 
 export const USUAL_WIDTH = 130;
-const ROOM_FOR_OLD = 1.77;
+const ROOM_FOR_OLD = 1.9;
 const WIDEST = 320;
 const ID_WIDTH = { least: 84, padding: 22, perCharacter: 9 };
 const WIDTHS: ByField<number> = {

@@ -38,7 +38,6 @@ export const KIND_COLUMN: ColDef<ReviewRow> = {
   colId: 'plan',
   headerName: 'Plan',
   headerTooltip: 'What sending would do with the row.',
-  pinned: 'left',
   width: 92,
   cellRenderer: KindCell,
 };

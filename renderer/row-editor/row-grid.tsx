@@ -4,6 +4,7 @@ import { useCallback, useEffect, useMemo, useRef, useState } from 'react';
 import { type AccountLists, type Field, isField } from '../../core/contract/fields.ts';
 import type { Import } from '../../core/contract/imports.ts';
 import type { ReviewRow } from '../../core/contract/review.ts';
+import { useNarrow } from '../layout/use-narrow.ts';
 import { widthOf } from './column-widths.ts';
 import { fieldColumn, KIND_COLUMN, ROW_NUMBER_COLUMN, rowNumberColumn, sheetColumn } from './columns.ts';
 import { GRID_MODULES, GRID_OPTIONS } from './grid-setup.ts';
@@ -43,21 +44,23 @@ export function RowGrid(props: RowGridProps) {
     () => props.fields.filter((field) => view.only?.includes(field) ?? true),
     [props.fields, view.only],
   );
+  const narrow = useNarrow();
   const grid = useRef<GridApi<ReviewRow>>(null);
   const position = useRef<Position>(null);
   const toggle = useCallback(({ row, leftOut }: ReviewRow) => changes.leaveOut([row], !leftOut), [changes]);
 
-  const columns = useMemo(
-    () => [
+  const columns = useMemo(() => {
+    const columnOf = (field: Field) =>
+      fieldColumn(field, lists, revealed, widthOf(field, draft, changing.includes(field)));
+    return [
       rowNumberColumn(revealed, toggle),
+      ...fields.filter((field) => field === 'external_id').map(columnOf),
+      // In a narrow grid, a third pinned column would leave no room for the cell being fixed.
+      ...(showsKinds ? [{ ...KIND_COLUMN, pinned: !narrow }] : []),
       ...where.flatMap(({ subject }) => ('column' in subject ? sheetColumn(draft, subject, revealed) : [])),
-      ...fields.map((field) =>
-        fieldColumn(field, lists, revealed, widthOf(field, draft, changing.includes(field))),
-      ),
-      ...(showsKinds ? [KIND_COLUMN] : []),
-    ],
-    [draft, where, fields, changing, showsKinds, lists, revealed, toggle],
-  );
+      ...fields.filter((field) => field !== 'external_id').map(columnOf),
+    ];
+  }, [draft, where, fields, changing, showsKinds, narrow, lists, revealed, toggle]);
 
   const datasource = useMemo(() => {
     let opening = true;

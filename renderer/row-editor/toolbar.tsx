@@ -28,7 +28,7 @@ export function Toolbar({ draft, review, filter, revealed, changes, onFilter }: 
   }
 
   return (
-    <Group gap={6} wrap="nowrap">
+    <Group gap={6}>
       <ToolPopover label="Filter" leftSection={<IconFilter size={14} aria-hidden />}>
         {(close) => (
           <FilterForm

@@ -4,7 +4,7 @@ import { useAction } from '../engine/calls.ts';
 import { announceFailure } from '../feedback/failure.tsx';
 import { Notice } from '../feedback/notice.tsx';
 
-const FILE_NAMES = { written: 'The file of rows that went in', failed: 'The file of rejected rows' };
+const FILE_NAMES = { written: 'The file of rows that went in', failed: 'The file of failed rows' };
 
 export function arrivalNote({ kind, destinationName, path }: Delivery): string {
   return `${FILE_NAMES[kind]} was sent to ${destinationName}, as ${path}`;

@@ -64,3 +64,9 @@ export function ExchangeButton({ runId, row, name }: RowProps & { name?: string 
     </>
   );
 }
+
+/** A row that Muster kept back has no request to show. */
+export function ExchangeIfSent({ runId, row }: RowProps) {
+  const exchange = useCall('runs.exchange', { id: runId, row });
+  return exchange.data || exchange.isError ? <ExchangeButton runId={runId} row={row} /> : null;
+}

@@ -7,7 +7,7 @@ import { useDialog } from '../feedback/use-dialog.ts';
 import { RowEditor } from '../row-editor/row-editor.tsx';
 import { SendForm } from '../sending/send-form.tsx';
 import { NotChecked } from '../work/not-checked.tsx';
-import { ExchangeButton } from './exchange.tsx';
+import { ExchangeIfSent } from './exchange.tsx';
 
 function useRejected(opened: Import) {
   const { id } = opened;
@@ -20,7 +20,7 @@ export function RejectedRows({ runId, opened }: { runId: string; opened: Import 
     <RowEditor
       draft={draft}
       review={review.data}
-      rowAction={(row) => <ExchangeButton runId={runId} row={row} />}
+      rowAction={(row) => <ExchangeIfSent runId={runId} row={row} />}
     />
   ) : (
     <NotChecked importId={draft.id} query={review} />

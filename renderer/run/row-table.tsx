@@ -8,10 +8,12 @@ import { ChangeList, hasSensitive } from './change-list.tsx';
 import { ExchangeButton } from './exchange.tsx';
 
 const KEPT_BACK = { label: 'Kept back', color: 'red' };
+const REJECTED = { label: 'Rejected', color: 'red' };
 
 function Line({ runId, row, revealed }: { runId: string; row: RunRow; revealed: boolean }) {
   const isKeptBack = row.outcome === 'failed' && !row.wasSent;
-  const { label, color } = isKeptBack ? KEPT_BACK : OUTCOME_LOOKS[row.outcome];
+  const failure = row.wasSent ? REJECTED : KEPT_BACK;
+  const { label, color } = row.outcome === 'failed' ? failure : OUTCOME_LOOKS[row.outcome];
   const asides = [
     isKeptBack && 'Muster did not send this row.',
     row.row < 0 && 'This carer was not in the sheet.',

@@ -13,7 +13,7 @@ export function RunActions({ run }: { run: Run }) {
   // A run that stopped may have a write in doubt, which is not counted.
   const mayHaveWritten = run.counts.created + run.counts.updated > 0 || run.status === 'stopped';
   return (
-    <Group gap={10} flex={1} wrap="nowrap">
+    <Group gap={10} flex="1 1 auto">
       <SaveResults run={run} />
       {isImport && mayHaveWritten && (
         <Button

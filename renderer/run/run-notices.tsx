@@ -8,7 +8,7 @@ import { UndoLink } from '../undo/undo-link.tsx';
 import { arrivalNote, FailedDeliveries } from './deliveries.tsx';
 import { StopNotice } from './stop-notice.tsx';
 
-/** Fixing a stopped run's rejected rows must not let its unsent rows be forgotten. */
+/** Fixing a stopped run's failed rows must not let its unsent rows be forgotten. */
 function EarlierRun({ id }: { id: string }) {
   const go = useGo();
   const earlier = useRun(id).data;
@@ -32,7 +32,7 @@ function EarlierRun({ id }: { id: string }) {
 export function RunNotices({ run }: { run: Run }) {
   const notes = [
     ...(run.failedSentAgain > 0
-      ? [`${counted(run.failedSentAgain, 'rejected row')} went again in a later run.`]
+      ? [`${counted(run.failedSentAgain, 'failed row')} went again in a later run.`]
       : []),
     ...run.notes,
     ...Object.values(run.files).map((path) => `Saved ${path}`),
@@ -42,7 +42,7 @@ export function RunNotices({ run }: { run: Run }) {
     <>
       {run.stop && <StopNotice run={run} stop={run.stop} />}
       {run.status === 'finished' && run.counts.failed + run.counts.held === 0 && (
-        <Notice tone="success" title="Finished, with nothing rejected" />
+        <Notice tone="success" title="Finished, with no failed rows" />
       )}
       <FailedDeliveries run={run} />
       <UndoLink run={run} />

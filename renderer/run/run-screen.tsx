@@ -15,6 +15,8 @@ export function RunScreen({ id, looking = false }: { id: string; looking?: boole
   if (run?.progress && !isAtWork) setAtWork(true);
   return (
     <Screen
+      // The button that stops or resumes a run goes with it, so the keyboard starts again from the heading.
+      key={run?.status}
       title={run?.fileName ?? 'Run'}
       subtitle={run && `${OPERATION_LABELS[run.operation]} · ${moment(run.startedAt)}`}
       account={run?.connection ?? null}

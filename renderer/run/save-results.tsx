@@ -25,7 +25,7 @@ export function SaveResults({ run: { id, counts } }: { run: Run }) {
           Rows that went in
         </Menu.Item>
         <Menu.Item disabled={counts.failed === 0} onClick={() => save('failed')}>
-          Rejected rows
+          Failed rows
         </Menu.Item>
       </Menu.Dropdown>
     </Menu>

@@ -12,7 +12,7 @@ import { ResultTargets } from './result-targets.tsx';
 const NO_LIMIT = -1;
 const RESULT_FILES = [
   { option: 'writtenFile', label: 'Keep a file of the rows that went in' },
-  { option: 'failedFile', label: 'Keep a file of the rejected rows' },
+  { option: 'failedFile', label: 'Keep a file of the failed rows' },
 ] as const;
 
 function paceFrom(typed: number | string): number {

@@ -4,7 +4,7 @@ import { DeliveryTargetField } from '../destinations/delivery-target-field.tsx';
 /** The names end as Muster's own result files do, which a job that reads the same folder knows to pass over. */
 const FILES = [
   { option: 'writtenFile', label: 'Send the rows that went in to', path: '{date}/{file} {run} written.csv' },
-  { option: 'failedFile', label: 'Send the rejected rows to', path: '{date}/{file} {run} failed.csv' },
+  { option: 'failedFile', label: 'Send the failed rows to', path: '{date}/{file} {run} failed.csv' },
 ] as const;
 
 type Option = (typeof FILES)[number]['option'];

@@ -13,14 +13,16 @@ function RunningRun({ listed }: { listed: Run }) {
   if (run.status !== 'running') return null;
   return (
     <UnstyledButton className={classes.running} onClick={() => go({ screen: 'run', id: run.id })}>
-      <Text size="xs" fw={600} truncate>
+      <Text className={classes.words} size="xs" fw={600} truncate>
         {activityOf(run)} {run.fileName}
       </Text>
       <ProgressBar run={run} size="sm" />
-      <Text size="xs" c="dimmed">
+      <Text className={classes.words} size="xs" c="dimmed">
         {rowsDoneText(run)}
       </Text>
-      <AccountBadge account={run.connection} />
+      <div className={classes.words}>
+        <AccountBadge account={run.connection} />
+      </div>
     </UnstyledButton>
   );
 }

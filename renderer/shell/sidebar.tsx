@@ -1,4 +1,4 @@
-import { Box, Group, NavLink, Text } from '@mantine/core';
+import { Box, NavLink, Text } from '@mantine/core';
 import {
   IconCalendarRepeat,
   IconDatabase,
@@ -11,6 +11,7 @@ import logo from '../appearance/logo.svg';
 import { WaitingCount } from '../jobs/waiting-count.tsx';
 import { type Place, useGo } from '../navigation/place.ts';
 import { RunningRuns } from './running-runs.tsx';
+import { SaveDiagnostics } from './save-diagnostics.tsx';
 import classes from './shell.module.css';
 
 const WAITING_ID = 'waiting-jobs';
@@ -27,12 +28,12 @@ export function Sidebar({ place }: { place: Place }) {
   const go = useGo();
   return (
     <aside className={classes.sidebar} aria-label="Sidebar">
-      <Group h={56} px={8} gap={10} flex="none">
+      <div className={classes.brand}>
         <img src={logo} alt="" width={26} height={26} />
         <Text size="lg" fw={650}>
           Muster
         </Text>
-      </Group>
+      </div>
       <Box component="nav" flex={1}>
         {SECTIONS.map(({ label, Icon, screens }) => {
           const active = screens.some((screen) => screen === place.screen);
@@ -40,7 +41,8 @@ export function Sidebar({ place }: { place: Place }) {
             <NavLink
               key={label}
               component="button"
-              className={classes.link}
+              classNames={{ root: classes.link, body: classes.words }}
+              title={label}
               mb={2}
               label={label}
               leftSection={<Icon size={18} stroke={1.75} aria-hidden />}
@@ -57,6 +59,7 @@ export function Sidebar({ place }: { place: Place }) {
       </Box>
       <RunningRuns />
       <AppearanceSwitch />
+      <SaveDiagnostics />
     </aside>
   );
 }

@@ -1,5 +1,6 @@
 import { Stepper } from '@mantine/core';
 import { IMPORT_STEPS, type ImportStep } from '../../core/contract/imports.ts';
+import { useNarrow } from '../layout/use-narrow.ts';
 
 const LABELS: Record<ImportStep, string> = {
   file: 'File',
@@ -11,13 +12,15 @@ const LABELS: Record<ImportStep, string> = {
 
 /** Only earlier steps can be clicked: the way forward is Next, which checks each one. */
 export function StepTrail({ step, onStep }: { step: ImportStep; onStep(step: ImportStep): void }) {
+  const narrow = useNarrow();
   return (
     <Stepper
       component="nav"
       aria-label="Steps"
-      size="sm"
-      iconSize={26}
-      px={20}
+      size={narrow ? 'xs' : 'sm'}
+      iconSize={narrow ? 20 : 26}
+      px={narrow ? 12 : 20}
+      styles={narrow ? { separator: { marginInline: 4 }, stepBody: { marginInlineStart: 5 } } : undefined}
       pt={14}
       active={IMPORT_STEPS.indexOf(step)}
       allowNextStepsSelect={false}

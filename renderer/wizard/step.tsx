@@ -1,4 +1,4 @@
-import { Button, Group, Text, Title } from '@mantine/core';
+import { Box, Button, Group, Text, Title } from '@mantine/core';
 import { IconArrowLeft, IconArrowRight } from '@tabler/icons-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { Import } from '../../core/contract/imports.ts';
@@ -24,8 +24,8 @@ export function StepHeading({
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => heading.current?.focus(), []);
   return (
-    <Group justify="space-between" align="flex-end" wrap="nowrap">
-      <div>
+    <Group justify="space-between" align="flex-end">
+      <Box flex="1 1 320px">
         <Title order={2} ref={heading} tabIndex={-1}>
           {title}
         </Title>
@@ -34,7 +34,7 @@ export function StepHeading({
             {hint}
           </Text>
         )}
-      </div>
+      </Box>
       {children}
     </Group>
   );

@@ -26,6 +26,7 @@ export const OUTCOME_LOOKS: Record<Outcome, { label: string; color: string }> = 
   updated: { label: 'Updated', color: 'teal' },
   unchanged: { label: 'Unchanged', color: 'gray' },
   held: { label: 'Held', color: 'orange' },
-  failed: { label: 'Rejected', color: 'red' },
+  // Both the rows that OneTouch rejected and those that Muster kept back.
+  failed: { label: 'Failed', color: 'red' },
   notSent: { label: 'Not sent', color: 'gray' },
 };

@@ -19,8 +19,8 @@ async function sendSlowly(page: Page, login?: string): Promise<void> {
 }
 
 async function expectAllAdded(page: Page): Promise<void> {
-  await expect(page.getByText('Finished, with nothing rejected')).toBeVisible({ timeout: 60_000 });
-  await expect(totals(page)).toHaveText(['12 added', '0 rejected']);
+  await expect(page.getByText('Finished, with no failed rows')).toBeVisible({ timeout: 60_000 });
+  await expect(totals(page)).toHaveText(['12 added', '0 failed']);
 }
 
 test('a run is paused, put aside at the next start, and carried on from its page', async ({ page }) => {
@@ -88,7 +88,7 @@ test('held rows are decided, all at once or singly, and then acted on', async ({
   await press(rory, 'Different person: add them');
   await expect(rory.getByRole('button', { pressed: true })).toHaveText('Different person: add them');
   await press(page, 'Act on my choices');
-  await expect(totals(page)).toHaveText(['2 added', '1 unchanged', '0 rejected']);
+  await expect(totals(page)).toHaveText(['2 added', '1 unchanged', '0 failed']);
   await choose(page, 'Added');
   await expect(page.locator('tbody tr')).toContainText(['S1', 'X1']);
 });

@@ -67,7 +67,7 @@ test('“Run again” takes a newer file, and sends only what has changed', asyn
   await nextTo(page, /rows ready/);
   await nextTo(page, 'Ready to send');
   await press(page, /^Send (all )?\d/);
-  await expect(totals(page)).toHaveText(['1 added', '1 updated', '1 unchanged', '0 rejected']);
+  await expect(totals(page)).toHaveText(['1 added', '1 updated', '1 unchanged', '0 failed']);
 });
 
 test('resetting the practice account removes the carers added to it', async ({ page, muster }) => {

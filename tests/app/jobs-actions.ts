@@ -3,7 +3,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, type Locator, type Page } from '@playwright/test';
 import { nextTo, pick, press } from './actions.ts';
-import { checkAccessibility } from './axe.ts';
 import { test as base } from './fixtures.ts';
 import type { PracticeLogin } from './installation.ts';
 import { signIn } from './practice-account.ts';
@@ -24,14 +23,6 @@ export function visitJobs(page: Page): Promise<void> {
 
 export function jobCard(page: Page, name: string): Locator {
   return page.getByRole('region', { name, exact: true });
-}
-
-export async function checkLightAndDark(page: Page, screen: string): Promise<void> {
-  for (const colorScheme of ['dark', 'light'] as const) {
-    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    await expect(page.locator('html')).toHaveAttribute('data-mantine-color-scheme', colorScheme);
-    await checkAccessibility(page, `${screen}, ${colorScheme}`);
-  }
 }
 
 /** The server's own list of carers. Just after a run, its rate limit may turn the first try away. */

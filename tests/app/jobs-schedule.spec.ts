@@ -1,16 +1,8 @@
 import { expect, type Page } from '@playwright/test';
 import { nextTo, pick, press, totals } from './actions.ts';
+import { checkLightAndDark } from './axe.ts';
 import type { PracticeLogin } from './installation.ts';
-import {
-  addFilter,
-  checkLightAndDark,
-  jobCard,
-  listAt,
-  onToSend,
-  saveJob,
-  test,
-  visitJobs,
-} from './jobs-actions.ts';
+import { addFilter, jobCard, listAt, onToSend, saveJob, test, visitJobs } from './jobs-actions.ts';
 import { box, expectOutcome, newSource, showView, visitSources } from './sources-actions.ts';
 
 /** Enough to save the form before the minute comes. */

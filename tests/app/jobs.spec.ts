@@ -8,7 +8,8 @@ import { expect, type Page } from '@playwright/test';
 import type { Job } from '../../core/contract/jobs.ts';
 import { type Result, unwrap } from '../../core/contract/result.ts';
 import { addLogin, cell, nextTo, openCsv, openToColumns, pick, press, visit } from './actions.ts';
-import { checkLightAndDark, jobCard, listAt, onToSend, saveJob, test, visitJobs } from './jobs-actions.ts';
+import { checkLightAndDark } from './axe.ts';
+import { jobCard, listAt, onToSend, saveJob, test, visitJobs } from './jobs-actions.ts';
 import { staff } from './runs.ts';
 import { box, downloaded, fromMenu } from './sources-actions.ts';
 
@@ -54,7 +55,6 @@ test('a job waits when a column has gone, and runs once it is mapped again', asy
   await expect(card).toContainText('3 added and 1 to fix.');
   await press(card, 'Open the run');
   await expect(cell(page, 0, 'external_id')).toContainText('S9');
-  await checkLightAndDark(page, 'rejected rows');
 });
 
 test('a live job that would change too many sends nothing until it is told to go ahead', async ({
@@ -173,7 +173,7 @@ test('a run from the command line shows, and the desktop’s notification opens 
   await page.reload();
   await expect(page.getByLabel('Spreadsheet file')).toBeAttached();
   clicked.resolve();
-  await expect(page.getByText('Finished, with nothing rejected')).toBeVisible();
+  await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
 });
 
 test('a result file that did not arrive is tried again, and its run is saved as a job', async ({

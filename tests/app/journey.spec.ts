@@ -24,14 +24,14 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
     await typeInto(cell(page, 0, 'lastname'), 'Mended');
     await expect(page.getByRole('button', { name: 'Send 1 fixed row…' })).toBeEnabled();
     await press(page, 'Carry on');
-    await expect(totals(page)).toHaveText(['56 added', '4 rejected']);
+    await expect(totals(page)).toHaveText(['56 added', '4 failed']);
     await expect(page.getByRole('button', { name: 'Send 1 fixed row…' })).toBeEnabled();
   });
 
   await test.step('save the rejected rows', async () => {
     await press(page, 'Save as CSV');
     const download = page.waitForEvent('download');
-    await page.getByRole('menuitem', { name: 'Rejected rows' }).click();
+    await page.getByRole('menuitem', { name: 'Failed rows' }).click();
     expect(await readFile(await (await download).path(), 'utf8')).toContain('niamh.sample.example.com');
   });
 
@@ -41,6 +41,7 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
     await expect(cell(page, 0, 'external_id')).toHaveText('E1019');
     await typeInto(cell(page, 0, 'dob'), '28/02/1990');
     await expect(page.getByRole('button', { name: 'Send 2 fixed rows…' })).toBeEnabled();
+    await expect(page.getByRole('button', { name: /^What was sent/ })).toBeHidden();
 
     await press(causes, /1 row:.*Snr Carer/);
     await expect(cell(page, 0, 'external_id')).toHaveText('E1033');
@@ -60,8 +61,8 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
 
     await press(page, 'Send 4 fixed rows…');
     await press(page, 'Send 4 rows');
-    await expect(page.getByText('Finished, with nothing rejected')).toBeVisible();
-    await expect(totals(page)).toHaveText(['4 added', '0 rejected']);
+    await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
+    await expect(totals(page)).toHaveText(['4 added', '0 failed']);
   });
 
   await test.step('update five mobiles', async () => {
@@ -73,8 +74,8 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
     await nextTo(page, '5 rows ready');
     await nextTo(page, 'Ready to send');
     await press(page, 'Send 5 rows');
-    await expect(page.getByText('Finished, with nothing rejected')).toBeVisible();
-    await expect(totals(page)).toHaveText(['5 updated', '0 rejected']);
+    await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
+    await expect(totals(page)).toHaveText(['5 updated', '0 failed']);
   });
 
   await test.step('restart', async () => {
@@ -82,7 +83,7 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
     await page.goto(await muster.serve());
     await visit(page, 'Runs');
     const runs = page.locator('tbody tr');
-    await expect(runs).toContainText(['5 updated', '4 added', '56 added, 4 rejected']);
+    await expect(runs).toContainText(['5 updated', '4 added', '56 added, 4 failed']);
     await pick(page, 'Kind', 'Update existing');
     await expect(runs).toHaveCount(1);
     await press(page, 'changes.csv');

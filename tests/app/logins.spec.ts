@@ -46,7 +46,7 @@ test('a wrong password is explained, and the import goes on once it is put right
   await expect(page.getByRole('button', { name: 'Send 1 row' })).toBeDisabled();
   await page.getByLabel('Yes, change real carers’ records in Oak Care').check();
   await press(page, 'Send 1 row');
-  await expect(totals(page)).toHaveText(['1 added', '0 rejected']);
+  await expect(totals(page)).toHaveText(['1 added', '0 failed']);
 });
 
 test('an unreachable server is explained, and the import outlasts a restart', async ({ page, muster }) => {

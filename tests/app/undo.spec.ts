@@ -27,7 +27,7 @@ test('an update with the wrong phone column is previewed, sent and undone, leavi
   await expect(page.getByRole('row', { name: /S1/ })).toContainText(/Mobile: 07700 ?900501.*07700 ?900101/);
   await press(page, 'Undo for 3 carers');
   await expect(page.getByText('This is an undo of')).toBeVisible();
-  await expect(totals(page)).toHaveText(['3 updated', '0 rejected']);
+  await expect(totals(page)).toHaveText(['3 updated', '0 failed']);
   expect(await account()).toEqual(before);
 
   await press(page, 'Open the original run');
@@ -56,7 +56,7 @@ test('undo leaves a later edit alone, and archives new carers only when asked', 
   await page.getByLabel('Archive the 1 carer that this run added').check();
   await pick(page, 'Status to give them', 'Retired');
   await press(page, 'Undo for 2 carers');
-  await expect(page.getByText('Finished, with nothing rejected')).toBeVisible();
+  await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
 
   expect(await server.read('S1')).toMatch(/07700 ?900101/);
   expect(await server.read('S2')).toMatch(/07700 ?900777/);
@@ -94,7 +94,7 @@ test('looking at an old run does not sign in, and undoing a live one needs a tic
   await expect(page.getByRole('button', { name: 'Undo for 1 carer' })).toBeDisabled();
   await page.getByLabel('Yes, change real carers’ records in Oak Care').check();
   await press(page, 'Undo for 1 carer');
-  await expect(totals(page)).toHaveText(['1 updated', '0 rejected']);
+  await expect(totals(page)).toHaveText(['1 updated', '0 failed']);
 });
 
 test('a carer archived without being in the sheet is listed as such, and brought back', async ({ page }) => {

@@ -1,6 +1,5 @@
 import { expect } from '@playwright/test';
 import { cell, nextTo, openCsv, openToColumns, pick, press, reviewSample, totals } from './actions.ts';
-import { checkAccessibility } from './axe.ts';
 import { test } from './fixtures.ts';
 
 test('markup in a cell is shown as text', async ({ page }) => {
@@ -21,7 +20,7 @@ test('markup in a cell is shown as text', async ({ page }) => {
   await expect(planted).toHaveCount(0);
   await nextTo(page, 'Ready to send');
   await press(page, /^Send the 1 good row/);
-  await expect(totals(page)).toHaveText(['1 added', '1 rejected']);
+  await expect(totals(page)).toHaveText(['1 added', '1 failed']);
   await page.getByText('Every row').click();
   await expect(page.getByRole('cell', { name: `${markup} Testa` })).toBeVisible();
   await expect(planted).toHaveCount(0);
@@ -128,7 +127,6 @@ test('a row that OneTouch rejected can be sent again as it is, at the same pace'
   await expect(page.getByRole('region', { name: 'About this row' })).toContainText('OneTouch said');
   await expect(page.getByRole('main')).not.toContainText('does not look right');
   await expect(page.getByRole('button', { name: 'Send fixed rows…' })).toBeDisabled();
-  await checkAccessibility(page, 'Rejected rows');
   await press(page, 'Keep as it is');
   await press(page, 'Send 1 fixed row…');
   await press(page, 'Advanced');

@@ -21,7 +21,7 @@ import { ScheduleFields } from './schedule-fields.tsx';
 function Part({ title, children }: { title: string; children: ReactNode }) {
   return (
     <>
-      <Group align="flex-start" wrap="nowrap" gap="sm">
+      <Group align="flex-start" wrap="nowrap" gap="sm" data-folds>
         <Title order={2} size="h3" w={92} flex="none">
           {title}
         </Title>

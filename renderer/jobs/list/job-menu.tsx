@@ -1,10 +1,10 @@
-import { ActionIcon, Menu } from '@mantine/core';
-import { IconDots } from '@tabler/icons-react';
+import { Menu } from '@mantine/core';
 import type { Job } from '../../../core/contract/jobs.ts';
 import { useAction } from '../../engine/calls.ts';
 import { Confirm } from '../../feedback/confirm.tsx';
 import { announceFailure } from '../../feedback/failure.tsx';
 import { useDialog } from '../../feedback/use-dialog.ts';
+import { MoreMenu } from '../../layout/more-menu.tsx';
 import { download } from '../../saving/download.ts';
 
 export function JobMenu({ job: { id, name, input }, onLook }: { job: Job; onLook(): void }) {
@@ -13,22 +13,12 @@ export function JobMenu({ job: { id, name, input }, onLook }: { job: Job; onLook
   const confirm = useDialog();
   return (
     <>
-      <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false}>
-        <Menu.Target>
-          <ActionIcon variant="default" size={30} aria-label={`More for ${name}`}>
-            <IconDots size={16} aria-hidden />
-          </ActionIcon>
-        </Menu.Target>
-        <Menu.Dropdown>
-          {input.kind !== 'source' && <Menu.Item onClick={onLook}>Look at it first</Menu.Item>}
-          <Menu.Item onClick={() => file.mutate({ id }, { onSuccess: download })}>
-            Export as a job file
-          </Menu.Item>
-          <Menu.Item c="red" onClick={() => confirm.open(true)}>
-            Remove…
-          </Menu.Item>
-        </Menu.Dropdown>
-      </Menu>
+      <MoreMenu name={name} onRemove={() => confirm.open(true)}>
+        {input.kind !== 'source' && <Menu.Item onClick={onLook}>Look at it first</Menu.Item>}
+        <Menu.Item onClick={() => file.mutate({ id }, { onSuccess: download })}>
+          Export as a job file
+        </Menu.Item>
+      </MoreMenu>
       {confirm.subject && (
         <Confirm
           title={`Remove ${name}?`}

@@ -66,7 +66,7 @@ export function JobsScreen({ show, unsent }: { show?: string; unsent?: string })
     <Screen title="Jobs">
       <ScreenBody>
         <Stack gap="sm" maw={900}>
-          <Group gap="xs" wrap="nowrap">
+          <Group gap="xs" wrap="nowrap" data-folds>
             <Box flex={1}>
               <Title order={2}>Saved imports</Title>
               <Text size="sm" c="dimmed">

@@ -1,10 +1,11 @@
-import { Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { Button, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Job } from '../../../core/contract/jobs.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { SecretPrompt } from '../../account/secret-prompt.tsx';
 import { useAction } from '../../engine/calls.ts';
 import { useConnection } from '../../engine/use-connection.ts';
+import { DialogFooter } from '../../feedback/dialog-footer.tsx';
 import { Failure } from '../../feedback/failure.tsx';
 import { useDialog } from '../../feedback/use-dialog.ts';
 import { LiveTick } from '../../sending/live-tick.tsx';
@@ -31,14 +32,11 @@ function LiveQuestion({ job, accountName, allowMoreChanges, onConfirm, onClose }
             : `It sends what has changed without showing you first, unless that is more than ${counted(job.maxChanges, 'carer')}.`}
         </Text>
         <LiveTick accountName={accountName} checked={isSure} onChange={setSure} />
-        <Group justify="flex-end" gap="xs">
-          <Button variant="default" onClick={onClose} data-autofocus>
-            Cancel
-          </Button>
+        <DialogFooter cautious onCancel={onClose}>
           <Button color="orange" disabled={!isSure} onClick={onConfirm}>
             Run the job
           </Button>
-        </Group>
+        </DialogFooter>
       </Stack>
     </Modal>
   );

@@ -21,7 +21,7 @@ export function ExtractionView({ id, remedies }: ExtractionViewProps) {
     <Loaded query={useExtraction(id)}>
       {(extraction) => (
         <>
-          <Group gap="sm" wrap="nowrap">
+          <Group gap="sm" wrap="nowrap" data-folds>
             <Title order={2}>
               {kindOf(extraction)}, {moment(extraction.startedAt)}
             </Title>

@@ -26,7 +26,7 @@ function SourceCard({ source }: { source: Source }) {
   const { id, connector, lastExtraction: last } = source;
   return (
     <Paper component="section" aria-label={connector.name} px="md" py="sm">
-      <Group gap="xs" wrap="nowrap">
+      <Group gap="xs" wrap="nowrap" data-folds>
         <Box flex={1} miw={0}>
           <Anchor
             component="button"
@@ -42,7 +42,7 @@ function SourceCard({ source }: { source: Source }) {
             {describe(source)}
           </Text>
         </Box>
-        <Box w={250}>
+        <Box flex={1} maw={250}>
           <Group gap="xs">
             {last && <StatusBadge status={last.status} />}
             <Text size="sm">{last ? moment(last.startedAt) : 'Not run yet'}</Text>

@@ -1,10 +1,10 @@
-import { ActionIcon, Menu } from '@mantine/core';
-import { IconDots } from '@tabler/icons-react';
+import { Menu } from '@mantine/core';
 import type { Source } from '../../../core/contract/sources.ts';
 import { useAction } from '../../engine/calls.ts';
 import { Confirm } from '../../feedback/confirm.tsx';
 import { announceFailure } from '../../feedback/failure.tsx';
 import { useDialog } from '../../feedback/use-dialog.ts';
+import { MoreMenu } from '../../layout/more-menu.tsx';
 import { useGo } from '../../navigation/place.ts';
 import { download } from '../../saving/download.ts';
 
@@ -22,21 +22,11 @@ export function SourceMenu({ source: { id, connector }, size }: { source: Source
 
   return (
     <>
-      <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false}>
-        <Menu.Target>
-          <ActionIcon variant="default" size={size} aria-label={`More for ${connector.name}`}>
-            <IconDots size={16} aria-hidden />
-          </ActionIcon>
-        </Menu.Target>
-        <Menu.Dropdown>
-          <Menu.Item onClick={() => file.mutate({ id }, { onSuccess: download })}>
-            Export as a connector file
-          </Menu.Item>
-          <Menu.Item c="red" onClick={() => confirm.open(true)}>
-            Remove…
-          </Menu.Item>
-        </Menu.Dropdown>
-      </Menu>
+      <MoreMenu name={connector.name} size={size} onRemove={() => confirm.open(true)}>
+        <Menu.Item onClick={() => file.mutate({ id }, { onSuccess: download })}>
+          Export as a connector file
+        </Menu.Item>
+      </MoreMenu>
       {confirm.subject && (
         <Confirm
           title={`Remove ${connector.name}?`}

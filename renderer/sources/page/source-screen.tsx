@@ -67,7 +67,7 @@ function SourcePage({ source, extraction }: { source: Source; extraction: string
   return (
     <Screen title={connector.name}>
       <ScreenBody>
-        <Group justify="space-between" wrap="nowrap">
+        <Group justify="space-between">
           <SegmentedControl aria-label="What to look at" data={VIEWS} value={view} onChange={show} />
           <ProcessedTo source={source} />
         </Group>

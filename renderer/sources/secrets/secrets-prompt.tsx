@@ -1,9 +1,10 @@
-import { Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { Button, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { SECRETS_OF, type SourceSecrets } from '../../../core/contract/connector.ts';
 import type { Source } from '../../../core/contract/sources.ts';
 import { RememberSecret } from '../../account/secret-fields.tsx';
 import { useAction } from '../../engine/calls.ts';
+import { DialogFooter } from '../../feedback/dialog-footer.tsx';
 import { Failure } from '../../feedback/failure.tsx';
 import { SecretInputs, secretWords } from './secret-inputs.tsx';
 
@@ -37,10 +38,7 @@ export function SecretsPrompt({ source: { id, connector }, onSaved, onClose }: S
           <SecretInputs type={type} typed={secrets} onChange={setSecrets} />
           <RememberSecret name={secretWords(type)} checked={remember} onChange={setRemember} />
           <Failure error={save.error} />
-          <Group justify="flex-end" gap="xs">
-            <Button variant="default" onClick={onClose}>
-              Cancel
-            </Button>
+          <DialogFooter onCancel={onClose}>
             <Button
               type="submit"
               disabled={!SECRETS_OF[type].needs.every((name) => secrets[name])}
@@ -48,7 +46,7 @@ export function SecretsPrompt({ source: { id, connector }, onSaved, onClose }: S
             >
               Sign in and run
             </Button>
-          </Group>
+          </DialogFooter>
         </Stack>
       </form>
     </Modal>

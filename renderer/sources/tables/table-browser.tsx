@@ -103,7 +103,7 @@ export function TableBrowser({ id }: { id: string }) {
         }
         return (
           <>
-            <Group gap="xs" wrap="nowrap">
+            <Group gap="xs" wrap="nowrap" data-folds>
               <Select
                 size="xs"
                 w={240}

@@ -52,11 +52,11 @@ export function ColumnsStep({ draft, choose }: StepProps) {
         <RememberedMapping draft={draft} />
         <DateOrderChoice draft={draft} choose={choose} />
         <ScrollPanel label="Fields and their columns">
-          <Table layout="fixed" stickyHeader verticalSpacing={5}>
+          <Table data-fits layout="fixed" stickyHeader verticalSpacing={5}>
             <Table.Thead>
               <Table.Tr>
-                <Table.Th w={190}>OneTouch field</Table.Th>
-                <Table.Th w={260}>Column in your file</Table.Th>
+                <Table.Th w="24%">OneTouch field</Table.Th>
+                <Table.Th w="34%">Column in your file</Table.Th>
                 <Table.Th>Examples</Table.Th>
               </Table.Tr>
             </Table.Thead>

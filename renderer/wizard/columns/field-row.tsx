@@ -54,7 +54,7 @@ export function FieldRow({ draft, field, revealed, onChange }: FieldRowProps) {
       </Table.Td>
       <Table.Td>
         {mapped && (
-          <Group gap="xs" wrap="nowrap">
+          <Group gap="xs" wrap="nowrap" data-folds>
             {draft.operation === 'upsert' && mapped.origin.kind === 'fixed' ? (
               <Checkbox
                 size="xs"

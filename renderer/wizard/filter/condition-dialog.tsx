@@ -1,18 +1,9 @@
-import {
-  Button,
-  Checkbox,
-  Group,
-  Modal,
-  NumberInput,
-  Select,
-  SimpleGrid,
-  Stack,
-  TagsInput,
-} from '@mantine/core';
+import { Button, Checkbox, Modal, NumberInput, Select, SimpleGrid, Stack, TagsInput } from '@mantine/core';
 import { useState } from 'react';
 import { type RowCondition, rowConditionSchema } from '../../../core/contract/conditions.ts';
 import type { Import } from '../../../core/contract/imports.ts';
 import { useCall } from '../../engine/calls.ts';
+import { DialogFooter } from '../../feedback/dialog-footer.tsx';
 import { sensitiveColumns } from '../../masking/mask.ts';
 import { TEST_LABELS } from './condition-wording.ts';
 
@@ -118,14 +109,11 @@ export function ConditionDialog({ condition, headings, draft, onSave, onClose }:
             onChange={(event) => setOrEmpty(event.currentTarget.checked)}
           />
         )}
-        <Group justify="flex-end" gap="xs" mt="xs">
-          <Button variant="default" onClick={onClose}>
-            Cancel
-          </Button>
+        <DialogFooter mt="xs" onCancel={onClose}>
           <Button disabled={!made} onClick={() => made && onSave(made)}>
             Use this filter
           </Button>
-        </Group>
+        </DialogFooter>
       </Stack>
     </Modal>
   );

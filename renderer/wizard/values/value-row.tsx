@@ -1,5 +1,6 @@
 import { Badge, Button, Group, Select, Table, Text } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
+import { useEffect, useRef } from 'react';
 import { FIELDS, type ListEntry } from '../../../core/contract/fields.ts';
 import type { SheetValue } from '../../../core/contract/imports.ts';
 import { counted } from '../../../core/contract/words.ts';
@@ -17,6 +18,20 @@ export function ValueRow({
 }: ValueRowProps) {
   const { label } = FIELDS[field];
   const nameOf = ({ id, name }: ListEntry) => (state === 'ambiguous' ? `${name} (ID ${id})` : name);
+  const buttons = useRef<HTMLTableCellElement>(null);
+  const wasPressed = useRef(false);
+  // The button that was pressed is replaced, and the keyboard must not be left nowhere.
+  useEffect(() => {
+    if (wasPressed.current && document.activeElement === document.body) {
+      buttons.current?.querySelector('button')?.focus();
+      wasPressed.current = false;
+    }
+  });
+  function press(to: number | null) {
+    wasPressed.current = true;
+    onMatch(to);
+  }
+
   return (
     <Table.Tr>
       <Table.Td>
@@ -43,7 +58,7 @@ export function ValueRow({
           onChange={(to) => onMatch(to === null || to === 'empty' ? to : Number(to))}
         />
       </Table.Td>
-      <Table.Td>
+      <Table.Td ref={buttons}>
         {state === 'chosen' ? (
           <Group gap="xs">
             <Badge leftSection={<IconCheck size={14} aria-hidden />}>Matched</Badge>
@@ -52,7 +67,7 @@ export function ValueRow({
               variant="subtle"
               color="gray"
               aria-label={`Undo the match for ${text}`}
-              onClick={() => onMatch(null)}
+              onClick={() => press(null)}
             >
               Undo
             </Button>
@@ -74,7 +89,7 @@ export function ValueRow({
                 key={suggestion.id}
                 size="xs"
                 variant={rank === 0 && state === 'unknown' ? 'light' : 'default'}
-                onClick={() => onMatch(suggestion.id)}
+                onClick={() => press(suggestion.id)}
               >
                 Use {nameOf(suggestion)}
               </Button>

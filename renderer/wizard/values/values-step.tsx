@@ -80,11 +80,11 @@ export function ValuesStep({ draft, choose, skipIfMatched }: StepProps & { skipI
               </Notice>
             )}
             <ScrollPanel label="Values to match">
-              <Table layout="fixed" stickyHeader verticalSpacing="xs">
+              <Table data-fits layout="fixed" stickyHeader verticalSpacing="xs">
                 <Table.Thead>
                   <Table.Tr>
                     <Table.Th>Your file says</Table.Th>
-                    <Table.Th w={240}>In OneTouch</Table.Th>
+                    <Table.Th w="34%">In OneTouch</Table.Th>
                     <Table.Th>Match</Table.Th>
                   </Table.Tr>
                 </Table.Thead>

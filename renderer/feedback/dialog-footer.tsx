@@ -1,0 +1,19 @@
+import { Button, Group, type GroupProps } from '@mantine/core';
+
+interface DialogFooterProps extends GroupProps {
+  onCancel(): void;
+  /** Starts the keyboard on Cancel, so that Enter alone does no harm. */
+  cautious?: boolean;
+}
+
+/** Cancel, then the dialog's own button. */
+export function DialogFooter({ onCancel, cautious, children, ...group }: DialogFooterProps) {
+  return (
+    <Group justify="flex-end" gap="xs" {...group}>
+      <Button variant="default" onClick={onCancel} data-autofocus={cautious}>
+        Cancel
+      </Button>
+      {children}
+    </Group>
+  );
+}

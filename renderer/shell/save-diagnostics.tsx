@@ -1,0 +1,22 @@
+import { NavLink } from '@mantine/core';
+import { IconLifebuoy } from '@tabler/icons-react';
+import { useAction } from '../engine/calls.ts';
+import { announceFailure } from '../feedback/failure.tsx';
+import { download } from '../saving/download.ts';
+import classes from './shell.module.css';
+
+export function SaveDiagnostics() {
+  const diagnostics = useAction('app.diagnostics', { onError: announceFailure });
+  return (
+    <NavLink
+      component="button"
+      className={classes.diagnostics}
+      classNames={{ root: classes.link, body: classes.words }}
+      py={4}
+      label="Save diagnostics"
+      title="Save diagnostics: a file for whoever is helping you. It holds no passwords or carers’ details."
+      leftSection={<IconLifebuoy size={16} stroke={1.75} aria-hidden />}
+      onClick={() => diagnostics.mutate({}, { onSuccess: download })}
+    />
+  );
+}

@@ -1,0 +1,86 @@
+import { expect, type Page } from '@playwright/test';
+import { cell, nextTo, press, visit } from './actions.ts';
+import { checkAccessibility } from './axe.ts';
+import { test } from './fixtures.ts';
+import { saveJob } from './jobs-actions.ts';
+import { expectOutcome, newSource, showView, visitSources } from './sources-actions.ts';
+
+// The smallest window, 1024×700, at 200%.
+test.use({
+  viewport: { width: 512, height: 350 },
+  deviceScaleFactor: 2,
+  contextOptions: { reducedMotion: 'reduce' },
+});
+
+/** Whatever scrolls sideways or has its choices cut off, apart from grids and the frames of tables. */
+function tooWide(page: Page): Promise<string[]> {
+  const parts = 'html, main, main :is(div, section), [role="dialog"]';
+  return page.locator(parts).evaluateAll((elements) =>
+    elements
+      .filter((part) => part.scrollWidth > part.clientWidth + 1)
+      .filter((part) => !part.closest('.ag-root-wrapper') && !part.querySelector(':scope > table'))
+      .filter(
+        (part) =>
+          part.matches('html, main, [role="radiogroup"]') ||
+          part.ownerDocument.defaultView?.getComputedStyle(part).overflowX === 'auto',
+      )
+      .map((part) => `${part.tagName}: ${part.textContent?.slice(0, 40)}`),
+  );
+}
+
+async function check(page: Page, screen: string, action: string | RegExp): Promise<void> {
+  const button = page.getByRole('button', { name: action, exact: true });
+  await button.scrollIntoViewIfNeeded();
+  await expect(button, screen).toBeInViewport({ ratio: 0.95 });
+  const badge = page.locator('main header .mantine-Badge-root');
+  await expect(badge, screen).toBeInViewport({ ratio: 1 });
+  expect.soft(await tooWide(page), screen).toEqual([]);
+  await checkAccessibility(page, screen);
+}
+
+test('an import and its run can be used at 200%', async ({ page }) => {
+  await check(page, 'First start', 'Try the sample');
+  await press(page, 'Try the sample');
+  await check(page, 'File', 'Next');
+  await nextTo(page, 'Check the columns');
+  await check(page, 'Columns', 'Next');
+  await nextTo(page, /Match your wording/);
+  await check(page, 'Values', 'Use Senior Carer');
+  await nextTo(page, '57 rows ready, 3 to fix');
+  await cell(page, 6, 'lastname').click();
+  expect((await page.locator('.ag-root-wrapper').boundingBox())?.height).toBeGreaterThanOrEqual(200);
+  await check(page, 'Review', 'Next');
+  await nextTo(page, 'Ready to send');
+  await press(page, 'Advanced');
+  await page.getByLabel('Pace').fill('1');
+  await check(page, 'Send', /^Send the 57/);
+  await press(page, /^Send the 57/);
+  await check(page, 'Progress', 'Stop');
+  await press(page, 'Stop');
+  await expect(cell(page, 0, 'external_id')).toHaveText('E1007');
+  await check(page, 'Result', 'Send fixed rows…');
+  await visit(page, 'Runs');
+  await check(page, 'Runs', 'carers.xlsx');
+});
+
+test('sources, jobs and connections can be used at 200%', async ({ page }) => {
+  await newSource(page, 'Try the practice HR API');
+  await press(page, 'Run');
+  await expectOutcome(page, 'Finished');
+  await showView(page, 'Tables');
+  await check(page, 'A source', 'Import these rows');
+  await visitSources(page);
+  await check(page, 'Sources', 'Edit');
+  await press(page, 'Edit');
+  await check(page, 'Builder', 'Test');
+  await press(page.getByRole('complementary'), 'Jobs');
+  await press(page, 'Schedule a source');
+  await check(page, 'A job’s form', 'Save the job');
+  await saveJob(page, 'Nightly');
+  await check(page, 'Jobs', 'Run now');
+  await visit(page, 'Connections');
+  await check(page, 'Connections', 'Add a OneTouch login');
+  await press(page, 'Add a OneTouch login');
+  await press(page, 'Advanced');
+  await check(page, 'A login', 'Save');
+});
