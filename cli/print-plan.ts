@@ -42,7 +42,7 @@ function plannedRow({ row, texts, errors, plan }: ReviewRow) {
 export async function printPlan(
   engine: CommandEngine,
   { id, account }: Import,
-  options: { json?: boolean; maxErrors: number },
+  options: { json?: boolean; maxErrors: number; limit?: number },
 ): Promise<void> {
   const question = ambiguity(await engine.ask('imports.values', { id }));
   if (question) throw new Refusal(question);
@@ -63,6 +63,9 @@ export async function printPlan(
   ];
   if (options.maxErrors !== -1 && counts.failed > options.maxErrors) {
     notes.push('With this many problems a real run would send nothing. Fix them, or raise --max-errors.');
+  }
+  if (options.limit && counts.created + counts.updated > options.limit) {
+    notes.push(`A real run would stop after ${counted(options.limit, 'row')}, because of --limit.`);
   }
   const lines = rows.flatMap(({ row, externalId, outcome, changes, message }) =>
     SAID_AS[outcome]

@@ -23,6 +23,9 @@ test('a dry run, the upsert that it foretold, the held row sent, and the undo', 
   const dry = await muster([...upsert, '--dry-run', '--written-csv', written]);
   expect(dry).toMatchObject({ status: 1, json: { counts: COUNTS } });
   expect(dry.json.rows[1].changes).toEqual([{ field: 'phone_mobile', from: '07700 900002', to: NEW_MOBILE }]);
+  expect((await muster([...upsert, '--dry-run', '--limit', '1'])).json.notes).toEqual([
+    'A real run would stop after 1 row, because of --limit.',
+  ]);
   expect(writes()).toEqual([]);
   expect(existsSync(written)).toBe(false);
   expect((await muster(['runs'])).stdout).not.toContain('carers.csv');
