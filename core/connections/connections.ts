@@ -31,7 +31,7 @@ const PRACTICE: StoredConnection = {
   updateRouteProved: true,
 };
 
-export interface SecretInput {
+interface SecretInput {
   secret?: string;
   remember: boolean;
 }

@@ -28,7 +28,7 @@ export interface RouteInfo {
   grade: 'seen' | 'assumed';
 }
 
-export const connectionSettingsSchema = z.object({
+const connectionSettingsSchema = z.object({
   name: z.string().trim().min(1).max(200),
   baseUrl: z.string().trim(),
   signIn: z.enum(['password', 'token']),

@@ -39,7 +39,7 @@ const oauth = {
   tokenSelector: filled.default('access_token'),
 };
 
-export const authSchema = z.discriminatedUnion('type', [
+const authSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('none') }),
   /** `keyPassword` goes with a key that is used alone, where the API wants one, such as "x". */
   z.strictObject({ type: z.literal('basic'), keyPassword: z.string().max(3).optional() }),
@@ -53,7 +53,7 @@ export const authSchema = z.discriminatedUnion('type', [
 
 const dateStyle = { format: z.string().optional(), timeZone: z.string().optional() };
 
-export const variableSchema = z.discriminatedUnion('type', [
+const variableSchema = z.discriminatedUnion('type', [
   z.strictObject({ name, type: z.literal('text'), value: text }),
   /** A date here is ISO 8601, `CurrentTime` or `ProcessedTo`. `offset` moves it, or a range's `from`. */
   z.strictObject({ name, type: z.literal('date'), value: filled, offset: duration.optional(), ...dateStyle }),
@@ -75,7 +75,7 @@ export const variableSchema = z.discriminatedUnion('type', [
   }),
 ]);
 
-export const transformerSchema = z.discriminatedUnion('type', [
+const transformerSchema = z.discriminatedUnion('type', [
   /** With no `parameter`, the value is the next URL. A parameter that `body` has is set there. */
   z.strictObject({ type: z.literal('translating'), selector: filled, parameter: filled.optional() }),
   z.strictObject({

@@ -86,9 +86,10 @@ export interface DestinationTest {
   unconfirmedHostKey: string | null;
 }
 
-export const PATH_PLACEHOLDERS = ['{date}', '{time}', '{run}', '{file}'] as const;
-
-/** A result file's place. `path` is under the destination, with / between folders, and may hold placeholders. */
+/**
+ * A result file's place. `path` is under the destination, with / between folders, and may hold
+ * {date}, {time}, {run} and {file}.
+ */
 export const deliveryTargetSchema = z.object({ destinationId: z.string(), path: filled });
 export type DeliveryTarget = z.infer<typeof deliveryTargetSchema>;
 

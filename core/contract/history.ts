@@ -36,7 +36,7 @@ export interface UndoPreview {
 }
 
 /** A carer in the history. Staff IDs belong to an account, which `address` names. */
-export const carerSchema = z.object({ address: z.string(), externalId: z.string() });
+const carerSchema = z.object({ address: z.string(), externalId: z.string() });
 export type CarerKey = z.infer<typeof carerSchema>;
 
 export interface HistoryCarer extends CarerKey {

@@ -9,7 +9,7 @@ import { operationSchema, runOptionsSchema } from './runs.ts';
 import { scheduleSchema } from './schedule.ts';
 
 /** A path comes from `places.choose`. It is null until one has been chosen, as for a job from another office. */
-export const jobInputSchema = z.discriminatedUnion('kind', [
+const jobInputSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('file'), path: z.string().nullable() }),
   /** The newest spreadsheet there whose name contains `nameContains`. */
   z.object({

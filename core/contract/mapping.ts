@@ -4,7 +4,7 @@ import { type Field, fieldSchema } from './fields.ts';
 const columnIndex = z.int().min(0);
 
 /** Where a field's text comes from. Columns count from 0. */
-export const originSchema = z.discriminatedUnion('kind', [
+const originSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('column'), column: columnIndex }),
   z.object({ kind: z.literal('joined'), columns: z.array(columnIndex).min(1) }),
   z.object({ kind: z.literal('namePart'), column: columnIndex, part: z.enum(['first', 'last']) }),
@@ -12,7 +12,7 @@ export const originSchema = z.discriminatedUnion('kind', [
 ]);
 export type Origin = z.infer<typeof originSchema>;
 
-export const mappedFieldSchema = z.object({
+const mappedFieldSchema = z.object({
   field: fieldSchema,
   origin: originSchema,
   /** For a list field: take every value as an ID, or as a name, where Muster would otherwise decide. */

@@ -62,10 +62,7 @@ export interface ReviewRow {
 }
 
 /** A mapped field with its edits, or any column of the sheet as it came, mapped or not. */
-export const subjectSchema = z.union([
-  z.object({ field: fieldSchema }),
-  z.object({ column: z.int().min(0) }),
-]);
+const subjectSchema = z.union([z.object({ field: fieldSchema }), z.object({ column: z.int().min(0) })]);
 export type Subject = z.infer<typeof subjectSchema>;
 
 /** Case is ignored. `is` and `isNot` take any of `texts`, where '' is an empty cell; `contains` takes the first. */
@@ -92,17 +89,17 @@ export const rowFilterSchema = z.object({
 });
 export type RowFilter = z.infer<typeof rowFilterSchema>;
 
-export const cellEditSchema = z.object({ row: z.int(), field: fieldSchema, text: z.string() });
+const cellEditSchema = z.object({ row: z.int(), field: fieldSchema, text: z.string() });
 export type CellEdit = z.infer<typeof cellEditSchema>;
 
-export const groupFixSchema = z.discriminatedUnion('kind', [
+const groupFixSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('suggested') }),
   /** The same text in the group's cell of every row. */
   z.object({ kind: z.literal('text'), text: z.string() }),
 ]);
 export type GroupFix = z.infer<typeof groupFixSchema>;
 
-export const replacementSchema = z.object({
+const replacementSchema = z.object({
   /** Plain text. It may be empty with `wholeCell`, to fill empty cells. */
   find: z.string(),
   replaceWith: z.string(),
@@ -115,7 +112,7 @@ export const replacementSchema = z.object({
 export type Replacement = z.infer<typeof replacementSchema>;
 
 /** Row numbers, or all the rows that pass a filter. */
-export const rowChoiceSchema = z.union([z.array(z.int()), rowFilterSchema]);
+const rowChoiceSchema = z.union([z.array(z.int()), rowFilterSchema]);
 export type RowChoice = z.infer<typeof rowChoiceSchema>;
 
 const id = z.object({ id: z.string() });

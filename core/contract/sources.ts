@@ -74,7 +74,7 @@ export interface EndpointProgress extends EndpointPlan {
   changes: { added: number; changed: number; removed: number } | null;
 }
 
-export const extractionModeSchema = z.enum(['full', 'incremental']);
+const extractionModeSchema = z.enum(['full', 'incremental']);
 
 /** A run of a source. Unless it finishes, the tables and Processed To stay as they were. */
 export interface Extraction {

@@ -3,7 +3,7 @@ import { Refusal, refuse } from '../contract/result.ts';
 import type { EndpointProgress, Extraction } from '../contract/sources.ts';
 import { type PlannedEndpoint, planEndpoints } from './connector/endpoint-plans.ts';
 import { durationOf, passes, type Times, variablesUsed } from './connector/variables.ts';
-import type { Api, Log } from './fetching/api-client.ts';
+import type { Api, RequestLog } from './fetching/api-client.ts';
 import { firstRequest } from './fetching/page-request.ts';
 import { checkPage, pageOf } from './fetching/read-page.ts';
 import { MAX_PAGES, walkPages } from './fetching/walk-pages.ts';
@@ -14,7 +14,8 @@ const PASSES_AT_ONCE = 8;
 export const PROCESSED_TO = 'processedTo';
 export const LAST_GOOD_RUN = 'lastGoodRun';
 
-export interface Job {
+/** What one run of a source works with. */
+interface Fetching {
   /** Its endpoints and notes are kept up to date as it goes. */
   extraction: Extraction;
   connector: Connector;
@@ -23,26 +24,26 @@ export interface Job {
   catalogue: Catalogue;
   api: Api;
   signal: AbortSignal;
-  logFor(endpoint: string): Log;
+  logFor(endpoint: string): RequestLog;
 }
 
 /** Runs a source in one transaction, so that its tables and Processed To change together or not at all. */
-export async function extract(job: Job): Promise<void> {
-  const { database } = job.catalogue;
+export async function extract(fetching: Fetching): Promise<void> {
+  const { database } = fetching.catalogue;
   database.exec('BEGIN IMMEDIATE');
   try {
-    await fetchEndpoints(job);
-    if (job.signal.aborted) refuse('cancelled', 'The run was cancelled.');
-    job.catalogue.setState(PROCESSED_TO, job.extraction.startedAt);
-    job.catalogue.setState(LAST_GOOD_RUN, job.extraction.id);
+    await fetchEndpoints(fetching);
+    if (fetching.signal.aborted) refuse('cancelled', 'The run was cancelled.');
+    fetching.catalogue.setState(PROCESSED_TO, fetching.extraction.startedAt);
+    fetching.catalogue.setState(LAST_GOOD_RUN, fetching.extraction.id);
     database.exec('COMMIT');
   } finally {
     if (database.inTransaction) database.exec('ROLLBACK');
   }
 }
 
-async function fetchEndpoints(job: Job): Promise<void> {
-  const { extraction, connector, address, catalogue } = job;
+async function fetchEndpoints(fetching: Fetching): Promise<void> {
+  const { extraction, connector, address, catalogue } = fetching;
   const names = connector.endpoints.filter(({ enabled }) => enabled).map(({ name }) => name);
   for (const { endpoint } of catalogue.tables())
     if (!names.includes(endpoint)) catalogue.dropEndpoint(endpoint);
@@ -83,7 +84,7 @@ async function fetchEndpoints(job: Job): Promise<void> {
     const times = { now: new Date(extraction.startedAt), processedTo: plan.mode === 'merge' ? since : null };
     progress.state = 'fetching';
     const table = await EndpointTable.open(catalogue, plan.endpoint, plan.mode);
-    await fetchEndpoint(job, plan, progress, times, table, tables.get(plan.endpoint.dependsOn)).catch(
+    await fetchEndpoint(fetching, plan, progress, times, table, tables.get(plan.endpoint.dependsOn)).catch(
       (error) => {
         throw error instanceof Refusal
           ? new Refusal({ ...error.problem, message: `“${plan.name}”: ${error.message}` })
@@ -101,17 +102,17 @@ async function fetchEndpoints(job: Job): Promise<void> {
 
 /** The passes for a dependent endpoint's parents overlap. The first to fail ends the others. */
 async function fetchEndpoint(
-  job: Job,
+  fetching: Fetching,
   { endpoint }: PlannedEndpoint,
   progress: EndpointProgress,
   times: Times,
   table: EndpointTable,
   parent: EndpointTable | undefined,
 ): Promise<void> {
-  const { connector, api, extraction } = job;
+  const { connector, api, extraction } = fetching;
   const failed = new AbortController();
-  const signal = AbortSignal.any([job.signal, failed.signal]);
-  const log = job.logFor(endpoint.name);
+  const signal = AbortSignal.any([fetching.signal, failed.signal]);
+  const log = fetching.logFor(endpoint.name);
   const variables = variablesUsed(connector, endpoint);
 
   async function fetchScope(scope: Scope | null): Promise<void> {
@@ -157,5 +158,5 @@ async function fetchEndpoint(
   };
   await Promise.all(Array.from({ length: PASSES_AT_ONCE }, lane));
   failed.signal.throwIfAborted();
-  if (job.signal.aborted) refuse('cancelled', 'The run was cancelled.');
+  if (fetching.signal.aborted) refuse('cancelled', 'The run was cancelled.');
 }

@@ -6,7 +6,7 @@ import type { ExtractionFilter, SourceStore } from '../history/source-store.ts';
 import { newId } from '../system/ids.ts';
 import { problemOf } from '../system/problems.ts';
 import { extract, LAST_GOOD_RUN } from './extract.ts';
-import type { Log } from './fetching/api-client.ts';
+import type { RequestLog } from './fetching/api-client.ts';
 import { type ApiServices, type OpenApi, openApi } from './open-api.ts';
 import type { Sources } from './sources.ts';
 
@@ -118,7 +118,7 @@ export class Extractor {
   ): Promise<void> {
     const { clock } = this.#services;
     const logFor =
-      (endpoint: string): Log =>
+      (endpoint: string): RequestLog =>
       ({ method, url }, status, durationMs) => {
         const entry = {
           at: clock.now().toISOString(),

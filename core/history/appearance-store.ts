@@ -7,7 +7,7 @@ const OF_CARER = `external_id = @externalId AND ${IN_ACCOUNT}`;
 const QUOTES_CARER = `holds IS NOT NULL AND ${IN_ACCOUNT}
   AND EXISTS (SELECT 1 FROM json_each(holds) WHERE value ->> '$.carer.texts.external_id' = @externalId)`;
 
-export interface Appearance {
+interface Appearance {
   runId: string;
   number: number;
   name: string;

@@ -20,12 +20,12 @@ export class History {
   readonly matches: MatchStore;
   readonly memory: MemoryStore;
   readonly carers: AppearanceStore;
-  /** What the person must be told about how it was found. */
-  readonly notices: string[] = [];
   readonly sources: SourceStore;
   readonly jobs: JobStore;
   readonly runs: RunStore;
   readonly rows: RowStore;
+  /** What the person must be told about how it was found. */
+  readonly notices: string[] = [];
 
   constructor(home: string) {
     this.database = openHistory(home, (notice) => this.notices.push(notice));

@@ -1,9 +1,7 @@
-import type { AccountLists, ByField, Field, ListEntry } from '../contract/fields.ts';
+import type { Matches } from '../carers/checks/list-values.ts';
+import type { AccountLists, Field, ListEntry } from '../contract/fields.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 import type { NamedMatch } from './job-store.ts';
-
-/** For each field, what a value's key is matched to: an entry's ID, or to send nothing. */
-export type Matches = ByField<Map<string, number | 'empty'>>;
 
 interface Columns {
   field: Field;

@@ -1,4 +1,4 @@
-import type { CarerWrites, Memory } from '../carers/plan/knowledge.ts';
+import type { CarerWrites, Memory } from '../carers/plan/memory.ts';
 import type { ShownValue } from '../carers/shown-carer.ts';
 import { type ByField, type CarerValues, type Field, fieldEntries } from '../contract/fields.ts';
 import type { Decision } from '../contract/plan.ts';

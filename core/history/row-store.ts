@@ -1,5 +1,5 @@
 import type { PlannedRow } from '../carers/plan/planner.ts';
-import type { Replacement } from '../carers/plan/undo.ts';
+import type { Overwrite } from '../carers/plan/undo.ts';
 import type { ShownValue } from '../carers/shown-carer.ts';
 import type { ByField, CarerValues, Field } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
@@ -10,14 +10,14 @@ import { fromJson, toJson } from './json-columns.ts';
 
 export type Intent = 'create' | 'update';
 /** The two ways of finding out whether a carer is in OneTouch. */
-export type Source = 'list' | 'lookup';
+export type SearchMethod = 'list' | 'lookup';
 
 /** What a row's plan depends on, besides its values. */
-export interface RowFacts extends Omit<PlannedRow, 'values'> {
+interface RowFacts extends Omit<PlannedRow, 'values'> {
   /** It is no row of a sheet: it only changes these fields of this carer, and is never held. */
   oneTouchId?: string;
   /** The update that it puts back. */
-  undoes?: Replacement;
+  undoes?: Overwrite;
 }
 
 export interface NewRow {
@@ -39,7 +39,7 @@ export interface StoredRow extends Required<NewRow> {
   /** Set from before a request leaves until its effect is known. A row that has one is "in doubt". */
   intent: Intent | null;
   /** What showed, before a create was first sent, that its carer was not there. Null if nothing could. */
-  absentFrom: Source | null;
+  absentFrom: SearchMethod | null;
   /** What OneTouch showed before an update. */
   replaced: ByField<ShownValue> | null;
   oneTouchId: string | null;
@@ -59,7 +59,7 @@ export interface Settlement extends Pick<NewRow, 'outcome' | 'message' | 'issues
 
 /** A write, as it is about to be sent. */
 export type Intention =
-  | { intent: 'create'; absentFrom: Source | null }
+  | { intent: 'create'; absentFrom: SearchMethod | null }
   | { intent: 'update'; id: string; values: CarerValues; replaced: ByField<ShownValue> };
 
 /** A cell as result files and the grid of rejected rows show it. */
@@ -79,7 +79,7 @@ interface Columns {
   message: string | null;
   issues: string | null;
   intent: Intent | null;
-  absent_from: Source | null;
+  absent_from: SearchMethod | null;
   replaced: string | null;
   onetouch_id: string | null;
   exchange: string | null;

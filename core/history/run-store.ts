@@ -175,7 +175,7 @@ export class RunStore {
     );
   }
 
-  saveRoster(id: string, oneTouchIds: string[] | null): void {
+  saveRoster(id: string, oneTouchIds: string[]): void {
     this.#database.prepare('UPDATE runs SET roster = ? WHERE id = ?').run(toJson(oneTouchIds), id);
   }
 }

@@ -5,13 +5,13 @@ import type { Priority } from '../http/pacer.ts';
 import type { NoAnswer } from '../http/transport.ts';
 import { readCarer } from './read-shape.ts';
 import { type Busy, fullMessage, type ListPage, readEntries, readPage } from './replies.ts';
-import { type CarerKey, takesOneTouchId, urlOf } from './routes.ts';
+import { type CarerIds, takesOneTouchId, urlOf } from './routes.ts';
 import { type Attempt, type Halted, type Login, type Request, type Session, unreachable } from './session.ts';
 
 const MAX_PAGES = 10_000;
 const PAGES_AT_ONCE = 8;
 
-export interface Unreadable {
+interface Unreadable {
   kind: 'unreadable';
   message: string;
   /** Null when the reply was accepted but made no sense. */
@@ -43,7 +43,7 @@ function unreadable(message: string, status: number | null = null): Unreadable {
 export class Account {
   readonly #session: Session;
   readonly #login: Login;
-  #listedCarer: CarerKey | undefined;
+  #listedCarer: CarerIds | undefined;
   #hasFoundSomeone = false;
 
   constructor(session: Session, login: Login) {
@@ -66,7 +66,7 @@ export class Account {
   /** One try at a write. The caller decides whether another is safe. */
   write(
     route: 'create' | 'update',
-    carer: CarerKey,
+    carer: CarerIds,
     values: CarerValues,
     options: Pick<Request, 'priority' | 'signal' | 'attempt'>,
   ): Promise<Attempt> {
@@ -92,7 +92,7 @@ export class Account {
     return this.#read(urlOf(this.#login, field), readEntries, options);
   }
 
-  async lookUp(key: CarerKey, options: ReadOptions): Promise<Lookup> {
+  async lookUp(key: CarerIds, options: ReadOptions): Promise<Lookup> {
     if (!key.id && takesOneTouchId(this.#login, 'carer'))
       return unreadable('OneTouch’s own ID is not known.');
     const read = await this.#read(urlOf(this.#login, 'carer', key), readCarer, options);

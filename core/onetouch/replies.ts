@@ -3,7 +3,7 @@ import type { ListEntry } from '../contract/fields.ts';
 import { isBusy, retryAfterMs } from '../http/retry.ts';
 import type { HttpReply, NoAnswer } from '../http/transport.ts';
 
-export interface Accepted {
+interface Accepted {
   kind: 'accepted';
   body: unknown;
 }

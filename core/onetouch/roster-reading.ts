@@ -5,7 +5,7 @@ import type { Halted } from './session.ts';
 
 const LOOKUPS_AT_ONCE = 8;
 
-export interface RosterReading {
+interface RosterReading {
   kind: 'read';
   /** Null when the list cannot be read. */
   roster: Roster | null;

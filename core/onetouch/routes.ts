@@ -20,7 +20,7 @@ export const ROUTES: Record<RouteName, Omit<RouteInfo, 'name'>> = {
 export type Routing = Pick<ConnectionSettings, 'baseUrl' | 'routes'>;
 
 /** A carer, as far as a route needs one. `id` is OneTouch's own, known only once the carer has been read. */
-export interface CarerKey {
+export interface CarerIds {
   externalId: string;
   id?: string;
 }
@@ -33,7 +33,7 @@ export function takesOneTouchId(routing: Routing, route: RouteName): boolean {
   return pathOf(routing, route).includes('{id}');
 }
 
-export function urlOf(routing: Routing, route: RouteName, carer?: CarerKey): URL {
+export function urlOf(routing: Routing, route: RouteName, carer?: CarerIds): URL {
   const path = pathOf(routing, route)
     .replaceAll('{external_id}', encodeURIComponent(carer?.externalId ?? ''))
     .replaceAll('{id}', encodeURIComponent(carer?.id ?? ''));

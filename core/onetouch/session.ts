@@ -41,7 +41,7 @@ interface Token {
   refused: AbortController;
 }
 
-export const CANCELLED: Halted = { kind: 'halted', stop: null };
+const CANCELLED: Halted = { kind: 'halted', stop: null };
 
 function halt(code: Stop['code'], message: string): Halted {
   return { kind: 'halted', stop: { code, message } };

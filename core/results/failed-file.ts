@@ -7,7 +7,7 @@ export const FAILED_HEADINGS = ['Error', 'Request JSON'];
 
 const requestSchema = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
 
-export interface RestoredTable {
+interface RestoredTable {
   table: Table;
   /** By row number. */
   warnings: Map<number, RowIssue[]>;

@@ -1,7 +1,7 @@
 import type { Sheet, SheetRow, Table, Workbook } from './table.ts';
 
 /** Counts the cells that look like the headings of a list of carers. */
-export type HeadingScore = (cells: string[]) => number;
+type HeadingScore = (cells: string[]) => number;
 
 const ROWS_SEARCHED = 50;
 const SUPPORTING_SHEET =

@@ -1,11 +1,9 @@
+import { MAX_FILE_BYTES } from '../contract/imports.ts';
 import { refuse } from '../contract/result.ts';
 
-const MEGABYTE = 1024 * 1024;
-
-export const MAX_FILE_BYTES = 100 * MEGABYTE;
-export const MAX_UNPACKED_BYTES = 1024 * MEGABYTE;
+const MAX_UNPACKED_BYTES = 1024 * 1024 * 1024;
 export const MAX_ROWS = 1_000_000;
-export const MAX_COLUMNS = 1_000;
+const MAX_COLUMNS = 1_000;
 
 const SPLIT_IT = 'Split it into smaller files and import them one at a time.';
 

@@ -1,8 +1,9 @@
 import { type BookType, type CellObject, CFB, utils, type WorkSheet, write } from '@e965/xlsx';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { MAX_FILE_BYTES } from '../contract/imports.ts';
 import { unwrap } from '../contract/result.ts';
-import { MAX_FILE_BYTES, MAX_ROWS } from './limits.ts';
+import { MAX_ROWS } from './limits.ts';
 import { readWorkbook } from './read-workbook.ts';
 import { UNCALCULATED } from './table.ts';
 

@@ -11,10 +11,10 @@ export function writeCsv(rows: string[][]): Uint8Array {
   return new TextEncoder().encode(BYTE_ORDER_MARK + csvLines(rows));
 }
 
-/** More lines for such a file. */
-export function csvLines(rows: string[][]): string {
+/** More lines for such a file. Only text is guarded against being taken for a formula, so -2.5 is still a number. */
+export function csvLines(rows: (string | number | boolean | null)[][]): string {
   const text = Papa.unparse(
-    rows.map((cells) => cells.map(guardCell)),
+    rows.map((cells) => cells.map((cell) => (typeof cell === 'string' ? guardCell(cell) : cell))),
     { newline: '\r\n', quotes: (cell: string) => MISLEADING.test(cell) },
   );
   return `${text}\r\n`;

@@ -13,7 +13,7 @@ import { Sender, stopForError } from './sender.ts';
 
 const LOGIN_POLL_MS = 500;
 
-export interface Services {
+export interface WriterServices {
   history: History;
   connections: Connections;
   clock: Clock;
@@ -31,12 +31,12 @@ export interface Start {
 /** A run that this process is sending. */
 export class ActiveRun {
   readonly #run: StoredRun;
-  readonly #services: Services;
+  readonly #services: WriterServices;
   readonly #brake: Brake;
   readonly #meter: Meter;
   #account: Account | undefined;
 
-  constructor(run: StoredRun, services: Services) {
+  constructor(run: StoredRun, services: WriterServices) {
     this.#run = run;
     this.#services = services;
     this.#brake = new Brake(run.setup.maxErrors, services.clock);

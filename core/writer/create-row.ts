@@ -1,7 +1,7 @@
 import { ALREADY_THERE } from '../carers/plan/problems.ts';
 import { Roster } from '../carers/plan/roster.ts';
 import { differingFields, type ShownCarer } from '../carers/shown-carer.ts';
-import type { Source, StoredRow } from '../history/row-store.ts';
+import type { SearchMethod, StoredRow } from '../history/row-store.ts';
 import { isBusy } from '../http/retry.ts';
 import type { Account, ReadOptions } from '../onetouch/account.ts';
 import type { Halted } from '../onetouch/session.ts';
@@ -15,7 +15,7 @@ import {
 } from './row-work.ts';
 import { type Attempts, attemptWrite } from './write-attempts.ts';
 
-type Found = { kind: 'found'; carer: ShownCarer; by: Source };
+type Found = { kind: 'found'; carer: ShownCarer; by: SearchMethod };
 type Search = Found | { kind: 'missing' } | { kind: 'unknown'; isOutage: boolean } | Halted;
 
 interface Create extends Pick<StoredRow, 'absentFrom'> {

@@ -13,7 +13,7 @@ export const UNPROVED_ROUTE: Stop = {
     'the start, or ask OneTouch which ID its update route takes before going ahead.',
 };
 
-export interface Candidate {
+interface Candidate {
   row: StoredRow;
   listed: ShownCarer | null;
 }

@@ -1,4 +1,4 @@
-import type { Memory } from '../carers/plan/knowledge.ts';
+import type { Memory } from '../carers/plan/memory.ts';
 import { changesTo } from '../carers/shown-carer.ts';
 import type { Handlers } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';

@@ -1,4 +1,4 @@
-import type { Memory } from '../carers/plan/knowledge.ts';
+import type { Memory } from '../carers/plan/memory.ts';
 import { Planner } from '../carers/plan/planner.ts';
 import type { Roster } from '../carers/plan/roster.ts';
 import type { Stop } from '../contract/runs.ts';
@@ -26,7 +26,7 @@ const LIST_LOST: Stop = {
 };
 
 /** One stretch of sending, from a start or a resume until the run finishes or stops. */
-export interface Stint {
+interface Stint {
   run: StoredRun;
   history: History;
   account: Account;

@@ -15,7 +15,7 @@ export interface Task {
   listed: ShownCarer | null;
 }
 
-export interface Survey {
+interface Survey {
   /** Rows in doubt come first, then the rest in the sheet's order. */
   tasks: Task[];
   /** Rows that the carer list alone has settled. */

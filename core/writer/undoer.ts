@@ -1,4 +1,4 @@
-import { type Replacement, type Reversal, reverse } from '../carers/plan/undo.ts';
+import { type Overwrite, type Reversal, reverse } from '../carers/plan/undo.ts';
 import { asShown, changesTo, externalIdOf, type ShownCarer } from '../carers/shown-carer.ts';
 import { archivedStatuses, FIELD_NAMES, fieldEntries } from '../contract/fields.ts';
 import type { UndoPreview, UndoRow } from '../contract/history.ts';
@@ -10,7 +10,7 @@ import type { Account } from '../onetouch/account.ts';
 import { readLists, refuseHalted } from '../onetouch/account-lists.ts';
 import { lookUpEach, readRoster } from '../onetouch/roster-reading.ts';
 import { newId } from '../system/ids.ts';
-import type { Services } from './active-run.ts';
+import type { WriterServices } from './active-run.ts';
 import { describeLeft } from './survey.ts';
 import type { Writer } from './writer.ts';
 
@@ -18,17 +18,17 @@ import type { Writer } from './writer.ts';
 const MAX_PREVIEW_LOOKUPS = 40;
 const MAX_PREVIEW_ROWS = 1000;
 
-function replacementOf({ values, replaced }: StoredRow): Replacement {
+function overwriteOf({ values, replaced }: StoredRow): Overwrite {
   return { wrote: values, replaced: replaced ?? {} };
 }
 
 /** Puts back what a run replaced, as a run of its own. */
 export class Undoer {
   readonly #writer: Writer;
-  readonly #services: Services;
+  readonly #services: WriterServices;
   readonly #closing: AbortSignal;
 
-  constructor(writer: Writer, services: Services, closing: AbortSignal) {
+  constructor(writer: Writer, services: WriterServices, closing: AbortSignal) {
     this.#writer = writer;
     this.#services = services;
     this.#closing = closing;
@@ -48,7 +48,7 @@ export class Undoer {
 
     const rows = updated.flatMap((row): UndoRow | [] => {
       const { restore, left } = reverse(
-        replacementOf(row),
+        overwriteOf(row),
         carers.get(row.externalId)?.fields ?? {},
         false,
         run.setup.lists,
@@ -91,7 +91,7 @@ export class Undoer {
     }
 
     const rows = [
-      ...updated.flatMap((row) => undoRow(row, reverse(replacementOf(row), {}, false, lists))),
+      ...updated.flatMap((row) => undoRow(row, reverse(overwriteOf(row), {}, false, lists))),
       ...archives,
     ];
     const setup = {
@@ -167,5 +167,5 @@ function undoRow(row: StoredRow, { restore, left }: Reversal): NewRow | [] {
   if (Object.keys(restore).length === 0)
     return left.length > 0 ? { ...undo, outcome: 'unchanged', message: describeLeft(left) } : [];
   const names = Object.entries(undo.texts).filter(([field]) => !(field in restore));
-  return { ...undo, texts: Object.fromEntries(names), facts: { ...undo.facts, undoes: replacementOf(row) } };
+  return { ...undo, texts: Object.fromEntries(names), facts: { ...undo.facts, undoes: overwriteOf(row) } };
 }

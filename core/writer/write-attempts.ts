@@ -4,7 +4,7 @@ import type { Intent } from '../history/row-store.ts';
 import type { Priority } from '../http/pacer.ts';
 import { MAX_ATTEMPTS } from '../http/retry.ts';
 import { type Busy, type Rejected, readWrite } from '../onetouch/replies.ts';
-import type { CarerKey } from '../onetouch/routes.ts';
+import type { CarerIds } from '../onetouch/routes.ts';
 import { type Halted, unreachable } from '../onetouch/session.ts';
 import type { RowContext, RowResult } from './row-work.ts';
 
@@ -24,9 +24,9 @@ export interface Attempts {
   exchange?: Exchange;
 }
 
-export interface Write {
+interface Write {
   intent: Intent;
-  carer: CarerKey;
+  carer: CarerIds;
   values: CarerValues;
   priority: Priority;
   /** Called before another attempt when an earlier one may have been applied. A result ends the attempts. */

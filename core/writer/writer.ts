@@ -8,7 +8,7 @@ import type { NewRow } from '../history/row-store.ts';
 import type { NewRun, RunFilter, RunSetup, StoredRun } from '../history/run-store.ts';
 import { problemOf } from '../system/problems.ts';
 import { type ProcessLock, tryLock } from '../system/process-lock.ts';
-import { ActiveRun, type Services, type Start } from './active-run.ts';
+import { ActiveRun, type Start, type WriterServices } from './active-run.ts';
 
 const ANNOUNCE_EVERY_MS = 250;
 const PAUSED: Stop = { code: 'paused', message: 'The run is paused. Carry on whenever you are ready.' };
@@ -28,7 +28,7 @@ export interface RunRequest
 
 /** Starts, stops and resumes runs. A run's lock says which process is sending it, if any. */
 export class Writer {
-  readonly #services: Services;
+  readonly #services: WriterServices;
   readonly #locksFolder: string;
   readonly #announce: (run: Run) => void;
   readonly #active = new Map<string, { run: ActiveRun; ended: Promise<void> }>();
@@ -36,7 +36,7 @@ export class Writer {
   readonly #stops = new Map<string, Stop | null>();
   #isClosing = false;
 
-  constructor(services: Services, locksFolder: string, announce: (run: Run) => void) {
+  constructor(services: WriterServices, locksFolder: string, announce: (run: Run) => void) {
     this.#services = services;
     this.#locksFolder = locksFolder;
     this.#announce = announce;

@@ -11,7 +11,7 @@ import {
 import { findChromium } from './chromium.ts';
 import { hasDbus, hasGnomeKeyring, hasLibsecret } from './keyring.ts';
 
-export interface SystemPackage {
+interface SystemPackage {
   /** As Debian names it. */
   name: string;
   neededBy: 'browser' | 'keychain' | 'upload';

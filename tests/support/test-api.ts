@@ -9,7 +9,7 @@ import { listenOnLoopback } from '../../core/system/loopback.ts';
 import { memoryKeychain, temporaryFolder } from './test-engine.ts';
 import { VirtualClock } from './virtual-clock.ts';
 
-export interface Asked {
+interface Asked {
   method: string;
   /** The path and query, as they were sent. */
   target: string;
@@ -71,7 +71,7 @@ export const SINCE = { name: 'since', type: 'date', value: 'ProcessedTo' };
 export const output = (name: string, selector = 'id') => ({ type: 'output', selector, name });
 export const withIds = (...ids: unknown[]) => ids.map((id) => ({ id }));
 
-export interface SourceSetup {
+interface SourceSetup {
   /** Laid over an endpoint `people` with its records at `data`. */
   endpoint?: object;
   /** More endpoints. */

@@ -40,7 +40,7 @@ export interface Setup {
   secret?: string;
 }
 
-export type Sending = Partial<RunOptions> & {
+type Sending = Partial<RunOptions> & {
   operation?: Operation;
   resendAll?: boolean;
   sendHeld?: boolean;

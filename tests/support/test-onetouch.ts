@@ -9,9 +9,9 @@ import { MASTER_USER } from '../../core/practice/onetouch/contents.ts';
 import { startPracticeOneTouch } from '../../core/practice/onetouch/server.ts';
 import { VirtualClock } from './virtual-clock.ts';
 
-export type RouteKind = 'signIn' | 'create' | 'update' | 'carer' | 'carers' | 'list';
+type RouteKind = 'signIn' | 'create' | 'update' | 'carer' | 'carers' | 'list';
 
-export interface Received {
+interface Received {
   kind: RouteKind;
   method: string;
   /** Under the base URL, with any query. */
@@ -26,7 +26,7 @@ export interface Received {
 }
 
 /** What a fault can do with a request. */
-export interface Turn {
+interface Turn {
   request: Received;
   /** Hands it to the practice OneTouch, at its own path or another, and returns the real reply. */
   apply(path?: string): Promise<Response>;

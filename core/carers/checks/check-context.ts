@@ -1,5 +1,6 @@
 import type { AccountLists, ByField } from '../../contract/fields.ts';
 import type { DateOrder, Mapping } from '../../contract/mapping.ts';
+import type { Matches } from './list-values.ts';
 
 /** All that the checks need to know besides the row itself. */
 export interface CheckContext {
@@ -9,7 +10,6 @@ export interface CheckContext {
   today: Date;
   dateOrders: ByField<DateOrder | null>;
   lists: AccountLists;
-  /** The person's choices for list values, by `valueKey`. */
-  matches: ByField<Map<string, number | 'empty'>>;
+  matches: Matches;
   needsLocation: boolean;
 }

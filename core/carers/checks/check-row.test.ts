@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { type ByField, type Field, fieldEntries } from '../../contract/fields.ts';
 import type { Mapping } from '../../contract/mapping.ts';
-import { type CheckContext, createRowChecker } from './check-row.ts';
+import type { CheckContext } from './check-context.ts';
+import { createRowChecker } from './check-row.ts';
 
 const ANN = { external_id: '00042', firstname: 'Ann', lastname: 'Testa' };
 const lists = { position: [{ id: 2, name: 'Senior Carer' }] };

@@ -12,8 +12,6 @@ import type { CheckContext } from './check-context.ts';
 import { createCellReader } from './read-cell.ts';
 import { inSentence, quoted } from './wording.ts';
 
-export type { CheckContext };
-
 export interface CheckedRow {
   /** A field that failed is absent; the others are there even when the row has errors. */
   values: CarerValues;

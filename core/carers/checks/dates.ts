@@ -9,7 +9,7 @@ export interface DateSettings {
 }
 
 export type DateFault = 'unreadable' | 'noSuchDay' | 'yearOnly' | 'otherOrder' | 'eitherOrder';
-export type DateReading = { date: string } | { fault: DateFault };
+type DateReading = { date: string } | { fault: DateFault };
 
 const FIRST_YEAR = 1900;
 const LAST_YEAR = 2099;

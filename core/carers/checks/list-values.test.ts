@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { type ListOptions, resolveListValue, valueKey } from './list-values.ts';
+import { createListResolver, type Match, valueKey } from './list-values.ts';
 
 const positions = [
   { id: 1, name: 'Care Assistant' },
@@ -9,8 +9,8 @@ const positions = [
   { id: 5, name: 'Driver' },
   { id: 6, name: 'driver' },
 ];
-const resolve = (text: string, options: ListOptions = {}) =>
-  resolveListValue('position', text, positions, options);
+const resolve = (text: string, { sendAs, match }: { sendAs?: 'id' | 'name'; match?: Match } = {}) =>
+  createListResolver('position', positions, sendAs)(text, match);
 
 it('folds case and spaces', () => {
   expect(valueKey(' Senior\u00a0 CARER ')).toBe('senior carer');
@@ -75,7 +75,7 @@ it('offers the statuses of a status type', () => {
     { id: 2, name: 'Resigned', type: 'Archived' },
     { id: 3, name: 'Retired', type: 'Archived' },
   ];
-  expect(resolveListValue('status', 'archived', statuses, {})).toMatchObject({
+  expect(createListResolver('status', statuses, undefined)('archived')).toMatchObject({
     state: 'unknown',
     suggestions: statuses.slice(1),
   });

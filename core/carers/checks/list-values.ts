@@ -1,12 +1,13 @@
-import type { Field, ListEntry } from '../../contract/fields.ts';
+import type { ByField, Field, ListEntry } from '../../contract/fields.ts';
 import type { SheetValue } from '../../contract/imports.ts';
+import type { MappedField } from '../../contract/mapping.ts';
 import { nearestEntries } from './nearest-entries.ts';
 
-export interface ListOptions {
-  sendAs?: 'id' | 'name';
-  /** The person's choice for this value: an entry's ID, or to send nothing. */
-  match?: number | 'empty';
-}
+type SendAs = MappedField['sendAs'];
+/** The person's choice for a value: an entry's ID, or to send nothing. */
+export type Match = number | 'empty';
+/** For each field, by `valueKey`. */
+export type Matches = ByField<Map<string, Match>>;
 
 export interface ResolvedValue {
   state: SheetValue['state'];
@@ -24,22 +25,12 @@ export function valueKey(text: string): string {
   return text.normalize().toLowerCase().replace(/\s+/g, ' ').trim();
 }
 
-/** Decides which entry of the account's list a cell means. It never settles for a near one. */
-export function resolveListValue(
-  field: Field,
-  text: string,
-  entries: ListEntry[],
-  options: ListOptions,
-): ResolvedValue {
-  return createListResolver(field, entries, options.sendAs)(text, options.match);
-}
-
-/** `resolveListValue` for a whole column, reading the list only once. */
+/** Makes the function that decides which entry of the account's list a cell means. It never settles for a near one. */
 export function createListResolver(
   field: Field,
   entries: ListEntry[],
-  sendAs: ListOptions['sendAs'],
-): (text: string, match: ListOptions['match']) => ResolvedValue {
+  sendAs: SendAs,
+): (text: string, match?: Match) => ResolvedValue {
   const entriesNamed = indexByName(entries);
   const byId = new Map<number | undefined, ListEntry>(entries.map((entry) => [entry.id, entry]));
   let unknownCount = 0;
@@ -68,7 +59,7 @@ export function createListResolver(
 }
 
 /** The ID that some digits are. `007` is more likely a code than ID 7, unless the mapping says otherwise. */
-export function asId(text: string, sendAs: ListOptions['sendAs']): number | undefined {
+export function asId(text: string, sendAs: SendAs): number | undefined {
   const id = Number(text);
   if (!/^\d+$/.test(text) || !Number.isSafeInteger(id)) return undefined;
   return sendAs === 'id' || String(id) === text ? id : undefined;

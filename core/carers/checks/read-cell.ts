@@ -9,7 +9,7 @@ import { dateWarning, textWarning } from './warnings.ts';
 import { inSentence, quoted, subject } from './wording.ts';
 
 /** A cell with neither a value nor an error is empty. */
-export interface Cell {
+interface Cell {
   value?: FieldValue;
   error?: RowIssue;
   warning?: RowIssue;

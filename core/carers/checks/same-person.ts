@@ -1,7 +1,7 @@
 import type { CarerValues, FieldValue } from '../../contract/fields.ts';
 import { dialledDigits } from './formats.ts';
 
-export interface PersonKey {
+interface PersonKey {
   /** Holds personal details, so it is for comparing and never for showing. */
   key: string;
   /** Completes "They have…", as in "the same NI number". */

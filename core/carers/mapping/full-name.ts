@@ -1,4 +1,4 @@
-export interface SplitName {
+interface SplitName {
   first: string;
   last: string;
   /** Nothing in the name shows for certain where the surname begins. */

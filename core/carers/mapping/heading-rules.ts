@@ -3,7 +3,7 @@ import type { Field } from '../../contract/fields.ts';
 /** What a column can hold: a field, or something that the other columns turn into fields. */
 export type Meaning = Field | 'fullName' | 'addressLine' | 'building' | 'leavingDate';
 
-export interface HeadingRule {
+interface HeadingRule {
   /**
    * What the column is called, surest first, in the standard words of vocabulary.ts. A heading needs every
    * word of a name, in any order; `a|b` is either word.

@@ -11,7 +11,7 @@ export function share(values: string[], test: Test): number {
 }
 
 /** Each value is used more than twice on average, which a list pasted in twice would not explain. */
-export function mostlyRepeats(values: string[]): boolean {
+function mostlyRepeats(values: string[]): boolean {
   return new Set(values).size < values.length / 2;
 }
 

@@ -11,8 +11,8 @@ import { listed } from '../../contract/words.ts';
 import { lettersAndDigits } from '../checks/same-person.ts';
 import { inSentence } from '../checks/wording.ts';
 import { asShown, externalIdOf, holds, readable, type ShownCarer } from '../shown-carer.ts';
-import { believed, isChangedSince, knownCarer, type Memory, writesTo } from './knowledge.ts';
 import type { Lookalike } from './lookalikes.ts';
+import { believed, isChangedSince, knownCarer, type Memory, writesTo } from './memory.ts';
 
 const IDENTITY: Field[] = ['firstname', 'lastname', 'dob', 'ni_number', 'pps'];
 const COMPARED: Field[] = ['external_id', ...IDENTITY, 'primary_email', 'phone_mobile', 'location', 'status'];

@@ -1,11 +1,11 @@
 import { type AccountLists, archivedStatuses, type FieldValue } from '../../contract/fields.ts';
 import type { Leaver } from '../../contract/plan.ts';
 import { externalIdOf, holds, type ShownCarer } from '../shown-carer.ts';
-import { knownCarer } from './knowledge.ts';
+import { knownCarer } from './memory.ts';
 import type { Roster } from './roster.ts';
 
 /** Who a sheet mentions. Rows that are left out, hidden or faulty mention people too. */
-export interface Mentions {
+interface Mentions {
   externalIds: Set<string>;
   /** Staff IDs with a past leaving date. */
   left: Set<string>;

@@ -1,7 +1,7 @@
 import { type CarerValues, fieldEntries } from '../../contract/fields.ts';
 import { nameKey, personKeys } from '../checks/same-person.ts';
 import { externalIdOf, type ShownCarer } from '../shown-carer.ts';
-import { believed, type Memory } from './knowledge.ts';
+import { believed, type Memory } from './memory.ts';
 
 export interface Lookalike {
   carer: ShownCarer;

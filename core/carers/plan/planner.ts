@@ -5,8 +5,8 @@ import type { Hold, RowPlan } from '../../contract/plan.ts';
 import type { Operation } from '../../contract/runs.ts';
 import { changesTo, externalIdOf, type ShownCarer } from '../shown-carer.ts';
 import { type HoldContext, Holds } from './holds.ts';
-import { believed } from './knowledge.ts';
 import { Lookalikes } from './lookalikes.ts';
+import { believed } from './memory.ts';
 import {
   ALREADY_THERE,
   NEW_WITHOUT_LOCATION,

@@ -9,7 +9,7 @@ import type { LeftField } from '../../contract/history.ts';
 import { holds, type ShownValue, sendable } from '../shown-carer.ts';
 
 /** What an update did. */
-export interface Replacement {
+export interface Overwrite {
   wrote: CarerValues;
   replaced: ByField<ShownValue>;
 }
@@ -24,7 +24,7 @@ export interface Reversal {
  * the carer's `whole` record, a field that it leaves out is taken to be as the run left it.
  */
 export function reverse(
-  { wrote, replaced }: Replacement,
+  { wrote, replaced }: Overwrite,
   now: ByField<ShownValue>,
   whole: boolean,
   lists: AccountLists,

@@ -13,7 +13,7 @@ export interface Times {
 type DateVariable = Extract<Variable, { type: 'date' | 'dateRange' }>;
 
 export const PLACEHOLDER = /\{([A-Za-z][\w.-]*)\}/g;
-export const KEYWORDS = ['CurrentTime', 'ProcessedTo'];
+const KEYWORDS = ['CurrentTime', 'ProcessedTo'];
 const UNITS: [RegExp, DurationUnit][] = [
   [/^(s|secs?|seconds?)$/, 'seconds'],
   [/^(m|mins?|minutes?)$/, 'minutes'],

@@ -16,7 +16,7 @@ export interface Answered {
   reply: HttpReply;
 }
 
-export type Log = (
+export type RequestLog = (
   request: Pick<HttpRequest, 'method' | 'url'>,
   status: number | null,
   durationMs: number,
@@ -25,7 +25,7 @@ export type Log = (
 /** The way to a source's API. It refuses when there is no answer to be had. */
 export interface Api {
   baseUrl: string;
-  send(request: PageRequest, signal: AbortSignal, log: Log): Promise<Answered>;
+  send(request: PageRequest, signal: AbortSignal, log: RequestLog): Promise<Answered>;
   hide(text: string): string;
   hideInData(text: string): string;
   close(): Promise<void>;
@@ -56,7 +56,7 @@ export class ApiClient implements Api {
   hide = (text: string) => this.#credentials.hide(text);
   hideInData = (text: string) => this.#credentials.hideInData(text);
 
-  async send(first: PageRequest, signal: AbortSignal, log: Log): Promise<Answered> {
+  async send(first: PageRequest, signal: AbortSignal, log: RequestLog): Promise<Answered> {
     let request = first;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const answered = await this.#sendSigned(request, signal, log);
@@ -80,7 +80,7 @@ export class ApiClient implements Api {
   async #sendSigned(
     { method, url, headers, body }: PageRequest,
     signal: AbortSignal,
-    log: Log,
+    log: RequestLog,
   ): Promise<Answered> {
     const base = new URL(this.baseUrl);
     if (url.protocol !== 'https:' && url.protocol !== base.protocol)
@@ -111,7 +111,7 @@ export class ApiClient implements Api {
     request: HttpRequest,
     first: Priority,
     signal: AbortSignal,
-    log: Log,
+    log: RequestLog,
     mayAbandon = true,
   ): Promise<HttpReply> {
     for (let attempt = 1; ; attempt++) {

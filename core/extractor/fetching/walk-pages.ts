@@ -9,7 +9,7 @@ import { type Page, recordsOf } from './read-page.ts';
 export const MAX_PAGES = 100_000;
 const MAX_EMPTY_PAGES_FOLLOWED = 5;
 
-export interface Walk {
+interface Walk {
   fetch(request: PageRequest): Promise<Page>;
   /** Stores a page's records, and returns how many of them this pass had not had already. */
   store(records: unknown[], total: number | null): number;

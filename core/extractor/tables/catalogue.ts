@@ -22,7 +22,7 @@ export const LINK_COLUMNS = ['_row_id', '_parent_row_id', '_position'];
 /** SQLite will not add a column that has one of its own names for a row's ID. */
 const RESERVED_COLUMNS = [...HIDDEN_COLUMNS, ...LINK_COLUMNS, 'rowid', 'oid', '_rowid_'];
 
-export interface TableEntry {
+interface TableEntry {
   name: string;
   endpoint: string;
   parent: string | null;

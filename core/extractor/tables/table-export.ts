@@ -1,9 +1,7 @@
-import Papa from 'papaparse';
 import type { z } from 'zod';
 import { refuse } from '../../contract/result.ts';
 import type { exportFormatSchema, TableValue } from '../../contract/sources.ts';
-import { guardCell } from '../../sheets/cell-text.ts';
-import { writeCsv } from '../../sheets/write-csv.ts';
+import { csvLines, writeCsv } from '../../sheets/write-csv.ts';
 import { writeWorkbook } from '../../sheets/write-workbook.ts';
 import type { TableReader } from './table-reader.ts';
 
@@ -13,12 +11,6 @@ const EXCEL_LIMITS = { rows: 1_048_575, cellChars: 32_767 };
 const MAX_WORKBOOK_CELLS = 4_000_000;
 
 const asTexts = (row: TableValue[]) => row.map((value) => String(value ?? ''));
-
-/** Only text is guarded against being taken for a formula, so that -2.5 is still a number. */
-function csvLines(rows: TableValue[][]): string {
-  const cells = rows.map((row) => row.map((value) => (typeof value === 'string' ? guardCell(value) : value)));
-  return `${Papa.unparse(cells, { newline: '\r\n', quotes: (cell) => /[;\t|]/.test(cell) })}\r\n`;
-}
 
 function* inChunks<T>(items: Iterable<T>): Generator<T[]> {
   let chunk: T[] = [];

@@ -1,5 +1,6 @@
 import { type AcrossRows, checkAcrossRows } from '../../carers/checks/across-rows.ts';
-import { type CheckContext, createRowChecker } from '../../carers/checks/check-row.ts';
+import type { CheckContext } from '../../carers/checks/check-context.ts';
+import { createRowChecker } from '../../carers/checks/check-row.ts';
 import { originText } from '../../carers/mapping/origin-text.ts';
 import type { Action, Plan } from '../../carers/plan/planner.ts';
 import type { ByField, Field } from '../../contract/fields.ts';
@@ -12,7 +13,7 @@ import type { Preview } from './preview.ts';
 export type LineState = 'ready' | 'problem' | 'repeat' | 'leftOut';
 
 /** What is known of rows from before this import, by row number. */
-export interface Background {
+interface Background {
   rejections: Map<number, RowIssue[]>;
   warnings: Map<number, RowIssue[]>;
 }

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Matches } from '../../carers/checks/list-values.ts';
 import type { Layout } from '../../carers/mapping/layouts.ts';
 import { mappingProblems } from '../../carers/mapping/mapping-problems.ts';
-import type { Memory } from '../../carers/plan/knowledge.ts';
+import type { Memory } from '../../carers/plan/memory.ts';
 import type { ConnectionSettings } from '../../contract/connections.ts';
 import type { AccountLists, ByField } from '../../contract/fields.ts';
 import type { Import, ImportChoices, ImportSummary } from '../../contract/imports.ts';
-import type { Matches } from '../../history/match-store.ts';
 import type { Recipe } from '../recipe.ts';
 import { CheckedRows } from './checked-rows.ts';
 import { type Choices, type Contents, DraftStore, FIRST_CHOICES } from './draft-store.ts';
@@ -19,7 +19,7 @@ import { RowEditor } from './row-editor.ts';
 import { SheetReading } from './sheet-reading.ts';
 
 /** What the checks need to know of the account that an import is for. */
-export interface Target {
+interface Target {
   /** Changes whenever the connection comes to mean another account. */
   login: string;
   key: ConnectionSettings['key'];
@@ -27,7 +27,7 @@ export interface Target {
   matches: Matches;
 }
 
-export type DraftView = Omit<Import, keyof ImportSummary | 'account'>;
+type DraftView = Omit<Import, keyof ImportSummary | 'account'>;
 export type Report = (activity: string, fraction: number | null) => void;
 
 /** The choices that rows must be checked again for. */

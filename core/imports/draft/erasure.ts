@@ -1,7 +1,7 @@
 import type { Workbook } from '../../sheets/table.ts';
 import type { Contents } from './draft-store.ts';
 
-export interface RowPlace {
+interface RowPlace {
   sheet: string;
   number: number;
 }

@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import type { CheckContext } from '../../carers/checks/check-row.ts';
+import type { CheckContext } from '../../carers/checks/check-context.ts';
 import { readDate } from '../../carers/checks/dates.ts';
 import type { SheetRow } from '../../sheets/table.ts';
 

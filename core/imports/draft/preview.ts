@@ -1,7 +1,7 @@
-import type { CheckContext } from '../../carers/checks/check-row.ts';
+import type { CheckContext } from '../../carers/checks/check-context.ts';
 import { originText } from '../../carers/mapping/origin-text.ts';
-import type { Memory } from '../../carers/plan/knowledge.ts';
 import { findLeavers } from '../../carers/plan/leavers.ts';
+import type { Memory } from '../../carers/plan/memory.ts';
 import { type Plan, type PlanContext, type PlannedRow, Planner } from '../../carers/plan/planner.ts';
 import { Roster } from '../../carers/plan/roster.ts';
 import type { ShownCarer } from '../../carers/shown-carer.ts';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { CheckContext } from '../../carers/checks/check-row.ts';
+import type { CheckContext } from '../../carers/checks/check-context.ts';
 import { originText } from '../../carers/mapping/origin-text.ts';
 import { summarisePlans } from '../../carers/plan/plan-summary.ts';
 import type { Page } from '../../contract/call.ts';

@@ -8,7 +8,7 @@ import { CarerStore } from './carer-store.ts';
 export const PRACTICE_DATABASE = 'practice.sqlite';
 const BASE_PATH = '/connect/c2/v1';
 
-export interface PracticeOptions {
+interface PracticeOptions {
   /** The file that keeps its carers. */
   database: string;
   clock: Clock;

@@ -29,7 +29,7 @@ export interface DestinationServices {
   proxyFor(url: string): Promise<string | null>;
 }
 
-export interface DestinationInput extends Partial<Credentials> {
+interface DestinationInput extends Partial<Credentials> {
   id?: string;
   name: string;
   place: DestinationPlace;

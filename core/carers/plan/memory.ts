@@ -10,7 +10,7 @@ import type { Decision, KnownCarer } from '../../contract/plan.ts';
 import { asShown, holds, readable, type ShownCarer, type ShownValue, sendable } from '../shown-carer.ts';
 
 /** What Muster has written to one field of one carer. */
-export interface FieldWrites {
+interface FieldWrites {
   /** Oldest first. */
   values: FieldValue[];
   /** Whether the last of them is surely the last that Muster wrote there. */
@@ -43,7 +43,7 @@ export function writesTo(carer: ShownCarer, { writes }: Memory): ByField<FieldWr
   return records?.find(({ oneTouchId }) => (oneTouchId ?? carer.id) === carer.id)?.fields ?? {};
 }
 
-export function lastWritten(writes: FieldWrites | undefined): FieldValue | undefined {
+function lastWritten(writes: FieldWrites | undefined): FieldValue | undefined {
   return writes?.isSure ? writes.values.at(-1) : undefined;
 }
 
