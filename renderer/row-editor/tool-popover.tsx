@@ -1,6 +1,7 @@
 import { Button, type ButtonProps, Popover } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { ReactNode } from 'react';
+import { useNarrow } from '../layout/use-narrow.ts';
 
 interface ToolPopoverProps extends Omit<ButtonProps, 'children'> {
   label: string;
@@ -10,8 +11,11 @@ interface ToolPopoverProps extends Omit<ButtonProps, 'children'> {
 /** A button that opens a small form, with the rows still in sight behind it. */
 export function ToolPopover({ label, children, ...look }: ToolPopoverProps) {
   const [opened, { toggle, close }] = useDisclosure();
+  // A zoomed window has no room under the button, so the form slides over it, and scrolls if it must.
+  const narrow = useNarrow();
   return (
     <Popover
+      middlewares={narrow ? { flip: false, shift: { crossAxis: true, limiter: undefined } } : undefined}
       opened={opened}
       onDismiss={close}
       width={310}
@@ -26,7 +30,12 @@ export function ToolPopover({ label, children, ...look }: ToolPopoverProps) {
           {label}
         </Button>
       </Popover.Target>
-      <Popover.Dropdown p="sm">{children(close)}</Popover.Dropdown>
+      <Popover.Dropdown
+        p="sm"
+        style={narrow ? { maxHeight: 'calc(100vh - 10px)', overflowY: 'auto' } : undefined}
+      >
+        {children(close)}
+      </Popover.Dropdown>
     </Popover>
   );
 }

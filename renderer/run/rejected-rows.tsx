@@ -50,7 +50,7 @@ export function SendRejected({ opened }: { opened: Import }) {
             {({ body, button, blocker }) => (
               <>
                 {body}
-                <Group gap="xs" mt="md" wrap="nowrap">
+                <Group gap="xs" mt="md" wrap="nowrap" justify="flex-end" data-folds>
                   <Text size="sm" c="orange" flex={1}>
                     {blocker}
                   </Text>

@@ -27,7 +27,7 @@ export function UndoTable({ rows }: { rows: UndoRow[] }) {
   return (
     <>
       <ScrollPanel key={page} label="What undo would do">
-        <Table layout="fixed" stickyHeader verticalSpacing={6} style={{ overflowWrap: 'anywhere' }}>
+        <Table data-fits layout="fixed" stickyHeader verticalSpacing={6} style={{ overflowWrap: 'anywhere' }}>
           <Table.Thead>
             <Table.Tr>
               <Table.Th w={84}>Staff ID</Table.Th>

@@ -47,6 +47,9 @@ test('an import and its run can be used at 200%', async ({ page }) => {
   await nextTo(page, /Match your wording/);
   await check(page, 'Values', 'Use Senior Carer');
   await nextTo(page, '57 rows ready, 3 to fix');
+  await press(page, 'Find and replace');
+  await expect(page.getByRole('dialog')).toBeInViewport({ ratio: 0.99 });
+  await page.keyboard.press('Escape');
   await cell(page, 6, 'lastname').click();
   expect((await page.locator('.ag-root-wrapper').boundingBox())?.height).toBeGreaterThanOrEqual(200);
   await check(page, 'Review', 'Next');
@@ -73,6 +76,8 @@ test('sources, jobs and connections can be used at 200%', async ({ page }) => {
   await check(page, 'Sources', 'Edit');
   await press(page, 'Edit');
   await check(page, 'Builder', 'Test');
+  // The test pane lies under the whole form, and does not squeeze it into a strip.
+  expect(await page.getByRole('tabpanel').evaluate((form) => form.scrollHeight - form.clientHeight)).toBe(0);
   await press(page.getByRole('complementary'), 'Jobs');
   await press(page, 'Schedule a source');
   await check(page, 'A job’s form', 'Save the job');

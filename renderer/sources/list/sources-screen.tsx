@@ -27,7 +27,7 @@ function SourceCard({ source }: { source: Source }) {
   return (
     <Paper component="section" aria-label={connector.name} px="md" py="sm">
       <Group gap="xs" wrap="nowrap" data-folds>
-        <Box flex={1} miw={0}>
+        <Box flex={1} w={0}>
           <Anchor
             component="button"
             fw={600}

@@ -56,7 +56,7 @@ export function ColumnsStep({ draft, choose }: StepProps) {
             <Table.Thead>
               <Table.Tr>
                 <Table.Th w="24%">OneTouch field</Table.Th>
-                <Table.Th w="34%">Column in your file</Table.Th>
+                <Table.Th w="32%">Column in your file</Table.Th>
                 <Table.Th>Examples</Table.Th>
               </Table.Tr>
             </Table.Thead>

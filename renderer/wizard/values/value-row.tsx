@@ -88,6 +88,10 @@ export function ValueRow({
               <Button
                 key={suggestion.id}
                 size="xs"
+                h="auto"
+                mih={30}
+                py={4}
+                styles={{ label: { whiteSpace: 'normal', lineHeight: 1.2 } }}
                 variant={rank === 0 && state === 'unknown' ? 'light' : 'default'}
                 onClick={() => press(suggestion.id)}
               >
