@@ -6,6 +6,7 @@ import { systemClock } from '../../core/system/clock.ts';
 
 export interface Arrival {
   path: string;
+  token: string | undefined;
   atMs: number;
   status?: number;
 }
@@ -22,6 +23,7 @@ export async function startRealTimeOneTouch(folder: string, latencyMs = 0) {
     async middleware(context, next) {
       const arrival: Arrival = {
         path: context.req.path.replace('/connect/c2/v1/', ''),
+        token: context.req.header('authorization'),
         atMs: performance.now(),
       };
       arrivals.push(arrival);
