@@ -1,8 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { getRequestListener } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { decode, encode } from '@msgpack/msgpack';
 import { type Context, Hono, type MiddlewareHandler } from 'hono';
@@ -12,11 +8,11 @@ import { streamSSE } from 'hono/streaming';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import { MAX_FILE_BYTES } from '../core/contract/imports.ts';
 import type { CallInput, CallName, Client } from '../core/contract/index.ts';
-import { fail, type Result, refuse } from '../core/contract/result.ts';
+import { fail, type Result } from '../core/contract/result.ts';
 import { CONTENT_SECURITY_POLICY } from '../core/system/content-security-policy.ts';
 import { RENDERER_FOLDER } from '../core/system/installation.ts';
+import { listenOnLoopback } from '../core/system/loopback.ts';
 
-const LOOPBACK = '127.0.0.1';
 const MEBIBYTE = 1024 * 1024;
 /** The largest file, and room for the rest of its call. */
 const MAX_CALL_BYTES = MAX_FILE_BYTES + MEBIBYTE;
@@ -30,34 +26,14 @@ export interface LoopbackHost {
 
 /** Shows the app to a browser on this computer. Throws a `Refusal` when the port cannot be had. */
 export async function serveApp(client: Client, options: { port?: number } = {}): Promise<LoopbackHost> {
-  const server = await listen(options.port ?? 0);
-  const address = new URL(`http://${LOOPBACK}:${(server.address() as AddressInfo).port}`);
   const token = randomBytes(24).toString('base64url');
-  const app = createApp(client, address, token);
-  server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-
-  return {
-    url: `${address.origin}/?token=${token}`,
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        // Event streams never end of their own accord.
-        server.closeAllConnections();
-      }),
-  };
-}
-
-async function listen(port: number): Promise<Server> {
-  const server = createServer().listen(port, LOOPBACK);
-  try {
-    await once(server, 'listening');
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === 'EADDRINUSE') refuse('busy', `Port ${port} is already in use. Choose another.`);
-    if (code === 'EACCES') refuse('invalid', `You are not allowed to use port ${port}. Choose another.`);
-    throw error;
-  }
-  return server;
+  // The app checks each request against its own address, which is known only once the port has been taken.
+  const { origin, close } = await listenOnLoopback(
+    { fetch: (request, env) => app.fetch(request, env) },
+    options.port,
+  );
+  const app: Hono = createApp(client, new URL(origin), token);
+  return { url: `${origin}/?token=${token}`, close };
 }
 
 function createApp(client: Client, address: URL, token: string): Hono {

@@ -61,7 +61,7 @@ export function assemble(options: EngineOptions, emit: (event: EngineEvent) => v
   );
 
   const places = new ResultPlaces(resultsFolder, clock);
-  const destinations = new Destinations(history.database, { vault, paths, clock, proxyFor });
+  const destinations = new Destinations(history.destinations, { vault, paths, clock, proxyFor });
   const deliveries = new Deliveries(destinations, history, closing);
   const writing = { history, connections, clock, deliveries };
   const writer = new Writer(writing, locks, (run) => emit({ type: 'run', run }));

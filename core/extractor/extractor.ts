@@ -5,6 +5,7 @@ import type { Extraction, LoggedRequest } from '../contract/sources.ts';
 import type { ExtractionFilter, SourceStore } from '../history/source-store.ts';
 import { newId } from '../system/ids.ts';
 import { problemOf } from '../system/problems.ts';
+import { ifFree } from '../system/process-lock.ts';
 import { extract, LAST_GOOD_RUN } from './extract.ts';
 import type { RequestLog } from './fetching/api-client.ts';
 import { type ApiServices, type OpenApi, openApi } from './open-api.ts';
@@ -154,10 +155,8 @@ export class Extractor {
   async #noticeAbandoned(): Promise<void> {
     for (const { id, sourceId } of this.#store.extractions({ status: 'running', offset: 0, limit: -1 })
       .rows) {
-      const lock = this.#active.has(id) ? null : this.#sources.tryLock(sourceId);
-      if (!lock) continue;
-      const latest = this.#store.extraction(id)?.extraction;
-      lock.release();
+      if (this.#active.has(id)) continue;
+      const latest = ifFree(this.#sources.lockPath(sourceId), () => this.#store.extraction(id)?.extraction);
       if (latest?.status !== 'running') continue;
       const hadFinished = await this.#sources.read(
         sourceId,

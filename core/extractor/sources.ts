@@ -146,12 +146,12 @@ export class Sources {
     }
   }
 
-  tryLock(id: string): ProcessLock | null {
-    return tryLock(join(this.#folder, `${id}.lock`));
+  lockPath(id: string): string {
+    return join(this.#folder, `${id}.lock`);
   }
 
   lock(id: string): ProcessLock {
-    return this.tryLock(id) ?? refuse('busy', 'The source is running. Wait for that run to end.');
+    return tryLock(this.lockPath(id)) ?? refuse('busy', 'The source is running. Wait for that run to end.');
   }
 
   async #storedSecrets({ id, connector, inKeychain }: StoredSource): Promise<SourceSecrets | null> {

@@ -2,8 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { madeUpCarers } from '../../tests/support/made-up-carers.ts';
+import { scratchFolder } from '../../tests/support/scratch-folder.ts';
 import { DAMAGES, damageHistory } from '../../tests/support/test-damage.ts';
-import { startTestEngine, temporaryFolder } from '../../tests/support/test-engine.ts';
+import { startTestEngine } from '../../tests/support/test-engine.ts';
 import { openDatabase } from '../system/sqlite.ts';
 import { damagedCopies, openHistory } from './history-file.ts';
 import { MIGRATIONS } from './migrations.ts';
@@ -11,7 +12,7 @@ import { MIGRATIONS } from './migrations.ts';
 test.each(Object.keys(DAMAGES))(
   'a history that is %s is set aside whole, even from erasure',
   async (kind) => {
-    const home = temporaryFolder();
+    const home = scratchFolder();
     const damaged = damageHistory(home, kind);
     const { call, importRows, restart } = await startTestEngine({ home });
     const [folder] = damagedCopies(home);
@@ -29,7 +30,7 @@ test.each(Object.keys(DAMAGES))(
 );
 
 test('a backup is taken before a migration, and only then', () => {
-  const home = temporaryFolder();
+  const home = scratchFolder();
   const open = (migrations) => openHistory(home, expect.unreachable, migrations);
   open(MIGRATIONS).exec(`INSERT INTO layouts VALUES ('headings', 'layout')`).close();
   open(MIGRATIONS).close();

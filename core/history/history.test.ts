@@ -2,7 +2,8 @@ import { chmodSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { madeUpCarers } from '../../tests/support/made-up-carers.ts';
-import { startTestEngine, temporaryFolder } from '../../tests/support/test-engine.ts';
+import { scratchFolder } from '../../tests/support/scratch-folder.ts';
+import { startTestEngine } from '../../tests/support/test-engine.ts';
 import { openDatabase } from '../system/sqlite.ts';
 import { History } from './history.ts';
 import { MIGRATIONS } from './migrations.ts';
@@ -10,7 +11,7 @@ import { MIGRATIONS } from './migrations.ts';
 test.skipIf(process.platform === 'win32')(
   'only its owner can open the data folder or any file in it',
   async () => {
-    const home = temporaryFolder();
+    const home = scratchFolder();
     chmodSync(home, 0o755);
     const { importRows } = await startTestEngine({ home });
     await importRows(madeUpCarers(1));
@@ -21,7 +22,7 @@ test.skipIf(process.platform === 'win32')(
 );
 
 test('a database from a newer Muster is refused, untouched', () => {
-  const home = temporaryFolder();
+  const home = scratchFolder();
   const path = join(home, 'history.sqlite');
   openDatabase(path, [...MIGRATIONS, 'CREATE TABLE from_the_future (id)']).close();
   const before = readFileSync(path);
@@ -31,7 +32,7 @@ test('a database from a newer Muster is refused, untouched', () => {
 });
 
 test('a migration that fails leaves the version before it whole', () => {
-  const path = join(temporaryFolder(), 'test.sqlite');
+  const path = join(scratchFolder(), 'test.sqlite');
   const first = 'CREATE TABLE one (id)';
   expect(() => openDatabase(path, [first, 'CREATE TABLE two (id); NOT SQL'])).toThrow('syntax');
   const database = openDatabase(path, [first]);

@@ -1,6 +1,7 @@
 import type { Sqlite } from '../system/sqlite.ts';
 import { AppearanceStore } from './appearance-store.ts';
 import { ConnectionStore } from './connection-store.ts';
+import { DestinationStore } from './destination-store.ts';
 import { openHistory } from './history-file.ts';
 import { ImportStore } from './import-store.ts';
 import { JobStore } from './job-store.ts';
@@ -15,6 +16,7 @@ import { SourceStore } from './source-store.ts';
 export class History {
   readonly database: Sqlite;
   readonly connections: ConnectionStore;
+  readonly destinations: DestinationStore;
   readonly imports: ImportStore;
   readonly layouts: LayoutStore;
   readonly matches: MatchStore;
@@ -30,6 +32,7 @@ export class History {
   constructor(home: string) {
     this.database = openHistory(home, (notice) => this.notices.push(notice));
     this.connections = new ConnectionStore(this.database);
+    this.destinations = new DestinationStore(this.database);
     this.imports = new ImportStore(this.database);
     this.layouts = new LayoutStore(this.database);
     this.matches = new MatchStore(this.database);

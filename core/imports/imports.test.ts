@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { csvOf } from '../../tests/support/csv-file.ts';
 import { madeUpCarer, madeUpCarers } from '../../tests/support/made-up-carers.ts';
-import { csvOf, startTestEngine } from '../../tests/support/test-engine.ts';
+import { startTestEngine } from '../../tests/support/test-engine.ts';
 import { reply } from '../../tests/support/test-onetouch.ts';
 import { FIELD_NAMES } from '../contract/fields.ts';
 import { unwrap } from '../contract/result.ts';

@@ -7,7 +7,7 @@ import { refuse } from '../contract/result.ts';
 import type { Sources } from '../extractor/sources.ts';
 import type { StoredRun } from '../history/run-store.ts';
 import { newId } from '../system/ids.ts';
-import { type ProcessLock, tryLock } from '../system/process-lock.ts';
+import { ifFree, type ProcessLock, tryLock } from '../system/process-lock.ts';
 import type { Input } from './draft/read-input.ts';
 import type { DraftProgress } from './draft-messages.ts';
 import { DraftThread } from './draft-thread.ts';
@@ -173,10 +173,8 @@ export class Imports {
     const files = readdirSync(this.#folder);
     for (const id of new Set(files.map((file) => file.split('.')[0]))) {
       const isListed = () => this.list().some((one) => one.id === id);
-      const lock = isListed() ? null : tryLock(join(this.#folder, `${id}.lock`));
-      if (!lock) continue;
-      lock.release();
-      if (isListed()) continue;
+      const hasEnded = !isListed() && ifFree(join(this.#folder, `${id}.lock`), () => true) && !isListed();
+      if (!hasEnded) continue;
       for (const ending of ['sqlite', 'sqlite-wal', 'sqlite-shm', 'lock'])
         rmSync(join(this.#folder, `${id}.${ending}`), { force: true });
     }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { csvOf } from '../../tests/support/csv-file.ts';
 import { madeUpCarer, madeUpCarers, NEW_MOBILE, withNewMobile } from '../../tests/support/made-up-carers.ts';
-import { csvOf, startTestEngine, startTestWriter } from '../../tests/support/test-engine.ts';
+import { startTestEngine, startTestWriter } from '../../tests/support/test-engine.ts';
 import { drop, reply } from '../../tests/support/test-onetouch.ts';
 
 const upsert = { operation: 'upsert' } as const;

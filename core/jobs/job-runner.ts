@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { JobRun } from '../contract/jobs.ts';
 import { refuse } from '../contract/result.ts';
 import type { StoredJob } from '../history/job-store.ts';
-import { type ProcessLock, tryLock } from '../system/process-lock.ts';
+import { ifFree, tryLock } from '../system/process-lock.ts';
 import { CLOSED } from './job-endings.ts';
 import { JobTurn, type TurnOptions, type TurnParts } from './job-turn.ts';
 import { isDue } from './scheduler.ts';
@@ -29,7 +29,8 @@ export class JobRunner {
 
   async run(id: string, trigger: JobRun['trigger'], options: TurnOptions): Promise<JobRun> {
     if (this.#parts.closing.aborted) refuse('cancelled', 'Muster is closing.');
-    const lock = this.#tryLock(`job-${this.job(id).id}`) ?? refuse('busy', 'This job is already running.');
+    const lock =
+      tryLock(this.#lockPath(`job-${this.job(id).id}`)) ?? refuse('busy', 'This job is already running.');
     const stopper = new AbortController();
     const ended = this.#take(id, trigger, options, stopper.signal).finally(() => {
       lock.release();
@@ -47,17 +48,15 @@ export class JobRunner {
     await going?.ended;
   }
 
-  /** A run that is marked as running, but whose lock is free, has lost its process. */
+  /** One that has lost its process is shown as having ended. */
   lastRunOf({ id, lastRun }: StoredJob): JobRun | null {
-    const lock = lastRun?.status === 'running' ? this.#tryLock(`job-${id}`) : null;
-    if (!lock) return lastRun;
-    try {
+    if (lastRun?.status !== 'running') return lastRun;
+    const abandoned = ifFree(this.#lockPath(`job-${id}`), (): JobRun | null => {
       const latest = this.job(id).lastRun;
       if (latest?.status !== 'running') return latest;
       return { ...latest, status: latest.runId ? 'stopped' : 'waiting', summary: CLOSED };
-    } finally {
-      lock.release();
-    }
+    });
+    return abandoned ?? lastRun;
   }
 
   /** The engine stops what they are waiting on. This lets them record that. */
@@ -87,7 +86,7 @@ export class JobRunner {
     };
 
     report({});
-    const tryLockAccount = () => this.#tryLock(`jobs-for-${job.settings.connectionId}`);
+    const tryLockAccount = () => tryLock(this.#lockPath(`jobs-for-${job.settings.connectionId}`));
     const ending = await new JobTurn(job, this.#parts, { report, stopping, tryLockAccount }).take(options);
     // A time that was cut short by closing, or by a crash, is still due at the next start.
     if (isScheduled && !closing.aborted) history.jobs.settle(job, run.startedAt);
@@ -95,7 +94,7 @@ export class JobRunner {
     return run;
   }
 
-  #tryLock(name: string): ProcessLock | null {
-    return tryLock(join(this.#locksFolder, `${name}.lock`));
+  #lockPath(name: string): string {
+    return join(this.#locksFolder, `${name}.lock`);
   }
 }

@@ -3,14 +3,15 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { expect, onTestFinished, test } from 'vitest';
-import { startTestEngine, temporaryFolder } from '../../tests/support/test-engine.ts';
+import { scratchFolder } from '../../tests/support/scratch-folder.ts';
+import { startTestEngine } from '../../tests/support/test-engine.ts';
 import { systemClock } from '../system/clock.ts';
 import { describeFault } from './faults.ts';
 import { Log } from './log.ts';
 import { LogFile } from './log-file.ts';
 
 test('a full log is moved aside and the oldest dropped, whichever of two writers fills it', () => {
-  const folder = temporaryFolder();
+  const folder = scratchFolder();
   const writers = [new LogFile(folder, 20), new LogFile(folder, 20)];
   for (let entry = 1; entry <= 7; entry++) writers[entry % 2]?.append(`entry ${entry}`);
 
@@ -19,7 +20,7 @@ test('a full log is moved aside and the oldest dropped, whichever of two writers
 });
 
 test('a log that cannot be written stops nothing', () => {
-  const log = new LogFile(join(temporaryFolder(), 'absent'));
+  const log = new LogFile(join(scratchFolder(), 'absent'));
   log.append('entry');
   expect(log.read()).toBe('');
 });
@@ -37,7 +38,7 @@ test('a fault is described by its kind and its stack, with no message and no fol
 });
 
 test('a fault in a worker thread is logged', async () => {
-  const log = new Log(temporaryFolder(), systemClock);
+  const log = new Log(scratchFolder(), systemClock);
   onTestFinished(() => log.close());
   const problems = JSON.stringify(new URL('../system/problems.ts', import.meta.url));
   const script = `import(${problems}).then(({ problemOf }) => problemOf(new RangeError('Testa')))`;

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { madeUpCarer, madeUpCarers } from '../../tests/support/made-up-carers.ts';
-import { startTestEngine, temporaryFolder } from '../../tests/support/test-engine.ts';
+import { scratchFolder } from '../../tests/support/scratch-folder.ts';
+import { startTestEngine } from '../../tests/support/test-engine.ts';
 import { reply } from '../../tests/support/test-onetouch.ts';
 
 const bothFiles = { failedFile: 'folder', writtenFile: 'folder' } as const;
@@ -35,7 +36,7 @@ test('lists rows in the sheet’s order, whatever order they ended in, also afte
 
 test('writes only the file asked for, and one that cannot be written loses nothing', async () => {
   const { engine, call, importRows } = await startTestEngine();
-  const taken = join(temporaryFolder(), 'written.csv');
+  const taken = join(scratchFolder(), 'written.csv');
   mkdirSync(taken);
   const run = await importRows(madeUpCarers(1), { writtenFile: { granted: engine().grantFile(taken) } });
   expect(run).toMatchObject({ status: 'finished', notes: [expect.stringContaining('could not be saved')] });

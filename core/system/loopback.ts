@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { refuse } from '../contract/result.ts';
 
-export interface LoopbackServer {
+interface LoopbackServer {
   origin: string;
   close(): Promise<void>;
 }
@@ -18,14 +18,18 @@ export async function listenOnLoopback(
     port,
     '127.0.0.1',
   );
-  await once(server, 'listening').catch((error: NodeJS.ErrnoException) =>
-    refuse('busy', `Port ${port} cannot be used (${error.code}). Choose another.`),
-  );
+  await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'EADDRINUSE') refuse('busy', `Port ${port} is already in use. Choose another.`);
+    if (error.code === 'EACCES')
+      refuse('invalid', `You are not allowed to use port ${port}. Choose another.`);
+    refuse('busy', `Port ${port} cannot be used (${error.code}). Choose another.`);
+  });
   return {
     origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     async close() {
       if (!server.listening) return;
       const closed = once(server.close(), 'close');
+      // Event streams never end of their own accord.
       server.closeAllConnections();
       await closed;
     },

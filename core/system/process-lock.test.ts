@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { temporaryFolder } from '../../tests/support/test-engine.ts';
+import { scratchFolder } from '../../tests/support/scratch-folder.ts';
 import { tryLock } from './process-lock.ts';
 
 const HOLDER = `
@@ -12,7 +12,7 @@ const HOLDER = `
   process.stdin.resume();`;
 
 test('has one holder at a time, also within a process', () => {
-  const path = join(temporaryFolder(), 'test.lock');
+  const path = join(scratchFolder(), 'test.lock');
   const lock = tryLock(path);
   expect(tryLock(path)).toBeNull();
   lock?.release();
@@ -22,7 +22,7 @@ test('has one holder at a time, also within a process', () => {
 });
 
 test('dies with a process that is killed', async () => {
-  const path = join(temporaryFolder(), 'test.lock');
+  const path = join(scratchFolder(), 'test.lock');
   const child = spawn(process.execPath, ['--input-type=module', '-e', HOLDER, path]);
   onTestFinished(() => void child.kill('SIGKILL'));
   await once(child.stdout, 'data');

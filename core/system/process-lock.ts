@@ -22,3 +22,17 @@ export function tryLock(path: string): ProcessLock | null {
     throw error;
   }
 }
+
+/**
+ * Does `work` under a lock, if nobody holds it. A record that is marked as under way, but whose lock is free, has
+ * lost its process. `work` should read that record again, since it may have ended properly just before.
+ */
+export function ifFree<T>(path: string, work: () => T): T | undefined {
+  const lock = tryLock(path);
+  if (!lock) return undefined;
+  try {
+    return work();
+  } finally {
+    lock.release();
+  }
+}

@@ -4,7 +4,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { madeUpCarers } from '../../tests/support/made-up-carers.ts';
-import { startTestEngine, temporaryFolder } from '../../tests/support/test-engine.ts';
+import { scratchFolder } from '../../tests/support/scratch-folder.ts';
+import { startTestEngine } from '../../tests/support/test-engine.ts';
 import { afterApplying, hang } from '../../tests/support/test-onetouch.ts';
 
 test('a run that Muster closed on carries on after a restart, sending each row once', async () => {
@@ -32,7 +33,7 @@ test('a create that lands as its process is killed is found by a resume, and not
   await restart();
   await oneTouch.clock.sleep(1000);
 
-  const script = join(temporaryFolder(), 'resume.mjs');
+  const script = join(scratchFolder(), 'resume.mjs');
   writeFileSync(
     script,
     `import { createEngine } from ${JSON.stringify(new URL('../engine.ts', import.meta.url))};

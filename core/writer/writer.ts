@@ -7,7 +7,7 @@ import type { Run, Stop } from '../contract/runs.ts';
 import type { NewRow } from '../history/row-store.ts';
 import type { NewRun, RunFilter, RunSetup, StoredRun } from '../history/run-store.ts';
 import { problemOf } from '../system/problems.ts';
-import { type ProcessLock, tryLock } from '../system/process-lock.ts';
+import { ifFree, tryLock } from '../system/process-lock.ts';
 import { ActiveRun, type Start, type WriterServices } from './active-run.ts';
 
 const ANNOUNCE_EVERY_MS = 250;
@@ -142,7 +142,7 @@ export class Writer {
   }
 
   async #launch(id: string, start: Start, prepare: () => Promise<void>): Promise<Run> {
-    const lock = this.#tryLock(id) ?? refuse('busy', 'This run is already being sent.');
+    const lock = tryLock(this.#lockPath(id)) ?? refuse('busy', 'This run is already being sent.');
     let run: ActiveRun;
     try {
       await prepare();
@@ -176,37 +176,30 @@ export class Writer {
   /** A crash while a run was being stored leaves rows that nobody could see, or erase with their run. */
   #sweep(): void {
     const { runs } = this.#services.history;
-    for (const id of runs.preparing()) {
-      const lock = this.#tryLock(id);
-      if (lock) runs.abandon(id);
-      lock?.release();
-    }
+    for (const id of runs.preparing()) ifFree(this.#lockPath(id), () => runs.abandon(id));
   }
 
-  #tryLock(id: string): ProcessLock | null {
-    return tryLock(join(this.#locksFolder, `run-${id}.lock`));
+  #lockPath(id: string): string {
+    return join(this.#locksFolder, `run-${id}.lock`);
   }
 
-  /** A run that is marked as running, but whose lock is free, has lost its process. */
   #noticeIfAbandoned(run: StoredRun): StoredRun {
     if (run.status !== 'running' || this.#active.has(run.id)) return run;
-    const lock = this.#tryLock(run.id);
-    if (!lock) return run;
+    return ifFree(this.#lockPath(run.id), () => this.#endAbandoned(run)) ?? run;
+  }
+
+  #endAbandoned(run: StoredRun): StoredRun {
     const { runs } = this.#services.history;
+    const latest = runs.find(run.id) ?? run;
+    if (latest.status !== 'running') return latest;
+    const stop = this.#stops.get(run.id) ?? INTERRUPTED;
     try {
-      const latest = runs.find(run.id) ?? run;
-      if (latest.status !== 'running') return latest;
-      const stop = this.#stops.get(run.id) ?? INTERRUPTED;
-      try {
-        runs.end(run.id, stop, null, run.files);
-      } catch (error) {
-        // The run can still be shown on a full disk. Its stop is saved when next it is looked at.
-        if (problemOf(error).code !== 'storage') throw error;
-      }
-      return { ...latest, status: 'stopped', stop };
-    } finally {
-      lock.release();
+      runs.end(run.id, stop, null, run.files);
+    } catch (error) {
+      // The run can still be shown on a full disk. Its stop is saved when next it is looked at.
+      if (problemOf(error).code !== 'storage') throw error;
     }
+    return { ...latest, status: 'stopped', stop };
   }
 
   #view(run: StoredRun): Run {

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { scratchFolder } from '../hosts/scratch-folder.ts';
 import { muster } from '../support/command.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 
 function check(text: string, ...args: string[]) {
   const folder = scratchFolder();

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
-import { scratchFolder } from '../hosts/scratch-folder.ts';
 import { startMuster } from '../support/command.ts';
 import { NO_KEYCHAIN_ENV } from '../support/keyring.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import { CURSOR, connectorFor, output, SINCE, startApi, withIds, withStatus } from '../support/test-api.ts';
 
 async function startWith(answer, setupAt, env = {}) {

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { scratchFolder } from '../hosts/scratch-folder.ts';
 import { muster, startMuster } from '../support/command.ts';
 import { saveCsv } from '../support/csv-file.ts';
 import { LOGIN, startRealTimeOneTouch } from '../support/real-time-onetouch.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 
 export const sample = (name: string) => join(import.meta.dirname, '../../resources/samples', name);
 

@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import type { DestinationPlace } from '../../core/contract/destinations.ts';
 import { explainFailure } from '../../core/results/destinations/failures.ts';
 import { systemClock } from '../../core/system/clock.ts';
-import { temporaryFolder } from '../support/test-engine.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import {
   BIG_FILE,
   filesIn,
@@ -41,7 +41,7 @@ const secretFor = (kind: string) => (kind === 'gcs' ? GOOGLE_KEY : SECRET);
 describe('a folder', () => {
   async function setUp() {
     const office = openOffice();
-    const folder = temporaryFolder();
+    const folder = scratchFolder();
     await office.paths.choose('folder', folder);
     return { office, folder, ...(await office.add({ kind: 'folder', path: folder })) };
   }
@@ -56,7 +56,7 @@ describe('a folder', () => {
   });
 
   test('must have been chosen', async () => {
-    const adding = openOffice().add({ kind: 'folder', path: temporaryFolder() });
+    const adding = openOffice().add({ kind: 'folder', path: scratchFolder() });
     expect(await refusalOf(adding)).toContain('Choose the file or folder again');
   });
 

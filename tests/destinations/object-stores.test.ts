@@ -5,7 +5,7 @@ import { type AddressInfo, connect, type Server } from 'node:net';
 import { join } from 'node:path';
 import tls from 'node:tls';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { temporaryFolder } from '../support/test-engine.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import { BIG_FILE, NESTED_PATH, openOffice, PART_WAY, refusalOf, relayTo, SMALL_FILE } from './office.ts';
 import { startAzurite } from './servers/azurite.ts';
 import { startGoogleStandIn } from './servers/google-stand-in.ts';
@@ -119,7 +119,7 @@ for (const { title, start, canStart, refused } of STORES) {
 
     test('settings in the environment and in the vendors’ files are ignored', async () => {
       const closed = `http://${LOOPBACK}:${await freePort()}`;
-      const file = join(temporaryFolder(), 'settings');
+      const file = join(scratchFolder(), 'settings');
       writeFileSync(
         file,
         `[default]\nendpoint_url = ${closed}\nuse_fips_endpoint = true\nmax_attempts = x\n`,

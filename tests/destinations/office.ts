@@ -10,7 +10,8 @@ import { type DestinationServices, Destinations } from '../../core/results/desti
 import { ChosenPaths } from '../../core/system/chosen-paths.ts';
 import { systemClock } from '../../core/system/clock.ts';
 import { newId } from '../../core/system/ids.ts';
-import { memoryKeychain, temporaryFolder } from '../support/test-engine.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
+import { memoryKeychain } from '../support/test-engine.ts';
 import { type RelayOptions, startRelay } from './servers/relay.ts';
 
 export const NEVER_STOPPED = new AbortController().signal;
@@ -20,12 +21,12 @@ export const PART_WAY = { dropAfterBytes: 300_000 };
 export const NESTED_PATH = '2026-12-31/Siân’s run #1/failed 100%.csv';
 
 /** One computer's destinations, on a real database. It ends with the test. */
-export function openOffice(services: Partial<DestinationServices> = {}, home = temporaryFolder()) {
+export function openOffice(services: Partial<DestinationServices> = {}, home = scratchFolder()) {
   const history = new History(home);
   onTestFinished(() => history.close());
   const keychain = memoryKeychain();
   const paths = new ChosenPaths(undefined);
-  const destinations = new Destinations(history.database, {
+  const destinations = new Destinations(history.destinations, {
     vault: new Vault(keychain),
     paths,
     clock: systemClock,

@@ -1,8 +1,8 @@
 // The built main bundle and the real engine, under Node with a stand-in for Electron.
 import { expect, test, vi } from 'vitest';
 import { unwrap } from '../../core/contract/result.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import { launchDesktop } from './desktop-launch.ts';
-import { scratchFolder } from './scratch-folder.ts';
 import { sendNewCarers } from './send-new-carers.ts';
 
 const PATIENCE = { timeout: 30_000 };

@@ -4,8 +4,8 @@ import Database from 'better-sqlite3';
 import { PRACTICE_CONNECTION_ID } from '../../core/contract/connections.ts';
 import type { JobSettings } from '../../core/contract/jobs.ts';
 import { unwrap } from '../../core/contract/result.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import type { launchDesktop } from './desktop-launch.ts';
-import { scratchFolder } from './scratch-folder.ts';
 
 export const SCHEDULE = { days: [1, 2, 3, 4, 5, 6, 7], times: ['03:17'] };
 

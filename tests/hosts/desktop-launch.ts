@@ -6,7 +6,7 @@ import { runInNewContext } from 'node:vm';
 import { onTestFinished, vi } from 'vitest';
 import type { Client } from '../../core/contract/index.ts';
 import manifest from '../../package.json' with { type: 'json' };
-import { scratchFolder } from './scratch-folder.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import { type Computer, standInElectron } from './stand-in-electron.ts';
 
 /** Starts the built main process, with the real engine. */

@@ -3,8 +3,8 @@ import assert from 'node:assert';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import { launchDesktop } from './desktop-launch.ts';
-import { scratchFolder } from './scratch-folder.ts';
 import { allItems, choose } from './stand-in-desktop.ts';
 import { isPrevented } from './stand-in-window.ts';
 

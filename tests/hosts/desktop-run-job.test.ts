@@ -2,9 +2,9 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { unwrap } from '../../core/contract/result.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import { saveJob } from './desktop-job.ts';
 import { launchDesktop, launchMain } from './desktop-launch.ts';
-import { scratchFolder } from './scratch-folder.ts';
 
 test('--run-job runs a job beside an open Muster, with no window, lock or shared profile', async () => {
   const home = scratchFolder();

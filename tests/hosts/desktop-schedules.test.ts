@@ -5,9 +5,9 @@ import { expect, test, vi } from 'vitest';
 import { PRACTICE_HR_TOKEN, PRACTICE_HR_URL } from '../../core/contract/connector.ts';
 import type { EngineEvent } from '../../core/contract/index.ts';
 import { unwrap } from '../../core/contract/result.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import { missSchedules, SCHEDULE, saveJob } from './desktop-job.ts';
 import { launchDesktop, startMain } from './desktop-launch.ts';
-import { scratchFolder } from './scratch-folder.ts';
 import { sendNewCarers } from './send-new-carers.ts';
 import { choose } from './stand-in-desktop.ts';
 

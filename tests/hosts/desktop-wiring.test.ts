@@ -7,8 +7,8 @@ import type { EngineEvent } from '../../core/contract/index.ts';
 import { unwrap } from '../../core/contract/result.ts';
 import { CONTENT_SECURITY_POLICY } from '../../core/system/content-security-policy.ts';
 import { CALL_CHANNEL } from '../../electron/channels.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import { launchDesktop, launchMain } from './desktop-launch.ts';
-import { scratchFolder } from './scratch-folder.ts';
 import { sendNewCarers } from './send-new-carers.ts';
 import { isPrevented } from './stand-in-window.ts';
 

@@ -7,7 +7,7 @@ import { getConfig, validateConfiguration } from 'app-builder-lib/out/util/confi
 import { DebugLogger } from 'builder-util';
 import { expect, test } from 'vitest';
 import { NO_KEYCHAIN_ENV } from '../support/keyring.ts';
-import { scratchFolder } from './scratch-folder.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 
 const run = promisify(execFile);
 const PACKAGING_TIMEOUT_MS = 300_000;

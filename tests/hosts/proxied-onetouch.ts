@@ -9,7 +9,7 @@ import { createServer as createTlsServer } from 'node:tls';
 import { onTestFinished } from 'vitest';
 import { startPracticeOneTouch } from '../../core/practice/onetouch/server.ts';
 import { systemClock } from '../../core/system/clock.ts';
-import { scratchFolder } from './scratch-folder.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 
 /** No such name exists, so only the proxy can reach it. */
 const HOST = 'onetouch.invalid';

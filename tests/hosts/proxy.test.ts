@@ -6,9 +6,9 @@ import { unwrap } from '../../core/contract/result.ts';
 import { MASTER_USER } from '../../core/practice/onetouch/contents.ts';
 import { muster } from '../support/command.ts';
 import { NO_KEYCHAIN_ENV } from '../support/keyring.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import { launchDesktop } from './desktop-launch.ts';
 import { makeCertificates, startProxiedOneTouch } from './proxied-onetouch.ts';
-import { scratchFolder } from './scratch-folder.ts';
 
 const UNTRUSTED = /could not be reached: this computer does not trust its security certificate/;
 const { username, password } = MASTER_USER;

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { canStartKeyring, NO_KEYCHAIN_ENV, startKeyring } from '../support/keyring.ts';
-import { scratchFolder } from './scratch-folder.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import { startServedApp } from './served-app.ts';
 
 const PASSWORD = 'HeronKettleMarble41';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { NO_KEYCHAIN_ENV } from '../support/keyring.ts';
-import { scratchFolder } from './scratch-folder.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import { startServedApp } from './served-app.ts';
 
 // Other systems always have a display.

@@ -6,7 +6,7 @@ import { startPracticeOneTouch } from '../../core/practice/onetouch/server.ts';
 import { systemClock } from '../../core/system/clock.ts';
 import { listenOnLoopback } from '../../core/system/loopback.ts';
 import { canStartKeyring, startKeyring } from '../support/keyring.ts';
-import { scratchFolder } from './scratch-folder.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import { startServedApp } from './served-app.ts';
 
 const WRONG_PASSWORD = 'HeronKettleMarble41';

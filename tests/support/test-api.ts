@@ -6,7 +6,8 @@ import type { Extraction, TableValue } from '../../core/contract/sources.ts';
 import { createEngine } from '../../core/engine.ts';
 import type { Keychain } from '../../core/system/keychain.ts';
 import { listenOnLoopback } from '../../core/system/loopback.ts';
-import { memoryKeychain, temporaryFolder } from './test-engine.ts';
+import { scratchFolder } from './scratch-folder.ts';
+import { memoryKeychain } from './test-engine.ts';
 import { VirtualClock } from './virtual-clock.ts';
 
 interface Asked {
@@ -93,7 +94,7 @@ export async function startSource(
 ) {
   const api = await startApi(answer);
   const first = typeof setup === 'function' ? setup(api.origin) : setup;
-  const [home, clock, keychain] = [temporaryFolder(), new VirtualClock(), memoryKeychain()];
+  const [home, clock, keychain] = [scratchFolder(), new VirtualClock(), memoryKeychain()];
   const secrets = first.keychain ?? keychain;
   const open = () => createEngine({ home, clock, secrets, resultsFolder: home, proxyFor: async () => null });
   let engine = open();

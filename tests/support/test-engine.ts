@@ -1,5 +1,3 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { Connections } from '../../core/connections/connections.ts';
@@ -23,13 +21,14 @@ import { Logins } from '../../core/onetouch/logins.ts';
 import { MASTER_USER, PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
 import { Deliveries } from '../../core/results/deliveries.ts';
 import { Destinations } from '../../core/results/destinations/destinations.ts';
-import { writeCsv } from '../../core/sheets/write-csv.ts';
 import { ChosenPaths } from '../../core/system/chosen-paths.ts';
 import type { Clock } from '../../core/system/clock.ts';
 import { makePrivateFolder } from '../../core/system/folders.ts';
 import { newId } from '../../core/system/ids.ts';
 import type { Keychain } from '../../core/system/keychain.ts';
 import { Writer } from '../../core/writer/writer.ts';
+import { csvOf, headingsOf, type Rows } from './csv-file.ts';
+import { scratchFolder } from './scratch-folder.ts';
 import { startTestOneTouch, type TestOneTouch } from './test-onetouch.ts';
 
 export interface Setup {
@@ -45,13 +44,6 @@ type Sending = Partial<RunOptions> & {
   resendAll?: boolean;
   sendHeld?: boolean;
 };
-type Rows = Record<string, unknown>[];
-
-export function temporaryFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'muster-test-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 export function memoryKeychain(): Keychain & { held: Map<string, string> } {
   const held = new Map<string, string>();
@@ -61,14 +53,6 @@ export function memoryKeychain(): Keychain & { held: Map<string, string> } {
     set: async (name, secret) => void held.set(name, secret),
     delete: async (name) => void held.delete(name),
   };
-}
-
-const headingsOf = (rows: Rows) => [...new Set(rows.flatMap(Object.keys))];
-
-/** A CSV file with a column for each key. */
-export function csvOf(rows: Rows): Uint8Array {
-  const headings = headingsOf(rows);
-  return writeCsv([headings, ...rows.map((row) => headings.map((heading) => String(row[heading] ?? '')))]);
 }
 
 async function prepare(setup: Setup) {
@@ -82,7 +66,7 @@ async function prepare(setup: Setup) {
     routes: {},
     ...setup.connection,
   };
-  const { home = temporaryFolder(), secret = MASTER_USER.password } = setup;
+  const { home = scratchFolder(), secret = MASTER_USER.password } = setup;
   return { oneTouch, clock: oneTouch.clock, home, settings, secret, keychain: memoryKeychain() };
 }
 
@@ -153,7 +137,7 @@ function assembleWriter(home: string, clock: Clock, keychain: Keychain, announce
   const transport = new Transport(async () => null, clock);
   const logins = new Logins(locks, transport, clock);
   const connections = new Connections(history.connections, new Vault(keychain), logins, async () => '');
-  const destinations = new Destinations(history.database, {
+  const destinations = new Destinations(history.destinations, {
     vault: new Vault(keychain),
     paths: new ChosenPaths(undefined),
     clock,

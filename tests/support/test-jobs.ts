@@ -2,8 +2,10 @@ import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ImportChoices } from '../../core/contract/imports.ts';
 import type { Job, JobRun, JobSettings } from '../../core/contract/jobs.ts';
+import { csvOf } from './csv-file.ts';
+import { scratchFolder } from './scratch-folder.ts';
 import { connectorFor, startApi } from './test-api.ts';
-import { csvOf, type Setup, startTestEngine, temporaryFolder } from './test-engine.ts';
+import { type Setup, startTestEngine } from './test-engine.ts';
 
 type Rows = Record<string, unknown>[];
 
@@ -11,7 +13,7 @@ type Rows = Record<string, unknown>[];
 export async function startOffice(setup?: Setup) {
   const office = await startTestEngine(setup);
   const { call, connectionId } = office;
-  const folder = temporaryFolder();
+  const folder = scratchFolder();
   let savedSeconds = 1_700_000_000;
 
   /** Each file is newer than the last. */

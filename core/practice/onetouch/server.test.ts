@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { madeUpCarer, madeUpCarers } from '../../../tests/support/made-up-carers.ts';
-import { temporaryFolder } from '../../../tests/support/test-engine.ts';
+import { scratchFolder } from '../../../tests/support/scratch-folder.ts';
 import { startTestOneTouch } from '../../../tests/support/test-onetouch.ts';
 import { CarerStore } from './carer-store.ts';
 import { FIRST_CARERS, MASTER_USER, RESTRICTED_USER } from './contents.ts';
@@ -73,7 +73,7 @@ test('lists carers a hundred to a page', async () => {
 });
 
 test('keeps its carers until it is reset, and never uses an ID again', () => {
-  const path = join(temporaryFolder(), 'carers.sqlite');
+  const path = join(scratchFolder(), 'carers.sqlite');
   const before = new CarerStore(path);
   const id = before.add(madeUpCarer(1));
   before.close();

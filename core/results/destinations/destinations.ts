@@ -8,13 +8,12 @@ import {
   secretWordOf,
 } from '../../contract/destinations.ts';
 import { refuse } from '../../contract/result.ts';
+import type { DestinationStore, StoredDestination } from '../../history/destination-store.ts';
 import type { ChosenPaths } from '../../system/chosen-paths.ts';
 import type { Clock } from '../../system/clock.ts';
 import { newId } from '../../system/ids.ts';
-import type { Sqlite } from '../../system/sqlite.ts';
 import { attempt } from './attempt.ts';
 import { checkedCredentials } from './credentials.ts';
-import { DestinationStore, type StoredDestination } from './destination-store.ts';
 import { explainFailure } from './failures.ts';
 import { placeProblem, tidyPlace } from './place-checks.ts';
 import { type Access, type Credentials, UnconfirmedHostKey } from './remote.ts';
@@ -43,8 +42,8 @@ export class Destinations {
   /** The last unconfirmed host key that each destination's test showed, and the login that it was for. */
   readonly #shownKeys = new Map<string, { login: string; hostKey: string }>();
 
-  constructor(database: Sqlite, services: DestinationServices) {
-    this.#store = new DestinationStore(database);
+  constructor(store: DestinationStore, services: DestinationServices) {
+    this.#store = store;
     this.#services = services;
   }
 

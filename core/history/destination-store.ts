@@ -1,5 +1,5 @@
-import type { DestinationPlace } from '../../contract/destinations.ts';
-import type { Sqlite } from '../../system/sqlite.ts';
+import type { DestinationPlace } from '../contract/destinations.ts';
+import type { Sqlite } from '../system/sqlite.ts';
 
 export interface StoredDestination {
   id: string;
