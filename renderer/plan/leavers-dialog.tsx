@@ -72,7 +72,7 @@ export function LeaversDialog({
 
   return (
     <Modal opened size={720} title="Carers who may have left" onClose={onClose}>
-      <Stack gap="sm" mah="calc(90vh - 80px)">
+      <Stack gap="sm" mah="max(90vh - 80px, 440px)">
         <Text size="sm" c="dimmed">
           Tick only those who have really left. They are given an archived status when you press Send, and
           nobody is deleted.

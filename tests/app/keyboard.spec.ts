@@ -63,7 +63,7 @@ test('the sample is imported and fixed from the keyboard alone', async ({ page }
   await fix(page, /1 row:.*valid email/, cell(page, 0, 'primary_email'), 'niamh.sample@example.com');
   await activate(page, 'Send 1 fixed row…');
   await expect(page.getByRole('dialog').locator(':focus')).toBeVisible();
-  await activate(page, /^Send (the )?1 /);
+  await activate(page, /^Send (the )?1 (good )?row/);
   await expect(totals(page).first()).toHaveText('1 added');
   await expect(page.getByRole('heading', { level: 1 })).toBeFocused();
 
