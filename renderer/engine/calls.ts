@@ -26,17 +26,25 @@ export function useCall<Name extends CallName>(
   return useQuery<CallOutput<Name>>({ queryKey: [name, input], queryFn: () => ask(name, input), ...options });
 }
 
-interface ActionOptions {
+interface ActionOptions<Output> {
   /** Actions in one queue go in order, so that Send cannot overtake the edit made just before it. */
   queue?: string;
+  /** Called even if the action's own effects have taken its form off the screen, which `mutate`'s is not. */
+  onDone?(output: Output): void;
   onError?(error: Error): void;
 }
 
 /** A call that changes something. It stays pending until the screen has caught up. */
-export function useAction<Name extends CallName>(name: Name, { queue, onError }: ActionOptions = {}) {
+export function useAction<Name extends CallName>(
+  name: Name,
+  { queue, onDone, onError }: ActionOptions<CallOutput<Name>> = {},
+) {
   return useMutation<CallOutput<Name>, Error, CallInput<Name>>({
     mutationFn: (input) => ask(name, input),
-    onSuccess: () => rereadAfter(name),
+    async onSuccess(output) {
+      await rereadAfter(name);
+      onDone?.(output);
+    },
     onError,
     scope: queue ? { id: queue } : undefined,
   });

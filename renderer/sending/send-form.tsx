@@ -44,7 +44,7 @@ export function SendForm({ draft, review, children }: SendFormProps) {
   const parent = useCall('runs.get', { id: draft.fixes ?? '' }, { enabled: draft.fixes !== null }).data;
   const [changed, setChanged] = useState<Partial<RunOptions>>({});
   const [confirmed, setConfirmed] = useState(false);
-  const send = useAction('imports.send', { queue: draft.id });
+  const send = useAction('imports.send', { queue: draft.id, onDone: ({ id }) => go({ screen: 'run', id }) });
   const options = { ...USUAL_OPTIONS, ...parent?.options, ...changed };
   const live = connection?.practice === false;
   const workload = workloadOf(draft, review);
@@ -52,10 +52,10 @@ export function SendForm({ draft, review, children }: SendFormProps) {
   const lastLimit = send.variables?.options.limit;
 
   function start(limit?: number) {
-    send.mutate(
-      { id: draft.id, options: { ...options, limit, setAsideProblems: review.counts.problems > 0 } },
-      { onSuccess: ({ id }) => go({ screen: 'run', id }) },
-    );
+    send.mutate({
+      id: draft.id,
+      options: { ...options, limit, setAsideProblems: review.counts.problems > 0 },
+    });
   }
 
   function blocker() {

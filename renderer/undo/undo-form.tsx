@@ -36,10 +36,9 @@ export function UndoForm({ run, preview, back }: { run: Run; preview: UndoPrevie
   const { connection } = run;
   const [archiveStatusId, setArchiveStatusId] = useState<number>();
   const [isSure, setSure] = useState(connection.practice);
-  const undo = useAction('runs.undo');
+  const undo = useAction('runs.undo', { onDone: ({ id }) => go({ screen: 'run', id }) });
   const carers = counts.carers + (archiveStatusId === undefined ? 0 : counts.created);
-  const start = () =>
-    undo.mutate({ id: run.id, archiveStatusId }, { onSuccess: ({ id }) => go({ screen: 'run', id }) });
+  const start = () => undo.mutate({ id: run.id, archiveStatusId });
   return (
     <>
       <ScreenBody>
