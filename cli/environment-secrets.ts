@@ -27,9 +27,14 @@ export function oneTouchCredentials(usualUsername = ''): Credentials | null {
   return token ? { signIn: 'token', username: '', secret: token } : null;
 }
 
-/** Has a connection sign in with the environment's secret, if there is one, for this process only. */
+/**
+ * Has a connection sign in with the environment's secret, if there is one, for this process only. Only one with no
+ * secret of its own may change between password and token: otherwise the other kind is probably a source's.
+ */
 export async function unlockConnection(engine: CommandEngine, connection: Connection): Promise<void> {
-  const credentials = connection.practice ? null : oneTouchCredentials(connection.username);
+  if (connection.practice) return;
+  if (connection.secret !== 'missing') return signInAsSaved(engine, connection, SHARED);
+  const credentials = oneTouchCredentials(connection.username);
   if (credentials) await engine.ask('connections.signInAs', { id: connection.id, ...credentials });
 }
 

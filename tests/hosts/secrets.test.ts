@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
+import { muster } from '../support/command.ts';
 import { canStartKeyring, NO_KEYCHAIN_ENV, startKeyring } from '../support/keyring.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 import { startServedApp } from './served-app.ts';
@@ -74,8 +75,11 @@ test.runIf(canStartKeyring())('a saved password survives a restart, in no file a
   expect(await whereSecretIs(second, id)).toBe('keychain');
   await second.call('connections.test', { id });
   await second.stop();
+  // A token in the environment is a source's, since this connection has a password of its own.
+  const withToken = { ...keyring.env, MUSTER_TOKEN: 'meant-for-a-source' };
+  await muster(home, ['import', 'resources/samples/new-carers.csv', '--connection', 'Office'], withToken);
 
-  expect(desk.received.join()).toContain(PASSWORD);
+  expect(desk.received).toEqual([expect.stringContaining(PASSWORD), expect.stringContaining(PASSWORD)]);
   expect(first.transcript() + second.transcript()).not.toContain(PASSWORD);
   expectPasswordInNoFile(home);
 });
