@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { brotliDecompressSync, unzipSync } from 'node:zlib';
-import { Agent, type Dispatcher, ProxyAgent } from 'undici';
+import type { Dispatcher } from 'undici';
 import type { Clock } from '../system/clock.ts';
 import { verifiedTls } from './trust.ts';
 
@@ -56,7 +56,9 @@ const CAUSES: Record<string, string> = {
 export class Transport {
   readonly #proxyFor: (url: string) => Promise<string | null>;
   readonly #clock: Clock;
-  readonly #plain = new Agent();
+  /** Loaded at the first request, since checking a file needs no network and can use the memory. */
+  #undici: Promise<typeof import('undici')> | undefined;
+  #plain: Dispatcher | undefined;
   readonly #secure = new Map<string | null, Dispatcher>();
 
   constructor(proxyFor: (url: string) => Promise<string | null>, clock: Clock) {
@@ -66,9 +68,6 @@ export class Transport {
 
   /** `onLeave` is called as the request is written to an open connection. Only a read may have a `signal`. */
   async send(request: HttpRequest, onLeave: () => void, signal?: AbortSignal): Promise<HttpReply | NoAnswer> {
-    const dispatcher = await this.#dispatcherFor(request.url).catch(() => null);
-    // The error is left out, since it may quote the proxy's password.
-    if (!dispatcher) return { kind: 'unanswered', cause: 'the proxy settings cannot be used', left: false };
     const deadline = this.#clock.deadline(TIMEOUT_MS);
     // `AbortSignal.any` would keep each reply in memory for as long as the caller's signal lives.
     const over = new AbortController();
@@ -76,6 +75,9 @@ export class Transport {
     for (const one of [deadline.signal, signal]) one?.addEventListener('abort', end);
     if (signal?.aborted) end();
     try {
+      const dispatcher = await this.#dispatcherFor(request.url).catch(() => null);
+      // The error is left out, since it may quote the proxy's password.
+      if (!dispatcher) return { kind: 'unanswered', cause: 'the proxy settings cannot be used', left: false };
       return await dispatch(dispatcher, request, over.signal, onLeave);
     } finally {
       signal?.removeEventListener('abort', end);
@@ -84,10 +86,13 @@ export class Transport {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#plain, ...this.#secure.values()].map((dispatcher) => dispatcher.destroy()));
+    await Promise.all([this.#plain, ...this.#secure.values()].map((dispatcher) => dispatcher?.destroy()));
   }
 
   async #dispatcherFor(url: URL): Promise<Dispatcher> {
+    this.#undici ??= import('undici');
+    const { Agent, ProxyAgent } = await this.#undici;
+    this.#plain ??= new Agent();
     // Plain http only ever goes to this computer, and a proxy could read it.
     if (url.protocol === 'http:') return this.#plain;
     const proxy = await this.#proxyFor(url.href);

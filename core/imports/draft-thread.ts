@@ -4,7 +4,7 @@ import { IMPORT_WORKER_FILE } from '../system/installation.ts';
 import type { DraftCalls, DraftProgress, DraftReply, DraftRequest } from './draft-messages.ts';
 
 /** Nearly all that a big sheet allocates is kept, so a large nursery would only add to the peak. */
-const HEAP_LIMITS = { maxOldGenerationSizeMb: 4096, maxYoungGenerationSizeMb: 24 };
+const HEAP_LIMITS = { maxOldGenerationSizeMb: 4096, maxYoungGenerationSizeMb: 12 };
 
 /** A draft in a thread of its own, so that neither the window nor the pace of a run waits for a big file. */
 export class DraftThread {
@@ -40,7 +40,7 @@ export class DraftThread {
       this.#ending ??
       (await new Promise<DraftReply>((resolve) => {
         this.#waiting.push(resolve);
-        this.#worker.postMessage({ name, args } satisfies DraftRequest);
+        this.#post({ name, args });
       }));
     return unwrap(reply) as ReturnType<DraftCalls[Name]>;
   }
@@ -49,6 +49,13 @@ export class DraftThread {
   async stop(): Promise<void> {
     this.#end(fail('cancelled', 'Cancelled.'));
     await this.#worker.terminate();
+  }
+
+  /** Cloning a file would copy it twice. One copy is made here and handed over, and the caller keeps its own. */
+  #post({ name, args }: DraftRequest): void {
+    const copies = args.map((arg) => (arg instanceof Uint8Array ? new Uint8Array(arg) : arg));
+    const buffers = copies.flatMap((arg) => (arg instanceof Uint8Array ? (arg.buffer as ArrayBuffer) : []));
+    this.#worker.postMessage({ name, args: copies } satisfies DraftRequest, buffers);
   }
 
   #end(ending: DraftReply): void {

@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import { type ByField, FIELD_NAMES, type FieldValue } from '../../contract/fields.ts';
 import type { RowIssue } from '../../contract/mapping.ts';
 import { listed } from '../../contract/words.ts';
@@ -42,18 +43,21 @@ function idOf({ checked }: NumberedRow): FieldValue | undefined {
   return checked.values.external_id;
 }
 
-/** The groups of two or more rows that have the same key. An empty key is shared with nobody. */
-function sharing(rows: NumberedRow[], keyOf: (row: NumberedRow) => FieldValue | undefined): Iterable<Group> {
-  const firsts = new Map<FieldValue, NumberedRow>();
+/**
+ * The groups of two or more rows that have the same key. An empty key is shared with nobody. A map of every key
+ * would be the largest thing that checking a big sheet makes, so only the keys whose checksums repeat go in one.
+ */
+function sharing(rows: NumberedRow[], keyOf: (row: NumberedRow) => FieldValue | undefined): Group[] {
+  const checksums = Uint32Array.from(rows, (row) => crc32(String(keyOf(row) ?? '')));
+  const repeated = new Set(
+    checksums.toSorted().filter((checksum, index, sorted) => checksum === sorted[index - 1]),
+  );
   const groups = new Map<FieldValue, Group>();
-  for (const row of rows) {
-    const key = keyOf(row);
-    if (!key) continue;
-    const first = firsts.get(key);
-    if (!first) firsts.set(key, row);
-    else if (!groups.get(key)?.push(row)) groups.set(key, [first, row]);
-  }
-  return groups.values();
+  rows.forEach((row, index) => {
+    const key = repeated.has(checksums[index] ?? 0) && keyOf(row);
+    if (key && !groups.get(key)?.push(row)) groups.set(key, [row]);
+  });
+  return [...groups.values()].filter((group) => group.length > 1);
 }
 
 /** Compares what would be sent, so two spellings of one date agree. A failed field has only its text. */
@@ -96,7 +100,7 @@ function findSamePeople(rows: NumberedRow[]): Map<number, RowIssue> {
 
   const firstWithKey = new Map<string, NumberedRow>();
   const alike = new Set(
-    ROUGH_KEYS.flatMap((keyOf) => [...sharing(rows, ({ checked }) => keyOf(checked.values))].flat()),
+    ROUGH_KEYS.flatMap((keyOf) => sharing(rows, ({ checked }) => keyOf(checked.values)).flat()),
   );
   for (const row of rows) {
     if (!alike.has(row) || idOf(row) === undefined) continue;

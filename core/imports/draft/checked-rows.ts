@@ -6,7 +6,7 @@ import type { Action, Plan } from '../../carers/plan/planner.ts';
 import type { ByField, Field } from '../../contract/fields.ts';
 import type { MappedField, RowIssue } from '../../contract/mapping.ts';
 import type { SheetRow } from '../../sheets/table.ts';
-import type { Line } from './line.ts';
+import { Line } from './line.ts';
 import { ACCEPTED, editKey, LEFT_OUT, type Marks } from './marks.ts';
 import type { Preview } from './preview.ts';
 
@@ -59,8 +59,9 @@ export class CheckedRows {
 
   recheck(numbers: Iterable<number>): void {
     for (const number of new Set(numbers)) {
-      const line = this.line(number);
-      if (line) Object.assign(line, this.#lineOf(line.row));
+      const index = this.#indexOf.get(number) ?? -1;
+      const line = this.lines[index];
+      if (line) this.lines[index] = this.#lineOf(line.row);
     }
     this.#acrossRows = null;
   }
@@ -107,15 +108,20 @@ export class CheckedRows {
     return this.#acrossRows;
   }
 
-  #lineOf(row: SheetRow): Line {
+  readonly #textsOf = (row: SheetRow): ByField<string> => {
     const marks = this.#marks.of(row.number);
     const texts: ByField<string> = {};
-    let edited = NOTHING_EDITED;
-    for (const { field, origin, key } of this.#mapped) {
-      const edit = marks?.get(key);
-      texts[field] = edit ?? originText(origin, row.cells);
-      if (edit !== undefined) edited = [...edited, field];
-    }
+    for (const { field, origin, key } of this.#mapped)
+      texts[field] = marks?.get(key) ?? originText(origin, row.cells);
+    return texts;
+  };
+
+  #lineOf(row: SheetRow): Line {
+    const marks = this.#marks.of(row.number);
+    const texts = this.#textsOf(row);
+    const edited = marks
+      ? this.#mapped.filter(({ key }) => marks.has(key)).map(({ field }) => field)
+      : NOTHING_EDITED;
 
     const isAccepted = marks?.has(ACCEPTED) === true;
     const checked = this.#check(
@@ -129,6 +135,6 @@ export class CheckedRows {
     if (rejections) checked.errors.push(...rejections.filter(stands));
     const warnings = this.#background.warnings.get(row.number);
     if (warnings) checked.warnings.push(...warnings.filter(stands));
-    return { number: row.number, row, texts, edited, leftOut: marks?.has(LEFT_OUT) === true, checked };
+    return new Line({ row, edited, leftOut: marks?.has(LEFT_OUT) === true, checked }, this.#textsOf);
   }
 }
