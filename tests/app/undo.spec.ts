@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { addLogin, nextTo, openCsv, openToColumns, pick, press, totals, visit } from './actions.ts';
+import { addLogin, cell, nextTo, openCsv, openToColumns, pick, press, totals, visit } from './actions.ts';
 import { test } from './fixtures.ts';
 import { signIn } from './practice-account.ts';
 import { choose, openRun, staff } from './runs.ts';
@@ -77,7 +77,7 @@ test('looking at an old run does not sign in, and undoing a live one needs a tic
   await nextTo(page, 'Ready to send');
   await page.getByLabel('Yes, change real carers’ records in Oak Care').check();
   await press(page, /^Send the/);
-  await expect(page.getByRole('grid')).toBeVisible();
+  await expect(cell(page, 0, 'external_id')).toHaveText('S2');
 
   const calls: string[] = [];
   page.on('request', (request) => calls.push(request.url()));
