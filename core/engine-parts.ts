@@ -5,8 +5,6 @@ import { Vault } from './connections/vault.ts';
 import type { EngineEvent } from './contract/index.ts';
 import { Extractor } from './extractor/extractor.ts';
 import { Sources } from './extractor/sources.ts';
-import { History } from './history/history.ts';
-import { IMPORTS_FOLDER } from './history/history-file.ts';
 import { Transport } from './http/transport.ts';
 import { Imports } from './imports/imports.ts';
 import type { ImportServices } from './imports/open-import.ts';
@@ -16,6 +14,8 @@ import { PracticeServers } from './practice/practice-servers.ts';
 import { Deliveries } from './results/deliveries.ts';
 import { Destinations } from './results/destinations/destinations.ts';
 import { ResultPlaces } from './results/result-places.ts';
+import { IMPORTS_FOLDER } from './store/history-file.ts';
+import { Store } from './store/store.ts';
 import { ChosenPaths, type PickPath } from './system/chosen-paths.ts';
 import { type Clock, systemClock } from './system/clock.ts';
 import { makePrivateFolder } from './system/folders.ts';
@@ -42,7 +42,7 @@ export type EngineParts = ReturnType<typeof assemble>;
 export function assemble(options: EngineOptions, emit: (event: EngineEvent) => void) {
   const { home, secrets, proxyFor, resultsFolder, pickPath, clock = systemClock } = options;
   const folder = (name: string) => makePrivateFolder(join(home, name));
-  const history = new History(makePrivateFolder(home));
+  const store = new Store(makePrivateFolder(home));
   const locks = folder('locks');
   const closer = new AbortController();
   const closing = closer.signal;
@@ -54,22 +54,22 @@ export function assemble(options: EngineOptions, emit: (event: EngineEvent) => v
   const transport = new Transport(proxyFor, clock);
   const logins = new Logins(locks, transport, clock);
   const connections = new Connections(
-    history.connections,
+    store.connections,
     vault,
     logins,
     async () => (await practice.oneTouch()).baseUrl,
   );
 
   const places = new ResultPlaces(resultsFolder, clock);
-  const destinations = new Destinations(history.destinations, { vault, paths, clock, proxyFor });
-  const deliveries = new Deliveries(destinations, history, closing);
-  const writing = { history, connections, clock, deliveries };
+  const destinations = new Destinations(store.destinations, { vault, paths, clock, proxyFor });
+  const deliveries = new Deliveries(destinations, store, closing);
+  const writing = { store, connections, clock, deliveries };
   const writer = new Writer(writing, locks, (run) => emit({ type: 'run', run }));
   const undoer = new Undoer(writer, writing, closing);
   const importing: ImportServices = { ...writing, closing, announce: (work) => emit({ type: 'work', work }) };
   const imports = new Imports(folder(IMPORTS_FOLDER), importing);
 
-  const sources = new Sources(history.sources, vault, folder('sources'));
+  const sources = new Sources(store.sources, vault, folder('sources'));
   const fetching = {
     connections,
     vault,
@@ -77,7 +77,7 @@ export function assemble(options: EngineOptions, emit: (event: EngineEvent) => v
     clock,
     practiceHrUrl: async () => (await practice.hr()).baseUrl,
   };
-  const extractor = new Extractor(sources, history.sources, fetching, (extraction) =>
+  const extractor = new Extractor(sources, store.sources, fetching, (extraction) =>
     emit({ type: 'extraction', extraction }),
   );
 
@@ -104,7 +104,7 @@ export function assemble(options: EngineOptions, emit: (event: EngineEvent) => v
     await Promise.all([writer.close(), imports.close(), extractor.close(), runner.close()]);
     logins.close();
     await Promise.all([transport.close(), practice.close()]);
-    history.close();
+    store.close();
   }
   return { ...parts, runner, practice, practiceHr: practice.hr, resultsFolder, close };
 }

@@ -11,17 +11,17 @@ import {
 import { fail, Refusal, type Result, succeed } from './contract/result.ts';
 import { assemble, type EngineOptions, type EngineParts } from './engine-parts.ts';
 import { sourceHandlers } from './extractor/source-handlers.ts';
-import { isDamage, requestCheck } from './history/history-file.ts';
 import { historyHandlers } from './history/history-handlers.ts';
 import { importHandlers } from './imports/import-handlers.ts';
 import { reviewHandlers } from './imports/review-handlers.ts';
 import { jobHandlers } from './jobs/job-handlers.ts';
 import { keepSchedules } from './jobs/scheduler.ts';
 import { diagnosticsFile } from './log/diagnostics.ts';
-import { reportFault } from './log/faults.ts';
 import { Log } from './log/log.ts';
 import { destinationHandlers } from './results/destinations/destination-handlers.ts';
+import { isDamage, requestCheck } from './store/history-file.ts';
 import { systemClock } from './system/clock.ts';
+import { reportFault } from './system/faults.ts';
 import { VERSION } from './system/installation.ts';
 import { problemOf } from './system/problems.ts';
 import { runHandlers } from './writer/run-handlers.ts';
@@ -42,12 +42,12 @@ export function createEngine(options: EngineOptions): Engine {
   const listeners = new Set<(event: EngineEvent) => void>();
   const { parts, log } = open(options, (event) => tell(listeners, event));
   listeners.add((event) => log.event(event));
-  const { home, history, places, runner, clock, closing } = parts;
+  const { home, store, places, runner, clock, closing } = parts;
   const handlers = handlersOf(parts, log);
   let closed: Promise<void> | undefined;
 
   return {
-    notices: history.notices,
+    notices: store.notices,
     async call(name, input) {
       if (!Object.hasOwn(calls, name)) return fail('invalid', 'Muster has no such call.');
       const result = await answer(handlers, name, input, home);
@@ -61,7 +61,7 @@ export function createEngine(options: EngineOptions): Engine {
     grantFile: (path) => places.grant(path),
     keepSchedules() {
       void keepSchedules(
-        history.jobs,
+        store.jobs,
         (id) => runner.run(id, 'schedule', { allowMoreChanges: false }),
         clock,
         closing,
@@ -88,10 +88,10 @@ function open(options: EngineOptions, emit: (event: EngineEvent) => void): { par
 }
 
 function handlersOf(parts: EngineParts, log: Log): Handlers<typeof calls> {
-  const { history, vault, paths, writer, imports, resultsFolder, closing } = parts;
+  const { store, vault, paths, writer, imports, resultsFolder, closing } = parts;
   const isUnused = () =>
     writer.list({ offset: 0, limit: 0 }).total === 0 &&
-    [imports.list(), history.connections.all(), history.sources.all(), history.jobs.all()].every(
+    [imports.list(), store.connections.all(), store.sources.all(), store.jobs.all()].every(
       ({ length }) => length === 0,
     );
   return {
@@ -101,15 +101,15 @@ function handlersOf(parts: EngineParts, log: Log): Handlers<typeof calls> {
       firstStart: isUnused(),
       resultsFolder,
       pathsAreTyped: paths.areTyped,
-      notices: history.notices,
+      notices: store.notices,
     }),
     'app.diagnostics': async () => {
-      const jobs = history.jobs.all();
+      const jobs = store.jobs.all();
       const facts = {
         Keychain: await vault.hasKeychain(),
-        Connections: history.connections.all().length,
+        Connections: store.connections.all().length,
         Destinations: parts.destinations.list().length,
-        Sources: history.sources.all().length,
+        Sources: store.sources.all().length,
         Jobs: jobs.length,
         'Scheduled jobs': jobs.filter(({ settings }) => settings.schedule).length,
         Runs: writer.list({ offset: 0, limit: 0 }).total,
@@ -122,7 +122,7 @@ function handlersOf(parts: EngineParts, log: Log): Handlers<typeof calls> {
     ...destinationHandlers(parts.destinations, closing),
     ...importHandlers(parts),
     ...reviewHandlers(imports),
-    ...runHandlers(writer, history, parts.deliveries),
+    ...runHandlers(writer, store, parts.deliveries),
     ...historyHandlers(parts),
     ...sourceHandlers(parts),
     ...jobHandlers(parts),

@@ -27,7 +27,7 @@ export function externalIdOf(carer: ShownCarer): string | undefined {
 }
 
 /** Whether OneTouch holds a value, or null when what it shows cannot tell. */
-export function holds(
+export function hasValue(
   shown: ShownValue | undefined,
   field: Field,
   value: FieldValue,
@@ -48,12 +48,12 @@ export function holds(
 /** The fields in which OneTouch plainly holds something other than these values. */
 export function differingFields(carer: ShownCarer, values: CarerValues, lists: AccountLists): Field[] {
   return fieldEntries(values)
-    .filter(([field, value]) => holds(carer.fields[field], field, value, lists) === false)
+    .filter(([field, value]) => hasValue(carer.fields[field], field, value, lists) === false)
     .map(([field]) => field);
 }
 
 /** A shown value as it would be sent, or undefined if it is empty. */
-export function sendable(shown: ShownValue | undefined): FieldValue | undefined {
+export function asValue(shown: ShownValue | undefined): FieldValue | undefined {
   return shown?.id ?? (shown?.text || undefined);
 }
 
@@ -70,7 +70,7 @@ export function readable({ text, id }: ShownValue, field: Field, lists: AccountL
 export function changesTo(before: ByField<ShownValue>, values: CarerValues, lists: AccountLists): Change[] {
   return fieldEntries(values).flatMap(([field, value]) => {
     const shown = before[field];
-    const isSame = holds(shown, field, value, lists);
+    const isSame = hasValue(shown, field, value, lists);
     if (isSame || field === 'external_id') return [];
     return {
       field,

@@ -6,13 +6,13 @@ import {
   type RouteName,
 } from '../contract/connections.ts';
 import { refuse } from '../contract/result.ts';
-import type { ConnectionStore, StoredConnection } from '../history/connection-store.ts';
 import { addressProblem } from '../http/addresses.ts';
-import type { Account } from '../onetouch/account.ts';
 import type { Lease, Logins, Taken } from '../onetouch/logins.ts';
+import type { OneTouch } from '../onetouch/onetouch.ts';
 import { routeProblem } from '../onetouch/routes.ts';
 import type { Login } from '../onetouch/session.ts';
 import { MASTER_USER } from '../practice/onetouch/contents.ts';
+import type { ConnectionStore, StoredConnection } from '../store/connection-store.ts';
 import { newId } from '../system/ids.ts';
 import type { Vault } from './vault.ts';
 
@@ -135,10 +135,10 @@ export class Connections {
   }
 
   /** Takes the login for the length of a short task. */
-  async use<T>(id: string, task: (account: Account) => Promise<T>, requestsPerSecond?: number): Promise<T> {
+  async use<T>(id: string, task: (oneTouch: OneTouch) => Promise<T>, requestsPerSecond?: number): Promise<T> {
     const lease = await this.lease(id, requestsPerSecond);
     try {
-      return await task(lease.account);
+      return await task(lease.oneTouch);
     } finally {
       await lease.release();
     }

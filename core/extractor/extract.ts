@@ -7,8 +7,8 @@ import type { Api, RequestLog } from './fetching/api-client.ts';
 import { firstRequest } from './fetching/page-request.ts';
 import { checkPage, pageOf } from './fetching/read-page.ts';
 import { MAX_PAGES, walkPages } from './fetching/walk-pages.ts';
-import type { Catalogue } from './tables/catalogue.ts';
 import { EndpointTable, type Scope } from './tables/endpoint-table.ts';
+import type { SourceDatabase } from './tables/source-database.ts';
 
 const PASSES_AT_ONCE = 8;
 export const PROCESSED_TO = 'processedTo';
@@ -21,7 +21,7 @@ interface Fetching {
   connector: Connector;
   /** What the connector points at. When that changes, the old rows say nothing of the new place. */
   address: string;
-  catalogue: Catalogue;
+  catalogue: SourceDatabase;
   api: Api;
   signal: AbortSignal;
   logFor(endpoint: string): RequestLog;

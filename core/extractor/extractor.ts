@@ -2,7 +2,7 @@ import type { Page } from '../contract/call.ts';
 import type { Connector, SourceSecrets } from '../contract/connector.ts';
 import { refuse } from '../contract/result.ts';
 import type { Extraction, LoggedRequest } from '../contract/sources.ts';
-import type { ExtractionFilter, SourceStore } from '../history/source-store.ts';
+import type { ExtractionFilter, SourceStore } from '../store/source-store.ts';
 import { newId } from '../system/ids.ts';
 import { problemOf } from '../system/problems.ts';
 import { ifFree } from '../system/process-lock.ts';

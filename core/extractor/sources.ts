@@ -4,12 +4,12 @@ import type { Vault } from '../connections/vault.ts';
 import { type Connector, SECRETS_OF, type SourceSecrets } from '../contract/connector.ts';
 import { refuse } from '../contract/result.ts';
 import type { Source } from '../contract/sources.ts';
-import type { SourceStore, StoredSource } from '../history/source-store.ts';
+import type { SourceStore, StoredSource } from '../store/source-store.ts';
 import { newId } from '../system/ids.ts';
 import { type ProcessLock, tryLock } from '../system/process-lock.ts';
 import { baseUrlOf } from './connector/connector-problems.ts';
 import { successorName } from './fetching/credentials.ts';
-import { Catalogue } from './tables/catalogue.ts';
+import { SourceDatabase } from './tables/source-database.ts';
 
 const SECRET_WORDS: Record<keyof SourceSecrets, string> = {
   username: 'key or user name',
@@ -137,8 +137,8 @@ export class Sources {
   }
 
   /** Reads see the last good run, even while another is going. */
-  async read<T>(id: string, work: (catalogue: Catalogue) => T | Promise<T>): Promise<T> {
-    const catalogue = new Catalogue(this.databasePath(this.get(id).id));
+  async read<T>(id: string, work: (catalogue: SourceDatabase) => T | Promise<T>): Promise<T> {
+    const catalogue = new SourceDatabase(this.databasePath(this.get(id).id));
     try {
       return await work(catalogue);
     } finally {

@@ -11,8 +11,8 @@ import { parseJson } from './fetching/json.ts';
 import { firstRequest } from './fetching/page-request.ts';
 import { nextRequest } from './fetching/paging.ts';
 import { checkPage, pageOf, recordsOf } from './fetching/read-page.ts';
-import { Catalogue } from './tables/catalogue.ts';
 import { EndpointTable, isUsable, type Scope } from './tables/endpoint-table.ts';
+import { SourceDatabase } from './tables/source-database.ts';
 import { describeTables, TableReader } from './tables/table-reader.ts';
 
 const SHOWN = { items: 5, rows: 10, chars: 20_000 };
@@ -28,7 +28,7 @@ export async function tryEndpoint(
   const wanted =
     connector.endpoints.find((endpoint) => endpoint.name === name) ??
     refuse('notFound', `There is no endpoint “${name}”.`);
-  const catalogue = new Catalogue(':memory:');
+  const catalogue = new SourceDatabase(':memory:');
   const test: SourceTest = {
     request: null,
     reply: null,

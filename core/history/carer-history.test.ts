@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { madeUpCarer, madeUpCarers, NEW_MOBILE, withNewMobile } from '../../tests/support/made-up-carers.ts';
 import { startTestEngine } from '../../tests/support/test-engine.ts';
+import { Store } from '../store/store.ts';
 import { makePrivateFolder } from '../system/folders.ts';
-import { History } from './history.ts';
 
 const upsert = { operation: 'upsert' } as const;
 const DETAILS = {
@@ -88,7 +88,7 @@ test('an erased carer is in no byte of the data folder, and nobody else is lost'
     id: draft.id,
     cells: [{ row: 2, field: 'lastname', text: 'Vanishing-Edited' }],
   });
-  const other = new History(home);
+  const other = new Store(home);
   other.database.prepare('VACUUM INTO ?').run(join(makePrivateFolder(join(home, 'backups')), 'old.sqlite'));
   other.close();
   const texts = [...Object.values(DETAILS), 'zv@example.net'];

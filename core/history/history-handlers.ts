@@ -7,11 +7,11 @@ import { refuse } from '../contract/result.ts';
 import type { Sources } from '../extractor/sources.ts';
 import type { Imports } from '../imports/imports.ts';
 import { writeCsv } from '../sheets/write-csv.ts';
+import { damagedCopies, deleteBackups } from '../store/history-file.ts';
+import type { Store } from '../store/store.ts';
 import { scrub } from '../system/sqlite.ts';
 import type { Undoer } from '../writer/undoer.ts';
 import type { Writer } from '../writer/writer.ts';
-import type { History } from './history.ts';
-import { damagedCopies, deleteBackups } from './history-file.ts';
 
 const EXPORT_HEADINGS = [
   'When',
@@ -28,7 +28,7 @@ const EXPORT_HEADINGS = [
 
 interface Parts {
   home: string;
-  history: History;
+  store: Store;
   writer: Writer;
   undoer: Undoer;
   imports: Imports;
@@ -37,7 +37,7 @@ interface Parts {
 
 export function historyHandlers({
   home,
-  history,
+  store,
   writer,
   undoer,
   imports,
@@ -50,13 +50,13 @@ export function historyHandlers({
   }
 
   function erase(runIds: string[], remove: () => void): Erasure {
-    const files = [...new Set(runIds)].flatMap((id) => Object.values(history.runs.find(id)?.files ?? {}));
-    history.together(() => {
+    const files = [...new Set(runIds)].flatMap((id) => Object.values(store.runs.find(id)?.files ?? {}));
+    store.together(() => {
       refuseWhileSending();
       remove();
     });
     deleteBackups(home);
-    scrub(history.database);
+    scrub(store.database);
     return {
       elsewhere: [
         ...new Set(files.map((path) => `The result file ${path} is yours to delete.`)),
@@ -70,13 +70,13 @@ export function historyHandlers({
   return {
     'runs.previewUndo': ({ id }) => undoer.preview(id),
     'runs.undo': ({ id, archiveStatusId }) => undoer.start(id, archiveStatusId),
-    'history.findCarers': ({ text }) => history.carers.find(text),
-    'history.carerChanges': (carer) => carerChanges(history, carer),
+    'history.findCarers': ({ text }) => store.carers.find(text),
+    'history.carerChanges': (carer) => carerChanges(store, carer),
     'history.exportCarer': (carer) => ({
       name: `Changes to ${carer.externalId.replace(/[^\p{L}\p{N}-]/gu, '_')}.csv`,
       bytes: writeCsv([
         EXPORT_HEADINGS,
-        ...carerChanges(history, carer).flatMap((write) => exportRows(carer, write)),
+        ...carerChanges(store, carer).flatMap((write) => exportRows(carer, write)),
       ]),
     }),
     'history.eraseRun': async ({ id }) => {
@@ -84,19 +84,19 @@ export function historyHandlers({
       refuseWhileSending();
       for (const rejected of imports.list().filter(({ fixes }) => fixes === id))
         await imports.discard(rejected.id);
-      return erase([id], () => history.carers.eraseRun(id));
+      return erase([id], () => store.carers.eraseRun(id));
     },
     'history.eraseCarer': async (carer) => {
       refuseWhileSending();
-      const appearances = history.carers.appearances(carer);
-      const lookalikes = history.carers.lookalikes(carer);
+      const appearances = store.carers.appearances(carer);
+      const lookalikes = store.carers.lookalikes(carer);
       await imports.eraseCarer(
         carer,
         appearances.map(({ name }) => name),
       );
       const { elsewhere } = erase(
         appearances.map(({ runId }) => runId),
-        () => history.carers.erase(carer),
+        () => store.carers.erase(carer),
       );
       // A look-alike may be somebody else, so only a person can say that it should go.
       const kept = lookalikes.map(
@@ -115,10 +115,10 @@ export function historyHandlers({
   };
 }
 
-function carerChanges(history: History, carer: CarerKey): CarerChange[] {
-  return history.carers.appearances(carer).flatMap(({ runId, number, isWritten, settledAt }) => {
-    const run = isWritten ? history.runs.find(runId) : undefined;
-    const row = run && history.rows.find(runId, number);
+function carerChanges(store: Store, carer: CarerKey): CarerChange[] {
+  return store.carers.appearances(carer).flatMap(({ runId, number, isWritten, settledAt }) => {
+    const run = isWritten ? store.runs.find(runId) : undefined;
+    const row = run && store.rows.find(runId, number);
     if (!run || !row) return [];
     const outcome = row.outcome === 'created' ? 'created' : 'updated';
     const changes = changesTo(row.replaced ?? {}, row.values, run.setup.lists);

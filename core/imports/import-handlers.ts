@@ -1,19 +1,19 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { layoutOf } from '../carers/mapping/recipe.ts';
 import { PRACTICE_CONNECTION_ID } from '../contract/connections.ts';
 import { LISTED_FIELDS } from '../contract/fields.ts';
 import type { importCalls } from '../contract/imports.ts';
 import type { Handlers } from '../contract/index.ts';
 import { readLists } from '../onetouch/account-lists.ts';
 import { RESOURCES_FOLDER } from '../system/installation.ts';
-import { layoutOf } from './recipe.ts';
 import { type SendingParts, sendImport } from './send-import.ts';
 import { template } from './template.ts';
 
 const SAMPLE_FILE = 'carers.xlsx';
 
 export function importHandlers(parts: SendingParts): Handlers<typeof importCalls> {
-  const { imports, writer, history, connections, closing } = parts;
+  const { imports, writer, store, connections, closing } = parts;
   return {
     'imports.open': async ({ fileName, bytes, keep, again }) => {
       const run = again === undefined ? undefined : writer.stored(again);
@@ -46,7 +46,7 @@ export function importHandlers(parts: SendingParts): Handlers<typeof importCalls
     'imports.choose': async ({ id, choices }) => (await imports.get(id)).choose(choices),
     'imports.remap': async ({ id, from }) => {
       const opened = await imports.get(id);
-      await opened.thread.call('remap', from === 'remembered' ? history.layouts.all() : []);
+      await opened.thread.call('remap', from === 'remembered' ? store.layouts.all() : []);
       return opened.view();
     },
     'imports.readAccount': async ({ id, requestsPerSecond, plan }) => {

@@ -5,7 +5,7 @@ import type { CarerKey } from '../contract/history.ts';
 import type { Import, ImportSummary } from '../contract/imports.ts';
 import { refuse } from '../contract/result.ts';
 import type { Sources } from '../extractor/sources.ts';
-import type { StoredRun } from '../history/run-store.ts';
+import type { StoredRun } from '../store/run-store.ts';
 import { newId } from '../system/ids.ts';
 import { ifFree, type ProcessLock, tryLock } from '../system/process-lock.ts';
 import type { Input } from './draft/read-input.ts';
@@ -38,7 +38,7 @@ export class Imports {
   }
 
   list(): ImportSummary[] {
-    return this.#services.history.imports.all();
+    return this.#services.store.imports.all();
   }
 
   openFile(fileName: string, bytes: Uint8Array, keep: boolean, preferred?: Layout): Promise<OpenImport> {
@@ -58,13 +58,13 @@ export class Imports {
     keep: boolean,
     { preferred, table }: { preferred?: Layout; table?: Import['table'] },
   ): Promise<OpenImport> {
-    const layouts = [...(preferred ? [preferred] : []), ...this.#services.history.layouts.all()];
+    const layouts = [...(preferred ? [preferred] : []), ...this.#services.store.layouts.all()];
     const summary = this.#newSummary(fileName, null);
     try {
       const opened = await this.#start(summary, keep, (thread, path) =>
         thread.call('read', input, keep ? path : null, layouts, table),
       );
-      if (keep) this.#services.history.imports.add(summary);
+      if (keep) this.#services.store.imports.add(summary);
       return opened;
     } catch (error) {
       await this.discard(summary.id);
@@ -74,12 +74,12 @@ export class Imports {
 
   /** The rows are taken afresh, since a resume may have added to them. Edits are kept. */
   async openRejected(run: StoredRun): Promise<OpenImport> {
-    const { history } = this.#services;
+    const { store } = this.#services;
     if (run.status === 'running') refuse('busy', 'Wait for the run to end before fixing its rows.');
     const known = this.list().find(({ fixes }) => fixes === run.id);
     const summary = known ?? this.#newSummary(run.fileName, run.id);
-    const { contents, choices } = rejectedImport(run, history.rows.rejected(run.id));
-    if (!known) history.imports.add(summary);
+    const { contents, choices } = rejectedImport(run, store.rows.rejected(run.id));
+    if (!known) store.imports.add(summary);
 
     const create = (thread: DraftThread, path: string) => thread.call('create', contents, choices, path);
     const entry = this.#open.get(summary.id);
@@ -103,7 +103,7 @@ export class Imports {
 
   async discard(id: string): Promise<void> {
     if (!this.#open.has(id) && this.list().some((one) => one.id === id)) this.#lock(id).release();
-    this.#services.history.imports.remove(id);
+    this.#services.store.imports.remove(id);
     await this.putAway(id);
     this.#sweep();
   }

@@ -1,4 +1,5 @@
 import { valueKey } from '../carers/checks/list-values.ts';
+import { layoutOf, type Recipe } from '../carers/mapping/recipe.ts';
 import type { Connections } from '../connections/connections.ts';
 import type { Connection } from '../contract/connections.ts';
 import {
@@ -12,16 +13,15 @@ import type { Import, ImportChoices, ImportSummary, Work } from '../contract/imp
 import type { Decision } from '../contract/plan.ts';
 import { refuse } from '../contract/result.ts';
 import type { RowChoice } from '../contract/review.ts';
-import type { History } from '../history/history.ts';
-import type { Account } from '../onetouch/account.ts';
 import { readLists, refuseHalted } from '../onetouch/account-lists.ts';
+import type { OneTouch } from '../onetouch/onetouch.ts';
 import { readRoster } from '../onetouch/roster-reading.ts';
+import type { Store } from '../store/store.ts';
 import type { Clock } from '../system/clock.ts';
 import type { DraftThread } from './draft-thread.ts';
-import { layoutOf, type Recipe } from './recipe.ts';
 
 export interface ImportServices {
-  history: History;
+  store: Store;
   connections: Connections;
   clock: Clock;
   announce(work: Work): void;
@@ -81,7 +81,7 @@ export class OpenImport {
   }
 
   async choose(choices: Partial<ImportChoices>): Promise<Import> {
-    await this.thread.call('choose', choices, this.#services.history.layouts.all());
+    await this.thread.call('choose', choices, this.#services.store.layouts.all());
     // Going on from the Columns step is what completes a mapping.
     if (choices.step === 'values' || choices.step === 'review') await this.rememberLayout();
     return this.view();
@@ -93,19 +93,19 @@ export class OpenImport {
   }
 
   async rememberLayout(): Promise<void> {
-    const { history, clock } = this.#services;
+    const { store, clock } = this.#services;
     const recipe = await this.recipe();
-    if (recipe) history.layouts.save(layoutOf(recipe, this.summary.fileName, clock.now().toISOString()));
+    if (recipe) store.layouts.save(layoutOf(recipe, this.summary.fileName, clock.now().toISOString()));
   }
 
   /** Brings the draft up to date with its connection, which may have been changed or removed meanwhile. */
   async aim(): Promise<Connection | undefined> {
-    const { history, connections } = this.#services;
+    const { store, connections } = this.#services;
     const { connectionId } = await this.thread.call('choices');
     const connection = connections.list().find(({ id }) => id === connectionId);
     if (!connection || this.#reading?.login !== loginOf(connection)) this.#reading = null;
     const lists = this.#reading?.lists ?? {};
-    const matches = connection ? history.matches.current(connection.id, lists) : {};
+    const matches = connection ? store.matches.current(connection.id, lists) : {};
     await this.thread.call('aimAt', {
       login: connection ? loginOf(connection) : '',
       key: connection?.key ?? 'unsure',
@@ -125,12 +125,12 @@ export class OpenImport {
     plan: boolean,
     signal = this.#services.closing,
   ): Promise<void> {
-    const { connections, history } = this.#services;
+    const { connections, store } = this.#services;
     const connection = await this.connection();
     const choices = await this.thread.call('choices');
     const tried = listsNeeded(choices, plan);
 
-    const read = async (account: Account) => {
+    const read = async (account: OneTouch) => {
       const { lists, notes } = await readLists(account, tried, signal);
       const toFind = plan && choices.operation === 'upsert' ? await this.thread.call('externalIds') : [];
       const carers = plan ? await readRoster(account, signal, toFind) : null;
@@ -141,12 +141,12 @@ export class OpenImport {
     this.#reading = { ...reading, login: loginOf(connection), tried, wasListRead: Boolean(carers?.roster) };
     await this.aim();
     const { id, fixes } = this.summary;
-    const sinceSequence = fixes ? history.runs.find(fixes)?.setup.sinceSequence : undefined;
+    const sinceSequence = fixes ? store.runs.find(fixes)?.setup.sinceSequence : undefined;
     await this.thread.call(
       'know',
       carers && {
         carers: carers.known?.carers ?? null,
-        memory: history.memory.of(connection.baseUrl, sinceSequence),
+        memory: store.memory.of(connection.baseUrl, sinceSequence),
         run: sinceSequence === undefined ? null : { id, sinceSequence },
       },
     );
@@ -164,20 +164,20 @@ export class OpenImport {
   }
 
   async decide(rows: RowChoice, decision: Decision | null): Promise<void> {
-    const { memory } = this.#services.history;
+    const { memory } = this.#services.store;
     const { baseUrl } = await this.connection();
     memory.decide(baseUrl, await this.thread.call('holdsOf', rows), decision);
     await this.thread.call('knowDecisions', memory.decisions(baseUrl));
   }
 
   async match(matches: { field: Field; text: string; to: number | 'empty' | null }[]): Promise<void> {
-    const { history } = this.#services;
+    const { store } = this.#services;
     const { id } = await this.connection();
-    history.together(() => {
+    store.together(() => {
       for (const { field, text, to } of matches) {
         const entry = to === 'empty' ? to : this.#reading?.lists[field]?.find((one) => one.id === to);
-        if (entry) history.matches.save(id, field, valueKey(text), entry);
-        else if (to === null) history.matches.forget(id, field, valueKey(text));
+        if (entry) store.matches.save(id, field, valueKey(text), entry);
+        else if (to === null) store.matches.forget(id, field, valueKey(text));
         else refuse('notFound', `That is not in the account’s ${FIELDS[field].label} list.`);
       }
     });

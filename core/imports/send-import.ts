@@ -3,9 +3,9 @@ import { ambiguity, type Import, obstacle } from '../contract/imports.ts';
 import { Refusal, refuse } from '../contract/result.ts';
 import type { Run, RunOptions } from '../contract/runs.ts';
 import type { Sources } from '../extractor/sources.ts';
-import type { NewRow } from '../history/row-store.ts';
 import { type Deliveries, targetsOf } from '../results/deliveries.ts';
 import type { ResultPlaces } from '../results/result-places.ts';
+import type { NewRow } from '../store/row-store.ts';
 import type { RunRequest, Writer } from '../writer/writer.ts';
 import type { DraftThread } from './draft-thread.ts';
 import type { Imports } from './imports.ts';
@@ -27,7 +27,7 @@ export interface SendingParts extends ImportServices {
 export async function sendImport(
   id: string,
   options: RunOptions,
-  { imports, writer, history, places, deliveries }: SendingParts,
+  { imports, writer, store, places, deliveries }: SendingParts,
 ): Promise<Run> {
   deliveries.check(targetsOf(options));
   const opened = await imports.get(id);
@@ -56,7 +56,7 @@ export async function sendImport(
   await opened.rememberLayout();
   const request = { id, operation, fileName, connectionId, fixes, undoes: null, setup, notes: account.notes };
   const pages = withArchives(pagesOf(opened.thread), leavers, archive?.statusId);
-  await writer.start(request, pages, () => history.imports.remove(id));
+  await writer.start(request, pages, () => store.imports.remove(id));
   await imports.discard(id);
   return writer.get(id);
 }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Recipe } from '../carers/mapping/recipe.ts';
 import type { Handlers } from '../contract/index.ts';
 import {
   type Job,
@@ -9,18 +10,17 @@ import {
 } from '../contract/jobs.ts';
 import { columnsOf } from '../contract/mapping.ts';
 import { refuse } from '../contract/result.ts';
-import type { History } from '../history/history.ts';
-import type { JobDefinition, NamedMatch, StoredJob } from '../history/job-store.ts';
-import type { Recipe } from '../imports/recipe.ts';
 import { targetsOf } from '../results/deliveries.ts';
 import { safeFileName } from '../results/result-places.ts';
+import type { JobDefinition, NamedMatch, StoredJob } from '../store/job-store.ts';
+import type { Store } from '../store/store.ts';
 import type { ChosenPaths } from '../system/chosen-paths.ts';
 import { newId } from '../system/ids.ts';
+import type { TurnParts } from './job-attempt.ts';
 import { type CheckParts, missingFrom, unattendedProblem } from './job-checks.ts';
 import { applyMatches, listsLacking, openJobImport } from './job-imports.ts';
 import type { JobRunner } from './job-runner.ts';
 import { jobFile, jobFromFile } from './job-sharing.ts';
-import type { TurnParts } from './job-turn.ts';
 import { nextRunOf } from './scheduler.ts';
 
 interface Parts extends TurnParts, CheckParts {
@@ -29,7 +29,7 @@ interface Parts extends TurnParts, CheckParts {
 }
 
 export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
-  const { history, runner, paths, sources, deliveries, clock, closing } = parts;
+  const { store, runner, paths, sources, deliveries, clock, closing } = parts;
 
   function view(job: StoredJob): Job {
     const lastRun = runner.lastRunOf(job);
@@ -45,23 +45,19 @@ export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
     };
   }
   const isTaken = (name: string, id?: string) =>
-    history.jobs.all().some((job) => job.id !== id && job.settings.name.toLowerCase() === name.toLowerCase());
+    store.jobs.all().some((job) => job.id !== id && job.settings.name.toLowerCase() === name.toLowerCase());
 
-  function store(definition: JobDefinition, before?: StoredJob): Job {
+  function keep(definition: JobDefinition, before?: StoredJob): Job {
     const id = before?.id ?? newId();
     // A new schedule counts from now, or it would seem to have been missed.
     const isSameSchedule =
       before && isDeepStrictEqual(before.settings.schedule, definition.settings.schedule);
-    history.jobs.save(
-      id,
-      definition,
-      isSameSchedule ? runner.job(id).settledUntil : clock.now().toISOString(),
-    );
+    store.jobs.save(id, definition, isSameSchedule ? runner.job(id).settledUntil : clock.now().toISOString());
     return view(runner.job(id));
   }
 
   return {
-    'jobs.list': () => history.jobs.all().map(view),
+    'jobs.list': () => store.jobs.all().map(view),
     'jobs.suggest': async ({ from }) => {
       const { settings, recipe } = await definitionFrom(from, parts);
       return { ...settings, ...describe(recipe) };
@@ -86,12 +82,12 @@ export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
       deliveries.check(targetsOf(settings));
       const problem = schedule && unattendedProblem(settings, parts);
       if (problem) refuse('invalid', problem);
-      return store({ settings, recipe, matches, unlisted }, before);
+      return keep({ settings, recipe, matches, unlisted }, before);
     },
     'jobs.remove': ({ id }) => {
       if (runner.lastRunOf(runner.job(id))?.status === 'running')
         refuse('busy', 'The job is running. Wait for it to end.');
-      history.jobs.remove(id);
+      store.jobs.remove(id);
       return null;
     },
     'jobs.run': ({ id, ...options }) => {
@@ -117,7 +113,7 @@ export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
     'jobs.exportFile': ({ id }) => {
       const job = runner.job(id);
       // What the account remembers now outranks what the job was saved with, as it does in a run.
-      const latest = matchesFor(job.recipe, job.settings.connectionId, history);
+      const latest = matchesFor(job.recipe, job.settings.connectionId, store);
       const isReplaced = ({ field, valueKey }: NamedMatch) =>
         latest.some((one) => one.field === field && one.valueKey === valueKey);
       const matches = [...latest, ...job.matches.filter((match) => !isReplaced(match))];
@@ -131,14 +127,14 @@ export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
       const wanted = definition.settings.name;
       for (let copy = 2; isTaken(definition.settings.name); copy++)
         definition.settings.name = `${wanted.slice(0, 90)} (${copy})`;
-      return store(definition);
+      return keep(definition);
     },
   };
 }
 
 async function definitionFrom(
   from: JobOrigin,
-  { imports, writer, history }: Parts,
+  { imports, writer, store }: Parts,
 ): Promise<JobDefinition & { recipe: Recipe }> {
   const origin =
     'runId' in from ? writer.stored(from.runId) : await (await imports.get(from.importId)).view();
@@ -163,11 +159,11 @@ async function definitionFrom(
   });
   const lists = 'setup' in origin ? origin.setup.lists : origin.account?.lists;
   const unlisted = lists ? listsLacking(recipe.mapping, lists) : [];
-  return { settings, recipe, matches: matchesFor(recipe, connectionId, history), unlisted };
+  return { settings, recipe, matches: matchesFor(recipe, connectionId, store), unlisted };
 }
 
-function matchesFor(recipe: Recipe | null, connectionId: string | null, history: History): NamedMatch[] {
-  return history.matches
+function matchesFor(recipe: Recipe | null, connectionId: string | null, store: Store): NamedMatch[] {
+  return store.matches
     .named(connectionId ?? '')
     .filter(({ field }) => recipe?.mapping.some((mapped) => mapped.field === field));
 }

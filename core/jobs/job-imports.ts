@@ -3,11 +3,11 @@ import { type AccountLists, type Field, LISTED_FIELDS } from '../contract/fields
 import type { Mapping } from '../contract/mapping.ts';
 import { refuse } from '../contract/result.ts';
 import type { Sources } from '../extractor/sources.ts';
-import type { NamedMatch, StoredJob } from '../history/job-store.ts';
 import type { Departures } from '../imports/draft/follow-recipe.ts';
 import type { Imports } from '../imports/imports.ts';
 import type { OpenImport } from '../imports/open-import.ts';
 import type { Deliveries } from '../results/deliveries.ts';
+import type { NamedMatch, StoredJob } from '../store/job-store.ts';
 import type { Clock } from '../system/clock.ts';
 import { readInputFile } from './input-files.ts';
 

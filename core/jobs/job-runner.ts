@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import type { JobRun } from '../contract/jobs.ts';
 import { refuse } from '../contract/result.ts';
-import type { StoredJob } from '../history/job-store.ts';
+import type { StoredJob } from '../store/job-store.ts';
 import { ifFree, tryLock } from '../system/process-lock.ts';
+import { JobAttempt, type TurnOptions, type TurnParts } from './job-attempt.ts';
 import { CLOSED } from './job-endings.ts';
-import { JobTurn, type TurnOptions, type TurnParts } from './job-turn.ts';
 import { isDue } from './scheduler.ts';
 
 /** Runs jobs and records how each went. A job's lock keeps it from overlapping itself, in any process. */
@@ -22,7 +22,7 @@ export class JobRunner {
 
   job(id: string): StoredJob {
     return (
-      this.#parts.history.jobs.all().find((job) => job.id === id) ??
+      this.#parts.store.jobs.all().find((job) => job.id === id) ??
       refuse('notFound', 'That job has been removed.')
     );
   }
@@ -65,7 +65,7 @@ export class JobRunner {
   }
 
   async #take(id: string, trigger: JobRun['trigger'], options: TurnOptions, stopping: AbortSignal) {
-    const { history, clock, closing } = this.#parts;
+    const { store, clock, closing } = this.#parts;
     const job = this.job(id);
     const isScheduled = trigger === 'schedule';
     if (isScheduled && !isDue(job, clock.now())) refuse('busy', 'Another Muster has just run this job.');
@@ -81,15 +81,15 @@ export class JobRunner {
     };
     const report = (progress: Partial<JobRun>) => {
       run = { ...run, ...progress };
-      history.jobs.record(id, run);
+      store.jobs.record(id, run);
       this.#announce(job, run);
     };
 
     report({});
     const tryLockAccount = () => tryLock(this.#lockPath(`jobs-for-${job.settings.connectionId}`));
-    const ending = await new JobTurn(job, this.#parts, { report, stopping, tryLockAccount }).take(options);
+    const ending = await new JobAttempt(job, this.#parts, { report, stopping, tryLockAccount }).take(options);
     // A time that was cut short by closing, or by a crash, is still due at the next start.
-    if (isScheduled && !closing.aborted) history.jobs.settle(job, run.startedAt);
+    if (isScheduled && !closing.aborted) store.jobs.settle(job, run.startedAt);
     report({ ...ending, endedAt: clock.now().toISOString() });
     return run;
   }

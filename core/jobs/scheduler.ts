@@ -1,4 +1,4 @@
-import type { JobStore, StoredJob } from '../history/job-store.ts';
+import type { JobStore, StoredJob } from '../store/job-store.ts';
 import type { Clock } from '../system/clock.ts';
 import { nextTime } from './next-time.ts';
 

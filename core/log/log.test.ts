@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../../tests/support/scratch-folder.ts';
 import { startTestEngine } from '../../tests/support/test-engine.ts';
 import { systemClock } from '../system/clock.ts';
-import { describeFault } from './faults.ts';
+import { describeFault } from '../system/faults.ts';
 import { Log } from './log.ts';
 import { LogFile } from './log-file.ts';
 

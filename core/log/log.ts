@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import type { CallName, EngineEvent } from '../contract/index.ts';
 import type { Result } from '../contract/result.ts';
 import type { Clock } from '../system/clock.ts';
+import { describeFault, hearFaults } from '../system/faults.ts';
 import { makePrivateFolder } from '../system/folders.ts';
 import { VERSION } from '../system/installation.ts';
-import { describeFault, hearFaults } from './faults.ts';
 import { LogFile } from './log-file.ts';
 
 /** Screens make these all the time, so they are logged only when they fail. */

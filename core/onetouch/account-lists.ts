@@ -1,6 +1,6 @@
 import { type AccountLists, FIELDS, type ListedField } from '../contract/fields.ts';
 import { refuse } from '../contract/result.ts';
-import type { Account } from './account.ts';
+import type { OneTouch } from './onetouch.ts';
 import type { Halted } from './session.ts';
 
 export function refuseHalted({ stop }: Halted): never {
@@ -10,15 +10,15 @@ export function refuseHalted({ stop }: Halted): never {
 
 /** Signs in and reads these lists. One that cannot be read becomes a note; anything worse is refused. */
 export async function readLists(
-  account: Account,
+  oneTouch: OneTouch,
   fields: readonly ListedField[],
   signal: AbortSignal,
 ): Promise<{ lists: AccountLists; notes: string[] }> {
-  const halted = await account.signIn(signal);
+  const halted = await oneTouch.signIn(signal);
   if (halted) refuseHalted(halted);
   const lists: AccountLists = {};
   const notes: string[] = [];
-  const reads = fields.map(async (field) => ({ field, read: await account.readList(field, { signal }) }));
+  const reads = fields.map(async (field) => ({ field, read: await oneTouch.readList(field, { signal }) }));
   for (const { field, read } of await Promise.all(reads)) {
     if (read.kind === 'halted') refuseHalted(read);
     if (read.kind === 'read') lists[field] = read.value;

@@ -7,7 +7,7 @@ import type { Transport } from '../http/transport.ts';
 import type { Clock } from '../system/clock.ts';
 import { newId } from '../system/ids.ts';
 import { type ProcessLock, tryLock } from '../system/process-lock.ts';
-import { Account } from './account.ts';
+import { OneTouch } from './onetouch.ts';
 import { type Login, Session } from './session.ts';
 
 /** The lock outlasts its last user by this long, so that the steps of one import are not interleaved. */
@@ -17,7 +17,7 @@ const HANDOVER_MS = 200;
 
 export interface Lease {
   kind: 'lease';
-  account: Account;
+  oneTouch: OneTouch;
   release(): Promise<void>;
 }
 
@@ -63,7 +63,7 @@ class SharedLogin {
       this.#linger = setTimeout(() => this.#dropLock(), LINGER_MS).unref();
       await this.#session.rest();
     };
-    return { kind: 'lease', account: new Account(this.#session, login), release };
+    return { kind: 'lease', oneTouch: new OneTouch(this.#session, login), release };
   }
 
   close(): void {

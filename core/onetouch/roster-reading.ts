@@ -1,6 +1,6 @@
 import { Roster } from '../carers/plan/roster.ts';
 import type { ShownCarer } from '../carers/shown-carer.ts';
-import type { Account, Lookup } from './account.ts';
+import type { Lookup, OneTouch } from './onetouch.ts';
 import type { Halted } from './session.ts';
 
 const LOOKUPS_AT_ONCE = 8;
@@ -17,11 +17,11 @@ interface RosterReading {
 
 /** Reads who is in the account. If the list cannot say, the carers with the staff IDs `toFind` are looked up. */
 export async function readRoster(
-  account: Account,
+  oneTouch: OneTouch,
   signal: AbortSignal,
   toFind: string[] = [],
 ): Promise<RosterReading | Halted> {
-  const list = await account.readCarers({ signal });
+  const list = await oneTouch.readCarers({ signal });
   if (list.kind === 'halted') return list;
   const roster = list.kind === 'read' ? new Roster(list.value) : null;
   const why = list.kind === 'unreadable' ? `could not be read (${list.message})` : 'does not show staff IDs';
@@ -31,7 +31,7 @@ export async function readRoster(
   if (!note || toFind.length === 0) return { kind: 'read', roster, known: roster, note };
 
   const found = await lookUpEach(
-    account,
+    oneTouch,
     toFind.map((externalId) => ({ externalId })),
     signal,
   );
@@ -42,14 +42,14 @@ export async function readRoster(
 
 /** Looks carers up one by one, and returns those who were found. */
 export async function lookUpEach(
-  account: Account,
+  oneTouch: OneTouch,
   keys: { externalId: string; id?: string }[],
   signal: AbortSignal,
 ): Promise<ShownCarer[] | Halted> {
   const lookups: Lookup[] = [];
   for (let start = 0; start < keys.length; start += LOOKUPS_AT_ONCE) {
     const batch = await Promise.all(
-      keys.slice(start, start + LOOKUPS_AT_ONCE).map((key) => account.lookUp(key, { signal })),
+      keys.slice(start, start + LOOKUPS_AT_ONCE).map((key) => oneTouch.lookUp(key, { signal })),
     );
     const halted = batch.find((lookup) => lookup.kind === 'halted');
     if (halted) return halted;

@@ -3,8 +3,8 @@ import { DateTime } from 'luxon';
 import type { DeliveryTarget } from '../contract/destinations.ts';
 import { refuse } from '../contract/result.ts';
 import type { Delivery, ResultKind, RunOptions } from '../contract/runs.ts';
-import type { History } from '../history/history.ts';
-import type { StoredRun } from '../history/run-store.ts';
+import type { StoredRun } from '../store/run-store.ts';
+import type { Store } from '../store/store.ts';
 import { problemOf } from '../system/problems.ts';
 import type { Destinations } from './destinations/destinations.ts';
 import { remotePathProblem } from './destinations/remote-path.ts';
@@ -37,12 +37,12 @@ function filledPath(
 /** Sends a run's result files to their destinations. The files are made from the history, so none is ever lost. */
 export class Deliveries {
   readonly #destinations: Destinations;
-  readonly #history: History;
+  readonly #store: Store;
   readonly #closing: AbortSignal;
 
-  constructor(destinations: Destinations, history: History, closing: AbortSignal) {
+  constructor(destinations: Destinations, store: Store, closing: AbortSignal) {
     this.#destinations = destinations;
-    this.#history = history;
+    this.#store = store;
     this.#closing = closing;
   }
 
@@ -84,7 +84,7 @@ export class Deliveries {
   localPaths(): Set<string> {
     const places = new Map(this.#destinations.list().map(({ id, place }) => [id, place]));
     return new Set(
-      this.#history.runs.deliveries().flatMap(({ destinationId, path }) => {
+      this.#store.runs.deliveries().flatMap(({ destinationId, path }) => {
         const place = places.get(destinationId);
         return place?.kind === 'folder' ? join(place.path, path) : [];
       }),
@@ -95,7 +95,7 @@ export class Deliveries {
   async send(run: StoredRun, deliveries: Delivery[]): Promise<void> {
     const attempt = async (delivery: Delivery): Promise<Delivery> => {
       if (delivery.problem === null) return delivery;
-      const bytes = resultFile(run, delivery.kind, this.#history);
+      const bytes = resultFile(run, delivery.kind, this.#store);
       const problem = await this.#destinations
         .send(delivery.destinationId, delivery.path, bytes, this.#closing)
         .then(
@@ -105,7 +105,7 @@ export class Deliveries {
       return { ...delivery, problem };
     };
     if (deliveries.length === 0) return;
-    this.#history.runs.saveDeliveries(run.id, deliveries);
-    this.#history.runs.saveDeliveries(run.id, await Promise.all(deliveries.map(attempt)));
+    this.#store.runs.saveDeliveries(run.id, deliveries);
+    this.#store.runs.saveDeliveries(run.id, await Promise.all(deliveries.map(attempt)));
   }
 }

@@ -1,5 +1,5 @@
 import { type Problem, Refusal } from '../contract/result.ts';
-import { reportFault } from '../log/faults.ts';
+import { reportFault } from './faults.ts';
 
 const STORAGE_CAUSES: [code: RegExp, message: string][] = [
   [/^(SQLITE_FULL|ENOSPC|EDQUOT)/, 'The disk is full. Free some space, then try again.'],

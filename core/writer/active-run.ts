@@ -1,11 +1,11 @@
 import type { Connections } from '../connections/connections.ts';
 import type { Progress, Stop } from '../contract/runs.ts';
-import type { History } from '../history/history.ts';
-import type { StoredRun } from '../history/run-store.ts';
-import type { Account } from '../onetouch/account.ts';
 import type { Lease, Taken } from '../onetouch/logins.ts';
+import type { OneTouch } from '../onetouch/onetouch.ts';
 import type { Deliveries } from '../results/deliveries.ts';
 import { saveResultFiles } from '../results/result-files.ts';
+import type { StoredRun } from '../store/run-store.ts';
+import type { Store } from '../store/store.ts';
 import type { Clock } from '../system/clock.ts';
 import { Brake } from './brake.ts';
 import { Meter } from './meter.ts';
@@ -14,7 +14,7 @@ import { Sender, stopForError } from './sender.ts';
 const LOGIN_POLL_MS = 500;
 
 export interface WriterServices {
-  history: History;
+  store: Store;
   connections: Connections;
   clock: Clock;
   deliveries: Deliveries;
@@ -34,7 +34,7 @@ export class ActiveRun {
   readonly #services: WriterServices;
   readonly #brake: Brake;
   readonly #meter: Meter;
-  #account: Account | undefined;
+  #oneTouch: OneTouch | undefined;
 
   constructor(run: StoredRun, services: WriterServices) {
     this.#run = run;
@@ -46,7 +46,7 @@ export class ActiveRun {
   get progress(): Progress {
     const { progress } = this.#meter;
     const stopping = this.#brake.stop && 'Stopping, once the requests under way have finished.';
-    return { ...progress, activity: stopping || this.#account?.waitingReason || progress.activity };
+    return { ...progress, activity: stopping || this.#oneTouch?.waitingReason || progress.activity };
   }
 
   stop(stop: Stop): void {
@@ -55,17 +55,17 @@ export class ActiveRun {
 
   /** Sends until the run finishes or stops, and returns why it stopped. It never rejects. */
   async drive(start: Start): Promise<Stop | null> {
-    const { history, clock, deliveries } = this.#services;
+    const { store, clock, deliveries } = this.#services;
     const run = this.#run;
     await this.#send(start).catch((error) => this.#brake.pull(stopForError(error)));
     this.#brake.close();
     try {
-      const files = await saveResultFiles(run, history);
+      const files = await saveResultFiles(run, store);
       // Whatever is asked of it from here on, the rows have been dealt with.
       const { stop } = this.#brake;
       this.#meter.doing('Sending the result files.');
       await deliveries.send(run, deliveries.due(run));
-      history.runs.end(run.id, stop, clock.now().toISOString(), files);
+      store.runs.end(run.id, stop, clock.now().toISOString(), files);
       return stop;
     } catch (error) {
       return stopForError(error);
@@ -73,22 +73,22 @@ export class ActiveRun {
   }
 
   async #send({ isResume, trustUpdateRoute, sendHeld, takeLogin }: Start): Promise<void> {
-    const { history, connections, clock } = this.#services;
+    const { store, connections, clock } = this.#services;
     const run = this.#run;
-    const counts = history.rows.counts(run.id);
+    const counts = store.rows.counts(run.id);
     if (!isResume && !run.setup.setAsideProblems) this.#brake.countKnown(counts.failed);
     const lease = counts.notSent > 0 ? await this.#waitFor(takeLogin) : null;
     if (!lease) return;
 
     // The first few rows are a trial, so a run that stopped short of its limit is still bound by it.
-    const trialLeft = (run.setup.limit ?? 0) - history.rows.countAnswered(run.id);
-    const { account } = lease;
-    this.#account = account;
+    const trialLeft = (run.setup.limit ?? 0) - store.rows.countAnswered(run.id);
+    const { oneTouch } = lease;
+    this.#oneTouch = oneTouch;
     try {
       await new Sender({
         run,
-        history,
-        account,
+        store,
+        oneTouch,
         brake: this.#brake,
         meter: this.#meter,
         clock,
@@ -97,7 +97,7 @@ export class ActiveRun {
         route: {
           proved: connections.get(run.connectionId).updateRouteProved,
           trusted: trustUpdateRoute || run.setup.trustUpdateRoute,
-          record: (proved) => connections.setUpdateRouteProved(run.connectionId, account.settings, proved),
+          record: (proved) => connections.setUpdateRouteProved(run.connectionId, oneTouch.settings, proved),
         },
       }).send();
     } finally {

@@ -1,10 +1,10 @@
 import { ALREADY_THERE } from '../carers/plan/problems.ts';
 import { Roster } from '../carers/plan/roster.ts';
 import { differingFields, type ShownCarer } from '../carers/shown-carer.ts';
-import type { SearchMethod, StoredRow } from '../history/row-store.ts';
 import { isBusy } from '../http/retry.ts';
-import type { Account, ReadOptions } from '../onetouch/account.ts';
+import type { OneTouch, ReadOptions } from '../onetouch/onetouch.ts';
 import type { Halted } from '../onetouch/session.ts';
+import type { SearchMethod, StoredRow } from '../store/row-store.ts';
 import {
   failedByOutage,
   failedByRejection,
@@ -37,12 +37,12 @@ const PERHAPS_OLD = {
 
 /** Adds one carer: never twice, and reported as created only when this run can be shown to have added them. */
 export async function createRow(row: StoredRow, context: RowContext): Promise<RowResult> {
-  const { account, sending } = context;
+  const { oneTouch, sending } = context;
   const wasInDoubt = row.intent !== null;
   const create: Create = { row, absentFrom: wasInDoubt ? row.absentFrom : 'list' };
 
   if (wasInDoubt) {
-    const search = await find(row, account, { signal: sending, priority: 'followUp' });
+    const search = await find(row, oneTouch, { signal: sending, priority: 'followUp' });
     if (search.kind === 'halted') return notSent(search.stop, true);
     if (search.kind === 'found') return judge(search, create, context);
     // While the run was stopped, the office may have typed this carer in by hand.
@@ -50,7 +50,7 @@ export async function createRow(row: StoredRow, context: RowContext): Promise<Ro
     if (withheld) return { ...withheld, inDoubt: search.kind === 'unknown' };
   } else if (!context.isListProof) {
     // With no list of who was there, a lost reply could make an old carer look like a new one.
-    const lookup = await account.lookUp(row, { signal: sending, once: true });
+    const lookup = await oneTouch.lookUp(row, { signal: sending, once: true });
     if (lookup.kind === 'halted') return notSent(lookup.stop, false);
     if (lookup.kind === 'found') return failedFor(ALREADY_THERE);
     create.absentFrom = lookup.kind === 'missing' ? 'lookup' : null;
@@ -65,7 +65,7 @@ export async function createRow(row: StoredRow, context: RowContext): Promise<Ro
     priority: wasInDoubt ? 'followUp' : 'fresh',
     // When looking cannot tell, sending again is still safe: OneTouch refuses a staff ID that it has.
     async beforeResend() {
-      const search = await find(row, account, { signal: sending, priority: 'followUp', once: true });
+      const search = await find(row, oneTouch, { signal: sending, priority: 'followUp', once: true });
       return search.kind === 'found' ? judge(search, create, context) : null;
     },
   });
@@ -81,7 +81,7 @@ async function conclude(
 ): Promise<RowResult> {
   const { row } = create;
   const look = (once: boolean) =>
-    find(row, context.account, { signal: context.settling, priority: 'followUp', once });
+    find(row, context.oneTouch, { signal: context.settling, priority: 'followUp', once });
 
   switch (ending.kind) {
     case 'settled':
@@ -129,13 +129,13 @@ function judge({ carer, by }: Found, { row, absentFrom }: Create, context: RowCo
 }
 
 /** Looks for the row's carer, in the carer list if the lookup cannot say or cannot be believed. */
-async function find(row: StoredRow, account: Account, options: ReadOptions): Promise<Search> {
-  const lookup = await account.lookUp(row, options);
+async function find(row: StoredRow, oneTouch: OneTouch, options: ReadOptions): Promise<Search> {
+  const lookup = await oneTouch.lookUp(row, options);
   if (lookup.kind === 'found') return { ...lookup, by: 'lookup' };
   if (lookup.kind === 'halted') return lookup;
-  if (lookup.kind === 'missing' && (await account.canLookUp(options))) return lookup;
+  if (lookup.kind === 'missing' && (await oneTouch.canLookUp(options))) return lookup;
 
-  const list = await account.readCarers(options);
+  const list = await oneTouch.readCarers(options);
   if (list.kind === 'halted') return list;
   const roster = list.kind === 'read' ? new Roster(list.value) : null;
   const [carer] = roster?.withExternalId(row.externalId) ?? [];

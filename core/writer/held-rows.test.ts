@@ -37,7 +37,7 @@ describe('a new row', () => {
   });
 
   test('that was held does not slip through while the list is down, in its own run or a later one', async () => {
-    const { oneTouch, writer, history, write, resume } = await startTestWriter();
+    const { oneTouch, writer, store, write, resume } = await startTestWriter();
     oneTouch.has(madeUpCarers(1));
     const rows = [madeUpCarer(1, { external_id: 'X1' })];
     const run = await write(rows);
@@ -46,7 +46,7 @@ describe('a new row', () => {
     oneTouch.mend();
     expect((await resume(run)).counts.held).toBe(1);
 
-    await runHandlers(writer, history)['runs.decide']({ id: run.id, rows: [2], decision: 'skip' });
+    await runHandlers(writer, store)['runs.decide']({ id: run.id, rows: [2], decision: 'skip' });
     oneTouch.on('carers', reply(503));
     expect((await write(rows, upsert)).stop?.code).toBe('unavailable');
     expect(oneTouch.takeWrites()).toEqual([]);
@@ -93,7 +93,7 @@ describe.each([
     await office.write(week(1));
     office.oneTouch.edit('T001', { [field]: corrected });
     const run = await office.write(week(2), upsert);
-    const calls = runHandlers(office.writer, office.history);
+    const calls = runHandlers(office.writer, office.store);
     const { rows } = await calls['runs.rows']({ id: run.id, offset: 0, limit: 1 });
     expect(rows[0].held.holds).toMatchObject([{ kind: 'stale', fields: [field] }]);
     expect(office.oneTouch.takeWrites()).toEqual(['T001']);

@@ -11,7 +11,7 @@ import {
   reply,
   startTestOneTouch,
 } from '../../tests/support/test-onetouch.ts';
-import { History } from '../history/history.ts';
+import { Store } from '../store/store.ts';
 
 const one = madeUpCarers(1);
 const notFound = reply(404, { message: 'No such route.' });
@@ -28,10 +28,10 @@ test('the intent is on disk by the time the request arrives', async () => {
   const { oneTouch, home, write } = await startTestWriter();
   const intents: unknown[] = [];
   const look: Fault = (turn) => {
-    const history = new History(home);
+    const store = new Store(home);
     const sql = 'SELECT intent FROM run_rows WHERE intent IS NOT NULL';
-    intents.push(...history.database.prepare(sql).pluck().all());
-    history.close();
+    intents.push(...store.database.prepare(sql).pluck().all());
+    store.close();
     return turn.apply();
   };
   oneTouch.on('create', look);
@@ -95,15 +95,15 @@ test('a carer who appears with other values is not claimed', async () => {
 test.each([null, 'carers'] as const)(
   'a resume finds a create whose outcome could not be saved (unreadable: %s)',
   async (broken) => {
-    const { oneTouch, history, write, resume } = await startTestWriter();
+    const { oneTouch, store, write, resume } = await startTestWriter();
     if (broken) oneTouch.on(broken, notFound);
-    history.database.exec(
+    store.database.exec(
       `CREATE TRIGGER no_room BEFORE UPDATE OF outcome ON run_rows BEGIN SELECT RAISE(FAIL, 'No room'); END`,
     );
     const run = await write(one);
     expect(run).toMatchObject({ status: 'stopped', counts: { notSent: 1 } });
 
-    history.database.exec('DROP TRIGGER no_room');
+    store.database.exec('DROP TRIGGER no_room');
     oneTouch.mend();
     expect(await resume(run)).toMatchObject({ status: 'finished', counts: { created: 1 } });
     expect(oneTouch.received('create')).toHaveLength(1);
@@ -111,8 +111,8 @@ test.each([null, 'carers'] as const)(
 );
 
 test('nothing leaves when the intent cannot be saved', async () => {
-  const { oneTouch, history, write } = await startTestWriter();
-  history.database.exec(
+  const { oneTouch, store, write } = await startTestWriter();
+  store.database.exec(
     `CREATE TRIGGER no_room BEFORE UPDATE OF intent ON run_rows BEGIN SELECT RAISE(FAIL, 'No room'); END`,
   );
   expect((await write(madeUpCarers(3))).counts.notSent).toBe(3);

@@ -112,12 +112,12 @@ test('one row that went unchecked does not keep another from being claimed', asy
 });
 
 test('a full disk stops the run before its next request, and it carries on once there is room', async () => {
-  const { oneTouch, history, writer, start, resume } = await startTestWriter();
+  const { oneTouch, store, writer, start, resume } = await startTestWriter();
   const rows = madeUpCarers(30).map((carer) => ({ ...carer, comment: 'Made-up.'.repeat(600) }));
   const unrecorded = [];
   oneTouch.on('create', (turn) => {
-    if (!history.rows.creations(id).has(turn.request.key)) unrecorded.push(turn.request.key);
-    if (turn.request.key === 'T003') history.database.pragma('max_page_count = 1');
+    if (!store.rows.creations(id).has(turn.request.key)) unrecorded.push(turn.request.key);
+    if (turn.request.key === 'T003') store.database.pragma('max_page_count = 1');
     return turn.apply();
   });
   const { id } = await start(rows);
@@ -127,20 +127,20 @@ test('a full disk stops the run before its next request, and it carries on once 
   expect(oneTouch.received('create')).toHaveLength(run.counts.created + 1);
   expect(unrecorded).toEqual([]);
 
-  history.database.pragma('max_page_count = 1000000');
+  store.database.pragma('max_page_count = 1000000');
   expect(await resume(run)).toMatchObject({ status: 'finished', counts: { created: 30 } });
   expect(oneTouch.takeWrites()).toEqual(idsOf(rows));
 });
 
 test('a run whose stop could not be saved is still shown, and is offered once it can be', async () => {
-  const { oneTouch, history, writer, write, resume } = await startTestWriter();
+  const { oneTouch, store, writer, write, resume } = await startTestWriter();
   oneTouch.on('create', (turn) => {
-    history.database.pragma('query_only = ON');
+    store.database.pragma('query_only = ON');
     return turn.apply();
   });
   const run = await write([madeUpCarer(1)]);
   expect(run.stop?.code).toBe('storage');
-  history.database.pragma('query_only = OFF');
+  store.database.pragma('query_only = OFF');
   expect(writer.list(UNFINISHED).rows).toMatchObject([{ id: run.id, stop: { code: 'storage' } }]);
   expect((await resume(run)).counts.created).toBe(1);
 });

@@ -2,8 +2,8 @@ import type { Roster } from '../carers/plan/roster.ts';
 import { differingFields, type ShownCarer } from '../carers/shown-carer.ts';
 import type { AccountLists } from '../contract/fields.ts';
 import type { Stop } from '../contract/runs.ts';
-import type { StoredRow } from '../history/row-store.ts';
 import { type Routing, takesOneTouchId } from '../onetouch/routes.ts';
+import type { StoredRow } from '../store/row-store.ts';
 
 export const UNPROVED_ROUTE: Stop = {
   code: 'unprovedRoute',

@@ -3,17 +3,17 @@ import type { ShownCarer } from '../carers/shown-carer.ts';
 import { type AccountLists, type CarerValues, FIELDS, fieldEntries, isField } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import type { Stop } from '../contract/runs.ts';
-import type { Intention, Settlement, StoredRow } from '../history/row-store.ts';
 import { redact } from '../http/redaction.ts';
-import type { Account } from '../onetouch/account.ts';
+import type { OneTouch } from '../onetouch/onetouch.ts';
 import { fullMessage, type Rejected } from '../onetouch/replies.ts';
+import type { Intention, Settlement, StoredRow } from '../store/row-store.ts';
 
 /** What to send to a carer who has just been looked up, or why there is nothing to. */
 export type Revision = { values: CarerValues; message?: string } | Settlement;
 
 /** What sending one row can use. */
 export interface RowContext {
-  account: Account;
+  oneTouch: OneTouch;
   lists: AccountLists;
   /** Null when the carer list could not be read. */
   roster: Roster | null;

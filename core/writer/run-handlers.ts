@@ -3,12 +3,12 @@ import { changesTo } from '../carers/shown-carer.ts';
 import type { Handlers } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';
 import { OUTCOMES, type RunRow, type runCalls } from '../contract/runs.ts';
-import type { History } from '../history/history.ts';
-import { type StoredRow, textOf } from '../history/row-store.ts';
-import type { StoredRun } from '../history/run-store.ts';
 import type { Deliveries } from '../results/deliveries.ts';
 import { resultFile } from '../results/result-files.ts';
 import { resultFileName } from '../results/result-places.ts';
+import { type StoredRow, textOf } from '../store/row-store.ts';
+import type { StoredRun } from '../store/run-store.ts';
+import type { Store } from '../store/store.ts';
 import type { Writer } from './writer.ts';
 
 function rowView(row: StoredRow, { setup }: StoredRun, decisions: Memory['decisions']): RunRow {
@@ -31,33 +31,29 @@ function rowView(row: StoredRow, { setup }: StoredRun, decisions: Memory['decisi
   };
 }
 
-export function runHandlers(
-  writer: Writer,
-  history: History,
-  deliveries: Deliveries,
-): Handlers<typeof runCalls> {
+export function runHandlers(writer: Writer, store: Store, deliveries: Deliveries): Handlers<typeof runCalls> {
   return {
     'runs.list': (filter) => writer.list(filter),
     'runs.get': ({ id }) => writer.get(id),
     'runs.rows': ({ id, outcome, offset, limit }) => {
       const run = writer.stored(id);
-      const counts = history.rows.counts(id);
-      const decisions = history.memory.decisions(run.address);
+      const counts = store.rows.counts(id);
+      const decisions = store.memory.decisions(run.address);
       const outcomes = outcome ? [outcome] : [...OUTCOMES];
       return {
         total: outcomes.reduce((total, one) => total + counts[one], 0),
-        rows: history.rows
+        rows: store.rows
           .withOutcome(id, outcomes, { offset, limit })
           .map((row) => rowView(row, run, decisions)),
       };
     },
-    'runs.exchange': ({ id, row }) => history.rows.find(id, row)?.exchange ?? null,
+    'runs.exchange': ({ id, row }) => store.rows.find(id, row)?.exchange ?? null,
     'runs.stop': ({ id, pause }) => writer.stop(id, pause),
     'runs.resume': ({ id, ...answers }) => writer.resume(id, answers),
     'runs.decide': ({ id, rows, decision }) => {
-      const held = rows.flatMap((number) => history.rows.find(id, number) ?? []);
+      const held = rows.flatMap((number) => store.rows.find(id, number) ?? []);
       const holds = held.flatMap(({ externalId, holds }) => holds.map(({ key }) => ({ externalId, key })));
-      history.memory.decide(writer.stored(id).address, holds, decision);
+      store.memory.decide(writer.stored(id).address, holds, decision);
       return null;
     },
     'runs.wait': ({ id }) => writer.wait(id),
@@ -69,7 +65,7 @@ export function runHandlers(
     },
     'runs.resultFile': ({ id, kind }) => {
       const run = writer.stored(id);
-      return { name: resultFileName(run, run.startedAt, kind), bytes: resultFile(run, kind, history) };
+      return { name: resultFileName(run, run.startedAt, kind), bytes: resultFile(run, kind, store) };
     },
   };
 }

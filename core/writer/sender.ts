@@ -3,10 +3,10 @@ import { Planner } from '../carers/plan/planner.ts';
 import type { Roster } from '../carers/plan/roster.ts';
 import type { Stop } from '../contract/runs.ts';
 import { counted } from '../contract/words.ts';
-import type { History } from '../history/history.ts';
-import type { StoredRun } from '../history/run-store.ts';
-import type { Account } from '../onetouch/account.ts';
+import type { OneTouch } from '../onetouch/onetouch.ts';
 import { readRoster } from '../onetouch/roster-reading.ts';
+import type { StoredRun } from '../store/run-store.ts';
+import type { Store } from '../store/store.ts';
 import type { Clock } from '../system/clock.ts';
 import { problemOf } from '../system/problems.ts';
 import { type Brake, UNAVAILABLE } from './brake.ts';
@@ -28,8 +28,8 @@ const LIST_LOST: Stop = {
 /** One stretch of sending, from a start or a resume until the run finishes or stops. */
 interface Stint {
   run: StoredRun;
-  history: History;
-  account: Account;
+  store: Store;
+  oneTouch: OneTouch;
   brake: Brake;
   meter: Meter;
   clock: Clock;
@@ -89,43 +89,42 @@ export class Sender {
   }
 
   async #plan(): Promise<void> {
-    const { run, history, account, brake, meter, clock, sendHeld } = this.#stint;
-    const unsent = history.rows.withOutcome(run.id, ['notSent']);
+    const { run, store, oneTouch, brake, meter, clock, sendHeld } = this.#stint;
+    const unsent = store.rows.withOutcome(run.id, ['notSent']);
     meter.doing('Reading the carers who are already in OneTouch.');
     const toFind = run.operation === 'upsert' ? unsent.map(({ externalId }) => externalId) : [];
-    const reading = await readRoster(account, brake.signals.sending, toFind);
+    const reading = await readRoster(oneTouch, brake.signals.sending, toFind);
     if (reading.kind === 'halted' && reading.stop) brake.pull(reading.stop);
     if (reading.kind === 'halted' || brake.stop) return;
 
-    const memory = history.memory.of(run.address, run.setup.sinceSequence);
+    const memory = store.memory.of(run.address, run.setup.sinceSequence);
     this.#roster = reading.roster;
     this.#planner = new Planner({
       ...run.setup,
       run: { id: run.id, sinceSequence: run.setup.sinceSequence },
       operation: run.operation === 'undo' ? 'update' : run.operation,
-      key: account.settings.key,
+      key: oneTouch.settings.key,
       roster: reading.known,
       memory,
-      ownCreations: history.rows.creations(run.id),
+      ownCreations: store.rows.creations(run.id),
       sendHeld,
     });
     const { tasks, settled } = survey(unsent, this.#planner, reading.known);
     if (!this.#roster && this.#needsList(tasks, memory)) return brake.pull(LIST_LOST);
-    if (reading.note) history.runs.addNote(run.id, reading.note);
+    if (reading.note) store.runs.addNote(run.id, reading.note);
     // While a create is in doubt, today's list may hold the run's own work, so the earlier one stands.
     const isToBeSaved = !unsent.some((row) => row.intent === 'create');
     this.#isListProof = this.#roster !== null && (isToBeSaved || this.#roster.showsExternalIds);
-    history.together(() => {
+    store.together(() => {
       if (this.#roster && isToBeSaved) {
-        history.runs.saveRoster(
+        store.runs.saveRoster(
           run.id,
           this.#roster.carers.map((carer) => carer.id),
         );
       }
-      for (const [row, settlement] of settled)
-        history.rows.settle(run.id, row.number, settlement, clock.now());
+      for (const [row, settlement] of settled) store.rows.settle(run.id, row.number, settlement, clock.now());
     });
-    this.#wereThere = new Set(history.runs.roster(run.id));
+    this.#wereThere = new Set(store.runs.roster(run.id));
     this.#tasks = new Set(tasks);
     if (!run.setup.setAsideProblems)
       brake.countKnown(settled.filter(([, { outcome }]) => outcome === 'failed').length);
@@ -136,8 +135,8 @@ export class Sender {
    * the preview, earlier in the run or in another week, must not slip through because it is down today.
    */
   #needsList(tasks: Task[], { decisions }: Memory): boolean {
-    const { run, history } = this.#stint;
-    const wasRead = run.setup.wasListRead || history.runs.roster(run.id) !== null;
+    const { run, store } = this.#stint;
+    const wasRead = run.setup.wasListRead || store.runs.roster(run.id) !== null;
     const wasSkipped = (externalId: string) =>
       [...(decisions.get(externalId)?.values() ?? [])].includes('skip');
     return tasks.some(
@@ -147,9 +146,9 @@ export class Sender {
 
   /** Sends updates one at a time, reading each back, until one is seen to change the right carer. */
   async #proveUpdateRoute(): Promise<void> {
-    const { run, account, brake, meter, route } = this.#stint;
+    const { run, oneTouch, brake, meter, route } = this.#stint;
     const updates = [...this.#tasks].filter((task) => task.kind === 'update');
-    const safe = new Set(safeToProveWith(updates, account.settings, this.#roster, run.setup.lists));
+    const safe = new Set(safeToProveWith(updates, oneTouch.settings, this.#roster, run.setup.lists));
     let mayRisk = route.trusted;
 
     for (const task of new Set([...safe, ...updates])) {
@@ -171,16 +170,16 @@ export class Sender {
   }
 
   async #sendRow(task: Task, readBack: boolean): Promise<UpdateResult> {
-    const { run, history, brake, meter, clock, route } = this.#stint;
+    const { run, store, brake, meter, clock, route } = this.#stint;
     const context = this.#context();
     const result: UpdateResult =
       task.kind === 'create'
         ? await createRow(task.row, context)
         : await updateRow(task.row, task.listed, readBack, context);
 
-    history.rows.settle(run.id, task.row.number, result, clock.now());
+    store.rows.settle(run.id, task.row.number, result, clock.now());
     if (result.outcome === 'notSent') {
-      task.row = history.rows.find(run.id, task.row.number) ?? task.row;
+      task.row = store.rows.find(run.id, task.row.number) ?? task.row;
     } else {
       this.#tasks.delete(task);
       if (result.exchange || result.outcome === 'created' || result.outcome === 'updated') this.#allowance--;
@@ -193,19 +192,19 @@ export class Sender {
   }
 
   #context(): RowContext {
-    const { run, history, account, brake } = this.#stint;
+    const { run, store, oneTouch, brake } = this.#stint;
     return {
-      account,
+      oneTouch,
       lists: run.setup.lists,
       roster: this.#roster,
       ...brake.signals,
-      intend: (row, intention) => history.rows.intend(run.id, row.number, intention),
+      intend: (row, intention) => store.rows.intend(run.id, row.number, intention),
       reconsider: (row) => reconsider(row, this.#planner),
       revise: (row, carer) => revise(row, carer, this.#planner, run.setup.lists),
-      wasThere: (id) => this.#wereThere.has(id) || history.rows.isReportedCreated(run.address, id),
+      wasThere: (id) => this.#wereThere.has(id) || store.rows.isReportedCreated(run.address, id),
       isListProof: this.#isListProof,
       suspect: (row) => brake.suspect(row.number),
-      note: (text) => history.runs.addNote(run.id, text),
+      note: (text) => store.runs.addNote(run.id, text),
     };
   }
 }

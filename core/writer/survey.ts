@@ -5,7 +5,7 @@ import { reverse } from '../carers/plan/undo.ts';
 import { changesTo, type ShownCarer } from '../carers/shown-carer.ts';
 import { type AccountLists, FIELDS } from '../contract/fields.ts';
 import { LEFT_BECAUSE, type LeftField } from '../contract/history.ts';
-import type { Settlement, StoredRow } from '../history/row-store.ts';
+import type { Settlement, StoredRow } from '../store/row-store.ts';
 import { failedFor, type Revision } from './row-work.ts';
 
 /** A row that needs a request. */

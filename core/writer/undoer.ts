@@ -4,11 +4,11 @@ import { archivedStatuses, FIELD_NAMES, fieldEntries } from '../contract/fields.
 import type { UndoPreview, UndoRow } from '../contract/history.ts';
 import { refuse } from '../contract/result.ts';
 import { OUTCOMES, type Run } from '../contract/runs.ts';
-import { type NewRow, type StoredRow, textOf } from '../history/row-store.ts';
-import type { StoredRun } from '../history/run-store.ts';
-import type { Account } from '../onetouch/account.ts';
 import { readLists, refuseHalted } from '../onetouch/account-lists.ts';
+import type { OneTouch } from '../onetouch/onetouch.ts';
 import { lookUpEach, readRoster } from '../onetouch/roster-reading.ts';
+import { type NewRow, type StoredRow, textOf } from '../store/row-store.ts';
+import type { StoredRun } from '../store/run-store.ts';
 import { newId } from '../system/ids.ts';
 import type { WriterServices } from './active-run.ts';
 import { describeLeft } from './survey.ts';
@@ -36,9 +36,9 @@ export class Undoer {
 
   async preview(id: string): Promise<UndoPreview> {
     const { run, updated, created, notes } = this.#effectsOf(id);
-    const read = async (account: Account) => ({
-      lists: (await readLists(account, ['status'], this.#closing)).lists,
-      carers: await this.#readCarers(account, updated),
+    const read = async (oneTouch: OneTouch) => ({
+      lists: (await readLists(oneTouch, ['status'], this.#closing)).lists,
+      carers: await this.#readCarers(oneTouch, updated),
     });
     const { lists, carers } = await this.#services.connections.use(
       run.connectionId,
@@ -80,7 +80,7 @@ export class Undoer {
     const lists = { ...run.setup.lists };
     const archives: NewRow[] = [];
     if (archiveStatusId !== undefined) {
-      const read = (account: Account) => readLists(account, ['status'], this.#closing);
+      const read = (oneTouch: OneTouch) => readLists(oneTouch, ['status'], this.#closing);
       lists.status = (
         await this.#services.connections.use(run.connectionId, read, run.setup.requestsPerSecond)
       ).lists.status;
@@ -126,7 +126,7 @@ export class Undoer {
     const run = this.#writer.stored(id);
     if (run.status === 'running') refuse('busy', 'Stop the run before undoing it.');
     this.#writer.refuseOtherAccount(run);
-    const rows = this.#services.history.rows.withOutcome(id, OUTCOMES);
+    const rows = this.#services.store.rows.withOutcome(id, OUTCOMES);
     return {
       run,
       // An update in doubt may have landed. If it did not, looking the carer up will find nothing to restore.
@@ -141,11 +141,11 @@ export class Undoer {
     };
   }
 
-  async #readCarers(account: Account, rows: StoredRow[]): Promise<Map<string | undefined, ShownCarer>> {
+  async #readCarers(oneTouch: OneTouch, rows: StoredRow[]): Promise<Map<string | undefined, ShownCarer>> {
     const keys = rows.map(({ externalId, oneTouchId }) => ({ externalId, id: oneTouchId ?? undefined }));
     const read = await (keys.length <= MAX_PREVIEW_LOOKUPS
-      ? lookUpEach(account, keys, this.#closing)
-      : readRoster(account, this.#closing));
+      ? lookUpEach(oneTouch, keys, this.#closing)
+      : readRoster(oneTouch, this.#closing));
     if ('kind' in read && read.kind === 'halted') refuseHalted(read);
     const carers = Array.isArray(read) ? read : (read.roster?.carers ?? []);
     return new Map(carers.map((carer) => [externalIdOf(carer), carer]));

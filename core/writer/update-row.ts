@@ -1,5 +1,11 @@
 import { NOT_THERE } from '../carers/plan/problems.ts';
-import { differingFields, holds, type ShownCarer, type ShownValue, sendable } from '../carers/shown-carer.ts';
+import {
+  asValue,
+  differingFields,
+  hasValue,
+  type ShownCarer,
+  type ShownValue,
+} from '../carers/shown-carer.ts';
 import type { ConnectionSettings } from '../contract/connections.ts';
 import {
   type AccountLists,
@@ -10,10 +16,10 @@ import {
 } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import type { Stop } from '../contract/runs.ts';
-import type { StoredRow } from '../history/row-store.ts';
 import { isBusy } from '../http/retry.ts';
-import type { Lookup } from '../onetouch/account.ts';
+import type { Lookup } from '../onetouch/onetouch.ts';
 import { routeAdvice } from '../onetouch/routes.ts';
+import type { StoredRow } from '../store/row-store.ts';
 import {
   failedByOutage,
   failedByRejection,
@@ -57,7 +63,7 @@ export async function updateRow(
   context: RowContext,
 ): Promise<UpdateResult> {
   const wasInDoubt = row.intent !== null;
-  const lookup = await context.account.lookUp(
+  const lookup = await context.oneTouch.lookUp(
     { externalId: row.externalId, id: listed?.id ?? row.facts.oneTouchId },
     { signal: context.sending, priority: wasInDoubt ? 'followUp' : 'fresh' },
   );
@@ -72,7 +78,7 @@ export async function updateRow(
   // A held row may have been sent before it came to be held, and that is still to be settled.
   if ('outcome' in revision) return { ...revision, inDoubt: wasInDoubt && revision.outcome === 'held' };
   const update = describe({ ...row, values: revision.values }, carer, context.lists);
-  const { key } = context.account.settings;
+  const { key } = context.oneTouch.settings;
   const values = withOwn(revision.values, carer, key);
   if (key === 'master' && values.location === undefined && values.branch === undefined)
     return failedFor(NO_LOCATION);
@@ -120,7 +126,7 @@ function describe(row: StoredRow, carer: ShownCarer, lists: AccountLists): Updat
   for (const [field, value] of fieldEntries(row.values)) {
     const shown = carer.fields[field];
     // What an earlier attempt may have overwritten is known only from its own record.
-    const earlier = row.intent && holds(shown, field, value, lists) ? row.replaced?.[field] : undefined;
+    const earlier = row.intent && hasValue(shown, field, value, lists) ? row.replaced?.[field] : undefined;
     if (shown) replaced[field] = earlier ?? shown;
   }
   const visible = differingFields({ id: carer.id, fields: replaced }, row.values, lists);
@@ -133,7 +139,7 @@ function withOwn(values: CarerValues, { fields }: ShownCarer, key: ConnectionSet
   const needed: Field[] = ['firstname', 'lastname', ...(needsPlace ? (['location', 'branch'] as const) : [])];
   return {
     ...values,
-    ...Object.fromEntries(needed.map((field) => [field, values[field] ?? sendable(fields[field])])),
+    ...Object.fromEntries(needed.map((field) => [field, values[field] ?? asValue(fields[field])])),
   };
 }
 
@@ -143,7 +149,7 @@ function hasLanded({ row, visible }: Update, now: ShownCarer, lists: AccountList
 
 /** OneTouch may tidy what it is sent, so a field counts as touched once it is no longer what it was. */
 function isUntouched({ visible, replaced }: Update, now: ShownCarer): boolean {
-  const isAsBefore = (field: Field) => sendable(now.fields[field]) === sendable(replaced[field]);
+  const isAsBefore = (field: Field) => asValue(now.fields[field]) === asValue(replaced[field]);
   return visible.length > 0 && visible.every(isAsBefore);
 }
 
@@ -157,7 +163,7 @@ async function conclude(
   const { row, key } = update;
   const updated: RowResult = { outcome: 'updated', oneTouchId: key.id };
   const look = (once: boolean) =>
-    context.account.lookUp(key, { signal: context.settling, priority: 'followUp', once });
+    context.oneTouch.lookUp(key, { signal: context.settling, priority: 'followUp', once });
 
   if (ending.kind === 'settled') return ending.result;
   if (ending.kind === 'written') {

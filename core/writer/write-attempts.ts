@@ -1,11 +1,11 @@
 import type { CarerValues } from '../contract/fields.ts';
 import type { Exchange } from '../contract/runs.ts';
-import type { Intent } from '../history/row-store.ts';
 import type { Priority } from '../http/pacer.ts';
 import { MAX_ATTEMPTS } from '../http/retry.ts';
 import { type Busy, type Rejected, readWrite } from '../onetouch/replies.ts';
 import type { CarerIds } from '../onetouch/routes.ts';
 import { type Halted, unreachable } from '../onetouch/session.ts';
+import type { Intent } from '../store/row-store.ts';
 import type { RowContext, RowResult } from './row-work.ts';
 
 export type Ending =
@@ -36,14 +36,14 @@ interface Write {
 const NO_CONFIRMATION = 'OneTouch answered without confirming the change.';
 
 /** Sends a write until it gets a definite answer or runs out of attempts. Its intent must be on disk already. */
-export async function attemptWrite({ account, sending }: RowContext, write: Write): Promise<Attempts> {
+export async function attemptWrite({ oneTouch, sending }: RowContext, write: Write): Promise<Attempts> {
   let mayHaveLanded = false;
   let exchange: Exchange | undefined;
   const end = (ending: Ending): Attempts => ({ ending, mayHaveLanded, exchange });
 
   for (let attempt = 1; ; attempt++) {
     const priority = attempt === 1 ? write.priority : 'followUp';
-    const answer = await account.write(write.intent, write.carer, write.values, {
+    const answer = await oneTouch.write(write.intent, write.carer, write.values, {
       priority,
       signal: sending,
       attempt,
@@ -65,7 +65,7 @@ export async function attemptWrite({ account, sending }: RowContext, write: Writ
 
     mayHaveLanded ||= answer.kind === 'busy' ? answer.status !== 429 : answer.left;
     if (attempt === MAX_ATTEMPTS) return end(answer.kind === 'busy' ? answer : unreachable(answer));
-    await account.backOff(answer, attempt, sending);
+    await oneTouch.backOff(answer, attempt, sending);
     const result = mayHaveLanded && !sending.aborted ? await write.beforeResend?.() : null;
     if (result) return end({ kind: 'settled', result });
   }

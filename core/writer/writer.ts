@@ -4,8 +4,8 @@ import type { Page } from '../contract/call.ts';
 import { PRACTICE_CONNECTION_ID } from '../contract/connections.ts';
 import { refuse } from '../contract/result.ts';
 import type { Run, Stop } from '../contract/runs.ts';
-import type { NewRow } from '../history/row-store.ts';
-import type { NewRun, RunFilter, RunSetup, StoredRun } from '../history/run-store.ts';
+import type { NewRow } from '../store/row-store.ts';
+import type { NewRun, RunFilter, RunSetup, StoredRun } from '../store/run-store.ts';
 import { problemOf } from '../system/problems.ts';
 import { ifFree, tryLock } from '../system/process-lock.ts';
 import { ActiveRun, type Start, type WriterServices } from './active-run.ts';
@@ -49,7 +49,7 @@ export class Writer {
     pages: AsyncIterable<NewRow[]> | Iterable<NewRow[]>,
     alongside?: () => void,
   ): Promise<Run> {
-    const { history, connections, clock } = this.#services;
+    const { store, connections, clock } = this.#services;
     const { name, baseUrl, username } = connections.get(request.connectionId);
     const takeLogin = await connections.prepareLease(request.connectionId, request.setup.requestsPerSecond);
 
@@ -57,10 +57,10 @@ export class Writer {
       request.id,
       { isResume: false, trustUpdateRoute: false, sendHeld: false, takeLogin },
       async () => {
-        if (history.runs.find(request.id)) refuse('busy', 'This import has been sent already. Look in Runs.');
-        const fixed = request.fixes ? history.runs.find(request.fixes) : undefined;
-        const sinceSequence = fixed?.setup.sinceSequence ?? history.memory.nextSequence();
-        history.runs.prepare({
+        if (store.runs.find(request.id)) refuse('busy', 'This import has been sent already. Look in Runs.');
+        const fixed = request.fixes ? store.runs.find(request.fixes) : undefined;
+        const sinceSequence = fixed?.setup.sinceSequence ?? store.memory.nextSequence();
+        store.runs.prepare({
           ...request,
           setup: { ...request.setup, sinceSequence },
           connectionName: name,
@@ -69,10 +69,10 @@ export class Writer {
           computerUser: userInfo().username,
           startedAt: clock.now().toISOString(),
         });
-        for await (const rows of pages) history.rows.add(request.id, rows);
-        history.together(() => {
-          history.runs.begin(request.id);
-          if (request.fixes) history.rows.markSentAgain(request.fixes, request.id);
+        for await (const rows of pages) store.rows.add(request.id, rows);
+        store.together(() => {
+          store.runs.begin(request.id);
+          if (request.fixes) store.rows.markSentAgain(request.fixes, request.id);
           alongside?.();
         });
       },
@@ -80,14 +80,14 @@ export class Writer {
   }
 
   async resume(id: string, answers: Pick<Start, 'trustUpdateRoute' | 'sendHeld'>): Promise<Run> {
-    const { history, connections } = this.#services;
+    const { store, connections } = this.#services;
     const run = this.stored(id);
     this.refuseOtherAccount(run);
     const takeLogin = await connections.prepareLease(run.connectionId, run.setup.requestsPerSecond);
     return this.#launch(id, { ...answers, isResume: true, takeLogin }, async () => {
-      history.together(() => {
-        history.rows.requeue(id);
-        history.runs.begin(id);
+      store.together(() => {
+        store.rows.requeue(id);
+        store.runs.begin(id);
       });
     });
   }
@@ -109,7 +109,7 @@ export class Writer {
     const { status, endedAt, files } = this.stored(id);
     if (active) active.run.stop(pause ? PAUSED : ASKED);
     else if (status === 'running') refuse('busy', 'Another Muster is sending this run. Stop it there.');
-    else if (status === 'stopped' && !pause) this.#services.history.runs.end(id, ASKED, endedAt, files);
+    else if (status === 'stopped' && !pause) this.#services.store.runs.end(id, ASKED, endedAt, files);
     return this.wait(id);
   }
 
@@ -129,7 +129,7 @@ export class Writer {
   }
 
   list(filter: RunFilter): Page<Run> {
-    const { runs } = this.#services.history;
+    const { runs } = this.#services.store;
     for (const run of runs.list({ status: 'running', offset: 0, limit: -1 }).rows)
       this.#noticeIfAbandoned(run);
     const { total, rows } = runs.list(filter);
@@ -137,7 +137,7 @@ export class Writer {
   }
 
   stored(id: string): StoredRun {
-    const run = this.#services.history.runs.find(id) ?? refuse('notFound', `There is no run “${id}”.`);
+    const run = this.#services.store.runs.find(id) ?? refuse('notFound', `There is no run “${id}”.`);
     return this.#noticeIfAbandoned(run);
   }
 
@@ -175,7 +175,7 @@ export class Writer {
 
   /** A crash while a run was being stored leaves rows that nobody could see, or erase with their run. */
   #sweep(): void {
-    const { runs } = this.#services.history;
+    const { runs } = this.#services.store;
     for (const id of runs.preparing()) ifFree(this.#lockPath(id), () => runs.abandon(id));
   }
 
@@ -189,7 +189,7 @@ export class Writer {
   }
 
   #endAbandoned(run: StoredRun): StoredRun {
-    const { runs } = this.#services.history;
+    const { runs } = this.#services.store;
     const latest = runs.find(run.id) ?? run;
     if (latest.status !== 'running') return latest;
     const stop = this.#stops.get(run.id) ?? INTERRUPTED;
@@ -203,7 +203,7 @@ export class Writer {
   }
 
   #view(run: StoredRun): Run {
-    const { rows } = this.#services.history;
+    const { rows } = this.#services.store;
     const { id, operation, fileName, startedAt, endedAt, status, stop, notes, files, fixes, undoes } = run;
     return {
       id,

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { runOptionsSchema } from '../../core/contract/runs.ts';
-import { History } from '../../core/history/history.ts';
+import { Store } from '../../core/store/store.ts';
 import { COMMAND } from '../support/command.ts';
 import { madeUpCarers } from '../support/made-up-carers.ts';
 import { atMost, costOf, type Figure, figure, inScratchFolder, median } from './figure.ts';
@@ -16,7 +16,7 @@ function startMs(args: string[]): number {
 }
 
 function fillHistory(home: string): void {
-  const history = new History(home);
+  const store = new Store(home);
   const rows = madeUpCarers(ROWS_PER_RUN).map((values, index) => ({
     number: index + 2,
     values,
@@ -24,7 +24,7 @@ function fillHistory(home: string): void {
     outcome: index % 50 === 0 ? ('failed' as const) : ('unchanged' as const),
   }));
   const setup = { ...runOptionsSchema.parse({}), fields: [], lists: {}, resultPaths: {}, sendAs: {} };
-  history.together(() => {
+  store.together(() => {
     for (let index = 0; index < RUNS; index++) {
       const id = String(index).padStart(10, '0');
       const startedAt = new Date(Date.UTC(2024, 0, index)).toISOString();
@@ -34,7 +34,7 @@ function fillHistory(home: string): void {
         address: 'practice',
         username: '',
       };
-      history.runs.prepare({
+      store.runs.prepare({
         ...account,
         id,
         setup,
@@ -46,11 +46,11 @@ function fillHistory(home: string): void {
         undoes: null,
         notes: [],
       });
-      history.rows.add(id, rows);
-      history.runs.end(id, null, startedAt, {});
+      store.rows.add(id, rows);
+      store.runs.end(id, null, startedAt, {});
     }
   });
-  history.close();
+  store.close();
 }
 
 export function measure(): Promise<Figure[]> {

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { decode, encode } from '@msgpack/msgpack';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { unwrap } from '../../core/contract/result.ts';
-import { History } from '../../core/history/history.ts';
-import { damagedCopies } from '../../core/history/history-file.ts';
 import { MASTER_USER } from '../../core/practice/onetouch/contents.ts';
+import { damagedCopies } from '../../core/store/history-file.ts';
+import { Store } from '../../core/store/store.ts';
 import { madeUpCarers } from '../support/made-up-carers.ts';
 import { damageHistory } from '../support/test-damage.ts';
 import { startOffice } from './office.ts';
@@ -58,9 +58,9 @@ test('the app and the command take turns with a login, and share one history', a
   expect(tokens.filter((token, index) => token !== tokens[index - 1])).toHaveLength(3);
   expect(oneTouch.arrivalsAt('auth')).toHaveLength(3);
   expect((await call('runs.list', { status: 'finished', offset: 0, limit: 10 })).total).toBe(2);
-  const history = new History(home);
-  expect(history.database.pragma('integrity_check', { simple: true })).toBe('ok');
-  history.close();
+  const store = new Store(home);
+  expect(store.database.pragma('integrity_check', { simple: true })).toBe('ok');
+  store.close();
   expect(damagedCopies(home)).toEqual([]);
 });
 

@@ -5,8 +5,8 @@ import { onTestFinished } from 'vitest';
 import { Vault } from '../../core/connections/vault.ts';
 import type { DestinationPlace } from '../../core/contract/destinations.ts';
 import { Refusal } from '../../core/contract/result.ts';
-import { History } from '../../core/history/history.ts';
 import { type DestinationServices, Destinations } from '../../core/results/destinations/destinations.ts';
+import { Store } from '../../core/store/store.ts';
 import { ChosenPaths } from '../../core/system/chosen-paths.ts';
 import { systemClock } from '../../core/system/clock.ts';
 import { newId } from '../../core/system/ids.ts';
@@ -22,11 +22,11 @@ export const NESTED_PATH = '2026-12-31/Siân’s run #1/failed 100%.csv';
 
 /** One computer's destinations, on a real database. It ends with the test. */
 export function openOffice(services: Partial<DestinationServices> = {}, home = scratchFolder()) {
-  const history = new History(home);
-  onTestFinished(() => history.close());
+  const store = new Store(home);
+  onTestFinished(() => store.close());
   const keychain = memoryKeychain();
   const paths = new ChosenPaths(undefined);
-  const destinations = new Destinations(history.destinations, {
+  const destinations = new Destinations(store.destinations, {
     vault: new Vault(keychain),
     paths,
     clock: systemClock,

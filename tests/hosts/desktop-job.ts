@@ -33,7 +33,7 @@ export async function saveJob(
 
 /** As if Muster had been closed when each job's time came. */
 export function missSchedules(home: string): void {
-  const history = new Database(join(home, 'history.sqlite'));
-  history.prepare('UPDATE jobs SET settled_until = ?').run('2020-01-01T00:00:00.000Z');
-  history.close();
+  const store = new Database(join(home, 'history.sqlite'));
+  store.prepare('UPDATE jobs SET settled_until = ?').run('2020-01-01T00:00:00.000Z');
+  store.close();
 }

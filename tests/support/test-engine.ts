@@ -15,12 +15,12 @@ import {
   runOptionsSchema,
 } from '../../core/contract/runs.ts';
 import { createEngine } from '../../core/engine.ts';
-import { History } from '../../core/history/history.ts';
 import { Transport } from '../../core/http/transport.ts';
 import { Logins } from '../../core/onetouch/logins.ts';
 import { MASTER_USER, PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
 import { Deliveries } from '../../core/results/deliveries.ts';
 import { Destinations } from '../../core/results/destinations/destinations.ts';
+import { Store } from '../../core/store/store.ts';
 import { ChosenPaths } from '../../core/system/chosen-paths.ts';
 import type { Clock } from '../../core/system/clock.ts';
 import { makePrivateFolder } from '../../core/system/folders.ts';
@@ -132,29 +132,29 @@ export async function startTestEngine(setup: Setup = {}) {
 
 /** The writer and what it needs, as one process has them. */
 function assembleWriter(home: string, clock: Clock, keychain: Keychain, announce: (run: Run) => void) {
-  const history = new History(home);
+  const store = new Store(home);
   const locks = makePrivateFolder(join(home, 'locks'));
   const transport = new Transport(async () => null, clock);
   const logins = new Logins(locks, transport, clock);
-  const connections = new Connections(history.connections, new Vault(keychain), logins, async () => '');
-  const destinations = new Destinations(history.destinations, {
+  const connections = new Connections(store.connections, new Vault(keychain), logins, async () => '');
+  const destinations = new Destinations(store.destinations, {
     vault: new Vault(keychain),
     paths: new ChosenPaths(undefined),
     clock,
     proxyFor: async () => null,
   });
-  const deliveries = new Deliveries(destinations, history, new AbortController().signal);
-  const writer = new Writer({ history, connections, clock, deliveries }, locks, announce);
+  const deliveries = new Deliveries(destinations, store, new AbortController().signal);
+  const writer = new Writer({ store, connections, clock, deliveries }, locks, announce);
 
   /** An abrupt end takes the disk and the network away first, so nothing more is saved or sent. */
   async function close(abruptly = false) {
-    if (abruptly) history.close();
+    if (abruptly) store.close();
     await Promise.all([writer.close(), abruptly && transport.close()]);
     logins.close();
     await transport.close();
-    history.close();
+    store.close();
   }
-  return { history, connections, writer, close };
+  return { store, connections, writer, close };
 }
 
 /** The writer alone, given rows that are already checked. It needs no worker thread, so it is much quicker. */
@@ -216,6 +216,6 @@ export async function startTestWriter(setup: Setup & { announce?(run: Run): void
       await running.writer.resume(id, { trustUpdateRoute, sendHeld: false });
       return running.writer.wait(id);
     },
-    rowsOf: ({ id }: Run) => running.history.rows.withOutcome(id, OUTCOMES),
+    rowsOf: ({ id }: Run) => running.store.rows.withOutcome(id, OUTCOMES),
   };
 }

@@ -10,7 +10,7 @@ import type { Change, Decision, Hold } from '../../contract/plan.ts';
 import { listed } from '../../contract/words.ts';
 import { lettersAndDigits } from '../checks/same-person.ts';
 import { inSentence } from '../checks/wording.ts';
-import { asShown, externalIdOf, holds, readable, type ShownCarer } from '../shown-carer.ts';
+import { asShown, externalIdOf, hasValue, readable, type ShownCarer } from '../shown-carer.ts';
 import type { Lookalike } from './lookalikes.ts';
 import { believed, isChangedSince, knownCarer, type Memory, writesTo } from './memory.ts';
 
@@ -82,16 +82,16 @@ export class Holds {
     return fieldEntries(this.#values).flatMap(([field, value]) => {
       const writes = written[field];
       const later = confirmed[field];
-      const isOutdated = later !== undefined && holds(asShown(later), field, value, lists) === false;
+      const isOutdated = later !== undefined && hasValue(asShown(later), field, value, lists) === false;
       if (!writes && !isOutdated) return [];
       const isOvertaken = run && writes && writes.sequence > run.sinceSequence && writes.runId !== run.id;
       // A later write that is in doubt, to a field that is never shown, may be there all the same.
       const now = fields[field] ?? (isOvertaken ? writes.values.map(asShown).at(-1) : undefined);
-      if (!now || holds(now, field, value, lists) !== false) return [];
+      if (!now || hasValue(now, field, value, lists) !== false) return [];
       const isCorrected =
         writes &&
         isChangedSince(writes, now, field, lists) &&
-        writes.values.some((old) => holds(asShown(old), field, value, lists));
+        writes.values.some((old) => hasValue(asShown(old), field, value, lists));
       const who = isOvertaken ? 'by a later run' : 'in OneTouch since Muster wrote it';
       const what = isOutdated && !isOvertaken ? 'was different in a later run' : `has been changed ${who}`;
       const message = `${FIELDS[field].label} ${what}, and this row would put the old value back.`;

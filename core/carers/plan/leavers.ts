@@ -1,6 +1,6 @@
 import { type AccountLists, archivedStatuses, type FieldValue } from '../../contract/fields.ts';
 import type { Leaver } from '../../contract/plan.ts';
-import { externalIdOf, holds, type ShownCarer } from '../shown-carer.ts';
+import { externalIdOf, hasValue, type ShownCarer } from '../shown-carer.ts';
 import { knownCarer } from './memory.ts';
 import type { Roster } from './roster.ts';
 
@@ -18,12 +18,12 @@ interface Mentions {
 /** The carers who seem to have left, and are not archived yet. */
 export function findLeavers(roster: Roster, mentions: Mentions, lists: AccountLists): Leaver[] {
   const isArchived = ({ fields }: ShownCarer) =>
-    archivedStatuses(lists).some(({ id }) => holds(fields.status, 'status', id, lists));
+    archivedStatuses(lists).some(({ id }) => hasValue(fields.status, 'status', id, lists));
   const locations = roster.showsExternalIds ? coveredLocations(roster, mentions) : [];
   const isMissing = (carer: ShownCarer) =>
     !mentions.externalIds.has(externalIdOf(carer) ?? '') &&
     !mentions.lookalikes.has(carer.id) &&
-    locations.some((location) => holds(carer.fields.location, 'location', location, lists));
+    locations.some((location) => hasValue(carer.fields.location, 'location', location, lists));
 
   return roster.carers.flatMap((carer) => {
     const externalId = externalIdOf(carer) || null;

@@ -7,7 +7,7 @@ import {
   fieldEntries,
 } from '../../contract/fields.ts';
 import type { Decision, KnownCarer } from '../../contract/plan.ts';
-import { asShown, holds, readable, type ShownCarer, type ShownValue, sendable } from '../shown-carer.ts';
+import { asShown, asValue, hasValue, readable, type ShownCarer, type ShownValue } from '../shown-carer.ts';
 
 /** What Muster has written to one field of one carer. */
 interface FieldWrites {
@@ -56,8 +56,8 @@ export function isChangedSince(
 ): boolean {
   const { values, isSure, perhapsStill } = writes;
   const last = values.at(-1);
-  if (last === undefined || holds(now, field, last, lists) !== false) return false;
-  return isSure || (perhapsStill !== undefined && sendable(perhapsStill) !== sendable(now));
+  if (last === undefined || hasValue(now, field, last, lists) !== false) return false;
+  return isSure || (perhapsStill !== undefined && asValue(perhapsStill) !== asValue(now));
 }
 
 /** What a carer is believed to hold: what OneTouch shows and, where it shows nothing, what Muster last wrote. */

@@ -6,7 +6,7 @@ import {
   fieldEntries,
 } from '../../contract/fields.ts';
 import type { LeftField } from '../../contract/history.ts';
-import { holds, type ShownValue, sendable } from '../shown-carer.ts';
+import { asValue, hasValue, type ShownValue } from '../shown-carer.ts';
 
 /** What an update did. */
 export interface Overwrite {
@@ -31,12 +31,12 @@ export function reverse(
 ): Reversal {
   const reversal: Reversal = { restore: {}, left: [] };
   for (const [field, value] of fieldEntries(wrote)) {
-    if (holds(replaced[field], field, value, lists)) continue;
-    const old = sendable(replaced[field]);
-    const isBack = old === undefined ? now[field]?.text === '' : holds(now[field], field, old, lists);
+    if (hasValue(replaced[field], field, value, lists)) continue;
+    const old = asValue(replaced[field]);
+    const isBack = old === undefined ? now[field]?.text === '' : hasValue(now[field], field, old, lists);
     if (isBack) continue;
 
-    const isAsWritten = holds(now[field], field, value, lists);
+    const isAsWritten = hasValue(now[field], field, value, lists);
     if (!replaced[field] || (whole && isAsWritten === null))
       reversal.left.push({ field, reason: 'neverShown' });
     else if (isAsWritten === false) reversal.left.push({ field, reason: 'editedSince' });

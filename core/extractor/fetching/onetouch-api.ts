@@ -6,8 +6,8 @@ import type { Clock } from '../../system/clock.ts';
 import type { Api } from './api-client.ts';
 
 /** Reads OneTouch through a connection, so that the source shares its token and pace with any import. */
-export function oneTouchApi({ account, release }: Lease, clock: Clock): Api {
-  const { baseUrl } = account.settings;
+export function oneTouchApi({ oneTouch, release }: Lease, clock: Clock): Api {
+  const { baseUrl } = oneTouch.settings;
   return {
     baseUrl,
     async send({ url }, signal, log) {
@@ -15,7 +15,7 @@ export function oneTouchApi({ account, release }: Lease, clock: Clock): Api {
         refuse('source', `OneTouch led to another address, ${url.origin}, which Muster will not follow.`);
       const request = { method: 'GET' as const, url, headers: { authorization: 'Bearer [hidden]' } };
       const startMs = clock.monotonicMs();
-      const answer = await account.get(url, signal);
+      const answer = await oneTouch.get(url, signal);
       if (answer.kind === 'halted') refuseHalted(answer);
       const status = answer.kind === 'unanswered' ? null : answer.kind === 'accepted' ? 200 : answer.status;
       log(request, status, clock.monotonicMs() - startMs);

@@ -9,10 +9,10 @@ import { counted } from '../../contract/words.ts';
 import { follower, isObject, isPlain, type JsonObject } from '../connector/selectors.ts';
 import { placeholdersIn } from '../connector/variables.ts';
 import { parseJson } from '../fetching/json.ts';
-import { type Catalogue, quoted } from './catalogue.ts';
 import { ChangeCounter } from './change-counter.ts';
 import { Flattener, stored, TOO_DEEP, withOwnColumns } from './flattener.ts';
 import { pruner } from './pruner.ts';
+import { quoted, type SourceDatabase } from './source-database.ts';
 
 /** The outputs of a parent's record, which one pass of a dependent endpoint is made for. */
 export interface Scope {
@@ -37,7 +37,7 @@ const isFilled = (value: unknown) => isPlain(value) && value !== '';
 export class EndpointTable {
   /** Rows from this ID on were written by this run. */
   readonly firstRowId: number;
-  readonly #catalogue: Catalogue;
+  readonly #catalogue: SourceDatabase;
   readonly #endpoint: Endpoint;
   readonly #mode: EndpointMode;
   readonly #table: string;
@@ -52,7 +52,11 @@ export class EndpointTable {
   #repeats = 0;
 
   /** In full mode, the old tables go. */
-  static async open(catalogue: Catalogue, endpoint: Endpoint, mode: EndpointMode): Promise<EndpointTable> {
+  static async open(
+    catalogue: SourceDatabase,
+    endpoint: Endpoint,
+    mode: EndpointMode,
+  ): Promise<EndpointTable> {
     const changes = new ChangeCounter(catalogue.database, quoted(endpoint.name));
     if (mode === 'full' && catalogue.columns(endpoint.name).length > 0) {
       await changes.rememberAll();
@@ -61,7 +65,12 @@ export class EndpointTable {
     return new EndpointTable(catalogue, endpoint, mode, changes);
   }
 
-  private constructor(catalogue: Catalogue, endpoint: Endpoint, mode: EndpointMode, changes: ChangeCounter) {
+  private constructor(
+    catalogue: SourceDatabase,
+    endpoint: Endpoint,
+    mode: EndpointMode,
+    changes: ChangeCounter,
+  ) {
     const { name, keys, transformers, dependsOn, pivotPaths } = endpoint;
     this.#catalogue = catalogue;
     this.#endpoint = endpoint;

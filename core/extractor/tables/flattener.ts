@@ -1,8 +1,8 @@
 import type { Statement } from 'better-sqlite3';
 import { refuse } from '../../contract/result.ts';
 import { isLongNumber, isObject, isSame, type JsonObject } from '../connector/selectors.ts';
-import { type Catalogue, HIDDEN_COLUMNS, quoted } from './catalogue.ts';
 import { pivotsOf } from './pruner.ts';
+import { HIDDEN_COLUMNS, quoted, type SourceDatabase } from './source-database.ts';
 
 const MAX_DEPTH = 64;
 /** A statement costs about as much to run as a small row does to store, so child rows go in together. */
@@ -43,13 +43,13 @@ export function stored(value: unknown): string | number | bigint | null {
 
 /** Writes an endpoint's records: nested objects as columns, and lists as child tables. */
 export class Flattener {
-  readonly #catalogue: Catalogue;
+  readonly #catalogue: SourceDatabase;
   readonly #endpoint: string;
   readonly #pivots: Set<string>;
   readonly #root: Table;
   readonly #tables: Table[] = [];
 
-  constructor(catalogue: Catalogue, endpoint: string, pivotPaths: string[]) {
+  constructor(catalogue: SourceDatabase, endpoint: string, pivotPaths: string[]) {
     this.#catalogue = catalogue;
     this.#endpoint = endpoint;
     this.#pivots = new Set(pivotsOf(pivotPaths).map((path) => JSON.stringify(path)));

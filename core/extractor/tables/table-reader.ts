@@ -1,12 +1,12 @@
 import type { Page } from '../../contract/call.ts';
 import { refuse } from '../../contract/result.ts';
 import type { SourceTable, TableValue } from '../../contract/sources.ts';
-import { type Catalogue, HIDDEN_COLUMNS, LINK_COLUMNS, quoted } from './catalogue.ts';
+import { HIDDEN_COLUMNS, LINK_COLUMNS, quoted, type SourceDatabase } from './source-database.ts';
 
 /** SQLite limits how many a function can take. */
 const ARGUMENTS_AT_ONCE = 100;
 
-export function describeTables(catalogue: Catalogue): SourceTable[] {
+export function describeTables(catalogue: SourceDatabase): SourceTable[] {
   return catalogue.tables().map(({ name, parent }) => {
     const reader = new TableReader(catalogue, name);
     return { name, parent, columns: reader.columns, rows: reader.count() };
@@ -16,11 +16,11 @@ export function describeTables(catalogue: Catalogue): SourceTable[] {
 /** Reads one extracted table, without Muster's bookkeeping. */
 export class TableReader {
   readonly columns: string[];
-  readonly #catalogue: Catalogue;
+  readonly #catalogue: SourceDatabase;
   readonly #table: string;
   readonly #booleans: number[];
 
-  constructor(catalogue: Catalogue, name: string) {
+  constructor(catalogue: SourceDatabase, name: string) {
     const names = catalogue.tables().map((table) => table.name);
     if (!names.includes(name))
       refuse(

@@ -1,12 +1,12 @@
 import { orderLeantTo } from '../../carers/checks/date-order.ts';
 import { valueKey } from '../../carers/checks/list-values.ts';
 import { applyLayout, columnKeys, columnsGone, leavingColumnOf } from '../../carers/mapping/layouts.ts';
+import { layoutOf, type Recipe } from '../../carers/mapping/recipe.ts';
 import { FIELDS } from '../../contract/fields.ts';
 import { columnsOf, type Mapping } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
 import { findHeadingRow } from '../../sheets/find-table.ts';
 import type { Table, Workbook } from '../../sheets/table.ts';
-import { layoutOf, type Recipe } from '../recipe.ts';
 import type { Choices } from './draft-store.ts';
 import { dateFilterColumns } from './row-conditions.ts';
 import { SheetReading } from './sheet-reading.ts';

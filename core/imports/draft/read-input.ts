@@ -1,5 +1,5 @@
 import { unwrap } from '../../contract/result.ts';
-import { Catalogue, LINK_COLUMNS } from '../../extractor/tables/catalogue.ts';
+import { LINK_COLUMNS, SourceDatabase } from '../../extractor/tables/source-database.ts';
 import { TableReader } from '../../extractor/tables/table-reader.ts';
 import { cleanCell, dropTrailingBlanks } from '../../sheets/cell-text.ts';
 import { checkColumnCount, checkRowCount } from '../../sheets/limits.ts';
@@ -11,7 +11,7 @@ export type Input = Uint8Array | { database: string; table: string };
 
 export function readInput(input: Input, onProgress: (fraction: number) => void): Workbook {
   if (input instanceof Uint8Array) return unwrap(readWorkbook(input, onProgress));
-  const catalogue = new Catalogue(input.database);
+  const catalogue = new SourceDatabase(input.database);
   try {
     return workbookOf(input.table, new TableReader(catalogue, input.table));
   } finally {

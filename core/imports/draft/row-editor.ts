@@ -18,9 +18,9 @@ import type {
   Subject,
 } from '../../contract/review.ts';
 import { counted } from '../../contract/words.ts';
-import type { NewRow } from '../../history/row-store.ts';
 import { cleanCell } from '../../sheets/cell-text.ts';
 import type { Table } from '../../sheets/table.ts';
+import type { NewRow } from '../../store/row-store.ts';
 import { runRow } from '../run-rows.ts';
 import { groupEdits, pasteEdits, replacementEdits } from './bulk-edits.ts';
 import type { CheckedRows } from './checked-rows.ts';

@@ -8,7 +8,7 @@ import {
   secretWordOf,
 } from '../../contract/destinations.ts';
 import { refuse } from '../../contract/result.ts';
-import type { DestinationStore, StoredDestination } from '../../history/destination-store.ts';
+import type { DestinationStore, StoredDestination } from '../../store/destination-store.ts';
 import type { ChosenPaths } from '../../system/chosen-paths.ts';
 import type { Clock } from '../../system/clock.ts';
 import { newId } from '../../system/ids.ts';

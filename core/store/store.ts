@@ -13,7 +13,7 @@ import { RunStore } from './run-store.ts';
 import { SourceStore } from './source-store.ts';
 
 /** What Muster remembers, in one SQLite file with a store for each subject. */
-export class History {
+export class Store {
   readonly database: Sqlite;
   readonly connections: ConnectionStore;
   readonly destinations: DestinationStore;

@@ -1,6 +1,6 @@
+import type { Recipe } from '../carers/mapping/recipe.ts';
 import type { Field } from '../contract/fields.ts';
 import type { JobRun, JobSettings } from '../contract/jobs.ts';
-import type { Recipe } from '../imports/recipe.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
 

@@ -40,7 +40,7 @@ function unreadable(message: string, status: number | null = null): Unreadable {
 }
 
 /** A OneTouch account, through one connection's routes. */
-export class Account {
+export class OneTouch {
   readonly #session: Session;
   readonly #login: Login;
   #listedCarer: CarerIds | undefined;

@@ -41,7 +41,7 @@ function firstFree(wanted: string, isTaken: (name: string) => boolean): string {
 }
 
 /** A source's database: its tables, what they are named for, and how far it has been read. */
-export class Catalogue {
+export class SourceDatabase {
   readonly database: Sqlite;
 
   constructor(path: string) {

@@ -7,9 +7,9 @@ import { type Run, runOptionsSchema, type StopCode } from '../contract/runs.ts';
 import type { Extraction } from '../contract/sources.ts';
 import { counted, listed } from '../contract/words.ts';
 import type { Extractor } from '../extractor/extractor.ts';
-import type { StoredJob } from '../history/job-store.ts';
 import type { OpenImport } from '../imports/open-import.ts';
 import { type SendingParts, sendImport } from '../imports/send-import.ts';
+import type { StoredJob } from '../store/job-store.ts';
 import { problemOf } from '../system/problems.ts';
 import type { ProcessLock } from '../system/process-lock.ts';
 import {
@@ -51,7 +51,7 @@ interface Supervision {
 }
 
 /** One run of a job, with nobody watching. It refuses, before writing, wherever a person ought to look first. */
-export class JobTurn {
+export class JobAttempt {
   readonly #job: StoredJob;
   readonly #parts: TurnParts;
   readonly #supervision: Supervision;
@@ -107,9 +107,9 @@ export class JobTurn {
 
   /** Rows of an earlier run may be in doubt, and only that run can settle them. Returns it if it stops again. */
   async #finishEarlierRun(): Promise<Run | null> {
-    const { history, writer } = this.#parts;
+    const { store, writer } = this.#parts;
     const id = this.#job.latestRunId;
-    const earlier = id && history.runs.find(id) ? writer.get(id) : null;
+    const earlier = id && store.runs.find(id) ? writer.get(id) : null;
     if (earlier?.status === 'running') refuse('busy', 'The job’s last run is still being sent.');
     if (earlier?.stop?.code === 'paused')
       refuse('busy', 'The job’s last run is paused. Carry on with it, or stop it, in Runs.');
@@ -183,7 +183,7 @@ export class JobTurn {
     });
     const { id } = opened.summary;
     this.#ending.throwIfAborted();
-    this.#parts.history.jobs.intend(jobId, id, savedMs);
+    this.#parts.store.jobs.intend(jobId, id, savedMs);
     await sendImport(id, options, this.#parts);
     return endingOf(await this.#follow(id, 'Sending to OneTouch.'));
   }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { columnKeys, type Layout } from '../carers/mapping/layouts.ts';
-import { rowConditionSchema } from '../contract/conditions.ts';
-import { importChoicesSchema } from '../contract/imports.ts';
-import { mappingSchema } from '../contract/mapping.ts';
+import { rowConditionSchema } from '../../contract/conditions.ts';
+import { importChoicesSchema } from '../../contract/imports.ts';
+import { mappingSchema } from '../../contract/mapping.ts';
+import { columnKeys, type Layout } from './layouts.ts';
 
 /** How an import was read and mapped, to do the same with newer rows. It also arrives in job files. */
 export const recipeSchema = importChoicesSchema
