@@ -75,8 +75,19 @@ const INNER = 'x-inner-request';
 
 export type TestOneTouch = Awaited<ReturnType<typeof startTestOneTouch>>;
 
+interface Options {
+  clock?: VirtualClock;
+  latencyMs?: number;
+  /** A file of carers to start from, which it changes. By default, a new one with the first few. */
+  database?: string;
+}
+
 /** The practice OneTouch on loopback, with a record of its requests and faults to order. It ends with the test. */
-export async function startTestOneTouch({ clock = new VirtualClock(), latencyMs = 0 } = {}) {
+export async function startTestOneTouch({
+  clock = new VirtualClock(),
+  latencyMs = 0,
+  database,
+}: Options = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'muster-onetouch-'));
   const requests: Received[] = [];
   const rules: Rule[] = [];
@@ -130,7 +141,11 @@ export async function startTestOneTouch({ clock = new VirtualClock(), latencyMs 
     return Response.json(await answer.json(), { status: answer.status });
   }
 
-  const server = await startPracticeOneTouch({ database: join(folder, 'carers.sqlite'), clock, middleware });
+  const server = await startPracticeOneTouch({
+    database: database ?? join(folder, 'carers.sqlite'),
+    clock,
+    middleware,
+  });
   onTestFinished(async () => {
     await server.close();
     rmSync(folder, { recursive: true });
