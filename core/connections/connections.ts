@@ -14,7 +14,7 @@ import type { Login } from '../onetouch/session.ts';
 import { MASTER_USER } from '../practice/onetouch/contents.ts';
 import type { ConnectionStore, StoredConnection } from '../store/connection-store.ts';
 import { newId } from '../system/ids.ts';
-import type { Vault } from './vault.ts';
+import type { SecretInput, Vault, VaultEntry } from './vault.ts';
 
 const PRACTICE: StoredConnection = {
   id: PRACTICE_CONNECTION_ID,
@@ -30,11 +30,6 @@ const PRACTICE: StoredConnection = {
   inKeychain: false,
   updateRouteProved: true,
 };
-
-interface SecretInput {
-  secret?: string;
-  remember: boolean;
-}
 
 type Credentials = Pick<Login, 'signIn' | 'username' | 'secret'>;
 
@@ -73,18 +68,15 @@ export class Connections {
     if (!secret && !isSameLogin)
       refuse('needsSecret', `Enter the ${secretWord(settings)} for this connection.`);
     if (before) this.#borrowed.delete(borrowingKey(before));
-    if (before && !isSameLogin) await this.#vault.forget(before.id, before.inKeychain);
 
     const stored: StoredConnection = {
       id: id ?? newId(),
       settings,
-      inKeychain: isSameLogin && before.inKeychain,
+      inKeychain: false,
       updateRouteProved: before?.updateRouteProved === true && isSameRouting(before.settings, settings),
     };
-    if (secret) {
-      const kept = await this.#vault.keep(stored.id, secret, remember, recipientOf(settings));
-      if (remember) stored.inKeychain = kept;
-    }
+    const input = { secret, remember, leavesKeychainAlone: true };
+    stored.inKeychain = await this.#vault.save(before && vaultEntry(before), vaultEntry(stored), input);
     this.#store.save(stored);
     return this.#view(stored);
   }
@@ -104,7 +96,7 @@ export class Connections {
   }
 
   async remove(id: string): Promise<void> {
-    await this.#vault.forget(id, this.#own(id).inKeychain);
+    await this.#vault.forget(vaultEntry(this.#own(id)));
     this.#store.remove(id);
   }
 
@@ -116,12 +108,13 @@ export class Connections {
 
   /** Returns a way to take the login, to be tried until no other process has it. */
   async prepareLease(id: string, requestsPerSecond?: number): Promise<() => Lease | Taken> {
-    const { settings, inKeychain } = this.#stored(id);
+    const stored = this.#stored(id);
+    const { settings } = stored;
     const isPractice = id === PRACTICE_CONNECTION_ID;
-    const borrowed = this.#borrowed.get(borrowingKey({ id, settings }));
+    const borrowed = this.#borrowed.get(borrowingKey(stored));
     const secret = isPractice
       ? MASTER_USER.password
-      : (borrowed?.secret ?? (await this.#vault.get(id, inKeychain, recipientOf(settings))));
+      : (borrowed?.secret ?? (await this.#vault.get(vaultEntry(stored))));
     if (!secret) refuse('needsSecret', `Enter the ${secretWord(settings)} for “${settings.name}”.`);
     const baseUrl = isPractice ? await this.#practiceUrl() : settings.baseUrl;
     const login = { ...settings, ...borrowed, baseUrl, secret };
@@ -181,14 +174,10 @@ export class Connections {
       : this.#stored(id);
   }
 
-  #view({ id, settings, inKeychain, updateRouteProved }: StoredConnection): Connection {
+  #view(stored: StoredConnection): Connection {
+    const { id, settings, updateRouteProved } = stored;
     const practice = id === PRACTICE_CONNECTION_ID;
-    const secret =
-      practice || inKeychain
-        ? 'keychain'
-        : this.#vault.isInMemory(id, recipientOf(settings))
-          ? 'untilClose'
-          : 'missing';
+    const secret = practice ? 'keychain' : this.#vault.stateOf(vaultEntry(stored));
     return { ...settings, id, practice, secret, updateRouteProved };
   }
 }
@@ -198,7 +187,11 @@ function recipientOf({ baseUrl, username, signIn }: ConnectionSettings): string 
   return JSON.stringify([baseUrl, username, signIn]);
 }
 
-function borrowingKey({ id, settings }: Pick<StoredConnection, 'id' | 'settings'>): string {
+function vaultEntry({ id, settings, inKeychain }: StoredConnection): VaultEntry {
+  return { name: id, recipient: recipientOf(settings), inKeychain };
+}
+
+function borrowingKey({ id, settings }: StoredConnection): string {
   return `${id} ${recipientOf(settings)}`;
 }
 

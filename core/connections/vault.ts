@@ -1,10 +1,25 @@
 import type { Keychain } from '../system/keychain.ts';
 
+export interface VaultEntry {
+  /** Its name in the keychain. People's keychains hold these, so a released one never changes. */
+  name: string;
+  /** The server and user that the secret was given for. */
+  recipient: string;
+  inKeychain: boolean;
+}
+
+export interface SecretInput {
+  secret?: string;
+  remember: boolean;
+  /** A secret that is not to be remembered then serves until Muster closes, and the remembered one after that. */
+  leavesKeychainAlone?: boolean;
+}
+
 /**
- * Secrets, in the keychain where there is one and otherwise in memory. They are never written to a file.
+ * Secrets, in the keychain where there is one and otherwise in memory. They are never written to a file, and never
+ * follow a connection, source or destination to another recipient.
  *
- * Another Muster can point a connection or a source at another server, and cannot clear this one's memory. So
- * where a secret's name does not say who it is for, `recipient` must, and one in memory serves no other.
+ * Another Muster can change a recipient, and cannot clear this one's memory. So a secret in memory has its own.
  */
 export class Vault {
   readonly #keychain: Keychain;
@@ -18,27 +33,44 @@ export class Vault {
     return succeeds(this.#keychain.get('probe'));
   }
 
-  isInMemory(name: string, recipient = ''): boolean {
-    return this.#inMemory.get(name)?.recipient === recipient;
+  stateOf(entry: VaultEntry): 'keychain' | 'untilClose' | 'missing' {
+    if (entry.inKeychain) return 'keychain';
+    return this.#fromMemory(entry) === null ? 'missing' : 'untilClose';
   }
 
-  /** Returns whether the keychain took it. */
-  async keep(name: string, secret: string, remember: boolean, recipient = ''): Promise<boolean> {
-    const inKeychain = remember && (await succeeds(this.#keychain.set(name, secret)));
-    if (inKeychain) this.#inMemory.delete(name);
-    else this.#inMemory.set(name, { secret, recipient });
-    return inKeychain;
+  /** The earlier secret stays unless its recipient changed or another is given. Returns the new `inKeychain`. */
+  async save(
+    before: VaultEntry | undefined,
+    { name, recipient }: VaultEntry,
+    { secret, remember, leavesKeychainAlone }: SecretInput,
+  ): Promise<boolean> {
+    if (before && before.recipient !== recipient) await this.forget(before);
+    const wasInKeychain = before?.recipient === recipient && before.inKeychain;
+    if (!secret) return wasInKeychain;
+    if (remember && (await succeeds(this.#keychain.set(name, secret)))) {
+      this.#inMemory.delete(name);
+      return true;
+    }
+    this.#inMemory.set(name, { secret, recipient });
+    if (leavesKeychainAlone && !remember) return wasInKeychain;
+    if (wasInKeychain) await succeeds(this.#keychain.delete(name));
+    return false;
   }
 
-  async get(name: string, inKeychain: boolean, recipient = ''): Promise<string | null> {
-    const held = this.#inMemory.get(name);
-    if (held?.recipient === recipient) return held.secret;
-    return inKeychain ? this.#keychain.get(name).catch(() => null) : null;
+  async get(entry: VaultEntry): Promise<string | null> {
+    return (
+      this.#fromMemory(entry) ?? (entry.inKeychain ? this.#keychain.get(entry.name).catch(() => null) : null)
+    );
   }
 
-  async forget(name: string, inKeychain: boolean): Promise<void> {
+  async forget({ name, inKeychain }: VaultEntry): Promise<void> {
     this.#inMemory.delete(name);
     if (inKeychain) await succeeds(this.#keychain.delete(name));
+  }
+
+  #fromMemory({ name, recipient }: VaultEntry): string | null {
+    const held = this.#inMemory.get(name);
+    return held?.recipient === recipient ? held.secret : null;
   }
 }
 

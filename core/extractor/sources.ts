@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Vault } from '../connections/vault.ts';
+import type { Vault, VaultEntry } from '../connections/vault.ts';
 import { type Connector, SECRETS_OF, type SourceSecrets } from '../contract/connector.ts';
 import { refuse } from '../contract/result.ts';
 import type { Source } from '../contract/sources.ts';
@@ -8,7 +8,7 @@ import type { SourceStore, StoredSource } from '../store/source-store.ts';
 import { newId } from '../system/ids.ts';
 import { type ProcessLock, tryLock } from '../system/process-lock.ts';
 import { baseUrlOf } from './connector/connector-problems.ts';
-import { successorName } from './fetching/credentials.ts';
+import { successorEntry } from './fetching/credentials.ts';
 import { SourceDatabase } from './tables/source-database.ts';
 
 const SECRET_WORDS: Record<keyof SourceSecrets, string> = {
@@ -27,6 +27,10 @@ function recipientOf(connector: Connector): string {
     auth.type !== 'oneTouch' && new URL(baseUrlOf(connector)).origin,
     'tokenUrl' in auth && auth.tokenUrl,
   ]);
+}
+
+function vaultEntry({ id, connector, inKeychain }: StoredSource): VaultEntry {
+  return { name: `source-${id}`, recipient: recipientOf(connector), inKeychain };
 }
 
 /** Only the secrets that this kind of sign-in takes, or null if one that it needs is missing. */
@@ -80,20 +84,13 @@ export class Sources {
     }
     const secrets =
       given && Object.values(given).some(Boolean) ? await this.secretsFor(connector, given) : null;
-    const isReplaced = secrets !== null && Object.keys(secrets).length > 0;
-    const keepsSecrets =
-      before !== undefined && !isReplaced && recipientOf(before.connector) === recipientOf(connector);
-    if (before && !keepsSecrets)
-      await this.#forgetSecrets(before, secrets && successorName(connector.auth, secrets));
+    const secret = secrets && Object.keys(secrets).length > 0 ? JSON.stringify(secrets) : undefined;
+    if (before && (secret || recipientOf(before.connector) !== recipientOf(connector)))
+      await this.#forgetSuccessor(before, secrets && successorEntry(connector.auth, secrets));
 
-    const source = { id: id ?? newId(), connector, inKeychain: keepsSecrets && before.inKeychain };
-    if (isReplaced)
-      source.inKeychain = await this.#vault.keep(
-        `source-${source.id}`,
-        JSON.stringify(secrets),
-        remember,
-        recipientOf(connector),
-      );
+    const source = { id: id ?? newId(), connector, inKeychain: false };
+    const input = { secret, remember };
+    source.inKeychain = await this.#vault.save(before && vaultEntry(before), vaultEntry(source), input);
     this.#store.save(source);
     return source;
   }
@@ -102,7 +99,8 @@ export class Sources {
     const source = this.get(id);
     const lock = this.lock(id);
     try {
-      await this.#forgetSecrets(source);
+      await this.#forgetSuccessor(source);
+      await this.#vault.forget(vaultEntry(source));
       this.#store.remove(id);
       for (const ending of ['', '-wal', '-shm']) rmSync(this.databasePath(id) + ending, { force: true });
     } finally {
@@ -110,10 +108,9 @@ export class Sources {
     }
   }
 
-  secretsState({ id, connector, inKeychain }: StoredSource): Source['secrets'] {
-    if (SECRETS_OF[connector.auth.type].needs.length === 0) return 'none';
-    if (inKeychain) return 'keychain';
-    return this.#vault.isInMemory(`source-${id}`, recipientOf(connector)) ? 'untilClose' : 'missing';
+  secretsState(source: StoredSource): Source['secrets'] {
+    const needsNone = SECRETS_OF[source.connector.auth.type].needs.length === 0;
+    return needsNone ? 'none' : this.#vault.stateOf(vaultEntry(source));
   }
 
   /** Those given or, failing that, the saved source's, provided that they would go where they always have. */
@@ -154,14 +151,13 @@ export class Sources {
     return tryLock(this.lockPath(id)) ?? refuse('busy', 'The source is running. Wait for that run to end.');
   }
 
-  async #storedSecrets({ id, connector, inKeychain }: StoredSource): Promise<SourceSecrets | null> {
-    return JSON.parse((await this.#vault.get(`source-${id}`, inKeychain, recipientOf(connector))) ?? 'null');
+  async #storedSecrets(source: StoredSource): Promise<SourceSecrets | null> {
+    return JSON.parse((await this.#vault.get(vaultEntry(source))) ?? 'null');
   }
 
   /** A refresh token that is typed again still needs its successor, which may be the only one that works. */
-  async #forgetSecrets(source: StoredSource, neededSuccessor?: string | null): Promise<void> {
-    const successor = successorName(source.connector.auth, (await this.#storedSecrets(source)) ?? {});
-    if (successor && successor !== neededSuccessor) await this.#vault.forget(successor, true);
-    await this.#vault.forget(`source-${source.id}`, source.inKeychain);
+  async #forgetSuccessor(source: StoredSource, needed?: VaultEntry | null): Promise<void> {
+    const successor = successorEntry(source.connector.auth, (await this.#storedSecrets(source)) ?? {});
+    if (successor && successor.name !== needed?.name) await this.#vault.forget(successor);
   }
 }

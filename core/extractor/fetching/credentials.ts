@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Vault } from '../../connections/vault.ts';
+import type { Vault, VaultEntry } from '../../connections/vault.ts';
 import type { Auth, SourceSecrets } from '../../contract/connector.ts';
 import { refuse } from '../../contract/result.ts';
 import { redact } from '../../http/redaction.ts';
@@ -18,9 +18,10 @@ const UNKEPT_TOKEN =
  * Where the successor of a refresh token is kept. It is found from the token that the person gave, so it serves
  * wherever that came from: the keychain, the environment, or a form that has not been saved yet.
  */
-export function successorName(auth: Auth, { refreshToken }: SourceSecrets): string | null {
+export function successorEntry(auth: Auth, { refreshToken }: SourceSecrets): VaultEntry | null {
   if (auth.type !== 'oauthRefreshToken') return null;
-  return `refresh-${createHash('sha256').update(`${auth.tokenUrl}\n${refreshToken}`).digest('hex').slice(0, 24)}`;
+  const digest = createHash('sha256').update(`${auth.tokenUrl}\n${refreshToken}`).digest('hex').slice(0, 24);
+  return { name: `refresh-${digest}`, recipient: auth.tokenUrl, inKeychain: true };
 }
 
 /** Signs a source's requests, and knows every secret that must be kept out of what is shown. */
@@ -89,8 +90,8 @@ export class Credentials {
 
   async #fetchToken(auth: OAuth, send: (request: HttpRequest) => Promise<HttpReply>): Promise<string> {
     const { clientSecret = '' } = this.#given;
-    const name = successorName(auth, this.#given);
-    const refreshToken = name && ((await this.#vault.get(name, true)) ?? this.#given.refreshToken);
+    const entry = successorEntry(auth, this.#given);
+    const refreshToken = entry && ((await this.#vault.get(entry)) ?? this.#given.refreshToken);
     if (refreshToken) this.#secrets.add(refreshToken);
 
     const asBasic = auth.credentialsIn === 'basic';
@@ -118,10 +119,11 @@ export class Credentials {
 
     const json = parseJson(reply.text);
     const successor = isObject(json) && json.refresh_token;
-    if (name && typeof successor === 'string' && successor && successor !== refreshToken) {
+    if (entry && typeof successor === 'string' && successor && successor !== refreshToken) {
       this.#secrets.add(successor);
       // Saved before anything else can go wrong, since the old one may already be void.
-      if (!(await this.#vault.keep(name, successor, true))) this.#note(UNKEPT_TOKEN);
+      const isKept = await this.#vault.save(undefined, entry, { secret: successor, remember: true });
+      if (!isKept) this.#note(UNKEPT_TOKEN);
     }
     if (reply.status >= 300)
       refuse(

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Vault } from '../../connections/vault.ts';
+import type { Vault, VaultEntry } from '../../connections/vault.ts';
 import {
   type Destination,
   type DestinationPlace,
@@ -76,19 +76,17 @@ export class Destinations {
       id: id ?? newId(),
       name,
       place,
-      inKeychain: isSameLogin && before.inKeychain,
+      inKeychain: false,
       hostKey: before && isSameSftpServer(before.place, place) ? before.hostKey : null,
     };
-    if (before && (credentials || !isSameLogin)) await vault.forget(secretName(before), before.inKeychain);
-    if (credentials)
-      stored.inKeychain = await vault.keep(secretName(stored), JSON.stringify(credentials), remember);
+    const input = { secret: credentials ? JSON.stringify(credentials) : undefined, remember };
+    stored.inKeychain = await vault.save(before && vaultEntry(before), vaultEntry(stored), input);
     this.#store.save(stored);
     return this.#view(stored);
   }
 
   async remove(id: string): Promise<void> {
-    const stored = this.#stored(id);
-    await this.#services.vault.forget(secretName(stored), stored.inKeychain);
+    await this.#services.vault.forget(vaultEntry(this.#stored(id)));
     this.#store.remove(id);
   }
 
@@ -141,12 +139,12 @@ export class Destinations {
   }
 
   async #access(stored: StoredDestination, signal: AbortSignal): Promise<Access> {
-    const { name, place, hostKey, inKeychain } = stored;
+    const { name, place, hostKey } = stored;
     const { vault, proxyFor } = this.#services;
     const access = { place, hostKey, proxyFor, signal, secret: '' };
     if (place.kind === 'folder') return access;
     const kept =
-      (await vault.get(secretName(stored), inKeychain)) ??
+      (await vault.get(vaultEntry(stored))) ??
       refuse(
         'needsSecret',
         `Muster does not have the ${secretWordOf(place)} for “${name}”. Edit it in Connections, and give it again.`,
@@ -172,19 +170,17 @@ export class Destinations {
   }
 
   #view(stored: StoredDestination): Destination {
-    const { inKeychain, ...rest } = stored;
-    if (stored.place.kind === 'folder') return { ...rest, secret: 'none' };
-    if (inKeychain) return { ...rest, secret: 'keychain' };
-    return {
-      ...rest,
-      secret: this.#services.vault.isInMemory(secretName(stored)) ? 'untilClose' : 'missing',
-    };
+    const { inKeychain: _, ...rest } = stored;
+    const secret = stored.place.kind === 'folder' ? 'none' : this.#services.vault.stateOf(vaultEntry(stored));
+    return { ...rest, secret };
   }
 }
 
-/** The login is part of the name, so a secret cannot be found for another server, even by another process. */
-function secretName({ id, place }: StoredDestination): string {
-  return `destination-${id}-${createHash('sha256').update(loginOf(place)).digest('hex').slice(0, 32)}`;
+/** The recipient is part of the name, so a secret cannot be found for another server, even by another process. */
+function vaultEntry({ id, place, inKeychain }: StoredDestination): VaultEntry {
+  const recipient = loginOf(place);
+  const digest = createHash('sha256').update(recipient).digest('hex').slice(0, 32);
+  return { name: `destination-${id}-${digest}`, recipient, inKeychain };
 }
 
 function isSameSftpServer(one: DestinationPlace, other: DestinationPlace): boolean {
