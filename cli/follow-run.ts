@@ -1,7 +1,8 @@
 import { SingleBar } from 'cli-progress';
+import { NOT_ALL_DONE, NOT_STARTED } from '../core/contract/exit-status.ts';
 import { type Counts, OUTCOMES, type Outcome, type Run } from '../core/contract/runs.ts';
 import { onInterruption } from './interruption.ts';
-import { NOT_ALL_DONE, NOT_STARTED, print, say } from './report.ts';
+import { print, say } from './report.ts';
 import type { CommandEngine } from './with-engine.ts';
 
 const ROWS_LISTED = 20;

@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
+import { NOT_STARTED } from '../core/contract/exit-status.ts';
 import { createProgram } from './program.ts';
-import { NOT_STARTED, reportFailure } from './report.ts';
+import { reportFailure } from './report.ts';
 
 try {
   await createProgram().parseAsync();

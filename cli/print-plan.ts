@@ -1,3 +1,4 @@
+import { NOT_ALL_DONE } from '../core/contract/exit-status.ts';
 import { FIELDS } from '../core/contract/fields.ts';
 import { ambiguity, type Import } from '../core/contract/imports.ts';
 import type { Change, RowPlan } from '../core/contract/plan.ts';
@@ -8,7 +9,7 @@ import { noCounts } from '../core/contract/runs.ts';
 import { counted } from '../core/contract/words.ts';
 import { describeCounts } from './follow-run.ts';
 import { allRows } from './open-sheet.ts';
-import { NOT_ALL_DONE, print, say } from './report.ts';
+import { print, say } from './report.ts';
 import type { CommandEngine } from './with-engine.ts';
 
 const WOULD_BE: Record<RowPlan['kind'], Outcome> = {

@@ -1,9 +1,6 @@
+import { NOT_STARTED } from '../core/contract/exit-status.ts';
 import type { Problem, QuestionKind } from '../core/contract/result.ts';
 import { problemOf } from '../core/system/problems.ts';
-
-/** Exit statuses. 0 is all done. */
-export const NOT_ALL_DONE = 1;
-export const NOT_STARTED = 2;
 
 const SETTLED_BY: Record<QuestionKind, string> = {
   dateOrder: 'Add --date-order dmy (day first) or --date-order mdy (month first).',

@@ -1,9 +1,10 @@
+import { NOT_ALL_DONE, NOT_STARTED } from '../../core/contract/exit-status.ts';
 import { type Import, obstacle } from '../../core/contract/imports.ts';
 import { columnsOf, type RowIssue } from '../../core/contract/mapping.ts';
 import type { ReviewRow } from '../../core/contract/review.ts';
 import { counted } from '../../core/contract/words.ts';
 import { allRows, openSheet, type SheetOptions } from '../open-sheet.ts';
-import { columns, explain, NOT_ALL_DONE, NOT_STARTED, print, say } from '../report.ts';
+import { columns, explain, print, say } from '../report.ts';
 import { withEngine } from '../with-engine.ts';
 
 const ISSUES_LISTED = 50;

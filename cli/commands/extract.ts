@@ -1,10 +1,11 @@
 import { SingleBar } from 'cli-progress';
+import { NOT_ALL_DONE } from '../../core/contract/exit-status.ts';
 import type { EndpointProgress, Extraction } from '../../core/contract/sources.ts';
 import { counted } from '../../core/contract/words.ts';
 import { findSource } from '../choose-source.ts';
 import { unlockSource } from '../environment-secrets.ts';
 import { onInterruption } from '../interruption.ts';
-import { columns, NOT_ALL_DONE, print, say } from '../report.ts';
+import { columns, print, say } from '../report.ts';
 import { type CommandEngine, withEngine } from '../with-engine.ts';
 
 export function extract(

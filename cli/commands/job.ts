@@ -1,9 +1,10 @@
+import { jobExitStatus } from '../../core/contract/exit-status.ts';
 import { refuse } from '../../core/contract/result.ts';
 import { noCounts } from '../../core/contract/runs.ts';
 import { describeSchedule } from '../../core/contract/schedule.ts';
 import { unlockJob } from '../environment-secrets.ts';
 import { onInterruption } from '../interruption.ts';
-import { columns, NOT_ALL_DONE, NOT_STARTED, print, say } from '../report.ts';
+import { columns, print, say } from '../report.ts';
 import { withEngine } from '../with-engine.ts';
 
 export function listJobs({ json }: { json?: boolean }): Promise<void> {
@@ -76,7 +77,6 @@ export function runJob(
       },
       isDone ? [summary] : [],
     );
-    const couldNotStart = ended.status === 'waiting' && !wasInterrupted && job.input.kind !== 'source';
-    if (ended.status !== 'finished') process.exitCode = couldNotStart ? NOT_STARTED : NOT_ALL_DONE;
+    process.exitCode = jobExitStatus(job, ended, wasInterrupted);
   });
 }

@@ -1,0 +1,12 @@
+import type { Job, JobRun } from './jobs.ts';
+
+/** How the command, and the app when it runs a job with no window, tell a scheduler what happened. */
+export const ALL_DONE = 0;
+export const NOT_ALL_DONE = 1;
+export const NOT_STARTED = 2;
+
+/** A job is also left `waiting` when it is interrupted early, or its lone source fails. Both did start. */
+export function jobExitStatus({ input }: Job, { status }: JobRun, wasInterrupted: boolean): number {
+  if (status === 'finished') return ALL_DONE;
+  return status === 'waiting' && !wasInterrupted && input.kind !== 'source' ? NOT_STARTED : NOT_ALL_DONE;
+}
