@@ -1,6 +1,7 @@
 import type { Endpoint, Transformer } from '../../contract/connector.ts';
+import { selectorOf } from '../../contract/selector-steps.ts';
 import type { Proposal } from '../../contract/sources.ts';
-import { follower, isObject, isPlain, type JsonObject, pathOf, type Reply, select } from './selectors.ts';
+import { follower, isObject, isPlain, type JsonObject, type Reply, select } from './selectors.ts';
 
 const MAX_DEPTH = 3;
 const RECORDS_SAMPLED = 100;
@@ -60,7 +61,7 @@ export function propose(endpoint: Endpoint, reply: Reply): Proposal {
   if (endpoint.keys.length === 0 && key) proposal.keys = [key];
   if (pivotPaths.length > 0) proposal.pivotPaths = [...endpoint.pivotPaths, ...pivotPaths];
   if (!endpoint.total && (total || totalHeader))
-    proposal.total = total ? pathOf(total.steps) : `header:${totalHeader}`;
+    proposal.total = total ? selectorOf(total.steps) : `header:${totalHeader}`;
   return endpoint.transformers.every(({ type }) => type === 'output')
     ? { ...proposal, ...findPaging(endpoint, around, reply) }
     : proposal;
@@ -79,7 +80,7 @@ function findRecords(places: Place[]): string | undefined {
     return place.value.length + (/(^| )(data|items|results|records|value)$/.test(wordsOf(place)) ? 1e9 : 0);
   };
   const [best] = places.filter(rank).sort((a, b) => rank(b) - rank(a));
-  return best && pathOf(best.steps);
+  return best && selectorOf(best.steps);
 }
 
 function findKey(records: JsonObject[]): string | undefined {
@@ -90,7 +91,7 @@ function findKey(records: JsonObject[]): string | undefined {
   const paths = placesIn(records[0])
     .filter((place) => rank(place) >= 0)
     .sort((a, b) => rank(a) - rank(b))
-    .map(({ steps }) => pathOf(steps));
+    .map(({ steps }) => selectorOf(steps));
   return paths.find((path) => {
     const values = records.map(follower(path));
     return values.every(isPlain) && new Set(values.map(String)).size === records.length;
@@ -101,7 +102,7 @@ function findPivots(records: JsonObject[]): string[] {
   const keyed = records
     .flatMap(placesIn)
     .filter(({ steps, value }) => steps.length > 0 && isObject(value) && isKeyedById(value));
-  return [...new Set(keyed.map(({ steps }) => pathOf(steps)))];
+  return [...new Set(keyed.map(({ steps }) => selectorOf(steps)))];
 }
 
 function findPaging(endpoint: Endpoint, around: Place[], reply: Reply): Proposal {
@@ -122,7 +123,7 @@ function findPaging(endpoint: Endpoint, around: Place[], reply: Reply): Proposal
     named(/(^| )offset$/),
   ];
   const ending: Proposal =
-    more && !endpoint.terminator ? { terminator: { selector: pathOf(more.steps), value: false } } : {};
+    more && !endpoint.terminator ? { terminator: { selector: selectorOf(more.steps), value: false } } : {};
 
   if (select(reply, 'link:next')) return using({ type: 'translating', selector: 'link:next' });
   if (next && next !== more) {
@@ -130,14 +131,14 @@ function findPaging(endpoint: Endpoint, around: Place[], reply: Reply): Proposal
     const isUrl = /^(https?:\/\/|\/|\?)/.test(String(next.value)) || /(url|link|href)$/.test(words);
     const parameter = /token$/.test(words) ? 'pageToken' : /page$/.test(words) ? 'page' : 'cursor';
     return {
-      ...using({ type: 'translating', selector: pathOf(next.steps), ...(!isUrl && { parameter }) }),
+      ...using({ type: 'translating', selector: selectorOf(next.steps), ...(!isUrl && { parameter }) }),
       ...ending,
     };
   }
   if (page && lastPage)
     return {
       ...counting('page', page, 1),
-      terminator: { selector: pathOf(page.steps), equalsSelector: pathOf(lastPage.steps) },
+      terminator: { selector: selectorOf(page.steps), equalsSelector: selectorOf(lastPage.steps) },
     };
   if (offset) return { ...counting('offset', offset, 'records'), ...ending };
   return page ? { ...counting('page', page, 1), ...ending } : {};

@@ -1,5 +1,6 @@
 import LinkHeader from 'http-link-header';
 import { LosslessNumber } from 'lossless-json';
+import { stepsOf } from '../../contract/selector-steps.ts';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -27,28 +28,10 @@ export function isSame(one: unknown, other: unknown): boolean {
   return isPlain(one) && isPlain(other) ? String(one) === String(other) : one === null && other === null;
 }
 
-/**
- * `data[-1].id` has the steps data, -1 and id. A name with a dot in it is written `["@odata.nextLink"]`.
- * JSONPath's `$` and `[*]` are allowed, and add nothing.
- */
-export function stepsOf(path: string): (string | number)[] {
-  const bare = path.replace(/^\$(?=$|[.[])/, '');
-  return [...bare.matchAll(/\[\*?\]|\[(-?\d+)\]|\[(["'])(.*?)\2\]|([^.[]+)/g)].flatMap(
-    ([, index, , quoted, plain]): (string | number)[] | string =>
-      index === undefined ? (quoted ?? plain ?? []) : [Number(index)],
-  );
-}
-
 /** The lists of names that a path may mean when it passes through every item of a list: `a.b` may be one name. */
 export function readingsOf(path: string): string[][] {
   const names = stepsOf(path).filter((step) => typeof step === 'string');
   return names.length > 1 && !path.includes('*') ? [names, [path]] : [names];
-}
-
-export function pathOf(steps: string[]): string {
-  return steps
-    .map((step, place) => (/^[^.[]+$/.test(step) ? `${place > 0 ? '.' : ''}${step}` : `["${step}"]`))
-    .join('');
 }
 
 /** Makes the function that follows a path. It gives undefined where the path leads nowhere. */

@@ -1,6 +1,6 @@
 import { type ChangeEvent, createContext, useContext } from 'react';
+import { type Step, startsWith } from '../../../core/contract/selector-steps.ts';
 import type { ConnectorProblem } from '../../../core/contract/sources.ts';
-import { type Step, startsWith } from '../draft/selector-steps.ts';
 
 export const ProblemsContext = createContext<ConnectorProblem[]>([]);
 

@@ -1,5 +1,5 @@
+import { type Step, selectorOf, stepsOf } from '../../../core/contract/selector-steps.ts';
 import { type Pair, rowId } from './rows.ts';
-import { type Step, selectorOf, stepsOf } from './selector-steps.ts';
 
 export const BODY_KINDS = {
   text: 'Text',

@@ -1,8 +1,8 @@
+import { type Step, startsWith, stepsOf } from '../../../core/contract/selector-steps.ts';
 import type { ConnectorProblem } from '../../../core/contract/sources.ts';
 import type { BodyField } from './body-fields.ts';
 import type { Draft, EndpointDraft } from './draft.ts';
 import type { Pair } from './rows.ts';
-import { type Step, startsWith, stepsOf } from './selector-steps.ts';
 
 const NUMBER = /^\s*-?\d+(\.\d+)?\s*$/;
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import type { Step } from '../../../core/contract/selector-steps.ts';
 import { type EndpointDraft, newEndpoint } from '../draft/draft.ts';
-import type { Step } from '../draft/selector-steps.ts';
 import { usesInReply, usesOf } from './uses.ts';
 
 function selectorsFor(records: string, steps: Step[], settings: Partial<EndpointDraft> = {}) {
@@ -13,6 +13,10 @@ test('a value in a record is selected from the record, but a cursor from the rep
     'Use it as the key': 'ref["odata.id"]',
     'Start the next page after the last of these': 'result.rows[-1].ref["odata.id"]',
   });
+});
+
+test('records that are named in JSONPath are found as a run finds them', () => {
+  expect(selectorsFor('$.data[*]', ['data', 0, 'id'])['Use it as the key']).toBe('id');
 });
 
 test.each(['', 'data?'])('a bare list holds the records when they are at “%s”', (records) => {

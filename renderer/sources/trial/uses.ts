@@ -1,7 +1,7 @@
 import type { Transformer } from '../../../core/contract/connector.ts';
+import { type Step, selectorOf, startsWith, stepsOf } from '../../../core/contract/selector-steps.ts';
 import { type EndpointDraft, terminatorDraft, transformerDraft } from '../draft/draft.ts';
 import { freeName } from '../draft/rows.ts';
-import { type Step, selectorOf, startsWith, stepsOf } from '../draft/selector-steps.ts';
 
 /** Something that a value in a reply can be used for. */
 export interface Use {
