@@ -41,7 +41,7 @@ export type DestinationPlace = z.infer<typeof destinationPlaceSchema>;
 export type DestinationKind = DestinationPlace['kind'];
 
 /** The server and user that a secret belongs to. When this changes, the secret must be given again. */
-export function loginOf(place: DestinationPlace): string {
+export function secretRecipientOf(place: DestinationPlace): string {
   switch (place.kind) {
     case 'folder':
       return place.kind;

@@ -105,20 +105,20 @@ export const exportFormatSchema = z.enum(['csv', 'xlsx', 'json']);
 
 const id = z.object({ id: z.string() });
 /** Anything at all: its faults come back as problems beside their fields. */
-const draft = z.object({ connector: z.unknown() });
+const uncheckedConnector = z.object({ connector: z.unknown() });
 const table = id.extend({ table: z.string() });
 
 export const sourceCalls = {
   'sources.list': call(z.object({})).returns<Source[]>(),
   /** Connectors to start from. None of the vendors' has been run against its live service. */
   'sources.presets': call(z.object({})).returns<Connector[]>(),
-  'sources.check': call(draft).returns<ConnectorCheck>(),
+  'sources.check': call(uncheckedConnector).returns<ConnectorCheck>(),
   /**
    * Adds a source or, with `id`, changes one. Leaving `secrets` out keeps the stored ones, unless the host, the
    * token URL or the kind of sign-in changed: then they are forgotten.
    */
   'sources.save': call(
-    draft.extend({
+    uncheckedConnector.extend({
       id: z.string().optional(),
       secrets: sourceSecretsSchema.optional(),
       remember: z.boolean().default(true),
@@ -130,7 +130,7 @@ export const sourceCalls = {
   'sources.exportFile': call(id).returns<SavedFile>(),
   /** Asks for an endpoint's first page, and stores nothing. With `id`, that source's secrets serve if they may. */
   'sources.test': call(
-    draft.extend({
+    uncheckedConnector.extend({
       endpoint: z.string(),
       id: z.string().optional(),
       secrets: sourceSecretsSchema.optional(),

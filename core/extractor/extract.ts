@@ -21,7 +21,7 @@ interface Fetching {
   connector: Connector;
   /** What the connector points at. When that changes, the old rows say nothing of the new place. */
   address: string;
-  catalogue: SourceDatabase;
+  sourceDatabase: SourceDatabase;
   api: Api;
   signal: AbortSignal;
   logFor(endpoint: string): RequestLog;
@@ -29,13 +29,13 @@ interface Fetching {
 
 /** Runs a source in one transaction, so that its tables and Processed To change together or not at all. */
 export async function extract(fetching: Fetching): Promise<void> {
-  const { database } = fetching.catalogue;
+  const { database } = fetching.sourceDatabase;
   database.exec('BEGIN IMMEDIATE');
   try {
     await fetchEndpoints(fetching);
     if (fetching.signal.aborted) refuse('cancelled', 'The run was cancelled.');
-    fetching.catalogue.setState(PROCESSED_TO, fetching.extraction.startedAt);
-    fetching.catalogue.setState(LAST_GOOD_RUN, fetching.extraction.id);
+    fetching.sourceDatabase.setState(PROCESSED_TO, fetching.extraction.startedAt);
+    fetching.sourceDatabase.setState(LAST_GOOD_RUN, fetching.extraction.id);
     database.exec('COMMIT');
   } finally {
     if (database.inTransaction) database.exec('ROLLBACK');
@@ -43,16 +43,16 @@ export async function extract(fetching: Fetching): Promise<void> {
 }
 
 async function fetchEndpoints(fetching: Fetching): Promise<void> {
-  const { extraction, connector, address, catalogue } = fetching;
+  const { extraction, connector, address, sourceDatabase } = fetching;
   const names = connector.endpoints.filter(({ enabled }) => enabled).map(({ name }) => name);
-  for (const { endpoint } of catalogue.tables())
-    if (!names.includes(endpoint)) catalogue.dropEndpoint(endpoint);
-  for (const name of names) catalogue.claimName(name);
+  for (const { endpoint } of sourceDatabase.tables())
+    if (!names.includes(endpoint)) sourceDatabase.dropEndpoint(endpoint);
+  for (const name of names) sourceDatabase.claimName(name);
 
-  const processedTo = catalogue.state(PROCESSED_TO);
+  const processedTo = sourceDatabase.state(PROCESSED_TO);
   const plans = planEndpoints(connector, {
     address,
-    isCurrent: (name, fingerprint) => catalogue.state(`fingerprint ${name}`) === fingerprint,
+    isCurrent: (name, fingerprint) => sourceDatabase.state(`fingerprint ${name}`) === fingerprint,
     fullBecause:
       extraction.mode === 'full'
         ? 'This is a full run.'
@@ -83,7 +83,7 @@ async function fetchEndpoints(fetching: Fetching): Promise<void> {
   for (const { plan, progress } of steps) {
     const times = { now: new Date(extraction.startedAt), processedTo: plan.mode === 'merge' ? since : null };
     progress.state = 'fetching';
-    const table = await EndpointTable.open(catalogue, plan.endpoint, plan.mode);
+    const table = await EndpointTable.open(sourceDatabase, plan.endpoint, plan.mode);
     await fetchEndpoint(fetching, plan, progress, times, table, tables.get(plan.endpoint.dependsOn)).catch(
       (error) => {
         throw error instanceof Refusal
@@ -95,7 +95,7 @@ async function fetchEndpoints(fetching: Fetching): Promise<void> {
     const { changes, notes } = await table.finish();
     Object.assign(progress, { state: 'done', fraction: 1, changes });
     extraction.notes.push(...notes);
-    catalogue.setState(`fingerprint ${plan.name}`, plan.fingerprint);
+    sourceDatabase.setState(`fingerprint ${plan.name}`, plan.fingerprint);
     tables.set(plan.name, table);
   }
 }

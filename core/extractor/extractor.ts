@@ -133,8 +133,8 @@ export class Extractor {
       };
     const ticker = setInterval(() => this.#announce(structuredClone(extraction)), ANNOUNCE_EVERY_MS);
     try {
-      await this.#sources.read(extraction.sourceId, (catalogue) =>
-        extract({ extraction, connector, address, catalogue, api, signal: cancel.signal, logFor }),
+      await this.#sources.read(extraction.sourceId, (sourceDatabase) =>
+        extract({ extraction, connector, address, sourceDatabase, api, signal: cancel.signal, logFor }),
       );
       extraction.status = 'finished';
     } catch (error) {
@@ -160,7 +160,7 @@ export class Extractor {
       if (latest?.status !== 'running') continue;
       const hadFinished = await this.#sources.read(
         sourceId,
-        (catalogue) => catalogue.state(LAST_GOOD_RUN) === id,
+        (sourceDatabase) => sourceDatabase.state(LAST_GOOD_RUN) === id,
       );
       const message = hadFinished ? null : 'Muster closed before the run had finished.';
       this.#store.saveExtraction({ ...latest, status: hadFinished ? 'finished' : 'failed', message }, []);

@@ -37,7 +37,7 @@ export function sourceHandlers(parts: Parts): Handlers<typeof sourceCalls> {
   async function view(source: StoredSource): Promise<Source> {
     const { id, connector } = source;
     const processedTo = sources.hasTables(id)
-      ? await sources.read(id, (catalogue) => catalogue.state(PROCESSED_TO))
+      ? await sources.read(id, (sourceDatabase) => sourceDatabase.state(PROCESSED_TO))
       : null;
     const [lastExtraction = null] = (await extractor.list({ sourceId: id, offset: 0, limit: 1 })).rows;
     return { id, connector, secrets: sources.secretsState(source), processedTo, lastExtraction };
@@ -53,8 +53,8 @@ export function sourceHandlers(parts: Parts): Handlers<typeof sourceCalls> {
         ),
       );
     },
-    'sources.check': ({ connector: draft }) => {
-      const { connector, problems } = checkConnector(draft);
+    'sources.check': ({ connector: unchecked }) => {
+      const { connector, problems } = checkConnector(unchecked);
       const plans = connector && problems.length === 0 ? planEndpoints(connector) : [];
       return { problems, endpoints: plans.map(({ name, mode, reason }) => ({ name, mode, reason })) };
     },
@@ -72,8 +72,8 @@ export function sourceHandlers(parts: Parts): Handlers<typeof sourceCalls> {
         bytes: Buffer.from(`${JSON.stringify(connector, null, 2)}\n`),
       };
     },
-    'sources.test': async ({ connector: draft, endpoint, id, secrets: given }) => {
-      const connector = soundConnector(draft);
+    'sources.test': async ({ connector: unchecked, endpoint, id, secrets: given }) => {
+      const connector = soundConnector(unchecked);
       const secrets = await sources.secretsFor(
         connector,
         given,
@@ -92,7 +92,7 @@ export function sourceHandlers(parts: Parts): Handlers<typeof sourceCalls> {
         refuse('invalid', 'Processed To cannot be in the future: changes until then would be missed.');
       const lock = sources.lock(sources.get(id).id);
       await sources
-        .read(id, (catalogue) => catalogue.setState(PROCESSED_TO, processedTo))
+        .read(id, (sourceDatabase) => sourceDatabase.setState(PROCESSED_TO, processedTo))
         .finally(lock.release);
       return view(sources.get(id));
     },
@@ -101,15 +101,17 @@ export function sourceHandlers(parts: Parts): Handlers<typeof sourceCalls> {
       database: sources.databasePath(id),
     }),
     'sources.rows': ({ id, table, search, offset, limit }) =>
-      sources.read(id, (catalogue) => new TableReader(catalogue, table).page(search, offset, limit)),
+      sources.read(id, (sourceDatabase) =>
+        new TableReader(sourceDatabase, table).page(search, offset, limit),
+      ),
     'sources.exportTable': ({ id, table, format }) =>
-      sources.read(id, (catalogue) => ({
+      sources.read(id, (sourceDatabase) => ({
         name: `${safeFileName(table)}.${format}`,
-        bytes: Buffer.concat([...exportTable(table, new TableReader(catalogue, table), format)]),
+        bytes: Buffer.concat([...exportTable(table, new TableReader(sourceDatabase, table), format)]),
       })),
     'sources.writeTable': ({ id, table, format, granted }) =>
-      sources.read(id, async (catalogue) => {
-        const reader = new TableReader(catalogue, table);
+      sources.read(id, async (sourceDatabase) => {
+        const reader = new TableReader(sourceDatabase, table);
         await writeWhole(places.granted(granted), exportTable(table, reader, format));
         return reader.count();
       }),

@@ -134,12 +134,12 @@ export class Sources {
   }
 
   /** Reads see the last good run, even while another is going. */
-  async read<T>(id: string, work: (catalogue: SourceDatabase) => T | Promise<T>): Promise<T> {
-    const catalogue = new SourceDatabase(this.databasePath(this.get(id).id));
+  async read<T>(id: string, work: (sourceDatabase: SourceDatabase) => T | Promise<T>): Promise<T> {
+    const sourceDatabase = new SourceDatabase(this.databasePath(this.get(id).id));
     try {
-      return await work(catalogue);
+      return await work(sourceDatabase);
     } finally {
-      catalogue.database.close();
+      sourceDatabase.database.close();
     }
   }
 

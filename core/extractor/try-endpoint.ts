@@ -28,7 +28,7 @@ export async function tryEndpoint(
   const wanted =
     connector.endpoints.find((endpoint) => endpoint.name === name) ??
     refuse('notFound', `There is no endpoint “${name}”.`);
-  const catalogue = new SourceDatabase(':memory:');
+  const sourceDatabase = new SourceDatabase(':memory:');
   const test: SourceTest = {
     request: null,
     reply: null,
@@ -55,8 +55,8 @@ export async function tryEndpoint(
     if (endpoint === wanted) test.proposal = propose(endpoint, safe);
 
     const { records } = recordsOf(safe, endpoint);
-    catalogue.claimName(endpoint.name);
-    const table = await EndpointTable.open(catalogue, endpoint, 'full');
+    sourceDatabase.claimName(endpoint.name);
+    const table = await EndpointTable.open(sourceDatabase, endpoint, 'full');
     table.write(records, scope, table.firstRowId);
     const next = endpoint === wanted && nextRequest(endpoint, request, page, records.length);
     test.nextUrl = next ? api.hide(next.url.href) : null;
@@ -72,17 +72,17 @@ export async function tryEndpoint(
         refuse('source', `The first page of “${parent.name}” has no record with its outputs.`);
     }
     await firstPage(wanted, scope);
-    const own = catalogue.tables().filter(({ endpoint }) => endpoint === name);
-    test.tables = describeTables(catalogue)
+    const own = sourceDatabase.tables().filter(({ endpoint }) => endpoint === name);
+    test.tables = describeTables(sourceDatabase)
       .filter((table) => own.some((one) => one.name === table.name))
       .map((table) => ({
         ...table,
-        sample: [...new TableReader(catalogue, table.name).rows('', 0, SHOWN.rows)],
+        sample: [...new TableReader(sourceDatabase, table.name).rows('', 0, SHOWN.rows)],
       }));
   } catch (error) {
     test.problem = api.hide(problemOf(error).message);
   } finally {
-    catalogue.database.close();
+    sourceDatabase.database.close();
   }
   return test;
 }

@@ -3,7 +3,7 @@ import {
   type DestinationKind,
   type DestinationPlace,
   destinationPlaceSchema,
-  loginOf,
+  secretRecipientOf,
   secretWordOf,
 } from '../../core/contract/destinations.ts';
 
@@ -66,7 +66,7 @@ export function placeOf(values: FormValues): DestinationPlace | undefined {
 export function keepsSecret(destination: Destination | undefined, values: FormValues): boolean {
   const place = placeOf(values);
   if (!destination || !place || destination.secret === 'missing') return false;
-  return loginOf(destination.place) === loginOf(place);
+  return secretRecipientOf(destination.place) === secretRecipientOf(place);
 }
 
 export function errorsIn(values: FormValues, destination: Destination | undefined): Record<string, string> {

@@ -23,11 +23,11 @@ const NOT_A_DURATION = 'Give a length of time, such as 7d, 2 weeks or 1 month.';
 const NOT_A_DATE = 'Give a date such as 2026-01-31, or CurrentTime or ProcessedTo.';
 const ANY_TIMES = { now: new Date(0), processedTo: new Date(0) };
 
-export function checkConnector(draft: unknown): {
+export function checkConnector(unchecked: unknown): {
   connector: Connector | null;
   problems: ConnectorProblem[];
 } {
-  const parsed = connectorSchema.safeParse(draft);
+  const parsed = connectorSchema.safeParse(unchecked);
   const problems = parsed.success
     ? problemsOf(parsed.data)
     : parsed.error.issues.map(({ path, message }) => ({ path: path as ConnectorProblem['path'], message }));
@@ -40,8 +40,8 @@ export function describeProblems(problems: ConnectorProblem[]): string {
     .join('\n');
 }
 
-export function soundConnector(draft: unknown): Connector {
-  const { connector, problems } = checkConnector(draft);
+export function soundConnector(unchecked: unknown): Connector {
+  const { connector, problems } = checkConnector(unchecked);
   return connector && problems.length === 0
     ? connector
     : refuse('invalid', `The connector has mistakes.\n${describeProblems(problems)}`);

@@ -37,7 +37,7 @@ const isFilled = (value: unknown) => isPlain(value) && value !== '';
 export class EndpointTable {
   /** Rows from this ID on were written by this run. */
   readonly firstRowId: number;
-  readonly #catalogue: SourceDatabase;
+  readonly #sourceDatabase: SourceDatabase;
   readonly #endpoint: Endpoint;
   readonly #mode: EndpointMode;
   readonly #table: string;
@@ -53,26 +53,26 @@ export class EndpointTable {
 
   /** In full mode, the old tables go. */
   static async open(
-    catalogue: SourceDatabase,
+    sourceDatabase: SourceDatabase,
     endpoint: Endpoint,
     mode: EndpointMode,
   ): Promise<EndpointTable> {
-    const changes = new ChangeCounter(catalogue.database, quoted(endpoint.name));
-    if (mode === 'full' && catalogue.columns(endpoint.name).length > 0) {
+    const changes = new ChangeCounter(sourceDatabase.database, quoted(endpoint.name));
+    if (mode === 'full' && sourceDatabase.columns(endpoint.name).length > 0) {
       await changes.rememberAll();
-      catalogue.dropEndpoint(endpoint.name);
+      sourceDatabase.dropEndpoint(endpoint.name);
     }
-    return new EndpointTable(catalogue, endpoint, mode, changes);
+    return new EndpointTable(sourceDatabase, endpoint, mode, changes);
   }
 
   private constructor(
-    catalogue: SourceDatabase,
+    sourceDatabase: SourceDatabase,
     endpoint: Endpoint,
     mode: EndpointMode,
     changes: ChangeCounter,
   ) {
     const { name, keys, transformers, dependsOn, pivotPaths } = endpoint;
-    this.#catalogue = catalogue;
+    this.#sourceDatabase = sourceDatabase;
     this.#endpoint = endpoint;
     this.#mode = mode;
     this.#changes = changes;
@@ -83,14 +83,14 @@ export class EndpointTable {
       one.type === 'output' ? [[one.name, follower(one.selector)]] : [],
     );
 
-    catalogue.ensureRootTable(name, dependsOn !== undefined, keys.length > 0);
-    this.#flattener = new Flattener(catalogue, name, pivotPaths);
+    sourceDatabase.ensureRootTable(name, dependsOn !== undefined, keys.length > 0);
+    this.#flattener = new Flattener(sourceDatabase, name, pivotPaths);
     this.firstRowId = this.#flattener.nextRowId;
   }
 
   /** The scopes that this run's rows offer to dependent endpoints, without holding them all in memory. */
   scopes(): { count: number; each: Generator<Scope, undefined> } {
-    const { database } = this.#catalogue;
+    const { database } = this.#sourceDatabase;
     database.exec(`DROP TABLE IF EXISTS temp._scopes; CREATE TEMP TABLE _scopes AS SELECT _offers FROM ${this.#table}
       WHERE _row_id >= ${this.firstRowId} AND _offers IS NOT NULL GROUP BY _offers ORDER BY min(_row_id)`);
     const count = database.prepare('SELECT count(*) FROM _scopes').pluck().get() as number;
@@ -220,7 +220,7 @@ export class EndpointTable {
   }
 
   #prepared(sql: string): Statement {
-    const statement = this.#statements.get(sql) ?? this.#catalogue.database.prepare(sql);
+    const statement = this.#statements.get(sql) ?? this.#sourceDatabase.database.prepare(sql);
     this.#statements.set(sql, statement);
     return statement;
   }

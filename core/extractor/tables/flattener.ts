@@ -43,14 +43,14 @@ export function stored(value: unknown): string | number | bigint | null {
 
 /** Writes an endpoint's records: nested objects as columns, and lists as child tables. */
 export class Flattener {
-  readonly #catalogue: SourceDatabase;
+  readonly #sourceDatabase: SourceDatabase;
   readonly #endpoint: string;
   readonly #pivots: Set<string>;
   readonly #root: Table;
   readonly #tables: Table[] = [];
 
-  constructor(catalogue: SourceDatabase, endpoint: string, pivotPaths: string[]) {
-    this.#catalogue = catalogue;
+  constructor(sourceDatabase: SourceDatabase, endpoint: string, pivotPaths: string[]) {
+    this.#sourceDatabase = sourceDatabase;
     this.#endpoint = endpoint;
     this.#pivots = new Set(pivotsOf(pivotPaths).map((path) => JSON.stringify(path)));
     this.#root = this.#openTable(endpoint, [], HIDDEN_COLUMNS);
@@ -99,7 +99,7 @@ export class Flattener {
     if (!insert) {
       const row = `(${columns.map(() => '?')})`;
       // Only a key can be taken, and only an endpoint's own table has one.
-      insert = this.#catalogue.database.prepare(
+      insert = this.#sourceDatabase.database.prepare(
         `INSERT OR IGNORE INTO ${quoted(name)} (${columns.map(quoted)}) VALUES ${Array(rows).fill(row)}`,
       );
       inserts.set(rows, insert);
@@ -146,7 +146,7 @@ export class Flattener {
   #columnAt(table: Table, place: Place, value: unknown): number {
     if (!place.column) {
       this.#flush(table);
-      const column = this.#catalogue.ensureColumn(table.name, place.path);
+      const column = this.#sourceDatabase.ensureColumn(table.name, place.path);
       place.column = { ...column, index: table.columns.push(column.name) - 1 };
       table.inserts.clear();
     }
@@ -154,14 +154,14 @@ export class Flattener {
     const kind = typeof value === 'boolean' ? 'boolean' : typeof value === 'number' ? 'any' : column.kind;
     if (kind && column.kind !== 'any' && column.kind !== kind) {
       column.kind = kind;
-      this.#catalogue.setKind(table.name, column.name, kind);
+      this.#sourceDatabase.setKind(table.name, column.name, kind);
     }
     return column.index;
   }
 
   #childAt(table: Table, place: Place): Table {
     if (!place.child) {
-      const name = this.#catalogue.ensureChildTable(
+      const name = this.#sourceDatabase.ensureChildTable(
         this.#endpoint,
         [table.name, ...place.path],
         table.name,
@@ -173,7 +173,7 @@ export class Flattener {
   }
 
   #openTable(name: string, fullPath: string[], leading: string[]): Table {
-    const lastRowId = this.#catalogue.database
+    const lastRowId = this.#sourceDatabase.database
       .prepare(`SELECT coalesce(max(_row_id), 0) FROM ${quoted(name)}`)
       .pluck()
       .get() as number;

@@ -6,9 +6,9 @@ import { HIDDEN_COLUMNS, LINK_COLUMNS, quoted, type SourceDatabase } from './sou
 /** SQLite limits how many a function can take. */
 const ARGUMENTS_AT_ONCE = 100;
 
-export function describeTables(catalogue: SourceDatabase): SourceTable[] {
-  return catalogue.tables().map(({ name, parent }) => {
-    const reader = new TableReader(catalogue, name);
+export function describeTables(sourceDatabase: SourceDatabase): SourceTable[] {
+  return sourceDatabase.tables().map(({ name, parent }) => {
+    const reader = new TableReader(sourceDatabase, name);
     return { name, parent, columns: reader.columns, rows: reader.count() };
   });
 }
@@ -16,25 +16,25 @@ export function describeTables(catalogue: SourceDatabase): SourceTable[] {
 /** Reads one extracted table, without Muster's bookkeeping. */
 export class TableReader {
   readonly columns: string[];
-  readonly #catalogue: SourceDatabase;
+  readonly #sourceDatabase: SourceDatabase;
   readonly #table: string;
   readonly #booleans: number[];
 
-  constructor(catalogue: SourceDatabase, name: string) {
-    const names = catalogue.tables().map((table) => table.name);
+  constructor(sourceDatabase: SourceDatabase, name: string) {
+    const names = sourceDatabase.tables().map((table) => table.name);
     if (!names.includes(name))
       refuse(
         'notFound',
         `The source has no table “${name}”. ${names.length > 0 ? `It has ${names.join(', ')}.` : 'Run it first.'}`,
       );
-    this.#catalogue = catalogue;
+    this.#sourceDatabase = sourceDatabase;
     this.#table = quoted(name);
-    this.columns = catalogue.columns(name).filter((column) => !HIDDEN_COLUMNS.includes(column));
-    this.#booleans = [...catalogue.booleanColumns(name)].map((column) => this.columns.indexOf(column));
+    this.columns = sourceDatabase.columns(name).filter((column) => !HIDDEN_COLUMNS.includes(column));
+    this.#booleans = [...sourceDatabase.booleanColumns(name)].map((column) => this.columns.indexOf(column));
   }
 
   count(search = ''): number {
-    return this.#catalogue.database
+    return this.#sourceDatabase.database
       .prepare(`SELECT count(*) ${this.#from(search)}`)
       .pluck()
       .get() as number;
@@ -46,7 +46,7 @@ export class TableReader {
 
   *rows(search = '', offset = 0, limit = -1): Generator<TableValue[]> {
     const sql = `SELECT ${this.columns.map(quoted).join(', ')} ${this.#from(search)} ORDER BY _row_id LIMIT ? OFFSET ?`;
-    for (const row of this.#catalogue.database
+    for (const row of this.#sourceDatabase.database
       .prepare<[number, number], TableValue[]>(sql)
       .raw()
       .iterate(limit, offset)) {
@@ -60,7 +60,7 @@ export class TableReader {
     const wanted = search.trim().toLowerCase();
     if (wanted === '') return `FROM ${this.#table}`;
     // SQLite's own LIKE ignores case only in plain letters.
-    this.#catalogue.database.function('is_wanted', { varargs: true }, (...values) =>
+    this.#sourceDatabase.database.function('is_wanted', { varargs: true }, (...values) =>
       Number(values.some((value) => value !== null && String(value).toLowerCase().includes(wanted))),
     );
     const searched = this.columns.filter((column) => !LINK_COLUMNS.includes(column)).map(quoted);

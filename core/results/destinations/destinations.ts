@@ -4,7 +4,7 @@ import {
   type Destination,
   type DestinationPlace,
   type DestinationTest,
-  loginOf,
+  secretRecipientOf,
   secretWordOf,
 } from '../../contract/destinations.ts';
 import { refuse } from '../../contract/result.ts';
@@ -39,8 +39,8 @@ interface DestinationInput extends Partial<Credentials> {
 export class Destinations {
   readonly #store: DestinationStore;
   readonly #services: DestinationServices;
-  /** The last unconfirmed host key that each destination's test showed, and the login that it was for. */
-  readonly #shownKeys = new Map<string, { login: string; hostKey: string }>();
+  /** The last unconfirmed host key that each destination's test showed, and the recipient that it was for. */
+  readonly #shownKeys = new Map<string, { recipient: string; hostKey: string }>();
 
   constructor(store: DestinationStore, services: DestinationServices) {
     this.#store = store;
@@ -68,8 +68,9 @@ export class Destinations {
     const credentials = secret ? await checkedCredentials(place, { secret, passphrase }) : null;
     const before = id === undefined ? undefined : this.#stored(id);
     this.#check(name, place, before);
-    const isSameLogin = before !== undefined && loginOf(before.place) === loginOf(place);
-    if (!credentials && !isSameLogin && place.kind !== 'folder')
+    const isSameRecipient =
+      before !== undefined && secretRecipientOf(before.place) === secretRecipientOf(place);
+    if (!credentials && !isSameRecipient && place.kind !== 'folder')
       refuse('needsSecret', `Give the ${secretWordOf(place)} for this destination.`);
 
     const stored: StoredDestination = {
@@ -124,7 +125,7 @@ export class Destinations {
     } catch (error) {
       if (signal.aborted) refuse('cancelled', 'The test was stopped.');
       const hostKey = error instanceof UnconfirmedHostKey ? error.hostKey : null;
-      if (hostKey) this.#shownKeys.set(id, { login: loginOf(stored.place), hostKey });
+      if (hostKey) this.#shownKeys.set(id, { recipient: secretRecipientOf(stored.place), hostKey });
       return { ok: false, message: explainFailure(error, access), unconfirmedHostKey: hostKey };
     }
   }
@@ -132,7 +133,7 @@ export class Destinations {
   confirmHostKey(id: string, hostKey: string): Destination {
     const stored = this.#stored(id);
     const shown = this.#shownKeys.get(id);
-    if (shown?.hostKey !== hostKey || shown.login !== loginOf(stored.place))
+    if (shown?.hostKey !== hostKey || shown.recipient !== secretRecipientOf(stored.place))
       refuse('invalid', 'That is not the host key that this server last showed. Test the destination again.');
     this.#store.save({ ...stored, hostKey });
     return this.get(id);
@@ -178,7 +179,7 @@ export class Destinations {
 
 /** The recipient is part of the name, so a secret cannot be found for another server, even by another process. */
 function vaultEntry({ id, place, inKeychain }: StoredDestination): VaultEntry {
-  const recipient = loginOf(place);
+  const recipient = secretRecipientOf(place);
   const digest = createHash('sha256').update(recipient).digest('hex').slice(0, 32);
   return { name: `destination-${id}-${digest}`, recipient, inKeychain };
 }

@@ -10,10 +10,10 @@ import { useDialog } from '../../feedback/use-dialog.ts';
 import { Screen, ScreenFooter } from '../../layout/screen.tsx';
 import { useLeaveGuard } from '../../navigation/leave-guard.ts';
 import { useGo } from '../../navigation/place.ts';
-import { connectorOf } from '../draft/connector-of.ts';
-import { draftOf, type EndpointDraft, newEndpoint } from '../draft/draft.ts';
-import { freeName, replaced, without } from '../draft/rows.ts';
-import { DraftSecrets, useDraftSecrets } from '../secrets/draft-secrets.tsx';
+import { connectorOf } from '../form/connector-of.ts';
+import { freeName, replaced, without } from '../form/rows.ts';
+import { type EndpointValues, newEndpoint, sourceValues } from '../form/source-values.ts';
+import { FormSecrets, useFormSecrets } from '../secrets/form-secrets.tsx';
 import classes from '../sources.module.css';
 import { TestPane } from '../trial/test-pane.tsx';
 import { EndpointForm } from './endpoint-form.tsx';
@@ -27,19 +27,19 @@ const AT_ONCE = { isPending: false, error: null };
 
 export function Builder({ start, saved }: { start: Connector; saved?: Source }) {
   const go = useGo();
-  const [first] = useState(() => draftOf(start));
-  const [draft, setDraft] = useState(first);
+  const [first] = useState(() => sourceValues(start));
+  const [form, setForm] = useState(first);
   const [section, setSection] = useState('source');
   const [lastEndpoint, setLastEndpoint] = useState('');
   const [showings, setShowings] = useState(0);
-  const secrets = useDraftSecrets(draft);
-  const { problems, plans, error, catchUp } = useCheck(draft);
-  const removal = useDialog<EndpointDraft>();
+  const secrets = useFormSecrets(form);
+  const { problems, plans, error, catchUp } = useCheck(form);
+  const removal = useDialog<EndpointValues>();
   const leaving = useDialog<{ leave(): void }>();
-  const isChanged = secrets.isTyped || JSON.stringify(draft) !== JSON.stringify(first);
+  const isChanged = secrets.isTyped || JSON.stringify(form) !== JSON.stringify(first);
   const guard = useLeaveGuard(isChanged, (leave) => leaving.open({ leave }));
 
-  const { endpoints } = draft;
+  const { endpoints } = form;
   const open = endpoints.find(({ id }) => id === section);
   const tested = open ?? endpoints.find(({ id }) => id === lastEndpoint) ?? endpoints[0];
 
@@ -50,7 +50,7 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
 
   /** Drawing the section afresh opens each fold that holds a problem. */
   function show(problem: ConnectorProblem) {
-    visit(sectionOf(draft, problem));
+    visit(sectionOf(form, problem));
     setShowings((count) => count + 1);
   }
 
@@ -65,7 +65,7 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
       if (problem) return show(problem);
       const { id } = await store.mutateAsync({
         id: saved?.id,
-        connector: connectorOf(draft),
+        connector: connectorOf(form),
         secrets: secrets.toSend,
         remember: secrets.remember,
       });
@@ -77,15 +77,15 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
   function addEndpoint() {
     const names = endpoints.map(({ name }) => name);
     const added = newEndpoint(freeName('endpoint', names));
-    setDraft({ ...draft, endpoints: [...endpoints, added] });
+    setForm({ ...form, endpoints: [...endpoints, added] });
     visit(added.id);
   }
 
-  function removeEndpoint(gone: EndpointDraft) {
+  function removeEndpoint(gone: EndpointValues) {
     const left = without(endpoints, gone).map((one) =>
       one.dependsOn === gone.id ? { ...one, dependsOn: gone.name } : one,
     );
-    setDraft({ ...draft, endpoints: left });
+    setForm({ ...form, endpoints: left });
     setSection(left[0]?.id ?? 'source');
     removal.close();
   }
@@ -96,46 +96,46 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
     <Screen title={saved ? `Edit ${saved.connector.name}` : 'New source'}>
       <ProblemsContext value={problems}>
         <Tabs value={section} onChange={(next) => visit(next ?? 'source')} display="contents">
-          <SectionTabs draft={draft} problems={problems} onAddEndpoint={addEndpoint} />
+          <SectionTabs form={form} problems={problems} onAddEndpoint={addEndpoint} />
           <div className={classes.panes}>
             <Tabs.Panel key={`${section} ${showings}`} value={section} className={classes.form}>
               {section === 'source' && (
                 <SourceForm
-                  value={draft}
+                  value={form}
                   path={[]}
                   intro={saved ? undefined : start.description}
-                  onChange={setDraft}
-                  secrets={<DraftSecrets draft={draft} saved={saved} secrets={secrets} />}
+                  onChange={setForm}
+                  secrets={<FormSecrets form={form} saved={saved} secrets={secrets} />}
                 />
               )}
               {section === 'variables' && (
                 <VariablesForm
-                  value={draft.variables}
+                  value={form.variables}
                   path={['variables']}
-                  onChange={(variables) => setDraft({ ...draft, variables })}
+                  onChange={(variables) => setForm({ ...form, variables })}
                 />
               )}
               {open && (
                 <EndpointForm
-                  draft={draft}
+                  form={form}
                   plan={plans.find(({ name }) => name === open.name)}
                   value={open}
                   path={['endpoints', endpoints.indexOf(open)]}
-                  onChange={(next) => setDraft({ ...draft, endpoints: replaced(endpoints, next) })}
+                  onChange={(next) => setForm({ ...form, endpoints: replaced(endpoints, next) })}
                   onRemove={() => removal.open(open)}
                 />
               )}
             </Tabs.Panel>
             {tested && (
               <TestPane
-                draft={draft}
+                form={form}
                 endpoint={tested}
                 sourceId={saved?.id}
                 secrets={secrets.toSend}
                 onTest={secrets.clearBoxes}
                 onProblem={(problem) => catchUp().then(() => show(problem))}
                 onChange={(next) => {
-                  setDraft({ ...draft, endpoints: replaced(endpoints, next) });
+                  setForm({ ...form, endpoints: replaced(endpoints, next) });
                   visit(next.id);
                 }}
               />

@@ -2,7 +2,7 @@ import { Button, Checkbox, Group, Stack, Switch, TextInput } from '@mantine/core
 import type { EndpointPlan } from '../../../core/contract/sources.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { Notice } from '../../feedback/notice.tsx';
-import type { Draft, EndpointDraft } from '../draft/draft.ts';
+import type { EndpointValues, SourceValues } from '../form/source-values.ts';
 import { BodyList } from './body-list.tsx';
 import { Choice, TextList } from './controls.tsx';
 import { type Part, useFields } from './fields.ts';
@@ -38,7 +38,10 @@ function PlanNotice({ enabled, plan }: { enabled: boolean; plan: EndpointPlan | 
   );
 }
 
-function parentLabels({ endpoints }: Draft, { id, dependsOn }: EndpointDraft): Record<string, string> {
+function parentLabels(
+  { endpoints }: SourceValues,
+  { id, dependsOn }: EndpointValues,
+): Record<string, string> {
   const others = endpoints.filter((other) => other.id !== id || other.id === dependsOn);
   return {
     '': 'Nothing',
@@ -47,23 +50,23 @@ function parentLabels({ endpoints }: Draft, { id, dependsOn }: EndpointDraft): R
   };
 }
 
-function columnsSummary({ pivotPaths, include, exclude }: EndpointDraft): string {
+function columnsSummary({ pivotPaths, include, exclude }: EndpointValues): string {
   const parts = { pivots: pivotPaths, 'keeps only': include, 'leaves out': exclude };
   return Object.entries(parts)
     .flatMap(([verb, paths]) => (paths.length > 0 ? `${verb} ${paths.join(', ')}` : []))
     .join('; ');
 }
 
-interface EndpointFormProps extends Part<EndpointDraft> {
-  draft: Draft;
+interface EndpointFormProps extends Part<EndpointValues> {
+  form: SourceValues;
   plan: EndpointPlan | undefined;
   onRemove(): void;
 }
 
-export function EndpointForm({ draft, plan, onRemove, ...whole }: EndpointFormProps) {
+export function EndpointForm({ form, plan, onRemove, ...whole }: EndpointFormProps) {
   const { text, tick, field, part, countUnder } = useFields(whole);
   const endpoint = whole.value;
-  const inserts = insertsFor(draft, endpoint);
+  const inserts = insertsFor(form, endpoint);
   const outputs = endpoint.transformers.filter(({ type }) => type === 'output');
   const rules = endpoint.transformers.filter(({ type }) => type !== 'output');
   const inOutputs = outputs
@@ -75,7 +78,7 @@ export function EndpointForm({ draft, plan, onRemove, ...whole }: EndpointFormPr
       <PlanNotice enabled={endpoint.enabled} plan={plan} />
       <Group gap={6} align="flex-start" wrap="nowrap">
         <TextInput flex={1} label="Endpoint name" {...text('name')} />
-        <Choice flex={1} label="Depends on" labels={parentLabels(draft, endpoint)} {...field('dependsOn')} />
+        <Choice flex={1} label="Depends on" labels={parentLabels(form, endpoint)} {...field('dependsOn')} />
         <Switch mt={30} ml={4} label="Fetch" {...tick('enabled')} />
       </Group>
       <Group gap={6} align="flex-start" wrap="nowrap">
@@ -157,7 +160,7 @@ export function EndpointForm({ draft, plan, onRemove, ...whole }: EndpointFormPr
         </Fold>
       </Stack>
       <Group justify="flex-end">
-        <Button size="xs" variant="default" disabled={draft.endpoints.length === 1} onClick={onRemove}>
+        <Button size="xs" variant="default" disabled={form.endpoints.length === 1} onClick={onRemove}>
           Remove this endpoint
         </Button>
       </Group>

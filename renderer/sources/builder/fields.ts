@@ -4,7 +4,7 @@ import type { ConnectorProblem } from '../../../core/contract/sources.ts';
 
 export const ProblemsContext = createContext<ConnectorProblem[]>([]);
 
-/** A part of the draft, and where it stands in the connector. */
+/** A part of the form, and where it stands in the connector. */
 export interface Part<Value> {
   value: Value;
   path: Step[];
@@ -14,7 +14,7 @@ export interface Part<Value> {
 type KeysOf<Value, Kind> = { [Key in keyof Value]: Value[Key] extends Kind ? Key : never }[keyof Value] &
   string;
 
-/** Props that tie inputs to the fields of one part of the draft, each with its own problem. */
+/** Props that tie inputs to the fields of one part of the form, each with its own problem. */
 export function useFields<Value extends object>({ value, path, onChange }: Part<Value>) {
   const problems = useContext(ProblemsContext);
   const under = (...steps: Step[]) => problems.filter((one) => startsWith(one.path, [...path, ...steps]));

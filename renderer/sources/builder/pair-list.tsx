@@ -1,5 +1,5 @@
 import { Group, TextInput } from '@mantine/core';
-import { type Pair, replaced, rowId, without } from '../draft/rows.ts';
+import { type Pair, replaced, rowId, without } from '../form/rows.ts';
 import { AddButton, FieldGroup, RemoveButton } from './controls.tsx';
 import { type Part, useFields } from './fields.ts';
 import { type Insert, TemplateInput } from './template-input.tsx';

@@ -1,27 +1,27 @@
 import { Button, Group, Tabs } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
 import type { ConnectorProblem } from '../../../core/contract/sources.ts';
-import type { Draft } from '../draft/draft.ts';
+import type { SourceValues } from '../form/source-values.ts';
 import { ProblemCount } from './fold.tsx';
 
 /** `source`, `variables` or an endpoint's id. */
-export function sectionOf({ endpoints }: Draft, { path: [part, index] }: ConnectorProblem): string {
+export function sectionOf({ endpoints }: SourceValues, { path: [part, index] }: ConnectorProblem): string {
   if (part === 'variables') return part;
   return (part === 'endpoints' && endpoints[Number(index)]?.id) || 'source';
 }
 
 interface SectionTabsProps {
-  draft: Draft;
+  form: SourceValues;
   problems: ConnectorProblem[];
   onAddEndpoint(): void;
 }
 
-export function SectionTabs({ draft, problems, onAddEndpoint }: SectionTabsProps) {
+export function SectionTabs({ form, problems, onAddEndpoint }: SectionTabsProps) {
   const tab = (value: string, label: string, isOff = false) => (
     <Tabs.Tab key={value} value={value} px="sm" h={36} flex="none" c={isOff ? 'dimmed' : undefined}>
       <Group component="span" gap={6} wrap="nowrap">
         {isOff ? `${label} (off)` : label}
-        <ProblemCount count={problems.filter((problem) => sectionOf(draft, problem) === value).length} />
+        <ProblemCount count={problems.filter((problem) => sectionOf(form, problem) === value).length} />
       </Group>
     </Tabs.Tab>
   );
@@ -30,7 +30,7 @@ export function SectionTabs({ draft, problems, onAddEndpoint }: SectionTabsProps
       <Tabs.List aria-label="Parts of the source" style={{ '--tab-border-color': 'transparent' }}>
         {tab('source', 'Address and sign-in')}
         {tab('variables', 'Variables')}
-        {draft.endpoints.map(({ id, name, enabled }) => tab(id, name || 'Unnamed', !enabled))}
+        {form.endpoints.map(({ id, name, enabled }) => tab(id, name || 'Unnamed', !enabled))}
       </Tabs.List>
       <Button
         size="compact-xs"

@@ -2,13 +2,13 @@ import { Group, Select, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useCall } from '../../engine/calls.ts';
 import { Failure } from '../../feedback/failure.tsx';
-import type { AuthDraft } from '../draft/draft.ts';
+import type { AuthValues } from '../form/source-values.ts';
 import { Choice } from './controls.tsx';
 import { type Part, useFields } from './fields.ts';
 import { Fold } from './fold.tsx';
 import { PairList } from './pair-list.tsx';
 
-const TYPES: Record<AuthDraft['type'], string> = {
+const TYPES: Record<AuthValues['type'], string> = {
   bearer: 'Bearer token',
   header: 'Key or token in a header',
   basic: 'Basic: a key, or a user name and password',
@@ -18,7 +18,7 @@ const TYPES: Record<AuthDraft['type'], string> = {
   none: 'None',
 };
 
-function ConnectionField(part: Part<AuthDraft>) {
+function ConnectionField(part: Part<AuthValues>) {
   const { set, errorAt } = useFields(part);
   const connections = useCall('connections.list', {});
   return (
@@ -38,7 +38,7 @@ function ConnectionField(part: Part<AuthDraft>) {
   );
 }
 
-export function SignInFields({ secrets, ...whole }: Part<AuthDraft> & { secrets: ReactNode }) {
+export function SignInFields({ secrets, ...whole }: Part<AuthValues> & { secrets: ReactNode }) {
   const { text, field, part, countUnder } = useFields(whole);
   const { type, scope } = whole.value;
   const isOAuth = type === 'oauthClientCredentials' || type === 'oauthRefreshToken';

@@ -2,14 +2,14 @@ import { Anchor, Stack, Textarea, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { PRACTICE_HR_URL } from '../../../core/contract/connector.ts';
 import { Notice } from '../../feedback/notice.tsx';
-import type { Draft } from '../draft/draft.ts';
-import { replaced } from '../draft/rows.ts';
+import { replaced } from '../form/rows.ts';
+import type { SourceValues } from '../form/source-values.ts';
 import { type Part, useFields, useProblemAt } from './fields.ts';
 import { Fold } from './fold.tsx';
 import { SignInFields } from './sign-in-fields.tsx';
 import { insertsOf, TemplateInput } from './template-input.tsx';
 
-interface SourceFormProps extends Part<Draft> {
+interface SourceFormProps extends Part<SourceValues> {
   /** What a preset or a connector file says about setting itself up. */
   intro: string | undefined;
   secrets: ReactNode;

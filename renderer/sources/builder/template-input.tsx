@@ -1,7 +1,12 @@
 import { ActionIcon, Menu, Text, TextInput, type TextInputProps } from '@mantine/core';
 import { IconBraces } from '@tabler/icons-react';
 import { useRef } from 'react';
-import { chainOf, type Draft, type EndpointDraft, type VariableDraft } from '../draft/draft.ts';
+import {
+  chainOf,
+  type EndpointValues,
+  type SourceValues,
+  type VariableValues,
+} from '../form/source-values.ts';
 
 /** Something that can stand in a request as `{name}`. */
 export interface Insert {
@@ -14,20 +19,20 @@ const BUILT_IN: Insert[] = [
   { name: 'CurrentTime', meaning: 'The time of the run' },
 ];
 
-export function insertsOf({ type, name }: VariableDraft): Insert[] {
+export function insertsOf({ type, name }: VariableValues): Insert[] {
   if (type === 'text' || type === 'date') return [{ name, meaning: `The variable ${name}` }];
   return ['start', 'end'].map((end) => ({ name: `${name}.${end}`, meaning: `The ${end} of each window` }));
 }
 
-export function insertsFor(draft: Draft, endpoint: EndpointDraft): Insert[] {
-  const outputs = chainOf(draft, endpoint)
+export function insertsFor(form: SourceValues, endpoint: EndpointValues): Insert[] {
+  const outputs = chainOf(form, endpoint)
     .slice(1)
     .flatMap((parent) =>
       parent.transformers
         .filter(({ type }) => type === 'output')
         .map(({ name, selector }) => ({ name, meaning: `The ${selector} of each record in ${parent.name}` })),
     );
-  const all = [...outputs, ...draft.variables.flatMap(insertsOf), ...BUILT_IN];
+  const all = [...outputs, ...form.variables.flatMap(insertsOf), ...BUILT_IN];
   return all.filter(({ name }, index) => name && all.findIndex((other) => other.name === name) === index);
 }
 

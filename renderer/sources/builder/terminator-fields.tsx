@@ -1,9 +1,9 @@
 import { Group, TextInput } from '@mantine/core';
-import type { TerminatorDraft } from '../draft/draft.ts';
+import type { TerminatorValues } from '../form/source-values.ts';
 import { Choice } from './controls.tsx';
 import { type Part, useFields, useProblemAt } from './fields.ts';
 
-const KINDS: Record<TerminatorDraft['kind'], string> = {
+const KINDS: Record<TerminatorValues['kind'], string> = {
   never: 'Only when the pages run out',
   false: 'When a value in the reply is false',
   true: 'When a value in the reply is true',
@@ -13,7 +13,7 @@ const KINDS: Record<TerminatorDraft['kind'], string> = {
   selector: 'When two values in the reply are equal',
 };
 
-export function TerminatorFields(part: Part<TerminatorDraft>) {
+export function TerminatorFields(part: Part<TerminatorValues>) {
   const { text, field, errorAt } = useFields(part);
   const { kind } = part.value;
   return (

@@ -1,11 +1,11 @@
 import { Checkbox, Group, Paper, Stack, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { type TransformerDraft, transformerDraft } from '../draft/draft.ts';
-import { replaced, without } from '../draft/rows.ts';
+import { replaced, without } from '../form/rows.ts';
+import { type TransformerValues, transformerValues } from '../form/source-values.ts';
 import { AddButton, Choice, FieldGroup, RemoveButton } from './controls.tsx';
 import { type Part, useFields } from './fields.ts';
 
-type RowProps = Part<TransformerDraft> & { onRemove(): void };
+type RowProps = Part<TransformerValues> & { onRemove(): void };
 
 const PAGING_TYPES = {
   translating: 'The reply gives a cursor or the next address',
@@ -14,8 +14,8 @@ const PAGING_TYPES = {
 
 /** Paging rules and outputs share one list in the connector, and a problem's path counts both. */
 function rowsOf(
-  { value: all, path, onChange }: Part<TransformerDraft[]>,
-  isWanted: (transformer: TransformerDraft) => boolean,
+  { value: all, path, onChange }: Part<TransformerValues[]>,
+  isWanted: (transformer: TransformerValues) => boolean,
   Row: (props: RowProps) => ReactNode,
 ) {
   return all.map(
@@ -87,8 +87,8 @@ function PagingRule({ onRemove, ...part }: RowProps) {
   );
 }
 
-export function PagingRules(part: Part<TransformerDraft[]>) {
-  const add = () => part.onChange([...part.value, transformerDraft({ type: 'translating', selector: '' })]);
+export function PagingRules(part: Part<TransformerValues[]>) {
+  const add = () => part.onChange([...part.value, transformerValues({ type: 'translating', selector: '' })]);
   return (
     <FieldGroup label="Paging rules" description="With none, only the first page is read.">
       {rowsOf(part, ({ type }) => type !== 'output', PagingRule)}
@@ -108,9 +108,9 @@ function Output({ onRemove, ...part }: RowProps) {
   );
 }
 
-export function Outputs(part: Part<TransformerDraft[]>) {
+export function Outputs(part: Part<TransformerValues[]>) {
   const add = () =>
-    part.onChange([...part.value, transformerDraft({ type: 'output', selector: '', name: '' })]);
+    part.onChange([...part.value, transformerValues({ type: 'output', selector: '', name: '' })]);
   return (
     <FieldGroup
       label="Values to pass on"

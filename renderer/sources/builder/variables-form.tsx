@@ -1,14 +1,14 @@
 import { Autocomplete, Group, Paper, Stack, Text, TextInput } from '@mantine/core';
 import { listed } from '../../../core/contract/words.ts';
-import { type VariableDraft, variableDraft } from '../draft/draft.ts';
-import { freeName, replaced, without } from '../draft/rows.ts';
+import { freeName, replaced, without } from '../form/rows.ts';
+import { type VariableValues, variableValues } from '../form/source-values.ts';
 import { AddButton, Choice, RemoveButton } from './controls.tsx';
 import { type Part, useFields } from './fields.ts';
 import { Fold } from './fold.tsx';
 import { insertsOf } from './template-input.tsx';
 
 const TYPES = { text: 'Text', date: 'Date', dateRange: 'Range of dates', numberRange: 'Range of numbers' };
-const STARTING_VALUES: Record<VariableDraft['type'], Partial<VariableDraft>> = {
+const STARTING_VALUES: Record<VariableValues['type'], Partial<VariableValues>> = {
   text: { value: '' },
   date: { value: 'ProcessedTo' },
   dateRange: { from: '', to: 'CurrentTime', step: '7 days' },
@@ -18,10 +18,10 @@ const MOMENTS = ['ProcessedTo', 'CurrentTime'];
 const FORMATS = ['YYYY-MM-DD', 'YYYY-MM-DD HH:mm:ss', 'YYYY-MM-DDTHH:mm:ssZ', 'DD/MM/YYYY', 'unix', 'unixMs'];
 const ZONES = ['Europe/London', 'Europe/Dublin', 'UTC'];
 
-function VariableCard({ onRemove, ...part }: Part<VariableDraft> & { onRemove(): void }) {
+function VariableCard({ onRemove, ...part }: Part<VariableValues> & { onRemove(): void }) {
   const { text, field, set, countUnder } = useFields(part);
   const { type, name, offset, format, timeZone } = part.value;
-  const suggesting = (label: string, key: keyof VariableDraft, data: string[], placeholder: string) => (
+  const suggesting = (label: string, key: keyof VariableValues, data: string[], placeholder: string) => (
     <Autocomplete
       size="xs"
       label={label}
@@ -83,10 +83,10 @@ function VariableCard({ onRemove, ...part }: Part<VariableDraft> & { onRemove():
   );
 }
 
-export function VariablesForm({ value: variables, path, onChange }: Part<VariableDraft[]>) {
+export function VariablesForm({ value: variables, path, onChange }: Part<VariableValues[]>) {
   function add() {
     const names = variables.map(({ name }) => name);
-    onChange([...variables, variableDraft({ type: 'text', name: freeName('variable', names), value: '' })]);
+    onChange([...variables, variableValues({ type: 'text', name: freeName('variable', names), value: '' })]);
   }
   return (
     <Stack gap="sm">

@@ -7,8 +7,8 @@ import { ask, useCall } from '../../engine/calls.ts';
 import { Failure } from '../../feedback/failure.tsx';
 import { Loaded } from '../../feedback/loaded.tsx';
 import { useGo } from '../../navigation/place.ts';
-import { blankConnector } from '../draft/draft.ts';
-import { freeName } from '../draft/rows.ts';
+import { freeName } from '../form/rows.ts';
+import { blankConnector } from '../form/source-values.ts';
 import { isPracticeHr } from '../secrets/practice-hr.ts';
 
 const MAX_FILE_BYTES = 1_000_000;

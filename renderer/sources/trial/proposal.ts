@@ -1,8 +1,8 @@
 import type { Transformer } from '../../../core/contract/connector.ts';
 import type { Proposal } from '../../../core/contract/sources.ts';
 import { listed } from '../../../core/contract/words.ts';
-import { type EndpointDraft, terminatorDraft, transformerDraft } from '../draft/draft.ts';
-import { pairsOf } from '../draft/rows.ts';
+import { pairsOf } from '../form/rows.ts';
+import { type EndpointValues, terminatorValues, transformerValues } from '../form/source-values.ts';
 
 function pagingWords(rule: Transformer): string {
   if (rule.type === 'incrementing') return `Paging: count up ${rule.parameter}`;
@@ -12,10 +12,10 @@ function pagingWords(rule: Transformer): string {
 }
 
 /** The endpoint with the proposal taken up, and what that changes. Nothing set since the test is overwritten. */
-export function withProposal(endpoint: EndpointDraft, proposal: Proposal) {
+export function withProposal(endpoint: EndpointValues, proposal: Proposal) {
   const accepted = { ...endpoint };
   const changes: string[] = [];
-  const take = (words: string, settings: Partial<EndpointDraft>) => {
+  const take = (words: string, settings: Partial<EndpointValues>) => {
     changes.push(words);
     Object.assign(accepted, settings);
   };
@@ -33,13 +33,13 @@ export function withProposal(endpoint: EndpointDraft, proposal: Proposal) {
         !endpoint.parameters.some((pair) => pair.name === name),
     );
     take(pagingWords(rule), {
-      transformers: [transformerDraft(rule), ...endpoint.transformers],
+      transformers: [transformerValues(rule), ...endpoint.transformers],
       parameters: [...endpoint.parameters, ...firstValue],
     });
   }
   if (terminator && endpoint.terminator.kind === 'never') {
     take(`Stop: when ${terminator.selector} is ${terminator.equalsSelector ?? terminator.value}`, {
-      terminator: terminatorDraft(terminator),
+      terminator: terminatorValues(terminator),
     });
   }
   if (pivots.length > 0)

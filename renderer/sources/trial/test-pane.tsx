@@ -2,7 +2,7 @@ import { Badge, Button, EmptyState, Group, List, Title } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { IconFlask } from '@tabler/icons-react';
 import { Notice } from '../../feedback/notice.tsx';
-import type { EndpointDraft } from '../draft/draft.ts';
+import type { EndpointValues } from '../form/source-values.ts';
 import { SourceFailure } from '../secrets/source-failure.tsx';
 import classes from '../sources.module.css';
 import { withProposal } from './proposal.ts';
@@ -11,9 +11,9 @@ import { type TestSettings, useTests } from './use-tests.ts';
 import type { Use } from './uses.ts';
 
 interface TestPaneProps extends TestSettings {
-  endpoint: EndpointDraft;
+  endpoint: EndpointValues;
   onTest(): void;
-  onChange(endpoint: EndpointDraft): void;
+  onChange(endpoint: EndpointValues): void;
 }
 
 export function TestPane({ endpoint, onTest, onChange, ...settings }: TestPaneProps) {
@@ -60,7 +60,7 @@ export function TestPane({ endpoint, onTest, onChange, ...settings }: TestPanePr
           Test
         </Button>
       </Group>
-      <SourceFailure error={error} auth={settings.draft.auth} onRetry={() => run()} />
+      <SourceFailure error={error} auth={settings.form.auth} onRetry={() => run()} />
       {test?.problem && (
         <Notice tone="error" title="A run would fail here">
           {test.problem}

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { SourceTest } from '../../../core/contract/sources.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { RevealSwitch } from '../../masking/reveal-switch.tsx';
-import type { EndpointDraft } from '../draft/draft.ts';
+import type { EndpointValues } from '../form/source-values.ts';
 import classes from '../sources.module.css';
 import { ValuesTable } from '../tables/values-table.tsx';
 import { holdsSensitive, ReplyTree } from './reply-tree.tsx';
@@ -57,7 +57,7 @@ function TablesView({ test: { tables }, revealed }: { test: SourceTest; revealed
 
 interface TestResultProps {
   test: SourceTest;
-  endpoint: EndpointDraft;
+  endpoint: EndpointValues;
   onUse(use: Use): void;
 }
 

@@ -5,11 +5,11 @@ import { refuse } from '../../../core/contract/result.ts';
 import type { ConnectorProblem, SourceTest } from '../../../core/contract/sources.ts';
 import { ask } from '../../engine/calls.ts';
 import { problemsNow } from '../builder/use-check.ts';
-import { connectorOf } from '../draft/connector-of.ts';
-import { chainOf, type Draft, type EndpointDraft } from '../draft/draft.ts';
+import { connectorOf } from '../form/connector-of.ts';
+import { chainOf, type EndpointValues, type SourceValues } from '../form/source-values.ts';
 
 export interface TestSettings {
-  draft: Draft;
+  form: SourceValues;
   sourceId: string | undefined;
   secrets: SourceSecrets | undefined;
   /** Something in the form stops the test. */
@@ -17,20 +17,20 @@ export interface TestSettings {
 }
 
 /** Only what the endpoint needs, so that a half-built one elsewhere does not stop its test. */
-function narrowed(draft: Draft, endpoint: EndpointDraft): Draft {
-  return { ...draft, endpoints: chainOf(draft, endpoint).map((one) => ({ ...one, enabled: true })) };
+function narrowed(form: SourceValues, endpoint: EndpointValues): SourceValues {
+  return { ...form, endpoints: chainOf(form, endpoint).map((one) => ({ ...one, enabled: true })) };
 }
 
 /** Keeps each endpoint's last test. */
-export function useTests({ draft, sourceId, secrets, onProblem }: TestSettings) {
+export function useTests({ form, sourceId, secrets, onProblem }: TestSettings) {
   const [done, setDone] = useState<Record<string, { test: SourceTest; of: string }>>({});
   const attempt = useMutation({
-    async mutationFn(endpoint: EndpointDraft) {
-      const part = narrowed(draft, endpoint);
+    async mutationFn(endpoint: EndpointValues) {
+      const part = narrowed(form, endpoint);
       const [problem] = await problemsNow(part);
       if (problem) {
         const owner = problem.path[0] === 'endpoints' && part.endpoints[Number(problem.path[1])];
-        const index = draft.endpoints.findIndex(({ id }) => owner && id === owner.id);
+        const index = form.endpoints.findIndex(({ id }) => owner && id === owner.id);
         await onProblem(owner ? { ...problem, path: problem.path.with(1, index) } : problem);
         refuse('invalid', `Fix the marked field, then test again. ${problem.message}`);
       }
@@ -40,13 +40,13 @@ export function useTests({ draft, sourceId, secrets, onProblem }: TestSettings) 
     },
   });
   return {
-    run: (endpoint: EndpointDraft) => attempt.mutate(endpoint),
+    run: (endpoint: EndpointValues) => attempt.mutate(endpoint),
     isPending: attempt.isPending,
-    stateOf(endpoint: EndpointDraft) {
+    stateOf(endpoint: EndpointValues) {
       const last = done[endpoint.id];
       return {
         test: last?.test,
-        isStale: last?.of !== JSON.stringify(connectorOf(narrowed(draft, endpoint))),
+        isStale: last?.of !== JSON.stringify(connectorOf(narrowed(form, endpoint))),
         error: attempt.variables?.id === endpoint.id ? attempt.error : null,
       };
     },

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import type { Step } from '../../../core/contract/selector-steps.ts';
-import { type EndpointDraft, newEndpoint } from '../draft/draft.ts';
+import { type EndpointValues, newEndpoint } from '../form/source-values.ts';
 import { usesInReply, usesOf } from './uses.ts';
 
-function selectorsFor(records: string, steps: Step[], settings: Partial<EndpointDraft> = {}) {
+function selectorsFor(records: string, steps: Step[], settings: Partial<EndpointValues> = {}) {
   const uses = usesOf({ ...newEndpoint('people'), ...settings }, records, steps, 'a value');
   return Object.fromEntries(uses.map(({ label, selector }) => [label, selector]));
 }

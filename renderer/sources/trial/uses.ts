@@ -1,19 +1,19 @@
 import type { Transformer } from '../../../core/contract/connector.ts';
 import { type Step, selectorOf, startsWith, stepsOf } from '../../../core/contract/selector-steps.ts';
-import { type EndpointDraft, terminatorDraft, transformerDraft } from '../draft/draft.ts';
-import { freeName } from '../draft/rows.ts';
+import { freeName } from '../form/rows.ts';
+import { type EndpointValues, terminatorValues, transformerValues } from '../form/source-values.ts';
 
 /** Something that a value in a reply can be used for. */
 export interface Use {
   label: string;
   selector: string;
-  changes: Partial<EndpointDraft>;
+  changes: Partial<EndpointValues>;
 }
 
 const adding = (all: string[], one: string) => [...new Set([...all, one])];
 
 /** The `id` of employees is `employeesId`. */
-function outputName({ name, transformers }: EndpointDraft, steps: Step[]): string {
+function outputName({ name, transformers }: EndpointValues, steps: Step[]): string {
   const words = steps.join(' ').match(/[A-Za-z\d]+/g) ?? [];
   const wanted = name + words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
   const taken = transformers.map((transformer) => transformer.name);
@@ -21,7 +21,7 @@ function outputName({ name, transformers }: EndpointDraft, steps: Step[]): strin
 }
 
 /** A path through a list or a pivoted group leads to each of its items, so it names none of them. */
-function pathThrough({ pivotPaths }: EndpointDraft, steps: Step[]): string {
+function pathThrough({ pivotPaths }: EndpointValues, steps: Step[]): string {
   const path: Step[] = [];
   let isPivoted = false;
   for (const step of steps) {
@@ -33,17 +33,17 @@ function pathThrough({ pivotPaths }: EndpointDraft, steps: Step[]): string {
 }
 
 /** It takes the place of the first paging rule, and keeps that rule's parameter unless it is an address. */
-function paging(endpoint: EndpointDraft, selector: string, kind: 'cursor' | 'address' | 'page') {
+function paging(endpoint: EndpointValues, selector: string, kind: 'cursor' | 'address' | 'page') {
   const old = endpoint.transformers.find(({ type }) => type !== 'output');
   const parameter = old?.parameter || kind;
   const rule: Transformer =
     kind === 'page'
       ? { type: 'incrementing', selector, parameter, step: 1 }
       : { type: 'translating', selector, ...(kind === 'cursor' && { parameter }) };
-  return { transformers: [transformerDraft(rule), ...endpoint.transformers.filter((one) => one !== old)] };
+  return { transformers: [transformerValues(rule), ...endpoint.transformers.filter((one) => one !== old)] };
 }
 
-function inRecord(endpoint: EndpointDraft, steps: Step[], value: unknown): Use[] {
+function inRecord(endpoint: EndpointValues, steps: Step[], value: unknown): Use[] {
   const selector = selectorOf(steps);
   const path = pathThrough(endpoint, steps);
   const pathUse = (label: string, list: 'exclude' | 'include' | 'pivotPaths'): Use => ({
@@ -55,7 +55,7 @@ function inRecord(endpoint: EndpointDraft, steps: Step[], value: unknown): Use[]
   if (Array.isArray(value)) return columns;
   if (typeof value === 'object' && value !== null)
     return [pathUse('Pivot it into a table', 'pivotPaths'), ...columns];
-  const output = transformerDraft({ type: 'output', selector, name: outputName(endpoint, steps) });
+  const output = transformerValues({ type: 'output', selector, name: outputName(endpoint, steps) });
   const key: Use = {
     label: endpoint.keys.length > 0 ? 'Add it to the key' : 'Use it as the key',
     selector,
@@ -73,12 +73,12 @@ function inRecord(endpoint: EndpointDraft, steps: Step[], value: unknown): Use[]
 }
 
 /** The uses of a plain value outside the records, or of a header. */
-export function usesInReply(endpoint: EndpointDraft, selector: string, value: unknown): Use[] {
+export function usesInReply(endpoint: EndpointValues, selector: string, value: unknown): Use[] {
   const use = (label: string, changes: Use['changes']): Use => ({ label, selector, changes });
   const address = use('It is the next page’s address', paging(endpoint, selector, 'address'));
   if (selector === 'link:next') return [address];
   const stop = (at: boolean | null) =>
-    use(`Stop when it is ${at}`, { terminator: terminatorDraft({ selector, value: at }) });
+    use(`Stop when it is ${at}`, { terminator: terminatorValues({ selector, value: at }) });
   if (typeof value === 'boolean') return [stop(false), stop(true)];
 
   const isCount = /^\d+$/.test(String(value));
@@ -102,7 +102,7 @@ export function usesInReply(endpoint: EndpointDraft, selector: string, value: un
 }
 
 /** The uses of the value at `steps` in a reply. `records` is where the records are, or are proposed to be. */
-export function usesOf(endpoint: EndpointDraft, records: string, steps: Step[], value: unknown): Use[] {
+export function usesOf(endpoint: EndpointValues, records: string, steps: Step[], value: unknown): Use[] {
   const selector = selectorOf(steps);
   const isPlain = typeof value !== 'object' || value === null;
   // A `?` at the end allows a bare list in place of the path.

@@ -3,7 +3,7 @@ import { type BodyField, bodyFieldsOf } from './body-fields.ts';
 import { type Pair, pairsOf, type Row, rowId } from './rows.ts';
 
 /** It holds the fields of every type, so that trying another type loses nothing. */
-export interface AuthDraft
+export interface AuthValues
   extends Record<
     'keyPassword' | 'header' | 'prefix' | 'tokenUrl' | 'clientId' | 'scope' | 'tokenSelector' | 'connection',
     string
@@ -14,24 +14,24 @@ export interface AuthDraft
   extraFields: Pair[];
 }
 
-export interface VariableDraft
+export interface VariableValues
   extends Row,
     Record<'name' | 'value' | 'from' | 'to' | 'step' | 'offset' | 'format' | 'timeZone', string> {
   type: Variable['type'];
 }
 
-export interface TransformerDraft extends Row, Record<'selector' | 'parameter' | 'step' | 'name', string> {
+export interface TransformerValues extends Row, Record<'selector' | 'parameter' | 'step' | 'name', string> {
   type: Transformer['type'];
 }
 
-export interface TerminatorDraft {
+export interface TerminatorValues {
   kind: 'never' | 'false' | 'true' | 'null' | 'text' | 'number' | 'selector';
   selector: string;
   /** The text, the number or the other selector. */
   value: string;
 }
 
-export interface EndpointDraft
+export interface EndpointValues
   extends Row,
     Record<'description' | 'records' | 'total', string>,
     Pick<Endpoint, 'name' | 'enabled' | 'method' | 'path' | 'notFoundIsEmpty'>,
@@ -41,19 +41,19 @@ export interface EndpointDraft
   headers: Pair[];
   parameters: Pair[];
   body: BodyField[];
-  transformers: TransformerDraft[];
-  terminator: TerminatorDraft;
+  transformers: TransformerValues[];
+  terminator: TerminatorValues;
 }
 
 /** A connector as its forms hold it: half-typed, with empty text for whatever is left out. */
-export interface Draft
+export interface SourceValues
   extends Record<
     'name' | 'description' | 'baseUrl' | 'requestsPerSecond' | 'startDate' | 'lookback',
     string
   > {
-  auth: AuthDraft;
-  variables: VariableDraft[];
-  endpoints: EndpointDraft[];
+  auth: AuthValues;
+  variables: VariableValues[];
+  endpoints: EndpointValues[];
 }
 
 /** The given fields as text, leaving out those that are not set. */
@@ -63,7 +63,7 @@ function asText(fields: object): Record<string, string> {
   );
 }
 
-function authDraft(auth: Auth): AuthDraft {
+function authValues(auth: Auth): AuthValues {
   return {
     keyPassword: '',
     header: '',
@@ -81,17 +81,17 @@ function authDraft(auth: Auth): AuthDraft {
   };
 }
 
-export function variableDraft(variable: Variable): VariableDraft {
+export function variableValues(variable: Variable): VariableValues {
   const blanks = { name: '', value: '', from: '', to: '', step: '', offset: '', format: '', timeZone: '' };
   return { ...blanks, ...asText(variable), id: rowId(), type: variable.type };
 }
 
-export function transformerDraft(transformer: Transformer): TransformerDraft {
+export function transformerValues(transformer: Transformer): TransformerValues {
   const blanks = { selector: '', parameter: '', step: '1', name: '' };
   return { ...blanks, ...asText(transformer), id: rowId(), type: transformer.type };
 }
 
-export function terminatorDraft(terminator: Endpoint['terminator']): TerminatorDraft {
+export function terminatorValues(terminator: Endpoint['terminator']): TerminatorValues {
   if (!terminator) return { kind: 'never', selector: '', value: '' };
   const { selector, value = '', equalsSelector } = terminator;
   if (equalsSelector) return { kind: 'selector', selector, value: equalsSelector };
@@ -100,7 +100,7 @@ export function terminatorDraft(terminator: Endpoint['terminator']): TerminatorD
   return { kind: typeof value === 'number' ? 'number' : 'text', selector, value: String(value) };
 }
 
-function endpointDraft(endpoint: Endpoint): EndpointDraft {
+function endpointValues(endpoint: Endpoint): EndpointValues {
   return {
     ...endpoint,
     id: rowId(),
@@ -111,8 +111,8 @@ function endpointDraft(endpoint: Endpoint): EndpointDraft {
     headers: pairsOf(endpoint.headers),
     parameters: pairsOf(endpoint.parameters),
     body: bodyFieldsOf(endpoint.body ?? {}),
-    transformers: endpoint.transformers.map(transformerDraft),
-    terminator: terminatorDraft(endpoint.terminator),
+    transformers: endpoint.transformers.map(transformerValues),
+    terminator: terminatorValues(endpoint.terminator),
   };
 }
 
@@ -122,8 +122,8 @@ function blankEndpoint(name: string): Endpoint {
   return { name, enabled: true, notFoundIsEmpty: false, ...request, ...lists };
 }
 
-export function newEndpoint(name: string): EndpointDraft {
-  return endpointDraft(blankEndpoint(name));
+export function newEndpoint(name: string): EndpointValues {
+  return endpointValues(blankEndpoint(name));
 }
 
 export function blankConnector(): Connector {
@@ -138,17 +138,17 @@ export function blankConnector(): Connector {
   };
 }
 
-export function draftOf(connector: Connector): Draft {
-  const endpoints = connector.endpoints.map(endpointDraft);
+export function sourceValues(connector: Connector): SourceValues {
+  const endpoints = connector.endpoints.map(endpointValues);
   return {
     name: connector.name,
     description: connector.description ?? '',
     baseUrl: connector.baseUrl,
-    auth: authDraft(connector.auth),
+    auth: authValues(connector.auth),
     requestsPerSecond: String(connector.requestsPerSecond),
     startDate: connector.startDate ?? '',
     lookback: String(connector.lookback),
-    variables: connector.variables.map(variableDraft),
+    variables: connector.variables.map(variableValues),
     endpoints: endpoints.map((endpoint) => ({
       ...endpoint,
       dependsOn: endpoints.find(({ name }) => name === endpoint.dependsOn)?.id ?? endpoint.dependsOn,
@@ -157,7 +157,7 @@ export function draftOf(connector: Connector): Draft {
 }
 
 /** The endpoint, then each one that it depends on. A cycle ends where it would repeat. */
-export function chainOf({ endpoints }: Draft, endpoint: EndpointDraft): EndpointDraft[] {
+export function chainOf({ endpoints }: SourceValues, endpoint: EndpointValues): EndpointValues[] {
   const chain = [endpoint];
   for (const { dependsOn } of chain) {
     const parent = endpoints.find(({ id }) => id === dependsOn);

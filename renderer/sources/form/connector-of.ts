@@ -1,17 +1,17 @@
 import { bodyOf } from './body-fields.ts';
-import type {
-  AuthDraft,
-  Draft,
-  EndpointDraft,
-  TerminatorDraft,
-  TransformerDraft,
-  VariableDraft,
-} from './draft.ts';
 import { textsOf } from './rows.ts';
+import type {
+  AuthValues,
+  EndpointValues,
+  SourceValues,
+  TerminatorValues,
+  TransformerValues,
+  VariableValues,
+} from './source-values.ts';
 
 const optional = (text: string) => text.trim() || undefined;
 
-function authOf(auth: AuthDraft) {
+function authOf(auth: AuthValues) {
   const { type, tokenUrl, clientId, credentialsIn, bodyFormat } = auth;
   switch (type) {
     case 'none':
@@ -38,7 +38,7 @@ function authOf(auth: AuthDraft) {
   }
 }
 
-function variableOf({ type, name, value, from, to, step, offset, format, timeZone }: VariableDraft) {
+function variableOf({ type, name, value, from, to, step, offset, format, timeZone }: VariableValues) {
   const style = { offset: optional(offset), format: optional(format), timeZone: optional(timeZone) };
   const range = { from: from.trim(), to: to.trim(), step: step.trim() };
   const own = {
@@ -50,7 +50,7 @@ function variableOf({ type, name, value, from, to, step, offset, format, timeZon
   return { type, name, ...own[type] };
 }
 
-function transformerOf({ type, selector, parameter, step, name }: TransformerDraft) {
+function transformerOf({ type, selector, parameter, step, name }: TransformerValues) {
   if (type === 'output') return { type, selector, name };
   if (type === 'translating') return { type, selector, parameter: optional(parameter) };
   return {
@@ -61,14 +61,14 @@ function transformerOf({ type, selector, parameter, step, name }: TransformerDra
   };
 }
 
-function terminatorOf({ kind, selector, value }: TerminatorDraft) {
+function terminatorOf({ kind, selector, value }: TerminatorValues) {
   if (kind === 'never') return undefined;
   if (kind === 'selector') return { selector, equalsSelector: value };
   const values = { false: false, true: true, null: null, text: value, number: Number(value) || 0 };
   return { selector, value: values[kind] };
 }
 
-function endpointOf({ id: _, ...endpoint }: EndpointDraft, all: EndpointDraft[]) {
+function endpointOf({ id: _, ...endpoint }: EndpointValues, all: EndpointValues[]) {
   return {
     ...endpoint,
     description: optional(endpoint.description),
@@ -84,16 +84,16 @@ function endpointOf({ id: _, ...endpoint }: EndpointDraft, all: EndpointDraft[])
 }
 
 /** What the engine is given to check, test or save. Rows keep their places, so a problem's path fits both. */
-export function connectorOf(draft: Draft): unknown {
+export function connectorOf(form: SourceValues): unknown {
   return {
-    name: draft.name,
-    description: optional(draft.description),
-    baseUrl: draft.baseUrl,
-    auth: authOf(draft.auth),
-    requestsPerSecond: Number(draft.requestsPerSecond) || 0,
-    startDate: optional(draft.startDate),
-    lookback: optional(draft.lookback),
-    variables: draft.variables.map(variableOf),
-    endpoints: draft.endpoints.map((endpoint) => endpointOf(endpoint, draft.endpoints)),
+    name: form.name,
+    description: optional(form.description),
+    baseUrl: form.baseUrl,
+    auth: authOf(form.auth),
+    requestsPerSecond: Number(form.requestsPerSecond) || 0,
+    startDate: optional(form.startDate),
+    lookback: optional(form.lookback),
+    variables: form.variables.map(variableOf),
+    endpoints: form.endpoints.map((endpoint) => endpointOf(endpoint, form.endpoints)),
   };
 }

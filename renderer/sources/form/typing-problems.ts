@@ -1,8 +1,8 @@
 import { type Step, startsWith, stepsOf } from '../../../core/contract/selector-steps.ts';
 import type { ConnectorProblem } from '../../../core/contract/sources.ts';
 import type { BodyField } from './body-fields.ts';
-import type { Draft, EndpointDraft } from './draft.ts';
 import type { Pair } from './rows.ts';
+import type { EndpointValues, SourceValues } from './source-values.ts';
 
 const NUMBER = /^\s*-?\d+(\.\d+)?\s*$/;
 
@@ -35,7 +35,7 @@ function inBody(fields: BodyField[], path: Step[]): ConnectorProblem[] {
   return [...inPairs(fields, path), ...own];
 }
 
-function inEndpoint(endpoint: EndpointDraft, path: Step[]): ConnectorProblem[] {
+function inEndpoint(endpoint: EndpointValues, path: Step[]): ConnectorProblem[] {
   const { kind, value } = endpoint.terminator;
   return [
     ...inPairs(endpoint.parameters, [...path, 'parameters']),
@@ -63,7 +63,7 @@ export function typingProblems({
   auth,
   variables,
   endpoints,
-}: Draft): ConnectorProblem[] {
+}: SourceValues): ConnectorProblem[] {
   const isPace = NUMBER.test(requestsPerSecond) && Number(requestsPerSecond) >= 0;
   return [
     ...problemIf(auth.type !== 'oneTouch' && baseUrl.trim() === '', ['baseUrl'], 'Fill this in.'),

@@ -4,12 +4,12 @@ import { SECRETS_OF, type SourceSecrets } from '../../../core/contract/connector
 import type { Source } from '../../../core/contract/sources.ts';
 import { RememberSecret } from '../../account/secret-fields.tsx';
 import { Notice } from '../../feedback/notice.tsx';
-import { type Draft, draftOf } from '../draft/draft.ts';
+import { type SourceValues, sourceValues } from '../form/source-values.ts';
 import { practiceSecrets } from './practice-hr.ts';
 import { SecretInputs, secretWords } from './secret-inputs.tsx';
 
 /** Who the secrets go to. The engine forgets them when this changes. */
-function recipientOf({ auth, baseUrl, variables }: Draft): string {
+function recipientOf({ auth, baseUrl, variables }: SourceValues): string {
   const address = variables.reduce((url, { name, value }) => url.replaceAll(`{${name}}`, value), baseUrl);
   return JSON.stringify([
     auth.type,
@@ -19,13 +19,13 @@ function recipientOf({ auth, baseUrl, variables }: Draft): string {
 }
 
 /** The secrets typed in the builder, which last until it closes. */
-export function useDraftSecrets(draft: Draft) {
-  const { type } = draft.auth;
+export function useFormSecrets(form: SourceValues) {
+  const { type } = form.auth;
   const [byType, setByType] = useState<Partial<Record<typeof type, SourceSecrets>>>({});
   const [remember, setRemember] = useState(true);
   const [clearings, setClearings] = useState(0);
   const typed = byType[type] ?? {};
-  const practice = practiceSecrets(draft);
+  const practice = practiceSecrets(form);
   const isTyped = Object.values(typed).some(Boolean);
   return {
     typed,
@@ -40,16 +40,16 @@ export function useDraftSecrets(draft: Draft) {
   };
 }
 
-interface DraftSecretsProps {
-  draft: Draft;
+interface FormSecretsProps {
+  form: SourceValues;
   saved: Source | undefined;
-  secrets: ReturnType<typeof useDraftSecrets>;
+  secrets: ReturnType<typeof useFormSecrets>;
 }
 
-export function DraftSecrets({ draft, saved, secrets }: DraftSecretsProps) {
-  const { type } = draft.auth;
+export function FormSecrets({ form, saved, secrets }: FormSecretsProps) {
+  const { type } = form.auth;
   if (SECRETS_OF[type].needs.length === 0) return null;
-  if (practiceSecrets(draft)) {
+  if (practiceSecrets(form)) {
     return (
       <Notice tone="success" title="This is the practice HR API">
         Muster fills in its token. Its paths are /employees, which takes the parameter updated_since, and
@@ -59,7 +59,7 @@ export function DraftSecrets({ draft, saved, secrets }: DraftSecretsProps) {
   }
   const words = secretWords(type);
   const hadSome = saved?.secrets === 'keychain' || saved?.secrets === 'untilClose';
-  const stored = hadSome && recipientOf(draftOf(saved.connector)) === recipientOf(draft);
+  const stored = hadSome && recipientOf(sourceValues(saved.connector)) === recipientOf(form);
   const kept = saved?.secrets === 'keychain' ? 'in this computer’s keychain' : 'only until Muster closes';
   return (
     <>
