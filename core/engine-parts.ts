@@ -4,6 +4,7 @@ import { Connections } from './connections/connections.ts';
 import { Vault } from './connections/vault.ts';
 import type { EngineEvent } from './contract/index.ts';
 import { Extractor } from './extractor/extractor.ts';
+import { apiOpener } from './extractor/open-api.ts';
 import { Sources } from './extractor/sources.ts';
 import { Transport } from './http/transport.ts';
 import { Imports } from './imports/imports.ts';
@@ -70,20 +71,21 @@ export function assemble(options: EngineOptions, emit: (event: EngineEvent) => v
   const imports = new Imports(folder(IMPORTS_FOLDER), importing);
 
   const sources = new Sources(store.sources, vault, folder('sources'));
-  const fetching = {
+  const openApi = apiOpener({
     connections,
     vault,
     transport,
     clock,
     practiceHrUrl: async () => (await practice.hr()).baseUrl,
-  };
-  const extractor = new Extractor(sources, store.sources, fetching, (extraction) =>
+  });
+  const extractor = new Extractor(sources, store.sources, openApi, clock, (extraction) =>
     emit({ type: 'extraction', extraction }),
   );
 
   const parts = {
     ...importing,
-    ...fetching,
+    vault,
+    openApi,
     home,
     paths,
     places,

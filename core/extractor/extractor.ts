@@ -3,12 +3,13 @@ import type { Connector, SourceSecrets } from '../contract/connector.ts';
 import { refuse } from '../contract/result.ts';
 import type { Extraction, LoggedRequest } from '../contract/sources.ts';
 import type { ExtractionFilter, SourceStore } from '../store/source-store.ts';
+import type { Clock } from '../system/clock.ts';
 import { newId } from '../system/ids.ts';
 import { problemOf } from '../system/problems.ts';
 import { ifFree } from '../system/process-lock.ts';
 import { extract, LAST_GOOD_RUN } from './extract.ts';
 import type { RequestLog } from './fetching/api-client.ts';
-import { type ApiServices, type OpenApi, openApi } from './open-api.ts';
+import type { OpenApi, OpenedApi } from './open-api.ts';
 import type { Sources } from './sources.ts';
 
 const ANNOUNCE_EVERY_MS = 250;
@@ -25,19 +26,22 @@ interface Active {
 export class Extractor {
   readonly #sources: Sources;
   readonly #store: SourceStore;
-  readonly #services: ApiServices;
+  readonly #openApi: OpenApi;
+  readonly #clock: Clock;
   readonly #announce: (extraction: Extraction) => void;
   readonly #active = new Map<string, Active>();
 
   constructor(
     sources: Sources,
     store: SourceStore,
-    services: ApiServices,
+    openApi: OpenApi,
+    clock: Clock,
     announce: (extraction: Extraction) => void,
   ) {
     this.#sources = sources;
     this.#store = store;
-    this.#services = services;
+    this.#openApi = openApi;
+    this.#clock = clock;
     this.#announce = announce;
   }
 
@@ -45,7 +49,7 @@ export class Extractor {
     const source = this.#sources.get(sourceId);
     const secrets = await this.#sources.secretsFor(source.connector, given, source);
     await this.#noticeAbandoned();
-    const startedAt = this.#services.clock.now().toISOString();
+    const startedAt = this.#clock.now().toISOString();
     const extraction: Extraction = {
       id: newId(),
       sourceId,
@@ -61,9 +65,9 @@ export class Extractor {
     const note = (text: string) => void (extraction.notes.includes(text) || extraction.notes.push(text));
 
     const lock = this.#sources.lock(sourceId);
-    let opened: OpenApi | undefined;
+    let opened: OpenedApi | undefined;
     try {
-      opened = await openApi(source.connector, secrets, note, this.#services);
+      opened = await this.#openApi(source.connector, secrets, note);
       this.#store.saveExtraction(extraction, []);
     } catch (error) {
       await opened?.api.close();
@@ -115,14 +119,13 @@ export class Extractor {
   async #drive(
     { extraction, requests, cancel }: Active,
     connector: Connector,
-    { api, address }: OpenApi,
+    { api, address }: OpenedApi,
   ): Promise<void> {
-    const { clock } = this.#services;
     const logFor =
       (endpoint: string): RequestLog =>
       ({ method, url }, status, durationMs) => {
         const entry = {
-          at: clock.now().toISOString(),
+          at: this.#clock.now().toISOString(),
           endpoint,
           method,
           url: api.hide(url.href),
@@ -142,7 +145,7 @@ export class Extractor {
       extraction.message = cancel.signal.aborted ? null : api.hide(problemOf(error).message);
     }
     clearInterval(ticker);
-    extraction.endedAt = clock.now().toISOString();
+    extraction.endedAt = this.#clock.now().toISOString();
     await api.close();
     try {
       this.#store.saveExtraction(extraction, requests);

@@ -11,7 +11,7 @@ import { type Api, ApiClient } from './fetching/api-client.ts';
 import { Credentials } from './fetching/credentials.ts';
 import { oneTouchApi } from './fetching/onetouch-api.ts';
 
-export interface ApiServices {
+interface ApiServices {
   connections: Connections;
   vault: Vault;
   transport: Transport;
@@ -19,38 +19,33 @@ export interface ApiServices {
   practiceHrUrl(): Promise<string>;
 }
 
-export interface OpenApi {
+export interface OpenedApi {
   api: Api;
   /** Where it points, in a form that is the same from one start to the next. */
   address: string;
 }
 
-export async function openApi(
+/** Makes ready to ask a connector's API. `note` is given anything that the person should be told. */
+export type OpenApi = (
   connector: Connector,
   secrets: SourceSecrets,
   note: (text: string) => void,
-  services: ApiServices,
-): Promise<OpenApi> {
-  const { connections, vault, transport, clock } = services;
-  const { auth, requestsPerSecond } = connector;
-  if (auth.type === 'oneTouch') {
-    const { id, baseUrl, username } = connectionNamed(auth.connection, connections.list());
-    const lease = await connections.lease(id, requestsPerSecond || MAX_REQUESTS_PER_SECOND);
-    return { api: oneTouchApi(lease, clock), address: `${baseUrl} ${username}` };
-  }
-  const address = baseUrlOf(connector);
-  const baseUrl = address.startsWith(PRACTICE_HR_URL)
-    ? address.replace(PRACTICE_HR_URL, await services.practiceHrUrl())
-    : address;
-  return {
-    api: new ApiClient(
-      baseUrl,
-      requestsPerSecond,
-      new Credentials(auth, secrets, vault, note),
-      transport,
-      clock,
-    ),
-    address,
+) => Promise<OpenedApi>;
+
+export function apiOpener({ connections, vault, transport, clock, practiceHrUrl }: ApiServices): OpenApi {
+  return async (connector, secrets, note) => {
+    const { auth, requestsPerSecond } = connector;
+    if (auth.type === 'oneTouch') {
+      const { id, baseUrl, username } = connectionNamed(auth.connection, connections.list());
+      const lease = await connections.lease(id, requestsPerSecond || MAX_REQUESTS_PER_SECOND);
+      return { api: oneTouchApi(lease, clock), address: `${baseUrl} ${username}` };
+    }
+    const address = baseUrlOf(connector);
+    const baseUrl = address.startsWith(PRACTICE_HR_URL)
+      ? address.replace(PRACTICE_HR_URL, await practiceHrUrl())
+      : address;
+    const credentials = new Credentials(auth, secrets, vault, note);
+    return { api: new ApiClient(baseUrl, requestsPerSecond, credentials, transport, clock), address };
   };
 }
 

@@ -10,12 +10,13 @@ import type { PracticeHr } from '../practice/hr/server.ts';
 import { type ResultPlaces, safeFileName } from '../results/result-places.ts';
 import { decodeText } from '../sheets/decode-text.ts';
 import type { StoredSource } from '../store/source-store.ts';
+import type { Clock } from '../system/clock.ts';
 import { RESOURCES_FOLDER } from '../system/installation.ts';
 import { checkConnector, describeProblems, soundConnector } from './connector/connector-problems.ts';
 import { planEndpoints } from './connector/endpoint-plans.ts';
 import { PROCESSED_TO } from './extract.ts';
 import type { Extractor } from './extractor.ts';
-import { type ApiServices, openApi } from './open-api.ts';
+import type { OpenApi } from './open-api.ts';
 import type { Sources } from './sources.ts';
 import { exportTable } from './tables/table-export.ts';
 import { describeTables, TableReader } from './tables/table-reader.ts';
@@ -23,16 +24,18 @@ import { tryEndpoint } from './try-endpoint.ts';
 
 const PRESETS_FOLDER = join(RESOURCES_FOLDER, 'connectors');
 
-interface Parts extends ApiServices {
+interface SourceServices {
   sources: Sources;
   extractor: Extractor;
+  openApi: OpenApi;
   places: ResultPlaces;
   practiceHr(): Promise<PracticeHr>;
+  clock: Clock;
   closing: AbortSignal;
 }
 
-export function sourceHandlers(parts: Parts): Handlers<typeof sourceCalls> {
-  const { sources, extractor, places, clock, closing } = parts;
+export function sourceHandlers(services: SourceServices): Handlers<typeof sourceCalls> {
+  const { sources, extractor, openApi, places, practiceHr, clock, closing } = services;
 
   async function view(source: StoredSource): Promise<Source> {
     const { id, connector } = source;
@@ -80,7 +83,7 @@ export function sourceHandlers(parts: Parts): Handlers<typeof sourceCalls> {
         id === undefined ? undefined : sources.get(id),
       );
       const notes: string[] = [];
-      const { api } = await openApi(connector, secrets, (note) => notes.push(note), parts);
+      const { api } = await openApi(connector, secrets, (note) => notes.push(note));
       try {
         return { ...(await tryEndpoint(connector, endpoint, api, clock.now(), closing)), notes };
       } finally {
@@ -122,7 +125,7 @@ export function sourceHandlers(parts: Parts): Handlers<typeof sourceCalls> {
     'extractions.cancel': ({ id }) => extractor.cancel(id),
     'extractions.list': (filter) => extractor.list(filter),
     'extractions.requests': async ({ id }) => (await extractor.get(id)).requests,
-    'practice.changeHr': async ({ change }) => (await parts.practiceHr()).staff[change](),
+    'practice.changeHr': async ({ change }) => (await practiceHr()).staff[change](),
   };
 }
 
