@@ -26,14 +26,19 @@ export async function chooseConnection(engine: CommandEngine, options: AccountOp
   const wanted =
     options.connection ??
     refuse('invalid', 'Say where to import: --practice, --connection NAME or --base-url URL.');
-  const connection =
+  const connection = connectionNamed(wanted, connections);
+  await unlockConnection(engine, connection);
+  return connection.id;
+}
+
+export function connectionNamed(wanted: string, connections: Connection[]): Connection {
+  return (
     connections.find(({ name }) => name.toLowerCase() === wanted.toLowerCase()) ??
     refuse(
       'notFound',
       `There is no connection “${wanted}”. There are: ${connections.map(({ name }) => name).join(', ')}.`,
-    );
-  await unlockConnection(engine, connection);
-  return connection.id;
+    )
+  );
 }
 
 /** The address is kept as a connection, without its secret, so that its runs can be resumed. */

@@ -1,6 +1,7 @@
 import { SingleBar } from 'cli-progress';
 import { NOT_ALL_DONE, NOT_STARTED } from '../core/contract/exit-status.ts';
 import { type Counts, OUTCOMES, type Outcome, type Run } from '../core/contract/runs.ts';
+import { counted } from '../core/contract/words.ts';
 import { onInterruption } from './interruption.ts';
 import { print, say } from './report.ts';
 import type { CommandEngine } from './with-engine.ts';
@@ -36,7 +37,9 @@ export async function followRun(
   }
 }
 
-async function showProgress(engine: CommandEngine, { id, counts }: Run): Promise<Run> {
+async function showProgress(engine: CommandEngine, { id, fixes }: Run): Promise<Run> {
+  // Events are about the whole story.
+  const { counts } = await engine.ask('runs.get', { id: fixes ?? id });
   const total = OUTCOMES.reduce((sum, outcome) => sum + counts[outcome], 0);
   const bar = new SingleBar({
     format: '{bar} {value}/{total} {left} {activity}',
@@ -78,6 +81,11 @@ async function report(
   }
   if (counts.held > 0)
     say(`Decide the held rows in the app, or send them all: muster resume ${id} --send-held`);
+  const { toRetry } = run.failures;
+  if (toRetry > 0 && !stop)
+    say(`OneTouch was down for ${counted(toRetry, 'row')}. To try again: muster resume ${id}`);
+  if (run.leftAlone > 0) say(`${counted(run.leftAlone, 'value was', 'values were')} left alone.`);
+  if (run.fixes) say(`These rows are now part of run ${run.fixes}, whose counts and undo include them.`);
   for (const note of notes) say(note);
   const undelivered = run.deliveries.filter(({ problem }) => problem);
   for (const { kind, destinationName, problem } of undelivered)
@@ -93,6 +101,7 @@ async function report(
       status,
       ...(reason && { reason }),
       ...(isQuestion && { error: reason }),
+      ...(run.fixes && { fixes: run.fixes }),
       counts,
       notes,
       files,

@@ -3,7 +3,7 @@ import { FIELDS } from '../core/contract/fields.ts';
 import { ambiguity, type Import } from '../core/contract/imports.ts';
 import type { Change, RowPlan } from '../core/contract/plan.ts';
 import { Refusal } from '../core/contract/result.ts';
-import type { ReviewRow } from '../core/contract/review.ts';
+import { describeCarried, type ReviewRow } from '../core/contract/review.ts';
 import type { Outcome } from '../core/contract/runs.ts';
 import { noCounts } from '../core/contract/runs.ts';
 import { counted } from '../core/contract/words.ts';
@@ -16,6 +16,8 @@ const WOULD_BE: Record<RowPlan['kind'], Outcome> = {
   new: 'created',
   changed: 'updated',
   unchanged: 'unchanged',
+  // Only when the carer could not be looked up, which a note says.
+  uncompared: 'updated',
   held: 'held',
 };
 const SAID_AS: Partial<Record<Outcome, string>> = {
@@ -43,18 +45,31 @@ function plannedRow({ row, texts, errors, plan }: ReviewRow) {
 export async function printPlan(
   engine: CommandEngine,
   { id, account }: Import,
-  options: { json?: boolean; maxErrors: number; limit?: number },
+  options: { json?: boolean; rate: number; maxErrors: number; limit?: number },
 ): Promise<void> {
   const question = ambiguity(await engine.ask('imports.values', { id }));
   if (question) throw new Refusal(question);
 
-  const rows = (await allRows(engine, id)).map(plannedRow);
+  const toCompare = (await engine.ask('imports.review', { id })).plan?.toCompare;
+  if (toCompare) say(`Looking up ${counted(toCompare, 'carer')} whom OneTouch’s list shows only in part.`);
+  const uncompared = await engine.askInTurn('imports.compare', { id, requestsPerSecond: options.rate }).then(
+    () => [],
+    (error) =>
+      error instanceof Refusal && error.problem.code === 'account'
+        ? [`${error.message} They are counted as changed.`]
+        : Promise.reject(error),
+  );
+
+  const rows = (await allRows(engine, id)).filter(({ leftOut }) => !leftOut).map(plannedRow);
   const counts = noCounts();
   for (const { outcome } of rows) counts[outcome]++;
 
-  const { plan } = await engine.ask('imports.review', { id });
+  const review = await engine.ask('imports.review', { id });
+  const { plan } = review;
   const notes = [
     ...(account?.notes ?? []),
+    ...uncompared,
+    ...describeCarried(review),
     ...(plan?.fields ?? [])
       .filter(({ isSweeping }) => isSweeping)
       .map(

@@ -122,6 +122,14 @@ export function createProgram(): Command {
     .option('--archive-created <status>', 'also give the carers that it created this archived status')
     .action(async (run, options) => (await import('./commands/undo.ts')).undo(run, options));
 
+  command('corrections', 'list the corrections that are made again to each new file')
+    .addOption(new Option('--practice', 'only those for the practice account').conflicts('connection'))
+    .option('--connection <name>', 'only those for this connection’s account')
+    .option('--staff-id <id>', 'only this carer’s')
+    .option('--field <field>', 'only those to this field')
+    .option('--drop', 'drop them, so that the file’s own text is used from now on')
+    .action(async (options) => (await import('./commands/corrections.ts')).corrections(options));
+
   command('extract', 'run a saved source, or a connector’s JSON file')
     .argument('<connector>')
     .addOption(

@@ -1,13 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { getProxyForUrl } from 'proxy-from-env';
 import type { CallInput, CallName, CallOutput } from '../core/contract/index.ts';
 import { unwrap } from '../core/contract/result.ts';
 import { createEngine, type Engine } from '../core/engine.ts';
+import { systemClock } from '../core/system/clock.ts';
 import { dataFolder, defaultResultsFolder } from '../core/system/folders.ts';
 import { osKeychain } from '../core/system/os-keychain.ts';
+import { inTurn } from '../core/system/turns.ts';
 import { say } from './report.ts';
-
-const LOGIN_POLL_MS = 500;
 
 export interface CommandEngine extends Engine {
   /** Makes a call, and throws its failure for the command to report. */
@@ -26,14 +25,9 @@ export async function withEngine(work: (engine: CommandEngine) => Promise<void>)
   for (const notice of engine.notices) say(notice);
   try {
     const ask: CommandEngine['ask'] = async (name, input) => unwrap(await engine.call(name, input));
-    const askInTurn: CommandEngine['ask'] = async (name, input) => {
-      for (let tries = 0; ; tries++) {
-        const result = await engine.call(name, input);
-        if (result.ok || result.error.code !== 'loginInUse') return unwrap(result);
-        if (tries === 0) say(`${result.error.message} Waiting for it to finish.`);
-        await sleep(LOGIN_POLL_MS);
-      }
-    };
+    const onWait = (why: string) => say(`${why} Waiting for it to finish.`);
+    const askInTurn: CommandEngine['ask'] = (name, input) =>
+      inTurn(() => ask(name, input), { clock: systemClock, onWait });
     await work({ ...engine, ask, askInTurn });
   } finally {
     await engine.close();

@@ -44,7 +44,7 @@ export function importFile(file: string, options: ImportOptions): Promise<void> 
     const sheet = await engine.askInTurn('imports.readAccount', {
       id,
       requestsPerSecond: rate,
-      plan: dryRun,
+      isPreview: dryRun,
     });
     await engine.ask('imports.match', {
       id,

@@ -1,33 +1,53 @@
 import { DateTime } from 'luxon';
-import type { Run } from '../../core/contract/runs.ts';
+import type { Run, Undoing } from '../../core/contract/runs.ts';
 import { describeCounts } from '../follow-run.ts';
 import { columns, print } from '../report.ts';
 import { withEngine } from '../with-engine.ts';
 
 const PAGE_RUNS = 1000;
+const UNDO_WORDS: Record<Undoing['state'], string> = {
+  running: 'being undone',
+  undone: 'undone',
+  partly: 'partly undone',
+  notUndone: 'not undone',
+};
 
 export function listRuns({ json }: { json?: boolean }): Promise<void> {
   return withEngine(async (engine) => {
     const runs: Run[] = [];
     for (let total = 1; runs.length < total; ) {
-      const page = await engine.ask('runs.list', { offset: runs.length, limit: PAGE_RUNS });
+      // A script finds each run that it made, with that run's own counts.
+      const page = await engine.ask('runs.list', { eachPart: json, offset: runs.length, limit: PAGE_RUNS });
       runs.push(...page.rows);
       total = page.total;
     }
     const table = columns([
       ['Run', 'Started', 'Operation', 'File', 'Account', 'Status', 'Rows'],
-      ...runs.map(({ id, startedAt, operation, fileName, connection, status, counts }) => [
+      ...runs.map(({ id, startedAt, operation, fileName, connection, status, counts, undoing }) => [
         id,
         DateTime.fromISO(startedAt).toFormat('yyyy-MM-dd HH:mm'),
         operation,
         fileName,
         connection.name,
-        status,
+        undoing ? UNDO_WORDS[undoing.state] : status,
         describeCounts(counts),
       ]),
     ]);
     const summaries = runs.map(
-      ({ id, status, stop, operation, fileName, connection, startedAt, endedAt, counts }) => ({
+      ({
+        id,
+        status,
+        stop,
+        operation,
+        fileName,
+        connection,
+        startedAt,
+        endedAt,
+        counts,
+        failures,
+        fixes,
+        undoing,
+      }) => ({
         run: id,
         status,
         reason: stop?.message,
@@ -37,6 +57,9 @@ export function listRuns({ json }: { json?: boolean }): Promise<void> {
         startedAt,
         endedAt,
         counts,
+        toFix: failures.toFix,
+        fixes,
+        undo: undoing?.state ?? null,
       }),
     );
     print(json, { runs: summaries }, runs.length > 0 ? table : ['No runs yet.']);

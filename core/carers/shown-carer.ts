@@ -1,12 +1,13 @@
 import {
   type AccountLists,
+  archivedStatuses,
   type ByField,
   type CarerValues,
   type Field,
   type FieldValue,
   fieldEntries,
 } from '../contract/fields.ts';
-import type { Change } from '../contract/plan.ts';
+import type { Change, KnownCarer } from '../contract/plan.ts';
 
 /** What OneTouch shows for a field. A list field may show its name, its ID or both. Empty is `{ text: '' }`. */
 export interface ShownValue {
@@ -64,6 +65,23 @@ export function asShown(value: FieldValue): ShownValue {
 /** A value as a person would read it: an entry by its name, where that is known. */
 export function readable({ text, id }: ShownValue, field: Field, lists: AccountLists): string {
   return text ?? lists[field]?.find((entry) => entry.id === id)?.name ?? String(id);
+}
+
+/** Some of a carer's fields, to show to a person. */
+export function knownCarer(
+  oneTouchId: string,
+  values: ByField<ShownValue>,
+  fields: Field[],
+  lists: AccountLists,
+): KnownCarer {
+  const texts = fields.flatMap((field) =>
+    values[field] ? [[field, readable(values[field], field, lists)]] : [],
+  );
+  return { oneTouchId, texts: Object.fromEntries(texts) };
+}
+
+export function isArchived(status: ShownValue | undefined, lists: AccountLists): boolean {
+  return archivedStatuses(lists).some(({ id }) => hasValue(status, 'status', id, lists));
 }
 
 /** The changes that writing `values` makes to what `before` shows. A field that it does not show counts as one. */

@@ -1,5 +1,6 @@
 import { type connectionCalls, ROUTE_NAMES } from '../contract/connections.ts';
 import type { Handlers } from '../contract/index.ts';
+import { refuse } from '../contract/result.ts';
 import { testConnection } from '../onetouch/connection-test.ts';
 import { ROUTES } from '../onetouch/routes.ts';
 import type { PracticeOneTouch } from '../practice/onetouch/server.ts';
@@ -8,6 +9,7 @@ import type { Connections } from './connections.ts';
 export function connectionHandlers(
   connections: Connections,
   practice: () => Promise<PracticeOneTouch>,
+  isSending: (connectionId: string) => boolean,
   closing: AbortSignal,
 ): Handlers<typeof connectionCalls> {
   return {
@@ -21,6 +23,7 @@ export function connectionHandlers(
       return null;
     },
     'connections.remove': async ({ id }) => {
+      if (isSending(id)) refuse('busy', 'A run is using this login. Wait for it to end, or stop it, first.');
       await connections.remove(id);
       return null;
     },

@@ -7,11 +7,12 @@ import {
 } from '../contract/connections.ts';
 import { refuse } from '../contract/result.ts';
 import { addressProblem } from '../http/addresses.ts';
-import type { Lease, Logins, Taken } from '../onetouch/logins.ts';
+import type { Lease, Logins } from '../onetouch/logins.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
 import { routeProblem } from '../onetouch/routes.ts';
 import type { Login } from '../onetouch/session.ts';
 import { MASTER_USER } from '../practice/onetouch/contents.ts';
+import type { LoginKey } from '../store/account-store.ts';
 import type { ConnectionStore, StoredConnection } from '../store/connection-store.ts';
 import { newId } from '../system/ids.ts';
 import type { SecretInput, Vault, VaultEntry } from './vault.ts';
@@ -106,8 +107,16 @@ export class Connections {
     if (stored && isSameRouting(stored.settings, tried)) this.#store.save({ ...stored, updateRouteProved });
   }
 
-  /** Returns a way to take the login, to be tried until no other process has it. */
-  async prepareLease(id: string, requestsPerSecond?: number): Promise<() => Lease | Taken> {
+  /** Who it signs in as just now, which says what account it leads to. */
+  loginKey(id: string): LoginKey {
+    const stored = this.#stored(id);
+    const { baseUrl, name, username } = { ...stored.settings, ...this.#borrowed.get(borrowingKey(stored)) };
+    const user = username ? `user ${username.toLowerCase()}` : `token ${id}`;
+    return { address: baseUrl, user, isToken: !username, name };
+  }
+
+  /** Returns a way to take the login, which is refused for as long as another process has it. */
+  async prepareLease(id: string, requestsPerSecond?: number): Promise<() => Lease> {
     const stored = this.#stored(id);
     const { settings } = stored;
     const isPractice = id === PRACTICE_CONNECTION_ID;
@@ -117,14 +126,13 @@ export class Connections {
       : (borrowed?.secret ?? (await this.#vault.get(vaultEntry(stored))));
     if (!secret) refuse('needsSecret', `Enter the ${secretWord(settings)} for “${settings.name}”.`);
     const baseUrl = isPractice ? await this.#practiceUrl() : settings.baseUrl;
-    const login = { ...settings, ...borrowed, baseUrl, secret };
-    return () => this.#logins.lease(settings.baseUrl, login, requestsPerSecond);
+    const login = { ...settings, ...borrowed, baseUrl, secret, loginKey: this.loginKey(id) };
+    return () => this.#logins.lease(login, requestsPerSecond);
   }
 
   /** Takes the login now, or refuses if another process has it. */
   async lease(id: string, requestsPerSecond?: number): Promise<Lease> {
-    const lease = (await this.prepareLease(id, requestsPerSecond))();
-    return lease.kind === 'taken' ? refuse('loginInUse', lease.message) : lease;
+    return (await this.prepareLease(id, requestsPerSecond))();
   }
 
   /** Takes the login for the length of a short task. */

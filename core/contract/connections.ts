@@ -90,7 +90,7 @@ export const connectionCalls = {
   'connections.signInAs': call(
     connectionSettingsSchema.pick({ signIn: true, username: true }).extend({ id: z.string(), secret }),
   ).returns<null>(),
-  /** Forgets the login. Its runs stay in the history. */
+  /** Forgets the login, unless a run is using it. Its account, with its runs and carers, stays. */
   'connections.remove': call(id).returns<null>(),
   /** Signs in and tries every route that only reads. */
   'connections.test': call(id).returns<ConnectionTest>(),

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { call, type SavedFile } from './call.ts';
-import type { Field, ListEntry } from './fields.ts';
+import { call, type Page, type SavedFile } from './call.ts';
+import { type Field, fieldSchema, type ListEntry } from './fields.ts';
 import type { Change } from './plan.ts';
-import type { Run } from './runs.ts';
+import { pageSchema, type Run } from './runs.ts';
 
 /** A field that undo leaves as it is. */
 export interface LeftField {
@@ -13,7 +13,7 @@ export interface LeftField {
 export const LEFT_BECAUSE: Record<LeftField['reason'], string> = {
   editedSince: 'someone has changed it since',
   wasEmpty: 'it was empty before, and OneTouch cannot empty a field',
-  neverShown: 'OneTouch never showed what it was',
+  neverShown: 'OneTouch never showed what it was, and Muster had not written it',
 };
 
 export interface UndoRow {
@@ -35,15 +35,28 @@ export interface UndoPreview {
   notes?: string[];
 }
 
-/** A carer in the history. Staff IDs belong to an account, which `address` names. */
-const carerSchema = z.object({ address: z.string(), externalId: z.string() });
-export type CarerKey = z.infer<typeof carerSchema>;
-
-export interface HistoryCarer extends CarerKey {
+/** A person whom Muster knows of, in one account. */
+export interface HistoryCarer {
+  /** Muster's own key. A staff ID can be blank, mistyped or shared, so it never says who somebody is. */
+  carer: number;
+  /** Empty for one who has none. */
+  externalId: string;
   name: string;
-  connectionName: string;
-  /** How many times Muster has written to them. */
+  accountName: string;
+  /** False for a person who has only been in rows that never reached OneTouch. */
+  isInOneTouch: boolean;
+  /** How many times Muster has written to them, in the runs that are kept. */
   writes: number;
+}
+
+/** Something that a person did to a row, and that Muster does again to later rows for the same carer. */
+export interface KeptCorrection extends Pick<HistoryCarer, 'carer' | 'externalId' | 'name' | 'accountName'> {
+  /** Null for a new row that was left out, whose `text` and `to` are empty. */
+  field: Field | null;
+  /** While an input gives `text`, Muster uses `to`. */
+  text: string;
+  to: string;
+  at: string;
 }
 
 /** One write to a carer. */
@@ -60,23 +73,49 @@ export interface CarerChange {
 }
 
 export interface Erasure {
-  /** Copies that Muster cannot erase, as sentences: result files, and damaged databases that were set aside. */
+  /** What is left, as sentences: result files, damaged databases, and carers who are still remembered. */
   elsewhere: string[];
 }
 
 const id = z.object({ id: z.string() });
+const carerSchema = z.object({ carer: z.int() });
 
-export const historyCalls = {
+export const undoCalls = {
   /** Reads the account to say what undoing a run would do. It writes nothing. */
   'runs.previewUndo': call(id).returns<UndoPreview>(),
-  /** Starts the undo, as a run of its own. With `archiveStatusId`, the run's new carers get that status. */
+  /**
+   * Starts the undo, as a run of its own, and ends the run for good. It covers the runs that resent its rows.
+   * With `archiveStatusId`, the new carers get that status.
+   */
   'runs.undo': call(id.extend({ archiveStatusId: z.int().optional() })).returns<Run>(),
+};
+
+export const historyCalls = {
   /** Up to 50 carers whose staff ID or name contains the text. An exact staff ID comes first. */
   'history.findCarers': call(z.object({ text: z.string().trim().min(1) })).returns<HistoryCarer[]>(),
+  'history.carer': call(carerSchema).returns<HistoryCarer>(),
   /** Oldest first. */
   'history.carerChanges': call(carerSchema).returns<CarerChange[]>(),
   'history.exportCarer': call(carerSchema).returns<SavedFile>(),
-  /** Erasing changes nothing in OneTouch, and cannot be undone. */
-  'history.eraseRun': call(id).returns<Erasure>(),
+  /**
+   * Erasing changes nothing in OneTouch, and cannot be undone. A run goes with its fixes and its undos. What Muster
+   * remembers of its carers stays, so that no plan changes, unless `forgetCarers` takes those in no other run too.
+   */
+  'history.eraseRun': call(id.extend({ forgetCarers: z.boolean().default(false) })).returns<Erasure>(),
   'history.eraseCarer': call(carerSchema).returns<Erasure>(),
+};
+
+export const correctionCalls = {
+  /** By name. They are for every account and carer, unless a connection or a carer is given. */
+  'corrections.list': call(
+    pageSchema.extend({ connectionId: z.string().optional(), carer: z.int().optional() }),
+  ).returns<Page<KeptCorrection>>(),
+  /** From now on the input's own text is used. Without a `text`, all of the field's go. Nothing is sent. */
+  'corrections.drop': call(
+    z.object({
+      corrections: z.array(
+        carerSchema.extend({ field: fieldSchema.nullable(), text: z.string().optional() }),
+      ),
+    }),
+  ).returns<null>(),
 };

@@ -148,12 +148,12 @@ export const importCalls = {
   'imports.choose': call(id.extend({ choices: importChoicesSchema.partial() })).returns<Import>(),
   /** Maps the columns again: as they were for a file with this layout, if there was one, or automatically. */
   'imports.remap': call(id.extend({ from: z.enum(['remembered', 'automatic']) })).returns<Import>(),
-  /** Signs in and reads the chosen account. Until then, list fields are not checked. */
+  /** Signs in and reads the chosen account. Until then, list fields are not checked and there is no plan. */
   'imports.readAccount': call(
     id.extend({
       requestsPerSecond: runOptionsSchema.shape.requestsPerSecond,
-      /** False leaves the carers unread, so that there is no plan until the run makes its own. */
-      plan: z.boolean().default(true),
+      /** False says that it is about to be sent unseen, so that its run need not read the account again. */
+      isPreview: z.boolean().default(true),
     }),
   ).returns<Import>(),
   /** The distinct values of each mapped field that the account has a list for. */
@@ -170,10 +170,16 @@ export const importCalls = {
       ),
     }),
   ).returns<SheetValue[]>(),
-  /** Turns the import into a run, and replies once that is going. The import is then gone. */
+  /**
+   * Turns the import into a run, and replies once that is going. The import is then gone, and its corrections are
+   * kept for later ones. For fixed rows, the reply's `fixes` is the run that tells the whole story.
+   */
   'imports.send': call(id.extend({ options: runOptionsSchema })).returns<Run>(),
   'imports.discard': call(id).returns<null>(),
-  /** Abandons the reading or checking under way, whose calls fail as `cancelled`. A stored import is kept. */
+  /**
+   * Abandons the reading, checking or comparing under way, whose calls fail as `cancelled`. A stored import is
+   * kept, and so is its plan if it was only being compared.
+   */
   'imports.cancel': call(id).returns<null>(),
   /** A blank workbook to hand to HR. With a connection, its second sheet has that account's lists. */
   'imports.template': call(z.object({ connectionId: z.string().nullable() })).returns<SavedFile>(),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Call, call, type SavedFile } from './call.ts';
 import { connectionCalls } from './connections.ts';
 import { destinationCalls } from './destinations.ts';
-import { historyCalls } from './history.ts';
+import { correctionCalls, historyCalls, undoCalls } from './history.ts';
 import { importCalls, type Work } from './imports.ts';
 import { type JobRun, jobCalls } from './jobs.ts';
 import type { Result } from './result.ts';
@@ -24,8 +24,7 @@ export interface AppStatus {
   notices: string[];
 }
 
-/** Every call from a user interface to the engine. */
-export const calls = {
+export const appCalls = {
   'app.status': call(z.object({})).returns<AppStatus>(),
   /** Versions, counts and the log, for whoever is helping. It holds no secret and nobody's details. */
   'app.diagnostics': call(z.object({})).returns<SavedFile>(),
@@ -33,11 +32,18 @@ export const calls = {
   'places.choose': call(z.object({ kind: z.enum(['file', 'folder']), typed: z.string().optional() })).returns<
     string | null
   >(),
+};
+
+/** Every call from a user interface to the engine. */
+export const calls = {
+  ...appCalls,
   ...connectionCalls,
   ...importCalls,
   ...reviewCalls,
   ...runCalls,
+  ...undoCalls,
   ...historyCalls,
+  ...correctionCalls,
   ...sourceCalls,
   ...jobCalls,
   ...destinationCalls,
@@ -56,7 +62,7 @@ export type Handlers<Group extends Record<string, Call<z.ZodType, unknown>>> = {
 
 /** Every event from the engine. */
 export type EngineEvent =
-  /** A run started, moved on or ended. Sent a few times a second at most. */
+  /** A run started, moved on or ended. It is the whole story, whichever part is being sent. Sent a few times a second at most. */
   | { type: 'run'; run: Run }
   /** The same, for a run of a source. */
   | { type: 'extraction'; extraction: Extraction }

@@ -15,13 +15,14 @@ export interface KnownCarer {
   texts: ByField<string>;
 }
 
-/** `skip` leaves the row unsent or, for a `stale` hold, sends the rest of it and keeps OneTouch's value. */
+/** `skip` leaves the row unsent or, for a hold that `keepsField`, sends the rest of it and keeps OneTouch's value. */
 export const decisionSchema = z.enum(['send', 'skip']);
 export type Decision = z.infer<typeof decisionSchema>;
 
 /** A reason for a row to wait for a person. OneTouch has no delete, so a mistake here would last. */
 export interface Hold {
-  kind: 'duplicate' | 'identity' | 'stale' | 'leaver';
+  /** `archived` would bring back an archived carer whose leaving date is past. */
+  kind: 'duplicate' | 'identity' | 'stale' | 'leaver' | 'archived';
   /** Names this very question, so that the answer holds until the facts change. */
   key: string;
   message: string;
@@ -31,8 +32,17 @@ export interface Hold {
   decision: Decision | null;
 }
 
+/** Whether a hold is about one field, and not about the whole row. */
+export function keepsField({ kind }: Pick<Hold, 'kind'>): boolean {
+  return kind === 'stale' || kind === 'archived';
+}
+
 export interface RowPlan {
-  kind: 'new' | 'changed' | 'unchanged' | 'held';
+  /**
+   * `uncompared` has no known change, but has fields that OneTouch's list does not show. The carer is looked up,
+   * by `imports.compare` or else by the run, and is written to only if there is then something to change.
+   */
+  kind: 'new' | 'changed' | 'unchanged' | 'uncompared' | 'held';
   /** For a carer who is already there. */
   changes: Change[];
   /** Decided ones too. The row is held while any is not. */
@@ -44,10 +54,9 @@ export interface PlanSummary {
   counts: Record<RowPlan['kind'], number>;
   /** Each field that changes, the most changed first. `isSweeping` marks one that changes for suspiciously many. */
   fields: { field: Field; carers: number; isSweeping: boolean }[];
-  /**
-   * Changes that undo could not take back, because the field is empty now or OneTouch never shows it.
-   * One whose old value is not known counts too, since it may be either.
-   */
+  /** The carers whom `imports.compare` would look up: the `uncompared`, and others whose changes are known in part. */
+  toCompare: number;
+  /** Changes that undo could not take back, because the field is empty now or its value is not known. */
   lastingChanges: number;
   /** Carers chosen to be archived. */
   archives: number;

@@ -5,15 +5,19 @@ export type ProblemCode =
   /** The file cannot be read, or is past a limit. */
   | 'file'
   | 'mapping'
+  /** The input has no rows, or they are all left out. */
+  | 'noRows'
   /** Muster will not guess: `question` says what a person must settle. */
   | 'question'
+  /** A job would add or change more carers than it allows. */
+  | 'tooManyChanges'
   /** The connection has no password or token to hand. */
   | 'needsSecret'
   /** OneTouch could not be reached, or refused the login. */
   | 'account'
-  /** Another Muster process is using the login. Trying again later will do. */
-  | 'loginInUse'
-  /** Another run or another Muster process has something else that is needed. */
+  /** Something else is using the login, the account or the source. Waiting for it will do. */
+  | 'inUse'
+  /** A run, or another Muster process, is in the way of what was asked. */
   | 'busy'
   /** A source's API answered with something other than its data. */
   | 'source'

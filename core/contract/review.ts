@@ -3,7 +3,8 @@ import { call, type Page, type SavedFile } from './call.ts';
 import { type ByField, type CarerValues, type Field, fieldSchema } from './fields.ts';
 import type { RowIssue } from './mapping.ts';
 import { decisionSchema, type Leaver, type PlanSummary, type RowPlan } from './plan.ts';
-import { pageSchema } from './runs.ts';
+import { pageSchema, runOptionsSchema } from './runs.ts';
+import { counted } from './words.ts';
 
 export type Severity = 'error' | 'warning';
 
@@ -20,7 +21,7 @@ export interface IssueGroup {
 }
 
 export interface Review {
-  /** `ready`, `problems`, `repeats` and `leftOut` add up to `rows`. `warnings` overlaps them. */
+  /** `ready`, `problems`, `repeats` and `leftOut` add up to `rows`. The rest overlap them. */
   counts: {
     rows: number;
     ready: number;
@@ -28,6 +29,13 @@ export interface Review {
     repeats: number;
     leftOut: number;
     warnings: number;
+    /** Rows with a cell that is corrected as it was in an earlier import, and how many such cells there are. */
+    corrected: number;
+    correctedCells: number;
+    /** Rows that are left out because they were in an earlier import. */
+    leftOutBefore: number;
+    /** Rows with something for Muster to remember or forget, so that sending is worthwhile even with no change. */
+    toRemember: number;
   };
   /** Errors first, then by size. Rows that are left out do not count. */
   groups: IssueGroup[];
@@ -44,6 +52,16 @@ export interface Review {
   redo: string | null;
 }
 
+/** Nobody may be looking at the rows, so what was carried over from earlier imports is never left unsaid. */
+export function describeCarried({ counts: { correctedCells, leftOutBefore } }: Review): string[] {
+  return [
+    correctedCells > 0 &&
+      `${counted(correctedCells, 'cell was', 'cells were')} corrected as in an earlier import.`,
+    leftOutBefore > 0 &&
+      `${counted(leftOutBefore, 'row was', 'rows were')} left out, as in an earlier import.`,
+  ].filter((note) => note !== false);
+}
+
 export interface ReviewRow {
   /** As Excel numbers it. */
   row: number;
@@ -53,10 +71,15 @@ export interface ReviewRow {
   texts: ByField<string>;
   /** What will be sent. */
   values: CarerValues;
+  /** The cells that were changed in this import. */
   edited: Field[];
+  /** The cells that are corrected as in an earlier import, each with the input's own text. */
+  corrected: ByField<string>;
   errors: RowIssue[];
   warnings: RowIssue[];
   leftOut: boolean;
+  /** It is left out because it was in an earlier import. */
+  leftOutBefore: boolean;
   /** Null unless the row is ready and the account's carers have been read. */
   plan: RowPlan | null;
 }
@@ -77,7 +100,18 @@ export type Condition = z.infer<typeof conditionSchema>;
 export const rowFilterSchema = z.object({
   /** `held` also shows the rows that have been decided. */
   show: z
-    .enum(['all', 'problems', 'warnings', 'leftOut', 'new', 'changed', 'unchanged', 'held'])
+    .enum([
+      'all',
+      'problems',
+      'warnings',
+      'leftOut',
+      'corrected',
+      'new',
+      'changed',
+      'unchanged',
+      'uncompared',
+      'held',
+    ])
     .default('all'),
   /** Only rows that change this field. */
   changing: fieldSchema.optional(),
@@ -142,6 +176,14 @@ export const reviewCalls = {
   'imports.countMatches': call(replacementSchema.extend({ id: z.string() })).returns<number>(),
   'imports.replace': call(replacementSchema.extend({ id: z.string() })).returns<Review>(),
   'imports.leaveOut': call(id.extend({ rows: rowChoiceSchema, leftOut: z.boolean() })).returns<Review>(),
+  /** Goes back to the input's own text in these rows' corrected cells, or in one field's. Sending makes it last. */
+  'imports.dropCorrections': call(
+    id.extend({ rows: rowChoiceSchema, field: fieldSchema.optional() }),
+  ).returns<Review>(),
+  /** Looks up the plan's `toCompare` carers, with `work` events, and keeps what it sees. It writes nothing. */
+  'imports.compare': call(
+    id.extend({ requestsPerSecond: runOptionsSchema.shape.requestsPerSecond }),
+  ).returns<Review>(),
   /** Says that rows are right as they are, although OneTouch rejected them or they seem to have shifted. */
   'imports.accept': call(id.extend({ rows: rowChoiceSchema })).returns<Review>(),
   /** Remembers a choice about held rows, for this import and later ones. Null, not undo, takes it back. */

@@ -53,11 +53,15 @@ export type StopCode =
   | 'asked'
   | 'limit'
   | 'maxErrors'
+  /** It would add or change more carers than its job allows. */
+  | 'maxChanges'
   | 'unreachable'
   | 'unavailable'
   /** The password was refused, the API token has expired, or there is neither. */
   | 'signIn'
   | 'sharedLogin'
+  /** Its login now leads to another agency's account. */
+  | 'otherAccount'
   | 'wrongRoute'
   /** No update can safely prove the route. Resuming with `trustUpdateRoute` goes ahead. */
   | 'unprovedRoute'
@@ -82,10 +86,41 @@ export interface Delivery {
   problem: string | null;
 }
 
+/** What has become of a run's failed rows. Those that cannot be edited, an undo's or an undone run's, are in none. */
+export interface Failures {
+  toFix: number;
+  /** OneTouch was down, or it is not known whether they arrived. Carrying on tries them again. */
+  toRetry: number;
+  /** A later run has dealt with the same person. */
+  putRight: number;
+  leftOut: number;
+}
+
+/** How far a run has really been taken back, counting all of its undos. */
+export interface Undoing {
+  /** The latest undo. */
+  runId: string;
+  startedAt: string;
+  state: 'running' | 'undone' | 'partly' | 'notUndone';
+  /** Carers who were put back or archived. */
+  restored: number;
+  /** Carers for whom it was refused or not sent. Undoing again tries them. */
+  outstanding: number;
+  /** Values that it leaves alone, as its rows explain. */
+  leftAlone: number;
+  /** Carers whom the run added, and who have not been archived. */
+  stillAdded: number;
+}
+
+/**
+ * An import and the runs that resent its rows are one story, under the ID of the first. Its rows, counts, result
+ * files, carrying on and undo cover them all, each row as it last stood. A later part's own ID gives that part alone.
+ */
 export interface Run {
   id: string;
   operation: z.infer<typeof runOperationSchema>;
   fileName: string;
+  /** The login that would carry it on or undo it: its own or, once that has gone, another to its account. */
   connection: { id: string; name: string; practice: boolean };
   /** ISO 8601, as are all times in the contract. */
   startedAt: string;
@@ -93,6 +128,9 @@ export interface Run {
   status: 'running' | 'finished' | 'stopped';
   stop: Stop | null;
   counts: Counts;
+  failures: Failures;
+  /** It has rows that are unsent, held or to retry, or was cut short, and no undo has ended it. */
+  canCarryOn: boolean;
   /** The mapped fields. */
   fields: Field[];
   /** What could not be checked or saved. */
@@ -100,14 +138,18 @@ export interface Run {
   /** The result files that were written. */
   files: Partial<Record<ResultKind, string>>;
   deliveries: Delivery[];
-  /** The run whose rejected rows this one sent again. */
+  /** For a later part of a story: the story. */
   fixes: string | null;
+  /** The later parts of a story, oldest first. */
+  fixedBy: { id: string; fileName: string; startedAt: string }[];
   /** The run that this one undoes. */
   undoes: string | null;
+  /** Null unless it has an undo. */
+  undoing: Undoing | null;
+  /** For an undo: how many values it leaves alone. */
+  leftAlone: number;
   /** The pace and the maximum errors that it was started with. */
   options: Pick<RunOptions, 'requestsPerSecond' | 'maxErrors'>;
-  /** How many of the failed rows have since been sent again in a later run. */
-  failedSentAgain: number;
   /** Present while this process is sending it. */
   progress: Progress | null;
 }
@@ -129,9 +171,13 @@ export interface Exchange {
 export interface RunRow {
   /** The row's number as Excel shows it. It is negative for a carer archived without being in the sheet. */
   row: number;
+  /** Muster's key for the person, for their history. */
+  carer: number;
   externalId: string;
   name: string;
   outcome: Outcome;
+  /** For a failed row: what has become of it. */
+  failure: keyof Failures | null;
   message: string | null;
   oneTouchId: string | null;
   /** Whether a request for it left. A row can fail Muster's own checks without one. */
@@ -146,13 +192,15 @@ const id = z.object({ id: z.string() });
 export const pageSchema = z.object({ offset: z.int().min(0), limit: z.int().min(1).max(1000) });
 
 export const runCalls = {
-  /** Newest first. `from` and `to` are times, both included. */
+  /** Stories and undos, newest first. `from` and `to` are times, both included. */
   'runs.list': call(
     pageSchema.extend({
       status: z.enum(['running', 'finished', 'stopped']).optional(),
       operation: runOperationSchema.optional(),
       /** Only runs that stopped early, other than those stopped for good. */
       unfinished: z.boolean().optional(),
+      /** Lists every part of every story by itself, with its own counts. */
+      eachPart: z.boolean().optional(),
       from: z.iso.datetime().optional(),
       to: z.iso.datetime().optional(),
     }),

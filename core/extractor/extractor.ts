@@ -6,7 +6,7 @@ import type { ExtractionFilter, SourceStore } from '../store/source-store.ts';
 import type { Clock } from '../system/clock.ts';
 import { newId } from '../system/ids.ts';
 import { problemOf } from '../system/problems.ts';
-import { ifFree } from '../system/process-lock.ts';
+import { interrupted } from '../system/process-lock.ts';
 import { extract, LAST_GOOD_RUN } from './extract.ts';
 import type { RequestLog } from './fetching/api-client.ts';
 import type { OpenApi, OpenedApi } from './open-api.ts';
@@ -48,7 +48,7 @@ export class Extractor {
   async start(sourceId: string, mode: Extraction['mode'], given?: SourceSecrets): Promise<Extraction> {
     const source = this.#sources.get(sourceId);
     const secrets = await this.#sources.secretsFor(source.connector, given, source);
-    await this.#noticeAbandoned();
+    this.#noticeInterrupted();
     const startedAt = this.#clock.now().toISOString();
     const extraction: Extraction = {
       id: newId(),
@@ -87,12 +87,12 @@ export class Extractor {
   async get(id: string): Promise<{ extraction: Extraction; requests: LoggedRequest[] }> {
     const active = this.#active.get(id);
     if (active) return structuredClone({ extraction: active.extraction, requests: active.requests });
-    await this.#noticeAbandoned();
+    this.#noticeInterrupted();
     return this.#store.extraction(id) ?? refuse('notFound', `There is no run “${id}”.`);
   }
 
   async list(filter: ExtractionFilter): Promise<Page<Extraction>> {
-    await this.#noticeAbandoned();
+    this.#noticeInterrupted();
     const { total, rows } = this.#store.extractions(filter);
     return { total, rows: rows.map((row) => structuredClone(this.#active.get(row.id)?.extraction ?? row)) };
   }
@@ -154,19 +154,19 @@ export class Extractor {
     }
   }
 
-  /** A run that is marked as running, but whose source's lock is free, has lost its process. */
-  async #noticeAbandoned(): Promise<void> {
+  /** Its process may have died between committing the tables and saying so. */
+  #noticeInterrupted(): void {
+    const end = (extraction: Extraction): Extraction => {
+      const hadFinished = this.#sources.stateOf(extraction.sourceId, LAST_GOOD_RUN) === extraction.id;
+      const message = hadFinished ? null : 'Muster closed before the run had finished.';
+      const ended: Extraction = { ...extraction, status: hadFinished ? 'finished' : 'failed', message };
+      this.#store.saveExtraction(ended, []);
+      return ended;
+    };
     for (const { id, sourceId } of this.#store.extractions({ status: 'running', offset: 0, limit: -1 })
       .rows) {
       if (this.#active.has(id)) continue;
-      const latest = ifFree(this.#sources.lockPath(sourceId), () => this.#store.extraction(id)?.extraction);
-      if (latest?.status !== 'running') continue;
-      const hadFinished = await this.#sources.read(
-        sourceId,
-        (sourceDatabase) => sourceDatabase.state(LAST_GOOD_RUN) === id,
-      );
-      const message = hadFinished ? null : 'Muster closed before the run had finished.';
-      this.#store.saveExtraction({ ...latest, status: hadFinished ? 'finished' : 'failed', message }, []);
+      interrupted(this.#sources.lockPath(sourceId), () => this.#store.extraction(id)?.extraction, end);
     }
   }
 }

@@ -39,9 +39,7 @@ export function sourceHandlers(services: SourceServices): Handlers<typeof source
 
   async function view(source: StoredSource): Promise<Source> {
     const { id, connector } = source;
-    const processedTo = sources.hasTables(id)
-      ? await sources.read(id, (sourceDatabase) => sourceDatabase.state(PROCESSED_TO))
-      : null;
+    const processedTo = sources.stateOf(id, PROCESSED_TO);
     const [lastExtraction = null] = (await extractor.list({ sourceId: id, offset: 0, limit: 1 })).rows;
     return { id, connector, secrets: sources.secretsState(source), processedTo, lastExtraction };
   }

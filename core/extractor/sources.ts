@@ -143,12 +143,23 @@ export class Sources {
     }
   }
 
+  /** A value that its last good run left. */
+  stateOf(id: string, name: string): string | null {
+    if (!this.hasTables(id)) return null;
+    const sourceDatabase = new SourceDatabase(this.databasePath(id));
+    try {
+      return sourceDatabase.state(name);
+    } finally {
+      sourceDatabase.database.close();
+    }
+  }
+
   lockPath(id: string): string {
     return join(this.#folder, `${id}.lock`);
   }
 
   lock(id: string): ProcessLock {
-    return tryLock(this.lockPath(id)) ?? refuse('busy', 'The source is running. Wait for that run to end.');
+    return tryLock(this.lockPath(id)) ?? refuse('inUse', 'The source is running. Wait for that run to end.');
   }
 
   async #storedSecrets(source: StoredSource): Promise<SourceSecrets | null> {

@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { madeUpCarer, madeUpCarers, NEW_MOBILE, withNewMobile } from '../../tests/support/made-up-carers.ts';
+import { filesHolding } from '../../tests/support/scratch-folder.ts';
 import { startTestEngine } from '../../tests/support/test-engine.ts';
 import { Store } from '../store/store.ts';
 import { makePrivateFolder } from '../system/folders.ts';
@@ -17,21 +17,15 @@ const DETAILS = {
   bank_account_number: '99887766',
 };
 
-function filesHolding(home: string, texts: string[]): string[] {
-  return readdirSync(home, { recursive: true, encoding: 'utf8' })
-    .filter((name) => statSync(join(home, name)).isFile())
-    .filter((name) => texts.some((text) => readFileSync(join(home, name)).includes(text)));
-}
-
 test('a carer’s history has every change, with when, from where and by whom', async () => {
-  const { oneTouch, call, importRows } = await startTestEngine();
+  const { call, importRows } = await startTestEngine();
   await importRows(madeUpCarers(2));
   const update = await importRows([withNewMobile(madeUpCarer(2))], upsert);
   await importRows([withNewMobile(madeUpCarer(2))], upsert);
   await call('runs.wait', { id: (await call('runs.undo', { id: update.id })).id });
 
-  const carer = { address: oneTouch.baseUrl, externalId: 'T002' };
-  expect(await call('history.findCarers', { text: 'cleo' })).toMatchObject([{ ...carer, writes: 3 }]);
+  const [carer] = await call('history.findCarers', { text: 'cleo' });
+  expect(carer).toMatchObject({ externalId: 'T002', writes: 3, isInOneTouch: true });
   const source = {
     fileName: 'carers.csv',
     computerUser: userInfo().username,
@@ -76,7 +70,7 @@ test.each(['imports.send', 'imports.discard'])(
 );
 
 test('an erased carer is in no byte of the data folder, and nobody else is lost', async () => {
-  const { oneTouch, home, call, open, importRows, rowsOf } = await startTestEngine();
+  const { home, call, open, importRows, rowsOf, erase } = await startTestEngine();
   const erased = madeUpCarer(9, { ...DETAILS, ni_number: 'QQ123456C' });
   const first = await importRows([madeUpCarer(1), erased]);
   const update = await importRows([{ ...erased, primary_email: 'zv@example.net' }], upsert);
@@ -94,10 +88,7 @@ test('an erased carer is in no byte of the data folder, and nobody else is lost'
   const texts = [...Object.values(DETAILS), 'zv@example.net'];
   expect(filesHolding(home, texts).length).toBeGreaterThanOrEqual(3);
 
-  const { elsewhere } = await call('history.eraseCarer', {
-    address: oneTouch.baseUrl,
-    externalId: 'ERASE77',
-  });
+  const { elsewhere } = await erase('Zebedee');
   expect(filesHolding(home, texts)).toEqual([]);
   expect(elsewhere).toEqual([expect.stringContaining('T002')]);
   expect(await rowsOf(first)).toMatchObject([{ externalId: 'T001' }]);
@@ -107,14 +98,14 @@ test('an erased carer is in no byte of the data folder, and nobody else is lost'
 });
 
 test('erasing a carer leaves whoever has their staff ID in another account’s draft', async () => {
-  const { oneTouch, call, open, importRows } = await startTestEngine();
+  const { call, open, importRows, erase } = await startTestEngine();
   await importRows([madeUpCarer(1, DETAILS)]);
   const { id } = await open([madeUpCarer(2, { external_id: 'ERASE77' })], { connectionId: 'practice' }, true);
-  await call('history.eraseCarer', { address: oneTouch.baseUrl, externalId: 'ERASE77' });
+  await erase('ERASE77');
   expect((await call('imports.get', { id })).rowCount).toBe(1);
 });
 
-test('an erased run is in no byte of the data folder, and nor are its rejected rows', async () => {
+test('a run that is erased with its carers is in no byte of the data folder, and nor are its rejected rows', async () => {
   const { home, call, importRows } = await startTestEngine();
   const run = await importRows(
     [madeUpCarer(1, DETAILS), madeUpCarer(2, { firstname: '', lastname: 'Vanishing' })],
@@ -123,7 +114,7 @@ test('an erased run is in no byte of the data folder, and nor are its rejected r
     },
   );
   await call('imports.openRejected', { runId: run.id });
-  await call('history.eraseRun', { id: run.id });
+  await call('history.eraseRun', { id: run.id, forgetCarers: true });
   expect(filesHolding(home, Object.values(DETAILS))).toEqual([]);
   await expect(call('runs.get', { id: run.id })).rejects.toThrow('no run');
 });

@@ -1,157 +1,53 @@
-import { DateTime } from 'luxon';
-import { changesTo } from '../carers/shown-carer.ts';
-import { FIELDS } from '../contract/fields.ts';
-import type { CarerChange, CarerKey, Erasure, historyCalls } from '../contract/history.ts';
+import { fullName, identityOf } from '../carers/records/carer.ts';
+import type { HistoryCarer, historyCalls } from '../contract/history.ts';
 import type { Handlers } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';
-import type { Sources } from '../extractor/sources.ts';
-import type { Imports } from '../imports/imports.ts';
-import { writeCsv } from '../sheets/write-csv.ts';
-import { damagedCopies, deleteBackups } from '../store/history-file.ts';
+import type { StoredCarer } from '../store/register-store.ts';
 import type { Store } from '../store/store.ts';
-import { scrub } from '../system/sqlite.ts';
-import type { Undoer } from '../writer/undoer.ts';
-import type { Writer } from '../writer/writer.ts';
+import { carerChanges, changesFile } from './carer-changes.ts';
+import type { Eraser } from './eraser.ts';
 
-const EXPORT_HEADINGS = [
-  'When',
-  'Staff ID',
-  'Action',
-  'Field',
-  'From',
-  'To',
-  'File',
-  'Row',
-  'Computer user',
-  'Run',
-];
+const MAX_FOUND = 50;
 
-interface Parts {
-  home: string;
-  store: Store;
-  writer: Writer;
-  undoer: Undoer;
-  imports: Imports;
-  sources: Sources;
-}
+export function historyHandlers(store: Store, eraser: Eraser): Handlers<typeof historyCalls> {
+  const stored = (key: number) =>
+    store.register.find(key) ?? refuse('notFound', 'That carer has been erased.');
 
-export function historyHandlers({
-  home,
-  store,
-  writer,
-  undoer,
-  imports,
-  sources,
-}: Parts): Handlers<typeof historyCalls> {
-  /** Rewriting the database would stall a run, and could take a row from under it. */
-  function refuseWhileSending(): void {
-    if (writer.list({ status: 'running', offset: 0, limit: 0 }).total > 0)
-      refuse('busy', 'Wait for the run under way to end.');
-  }
-
-  function erase(runIds: string[], remove: () => void): Erasure {
-    const files = [...new Set(runIds)].flatMap((id) => Object.values(store.runs.find(id)?.files ?? {}));
-    store.together(() => {
-      refuseWhileSending();
-      remove();
-    });
-    deleteBackups(home);
-    scrub(store.database);
+  function view(carer: StoredCarer): HistoryCarer {
+    const identity = identityOf(carer);
     return {
-      elsewhere: [
-        ...new Set(files.map((path) => `The result file ${path} is yours to delete.`)),
-        ...damagedCopies(home).map(
-          (path) => `The damaged history in ${path} cannot be edited. Delete it if it is not needed.`,
-        ),
-      ],
+      carer: carer.key,
+      externalId: identity.external_id ?? '',
+      name: fullName(identity),
+      accountName: store.accounts.get(carer.accountId)?.name ?? '',
+      isInOneTouch: carer.oneTouchId !== null || carer.wasAdded,
+      writes: store.rows.countWritesTo(carer.key),
     };
   }
 
   return {
-    'runs.previewUndo': ({ id }) => undoer.preview(id),
-    'runs.undo': ({ id, archiveStatusId }) => undoer.start(id, archiveStatusId),
-    'history.findCarers': ({ text }) => store.carers.find(text),
-    'history.carerChanges': (carer) => carerChanges(store, carer),
-    'history.exportCarer': (carer) => ({
-      name: `Changes to ${carer.externalId.replace(/[^\p{L}\p{N}-]/gu, '_')}.csv`,
-      bytes: writeCsv([
-        EXPORT_HEADINGS,
-        ...carerChanges(store, carer).flatMap((write) => exportRows(carer, write)),
-      ]),
-    }),
-    'history.eraseRun': async ({ id }) => {
-      writer.stored(id);
-      refuseWhileSending();
-      for (const rejected of imports.list().filter(({ fixes }) => fixes === id))
-        await imports.discard(rejected.id);
-      return erase([id], () => store.carers.eraseRun(id));
+    'history.findCarers': ({ text }) => {
+      // SQLite folds case only in plain letters, and would not find "Ó Briain" from "ó briain".
+      const wanted = text.toLowerCase();
+      const found = [...store.register.names()].filter(([, id, name]) =>
+        `${id}\n${name}`.toLowerCase().includes(wanted),
+      );
+      const isExact = ([, id]: (typeof found)[number]) => Number(id.toLowerCase() === wanted);
+      return found
+        .sort((one, other) => isExact(other) - isExact(one))
+        .slice(0, MAX_FOUND)
+        .map(([key]) => view(stored(key)));
     },
-    'history.eraseCarer': async (carer) => {
-      refuseWhileSending();
-      const appearances = store.carers.appearances(carer);
-      const lookalikes = store.carers.lookalikes(carer);
-      await imports.eraseCarer(
-        carer,
-        appearances.map(({ name }) => name),
-      );
-      const { elsewhere } = erase(
-        appearances.map(({ runId }) => runId),
-        () => store.carers.erase(carer),
-      );
-      // A look-alike may be somebody else, so only a person can say that it should go.
-      const kept = lookalikes.map(
-        ({ externalId, fileName }) =>
-          `Staff ID ${externalId} in ${fileName} looked like this carer. If it is the same person, erase it too.`,
-      );
-      const tables = sources
-        .all()
-        .filter(({ id }) => sources.hasTables(id))
-        .map(
-          ({ connector }) =>
-            `The tables of the source “${connector.name}” may hold this carer. Remove the source, or erase them where it reads from and run it in full.`,
-        );
-      return { elsewhere: [...elsewhere, ...kept, ...tables] };
+    'history.carer': ({ carer }) => view(stored(carer)),
+    'history.carerChanges': ({ carer }) => carerChanges(store, carer),
+    'history.exportCarer': ({ carer }) => {
+      const { externalId, name } = view(stored(carer));
+      return {
+        name: `Changes to ${(externalId || name).replace(/[^\p{L}\p{N}-]/gu, '_')}.csv`,
+        bytes: changesFile(externalId, carerChanges(store, carer)),
+      };
     },
+    'history.eraseRun': ({ id, forgetCarers }) => eraser.eraseRun(id, forgetCarers),
+    'history.eraseCarer': ({ carer }) => eraser.eraseCarer(stored(carer)),
   };
-}
-
-function carerChanges(store: Store, carer: CarerKey): CarerChange[] {
-  return store.carers.appearances(carer).flatMap(({ runId, number, isWritten, settledAt }) => {
-    const run = isWritten ? store.runs.find(runId) : undefined;
-    const row = run && store.rows.find(runId, number);
-    if (!run || !row) return [];
-    const outcome = row.outcome === 'created' ? 'created' : 'updated';
-    const changes = changesTo(row.replaced ?? {}, row.values, run.setup.lists);
-    const { operation, fileName, computerUser } = run;
-    return {
-      at: settledAt,
-      runId,
-      operation,
-      outcome,
-      fileName,
-      row: number > 0 ? number : null,
-      computerUser,
-      changes,
-    };
-  });
-}
-
-function exportRows({ externalId }: CarerKey, write: CarerChange): string[][] {
-  const isNew = write.outcome === 'created';
-  const action = isNew ? 'Added' : write.operation === 'undo' ? 'Undone' : 'Changed';
-  const details = write.changes.map(({ field, from, to }) => [
-    FIELDS[field].label,
-    from ?? (isNew ? '' : '(not shown by OneTouch)'),
-    to,
-  ]);
-  return (details.length > 0 ? details : [['(sent again unchanged)', '', '']]).map((detail) => [
-    DateTime.fromISO(write.at).toFormat('yyyy-MM-dd HH:mm:ss ZZ'),
-    externalId,
-    action,
-    ...detail,
-    write.fileName,
-    String(write.row ?? ''),
-    write.computerUser,
-    write.runId,
-  ]);
 }

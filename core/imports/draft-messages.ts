@@ -6,12 +6,12 @@ type Beginning<Start> = Start extends (report: Report, ...args: infer Args) => D
   ? (...args: Args) => void
   : never;
 
+export type DraftStart = 'read' | 'load' | 'fix';
+export type RowCalls = Exclude<keyof RowEditor, 'usePreview'>;
+
 /** What a draft's thread can be asked. Its first call must be one of the three that begin a draft. */
-export type DraftCalls = { [Name in 'read' | 'create' | 'load']: Beginning<(typeof Draft)[Name]> } & Omit<
-  Draft,
-  'editor'
-> &
-  Omit<RowEditor, 'usePreview'>;
+export type DraftCalls = { [Name in DraftStart]: Beginning<(typeof Draft)[Name]> } & Omit<Draft, 'editor'> &
+  Pick<RowEditor, RowCalls>;
 
 export interface DraftRequest {
   name: keyof DraftCalls;

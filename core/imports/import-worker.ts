@@ -16,7 +16,7 @@ const report: Report = (activity, fraction) => {
 };
 
 function answer({ name, args }: DraftRequest): unknown {
-  if (name === 'read' || name === 'create' || name === 'load') {
+  if (name === 'read' || name === 'fix' || name === 'load') {
     draft = Reflect.apply(Draft[name], Draft, [report, ...args]);
     return undefined;
   }

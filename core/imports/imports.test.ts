@@ -142,7 +142,7 @@ describe('what is remembered', () => {
 });
 
 describe('rejected rows', () => {
-  it('keep OneTouch’s message on the cell until it is edited, and are sent as a run of their own', async () => {
+  it('keep OneTouch’s message on the cell until it is edited, and are sent as a part of its story', async () => {
     const { call, importRows, send, oneTouch } = await startTestEngine();
     const run = await importRows([madeUpCarer(1), madeUpCarer(2, { primary_email: 'no-at-sign' })], {
       maxErrors: -1,
@@ -155,7 +155,7 @@ describe('rejected rows', () => {
     await call('imports.edit', { id, cells: [{ row: 3, field: 'primary_email', text: 'c@example.com' }] });
     expect(await send(id)).toMatchObject({ fixes: run.id, counts: { created: 1, failed: 0 } });
     expect(oneTouch.carers.find('T002')?.values.primary_email).toBe('c@example.com');
-    expect((await call('runs.get', { id: run.id })).failedSentAgain).toBe(1);
+    expect((await call('runs.get', { id: run.id })).counts).toMatchObject({ created: 2, failed: 0 });
   });
 });
 

@@ -1,25 +1,25 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Layout } from '../carers/mapping/layouts.ts';
-import type { CarerKey } from '../contract/history.ts';
-import type { Import, ImportSummary } from '../contract/imports.ts';
+import type { ImportSummary, Work } from '../contract/imports.ts';
 import { refuse } from '../contract/result.ts';
+import type { Run, RunOptions } from '../contract/runs.ts';
 import type { Sources } from '../extractor/sources.ts';
-import type { StoredRun } from '../store/run-store.ts';
+import { scopeOf } from '../store/run-store.ts';
 import { newId } from '../system/ids.ts';
 import { ifFree, type ProcessLock, tryLock } from '../system/process-lock.ts';
-import type { Input } from './draft/read-input.ts';
-import type { DraftProgress } from './draft-messages.ts';
-import { DraftThread } from './draft-thread.ts';
-import { type ImportServices, OpenImport } from './open-import.ts';
-import { rejectedImport } from './run-rows.ts';
+import type { Beginning } from './draft/draft.ts';
+import type { Erased } from './draft/erasure.ts';
+import { type ImportServices, OpenImport, type Unattended } from './open-import.ts';
+import { rejectedRows } from './resending.ts';
 
 /** Each open import holds a thread and its rows, so those not used lately go back to the disk. */
 const MAX_OPEN = 3;
 
+export type ImportInput = { fileName: string; bytes: Uint8Array } | { sourceId: string; table: string };
+
 interface Entry {
-  opened: Promise<OpenImport>;
-  thread: DraftThread;
+  opened: OpenImport;
+  begun: Promise<unknown>;
   /** Null for an import that is not kept on disk. */
   lock: ProcessLock | null;
 }
@@ -27,44 +27,53 @@ interface Entry {
 /** Opens, keeps and ends imports. */
 export class Imports {
   readonly #folder: string;
+  readonly #sources: Sources;
   readonly #services: ImportServices;
+  readonly #announce: (work: Work) => void;
   /** The most recently used last. */
   readonly #open = new Map<string, Entry>();
 
-  constructor(folder: string, services: ImportServices) {
+  constructor(folder: string, sources: Sources, services: ImportServices, announce: (work: Work) => void) {
     this.#folder = folder;
+    this.#sources = sources;
     this.#services = services;
+    this.#announce = announce;
     this.#sweep();
   }
 
+  /** Those that are unfinished. One for a run's rejected rows is finished once there are none to fix. */
   list(): ImportSummary[] {
-    return this.#services.store.imports.all();
-  }
-
-  openFile(fileName: string, bytes: Uint8Array, keep: boolean, preferred?: Layout): Promise<OpenImport> {
-    return this.#openNew(fileName, bytes, keep, { preferred });
-  }
-
-  openTable(sources: Sources, sourceId: string, table: string, keep: boolean): Promise<OpenImport> {
-    const name = `${sources.get(sourceId).connector.name}: ${table}`;
-    return this.#openNew(name, { database: sources.databasePath(sourceId), table }, keep, {
-      table: { sourceId, name: table },
+    const { runs, rows } = this.#services.store;
+    return this.#stored().filter(({ fixes }) => {
+      const run = fixes && runs.find(fixes);
+      return !fixes || (run && !run.isEnded && rows.failures(scopeOf(run)).toFix > 0);
     });
   }
 
-  async #openNew(
-    fileName: string,
-    input: Input,
-    keep: boolean,
-    { preferred, table }: { preferred?: Layout; table?: Import['table'] },
-  ): Promise<OpenImport> {
-    const layouts = [...(preferred ? [preferred] : []), ...this.#services.store.layouts.all()];
-    const summary = this.#newSummary(fileName, null);
+  /** The one way in, for the wizard, the command and jobs. `keep` stores it on disk until it is sent or discarded. */
+  async open(input: ImportInput, keep: boolean, beginning: Partial<Beginning> = {}): Promise<OpenImport> {
+    const { store } = this.#services;
+    const isFile = 'bytes' in input;
+    const name = isFile
+      ? input.fileName
+      : `${this.#sources.get(input.sourceId).connector.name}: ${input.table}`;
+    const rows = isFile
+      ? input.bytes
+      : { database: this.#sources.databasePath(input.sourceId), table: input.table };
+    const start: Beginning = {
+      recipe: beginning.recipe,
+      layouts: [...(beginning.layouts ?? []), ...store.layouts.all()],
+      choices: {
+        ...beginning.choices,
+        table: isFile ? null : { sourceId: input.sourceId, name: input.table },
+      },
+    };
+    const summary = this.#newSummary(name, null);
     try {
-      const opened = await this.#start(summary, keep, (thread, path) =>
-        thread.call('read', input, keep ? path : null, layouts, table),
+      const opened = await this.#start(summary, keep, (one, path) =>
+        one.begin('read', rows, keep ? path : null, start),
       );
-      if (keep) this.#services.store.imports.add(summary);
+      if (keep) store.imports.add(summary);
       return opened;
     } catch (error) {
       await this.discard(summary.id);
@@ -73,62 +82,85 @@ export class Imports {
   }
 
   /** The rows are taken afresh, since a resume may have added to them. Edits are kept. */
-  async openRejected(run: StoredRun): Promise<OpenImport> {
-    const { store } = this.#services;
-    if (run.status === 'running') refuse('busy', 'Wait for the run to end before fixing its rows.');
-    const known = this.list().find(({ fixes }) => fixes === run.id);
-    const summary = known ?? this.#newSummary(run.fileName, run.id);
-    const { contents, choices } = rejectedImport(run, store.rows.rejected(run.id));
-    if (!known) store.imports.add(summary);
-
-    const create = (thread: DraftThread, path: string) => thread.call('create', contents, choices, path);
-    const entry = this.#open.get(summary.id);
-    if (!entry || entry.thread.hasEnded) return this.#start(summary, true, create);
-    await entry.thread.call('replaceRows', contents, choices);
-    return entry.opened;
+  async openRejected(runId: string): Promise<OpenImport> {
+    const { store, writer, connections } = this.#services;
+    const run = writer.stored(runId);
+    if (writer.get(run.storyId).status === 'running')
+      refuse('busy', 'Wait for the run to end before fixing its rows.');
+    const known = this.#stored().find(({ fixes }) => fixes === runId);
+    const summary = known ?? this.#newSummary(run.fileName, runId);
+    if (!known) {
+      rejectedRows(run, store, connections);
+      store.imports.add(summary);
+    }
+    const opened = await this.get(summary.id);
+    if (known) await opened.refreshRejected();
+    return opened;
   }
 
-  get(id: string): Promise<OpenImport> {
+  async get(id: string): Promise<OpenImport> {
     const entry = this.#open.get(id);
-    if (entry && !entry.thread.hasEnded) {
+    if (entry && !entry.opened.hasEnded) {
       this.#open.delete(id);
       this.#open.set(id, entry);
+      await entry.begun;
       return entry.opened;
     }
+    const { store, writer, connections } = this.#services;
     const summary =
-      this.list().find((one) => one.id === id) ??
+      this.#stored().find((one) => one.id === id) ??
       refuse('notFound', 'That import has been sent or discarded.');
-    return this.#start(summary, true, (thread, path) => thread.call('load', path));
+    const rejected = summary.fixes && rejectedRows(writer.stored(summary.fixes), store, connections);
+    return this.#start(summary, true, (opened, path) =>
+      rejected ? opened.begin('fix', path, rejected) : opened.begin('load', path),
+    );
+  }
+
+  /** The import is gone once its run has begun. */
+  async send(id: string, options: RunOptions, unattended?: Unattended): Promise<Run> {
+    await (await this.get(id)).send(options, unattended);
+    await this.discard(id);
+    return this.#services.writer.get(id);
   }
 
   async discard(id: string): Promise<void> {
-    if (!this.#open.has(id) && this.list().some((one) => one.id === id)) this.#lock(id).release();
+    if (!this.#open.has(id) && this.#stored().some((one) => one.id === id)) this.#lock(id).release();
     this.#services.store.imports.remove(id);
-    await this.putAway(id);
+    await this.#putAway(id);
     this.#sweep();
   }
 
-  /** Takes a carer's rows out of every unfinished import. */
-  async eraseCarer({ address, externalId }: CarerKey, names: string[]): Promise<void> {
-    for (const { id } of this.list()) {
-      const opened = await this.get(id);
-      const isTheirAccount = ((await opened.aim())?.baseUrl ?? address) === address;
-      await opened.thread.call('eraseCarer', externalId, names, isTheirAccount);
-      await this.putAway(id);
+  async discardFixesOf(runIds: string[]): Promise<void> {
+    for (const { id, fixes } of this.#stored()) if (fixes && runIds.includes(fixes)) await this.discard(id);
+  }
+
+  /** Takes a person's rows out of every unfinished import. */
+  async erase(person: Erased): Promise<void> {
+    for (const { id } of this.#stored()) {
+      await (await this.get(id)).erase(person);
+      await this.#putAway(id);
     }
   }
 
+  async cancel(id: string): Promise<void> {
+    if (!this.#open.get(id)?.opened.stopComparing()) await this.#putAway(id);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#open.keys()].map((id) => this.#putAway(id)));
+  }
+
+  #stored(): ImportSummary[] {
+    return this.#services.store.imports.all();
+  }
+
   /** Ends an import's thread, whatever it is doing. What is on disk stays there. */
-  async putAway(id: string): Promise<void> {
+  async #putAway(id: string): Promise<void> {
     const entry = this.#open.get(id);
     this.#open.delete(id);
     // The lock goes first, since the import may be asked for again before the thread has gone.
     entry?.lock?.release();
-    await entry?.thread.stop();
-  }
-
-  async close(): Promise<void> {
-    await Promise.all([...this.#open.keys()].map((id) => this.putAway(id)));
+    await entry?.opened.close();
   }
 
   #newSummary(fileName: string, fixes: string | null): ImportSummary {
@@ -138,27 +170,27 @@ export class Imports {
   async #start(
     summary: ImportSummary,
     keep: boolean,
-    begin: (thread: DraftThread, path: string) => Promise<void>,
+    begin: (opened: OpenImport, path: string) => Promise<unknown>,
   ): Promise<OpenImport> {
     const { id, fileName } = summary;
     const lock = keep ? (this.#open.get(id)?.lock ?? this.#lock(id)) : null;
-    const announce = (progress: DraftProgress) =>
-      this.#services.announce({ importId: id, fileName, ...progress });
-    const thread = new DraftThread(announce);
-    const opened = begin(thread, this.#path(id)).then(() => new OpenImport(summary, thread, this.#services));
-    this.#open.set(id, { opened, thread, lock });
-    announce({ activity: 'Opening the file', fraction: null });
+    const about = { importId: id, fileName };
+    const opened = new OpenImport(summary, this.#services, (progress) =>
+      this.#announce({ ...about, ...progress }),
+    );
+    const begun = begin(opened, join(this.#folder, `${id}.sqlite`));
+    this.#open.set(id, { opened, begun, lock });
+    this.#announce({ ...about, activity: 'Opening the file', fraction: null });
 
     const kept = [...this.#open].filter(([, entry]) => entry.lock).map(([keptId]) => keptId);
-    for (const oldId of kept.slice(0, -MAX_OPEN)) void this.putAway(oldId);
-    return opened.catch(async (error) => {
-      if (this.#open.get(id)?.thread === thread) await this.putAway(id);
+    for (const oldId of kept.slice(0, -MAX_OPEN)) void this.#putAway(oldId);
+    try {
+      await begun;
+      return opened;
+    } catch (error) {
+      if (this.#open.get(id)?.opened === opened) await this.#putAway(id);
       throw error;
-    });
-  }
-
-  #path(id: string): string {
-    return join(this.#folder, `${id}.sqlite`);
+    }
   }
 
   #lock(id: string): ProcessLock {
@@ -172,7 +204,7 @@ export class Imports {
   #sweep(): void {
     const files = readdirSync(this.#folder);
     for (const id of new Set(files.map((file) => file.split('.')[0]))) {
-      const isListed = () => this.list().some((one) => one.id === id);
+      const isListed = () => this.#stored().some((one) => one.id === id);
       const hasEnded = !isListed() && ifFree(join(this.#folder, `${id}.lock`), () => true) && !isListed();
       if (!hasEnded) continue;
       for (const ending of ['sqlite', 'sqlite-wal', 'sqlite-shm', 'lock'])

@@ -183,7 +183,7 @@ test('a past leaving date holds a new row, and offers to archive a carer who is 
   await expect(send(id)).rejects.toThrow('Choose the status');
 
   await call('imports.choose', { id, choices: { archive: { statusId: 55, externalIds: ['T001'] } } });
-  expect((await send(id)).counts).toMatchObject({ updated: 1, unchanged: 1, held: 1, created: 2 });
+  expect((await send(id)).counts).toMatchObject({ updated: 1, unchanged: 2, held: 1, created: 2 });
   expect(oneTouch.takeWrites()).toEqual(['T001', 'T004', 'T005']);
   expect(oneTouch.valuesOf('T001').status).toBe(55);
 });
@@ -210,8 +210,42 @@ test('a row that the preview held is not sent because the list has since gone do
   oneTouch.has(madeUpCarers(1));
   const id = await preview([madeUpCarer(1, { external_id: 'X1' })]);
   oneTouch.on('carers', reply(503));
-  expect((await send(id)).stop?.code).toBe('unavailable');
+  expect((await send(id)).counts.held).toBe(1);
   expect(oneTouch.takeWrites()).toEqual([]);
+});
+
+describe('a run that follows its preview', () => {
+  async function previewed(rows) {
+    const office = await startTestEngine();
+    office.oneTouch.has(madeUpCarers(2));
+    const id = await office.preview(rows);
+    office.oneTouch.takeWrites();
+    return { ...office, id };
+  }
+
+  test('does not read the list again to change carers, unless the preview is old', async () => {
+    const { oneTouch, clock, id, preview, send } = await previewed([withNewMobile(madeUpCarer(1))]);
+    expect((await send(id)).counts.updated).toBe(1);
+    expect(oneTouch.received('carers')).toHaveLength(0);
+
+    const later = await preview([withNewMobile(madeUpCarer(2))]);
+    clock.setTime(new Date(clock.now().getTime() + 11 * 60_000));
+    await send(later);
+    expect(oneTouch.received('carers')).toHaveLength(2);
+  });
+
+  test('reads it again before adding anyone, and holds whoever was typed in meanwhile', async () => {
+    const { oneTouch, id, send } = await previewed([madeUpCarer(3)]);
+    oneTouch.has([madeUpCarer(3, { external_id: undefined })]);
+    expect((await send(id)).counts.held).toBe(1);
+  });
+
+  test('adds nobody if the list has since gone down', async () => {
+    const { oneTouch, id, send } = await previewed([madeUpCarer(3)]);
+    oneTouch.on('carers', reply(503));
+    expect((await send(id)).stop?.code).toBe('unavailable');
+    expect(oneTouch.takeWrites()).toEqual([]);
+  });
 });
 
 test('running again takes the account and the mapping, and brings a newer file up to date', async () => {

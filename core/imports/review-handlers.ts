@@ -1,40 +1,49 @@
 import { parse } from 'node:path';
 import type { Handlers } from '../contract/index.ts';
+import { refuse } from '../contract/result.ts';
 import type { reviewCalls } from '../contract/review.ts';
-import type { DraftThread } from './draft-thread.ts';
+import { counted } from '../contract/words.ts';
 import type { Imports } from './imports.ts';
+import type { OpenImport } from './open-import.ts';
+import { CORRECTED_ENDING } from './run-setup.ts';
 
 export function reviewHandlers(imports: Imports): Handlers<typeof reviewCalls> {
-  const draft =
-    (id: string): DraftThread['call'] =>
-    async (name, ...args) => {
-      const opened = await imports.get(id);
-      await opened.aim();
-      return opened.thread.call(name, ...args);
-    };
+  const rowsOf =
+    (id: string): OpenImport['rows'] =>
+    async (name, ...args) =>
+      (await imports.get(id)).rows(name, ...args);
 
   return {
-    'imports.review': ({ id }) => draft(id)('review'),
-    'imports.rows': ({ id, filter, offset, limit }) => draft(id)('page', filter, offset, limit),
-    'imports.distinct': ({ id, subject }) => draft(id)('distinct', subject),
-    'imports.edit': ({ id, cells }) => draft(id)('edit', cells),
+    'imports.review': ({ id }) => rowsOf(id)('review'),
+    'imports.rows': ({ id, filter, offset, limit }) => rowsOf(id)('page', filter, offset, limit),
+    'imports.distinct': ({ id, subject }) => rowsOf(id)('distinct', subject),
+    'imports.edit': ({ id, cells }) => rowsOf(id)('edit', cells),
     'imports.paste': ({ id, text, filter, firstRow, fields }) =>
-      draft(id)('paste', text, filter, firstRow, fields),
-    'imports.fixGroup': ({ id, group, fix }) => draft(id)('fixGroup', group, fix),
-    'imports.countMatches': ({ id, ...replacement }) => draft(id)('countMatches', replacement),
-    'imports.replace': ({ id, ...replacement }) => draft(id)('replace', replacement),
-    'imports.leaveOut': ({ id, rows, leftOut }) => draft(id)('leaveOut', rows, leftOut),
-    'imports.accept': ({ id, rows }) => draft(id)('accept', rows),
+      rowsOf(id)('paste', text, filter, firstRow, fields),
+    'imports.fixGroup': ({ id, group, fix }) => rowsOf(id)('fixGroup', group, fix),
+    'imports.countMatches': ({ id, ...replacement }) => rowsOf(id)('countMatches', replacement),
+    'imports.replace': ({ id, ...replacement }) => rowsOf(id)('replace', replacement),
+    'imports.leaveOut': ({ id, rows, leftOut }) => rowsOf(id)('leaveOut', rows, leftOut),
+    'imports.dropCorrections': ({ id, rows, field }) => rowsOf(id)('dropCorrections', rows, field),
+    'imports.compare': async ({ id, requestsPerSecond }) => {
+      await (await imports.get(id)).compare(requestsPerSecond);
+      const review = await rowsOf(id)('review');
+      const left = review.plan?.toCompare;
+      return left
+        ? refuse('account', `${counted(left, 'carer')} could not be looked up in OneTouch.`)
+        : review;
+    },
+    'imports.accept': ({ id, rows }) => rowsOf(id)('accept', rows),
     'imports.decide': async ({ id, rows, decision }) => {
       await (await imports.get(id)).decide(rows, decision);
-      return draft(id)('review');
+      return rowsOf(id)('review');
     },
-    'imports.leavers': ({ id }) => draft(id)('leavers'),
-    'imports.undo': ({ id }) => draft(id)('undo'),
-    'imports.redo': ({ id }) => draft(id)('redo'),
+    'imports.leavers': ({ id }) => rowsOf(id)('leavers'),
+    'imports.undo': ({ id }) => rowsOf(id)('undo'),
+    'imports.redo': ({ id }) => rowsOf(id)('redo'),
     'imports.correctedSheet': async ({ id }) => ({
-      name: `${parse((await imports.get(id)).summary.fileName).name} (corrected).xlsx`,
-      bytes: await draft(id)('correctedSheet'),
+      name: `${parse((await imports.get(id)).summary.fileName).name}${CORRECTED_ENDING}`,
+      bytes: await rowsOf(id)('correctedSheet'),
     }),
   };
 }

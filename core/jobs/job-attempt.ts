@@ -1,17 +1,23 @@
+import type { Connections } from '../connections/connections.ts';
 import { PRACTICE_HR_TOKEN, PRACTICE_HR_URL, type SourceSecrets } from '../contract/connector.ts';
 import { FIELDS } from '../contract/fields.ts';
-import { ambiguity, obstacle } from '../contract/imports.ts';
 import type { JobRun } from '../contract/jobs.ts';
 import { Refusal, refuse } from '../contract/result.ts';
+import { describeCarried } from '../contract/review.ts';
 import { type Run, runOptionsSchema, type StopCode } from '../contract/runs.ts';
 import type { Extraction } from '../contract/sources.ts';
-import { counted, listed } from '../contract/words.ts';
+import { listed } from '../contract/words.ts';
 import type { Extractor } from '../extractor/extractor.ts';
-import type { OpenImport } from '../imports/open-import.ts';
-import { type SendingParts, sendImport } from '../imports/send-import.ts';
+import type { Sources } from '../extractor/sources.ts';
+import type { Imports } from '../imports/imports.ts';
+import type { Register } from '../register/register.ts';
 import type { StoredJob } from '../store/job-store.ts';
+import type { Store } from '../store/store.ts';
+import type { Clock } from '../system/clock.ts';
 import { problemOf } from '../system/problems.ts';
 import type { ProcessLock } from '../system/process-lock.ts';
+import { inTurn } from '../system/turns.ts';
+import type { Writer } from '../writer/writer.ts';
 import {
   CLOSED,
   describeExtraction,
@@ -20,25 +26,29 @@ import {
   type Ending,
   endingOf,
 } from './job-endings.ts';
-import {
-  applyMatches,
-  type JobImport,
-  listsLacking,
-  type OpeningParts,
-  openJobImport,
-} from './job-imports.ts';
+import { type JobImport, listsLacking, type OpenJobImport } from './job-imports.ts';
 
-const POLL_MS = 2000;
 const PATIENCE_MS = 30 * 60_000;
 /** Nobody chose these stops, so the job carries such a run on by itself. */
 const MISHAPS: StopCode[] = ['interrupted', 'unreachable', 'unavailable', 'signIn', 'sharedLogin', 'storage'];
+const NO_ROWS: Ending = { status: 'finished', summary: 'There were no rows to send.' };
 const MAP_AGAIN = 'Open the job’s rows, check them, and save the job again.';
 
-export interface TurnParts extends SendingParts, OpeningParts {
+export interface AttemptServices {
+  store: Store;
+  connections: Connections;
+  register: Register;
+  sources: Sources;
   extractor: Extractor;
+  imports: Imports;
+  openJobImport: OpenJobImport;
+  writer: Writer;
+  clock: Clock;
+  /** Aborts when the engine closes. */
+  closing: AbortSignal;
 }
 
-export interface TurnOptions {
+export interface AttemptOptions {
   allowMoreChanges: boolean;
   sourceSecrets?: SourceSecrets;
 }
@@ -47,13 +57,13 @@ interface Supervision {
   report(progress: Partial<JobRun>): void;
   /** Aborts when a person stops the job. */
   stopping: AbortSignal;
-  tryLockAccount(): ProcessLock | null;
+  tryLockAccount(accountId: number): ProcessLock | null;
 }
 
 /** One run of a job, with nobody watching. It refuses, before writing, wherever a person ought to look first. */
 export class JobAttempt {
   readonly #job: StoredJob;
-  readonly #parts: TurnParts;
+  readonly #services: AttemptServices;
   readonly #supervision: Supervision;
   /** Aborts when the job is stopped or the engine closes. */
   readonly #ending: AbortSignal;
@@ -61,25 +71,32 @@ export class JobAttempt {
   readonly #remarks: string[] = [];
   #runId: string | null = null;
 
-  constructor(job: StoredJob, parts: TurnParts, supervision: Supervision) {
+  constructor(job: StoredJob, services: AttemptServices, supervision: Supervision) {
     this.#job = job;
-    this.#parts = parts;
+    this.#services = services;
     this.#supervision = supervision;
-    this.#ending = AbortSignal.any([parts.closing, supervision.stopping]);
+    this.#ending = AbortSignal.any([services.closing, supervision.stopping]);
   }
 
   /** It never rejects. */
-  async take(options: TurnOptions): Promise<Ending> {
+  async take(options: AttemptOptions): Promise<Ending> {
     const ending = await this.#work(options).catch((error): Ending => {
-      const cutShort = this.#parts.closing.aborted ? CLOSED : 'The job was stopped.';
-      const why = this.#ending.aborted ? cutShort : problemOf(error).message;
-      if (this.#runId) return { status: 'stopped', summary: why };
-      return { status: 'waiting', summary: `${why} Nothing was sent.` };
+      const cutShort = this.#services.closing.aborted ? CLOSED : 'The job was stopped.';
+      const { code, message } = this.#ending.aborted
+        ? { code: 'cancelled', message: cutShort }
+        : problemOf(error);
+      if (this.#runId) return { status: 'stopped', summary: message };
+      const advice = code === 'mapping' || code === 'question' ? ` ${MAP_AGAIN}` : '';
+      return {
+        status: 'waiting',
+        summary: `${message}${advice} Nothing was sent.`,
+        hasTooManyChanges: code === 'tooManyChanges',
+      };
     });
     return { ...ending, summary: [ending.summary, ...this.#remarks].join(' ') };
   }
 
-  async #work({ allowMoreChanges, sourceSecrets }: TurnOptions): Promise<Ending> {
+  async #work({ allowMoreChanges, sourceSecrets }: AttemptOptions): Promise<Ending> {
     const { input } = this.#job.settings;
     const unfinished = await this.#finishEarlierRun();
     if (unfinished) return endingOf(unfinished);
@@ -88,26 +105,25 @@ export class JobAttempt {
       return { status: 'finished', summary: describeExtraction(extraction) };
 
     this.#begin('Reading the rows.');
-    const rows = await openJobImport(this.#job, false, this.#parts, this.#ending);
+    const { imports, openJobImport } = this.#services;
+    const rows = await openJobImport(this.#job, false, this.#ending);
+    const { id } = rows.opened.summary;
     try {
       const view = await rows.opened.view();
       // A table's columns come from its rows, so an empty one may have none.
-      if (view.table && view.rowCount === 0)
-        return { status: 'finished', summary: 'There were no rows to send.' };
-      this.#checkInput(rows);
-      const problem = obstacle(view);
-      if (problem) refuse(problem.code, `${problem.message} ${MAP_AGAIN}`);
+      if (view.table && view.rowCount === 0) return NO_ROWS;
+      await this.#checkInput(rows);
       const ending = await this.#withAccount(() => this.#send(rows, allowMoreChanges));
       this.#remarks.push(...describeHidden(view));
       return ending;
     } finally {
-      await this.#parts.imports.discard(rows.opened.summary.id);
+      await imports.discard(id);
     }
   }
 
   /** Rows of an earlier run may be in doubt, and only that run can settle them. Returns it if it stops again. */
   async #finishEarlierRun(): Promise<Run | null> {
-    const { store, writer } = this.#parts;
+    const { store, writer } = this.#services;
     const id = this.#job.latestRunId;
     const earlier = id && store.runs.find(id) ? writer.get(id) : null;
     if (earlier?.status === 'running') refuse('busy', 'The job’s last run is still being sent.');
@@ -120,10 +136,12 @@ export class JobAttempt {
     }
     const resumed = await this.#withAccount(async () => {
       this.#begin('Finishing the last run.');
-      await writer.resume(earlier.id, { trustUpdateRoute: false, sendHeld: false }).catch((error) => {
-        const { code, message } = problemOf(error);
-        refuse(code, `The job’s last run is unfinished. ${message} Carry on with it, or stop it, in Runs.`);
-      });
+      await writer
+        .resume(earlier.id, { isUnattended: true, trustUpdateRoute: false, sendHeld: false })
+        .catch((error) => {
+          const { code, message } = problemOf(error);
+          refuse(code, `The job’s last run is unfinished. ${message} Carry on with it, or stop it, in Runs.`);
+        });
       return this.#follow(earlier.id, 'Finishing the last run.');
     });
     if (resumed.stop) return resumed;
@@ -133,7 +151,7 @@ export class JobAttempt {
   }
 
   async #refresh(sourceId: string, given: SourceSecrets | undefined): Promise<Extraction> {
-    const { extractor, sources } = this.#parts;
+    const { extractor, sources } = this.#services;
     const { name, baseUrl } = sources.get(sourceId).connector;
     const secrets = baseUrl === PRACTICE_HR_URL ? { token: PRACTICE_HR_TOKEN } : given;
     this.#begin(`Reading “${name}”.`);
@@ -146,15 +164,16 @@ export class JobAttempt {
     return extraction;
   }
 
-  #checkInput({ opened, gone, doubt, savedMs }: JobImport): void {
+  async #checkInput({ opened, savedMs }: JobImport): Promise<void> {
+    const { gone, doubt } = await opened.departures();
     const { fileName } = opened.summary;
     const { settings, fileSavedMs } = this.#job;
     if (gone.length > 0) {
       const names = listed(gone.map((heading) => `“${heading}”`));
       const columns = gone.length > 1 ? 'columns' : 'column';
-      refuse('mapping', `${fileName} no longer has the ${columns} ${names}. ${MAP_AGAIN}`);
+      refuse('mapping', `${fileName} no longer has the ${columns} ${names}.`);
     }
-    if (doubt) refuse('question', `${doubt} ${MAP_AGAIN}`);
+    if (doubt) refuse('question', doubt);
     // Once the newest file has been filed away, last week's would put last week's values back.
     if (settings.input.kind === 'folder' && (savedMs ?? 0) < (fileSavedMs ?? 0)) {
       refuse(
@@ -165,44 +184,34 @@ export class JobAttempt {
   }
 
   async #send({ opened, savedMs }: JobImport, allowMoreChanges: boolean): Promise<Ending> {
-    const { id: jobId, settings } = this.#job;
-    await this.#plan(opened);
-    const { counts, plan } = await opened.thread.call('review');
-    if (counts.rows === 0) return { status: 'finished', summary: 'There were no rows to send.' };
-    const changes = (plan?.counts.new ?? 0) + (plan?.counts.changed ?? 0);
-    if (changes > settings.maxChanges && !allowMoreChanges) {
-      const summary = `It would add or change ${counted(changes, 'carer')}, and the job allows ${settings.maxChanges}. Nothing was sent.`;
-      return { status: 'waiting', summary, hasTooManyChanges: true };
-    }
-
-    // The run makes its own plan, and the limit holds it to this one should the account have changed meanwhile.
-    const options = runOptionsSchema.parse({
-      ...settings,
-      setAsideProblems: true,
-      limit: Math.max(changes, settings.maxChanges),
-    });
-    const { id } = opened.summary;
-    this.#ending.throwIfAborted();
-    this.#parts.store.jobs.intend(jobId, id, savedMs);
-    await sendImport(id, options, this.#parts);
-    return endingOf(await this.#follow(id, 'Sending to OneTouch.'));
-  }
-
-  /** Reads the account, and refuses if the rows cannot be checked against it as well as they usually are. */
-  async #plan(opened: OpenImport): Promise<void> {
-    const { settings, matches, unlisted } = this.#job;
+    const { store, imports } = this.#services;
+    const { id: jobId, settings, matches, unlisted } = this.#job;
+    const signal = this.#ending;
     this.#begin('Working out what has changed.');
-    await this.#inTurn(() => opened.readAccount(settings.requestsPerSecond, true, this.#ending));
-    const { mapping, account } = await opened.view();
-    const lists = account?.lists ?? {};
-    const lost = listsLacking(mapping, lists).find((field) => !unlisted.includes(field));
-    if (lost || !opened.wasListRead) {
+    const { lists, carers } = await this.#inTurn(() =>
+      opened.plan(settings.requestsPerSecond, false, signal),
+    );
+    // The rows must be checked against the account as well as they usually are.
+    const lost = listsLacking((await opened.view()).mapping, lists).find(
+      (field) => !unlisted.includes(field),
+    );
+    if (lost || !carers.listed) {
       const list = lost ? `${FIELDS[lost].label} list` : 'list of carers';
       refuse('account', `OneTouch’s ${list} could not be read, so the rows could not be checked against it.`);
     }
-    await applyMatches(opened, matches, lists);
-    const question = ambiguity(await opened.thread.call('values'));
-    if (question) refuse('question', `${question.message} ${MAP_AGAIN}`);
+    await opened.matchByName(matches);
+
+    const { id } = opened.summary;
+    const options = runOptionsSchema.parse({ ...settings, setAsideProblems: true });
+    const maxChanges = allowMoreChanges ? undefined : settings.maxChanges;
+    const alongside = () => store.jobs.intend(jobId, id, savedMs);
+    const review = await opened.rows('review');
+    const send = () => imports.send(id, options, { maxChanges, signal, alongside });
+    const run = await this.#inTurn(send).catch((error) =>
+      error instanceof Refusal && error.problem.code === 'noRows' ? null : Promise.reject(error),
+    );
+    this.#remarks.push(...describeCarried(review));
+    return run ? endingOf(await this.#follow(id, 'Sending to OneTouch.')) : NO_ROWS;
   }
 
   #begin(summary: string): void {
@@ -212,7 +221,7 @@ export class JobAttempt {
 
   /** Closing is left to the writer, which marks the run as one to be carried on. */
   #follow(runId: string, summary: string): Promise<Run> {
-    const { writer } = this.#parts;
+    const { writer } = this.#services;
     this.#runId = runId;
     this.#supervision.report({ summary, runId });
     return cancelledBy(this.#supervision.stopping, writer.wait(runId), () => writer.stop(runId, false));
@@ -220,8 +229,11 @@ export class JobAttempt {
 
   /** Two jobs that planned at the same moment could each add the same new carer. */
   async #withAccount<T>(work: () => Promise<T>): Promise<T> {
+    const { register, connections } = this.#services;
+    const accountId = register.accountOf(connections.loginKey(this.#job.settings.connectionId ?? ''));
     const lock = await this.#inTurn(
-      async () => this.#supervision.tryLockAccount() ?? refuse('busy', 'Another job is using the account.'),
+      () =>
+        this.#supervision.tryLockAccount(accountId) ?? refuse('inUse', 'Another job is using the account.'),
     );
     try {
       return await work();
@@ -231,18 +243,14 @@ export class JobAttempt {
   }
 
   /** Waits while something else has the login, the account or the source. */
-  async #inTurn<T>(use: () => Promise<T>): Promise<T> {
-    for (let waitedMs = 0; ; waitedMs += POLL_MS) {
-      this.#ending.throwIfAborted();
-      try {
-        return await use();
-      } catch (error) {
-        const isInUse = error instanceof Refusal && ['loginInUse', 'busy'].includes(error.problem.code);
-        if (!isInUse || waitedMs >= PATIENCE_MS) throw error;
-        if (waitedMs === 0) this.#supervision.report({ summary: `Waiting for its turn. ${error.message}` });
-        await this.#parts.clock.sleep(POLL_MS, this.#ending);
-      }
-    }
+  #inTurn<T>(use: () => T | Promise<T>): Promise<T> {
+    this.#ending.throwIfAborted();
+    return inTurn(use, {
+      clock: this.#services.clock,
+      signal: this.#ending,
+      maxWaitMs: PATIENCE_MS,
+      onWait: (why) => this.#supervision.report({ summary: `Waiting for its turn. ${why}` }),
+    });
   }
 }
 

@@ -8,11 +8,12 @@ export const CLOSED = 'Muster closed before the job had finished.';
 
 export type Ending = Pick<JobRun, 'status' | 'summary'> & Partial<JobRun>;
 
-export function describeRun({ counts }: Run): string {
+export function describeRun({ counts, failures }: Run): string {
   const parts = [
     [counts.created, 'added'],
     [counts.updated, 'changed'],
-    [counts.failed, 'to fix'],
+    [counts.failed - failures.toRetry, 'to fix'],
+    [failures.toRetry, 'to try again'],
     [counts.held, 'held'],
     [counts.notSent, 'not sent'],
   ].flatMap(([count, what]) => (count ? `${count} ${what}` : []));

@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { NamedMatch } from '../carers/checks/list-values.ts';
 import type { Recipe } from '../carers/mapping/recipe.ts';
+import type { Connections } from '../connections/connections.ts';
 import type { Handlers } from '../contract/index.ts';
 import {
   type Job,
@@ -10,26 +12,39 @@ import {
 } from '../contract/jobs.ts';
 import { columnsOf } from '../contract/mapping.ts';
 import { refuse } from '../contract/result.ts';
-import { targetsOf } from '../results/deliveries.ts';
+import type { Sources } from '../extractor/sources.ts';
+import type { Imports } from '../imports/imports.ts';
+import { type Deliveries, targetsOf } from '../results/deliveries.ts';
 import { safeFileName } from '../results/result-places.ts';
-import type { JobDefinition, NamedMatch, StoredJob } from '../store/job-store.ts';
+import type { JobDefinition, StoredJob } from '../store/job-store.ts';
 import type { Store } from '../store/store.ts';
 import type { ChosenPaths } from '../system/chosen-paths.ts';
+import type { Clock } from '../system/clock.ts';
 import { newId } from '../system/ids.ts';
-import type { TurnParts } from './job-attempt.ts';
-import { type CheckParts, missingFrom, unattendedProblem } from './job-checks.ts';
-import { applyMatches, listsLacking, openJobImport } from './job-imports.ts';
+import type { Writer } from '../writer/writer.ts';
+import type { JobChecks } from './job-checks.ts';
+import { listsLacking, type OpenJobImport } from './job-imports.ts';
 import type { JobRunner } from './job-runner.ts';
 import { jobFile, jobFromFile } from './job-sharing.ts';
 import { nextRunOf } from './scheduler.ts';
 
-interface Parts extends TurnParts, CheckParts {
+interface JobServices {
+  store: Store;
+  connections: Connections;
   runner: JobRunner;
+  checks: JobChecks;
   paths: ChosenPaths;
+  sources: Sources;
+  deliveries: Deliveries;
+  imports: Imports;
+  openJobImport: OpenJobImport;
+  writer: Writer;
+  clock: Clock;
+  closing: AbortSignal;
 }
 
-export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
-  const { store, runner, paths, sources, deliveries, clock, closing } = parts;
+export function jobHandlers(services: JobServices): Handlers<typeof jobCalls> {
+  const { store, runner, checks, paths, sources, deliveries, openJobImport, clock, closing } = services;
 
   function view(job: StoredJob): Job {
     const lastRun = runner.lastRunOf(job);
@@ -38,7 +53,7 @@ export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
       ...job.settings,
       ...describe(job.recipe),
       id: job.id,
-      missing: missingFrom(job.settings, parts),
+      missing: checks.missingFrom(job.settings),
       nextRunAt:
         nextRunOf(isUnderWay ? { ...job, settledUntil: lastRun.startedAt } : job)?.toISOString() ?? null,
       lastRun,
@@ -59,7 +74,7 @@ export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
   return {
     'jobs.list': () => store.jobs.all().map(view),
     'jobs.suggest': async ({ from }) => {
-      const { settings, recipe } = await definitionFrom(from, parts);
+      const { settings, recipe } = await definitionFrom(from, services);
       return { ...settings, ...describe(recipe) };
     },
     'jobs.save': async ({ id, from, ...settings }) => {
@@ -68,7 +83,7 @@ export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
         recipe = null,
         matches = [],
         unlisted = [],
-      } = (from ? await definitionFrom(from, parts) : before) ?? {};
+      } = (from ? await definitionFrom(from, services) : before) ?? {};
       const { input, name, schedule } = settings;
       if (isTaken(name, id))
         refuse('invalid', `There is already a job called “${name}”. Choose another name.`);
@@ -80,7 +95,7 @@ export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
           before && 'path' in before.settings.input ? before.settings.input.path : null,
         );
       deliveries.check(targetsOf(settings));
-      const problem = schedule && unattendedProblem(settings, parts);
+      const problem = schedule && checks.unattendedProblem(settings);
       if (problem) refuse('invalid', problem);
       return keep({ settings, recipe, matches, unlisted }, before);
     },
@@ -91,7 +106,7 @@ export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
       return null;
     },
     'jobs.run': ({ id, ...options }) => {
-      const missing = missingFrom(runner.job(id).settings, parts);
+      const missing = checks.missingFrom(runner.job(id).settings);
       return missing.length > 0
         ? refuse('invalid', `The job cannot run yet. ${missing.join(' ')}`)
         : runner.run(id, 'person', options);
@@ -102,18 +117,19 @@ export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
     },
     'jobs.open': async ({ id }) => {
       const job = runner.job(id);
-      const { opened, gone, doubt } = await openJobImport(job, true, parts, closing);
+      const { opened } = await openJobImport(job, true, closing);
+      const { gone, doubt } = await opened.departures();
       // If the account cannot be read now, the wizard will say so when it tries again.
       await opened
-        .readAccount(job.settings.requestsPerSecond, true)
-        .then(async () => applyMatches(opened, job.matches, (await opened.view()).account?.lists ?? {}))
+        .plan(job.settings.requestsPerSecond, true)
+        .then(() => opened.matchByName(job.matches))
         .catch(() => {});
       return opened.choose({ step: gone.length > 0 || doubt ? 'columns' : 'file' });
     },
     'jobs.exportFile': ({ id }) => {
       const job = runner.job(id);
       // What the account remembers now outranks what the job was saved with, as it does in a run.
-      const latest = matchesFor(job.recipe, job.settings.connectionId, store);
+      const latest = matchesFor(job.recipe, job.settings.connectionId, services);
       const isReplaced = ({ field, valueKey }: NamedMatch) =>
         latest.some((one) => one.field === field && one.valueKey === valueKey);
       const matches = [...latest, ...job.matches.filter((match) => !isReplaced(match))];
@@ -134,14 +150,16 @@ export function jobHandlers(parts: Parts): Handlers<typeof jobCalls> {
 
 async function definitionFrom(
   from: JobOrigin,
-  { imports, writer, store }: Parts,
+  services: JobServices,
 ): Promise<JobDefinition & { recipe: Recipe }> {
+  const { imports, writer } = services;
   const origin =
     'runId' in from ? writer.stored(from.runId) : await (await imports.get(from.importId)).view();
   const recipe = 'setup' in origin ? origin.setup.recipe : await (await imports.get(origin.id)).recipe();
   if (!recipe) refuse('mapping', 'A job needs an import of a file or a table, with its columns mapped.');
 
-  const { fileName, connectionId, operation } = origin;
+  const { fileName, operation } = origin;
+  const connectionId = 'setup' in origin ? writer.get(origin.id).connection.id : origin.connectionId;
   const settings: JobSettings = jobSettingsSchema.parse({
     name: fileName.replace(/\.\w{2,4}$/, '').slice(0, 100) || 'Job',
     input: recipe.table
@@ -159,13 +177,19 @@ async function definitionFrom(
   });
   const lists = 'setup' in origin ? origin.setup.lists : origin.account?.lists;
   const unlisted = lists ? listsLacking(recipe.mapping, lists) : [];
-  return { settings, recipe, matches: matchesFor(recipe, connectionId, store), unlisted };
+  return { settings, recipe, matches: matchesFor(recipe, connectionId, services), unlisted };
 }
 
-function matchesFor(recipe: Recipe | null, connectionId: string | null, store: Store): NamedMatch[] {
-  return store.matches
-    .named(connectionId ?? '')
-    .filter(({ field }) => recipe?.mapping.some((mapped) => mapped.field === field));
+function matchesFor(
+  recipe: Recipe | null,
+  connectionId: string | null,
+  { store, connections }: JobServices,
+): NamedMatch[] {
+  const connection = connections.list().find(({ id }) => id === connectionId);
+  const account = connection && store.accounts.behind(connections.loginKey(connection.id));
+  return (account ? store.matches.of(account.id) : [])
+    .filter(({ field }) => recipe?.mapping.some((mapped) => mapped.field === field))
+    .map(({ entryId: _, ...match }) => match);
 }
 
 function describe(recipe: Recipe | null): Pick<Job, 'headings' | 'mapped'> {

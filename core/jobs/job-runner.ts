@@ -2,33 +2,37 @@ import { join } from 'node:path';
 import type { JobRun } from '../contract/jobs.ts';
 import { refuse } from '../contract/result.ts';
 import type { StoredJob } from '../store/job-store.ts';
-import { ifFree, tryLock } from '../system/process-lock.ts';
-import { JobAttempt, type TurnOptions, type TurnParts } from './job-attempt.ts';
+import { interrupted, tryLock } from '../system/process-lock.ts';
+import { type AttemptOptions, type AttemptServices, JobAttempt } from './job-attempt.ts';
 import { CLOSED } from './job-endings.ts';
 import { isDue } from './scheduler.ts';
 
 /** Runs jobs and records how each went. A job's lock keeps it from overlapping itself, in any process. */
 export class JobRunner {
-  readonly #parts: TurnParts;
+  readonly #services: AttemptServices;
   readonly #locksFolder: string;
   readonly #announce: (job: StoredJob, run: JobRun) => void;
   readonly #going = new Map<string, { stopper: AbortController; ended: Promise<JobRun> }>();
 
-  constructor(parts: TurnParts, locksFolder: string, announce: (job: StoredJob, run: JobRun) => void) {
-    this.#parts = parts;
+  constructor(
+    services: AttemptServices,
+    locksFolder: string,
+    announce: (job: StoredJob, run: JobRun) => void,
+  ) {
+    this.#services = services;
     this.#locksFolder = locksFolder;
     this.#announce = announce;
   }
 
   job(id: string): StoredJob {
     return (
-      this.#parts.store.jobs.all().find((job) => job.id === id) ??
+      this.#services.store.jobs.all().find((job) => job.id === id) ??
       refuse('notFound', 'That job has been removed.')
     );
   }
 
-  async run(id: string, trigger: JobRun['trigger'], options: TurnOptions): Promise<JobRun> {
-    if (this.#parts.closing.aborted) refuse('cancelled', 'Muster is closing.');
+  async run(id: string, trigger: JobRun['trigger'], options: AttemptOptions): Promise<JobRun> {
+    if (this.#services.closing.aborted) refuse('cancelled', 'Muster is closing.');
     const lock =
       tryLock(this.#lockPath(`job-${this.job(id).id}`)) ?? refuse('busy', 'This job is already running.');
     const stopper = new AbortController();
@@ -51,12 +55,12 @@ export class JobRunner {
   /** One that has lost its process is shown as having ended. */
   lastRunOf({ id, lastRun }: StoredJob): JobRun | null {
     if (lastRun?.status !== 'running') return lastRun;
-    const abandoned = ifFree(this.#lockPath(`job-${id}`), (): JobRun | null => {
-      const latest = this.job(id).lastRun;
-      if (latest?.status !== 'running') return latest;
-      return { ...latest, status: latest.runId ? 'stopped' : 'waiting', summary: CLOSED };
+    const end = (run: JobRun): JobRun => ({
+      ...run,
+      status: run.runId ? 'stopped' : 'waiting',
+      summary: CLOSED,
     });
-    return abandoned ?? lastRun;
+    return interrupted(this.#lockPath(`job-${id}`), () => this.job(id).lastRun, end) ?? lastRun;
   }
 
   /** The engine stops what they are waiting on. This lets them record that. */
@@ -64,8 +68,8 @@ export class JobRunner {
     await Promise.allSettled([...this.#going.values()].map(({ ended }) => ended));
   }
 
-  async #take(id: string, trigger: JobRun['trigger'], options: TurnOptions, stopping: AbortSignal) {
-    const { store, clock, closing } = this.#parts;
+  async #take(id: string, trigger: JobRun['trigger'], options: AttemptOptions, stopping: AbortSignal) {
+    const { store, clock, closing } = this.#services;
     const job = this.job(id);
     const isScheduled = trigger === 'schedule';
     if (isScheduled && !isDue(job, clock.now())) refuse('busy', 'Another Muster has just run this job.');
@@ -86,8 +90,10 @@ export class JobRunner {
     };
 
     report({});
-    const tryLockAccount = () => tryLock(this.#lockPath(`jobs-for-${job.settings.connectionId}`));
-    const ending = await new JobAttempt(job, this.#parts, { report, stopping, tryLockAccount }).take(options);
+    const tryLockAccount = (accountId: number) => tryLock(this.#lockPath(`jobs-for-${accountId}`));
+    const ending = await new JobAttempt(job, this.#services, { report, stopping, tryLockAccount }).take(
+      options,
+    );
     // A time that was cut short by closing, or by a crash, is still due at the next start.
     if (isScheduled && !closing.aborted) store.jobs.settle(job, run.startedAt);
     report({ ...ending, endedAt: clock.now().toISOString() });

@@ -85,8 +85,8 @@ test('two jobs on one source and account take turns, and write each change once'
   ]);
   expect(oneTouch.takeWrites().sort()).toEqual(['T002', 'T003']);
 
-  const [{ address }] = await call('history.findCarers', { text: 'T003' });
-  expect((await call('history.eraseCarer', { address, externalId: 'T003' })).elsewhere).toEqual([
+  const [{ carer }] = await call('history.findCarers', { text: 'T003' });
+  expect((await call('history.eraseCarer', { carer })).elsewhere).toEqual([
     expect.stringContaining('the source “hr”'),
   ]);
 });

@@ -4,7 +4,7 @@ import type { OneTouch } from './onetouch.ts';
 import type { Halted } from './session.ts';
 
 export function refuseHalted({ stop }: Halted): never {
-  if (!stop) refuse('cancelled', 'Muster is closing.');
+  if (!stop) refuse('cancelled', 'Cancelled.');
   refuse(stop.code === 'signIn' ? 'needsSecret' : 'account', stop.message);
 }
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { refuse } from '../contract/result.ts';
 import { MAX_REQUESTS_PER_SECOND } from '../contract/runs.ts';
 import { Pacer } from '../http/pacer.ts';
 import type { Transport } from '../http/transport.ts';
@@ -16,14 +17,8 @@ const LINGER_MS = 3000;
 const HANDOVER_MS = 200;
 
 export interface Lease {
-  kind: 'lease';
   oneTouch: OneTouch;
   release(): Promise<void>;
-}
-
-export interface Taken {
-  kind: 'taken';
-  message: string;
 }
 
 /** All use of one login in this process: one token, one pace, and a lock against other processes. */
@@ -45,11 +40,11 @@ class SharedLogin {
     this.#session = new Session(transport, this.#pacer, clock);
   }
 
-  lease(login: Login, requestsPerSecond: number): Lease | Taken {
+  lease(login: Login, requestsPerSecond: number): Lease {
     if (!this.#lock && !this.#takeLock()) {
       const [processId = 'unknown'] = this.#lastHolder();
       const message = `Another Muster on this computer (process ${processId}) is using the login for “${login.name}”.`;
-      return { kind: 'taken', message };
+      refuse('inUse', message);
     }
     clearTimeout(this.#linger);
     if (this.#secret !== login.secret) this.#session.forgetToken();
@@ -63,7 +58,7 @@ class SharedLogin {
       this.#linger = setTimeout(() => this.#dropLock(), LINGER_MS).unref();
       await this.#session.rest();
     };
-    return { kind: 'lease', oneTouch: new OneTouch(this.#session, login), release };
+    return { oneTouch: new OneTouch(this.#session, login), release };
   }
 
   close(): void {
@@ -107,8 +102,9 @@ export class Logins {
     this.#clock = clock;
   }
 
-  /** `address` identifies the service: its base URL, or a fixed word for one whose port changes. */
-  lease(address: string, login: Login, requestsPerSecond = MAX_REQUESTS_PER_SECOND): Lease | Taken {
+  /** Refuses while another process has the login. */
+  lease(login: Login, requestsPerSecond = MAX_REQUESTS_PER_SECOND): Lease {
+    const { address } = login.loginKey;
     const name = createHash('sha256').update(`${address}\n${login.username.toLowerCase()}`).digest('hex');
     let shared = this.#shared.get(name);
     if (!shared) {

@@ -3,6 +3,7 @@ import type { ConnectionSettings } from '../contract/connections.ts';
 import type { CarerValues, ListEntry, ListedField } from '../contract/fields.ts';
 import type { Priority } from '../http/pacer.ts';
 import type { NoAnswer } from '../http/transport.ts';
+import type { LoginKey } from '../store/account-store.ts';
 import { readCarer } from './read-shape.ts';
 import { type Busy, fullMessage, type ListPage, readEntries, readPage } from './replies.ts';
 import { type CarerIds, takesOneTouchId, urlOf } from './routes.ts';
@@ -39,7 +40,7 @@ function unreadable(message: string, status: number | null = null): Unreadable {
   return { kind: 'unreadable', message, status };
 }
 
-/** A OneTouch account, through one connection's routes. */
+/** OneTouch's API, through one login and its routes. */
 export class OneTouch {
   readonly #session: Session;
   readonly #login: Login;
@@ -53,6 +54,10 @@ export class OneTouch {
 
   get settings(): ConnectionSettings {
     return this.#login;
+  }
+
+  get loginKey(): LoginKey {
+    return this.#login.loginKey;
   }
 
   get waitingReason(): string | null {
@@ -104,6 +109,11 @@ export class OneTouch {
     return isTheOne ? { kind: 'found', carer } : { kind: 'stranger' };
   }
 
+  /** Names a carer who is there, for `canLookUp` to try. */
+  knowOf(carer: CarerIds): void {
+    this.#listedCarer = carer;
+  }
+
   /** A wrong route answers "not found" for everyone, so that means nothing until it has found somebody. */
   async canLookUp(options: ReadOptions): Promise<boolean> {
     if (!this.#hasFoundSomeone && this.#listedCarer) await this.lookUp(this.#listedCarer, options);
@@ -123,10 +133,6 @@ export class OneTouch {
       return unreadable(`It sent another page for page ${page}.`);
     const carers = read.value.data.flatMap((record) => readCarer(record) ?? []);
     if (carers.length < read.value.data.length) return unreadable('Some of its carers have no ID.');
-    for (const carer of carers) {
-      const externalId = externalIdOf(carer);
-      if (externalId) this.#listedCarer = { externalId, id: carer.id };
-    }
     return { kind: 'read', value: { ...read.value, carers } };
   }
 

@@ -4,6 +4,7 @@ import type { Pacer, Priority } from '../http/pacer.ts';
 import { redact } from '../http/redaction.ts';
 import { backoffMs, MAX_ATTEMPTS } from '../http/retry.ts';
 import type { NoAnswer, Transport } from '../http/transport.ts';
+import type { LoginKey } from '../store/account-store.ts';
 import type { Clock } from '../system/clock.ts';
 import { type Answer, type Busy, fullMessage, readReply, readToken } from './replies.ts';
 import { urlOf } from './routes.ts';
@@ -14,6 +15,7 @@ const MAX_KEPT_REPLY_CHARS = 4000;
 export interface Login extends ConnectionSettings {
   /** The password or API token. */
   secret: string;
+  loginKey: LoginKey;
 }
 
 /** The request was not applied, and nothing more should be tried. `stop` is null when the caller gave up. */
@@ -201,7 +203,7 @@ export class Session {
     );
     if (!reply) return CANCELLED;
 
-    const request = `${method} ${url.pathname}${url.search}${token && json ? `\n${json}` : ''}`;
+    const request = `${method} ${url.pathname}${url.search}`;
     if (reply.kind === 'unanswered') return { ...reply, exchange: { request, reply: null } };
     const hide = (text: string) => redact(text, this.#secrets);
     const answer = readReply(reply, this.#clock.now(), hide);

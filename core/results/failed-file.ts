@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { FIELDS, isField } from '../contract/fields.ts';
+import { type CarerValues, FIELDS, isField } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
 
@@ -9,8 +9,12 @@ const requestSchema = z.record(z.string(), z.union([z.string(), z.number(), z.bo
 
 interface RestoredTable {
   table: Table;
-  /** By row number. */
+  // Each of these is by row number.
   warnings: Map<number, RowIssue[]>;
+  /** Rows that had shifted, and have not been corrected. The file has no room for the extra cells that showed it. */
+  shifted: Set<number>;
+  /** What was sent, by which each row's earlier try is known. */
+  requests: Map<number, CarerValues>;
 }
 
 /**
@@ -18,15 +22,17 @@ interface RestoredTable {
  * sort codes for dates. The request beside each row is text to Excel, so what it damaged is taken from there.
  * Any other table comes back as it is.
  */
-export function restoreFailedFile(table: Table, shifted: RowIssue): RestoredTable {
-  const warnings = new Map<number, RowIssue[]>();
+export function restoreFailedFile(table: Table, shiftedMessage: string): RestoredTable {
+  const restored: RestoredTable = { table, warnings: new Map(), shifted: new Set(), requests: new Map() };
+  const { warnings, shifted, requests } = restored;
   const [errorColumn = -1, requestColumn = -1] = FAILED_HEADINGS.map((heading) =>
     table.headings.indexOf(heading),
   );
-  if (errorColumn < 0 || requestColumn < 0) return { table, warnings };
+  if (errorColumn < 0 || requestColumn < 0) return restored;
 
   const rows = table.rows.map((row): SheetRow => {
     const request = readRequest(row.cells[requestColumn] ?? '');
+    requests.set(row.number, request);
     const cells = [...row.cells];
     let isCorrected = false;
     table.headings.forEach((field, column) => {
@@ -44,18 +50,10 @@ export function restoreFailedFile(table: Table, shifted: RowIssue): RestoredTabl
         isCorrected = true;
       }
     });
-    // The file has no room for a shifted row's extra cells, so it would otherwise pass untouched.
-    if (!isCorrected && cells[errorColumn]?.includes(shifted.message)) {
-      return { ...row, cells: asShifted(cells, table.headings.length) };
-    }
+    if (!isCorrected && cells[errorColumn]?.includes(shiftedMessage)) shifted.add(row.number);
     return { ...row, cells };
   });
-  return { table: { ...table, rows }, warnings };
-}
-
-/** Gives a row the cell too many that marks it as shifted. */
-export function asShifted(cells: string[], columnCount: number): string[] {
-  return Array.from({ length: columnCount + 1 }, (_, column) => cells[column] ?? '');
+  return { ...restored, table: { ...table, rows } };
 }
 
 function readRequest(json: string): z.infer<typeof requestSchema> {

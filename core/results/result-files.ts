@@ -3,27 +3,26 @@ import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { ResultKind, Run } from '../contract/runs.ts';
 import { writeCsv } from '../sheets/write-csv.ts';
-import { type StoredRow, textOf } from '../store/row-store.ts';
-import type { StoredRun } from '../store/run-store.ts';
+import { type StoredRun, scopeOf } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
+import { requestBody, type StoredRow, textOf } from '../store/stored-row.ts';
 import { FAILED_HEADINGS } from './failed-file.ts';
 
-/** What was sent or, for a row that never left, as much of it as could be read. */
-function requestJson(row: StoredRow): string {
-  return row.exchange?.request.split('\n')[1] ?? JSON.stringify(row.values);
-}
-
 export function resultFile(run: StoredRun, kind: ResultKind, store: Store): Uint8Array {
-  const { fields } = run.setup;
-  const cells = (row: StoredRow) => fields.map((field) => textOf(row, field));
+  const scope = run.setup.reportsStory ? { id: run.storyId, isStory: true } : scopeOf(run);
+  const { fields } = store.runs.setupOf(scope);
   if (kind === 'failed') {
-    const rows = store.rows.withOutcome(run.id, ['failed']);
+    const isDealtWith = ({ failure }: StoredRow) => failure === 'putRight' || failure === 'leftOut';
+    const rows = store.rows.withOutcome(scope, ['failed']).filter((row) => !isDealtWith(row));
+    const cells = (row: StoredRow) => fields.map((field) => textOf(row, field));
     return writeCsv([
       [...FAILED_HEADINGS, ...fields],
-      ...rows.map((row) => [row.message ?? '', requestJson(row), ...cells(row)]),
+      ...rows.map((row) => [row.message ?? '', JSON.stringify(requestBody(row)), ...cells(row)]),
     ]);
   }
-  const rows = store.rows.withOutcome(run.id, ['created', 'updated']);
+  const rows = store.rows.withOutcome(scope, ['created', 'updated']);
+  const cells = (row: StoredRow) =>
+    fields.map((field) => (row.body?.omitted.includes(field) ? '' : textOf(row, field)));
   return writeCsv([['OneTouch Id', ...fields], ...rows.map((row) => [row.oneTouchId ?? '', ...cells(row)])]);
 }
 

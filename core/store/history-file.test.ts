@@ -20,7 +20,7 @@ test.each(Object.keys(DAMAGES))(
 
     const run = await importRows(madeUpCarers(1));
     expect(run.counts.created).toBe(1);
-    expect((await call('history.eraseRun', { id: run.id })).elsewhere).toEqual([
+    expect((await call('history.eraseRun', { id: run.id, forgetCarers: true })).elsewhere).toEqual([
       expect.stringContaining(folder),
     ]);
     await restart();

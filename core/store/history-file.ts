@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { refuse } from '../contract/result.ts';
 import { createPrivateFile, makePrivateFolder } from '../system/folders.ts';
 import { type ProcessLock, tryLock } from '../system/process-lock.ts';
-import { openDatabase, type Sqlite } from '../system/sqlite.ts';
+import { type Migration, openDatabase, type Sqlite } from '../system/sqlite.ts';
 import { MIGRATIONS } from './migrations.ts';
 
 const FILE = 'history.sqlite';
@@ -47,7 +47,7 @@ function waitForLock(path: string): ProcessLock {
   return refuse('busy', 'Another Muster is still opening the history. Try again in a moment.');
 }
 
-function openOrSetAside(home: string, notify: (notice: string) => void, migrations: string[]): Sqlite {
+function openOrSetAside(home: string, notify: (notice: string) => void, migrations: Migration[]): Sqlite {
   const open = () =>
     openDatabase(join(home, FILE), migrations, (database, version) => backUp(home, database, version));
   const database = openIfSound(home, open);

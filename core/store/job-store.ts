@@ -1,15 +1,9 @@
+import type { NamedMatch } from '../carers/checks/list-values.ts';
 import type { Recipe } from '../carers/mapping/recipe.ts';
 import type { Field } from '../contract/fields.ts';
 import type { JobRun, JobSettings } from '../contract/jobs.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
-
-/** A value match by name, which can be used on another account. A null entry sends nothing. */
-export interface NamedMatch {
-  field: Field;
-  valueKey: string;
-  entryName: string | null;
-}
 
 export interface JobDefinition {
   settings: JobSettings;

@@ -1,20 +1,154 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { csvOf } from '../../tests/support/csv-file.ts';
 import { restoreReleasedFolder } from '../../tests/support/released-folder.ts';
+import { filesHolding } from '../../tests/support/scratch-folder.ts';
 import { unwrap } from '../contract/result.ts';
 import { createEngine } from '../engine.ts';
 
 const ALL = { offset: 0, limit: 1000 };
+/** The runs that began a story with more than one part, and their later parts. */
+const FIXES = { rejected: ['fix', 'fixOfFix'], noStaffId: ['noStaffIdFix'], mistyped: ['mistypedFix'] };
 
-test('a data folder from version 0.1.0 opens with the same runs and rows', async () => {
-  const { engineOptions, expected } = await restoreReleasedFolder();
-  const { ids, answers } = expected;
+/** A data folder from version 0.1.0, opened by this version. */
+async function upgraded() {
+  const { engineOptions, expected, oneTouch, home } = await restoreReleasedFolder();
   const engine = createEngine(engineOptions);
   onTestFinished(() => engine.close());
+  const call = async (name, input) => unwrap(await engine.call(name, input));
+  const { runs, connections } = expected.ids;
+  const ended = async (starting) => call('runs.wait', { id: (await starting).id });
 
-  expect(engine.notices).toEqual([]);
-  expect(unwrap(await engine.call('runs.list', ALL))).toEqual(answers['runs.list']);
-  for (const [name, rows] of Object.entries(answers['runs.rows'])) {
-    const id = ids.runs[name as keyof typeof ids.runs];
-    expect(unwrap(await engine.call('runs.rows', { id, ...ALL })).rows, name).toEqual(rows);
+  async function sendAgain(sheet, connectionId = connections.master) {
+    const { id } = await call('imports.open', { fileName: 'again.csv', bytes: csvOf(sheet), keep: false });
+    await call('imports.choose', { id, choices: { connectionId, operation: 'upsert' } });
+    return ended(call('imports.send', { id, options: { maxErrors: -1 } }));
   }
+  return { ...expected, runs, engine, oneTouch, home, call, ended, sendAgain };
+}
+
+test('what was saved opens as it was, after a backup', async () => {
+  const { engine, call, answers, home } = await upgraded();
+  expect(engine.notices).toEqual([]);
+  expect(readdirSync(join(home, 'backups'))).toEqual(['history-version-1.sqlite']);
+  for (const name of ['connections.list', 'destinations.list', 'jobs.list', 'sources.list'])
+    expect(await call(name, {}), name).toEqual(answers[name]);
+});
+
+test('each run keeps its rows, requests and result files', async () => {
+  const { call, answers, runs } = await upgraded();
+  const withFixes = Object.keys(FIXES);
+  for (const name of Object.keys(answers['runs.rows']).filter((one) => !withFixes.includes(one))) {
+    const id = runs[name];
+    const {
+      failedSentAgain: _,
+      fixes,
+      notes,
+      connection,
+      ...run
+    } = answers['runs.list'].rows.find((one) => one.id === id);
+    expect(await call('runs.get', { id }), name).toMatchObject(run);
+
+    // What Muster had written to a field that is never shown is now known to be what was replaced.
+    const told = ({ changes, carer, failure, ...row }) => ({
+      ...row,
+      to: changes.filter(({ from }) => from !== null).map(({ to }) => to),
+    });
+    const { rows } = await call('runs.rows', { id, ...ALL });
+    expect(rows.map(told), name).toEqual(
+      answers['runs.rows'][name].map(told).map((row) => ({ ...row, to: expect.arrayContaining(row.to) })),
+    );
+    for (const [row, exchange] of Object.entries(answers['runs.exchange'][name]))
+      expect(await call('runs.exchange', { id, row: Number(row) }), name).toEqual(exchange);
+    const written = await call('runs.resultFile', { id, kind: 'written' });
+    expect(Buffer.from(written.bytes).toString(), name).toBe(answers['runs.resultFile'][name].written);
+  }
+  const failed = await call('runs.resultFile', { id: runs.job, kind: 'failed' });
+  expect(Buffer.from(failed.bytes).toString()).toBe(answers['runs.resultFile'].job.failed);
+});
+
+test('a run and its fixes become one story', async () => {
+  const { call, answers, runs } = await upgraded();
+  const { total, rows } = await call('runs.list', ALL);
+  expect(total).toBe(answers['runs.list'].total - Object.values(FIXES).flat().length);
+  for (const [first, later] of Object.entries(FIXES))
+    expect(rows.find(({ id }) => id === runs[first]).fixedBy.map(({ id }) => id)).toEqual(
+      later.map((name) => runs[name]),
+    );
+  expect(await call('runs.get', { id: runs.rejected })).toMatchObject({
+    counts: { updated: 3, failed: 3 },
+    failures: { toFix: 3 },
+  });
+  expect((await call('runs.get', { id: runs.undone })).undoing).toMatchObject({
+    state: 'partly',
+    leftAlone: 2,
+  });
+});
+
+test('unfinished imports keep their edits, their matches and their plans', async () => {
+  const { call, answers, ids, runs } = await upgraded();
+  const { unfinishedFile: id, unfinishedFix } = ids.imports;
+  await call('imports.readAccount', { id });
+  const told = ({ row, cells, values, edited, leftOut, plan }) => [
+    row,
+    cells,
+    values,
+    edited,
+    leftOut,
+    plan?.kind,
+  ];
+  const before = answers['imports.rows after imports.readAccount'].unfinishedFile.map(told);
+  // The write that followed T010's was erased, so he is looked up before he is called changed.
+  before[3][5] = 'uncompared';
+  expect((await call('imports.rows', { id, filter: {}, ...ALL })).rows.map(told)).toEqual(before);
+
+  expect((await call('imports.openRejected', { runId: runs.rejected })).id).toBe(unfinishedFix);
+  const { rows } = await call('imports.rows', { id: unfinishedFix, filter: {}, ...ALL });
+  expect(rows.find(({ row }) => row === 5)).toMatchObject({ texts: { transport_type: 'Car' }, errors: [] });
+});
+
+test.each([
+  ['inDoubt', ['T003'], { created: 1, updated: 2 }],
+  ['limited', ['T016', 'T017'], { created: 3 }],
+  ['held', ['T109'], { created: 1, held: 4 }],
+])('the %s run carries on, and sends nothing twice', async (name, writes, counts) => {
+  const { call, ended, runs, oneTouch } = await upgraded();
+  expect(await ended(call('runs.resume', { id: runs[name] }))).toMatchObject({ status: 'finished', counts });
+  expect(oneTouch.takeWrites().sort()).toEqual(writes);
+});
+
+test('what was sent and decided is remembered, whichever login sent it', async () => {
+  const { oneTouch, sheets, sendAgain, call, ids } = await upgraded();
+  for (const name of ['token', 'removedLogin', 'bankChanged']) await sendAgain(sheets[name]);
+  // T005's corrected mobile, and T107's being the same person, were decided.
+  expect((await sendAgain([sheets.held[0], sheets.held[2]])).counts).toMatchObject({ unchanged: 2, held: 0 });
+  expect((await sendAgain([sheets.riverside[2]])).counts.unchanged).toBe(1);
+  expect(await call('jobs.run', { id: ids.jobs.weekly })).toMatchObject({ summary: '1 to fix.' });
+  expect(oneTouch.takeWrites()).toEqual([]);
+});
+
+test('an old run’s undo puts back a bank number that Muster had written', async () => {
+  const { call, ended, runs, oneTouch } = await upgraded();
+  await ended(call('runs.undo', { id: runs.bankChanged }));
+  expect(oneTouch.valuesOf('T001')).toMatchObject({
+    bank_account_number: '10000001',
+    phone_mobile: '07700 900001',
+  });
+});
+
+test('old rows belong to the right people, who can be erased', async () => {
+  const { call, home, runs } = await upgraded();
+  const names = async (text) => (await call('history.findCarers', { text })).map(({ name }) => name);
+  expect(await names('T002')).toEqual(['Cleo Madeup']);
+  expect(await names('T001')).toEqual(['Bram Madeup', 'Percy Playacting']);
+
+  // She had no staff ID at first, and he is in the unfinished import of rejected rows.
+  for (const text of ['Joss Pretend', 'Gwen Madeup']) {
+    const [carer, another] = await call('history.findCarers', { text });
+    expect(another).toBeUndefined();
+    await call('history.eraseCarer', carer);
+  }
+  expect(filesHolding(home, ['07700 900019', '1980-01-19', 'T006', '10000006'])).toEqual([]);
+  expect((await call('runs.get', { id: runs.noStaffId })).counts).toMatchObject({ created: 1, failed: 0 });
 });

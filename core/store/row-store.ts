@@ -1,270 +1,266 @@
-import type { PlannedRow } from '../carers/plan/planner.ts';
-import type { Overwrite } from '../carers/plan/undo.ts';
-import type { ShownValue } from '../carers/shown-carer.ts';
-import type { ByField, CarerValues, Field } from '../contract/fields.ts';
-import type { RowIssue } from '../contract/mapping.ts';
-import type { Hold } from '../contract/plan.ts';
-import { type Counts, type Exchange, noCounts, type Outcome } from '../contract/runs.ts';
-import type { Sqlite } from '../system/sqlite.ts';
+import { fullName } from '../carers/records/carer.ts';
+import type { Field } from '../contract/fields.ts';
+import { type Counts, type Failures, noCounts, type Outcome } from '../contract/runs.ts';
+import { type Sqlite, statementsOf } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
+import { type Intention, type NewRow, type Settlement, type StoredRow, textOf } from './stored-row.ts';
 
-export type Intent = 'create' | 'update';
-/** The two ways of finding out whether a carer is in OneTouch. */
-export type SearchMethod = 'list' | 'lookup';
-
-/** What a row's plan depends on, besides its values. */
-interface RowFacts extends Omit<PlannedRow, 'values'> {
-  /** It is no row of a sheet: it only changes these fields of this carer, and is never held. */
-  oneTouchId?: string;
-  /** The update that it puts back. */
-  undoes?: Overwrite;
+/** One run's own rows or, for a story, each row as it last stood in any of its runs. */
+export interface Scope {
+  id: string;
+  isStory: boolean;
 }
 
-export interface NewRow {
-  number: number;
-  values: CarerValues;
-  /** Cells that `values` does not spell out: those that could not be read, and the names behind matched IDs. */
-  texts: ByField<string>;
-  facts?: RowFacts;
-  outcome: Outcome;
-  message?: string | null;
-  /** Errors that checking the row again would not find, such as OneTouch's. */
-  issues?: RowIssue[] | null;
+export type RowPlace = Pick<StoredRow, 'runId' | 'number'>;
+/** Why a row that was not written no longer needs anything. A `resent` one has given its place in the story to another. */
+export type Closure = 'resent' | 'putRight' | 'leftOut';
+
+const JSON_COLUMNS = [
+  'values',
+  'texts',
+  'input',
+  'facts',
+  'holds',
+  'issues',
+  'replaced',
+  'body',
+  'exchange',
+] as const;
+type JsonColumn = (typeof JSON_COLUMNS)[number];
+type Columns = Omit<StoredRow, JsonColumn> & Record<JsonColumn, string | null>;
+
+const FAILURE = `CASE WHEN outcome <> 'failed' THEN NULL WHEN closed_by = 'leftOut' THEN 'leftOut'
+  WHEN closed_by IS NOT NULL THEN 'putRight' WHEN retryable OR intent IS NOT NULL THEN 'toRetry'
+  WHEN facts ->> 'oneTouchId' IS NULL THEN 'toFix' END`;
+const COLUMNS = `run_id AS runId, number, story_id AS storyId, story_number AS storyNumber, carer_key AS carerKey,
+  external_id AS externalId, name, row_values AS "values", texts, input, facts, outcome, ${FAILURE} AS failure, holds,
+  message, issues, intent, sequence, absent_from AS absentFrom, replaced, body, onetouch_id AS oneTouchId, exchange,
+  left_alone AS leftAlone, settled_at AS settledAt`;
+const AT = 'run_id = @runId AND number = @number';
+
+function within({ isStory }: Scope): string {
+  return isStory ? `story_id = @id AND closed_by IS NOT 'resent'` : 'run_id = @id';
 }
 
-export interface StoredRow extends Required<NewRow> {
-  externalId: string;
-  name: string;
-  holds: Hold[];
-  /** Set from before a request leaves until its effect is known. A row that has one is "in doubt". */
-  intent: Intent | null;
-  /** What showed, before a create was first sent, that its carer was not there. Null if nothing could. */
-  absentFrom: SearchMethod | null;
-  /** What OneTouch showed before an update. */
-  replaced: ByField<ShownValue> | null;
-  oneTouchId: string | null;
-  exchange: Exchange | null;
-}
-
-/** What became of a row. */
-export interface Settlement extends Pick<NewRow, 'outcome' | 'message' | 'issues'> {
-  holds?: Hold[];
-  oneTouchId?: string | null;
-  exchange?: Exchange;
-  /** It failed only because OneTouch was down, so a resume tries it again. */
-  retryable?: boolean;
-  /** A request for it may have been applied, and looking could not tell. */
-  inDoubt?: boolean;
-}
-
-/** A write, as it is about to be sent. */
-export type Intention =
-  | { intent: 'create'; absentFrom: SearchMethod | null }
-  | { intent: 'update'; id: string; values: CarerValues; replaced: ByField<ShownValue> };
-
-/** A cell as result files and the grid of rejected rows show it. */
-export function textOf(row: NewRow, field: Field): string {
-  return row.texts[field] ?? String(row.values[field] ?? '');
-}
-
-interface Columns {
-  number: number;
-  external_id: string;
-  name: string;
-  carer: string;
-  texts: string;
-  facts: string | null;
-  holds: string | null;
-  outcome: Outcome;
-  message: string | null;
-  issues: string | null;
-  intent: Intent | null;
-  absent_from: SearchMethod | null;
-  replaced: string | null;
-  onetouch_id: string | null;
-  exchange: string | null;
+function numberIn({ isStory }: Scope): string {
+  return isStory ? 'story_number' : 'number';
 }
 
 function rowOf(columns: Columns): StoredRow {
-  return {
-    number: columns.number,
-    externalId: columns.external_id,
-    name: columns.name,
-    facts: fromJson(columns.facts) ?? {},
-    holds: fromJson(columns.holds) ?? [],
-    values: JSON.parse(columns.carer),
-    texts: JSON.parse(columns.texts),
-    outcome: columns.outcome,
-    message: columns.message,
-    issues: fromJson(columns.issues),
-    intent: columns.intent,
-    absentFrom: columns.absent_from,
-    replaced: fromJson(columns.replaced),
-    oneTouchId: columns.onetouch_id,
-    exchange: fromJson(columns.exchange),
-  };
+  const empty = { texts: {}, input: {}, facts: {}, holds: [] } as Partial<StoredRow>;
+  const parsed = JSON_COLUMNS.map((name) => [name, fromJson(columns[name]) ?? empty[name] ?? null]);
+  return { ...columns, ...Object.fromEntries(parsed) };
 }
 
-/** Each row of each run: what was meant, and what became of it. */
+/** The run log: each row of each run, what was meant and what became of it. No plan depends on it. */
 export class RowStore {
-  readonly #database: Sqlite;
+  readonly #sql: Sqlite['prepare'];
 
   constructor(database: Sqlite) {
-    this.#database = database;
+    this.#sql = statementsOf(database);
   }
 
-  add(runId: string, rows: NewRow[]): void {
-    const insert = this.#database.prepare(
-      `INSERT INTO run_rows (run_id, number, external_id, name, carer, texts, facts, outcome, message, issues)
-       VALUES (@runId, @number, @externalId, @name, @values, @texts, @facts, @outcome, @message, @issues)`,
+  /** The row is in no story until `joinStory`. */
+  add(runId: string, row: NewRow, carerKey: number, storyNumber = row.number): void {
+    this.#sql(
+      `INSERT INTO run_rows (run_id, number, story_number, carer_key, external_id, name, row_values, texts, input,
+         facts, outcome, message, issues, left_alone) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    ).run(
+      runId,
+      row.number,
+      storyNumber,
+      carerKey,
+      textOf(row, 'external_id'),
+      fullName({ firstname: textOf(row, 'firstname'), lastname: textOf(row, 'lastname') }),
+      ...[row.values, row.texts, row.input, row.facts].map(toJson),
+      row.outcome,
+      row.message ?? null,
+      toJson(row.issues),
+      row.leftAlone ?? 0,
     );
-    const insertAll = this.#database.transaction(() => {
-      for (const row of rows) {
-        insert.run({
-          runId,
-          number: row.number,
-          externalId: textOf(row, 'external_id'),
-          name: `${textOf(row, 'firstname')} ${textOf(row, 'lastname')}`.trim(),
-          values: toJson(row.values),
-          texts: toJson(row.texts),
-          facts: toJson(row.facts),
-          outcome: row.outcome,
-          message: row.message ?? null,
-          issues: toJson(row.issues),
-        });
-      }
-    });
-    insertAll.immediate();
   }
 
-  /** Must commit before the row's request leaves. */
-  intend(runId: string, number: number, intention: Intention): void {
+  /** A run's rows take the places of those in the story that have their numbers. */
+  joinStory(runId: string, storyId: string): void {
+    this.#sql(
+      `UPDATE run_rows SET closed_by = 'resent' WHERE story_id = ? AND intent IS NULL
+         AND outcome IN ('failed', 'notSent', 'held')
+         AND story_number IN (SELECT story_number FROM run_rows WHERE run_id = ?)`,
+    ).run(storyId, runId);
+    this.#sql('UPDATE run_rows SET story_id = ? WHERE run_id = ?').run(storyId, runId);
+  }
+
+  intend({ runId, number }: RowPlace, intention: Intention, sequence: number): void {
     const update = intention.intent === 'update' ? intention : undefined;
-    const save = this.#database.prepare(
+    this.#sql(
       `UPDATE run_rows SET intent = @intent, absent_from = @absentFrom, onetouch_id = @id, replaced = @replaced,
-         carer = coalesce(@values, carer), sequence = (SELECT latest FROM write_order)
-       WHERE run_id = @runId AND number = @number`,
-    );
-    const numberAndSave = this.#database.transaction(() => {
-      this.#database.exec('UPDATE write_order SET latest = latest + 1');
-      save.run({
-        runId,
-        number,
-        intent: intention.intent,
-        absentFrom: intention.intent === 'create' ? intention.absentFrom : null,
-        id: update?.id ?? null,
-        replaced: toJson(update?.replaced),
-        values: toJson(update?.values),
-      });
+         body = @body, left_alone = @leftAlone, sequence = @sequence WHERE ${AT}`,
+    ).run({
+      runId,
+      number,
+      sequence,
+      intent: intention.intent,
+      absentFrom: intention.intent === 'create' ? intention.absentFrom : null,
+      id: update?.id ?? null,
+      replaced: toJson(update?.replaced),
+      body: toJson(update?.body),
+      leftAlone: update?.leftAlone ?? 0,
     });
-    numberAndSave.immediate();
   }
 
-  settle(runId: string, number: number, settlement: Settlement, at: Date): void {
-    this.#database
-      .prepare(
-        `UPDATE run_rows SET outcome = @outcome, message = @message, issues = @issues, holds = @holds,
-           retryable = @retryable,
-           intent = iif(@inDoubt, intent, NULL), onetouch_id = coalesce(@oneTouchId, onetouch_id),
-           exchange = coalesce(@exchange, exchange), settled_at = @at
-         WHERE run_id = @runId AND number = @number`,
-      )
-      .run({
-        runId,
-        number,
-        outcome: settlement.outcome,
-        message: settlement.message ?? null,
-        issues: toJson(settlement.issues),
-        holds: toJson(settlement.holds),
-        retryable: Number(settlement.retryable ?? false),
-        inDoubt: Number(settlement.inDoubt ?? false),
-        oneTouchId: settlement.oneTouchId ?? null,
-        exchange: toJson(settlement.exchange),
-        at: at.toISOString(),
-      });
+  settle({ runId, number }: RowPlace, settlement: Settlement, at: Date): void {
+    this.#sql(
+      `UPDATE run_rows SET outcome = @outcome, message = @message, issues = @issues, holds = @holds,
+         retryable = @retryable, intent = iif(@inDoubt, intent, NULL), left_alone = coalesce(@leftAlone, left_alone),
+         onetouch_id = coalesce(@oneTouchId, onetouch_id), exchange = coalesce(@exchange, exchange), settled_at = @at
+       WHERE ${AT}`,
+    ).run({
+      runId,
+      number,
+      outcome: settlement.outcome,
+      message: settlement.message ?? null,
+      issues: toJson(settlement.issues),
+      holds: toJson(settlement.holds),
+      retryable: Number(settlement.retryable ?? false),
+      inDoubt: Number(settlement.inDoubt ?? false),
+      leftAlone: settlement.leftAlone ?? null,
+      oneTouchId: settlement.oneTouchId ?? null,
+      exchange: toJson(settlement.exchange),
+      at: at.toISOString(),
+    });
+  }
+
+  giveTo({ runId, number }: RowPlace, carerKey: number): void {
+    this.#sql(`UPDATE run_rows SET carer_key = @carerKey WHERE ${AT}`).run({ runId, number, carerKey });
+  }
+
+  close({ runId, number }: RowPlace, closure: Closure | null): void {
+    this.#sql(`UPDATE run_rows SET closed_by = @closure WHERE ${AT}`).run({ runId, number, closure });
   }
 
   /** Puts the held rows, and those that failed only because OneTouch was down, back among those to send. */
   requeue(runId: string): void {
-    this.#database
-      .prepare(
-        `UPDATE run_rows SET outcome = 'notSent', message = NULL, holds = NULL, retryable = 0
-         WHERE run_id = ? AND (outcome = 'held' OR outcome = 'failed' AND retryable AND sent_again_in IS NULL)`,
-      )
-      .run(runId);
+    this.#sql(
+      `UPDATE run_rows SET outcome = 'notSent', message = NULL, holds = NULL, retryable = 0
+       WHERE run_id = ? AND closed_by IS NULL AND (outcome = 'held' OR outcome = 'failed' AND retryable)`,
+    ).run(runId);
   }
 
-  /** The staff IDs of the carers that a run has added, or may have. */
-  creations(runId: string): Set<string> {
-    const sql = `SELECT external_id FROM run_rows WHERE run_id = ? AND (outcome = 'created' OR intent = 'create')`;
-    return new Set(this.#database.prepare<[string], string>(sql).pluck().all(runId));
+  /** Other people's held rows quote the carer whom they resemble. Returns the rows that did. */
+  eraseQuotes(accountId: number, oneTouchId: string): StoredRow[] {
+    const where = `holds IS NOT NULL AND run_id IN (SELECT id FROM runs WHERE account_id = @accountId)
+      AND EXISTS (SELECT 1 FROM json_each(holds) WHERE value ->> '$.carer.oneTouchId' = @oneTouchId)`;
+    const rows = this.#select(where, { accountId, oneTouchId });
+    this.#sql(
+      `UPDATE run_rows SET holds = NULL, message = 'It resembled a carer who has since been erased.' WHERE ${where}`,
+    ).run({ accountId, oneTouchId });
+    return rows;
   }
 
-  /** Notes, on the rows of `runId` that `fixId` has taken over, that they were sent again. */
-  markSentAgain(runId: string, fixId: string): void {
-    this.#database
-      .prepare(
-        `UPDATE run_rows SET sent_again_in = @fixId
-         WHERE run_id = @runId AND number IN (SELECT number FROM run_rows WHERE run_id = @fixId)`,
-      )
-      .run({ runId, fixId });
+  counts(scope: Scope): Counts {
+    const sql = `SELECT outcome, count(*) FROM run_rows WHERE ${within(scope)} GROUP BY outcome`;
+    return { ...noCounts(), ...this.#tally(sql, scope) };
   }
 
-  counts(runId: string): Counts {
-    const found = this.#database
-      .prepare<[string], [Outcome, number]>(
-        'SELECT outcome, count(*) FROM run_rows WHERE run_id = ? GROUP BY outcome',
-      )
-      .raw()
-      .all(runId);
-    return { ...noCounts(), ...Object.fromEntries(found) };
+  failures(scope: Scope): Failures {
+    const sql = `SELECT ${FAILURE} AS failure, count(*) FROM run_rows WHERE ${within(scope)} AND outcome = 'failed'
+      GROUP BY failure HAVING failure IS NOT NULL`;
+    return { toFix: 0, toRetry: 0, putRight: 0, leftOut: 0, ...this.#tally(sql, scope) };
   }
 
   /** The rows that OneTouch has written or refused, which are those that count towards a run's limit. */
   countAnswered(runId: string): number {
     const sql = `SELECT count(*) FROM run_rows WHERE run_id = ?
       AND (outcome IN ('created', 'updated') OR outcome = 'failed' AND exchange IS NOT NULL)`;
-    return this.#database.prepare(sql).pluck().get(runId) as number;
+    return this.#sql(sql).pluck().get(runId) as number;
   }
 
-  countSentAgain(runId: string): number {
-    const sql = `SELECT count(sent_again_in) FROM run_rows WHERE run_id = ? AND outcome = 'failed'`;
-    return this.#database.prepare(sql).pluck().get(runId) as number;
+  countLeftAlone(runId: string): number {
+    return this.#sql('SELECT total(left_alone) FROM run_rows WHERE run_id = ?').pluck().get(runId) as number;
   }
 
-  find(runId: string, number: number): StoredRow | undefined {
-    return this.#select('run_id = ? AND number = ?', runId, number)[0];
+  countWritesTo(carerKey: number): number {
+    const sql = `SELECT count(*) FROM run_rows WHERE carer_key = ? AND outcome IN ('created', 'updated')`;
+    return this.#sql(sql).pluck().get(carerKey) as number;
+  }
+
+  lastNumberIn(storyId: string): number {
+    const sql = 'SELECT max(0, coalesce(max(story_number), 0)) FROM run_rows WHERE story_id = ?';
+    return this.#sql(sql).pluck().get(storyId) as number;
+  }
+
+  /** The staff IDs of the carers that a run has added, or may have. */
+  creations(runId: string): Set<string> {
+    const sql = `SELECT external_id FROM run_rows WHERE run_id = ? AND (outcome = 'created' OR intent = 'create')`;
+    return new Set(this.#sql<[string], string>(sql).pluck().all(runId));
+  }
+
+  carerKeys(runId: string): number[] {
+    return this.#sql<[string], number>('SELECT carer_key FROM run_rows WHERE run_id = ?').pluck().all(runId);
+  }
+
+  at({ runId, number }: RowPlace): StoredRow | undefined {
+    return this.#select(AT, { runId, number })[0];
+  }
+
+  numbered(scope: Scope, number: number): StoredRow | undefined {
+    return this.#select(`${within(scope)} AND ${numberIn(scope)} = @number`, { id: scope.id, number })[0];
   }
 
   /** In the sheet's order. */
-  withOutcome(runId: string, outcomes: readonly Outcome[], page = { offset: 0, limit: -1 }): StoredRow[] {
+  withOutcome(scope: Scope, outcomes: readonly Outcome[], page = { offset: 0, limit: -1 }): StoredRow[] {
     return this.#select(
-      'run_id = ? AND outcome IN (SELECT value FROM json_each(?)) ORDER BY number LIMIT ? OFFSET ?',
-      runId,
-      toJson(outcomes),
-      page.limit,
-      page.offset,
+      `${within(scope)} AND outcome IN (SELECT value FROM json_each(@outcomes))
+       ORDER BY ${numberIn(scope)} LIMIT @limit OFFSET @offset`,
+      { id: scope.id, outcomes: toJson(outcomes), ...page },
     );
   }
 
-  /** The failed rows that are left to fix. One in doubt is not among them: only its own run can settle it. */
-  rejected(runId: string): StoredRow[] {
-    const where = `run_id = ? AND outcome = 'failed' AND intent IS NULL AND sent_again_in IS NULL
-      AND number > 0 ORDER BY number`;
-    return this.#select(where, runId);
+  /** What a run has still to send, in the sheet's order. */
+  unsent(runId: string): StoredRow[] {
+    return this.#select(`run_id = @runId AND outcome = 'notSent' AND closed_by IS NULL ORDER BY number`, {
+      runId,
+    });
   }
 
-  /** Whether some run already reports this carer as its own creation. */
-  isReportedCreated(address: string, oneTouchId: string): boolean {
-    const sql = `SELECT 1 FROM run_rows JOIN runs ON runs.id = run_id
-      WHERE onetouch_id = ? AND outcome = 'created' AND address = ?`;
-    return this.#database.prepare(sql).get(oneTouchId, address) !== undefined;
+  /** The rows that were written, or may have been, in the order of their writing. */
+  writes(scope: Scope): StoredRow[] {
+    const where = `${within(scope)} AND (outcome IN ('created', 'updated') OR intent IS NOT NULL) ORDER BY sequence`;
+    return this.#select(where, { id: scope.id });
   }
 
-  #select(where: string, ...parameters: unknown[]): StoredRow[] {
-    return this.#database
-      .prepare<unknown[], Columns>(`SELECT * FROM run_rows WHERE ${where}`)
-      .all(...parameters)
+  /** Those that were written come in the order of their writing. */
+  about(carerKey: number): StoredRow[] {
+    return this.#select('carer_key = @carerKey ORDER BY sequence', { carerKey });
+  }
+
+  /** An account's failed rows that came from an input, in the order in which they were stored. */
+  failedIn(accountId: number): StoredRow[] {
+    return this.#select(
+      `outcome = 'failed' AND facts ->> 'oneTouchId' IS NULL
+       AND story_id IN (SELECT id FROM runs WHERE account_id = @accountId) ORDER BY rowid`,
+      { accountId },
+    );
+  }
+
+  /** A person's failed rows from before a place in the order of events, each with the fields of its run. */
+  failuresOf(carerKey: number, beforeSequence: number): (RowPlace & { fields: Field[] })[] {
+    return this.#sql<[number, number], RowPlace & { fields: string }>(
+      `SELECT run_id AS runId, number, setup -> 'fields' AS fields FROM run_rows JOIN runs ON id = run_id
+       WHERE carer_key = ? AND outcome = 'failed' AND closed_by IS NULL AND intent IS NULL
+         AND facts ->> 'oneTouchId' IS NULL AND runs.sequence < ?`,
+    )
+      .all(carerKey, beforeSequence)
+      .map((row) => ({ ...row, fields: JSON.parse(row.fields) }));
+  }
+
+  #tally(sql: string, { id }: Scope): Record<string, number> {
+    return Object.fromEntries(this.#sql<[object], [string, number]>(sql).raw().all({ id }));
+  }
+
+  #select(where: string, parameters: object): StoredRow[] {
+    return this.#sql<[object], Columns>(`SELECT ${COLUMNS} FROM run_rows WHERE ${where}`)
+      .all(parameters)
       .map(rowOf);
   }
 }

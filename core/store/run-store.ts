@@ -6,6 +6,7 @@ import type { DateOrder } from '../contract/mapping.ts';
 import type { Delivery, ResultKind, Run, RunOptions, Stop } from '../contract/runs.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
+import type { Scope } from './row-store.ts';
 
 /** How a run was set up. It is fixed at the start, so that a resume goes on in the same way. */
 export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'> {
@@ -16,15 +17,21 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   /** How the sheet was read, so that its rejected rows are read alike. */
   dateOrder: DateOrder;
   sendAs: ByField<'id' | 'name'>;
+  /** Stands for its input's headings. Empty when its rows came from no input of their own. */
+  layout: string;
   /** To run it again with a newer file. */
   recipe?: Recipe;
   /** The destinations of the result files. */
   targets?: Partial<Record<ResultKind, DeliveryTarget>>;
+  /** Its result files are for its whole story, and not only for its own rows. */
+  reportsStory?: boolean;
+  /** A job's cap: with nobody watching, it writes nothing if it would write to more carers than this. */
+  maxChanges?: number;
   resendAll: boolean;
   sendHeld: boolean;
   /** Its preview could read the carer list. */
   wasListRead?: boolean;
-  /** Its place in the order of writes and runs. Rejected rows are as old as the run that they came from. */
+  /** The place in the order of events from which its rows date. Rejected rows are as old as the run that they came from. */
   sinceSequence: number;
 }
 
@@ -34,25 +41,34 @@ export interface NewRun {
   fileName: string;
   connectionId: string;
   connectionName: string;
-  /** With `username`, the account that it writes to, whatever becomes of the connection. */
-  address: string;
-  username: string;
+  /** What it writes to, whatever becomes of the connection. */
+  accountId: number;
   computerUser: string;
-  fixes: string | null;
+  /** Its own ID, or that of the first run whose rows it resends. */
+  storyId: string;
+  /** Its place in the order of events. */
+  sequence: number;
   undoes: string | null;
   setup: RunSetup;
   startedAt: string;
   notes: string[];
 }
 
-export interface StoredRun
-  extends NewRun,
-    Pick<Run, 'status' | 'stop' | 'endedAt' | 'files' | 'deliveries'> {}
+export interface StoredRun extends NewRun, Pick<Run, 'status' | 'stop' | 'endedAt' | 'files' | 'deliveries'> {
+  /** An undo has ended it, so nothing more of it is sent. */
+  isEnded: boolean;
+}
+
+/** What a run's ID stands for: its story, if it began one, and otherwise itself. */
+export function scopeOf({ id, storyId }: Pick<NewRun, 'id' | 'storyId'>): Scope {
+  return { id, isStory: id === storyId };
+}
 
 export interface RunFilter {
   status?: Run['status'];
   operation?: Run['operation'];
   unfinished?: boolean;
+  eachPart?: boolean;
   from?: string;
   to?: string;
   offset: number;
@@ -60,22 +76,44 @@ export interface RunFilter {
 }
 
 type JsonKey = 'setup' | 'notes' | 'files' | 'deliveries';
-type Columns = Omit<StoredRun, JsonKey | 'stop'> & Record<JsonKey, string> & { stop: string | null };
+type Columns = Omit<StoredRun, JsonKey | 'stop' | 'isEnded'> &
+  Record<JsonKey, string> & { stop: string | null; isEnded: number };
 
+/** A stop with no row left to send stopped nothing, unless it also cut the run's result files short. */
+const STATUS = `iif(status = 'stopped' AND stop ->> 'code' NOT IN ('interrupted', 'storage') AND NOT EXISTS (
+    SELECT 1 FROM run_rows WHERE run_id = id AND outcome = 'notSent' AND closed_by IS NULL
+    UNION ALL SELECT 1 FROM run_rows WHERE run_id = id AND outcome = 'failed' AND retryable AND closed_by IS NULL
+  ), 'finished', status)`;
 const COLUMNS = `id, operation, file_name AS fileName, connection_id AS connectionId,
-  connection_name AS connectionName, address, username, computer_user AS computerUser, fixes, undoes, setup,
-  status, stop, started_at AS startedAt, ended_at AS endedAt, notes, files, deliveries`;
+  connection_name AS connectionName, account_id AS accountId, computer_user AS computerUser, story_id AS storyId,
+  sequence, undoes, setup, ${STATUS} AS status, stop, is_ended AS isEnded, started_at AS startedAt,
+  ended_at AS endedAt, notes, files, deliveries`;
 
 function runOf(columns: Columns): StoredRun {
   return {
     ...columns,
     setup: JSON.parse(columns.setup),
-    stop: fromJson(columns.stop),
+    stop: columns.status === 'stopped' ? fromJson(columns.stop) : null,
+    isEnded: columns.isEnded === 1,
     notes: JSON.parse(columns.notes),
     files: JSON.parse(columns.files),
     deliveries: JSON.parse(columns.deliveries),
   };
 }
+
+function storiesWith(condition: string): string {
+  return `id IN (SELECT story_id FROM runs WHERE ${condition})`;
+}
+
+const IS_RUNNING = storiesWith(`status = 'running'`);
+const IS_STOPPED = storiesWith(`${STATUS} = 'stopped'`);
+const WITH_STATUS: Record<Run['status'], string> = {
+  running: IS_RUNNING,
+  stopped: `${IS_STOPPED} AND NOT ${IS_RUNNING}`,
+  finished: `NOT ${IS_STOPPED} AND NOT ${IS_RUNNING}`,
+};
+const IS_UNFINISHED = `NOT ${IS_RUNNING}
+  AND ${storiesWith(`${STATUS} = 'stopped' AND stop ->> 'code' <> 'asked' AND NOT is_ended`)}`;
 
 export class RunStore {
   readonly #database: Sqlite;
@@ -89,10 +127,10 @@ export class RunStore {
     this.abandon(run.id);
     this.#database
       .prepare(
-        `INSERT INTO runs (id, operation, file_name, connection_id, connection_name, address, username,
-           computer_user, fixes, undoes, setup, status, started_at, notes)
-         VALUES (@id, @operation, @fileName, @connectionId, @connectionName, @address, @username,
-           @computerUser, @fixes, @undoes, @setup, 'preparing', @startedAt, @notes)`,
+        `INSERT INTO runs (id, operation, file_name, connection_id, connection_name, account_id,
+           computer_user, story_id, sequence, undoes, setup, status, started_at, notes)
+         VALUES (@id, @operation, @fileName, @connectionId, @connectionName, @accountId,
+           @computerUser, @storyId, @sequence, @undoes, @setup, 'preparing', @startedAt, @notes)`,
       )
       .run({ ...run, setup: toJson(run.setup), notes: toJson(run.notes) });
   }
@@ -102,14 +140,17 @@ export class RunStore {
     this.#database.prepare(`DELETE FROM runs WHERE id = ? AND status = 'preparing'`).run(id);
   }
 
-  preparing(): string[] {
-    return this.#database.prepare<[], string>(`SELECT id FROM runs WHERE status = 'preparing'`).pluck().all();
+  preparing(): Pick<NewRun, 'id' | 'storyId'>[] {
+    const sql = `SELECT id, story_id AS storyId FROM runs WHERE status = 'preparing'`;
+    return this.#database.prepare<[], Pick<NewRun, 'id' | 'storyId'>>(sql).all();
   }
 
-  begin(id: string): void {
+  begin(id: string, connectionId: string): void {
     this.#database
-      .prepare(`UPDATE runs SET status = 'running', stop = NULL, ended_at = NULL WHERE id = ?`)
-      .run(id);
+      .prepare(
+        `UPDATE runs SET status = 'running', stop = NULL, ended_at = NULL, connection_id = ? WHERE id = ?`,
+      )
+      .run(connectionId, id);
   }
 
   end(id: string, stop: Stop | null, endedAt: string | null, files: Run['files']): void {
@@ -118,32 +159,69 @@ export class RunStore {
       .run(stop ? 'stopped' : 'finished', toJson(stop), endedAt, toJson(files), id);
   }
 
-  find(id: string): StoredRun | undefined {
-    const columns = this.#database
-      .prepare<[string], Columns>(`SELECT ${COLUMNS} FROM runs WHERE id = ? AND status <> 'preparing'`)
-      .get(id);
-    return columns && runOf(columns);
+  endForGood(id: string): void {
+    this.#database.prepare('UPDATE runs SET is_ended = 1 WHERE id = ?').run(id);
   }
 
-  list(filter: RunFilter): Page<StoredRun> {
-    const matching = `FROM runs WHERE status <> 'preparing'
-      AND (@status IS NULL OR status = @status) AND (@operation IS NULL OR operation = @operation)
-      AND (@from IS NULL OR started_at >= @from) AND (@to IS NULL OR started_at <= @to)
-      AND (NOT @unfinished OR status = 'stopped' AND stop ->> 'code' <> 'asked')`;
-    const { status = null, operation = null, from = null, to = null, offset, limit } = filter;
-    const parameters = {
-      status,
-      operation,
-      from,
-      to,
-      offset,
-      limit,
-      unfinished: Number(filter.unfinished ?? false),
-    };
-    const page = `SELECT ${COLUMNS} ${matching} ORDER BY started_at DESC, rowid DESC LIMIT @limit OFFSET @offset`;
+  /** Its rows go with it. */
+  remove(id: string): void {
+    this.#database.prepare('DELETE FROM runs WHERE id = ?').run(id);
+  }
+
+  find(id: string): StoredRun | undefined {
+    return this.#select('id = ?', id)[0];
+  }
+
+  /** Its account can turn out to be another's while a run goes, so this is asked each time. */
+  accountOf(id: string): number {
+    return this.#database.prepare('SELECT account_id FROM runs WHERE id = ?').pluck().get(id) as number;
+  }
+
+  /** Oldest first. */
+  partsOf({ id, isStory }: Scope): StoredRun[] {
+    return this.#select(`${isStory ? 'story_id' : 'id'} = ? ORDER BY rowid`, id);
+  }
+
+  /** The fields and lists of all of a story's parts. The first one's fields come first. */
+  setupOf(scope: Scope): Pick<RunSetup, 'fields' | 'lists'> {
+    const setups = this.partsOf(scope).map(({ setup }) => setup);
     return {
-      total: this.#database.prepare(`SELECT count(*) ${matching}`).pluck().get(parameters) as number,
-      rows: this.#database.prepare<[object], Columns>(page).all(parameters).map(runOf),
+      fields: [...new Set(setups.flatMap(({ fields }) => fields))],
+      lists: Object.assign({}, ...setups.map(({ lists }) => lists)),
+    };
+  }
+
+  /** The undos of any part of a story, oldest first. */
+  undosOf(storyId: string): StoredRun[] {
+    return this.#select('undoes IN (SELECT id FROM runs WHERE story_id = ?) ORDER BY rowid', storyId);
+  }
+
+  running(): StoredRun[] {
+    return this.#select(`status = 'running'`);
+  }
+
+  /** The first run of each story, unless each part is asked for. */
+  list({ status, unfinished, eachPart, operation, from, to, offset, limit }: RunFilter): Page<StoredRun> {
+    const matching = [
+      eachPart ? 'TRUE' : 'id = story_id',
+      status && WITH_STATUS[status],
+      unfinished && IS_UNFINISHED,
+      operation && 'operation = @operation',
+      from && 'started_at >= @from',
+      to && 'started_at <= @to',
+    ]
+      .filter(Boolean)
+      .join(' AND ');
+    const parameters = { operation, from, to, offset, limit };
+    const count = this.#database.prepare(
+      `SELECT count(*) FROM runs WHERE status <> 'preparing' AND ${matching}`,
+    );
+    return {
+      total: count.pluck().get(parameters) as number,
+      rows: this.#select(
+        `${matching} ORDER BY started_at DESC, rowid DESC LIMIT @limit OFFSET @offset`,
+        parameters,
+      ),
     };
   }
 
@@ -177,5 +255,14 @@ export class RunStore {
 
   saveRoster(id: string, oneTouchIds: string[]): void {
     this.#database.prepare('UPDATE runs SET roster = ? WHERE id = ?').run(toJson(oneTouchIds), id);
+  }
+
+  #select(where: string, ...parameters: unknown[]): StoredRun[] {
+    return this.#database
+      .prepare<unknown[], Columns>(
+        `SELECT ${COLUMNS} FROM runs WHERE runs.status <> 'preparing' AND ${where}`,
+      )
+      .all(...parameters)
+      .map(runOf);
   }
 }

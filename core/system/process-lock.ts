@@ -23,10 +23,7 @@ export function tryLock(path: string): ProcessLock | null {
   }
 }
 
-/**
- * Does `work` under a lock, if nobody holds it. A record that is marked as under way, but whose lock is free, has
- * lost its process. `work` should read that record again, since it may have ended properly just before.
- */
+/** Does `work` under a lock, if nobody holds it. */
 export function ifFree<T>(path: string, work: () => T): T | undefined {
   const lock = tryLock(path);
   if (!lock) return undefined;
@@ -35,4 +32,19 @@ export function ifFree<T>(path: string, work: () => T): T | undefined {
   } finally {
     lock.release();
   }
+}
+
+/**
+ * A record that is marked as running, but whose lock is free, has lost its process. It is read again under the lock,
+ * since it may have ended properly just before. Returns it as it should now stand, or undefined if the lock is held.
+ */
+export function interrupted<Work extends { status: string }>(
+  lockPath: string,
+  read: () => Work | null | undefined,
+  end: (work: Work) => Work,
+): Work | undefined {
+  return ifFree(lockPath, () => {
+    const work = read() ?? undefined;
+    return work?.status === 'running' ? end(work) : work;
+  });
 }

@@ -4,6 +4,8 @@ import { refuse } from '../contract/result.ts';
 import { createPrivateFile } from './folders.ts';
 
 export type Sqlite = Database.Database;
+/** SQL or, where rows must be worked on one by one, a function. */
+export type Migration = string | ((database: Sqlite) => void);
 
 /**
  * Opens a database that only its owner can read, and brings it up to date. `migrations[n]` takes it from
@@ -11,7 +13,7 @@ export type Sqlite = Database.Database;
  */
 export function openDatabase(
   path: string,
-  migrations: readonly string[],
+  migrations: readonly Migration[],
   beforeUpgrade?: (database: Sqlite, version: number) => void,
 ): Sqlite {
   refuseMismatchedNode();
@@ -38,7 +40,8 @@ export function openDatabase(
       const from = version();
       const migration = migrations[from];
       if (migration === undefined) return;
-      database.exec(migration);
+      if (typeof migration === 'string') database.exec(migration);
+      else migration(database);
       database.pragma(`user_version = ${from + 1}`);
     });
     while (version() < migrations.length) migrateOnce.immediate();
@@ -58,6 +61,15 @@ function refuseMismatchedNode(): void {
       `This copy of Muster needs Node 22 or later. In a checkout, use: npm run -s muster -- ARGS`,
     );
   }
+}
+
+/** Prepares each statement once, for the stores that are asked about every row of a run. */
+export function statementsOf(database: Sqlite): Sqlite['prepare'] {
+  const statements = new Map<string, Database.Statement>();
+  return ((sql: string) => {
+    if (!statements.has(sql)) statements.set(sql, database.prepare(sql));
+    return statements.get(sql);
+  }) as Sqlite['prepare'];
 }
 
 /** Rewrites a database and empties its log, so that nothing deleted from it is left in either. */

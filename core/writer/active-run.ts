@@ -1,31 +1,39 @@
 import type { Connections } from '../connections/connections.ts';
 import type { Progress, Stop } from '../contract/runs.ts';
-import type { Lease, Taken } from '../onetouch/logins.ts';
+import type { Lease } from '../onetouch/logins.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
+import type { CarerReader } from '../register/carer-reader.ts';
+import type { Register } from '../register/register.ts';
 import type { Deliveries } from '../results/deliveries.ts';
 import { saveResultFiles } from '../results/result-files.ts';
 import type { StoredRun } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
 import type { Clock } from '../system/clock.ts';
+import { inTurn } from '../system/turns.ts';
 import { Brake } from './brake.ts';
 import { Meter } from './meter.ts';
+import type { EarlierReading } from './run-plan.ts';
 import { Sender, stopForError } from './sender.ts';
-
-const LOGIN_POLL_MS = 500;
 
 export interface WriterServices {
   store: Store;
   connections: Connections;
-  clock: Clock;
+  register: Register;
+  reader: CarerReader;
   deliveries: Deliveries;
+  clock: Clock;
 }
 
 export interface Start {
   /** A resume counts errors afresh. */
   isResume: boolean;
+  /** A job's cap holds only while nobody is there to say otherwise. */
+  isUnattended: boolean;
   trustUpdateRoute: boolean;
   sendHeld: boolean;
-  takeLogin(): Lease | Taken;
+  reading?: EarlierReading;
+  connectionId: string;
+  takeLogin(): Lease;
 }
 
 /** A run that this process is sending. */
@@ -49,6 +57,11 @@ export class ActiveRun {
     return { ...progress, activity: stopping || this.#oneTouch?.waitingReason || progress.activity };
   }
 
+  /** Whether it has been stopped, even if that came too late to keep any row back. */
+  get wasStopped(): boolean {
+    return this.#brake.stop !== null;
+  }
+
   stop(stop: Stop): void {
     this.#brake.pull(stop);
   }
@@ -57,6 +70,7 @@ export class ActiveRun {
   async drive(start: Start): Promise<Stop | null> {
     const { store, clock, deliveries } = this.#services;
     const run = this.#run;
+    // A run that is stopped while it waits for its login is refused it, which is no fault.
     await this.#send(start).catch((error) => this.#brake.pull(stopForError(error)));
     this.#brake.close();
     try {
@@ -72,46 +86,42 @@ export class ActiveRun {
     }
   }
 
-  async #send({ isResume, trustUpdateRoute, sendHeld, takeLogin }: Start): Promise<void> {
+  async #send(start: Start): Promise<void> {
     const { store, connections, clock } = this.#services;
+    const { connectionId } = start;
     const run = this.#run;
-    const counts = store.rows.counts(run.id);
-    if (!isResume && !run.setup.setAsideProblems) this.#brake.countKnown(counts.failed);
-    const lease = counts.notSent > 0 ? await this.#waitFor(takeLogin) : null;
-    if (!lease) return;
+    const counts = store.rows.counts({ id: run.id, isStory: false });
+    if (!start.isResume && !run.setup.setAsideProblems) this.#brake.countKnown(counts.failed);
+    if (counts.notSent === 0 || this.#brake.stop) return;
 
     // The first few rows are a trial, so a run that stopped short of its limit is still bound by it.
     const trialLeft = (run.setup.limit ?? 0) - store.rows.countAnswered(run.id);
-    const { oneTouch } = lease;
+    const { oneTouch, release } = await inTurn(start.takeLogin, {
+      clock,
+      signal: this.#brake.signals.sending,
+      onWait: (why) => this.#meter.doing(`${why} Waiting for it to finish.`),
+    });
     this.#oneTouch = oneTouch;
     try {
-      await new Sender({
+      const stint = {
         run,
-        store,
         oneTouch,
         brake: this.#brake,
         meter: this.#meter,
-        clock,
+        reading: start.reading,
         limit: trialLeft > 0 ? trialLeft : Infinity,
-        sendHeld: sendHeld || run.setup.sendHeld,
+        maxChanges: start.isUnattended ? run.setup.maxChanges : undefined,
+        sendHeld: start.sendHeld || run.setup.sendHeld,
         route: {
-          proved: connections.get(run.connectionId).updateRouteProved,
-          trusted: trustUpdateRoute || run.setup.trustUpdateRoute,
-          record: (proved) => connections.setUpdateRouteProved(run.connectionId, oneTouch.settings, proved),
+          proved: connections.get(connectionId).updateRouteProved,
+          trusted: start.trustUpdateRoute || run.setup.trustUpdateRoute,
+          record: (proved: boolean) =>
+            connections.setUpdateRouteProved(connectionId, oneTouch.settings, proved),
         },
-      }).send();
+      };
+      await new Sender(stint, this.#services).send();
     } finally {
-      await lease.release();
+      await release();
     }
-  }
-
-  async #waitFor(takeLogin: Start['takeLogin']): Promise<Lease | null> {
-    while (!this.#brake.stop) {
-      const lease = takeLogin();
-      if (lease.kind === 'lease') return lease;
-      this.#meter.doing(`${lease.message} Waiting for it to finish.`);
-      await this.#services.clock.sleep(LOGIN_POLL_MS, this.#brake.signals.sending);
-    }
-    return null;
   }
 }

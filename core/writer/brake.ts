@@ -22,6 +22,7 @@ export class Brake {
   #settling = new AbortController();
   #stop: Stop | null = null;
   #failed = 0;
+  #outages = 0;
   #outagesRunning = 0;
 
   constructor(maxErrors: number, clock: Clock) {
@@ -30,7 +31,9 @@ export class Brake {
   }
 
   get stop(): Stop | null {
-    return this.#stop?.code === 'maxErrors' ? this.#tooManyErrors() : this.#stop;
+    if (this.#stop?.code !== 'maxErrors') return this.#stop;
+    // There is nothing to fix in rows that failed only because OneTouch was down.
+    return this.#failed > 0 && this.#outages === this.#failed ? UNAVAILABLE : this.#tooManyErrors();
   }
 
   get signals(): { sending: AbortSignal; settling: AbortSignal } {
@@ -62,6 +65,7 @@ export class Brake {
   count(rowNumber: number, result: RowResult): void {
     this.#suspects.delete(rowNumber);
     if (result.outcome === 'failed') this.#failed++;
+    if (result.retryable) this.#outages++;
     if (result.outcome !== 'notSent') this.#outagesRunning = result.retryable ? this.#outagesRunning + 1 : 0;
     if (result.stop) this.pull(result.stop);
     if (this.#outagesRunning >= MAX_OUTAGES_RUNNING) this.pull(UNAVAILABLE);

@@ -1,10 +1,10 @@
 import { ALREADY_THERE } from '../carers/plan/problems.ts';
-import { Roster } from '../carers/plan/roster.ts';
-import { differingFields, type ShownCarer } from '../carers/shown-carer.ts';
+import { showsExternalIds } from '../carers/plan/roster.ts';
+import { differingFields, externalIdOf, type ShownCarer } from '../carers/shown-carer.ts';
 import { isBusy } from '../http/retry.ts';
 import type { OneTouch, ReadOptions } from '../onetouch/onetouch.ts';
 import type { Halted } from '../onetouch/session.ts';
-import type { SearchMethod, StoredRow } from '../store/row-store.ts';
+import type { SearchMethod, StoredRow } from '../store/stored-row.ts';
 import {
   failedByOutage,
   failedByRejection,
@@ -87,7 +87,7 @@ async function conclude(
     case 'settled':
       return ending.result;
     case 'written':
-      return ending.id && context.roster?.hasId(ending.id)
+      return ending.id && context.isListed(ending.id)
         ? failedFor({
             ...ALREADY_THERE,
             message: 'OneTouch answered with a carer who was already there. Check them there.',
@@ -120,7 +120,7 @@ async function conclude(
 
 function judge({ carer, by }: Found, { row, absentFrom }: Create, context: RowContext): RowResult {
   // Today's list can hold the row's own work only if the row had left before it was read.
-  const wasListed = row.intent === null && context.roster?.hasId(carer.id);
+  const wasListed = row.intent === null && context.isListed(carer.id);
   if (wasListed || context.wasThere(carer.id)) return failedFor(ALREADY_THERE);
   if (differingFields(carer, row.values, context.lists).length > 0) return failedFor(NOT_AS_SENT);
   // A lookup that cannot find the carer now proved nothing by not finding them before.
@@ -137,10 +137,10 @@ async function find(row: StoredRow, oneTouch: OneTouch, options: ReadOptions): P
 
   const list = await oneTouch.readCarers(options);
   if (list.kind === 'halted') return list;
-  const roster = list.kind === 'read' ? new Roster(list.value) : null;
-  const [carer] = roster?.withExternalId(row.externalId) ?? [];
+  const listed = list.kind === 'read' ? list.value : null;
+  const carer = listed?.find((one) => externalIdOf(one) === row.externalId);
   if (carer) return { kind: 'found', carer, by: 'list' };
-  if (roster?.showsExternalIds) return { kind: 'missing' };
+  if (listed && showsExternalIds(listed)) return { kind: 'missing' };
   if (lookup.kind === 'missing') return lookup;
   const isOutage = [lookup, list].some((read) => read.kind === 'unreadable' && isBusy(read.status ?? 0));
   return { kind: 'unknown', isOutage };

@@ -1,9 +1,10 @@
+import { without } from '../carers/plan/planner.ts';
 import type { Roster } from '../carers/plan/roster.ts';
 import { differingFields, type ShownCarer } from '../carers/shown-carer.ts';
 import type { AccountLists } from '../contract/fields.ts';
 import type { Stop } from '../contract/runs.ts';
 import { type Routing, takesOneTouchId } from '../onetouch/routes.ts';
-import type { StoredRow } from '../store/row-store.ts';
+import type { StoredRow } from '../store/stored-row.ts';
 
 export const UNPROVED_ROUTE: Stop = {
   code: 'unprovedRoute',
@@ -32,6 +33,12 @@ function couldHitAnother({ row, listed }: Candidate, routing: Routing, roster: R
   return roster.hasId(row.externalId) || roster.hasId(String(asNumber));
 }
 
+export function willShow({ row, listed }: Candidate, lists: AccountLists): boolean {
+  return (
+    listed !== null && differingFields(listed, without(row.values, row.facts.newOnly ?? []), lists).length > 0
+  );
+}
+
 /** The updates that are safe to prove the route with, those whose effect will be seen first. */
 export function safeToProveWith<T extends Candidate>(
   updates: T[],
@@ -39,8 +46,6 @@ export function safeToProveWith<T extends Candidate>(
   roster: Roster | null,
   lists: AccountLists,
 ): T[] {
-  const willShow = ({ row, listed }: T) =>
-    listed !== null && differingFields(listed, row.values, lists).length > 0;
   const safe = updates.filter((update) => !couldHitAnother(update, routing, roster));
-  return [...safe.filter(willShow), ...safe.filter((update) => !willShow(update))];
+  return [...safe.filter((one) => willShow(one, lists)), ...safe.filter((one) => !willShow(one, lists))];
 }

@@ -1,31 +1,35 @@
-import type { Roster } from '../carers/plan/roster.ts';
-import type { ShownCarer } from '../carers/shown-carer.ts';
+import type { PresentCarer } from '../carers/records/carer.ts';
 import { type AccountLists, type CarerValues, FIELDS, fieldEntries, isField } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import type { Stop } from '../contract/runs.ts';
 import { redact } from '../http/redaction.ts';
-import type { OneTouch } from '../onetouch/onetouch.ts';
+import type { Lookup, OneTouch, ReadOptions } from '../onetouch/onetouch.ts';
 import { fullMessage, type Rejected } from '../onetouch/replies.ts';
-import type { Intention, Settlement, StoredRow } from '../store/row-store.ts';
+import type { CarerIds } from '../onetouch/routes.ts';
+import type { Intention, Settlement, StoredRow } from '../store/stored-row.ts';
 
 /** What to send to a carer who has just been looked up, or why there is nothing to. */
-export type Revision = { values: CarerValues; message?: string } | Settlement;
+export type Revision = { values: CarerValues; message?: string; leftAlone?: number } | Settlement;
+
+export type NotFound = Exclude<Lookup, { kind: 'found' }>;
 
 /** What sending one row can use. */
 export interface RowContext {
   oneTouch: OneTouch;
   lists: AccountLists;
-  /** Null when the carer list could not be read. */
-  roster: Roster | null;
   /** Aborts when the run stops. No write leaves after that. */
   sending: AbortSignal;
   /** Aborts a little later, which gives rows in flight the time to look up what became of them. */
   settling: AbortSignal;
+  /** Looks a carer up, and adds what the register knows of them. */
+  lookUp(key: CarerIds, options: ReadOptions): Promise<NotFound | { kind: 'found'; carer: PresentCarer }>;
   /** Saves the intent to send. */
   intend(row: StoredRow, intention: Intention): void;
-  revise(row: StoredRow, carer: ShownCarer): Revision;
+  revise(row: StoredRow, carer: PresentCarer): Revision;
   /** Why a create that turns out never to have arrived should not be sent after all, if there is a reason. */
   reconsider(row: StoredRow): Settlement | null;
+  /** Whether the list that this stint was planned from has the carer. */
+  isListed(oneTouchId: string): boolean;
   /** Whether a carer is known not to be this run's creation. */
   wasThere(oneTouchId: string): boolean;
   /** Whether the carer list will still show, after a restart, that a row's carer was not there before it. */
@@ -69,7 +73,7 @@ export function failedByRejection(said: Rejected, values: CarerValues): RowResul
 }
 
 export function failedByOutage(said: string, inDoubt: boolean): RowResult {
-  const message = `OneTouch was unavailable each time. It said: ${said}`;
+  const message = `OneTouch was unavailable each time. The last answer: ${said}`;
   return {
     outcome: 'failed',
     retryable: true,

@@ -1,75 +1,61 @@
-import type { Memory } from '../carers/plan/memory.ts';
-import { Planner } from '../carers/plan/planner.ts';
-import type { Roster } from '../carers/plan/roster.ts';
+import { asPresent } from '../carers/records/carer.ts';
 import type { Stop } from '../contract/runs.ts';
 import { counted } from '../contract/words.ts';
-import type { OneTouch } from '../onetouch/onetouch.ts';
-import { readRoster } from '../onetouch/roster-reading.ts';
-import type { StoredRun } from '../store/run-store.ts';
-import type { Store } from '../store/store.ts';
-import type { Clock } from '../system/clock.ts';
+import { isWritten } from '../store/stored-row.ts';
 import { problemOf } from '../system/problems.ts';
-import { type Brake, UNAVAILABLE } from './brake.ts';
+import type { WriterServices } from './active-run.ts';
+import { UNAVAILABLE } from './brake.ts';
 import { createRow } from './create-row.ts';
-import type { Meter } from './meter.ts';
 import { safeToProveWith, UNPROVED_ROUTE } from './route-proof.ts';
 import type { RowContext } from './row-work.ts';
-import { reconsider, revise, survey, type Task } from './survey.ts';
+import { RunLog } from './run-log.ts';
+import { planRun, type RunPlan, type Stint } from './run-plan.ts';
+import { reconsider, revise, type Task } from './survey.ts';
 import { type UpdateResult, updateRow } from './update-row.ts';
 
 const MAX_ROWS_IN_FLIGHT = 8;
-const LIST_LOST: Stop = {
-  code: 'unavailable',
-  message:
-    'OneTouch’s list of carers could not be read this time, so new rows could not be checked for duplicates. ' +
-    'Carry on with the run when it is working again.',
-};
-
-/** One stretch of sending, from a start or a resume until the run finishes or stops. */
-interface Stint {
-  run: StoredRun;
-  store: Store;
-  oneTouch: OneTouch;
-  brake: Brake;
-  meter: Meter;
-  clock: Clock;
-  /** How many rows it may send. */
-  limit: number;
-  sendHeld: boolean;
-  route: { proved: boolean; trusted: boolean; record(proved: boolean): void };
-}
 
 export function stopForError(error: unknown): Stop {
   const { code, message } = problemOf(error);
   return { code: code === 'storage' ? 'storage' : 'interrupted', message };
 }
 
+export function describeExcess(changes: number, allowed: number): string {
+  return `It would add or change ${counted(changes, 'carer')}, and the job allows ${allowed}.`;
+}
+
 /** Sends a run's unsent rows, recording each outcome as it happens. Why it stopped is left on the brake. */
 export class Sender {
   readonly #stint: Stint;
-  #roster: Roster | null = null;
-  #planner!: Planner;
+  readonly #services: WriterServices;
+  readonly #log: RunLog;
+  #plan!: RunPlan;
+  #listed = new Set<string>();
   #wereThere = new Set<string>();
   #isListProof = false;
   #tasks = new Set<Task>();
   #allowance: number;
   #leftInDoubt = false;
 
-  constructor(stint: Stint) {
+  constructor(stint: Stint, services: WriterServices) {
     this.#stint = stint;
+    this.#services = services;
+    this.#log = new RunLog(stint.run, services.store, services.register, services.clock);
     this.#allowance = stint.limit;
   }
 
   async send(): Promise<void> {
     const { run, brake, meter, limit } = this.#stint;
-    await this.#plan();
+    await this.#prepare();
     if (brake.stop) return;
 
     meter.begin(Math.min(this.#tasks.size, limit));
     if (!this.#stint.route.proved) await this.#proveUpdateRoute();
     meter.doing('Sending to OneTouch.');
     while (this.#canGoOn()) {
-      const queue = [...this.#tasks].slice(0, this.#allowance).values();
+      // Leavers are archived last, so that two rows are never writing to one carer at once.
+      const fromSheet = [...this.#tasks].filter(({ row }) => row.number > 0);
+      const queue = (fromSheet.length > 0 ? fromSheet : [...this.#tasks]).slice(0, this.#allowance).values();
       await Promise.all(Array.from({ length: MAX_ROWS_IN_FLIGHT }, () => this.#workThrough(queue)));
       brake.releaseIfCleared();
     }
@@ -88,67 +74,43 @@ export class Sender {
     return !this.#stint.brake.stop && this.#tasks.size > 0 && this.#allowance > 0;
   }
 
-  async #plan(): Promise<void> {
-    const { run, store, oneTouch, brake, meter, clock, sendHeld } = this.#stint;
-    const unsent = store.rows.withOutcome(run.id, ['notSent']);
-    meter.doing('Reading the carers who are already in OneTouch.');
-    const toFind = run.operation === 'upsert' ? unsent.map(({ externalId }) => externalId) : [];
-    const reading = await readRoster(oneTouch, brake.signals.sending, toFind);
-    if (reading.kind === 'halted' && reading.stop) brake.pull(reading.stop);
-    if (reading.kind === 'halted' || brake.stop) return;
+  async #prepare(): Promise<void> {
+    const { run, brake, maxChanges = Infinity } = this.#stint;
+    const { store } = this.#services;
+    const unsent = store.rows.unsent(run.id);
+    const plan = await planRun(this.#stint, unsent, this.#services);
+    if (!plan || brake.stop) return;
 
-    const memory = store.memory.of(run.address, run.setup.sinceSequence);
-    this.#roster = reading.roster;
-    this.#planner = new Planner({
-      ...run.setup,
-      run: { id: run.id, sinceSequence: run.setup.sinceSequence },
-      operation: run.operation === 'undo' ? 'update' : run.operation,
-      key: oneTouch.settings.key,
-      roster: reading.known,
-      memory,
-      ownCreations: store.rows.creations(run.id),
-      sendHeld,
-    });
-    const { tasks, settled } = survey(unsent, this.#planner, reading.known);
-    if (!this.#roster && this.#needsList(tasks, memory)) return brake.pull(LIST_LOST);
+    const { tasks, settled, reading } = plan;
     if (reading.note) store.runs.addNote(run.id, reading.note);
     // While a create is in doubt, today's list may hold the run's own work, so the earlier one stands.
     const isToBeSaved = !unsent.some((row) => row.intent === 'create');
-    this.#isListProof = this.#roster !== null && (isToBeSaved || this.#roster.showsExternalIds);
+    this.#isListProof = reading.listed !== null && (isToBeSaved || reading.showsExternalIds);
     store.together(() => {
-      if (this.#roster && isToBeSaved) {
-        store.runs.saveRoster(
-          run.id,
-          this.#roster.carers.map((carer) => carer.id),
-        );
-      }
-      for (const [row, settlement] of settled) store.rows.settle(run.id, row.number, settlement, clock.now());
+      if (reading.listed && isToBeSaved) store.runs.saveRoster(run.id, reading.listed);
+      this.#log.settle(settled);
     });
+    this.#plan = plan;
+    this.#listed = new Set(reading.listed);
     this.#wereThere = new Set(store.runs.roster(run.id));
     this.#tasks = new Set(tasks);
+
+    const { created, updated } = store.rows.counts({ id: run.id, isStory: false });
+    const changes = created + updated + tasks.length;
+    if (changes > maxChanges)
+      brake.pull({ code: 'maxChanges', message: describeExcess(changes, maxChanges) });
     if (!run.setup.setAsideProblems)
       brake.countKnown(settled.filter(([, { outcome }]) => outcome === 'failed').length);
-  }
-
-  /**
-   * An account whose list cannot be read may still have carers added. But rows that the list has held before, in
-   * the preview, earlier in the run or in another week, must not slip through because it is down today.
-   */
-  #needsList(tasks: Task[], { decisions }: Memory): boolean {
-    const { run, store } = this.#stint;
-    const wasRead = run.setup.wasListRead || store.runs.roster(run.id) !== null;
-    const wasSkipped = (externalId: string) =>
-      [...(decisions.get(externalId)?.values() ?? [])].includes('skip');
-    return tasks.some(
-      ({ kind, row }) => kind === 'create' && !row.intent && (wasRead || wasSkipped(row.externalId)),
-    );
   }
 
   /** Sends updates one at a time, reading each back, until one is seen to change the right carer. */
   async #proveUpdateRoute(): Promise<void> {
     const { run, oneTouch, brake, meter, route } = this.#stint;
+    const { reading, roster } = this.#plan;
     const updates = [...this.#tasks].filter((task) => task.kind === 'update');
-    const safe = new Set(safeToProveWith(updates, oneTouch.settings, this.#roster, run.setup.lists));
+    const safe = new Set(
+      safeToProveWith(updates, oneTouch.settings, reading.listed && roster, run.setup.lists),
+    );
     let mayRisk = route.trusted;
 
     for (const task of new Set([...safe, ...updates])) {
@@ -170,19 +132,19 @@ export class Sender {
   }
 
   async #sendRow(task: Task, readBack: boolean): Promise<UpdateResult> {
-    const { run, store, brake, meter, clock, route } = this.#stint;
+    const { brake, meter, route } = this.#stint;
     const context = this.#context();
     const result: UpdateResult =
       task.kind === 'create'
         ? await createRow(task.row, context)
         : await updateRow(task.row, task.listed, readBack, context);
 
-    store.rows.settle(run.id, task.row.number, result, clock.now());
+    this.#log.settle([[task.row, result]]);
     if (result.outcome === 'notSent') {
-      task.row = store.rows.find(run.id, task.row.number) ?? task.row;
+      task.row = this.#services.store.rows.at(task.row) ?? task.row;
     } else {
       this.#tasks.delete(task);
-      if (result.exchange || result.outcome === 'created' || result.outcome === 'updated') this.#allowance--;
+      if (result.exchange || isWritten(result)) this.#allowance--;
       this.#leftInDoubt ||= result.inDoubt === true && result.outcome === 'failed';
       meter.rowDone();
     }
@@ -192,16 +154,32 @@ export class Sender {
   }
 
   #context(): RowContext {
-    const { run, store, oneTouch, brake } = this.#stint;
+    const { run, oneTouch, brake } = this.#stint;
+    const { store, reader } = this.#services;
+    const { planner } = this.#plan;
     return {
       oneTouch,
       lists: run.setup.lists,
-      roster: this.#roster,
       ...brake.signals,
-      intend: (row, intention) => store.rows.intend(run.id, row.number, intention),
-      reconsider: (row) => reconsider(row, this.#planner),
-      revise: (row, carer) => revise(row, carer, this.#planner, run.setup.lists),
-      wasThere: (id) => this.#wereThere.has(id) || store.rows.isReportedCreated(run.address, id),
+      async lookUp(key, options) {
+        const lookup = await reader.lookUp(oneTouch, key, options);
+        if (lookup.kind !== 'found') return lookup;
+        const known = asPresent(lookup.record);
+        const { fields } = lookup.carer;
+        const carer = {
+          ...known,
+          fields: { ...known.fields, ...fields },
+          believed: { ...known.believed, ...fields },
+        };
+        return { kind: 'found', carer };
+      },
+      intend: (row, intention) => this.#log.intend(row, intention),
+      reconsider: (row) => reconsider(row, planner),
+      revise: (row, carer) => revise(row, carer, planner, run.setup.lists),
+      isListed: (id) => this.#listed.has(id),
+      wasThere: (id) =>
+        this.#wereThere.has(id) ||
+        store.register.withOneTouchId(store.runs.accountOf(run.id), id)?.wasAdded === true,
       isListProof: this.#isListProof,
       suspect: (row) => brake.suspect(row.number),
       note: (text) => store.runs.addNote(run.id, text),

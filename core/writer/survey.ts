@@ -1,24 +1,27 @@
-import type { Action, Planner } from '../carers/plan/planner.ts';
+import { type Action, isSkipped, type Planner } from '../carers/plan/planner.ts';
 import { NOT_THERE } from '../carers/plan/problems.ts';
 import type { Roster } from '../carers/plan/roster.ts';
 import { reverse } from '../carers/plan/undo.ts';
-import { changesTo, type ShownCarer } from '../carers/shown-carer.ts';
+import type { PresentCarer } from '../carers/records/carer.ts';
+import { changesTo } from '../carers/shown-carer.ts';
 import { type AccountLists, FIELDS } from '../contract/fields.ts';
 import { LEFT_BECAUSE, type LeftField } from '../contract/history.ts';
-import type { Settlement, StoredRow } from '../store/row-store.ts';
+import type { Settlement, StoredRow } from '../store/stored-row.ts';
 import { failedFor, type Revision } from './row-work.ts';
 
 /** A row that needs a request. */
 export interface Task {
   kind: 'create' | 'update';
   row: StoredRow;
-  listed: ShownCarer | null;
+  listed: PresentCarer | null;
+  /** Looking the carer up may show that there is nothing to write. */
+  isUncompared?: boolean;
 }
 
-interface Survey {
+export interface Survey {
   /** Rows in doubt come first, then the rest in the sheet's order. */
   tasks: Task[];
-  /** Rows that the carer list alone has settled. */
+  /** Rows that the register alone has settled. */
   settled: [StoredRow, Settlement][];
 }
 
@@ -36,24 +39,25 @@ export function survey(unsent: StoredRow[], planner: Planner, roster: Roster | n
       const plan = planner.plan({ values: row.values, ...row.facts });
       if (plan.kind === 'problem') settled.push([row, failedFor(plan.issue)]);
       else if (plan.kind === 'held' || plan.kind === 'unchanged') settled.push([row, withheld(plan)]);
-      else tasks.push({ kind: plan.kind === 'new' ? 'create' : 'update', row, listed: plan.carer });
+      else if (plan.kind === 'new') tasks.push({ kind: 'create', row, listed: null });
+      else tasks.push({ kind: 'update', row, listed: plan.carer, isUncompared: plan.kind === 'uncompared' });
     }
   }
   return { tasks, settled };
 }
 
 /** A full record shows more than the list did, and shows it as it is now. */
-export function revise(row: StoredRow, carer: ShownCarer, planner: Planner, lists: AccountLists): Revision {
+export function revise(row: StoredRow, carer: PresentCarer, planner: Planner, lists: AccountLists): Revision {
   const { oneTouchId, undoes } = row.facts;
   if (oneTouchId && oneTouchId !== carer.id) {
     return failedFor({ ...NOT_THERE, message: 'This staff ID now belongs to another record in OneTouch.' });
   }
   if (undoes) {
-    const { restore, left } = reverse(undoes, carer.fields, true, lists);
-    const message = describeLeft(left);
+    const { restore, left } = reverse(undoes, carer.record, lists);
+    const [message, leftAlone] = [describeLeft(left), left.length];
     if (Object.keys(restore).length > 0)
-      return { values: { external_id: row.externalId, ...restore }, message };
-    return { outcome: 'unchanged', message: message ?? 'It was already as before.' };
+      return { values: { external_id: row.externalId, ...restore }, message, leftAlone };
+    return { outcome: 'unchanged', message: message ?? 'It was already as before.', leftAlone };
   }
   if (oneTouchId) {
     const isNeeded = changesTo(carer.fields, row.values, lists).length > 0;
@@ -61,9 +65,7 @@ export function revise(row: StoredRow, carer: ShownCarer, planner: Planner, list
   }
 
   const plan = planner.planUpdate({ values: row.values, ...row.facts }, carer);
-  // A row that only now proves unchanged is still sent, so that next time it can be skipped unseen.
-  const isWithheld = plan.kind === 'held' || (plan.kind === 'unchanged' && plan.holds.length > 0);
-  return isWithheld ? withheld(plan) : { values: plan.values };
+  return plan.kind === 'held' || plan.kind === 'unchanged' ? withheld(plan) : { values: plan.values };
 }
 
 /** A create in doubt was planned against an earlier list. */
@@ -72,9 +74,15 @@ export function reconsider(row: StoredRow, planner: Planner): Settlement | null 
   return (plan.kind === 'held' || plan.kind === 'unchanged') && !plan.carer ? withheld(plan) : null;
 }
 
-function withheld({ kind, holds }: Action): Settlement {
-  if (kind === 'unchanged')
-    return { outcome: kind, message: holds.length > 0 ? 'Left alone, as was chosen.' : null };
+function withheld({ kind, holds, carer, values }: Action): Settlement {
+  if (kind === 'unchanged') {
+    const message = holds.length > 0 ? 'Left alone, as was chosen.' : null;
+    return {
+      outcome: kind,
+      message,
+      ...(carer && !isSkipped(holds) && { agreed: values, oneTouchId: carer.id }),
+    };
+  }
   const open = holds.filter(({ decision }) => decision === null);
   return { outcome: 'held', holds, message: open.map(({ message }) => message).join(' ') };
 }

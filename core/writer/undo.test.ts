@@ -6,15 +6,8 @@ import { reverse } from '../carers/plan/undo.ts';
 
 const upsert = { operation: 'upsert' } as const;
 
-async function startOffice() {
-  const office = await startTestEngine();
-  const undo = async ({ id }, archiveStatusId?: number) =>
-    office.call('runs.wait', { id: (await office.call('runs.undo', { id, archiveStatusId })).id });
-  return { ...office, undo };
-}
-
 test('leaves the account as it was, after a preview that writes nothing, and only once', async () => {
-  const { oneTouch, call, importRows, undo } = await startOffice();
+  const { oneTouch, call, importRows, undo } = await startTestEngine();
   const carers = madeUpCarers(3).map((carer) => ({ ...carer, town: 'Oldtown', position: 41, status: 51 }));
   oneTouch.has(carers);
   const before = oneTouch.carers.list();
@@ -43,7 +36,7 @@ test('leaves the account as it was, after a preview that writes nothing, and onl
 });
 
 test('leaves alone, and lists, what was edited since, empty before or never shown', async () => {
-  const { oneTouch, call, importRows, undo, rowsOf } = await startOffice();
+  const { oneTouch, call, importRows, undo, rowsOf } = await startTestEngine();
   oneTouch.has([madeUpCarer(1, { town: 'Oldtown', postcode: 'ZZ1 1ZZ', bank_sort_code: '000001' })]);
   const changes = { town: 'Newtown', postcode: 'ZZ2 2ZZ', county: 'Madeupshire', bank_sort_code: '000002' };
   const run = await importRows([withNewMobile(madeUpCarer(1, changes))], upsert);
@@ -65,7 +58,7 @@ test('leaves alone, and lists, what was edited since, empty before or never show
 });
 
 test('archives the carers that the run created only when asked, and only once', async () => {
-  const { oneTouch, importRows, undo } = await startOffice();
+  const { oneTouch, importRows, undo } = await startTestEngine();
   oneTouch.has(madeUpCarers(1));
   const run = await importRows(madeUpCarers(3), upsert);
   oneTouch.takeWrites();
@@ -78,7 +71,7 @@ test('archives the carers that the run created only when asked, and only once', 
 });
 
 test('never writes to another record that has been given the staff ID', async () => {
-  const { oneTouch, importRows, undo } = await startOffice();
+  const { oneTouch, importRows, undo } = await startTestEngine();
   oneTouch.has(madeUpCarers(1));
   const run = await importRows([withNewMobile(madeUpCarer(1))], upsert);
   oneTouch.edit('T001', { external_id: 'GONE' });
@@ -89,7 +82,7 @@ test('never writes to another record that has been given the staff ID', async ()
 });
 
 test('puts back an update in doubt that landed, and names a create in doubt', async () => {
-  const { oneTouch, call, importRows, undo, resume } = await startOffice();
+  const { oneTouch, call, importRows, undo, resume } = await startTestEngine();
   oneTouch.has(madeUpCarers(3));
   await importRows([withNewMobile(madeUpCarer(3))], upsert);
   oneTouch.on('update', afterApplying(drop), { key: 'T001' });
@@ -104,13 +97,13 @@ test('puts back an update in doubt that landed, and names a create in doubt', as
     notes: [expect.stringContaining('T004')],
   });
   expect((await call('runs.list', { unfinished: true, offset: 0, limit: 1 })).total).toBe(0);
-  await resume(run);
+  await expect(resume(run)).rejects.toThrow('has been undone');
   expect(oneTouch.valuesOf('T001')).toMatchObject(madeUpCarer(1));
 });
 
 test('puts a boolean back as a boolean', () => {
   const replacement = { wrote: { unique_email: true }, replaced: { unique_email: { text: 'false' } } };
-  expect(reverse(replacement, { unique_email: { text: 'true' } }, true, {}).restore).toEqual({
+  expect(reverse(replacement, null, {}).restore).toEqual({
     unique_email: false,
   });
 });

@@ -1,160 +1,172 @@
-import { type Overwrite, type Reversal, reverse } from '../carers/plan/undo.ts';
-import { asShown, changesTo, externalIdOf, type ShownCarer } from '../carers/shown-carer.ts';
-import { archivedStatuses, FIELD_NAMES, fieldEntries } from '../contract/fields.ts';
+import { type Overwrite, reverse } from '../carers/plan/undo.ts';
+import { asShown, changesTo } from '../carers/shown-carer.ts';
+import { type AccountLists, archivedStatuses, FIELD_NAMES, fieldEntries } from '../contract/fields.ts';
 import type { UndoPreview, UndoRow } from '../contract/history.ts';
 import { refuse } from '../contract/result.ts';
-import { OUTCOMES, type Run } from '../contract/runs.ts';
+import type { Run } from '../contract/runs.ts';
 import { readLists, refuseHalted } from '../onetouch/account-lists.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
-import { lookUpEach, readRoster } from '../onetouch/roster-reading.ts';
-import { type NewRow, type StoredRow, textOf } from '../store/row-store.ts';
-import type { StoredRun } from '../store/run-store.ts';
+import { type StoredRun, scopeOf } from '../store/run-store.ts';
+import { type NewRow, type StoredRow, textOf } from '../store/stored-row.ts';
 import { newId } from '../system/ids.ts';
 import type { WriterServices } from './active-run.ts';
+import { type Effect, effectsOf, notesOnDoubts } from './effects.ts';
+import { connectionFor } from './run-login.ts';
 import { describeLeft } from './survey.ts';
 import type { Writer } from './writer.ts';
 
-/** Past this many carers the preview goes by the carer list alone, to stay quick. */
+/** Past this many carers the preview goes by the carer list and the register, to stay quick. */
 const MAX_PREVIEW_LOOKUPS = 40;
 const MAX_PREVIEW_ROWS = 1000;
 
-function overwriteOf({ values, replaced }: StoredRow): Overwrite {
-  return { wrote: values, replaced: replaced ?? {} };
-}
+type Services = Pick<WriterServices, 'store' | 'connections' | 'register' | 'reader'>;
 
-/** Puts back what a run replaced, as a run of its own. */
+/** Puts back what a run and its fixes replaced, as a run of its own. */
 export class Undoer {
   readonly #writer: Writer;
-  readonly #services: WriterServices;
+  readonly #services: Services;
   readonly #closing: AbortSignal;
 
-  constructor(writer: Writer, services: WriterServices, closing: AbortSignal) {
+  constructor(writer: Writer, services: Services, closing: AbortSignal) {
     this.#writer = writer;
     this.#services = services;
     this.#closing = closing;
   }
 
   async preview(id: string): Promise<UndoPreview> {
-    const { run, updated, created, notes } = this.#effectsOf(id);
-    const read = async (oneTouch: OneTouch) => ({
-      lists: (await readLists(oneTouch, ['status'], this.#closing)).lists,
-      carers: await this.#readCarers(oneTouch, updated),
-    });
-    const { lists, carers } = await this.#services.connections.use(
-      run.connectionId,
-      read,
-      run.setup.requestsPerSecond,
-    );
+    const { store } = this.#services;
+    const { run, lists } = this.#toUndo(id);
+    const statuses = await this.#readAccount(run, effectsOf(run, store));
+    const effects = effectsOf(run, store);
 
-    const rows = updated.flatMap((row): UndoRow | [] => {
-      const { restore, left } = reverse(
-        overwriteOf(row),
-        carers.get(row.externalId)?.fields ?? {},
-        false,
-        run.setup.lists,
-      );
-      const written = Object.fromEntries(
-        fieldEntries(row.values).map(([field, value]) => [field, asShown(value)]),
-      );
-      const restores = changesTo(written, restore, run.setup.lists);
-      return restores.length + left.length > 0
-        ? { row: row.number, externalId: row.externalId, name: row.name, restores, left }
-        : [];
+    const rows = effects.flatMap(({ row, overwrite }): UndoRow | [] => {
+      if (!overwrite) return [];
+      const carer = store.register.withOneTouchId(store.runs.accountOf(id), row.oneTouchId ?? '');
+      const { restore, left } = reverse(overwrite, carer ?? null, lists);
+      const written = fieldEntries(overwrite.wrote).map(([field, value]) => [field, asShown(value)]);
+      const restores = changesTo(Object.fromEntries(written), restore, lists);
+      const { storyNumber, externalId, name } = row;
+      return restores.length + left.length > 0 ? { row: storyNumber, externalId, name, restores, left } : [];
     });
     const counts = {
       carers: rows.filter(({ restores }) => restores.length > 0).length,
       restores: rows.flatMap(({ restores }) => restores).length,
       left: rows.flatMap(({ left }) => left).length,
-      created: created.length,
+      created: this.#added(effects).length,
     };
     return {
       rows: rows.slice(0, MAX_PREVIEW_ROWS),
       counts,
-      archivedStatuses: archivedStatuses(lists),
-      notes,
+      archivedStatuses: archivedStatuses(statuses),
+      notes: notesOnDoubts(run, store),
     };
   }
 
   async start(id: string, archiveStatusId: number | undefined): Promise<Run> {
-    const { run, updated, created, notes } = this.#effectsOf(id);
-    const lists = { ...run.setup.lists };
-    const archives: NewRow[] = [];
+    const { store, connections } = this.#services;
+    const { run, parts, lists } = this.#toUndo(id);
+    const connectionId = connectionFor(run, connections, store.accounts);
     if (archiveStatusId !== undefined) {
       const read = (oneTouch: OneTouch) => readLists(oneTouch, ['status'], this.#closing);
-      lists.status = (
-        await this.#services.connections.use(run.connectionId, read, run.setup.requestsPerSecond)
-      ).lists.status;
+      lists.status = (await connections.use(connectionId, read, run.setup.requestsPerSecond)).lists.status;
       if (!archivedStatuses(lists).some((status) => status.id === archiveStatusId)) {
         refuse('invalid', 'That is not one of the account’s statuses for archived carers.');
       }
-      archives.push(...created.map((row) => rowFor(row, { status: archiveStatusId })));
     }
 
+    const effects = effectsOf(run, store);
+    const added = archiveStatusId === undefined ? [] : this.#added(effects);
     const rows = [
-      ...updated.flatMap((row) => undoRow(row, reverse(overwriteOf(row), {}, false, lists))),
-      ...archives,
+      ...effects.flatMap(({ row, overwrite }) => (overwrite ? undoRow(row, overwrite, lists) : [])),
+      ...added.map((row) => rowFor(row, { status: archiveStatusId })),
     ];
+    const { requestsPerSecond, trustUpdateRoute } = run.setup;
     const setup = {
-      ...run.setup,
+      requestsPerSecond,
+      trustUpdateRoute,
       fields: FIELD_NAMES.filter((field) => rows.some((row) => textOf(row, field) !== '')),
       lists,
       // Every carer that can be put right should be, whatever happens to the others.
       maxErrors: -1,
-      limit: undefined,
+      setAsideProblems: true,
       resultPaths: {},
-      targets: undefined,
-      recipe: undefined,
+      dateOrder: 'dmy' as const,
+      sendAs: {},
+      layout: '',
+      resendAll: false,
+      sendHeld: false,
     };
-    const { fileName, connectionId } = run;
+    const { fileName, accountId } = run;
     const request = {
       id: newId(),
       operation: 'undo' as const,
       fileName,
       connectionId,
-      fixes: null,
+      accountId,
       undoes: id,
       setup,
-      notes,
     };
-    const undo = await this.#writer.start(request, [rows]);
-    // What is left of the run should no longer be offered for carrying on.
-    await this.#writer.stop(id, false);
-    return undo;
+    return this.#writer.start({ ...request, notes: [] }, [rows], {
+      // What is left of a mistake must not be sent, and this undo does all that an earlier one left undone.
+      alongside: () => {
+        this.#toUndo(id);
+        const earlier = store.runs
+          .undosOf(run.storyId)
+          .filter((undo) => undo.undoes === id && undo.id !== request.id);
+        for (const ended of [...parts, ...earlier]) store.runs.endForGood(ended.id);
+      },
+    });
   }
 
-  #effectsOf(id: string): { run: StoredRun; updated: StoredRow[]; created: StoredRow[]; notes: string[] } {
+  #toUndo(id: string): { run: StoredRun; parts: StoredRun[]; lists: AccountLists } {
     const run = this.#writer.stored(id);
-    if (run.status === 'running') refuse('busy', 'Stop the run before undoing it.');
-    this.#writer.refuseOtherAccount(run);
-    const rows = this.#services.store.rows.withOutcome(id, OUTCOMES);
-    return {
-      run,
-      // An update in doubt may have landed. If it did not, looking the carer up will find nothing to restore.
-      updated: rows.filter(({ outcome, intent }) => outcome === 'updated' || intent === 'update'),
-      created: rows.filter(({ outcome, oneTouchId }) => outcome === 'created' && oneTouchId),
-      notes: rows
-        .filter(({ intent }) => intent === 'create')
-        .map(
-          ({ number, externalId }) =>
-            `The run may also have added row ${number}, staff ID ${externalId}, whom this undo leaves alone. Check in OneTouch.`,
-        ),
-    };
+    if (this.#writer.get(run.storyId).status === 'running') refuse('busy', 'Stop the run before undoing it.');
+    const { runs } = this.#services.store;
+    return { run, parts: runs.partsOf(scopeOf(run)), lists: runs.setupOf(scopeOf(run)).lists };
   }
 
-  async #readCarers(oneTouch: OneTouch, rows: StoredRow[]): Promise<Map<string | undefined, ShownCarer>> {
-    const keys = rows.map(({ externalId, oneTouchId }) => ({ externalId, id: oneTouchId ?? undefined }));
-    const read = await (keys.length <= MAX_PREVIEW_LOOKUPS
-      ? lookUpEach(oneTouch, keys, this.#closing)
-      : readRoster(oneTouch, this.#closing));
-    if ('kind' in read && read.kind === 'halted') refuseHalted(read);
-    const carers = Array.isArray(read) ? read : (read.roster?.carers ?? []);
-    return new Map(carers.map((carer) => [externalIdOf(carer), carer]));
+  /** OneTouch may have said only later under what ID it added a carer. */
+  #added(effects: Effect[]): StoredRow[] {
+    return effects.flatMap(({ row, overwrite }) => {
+      if (overwrite) return [];
+      const oneTouchId = row.oneTouchId ?? this.#services.store.register.find(row.carerKey)?.oneTouchId;
+      return oneTouchId ? { ...row, oneTouchId } : [];
+    });
+  }
+
+  /** Brings the register up to date for the carers whom the run changed, and returns the account's statuses. */
+  async #readAccount(run: StoredRun, effects: Effect[]): Promise<AccountLists> {
+    const { store, connections, register, reader } = this.#services;
+    const keys = effects.flatMap(({ row, overwrite }) =>
+      overwrite ? { externalId: row.externalId, id: row.oneTouchId ?? undefined } : [],
+    );
+    const read = async (oneTouch: OneTouch) => {
+      const { lists } = await readLists(oneTouch, ['status'], this.#closing);
+      const reading = await reader.rollCall(oneTouch, this.#closing);
+      if (reading.kind === 'halted') refuseHalted(reading);
+      if (register.accountOf(oneTouch.loginKey) !== store.runs.accountOf(run.id))
+        refuse(
+          'account',
+          'This login does not show the carers that the run was sent to. Add the run’s own login again.',
+        );
+      const found = await reader.lookUpEach(
+        oneTouch,
+        keys.length <= MAX_PREVIEW_LOOKUPS ? keys : [],
+        this.#closing,
+      );
+      return Array.isArray(found) ? lists : refuseHalted(found);
+    };
+    return connections.use(
+      connectionFor(run, connections, store.accounts),
+      read,
+      run.setup.requestsPerSecond,
+    );
   }
 }
 
 function rowFor(row: StoredRow, values: NewRow['values']): NewRow {
   return {
-    number: row.number,
+    number: row.storyNumber,
     values: { external_id: row.externalId, ...values },
     texts: { firstname: textOf(row, 'firstname'), lastname: textOf(row, 'lastname') },
     facts: { oneTouchId: row.oneTouchId ?? undefined },
@@ -162,10 +174,11 @@ function rowFor(row: StoredRow, values: NewRow['values']): NewRow {
   };
 }
 
-function undoRow(row: StoredRow, { restore, left }: Reversal): NewRow | [] {
-  const undo = rowFor(row, restore);
+function undoRow(row: StoredRow, overwrite: Overwrite, lists: AccountLists): NewRow | [] {
+  const { restore, left } = reverse(overwrite, null, lists);
+  const undo = { ...rowFor(row, restore), leftAlone: left.length };
   if (Object.keys(restore).length === 0)
     return left.length > 0 ? { ...undo, outcome: 'unchanged', message: describeLeft(left) } : [];
   const names = Object.entries(undo.texts).filter(([field]) => !(field in restore));
-  return { ...undo, texts: Object.fromEntries(names), facts: { ...undo.facts, undoes: overwriteOf(row) } };
+  return { ...undo, texts: Object.fromEntries(names), facts: { ...undo.facts, undoes: overwrite } };
 }

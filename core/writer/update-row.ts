@@ -1,4 +1,5 @@
 import { NOT_THERE } from '../carers/plan/problems.ts';
+import type { PresentCarer } from '../carers/records/carer.ts';
 import {
   asValue,
   differingFields,
@@ -17,13 +18,13 @@ import {
 import type { RowIssue } from '../contract/mapping.ts';
 import type { Stop } from '../contract/runs.ts';
 import { isBusy } from '../http/retry.ts';
-import type { Lookup } from '../onetouch/onetouch.ts';
 import { routeAdvice } from '../onetouch/routes.ts';
-import type { StoredRow } from '../store/row-store.ts';
+import { type StoredRow, writtenValues } from '../store/stored-row.ts';
 import {
   failedByOutage,
   failedByRejection,
   failedFor,
+  type NotFound,
   notSent,
   type RowContext,
   type RowResult,
@@ -63,14 +64,17 @@ export async function updateRow(
   context: RowContext,
 ): Promise<UpdateResult> {
   const wasInDoubt = row.intent !== null;
-  const lookup = await context.oneTouch.lookUp(
+  const lookup = await context.lookUp(
     { externalId: row.externalId, id: listed?.id ?? row.facts.oneTouchId },
     { signal: context.sending, priority: wasInDoubt ? 'followUp' : 'fresh' },
   );
   if (lookup.kind !== 'found') return withoutCarer(lookup, row, listed);
-  const carer = { id: lookup.carer.id, fields: { ...listed?.fields, ...lookup.carer.fields } };
+  const { carer } = lookup;
 
-  if (wasInDoubt && hasLanded(describe(row, carer, context.lists), carer, context.lists)) {
+  if (
+    wasInDoubt &&
+    hasLanded(describe({ ...row, values: writtenValues(row) }, carer, context.lists), carer, context.lists)
+  ) {
     return { outcome: 'updated', oneTouchId: carer.id };
   }
 
@@ -79,11 +83,20 @@ export async function updateRow(
   if ('outcome' in revision) return { ...revision, inDoubt: wasInDoubt && revision.outcome === 'held' };
   const update = describe({ ...row, values: revision.values }, carer, context.lists);
   const { key } = context.oneTouch.settings;
-  const values = withOwn(revision.values, carer, key);
+  const supplied = ownValuesNeeded(revision.values, carer, key);
+  const values = { ...revision.values, ...supplied };
   if (key === 'master' && values.location === undefined && values.branch === undefined)
     return failedFor(NO_LOCATION);
 
-  context.intend(row, { intent: 'update', id: carer.id, values: revision.values, replaced: update.replaced });
+  const omitted = fieldEntries(row.values).flatMap(([field]) => (field in revision.values ? [] : field));
+  const { replaced } = update;
+  context.intend(row, {
+    intent: 'update',
+    id: carer.id,
+    replaced,
+    body: { omitted, supplied },
+    leftAlone: revision.leftAlone,
+  });
   // Sending the same values twice does no harm, so nothing is looked up between attempts.
   const attempts = await attemptWrite(context, {
     intent: 'update',
@@ -99,11 +112,7 @@ export async function updateRow(
   };
 }
 
-function withoutCarer(
-  lookup: Exclude<Lookup, { kind: 'found' }>,
-  row: StoredRow,
-  listed: ShownCarer | null,
-): RowResult {
+function withoutCarer(lookup: NotFound, row: StoredRow, listed: ShownCarer | null): RowResult {
   const inDoubt = row.intent !== null;
   const stopFor = (what: string) =>
     notSent(wrongRoute('carer', `${what} Row ${row.number} was not sent.`), inDoubt);
@@ -121,26 +130,32 @@ function withoutCarer(
   }
 }
 
-function describe(row: StoredRow, carer: ShownCarer, lists: AccountLists): Update {
+function describe(row: StoredRow, carer: PresentCarer, lists: AccountLists): Update {
   const replaced: ByField<ShownValue> = {};
   for (const [field, value] of fieldEntries(row.values)) {
-    const shown = carer.fields[field];
+    const known = carer.believed[field];
     // What an earlier attempt may have overwritten is known only from its own record.
-    const earlier = row.intent && hasValue(shown, field, value, lists) ? row.replaced?.[field] : undefined;
-    if (shown) replaced[field] = earlier ?? shown;
+    const earlier =
+      row.intent && hasValue(known, field, value, lists) !== false ? row.replaced?.[field] : undefined;
+    if (earlier ?? known) replaced[field] = earlier ?? known;
   }
-  const visible = differingFields({ id: carer.id, fields: replaced }, row.values, lists);
+  const visible = differingFields({ id: carer.id, fields: replaced }, row.values, lists).filter(
+    (field) => carer.fields[field],
+  );
   return { row, key: { externalId: row.externalId, id: carer.id }, replaced, visible };
 }
 
 /** OneTouch wants names on every write, and may want a location. What the row lacks, the carer's own supplies. */
-function withOwn(values: CarerValues, { fields }: ShownCarer, key: ConnectionSettings['key']): CarerValues {
+function ownValuesNeeded(
+  values: CarerValues,
+  { fields }: ShownCarer,
+  key: ConnectionSettings['key'],
+): CarerValues {
   const needsPlace = key !== 'restricted' && values.location === undefined && values.branch === undefined;
   const needed: Field[] = ['firstname', 'lastname', ...(needsPlace ? (['location', 'branch'] as const) : [])];
-  return {
-    ...values,
-    ...Object.fromEntries(needed.map((field) => [field, values[field] ?? asValue(fields[field])])),
-  };
+  return Object.fromEntries(
+    needed.flatMap((field) => (field in values ? [] : [[field, asValue(fields[field])]])),
+  );
 }
 
 function hasLanded({ row, visible }: Update, now: ShownCarer, lists: AccountLists): boolean {

@@ -5,7 +5,7 @@ import { MAX_ATTEMPTS } from '../http/retry.ts';
 import { type Busy, type Rejected, readWrite } from '../onetouch/replies.ts';
 import type { CarerIds } from '../onetouch/routes.ts';
 import { type Halted, unreachable } from '../onetouch/session.ts';
-import type { Intent } from '../store/row-store.ts';
+import type { Intent } from '../store/stored-row.ts';
 import type { RowContext, RowResult } from './row-work.ts';
 
 export type Ending =

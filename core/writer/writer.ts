@@ -1,14 +1,17 @@
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import type { Page } from '../contract/call.ts';
-import { PRACTICE_CONNECTION_ID } from '../contract/connections.ts';
 import { refuse } from '../contract/result.ts';
 import type { Run, Stop } from '../contract/runs.ts';
-import type { NewRow } from '../store/row-store.ts';
-import type { NewRun, RunFilter, RunSetup, StoredRun } from '../store/run-store.ts';
+import { type OutgoingRow, RowLinker } from '../register/row-linker.ts';
+import { type NewRun, type RunFilter, type RunSetup, type StoredRun, scopeOf } from '../store/run-store.ts';
+import type { StoredRow } from '../store/stored-row.ts';
 import { problemOf } from '../system/problems.ts';
-import { ifFree, tryLock } from '../system/process-lock.ts';
+import { ifFree, interrupted, tryLock } from '../system/process-lock.ts';
 import { ActiveRun, type Start, type WriterServices } from './active-run.ts';
+import { connectionFor } from './run-login.ts';
+import type { EarlierReading } from './run-plan.ts';
+import { runView } from './run-views.ts';
 
 const ANNOUNCE_EVERY_MS = 250;
 const PAUSED: Stop = { code: 'paused', message: 'The run is paused. Carry on whenever you are ready.' };
@@ -20,19 +23,37 @@ const INTERRUPTED: Stop = {
   code: 'interrupted',
   message: 'Muster closed before this run had finished. Carry on with it: nothing will be sent twice.',
 };
+const ENDED =
+  'This run has been undone, so nothing more of it can be sent. Import the corrected file instead.';
 
 export interface RunRequest
-  extends Pick<NewRun, 'id' | 'operation' | 'fileName' | 'connectionId' | 'fixes' | 'undoes' | 'notes'> {
-  setup: Omit<RunSetup, 'sinceSequence'>;
+  extends Pick<NewRun, 'id' | 'operation' | 'fileName' | 'connectionId' | 'accountId' | 'undoes' | 'notes'> {
+  /** The story that it joins, if its rows are another try at some of that one's. */
+  storyId?: string;
+  setup: Omit<RunSetup, 'sinceSequence'> & Partial<Pick<RunSetup, 'sinceSequence'>>;
 }
 
-/** Starts, stops and resumes runs. A run's lock says which process is sending it, if any. */
+interface Preparation {
+  /** The failed rows that its rows are another try at, by row number. */
+  resent?: Map<number, StoredRow>;
+  reading?: EarlierReading;
+  /** Commits with the start. */
+  alongside?(): void;
+}
+
+interface Active {
+  run: ActiveRun;
+  ended: Promise<void>;
+}
+
+/** Starts, stops and resumes runs. A story's lock says which process is sending a part of it, if any. */
 export class Writer {
   readonly #services: WriterServices;
   readonly #locksFolder: string;
   readonly #announce: (run: Run) => void;
-  readonly #active = new Map<string, { run: ActiveRun; ended: Promise<void> }>();
-  /** Why runs stopped, for when the disk was too full to say so in the history. */
+  /** By story. */
+  readonly #active = new Map<string, Active>();
+  /** Why runs stopped, for when the disk was too full to say so in the store. */
   readonly #stops = new Map<string, Stop | null>();
   #isClosing = false;
 
@@ -43,78 +64,87 @@ export class Writer {
     this.#sweep();
   }
 
-  /** Stores a run with all of its rows, then starts it. `alongside` commits with the start. */
+  /** Stores a run with all of its rows, then starts it. */
   async start(
     request: RunRequest,
-    pages: AsyncIterable<NewRow[]> | Iterable<NewRow[]>,
-    alongside?: () => void,
+    pages: AsyncIterable<OutgoingRow[]> | Iterable<OutgoingRow[]>,
+    { resent = new Map(), reading, alongside }: Preparation = {},
   ): Promise<Run> {
-    const { store, connections, clock } = this.#services;
-    const { name, baseUrl, username } = connections.get(request.connectionId);
-    const takeLogin = await connections.prepareLease(request.connectionId, request.setup.requestsPerSecond);
+    const { store, connections, register, clock } = this.#services;
+    const { id, connectionId, setup, storyId = id } = request;
+    const takeLogin = await connections.prepareLease(connectionId, setup.requestsPerSecond);
+    const answers = { isUnattended: true, trustUpdateRoute: false, sendHeld: false };
 
-    return this.#launch(
-      request.id,
-      { isResume: false, trustUpdateRoute: false, sendHeld: false, takeLogin },
+    await this.#launch(
+      storyId,
+      { ...answers, isResume: false, reading, connectionId, takeLogin },
       async () => {
-        if (store.runs.find(request.id)) refuse('busy', 'This import has been sent already. Look in Runs.');
-        const fixed = request.fixes ? store.runs.find(request.fixes) : undefined;
-        const sinceSequence = fixed?.setup.sinceSequence ?? store.memory.nextSequence();
-        store.runs.prepare({
+        if (store.runs.find(id)) refuse('busy', 'This import has been sent already. Look in Runs.');
+        const sequence = store.register.nextSequence();
+        const run: NewRun = {
           ...request,
-          setup: { ...request.setup, sinceSequence },
-          connectionName: name,
-          address: baseUrl,
-          username,
+          storyId,
+          sequence,
+          setup: { ...setup, sinceSequence: setup.sinceSequence ?? sequence },
+          connectionName: connections.get(connectionId).name,
           computerUser: userInfo().username,
           startedAt: clock.now().toISOString(),
-        });
-        for await (const rows of pages) store.rows.add(request.id, rows);
+        };
+        store.runs.prepare(run);
+        const linker = new RowLinker(run, resent, store, register);
+        for await (const rows of pages) store.together(() => linker.add(rows));
         store.together(() => {
-          store.runs.begin(request.id);
-          if (request.fixes) store.rows.markSentAgain(request.fixes, request.id);
+          if (store.runs.find(storyId)?.isEnded) refuse('invalid', ENDED);
+          linker.finish();
+          store.runs.begin(id, connectionId);
           alongside?.();
         });
+        return [id];
       },
     );
+    return this.get(id);
   }
 
-  async resume(id: string, answers: Pick<Start, 'trustUpdateRoute' | 'sendHeld'>): Promise<Run> {
+  /** Carries on with each part of a story that has anything left, one after another. */
+  async resume(
+    id: string,
+    answers: Pick<Start, 'isUnattended' | 'trustUpdateRoute' | 'sendHeld'>,
+  ): Promise<Run> {
     const { store, connections } = this.#services;
     const run = this.stored(id);
-    this.refuseOtherAccount(run);
-    const takeLogin = await connections.prepareLease(run.connectionId, run.setup.requestsPerSecond);
-    return this.#launch(id, { ...answers, isResume: true, takeLogin }, async () => {
-      store.together(() => {
-        store.rows.requeue(id);
-        store.runs.begin(id);
-      });
-    });
-  }
-
-  /** A run's rows belong to the account that it began with, whatever its connection has become. */
-  refuseOtherAccount(run: StoredRun): void {
-    const { baseUrl, username } = this.#services.connections.get(run.connectionId);
-    // An API token names no user, so changing to or from one is no sign of another account.
-    if (baseUrl !== run.address || (username && run.username && username !== run.username)) {
-      refuse(
-        'account',
-        `“${run.connectionName}” now has another address or user than this run was started with.`,
+    if (run.isEnded) refuse('invalid', ENDED);
+    const connectionId = connectionFor(run, connections, store.accounts);
+    const takeLogin = await connections.prepareLease(connectionId, run.setup.requestsPerSecond);
+    const hasWork = (part: StoredRun) => {
+      const own = { id: part.id, isStory: false };
+      return (
+        !part.isEnded && (part.stop || store.rows.counts(own).held + store.rows.failures(own).toRetry > 0)
       );
-    }
+    };
+    const [first = id, ...later] = this.#partsOf(run)
+      .filter(hasWork)
+      .map((part) => part.id);
+    await this.#launch(run.storyId, { ...answers, isResume: true, connectionId, takeLogin }, async () => {
+      this.#reopen(first, connectionId);
+      return [first, ...later];
+    });
+    return this.get(id);
   }
 
   stop(id: string, pause: boolean): Promise<Run> {
-    const active = this.#active.get(id);
-    const { status, endedAt, files } = this.stored(id);
-    if (active) active.run.stop(pause ? PAUSED : ASKED);
-    else if (status === 'running') refuse('busy', 'Another Muster is sending this run. Stop it there.');
-    else if (status === 'stopped' && !pause) this.#services.store.runs.end(id, ASKED, endedAt, files);
+    const run = this.stored(id);
+    const active = this.#active.get(run.storyId);
+    const parts = this.#partsOf(run);
+    const isRunning = parts.some(({ status }) => status === 'running');
+    if (isRunning && !active) refuse('busy', 'Another Muster is sending this run. Stop it there.');
+    if (isRunning) active?.run.stop(pause ? PAUSED : ASKED);
+    for (const { id, status, endedAt, files } of pause ? [] : parts)
+      if (status === 'stopped') this.#services.store.runs.end(id, ASKED, endedAt, files);
     return this.wait(id);
   }
 
   async wait(id: string): Promise<Run> {
-    await this.#active.get(id)?.ended;
+    await this.#active.get(this.stored(id).storyId)?.ended;
     return this.get(id);
   }
 
@@ -129,105 +159,117 @@ export class Writer {
   }
 
   list(filter: RunFilter): Page<Run> {
-    const { runs } = this.#services.store;
-    for (const run of runs.list({ status: 'running', offset: 0, limit: -1 }).rows)
-      this.#noticeIfAbandoned(run);
-    const { total, rows } = runs.list(filter);
-    return { total, rows: rows.map((run) => this.#view(this.#noticeIfAbandoned(run))) };
+    this.running();
+    const { total, rows } = this.#services.store.runs.list(filter);
+    return { total, rows: rows.map((run) => this.#view(run, filter.eachPart)) };
+  }
+
+  /** The runs that some process is really sending. */
+  running(): StoredRun[] {
+    const marked = this.#services.store.runs.running();
+    return marked.map((run) => this.#noticeIfInterrupted(run)).filter(({ status }) => status === 'running');
   }
 
   stored(id: string): StoredRun {
     const run = this.#services.store.runs.find(id) ?? refuse('notFound', `There is no run “${id}”.`);
-    return this.#noticeIfAbandoned(run);
+    return this.#noticeIfInterrupted(run);
   }
 
-  async #launch(id: string, start: Start, prepare: () => Promise<void>): Promise<Run> {
-    const lock = tryLock(this.#lockPath(id)) ?? refuse('busy', 'This run is already being sent.');
-    let run: ActiveRun;
+  #partsOf(run: StoredRun): StoredRun[] {
+    return this.#services.store.runs.partsOf(scopeOf(run)).map((part) => this.#noticeIfInterrupted(part));
+  }
+
+  #view(run: StoredRun, isAlone = false): Run {
+    const { store, connections } = this.#services;
+    const parts = isAlone ? [run] : this.#partsOf(run);
+    const active = parts.some(({ status }) => status === 'running') && this.#active.get(run.storyId);
+    return runView(run, parts, active ? active.run.progress : null, store, connections);
+  }
+
+  #reopen(id: string, connectionId: string): void {
+    const { store } = this.#services;
+    store.together(() => {
+      if (store.runs.find(id)?.isEnded !== false) refuse('invalid', ENDED);
+      store.rows.requeue(id);
+      store.runs.begin(id, connectionId);
+    });
+  }
+
+  /** `prepare` returns the parts to send, and has begun the first. */
+  async #launch(storyId: string, start: Start, prepare: () => Promise<[string, ...string[]]>): Promise<void> {
+    const lock = tryLock(this.#lockPath(storyId)) ?? refuse('busy', 'This run is already being sent.');
+    const activate = (id: string) => new ActiveRun(this.stored(id), this.#services);
+    let parts: [string, ...string[]];
+    let active: Active;
     try {
-      await prepare();
+      parts = await prepare();
       // `close` has not waited for this run. It is left as an interrupted one, to be carried on.
       if (this.#isClosing) refuse('cancelled', 'Muster is closing, so nothing was sent.');
-      run = new ActiveRun(this.stored(id), this.#services);
+      active = { run: activate(parts[0]), ended: Promise.resolve() };
     } catch (error) {
       lock.release();
       throw error;
     }
-    const ticker = setInterval(() => this.#tell(id), ANNOUNCE_EVERY_MS);
-    const ended = run.drive(start).then((stop) => {
-      clearInterval(ticker);
-      this.#active.delete(id);
-      this.#stops.set(id, stop);
-      lock.release();
-      this.#tell(id);
-    });
-    this.#active.set(id, { run, ended });
-    return this.get(id);
+    const driveEach = async () => {
+      for (const id of parts) {
+        if (id !== parts[0]) {
+          this.#reopen(id, start.connectionId);
+          active.run = activate(id);
+        }
+        const stop = await active.run.drive(start);
+        this.#stops.set(id, stop);
+        if (stop || active.run.wasStopped) return;
+      }
+    };
+    const ticker = setInterval(() => this.#tell(storyId), ANNOUNCE_EVERY_MS);
+    this.#active.set(storyId, active);
+    // A part that cannot be reopened is left as it was, and the story still shows it as unfinished.
+    active.ended = driveEach()
+      .catch(problemOf)
+      .then(() => {
+        clearInterval(ticker);
+        this.#active.delete(storyId);
+        lock.release();
+        this.#tell(storyId);
+      });
   }
 
   #tell(id: string): void {
     try {
       this.#announce(this.get(id));
     } catch {
-      // Nothing awaits this, so an unreadable history or a faulty listener would end the process mid-run.
+      // Nothing awaits this, so an unreadable store or a faulty listener would end the process mid-run.
     }
   }
 
   /** A crash while a run was being stored leaves rows that nobody could see, or erase with their run. */
   #sweep(): void {
-    const { runs } = this.#services.store;
-    for (const id of runs.preparing()) ifFree(this.#lockPath(id), () => runs.abandon(id));
-  }
-
-  #lockPath(id: string): string {
-    return join(this.#locksFolder, `run-${id}.lock`);
-  }
-
-  #noticeIfAbandoned(run: StoredRun): StoredRun {
-    if (run.status !== 'running' || this.#active.has(run.id)) return run;
-    return ifFree(this.#lockPath(run.id), () => this.#endAbandoned(run)) ?? run;
-  }
-
-  #endAbandoned(run: StoredRun): StoredRun {
-    const { runs } = this.#services.store;
-    const latest = runs.find(run.id) ?? run;
-    if (latest.status !== 'running') return latest;
-    const stop = this.#stops.get(run.id) ?? INTERRUPTED;
-    try {
-      runs.end(run.id, stop, null, run.files);
-    } catch (error) {
-      // The run can still be shown on a full disk. Its stop is saved when next it is looked at.
-      if (problemOf(error).code !== 'storage') throw error;
+    const { runs, register } = this.#services.store;
+    for (const { id, storyId } of runs.preparing()) {
+      ifFree(this.#lockPath(storyId), () => {
+        runs.abandon(id);
+        register.prune();
+      });
     }
-    return { ...latest, status: 'stopped', stop };
   }
 
-  #view(run: StoredRun): Run {
-    const { rows } = this.#services.store;
-    const { id, operation, fileName, startedAt, endedAt, status, stop, notes, files, fixes, undoes } = run;
-    return {
-      id,
-      operation,
-      fileName,
-      connection: {
-        id: run.connectionId,
-        name: run.connectionName,
-        practice: run.connectionId === PRACTICE_CONNECTION_ID,
-      },
-      startedAt,
-      endedAt,
-      status,
-      stop,
-      counts: rows.counts(id),
-      fields: run.setup.fields,
-      notes,
-      files,
-      deliveries: run.deliveries,
-      fixes,
-      undoes,
-      options: { requestsPerSecond: run.setup.requestsPerSecond, maxErrors: run.setup.maxErrors },
-      failedSentAgain: rows.countSentAgain(id),
-      progress: this.#active.get(id)?.run.progress ?? null,
+  #lockPath(storyId: string): string {
+    return join(this.#locksFolder, `run-${storyId}.lock`);
+  }
+
+  #noticeIfInterrupted(run: StoredRun): StoredRun {
+    if (run.status !== 'running' || this.#active.has(run.storyId)) return run;
+    const { runs } = this.#services.store;
+    const end = (latest: StoredRun): StoredRun => {
+      const stop = this.#stops.get(run.id) ?? INTERRUPTED;
+      try {
+        runs.end(run.id, stop, null, latest.files);
+      } catch (error) {
+        // The run can still be shown on a full disk. Its stop is saved when next it is looked at.
+        if (problemOf(error).code !== 'storage') throw error;
+      }
+      return { ...latest, status: 'stopped', stop };
     };
+    return interrupted(this.#lockPath(run.storyId), () => runs.find(run.id), end) ?? run;
   }
 }

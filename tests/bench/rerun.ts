@@ -15,10 +15,10 @@ import { atMost, type Figure, figure, inScratchFolder } from './figure.ts';
 
 const CARERS = 2000;
 const CHANGED = 20;
-const NO_KEYCHAIN = { get: async () => null, set: async () => {}, delete: async () => {} };
+export const NO_KEYCHAIN = { get: async () => null, set: async () => {}, delete: async () => {} };
 
 /** The list shows none of the fields added here. */
-const STAFF = madeUpCarers(CARERS).map(
+export const STAFF = madeUpCarers(CARERS).map(
   (carer, index): CarerValues => ({
     ...carer,
     town: 'Oldtown',
@@ -48,6 +48,7 @@ export function measure(): Promise<Figure[]> {
         return next();
       },
     });
+    let home = join(folder, 'home');
     let connectionId: string | undefined;
 
     /** Counts the requests of one import by a newly started Muster, from its sign-in on. */
@@ -57,7 +58,6 @@ export function measure(): Promise<Figure[]> {
       [outcome, rows]: [Outcome, number],
       withPreview = false,
     ): Promise<number> {
-      const home = join(folder, 'home');
       const engine = createEngine({
         home,
         clock,
@@ -85,7 +85,7 @@ export function measure(): Promise<Figure[]> {
         const bytes = readFileSync(saveCsv(folder, 'carers.csv', carers));
         const { id } = await call('imports.open', { fileName: 'carers.csv', bytes, keep: false });
         await call('imports.choose', { id, choices: { connectionId, operation: 'upsert', ...choices } });
-        await call('imports.readAccount', { id, plan: withPreview });
+        await call('imports.readAccount', { id, isPreview: withPreview });
         await call('imports.send', { id, options: {} });
         const run = await call('runs.wait', { id });
         if (run.stop || run.counts[outcome] !== rows) throw new Error(JSON.stringify(run));
@@ -102,6 +102,9 @@ export function measure(): Promise<Figure[]> {
       const changed = await count(nextWeek, {}, ['updated', CHANGED]);
       const previewed = await count(weekAfter, {}, ['updated', CHANGED], true);
       const resent = await count(weekAfter, { resendAll: true }, ['updated', CARERS]);
+      [home, connectionId] = [join(folder, 'new computer'), undefined];
+      const shown = weekAfter.map(({ bank_account_number: _, ...carer }) => carer);
+      const compared = await count(shown, {}, ['unchanged', CARERS]);
       return [
         atMost(
           75,
@@ -109,8 +112,9 @@ export function measure(): Promise<Figure[]> {
           changed,
           'requests',
         ),
-        figure('The next such run, with a preview, which reads the list as well', previewed, 'requests'),
+        atMost(70, 'The next such run, with a preview', previewed, 'requests'),
         figure('Resending them all, each looked up first so that it can be undone', resent, 'requests'),
+        figure('The same sheet on a new computer, where each carer is looked up', compared, 'requests'),
       ];
     } finally {
       await oneTouch.close();

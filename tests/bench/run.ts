@@ -6,6 +6,7 @@ const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Figure[]> }>
   extract: () => import('./extract.ts'),
   grid: () => import('./grid.ts'),
   pace: () => import('./pace.ts'),
+  plan: () => import('./plan.ts'),
   rerun: () => import('./rerun.ts'),
   sheets: () => import('./sheets.ts'),
   'start-up': () => import('./start-up.ts'),

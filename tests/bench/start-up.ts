@@ -25,28 +25,28 @@ function fillHistory(home: string): void {
   }));
   const setup = { ...runOptionsSchema.parse({}), fields: [], lists: {}, resultPaths: {}, sendAs: {} };
   store.together(() => {
+    const accountId = store.accounts.add('practice', 'Practice');
+    const keys = rows.map(() => store.register.add(accountId).key);
     for (let index = 0; index < RUNS; index++) {
       const id = String(index).padStart(10, '0');
       const startedAt = new Date(Date.UTC(2024, 0, index)).toISOString();
-      const account = {
-        connectionId: 'practice',
-        connectionName: 'Practice',
-        address: 'practice',
-        username: '',
-      };
       store.runs.prepare({
-        ...account,
         id,
         setup,
         startedAt,
+        accountId,
+        storyId: id,
+        sequence: index,
+        connectionId: 'practice',
+        connectionName: 'Practice',
         operation: 'upsert',
         fileName: 'staff.csv',
         computerUser: 'office',
-        fixes: null,
         undoes: null,
         notes: [],
       });
-      store.rows.add(id, rows);
+      for (const [place, row] of rows.entries()) store.rows.add(id, row, keys[place]);
+      store.rows.joinStory(id, id);
       store.runs.end(id, null, startedAt, {});
     }
   });

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import Papa from 'papaparse';
 import { onTestFinished } from 'vitest';
 import { Connections } from '../../core/connections/connections.ts';
 import { Vault } from '../../core/connections/vault.ts';
@@ -7,6 +8,7 @@ import type { CarerValues, Field } from '../../core/contract/fields.ts';
 import type { ImportChoices } from '../../core/contract/imports.ts';
 import type { CallInput, CallName } from '../../core/contract/index.ts';
 import { unwrap } from '../../core/contract/result.ts';
+import type { CellEdit } from '../../core/contract/review.ts';
 import {
   type Operation,
   OUTCOMES,
@@ -18,6 +20,8 @@ import { createEngine } from '../../core/engine.ts';
 import { Transport } from '../../core/http/transport.ts';
 import { Logins } from '../../core/onetouch/logins.ts';
 import { MASTER_USER, PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
+import { CarerReader } from '../../core/register/carer-reader.ts';
+import { Register } from '../../core/register/register.ts';
 import { Deliveries } from '../../core/results/deliveries.ts';
 import { Destinations } from '../../core/results/destinations/destinations.ts';
 import { Store } from '../../core/store/store.ts';
@@ -41,6 +45,7 @@ export interface Setup {
 
 type Sending = Partial<RunOptions> & {
   operation?: Operation;
+  maxChanges?: number;
   resendAll?: boolean;
   sendHeld?: boolean;
 };
@@ -123,6 +128,28 @@ export async function startTestEngine(setup: Setup = {}) {
       return call('runs.wait', { id });
     },
     rowsOf: async ({ id }: Run) => (await call('runs.rows', { id, offset: 0, limit: 1000 })).rows,
+    /** A run's story as it now stands. */
+    story: ({ id, fixes }: Run) => call('runs.get', { id: fixes ?? id }),
+    /** Edits a run's rejected rows and sends them. */
+    async fix(run: Run, cells: CellEdit[]) {
+      const { id } = await call('imports.openRejected', { runId: run.id });
+      await call('imports.edit', { id, cells });
+      return send(id, { setAsideProblems: true, maxErrors: -1 });
+    },
+    /** A run's failed-rows file, with these cells of its first rows changed. */
+    async correctFailedFile({ id }: Run, changes: Rows) {
+      const text = new TextDecoder().decode((await call('runs.resultFile', { id, kind: 'failed' })).bytes);
+      const { data } = Papa.parse<Rows[number]>(text, { header: true, skipEmptyLines: true });
+      return data.map((row, index) => ({ ...row, ...changes[index] }));
+    },
+    undo: async ({ id }: Run, archiveStatusId?: number) =>
+      call('runs.wait', { id: (await call('runs.undo', { id, archiveStatusId })).id }),
+    /** Erases the one person whom a search finds. */
+    async erase(text: string) {
+      const [carer, another] = await call('history.findCarers', { text });
+      if (!carer || another) throw new Error(`“${text}” does not find exactly one person.`);
+      return call('history.eraseCarer', carer);
+    },
     async restart() {
       await engine.close();
       engine = start();
@@ -144,7 +171,9 @@ function assembleWriter(home: string, clock: Clock, keychain: Keychain, announce
     proxyFor: async () => null,
   });
   const deliveries = new Deliveries(destinations, store, new AbortController().signal);
-  const writer = new Writer({ store, connections, clock, deliveries }, locks, announce);
+  const register = new Register(store, clock);
+  const reader = new CarerReader(register, store.register, clock);
+  const writer = new Writer({ store, connections, register, reader, clock, deliveries }, locks, announce);
 
   /** An abrupt end takes the disk and the network away first, so nothing more is saved or sent. */
   async function close(abruptly = false) {
@@ -154,7 +183,7 @@ function assembleWriter(home: string, clock: Clock, keychain: Keychain, announce
     await transport.close();
     store.close();
   }
-  return { store, connections, writer, close };
+  return { store, connections, register, writer, close };
 }
 
 /** The writer alone, given rows that are already checked. It needs no worker thread, so it is much quicker. */
@@ -171,7 +200,7 @@ export async function startTestWriter(setup: Setup & { announce?(run: Run): void
 
   function start(
     carers: CarerValues[],
-    { operation = 'create', resendAll = false, sendHeld = false, ...options }: Sending = {},
+    { operation = 'create', resendAll = false, sendHeld = false, maxChanges, ...options }: Sending = {},
   ) {
     const setup = {
       ...runOptionsSchema.parse(options),
@@ -180,8 +209,10 @@ export async function startTestWriter(setup: Setup & { announce?(run: Run): void
       resultPaths: {},
       dateOrder: 'dmy' as const,
       sendAs: {},
+      layout: 'carers',
       resendAll,
       sendHeld,
+      maxChanges,
     };
     return running.writer.start(
       {
@@ -189,7 +220,7 @@ export async function startTestWriter(setup: Setup & { announce?(run: Run): void
         operation,
         fileName: 'carers.csv',
         connectionId,
-        fixes: null,
+        accountId: running.register.accountOf(running.connections.loginKey(connectionId)),
         undoes: null,
         setup,
         notes: [],
@@ -213,9 +244,9 @@ export async function startTestWriter(setup: Setup & { announce?(run: Run): void
     write: async (carers: CarerValues[], sending?: Sending) =>
       running.writer.wait((await start(carers, sending)).id),
     async resume({ id }: Run, trustUpdateRoute = false) {
-      await running.writer.resume(id, { trustUpdateRoute, sendHeld: false });
+      await running.writer.resume(id, { trustUpdateRoute, sendHeld: false, isUnattended: false });
       return running.writer.wait(id);
     },
-    rowsOf: ({ id }: Run) => running.store.rows.withOutcome(id, OUTCOMES),
+    rowsOf: ({ id }: Run) => running.store.rows.withOutcome({ id, isStory: false }, OUTCOMES),
   };
 }

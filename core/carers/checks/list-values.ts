@@ -1,4 +1,4 @@
-import type { ByField, Field, ListEntry } from '../../contract/fields.ts';
+import type { AccountLists, ByField, Field, ListEntry } from '../../contract/fields.ts';
 import type { SheetValue } from '../../contract/imports.ts';
 import type { MappedField } from '../../contract/mapping.ts';
 import { nearestEntries } from './nearest-entries.ts';
@@ -94,4 +94,27 @@ function closedUp(key: string): string {
 function suggest(field: Field, text: string, entries: ListEntry[]): ListEntry[] {
   const ofType = field === 'status' ? statusesOfType(text, entries) : [];
   return ofType.length > 0 ? ofType : nearestEntries(text, entries);
+}
+
+/** A value match by name, which can be used on another account. A null entry sends nothing. */
+export interface NamedMatch {
+  field: Field;
+  valueKey: string;
+  entryName: string | null;
+}
+
+export interface SavedMatch extends NamedMatch {
+  entryId: number | null;
+}
+
+/** A match lapses once its ID has another name, since it may then mean something else. */
+export function currentMatches(saved: SavedMatch[], lists: AccountLists): Matches {
+  const matches: Matches = {};
+  for (const { field, valueKey, entryId, entryName } of saved) {
+    if (entryId !== null && !lists[field]?.some(({ id, name }) => id === entryId && name === entryName))
+      continue;
+    matches[field] ??= new Map();
+    matches[field].set(valueKey, entryId ?? 'empty');
+  }
+  return matches;
 }

@@ -17,3 +17,8 @@ export function originText(origin: Origin, cells: string[]): string {
       return origin.text.trim();
   }
 }
+
+/** The text that a correction is made for. A part of a name is right or wrong only for the whole name. */
+export function inputText(origin: Origin, cells: string[]): string {
+  return origin.kind === 'namePart' ? (cells[origin.column] ?? '') : originText(origin, cells);
+}

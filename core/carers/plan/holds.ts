@@ -1,27 +1,39 @@
 import { createHash } from 'node:crypto';
+import { DateTime } from 'luxon';
 import {
   type AccountLists,
   type CarerValues,
   FIELDS,
   type Field,
+  type FieldValue,
   fieldEntries,
 } from '../../contract/fields.ts';
 import type { Change, Decision, Hold } from '../../contract/plan.ts';
 import { listed } from '../../contract/words.ts';
 import { lettersAndDigits } from '../checks/same-person.ts';
 import { inSentence } from '../checks/wording.ts';
-import { asShown, externalIdOf, hasValue, readable, type ShownCarer } from '../shown-carer.ts';
+import { type FieldRecord, likelyValue, type PresentCarer } from '../records/carer.ts';
+import { IDENTITY } from '../records/likeness.ts';
+import {
+  asShown,
+  asValue,
+  externalIdOf,
+  hasValue,
+  isArchived,
+  knownCarer,
+  readable,
+  type ShownValue,
+} from '../shown-carer.ts';
 import type { Lookalike } from './lookalikes.ts';
-import { believed, isChangedSince, knownCarer, type Memory, writesTo } from './memory.ts';
+import type { Decisions } from './roster.ts';
 
-const IDENTITY: Field[] = ['firstname', 'lastname', 'dob', 'ni_number', 'pps'];
 const COMPARED: Field[] = ['external_id', ...IDENTITY, 'primary_email', 'phone_mobile', 'location', 'status'];
 
 export interface HoldContext {
-  memory: Memory;
+  decisions: Decisions;
   lists: AccountLists;
-  /** The run, and the place in the history's order from which its rows date. Null in a new sheet's preview. */
-  run: { id: string; sinceSequence: number } | null;
+  /** The rows' story, and the place in the order of events from which they date. Null in a new sheet's preview. */
+  story: { id: string; sinceSequence: number } | null;
 }
 
 /** Raises the holds of one row, each with the person's earlier answer to it, if any. */
@@ -33,7 +45,7 @@ export class Holds {
   constructor(values: CarerValues, context: HoldContext) {
     this.#values = values;
     this.#context = context;
-    this.#decisions = context.memory.decisions.get(String(values.external_id));
+    this.#decisions = context.decisions.get(String(values.external_id));
   }
 
   duplicate({ carer, reason }: Lookalike): Hold {
@@ -43,17 +55,23 @@ export class Holds {
   }
 
   leaver(leftOn: string): Hold {
-    return this.#hold(
-      'leaver',
-      [leftOn],
-      `This carer is not in OneTouch, and the sheet says they left on ${leftOn}.`,
-      null,
-      [],
-    );
+    const message = `This carer is not in OneTouch, and the sheet says they left on ${dayOf(leftOn)}.`;
+    return this.#hold('leaver', [leftOn], message, null, []);
+  }
+
+  /** Payroll often keeps a leaver's old status. Without the account's statuses, any change of one may revive them. */
+  archived(carer: PresentCarer, leftOn: string): Hold[] {
+    const { lists } = this.#context;
+    const { status } = this.#values;
+    const now = carer.believed.status;
+    if (status === undefined || hasValue(now, 'status', status, lists) !== false) return [];
+    if (lists.status && (!isArchived(now, lists) || isArchived(asShown(status), lists))) return [];
+    const message = `The sheet says this carer left on ${dayOf(leftOn)}, but its status would bring them back.`;
+    return [this.#hold('archived', [carer.id, leftOn], message, carer, ['status'])];
   }
 
   /** Filling in a blank, or tidying capitals and spaces, is no sign of another person. */
-  identity(carer: ShownCarer, changes: Change[]): Hold[] {
+  identity(carer: PresentCarer, changes: Change[]): Hold[] {
     const changed = changes.filter(
       ({ field, from, to }) =>
         IDENTITY.includes(field) && from && lettersAndDigits(from) !== lettersAndDigits(to),
@@ -62,67 +80,81 @@ export class Holds {
     const what = listed(changed.map(({ field }) => inSentence(field)));
     const message = `This would change the carer’s ${what}, so the staff ID may be someone else’s.`;
     // Every value goes into the key, so that it is the same however much of the carer is on show.
-    return [
-      this.#hold(
-        'identity',
-        [carer.id, ...IDENTITY.map((field) => this.#values[field])],
-        message,
-        carer,
-        COMPARED,
-      ),
-    ];
+    const details = [carer.id, ...IDENTITY.map((field) => this.#values[field])];
+    return [this.#hold('identity', details, message, carer, COMPARED)];
   }
 
   /** A hold for each field in which the row would overwrite something newer than the sheet. */
-  stale(carer: ShownCarer): Hold[] {
-    const { memory, lists, run } = this.#context;
-    const written = writesTo(carer, memory);
-    const fields = believed(carer, memory);
-    const confirmed = memory.confirmed?.get(String(this.#values.external_id)) ?? {};
+  stale(carer: PresentCarer): Hold[] {
+    const { lists } = this.#context;
     return fieldEntries(this.#values).flatMap(([field, value]) => {
-      const writes = written[field];
-      const later = confirmed[field];
-      const isOutdated = later !== undefined && hasValue(asShown(later), field, value, lists) === false;
-      if (!writes && !isOutdated) return [];
-      const isOvertaken = run && writes && writes.sequence > run.sinceSequence && writes.runId !== run.id;
-      // A later write that is in doubt, to a field that is never shown, may be there all the same.
-      const now = fields[field] ?? (isOvertaken ? writes.values.map(asShown).at(-1) : undefined);
+      const record = carer.record.fields[field] ?? {};
+      // A write that is in doubt, to a field that is never shown, may be there all the same.
+      const now = likelyValue(record);
       if (!now || hasValue(now, field, value, lists) !== false) return [];
-      const isCorrected =
-        writes &&
-        isChangedSince(writes, now, field, lists) &&
-        writes.values.some((old) => hasValue(asShown(old), field, value, lists));
-      const who = isOvertaken ? 'by a later run' : 'in OneTouch since Muster wrote it';
-      const what = isOutdated && !isOvertaken ? 'was different in a later run' : `has been changed ${who}`;
+      const why = this.#whyStale(record, now, field, value);
+      const what = why ?? 'has been changed in OneTouch';
       const message = `${FIELDS[field].label} ${what}, and this row would put the old value back.`;
       const details = [carer.id, field, readable(asShown(value), field, lists), readable(now, field, lists)];
       const hold = this.#hold('stale', details, message, carer, [field]);
-      // Once Muster has sent OneTouch's own value back, only the decision shows that it was a correction.
-      return isCorrected || isOvertaken || isOutdated || hold.decision === 'skip' ? hold : [];
+      // Once a sheet has agreed with OneTouch's own value, only the decision shows that it was a correction.
+      return why || hold.decision === 'skip' ? hold : [];
     });
+  }
+
+  /** Three versions decide it: what Muster was given before, what it is given now, and what is there now. */
+  #whyStale(record: FieldRecord, now: ShownValue, field: Field, value: FieldValue): string | null {
+    const { lists, story } = this.#context;
+    const { sent = [], agreed = [], agreedSequence = 0 } = record;
+    const differs = (shown: ShownValue, from: FieldValue | undefined) =>
+      from !== undefined && hasValue(shown, field, from, lists) === false;
+
+    const last = sent.at(-1);
+    if (story && last && last.sequence > story.sinceSequence && last.storyId !== story.id)
+      return 'has been changed by a later run';
+    if (story && agreedSequence > story.sinceSequence && differs(asShown(value), agreed.at(-1)))
+      return 'was different in a later run';
+
+    const inDoubt = sent.filter(
+      ({ sureFrom, sequence }) => sureFrom === undefined && sequence > agreedSequence,
+    );
+    const wasGiven = [...agreed, ...inDoubt.map((write) => write.value)].some((old) =>
+      hasValue(asShown(old), field, value, lists),
+    );
+    // A write in doubt leaves either its own value or the one before, which may not be known.
+    const isMustersDoing =
+      inDoubt.length > 0
+        ? inDoubt.some((write) => !differs(now, write.value) || !write.before || isSame(write.before, now))
+        : !differs(now, agreed.at(-1));
+    return wasGiven && !isMustersDoing ? 'has been changed in OneTouch since an earlier import' : null;
   }
 
   #hold(
     kind: Hold['kind'],
     details: unknown[],
     message: string,
-    carer: ShownCarer | null,
+    carer: PresentCarer | null,
     fields: Field[],
   ): Hold {
-    const { memory, lists } = this.#context;
     const key = createHash('sha256')
       .update(JSON.stringify([kind, ...details]))
       .digest('base64url')
       .slice(0, 22);
-    const known = carer && believed(carer, memory);
-    const shown = fields.flatMap((field) => (known?.[field] ? [[field, known[field]]] : []));
     return {
       kind,
       key,
       message,
-      carer: carer && knownCarer(carer.id, Object.fromEntries(shown), lists),
-      fields: fields.filter((field) => field in this.#values || known?.[field]?.text),
+      carer: carer && knownCarer(carer.id, carer.believed, fields, this.#context.lists),
+      fields: fields.filter((field) => field in this.#values || carer?.believed[field]?.text),
       decision: this.#decisions?.get(key) ?? null,
     };
   }
+}
+
+function isSame(one: ShownValue, other: ShownValue): boolean {
+  return asValue(one) === asValue(other);
+}
+
+function dayOf(date: string): string {
+  return DateTime.fromISO(date, { locale: 'en-GB' }).toFormat('d MMM yyyy');
 }

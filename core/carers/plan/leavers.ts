@@ -1,8 +1,9 @@
-import { type AccountLists, archivedStatuses, type FieldValue } from '../../contract/fields.ts';
+import type { AccountLists, Field, FieldValue } from '../../contract/fields.ts';
 import type { Leaver } from '../../contract/plan.ts';
-import { externalIdOf, hasValue, type ShownCarer } from '../shown-carer.ts';
-import { knownCarer } from './memory.ts';
+import { externalIdOf, hasValue, isArchived, knownCarer, type ShownCarer } from '../shown-carer.ts';
 import type { Roster } from './roster.ts';
+
+const DESCRIBED_BY: Field[] = ['external_id', 'firstname', 'lastname', 'location', 'area', 'status'];
 
 /** Who a sheet mentions. Rows that are left out, hidden or faulty mention people too. */
 interface Mentions {
@@ -17,8 +18,6 @@ interface Mentions {
 
 /** The carers who seem to have left, and are not archived yet. */
 export function findLeavers(roster: Roster, mentions: Mentions, lists: AccountLists): Leaver[] {
-  const isArchived = ({ fields }: ShownCarer) =>
-    archivedStatuses(lists).some(({ id }) => hasValue(fields.status, 'status', id, lists));
   const locations = roster.showsExternalIds ? coveredLocations(roster, mentions) : [];
   const isMissing = (carer: ShownCarer) =>
     !mentions.externalIds.has(externalIdOf(carer) ?? '') &&
@@ -29,8 +28,8 @@ export function findLeavers(roster: Roster, mentions: Mentions, lists: AccountLi
     const externalId = externalIdOf(carer) || null;
     const reason =
       externalId && mentions.left.has(externalId) ? 'leavingDate' : isMissing(carer) && 'missing';
-    return reason && !isArchived(carer)
-      ? { ...knownCarer(carer.id, carer.fields, lists), externalId, reason }
+    return reason && !isArchived(carer.believed.status, lists)
+      ? { ...knownCarer(carer.id, carer.believed, DESCRIBED_BY, lists), externalId, reason }
       : [];
   });
 }

@@ -1,10 +1,10 @@
 import { type CarerValues, fieldEntries } from '../../contract/fields.ts';
 import { nameKey, personKeys } from '../checks/same-person.ts';
-import { externalIdOf, type ShownCarer } from '../shown-carer.ts';
-import { believed, type Memory } from './memory.ts';
+import type { PresentCarer } from '../records/carer.ts';
+import { externalIdOf } from '../shown-carer.ts';
 
 export interface Lookalike {
-  carer: ShownCarer;
+  carer: PresentCarer;
   /** Completes "They have…". */
   reason: string;
 }
@@ -16,14 +16,11 @@ function zerosKey(externalId: unknown): string {
 
 /** Finds the carer in the account whom a new row would duplicate. */
 export class Lookalikes {
-  readonly #byKey = new Map<string, ShownCarer>();
+  readonly #byKey = new Map<string, PresentCarer>();
 
-  constructor(carers: ShownCarer[], memory: Memory) {
+  constructor(carers: PresentCarer[]) {
     for (const carer of carers) {
-      const texts = fieldEntries(believed(carer, memory)).map(([field, { text }]) => [
-        field,
-        text || undefined,
-      ]);
+      const texts = fieldEntries(carer.believed).map(([field, { text }]) => [field, text || undefined]);
       const values: CarerValues = Object.fromEntries(texts);
       const keys = personKeys(values).map(({ key }) => key);
       const externalId = externalIdOf(carer);
@@ -33,7 +30,7 @@ export class Lookalikes {
     }
   }
 
-  withOtherZeros(externalId: string): ShownCarer | undefined {
+  withOtherZeros(externalId: string): PresentCarer | undefined {
     return this.#byKey.get(zerosKey(externalId));
   }
 

@@ -1,4 +1,4 @@
-import { FIELDS, type Field } from '../../contract/fields.ts';
+import type { Field } from '../../contract/fields.ts';
 import type { PlanSummary, RowPlan } from '../../contract/plan.ts';
 import type { Action } from './planner.ts';
 
@@ -6,20 +6,29 @@ import type { Action } from './planner.ts';
 const SWEEPING = { carers: 5, share: 0.25 };
 
 export function summarisePlans(actions: Action[], archives: number): PlanSummary {
-  const counts: Record<RowPlan['kind'], number> = { new: 0, changed: 0, unchanged: 0, held: 0 };
+  const counts: Record<RowPlan['kind'], number> = {
+    new: 0,
+    changed: 0,
+    unchanged: 0,
+    uncompared: 0,
+    held: 0,
+  };
   const byField = new Map<Field, { carers: number; known: number }>();
   let lastingChanges = 0;
   let existing = 0;
+  let toCompare = 0;
 
-  for (const { kind, changes, carer } of actions) {
+  for (const { kind, changes, carer, needsLookup } of actions) {
     counts[kind]++;
     if (carer) existing++;
+    if (needsLookup) toCompare++;
+    if (kind === 'uncompared') continue;
     for (const { field, from } of changes) {
       const tally = byField.get(field) ?? { carers: 0, known: 0 };
       byField.set(field, tally);
       tally.carers++;
       if (from !== null) tally.known++;
-      if (kind === 'changed' && (!from || FIELDS[field].group === 'Bank')) lastingChanges++;
+      if (kind === 'changed' && !from) lastingChanges++;
     }
   }
   const fields = [...byField].map(([field, { carers, known }]) => ({
@@ -27,5 +36,5 @@ export function summarisePlans(actions: Action[], archives: number): PlanSummary
     carers,
     isSweeping: known >= Math.max(SWEEPING.carers, existing * SWEEPING.share),
   }));
-  return { counts, fields: fields.sort((a, b) => b.carers - a.carers), lastingChanges, archives };
+  return { counts, fields: fields.sort((a, b) => b.carers - a.carers), toCompare, lastingChanges, archives };
 }

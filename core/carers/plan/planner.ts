@@ -1,12 +1,12 @@
 import type { ConnectionSettings } from '../../contract/connections.ts';
 import type { CarerValues, Field } from '../../contract/fields.ts';
 import type { RowIssue } from '../../contract/mapping.ts';
-import type { Hold, RowPlan } from '../../contract/plan.ts';
+import { type Hold, keepsField, type RowPlan } from '../../contract/plan.ts';
 import type { Operation } from '../../contract/runs.ts';
-import { changesTo, externalIdOf, type ShownCarer } from '../shown-carer.ts';
+import type { PresentCarer } from '../records/carer.ts';
+import { changesTo, externalIdOf } from '../shown-carer.ts';
 import { type HoldContext, Holds } from './holds.ts';
 import { Lookalikes } from './lookalikes.ts';
-import { believed } from './memory.ts';
 import {
   ALREADY_THERE,
   NEW_WITHOUT_LOCATION,
@@ -29,7 +29,7 @@ export interface PlannedRow {
 export interface PlanContext extends HoldContext {
   operation: Operation;
   key: ConnectionSettings['key'];
-  /** Null when the carer list cannot be read. */
+  /** Null when nothing could say who is there. */
   roster: Roster | null;
   /** Staff IDs of the carers that this run has added, whom its other rows are not held against. */
   ownCreations?: Set<string>;
@@ -41,17 +41,24 @@ export interface Action extends RowPlan {
   /** What to send. */
   values: CarerValues;
   /** The carer to update, where the list says who that is. */
-  carer: ShownCarer | null;
+  carer: PresentCarer | null;
+  /** The carer's full record, which has never been read, may show fields that are not yet known. */
+  needsLookup?: boolean;
 }
 
 export type Plan = Action | { kind: 'problem'; issue: RowIssue };
 
-function without(values: CarerValues, fields: Field[]): CarerValues {
+export function without(values: CarerValues, fields: Field[]): CarerValues {
   if (fields.length === 0) return values;
   return Object.fromEntries(Object.entries(values).filter(([field]) => !fields.includes(field as Field)));
 }
 
-/** Decides what each row needs. The preview and the run both use it, so they cannot disagree on the rules. */
+/** Whether a person has chosen that the whole row is not to be sent. */
+export function isSkipped(holds: Hold[]): boolean {
+  return holds.some((hold) => hold.decision === 'skip' && !keepsField(hold));
+}
+
+/** Decides what each row needs, from the register alone. The preview and the run both use it, so they agree. */
 export class Planner {
   readonly #context: PlanContext;
   #lookalikes: Lookalikes | undefined;
@@ -84,23 +91,28 @@ export class Planner {
   }
 
   /** It is asked again just before sending, with the carer's full record, which can raise more holds. */
-  planUpdate(row: PlannedRow, carer: ShownCarer): Action {
-    const { operation, memory, lists, resendAll } = this.#context;
-    const wanted = without(row.values, (operation === 'upsert' && row.newOnly) || []);
-    const before = believed(carer, memory);
+  planUpdate({ values: given, newOnly = [], leftOn }: PlannedRow, carer: PresentCarer): Action {
+    const { lists, resendAll } = this.#context;
+    const wanted = without(given, newOnly);
     const raise = new Holds(wanted, this.#context);
-    const holds = [...raise.identity(carer, changesTo(before, wanted, lists)), ...raise.stale(carer)];
+    const revival = leftOn ? raise.archived(carer, leftOn) : [];
+    const holds = [
+      ...raise.identity(carer, changesTo(carer.believed, wanted, lists)),
+      ...revival,
+      ...raise.stale(carer).filter(({ fields }) => revival.length === 0 || !fields.includes('status')),
+    ];
 
-    const kept = holds.flatMap(({ kind, decision, fields }) =>
-      kind === 'stale' && decision === 'skip' ? fields : [],
-    );
+    const kept = holds.flatMap((hold) => (keepsField(hold) && hold.decision === 'skip' ? hold.fields : []));
     const values = without(wanted, kept);
-    const changes = changesTo(before, values, lists);
-    const kind = this.#verdict(holds, changes.length > 0 || resendAll ? 'changed' : 'unchanged');
-    return { kind, values, carer, changes: kind === 'unchanged' ? [] : changes, holds };
+    const changes = changesTo(carer.believed, values, lists);
+    const unseen = carer.record.lookedUpAt === null ? changes.filter(({ from }) => from === null).length : 0;
+    const need = resendAll || changes.length > unseen ? 'changed' : unseen > 0 ? 'uncompared' : 'unchanged';
+    const kind = this.#verdict(holds, need);
+    if (kind === 'unchanged') return { kind, values, carer, changes: [], holds };
+    return { kind, values, carer, changes, holds, needsLookup: unseen > 0 };
   }
 
-  lookalikeOf(values: CarerValues): ShownCarer | undefined {
+  lookalikeOf(values: CarerValues): PresentCarer | undefined {
     return this.#index().of(values)?.carer;
   }
 
@@ -118,15 +130,14 @@ export class Planner {
   }
 
   #verdict(holds: Hold[], otherwise: RowPlan['kind']): RowPlan['kind'] {
-    if (holds.some(({ kind, decision }) => decision === 'skip' && kind !== 'stale')) return 'unchanged';
+    if (isSkipped(holds)) return 'unchanged';
     return !this.#context.sendHeld && holds.some(({ decision }) => decision === null) ? 'held' : otherwise;
   }
 
   #index(): Lookalikes {
-    const { roster, memory, ownCreations } = this.#context;
+    const { roster, ownCreations } = this.#context;
     this.#lookalikes ??= new Lookalikes(
       (roster?.carers ?? []).filter((carer) => !ownCreations?.has(externalIdOf(carer) ?? '')),
-      memory,
     );
     return this.#lookalikes;
   }

@@ -3,9 +3,11 @@ import {
   type ByField,
   type CarerValues,
   FIELDS,
+  type FieldValue,
   fieldEntries,
 } from '../../contract/fields.ts';
 import type { LeftField } from '../../contract/history.ts';
+import { type Carer, type FieldRecord, likelyValue, shownValue } from '../records/carer.ts';
 import { asValue, hasValue, type ShownValue } from '../shown-carer.ts';
 
 /** What an update did. */
@@ -14,34 +16,43 @@ export interface Overwrite {
   replaced: ByField<ShownValue>;
 }
 
+/** Two updates of one carer, as one. */
+export function combined(earlier: Overwrite, later: Overwrite): Overwrite {
+  const first = fieldEntries(earlier.wrote).map(([field]) => [field, earlier.replaced[field]]);
+  return {
+    wrote: { ...earlier.wrote, ...later.wrote },
+    replaced: { ...later.replaced, ...Object.fromEntries(first) },
+  };
+}
+
 export interface Reversal {
   restore: CarerValues;
   left: LeftField[];
 }
 
 /**
- * A field is put back only while it still holds what the run wrote. `now` is what OneTouch shows. Unless that is
- * the carer's `whole` record, a field that it leaves out is taken to be as the run left it.
+ * A field is put back only while it still holds what the run wrote. One of which the register knows nothing, as when
+ * there is no `carer` to go by, is taken to be as the run left it.
  */
-export function reverse(
-  { wrote, replaced }: Overwrite,
-  now: ByField<ShownValue>,
-  whole: boolean,
-  lists: AccountLists,
-): Reversal {
+export function reverse({ wrote, replaced }: Overwrite, carer: Carer | null, lists: AccountLists): Reversal {
   const reversal: Reversal = { restore: {}, left: [] };
   for (const [field, value] of fieldEntries(wrote)) {
     if (hasValue(replaced[field], field, value, lists)) continue;
     const old = asValue(replaced[field]);
-    const isBack = old === undefined ? now[field]?.text === '' : hasValue(now[field], field, old, lists);
-    if (isBack) continue;
+    const now = valueNow(carer?.fields[field] ?? {}, old);
+    if (old === undefined ? now?.text === '' : hasValue(now, field, old, lists)) continue;
 
-    const isAsWritten = hasValue(now[field], field, value, lists);
-    if (!replaced[field] || (whole && isAsWritten === null))
-      reversal.left.push({ field, reason: 'neverShown' });
-    else if (isAsWritten === false) reversal.left.push({ field, reason: 'editedSince' });
+    if (!replaced[field]) reversal.left.push({ field, reason: 'neverShown' });
+    else if (hasValue(now, field, value, lists) === false)
+      reversal.left.push({ field, reason: 'editedSince' });
     else if (old === undefined) reversal.left.push({ field, reason: 'wasEmpty' });
     else reversal.restore[field] = FIELDS[field].kind === 'boolean' ? old === 'true' : old;
   }
   return reversal;
+}
+
+/** An undo that is itself in doubt must not pass for one that has put the old value back. */
+function valueNow(record: FieldRecord, old: FieldValue | undefined): ShownValue | undefined {
+  const sent = record.sent?.filter(({ value, sureFrom }) => sureFrom !== undefined || value !== old);
+  return shownValue(record) ?? likelyValue({ sent });
 }

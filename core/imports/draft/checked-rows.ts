@@ -1,21 +1,22 @@
 import { type AcrossRows, checkAcrossRows } from '../../carers/checks/across-rows.ts';
 import type { CheckContext } from '../../carers/checks/check-context.ts';
-import { createRowChecker } from '../../carers/checks/check-row.ts';
+import { createRowChecker, SHIFTED } from '../../carers/checks/check-row.ts';
 import { originText } from '../../carers/mapping/origin-text.ts';
 import type { Action, Plan } from '../../carers/plan/planner.ts';
 import type { ByField, Field } from '../../contract/fields.ts';
 import type { MappedField, RowIssue } from '../../contract/mapping.ts';
+import type { OutgoingRow } from '../../register/row-linker.ts';
 import type { SheetRow } from '../../sheets/table.ts';
+import type { Carried, EarlierCorrections } from './earlier-corrections.ts';
 import { Line } from './line.ts';
-import { ACCEPTED, editKey, LEFT_OUT, type Marks } from './marks.ts';
+import { ACCEPTED, BROUGHT_BACK, editKey, LEFT_OUT, type Marks } from './marks.ts';
 import type { Preview } from './preview.ts';
+import type { Background } from './reading.ts';
 
 export type LineState = 'ready' | 'problem' | 'repeat' | 'leftOut';
 
-/** What is known of rows from before this import, by row number. */
-interface Background {
-  rejections: Map<number, RowIssue[]>;
-  warnings: Map<number, RowIssue[]>;
+interface Past extends Background {
+  corrections?: EarlierCorrections;
 }
 
 const ROWS_PER_PROGRESS = 5000;
@@ -26,7 +27,7 @@ export class CheckedRows {
   readonly lines: Line[];
   readonly context: CheckContext;
   readonly #marks: Marks;
-  readonly #background: Background;
+  readonly #past: Past;
   readonly #check: ReturnType<typeof createRowChecker>;
   readonly #mapped: (MappedField & { key: string })[];
   readonly #indexOf = new Map<number, number>();
@@ -38,12 +39,12 @@ export class CheckedRows {
     rows: SheetRow[],
     context: CheckContext,
     marks: Marks,
-    background: Background,
+    past: Past,
     onProgress: (fraction: number) => void,
   ) {
     this.context = context;
     this.#marks = marks;
-    this.#background = background;
+    this.#past = past;
     this.#check = createRowChecker(context);
     this.#mapped = context.mapping.map((mapped) => ({ ...mapped, key: editKey(mapped) }));
     this.lines = rows.map((row, index) => {
@@ -85,7 +86,7 @@ export class CheckedRows {
   }
 
   rejectionsOf({ number }: Line): RowIssue[] {
-    return this.#background.rejections.get(number) ?? [];
+    return this.#past.rejections?.get(number) ?? [];
   }
 
   /** The number of the row that this one repeats exactly. */
@@ -99,6 +100,21 @@ export class CheckedRows {
     return this.repeatedRow(line) === undefined ? 'ready' : 'repeat';
   }
 
+  /** What a person has done to a row's cells in this import, for the register to remember or forget. */
+  changesToKeep(line: Line): Required<Pick<OutgoingRow, 'typed' | 'dropped'>> {
+    const changes: ReturnType<CheckedRows['changesToKeep']> = { typed: [], dropped: [] };
+    for (const { field, origin } of this.#mapped.filter((mapped) => line.edited.includes(mapped.field))) {
+      const earlier = line.carried?.corrections[field];
+      const isAsInput = line.texts[field] === originText(origin, line.row.cells);
+      if (line.texts[field] === earlier?.to) continue;
+      if (!isAsInput) changes.typed.push(field);
+      // Another staff ID makes it another person's row, so the earlier correction is not simply replaced.
+      if (earlier && (isAsInput || field === 'external_id'))
+        changes.dropped.push({ carerKey: earlier.carerKey, field });
+    }
+    return changes;
+  }
+
   #planOf(line: Line): Plan | null {
     return line.checked.errors.length === 0 ? (this.preview?.planOf(line) ?? null) : null;
   }
@@ -108,17 +124,19 @@ export class CheckedRows {
     return this.#acrossRows;
   }
 
-  readonly #textsOf = (row: SheetRow): ByField<string> => {
+  readonly #textsOf = (row: SheetRow, carried: Carried | undefined): ByField<string> => {
     const marks = this.#marks.of(row.number);
     const texts: ByField<string> = {};
     for (const { field, origin, key } of this.#mapped)
-      texts[field] = marks?.get(key) ?? originText(origin, row.cells);
+      texts[field] = marks?.get(key) ?? carried?.corrections[field]?.to ?? originText(origin, row.cells);
     return texts;
   };
 
   #lineOf(row: SheetRow): Line {
     const marks = this.#marks.of(row.number);
-    const texts = this.#textsOf(row);
+    const idKey = marks && this.#mapped.find(({ field }) => field === 'external_id')?.key;
+    const carried = this.#past.corrections?.of(this.#mapped, row.cells, idKey ? marks.get(idKey) : undefined);
+    const texts = this.#textsOf(row, carried);
     const edited = marks
       ? this.#mapped.filter(({ key }) => marks.has(key)).map(({ field }) => field)
       : NOTHING_EDITED;
@@ -128,13 +146,16 @@ export class CheckedRows {
       isAccepted ? { ...row, cells: row.cells.slice(0, this.context.columnCount) } : row,
       texts,
     );
+    if (!isAccepted && this.#past.shifted?.has(row.number)) checked.errors.unshift(SHIFTED);
     // What was said of a cell stands until it is edited; what was said of the whole row, until any cell is.
     const stands = ({ field }: RowIssue) =>
       field && field in texts ? !edited.includes(field) : edited.length === 0;
-    const rejections = isAccepted ? undefined : this.#background.rejections.get(row.number);
+    const rejections = isAccepted ? undefined : this.#past.rejections?.get(row.number);
     if (rejections) checked.errors.push(...rejections.filter(stands));
-    const warnings = this.#background.warnings.get(row.number);
+    const warnings = this.#past.warnings?.get(row.number);
     if (warnings) checked.warnings.push(...warnings.filter(stands));
-    return new Line({ row, edited, leftOut: marks?.has(LEFT_OUT) === true, checked }, this.#textsOf);
+    const choice = marks?.get(LEFT_OUT);
+    const leftOut = choice === undefined ? carried?.wasLeftOut === true : choice !== BROUGHT_BACK;
+    return new Line({ row, edited, leftOut, carried, checked }, this.#textsOf);
   }
 }

@@ -3,9 +3,9 @@ import { FIELDS } from '../../contract/fields.ts';
 import { columnsOf, type MappedField } from '../../contract/mapping.ts';
 import type { Table } from '../../sheets/table.ts';
 import { writeWorkbook } from '../../sheets/write-workbook.ts';
-import { resolvedText } from '../run-rows.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import type { Line } from './line.ts';
+import { resolvedText } from './outgoing-rows.ts';
 
 /** A column of the new sheet: a field's corrected values, or one of the old columns as it came. */
 type Column = { heading: string; mapped: MappedField } | { heading: string; index: number };

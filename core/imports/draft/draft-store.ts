@@ -1,6 +1,5 @@
 import type { Layout } from '../../carers/mapping/layouts.ts';
 import type { Import, ImportChoices } from '../../contract/imports.ts';
-import type { RowIssue } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
 import type { Sheet, SheetRow, Workbook } from '../../sheets/table.ts';
 import { openDatabase, type Sqlite, scrub } from '../../system/sqlite.ts';
@@ -13,16 +12,12 @@ const MIGRATIONS = [
      sheet TEXT NOT NULL, row INTEGER NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL,
      PRIMARY KEY (sheet, row, key)
    ) STRICT, WITHOUT ROWID;`,
+  // Rejected rows are read from their run, so only the edits to them are kept here.
+  `DELETE FROM row_blocks WHERE (SELECT json_array_length(value, '$.rejections') FROM facts WHERE name = 'outline') > 0;
+   UPDATE facts SET value = value -> 'workbook' WHERE name = 'outline';`,
 ];
 
 const ROWS_PER_BLOCK = 1000;
-
-/** What an import starts from. */
-export interface Contents {
-  workbook: Workbook;
-  /** For rejected rows: what was wrong with each, by row number. */
-  rejections: [number, RowIssue[]][];
-}
 
 export interface Choices extends ImportChoices, Pick<Import, 'table'> {
   /** The layout that the mapping started from. */
@@ -42,9 +37,7 @@ export const FIRST_CHOICES = {
   archive: null,
 } satisfies Partial<Choices>;
 
-interface Outline extends Omit<Contents, 'workbook'> {
-  workbook: Omit<Workbook, 'sheets'> & { sheets: Omit<Sheet, 'rows'>[] };
-}
+type Outline = Omit<Workbook, 'sheets'> & { sheets: Omit<Sheet, 'rows'>[] };
 
 /**
  * An unfinished import on disk. It has a file to itself, so that storing a big sheet never holds up a run's
@@ -57,11 +50,11 @@ export class DraftStore {
     this.#database = openDatabase(path, MIGRATIONS);
   }
 
-  saveContents({ workbook, rejections }: Contents): void {
+  saveWorkbook(workbook: Workbook): void {
     const sheets = workbook.sheets.map(({ rows: _, ...outline }) => outline);
     const insert = this.#database.prepare('INSERT INTO row_blocks VALUES (?, ?)');
     this.#database.transaction(() => {
-      this.#save('outline', { workbook: { ...workbook, sheets }, rejections } satisfies Outline);
+      this.#save('outline', { ...workbook, sheets } satisfies Outline);
       this.#database.exec('DELETE FROM row_blocks');
       workbook.sheets.forEach(({ rows }, sheet) => {
         for (let start = 0; start < rows.length; start += ROWS_PER_BLOCK) {
@@ -71,8 +64,8 @@ export class DraftStore {
     })();
   }
 
-  contents(): Contents {
-    const { workbook, rejections } = this.#load<Outline>('outline');
+  workbook(): Workbook {
+    const workbook = this.#load<Outline>('outline');
     const blocks = this.#database.prepare<[number], string>(
       'SELECT rows FROM row_blocks WHERE sheet = ? ORDER BY rowid',
     );
@@ -83,7 +76,7 @@ export class DraftStore {
         .all(sheet)
         .flatMap((block): SheetRow[] => JSON.parse(block)),
     }));
-    return { workbook: { ...workbook, sheets }, rejections };
+    return { ...workbook, sheets };
   }
 
   saveChoices(choices: Choices): void {

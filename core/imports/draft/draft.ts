@@ -1,34 +1,41 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Matches } from '../../carers/checks/list-values.ts';
 import type { Layout } from '../../carers/mapping/layouts.ts';
 import { mappingProblems } from '../../carers/mapping/mapping-problems.ts';
 import type { Recipe } from '../../carers/mapping/recipe.ts';
-import type { Memory } from '../../carers/plan/memory.ts';
-import type { ConnectionSettings } from '../../contract/connections.ts';
-import type { AccountLists, ByField } from '../../contract/fields.ts';
+import type { ByField, CarerValues } from '../../contract/fields.ts';
 import type { Import, ImportChoices, ImportSummary } from '../../contract/imports.ts';
+import { refuse } from '../../contract/result.ts';
 import { CheckedRows } from './checked-rows.ts';
-import { type Choices, type Contents, DraftStore, FIRST_CHOICES } from './draft-store.ts';
-import { rowsAbout, withoutRows } from './erasure.ts';
-import { type Departures, followRecipe } from './follow-recipe.ts';
-import { Marks } from './marks.ts';
-import { type Knowledge, Preview } from './preview.ts';
+import { type AccountReading, DraftAccount, NO_ACCOUNT, type StoredAccount } from './draft-account.ts';
+import { type Choices, DraftStore, FIRST_CHOICES } from './draft-store.ts';
+import { type Erased, placesOf, withoutRows } from './erasure.ts';
+import { type Departures, followRecipe, NO_DEPARTURES } from './follow-recipe.ts';
+import { LEFT_OUT, Marks } from './marks.ts';
+import { Preview } from './preview.ts';
 import { type Input, readInput } from './read-input.ts';
-import { dateFilterColumns, headingsLacking } from './row-conditions.ts';
+import type { Reading } from './reading.ts';
+import { REJECTED_ROWS, type Rejected, RejectedReading } from './rejected-reading.ts';
+import { headingsLacking } from './row-conditions.ts';
 import { RowEditor } from './row-editor.ts';
 import { SheetReading } from './sheet-reading.ts';
 
-/** What the checks need to know of the account that an import is for. */
-interface Target {
-  /** Changes whenever the connection comes to mean another account. */
-  login: string;
-  key: ConnectionSettings['key'];
-  lists: AccountLists;
-  matches: Matches;
+export type Report = (activity: string, fraction: number | null) => void;
+
+/** How a new input is first read and mapped. */
+export interface Beginning {
+  /** To be followed exactly, for a job. Otherwise the columns are mapped as in a layout that fits, or automatically. */
+  recipe?: Recipe & { name: string };
+  layouts: Layout[];
+  choices: Partial<Choices>;
 }
 
-type DraftView = Omit<Import, keyof ImportSummary | 'account'>;
-export type Report = (activity: string, fraction: number | null) => void;
+/** What a run needs of a draft, besides its rows. */
+export interface Dispatch {
+  reading: AccountReading | null;
+  sendAs: ByField<'id' | 'name'>;
+  /** For a failed-rows file: each row's earlier request. */
+  requests: Map<number, CarerValues>;
+}
 
 /** The choices that rows must be checked again for. */
 const CHECKED_CHOICES = [
@@ -42,22 +49,17 @@ const CHECKED_CHOICES = [
   'remembered',
 ] as const;
 
-interface State {
-  store: DraftStore | null;
-  contents: Contents;
-  choices: Choices;
-  reading: SheetReading;
-}
-
-/** A file and the choices made about it. It lives in a worker thread. */
+/** An import's rows and the choices made about them. It lives in a worker thread. */
 export class Draft {
-  readonly #state: State;
+  readonly #store: DraftStore | null;
   readonly #report: Report;
+  #reading: SheetReading | RejectedReading;
+  #choices: Choices;
   #marks: Marks;
-  #target: Target = { login: '', key: 'unsure', lists: {}, matches: {} };
-  #knowledge: Knowledge | null = null;
+  #account = new DraftAccount(NO_ACCOUNT, null);
+  #departures = NO_DEPARTURES;
   // Worked out when first needed, and dropped when what they came from changes.
-  #interpretation: ReturnType<SheetReading['interpret']> | null = null;
+  #interpretation: ReturnType<Reading['interpret']> | null = null;
   #editor: RowEditor | null = null;
 
   /** `path` is where to keep it, or null to hold it in memory only. */
@@ -65,204 +67,215 @@ export class Draft {
     report: Report,
     input: Input,
     path: string | null,
-    layouts: Layout[],
-    table: Import['table'] = null,
+    { recipe, layouts, choices }: Beginning,
   ): Draft {
     const workbook = readInput(input, (fraction) => report('Reading the file', fraction));
     report('Finding the columns', null);
-    const reading = new SheetReading(workbook);
-    const choices: Choices = { ...FIRST_CHOICES, ...reading.firstChoices(layouts), table };
-    return Draft.create(report, { workbook, rejections: [] }, choices, path, reading);
-  }
-
-  /** Edits that are already at `path` are kept. */
-  static create(
-    report: Report,
-    contents: Contents,
-    choices: Choices,
-    path: string | null,
-    reading?: SheetReading,
-  ): Draft {
+    const followed = recipe && followRecipe(workbook, recipe, recipe.name);
+    const reading = followed?.reading ?? new SheetReading(workbook);
+    const first = { ...FIRST_CHOICES, ...(followed?.choices ?? reading.firstChoices(layouts)), ...choices };
     const store = path === null ? null : new DraftStore(path);
-    store?.saveContents(contents);
-    store?.saveChoices(choices);
-    reading ??= new SheetReading(contents.workbook, choices.sheet, choices.headingRow);
-    return new Draft({ store, contents, choices, reading }, report);
+    store?.saveWorkbook(workbook);
+    store?.saveChoices(first);
+    const draft = new Draft(store, reading, first, report);
+    draft.#departures = followed?.departures ?? NO_DEPARTURES;
+    return draft;
   }
 
   static load(report: Report, path: string): Draft {
     report('Opening the import', null);
     const store = new DraftStore(path);
-    const contents = store.contents();
     const choices = store.choices();
-    const reading = new SheetReading(contents.workbook, choices.sheet, choices.headingRow);
-    return new Draft({ store, contents, choices, reading }, report);
+    return new Draft(
+      store,
+      new SheetReading(store.workbook(), choices.sheet, choices.headingRow),
+      choices,
+      report,
+    );
   }
 
-  private constructor(state: State, report: Report) {
-    this.#state = state;
+  /** Edits that are already at `path` are kept. */
+  static fix(report: Report, path: string, rejected: Rejected): Draft {
+    const reading = new RejectedReading(rejected);
+    const draft = new Draft(new DraftStore(path), reading, reading.firstChoices(), report);
+    draft.useRejected(rejected);
+    return draft;
+  }
+
+  private constructor(
+    store: DraftStore | null,
+    reading: SheetReading | RejectedReading,
+    choices: Choices,
+    report: Report,
+  ) {
+    this.#store = store;
+    this.#reading = reading;
+    this.#choices = choices;
     this.#report = report;
     this.#marks = this.#loadMarks();
   }
 
-  choices(): ImportChoices {
-    return this.#state.choices;
-  }
-
-  view(): DraftView {
-    const { choices, reading, contents } = this.#state;
-    const { remembered, ...chosen } = choices;
+  view(): Omit<Import, keyof ImportSummary> {
+    const { remembered, ...chosen } = this.#choices;
+    const { reading } = this.#account;
     return {
       ...chosen,
-      ...reading.describe(),
+      ...this.#reading.describe(),
       ...this.#interpret(),
-      sheets: contents.workbook.sheets.map(({ name, rows }) => ({ name, rows: rows.length })),
       rememberedFrom: remembered && { fileName: remembered.fileName, usedAt: remembered.usedAt },
-      includedRowCount: reading.rows(choices).length,
+      includedRowCount: this.#reading.rows(this.#choices).length,
       mappingProblems: [
-        ...mappingProblems(choices.mapping, this.#limits()),
-        ...headingsLacking(reading.table, choices.conditions).map(
+        ...mappingProblems(chosen.mapping, this.#limits()),
+        ...headingsLacking(this.#reading.table, chosen.conditions).map(
           (heading) => `The row filter needs a column “${heading}”.`,
         ),
       ],
+      account: reading && { lists: reading.lists, notes: reading.notes },
     };
   }
 
+  departures(): Departures {
+    return this.#departures;
+  }
+
   choose(changes: Partial<ImportChoices>, layouts: Layout[]): void {
-    const { choices: before, contents } = this.#state;
+    const before = this.#choices;
     const { sheet = before.sheet, headingRow, ...others } = changes;
     const given = Object.fromEntries(Object.entries(others).filter(([, value]) => value !== undefined));
     if (sheet === before.sheet && (headingRow ?? before.headingRow) === before.headingRow) {
-      this.#adopt({ ...before, ...given }, this.#state.reading);
+      this.#adopt({ ...before, ...given });
     } else {
-      const reading = new SheetReading(contents.workbook, sheet, headingRow);
+      const reading = new SheetReading(this.#sheet().workbook, sheet, headingRow);
       this.#adopt({ ...before, ...reading.firstChoices(layouts), ...given }, reading);
     }
   }
 
   remap(layouts: Layout[]): void {
-    const { choices, reading } = this.#state;
-    const { mapping, remembered } = reading.firstChoices(layouts);
-    this.#adopt({ ...choices, mapping, remembered }, reading);
+    const { mapping, remembered } = this.#sheet().firstChoices(layouts);
+    this.#adopt({ ...this.#choices, mapping, remembered });
   }
 
-  /** How it is read and mapped, or null while the mapping is incomplete. */
+  /** How it is read and mapped. Null while the mapping is incomplete, and for rejected rows. */
   recipe(): Recipe | null {
-    const { choices, reading, contents } = this.#state;
-    if (mappingProblems(choices.mapping, this.#limits()).length > 0) return null;
-    const { sheet, hiddenRows, dateOrder, mapping, leavingColumn, conditions, table } = choices;
-    const monthFirst = [
-      ...Object.values(this.#interpret().dateOrders),
-      ...dateFilterColumns(reading.table, conditions).map((column) => reading.orderOf(column, choices)),
-    ].includes('mdy');
-    return {
-      sheet,
-      hiddenRows,
-      dateOrder,
-      mapping,
-      leavingColumn,
-      conditions,
-      table,
-      monthFirst,
-      headings: reading.table.headings,
-      otherSheets: contents.workbook.sheets.map(({ name }) => name).filter((name) => name !== sheet),
-      hiddenRowCount: reading.hiddenRowCount,
-    };
-  }
-
-  /** Reads and maps the rows as a recipe says, and nothing more. */
-  follow(recipe: Recipe, name: string): Departures {
-    const { reading, choices, ...departures } = followRecipe(this.#state.contents.workbook, recipe, name);
-    this.#adopt({ ...this.#state.choices, ...choices }, reading);
-    return departures;
+    const isMapped = mappingProblems(this.#choices.mapping, this.#limits()).length === 0;
+    return isMapped && this.#reading instanceof SheetReading
+      ? this.#reading.recipe(this.#choices, this.#interpret().dateOrders)
+      : null;
   }
 
   /** Takes a run's rejected rows afresh. Edits, what is known of the account, and how to send them are kept. */
-  replaceRows(contents: Contents, choices: Choices): void {
-    const { connectionId, operation, resendAll, sendHeld } = this.#state.choices;
-    this.#state.store?.saveContents(contents);
-    this.#state.contents = contents;
+  useRejected(rejected: Rejected): void {
+    const { operation, resendAll, sendHeld } = this.#choices;
+    const reading = new RejectedReading(rejected);
+    this.#marks.restore(
+      rejected.rows.map(({ storyNumber, failure }) => ({
+        row: storyNumber,
+        key: LEFT_OUT,
+        value: failure === 'leftOut' ? '' : null,
+      })),
+    );
+    this.#editor = null;
     this.#interpretation = null;
-    this.#editor = null;
-    const reading = new SheetReading(contents.workbook, choices.sheet, choices.headingRow);
-    this.#adopt({ ...choices, connectionId, operation, resendAll, sendHeld }, reading);
+    this.#adopt({ ...reading.firstChoices(), operation, resendAll, sendHeld }, reading);
   }
 
-  /** Which fields go as IDs or as names, whether the mapping says so or a table's own types do. */
-  sendAs(): ByField<'id' | 'name'> {
-    const { choices, reading } = this.#state;
-    return Object.fromEntries(reading.typed(choices.mapping).map(({ field, sendAs }) => [field, sendAs]));
+  /** The connection that it is for, and how its account stood when it was last given. */
+  accountStamp(): { connectionId: string | null; stamp: string } {
+    return { connectionId: this.#choices.connectionId, stamp: this.#account.stored.stamp };
   }
 
-  aimAt(target: Target): void {
-    if (isDeepStrictEqual(target, this.#target)) return;
-    if (target.login !== this.#target.login) this.#knowledge = null;
-    this.#target = target;
-    this.#editor = null;
-  }
-
-  know(knowledge: Knowledge | null): void {
-    this.#knowledge = knowledge;
+  useAccount(stored: StoredAccount, reading = this.#account.reading): void {
+    const before = this.#account;
+    this.#account = new DraftAccount(stored, reading);
+    if (!this.#account.checksAlike(before)) this.#editor = null;
     this.#refreshPreview();
   }
 
-  knowDecisions(decisions: Memory['decisions']): void {
-    this.know(this.#knowledge && { ...this.#knowledge, memory: { ...this.#knowledge.memory, decisions } });
+  dispatch(): Dispatch {
+    const sendAs = this.#reading.typed(this.#choices.mapping).map(({ field, sendAs }) => [field, sendAs]);
+    return {
+      reading: this.#account.reading,
+      sendAs: Object.fromEntries(sendAs),
+      requests: this.#reading instanceof SheetReading ? this.#reading.requests : new Map(),
+    };
   }
 
   /**
-   * Takes a carer out of what is stored. In another account their staff ID is somebody else's, so there a row
-   * must name them too. The draft must not be used afterwards.
+   * Takes a person out of what is stored. Only in their own account can the register say which rows are theirs.
+   * The draft must not be used afterwards.
    */
-  eraseCarer(externalId: string, names: string[], isTheirAccount: boolean): void {
-    const { store, contents, choices } = this.#state;
-    const filter = {
-      show: 'all' as const,
-      where: [{ subject: { field: 'external_id' as const }, test: 'is' as const, texts: [externalId] }],
-    };
-    const mapped = this.editor()
-      .page(filter, 0, Infinity)
-      .rows.map(({ row }) => ({ sheet: choices.sheet, number: row }));
-    const erased = [...(isTheirAccount ? mapped : []), ...rowsAbout(contents.workbook, externalId, names)];
+  erase(person: Erased, isTheirAccount: boolean): void {
+    const choices = this.#choices;
+    if (this.#reading instanceof RejectedReading) {
+      const { storyId } = this.#reading.rejected;
+      const rows = person.rows.filter((row) => row.storyId === storyId);
+      this.#store?.eraseRows(rows.map(({ storyNumber }) => ({ sheet: REJECTED_ROWS, number: storyNumber })));
+      return;
+    }
+    const { workbook } = this.#reading;
+    const { lines } = this.#checkedRows({ ...choices, conditions: [], hiddenRows: 'include' });
+    const erased = placesOf(person, isTheirAccount, workbook, { sheet: choices.sheet, lines });
     const archive = choices.archive && {
       ...choices.archive,
-      externalIds: choices.archive.externalIds.filter((id) => !isTheirAccount || id !== externalId),
+      externalIds: choices.archive.externalIds.filter((id) => !isTheirAccount || id !== person.staffId),
     };
-    store?.saveContents(withoutRows(contents, erased));
-    store?.saveChoices({ ...choices, archive });
-    store?.eraseRows(erased);
+    this.#store?.saveWorkbook(withoutRows(workbook, erased));
+    this.#store?.saveChoices({ ...choices, archive });
+    this.#store?.eraseRows(erased);
   }
 
   editor(): RowEditor {
     if (this.#editor) return this.#editor;
-    const { choices, reading, contents } = this.#state;
+    const isFix = this.#reading instanceof RejectedReading;
+    this.#editor = new RowEditor(this.#reading.table, this.#checkedRows(this.#choices), this.#marks, isFix);
+    this.#refreshPreview();
+    return this.#editor;
+  }
+
+  #checkedRows(choices: Choices): CheckedRows {
+    const reading = this.#reading;
+    const { lists, matches, corrections } = this.#account;
     const context = {
       ...this.#limits(),
       mapping: reading.typed(choices.mapping),
       date1904: reading.table.date1904,
       today: new Date(),
       dateOrders: this.#interpret().dateOrders,
-      lists: this.#target.lists,
-      matches: this.#target.matches,
+      lists,
+      matches,
     };
-    const background = { rejections: new Map(contents.rejections), warnings: reading.warnings };
+    // Rejected rows had their corrections made before they were first sent.
+    const past = {
+      ...reading.background,
+      corrections: reading instanceof SheetReading ? corrections : undefined,
+    };
     const onProgress = (fraction: number) => this.#report('Checking the rows', fraction);
-    const rows = new CheckedRows(reading.rows(choices), context, this.#marks, background, onProgress);
-    this.#editor = new RowEditor(reading.table, rows, this.#marks);
-    this.#refreshPreview();
-    return this.#editor;
+    return new CheckedRows(reading.rows(choices), context, this.#marks, past, onProgress);
   }
 
   #refreshPreview(): void {
+    const reading = this.#reading;
+    const story =
+      reading instanceof RejectedReading
+        ? { id: reading.rejected.storyId, sinceSequence: reading.rejected.sinceSequence }
+        : null;
     this.#editor?.usePreview(
-      (context) => new Preview(this.#state.choices, context, this.#target.key, this.#knowledge),
+      (context) =>
+        new Preview(this.#choices, context, this.#account, { story, facts: reading.background.facts }),
     );
   }
 
-  #adopt(choices: Choices, reading: SheetReading): void {
-    const before = this.#state.choices;
-    this.#state.store?.saveChoices(choices);
-    Object.assign(this.#state, { choices, reading });
+  #sheet(): SheetReading {
+    return this.#reading instanceof SheetReading
+      ? this.#reading
+      : refuse('invalid', 'Rejected rows have no sheet or columns to choose.');
+  }
+
+  #adopt(choices: Choices, reading = this.#reading): void {
+    const before = this.#choices;
+    this.#store?.saveChoices(choices);
+    this.#choices = choices;
+    this.#reading = reading;
     if (choices.sheet !== before.sheet) this.#marks = this.#loadMarks();
     if (CHECKED_CHOICES.some((name) => !isDeepStrictEqual(before[name], choices[name]))) {
       this.#interpretation = null;
@@ -272,19 +285,18 @@ export class Draft {
   }
 
   #loadMarks(): Marks {
-    const { store, choices } = this.#state;
-    return new Marks(store?.marks(choices.sheet) ?? [], (marks) => store?.saveMarks(choices.sheet, marks));
+    const { sheet } = this.#choices;
+    return new Marks(this.#store?.marks(sheet) ?? [], (marks) => this.#store?.saveMarks(sheet, marks));
   }
 
   #limits(): { columnCount: number; needsLocation: boolean } {
-    const { choices, reading } = this.#state;
     // An update can send the carer's own location back.
-    const needsLocation = this.#target.key === 'master' && choices.operation === 'create';
-    return { columnCount: reading.table.headings.length, needsLocation };
+    const needsLocation = this.#account.stored.key === 'master' && this.#choices.operation === 'create';
+    return { columnCount: this.#reading.table.headings.length, needsLocation };
   }
 
-  #interpret(): ReturnType<SheetReading['interpret']> {
-    this.#interpretation ??= this.#state.reading.interpret(this.#state.choices);
+  #interpret(): ReturnType<Reading['interpret']> {
+    this.#interpretation ??= this.#reading.interpret(this.#choices);
     return this.#interpretation;
   }
 }

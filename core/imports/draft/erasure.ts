@@ -1,23 +1,76 @@
+import { lettersAndDigits } from '../../carers/checks/same-person.ts';
+import { type Carer, identityIn, identityOf } from '../../carers/records/carer.ts';
+import { likeness } from '../../carers/records/likeness.ts';
+import { People } from '../../carers/records/people.ts';
 import type { Workbook } from '../../sheets/table.ts';
-import type { Contents } from './draft-store.ts';
+import type { Line } from './line.ts';
 
-interface RowPlace {
+export interface RowPlace {
   sheet: string;
   number: number;
 }
 
-/** A staff ID such as 7 could be any cell's value, so in a sheet that is not mapped the row must name them too. */
-export function rowsAbout({ sheets }: Workbook, externalId: string, names: string[]): RowPlace[] {
-  const words = names.flatMap((name) => name.toLowerCase().split(' ')).filter((word) => word.length > 1);
-  const isAbout = (cells: string[]) =>
-    cells.includes(externalId) &&
-    cells.some((cell) => words.some((word) => cell.toLowerCase().includes(word)));
+/** A person to be taken out of unfinished imports. */
+export interface Erased {
+  carer: Carer;
+  accountId: number;
+  /** Their account's register, which says whose a mapped row is. */
+  register: Carer[];
+  /** Empty unless they are in OneTouch under one. */
+  staffId: string;
+  /** Each first name and surname that they have gone by. */
+  names: [string, string][];
+  /** Staff IDs, numbers and addresses that they have had. */
+  details: string[];
+  /** Their rows in runs. */
+  rows: { storyId: string; storyNumber: number }[];
+}
+
+function wordsOf(text: string): string[] {
+  return text
+    .split(/[\s,]+/)
+    .map(lettersAndDigits)
+    .filter(Boolean);
+}
+
+/** A mapped row is theirs if the register says so. One that it does not know is judged as any other sheet's would be. */
+export function placesOf(
+  person: Erased,
+  isTheirAccount: boolean,
+  workbook: Workbook,
+  { sheet, lines }: { sheet: string; lines: Line[] },
+): RowPlace[] {
+  const people = new People(isTheirAccount ? person.register : []);
+  const identity = identityOf(person.carer);
+  const isTheirs = new Map<number, boolean>();
+  for (const { number, checked } of lines) {
+    const row = identityIn(checked.values);
+    const known = people.about(row, false, () => true);
+    if (known) isTheirs.set(number, known.key === person.carer.key);
+    else if (likeness(row, identity).different.includes('dob')) isTheirs.set(number, false);
+  }
+  return [
+    ...[...isTheirs].flatMap(([number, is]) => (is ? { sheet, number } : [])),
+    ...rowsAbout(workbook, person).filter((row) => row.sheet !== sheet || !isTheirs.has(row.number)),
+  ];
+}
+
+/** For rows that are not mapped. Any one cell could be anybody's, so a row needs their whole name and a detail. */
+function rowsAbout({ sheets }: Workbook, { names, details }: Erased): RowPlace[] {
+  const theirs = new Set(details);
+  const wholeNames = names.map(([first, last]) => [wordsOf(first)[0], wordsOf(last).at(-1)]);
+  const isAbout = (cells: string[]) => {
+    const words = new Set<string | undefined>(
+      cells.some((cell) => theirs.has(cell)) ? cells.flatMap(wordsOf) : [],
+    );
+    return wholeNames.some((name) => name.every((word) => words.has(word)));
+  };
   return sheets.flatMap(({ name, rows }) =>
     rows.filter(({ cells }) => isAbout(cells)).map(({ number }) => ({ sheet: name, number })),
   );
 }
 
-export function withoutRows({ workbook, rejections }: Contents, erased: RowPlace[]): Contents {
+export function withoutRows(workbook: Workbook, erased: RowPlace[]): Workbook {
   const sheets = workbook.sheets.map((sheet) => {
     const stays = sheet.rows.map(
       ({ number }) => !erased.some((row) => row.sheet === sheet.name && row.number === number),
@@ -25,8 +78,5 @@ export function withoutRows({ workbook, rejections }: Contents, erased: RowPlace
     const isKept = (_: unknown, index: number) => stays[index];
     return { ...sheet, rows: sheet.rows.filter(isKept), cellCounts: sheet.cellCounts?.filter(isKept) };
   });
-  return {
-    workbook: { ...workbook, sheets },
-    rejections: rejections.filter(([number]) => !erased.some((row) => row.number === number)),
-  };
+  return { ...workbook, sheets };
 }

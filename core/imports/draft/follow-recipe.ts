@@ -7,7 +7,7 @@ import { columnsOf, type Mapping } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
 import { findHeadingRow } from '../../sheets/find-table.ts';
 import type { Table, Workbook } from '../../sheets/table.ts';
-import type { Choices } from './draft-store.ts';
+import type { Choices, FIRST_CHOICES } from './draft-store.ts';
 import { dateFilterColumns } from './row-conditions.ts';
 import { SheetReading } from './sheet-reading.ts';
 
@@ -22,12 +22,18 @@ export interface Departures {
   doubt: string | null;
 }
 
+export const NO_DEPARTURES: Departures = { gone: [], doubt: null };
+
 /** Nobody may be there to check, so a column that is new since the recipe was made is not mapped. */
 export function followRecipe(
   workbook: Workbook,
   recipe: Recipe,
   name: string,
-): Departures & { reading: SheetReading; choices: Partial<Choices> } {
+): {
+  reading: SheetReading;
+  choices: Omit<Choices, Exclude<keyof typeof FIRST_CHOICES, 'conditions'>>;
+  departures: Departures;
+} {
   const layout = layoutOf(recipe, name, new Date().toISOString());
   const [only, another] = workbook.sheets;
   const sheet =
@@ -58,8 +64,7 @@ export function followRecipe(
       leavingColumn: leavingColumnOf(layout, headings) ?? null,
       remembered: { fileName: name, usedAt: layout.usedAt, monthFirst },
     },
-    gone: [...new Set([...gone, ...filtersGone(recipe, headings)])],
-    doubt,
+    departures: { gone: [...new Set([...gone, ...filtersGone(recipe, headings)])], doubt },
   };
 }
 

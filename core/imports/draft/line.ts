@@ -1,8 +1,11 @@
 import type { CheckedRow } from '../../carers/checks/check-row.ts';
-import type { ByField, Field } from '../../contract/fields.ts';
+import { type ByField, type Field, fieldEntries } from '../../contract/fields.ts';
 import type { SheetRow } from '../../sheets/table.ts';
+import type { Carried } from './earlier-corrections.ts';
 
-/** A row as it stands, with the person's edits. */
+type TextsOf = (row: SheetRow, carried: Carried | undefined) => ByField<string>;
+
+/** A row as it stands, with the person's edits and what earlier imports did to it. */
 export class Line {
   /** Rows are read one after another, so remembering the last one's texts spares nearly all the work. */
   static #last: { line: Line; texts: ByField<string> } | undefined;
@@ -10,17 +13,16 @@ export class Line {
   readonly row: SheetRow;
   readonly edited: readonly Field[];
   readonly leftOut: boolean;
+  readonly carried: Carried | undefined;
   /** What the row shows by itself. */
   readonly checked: CheckedRow;
-  readonly #textsOf: (row: SheetRow) => ByField<string>;
+  readonly #textsOf: TextsOf;
 
-  constructor(
-    facts: Pick<Line, 'row' | 'edited' | 'leftOut' | 'checked'>,
-    textsOf: (row: SheetRow) => ByField<string>,
-  ) {
+  constructor(facts: Pick<Line, 'row' | 'edited' | 'leftOut' | 'carried' | 'checked'>, textsOf: TextsOf) {
     this.row = facts.row;
     this.edited = facts.edited;
     this.leftOut = facts.leftOut;
+    this.carried = facts.carried;
     this.checked = facts.checked;
     this.#textsOf = textsOf;
   }
@@ -29,9 +31,22 @@ export class Line {
     return this.row.number;
   }
 
+  /** The fields that are corrected as in an earlier import. */
+  get corrected(): Field[] {
+    if (!this.carried) return [];
+    const { corrections } = this.carried;
+    return fieldEntries(corrections).flatMap(([field, made]) =>
+      made && !this.edited.includes(field) ? field : [],
+    );
+  }
+
+  get isLeftOutAsBefore(): boolean {
+    return this.leftOut && this.carried?.wasLeftOut === true;
+  }
+
   /** Each mapped field's text. Keeping them for every row would be one more copy of the sheet. */
   get texts(): ByField<string> {
-    if (Line.#last?.line !== this) Line.#last = { line: this, texts: this.#textsOf(this.row) };
+    if (Line.#last?.line !== this) Line.#last = { line: this, texts: this.#textsOf(this.row, this.carried) };
     return Line.#last.texts;
   }
 }

@@ -12,7 +12,9 @@ interface Step {
   marks: Mark[];
 }
 
+/** Its value is empty or, for a row that earlier imports left out, `BROUGHT_BACK`. */
 export const LEFT_OUT = 'leftOut';
+export const BROUGHT_BACK = 'no';
 /** The row is right as it is, although it was rejected or seems to have shifted. */
 export const ACCEPTED = 'accepted';
 const MAX_UNDO_STEPS = 100;
@@ -44,7 +46,7 @@ export class Marks {
   }
 
   change(marks: Mark[], label: (count: number) => string): number[] {
-    const real = marks.filter(({ row, key, value }) => value !== (this.of(row)?.get(key) ?? null));
+    const real = this.#differing(marks);
     if (real.length === 0) return [];
     this.#undo = [
       ...this.#undo.slice(1 - MAX_UNDO_STEPS),
@@ -54,12 +56,21 @@ export class Marks {
     return real.map(({ row }) => row);
   }
 
+  /** Sets marks that are kept elsewhere too, which is no step to undo. */
+  restore(marks: Mark[]): void {
+    this.#take({ label: '', marks: this.#differing(marks) });
+  }
+
   undo(): number[] {
     return this.#move(this.#undo, this.#redo);
   }
 
   redo(): number[] {
     return this.#move(this.#redo, this.#undo);
+  }
+
+  #differing(marks: Mark[]): Mark[] {
+    return marks.filter(({ row, key, value }) => value !== (this.of(row)?.get(key) ?? null));
   }
 
   #move(from: Step[], to: Step[]): number[] {

@@ -1,73 +1,76 @@
 import type { CheckContext } from '../../carers/checks/check-context.ts';
 import { originText } from '../../carers/mapping/origin-text.ts';
 import { findLeavers } from '../../carers/plan/leavers.ts';
-import type { Memory } from '../../carers/plan/memory.ts';
 import { type Plan, type PlanContext, type PlannedRow, Planner } from '../../carers/plan/planner.ts';
 import { Roster } from '../../carers/plan/roster.ts';
-import type { ShownCarer } from '../../carers/shown-carer.ts';
 import type { ImportChoices } from '../../contract/imports.ts';
 import type { Leaver } from '../../contract/plan.ts';
 import type { SheetRow } from '../../sheets/table.ts';
+import type { DraftAccount } from './draft-account.ts';
 import { pastLeavingDate } from './leaving-dates.ts';
 import type { Line } from './line.ts';
+import type { Background } from './reading.ts';
 
-/** What has been read of the account's carers, and what Muster remembers of them. */
-export interface Knowledge {
-  /** Null when their list cannot be read. */
-  carers: ShownCarer[] | null;
-  memory: Memory;
-  run: PlanContext['run'];
-}
+/** For rejected rows: the story that they are from, and what else their plans depended on. */
+type Origins = Pick<PlanContext, 'story'> & Pick<Background, 'facts'>;
 
 /** Says what sending an import would do, once the account's carers are known. */
 export class Preview {
   readonly #choices: ImportChoices;
   readonly #context: CheckContext;
+  readonly #origins: Origins;
+  readonly #toArchive: Set<string>;
   readonly #leftOn: ReturnType<typeof pastLeavingDate>;
   readonly #roster: Roster | null;
   readonly #planner: Planner | null;
   readonly #plans = new WeakMap<Line['checked'], Plan>();
 
-  constructor(
-    choices: ImportChoices,
-    context: CheckContext,
-    key: PlanContext['key'],
-    knowledge: Knowledge | null,
-  ) {
-    const { operation, resendAll, sendHeld, leavingColumn } = choices;
+  constructor(choices: ImportChoices, context: CheckContext, account: DraftAccount, origins: Origins) {
+    const { operation, resendAll, sendHeld, leavingColumn, archive } = choices;
+    const { stored, reading } = account;
     this.#choices = choices;
     this.#context = context;
+    this.#origins = origins;
+    this.#toArchive = new Set(operation === 'create' ? [] : archive?.externalIds);
     this.#leftOn = pastLeavingDate(leavingColumn, context);
-    this.#roster = knowledge?.carers ? new Roster(knowledge.carers) : null;
-    const settings = {
-      operation,
-      resendAll,
-      sendHeld,
-      key,
-      lists: context.lists,
-      run: knowledge?.run ?? null,
-    };
-    this.#planner = knowledge && new Planner({ ...settings, roster: this.#roster, memory: knowledge.memory });
+    this.#roster = reading && Roster.of(stored.carers, reading.carers);
+    const settings = { operation, resendAll, sendHeld, lists: context.lists, story: origins.story };
+    this.#planner =
+      reading &&
+      new Planner({ ...settings, key: stored.key, decisions: stored.decisions, roster: this.#roster });
   }
 
   get isKnown(): boolean {
     return this.#planner !== null;
   }
 
-  /** A value that the person typed is meant for that carer, whatever its field's rule. */
-  factsOf({ row, edited }: Line): Omit<PlannedRow, 'values'> | undefined {
+  get archiveStatusId(): number | undefined {
+    return this.#choices.archive?.statusId;
+  }
+
+  /** A value that a person typed is meant for that carer, whatever its field's rule. */
+  factsOf(line: Line): Omit<PlannedRow, 'values'> | undefined {
     const { operation, mapping } = this.#choices;
-    const newOnly = mapping
+    const earlier = this.#origins.facts?.get(line.number);
+    const leftOn = earlier?.leftOn ?? this.#leftOn(line.row);
+    const byRule = mapping
       .filter(
-        ({ field, origin, forExisting }) =>
-          !(forExisting ?? origin.kind !== 'fixed') && !edited.includes(field),
+        ({ origin, forExisting }) => operation === 'upsert' && !(forExisting ?? origin.kind !== 'fixed'),
       )
       .map(({ field }) => field);
-    const facts = {
-      newOnly: operation === 'upsert' && newOnly.length > 0 ? newOnly : undefined,
-      leftOn: this.#leftOn(row),
-    };
-    return facts.newOnly || facts.leftOn ? facts : undefined;
+    const newOnly = (earlier?.newOnly ?? byRule).filter(
+      (field) => !line.edited.includes(field) && !line.corrected.includes(field),
+    );
+    // Their status is for the row that archives them to set.
+    if (leftOn && this.#toArchive.has(String(line.checked.values.external_id))) newOnly.push('status');
+    return newOnly.length > 0 || leftOn
+      ? { newOnly: newOnly.length > 0 ? newOnly : undefined, leftOn }
+      : undefined;
+  }
+
+  /** Only a new row's being left out is remembered. A rejected row's is remembered at once. */
+  isWorthRememberingLeftOut({ checked }: Line): boolean {
+    return !this.#origins.story && !this.#roster?.withExternalId(String(checked.values.external_id)).length;
   }
 
   /** For a row with no errors of its own. An edit gives a row a new `checked`, and so a new plan. */
@@ -109,7 +112,7 @@ export class Preview {
 
   /** The leavers whom the person has chosen to archive, and who are still leavers. */
   archiving(lines: Line[], sheetRows: SheetRow[]): Leaver[] {
-    const chosen = new Set(this.#choices.archive?.externalIds);
+    const chosen = this.#toArchive;
     return chosen.size === 0
       ? []
       : this.leavers(lines, sheetRows).filter(({ externalId }) => externalId && chosen.has(externalId));

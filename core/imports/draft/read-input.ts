@@ -11,11 +11,11 @@ export type Input = Uint8Array | { database: string; table: string };
 
 export function readInput(input: Input, onProgress: (fraction: number) => void): Workbook {
   if (input instanceof Uint8Array) return unwrap(readWorkbook(input, onProgress));
-  const catalogue = new SourceDatabase(input.database);
+  const sourceDatabase = new SourceDatabase(input.database);
   try {
-    return workbookOf(input.table, new TableReader(catalogue, input.table));
+    return workbookOf(input.table, new TableReader(sourceDatabase, input.table));
   } finally {
-    catalogue.database.close();
+    sourceDatabase.database.close();
   }
 }
 

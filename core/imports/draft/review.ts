@@ -1,4 +1,5 @@
 import { SHIFTED } from '../../carers/checks/check-row.ts';
+import { originText } from '../../carers/mapping/origin-text.ts';
 import { FIELD_NAMES, FIELDS, type Field } from '../../contract/fields.ts';
 import type { Mapping, RowIssue } from '../../contract/mapping.ts';
 import type { IssueGroup, Review, ReviewRow, Severity } from '../../contract/review.ts';
@@ -32,8 +33,26 @@ export function issueInGroup(rows: CheckedRows, line: Line, key: string): RowIss
   );
 }
 
+/** Whether sending would change what the register remembers of a row's corrections, or of its being left out. */
+function hasNews(rows: CheckedRows, line: Line): boolean {
+  if (line.leftOut) return !line.isLeftOutAsBefore && rows.preview?.isWorthRememberingLeftOut(line) === true;
+  if (line.carried?.wasLeftOut) return true;
+  return line.edited.length > 0 && Object.values(rows.changesToKeep(line)).some(({ length }) => length > 0);
+}
+
 export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo' | 'plan'> {
-  const counts = { rows: rows.lines.length, ready: 0, problems: 0, repeats: 0, leftOut: 0, warnings: 0 };
+  const counts = {
+    rows: rows.lines.length,
+    ready: 0,
+    problems: 0,
+    repeats: 0,
+    leftOut: 0,
+    warnings: 0,
+    corrected: 0,
+    correctedCells: 0,
+    leftOutBefore: 0,
+    toRemember: 0,
+  };
   const groups = new Map<string, IssueGroup>();
   const file = (line: Line, severity: Severity, issue: RowIssue) => {
     const key = groupKey(severity, issue);
@@ -49,7 +68,12 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo' | 'pl
 
   for (const line of rows.lines) {
     counts[COUNTED_AS[rows.stateOf(line)]]++;
+    if (line.isLeftOutAsBefore) counts.leftOutBefore++;
+    if (hasNews(rows, line)) counts.toRemember++;
     if (line.leftOut) continue;
+    const { length: correctedCells } = line.corrected;
+    counts.correctedCells += correctedCells;
+    if (correctedCells > 0) counts.corrected++;
     const warnings = rows.warningsOf(line);
     if (warnings.length > 0) counts.warnings++;
     for (const issue of rows.errorsOf(line)) file(line, 'error', issue);
@@ -61,7 +85,7 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo' | 'pl
     rows.lines.some((line) => {
       const action = rows.actionOf(line);
       const isSent = action
-        ? action.kind === 'new' || action.kind === 'changed'
+        ? action.kind !== 'unchanged' && action.kind !== 'held'
         : rows.stateOf(line) === 'ready';
       return isSent && field in (action ?? line.checked).values;
     });
@@ -76,7 +100,7 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo' | 'pl
 }
 
 export function reviewRow(rows: CheckedRows, line: Line): ReviewRow {
-  const { columnCount } = rows.context;
+  const { columnCount, mapping } = rows.context;
   const { cells } = line.row;
   const action = rows.actionOf(line);
   return {
@@ -85,9 +109,15 @@ export function reviewRow(rows: CheckedRows, line: Line): ReviewRow {
     texts: line.texts,
     values: line.checked.values,
     edited: [...line.edited],
+    corrected: Object.fromEntries(
+      mapping.flatMap(({ field, origin }) =>
+        line.corrected.includes(field) ? [[field, originText(origin, cells)]] : [],
+      ),
+    ),
     errors: rows.errorsOf(line),
     warnings: rows.warningsOf(line),
     leftOut: line.leftOut,
+    leftOutBefore: line.isLeftOutAsBefore,
     plan: action && { kind: action.kind, changes: action.changes, holds: action.holds },
   };
 }

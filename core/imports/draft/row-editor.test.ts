@@ -4,6 +4,7 @@ import { rowFilterSchema } from '../../contract/review.ts';
 import { PRACTICE_LISTS } from '../../practice/onetouch/contents.ts';
 import { readWorkbook } from '../../sheets/read-workbook.ts';
 import { Draft } from './draft.ts';
+import { NO_ACCOUNT } from './draft-account.ts';
 
 const STAFF = `Staff ID,Forename,Surname,Mobile,Job title,Contract
 T1,Ada,Testa,7700900001,Snr Carer,Permanent
@@ -11,9 +12,10 @@ T2,Bram,Sample,7700900002,snr  carer,Bank
 T3,Cleo,Madeup,07700 900003,Care Assistant,bank
 T4,Dara,,,Team Leader,`;
 
-function open(file: string | Uint8Array = STAFF, matches = {}) {
-  const draft = Draft.read(() => {}, Buffer.from(file), null, []);
-  draft.aimAt({ key: 'unsure', lists: PRACTICE_LISTS, matches });
+function open(file: string | Uint8Array = STAFF, matches = []) {
+  const draft = Draft.read(() => {}, Buffer.from(file), null, { layouts: [], choices: {} });
+  const carers = { listed: [], found: null, showsExternalIds: true };
+  draft.useAccount({ ...NO_ACCOUNT, matches }, { login: '', lists: PRACTICE_LISTS, notes: [], carers });
   const editor = draft.editor();
   const rows = (filter = {}) => editor.page(rowFilterSchema.parse(filter), 0, 100).rows;
   return {
@@ -31,7 +33,7 @@ const everyRow = rowFilterSchema.parse({});
 describe('problems', () => {
   it('are grouped by cause, errors first, with one group for a value however it is spaced', () => {
     const { counts, groups } = open().editor.review();
-    expect(counts).toEqual({ rows: 4, ready: 1, problems: 3, repeats: 0, leftOut: 0, warnings: 2 });
+    expect(counts).toMatchObject({ rows: 4, ready: 1, problems: 3, repeats: 0, leftOut: 0, warnings: 2 });
     expect(groups).toMatchObject([
       { severity: 'error', cause: "unknown position 'Snr Carer'", rows: 2, fixable: 0 },
       { severity: 'error', field: 'lastname', rows: 1 },
@@ -80,7 +82,9 @@ describe('filters', () => {
   it('leave rows out of the run', () => {
     const { editor } = open();
     editor.leaveOut(rowFilterSchema.parse(contract('is', 'bank')), true);
-    expect(editor.runRows(0, 100).map(({ number }) => number)).toEqual([2, 5]);
+    expect(editor.outgoingRows(0, 100).flatMap(({ number, isLeftOut }) => (isLeftOut ? [] : number))).toEqual(
+      [2, 5],
+    );
   });
 });
 
@@ -174,7 +178,7 @@ describe('undo and redo', () => {
 it('never moves an edit onto another column’s values, and has it again when the mapping is put back', () => {
   const { draft, editor } = open();
   editor.edit([{ row: 2, field: 'firstname', text: 'Adaline' }]);
-  const { mapping } = draft.choices();
+  const { mapping } = draft.view();
   const firstName = () => draft.editor().page(everyRow, 0, 1).rows[0].texts.firstname;
   draft.choose(
     {
@@ -191,7 +195,9 @@ it('never moves an edit onto another column’s values, and has it again when th
 
 describe('the corrected sheet', () => {
   it('has the edits, the matches and the unused columns, and keeps left-out rows apart', () => {
-    const { editor } = open(STAFF, { position: new Map([['snr carer', 42]]) });
+    const { editor } = open(STAFF, [
+      { field: 'position', valueKey: 'snr carer', entryId: 42, entryName: 'Senior Carer' },
+    ]);
     editor.edit([{ row: 2, field: 'phone_mobile', text: '07700900001' }]);
     editor.leaveOut([5], true);
     const [carers, leftOut] = unwrap(readWorkbook(editor.correctedSheet())).sheets;

@@ -18,15 +18,16 @@ import type {
   Subject,
 } from '../../contract/review.ts';
 import { counted } from '../../contract/words.ts';
+import type { CarerIds } from '../../onetouch/routes.ts';
+import type { OutgoingRow } from '../../register/row-linker.ts';
 import { cleanCell } from '../../sheets/cell-text.ts';
 import type { Table } from '../../sheets/table.ts';
-import type { NewRow } from '../../store/row-store.ts';
-import { runRow } from '../run-rows.ts';
 import { groupEdits, pasteEdits, replacementEdits } from './bulk-edits.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import { correctedSheet } from './corrected-sheet.ts';
 import type { Line } from './line.ts';
-import { ACCEPTED, editKey, LEFT_OUT, type Mark, type Marks } from './marks.ts';
+import { ACCEPTED, BROUGHT_BACK, editKey, LEFT_OUT, type Mark, type Marks } from './marks.ts';
+import { archivingRows, outgoingRow } from './outgoing-rows.ts';
 import type { Preview } from './preview.ts';
 import { reviewRow, summarise } from './review.ts';
 import { commonestValues, filterLines } from './row-filter.ts';
@@ -37,13 +38,16 @@ export class RowEditor {
   readonly #table: Table;
   readonly #rows: CheckedRows;
   readonly #marks: Marks;
+  /** Its rows are a run's rejected ones. */
+  readonly #isFix: boolean;
   /** Scrolling asks for page after page of one filter, so the last is remembered. */
   #filtered: { filter: RowFilter; lines: Line[] } | null = null;
 
-  constructor(table: Table, rows: CheckedRows, marks: Marks) {
+  constructor(table: Table, rows: CheckedRows, marks: Marks, isFix: boolean) {
     this.#table = table;
     this.#rows = rows;
     this.#marks = marks;
+    this.#isFix = isFix;
   }
 
   values(): SheetValue[] {
@@ -53,7 +57,7 @@ export class RowEditor {
   review(): Review {
     const { lines, preview } = this.#rows;
     const actions = () => lines.flatMap((line) => this.#rows.actionOf(line) ?? []);
-    const plan = preview?.isKnown ? summarisePlans(actions(), this.archiving().length) : null;
+    const plan = preview?.isKnown ? summarisePlans(actions(), this.#archiving().length) : null;
     return { ...summarise(this.#rows), ...this.#marks.labels, plan };
   }
 
@@ -61,8 +65,17 @@ export class RowEditor {
     return this.#rows.preview?.leavers(this.#rows.lines, this.#table.rows) ?? [];
   }
 
-  archiving(): Leaver[] {
-    return this.#rows.preview?.archiving(this.#rows.lines, this.#table.rows) ?? [];
+  toCompare(): CarerIds[] {
+    return this.#rows.lines.flatMap((line) => {
+      const action = this.#rows.actionOf(line);
+      return action?.needsLookup
+        ? { externalId: String(action.values.external_id), id: action.carer?.id }
+        : [];
+    });
+  }
+
+  leftOutRows(): Set<number> {
+    return new Set(this.#rows.lines.flatMap(({ leftOut, number }) => (leftOut ? number : [])));
   }
 
   holdsOf(rows: RowChoice): { externalId: string; key: string }[] {
@@ -118,11 +131,27 @@ export class RowEditor {
   }
 
   leaveOut(rows: RowChoice, leftOut: boolean): Review {
-    return this.#markRows(rows, LEFT_OUT, leftOut ? '' : null, leftOut ? 'leave out' : 'bring back');
+    const choice = ({ carried }: Line) =>
+      leftOut === (carried?.wasLeftOut ?? false) ? null : leftOut ? '' : BROUGHT_BACK;
+    return this.#markRows(rows, LEFT_OUT, choice, leftOut ? 'leave out' : 'bring back');
+  }
+
+  dropCorrections(rows: RowChoice, only: Field | undefined): Review {
+    const { mapping } = this.#rows.context;
+    const marks = this.#chosen(rows).flatMap(({ number, row, corrected }) =>
+      mapping
+        .filter(({ field }) => corrected.includes(field) && (only ?? field) === field)
+        .map((mapped) => ({
+          row: number,
+          key: editKey(mapped),
+          value: originText(mapped.origin, row.cells),
+        })),
+    );
+    return this.#recheck(this.#marks.change(marks, (count) => `drop ${counted(count, 'correction')}`));
   }
 
   accept(rows: RowChoice): Review {
-    return this.#markRows(rows, ACCEPTED, '', 'accept');
+    return this.#markRows(rows, ACCEPTED, () => '', 'accept');
   }
 
   undo(): Review {
@@ -137,13 +166,23 @@ export class RowEditor {
     return correctedSheet(this.#table, this.#rows);
   }
 
-  /** `offset` and `limit` count left-out rows too, so a page can be short. Null is the end. */
-  runRows(offset: number, limit: number): NewRow[] | null {
-    const { lines } = this.#rows;
-    if (offset >= lines.length) return null;
-    return lines
+  /** Null is the end. A rejected row that nobody has mended or touched stays with its run as it is. */
+  outgoingRows(offset: number, limit: number): OutgoingRow[] | null {
+    const rows = this.#rows;
+    if (offset >= rows.lines.length) return null;
+    const stays = (line: Line) =>
+      line.leftOut || (rows.stateOf(line) === 'problem' && line.edited.length === 0);
+    return rows.lines
       .slice(offset, offset + limit)
-      .flatMap((line) => (line.leftOut ? [] : runRow(this.#rows, line)));
+      .flatMap((line) => (this.#isFix && stays(line) ? [] : outgoingRow(rows, line)));
+  }
+
+  archivingRows(): OutgoingRow[] {
+    return archivingRows(this.#archiving(), this.#rows.preview?.archiveStatusId);
+  }
+
+  #archiving(): Leaver[] {
+    return this.#rows.preview?.archiving(this.#rows.lines, this.#table.rows) ?? [];
   }
 
   #markOf({ row, field, text }: CellEdit): Mark {
@@ -152,15 +191,12 @@ export class RowEditor {
     if (!mapped || !line)
       refuse('notFound', 'That cell is not part of this import. Map its field in the Columns step.');
     const value = cleanCell(text);
-    return {
-      row,
-      key: editKey(mapped),
-      value: value === originText(mapped.origin, line.row.cells) ? null : value,
-    };
+    const unedited = line.carried?.corrections[field]?.to ?? originText(mapped.origin, line.row.cells);
+    return { row, key: editKey(mapped), value: value === unedited ? null : value };
   }
 
-  #markRows(rows: RowChoice, key: string, value: string | null, verb: string): Review {
-    const marks = this.#chosen(rows).map(({ number }) => ({ row: number, key, value }));
+  #markRows(rows: RowChoice, key: string, markFor: (line: Line) => string | null, verb: string): Review {
+    const marks = this.#chosen(rows).map((line) => ({ row: line.number, key, value: markFor(line) }));
     return this.#recheck(this.#marks.change(marks, (count) => `${verb} ${counted(count, 'row')}`));
   }
 

@@ -24,8 +24,9 @@ export function filterLines(rows: CheckedRows, { show, group, changing, search, 
   if (show === 'problems') tests.push((line) => rows.stateOf(line) === 'problem');
   if (show === 'warnings') tests.push((line) => !line.leftOut && rows.warningsOf(line).length > 0);
   if (show === 'leftOut') tests.push((line) => line.leftOut);
+  if (show === 'corrected') tests.push((line) => !line.leftOut && line.corrected.length > 0);
   if (show === 'held') tests.push((line) => Boolean(rows.actionOf(line)?.holds.length));
-  if (show === 'new' || show === 'changed' || show === 'unchanged')
+  if (show === 'new' || show === 'changed' || show === 'unchanged' || show === 'uncompared')
     tests.push((line) => rows.actionOf(line)?.kind === show);
   if (changing)
     tests.push((line) => rows.actionOf(line)?.changes.some(({ field }) => field === changing) === true);

@@ -2,36 +2,42 @@ import { SHIFTED } from '../../carers/checks/check-row.ts';
 import { decideDateOrders, orderLeantTo } from '../../carers/checks/date-order.ts';
 import { applyLayout, findLayout, type Layout, leavingColumnOf } from '../../carers/mapping/layouts.ts';
 import { originText } from '../../carers/mapping/origin-text.ts';
+import type { Recipe } from '../../carers/mapping/recipe.ts';
 import {
   findLeavingDateColumn,
   scoreHeadings,
   suggestMapping,
 } from '../../carers/mapping/suggest-mapping.ts';
-import { type ByField, FIELDS } from '../../contract/fields.ts';
+import { type ByField, type CarerValues, FIELDS } from '../../contract/fields.ts';
 import type { Import, Question } from '../../contract/imports.ts';
-import type { DateOrder, MappedField, Mapping, RowIssue } from '../../contract/mapping.ts';
+import type { DateOrder, MappedField, Mapping } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
 import { counted } from '../../contract/words.ts';
 import { restoreFailedFile } from '../../results/failed-file.ts';
 import { chooseSheet, findHeadingRow, tableOf } from '../../sheets/find-table.ts';
 import type { Sheet, SheetRow, Table, Workbook } from '../../sheets/table.ts';
 import type { Choices, FIRST_CHOICES } from './draft-store.ts';
-import { conditionsTest } from './row-conditions.ts';
+import type { Background, Reading } from './reading.ts';
+import { conditionsTest, dateFilterColumns } from './row-conditions.ts';
 
 const PREVIEW_ROWS = 8;
 const EXAMPLES = 3;
 const ROWS_SEARCHED_FOR_EXAMPLES = 200;
 
 /** One sheet of a workbook, read from one heading row. */
-export class SheetReading {
+export class SheetReading implements Reading {
+  readonly workbook: Workbook;
   readonly sheet: Sheet;
   readonly headingRow: number;
   readonly table: Table;
-  readonly warnings: Map<number, RowIssue[]>;
+  readonly background: Background;
+  /** For a failed-rows file: each row's earlier request. */
+  readonly requests: Map<number, CarerValues>;
   readonly hiddenRowCount: number;
 
   /** What is not named is found. */
   constructor(workbook: Workbook, sheetName?: string, headingRow?: number) {
+    this.workbook = workbook;
     this.sheet =
       sheetName === undefined ? chooseSheet(workbook, scoreHeadings) : sheetNamed(workbook, sheetName);
     this.headingRow =
@@ -39,9 +45,11 @@ export class SheetReading {
     if (!this.sheet.rows.some(({ number }) => number === this.headingRow)) {
       refuse('file', `Row ${this.headingRow} is empty, so it cannot hold the headings.`);
     }
-    const restored = restoreFailedFile(tableOf(workbook, this.sheet, this.headingRow), SHIFTED);
-    this.table = restored.table;
-    this.warnings = restored.warnings;
+    const found = tableOf(workbook, this.sheet, this.headingRow);
+    const { table, requests, ...background } = restoreFailedFile(found, SHIFTED.message);
+    this.table = table;
+    this.requests = requests;
+    this.background = background;
     this.hiddenRowCount = this.table.rows.filter((row) => row.hidden).length;
   }
 
@@ -92,7 +100,6 @@ export class SheetReading {
     );
   }
 
-  /** How its dates are read under these choices, and what they leave unsettled. */
   interpret(choices: Choices): Pick<Import, 'dateOrders' | 'questions'> {
     // A filter must not hide the dates that show which order a column is in.
     const rows = this.rows({ ...choices, conditions: [] });
@@ -114,12 +121,34 @@ export class SheetReading {
     return { dateOrders: orders, questions };
   }
 
-  describe(): Pick<Import, 'columns' | 'preview' | 'rowCount' | 'hiddenRowCount'> {
+  recipe(choices: Choices, dateOrders: Import['dateOrders']): Recipe {
+    const { sheet, hiddenRows, dateOrder, mapping, leavingColumn, conditions, table } = choices;
+    const monthFirst = [
+      ...Object.values(dateOrders),
+      ...dateFilterColumns(this.table, conditions).map((column) => this.orderOf(column, choices)),
+    ].includes('mdy');
+    return {
+      sheet,
+      hiddenRows,
+      dateOrder,
+      mapping,
+      leavingColumn,
+      conditions,
+      table,
+      monthFirst,
+      headings: this.table.headings,
+      otherSheets: this.workbook.sheets.map(({ name }) => name).filter((name) => name !== sheet),
+      hiddenRowCount: this.hiddenRowCount,
+    };
+  }
+
+  describe(): ReturnType<Reading['describe']> {
     const sample = this.table.rows.slice(0, ROWS_SEARCHED_FOR_EXAMPLES);
     const examplesOf = (column: number) =>
       [...new Set(sample.flatMap((row) => row.cells[column] || []))].slice(0, EXAMPLES);
     const headingIndex = this.sheet.rows.findIndex(({ number }) => number === this.headingRow);
     return {
+      sheets: this.workbook.sheets.map(({ name, rows }) => ({ name, rows: rows.length })),
       columns: this.table.headings.map((heading, column) => ({ heading, examples: examplesOf(column) })),
       preview: this.sheet.rows
         .slice(Math.max(0, headingIndex - 50), headingIndex + 1 + PREVIEW_ROWS)

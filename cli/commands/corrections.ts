@@ -1,0 +1,69 @@
+import { PRACTICE_CONNECTION_ID } from '../../core/contract/connections.ts';
+import { FIELDS } from '../../core/contract/fields.ts';
+import type { KeptCorrection } from '../../core/contract/history.ts';
+import { refuse } from '../../core/contract/result.ts';
+import { counted } from '../../core/contract/words.ts';
+import { connectionNamed } from '../choose-connection.ts';
+import { fieldNamed } from '../mapping-options.ts';
+import { columns, print } from '../report.ts';
+import { withEngine } from '../with-engine.ts';
+
+const PAGE_ROWS = 1000;
+
+interface CorrectionOptions {
+  json?: boolean;
+  practice?: boolean;
+  connection?: string;
+  staffId?: string;
+  field?: string;
+  drop?: boolean;
+}
+
+/** Bank details and NI and PPS numbers stay off the terminal, whose text often ends up in a log. */
+function summary({ accountName, externalId, name, field, text, to, at }: KeptCorrection) {
+  const shown = (value: string) => (field && FIELDS[field].sensitive ? '(hidden)' : value);
+  return { account: accountName, externalId, name, field, text: shown(text), to: shown(to), at };
+}
+
+export function corrections(options: CorrectionOptions): Promise<void> {
+  return withEngine(async (engine) => {
+    const { json, practice, connection, staffId, drop } = options;
+    const field = options.field === undefined ? undefined : fieldNamed(options.field);
+    const named = connection && connectionNamed(connection, await engine.ask('connections.list', {})).id;
+    const connectionId = practice ? PRACTICE_CONNECTION_ID : named;
+    if (drop && !connectionId)
+      refuse('invalid', 'Say whose corrections to drop: --practice or --connection NAME.');
+
+    const all: KeptCorrection[] = [];
+    for (let total = 1; all.length < total; ) {
+      const page = await engine.ask('corrections.list', {
+        connectionId,
+        offset: all.length,
+        limit: PAGE_ROWS,
+      });
+      all.push(...page.rows);
+      total = page.total;
+    }
+    const chosen = all.filter(
+      (one) => (staffId ?? one.externalId) === one.externalId && (field ?? one.field) === one.field,
+    );
+    if (drop) await engine.ask('corrections.drop', { corrections: chosen });
+
+    const summaries = chosen.map(summary);
+    const table = columns([
+      ['Account', 'Staff ID', 'Name', 'Field', 'The input has', 'Muster uses'],
+      ...summaries.map(({ account, externalId, name, field, text, to }) => [
+        account,
+        externalId,
+        name,
+        ...(field ? [FIELDS[field].label, text || '(empty)', to || '(empty)'] : ['(left out)', '', '']),
+      ]),
+    ]);
+    const ending = drop ? [`Dropped ${counted(chosen.length, 'correction')}. Nothing was sent.`] : [];
+    print(
+      json,
+      { corrections: summaries, dropped: Boolean(drop) },
+      chosen.length > 0 ? [...table, ...ending] : ['No corrections.'],
+    );
+  });
+}

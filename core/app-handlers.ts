@@ -1,0 +1,54 @@
+import type { Vault } from './connections/vault.ts';
+import type { appCalls, Handlers } from './contract/index.ts';
+import { diagnosticsFile } from './log/diagnostics.ts';
+import type { Log } from './log/log.ts';
+import type { Store } from './store/store.ts';
+import type { ChosenPaths } from './system/chosen-paths.ts';
+import type { Clock } from './system/clock.ts';
+import { VERSION } from './system/installation.ts';
+
+interface AppServices {
+  store: Store;
+  vault: Vault;
+  paths: ChosenPaths;
+  log: Log;
+  clock: Clock;
+  resultsFolder: string;
+}
+
+export function appHandlers({
+  store,
+  vault,
+  paths,
+  log,
+  clock,
+  resultsFolder,
+}: AppServices): Handlers<typeof appCalls> {
+  const holdings = () => ({
+    Connections: store.connections.all().length,
+    Sources: store.sources.all().length,
+    Jobs: store.jobs.all().length,
+    'Scheduled jobs': store.jobs.all().filter(({ settings }) => settings.schedule).length,
+    Runs: store.runs.list({ offset: 0, limit: 0 }).total,
+    'Unfinished imports': store.imports.all().length,
+  });
+  return {
+    'app.status': async () => ({
+      version: VERSION,
+      keychain: await vault.hasKeychain(),
+      firstStart: Object.values(holdings()).every((count) => count === 0),
+      resultsFolder,
+      pathsAreTyped: paths.areTyped,
+      notices: store.notices,
+    }),
+    'app.diagnostics': async () => {
+      const facts = {
+        Keychain: await vault.hasKeychain(),
+        Destinations: store.destinations.all().length,
+        ...holdings(),
+      };
+      return diagnosticsFile(facts, log.read(), clock.now());
+    },
+    'places.choose': ({ kind, typed }) => paths.choose(kind, typed),
+  };
+}

@@ -1,0 +1,162 @@
+import { setMaxListeners } from 'node:events';
+import { join } from 'node:path';
+import { appHandlers } from './app-handlers.ts';
+import { connectionHandlers } from './connections/connection-handlers.ts';
+import { Connections } from './connections/connections.ts';
+import { Vault } from './connections/vault.ts';
+import type { calls, EngineEvent, Handlers } from './contract/index.ts';
+import { Extractor } from './extractor/extractor.ts';
+import { apiOpener } from './extractor/open-api.ts';
+import { sourceHandlers } from './extractor/source-handlers.ts';
+import { Sources } from './extractor/sources.ts';
+import { Eraser } from './history/eraser.ts';
+import { historyHandlers } from './history/history-handlers.ts';
+import { Transport } from './http/transport.ts';
+import { importHandlers } from './imports/import-handlers.ts';
+import { Imports } from './imports/imports.ts';
+import { reviewHandlers } from './imports/review-handlers.ts';
+import { JobChecks } from './jobs/job-checks.ts';
+import { jobHandlers } from './jobs/job-handlers.ts';
+import { jobImportOpener } from './jobs/job-imports.ts';
+import { JobRunner } from './jobs/job-runner.ts';
+import { keepSchedules } from './jobs/scheduler.ts';
+import type { Log } from './log/log.ts';
+import { Logins } from './onetouch/logins.ts';
+import { PracticeServers } from './practice/practice-servers.ts';
+import { CarerReader } from './register/carer-reader.ts';
+import { correctionHandlers } from './register/correction-handlers.ts';
+import { Register } from './register/register.ts';
+import { Deliveries } from './results/deliveries.ts';
+import { destinationHandlers } from './results/destinations/destination-handlers.ts';
+import { Destinations } from './results/destinations/destinations.ts';
+import { ResultPlaces } from './results/result-places.ts';
+import { IMPORTS_FOLDER } from './store/history-file.ts';
+import { Store } from './store/store.ts';
+import { ChosenPaths, type PickPath } from './system/chosen-paths.ts';
+import { type Clock, systemClock } from './system/clock.ts';
+import { makePrivateFolder } from './system/folders.ts';
+import type { Keychain } from './system/keychain.ts';
+import { runHandlers } from './writer/run-handlers.ts';
+import { Undoer } from './writer/undoer.ts';
+import { Writer } from './writer/writer.ts';
+
+export interface EngineOptions {
+  /** The data folder. */
+  home: string;
+  secrets: Keychain;
+  /** The URL of the proxy to reach `url` through, or null to go direct. */
+  proxyFor(url: string): Promise<string | null>;
+  /** Where result files go when no path was granted. */
+  resultsFolder: string;
+  /** Without it, paths are typed. */
+  pickPath?: PickPath;
+  clock?: Clock;
+}
+
+export type Assembly = ReturnType<typeof assemble>;
+
+/** Builds each service from those above it, and the handlers from the services. */
+export function assemble(options: EngineOptions, log: Log, emit: (event: EngineEvent) => void) {
+  const { home, secrets, proxyFor, resultsFolder, pickPath, clock = systemClock } = options;
+  const folder = (name: string) => makePrivateFolder(join(home, name));
+  const store = new Store(makePrivateFolder(home));
+  const locks = folder('locks');
+  const closer = new AbortController();
+  const closing = closer.signal;
+  setMaxListeners(0, closing);
+
+  const vault = new Vault(secrets);
+  const paths = new ChosenPaths(pickPath);
+  const practice = new PracticeServers(home, clock);
+  const transport = new Transport(proxyFor, clock);
+  const logins = new Logins(locks, transport, clock);
+  const connections = new Connections(
+    store.connections,
+    vault,
+    logins,
+    async () => (await practice.oneTouch()).baseUrl,
+  );
+
+  const places = new ResultPlaces(resultsFolder, clock);
+  const destinations = new Destinations(store.destinations, { vault, paths, clock, proxyFor });
+  const deliveries = new Deliveries(destinations, store, closing);
+  const register = new Register(store, clock);
+  const reader = new CarerReader(register, store.register, clock);
+  const writer = new Writer({ store, connections, register, reader, deliveries, clock }, locks, (run) =>
+    emit({ type: 'run', run }),
+  );
+  const undoer = new Undoer(writer, { store, connections, register, reader }, closing);
+
+  const sources = new Sources(store.sources, vault, folder('sources'));
+  const openApi = apiOpener({
+    connections,
+    vault,
+    transport,
+    clock,
+    practiceHrUrl: async () => (await practice.hr()).baseUrl,
+  });
+  const extractor = new Extractor(sources, store.sources, openApi, clock, (extraction) =>
+    emit({ type: 'extraction', extraction }),
+  );
+
+  const imports = new Imports(
+    folder(IMPORTS_FOLDER),
+    sources,
+    { store, connections, register, reader, writer, places, deliveries, clock },
+    (work) => emit({ type: 'work', work }),
+  );
+  const openJobImport = jobImportOpener(imports, deliveries, clock);
+  const runner = new JobRunner(
+    { store, connections, register, sources, extractor, imports, openJobImport, writer, clock, closing },
+    locks,
+    ({ id, settings }, run) => emit({ type: 'job', jobId: id, jobName: settings.name, run }),
+  );
+  const checks = new JobChecks(connections, sources, destinations);
+  const isSending = (id: string) => writer.running().some(({ connectionId }) => connectionId === id);
+
+  const handlers: Handlers<typeof calls> = {
+    ...appHandlers({ store, vault, paths, log, clock, resultsFolder }),
+    ...connectionHandlers(connections, practice.oneTouch, isSending, closing),
+    ...destinationHandlers(destinations, closing),
+    ...importHandlers(imports, writer, connections, closing),
+    ...reviewHandlers(imports),
+    ...runHandlers(writer, undoer, store, deliveries),
+    ...correctionHandlers(store, connections),
+    ...historyHandlers(store, new Eraser(home, store, writer, imports, sources)),
+    ...sourceHandlers({ sources, extractor, openApi, places, practiceHr: practice.hr, clock, closing }),
+    ...jobHandlers({
+      store,
+      connections,
+      runner,
+      checks,
+      paths,
+      sources,
+      deliveries,
+      imports,
+      openJobImport,
+      writer,
+      clock,
+      closing,
+    }),
+  };
+
+  return {
+    handlers,
+    notices: store.notices,
+    grantFile: (path: string) => places.grant(path),
+    keepSchedules: () =>
+      void keepSchedules(
+        store.jobs,
+        (id) => runner.run(id, 'schedule', { allowMoreChanges: false }),
+        clock,
+        closing,
+      ),
+    async close(): Promise<void> {
+      closer.abort();
+      await Promise.all([writer.close(), imports.close(), extractor.close(), runner.close()]);
+      logins.close();
+      await Promise.all([transport.close(), practice.close()]);
+      store.close();
+    },
+  };
+}

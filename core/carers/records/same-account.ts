@@ -1,0 +1,47 @@
+import { type ByField, fieldEntries } from '../../contract/fields.ts';
+import type { ShownCarer } from '../shown-carer.ts';
+import { type Carer, identityOf, likelyValue } from './carer.ts';
+import { isOnePerson, likeness } from './likeness.ts';
+
+/** A carer's record can be rewritten or hidden, so this many must agree for each that does not. */
+const AGREEING_PER_CONTRARY = 10;
+
+/** How a list of carers compares with an account's register. */
+export interface Overlap {
+  /** OneTouch IDs that are the same person in both. */
+  agreeing: number;
+  /** OneTouch IDs that are somebody else. */
+  strangers: number;
+  /** The list lacks somebody who was last known to be in one of its locations. */
+  lacksSomeone: boolean;
+}
+
+function textsOf({ fields }: ShownCarer): ByField<string> {
+  return Object.fromEntries(fieldEntries(fields).map(([field, { text }]) => [field, text]));
+}
+
+export function overlapOf(list: ShownCarer[], register: Carer[]): Overlap {
+  const listed = new Map(list.map((carer) => [carer.id, carer]));
+  const locations = new Set(
+    list.flatMap(({ fields: { location } }) => [location?.id, location?.text].filter(Boolean)),
+  );
+  const overlap = { agreeing: 0, strangers: 0, lacksSomeone: false };
+  for (const carer of register) {
+    const shown = listed.get(carer.oneTouchId ?? '');
+    const [ours, theirs] = [identityOf(carer), shown && textsOf(shown)];
+    const found = theirs && likeness(ours, theirs);
+    if (!found) {
+      const { id, text } = likelyValue(carer.fields.location ?? {}) ?? {};
+      const isExpected = carer.listedAt !== null || (carer.wasAdded && !carer.fields.location?.seen);
+      overlap.lacksSomeone ||= isExpected && locations.has(id ?? text);
+    } else if (!isOnePerson(found)) overlap.strangers++;
+    else if (found.same.length > 0 || (ours.external_id && ours.external_id === theirs.external_id))
+      overlap.agreeing++;
+  }
+  return overlap;
+}
+
+/** Joining two agencies would be far worse than keeping one in two parts, so this asks for plain agreement. */
+export function isSameAccount({ agreeing, strangers, lacksSomeone }: Overlap): boolean {
+  return agreeing > 0 && agreeing >= (strangers + Number(lacksSomeone)) * AGREEING_PER_CONTRARY;
+}

@@ -1,0 +1,58 @@
+import { isDeepStrictEqual } from 'node:util';
+import { currentMatches, type Matches } from '../../carers/checks/list-values.ts';
+import type { ConnectionSettings } from '../../contract/connections.ts';
+import type { AccountLists, Field } from '../../contract/fields.ts';
+import type { Remembered } from '../../register/register.ts';
+import type { EarlierReading } from '../../writer/run-plan.ts';
+import { EarlierCorrections } from './earlier-corrections.ts';
+
+/** The chosen connection, and what the store has of its account. */
+export interface StoredAccount extends Remembered {
+  /** Changes whenever any of the rest does. */
+  stamp: string;
+  /** Changes whenever the connection comes to mean another login. */
+  login: string;
+  key: ConnectionSettings['key'];
+}
+
+/** What was read from OneTouch, and through which login. */
+export interface AccountReading {
+  login: string;
+  /** The lists that were asked for, whether or not they could be read. */
+  tried: Field[];
+  lists: AccountLists;
+  notes: string[];
+  carers: EarlierReading;
+}
+
+export const NO_ACCOUNT: StoredAccount = {
+  stamp: '',
+  login: '',
+  key: 'unsure',
+  carers: [],
+  decisions: new Map(),
+  matches: [],
+};
+
+/** All that a draft knows of the account that it is for. */
+export class DraftAccount {
+  readonly stored: StoredAccount;
+  readonly reading: AccountReading | null;
+  readonly lists: AccountLists;
+  readonly matches: Matches;
+  readonly corrections: EarlierCorrections;
+
+  constructor(stored: StoredAccount, reading: AccountReading | null) {
+    this.stored = stored;
+    this.reading = reading?.login === stored.login ? reading : null;
+    this.lists = this.reading?.lists ?? {};
+    this.matches = currentMatches(stored.matches, this.lists);
+    this.corrections = new EarlierCorrections(stored.carers);
+  }
+
+  /** Whether rows that were checked under another need only be planned again. */
+  checksAlike(other: DraftAccount): boolean {
+    const basis = (one: DraftAccount) => [one.stored.key, one.lists, one.matches, one.corrections.basis];
+    return isDeepStrictEqual(basis(this), basis(other));
+  }
+}

@@ -1,0 +1,53 @@
+import { SHIFTED } from '../../carers/checks/check-row.ts';
+import { inputText } from '../../carers/mapping/origin-text.ts';
+import type { ByField, Field } from '../../contract/fields.ts';
+import type { Leaver } from '../../contract/plan.ts';
+import type { OutgoingRow } from '../../register/row-linker.ts';
+import type { CheckedRows } from './checked-rows.ts';
+import type { Line } from './line.ts';
+
+/** A row as its run keeps it: only the mapped fields, and already failed if it has a problem. */
+export function outgoingRow(rows: CheckedRows, line: Line): OutgoingRow {
+  const { number, checked } = line;
+  if (line.leftOut) return { number, values: checked.values, texts: {}, outcome: 'notSent', isLeftOut: true };
+
+  const texts: ByField<string> = {};
+  const input: ByField<string> = {};
+  for (const { field, origin } of rows.context.mapping) {
+    const [text, given] = [resolvedText(rows, line, field), inputText(origin, line.row.cells)];
+    if (text !== String(checked.values[field] ?? '')) texts[field] = text;
+    if (given !== text) input[field] = given;
+  }
+  const facts = rows.preview?.factsOf(line);
+  const row = { number, values: checked.values, texts, input, facts, ...rows.changesToKeep(line) };
+  const errors = rows.errorsOf(line);
+  if (errors.length > 0) {
+    const rejections = rows.rejectionsOf(line);
+    const issues = errors.filter((error) => error === SHIFTED || rejections.includes(error));
+    return { ...row, outcome: 'failed', message: errors.map(({ message }) => message).join(' '), issues };
+  }
+  const repeated = rows.repeatedRow(line);
+  return repeated
+    ? { ...row, outcome: 'unchanged', message: `The same as row ${repeated}.` }
+    : { ...row, outcome: 'notSent' };
+}
+
+/** A cell as Muster has understood it: a date as `yyyy-mm-dd`, a matched value by its name in the account. */
+export function resolvedText({ context }: CheckedRows, { texts, checked }: Line, field: Field): string {
+  const text = texts[field] ?? '';
+  const value = checked.values[field];
+  if (value === undefined) return checked.errors.some((error) => error.field === field) ? text : '';
+  const isMatched = typeof value === 'number' && text !== String(value);
+  return (isMatched && context.lists[field]?.find(({ id }) => id === value)?.name) || String(value);
+}
+
+/** Each leaver gets a row of their own, below the sheet's, so that whatever holds their other row cannot hold this. */
+export function archivingRows(leavers: Leaver[], statusId: number | undefined): OutgoingRow[] {
+  return leavers.map(({ externalId, oneTouchId, texts: { firstname, lastname } }, index) => ({
+    number: index - leavers.length,
+    values: { external_id: externalId ?? '', status: statusId },
+    texts: { firstname, lastname },
+    facts: { oneTouchId },
+    outcome: 'notSent',
+  }));
+}

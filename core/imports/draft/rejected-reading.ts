@@ -1,0 +1,91 @@
+import { SHIFTED } from '../../carers/checks/check-row.ts';
+import { FIELDS } from '../../contract/fields.ts';
+import type { Mapping, RowIssue } from '../../contract/mapping.ts';
+import type { Operation } from '../../contract/runs.ts';
+import type { SheetRow, Table } from '../../sheets/table.ts';
+import type { RunSetup } from '../../store/run-store.ts';
+import { type StoredRow, textOf } from '../../store/stored-row.ts';
+import { type Choices, FIRST_CHOICES } from './draft-store.ts';
+import type { Background, Reading } from './reading.ts';
+
+/** What edits to rejected rows are stored under. */
+export const REJECTED_ROWS = 'Rejected rows';
+
+/** A story's failed rows that can be edited. They stay in the run log, and only the edits are stored with the draft. */
+export interface Rejected extends Pick<RunSetup, 'fields' | 'sendAs' | 'dateOrder' | 'sinceSequence'> {
+  storyId: string;
+  connectionId: string;
+  operation: Operation;
+  rows: StoredRow[];
+}
+
+const isShift = ({ cause }: RowIssue) => cause === SHIFTED.cause;
+
+/** Rejected rows, under the numbers that they had in their sheet. */
+export class RejectedReading implements Reading {
+  readonly rejected: Rejected;
+  readonly table: Table;
+  readonly background: Background;
+
+  constructor(rejected: Rejected) {
+    const { fields, rows } = rejected;
+    this.rejected = rejected;
+    this.table = {
+      headings: fields.map((field) => FIELDS[field].label),
+      rows: rows.map((row) => ({
+        number: row.storyNumber,
+        cells: fields.map((field) => textOf(row, field)),
+      })),
+      date1904: false,
+    };
+    this.background = {
+      rejections: new Map(
+        rows.map((row) => [row.storyNumber, row.issues?.filter((one) => !isShift(one)) ?? []]),
+      ),
+      shifted: new Set(rows.filter(({ issues }) => issues?.some(isShift)).map((row) => row.storyNumber)),
+      facts: new Map(rows.map((row) => [row.storyNumber, row.facts])),
+    };
+  }
+
+  firstChoices(): Choices {
+    const { fields, sendAs, dateOrder, connectionId, operation } = this.rejected;
+    return {
+      ...FIRST_CHOICES,
+      step: 'review',
+      sheet: REJECTED_ROWS,
+      headingRow: 1,
+      hiddenRows: null,
+      connectionId,
+      operation,
+      mapping: fields.map((field, column) => ({
+        field,
+        origin: { kind: 'column', column },
+        sendAs: sendAs[field],
+      })),
+      dateOrder,
+      remembered: null,
+      leavingColumn: null,
+    };
+  }
+
+  rows(): SheetRow[] {
+    return this.table.rows;
+  }
+
+  typed(mapping: Mapping): Mapping {
+    return mapping;
+  }
+
+  interpret(): ReturnType<Reading['interpret']> {
+    const dates = this.rejected.fields.filter((field) => FIELDS[field].kind === 'date');
+    return {
+      dateOrders: Object.fromEntries(dates.map((field) => [field, this.rejected.dateOrder])),
+      questions: [],
+    };
+  }
+
+  describe(): ReturnType<Reading['describe']> {
+    const columns = this.table.headings.map((heading) => ({ heading, examples: [] }));
+    return { sheets: [], columns, preview: [], rowCount: this.table.rows.length, hiddenRowCount: 0 };
+  }
+}

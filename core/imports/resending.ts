@@ -1,0 +1,83 @@
+import type { Connections } from '../connections/connections.ts';
+import type { CarerValues } from '../contract/fields.ts';
+import { refuse } from '../contract/result.ts';
+import { type StoredRun, scopeOf } from '../store/run-store.ts';
+import type { Store } from '../store/store.ts';
+import { requestBody, type StoredRow } from '../store/stored-row.ts';
+import { loginFor } from '../writer/run-login.ts';
+import type { Rejected } from './draft/rejected-reading.ts';
+
+/** The failed rows that an import is another try at, by its own row numbers, and the story that it joins. */
+export interface Resending {
+  resent: Map<number, StoredRow>;
+  story?: StoredRun;
+}
+
+export function rejectedRows(run: StoredRun, store: Store, connections: Connections): Rejected {
+  const { operation, storyId, setup } = run;
+  if (operation === 'undo') refuse('invalid', 'An undo has no rows to edit. Undo the run again to retry it.');
+  const failed = run.isEnded ? [] : store.rows.withOutcome(scopeOf(run), ['failed']);
+  return {
+    sendAs: setup.sendAs,
+    dateOrder: setup.dateOrder,
+    sinceSequence: setup.sinceSequence,
+    fields: store.runs.setupOf(scopeOf(run)).fields,
+    storyId,
+    operation,
+    connectionId: loginFor(run, connections, store.accounts)?.connectionId ?? run.connectionId,
+    rows: failed.filter(({ failure }) => failure === 'toFix' || failure === 'leftOut'),
+  };
+}
+
+/** Leaving a rejected row out deals with it there and then, though nothing is sent. */
+export function recordLeftOut(rejected: StoredRow[], leftOut: Set<number>, store: Store, at: Date): void {
+  store.together(() => {
+    for (const row of rejected) {
+      const isLeftOut = leftOut.has(row.storyNumber);
+      if (isLeftOut === (row.failure === 'leftOut')) continue;
+      store.rows.close(row, isLeftOut ? 'leftOut' : null);
+      const carer = store.register.find(row.carerKey);
+      if (carer && !carer.oneTouchId)
+        store.register.save({ ...carer, leftOutAt: isLeftOut ? at.toISOString() : null });
+    }
+  });
+}
+
+function keyOf(request: CarerValues): string {
+  return JSON.stringify(
+    Object.entries(request)
+      .filter(([, value]) => value !== undefined)
+      .sort(),
+  );
+}
+
+function isStillOpen({ outcome, failure, intent }: StoredRow): boolean {
+  return (
+    !intent && (outcome === 'failed' ? failure !== 'putRight' : outcome === 'notSent' || outcome === 'held')
+  );
+}
+
+/** A failed-rows file is known by its requests. It belongs to the story that has most of them, and then the newest. */
+export function resendingOf(requests: Map<number, CarerValues>, accountId: number, store: Store): Resending {
+  const numbers = new Map<string, number[]>();
+  for (const [number, request] of requests)
+    numbers.set(keyOf(request), [...(numbers.get(keyOf(request)) ?? []), number]);
+  numbers.delete(keyOf({}));
+
+  const byStory = new Map<string, Map<number, StoredRow>>();
+  for (const failed of numbers.size > 0 ? store.rows.failedIn(accountId) : []) {
+    const resent = byStory.get(failed.storyId) ?? new Map<number, StoredRow>();
+    const number = numbers.get(keyOf(requestBody(failed)))?.find((one) => !resent.has(one));
+    // The same file may be corrected and sent more than once, so it is the row's latest try that it follows.
+    const latest = number && store.rows.numbered({ id: failed.storyId, isStory: true }, failed.storyNumber);
+    const isTaken = [...(latest ? resent.values() : [])].some(
+      (row) => row.storyNumber === failed.storyNumber,
+    );
+    if (latest && !isTaken && isStillOpen(latest)) byStory.set(failed.storyId, resent.set(number, latest));
+  }
+  const [storyId = '', resent = new Map()] =
+    [...byStory].sort(([, a], [, b]) => a.size - b.size).at(-1) ?? [];
+  const parts = store.runs.partsOf({ id: storyId, isStory: true });
+  const isOpen = parts.every(({ isEnded, status }) => !isEnded && status !== 'running');
+  return { resent, story: isOpen ? parts[0] : undefined };
+}

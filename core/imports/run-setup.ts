@@ -1,0 +1,34 @@
+import { createHash } from 'node:crypto';
+import { columnKeys } from '../carers/mapping/layouts.ts';
+import { FIELD_NAMES } from '../contract/fields.ts';
+import type { Import } from '../contract/imports.ts';
+import type { RunOptions } from '../contract/runs.ts';
+import type { RunSetup } from '../store/run-store.ts';
+
+/** Ends the name of a sheet that Muster saved with its corrections made. */
+export const CORRECTED_ENDING = ' (corrected).xlsx';
+
+/** What an import's own choices say about its run. */
+export function setupOf(
+  { mapping, dateOrders, resendAll, sendHeld }: Import,
+  { failedFile: _failed, writtenFile: _written, ...settings }: RunOptions,
+  archives: boolean,
+): Omit<RunSetup, 'lists' | 'resultPaths' | 'sendAs' | 'layout' | 'sinceSequence'> {
+  const orders = Object.values(dateOrders);
+  return {
+    ...settings,
+    resendAll,
+    sendHeld,
+    fields: FIELD_NAMES.filter(
+      (field) => mapping.some((mapped) => mapped.field === field) || (archives && field === 'status'),
+    ),
+    dateOrder: orders.length > 0 && orders.every((order) => order === 'mdy') ? 'mdy' : 'dmy',
+  };
+}
+
+/** Tells one input from another. Muster's corrected copy has the same headings, but is no sign that it was mended. */
+export function layoutKey({ fileName, columns }: Import): string {
+  if (fileName.endsWith(CORRECTED_ENDING)) return '';
+  const headings = columnKeys(columns.map(({ heading }) => heading)).sort();
+  return createHash('sha256').update(JSON.stringify(headings)).digest('base64url').slice(0, 12);
+}

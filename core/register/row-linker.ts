@@ -1,0 +1,178 @@
+import { type Carer, type Correction, identityIn } from '../carers/records/carer.ts';
+import { People } from '../carers/records/people.ts';
+import { dropCorrection, recordCorrection } from '../carers/records/recording.ts';
+import type { ByField, Field } from '../contract/fields.ts';
+import type { StoredCarer } from '../store/register-store.ts';
+import type { NewRun } from '../store/run-store.ts';
+import type { Store } from '../store/store.ts';
+import { inputOf, type NewRow, type StoredRow, textOf } from '../store/stored-row.ts';
+import type { Register } from './register.ts';
+
+/** A row on its way into a run, with what a person did to it. */
+export interface OutgoingRow extends NewRow {
+  /** The fields whose text they changed. */
+  typed?: Field[];
+  /** Earlier corrections that they took back. */
+  dropped?: { carerKey: number; field: Field }[];
+  /** It is no part of the run. Only its person is remembered, and only if they are new. */
+  isLeftOut?: boolean;
+}
+
+const NAMING: Field[] = ['firstname', 'lastname', 'dob'];
+
+/** Stores a run's rows, each pointing at its person, and keeps their corrections. Call it within transactions. */
+export class RowLinker {
+  readonly #run: NewRun;
+  readonly #resent: Map<number, StoredRow>;
+  readonly #store: Store;
+  readonly #register: Register;
+  readonly #people: People;
+  readonly #claimed = new Set<number>();
+  readonly #leftOut: NewRow[] = [];
+  /** Pairs of keys: a person who never reached OneTouch, and the one whom they seem to be. */
+  readonly #likelySame: [number, number][] = [];
+  readonly #layouts = new Map<string, string>();
+  #lastNumber: number;
+
+  /** `resent` has, by row number, the failed rows that these are another try at. */
+  constructor(run: NewRun, resent: Map<number, StoredRow>, store: Store, register: Register) {
+    this.#run = run;
+    this.#resent = resent;
+    this.#store = store;
+    this.#register = register;
+    this.#people = new People(store.register.of(run.accountId));
+    this.#lastNumber = store.rows.lastNumberIn(run.storyId);
+  }
+
+  add(rows: OutgoingRow[]): void {
+    for (const row of rows) {
+      if (row.isLeftOut) this.#leftOut.push(row);
+      else if (row.facts?.oneTouchId) this.#addAimed(row, row.facts.oneTouchId);
+      else this.#addFromInput(row);
+    }
+  }
+
+  /** What can be decided only once it is known who else is in the run. */
+  finish(): void {
+    const { register, rows } = this.#store;
+    for (const row of this.#leftOut) this.#rememberLeftOut(row);
+    for (const [earlierKey, key] of this.#likelySame) {
+      const [earlier, carer] = [register.find(earlierKey), register.find(key)];
+      if (earlier && carer && !earlier.oneTouchId && !earlier.leftOutAt && !this.#claimed.has(earlierKey))
+        this.#register.join(earlier, carer);
+    }
+    rows.joinStory(this.#run.id, this.#run.storyId);
+  }
+
+  #addAimed(row: NewRow, oneTouchId: string): void {
+    const carer = this.#register.inOneTouch(this.#accountId(), oneTouchId);
+    this.#store.register.save(carer);
+    this.#store.rows.add(this.#run.id, row, carer.key);
+  }
+
+  #addFromInput(given: OutgoingRow): void {
+    const { register, rows } = this.#store;
+    const earlier = this.#resent.get(given.number);
+    const row = earlier ? this.#asFixOf(given, earlier) : given;
+    for (const { carerKey, field } of row.dropped ?? []) {
+      const carer = register.find(carerKey);
+      if (!carer) continue;
+      dropCorrection(carer, field, inputOf(row, field));
+      register.save(carer);
+    }
+
+    const identity = identityIn(row.values);
+    const isSound = row.outcome === 'notSent';
+    const known = this.#find(identity, isSound && this.#run.operation !== 'create');
+    const carer = this.#withEarlierTry(known, earlier);
+    for (const other of isSound ? this.#people.earlierAttemptsAt(identity, !known) : [])
+      this.#likelySame.push([other.key, carer.key]);
+
+    const typed = row.typed ?? [];
+    for (const field of typed)
+      recordCorrection(carer, field, this.#correction(row, field, earlier), this.#run.storyId);
+    if (!carer.oneTouchId) Object.assign(carer, { claimed: identity, leftOutAt: null });
+    if (!carer.oneTouchId || typed.length > 0) register.save(carer);
+    if (!known) this.#people.add(carer);
+    this.#claimed.add(carer.key);
+    rows.add(this.#run.id, row, carer.key, this.#storyNumber(row, earlier));
+  }
+
+  /** A fixed row was made from the first one's input, so what differs from its last try is a correction to that. */
+  #asFixOf(row: OutgoingRow, earlier: StoredRow): OutgoingRow {
+    const fields = this.#store.runs.find(earlier.runId)?.setup.fields ?? [];
+    const shared = this.#run.setup.fields.filter((field) => fields.includes(field));
+    const changed = shared.filter((field) => textOf(row, field) !== textOf(earlier, field));
+    const isAsInput = (field: Field) => textOf(row, field) === inputOf(earlier, field);
+    return {
+      ...row,
+      input: Object.fromEntries(
+        shared.flatMap((field) => (isAsInput(field) ? [] : [[field, inputOf(earlier, field)]])),
+      ),
+      typed: changed.filter((field) => !isAsInput(field)),
+      dropped: changed.filter(isAsInput).map((field) => ({ carerKey: earlier.carerKey, field })),
+    };
+  }
+
+  /** A row's earlier try was about the same person, whoever its mistakes made it seem to be about. */
+  #withEarlierTry(known: StoredCarer | undefined, earlier: StoredRow | undefined): StoredCarer {
+    const { register, rows } = this.#store;
+    const before = earlier && register.find(rows.at(earlier)?.carerKey ?? 0);
+    const isMovable = before && !before.oneTouchId && !before.wasAdded && !this.#claimed.has(before.key);
+    const carer = known ?? (isMovable ? before : register.add(this.#accountId()));
+    if (earlier && before && before.key !== carer.key) {
+      if (isMovable) this.#register.join(before, carer);
+      else rows.giveTo(earlier, carer.key);
+    }
+    return carer;
+  }
+
+  #correction(row: NewRow, field: Field, earlier: StoredRow | undefined): Correction {
+    const whose = Object.fromEntries(NAMING.map((one) => [one, inputOf(row, one)]));
+    return {
+      text: inputOf(row, field),
+      to: textOf(row, field),
+      layout: earlier ? this.#layoutBehind(earlier) : this.#run.setup.layout,
+      at: this.#run.startedAt,
+      ...(field === 'external_id' && { whose }),
+    };
+  }
+
+  #layoutBehind({ runId }: StoredRow): string {
+    const { runs } = this.#store;
+    const layout = this.#layouts.get(runId) ?? runs.find(runs.find(runId)?.storyId ?? '')?.setup.layout ?? '';
+    this.#layouts.set(runId, layout);
+    return layout;
+  }
+
+  #storyNumber({ number }: NewRow, earlier: StoredRow | undefined): number {
+    if (this.#run.storyId === this.#run.id) return number;
+    return earlier?.storyId === this.#run.storyId ? earlier.storyNumber : ++this.#lastNumber;
+  }
+
+  #rememberLeftOut(row: NewRow): void {
+    const { register, rows } = this.#store;
+    const identity = identityIn(row.values);
+    const { external_id, firstname, lastname } = identity;
+    if (!external_id && !(firstname && lastname)) return;
+    const known = this.#find(identity, true);
+    if (known && this.#claimed.has(known.key)) return;
+    const carer = known ?? {
+      ...register.add(this.#accountId()),
+      claimed: { external_id, firstname, lastname },
+    };
+    if (!known) this.#people.add(carer);
+    for (const failure of rows.failuresOf(carer.key, this.#run.sequence)) rows.close(failure, 'leftOut');
+    if (!carer.oneTouchId) register.save({ ...carer, leftOutAt: carer.leftOutAt ?? this.#run.startedAt });
+  }
+
+  /** Others may have written to the register since it was read, so it is only used to say whose record to read. */
+  #find(identity: ByField<string>, isUpdate: boolean): StoredCarer | undefined {
+    const found = this.#people.about(identity, isUpdate, ({ key }: Carer) => !this.#claimed.has(key));
+    return found && this.#store.register.find(found.key);
+  }
+
+  #accountId(): number {
+    return this.#store.runs.accountOf(this.#run.id);
+  }
+}

@@ -1,0 +1,125 @@
+import { type Carer, correctionsOf, fullName, identityOf } from '../carers/records/carer.ts';
+import { type Sqlite, statementsOf } from '../system/sqlite.ts';
+
+export interface StoredCarer extends Carer {
+  accountId: number;
+}
+
+type Columns = Omit<StoredCarer, 'claimed' | 'fields' | 'wasAdded'> & {
+  claimed: string;
+  fields: string;
+  wasAdded: number;
+};
+
+const COLUMNS = `key, account_id AS accountId, onetouch_id AS oneTouchId, claimed, fields, listed_at AS listedAt,
+  looked_up_at AS lookedUpAt, left_out_at AS leftOutAt, was_added AS wasAdded`;
+const IN_NO_RUN = 'NOT EXISTS (SELECT 1 FROM run_rows WHERE carer_key = key)';
+
+/** Every account's people, with what has been seen, sent and given for each of their fields. */
+export class RegisterStore {
+  readonly #sql: Sqlite['prepare'];
+
+  constructor(database: Sqlite) {
+    this.#sql = statementsOf(database);
+  }
+
+  /** The place that the order of events has reached. */
+  sequence(): number {
+    return this.#sql('SELECT latest FROM write_order').pluck().get() as number;
+  }
+
+  nextSequence(): number {
+    return this.#sql('UPDATE write_order SET latest = latest + 1 RETURNING latest')
+      .pluck()
+      .all()[0] as number;
+  }
+
+  of(accountId: number): StoredCarer[] {
+    return this.#select('account_id = ? ORDER BY key', accountId);
+  }
+
+  find(key: number): StoredCarer | undefined {
+    return this.#select('key = ?', key)[0];
+  }
+
+  withOneTouchId(accountId: number, oneTouchId: string): StoredCarer | undefined {
+    return this.#select('account_id = ? AND onetouch_id = ?', accountId, oneTouchId)[0];
+  }
+
+  withStaffId(accountId: number, staffId: string): StoredCarer[] {
+    return this.#select('account_id = ? AND staff_id = ?', accountId, staffId);
+  }
+
+  /** Those with a correction, or who were left out, in every account. */
+  corrected(): StoredCarer[] {
+    return this.#select('is_corrected OR left_out_at IS NOT NULL ORDER BY name, key');
+  }
+
+  /** Everyone's key, staff ID and name, in order of name. */
+  names(): IterableIterator<[number, string, string]> {
+    const sql = 'SELECT key, staff_id, name FROM carers ORDER BY name, key';
+    return this.#sql<[], [number, string, string]>(sql).raw().iterate();
+  }
+
+  /** A person with nothing known of them yet. Save them once there is. */
+  add(accountId: number): StoredCarer {
+    const { lastInsertRowid } = this.#sql('INSERT INTO carers (account_id) VALUES (?)').run(accountId);
+    return this.find(Number(lastInsertRowid)) as StoredCarer;
+  }
+
+  save(carer: StoredCarer): void {
+    const identity = identityOf(carer);
+    this.#sql(
+      `UPDATE carers SET onetouch_id = @oneTouchId, staff_id = @staffId, name = @name, claimed = @claimed,
+         fields = @fields, is_corrected = @isCorrected, listed_at = @listedAt, looked_up_at = @lookedUpAt,
+         left_out_at = @leftOutAt, was_added = @wasAdded
+       WHERE key = @key`,
+    ).run({
+      ...carer,
+      staffId: identity.external_id ?? '',
+      name: fullName(identity),
+      claimed: JSON.stringify(carer.claimed),
+      fields: JSON.stringify(carer.fields),
+      isCorrected: Number(correctionsOf(carer).length > 0),
+      wasAdded: Number(carer.wasAdded),
+    });
+  }
+
+  /** These are the carers in the account's list, and nobody else is. */
+  noteListed(accountId: number, oneTouchIds: string[], at: string): void {
+    this.#sql(
+      `UPDATE carers SET listed_at = iif(onetouch_id IN (SELECT value FROM json_each(?)), ?, NULL)
+       WHERE account_id = ? AND onetouch_id IS NOT NULL`,
+    ).run(JSON.stringify(oneTouchIds), at, accountId);
+  }
+
+  /** Their rows go with them, or to the person whom they have turned out to be. */
+  remove(key: number, successor?: number): void {
+    if (successor) this.#sql('UPDATE run_rows SET carer_key = ? WHERE carer_key = ?').run(successor, key);
+    this.#sql('DELETE FROM carers WHERE key = ?').run(key);
+  }
+
+  /** Those of these who are in no run. */
+  withoutRows(keys: number[]): StoredCarer[] {
+    return this.#select(`key IN (SELECT value FROM json_each(?)) AND ${IN_NO_RUN}`, JSON.stringify(keys));
+  }
+
+  /** Removes the people who were known only from rows that have gone, and whom no plan depends on. */
+  prune(): void {
+    this.#sql(
+      `DELETE FROM carers WHERE onetouch_id IS NULL AND NOT is_corrected AND left_out_at IS NULL
+         AND fields -> '$.external_id.sent[0]' IS NULL AND ${IN_NO_RUN}`,
+    ).run();
+  }
+
+  #select(where: string, ...parameters: unknown[]): StoredCarer[] {
+    return this.#sql<unknown[], Columns>(`SELECT ${COLUMNS} FROM carers WHERE ${where}`)
+      .all(...parameters)
+      .map((columns) => ({
+        ...columns,
+        claimed: JSON.parse(columns.claimed),
+        fields: JSON.parse(columns.fields),
+        wasAdded: columns.wasAdded === 1,
+      }));
+  }
+}

@@ -1,0 +1,124 @@
+import { correctionsOf } from '../carers/records/carer.ts';
+import {
+  type RowWrite,
+  recordAgreement,
+  recordArrival,
+  recordIntent,
+  reviveCorrections,
+  withdrawIntent,
+} from '../carers/records/recording.ts';
+import type { CarerValues } from '../contract/fields.ts';
+import type { Register } from '../register/register.ts';
+import type { StoredCarer } from '../store/register-store.ts';
+import type { RowPlace } from '../store/row-store.ts';
+import type { StoredRun } from '../store/run-store.ts';
+import type { Store } from '../store/store.ts';
+import {
+  type Intention,
+  inputOf,
+  isWritten,
+  type Settlement,
+  type StoredRow,
+  writtenValues,
+} from '../store/stored-row.ts';
+import type { Clock } from '../system/clock.ts';
+
+/** Records what happens to a run's rows. The run log and the register change together or not at all. */
+export class RunLog {
+  readonly #run: StoredRun;
+  readonly #store: Store;
+  readonly #register: Register;
+  readonly #clock: Clock;
+
+  constructor(run: StoredRun, store: Store, register: Register, clock: Clock) {
+    this.#run = run;
+    this.#store = store;
+    this.#register = register;
+    this.#clock = clock;
+  }
+
+  /** Must commit before the row's request leaves. */
+  intend(place: RowPlace, intention: Intention): void {
+    const { rows, register } = this.#store;
+    this.#store.together(() => {
+      this.#withdraw(this.#row(place));
+      rows.intend(place, intention, register.nextSequence());
+      const row = this.#row(place);
+      const carer = this.#aimOf(row);
+      // A create is no write to a record that its person had before.
+      if (!carer || (row.intent === 'create' && carer.oneTouchId)) return;
+      recordIntent(carer, this.#writeOf(row));
+      register.save(carer);
+    });
+  }
+
+  settle(settlements: [RowPlace, Settlement][]): void {
+    this.#store.together(() => {
+      for (const [place, settlement] of settlements) this.#settle(this.#row(place), settlement);
+    });
+  }
+
+  #settle(row: StoredRow, settlement: Settlement): void {
+    const { rows, register } = this.#store;
+    const { outcome, agreed, oneTouchId = null, inDoubt } = settlement;
+    if (!inDoubt) this.#withdraw(row);
+    rows.settle(row, settlement, this.#clock.now());
+    if (!isWritten(settlement) && !agreed) return;
+
+    const carer = this.#register.reachedBy(row, oneTouchId);
+    if (agreed) recordAgreement(carer, agreed, this.#run.setup.sinceSequence);
+    else recordArrival(carer, this.#writeOf(row), register.nextSequence());
+    carer.wasAdded ||= outcome === 'created';
+    const values = agreed ?? writtenValues(row);
+    const undone = this.#run.undoes && this.#store.runs.find(this.#run.undoes);
+    if (undone) reviveCorrections(carer, values, undone.storyId);
+    if (!row.facts.oneTouchId) {
+      this.#followInput(carer, row, values);
+      this.#closeFailures(carer, agreed !== undefined);
+    }
+    register.save({ ...carer, leftOutAt: null });
+  }
+
+  /** A correction ends only once its input's new text has really won. */
+  #followInput(carer: StoredCarer, row: StoredRow, values: CarerValues): void {
+    const { setup, startedAt, storyId } = this.#run;
+    for (const [field, given] of setup.layout ? correctionsOf(carer) : []) {
+      if (given.text === inputOf(row, field)) given.layout = setup.layout;
+      else if (field in values && given.layout === setup.layout && given.at <= startedAt)
+        given.endedIn = storyId;
+    }
+  }
+
+  /** A run that found nothing to change says nothing of the fields that it does not have. */
+  #closeFailures(carer: StoredCarer, wasUnchanged: boolean): void {
+    const { sequence, setup } = this.#run;
+    for (const failure of this.#store.rows.failuresOf(carer.key, sequence)) {
+      if (!wasUnchanged || failure.fields.every((field) => setup.fields.includes(field)))
+        this.#store.rows.close(failure, 'putRight');
+    }
+  }
+
+  #withdraw(row: StoredRow): void {
+    const carer = row.intent && this.#aimOf(row);
+    if (!carer) return;
+    withdrawIntent(carer, row.sequence ?? 0);
+    this.#store.register.save(carer);
+  }
+
+  /** Who a write is to. The row becomes theirs only when it has arrived. */
+  #aimOf({ carerKey, oneTouchId }: StoredRow): StoredCarer | undefined {
+    const { register } = this.#store;
+    const own = register.find(carerKey);
+    return own && oneTouchId ? register.withOneTouchId(own.accountId, oneTouchId) : own;
+  }
+
+  #writeOf(row: StoredRow): RowWrite {
+    const { storyId } = this.#run;
+    return { values: writtenValues(row), replaced: row.replaced ?? {}, storyId, sequence: row.sequence ?? 0 };
+  }
+
+  /** Afresh, since its person may have been joined to another. Nothing is erased while a run goes. */
+  #row(place: RowPlace): StoredRow {
+    return this.#store.rows.at(place) as StoredRow;
+  }
+}
