@@ -1,7 +1,7 @@
 import { Notification } from 'electron';
 import type { Client } from '../core/contract/index.ts';
 import type { JobRun } from '../core/contract/jobs.ts';
-import type { Counts, Outcome } from '../core/contract/runs.ts';
+import type { Run } from '../core/contract/runs.ts';
 import { listed } from '../core/contract/words.ts';
 import type { MainWindow } from './main-window.ts';
 
@@ -11,13 +11,6 @@ const ENDINGS: Record<Exclude<JobRun['status'], 'running'>, string> = {
   waiting: 'is waiting for you',
   stopped: 'stopped early',
 };
-const COUNTED: [Outcome, string][] = [
-  ['created', 'added'],
-  ['updated', 'changed'],
-  ['failed', 'to fix'],
-  ['held', 'held'],
-  ['notSent', 'not sent'],
-];
 
 /** Says how each scheduled job went. It can be read on a locked screen, so it has counts and never a message. */
 export function notifyOfJobs(engine: Client, window: MainWindow): void {
@@ -33,7 +26,7 @@ export function notifyOfJobs(engine: Client, window: MainWindow): void {
     const run = runId ? await engine.call('runs.get', { id: runId }) : null;
     const notification = new Notification({
       title: `${jobName} ${ENDINGS[status]}`,
-      body: run?.ok ? inWords(run.value.counts) : 'Nothing was sent to OneTouch.',
+      body: run?.ok ? inWords(run.value) : 'Nothing was sent to OneTouch.',
     });
     notification.on('click', () => window.show({ type: 'show', jobId, runId }));
     latest.get(jobId)?.close();
@@ -42,9 +35,16 @@ export function notifyOfJobs(engine: Client, window: MainWindow): void {
   });
 }
 
-function inWords(counts: Counts): string {
-  const parts = COUNTED.filter(([outcome]) => counts[outcome] > 0).map(
-    ([outcome, words]) => `${counts[outcome].toLocaleString('en-GB')} ${words}`,
-  );
+function inWords({ counts, failures }: Run): string {
+  const parts = Object.entries({
+    added: counts.created,
+    changed: counts.updated,
+    'to fix': failures.toFix,
+    'to try again': failures.toRetry,
+    held: counts.held,
+    'not sent': counts.notSent,
+  })
+    .filter(([, count]) => count > 0)
+    .map(([words, count]) => `${count.toLocaleString('en-GB')} ${words}`);
   return parts.length > 0 ? `${listed(parts)}.` : 'Nothing had changed.';
 }

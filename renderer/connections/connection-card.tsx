@@ -91,8 +91,8 @@ export function ConnectionCard({ connection, onEdit }: { connection: Connection;
           onConfirm={() => remove.mutate({ id })}
           onClose={confirm.close}
         >
-          Muster forgets this login and its {secretName(connection)}. Its runs stay in the history, and
-          nothing changes in OneTouch.
+          Muster forgets this login and its {secretName(connection)}. Its runs, carers and corrections stay,
+          for any other login to the same account. Nothing changes in OneTouch.
         </Confirm>
       )}
     </Paper>

@@ -19,6 +19,12 @@ export const queryClient = new QueryClient({
 });
 
 const RUN_READS: CallName[] = ['runs.list', 'runs.get', 'runs.rows'];
+const HISTORY_READS: CallName[] = [
+  'history.findCarers',
+  'history.carer',
+  'history.carerChanges',
+  'corrections.list',
+];
 const EXTRACTION_READS: CallName[] = [
   'extractions.list',
   'extractions.get',
@@ -30,18 +36,21 @@ const EXTRACTION_READS: CallName[] = [
 
 /** The reads that each call puts out of date. */
 const OUTDATES: { [Name in CallName]?: CallName[] } = {
-  'connections.save': ['connections.list', 'app.status'],
+  // A run names whichever login could carry it on.
+  'connections.save': ['connections.list', 'app.status', 'runs.list'],
   'connections.unlock': ['connections.list'],
-  'connections.remove': ['connections.list', 'app.status'],
+  'connections.remove': ['connections.list', 'app.status', 'runs.list'],
+  'corrections.drop': ['corrections.list'],
   'destinations.save': ['destinations.list'],
   'destinations.remove': ['destinations.list'],
   'destinations.confirmHostKey': ['destinations.list'],
   'imports.readAccount': ['imports.get', 'imports.values', 'imports.review', 'imports.leavers'],
   'imports.choose': ['imports.review', 'imports.leavers'],
+  'imports.compare': ['imports.get', 'imports.review', 'imports.rows', 'imports.leavers'],
   'imports.remap': ['imports.get'],
   'imports.match': ['imports.values'],
   'imports.discard': ['imports.list', 'app.status'],
-  'imports.send': ['runs.list'],
+  'imports.send': ['runs.list', 'runs.get'],
   'jobs.save': ['jobs.list'],
   'jobs.remove': ['jobs.list'],
   'jobs.run': ['jobs.list'],
@@ -68,8 +77,12 @@ export function rereadAfter(name: CallName): Promise<void> {
 
 /** A change to rows replies with the review as it now stands, which saves counting every row again. */
 export function showReview(id: string, review: Review): void {
-  queryClient.setQueryData(['imports.review', { id }], review);
+  const queryKey = ['imports.review', { id }];
+  const before = queryClient.getQueryData<Review>(queryKey);
+  queryClient.setQueryData(queryKey, review);
   void reread(['imports.rows', 'imports.leavers']);
+  // Leaving out a run's failed row, or bringing it back, counts for the run at once.
+  if (before?.counts.leftOut !== review.counts.leftOut) void reread(RUN_READS);
 }
 
 function showExtraction(extraction: Extraction): void {
@@ -96,7 +109,7 @@ export function followRuns(): void {
     const before = lastSeen.get(run.id);
     lastSeen.set(run.id, run);
     queryClient.setQueryData(['runs.get', { id: run.id }], run);
-    if (before?.status !== run.status) void reread(RUN_READS);
+    if (before?.status !== run.status) void reread([...RUN_READS, ...HISTORY_READS]);
     else if (before.counts.failed !== run.counts.failed) void reread(['runs.rows']);
   });
 }

@@ -3,13 +3,13 @@ import { useCall } from './calls.ts';
 
 const POLL_MS = 2000;
 
+function isMoving(run: Run | undefined): boolean {
+  return run?.status === 'running' || run?.undoing?.state === 'running';
+}
+
 /** Events keep a run fresh. Polling covers one that another Muster process is sending. */
 export function useRun(id: string) {
-  return useCall(
-    'runs.get',
-    { id },
-    { refetchInterval: ({ state }) => state.data?.status === 'running' && POLL_MS },
-  );
+  return useCall('runs.get', { id }, { refetchInterval: ({ state }) => isMoving(state.data) && POLL_MS });
 }
 
 export function useRunningRuns(): Run[] {

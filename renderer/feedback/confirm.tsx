@@ -17,7 +17,7 @@ export function Confirm({ title, confirmLabel, action, onConfirm, onClose, child
   return (
     <Modal opened title={title} onClose={onClose}>
       <Stack>
-        <Text>{children}</Text>
+        <Text component="div">{children}</Text>
         <Failure error={action.error} />
         <DialogFooter cautious onCancel={onClose}>
           <Button color="red" loading={action.isPending} onClick={onConfirm}>

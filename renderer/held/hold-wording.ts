@@ -1,4 +1,4 @@
-import type { Decision, Hold } from '../../core/contract/plan.ts';
+import { type Decision, type Hold, keepsField } from '../../core/contract/plan.ts';
 
 interface HoldWording extends Record<Decision, string> {
   label: string;
@@ -17,6 +17,11 @@ const WORDING: Record<Hold['kind'], HoldWording> = {
   },
   stale: { label: 'Changed in OneTouch', skip: 'Keep what OneTouch has', send: 'Use the sheet’s value' },
   leaver: { label: 'Has left', skip: 'Do not add them', send: 'Add them anyway' },
+  archived: {
+    label: 'Archived in OneTouch',
+    skip: 'Keep them archived, send the rest',
+    send: 'Bring them back',
+  },
 };
 
 export function holdLabels(holds: Hold[]): string[] {
@@ -25,7 +30,10 @@ export function holdLabels(holds: Hold[]): string[] {
 
 /** One choice answers all of a row's holds, so it is worded for one that would keep the whole row back. */
 export function choiceLabels(holds: Hold[]): Record<Decision, string> {
-  const [kind = 'stale', other] = new Set(holds.map(({ kind }) => kind).filter((kind) => kind !== 'stale'));
+  const kinds = new Set(holds.map(({ kind }) => kind));
+  if (kinds.size > 1 && holds.every(keepsField))
+    return { skip: WORDING.stale.skip, send: 'Use the sheet’s values, and bring them back' };
+  const [kind = 'stale', other] = [...kinds].filter((each) => each !== 'stale');
   return other ? { skip: 'Do not send this row', send: 'Send this row anyway' } : WORDING[kind];
 }
 

@@ -38,22 +38,28 @@ function Line({ write, revealed }: { write: CarerChange; revealed: boolean }) {
           {write.fileName}
         </Anchor>
         <Text size="xs" c="dimmed">
-          {write.row === null ? 'not in the sheet' : `row ${write.row}`}
+          {write.row === null ? 'ticked as a leaver' : `row ${write.row}`}
         </Text>
       </Table.Td>
     </Table.Tr>
   );
 }
 
-export function CarerChanges({ writes }: { writes: CarerChange[] }) {
+export function CarerChanges({ writes, isInOneTouch }: { writes: CarerChange[]; isInOneTouch: boolean }) {
   const [revealed, setRevealed] = useState(false);
   if (writes.length === 0)
-    return <Text c="dimmed">This carer has been in a run, but Muster has never changed them.</Text>;
+    return (
+      <Text c="dimmed">
+        {isInOneTouch
+          ? 'No run that is kept on this computer has changed this carer.'
+          : 'Muster knows this person only from rows that never reached OneTouch.'}
+      </Text>
+    );
   return (
     <>
       <Group justify="space-between">
         <Text size="sm" c="dimmed">
-          Every change made from this computer, newest first. Edits made in OneTouch are not here.
+          Every change in this computer’s runs, newest first. Edits made in OneTouch are not here.
         </Text>
         {writes.some(({ changes }) => hasSensitive(changes)) && (
           <RevealSwitch revealed={revealed} onChange={setRevealed} />

@@ -1,30 +1,45 @@
 import { Button, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import type { HistoryCarer } from '../../core/contract/history.ts';
+import { CarerCorrections } from '../corrections/carer-corrections.tsx';
 import { useAction, useCall } from '../engine/calls.ts';
 import { announceFailure } from '../feedback/failure.tsx';
 import { Loaded } from '../feedback/loaded.tsx';
 import { Screen, ScreenBody, ScreenFooter } from '../layout/screen.tsx';
-import { useGo } from '../navigation/place.ts';
+import { type Place, useGo } from '../navigation/place.ts';
 import { download } from '../saving/download.ts';
 import { CarerChanges } from './carer-changes.tsx';
 import { EraseCarer } from './erase.tsx';
 
-export function CarerScreen({ carer, foundBy }: { carer: HistoryCarer; foundBy: string }) {
+function subtitleOf({ externalId, accountName }: HistoryCarer): string {
+  return `${externalId || 'No staff ID'} · ${accountName}`;
+}
+
+export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
   const go = useGo();
-  const { address, externalId, name, connectionName } = carer;
-  const writes = useCall('history.carerChanges', { address, externalId });
+  const query = useCall('history.carer', { carer });
+  const person = query.data;
+  const writes = useCall('history.carerChanges', { carer });
   const file = useAction('history.exportCarer', { onError: announceFailure });
   return (
-    <Screen title={name || externalId} subtitle={`${externalId} · ${connectionName}`}>
+    <Screen title={person?.name || person?.externalId || 'Carer'} subtitle={person && subtitleOf(person)}>
       <ScreenBody>
-        <Loaded query={writes}>{(data) => <CarerChanges writes={data} />}</Loaded>
+        <Loaded query={query}>
+          {({ isInOneTouch }) => (
+            <>
+              <Loaded query={writes}>
+                {(data) => <CarerChanges writes={data} isInOneTouch={isInOneTouch} />}
+              </Loaded>
+              <CarerCorrections carer={carer} />
+            </>
+          )}
+        </Loaded>
       </ScreenBody>
       <ScreenFooter>
-        <Button variant="default" onClick={() => go({ screen: 'runs', find: foundBy })}>
+        <Button variant="default" onClick={() => go(back)}>
           Back
         </Button>
-        <EraseCarer carer={carer} />
+        {person && <EraseCarer carer={person} />}
         <Text size="sm" c="dimmed" flex={1} ta="right">
           The file shows any bank, NI and PPS details in full.
         </Text>
@@ -32,7 +47,7 @@ export function CarerScreen({ carer, foundBy }: { carer: HistoryCarer; foundBy: 
           leftSection={<IconDownload size={16} aria-hidden />}
           disabled={!writes.data?.length}
           loading={file.isPending}
-          onClick={() => file.mutate({ address, externalId }, { onSuccess: download })}
+          onClick={() => file.mutate({ carer }, { onSuccess: download })}
         >
           Save as CSV
         </Button>

@@ -27,7 +27,10 @@ function Found({ carers, foundBy }: { carers: HistoryCarer[]; foundBy: string })
   const go = useGo();
   if (carers.length === 0)
     return (
-      <Nobody title="No carer matches" description="Only carers in this computer’s runs can be found." />
+      <Nobody
+        title="No carer matches"
+        description="Only people whom Muster knows of on this computer can be found."
+      />
     );
   return (
     <>
@@ -45,17 +48,24 @@ function Found({ carers, foundBy }: { carers: HistoryCarer[]; foundBy: string })
             {carers.map((carer) => (
               // The name is the keyboard's way in: pressing it clicks the row.
               <Table.Tr
-                key={`${carer.address} ${carer.externalId}`}
+                key={carer.carer}
                 style={{ cursor: 'pointer' }}
-                onClick={() => go({ screen: 'carer', carer, foundBy })}
+                onClick={() =>
+                  go({ screen: 'carer', carer: carer.carer, back: { screen: 'runs', find: foundBy } })
+                }
               >
                 <Table.Td>
                   <Anchor component="button" size="sm" fw={550} maw="100%" display="block" truncate>
                     {carer.name || 'No name'}
                   </Anchor>
+                  {!carer.isInOneTouch && (
+                    <Text size="xs" c="dimmed">
+                      Never reached OneTouch
+                    </Text>
+                  )}
                 </Table.Td>
-                <Table.Td>{carer.externalId}</Table.Td>
-                <Table.Td>{carer.connectionName}</Table.Td>
+                <Table.Td c={carer.externalId ? undefined : 'dimmed'}>{carer.externalId || 'None'}</Table.Td>
+                <Table.Td>{carer.accountName}</Table.Td>
                 <Table.Td>{figure(carer.writes)}</Table.Td>
               </Table.Tr>
             ))}

@@ -1,5 +1,5 @@
-import { Button } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { Button, Checkbox, Stack } from '@mantine/core';
+import { type ReactNode, useState } from 'react';
 import type { Erasure, HistoryCarer } from '../../core/contract/history.ts';
 import type { Run } from '../../core/contract/runs.ts';
 import { useAction } from '../engine/calls.ts';
@@ -33,36 +33,61 @@ function Erase({ what, action, onErase, children }: EraseProps) {
           onConfirm={() => onErase({ onSuccess })}
           onClose={dialog.close}
         >
-          {children} Muster’s own backups go too, and none of it can be brought back.
-          <br />
-          <br />
-          <b>Nothing changes in OneTouch.</b>
+          <Stack gap="sm">
+            {children}
+            <div>
+              Muster’s own backups go too, and none of it can be brought back.{' '}
+              <b>Nothing changes in OneTouch.</b>
+            </div>
+          </Stack>
         </Confirm>
       )}
     </>
   );
 }
 
-export function EraseRun({ run: { id, fileName } }: { run: Run }) {
+export function EraseRun({ run: { id, fileName, operation } }: { run: Run }) {
   const erase = useAction('history.eraseRun');
+  const [forgetCarers, setForgetCarers] = useState(false);
   return (
-    <Erase what={`the run of ${fileName}`} action={erase} onErase={(then) => erase.mutate({ id }, then)}>
-      Its rows, and the record of what it sent and replaced, are removed from this computer. It can no longer
-      be undone or carried on, and its changes leave each carer’s history.
+    <Erase
+      what={`the ${operation === 'undo' ? 'undo' : 'run'} of ${fileName}`}
+      action={erase}
+      onErase={(then) => erase.mutate({ id, forgetCarers }, then)}
+    >
+      <div>
+        Its rows, and the record of what it sent and replaced, are removed from this computer.
+        {operation !== 'undo' &&
+          ' So are its fixed rows and its undos, and it can no longer be undone or carried on.'}
+      </div>
+      <div>
+        Unless you tick the box, Muster still remembers its carers: their details, including any bank, NI and
+        PPS details, and your corrections. Later imports rely on them.
+      </div>
+      <Checkbox
+        label="Also forget the carers who are in no other run"
+        checked={forgetCarers}
+        onChange={(event) => setForgetCarers(event.currentTarget.checked)}
+      />
     </Erase>
   );
 }
 
-export function EraseCarer({ carer: { address, externalId, name } }: { carer: HistoryCarer }) {
+export function EraseCarer({ carer: { carer, externalId, name, isInOneTouch } }: { carer: HistoryCarer }) {
   const erase = useAction('history.eraseCarer');
   return (
     <Erase
-      what={`Muster’s records of ${name || externalId}`}
+      what={`Muster’s records of ${name || externalId || 'this person'}`}
       action={erase}
-      onErase={(then) => erase.mutate({ address, externalId }, then)}
+      onErase={(then) => erase.mutate({ carer }, then)}
     >
-      Their rows are removed from every run and unfinished import on this computer, with the record of each
-      change made to them. Those changes can no longer be undone.
+      <div>
+        Their rows are removed from every run and unfinished import on this computer, and changes made to them
+        can no longer be undone. Muster forgets their details, and any corrections that you made for them.
+      </div>
+      {isInOneTouch && (
+        <div>If they are still in OneTouch, Muster will see them again when it next reads its list.</div>
+      )}
     </Erase>
   );
 }

@@ -18,8 +18,8 @@ export function ConfirmDiscard({ draft: { id, fileName }, onDiscarded, onClose }
       onConfirm={() => discard.mutate({ id }, { onSuccess: onDiscarded })}
       onClose={onClose}
     >
-      The choices and corrections that you made in Muster will be lost. Your own file and OneTouch stay as
-      they are.
+      The choices and corrections that you made in this import will be lost. Your own file and OneTouch stay
+      as they are.
     </Confirm>
   );
 }

@@ -1,6 +1,6 @@
 import { createContext, useContext } from 'react';
 import type { Connector } from '../../core/contract/connector.ts';
-import type { Erasure, HistoryCarer } from '../../core/contract/history.ts';
+import type { Erasure } from '../../core/contract/history.ts';
 import type { JobOrigin } from '../../core/contract/jobs.ts';
 
 export type Place =
@@ -8,11 +8,12 @@ export type Place =
   /** `job` is the job that the import was opened from. */
   | { screen: 'wizard'; id: string; job?: string }
   /** `find` opens the search for a carer, and `erased` reports on what has just been erased. */
-  | { screen: 'runs'; find?: string; erased?: Erasure & { what: string } }
+  | { screen: 'runs'; view?: 'corrections'; find?: string; erased?: Erasure & { what: string } }
   /** Someone who is only `looking` is not signed in to OneTouch until they ask to fix the run's rows. */
   | { screen: 'run'; id: string; looking?: boolean }
   | { screen: 'undo'; id: string }
-  | { screen: 'carer'; carer: HistoryCarer; foundBy: string }
+  /** `back` is where the person came from. */
+  | { screen: 'carer'; carer: number; back: Place }
   /** `show` scrolls to a job, and `unsent` is the import that it has just been saved from. */
   | { screen: 'jobs'; show?: string; unsent?: string }
   /** Edits the job `id`, or makes one. `from` supplies its mapping. With neither, it schedules a source. */

@@ -3,19 +3,28 @@ import type { Change, PlanSummary, RowPlan } from '../../core/contract/plan.ts';
 import { counted, listed } from '../../core/contract/words.ts';
 import { shownValue } from '../wording/values.ts';
 
+const MOST_FIELDS_NAMED = 4;
+
 export const KIND_LOOKS: Record<RowPlan['kind'], { label: string; color: string }> = {
   new: { label: 'New', color: 'teal' },
   changed: { label: 'Changed', color: 'teal' },
   unchanged: { label: 'Unchanged', color: 'gray' },
+  uncompared: { label: 'Not compared', color: 'gray' },
   held: { label: 'Held', color: 'orange' },
 };
 
 export function changeInWords({ field, from, to }: Change, revealed: boolean): string {
   const { label } = FIELDS[field];
   const after = shownValue(field, to, revealed);
-  if (from === null) return `${label} will be set to ${after}. OneTouch’s list does not show what it is now.`;
+  if (from === null) return `${label} will be set to ${after}. OneTouch has not shown what it is now.`;
   if (from === '') return `${label} is blank in OneTouch, and will become ${after}.`;
   return `${label} will change from ${shownValue(field, from, revealed)} to ${after}.`;
+}
+
+export function uncomparedInWords({ changes }: RowPlan): string {
+  const labels = changes.map(({ field }) => FIELDS[field].label);
+  const unseen = labels.length > MOST_FIELDS_NAMED ? counted(labels.length, 'field') : listed(labels);
+  return `Not yet compared in ${unseen}, which OneTouch’s list does not show. Muster looks this carer up before it writes anything.`;
 }
 
 export function sweepingFields(plan: PlanSummary | null): PlanSummary['fields'] {

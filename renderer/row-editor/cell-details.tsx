@@ -3,17 +3,21 @@ import type { ReactNode } from 'react';
 import { FIELDS, type Field } from '../../core/contract/fields.ts';
 import type { IssueGroup } from '../../core/contract/review.ts';
 import { isSensitive } from '../masking/mask.ts';
-import { changeInWords } from '../plan/plan-wording.ts';
+import { changeInWords, uncomparedInWords } from '../plan/plan-wording.ts';
 import { dayInWords } from '../wording/times.ts';
-import { isAcceptable, issuesOf, messageOf } from './issues.ts';
+import { AsBeforeIcon, correctedFields, correctionInWords } from './corrections.tsx';
+import { changesOf, isAcceptable, issuesOf, messageOf } from './issues.ts';
 import classes from './row-editor.module.css';
 import { SeverityIcon } from './severity-icon.tsx';
 import type { RowChanges } from './use-row-changes.ts';
 import type { ActiveCell } from './view.ts';
 
-const HOW_TO_EDIT = 'Double-click a cell to change it, or paste from Excel. Your own file is never changed.';
+const HOW_TO_EDIT =
+  'Double-click a cell to change it, or paste from Excel. Your own file is never changed. Once you send, Muster keeps your corrections for next time.';
 
 function describe({ row, field }: ActiveCell): string {
+  if (row.leftOutBefore)
+    return 'This row is left out, as it was in an earlier import. Tick it to bring it back.';
   if (row.leftOut) return 'This row is left out, and will not be sent.';
   const value = field && row.values[field];
   if (field && FIELDS[field].kind === 'date' && typeof value === 'string') {
@@ -43,9 +47,13 @@ export function CellDetails({ cell, groups, revealed, changes, rowAction }: Cell
   const activeFirst = (a: { field: Field | null }, b: { field: Field | null }) =>
     Number(b.field === cell.field) - Number(a.field === cell.field);
   const issues = issuesOf(row).toSorted(activeFirst);
+  const corrected = correctedFields(row).toSorted((a, b) => activeFirst({ field: a }, { field: b }));
   const planned = [
     ...(row.plan?.holds ?? []).map(({ message }) => message),
-    ...(row.plan?.changes ?? []).toSorted(activeFirst).map((change) => changeInWords(change, revealed)),
+    ...changesOf(row)
+      .toSorted(activeFirst)
+      .map((change) => changeInWords(change, revealed)),
+    ...(row.plan?.kind === 'uncompared' ? [uncomparedInWords(row.plan)] : []),
   ];
   return (
     <section className={classes.details} aria-label="About this row">
@@ -80,12 +88,28 @@ export function CellDetails({ cell, groups, revealed, changes, rowAction }: Cell
             </Group>
           );
         })}
+        {corrected.map((field) => (
+          <Group key={field} gap={6} wrap="nowrap" align="flex-start" mb={2}>
+            <AsBeforeIcon label="Correction" />
+            <Text size="sm" flex={1}>
+              {correctionInWords(row, field, revealed)}
+            </Text>
+            <Button
+              size="compact-xs"
+              variant="default"
+              aria-label={`Drop the correction to ${FIELDS[field].label}`}
+              onClick={() => changes.dropCorrections([row.row], field)}
+            >
+              Drop
+            </Button>
+          </Group>
+        ))}
         {planned.map((sentence) => (
           <Text key={sentence} size="sm">
             {sentence}
           </Text>
         ))}
-        {issues.length + planned.length <= 1 && (
+        {issues.length + corrected.length + planned.length <= 1 && (
           <Text size="xs" c="dimmed">
             {describe(cell)}
           </Text>

@@ -6,6 +6,7 @@ import type { Change } from '../../core/contract/plan.ts';
 import type { ReviewRow } from '../../core/contract/review.ts';
 import { KIND_LOOKS } from '../plan/plan-wording.ts';
 import { shownValue } from '../wording/values.ts';
+import { AsBeforeIcon, correctedFields } from './corrections.tsx';
 import { changeAt, issuesAt, issuesOf } from './issues.ts';
 import classes from './row-editor.module.css';
 import { SeverityIcon } from './severity-icon.tsx';
@@ -33,21 +34,23 @@ export function FieldCell({
     <div className={classes.cell}>
       {change && <OldValue change={change} revealed={revealed} />}
       <span>{valueFormatted}</span>
+      {correctedFields(data).includes(field) && <AsBeforeIcon label="Corrected as before" />}
       {worst && <SeverityIcon severity={worst.severity} />}
     </div>
   );
 }
 
 export function KindCell({ data }: CellProps) {
+  if (data?.leftOut) return <span className={classes.quiet}>Left out</span>;
   if (!data?.plan)
-    return data?.errors.length && !data.leftOut ? (
+    return data?.errors.length ? (
       <Badge color="red" px={6}>
         To fix
       </Badge>
     ) : null;
   const { kind } = data.plan;
   const { label, color } = KIND_LOOKS[kind];
-  if (kind === 'unchanged') return <span className={classes.quiet}>{label}</span>;
+  if (kind === 'unchanged' || kind === 'uncompared') return <span className={classes.quiet}>{label}</span>;
   return (
     <Badge color={color} variant={kind === 'new' ? 'filled' : 'light'} px={6}>
       {label}
@@ -69,6 +72,7 @@ export function RowNumberCell({ data, onToggle }: CellProps & { onToggle(row: Re
         onChange={() => onToggle(data)}
       />
       <span>{data.row}</span>
+      {data.leftOutBefore && <AsBeforeIcon label="Left out as before" />}
       {worst && <SeverityIcon severity={worst.severity} />}
     </div>
   );

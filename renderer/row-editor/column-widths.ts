@@ -14,6 +14,7 @@ const WIDTHS: ByField<number> = {
   dob: 120,
   date_start: 120,
   postcode: 100,
+  phone_mobile: 144,
   primary_email: 240,
   secondary_email: 240,
   address: 200,

@@ -7,6 +7,7 @@ import { changeInWords } from '../plan/plan-wording.ts';
 import { readableDate } from '../wording/times.ts';
 import { FieldCell, KindCell, RowNumberCell } from './cells.tsx';
 import { USUAL_WIDTH } from './column-widths.ts';
+import { correctedFields, correctionInWords } from './corrections.tsx';
 import { changeAt, issuesAt, issuesOf, messageOf } from './issues.ts';
 import { LIST_KEYS, ListEditor } from './list-editor.tsx';
 import classes from './row-editor.module.css';
@@ -38,7 +39,7 @@ export const KIND_COLUMN: ColDef<ReviewRow> = {
   colId: 'plan',
   headerName: 'Plan',
   headerTooltip: 'What sending would do with the row.',
-  width: 92,
+  width: 104,
   cellRenderer: KindCell,
 };
 
@@ -81,9 +82,13 @@ export function fieldColumn(
       return hidden ? mask(value) : value;
     },
     tooltipValueGetter: ({ data }) => {
+      if (!data) return '';
       const change = changeAt(data, field);
-      const messages = data ? issuesAt(data, field).map((issue) => messageOf(issue, data, revealed)) : [];
-      return (change ? [...messages, changeInWords(change, revealed)] : messages).join(' ');
+      return [
+        ...issuesAt(data, field).map((issue) => messageOf(issue, data, revealed)),
+        ...(correctedFields(data).includes(field) ? [correctionInWords(data, field, revealed)] : []),
+        ...(change ? [changeInWords(change, revealed)] : []),
+      ].join(' ');
     },
     cellEditor: TextEditor,
     cellRenderer: FieldCell,
@@ -92,7 +97,8 @@ export function fieldColumn(
       if (data?.leftOut) return classes.leftOut;
       const [worst] = issuesAt(data, field);
       if (worst) return classes[worst.severity];
-      return data?.edited.includes(field) || changeAt(data, field) ? classes.edited : undefined;
+      if (data?.edited.includes(field) || changeAt(data, field)) return classes.edited;
+      return correctedFields(data).includes(field) ? classes.corrected : undefined;
     },
     ...(names && {
       cellEditor: ListEditor,

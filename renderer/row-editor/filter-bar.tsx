@@ -55,6 +55,16 @@ export function FilterBar({ draft, filter, total, anyLeftOut, revealed, changes,
           Bring these back
         </Button>
       )}
+      {show === 'corrected' && (
+        <Button
+          size="compact-xs"
+          variant="default"
+          disabled={!total}
+          onClick={() => changes.dropCorrections(filter)}
+        >
+          Drop these corrections
+        </Button>
+      )}
       {show !== 'leftOut' && (
         <Button
           size="compact-xs"

@@ -43,8 +43,14 @@ export function issuesAt(row: ReviewRow | undefined, field: Field): Issue[] {
   return issuesOf(row).filter((issue) => issue.field === field);
 }
 
+/** Until a row is compared, a value that OneTouch has not shown may well be there already. */
+export function changesOf(row: ReviewRow | undefined): Change[] {
+  const plan = row?.plan;
+  return plan?.changes.filter(({ from }) => from !== null || plan.kind !== 'uncompared') ?? [];
+}
+
 export function changeAt(row: ReviewRow | undefined, field: Field): Change | undefined {
-  return row?.plan?.changes.find((change) => change.field === field);
+  return changesOf(row).find((change) => change.field === field);
 }
 
 /** Whether the person may overrule it, as they may a rejection whose cure was in OneTouch. */

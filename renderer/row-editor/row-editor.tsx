@@ -6,6 +6,7 @@ import type { Review, RowFilter } from '../../core/contract/review.ts';
 import { useCall } from '../engine/calls.ts';
 import { isSensitive, sensitiveColumns } from '../masking/mask.ts';
 import { RevealSwitch } from '../masking/reveal-switch.tsx';
+import { CompareOffer } from '../plan/compare-offer.tsx';
 import { HeldList } from '../plan/held-list.tsx';
 import { sweepingFields } from '../plan/plan-wording.ts';
 import { SweepingNotice } from '../plan/sweeping-notice.tsx';
@@ -40,7 +41,7 @@ export function RowEditor({ draft, review, rowAction, onColumns }: RowEditorProp
   const [revealed, setRevealed] = useState(false);
   const [active, setActive] = useState<ActiveCell | null>(null);
   const [counted, setCounted] = useState<{ view: View; total: number } | null>(null);
-  const { changes, revision } = useRowChanges(draft.id);
+  const { changes, revision, revise } = useRowChanges(draft.id);
   const { filter } = view;
   const { fields, groups, counts, plan } = review;
   const holds = useCall('imports.rows', { id: draft.id, filter: HELD_ROWS, offset: 0, limit: 1 });
@@ -102,6 +103,7 @@ export function RowEditor({ draft, review, rowAction, onColumns }: RowEditorProp
           )}
         </SweepingNotice>
       )}
+      <CompareOffer draft={draft} carers={plan?.toCompare ?? 0} onCompared={revise} />
       <div className={classes.editor}>
         <SearchBox search={filter.search ?? ''} onSearch={(search) => onFilter({ ...filter, search })} />
         {/* Undo would take back an earlier edit, out of sight, and not the decision just made. */}

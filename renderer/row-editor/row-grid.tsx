@@ -7,6 +7,7 @@ import type { ReviewRow } from '../../core/contract/review.ts';
 import { useNarrow } from '../layout/use-narrow.ts';
 import { widthOf } from './column-widths.ts';
 import { fieldColumn, KIND_COLUMN, ROW_NUMBER_COLUMN, rowNumberColumn, sheetColumn } from './columns.ts';
+import { correctedFields } from './corrections.tsx';
 import { GRID_MODULES, GRID_OPTIONS } from './grid-setup.ts';
 import { issuesOf } from './issues.ts';
 import { rowSource } from './row-source.ts';
@@ -121,16 +122,18 @@ export function RowGrid(props: RowGridProps) {
 
 /** What a view was opened to see in a row. */
 function noteworthy(row: ReviewRow | undefined, view: View): { field: Field | null } | undefined {
+  if (view.filter.show === 'corrected') return correctedFields(row).map((field) => ({ field }))[0];
   return view.only ? row?.plan?.changes[0] : issuesOf(row)[0];
 }
 
-/** Each view opens on its first problem or change, which may be many columns to the right. */
+/** Each view opens on its first problem, change or correction, which may be many columns to the right. */
 function showFirstOfNote(grid: GridApi<ReviewRow>, rows: ReviewRow[], view: View): Position | null {
   const index = rows.findIndex((row) => noteworthy(row, view));
   if (index < 0) {
     // The keyboard's old place would now be on another carer.
     grid.clearFocusedCell();
     if (rows.length > 0) grid.ensureIndexVisible(0);
+    if (view.filter.show === 'leftOut' && grid.getColumn('firstname')) grid.ensureColumnVisible('firstname');
     return null;
   }
   const field = view.field ?? noteworthy(rows[index], view)?.field ?? null;

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { useMemo, useState } from 'react';
+import { useMemo, useReducer } from 'react';
 import type { Field } from '../../core/contract/fields.ts';
 import type { Decision } from '../../core/contract/plan.ts';
 import type { GroupFix, Replacement, Review, RowChoice, RowFilter } from '../../core/contract/review.ts';
@@ -19,6 +19,8 @@ export interface RowChanges {
   /** Says that rejected or shifted rows are right as they are. */
   accept(rows: RowChoice): void;
   leaveOut(rows: RowChoice, leftOut: boolean): void;
+  /** Goes back to the file's own text, in one field or in all. */
+  dropCorrections(rows: RowChoice, field?: Field): void;
   /** Null takes a decision back. */
   decide(rows: RowChoice, decision: Decision | null): void;
   /** Leaves alone the held rows that have been decided one by one. */
@@ -37,14 +39,14 @@ async function undecidedRows(id: string): Promise<number[]> {
 }
 
 /** `revision` goes up once a change is stored. One edit can alter other rows' problems, so all are read again. */
-export function useRowChanges(id: string): { changes: RowChanges; revision: number } {
-  const [revision, setRevision] = useState(0);
+export function useRowChanges(id: string): { changes: RowChanges; revision: number; revise(): void } {
+  const [revision, revise] = useReducer((before: number) => before + 1, 0);
   const { mutate } = useMutation({
     scope: { id },
     mutationFn: (change: () => Promise<Review>) => change(),
     onSuccess: (review) => showReview(id, review),
     onError: announceFailure,
-    onSettled: () => setRevision((before) => before + 1),
+    onSettled: () => revise(),
   });
   const changes = useMemo<RowChanges>(
     () => ({
@@ -54,6 +56,7 @@ export function useRowChanges(id: string): { changes: RowChanges; revision: numb
       replace: (replacement) => mutate(() => ask('imports.replace', { id, ...replacement })),
       accept: (rows) => mutate(() => ask('imports.accept', { id, rows })),
       leaveOut: (rows, leftOut) => mutate(() => ask('imports.leaveOut', { id, rows, leftOut })),
+      dropCorrections: (rows, field) => mutate(() => ask('imports.dropCorrections', { id, rows, field })),
       decide: (rows, decision) => mutate(() => ask('imports.decide', { id, rows, decision })),
       decideTheRest: (decision) =>
         mutate(async () => ask('imports.decide', { id, rows: await undecidedRows(id), decision })),
@@ -62,5 +65,5 @@ export function useRowChanges(id: string): { changes: RowChanges; revision: numb
     }),
     [id, mutate],
   );
-  return { changes, revision };
+  return { changes, revision, revise };
 }

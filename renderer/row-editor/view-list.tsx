@@ -13,9 +13,11 @@ const LABELS: Record<RowFilter['show'], string> = {
   new: 'New',
   changed: 'Changed',
   unchanged: 'Unchanged',
+  uncompared: 'Not compared',
   held: 'Held',
   problems: 'To fix',
   warnings: 'Warnings',
+  corrected: 'Corrected',
   leftOut: 'Left out',
 };
 const SHOWS = Object.keys(LABELS) as RowFilter['show'][];
@@ -68,6 +70,8 @@ export function ViewList({
   const anyWarnings = moreGroups > 0 || distinctGroups(groups).some(({ severity }) => severity === 'warning');
   const tally = { ...counts, ...plan?.counts, all: counts.rows, warnings: anyWarnings ? counts.warnings : 0 };
   const changing = plan?.fields.map(({ field }) => field) ?? [];
+  // In a small window the fields would push the problems out of sight.
+  const listsFields = groups.length === 0 || filter.show === 'changed' || filter.changing !== undefined;
   const isListed = (show: RowFilter['show']) =>
     show === 'all' || Boolean(tally[show]) || (show === 'held' && anyHolds);
   return SHOWS.filter(isListed).map((show) => (
@@ -80,6 +84,7 @@ export function ViewList({
         onChoose={() => onView(show === 'changed' ? changesView({ show }, changing) : viewOf({ show }))}
       />
       {show === 'changed' &&
+        listsFields &&
         plan?.fields.map(({ field, carers, isSweeping }) => (
           <Choice
             key={field}

@@ -3,10 +3,16 @@ import { useState } from 'react';
 import { OUTCOMES, type Outcome, type Run } from '../../core/contract/runs.ts';
 import { OUTCOME_LOOKS } from '../wording/runs.ts';
 import { OutcomeTable } from './outcome-table.tsx';
+import { stillFailed } from './tallies.ts';
 
 export function AllRows({ run }: { run: Run }) {
   const [shown, setShown] = useState<Outcome | 'all'>('all');
   const outcomes = OUTCOMES.filter((outcome) => run.counts[outcome] > 0);
+  // Those that were left out or put right later are listed with the failed ones.
+  const labelOf = (outcome: Outcome) =>
+    outcome === 'failed' && stillFailed(run) < run.counts.failed
+      ? 'Did not go in'
+      : OUTCOME_LOOKS[outcome].label;
   return (
     <>
       {outcomes.length > 1 && (
@@ -17,7 +23,7 @@ export function AllRows({ run }: { run: Run }) {
           w="fit-content"
           data={[
             { value: 'all', label: 'All' },
-            ...outcomes.map((value) => ({ value, label: OUTCOME_LOOKS[value].label })),
+            ...outcomes.map((value) => ({ value, label: labelOf(value) })),
           ]}
           value={shown}
           onChange={setShown}

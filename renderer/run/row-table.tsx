@@ -1,29 +1,38 @@
 import { Badge, Table, Text, VisuallyHidden } from '@mantine/core';
 import { useState } from 'react';
 import type { RunRow } from '../../core/contract/runs.ts';
+import { CarerLink } from '../history/carer-link.tsx';
 import { ScrollPanel } from '../layout/screen.tsx';
 import { RevealSwitch } from '../masking/reveal-switch.tsx';
-import { OUTCOME_LOOKS } from '../wording/runs.ts';
+import { OUTCOME_LOOKS, SETTLED_LOOKS } from '../wording/runs.ts';
 import { ChangeList, hasSensitive } from './change-list.tsx';
 import { ExchangeButton } from './exchange.tsx';
 
 const KEPT_BACK = { label: 'Kept back', color: 'red' };
 const REJECTED = { label: 'Rejected', color: 'red' };
+const TO_RETRY = { label: 'To try again', color: 'orange' };
+
+function lookOf({ outcome, failure, wasSent }: RunRow) {
+  if (outcome !== 'failed') return OUTCOME_LOOKS[outcome];
+  if (failure === 'putRight' || failure === 'leftOut') return SETTLED_LOOKS[failure];
+  if (failure === 'toRetry') return TO_RETRY;
+  return wasSent ? REJECTED : KEPT_BACK;
+}
 
 function Line({ runId, row, revealed }: { runId: string; row: RunRow; revealed: boolean }) {
-  const isKeptBack = row.outcome === 'failed' && !row.wasSent;
-  const failure = row.wasSent ? REJECTED : KEPT_BACK;
-  const { label, color } = row.outcome === 'failed' ? failure : OUTCOME_LOOKS[row.outcome];
+  const { label, color } = lookOf(row);
   const asides = [
-    isKeptBack && 'Muster did not send this row.',
-    row.row < 0 && 'This carer was not in the sheet.',
+    row.outcome === 'failed' && !row.wasSent && 'Muster did not send this row.',
+    row.row < 0 && 'This carer was ticked as a leaver.',
     !row.message && row.changes.length === 0 && row.oneTouchId && `OneTouch ID ${row.oneTouchId}`,
   ];
   return (
     <Table.Tr style={{ verticalAlign: 'baseline' }}>
       <Table.Td c="dimmed">{row.row < 0 ? '–' : row.row}</Table.Td>
       <Table.Td>{row.externalId}</Table.Td>
-      <Table.Td>{row.name}</Table.Td>
+      <Table.Td>
+        <CarerLink carer={row.carer} name={row.name} back={{ screen: 'run', id: runId, looking: true }} />
+      </Table.Td>
       <Table.Td>
         <Badge color={color}>{label}</Badge>
       </Table.Td>
@@ -53,7 +62,7 @@ export function RowTable({ runId, rows }: { runId: string; rows: RunRow[] }) {
               <Table.Th w={60}>Row</Table.Th>
               <Table.Th w={80}>Staff ID</Table.Th>
               <Table.Th w="18%">Name</Table.Th>
-              <Table.Th w={112}>Outcome</Table.Th>
+              <Table.Th w={128}>Outcome</Table.Th>
               <Table.Th>Details</Table.Th>
               <Table.Th w={114}>
                 <VisuallyHidden>Request and reply</VisuallyHidden>

@@ -6,16 +6,20 @@ import { useGo } from '../navigation/place.ts';
 import { RunAgain } from './run-again.tsx';
 import { SaveResults } from './save-results.tsx';
 
+function hasMoreToUndo({ counts, failures, status, undoing }: Run): boolean {
+  if (undoing) return undoing.state !== 'running' && (undoing.state !== 'undone' || undoing.stillAdded > 0);
+  // A run that stopped, or met an outage, may have a write in doubt, which is not counted.
+  return counts.created + counts.updated + failures.toRetry > 0 || status === 'stopped';
+}
+
 /** What can be done with any run that has ended. */
 export function RunActions({ run }: { run: Run }) {
   const go = useGo();
   const isImport = run.operation !== 'undo';
-  // A run that stopped may have a write in doubt, which is not counted.
-  const mayHaveWritten = run.counts.created + run.counts.updated > 0 || run.status === 'stopped';
   return (
     <Group gap={10} flex="1 1 auto">
       <SaveResults run={run} />
-      {isImport && mayHaveWritten && (
+      {isImport && hasMoreToUndo(run) && (
         <Button
           variant="default"
           leftSection={<IconArrowBackUp size={16} aria-hidden />}
@@ -25,7 +29,7 @@ export function RunActions({ run }: { run: Run }) {
         </Button>
       )}
       {isImport && <RunAgain runId={run.id} />}
-      {isImport && !run.fixes && (
+      {isImport && (
         <Button variant="default" onClick={() => go({ screen: 'job', from: { runId: run.id } })}>
           Save as a job…
         </Button>

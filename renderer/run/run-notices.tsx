@@ -1,52 +1,58 @@
-import { Button } from '@mantine/core';
 import type { Run } from '../../core/contract/runs.ts';
-import { counted } from '../../core/contract/words.ts';
-import { useRun } from '../engine/use-run.ts';
+import { counted, listed } from '../../core/contract/words.ts';
 import { Notice } from '../feedback/notice.tsx';
-import { useGo } from '../navigation/place.ts';
-import { UndoLink } from '../undo/undo-link.tsx';
+import { UndoOutcome } from '../undo/undo-outcome.tsx';
+import { UndoingNotice } from '../undo/undoing-notice.tsx';
+import { moment } from '../wording/times.ts';
 import { arrivalNote, FailedDeliveries } from './deliveries.tsx';
 import { StopNotice } from './stop-notice.tsx';
+import { stillFailed } from './tallies.ts';
 
-/** Fixing a stopped run's failed rows must not let its unsent rows be forgotten. */
-function EarlierRun({ id }: { id: string }) {
-  const go = useGo();
-  const earlier = useRun(id).data;
-  if (!earlier) return null;
-  const unsent = earlier.status === 'stopped' ? earlier.counts.notSent : 0;
+function Finished({ run }: { run: Run }) {
+  const { counts, failures } = run;
+  const unfixable = stillFailed(run) - failures.toFix;
+  const remaining = [
+    failures.toFix > 0 && `${counted(failures.toFix, 'row')} to fix`,
+    unfixable > 0 && counted(unfixable, 'failed row'),
+    counts.held > 0 && `${counted(counts.held, 'row')} held`,
+  ].filter((part) => part !== false);
+  if (remaining.length > 0) return <Notice tone="warning" title={`Finished, with ${listed(remaining)}`} />;
+  const nothing = counts.failed > 0 || run.fixedBy.length > 0 ? 'nothing left to fix' : 'no failed rows';
+  return <Notice tone="success" title={`Finished, with ${nothing}`} />;
+}
+
+function HowItEnded({ run }: { run: Run }) {
+  if (run.undoing) return <UndoingNotice run={run} undoing={run.undoing} />;
+  const isCutShort = run.stop !== null || (run.canCarryOn && run.failures.toRetry + run.counts.notSent > 0);
   return (
-    <Notice
-      tone={unsent > 0 ? 'warning' : 'info'}
-      actions={
-        <Button size="xs" variant="default" onClick={() => go({ screen: 'run', id, looking: true })}>
-          Open the earlier run
-        </Button>
-      }
-    >
-      These rows came from an earlier run
-      {unsent > 0 && `, which stopped with ${counted(unsent, 'row')} still to send`}.
-    </Notice>
+    <>
+      {isCutShort && <StopNotice run={run} />}
+      {run.operation === 'undo' ? <UndoOutcome undo={run} /> : !isCutShort && <Finished run={run} />}
+    </>
   );
 }
 
-export function RunNotices({ run }: { run: Run }) {
+function fixesNotes({ fixedBy, fileName }: Run): string[] {
+  const last = fixedBy.at(-1);
+  if (!last) return [];
+  const when = `${fixedBy.length > 1 ? `${fixedBy.length} times, last ` : ''}on ${moment(last.startedAt)}`;
+  const from = last.fileName === fileName ? '' : `, from ${last.fileName}`;
+  return [`Fixed rows were sent ${when}${from}. They are counted here.`];
+}
+
+export function RunNotices({ run, isDeciding }: { run: Run; isDeciding: boolean }) {
   const notes = [
-    ...(run.failedSentAgain > 0
-      ? [`${counted(run.failedSentAgain, 'failed row')} went again in a later run.`]
-      : []),
+    ...fixesNotes(run),
     ...run.notes,
     ...Object.values(run.files).map((path) => `Saved ${path}`),
     ...run.deliveries.filter(({ problem }) => problem === null).map(arrivalNote),
   ];
+  // The list of held rows opens with a notice of its own.
+  const isSaidBelow = isDeciding && run.stop === null && stillFailed(run) === 0;
   return (
     <>
-      {run.stop && <StopNotice run={run} stop={run.stop} />}
-      {run.status === 'finished' && run.counts.failed + run.counts.held === 0 && (
-        <Notice tone="success" title="Finished, with no failed rows" />
-      )}
+      {!isSaidBelow && <HowItEnded run={run} />}
       <FailedDeliveries run={run} />
-      <UndoLink run={run} />
-      {run.fixes && <EarlierRun id={run.fixes} />}
       {notes.length > 0 && (
         <Notice tone="info">
           {notes.map((note) => (

@@ -1,8 +1,9 @@
 import { Button, Group, SegmentedControl } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Run } from '../../core/contract/runs.ts';
 import { counted } from '../../core/contract/words.ts';
-import { useCall } from '../engine/calls.ts';
+import { ask } from '../engine/calls.ts';
 import { ScreenBody, ScreenFooter } from '../layout/screen.tsx';
 import { useGo } from '../navigation/place.ts';
 import { PAGE_SIZE } from '../paging/pager.tsx';
@@ -12,21 +13,22 @@ import { AllRows } from './all-rows.tsx';
 import { FirstRows } from './first-rows.tsx';
 import { HeldRows } from './held-rows.tsx';
 import { RejectedRows, SendRejected } from './rejected-rows.tsx';
-import { rowsToFix } from './rows-to-fix.ts';
 import { RunActions } from './run-actions.tsx';
 import { RunNotices } from './run-notices.tsx';
 import { Totals } from './totals.tsx';
 
 type View = 'first' | 'fix' | 'held' | 'all';
 
-/** The most pressing comes first. */
-function viewsOf(run: Run): { value: View; label: string }[] {
-  const { created, updated, held } = run.counts;
-  const isTrial = run.stop?.code === 'limit' && created + updated <= PAGE_SIZE;
+/** The most pressing comes first. An undo has ended a run's trial, and the fixing and deciding of its rows. */
+function viewsOf({ counts, failures, stop, canCarryOn, undoing }: Run): { value: View; label: string }[] {
+  const written = counts.created + counts.updated;
+  const isTrial = stop?.code === 'limit' && canCarryOn && written <= PAGE_SIZE;
   const special = [
-    { value: 'first', label: 'Sent so far', count: isTrial ? created + updated : 0 },
-    { value: 'fix', label: 'Rows to fix', count: rowsToFix(run) },
-    { value: 'held', label: 'Held rows', count: held },
+    { value: 'first', label: 'Sent so far', count: isTrial ? written : 0 },
+    failures.toFix > 0
+      ? ({ value: 'fix', label: 'Rows to fix', count: failures.toFix } as const)
+      : ({ value: 'fix', label: 'Left out', count: undoing ? 0 : failures.leftOut } as const),
+    { value: 'held', label: 'Held rows', count: canCarryOn ? counts.held : 0 },
   ] as const;
   return [
     ...special
@@ -36,15 +38,25 @@ function viewsOf(run: Run): { value: View; label: string }[] {
   ];
 }
 
+/** Changes each time that rows have been sent, after which those still to fix must be opened afresh. */
+export function roundOf({ fixedBy, endedAt }: Run): string {
+  return `${fixedBy.length} ${endedAt}`;
+}
+
 export function RunResult({ run, isAtWork }: { run: Run; isAtWork: boolean }) {
   const go = useGo();
   const views = viewsOf(run);
-  const [chosen, setView] = useState<View>();
+  const { toFix } = run.failures;
   // Fixing rows signs in to OneTouch, which someone who has come only to look has not asked for.
-  const usual = views.find(({ value }) => isAtWork || value !== 'fix');
-  const view = (views.find(({ value }) => value === chosen) ?? usual)?.value;
-  const toFix = rowsToFix(run);
-  const rejected = useCall('imports.openRejected', { runId: run.id }, { enabled: view === 'fix' });
+  const usual = views.find(({ value }) => value !== 'fix' || (isAtWork && toFix > 0))?.value;
+  // It starts as chosen, so that the grid stays when its last row is left out.
+  const [chosen, setView] = useState(usual);
+  const view = views.some(({ value }) => value === chosen) ? chosen : usual;
+  const rejected = useQuery({
+    queryKey: ['imports.openRejected', { runId: run.id }, roundOf(run)],
+    queryFn: () => ask('imports.openRejected', { runId: run.id }),
+    enabled: view === 'fix',
+  });
   return (
     <>
       <ScreenBody>
@@ -60,7 +72,7 @@ export function RunResult({ run, isAtWork }: { run: Run; isAtWork: boolean }) {
             />
           )}
         </Group>
-        <RunNotices run={run} />
+        <RunNotices run={run} isDeciding={view === 'held'} />
         {view === 'first' && <FirstRows runId={run.id} />}
         {view === 'fix' &&
           (rejected.isSuccess ? (
@@ -73,7 +85,7 @@ export function RunResult({ run, isAtWork }: { run: Run; isAtWork: boolean }) {
       </ScreenBody>
       <ScreenFooter>
         <RunActions run={run} />
-        {view === 'fix' && rejected.data && <SendRejected opened={rejected.data} />}
+        {view === 'fix' && toFix > 0 && rejected.data && <SendRejected opened={rejected.data} />}
         {view !== 'fix' && toFix > 0 && (
           <Button variant="light" onClick={() => setView('fix')}>
             Fix {counted(toFix, 'row')}

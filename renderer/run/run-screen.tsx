@@ -5,10 +5,11 @@ import { Screen } from '../layout/screen.tsx';
 import { OPERATION_LABELS } from '../wording/runs.ts';
 import { moment } from '../wording/times.ts';
 import { RunProgress } from './run-progress.tsx';
-import { RunResult } from './run-result.tsx';
+import { RunResult, roundOf } from './run-result.tsx';
 
 export function RunScreen({ id, looking = false }: { id: string; looking?: boolean }) {
-  const query = useRun(id);
+  // Rows that were fixed and sent again are shown with the run that they came from.
+  const query = useRun(useRun(id).data?.fixes ?? id);
   const run = query.data;
   // Whoever has watched a run go is at work on it.
   const [isAtWork, setAtWork] = useState(!looking);
@@ -23,7 +24,11 @@ export function RunScreen({ id, looking = false }: { id: string; looking?: boole
     >
       {!run && <NotLoaded query={query} />}
       {run &&
-        (run.status === 'running' ? <RunProgress run={run} /> : <RunResult run={run} isAtWork={isAtWork} />)}
+        (run.status === 'running' ? (
+          <RunProgress run={run} />
+        ) : (
+          <RunResult key={roundOf(run)} run={run} isAtWork={isAtWork} />
+        ))}
     </Screen>
   );
 }

@@ -1,44 +1,82 @@
 import { Button } from '@mantine/core';
-import type { Run, Stop, StopCode } from '../../core/contract/runs.ts';
+import type { Run, StopCode } from '../../core/contract/runs.ts';
 import { counted } from '../../core/contract/words.ts';
 import { Notice } from '../feedback/notice.tsx';
 import { useGo } from '../navigation/place.ts';
 import { useCarryOn } from './use-carry-on.tsx';
 
-const CURED_IN_SETTINGS: StopCode[] = ['unprovedRoute', 'wrongRoute', 'unreachable', 'sharedLogin'];
-const CHOSEN: StopCode[] = ['paused', 'asked', 'limit'];
+type Code = StopCode | undefined;
 
-function wordingOf({ counts, connection }: Run, { code, message }: Stop) {
-  const usual = { title: 'This run stopped before the end', message, button: 'Carry on' };
+const CURED_IN_SETTINGS: Code[] = [
+  'unprovedRoute',
+  'wrongRoute',
+  'unreachable',
+  'sharedLogin',
+  'otherAccount',
+];
+const CHOSEN: Code[] = ['paused', 'asked', 'limit'];
+/** How a run can end when its real trouble was that OneTouch did not take a row. */
+const AFTER_OUTAGE: Code[] = [undefined, 'maxErrors', 'unavailable'];
+
+const TITLES: { [Name in StopCode]?: string } = {
+  paused: 'Paused',
+  asked: 'Stopped',
+  unprovedRoute: 'Muster needs your decision',
+  maxChanges: 'More changes than its job allows',
+  otherAccount: 'This login now leads to another account',
+};
+const BUTTONS: { [Name in StopCode]?: string } = {
+  unprovedRoute: 'Go ahead, checking each update',
+  maxChanges: 'Go ahead with them all',
+};
+
+/** Whether carrying on answers a question, which only the run's own page puts. */
+export function asksFirst({ stop }: Run): boolean {
+  return stop !== null && stop.code in BUTTONS;
+}
+
+function wordingOf({ counts, failures: { toRetry }, connection, stop }: Run) {
   const written = counts.created + counts.updated;
-  if (code === 'paused') return { ...usual, title: 'Paused' };
-  if (code === 'asked') return { ...usual, title: 'Stopped' };
-  if (code === 'unprovedRoute')
-    return { title: 'Muster needs your decision', message, button: 'Go ahead, checking each update' };
-  if (code !== 'limit' || written === 0) return usual;
-  const where = connection.practice ? 'Check what went in' : 'Open OneTouch and look at what went in';
+  if (toRetry > 0 && AFTER_OUTAGE.includes(stop?.code)) {
+    const rest = counts.notSent > 0 ? `, and sends the other ${counted(counts.notSent, 'row')}` : '';
+    return {
+      title: 'OneTouch was down',
+      message: `${counted(toRetry, 'row')} may not have gone in. Carrying on tries again${rest}.`,
+      button: 'Carry on',
+    };
+  }
+  if (stop?.code === 'limit' && written > 0) {
+    const where = connection.practice ? 'Check what went in' : 'Open OneTouch and look at what went in';
+    return {
+      title: `${counted(written, 'carer')} sent as a trial`,
+      message: `${where}. If all is well, send the other ${counted(counts.notSent, 'row')}. If not, undo.`,
+      button: 'Send the rest',
+    };
+  }
   return {
-    title: `${counted(written, 'carer')} sent as a trial`,
-    message: `${where}. If all is well, send the other ${counted(counts.notSent, 'row')}. If not, undo.`,
-    button: 'Send the rest',
+    title: (stop && TITLES[stop.code]) ?? 'This run stopped before the end',
+    message: stop?.message,
+    button: (stop && BUTTONS[stop.code]) ?? 'Carry on',
   };
 }
 
-export function StopNotice({ run, stop }: { run: Run; stop: Stop }) {
+/** Why a run has rows still to send or to try again, and the way to carry on. */
+export function StopNotice({ run }: { run: Run }) {
   const go = useGo();
+  const code = run.stop?.code;
   const { login, start, isPending, feedback } = useCarryOn(run, {
-    trustUpdateRoute: stop.code === 'unprovedRoute',
+    trustUpdateRoute: code === 'unprovedRoute',
   });
-  const { title, message, button } = wordingOf(run, stop);
+  const { title, message, button } = wordingOf(run);
 
-  const actions = (
+  const actions = run.canCarryOn && (
     <>
-      {login && CURED_IN_SETTINGS.includes(stop.code) && (
+      {login && CURED_IN_SETTINGS.includes(code) && (
         <Button size="xs" variant="default" onClick={() => go({ screen: 'connections', edit: login.id })}>
           Check the connection’s settings
         </Button>
       )}
-      {stop.code === 'limit' && (
+      {code === 'limit' && (
         <Button size="xs" variant="default" onClick={() => go({ screen: 'undo', id: run.id })}>
           Undo these…
         </Button>
@@ -50,7 +88,7 @@ export function StopNotice({ run, stop }: { run: Run; stop: Stop }) {
   );
   return (
     <>
-      <Notice tone={CHOSEN.includes(stop.code) ? 'info' : 'warning'} title={title} actions={actions}>
+      <Notice tone={CHOSEN.includes(code) ? 'info' : 'warning'} title={title} actions={actions}>
         {message}
       </Notice>
       {feedback}

@@ -1,7 +1,7 @@
 import { Group, Text } from '@mantine/core';
-import { OUTCOMES, type Outcome, type Run } from '../../core/contract/runs.ts';
+import type { Outcome, Run } from '../../core/contract/runs.ts';
 import { figure } from '../wording/figures.ts';
-import { OUTCOME_LOOKS } from '../wording/runs.ts';
+import { talliesOf } from './tallies.ts';
 
 const ALWAYS_SHOWN: Record<Run['operation'], Outcome[]> = {
   create: ['created', 'failed'],
@@ -10,30 +10,17 @@ const ALWAYS_SHOWN: Record<Run['operation'], Outcome[]> = {
   undo: ['updated', 'failed'],
 };
 
-export function Totals({ run: { counts, operation, status } }: { run: Run }) {
-  const shown = OUTCOMES.filter(
-    (outcome) => counts[outcome] > 0 || ALWAYS_SHOWN[operation].includes(outcome),
-  );
+export function Totals({ run }: { run: Run }) {
   return (
-    <Group component="ul" aria-label="Totals" gap="xl" m={0} p={0}>
-      {shown.map((outcome) => {
-        const { label, color } = OUTCOME_LOOKS[outcome];
-        return (
-          <Text component="li" key={outcome} display="block" c="dimmed">
-            <Text
-              span
-              fz={24}
-              lh={1.2}
-              fw={650}
-              mr={2}
-              c={counts[outcome] === 0 || color === 'gray' ? 'dimmed' : color}
-            >
-              {figure(counts[outcome])}
-            </Text>{' '}
-            {outcome === 'notSent' && status === 'running' ? 'to go' : label.toLowerCase()}
-          </Text>
-        );
-      })}
+    <Group component="ul" aria-label="Totals" m={0} p={0} style={{ gap: '0 28px' }}>
+      {talliesOf(run, ALWAYS_SHOWN[run.operation]).map(({ count, words, color }) => (
+        <Text component="li" key={words} display="block" c="dimmed">
+          <Text span fz={24} lh={1.2} fw={650} mr={2} c={count === 0 || color === 'gray' ? 'dimmed' : color}>
+            {figure(count)}
+          </Text>{' '}
+          {words}
+        </Text>
+      ))}
     </Group>
   );
 }

@@ -1,27 +1,29 @@
 import { Anchor, Badge, Table, Text } from '@mantine/core';
-import { OUTCOMES, type Run } from '../../core/contract/runs.ts';
+import type { Run } from '../../core/contract/runs.ts';
 import { AccountBadge } from '../account/account-badge.tsx';
 import { ScrollPanel } from '../layout/screen.tsx';
 import { useGo } from '../navigation/place.ts';
-import { rowsToFix } from '../run/rows-to-fix.ts';
+import { talliesOf } from '../run/tallies.ts';
 import { figure } from '../wording/figures.ts';
-import { OPERATION_LABELS, OUTCOME_LOOKS, statusOf } from '../wording/runs.ts';
+import { OPERATION_LABELS, statusOf } from '../wording/runs.ts';
 import { moment } from '../wording/times.ts';
-
-const STATUS_COLORS: Record<Run['status'], string> = { running: 'teal', finished: 'gray', stopped: 'orange' };
 
 const NO_BREAK_SPACE = '\u00a0';
 
-function outcomesText({ counts }: Run): string {
-  return OUTCOMES.filter((outcome) => counts[outcome] > 0)
-    .map((outcome) => `${figure(counts[outcome])} ${OUTCOME_LOOKS[outcome].label.toLowerCase()}`)
-    .map((phrase) => phrase.replaceAll(' ', NO_BREAK_SPACE))
+function outcomesText(run: Run): string {
+  return talliesOf(run)
+    .map(({ count, words }) => `${figure(count)} ${words}`.replaceAll(' ', NO_BREAK_SPACE))
     .join(', ');
 }
 
 function RunLine({ run }: { run: Run }) {
   const go = useGo();
-  const toFix = rowsToFix(run);
+  const { toFix, toRetry } = run.failures;
+  const status = statusOf(run);
+  const toDo = [
+    toFix > 0 && `${figure(toFix)} still to fix`,
+    toRetry > 0 && run.canCarryOn && `${figure(toRetry)} to try again`,
+  ].filter(Boolean);
   return (
     // The file name is the keyboard's way in: pressing it clicks the row.
     <Table.Tr style={{ cursor: 'pointer' }} onClick={() => go({ screen: 'run', id: run.id, looking: true })}>
@@ -31,7 +33,7 @@ function RunLine({ run }: { run: Run }) {
         </Anchor>
         <Text size="xs" c="dimmed">
           {OPERATION_LABELS[run.operation]}
-          {run.fixes && ', fixed rows'}
+          {run.fixedBy.length > 0 && ', with fixed rows'}
         </Text>
       </Table.Td>
       <Table.Td>{moment(run.startedAt)}</Table.Td>
@@ -39,13 +41,13 @@ function RunLine({ run }: { run: Run }) {
         <AccountBadge account={run.connection} />
       </Table.Td>
       <Table.Td>
-        <Badge color={STATUS_COLORS[run.status]}>{statusOf(run)}</Badge>
+        <Badge color={status.color}>{status.label}</Badge>
       </Table.Td>
       <Table.Td>
         {run.status === 'running' ? 'Under way' : outcomesText(run)}
-        {run.status !== 'running' && toFix > 0 && (
+        {run.status !== 'running' && toDo.length > 0 && (
           <Text size="xs" c="red">
-            {figure(toFix)} still to fix
+            {toDo.join(', ')}
           </Text>
         )}
       </Table.Td>
@@ -62,7 +64,7 @@ export function RunTable({ runs }: { runs: Run[] }) {
             <Table.Th>File</Table.Th>
             <Table.Th w={156}>Started</Table.Th>
             <Table.Th w={150}>Account</Table.Th>
-            <Table.Th w={100}>Status</Table.Th>
+            <Table.Th w={128}>Status</Table.Th>
             <Table.Th>Rows</Table.Th>
           </Table.Tr>
         </Table.Thead>

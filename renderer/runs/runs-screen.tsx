@@ -1,5 +1,6 @@
 import { SegmentedControl } from '@mantine/core';
 import { useState } from 'react';
+import { AllCorrections } from '../corrections/all-corrections.tsx';
 import { CarerSearch } from '../history/carer-search.tsx';
 import { ErasedNotice } from '../history/erase.tsx';
 import { Screen, ScreenBody } from '../layout/screen.tsx';
@@ -7,9 +8,13 @@ import { type Place, useGo } from '../navigation/place.ts';
 import { ExtractionList } from '../sources/extraction/extraction-list.tsx';
 import { RunList } from './run-list.tsx';
 
-export function RunsScreen({ find, erased }: Omit<Extract<Place, { screen: 'runs' }>, 'screen'>) {
+export function RunsScreen({
+  view: opening,
+  find,
+  erased,
+}: Omit<Extract<Place, { screen: 'runs' }>, 'screen'>) {
   const go = useGo();
-  const [view, setView] = useState(find === undefined ? 'runs' : 'carers');
+  const [view, setView] = useState(opening ?? (find === undefined ? 'runs' : 'carers'));
   return (
     <Screen title="Runs">
       <ScreenBody>
@@ -22,6 +27,7 @@ export function RunsScreen({ find, erased }: Omit<Extract<Place, { screen: 'runs
             { value: 'runs', label: 'Imports' },
             { value: 'extractions', label: 'Extractions' },
             { value: 'carers', label: 'Find a carer' },
+            { value: 'corrections', label: 'Corrections' },
           ]}
           value={view}
           onChange={setView}
@@ -33,6 +39,7 @@ export function RunsScreen({ find, erased }: Omit<Extract<Place, { screen: 'runs
           />
         )}
         {view === 'carers' && <CarerSearch initial={find} />}
+        {view === 'corrections' && <AllCorrections />}
       </ScreenBody>
     </Screen>
   );

@@ -4,8 +4,11 @@ import {
   IconAlertTriangle,
   IconArchive,
   IconArrowBackUp,
+  IconArrowsDiff,
+  IconDeviceFloppy,
   IconEraserOff,
   IconHandStop,
+  IconHistory,
   IconInfoCircle,
   IconLock,
   IconTool,
@@ -16,6 +19,7 @@ import type { Import } from '../../core/contract/imports.ts';
 import type { Review } from '../../core/contract/review.ts';
 import { counted, listed } from '../../core/contract/words.ts';
 import { useCall } from '../engine/calls.ts';
+import { doneAsBefore } from '../wording/corrections.ts';
 import { figure } from '../wording/figures.ts';
 import { rowsToSend, type Workload, workloadOf, writesOf } from './workload.ts';
 
@@ -47,15 +51,15 @@ function staysBehind({ problems, leftOut, repeats }: Review['counts']): string[]
   ].filter((part) => part !== false);
 }
 
-function lasting({ adds, unsure }: Workload, { plan }: Review): string {
+function lasting({ adds, unsure, uncompared }: Workload, { plan }: Review): string {
   const filled = plan?.lastingChanges;
   const parts = [
     adds > 0 &&
       `Muster cannot remove ${adds === 1 ? 'the new carer' : `the ${figure(adds)} new carers`} from OneTouch.`,
     unsure > 0 && 'Muster cannot remove a carer from OneTouch once they are added.',
     filled &&
-      `${counted(filled, 'change')} may not be possible to put back, because the field is blank now or OneTouch does not show it.`,
-    !plan && adds === 0 && 'Muster cannot empty a field once it is filled in.',
+      `${counted(filled, 'change')} may not be possible to put back, because the field is blank now or its value is not known.`,
+    ((!plan && adds === 0) || uncompared > 0) && 'Muster cannot empty a field once it is filled in.',
   ].filter(Boolean);
   return parts.join(' ') || 'Nothing, as far as Muster can tell. The run can be undone from Runs.';
 }
@@ -85,10 +89,18 @@ export function SendFacts({ draft, review, live }: { draft: Import; review: Revi
   const { counts, sensitiveFields } = review;
   const workload = workloadOf(draft, review);
   const behind = staysBehind(counts);
-  const sensitive = rowsToSend(workload) === 0 ? [] : sensitiveFields;
+  const asBefore = doneAsBefore(counts);
+  const sensitive = rowsToSend(workload) + workload.uncompared === 0 ? [] : sensitiveFields;
   return (
     <Stack p="md" gap="xs">
       {workload.archives > 0 && <Archives draft={draft} count={workload.archives} />}
+      {workload.uncompared > 0 && (
+        <Fact icon={IconArrowsDiff} title={`${counted(workload.uncompared, 'carer')} not yet compared.`}>
+          They are looked up first, and written to only if they differ.
+          {review.fields.some((field) => FIELDS[field].group === 'Bank') &&
+            ' Bank details that OneTouch does not show count as different, unless Muster has sent them before.'}
+        </Fact>
+      )}
       {workload.held > 0 && (
         <Fact icon={IconHandStop} title={`${counted(workload.held, 'held row')} will wait.`}>
           Nothing held is sent until you decide, under Held in the list of rows.
@@ -97,6 +109,17 @@ export function SendFacts({ draft, review, live }: { draft: Import; review: Revi
       {behind.length > 0 && (
         <Fact icon={IconTool} title="Not being sent:">
           {behind.join('; ')}.
+        </Fact>
+      )}
+      {asBefore && (
+        <Fact icon={IconHistory} title="As in earlier imports:">
+          {asBefore}.
+        </Fact>
+      )}
+      {counts.toRemember > 0 && (
+        <Fact icon={IconDeviceFloppy} title="Kept for next time.">
+          Muster will remember what you did to {counted(counts.toRemember, 'row')}. It lasts while your file
+          says the same.
         </Fact>
       )}
       {writesOf(workload) > 0 && (
@@ -113,7 +136,7 @@ export function SendFacts({ draft, review, live }: { draft: Import; review: Revi
           <Fact icon={IconLock} title="Bank, NI and PPS details.">
             {sensitive.length === 0
               ? 'None will be sent.'
-              : `These will be sent: ${listed(sensitive.map((field) => FIELDS[field].label))}.`}
+              : `These ${workload.uncompared > 0 ? 'may' : 'will'} be sent: ${listed(sensitive.map((field) => FIELDS[field].label))}.`}
           </Fact>
         </>
       )}

@@ -21,12 +21,18 @@ import { rowsToSend, type Workload, workloadOf, writesOf } from './workload.ts';
 const TRIAL_ROWS = 5;
 const USUAL_OPTIONS = runOptionsSchema.parse({});
 
-function buttonLabel(workload: Workload, problems: number): string {
+function buttonLabel(workload: Workload, { problems, toRemember }: Review['counts']): string {
   const rows = rowsToSend(workload);
-  const { archives } = workload;
-  if (rows === 0) return archives === 0 ? 'Send' : `Archive ${counted(archives, 'carer')}`;
-  if (archives > 0) return `Send ${counted(rows, 'row')}, archive ${figure(archives)}`;
-  if (problems === 0) return `Send ${counted(rows, 'row')}`;
+  const { uncompared, archives } = workload;
+  const archiving = archives > 0 ? `, archive ${figure(archives)}` : '';
+  if (writesOf(workload) === 0) return toRemember > 0 ? 'Keep corrections, send nothing' : 'Send';
+  if (uncompared > 0) {
+    return rows === 0
+      ? `Compare ${counted(uncompared, 'carer')}, send any changes${archiving}`
+      : `Send ${counted(rows, 'row')} and up to ${figure(uncompared)} more${archiving}`;
+  }
+  if (rows === 0) return `Archive ${counted(archives, 'carer')}`;
+  if (archives > 0 || problems === 0) return `Send ${counted(rows, 'row')}${archiving}`;
   return `Send the ${counted(rows, 'good row')}, keep ${figure(problems)} to fix`;
 }
 
@@ -44,11 +50,15 @@ export function SendForm({ draft, review, children }: SendFormProps) {
   const parent = useCall('runs.get', { id: draft.fixes ?? '' }, { enabled: draft.fixes !== null }).data;
   const [changed, setChanged] = useState<Partial<RunOptions>>({});
   const [confirmed, setConfirmed] = useState(false);
-  const send = useAction('imports.send', { queue: draft.id, onDone: ({ id }) => go({ screen: 'run', id }) });
+  const send = useAction('imports.send', {
+    queue: draft.id,
+    onDone: ({ id, fixes }) => go({ screen: 'run', id: fixes ?? id }),
+  });
   const options = { ...USUAL_OPTIONS, ...parent?.options, ...changed };
   const live = connection?.practice === false;
   const workload = workloadOf(draft, review);
   const writes = writesOf(workload);
+  const isLiveWrite = live && writes > 0;
   const lastLimit = send.variables?.options.limit;
 
   function start(limit?: number) {
@@ -60,8 +70,8 @@ export function SendForm({ draft, review, children }: SendFormProps) {
 
   function blocker() {
     if (draft.questions[0]) return draft.questions[0].message;
-    if (writes === 0) return 'Nothing would be sent.';
-    return live && !confirmed ? 'Tick the box to confirm the account.' : targetsBlocker(options);
+    if (writes + review.counts.toRemember === 0) return 'Nothing would be sent.';
+    return isLiveWrite && !confirmed ? 'Tick the box to confirm the account.' : targetsBlocker(options);
   }
 
   function starter(limit?: number) {
@@ -89,7 +99,7 @@ export function SendForm({ draft, review, children }: SendFormProps) {
         connection={connection}
         requestsPerSecond={options.requestsPerSecond}
       >
-        {live && writes > 0 && (
+        {isLiveWrite && (
           <LiveTick mt="sm" accountName={connection.name} checked={confirmed} onChange={setConfirmed} />
         )}
       </SendSummary>
@@ -123,11 +133,11 @@ export function SendForm({ draft, review, children }: SendFormProps) {
       )}
       <Button
         flex="none"
-        color={live ? 'orange' : undefined}
-        leftSection={<IconSend size={16} aria-hidden />}
+        color={isLiveWrite ? 'orange' : undefined}
+        leftSection={writes > 0 && <IconSend size={16} aria-hidden />}
         {...starter()}
       >
-        {buttonLabel(workload, review.counts.problems)}
+        {buttonLabel(workload, review.counts)}
       </Button>
     </>
   );

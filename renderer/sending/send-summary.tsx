@@ -6,7 +6,7 @@ import type { Review } from '../../core/contract/review.ts';
 import { counted } from '../../core/contract/words.ts';
 import { roughly } from '../wording/times.ts';
 import { SendFacts } from './send-facts.tsx';
-import { requestsOf, workloadInWords, workloadOf, writesOf } from './workload.ts';
+import { requestsOf, type Workload, workloadInWords, workloadOf, writesOf } from './workload.ts';
 
 interface SendSummaryProps {
   draft: Import;
@@ -14,6 +14,12 @@ interface SendSummaryProps {
   connection: Connection | undefined;
   requestsPerSecond: number;
   children: ReactNode;
+}
+
+function duration(workload: Workload, requestsPerSecond: number): string {
+  const { least, most } = requestsOf(workload);
+  const [shortest, longest] = [roughly(least / requestsPerSecond), roughly(most / requestsPerSecond)];
+  return shortest === longest ? longest : `${shortest} to ${longest.replace('about ', '')}`;
 }
 
 export function SendSummary({ draft, review, connection, requestsPerSecond, children }: SendSummaryProps) {
@@ -25,7 +31,7 @@ export function SendSummary({ draft, review, connection, requestsPerSecond, chil
   function explanation() {
     if (!idle)
       return live
-        ? `This changes real records in ${account}.`
+        ? `This ${writesOf(workload) === workload.uncompared ? 'may change' : 'changes'} real records in ${account}.`
         : 'No real record is touched: this is only practice.';
     return workload.unchanged > 0
       ? `${counted(workload.unchanged, 'row')} would change nothing in ${account}.`
@@ -38,7 +44,7 @@ export function SendSummary({ draft, review, connection, requestsPerSecond, chil
         <Text size="xl" fw={600} lh={1.3}>
           {idle
             ? 'There is nothing to send'
-            : `${workloadInWords(workload, account)}: ${roughly(requestsOf(workload) / requestsPerSecond)}`}
+            : `${workloadInWords(workload, account)}: ${duration(workload, requestsPerSecond)}`}
         </Text>
         <Text size="sm" mt={4}>
           {explanation()}

@@ -26,13 +26,13 @@ function CurrentScreen({ place }: { place: Place }) {
     case 'wizard':
       return <WizardScreen id={place.id} jobId={place.job} />;
     case 'runs':
-      return <RunsScreen find={place.find} erased={place.erased} />;
+      return <RunsScreen view={place.view} find={place.find} erased={place.erased} />;
     case 'run':
       return <RunScreen id={place.id} looking={place.looking} />;
     case 'undo':
       return <UndoScreen id={place.id} />;
     case 'carer':
-      return <CarerScreen carer={place.carer} foundBy={place.foundBy} />;
+      return <CarerScreen carer={place.carer} back={place.back} />;
     case 'jobs':
       return <JobsScreen show={place.show} unsent={place.unsent} />;
     case 'job':

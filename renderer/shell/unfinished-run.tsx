@@ -4,6 +4,7 @@ import { AccountBadge } from '../account/account-badge.tsx';
 import { useAction } from '../engine/calls.ts';
 import { Failure } from '../feedback/failure.tsx';
 import { ProgressBar, rowsDoneText } from '../run/progress-bar.tsx';
+import { asksFirst } from '../run/stop-notice.tsx';
 import { useCarryOn } from '../run/use-carry-on.tsx';
 import { OPERATION_LABELS } from '../wording/runs.ts';
 import { moment } from '../wording/times.ts';
@@ -34,8 +35,7 @@ export function UnfinishedRun({ run, onOpen, onPutAside }: UnfinishedRunProps) {
         {carryOn.feedback}
         <Failure error={putAside.error} />
         <Group gap="xs">
-          {/* That stop is a question, which is put on the run's own page. */}
-          {run.stop?.code !== 'unprovedRoute' && (
+          {run.canCarryOn && !asksFirst(run) && (
             <Button size="xs" loading={carryOn.isPending} onClick={carryOn.start}>
               Carry on
             </Button>

@@ -10,6 +10,7 @@ import { ScreenBody, ScreenFooter } from '../layout/screen.tsx';
 import { useGo } from '../navigation/place.ts';
 import { ArchiveOffer } from './archive-offer.tsx';
 import { UndoTable } from './undo-table.tsx';
+import { unfinishedRows } from './undo-wording.ts';
 
 function headline({ carers, restores }: UndoPreview['counts']): string {
   if (restores === 0) return 'There are no values to put back';
@@ -18,12 +19,15 @@ function headline({ carers, restores }: UndoPreview['counts']): string {
 
 function explanation({ counts, rows }: UndoPreview, run: Run): string {
   const isCut = rows.flatMap(({ restores }) => restores).length < counts.restores;
+  const unfinished = run.undoing ? 0 : unfinishedRows(run);
   return [
     'Nothing has been changed yet.',
     counts.restores > 0 &&
       'Each value is checked again first, and left alone if someone has changed it since.',
     counts.left > 0 && `${counted(counts.left, 'value')} cannot be put back.`,
-    run.counts.notSent > 0 && `The ${counted(run.counts.notSent, 'row')} not yet sent will stay unsent.`,
+    run.fixedBy.length > 0 && 'The rows that were fixed and sent later are included.',
+    unfinished > 0 &&
+      `Undoing ends the run, so the ${counted(unfinished, 'row')} that did not go in will not be sent.`,
     isCut && `The first ${counted(rows.length, 'carer')} are listed.`,
   ]
     .filter(Boolean)

@@ -1,4 +1,4 @@
-import type { Outcome, Run } from '../../core/contract/runs.ts';
+import type { Outcome, Run, Undoing } from '../../core/contract/runs.ts';
 
 export const OPERATION_LABELS: Record<Run['operation'], string> = {
   create: 'Add new',
@@ -13,15 +13,33 @@ export const STATUS_LABELS: Record<Run['status'], string> = {
   stopped: 'Stopped',
 };
 
-export function statusOf({ status, stop }: Run): string {
-  return stop?.code === 'paused' || stop?.code === 'limit' ? 'Paused' : STATUS_LABELS[status];
+interface Look {
+  label: string;
+  color: string;
+}
+
+const STATUS_COLORS: Record<Run['status'], string> = { running: 'teal', finished: 'gray', stopped: 'orange' };
+
+const UNDOING_LOOKS: Record<Undoing['state'], Look> = {
+  running: { label: 'Undoing', color: 'teal' },
+  undone: { label: 'Undone', color: 'gray' },
+  partly: { label: 'Partly undone', color: 'orange' },
+  notUndone: { label: 'Not undone', color: 'red' },
+};
+
+export function statusOf({ status, stop, undoing, operation, counts }: Run): Look {
+  if (undoing) return UNDOING_LOOKS[undoing.state];
+  if (operation === 'undo' && status === 'finished' && counts.failed > 0)
+    return counts.updated > 0 ? { label: 'Partly failed', color: 'orange' } : OUTCOME_LOOKS.failed;
+  const isPaused = stop?.code === 'paused' || stop?.code === 'limit';
+  return { label: isPaused ? 'Paused' : STATUS_LABELS[status], color: STATUS_COLORS[status] };
 }
 
 export function activityOf({ operation }: Run): string {
   return operation === 'undo' ? 'Undoing' : 'Sending';
 }
 
-export const OUTCOME_LOOKS: Record<Outcome, { label: string; color: string }> = {
+export const OUTCOME_LOOKS: Record<Outcome, Look> = {
   created: { label: 'Added', color: 'teal' },
   updated: { label: 'Updated', color: 'teal' },
   unchanged: { label: 'Unchanged', color: 'gray' },
@@ -30,3 +48,9 @@ export const OUTCOME_LOOKS: Record<Outcome, { label: string; color: string }> = 
   failed: { label: 'Failed', color: 'red' },
   notSent: { label: 'Not sent', color: 'gray' },
 };
+
+/** Failed rows that need nothing more. */
+export const SETTLED_LOOKS = {
+  putRight: { label: 'Put right later', color: 'gray' },
+  leftOut: { label: 'Left out', color: 'gray' },
+} satisfies Record<string, Look>;

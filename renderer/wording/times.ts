@@ -8,6 +8,11 @@ export function moment(iso: string): string {
   return momentFormat.format(new Date(iso));
 }
 
+/** The day of a moment, on this computer's calendar. */
+export function dayOf(iso: string): string {
+  return new Date(iso).toLocaleDateString('en-GB', { dateStyle: 'medium' });
+}
+
 /** `1990-02-03` as "3 February 1990", which cannot be read the wrong way round. */
 export function dayInWords(isoDate: string): string {
   return dayFormat.format(new Date(isoDate));

@@ -5,11 +5,18 @@ interface WorkProgressProps {
   fileName: string;
   /** Null until the engine has begun, when there is nothing to cancel yet. */
   work: Work | null;
+  /** What to say while `work` is null. */
+  otherwise?: string;
   onCancel(importId: string): void;
 }
 
-export function WorkProgress({ fileName, work, onCancel }: WorkProgressProps) {
-  const activity = work?.activity ?? 'Opening the file';
+export function WorkProgress({
+  fileName,
+  work,
+  otherwise = 'Opening the file',
+  onCancel,
+}: WorkProgressProps) {
+  const activity = work?.activity ?? otherwise;
   const fraction = work?.fraction ?? null;
   return (
     <Stack align="center" gap="xs" w="100%" maw={380} mx="auto" py="xl">

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { cell, nextTo, press, visit } from './actions.ts';
+import { cell, nextTo, openToColumns, press, visit } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
 import { choose, openRun, staff } from './runs.ts';
@@ -80,4 +80,31 @@ test('axe finds nothing serious after a run', async ({ page, muster }) => {
   await press(page, 'Erase for good');
   await expect(page.getByText('OneTouch is untouched')).toBeVisible();
   await checkLightAndDark(page, 'Erased');
+});
+
+test('axe finds nothing serious where corrections are shown', async ({ page }) => {
+  const sheet = staff(3, { mobile: '77009001' });
+  await openToColumns(page, sheet, 'Both');
+  await nextTo(page, '3 rows ready');
+  await page.getByLabel('Include row 4', { exact: true }).click();
+  await press(page, 'Correct 2 rows');
+  await nextTo(page, 'Ready to send');
+  await press(page, 'Send 2 rows');
+  await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
+
+  await visit(page, 'Import');
+  await openToColumns(page, sheet, 'Both');
+  await nextTo(page, '2 rows ready');
+  await cell(page, 0, 'phone_mobile').click();
+  await expect(page.getByRole('button', { name: 'Drop the correction to Mobile' })).toBeVisible();
+  await checkLightAndDark(page, 'Corrected rows');
+  await visit(page, 'Runs');
+  await choose(page, 'Corrections');
+  await expect(page.getByRole('button', { name: 'Una Testa', exact: true })).toBeVisible();
+  await checkLightAndDark(page, 'Corrections');
+  await press(page, 'Una Testa');
+  await expect(page.getByRole('heading', { name: 'Corrections kept for next time' })).toBeVisible();
+  await checkLightAndDark(page, 'A carer’s corrections');
+  await press(page, /^Drop the correction/);
+  await checkLightAndDark(page, 'Drop a correction');
 });

@@ -60,6 +60,10 @@ export async function typeInto(target: Locator, text: string): Promise<void> {
   await target.getByRole('textbox').press('Enter');
 }
 
+export function views(page: Page): Locator {
+  return page.getByRole('region', { name: 'Rows to show' });
+}
+
 export function totals(page: Page): Locator {
   return page.getByRole('list', { name: 'Totals' }).getByRole('listitem');
 }

@@ -1,8 +1,20 @@
 import { test as base, expect } from '@playwright/test';
+import { addLogin } from './actions.ts';
 import { Installation } from './installation.ts';
+import { OFFICE, type OfficeOneTouch, startOfficeOneTouch } from './office-onetouch.ts';
 
 /** Each test starts on the first screen of a Muster that has never been used. */
-export const test = base.extend<{ muster: Installation }>({
+export const test = base.extend<{ muster: Installation; oneTouch: OfficeOneTouch }>({
+  /** A live account, which this Muster has a login to. */
+  async oneTouch({ page, muster: _started }, use) {
+    const oneTouch = await startOfficeOneTouch();
+    try {
+      await addLogin(page, OFFICE, oneTouch.login);
+      await use(oneTouch);
+    } finally {
+      await oneTouch.close();
+    }
+  },
   muster: [
     async ({ page }, use) => {
       const muster = new Installation();

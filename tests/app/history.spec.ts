@@ -54,6 +54,21 @@ test('erasing a run names the result file that it leaves behind', async ({ page,
   await expect(page.getByText('No runs yet')).toBeVisible();
 });
 
+test('erasing a run keeps what is remembered of its carers, unless asked', async ({ page, muster }) => {
+  await muster.import('una.csv', staff(1), '--practice');
+  await muster.import('tom.csv', staff(2).toSpliced(1, 1), '--practice');
+  await openRun(page, 'una.csv');
+  await press(page, 'Erase…');
+  await expect(page.getByRole('dialog')).toContainText('Muster still remembers its carers');
+  await press(page, 'Erase for good');
+  await press(page, 'tom.csv');
+  await press(page, 'Erase…');
+  await page.getByLabel('Also forget the carers who are in no other run').check();
+  await press(page, 'Erase for good');
+  await find(page, 'Testa');
+  await expect(page.locator('tbody tr')).toHaveText([/Una Testa/]);
+});
+
 test('“Run again” takes a newer file, and sends only what has changed', async ({ page, muster }) => {
   await muster.import('staff.csv', staff(2), '--practice');
   await openRun(page, 'staff.csv');

@@ -61,8 +61,8 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
 
     await press(page, 'Send 4 fixed rows…');
     await press(page, 'Send 4 rows');
-    await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
-    await expect(totals(page)).toHaveText(['4 added', '0 failed']);
+    await expect(page.getByText('Finished, with nothing left to fix')).toBeVisible();
+    await expect(totals(page)).toHaveText(['60 added', '0 failed']);
   });
 
   await test.step('update five mobiles', async () => {
@@ -83,7 +83,7 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
     await page.goto(await muster.serve());
     await visit(page, 'Runs');
     const runs = page.locator('tbody tr');
-    await expect(runs).toContainText(['5 updated', '4 added', '56 added, 4 failed']);
+    await expect(runs).toContainText(['5 updated', '60 added']);
     await pick(page, 'Kind', 'Update existing');
     await expect(runs).toHaveCount(1);
     await press(page, 'changes.csv');

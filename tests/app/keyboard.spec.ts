@@ -64,7 +64,7 @@ test('the sample is imported and fixed from the keyboard alone', async ({ page }
   await activate(page, 'Send 1 fixed row…');
   await expect(page.getByRole('dialog').locator(':focus')).toBeVisible();
   await activate(page, /^Send (the )?1 (good )?row/);
-  await expect(totals(page).first()).toHaveText('1 added');
+  await expect(totals(page).first()).toHaveText('59 added');
   await expect(page.getByRole('heading', { level: 1 })).toBeFocused();
 
   const download = page.waitForEvent('download');

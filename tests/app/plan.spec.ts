@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { cell, nextTo, openToColumns, pick, press, totals, visit } from './actions.ts';
+import { cell, nextTo, openToColumns, pick, press, totals, views, visit } from './actions.ts';
 import { checkAccessibility } from './axe.ts';
 import { test } from './fixtures.ts';
 
@@ -13,10 +13,6 @@ const TRIONA = 'P003,Tríona,Trialrun,17/02/1993,,Hillcrest';
 const HATTIE = 'S7,Hattie,Handtyped,30/08/1966,07700 900777,Riverside';
 
 const UNA = 'S1,Una,Testa,25/04/1990,07700 900111,Northfield';
-
-function views(page: Page) {
-  return page.getByRole('region', { name: 'Rows to show' });
-}
 
 async function send(page: Page, button: string, expected: string[]): Promise<void> {
   await press(page, button);
@@ -84,8 +80,9 @@ test('a fixed value goes to existing carers only when asked, and the plan follow
   await page.getByLabel('Give it to existing carers too').check();
   await checkAccessibility(page, 'Columns');
   await nextTo(page, '2 rows ready');
+  await press(page, 'Compare 1 carer now');
   await press(views(page), 'Position 1');
-  await expect(cell(page, 0, 'position')).toHaveText(/not shown.*Care Assistant/);
+  await expect(cell(page, 0, 'position')).toHaveText(/Team Leader.*Care Assistant/);
 });
 
 test('a column that changes for everyone is pointed out, and five can go first', async ({ page }) => {

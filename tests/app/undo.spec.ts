@@ -1,6 +1,8 @@
 import { expect } from '@playwright/test';
 import { addLogin, cell, nextTo, openCsv, openToColumns, pick, press, totals, visit } from './actions.ts';
+import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
+import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
 import { signIn } from './practice-account.ts';
 import { choose, openRun, staff } from './runs.ts';
 
@@ -33,6 +35,7 @@ test('an update with the wrong phone column is previewed, sent and undone, leavi
   await press(page, 'Open the original run');
   await expect(page.getByText('This run was undone')).toBeVisible();
   await visit(page, 'Runs');
+  await expect(page.getByRole('row', { name: /Update existing/ })).toContainText('Undone');
   await pick(page, 'Kind', 'Undo');
   await expect(page.locator('tbody tr')).toHaveCount(1);
 });
@@ -56,7 +59,8 @@ test('undo leaves a later edit alone, and archives new carers only when asked', 
   await page.getByLabel('Archive the 1 carer that this run added').check();
   await pick(page, 'Status to give them', 'Retired');
   await press(page, 'Undo for 2 carers');
-  await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
+  await expect(page.getByText('Finished, with 1 value left alone')).toBeVisible();
+  await expect(totals(page).last()).toHaveText('1 value left alone');
 
   expect(await server.read('S1')).toMatch(/07700 ?900101/);
   expect(await server.read('S2')).toMatch(/07700 ?900777/);
@@ -108,9 +112,60 @@ test('a carer archived without being in the sheet is listed as such, and brought
   await nextTo(page, 'Ready to send');
   await press(page, 'Send 1 row, archive 1');
   const prudence = page.getByRole('row', { name: /P001/ });
-  await expect(prudence).toHaveText(/^–.*Active.*Retired.*was not in the sheet/);
+  await expect(prudence).toHaveText(/^–.*Active.*Retired.*was ticked as a leaver/);
 
   await press(page, 'Undo…');
   await press(page, 'Undo for 1 carer');
   await expect(prudence).toHaveText(/Updated.*Retired.*Active/);
+});
+
+test('an undo that OneTouch refuses says so, and can be tried again', async ({ page, oneTouch }) => {
+  const sheet = ['Staff ID,First name,Surname,Mobile', 'P001,Prudence,Practice,07700 900555'];
+  await reviewForOffice(page, sheet, '1 row ready');
+  await nextTo(page, 'Ready to send');
+  await confirmAndPress(page, 'Send 1 row');
+  await press(page, 'Undo…');
+  oneTouch.spoil(({ kind }) =>
+    kind === 'write' ? Response.json({ message: 'This carer is locked.' }, { status: 422 }) : undefined,
+  );
+  await confirmAndPress(page, 'Undo for 1 carer');
+  await expect(page.getByText('The run was not undone')).toBeVisible();
+  await expect(page.getByText(/^Finished/)).toBeHidden();
+  await checkLightAndDark(page, 'Refused undo');
+  await press(page, 'Open the original run');
+  await expect(page.getByText('This run was not undone')).toBeVisible();
+  await checkLightAndDark(page, 'Not undone');
+  await visit(page, 'Runs');
+  await expect(page.locator('tbody tr')).toContainText(['Failed', 'Not undone']);
+
+  oneTouch.spoil(null);
+  await page.getByRole('row', { name: /Not undone/ }).click();
+  await press(page, 'Try the undo again…');
+  await confirmAndPress(page, 'Undo for 1 carer');
+  await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
+  await press(page, 'Open the original run');
+  await expect(page.getByText('This run was undone')).toBeVisible();
+  expect(oneTouch.valuesOf('P001')?.phone_mobile).toBe('07700 900901');
+});
+
+test('undoing a trial ends it, so that the rest of the mistake cannot be sent', async ({ page, muster }) => {
+  await muster.import('starters.csv', staff(8), '--practice');
+  const faulty = ['X1,Rory,Rehearsal,07700 900902,,Northfield', 'X2,Sam,,,,Northfield'];
+  await openToColumns(page, [...staff(8, { mobile: '07700 9002' }), ...faulty], 'Both');
+  await nextTo(page, '8 rows ready, 1 held, 1 to fix');
+  await nextTo(page, 'Ready to send');
+  await press(page, 'Send five first');
+  await press(page, 'Undo these…');
+  await expect(page.getByText(/Undoing ends the run/)).toBeVisible();
+  await press(page, 'Undo for 5 carers');
+  await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
+
+  await press(page, 'Open the original run');
+  await expect(page.getByText('This run was undone')).toBeVisible();
+  await expect(page.getByRole('button', { name: /Carry on|Send|Fix|Act on|^Undo/ })).toBeHidden();
+  await expect(page.getByRole('radiogroup', { name: 'Rows to list' })).toBeHidden();
+  await page.reload();
+  await visit(page, 'Runs');
+  await expect(page.getByRole('row', { name: /Both/ })).toContainText('Undone');
+  await expect(page.getByRole('dialog')).toBeHidden();
 });

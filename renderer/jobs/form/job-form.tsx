@@ -84,9 +84,9 @@ export function JobForm({ title, id, from, start, back, children }: JobFormProps
         <Stack gap="md" maw={820}>
           {from && (
             <Notice tone="info">
-              A job keeps the columns, the row filter and the wording that you matched. Edits to single rows,
-              and rows that you left out by hand, are not part of it: put those right where the rows come
-              from.
+              A job keeps the columns, the row filter and the wording that you matched. It also makes the
+              corrections that Muster has kept, and leaves out new carers whom you left out by hand. Those are
+              kept once you send an import that has them.
             </Notice>
           )}
           <Part title="Job">

@@ -4,6 +4,7 @@ import { useCall } from '../../engine/calls.ts';
 import { ScreenBody } from '../../layout/screen.tsx';
 import { Leavers } from '../../plan/leavers.tsx';
 import { RowEditor } from '../../row-editor/row-editor.tsx';
+import { doneAsBefore } from '../../wording/corrections.ts';
 import { figure } from '../../wording/figures.ts';
 import { NotChecked } from '../../work/not-checked.tsx';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
@@ -29,11 +30,15 @@ export function ReviewStep({ draft, choose }: StepProps) {
   const values = useCall('imports.values', { id: draft.id });
   const counts = review.data?.counts;
   const plan = review.data?.plan;
+  const asBefore = counts && doneAsBefore(counts);
   const valuesWereSkipped = values.data?.every(({ state }) => state === 'exact');
   return (
     <>
       <ScreenBody>
-        <StepHeading title={review.data ? titleFor(review.data) : 'Checking the rows'}>
+        <StepHeading
+          title={review.data ? titleFor(review.data) : 'Checking the rows'}
+          hint={asBefore && `${asBefore}, as before.`}
+        >
           {plan && draft.operation !== 'create' && (
             <Leavers draft={draft} choose={choose} archives={plan.archives} />
           )}
@@ -46,7 +51,7 @@ export function ReviewStep({ draft, choose }: StepProps) {
       </ScreenBody>
       <StepFooter
         blocker={
-          counts?.ready === 0 && !plan?.archives
+          counts?.ready === 0 && !plan?.archives && counts.toRemember === 0
             ? 'No row is ready to send. Fix one, or bring one back.'
             : undefined
         }

@@ -26,6 +26,7 @@ export function SendStep({ draft, choose, jobId }: StepProps) {
     );
   }
   const idle = writesOf(workloadOf(draft, review.data)) === 0;
+  const canKeep = idle && review.data.counts.toRemember > 0;
   return (
     <SendForm draft={draft} review={review.data}>
       {({ body, button, blocker }) => (
@@ -45,16 +46,15 @@ export function SendStep({ draft, choose, jobId }: StepProps) {
           </ScreenBody>
           <StepFooter
             onBack={back}
-            blocker={idle ? undefined : blocker}
+            blocker={idle && !canKeep ? undefined : blocker}
             note={idle ? 'OneTouch stays as it is.' : 'You can stop at any time.'}
           >
-            {idle ? (
+            {idle && (
               <Button variant="default" onClick={() => discard.open(true)}>
                 Discard this import
               </Button>
-            ) : (
-              button
             )}
+            {(!idle || canKeep) && button}
           </StepFooter>
           {discard.subject && (
             <ConfirmDiscard

@@ -1,0 +1,83 @@
+import { Button, Modal } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { Import } from '../../core/contract/imports.ts';
+import { MAX_REQUESTS_PER_SECOND } from '../../core/contract/runs.ts';
+import { counted } from '../../core/contract/words.ts';
+import { AccountFailure } from '../account/account-failure.tsx';
+import { rereadAfter } from '../engine/cache.ts';
+import { ask, problemOf } from '../engine/calls.ts';
+import { useWork } from '../engine/use-work.ts';
+import { announceFailure } from '../feedback/failure.tsx';
+import { Notice } from '../feedback/notice.tsx';
+import { roughly } from '../wording/times.ts';
+import { WorkProgress } from '../work/work-progress.tsx';
+
+/** A dialog, because edits and the next step would only queue up behind the lookups. */
+function Comparing({ draft: { id, fileName } }: { draft: Import }) {
+  const work = useWork(({ importId }) => importId === id);
+  const [isStopping, setStopping] = useState(false);
+
+  function cancel() {
+    if (!work || isStopping) return;
+    setStopping(true);
+    ask('imports.cancel', { id }).catch(announceFailure);
+  }
+
+  return (
+    <Modal
+      opened
+      title="Comparing with OneTouch"
+      withCloseButton={false}
+      closeOnClickOutside={false}
+      onClose={cancel}
+    >
+      Nothing is being changed. If you cancel, Muster keeps what it has seen so far.
+      <WorkProgress
+        fileName={fileName}
+        work={isStopping ? null : work}
+        otherwise={isStopping ? 'Waiting for OneTouch’s last replies' : 'Starting'}
+        onCancel={cancel}
+      />
+    </Modal>
+  );
+}
+
+interface CompareOfferProps {
+  draft: Import;
+  carers: number;
+  onCompared(): void;
+}
+
+/** Offers to look up the carers whom OneTouch's list shows only in part, so that the plan is exact. */
+export function CompareOffer({ draft, carers, onCompared }: CompareOfferProps) {
+  const { id, connectionId } = draft;
+  const { mutate, isPending, error } = useMutation({
+    scope: { id },
+    mutationFn: () => ask('imports.compare', { id }),
+    // What was seen before a cancel or a failure is kept.
+    onSettled: () => rereadAfter('imports.compare').then(onCompared),
+  });
+  const compare = () => mutate();
+  return (
+    <>
+      {error && problemOf(error).code !== 'cancelled' && (
+        <AccountFailure error={error} connectionId={connectionId} onRetry={compare} />
+      )}
+      {carers > 0 && (
+        <Notice
+          tone="info"
+          actions={
+            <Button size="xs" variant="default" onClick={compare}>
+              Compare {counted(carers, 'carer')} now
+            </Button>
+          }
+        >
+          OneTouch’s list shows {counted(carers, 'carer')} only in part. Comparing in full takes{' '}
+          {roughly(carers / MAX_REQUESTS_PER_SECOND)}.
+        </Notice>
+      )}
+      {isPending && <Comparing draft={draft} />}
+    </>
+  );
+}

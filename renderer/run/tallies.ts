@@ -1,0 +1,38 @@
+import { OUTCOMES, type Outcome, type Run } from '../../core/contract/runs.ts';
+import { OUTCOME_LOOKS, SETTLED_LOOKS } from '../wording/runs.ts';
+
+interface Tally {
+  count: number;
+  /** As they follow the count. */
+  words: string;
+  color: string;
+}
+
+/** A row that was left out on purpose, or that a later run put right, is no longer a failure. */
+export function stillFailed({ counts, failures }: Run): number {
+  return counts.failed - failures.putRight - failures.leftOut;
+}
+
+/** A run's totals. Those that are nought are left out, unless they are `alwaysShown`. */
+export function talliesOf(run: Run, alwaysShown: Outcome[] = []): Tally[] {
+  const counts = { ...run.counts, failed: stillFailed(run) };
+  const outcomes = OUTCOMES.filter((outcome) => counts[outcome] > 0 || alwaysShown.includes(outcome)).map(
+    (outcome) => {
+      const { label, color } = OUTCOME_LOOKS[outcome];
+      const words = outcome === 'notSent' && run.status === 'running' ? 'to go' : label.toLowerCase();
+      return { count: counts[outcome], words, color };
+    },
+  );
+  const others = [
+    ...(['putRight', 'leftOut'] as const).map((failure) => {
+      const { label, color } = SETTLED_LOOKS[failure];
+      return { count: run.failures[failure], words: label.toLowerCase(), color };
+    }),
+    {
+      count: run.leftAlone,
+      words: `${run.leftAlone === 1 ? 'value' : 'values'} left alone`,
+      color: 'orange',
+    },
+  ];
+  return [...outcomes, ...others.filter(({ count }) => count > 0)];
+}

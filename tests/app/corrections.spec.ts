@@ -1,0 +1,98 @@
+import { expect, type Page } from '@playwright/test';
+import { cell, nextTo, press, totals, typeInto, views, visit } from './actions.ts';
+import { test } from './fixtures.ts';
+import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
+import { choose } from './runs.ts';
+
+const SHEET = [
+  'Staff ID,First name,Surname,Mobile,NI number,Location',
+  'S1,Una,Testa,7700900101,AB123456C,Northfield',
+  'S2,Tom,Demo,7700900102,AB123457C,Northfield',
+  'S3,Declan,Deskbound,07700900103,,Northfield',
+];
+
+/** Two mobiles and an NI number are corrected, and Declan is left out. */
+async function correctAndSend(page: Page): Promise<void> {
+  await reviewForOffice(page, SHEET, '3 rows ready');
+  await press(page, 'Correct 2 rows');
+  await page.getByLabel('Include row 4', { exact: true }).click();
+  await page.getByRole('switch', { name: 'Show bank, NI and PPS details' }).check();
+  await typeInto(cell(page, 1, 'ni_number'), 'AB654321C');
+  await nextTo(page, 'Ready to send');
+  await confirmAndPress(page, 'Send 2 rows');
+  await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
+}
+
+test('corrections are marked in the grid and can be dropped, and a left-out row brought back', async ({
+  page,
+  oneTouch,
+}) => {
+  await correctAndSend(page);
+  await reviewForOffice(page, SHEET, '2 rows ready');
+  const details = page.getByRole('region', { name: 'About this row' });
+  await cell(page, 2, 'firstname').click();
+  await expect(details).toContainText('left out, as it was in an earlier import');
+  await page.getByLabel('Include row 4', { exact: true }).click();
+  await expect(cell(page, 2, 'plan')).toHaveText('New');
+
+  await press(views(page), 'Corrected 2');
+  await cell(page, 1, 'phone_mobile').click();
+  await expect(cell(page, 1, 'phone_mobile').getByRole('img', { name: 'Corrected as before' })).toBeVisible();
+  await expect(details).toContainText('your file has “7700900102”. Corrected to “07700900102”, as before.');
+  await expect(details).not.toContainText(/AB ?\d/);
+  await press(details, 'Drop the correction to Mobile');
+  await expect(page.getByText('2 cells corrected, as before.')).toBeVisible();
+  await press(page, 'Drop these corrections');
+  await expect(views(page).getByRole('button', { name: /^Corrected/ })).toBeHidden();
+  await press(page, /^Undo: /);
+
+  await nextTo(page, 'Ready to send');
+  await expect(page.getByText('As in earlier imports: 2 cells corrected.')).toBeVisible();
+  await confirmAndPress(page, 'Send 2 rows');
+  await expect(totals(page)).toHaveText(['1 added', '1 updated', '1 unchanged', '0 failed']);
+  expect(oneTouch.valuesOf('S1')?.phone_mobile).toBe('07700900101');
+  expect(oneTouch.valuesOf('S2')).toMatchObject({ phone_mobile: '7700900102', ni_number: 'AB654321C' });
+});
+
+test('kept corrections are listed, masked and dropped', async ({ page, oneTouch }) => {
+  await correctAndSend(page);
+  oneTouch.takeWrites();
+  await visit(page, 'Runs');
+  await choose(page, 'Corrections');
+  const list = page.getByRole('region', { name: 'Corrections' });
+  await expect(list.locator('tbody tr')).toHaveCount(4);
+  await expect(list.getByRole('row', { name: /Declan/ })).toContainText('left out');
+  await expect(list).not.toContainText(/AB ?\d/);
+  await page.getByRole('switch', { name: 'Show bank, NI and PPS details' }).check();
+  await expect(list).toContainText(/AB123457C.*AB654321C/);
+  await press(list, 'Drop the choice to leave out Declan Deskbound');
+  await press(page.getByRole('dialog'), 'Drop');
+  await expect(list.locator('tbody tr')).toHaveCount(3);
+
+  await press(list, 'Una Testa');
+  await expect(list.locator('tbody tr')).toHaveText([/Mobile.*770090010107700900101/]);
+  await press(list, 'Drop the correction to Mobile for Una Testa');
+  await press(page.getByRole('dialog'), 'Drop');
+  await expect(list).toBeHidden();
+  await press(page, 'Back');
+  await expect(list.locator('tbody tr')).toHaveCount(2);
+  expect(oneTouch.takeWrites()).toEqual([]);
+
+  await reviewForOffice(page, SHEET, '3 rows ready');
+  await expect(page.locator('[role="gridcell"][col-id="plan"]')).toHaveText(['Changed', 'Unchanged', 'New']);
+});
+
+test('a correction is kept even when OneTouch needs no change', async ({ page, oneTouch }) => {
+  const sheet = ['Staff ID,First name,Surname,Mobile', 'P001,Prudence,Practice,7700900901'];
+  await reviewForOffice(page, sheet, '1 row ready');
+  await typeInto(cell(page, 0, 'phone_mobile'), '07700 900901');
+  await nextTo(page, 'Nothing to send');
+  await press(page, 'Keep corrections, send nothing');
+  await expect(totals(page)).toContainText(['1 unchanged']);
+  expect(oneTouch.takeWrites()).toEqual([]);
+
+  await reviewForOffice(page, sheet, '1 row ready');
+  await expect(page.getByText('1 cell corrected, as before.')).toBeVisible();
+  await nextTo(page, 'Nothing to send');
+  await expect(page.getByRole('button', { name: /^Keep corrections/ })).toBeHidden();
+});

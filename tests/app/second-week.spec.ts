@@ -1,0 +1,91 @@
+import { expect, type Page } from '@playwright/test';
+import { PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
+import { cell, nextTo, pick, press, totals, typeInto, views, visit } from './actions.ts';
+import { test } from './fixtures.ts';
+import { confirmAndPress, OFFICE } from './office-onetouch.ts';
+import { payrollFile, WEEK_ONE, WEEK_TWO } from './payroll.ts';
+
+const ELSEWHERE = PRACTICE_LISTS.location.find(({ name }) => name === 'Hillcrest')?.id;
+
+async function runAgain(page: Page, file: ReturnType<typeof payrollFile>): Promise<void> {
+  const chooser = page.waitForEvent('filechooser');
+  await press(page, 'Run again…');
+  await (await chooser).setFiles(file);
+  await nextTo(page, 'Check the columns');
+  await nextTo(page, /rows ready/);
+}
+
+test('next week’s payroll export, with the same mistakes, changes only what has really changed', async ({
+  page,
+  oneTouch,
+}) => {
+  // The carers whom the server starts with would be missing from a list of their own locations.
+  for (const { id } of oneTouch.carers.list()) oneTouch.carers.change(id, { location: ELSEWHERE });
+  const mobiles = () => WEEK_ONE.slice(1).map((each) => oneTouch.valuesOf(each['Works No.'])?.phone_mobile);
+
+  await test.step('the first week is corrected by hand', async () => {
+    await visit(page, 'Import');
+    await page.getByLabel('Spreadsheet file').setInputFiles(payrollFile('payroll-wk1.xlsx', WEEK_ONE));
+    await pick(page, 'Account', `LIVE: ${OFFICE}`);
+    await nextTo(page, 'Check the columns');
+    await pick(page, 'Column for Position', 'Post Held');
+    await nextTo(page, /Match your wording/);
+    await nextTo(page, '11 rows ready, 1 to fix');
+
+    await page.getByLabel('Include row 14', { exact: true }).click();
+    await press(page, 'Correct 11 rows');
+    await press(views(page), /email does not look right/);
+    await expect(cell(page, 0, 'external_id')).toHaveText('00111');
+    await typeInto(cell(page, 0, 'primary_email'), 'zoe.dummy@example.com');
+    await press(views(page), /could be split another way/);
+    await expect(cell(page, 0, 'external_id')).toHaveText('00103');
+    await press(views(page), 'All rows 12');
+    await typeInto(cell(page, 2, 'firstname'), 'Eve');
+    await typeInto(cell(page, 2, 'lastname'), 'Madeup Namesake');
+
+    await nextTo(page, 'Ready to send');
+    await expect(page.getByText('Muster will remember what you did to 12 rows')).toBeVisible();
+    await confirmAndPress(page, 'Send 11 rows');
+    await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
+    expect(oneTouch.takeWrites()).toHaveLength(11);
+    expect(oneTouch.valuesOf('00102')?.phone_mobile).toBe('07700900602');
+  });
+  const corrected = mobiles();
+
+  await test.step('the second week is corrected as before', async () => {
+    await runAgain(page, payrollFile('payroll-wk2.xlsx', WEEK_TWO));
+    for (const view of ['Changed 3', 'New 2', 'Held 1', 'Unchanged 7', 'Corrected 9', 'Left out 1'])
+      await expect(views(page).getByRole('button', { name: view, exact: true })).toBeVisible();
+    await expect(page.getByText('12 cells corrected and 1 row left out, as before.')).toBeVisible();
+    await expect(page.getByText(/wrong column/)).toBeHidden();
+
+    await page.getByLabel('This is the complete staff list').check();
+    await press(page, '1 may have left…');
+    await expect(page.getByRole('dialog')).toContainText('Hugh Hypothetical');
+    await press(page, 'Cancel');
+  });
+
+  await test.step('only the real changes are sent', async () => {
+    // These four mobiles are new text, so nothing is known about them yet.
+    await expect(page.getByRole('button', { name: 'Correct 4 rows' })).toBeInViewport({ ratio: 1 });
+    await press(page, 'Correct 4 rows');
+    await nextTo(page, 'Ready to send');
+    await expect(page.getByText('Add 2, change 3, leave 7 as they are')).toBeVisible();
+    await expect(page.getByText(/wrong column/)).toBeHidden();
+    await confirmAndPress(page, 'Send 5 rows');
+    await expect(page.getByText('1 row held for you to decide')).toBeVisible();
+    await expect(totals(page)).toHaveText(['2 added', '3 updated', '7 unchanged', '1 held', '0 failed']);
+
+    expect(oneTouch.takeWrites()).toEqual(['00101', '00102', '00105', '00113', '00114']);
+    expect(mobiles()).toEqual(corrected);
+    expect(oneTouch.valuesOf('00101')?.phone_mobile).toBe('07700900701');
+    expect(oneTouch.valuesOf('00103')).toMatchObject({ firstname: 'Eve', lastname: 'Madeup Namesake' });
+    expect(oneTouch.valuesOf('00111')?.primary_email).toBe('zoe.dummy@example.com');
+    expect(oneTouch.valuesOf('00110')).toBeUndefined();
+  });
+
+  await test.step('the same file again has nothing to send', async () => {
+    await runAgain(page, payrollFile('payroll-wk2.xlsx', WEEK_TWO));
+    await nextTo(page, 'Nothing to send');
+  });
+});
