@@ -75,6 +75,16 @@ test('erasing a carer lists the delivered file that names them, and not the one 
   ]);
 });
 
+test('a trial that has lost a carer to erasure still sends all the rest', async () => {
+  const { importRows, erase, resume } = await startTestEngine();
+  const trial = await importRows(
+    [1, 2, 3, 4].map((n) => madeUpCarer(n)),
+    { limit: 2 },
+  );
+  await erase('T001');
+  expect(await resume(trial)).toMatchObject({ status: 'finished', counts: { created: 3 } });
+});
+
 test('erasing a run says who is still remembered, and takes its fixes and undos with it', async () => {
   const { call, importRows, fix, undo } = await startTestEngine();
   const run = await importRows([dora(''), madeUpCarer(2, { lastname: '' })], lenient);

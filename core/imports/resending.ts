@@ -51,33 +51,35 @@ function keyOf(request: CarerValues): string {
   );
 }
 
-function isStillOpen({ outcome, failure, intent }: StoredRow): boolean {
-  return (
-    !intent && (outcome === 'failed' ? failure !== 'putRight' : outcome === 'notSent' || outcome === 'held')
-  );
+function isStillOpen({ outcome, failure }: StoredRow): boolean {
+  return outcome === 'failed' ? failure !== 'putRight' : outcome === 'notSent' || outcome === 'held';
 }
 
-/** A failed-rows file is known by its requests. It belongs to the story that has most of them, and then the newest. */
+/** A failed-rows file is known by its requests. It belongs to the newest open story that has most of them. */
 export function resendingOf(requests: Map<number, CarerValues>, accountId: number, store: Store): Resending {
   const numbers = new Map<string, number[]>();
   for (const [number, request] of requests)
     numbers.set(keyOf(request), [...(numbers.get(keyOf(request)) ?? []), number]);
   numbers.delete(keyOf({}));
 
+  const taken = new Set<string>();
   const byStory = new Map<string, Map<number, StoredRow>>();
   for (const failed of numbers.size > 0 ? store.rows.failedIn(accountId) : []) {
     const resent = byStory.get(failed.storyId) ?? new Map<number, StoredRow>();
     const number = numbers.get(keyOf(requestBody(failed)))?.find((one) => !resent.has(one));
     // The same file may be corrected and sent more than once, so it is the row's latest try that it follows.
     const latest = number && store.rows.numbered({ id: failed.storyId, isStory: true }, failed.storyNumber);
-    const isTaken = [...(latest ? resent.values() : [])].some(
-      (row) => row.storyNumber === failed.storyNumber,
-    );
-    if (latest && !isTaken && isStillOpen(latest)) byStory.set(failed.storyId, resent.set(number, latest));
+    const place = `${failed.storyId} ${failed.storyNumber}`;
+    if (!latest || taken.has(place) || !isStillOpen(latest)) continue;
+    taken.add(place);
+    byStory.set(failed.storyId, resent.set(number, latest));
   }
-  const [storyId = '', resent = new Map()] =
-    [...byStory].sort(([, a], [, b]) => a.size - b.size).at(-1) ?? [];
-  const parts = store.runs.partsOf({ id: storyId, isStory: true });
-  const isOpen = parts.every(({ isEnded, status }) => !isEnded && status !== 'running');
-  return { resent, story: isOpen ? parts[0] : undefined };
+  const stories = [...byStory].map(([id, resent]) => {
+    const parts = store.runs.partsOf({ id, isStory: true });
+    const isOpen = parts.every(({ isEnded, status }) => !isEnded && status !== 'running');
+    return { resent, story: isOpen ? parts[0] : undefined };
+  });
+  const byFit = (a: Resending, b: Resending) =>
+    a.resent.size - b.resent.size || Number(!b.story) - Number(!a.story);
+  return stories.sort(byFit).at(-1) ?? { resent: new Map() };
 }

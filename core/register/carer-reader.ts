@@ -1,5 +1,6 @@
 import { type RollCall, showsExternalIds } from '../carers/plan/roster.ts';
 import type { Carer } from '../carers/records/carer.ts';
+import { FIELD_NAMES, type Field } from '../contract/fields.ts';
 import type { Lookup, OneTouch, ReadOptions } from '../onetouch/onetouch.ts';
 import type { CarerIds } from '../onetouch/routes.ts';
 import type { Halted } from '../onetouch/session.ts';
@@ -13,6 +14,8 @@ const MAX_VAIN_LOOKUPS = 8;
 
 export interface CarerReading extends RollCall {
   kind: 'read';
+  /** The fields that the list shows. */
+  fields: Field[];
   /** What could not be checked. */
   note: string | null;
   /** When it began: in the order of events, and by the clock. */
@@ -49,8 +52,11 @@ export class CarerReader {
     if (list.kind === 'halted') return list;
     if (list.kind === 'read') this.#register.recordList(oneTouch.loginKey, list.value, began.sequence);
     const listed = list.kind === 'read' ? list.value.map(({ id }) => id) : null;
+    const fields = FIELD_NAMES.filter(
+      (field) => list.kind === 'read' && list.value.some((one) => one.fields[field]),
+    );
     if (list.kind === 'read' && showsExternalIds(list.value))
-      return { ...began, listed, found: null, showsExternalIds: true, note: null };
+      return { ...began, listed, fields, found: null, showsExternalIds: true, note: null };
 
     const keys = (await toFind()).map((externalId) => ({ externalId }));
     const found = keys.length > 0 ? await this.lookUpEach(oneTouch, keys, signal) : null;
@@ -58,7 +64,7 @@ export class CarerReader {
     const why =
       list.kind === 'unreadable' ? `could not be read (${list.message})` : 'does not show staff IDs';
     const note = `The list of carers ${why}, so rows were not checked against it.`;
-    return { ...began, listed, found, showsExternalIds: false, note };
+    return { ...began, listed, fields, found, showsExternalIds: false, note };
   }
 
   async lookUp(oneTouch: OneTouch, key: CarerIds, options: ReadOptions): Promise<RecordedLookup> {

@@ -77,6 +77,25 @@ test.each(['phone_mobile', 'town'])(
   },
 );
 
+test('a hold that rests on a lookup clears once OneTouch is put back', async () => {
+  const { oneTouch, write } = await startTestWriter();
+  const sheet = [{ ...staff(1)[0], phone_mobile: NEW_MOBILE }];
+  await write(staff(1));
+  oneTouch.edit('T001', { town: 'Wrongtown' });
+  expect((await write(sheet, upsert)).counts.held).toBe(1);
+  oneTouch.edit('T001', { town: 'Oldtown' });
+  expect((await write(sheet, upsert)).counts.updated).toBe(1);
+});
+
+test('an open preview follows what another run writes', async () => {
+  const { oneTouch, preview, plansOf, importRows } = await startTestEngine();
+  const sheet = [madeUpCarer(1, { phone_mobile: NEW_MOBILE })];
+  oneTouch.has(madeUpCarers(1));
+  const id = await preview(sheet);
+  await importRows(sheet, upsert);
+  expect((await plansOf(id))[0].kind).toBe('unchanged');
+});
+
 test('a job’s limit counts only real changes, and it reads the list once', async () => {
   const { oneTouch, fileJob, run } = await startOffice();
   oneTouch.has(staff(30));

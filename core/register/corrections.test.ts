@@ -140,6 +140,41 @@ describe('a correction', () => {
     expect(oneTouch.takeWrites()).toEqual(['T013']);
   });
 
+  test.each([
+    ['TBC', { firstname: 'Bram' }],
+    ['', { ni_number: 'QQ654321C' }],
+    ['', { ni_number: '' }],
+  ])('to the staff ID “%s” is not made to a newcomer with %o', async (external_id, theirs) => {
+    const ada = madeUpCarer(10, { external_id, ni_number: external_id ? '' : 'QQ123456C' });
+    const { preview, reviewRows } = await corrected([ada], [{ row: 2, field: 'external_id', text: 'E200' }]);
+    const id = await preview([{ ...ada, phone_mobile: '07700 900555', ...theirs }]);
+    expect((await reviewRows(id))[0].texts.external_id).toBe(external_id);
+  });
+
+  test('of a blank is ended by a new text, whatever other sheets have come between', async () => {
+    const banked = (bank_account_number) => payroll({ bank_account_number });
+    const { oneTouch, importRows } = await corrected(banked(''), [
+      { row: 2, field: 'bank_account_number', text: '11112222' },
+    ]);
+    for (const sheet of [payroll(), banked('33334444'), banked('')]) await importRows(sheet, upsert);
+    expect(oneTouch.valuesOf('T001').bank_account_number).toBe('33334444');
+  });
+
+  test('goes with its row when that turns out to be another person’s', async () => {
+    const { oneTouch, call, importRows, preview, send, fix } = await startTestEngine();
+    await importRows(madeUpCarers(1));
+    const id = await preview([madeUpCarer(1, { lastname: 'Dummy', primary_email: 'bad', town: 'Twon' })]);
+    await call('imports.edit', { id, cells: [{ row: 2, field: 'town', text: 'Town' }] });
+    await fix(await send(id, upsert), [
+      { row: 2, field: 'external_id', text: 'E170' },
+      { row: 2, field: 'primary_email', text: '' },
+    ]);
+    expect(oneTouch.valuesOf('E170').town).toBe('Town');
+    expect(new Set((await call('corrections.list', ALL)).rows.map(({ name }) => name))).toEqual(
+      new Set(['Bram Dummy']),
+    );
+  });
+
   test('to a name’s split holds for that whole name only', async () => {
     const sheet = (name) => [{ 'Staff ID': 'T001', 'Employee Name': name, Location: 'Northfield' }];
     const { preview, reviewRows } = await corrected(sheet('Ana Pretend Sample'), [

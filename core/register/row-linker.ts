@@ -1,4 +1,4 @@
-import { type Carer, type Correction, identityIn } from '../carers/records/carer.ts';
+import { type Carer, type Correction, correctionsOf, identityIn, WHO } from '../carers/records/carer.ts';
 import { People } from '../carers/records/people.ts';
 import { dropCorrection, recordCorrection } from '../carers/records/recording.ts';
 import type { ByField, Field } from '../contract/fields.ts';
@@ -17,8 +17,6 @@ export interface OutgoingRow extends NewRow {
   /** It is no part of the run. Only its person is remembered, and only if they are new. */
   isLeftOut?: boolean;
 }
-
-const NAMING: Field[] = ['firstname', 'lastname', 'dob'];
 
 /** Stores a run's rows, each pointing at its person, and keeps their corrections. Call it within transactions. */
 export class RowLinker {
@@ -122,17 +120,31 @@ export class RowLinker {
     const carer = known ?? (isMovable ? before : register.add(this.#accountId()));
     if (earlier && before && before.key !== carer.key) {
       if (isMovable) this.#register.join(before, carer);
-      else rows.giveTo(earlier, carer.key);
+      else this.#takeOver(earlier, before, carer);
     }
     return carer;
   }
 
+  /** The earlier try was never about the carer whose staff ID it had, and nor were its corrections. */
+  #takeOver(earlier: StoredRow, mistaken: StoredCarer, carer: StoredCarer): void {
+    const { register, rows, runs } = this.#store;
+    const madeAt = runs.partsOf({ id: earlier.storyId, isStory: true }).map(({ startedAt }) => startedAt);
+    for (const [field, correction] of correctionsOf(mistaken)) {
+      if (!madeAt.includes(correction.at) || correction.to !== textOf(earlier, field)) continue;
+      dropCorrection(mistaken, field, correction.text);
+      recordCorrection(carer, field, correction, this.#run.storyId);
+    }
+    register.save(mistaken);
+    register.save(carer);
+    rows.giveTo(earlier, carer.key);
+  }
+
   #correction(row: NewRow, field: Field, earlier: StoredRow | undefined): Correction {
-    const whose = Object.fromEntries(NAMING.map((one) => [one, inputOf(row, one)]));
+    const whose = Object.fromEntries(WHO.map((one) => [one, inputOf(row, one)]));
     return {
       text: inputOf(row, field),
       to: textOf(row, field),
-      layout: earlier ? this.#layoutBehind(earlier) : this.#run.setup.layout,
+      layouts: [earlier ? this.#layoutBehind(earlier) : this.#run.setup.layout],
       at: this.#run.startedAt,
       ...(field === 'external_id' && { whose }),
     };
@@ -147,14 +159,19 @@ export class RowLinker {
 
   #storyNumber({ number }: NewRow, earlier: StoredRow | undefined): number {
     if (this.#run.storyId === this.#run.id) return number;
-    return earlier?.storyId === this.#run.storyId ? earlier.storyNumber : ++this.#lastNumber;
+    // A row in doubt keeps its place until its own run has settled it.
+    return earlier?.storyId === this.#run.storyId && !earlier.intent
+      ? earlier.storyNumber
+      : ++this.#lastNumber;
   }
 
   #rememberLeftOut(row: NewRow): void {
     const { register, rows } = this.#store;
     const identity = identityIn(row.values);
     const { external_id, firstname, lastname } = identity;
-    if (!external_id && !(firstname && lastname)) return;
+    const { operation, setup } = this.#run;
+    // With no list to say otherwise, the rows of an update are about carers who are there.
+    if ((!external_id && !(firstname && lastname)) || (operation === 'update' && !setup.wasListRead)) return;
     const known = this.#find(identity, true);
     if (known && this.#claimed.has(known.key)) return;
     const carer = known ?? {

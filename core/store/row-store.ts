@@ -244,9 +244,12 @@ export class RowStore {
   }
 
   /** A person's failed rows from before a place in the order of events, each with the fields of its run. */
-  failuresOf(carerKey: number, beforeSequence: number): (RowPlace & { fields: Field[] })[] {
-    return this.#sql<[number, number], RowPlace & { fields: string }>(
-      `SELECT run_id AS runId, number, setup -> 'fields' AS fields FROM run_rows JOIN runs ON id = run_id
+  failuresOf(
+    carerKey: number,
+    beforeSequence: number,
+  ): (RowPlace & { fields: Field[]; retryable: number })[] {
+    return this.#sql<[number, number], RowPlace & { fields: string; retryable: number }>(
+      `SELECT run_id AS runId, number, retryable, setup -> 'fields' AS fields FROM run_rows JOIN runs ON id = run_id
        WHERE carer_key = ? AND outcome = 'failed' AND closed_by IS NULL AND intent IS NULL
          AND facts ->> 'oneTouchId' IS NULL AND runs.sequence < ?`,
     )

@@ -145,10 +145,12 @@ export class RunStore {
     return this.#database.prepare<[], Pick<NewRun, 'id' | 'storyId'>>(sql).all();
   }
 
+  /** A trial that has stopped at its limit is over. */
   begin(id: string, connectionId: string): void {
     this.#database
       .prepare(
-        `UPDATE runs SET status = 'running', stop = NULL, ended_at = NULL, connection_id = ? WHERE id = ?`,
+        `UPDATE runs SET status = 'running', stop = NULL, ended_at = NULL, connection_id = ?,
+           setup = iif(stop ->> 'code' = 'limit', json_remove(setup, '$.limit'), setup) WHERE id = ?`,
       )
       .run(connectionId, id);
   }

@@ -1,3 +1,4 @@
+import { without } from '../carers/plan/planner.ts';
 import { ALREADY_THERE } from '../carers/plan/problems.ts';
 import { showsExternalIds } from '../carers/plan/roster.ts';
 import { differingFields, externalIdOf, type ShownCarer } from '../carers/shown-carer.ts';
@@ -122,7 +123,8 @@ function judge({ carer, by }: Found, { row, absentFrom }: Create, context: RowCo
   // Today's list can hold the row's own work only if the row had left before it was read.
   const wasListed = row.intent === null && context.isListed(carer.id);
   if (wasListed || context.wasThere(carer.id)) return failedFor(ALREADY_THERE);
-  if (differingFields(carer, row.values, context.lists).length > 0) return failedFor(NOT_AS_SENT);
+  const unchangedSince = without(row.values, context.writtenSince(row, carer.id));
+  if (differingFields(carer, unchangedSince, context.lists).length > 0) return failedFor(NOT_AS_SENT);
   // A lookup that cannot find the carer now proved nothing by not finding them before.
   const isNew = absentFrom === 'list' || absentFrom === by;
   return isNew ? { outcome: 'created', oneTouchId: carer.id } : failedFor(PERHAPS_OLD);

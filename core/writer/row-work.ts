@@ -1,5 +1,12 @@
 import type { PresentCarer } from '../carers/records/carer.ts';
-import { type AccountLists, type CarerValues, FIELDS, fieldEntries, isField } from '../contract/fields.ts';
+import {
+  type AccountLists,
+  type CarerValues,
+  FIELDS,
+  type Field,
+  fieldEntries,
+  isField,
+} from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import type { Stop } from '../contract/runs.ts';
 import { redact } from '../http/redaction.ts';
@@ -30,6 +37,8 @@ export interface RowContext {
   reconsider(row: StoredRow): Settlement | null;
   /** Whether the list that this stint was planned from has the carer. */
   isListed(oneTouchId: string): boolean;
+  /** The fields of a carer that Muster has written since a row's own write. */
+  writtenSince(row: StoredRow, oneTouchId: string): Field[];
   /** Whether a carer is known not to be this run's creation. */
   wasThere(oneTouchId: string): boolean;
   /** Whether the carer list will still show, after a restart, that a row's carer was not there before it. */

@@ -1,4 +1,4 @@
-import { correctionsOf } from '../carers/records/carer.ts';
+import { correctionsOf, writtenSince } from '../carers/records/carer.ts';
 import {
   type RowWrite,
   recordAgreement,
@@ -63,6 +63,7 @@ export class RunLog {
     const { outcome, agreed, oneTouchId = null, inDoubt } = settlement;
     if (!inDoubt) this.#withdraw(row);
     rows.settle(row, settlement, this.#clock.now());
+    if (outcome === 'failed' && row.intent && !inDoubt) this.#closeIfOvertaken(row);
     if (!isWritten(settlement) && !agreed) return;
 
     const carer = this.#register.reachedBy(row, oneTouchId);
@@ -81,21 +82,32 @@ export class RunLog {
 
   /** A correction ends only once its input's new text has really won. */
   #followInput(carer: StoredCarer, row: StoredRow, values: CarerValues): void {
-    const { setup, startedAt, storyId } = this.#run;
+    const { storyId } = this.#run;
+    // Rows that were fixed on screen came from their story's input.
+    const { setup, startedAt } =
+      (this.#run.setup.reportsStory && this.#store.runs.find(storyId)) || this.#run;
     for (const [field, given] of setup.layout ? correctionsOf(carer) : []) {
-      if (given.text === inputOf(row, field)) given.layout = setup.layout;
-      else if (field in values && given.layout === setup.layout && given.at <= startedAt)
-        given.endedIn = storyId;
+      if (!setup.fields.includes(field)) continue;
+      const isItsInput = given.layouts.includes(setup.layout);
+      if (given.text !== inputOf(row, field)) {
+        if (isItsInput && field in values && given.at <= startedAt) given.endedIn = storyId;
+      } else if (!isItsInput) given.layouts.push(setup.layout);
     }
   }
 
-  /** A run that found nothing to change says nothing of the fields that it does not have. */
+  /** A run says nothing of the fields that it lacks. That matters if it wrote nothing, or the row can simply go again. */
   #closeFailures(carer: StoredCarer, wasUnchanged: boolean): void {
     const { sequence, setup } = this.#run;
     for (const failure of this.#store.rows.failuresOf(carer.key, sequence)) {
-      if (!wasUnchanged || failure.fields.every((field) => setup.fields.includes(field)))
-        this.#store.rows.close(failure, 'putRight');
+      const isCovered = failure.fields.every((field) => setup.fields.includes(field));
+      if (isCovered || !(wasUnchanged || failure.retryable)) this.#store.rows.close(failure, 'putRight');
     }
+  }
+
+  /** While a row was in doubt, a later run may have dealt with its person. */
+  #closeIfOvertaken(row: StoredRow): void {
+    const carer = this.#store.register.find(row.carerKey);
+    if (carer && writtenSince(carer, row.sequence ?? 0).length > 0) this.#store.rows.close(row, 'putRight');
   }
 
   #withdraw(row: StoredRow): void {
@@ -114,7 +126,13 @@ export class RunLog {
 
   #writeOf(row: StoredRow): RowWrite {
     const { storyId } = this.#run;
-    return { values: writtenValues(row), replaced: row.replaced ?? {}, storyId, sequence: row.sequence ?? 0 };
+    return {
+      values: writtenValues(row),
+      replaced: row.replaced ?? {},
+      undone: row.facts.undoes?.wrote,
+      storyId,
+      sequence: row.sequence ?? 0,
+    };
   }
 
   /** Afresh, since its person may have been joined to another. Nothing is erased while a run goes. */

@@ -1,6 +1,7 @@
 import { Planner } from '../carers/plan/planner.ts';
 import { type Decisions, Roster } from '../carers/plan/roster.ts';
 import { externalIdOf } from '../carers/shown-carer.ts';
+import type { Field } from '../contract/fields.ts';
 import type { Stop } from '../contract/runs.ts';
 import { counted } from '../contract/words.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
@@ -103,19 +104,26 @@ export async function planRun(
     return reading.kind === 'halted' ? stop(reading.stop) : planFrom(reading);
   }
 
-  /** Otherwise each carer is compared as their row's turn comes, which costs no more requests. */
+  /** Looks up the carers who cannot wait. Any other is compared as their row's turn comes, which costs no more. */
   async function compared(plan: RunPlan): Promise<RunPlan | null> {
-    const keys = plan.tasks.flatMap(({ row, listed, isUncompared }) =>
-      isUncompared ? { externalId: row.externalId, id: listed?.id } : [],
-    );
+    const { tasks, settled, reading, roster } = plan;
+    const { lists } = run.setup;
     const canProve = () =>
-      safeToProveWith(
-        plan.tasks,
-        oneTouch.settings,
-        plan.reading.listed && plan.roster,
-        run.setup.lists,
-      ).some((task) => willShow(task, run.setup.lists));
-    if (keys.length === 0 || (maxChanges === undefined && (route.proved || canProve()))) return plan;
+      safeToProveWith(tasks, oneTouch.settings, reading.listed && roster, lists).some((task) =>
+        willShow(task, lists),
+      );
+    const canWait = maxChanges === undefined && (route.proved || canProve());
+    const uncompared = tasks.flatMap(({ row, listed, isUncompared }) =>
+      isUncompared && !canWait ? { externalId: row.externalId, id: listed?.id } : [],
+    );
+    // What an earlier lookup saw may have been put right since, and the list would never say so.
+    const held = settled.flatMap(([{ externalId }, { holds = [] }]) => {
+      const carer = roster?.withExternalId(externalId)[0];
+      const isUnlisted = (field: Field) => carer?.fields[field] && !reading.fields.includes(field);
+      return holds.some(({ fields }) => fields.some(isUnlisted)) ? { externalId, id: carer?.id } : [];
+    });
+    const keys = [...uncompared, ...held];
+    if (keys.length === 0) return plan;
     const onProgress = (done: number) =>
       meter.doing(
         `Comparing ${counted(keys.length - done, 'more carer')} with OneTouch. Nothing is being changed.`,

@@ -94,9 +94,18 @@ function undoingOf(run: StoredRun, store: Store): Undoing | null {
   const rows = undos.flatMap((undo) => store.rows.withOutcome(scopeOf(undo), OUTCOMES));
   const lastTries = new Map(rows.map((row) => [row.carerKey, row]));
   const written = new Set(rows.flatMap(({ outcome, carerKey }) => (outcome === 'updated' ? carerKey : [])));
+  // The command can undo an undo.
+  const redone = undos
+    .flatMap((undo) => store.runs.undosOf(undo.id))
+    .flatMap((redo) => store.rows.withOutcome(scopeOf(redo), ['updated']));
+  const lastRedone = new Map(redone.map(({ carerKey, sequence }) => [carerKey, sequence ?? 0]));
   const tally = { restored: 0, outstanding: 0, leftAlone: 0, stillAdded: 0 };
   for (const { row, overwrite } of effectsOf(run, store)) {
     const lastTry = lastTries.get(row.carerKey);
+    if ((lastRedone.get(row.carerKey) ?? 0) > (lastTry?.sequence ?? Infinity)) {
+      tally.outstanding++;
+      continue;
+    }
     if (written.has(row.carerKey)) tally.restored++;
     if (lastTry) {
       if (lastTry.outcome === 'failed' || lastTry.outcome === 'notSent') tally.outstanding++;

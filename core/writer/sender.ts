@@ -1,4 +1,4 @@
-import { asPresent } from '../carers/records/carer.ts';
+import { asPresent, writtenSince } from '../carers/records/carer.ts';
 import type { Stop } from '../contract/runs.ts';
 import { counted } from '../contract/words.ts';
 import { isWritten } from '../store/stored-row.ts';
@@ -157,6 +157,7 @@ export class Sender {
     const { run, oneTouch, brake } = this.#stint;
     const { store, reader } = this.#services;
     const { planner } = this.#plan;
+    const registered = (id: string) => store.register.withOneTouchId(store.runs.accountOf(run.id), id);
     return {
       oneTouch,
       lists: run.setup.lists,
@@ -177,9 +178,11 @@ export class Sender {
       reconsider: (row) => reconsider(row, planner),
       revise: (row, carer) => revise(row, carer, planner, run.setup.lists),
       isListed: (id) => this.#listed.has(id),
-      wasThere: (id) =>
-        this.#wereThere.has(id) ||
-        store.register.withOneTouchId(store.runs.accountOf(run.id), id)?.wasAdded === true,
+      writtenSince(row, id) {
+        const carer = registered(id);
+        return carer && row.sequence ? writtenSince(carer, row.sequence) : [];
+      },
+      wasThere: (id) => this.#wereThere.has(id) || registered(id)?.wasAdded === true,
       isListProof: this.#isListProof,
       suspect: (row) => brake.suspect(row.number),
       note: (text) => store.runs.addNote(run.id, text),

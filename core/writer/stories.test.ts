@@ -95,6 +95,17 @@ test.each([0, -1])(
   },
 );
 
+test('a row that met an outage waits to go again, though another sheet writes to its carer', async () => {
+  const { oneTouch, importRows, resume } = await startTestEngine();
+  await importRows(madeUpCarers(1));
+  oneTouch.on('update', reply(429));
+  const run = await importRows([madeUpCarer(1, { bank_account_number: '11111111' })], upsert);
+  oneTouch.mend();
+  await importRows([madeUpCarer(1, { town: 'Newtown' })], upsert);
+  await resume(run);
+  expect(oneTouch.valuesOf('T001').bank_account_number).toBe('11111111');
+});
+
 test('carrying a story on sends what is left of each of its parts', async () => {
   const { oneTouch, call, importRows, fix, story, resume } = await startTestEngine();
   const run = await importRows([madeUpCarer(1, { lastname: '' }), madeUpCarer(2)]);
@@ -104,6 +115,35 @@ test('carrying a story on sends what is left of each of its parts', async () => 
   expect(await story(run)).toMatchObject({ status: 'stopped', counts: { notSent: 2, failed: 0 } });
   expect((await call('runs.list', UNFINISHED)).rows).toMatchObject([{ id: run.id }]);
   expect(await resume(run)).toMatchObject({ status: 'finished', counts: { created: 2 } });
+});
+
+describe('a create in doubt', () => {
+  test('is reported as created though next week’s file has changed the carer since', async () => {
+    const { oneTouch, importRows, resume } = await startTestEngine();
+    oneTouch.on('create', async (turn) => {
+      oneTouch.on('any', drop);
+      return afterApplying(drop)(turn);
+    });
+    const run = await importRows(madeUpCarers(1));
+    oneTouch.mend();
+    await importRows([withNewMobile(madeUpCarer(1))], upsert);
+    expect((await resume(run)).counts).toMatchObject({ created: 1, failed: 0 });
+    expect(oneTouch.valuesOf('T001').phone_mobile).toBe(NEW_MOBILE);
+  });
+
+  test('keeps what is corrected in the failed file, and is then nothing to fix', async () => {
+    const { oneTouch, importRows, correctFailedFile, resume } = await startTestEngine();
+    const sheet = [madeUpCarer(1, { primary_email: 'bad' })];
+    oneTouch.on('create', (turn) => {
+      oneTouch.on('any', reply(502));
+      return reply(502)(turn);
+    });
+    const run = await importRows(sheet);
+    oneTouch.mend();
+    await importRows(await correctFailedFile(run, [{ primary_email: 'b@example.org' }]));
+    expect(await resume(run)).toMatchObject({ counts: { created: 1 }, failures: { toFix: 0, putRight: 1 } });
+    expect((await importRows(sheet, upsert)).counts.unchanged).toBe(1);
+  });
 });
 
 describe('undo', () => {
@@ -137,6 +177,22 @@ describe('undo', () => {
     oneTouch.mend();
     await undo(run);
     expect((await story(run)).undoing).toMatchObject({ state: 'undone', restored: 2, outstanding: 0 });
+  });
+
+  test('puts back an edit that was made in OneTouch, which an old sheet then cannot overwrite', async () => {
+    const { oneTouch, importRows, undo } = await startTestEngine();
+    await importRows(madeUpCarers(1));
+    oneTouch.edit('T001', { phone_mobile: '07700 900777' });
+    await undo(await importRows([withNewMobile(madeUpCarer(1))], upsert));
+    expect((await importRows(madeUpCarers(1), upsert)).counts.held).toBe(1);
+  });
+
+  test('that is itself undone has undone nothing', async () => {
+    const { oneTouch, importRows, undo, story } = await startTestEngine();
+    oneTouch.has(madeUpCarers(1));
+    const run = await importRows([withNewMobile(madeUpCarer(1))], upsert);
+    await undo(await undo(run));
+    expect((await story(run)).undoing).toMatchObject({ state: 'notUndone', outstanding: 1 });
   });
 
   test('ends a trial, so that the rest of the mistake cannot be sent', async () => {
@@ -201,6 +257,17 @@ describe('a leaver who is ticked', () => {
     expect((await resume(again)).counts.unchanged).toBe(1);
     expect((await importRows(sheet, upsert)).counts.unchanged).toBe(1);
     expect(oneTouch.takeWrites()).toEqual([]);
+  });
+
+  test('is asked about again when archived a second time', async () => {
+    const { oneTouch, call, preview, send, importRows } = await startTestEngine();
+    const sheet = leaver({ status: 'Active' });
+    oneTouch.has([madeUpCarer(1, { status: 54 })]);
+    const id = await preview(sheet);
+    await call('imports.decide', { id, rows: [2], decision: 'send' });
+    expect((await send(id)).counts.updated).toBe(1);
+    await send(await preview(sheet, { archive }));
+    expect((await importRows(sheet, upsert)).counts.held).toBe(1);
   });
 
   test('is archived, as Send says, though her own row is held', async () => {

@@ -134,11 +134,11 @@ export class Undoer {
     });
   }
 
-  /** Brings the register up to date for the carers whom the run changed, and returns the account's statuses. */
+  /** Brings the register up to date for the carers whom the run changed or cannot name, and returns the account's statuses. */
   async #readAccount(run: StoredRun, effects: Effect[]): Promise<AccountLists> {
     const { store, connections, register, reader } = this.#services;
     const keys = effects.flatMap(({ row, overwrite }) =>
-      overwrite ? { externalId: row.externalId, id: row.oneTouchId ?? undefined } : [],
+      overwrite || !row.oneTouchId ? { externalId: row.externalId, id: row.oneTouchId ?? undefined } : [],
     );
     const read = async (oneTouch: OneTouch) => {
       const { lists } = await readLists(oneTouch, ['status'], this.#closing);

@@ -67,7 +67,9 @@ export class Holds {
     if (status === undefined || hasValue(now, 'status', status, lists) !== false) return [];
     if (lists.status && (!isArchived(now, lists) || isArchived(asShown(status), lists))) return [];
     const message = `The sheet says this carer left on ${dayOf(leftOn)}, but its status would bring them back.`;
-    return [this.#hold('archived', [carer.id, leftOn], message, carer, ['status'])];
+    // Bringing them back writes the status, so that answer is not taken for the next time that they are archived.
+    const lastWrite = carer.record.fields.status?.sent?.find(({ sureFrom }) => sureFrom !== undefined);
+    return [this.#hold('archived', [carer.id, leftOn, lastWrite?.sequence], message, carer, ['status'])];
   }
 
   /** Filling in a blank, or tidying capitals and spaces, is no sign of another person. */

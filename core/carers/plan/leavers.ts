@@ -1,6 +1,7 @@
 import type { AccountLists, Field, FieldValue } from '../../contract/fields.ts';
 import type { Leaver } from '../../contract/plan.ts';
-import { externalIdOf, hasValue, isArchived, knownCarer, type ShownCarer } from '../shown-carer.ts';
+import type { PresentCarer } from '../records/carer.ts';
+import { externalIdOf, hasValue, isArchived, knownCarer } from '../shown-carer.ts';
 import type { Roster } from './roster.ts';
 
 const DESCRIBED_BY: Field[] = ['external_id', 'firstname', 'lastname', 'location', 'area', 'status'];
@@ -19,10 +20,10 @@ interface Mentions {
 /** The carers who seem to have left, and are not archived yet. */
 export function findLeavers(roster: Roster, mentions: Mentions, lists: AccountLists): Leaver[] {
   const locations = roster.showsExternalIds ? coveredLocations(roster, mentions) : [];
-  const isMissing = (carer: ShownCarer) =>
+  const isMissing = (carer: PresentCarer) =>
     !mentions.externalIds.has(externalIdOf(carer) ?? '') &&
     !mentions.lookalikes.has(carer.id) &&
-    locations.some((location) => hasValue(carer.fields.location, 'location', location, lists));
+    locations.some((location) => hasValue(carer.believed.location, 'location', location, lists));
 
   return roster.carers.flatMap((carer) => {
     const externalId = externalIdOf(carer) || null;
@@ -39,6 +40,6 @@ function coveredLocations(roster: Roster, { completeFor, externalIds }: Mentions
   if (!completeFor || completeFor.size > 0) return [...(completeFor ?? [])];
   const mentioned = roster.carers.filter((carer) => externalIds.has(externalIdOf(carer) ?? ''));
   return [
-    ...new Set(mentioned.flatMap(({ fields }) => fields.location?.id ?? (fields.location?.text || []))),
+    ...new Set(mentioned.flatMap(({ believed }) => believed.location?.id ?? (believed.location?.text || []))),
   ];
 }

@@ -23,8 +23,8 @@ export interface Write {
 export interface Correction {
   text: string;
   to: string;
-  /** Stands for the headings of the input that gave the text. Only a new text from that input ends it. */
-  layout: string;
+  /** Each stands for the headings of an input that has given the text. Only a new text from one of those ends it. */
+  layouts: string[];
   at: string;
   /** For a staff ID, which may be blank or somebody else's: what else the input said of the person. */
   whose?: ByField<string>;
@@ -72,7 +72,7 @@ export interface PresentCarer extends ShownCarer {
 }
 
 /** The fields that say who a person is. */
-const WHO: Field[] = [
+export const WHO: Field[] = [
   'external_id',
   'firstname',
   'lastname',
@@ -115,12 +115,16 @@ export function valuesOf(
 
 export function asPresent(record: Carer): PresentCarer {
   const id = record.oneTouchId ?? '';
-  return { id, fields: valuesOf(record, shownValue), believed: valuesOf(record, believedValue), record };
+  // Every write repeats the staff ID, and none changes it.
+  const external_id = likelyValue(record.fields.external_id ?? {});
+  const fields = { ...valuesOf(record, shownValue), ...(external_id && { external_id }) };
+  return { id, fields, believed: valuesOf(record, believedValue), record };
 }
 
-export function identityOf({ claimed, fields }: Carer): ByField<string> {
+export function identityOf(carer: Carer): ByField<string> {
+  const { claimed, fields } = carer;
   const identity = { ...claimed };
-  for (const field of WHO) {
+  for (const field of isOnlyInRows(carer) ? [] : WHO) {
     const text = fields[field] && likelyValue(fields[field])?.text;
     if (text !== undefined) identity[field] = text;
   }
@@ -149,7 +153,14 @@ export function correctionsOf(carer: Carer): [Field, Correction][] {
   );
 }
 
-/** A person of whom only rows are known: nothing has been sent for them that could have arrived. */
-export function isOnlyInRows({ oneTouchId, fields }: Carer): boolean {
-  return oneTouchId === null && !fields.external_id?.sent?.length;
+/** A person who is not known ever to have reached OneTouch. */
+export function isOnlyInRows({ oneTouchId, wasAdded }: Carer): boolean {
+  return oneTouchId === null && !wasAdded;
+}
+
+/** The fields that a write has surely reached since a place in the order of events. */
+export function writtenSince({ fields }: Carer, sequence: number): Field[] {
+  return fieldEntries(fields).flatMap(([field, { sent = [] }]) =>
+    sent.some((write) => write.sureFrom !== undefined && write.sequence > sequence) ? field : [],
+  );
 }

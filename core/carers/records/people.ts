@@ -1,9 +1,12 @@
-import { type ByField, FIELDS } from '../../contract/fields.ts';
+import { type ByField, FIELDS, type Field } from '../../contract/fields.ts';
 import { nameKey, personKeys } from '../checks/same-person.ts';
 import { type Carer, correctionsOf, correctionsTo, identityOf, isOnlyInRows } from './carer.ts';
 import { isOnePerson, type Likeness, likeness } from './likeness.ts';
 
 type Texts = ByField<string>;
+
+const NAMES: Field[] = ['firstname', 'lastname'];
+const CONTACTS: Field[] = ['primary_email', 'phone_mobile'];
 
 interface Entry {
   carer: Carer;
@@ -84,18 +87,20 @@ export class People {
     });
   }
 
+  /** A blank, or a word such as TBC, is given to many people in turn. So the rest of the row must say who it is. */
   #withCorrectedId(input: Texts): Carer | undefined {
     const staffId = input.external_id ?? '';
-    const differences = ({ carer }: Entry) =>
-      likeness(input, correctionsTo(carer, 'external_id').find(({ text }) => text === staffId)?.whose ?? {})
-        .different.length;
-    const exact = this.#under(`given ${nameKey(input)} ${staffId}`).filter((one) => differences(one) === 0);
-    // A name can change. That is taken on trust only when the ID, as given, is nobody's.
     const isNobodys = !this.#under(`id ${staffId}`).some(({ carer }) => carer.oneTouchId);
-    const [only, another] =
-      exact.length > 0 || !isNobodys
-        ? exact
-        : this.#under(`given ${staffId}`).filter((one) => differences(one) === 1);
+    const fitting = (key: string, differences: number) =>
+      this.#under(key).filter(({ carer }) => {
+        const whose = correctionsTo(carer, 'external_id').find(({ text }) => text === staffId)?.whose ?? {};
+        const { same, different } = likeness(input, whose);
+        if (different.length !== differences || different.includes('firstname')) return false;
+        const isBorneOut = same.some((field) => !NAMES.includes(field)) || sharesContact(input, whose);
+        return isBorneOut || (differences === 0 && (staffId !== '' || !hasOtherContact(input, whose)));
+      });
+    const exact = fitting(`given ${nameKey(input)} ${staffId}`, 0);
+    const [only, another] = exact.length > 0 || !isNobodys ? exact : fitting(`given ${staffId}`, 1);
     return another ? undefined : only?.carer;
   }
 
@@ -126,7 +131,9 @@ export class People {
 }
 
 function hasOtherContact(one: Texts, other: Texts): boolean {
-  return (['primary_email', 'phone_mobile'] as const).some(
-    (field) => one[field] && other[field] && one[field] !== other[field],
-  );
+  return CONTACTS.some((field) => one[field] && other[field] && one[field] !== other[field]);
+}
+
+function sharesContact(one: Texts, other: Texts): boolean {
+  return CONTACTS.some((field) => one[field] && one[field] === other[field]);
 }

@@ -38,6 +38,8 @@ export function recordSeen(carer: Carer, fields: ByField<ShownValue>, sequence: 
 export interface RowWrite extends Pick<Write, 'storyId' | 'sequence'> {
   values: CarerValues;
   replaced: ByField<ShownValue>;
+  /** For an undo: the values that it takes back. What it restores is not something that an input gave. */
+  undone?: CarerValues;
 }
 
 export function recordIntent(carer: Carer, { values, replaced, storyId, sequence }: RowWrite): void {
@@ -54,13 +56,14 @@ export function withdrawIntent(carer: Carer, sequence: number): void {
 }
 
 export function recordArrival(carer: Carer, write: RowWrite, sureFrom: number): void {
-  const { values, replaced, storyId, sequence } = write;
+  const { values, replaced, undone, storyId, sequence } = write;
   for (const [field, value] of fieldEntries(values)) {
     const record = recordOf(carer, field);
     const later = record.sent?.filter((other) => other.sequence > sequence) ?? [];
     if (later.some((other) => other.sureFrom !== undefined)) continue;
     record.sent = [{ value, storyId, sequence, sureFrom, before: replaced[field] }, ...later];
-    record.agreed = latestOf([...(record.agreed ?? []), value]);
+    const agreed = record.agreed ?? [];
+    record.agreed = undone ? agreed.filter((old) => old !== undone[field]) : latestOf([...agreed, value]);
   }
 }
 

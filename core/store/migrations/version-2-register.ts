@@ -93,7 +93,7 @@ export function fillRegister(database: Sqlite): void {
   people.save();
   database.exec(`
     UPDATE run_rows SET closed_by = 'putRight' WHERE outcome = 'failed' AND closed_by IS NULL AND intent IS NULL
-      AND facts ->> 'oneTouchId' IS NULL AND EXISTS (
+      AND NOT retryable AND facts ->> 'oneTouchId' IS NULL AND EXISTS (
         SELECT 1 FROM run_rows AS later JOIN runs AS its ON its.id = later.run_id
         WHERE later.carer_key = run_rows.carer_key AND later.outcome IN ('created', 'updated')
           AND later.facts ->> 'oneTouchId' IS NULL
@@ -113,7 +113,7 @@ function replay(row: OldRow, person: Person): Shown {
   const replaced: Shown = JSON.parse(row.replaced ?? '{}');
   const isWritten = row.outcome === 'created' || row.outcome === 'updated';
   const isAgreed = row.outcome === 'unchanged' && row.message === null;
-  const newOnly: string[] = JSON.parse(row.facts ?? '{}').newOnly ?? [];
+  const { newOnly = [], undoes } = JSON.parse(row.facts ?? '{}');
   if (!isWritten && !isAgreed && !row.intent) return replaced;
 
   person.wasAdded ||= row.outcome === 'created';
@@ -121,8 +121,8 @@ function replay(row: OldRow, person: Person): Shown {
     if (isAgreed && newOnly.includes(field)) continue;
     person.fields[field] ??= {};
     const record = person.fields[field];
-    if (isWritten || isAgreed)
-      record.agreed = [...(record.agreed ?? []).filter((old) => old !== value), value];
+    const others = (record.agreed ?? []).filter((old) => old !== (undoes ? undoes.wrote[field] : value));
+    if (isWritten || isAgreed) record.agreed = undoes ? others : [...others, value];
     if (isAgreed) {
       record.agreedSequence = Math.max(record.agreedSequence ?? 0, row.since_sequence);
       continue;

@@ -120,6 +120,8 @@ const TABLES = `
   ) STRICT;
   CREATE INDEX run_rows_by_outcome ON run_rows (run_id, outcome, number);
   CREATE INDEX run_rows_by_story ON run_rows (story_id, outcome, story_number, closed_by);
+  CREATE INDEX run_rows_by_place ON run_rows (story_id, story_number);
+  CREATE INDEX run_rows_held ON run_rows (run_id) WHERE holds IS NOT NULL;
   CREATE INDEX run_rows_by_carer ON run_rows (carer_key, outcome);`;
 
 /** An account for each login that has a connection or a run. Those that are one are joined when a list shows it. */
@@ -177,7 +179,9 @@ const STORIES = `
     sequence = coalesce(
       iif(story_id = id, NULL, (SELECT min(sequence) FROM old_rows WHERE run_id = id)), setup ->> 'sinceSequence'
     ),
-    is_ended = id IN (SELECT undoes FROM runs WHERE undoes IS NOT NULL),
+    is_ended = EXISTS (
+      SELECT 1 FROM runs AS undo WHERE undo.undoes IN (runs.id, runs.story_id) AND undo.status <> 'preparing'
+    ),
     setup = json_set(setup, '$.layout', '');
   -- A job's cap on changes was its run's limit.
   UPDATE runs SET setup = json_remove(json_set(setup, '$.maxChanges', setup -> 'limit'), '$.limit')
