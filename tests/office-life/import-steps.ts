@@ -1,0 +1,202 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Papa from 'papaparse';
+import { type Field, fieldEntries } from '../../core/contract/fields.ts';
+import { type Decision, type Hold, keepsField } from '../../core/contract/plan.ts';
+import type { Run, RunOptions } from '../../core/contract/runs.ts';
+import { csvOf } from '../support/csv-file.ts';
+import { ARCHIVED } from './invariants.ts';
+import { keyOf, type Row, rowBehind, type Story } from './model.ts';
+import type { Export, Person, Texts } from './payroll.ts';
+import { type Mishap, send } from './sending.ts';
+import { EVERY_ROW, type World } from './world.ts';
+
+const LENIENT = { maxErrors: -1, setAsideProblems: true };
+
+async function open(world: World, { name, bytes }: Pick<Export, 'name' | 'bytes'>, isPreview: boolean) {
+  const { call, connectionId } = world;
+  const { id } = await call('imports.open', { fileName: name, bytes, keep: isPreview });
+  await call('imports.choose', { id, choices: { connectionId, operation: 'upsert' } });
+  await call('imports.readAccount', { id, isPreview });
+  return id;
+}
+
+/** Puts right some of the mistakes that a person can see in a row, and returns the cells to change. */
+function correct(world: World, row: Row, seen: Texts, where: string, percent: number): [Field, string][] {
+  const { truth, texts, person } = row.line;
+  const wrong = fieldEntries(truth).filter(([field, text]) => texts[field] !== text && seen[field] !== text);
+  if (wrong.length === 0 || !world.dice.chance(percent)) return [];
+  for (const [field] of wrong) {
+    world.model.correct(row, field);
+    world.did(`corrected ${where}`, keyOf(person, field));
+    world.exercised.add(`corrected ${field}`);
+  }
+  return wrong;
+}
+
+/** A sensible person never sends a row to somebody else's record, or adds a carer again. */
+function decide(world: World, person: Person, holds: Hold[]): Decision {
+  const { model, dice } = world;
+  const isHarmful = ({ kind, carer }: Hold) =>
+    kind === 'duplicate' || (kind === 'identity' && carer?.texts.dob !== person.truth.dob);
+  const decision = holds.some(isHarmful) || dice.chance(50) ? 'skip' : 'send';
+  if (decision === 'skip' && !holds.every(keepsField)) model.skipped.add(person);
+  for (const field of holds.flatMap(({ fields }) => fields)) {
+    if (decision === 'skip') model.keptValues.add(keyOf(person, field));
+    for (const edit of model.handEdits)
+      if (decision === 'send' && edit.person === person && edit.field === field) edit.inputWas = undefined;
+  }
+  world.did(
+    `decided to ${decision}`,
+    `${person.surname} ${holds.map(({ kind, fields }) => `${kind} ${fields}`)}`,
+  );
+  return decision;
+}
+
+async function review(world: World, story: Story, id: string): Promise<void> {
+  const { call, dice, model } = world;
+  const shownRows = async () => (await call('imports.rows', { id, filter: {}, ...EVERY_ROW })).rows;
+  for (const shown of await shownRows()) {
+    const row = story.rows[shown.row - 2];
+    const { person, texts } = row.line;
+    const [[dropped] = []] = fieldEntries(shown.corrected);
+    if (shown.leftOut) continue;
+    if (person.isClerk && !world.recordOf(person)) {
+      await call('imports.leaveOut', { id, rows: [row.number], leftOut: true });
+      row.isLeftOut = true;
+      model.leaveOut(row.line, 'kept');
+      world.did('left a clerk out', person.surname);
+    } else if (dropped === 'phone_mobile' && dice.chance(15)) {
+      await call('imports.dropCorrections', { id, rows: [row.number], field: dropped });
+      model.drop(person, dropped, texts[dropped]);
+      row.allowed[dropped] = [texts[dropped]];
+      world.did('dropped a correction in the grid', keyOf(person, dropped));
+    } else {
+      const cells = correct(world, row, shown.texts, 'on screen', 55);
+      await call('imports.edit', {
+        id,
+        cells: cells.map(([field, text]) => ({ row: row.number, field, text })),
+      });
+    }
+  }
+  if (dice.chance(50)) await call('imports.compare', { id });
+  for (const { row, plan } of await shownRows()) {
+    if (plan?.kind !== 'held' || dice.chance(60)) continue;
+    const decision = decide(world, story.rows[row - 2].line.person, plan.holds);
+    await call('imports.decide', { id, rows: [row], decision });
+  }
+}
+
+async function tickLeavers(world: World, story: Story, id: string): Promise<void> {
+  const leavers = await world.call('imports.leavers', { id });
+  const people = world.payroll.people.filter(
+    ({ truth, leavingDate }) =>
+      leavingDate && leavers.some(({ externalId }) => externalId === truth.external_id),
+  );
+  if (people.length === 0) return;
+  story.archiving = new Set(people);
+  const archive = { statusId: ARCHIVED, externalIds: people.map(({ truth }) => truth.external_id) };
+  await world.call('imports.choose', { id, choices: { archive } });
+  world.did('ticked a leaver', people.map(({ surname }) => surname).join());
+}
+
+export async function importByPreview(
+  world: World,
+  file: Export,
+  options: Partial<RunOptions> = {},
+  mishap?: Mishap,
+): Promise<Story> {
+  const story = world.model.begin(file);
+  world.did('imported by preview', file.name);
+  const id = await open(world, file, true);
+  await review(world, story, id);
+  await tickLeavers(world, story, id);
+  await send(
+    world,
+    story,
+    () => world.call('imports.send', { id, options: { ...LENIENT, ...options } }),
+    mishap,
+  );
+  return story;
+}
+
+export async function importUnattended(world: World, file: Export, mishap?: Mishap): Promise<Story> {
+  const story = world.model.begin(file);
+  world.did('imported unattended', file.name);
+  const id = await open(world, file, false);
+  await send(world, story, () => world.call('imports.send', { id, options: { maxErrors: -1 } }), mishap);
+  return story;
+}
+
+/** `origin` is a run whose mapping the job takes, when it is first saved. */
+export async function importByJob(world: World, file: Export, origin: Story): Promise<void> {
+  const { call, connectionId, jobId } = world;
+  const typed = join(world.folder, 'payroll.csv');
+  writeFileSync(typed, file.bytes);
+  const input = { kind: 'file' as const, path: await call('places.choose', { kind: 'file', typed }) };
+  const from = jobId ? undefined : { runId: origin.id };
+  const { id } = await call('jobs.save', { id: jobId, name: 'Payroll', input, connectionId, from });
+  world.jobId = id;
+  world.did('imported by a job', file.name);
+  await send(world, world.model.begin(file), async () => {
+    const { runId, status, summary } = await call('jobs.run', { id, allowMoreChanges: true });
+    if (status === 'waiting') throw new Error(`The job is waiting: ${summary}`);
+    return runId ? { id: runId } : null;
+  });
+}
+
+export async function fixInGrid(world: World, story: Story): Promise<void> {
+  const { call, dice, model } = world;
+  const { id } = await call('imports.openRejected', { runId: story.id });
+  await call('imports.readAccount', { id });
+  let isLeavingOut = false;
+  for (const shown of (await call('imports.rows', { id, filter: {}, ...EVERY_ROW })).rows) {
+    const row = rowBehind(story, shown.row, shown.texts.lastname);
+    if (shown.leftOut) continue;
+    const cells = correct(world, row, shown.texts, 'in the fix grid', 75);
+    await call('imports.edit', {
+      id,
+      cells: cells.map(([field, text]) => ({ row: row.number, field, text })),
+    });
+    if (cells.length > 0 || dice.chance(50)) continue;
+    await call('imports.leaveOut', { id, rows: [row.number], leftOut: true });
+    row.isSetAside = isLeavingOut = true;
+    model.leaveOut(row.line, 'open');
+    world.did('left a failed row out', row.line.person.surname);
+  }
+  const { counts } = await call('imports.review', { id });
+  if (counts.ready + counts.problems > 0) {
+    await send(world, story, () => call('imports.send', { id, options: LENIENT }));
+  } else {
+    await call('imports.discard', { id });
+  }
+  // The whole file may have work that these rows would have done.
+  if (isLeavingOut) model.unsettle();
+}
+
+export async function fixInFailedFile(world: World, story: Story): Promise<void> {
+  const { bytes } = await world.call('runs.resultFile', { id: story.id, kind: 'failed' });
+  const { data } = Papa.parse<Texts>(new TextDecoder().decode(bytes), { header: true, skipEmptyLines: true });
+  const rows = data.map((seen) => {
+    const row = story.rows.find(({ line }) => seen.lastname.includes(line.person.surname));
+    return { ...seen, ...Object.fromEntries(correct(world, row, seen, 'in the failed file', 80)) };
+  });
+  const id = await open(world, { name: 'failed.csv', bytes: csvOf(rows) }, false);
+  story.hadRestrictedLogin ||= world.key === 'restricted';
+  await send(world, story, () => world.call('imports.send', { id, options: { maxErrors: -1 } }));
+}
+
+export function carryOn(world: World, story: Story): Promise<Run> {
+  world.did('carried on', `run ${story.startedAt}`);
+  return send(world, story, () => world.call('runs.resume', story));
+}
+
+export async function decideHeldRows(world: World, story: Story): Promise<void> {
+  const { id } = story;
+  for (const { row, name, held } of (await world.call('runs.rows', { id, outcome: 'held', ...EVERY_ROW }))
+    .rows) {
+    const decision = decide(world, rowBehind(story, row, name).line.person, held.holds);
+    await world.call('runs.decide', { id, rows: [row], decision });
+  }
+  await carryOn(world, story);
+}

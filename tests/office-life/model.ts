@@ -1,0 +1,212 @@
+import { type CarerValues, type Field, fieldEntries } from '../../core/contract/fields.ts';
+import { cellOf, type Export, type Line, type Person } from './payroll.ts';
+
+/** A create or an update that the server applied. */
+export interface Write {
+  /** Undefined for a carer who is not on the payroll. */
+  person: Person | undefined;
+  /** Undefined for a create. */
+  before: CarerValues | undefined;
+  after: CarerValues;
+}
+
+export interface Correction {
+  person: Person;
+  /** Null for a new row that was left out, whose staff ID is then `given`. */
+  field: Field | null;
+  given: string;
+  to: string;
+  /** `open` is for where the rules allow it either to apply or not. */
+  state: 'kept' | 'open' | 'ended';
+  madeAt: number;
+  endedBy?: Story;
+}
+
+export interface Row {
+  number: number;
+  line: Line;
+  /** The texts that each field may be sent as. There are several only while a correction is `open`. */
+  allowed: Partial<Record<Field, string[]>>;
+  isLeftOut: boolean | 'open';
+  isSetAside: boolean;
+  /** When it was last put to the engine. */
+  triedAt: number;
+}
+
+/** An import with its fixes, or an undo, which has no rows of its own here. */
+export interface Story {
+  id: string;
+  file: Export | null;
+  rows: Row[];
+  undoes: Story | null;
+  startedAt: number;
+  writes: Write[];
+  /** The texts of each row that has failed, at any try. */
+  failed: string[];
+  /** People for whom Muster cannot know whether a write arrived. */
+  inDoubt: Set<Person>;
+  archiving: Set<Person>;
+  hadOutage: boolean;
+  hadRestrictedLogin: boolean;
+  isUndone: boolean;
+}
+
+interface HandEdit {
+  person: Person;
+  field: Field;
+  value: CarerValues[Field];
+  /** What the input gave when the edit was made, if Muster had dealt with that. */
+  inputWas: CarerValues[Field];
+}
+
+export const keyOf = (person: Person, field: Field) => `${person.surname} ${field}`;
+
+/** A row that was in doubt keeps its place when it is sent again, so its second try has a number of its own. */
+export function rowBehind({ file, rows }: Story, number: number, name: string): Row | undefined {
+  const isSecondTry = number - 2 >= file.lines.length;
+  return rows.find((row) => (isSecondTry ? name.includes(row.line.person.surname) : row.number === number));
+}
+
+export function changedFields({ before = {}, after }: Write): Field[] {
+  return fieldEntries(after).flatMap(([field, value]) => (before[field] === value ? [] : field));
+}
+
+/** What should be true, worked out from what people did and what the server applied. */
+export class Model {
+  /** Counts the times that anything was put to the engine, to say which came later. */
+  now = 0;
+  stories: Story[] = [];
+  corrections: Correction[] = [];
+  handEdits: HandEdit[] = [];
+  /** By `keyOf`: the value that an input last gave in a row that was written or found unchanged. */
+  readonly lastInput = new Map<string, CarerValues[Field]>();
+  /** By `keyOf`: fields for which somebody chose OneTouch's value. */
+  readonly keptValues = new Set<string>();
+  /** People with a held row that somebody chose not to send, which then counts as unchanged. */
+  readonly skipped = new Set<Person>();
+  /** The start of the latest run that surely wrote each person, and when they were last dealt with in any way. */
+  readonly writtenAt = new Map<Person, number>();
+  readonly dealtWithAt = new Map<Person, number>();
+  /** The last import, unless something has since given its file new work to do. */
+  latest: Story | null = null;
+  isSettled = false;
+
+  begin(file: Export | null, undoes: Story | null = null): Story {
+    const startedAt = ++this.now;
+    const rows = (file?.lines ?? []).map((line, index) => ({
+      number: index + 2,
+      line,
+      allowed: Object.fromEntries(
+        fieldEntries(line.texts).map(([field]) => [field, this.#texts(line, field)]),
+      ),
+      isLeftOut: this.#isLeftOut(line),
+      isSetAside: false,
+      triedAt: startedAt,
+    }));
+    return {
+      id: '',
+      file,
+      rows,
+      undoes,
+      startedAt,
+      writes: [],
+      failed: [],
+      inDoubt: new Set(),
+      archiving: new Set(),
+      hadOutage: false,
+      hadRestrictedLogin: false,
+      isUndone: false,
+    };
+  }
+
+  correct(row: Row, field: Field): void {
+    const { person, truth } = row.line;
+    const given = cellOf(row.line, field);
+    this.corrections = this.corrections.filter(
+      (one) => !(one.person === person && one.field === field && one.given === given),
+    );
+    this.corrections.push({ person, field, given, to: truth[field], state: 'kept', madeAt: this.now });
+    row.allowed[field] = [truth[field]];
+  }
+
+  leaveOut(line: Line, state: Correction['state']): void {
+    if (this.#isLeftOut(line) === true) return;
+    const { person, texts } = line;
+    this.corrections.push({ person, field: null, given: texts.external_id, to: '', state, madeAt: this.now });
+    this.dealtWithAt.set(person, this.now);
+  }
+
+  /** Drops the field's correction to one text, or all of them. */
+  drop(person: Person, field: Field | null, text?: string): void {
+    for (const correction of this.#of(person, field))
+      Object.assign(correction, {
+        state:
+          correction.state === 'kept' && correction.given === (text ?? correction.given) ? 'ended' : 'open',
+        endedBy: undefined,
+      });
+    this.unsettle();
+  }
+
+  /** A row got through: `isSure` if the server applied it and said so. Its new texts end corrections to old ones. */
+  passed(story: Story, { line, allowed }: Row, isSure: boolean, record: CarerValues | undefined): void {
+    for (const correction of this.corrections) {
+      const { person, field, given, to, state, madeAt } = correction;
+      if (person !== line.person) continue;
+      if (field === null) {
+        if (record && state === 'kept') correction.state = 'open';
+      } else if (cellOf(line, field) !== given) {
+        if (state === 'ended') correction.endedBy = undefined;
+        if (state !== 'kept') continue;
+        const isNewText = allowed[field].includes(String(record?.[field])) && record[field] !== to;
+        const hasEnded = isSure && isNewText && madeAt < story.startedAt;
+        Object.assign(correction, hasEnded ? { state: 'ended', endedBy: story } : { state: 'open' });
+      }
+    }
+  }
+
+  undone(story: Story, undo: Story): void {
+    story.isUndone = true;
+    for (const correction of this.corrections) {
+      const { person, field, state, endedBy } = correction;
+      if (state !== 'ended' || !story.writes.some((write) => write.person === person)) continue;
+      const wentBack = undo.writes.some(
+        (write) => write.person === person && changedFields(write).includes(field),
+      );
+      correction.state = wentBack && endedBy === story ? 'kept' : 'open';
+    }
+    for (const write of undo.writes)
+      for (const field of changedFields(write)) this.lastInput.delete(keyOf(write.person, field));
+    this.unsettle();
+  }
+
+  /** `open` is for a person whom Muster may or may not have forgotten. */
+  forget(person: Person, state: 'ended' | 'open'): void {
+    for (const correction of this.corrections)
+      if (correction.person === person) Object.assign(correction, { state, endedBy: undefined });
+    for (const edit of this.handEdits) if (edit.person === person) edit.inputWas = undefined;
+    for (const [field] of fieldEntries(person.truth)) this.lastInput.delete(keyOf(person, field));
+    this.unsettle();
+  }
+
+  unsettle(): void {
+    this.latest = null;
+    this.isSettled = false;
+  }
+
+  #of(person: Person, field: Field | null): Correction[] {
+    return this.corrections.filter((one) => one.person === person && one.field === field);
+  }
+
+  #texts(line: Line, field: Field): string[] {
+    const correction = this.#of(line.person, field).find(({ given }) => given === cellOf(line, field));
+    if (!correction || correction.state === 'ended') return [line.texts[field]];
+    return correction.state === 'kept' ? [correction.to] : [correction.to, line.texts[field]];
+  }
+
+  /** Under another staff ID it need not be taken for the same row. */
+  #isLeftOut({ person, texts }: Line): Row['isLeftOut'] {
+    const live = this.#of(person, null).filter(({ state }) => state !== 'ended');
+    const isSure = live.some(({ state, given }) => state === 'kept' && given === texts.external_id);
+    return isSure || (live.length > 0 && 'open');
+  }
+}

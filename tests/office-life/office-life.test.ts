@@ -1,0 +1,106 @@
+import { expect, test } from 'vitest';
+import { importByPreview, importUnattended } from './import-steps.ts';
+import { checkAfterStep } from './invariants.ts';
+import { STEPS } from './steps.ts';
+import { firstWeek } from './weeks.ts';
+import { type ServerOptions, World } from './world.ts';
+
+/** To play one office again, or many others: OFFICE_SEEDS=7 or OFFICE_SEEDS=100-199 npx vitest run tests/office-life */
+const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.OFFICE_SEEDS ?? '1-4').split('-').map(Number);
+const SEEDS = Array.from({ length: LAST_SEED - FIRST_SEED + 1 }, (_, index) => FIRST_SEED + index);
+const OFFICES_AT_ONCE = 4;
+const STEPS_EACH = 22;
+const FOUR_DAYS_MS = 4 * 24 * 3_600_000;
+
+/** Besides each of the steps, these must really have come about. */
+const EVENTS = [
+  'starter',
+  'leaver',
+  'ticked a leaver',
+  'left a clerk out',
+  'left a failed row out',
+  'real change, phone_mobile',
+  'real change, town',
+  'real change, bank_account_number',
+  'corrected on screen',
+  'corrected in the fix grid',
+  'corrected in the failed file',
+  'corrected phone_mobile',
+  'corrected primary_email',
+  'corrected external_id',
+  'corrected lastname',
+  'dropped a correction in the grid',
+  'dropped a correction from the list',
+  'decided to send',
+  'decided to skip',
+  'stopped after five',
+  'undid a run',
+  'undo refused',
+  'outage',
+  'crash',
+  'carried on straight after the outage',
+  'carried on straight after the crash',
+  'checked that the same input writes nothing',
+];
+
+async function live(world: World): Promise<void> {
+  const { dice, log, payroll } = world;
+  log.push('  the first import');
+  firstWeek(world);
+  await (dice.chance(60) ? importByPreview : importUnattended)(world, payroll.exports[0]);
+  await checkAfterStep(world);
+
+  // Steps are dealt like cards, so that a short life still has nearly every kind.
+  const deck: string[] = [];
+  for (let taken = 0; taken < STEPS_EACH; ) {
+    if (deck.length === 0) deck.push(...dice.shuffled(Object.keys(STEPS)));
+    const name = deck.pop();
+    await world.oneTouch.clock.sleep(FOUR_DAYS_MS);
+    log.push(`  ${name}`);
+    if ((await STEPS[name](world)) === false) {
+      log.pop();
+      continue;
+    }
+    taken++;
+    world.exercised.add(name);
+    await checkAfterStep(world);
+  }
+}
+
+async function playOffices(serverFor: (seed: number) => ServerOptions) {
+  const seeds = SEEDS.values();
+  const exercised = new Set<string>();
+  const failures: string[] = [];
+  async function work() {
+    for (const seed of seeds) {
+      const world = await World.start(seed, serverFor(seed));
+      try {
+        await live(world);
+      } catch (error) {
+        const difference = error.actual
+          ? ` ${JSON.stringify(error.actual)} for ${JSON.stringify(error.expected)}`
+          : '';
+        const place = error.stack.match(/office-life\/[\w.-]+:\d+/g)?.join(' < ');
+        failures.push(
+          [`Seed ${seed}: ${error.message}${difference}`, `  at ${place}`, ...world.log].join('\n'),
+        );
+      } finally {
+        await world.computer.scrap();
+      }
+      for (const what of world.exercised) exercised.add(what);
+    }
+  }
+  await Promise.all(Array.from({ length: OFFICES_AT_ONCE }, work));
+  return { exercised, failures };
+}
+
+test(
+  'through months of office life, nothing is sent twice, lost, miscounted or done to somebody else',
+  async () => {
+    const { exercised, failures } = await playOffices(() => ({}));
+    if (failures.length > 0) throw new Error(failures.join('\n\n'));
+    if (process.env.OFFICE_SEEDS) return;
+    expect([...Object.keys(STEPS), ...EVENTS].filter((what) => !exercised.has(what))).toEqual([]);
+  },
+  SEEDS.length * 120_000,
+);
