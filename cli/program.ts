@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { clashAmong, isWay, WAYS, type Way } from '../core/practice/onetouch/ways.ts';
 import { VERSION } from '../core/system/installation.ts';
 
 const ENVIRONMENT = `
@@ -13,6 +14,20 @@ Environment:
   HTTPS_PROXY                       a proxy to send through
 
 Exit status: 0 all done; 1 some rows failed or are held, or the run stopped; 2 nothing could start.`;
+
+const WAYS_HELP = `
+Ways:
+${Object.entries(WAYS)
+  .map(([name, description]) => `  ${name.padEnd(19)}${description}`)
+  .join('\n')}`;
+
+function collectWay(name: string, earlier: Way[] = []): Way[] {
+  if (!isWay(name)) throw new InvalidArgumentError('It must be a way that muster practice --help lists.');
+  const ways = [...earlier, name];
+  const clash = clashAmong(ways);
+  if (clash) throw new InvalidArgumentError(clash);
+  return ways;
+}
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -166,6 +181,8 @@ export function createProgram(): Command {
   command('practice', 'serve the practice OneTouch, and print its base URL and login')
     .option('--port <n>', 'by default, any free port', port)
     .option('--reset', 'first put it back to its first few carers')
+    .option('--way <name>', 'behave as the real OneTouch may; repeat it to mix ways', collectWay)
+    .addHelpText('after', WAYS_HELP)
     .action(async (options) => (await import('./commands/practice.ts')).servePractice(options));
 
   command('serve', 'serve the app on a loopback address, and print it')
