@@ -168,7 +168,9 @@ async function trySchedule(schedule: Schedule, seed: number, office: Office, way
     expect(values).toEqual(row);
     if (outcome === 'created' || outcome === 'updated') expect(oneTouchId).toBe(String(carer.id));
     if (expected !== 'updated') continue;
-    const wasReplaced = fieldEntries(replaced).map(([field, { id, text }]) => [field, id ?? text]);
+    const wasReplaced = fieldEntries(replaced)
+      .filter(([field]) => field in row)
+      .map(([field, { id, text }]) => [field, id ?? text]);
     const wasShown = fieldEntries(before).filter(
       ([field]) => field in row && !(field === 'location' && ways.includes('hides-location')),
     );
