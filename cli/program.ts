@@ -74,6 +74,10 @@ export function createProgram(): Command {
   const command = (name: string, description: string) =>
     program.command(name).description(description).option('--json', 'print one JSON object');
   const sendHeld = ['--send-held', 'send held rows without asking'] as const;
+  const wholeRecords = [
+    '--whole-records',
+    'where an update empties what it leaves out, send all that is known and lose the rest',
+  ] as const;
   const trustRoute = [
     '--trust-update-route',
     'go ahead when no row can safely prove the update route',
@@ -117,6 +121,7 @@ export function createProgram(): Command {
     .option('--set-existing', 'in an upsert, give --set values to existing carers too')
     .option('--leaving-column <COLUMN>', 'the column that says when a carer left; empty for none')
     .option(...trustRoute)
+    .option(...wholeRecords)
     .option('--failed-csv <path>', 'save the failed rows')
     .option('--written-csv <path>', 'save the written rows')
     .action(async (file, options) => (await import('./commands/import.ts')).importFile(file, options));
@@ -125,6 +130,7 @@ export function createProgram(): Command {
     .argument('[run]')
     .option(...sendHeld)
     .option(...trustRoute)
+    .option(...wholeRecords)
     .action(async (run, options) => (await import('./commands/resume.ts')).resume(run, options));
 
   command('runs', 'list the history').action(async (options) =>
