@@ -1,6 +1,5 @@
 import { extname, join } from 'node:path';
-import { dialog, type Session } from 'electron';
-import { documentsFolder } from './documents.ts';
+import { app, dialog, type Session } from 'electron';
 
 /** The renderer saves a file by downloading a Blob, and Electron then asks where to put it. */
 export function askWhereToSave(session: Session): void {
@@ -11,7 +10,7 @@ export function askWhereToSave(session: Session): void {
     const extension = extname(name).slice(1);
     item.setSaveDialogOptions({
       title: 'Save file',
-      defaultPath: join(documentsFolder(), name),
+      defaultPath: join(app.getPath('documents'), name),
       // Without a filter, Windows drops the extension when the file is given another name.
       filters: [{ name: `${extension.toUpperCase()} file`, extensions: [extension] }],
     });

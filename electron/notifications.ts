@@ -4,7 +4,6 @@ import type { JobRun } from '../core/contract/jobs.ts';
 import type { Run } from '../core/contract/runs.ts';
 import { listed } from '../core/contract/words.ts';
 import type { MainWindow } from './main-window.ts';
-import { eventOfToast, type ShowEvent, toastXml } from './windows-toast.ts';
 
 const ENDINGS: Record<Exclude<JobRun['status'], 'running'>, string> = {
   finished: 'has finished',
@@ -17,10 +16,6 @@ const ENDINGS: Record<Exclude<JobRun['status'], 'running'>, string> = {
 export function notifyOfJobs(engine: Client, window: MainWindow): void {
   // A notification that is not held on to is collected, and its click is lost.
   const latest = new Map<string, Notification>();
-  const onWindows = process.platform === 'win32';
-  // Windows keeps notifications after Muster has closed, and one of those has no object to hear its click.
-  if (onWindows && Notification.isSupported())
-    Notification.handleActivation((click) => window.show(eventOfToast(click.arguments)));
 
   engine.subscribe(async (event) => {
     if (event.type !== 'job') return;
@@ -29,13 +24,11 @@ export function notifyOfJobs(engine: Client, window: MainWindow): void {
     if (trigger !== 'schedule' || status === 'running' || !Notification.isSupported()) return;
 
     const run = runId ? await engine.call('runs.get', { id: runId }) : null;
-    const words = {
+    const notification = new Notification({
       title: `${jobName} ${ENDINGS[status]}`,
       body: run?.ok ? inWords(run.value) : 'Nothing was sent to OneTouch.',
-    };
-    const show: ShowEvent = { type: 'show', jobId, runId };
-    const notification = new Notification(onWindows ? { ...words, toastXml: toastXml(words, show) } : words);
-    notification.on('click', () => window.show(show));
+    });
+    notification.on('click', () => window.show({ type: 'show', jobId, runId }));
     latest.get(jobId)?.close();
     latest.set(jobId, notification);
     notification.show();

@@ -21,7 +21,6 @@ interface ImportOptions extends SheetOptions, AccountOptions {
   setExisting?: boolean;
   leavingColumn?: string;
   trustUpdateRoute?: boolean;
-  wholeRecords?: boolean;
   failedCsv?: string;
   writtenCsv?: string;
 }
@@ -60,7 +59,6 @@ export function importFile(file: string, options: ImportOptions): Promise<void> 
       maxErrors,
       limit,
       trustUpdateRoute,
-      wholeRecords: options.wholeRecords,
       failedFile: place(failedCsv),
       writtenFile: place(writtenCsv),
     };

@@ -30,7 +30,6 @@ export interface Start {
   /** A job's cap holds only while nobody is there to say otherwise. */
   isUnattended: boolean;
   trustUpdateRoute: boolean;
-  wholeRecords: boolean;
   sendHeld: boolean;
   reading?: EarlierReading;
   connectionId: string;
@@ -88,7 +87,8 @@ export class ActiveRun {
   }
 
   async #send(start: Start): Promise<void> {
-    const { store, clock } = this.#services;
+    const { store, connections, clock } = this.#services;
+    const { connectionId } = start;
     const run = this.#run;
     const counts = store.rows.counts({ id: run.id, isStory: false });
     if (!start.isResume && !run.setup.setAsideProblems) this.#brake.countKnown(counts.failed);
@@ -112,8 +112,12 @@ export class ActiveRun {
         limit: trialLeft > 0 ? trialLeft : Infinity,
         maxChanges: start.isUnattended ? run.setup.maxChanges : undefined,
         sendHeld: start.sendHeld || run.setup.sendHeld,
-        trustUpdateRoute: start.trustUpdateRoute || run.setup.trustUpdateRoute,
-        wholeRecords: start.wholeRecords || run.setup.wholeRecords,
+        route: {
+          proved: connections.get(connectionId).updateRouteProved,
+          trusted: start.trustUpdateRoute || run.setup.trustUpdateRoute,
+          record: (proved: boolean) =>
+            connections.setUpdateRouteProved(connectionId, oneTouch.settings, proved),
+        },
       };
       await new Sender(stint, this.#services).send();
     } finally {

@@ -1,6 +1,6 @@
 import { Planner } from '../carers/plan/planner.ts';
-import { Roster } from '../carers/plan/roster.ts';
-import { identityIn } from '../carers/records/carer.ts';
+import { type Decisions, Roster } from '../carers/plan/roster.ts';
+import { externalIdOf } from '../carers/shown-carer.ts';
 import type { Field } from '../contract/fields.ts';
 import type { Stop } from '../contract/runs.ts';
 import { counted } from '../contract/words.ts';
@@ -11,7 +11,7 @@ import type { StoredRow } from '../store/stored-row.ts';
 import type { WriterServices } from './active-run.ts';
 import type { Brake } from './brake.ts';
 import type { Meter } from './meter.ts';
-import { isSafe, willShow } from './route-proof.ts';
+import { safeToProveWith, willShow } from './route-proof.ts';
 import { type Survey, survey } from './survey.ts';
 
 /** A preview's reading serves its run for this long. Every update still looks its carer up just before it goes. */
@@ -44,16 +44,14 @@ export interface Stint {
   /** If it would write to more carers than this, it writes to none. */
   maxChanges?: number;
   sendHeld: boolean;
-  trustUpdateRoute: boolean;
-  wholeRecords: boolean;
+  route: { proved: boolean; trusted: boolean; record(proved: boolean): void };
 }
 
 export interface RunPlan extends Survey {
   planner: Planner;
   roster: Roster | null;
   reading: CarerReading;
-  /** OneTouch's IDs of everyone in the register. */
-  known: string[];
+  decisions: Decisions;
 }
 
 /** Works out what a stint has to send. Null is a stop, whose reason is left on the brake. */
@@ -62,9 +60,8 @@ export async function planRun(
   unsent: StoredRow[],
   services: WriterServices,
 ): Promise<RunPlan | null> {
-  const { run, oneTouch, brake, meter, maxChanges } = stint;
+  const { run, oneTouch, brake, meter, route, maxChanges } = stint;
   const { store, register, reader, clock } = services;
-  const operation = run.operation === 'undo' ? 'update' : run.operation;
 
   function planFrom(reading: CarerReading): RunPlan | null {
     const accountId = register.accountOf(oneTouch.loginKey);
@@ -74,15 +71,14 @@ export async function planRun(
     const planner = new Planner({
       ...run.setup,
       story: { id: run.storyId, sinceSequence: run.setup.sinceSequence },
-      operation,
+      operation: run.operation === 'undo' ? 'update' : run.operation,
       key: oneTouch.settings.key,
       roster,
       decisions,
       ownCreations: store.rows.creations(run.id),
       sendHeld: stint.sendHeld,
     });
-    const known = carers.flatMap(({ oneTouchId }) => oneTouchId ?? []);
-    return { ...survey(unsent, planner, roster), planner, roster, reading, known };
+    return { ...survey(unsent, planner, roster), planner, roster, reading, decisions };
   }
 
   function stop(why: Stop | null): null {
@@ -103,8 +99,8 @@ export async function planRun(
 
   async function planAfresh(): Promise<RunPlan | null> {
     meter.doing('Reading the carers who are already in OneTouch.');
-    const rows = unsent.flatMap(({ values, facts }) => (facts.oneTouchId ? [] : identityIn(values)));
-    const reading = await reader.rollCall(oneTouch, brake.signals.sending, () => ({ operation, rows }));
+    const toFind = () => (run.operation === 'upsert' ? unsent.map(({ externalId }) => externalId) : []);
+    const reading = await reader.rollCall(oneTouch, brake.signals.sending, toFind);
     return reading.kind === 'halted' ? stop(reading.stop) : planFrom(reading);
   }
 
@@ -113,10 +109,10 @@ export async function planRun(
     const { tasks, settled, reading, roster } = plan;
     const { lists } = run.setup;
     const canProve = () =>
-      tasks.some(
-        (task) => willShow(task, lists) && isSafe(task, oneTouch.updateForms[0], reading.listed && roster),
+      safeToProveWith(tasks, oneTouch.settings, reading.listed && roster, lists).some((task) =>
+        willShow(task, lists),
       );
-    const canWait = maxChanges === undefined && (oneTouch.isUpdateProved || canProve());
+    const canWait = maxChanges === undefined && (route.proved || canProve());
     const uncompared = tasks.flatMap(({ row, listed, isUncompared }) =>
       isUncompared && !canWait ? { externalId: row.externalId, id: listed?.id } : [],
     );
@@ -133,19 +129,27 @@ export async function planRun(
         `Comparing ${counted(keys.length - done, 'more carer')} with OneTouch. Nothing is being changed.`,
       );
     onProgress(0);
-    const halted = await reader.lookUpEach(oneTouch, keys, brake.signals.sending, onProgress);
-    return halted ? stop(halted.stop) : planFrom(plan.reading);
+    const found = await reader.lookUpEach(oneTouch, keys, brake.signals.sending, onProgress);
+    return Array.isArray(found) ? planFrom(plan.reading) : stop(found.stop);
   }
 
-  /** A login that is refused the list may still add carers, but not ones that the list was relied on for. */
-  function needsList({ tasks }: RunPlan): boolean {
+  /**
+   * An account whose list cannot be read may still have carers added. But rows that the list has held before, in
+   * the preview, earlier in the run or in another week, must not slip through because it is down today.
+   */
+  function needsList({ tasks, decisions }: RunPlan): boolean {
     const wasRead = run.setup.wasListRead || store.runs.roster(run.id) !== null;
-    return wasRead && tasks.some(({ kind, row }) => kind === 'create' && !row.intent);
+    const wasSkipped = (externalId: string) =>
+      [...(decisions.get(externalId)?.values() ?? [])].includes('skip');
+    return tasks.some(
+      ({ kind, row }) => kind === 'create' && !row.intent && (wasRead || wasSkipped(row.externalId)),
+    );
   }
 
   const first = (stint.reading && planFromEarlier(stint.reading)) ?? (brake.stop ? null : await planAfresh());
   if (!first || brake.stop) return null;
   if (!first.reading.listed && needsList(first)) return stop(LIST_LOST);
-  if (first.reading.listed) oneTouch.knowOf(first.roster?.carers ?? []);
+  const someone = first.roster?.carers.findLast((carer) => externalIdOf(carer));
+  if (someone) oneTouch.knowOf({ externalId: externalIdOf(someone) ?? '', id: someone.id });
   return compared(first);
 }

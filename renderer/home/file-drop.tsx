@@ -1,4 +1,5 @@
 import { Paper, Stack, Text, ThemeIcon } from '@mantine/core';
+import { Dropzone } from '@mantine/dropzone';
 import { IconFileSpreadsheet } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import type { Import } from '../../core/contract/imports.ts';
@@ -8,7 +9,6 @@ import { useWork } from '../engine/use-work.ts';
 import { announceFailure, Failure } from '../feedback/failure.tsx';
 import { useGo } from '../navigation/place.ts';
 import { WorkProgress } from '../work/work-progress.tsx';
-import { DropZone } from './drop-zone.tsx';
 import { openFile } from './open-file.ts';
 
 async function openDropped([file, ...others]: File[]): Promise<Import> {
@@ -37,9 +37,10 @@ export function FileDrop() {
   return (
     <>
       {/* Any kind of file is let through: the engine goes by its contents, and explains a refusal. */}
-      <DropZone
-        label="Spreadsheet file"
-        onFiles={(files) => open.mutate(files, { onSuccess: ({ id }) => go({ screen: 'wizard', id }) })}
+      <Dropzone
+        useFsAccessApi={false}
+        inputProps={{ 'aria-label': 'Spreadsheet file' }}
+        onDrop={(files) => open.mutate(files, { onSuccess: ({ id }) => go({ screen: 'wizard', id }) })}
       >
         <Stack align="center" gap={4} py="lg">
           <ThemeIcon variant="light" size={52} radius="xl" mb={8}>
@@ -55,7 +56,7 @@ export function FileDrop() {
             Excel or CSV, one carer to a row. Your own file is never changed.
           </Text>
         </Stack>
-      </DropZone>
+      </Dropzone>
       {problemOf(open.error).code !== 'cancelled' && <Failure error={open.error} />}
     </>
   );

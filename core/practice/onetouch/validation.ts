@@ -1,4 +1,3 @@
-import type { Context } from 'hono';
 import { z } from 'zod';
 import {
   type ByField,
@@ -12,19 +11,12 @@ import {
 import type { CarerStore } from './carer-store.ts';
 import { PRACTICE_LISTS, type PracticeUser } from './contents.ts';
 
-interface Validation {
+export interface Validation {
   values: CarerValues;
   errors: ByField<string[]>;
-  /** Something required is missing, which even a careless server notices before it asks its database. */
-  isIncomplete: boolean;
 }
 
 type Reading = { value: FieldValue } | { error: string };
-
-/** A body that is not a JSON object lacks every required field, and is refused for that. */
-export async function bodyOf(context: Context): Promise<Record<string, unknown>> {
-  return { ...(await context.req.json().catch(() => ({}))) };
-}
 
 /** Checks a write as OneTouch is documented to. `ownId` is the carer being updated. */
 export function validate(
@@ -47,11 +39,10 @@ export function validate(
     else values[field] = reading.value;
   }
 
-  const lacksPlace = !user.locationId && !body.location && !body.branch;
   if (user.locationId) {
     if ((values.location ?? user.locationId) !== user.locationId) errors.location = ['Location not found'];
     values.location = user.locationId;
-  } else if (lacksPlace) {
+  } else if (!body.location && !body.branch) {
     errors.location = ['The location field is required when branch is not present'];
   }
 
@@ -60,7 +51,7 @@ export function validate(
   if (values.unique_email && store.withEmail(String(values.primary_email)).some(({ id }) => id !== ownId)) {
     errors.primary_email = ['The primary email has already been taken.'];
   }
-  return { values, errors, isIncomplete: lacksPlace || REQUIRED_FIELDS.some((field) => !body[field]) };
+  return { values, errors };
 }
 
 function spoken(field: Field): string {
