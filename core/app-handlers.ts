@@ -1,11 +1,11 @@
-import type { Vault } from './connections/vault.ts';
 import type { appCalls, Handlers } from './contract/index.ts';
-import { diagnosticsFile } from './log/diagnostics.ts';
-import type { Log } from './log/log.ts';
 import type { Retention } from './safekeeping/retention.ts';
 import type { Store } from './store/store.ts';
 import type { Clock } from './system/clock.ts';
 import { VERSION } from './system/installation.ts';
+import { diagnosticsFile } from './system/log/diagnostics.ts';
+import type { Log } from './system/log/log.ts';
+import type { Vault } from './system/vault.ts';
 
 interface AppServices {
   store: Store;

@@ -2,13 +2,13 @@ import { z } from 'zod';
 import type { EngineOptions } from './assembly.ts';
 import { type CallName, type CallOutput, type Client, calls, type EngineEvent } from './contract/index.ts';
 import { fail, Refusal, type Result, succeed } from './contract/result.ts';
-import { Log } from './log/log.ts';
 import { OpenFolder } from './open-folder.ts';
-import { ResultPlaces } from './results/result-places.ts';
+import { ResultPlaces } from './runs/results/result-places.ts';
 import { requestCheck } from './store/history-file.ts';
 import { ChosenPaths } from './system/chosen-paths.ts';
 import { systemClock } from './system/clock.ts';
 import { reportFault } from './system/faults.ts';
+import { Log } from './system/log/log.ts';
 import { problemOf } from './system/problems.ts';
 import { isDamage } from './system/sqlite.ts';
 

@@ -7,8 +7,8 @@ import { startTestEngine } from '../../tests/support/test-engine.ts';
 import { reply } from '../../tests/support/test-onetouch.ts';
 import { FIELD_NAMES } from '../contract/fields.ts';
 import { unwrap } from '../contract/result.ts';
-import { readWorkbook } from '../sheets/read-workbook.ts';
-import { writeWorkbook } from '../sheets/write-workbook.ts';
+import { readWorkbook } from '../input/sheets/read-workbook.ts';
+import { writeWorkbook } from '../input/sheets/write-workbook.ts';
 
 const page = { filter: {}, offset: 0, limit: 100 };
 const column = (field, index) => ({ field, origin: { kind: 'column', column: index } });

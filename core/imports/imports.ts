@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { ImportSummary, Work } from '../contract/imports.ts';
 import { refuse } from '../contract/result.ts';
 import type { Run, RunOptions } from '../contract/runs.ts';
-import type { Sources } from '../extractor/sources.ts';
+import type { Sources } from '../sources/sources.ts';
 import { scopeOf } from '../store/run-store.ts';
 import type { DataKey } from '../system/data-key.ts';
 import { newId } from '../system/ids.ts';

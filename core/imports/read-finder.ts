@@ -1,12 +1,12 @@
-import { inSentence } from '../carers/checks/wording.ts';
-import { Roster } from '../carers/plan/roster.ts';
-import type { Carer } from '../carers/records/carer.ts';
-import { externalIdOf } from '../carers/shown-carer.ts';
 import type { Field } from '../contract/fields.ts';
 import { refuse } from '../contract/result.ts';
 import { counted } from '../contract/words.ts';
+import { inSentence } from '../input/checks/wording.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
+import { Roster } from '../plan/carer-list.ts';
 import type { CarerReader, CarerReading } from '../register/carer-reader.ts';
+import type { Carer } from '../register/people/carer.ts';
+import { externalIdOf } from '../register/people/shown-carer.ts';
 
 interface Means {
   reader: CarerReader;

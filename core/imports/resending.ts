@@ -1,13 +1,13 @@
-import type { Connections } from '../connections/connections.ts';
 import type { CarerValues } from '../contract/fields.ts';
 import type { DateOrder } from '../contract/mapping.ts';
 import { refuse } from '../contract/result.ts';
+import type { Connections } from '../onetouch/connections.ts';
+import { loginFor } from '../runs/run-login.ts';
 import { type StoredRun, scopeOf } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
 import { isAged, requestBody, type StoredRow } from '../store/stored-row.ts';
-import { loginFor } from '../writer/run-login.ts';
 import type { EarlierTries } from './draft/draft-account.ts';
-import type { Rejected } from './draft/rejected-reading.ts';
+import type { Rejected } from './draft/rejected-rows.ts';
 
 /** The failed rows that an import is another try at, by its own row numbers, and the story that it joins. */
 export interface Resending {

@@ -5,7 +5,7 @@ import type { Handlers } from '../contract/index.ts';
 import { Refusal, refuse } from '../contract/result.ts';
 import type { reviewCalls } from '../contract/review.ts';
 import { counted } from '../contract/words.ts';
-import { writeCsv } from '../sheets/write-csv.ts';
+import { writeCsv } from '../input/sheets/write-csv.ts';
 import type { Imports } from './imports.ts';
 import type { OpenImport } from './open-import.ts';
 import { CORRECTED_ENDING } from './run-setup.ts';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { columnKeys } from '../carers/mapping/layouts.ts';
 import { FIELD_NAMES } from '../contract/fields.ts';
 import type { Import } from '../contract/imports.ts';
 import type { RunOptions } from '../contract/runs.ts';
+import { columnKeys } from '../input/mapping/layouts.ts';
 import type { RunSetup } from '../store/run-store.ts';
 
 /** Ends the name of a sheet that Muster saved with its corrections made. */

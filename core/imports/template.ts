@@ -1,5 +1,5 @@
 import { type AccountLists, FIELDS, fieldEntries, TEMPLATE_FIELDS } from '../contract/fields.ts';
-import { writeWorkbook } from '../sheets/write-workbook.ts';
+import { writeWorkbook } from '../input/sheets/write-workbook.ts';
 
 /** Empty cells that are already formatted as text, so that Excel keeps the leading zeros typed into them. */
 const BLANK_ROWS = 500;

@@ -1,7 +1,7 @@
-import { type NamedMatch, valueKey } from '../carers/checks/list-values.ts';
-import { isWordField } from '../carers/checks/word-forms.ts';
 import { FIELDS, type Field } from '../contract/fields.ts';
 import { refuse } from '../contract/result.ts';
+import { type NamedMatch, valueKey } from '../input/checks/list-values.ts';
+import { isWordField } from '../input/checks/word-forms.ts';
 import type { Store } from '../store/store.ts';
 import type { OpenImport } from './open-import.ts';
 

@@ -1,11 +1,11 @@
-import type { Deliveries } from '../results/deliveries.ts';
+import type { Deliveries } from '../runs/results/deliveries.ts';
+import type { Writer } from '../runs/writer.ts';
 import type { StoredAttempt } from '../store/attempt-store.ts';
 import type { StoredJob } from '../store/job-store.ts';
 import type { Store } from '../store/store.ts';
 import type { Clock } from '../system/clock.ts';
-import type { Writer } from '../writer/writer.ts';
 import { lateFiles, standingOf } from './job-standing.ts';
-import { statusPlaces, type Teller } from './messages/teller.ts';
+import { statusPlaces, type Teller } from './messages/notifier.ts';
 
 /** A person is waiting for the screen, and a destination may hang. */
 const AWAITED_MS = 3000;

@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { MAX_FILE_BYTES } from '../contract/imports.ts';
 import type { JobInput } from '../contract/jobs.ts';
 import { refuse } from '../contract/result.ts';
-import { startsLikeResult } from '../results/result-files.ts';
+import { startsLikeResult } from '../runs/results/result-files.ts';
 import type { SentFile } from '../store/job-store.ts';
 import type { Clock } from '../system/clock.ts';
 import { asSent, chooseFile, type FileChoice, type SavedFile } from './file-choice.ts';

@@ -1,9 +1,9 @@
-import type { Connections } from '../connections/connections.ts';
 import { PRACTICE_HR_URL } from '../contract/connector.ts';
 import type { JobSettings } from '../contract/jobs.ts';
-import { connectionNamed } from '../extractor/open-api.ts';
-import type { Sources } from '../extractor/sources.ts';
-import type { Destinations } from '../results/destinations/destinations.ts';
+import type { Connections } from '../onetouch/connections.ts';
+import type { Destinations } from '../runs/destinations/destinations.ts';
+import { connectionNamed } from '../sources/open-api.ts';
+import type { Sources } from '../sources/sources.ts';
 import type { Channels } from './messages/channels.ts';
 
 /** Says whether a job has all that it needs. */

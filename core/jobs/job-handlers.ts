@@ -1,7 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { NamedMatch } from '../carers/checks/list-values.ts';
-import type { Recipe } from '../carers/mapping/recipe.ts';
-import type { Connections } from '../connections/connections.ts';
 import type { Handlers } from '../contract/index.ts';
 import {
   type Job,
@@ -13,17 +10,20 @@ import {
 import { columnsOf } from '../contract/mapping.ts';
 import { refuse } from '../contract/result.ts';
 import type { Operation } from '../contract/runs.ts';
-import type { Sources } from '../extractor/sources.ts';
 import type { Imports } from '../imports/imports.ts';
 import { matchByName } from '../imports/value-matches.ts';
-import { type Deliveries, targetsOf } from '../results/deliveries.ts';
-import { safeFileName } from '../results/result-places.ts';
+import type { NamedMatch } from '../input/checks/list-values.ts';
+import type { Recipe } from '../input/mapping/recipe.ts';
+import type { Connections } from '../onetouch/connections.ts';
+import { type Deliveries, targetsOf } from '../runs/results/deliveries.ts';
+import { safeFileName } from '../runs/results/result-places.ts';
+import type { Writer } from '../runs/writer.ts';
+import type { Sources } from '../sources/sources.ts';
 import type { JobDefinition, StoredJob } from '../store/job-store.ts';
 import type { Store } from '../store/store.ts';
 import type { ChosenPaths } from '../system/chosen-paths.ts';
 import type { Clock } from '../system/clock.ts';
 import { newId } from '../system/ids.ts';
-import type { Writer } from '../writer/writer.ts';
 import { asSent } from './file-choice.ts';
 import { listInputFiles } from './input-files.ts';
 import type { JobChecks } from './job-checks.ts';

@@ -3,7 +3,7 @@ import type { Mapping } from '../contract/mapping.ts';
 import { refuse } from '../contract/result.ts';
 import type { Imports } from '../imports/imports.ts';
 import type { OpenImport } from '../imports/open-import.ts';
-import type { Deliveries } from '../results/deliveries.ts';
+import type { Deliveries } from '../runs/results/deliveries.ts';
 import type { JobStore, StoredJob } from '../store/job-store.ts';
 import type { Clock } from '../system/clock.ts';
 import { type InputFile, readInputFile } from './input-files.ts';

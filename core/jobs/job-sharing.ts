@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { recipeSchema } from '../carers/mapping/recipe.ts';
 import { type Connector, connectorSchema } from '../contract/connector.ts';
 import { fieldSchema } from '../contract/fields.ts';
 import { type JobInput, jobSettingsSchema } from '../contract/jobs.ts';
 import { refuse } from '../contract/result.ts';
-import { soundConnector } from '../extractor/connector/connector-problems.ts';
-import type { Sources } from '../extractor/sources.ts';
-import { readJsonFile } from '../sheets/json-file.ts';
+import { recipeSchema } from '../input/mapping/recipe.ts';
+import { readJsonFile } from '../input/sheets/json-file.ts';
+import { soundConnector } from '../sources/connector/connector-problems.ts';
+import type { Sources } from '../sources/sources.ts';
 import type { JobDefinition } from '../store/job-store.ts';
 
 /** Only what means the same in another office. Whatever else a file holds is dropped on the way in. */

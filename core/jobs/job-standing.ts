@@ -1,9 +1,9 @@
 import type { JobRun } from '../contract/jobs.ts';
 import { counted } from '../contract/words.ts';
+import type { Writer } from '../runs/writer.ts';
 import type { StoredAttempt } from '../store/attempt-store.ts';
 import type { StoredJob } from '../store/job-store.ts';
 import type { Store } from '../store/store.ts';
-import type { Writer } from '../writer/writer.ts';
 import { UNDELIVERED, UNTOLD } from './causes.ts';
 import { endingOf } from './job-endings.ts';
 

@@ -4,8 +4,8 @@ import { madeUpCarer, madeUpCarers } from '../../tests/support/made-up-carers.ts
 import { withStatus } from '../../tests/support/test-api.ts';
 import { startOffice } from '../../tests/support/test-jobs.ts';
 import { reply } from '../../tests/support/test-onetouch.ts';
-import { sheetJs } from '../sheets/sheetjs.ts';
-import { writeWorkbook } from '../sheets/write-workbook.ts';
+import { sheetJs } from '../input/sheets/sheetjs.ts';
+import { writeWorkbook } from '../input/sheets/write-workbook.ts';
 
 async function startWaiting() {
   const office = await startOffice();

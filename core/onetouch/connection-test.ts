@@ -1,7 +1,7 @@
-import { externalIdOf, type ShownCarer } from '../carers/shown-carer.ts';
 import type { ConnectionTest, RouteCheck, RouteName } from '../contract/connections.ts';
 import { FIELD_NAMES, FIELDS, type Field, LISTED_FIELDS } from '../contract/fields.ts';
 import { counted, listed } from '../contract/words.ts';
+import { externalIdOf, type ShownCarer } from '../register/people/shown-carer.ts';
 import { describeLearnt } from './knowledge.ts';
 import type { Lookup, OneTouch } from './onetouch.ts';
 import type { Read } from './reads.ts';

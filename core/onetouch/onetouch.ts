@@ -1,10 +1,10 @@
-import { meansTheSame } from '../carers/meaning.ts';
-import { externalIdOf, type ShownCarer } from '../carers/shown-carer.ts';
 import type { ConnectionSettings, RouteName } from '../contract/connections.ts';
 import type { CarerValues, ListEntry, ListedField } from '../contract/fields.ts';
 import type { Stop } from '../contract/runs.ts';
-import type { NoAnswer } from '../http/transport.ts';
+import { meansTheSame } from '../register/people/meaning.ts';
+import { externalIdOf, type ShownCarer } from '../register/people/shown-carer.ts';
 import type { LoginKey } from '../store/account-store.ts';
+import type { NoAnswer } from '../system/http/transport.ts';
 import type { Learnt } from './knowledge.ts';
 import { readPages } from './pages.ts';
 import { readCarer } from './read-shape.ts';

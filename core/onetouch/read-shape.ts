@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import type { ShownCarer, ShownValue } from '../carers/shown-carer.ts';
 import { FIELD_NAMES, FIELDS, type FieldKind } from '../contract/fields.ts';
+import type { ShownCarer, ShownValue } from '../register/people/shown-carer.ts';
 import { idSchema } from './replies.ts';
 
 const recordSchema = z.looseObject({

@@ -1,4 +1,4 @@
-import type { Priority } from '../http/pacer.ts';
+import type { Priority } from '../system/http/pacer.ts';
 import type { Halted } from './session.ts';
 
 export interface Unreadable {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type CarerValues, FIELDS, fieldEntries, type ListEntry } from '../contract/fields.ts';
-import { isBusy, retryAfterMs } from '../http/retry.ts';
-import type { HttpReply, NoAnswer } from '../http/transport.ts';
+import { isBusy, retryAfterMs } from '../system/http/retry.ts';
+import type { HttpReply, NoAnswer } from '../system/http/transport.ts';
 
 interface Accepted {
   kind: 'accepted';

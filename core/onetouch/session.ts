@@ -1,11 +1,11 @@
 import type { ConnectionSettings, RouteName } from '../contract/connections.ts';
 import type { Exchange, Stop } from '../contract/runs.ts';
-import type { Pacer, Priority } from '../http/pacer.ts';
-import { redact } from '../http/redaction.ts';
-import { backoffMs, MAX_ATTEMPTS } from '../http/retry.ts';
-import type { HttpRequest, NoAnswer, Transport } from '../http/transport.ts';
 import type { LoginKey } from '../store/account-store.ts';
 import type { Clock } from '../system/clock.ts';
+import type { Pacer, Priority } from '../system/http/pacer.ts';
+import { redact } from '../system/http/redaction.ts';
+import { backoffMs, MAX_ATTEMPTS } from '../system/http/retry.ts';
+import type { HttpRequest, NoAnswer, Transport } from '../system/http/transport.ts';
 import type { Knowledge } from './knowledge.ts';
 import {
   type Answer,

@@ -1,6 +1,3 @@
-import { type Roll, whoToLookUp } from '../carers/plan/roll-call.ts';
-import { type RollCall, showsExternalIds } from '../carers/plan/roster.ts';
-import { type Carer, identityOf } from '../carers/records/carer.ts';
 import type { ConnectionTest } from '../contract/connections.ts';
 import { FIELD_NAMES, type Field } from '../contract/fields.ts';
 import { refuseHalted } from '../onetouch/account-lists.ts';
@@ -9,8 +6,11 @@ import type { Lookup, OneTouch } from '../onetouch/onetouch.ts';
 import { type ReadOptions, unchecked } from '../onetouch/reads.ts';
 import type { CarerIds } from '../onetouch/routes.ts';
 import type { Halted } from '../onetouch/session.ts';
+import { type RollCall, showsExternalIds } from '../plan/carer-list.ts';
+import { type Roll, whoToLookUp } from '../plan/who-to-look-up.ts';
 import type { RegisterStore } from '../store/register-store.ts';
 import type { Clock } from '../system/clock.ts';
+import { type Carer, identityOf } from './people/carer.ts';
 import type { Register } from './register.ts';
 
 const LOOKUPS_AT_ONCE = 8;

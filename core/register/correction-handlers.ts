@@ -1,10 +1,10 @@
-import { correctionsOf, fullName, identityOf } from '../carers/records/carer.ts';
-import { dropCorrection } from '../carers/records/recording.ts';
-import type { Connections } from '../connections/connections.ts';
 import type { correctionCalls, KeptCorrection } from '../contract/history.ts';
 import type { Handlers } from '../contract/index.ts';
+import type { Connections } from '../onetouch/connections.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { Store } from '../store/store.ts';
+import { correctionsOf, fullName, identityOf } from './people/carer.ts';
+import { dropCorrection } from './people/recording.ts';
 
 export function correctionHandlers(store: Store, connections: Connections): Handlers<typeof correctionCalls> {
   const { register, accounts } = store;

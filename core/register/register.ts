@@ -1,16 +1,16 @@
-import type { SavedMatch } from '../carers/checks/list-values.ts';
-import type { Decisions } from '../carers/plan/roster.ts';
-import { type Carer, identityOf } from '../carers/records/carer.ts';
-import { isOnePerson, likeness } from '../carers/records/likeness.ts';
-import { absorb, recordSeen } from '../carers/records/recording.ts';
-import { beyondList, isSameAccount, overlapOf } from '../carers/records/same-account.ts';
-import { externalIdOf, type ShownCarer } from '../carers/shown-carer.ts';
 import { fieldEntries } from '../contract/fields.ts';
+import type { SavedMatch } from '../input/checks/list-values.ts';
+import type { Decisions } from '../plan/carer-list.ts';
 import type { LoginKey } from '../store/account-store.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { Store } from '../store/store.ts';
 import type { StoredRow } from '../store/stored-row.ts';
 import type { Clock } from '../system/clock.ts';
+import { type Carer, identityOf } from './people/carer.ts';
+import { isOnePerson, likeness } from './people/likeness.ts';
+import { absorb, recordSeen } from './people/recording.ts';
+import { beyondList, isSameAccount, overlapOf } from './people/same-account.ts';
+import { externalIdOf, type ShownCarer } from './people/shown-carer.ts';
 
 /** All that Muster remembers of an account, which is all that a plan reads. */
 export interface Remembered {

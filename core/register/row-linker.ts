@@ -1,11 +1,11 @@
-import { type Carer, type Correction, correctionsOf, identityIn, WHO } from '../carers/records/carer.ts';
-import { People } from '../carers/records/people.ts';
-import { dropCorrection, recordCorrection } from '../carers/records/recording.ts';
 import type { ByField, Field } from '../contract/fields.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { NewRun } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
 import { inputOf, type NewRow, type StoredRow, textOf } from '../store/stored-row.ts';
+import { type Carer, type Correction, correctionsOf, identityIn, WHO } from './people/carer.ts';
+import { People } from './people/people.ts';
+import { dropCorrection, recordCorrection } from './people/recording.ts';
 import type { Register } from './register.ts';
 
 /** A row on its way into a run, with what a person did to it. */

@@ -1,7 +1,7 @@
-import { ANOTHER_VALUE, isSameText, isSealed, SOME_VALUE } from '../carers/sealed.ts';
-import type { ShownValue } from '../carers/shown-carer.ts';
 import { type ByField, type CarerValues, SENSITIVE_FIELDS } from '../contract/fields.ts';
 import { REMOVED } from '../contract/reports.ts';
+import { ANOTHER_VALUE, isSameText, isSealed, SOME_VALUE } from '../register/people/sealed.ts';
+import type { ShownValue } from '../register/people/shown-carer.ts';
 import type { StoredRow } from '../store/stored-row.ts';
 
 /** A reply may repeat a whole record, with values that the row never had. */

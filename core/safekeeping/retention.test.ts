@@ -7,10 +7,10 @@ import { restoreReleasedFolder } from '../../tests/support/released-folder.ts';
 import { filesHolding } from '../../tests/support/scratch-folder.ts';
 import { startTestEngine } from '../../tests/support/test-engine.ts';
 import { reply, startTestOneTouch } from '../../tests/support/test-onetouch.ts';
-import { holdKey } from '../carers/plan/holds.ts';
 import { archivedStatuses } from '../contract/fields.ts';
 import { unwrap } from '../contract/result.ts';
 import { createEngine } from '../engine.ts';
+import { holdKey } from '../plan/holds.ts';
 import { PRACTICE_LISTS } from '../practice/onetouch/contents.ts';
 
 const DAY_MS = 86_400_000;

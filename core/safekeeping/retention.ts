@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
-import { likelyValue } from '../carers/records/carer.ts';
-import { dropEndedCorrections, sealRecord } from '../carers/records/sealing.ts';
-import { isArchived } from '../carers/shown-carer.ts';
+import { likelyValue } from '../register/people/carer.ts';
+import { dropEndedCorrections, sealRecord } from '../register/people/sealing.ts';
+import { isArchived } from '../register/people/shown-carer.ts';
 import type { Account } from '../store/account-store.ts';
 import { deleteUpgradeCopies } from '../store/history-file.ts';
 import type { StoredCarer } from '../store/register-store.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Handlers } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';
 import type { Safekeeping, safekeepingCalls } from '../contract/safekeeping.ts';
-import type { ResultPlaces } from '../results/result-places.ts';
+import type { ResultPlaces } from '../runs/results/result-places.ts';
 import { copiesSetAside } from '../store/data-folder.ts';
 import type { Store } from '../store/store.ts';
 import type { ChosenPaths } from '../system/chosen-paths.ts';

@@ -1,5 +1,5 @@
-import type { Decisions } from '../carers/plan/roster.ts';
 import type { Decision } from '../contract/plan.ts';
+import type { Decisions } from '../plan/carer-list.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 
 /** A hold, as raised for a row with this staff ID. It can be decided in a preview, before the row is anybody's. */

@@ -1,7 +1,7 @@
-import type { NamedMatch } from '../carers/checks/list-values.ts';
-import type { Recipe } from '../carers/mapping/recipe.ts';
 import type { Field } from '../contract/fields.ts';
 import type { JobSettings } from '../contract/jobs.ts';
+import type { NamedMatch } from '../input/checks/list-values.ts';
+import type { Recipe } from '../input/mapping/recipe.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
 

@@ -1,4 +1,4 @@
-import type { Layout } from '../carers/mapping/layouts.ts';
+import type { Layout } from '../input/mapping/layouts.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 
 const MAX_LAYOUTS = 100;

@@ -1,5 +1,5 @@
-import type { SavedMatch } from '../carers/checks/list-values.ts';
 import type { Field, ListEntry } from '../contract/fields.ts';
+import type { SavedMatch } from '../input/checks/list-values.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 
 /** The value matches that a person has made, for each account. */

@@ -1,4 +1,4 @@
-import { type Carer, correctionsOf, fullName, identityOf } from '../carers/records/carer.ts';
+import { type Carer, correctionsOf, fullName, identityOf } from '../register/people/carer.ts';
 import { type Sqlite, statementsOf } from '../system/sqlite.ts';
 
 export interface StoredCarer extends Carer {

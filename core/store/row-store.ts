@@ -1,6 +1,6 @@
-import { fullName } from '../carers/records/carer.ts';
 import type { Field } from '../contract/fields.ts';
 import { type Counts, type Failures, noCounts, type Outcome } from '../contract/runs.ts';
+import { fullName } from '../register/people/carer.ts';
 import { type Sqlite, statementsOf } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
 import { type Intention, type NewRow, type Settlement, type StoredRow, textOf } from './stored-row.ts';

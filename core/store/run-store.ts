@@ -1,9 +1,9 @@
-import type { Recipe } from '../carers/mapping/recipe.ts';
 import type { Page } from '../contract/call.ts';
 import type { DeliveryTarget } from '../contract/destinations.ts';
 import type { AccountLists, ByField, Field } from '../contract/fields.ts';
 import type { DateOrder } from '../contract/mapping.ts';
 import type { Delivery, ResultKind, Run, RunOptions, Stop } from '../contract/runs.ts';
+import type { Recipe } from '../input/mapping/recipe.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
 import type { Scope } from './row-store.ts';

@@ -1,11 +1,11 @@
-import { type PlannedRow, without } from '../carers/plan/planner.ts';
-import type { Overwrite } from '../carers/plan/undo.ts';
-import { isSealed, unlessSealed } from '../carers/sealed.ts';
-import type { ShownValue } from '../carers/shown-carer.ts';
 import { type ByField, type CarerValues, type Field, SENSITIVE_FIELDS } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import type { Hold } from '../contract/plan.ts';
 import type { Exchange, Failures, Outcome } from '../contract/runs.ts';
+import { type PlannedRow, without } from '../plan/planner.ts';
+import type { Overwrite } from '../plan/undo.ts';
+import { isSealed, unlessSealed } from '../register/people/sealed.ts';
+import type { ShownValue } from '../register/people/shown-carer.ts';
 
 export type Intent = 'create' | 'update';
 /** The two ways of finding out whether a carer is in OneTouch. */

@@ -1,5 +1,5 @@
 import type { CarerValues } from '../../core/contract/fields.ts';
-import { writeWorkbook } from '../../core/sheets/write-workbook.ts';
+import { writeWorkbook } from '../../core/input/sheets/write-workbook.ts';
 
 const FIRST_NAMES = ['Una', 'Tom', 'Síle', 'Kofi', 'Mary-Jo', 'Ivan', 'Þóra', 'Hugh', 'Zoë', 'Owen'];
 const SURNAMES =

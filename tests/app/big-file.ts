@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { writeCsv } from '../../core/sheets/write-csv.ts';
+import { writeCsv } from '../../core/input/sheets/write-csv.ts';
 import { staffList } from '../support/staff-list.ts';
 import { cell, pick, press } from './actions.ts';
 

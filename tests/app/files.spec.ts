@@ -1,7 +1,7 @@
 import { mkdir, truncate, writeFile } from 'node:fs/promises';
 import { expect } from '@playwright/test';
 import { MAX_FILE_BYTES } from '../../core/contract/imports.ts';
-import { sheetJs } from '../../core/sheets/sheetjs.ts';
+import { sheetJs } from '../../core/input/sheets/sheetjs.ts';
 import { cell, nextTo, openCsv, pick, press, typeInto, visit } from './actions.ts';
 import { test } from './fixtures.ts';
 

@@ -1,4 +1,4 @@
-import { sheetJs } from '../../core/sheets/sheetjs.ts';
+import { sheetJs } from '../../core/input/sheets/sheetjs.ts';
 
 const TITLE = [['Made-up Payroll Ltd - Employee Details Report'], ['Run date: 31/12/2026'], []];
 

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { expect, type Page } from '@playwright/test';
-import { sheetJs } from '../../core/sheets/sheetjs.ts';
+import { sheetJs } from '../../core/input/sheets/sheetjs.ts';
 import { staffList } from '../support/staff-list.ts';
 import { cell, copyElsewhere, filterBy, nextTo, openCsv, openToColumns, pick, press } from './actions.ts';
 import { checkAccessibility } from './axe.ts';

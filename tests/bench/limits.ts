@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unzipSync, zipSync } from 'fflate';
-import { MAX_CELLS, MAX_ROWS } from '../../core/sheets/limits.ts';
-import { writeWorkbook } from '../../core/sheets/write-workbook.ts';
+import { MAX_CELLS, MAX_ROWS } from '../../core/input/sheets/limits.ts';
+import { writeWorkbook } from '../../core/input/sheets/write-workbook.ts';
 import { atMost, costOf, type Figure, figure, inScratchFolder } from './figure.ts';
 
 const HEADINGS = [

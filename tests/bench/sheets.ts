@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeCsv } from '../../core/sheets/write-csv.ts';
-import { writeWorkbook } from '../../core/sheets/write-workbook.ts';
+import { writeCsv } from '../../core/input/sheets/write-csv.ts';
+import { writeWorkbook } from '../../core/input/sheets/write-workbook.ts';
 import { staffList } from '../support/staff-list.ts';
 import { atMost, costOf, type Figure, figure, inScratchFolder } from './figure.ts';
 

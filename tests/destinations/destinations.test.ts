@@ -4,7 +4,7 @@ import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { DestinationPlace } from '../../core/contract/destinations.ts';
-import { explainFailure } from '../../core/results/destinations/failures.ts';
+import { explainFailure } from '../../core/runs/destinations/failures.ts';
 import { systemClock } from '../../core/system/clock.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 import {

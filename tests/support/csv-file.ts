@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeCsv } from '../../core/sheets/write-csv.ts';
+import { writeCsv } from '../../core/input/sheets/write-csv.ts';
 
 export type Rows = Record<string, unknown>[];
 

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import type { CellObject } from '@e965/xlsx';
-import { sheetJs } from '../../core/sheets/sheetjs.ts';
-import { writeCsv } from '../../core/sheets/write-csv.ts';
+import { sheetJs } from '../../core/input/sheets/sheetjs.ts';
+import { writeCsv } from '../../core/input/sheets/write-csv.ts';
 
 const FOLDER = new URL('../../resources/samples/', import.meta.url);
 const DAY_MS = 24 * 60 * 60 * 1000;

@@ -1,5 +1,5 @@
 import { unwrap } from '../../core/contract/result.ts';
-import { readWorkbook } from '../../core/sheets/read-workbook.ts';
+import { readWorkbook } from '../../core/input/sheets/read-workbook.ts';
 
 /** A saved file's rows, each by its headings. */
 export function reportRows(bytes: Uint8Array): Record<string, string>[] {

@@ -1,6 +1,6 @@
 import { rowFilterSchema } from '../../core/contract/review.ts';
 import { Draft } from '../../core/imports/draft/draft.ts';
-import { writeWorkbook } from '../../core/sheets/write-workbook.ts';
+import { writeWorkbook } from '../../core/input/sheets/write-workbook.ts';
 
 /** A workbook whose tabs are written as lines of cells parted by commas. */
 export function workbookOf(tabs: Record<string, string>): Uint8Array {

@@ -1,8 +1,6 @@
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { onTestFinished } from 'vitest';
-import { Connections } from '../../core/connections/connections.ts';
-import { Vault } from '../../core/connections/vault.ts';
 import type { ConnectionSettings } from '../../core/contract/connections.ts';
 import type { CarerValues, Field } from '../../core/contract/fields.ts';
 import type { ImportChoices } from '../../core/contract/imports.ts';
@@ -17,20 +15,22 @@ import {
   runOptionsSchema,
 } from '../../core/contract/runs.ts';
 import { createEngine } from '../../core/engine.ts';
-import { Transport } from '../../core/http/transport.ts';
+import { Connections } from '../../core/onetouch/connections.ts';
 import { Logins } from '../../core/onetouch/logins.ts';
 import { MASTER_USER, PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
 import { CarerReader } from '../../core/register/carer-reader.ts';
 import { Register } from '../../core/register/register.ts';
-import { Deliveries } from '../../core/results/deliveries.ts';
-import { Destinations } from '../../core/results/destinations/destinations.ts';
+import { Destinations } from '../../core/runs/destinations/destinations.ts';
+import { Deliveries } from '../../core/runs/results/deliveries.ts';
+import { Writer } from '../../core/runs/writer.ts';
 import { Store } from '../../core/store/store.ts';
 import { ChosenPaths } from '../../core/system/chosen-paths.ts';
 import type { Clock } from '../../core/system/clock.ts';
 import { makePrivateFolder } from '../../core/system/folders.ts';
+import { Transport } from '../../core/system/http/transport.ts';
 import { newId } from '../../core/system/ids.ts';
 import type { Keychain } from '../../core/system/keychain.ts';
-import { Writer } from '../../core/writer/writer.ts';
+import { Vault } from '../../core/system/vault.ts';
 import { csvOf, headingsOf, type Rows } from './csv-file.ts';
 import { findCarers } from './find-carers.ts';
 import { scratchFolder } from './scratch-folder.ts';

@@ -1,19 +1,19 @@
-import { type AcrossRows, checkAcrossRows } from '../../carers/checks/across-rows.ts';
-import type { CheckContext } from '../../carers/checks/check-context.ts';
-import { createRowChecker } from '../../carers/checks/check-row.ts';
-import { fieldText } from '../../carers/mapping/origin-text.ts';
-import type { Action, Plan } from '../../carers/plan/planner.ts';
-import type { PresentCarer } from '../../carers/records/carer.ts';
 import type { ByField, Field } from '../../contract/fields.ts';
 import { finderOf, type MappedField, type RowIssue } from '../../contract/mapping.ts';
+import type { CheckContext } from '../../input/checks/check-context.ts';
+import { createRowChecker } from '../../input/checks/check-row.ts';
+import { fieldText } from '../../input/mapping/origin-text.ts';
+import type { SheetRow } from '../../input/sheets/table.ts';
+import { type AcrossRows, checkAcrossRows } from '../../plan/across-rows.ts';
+import type { Action, Plan } from '../../plan/planner.ts';
+import type { PresentCarer } from '../../register/people/carer.ts';
 import type { OutgoingRow } from '../../register/row-linker.ts';
-import type { SheetRow } from '../../sheets/table.ts';
 import { type Carried, correctedBefore, type EarlierCorrections } from './earlier-corrections.ts';
 import type { KnownCarers } from './known-carers.ts';
 import { Line } from './line.ts';
 import { ACCEPTED, BROUGHT_BACK, editKey, keepKey, LEFT_OUT, type Marks } from './marks.ts';
 import type { Preview } from './preview.ts';
-import type { Background } from './reading.ts';
+import type { Background } from './row-source.ts';
 
 export type LineState = 'ready' | 'problem' | 'repeat' | 'leftOut';
 

@@ -1,8 +1,3 @@
-import { meaningKey } from '../../carers/meaning.ts';
-import { OUT_OF_REACH } from '../../carers/plan/problems.ts';
-import type { Roster } from '../../carers/plan/roster.ts';
-import { fullName, nameOf, type PresentCarer } from '../../carers/records/carer.ts';
-import { externalIdOf, hasValue, isArchived, readable } from '../../carers/shown-carer.ts';
 import { FIELDS, type Field } from '../../contract/fields.ts';
 import { finderOf } from '../../contract/mapping.ts';
 import {
@@ -13,7 +8,12 @@ import {
   type ReportOptions,
 } from '../../contract/reports.ts';
 import { counted } from '../../contract/words.ts';
-import type { SheetRow } from '../../sheets/table.ts';
+import type { SheetRow } from '../../input/sheets/table.ts';
+import type { Roster } from '../../plan/carer-list.ts';
+import { OUT_OF_REACH } from '../../plan/problems.ts';
+import { fullName, nameOf, type PresentCarer } from '../../register/people/carer.ts';
+import { meaningKey } from '../../register/people/meaning.ts';
+import { externalIdOf, hasValue, isArchived, readable } from '../../register/people/shown-carer.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import { NOBODYS } from './known-carers.ts';
 import type { Line } from './line.ts';

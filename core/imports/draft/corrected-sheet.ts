@@ -1,8 +1,8 @@
-import { SHIFTED } from '../../carers/checks/check-row.ts';
 import { FIELDS } from '../../contract/fields.ts';
 import { columnsOf, type MappedField } from '../../contract/mapping.ts';
-import type { Table } from '../../sheets/table.ts';
-import { writeWorkbook } from '../../sheets/write-workbook.ts';
+import { SHIFTED } from '../../input/checks/check-row.ts';
+import type { Table } from '../../input/sheets/table.ts';
+import { writeWorkbook } from '../../input/sheets/write-workbook.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import type { Line } from './line.ts';
 import { resolvedText } from './outgoing-rows.ts';

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import { currentMatches, type Matches } from '../../carers/checks/list-values.ts';
-import { formsIn } from '../../carers/checks/word-forms.ts';
-import type { PlannedRow } from '../../carers/plan/planner.ts';
-import { Roster } from '../../carers/plan/roster.ts';
 import type { ConnectionSettings } from '../../contract/connections.ts';
 import type { AccountLists, ByField, Field } from '../../contract/fields.ts';
 import type { DateOrder } from '../../contract/mapping.ts';
+import { currentMatches, type Matches } from '../../input/checks/list-values.ts';
+import { formsIn } from '../../input/checks/word-forms.ts';
+import { Roster } from '../../plan/carer-list.ts';
+import type { PlannedRow } from '../../plan/planner.ts';
 import type { Remembered } from '../../register/register.ts';
-import type { EarlierReading } from '../../writer/run-plan.ts';
+import type { EarlierReading } from '../../runs/run-plan.ts';
 import { EarlierCorrections } from './earlier-corrections.ts';
 
 /** For each row of a failed-rows file: what it was when it failed, and how its run read dates. */

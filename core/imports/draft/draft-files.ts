@@ -2,11 +2,11 @@ import { isAscii, isUtf8 } from 'node:buffer';
 import { parse } from 'node:path';
 import type { Import } from '../../contract/imports.ts';
 import { refuse, unwrap } from '../../contract/result.ts';
-import { decodeText } from '../../sheets/decode-text.ts';
-import { checkCellCount } from '../../sheets/limits.ts';
-import { readWorkbook } from '../../sheets/read-workbook.ts';
-import type { Sheet, Workbook } from '../../sheets/table.ts';
-import { asBuffer } from '../../sheets/zip.ts';
+import { decodeText } from '../../input/sheets/decode-text.ts';
+import { checkCellCount } from '../../input/sheets/limits.ts';
+import { readWorkbook } from '../../input/sheets/read-workbook.ts';
+import type { Sheet, Workbook } from '../../input/sheets/table.ts';
+import { asBuffer } from '../../input/sheets/zip.ts';
 
 const ENCODINGS = {
   'utf-8': 'Unicode (UTF-8)',

@@ -1,7 +1,7 @@
-import type { Layout } from '../../carers/mapping/layouts.ts';
 import type { Import, ImportChoices } from '../../contract/imports.ts';
 import { refuse } from '../../contract/result.ts';
-import type { Sheet, SheetRow, Workbook } from '../../sheets/table.ts';
+import type { Layout } from '../../input/mapping/layouts.ts';
+import type { Sheet, SheetRow, Workbook } from '../../input/sheets/table.ts';
 import { type DatabaseFile, openDatabase, type Sqlite, scrub } from '../../system/sqlite.ts';
 import { DraftFiles } from './draft-files.ts';
 import type { Mark } from './marks.ts';

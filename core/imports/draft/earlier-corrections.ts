@@ -1,17 +1,17 @@
-import { inSentence } from '../../carers/checks/wording.ts';
-import { fieldText, inputText } from '../../carers/mapping/origin-text.ts';
+import type { ByField, Field } from '../../contract/fields.ts';
+import { finderOf, type Mapping, type RowIssue } from '../../contract/mapping.ts';
+import { inSentence } from '../../input/checks/wording.ts';
+import { fieldText, inputText } from '../../input/mapping/origin-text.ts';
 import {
   type Carer,
   type Correction,
   correctionsOf,
   correctionsTo,
   identityOf,
-} from '../../carers/records/carer.ts';
-import { likeness } from '../../carers/records/likeness.ts';
-import { People } from '../../carers/records/people.ts';
-import { externalIdOf } from '../../carers/shown-carer.ts';
-import type { ByField, Field } from '../../contract/fields.ts';
-import { finderOf, type Mapping, type RowIssue } from '../../contract/mapping.ts';
+} from '../../register/people/carer.ts';
+import { likeness } from '../../register/people/likeness.ts';
+import { People } from '../../register/people/people.ts';
+import { externalIdOf } from '../../register/people/shown-carer.ts';
 import type { KnownCarers } from './known-carers.ts';
 
 /** What earlier imports did to a row that still applies. */

@@ -1,11 +1,11 @@
-import { lettersAndDigits } from '../../carers/checks/same-person.ts';
-import { type Carer, identityIn, identityOf } from '../../carers/records/carer.ts';
-import { isOnlyDetailOf, likeness } from '../../carers/records/likeness.ts';
-import { People } from '../../carers/records/people.ts';
-import type { Workbook } from '../../sheets/table.ts';
+import type { Workbook } from '../../input/sheets/table.ts';
+import { type Carer, identityIn, identityOf } from '../../register/people/carer.ts';
+import { isOnlyDetailOf, likeness } from '../../register/people/likeness.ts';
+import { People } from '../../register/people/people.ts';
+import { lettersAndDigits } from '../../register/people/same-person.ts';
 import type { Line } from './line.ts';
-import type { RowPlace } from './reading.ts';
-import type { SheetReading } from './sheet-reading.ts';
+import type { RowPlace } from './row-source.ts';
+import type { SheetReading } from './sheet-rows.ts';
 
 /** A person to be taken out of unfinished imports. */
 export interface Erased {

@@ -1,18 +1,18 @@
-import { orderLeantTo } from '../../carers/checks/date-order.ts';
-import { valueKey } from '../../carers/checks/list-values.ts';
-import { applyLayout, columnsGone, leavingColumnOf } from '../../carers/mapping/layouts.ts';
-import { layoutOf, type Recipe } from '../../carers/mapping/recipe.ts';
-import { successorsOf } from '../../carers/mapping/successors.ts';
-import { scoreHeadings } from '../../carers/mapping/suggest-mapping.ts';
-import { findHeadingRow } from '../../carers/tables/find-table.ts';
-import { scoreAgainst } from '../../carers/tables/tabs.ts';
 import { FIELDS } from '../../contract/fields.ts';
 import { columnsOf, type Mapping } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
-import type { Table, Workbook } from '../../sheets/table.ts';
+import { orderLeantTo } from '../../input/checks/date-order.ts';
+import { valueKey } from '../../input/checks/list-values.ts';
+import { applyLayout, columnsGone, leavingColumnOf } from '../../input/mapping/layouts.ts';
+import { layoutOf, type Recipe } from '../../input/mapping/recipe.ts';
+import { successorsOf } from '../../input/mapping/successors.ts';
+import { scoreHeadings } from '../../input/mapping/suggest-mapping.ts';
+import type { Table, Workbook } from '../../input/sheets/table.ts';
+import { findHeadingRow } from '../../input/tables/find-table.ts';
+import { scoreAgainst } from '../../input/tables/tabs.ts';
 import type { Choices, SheetChoices } from './draft-store.ts';
 import { dateFilterColumns } from './row-conditions.ts';
-import { SheetReading } from './sheet-reading.ts';
+import { SheetReading } from './sheet-rows.ts';
 
 /** With this many times more hidden rows, somebody has probably left a filter on. */
 const HIDDEN_GROWTH = 2;

@@ -1,14 +1,14 @@
-import type { CheckedRow } from '../../carers/checks/check-row.ts';
-import { nameKey } from '../../carers/checks/same-person.ts';
-import { inSentence } from '../../carers/checks/wording.ts';
-import { meaningKey } from '../../carers/meaning.ts';
-import type { Roster } from '../../carers/plan/roster.ts';
-import type { PresentCarer } from '../../carers/records/carer.ts';
-import { isSameText, isSealed } from '../../carers/sealed.ts';
-import { asValue, externalIdOf, hasExactly, readable } from '../../carers/shown-carer.ts';
 import { type AccountLists, type ByField, FIELDS, type Field, fieldEntries } from '../../contract/fields.ts';
 import { finderOf, type Mapping, type RowIssue } from '../../contract/mapping.ts';
-import { cleanCell } from '../../sheets/cell-text.ts';
+import type { CheckedRow } from '../../input/checks/check-row.ts';
+import { inSentence } from '../../input/checks/wording.ts';
+import { cleanCell } from '../../input/sheets/cell-text.ts';
+import type { Roster } from '../../plan/carer-list.ts';
+import type { PresentCarer } from '../../register/people/carer.ts';
+import { meaningKey } from '../../register/people/meaning.ts';
+import { nameKey } from '../../register/people/same-person.ts';
+import { isSameText, isSealed } from '../../register/people/sealed.ts';
+import { asValue, externalIdOf, hasExactly, readable } from '../../register/people/shown-carer.ts';
 
 type Texts = ByField<string>;
 

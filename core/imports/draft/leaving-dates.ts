@@ -1,9 +1,9 @@
 import { DateTime } from 'luxon';
-import type { CheckContext } from '../../carers/checks/check-context.ts';
-import { isNoDate, readDate } from '../../carers/checks/dates.ts';
-import { isPlaceholder } from '../../carers/checks/formats.ts';
-import { UNREADABLE_DATE } from '../../carers/plan/holds.ts';
-import type { SheetRow } from '../../sheets/table.ts';
+import type { CheckContext } from '../../input/checks/check-context.ts';
+import { isNoDate, readDate } from '../../input/checks/dates.ts';
+import { isPlaceholder } from '../../input/checks/formats.ts';
+import type { SheetRow } from '../../input/sheets/table.ts';
+import { UNREADABLE_DATE } from '../../plan/holds.ts';
 
 /** Payroll systems write 1900, or thereabouts, for "has not left". */
 const EARLIEST_REAL = '1950';

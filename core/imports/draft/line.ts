@@ -1,7 +1,7 @@
-import type { CheckedRow } from '../../carers/checks/check-row.ts';
-import type { PresentCarer } from '../../carers/records/carer.ts';
 import { type ByField, type Field, fieldEntries } from '../../contract/fields.ts';
-import type { SheetRow } from '../../sheets/table.ts';
+import type { CheckedRow } from '../../input/checks/check-row.ts';
+import type { SheetRow } from '../../input/sheets/table.ts';
+import type { PresentCarer } from '../../register/people/carer.ts';
 import type { Carried } from './earlier-corrections.ts';
 
 type TextsOf = (row: SheetRow, carried: Carried | undefined) => ByField<string>;

@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { isDeepStrictEqual } from 'node:util';
-import { applyLayout, columnKeys, type Layout, leavingColumnOf } from '../../carers/mapping/layouts.ts';
-import type { Recipe } from '../../carers/mapping/recipe.ts';
-import { scoreHeadings } from '../../carers/mapping/suggest-mapping.ts';
+import { applyLayout, columnKeys, type Layout, leavingColumnOf } from '../../input/mapping/layouts.ts';
+import type { Recipe } from '../../input/mapping/recipe.ts';
+import { scoreHeadings } from '../../input/mapping/suggest-mapping.ts';
 import { DraftFiles } from './draft-files.ts';
 import { type Choices, FIRST_CHOICES, type SheetChoices } from './draft-store.ts';
 import { type Departures, followRecipe, NO_DEPARTURES } from './follow-recipe.ts';
 import { type Input, readInput } from './read-input.ts';
-import { SheetReading } from './sheet-reading.ts';
+import { SheetReading } from './sheet-rows.ts';
 
 export type Report = (activity: string, fraction: number | null) => void;
 

@@ -1,6 +1,6 @@
-import { inputText } from '../../carers/mapping/origin-text.ts';
 import type { ByField, Field } from '../../contract/fields.ts';
 import type { Leaver } from '../../contract/plan.ts';
+import { inputText } from '../../input/mapping/origin-text.ts';
 import type { OutgoingRow } from '../../register/row-linker.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import type { Line } from './line.ts';

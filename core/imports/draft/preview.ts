@@ -1,21 +1,21 @@
-import type { Twin } from '../../carers/checks/across-rows.ts';
-import type { CheckContext } from '../../carers/checks/check-context.ts';
-import { fieldText } from '../../carers/mapping/origin-text.ts';
-import { UNREADABLE_DATE } from '../../carers/plan/holds.ts';
-import { findLeavers } from '../../carers/plan/leavers.ts';
-import { type Plan, type PlanContext, type PlannedRow, Planner } from '../../carers/plan/planner.ts';
-import { ALREADY_THERE } from '../../carers/plan/problems.ts';
-import type { Roster } from '../../carers/plan/roster.ts';
-import type { PresentCarer } from '../../carers/records/carer.ts';
-import { asShown, externalIdOf, hasValue } from '../../carers/shown-carer.ts';
 import type { Field } from '../../contract/fields.ts';
 import type { ImportChoices } from '../../contract/imports.ts';
 import type { Leaver } from '../../contract/plan.ts';
-import type { SheetRow } from '../../sheets/table.ts';
+import type { CheckContext } from '../../input/checks/check-context.ts';
+import { fieldText } from '../../input/mapping/origin-text.ts';
+import type { SheetRow } from '../../input/sheets/table.ts';
+import type { Twin } from '../../plan/across-rows.ts';
+import type { Roster } from '../../plan/carer-list.ts';
+import { UNREADABLE_DATE } from '../../plan/holds.ts';
+import { findLeavers } from '../../plan/leavers.ts';
+import { type Plan, type PlanContext, type PlannedRow, Planner } from '../../plan/planner.ts';
+import { ALREADY_THERE } from '../../plan/problems.ts';
+import type { PresentCarer } from '../../register/people/carer.ts';
+import { asShown, externalIdOf, hasValue } from '../../register/people/shown-carer.ts';
 import type { DraftAccount, EarlierTries } from './draft-account.ts';
 import { pastLeavingDate } from './leaving-dates.ts';
 import type { Line } from './line.ts';
-import type { Background } from './reading.ts';
+import type { Background } from './row-source.ts';
 
 /** For rejected rows: the story that they are from, and what else their plans depended on. */
 type Origins = Pick<PlanContext, 'story'> & Pick<Background, 'facts'>;

@@ -1,10 +1,10 @@
 import { unwrap } from '../../contract/result.ts';
-import { LINK_COLUMNS, SourceDatabase } from '../../extractor/tables/source-database.ts';
-import { TableReader } from '../../extractor/tables/table-reader.ts';
-import { cleanCell, dropTrailingBlanks } from '../../sheets/cell-text.ts';
-import { checkCellCount, checkColumnCount, checkRowCount } from '../../sheets/limits.ts';
-import { readWorkbook } from '../../sheets/read-workbook.ts';
-import type { SheetRow, Workbook } from '../../sheets/table.ts';
+import { cleanCell, dropTrailingBlanks } from '../../input/sheets/cell-text.ts';
+import { checkCellCount, checkColumnCount, checkRowCount } from '../../input/sheets/limits.ts';
+import { readWorkbook } from '../../input/sheets/read-workbook.ts';
+import type { SheetRow, Workbook } from '../../input/sheets/table.ts';
+import { LINK_COLUMNS, SourceDatabase } from '../../sources/tables/source-database.ts';
+import { TableReader } from '../../sources/tables/table-reader.ts';
 
 /** A file, or a table in a source's database. */
 export type Input = Uint8Array | { database: string; table: string };

@@ -1,12 +1,12 @@
-import { fieldText } from '../../carers/mapping/origin-text.ts';
-import { kindOf } from '../../carers/plan/plan-summary.ts';
-import { ALREADY_THERE } from '../../carers/plan/problems.ts';
-import { nameOf } from '../../carers/records/carer.ts';
-import { externalIdOf } from '../../carers/shown-carer.ts';
 import { type ByField, FIELD_NAMES, FIELDS, type Field } from '../../contract/fields.ts';
 import type { Mapping, RowIssue } from '../../contract/mapping.ts';
 import type { IssueGroup, Review, ReviewRow, Severity } from '../../contract/review.ts';
 import { shownText } from '../../contract/shown-text.ts';
+import { fieldText } from '../../input/mapping/origin-text.ts';
+import { kindOf } from '../../plan/plan-summary.ts';
+import { ALREADY_THERE } from '../../plan/problems.ts';
+import { nameOf } from '../../register/people/carer.ts';
+import { externalIdOf } from '../../register/people/shown-carer.ts';
 import type { CheckedRows, LineState } from './checked-rows.ts';
 import type { Line } from './line.ts';
 

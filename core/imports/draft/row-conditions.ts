@@ -1,9 +1,9 @@
 import { DateTime } from 'luxon';
-import { readDate } from '../../carers/checks/dates.ts';
-import { valueKey } from '../../carers/checks/list-values.ts';
 import type { RowCondition } from '../../contract/conditions.ts';
 import type { DateOrder } from '../../contract/mapping.ts';
-import type { SheetRow, Table } from '../../sheets/table.ts';
+import { readDate } from '../../input/checks/dates.ts';
+import { valueKey } from '../../input/checks/list-values.ts';
+import type { SheetRow, Table } from '../../input/sheets/table.ts';
 
 export function textTest(test: 'is' | 'isNot' | 'contains', texts: string[]): (text: string) => boolean {
   const keys = texts.map(valueKey);

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { openDraft } from '../../../tests/support/test-draft.ts';
-import { layoutOf } from '../../carers/mapping/recipe.ts';
 import { withStep } from '../../contract/mapping.ts';
 import { unwrap } from '../../contract/result.ts';
 import { rowFilterSchema } from '../../contract/review.ts';
+import { layoutOf } from '../../input/mapping/recipe.ts';
+import { readWorkbook } from '../../input/sheets/read-workbook.ts';
 import { PRACTICE_LISTS } from '../../practice/onetouch/contents.ts';
-import { readWorkbook } from '../../sheets/read-workbook.ts';
 import { Draft } from './draft.ts';
 import { NO_ACCOUNT } from './draft-account.ts';
 

@@ -1,8 +1,3 @@
-import type { CheckContext } from '../../carers/checks/check-context.ts';
-import { fieldText } from '../../carers/mapping/origin-text.ts';
-import { summarisePlans } from '../../carers/plan/plan-summary.ts';
-import { identityIn } from '../../carers/records/carer.ts';
-import { externalIdOf } from '../../carers/shown-carer.ts';
 import type { Page } from '../../contract/call.ts';
 import type { ByField, Field } from '../../contract/fields.ts';
 import type { SheetValue } from '../../contract/imports.ts';
@@ -21,11 +16,16 @@ import type {
   Subject,
 } from '../../contract/review.ts';
 import { counted } from '../../contract/words.ts';
+import type { CheckContext } from '../../input/checks/check-context.ts';
+import { fieldText } from '../../input/mapping/origin-text.ts';
+import { cleanCell } from '../../input/sheets/cell-text.ts';
+import type { Table } from '../../input/sheets/table.ts';
+import { writeReport } from '../../input/sheets/write-report.ts';
 import type { CarerIds } from '../../onetouch/routes.ts';
+import { summarisePlans } from '../../plan/plan-summary.ts';
+import { identityIn } from '../../register/people/carer.ts';
+import { externalIdOf } from '../../register/people/shown-carer.ts';
 import type { OutgoingRow } from '../../register/row-linker.ts';
-import { cleanCell } from '../../sheets/cell-text.ts';
-import type { Table } from '../../sheets/table.ts';
-import { writeReport } from '../../sheets/write-report.ts';
 import { groupEdits, pasteEdits, replacementEdits } from './bulk-edits.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import { compareSides, comparisonRows } from './comparison.ts';

@@ -1,10 +1,10 @@
-import { valueKey } from '../../carers/checks/list-values.ts';
-import { kindOf } from '../../carers/plan/plan-summary.ts';
-import { nameOf } from '../../carers/records/carer.ts';
 import type { Page } from '../../contract/call.ts';
 import { FIELDS, type Field } from '../../contract/fields.ts';
 import type { Condition, RowFilter, Subject } from '../../contract/review.ts';
 import { readableDate, shownText } from '../../contract/shown-text.ts';
+import { valueKey } from '../../input/checks/list-values.ts';
+import { kindOf } from '../../plan/plan-summary.ts';
+import { nameOf } from '../../register/people/carer.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import type { Line } from './line.ts';
 import { issueInGroup } from './review.ts';

@@ -1,11 +1,11 @@
-import { inSentence } from '../../carers/checks/wording.ts';
-import { sampleOf } from '../../carers/mapping/columns.ts';
-import { fieldText, inputText } from '../../carers/mapping/origin-text.ts';
-import { tidyOffers } from '../../carers/mapping/tidy-offers.ts';
 import { type Import, SKIPPED_KINDS, unreadSheets } from '../../contract/imports.ts';
 import { finderOf, type MappedField } from '../../contract/mapping.ts';
 import { counted, listed } from '../../contract/words.ts';
-import type { Sheet, SheetRow, Table } from '../../sheets/table.ts';
+import { inSentence } from '../../input/checks/wording.ts';
+import { sampleOf } from '../../input/mapping/columns.ts';
+import { fieldText, inputText } from '../../input/mapping/origin-text.ts';
+import { tidyOffers } from '../../input/mapping/tidy-offers.ts';
+import type { Sheet, SheetRow, Table } from '../../input/sheets/table.ts';
 import type { Choices } from './draft-store.ts';
 
 const PREVIEW_ROWS = 8;

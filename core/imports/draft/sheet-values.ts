@@ -1,6 +1,6 @@
-import { createListResolver, valueKey } from '../../carers/checks/list-values.ts';
-import { formChoices, formSuggestions, isWordField, wordResolver } from '../../carers/checks/word-forms.ts';
 import type { SheetValue } from '../../contract/imports.ts';
+import { createListResolver, valueKey } from '../../input/checks/list-values.ts';
+import { formChoices, formSuggestions, isWordField, wordResolver } from '../../input/checks/word-forms.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import { distinctValues } from './row-filter.ts';
 

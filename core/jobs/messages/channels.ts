@@ -1,4 +1,3 @@
-import { entryTiedTo, type Vault, type VaultEntry } from '../../connections/vault.ts';
 import {
   type Channel,
   type ChannelWay,
@@ -7,13 +6,14 @@ import {
 } from '../../contract/channels.ts';
 import { refuse } from '../../contract/result.ts';
 import { listed } from '../../contract/words.ts';
-import { addressProblem } from '../../http/addresses.ts';
-import type { Transport } from '../../http/transport.ts';
-import { inTime } from '../../results/destinations/attempt.ts';
-import { explainFailure } from '../../results/destinations/failures.ts';
+import { inTime } from '../../runs/destinations/attempt.ts';
+import { explainFailure } from '../../runs/destinations/failures.ts';
 import type { ChannelStore, StoredChannel } from '../../store/channel-store.ts';
 import type { Clock } from '../../system/clock.ts';
+import { addressProblem } from '../../system/http/addresses.ts';
+import type { Transport } from '../../system/http/transport.ts';
 import { newId } from '../../system/ids.ts';
+import { entryTiedTo, type Vault, type VaultEntry } from '../../system/vault.ts';
 import type { Message } from './message.ts';
 import { postToWebhook } from './webhook.ts';
 

@@ -1,8 +1,8 @@
 import { Socket } from 'node:net';
 import { createTransport } from 'nodemailer';
 import type { ChannelWay } from '../../contract/channels.ts';
-import { verifiedTls } from '../../http/trust.ts';
-import { UploadFailure } from '../../results/destinations/remote.ts';
+import { UploadFailure } from '../../runs/destinations/remote.ts';
+import { verifiedTls } from '../../system/http/trust.ts';
 import type { Message } from './message.ts';
 
 function explain(error: NodeJS.ErrnoException & { command?: string }): never {

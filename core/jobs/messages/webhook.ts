@@ -1,5 +1,5 @@
-import type { Transport } from '../../http/transport.ts';
-import { UploadFailure } from '../../results/destinations/remote.ts';
+import { UploadFailure } from '../../runs/destinations/remote.ts';
+import type { Transport } from '../../system/http/transport.ts';
 import type { Message } from './message.ts';
 
 /** Each is in the form in which its service reads no markup, link or mention into a job's name. */

@@ -1,0 +1,134 @@
+import {
+  type ByField,
+  type CarerValues,
+  FIELDS,
+  type Field,
+  REQUIRED_FIELDS,
+} from '../../contract/fields.ts';
+import { columnsOf, type Mapping, type RowIssue } from '../../contract/mapping.ts';
+import { splitFullName } from '../mapping/full-name.ts';
+import { fieldText } from '../mapping/origin-text.ts';
+import type { SheetRow } from '../sheets/table.ts';
+import type { CheckContext } from './check-context.ts';
+import { createCellReader } from './read-cell.ts';
+import { inSentence, quoted } from './wording.ts';
+
+export interface CheckedRow {
+  /** A field that failed is absent, unless its error is `keepable`; the others are there even when the row has errors. */
+  values: CarerValues;
+  errors: RowIssue[];
+  warnings: RowIssue[];
+}
+
+export const SHIFTED: RowIssue = {
+  field: null,
+  cause: 'more cells than headings',
+  message:
+    'This row has more cells than there are headings, so its values have probably shifted. ' +
+    'Correct it in the spreadsheet: a stray comma is the usual cause.',
+  keepable: true,
+};
+const HOLDS_ROWS: RowIssue = {
+  field: null,
+  cause: 'other rows inside a cell',
+  message:
+    'A cell of this row seems to hold the rows after it, so those carers are missing. ' +
+    'A stray quotation mark (") is the usual cause: remove it in Notepad or TextEdit, and open the file again.',
+  keepable: true,
+};
+/** Doubts about how a whole row was read. No edit answers them. */
+export const ROW_DOUBTS = [SHIFTED, HOLDS_ROWS];
+const NO_EMAIL: RowIssue = {
+  field: 'unique_email',
+  cause: 'no email to keep unique',
+  message: `'${FIELDS.unique_email.label}' is Yes, but ${FIELDS.primary_email.label} is empty. Add an email, or change it to No.`,
+};
+
+/**
+ * Makes the check for one sheet's rows. `texts` holds each mapped field's text, with the person's edits.
+ * Rows can share an issue object, so issues must not be changed.
+ */
+export function createRowChecker(
+  context: CheckContext,
+): (row: SheetRow, texts: ByField<string>) => CheckedRow {
+  const required: Field[] = context.isUpdate ? ['external_id'] : REQUIRED_FIELDS;
+  const fields = new Set([...required, ...context.mapping.map(({ field }) => field)]);
+  const readers = [...fields].map((field) => ({
+    field,
+    read: createCellReader(field, context),
+    whenEmpty: required.includes(field) ? missing(field) : undefined,
+  }));
+  const noLocation = missingLocation(fields.has('branch') && !fields.has('location') ? 'branch' : 'location');
+
+  return (row, texts) => {
+    const checked: CheckedRow = { values: {}, errors: [], warnings: [] };
+    const { values, errors, warnings } = checked;
+    if (row.cells.length > context.columnCount) errors.push(SHIFTED);
+    if (row.holdsRows) errors.push(HOLDS_ROWS);
+
+    for (const { field, read, whenEmpty } of readers) {
+      const { value, error = whenEmpty, warning } = read(texts[field] ?? '');
+      if (value !== undefined) values[field] = value;
+      if (error && (value === undefined || error.keepable)) errors.push(error);
+      if (warning) warnings.push(warning);
+    }
+
+    if (values.unique_email === true && isEmpty('primary_email', checked)) {
+      delete values.unique_email;
+      errors.push(NO_EMAIL);
+    }
+    if (context.needsLocation && isEmpty('location', checked) && isEmpty('branch', checked)) {
+      errors.push(noLocation);
+    }
+    if (row.struckColumns) warnings.push(...struckWarnings(context.mapping, row.struckColumns));
+    const guess = guessedNameWarning(context.mapping, row, texts);
+    if (guess) warnings.push(guess);
+    return checked;
+  };
+}
+
+/** A field that failed is not empty, and has its own error already. */
+function isEmpty(field: Field, { values, errors }: CheckedRow): boolean {
+  return values[field] === undefined && !errors.some((error) => error.field === field);
+}
+
+function missing(field: Field): RowIssue {
+  return {
+    field,
+    cause: `no ${inSentence(field)}`,
+    message: `${FIELDS[field].label} is missing, and every carer needs one. Type it in, or leave this row out.`,
+  };
+}
+
+function missingLocation(field: Field): RowIssue {
+  return {
+    field,
+    cause: 'no location or branch',
+    message:
+      'Location and Branch are both empty, and this connection needs one for every carer. Fill one in.',
+  };
+}
+
+function struckWarnings(mapping: Mapping, columns: number[]): RowIssue[] {
+  return mapping
+    .filter(({ origin }) => columnsOf(origin).some((column) => columns.includes(column)))
+    .map(({ field }) => ({
+      field,
+      cause: `struck-through text in ${inSentence(field)}`,
+      message: `${FIELDS[field].label} has text that is struck through in the file, and Muster has left that out.`,
+    }));
+}
+
+function guessedNameWarning(mapping: Mapping, row: SheetRow, texts: ByField<string>): RowIssue | undefined {
+  const mapped = mapping.findLast(({ origin }) => origin.kind === 'namePart');
+  if (mapped?.origin.kind !== 'namePart') return undefined;
+
+  const fullName = row.cells[mapped.origin.column] ?? '';
+  const name = splitFullName(fullName, mapped.origin.order);
+  if (!name.guessed || texts[mapped.field] !== fieldText(mapped, row.cells)) return undefined;
+  return {
+    field: mapped.field,
+    cause: 'full name could be split another way',
+    message: `${quoted(fullName)} was split into First name ${quoted(name.first)} and Surname ${quoted(name.last)}. Correct them if that is wrong.`,
+  };
+}

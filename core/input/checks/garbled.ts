@@ -1,0 +1,81 @@
+import { DomUtils, parseDocument } from 'htmlparser2';
+import type { Field } from '../../contract/fields.ts';
+import { columnsOf, type Mapping, type RowIssue } from '../../contract/mapping.ts';
+import type { Table } from '../sheets/table.ts';
+import { inSentence, subject } from './wording.ts';
+
+const NAME_FIELDS: Field[] = ['firstname', 'lastname', 'known_as', 'bank_account_name'];
+
+const SUSPECT = /[^ -~]|[?"\\&]|^'/;
+/** UTF-8 that has been read as Windows-1252 or on a Mac, in which each accented letter becomes two or three characters. */
+const TWO_FOR_ONE = /[ÂÃÄÅÈÐÑ][\x80-\xbf€‚ƒ„…†‡ˆ‰‹ŒŽ‘“”•–—˜™›œŸ\ufffd]|[ÂÃÅ][Ššž]|â€|á[º»]|√|‚Ä/;
+/**
+ * Another encoding's letters, read as Windows-1252: a sign, a capital inside a word, or a word of nothing but accents.
+ * An acute accent, "Mª", "Lebœuf" and "MacÁdhaimh" may be meant.
+ */
+const SIGN_FOR_LETTER =
+  /[\x80-\xa9\xab-\xb3\xb5\xb6\xb8\xb9\xbb-\xbf×÷€‚ƒ†‡ˆ‰‹•˜™›]|[ªº]\p{L}|œ(?![uil])|\p{Ll}‘(?!\p{L})|\p{Ll}{2}(?<!Mac|Mhic|Nic)[À-Þ]|\p{Ll}[ŠŽŸ]|^OÕ|[À-ÿ]{4}/u;
+/** How a web page or a program writes a character. */
+const ESCAPED = /&(?:#\d+|#x[\da-f]+|[a-z]{2,8});|\\u[\da-f]{4}/i;
+const LOST_LETTER = /\?\p{L}|\p{L}\?|^\?+$/u;
+const STRAY_MARK = /\\["']|^"[^"]*"$|^'.+'$|^[^"]*"[^"]*$/;
+
+const ENCODING =
+  'which is what happens when a file is read in the wrong encoding. Choose the file’s encoding, or type it in.';
+const LOST = 'which is what is left of a letter that was lost before this file was read. Type it in.';
+
+/** Whether a name shows that its file was written in some other alphabet's encoding. */
+export function showsOtherEncoding(name: string): boolean {
+  return SIGN_FOR_LETTER.test(name) && !TWO_FOR_ONE.test(name);
+}
+
+/** The cells of a table's names that its file's encoding may be to blame for. */
+export function garbledNames({ rows }: Table, mapping: Mapping): string[] {
+  const columns = mapping.flatMap(({ field, origin }) =>
+    NAME_FIELDS.includes(field) ? columnsOf(origin) : [],
+  );
+  const isGarbled = (name: string) =>
+    SUSPECT.test(name) && (SIGN_FOR_LETTER.test(name) || TWO_FOR_ONE.test(name) || name.includes('\ufffd'));
+  return rows.flatMap(({ cells }) => columns.map((column) => cells[column] ?? '').filter(isGarbled));
+}
+
+function withoutEscapes(text: string): string {
+  return DomUtils.textContent(parseDocument(text.replace(/\\u([\da-f]{4})/gi, '&#x$1;')));
+}
+
+/** Text that nobody can have meant. In a file that `isMisread`, even a likely accent may be the wrong one. */
+export function garbledIssue(field: Field, text: string, isMisread: boolean): RowIssue | undefined {
+  if (!SUSPECT.test(text)) return undefined;
+  const issue = (cause: string, what: string): RowIssue => ({
+    field,
+    cause: `${inSentence(field)} ${cause}`,
+    message: `${subject(field, text)} ${what}`,
+    keepable: true,
+  });
+  const isName = NAME_FIELDS.includes(field);
+  if (TWO_FOR_ONE.test(text) || (isName && SIGN_FOR_LETTER.test(text)))
+    return issue('is garbled', `has garbled characters, ${ENCODING}`);
+  if (text.includes('\ufffd'))
+    return issue(
+      'is garbled',
+      'has a letter that could not be read. Choose the file’s encoding, or type it in.',
+    );
+  const plain = ESCAPED.test(text) ? withoutEscapes(text) : text;
+  if (plain !== text)
+    return {
+      ...issue('has a code for a letter', 'has a computer’s code in place of a character.'),
+      fix: plain,
+    };
+  if (!isName) return undefined;
+  if (LOST_LETTER.test(text)) return issue('has lost a letter', `has a question mark, ${LOST}`);
+  if (STRAY_MARK.test(text)) {
+    const what = 'has a quotation mark or backslash that is no part of a name.';
+    return { ...issue('has a stray mark', what), fix: text.replace(/["\\]|^'(.+)'$/g, '$1').trim() };
+  }
+  return isMisread && /[\xc0-\xff]/.test(text)
+    ? issue(
+        'is garbled',
+        'may have the wrong accents, since other names in this file are garbled. Choose the file’s encoding.',
+      )
+    : undefined;
+}

@@ -1,0 +1,119 @@
+import type { Field } from '../../contract/fields.ts';
+import type { AddressPart, Origin } from '../../contract/mapping.ts';
+import { isPlaceholder, isPostcode } from '../checks/formats.ts';
+import type { SheetRow } from '../sheets/table.ts';
+import { isCountry, isCounty, isCountyTown } from './value-shapes.ts';
+
+const HOUSE_NUMBER = /^\d+[a-z]?(?:[-/]\d+[a-z]?)?$/i;
+const ENDS_IN_CODE = /^(.*\S)\s+([a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[\dw] ?[a-z\d]{4})$/i;
+/** Half a postcode, or one with a slip in it. It goes in that field, where it is pointed out. */
+const NEARLY_CODE = /^[A-Z]{1,2}\d[A-Z\d]?(?: [A-Z\d]{1,4})?$|^[A-Z]{2,4} \d[A-Z]{2}$/;
+const ENDS_IN_SHIRE =
+  /^(?!(?:north|south|east|west|mid|[nsew]\.?) (?:\S+|riding .*)$)(.+?) ((?:(?:north|south|east|west|[nsew]\.?) )?\S+shire)$/i;
+/** Only the plainest signs, since St Albans, Burgess Hill and Street are towns. */
+const NOT_A_TOWN =
+  /^(?!dublin \d).*\d|^(flat|apartment|apt|unit|the)\b|.\b(?<!\ble.)(house|cottage|road|rd|street|st|lane|avenue|ave|close|drive|way|crescent|terrace|court)\.?$/i;
+/** With fewer postcodes than this among a column's addresses, they are not whole ones. */
+const WHOLE_ADDRESS_SHARE = 0.3;
+const RAGGED_SHARE = 0.05;
+
+/** A house number stands beside its street, and other lines are parted by commas. */
+export function joinLines(lines: string[]): string {
+  return lines.reduce(
+    (text, line, index) =>
+      text + (index === 0 ? '' : HOUSE_NUMBER.test(lines[index - 1] ?? '') ? ' ' : ', ') + line,
+    '',
+  );
+}
+
+/** Finds each of the `wanted` parts wherever it is among an address's cells. The rest is the address itself. */
+export function splitAddress(cells: string[], wanted: AddressPart[]): Record<AddressPart, string> {
+  const found = { address: '', town: '', county: '', postcode: '', country: '' };
+  const lines = cells
+    .flatMap((cell) => cell.split(/[,\r\n]/))
+    .map((line) =>
+      line
+        .replace(/\s+/g, ' ')
+        .trim()
+        .replace(/(?<=\d[a-z]{2})\.$/i, ''),
+    )
+    .filter((line) => line && !isPlaceholder(line))
+    .flatMap((line) => {
+      const [, before, code] =
+        (wanted.includes('postcode') && !isPostcode(line) && ENDS_IN_CODE.exec(line)) || [];
+      return before && code && isPostcode(code) ? [before, code] : line;
+    })
+    .flatMap(
+      (line, index) => (index > 0 && wanted.includes('county') && ENDS_IN_SHIRE.exec(line)?.slice(1)) || line,
+    );
+  const rest = [...lines];
+  const take = (part: AddressPart, index: number) => {
+    if (index < 0) return;
+    [found[part] = ''] = rest.splice(index, 1);
+    if (wanted.includes(part)) lines.splice(lines.lastIndexOf(found[part]), 1);
+  };
+  const couldBeTown = (index: number) => index > 0 && !NOT_A_TOWN.test(rest[index] ?? '');
+  const last = () => rest.length - 1;
+
+  take('postcode', rest.findLastIndex(isPostcode));
+  // Of "England, UK", the first is kept.
+  while (last() > 0 && isCountry(rest.at(-1) ?? '')) take('country', last());
+  if (!found.postcode && last() > 0 && NEARLY_CODE.test(rest.at(-1) ?? '')) take('postcode', last());
+  const end = rest.at(-1) ?? '';
+  if (last() > 0 && (isCounty(end) || (isCountyTown(end) && couldBeTown(last() - 1)))) take('county', last());
+  if (couldBeTown(last()) && !isCounty(rest.at(-1) ?? '') && !HOUSE_NUMBER.test(rest[last() - 1] ?? ''))
+    take('town', last());
+  return { ...found, address: joinLines(lines) };
+}
+
+/**
+ * Takes each row's address apart by itself, where going `byColumn` would be wrong: it is all in one cell, or its lines
+ * are filled from the left, so that a column holds towns in some rows and postcodes in others. Otherwise null.
+ */
+export function splitWhereRagged(
+  columns: number[],
+  wanted: AddressPart[],
+  byColumn: Map<Field, Origin>,
+  sample: SheetRow[],
+): [Field, Origin][] | null {
+  const rows = sample
+    .map(({ cells }) => ({
+      cells,
+      parts: splitAddress(
+        columns.map((column) => cells[column] ?? ''),
+        wanted,
+      ),
+    }))
+    .filter(({ parts }) => parts.address);
+  const misplaced = rows.filter(({ cells, parts }) =>
+    wanted.some((part) => {
+      const origin = byColumn.get(part);
+      const text = origin?.kind === 'column' ? (cells[origin.column] ?? '') : '';
+      // A town is known only by its place, so it counts only where a column's text is plainly no town.
+      if (part === 'town')
+        return origin && parts.town !== text && (text === '' || isPostcode(text) || isCounty(text));
+      return part !== 'address' && parts[part] !== '' && parts[part] !== text;
+    }),
+  );
+  const isOneCell = columns.length === 1;
+  const hasPostcodes = rows.filter(({ parts }) => parts.postcode).length >= rows.length * WHOLE_ADDRESS_SHARE;
+  if (misplaced.length === 0 || (isOneCell && !(wanted.includes('postcode') && hasPostcodes))) return null;
+  return splitOrigins(columns, wanted);
+}
+
+export function splitOrigins(columns: number[], parts: AddressPart[]): [Field, Origin][] {
+  return parts.map((part) => [part, { kind: 'addressPart', columns, part, parts }]);
+}
+
+/** Whether lines are filled from the left even where they are headed Town and Postcode. One slip does not show it. */
+export function ignoresHeadings(
+  columns: number[],
+  postcode: number | undefined,
+  sample: SheetRow[],
+): boolean {
+  if (postcode === undefined) return false;
+  const early = sample.filter(
+    ({ cells }) => !cells[postcode] && columns.some((column) => isPostcode(cells[column] ?? '')),
+  );
+  return early.length > sample.length * RAGGED_SHARE;
+}

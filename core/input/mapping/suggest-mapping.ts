@@ -1,0 +1,155 @@
+import { FIELD_NAMES, type Field } from '../../contract/fields.ts';
+import { ADDRESS_PARTS, type Mapping, type Origin } from '../../contract/mapping.ts';
+import type { Table } from '../sheets/table.ts';
+import { sortAddressLines } from './address-lines.ts';
+import { ignoresHeadings, splitOrigins, splitWhereRagged } from './address-parts.ts';
+import { fitsContext, otherPeoplesColumns } from './column-context.ts';
+import { type Column, readColumns, sampleOf } from './columns.ts';
+import { hasSurnameFirst, isTitle } from './full-name.ts';
+import { readHeading } from './heading-meanings.ts';
+import type { Meaning } from './heading-rules.ts';
+import { meaningOfValues, share, valuesContradict } from './value-shapes.ts';
+
+interface Candidate {
+  column: Column;
+  meaning: Meaning;
+  /** The lower, the surer. */
+  rank: number;
+}
+
+type Chosen = Map<Meaning, Column>;
+
+const OWN_NAME_RANK = -2;
+const VALUES_ONLY_RANK = 100;
+const WORKPLACE = /^(work|office|company|branch|location|site|bank)$/;
+
+/** The mapping that the headings and values point to. A column in doubt is left for the person. */
+export function suggestMapping(table: Table): Mapping {
+  const candidates = findCandidates(readColumns(table));
+  const chosen = chooseColumns(candidates);
+  keepOneNationalNumber(chosen);
+
+  const origins = new Map<Meaning, Origin>();
+  for (const [meaning, { index }] of chosen) origins.set(meaning, { kind: 'column', column: index });
+  const derived = [...nameOrigins(chosen), ...addressOrigins(chosen, candidates, table)];
+  for (const [field, origin] of derived) origins.set(field, origin);
+
+  return FIELD_NAMES.flatMap((field) => {
+    const origin = origins.get(field);
+    return origin ? [{ field, origin }] : [];
+  });
+}
+
+/** How many cells look like the headings of carer fields. A title merged across the row counts once. */
+export function scoreHeadings(cells: string[]): number {
+  return [...new Set(cells)].map(readHeading).filter(({ own, meanings }) => own || meanings.size > 0).length;
+}
+
+export function findLeavingDateColumn(table: Table): number | null {
+  return chooseColumns(findCandidates(readColumns(table))).get('leavingDate')?.index ?? null;
+}
+
+function findCandidates(columns: Column[]): Candidate[] {
+  const otherPeoples = otherPeoplesColumns(columns);
+  return columns.flatMap((column): Candidate[] => {
+    if (otherPeoples.has(column)) return [];
+    // Muster's own files use these headings, and must come back as they went out.
+    if (column.own && !isJobTitle(column, columns))
+      return [{ column, meaning: column.own, rank: OWN_NAME_RANK }];
+    if (column.ruledOut) return [];
+
+    const byHeading = [...column.meanings]
+      .filter(
+        ([meaning]) => fitsContext(meaning, column, columns) && !valuesContradict(meaning, column.values),
+      )
+      .map(([meaning, rank]) => ({ column, meaning, rank }));
+    if (byHeading.length > 0) return byHeading;
+
+    const meaning = meaningOfValues(column.values);
+    const isWorkplace = meaning === 'postcode' && column.words.some((word) => WORKPLACE.test(word));
+    return meaning && !isWorkplace ? [{ column, meaning, rank: VALUES_ONLY_RANK }] : [];
+  });
+}
+
+/** A plain "Title" that holds Care Assistant, not Mrs. A result file's own `title` is never that. */
+function isJobTitle(column: Column, columns: Column[]): boolean {
+  if (column.own !== 'title' || columns.some(({ isResultHeading }) => isResultHeading)) return false;
+  return share(column.values, (value) => /\p{L}{4}/u.test(value) && !isTitle(value)) > 0.5;
+}
+
+/** Gives each meaning its surest column, and each column one meaning. A tie goes to the leftmost. */
+function chooseColumns(candidates: Candidate[]): Chosen {
+  const chosen: Chosen = new Map();
+  const taken = new Set<Column>();
+  // "Personal email" is the second email only once another column is the first.
+  const waits = ({ meaning, column }: Candidate) =>
+    Number(meaning === 'secondary_email' && !column.own && column.meanings.has('primary_email'));
+
+  for (const { column, meaning } of candidates.toSorted((a, b) => waits(a) - waits(b) || a.rank - b.rank)) {
+    if (chosen.has(meaning) || taken.has(column)) continue;
+    chosen.set(meaning, column);
+    taken.add(column);
+  }
+  return chosen;
+}
+
+/** OneTouch refuses a mapping with both, so the one that more carers have stays. */
+function keepOneNationalNumber(chosen: Chosen): void {
+  const ni = chosen.get('ni_number');
+  const pps = chosen.get('pps');
+  if (!ni || !pps) return;
+  const ppsLead = pps.values.length - ni.values.length || Number(!!pps.own) - Number(!!ni.own);
+  chosen.delete(ppsLead > 0 ? 'ni_number' : 'pps');
+}
+
+function nameOrigins(chosen: Chosen): [Field, Origin][] {
+  const name = chosen.get('fullName');
+  if (!name || chosen.has('firstname')) return [];
+  const column = name.index;
+  const order = hasSurnameFirst(name.words, name.values) && { order: 'surnameFirst' as const };
+  const first: [Field, Origin] = ['firstname', { kind: 'namePart', column, part: 'first', ...order }];
+
+  const surnames = chosen.get('lastname')?.values;
+  if (!surnames) return [first, ['lastname', { kind: 'namePart', column, part: 'last', ...order }]];
+
+  // "Name" beside "Surname" is the first name, unless it turns out to hold the surname too.
+  const holdsSurname = (value: string) => surnames.some((each) => value !== each && value.includes(each));
+  const isWhole = name.words.includes('full') || share(name.values, holdsSurname) > 0.5;
+  return [isWhole ? first : ['firstname', { kind: 'column', column }]];
+}
+
+function addressOrigins(chosen: Chosen, candidates: Candidate[], table: Table): [Field, Origin][] {
+  const street = chosen.get('address');
+  if (!street) return [];
+  const spare = (meaning: Meaning) => {
+    const columns = candidates.filter((each) => each.meaning === meaning).map(({ column }) => column);
+    return columns.filter((column) => column !== street);
+  };
+
+  const parts = [...sortAddressLines(linesAfter(street, spare('addressLine')), chosen.get('town'))];
+  const lines = parts.filter(([, field]) => field === 'address').map(([line]) => line);
+  const columns = [...spare('building'), street, ...lines].map(({ index }) => index);
+
+  const byColumn = parts
+    .filter(([, field]) => field !== 'address' && !chosen.has(field))
+    .map(([line, field]): [Field, Origin] => [field, { kind: 'column', column: line.index }]);
+  const all = [...spare('building'), street, ...parts.map(([line]) => line)].map(({ index }) => index);
+  const wanted = ADDRESS_PARTS.filter((part) => part === 'address' || !chosen.has(part));
+  const sample = sampleOf(table);
+  const named = ADDRESS_PARTS.flatMap((part) => (part === 'address' ? [] : (chosen.get(part)?.index ?? [])));
+  // Under the template's own heading, it is one carer's address just as OneTouch has it.
+  const byRow =
+    !street.own && ignoresHeadings([...all, ...named], chosen.get('postcode')?.index, sample)
+      ? splitOrigins(
+          [...all, ...named].sort((a, b) => a - b),
+          [...ADDRESS_PARTS],
+        )
+      : splitWhereRagged(all, wanted, new Map(byColumn), sample);
+  return byRow ?? (columns.length > 1 ? [...byColumn, ['address', { kind: 'joined', columns }]] : byColumn);
+}
+
+/** A sheet may have a home and a postal address: only the lines that run on from this one belong to it. */
+function linesAfter(street: Column, lines: Column[]): Column[] {
+  const following = lines.filter(({ index }) => index > street.index);
+  return following.filter(({ index }, position) => index === street.index + position + 1);
+}

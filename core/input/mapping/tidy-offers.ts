@@ -1,0 +1,70 @@
+import { FIELDS, type Field } from '../../contract/fields.ts';
+import type { TidyOffer } from '../../contract/imports.ts';
+import { inFieldOrder, type MappedField, type Mapping, withStep } from '../../contract/mapping.ts';
+import { listed } from '../../contract/words.ts';
+import { isMobile } from '../checks/formats.ts';
+import type { SheetRow } from '../sheets/table.ts';
+import { fieldText } from './origin-text.ts';
+import { splitPhones } from './tidy.ts';
+import { share } from './value-shapes.ts';
+
+const CASED: Field[] = [
+  'title',
+  'firstname',
+  'lastname',
+  'known_as',
+  'nationality',
+  'address',
+  'town',
+  'county',
+  'country',
+];
+const PHONES: Field[] = ['phone_mobile', 'phone_home', 'phone_work'];
+
+type TextsOf = (mapped: MappedField) => string[];
+
+/** The tidying that these rows seem to need. None of it has only one right answer. */
+export function tidyOffers(mapping: Mapping, sample: SheetRow[]): TidyOffer[] {
+  const textsOf: TextsOf = (mapped) => sample.flatMap(({ cells }) => fieldText(mapped, cells) || []);
+  const fromSheet = mapping.filter(({ origin }) => origin.kind !== 'fixed');
+  return [
+    ...caseOffer(mapping, fromSheet, textsOf),
+    ...fromSheet.flatMap((one) => phoneOffer(mapping, one, textsOf)),
+  ];
+}
+
+function caseOffer(mapping: Mapping, fromSheet: Mapping, textsOf: TextsOf): TidyOffer[] {
+  const isShouted = (text: string) => /\p{Lu}{3}/u.test(text) && !/\p{Ll}/u.test(text);
+  const fields = fromSheet
+    .filter(({ field, tidy }) => CASED.includes(field) && !tidy?.some(({ kind }) => kind.endsWith('Case')))
+    .filter((mapped) => share(textsOf(mapped), isShouted) >= 0.3)
+    .map(({ field }) => field);
+  if (fields.length === 0) return [];
+  return [
+    {
+      message: `${listed(fields.map((field) => FIELDS[field].label))} ${fields.length > 1 ? 'are' : 'is'} in capitals.`,
+      action: 'Use proper case',
+      mapping: fields.reduce((sofar, field) => withStep(sofar, field, { kind: 'properCase' }), mapping),
+    },
+  ];
+}
+
+function phoneOffer(mapping: Mapping, mapped: MappedField, textsOf: TextsOf): TidyOffer[] {
+  const seconds = PHONES.includes(mapped.field)
+    ? textsOf(mapped).flatMap((text) => splitPhones(text)[1] ?? [])
+    : [];
+  if (seconds.length === 0) return [];
+  const likeliest = share(seconds, isMobile) > 0.5 ? PHONES : (['phone_home', 'phone_work'] as const);
+  const spare = likeliest.find((field) => !mapping.some((one) => one.field === field));
+  const first = withStep(mapping, mapped.field, { kind: 'firstPhone' });
+  const message = `Some cells of ${FIELDS[mapped.field].label} have two numbers.`;
+  if (!spare) return [{ message, action: 'Keep the first', mapping: first }];
+  const second = withStep([{ ...mapped, field: spare }], spare, { kind: 'secondPhone' });
+  return [
+    {
+      message,
+      action: `Put the second in ${FIELDS[spare].label}`,
+      mapping: inFieldOrder([...first, ...second]),
+    },
+  ];
+}

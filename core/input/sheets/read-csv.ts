@@ -1,0 +1,113 @@
+import Papa from 'papaparse';
+import { refuse } from '../../contract/result.ts';
+import { cleanCell, dropTrailingBlanks } from './cell-text.ts';
+import { type CsvDialect, dialectOf } from './csv-dialect.ts';
+import { Allowance } from './limits.ts';
+import type { Sheet, SheetRow } from './table.ts';
+
+const ROWS_PER_PROGRESS = 5_000;
+
+export function readCsv(whole: string, onProgress: (fraction: number) => void): Sheet {
+  const dialect = dialectOf(whole);
+  const text = closeUpQuotes(whole.trimEnd(), dialect);
+  const read = (attempt: string) => parse(attempt, dialect, onProgress);
+  const sheet =
+    read(text) ??
+    (text.includes('\\"') ? read(withoutBackslashes(text)) : undefined) ??
+    read(escapeStrayQuotes(text, dialect));
+  if (!sheet) throw new Error('A misplaced quote was neither escaped nor refused');
+  return sheet;
+}
+
+/** Gives up at a misplaced quote, after which Papa Parse would run several rows together. */
+function parse(text: string, dialect: CsvDialect, onProgress: (fraction: number) => void): Sheet | undefined {
+  const allowance = new Allowance();
+  const rows: SheetRow[] = [];
+  const cellCounts: number[] = [];
+  let [number, width] = [0, 0];
+  let wellQuoted = true;
+  Papa.parse<string[]>(text.slice(dialect.preambleLength), {
+    delimiter: dialect.delimiter,
+    newline: dialect.newline,
+    // Despite its name, fast mode is slower here and holds a second copy of every line.
+    fastMode: false,
+    step({ data, errors, meta }, parser) {
+      if (errors.length > 0) {
+        wellQuoted = false;
+        parser.abort();
+        return;
+      }
+      if (++number % ROWS_PER_PROGRESS === 0) onProgress(meta.cursor / text.length);
+      const cells = data.map(cleanCell);
+      dropTrailingBlanks(cells);
+      if (cells.length === 0) return;
+      allowance.takeRow(cells);
+      const holdsRows = width > 1 && data.some((_, column) => isSeveralRows(data, column, width, dialect));
+      rows.push(holdsRows ? { number, cells, holdsRows } : { number, cells });
+      cellCounts.push(data.length);
+      if (!holdsRows) width = data.length;
+    },
+  });
+  return wellQuoted ? { name: 'Sheet1', rows, cellCounts } : undefined;
+}
+
+/** Between two stray quotes, the lines of a cell start as its own row does, or just fill out rows of this `width`. */
+function isSeveralRows(
+  row: string[],
+  column: number,
+  width: number,
+  { newline, delimiter }: CsvDialect,
+): boolean {
+  const cell = row[column] ?? '';
+  if (!cell.includes(newline) || !cell.includes(delimiter)) return false;
+  const [first = [], ...later] = cell.split(newline).map((line) => line.split(delimiter));
+  const shapeOf = (text = '') => `${text.startsWith(' ')} ${/\d/.test(text)}`;
+  const startsAlike = (line: string[]) =>
+    line.length > column &&
+    row
+      .slice(0, Math.min(column, 3))
+      .every((own, at) => !own || !line[at] || shapeOf(own) === shapeOf(line[at]));
+  if (column > 1) return later.some(startsAlike);
+  const last = later.at(-1) ?? [];
+  const fillsOut = column + first.length === width && last.length + (row.length - column - 1) === width;
+  return (
+    (fillsOut && startsAlike(last)) ||
+    (width > 2 && later.slice(0, -1).some(({ length }) => length === width))
+  );
+}
+
+/** A quote opens a cell only at its very start, so the space in `"1", "Ada"` has to go. */
+function closeUpQuotes(text: string, { delimiter, newline }: CsvDialect): string {
+  if (!text.includes(`${delimiter} "`) && !text.includes(`${delimiter}  `)) return text;
+  const ends = [delimiter, newline].map(asPatternEscape).join('');
+  const quotedCell = new RegExp(`(?<=^|[${ends}]) *("[^"]*(?:""[^"]*)*")(?=\\s*?(?:[${ends}]|$))`, 'g');
+  return text.replace(quotedCell, '$1');
+}
+
+/** Databases escape a quote with a backslash, where Excel doubles it. */
+function withoutBackslashes(text: string): string {
+  return text.replace(/\\(["'\\])/g, (_, escaped: string) => (escaped === '"' ? '""' : escaped));
+}
+
+/** Makes plain text of a cell such as `"Bea" Testa`, and refuses the file at a quote that is never closed. */
+function escapeStrayQuotes(text: string, { delimiter, newline }: CsvDialect): string {
+  const ends = [delimiter, newline].map(asPatternEscape).join('');
+  const wellQuoted = `"[^"]*(?:""[^"]*)*"(?=\\s*?(?:[${ends}]|$))`;
+  const closedEarly = `"[^"${ends}]*"[^"${ends}]*(?:"[^"${ends}]*"[^"${ends}]*)*(?=[${ends}]|$)`;
+  const cellOpeningWithQuote = new RegExp(`(?<=^|[${ends}])(?:(${wellQuoted})|(${closedEarly})|")`, 'g');
+
+  return text.replace(cellOpeningWithQuote, (cell, quoted?: string, stray?: string, offset = 0) => {
+    if (quoted) return cell;
+    if (stray) return `"${cell.replaceAll('"', '""')}"`;
+    const line = text.slice(0, offset).split(newline).length;
+    return refuse(
+      'file',
+      `A quotation mark (") on line ${line} is not closed properly, so Muster cannot tell where that row ends. ` +
+        'Open the file in Notepad or TextEdit, remove the mark or add its partner, and try again.',
+    );
+  });
+}
+
+function asPatternEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}

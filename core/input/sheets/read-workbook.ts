@@ -1,0 +1,78 @@
+import { Refusal, type Result, succeed } from '../../contract/result.ts';
+import { decodeText } from './decode-text.ts';
+import { checkBinarySize, checkFileSize } from './limits.ts';
+import { readCsv } from './read-csv.ts';
+import { readHtml } from './read-html.ts';
+import { readOds } from './read-ods.ts';
+import { readXls } from './read-xls.ts';
+import { readXlsx } from './read-xlsx.ts';
+import { readXmlSpreadsheet } from './read-xml-spreadsheet.ts';
+import type { Workbook } from './table.ts';
+import { refuseFile } from './unreadable.ts';
+import { asBuffer, Zip } from './zip.ts';
+
+type OnProgress = (fraction: number) => void;
+
+const ZIP = 'PK\x03\x04';
+/** A compound file, which holds an xls workbook or an xlsx one that has a password; then Excel 2, 3 and 4. */
+const BINARY = [
+  '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1',
+  '\x09\x00\x04\x00',
+  '\x09\x02\x06\x00',
+  '\x09\x04\x06\x00',
+];
+const WEB_ARCHIVE = /^bplist00|^MIME-Version: 1/m;
+const XML_SPREADSHEET = /<(?:\w+:)?Workbook\b/;
+const MARKUP =
+  /^\s*<(?:\?xml|!doctype|html|head|meta|body|style|table|div|h\d|p|center|font|link|title|br|form|span|img|script|b)\b|^\s*<!--/i;
+/** DOS ended a text file with Ctrl-Z, and some payroll programs still do. */
+const END_OF_FILE = 0x1a;
+
+/** Reads any kind of spreadsheet. Its content says which, since names often mislead. `encoding` is for text files. */
+export function readWorkbook(
+  bytes: Uint8Array,
+  onProgress: OnProgress = () => {},
+  encoding?: string | null,
+): Result<Workbook> {
+  try {
+    checkFileSize(bytes.length);
+    if (bytes.length === 0) refuseFile('empty');
+    const workbook = readByContent(asBuffer(bytes), onProgress, encoding);
+    const sheets = workbook.sheets.filter((sheet) => sheet.rows.length > 0);
+    if (sheets.length === 0) refuseFile('empty');
+    onProgress(1);
+    return succeed({ ...workbook, sheets });
+  } catch (error) {
+    if (error instanceof Refusal) return { ok: false, error: error.problem };
+    throw error;
+  }
+}
+
+function readByContent(bytes: Buffer, onProgress: OnProgress, encoding?: string | null): Workbook {
+  const opening = bytes.toString('latin1', 0, 500);
+  if (opening.startsWith('%PDF-')) refuseFile('pdf');
+  if (WEB_ARCHIVE.test(opening)) refuseFile('webArchive');
+  if (opening.startsWith(ZIP)) return readZipped(bytes, onProgress);
+  if (BINARY.some((signature) => opening.startsWith(signature))) {
+    checkBinarySize(bytes.length);
+    return readXls(bytes);
+  }
+
+  const text = decodeText(bytes.at(-1) === END_OF_FILE ? bytes.subarray(0, -1) : bytes, encoding);
+  const start = text.slice(0, 4000);
+  if (!MARKUP.test(start) && !XML_SPREADSHEET.test(start.trimStart().slice(0, 20)))
+    return { sheets: [readCsv(text, onProgress)], date1904: false, isText: true };
+  if (XML_SPREADSHEET.test(start)) return { ...readXmlSpreadsheet(text, onProgress), isText: true };
+  return { sheets: [readHtml(text)], date1904: false, isText: true };
+}
+
+function readZipped(bytes: Buffer, onProgress: OnProgress): Workbook {
+  const zip = new Zip(bytes);
+  const has = (pattern: RegExp) => zip.paths.some((path) => pattern.test(path));
+  if (zip.part('mimetype')?.includes('opendocument.spreadsheet')) return readOds(zip, onProgress);
+  if (has(/\.iwa$|(^|\/)index\.zip$/)) refuseFile('numbers');
+  if (!has(/^xl\//)) refuseFile('archive');
+  if (!has(/^xl\/workbook\.bin$/)) return readXlsx(zip, onProgress);
+  checkBinarySize(zip.sizeBytes);
+  return readXls(bytes);
+}

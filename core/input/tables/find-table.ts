@@ -1,0 +1,97 @@
+import type { Sheet, SheetRow, Table, Workbook } from '../sheets/table.ts';
+import { alignBlocks, markRepeats } from './blocks.ts';
+import { headingsAt } from './headings.ts';
+
+/** Counts the cells that look like the headings of a list of carers. */
+type HeadingScore = (cells: string[]) => number;
+
+const ROWS_SEARCHED = 50;
+export const SUPPORTING_SHEET =
+  /^(?:lists?|look ?ups?|drop ?downs?|options|codes|instructions|notes|examples?|cover(?: page| sheet)?)$/i;
+
+/** The number, as Excel shows it, of the row that holds the headings. */
+export function findHeadingRow(sheet: Sheet, score: HeadingScore): number {
+  const rows = sheet.rows.slice(0, ROWS_SEARCHED);
+  const hasSeveralColumns = rows.filter((row) => filledCount(row) > 1).length > rows.length / 2;
+  const enough = hasSeveralColumns ? 2 : 1;
+  const best = highest(rows, (row) => [score(row.cells)]);
+  // One match alone may be a title, or a value such as "Mobile", and would hide the carers above it.
+  if (best && score(best.cells) >= enough) return best.number;
+  // Failing that, only lone cells such as a title are passed over, so that no carer is mistaken for one.
+  return rows.find((row) => filledCount(row) >= enough)?.number ?? 1;
+}
+
+/** The sheet most like a list of carers. Of two that are as like one, the first. */
+export function chooseSheet(workbook: Workbook, score: HeadingScore): Sheet {
+  const chosen = highest(workbook.sheets, (sheet) => {
+    const headingRow = findHeadingRow(sheet, score);
+    const [headings, ...body] = sheet.rows.filter((row) => row.number >= headingRow);
+    const matches = headings ? score(headings.cells) : 0;
+    return [
+      Number(matches > 1),
+      Number(!SUPPORTING_SHEET.test(sheet.name)),
+      Number(body.length > 0),
+      Number(!sheet.hidden),
+      matches,
+      matches > 1 ? 0 : body.reduce((total, row) => total + row.cells.length, 0),
+    ];
+  });
+  if (!chosen) throw new Error('A workbook has at least one sheet');
+  return chosen;
+}
+
+/** With a `headingRow` of 0, every row is in the table and no column has a heading. */
+export function tableOf(workbook: Workbook, sheet: Sheet, headingRow: number): Table {
+  const headingIndex = sheet.rows.findIndex((row) => row.number === headingRow);
+  const { headings: named, lastRow } = headingsAt(sheet, headingRow);
+  const below = sheet.rows.filter((row) => row.number > lastRow);
+  const widest = below.reduce((width, row) => Math.max(width, row.cells.length), named.length);
+
+  // A workbook's values cannot shift, so there any column with something in it counts.
+  const ownCount = sheet.cellCounts?.[headingIndex];
+  const headingCount = ownCount && Math.max(ownCount, named.length);
+  const width = Math.min(widest, headingCount ?? widest);
+  const rows =
+    sheet.cellCounts && headingCount
+      ? exposeShifts(below, sheet.cellCounts.slice(sheet.rows.length - below.length), headingCount)
+      : below;
+  const top = sheet.rows.slice(0, sheet.rows.length - below.length);
+  return {
+    ...alignBlocks({ headings: padded(named, width), rows: markRepeats(rows, top) }),
+    date1904: workbook.date1904,
+  };
+}
+
+/**
+ * A stray comma shifts a row's values even when all that it pushes past the last heading is an empty cell.
+ * Such a row gets its empty cells back, unless the file's rows usually end that way.
+ */
+function exposeShifts(rows: SheetRow[], cellCounts: number[], headingCount: number): SheetRow[] {
+  const expectedCount = Math.max(headingCount, commonest(cellCounts));
+  return rows.map((row, index) => {
+    const count = cellCounts[index] ?? 0;
+    return count > expectedCount ? { ...row, cells: padded(row.cells, count) } : row;
+  });
+}
+
+function padded(cells: string[], width: number): string[] {
+  return Array.from({ length: width }, (_, column) => cells[column] ?? '');
+}
+
+function filledCount(row: SheetRow): number {
+  return row.cells.filter((cell) => cell !== '').length;
+}
+
+/** The smallest, if several are as common. */
+function commonest(values: number[]): number {
+  const tally = new Map<number, number>();
+  for (const value of values) tally.set(value, (tally.get(value) ?? 0) + 1);
+  return highest([...tally], ([value, times]) => [times, -value])?.[0] ?? 0;
+}
+
+/** The first item with the highest rank. Each number in a rank matters only when those before it are level. */
+function highest<T>(items: T[], rankOf: (item: T) => number[]): T | undefined {
+  const ranked = items.map((item) => ({ item, rank: rankOf(item) }));
+  ranked.sort((a, b) => b.rank.map((value, place) => value - (a.rank[place] ?? 0)).find(Boolean) ?? 0);
+  return ranked[0]?.item;
+}

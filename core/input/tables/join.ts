@@ -1,0 +1,173 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Join } from '../../contract/imports.ts';
+import type { RowIssue } from '../../contract/mapping.ts';
+import { counted, listed } from '../../contract/words.ts';
+import { idKey, lettersAndDigits } from '../../register/people/same-person.ts';
+import { isPlaceholder } from '../checks/formats.ts';
+import { valueKey } from '../checks/list-values.ts';
+import { checkCellCount, checkColumnCount } from '../sheets/limits.ts';
+import type { SheetRow, Table } from '../sheets/table.ts';
+import { rearranged } from './blocks.ts';
+import { fieldColumns, type Tab } from './combine.ts';
+import { underGroup } from './headings.ts';
+
+const MOST_NAMED = 5;
+
+export interface Joined {
+  table: Table;
+  /** With the headings that were used, where they could be found. */
+  join: Join;
+  /** By row number: the row of the other sheet that it took its columns from, or why it has none. */
+  partners: Map<number, number>;
+  doubts: Map<number, RowIssue[]>;
+  warnings: Map<number, RowIssue[]>;
+  notes: string[];
+  /** Why they cannot be joined at all. */
+  problem: string | null;
+}
+
+function columnsHolding(fields: Map<number, string>, wanted: string[]): number[] {
+  return [...fields].flatMap(([column, field]) => (wanted.includes(field) ? column : []));
+}
+
+function byKey(rows: SheetRow[], keyOf: (row: SheetRow) => string): Map<string, SheetRow[]> {
+  const groups = new Map<string, SheetRow[]>();
+  for (const row of rows) {
+    const key = keyOf(row);
+    if (key && !isPlaceholder(key) && !groups.get(key)?.push(row)) groups.set(key, [row]);
+  }
+  return groups;
+}
+
+function nameWords({ cells }: SheetRow, columns: number[]): string[] {
+  const words = columns.flatMap((column) => cells[column]?.split(/[\s,-]+/) ?? []).map(lettersAndDigits);
+  return words.filter((word) => word && !/^(mr|mrs|ms|miss|mx|dr)$/.test(word));
+}
+
+/** One may have an initial, a short form or a middle name. But each must not have a word that the other lacks. */
+function areTwoNames(one: string[], other: string[]): boolean {
+  const lacks = (words: string[], word: string) =>
+    !words.some((each) => each.startsWith(word) || word.startsWith(each)) && !words.join('').includes(word);
+  return one.some((word) => lacks(other, word)) && other.some((word) => lacks(one, word));
+}
+
+/** The column of the other sheet that holds the same staff IDs as the one with this heading, or -1. */
+function partnerColumn(other: Table, fields: Map<number, string>, heading: string | undefined): number {
+  const [alike, [likeliest = -1]] = [headed(other, heading), columnsHolding(fields, ['external_id'])];
+  if (alike < 0) return likeliest;
+  // Any table may have an "ID" of its own.
+  return likeliest >= 0 && likeliest !== alike && /^(id|ref|reference|code)$/i.test(`${heading}`)
+    ? -1
+    : alike;
+}
+
+function headed({ headings }: Table, heading: string | undefined): number {
+  return headings.findIndex((one) => heading !== undefined && valueKey(one) === valueKey(heading));
+}
+
+/** Adds another sheet's columns to each row with the same staff ID. A row that could get another's details gets none. */
+export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join): Joined {
+  const [fields, otherFields] = [fieldColumns(table), fieldColumns(other)];
+  const own = wanted.heading
+    ? headed(table, wanted.heading)
+    : (columnsHolding(fields, ['external_id'])[0] ?? -1);
+  const theirs = wanted.otherHeading
+    ? headed(other, wanted.otherHeading)
+    : partnerColumn(other, otherFields, table.headings[own]);
+  const join = { sheet: name, heading: table.headings[own], otherHeading: other.headings[theirs] };
+  const joined: Joined = {
+    table,
+    join,
+    partners: new Map(),
+    doubts: new Map(),
+    warnings: new Map(),
+    notes: [],
+    problem: null,
+  };
+  if (own < 0 || theirs < 0)
+    return {
+      ...joined,
+      problem: `Muster cannot tell which columns hold the staff ID that joins “${name}” to the rows.`,
+    };
+
+  const added = other.headings.flatMap((_, column) => (column === theirs ? [] : column));
+  const headings = added.map((column) => {
+    const heading = underGroup(name, other.headings[column] ?? '');
+    return table.headings.includes(heading) ? `${heading} (${name})` : heading;
+  });
+  const width = table.headings.length + added.length;
+  checkColumnCount(width);
+  checkCellCount(width * table.rows.length);
+
+  // Excel may have dropped the zeros in one sheet only, but a looser match is trusted only where it is the only one.
+  const loosely = (column: number) => (row: SheetRow) => idKey({ external_id: row.cells[column] });
+  const exact = byKey(other.rows, ({ cells }) => cells[theirs] ?? '');
+  const [loose, ownLoose] = [byKey(other.rows, loosely(theirs)), byKey(table.rows, loosely(own))];
+  const names = ['firstname', 'lastname', 'fullName'];
+  const [ownNames, otherNames] = [columnsHolding(fields, names), columnsHolding(otherFields, names)];
+  const accountNames = columnsHolding(otherFields, ['bank_account_name']);
+  const briefly = (words: string[]) => (words.length > 1 ? `${words[0]?.[0]} ${words.at(-1)}` : '');
+  const carers = new Set(
+    accountNames.length > 0 ? table.rows.map((row) => briefly(nameWords(row, ownNames))) : [],
+  );
+  const used = new Set<SheetRow>();
+
+  function partnerOf(row: SheetRow): SheetRow | undefined {
+    const key = loosely(own)(row);
+    const found =
+      exact.get(row.cells[own] ?? '') ?? (ownLoose.get(key)?.length === 1 ? loose.get(key) : undefined);
+    const [partner] = found ?? [];
+    const without = 'Correct the file, or keep the row as it is, without those details.';
+    const doubt = (cause: string, what: string) =>
+      void joined.doubts.set(row.number, [
+        { field: null, cause, message: `${what} ${without}`, keepable: true },
+      ]);
+    if (!found || !partner) {
+      const message = `“${name}” has no row with this staff ID, so nothing is taken from it.`;
+      return void joined.warnings.set(row.number, [{ field: null, cause: `not in “${name}”`, message }]);
+    }
+    for (const one of found) used.add(one);
+    const detailsOf = ({ cells }: SheetRow) => added.map((column) => cells[column] ?? '');
+    if (found.some((one) => !isDeepStrictEqual(detailsOf(one), detailsOf(partner)))) {
+      const rows = listed(found.slice(0, MOST_NAMED).map(({ number }) => number));
+      return doubt(
+        `staff ID repeated in “${name}”`,
+        `Rows ${rows} of “${name}” have this staff ID, with different details.`,
+      );
+    }
+    const where = `Row ${partner.number} of “${name}”`;
+    if (partner.holdsRows || partner.cells.length > other.headings.length)
+      return doubt(
+        `shifted row in “${name}”`,
+        `${where} has this staff ID, but its values seem to have shifted.`,
+      );
+    const [ours, holder] = [nameWords(row, ownNames), nameWords(partner, accountNames)];
+    // Wages may go to a partner's account, but hardly to a colleague's of another surname.
+    const isColleagues =
+      holder.length > 1 && carers.has(briefly(holder)) && !ours.includes(holder.at(-1) ?? '');
+    if (isColleagues || areTwoNames(ours, nameWords(partner, otherNames)))
+      return doubt(`another name in “${name}”`, `${where} has this staff ID, but somebody else’s name.`);
+    joined.partners.set(row.number, partner.number);
+    return partner;
+  }
+
+  const places = table.headings.map((_, column) => column);
+  const rows = table.rows.map((row) => {
+    const partner = partnerOf(row);
+    const wide = rearranged(row, places, width);
+    added.forEach((column, index) => {
+      wide.cells[places.length + index] = partner?.cells[column] ?? '';
+      if (partner?.struckColumns?.includes(column))
+        wide.struckColumns = [...(wide.struckColumns ?? []), places.length + index];
+    });
+    return wide;
+  });
+  const unused = other.rows.filter((row) => !used.has(row)).map(({ number }) => number);
+  if (unused.length > 0) {
+    const some = unused.length > MOST_NAMED ? [...unused.slice(0, MOST_NAMED), 'others'] : unused;
+    joined.notes.push(
+      `${counted(unused.length, 'row')} of “${name}” matched no carer’s staff ID: ${unused.length > 1 ? 'rows' : 'row'} ${listed(some)}.`,
+    );
+  }
+  return { ...joined, table: { ...table, headings: [...table.headings, ...headings], rows } };
+}

@@ -1,0 +1,156 @@
+import type { SkippedRow } from '../../contract/imports.ts';
+import { columnsOf, type Mapping } from '../../contract/mapping.ts';
+import { WHO } from '../../register/people/carer.ts';
+import { sampleOf } from '../mapping/columns.ts';
+import { share } from '../mapping/value-shapes.ts';
+import type { SheetRow, Table } from '../sheets/table.ts';
+import { restates } from './headings.ts';
+
+const RULE = /^[-=_*~+|.—– ]+$/;
+const TOTAL =
+  /^\W*(?:(?:grand|sub|report|page|overall)[- ]?)?totals?\b|\b(?:sub[- ]?)?totals?\W*$|^(?:head ?)?count\b/i;
+/** Words that no surname is followed or preceded by. */
+const PLAIN_TOTAL =
+  /^\W*(?:(?:grand|sub|report|page|overall)[- ]?totals?|totals?(?:\W*$|:| (?:for|of|staff|employees|carers|records|hours|number|\d)))/i;
+const COUNT = /^\W*\d+ (?:rows?|records?|employees?|staff|carers?|people)\b|^(?:number|no\.?) of \w/i;
+const FOOTER =
+  /^\W*(?:generated|printed|produced|exported|created|prepared|run) (?:by|on|at|from|date)\b|^\W*(?:page \d|end of\b|confidential\b|report\b.)|^[\p{L} ]+:(?: |$)|^\*{2}/iu;
+/** What stands before the number of a part of the firm, or of the report. */
+const SECTION =
+  /^(?:dept|department|branch|zone|team|area|region|site|group|section|cost cent(?:re|er)|page|week|period)\.? \w/i;
+const PRINT_DATE = /^\d\d?[/.]\d\d?[/.](?:19|20)\d\d\b/;
+const EXAMPLE = /^(?:e\.g\.?|eg|example:) /i;
+/** Only a whole name that is in one cell is tried against it. */
+const NOBODY = /^(?:employees|staff|carers|records|headcount|average|sum)$/i;
+const PAGE = /^page \d/i;
+const LONGEST_GROUP = 1000;
+const LONGEST_SUMMARY = 30;
+const DETAIL = /@|\d\d[-/. ]\w+[-/. ]\d\d|\d{5}/;
+const AMOUNT = /^[£€(-]*[\d,.]+[)%]?$/;
+
+/** Whether a row's amount is the sum of two or more that lead up to it. */
+function addsUp({ cells }: SheetRow, above: SheetRow[], column: number): boolean {
+  const amount = (text = '') => (AMOUNT.test(text) ? Number(text.replace(/[^\d.]/g, '')) : 0);
+  const total = amount(cells[column]);
+  let [sum, count] = [0, 0];
+  for (const row of above.toReversed()) {
+    const one = amount(row.cells[column]);
+    [sum, count] = [sum + one, count + Math.sign(one)];
+    if (sum > total - 0.005) break;
+  }
+  return count > 1 && Math.abs(sum - total) < 0.005;
+}
+
+/**
+ * Makes the test for totals, footers, rules, and headings said again. It errs towards a carer: a row that could be one
+ * with cells missing stays, and is a problem there.
+ */
+export function notCarerTest(
+  table: Table,
+  mapping: Mapping,
+): (row: SheetRow, index: number) => SkippedRow['kind'] | null {
+  const columnsFor = (wanted: (field: Mapping[number]['field']) => boolean) => [
+    ...new Set(mapping.flatMap(({ field, origin }) => (wanted(field) ? columnsOf(origin) : []))),
+  ];
+  const [idColumn = -1] = columnsFor((field) => field === 'external_id');
+  const [surnameColumn] = columnsFor((field) => field === 'lastname');
+  const nameColumns = columnsFor((field) => field === 'firstname' || field === 'lastname');
+  const personal = columnsFor((field) => WHO.includes(field)).filter(
+    (column) => column !== idColumn && !nameColumns.includes(column),
+  );
+  const mapped = columnsFor(() => true);
+  const who = [idColumn, ...nameColumns].filter((column) => column >= 0);
+  const ids = sampleOf(table).flatMap(({ cells }) =>
+    nameColumns.every((column) => cells[column]) ? cells[idColumn] || [] : [],
+  );
+  const idsHaveDigits = share(ids, (id) => /\d/.test(id)) >= 0.5;
+  const idsHaveSpaces = share(ids, (id) => id.includes(' ')) > 0.5;
+  const couldBeId = (text: string) =>
+    (!idsHaveDigits || /\d/.test(text)) && (idsHaveSpaces || !/ .* |\p{L}{4} /u.test(text));
+
+  const hasDetails = (cells: string[]) => personal.some((column) => DETAIL.test(cells[column] ?? ''));
+  const sample = sampleOf(table);
+  const mostHaveDetails = sample.filter(({ cells }) => hasDetails(cells)).length > sample.length * 0.6;
+
+  /** A table of totals by department, under the list: where the carers' names were, it is headed something else. */
+  const startsSummary = ({ number, cells }: SheetRow, index: number) =>
+    number > (table.rows[index - 1]?.number ?? number) + 1 &&
+    cells.some((cell) => /^(?:totals?|count|headcount)$/i.test(cell)) &&
+    !cells.some((cell) => /\d/.test(cell)) &&
+    nameColumns.some((column) => SECTION.test(`${cells[column]} 1`));
+  const lastStart = table.rows.findLastIndex(startsSummary);
+  const summary = lastStart >= 0 && table.rows.length - lastStart <= LONGEST_SUMMARY ? lastStart : Infinity;
+
+  /** "Northfield Total" has the shape of "Tom Total". A subtotal has no details where carers do, or adds up those above. */
+  function isSubtotal(row: SheetRow, index: number, name: string): boolean {
+    if (!/^totals? | totals?$/i.test(name)) return false;
+    if (mostHaveDetails) return true;
+    const above = table.rows.slice(Math.max(0, index - LONGEST_GROUP), index);
+    return row.cells.some((_, column) => !who.includes(column) && addsUp(row, above, column));
+  }
+
+  /** Field names or hints under the headings: words where a carer has a number. */
+  function isSecondHeading(row: SheetRow, id: string, names: string[]): boolean {
+    if (id === '' || couldBeId(id) || names.length === 0) return false;
+    if (names.every((name) => name === id) || names.some((name) => /\p{L}[_.]\p{L}{2}/u.test(name)))
+      return true;
+    const isCode = (column: number) =>
+      /^[\p{L}_.-]{3,}$/u.test(row.cells[column] ?? '') && row.cells[column] !== id;
+    return row === table.rows[0] && personal.length > 0 && personal.every(isCode);
+  }
+
+  return (row, index) => {
+    if (row.isRepeat) return 'headings';
+    const { cells } = row;
+    if (index >= summary && !hasDetails(cells)) return 'total';
+    const id = cells[idColumn] ?? '';
+    const names = nameColumns.map((column) => cells[column] ?? '');
+    // Nearly every row is settled here.
+    const isName = (name: string) => /^\p{L}/u.test(name) && !/total|\d/i.test(name) && !NOBODY.test(name);
+    if (/^[^\s/.]*\d$/.test(id) && names.length > 0 && names.every(isName)) return null;
+
+    const filled = cells.flatMap((cell, column) => (cell ? column : []));
+    const [firstColumn = -1] = filled;
+    const first = cells[firstColumn] ?? '';
+    if (filled.length === 0) return null;
+    if (filled.every((column) => RULE.test(cells[column] ?? ''))) return 'rule';
+    const told = who.length > 1 ? who : filled;
+    if (
+      told.length > 1 &&
+      told.every((column) => cells[column] && restates(table.headings[column] ?? '', cells[column]))
+    )
+      return 'headings';
+    if (idColumn < 0) return null;
+
+    const hasWholeName = names.length > 1 && names.every((name) => /^\p{L}/u.test(name));
+    const isOnlySurname = (column: number) => names.length > 1 && column === surnameColumn && id !== '';
+    if (PLAIN_TOTAL.test(id) || COUNT.test(id) || (TOTAL.test(id) && !couldBeId(id))) return 'total';
+    if (FOOTER.test(id) && !couldBeId(id)) return 'label';
+    if ([id, ...names].some((text) => EXAMPLE.test(text))) return 'label';
+    if (hasDetails(cells)) return null;
+    if (PRINT_DATE.test(id) || (SECTION.test(id) && !idsHaveSpaces)) return 'label';
+    if (names.some((name) => PAGE.test(name))) return 'label';
+    if (isSecondHeading(row, id, names)) return 'headings';
+    const [wholeName = ''] = names.length === 1 ? names : [];
+    if (NOBODY.test(wholeName) || isSubtotal(row, index, wholeName)) return 'total';
+    const saysTotal = (column: number) =>
+      PLAIN_TOTAL.test(cells[column] ?? '') || COUNT.test(cells[column] ?? '');
+    if (!hasWholeName && nameColumns.some((column) => saysTotal(column) && !isOnlySurname(column)))
+      return 'total';
+    const isNameless = names.every((name) => !/\p{L}/u.test(name));
+    if (isNameless && !who.includes(firstColumn) && TOTAL.test(first)) return 'total';
+    if (
+      id === '' &&
+      isNameless &&
+      filled.every((column) => !mapped.includes(column) && AMOUNT.test(cells[column] ?? ''))
+    )
+      return 'total';
+
+    if (id === '' && FOOTER.test(first) && (isNameless || nameColumns.includes(firstColumn))) return 'label';
+    if (filled.length > 1 || table.headings.length < 2) return null;
+    if (firstColumn === idColumn) return couldBeId(id) ? null : 'label';
+    return nameColumns.includes(firstColumn) || (mapped.includes(firstColumn) && firstColumn > 0)
+      ? null
+      : 'label';
+  };
+}

@@ -1,0 +1,206 @@
+import {
+  type Connection,
+  type ConnectionSettings,
+  PRACTICE_ADDRESS,
+  PRACTICE_CONNECTION_ID,
+  type RouteName,
+} from '../contract/connections.ts';
+import { refuse } from '../contract/result.ts';
+import { MASTER_USER } from '../practice/onetouch/contents.ts';
+import type { LoginKey } from '../store/account-store.ts';
+import type { ConnectionStore, StoredConnection } from '../store/connection-store.ts';
+import { addressProblem } from '../system/http/addresses.ts';
+import { newId } from '../system/ids.ts';
+import type { SecretInput, Vault, VaultEntry } from '../system/vault.ts';
+import type { Lease, Logins } from './logins.ts';
+import type { OneTouch } from './onetouch.ts';
+import { routeProblem } from './routes.ts';
+import type { Login } from './session.ts';
+
+const PRACTICE: StoredConnection = {
+  id: PRACTICE_CONNECTION_ID,
+  settings: {
+    name: 'Practice account',
+    baseUrl: PRACTICE_ADDRESS,
+    signIn: 'password',
+    username: MASTER_USER.username,
+    key: 'master',
+    routes: {},
+  },
+  inKeychain: false,
+};
+
+type Credentials = Pick<Login, 'signIn' | 'username' | 'secret'>;
+
+/** The OneTouch logins that Muster knows, and the way to use one. */
+export class Connections {
+  readonly #store: ConnectionStore;
+  readonly #vault: Vault;
+  readonly #logins: Logins;
+  readonly #practiceUrl: () => Promise<string>;
+  /** Sign-ins that stand in for a connection's own, by `borrowingKey`. */
+  readonly #borrowed = new Map<string, Credentials>();
+
+  constructor(store: ConnectionStore, vault: Vault, logins: Logins, practiceUrl: () => Promise<string>) {
+    this.#store = store;
+    this.#vault = vault;
+    this.#logins = logins;
+    this.#practiceUrl = practiceUrl;
+  }
+
+  list(): Connection[] {
+    return this.#all().map((stored) => this.#view(stored));
+  }
+
+  get(id: string): Connection {
+    return this.#view(this.#stored(id));
+  }
+
+  async save(
+    id: string | undefined,
+    given: ConnectionSettings,
+    { secret, remember }: SecretInput,
+  ): Promise<Connection> {
+    const before = id === undefined ? undefined : this.#own(id);
+    const settings = this.#checked(given, id);
+    const isSameLogin = before !== undefined && recipientOf(before.settings) === recipientOf(settings);
+    if (!secret && !isSameLogin)
+      refuse('needsSecret', `Enter the ${secretWord(settings)} for this connection.`);
+    if (before) this.#borrowed.delete(borrowingKey(before));
+
+    const stored: StoredConnection = {
+      id: id ?? newId(),
+      settings,
+      inKeychain: false,
+    };
+    const input = { secret, remember, leavesKeychainAlone: true };
+    stored.inKeychain = await this.#vault.save(before && vaultEntry(before), vaultEntry(stored), input);
+    this.#store.save(stored);
+    return this.#view(stored);
+  }
+
+  unlock(id: string, input: SecretInput): Promise<Connection> {
+    return this.save(id, this.#own(id).settings, input);
+  }
+
+  signInAs(id: string, credentials: Credentials): void {
+    const stored = this.#own(id);
+    const { name, username } = stored.settings;
+    // An API token names no user, so only two user names can show that this is another account.
+    if (username && credentials.username && username.toLowerCase() !== credentials.username.toLowerCase()) {
+      refuse('invalid', `“${name}” belongs to the user ${username}, not ${credentials.username}.`);
+    }
+    this.#borrowed.set(borrowingKey(stored), credentials);
+  }
+
+  async remove(id: string): Promise<void> {
+    await this.#vault.forget(vaultEntry(this.#own(id)));
+    this.#store.remove(id);
+  }
+
+  async lackingSecrets(): Promise<string[]> {
+    const lacking = await this.#vault.lacking(this.#store.all(), vaultEntry, (one) => this.#store.save(one));
+    return lacking.map(
+      ({ settings }) => `The ${secretWord(settings)} of the OneTouch login “${settings.name}”.`,
+    );
+  }
+
+  /** Who it signs in as just now, which says what account it leads to. */
+  loginKey(id: string): LoginKey {
+    const stored = this.#stored(id);
+    const { baseUrl, name, username } = { ...stored.settings, ...this.#borrowed.get(borrowingKey(stored)) };
+    const user = username ? `user ${username.toLowerCase()}` : `token ${id}`;
+    return { address: baseUrl, user, isToken: !username, name };
+  }
+
+  /** Returns a way to take the login, which is refused for as long as another process has it. */
+  async prepareLease(id: string, requestsPerSecond?: number): Promise<() => Lease> {
+    const stored = this.#stored(id);
+    const { settings } = stored;
+    const isPractice = id === PRACTICE_CONNECTION_ID;
+    const borrowed = this.#borrowed.get(borrowingKey(stored));
+    const secret = isPractice
+      ? MASTER_USER.password
+      : (borrowed?.secret ?? (await this.#vault.get(vaultEntry(stored))));
+    if (!secret) refuse('needsSecret', `Enter the ${secretWord(settings)} for “${settings.name}”.`);
+    const baseUrl = isPractice ? await this.#practiceUrl() : settings.baseUrl;
+    const login = { ...settings, ...borrowed, baseUrl, secret, loginKey: this.loginKey(id) };
+    return () => this.#logins.lease(login, requestsPerSecond);
+  }
+
+  /** Takes the login now, or refuses if another process has it. */
+  async lease(id: string, requestsPerSecond?: number): Promise<Lease> {
+    return (await this.prepareLease(id, requestsPerSecond))();
+  }
+
+  /** Takes the login for the length of a short task. */
+  async use<T>(id: string, task: (oneTouch: OneTouch) => Promise<T>, requestsPerSecond?: number): Promise<T> {
+    const lease = await this.lease(id, requestsPerSecond);
+    try {
+      return await task(lease.oneTouch);
+    } finally {
+      await lease.release();
+    }
+  }
+
+  #checked(given: ConnectionSettings, id: string | undefined): ConnectionSettings {
+    const routes = Object.entries(given.routes) as [RouteName, string][];
+    const isNameTaken = this.#all().some(
+      (other) => other.id !== id && other.settings.name.toLowerCase() === given.name.toLowerCase(),
+    );
+    const problem = [
+      isNameTaken && `There is already a connection called “${given.name}”. Choose another name.`,
+      addressProblem(given.baseUrl),
+      /[?#]/.test(given.baseUrl) && 'The address must end before any ? or #.',
+      given.signIn === 'password' && !given.username && 'Enter the OneTouch user name.',
+      ...routes.map(([route, path]) => routeProblem(route, path)),
+    ].find(Boolean);
+    if (problem) refuse('invalid', problem);
+    return {
+      ...given,
+      baseUrl: new URL(given.baseUrl).href.replace(/\/+$/, ''),
+      username: given.signIn === 'password' ? given.username : '',
+    };
+  }
+
+  #all(): StoredConnection[] {
+    return [PRACTICE, ...this.#store.all()];
+  }
+
+  #stored(id: string): StoredConnection {
+    return (
+      this.#all().find((connection) => connection.id === id) ??
+      refuse('notFound', 'That connection has been removed.')
+    );
+  }
+
+  #own(id: string): StoredConnection {
+    return id === PRACTICE_CONNECTION_ID
+      ? refuse('invalid', 'The practice connection cannot be changed.')
+      : this.#stored(id);
+  }
+
+  #view(stored: StoredConnection): Connection {
+    const { id, settings } = stored;
+    const practice = id === PRACTICE_CONNECTION_ID;
+    const secret = practice ? 'keychain' : this.#vault.stateOf(vaultEntry(stored));
+    return { ...settings, id, practice, secret };
+  }
+}
+
+/** Who a connection's secret is for. It must never follow the connection to another server or user. */
+function recipientOf({ baseUrl, username, signIn }: ConnectionSettings): string {
+  return JSON.stringify([baseUrl, username, signIn]);
+}
+
+function vaultEntry({ id, settings, inKeychain }: StoredConnection): VaultEntry {
+  return { name: id, recipient: recipientOf(settings), inKeychain };
+}
+
+function borrowingKey({ id, settings }: StoredConnection): string {
+  return `${id} ${recipientOf(settings)}`;
+}
+
+function secretWord({ signIn }: ConnectionSettings): string {
+  return signIn === 'token' ? 'API token' : 'password';
+}

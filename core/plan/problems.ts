@@ -1,0 +1,59 @@
+import type { Field } from '../contract/fields.ts';
+import type { RowIssue } from '../contract/mapping.ts';
+import { listed } from '../contract/words.ts';
+import { inSentence } from '../input/checks/wording.ts';
+
+function idIssue(cause: string, message: string): RowIssue {
+  return { field: 'external_id', cause, message };
+}
+
+export const ALREADY_THERE = idIssue(
+  'staff ID already in OneTouch',
+  'A carer with this staff ID is already in OneTouch. To change them, update existing carers.',
+);
+export const SOMEBODY_ELSES = idIssue(
+  'staff ID is somebody else’s',
+  'This staff ID is already in OneTouch, and belongs to somebody else. Give this carer one of their own.',
+);
+export const NOT_THERE = idIssue(
+  'staff ID not in OneTouch',
+  'No carer in OneTouch has this staff ID. Correct it, or add them as a new carer.',
+);
+export const OUT_OF_REACH = idIssue(
+  'carer is out of this login’s reach',
+  'Muster has met this carer in OneTouch, but the login that was used does not find them. Use one that covers their location, or check their staff ID there.',
+);
+export const SHARED_ID = idIssue(
+  'staff ID shared in OneTouch',
+  'More than one carer in OneTouch has this staff ID. Give each their own there first.',
+);
+// In a URL these mean "this folder" and "the one above", however they are encoded.
+export const ONLY_DOTS = idIssue('staff ID is only dots', 'A staff ID needs a letter or a digit.');
+
+export const NEW_WITHOUT_LOCATION: RowIssue = {
+  field: 'location',
+  cause: 'new carer with no location or branch',
+  message: 'This carer is new, and this connection needs a location or branch for every new carer.',
+};
+
+export const NO_LOCATION: RowIssue = {
+  field: null,
+  cause: 'no location or branch',
+  message:
+    'A master key needs a location or branch, and OneTouch does not show this carer’s. Map one of them.',
+};
+
+export const UNREACHABLE_ID = idIssue(
+  'OneTouch cannot be asked for this staff ID',
+  'OneTouch lists this carer, but does not find them when asked for by this staff ID. A slash in it is the usual cause. Make the change in OneTouch itself.',
+);
+
+export function noLongerKept(fields: Field[]): RowIssue {
+  const message = `An update could empty this carer’s ${listed(fields.map(inSentence))}, which Muster no longer keeps. Import the row with ${fields.length > 1 ? 'those columns' : 'that column'}, or make the change in OneTouch itself.`;
+  return { field: null, cause: 'details that an update could empty', message };
+}
+
+export function likeId(externalId: string): RowIssue {
+  const message = `No carer in OneTouch has this staff ID, but one has '${externalId}', with other capitals or leading zeros.`;
+  return { ...idIssue('staff ID is written another way in OneTouch', message), fix: externalId };
+}

@@ -1,0 +1,72 @@
+import {
+  type AccountLists,
+  type ByField,
+  type CarerValues,
+  FIELDS,
+  type FieldValue,
+  fieldEntries,
+} from '../contract/fields.ts';
+import type { LeftField } from '../contract/history.ts';
+import { type Carer, type FieldRecord, likelyValue, shownValue } from '../register/people/carer.ts';
+import { isSealed } from '../register/people/sealed.ts';
+import { asShown, asValue, hasExactly, hasValue, type ShownValue } from '../register/people/shown-carer.ts';
+
+/** What an update did. */
+export interface Overwrite {
+  wrote: CarerValues;
+  replaced: ByField<ShownValue>;
+}
+
+/** Two updates of one carer, as one. */
+export function combined(earlier: Overwrite, later: Overwrite): Overwrite {
+  const first = fieldEntries(earlier.wrote).map(([field]) => [field, earlier.replaced[field]]);
+  return {
+    wrote: { ...earlier.wrote, ...later.wrote },
+    replaced: { ...later.replaced, ...Object.fromEntries(first) },
+  };
+}
+
+export interface Reversal {
+  restore: CarerValues;
+  left: LeftField[];
+}
+
+/**
+ * A field is put back only while it still holds what the run wrote. One of which the register knows nothing, as when
+ * there is no `carer` to go by, is taken to be as the run left it.
+ */
+export function reverse({ wrote, replaced }: Overwrite, carer: Carer | null, lists: AccountLists): Reversal {
+  const reversal: Reversal = { restore: {}, left: [] };
+  for (const [field, value] of fieldEntries(wrote)) {
+    if (
+      (field === 'external_id' && replaced[field]?.text !== '') ||
+      hasExactly(replaced[field], field, value, lists)
+    )
+      continue;
+    if (replaced[field]?.text && (isSealed(value) || isSealed(replaced[field].text))) {
+      reversal.left.push({ field, reason: 'removed' });
+      continue;
+    }
+    const old = asValue(replaced[field]);
+    const now = valueNow(carer?.fields[field] ?? {}, old);
+    // A change only in form is back only when its form is.
+    const isOnlyForm =
+      hasValue(replaced[field], field, value, lists) ||
+      (old !== undefined && hasValue(asShown(value), field, old, lists));
+    const isBack = isOnlyForm ? hasExactly : hasValue;
+    if (old === undefined ? now?.text === '' : isBack(now, field, old, lists)) continue;
+
+    if (!replaced[field]) reversal.left.push({ field, reason: 'neverShown' });
+    else if (!isSealed(value) && hasValue(now, field, value, lists) === false)
+      reversal.left.push({ field, reason: 'editedSince' });
+    else if (old === undefined) reversal.left.push({ field, reason: 'wasEmpty' });
+    else reversal.restore[field] = FIELDS[field].kind === 'boolean' ? old === 'true' : old;
+  }
+  return reversal;
+}
+
+/** An undo that is itself in doubt must not pass for one that has put the old value back. */
+function valueNow(record: FieldRecord, old: FieldValue | undefined): ShownValue | undefined {
+  const sent = record.sent?.filter(({ value, sureFrom }) => sureFrom !== undefined || value !== old);
+  return shownValue(record) ?? likelyValue({ sent });
+}

@@ -1,0 +1,87 @@
+import { DateTime } from 'luxon';
+import { type AccountLists, FIELDS } from '../../contract/fields.ts';
+import type { CarerChange } from '../../contract/history.ts';
+import { masked } from '../../contract/reports.ts';
+import type { StoredRun } from '../../store/run-store.ts';
+import type { Store } from '../../store/store.ts';
+import { isWritten, type StoredRow, writtenValues } from '../../store/stored-row.ts';
+import { asShown, changesTo, isArchived } from '../people/shown-carer.ts';
+
+const HEADINGS = [
+  'When',
+  'Staff ID',
+  'Action',
+  'Field',
+  'From',
+  'To',
+  'File',
+  'Row',
+  'Computer user',
+  'Run',
+  'Name',
+  'Job',
+  'Account',
+];
+
+function actionOf(row: StoredRow, { operation }: StoredRun, lists: AccountLists): CarerChange['action'] {
+  if (!isWritten(row)) return row.intent === 'create' ? 'Perhaps added' : 'Perhaps changed';
+  if (row.outcome === 'created') return 'Added';
+  const { status } = writtenValues(row);
+  const wasArchived = isArchived(row.replaced?.status, lists);
+  const isNowArchived = status === undefined ? wasArchived : isArchived(asShown(status), lists);
+  if (isNowArchived && !wasArchived) return 'Archived';
+  return operation === 'undo' ? 'Undone' : wasArchived && !isNowArchived ? 'Brought back' : 'Changed';
+}
+
+/** The writes among these rows. One that is in doubt may have arrived, so it is there too. */
+export function changesIn(store: Store, rows: StoredRow[]): CarerChange[] {
+  const runs = new Map([...new Set(rows.map(({ runId }) => runId))].map((id) => [id, store.runs.find(id)]));
+  const accountIds = new Set([...runs.values()].flatMap((run) => run?.accountId ?? []));
+  const latest = new Map([...accountIds].map((id) => [id, store.accounts.lists(id)]));
+  return rows.flatMap((row) => {
+    const run = isWritten(row) || row.intent ? runs.get(row.runId) : undefined;
+    if (!run) return [];
+    // A run reads only the lists that it needs.
+    const lists = { ...latest.get(run.accountId), ...run.setup.lists };
+    return {
+      at: row.settledAt ?? run.startedAt,
+      runId: run.storyId,
+      action: actionOf(row, run, lists),
+      externalId: row.externalId,
+      name: row.name,
+      accountName: run.connectionName,
+      fileName: run.fileName,
+      row: row.number > 0 ? row.number : null,
+      computerUser: run.computerUser,
+      jobName: run.setup.jobName ?? null,
+      changes: changesTo(row.replaced ?? {}, writtenValues(row), lists),
+    };
+  });
+}
+
+/** A line for each field of each write, under its headings. */
+export function changeRows(writes: CarerChange[], showsSensitive: boolean): string[][] {
+  return [HEADINGS, ...writes.flatMap((write) => linesOf(write, showsSensitive))];
+}
+
+function linesOf(write: CarerChange, showsSensitive: boolean): string[][] {
+  const unknown = /added/i.test(write.action) ? '' : '(not shown by OneTouch)';
+  const details = write.changes.map(({ field, from, to }) => [
+    FIELDS[field].label,
+    from === null ? unknown : masked(field, from, showsSensitive),
+    masked(field, to, showsSensitive),
+  ]);
+  return (details.length > 0 ? details : [['(sent again unchanged)', '', '']]).map((detail) => [
+    DateTime.fromISO(write.at).toFormat('yyyy-MM-dd HH:mm:ss ZZ'),
+    write.externalId,
+    write.action,
+    ...detail,
+    write.fileName,
+    String(write.row ?? ''),
+    write.computerUser,
+    write.runId,
+    write.name,
+    write.jobName ?? '',
+    write.accountName,
+  ]);
+}

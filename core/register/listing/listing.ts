@@ -1,0 +1,167 @@
+import {
+  CARER_VIEWS,
+  type CarerFilter,
+  type CarerRow,
+  type CarerView,
+  type Directory,
+  GROUPING_FIELDS,
+} from '../../contract/directory.ts';
+import {
+  type AccountLists,
+  type ByField,
+  FIELDS,
+  type Field,
+  fieldEntries,
+  SENSITIVE_FIELDS,
+  TEMPLATE_FIELDS,
+} from '../../contract/fields.ts';
+import { readableDate } from '../../contract/shown-text.ts';
+import type { Decisions } from '../../plan/carer-list.ts';
+import { linksAmong } from '../../plan/links.ts';
+import { asPresent, type Carer, identityOf } from '../people/carer.ts';
+import { duplicateConcerns, ownConcerns } from '../people/concerns.ts';
+import { isSealed } from '../people/sealed.ts';
+import { externalIdOf, isArchived, knownCarer } from '../people/shown-carer.ts';
+
+const inOrder = new Intl.Collator('en-GB', { numeric: true }).compare;
+
+export interface Entry extends CarerRow {
+  oneTouchId: string | null;
+  standing: 'current' | 'archived' | 'elsewhere';
+  lookedUpAt: string | null;
+  /** The staff ID of the row that a hand-typed carer is linked to. */
+  linkedId?: string;
+  /** The fields that OneTouch does not show, and that are as Muster last sent them. */
+  onlySent: Field[];
+  searched: string;
+}
+
+/** Nobody types the accents, or the spaces in a phone number. */
+function folded(text: string): string {
+  return text
+    .normalize('NFKD')
+    .replace(/[\p{M}'’]|(?<=\d) (?=\d)/gu, '')
+    .toLowerCase();
+}
+
+function isIn({ standing, concerns }: Entry, view: CarerView): boolean {
+  if (view === 'all') return standing !== 'elsewhere';
+  return view === standing || concerns.some(({ kind }) => kind === view);
+}
+
+/** One account's register, as people read it. */
+export class Listing {
+  /** By surname, then first name. */
+  readonly entries: Entry[];
+  readonly lists: AccountLists;
+  /** Scrolling asks for page after page of one filter. */
+  #last: { key: string; entries: Entry[] } | undefined;
+
+  constructor(
+    register: Carer[],
+    isThere: (carer: Carer) => boolean,
+    decisions: Decisions,
+    lists: AccountLists,
+  ) {
+    const present = register.map(asPresent);
+    const linkedIds = new Map(
+      [
+        ...linksAmong(
+          present.filter((carer) => externalIdOf(carer) === ''),
+          decisions,
+        ),
+      ].map(([id, carer]) => [carer, id]),
+    );
+    this.lists = lists;
+    this.entries = present.map((carer): Entry => {
+      const { record, believed, fields } = carer;
+      const texts = {
+        ...identityOf(record),
+        ...knownCarer(carer.id, believed, TEMPLATE_FIELDS, lists).texts,
+      };
+      for (const field of SENSITIVE_FIELDS)
+        if (isSealed(believed[field]?.text ?? texts[field])) delete texts[field];
+      const standing = !isThere(record)
+        ? 'elsewhere'
+        : isArchived(believed.status, lists)
+          ? 'archived'
+          : 'current';
+      const open = fieldEntries(texts).flatMap(([field, text]) =>
+        FIELDS[field].sensitive || !text ? [] : readableDate(text),
+      );
+      return {
+        carer: record.key,
+        texts,
+        concerns: standing === 'current' ? ownConcerns(texts, linkedIds.get(carer)) : [],
+        oneTouchId: record.oneTouchId,
+        standing,
+        lookedUpAt: record.lookedUpAt,
+        linkedId: linkedIds.get(carer),
+        onlySent: TEMPLATE_FIELDS.filter((field) => believed[field] && !fields[field]),
+        searched: folded(open.join('\n')),
+      };
+    });
+    // Archiving one of two is how a duplicate is dealt with.
+    const current = this.entries.filter(({ standing }) => standing === 'current');
+    const duplicates = duplicateConcerns(current.map(({ texts }) => texts));
+    for (const { texts, concerns } of current) concerns.unshift(...[duplicates.get(texts) ?? []].flat());
+    const nameOf = ({ texts }: Entry) => `${texts.lastname ?? ''} ${texts.firstname ?? ''}`;
+    this.entries.sort((a, b) => inOrder(nameOf(a), nameOf(b)));
+  }
+
+  summary(): Omit<Directory, 'listedAt'> {
+    const there = this.entries.filter((entry) => isIn(entry, 'all'));
+    const longest: ByField<number> = {};
+    for (const { texts } of this.entries)
+      for (const [field, text] of fieldEntries(texts))
+        if (text) longest[field] = Math.max(longest[field] ?? 0, readableDate(text).length);
+    const groupsOf = (field: Field) => {
+      const tally = new Map<string, number>();
+      for (const {
+        texts: { [field]: text },
+      } of there)
+        if (text !== undefined) tally.set(text, (tally.get(text) ?? 0) + 1);
+      return [...tally].map(([text, carers]) => ({ text, carers })).sort((a, b) => inOrder(a.text, b.text));
+    };
+    const counts = CARER_VIEWS.map((view) => [
+      view,
+      this.entries.filter((entry) => isIn(entry, view)).length,
+    ]);
+    return {
+      counts: Object.fromEntries(counts),
+      notInFull: there.filter(({ lookedUpAt, texts }) => !lookedUpAt && texts.external_id).length,
+      longest,
+      groups: Object.fromEntries(GROUPING_FIELDS.map((field) => [field, groupsOf(field)])),
+      lists: this.lists,
+    };
+  }
+
+  matching(filter: CarerFilter): Entry[] {
+    const key = JSON.stringify(filter);
+    if (this.#last?.key === key) return this.#last.entries;
+    const { show, search, where, sort } = filter;
+    const words = folded(search).split(/\s+/);
+    const entries = this.entries.filter(
+      (entry) =>
+        isIn(entry, show) &&
+        words.every((word) => entry.searched.includes(word)) &&
+        GROUPING_FIELDS.every((field) => where[field] === undefined || where[field] === entry.texts[field]),
+    );
+    if (sort) {
+      const textOf = ({ texts }: Entry) => texts[sort.field] ?? '';
+      // Empty cells go last either way, as in Excel.
+      entries.sort(
+        (a, b) =>
+          Number(!textOf(a)) - Number(!textOf(b)) ||
+          inOrder(textOf(a), textOf(b)) * (sort.descending ? -1 : 1),
+      );
+    }
+    this.#last = { key, entries };
+    return entries;
+  }
+
+  withKeys(keys: number[]): Entry[] {
+    const wanted = new Set(keys);
+    return this.entries.filter(({ carer }) => wanted.has(carer));
+  }
+}

@@ -1,0 +1,53 @@
+import { FIELDS, type Field } from '../../contract/fields.ts';
+import { dialledDigits } from '../../input/checks/formats.ts';
+import { lettersAndDigits } from './same-person.ts';
+import { fingerprint, isSealed, printsIn } from './sealed.ts';
+
+const PHONES: Field[] = ['phone_mobile', 'phone_home', 'phone_work'];
+const EMAILS: Field[] = ['primary_email', 'secondary_email'];
+const CODES: Field[] = [
+  'sex',
+  'postcode',
+  'ni_number',
+  'pps',
+  'bank_sort_code',
+  'bank_account_number',
+  'bank_iban',
+];
+const SEXES: Record<string, string> = { female: 'f', male: 'm' };
+
+export function meaningOf(field: Field, text: string): string {
+  if (PHONES.includes(field)) return dialledDigits(text).toLowerCase();
+  if (FIELDS[field].kind !== 'text' || field === 'external_id' || EMAILS.includes(field))
+    return text.trim().replace(/\s+/g, ' ').toLowerCase();
+  // Outside a code, it matters where one number ends and the next begins: Flat 1, 23 is not Flat 12, 3.
+  const parts = CODES.includes(field) ? [text] : text.split(/(?<=\d)[^\p{L}\d]+(?=\d)/u);
+  const plain = parts.map(lettersAndDigits).join(' ');
+  return field === 'sex' && Object.hasOwn(SEXES, plain) ? (SEXES[plain] ?? plain) : plain;
+}
+
+/** For finding one value among many. It is the same for a value and for what it is sealed as. */
+export function meaningKey(field: Field, text: string): string {
+  if (!FIELDS[field].sensitive) return meaningOf(field, text);
+  return isSealed(text) ? printsIn(text).meaning : fingerprint(meaningOf(field, text));
+}
+
+/** Whether what OneTouch shows is the text that it was given, however it may have tidied that. */
+export function meansTheSame(field: Field, shown: string, given: string): boolean {
+  if (shown === given) return true;
+  const [theirs, ours] = [meaningKey(field, shown), meaningKey(field, given)];
+  // Putting back the zero that Excel dropped is tidying. Lacking it is not.
+  return theirs === ours || (PHONES.includes(field) && theirs === `0${ours}`);
+}
+
+/** For a detail that says who somebody is, in which only the letters and digits count. */
+export function isSameDetail(field: Field, one: string, other: string): boolean {
+  return FIELDS[field].sensitive
+    ? meansTheSame(field, one, other)
+    : lettersAndDigits(one) === lettersAndDigits(other);
+}
+
+/** Whether people care how a field is written, as they do for a name, and not only what it says. */
+export function isFormRead(field: Field): boolean {
+  return ![...PHONES, ...EMAILS, ...CODES].includes(field);
+}

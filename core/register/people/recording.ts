@@ -1,0 +1,188 @@
+import {
+  type ByField,
+  type CarerValues,
+  type Field,
+  type FieldValue,
+  fieldEntries,
+} from '../../contract/fields.ts';
+import {
+  type Carer,
+  type Correction,
+  correctionsTo,
+  type FieldRecord,
+  likelyValue,
+  shownValue,
+  valuesOf,
+  type Write,
+} from './carer.ts';
+import { isSameText } from './sealed.ts';
+import { asShown, asValue, hasValue, type ShownValue } from './shown-carer.ts';
+
+// What each event does to a carer's record. They change it in place, and the caller saves it.
+
+/** An old sheet is known by a value from further back than this only if it is very old indeed. */
+const MAX_AGREED_VALUES = 20;
+const MAX_DOWNLOADED_VALUES = 3;
+const MAX_ENDED_CORRECTIONS = 3;
+
+function recordOf({ fields }: Carer, field: Field): FieldRecord {
+  fields[field] ??= {};
+  return fields[field];
+}
+
+/** `sequence` is from before the request left. Returns whether there was anything new. */
+export function recordSeen(
+  carer: Carer,
+  fields: ByField<ShownValue>,
+  sequence: number,
+  staysSealed = false,
+): boolean {
+  let isNew = false;
+  for (const [field, value] of fieldEntries(fields)) {
+    const record = recordOf(carer, field);
+    const known = shownValue(record);
+    const isSame =
+      known &&
+      (staysSealed ? isSameText(known.text, value.text) : known.text === value.text) &&
+      known.id === value.id;
+    if (isSame || (record.seen?.sequence ?? 0) > sequence) continue;
+    record.seen = { ...value, sequence };
+    isNew = true;
+  }
+  return isNew;
+}
+
+/** A row's write, to all of its fields. */
+export interface RowWrite extends Pick<Write, 'storyId' | 'sequence'> {
+  values: CarerValues;
+  replaced: ByField<ShownValue>;
+  /** For an undo: the values that it takes back. What it restores is not something that an input gave. */
+  undone?: CarerValues;
+}
+
+export function recordIntent(carer: Carer, { values, replaced, storyId, sequence }: RowWrite): void {
+  for (const [field, value] of fieldEntries(values)) {
+    const record = recordOf(carer, field);
+    record.sent = [...(record.sent ?? []), { value, storyId, sequence, before: replaced[field] }];
+  }
+}
+
+/** The write with this place in the order did not arrive. */
+export function withdrawIntent(carer: Carer, sequence: number): void {
+  for (const record of Object.values(carer.fields))
+    record.sent &&= record.sent.filter((write) => write.sequence !== sequence);
+}
+
+/** OneTouch has this value already. Unless Muster gave it, that is the office's doing, as a download would show. */
+function adoptedBy(
+  record: FieldRecord,
+  field: Field,
+  value: FieldValue,
+  own?: number,
+): FieldValue | undefined {
+  const { agreed = [], sent = [], adopted } = record;
+  const isSame = (other: FieldValue) => hasValue(asShown(other), field, value, {}) !== false;
+  if (agreed.slice(-1).every(isSame)) return adopted;
+  return sent.some((write) => write.sequence !== own && isSame(write.value)) ? undefined : value;
+}
+
+export function recordArrival(carer: Carer, write: RowWrite, sureFrom: number): void {
+  const { values, replaced, undone, storyId, sequence } = write;
+  for (const [field, value] of fieldEntries(values)) {
+    const record = recordOf(carer, field);
+    const later = record.sent?.filter((other) => other.sequence > sequence) ?? [];
+    if (later.some((other) => other.sureFrom !== undefined)) continue;
+    const wasSo = !undone && hasValue(replaced[field], field, value, {}) === true;
+    if (!wasSo)
+      record.downloaded &&= record.downloaded.filter((old) => !hasValue(asShown(old), field, value, {}));
+    record.adopted = wasSo ? adoptedBy(record, field, value, sequence) : undefined;
+    record.sent = [{ value, storyId, sequence, sureFrom, before: replaced[field] }, ...later];
+    const agreed = record.agreed ?? [];
+    record.agreed = undone
+      ? agreed.filter((old) => !isSameText(old, undone[field]))
+      : latestOf([...agreed, value]);
+  }
+}
+
+/** A run whose rows date from `sequence` found that OneTouch held these values already. */
+export function recordAgreement(carer: Carer, values: CarerValues, sequence: number): void {
+  for (const [field, value] of fieldEntries(values)) {
+    const record = recordOf(carer, field);
+    record.adopted = adoptedBy(record, field, value);
+    record.agreed = latestOf([...(record.agreed ?? []), value]);
+    // A leaver who returns has their sealed values again.
+    for (const write of record.sent ?? []) if (isSameText(write.value, value)) write.value = value;
+    record.agreedSequence = Math.max(record.agreedSequence ?? 0, sequence);
+  }
+}
+
+export function recordDownload(carer: Carer, fields: Field[]): void {
+  const shown = valuesOf(carer, likelyValue);
+  for (const field of fields) {
+    const value = asValue(shown[field]);
+    if (value === undefined) continue;
+    const record = recordOf(carer, field);
+    record.downloaded = latestOf([...(record.downloaded ?? []), value]).slice(-MAX_DOWNLOADED_VALUES);
+  }
+}
+
+export function recordCorrection(carer: Carer, field: Field, correction: Correction, storyId: string): void {
+  const record = recordOf(carer, field);
+  for (const old of correctionsTo(carer, field)) if (old.text === correction.text) old.endedIn = storyId;
+  const given = [...(record.given ?? []), correction];
+  const forgotten = given.filter(({ endedIn }) => endedIn).slice(0, -MAX_ENDED_CORRECTIONS);
+  record.given = given.filter((one) => !forgotten.includes(one));
+}
+
+/** Without a `text`, all of the field's go. */
+export function dropCorrection(carer: Carer, field: Field, text?: string): void {
+  const record = recordOf(carer, field);
+  record.given = record.given?.filter((one) => one.text !== (text ?? one.text));
+}
+
+/** These fields are back as they were before a run, and so are the corrections that it ended. */
+export function reviveCorrections(carer: Carer, values: CarerValues, storyId: string): void {
+  for (const [field] of fieldEntries(values)) {
+    const record = recordOf(carer, field);
+    const revived = record.given?.filter(({ endedIn }) => endedIn === storyId).reverse() ?? [];
+    for (const correction of revived) {
+      dropCorrection(carer, field, correction.text);
+      record.given?.push({ ...correction, endedIn: undefined });
+    }
+  }
+}
+
+/** Two records have turned out to be one person. */
+export function absorb(carer: Carer, other: Carer): void {
+  for (const [field, theirs] of fieldEntries(other.fields)) {
+    const ours = recordOf(carer, field);
+    const [older, newer] = lastHeardOf(ours) >= lastHeardOf(theirs) ? [theirs, ours] : [ours, theirs];
+    const writes = [...(ours.sent ?? []), ...(theirs.sent ?? [])].sort((a, b) => a.sequence - b.sequence);
+    const given = [...(ours.given ?? []), ...(theirs.given ?? [])].sort((a, b) => a.at.localeCompare(b.at));
+    const lastSure = writes.findLastIndex(({ sureFrom }) => sureFrom !== undefined);
+    carer.fields[field] = {
+      seen: (ours.seen?.sequence ?? -1) >= (theirs.seen?.sequence ?? -1) ? ours.seen : theirs.seen,
+      sent: writes.slice(Math.max(0, lastSure)),
+      agreed: latestOf([...(older.agreed ?? []), ...(newer.agreed ?? [])]),
+      adopted: newer.adopted,
+      downloaded: newer.downloaded ?? older.downloaded,
+      agreedSequence: Math.max(ours.agreedSequence ?? 0, theirs.agreedSequence ?? 0),
+      given: given.filter(
+        (one) => one.endedIn || one === given.findLast(({ text, endedIn }) => !endedIn && text === one.text),
+      ),
+    };
+  }
+  carer.listedAt ??= other.listedAt;
+  carer.lookedUpAt ??= other.lookedUpAt;
+  carer.wasAdded ||= other.wasAdded;
+}
+
+function lastHeardOf({ sent, agreedSequence = 0 }: FieldRecord): number {
+  return Math.max(agreedSequence, sent?.at(-1)?.sequence ?? 0);
+}
+
+function latestOf<Value>(values: Value[]): Value[] {
+  return values
+    .filter((value, index) => values.findLastIndex((other) => isSameText(other, value)) === index)
+    .slice(-MAX_AGREED_VALUES);
+}

@@ -1,0 +1,153 @@
+import type { Progress, Stop } from '../contract/runs.ts';
+import { listed } from '../contract/words.ts';
+import type { Connections } from '../onetouch/connections.ts';
+import type { Lease } from '../onetouch/logins.ts';
+import type { OneTouch } from '../onetouch/onetouch.ts';
+import type { CarerReader } from '../register/carer-reader.ts';
+import type { Register } from '../register/register.ts';
+import type { StoredRun } from '../store/run-store.ts';
+import type { Store } from '../store/store.ts';
+import type { Clock } from '../system/clock.ts';
+import { inTurn } from '../system/turns.ts';
+import { Meter } from './meter.ts';
+import type { Deliveries } from './results/deliveries.ts';
+import { saveResultFiles } from './results/result-files.ts';
+import type { EarlierReading } from './run-plan.ts';
+import { Sender, stopForError } from './sender.ts';
+import { Brake } from './stop-rules.ts';
+
+const AWAITED_DELIVERY_MS = 10_000;
+
+export interface WriterServices {
+  store: Store;
+  connections: Connections;
+  register: Register;
+  reader: CarerReader;
+  deliveries: Deliveries;
+  clock: Clock;
+}
+
+export interface Start {
+  /** A resume counts errors afresh. */
+  isResume: boolean;
+  /** A job's cap holds only while nobody is there to say otherwise. */
+  isUnattended: boolean;
+  trustUpdateRoute: boolean;
+  wholeRecords: boolean;
+  sendHeld: boolean;
+  reading?: EarlierReading;
+  connectionId: string;
+  takeLogin(): Lease;
+}
+
+/** A run that this process is sending. */
+export class ActiveRun {
+  readonly #run: StoredRun;
+  readonly #services: WriterServices;
+  readonly #brake: Brake;
+  readonly #meter: Meter;
+  readonly #delivery = new AbortController();
+  #oneTouch: OneTouch | undefined;
+  #isDelivering = false;
+  #onDelivering: ((activity: string) => void) | undefined;
+
+  constructor(run: StoredRun, services: WriterServices) {
+    this.#run = run;
+    this.#services = services;
+    this.#brake = new Brake(run.setup.maxErrors, services.clock);
+    this.#meter = new Meter(services.clock);
+  }
+
+  get progress(): Progress {
+    const { progress } = this.#meter;
+    const stopping =
+      this.#brake.stop && !this.#isDelivering && 'Stopping, once the requests under way have finished.';
+    return {
+      ...progress,
+      activity: stopping || (!this.#isDelivering && this.#oneTouch?.waitingReason) || progress.activity,
+    };
+  }
+
+  /** Whether it has been stopped, even if that came too late to keep any row back. */
+  get wasStopped(): boolean {
+    return this.#brake.stop !== null;
+  }
+
+  /** Says what it is doing once it has turned from its rows to its result files. */
+  watchDelivery(listener: (activity: string) => void): void {
+    this.#onDelivering = listener;
+    if (this.#isDelivering) listener(this.#meter.progress.activity);
+  }
+
+  stop(stop: Stop): void {
+    this.#brake.pull(stop);
+    if (this.#isDelivering) this.#delivery.abort();
+  }
+
+  /** Sends until the run finishes or stops, and returns why it stopped. It never rejects. */
+  async drive(start: Start): Promise<Stop | null> {
+    const { store, clock } = this.#services;
+    const run = this.#run;
+    // A run that is stopped while it waits for its login is refused it, which is no fault.
+    await this.#send(start).catch((error) => this.#brake.pull(stopForError(error)));
+    this.#brake.close();
+    try {
+      const files = await saveResultFiles(run, store);
+      // Whatever is asked of it from here on, the rows have been dealt with.
+      const { stop } = this.#brake;
+      await this.#deliver(stop?.code === 'asked' || stop?.code === 'paused');
+      store.runs.end(run.id, stop, clock.now().toISOString(), files);
+      return stop;
+    } catch (error) {
+      return stopForError(error);
+    }
+  }
+
+  /** Somebody who has just stopped the run is not kept waiting by a destination that hangs. */
+  async #deliver(isAwaited: boolean): Promise<void> {
+    const { deliveries, clock } = this.#services;
+    const due = deliveries.due(this.#run);
+    if (due.length === 0) return;
+    const activity = `Sending the result files to ${listed([...new Set(due.map((one) => one.destinationName))])}.`;
+    this.#isDelivering = true;
+    this.#meter.doing(activity);
+    this.#onDelivering?.(activity);
+    const deadline = isAwaited ? clock.deadline(AWAITED_DELIVERY_MS) : undefined;
+    deadline?.signal.addEventListener('abort', () => this.#delivery.abort());
+    await deliveries.send(this.#run, due, this.#delivery.signal).finally(deadline?.clear);
+  }
+
+  async #send(start: Start): Promise<void> {
+    const { store, clock } = this.#services;
+    const run = this.#run;
+    const counts = store.rows.counts({ id: run.id, isStory: false });
+    if (!start.isResume && !run.setup.setAsideProblems) this.#brake.countKnown(counts.failed);
+    if (counts.notSent === 0 || this.#brake.stop) return;
+
+    // The first few rows are a trial, so a run that stopped short of its limit is still bound by it.
+    const trialLeft = (run.setup.limit ?? 0) - store.rows.countAnswered(run.id);
+    const { oneTouch, release } = await inTurn(start.takeLogin, {
+      clock,
+      signal: this.#brake.signals.sending,
+      onWait: (why) => this.#meter.doing(`${why} Waiting for it to finish.`),
+    });
+    this.#oneTouch = oneTouch;
+    try {
+      const stint = {
+        run,
+        oneTouch,
+        brake: this.#brake,
+        meter: this.#meter,
+        reading: start.reading,
+        limit: trialLeft > 0 ? trialLeft : Infinity,
+        maxChanges: start.isUnattended ? run.setup.maxChanges : undefined,
+        sendHeld: start.sendHeld || run.setup.sendHeld,
+        trustUpdateRoute: start.trustUpdateRoute || run.setup.trustUpdateRoute,
+        wholeRecords: start.wholeRecords || run.setup.wholeRecords,
+      };
+      await new Sender(stint, this.#services).send();
+    } finally {
+      await release();
+    }
+  }
+}

@@ -1,0 +1,175 @@
+import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
+import { DateTime } from 'luxon';
+import type { DeliveryTarget } from '../../contract/destinations.ts';
+import { refuse } from '../../contract/result.ts';
+import type { Delivery, ResultKind, RunOptions } from '../../contract/runs.ts';
+import { writeCsv } from '../../input/sheets/write-csv.ts';
+import type { DeliveredFile } from '../../store/destination-store.ts';
+import { type StoredRun, scopeOf } from '../../store/run-store.ts';
+import type { Store } from '../../store/store.ts';
+import { problemOf } from '../../system/problems.ts';
+import type { Destinations } from '../destinations/destinations.ts';
+import { InTheWay, type Remote } from '../destinations/remote.ts';
+import { portablePath, remotePathProblem } from '../destinations/remote-path.ts';
+import { resultTable, startsLikeResult } from './result-files.ts';
+import { safeFileName } from './result-places.ts';
+
+type Targets = Partial<Record<ResultKind, DeliveryTarget>>;
+
+export function targetsOf({
+  failedFile,
+  writtenFile,
+}: Pick<RunOptions, 'failedFile' | 'writtenFile'>): Targets {
+  const target = (place: RunOptions['failedFile']) =>
+    typeof place === 'object' && 'destinationId' in place ? place : undefined;
+  return { failed: target(failedFile), written: target(writtenFile) };
+}
+
+type Named = Pick<StoredRun, 'id' | 'fileName' | 'startedAt'>;
+
+function filledPath(path: string, { id, fileName, startedAt }: Named): string {
+  const started = DateTime.fromISO(startedAt);
+  return path
+    .replaceAll('{date}', started.toFormat('yyyy-MM-dd'))
+    .replaceAll('{time}', started.toFormat('HHmmss'))
+    .replaceAll('{run}', id)
+    .replaceAll('{file}', safeFileName(fileName.replace(/\.\w{2,4}$/, '')).replace(/^\.+/, '_'));
+}
+
+/** With any other ending, a computer might run the file rather than open it. */
+function resultPath(path: string, run: Named): string {
+  return portablePath(filledPath(path, run)).replace(/(?<!\.csv)$/i, '.csv');
+}
+
+const digestOf = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('base64url');
+const ANY_RUN = { id: 'run', fileName: 'file', startedAt: '2000-01-01' };
+
+/** Sends a run's result files to their destinations. The files are made from the history, so none is ever lost. */
+export class Deliveries {
+  readonly #destinations: Destinations;
+  readonly #store: Store;
+  readonly #closing: AbortSignal;
+
+  constructor(destinations: Destinations, store: Store, closing: AbortSignal) {
+    this.#destinations = destinations;
+    this.#store = store;
+    this.#closing = closing;
+  }
+
+  /** Refuses targets that could never work, before any row is sent. */
+  check({ failed, written }: Targets): void {
+    for (const { destinationId, path } of [failed, written].flatMap((target) => target ?? [])) {
+      this.#destinations.get(destinationId);
+      const filled = filledPath(path, ANY_RUN);
+      const unknown = /\{[^}]*\}/.exec(filled)?.[0];
+      const problem = unknown
+        ? `A path can hold {date}, {time}, {run} and {file}, but not ${unknown}.`
+        : remotePathProblem(filled);
+      if (problem) refuse('invalid', problem);
+    }
+    if (
+      failed &&
+      failed.destinationId === written?.destinationId &&
+      resultPath(failed.path, ANY_RUN).toLowerCase() === resultPath(written.path, ANY_RUN).toLowerCase()
+    ) {
+      refuse('invalid', 'The two result files need different paths.');
+    }
+  }
+
+  /** What a run that has just ended has to deliver. It is saved first, so that a crash leaves it to be tried again. */
+  due(run: StoredRun): Delivery[] {
+    return (Object.entries(run.setup.targets ?? {}) as [ResultKind, DeliveryTarget][]).map(
+      ([kind, { destinationId, path }]) => ({
+        kind,
+        destinationId,
+        destinationName:
+          this.#destinations.list().find(({ id }) => id === destinationId)?.name ?? 'a removed destination',
+        path: resultPath(path, this.#reported(run)),
+        problem: 'It has not been sent yet.',
+      }),
+    );
+  }
+
+  /** The names that result files have been given, so that no job takes one for its input. */
+  namesUsed(): Set<string> {
+    return new Set(this.#store.destinations.files({}).map(({ path }) => posix.basename(path)));
+  }
+
+  /** Tries each delivery that has not succeeded. One's failure does not hold up the other. */
+  async send(
+    run: StoredRun,
+    deliveries: Delivery[],
+    stopping = this.#closing,
+    newer?: StoredRun,
+  ): Promise<void> {
+    if (deliveries.length === 0) return;
+    const signal = AbortSignal.any([stopping, this.#closing]);
+    const taken = newer ? this.due(newer).map(({ path }) => path) : [];
+    const attempt = (delivery: Delivery) =>
+      this.#deliver(run, delivery, taken.includes(delivery.path), signal).then(
+        (path): Delivery[] => (path ? [{ ...delivery, path, problem: null }] : []),
+        (error) => [{ ...delivery, problem: problemOf(error).message }],
+      );
+    this.#store.runs.saveDeliveries(run.id, deliveries);
+    const tried = await Promise.all(deliveries.map((one) => (one.problem ? attempt(one) : [one])));
+    this.#store.runs.saveDeliveries(run.id, tried.flat());
+  }
+
+  /** Tries again whatever a story has still to deliver. It leaves a `newer` run's paths to that, even those that it had no use for. */
+  async sendAgain(run: StoredRun, stopping?: AbortSignal, newer?: StoredRun): Promise<void> {
+    for (const part of this.#store.runs.partsOf(scopeOf(run)))
+      await this.send(part, part.deliveries, stopping, newer);
+  }
+
+  /** Rows that were fixed on screen bring their story's own files up to date. */
+  #reported(run: StoredRun): StoredRun {
+    return (run.setup.reportsStory && this.#store.runs.find(run.storyId)) || run;
+  }
+
+  /**
+   * Returns where the file went, or null if none was needed. It goes beside its path, with its run's ID, if that
+   * has somebody else's file, another job's or a later run's.
+   */
+  async #deliver(
+    run: StoredRun,
+    { kind, destinationId, path }: Delivery,
+    isTaken: boolean,
+    signal: AbortSignal,
+  ): Promise<string | null> {
+    const { id, sequence, setup } = this.#reported(run);
+    const { jobId = null } = setup;
+    const table = resultTable(run, kind, this.#store);
+    const bytes = Buffer.from(writeCsv(table));
+    const file = { destinationId, sequence, jobId, digest: digestOf(bytes), hasRows: table.length > 1 };
+    const onlyReplaces = kind === 'failed' && !file.hasRows;
+    const mayReplace = (earlier: DeliveredFile) =>
+      earlier.sequence <= sequence && (!jobId || (earlier.jobId ?? jobId) === jobId);
+    const places = [...(isTaken ? [] : [path]), path.replace(/(\.csv)?$/i, ` ${id}.csv`)]
+      .map((one) => ({ path: one, earlier: this.#store.destinations.files({ destinationId, path: one })[0] }))
+      .filter(({ earlier }) => (!earlier || mayReplace(earlier)) && (!onlyReplaces || earlier?.hasRows));
+    if (places.length === 0 && onlyReplaces) return null;
+
+    const put = async (remote: Remote) => {
+      for (const { path, earlier } of places) {
+        const there = await remote.read?.(path);
+        // One that has been edited since is the editor's.
+        const isOwn = there
+          ? [file.digest, earlier?.digest].includes(digestOf(there)) ||
+            (earlier?.digest === null && startsLikeResult(there))
+          : earlier !== undefined && there === undefined;
+        if (onlyReplaces && !isOwn) continue;
+        try {
+          await remote.put(path, bytes, !isOwn);
+          return path;
+        } catch (error) {
+          if (!(error instanceof InTheWay)) throw error;
+        }
+      }
+      return onlyReplaces ? null : Promise.reject(new InTheWay());
+    };
+    const reached = await this.#destinations.use(destinationId, bytes.length, signal, put);
+    if (reached) this.#store.destinations.saveFile({ ...file, path: reached });
+    return reached;
+  }
+}

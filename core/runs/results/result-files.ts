@@ -1,0 +1,58 @@
+import { mkdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { ResultKind, Run } from '../../contract/runs.ts';
+import { writeCsv } from '../../input/sheets/write-csv.ts';
+import { type StoredRun, scopeOf } from '../../store/run-store.ts';
+import type { Store } from '../../store/store.ts';
+import { requestText, type StoredRow, textOf } from '../../store/stored-row.ts';
+import { FAILED_HEADINGS } from './failed-file.ts';
+
+const WRITTEN_HEADING = 'OneTouch Id';
+
+export function startsLikeResult(bytes: Buffer): boolean {
+  const start = new TextDecoder().decode(bytes.subarray(0, 40));
+  return [WRITTEN_HEADING, FAILED_HEADINGS.join()].some((heading) => start.startsWith(`${heading},`));
+}
+
+export function resultFile(run: StoredRun, kind: ResultKind, store: Store): Uint8Array {
+  return writeCsv(resultTable(run, kind, store));
+}
+
+/** Its headings, then its rows. */
+export function resultTable(run: StoredRun, kind: ResultKind, store: Store): string[][] {
+  const scope = run.setup.reportsStory ? { id: run.storyId, isStory: true } : scopeOf(run);
+  const { fields } = store.runs.setupOf(scope);
+  if (kind === 'failed') {
+    const isDealtWith = ({ failure }: StoredRow) => failure === 'putRight' || failure === 'leftOut';
+    const rows = store.rows.withOutcome(scope, ['failed']).filter((row) => !isDealtWith(row));
+    const cells = (row: StoredRow) => fields.map((field) => textOf(row, field));
+    return [
+      [...FAILED_HEADINGS, ...fields],
+      ...rows.map((row) => [row.message ?? '', requestText(row), ...cells(row)]),
+    ];
+  }
+  const rows = store.rows.withOutcome(scope, ['created', 'updated']);
+  const cells = (row: StoredRow) =>
+    fields.map((field) => (row.body?.omitted.includes(field) ? '' : textOf(row, field)));
+  return [[WRITTEN_HEADING, ...fields], ...rows.map((row) => [row.oneTouchId ?? '', ...cells(row)])];
+}
+
+/** Writes the files that the run asked for. One that cannot be written becomes a note, and loses nothing. */
+export async function saveResultFiles(run: StoredRun, store: Store): Promise<Run['files']> {
+  const saved: Run['files'] = {};
+  for (const [kind, path] of Object.entries(run.setup.resultPaths) as [ResultKind, string][]) {
+    try {
+      await mkdir(dirname(path), { recursive: true });
+      await writeFileAtomic(path, Buffer.from(resultFile(run, kind, store)), { mode: 0o600 });
+      saved[kind] = path;
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      store.runs.addNote(
+        run.id,
+        `The ${kind} rows could not be saved to ${path} (${code}). They can still be saved from Runs.`,
+      );
+    }
+  }
+  return saved;
+}

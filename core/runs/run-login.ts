@@ -1,0 +1,52 @@
+import { refuse } from '../contract/result.ts';
+import type { Connections } from '../onetouch/connections.ts';
+import type { AccountStore } from '../store/account-store.ts';
+import type { StoredRun } from '../store/run-store.ts';
+
+export interface RunLogin {
+  connectionId: string;
+  /** It is known to lead to the run's account. Otherwise it has never been read, and reading it will tell. */
+  isSure: boolean;
+}
+
+/** A run belongs to its account, whatever has become of the connection that began it. */
+export function loginFor(
+  run: StoredRun,
+  connections: Connections,
+  accounts: AccountStore,
+  wanted?: string,
+): RunLogin | undefined {
+  const address = accounts.get(run.accountId)?.address;
+  const standing = ({ connectionId, isSure }: RunLogin) =>
+    Number(isSure) * 2 + Number(connectionId === run.connectionId);
+  return connections
+    .list()
+    .flatMap(({ id, baseUrl }) => {
+      if (baseUrl !== address || id !== (wanted ?? id)) return [];
+      const account = accounts.behind(connections.loginKey(id));
+      const isSure = account?.id === run.accountId;
+      return isSure || !account?.listedAt ? { connectionId: id, isSure } : [];
+    })
+    .sort((one, other) => standing(other) - standing(one))[0];
+}
+
+/** The connection to carry a run on with, or to undo it with. */
+export function connectionFor(
+  run: StoredRun,
+  connections: Connections,
+  accounts: AccountStore,
+  wanted?: string,
+): string {
+  const { connectionId, isSure } =
+    loginFor(run, connections, accounts, wanted) ??
+    refuse(
+      'account',
+      wanted
+        ? `“${connections.get(wanted).name}” is not known to lead to this run’s account.`
+        : `“${run.connectionName}” has been removed, or now has another address or user than this run was started with. Add its login again in Connections.`,
+    );
+  const login = connections.loginKey(connectionId);
+  // A token names no user, so changing to one is no sign of another account unless its list says so.
+  if (!isSure && login.isToken && connectionId === run.connectionId) accounts.point(login, run.accountId);
+  return connectionId;
+}

@@ -1,0 +1,151 @@
+import type { Field } from '../contract/fields.ts';
+import type { Stop } from '../contract/runs.ts';
+import { counted } from '../contract/words.ts';
+import type { OneTouch } from '../onetouch/onetouch.ts';
+import { Roster } from '../plan/carer-list.ts';
+import { Planner } from '../plan/planner.ts';
+import type { CarerReading } from '../register/carer-reader.ts';
+import { identityIn } from '../register/people/carer.ts';
+import type { StoredRun } from '../store/run-store.ts';
+import type { StoredRow } from '../store/stored-row.ts';
+import type { WriterServices } from './active-run.ts';
+import type { Meter } from './meter.ts';
+import { isSafe, willShow } from './route-proof.ts';
+import type { Brake } from './stop-rules.ts';
+import { type Survey, survey } from './survey.ts';
+
+/** A preview's reading serves its run for this long. Every update still looks its carer up just before it goes. */
+const READING_LASTS_MS = 10 * 60_000;
+const LIST_LOST: Stop = {
+  code: 'unavailable',
+  message:
+    'OneTouch’s list of carers could not be read this time, so new rows could not be checked for duplicates. ' +
+    'Carry on with the run when it is working again.',
+};
+const OTHER_ACCOUNT: Stop = {
+  code: 'otherAccount',
+  message:
+    'This login does not show the carers that the run was started with, so it may be another agency’s. ' +
+    'Nothing more was sent. Add the run’s own login again, then carry on.',
+};
+
+/** What a run's import read of the account. Time has passed since one that `isPreview`, while a person looked. */
+export type EarlierReading = CarerReading & { isPreview: boolean };
+
+/** One stretch of sending, from a start or a resume until the run finishes or stops. */
+export interface Stint {
+  run: StoredRun;
+  oneTouch: OneTouch;
+  brake: Brake;
+  meter: Meter;
+  reading?: EarlierReading;
+  /** How many rows it may send. */
+  limit: number;
+  /** If it would write to more carers than this, it writes to none. */
+  maxChanges?: number;
+  sendHeld: boolean;
+  trustUpdateRoute: boolean;
+  wholeRecords: boolean;
+}
+
+export interface RunPlan extends Survey {
+  planner: Planner;
+  roster: Roster | null;
+  reading: CarerReading;
+  /** OneTouch's IDs of everyone in the register. */
+  known: string[];
+}
+
+/** Works out what a stint has to send. Null is a stop, whose reason is left on the brake. */
+export async function planRun(
+  stint: Stint,
+  unsent: StoredRow[],
+  services: WriterServices,
+): Promise<RunPlan | null> {
+  const { run, oneTouch, brake, meter, maxChanges } = stint;
+  const { store, register, reader, clock } = services;
+  const operation = run.operation === 'undo' ? 'update' : run.operation;
+
+  function planFrom(reading: CarerReading): RunPlan | null {
+    const accountId = register.accountOf(oneTouch.loginKey);
+    if (accountId !== store.runs.accountOf(run.id)) return stop(OTHER_ACCOUNT);
+    const { carers, decisions } = register.remembered(accountId);
+    const roster = Roster.of(carers, reading);
+    const planner = new Planner({
+      ...run.setup,
+      story: { id: run.storyId, sinceSequence: run.setup.sinceSequence },
+      operation,
+      key: oneTouch.settings.key,
+      roster,
+      decisions,
+      ownCreations: store.rows.creations(run.id),
+      sendHeld: stint.sendHeld,
+    });
+    const known = carers.flatMap(({ oneTouchId }) => oneTouchId ?? []);
+    return { ...survey(unsent, planner, roster), planner, roster, reading, known };
+  }
+
+  function stop(why: Stop | null): null {
+    if (why) brake.pull(why);
+    return null;
+  }
+
+  /** Somebody may have been typed in since a preview, so nobody is added on the strength of one. */
+  function planFromEarlier(reading: EarlierReading): RunPlan | null {
+    const ageMs = clock.now().getTime() - reading.atMs;
+    // The run's own place is the only one to have been taken since, unless something has been written.
+    const isCurrent =
+      ageMs >= 0 && ageMs < READING_LASTS_MS && store.register.sequence() === reading.sequence + 1;
+    const plan = isCurrent ? planFrom(reading) : null;
+    const needsFresh = reading.note !== null || plan?.tasks.some(({ kind }) => kind === 'create');
+    return reading.isPreview && needsFresh ? null : plan;
+  }
+
+  async function planAfresh(): Promise<RunPlan | null> {
+    meter.doing('Reading the carers who are already in OneTouch.');
+    const rows = unsent.flatMap(({ values, facts }) => (facts.oneTouchId ? [] : identityIn(values)));
+    const reading = await reader.rollCall(oneTouch, brake.signals.sending, () => ({ operation, rows }));
+    return reading.kind === 'halted' ? stop(reading.stop) : planFrom(reading);
+  }
+
+  /** Looks up the carers who cannot wait. Any other is compared as their row's turn comes, which costs no more. */
+  async function compared(plan: RunPlan): Promise<RunPlan | null> {
+    const { tasks, settled, reading, roster } = plan;
+    const { lists } = run.setup;
+    const canProve = () =>
+      tasks.some(
+        (task) => willShow(task, lists) && isSafe(task, oneTouch.updateForms[0], reading.listed && roster),
+      );
+    const canWait = maxChanges === undefined && (oneTouch.isUpdateProved || canProve());
+    const uncompared = tasks.flatMap(({ row, listed, isUncompared }) =>
+      isUncompared && !canWait ? { externalId: row.externalId, id: listed?.id } : [],
+    );
+    // What an earlier lookup saw may have been put right since, and the list would never say so.
+    const held = settled.flatMap(([{ externalId }, { holds = [] }]) => {
+      const carer = roster?.withExternalId(externalId)[0];
+      const isUnlisted = (field: Field) => carer?.fields[field] && !reading.fields.includes(field);
+      return holds.some(({ fields }) => fields.some(isUnlisted)) ? { externalId, id: carer?.id } : [];
+    });
+    const keys = [...uncompared, ...held];
+    if (keys.length === 0) return plan;
+    const onProgress = (done: number) =>
+      meter.doing(
+        `Comparing ${counted(keys.length - done, 'more carer')} with OneTouch. Nothing is being changed.`,
+      );
+    onProgress(0);
+    const halted = await reader.lookUpEach(oneTouch, keys, brake.signals.sending, onProgress);
+    return halted ? stop(halted.stop) : planFrom(plan.reading);
+  }
+
+  /** A login that is refused the list may still add carers, but not ones that the list was relied on for. */
+  function needsList({ tasks }: RunPlan): boolean {
+    const wasRead = run.setup.wasListRead || store.runs.roster(run.id) !== null;
+    return wasRead && tasks.some(({ kind, row }) => kind === 'create' && !row.intent);
+  }
+
+  const first = (stint.reading && planFromEarlier(stint.reading)) ?? (brake.stop ? null : await planAfresh());
+  if (!first || brake.stop) return null;
+  if (!first.reading.listed && needsList(first)) return stop(LIST_LOST);
+  if (first.reading.listed) oneTouch.knowOf(first.roster?.carers ?? []);
+  return compared(first);
+}

@@ -1,0 +1,137 @@
+import { PRACTICE_CONNECTION_ID } from '../contract/connections.ts';
+import { FIELD_NAMES } from '../contract/fields.ts';
+import { OUTCOMES, type Progress, type Run, type Stop, type Undoing } from '../contract/runs.ts';
+import { counted } from '../contract/words.ts';
+import type { Connections } from '../onetouch/connections.ts';
+import { reverse } from '../plan/undo.ts';
+import { type StoredRun, scopeOf } from '../store/run-store.ts';
+import type { Store } from '../store/store.ts';
+import { effectsOf, notesOnDoubts } from './effects.ts';
+import { loginFor } from './run-login.ts';
+
+const UNDONE: Stop = {
+  code: 'asked',
+  message: 'An undo ended this run, so the rest of its rows will not be sent.',
+};
+const RESTORED: Stop = {
+  code: 'asked',
+  message:
+    'This run came from a backup, and its carers may have changed since, so the rest of its rows will not be sent. Import the latest file instead.',
+};
+
+/** What a page says of a run, worked out from the facts each time. `parts` are itself and any later ones to count. */
+export function runView(
+  run: StoredRun,
+  parts: StoredRun[],
+  progress: Progress | null,
+  store: Store,
+  connections: Connections,
+): Run {
+  const { id, operation, fileName, startedAt, undoes, setup } = run;
+  const scope = { id, isStory: parts.length > 1 };
+  const counts = store.rows.counts(scope);
+  const isEnded = parts.every((part) => part.isEnded);
+  const failures = { ...store.rows.failures(scope), ...(isEnded && { toFix: 0, toRetry: 0 }) };
+  const isRunning = parts.some(({ status }) => status === 'running');
+  const stops = isRunning
+    ? []
+    : parts.flatMap((part) =>
+        part.endedByRestore ? RESTORED : part.stop ? (part.isEnded ? UNDONE : part.stop) : [],
+      );
+  let stop = stops.findLast(({ code }) => code !== 'asked') ?? stops.at(-1) ?? null;
+  if (stop?.code === 'maxErrors' && failures.toFix + failures.toRetry === 0 && !undoes) {
+    const rest = counted(counts.notSent, 'row is', 'rows are');
+    stop = {
+      ...stop,
+      message: `It stopped for rows that have since been dealt with. ${rest} still to send.`,
+    };
+  }
+  const login = loginFor(run, connections, store.accounts);
+  const undone = undoes ? store.runs.find(undoes) : undefined;
+
+  return {
+    id,
+    operation,
+    fileName,
+    connection: {
+      id: login?.connectionId ?? run.connectionId,
+      name: login?.isSure ? connections.get(login.connectionId).name : run.connectionName,
+      practice: run.connectionId === PRACTICE_CONNECTION_ID,
+    },
+    computerUser: run.computerUser,
+    jobName: setup.jobName ?? null,
+    startedAt,
+    endedAt: isRunning
+      ? null
+      : (parts
+          .flatMap(({ endedAt }) => endedAt ?? [])
+          .sort()
+          .at(-1) ?? null),
+    status: isRunning ? 'running' : stop ? 'stopped' : 'finished',
+    stop,
+    counts,
+    failures,
+    canCarryOn: !isRunning && !isEnded && (stop !== null || counts.held + failures.toRetry > 0),
+    fields: FIELD_NAMES.filter((field) => parts.some((part) => part.setup.fields.includes(field))),
+    notes: [...new Set(parts.flatMap(({ notes }) => notes)), ...(undone ? notesOnDoubts(undone, store) : [])],
+    files: Object.assign({}, ...parts.map(({ files }) => files)),
+    deliveries: [
+      ...new Map(
+        parts.flatMap((part) => part.deliveries).map((one) => [`${one.destinationId} ${one.path}`, one]),
+      ).values(),
+    ],
+    fixes: run.storyId === id ? null : run.storyId,
+    fixedBy: parts
+      .slice(1)
+      .map((part) => ({ id: part.id, fileName: part.fileName, startedAt: part.startedAt })),
+    undoes,
+    undoing: undoingOf(run, store),
+    leftAlone: operation === 'undo' ? store.rows.countLeftAlone(id) : 0,
+    options: { requestsPerSecond: setup.requestsPerSecond, maxErrors: setup.maxErrors },
+    progress,
+  };
+}
+
+/** Each carer counts as their latest undo left them. */
+function undoingOf(run: StoredRun, store: Store): Undoing | null {
+  const undos = store.runs
+    .undosOf(run.storyId)
+    .filter(({ undoes }) => run.id === run.storyId || undoes === run.id || undoes === run.storyId);
+  const latest = undos.at(-1);
+  if (!latest) return null;
+
+  const rows = undos.flatMap((undo) => store.rows.withOutcome(scopeOf(undo), OUTCOMES));
+  const lastTries = new Map(rows.map((row) => [row.carerKey, row]));
+  const written = new Set(rows.flatMap(({ outcome, carerKey }) => (outcome === 'updated' ? carerKey : [])));
+  // The command can undo an undo.
+  const redone = undos
+    .flatMap((undo) => store.runs.undosOf(undo.id))
+    .flatMap((redo) => store.rows.withOutcome(scopeOf(redo), ['updated']));
+  const lastRedone = new Map(redone.map(({ carerKey, sequence }) => [carerKey, sequence ?? 0]));
+  const tally = { restored: 0, outstanding: 0, leftAlone: 0, stillAdded: 0 };
+  for (const { row, overwrite } of effectsOf(run, store)) {
+    const lastTry = lastTries.get(row.carerKey);
+    if ((lastRedone.get(row.carerKey) ?? 0) > (lastTry?.sequence ?? Infinity)) {
+      tally.outstanding++;
+      continue;
+    }
+    if (written.has(row.carerKey)) tally.restored++;
+    if (lastTry) {
+      if (lastTry.outcome === 'failed' || lastTry.outcome === 'notSent') tally.outstanding++;
+      tally.leftAlone += lastTry.leftAlone;
+    } else if (!overwrite) {
+      tally.stillAdded++;
+    } else {
+      const { restore, left } = reverse(overwrite, null, run.setup.lists);
+      if (Object.keys(restore).length + left.length > 0) tally.outstanding++;
+    }
+  }
+  const isWhole = tally.outstanding + tally.leftAlone + tally.stillAdded === 0;
+  const state = isWhole ? 'undone' : tally.restored > 0 ? 'partly' : 'notUndone';
+  return {
+    ...tally,
+    runId: latest.id,
+    startedAt: latest.startedAt,
+    state: latest.status === 'running' ? 'running' : state,
+  };
+}

@@ -1,0 +1,263 @@
+import type { Stop } from '../contract/runs.ts';
+import { counted } from '../contract/words.ts';
+import { asPresent, writtenSince } from '../register/people/carer.ts';
+import { externalIdOf } from '../register/people/shown-carer.ts';
+import { isWritten } from '../store/stored-row.ts';
+import { problemOf } from '../system/problems.ts';
+import type { WriterServices } from './active-run.ts';
+import { createRow } from './create-row.ts';
+import { REFUSED_ALONE, Refusals } from './refusals.ts';
+import { inProvingOrder, isSafe, UNPROVED_ROUTE } from './route-proof.ts';
+import type { RowContext, RowResult } from './row-work.ts';
+import { RunLog } from './run-log.ts';
+import { planRun, type RunPlan, type Stint } from './run-plan.ts';
+import { UNAVAILABLE } from './stop-rules.ts';
+import { leaveToKeyIn, reconsider, revise, type Task } from './survey.ts';
+import { type UpdateResult, updateRow } from './update-row.ts';
+
+const MAX_ROWS_IN_FLIGHT = 8;
+
+export function stopForError(error: unknown): Stop {
+  const { code, message } = problemOf(error);
+  return { code: code === 'storage' ? 'storage' : 'interrupted', message };
+}
+
+export function describeExcess(changes: number, allowed: number): string {
+  return `It would add or change ${counted(changes, 'carer')}, and the job allows ${allowed}.`;
+}
+
+/** Sends a run's unsent rows, recording each outcome as it happens. Why it stopped is left on the brake. */
+export class Sender {
+  readonly #stint: Stint;
+  readonly #services: WriterServices;
+  readonly #log: RunLog;
+  readonly #refusals = new Refusals();
+  #plan!: RunPlan;
+  #listed = new Set<string>();
+  #wereThere = new Set<string>();
+  #isListProof = false;
+  #tasks = new Set<Task>();
+  #allowance: number;
+  #leftInDoubt = false;
+  /** Some row must go alone, so the lanes take no more. */
+  #isCareNeeded = false;
+
+  constructor(stint: Stint, services: WriterServices) {
+    this.#stint = stint;
+    this.#services = services;
+    this.#log = new RunLog(stint.run, services.store, services.register, services.clock);
+    this.#allowance = stint.limit;
+  }
+
+  async send(): Promise<void> {
+    const { run, brake, meter, limit } = this.#stint;
+    await this.#prepare();
+    if (brake.stop) return;
+
+    meter.begin(Math.min(this.#tasks.size, limit));
+    while (this.#canGoOn()) {
+      await this.#sendThoseThatGoAlone();
+      meter.doing('Sending to OneTouch.');
+      const queue = this.#nextTasks().slice(0, this.#allowance).values();
+      await Promise.all(Array.from({ length: MAX_ROWS_IN_FLIGHT }, () => this.#workThrough(queue)));
+      brake.releaseIfCleared();
+    }
+
+    if (!brake.stop) this.#settleRefusals();
+    if (brake.stop) return;
+    if (this.#leftInDoubt) brake.pull(UNAVAILABLE);
+    else if (this.#tasks.size > 0) {
+      brake.pull({
+        code: 'limit',
+        message: `Stopped after ${counted(run.setup.limit ?? limit, 'row')}, as asked. Carry on to send the rest.`,
+      });
+    }
+  }
+
+  /** A login that has made such a write in this run was not what OneTouch refused. */
+  #settleRefusals(): void {
+    const { run, brake } = this.#stint;
+    const { created, updated } = this.#services.store.rows.counts({ id: run.id, isStory: false });
+    for (const [{ kind, row }, stop] of this.#refusals.all) {
+      if ((kind === 'create' ? created : updated) === 0) brake.pull(stop);
+      else {
+        this.#log.settle([[row, REFUSED_ALONE]]);
+        brake.count(row.number, REFUSED_ALONE);
+      }
+    }
+  }
+
+  #canGoOn(): boolean {
+    return !this.#stint.brake.stop && this.#tasks.size > 0 && this.#allowance > 0;
+  }
+
+  async #prepare(): Promise<void> {
+    const { run, brake, maxChanges = Infinity } = this.#stint;
+    const { store } = this.#services;
+    const unsent = store.rows.unsent(run.id);
+    const plan = await planRun(this.#stint, unsent, this.#services);
+    if (!plan || brake.stop) return;
+
+    const { tasks, settled, reading } = plan;
+    if (reading.note) store.runs.addNote(run.id, reading.note);
+    // While a create is in doubt, today's list may hold the run's own work, so the earlier one stands.
+    const isToBeSaved = !unsent.some((row) => row.intent === 'create');
+    this.#isListProof = reading.listed !== null && (isToBeSaved || reading.showsExternalIds);
+    store.together(() => {
+      if (reading.listed && isToBeSaved) store.runs.saveRoster(run.id, plan.known);
+      this.#log.settle(settled);
+    });
+    this.#plan = plan;
+    this.#listed = new Set([...(reading.listed ?? []), ...reading.found]);
+    this.#wereThere = new Set(store.runs.roster(run.id));
+    this.#tasks = new Set(tasks);
+
+    const { created, updated } = store.rows.counts({ id: run.id, isStory: false });
+    const changes = created + updated + tasks.length;
+    if (changes > maxChanges)
+      brake.pull({ code: 'maxChanges', message: describeExcess(changes, maxChanges) });
+    if (!run.setup.setAsideProblems)
+      brake.countKnown(settled.filter(([, { outcome }]) => outcome === 'failed').length);
+  }
+
+  /** Where updates are going to stop the run, its new carers go first. */
+  get #areUpdatesBarred(): boolean {
+    const { oneTouch, wholeRecords } = this.#stint;
+    return oneTouch.learnt.omitted === 'emptied' && !wholeRecords;
+  }
+
+  #nextTasks(): Task[] {
+    const tasks = [...this.#tasks];
+    const first = this.#areUpdatesBarred ? tasks.filter(({ kind }) => kind === 'create') : [];
+    // Leavers are archived last, so that two rows are never writing to one carer at once.
+    return [first, tasks.filter(({ row }) => row.number > 0)].find(({ length }) => length > 0) ?? tasks;
+  }
+
+  /** Updates go one at a time, and are read back, until they are known to change the right carer and nothing else. */
+  async #sendThoseThatGoAlone(): Promise<void> {
+    const { run, oneTouch, brake, meter, trustUpdateRoute } = this.#stint;
+    this.#isCareNeeded = false;
+    if (this.#areUpdatesBarred) return;
+    const updates = [...this.#tasks].filter((task) => task.kind === 'update');
+    const inOrder = oneTouch.isUpdateProved
+      ? updates.filter(({ needsCare }) => needsCare)
+      : inProvingOrder(updates, oneTouch.updateForms, this.#roster(), run.setup.lists);
+    let mayRisk = trustUpdateRoute;
+
+    for (const task of inOrder) {
+      const isProved = oneTouch.isUpdateProved;
+      if (!this.#canGoOn() || (isProved && (!task.needsCare || oneTouch.learnt.omitted))) return;
+      if (!isProved && !mayRisk && !isSafe(task, oneTouch.updateForms[0], this.#roster()))
+        return brake.pull(UNPROVED_ROUTE);
+      meter.doing('Checking that updates change the right carer and nothing else, one at a time.');
+      const { evidence } = await this.#sendRow(task, true);
+      if (evidence === 'took') oneTouch.judgeUpdates(true);
+      mayRisk ||= evidence === 'addressed';
+    }
+  }
+
+  /** Null without a list, since those who were looked up are not everyone. */
+  #roster(): RunPlan['roster'] {
+    return this.#plan.reading.listed && this.#plan.roster;
+  }
+
+  /** The lanes share `queue`, so each takes the next row as it comes free. */
+  async #workThrough(queue: Iterator<Task, undefined>): Promise<void> {
+    const { brake } = this.#stint;
+    for (
+      let task = queue.next().value;
+      task && !brake.stop && !this.#isCareNeeded;
+      task = queue.next().value
+    ) {
+      await this.#sendRow(task, false).catch((error) => brake.pull(stopForError(error)));
+    }
+  }
+
+  async #sendRow(task: Task, readBack: boolean): Promise<UpdateResult> {
+    const { oneTouch, brake, meter } = this.#stint;
+    const context = this.#context();
+    const result: UpdateResult =
+      task.kind === 'create'
+        ? this.#asUpdateIfThere(task, await createRow(task.row, context))
+        : await updateRow(
+            task.row,
+            task.listed,
+            { readBack, isSafe: (form) => isSafe(task, form, this.#roster()) },
+            context,
+          );
+    task.needsCare = result.needsCare;
+    this.#isCareNeeded ||= result.needsCare === true;
+
+    this.#log.settle([[task.row, result]]);
+    if (result.outcome === 'notSent') {
+      task.row = this.#services.store.rows.at(task.row) ?? task.row;
+    } else {
+      this.#tasks.delete(task);
+      if (result.exchange || isWritten(result)) this.#allowance--;
+      this.#leftInDoubt ||= result.inDoubt === true && result.outcome === 'failed';
+      meter.rowDone();
+    }
+    if (isWritten(result)) this.#refusals.noteAccepted();
+    if (result.stop?.code === 'refused' && !result.inDoubt) {
+      this.#tasks.delete(task);
+      result.stop = this.#refusals.setAside(task, result.stop);
+    }
+    if (result.stop?.code === 'wrongRoute') oneTouch.judgeUpdates(false);
+    brake.count(task.row.number, result);
+    return result;
+  }
+
+  /** A list can miss a carer, whom an upsert then finds only by being refused. Their row stays to be sent. */
+  #asUpdateIfThere(task: Task, result: RowResult): RowResult {
+    const { run, oneTouch } = this.#stint;
+    const { existing } = result;
+    if (!existing || run.operation !== 'upsert' || externalIdOf(existing) !== task.row.externalId)
+      return result;
+    Object.assign(task, { kind: 'update', listed: existing });
+    const { store } = this.#services;
+    const wasJustAdded = store.register.withOneTouchId(store.runs.accountOf(run.id), existing.id)?.wasAdded;
+    if (this.#plan.reading.listed && !this.#listed.has(existing.id) && !wasJustAdded)
+      oneTouch.learn({ listOmitsSome: true });
+    return { outcome: 'notSent' };
+  }
+
+  #context(): RowContext {
+    const { run, oneTouch, brake } = this.#stint;
+    const { store, reader } = this.#services;
+    const { planner } = this.#plan;
+    const registered = (id: string) => store.register.withOneTouchId(store.runs.accountOf(run.id), id);
+    return {
+      oneTouch,
+      lists: run.setup.lists,
+      isUpsert: run.operation === 'upsert',
+      wholeRecords: this.#stint.wholeRecords,
+      ...brake.signals,
+      async lookUp(key, options) {
+        const lookup = await reader.lookUp(oneTouch, key, options);
+        if (lookup.kind !== 'found') return lookup;
+        const known = asPresent(lookup.record);
+        const { fields } = lookup.carer;
+        const carer = {
+          ...known,
+          fields: { ...known.fields, ...fields },
+          believed: { ...known.believed, ...fields },
+        };
+        return { kind: 'found', carer };
+      },
+      intend: (row, intention) => this.#log.intend(row, intention),
+      reconsider: (row) => reconsider(row, planner),
+      revise: (row, carer) => revise(row, carer, planner, run.setup.lists),
+      linkedTo: (row) => planner.linkedTo(row.externalId),
+      leaveToKeyIn: (row) => leaveToKeyIn(row, planner),
+      isListed: (id) => this.#listed.has(id),
+      writtenSince(row, id) {
+        const carer = registered(id);
+        return carer && row.sequence ? writtenSince(carer, row.sequence) : [];
+      },
+      wasThere: (id) => this.#wereThere.has(id) || registered(id)?.wasAdded === true,
+      isListProof: this.#isListProof,
+      suspect: (row) => brake.suspect(row.number),
+      note: (text) => store.runs.addNote(run.id, text),
+    };
+  }
+}

@@ -1,0 +1,223 @@
+import { type AccountLists, archivedStatuses, FIELD_NAMES, fieldEntries } from '../contract/fields.ts';
+import type { UndoPreview, UndoRow } from '../contract/history.ts';
+import { refuse } from '../contract/result.ts';
+import type { Run } from '../contract/runs.ts';
+import { counted } from '../contract/words.ts';
+import { readLists, refuseHalted } from '../onetouch/account-lists.ts';
+import type { OneTouch } from '../onetouch/onetouch.ts';
+import { type Overwrite, reverse } from '../plan/undo.ts';
+import { asPresent } from '../register/people/carer.ts';
+import { asShown, asValue, changesTo } from '../register/people/shown-carer.ts';
+import { type StoredRun, scopeOf } from '../store/run-store.ts';
+import { type NewRow, type StoredRow, textOf } from '../store/stored-row.ts';
+import { newId } from '../system/ids.ts';
+import type { WriterServices } from './active-run.ts';
+import { type Effect, effectsOf, notesOnDoubts } from './effects.ts';
+import { connectionFor } from './run-login.ts';
+import { describeLeft } from './survey.ts';
+import type { Writer } from './writer.ts';
+
+/** Past this many carers the preview goes by the carer list and the register, to stay quick. */
+const MAX_PREVIEW_LOOKUPS = 40;
+const MAX_PREVIEW_ROWS = 1000;
+
+type Services = Pick<WriterServices, 'store' | 'connections' | 'register' | 'reader'>;
+
+/** Puts back what a run and its fixes replaced, as a run of its own. */
+export class Undoer {
+  readonly #writer: Writer;
+  readonly #services: Services;
+  readonly #closing: AbortSignal;
+
+  constructor(writer: Writer, services: Services, closing: AbortSignal) {
+    this.#writer = writer;
+    this.#services = services;
+    this.#closing = closing;
+  }
+
+  async preview(id: string, through?: string): Promise<UndoPreview> {
+    const { store, connections } = this.#services;
+    const { run, lists } = this.#toUndo(id);
+    const connectionId = connectionFor(run, connections, store.accounts, through);
+    const { statuses, unseen } = await this.#readAccount(run, connectionId, effectsOf(run, store));
+    const effects = effectsOf(run, store);
+
+    const { key } = connections.get(connectionId);
+    const placeless: string[] = [];
+    const rows = effects.flatMap(({ row, overwrite }): UndoRow | [] => {
+      if (!overwrite) return [];
+      const carer = store.register.withOneTouchId(store.runs.accountOf(id), row.oneTouchId ?? '');
+      const { restore, left } = reverse(overwrite, carer ?? null, lists);
+      const written = fieldEntries(overwrite.wrote).map(([field, value]) => [field, asShown(value)]);
+      const restores = changesTo(Object.fromEntries(written), restore, lists);
+      const { storyNumber, externalId, name } = row;
+      const place = carer && asPresent(carer).believed;
+      if (
+        restores.length > 0 &&
+        key !== 'restricted' &&
+        !asValue(place?.location) &&
+        !asValue(place?.branch)
+      ) {
+        placeless.push(externalId);
+        if (key === 'master') return [];
+      }
+      return restores.length + left.length > 0 ? { row: storyNumber, externalId, name, restores, left } : [];
+    });
+    const added = this.#added(effects).map(({ externalId }) => externalId);
+    const counts = {
+      carers: rows.filter(({ restores }) => restores.length > 0).length,
+      restores: rows.flatMap(({ restores }) => restores).length,
+      left: rows.flatMap(({ left }) => left).length,
+      created: added.length,
+    };
+    return {
+      rows: rows.slice(0, MAX_PREVIEW_ROWS),
+      added: added.slice(0, MAX_PREVIEW_ROWS),
+      counts,
+      archivedStatuses: archivedStatuses(statuses),
+      notes: [
+        ...notesOnDoubts(run, store),
+        ...describeUnseen(effects.filter(({ row }) => unseen.has(row.oneTouchId)).length),
+        ...describePlaceless(placeless, key === 'master'),
+      ],
+    };
+  }
+
+  async start(id: string, archiveStatusId: number | undefined, through?: string): Promise<Run> {
+    const { store, connections } = this.#services;
+    const { run, parts, lists } = this.#toUndo(id);
+    const connectionId = connectionFor(run, connections, store.accounts, through);
+    if (archiveStatusId !== undefined) {
+      const read = (oneTouch: OneTouch) => readLists(oneTouch, ['status'], this.#closing);
+      lists.status = (await connections.use(connectionId, read, run.setup.requestsPerSecond)).lists.status;
+      if (!archivedStatuses(lists).some((status) => status.id === archiveStatusId)) {
+        refuse('invalid', 'That is not one of the account’s statuses for archived carers.');
+      }
+    }
+
+    const effects = effectsOf(run, store);
+    const added = archiveStatusId === undefined ? [] : this.#added(effects);
+    const rows = [
+      ...effects.flatMap(({ row, overwrite }) => (overwrite ? undoRow(row, overwrite, lists) : [])),
+      ...added.map((row) => rowFor(row, { status: archiveStatusId })),
+    ];
+    const { requestsPerSecond, trustUpdateRoute, wholeRecords } = run.setup;
+    const setup = {
+      requestsPerSecond,
+      trustUpdateRoute,
+      wholeRecords,
+      fields: FIELD_NAMES.filter((field) => rows.some((row) => textOf(row, field) !== '')),
+      lists,
+      // Every carer that can be put right should be, whatever happens to the others.
+      maxErrors: -1,
+      setAsideProblems: true,
+      resultPaths: {},
+      dateOrder: 'dmy' as const,
+      sendAs: {},
+      layout: '',
+      resendAll: false,
+      sendHeld: false,
+    };
+    const { fileName, accountId } = run;
+    const request = {
+      id: newId(),
+      operation: 'undo' as const,
+      fileName,
+      connectionId,
+      accountId,
+      undoes: id,
+      setup,
+    };
+    return this.#writer.start({ ...request, notes: [] }, [rows], {
+      // What is left of a mistake must not be sent, and this undo does all that an earlier one left undone.
+      alongside: () => {
+        this.#toUndo(id);
+        const earlier = store.runs
+          .undosOf(run.storyId)
+          .filter((undo) => undo.undoes === id && undo.id !== request.id);
+        for (const ended of [...parts, ...earlier]) store.runs.endForGood(ended.id);
+      },
+    });
+  }
+
+  #toUndo(id: string): { run: StoredRun; parts: StoredRun[]; lists: AccountLists } {
+    const run = this.#writer.stored(id);
+    if (this.#writer.get(run.storyId).status === 'running') refuse('busy', 'Stop the run before undoing it.');
+    const { runs } = this.#services.store;
+    return { run, parts: runs.partsOf(scopeOf(run)), lists: runs.setupOf(scopeOf(run)).lists };
+  }
+
+  /** OneTouch may have said only later under what ID it added a carer. */
+  #added(effects: Effect[]): StoredRow[] {
+    return effects.flatMap(({ row, overwrite }) => {
+      if (overwrite) return [];
+      const oneTouchId = row.oneTouchId ?? this.#services.store.register.find(row.carerKey)?.oneTouchId;
+      return oneTouchId ? { ...row, oneTouchId } : [];
+    });
+  }
+
+  /** Brings the register up to date for the carers whom the run changed or cannot name, and returns the account's statuses. */
+  async #readAccount(
+    run: StoredRun,
+    connectionId: string,
+    effects: Effect[],
+  ): Promise<{ statuses: AccountLists; unseen: Set<string | null> }> {
+    const { store, connections, register, reader } = this.#services;
+    const keys = effects.flatMap(({ row, overwrite }) =>
+      overwrite || !row.oneTouchId ? { externalId: row.externalId, id: row.oneTouchId ?? undefined } : [],
+    );
+    const read = async (oneTouch: OneTouch) => {
+      const { lists } = await readLists(oneTouch, ['status'], this.#closing);
+      const reading = await reader.rollCall(oneTouch, this.#closing);
+      if (reading.kind === 'halted') refuseHalted(reading);
+      if (register.accountOf(oneTouch.loginKey) !== store.runs.accountOf(run.id))
+        refuse(
+          'account',
+          'This login does not show the carers that the run was sent to. Add the run’s own login again.',
+        );
+      const halted = await reader.lookUpEach(
+        oneTouch,
+        keys.length <= MAX_PREVIEW_LOOKUPS ? keys : [],
+        this.#closing,
+      );
+      return halted
+        ? refuseHalted(halted)
+        : { statuses: lists, unseen: new Set<string | null>(reading.unseen) };
+    };
+    return connections.use(connectionId, read, run.setup.requestsPerSecond);
+  }
+}
+
+function describeUnseen(carers: number): string[] {
+  return carers > 0
+    ? [`This login’s list lacks ${counted(carers, 'carer')} of this run, whom it may not be able to change.`]
+    : [];
+}
+
+function describePlaceless(staffIds: string[], isSure: boolean): string[] {
+  if (staffIds.length === 0) return [];
+  const who = `${counted(staffIds.length, 'carer')}, such as ${staffIds[0]},`;
+  const needs = isSure
+    ? 'cannot be put back. OneTouch needs'
+    : 'may not be put back. With a master key OneTouch needs';
+  return [`${who} ${needs} a location with every change, and it does not show theirs.`];
+}
+
+function rowFor(row: StoredRow, values: NewRow['values']): NewRow {
+  return {
+    number: row.storyNumber,
+    values: { external_id: row.externalId, ...values },
+    texts: { firstname: textOf(row, 'firstname'), lastname: textOf(row, 'lastname') },
+    facts: { oneTouchId: row.oneTouchId ?? undefined },
+    outcome: 'notSent',
+  };
+}
+
+function undoRow(row: StoredRow, overwrite: Overwrite, lists: AccountLists): NewRow | [] {
+  const { restore, left } = reverse(overwrite, null, lists);
+  const undo = { ...rowFor(row, restore), leftAlone: left.length };
+  if (Object.keys(restore).length === 0)
+    return left.length > 0 ? { ...undo, outcome: 'unchanged', message: describeLeft(left) } : [];
+  const names = Object.entries(undo.texts).filter(([field]) => !(field in restore));
+  return { ...undo, texts: Object.fromEntries(names), facts: { ...undo.facts, undoes: overwrite } };
+}

@@ -1,0 +1,152 @@
+import { createWriteStream } from 'node:fs';
+import { readdir, readFile, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { type Connector, connectorSchema } from '../contract/connector.ts';
+import type { Handlers } from '../contract/index.ts';
+import { refuse } from '../contract/result.ts';
+import type { Source, sourceCalls } from '../contract/sources.ts';
+import { readJsonFile } from '../input/sheets/json-file.ts';
+import type { PracticeHr } from '../practice/hr/server.ts';
+import { type ResultPlaces, safeFileName } from '../runs/results/result-places.ts';
+import type { StoredSource } from '../store/source-store.ts';
+import type { Clock } from '../system/clock.ts';
+import { RESOURCES_FOLDER } from '../system/installation.ts';
+import { checkConnector, describeProblems, soundConnector } from './connector/connector-problems.ts';
+import { planEndpoints } from './connector/endpoint-plans.ts';
+import { PROCESSED_TO } from './extract.ts';
+import type { Extractor } from './extractor.ts';
+import type { OpenApi } from './open-api.ts';
+import type { Sources } from './sources.ts';
+import { exportTable } from './tables/table-export.ts';
+import { describeTables, TableReader } from './tables/table-reader.ts';
+import { tryEndpoint } from './try-endpoint.ts';
+
+const PRESETS_FOLDER = join(RESOURCES_FOLDER, 'connectors');
+
+interface SourceServices {
+  sources: Sources;
+  extractor: Extractor;
+  openApi: OpenApi;
+  places: ResultPlaces;
+  practiceHr(): Promise<PracticeHr>;
+  clock: Clock;
+  closing: AbortSignal;
+}
+
+export function sourceHandlers(services: SourceServices): Handlers<typeof sourceCalls> {
+  const { sources, extractor, openApi, places, practiceHr, clock, closing } = services;
+
+  async function view(source: StoredSource): Promise<Source> {
+    const { id, connector } = source;
+    const processedTo = sources.stateOf(id, PROCESSED_TO);
+    const [lastExtraction = null] = (await extractor.list({ sourceId: id, offset: 0, limit: 1 })).rows;
+    return { id, connector, secrets: sources.secretsState(source), processedTo, lastExtraction };
+  }
+
+  return {
+    'sources.list': () => Promise.all(sources.all().map(view)),
+    'sources.presets': async () => {
+      const files = await readdir(PRESETS_FOLDER);
+      return Promise.all(
+        files.map(async (file) =>
+          connectorSchema.parse(JSON.parse(await readFile(join(PRESETS_FOLDER, file), 'utf8'))),
+        ),
+      );
+    },
+    'sources.check': ({ connector: unchecked }) => {
+      const { connector, problems } = checkConnector(unchecked);
+      const plans = connector && problems.length === 0 ? planEndpoints(connector) : [];
+      return { problems, endpoints: plans.map(({ name, mode, reason }) => ({ name, mode, reason })) };
+    },
+    'sources.save': async ({ id, connector, secrets, remember }) =>
+      view(await sources.save(id, soundConnector(connector), secrets, remember)),
+    'sources.remove': async ({ id }) => {
+      await sources.remove(id);
+      return null;
+    },
+    'sources.readFile': ({ bytes }) => readConnector(bytes),
+    'sources.exportFile': ({ id }) => {
+      const { connector } = sources.get(id);
+      return {
+        name: `${safeFileName(connector.name)}.json`,
+        bytes: Buffer.from(`${JSON.stringify(connector, null, 2)}\n`),
+      };
+    },
+    'sources.test': async ({ connector: unchecked, endpoint, id, secrets: given }) => {
+      const connector = soundConnector(unchecked);
+      const secrets = await sources.secretsFor(
+        connector,
+        given,
+        id === undefined ? undefined : sources.get(id),
+      );
+      const notes: string[] = [];
+      const { api } = await openApi(connector, secrets, (note) => notes.push(note));
+      try {
+        const test = await tryEndpoint(connector, endpoint, api, clock.now(), closing);
+        return { ...test, notes: [...notes, ...test.notes] };
+      } finally {
+        await api.close();
+      }
+    },
+    'sources.setProcessedTo': async ({ id, processedTo }) => {
+      if (processedTo && Date.parse(processedTo) > clock.now().getTime())
+        refuse('invalid', 'Processed To cannot be in the future: changes until then would be missed.');
+      const lock = sources.lock(sources.get(id).id);
+      await sources
+        .read(id, (sourceDatabase) => sourceDatabase.setState(PROCESSED_TO, processedTo))
+        .finally(lock.release);
+      return view(sources.get(id));
+    },
+    'sources.tables': async ({ id }) => ({
+      tables: await sources.read(id, describeTables),
+      database: sources.databasePath(id),
+    }),
+    'sources.rows': ({ id, table, search, offset, limit }) =>
+      sources.read(id, (sourceDatabase) =>
+        new TableReader(sourceDatabase, table).page(search, offset, limit),
+      ),
+    'sources.exportTable': ({ id, table, format }) =>
+      sources.read(id, (sourceDatabase) => ({
+        name: `${safeFileName(table)}.${format}`,
+        bytes: Buffer.concat([...exportTable(table, new TableReader(sourceDatabase, table), format)]),
+      })),
+    'sources.writeTable': ({ id, table, format, granted }) =>
+      sources.read(id, async (sourceDatabase) => {
+        const reader = new TableReader(sourceDatabase, table);
+        await writeWhole(places.granted(granted), exportTable(table, reader, format));
+        return reader.count();
+      }),
+
+    'extractions.start': ({ sourceId, mode, secrets }) => extractor.start(sourceId, mode, secrets),
+    'extractions.get': async ({ id }) => (await extractor.get(id)).extraction,
+    'extractions.wait': ({ id }) => extractor.wait(id),
+    'extractions.cancel': ({ id }) => extractor.cancel(id),
+    'extractions.list': (filter) => extractor.list(filter),
+    'extractions.requests': async ({ id }) => (await extractor.get(id)).requests,
+    'practice.changeHr': async ({ change }) => (await practiceHr()).staff[change](),
+  };
+}
+
+/** Its other mistakes are left for the form to show beside their fields. */
+async function readConnector(bytes: Uint8Array): Promise<Connector> {
+  let json: unknown;
+  try {
+    json = await readJsonFile(bytes);
+  } catch (error) {
+    refuse('file', `The file is not a connector, because it is not JSON: ${(error as Error).message}`);
+  }
+  const { connector, problems } = checkConnector(json);
+  return connector ?? refuse('file', `The file is not a connector.\n${describeProblems(problems)}`);
+}
+
+/** The file appears under its name only once it is complete. */
+async function writeWhole(path: string, pieces: Iterable<Uint8Array>): Promise<void> {
+  const partial = `${path}.${process.pid}.partial`;
+  try {
+    await pipeline(pieces, createWriteStream(partial, { mode: 0o600 }));
+    await rename(partial, path);
+  } finally {
+    await rm(partial, { force: true });
+  }
+}

@@ -1,0 +1,106 @@
+import { createHash } from 'node:crypto';
+import type { Keychain } from './keychain.ts';
+
+export interface VaultEntry {
+  /** Its name in the keychain. People's keychains hold these, so a released one never changes. */
+  name: string;
+  /** The server and user that the secret was given for. */
+  recipient: string;
+  inKeychain: boolean;
+}
+
+/** The recipient is part of the name, so a secret cannot be found for another server, even by another process. */
+export function entryTiedTo(recipient: string, owner: string, inKeychain: boolean): VaultEntry {
+  const digest = createHash('sha256').update(recipient).digest('hex').slice(0, 32);
+  return { name: `${owner}-${digest}`, recipient, inKeychain };
+}
+
+export interface SecretInput {
+  secret?: string;
+  remember: boolean;
+  /** A secret that is not to be remembered then serves until Muster closes, and the remembered one after that. */
+  leavesKeychainAlone?: boolean;
+}
+
+/**
+ * Secrets, in the keychain where there is one and otherwise in memory. They are never written to a file, and never
+ * follow a connection, source or destination to another recipient.
+ *
+ * Another Muster can change a recipient, and cannot clear this one's memory. So a secret in memory has its own.
+ */
+export class Vault {
+  readonly #keychain: Keychain;
+  readonly #inMemory = new Map<string, { secret: string; recipient: string }>();
+
+  constructor(keychain: Keychain) {
+    this.#keychain = keychain;
+  }
+
+  hasKeychain(): Promise<boolean> {
+    return succeeds(this.#keychain.get('probe'));
+  }
+
+  stateOf(entry: VaultEntry): 'keychain' | 'untilClose' | 'missing' {
+    if (entry.inKeychain) return 'keychain';
+    return this.#fromMemory(entry) === null ? 'missing' : 'untilClose';
+  }
+
+  /** The earlier secret stays unless its recipient changed or another is given. Returns the new `inKeychain`. */
+  async save(
+    before: VaultEntry | undefined,
+    { name, recipient }: VaultEntry,
+    { secret, remember, leavesKeychainAlone }: SecretInput,
+  ): Promise<boolean> {
+    if (before && before.recipient !== recipient) await this.forget(before);
+    const wasInKeychain = before?.recipient === recipient && before.inKeychain;
+    if (!secret) return wasInKeychain;
+    if (remember && (await succeeds(this.#keychain.set(name, secret)))) {
+      this.#inMemory.delete(name);
+      return true;
+    }
+    this.#inMemory.set(name, { secret, recipient });
+    if (leavesKeychainAlone && !remember) return wasInKeychain;
+    if (wasInKeychain) await succeeds(this.#keychain.delete(name));
+    return false;
+  }
+
+  /** It serves until Muster closes, ahead of any that is remembered. */
+  lend({ name, recipient }: VaultEntry, secret: string): void {
+    this.#inMemory.set(name, { secret, recipient });
+  }
+
+  async get(entry: VaultEntry): Promise<string | null> {
+    return (
+      this.#fromMemory(entry) ?? (entry.inKeychain ? this.#keychain.get(entry.name).catch(() => null) : null)
+    );
+  }
+
+  /** Those whose secrets are not here, as after a restore. Each is saved as having none in the keychain. */
+  async lacking<Holder extends { inKeychain: boolean }>(
+    holders: Holder[],
+    entryOf: (holder: Holder) => VaultEntry,
+    save: (holder: Holder) => void,
+  ): Promise<Holder[]> {
+    const secrets = await Promise.all(holders.map((holder) => this.get(entryOf(holder))));
+    const lacking = holders.filter((_, index) => secrets[index] === null);
+    for (const holder of lacking) save({ ...holder, inKeychain: false });
+    return lacking;
+  }
+
+  async forget({ name, inKeychain }: VaultEntry): Promise<void> {
+    this.#inMemory.delete(name);
+    if (inKeychain) await succeeds(this.#keychain.delete(name));
+  }
+
+  #fromMemory({ name, recipient }: VaultEntry): string | null {
+    const held = this.#inMemory.get(name);
+    return held?.recipient === recipient ? held.secret : null;
+  }
+}
+
+function succeeds(work: Promise<unknown>): Promise<boolean> {
+  return work.then(
+    () => true,
+    () => false,
+  );
+}
