@@ -13,7 +13,7 @@ import { jobImportOpener } from './jobs/job-imports.ts';
 import { JobRunner } from './jobs/job-runner.ts';
 import { channelHandlers } from './jobs/messages/channel-handlers.ts';
 import { Channels } from './jobs/messages/channels.ts';
-import { Teller } from './jobs/messages/notifier.ts';
+import { Notifier } from './jobs/messages/notifier.ts';
 import { keepSchedules } from './jobs/scheduler.ts';
 import { connectionHandlers } from './onetouch/connection-handlers.ts';
 import { Connections } from './onetouch/connections.ts';
@@ -140,7 +140,7 @@ export function assemble(
   const openJobImport = jobImportOpener(imports, store.jobs, deliveries, clock);
   const channels = new Channels(store.channels, vault, transport, clock);
   const checks = new JobChecks(connections, sources, destinations, channels);
-  const teller = new Teller(store, channels, destinations);
+  const notifier = new Notifier(store, channels, destinations);
   const forJobs = {
     store,
     connections,
@@ -153,7 +153,7 @@ export function assemble(
     clock,
     closing,
   };
-  const runner = new JobRunner({ ...forJobs, register, extractor, teller }, locks, (run) =>
+  const runner = new JobRunner({ ...forJobs, register, extractor, notifier }, locks, (run) =>
     emit({ type: 'job', run }),
   );
   const isBusy = () => runner.isBusy || writer.running().length > 0;
@@ -180,7 +180,13 @@ export function assemble(
     ...reviewHandlers(imports),
     ...runHandlers(writer, undoer, store, deliveries),
     ...correctionHandlers(store, connections),
-    ...directoryHandlers(directories, store, connections, imports, closing),
+    ...directoryHandlers(
+      directories,
+      store,
+      connections,
+      async (file, choices) => (await imports.open(file, true, { layouts: [], choices })).view(),
+      closing,
+    ),
     ...historyHandlers(store, new Eraser(home, store, writer, imports, sources), (ref) =>
       directories.accountOf(ref),
     ),

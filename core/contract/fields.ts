@@ -57,6 +57,18 @@ export const FIELDS: Record<Field, FieldInfo> = catalogue;
 export const FIELD_NAMES = Object.keys(catalogue) as [Field, ...Field[]];
 export const REQUIRED_FIELDS = FIELD_NAMES.filter((field) => FIELDS[field].group === 'Required');
 export const SENSITIVE_FIELDS = FIELD_NAMES.filter((field) => FIELDS[field].sensitive);
+/** The fields that say who a person is. */
+export const IDENTIFYING_FIELDS: Field[] = [
+  'external_id',
+  'firstname',
+  'lastname',
+  'dob',
+  'ni_number',
+  'pps',
+  'primary_email',
+  'phone_mobile',
+];
+
 /** The columns of the template, and of a download. */
 export const TEMPLATE_FIELDS = FIELD_NAMES.filter((field) => field !== 'unique_email');
 export const fieldSchema = z.enum(FIELD_NAMES);

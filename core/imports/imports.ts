@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import type { ImportSummary, Work } from '../contract/imports.ts';
 import { refuse } from '../contract/result.ts';
 import type { Run, RunOptions } from '../contract/runs.ts';
+import type { Erased } from '../register/history/eraser.ts';
 import type { Sources } from '../sources/sources.ts';
 import { scopeOf } from '../store/run-store.ts';
 import type { DataKey } from '../system/data-key.ts';
 import { newId } from '../system/ids.ts';
 import { ifFree, type ProcessLock, tryLock } from '../system/process-lock.ts';
 import type { DatabaseFile } from '../system/sqlite.ts';
-import type { Erased } from './draft/erasure.ts';
 import type { Beginning } from './draft/opening.ts';
 import { type ImportServices, OpenImport } from './open-import.ts';
 import { rejectedRows } from './resending.ts';
@@ -96,7 +96,7 @@ export class Imports {
   async openRejected(runId: string): Promise<OpenImport> {
     const { store, writer, connections } = this.#services;
     const run = writer.stored(runId);
-    if (writer.get(run.storyId).status === 'running')
+    if (writer.get(run.firstRunId).status === 'running')
       refuse('busy', 'Wait for the run to end before fixing its rows.');
     const known = this.#stored().find(({ fixes }) => fixes === runId);
     const summary = known ?? this.#newSummary(run.fileName, runId);

@@ -12,6 +12,7 @@ import { readLists, refuseHalted } from '../onetouch/account-lists.ts';
 import type { Connections } from '../onetouch/connections.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
 import type { CarerReader } from '../register/carer-reader.ts';
+import type { Erased } from '../register/history/eraser.ts';
 import type { Register } from '../register/register.ts';
 import type { OutgoingRow } from '../register/row-linker.ts';
 import type { Deliveries } from '../runs/results/deliveries.ts';
@@ -20,7 +21,6 @@ import type { Writer } from '../runs/writer.ts';
 import type { Store } from '../store/store.ts';
 import type { Clock } from '../system/clock.ts';
 import { type AccountReading, NO_ACCOUNT } from './draft/draft-account.ts';
-import type { Erased } from './draft/erasure.ts';
 import type { Departures } from './draft/follow-recipe.ts';
 import type { Rejected } from './draft/rejected-rows.ts';
 import type { DraftCalls, DraftProgress, DraftStart, RowCalls } from './draft-messages.ts';
@@ -199,7 +199,7 @@ export class OpenImport {
         rows: await this.rows('identities'),
         concernsAll: finder !== 'external_id',
       });
-      const carers = await reader.rollCall(oneTouch, signal, roll);
+      const carers = await reader.readList(oneTouch, signal, roll);
       if (carers.kind === 'halted') refuseHalted(carers);
       if (carers.note) notes.push(carers.note);
       const accountId = this.#accountOf(connection);

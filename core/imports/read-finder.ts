@@ -3,7 +3,7 @@ import { refuse } from '../contract/result.ts';
 import { counted } from '../contract/words.ts';
 import { inSentence } from '../input/checks/wording.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
-import { Roster } from '../plan/carer-list.ts';
+import { CarerList } from '../plan/carer-list.ts';
 import type { CarerReader, CarerReading } from '../register/carer-reader.ts';
 import type { Carer } from '../register/people/carer.ts';
 import { externalIdOf } from '../register/people/shown-carer.ts';
@@ -33,7 +33,7 @@ export async function readFinder(
     cannot('OneTouch did not list all of its carers with their staff IDs');
 
   const listed = new Set(reading.fields.includes(finder) ? reading.listed : []);
-  const keys = (Roster.of(register, reading)?.carers ?? []).flatMap((carer) =>
+  const keys = (CarerList.of(register, reading)?.carers ?? []).flatMap((carer) =>
     listed.has(carer.id) || Date.parse(carer.record.lookedUpAt ?? '') > reading.atMs
       ? []
       : { externalId: externalIdOf(carer) ?? '', id: carer.id },

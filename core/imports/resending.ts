@@ -12,11 +12,11 @@ import type { Rejected } from './draft/rejected-rows.ts';
 /** The failed rows that an import is another try at, by its own row numbers, and the story that it joins. */
 export interface Resending {
   resent: Map<number, StoredRow>;
-  story?: StoredRun;
+  firstRun?: StoredRun;
 }
 
 export function rejectedRows(run: StoredRun, store: Store, connections: Connections): Rejected {
-  const { operation, storyId, setup } = run;
+  const { operation, firstRunId, setup } = run;
   if (operation === 'undo') refuse('invalid', 'An undo has no rows to edit. Undo the run again to retry it.');
   const failed = run.isEnded ? [] : store.rows.withOutcome(scopeOf(run), ['failed']);
   return {
@@ -25,7 +25,7 @@ export function rejectedRows(run: StoredRun, store: Store, connections: Connecti
     dateOrder: setup.dateOrder,
     sinceSequence: setup.sinceSequence,
     fields: store.runs.setupOf(scopeOf(run)).fields,
-    storyId,
+    firstRunId,
     operation,
     connectionId: loginFor(run, connections, store.accounts)?.connectionId ?? run.connectionId,
     rows: failed.filter((row) => row.failure === 'toFix' || (row.failure === 'leftOut' && !isAged(row))),
@@ -36,7 +36,7 @@ export function rejectedRows(run: StoredRun, store: Store, connections: Connecti
 export function recordLeftOut(rejected: StoredRow[], leftOut: Set<number>, store: Store, at: Date): void {
   store.together(() => {
     for (const row of rejected) {
-      const isLeftOut = leftOut.has(row.storyNumber);
+      const isLeftOut = leftOut.has(row.firstRunNumber);
       if (isLeftOut === (row.failure === 'leftOut')) continue;
       store.rows.close(row, isLeftOut ? 'leftOut' : null);
       const carer = store.register.find(row.carerKey);
@@ -72,13 +72,13 @@ export function earlierTries(
   for (const [number, request] of requests) {
     const row = byKey.get(keyOf(request));
     if (!row) continue;
-    const { storyId, values, facts } = row;
-    if (!orders.has(storyId)) orders.set(storyId, store.runs.find(storyId)?.setup.dateOrder);
+    const { firstRunId, values, facts } = row;
+    if (!orders.has(firstRunId)) orders.set(firstRunId, store.runs.find(firstRunId)?.setup.dateOrder);
     tries.set(number, {
       values,
       leftOn: facts.leftOn,
       newOnly: facts.newOnly,
-      dateOrder: orders.get(storyId),
+      dateOrder: orders.get(firstRunId),
     });
   }
   return tries;
@@ -92,23 +92,24 @@ export function resendingOf(requests: Map<number, CarerValues>, accountId: numbe
   numbers.delete(keyOf({}));
 
   const taken = new Set<string>();
-  const byStory = new Map<string, Map<number, StoredRow>>();
+  const byFirstRun = new Map<string, Map<number, StoredRow>>();
   for (const failed of numbers.size > 0 ? store.rows.failedIn(accountId) : []) {
-    const resent = byStory.get(failed.storyId) ?? new Map<number, StoredRow>();
+    const resent = byFirstRun.get(failed.firstRunId) ?? new Map<number, StoredRow>();
     const number = numbers.get(keyOf(requestBody(failed)))?.find((one) => !resent.has(one));
     // The same file may be corrected and sent more than once, so it is the row's latest try that it follows.
-    const latest = number && store.rows.numbered({ id: failed.storyId, isStory: true }, failed.storyNumber);
-    const place = `${failed.storyId} ${failed.storyNumber}`;
+    const latest =
+      number && store.rows.numbered({ id: failed.firstRunId, withRetries: true }, failed.firstRunNumber);
+    const place = `${failed.firstRunId} ${failed.firstRunNumber}`;
     if (!latest || taken.has(place) || !isStillOpen(latest)) continue;
     taken.add(place);
-    byStory.set(failed.storyId, resent.set(number, latest));
+    byFirstRun.set(failed.firstRunId, resent.set(number, latest));
   }
-  const stories = [...byStory].map(([id, resent]) => {
-    const parts = store.runs.partsOf({ id, isStory: true });
+  const firstRuns = [...byFirstRun].map(([id, resent]) => {
+    const parts = store.runs.partsOf({ id, withRetries: true });
     const isOpen = parts.every(({ isEnded, status }) => !isEnded && status !== 'running');
-    return { resent, story: isOpen ? parts[0] : undefined };
+    return { resent, firstRun: isOpen ? parts[0] : undefined };
   });
   const byFit = (a: Resending, b: Resending) =>
-    a.resent.size - b.resent.size || Number(!b.story) - Number(!a.story);
-  return stories.sort(byFit).at(-1) ?? { resent: new Map() };
+    a.resent.size - b.resent.size || Number(!b.firstRun) - Number(!a.firstRun);
+  return firstRuns.sort(byFit).at(-1) ?? { resent: new Map() };
 }

@@ -35,13 +35,13 @@ export async function sendImport(
   const { view, reading, review } = await pass(opened, options.requestsPerSecond, unattended);
   const { connectionId, accountId } = await opened.account();
   const { sendAs, requests } = await opened.dispatch();
-  const { resent, story } = fixes
+  const { resent, firstRun } = fixes
     ? resendingRejected(opened, accountId, services)
     : resendingOf(requests, accountId, store);
   const recipe = await opened.rememberRecipe(true);
 
   // Rows that were fixed on screen are as old as their story, and bring its own result files up to date.
-  const edited = fixes ? story?.setup : undefined;
+  const edited = fixes ? firstRun?.setup : undefined;
   const keepsPlaces = edited && !options.failedFile && !options.writtenFile;
   const { failed, written } = targetsOf(options);
   const setup = {
@@ -56,7 +56,7 @@ export async function sendImport(
     recipe: recipe ?? undefined,
     resultPaths: keepsPlaces ? edited.resultPaths : places.pathsFor(view, options),
     targets: { failed: failed ?? edited?.targets?.failed, written: written ?? edited?.targets?.written },
-    ...(edited && { reportsStory: true, sinceSequence: edited.sinceSequence }),
+    ...(edited && { reportsFirstRun: true, sinceSequence: edited.sinceSequence }),
   };
   const notes = [
     ...view.notes,
@@ -67,7 +67,7 @@ export async function sendImport(
   const { operation } = view;
   const request = { id, operation, fileName, connectionId, accountId, undoes: null, setup, notes };
   unattended?.signal.throwIfAborted();
-  return writer.start({ ...request, storyId: story?.id }, opened.outgoingRows(), {
+  return writer.start({ ...request, firstRunId: firstRun?.id }, opened.outgoingRows(), {
     resent,
     reading: reading.carers,
     alongside() {
@@ -102,9 +102,9 @@ async function pass(opened: OpenImport, requestsPerSecond: number, unattended: U
 }
 
 function resendingRejected(opened: OpenImport, accountId: number, { writer }: ImportServices): Resending {
-  const { storyId, rows } = opened.rejected();
-  const story = writer.stored(storyId);
-  if (story.accountId !== accountId)
+  const { firstRunId, rows } = opened.rejected();
+  const firstRun = writer.stored(firstRunId);
+  if (firstRun.accountId !== accountId)
     refuse('account', 'These rows were rejected by another account. Add its login again in Connections.');
-  return { story, resent: new Map(rows.map((row) => [row.storyNumber, row])) };
+  return { firstRun, resent: new Map(rows.map((row) => [row.firstRunNumber, row])) };
 }

@@ -5,7 +5,7 @@ import type { StoredJob } from '../store/job-store.ts';
 import type { Store } from '../store/store.ts';
 import type { Clock } from '../system/clock.ts';
 import { lateFiles, standingOf } from './job-standing.ts';
-import { statusPlaces, type Teller } from './messages/notifier.ts';
+import { type Notifier, statusPlaces } from './messages/notifier.ts';
 
 /** A person is waiting for the screen, and a destination may hang. */
 const AWAITED_MS = 3000;
@@ -14,7 +14,7 @@ export interface AftermathServices {
   store: Store;
   writer: Writer;
   deliveries: Deliveries;
-  teller: Teller;
+  notifier: Notifier;
   clock: Clock;
 }
 
@@ -24,34 +24,35 @@ async function briefly<T>(clock: Clock, work: (signal: AbortSignal) => Promise<T
 }
 
 /** Sends late result files, status files and messages, and adds to the attempt what could not be sent. */
-export async function spreadWord(
+export async function sendNotifications(
   job: StoredJob,
   attempt: StoredAttempt,
   services: AftermathServices,
   signal: AbortSignal,
   doing: (summary: string) => void,
 ): Promise<void> {
-  const { store, writer, deliveries, teller, clock } = services;
+  const { store, writer, deliveries, notifier, clock } = services;
   const newer = attempt.runId ? writer.stored(attempt.runId) : undefined;
   const down = new Set<string>();
-  for (const { storyId, destinationId } of lateFiles(job, attempt, store)) {
+  for (const { firstRunId, destinationId } of lateFiles(job, attempt, store)) {
     if (signal.aborted || down.has(destinationId)) continue;
     doing('Sending the result files of an earlier run.');
-    await deliveries.sendAgain(writer.stored(storyId), signal, newer);
-    const still = lateFiles(job, attempt, store).filter((one) => one.storyId === storyId);
+    await deliveries.sendAgain(writer.stored(firstRunId), signal, newer);
+    const still = lateFiles(job, attempt, store).filter((one) => one.firstRunId === firstRunId);
     for (const one of still) down.add(one.destinationId);
   }
 
   if (statusPlaces(job).size > 0) {
     doing('Sending its status file.');
-    const leave = (until: AbortSignal) => teller.leaveStatus(job, standingOf(job, attempt, services), until);
+    const leave = (until: AbortSignal) =>
+      notifier.leaveStatus(job, standingOf(job, attempt, services), until);
     attempt.untold = await (signal.aborted ? briefly(clock, leave) : leave(signal));
   }
   if (job.settings.channelIds.length > 0 && !signal.aborted) {
     doing('Sending its messages.');
     attempt.untold = [
       ...attempt.untold,
-      ...(await teller.sendMessages(job, standingOf(job, attempt, services), signal)),
+      ...(await notifier.sendMessages(job, standingOf(job, attempt, services), signal)),
     ];
   }
 }
@@ -62,12 +63,12 @@ export async function reviseStatus(
   job: StoredJob | undefined,
   services: AftermathServices,
 ): Promise<void> {
-  const { store, teller, clock } = services;
+  const { store, notifier, clock } = services;
   const attempt = store.attempts.latest(before.id);
   if (!attempt || attempt.status === 'running') return;
   const left = [...statusPlaces(before)].filter(([id, path]) => !job || statusPlaces(job).get(id) !== path);
   await briefly(clock, async (signal) => {
-    await teller.endStatus(new Map(left), signal);
-    if (job) await teller.leaveStatus(job, standingOf(job, attempt, services), signal);
+    await notifier.endStatus(new Map(left), signal);
+    if (job) await notifier.leaveStatus(job, standingOf(job, attempt, services), signal);
   });
 }

@@ -6,7 +6,7 @@ import type { AttemptFilter, StoredAttempt } from '../store/attempt-store.ts';
 import type { StoredJob } from '../store/job-store.ts';
 import { newId } from '../system/ids.ts';
 import { interrupted, tryLock } from '../system/process-lock.ts';
-import { type AftermathServices, reviseStatus, spreadWord } from './aftermath.ts';
+import { type AftermathServices, reviseStatus, sendNotifications } from './aftermath.ts';
 import { type AttemptOptions, type AttemptServices, AttemptSteps } from './attempt-steps.ts';
 import { takeAttempt } from './job-attempt.ts';
 import { CLOSED } from './job-endings.ts';
@@ -132,7 +132,7 @@ export class JobRunner {
     const ended = { ...attempt, ...ending };
     const signal = AbortSignal.any([stopping, closing]);
     if (!closing.aborted)
-      await spreadWord(this.job(id), ended, this.#services, signal, (summary) => report({ summary }));
+      await sendNotifications(this.job(id), ended, this.#services, signal, (summary) => report({ summary }));
     attempt = { ...ended, endedAt: clock.now().toISOString() };
     store.attempts.save(attempt);
     const standing = attemptView(standingOf(job, attempt, this.#services));

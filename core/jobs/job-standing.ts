@@ -21,7 +21,7 @@ export function lateFiles({ id, settings }: StoredJob, { runId }: StoredAttempt,
   const wanted = [settings.failedFile?.destinationId, settings.writtenFile?.destinationId];
   return store.attempts
     .undelivered(id)
-    .filter(({ storyId, destinationId }) => storyId !== runId && wanted.includes(destinationId));
+    .filter(({ firstRunId, destinationId }) => firstRunId !== runId && wanted.includes(destinationId));
 }
 
 /** Whether its job has been changed, its failed source has worked, or its rows have been sent by hand. */
@@ -57,7 +57,7 @@ export function standingOf(job: StoredJob, attempt: StoredAttempt, { store, writ
     now = { ...now, ...ending, summary: [ending.summary, ...attempt.remarks].join(' ') };
   }
 
-  const late = new Set(lateFiles(job, attempt, store).map(({ storyId }) => storyId)).size;
+  const late = new Set(lateFiles(job, attempt, store).map(({ firstRunId }) => firstRunId)).size;
   if (late > 0) now.summary += ` The result files of ${counted(late, 'earlier run')} have still not arrived.`;
   const cause = (late > 0 && UNDELIVERED) || (attempt.untold.length > 0 && UNTOLD);
   return cause && now.status === 'finished' ? { ...now, status: 'attention', cause } : now;

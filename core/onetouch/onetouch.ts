@@ -51,7 +51,7 @@ export type Lookup =
   | Unreadable
   | Halted;
 
-export interface CarerList {
+export interface ListedCarers {
   carers: ShownCarer[];
   /** False when its own pages showed that it has more carers than it gave. */
   isWhole: boolean;
@@ -213,7 +213,7 @@ export class OneTouch {
     return this.#hasFoundSomeone;
   }
 
-  async readCarers(options: ReadOptions): Promise<Read<CarerList>> {
+  async readCarers(options: ReadOptions): Promise<Read<ListedCarers>> {
     const carers = new Map<string, ShownCarer>();
     let isWhole = false;
     for (const size of PAGE_SIZES) {

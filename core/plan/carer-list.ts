@@ -7,7 +7,7 @@ import { externalIdOf, type ShownCarer } from '../register/people/shown-carer.ts
 export type Decisions = Map<string, Map<string, Decision>>;
 
 /** Who one login found in an account, by OneTouch's IDs. What it saw of them is in the register. */
-export interface RollCall {
+export interface ListFacts {
   /** Null when the list cannot be read. */
   listed: string[] | null;
   /** Others who were found by looking them up or, where nothing could tell, are in the register. */
@@ -26,7 +26,7 @@ export function showsExternalIds(list: ShownCarer[]): boolean {
 }
 
 /** The carers who are in the account. */
-export class Roster {
+export class CarerList {
   /** Those whom this login can reach. */
   readonly carers: PresentCarer[];
   /** They, and those who may be beyond it. */
@@ -41,21 +41,21 @@ export class Roster {
   readonly #byExternalId = new Map<string, PresentCarer[]>();
 
   /** Null when nothing could say who is there. */
-  static of(register: Carer[], call: RollCall): Roster | null {
+  static of(register: Carer[], call: ListFacts): CarerList | null {
     const { listed, found, unseen, lost } = call;
     if (!listed && found.length === 0) return null;
     const withIds = (ids: string[]) => {
       const wanted = new Set<string | null>(ids);
       return register.filter(({ oneTouchId }) => wanted.has(oneTouchId)).map(asPresent);
     };
-    return new Roster(withIds([...(listed ?? []), ...found]), withIds(unseen), withIds(lost), call);
+    return new CarerList(withIds([...(listed ?? []), ...found]), withIds(unseen), withIds(lost), call);
   }
 
   private constructor(
     carers: PresentCarer[],
     unseen: PresentCarer[],
     lost: PresentCarer[],
-    { showsExternalIds, mayUpdateById }: RollCall,
+    { showsExternalIds, mayUpdateById }: ListFacts,
   ) {
     this.mayUpdateById = mayUpdateById;
     this.carers = carers;

@@ -57,7 +57,7 @@ export interface HoldContext {
   decisions: Decisions;
   lists: AccountLists;
   /** The rows' story, and the place in the order of events from which they date. Null in a new sheet's preview. */
-  story: { id: string; sinceSequence: number } | null;
+  firstRun: { id: string; sinceSequence: number } | null;
 }
 
 /** Raises the holds of one row, each with the person's earlier answer to it, if any. */
@@ -158,15 +158,15 @@ export class Holds {
 
   /** Three versions decide it: what Muster was given before, what it is given now, and what is there now. */
   #whyStale(record: FieldRecord, now: ShownValue, field: Field, value: FieldValue): string | null {
-    const { lists, story } = this.#context;
+    const { lists, firstRun } = this.#context;
     const { sent = [], agreed = [], adopted, downloaded = [], agreedSequence = 0 } = record;
     const differs = (shown: ShownValue, from: FieldValue | undefined) =>
       from !== undefined && hasValue(shown, field, from, lists) === false;
 
     const last = sent.at(-1);
-    if (story && last && last.sequence > story.sinceSequence && last.storyId !== story.id)
+    if (firstRun && last && last.sequence > firstRun.sinceSequence && last.firstRunId !== firstRun.id)
       return CHANGED_LATER;
-    if (story && agreedSequence > story.sinceSequence && differs(asShown(value), agreed.at(-1)))
+    if (firstRun && agreedSequence > firstRun.sinceSequence && differs(asShown(value), agreed.at(-1)))
       return 'was different in a later run';
 
     const inDoubt = sent.filter(

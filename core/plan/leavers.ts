@@ -2,7 +2,7 @@ import type { AccountLists, Field, FieldValue } from '../contract/fields.ts';
 import type { Leaver } from '../contract/plan.ts';
 import type { PresentCarer } from '../register/people/carer.ts';
 import { externalIdOf, hasValue, isArchived, knownCarer } from '../register/people/shown-carer.ts';
-import type { Roster } from './carer-list.ts';
+import type { CarerList } from './carer-list.ts';
 
 const DESCRIBED_BY: Field[] = ['external_id', 'firstname', 'lastname', 'location', 'area', 'status'];
 
@@ -18,14 +18,14 @@ interface Mentions {
 }
 
 /** The carers who seem to have left, and are not archived yet. Those with a leaving date come first. */
-export function findLeavers(roster: Roster, mentions: Mentions, lists: AccountLists): Leaver[] {
-  const locations = roster.showsExternalIds ? coveredLocations(roster, mentions) : [];
+export function findLeavers(carerList: CarerList, mentions: Mentions, lists: AccountLists): Leaver[] {
+  const locations = carerList.showsExternalIds ? coveredLocations(carerList, mentions) : [];
   const isMissing = (carer: PresentCarer) =>
     !mentions.externalIds.has(externalIdOf(carer) ?? '') &&
     !mentions.lookalikes.has(carer.id) &&
     locations.some((location) => hasValue(carer.believed.location, 'location', location, lists));
 
-  const leavers = roster.carers.flatMap((carer): Leaver | [] => {
+  const leavers = carerList.carers.flatMap((carer): Leaver | [] => {
     const externalId = externalIdOf(carer) || null;
     const leftOn = (externalId && mentions.left.get(externalId)) || null;
     return (leftOn || isMissing(carer)) && !isArchived(carer.believed.status, lists)
@@ -36,9 +36,9 @@ export function findLeavers(roster: Roster, mentions: Mentions, lists: AccountLi
 }
 
 /** A sheet with no locations of its own covers those where its carers are now. */
-function coveredLocations(roster: Roster, { completeFor, externalIds }: Mentions): FieldValue[] {
+function coveredLocations(carerList: CarerList, { completeFor, externalIds }: Mentions): FieldValue[] {
   if (!completeFor || completeFor.size > 0) return [...(completeFor ?? [])];
-  const mentioned = roster.carers.filter((carer) => externalIds.has(externalIdOf(carer) ?? ''));
+  const mentioned = carerList.carers.filter((carer) => externalIds.has(externalIdOf(carer) ?? ''));
   return [
     ...new Set(mentioned.flatMap(({ believed }) => believed.location?.id ?? (believed.location?.text || []))),
   ];

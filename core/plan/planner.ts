@@ -8,7 +8,7 @@ import { isFormRead } from '../register/people/meaning.ts';
 import { isSameText } from '../register/people/sealed.ts';
 import { asValue, changesTo, externalIdOf, hasValue } from '../register/people/shown-carer.ts';
 import type { Twin } from './across-rows.ts';
-import type { Roster } from './carer-list.ts';
+import type { CarerList } from './carer-list.ts';
 import { type HoldContext, Holds } from './holds.ts';
 import { linksAmong } from './links.ts';
 import { type Lookalike, Lookalikes } from './lookalikes.ts';
@@ -38,7 +38,7 @@ export interface PlanContext extends HoldContext {
   operation: Operation;
   key: ConnectionSettings['key'];
   /** Null when nothing could say who is there. */
-  roster: Roster | null;
+  carerList: CarerList | null;
   /** Staff IDs of the carers that this run has added, whom its other rows are not held against. */
   ownCreations?: Set<string>;
   resendAll: boolean;
@@ -81,22 +81,22 @@ export class Planner {
   }
 
   plan(row: PlannedRow): Plan {
-    const { operation, roster } = this.#context;
+    const { operation, carerList } = this.#context;
     const externalId = String(row.values.external_id);
-    const [carer, another] = roster?.withExternalId(externalId) ?? [];
+    const [carer, another] = carerList?.withExternalId(externalId) ?? [];
     const problem = (issue: RowIssue): Plan => ({ kind: 'problem', issue });
 
     if (/^\.+$/.test(externalId)) return problem(ONLY_DOTS);
     if (carer && operation === 'create') return this.#alreadyThere(row, carer);
     if (carer) return another ? problem(SHARED_ID) : this.#withPlace(this.planUpdate(row, carer));
     const linked = this.linkedTo(externalId);
-    if (linked ? !roster?.withId(linked.id) : roster?.has(externalId)) return problem(OUT_OF_REACH);
+    if (linked ? !carerList?.withId(linked.id) : carerList?.has(externalId)) return problem(OUT_OF_REACH);
     if (linked)
-      return roster?.mayUpdateById
+      return carerList?.mayUpdateById
         ? this.#withPlace(this.planUpdate(row, linked))
         : this.planByHand(row, linked);
     if (operation !== 'update') return this.#planCreate(row);
-    if (!roster?.showsExternalIds) {
+    if (!carerList?.showsExternalIds) {
       return {
         kind: 'changed',
         values: row.values,
@@ -165,7 +165,7 @@ export class Planner {
   }
 
   #everLinkedTo(externalId: string): PresentCarer | undefined {
-    this.#links ??= linksAmong(this.#context.roster?.everyone ?? [], this.#context.decisions);
+    this.#links ??= linksAmong(this.#context.carerList?.everyone ?? [], this.#context.decisions);
     return this.#links.get(externalId);
   }
 
@@ -221,7 +221,9 @@ export class Planner {
 
   /** OneTouch refuses a staff ID that it still has, so only another one could make a duplicate. */
   #lostLookalike(values: CarerValues): Lookalike | undefined {
-    this.#lost ??= new Lookalikes((this.#context.roster?.lost ?? []).filter((carer) => externalIdOf(carer)));
+    this.#lost ??= new Lookalikes(
+      (this.#context.carerList?.lost ?? []).filter((carer) => externalIdOf(carer)),
+    );
     const like = this.#lost.of(values);
     return like && externalIdOf(like.carer) !== String(values.external_id) ? like : undefined;
   }
@@ -232,9 +234,9 @@ export class Planner {
   }
 
   #index(): Lookalikes {
-    const { roster, ownCreations } = this.#context;
+    const { carerList, ownCreations } = this.#context;
     this.#lookalikes ??= new Lookalikes(
-      (roster?.everyone ?? []).filter((carer) => !ownCreations?.has(externalIdOf(carer) ?? '')),
+      (carerList?.everyone ?? []).filter((carer) => !ownCreations?.has(externalIdOf(carer) ?? '')),
     );
     return this.#lookalikes;
   }

@@ -6,7 +6,7 @@ import type { Lookup, OneTouch } from '../onetouch/onetouch.ts';
 import { type ReadOptions, unchecked } from '../onetouch/reads.ts';
 import type { CarerIds } from '../onetouch/routes.ts';
 import type { Halted } from '../onetouch/session.ts';
-import { type RollCall, showsExternalIds } from '../plan/carer-list.ts';
+import { type ListFacts, showsExternalIds } from '../plan/carer-list.ts';
 import { type Roll, whoToLookUp } from '../plan/who-to-look-up.ts';
 import type { RegisterStore } from '../store/register-store.ts';
 import type { Clock } from '../system/clock.ts';
@@ -22,7 +22,7 @@ const UNLISTED_TRIED = 50;
 const NOBODY_MISSED = { unseen: [], lost: [] };
 const NOT_CHECKED = 'Muster cannot tell who is there already, and nothing was sent that depends on it';
 
-export interface CarerReading extends RollCall {
+export interface CarerReading extends ListFacts {
   kind: 'read';
   /** The fields that the list shows. */
   fields: Field[];
@@ -58,7 +58,7 @@ export class CarerReader {
   }
 
   /** Reads who is in the account, then looks up whoever matters to the rows and is not settled by the list. */
-  async rollCall(
+  async readList(
     oneTouch: OneTouch,
     signal: AbortSignal,
     roll?: () => Roll | Promise<Roll>,
@@ -108,7 +108,7 @@ export class CarerReader {
     { loginKey, settings }: OneTouch,
     seen: Set<string>,
     sought: Set<string>,
-  ): Pick<RollCall, 'unseen' | 'lost'> {
+  ): Pick<ListFacts, 'unseen' | 'lost'> {
     if (settings.key === 'master') return NOBODY_MISSED;
     const absent = this.#store.idsIn(this.#register.accountOf(loginKey)).filter(({ id }) => !seen.has(id));
     const seesPart = settings.key === 'restricted' || absent.some(({ listedAt }) => listedAt);

@@ -1,9 +1,9 @@
-import type { ByField, Field } from '../contract/fields.ts';
+import { type ByField, type Field, IDENTIFYING_FIELDS } from '../contract/fields.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { NewRun } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
 import { inputOf, type NewRow, type StoredRow, textOf } from '../store/stored-row.ts';
-import { type Carer, type Correction, correctionsOf, identityIn, WHO } from './people/carer.ts';
+import { type Carer, type Correction, correctionsOf, identityIn } from './people/carer.ts';
 import { People } from './people/people.ts';
 import { dropCorrection, recordCorrection } from './people/recording.ts';
 import type { Register } from './register.ts';
@@ -39,7 +39,7 @@ export class RowLinker {
     this.#store = store;
     this.#register = register;
     this.#people = new People(store.register.of(run.accountId));
-    this.#lastNumber = store.rows.lastNumberIn(run.storyId);
+    this.#lastNumber = store.rows.lastNumberIn(run.firstRunId);
   }
 
   add(rows: OutgoingRow[]): void {
@@ -59,7 +59,7 @@ export class RowLinker {
       if (earlier && carer && !earlier.oneTouchId && !earlier.leftOutAt && !this.#claimed.has(earlierKey))
         this.#register.join(earlier, carer);
     }
-    rows.joinStory(this.#run.id, this.#run.storyId);
+    rows.joinFirstRun(this.#run.id, this.#run.firstRunId);
   }
 
   #addAimed(row: NewRow, oneTouchId: string): void {
@@ -88,12 +88,12 @@ export class RowLinker {
 
     const typed = row.typed ?? [];
     for (const field of typed)
-      recordCorrection(carer, field, this.#correction(row, field, earlier), this.#run.storyId);
+      recordCorrection(carer, field, this.#correction(row, field, earlier), this.#run.firstRunId);
     if (!carer.oneTouchId) Object.assign(carer, { claimed: identity, leftOutAt: null });
     if (!carer.oneTouchId || typed.length > 0) register.save(carer);
     if (!known) this.#people.add(carer);
     this.#claimed.add(carer.key);
-    rows.add(this.#run.id, row, carer.key, this.#storyNumber(row, earlier));
+    rows.add(this.#run.id, row, carer.key, this.#firstRunNumber(row, earlier));
   }
 
   /** A fixed row was made from the first one's input, so what differs from its last try is a correction to that. */
@@ -133,11 +133,13 @@ export class RowLinker {
   /** The earlier try was never about the carer whose staff ID it had, and nor were its corrections. */
   #takeOver(earlier: StoredRow, mistaken: StoredCarer, carer: StoredCarer): void {
     const { register, rows, runs } = this.#store;
-    const madeAt = runs.partsOf({ id: earlier.storyId, isStory: true }).map(({ startedAt }) => startedAt);
+    const madeAt = runs
+      .partsOf({ id: earlier.firstRunId, withRetries: true })
+      .map(({ startedAt }) => startedAt);
     for (const [field, correction] of correctionsOf(mistaken)) {
       if (!madeAt.includes(correction.at) || correction.to !== textOf(earlier, field)) continue;
       dropCorrection(mistaken, field, correction.text);
-      recordCorrection(carer, field, correction, this.#run.storyId);
+      recordCorrection(carer, field, correction, this.#run.firstRunId);
     }
     register.save(mistaken);
     register.save(carer);
@@ -146,7 +148,7 @@ export class RowLinker {
 
   #correction(row: NewRow, field: Field, earlier: StoredRow | undefined): Correction {
     const whose = Object.fromEntries(
-      WHO.map((one) => [one, this.#run.setup.fields.includes(one) ? inputOf(row, one) : '']),
+      IDENTIFYING_FIELDS.map((one) => [one, this.#run.setup.fields.includes(one) ? inputOf(row, one) : '']),
     );
     return {
       text: inputOf(row, field),
@@ -159,16 +161,17 @@ export class RowLinker {
 
   #layoutBehind({ runId }: StoredRow): string {
     const { runs } = this.#store;
-    const layout = this.#layouts.get(runId) ?? runs.find(runs.find(runId)?.storyId ?? '')?.setup.layout ?? '';
+    const layout =
+      this.#layouts.get(runId) ?? runs.find(runs.find(runId)?.firstRunId ?? '')?.setup.layout ?? '';
     this.#layouts.set(runId, layout);
     return layout;
   }
 
-  #storyNumber({ number }: NewRow, earlier: StoredRow | undefined): number {
-    if (this.#run.storyId === this.#run.id) return number;
+  #firstRunNumber({ number }: NewRow, earlier: StoredRow | undefined): number {
+    if (this.#run.firstRunId === this.#run.id) return number;
     // A row in doubt keeps its place until its own run has settled it.
-    return earlier?.storyId === this.#run.storyId && !earlier.intent
-      ? earlier.storyNumber
+    return earlier?.firstRunId === this.#run.firstRunId && !earlier.intent
+      ? earlier.firstRunNumber
       : ++this.#lastNumber;
   }
 

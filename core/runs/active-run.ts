@@ -14,7 +14,7 @@ import type { Deliveries } from './results/deliveries.ts';
 import { saveResultFiles } from './results/result-files.ts';
 import type { EarlierReading } from './run-plan.ts';
 import { Sender, stopForError } from './sender.ts';
-import { Brake } from './stop-rules.ts';
+import { StopRules } from './stop-rules.ts';
 
 const AWAITED_DELIVERY_MS = 10_000;
 
@@ -44,7 +44,7 @@ export interface Start {
 export class ActiveRun {
   readonly #run: StoredRun;
   readonly #services: WriterServices;
-  readonly #brake: Brake;
+  readonly #stopRules: StopRules;
   readonly #meter: Meter;
   readonly #delivery = new AbortController();
   #oneTouch: OneTouch | undefined;
@@ -54,14 +54,14 @@ export class ActiveRun {
   constructor(run: StoredRun, services: WriterServices) {
     this.#run = run;
     this.#services = services;
-    this.#brake = new Brake(run.setup.maxErrors, services.clock);
+    this.#stopRules = new StopRules(run.setup.maxErrors, services.clock);
     this.#meter = new Meter(services.clock);
   }
 
   get progress(): Progress {
     const { progress } = this.#meter;
     const stopping =
-      this.#brake.stop && !this.#isDelivering && 'Stopping, once the requests under way have finished.';
+      this.#stopRules.stop && !this.#isDelivering && 'Stopping, once the requests under way have finished.';
     return {
       ...progress,
       activity: stopping || (!this.#isDelivering && this.#oneTouch?.waitingReason) || progress.activity,
@@ -70,7 +70,7 @@ export class ActiveRun {
 
   /** Whether it has been stopped, even if that came too late to keep any row back. */
   get wasStopped(): boolean {
-    return this.#brake.stop !== null;
+    return this.#stopRules.stop !== null;
   }
 
   /** Says what it is doing once it has turned from its rows to its result files. */
@@ -80,7 +80,7 @@ export class ActiveRun {
   }
 
   stop(stop: Stop): void {
-    this.#brake.pull(stop);
+    this.#stopRules.pull(stop);
     if (this.#isDelivering) this.#delivery.abort();
   }
 
@@ -89,12 +89,12 @@ export class ActiveRun {
     const { store, clock } = this.#services;
     const run = this.#run;
     // A run that is stopped while it waits for its login is refused it, which is no fault.
-    await this.#send(start).catch((error) => this.#brake.pull(stopForError(error)));
-    this.#brake.close();
+    await this.#send(start).catch((error) => this.#stopRules.pull(stopForError(error)));
+    this.#stopRules.close();
     try {
       const files = await saveResultFiles(run, store);
       // Whatever is asked of it from here on, the rows have been dealt with.
-      const { stop } = this.#brake;
+      const { stop } = this.#stopRules;
       await this.#deliver(stop?.code === 'asked' || stop?.code === 'paused');
       store.runs.end(run.id, stop, clock.now().toISOString(), files);
       return stop;
@@ -120,23 +120,23 @@ export class ActiveRun {
   async #send(start: Start): Promise<void> {
     const { store, clock } = this.#services;
     const run = this.#run;
-    const counts = store.rows.counts({ id: run.id, isStory: false });
-    if (!start.isResume && !run.setup.setAsideProblems) this.#brake.countKnown(counts.failed);
-    if (counts.notSent === 0 || this.#brake.stop) return;
+    const counts = store.rows.counts({ id: run.id, withRetries: false });
+    if (!start.isResume && !run.setup.setAsideProblems) this.#stopRules.countKnown(counts.failed);
+    if (counts.notSent === 0 || this.#stopRules.stop) return;
 
     // The first few rows are a trial, so a run that stopped short of its limit is still bound by it.
     const trialLeft = (run.setup.limit ?? 0) - store.rows.countAnswered(run.id);
     const { oneTouch, release } = await inTurn(start.takeLogin, {
       clock,
-      signal: this.#brake.signals.sending,
+      signal: this.#stopRules.signals.sending,
       onWait: (why) => this.#meter.doing(`${why} Waiting for it to finish.`),
     });
     this.#oneTouch = oneTouch;
     try {
-      const stint = {
+      const session = {
         run,
         oneTouch,
-        brake: this.#brake,
+        stopRules: this.#stopRules,
         meter: this.#meter,
         reading: start.reading,
         limit: trialLeft > 0 ? trialLeft : Infinity,
@@ -145,7 +145,7 @@ export class ActiveRun {
         trustUpdateRoute: start.trustUpdateRoute || run.setup.trustUpdateRoute,
         wholeRecords: start.wholeRecords || run.setup.wholeRecords,
       };
-      await new Sender(stint, this.#services).send();
+      await new Sender(session, this.#services).send();
     } finally {
       await release();
     }

@@ -23,7 +23,7 @@ export function effectsOf(run: StoredRun, store: Store): Effect[] {
     if (!earlier) effects.set(who, { row, overwrite });
     else if (earlier.overwrite && overwrite) earlier.overwrite = combined(earlier.overwrite, overwrite);
   }
-  return [...effects.values()].sort((one, other) => one.row.storyNumber - other.row.storyNumber);
+  return [...effects.values()].sort((one, other) => one.row.firstRunNumber - other.row.firstRunNumber);
 }
 
 export function notesOnDoubts(run: StoredRun, store: Store): string[] {
@@ -31,7 +31,7 @@ export function notesOnDoubts(run: StoredRun, store: Store): string[] {
     .withOutcome(scopeOf(run), ['notSent', 'failed', 'held'])
     .filter(({ intent }) => intent === 'create')
     .map(
-      ({ storyNumber, externalId }) =>
-        `The run may also have added row ${storyNumber}, staff ID ${externalId}, whom this undo leaves alone. Check in OneTouch.`,
+      ({ firstRunNumber, externalId }) =>
+        `The run may also have added row ${firstRunNumber}, staff ID ${externalId}, whom this undo leaves alone. Check in OneTouch.`,
     );
 }

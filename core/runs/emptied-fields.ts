@@ -26,7 +26,7 @@ export function leftOutOf(body: CarerValues, { believed }: PresentCarer): ByFiel
 }
 
 /** Those of the fields that an update left out which would show whether it empties them. */
-export function witnessesAmong(leftOut: ByField<ShownValue>, { fields }: ShownCarer): Field[] {
+export function omittedFieldsToCheck(leftOut: ByField<ShownValue>, { fields }: ShownCarer): Field[] {
   return fieldEntries(leftOut).flatMap(([field]) =>
     fields[field] && !ALWAYS_KEPT.includes(field) ? field : [],
   );

@@ -1,7 +1,7 @@
 import type { AccountLists } from '../contract/fields.ts';
 import type { Stop } from '../contract/runs.ts';
 import { type Form, isAwkward } from '../onetouch/routes.ts';
-import type { Roster } from '../plan/carer-list.ts';
+import type { CarerList } from '../plan/carer-list.ts';
 import { without } from '../plan/planner.ts';
 import { differingFields, type ShownCarer } from '../register/people/shown-carer.ts';
 import type { StoredRow } from '../store/stored-row.ts';
@@ -21,16 +21,18 @@ interface Candidate {
 
 /**
  * An update's path may take the other kind of ID than the one that is put in it. This says whether it would then
- * reach nobody, rather than some other carer. `roster` is null when there is no list.
+ * reach nobody, rather than some other carer. `carerList` is null when there is no list.
  */
-export function isSafe({ row, listed }: Candidate, { by }: Form, roster: Roster | null): boolean {
+export function isSafe({ row, listed }: Candidate, { by }: Form, carerList: CarerList | null): boolean {
   if (by === 'body') return true;
   const id = listed?.id ?? row.facts.oneTouchId;
   // A database may read "00104" or "104B" as 104.
   const asNumber = (staffId: string) => String(Number.parseInt(staffId, 10));
-  if (by === 'id') return id !== undefined && roster !== null && !roster.hasStaffIdLike(id);
-  if (!roster) return asNumber(row.externalId) === 'NaN';
-  return [row.externalId, asNumber(row.externalId)].every((other) => other === id || !roster.withId(other));
+  if (by === 'id') return id !== undefined && carerList !== null && !carerList.hasStaffIdLike(id);
+  if (!carerList) return asNumber(row.externalId) === 'NaN';
+  return [row.externalId, asNumber(row.externalId)].every(
+    (other) => other === id || !carerList.withId(other),
+  );
 }
 
 export function willShow({ row, listed }: Candidate, lists: AccountLists): boolean {
@@ -43,14 +45,14 @@ export function willShow({ row, listed }: Candidate, lists: AccountLists): boole
 export function inProvingOrder<T extends Candidate>(
   updates: T[],
   forms: [Form, ...Form[]],
-  roster: Roster | null,
+  carerList: CarerList | null,
   lists: AccountLists,
 ): T[] {
   const merit = (update: T) =>
     [
-      isSafe(update, forms[0], roster),
+      isSafe(update, forms[0], carerList),
       !isAwkward(update.row.externalId),
-      forms.every((form) => isSafe(update, form, roster)),
+      forms.every((form) => isSafe(update, form, carerList)),
       willShow(update, lists),
     ].reduce((total, has) => total * 2 + Number(has), 0);
   const merits = new Map(updates.map((update) => [update, merit(update)]));

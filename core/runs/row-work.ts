@@ -38,7 +38,7 @@ export interface RowContext {
   linkedTo(row: StoredRow): PresentCarer | undefined;
   /** What becomes of that row if there is no way to reach them. */
   leaveToKeyIn(row: StoredRow): Settlement;
-  /** Whether the list that this stint was planned from has the carer. */
+  /** Whether the list that this session was planned from has the carer. */
   isListed(oneTouchId: string): boolean;
   /** The fields of a carer that Muster has written since a row's own write. */
   writtenSince(row: StoredRow, oneTouchId: string): Field[];

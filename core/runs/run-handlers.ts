@@ -15,21 +15,21 @@ import type { Undoer } from './undoer.ts';
 import type { Writer } from './writer.ts';
 
 interface Setting {
-  isStory: boolean;
+  withRetries: boolean;
   isEnded: boolean;
   fields: Field[];
   lists: AccountLists;
   decisions: Decisions;
 }
 
-function rowView(row: StoredRow, { isStory, isEnded, fields, lists, decisions }: Setting): RunRow {
+function rowView(row: StoredRow, { withRetries, isEnded, fields, lists, decisions }: Setting): RunRow {
   const { externalId, name, outcome, failure, message, oneTouchId } = row;
   const held = {
     texts: Object.fromEntries(fields.map((field) => [field, textOf(row, field)])),
     holds: row.holds.map((hold) => ({ ...hold, decision: decisions.get(externalId)?.get(hold.key) ?? null })),
   };
   return {
-    row: isStory ? row.storyNumber : row.number,
+    row: withRetries ? row.firstRunNumber : row.number,
     carer: row.carerKey,
     externalId,
     name,

@@ -72,7 +72,7 @@ export class RunLog {
     carer.wasAdded ||= outcome === 'created';
     const values = agreed ?? writtenValues(row);
     const undone = this.#run.undoes && this.#store.runs.find(this.#run.undoes);
-    if (undone) reviveCorrections(carer, values, undone.storyId);
+    if (undone) reviveCorrections(carer, values, undone.firstRunId);
     if (!row.facts.oneTouchId) {
       this.#followInput(carer, row, values);
       this.#closeFailures(carer, agreed !== undefined);
@@ -82,15 +82,15 @@ export class RunLog {
 
   /** A correction ends only once its input's new text has really won. */
   #followInput(carer: StoredCarer, row: StoredRow, values: CarerValues): void {
-    const { storyId } = this.#run;
+    const { firstRunId } = this.#run;
     // Rows that were fixed on screen came from their story's input.
     const { setup, startedAt } =
-      (this.#run.setup.reportsStory && this.#store.runs.find(storyId)) || this.#run;
+      (this.#run.setup.reportsFirstRun && this.#store.runs.find(firstRunId)) || this.#run;
     for (const [field, given] of setup.layout ? correctionsOf(carer) : []) {
       if (!setup.fields.includes(field)) continue;
       const isItsInput = given.layouts.includes(setup.layout);
       if (given.text !== inputOf(row, field)) {
-        if (isItsInput && field in values && given.at <= startedAt) given.endedIn = storyId;
+        if (isItsInput && field in values && given.at <= startedAt) given.endedIn = firstRunId;
       } else if (!isItsInput) given.layouts.push(setup.layout);
     }
   }
@@ -125,12 +125,12 @@ export class RunLog {
   }
 
   #writeOf(row: StoredRow): RowWrite {
-    const { storyId } = this.#run;
+    const { firstRunId } = this.#run;
     return {
       values: writtenValues(row),
       replaced: row.replaced ?? {},
       undone: row.facts.undoes?.wrote,
-      storyId,
+      firstRunId,
       sequence: row.sequence ?? 0,
     };
   }

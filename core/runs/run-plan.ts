@@ -2,7 +2,7 @@ import type { Field } from '../contract/fields.ts';
 import type { Stop } from '../contract/runs.ts';
 import { counted } from '../contract/words.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
-import { Roster } from '../plan/carer-list.ts';
+import { CarerList } from '../plan/carer-list.ts';
 import { Planner } from '../plan/planner.ts';
 import type { CarerReading } from '../register/carer-reader.ts';
 import { identityIn } from '../register/people/carer.ts';
@@ -11,7 +11,7 @@ import type { StoredRow } from '../store/stored-row.ts';
 import type { WriterServices } from './active-run.ts';
 import type { Meter } from './meter.ts';
 import { isSafe, willShow } from './route-proof.ts';
-import type { Brake } from './stop-rules.ts';
+import type { StopRules } from './stop-rules.ts';
 import { type Survey, survey } from './survey.ts';
 
 /** A preview's reading serves its run for this long. Every update still looks its carer up just before it goes. */
@@ -33,10 +33,10 @@ const OTHER_ACCOUNT: Stop = {
 export type EarlierReading = CarerReading & { isPreview: boolean };
 
 /** One stretch of sending, from a start or a resume until the run finishes or stops. */
-export interface Stint {
+export interface RunSession {
   run: StoredRun;
   oneTouch: OneTouch;
-  brake: Brake;
+  stopRules: StopRules;
   meter: Meter;
   reading?: EarlierReading;
   /** How many rows it may send. */
@@ -50,19 +50,19 @@ export interface Stint {
 
 export interface RunPlan extends Survey {
   planner: Planner;
-  roster: Roster | null;
+  carerList: CarerList | null;
   reading: CarerReading;
   /** OneTouch's IDs of everyone in the register. */
   known: string[];
 }
 
-/** Works out what a stint has to send. Null is a stop, whose reason is left on the brake. */
+/** Works out what a session has to send. Null is a stop, whose reason is left on the stopRules. */
 export async function planRun(
-  stint: Stint,
+  session: RunSession,
   unsent: StoredRow[],
   services: WriterServices,
 ): Promise<RunPlan | null> {
-  const { run, oneTouch, brake, meter, maxChanges } = stint;
+  const { run, oneTouch, stopRules, meter, maxChanges } = session;
   const { store, register, reader, clock } = services;
   const operation = run.operation === 'undo' ? 'update' : run.operation;
 
@@ -70,23 +70,23 @@ export async function planRun(
     const accountId = register.accountOf(oneTouch.loginKey);
     if (accountId !== store.runs.accountOf(run.id)) return stop(OTHER_ACCOUNT);
     const { carers, decisions } = register.remembered(accountId);
-    const roster = Roster.of(carers, reading);
+    const carerList = CarerList.of(carers, reading);
     const planner = new Planner({
       ...run.setup,
-      story: { id: run.storyId, sinceSequence: run.setup.sinceSequence },
+      firstRun: { id: run.firstRunId, sinceSequence: run.setup.sinceSequence },
       operation,
       key: oneTouch.settings.key,
-      roster,
+      carerList,
       decisions,
       ownCreations: store.rows.creations(run.id),
-      sendHeld: stint.sendHeld,
+      sendHeld: session.sendHeld,
     });
     const known = carers.flatMap(({ oneTouchId }) => oneTouchId ?? []);
-    return { ...survey(unsent, planner, roster), planner, roster, reading, known };
+    return { ...survey(unsent, planner, carerList), planner, carerList, reading, known };
   }
 
   function stop(why: Stop | null): null {
-    if (why) brake.pull(why);
+    if (why) stopRules.pull(why);
     return null;
   }
 
@@ -104,17 +104,17 @@ export async function planRun(
   async function planAfresh(): Promise<RunPlan | null> {
     meter.doing('Reading the carers who are already in OneTouch.');
     const rows = unsent.flatMap(({ values, facts }) => (facts.oneTouchId ? [] : identityIn(values)));
-    const reading = await reader.rollCall(oneTouch, brake.signals.sending, () => ({ operation, rows }));
+    const reading = await reader.readList(oneTouch, stopRules.signals.sending, () => ({ operation, rows }));
     return reading.kind === 'halted' ? stop(reading.stop) : planFrom(reading);
   }
 
   /** Looks up the carers who cannot wait. Any other is compared as their row's turn comes, which costs no more. */
   async function compared(plan: RunPlan): Promise<RunPlan | null> {
-    const { tasks, settled, reading, roster } = plan;
+    const { tasks, settled, reading, carerList } = plan;
     const { lists } = run.setup;
     const canProve = () =>
       tasks.some(
-        (task) => willShow(task, lists) && isSafe(task, oneTouch.updateForms[0], reading.listed && roster),
+        (task) => willShow(task, lists) && isSafe(task, oneTouch.updateForms[0], reading.listed && carerList),
       );
     const canWait = maxChanges === undefined && (oneTouch.isUpdateProved || canProve());
     const uncompared = tasks.flatMap(({ row, listed, isUncompared }) =>
@@ -122,7 +122,7 @@ export async function planRun(
     );
     // What an earlier lookup saw may have been put right since, and the list would never say so.
     const held = settled.flatMap(([{ externalId }, { holds = [] }]) => {
-      const carer = roster?.withExternalId(externalId)[0];
+      const carer = carerList?.withExternalId(externalId)[0];
       const isUnlisted = (field: Field) => carer?.fields[field] && !reading.fields.includes(field);
       return holds.some(({ fields }) => fields.some(isUnlisted)) ? { externalId, id: carer?.id } : [];
     });
@@ -133,19 +133,20 @@ export async function planRun(
         `Comparing ${counted(keys.length - done, 'more carer')} with OneTouch. Nothing is being changed.`,
       );
     onProgress(0);
-    const halted = await reader.lookUpEach(oneTouch, keys, brake.signals.sending, onProgress);
+    const halted = await reader.lookUpEach(oneTouch, keys, stopRules.signals.sending, onProgress);
     return halted ? stop(halted.stop) : planFrom(plan.reading);
   }
 
   /** A login that is refused the list may still add carers, but not ones that the list was relied on for. */
   function needsList({ tasks }: RunPlan): boolean {
-    const wasRead = run.setup.wasListRead || store.runs.roster(run.id) !== null;
+    const wasRead = run.setup.wasListRead || store.runs.idsAtStart(run.id) !== null;
     return wasRead && tasks.some(({ kind, row }) => kind === 'create' && !row.intent);
   }
 
-  const first = (stint.reading && planFromEarlier(stint.reading)) ?? (brake.stop ? null : await planAfresh());
-  if (!first || brake.stop) return null;
+  const first =
+    (session.reading && planFromEarlier(session.reading)) ?? (stopRules.stop ? null : await planAfresh());
+  if (!first || stopRules.stop) return null;
   if (!first.reading.listed && needsList(first)) return stop(LIST_LOST);
-  if (first.reading.listed) oneTouch.knowOf(first.roster?.carers ?? []);
+  if (first.reading.listed) oneTouch.knowOf(first.carerList?.carers ?? []);
   return compared(first);
 }

@@ -28,7 +28,7 @@ export function runView(
   connections: Connections,
 ): Run {
   const { id, operation, fileName, startedAt, undoes, setup } = run;
-  const scope = { id, isStory: parts.length > 1 };
+  const scope = { id, withRetries: parts.length > 1 };
   const counts = store.rows.counts(scope);
   const isEnded = parts.every((part) => part.isEnded);
   const failures = { ...store.rows.failures(scope), ...(isEnded && { toFix: 0, toRetry: 0 }) };
@@ -80,7 +80,7 @@ export function runView(
         parts.flatMap((part) => part.deliveries).map((one) => [`${one.destinationId} ${one.path}`, one]),
       ).values(),
     ],
-    fixes: run.storyId === id ? null : run.storyId,
+    fixes: run.firstRunId === id ? null : run.firstRunId,
     fixedBy: parts
       .slice(1)
       .map((part) => ({ id: part.id, fileName: part.fileName, startedAt: part.startedAt })),
@@ -95,8 +95,8 @@ export function runView(
 /** Each carer counts as their latest undo left them. */
 function undoingOf(run: StoredRun, store: Store): Undoing | null {
   const undos = store.runs
-    .undosOf(run.storyId)
-    .filter(({ undoes }) => run.id === run.storyId || undoes === run.id || undoes === run.storyId);
+    .undosOf(run.firstRunId)
+    .filter(({ undoes }) => run.id === run.firstRunId || undoes === run.id || undoes === run.firstRunId);
   const latest = undos.at(-1);
   if (!latest) return null;
 

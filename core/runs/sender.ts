@@ -10,7 +10,7 @@ import { REFUSED_ALONE, Refusals } from './refusals.ts';
 import { inProvingOrder, isSafe, UNPROVED_ROUTE } from './route-proof.ts';
 import type { RowContext, RowResult } from './row-work.ts';
 import { RunLog } from './run-log.ts';
-import { planRun, type RunPlan, type Stint } from './run-plan.ts';
+import { planRun, type RunPlan, type RunSession } from './run-plan.ts';
 import { UNAVAILABLE } from './stop-rules.ts';
 import { leaveToKeyIn, reconsider, revise, type Task } from './survey.ts';
 import { type UpdateResult, updateRow } from './update-row.ts';
@@ -26,9 +26,9 @@ export function describeExcess(changes: number, allowed: number): string {
   return `It would add or change ${counted(changes, 'carer')}, and the job allows ${allowed}.`;
 }
 
-/** Sends a run's unsent rows, recording each outcome as it happens. Why it stopped is left on the brake. */
+/** Sends a run's unsent rows, recording each outcome as it happens. Why it stopped is left on the stopRules. */
 export class Sender {
-  readonly #stint: Stint;
+  readonly #session: RunSession;
   readonly #services: WriterServices;
   readonly #log: RunLog;
   readonly #refusals = new Refusals();
@@ -42,17 +42,17 @@ export class Sender {
   /** Some row must go alone, so the lanes take no more. */
   #isCareNeeded = false;
 
-  constructor(stint: Stint, services: WriterServices) {
-    this.#stint = stint;
+  constructor(session: RunSession, services: WriterServices) {
+    this.#session = session;
     this.#services = services;
-    this.#log = new RunLog(stint.run, services.store, services.register, services.clock);
-    this.#allowance = stint.limit;
+    this.#log = new RunLog(session.run, services.store, services.register, services.clock);
+    this.#allowance = session.limit;
   }
 
   async send(): Promise<void> {
-    const { run, brake, meter, limit } = this.#stint;
+    const { run, stopRules, meter, limit } = this.#session;
     await this.#prepare();
-    if (brake.stop) return;
+    if (stopRules.stop) return;
 
     meter.begin(Math.min(this.#tasks.size, limit));
     while (this.#canGoOn()) {
@@ -60,14 +60,14 @@ export class Sender {
       meter.doing('Sending to OneTouch.');
       const queue = this.#nextTasks().slice(0, this.#allowance).values();
       await Promise.all(Array.from({ length: MAX_ROWS_IN_FLIGHT }, () => this.#workThrough(queue)));
-      brake.releaseIfCleared();
+      stopRules.releaseIfCleared();
     }
 
-    if (!brake.stop) this.#settleRefusals();
-    if (brake.stop) return;
-    if (this.#leftInDoubt) brake.pull(UNAVAILABLE);
+    if (!stopRules.stop) this.#settleRefusals();
+    if (stopRules.stop) return;
+    if (this.#leftInDoubt) stopRules.pull(UNAVAILABLE);
     else if (this.#tasks.size > 0) {
-      brake.pull({
+      stopRules.pull({
         code: 'limit',
         message: `Stopped after ${counted(run.setup.limit ?? limit, 'row')}, as asked. Carry on to send the rest.`,
       });
@@ -76,27 +76,27 @@ export class Sender {
 
   /** A login that has made such a write in this run was not what OneTouch refused. */
   #settleRefusals(): void {
-    const { run, brake } = this.#stint;
-    const { created, updated } = this.#services.store.rows.counts({ id: run.id, isStory: false });
+    const { run, stopRules } = this.#session;
+    const { created, updated } = this.#services.store.rows.counts({ id: run.id, withRetries: false });
     for (const [{ kind, row }, stop] of this.#refusals.all) {
-      if ((kind === 'create' ? created : updated) === 0) brake.pull(stop);
+      if ((kind === 'create' ? created : updated) === 0) stopRules.pull(stop);
       else {
         this.#log.settle([[row, REFUSED_ALONE]]);
-        brake.count(row.number, REFUSED_ALONE);
+        stopRules.count(row.number, REFUSED_ALONE);
       }
     }
   }
 
   #canGoOn(): boolean {
-    return !this.#stint.brake.stop && this.#tasks.size > 0 && this.#allowance > 0;
+    return !this.#session.stopRules.stop && this.#tasks.size > 0 && this.#allowance > 0;
   }
 
   async #prepare(): Promise<void> {
-    const { run, brake, maxChanges = Infinity } = this.#stint;
+    const { run, stopRules, maxChanges = Infinity } = this.#session;
     const { store } = this.#services;
     const unsent = store.rows.unsent(run.id);
-    const plan = await planRun(this.#stint, unsent, this.#services);
-    if (!plan || brake.stop) return;
+    const plan = await planRun(this.#session, unsent, this.#services);
+    if (!plan || stopRules.stop) return;
 
     const { tasks, settled, reading } = plan;
     if (reading.note) store.runs.addNote(run.id, reading.note);
@@ -104,25 +104,25 @@ export class Sender {
     const isToBeSaved = !unsent.some((row) => row.intent === 'create');
     this.#isListProof = reading.listed !== null && (isToBeSaved || reading.showsExternalIds);
     store.together(() => {
-      if (reading.listed && isToBeSaved) store.runs.saveRoster(run.id, plan.known);
+      if (reading.listed && isToBeSaved) store.runs.saveIdsAtStart(run.id, plan.known);
       this.#log.settle(settled);
     });
     this.#plan = plan;
     this.#listed = new Set([...(reading.listed ?? []), ...reading.found]);
-    this.#wereThere = new Set(store.runs.roster(run.id));
+    this.#wereThere = new Set(store.runs.idsAtStart(run.id));
     this.#tasks = new Set(tasks);
 
-    const { created, updated } = store.rows.counts({ id: run.id, isStory: false });
+    const { created, updated } = store.rows.counts({ id: run.id, withRetries: false });
     const changes = created + updated + tasks.length;
     if (changes > maxChanges)
-      brake.pull({ code: 'maxChanges', message: describeExcess(changes, maxChanges) });
+      stopRules.pull({ code: 'maxChanges', message: describeExcess(changes, maxChanges) });
     if (!run.setup.setAsideProblems)
-      brake.countKnown(settled.filter(([, { outcome }]) => outcome === 'failed').length);
+      stopRules.countKnown(settled.filter(([, { outcome }]) => outcome === 'failed').length);
   }
 
   /** Where updates are going to stop the run, its new carers go first. */
   get #areUpdatesBarred(): boolean {
-    const { oneTouch, wholeRecords } = this.#stint;
+    const { oneTouch, wholeRecords } = this.#session;
     return oneTouch.learnt.omitted === 'emptied' && !wholeRecords;
   }
 
@@ -135,20 +135,20 @@ export class Sender {
 
   /** Updates go one at a time, and are read back, until they are known to change the right carer and nothing else. */
   async #sendThoseThatGoAlone(): Promise<void> {
-    const { run, oneTouch, brake, meter, trustUpdateRoute } = this.#stint;
+    const { run, oneTouch, stopRules, meter, trustUpdateRoute } = this.#session;
     this.#isCareNeeded = false;
     if (this.#areUpdatesBarred) return;
     const updates = [...this.#tasks].filter((task) => task.kind === 'update');
     const inOrder = oneTouch.isUpdateProved
       ? updates.filter(({ needsCare }) => needsCare)
-      : inProvingOrder(updates, oneTouch.updateForms, this.#roster(), run.setup.lists);
+      : inProvingOrder(updates, oneTouch.updateForms, this.#carerList(), run.setup.lists);
     let mayRisk = trustUpdateRoute;
 
     for (const task of inOrder) {
       const isProved = oneTouch.isUpdateProved;
       if (!this.#canGoOn() || (isProved && (!task.needsCare || oneTouch.learnt.omitted))) return;
-      if (!isProved && !mayRisk && !isSafe(task, oneTouch.updateForms[0], this.#roster()))
-        return brake.pull(UNPROVED_ROUTE);
+      if (!isProved && !mayRisk && !isSafe(task, oneTouch.updateForms[0], this.#carerList()))
+        return stopRules.pull(UNPROVED_ROUTE);
       meter.doing('Checking that updates change the right carer and nothing else, one at a time.');
       const { evidence } = await this.#sendRow(task, true);
       if (evidence === 'took') oneTouch.judgeUpdates(true);
@@ -157,24 +157,24 @@ export class Sender {
   }
 
   /** Null without a list, since those who were looked up are not everyone. */
-  #roster(): RunPlan['roster'] {
-    return this.#plan.reading.listed && this.#plan.roster;
+  #carerList(): RunPlan['carerList'] {
+    return this.#plan.reading.listed && this.#plan.carerList;
   }
 
   /** The lanes share `queue`, so each takes the next row as it comes free. */
   async #workThrough(queue: Iterator<Task, undefined>): Promise<void> {
-    const { brake } = this.#stint;
+    const { stopRules } = this.#session;
     for (
       let task = queue.next().value;
-      task && !brake.stop && !this.#isCareNeeded;
+      task && !stopRules.stop && !this.#isCareNeeded;
       task = queue.next().value
     ) {
-      await this.#sendRow(task, false).catch((error) => brake.pull(stopForError(error)));
+      await this.#sendRow(task, false).catch((error) => stopRules.pull(stopForError(error)));
     }
   }
 
   async #sendRow(task: Task, readBack: boolean): Promise<UpdateResult> {
-    const { oneTouch, brake, meter } = this.#stint;
+    const { oneTouch, stopRules, meter } = this.#session;
     const context = this.#context();
     const result: UpdateResult =
       task.kind === 'create'
@@ -182,7 +182,7 @@ export class Sender {
         : await updateRow(
             task.row,
             task.listed,
-            { readBack, isSafe: (form) => isSafe(task, form, this.#roster()) },
+            { readBack, isSafe: (form) => isSafe(task, form, this.#carerList()) },
             context,
           );
     task.needsCare = result.needsCare;
@@ -203,13 +203,13 @@ export class Sender {
       result.stop = this.#refusals.setAside(task, result.stop);
     }
     if (result.stop?.code === 'wrongRoute') oneTouch.judgeUpdates(false);
-    brake.count(task.row.number, result);
+    stopRules.count(task.row.number, result);
     return result;
   }
 
   /** A list can miss a carer, whom an upsert then finds only by being refused. Their row stays to be sent. */
   #asUpdateIfThere(task: Task, result: RowResult): RowResult {
-    const { run, oneTouch } = this.#stint;
+    const { run, oneTouch } = this.#session;
     const { existing } = result;
     if (!existing || run.operation !== 'upsert' || externalIdOf(existing) !== task.row.externalId)
       return result;
@@ -222,7 +222,7 @@ export class Sender {
   }
 
   #context(): RowContext {
-    const { run, oneTouch, brake } = this.#stint;
+    const { run, oneTouch, stopRules } = this.#session;
     const { store, reader } = this.#services;
     const { planner } = this.#plan;
     const registered = (id: string) => store.register.withOneTouchId(store.runs.accountOf(run.id), id);
@@ -230,8 +230,8 @@ export class Sender {
       oneTouch,
       lists: run.setup.lists,
       isUpsert: run.operation === 'upsert',
-      wholeRecords: this.#stint.wholeRecords,
-      ...brake.signals,
+      wholeRecords: this.#session.wholeRecords,
+      ...stopRules.signals,
       async lookUp(key, options) {
         const lookup = await reader.lookUp(oneTouch, key, options);
         if (lookup.kind !== 'found') return lookup;
@@ -256,7 +256,7 @@ export class Sender {
       },
       wasThere: (id) => this.#wereThere.has(id) || registered(id)?.wasAdded === true,
       isListProof: this.#isListProof,
-      suspect: (row) => brake.suspect(row.number),
+      suspect: (row) => stopRules.suspect(row.number),
       note: (text) => store.runs.addNote(run.id, text),
     };
   }

@@ -14,7 +14,7 @@ export const UNAVAILABLE: Stop = {
 };
 
 /** Decides when a run must stop, and signals it to the rows in flight. */
-export class Brake {
+export class StopRules {
   readonly #maxErrors: number;
   readonly #clock: Clock;
   readonly #suspects = new Set<number>();

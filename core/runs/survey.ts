@@ -1,6 +1,6 @@
 import { type AccountLists, FIELDS } from '../contract/fields.ts';
 import { LEFT_BECAUSE, type LeftField } from '../contract/history.ts';
-import type { Roster } from '../plan/carer-list.ts';
+import type { CarerList } from '../plan/carer-list.ts';
 import { type Action, isSkipped, type Planner } from '../plan/planner.ts';
 import { NOT_THERE } from '../plan/problems.ts';
 import { reverse } from '../plan/undo.ts';
@@ -28,10 +28,10 @@ export interface Survey {
 }
 
 /** Sorts the rows that are still to send, given who is in the account now. */
-export function survey(unsent: StoredRow[], planner: Planner, roster: Roster | null): Survey {
+export function survey(unsent: StoredRow[], planner: Planner, carerList: CarerList | null): Survey {
   const { tasks, settled }: Survey = { tasks: [], settled: [] };
   for (const row of [...unsent.filter((one) => one.intent), ...unsent.filter((one) => !one.intent)]) {
-    const listed = roster?.withExternalId(row.externalId)[0] ?? planner.linkedTo(row.externalId) ?? null;
+    const listed = carerList?.withExternalId(row.externalId)[0] ?? planner.linkedTo(row.externalId) ?? null;
     if (row.intent) {
       // The list may now show the row's own effect, so the row carries on with what it had begun.
       tasks.push({ kind: row.intent, row, listed: row.intent === 'update' ? listed : null });

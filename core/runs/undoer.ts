@@ -50,7 +50,7 @@ export class Undoer {
       const { restore, left } = reverse(overwrite, carer ?? null, lists);
       const written = fieldEntries(overwrite.wrote).map(([field, value]) => [field, asShown(value)]);
       const restores = changesTo(Object.fromEntries(written), restore, lists);
-      const { storyNumber, externalId, name } = row;
+      const { firstRunNumber, externalId, name } = row;
       const place = carer && asPresent(carer).believed;
       if (
         restores.length > 0 &&
@@ -61,7 +61,9 @@ export class Undoer {
         placeless.push(externalId);
         if (key === 'master') return [];
       }
-      return restores.length + left.length > 0 ? { row: storyNumber, externalId, name, restores, left } : [];
+      return restores.length + left.length > 0
+        ? { row: firstRunNumber, externalId, name, restores, left }
+        : [];
     });
     const added = this.#added(effects).map(({ externalId }) => externalId);
     const counts = {
@@ -133,7 +135,7 @@ export class Undoer {
       alongside: () => {
         this.#toUndo(id);
         const earlier = store.runs
-          .undosOf(run.storyId)
+          .undosOf(run.firstRunId)
           .filter((undo) => undo.undoes === id && undo.id !== request.id);
         for (const ended of [...parts, ...earlier]) store.runs.endForGood(ended.id);
       },
@@ -142,7 +144,8 @@ export class Undoer {
 
   #toUndo(id: string): { run: StoredRun; parts: StoredRun[]; lists: AccountLists } {
     const run = this.#writer.stored(id);
-    if (this.#writer.get(run.storyId).status === 'running') refuse('busy', 'Stop the run before undoing it.');
+    if (this.#writer.get(run.firstRunId).status === 'running')
+      refuse('busy', 'Stop the run before undoing it.');
     const { runs } = this.#services.store;
     return { run, parts: runs.partsOf(scopeOf(run)), lists: runs.setupOf(scopeOf(run)).lists };
   }
@@ -168,7 +171,7 @@ export class Undoer {
     );
     const read = async (oneTouch: OneTouch) => {
       const { lists } = await readLists(oneTouch, ['status'], this.#closing);
-      const reading = await reader.rollCall(oneTouch, this.#closing);
+      const reading = await reader.readList(oneTouch, this.#closing);
       if (reading.kind === 'halted') refuseHalted(reading);
       if (register.accountOf(oneTouch.loginKey) !== store.runs.accountOf(run.id))
         refuse(
@@ -205,7 +208,7 @@ function describePlaceless(staffIds: string[], isSure: boolean): string[] {
 
 function rowFor(row: StoredRow, values: NewRow['values']): NewRow {
   return {
-    number: row.storyNumber,
+    number: row.firstRunNumber,
     values: { external_id: row.externalId, ...values },
     texts: { firstname: textOf(row, 'firstname'), lastname: textOf(row, 'lastname') },
     facts: { oneTouchId: row.oneTouchId ?? undefined },

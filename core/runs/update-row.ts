@@ -23,7 +23,7 @@ import {
   type ShownValue,
 } from '../register/people/shown-carer.ts';
 import { requestBody, type StoredRow, writtenValues } from '../store/stored-row.ts';
-import { EMPTIES_FIELDS, leftOutOf, putBack, witnessesAmong } from './emptied-fields.ts';
+import { EMPTIES_FIELDS, leftOutOf, omittedFieldsToCheck, putBack } from './emptied-fields.ts';
 import { concludeLink, findLinked } from './linked-row.ts';
 import {
   failedByOutage,
@@ -102,13 +102,13 @@ export async function updateRow(
 
   const habit = context.wholeRecords ? 'kept' : oneTouch.learnt.omitted;
   if (habit === 'emptied') return notSent(EMPTIES_FIELDS, wasInDoubt);
-  const witnesses = habit ? [] : witnessesAmong(leftOut, carer);
-  const mayEmpty = witnesses.length > 0 || (context.wholeRecords && oneTouch.learnt.omitted !== 'kept');
+  const toCheck = habit ? [] : omittedFieldsToCheck(leftOut, carer);
+  const mayEmpty = toCheck.length > 0 || (context.wholeRecords && oneTouch.learnt.omitted !== 'kept');
   const atRisk = fieldEntries(leftOut).flatMap(([field, { text }]) => (isSealed(text) ? field : []));
   if (mayEmpty && atRisk.length > 0) return failedFor(noLongerKept(atRisk));
-  if (witnesses.length > 0 && !readBack) return { ...notSent(null, wasInDoubt), needsCare: true };
+  if (toCheck.length > 0 && !readBack) return { ...notSent(null, wasInDoubt), needsCare: true };
   // Until it is known that they are kept, the other fields are saved too, so that even a crash cannot lose them.
-  const replaced = witnesses.length > 0 ? { ...leftOut, ...update.replaced } : update.replaced;
+  const replaced = toCheck.length > 0 ? { ...leftOut, ...update.replaced } : update.replaced;
 
   const omitted = fieldEntries(row.values).flatMap(([field]) => (field in revision.values ? [] : field));
   context.intend(row, { intent: 'update', id: carer.id, replaced, body: { omitted, supplied }, leftAlone });
@@ -122,9 +122,9 @@ export async function updateRow(
     (linked && (await concludeLink(attempts, inDoubt, row, update.key, context))) ||
     (await conclude(attempts, inDoubt, readBack, update, context));
   const { after, evidence } = result;
-  if (after && witnesses.some((field) => after.fields[field]?.text === ''))
+  if (after && toCheck.some((field) => after.fields[field]?.text === ''))
     return { ...(await putBack(row, update.key, values, replaced, context)), evidence };
-  if (after && witnesses.length > 0 && result.outcome === 'updated') oneTouch.learn({ omitted: 'kept' });
+  if (after && toCheck.length > 0 && result.outcome === 'updated') oneTouch.learn({ omitted: 'kept' });
   return {
     message: result.outcome === 'updated' ? revision.message : null,
     ...result,
@@ -141,8 +141,8 @@ async function settleEarlierTry(
   const [body, before] = [requestBody(row), row.replaced ?? {}];
   const update = describe({ ...row, values: writtenValues(row) }, carer, context.lists, []);
   const leftOut = Object.fromEntries(fieldEntries(before).filter(([field]) => !(field in body)));
-  const witnesses = context.oneTouch.learnt.omitted === 'kept' ? [] : witnessesAmong(leftOut, carer);
-  if (witnesses.length > 0 && witnesses.every((field) => carer.fields[field]?.text === ''))
+  const toCheck = context.oneTouch.learnt.omitted === 'kept' ? [] : omittedFieldsToCheck(leftOut, carer);
+  if (toCheck.length > 0 && toCheck.every((field) => carer.fields[field]?.text === ''))
     return putBack(row, update.key, body, before, context);
   return hasLanded(update, carer, context.lists) ? { outcome: 'updated', oneTouchId: carer.id } : null;
 }

@@ -29,7 +29,7 @@ const ENDED =
 export interface RunRequest
   extends Pick<NewRun, 'id' | 'operation' | 'fileName' | 'connectionId' | 'accountId' | 'undoes' | 'notes'> {
   /** The story that it joins, if its rows are another try at some of that one's. */
-  storyId?: string;
+  firstRunId?: string;
   setup: Omit<RunSetup, 'sinceSequence'> & Partial<Pick<RunSetup, 'sinceSequence'>>;
 }
 
@@ -71,19 +71,19 @@ export class Writer {
     { resent = new Map(), reading, alongside }: Preparation = {},
   ): Promise<Run> {
     const { store, connections, register, clock } = this.#services;
-    const { id, connectionId, setup, storyId = id } = request;
+    const { id, connectionId, setup, firstRunId = id } = request;
     const takeLogin = await connections.prepareLease(connectionId, setup.requestsPerSecond);
     const answers = { isUnattended: true, trustUpdateRoute: false, wholeRecords: false, sendHeld: false };
 
     await this.#launch(
-      storyId,
+      firstRunId,
       { ...answers, isResume: false, reading, connectionId, takeLogin },
       async () => {
         if (store.runs.find(id)) refuse('busy', 'This import has been sent already. Look in Runs.');
         const sequence = store.register.nextSequence();
         const run: NewRun = {
           ...request,
-          storyId,
+          firstRunId,
           sequence,
           setup: { ...setup, sinceSequence: setup.sinceSequence ?? sequence },
           connectionName: connections.get(connectionId).name,
@@ -94,7 +94,7 @@ export class Writer {
         const linker = new RowLinker(run, resent, store, register);
         for await (const rows of pages) store.together(() => linker.add(rows));
         store.together(() => {
-          if (store.runs.find(storyId)?.isEnded) refuse('invalid', ENDED);
+          if (store.runs.find(firstRunId)?.isEnded) refuse('invalid', ENDED);
           linker.finish();
           store.runs.begin(id, connectionId);
           alongside?.();
@@ -118,7 +118,7 @@ export class Writer {
     const connectionId = connectionFor(run, connections, store.accounts, answers.connectionId);
     const takeLogin = await connections.prepareLease(connectionId, run.setup.requestsPerSecond);
     const hasWork = (part: StoredRun) => {
-      const own = { id: part.id, isStory: false };
+      const own = { id: part.id, withRetries: false };
       return (
         !part.isEnded && (part.stop || store.rows.counts(own).held + store.rows.failures(own).toRetry > 0)
       );
@@ -126,7 +126,7 @@ export class Writer {
     const [first = id, ...later] = this.#partsOf(run)
       .filter(hasWork)
       .map((part) => part.id);
-    await this.#launch(run.storyId, { ...answers, isResume: true, connectionId, takeLogin }, async () => {
+    await this.#launch(run.firstRunId, { ...answers, isResume: true, connectionId, takeLogin }, async () => {
       this.#reopen(first, connectionId);
       return [first, ...later];
     });
@@ -135,7 +135,7 @@ export class Writer {
 
   stop(id: string, pause: boolean): Promise<Run> {
     const run = this.stored(id);
-    const active = this.#active.get(run.storyId);
+    const active = this.#active.get(run.firstRunId);
     const parts = this.#partsOf(run);
     const isRunning = parts.some(({ status }) => status === 'running');
     if (isRunning && !active) refuse('busy', 'Another Muster is sending this run. Stop it there.');
@@ -146,7 +146,7 @@ export class Writer {
   }
 
   async wait(id: string, onDelivering?: (activity: string) => void): Promise<Run> {
-    const active = this.#active.get(this.stored(id).storyId);
+    const active = this.#active.get(this.stored(id).firstRunId);
     if (onDelivering) active?.run.watchDelivery(onDelivering);
     await active?.ended;
     return this.get(id);
@@ -186,7 +186,7 @@ export class Writer {
   #view(run: StoredRun, isAlone = false): Run {
     const { store, connections } = this.#services;
     const parts = isAlone ? [run] : this.#partsOf(run);
-    const active = parts.some(({ status }) => status === 'running') && this.#active.get(run.storyId);
+    const active = parts.some(({ status }) => status === 'running') && this.#active.get(run.firstRunId);
     return runView(run, parts, active ? active.run.progress : null, store, connections);
   }
 
@@ -200,8 +200,12 @@ export class Writer {
   }
 
   /** `prepare` returns the parts to send, and has begun the first. */
-  async #launch(storyId: string, start: Start, prepare: () => Promise<[string, ...string[]]>): Promise<void> {
-    const lock = tryLock(this.#lockPath(storyId)) ?? refuse('busy', 'This run is already being sent.');
+  async #launch(
+    firstRunId: string,
+    start: Start,
+    prepare: () => Promise<[string, ...string[]]>,
+  ): Promise<void> {
+    const lock = tryLock(this.#lockPath(firstRunId)) ?? refuse('busy', 'This run is already being sent.');
     const activate = (id: string) => new ActiveRun(this.stored(id), this.#services);
     let parts: [string, ...string[]];
     let active: Active;
@@ -225,16 +229,16 @@ export class Writer {
         if (stop || active.run.wasStopped) return;
       }
     };
-    const ticker = setInterval(() => this.#tell(storyId), ANNOUNCE_EVERY_MS);
-    this.#active.set(storyId, active);
+    const ticker = setInterval(() => this.#tell(firstRunId), ANNOUNCE_EVERY_MS);
+    this.#active.set(firstRunId, active);
     // A part that cannot be reopened is left as it was, and the story still shows it as unfinished.
     active.ended = driveEach()
       .catch(problemOf)
       .then(() => {
         clearInterval(ticker);
-        this.#active.delete(storyId);
+        this.#active.delete(firstRunId);
         lock.release();
-        this.#tell(storyId);
+        this.#tell(firstRunId);
       });
   }
 
@@ -249,20 +253,20 @@ export class Writer {
   /** A crash while a run was being stored leaves rows that nobody could see, or erase with their run. */
   #sweep(): void {
     const { runs, register } = this.#services.store;
-    for (const { id, storyId } of runs.preparing()) {
-      ifFree(this.#lockPath(storyId), () => {
+    for (const { id, firstRunId } of runs.preparing()) {
+      ifFree(this.#lockPath(firstRunId), () => {
         runs.abandon(id);
         register.prune();
       });
     }
   }
 
-  #lockPath(storyId: string): string {
-    return join(this.#locksFolder, `run-${storyId}.lock`);
+  #lockPath(firstRunId: string): string {
+    return join(this.#locksFolder, `run-${firstRunId}.lock`);
   }
 
   #noticeIfInterrupted(run: StoredRun): StoredRun {
-    if (run.status !== 'running' || this.#active.has(run.storyId)) return run;
+    if (run.status !== 'running' || this.#active.has(run.firstRunId)) return run;
     const { runs } = this.#services.store;
     const end = (latest: StoredRun): StoredRun => {
       const stop = this.#stops.get(run.id) ?? INTERRUPTED;
@@ -274,6 +278,6 @@ export class Writer {
       }
       return { ...latest, status: 'stopped', stop };
     };
-    return interrupted(this.#lockPath(run.storyId), () => runs.find(run.id), end) ?? run;
+    return interrupted(this.#lockPath(run.firstRunId), () => runs.find(run.id), end) ?? run;
   }
 }

@@ -116,7 +116,7 @@ export class Retention {
       sealRecord(carer, carer.goneSince === null || carer.goneSince > cutoff);
       dropEndedCorrections(
         carer,
-        (storyId) => from <= cutoff && (runs.find(storyId)?.startedAt ?? '') <= cutoff,
+        (firstRunId) => from <= cutoff && (runs.find(firstRunId)?.startedAt ?? '') <= cutoff,
       );
     };
     return this.#inBatches(register.keysOf(account.id), (key) => {

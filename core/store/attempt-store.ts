@@ -50,11 +50,11 @@ export class AttemptStore {
   }
 
   /** The result files of a job's runs that have not arrived, oldest first. */
-  undelivered(jobId: string): { storyId: string; destinationId: string }[] {
+  undelivered(jobId: string): { firstRunId: string; destinationId: string }[] {
     return this.#database
-      .prepare<[string], { storyId: string; destinationId: string }>(
-        `SELECT story_id AS storyId, value ->> 'destinationId' AS destinationId FROM runs, json_each(deliveries)
-         WHERE story_id IN (SELECT details ->> 'runId' FROM job_attempts WHERE job_id = ?)
+      .prepare<[string], { firstRunId: string; destinationId: string }>(
+        `SELECT first_run_id AS firstRunId, value ->> 'destinationId' AS destinationId FROM runs, json_each(deliveries)
+         WHERE first_run_id IN (SELECT details ->> 'runId' FROM job_attempts WHERE job_id = ?)
            AND status <> 'running' AND value ->> 'problem' IS NOT NULL
          ORDER BY sequence`,
       )

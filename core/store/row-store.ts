@@ -8,7 +8,7 @@ import { type Intention, type NewRow, type Settlement, type StoredRow, textOf } 
 /** One run's own rows or, for a story, each row as it last stood in any of its runs. */
 export interface Scope {
   id: string;
-  isStory: boolean;
+  withRetries: boolean;
 }
 
 export type RowPlace = Pick<StoredRow, 'runId' | 'number'>;
@@ -32,7 +32,7 @@ type Columns = Omit<StoredRow, JsonColumn> & Record<JsonColumn, string | null>;
 const FAILURE = `CASE WHEN outcome <> 'failed' THEN NULL WHEN closed_by = 'leftOut' THEN 'leftOut'
   WHEN closed_by IS NOT NULL THEN 'putRight' WHEN retryable OR intent IS NOT NULL THEN 'toRetry'
   WHEN facts ->> 'oneTouchId' IS NULL THEN 'toFix' END`;
-const COLUMNS = `run_id AS runId, number, story_id AS storyId, story_number AS storyNumber, carer_key AS carerKey,
+const COLUMNS = `run_id AS runId, number, first_run_id AS firstRunId, first_run_number AS firstRunNumber, carer_key AS carerKey,
   external_id AS externalId, name, row_values AS "values", texts, input, facts, outcome, ${FAILURE} AS failure, holds,
   message, issues, intent, sequence, absent_from AS absentFrom, replaced, body, onetouch_id AS oneTouchId, exchange,
   left_alone AS leftAlone, settled_at AS settledAt`;
@@ -42,12 +42,12 @@ const AT = 'run_id = @runId AND number = @number';
 const IS_OPEN = `(intent IS NOT NULL OR closed_by IS NULL AND NOT (SELECT is_ended FROM runs WHERE id = run_id)
   AND (outcome IN ('held', 'notSent') OR outcome = 'failed' AND (retryable OR facts ->> 'oneTouchId' IS NULL)))`;
 
-function within({ isStory }: Scope): string {
-  return isStory ? `story_id = @id AND closed_by IS NOT 'resent'` : 'run_id = @id';
+function within({ withRetries }: Scope): string {
+  return withRetries ? `first_run_id = @id AND closed_by IS NOT 'resent'` : 'run_id = @id';
 }
 
-function numberIn({ isStory }: Scope): string {
-  return isStory ? 'story_number' : 'number';
+function numberIn({ withRetries }: Scope): string {
+  return withRetries ? 'first_run_number' : 'number';
 }
 
 function rowOf(columns: Columns): StoredRow {
@@ -64,15 +64,15 @@ export class RowStore {
     this.#sql = statementsOf(database);
   }
 
-  /** The row is in no story until `joinStory`. */
-  add(runId: string, row: NewRow, carerKey: number, storyNumber = row.number): void {
+  /** The row is in no story until `joinFirstRun`. */
+  add(runId: string, row: NewRow, carerKey: number, firstRunNumber = row.number): void {
     this.#sql(
-      `INSERT INTO run_rows (run_id, number, story_number, carer_key, external_id, name, row_values, texts, input,
+      `INSERT INTO run_rows (run_id, number, first_run_number, carer_key, external_id, name, row_values, texts, input,
          facts, outcome, message, issues, left_alone) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ).run(
       runId,
       row.number,
-      storyNumber,
+      firstRunNumber,
       carerKey,
       textOf(row, 'external_id'),
       fullName({ firstname: textOf(row, 'firstname'), lastname: textOf(row, 'lastname') }),
@@ -85,13 +85,13 @@ export class RowStore {
   }
 
   /** A run's rows take the places of those in the story that have their numbers. */
-  joinStory(runId: string, storyId: string): void {
+  joinFirstRun(runId: string, firstRunId: string): void {
     this.#sql(
-      `UPDATE run_rows SET closed_by = 'resent' WHERE story_id = ? AND intent IS NULL
+      `UPDATE run_rows SET closed_by = 'resent' WHERE first_run_id = ? AND intent IS NULL
          AND outcome IN ('failed', 'notSent', 'held')
-         AND story_number IN (SELECT story_number FROM run_rows WHERE run_id = ?)`,
-    ).run(storyId, runId);
-    this.#sql('UPDATE run_rows SET story_id = ? WHERE run_id = ?').run(storyId, runId);
+         AND first_run_number IN (SELECT first_run_number FROM run_rows WHERE run_id = ?)`,
+    ).run(firstRunId, runId);
+    this.#sql('UPDATE run_rows SET first_run_id = ? WHERE run_id = ?').run(firstRunId, runId);
   }
 
   intend({ runId, number }: RowPlace, intention: Intention, sequence: number): void {
@@ -185,7 +185,7 @@ export class RowStore {
     return this.#select(
       `${AT} AND coalesce(settled_at, '') <= @settledBy AND NOT EXISTS (
          SELECT 1 FROM run_rows AS other
-         WHERE other.story_id = run_rows.story_id AND other.story_number = run_rows.story_number AND ${IS_OPEN})`,
+         WHERE other.first_run_id = run_rows.first_run_id AND other.first_run_number = run_rows.first_run_number AND ${IS_OPEN})`,
       { ...place, settledBy },
     )[0];
   }
@@ -228,9 +228,9 @@ export class RowStore {
     return this.#sql(sql).pluck().get(carerKey) as number;
   }
 
-  lastNumberIn(storyId: string): number {
-    const sql = 'SELECT max(0, coalesce(max(story_number), 0)) FROM run_rows WHERE story_id = ?';
-    return this.#sql(sql).pluck().get(storyId) as number;
+  lastNumberIn(firstRunId: string): number {
+    const sql = 'SELECT max(0, coalesce(max(first_run_number), 0)) FROM run_rows WHERE first_run_id = ?';
+    return this.#sql(sql).pluck().get(firstRunId) as number;
   }
 
   /** The staff IDs of the carers that a run has added, or may have. */
@@ -301,7 +301,7 @@ export class RowStore {
   failedIn(accountId: number): StoredRow[] {
     return this.#select(
       `outcome = 'failed' AND facts ->> 'oneTouchId' IS NULL
-       AND story_id IN (SELECT id FROM runs WHERE account_id = @accountId) ORDER BY rowid`,
+       AND first_run_id IN (SELECT id FROM runs WHERE account_id = @accountId) ORDER BY rowid`,
       { accountId },
     );
   }

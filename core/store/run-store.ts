@@ -24,7 +24,7 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   /** The destinations of the result files. */
   targets?: Partial<Record<ResultKind, DeliveryTarget>>;
   /** Its result files are for its whole story, and not only for its own rows. */
-  reportsStory?: boolean;
+  reportsFirstRun?: boolean;
   /** What found each row's carer, if not their staff ID. */
   finder?: Field;
   /** The job that made it. */
@@ -50,7 +50,7 @@ export interface NewRun {
   accountId: number;
   computerUser: string;
   /** Its own ID, or that of the first run whose rows it resends. */
-  storyId: string;
+  firstRunId: string;
   /** Its place in the order of events. */
   sequence: number;
   undoes: string | null;
@@ -66,8 +66,8 @@ export interface StoredRun extends NewRun, Pick<Run, 'status' | 'stop' | 'endedA
 }
 
 /** What a run's ID stands for: its story, if it began one, and otherwise itself. */
-export function scopeOf({ id, storyId }: Pick<NewRun, 'id' | 'storyId'>): Scope {
-  return { id, isStory: id === storyId };
+export function scopeOf({ id, firstRunId }: Pick<NewRun, 'id' | 'firstRunId'>): Scope {
+  return { id, withRetries: id === firstRunId };
 }
 
 export interface RunFilter {
@@ -94,7 +94,7 @@ const STATUS = `iif(status = 'stopped' AND stop ->> 'code' NOT IN ('interrupted'
     UNION ALL SELECT 1 FROM run_rows WHERE run_id = id AND outcome = 'failed' AND retryable AND closed_by IS NULL
   ), 'finished', status)`;
 const COLUMNS = `id, operation, file_name AS fileName, connection_id AS connectionId,
-  connection_name AS connectionName, account_id AS accountId, computer_user AS computerUser, story_id AS storyId,
+  connection_name AS connectionName, account_id AS accountId, computer_user AS computerUser, first_run_id AS firstRunId,
   sequence, undoes, setup, ${STATUS} AS status, stop, is_ended AS isEnded, started_at AS startedAt,
   ended_at AS endedAt, notes, files, deliveries`;
 
@@ -111,19 +111,19 @@ function runOf(columns: Columns): StoredRun {
   };
 }
 
-function storiesWith(condition: string): string {
-  return `id IN (SELECT story_id FROM runs WHERE ${condition})`;
+function firstRunsWith(condition: string): string {
+  return `id IN (SELECT first_run_id FROM runs WHERE ${condition})`;
 }
 
-const IS_RUNNING = storiesWith(`status = 'running'`);
-const IS_STOPPED = storiesWith(`${STATUS} = 'stopped'`);
+const IS_RUNNING = firstRunsWith(`status = 'running'`);
+const IS_STOPPED = firstRunsWith(`${STATUS} = 'stopped'`);
 const WITH_STATUS: Record<Run['status'], string> = {
   running: IS_RUNNING,
   stopped: `${IS_STOPPED} AND NOT ${IS_RUNNING}`,
   finished: `NOT ${IS_STOPPED} AND NOT ${IS_RUNNING}`,
 };
 const IS_UNFINISHED = `NOT ${IS_RUNNING}
-  AND ${storiesWith(`${STATUS} = 'stopped' AND stop ->> 'code' <> 'asked' AND NOT is_ended`)}`;
+  AND ${firstRunsWith(`${STATUS} = 'stopped' AND stop ->> 'code' <> 'asked' AND NOT is_ended`)}`;
 
 export class RunStore {
   readonly #database: Sqlite;
@@ -138,9 +138,9 @@ export class RunStore {
     this.#database
       .prepare(
         `INSERT INTO runs (id, operation, file_name, connection_id, connection_name, account_id,
-           computer_user, story_id, sequence, undoes, setup, status, started_at, notes)
+           computer_user, first_run_id, sequence, undoes, setup, status, started_at, notes)
          VALUES (@id, @operation, @fileName, @connectionId, @connectionName, @accountId,
-           @computerUser, @storyId, @sequence, @undoes, @setup, 'preparing', @startedAt, @notes)`,
+           @computerUser, @firstRunId, @sequence, @undoes, @setup, 'preparing', @startedAt, @notes)`,
       )
       .run({ ...run, setup: toJson(run.setup), notes: toJson(run.notes) });
   }
@@ -150,9 +150,9 @@ export class RunStore {
     this.#database.prepare(`DELETE FROM runs WHERE id = ? AND status = 'preparing'`).run(id);
   }
 
-  preparing(): Pick<NewRun, 'id' | 'storyId'>[] {
-    const sql = `SELECT id, story_id AS storyId FROM runs WHERE status = 'preparing'`;
-    return this.#database.prepare<[], Pick<NewRun, 'id' | 'storyId'>>(sql).all();
+  preparing(): Pick<NewRun, 'id' | 'firstRunId'>[] {
+    const sql = `SELECT id, first_run_id AS firstRunId FROM runs WHERE status = 'preparing'`;
+    return this.#database.prepare<[], Pick<NewRun, 'id' | 'firstRunId'>>(sql).all();
   }
 
   /** A trial that has stopped at its limit is over. */
@@ -177,10 +177,10 @@ export class RunStore {
 
   /** Ends every story that could be carried on, and returns their file names. */
   endForRestore(): string[] {
-    const open = `SELECT story_id FROM run_rows WHERE closed_by IS NULL
+    const open = `SELECT first_run_id FROM run_rows WHERE closed_by IS NULL
       AND (outcome IN ('held', 'notSent') OR outcome = 'failed' AND retryable)`;
-    const sql = `UPDATE runs SET is_ended = ${BY_RESTORE} WHERE NOT is_ended AND story_id IN (${open})
-      RETURNING iif(id = story_id, file_name, NULL)`;
+    const sql = `UPDATE runs SET is_ended = ${BY_RESTORE} WHERE NOT is_ended AND first_run_id IN (${open})
+      RETURNING iif(id = first_run_id, file_name, NULL)`;
     return this.#database
       .prepare<[], string | null>(sql)
       .pluck()
@@ -203,8 +203,8 @@ export class RunStore {
   }
 
   /** Oldest first. */
-  partsOf({ id, isStory }: Scope): StoredRun[] {
-    return this.#select(`${isStory ? 'story_id' : 'id'} = ? ORDER BY rowid`, id);
+  partsOf({ id, withRetries }: Scope): StoredRun[] {
+    return this.#select(`${withRetries ? 'first_run_id' : 'id'} = ? ORDER BY rowid`, id);
   }
 
   /** The fields and lists of all of a story's parts. The first one's fields come first. */
@@ -217,8 +217,8 @@ export class RunStore {
   }
 
   /** The undos of any part of a story, oldest first. */
-  undosOf(storyId: string): StoredRun[] {
-    return this.#select('undoes IN (SELECT id FROM runs WHERE story_id = ?) ORDER BY rowid', storyId);
+  undosOf(firstRunId: string): StoredRun[] {
+    return this.#select('undoes IN (SELECT id FROM runs WHERE first_run_id = ?) ORDER BY rowid', firstRunId);
   }
 
   running(): StoredRun[] {
@@ -228,7 +228,7 @@ export class RunStore {
   /** The first run of each story, unless each part is asked for. */
   list({ status, unfinished, eachPart, operation, from, to, offset, limit }: RunFilter): Page<StoredRun> {
     const matching = [
-      eachPart ? 'TRUE' : 'id = story_id',
+      eachPart ? 'TRUE' : 'id = first_run_id',
       status && WITH_STATUS[status],
       unfinished && IS_UNFINISHED,
       operation && 'operation = @operation',
@@ -273,13 +273,13 @@ export class RunStore {
       .run({ id, note });
   }
 
-  roster(id: string): string[] | null {
+  idsAtStart(id: string): string[] | null {
     return fromJson(
       this.#database.prepare('SELECT roster FROM runs WHERE id = ?').pluck().get(id) as string | null,
     );
   }
 
-  saveRoster(id: string, oneTouchIds: string[]): void {
+  saveIdsAtStart(id: string, oneTouchIds: string[]): void {
     this.#database.prepare('UPDATE runs SET roster = ? WHERE id = ?').run(toJson(oneTouchIds), id);
   }
 

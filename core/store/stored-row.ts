@@ -38,9 +38,9 @@ export interface NewRow {
 
 export interface StoredRow extends Required<NewRow> {
   runId: string;
-  storyId: string;
+  firstRunId: string;
   /** Its number in its story, which a failed-rows file does not share. */
-  storyNumber: number;
+  firstRunNumber: number;
   carerKey: number;
   externalId: string;
   name: string;

@@ -21,7 +21,7 @@ interface CarerListProps {
 }
 
 /** One account's carers, as they were when it was last read. */
-export function CarerList({ account, opening = EVERYONE, children }: CarerListProps) {
+export function ListedCarers({ account, opening = EVERYONE, children }: CarerListProps) {
   const query = useCall('carers.summary', { account });
   const refresh = useRefresh(String(account));
   if (!query.data) return <NotLoaded query={query} />;

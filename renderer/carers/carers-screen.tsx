@@ -5,7 +5,7 @@ import { ErasedNotice } from '../history/erase.tsx';
 import { Screen, ScreenBody } from '../layout/screen.tsx';
 import type { Place } from '../navigation/place.ts';
 import { AccountChoice, likeliestAccount } from './account-choice.tsx';
-import { CarerList } from './carer-list.tsx';
+import { ListedCarers } from './carer-list.tsx';
 
 export function CarersScreen({ account: opening, filter, erased }: Extract<Place, { screen: 'carers' }>) {
   const query = useCall('carers.accounts', {});
@@ -17,7 +17,7 @@ export function CarersScreen({ account: opening, filter, erased }: Extract<Place
       <ScreenBody>
         {erased && <ErasedNotice {...erased} />}
         {chosen ? (
-          <CarerList
+          <ListedCarers
             key={chosen.account}
             account={chosen.account}
             opening={chosen.account === opening ? filter : undefined}
@@ -29,7 +29,7 @@ export function CarersScreen({ account: opening, filter, erased }: Extract<Place
               value={chosen.account}
               onChange={setPicked}
             />
-          </CarerList>
+          </ListedCarers>
         ) : (
           <NotLoaded query={query} />
         )}

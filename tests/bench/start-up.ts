@@ -37,7 +37,7 @@ function fillHistory(home: string): void {
         setup,
         startedAt,
         accountId,
-        storyId: id,
+        firstRunId: id,
         sequence: index,
         connectionId: 'practice',
         connectionName: 'Practice',
@@ -48,7 +48,7 @@ function fillHistory(home: string): void {
         notes: [],
       });
       for (const [place, row] of rows.entries()) store.rows.add(id, row, keys[place]);
-      store.rows.joinStory(id, id);
+      store.rows.joinFirstRun(id, id);
       store.runs.end(id, null, startedAt, {});
     }
   });

@@ -255,6 +255,6 @@ export async function startTestWriter(setup: Setup & { announce?(run: Run): void
       });
       return running.writer.wait(id);
     },
-    rowsOf: ({ id }: Run) => running.store.rows.withOutcome({ id, isStory: false }, OUTCOMES),
+    rowsOf: ({ id }: Run) => running.store.rows.withOutcome({ id, withRetries: false }, OUTCOMES),
   };
 }

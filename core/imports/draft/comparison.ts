@@ -9,7 +9,7 @@ import {
 } from '../../contract/reports.ts';
 import { counted } from '../../contract/words.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
-import type { Roster } from '../../plan/carer-list.ts';
+import type { CarerList } from '../../plan/carer-list.ts';
 import { OUT_OF_REACH } from '../../plan/problems.ts';
 import { fullName, nameOf, type PresentCarer } from '../../register/people/carer.ts';
 import { meaningKey } from '../../register/people/meaning.ts';
@@ -30,25 +30,25 @@ export interface Sides {
   /** Hidden and filtered ones too, whose carers are not missing. */
   sheetRows: SheetRow[];
   preview: Preview;
-  roster: Roster;
+  carerList: CarerList;
 }
 
 export function compareSides(sides: Sides): Comparison {
-  const { rows, sheetRows, preview, roster } = sides;
+  const { rows, sheetRows, preview, carerList } = sides;
   const { lists, mapping } = rows.context;
   const finder = finderOf(mapping);
   // Carers who share a row's email or number are not missing, though the row finds neither.
   const sought = finder === 'external_id' ? [] : rows.lines.flatMap(({ texts }) => texts[finder] || []);
   const mentioned = new Set(sought.map((text) => meaningKey(finder, text)));
   const others = sheetRows.filter(({ number }) => !rows.line(number));
-  const met = new Set(others.flatMap((row) => roster.withExternalId(rows.staffIdIn(row))));
+  const met = new Set(others.flatMap((row) => carerList.withExternalId(rows.staffIdIn(row))));
   const neverShown = new Map<Field, number>();
   const findings: Finding[] = [];
   let [agreeing, failed] = [0, 0];
 
   for (const line of rows.lines) {
     const carer = preview.carerOf(line);
-    for (const one of carer ? [carer] : roster.withExternalId(line.texts.external_id ?? '')) met.add(one);
+    for (const one of carer ? [carer] : carerList.withExternalId(line.texts.external_id ?? '')) met.add(one);
     if (line.leftOut || rows.repeatedRow(line)) continue;
     const own = carer
       ? differences(rows, line, carer, preview.isUnread(carer), neverShown)
@@ -60,7 +60,7 @@ export function compareSides(sides: Sides): Comparison {
     if (own.some(({ kind }) => kind === 'notCompared')) failed++;
     else if (own.every(({ kind }) => kind === 'emptyInSheet')) agreeing++;
   }
-  for (const carer of roster.carers) {
+  for (const carer of carerList.carers) {
     const isShared = mentioned.has(meaningKey(finder, carer.believed[finder]?.text ?? ''));
     if (met.has(carer) || isShared || isArchived(carer.believed.status, lists)) continue;
     const place = carer.believed.location && readable(carer.believed.location, 'location', lists);
@@ -80,7 +80,7 @@ export function compareSides(sides: Sides): Comparison {
 
 type Found = Partial<Finding> & Pick<Finding, 'kind'>;
 
-function absence({ preview, roster }: Sides, line: Line, finder: Field): Found {
+function absence({ preview, carerList }: Sides, line: Line, finder: Field): Found {
   const staffId = line.texts.external_id;
   const isNobodys = line.checked.errors.some(({ cause }) => cause.endsWith(NOBODYS));
   // The row may have nothing else to know it by.
@@ -91,9 +91,9 @@ function absence({ preview, roster }: Sides, line: Line, finder: Field): Found {
       kind: 'notCompared',
       note: line.checked.errors.map(({ message }) => message).join(' '),
     };
-  if (roster.withExternalId(staffId ?? '').length > 1)
+  if (carerList.withExternalId(staffId ?? '').length > 1)
     return { kind: 'notCompared', note: 'More than one carer in OneTouch has this staff ID.' };
-  if (roster.has(staffId ?? '')) return { kind: 'notCompared', note: OUT_OF_REACH.message };
+  if (carerList.has(staffId ?? '')) return { kind: 'notCompared', note: OUT_OF_REACH.message };
   const like = preview.lookalikeOf(line);
   const notes = [
     like && `They may be ${nameOf(like)} (${externalIdOf(like) || 'no staff ID'}).`,

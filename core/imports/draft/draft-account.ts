@@ -4,7 +4,7 @@ import type { AccountLists, ByField, Field } from '../../contract/fields.ts';
 import type { DateOrder } from '../../contract/mapping.ts';
 import { currentMatches, type Matches } from '../../input/checks/list-values.ts';
 import { formsIn } from '../../input/checks/word-forms.ts';
-import { Roster } from '../../plan/carer-list.ts';
+import { CarerList } from '../../plan/carer-list.ts';
 import type { PlannedRow } from '../../plan/planner.ts';
 import type { Remembered } from '../../register/register.ts';
 import type { EarlierReading } from '../../runs/run-plan.ts';
@@ -54,7 +54,7 @@ export class DraftAccount {
   readonly corrections: EarlierCorrections;
   readonly forms: ByField<string[]>;
   /** Null until something has said who is there. */
-  readonly roster: Roster | null;
+  readonly carerList: CarerList | null;
 
   constructor(stored: StoredAccount, reading: AccountReading | null) {
     this.stored = stored;
@@ -63,7 +63,7 @@ export class DraftAccount {
     this.matches = currentMatches(stored.matches, this.lists);
     this.corrections = new EarlierCorrections(stored.carers);
     this.forms = formsIn(stored.carers);
-    this.roster = this.reading && Roster.of(stored.carers, this.reading.carers);
+    this.carerList = this.reading && CarerList.of(stored.carers, this.reading.carers);
   }
 
   get wasMonthFirst(): boolean {
@@ -79,7 +79,7 @@ export class DraftAccount {
       one.corrections.basis,
       one.forms,
       one.wasMonthFirst,
-      one.roster?.everyone.map(({ id, believed }) => [id, believed]),
+      one.carerList?.everyone.map(({ id, believed }) => [id, believed]),
     ];
     return isDeepStrictEqual(basis(this), basis(other));
   }

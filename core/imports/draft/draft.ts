@@ -11,24 +11,25 @@ import type { Recipe } from '../../input/mapping/recipe.ts';
 import { scoreHeadings } from '../../input/mapping/suggest-mapping.ts';
 import { chooseSheet } from '../../input/tables/find-table.ts';
 import { sheetNamed } from '../../input/tables/tabs.ts';
+import type { Erased } from '../../register/history/eraser.ts';
 import type { DatabaseFile } from '../../system/sqlite.ts';
 import { CheckedRows } from './checked-rows.ts';
 import { type AccountReading, DraftAccount, NO_ACCOUNT, type StoredAccount } from './draft-account.ts';
 import { DraftFiles } from './draft-files.ts';
 import { type Choices, DraftStore } from './draft-store.ts';
-import { type Erased, placesOf, withoutRows } from './erasure.ts';
+import { placesOf, withoutRows } from './erasure.ts';
 import { type Departures, NO_DEPARTURES } from './follow-recipe.ts';
 import { KnownCarers } from './known-carers.ts';
 import { LEFT_OUT, type Mark, Marks } from './marks.ts';
 import { type Beginning, choicesFor, openInput, type Report } from './opening.ts';
 import { Preview } from './preview.ts';
 import type { Input } from './read-input.ts';
-import { REJECTED_ROWS, type Rejected, RejectedReading } from './rejected-rows.ts';
+import { REJECTED_ROWS, type Rejected, RejectedRows } from './rejected-rows.ts';
 import { headingsLacking } from './row-conditions.ts';
 import { RowEditor } from './row-editor.ts';
-import type { Reading } from './row-source.ts';
+import type { RowSource } from './row-source.ts';
 import { cautionOn } from './sheet-description.ts';
-import { SheetReading } from './sheet-rows.ts';
+import { SheetRows } from './sheet-rows.ts';
 import { ShownRows } from './shown-rows.ts';
 
 /** What a run needs of a draft, besides its rows. */
@@ -39,7 +40,7 @@ export interface Dispatch {
   requests: Map<number, CarerValues>;
 }
 
-type Interpretation = ReturnType<Reading['interpret']> & { garbled: string[] };
+type Interpretation = ReturnType<RowSource['interpret']> & { garbled: string[] };
 
 const NO_FILES = new DraftFiles({ sheets: [], date1904: false }, []);
 /** The choices that rows must be checked again for. */
@@ -62,7 +63,7 @@ export class Draft {
   readonly #report: Report;
   readonly #shown = new ShownRows();
   #files: DraftFiles;
-  #reading: SheetReading | RejectedReading;
+  #reading: SheetRows | RejectedRows;
   #choices: Choices;
   #marks: Marks;
   #account = new DraftAccount(NO_ACCOUNT, null);
@@ -85,12 +86,12 @@ export class Draft {
     report('Opening the import', null);
     const store = new DraftStore(file);
     const [files, choices] = [store.files(), store.choices()];
-    return new Draft(store, files, new SheetReading(files.workbook, choices), choices, report);
+    return new Draft(store, files, new SheetRows(files.workbook, choices), choices, report);
   }
 
   /** Edits that are already in `file` are kept. */
   static fix(report: Report, file: DatabaseFile, rejected: Rejected): Draft {
-    const reading = new RejectedReading(rejected);
+    const reading = new RejectedRows(rejected);
     const draft = new Draft(new DraftStore(file), NO_FILES, reading, reading.firstChoices(), report);
     draft.useRejected(rejected);
     return draft;
@@ -99,7 +100,7 @@ export class Draft {
   private constructor(
     store: DraftStore | null,
     files: DraftFiles,
-    reading: SheetReading | RejectedReading,
+    reading: SheetRows | RejectedRows,
     choices: Choices,
     report: Report,
   ) {
@@ -115,7 +116,7 @@ export class Draft {
     const { remembered, picked: _, ...chosen } = this.#choices;
     const { reading } = this.#account;
     const { dateOrders, questions, garbled } = this.#interpret();
-    const unsendable = this.#reading instanceof SheetReading ? this.#reading.problem : null;
+    const unsendable = this.#reading instanceof SheetRows ? this.#reading.problem : null;
     return {
       ...chosen,
       ...this.#reading.describe(this.#choices),
@@ -199,7 +200,7 @@ export class Draft {
   /** How it is read and mapped. Null while the mapping is incomplete, and for rejected rows. */
   recipe(): Recipe | null {
     const isMapped = mappingProblems(this.#choices.mapping, this.#limits()).length === 0;
-    return isMapped && this.#reading instanceof SheetReading
+    return isMapped && this.#reading instanceof SheetRows
       ? this.#reading.recipe(this.#choices, this.#interpret().dateOrders)
       : null;
   }
@@ -207,10 +208,10 @@ export class Draft {
   /** Takes a run's rejected rows afresh. Edits, what is known of the account, and how to send them are kept. */
   useRejected(rejected: Rejected): void {
     const { operation, resendAll, sendHeld } = this.#choices;
-    const reading = new RejectedReading(rejected);
+    const reading = new RejectedRows(rejected);
     this.#marks.restore(
-      rejected.rows.map(({ storyNumber, failure }) => ({
-        row: storyNumber,
+      rejected.rows.map(({ firstRunNumber, failure }) => ({
+        row: firstRunNumber,
         key: LEFT_OUT,
         value: failure === 'leftOut' ? '' : null,
       })),
@@ -237,7 +238,7 @@ export class Draft {
     return {
       reading: this.#account.reading,
       sendAs: Object.fromEntries(sendAs),
-      requests: this.#reading instanceof SheetReading ? this.#reading.requests : new Map(),
+      requests: this.#reading instanceof SheetRows ? this.#reading.requests : new Map(),
     };
   }
 
@@ -247,10 +248,12 @@ export class Draft {
    */
   erase(person: Erased, isTheirAccount: boolean): void {
     const choices = this.#choices;
-    if (this.#reading instanceof RejectedReading) {
-      const { storyId } = this.#reading.rejected;
-      const rows = person.rows.filter((row) => row.storyId === storyId);
-      this.#store?.eraseRows(rows.map(({ storyNumber }) => ({ sheet: REJECTED_ROWS, number: storyNumber })));
+    if (this.#reading instanceof RejectedRows) {
+      const { firstRunId } = this.#reading.rejected;
+      const rows = person.rows.filter((row) => row.firstRunId === firstRunId);
+      this.#store?.eraseRows(
+        rows.map(({ firstRunNumber }) => ({ sheet: REJECTED_ROWS, number: firstRunNumber })),
+      );
       return;
     }
     const { lines } = this.#checkedRows({
@@ -275,7 +278,7 @@ export class Draft {
 
   editor(): RowEditor {
     if (this.#editor) return this.#editor;
-    const isFix = this.#reading instanceof RejectedReading;
+    const isFix = this.#reading instanceof RejectedRows;
     const table = { ...this.#reading.table, rows: this.#reading.carers(this.#choices) };
     this.#editor = new RowEditor(table, this.#checkedRows(this.#choices), this.#marks, this.#shown, isFix);
     this.#refreshPreview();
@@ -284,7 +287,7 @@ export class Draft {
 
   #checkedRows(choices: Choices): CheckedRows {
     const reading = this.#reading;
-    const { lists, matches, corrections, forms, roster } = this.#account;
+    const { lists, matches, corrections, forms, carerList } = this.#account;
     const context = {
       ...this.#limits(),
       mapping: reading.typed(choices.mapping),
@@ -299,8 +302,8 @@ export class Draft {
     // Rejected rows had their corrections made before they were first sent.
     const past = {
       ...reading.background,
-      known: choices.operation === 'create' ? undefined : new KnownCarers(roster, lists, choices.mapping),
-      corrections: reading instanceof SheetReading ? corrections : undefined,
+      known: choices.operation === 'create' ? undefined : new KnownCarers(carerList, lists, choices.mapping),
+      corrections: reading instanceof SheetRows ? corrections : undefined,
     };
     const onProgress = (fraction: number) => this.#report('Checking the rows', fraction);
     return new CheckedRows(reading.rows(choices), context, this.#marks, past, onProgress);
@@ -308,18 +311,18 @@ export class Draft {
 
   #refreshPreview(): void {
     const reading = this.#reading;
-    const story =
-      reading instanceof RejectedReading
-        ? { id: reading.rejected.storyId, sinceSequence: reading.rejected.sinceSequence }
+    const firstRun =
+      reading instanceof RejectedRows
+        ? { id: reading.rejected.firstRunId, sinceSequence: reading.rejected.sinceSequence }
         : null;
     this.#editor?.usePreview(
       (context) =>
-        new Preview(this.#choices, context, this.#account, { story, facts: reading.background.facts }),
+        new Preview(this.#choices, context, this.#account, { firstRun, facts: reading.background.facts }),
     );
   }
 
-  #sheet(): SheetReading {
-    return this.#reading instanceof SheetReading
+  #sheet(): SheetRows {
+    return this.#reading instanceof SheetRows
       ? this.#reading
       : refuse('invalid', 'Rejected rows have no sheet or columns to choose.');
   }
@@ -328,7 +331,7 @@ export class Draft {
   #reread(files: DraftFiles, given: Partial<ImportChoices>, layouts: Layout[]): void {
     const before = this.#choices;
     const isSameSheet = (given.sheet ?? before.sheet).toLowerCase() === before.sheet.toLowerCase();
-    const reading = new SheetReading(files.workbook, isSameSheet ? { ...before, ...given } : given);
+    const reading = new SheetRows(files.workbook, isSameSheet ? { ...before, ...given } : given);
     const choices = {
       ...before,
       ...choicesFor(reading, this.#sheet(), before, layouts),
@@ -369,7 +372,7 @@ export class Draft {
   }
 
   #editsQuestion(): Question[] {
-    const stranded = this.#reading instanceof SheetReading ? this.#marks.stranded(this.#choices.mapping) : [];
+    const stranded = this.#reading instanceof SheetRows ? this.#marks.stranded(this.#choices.mapping) : [];
     const labels = listed([...new Set(stranded.map(({ field }) => FIELDS[field].label))]);
     const message = `You changed ${counted(stranded.length, 'cell')} of ${labels} before it came from other columns. Choose whether to keep those changes.`;
     return stranded.length > 0 ? [{ kind: 'edits', message }] : [];

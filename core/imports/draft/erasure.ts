@@ -1,27 +1,12 @@
+import { lettersAndDigits } from '../../input/checks/formats.ts';
 import type { Workbook } from '../../input/sheets/table.ts';
-import { type Carer, identityIn, identityOf } from '../../register/people/carer.ts';
+import type { Erased } from '../../register/history/eraser.ts';
+import { identityIn, identityOf } from '../../register/people/carer.ts';
 import { isOnlyDetailOf, likeness } from '../../register/people/likeness.ts';
 import { People } from '../../register/people/people.ts';
-import { lettersAndDigits } from '../../register/people/same-person.ts';
 import type { Line } from './line.ts';
 import type { RowPlace } from './row-source.ts';
-import type { SheetReading } from './sheet-rows.ts';
-
-/** A person to be taken out of unfinished imports. */
-export interface Erased {
-  carer: Carer;
-  accountId: number;
-  /** Their account's register, which says whose a mapped row is. */
-  register: Carer[];
-  /** Empty unless they are in OneTouch under one. */
-  staffId: string;
-  /** Each first name and surname that they have gone by. */
-  names: [string, string][];
-  /** Staff IDs, numbers and addresses that they have had. */
-  details: string[];
-  /** Their rows in runs. */
-  rows: { storyId: string; storyNumber: number }[];
-}
+import type { SheetRows } from './sheet-rows.ts';
 
 function wordsOf(text: string): string[] {
   return text
@@ -34,7 +19,7 @@ function wordsOf(text: string): string[] {
 export function placesOf(
   person: Erased,
   isTheirAccount: boolean,
-  reading: SheetReading,
+  reading: SheetRows,
   lines: Line[],
 ): RowPlace[] {
   const people = new People(isTheirAccount ? person.register : []);

@@ -12,7 +12,7 @@ import { findHeadingRow } from '../../input/tables/find-table.ts';
 import { scoreAgainst } from '../../input/tables/tabs.ts';
 import type { Choices, SheetChoices } from './draft-store.ts';
 import { dateFilterColumns } from './row-conditions.ts';
-import { SheetReading } from './sheet-rows.ts';
+import { SheetRows } from './sheet-rows.ts';
 
 /** With this many times more hidden rows, somebody has probably left a filter on. */
 const HIDDEN_GROWTH = 2;
@@ -33,7 +33,7 @@ export function followRecipe(
   recipe: Recipe,
   name: string,
 ): {
-  reading: SheetReading;
+  reading: SheetRows;
   choices: SheetChoices & Pick<Choices, 'conditions'>;
   departures: Departures;
 } {
@@ -54,7 +54,7 @@ export function followRecipe(
     ? known
     : scoreHeadings;
   const headingRow = sheet.numericColumns ? 1 : findHeadingRow(sheet, score);
-  const reading = new SheetReading(workbook, { sheet: sheet.name, headingRow, moreSheets, join });
+  const reading = new SheetRows(workbook, { sheet: sheet.name, headingRow, moreSheets, join });
 
   const { headings } = reading.table;
   const { conditions, monthFirst } = recipe;

@@ -3,7 +3,7 @@ import { finderOf, type Mapping, type RowIssue } from '../../contract/mapping.ts
 import type { CheckedRow } from '../../input/checks/check-row.ts';
 import { inSentence } from '../../input/checks/wording.ts';
 import { cleanCell } from '../../input/sheets/cell-text.ts';
-import type { Roster } from '../../plan/carer-list.ts';
+import type { CarerList } from '../../plan/carer-list.ts';
 import type { PresentCarer } from '../../register/people/carer.ts';
 import { meaningKey } from '../../register/people/meaning.ts';
 import { nameKey } from '../../register/people/same-person.ts';
@@ -17,17 +17,17 @@ export const NOBODYS = 'not in OneTouch';
 
 /** Finds the carer whom a row of an update is about, and goes by what they have already. */
 export class KnownCarers {
-  readonly #roster: Roster | null;
+  readonly #carerList: CarerList | null;
   readonly #lists: AccountLists;
   readonly #finder: Field;
   /** By the finding field's meaning or, where that is the staff ID, the names of those who have none. */
   readonly #others = new Map<string, PresentCarer[]>();
 
-  constructor(roster: Roster | null, lists: AccountLists, mapping: Mapping) {
-    this.#roster = roster;
+  constructor(carerList: CarerList | null, lists: AccountLists, mapping: Mapping) {
+    this.#carerList = carerList;
     this.#lists = lists;
     this.#finder = finderOf(mapping);
-    for (const carer of roster?.everyone ?? []) {
+    for (const carer of carerList?.everyone ?? []) {
       if (this.#finder === 'external_id' && externalIdOf(carer) !== '') continue;
       const { firstname, lastname, [this.#finder]: finding } = carer.believed;
       const key = this.#keyOf({
@@ -53,7 +53,7 @@ export class KnownCarers {
       );
     const [only, another] =
       this.#finder === 'external_id'
-        ? (this.#roster?.withExternalId(texts.external_id ?? '') ?? [])
+        ? (this.#carerList?.withExternalId(texts.external_id ?? '') ?? [])
         : this.#sharing(texts);
     return another || (only && externalIdOf(only) === '') ? undefined : only;
   }

@@ -7,7 +7,7 @@ import { DraftFiles } from './draft-files.ts';
 import { type Choices, FIRST_CHOICES, type SheetChoices } from './draft-store.ts';
 import { type Departures, followRecipe, NO_DEPARTURES } from './follow-recipe.ts';
 import { type Input, readInput } from './read-input.ts';
-import { SheetReading } from './sheet-rows.ts';
+import { SheetRows } from './sheet-rows.ts';
 
 export type Report = (activity: string, fraction: number | null) => void;
 
@@ -27,7 +27,7 @@ export function openInput(
   input: Input,
   { recipe, layouts, choices, isPasted, safeTargets = [] }: Beginning,
   report: Report,
-): { files: DraftFiles; reading: SheetReading; choices: Choices; departures: Departures } {
+): { files: DraftFiles; reading: SheetRows; choices: Choices; departures: Departures } {
   const bytes = input instanceof Uint8Array ? input : null;
   // An export that has since moved to UTF-8 no longer needs its old encoding.
   const encoding = choices.encoding ?? (bytes && recipe?.encoding && !isUtf8(bytes) ? recipe.encoding : null);
@@ -43,8 +43,8 @@ export function openInput(
     choices.headingRow !== 0 &&
     (!isPasted || workbook.sheets[0]?.rows.slice(0, 5).some(({ cells }) => scoreHeadings(cells) > 1));
   const reading = hasHeadings
-    ? SheetReading.asRemembered(workbook, layouts)
-    : new SheetReading(workbook, { headingRow: 0 });
+    ? SheetRows.asRemembered(workbook, layouts)
+    : new SheetRows(workbook, { headingRow: 0 });
   const first = reading.firstChoices(layouts);
   const target = first.remembered?.target;
   const asBefore = target && safeTargets.includes(target.connectionId) ? target : {};
@@ -58,8 +58,8 @@ export function openInput(
 
 /** The choices for another table. What a person has already done to columns that are still there is kept. */
 export function choicesFor(
-  reading: SheetReading,
-  earlier: SheetReading,
+  reading: SheetRows,
+  earlier: SheetRows,
   before: Choices,
   layouts: Layout[],
 ): SheetChoices {

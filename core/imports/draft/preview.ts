@@ -5,7 +5,7 @@ import type { CheckContext } from '../../input/checks/check-context.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
 import type { Twin } from '../../plan/across-rows.ts';
-import type { Roster } from '../../plan/carer-list.ts';
+import type { CarerList } from '../../plan/carer-list.ts';
 import { UNREADABLE_DATE } from '../../plan/holds.ts';
 import { findLeavers } from '../../plan/leavers.ts';
 import { type Plan, type PlanContext, type PlannedRow, Planner } from '../../plan/planner.ts';
@@ -18,7 +18,7 @@ import type { Line } from './line.ts';
 import type { Background } from './row-source.ts';
 
 /** For rejected rows: the story that they are from, and what else their plans depended on. */
-type Origins = Pick<PlanContext, 'story'> & Pick<Background, 'facts'>;
+type Origins = Pick<PlanContext, 'firstRun'> & Pick<Background, 'facts'>;
 
 /** Says what sending an import would do, once the account's carers are known. */
 export class Preview {
@@ -28,7 +28,7 @@ export class Preview {
   readonly #tries: EarlierTries;
   readonly #toArchive: Set<string>;
   readonly #leftOn: ReturnType<typeof pastLeavingDate>;
-  readonly #roster: Roster | null;
+  readonly #carerList: CarerList | null;
   readonly #reading: DraftAccount['reading'];
   readonly #planner: Planner | null;
   readonly #plans = new WeakMap<Line['checked'], Plan>();
@@ -42,12 +42,12 @@ export class Preview {
     this.#tries = stored.tries;
     this.#toArchive = new Set(operation === 'create' ? [] : archive?.externalIds);
     this.#leftOn = pastLeavingDate(leavingColumn, context);
-    this.#roster = account.roster;
+    this.#carerList = account.carerList;
     this.#reading = reading;
-    const settings = { operation, resendAll, sendHeld, lists: context.lists, story: origins.story };
+    const settings = { operation, resendAll, sendHeld, lists: context.lists, firstRun: origins.firstRun };
     this.#planner =
       reading &&
-      new Planner({ ...settings, key: stored.key, decisions: stored.decisions, roster: this.#roster });
+      new Planner({ ...settings, key: stored.key, decisions: stored.decisions, carerList: this.#carerList });
   }
 
   get isKnown(): boolean {
@@ -93,7 +93,7 @@ export class Preview {
 
   /** Only a new row's being left out is remembered. A rejected row's is remembered at once. */
   isWorthRememberingLeftOut({ checked }: Line): boolean {
-    return !this.#origins.story && !this.#roster?.has(String(checked.values.external_id));
+    return !this.#origins.firstRun && !this.#carerList?.has(String(checked.values.external_id));
   }
 
   /** For a row with no errors of its own. An edit gives a row a new `checked`, and so a new plan. */
@@ -115,18 +115,18 @@ export class Preview {
   }
 
   /** Null unless OneTouch has listed everyone under their staff IDs. */
-  get wholeRoster(): Roster | null {
+  get wholeList(): CarerList | null {
     const { isWhole, showsExternalIds } = this.#reading?.carers ?? {};
-    return isWhole && showsExternalIds ? this.#roster : null;
+    return isWhole && showsExternalIds ? this.#carerList : null;
   }
 
   /** Who a row is compared with. With no staff ID on either side, that is whoever it looks like. */
   carerOf(line: Line): PresentCarer | undefined {
     const { external_id = '' } = line.texts;
     // The row may have been checked against an earlier reading.
-    if (line.carer) return this.#roster?.withId(line.carer.id);
+    if (line.carer) return this.#carerList?.withId(line.carer.id);
     if (external_id === '') return [this.lookalikeOf(line)].find((one) => one && externalIdOf(one) === '');
-    const [only, another] = this.#roster?.withExternalId(external_id) ?? [];
+    const [only, another] = this.#carerList?.withExternalId(external_id) ?? [];
     return another ? undefined : (only ?? this.#planner?.linkedTo(external_id));
   }
 
@@ -150,7 +150,7 @@ export class Preview {
   leavers(lines: Line[], sheetRows: SheetRow[]): Leaver[] {
     const { operation, mapping, isCompleteList } = this.#choices;
     const mappedId = mapping.find(({ field }) => field === 'external_id');
-    if (operation === 'create' || !this.#roster || !mappedId) return [];
+    if (operation === 'create' || !this.#carerList || !mappedId) return [];
 
     const idOf = ({ texts }: Line) => texts.external_id ?? '';
     const included = lines.filter(({ leftOut }) => !leftOut);
@@ -167,7 +167,7 @@ export class Preview {
     ];
     const staying = new Set(dates.flatMap(([id, date]) => (date && date !== UNREADABLE_DATE ? [] : id)));
     return findLeavers(
-      this.#roster,
+      this.#carerList,
       {
         externalIds: new Set(
           [...lines.map(idOf), ...sheetRows.map(({ cells }) => fieldText(mappedId, cells))].filter(Boolean),

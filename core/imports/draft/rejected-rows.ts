@@ -6,7 +6,7 @@ import type { SheetRow, Table } from '../../input/sheets/table.ts';
 import type { RunSetup } from '../../store/run-store.ts';
 import { type StoredRow, textOf } from '../../store/stored-row.ts';
 import { type Choices, FIRST_CHOICES } from './draft-store.ts';
-import type { Background, Reading, RowPlace } from './row-source.ts';
+import type { Background, RowPlace, RowSource } from './row-source.ts';
 
 /** What edits to rejected rows are stored under. */
 export const REJECTED_ROWS = 'Rejected rows';
@@ -14,7 +14,7 @@ export const REJECTED_ROWS = 'Rejected rows';
 /** A story's failed rows that can be edited. They stay in the run log, and only the edits are stored with the draft. */
 export interface Rejected
   extends Pick<RunSetup, 'fields' | 'finder' | 'sendAs' | 'dateOrder' | 'sinceSequence'> {
-  storyId: string;
+  firstRunId: string;
   connectionId: string;
   operation: Operation;
   rows: StoredRow[];
@@ -26,7 +26,7 @@ function asDoubt(issue: RowIssue): RowIssue | undefined {
 }
 
 /** Rejected rows, under the numbers that they had in their sheet. */
-export class RejectedReading implements Reading {
+export class RejectedRows implements RowSource {
   readonly rejected: Rejected;
   readonly table: Table;
   readonly background: Background;
@@ -38,19 +38,19 @@ export class RejectedReading implements Reading {
     this.table = {
       headings: fields.map((field) => FIELDS[field].label),
       rows: rows.map((row) => ({
-        number: row.storyNumber,
+        number: row.firstRunNumber,
         cells: fields.map((field) => textOf(row, field)),
       })),
       date1904: false,
     };
     this.background = {
       rejections: new Map(
-        rows.map((row) => [row.storyNumber, row.issues?.filter((one) => !asDoubt(one)) ?? []]),
+        rows.map((row) => [row.firstRunNumber, row.issues?.filter((one) => !asDoubt(one)) ?? []]),
       ),
       doubts: new Map(
-        rows.map((row) => [row.storyNumber, row.issues?.flatMap((one) => asDoubt(one) ?? []) ?? []]),
+        rows.map((row) => [row.firstRunNumber, row.issues?.flatMap((one) => asDoubt(one) ?? []) ?? []]),
       ),
-      facts: new Map(rows.map((row) => [row.storyNumber, row.facts])),
+      facts: new Map(rows.map((row) => [row.firstRunNumber, row.facts])),
     };
   }
 
@@ -96,7 +96,7 @@ export class RejectedReading implements Reading {
     return mapping;
   }
 
-  interpret(): ReturnType<Reading['interpret']> {
+  interpret(): ReturnType<RowSource['interpret']> {
     const dates = this.rejected.fields.filter((field) => FIELDS[field].kind === 'date');
     return {
       dateOrders: Object.fromEntries(dates.map((field) => [field, this.rejected.dateOrder])),
@@ -104,7 +104,7 @@ export class RejectedReading implements Reading {
     };
   }
 
-  describe(): ReturnType<Reading['describe']> {
+  describe(): ReturnType<RowSource['describe']> {
     const columns = this.table.headings.map((heading) => ({ heading, examples: [] }));
     const nothing = { sheets: [], offsets: [], notes: [], preview: [], skipped: [], samples: {}, offers: [] };
     return { ...nothing, columns, rowCount: this.table.rows.length, hiddenRowCount: 0, struckRowCount: 0 };

@@ -227,7 +227,7 @@ export class RowEditor {
 
   #compared(): Comparison {
     const { preview } = this.#rows;
-    if (!preview?.wholeRoster)
+    if (!preview?.wholeList)
       refuse(
         'account',
         'OneTouch did not list all of its carers with their staff IDs, so Muster cannot say who is missing.',
@@ -236,7 +236,7 @@ export class RowEditor {
       rows: this.#rows,
       sheetRows: this.#table.rows,
       preview,
-      roster: preview.wholeRoster,
+      carerList: preview.wholeList,
     });
   }
 

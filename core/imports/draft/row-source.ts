@@ -37,7 +37,7 @@ export type Description = Pick<
 >;
 
 /** Where a draft's rows come from: a sheet, or a run. */
-export interface Reading {
+export interface RowSource {
   readonly table: Table;
   readonly background: Background;
   /** What its rows' edits are stored under, and the number that is added to each one's own. */

@@ -27,7 +27,7 @@ import {
 import { restoreFailedFile } from '../../runs/results/failed-file.ts';
 import type { Choices, SheetChoices } from './draft-store.ts';
 import { conditionsTest, dateFilterColumns } from './row-conditions.ts';
-import type { Background, Reading, RowPlace } from './row-source.ts';
+import type { Background, RowPlace, RowSource } from './row-source.ts';
 import { describeRows, notesOn } from './sheet-description.ts';
 
 /** What rows that were typed in are stored under, after their sheet's name. No tab's name can have it. */
@@ -37,7 +37,7 @@ const ADDED = '\nadded';
 type Sorting = Pick<Choices, 'mapping' | 'broughtBack'>;
 
 /** One table of a workbook: a sheet read from one heading row, with any others that follow it or are joined to it. */
-export class SheetReading implements Reading {
+export class SheetRows implements RowSource {
   readonly workbook: Workbook;
   readonly sheet: Sheet;
   readonly where: Where;
@@ -67,8 +67,8 @@ export class SheetReading implements Reading {
   }
 
   /** Reads a workbook as the last one like it was read, if that took several of its sheets. */
-  static asRemembered(workbook: Workbook, layouts: Layout[]): SheetReading {
-    const plain = new SheetReading(workbook);
+  static asRemembered(workbook: Workbook, layouts: Layout[]): SheetRows {
+    const plain = new SheetRows(workbook);
     const own = findLayout(plain.table.headings, layouts);
     const has = (name: string) => workbook.sheets.some((sheet) => sheet.name === name);
     for (const layout of layouts) {
@@ -78,7 +78,7 @@ export class SheetReading implements Reading {
         : [];
       const join = layout.tabs?.join && has(layout.tabs.join.sheet) ? layout.tabs.join : null;
       const reading =
-        sheet && (moreSheets.length > 0 || join) && new SheetReading(workbook, { sheet, moreSheets, join });
+        sheet && (moreSheets.length > 0 || join) && new SheetRows(workbook, { sheet, moreSheets, join });
       if (reading && findLayout(reading.table.headings, [layout])) return reading;
     }
     return plain;
@@ -245,7 +245,7 @@ export class SheetReading implements Reading {
     };
   }
 
-  describe(choices: Choices): ReturnType<Reading['describe']> {
+  describe(choices: Choices): ReturnType<RowSource['describe']> {
     const { offsets, joined } = this.#found;
     const { carers, skipped } = this.#sort(choices);
     const { sheets } = this;

@@ -62,3 +62,15 @@ export function isPhone(text: string): boolean {
   if (!/^[+0]\d{7}/.test(digits)) return false;
   return isValidPhoneNumber(digits, 'IE') || isValidPhoneNumber(digits, 'GB');
 }
+
+/** Text without its capitals, accents, spaces and punctuation: “O’Neill” becomes “oneill”. */
+export function lettersAndDigits(text: string): string {
+  const folded = text.toLowerCase();
+  if (/^[ -~]*$/.test(folded)) return folded.replace(/[^a-z\d]/g, '');
+  return folded.normalize('NFKD').replace(/[^\p{L}\d]|ʼ/gu, '');
+}
+
+/** Excel drops leading zeros and people forget capitals, so 42 and 00042, or e1 and E1, have the same key. */
+export function staffIdKey(staffId = ''): string {
+  return staffId.replace(/^0+(?=.)/, '').toLowerCase();
+}

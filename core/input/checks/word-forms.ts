@@ -1,7 +1,6 @@
 import { crc32 } from 'node:zlib';
 import type { ByField, Field, ListEntry } from '../../contract/fields.ts';
 import type { SheetValue } from '../../contract/imports.ts';
-import type { Carer } from '../../register/people/carer.ts';
 import type { CheckContext } from './check-context.ts';
 import { valueKey } from './list-values.ts';
 
@@ -27,7 +26,7 @@ function formEntry(name: string): ListEntry {
 }
 
 /** The forms that OneTouch has shown, the commonest first. */
-export function formsIn(register: Carer[]): ByField<string[]> {
+export function formsIn(register: { fields: ByField<{ seen?: { text?: string } }> }[]): ByField<string[]> {
   return Object.fromEntries(
     WORD_FIELDS.map((field) => {
       const tally = new Map<string, number>();

@@ -1,4 +1,4 @@
-import { lettersAndDigits } from '../../register/people/same-person.ts';
+import { lettersAndDigits } from '../checks/formats.ts';
 import { readHeading } from '../mapping/heading-meanings.ts';
 import type { Meaning } from '../mapping/heading-rules.ts';
 import { headingWords } from '../mapping/heading-words.ts';

@@ -2,8 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Join } from '../../contract/imports.ts';
 import type { RowIssue } from '../../contract/mapping.ts';
 import { counted, listed } from '../../contract/words.ts';
-import { idKey, lettersAndDigits } from '../../register/people/same-person.ts';
-import { isPlaceholder } from '../checks/formats.ts';
+import { isPlaceholder, lettersAndDigits, staffIdKey } from '../checks/formats.ts';
 import { valueKey } from '../checks/list-values.ts';
 import { checkCellCount, checkColumnCount } from '../sheets/limits.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
@@ -100,7 +99,7 @@ export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join)
   checkCellCount(width * table.rows.length);
 
   // Excel may have dropped the zeros in one sheet only, but a looser match is trusted only where it is the only one.
-  const loosely = (column: number) => (row: SheetRow) => idKey({ external_id: row.cells[column] });
+  const loosely = (column: number) => (row: SheetRow) => staffIdKey(row.cells[column]);
   const exact = byKey(other.rows, ({ cells }) => cells[theirs] ?? '');
   const [loose, ownLoose] = [byKey(other.rows, loosely(theirs)), byKey(table.rows, loosely(own))];
   const names = ['firstname', 'lastname', 'fullName'];

@@ -1,6 +1,6 @@
+import { IDENTIFYING_FIELDS } from '../../contract/fields.ts';
 import type { SkippedRow } from '../../contract/imports.ts';
 import { columnsOf, type Mapping } from '../../contract/mapping.ts';
-import { WHO } from '../../register/people/carer.ts';
 import { sampleOf } from '../mapping/columns.ts';
 import { share } from '../mapping/value-shapes.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
@@ -55,7 +55,7 @@ export function notCarerTest(
   const [idColumn = -1] = columnsFor((field) => field === 'external_id');
   const [surnameColumn] = columnsFor((field) => field === 'lastname');
   const nameColumns = columnsFor((field) => field === 'firstname' || field === 'lastname');
-  const personal = columnsFor((field) => WHO.includes(field)).filter(
+  const personal = columnsFor((field) => IDENTIFYING_FIELDS.includes(field)).filter(
     (column) => column !== idColumn && !nameColumns.includes(column),
   );
   const mapped = columnsFor(() => true);

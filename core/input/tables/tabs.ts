@@ -1,6 +1,6 @@
 import type { Import, ImportChoices } from '../../contract/imports.ts';
 import { refuse } from '../../contract/result.ts';
-import { idKey } from '../../register/people/same-person.ts';
+import { staffIdKey } from '../checks/formats.ts';
 import { sampleOf } from '../mapping/columns.ts';
 import { columnKeys } from '../mapping/layouts.ts';
 import { scoreHeadings, suggestMapping } from '../mapping/suggest-mapping.ts';
@@ -104,7 +104,7 @@ export function describeSheets(workbook: Workbook, { where, table }: FoundTable)
   const inUse = [where.sheet, ...where.moreSheets];
   const idsOf = (of: Table, rows = of.rows) => {
     const [column = -1] = [...fieldColumns(of)].find(([, field]) => field === 'external_id') ?? [];
-    return rows.flatMap(({ cells }) => idKey({ external_id: cells[column] }) || []);
+    return rows.flatMap(({ cells }) => staffIdKey(cells[column]) || []);
   };
   const ownIds = workbook.sheets.length > inUse.length ? idsOf(table, sampleOf(table)) : [];
 

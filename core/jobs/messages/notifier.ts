@@ -42,7 +42,7 @@ function whatNext(job: StoredJob): string {
 }
 
 /** Lets people who are not at this computer know how a job is going. Each method returns what went wrong. */
-export class Teller {
+export class Notifier {
   readonly #store: Store;
   readonly #channels: Channels;
   readonly #destinations: Destinations;
@@ -103,7 +103,9 @@ export class Teller {
   }
 
   #rowsInTrouble({ runId }: StoredAttempt): string[] {
-    const rows = runId ? this.#store.rows.withOutcome({ id: runId, isStory: true }, ['failed', 'held']) : [];
+    const rows = runId
+      ? this.#store.rows.withOutcome({ id: runId, withRetries: true }, ['failed', 'held'])
+      : [];
     return rows.map(({ externalId, name }) => fingerprint(externalId || name));
   }
 }

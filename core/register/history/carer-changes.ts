@@ -45,7 +45,7 @@ export function changesIn(store: Store, rows: StoredRow[]): CarerChange[] {
     const lists = { ...latest.get(run.accountId), ...run.setup.lists };
     return {
       at: row.settledAt ?? run.startedAt,
-      runId: run.storyId,
+      runId: run.firstRunId,
       action: actionOf(row, run, lists),
       externalId: row.externalId,
       name: row.name,

@@ -5,10 +5,6 @@ import type { Erasure } from '../../contract/history.ts';
 import { refuse } from '../../contract/result.ts';
 import type { ResultKind } from '../../contract/runs.ts';
 import { counted } from '../../contract/words.ts';
-import type { Erased } from '../../imports/draft/erasure.ts';
-import type { Imports } from '../../imports/imports.ts';
-import type { Writer } from '../../runs/writer.ts';
-import type { Sources } from '../../sources/sources.ts';
 import { copiesSetAside } from '../../store/data-folder.ts';
 import { deleteUpgradeCopies } from '../../store/history-file.ts';
 import type { StoredCarer } from '../../store/register-store.ts';
@@ -16,7 +12,7 @@ import type { StoredRun } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
 import { inputOf, isWritten, type StoredRow, textOf } from '../../store/stored-row.ts';
 import { scrub } from '../../system/sqlite.ts';
-import { identityOf, isOnlyInRows } from '../people/carer.ts';
+import { type Carer, identityOf, isOnlyInRows } from '../people/carer.ts';
 import { isOnlyDetailOf } from '../people/likeness.ts';
 
 /** With a whole name, any of these says that a row is one person's. */
@@ -28,6 +24,36 @@ const DETAILS: Field[] = [
   'phone_mobile',
   'bank_account_number',
 ];
+
+/** A person to be taken out of unfinished imports. */
+export interface Erased {
+  carer: Carer;
+  accountId: number;
+  /** Their account's register, which says whose a mapped row is. */
+  register: Carer[];
+  /** Empty unless they are in OneTouch under one. */
+  staffId: string;
+  /** Each first name and surname that they have gone by. */
+  names: [string, string][];
+  /** Staff IDs, numbers and addresses that they have had. */
+  details: string[];
+  /** Their rows in runs. */
+  rows: { firstRunId: string; firstRunNumber: number }[];
+}
+
+/** What an erasure needs from the runs, the unfinished imports and the sources. */
+interface Writer {
+  stored(id: string): StoredRun;
+  running(): StoredRun[];
+}
+interface Imports {
+  discardFixesOf(runIds: string[]): Promise<void>;
+  erase(person: Erased): Promise<void>;
+}
+interface Sources {
+  all(): { id: string; connector: { name: string } }[];
+  hasTables(id: string): boolean;
+}
 
 /** Erases runs and people so that their bytes are gone, and says what it could not reach. */
 export class Eraser {
@@ -47,7 +73,7 @@ export class Eraser {
 
   async eraseRun(id: string, forgetCarers: boolean): Promise<Erasure> {
     const { runs, rows, register, attempts } = this.#store;
-    const erased = this.#storyWithUndos(this.#writer.stored(id).storyId);
+    const erased = this.#withRetriesAndUndos(this.#writer.stored(id).firstRunId);
     this.#refuseWhileSending();
     await this.#imports.discardFixesOf(erased.map((run) => run.id));
     const keys = erased.flatMap((run) => rows.carerKeys(run.id));
@@ -90,7 +116,7 @@ export class Eraser {
         : row.exchange || row.outcome === 'failed'
           ? ['failed']
           : [];
-      return runs.partsOf({ id: row.storyId, isStory: true }).flatMap((run) => copiesOf(run, kinds));
+      return runs.partsOf({ id: row.firstRunId, withRetries: true }).flatMap((run) => copiesOf(run, kinds));
     });
     // A look-alike may be somebody else, so only a person can say that it should go.
     const kept = lookalikes.map(
@@ -108,10 +134,10 @@ export class Eraser {
   }
 
   /** An undo holds the same details as the run that it undid. */
-  #storyWithUndos(storyId: string): StoredRun[] {
+  #withRetriesAndUndos(firstRunId: string): StoredRun[] {
     const { runs } = this.#store;
-    const undos = runs.undosOf(storyId).flatMap((undo) => this.#storyWithUndos(undo.storyId));
-    return [...runs.partsOf({ id: storyId, isStory: true }), ...undos];
+    const undos = runs.undosOf(firstRunId).flatMap((undo) => this.#withRetriesAndUndos(undo.firstRunId));
+    return [...runs.partsOf({ id: firstRunId, withRetries: true }), ...undos];
   }
 
   #describe(carer: StoredCarer, rows: StoredRow[]): Erased {
@@ -132,7 +158,7 @@ export class Eraser {
       staffId: (carer.oneTouchId && identity.external_id) || '',
       names: names.map(({ firstname = '', lastname = '' }) => [firstname, lastname]),
       details: details.flatMap((detail) => detail || []),
-      rows: rows.map(({ storyId, storyNumber }) => ({ storyId, storyNumber })),
+      rows: rows.map(({ firstRunId, firstRunNumber }) => ({ firstRunId, firstRunNumber })),
     };
   }
 

@@ -110,7 +110,7 @@ export class Directories {
     const { lists } = await readLists(oneTouch, LISTED_FIELDS, signal, LISTED_FIELDS);
     const unlisted = () =>
       register.of(accountId()).filter(({ oneTouchId, listedAt }) => oneTouchId && !listedAt);
-    const reading = await this.#reader.rollCall(oneTouch, signal, () => ({
+    const reading = await this.#reader.readList(oneTouch, signal, () => ({
       operation: 'update',
       rows: oneTouch.learnt.listOmitsSome ? [] : unlisted().slice(-UNLISTED_TRIED).map(identityOf),
     }));

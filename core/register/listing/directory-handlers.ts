@@ -1,10 +1,10 @@
 import { PRACTICE_ADDRESS } from '../../contract/connections.ts';
 import type { directoryCalls } from '../../contract/directory.ts';
 import { FIELDS, REQUIRED_FIELDS, TEMPLATE_FIELDS } from '../../contract/fields.ts';
+import type { Import, ImportChoices } from '../../contract/imports.ts';
 import type { Handlers } from '../../contract/index.ts';
 import type { Mapping } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
-import type { Imports } from '../../imports/imports.ts';
 import { writeCsv } from '../../input/sheets/write-csv.ts';
 import { writeReport } from '../../input/sheets/write-report.ts';
 import type { Connections } from '../../onetouch/connections.ts';
@@ -13,11 +13,17 @@ import { fullName } from '../people/carer.ts';
 import type { Directories } from './directories.ts';
 import type { Entry } from './listing.ts';
 
+/** Opens a file as an import with these choices, and returns what its screens show. */
+type OpenImport = (
+  file: { fileName: string; bytes: Uint8Array },
+  choices: Partial<ImportChoices> & { picked: { withoutId: number } },
+) => Promise<Import>;
+
 export function directoryHandlers(
   directories: Directories,
   store: Store,
   connections: Connections,
-  imports: Imports,
+  openImport: OpenImport,
   closing: AbortSignal,
 ): Handlers<typeof directoryCalls> {
   return {
@@ -112,7 +118,7 @@ export function directoryHandlers(
         mapping,
         picked: { withoutId: chosen.length - rows.length },
       } as const;
-      return (await imports.open(file, true, { layouts: [], choices })).view();
+      return openImport(file, choices);
     },
   };
 }

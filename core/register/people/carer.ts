@@ -4,6 +4,7 @@ import {
   type Field,
   type FieldValue,
   fieldEntries,
+  IDENTIFYING_FIELDS,
 } from '../../contract/fields.ts';
 import { asShown, type ShownCarer, type ShownValue } from './shown-carer.ts';
 
@@ -11,7 +12,7 @@ import { asShown, type ShownCarer, type ShownValue } from './shown-carer.ts';
 
 export interface Write {
   value: FieldValue;
-  storyId: string;
+  firstRunId: string;
   sequence: number;
   /** When it was known to have arrived. Absent while it is in doubt. */
   sureFrom?: number;
@@ -75,18 +76,6 @@ export interface PresentCarer extends ShownCarer {
   record: Carer;
 }
 
-/** The fields that say who a person is. */
-export const WHO: Field[] = [
-  'external_id',
-  'firstname',
-  'lastname',
-  'dob',
-  'ni_number',
-  'pps',
-  'primary_email',
-  'phone_mobile',
-];
-
 export function shownValue({ seen, sent }: FieldRecord): ShownValue | undefined {
   const last = sent?.at(-1);
   if (!seen || (last && seen.sequence < (last.sureFrom ?? last.sequence))) return undefined;
@@ -128,7 +117,7 @@ export function asPresent(record: Carer): PresentCarer {
 export function identityOf(carer: Carer): ByField<string> {
   const { claimed, fields } = carer;
   const identity = { ...claimed };
-  for (const field of isOnlyInRows(carer) ? [] : WHO) {
+  for (const field of isOnlyInRows(carer) ? [] : IDENTIFYING_FIELDS) {
     const text = fields[field] && likelyValue(fields[field])?.text;
     if (text !== undefined) identity[field] = text;
   }
@@ -138,7 +127,7 @@ export function identityOf(carer: Carer): ByField<string> {
 /** Who a row says that it is about. */
 export function identityIn(values: CarerValues): ByField<string> {
   return Object.fromEntries(
-    WHO.flatMap((field) => (field in values ? [[field, String(values[field])]] : [])),
+    IDENTIFYING_FIELDS.flatMap((field) => (field in values ? [[field, String(values[field])]] : [])),
   );
 }
 

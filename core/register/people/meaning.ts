@@ -1,6 +1,5 @@
 import { FIELDS, type Field } from '../../contract/fields.ts';
-import { dialledDigits } from '../../input/checks/formats.ts';
-import { lettersAndDigits } from './same-person.ts';
+import { dialledDigits, lettersAndDigits } from '../../input/checks/formats.ts';
 import { fingerprint, isSealed, printsIn } from './sealed.ts';
 
 const PHONES: Field[] = ['phone_mobile', 'phone_home', 'phone_work'];

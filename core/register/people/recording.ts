@@ -53,17 +53,17 @@ export function recordSeen(
 }
 
 /** A row's write, to all of its fields. */
-export interface RowWrite extends Pick<Write, 'storyId' | 'sequence'> {
+export interface RowWrite extends Pick<Write, 'firstRunId' | 'sequence'> {
   values: CarerValues;
   replaced: ByField<ShownValue>;
   /** For an undo: the values that it takes back. What it restores is not something that an input gave. */
   undone?: CarerValues;
 }
 
-export function recordIntent(carer: Carer, { values, replaced, storyId, sequence }: RowWrite): void {
+export function recordIntent(carer: Carer, { values, replaced, firstRunId, sequence }: RowWrite): void {
   for (const [field, value] of fieldEntries(values)) {
     const record = recordOf(carer, field);
-    record.sent = [...(record.sent ?? []), { value, storyId, sequence, before: replaced[field] }];
+    record.sent = [...(record.sent ?? []), { value, firstRunId, sequence, before: replaced[field] }];
   }
 }
 
@@ -87,7 +87,7 @@ function adoptedBy(
 }
 
 export function recordArrival(carer: Carer, write: RowWrite, sureFrom: number): void {
-  const { values, replaced, undone, storyId, sequence } = write;
+  const { values, replaced, undone, firstRunId, sequence } = write;
   for (const [field, value] of fieldEntries(values)) {
     const record = recordOf(carer, field);
     const later = record.sent?.filter((other) => other.sequence > sequence) ?? [];
@@ -96,7 +96,7 @@ export function recordArrival(carer: Carer, write: RowWrite, sureFrom: number): 
     if (!wasSo)
       record.downloaded &&= record.downloaded.filter((old) => !hasValue(asShown(old), field, value, {}));
     record.adopted = wasSo ? adoptedBy(record, field, value, sequence) : undefined;
-    record.sent = [{ value, storyId, sequence, sureFrom, before: replaced[field] }, ...later];
+    record.sent = [{ value, firstRunId, sequence, sureFrom, before: replaced[field] }, ...later];
     const agreed = record.agreed ?? [];
     record.agreed = undone
       ? agreed.filter((old) => !isSameText(old, undone[field]))
@@ -126,9 +126,14 @@ export function recordDownload(carer: Carer, fields: Field[]): void {
   }
 }
 
-export function recordCorrection(carer: Carer, field: Field, correction: Correction, storyId: string): void {
+export function recordCorrection(
+  carer: Carer,
+  field: Field,
+  correction: Correction,
+  firstRunId: string,
+): void {
   const record = recordOf(carer, field);
-  for (const old of correctionsTo(carer, field)) if (old.text === correction.text) old.endedIn = storyId;
+  for (const old of correctionsTo(carer, field)) if (old.text === correction.text) old.endedIn = firstRunId;
   const given = [...(record.given ?? []), correction];
   const forgotten = given.filter(({ endedIn }) => endedIn).slice(0, -MAX_ENDED_CORRECTIONS);
   record.given = given.filter((one) => !forgotten.includes(one));
@@ -141,10 +146,10 @@ export function dropCorrection(carer: Carer, field: Field, text?: string): void 
 }
 
 /** These fields are back as they were before a run, and so are the corrections that it ended. */
-export function reviveCorrections(carer: Carer, values: CarerValues, storyId: string): void {
+export function reviveCorrections(carer: Carer, values: CarerValues, firstRunId: string): void {
   for (const [field] of fieldEntries(values)) {
     const record = recordOf(carer, field);
-    const revived = record.given?.filter(({ endedIn }) => endedIn === storyId).reverse() ?? [];
+    const revived = record.given?.filter(({ endedIn }) => endedIn === firstRunId).reverse() ?? [];
     for (const correction of revived) {
       dropCorrection(carer, field, correction.text);
       record.given?.push({ ...correction, endedIn: undefined });

@@ -1,5 +1,5 @@
 import type { CarerValues, Field, FieldValue } from '../../contract/fields.ts';
-import { dialledDigits } from '../../input/checks/formats.ts';
+import { dialledDigits, lettersAndDigits, staffIdKey } from '../../input/checks/formats.ts';
 import { fingerprint, isSealed, printsIn } from './sealed.ts';
 
 interface PersonKey {
@@ -44,11 +44,8 @@ function printOf(field: Field, values: CarerValues): string {
   return isSealed(text) ? printsIn(text).person : fingerprint(personPart(field, text));
 }
 
-/** Excel drops leading zeros and people forget capitals, so 42 and 00042, or e1 and E1, are probably one staff ID. */
 export function idKey({ external_id = '' }: CarerValues): string {
-  return String(external_id)
-    .replace(/^0+(?=.)/, '')
-    .toLowerCase();
+  return staffIdKey(String(external_id));
 }
 
 /** Completes "They have…", for two staff IDs with one key. */
@@ -60,12 +57,6 @@ export const ROUGH_KEYS = [niKey, ppsKey, nameKey, idKey];
 /** The whole name without case, accents, spaces or punctuation. Empty unless both parts are there. */
 export function nameKey({ firstname, lastname }: CarerValues): string {
   return firstname && lastname ? lettersAndDigits(`${firstname}${lastname}`) : '';
-}
-
-export function lettersAndDigits(text: string): string {
-  const folded = text.toLowerCase();
-  if (/^[ -~]*$/.test(folded)) return folded.replace(/[^a-z\d]/g, '');
-  return folded.normalize('NFKD').replace(/[^\p{L}\d]|ʼ/gu, '');
 }
 
 /** "TBC" and "AA000000A" stand in for many people's numbers, so they identify nobody. */

@@ -42,7 +42,7 @@ export function sealRecord(carer: Carer, isCurrent: boolean): void {
 }
 
 /** Only an undo could bring such a correction back, and by now it has no value to restore. */
-export function dropEndedCorrections(carer: Carer, isAged: (storyId: string) => boolean): void {
+export function dropEndedCorrections(carer: Carer, isAged: (firstRunId: string) => boolean): void {
   for (const record of SENSITIVE_FIELDS.flatMap((field) => carer.fields[field] ?? []))
     record.given &&= record.given.filter(({ endedIn }) => !endedIn || !isAged(endedIn));
 }

@@ -124,7 +124,7 @@ export class Deliveries {
 
   /** Rows that were fixed on screen bring their story's own files up to date. */
   #reported(run: StoredRun): StoredRun {
-    return (run.setup.reportsStory && this.#store.runs.find(run.storyId)) || run;
+    return (run.setup.reportsFirstRun && this.#store.runs.find(run.firstRunId)) || run;
   }
 
   /**

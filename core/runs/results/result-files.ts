@@ -21,7 +21,7 @@ export function resultFile(run: StoredRun, kind: ResultKind, store: Store): Uint
 
 /** Its headings, then its rows. */
 export function resultTable(run: StoredRun, kind: ResultKind, store: Store): string[][] {
-  const scope = run.setup.reportsStory ? { id: run.storyId, isStory: true } : scopeOf(run);
+  const scope = run.setup.reportsFirstRun ? { id: run.firstRunId, withRetries: true } : scopeOf(run);
   const { fields } = store.runs.setupOf(scope);
   if (kind === 'failed') {
     const isDealtWith = ({ failure }: StoredRow) => failure === 'putRight' || failure === 'leftOut';
