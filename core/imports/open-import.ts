@@ -23,10 +23,11 @@ import type { Clock } from '../system/clock.ts';
 import { type AccountReading, NO_ACCOUNT } from './draft/draft-account.ts';
 import type { Departures } from './draft/follow-recipe.ts';
 import type { Rejected } from './draft/rejected-rows.ts';
+import type { Retry } from './draft/row-source.ts';
 import type { DraftCalls, DraftProgress, DraftStart, RowCalls } from './draft-messages.ts';
 import { DraftThread } from './draft-thread.ts';
 import { readFinder } from './read-finder.ts';
-import { earlierTries, recordLeftOut, rejectedRows } from './resending.ts';
+import { findRetry, recordLeftOut, rejectedRows } from './resending.ts';
 
 /** Few enough that storing them does not hold up another run's requests. */
 const ROWS_STORED_AT_ONCE = 500;
@@ -100,7 +101,7 @@ export class OpenImport {
     const answer = await this.#thread.call(name, ...args);
     if (this.summary.fixes && ['leaveOut', 'undo', 'redo'].includes(name)) {
       const { store, clock } = this.#services;
-      recordLeftOut(this.rejected().rows, await this.#thread.call('leftOutRows'), store, clock.now());
+      recordLeftOut(this.rejected().retry, await this.#thread.call('leftOutRows'), store, clock.now());
     }
     return answer;
   }
@@ -281,6 +282,12 @@ export class OpenImport {
     yield await this.#thread.call('archivingRows');
   }
 
+  /** The failed rows that these are another try at, as they stand now. */
+  async retry(accountId: number): Promise<Retry | null> {
+    if (this.summary.fixes) return this.rejected().retry;
+    return findRetry(await this.#thread.call('failedRows'), accountId, this.#services.store);
+  }
+
   rejected(): Rejected {
     const { writer, store, connections } = this.#services;
     return rejectedRows(writer.stored(this.summary.fixes ?? ''), store, connections);
@@ -298,8 +305,7 @@ export class OpenImport {
       : NO_ACCOUNT.stamp;
     if (stamp !== known || reading) {
       const stored = { ...NO_ACCOUNT, ...login, ...(account && register.remembered(account.id)), stamp };
-      if (account && failedTabs)
-        stored.tries = earlierTries((await this.dispatch()).requests, account.id, store);
+      if (account && failedTabs) stored.retry = await this.retry(account.id);
       await this.#thread.call('useAccount', stored, reading);
     }
     return connection;

@@ -1,41 +1,37 @@
-import type { CarerValues } from '../contract/fields.ts';
-import type { DateOrder } from '../contract/mapping.ts';
+import { type ByField, type CarerValues, fieldEntries } from '../contract/fields.ts';
+import { FINDERS } from '../contract/mapping.ts';
 import { refuse } from '../contract/result.ts';
 import type { Connections } from '../onetouch/connections.ts';
+import { isOnePerson, likeness } from '../register/people/likeness.ts';
+import type { FailedRow } from '../runs/results/failed-file.ts';
 import { loginFor } from '../runs/run-login.ts';
 import { type StoredRun, scopeOf } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
-import { isAged, requestBody, type StoredRow } from '../store/stored-row.ts';
-import type { EarlierTries } from './draft/draft-account.ts';
+import { isAged, requestBody, rowIdOf, type StoredRow, textOf } from '../store/stored-row.ts';
 import type { Rejected } from './draft/rejected-rows.ts';
-
-/** The failed rows that an import is another try at, by its own row numbers, and the story that it joins. */
-export interface Resending {
-  resent: Map<number, StoredRow>;
-  firstRun?: StoredRun;
-}
+import type { Retry } from './draft/row-source.ts';
 
 export function rejectedRows(run: StoredRun, store: Store, connections: Connections): Rejected {
-  const { operation, firstRunId, setup } = run;
+  const { operation } = run;
   if (operation === 'undo') refuse('invalid', 'An undo has no rows to edit. Undo the run again to retry it.');
   const failed = run.isEnded ? [] : store.rows.withOutcome(scopeOf(run), ['failed']);
+  const tries = new Map(
+    failed
+      .filter((row) => row.failure === 'toFix' || (row.failure === 'leftOut' && !isAged(row)))
+      .map((row) => [row.firstRunNumber, row]),
+  );
   return {
-    sendAs: setup.sendAs,
-    finder: setup.finder,
-    dateOrder: setup.dateOrder,
-    sinceSequence: setup.sinceSequence,
-    fields: store.runs.setupOf(scopeOf(run)).fields,
-    firstRunId,
+    retry: { firstRun: store.runs.find(run.firstRunId) ?? run, joinsFirstRun: true, tries, resent: tries },
+    setup: { ...run.setup, ...store.runs.setupOf(scopeOf(run)) },
     operation,
     connectionId: loginFor(run, connections, store.accounts)?.connectionId ?? run.connectionId,
-    rows: failed.filter((row) => row.failure === 'toFix' || (row.failure === 'leftOut' && !isAged(row))),
   };
 }
 
 /** Leaving a rejected row out deals with it there and then, though nothing is sent. */
-export function recordLeftOut(rejected: StoredRow[], leftOut: Set<number>, store: Store, at: Date): void {
+export function recordLeftOut({ resent }: Retry, leftOut: Set<number>, store: Store, at: Date): void {
   store.together(() => {
-    for (const row of rejected) {
+    for (const row of resent.values()) {
       const isLeftOut = leftOut.has(row.firstRunNumber);
       if (isLeftOut === (row.failure === 'leftOut')) continue;
       store.rows.close(row, isLeftOut ? 'leftOut' : null);
@@ -46,70 +42,64 @@ export function recordLeftOut(rejected: StoredRow[], leftOut: Set<number>, store
   });
 }
 
-function keyOf(request: CarerValues): string {
-  return JSON.stringify(
-    Object.entries(request)
-      .filter(([, value]) => value !== undefined)
-      .sort(),
-  );
-}
-
-function isStillOpen({ outcome, failure }: StoredRow): boolean {
-  return outcome === 'failed' ? failure !== 'putRight' : outcome === 'notSent' || outcome === 'held';
-}
-
-/** What a failed-rows file has no column for, from each row's latest failure, whatever has become of that. */
-export function earlierTries(
-  requests: Map<number, CarerValues>,
-  accountId: number,
-  store: Store,
-): EarlierTries {
-  const failures = requests.size > 0 ? store.rows.failedIn(accountId) : [];
-  const byKey = new Map(failures.map((row) => [keyOf(requestBody(row)), row]));
-  byKey.delete(keyOf({}));
-  const tries: EarlierTries = new Map();
-  const orders = new Map<string, DateOrder | undefined>();
-  for (const [number, request] of requests) {
-    const row = byKey.get(keyOf(request));
-    if (!row) continue;
-    const { firstRunId, values, facts } = row;
-    if (!orders.has(firstRunId)) orders.set(firstRunId, store.runs.find(firstRunId)?.setup.dateOrder);
-    tries.set(number, {
-      values,
-      leftOn: facts.leftOn,
-      newOnly: facts.newOnly,
-      dateOrder: orders.get(firstRunId),
-    });
+/**
+ * Finds the earlier try of each row of a failed-rows file: by its ID or, if it has none, by its request. Several runs
+ * may have failed on the same request, so the file retries the newest open run that has most of its rows.
+ */
+export function findRetry(rows: Map<number, FailedRow>, accountId: number, store: Store): Retry | null {
+  const idsByRequest = new Map<string, string[]>();
+  for (const failed of [...rows.values()].some(({ id }) => !id) ? store.rows.failedIn(accountId) : []) {
+    const key = requestKey(requestBody(failed));
+    idsByRequest.set(key, [...(idsByRequest.get(key) ?? []), rowIdOf(failed)]);
   }
-  return tries;
-}
+  idsByRequest.delete(requestKey({}));
 
-/** A failed-rows file is known by its requests. It belongs to the newest open story that has most of them. */
-export function resendingOf(requests: Map<number, CarerValues>, accountId: number, store: Store): Resending {
-  const numbers = new Map<string, number[]>();
-  for (const [number, request] of requests)
-    numbers.set(keyOf(request), [...(numbers.get(keyOf(request)) ?? []), number]);
-  numbers.delete(keyOf({}));
-
+  const tries = new Map<number, StoredRow>();
+  const resentByRun = new Map<string, Retry['resent']>();
   const taken = new Set<string>();
-  const byFirstRun = new Map<string, Map<number, StoredRow>>();
-  for (const failed of numbers.size > 0 ? store.rows.failedIn(accountId) : []) {
-    const resent = byFirstRun.get(failed.firstRunId) ?? new Map<number, StoredRow>();
-    const number = numbers.get(keyOf(requestBody(failed)))?.find((one) => !resent.has(one));
-    // The same file may be corrected and sent more than once, so it is the row's latest try that it follows.
-    const latest =
-      number && store.rows.numbered({ id: failed.firstRunId, withRetries: true }, failed.firstRunNumber);
-    const place = `${failed.firstRunId} ${failed.firstRunNumber}`;
-    if (!latest || taken.has(place) || !isStillOpen(latest)) continue;
-    taken.add(place);
-    byFirstRun.set(failed.firstRunId, resent.set(number, latest));
+  for (const [number, row] of rows) {
+    for (const id of row.id ? [row.id] : (idsByRequest.get(requestKey(row.request)) ?? [])) {
+      const earlier = store.rows.withId(id);
+      if (!earlier || store.runs.accountOf(earlier.runId) !== accountId) continue;
+      const resent = resentByRun.get(earlier.firstRunId) ?? new Map();
+      resentByRun.set(earlier.firstRunId, resent);
+      tries.set(number, earlier);
+      if (resent.has(number) || taken.has(id) || !isOpen(earlier) || !isSamePerson(row, earlier)) continue;
+      taken.add(id);
+      resent.set(number, earlier);
+    }
   }
-  const firstRuns = [...byFirstRun].map(([id, resent]) => {
+
+  const retries = [...resentByRun].flatMap(([id, resent]): Retry | [] => {
     const parts = store.runs.partsOf({ id, withRetries: true });
-    const isOpen = parts.every(({ isEnded, status }) => !isEnded && status !== 'running');
-    return { resent, firstRun: isOpen ? parts[0] : undefined };
+    const joinsFirstRun = resent.size > 0 && parts.every((run) => !run.isEnded && run.status !== 'running');
+    return parts[0]
+      ? { firstRun: parts[0], joinsFirstRun, resent, tries: new Map([...tries, ...resent]) }
+      : [];
   });
-  const byFit = (a: Resending, b: Resending) =>
-    a.resent.size - b.resent.size || Number(!b.firstRun) - Number(!a.firstRun);
-  return firstRuns.sort(byFit).at(-1) ?? { resent: new Map() };
+  const byFit = (a: Retry, b: Retry) =>
+    a.resent.size - b.resent.size ||
+    Number(a.joinsFirstRun) - Number(b.joinsFirstRun) ||
+    a.firstRun.sequence - b.firstRun.sequence;
+  return retries.sort(byFit).at(-1) ?? null;
+}
+
+function requestKey(request: CarerValues): string {
+  return JSON.stringify(fieldEntries(request).sort());
+}
+
+function isOpen({ outcome, failure }: StoredRow): boolean {
+  return failure === 'toFix' || failure === 'toRetry' || outcome === 'notSent' || outcome === 'held';
+}
+
+/** A row may have been typed over, or sorted apart from its ID. A cell that was at fault says nothing either way. */
+function isSamePerson({ texts, errorCodes }: FailedRow, earlier: StoredRow): boolean {
+  if (earlier.issues?.some(({ code }) => code === 'shifted')) return true;
+  const before: ByField<string> = {};
+  for (const [field] of fieldEntries(texts))
+    if (!errorCodes.includes(field)) before[field] = textOf(earlier, field);
+  const { same, different } = likeness(before, texts);
+  const finder = FINDERS.find((field) => field in texts);
+  if (!finder || !before[finder]) return isOnePerson({ same, different });
+  return before[finder] === texts[finder] || isOnePerson({ same, different: [...different, finder] });
 }

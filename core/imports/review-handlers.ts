@@ -8,7 +8,6 @@ import { counted } from '../contract/words.ts';
 import { writeCsv } from '../input/sheets/write-csv.ts';
 import type { Imports } from './imports.ts';
 import type { OpenImport } from './open-import.ts';
-import { CORRECTED_ENDING } from './run-setup.ts';
 
 const LEAVER_FIELDS = ['external_id', 'firstname', 'lastname', 'location', 'status'] as const;
 
@@ -70,7 +69,7 @@ export function reviewHandlers(imports: Imports): Handlers<typeof reviewCalls> {
     'imports.undo': ({ id }) => rowsOf(id)('undo'),
     'imports.redo': ({ id }) => rowsOf(id)('redo'),
     'imports.correctedSheet': async ({ id }) => ({
-      name: `${parse((await imports.get(id)).summary.fileName).name}${CORRECTED_ENDING}`,
+      name: `${parse((await imports.get(id)).summary.fileName).name} (corrected).xlsx`,
       bytes: await rowsOf(id)('correctedSheet'),
     }),
   };

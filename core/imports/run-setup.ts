@@ -5,9 +5,6 @@ import type { RunOptions } from '../contract/runs.ts';
 import { columnKeys } from '../input/mapping/layouts.ts';
 import type { RunSetup } from '../store/run-store.ts';
 
-/** Ends the name of a sheet that Muster saved with its corrections made. */
-export const CORRECTED_ENDING = ' (corrected).xlsx';
-
 /** What an import's own choices say about its run. */
 export function setupOf(
   { mapping, dateOrders, resendAll, sendHeld }: Import,
@@ -27,9 +24,8 @@ export function setupOf(
   };
 }
 
-/** Tells one input from another. Muster's corrected copy has the same headings, but is no sign that it was mended. */
-export function layoutKey({ fileName, columns }: Import): string {
-  if (fileName.endsWith(CORRECTED_ENDING)) return '';
+/** Tells one input from another by its headings. */
+export function layoutKey({ columns }: Import): string {
   const headings = columnKeys(columns.map(({ heading }) => heading)).sort();
   return createHash('sha256').update(JSON.stringify(headings)).digest('base64url').slice(0, 12);
 }

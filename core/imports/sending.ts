@@ -6,7 +6,6 @@ import type { Run, RunOptions } from '../contract/runs.ts';
 import { targetsOf } from '../runs/results/deliveries.ts';
 import { describeExcess } from '../runs/sender.ts';
 import { type ImportServices, isReadFor, type OpenImport } from './open-import.ts';
-import { type Resending, resendingOf } from './resending.ts';
 import { layoutKey, setupOf } from './run-setup.ts';
 
 /** For a job, which has nobody to look at its plan. */
@@ -34,13 +33,14 @@ export async function sendImport(
   if (fixes) await opened.refreshRejected();
   const { view, reading, review } = await pass(opened, options.requestsPerSecond, unattended);
   const { connectionId, accountId } = await opened.account();
-  const { sendAs, requests } = await opened.dispatch();
-  const { resent, firstRun } = fixes
-    ? resendingRejected(opened, accountId, services)
-    : resendingOf(requests, accountId, store);
+  const { sendAs } = await opened.dispatch();
+  const retry = await opened.retry(accountId);
+  const firstRun = retry?.joinsFirstRun ? retry.firstRun : undefined;
+  if (firstRun && firstRun.accountId !== accountId)
+    refuse('account', 'These rows were rejected by another account. Add its login again in Connections.');
   const recipe = await opened.rememberRecipe(true);
 
-  // Rows that were fixed on screen are as old as their story, and bring its own result files up to date.
+  // Rows that were fixed in the grid bring their first run's result files up to date. A file's run has its own.
   const edited = fixes ? firstRun?.setup : undefined;
   const keepsPlaces = edited && !options.failedFile && !options.writtenFile;
   const { failed, written } = targetsOf(options);
@@ -51,12 +51,13 @@ export async function sendImport(
     jobId: unattended?.jobId,
     jobName: unattended?.jobName,
     maxChanges: unattended?.maxChanges,
-    layout: fixes || requests.size > 0 ? '' : layoutKey(view),
+    layout: retry?.resent.size ? retry.firstRun.setup.layout : layoutKey(view),
+    sinceSequence: firstRun?.setup.sinceSequence,
     wasListRead: reading.carers.listed !== null,
     recipe: recipe ?? undefined,
     resultPaths: keepsPlaces ? edited.resultPaths : places.pathsFor(view, options),
     targets: { failed: failed ?? edited?.targets?.failed, written: written ?? edited?.targets?.written },
-    ...(edited && { reportsFirstRun: true, sinceSequence: edited.sinceSequence }),
+    ...(edited && { reportsFirstRun: true }),
   };
   const notes = [
     ...view.notes,
@@ -68,7 +69,7 @@ export async function sendImport(
   const request = { id, operation, fileName, connectionId, accountId, undoes: null, setup, notes };
   unattended?.signal.throwIfAborted();
   return writer.start({ ...request, firstRunId: firstRun?.id }, opened.outgoingRows(), {
-    resent,
+    resent: retry?.resent,
     reading: reading.carers,
     alongside() {
       store.imports.remove(id);
@@ -99,12 +100,4 @@ async function pass(opened: OpenImport, requestsPerSecond: number, unattended: U
   if (maxChanges !== undefined && changes > maxChanges)
     refuse('tooManyChanges', describeExcess(changes, maxChanges));
   return { view, reading, review };
-}
-
-function resendingRejected(opened: OpenImport, accountId: number, { writer }: ImportServices): Resending {
-  const { firstRunId, rows } = opened.rejected();
-  const firstRun = writer.stored(firstRunId);
-  if (firstRun.accountId !== accountId)
-    refuse('account', 'These rows were rejected by another account. Add its login again in Connections.');
-  return { firstRun, resent: new Map(rows.map((row) => [row.firstRunNumber, row])) };
 }

@@ -80,10 +80,10 @@ describe('a correction', () => {
     expect(mobile()).toBe(RIGHT);
   });
 
-  test('outlasts the corrected sheet, and its run’s erasure', async () => {
+  test('outlasts the corrected sheet under any name, and its run’s erasure', async () => {
     const { call, connectionId, preview, send, importRows, first, mobile } = await corrected();
-    const { name, bytes } = await call('imports.correctedSheet', { id: await preview(payroll()) });
-    const { id } = await call('imports.open', { fileName: name, bytes });
+    const { bytes } = await call('imports.correctedSheet', { id: await preview(payroll()) });
+    const { id } = await call('imports.open', { fileName: 'Renamed.xlsx', bytes });
     await call('imports.choose', { id, choices: { connectionId, operation: 'upsert' } });
     await send(id);
     await call('history.eraseRun', first);

@@ -29,7 +29,6 @@ export class RowLinker {
   readonly #leftOut: NewRow[] = [];
   /** Pairs of keys: a person who never reached OneTouch, and the one whom they seem to be. */
   readonly #likelySame: [number, number][] = [];
-  readonly #layouts = new Map<string, string>();
   #lastNumber: number;
 
   /** `resent` has, by row number, the failed rows that these are another try at. */
@@ -88,7 +87,7 @@ export class RowLinker {
 
     const typed = row.typed ?? [];
     for (const field of typed)
-      recordCorrection(carer, field, this.#correction(row, field, earlier), this.#run.firstRunId);
+      recordCorrection(carer, field, this.#correction(row, field), this.#run.firstRunId);
     if (!carer.oneTouchId) Object.assign(carer, { claimed: identity, leftOutAt: null });
     if (!carer.oneTouchId || typed.length > 0) register.save(carer);
     if (!known) this.#people.add(carer);
@@ -146,25 +145,17 @@ export class RowLinker {
     rows.giveTo(earlier, carer.key);
   }
 
-  #correction(row: NewRow, field: Field, earlier: StoredRow | undefined): Correction {
+  #correction(row: NewRow, field: Field): Correction {
     const whose = Object.fromEntries(
       IDENTIFYING_FIELDS.map((one) => [one, this.#run.setup.fields.includes(one) ? inputOf(row, one) : '']),
     );
     return {
       text: inputOf(row, field),
       to: textOf(row, field),
-      layouts: [earlier ? this.#layoutBehind(earlier) : this.#run.setup.layout],
+      layouts: [this.#run.setup.layout],
       at: this.#run.startedAt,
       ...((field === 'external_id' || field === this.#run.setup.finder) && { whose }),
     };
-  }
-
-  #layoutBehind({ runId }: StoredRow): string {
-    const { runs } = this.#store;
-    const layout =
-      this.#layouts.get(runId) ?? runs.find(runs.find(runId)?.firstRunId ?? '')?.setup.layout ?? '';
-    this.#layouts.set(runId, layout);
-    return layout;
   }
 
   #firstRunNumber({ number }: NewRow, earlier: StoredRow | undefined): number {

@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { madeUpCarer } from '../../tests/support/made-up-carers.ts';
 import { startTestEngine } from '../../tests/support/test-engine.ts';
 import { reply } from '../../tests/support/test-onetouch.ts';
+import { withFinder } from '../contract/mapping.ts';
 
 const UPSERT = { operation: 'upsert', maxErrors: -1 } as const;
 const [WRONG, RIGHT] = [{ dob: '33/02/1982' }, { dob: '23/02/1982' }];
@@ -89,4 +90,67 @@ test('a date that is corrected in the file of a month-first run is asked about',
   });
   const file = await correctFailedFile(await send(id, { maxErrors: -1 }), [{ date_start: '03/04/2020' }]);
   expect((await open(file)).questions).toMatchObject([{ kind: 'dateOrder' }]);
+});
+
+test('a file that was saved before its run was resumed still keeps fixed values for new carers', async () => {
+  const { oneTouch, call, open, send, resume, correctFailedFile, importRows } = await startTestEngine();
+  oneTouch.has([madeUpCarer(1, { area: 31 })]);
+  const { id, mapping } = await open([madeUpCarer(1, { town: 'Newtown' })], { operation: 'upsert' });
+  const area = { field: 'area', origin: { kind: 'fixed', text: 'West' } };
+  await call('imports.choose', { id, choices: { mapping: [...mapping, area] } });
+  oneTouch.on('update', reply(429));
+  const run = await send(id, { maxErrors: -1 });
+  const file = await correctFailedFile(run, [{ town: 'Righton' }]);
+  oneTouch.mend();
+  await resume(run);
+  await importRows(file, UPSERT);
+  expect(oneTouch.valuesOf('T001')).toMatchObject({ area: 31, town: 'Righton' });
+});
+
+test('a staff ID that was the row’s error can be corrected from 0042 to 42', async () => {
+  const { oneTouch, correctFailedFile, importRows } = await startTestEngine();
+  oneTouch.has([madeUpCarer(1, { external_id: '42' })]);
+  const update = { ...UPSERT, operation: 'update' } as const;
+  const run = await importRows([madeUpCarer(1, { external_id: '0042', town: 'Newtown' })], update);
+  await importRows(await correctFailedFile(run, [{ external_id: '42' }]), update);
+  expect(oneTouch.valuesOf('42').town).toBe('Newtown');
+});
+
+test('a file finds its carers as its run did', async () => {
+  const { oneTouch, call, open, send, correctFailedFile, importRows } = await startTestEngine();
+  const primary_email = 'ada@example.org';
+  oneTouch.has([madeUpCarer(1, { primary_email })]);
+  const { id, mapping } = await open([{ primary_email, ...WRONG }], { operation: 'update' });
+  await call('imports.choose', { id, choices: { mapping: withFinder(mapping, 'primary_email') } });
+  const file = await correctFailedFile(await send(id, { maxErrors: -1 }), [RIGHT]);
+  expect((await importRows(file, { operation: 'update' })).counts.updated).toBe(1);
+});
+
+describe('a corrected file', () => {
+  const FIRST_PAGE = { offset: 0, limit: 10 };
+  const noIds = ({ 'Muster Row ID': _id, 'Muster Error Codes': _codes, ...row }) => row;
+  const otherIds = (row) => ({ ...row, 'Muster Row ID': 'run-0123456789-row-2' });
+  const sortedApart = (row, index) => ({ ...row, ...madeUpCarer(2 - index, RIGHT) });
+
+  test.each([
+    ['joins its run', (row) => row, true],
+    ['joins its run without its requests', (row) => ({ ...row, 'Request JSON': '' }), true],
+    ['joins its run in the form that earlier versions wrote', noIds, true],
+    ['is a sheet like any other if its IDs are from elsewhere', otherIds, false],
+    ['corrects nobody if its cells were sorted apart from its IDs', sortedApart, false],
+  ])('%s', async (_, change, joins) => {
+    const { call, correctFailedFile, importRows } = await startTestEngine();
+    const run = await importRows([madeUpCarer(1, WRONG), madeUpCarer(2, WRONG)], UPSERT);
+    const retry = await importRows((await correctFailedFile(run, [RIGHT, RIGHT])).map(change), UPSERT);
+    expect(retry).toMatchObject({ fixes: joins ? run.id : null, counts: { created: 2 } });
+    expect((await call('corrections.list', FIRST_PAGE)).total).toBe(joins ? 2 : 0);
+  });
+
+  test('is as old as its run, so it does not undo a later one', async () => {
+    const { oneTouch, correctFailedFile, importRows } = await startTestEngine();
+    oneTouch.has([madeUpCarer(1, { town: 'Newtown' })]);
+    const run = await importRows([madeUpCarer(1, { ...WRONG, town: 'Oldton' })], UPSERT);
+    await importRows([madeUpCarer(1, { town: 'Newtown' })], UPSERT);
+    expect((await importRows(await correctFailedFile(run, [RIGHT]), UPSERT)).counts.held).toBe(1);
+  });
 });

@@ -1,6 +1,7 @@
 import type { CarerValues } from '../contract/fields.ts';
 import { correctionsOf, writtenSince } from '../register/people/carer.ts';
 import {
+  followInput,
   type RowWrite,
   recordAgreement,
   recordArrival,
@@ -19,6 +20,7 @@ import {
   isWritten,
   type Settlement,
   type StoredRow,
+  textOf,
   writtenValues,
 } from '../store/stored-row.ts';
 import type { Clock } from '../system/clock.ts';
@@ -80,18 +82,12 @@ export class RunLog {
     register.save({ ...carer, leftOutAt: null });
   }
 
-  /** A correction ends only once its input's new text has really won. */
   #followInput(carer: StoredCarer, row: StoredRow, values: CarerValues): void {
-    const { firstRunId } = this.#run;
-    // Rows that were fixed on screen came from their story's input.
-    const { setup, startedAt } =
-      (this.#run.setup.reportsFirstRun && this.#store.runs.find(firstRunId)) || this.#run;
-    for (const [field, given] of setup.layout ? correctionsOf(carer) : []) {
+    const { firstRunId, setup, startedAt } = this.#store.runs.find(this.#run.firstRunId) ?? this.#run;
+    for (const [field, correction] of correctionsOf(carer)) {
       if (!setup.fields.includes(field)) continue;
-      const isItsInput = given.layouts.includes(setup.layout);
-      if (given.text !== inputOf(row, field)) {
-        if (isItsInput && field in values && given.at <= startedAt) given.endedIn = firstRunId;
-      } else if (!isItsInput) given.layouts.push(setup.layout);
+      const cell = { input: inputOf(row, field), text: textOf(row, field), wasSent: field in values };
+      followInput(correction, { ...cell, layout: setup.layout, firstRunId, startedAt });
     }
   }
 

@@ -116,7 +116,7 @@ export class Undoer {
       resultPaths: {},
       dateOrder: 'dmy' as const,
       sendAs: {},
-      layout: '',
+      layout: run.setup.layout,
       resendAll: false,
       sendHeld: false,
     };

@@ -251,6 +251,12 @@ export class RowStore {
     return this.#select(`${within(scope)} AND ${numberIn(scope)} = @number`, { id: scope.id, number })[0];
   }
 
+  /** The latest try at the row with an ID from `rowIdOf`. */
+  withId(rowId: string): StoredRow | undefined {
+    const [, id, number] = /^run-(\w+)-row-(\d+)$/.exec(rowId) ?? [];
+    return id ? this.numbered({ id, withRetries: true }, Number(number)) : undefined;
+  }
+
   /** In the sheet's order. */
   withOutcome(scope: Scope, outcomes: readonly Outcome[], page = { offset: 0, limit: -1 }): StoredRow[] {
     return this.#select(

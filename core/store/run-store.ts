@@ -17,7 +17,7 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   /** How the sheet was read, so that its rejected rows are read alike. */
   dateOrder: DateOrder;
   sendAs: ByField<'id' | 'name'>;
-  /** Stands for its input's headings. Empty when its rows came from no input of their own. */
+  /** Stands for its input's headings. A retry or an undo has its first run's. */
   layout: string;
   /** To run it again with a newer file. */
   recipe?: Recipe;

@@ -17,6 +17,8 @@ export interface RowFacts extends Omit<PlannedRow, 'values'> {
   oneTouchId?: string;
   /** The update that it puts back. */
   undoes?: Overwrite;
+  /** The fields that had errors, if it failed before it could be sent. */
+  errorFields?: Field[];
 }
 
 export interface NewRow {
@@ -79,6 +81,11 @@ export interface Settlement extends Pick<NewRow, 'outcome' | 'message' | 'issues
 export type Intention =
   | { intent: 'create'; absentFrom: SearchMethod | null }
   | ({ intent: 'update'; id: string } & Pick<StoredRow, 'replaced' | 'body'> & Pick<NewRow, 'leftAlone'>);
+
+/** The same in every retry. It starts with a word, so that Excel takes it for no number, date or time. */
+export function rowIdOf({ firstRunId, firstRunNumber }: StoredRow): string {
+  return `run-${firstRunId}-row-${firstRunNumber}`;
+}
 
 /** A cell as result files and the grid of rejected rows show it. */
 export function textOf(row: NewRow, field: Field): string {

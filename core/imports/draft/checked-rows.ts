@@ -13,12 +13,14 @@ import type { KnownCarers } from './known-carers.ts';
 import { Line } from './line.ts';
 import { ACCEPTED, BROUGHT_BACK, editKey, keepKey, LEFT_OUT, type Marks } from './marks.ts';
 import type { Preview } from './preview.ts';
-import type { Background } from './row-source.ts';
+import type { Background, Retry } from './row-source.ts';
 
 export type LineState = 'ready' | 'problem' | 'repeat' | 'leftOut';
 
 interface Past extends Background {
-  corrections?: EarlierCorrections;
+  corrections: EarlierCorrections;
+  /** These rows had their corrections made before they were first sent. */
+  resent?: Retry['resent'];
   known?: KnownCarers;
 }
 
@@ -61,6 +63,11 @@ export class CheckedRows {
       this.#indexOf.set(row.number, index);
       return this.#lineOf(row);
     });
+  }
+
+  /** They are a run's rejected rows, in the grid. Leaving one out is recorded at once, and not by sending. */
+  get areRejected(): boolean {
+    return this.#past.rejections !== undefined;
   }
 
   line(number: number): Line | undefined {
@@ -178,13 +185,14 @@ export class CheckedRows {
   #lineOf(row: SheetRow): Line {
     const marks = this.#marks.of(row.number);
     const isAdded = row.number > (this.#past.lastRow ?? Infinity);
-    const { corrections, known } = this.#past;
+    const { corrections, resent, known } = this.#past;
     const typed = marks?.get(this.#finderKey);
-    const carried = isAdded
-      ? undefined
-      : known && this.#isFoundByOneCell
-        ? corrections?.ofFound(this.#mapped, row.cells, typed, known)
-        : corrections?.of(this.#mapped, row.cells, typed);
+    const carried =
+      isAdded || resent?.has(row.number)
+        ? undefined
+        : known && this.#isFoundByOneCell
+          ? corrections.ofFound(this.#mapped, row.cells, typed, known)
+          : corrections.of(this.#mapped, row.cells, typed);
     const texts = this.#textsOf(row, carried);
     const edited = marks
       ? this.#mapped.filter(({ key }) => marks.has(key)).map(({ field }) => field)

@@ -1,6 +1,5 @@
 import { FIELDS } from '../../contract/fields.ts';
 import { columnsOf, type MappedField } from '../../contract/mapping.ts';
-import { SHIFTED } from '../../input/checks/check-row.ts';
 import type { Table } from '../../input/sheets/table.ts';
 import { writeWorkbook } from '../../input/sheets/write-workbook.ts';
 import type { CheckedRows } from './checked-rows.ts';
@@ -40,7 +39,7 @@ export function correctedSheet(table: Table, rows: CheckedRows): Uint8Array {
         ? resolvedText(rows, line, column.mapped.field)
         : (line.row.cells[column.index] ?? ''),
     );
-  const isShifted = (line: Line) => line.checked.errors.includes(SHIFTED);
+  const isShifted = (line: Line) => line.checked.errors.some(({ code }) => code === 'shifted');
   const whole = rows.lines.filter((line) => !isShifted(line) && !line.isBlank);
 
   const [carers, ...others] = [

@@ -1,17 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ConnectionSettings } from '../../contract/connections.ts';
 import type { AccountLists, ByField, Field } from '../../contract/fields.ts';
-import type { DateOrder } from '../../contract/mapping.ts';
 import { currentMatches, type Matches } from '../../input/checks/list-values.ts';
 import { formsIn } from '../../input/checks/word-forms.ts';
 import { CarerList } from '../../plan/carer-list.ts';
-import type { PlannedRow } from '../../plan/planner.ts';
 import type { Remembered } from '../../register/register.ts';
 import type { EarlierReading } from '../../runs/run-plan.ts';
 import { EarlierCorrections } from './earlier-corrections.ts';
-
-/** For each row of a failed-rows file: what it was when it failed, and how its run read dates. */
-export type EarlierTries = Map<number, Omit<PlannedRow, 'twin'> & { dateOrder: DateOrder | undefined }>;
+import type { Retry } from './row-source.ts';
 
 /** The chosen connection, and what the store has of its account. */
 export interface StoredAccount extends Remembered {
@@ -20,7 +16,8 @@ export interface StoredAccount extends Remembered {
   /** Changes whenever the connection comes to mean another login. */
   login: string;
   key: ConnectionSettings['key'];
-  tries: EarlierTries;
+  /** For a failed-rows file that came from one of the account's runs. */
+  retry: Retry | null;
 }
 
 /** What was read from OneTouch, and through which login. */
@@ -39,7 +36,7 @@ export const NO_ACCOUNT: StoredAccount = {
   stamp: '',
   login: '',
   key: 'unsure',
-  tries: new Map(),
+  retry: null,
   carers: [],
   decisions: new Map(),
   matches: [],
@@ -67,7 +64,7 @@ export class DraftAccount {
   }
 
   get wasMonthFirst(): boolean {
-    return [...this.stored.tries.values()].some(({ dateOrder }) => dateOrder === 'mdy');
+    return this.stored.retry?.firstRun.setup.dateOrder === 'mdy';
   }
 
   /** Whether rows that were checked under another need only be planned again. */
@@ -79,6 +76,7 @@ export class DraftAccount {
       one.corrections.basis,
       one.forms,
       one.wasMonthFirst,
+      [...(one.stored.retry?.resent.keys() ?? [])],
       one.carerList?.everyone.map(({ id, believed }) => [id, believed]),
     ];
     return isDeepStrictEqual(basis(this), basis(other));

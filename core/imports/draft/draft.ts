@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type ByField, type CarerValues, FIELDS } from '../../contract/fields.ts';
+import { type ByField, FIELDS } from '../../contract/fields.ts';
 import type { Import, ImportChoices, ImportSummary, Question, SkippedRow } from '../../contract/imports.ts';
 import { withFinder } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
@@ -12,6 +12,7 @@ import { scoreHeadings } from '../../input/mapping/suggest-mapping.ts';
 import { chooseSheet } from '../../input/tables/find-table.ts';
 import { sheetNamed } from '../../input/tables/tabs.ts';
 import type { Erased } from '../../register/history/eraser.ts';
+import type { FailedRow } from '../../runs/results/failed-file.ts';
 import type { DatabaseFile } from '../../system/sqlite.ts';
 import { CheckedRows } from './checked-rows.ts';
 import { type AccountReading, DraftAccount, NO_ACCOUNT, type StoredAccount } from './draft-account.ts';
@@ -27,7 +28,7 @@ import type { Input } from './read-input.ts';
 import { REJECTED_ROWS, type Rejected, RejectedRows } from './rejected-rows.ts';
 import { headingsLacking } from './row-conditions.ts';
 import { RowEditor } from './row-editor.ts';
-import type { RowSource } from './row-source.ts';
+import type { Retry, RowSource } from './row-source.ts';
 import { cautionOn } from './sheet-description.ts';
 import { SheetRows } from './sheet-rows.ts';
 import { ShownRows } from './shown-rows.ts';
@@ -36,8 +37,6 @@ import { ShownRows } from './shown-rows.ts';
 export interface Dispatch {
   reading: AccountReading | null;
   sendAs: ByField<'id' | 'name'>;
-  /** For a failed-rows file: each row's earlier request. */
-  requests: Map<number, CarerValues>;
 }
 
 type Interpretation = ReturnType<RowSource['interpret']> & { garbled: string[] };
@@ -210,8 +209,8 @@ export class Draft {
     const { operation, resendAll, sendHeld } = this.#choices;
     const reading = new RejectedRows(rejected);
     this.#marks.restore(
-      rejected.rows.map(({ firstRunNumber, failure }) => ({
-        row: firstRunNumber,
+      [...rejected.retry.resent].map(([row, { failure }]) => ({
+        row,
         key: LEFT_OUT,
         value: failure === 'leftOut' ? '' : null,
       })),
@@ -221,7 +220,7 @@ export class Draft {
 
   /** The connection that it is for, how its account stood when it was last given, and any failed-rows file's tabs. */
   accountStamp(): { connectionId: string | null; stamp: string; failedTabs: Import['offsets'] | null } {
-    const failedTabs = this.dispatch().requests.size > 0 ? this.#reading.tabs : null;
+    const failedTabs = this.failedRows().size > 0 ? this.#reading.tabs : null;
     return { connectionId: this.#choices.connectionId, stamp: this.#account.stored.stamp, failedTabs };
   }
 
@@ -230,16 +229,16 @@ export class Draft {
     this.#account = new DraftAccount(stored, reading);
     if (this.#account.wasMonthFirst !== before.wasMonthFirst) this.#interpretation = null;
     if (!this.#account.checksAlike(before)) this.#editor = null;
-    this.#refreshPreview();
+    this.#adopt(this.#choices);
+  }
+
+  failedRows(): Map<number, FailedRow> {
+    return this.#reading instanceof SheetRows ? this.#reading.failedRows : new Map();
   }
 
   dispatch(): Dispatch {
     const sendAs = this.#reading.typed(this.#choices.mapping).map(({ field, sendAs }) => [field, sendAs]);
-    return {
-      reading: this.#account.reading,
-      sendAs: Object.fromEntries(sendAs),
-      requests: this.#reading instanceof SheetRows ? this.#reading.requests : new Map(),
-    };
+    return { reading: this.#account.reading, sendAs: Object.fromEntries(sendAs) };
   }
 
   /**
@@ -249,8 +248,7 @@ export class Draft {
   erase(person: Erased, isTheirAccount: boolean): void {
     const choices = this.#choices;
     if (this.#reading instanceof RejectedRows) {
-      const { firstRunId } = this.#reading.rejected;
-      const rows = person.rows.filter((row) => row.firstRunId === firstRunId);
+      const rows = person.rows.filter((row) => row.firstRunId === this.#retry()?.firstRun.id);
       this.#store?.eraseRows(
         rows.map(({ firstRunNumber }) => ({ sheet: REJECTED_ROWS, number: firstRunNumber })),
       );
@@ -278,9 +276,8 @@ export class Draft {
 
   editor(): RowEditor {
     if (this.#editor) return this.#editor;
-    const isFix = this.#reading instanceof RejectedRows;
     const table = { ...this.#reading.table, rows: this.#reading.carers(this.#choices) };
-    this.#editor = new RowEditor(table, this.#checkedRows(this.#choices), this.#marks, this.#shown, isFix);
+    this.#editor = new RowEditor(table, this.#checkedRows(this.#choices), this.#marks, this.#shown);
     this.#refreshPreview();
     return this.#editor;
   }
@@ -299,26 +296,22 @@ export class Draft {
       forms,
       isMisread: this.#files.isGuessed && this.#interpret().garbled.some(showsOtherEncoding),
     };
-    // Rejected rows had their corrections made before they were first sent.
     const past = {
       ...reading.background,
       known: choices.operation === 'create' ? undefined : new KnownCarers(carerList, lists, choices.mapping),
-      corrections: reading instanceof SheetRows ? corrections : undefined,
+      corrections,
+      resent: this.#retry()?.resent,
     };
     const onProgress = (fraction: number) => this.#report('Checking the rows', fraction);
     return new CheckedRows(reading.rows(choices), context, this.#marks, past, onProgress);
   }
 
+  #retry(): Retry | null {
+    return this.#reading instanceof RejectedRows ? this.#reading.rejected.retry : this.#account.stored.retry;
+  }
+
   #refreshPreview(): void {
-    const reading = this.#reading;
-    const firstRun =
-      reading instanceof RejectedRows
-        ? { id: reading.rejected.firstRunId, sinceSequence: reading.rejected.sinceSequence }
-        : null;
-    this.#editor?.usePreview(
-      (context) =>
-        new Preview(this.#choices, context, this.#account, { firstRun, facts: reading.background.facts }),
-    );
+    this.#editor?.usePreview((context) => new Preview(this.#choices, context, this.#account, this.#retry()));
   }
 
   #sheet(): SheetRows {
@@ -343,9 +336,14 @@ export class Draft {
     this.#adopt(choices, reading);
   }
 
-  #adopt(choices: Choices, reading = this.#reading): void {
+  #adopt(wanted: Choices, reading = this.#reading): void {
     const [before, earlier] = [this.#choices, this.#reading];
-    this.#store?.saveChoices(choices);
+    // A failed-rows file with no staff IDs finds its carers as its first run did.
+    const finder = wanted.operation === 'update' && this.#retry()?.firstRun.setup.finder;
+    const needsFinder =
+      finder && !wanted.mapping.some(({ field, finds }) => finds || field === 'external_id');
+    const choices = needsFinder ? { ...wanted, mapping: withFinder(wanted.mapping, finder) } : wanted;
+    if (choices !== before) this.#store?.saveChoices(choices);
     this.#choices = choices;
     this.#reading = reading;
     if (!isDeepStrictEqual(reading.tabs, earlier.tabs)) this.#marks = this.#loadMarks();

@@ -30,7 +30,9 @@ export function outgoingRow(rows: CheckedRows, line: Line): OutgoingRow {
   if (errors.length > 0) {
     const rejections = rows.rejectionsOf(line);
     const issues = errors.filter((error) => (error.keepable && !error.field) || rejections.includes(error));
-    return { ...row, outcome: 'failed', message: errors.map(({ message }) => message).join(' '), issues };
+    const message = errors.map((error) => error.message).join(' ');
+    const errorFields = errors.flatMap(({ field }) => field ?? []);
+    return { ...row, facts: { ...facts, errorFields }, outcome: 'failed', message, issues };
   }
   if (rows.preview?.leavesAlone(line))
     return { ...row, outcome: 'unchanged', message: 'Already in OneTouch, so left alone.' };

@@ -8,24 +8,20 @@ import type { Twin } from '../../plan/across-rows.ts';
 import type { CarerList } from '../../plan/carer-list.ts';
 import { UNREADABLE_DATE } from '../../plan/holds.ts';
 import { findLeavers } from '../../plan/leavers.ts';
-import { type Plan, type PlanContext, type PlannedRow, Planner } from '../../plan/planner.ts';
+import { type Plan, type PlannedRow, Planner } from '../../plan/planner.ts';
 import { ALREADY_THERE } from '../../plan/problems.ts';
 import type { PresentCarer } from '../../register/people/carer.ts';
 import { asShown, externalIdOf, hasValue } from '../../register/people/shown-carer.ts';
-import type { DraftAccount, EarlierTries } from './draft-account.ts';
+import type { DraftAccount } from './draft-account.ts';
 import { pastLeavingDate } from './leaving-dates.ts';
 import type { Line } from './line.ts';
-import type { Background } from './row-source.ts';
-
-/** For rejected rows: the story that they are from, and what else their plans depended on. */
-type Origins = Pick<PlanContext, 'firstRun'> & Pick<Background, 'facts'>;
+import type { Retry } from './row-source.ts';
 
 /** Says what sending an import would do, once the account's carers are known. */
 export class Preview {
   readonly #choices: ImportChoices;
   readonly #context: CheckContext;
-  readonly #origins: Origins;
-  readonly #tries: EarlierTries;
+  readonly #retry: Retry | null;
   readonly #toArchive: Set<string>;
   readonly #leftOn: ReturnType<typeof pastLeavingDate>;
   readonly #carerList: CarerList | null;
@@ -33,18 +29,20 @@ export class Preview {
   readonly #planner: Planner | null;
   readonly #plans = new WeakMap<Line['checked'], Plan>();
 
-  constructor(choices: ImportChoices, context: CheckContext, account: DraftAccount, origins: Origins) {
+  constructor(choices: ImportChoices, context: CheckContext, account: DraftAccount, retry: Retry | null) {
     const { operation, resendAll, sendHeld, leavingColumn, archive } = choices;
     const { stored, reading } = account;
     this.#choices = choices;
     this.#context = context;
-    this.#origins = origins;
-    this.#tries = stored.tries;
+    this.#retry = retry;
     this.#toArchive = new Set(operation === 'create' ? [] : archive?.externalIds);
     this.#leftOn = pastLeavingDate(leavingColumn, context);
     this.#carerList = account.carerList;
     this.#reading = reading;
-    const settings = { operation, resendAll, sendHeld, lists: context.lists, firstRun: origins.firstRun };
+    const firstRun = retry?.joinsFirstRun
+      ? { id: retry.firstRun.id, sinceSequence: retry.firstRun.setup.sinceSequence }
+      : null;
+    const settings = { operation, resendAll, sendHeld, lists: context.lists, firstRun };
     this.#planner =
       reading &&
       new Planner({ ...settings, key: stored.key, decisions: stored.decisions, carerList: this.#carerList });
@@ -61,29 +59,22 @@ export class Preview {
   /** A value that a person typed is meant for that carer, whatever its field's rule. */
   factsOf(line: Line, twinInSheet: Twin | undefined): Omit<PlannedRow, 'values'> | undefined {
     const { operation, mapping } = this.#choices;
-    const earlier = this.#origins.facts?.get(line.number);
-    const tried = this.#tries.get(line.number);
-    const leftOn = earlier?.leftOn ?? tried?.leftOn ?? this.#leftOn(line.row);
-    const twin = twinInSheet ?? earlier?.twin;
-    const isAsFixed = (field: Field) => {
-      const [then, now] = [tried?.values[field], line.checked.values[field]];
-      const isChanged =
-        then !== undefined &&
-        now !== undefined &&
-        hasValue(asShown(then), field, now, this.#context.lists) === false;
-      return tried?.newOnly?.includes(field) && !isChanged;
+    const earlier = this.#retry?.tries.get(line.number);
+    const leftOn = earlier?.facts.leftOn ?? this.#leftOn(line.row);
+    const twin = twinInSheet ?? this.#retry?.resent.get(line.number)?.facts.twin;
+    const isChanged = (field: Field) => {
+      const [then, now] = [earlier?.values[field], line.checked.values[field]];
+      if (then === undefined || now === undefined) return false;
+      return hasValue(asShown(then), field, now, this.#context.lists) === false;
     };
     // A row that was to be added may be sent again as an update.
-    const byRule = mapping
+    const newOnly = mapping
       .filter(({ field, origin, forExisting }) =>
         origin.kind === 'fixed' || forExisting !== undefined
-          ? operation !== 'update' && !forExisting
-          : isAsFixed(field),
+          ? operation !== 'update' && !forExisting && ![...line.edited, ...line.corrected].includes(field)
+          : earlier?.facts.newOnly?.includes(field) && !isChanged(field),
       )
       .map(({ field }) => field);
-    const newOnly = (earlier?.newOnly ?? byRule).filter(
-      (field) => !line.edited.includes(field) && !line.corrected.includes(field),
-    );
     // Their status is for the row that archives them to set.
     if (leftOn && this.#toArchive.has(String(line.checked.values.external_id))) newOnly.push('status');
     return newOnly.length > 0 || leftOn || twin
@@ -91,9 +82,9 @@ export class Preview {
       : undefined;
   }
 
-  /** Only a new row's being left out is remembered. A rejected row's is remembered at once. */
+  /** Only a new row's being left out is remembered. */
   isWorthRememberingLeftOut({ checked }: Line): boolean {
-    return !this.#origins.firstRun && !this.#carerList?.has(String(checked.values.external_id));
+    return !this.#carerList?.has(String(checked.values.external_id));
   }
 
   /** For a row with no errors of its own. An edit gives a row a new `checked`, and so a new plan. */

@@ -4,25 +4,24 @@ import type { Operation } from '../../contract/runs.ts';
 import { ROW_DOUBTS } from '../../input/checks/check-row.ts';
 import type { SheetRow, Table } from '../../input/sheets/table.ts';
 import type { RunSetup } from '../../store/run-store.ts';
-import { type StoredRow, textOf } from '../../store/stored-row.ts';
+import { textOf } from '../../store/stored-row.ts';
 import { type Choices, FIRST_CHOICES } from './draft-store.ts';
-import type { Background, RowPlace, RowSource } from './row-source.ts';
+import type { Background, Retry, RowPlace, RowSource } from './row-source.ts';
 
 /** What edits to rejected rows are stored under. */
 export const REJECTED_ROWS = 'Rejected rows';
 
-/** A story's failed rows that can be edited. They stay in the run log, and only the edits are stored with the draft. */
-export interface Rejected
-  extends Pick<RunSetup, 'fields' | 'finder' | 'sendAs' | 'dateOrder' | 'sinceSequence'> {
-  firstRunId: string;
+/** A run's failed rows that can be edited. They stay in the run log, and only the edits are stored with the draft. */
+export interface Rejected {
+  retry: Retry;
+  setup: RunSetup;
   connectionId: string;
   operation: Operation;
-  rows: StoredRow[];
 }
 
-/** A stored issue that is a doubt about the whole row, and no rejection. */
-function asDoubt(issue: RowIssue): RowIssue | undefined {
-  return ROW_DOUBTS.find(({ cause }) => cause === issue.cause) ?? (issue.keepable && issue);
+/** Earlier versions stored a doubt about a whole row with only its cause to tell it by. */
+function isDoubt({ keepable, cause }: RowIssue): boolean {
+  return keepable ?? ROW_DOUBTS.some((doubt) => doubt.cause === cause);
 }
 
 /** Rejected rows, under the numbers that they had in their sheet. */
@@ -33,29 +32,22 @@ export class RejectedRows implements RowSource {
   readonly tabs = [{ sheet: REJECTED_ROWS, offset: 0 }];
 
   constructor(rejected: Rejected) {
-    const { fields, rows } = rejected;
+    const { fields } = rejected.setup;
+    const rows = [...rejected.retry.resent];
+    const issuesThat = (test: (issue: RowIssue) => unknown) =>
+      new Map(rows.map(([number, { issues }]) => [number, issues?.filter(test) ?? []]));
     this.rejected = rejected;
     this.table = {
       headings: fields.map((field) => FIELDS[field].label),
-      rows: rows.map((row) => ({
-        number: row.firstRunNumber,
-        cells: fields.map((field) => textOf(row, field)),
-      })),
+      rows: rows.map(([number, row]) => ({ number, cells: fields.map((field) => textOf(row, field)) })),
       date1904: false,
     };
-    this.background = {
-      rejections: new Map(
-        rows.map((row) => [row.firstRunNumber, row.issues?.filter((one) => !asDoubt(one)) ?? []]),
-      ),
-      doubts: new Map(
-        rows.map((row) => [row.firstRunNumber, row.issues?.flatMap((one) => asDoubt(one) ?? []) ?? []]),
-      ),
-      facts: new Map(rows.map((row) => [row.firstRunNumber, row.facts])),
-    };
+    this.background = { rejections: issuesThat((issue) => !isDoubt(issue)), doubts: issuesThat(isDoubt) };
   }
 
   firstChoices(): Choices {
-    const { fields, finder, sendAs, dateOrder, connectionId, operation } = this.rejected;
+    const { setup, connectionId, operation } = this.rejected;
+    const { fields, finder, sendAs, dateOrder } = setup;
     return {
       ...FIRST_CHOICES,
       step: 'review',
@@ -97,9 +89,9 @@ export class RejectedRows implements RowSource {
   }
 
   interpret(): ReturnType<RowSource['interpret']> {
-    const dates = this.rejected.fields.filter((field) => FIELDS[field].kind === 'date');
+    const dates = this.rejected.setup.fields.filter((field) => FIELDS[field].kind === 'date');
     return {
-      dateOrders: Object.fromEntries(dates.map((field) => [field, this.rejected.dateOrder])),
+      dateOrders: Object.fromEntries(dates.map((field) => [field, this.rejected.setup.dateOrder])),
       questions: [],
     };
   }

@@ -43,7 +43,10 @@ export function issueInGroup(rows: CheckedRows, line: Line, key: string): RowIss
 
 /** Whether sending would change what the register remembers of a row's corrections, or of its being left out. */
 function hasNews(rows: CheckedRows, line: Line): boolean {
-  if (line.leftOut) return !line.isLeftOutAsBefore && rows.preview?.isWorthRememberingLeftOut(line) === true;
+  if (line.leftOut)
+    return (
+      !rows.areRejected && !line.isLeftOutAsBefore && rows.preview?.isWorthRememberingLeftOut(line) === true
+    );
   if (line.carried?.wasLeftOut) return true;
   return line.edited.length > 0 && Object.values(rows.changesToKeep(line)).some(({ length }) => length > 0);
 }

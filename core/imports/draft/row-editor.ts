@@ -47,17 +47,14 @@ export class RowEditor {
   readonly #table: Table;
   readonly #rows: CheckedRows;
   readonly #marks: Marks;
-  /** Its rows are a run's rejected ones. */
-  readonly #isFix: boolean;
   readonly #shown: ShownRows;
 
   /** `table` has every row that is about a carer, whether or not it is among `rows`. */
-  constructor(table: Table, rows: CheckedRows, marks: Marks, shown: ShownRows, isFix: boolean) {
+  constructor(table: Table, rows: CheckedRows, marks: Marks, shown: ShownRows) {
     this.#shown = shown;
     this.#table = table;
     this.#rows = rows;
     this.#marks = marks;
-    this.#isFix = isFix;
   }
 
   values(): SheetValue[] {
@@ -218,7 +215,7 @@ export class RowEditor {
       line.leftOut || (rows.stateOf(line) === 'problem' && line.edited.length === 0);
     return rows.lines
       .slice(offset, offset + limit)
-      .flatMap((line) => (line.isBlank || (this.#isFix && stays(line)) ? [] : outgoingRow(rows, line)));
+      .flatMap((line) => (line.isBlank || (rows.areRejected && stays(line)) ? [] : outgoingRow(rows, line)));
   }
 
   archivingRows(): OutgoingRow[] {

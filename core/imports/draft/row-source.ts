@@ -1,7 +1,8 @@
 import type { Import } from '../../contract/imports.ts';
 import type { Mapping, RowIssue } from '../../contract/mapping.ts';
 import type { SheetRow, Table } from '../../input/sheets/table.ts';
-import type { PlannedRow } from '../../plan/planner.ts';
+import type { StoredRun } from '../../store/run-store.ts';
+import type { StoredRow } from '../../store/stored-row.ts';
 import type { Choices } from './draft-store.ts';
 
 /** A row of one sheet, under that sheet's own number for it. */
@@ -10,13 +11,23 @@ export interface RowPlace {
   number: number;
 }
 
+/** Ties an import's rows, by their numbers, to a run's failed rows. The grid and a failed-rows file both have one. */
+export interface Retry {
+  firstRun: StoredRun;
+  /** False if the first run has been undone or is being sent, or if none of these rows is still open in it. */
+  joinsFirstRun: boolean;
+  /** Each row's latest try, whatever became of it. It knows what the cells cannot say, such as a leaving date. */
+  tries: Map<number, StoredRow>;
+  /** The tries that are still open. The new rows take their places, and what differs is a correction. */
+  resent: Map<number, StoredRow>;
+}
+
 /** What is known of rows from outside their own cells, by row number. */
 export interface Background {
   rejections?: Map<number, RowIssue[]>;
   warnings?: Map<number, RowIssue[]>;
   /** Doubts about how a whole row was read, which stand until it is accepted. */
   doubts?: Map<number, RowIssue[]>;
-  facts?: Map<number, Omit<PlannedRow, 'values'>>;
   /** Any row after this one was added to be typed into. */
   lastRow?: number;
 }

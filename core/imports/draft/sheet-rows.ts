@@ -1,8 +1,7 @@
-import { type ByField, type CarerValues, FIELDS } from '../../contract/fields.ts';
+import { type ByField, FIELDS } from '../../contract/fields.ts';
 import { type Import, placeOfRow, type Question, type SkippedRow } from '../../contract/imports.ts';
 import type { DateOrder, MappedField, Mapping } from '../../contract/mapping.ts';
 import { counted } from '../../contract/words.ts';
-import { ROW_DOUBTS } from '../../input/checks/check-row.ts';
 import { decideDateOrders, orderLeantTo } from '../../input/checks/date-order.ts';
 import {
   applyLayout,
@@ -24,7 +23,7 @@ import {
   sheetNamed,
   type Where,
 } from '../../input/tables/tabs.ts';
-import { restoreFailedFile } from '../../runs/results/failed-file.ts';
+import { type FailedRow, restoreFailedFile } from '../../runs/results/failed-file.ts';
 import type { Choices, SheetChoices } from './draft-store.ts';
 import { conditionsTest, dateFilterColumns } from './row-conditions.ts';
 import type { Background, RowPlace, RowSource } from './row-source.ts';
@@ -43,8 +42,8 @@ export class SheetRows implements RowSource {
   readonly where: Where;
   readonly table: Table;
   readonly background: Background;
-  /** For a failed-rows file: each row's earlier request. */
-  readonly requests: Map<number, CarerValues>;
+  /** Empty unless it is a failed-rows file. */
+  readonly failedRows: Map<number, FailedRow>;
   readonly #found: FoundTable;
   #sheets: Import['sheets'] | undefined;
   #sorted: { key: string; carers: SheetRow[]; skipped: SkippedRow[] } | undefined;
@@ -56,9 +55,9 @@ export class SheetRows implements RowSource {
     const { where, joined } = this.#found;
     this.where = where;
     this.sheet = sheetNamed(workbook, where.sheet);
-    const { table, requests, doubts, warnings } = restoreFailedFile(this.#found.table, ROW_DOUBTS);
+    const { table, failedRows, doubts, warnings } = restoreFailedFile(this.#found.table);
     this.table = table;
-    this.requests = requests;
+    this.failedRows = failedRows;
     this.background = {
       doubts: new Map([...(joined?.doubts ?? []), ...doubts]),
       warnings: new Map([...(joined?.warnings ?? []), ...warnings]),

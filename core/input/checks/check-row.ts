@@ -20,8 +20,9 @@ export interface CheckedRow {
   warnings: RowIssue[];
 }
 
-export const SHIFTED: RowIssue = {
+const SHIFTED: RowIssue = {
   field: null,
+  code: 'shifted',
   cause: 'more cells than headings',
   message:
     'This row has more cells than there are headings, so its values have probably shifted. ' +
@@ -30,6 +31,7 @@ export const SHIFTED: RowIssue = {
 };
 const HOLDS_ROWS: RowIssue = {
   field: null,
+  code: 'holdsRows',
   cause: 'other rows inside a cell',
   message:
     'A cell of this row seems to hold the rows after it, so those carers are missing. ' +

@@ -20,7 +20,7 @@ const LONGEST_HEADING = 150;
 const RANK_PER_SPARE_WORD = 0.1;
 /** Surer even than a field's own name. */
 const NEW_VALUE_RANK = -10;
-const RESULT_FILE_HEADINGS = new Set(['error', 'request json', 'onetouch id']);
+const RESULT_FILE_HEADING = /^(error|request json|onetouch id|muster error codes|muster row id)$/;
 const OWN_NAMES = new Map(
   FIELD_NAMES.flatMap((field) => [
     [field, field] as const,
@@ -46,7 +46,7 @@ const SECTIONS = wordSet(`personal private contact employment job about home att
 /** All that one heading says, without the other headings or the values. */
 export function readHeading(text: string): Heading {
   const plain = text.trim().toLowerCase();
-  const isResultHeading = RESULT_FILE_HEADINGS.has(plain);
+  const isResultHeading = RESULT_FILE_HEADING.test(plain);
   if (text.length > LONGEST_HEADING || isResultHeading) {
     return { words: [], own: undefined, ruledOut: true, isResultHeading, meanings: new Map() };
   }

@@ -87,6 +87,8 @@ describe('a heading alone', () => {
   it.each([
     'Error',
     'Request JSON',
+    'Muster Error Codes',
+    'Muster Row ID',
     'OneTouch Id',
     '',
     'No.',

@@ -139,6 +139,33 @@ export function recordCorrection(
   record.given = given.filter((one) => !forgotten.includes(one));
 }
 
+/** A cell that OneTouch now agrees with, and the run and file that it came from. */
+export interface ArrivedCell {
+  /** The file's own text. */
+  input: string;
+  /** The same, as it was understood or corrected. */
+  text: string;
+  /** False for a blank, or a value that was left out of the request. */
+  wasSent: boolean;
+  layout: string;
+  firstRunId: string;
+  startedAt: string;
+}
+
+/**
+ * A correction ends when a file of a layout that had the mistake gives a text that is neither the mistake nor the
+ * correction. The corrected text proves nothing, because it may come from a corrected copy of the same file.
+ */
+export function followInput(correction: Correction, cell: ArrivedCell): void {
+  const hadMistake = correction.layouts.includes(cell.layout);
+  if (cell.input === correction.text) {
+    if (!hadMistake) correction.layouts.push(cell.layout);
+    return;
+  }
+  const isNewText = cell.wasSent && cell.input !== correction.to && cell.text !== correction.to;
+  if (hadMistake && isNewText && correction.at <= cell.startedAt) correction.endedIn = cell.firstRunId;
+}
+
 /** Without a `text`, all of the field's go. */
 export function dropCorrection(carer: Carer, field: Field, text?: string): void {
   const record = recordOf(carer, field);

@@ -1,11 +1,24 @@
 import { z } from 'zod';
-import { type CarerValues, FIELDS, isField } from '../../contract/fields.ts';
+import { type ByField, type CarerValues, FIELDS, isField } from '../../contract/fields.ts';
 import type { RowIssue } from '../../contract/mapping.ts';
+import { ROW_DOUBTS } from '../../input/checks/check-row.ts';
 import type { SheetRow, Table } from '../../input/sheets/table.ts';
 
+/** The columns before the fields. */
 export const FAILED_HEADINGS = ['Error', 'Request JSON'];
+/** The columns after the fields. The last is never empty, so a stray comma always makes a row too long. */
+export const TRAILING_HEADINGS = ['Muster Error Codes', 'Muster Row ID'];
 
 const requestSchema = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
+
+/** A row of a failed-rows file. Files from earlier versions have no IDs or codes. */
+export interface FailedRow {
+  id: string;
+  request: CarerValues;
+  errorCodes: string[];
+  /** Its fields, as they are now. */
+  texts: ByField<string>;
+}
 
 interface RestoredTable {
   table: Table;
@@ -13,8 +26,7 @@ interface RestoredTable {
   warnings: Map<number, RowIssue[]>;
   /** Doubts about rows that have not been corrected. The file has no room for what showed them, such as extra cells. */
   doubts: Map<number, RowIssue[]>;
-  /** What was sent, by which each row's earlier try is known. */
-  requests: Map<number, CarerValues>;
+  failedRows: Map<number, FailedRow>;
 }
 
 /**
@@ -22,25 +34,26 @@ interface RestoredTable {
  * sort codes for dates. The request beside each row is text to Excel, so what it damaged is taken from there.
  * Any other table comes back as it is.
  */
-export function restoreFailedFile(table: Table, rowDoubts: RowIssue[]): RestoredTable {
-  const restored: RestoredTable = { table, warnings: new Map(), doubts: new Map(), requests: new Map() };
-  const { warnings, doubts, requests } = restored;
-  const [errorColumn = -1, requestColumn = -1] = FAILED_HEADINGS.map((heading) =>
-    table.headings.indexOf(heading),
-  );
-  if (errorColumn < 0 || requestColumn < 0) return restored;
+export function restoreFailedFile(table: Table): RestoredTable {
+  const restored: RestoredTable = { table, warnings: new Map(), doubts: new Map(), failedRows: new Map() };
+  const { warnings, doubts, failedRows } = restored;
+  const hasAll = (headings: string[]) => headings.every((heading) => table.headings.includes(heading));
+  if (!hasAll(FAILED_HEADINGS) && !hasAll(TRAILING_HEADINGS)) return restored;
+  const columns = [...FAILED_HEADINGS, ...TRAILING_HEADINGS].map((one) => table.headings.indexOf(one));
 
   const rows = table.rows.map((row): SheetRow => {
-    const request = readRequest(row.cells[requestColumn] ?? '');
-    requests.set(row.number, request);
     const cells = [...row.cells];
+    const [error = '', json = '', codes = '', id = ''] = columns.map((column) => cells[column]);
+    const [request, errorCodes] = [readRequest(json), codes.split(' ')];
+    const texts: ByField<string> = {};
     let isCorrected = false;
-    table.headings.forEach((field, column) => {
-      const before = request[field];
-      const cell = cells[column] ?? '';
-      if (!isField(field) || typeof before !== 'string' || cell === before) return;
-      if (isExcelsDoing(before, cell)) {
-        cells[column] = before;
+    for (const [column, field] of table.headings.entries()) {
+      if (!isField(field)) continue;
+      const [before, cell = ''] = [request[field], cells[column]];
+      texts[field] = cell;
+      if (typeof before !== 'string' || cell === before) continue;
+      if (isExcelsDoing(before, cell, errorCodes.includes(field))) {
+        texts[field] = cells[column] = before;
         const message = `Excel had changed this ${FIELDS[field].label}, so Muster put back what it was.`;
         warnings.set(row.number, [
           ...(warnings.get(row.number) ?? []),
@@ -49,9 +62,12 @@ export function restoreFailedFile(table: Table, rowDoubts: RowIssue[]): Restored
       } else if (FIELDS[field].kind === 'text') {
         isCorrected = true;
       }
-    });
-    const standing = rowDoubts.filter(({ message }) => !isCorrected && cells[errorColumn]?.includes(message));
-    if (standing.length > 0) doubts.set(row.number, standing);
+    }
+    // A row from an earlier version has no codes, and only its message says what was wrong.
+    const wasDoubted = ({ code, message }: RowIssue) =>
+      codes ? errorCodes.some((one) => one === code) : error.includes(message);
+    if (!isCorrected) doubts.set(row.number, ROW_DOUBTS.filter(wasDoubted));
+    failedRows.set(row.number, { id, request, errorCodes, texts });
     return { ...row, cells };
   });
   return { ...restored, table: { ...table, rows } };
@@ -65,10 +81,11 @@ function readRequest(json: string): z.infer<typeof requestSchema> {
   }
 }
 
-function isExcelsDoing(before: string, cell: string): boolean {
+/** Where the cell `hadError`, 42 for 0042 may be just the correction that was needed. Nobody types 4.2E+11. */
+function isExcelsDoing(before: string, cell: string, hadError: boolean): boolean {
   if (/^\+?\d+$/.test(before)) {
     const scientific = /^\d(?:\.(\d+))?E\+\d+$/i.exec(cell);
-    if (!scientific) return cell === before.replace(/^[+0]+(?=\d)/, '');
+    if (!scientific) return !hadError && cell === before.replace(/^[+0]+(?=\d)/, '');
     return Number(cell) === Number(Number(before).toExponential(Math.min(scientific[1]?.length ?? 0, 20)));
   }
   const [, day, month, year] = /^(\d\d)-(\d\d)-(\d\d)$/.exec(before) ?? [];

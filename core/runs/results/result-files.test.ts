@@ -27,7 +27,13 @@ test('lists rows in the sheet’s order, whatever order they ended in, also afte
     ['5007', 'T001'],
     ['5006', 'T003'],
   ]);
-  expect(Object.keys(failed[0])).toEqual(['Error', 'Request JSON', ...fields]);
+  expect(Object.keys(failed[0])).toEqual([
+    'Error',
+    'Request JSON',
+    ...fields,
+    'Muster Error Codes',
+    'Muster Row ID',
+  ]);
   expect(failed.map((row) => [row.Error, JSON.parse(row['Request JSON'])])).toEqual([
     ['Refused.', madeUpCarer(2)],
     ['Refused.', madeUpCarer(4)],

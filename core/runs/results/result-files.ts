@@ -5,8 +5,8 @@ import type { ResultKind, Run } from '../../contract/runs.ts';
 import { writeCsv } from '../../input/sheets/write-csv.ts';
 import { type StoredRun, scopeOf } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
-import { requestText, type StoredRow, textOf } from '../../store/stored-row.ts';
-import { FAILED_HEADINGS } from './failed-file.ts';
+import { requestText, rowIdOf, type StoredRow, textOf } from '../../store/stored-row.ts';
+import { FAILED_HEADINGS, TRAILING_HEADINGS } from './failed-file.ts';
 
 const WRITTEN_HEADING = 'OneTouch Id';
 
@@ -28,14 +28,20 @@ export function resultTable(run: StoredRun, kind: ResultKind, store: Store): str
     const rows = store.rows.withOutcome(scope, ['failed']).filter((row) => !isDealtWith(row));
     const cells = (row: StoredRow) => fields.map((field) => textOf(row, field));
     return [
-      [...FAILED_HEADINGS, ...fields],
-      ...rows.map((row) => [row.message ?? '', requestText(row), ...cells(row)]),
+      [...FAILED_HEADINGS, ...fields, ...TRAILING_HEADINGS],
+      ...rows.map((row) => [row.message ?? '', requestText(row), ...cells(row), codesOf(row), rowIdOf(row)]),
     ];
   }
   const rows = store.rows.withOutcome(scope, ['created', 'updated']);
   const cells = (row: StoredRow) =>
     fields.map((field) => (row.body?.omitted.includes(field) ? '' : textOf(row, field)));
   return [[WRITTEN_HEADING, ...fields], ...rows.map((row) => [row.oneTouchId ?? '', ...cells(row)])];
+}
+
+/** The fields that had errors, and the codes of any doubts about the whole row: `shifted dob`. */
+function codesOf({ issues, facts }: StoredRow): string {
+  const codes = issues?.flatMap(({ field, code }) => field ?? code ?? []) ?? [];
+  return [...new Set([...codes, ...(facts.errorFields ?? [])])].join(' ');
 }
 
 /** Writes the files that the run asked for. One that cannot be written becomes a note, and loses nothing. */

@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest';
+import { followInput } from './recording.ts';
+
+const MISTAKE = { text: '31/02/1980', to: '1980-02-13', at: '2026-01-01' };
+const NEW_TEXT = {
+  input: '14/02/1980',
+  text: '1980-02-14',
+  wasSent: true,
+  layout: 'payroll',
+  firstRunId: 'later',
+  startedAt: '2026-01-08',
+};
+
+test.each([
+  ['a new text ends it', {}, { endedIn: 'later' }],
+  ['the corrected text does not', { input: MISTAKE.to, text: MISTAKE.to }, {}],
+  ['nor does the corrected text in another form', { input: '13/02/1980', text: MISTAKE.to }, {}],
+  ['nor a blank', { input: '', text: '', wasSent: false }, {}],
+  ['nor a file that never had the mistake', { layout: 'hr' }, {}],
+  ['nor a run from before it was made', { startedAt: '2025-12-25' }, {}],
+  [
+    'another file with the mistake is noted',
+    { input: MISTAKE.text, layout: 'hr' },
+    { layouts: ['payroll', 'hr'] },
+  ],
+])('a correction: %s', (_, cell, changes) => {
+  const correction = { ...MISTAKE, layouts: ['payroll'] };
+  followInput(correction, { ...NEW_TEXT, ...cell });
+  expect(correction).toEqual({ ...MISTAKE, layouts: ['payroll'], ...changes });
+});

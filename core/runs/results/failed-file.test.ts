@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { ROW_DOUBTS } from '../../input/checks/check-row.ts';
+import { FAILED_HEADINGS, restoreFailedFile, TRAILING_HEADINGS } from './failed-file.ts';
+
+const headings = [...FAILED_HEADINGS, 'external_id', ...TRAILING_HEADINGS];
+
+function restore(sent: string, cell: string, codes: string, error = '') {
+  const cells = [error, JSON.stringify({ external_id: sent }), cell, codes];
+  const { table, doubts } = restoreFailedFile({ headings, rows: [{ number: 2, cells }], date1904: false });
+  return { text: table.rows[0].cells[2], doubts: doubts.get(2)?.map(({ code }) => code) ?? [] };
+}
+
+test.each([
+  ['0042', '42', 'external_id', '42'],
+  ['0042', '42', 'dob', '0042'],
+  ['0042', '42', '', '0042'],
+  ['447700900123', '4.47701E+11', 'external_id', '447700900123'],
+])('%s that has become %s, with errors in “%s”, is read as %s', (sent, cell, codes, text) => {
+  expect(restore(sent, cell, codes).text).toBe(text);
+});
+
+test('a doubt about a whole row stands until the row is corrected', () => {
+  expect(restore('T1', 'T1', 'shifted dob').doubts).toEqual(['shifted']);
+  expect(restore('T1', 'T1', '', ROW_DOUBTS[0].message).doubts).toEqual(['shifted']);
+  expect(restore('T1', 'T2', 'shifted').doubts).toEqual([]);
+});
