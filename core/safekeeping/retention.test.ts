@@ -1,6 +1,5 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { madeUpCarer } from '../../tests/support/made-up-carers.ts';
 import { restoreReleasedFolder } from '../../tests/support/released-folder.ts';
@@ -10,8 +9,10 @@ import { reply, startTestOneTouch } from '../../tests/support/test-onetouch.ts';
 import { archivedStatuses } from '../contract/fields.ts';
 import { unwrap } from '../contract/result.ts';
 import { createEngine } from '../engine.ts';
-import { holdKey } from '../plan/holds.ts';
 import { PRACTICE_LISTS } from '../practice/onetouch/contents.ts';
+import { toVersion5 } from '../store/migrations/version-5.ts';
+import { MIGRATIONS } from '../store/migrations.ts';
+import { openDatabase } from '../system/sqlite.ts';
 
 const DAY_MS = 86_400_000;
 const ARCHIVED = archivedStatuses(PRACTICE_LISTS)[0].id;
@@ -181,8 +182,8 @@ test('where an update empties what it leaves out, a value that is no longer kept
   expect(oneTouch.valuesOf('T001')).toMatchObject(paid(1, moved));
 });
 
-test('a decision about a value outlasts that value, even one that was made before the upgrade', async () => {
-  const { importRows, after, kept, preview, plansOf, oneTouch, call, send, connectionId, home, engine } =
+test('a decision about a value outlasts that value', async () => {
+  const { importRows, after, kept, preview, plansOf, oneTouch, call, send, connectionId } =
     await startAgeing();
   const row = paid(1, { status: ARCHIVED });
   await importRows([row]);
@@ -190,24 +191,26 @@ test('a decision about a value outlasts that value, even one that was made befor
   await call('carers.refresh', { connectionId, inFull: { show: 'all' } });
   const id = await preview([row]);
   await call('imports.decide', { id, rows: [2], decision: 'skip' });
-  const [{ holds }] = await plansOf(id);
   await send(id, UPSERT);
 
-  await engine().close();
-  const history = new Database(join(home, 'history.sqlite'));
-  history.exec(`DROP TABLE settings; ALTER TABLE runs DROP is_aged; ALTER TABLE carers DROP gone_since;
-    ALTER TABLE carers DROP listed_by; ALTER TABLE accounts DROP listed_by; PRAGMA user_version = 4`);
-  history
-    .prepare('UPDATE decisions SET key = ?')
-    .run(holdKey('stale', [holds[0].carer.oneTouchId, 'ni_number', ni(1), ni(4)]));
-  history.close();
-  await after(1);
-  rmSync(join(home, 'backups'), { recursive: true });
   await after(91);
   expect(kept(ni(1), ni(4))).toEqual([]);
   expect(await plansOf(await preview([row]))).toMatchObject([
     { kind: 'unchanged', holds: [{ decision: 'skip' }] },
   ]);
+});
+
+test('the upgrade to format 5 gives a decision a key that needs neither value to be kept', () => {
+  // The keys of the question whether carer 5006's JG103001C should replace JG103004C, as each format made them.
+  const [keyFromValues, keyFromFingerprints] = ['5_8qZMGXS9qR1EcVXAWDXV', 's1I3wmrNTbcPe_TmJm0hjV'];
+  const fields = { ni_number: { seen: { text: 'JG103004C' }, sent: [{ value: 'JG103001C' }] } };
+  const history = openDatabase(':memory:', MIGRATIONS.slice(0, 4));
+  onTestFinished(() => void history.close());
+  history.exec(`INSERT INTO carers (account_id, onetouch_id, fields) VALUES (1, '5006', '${JSON.stringify(fields)}');
+    INSERT INTO decisions VALUES (1, 'T001', '${keyFromValues}', 'skip')`);
+
+  toVersion5(history);
+  expect(history.prepare('SELECT key FROM decisions').pluck().all()).toEqual([keyFromFingerprints]);
 });
 
 test('a correction of a staff ID keeps no earlier NI number, and still finds its carer', async () => {

@@ -4,7 +4,7 @@ import { unwrap } from '../../contract/result.ts';
 import { readWorkbook } from './read-workbook.ts';
 
 function sample(name: string, headingRow: number): Record<string, string>[] {
-  const file = readFileSync(new URL(`../../resources/samples/${name}`, import.meta.url));
+  const file = readFileSync(new URL(`../../../resources/samples/${name}`, import.meta.url));
   const [headings, ...rows] =
     unwrap(readWorkbook(file)).sheets[0]?.rows.filter((row) => row.number >= headingRow) ?? [];
   return rows.map(({ cells }) => Object.fromEntries(cells.map((cell, at) => [headings?.cells[at], cell])));
