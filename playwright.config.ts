@@ -1,5 +1,8 @@
 import { defineConfig } from '@playwright/test';
 import { chromiumLaunchOptions, VIEWPORT } from './tests/support/chromium.ts';
+import { COMPILE_CACHE_ENV, SCRATCH_IN_MEMORY_ENV } from './tests/support/quick-environment.ts';
+
+Object.assign(process.env, COMPILE_CACHE_ENV, SCRATCH_IN_MEMORY_ENV);
 
 export default defineConfig({
   testDir: 'tests',

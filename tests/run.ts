@@ -1,6 +1,5 @@
 // `npm test`: gets the system packages that it can, builds, then runs every test that can run here.
 import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
 import {
   canInstallPackages,
   howToInstall,
@@ -26,8 +25,6 @@ if (missing.length > 0 && process.env.CI === 'true') {
 }
 if (!passes('npm run -s build')) process.exit(1);
 
-// Each import starts a thread, which would otherwise compile the same source every time.
-process.env.NODE_COMPILE_CACHE = join(import.meta.dirname, '../node_modules/.cache/node');
 const vitestPassed = passes('vitest run');
 const playwrightPassed = leftOut.has('browser') || passes('playwright test');
 
