@@ -1,29 +1,40 @@
 import { Worker } from 'node:worker_threads';
-import { fail, unwrap } from '../contract/result.ts';
+import { createBirpc } from 'birpc';
+import { type Problem, Refusal } from '../contract/result.ts';
 import { IMPORT_WORKER_FILE } from '../system/installation.ts';
-import type { DraftCalls, DraftProgress, DraftReply, DraftRequest } from './draft-messages.ts';
+import type { Report } from './draft/opening.ts';
+import type { DraftCalls } from './import-worker.ts';
 
 /** Nearly all that a big sheet allocates is kept, so a large nursery would only add to the peak. */
 const HEAP_LIMITS = { maxOldGenerationSizeMb: 4096, maxYoungGenerationSizeMb: 12 };
+const TOO_BIG = 'The file is too big for this computer’s memory. Split it into smaller files.';
 
 /** A draft in a thread of its own, so that neither the window nor the pace of a run waits for a big file. */
 export class DraftThread {
-  readonly #worker = new Worker(IMPORT_WORKER_FILE, {
-    resourceLimits: HEAP_LIMITS,
-  });
-  readonly #waiting: ((reply: DraftReply) => void)[] = [];
+  /** The thread answers these in the order in which they are made. */
+  readonly calls;
+  readonly #worker = new Worker(IMPORT_WORKER_FILE, { resourceLimits: HEAP_LIMITS });
   /** Why the thread has gone, once it has. */
-  #ending: DraftReply | null = null;
+  #ending: Problem | null = null;
 
-  constructor(onProgress: (progress: DraftProgress) => void) {
-    this.#worker.on('message', (message: DraftReply | DraftProgress) =>
-      'ok' in message ? this.#waiting.shift()?.(message) : onProgress(message),
+  constructor(report: Report) {
+    this.calls = createBirpc<DraftCalls, { report: Report }>(
+      { report },
+      {
+        timeout: -1,
+        on: (listener) => void this.#worker.on('message', listener),
+        post: (message) => this.#post(message),
+        // A refusal crosses as its problem, because cloning an error drops its class and properties.
+        onGeneralError(error: Error | Problem) {
+          throw error instanceof Error ? error : new Refusal(error);
+        },
+      },
     );
     this.#worker.on('error', (error: NodeJS.ErrnoException) =>
       this.#end(
         error.code === 'ERR_WORKER_OUT_OF_MEMORY'
-          ? fail('file', 'The file is too big for this computer’s memory. Split it into smaller files.')
-          : fail('internal', `Muster met a fault of its own: ${error.message}`),
+          ? { code: 'file', message: TOO_BIG }
+          : { code: 'internal', message: `Muster met a fault of its own: ${error.message}` },
       ),
     );
   }
@@ -32,34 +43,22 @@ export class DraftThread {
     return this.#ending !== null;
   }
 
-  async call<Name extends keyof DraftCalls>(
-    name: Name,
-    ...args: Parameters<DraftCalls[Name]>
-  ): Promise<ReturnType<DraftCalls[Name]>> {
-    const reply =
-      this.#ending ??
-      (await new Promise<DraftReply>((resolve) => {
-        this.#waiting.push(resolve);
-        this.#post({ name, args });
-      }));
-    return unwrap(reply) as ReturnType<DraftCalls[Name]>;
-  }
-
   /** Ends it at once. Whatever it had answered for is on disk already. */
   async stop(): Promise<void> {
-    this.#end(fail('cancelled', 'Cancelled.'));
+    this.#end({ code: 'cancelled', message: 'Cancelled.' });
     await this.#worker.terminate();
   }
 
   /** Cloning a file would copy it twice. One copy is made here and handed over, and the caller keeps its own. */
-  #post({ name, args }: DraftRequest): void {
+  #post({ a: args, ...message }: { a: unknown[] }): void {
+    if (this.#ending) throw new Refusal(this.#ending);
     const copies = args.map((arg) => (arg instanceof Uint8Array ? new Uint8Array(arg) : arg));
     const buffers = copies.flatMap((arg) => (arg instanceof Uint8Array ? (arg.buffer as ArrayBuffer) : []));
-    this.#worker.postMessage({ name, args: copies } satisfies DraftRequest, buffers);
+    this.#worker.postMessage({ ...message, a: copies }, buffers);
   }
 
-  #end(ending: DraftReply): void {
+  #end(ending: Problem): void {
     this.#ending ??= ending;
-    for (const resolve of this.#waiting.splice(0)) resolve(ending);
+    this.calls.$rejectPendingCalls(({ reject }) => reject(ending));
   }
 }

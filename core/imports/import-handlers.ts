@@ -56,8 +56,12 @@ export function importHandlers(
       return (await imports.open(file, true, { layouts: [], choices: { addedRows: EMPTY_ROWS } })).view();
     },
     'imports.addFile': async ({ id, ...file }) => (await imports.get(id)).addFile(file),
-    'imports.settleEdits': async ({ id, keep }) => (await imports.get(id)).settleEdits(keep),
-    'imports.skipped': async ({ id }) => (await imports.get(id)).skipped(),
+    'imports.settleEdits': async ({ id, keep }) => {
+      const opened = await imports.get(id);
+      await opened.draft.settleEdits(keep);
+      return opened.view();
+    },
+    'imports.skipped': async ({ id }) => (await imports.get(id)).draft.skipped(),
     'imports.openTable': async (table) => (await imports.open(table, true)).view(),
     'imports.openSample': async () => {
       const file = {
@@ -70,7 +74,11 @@ export function importHandlers(
     'imports.list': () => imports.list(),
     'imports.get': async ({ id }) => (await imports.get(id)).view(),
     'imports.choose': async ({ id, choices }) => (await imports.get(id)).choose(choices),
-    'imports.remap': async ({ id, from }) => (await imports.get(id)).remap(from),
+    'imports.remap': async ({ id, from }) => {
+      const opened = await imports.get(id);
+      await opened.draft.remap(from === 'remembered' ? store.layouts.all() : []);
+      return opened.view();
+    },
     'imports.readAccount': async ({ id, requestsPerSecond, isPreview }) => {
       const opened = await imports.get(id);
       await opened.plan(requestsPerSecond, isPreview);

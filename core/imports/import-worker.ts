@@ -1,11 +1,21 @@
 import { parentPort } from 'node:worker_threads';
-import { succeed } from '../contract/result.ts';
+import { createBirpc } from 'birpc';
 import { problemOf } from '../system/problems.ts';
-import { Draft } from './draft/draft.ts';
+import { Draft, type DraftTarget } from './draft/draft.ts';
 import type { Report } from './draft/opening.ts';
-import type { DraftProgress, DraftReply, DraftRequest } from './draft-messages.ts';
+import type { RowEditor } from './draft/row-editor.ts';
 
 const REPORT_EVERY_MS = 100;
+
+type Beginning<Start> = Start extends (report: Report, ...args: infer Args) => Draft
+  ? (...args: Args) => DraftTarget
+  : never;
+export type DraftStart = 'read' | 'load' | 'fix';
+export type RowCalls = Exclude<keyof RowEditor, 'usePreview'>;
+
+/** What a draft's thread can be asked. Its first call must be one of the three that begin a draft. */
+export type DraftCalls = { [Name in DraftStart]: Beginning<(typeof Draft)[Name]> } & Omit<Draft, 'editor'> &
+  Pick<RowEditor, RowCalls>;
 
 let draft: Draft;
 let reportedMs = 0;
@@ -13,24 +23,30 @@ let reportedMs = 0;
 const report: Report = (activity, fraction) => {
   if (fraction !== null && performance.now() - reportedMs < REPORT_EVERY_MS) return;
   reportedMs = performance.now();
-  parentPort?.postMessage({ activity, fraction } satisfies DraftProgress);
+  void parent.report.asEvent(activity, fraction);
 };
 
-function answer({ name, args }: DraftRequest): unknown {
-  if (name === 'read' || name === 'fix' || name === 'load') {
-    draft = Reflect.apply(Draft[name], Draft, [report, ...args]);
-    return undefined;
+function answer(name: string, args: unknown[]): unknown {
+  try {
+    if (name === 'read' || name === 'fix' || name === 'load') {
+      draft = Reflect.apply(Draft[name], Draft, [report, ...args]);
+      return draft.target();
+    }
+    const owner = name in draft ? draft : draft.editor();
+    return Reflect.apply(Reflect.get(owner, name), owner, args);
+  } catch (error) {
+    throw problemOf(error);
   }
-  const owner = name in draft ? draft : draft.editor();
-  return Reflect.apply(Reflect.get(owner, name), owner, args);
 }
 
-parentPort?.on('message', (request: DraftRequest) => {
-  let reply: DraftReply;
-  try {
-    reply = succeed(answer(request));
-  } catch (error) {
-    reply = { ok: false, error: problemOf(error) };
-  }
-  parentPort?.postMessage(reply);
-});
+const parent = createBirpc<{ report: Report }>(
+  {},
+  {
+    on: (listener) => void parentPort?.on('message', listener),
+    post: (message) => parentPort?.postMessage(message),
+    resolver:
+      (name) =>
+      (...args) =>
+        answer(name, args),
+  },
+);

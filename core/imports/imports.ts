@@ -186,8 +186,8 @@ export class Imports {
     const { id, fileName } = summary;
     const lock = keep ? (this.#open.get(id)?.lock ?? this.#lock(id)) : null;
     const about = { importId: id, fileName };
-    const opened = new OpenImport(summary, this.#services, (progress) =>
-      this.#announce({ ...about, ...progress }),
+    const opened = new OpenImport(summary, this.#services, (activity, fraction) =>
+      this.#announce({ ...about, activity, fraction }),
     );
     const begun = begin(opened, { path: join(this.#folder, `${id}.sqlite`), key: this.#key });
     this.#open.set(id, { opened, begun, lock });

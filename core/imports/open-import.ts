@@ -1,6 +1,6 @@
 import type { Connection } from '../contract/connections.ts';
 import { LISTED_FIELDS, type ListedField } from '../contract/fields.ts';
-import type { Import, ImportChoices, ImportSummary, SkippedRow } from '../contract/imports.ts';
+import type { Import, ImportChoices, ImportSummary } from '../contract/imports.ts';
 import { finderOf } from '../contract/mapping.ts';
 import type { Decision } from '../contract/plan.ts';
 import { refuse } from '../contract/result.ts';
@@ -20,12 +20,13 @@ import type { ResultPlaces } from '../runs/results/result-places.ts';
 import type { Writer } from '../runs/writer.ts';
 import type { Store } from '../store/store.ts';
 import type { Clock } from '../system/clock.ts';
+import type { AddedFile, DraftTarget } from './draft/draft.ts';
 import { type AccountReading, NO_ACCOUNT } from './draft/draft-account.ts';
-import type { Departures } from './draft/follow-recipe.ts';
+import type { Report } from './draft/opening.ts';
 import type { Rejected } from './draft/rejected-rows.ts';
 import type { Retry } from './draft/row-source.ts';
-import type { DraftCalls, DraftProgress, DraftStart, RowCalls } from './draft-messages.ts';
 import { DraftThread } from './draft-thread.ts';
+import type { DraftCalls, DraftStart, RowCalls } from './import-worker.ts';
 import { readFinder } from './read-finder.ts';
 import { findRetry, recordLeftOut, rejectedRows } from './resending.ts';
 
@@ -60,20 +61,26 @@ function loginStamp({ id, baseUrl, username, routes }: Connection): string {
   return JSON.stringify([id, baseUrl, username, routes]);
 }
 
-/** An import that is in use. Its rows, and all that it knows of its account, are in a thread that only it talks to. */
+/** An import that is in use. Its rows are in a thread, which it keeps up to date with the account. */
 export class OpenImport {
   readonly summary: ImportSummary;
+  /** For calls that neither depend on the account nor change which account it is. */
+  readonly draft: DraftThread['calls'];
   readonly #services: ImportServices;
-  readonly #report: (progress: DraftProgress) => void;
+  readonly #report: Report;
   readonly #thread: DraftThread;
   readonly #closer = new AbortController();
   #comparing: AbortController | null = null;
+  #target: DraftTarget = { connectionId: null, failedRows: new Map() };
+  /** Stands for the login and the account's revision that the draft last had. Null if it must be told afresh. */
+  #pushed: string | null = '';
 
-  constructor(summary: ImportSummary, services: ImportServices, report: (progress: DraftProgress) => void) {
+  constructor(summary: ImportSummary, services: ImportServices, report: Report) {
     this.summary = summary;
     this.#services = services;
     this.#report = report;
     this.#thread = new DraftThread(report);
+    this.draft = this.#thread.calls;
   }
 
   get hasEnded(): boolean {
@@ -81,8 +88,8 @@ export class OpenImport {
   }
 
   /** It must be called first. */
-  begin<Name extends DraftStart>(name: Name, ...args: Parameters<DraftCalls[Name]>): Promise<unknown> {
-    return this.#thread.call(name, ...args);
+  async begin<Name extends DraftStart>(name: Name, ...args: Parameters<DraftCalls[Name]>): Promise<void> {
+    this.#aimAt(await this.draft.$call(name, ...args));
   }
 
   close(): Promise<void> {
@@ -92,63 +99,39 @@ export class OpenImport {
 
   async view(): Promise<Import> {
     const connection = await this.#syncAccount();
-    return { ...(await this.#thread.call('view')), ...this.summary, connectionId: connection?.id ?? null };
+    return { ...(await this.draft.view()), ...this.summary, connectionId: connection?.id ?? null };
   }
 
   /** Shows or changes the rows. */
   async rows<Name extends RowCalls>(name: Name, ...args: Parameters<DraftCalls[Name]>) {
     await this.#syncAccount();
-    const answer = await this.#thread.call(name, ...args);
+    const answer = await this.draft.$call(name, ...args);
     if (this.summary.fixes && ['leaveOut', 'undo', 'redo'].includes(name)) {
       const { store, clock } = this.#services;
-      recordLeftOut(this.rejected().retry, await this.#thread.call('leftOutRows'), store, clock.now());
+      recordLeftOut(this.#rejected().retry, await this.draft.leftOutRows(), store, clock.now());
     }
     return answer;
   }
 
   async choose(choices: Partial<ImportChoices>): Promise<Import> {
-    await this.#thread.call('choose', choices, this.#services.store.layouts.all());
+    this.#aimAt(await this.draft.choose(choices, this.#services.store.layouts.all()));
     // Going on from the Columns step is what completes a mapping.
     if (choices.step === 'values' || choices.step === 'review') await this.rememberRecipe();
     return this.view();
   }
 
-  async addFile(file: {
-    fileName: string;
-    bytes: Uint8Array;
-    as: 'rows' | 'columns';
-    sheet?: string;
-  }): Promise<Import> {
-    const { fileName, bytes, as, sheet } = file;
-    await this.#thread.call('addFile', fileName, bytes, as, sheet, this.#services.store.layouts.all());
+  async addFile({ bytes, ...file }: AddedFile & { bytes: Uint8Array }): Promise<Import> {
+    this.#aimAt(await this.draft.addFile(bytes, file, this.#services.store.layouts.all()));
     return this.view();
-  }
-
-  async settleEdits(keep: boolean): Promise<Import> {
-    await this.#thread.call('settleEdits', keep);
-    return this.view();
-  }
-
-  skipped(): Promise<SkippedRow[]> {
-    return this.#thread.call('skipped');
-  }
-
-  async remap(from: 'remembered' | 'automatic'): Promise<Import> {
-    await this.#thread.call('remap', from === 'remembered' ? this.#services.store.layouts.all() : []);
-    return this.view();
-  }
-
-  recipe(): Promise<Recipe | null> {
-    return this.#thread.call('recipe');
   }
 
   /** Keeps its choices for the next file with these headings. */
   async rememberRecipe(isSent = false): Promise<Recipe | null> {
     const { store, clock } = this.#services;
-    const recipe = await this.recipe();
+    const recipe = await this.draft.recipe();
     // Columns with no headings cannot be known again.
     if (!recipe?.headings.some(Boolean)) return recipe;
-    const { connectionId, operation } = await this.#thread.call('view');
+    const { connectionId, operation } = await this.draft.view();
     // Next time some of these carers will be there already.
     const next = operation === 'update' ? operation : 'upsert';
     const layout = layoutOf(recipe, this.summary.fileName, clock.now().toISOString());
@@ -165,18 +148,14 @@ export class OpenImport {
     return { connectionId: connection.id, accountId: this.#accountOf(connection) };
   }
 
-  departures(): Promise<Departures> {
-    return this.#thread.call('departures');
-  }
-
   /** A resume, or a later run, may have changed which rows there are to fix. */
-  refreshRejected(): Promise<void> {
-    return this.#thread.call('useRejected', this.rejected());
+  async refreshRejected(): Promise<void> {
+    this.#aimAt(await this.draft.useRejected(this.#rejected()));
   }
 
   async decide(rows: RowChoice, decision: Decision | null): Promise<void> {
     const { accountId } = await this.account();
-    this.#services.store.decisions.save(accountId, await this.#thread.call('holdsOf', rows), decision);
+    this.#services.store.decisions.save(accountId, await this.draft.holdsOf(rows), decision);
   }
 
   /** Reads the account's lists and carers, after which every row has a plan. */
@@ -187,7 +166,7 @@ export class OpenImport {
   ): Promise<AccountReading> {
     const { connections, reader, store } = this.#services;
     const connection = await this.#connection();
-    const choices = await this.#thread.call('view');
+    const choices = await this.draft.view();
     const tried = listsNeeded(choices);
     const onlyWanted = tried.filter((field) => !choices.mapping.some((mapped) => mapped.field === field));
 
@@ -206,8 +185,7 @@ export class OpenImport {
       const accountId = this.#accountOf(connection);
       store.accounts.saveLists(accountId, lists);
       if (finder !== 'external_id') {
-        const onProgress = (fraction: number) =>
-          this.#report({ activity: 'Reading each carer’s record', fraction });
+        const onProgress = (fraction: number) => this.#report('Reading each carer’s record', fraction);
         notes.push(
           ...(await readFinder(finder, carers, store.register.of(accountId), {
             reader,
@@ -235,13 +213,12 @@ export class OpenImport {
   ): Promise<void> {
     const { connections, reader } = this.#services;
     const { id } = await this.#connection();
-    const keys = await this.#thread.call(who);
+    const keys = await this.draft[who]();
     if (keys.length === 0) return;
     if (this.#comparing) refuse('busy', 'These carers are already being compared.');
     this.#comparing = new AbortController();
     const signal = AbortSignal.any([this.#comparing.signal, outer]);
-    const report = (done: number) =>
-      this.#report({ activity: 'Comparing carers with OneTouch', fraction: done / keys.length });
+    const report = (done: number) => this.#report('Comparing carers with OneTouch', done / keys.length);
     try {
       report(0);
       const halted = await connections.use(
@@ -261,52 +238,51 @@ export class OpenImport {
     return this.#comparing !== null;
   }
 
-  /** What its run needs that is not in its rows. */
-  dispatch() {
-    return this.#thread.call('dispatch');
-  }
-
   /** The draft must not be used afterwards. */
   async erase(person: Erased): Promise<void> {
     const connection = await this.#syncAccount();
     const isTheirAccount = !connection || this.#accountOf(connection) === person.accountId;
-    await this.#thread.call('erase', person, isTheirAccount);
+    await this.draft.erase(person, isTheirAccount);
   }
 
   async *outgoingRows(): AsyncIterable<OutgoingRow[]> {
     for (let offset = 0; ; offset += ROWS_STORED_AT_ONCE) {
-      const rows = await this.#thread.call('outgoingRows', offset, ROWS_STORED_AT_ONCE);
+      const rows = await this.draft.outgoingRows(offset, ROWS_STORED_AT_ONCE);
       if (!rows) break;
       yield rows;
     }
-    yield await this.#thread.call('archivingRows');
+    yield await this.draft.archivingRows();
   }
 
   /** The failed rows that these are another try at, as they stand now. */
-  async retry(accountId: number): Promise<Retry | null> {
-    if (this.summary.fixes) return this.rejected().retry;
-    return findRetry(await this.#thread.call('failedRows'), accountId, this.#services.store);
+  retry(accountId: number): Retry | null {
+    if (this.summary.fixes) return this.#rejected().retry;
+    return findRetry(this.#target.failedRows, accountId, this.#services.store);
   }
 
-  rejected(): Rejected {
+  #rejected(): Rejected {
     const { writer, store, connections } = this.#services;
     return rejectedRows(writer.stored(this.summary.fixes ?? ''), store, connections);
   }
 
-  /** Brings the draft up to date with its connection and the register, which others may have changed meanwhile. */
+  #aimAt(target: DraftTarget): void {
+    // Another sheet or heading row may have been chosen, and the earlier tries go by row number.
+    if (target.failedRows.size + this.#target.failedRows.size > 0) this.#pushed = null;
+    this.#target = target;
+  }
+
+  /** Gives the draft its account, if the login or the register has changed since it last had them. */
   async #syncAccount(reading?: AccountReading): Promise<Connection | undefined> {
     const { store, connections, register } = this.#services;
-    const { connectionId, stamp: known, failedTabs } = await this.#thread.call('accountStamp');
-    const connection = connections.list().find(({ id }) => id === connectionId);
+    const connection = connections.list().find(({ id }) => id === this.#target.connectionId);
     const account = connection && store.accounts.behind(connections.loginKey(connection.id));
-    const login = connection ? { login: loginStamp(connection), key: connection.key } : {};
-    const stamp = connection
-      ? JSON.stringify([login, account?.id, account?.revision, failedTabs])
-      : NO_ACCOUNT.stamp;
-    if (stamp !== known || reading) {
-      const stored = { ...NO_ACCOUNT, ...login, ...(account && register.remembered(account.id)), stamp };
-      if (account && failedTabs) stored.retry = await this.retry(account.id);
-      await this.#thread.call('useAccount', stored, reading);
+    const login = connection && { login: loginStamp(connection), key: connection.key };
+    const stamp = login ? JSON.stringify([login, account?.id, account?.revision]) : '';
+    if (stamp !== this.#pushed || reading) {
+      const retry = account ? findRetry(this.#target.failedRows, account.id, store) : null;
+      const stored = { ...NO_ACCOUNT, ...login, ...(account && register.remembered(account.id)), retry };
+      this.#pushed = stamp;
+      await this.draft.useAccount(stored, reading);
     }
     return connection;
   }

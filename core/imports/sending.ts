@@ -31,10 +31,9 @@ export async function sendImport(
   const { id, fileName, fixes } = opened.summary;
   deliveries.check(targetsOf(options));
   if (fixes) await opened.refreshRejected();
-  const { view, reading, review } = await pass(opened, options.requestsPerSecond, unattended);
+  const { view, reading, review, sendAs } = await pass(opened, options.requestsPerSecond, unattended);
   const { connectionId, accountId } = await opened.account();
-  const { sendAs } = await opened.dispatch();
-  const retry = await opened.retry(accountId);
+  const retry = opened.retry(accountId);
   const firstRun = retry?.joinsFirstRun ? retry.firstRun : undefined;
   if (firstRun && firstRun.accountId !== accountId)
     refuse('account', 'These rows were rejected by another account. Add its login again in Connections.');
@@ -84,7 +83,7 @@ async function pass(opened: OpenImport, requestsPerSecond: number, unattended: U
   const view = await opened.view();
   const problem = obstacle(view);
   if (problem) throw new Refusal(problem);
-  const earlier = (await opened.dispatch()).reading;
+  const { reading: earlier, sendAs } = await opened.draft.dispatch();
   const isRead = earlier && isReadFor(earlier, view);
   const reading = isRead ? earlier : await opened.plan(requestsPerSecond, false);
   const question = ambiguity(await opened.rows('values'));
@@ -99,5 +98,5 @@ async function pass(opened: OpenImport, requestsPerSecond: number, unattended: U
   const changes = plan ? plan.counts.new + plan.counts.changed + plan.counts.uncompared : 0;
   if (maxChanges !== undefined && changes > maxChanges)
     refuse('tooManyChanges', describeExcess(changes, maxChanges));
-  return { view, reading, review };
+  return { view, reading, review, sendAs };
 }

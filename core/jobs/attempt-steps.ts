@@ -155,7 +155,7 @@ export class AttemptSteps {
       this.why = { fileChoices: file.doubt.choices };
       refuse('file', `${file.doubt.message} Say which file to send.`);
     }
-    const { gone, doubt } = await opened.departures();
+    const { gone, doubt } = await opened.draft.departures();
     if (gone.length > 0) {
       const columns = `${gone.length > 1 ? 'columns' : 'column'} ${listed(gone.map((heading) => `“${heading}”`))}`;
       this.why = { cause: `Its rows no longer have the ${columns}.` };

@@ -146,7 +146,7 @@ export function jobHandlers(services: JobServices): Handlers<typeof jobCalls> {
     'jobs.open': async ({ id }) => {
       const job = runner.job(id);
       const { opened } = await openJobImport(job, true, closing);
-      const { gone, doubt } = await opened.departures();
+      const { gone, doubt } = await opened.draft.departures();
       // If the account cannot be read now, the wizard will say so when it tries again.
       await opened
         .plan(job.settings.requestsPerSecond, true)
@@ -190,7 +190,8 @@ async function definitionFrom(
   const { imports, writer } = services;
   const origin =
     'runId' in from ? writer.stored(from.runId) : await (await imports.get(from.importId)).view();
-  const recipe = 'setup' in origin ? origin.setup.recipe : await (await imports.get(origin.id)).recipe();
+  const recipe =
+    'setup' in origin ? origin.setup.recipe : await (await imports.get(origin.id)).draft.recipe();
   if (!recipe) refuse('mapping', 'A job needs an import of a file or a table, with its columns mapped.');
   if (recipe.isOneOff)
     refuse(

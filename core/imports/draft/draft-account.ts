@@ -11,8 +11,6 @@ import type { Retry } from './row-source.ts';
 
 /** The chosen connection, and what the store has of its account. */
 export interface StoredAccount extends Remembered {
-  /** Changes whenever any of the rest does. */
-  stamp: string;
   /** Changes whenever the connection comes to mean another login. */
   login: string;
   key: ConnectionSettings['key'];
@@ -33,7 +31,6 @@ export interface AccountReading {
 }
 
 export const NO_ACCOUNT: StoredAccount = {
-  stamp: '',
   login: '',
   key: 'unsure',
   retry: null,

@@ -39,6 +39,13 @@ export interface Dispatch {
   sendAs: ByField<'id' | 'name'>;
 }
 
+/** What decides which account, and which of its failed rows, a draft must be told about. */
+export interface DraftTarget {
+  connectionId: string | null;
+  failedRows: Map<number, FailedRow>;
+}
+
+export type AddedFile = { fileName: string; as: 'rows' | 'columns'; sheet?: string };
 type Interpretation = ReturnType<RowSource['interpret']> & { garbled: string[] };
 
 const NO_FILES = new DraftFiles({ sheets: [], date1904: false }, []);
@@ -62,7 +69,7 @@ export class Draft {
   readonly #report: Report;
   readonly #shown = new ShownRows();
   #files: DraftFiles;
-  #reading: SheetRows | RejectedRows;
+  #source: SheetRows | RejectedRows;
   #choices: Choices;
   #marks: Marks;
   #account = new DraftAccount(NO_ACCOUNT, null);
@@ -73,10 +80,10 @@ export class Draft {
 
   /** `file` is where to keep it, or null to hold it in memory only. */
   static read(report: Report, input: Input, file: DatabaseFile | null, beginning: Beginning): Draft {
-    const { files, reading, choices, departures } = openInput(input, beginning, report);
+    const { files, source, choices, departures } = openInput(input, beginning, report);
     const store = file && new DraftStore(file);
     store?.saveFiles(files, choices);
-    const draft = new Draft(store, files, reading, choices, report);
+    const draft = new Draft(store, files, source, choices, report);
     draft.#departures = departures;
     return draft;
   }
@@ -90,8 +97,8 @@ export class Draft {
 
   /** Edits that are already in `file` are kept. */
   static fix(report: Report, file: DatabaseFile, rejected: Rejected): Draft {
-    const reading = new RejectedRows(rejected);
-    const draft = new Draft(new DraftStore(file), NO_FILES, reading, reading.firstChoices(), report);
+    const source = new RejectedRows(rejected);
+    const draft = new Draft(new DraftStore(file), NO_FILES, source, source.firstChoices(), report);
     draft.useRejected(rejected);
     return draft;
   }
@@ -99,13 +106,13 @@ export class Draft {
   private constructor(
     store: DraftStore | null,
     files: DraftFiles,
-    reading: SheetRows | RejectedRows,
+    source: SheetRows | RejectedRows,
     choices: Choices,
     report: Report,
   ) {
     this.#store = store;
     this.#files = files;
-    this.#reading = reading;
+    this.#source = source;
     this.#choices = choices;
     this.#report = report;
     this.#marks = this.#loadMarks();
@@ -115,10 +122,10 @@ export class Draft {
     const { remembered, picked: _, ...chosen } = this.#choices;
     const { reading } = this.#account;
     const { dateOrders, questions, garbled } = this.#interpret();
-    const unsendable = this.#reading instanceof SheetRows ? this.#reading.problem : null;
+    const unsendable = this.#source instanceof SheetRows ? this.#source.problem : null;
     return {
       ...chosen,
-      ...this.#reading.describe(this.#choices),
+      ...this.#source.describe(this.#choices),
       caution: cautionOn(this.#choices),
       dateOrders,
       questions: [...questions, ...this.#editsQuestion()],
@@ -131,11 +138,11 @@ export class Draft {
         gone: remembered.gone ?? [],
         mended: remembered.mended,
       },
-      includedRowCount: this.#reading.rows(this.#choices).length - chosen.addedRows,
+      includedRowCount: this.#source.rows(this.#choices).length - chosen.addedRows,
       mappingProblems: [
         ...(unsendable ? [unsendable] : []),
         ...mappingProblems(chosen.mapping, this.#limits()),
-        ...headingsLacking(this.#reading.table, chosen.conditions).map(
+        ...headingsLacking(this.#source.table, chosen.conditions).map(
           (heading) => `The row filter needs a column “${heading}”.`,
         ),
       ],
@@ -151,7 +158,7 @@ export class Draft {
     return this.#sheet().skipped(this.#choices);
   }
 
-  choose(changes: Partial<ImportChoices>, layouts: Layout[]): void {
+  choose(changes: Partial<ImportChoices>, layouts: Layout[]): DraftTarget {
     const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
     const wanted = { ...this.#choices, ...given };
     // Only an update can do without staff IDs.
@@ -161,15 +168,10 @@ export class Draft {
     if (differs('encoding')) this.#reread(this.#files.readAs(wanted.encoding), given, layouts);
     else if (WHERE.some(differs)) this.#reread(this.#files, given, layouts);
     else this.#adopt(wanted);
+    return this.target();
   }
 
-  addFile(
-    fileName: string,
-    bytes: Uint8Array,
-    as: 'rows' | 'columns',
-    name: string | undefined,
-    layouts: Layout[],
-  ): void {
+  addFile(bytes: Uint8Array, { fileName, as, sheet: name }: AddedFile, layouts: Layout[]): DraftTarget {
     const { encoding, moreSheets } = this.#choices;
     this.#report('Reading the file', null);
     const files = this.#files.with(fileName, bytes, encoding);
@@ -179,11 +181,9 @@ export class Draft {
     };
     const isChosen = name !== undefined && added.sheets.length > 1;
     const { name: sheet } = isChosen ? sheetNamed(added, name) : chooseSheet(added, scoreHeadings);
-    this.#reread(
-      files,
-      as === 'rows' ? { moreSheets: [...moreSheets, sheet] } : { join: { sheet } },
-      layouts,
-    );
+    const where = as === 'rows' ? { moreSheets: [...moreSheets, sheet] } : { join: { sheet } };
+    this.#reread(files, where, layouts);
+    return this.target();
   }
 
   settleEdits(keep: boolean): void {
@@ -199,15 +199,15 @@ export class Draft {
   /** How it is read and mapped. Null while the mapping is incomplete, and for rejected rows. */
   recipe(): Recipe | null {
     const isMapped = mappingProblems(this.#choices.mapping, this.#limits()).length === 0;
-    return isMapped && this.#reading instanceof SheetRows
-      ? this.#reading.recipe(this.#choices, this.#interpret().dateOrders)
+    return isMapped && this.#source instanceof SheetRows
+      ? this.#source.recipe(this.#choices, this.#interpret().dateOrders)
       : null;
   }
 
   /** Takes a run's rejected rows afresh. Edits, what is known of the account, and how to send them are kept. */
-  useRejected(rejected: Rejected): void {
+  useRejected(rejected: Rejected): DraftTarget {
     const { operation, resendAll, sendHeld } = this.#choices;
-    const reading = new RejectedRows(rejected);
+    const source = new RejectedRows(rejected);
     this.#marks.restore(
       [...rejected.retry.resent].map(([row, { failure }]) => ({
         row,
@@ -215,13 +215,13 @@ export class Draft {
         value: failure === 'leftOut' ? '' : null,
       })),
     );
-    this.#adopt({ ...reading.firstChoices(), operation, resendAll, sendHeld }, reading);
+    this.#adopt({ ...source.firstChoices(), operation, resendAll, sendHeld }, source);
+    return this.target();
   }
 
-  /** The connection that it is for, how its account stood when it was last given, and any failed-rows file's tabs. */
-  accountStamp(): { connectionId: string | null; stamp: string; failedTabs: Import['offsets'] | null } {
-    const failedTabs = this.failedRows().size > 0 ? this.#reading.tabs : null;
-    return { connectionId: this.#choices.connectionId, stamp: this.#account.stored.stamp, failedTabs };
+  target(): DraftTarget {
+    const failedRows = this.#source instanceof SheetRows ? this.#source.failedRows : new Map();
+    return { connectionId: this.#choices.connectionId, failedRows };
   }
 
   useAccount(stored: StoredAccount, reading = this.#account.reading): void {
@@ -232,12 +232,8 @@ export class Draft {
     this.#adopt(this.#choices);
   }
 
-  failedRows(): Map<number, FailedRow> {
-    return this.#reading instanceof SheetRows ? this.#reading.failedRows : new Map();
-  }
-
   dispatch(): Dispatch {
-    const sendAs = this.#reading.typed(this.#choices.mapping).map(({ field, sendAs }) => [field, sendAs]);
+    const sendAs = this.#source.typed(this.#choices.mapping).map(({ field, sendAs }) => [field, sendAs]);
     return { reading: this.#account.reading, sendAs: Object.fromEntries(sendAs) };
   }
 
@@ -247,7 +243,7 @@ export class Draft {
    */
   erase(person: Erased, isTheirAccount: boolean): void {
     const choices = this.#choices;
-    if (this.#reading instanceof RejectedRows) {
+    if (this.#source instanceof RejectedRows) {
       const rows = person.rows.filter((row) => row.firstRunId === this.#retry()?.firstRun.id);
       this.#store?.eraseRows(
         rows.map(({ firstRunNumber }) => ({ sheet: REJECTED_ROWS, number: firstRunNumber })),
@@ -260,35 +256,30 @@ export class Draft {
       hiddenRows: 'include',
       struckRows: 'include',
     });
-    const erased = placesOf(person, isTheirAccount, this.#reading, lines);
+    const erased = placesOf(person, isTheirAccount, this.#source, lines);
     const archive = choices.archive && {
       ...choices.archive,
       externalIds: choices.archive.externalIds.filter((id) => !isTheirAccount || id !== person.staffId),
     };
-    // A file's own bytes cannot have one row taken out, so they go, and its encoding stays as it is.
-    const files = new DraftFiles(
-      withoutRows(this.#files.workbook, erased),
-      erased.length > 0 ? [] : this.#files.texts,
-    );
-    this.#store?.saveFiles(files, { ...choices, archive });
+    this.#store?.saveFiles(withoutRows(this.#files, erased), { ...choices, archive });
     this.#store?.eraseRows(erased);
   }
 
   editor(): RowEditor {
     if (this.#editor) return this.#editor;
-    const table = { ...this.#reading.table, rows: this.#reading.carers(this.#choices) };
+    const table = { ...this.#source.table, rows: this.#source.carers(this.#choices) };
     this.#editor = new RowEditor(table, this.#checkedRows(this.#choices), this.#marks, this.#shown);
     this.#refreshPreview();
     return this.#editor;
   }
 
   #checkedRows(choices: Choices): CheckedRows {
-    const reading = this.#reading;
+    const source = this.#source;
     const { lists, matches, corrections, forms, carerList } = this.#account;
     const context = {
       ...this.#limits(),
-      mapping: reading.typed(choices.mapping),
-      date1904: reading.table.date1904,
+      mapping: source.typed(choices.mapping),
+      date1904: source.table.date1904,
       today: new Date(),
       dateOrders: this.#interpret().dateOrders,
       lists,
@@ -297,17 +288,17 @@ export class Draft {
       isMisread: this.#files.isGuessed && this.#interpret().garbled.some(showsOtherEncoding),
     };
     const past = {
-      ...reading.background,
+      ...source.background,
       known: choices.operation === 'create' ? undefined : new KnownCarers(carerList, lists, choices.mapping),
       corrections,
       resent: this.#retry()?.resent,
     };
     const onProgress = (fraction: number) => this.#report('Checking the rows', fraction);
-    return new CheckedRows(reading.rows(choices), context, this.#marks, past, onProgress);
+    return new CheckedRows(source.rows(choices), context, this.#marks, past, onProgress);
   }
 
   #retry(): Retry | null {
-    return this.#reading instanceof RejectedRows ? this.#reading.rejected.retry : this.#account.stored.retry;
+    return this.#source instanceof RejectedRows ? this.#source.rejected.retry : this.#account.stored.retry;
   }
 
   #refreshPreview(): void {
@@ -315,8 +306,8 @@ export class Draft {
   }
 
   #sheet(): SheetRows {
-    return this.#reading instanceof SheetRows
-      ? this.#reading
+    return this.#source instanceof SheetRows
+      ? this.#source
       : refuse('invalid', 'Rejected rows have no sheet or columns to choose.');
   }
 
@@ -324,20 +315,20 @@ export class Draft {
   #reread(files: DraftFiles, given: Partial<ImportChoices>, layouts: Layout[]): void {
     const before = this.#choices;
     const isSameSheet = (given.sheet ?? before.sheet).toLowerCase() === before.sheet.toLowerCase();
-    const reading = new SheetRows(files.workbook, isSameSheet ? { ...before, ...given } : given);
+    const source = new SheetRows(files.workbook, isSameSheet ? { ...before, ...given } : given);
     const choices = {
       ...before,
-      ...choicesFor(reading, this.#sheet(), before, layouts),
+      ...choicesFor(source, this.#sheet(), before, layouts),
       ...given,
-      ...reading.where,
+      ...source.where,
     };
     if (files !== this.#files) this.#store?.saveFiles(files, choices);
     this.#files = files;
-    this.#adopt(choices, reading);
+    this.#adopt(choices, source);
   }
 
-  #adopt(wanted: Choices, reading = this.#reading): void {
-    const [before, earlier] = [this.#choices, this.#reading];
+  #adopt(wanted: Choices, source = this.#source): void {
+    const [before, earlier] = [this.#choices, this.#source];
     // A failed-rows file with no staff IDs finds its carers as its first run did.
     const finder = wanted.operation === 'update' && this.#retry()?.firstRun.setup.finder;
     const needsFinder =
@@ -345,10 +336,10 @@ export class Draft {
     const choices = needsFinder ? { ...wanted, mapping: withFinder(wanted.mapping, finder) } : wanted;
     if (choices !== before) this.#store?.saveChoices(choices);
     this.#choices = choices;
-    this.#reading = reading;
-    if (!isDeepStrictEqual(reading.tabs, earlier.tabs)) this.#marks = this.#loadMarks();
+    this.#source = source;
+    if (!isDeepStrictEqual(source.tabs, earlier.tabs)) this.#marks = this.#loadMarks();
     if (
-      reading !== earlier ||
+      source !== earlier ||
       CHECKED_CHOICES.some((name) => !isDeepStrictEqual(before[name], choices[name]))
     ) {
       this.#interpretation = null;
@@ -359,18 +350,18 @@ export class Draft {
 
   /** Each is stored under its own sheet's number for its row, so it outlasts a change of which sheets are read. */
   #loadMarks(): Marks {
-    const saved = this.#reading.tabs.flatMap(({ sheet, offset }) =>
+    const saved = this.#source.tabs.flatMap(({ sheet, offset }) =>
       (this.#store?.marks(sheet) ?? []).map((mark) => ({ ...mark, row: mark.row + offset })),
     );
     const stored = (mark: Mark) => {
-      const { sheet, number } = this.#reading.placeOf(mark.row);
+      const { sheet, number } = this.#source.placeOf(mark.row);
       return { ...mark, sheet, row: number };
     };
     return new Marks(saved, (marks) => this.#store?.saveMarks(marks.map(stored)));
   }
 
   #editsQuestion(): Question[] {
-    const stranded = this.#reading instanceof SheetRows ? this.#marks.stranded(this.#choices.mapping) : [];
+    const stranded = this.#source instanceof SheetRows ? this.#marks.stranded(this.#choices.mapping) : [];
     const labels = listed([...new Set(stranded.map(({ field }) => FIELDS[field].label))]);
     const message = `You changed ${counted(stranded.length, 'cell')} of ${labels} before it came from other columns. Choose whether to keep those changes.`;
     return stranded.length > 0 ? [{ kind: 'edits', message }] : [];
@@ -380,7 +371,7 @@ export class Draft {
     // An update can send the carer's own location back.
     const needsLocation = this.#account.stored.key === 'master' && this.#choices.operation === 'create';
     return {
-      columnCount: this.#reading.table.headings.length,
+      columnCount: this.#source.table.headings.length,
       needsLocation,
       isUpdate: this.#choices.operation === 'update',
     };
@@ -389,8 +380,8 @@ export class Draft {
   #interpret(): Interpretation {
     const { mapping, encoding } = this.#choices;
     this.#interpretation ??= {
-      ...this.#reading.interpret(this.#choices, this.#account.wasMonthFirst),
-      garbled: this.#files.texts.length > 0 && !encoding ? garbledNames(this.#reading.table, mapping) : [],
+      ...this.#source.interpret(this.#choices, this.#account.wasMonthFirst),
+      garbled: this.#files.texts.length > 0 && !encoding ? garbledNames(this.#source.table, mapping) : [],
     };
     return this.#interpretation;
   }

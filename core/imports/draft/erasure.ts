@@ -4,6 +4,7 @@ import type { Erased } from '../../register/history/eraser.ts';
 import { identityIn, identityOf } from '../../register/people/carer.ts';
 import { isOnlyDetailOf, likeness } from '../../register/people/likeness.ts';
 import { People } from '../../register/people/people.ts';
+import { DraftFiles } from './draft-files.ts';
 import type { Line } from './line.ts';
 import type { RowPlace } from './row-source.ts';
 import type { SheetRows } from './sheet-rows.ts';
@@ -19,7 +20,7 @@ function wordsOf(text: string): string[] {
 export function placesOf(
   person: Erased,
   isTheirAccount: boolean,
-  reading: SheetRows,
+  source: SheetRows,
   lines: Line[],
 ): RowPlace[] {
   const people = new People(isTheirAccount ? person.register : []);
@@ -32,10 +33,10 @@ export function placesOf(
     else if (known) isTheirs.set(number, known.key === person.carer.key);
     else if (likeness(row, identity).different.includes('dob')) isTheirs.set(number, false);
   }
-  const judged = new Set([...isTheirs.keys()].flatMap((number) => reading.placesOf(number)).map(keyOf));
+  const judged = new Set([...isTheirs.keys()].flatMap((number) => source.placesOf(number)).map(keyOf));
   return [
-    ...[...isTheirs].flatMap(([number, is]) => (is ? reading.placesOf(number) : [])),
-    ...rowsAbout(reading.workbook, person).filter((place) => !judged.has(keyOf(place))),
+    ...[...isTheirs].flatMap(([number, is]) => (is ? source.placesOf(number) : [])),
+    ...rowsAbout(source.workbook, person).filter((place) => !judged.has(keyOf(place))),
   ];
 }
 
@@ -58,7 +59,8 @@ function rowsAbout({ sheets }: Workbook, { names, details }: Erased): RowPlace[]
   );
 }
 
-export function withoutRows(workbook: Workbook, erased: RowPlace[]): Workbook {
+/** A file's own bytes cannot have one row taken out, so they go, and its encoding stays as it is. */
+export function withoutRows({ workbook, texts }: DraftFiles, erased: RowPlace[]): DraftFiles {
   const sheets = workbook.sheets.map((sheet) => {
     const stays = sheet.rows.map(
       ({ number }) => !erased.some((row) => row.sheet === sheet.name && row.number === number),
@@ -66,5 +68,5 @@ export function withoutRows(workbook: Workbook, erased: RowPlace[]): Workbook {
     const isKept = (_: unknown, index: number) => stays[index];
     return { ...sheet, rows: sheet.rows.filter(isKept), cellCounts: sheet.cellCounts?.filter(isKept) };
   });
-  return { ...workbook, sheets };
+  return new DraftFiles({ ...workbook, sheets }, erased.length > 0 ? [] : texts);
 }

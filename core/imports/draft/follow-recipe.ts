@@ -33,7 +33,7 @@ export function followRecipe(
   recipe: Recipe,
   name: string,
 ): {
-  reading: SheetRows;
+  source: SheetRows;
   choices: SheetChoices & Pick<Choices, 'conditions'>;
   departures: Departures;
 } {
@@ -54,20 +54,20 @@ export function followRecipe(
     ? known
     : scoreHeadings;
   const headingRow = sheet.numericColumns ? 1 : findHeadingRow(sheet, score);
-  const reading = new SheetRows(workbook, { sheet: sheet.name, headingRow, moreSheets, join });
+  const source = new SheetRows(workbook, { sheet: sheet.name, headingRow, moreSheets, join });
 
-  const { headings } = reading.table;
+  const { headings } = source.table;
   const { conditions, monthFirst } = recipe;
   const mapping = applyLayout(layout, headings, []);
-  const { hiddenRowCount } = reading.countMarked({ mapping, broughtBack: [] });
-  const doubt = dateDoubt(reading.table, mapping, recipe);
+  const { hiddenRowCount } = source.countMarked({ mapping, broughtBack: [] });
+  const doubt = dateDoubt(source.table, mapping, recipe);
   const lost = columnsGone(layout, headings).map((column) => recipe.headings[column] ?? '');
   const gone = [...new Set([...lost, ...filtersGone(recipe, headings)])];
-  const succession = gone.length > 0 ? successorsOf(gone, recipe, reading.table) : {};
+  const succession = gone.length > 0 ? successorsOf(gone, recipe, source.table) : {};
   return {
-    reading,
+    source,
     choices: {
-      ...reading.where,
+      ...source.where,
       broughtBack: [],
       struckRows: recipe.struckRows ?? null,
       hiddenRows: hiddenRowCount > recipe.hiddenRowCount * HIDDEN_GROWTH ? null : recipe.hiddenRows,

@@ -27,7 +27,7 @@ export function openInput(
   input: Input,
   { recipe, layouts, choices, isPasted, safeTargets = [] }: Beginning,
   report: Report,
-): { files: DraftFiles; reading: SheetRows; choices: Choices; departures: Departures } {
+): { files: DraftFiles; source: SheetRows; choices: Choices; departures: Departures } {
   const bytes = input instanceof Uint8Array ? input : null;
   // An export that has since moved to UTF-8 no longer needs its old encoding.
   const encoding = choices.encoding ?? (bytes && recipe?.encoding && !isUtf8(bytes) ? recipe.encoding : null);
@@ -42,15 +42,15 @@ export function openInput(
   const hasHeadings =
     choices.headingRow !== 0 &&
     (!isPasted || workbook.sheets[0]?.rows.slice(0, 5).some(({ cells }) => scoreHeadings(cells) > 1));
-  const reading = hasHeadings
+  const source = hasHeadings
     ? SheetRows.asRemembered(workbook, layouts)
     : new SheetRows(workbook, { headingRow: 0 });
-  const first = reading.firstChoices(layouts);
+  const first = source.firstChoices(layouts);
   const target = first.remembered?.target;
   const asBefore = target && safeTargets.includes(target.connectionId) ? target : {};
   return {
     files,
-    reading,
+    source,
     choices: { ...FIRST_CHOICES, ...first, ...asBefore, ...choices, encoding },
     departures: NO_DEPARTURES,
   };
@@ -58,21 +58,21 @@ export function openInput(
 
 /** The choices for another table. What a person has already done to columns that are still there is kept. */
 export function choicesFor(
-  reading: SheetRows,
+  source: SheetRows,
   earlier: SheetRows,
   before: Choices,
   layouts: Layout[],
 ): SheetChoices {
-  const fresh = reading.firstChoices(layouts);
-  if (reading.where.sheet !== before.sheet || reading.where.headingRow !== before.headingRow) return fresh;
+  const fresh = source.firstChoices(layouts);
+  if (source.where.sheet !== before.sheet || source.where.headingRow !== before.headingRow) return fresh;
   const { hiddenRows, struckRows, dateOrder, mapping, leavingColumn, remembered } = before;
-  const isSameRows = isDeepStrictEqual(reading.where.moreSheets, before.moreSheets);
+  const isSameRows = isDeepStrictEqual(source.where.moreSheets, before.moreSheets);
   const answers = isSameRows ? { hiddenRows, struckRows, dateOrder, broughtBack: before.broughtBack } : {};
   const untouched = earlier.firstChoices(layouts);
   if (isDeepStrictEqual([mapping, leavingColumn], [untouched.mapping, untouched.leavingColumn]))
     return { ...fresh, ...answers };
 
-  const { headings } = reading.table;
+  const { headings } = source.table;
   const own = { columns: columnKeys(earlier.table.headings), mapping, leavingColumn };
   return {
     ...fresh,

@@ -76,9 +76,9 @@ export class SheetRows implements RowSource {
         ? [layout.tabs.sheet, ...layout.tabs.moreSheets].filter(has)
         : [];
       const join = layout.tabs?.join && has(layout.tabs.join.sheet) ? layout.tabs.join : null;
-      const reading =
+      const source =
         sheet && (moreSheets.length > 0 || join) && new SheetRows(workbook, { sheet, moreSheets, join });
-      if (reading && findLayout(reading.table.headings, [layout])) return reading;
+      if (source && findLayout(source.table.headings, [layout])) return source;
     }
     return plain;
   }

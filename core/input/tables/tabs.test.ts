@@ -106,8 +106,8 @@ test('other files, edits, added rows and a changed mapping outlast more tabs and
       { row: 3, field: 'lastname', text: 'Mended' },
       ...typed.map(([field, text]) => ({ row: 5, field, text })),
     ]);
-  draft.addFile('south.csv', Buffer.from(SOUTH), 'rows', undefined, []);
-  draft.addFile('bank.csv', Buffer.from(BANK), 'columns', undefined, []);
+  draft.addFile(Buffer.from(SOUTH), { fileName: 'south.csv', as: 'rows' }, []);
+  draft.addFile(Buffer.from(BANK), { fileName: 'bank.csv', as: 'columns' }, []);
   expect(draft.recipe().isOneOff).toBe(true);
 
   const editor = Draft.load(() => {}, path).editor();
