@@ -8,6 +8,7 @@ const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Figure[]> }>
   extract: () => import('./extract.ts'),
   grid: () => import('./grid.ts'),
   limits: () => import('./limits.ts'),
+  matching: () => import('./matching.ts'),
   pace: () => import('./pace.ts'),
   plan: () => import('./plan.ts'),
   rerun: () => import('./rerun.ts'),

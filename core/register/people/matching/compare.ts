@@ -65,11 +65,16 @@ function compareNames(one: Profile, other: Profile): (Agreement | undefined)[] {
   if (agrees(first) || agrees(last)) return [first, last];
 
   const swapped = [
-    agreement(one.firstname, other.lastname, compareSurnames),
-    agreement(one.lastname, other.firstname, compareSurnames),
+    agreement(one.firstname, other.lastname, compareEitherName),
+    agreement(one.lastname, other.firstname, compareEitherName),
   ];
   if (swapped.includes('different') || !swapped.some(agrees)) return [first, last];
   return ['variant', swapped.every(agrees) ? 'variant' : undefined];
+}
+
+function compareEitherName(one: string, other: string): Agreement {
+  const asSurnames = compareSurnames(one, other);
+  return agrees(asSurnames) ? asSurnames : compareFirstNames(one, other);
 }
 
 function compareFirstNames(one: string, other: string): Agreement {
@@ -81,10 +86,13 @@ function compareFirstNames(one: string, other: string): Agreement {
   // Mary Ann and Mary Jane may be sisters.
   if (ourFirst === theirFirst) return 'slip';
   if (fullForms(ourFirst).some((name) => fullForms(theirFirst).includes(name))) return 'variant';
-  const isCutShort = ourFirst.startsWith(theirFirst) || theirFirst.startsWith(ourFirst);
-  return isCutShort || isSlip(ourFirst, theirFirst) || isSlip(joined(one), joined(other))
-    ? 'slip'
-    : 'different';
+  if (isPartOf(ourFirst, theirFirst) || isPartOf(theirFirst, ourFirst)) return 'slip';
+  return isSlip(ourFirst, theirFirst) || isSlip(joined(one), joined(other)) ? 'slip' : 'different';
+}
+
+/** An initial, or a short form that is not in the table, such as Mo for Mohammed or Seun for Oluwaseun. */
+function isPartOf(part: string, name: string): boolean {
+  return name.startsWith(part) || (part.length >= 4 && name.endsWith(part));
 }
 
 function compareSurnames(one: string, other: string): Agreement {

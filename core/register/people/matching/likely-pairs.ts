@@ -18,7 +18,7 @@ export interface LikelyPair<Person> {
 
 /** A key and a person's position are packed into one number: key × POSITIONS + position. */
 const POSITIONS = 2 ** 23;
-const MOST_DETAIL_KEYS = 16;
+const USUAL_MOST_KEYS = 18;
 /** When more people than this share a key, each is compared only with the first of them. */
 const LARGEST_BLOCK = 12;
 
@@ -57,7 +57,7 @@ export function likelyPairs<Person>(
 }
 
 function sortedKeys(count: number, profileAt: (position: number) => Profile): Float64Array {
-  let packed = new Float64Array(count * MOST_DETAIL_KEYS);
+  let packed = new Float64Array(count * USUAL_MOST_KEYS);
   let length = 0;
   const add = (key: number, position: number) => {
     if (length === packed.length) {
@@ -84,10 +84,12 @@ function sortedKeys(count: number, profileAt: (position: number) => Profile): Fl
 
 /** Each key that two or more people have, with their positions. */
 function* blocksIn(packedKeys: Float64Array): Generator<[number, number[]]> {
-  const keyAt = (index: number) => Math.floor((packedKeys[index] ?? -1) / POSITIONS);
   for (let start = 0, end = 1; start < packedKeys.length; start = end++) {
-    const key = keyAt(start);
-    while (keyAt(end) === key) end++;
-    if (end - start > 1) yield [key, Array.from(packedKeys.subarray(start, end), (n) => n - key * POSITIONS)];
+    const key = Math.floor((packedKeys[start] ?? 0) / POSITIONS);
+    while ((packedKeys[end] ?? Infinity) < (key + 1) * POSITIONS) end++;
+    if (end - start === 1) continue;
+    const positions: number[] = [];
+    for (let at = start; at < end; at++) positions.push((packedKeys[at] ?? 0) - key * POSITIONS);
+    yield [key, positions];
   }
 }

@@ -4,6 +4,7 @@ import {
   detailKeys,
   isCommon,
   isSearched,
+  looseKeys,
   similarNameKeys,
   wholeNameKeys,
   withoutCommonValues,
@@ -24,8 +25,8 @@ interface Entry<Person> {
   position: number;
 }
 
-/** The people who have each key. */
-type Blocks<Person> = Map<number, Entry<Person>[]>;
+/** The people who have each key. Most keys are one person's, and an array for each of those doubles the time. */
+type Blocks<Person> = Map<number, Entry<Person> | Entry<Person>[]>;
 
 /** Of the people who share one key, only this many are compared, so that a search takes a bounded time. */
 const MOST_COMPARED = 50;
@@ -49,7 +50,7 @@ export class PeopleIndex<Person> {
     const profile = profileOf(this.#detailsOf(person));
     const entry = { person, profile, position: this.#size++ };
     const similarNames = similarNameKeys(profile);
-    for (const key of [...detailKeys(profile), ...wholeNameKeys(profile), ...similarNames]) {
+    for (const key of [...keysOf(profile), ...similarNames]) {
       if (file(this.#everybody, key, entry) > 1) this.#grownKeys.add(key);
     }
     if (!profile.external_id) for (const key of similarNames) file(this.#withoutStaffId, key, entry);
@@ -92,16 +93,18 @@ export class PeopleIndex<Person> {
   }
 
   #candidates(profile: Profile, bySimilarName: Blocks<Person>): Entry<Person>[] {
-    const keys = [...detailKeys(profile).filter(isSearched), ...wholeNameKeys(profile)];
-    const blocks = keys.map((key) => this.#everybody.get(key));
-    if (bySimilarName.size > 0) blocks.push(...similarNameKeys(profile).map((key) => bySimilarName.get(key)));
-    const found = new Set(blocks.flatMap((block) => block?.slice(0, MOST_COMPARED) ?? []));
+    const keys = keysOf(profile).filter(isSearched);
+    const found = new Set<Entry<Person>>();
+    for (const key of keys) for (const entry of firstWith(key, this.#everybody)) found.add(entry);
+    for (const key of bySimilarName.size > 0 ? similarNameKeys(profile) : []) {
+      for (const entry of firstWith(key, bySimilarName)) found.add(entry);
+    }
     return [...found].sort((one, other) => one.position - other.position);
   }
 
   #ownValues(profile: Profile): Profile {
     for (const key of this.#grownKeys) {
-      const block = this.#everybody.get(key) ?? [];
+      const block = this.#everybody.get(key) as Entry<Person>[];
       if (isCommon(key, block.length, this.#size, (n) => block[n]?.profile ?? profile))
         this.#commonKeys.add(key);
       this.#grownKeys.delete(key);
@@ -110,9 +113,19 @@ export class PeopleIndex<Person> {
   }
 }
 
+function keysOf(profile: Profile): number[] {
+  return [...detailKeys(profile), ...looseKeys(profile), ...wholeNameKeys(profile)];
+}
+
+function firstWith<Person>(key: number, blocks: Blocks<Person>): Entry<Person>[] {
+  const block = blocks.get(key) ?? [];
+  return Array.isArray(block) ? block.slice(0, MOST_COMPARED) : [block];
+}
+
 /** Returns how many people now have the key. */
 function file<Person>(blocks: Blocks<Person>, key: number, entry: Entry<Person>): number {
   const block = blocks.get(key);
-  if (!block) blocks.set(key, [entry]);
-  return block?.push(entry) ?? 1;
+  if (Array.isArray(block)) return block.push(entry);
+  blocks.set(key, block ? [block, entry] : entry);
+  return block ? 2 : 1;
 }

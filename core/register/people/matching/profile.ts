@@ -4,7 +4,7 @@ import { meaningKey } from '../../people/meaning.ts';
 import { fingerprint, isSealed, printsIn } from '../../people/sealed.ts';
 
 const TITLE = /^(mrs?|ms|miss|mx|dr) /;
-const PLAIN_WORD = /^[a-z]*$/;
+const PLAIN_WORDS = /^([a-z]+([ -][a-z]+)*)?$/;
 /** Letters whose stroke Unicode does not count as an accent. */
 const PLAIN_LETTERS: Record<string, string> = { ł: 'l', ø: 'o', đ: 'd', ı: 'i', ß: 'ss' };
 
@@ -53,7 +53,7 @@ function bankPrint(field: Field, text = ''): string {
 /** "Wójcik-O’Neill" becomes "wojcik oneill". */
 function nameWords(name = ''): string {
   const lowerCase = name.toLowerCase();
-  if (PLAIN_WORD.test(lowerCase)) return lowerCase;
+  if (PLAIN_WORDS.test(lowerCase)) return lowerCase.replaceAll('-', ' ');
   return lowerCase
     .replace(/[łøđıß]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)
     .split(/[\s.,/()–-]+/)

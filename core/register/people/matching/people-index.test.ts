@@ -1,0 +1,104 @@
+import { describe, expect, it } from 'vitest';
+import { PeopleGenerator } from '../../../../tests/support/generated-people.ts';
+import { madeUpCarer, madeUpCarers } from '../../../../tests/support/made-up-carers.ts';
+import { sealed } from '../sealing.ts';
+import { type Details, isLikely, weigh } from './evidence.ts';
+import { likelyPairs, PeopleIndex } from './people-index.ts';
+
+const itself = (details: Details) => details;
+const carer = (n: number, changes: Details = {}) => madeUpCarer(n, changes) as Details;
+const MARY = { firstname: 'Mary', lastname: 'Madeup' };
+const DOB = { dob: '1980-03-04' };
+
+function pairedIds(people: Details[]): string[] {
+  return likelyPairs(people, itself).map(({ one, other }) => `${one.external_id} ${other.external_id}`);
+}
+
+it('offers every lookalike, the likeliest first, including those added later', () => {
+  const [nameOnly, withBirthDate] = [MARY, { ...MARY, ...DOB }];
+  const index = new PeopleIndex<Details>([nameOnly, { ...MARY, dob: '1958-11-23' }, carer(1)], itself);
+  index.add(withBirthDate);
+  const found = index.lookalikes({ external_id: '7', ...MARY, ...DOB });
+  expect(found.map(({ person }) => person)).toEqual([withBirthDate, nameOnly]);
+});
+
+it.each<[string, Details, Details]>([
+  ['a short form', { firstname: 'Elizabeth', lastname: 'Madeup' }, { firstname: 'Liz', lastname: 'Madeup' }],
+  ['a slip in the surname', MARY, { ...MARY, lastname: 'Madup' }],
+  ['half of a double surname', MARY, { ...MARY, lastname: 'Pretend-Madeup' }],
+  ['swapped names', MARY, { firstname: 'Madeup', lastname: 'Mary' }],
+  ['leading zeros', { external_id: '0042' }, { external_id: '42' }],
+  ['two digits swapped', { ...MARY, external_id: '00772' }, { ...MARY, external_id: '00727' }],
+  ['a sealed NI number', { ni_number: sealed('ni_number', 'QQ123456C') }, { ni_number: 'QQ123456C' }],
+  ['a second email', { primary_email: 'mary@example.com' }, { secondary_email: 'mary@example.com' }],
+])('finds a person by %s', (_, one, other) => {
+  const row = { external_id: '7', ...other };
+  expect(new PeopleIndex([one], itself).lookalikes(row)).toHaveLength(1);
+  expect(new PeopleIndex([row], itself).lookalikes(one)).toHaveLength(1);
+  expect(likelyPairs([one, row], itself)).toEqual([{ one, other: row, evidence: weigh(one, row) }]);
+});
+
+it.each<Details>([
+  { primary_email: 'office@example.com' },
+  { ni_number: 'QQ123456C' },
+  { dob: '1900-01-01' },
+])('ignores a value that many people share: %o', (common) => {
+  const people = Array.from({ length: 20 }, (_, n) => carer(n + 1, common));
+  const namesake = carer(1, { ...common, external_id: 'N9', phone_mobile: '' });
+  expect(new PeopleIndex(people, itself).lookalikes(namesake)).toEqual([]);
+  expect(pairedIds([...people, namesake])).toEqual([]);
+  expect(pairedIds([carer(1, common), namesake])).toEqual(['T001 N9']);
+});
+
+describe('worthReading', () => {
+  const row = { external_id: '7', ...MARY, ...DOB, ni_number: 'QQ123456C' };
+
+  it.each<[boolean, string, Details]>([
+    [true, 'a namesake', MARY],
+    [true, 'a short form of the name', { ...MARY, firstname: 'Molly' }],
+    [true, 'the same first name and birth date', { ...MARY, lastname: 'Pretend', ...DOB }],
+    [true, 'a likely namesake with no staff ID', { ...MARY, external_id: '' }],
+    [false, 'a namesake whose details are known to be empty', { ...MARY, dob: '', ni_number: '' }],
+    [false, 'somebody who is likely whatever the rest says', { ...MARY, ...DOB }],
+    [false, 'the same surname', { ...MARY, firstname: 'Maud' }],
+    [false, 'the same first name', { ...MARY, lastname: 'Marvel' }],
+  ])('is %s for %s', (expected, _, details) => {
+    const listed = { external_id: '1001', ...details };
+    expect(new PeopleIndex([listed], itself).worthReading(row)).toEqual(expected ? [listed] : []);
+  });
+});
+
+it('finds no pair among the made-up carers that other tests use', () => {
+  expect(pairedIds(madeUpCarers(800) as Details[])).toEqual([]);
+});
+
+it('pairs thousands of copies of one person with the first copy only', () => {
+  const copies = Array.from({ length: 2000 }, (_, n) => carer(1, { external_id: `C${n}` }));
+  const pairs = likelyPairs(copies, itself);
+  expect(pairs.filter(({ one }) => one === copies[0])).toHaveLength(copies.length - 1);
+  expect(pairs.length).toBeLessThan(copies.length * 6);
+});
+
+it('finds nearly every pair that comparing everybody with everybody finds', () => {
+  const generator = new PeopleGenerator(2);
+  const people = generator
+    .people(200)
+    .flatMap((person) => [generator.recordOf(person), generator.retyped(person)]);
+  const index = new PeopleIndex<Details>([], itself);
+  const pairs = likelyPairs(people, itself);
+  let [likely, indexed, paired] = [0, 0, 0];
+  people.forEach((other, position) => {
+    const lookalikes = index.lookalikes(other).map(({ person }) => person);
+    index.add(other);
+    for (const one of people.slice(0, position)) {
+      const evidence = weigh(one, other);
+      // Only an index can tell that the office's email is not one person's own.
+      if (!isLikely(evidence) || one.primary_email?.startsWith('office')) continue;
+      likely++;
+      if (lookalikes.includes(one)) indexed++;
+      if (pairs.some((pair) => pair.one === one && pair.other === other)) paired++;
+    }
+  });
+  expect(likely).toBeGreaterThan(180);
+  expect(Math.min(indexed, paired) / likely).toBeGreaterThan(0.98);
+});
