@@ -70,6 +70,8 @@ export interface CarerChange {
   runId: string;
   /** With `Perhaps`, it was sent and Muster does not know that it arrived. */
   action: 'Added' | 'Changed' | 'Archived' | 'Brought back' | 'Undone' | 'Perhaps added' | 'Perhaps changed';
+  /** The write was to add the carer, so no field had a value before. */
+  isNew: boolean;
   externalId: string;
   name: string;
   accountName: string;

@@ -214,7 +214,7 @@ export function ambiguity(values: SheetValue[]): Problem | null {
 export interface Work {
   importId: string;
   fileName: string;
-  activity: string;
+  activity: 'opening' | 'readingFile' | 'findingColumns' | 'checkingRows' | 'readingCarers' | 'comparing';
   /** From 0 to 1, or null when it cannot be told. */
   fraction: number | null;
 }

@@ -111,6 +111,8 @@ export interface RowIssue {
   cause: string;
   /** A full sentence about this row: what is wrong and what to do. */
   message: string;
+  /** Only what is wrong, where `message` goes on to give advice that suits only a file. */
+  finding?: string;
   /** The cell's corrected text, where there is only one sensible correction. */
   fix?: string;
   /** It is an error only until a person says that the row, or the cell, is right as it is. */

@@ -14,8 +14,9 @@ export class DraftThread {
   /** The thread answers these in the order in which they are made. */
   readonly calls;
   readonly #worker = new Worker(IMPORT_WORKER_FILE, { resourceLimits: HEAP_LIMITS });
-  /** Why the thread has gone, once it has. */
-  #ending: Problem | null = null;
+  readonly #ender = new AbortController();
+  /** Aborts when the thread has gone, with a refusal that says why. */
+  readonly ended = this.#ender.signal;
 
   constructor(report: Report) {
     this.calls = createBirpc<DraftCalls, { report: Report }>(
@@ -39,10 +40,6 @@ export class DraftThread {
     );
   }
 
-  get hasEnded(): boolean {
-    return this.#ending !== null;
-  }
-
   /** Ends it at once. Whatever it had answered for is on disk already. */
   async stop(): Promise<void> {
     this.#end({ code: 'cancelled', message: 'Cancelled.' });
@@ -51,14 +48,14 @@ export class DraftThread {
 
   /** Cloning a file would copy it twice. One copy is made here and handed over, and the caller keeps its own. */
   #post({ a: args, ...message }: { a: unknown[] }): void {
-    if (this.#ending) throw new Refusal(this.#ending);
+    this.ended.throwIfAborted();
     const copies = args.map((arg) => (arg instanceof Uint8Array ? new Uint8Array(arg) : arg));
     const buffers = copies.flatMap((arg) => (arg instanceof Uint8Array ? (arg.buffer as ArrayBuffer) : []));
     this.#worker.postMessage({ ...message, a: copies }, buffers);
   }
 
   #end(ending: Problem): void {
-    this.#ending ??= ending;
+    this.#ender.abort(new Refusal(ending));
     this.calls.$rejectPendingCalls(({ reject }) => reject(ending));
   }
 }

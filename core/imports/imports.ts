@@ -111,7 +111,7 @@ export class Imports {
 
   async get(id: string): Promise<OpenImport> {
     const entry = this.#open.get(id);
-    if (entry && !entry.opened.hasEnded) {
+    if (entry && !entry.opened.thread.ended.aborted) {
       this.#open.delete(id);
       this.#open.set(id, entry);
       await entry.begun;
@@ -171,7 +171,7 @@ export class Imports {
     this.#open.delete(id);
     // The lock goes first, since the import may be asked for again before the thread has gone.
     entry?.lock?.release();
-    await entry?.opened.close();
+    await entry?.opened.thread.stop();
   }
 
   #newSummary(fileName: string, fixes: string | null): ImportSummary {
@@ -191,7 +191,7 @@ export class Imports {
     );
     const begun = begin(opened, { path: join(this.#folder, `${id}.sqlite`), key: this.#key });
     this.#open.set(id, { opened, begun, lock });
-    this.#announce({ ...about, activity: 'Opening the file', fraction: null });
+    this.#announce({ ...about, activity: 'opening', fraction: null });
 
     const kept = [...this.#open].filter(([, entry]) => entry.lock).map(([keptId]) => keptId);
     for (const oldId of kept.slice(0, -MAX_OPEN)) void this.#putAway(oldId);

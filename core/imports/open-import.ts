@@ -64,12 +64,11 @@ function loginStamp({ id, baseUrl, username, routes }: Connection): string {
 /** An import that is in use. Its rows are in a thread, which it keeps up to date with the account. */
 export class OpenImport {
   readonly summary: ImportSummary;
+  readonly thread: DraftThread;
   /** For calls that neither depend on the account nor change which account it is. */
   readonly draft: DraftThread['calls'];
   readonly #services: ImportServices;
   readonly #report: Report;
-  readonly #thread: DraftThread;
-  readonly #closer = new AbortController();
   #comparing: AbortController | null = null;
   #target: DraftTarget = { connectionId: null, failedRows: new Map() };
   /** Stands for the login and the account's revision that the draft last had. Null if it must be told afresh. */
@@ -79,22 +78,13 @@ export class OpenImport {
     this.summary = summary;
     this.#services = services;
     this.#report = report;
-    this.#thread = new DraftThread(report);
-    this.draft = this.#thread.calls;
-  }
-
-  get hasEnded(): boolean {
-    return this.#thread.hasEnded;
+    this.thread = new DraftThread(report);
+    this.draft = this.thread.calls;
   }
 
   /** It must be called first. */
   async begin<Name extends DraftStart>(name: Name, ...args: Parameters<DraftCalls[Name]>): Promise<void> {
     this.#aimAt(await this.draft.$call(name, ...args));
-  }
-
-  close(): Promise<void> {
-    this.#closer.abort();
-    return this.#thread.stop();
   }
 
   async view(): Promise<Import> {
@@ -162,7 +152,7 @@ export class OpenImport {
   async plan(
     requestsPerSecond: number,
     isPreview: boolean,
-    signal = this.#closer.signal,
+    signal = this.thread.ended,
   ): Promise<AccountReading> {
     const { connections, reader, store } = this.#services;
     const connection = await this.#connection();
@@ -185,15 +175,9 @@ export class OpenImport {
       const accountId = this.#accountOf(connection);
       store.accounts.saveLists(accountId, lists);
       if (finder !== 'external_id') {
-        const onProgress = (fraction: number) => this.#report('Reading each carer’s record', fraction);
-        notes.push(
-          ...(await readFinder(finder, carers, store.register.of(accountId), {
-            reader,
-            oneTouch,
-            signal,
-            onProgress,
-          })),
-        );
+        const onProgress = (fraction: number) => this.#report('readingCarers', fraction);
+        const means = { reader, oneTouch, signal, onProgress };
+        notes.push(...(await readFinder(finder, carers, store.register.of(accountId), means)));
       }
       const hasWords = choices.mapping.some(({ field }) => isWordField(field));
       if (hasWords && (await this.rows('values')).some(({ state }) => state === 'unfamiliar'))
@@ -208,7 +192,7 @@ export class OpenImport {
   /** Looks up the carers whom the plan knows only in part, or all those that a comparison has `unread`. */
   async compare(
     requestsPerSecond: number,
-    outer = this.#closer.signal,
+    outer = this.thread.ended,
     who: 'toCompare' | 'unread' = 'toCompare',
   ): Promise<void> {
     const { connections, reader } = this.#services;
@@ -218,7 +202,7 @@ export class OpenImport {
     if (this.#comparing) refuse('busy', 'These carers are already being compared.');
     this.#comparing = new AbortController();
     const signal = AbortSignal.any([this.#comparing.signal, outer]);
-    const report = (done: number) => this.#report('Comparing carers with OneTouch', done / keys.length);
+    const report = (done: number) => this.#report('comparing', done / keys.length);
     try {
       report(0);
       const halted = await connections.use(

@@ -19,9 +19,9 @@ export function AccountReader({ draft: { id, connectionId }, quiet, onRead, chil
   const read = () => mutate({ id }, { onSuccess: onRead });
   const begin = useEffectEvent(read);
   useEffect(() => begin(), []);
-  const work = useWork(({ importId, activity }) => importId === id && activity.startsWith('Reading each'));
+  const work = useWork(({ importId, activity }) => importId === id && activity === 'readingCarers');
   const doing = work
-    ? `${work.activity}: ${Math.floor((work.fraction ?? 0) * 100)}%`
+    ? `Reading each carer’s record: ${Math.floor((work.fraction ?? 0) * 100)}%`
     : 'Reading the account’s lists and carers';
   if (!error) return <Waiting>{doing}. Nothing is being changed.</Waiting>;
   return (

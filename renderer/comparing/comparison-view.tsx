@@ -60,7 +60,7 @@ export function ComparisonView({
   onRead?(): void;
 }) {
   const [options, setOptions] = useState(USUAL_REPORT);
-  const work = useWork(({ importId, activity }) => importId === id && activity.startsWith('Comparing'));
+  const work = useWork(({ importId, activity }) => importId === id && activity === 'comparing');
   const file = useAction('imports.comparisonFile', { onDone: download, onError: announceFailure });
   const { mutate, data, error, isPending } = useMutation({
     scope: { id },

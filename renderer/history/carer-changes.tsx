@@ -27,7 +27,7 @@ function Line({ write, revealed }: { write: CarerChange; revealed: boolean }) {
         <Badge color={COLORS[write.action]}>{write.action}</Badge>
       </Table.Td>
       <Table.Td>
-        <ChangeList changes={write.changes} revealed={revealed} isNew={/added/i.test(write.action)} />
+        <ChangeList changes={write.changes} revealed={revealed} isNew={write.isNew} />
         {write.changes.length === 0 && 'Sent again, with the same values.'}
       </Table.Td>
       <Table.Td>

@@ -1,6 +1,15 @@
 import { Button, Progress, Stack, Text } from '@mantine/core';
 import type { Work } from '../../core/contract/imports.ts';
 
+const ACTIVITIES: Record<Work['activity'], string> = {
+  opening: 'Opening the file',
+  readingFile: 'Reading the file',
+  findingColumns: 'Finding the columns',
+  checkingRows: 'Checking the rows',
+  readingCarers: 'Reading each carer’s record',
+  comparing: 'Comparing carers with OneTouch',
+};
+
 interface WorkProgressProps {
   fileName: string;
   /** Null until the engine has begun, when there is nothing to cancel yet. */
@@ -13,10 +22,10 @@ interface WorkProgressProps {
 export function WorkProgress({
   fileName,
   work,
-  otherwise = 'Opening the file',
+  otherwise = ACTIVITIES.opening,
   onCancel,
 }: WorkProgressProps) {
-  const activity = work?.activity ?? otherwise;
+  const activity = work ? ACTIVITIES[work.activity] : otherwise;
   const fraction = work?.fraction ?? null;
   return (
     <Stack align="center" gap="xs" w="100%" maw={380} mx="auto" py="xl">

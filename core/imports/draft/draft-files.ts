@@ -1,4 +1,4 @@
-import { isAscii, isUtf8 } from 'node:buffer';
+import { isAscii } from 'node:buffer';
 import { parse } from 'node:path';
 import type { Import } from '../../contract/imports.ts';
 import { refuse, unwrap } from '../../contract/result.ts';
@@ -43,7 +43,7 @@ export class DraftFiles {
 
   /** Its bytes do not say which encoding they are in, so that was guessed. */
   get isGuessed(): boolean {
-    return this.texts.some(({ bytes }) => !isUtf8(bytes) && !bytes.includes(0));
+    return this.workbook.sheets.some(({ isEncodingGuessed }) => isEncodingGuessed);
   }
 
   get previews(): Import['encodings'] {
@@ -59,7 +59,7 @@ export class DraftFiles {
     this.#previews = Object.entries(words.size > 0 ? ENCODINGS : {}).map(([encoding, label]) => ({
       encoding,
       label,
-      names: [...words].map((word) => decodeText(Buffer.from(word, 'latin1'), encoding)),
+      names: [...words].map((word) => decodeText(Buffer.from(word, 'latin1'), { chosen: encoding }).text),
     }));
     return this.#previews;
   }
@@ -71,7 +71,11 @@ export class DraftFiles {
       givenName,
       sheets.flatMap((sheet) => sheet.fileName ?? []),
     );
-    const other = DraftFiles.of(unwrap(readWorkbook(bytes, undefined, encoding)), bytes, fileName);
+    const other = DraftFiles.of(
+      unwrap(readWorkbook(bytes, undefined, { chosen: encoding })),
+      bytes,
+      fileName,
+    );
     if (!isText && !other.workbook.isText && other.workbook.date1904 !== date1904)
       refuse(
         'file',
@@ -100,7 +104,7 @@ export class DraftFiles {
     const reread = new Map(
       this.texts.map(({ fileName, bytes }) => [
         fileName,
-        unwrap(readWorkbook(bytes, undefined, encoding)).sheets,
+        unwrap(readWorkbook(bytes, undefined, { chosen: encoding })).sheets,
       ]),
     );
     const sheets = this.workbook.sheets.map(

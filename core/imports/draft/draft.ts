@@ -33,12 +33,6 @@ import { cautionOn } from './sheet-description.ts';
 import { SheetRows } from './sheet-rows.ts';
 import { ShownRows } from './shown-rows.ts';
 
-/** What a run needs of a draft, besides its rows. */
-export interface Dispatch {
-  reading: AccountReading | null;
-  sendAs: ByField<'id' | 'name'>;
-}
-
 /** What decides which account, and which of its failed rows, a draft must be told about. */
 export interface DraftTarget {
   connectionId: string | null;
@@ -89,7 +83,6 @@ export class Draft {
   }
 
   static load(report: Report, file: DatabaseFile): Draft {
-    report('Opening the import', null);
     const store = new DraftStore(file);
     const [files, choices] = [store.files(), store.choices()];
     return new Draft(store, files, new SheetRows(files.workbook, choices), choices, report);
@@ -173,7 +166,7 @@ export class Draft {
 
   addFile(bytes: Uint8Array, { fileName, as, sheet: name }: AddedFile, layouts: Layout[]): DraftTarget {
     const { encoding, moreSheets } = this.#choices;
-    this.#report('Reading the file', null);
+    this.#report('readingFile', null);
     const files = this.#files.with(fileName, bytes, encoding);
     const added = {
       ...files.workbook,
@@ -232,7 +225,8 @@ export class Draft {
     this.#adopt(this.#choices);
   }
 
-  dispatch(): Dispatch {
+  /** What a run needs of a draft, besides its rows. */
+  dispatch(): { reading: AccountReading | null; sendAs: ByField<'id' | 'name'> } {
     const sendAs = this.#source.typed(this.#choices.mapping).map(({ field, sendAs }) => [field, sendAs]);
     return { reading: this.#account.reading, sendAs: Object.fromEntries(sendAs) };
   }
@@ -293,7 +287,7 @@ export class Draft {
       corrections,
       resent: this.#retry()?.resent,
     };
-    const onProgress = (fraction: number) => this.#report('Checking the rows', fraction);
+    const onProgress = (fraction: number) => this.#report('checkingRows', fraction);
     return new CheckedRows(source.rows(choices), context, this.#marks, past, onProgress);
   }
 

@@ -1,5 +1,5 @@
-import { isUtf8 } from 'node:buffer';
 import { isDeepStrictEqual } from 'node:util';
+import type { Work } from '../../contract/imports.ts';
 import { applyLayout, columnKeys, type Layout, leavingColumnOf } from '../../input/mapping/layouts.ts';
 import type { Recipe } from '../../input/mapping/recipe.ts';
 import { scoreHeadings } from '../../input/mapping/suggest-mapping.ts';
@@ -9,7 +9,7 @@ import { type Departures, followRecipe, NO_DEPARTURES } from './follow-recipe.ts
 import { type Input, readInput } from './read-input.ts';
 import { SheetRows } from './sheet-rows.ts';
 
-export type Report = (activity: string, fraction: number | null) => void;
+export type Report = (activity: Work['activity'], fraction: number | null) => void;
 
 /** How a new input is first read and mapped. */
 export interface Beginning {
@@ -28,12 +28,12 @@ export function openInput(
   { recipe, layouts, choices, isPasted, safeTargets = [] }: Beginning,
   report: Report,
 ): { files: DraftFiles; source: SheetRows; choices: Choices; departures: Departures } {
-  const bytes = input instanceof Uint8Array ? input : null;
+  const onProgress = (fraction: number) => report('readingFile', fraction);
+  const workbook = readInput(input, onProgress, { chosen: choices.encoding, legacy: recipe?.encoding });
+  const files = DraftFiles.of(workbook, input instanceof Uint8Array ? input : null);
   // An export that has since moved to UTF-8 no longer needs its old encoding.
-  const encoding = choices.encoding ?? (bytes && recipe?.encoding && !isUtf8(bytes) ? recipe.encoding : null);
-  const workbook = readInput(input, (fraction) => report('Reading the file', fraction), encoding);
-  const files = DraftFiles.of(workbook, bytes);
-  report('Finding the columns', null);
+  const encoding = choices.encoding ?? ((files.isGuessed && recipe?.encoding) || null);
+  report('findingColumns', null);
   if (recipe) {
     const followed = followRecipe(workbook, recipe, recipe.name);
     return { ...followed, files, choices: { ...FIRST_CHOICES, ...followed.choices, ...choices, encoding } };

@@ -1,5 +1,6 @@
 import { unwrap } from '../../contract/result.ts';
 import { cleanCell, dropTrailingBlanks } from '../../input/sheets/cell-text.ts';
+import type { Encodings } from '../../input/sheets/decode-text.ts';
 import { checkCellCount, checkColumnCount, checkRowCount } from '../../input/sheets/limits.ts';
 import { readWorkbook } from '../../input/sheets/read-workbook.ts';
 import type { SheetRow, Workbook } from '../../input/sheets/table.ts';
@@ -12,9 +13,9 @@ export type Input = Uint8Array | { database: string; table: string };
 export function readInput(
   input: Input,
   onProgress: (fraction: number) => void,
-  encoding: string | null,
+  encodings: Encodings,
 ): Workbook {
-  if (input instanceof Uint8Array) return unwrap(readWorkbook(input, onProgress, encoding));
+  if (input instanceof Uint8Array) return unwrap(readWorkbook(input, onProgress, encodings));
   const sourceDatabase = new SourceDatabase(input.database);
   try {
     return workbookOf(input.table, new TableReader(sourceDatabase, input.table));

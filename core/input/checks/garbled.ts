@@ -20,9 +20,9 @@ const ESCAPED = /&(?:#\d+|#x[\da-f]+|[a-z]{2,8});|\\u[\da-f]{4}/i;
 const LOST_LETTER = /\?\p{L}|\p{L}\?|^\?+$/u;
 const STRAY_MARK = /\\["']|^"[^"]*"$|^'.+'$|^[^"]*"[^"]*$/;
 
-const ENCODING =
-  'which is what happens when a file is read in the wrong encoding. Choose the file’s encoding, or type it in.';
-const LOST = 'which is what is left of a letter that was lost before this file was read. Type it in.';
+const CHOOSE = 'Choose the file’s encoding, or type it in.';
+const ENCODING = `That is what happens when a file is read in the wrong encoding. ${CHOOSE}`;
+const LOST = 'That is what is left of a letter that was lost before this file was read. Type it in.';
 
 /** Whether a name shows that its file was written in some other alphabet's encoding. */
 export function showsOtherEncoding(name: string): boolean {
@@ -46,20 +46,17 @@ function withoutEscapes(text: string): string {
 /** Text that nobody can have meant. In a file that `isMisread`, even a likely accent may be the wrong one. */
 export function garbledIssue(field: Field, text: string, isMisread: boolean): RowIssue | undefined {
   if (!SUSPECT.test(text)) return undefined;
-  const issue = (cause: string, what: string): RowIssue => ({
+  const issue = (cause: string, what: string, advice = ''): RowIssue => ({
     field,
     cause: `${inSentence(field)} ${cause}`,
-    message: `${subject(field, text)} ${what}`,
+    message: `${subject(field, text)} ${what} ${advice}`.trim(),
+    finding: `${subject(field, text)} ${what}`,
     keepable: true,
   });
   const isName = NAME_FIELDS.includes(field);
   if (TWO_FOR_ONE.test(text) || (isName && SIGN_FOR_LETTER.test(text)))
-    return issue('is garbled', `has garbled characters, ${ENCODING}`);
-  if (text.includes('\ufffd'))
-    return issue(
-      'is garbled',
-      'has a letter that could not be read. Choose the file’s encoding, or type it in.',
-    );
+    return issue('is garbled', 'has garbled characters.', ENCODING);
+  if (text.includes('\ufffd')) return issue('is garbled', 'has a letter that could not be read.', CHOOSE);
   const plain = ESCAPED.test(text) ? withoutEscapes(text) : text;
   if (plain !== text)
     return {
@@ -67,15 +64,11 @@ export function garbledIssue(field: Field, text: string, isMisread: boolean): Ro
       fix: plain,
     };
   if (!isName) return undefined;
-  if (LOST_LETTER.test(text)) return issue('has lost a letter', `has a question mark, ${LOST}`);
+  if (LOST_LETTER.test(text)) return issue('has lost a letter', 'has a question mark.', LOST);
   if (STRAY_MARK.test(text)) {
     const what = 'has a quotation mark or backslash that is no part of a name.';
     return { ...issue('has a stray mark', what), fix: text.replace(/["\\]|^'(.+)'$/g, '$1').trim() };
   }
-  return isMisread && /[\xc0-\xff]/.test(text)
-    ? issue(
-        'is garbled',
-        'may have the wrong accents, since other names in this file are garbled. Choose the file’s encoding.',
-      )
-    : undefined;
+  const doubt = 'may have the wrong accents, since other names in this file are garbled.';
+  return isMisread && /[\xc0-\xff]/.test(text) ? issue('is garbled', doubt, CHOOSE) : undefined;
 }

@@ -4,12 +4,22 @@ import { refuse } from '../../contract/result.ts';
 import { refuseFile } from './unreadable.ts';
 
 /** With more to choose from, detection turns João into Joăo. So any other encoding is the person's choice. */
-const DETECTED = ['utf-8', 'utf-8-sig', 'cp1252', 'utf-16-le', 'utf-16-be'];
+const DETECTED = ['ascii', 'utf-8', 'utf-8-sig', 'cp1252', 'utf-16-le', 'utf-16-be'];
 
-export function decodeText(bytes: Uint8Array, chosen?: string | null): string {
-  if (chosen && !iconv.encodingExists(chosen))
-    refuse('invalid', `There is no encoding “${chosen}”. Try a name such as utf-8 or windows-1250.`);
-  const encoding =
+export interface Encodings {
+  /** A person's choice, which is used whatever the bytes are. */
+  chosen?: string | null;
+  /** What to use in place of Windows-1252, if the bytes are not Unicode. */
+  legacy?: string | null;
+}
+
+/** `isGuessed` says that the bytes are not Unicode, so nothing in them shows which alphabet they are in. */
+export function decodeText(bytes: Uint8Array, { chosen, legacy }: Encodings = {}) {
+  const detected =
     chosen ?? chardet.detect(bytes, { includeEncodings: DETECTED, maxBytes: bytes.length }).encoding;
-  return encoding === null ? refuseFile('unknown') : iconv.decode(bytes, encoding.replace('-SIG', ''));
+  const isGuessed = !chosen && !/^(utf|ascii)/i.test(detected ?? '');
+  const encoding = (isGuessed && legacy) || detected?.replace('-SIG', '') || refuseFile('unknown');
+  if (!iconv.encodingExists(encoding))
+    refuse('invalid', `There is no encoding “${encoding}”. Try a name such as utf-8 or windows-1250.`);
+  return { text: iconv.decode(bytes, encoding), isGuessed };
 }

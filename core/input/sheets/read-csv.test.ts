@@ -23,9 +23,9 @@ describe('as other programs write it', () => {
 
   it('reads the encoding that it is told', () => {
     const file = iconv.encode('Name\nMałgorzata', 'windows-1250');
-    expect(unwrap(readWorkbook(file, undefined, 'windows-1250')).sheets[0]?.rows[1]?.cells).toEqual([
-      'Małgorzata',
-    ]);
+    expect(
+      unwrap(readWorkbook(file, undefined, { chosen: 'windows-1250' })).sheets[0]?.rows[1]?.cells,
+    ).toEqual(['Małgorzata']);
   });
 
   it('makes odd spaces ordinary, and keeps a joiner that a script needs', () => {

@@ -1,5 +1,5 @@
 import { Refusal, type Result, succeed } from '../../contract/result.ts';
-import { decodeText } from './decode-text.ts';
+import { decodeText, type Encodings } from './decode-text.ts';
 import { checkBinarySize, checkFileSize } from './limits.ts';
 import { readCsv } from './read-csv.ts';
 import { readHtml } from './read-html.ts';
@@ -28,16 +28,16 @@ const MARKUP =
 /** DOS ended a text file with Ctrl-Z, and some payroll programs still do. */
 const END_OF_FILE = 0x1a;
 
-/** Reads any kind of spreadsheet. Its content says which, since names often mislead. `encoding` is for text files. */
+/** Reads any kind of spreadsheet. Its content says which, since names often mislead. `encodings` is for text files. */
 export function readWorkbook(
   bytes: Uint8Array,
   onProgress: OnProgress = () => {},
-  encoding?: string | null,
+  encodings?: Encodings,
 ): Result<Workbook> {
   try {
     checkFileSize(bytes.length);
     if (bytes.length === 0) refuseFile('empty');
-    const workbook = readByContent(asBuffer(bytes), onProgress, encoding);
+    const workbook = readByContent(asBuffer(bytes), onProgress, encodings);
     const sheets = workbook.sheets.filter((sheet) => sheet.rows.length > 0);
     if (sheets.length === 0) refuseFile('empty');
     onProgress(1);
@@ -48,7 +48,7 @@ export function readWorkbook(
   }
 }
 
-function readByContent(bytes: Buffer, onProgress: OnProgress, encoding?: string | null): Workbook {
+function readByContent(bytes: Buffer, onProgress: OnProgress, encodings?: Encodings): Workbook {
   const opening = bytes.toString('latin1', 0, 500);
   if (opening.startsWith('%PDF-')) refuseFile('pdf');
   if (WEB_ARCHIVE.test(opening)) refuseFile('webArchive');
@@ -58,12 +58,21 @@ function readByContent(bytes: Buffer, onProgress: OnProgress, encoding?: string 
     return readXls(bytes);
   }
 
-  const text = decodeText(bytes.at(-1) === END_OF_FILE ? bytes.subarray(0, -1) : bytes, encoding);
+  const content = bytes.at(-1) === END_OF_FILE ? bytes.subarray(0, -1) : bytes;
+  const { text, isGuessed } = decodeText(content, encodings);
+  const { sheets, date1904 } = readText(text, onProgress);
+  return {
+    sheets: sheets.map((sheet) => ({ ...sheet, isEncodingGuessed: isGuessed })),
+    date1904,
+    isText: true,
+  };
+}
+
+function readText(text: string, onProgress: OnProgress): Workbook {
   const start = text.slice(0, 4000);
-  if (!MARKUP.test(start) && !XML_SPREADSHEET.test(start.trimStart().slice(0, 20)))
-    return { sheets: [readCsv(text, onProgress)], date1904: false, isText: true };
-  if (XML_SPREADSHEET.test(start)) return { ...readXmlSpreadsheet(text, onProgress), isText: true };
-  return { sheets: [readHtml(text)], date1904: false, isText: true };
+  const isMarkup = MARKUP.test(start) || XML_SPREADSHEET.test(start.trimStart().slice(0, 20));
+  if (isMarkup && XML_SPREADSHEET.test(start)) return readXmlSpreadsheet(text, onProgress);
+  return { sheets: [isMarkup ? readHtml(text) : readCsv(text, onProgress)], date1904: false };
 }
 
 function readZipped(bytes: Buffer, onProgress: OnProgress): Workbook {

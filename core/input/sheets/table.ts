@@ -40,6 +40,8 @@ export interface Sheet {
   cellCounts?: number[];
   /** Only for an extracted table: the columns whose every value the API gave as a number. */
   numericColumns?: number[];
+  /** It is from a text file that is not Unicode, and nobody has said which encoding that is in. */
+  isEncodingGuessed?: boolean;
   /** The file that it is from, if that is not the one which was opened first. */
   fileName?: string;
 }

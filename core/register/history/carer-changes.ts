@@ -47,6 +47,7 @@ export function changesIn(store: Store, rows: StoredRow[]): CarerChange[] {
       at: row.settledAt ?? run.startedAt,
       runId: run.firstRunId,
       action: actionOf(row, run, lists),
+      isNew: row.outcome === 'created' || row.intent === 'create',
       externalId: row.externalId,
       name: row.name,
       accountName: run.connectionName,
@@ -65,7 +66,7 @@ export function changeRows(writes: CarerChange[], showsSensitive: boolean): stri
 }
 
 function linesOf(write: CarerChange, showsSensitive: boolean): string[][] {
-  const unknown = /added/i.test(write.action) ? '' : '(not shown by OneTouch)';
+  const unknown = write.isNew ? '' : '(not shown by OneTouch)';
   const details = write.changes.map(({ field, from, to }) => [
     FIELDS[field].label,
     from === null ? unknown : masked(field, from, showsSensitive),

@@ -14,9 +14,7 @@ const READERS = FIELD_NAMES.filter((field) => FIELDS[field].kind === 'text').map
 export function ownConcerns(texts: Texts, linkedId: string | undefined): Concern[] {
   const concerns = READERS.flatMap(([field, read]): Concern[] => {
     const { error, warning = error } = texts[field] ? read(texts[field]) : {};
-    // The rest of the message is advice about a file.
-    const message = warning?.message.replace(/(, which is what|\. Choose the file| Move it to).*/, '.');
-    return message ? [{ kind: 'malformed', field, message }] : [];
+    return warning ? [{ kind: 'malformed', field, message: warning.finding ?? warning.message }] : [];
   });
   if (texts.external_id !== '') return concerns;
   const [kind, message] = linkedId

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { openDraft } from '../../../tests/support/test-draft.ts';
 import { ROW_DOUBTS } from '../../input/checks/check-row.ts';
 import { FAILED_HEADINGS, restoreFailedFile, TRAILING_HEADINGS } from './failed-file.ts';
 
@@ -23,4 +24,13 @@ test('a doubt about a whole row stands until the row is corrected', () => {
   expect(restore('T1', 'T1', 'shifted dob').doubts).toEqual(['shifted']);
   expect(restore('T1', 'T1', '', ROW_DOUBTS[0].message).doubts).toEqual(['shifted']);
   expect(restore('T1', 'T2', 'shifted').doubts).toEqual([]);
+});
+
+test('a job that was saved for a file with no IDs or codes reads one that has them', () => {
+  const old = 'Error,Request JSON,external_id,firstname,lastname\nRefused.,{},T1,Ada,Testa';
+  const file = `${old.replace('\n', `,${TRAILING_HEADINGS}\n`)},external_id,run-0123456789-row-2`;
+  const { draft, lines } = openDraft(file, { recipe: openDraft(old).draft.recipe() });
+  expect([lines(), openDraft(file).lines()]).toEqual([['T1|Ada|Testa'], ['T1|Ada|Testa']]);
+  expect(draft.departures()).toEqual({ gone: [], doubt: null });
+  expect(draft.view()).toMatchObject({ questions: [], mappingProblems: [], notes: [] });
 });

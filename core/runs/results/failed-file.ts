@@ -20,25 +20,18 @@ export interface FailedRow {
   texts: ByField<string>;
 }
 
-interface RestoredTable {
-  table: Table;
-  // Each of these is by row number.
-  warnings: Map<number, RowIssue[]>;
-  /** Doubts about rows that have not been corrected. The file has no room for what showed them, such as extra cells. */
-  doubts: Map<number, RowIssue[]>;
-  failedRows: Map<number, FailedRow>;
-}
-
 /**
  * A failed-rows file is usually corrected in Excel, which drops leading zeros, rounds long numbers and takes
  * sort codes for dates. The request beside each row is text to Excel, so what it damaged is taken from there.
- * Any other table comes back as it is.
+ * Any other table comes back as it is. The maps are by row number.
  */
-export function restoreFailedFile(table: Table): RestoredTable {
-  const restored: RestoredTable = { table, warnings: new Map(), doubts: new Map(), failedRows: new Map() };
-  const { warnings, doubts, failedRows } = restored;
+export function restoreFailedFile(table: Table) {
+  const failedRows = new Map<number, FailedRow>();
+  const warnings = new Map<number, RowIssue[]>();
+  // A doubt stands until its row is corrected. The file has no room for what showed it, such as extra cells.
+  const doubts = new Map<number, RowIssue[]>();
   const hasAll = (headings: string[]) => headings.every((heading) => table.headings.includes(heading));
-  if (!hasAll(FAILED_HEADINGS) && !hasAll(TRAILING_HEADINGS)) return restored;
+  if (!hasAll(FAILED_HEADINGS) && !hasAll(TRAILING_HEADINGS)) return { table, failedRows, warnings, doubts };
   const columns = [...FAILED_HEADINGS, ...TRAILING_HEADINGS].map((one) => table.headings.indexOf(one));
 
   const rows = table.rows.map((row): SheetRow => {
@@ -70,7 +63,7 @@ export function restoreFailedFile(table: Table): RestoredTable {
     failedRows.set(row.number, { id, request, errorCodes, texts });
     return { ...row, cells };
   });
-  return { ...restored, table: { ...table, rows } };
+  return { table: { ...table, rows }, failedRows, warnings, doubts };
 }
 
 function readRequest(json: string): z.infer<typeof requestSchema> {
