@@ -1,9 +1,9 @@
 import { SingleBar } from 'cli-progress';
 import { NOT_ALL_DONE, NOT_STARTED } from '../core/contract/exit-status.ts';
-import { type Counts, OUTCOMES, type Outcome, type Run } from '../core/contract/runs.ts';
+import { type Counts, OUTCOMES, type Outcome, type Run, stillFailed } from '../core/contract/runs.ts';
 import { counted } from '../core/contract/words.ts';
 import { onInterruption } from './interruption.ts';
-import { print, say } from './report.ts';
+import { print, say, TO_ACCEPT_LIST } from './report.ts';
 import type { CommandEngine } from './with-engine.ts';
 
 const ROWS_LISTED = 20;
@@ -38,7 +38,7 @@ export async function followRun(
 }
 
 async function showProgress(engine: CommandEngine, { id, fixes }: Run): Promise<Run> {
-  // Events are about the whole story.
+  // Events are about the first run, even while a retry is being sent.
   const { counts } = await engine.ask('runs.get', { id: fixes ?? id });
   const total = OUTCOMES.reduce((sum, outcome) => sum + counts[outcome], 0);
   const bar = new SingleBar({
@@ -76,7 +76,10 @@ async function report(
   const { id, status, stop, counts, notes, files } = run;
   for (const outcome of ['failed', 'held'] as const) {
     const { rows, total } = await engine.ask('runs.rows', { id, outcome, offset: 0, limit: ROWS_LISTED });
-    for (const { row, message } of rows) say(`Row ${row} ${outcome}: ${message}`);
+    for (const { row, isInSheet, externalId, failure, message } of rows) {
+      const which = isInSheet ? `Row ${row}` : `Archiving ${externalId}`;
+      if (failure !== 'putRight' && failure !== 'leftOut') say(`${which} ${outcome}: ${message}`);
+    }
     if (total > rows.length) say(`…and ${total - rows.length} more ${outcome}.`);
   }
   if (counts.held > 0)
@@ -113,12 +116,13 @@ async function report(
     ],
   );
   if (isQuestion && counts.created + counts.updated === 0) process.exitCode = NOT_STARTED;
-  else if (stop || counts.failed + counts.held + undelivered.length > 0) process.exitCode = NOT_ALL_DONE;
+  else if (stop || stillFailed(run) + counts.held + undelivered.length > 0) process.exitCode = NOT_ALL_DONE;
 }
 
 function nextStep({ id, stop, counts }: Run): string {
   if (stop?.code === 'unprovedRoute') return `To go ahead: muster resume ${id} --trust-update-route`;
   if (stop?.code === 'blanksFields') return `To go ahead all the same: muster resume ${id} --whole-records`;
+  if (stop?.code === 'fewerCarers') return `${TO_ACCEPT_LIST} To carry on: muster resume ${id}`;
   if (stop?.code === 'wrongRoute')
     return `For --base-url, that is --route NAME=PATH. To carry on: muster resume ${id}`;
   const limit = stop?.code === 'maxErrors' ? 'The limit is set by --max-errors. ' : '';

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { appHandlers } from './app-handlers.ts';
+import { PRACTICE_CONNECTION_ID } from './contract/connections.ts';
 import type { calls, EngineEvent, Handlers } from './contract/index.ts';
 import { refuse } from './contract/result.ts';
 import type { folderCalls, Safekeeping } from './contract/safekeeping.ts';
@@ -159,6 +160,11 @@ export function assemble(
   const isBusy = () => runner.isBusy || writer.running().length > 0;
   const isSending = (id: string) => writer.running().some(({ connectionId }) => connectionId === id);
 
+  async function resetPractice(): Promise<void> {
+    (await practice.oneTouch()).carers.reset();
+    register.forgetOneTouchRecords(connections.loginKey(PRACTICE_CONNECTION_ID));
+  }
+
   async function encryption(): Promise<Safekeeping['encryption']> {
     if (key)
       return keptKey(secrets, idOfKey(key)).then(
@@ -171,7 +177,7 @@ export function assemble(
   const handlers: Handlers<Omit<typeof calls, keyof typeof folderCalls>> = {
     ...settingsHandlers({ home, key, encryption, store, paths, places, retention, backups, clock }),
     ...appHandlers({ store, vault, retention, log, clock, resultsFolder }),
-    ...connectionHandlers(connections, practice.oneTouch, isSending, (oneTouch) =>
+    ...connectionHandlers(connections, resetPractice, isSending, (oneTouch) =>
       reader.test(oneTouch, closing),
     ),
     ...destinationHandlers(destinations, closing),
@@ -187,7 +193,7 @@ export function assemble(
       async (file, choices) => (await imports.open(file, true, { layouts: [], choices })).view(),
       closing,
     ),
-    ...historyHandlers(store, new Eraser(home, store, writer, imports, sources), (ref) =>
+    ...historyHandlers(store, new Eraser(home, store, writer, imports, sources, practice), (ref) =>
       directories.accountOf(ref),
     ),
     ...sourceHandlers({ sources, extractor, openApi, places, practiceHr: practice.hr, clock, closing }),

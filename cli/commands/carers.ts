@@ -5,7 +5,7 @@ import { prepareReport, type ReportCommandOptions, saveReport } from '../save-re
 import { withEngine } from '../with-engine.ts';
 
 export function saveCarers(
-  options: ReportCommandOptions & { listOnly?: boolean; rate: number },
+  options: ReportCommandOptions & { listOnly?: boolean; rate: number; allow?: 'fewer-carers' },
 ): Promise<void> {
   return withEngine(async (engine) => {
     const { out, json, listOnly, rate } = options;
@@ -18,6 +18,7 @@ export function saveCarers(
       connectionId,
       inFull: listOnly ? [] : {},
       requestsPerSecond: rate,
+ acceptsFewer: options.allow === 'fewer-carers',
     });
     const report = await engine.ask('carers.download', { account: connectionId, ...format });
     await saveReport(out, report);

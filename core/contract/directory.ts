@@ -61,6 +61,8 @@ export interface CarerDetails extends CarerRow {
   onlySent: Field[];
   /** When their full record was last read. */
   lookedUpAt: string | null;
+  /** The other staff IDs that lead to this carer. */
+  links: string[];
   /** A login through which it can be read again. */
   connectionId: string | null;
 }
@@ -73,6 +75,7 @@ export interface DirectoryProgress {
 }
 
 const filtered = z.object({ account: accountSchema, filter: carerFilterSchema.prefault({}) });
+const linked = z.object({ carer: z.int(), staffId: z.string().trim().min(1) });
 const connection = z.object({ connectionId: z.string() });
 
 /** Only `carers.refresh` needs OneTouch. The rest answer from what was last read. */
@@ -88,8 +91,13 @@ export const directoryCalls = {
     connection.extend({
       inFull: z.union([z.array(z.int()), carerFilterSchema]).default([]),
       requestsPerSecond: runOptionsSchema.shape.requestsPerSecond,
+ /** The person says that the list is right, although it has lost most of the known carers. */
+ acceptsFewer: z.boolean().default(false),
     }),
   ).returns<string[]>(),
+  /** From now on, rows with this staff ID are about this carer, if their other details agree. Nothing is sent. */
+  'carers.link': call(linked).returns<null>(),
+  'carers.unlink': call(linked).returns<null>(),
   /** What it had read is kept. */
   'carers.stopRefresh': call(connection).returns<null>(),
   /** Under the template's headings. Without `showsSensitive` those columns are left out. */

@@ -100,6 +100,12 @@ export interface ListEntry {
 /** An account's lists. A field is absent when it has no list or the list could not be read. */
 export type AccountLists = ByField<ListEntry[]>;
 
+/** The status that a carer who has come back is given, where their row has none. */
+export function activeStatus({ status = [] }: AccountLists): ListEntry | undefined {
+  const active = status.filter(({ type }) => type?.toLowerCase() === 'active');
+  return active.find(({ name }) => name.toLowerCase() === 'active') ?? active[0];
+}
+
 export function archivedStatuses({ status = [] }: AccountLists): ListEntry[] {
   return status.filter(({ type }) => type?.toLowerCase() === 'archived');
 }

@@ -86,6 +86,8 @@ export interface CarerChange {
 export interface Erasure {
   /** What is left, as sentences: result files, damaged databases, and carers who are still remembered. */
   elsewhere: string[];
+  /** For a carer: the people in other accounts who seem to be the same person, and who can be erased too. */
+  alsoIn: (HistoryCarer & { isPractice: boolean })[];
 }
 
 const id = z.object({ id: z.string() });
@@ -121,6 +123,7 @@ export const historyCalls = {
    * remembers of its carers stays, so that no plan changes, unless `forgetCarers` takes those in no other run too.
    */
   'history.eraseRun': call(id.extend({ forgetCarers: z.boolean().default(false) })).returns<Erasure>(),
+  /** A carer of the practice account goes from the practice OneTouch too. */
   'history.eraseCarer': call(carerSchema).returns<Erasure>(),
 };
 

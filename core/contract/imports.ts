@@ -290,7 +290,7 @@ export const importCalls = {
   ).returns<SheetValue[]>(),
   /**
    * Turns the import into a run, and replies once that is going. The import is then gone, and its corrections are
-   * kept for later ones. For fixed rows, the reply's `fixes` is the run that tells the whole story.
+   * kept for later ones. For fixed rows, the reply's `fixes` is the first run, which counts them too.
    */
   'imports.send': call(id.extend({ options: runOptionsSchema })).returns<Run>(),
   'imports.discard': call(id).returns<null>(),

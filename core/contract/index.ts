@@ -65,7 +65,7 @@ export type Handlers<Group extends Record<string, Call<z.ZodType, unknown>>> = {
 
 /** Every event from the engine. */
 export type EngineEvent =
-  /** A run started, moved on or ended. It is the whole story, whichever part is being sent. Sent a few times a second at most. */
+  /** A run started, moved on or ended. It is the first run, even while a retry is being sent. Sent a few times a second at most. */
   | { type: 'run'; run: Run }
   /** The same, for a run of a source. */
   | { type: 'extraction'; extraction: Extraction }

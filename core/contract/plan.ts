@@ -17,28 +17,67 @@ export interface KnownCarer {
 
 /**
  * `skip` leaves the row unsent or, for a hold that `keepsField`, sends the rest of it and keeps OneTouch's value.
- * `link` says that the row is about the hand-typed carer whom it looks like.
+ * `link` says that the row is about a carer who is already there.
  */
-export const decisionSchema = z.enum(['send', 'skip', 'link']);
+const decisionSchema = z.enum(['send', 'skip', 'link']);
 export type Decision = z.infer<typeof decisionSchema>;
+export type YesOrNo = Exclude<Decision, 'link'>;
+
+const linkChoiceSchema = z.object({
+  /** Muster's key for the carer. */
+  carer: z.int(),
+  /** The carer is archived, and is to be made active. */
+  hasComeBack: z.boolean().optional(),
+  /** The carer is to have the row's staff ID in OneTouch, in place of their own. */
+  givesStaffId: z.boolean().optional(),
+});
+export type LinkChoice = z.infer<typeof linkChoiceSchema>;
+
+/** A person's answer to a held row. A null decision takes the answer back. With no `link`, the likeliest carer is meant. */
+export const answerSchema = z.object({ decision: decisionSchema.nullable(), link: linkChoiceSchema.optional() });
+export type Answer = z.infer<typeof answerSchema>;
+
+/** A carer to whom a held row can be linked. Once it has been, `hasComeBack` and `givesStaffId` are as was chosen. */
+export interface Candidate extends LinkChoice {
+  isArchived?: boolean;
+  /** The carer has another staff ID, and this OneTouch can give them the row's. */
+  mayGiveStaffId?: boolean;
+}
 
 /** A reason for a row to wait for a person. OneTouch has no delete, so a mistake here would last. */
 export interface Hold {
-  /** `twin` looks like an earlier row of its own sheet. `archived` would bring back an archived carer whose leaving date is past. */
-  kind: 'duplicate' | 'twin' | 'identity' | 'stale' | 'leaver' | 'archived';
+  kind:
+    /** A new row looks like a carer who is there. It has one of these for each such carer, the likeliest first. */
+    | 'duplicate'
+    /** A new row looks like another row of its own sheet. */
+    | 'twin'
+    /** A new row is about a carer who is no longer in OneTouch. */
+    | 'gone'
+    /** The row's details do not fit the carer whom its staff ID leads to. */
+    | 'identity'
+    /** The row would put back a value that has since been changed. */
+    | 'stale'
+    /** A new row has a past leaving date. */
+    | 'leaver'
+    /** The row would bring back an archived carer whose leaving date is past. */
+    | 'archived';
   /** Names this very question, so that the answer holds until the facts change. */
   key: string;
   message: string;
   /** The carer that it concerns, and the fields to compare. */
   carer: KnownCarer | null;
   fields: Field[];
+  candidate?: Candidate;
+  /** For a `twin`: the other row. Its `texts` are filled in only for a screen, so that a run does not keep them twice. */
+  otherRow?: { row: number; texts?: ByField<string> };
   decision: Decision | null;
-  /** It is linked, and waits for somebody to key its staff ID into OneTouch. */
+  /** The row is linked, and waits for somebody to key its staff ID into OneTouch. */
   isToKeyIn?: true;
 }
 
-export function canLink({ kind, carer }: Hold): boolean {
-  return kind === 'duplicate' && carer?.texts.external_id === '';
+/** Whether a hold asks who the row is about, so that linking the row to a carer would answer it. */
+export function asksWho({ kind }: Pick<Hold, 'kind'>): boolean {
+  return kind === 'duplicate' || kind === 'twin' || kind === 'gone' || kind === 'identity';
 }
 
 /** Whether a hold is about one field, and not about the whole row. */
@@ -74,6 +113,8 @@ export interface PlanSummary {
 
 /** Someone who may have left. */
 export interface Leaver extends KnownCarer {
+  /** Muster's key for the carer. */
+  carer: number;
   /** The sheet's leaving date. Without one, they are missing from a complete staff list. */
   leftOn: string | null;
   /** Null for a carer who has none, and who can be archived only in OneTouch itself. */

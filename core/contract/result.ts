@@ -15,6 +15,8 @@ export type ProblemCode =
   | 'needsSecret'
   /** OneTouch could not be reached, or refused the login. */
   | 'account'
+  /** OneTouch's list has lost most of the known carers, and counts as unreadable until a person says that it is right. */
+  | 'fewerCarers'
   /** Something else is using the login, the account or the source. Waiting for it will do. */
   | 'inUse'
   /** A run, or another Muster process, is in the way of what was asked. */

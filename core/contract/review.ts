@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { call, type Page, type SavedFile } from './call.ts';
 import { type ByField, type CarerValues, type Field, fieldSchema } from './fields.ts';
 import type { RowIssue } from './mapping.ts';
-import { decisionSchema, type Leaver, type PlanSummary, type RowPlan } from './plan.ts';
+import type { Leaver, PlanSummary, RowPlan } from './plan.ts';
+import { answerSchema } from './plan.ts';
 import { type Comparison, type Report, reportOptionsSchema } from './reports.ts';
 import { pageSchema, runOptionsSchema } from './runs.ts';
 import { counted } from './words.ts';
@@ -209,9 +210,7 @@ export const reviewCalls = {
     id.extend({ rows: rowChoiceSchema, field: fieldSchema.nullish() }),
   ).returns<Review>(),
   /** Remembers a choice about held rows, for this import and later ones. Null, not undo, takes it back. */
-  'imports.decide': call(
-    id.extend({ rows: rowChoiceSchema, decision: decisionSchema.nullable() }),
-  ).returns<Review>(),
+  'imports.decide': call(id.extend({ rows: rowChoiceSchema, ...answerSchema.shape })).returns<Review>(),
   /** Carers in OneTouch who may have left and are not archived yet. There are none for an import that only adds. */
   'imports.leavers': call(id).returns<Leaver[]>(),
   /** The same, as a spreadsheet. */

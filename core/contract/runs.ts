@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { call, type Page, type SavedFile } from './call.ts';
 import { deliveryTargetSchema } from './destinations.ts';
 import type { ByField, Field } from './fields.ts';
-import { type Change, decisionSchema, type Hold } from './plan.ts';
+import type { Change, Hold } from './plan.ts';
+import { answerSchema } from './plan.ts';
 import { listed } from './words.ts';
 
 /** `upsert` adds the carers who are new and updates the others. */
@@ -65,6 +66,8 @@ export type StopCode =
   | 'sharedLogin'
   /** Its login now leads to another agency's account. */
   | 'otherAccount'
+  /** OneTouch's list has lost most of the known carers. `carers.refresh` with `acceptsFewer` says that it is right. */
+  | 'fewerCarers'
   | 'wrongRoute'
   /** OneTouch refused a write for a reason that is not about its row. */
   | 'refused'
@@ -120,8 +123,8 @@ export interface Undoing {
 }
 
 /**
- * An import and the runs that resent its rows are one story, under the ID of the first. Its rows, counts, result
- * files, carrying on and undo cover them all, each row as it last stood. A later part's own ID gives that part alone.
+ * A run and its retries, which resent some of its rows, go by the ID of the first run. Its rows, counts, result
+ * files, carrying on and undo cover them all, each row as it last stood. A retry's own ID gives that retry alone.
  */
 export interface Run {
   id: string;
@@ -148,9 +151,9 @@ export interface Run {
   /** The result files that were written. */
   files: Partial<Record<ResultKind, string>>;
   deliveries: Delivery[];
-  /** For a later part of a story: the story. */
+  /** For a retry: the first run. */
   fixes: string | null;
-  /** The later parts of a story, oldest first. */
+  /** The run's retries, oldest first. */
   fixedBy: { id: string; fileName: string; startedAt: string }[];
   /** The run that this one undoes. */
   undoes: string | null;
@@ -202,8 +205,10 @@ export interface Exchange {
 }
 
 export interface RunRow {
-  /** The row's number as Excel shows it. It is negative for a carer archived without being in the sheet. */
+  /** The row's number as Excel shows it. */
   row: number;
+  /** False for a row that Muster made to archive a leaver. Its number is no row of the sheet. */
+  isInSheet: boolean;
   /** Muster's key for the person, for their history. */
   carer: number;
   externalId: string;
@@ -225,14 +230,14 @@ const id = z.object({ id: z.string() });
 export const pageSchema = z.object({ offset: z.int().min(0), limit: z.int().min(1).max(1000) });
 
 export const runCalls = {
-  /** Stories and undos, newest first. `from` and `to` are times, both included. */
+  /** First runs and undos, newest first. `from` and `to` are times, both included. */
   'runs.list': call(
     pageSchema.extend({
       status: z.enum(['running', 'finished', 'stopped']).optional(),
       operation: runOperationSchema.optional(),
       /** Only runs that stopped early, other than those stopped for good. */
       unfinished: z.boolean().optional(),
-      /** Lists every part of every story by itself, with its own counts. */
+      /** Lists retries too, and gives each run only its own counts. */
       eachPart: z.boolean().optional(),
       from: z.iso.datetime().optional(),
       to: z.iso.datetime().optional(),
@@ -258,9 +263,7 @@ export const runCalls = {
     }),
   ).returns<Run>(),
   /** Remembers a choice about held rows; null takes it back. Resuming the run then acts on it. */
-  'runs.decide': call(
-    id.extend({ rows: z.array(z.int()), decision: decisionSchema.nullable() }),
-  ).returns<null>(),
+  'runs.decide': call(id.extend({ rows: z.array(z.int()), ...answerSchema.shape })).returns<null>(),
   /** Replies once this process is no longer sending the run. */
   'runs.wait': call(id).returns<Run>(),
   /** Tries again the result files that did not arrive. Nothing is sent to OneTouch. */

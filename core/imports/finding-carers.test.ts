@@ -245,13 +245,19 @@ describe('a row that is linked to a hand-typed carer', () => {
     },
   );
 
-  test('is not added if they are given some other staff ID, nor is a second row linked to them', async () => {
-    const { call, preview, plansOf, importRows, oneTouch, ownId } = await start([]);
-    const twice = [HATTIE, { ...HATTIE, external_id: 'S8' }];
-    const id = await preview(twice);
+  test('follows them when they are given some other staff ID, and shares a sheet with no other row of theirs', async () => {
+    const { call, preview, importRows, oneTouch, ownId } = await start([]);
+    const id = await preview([HATTIE, { ...HATTIE, external_id: 'S8' }]);
     await call('imports.decide', { id, rows: [3], decision: 'link' });
-    expect((await plansOf(id)).map(({ holds }) => holds[0].decision)).toEqual([null, 'link']);
+    expect((await call('imports.review', { id })).groups).toMatchObject([
+      { cause: 'two rows for one carer', rows: 2 },
+    ]);
+
     oneTouch.carers.change(ownId, { external_id: 'Z1' });
-    expect((await importRows(twice.slice(1), { operation: 'upsert' })).counts.held).toBe(1);
+    const run = await importRows([{ ...HATTIE, external_id: 'S8', town: 'Newtown' }], {
+      operation: 'upsert',
+    });
+    expect(run.counts.updated).toBe(1);
+    expect(oneTouch.carers.withId(ownId).values).toMatchObject({ external_id: 'Z1', town: 'Newtown' });
   });
 });

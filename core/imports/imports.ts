@@ -57,7 +57,7 @@ export class Imports {
     const { runs, rows } = this.#services.store;
     return this.#stored().filter(({ fixes }) => {
       const run = fixes && runs.find(fixes);
-      return !fixes || (run && !run.isEnded && rows.failures(scopeOf(run)).toFix > 0);
+      return !fixes || (run && rows.totals(scopeOf(run)).failures.toFix > 0);
     });
   }
 

@@ -2,7 +2,7 @@ import type { Connection } from '../contract/connections.ts';
 import { LISTED_FIELDS, type ListedField } from '../contract/fields.ts';
 import type { Import, ImportChoices, ImportSummary } from '../contract/imports.ts';
 import { finderOf } from '../contract/mapping.ts';
-import type { Decision } from '../contract/plan.ts';
+import type { Answer } from '../contract/plan.ts';
 import { refuse } from '../contract/result.ts';
 import type { RowChoice } from '../contract/review.ts';
 import { isWordField } from '../input/checks/word-forms.ts';
@@ -11,6 +11,7 @@ import { layoutOf, type Recipe } from '../input/mapping/recipe.ts';
 import { readLists, refuseHalted } from '../onetouch/account-lists.ts';
 import type { Connections } from '../onetouch/connections.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
+import { saveAnswer } from '../register/answers.ts';
 import type { CarerReader } from '../register/carer-reader.ts';
 import type { Erased } from '../register/history/eraser.ts';
 import type { Register } from '../register/register.ts';
@@ -44,11 +45,10 @@ export interface ImportServices {
   clock: Clock;
 }
 
-/** A plan that updates carers needs the statuses too, to tell who is archived. */
-function listsNeeded({ mapping, operation }: ImportChoices): ListedField[] {
+/** Every plan needs the statuses too, to tell who is archived. */
+function listsNeeded({ mapping }: ImportChoices): ListedField[] {
   return LISTED_FIELDS.filter(
-    (field) =>
-      mapping.some((mapped) => mapped.field === field) || (field === 'status' && operation !== 'create'),
+    (field) => field === 'status' || mapping.some((mapped) => mapped.field === field),
   );
 }
 
@@ -143,9 +143,13 @@ export class OpenImport {
     this.#aimAt(await this.draft.useRejected(this.#rejected()));
   }
 
-  async decide(rows: RowChoice, decision: Decision | null): Promise<void> {
+  async decide(rows: RowChoice, answer: Answer): Promise<void> {
+    const { store } = this.#services;
     const { accountId } = await this.account();
-    this.#services.store.decisions.save(accountId, await this.draft.holdsOf(rows), decision);
+    const asked = await this.draft.askedRows(rows);
+    store.together(() => {
+      for (const row of asked) saveAnswer(store, accountId, row, answer);
+    });
   }
 
   /** Reads the account's lists and carers, after which every row has a plan. */

@@ -3,10 +3,10 @@ import { refuse } from '../contract/result.ts';
 import { counted } from '../contract/words.ts';
 import { inSentence } from '../input/checks/wording.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
-import { CarerList } from '../plan/carer-list.ts';
-import type { CarerReader, CarerReading } from '../register/carer-reader.ts';
+import type { CarerReader, ListFacts } from '../register/carer-reader.ts';
 import type { Carer } from '../register/people/carer.ts';
-import { externalIdOf } from '../register/people/shown-carer.ts';
+import { identityOf } from '../register/people/carer.ts';
+import { whereabouts } from '../register/people/sightings.ts';
 
 interface Means {
   reader: CarerReader;
@@ -21,7 +21,7 @@ interface Means {
  */
 export async function readFinder(
   finder: Field,
-  reading: CarerReading,
+  reading: ListFacts,
   register: Carer[],
   means: Means,
 ): Promise<string[]> {
@@ -32,19 +32,22 @@ export async function readFinder(
   if (!reading.isWhole || !reading.showsExternalIds)
     cannot('OneTouch did not list all of its carers with their staff IDs');
 
-  const listed = new Set(reading.fields.includes(finder) ? reading.listed : []);
-  const keys = (CarerList.of(register, reading)?.carers ?? []).flatMap((carer) =>
-    listed.has(carer.id) || Date.parse(carer.record.lookedUpAt ?? '') > reading.atMs
-      ? []
-      : { externalId: externalIdOf(carer) ?? '', id: carer.id },
-  );
+  const isInList = (carer: Carer) =>
+    reading.fields.includes(finder) && carer.sightings[reading.view.user ?? ''] === 'listed';
+  const keys = register.flatMap((carer) => {
+    const isRead = isInList(carer) || Date.parse(carer.lookedUpAt ?? '') > reading.atMs;
+    return carer.oneTouchId && !isRead && whereabouts(carer, reading.view) === 'here'
+      ? { externalId: identityOf(carer).external_id ?? '', id: carer.oneTouchId }
+      : [];
+  });
   const unread = await reader.readInFull(oneTouch, keys, signal, (done) => onProgress(done / keys.length));
   const numbered = unread.filter(({ externalId }) => externalId).length;
   if (numbered > 0) cannot(`OneTouch did not give the full record of ${counted(numbered, 'carer')}`);
   return [
     unread.length > 0 &&
       `OneTouch does not show the ${what} of ${counted(unread.length, 'carer')} with no staff ID.`,
-    (oneTouch.learnt.listOmitsSome || reading.unseen.length > 0) &&
+    (oneTouch.learnt.listOmitsSome ||
+      register.some((carer) => whereabouts(carer, reading.view) === 'outOfReach')) &&
       `This login’s list leaves some carers out. Muster knows the ${what} of only those whom it has met.`,
   ].filter((note) => typeof note === 'string');
 }

@@ -2,22 +2,23 @@ import { type ByField, type CarerValues, fieldEntries } from '../contract/fields
 import { FINDERS } from '../contract/mapping.ts';
 import { refuse } from '../contract/result.ts';
 import type { Connections } from '../onetouch/connections.ts';
-import { isOnePerson, likeness } from '../register/people/likeness.ts';
+import { isLikely, weigh } from '../register/people/matching/evidence.ts';
+import { weighIdentified } from '../register/people/people.ts';
 import type { FailedRow } from '../runs/results/failed-file.ts';
 import { loginFor } from '../runs/run-login.ts';
 import { type StoredRun, scopeOf } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
-import { isAged, requestBody, rowIdOf, type StoredRow, textOf } from '../store/stored-row.ts';
+import { isAged, isOpen, requestBody, rowIdOf, type StoredRow, textOf } from '../store/stored-row.ts';
 import type { Rejected } from './draft/rejected-rows.ts';
 import type { Retry } from './draft/row-source.ts';
 
 export function rejectedRows(run: StoredRun, store: Store, connections: Connections): Rejected {
   const { operation } = run;
   if (operation === 'undo') refuse('invalid', 'An undo has no rows to edit. Undo the run again to retry it.');
-  const failed = run.isEnded ? [] : store.rows.withOutcome(scopeOf(run), ['failed']);
+  const failed = run.endedBy ? [] : store.rows.withOutcome(scopeOf(run), ['failed']);
   const tries = new Map(
     failed
-      .filter((row) => row.failure === 'toFix' || (row.failure === 'leftOut' && !isAged(row)))
+      .filter((row) => row.state === 'toFix' || (row.state === 'leftOut' && !isAged(row)))
       .map((row) => [row.firstRunNumber, row]),
   );
   return {
@@ -33,8 +34,8 @@ export function recordLeftOut({ resent }: Retry, leftOut: Set<number>, store: St
   store.together(() => {
     for (const row of resent.values()) {
       const isLeftOut = leftOut.has(row.firstRunNumber);
-      if (isLeftOut === (row.failure === 'leftOut')) continue;
-      store.rows.close(row, isLeftOut ? 'leftOut' : null);
+      if (isLeftOut === (row.state === 'leftOut')) continue;
+      store.rows.setState(row, isLeftOut ? 'leftOut' : 'toFix');
       const carer = store.register.find(row.carerKey);
       if (carer && !carer.oneTouchId)
         store.register.save({ ...carer, leftOutAt: isLeftOut ? at.toISOString() : null });
@@ -64,7 +65,13 @@ export function findRetry(rows: Map<number, FailedRow>, accountId: number, store
       const resent = resentByRun.get(earlier.firstRunId) ?? new Map();
       resentByRun.set(earlier.firstRunId, resent);
       tries.set(number, earlier);
-      if (resent.has(number) || taken.has(id) || !isOpen(earlier) || !isSamePerson(row, earlier)) continue;
+      if (
+        resent.has(number) ||
+        taken.has(id) ||
+        !(isOpen(earlier) || earlier.state === 'ended') ||
+        !isSamePerson(row, earlier)
+      )
+        continue;
       taken.add(id);
       resent.set(number, earlier);
     }
@@ -72,7 +79,7 @@ export function findRetry(rows: Map<number, FailedRow>, accountId: number, store
 
   const retries = [...resentByRun].flatMap(([id, resent]): Retry | [] => {
     const parts = store.runs.partsOf({ id, withRetries: true });
-    const joinsFirstRun = resent.size > 0 && parts.every((run) => !run.isEnded && run.status !== 'running');
+    const joinsFirstRun = resent.size > 0 && parts.every((run) => !run.endedBy && run.status !== 'running');
     return parts[0]
       ? { firstRun: parts[0], joinsFirstRun, resent, tries: new Map([...tries, ...resent]) }
       : [];
@@ -88,18 +95,13 @@ function requestKey(request: CarerValues): string {
   return JSON.stringify(fieldEntries(request).sort());
 }
 
-function isOpen({ outcome, failure }: StoredRow): boolean {
-  return failure === 'toFix' || failure === 'toRetry' || outcome === 'notSent' || outcome === 'held';
-}
-
 /** A row may have been typed over, or sorted apart from its ID. A cell that was at fault says nothing either way. */
 function isSamePerson({ texts, errorCodes }: FailedRow, earlier: StoredRow): boolean {
   if (earlier.issues?.some(({ code }) => code === 'shifted')) return true;
   const before: ByField<string> = {};
   for (const [field] of fieldEntries(texts))
     if (!errorCodes.includes(field)) before[field] = textOf(earlier, field);
-  const { same, different } = likeness(before, texts);
   const finder = FINDERS.find((field) => field in texts);
-  if (!finder || !before[finder]) return isOnePerson({ same, different });
-  return before[finder] === texts[finder] || isOnePerson({ same, different: [...different, finder] });
+  if (!finder || !before[finder]) return isLikely(weighIdentified(before, texts));
+  return before[finder] === texts[finder] || isLikely(weigh({ ...before, [finder]: '' }, texts));
 }

@@ -52,8 +52,8 @@ export function reviewHandlers(imports: Imports): Handlers<typeof reviewCalls> {
         options,
       ),
     'imports.accept': ({ id, rows, field }) => rowsOf(id)('accept', rows, field),
-    'imports.decide': async ({ id, rows, decision }) => {
-      await (await imports.get(id)).decide(rows, decision);
+    'imports.decide': async ({ id, rows, ...answer }) => {
+      await (await imports.get(id)).decide(rows, answer);
       return rowsOf(id)('review');
     },
     'imports.leavers': ({ id }) => rowsOf(id)('leavers'),

@@ -52,7 +52,7 @@ export async function sendImport(
     maxChanges: unattended?.maxChanges,
     layout: retry?.resent.size ? retry.firstRun.setup.layout : layoutKey(view),
     sinceSequence: firstRun?.setup.sinceSequence,
-    wasListRead: reading.carers.listed !== null,
+    wasListRead: reading.carers.wasListed,
     recipe: recipe ?? undefined,
     resultPaths: keepsPlaces ? edited.resultPaths : places.pathsFor(view, options),
     targets: { failed: failed ?? edited?.targets?.failed, written: written ?? edited?.targets?.written },

@@ -11,6 +11,8 @@ export const UNDELIVERED = 'A result file has not arrived.';
 export const UNTOLD = 'A message or its status file could not be sent.';
 const STOPPED_BY_HAND = 'Somebody stopped it.';
 
+const FEWER_CARERS = 'OneTouch’s list has lost most of its carers, and somebody must check that it is right.';
+
 export const WAITED_BECAUSE: Record<ProblemCode, string> = {
   invalid: NOT_SET_UP,
   notFound: NOT_SET_UP,
@@ -21,7 +23,8 @@ export const WAITED_BECAUSE: Record<ProblemCode, string> = {
   tooManyChanges: TOO_MANY,
   needsSecret: 'It does not have a password or key that it needs.',
   account: 'OneTouch could not be read, or refused the login.',
-  inUse: 'Something else was using its login, account or source for too long.',
+  fewerCarers: FEWER_CARERS,
+ inUse: 'Something else was using its login, account or source for too long.',
   busy: 'Its last run is unfinished.',
   source: 'Its source failed.',
   storage: NO_SPACE,
@@ -41,7 +44,8 @@ const STOPPED_BECAUSE: Record<StopCode, string> = {
   signIn: 'OneTouch refused the login.',
   sharedLogin: 'Something else is signing in with its OneTouch login.',
   otherAccount: 'Its login now shows another account.',
-  wrongRoute: 'OneTouch did not take its updates.',
+  fewerCarers: FEWER_CARERS,
+ wrongRoute: 'OneTouch did not take its updates.',
   refused: 'OneTouch refused its changes.',
   blanksFields: 'OneTouch empties the fields that an update leaves out.',
   unprovedRoute: 'Muster could not safely check that updates work.',

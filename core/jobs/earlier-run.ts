@@ -52,7 +52,7 @@ async function dropDeletedHires(steps: AttemptSteps, runId: string): Promise<voi
   const present = await steps.withRows(async (table) => (await table?.opened.rows('identities')) ?? []);
   const wanted = new Set(present.map(({ external_id }) => external_id));
   for (const row of rows.withOutcome({ id: runId, withRetries: false }, ['notSent', 'failed'])) {
-    const wouldGo = row.outcome === 'notSent' || row.failure === 'toRetry';
-    if (wouldGo && !wanted.has(row.externalId)) rows.close(row, 'leftOut');
+    const wouldGo = row.state === 'toSend' || row.state === 'toRetry';
+    if (wouldGo && !wanted.has(row.externalId)) rows.setState(row, 'leftOut');
   }
 }

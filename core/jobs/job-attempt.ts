@@ -76,7 +76,7 @@ async function send(
   const { lists, carers } = await steps.inTurn(() => opened.plan(settings.requestsPerSecond, false, signal));
   // The rows must be checked against the account as well as they usually are.
   const lost = listsLacking((await opened.view()).mapping, lists).find((field) => !unlisted.includes(field));
-  if (lost || !carers.listed) {
+  if (lost || !carers.wasListed) {
     const list = lost ? `${FIELDS[lost].label} list` : 'list of carers';
     refuse('account', `OneTouch’s ${list} could not be read, so the rows could not be checked against it.`);
   }

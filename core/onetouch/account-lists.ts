@@ -6,6 +6,7 @@ import type { Halted } from './session.ts';
 
 export function refuseHalted({ stop }: Halted): never {
   if (!stop) refuse('cancelled', 'Cancelled.');
+  if (stop.code === 'fewerCarers') refuse(stop.code, stop.message);
   refuse(stop.code === 'signIn' ? 'needsSecret' : 'account', stop.message);
 }
 

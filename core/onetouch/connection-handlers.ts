@@ -1,14 +1,13 @@
 import { type ConnectionTest, type connectionCalls, ROUTE_NAMES } from '../contract/connections.ts';
 import type { Handlers } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';
-import type { PracticeOneTouch } from '../practice/onetouch/server.ts';
 import type { Connections } from './connections.ts';
 import type { OneTouch } from './onetouch.ts';
 import { ROUTES } from './routes.ts';
 
 export function connectionHandlers(
   connections: Connections,
-  practice: () => Promise<PracticeOneTouch>,
+  resetPractice: () => Promise<void>,
   isSending: (connectionId: string) => boolean,
   test: (oneTouch: OneTouch) => Promise<ConnectionTest>,
 ): Handlers<typeof connectionCalls> {
@@ -29,7 +28,7 @@ export function connectionHandlers(
     },
     'connections.test': ({ id }) => connections.use(id, test),
     'practice.reset': async () => {
-      (await practice()).carers.reset();
+      await resetPractice();
       return null;
     },
   };

@@ -48,6 +48,8 @@ export type Lookup =
   | { kind: 'missing' }
   /** The route gave a carer other than the one asked for, or one who cannot be shown to be that one. */
   | { kind: 'stranger' }
+  /** The route works, but the staff ID and OneTouch's own ID no longer belong to one carer. */
+  | { kind: 'renumbered' }
   | Unreadable
   | Halted;
 
@@ -275,11 +277,11 @@ export class OneTouch {
     if (read.kind !== 'read') return read;
     const carer = read.value;
     if (!carer) return { kind: 'missing' };
-    const isTheOne =
-      meansTheSame('external_id', externalIdOf(carer) ?? '', key.externalId) &&
-      (!key.id || key.id === carer.id);
-    this.#hasFoundSomeone ||= isTheOne;
-    return isTheOne ? { kind: 'found', carer } : { kind: 'stranger' };
+    const hasStaffId = meansTheSame('external_id', externalIdOf(carer) ?? '', key.externalId);
+    if (!hasStaffId) return { kind: key.id === carer.id && externalIdOf(carer) !== undefined ? 'renumbered' : 'stranger' };
+ if (key.id && key.id !== carer.id) return { kind: 'renumbered' };
+    this.#hasFoundSomeone = true;
+    return { kind: 'found', carer };
   }
 
   #unlessRefused(attempt: Attempt): Attempt {

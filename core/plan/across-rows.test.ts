@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import type { CarerValues } from '../contract/fields.ts';
-import { checkAcrossRows, type NumberedRow } from './across-rows.ts';
+import { checkAcrossRows, type NumberedRow, twinWarning } from './across-rows.ts';
 
 const ANN = { external_id: '1', firstname: 'Ann', lastname: 'Testa' };
 
@@ -13,12 +13,12 @@ function rowsOf(...carers: CarerValues[]): NumberedRow[] {
 }
 
 it('counts an exact repeat as a repeat of the first, and nothing more', () => {
-  const { errors, warnings, repeats } = checkAcrossRows(rowsOf(ANN, ANN, ANN));
+  const { errors, twins, repeats } = checkAcrossRows(rowsOf(ANN, ANN, ANN));
   expect([...repeats]).toEqual([
     [3, 2],
     [4, 2],
   ]);
-  expect(errors.size + warnings.size).toBe(0);
+  expect(errors.size + twins.size).toBe(0);
 });
 
 it('fails every row of an ID whose details differ, naming the others', () => {
@@ -53,9 +53,7 @@ it('does not group rows that have no ID', () => {
 
 it('warns both rows of one person under two IDs', () => {
   const ann = { ...ANN, dob: '1990-04-01' };
-  const { warnings } = checkAcrossRows(
-    rowsOf(ann, { ...ann, external_id: '2' }, { ...ANN, external_id: '3' }),
-  );
-  expect([...warnings.keys()].sort()).toEqual([2, 3]);
-  expect(warnings.get(2)?.message).toContain('Row 3 has the same name and date of birth');
+  const { twins } = checkAcrossRows(rowsOf(ann, { ...ann, external_id: '2' }, { ...ANN, external_id: '3' }));
+  expect([...twins.keys()].sort()).toEqual([2, 3]);
+  expect(twinWarning(twins.get(2)[0]).message).toContain('Row 3 has the same name and date of birth');
 });

@@ -4,7 +4,10 @@ import type { RowIssue } from '../contract/mapping.ts';
 import { listed } from '../contract/words.ts';
 import type { CheckedRow } from '../input/checks/check-row.ts';
 import { subject } from '../input/checks/wording.ts';
-import { idKey, LIKE_ID, personKeys, ROUGH_KEYS } from '../register/people/same-person.ts';
+import { detailsIn } from '../register/people/carer.ts';
+import { likelyPairs } from '../register/people/matching/likely-pairs.ts';
+import { describeLikeness } from '../register/people/matching/reasons.ts';
+import { twinKey } from './decisions.ts';
 
 export interface NumberedRow {
   number: number;
@@ -12,19 +15,19 @@ export interface NumberedRow {
   texts: ByField<string>;
 }
 
-/** An earlier row that seems to be the same person, under another staff ID. */
+/** Another row that seems to be the same person, under another staff ID. */
 export interface Twin {
   row: number;
-  /** Stands for that row's staff ID, which must not outlast its person's erasure. */
+  /** The `twinKey` of that row's staff ID. */
   key: number;
+  /** Completes "Row 3 has…", as in "the same name and date of birth". */
   reason: string;
 }
 
 /** Each is keyed by row number. */
 export interface AcrossRows {
   errors: Map<number, RowIssue>;
-  warnings: Map<number, RowIssue>;
-  twins: Map<number, Twin>;
+  twins: Map<number, Twin[]>;
   /** The first row that this one repeats exactly. */
   repeats: Map<number, number>;
 }
@@ -45,7 +48,7 @@ export function checkAcrossRows(rows: NumberedRow[]): AcrossRows {
       for (const row of group) errors.set(row.number, sharedIdError(row, group));
     }
   }
-  return { errors, repeats, ...findSamePeople(rows.filter(({ number }) => !repeats.has(number))) };
+  return { errors, repeats, twins: findTwins(rows.filter((row) => idOf(row) && !repeats.has(row.number))) };
 }
 
 function idOf({ checked }: NumberedRow): FieldValue | undefined {
@@ -96,42 +99,26 @@ function sharedIdError(row: NumberedRow, group: Group): RowIssue {
   };
 }
 
-export function twinKey(externalId: unknown): number {
-  return crc32(String(externalId));
+function findTwins(rows: NumberedRow[]): AcrossRows['twins'] {
+  const twins: AcrossRows['twins'] = new Map();
+  const add = (row: NumberedRow, other: NumberedRow, reason: string) =>
+    twins.set(row.number, [
+      ...(twins.get(row.number) ?? []),
+      { row: other.number, key: twinKey(idOf(other)), reason },
+    ]);
+  for (const { one, other, evidence } of likelyPairs(rows, ({ checked }) => detailsIn(checked.values))) {
+    if (idOf(one) === idOf(other)) continue;
+    const reason = describeLikeness(evidence);
+    add(one, other, reason);
+    add(other, one, reason);
+  }
+  return twins;
 }
 
-function findSamePeople(rows: NumberedRow[]): Pick<AcrossRows, 'warnings' | 'twins'> {
-  const twins = new Map<number, Twin>();
-  const warnings = new Map<number, RowIssue>();
-  const warn = (row: NumberedRow, other: NumberedRow, reason: string) => {
-    if (warnings.has(row.number)) return;
-    warnings.set(row.number, {
-      field: 'external_id',
-      cause: 'may be one person under two staff IDs',
-      message: `Row ${other.number} has ${reason}, under another Staff ID. If they are one person, leave one row out.`,
-    });
+export function twinWarning({ row, reason }: Twin): RowIssue {
+  return {
+    field: 'external_id',
+    cause: 'may be one person under two staff IDs',
+    message: `Row ${row} has ${reason}, under another Staff ID. If they are one person, leave one row out.`,
   };
-
-  const firstWithKey = new Map<string, NumberedRow>();
-  const alike = new Set(
-    ROUGH_KEYS.flatMap((keyOf) => sharing(rows, ({ checked }) => keyOf(checked.values)).flat()),
-  );
-  for (const row of rows) {
-    if (!alike.has(row) || idOf(row) === undefined) continue;
-    for (const { key, reason } of [
-      ...personKeys(row.checked.values),
-      { key: `id:${idKey(row.checked.values)}`, reason: LIKE_ID },
-    ]) {
-      const first = firstWithKey.get(key);
-      if (!first) {
-        firstWithKey.set(key, row);
-      } else if (idOf(first) !== idOf(row)) {
-        if (!twins.has(row.number))
-          twins.set(row.number, { row: first.number, key: twinKey(idOf(first)), reason });
-        warn(row, first, reason);
-        warn(first, row, reason);
-      }
-    }
-  }
-  return { warnings, twins };
 }

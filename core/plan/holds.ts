@@ -1,19 +1,31 @@
-import { createHash } from 'node:crypto';
 import { DateTime } from 'luxon';
 import {
   type AccountLists,
+  type ByField,
   type CarerValues,
   FIELDS,
   type Field,
   type FieldValue,
   fieldEntries,
+  IDENTIFYING_FIELDS,
 } from '../contract/fields.ts';
-import type { Change, Decision, Hold } from '../contract/plan.ts';
-import { listed } from '../contract/words.ts';
+import type { Candidate, Hold, YesOrNo } from '../contract/plan.ts';
 import { inSentence } from '../input/checks/wording.ts';
-import { type FieldRecord, likelyValue, type PresentCarer } from '../register/people/carer.ts';
-import { IDENTITY } from '../register/people/likeness.ts';
-import { isSameDetail } from '../register/people/meaning.ts';
+import {
+  detailsIn,
+  detailsOf,
+  type FieldRecord,
+  fullName,
+  identityOf,
+  likelyValue,
+  type PresentCarer,
+} from '../register/people/carer.ts';
+import type { Details, Evidence } from '../register/people/matching/evidence.ts';
+import { isLikely } from '../register/people/matching/evidence.ts';
+import type { Lookalike } from '../register/people/matching/people-index.ts';
+import { describeEvidence } from '../register/people/matching/reasons.ts';
+import type { Link } from '../register/people/people.ts';
+import { weighCarer } from '../register/people/people.ts';
 import { printOf } from '../register/people/sealed.ts';
 import {
   asShown,
@@ -25,38 +37,24 @@ import {
   readable,
   type ShownValue,
 } from '../register/people/shown-carer.ts';
-import { type Twin, twinKey } from './across-rows.ts';
-import type { Decisions } from './carer-list.ts';
-import type { Lookalike } from './lookalikes.ts';
+import type { Twin } from './across-rows.ts';
+import type { Decisions } from './decisions.ts';
+import { holdKey, identityKey, namedAs, pairKeys } from './decisions.ts';
 
-const COMPARED: Field[] = ['external_id', ...IDENTITY, 'primary_email', 'phone_mobile', 'location', 'status'];
+/** What is shown of two people side by side, besides any other field that the evidence rests on. */
+const COMPARED: Field[] = [...IDENTIFYING_FIELDS, 'address', 'postcode', 'location', 'status'];
 
 /** Stands for a leaving date that is there, and so probably means that they have left, but cannot be read. */
 export const UNREADABLE_DATE = 'unreadable';
-
-/** One choice answers all of a row's holds, and a link may outlast its carer's having no staff ID. */
-const SAME_PERSON_MEANS: Record<Hold['kind'], Decision | null> = {
-  duplicate: 'skip',
-  twin: 'skip',
-  leaver: 'skip',
-  identity: 'send',
-  stale: null,
-  archived: null,
-};
-
-export function holdKey(kind: Hold['kind'], details: unknown[]): string {
-  return createHash('sha256')
-    .update(JSON.stringify([kind, ...details]))
-    .digest('base64url')
-    .slice(0, 22);
-}
 
 const CHANGED_LATER = 'has been changed by a later run';
 
 export interface HoldContext {
   decisions: Decisions;
   lists: AccountLists;
-  /** The rows' story, and the place in the order of events from which they date. Null in a new sheet's preview. */
+  /** This OneTouch can be told to give a carer a staff ID. */
+  mayUpdateById: boolean;
+  /** The rows' first run, and the place in the order of events from which they date. Null in a new sheet's preview. */
   firstRun: { id: string; sinceSequence: number } | null;
 }
 
@@ -64,7 +62,7 @@ export interface HoldContext {
 export class Holds {
   readonly #values: CarerValues;
   readonly #context: HoldContext;
-  readonly #decisions: Map<string, Decision> | undefined;
+  readonly #decisions: Map<string, YesOrNo> | undefined;
 
   constructor(values: CarerValues, context: HoldContext) {
     this.#values = values;
@@ -72,77 +70,91 @@ export class Holds {
     this.#decisions = context.decisions.get(String(values.external_id));
   }
 
-  duplicate({ carer, reason }: Lookalike): Hold {
-    const which = externalIdOf(carer) ? `Carer ${externalIdOf(carer)}` : `A carer (OneTouch ID ${carer.id})`;
-    const message = `${which} is already in OneTouch with ${reason}. Adding this row could make a duplicate.`;
-    const hold = this.#hold('duplicate', [carer.id], message, carer, COMPARED);
-    // It may have been asked already, while that carer was only a row of the same sheet.
-    const asTwin = this.twin({ row: 0, key: twinKey(externalIdOf(carer)), reason });
-    return hold.decision || !asTwin.decision ? hold : { ...hold, key: asTwin.key, decision: asTwin.decision };
+  duplicate({ person: carer, evidence }: Lookalike<PresentCarer>): Hold {
+    const where = isArchived(carer.believed.status, this.#context.lists) ? 'archived' : 'already';
+    const message = `This may be ${describeCarer(carer)}, who is ${where} in OneTouch. ${this.#reasons(evidence, carer)}`;
+    const keys = pairKeys(namedAs(carer.record));
+    const key = keys.find((one) => this.#decisions?.has(one)) ?? holdKey('duplicate', [carer.id]);
+    return {
+      ...this.#hold('duplicate', key, message, carer, comparedBy(evidence)),
+      candidate: this.#candidate(carer),
+    };
   }
 
-  /** The question that was answered by linking the row to a hand-typed carer. */
-  linked(carer: PresentCarer): Hold {
-    const message = `This is the carer with OneTouch ID ${carer.id}, who will get the row’s details and its staff ID.`;
-    return { ...this.#hold('duplicate', [carer.id], message, carer, COMPARED), decision: 'link' };
+  gone({ person: carer, evidence }: Lookalike<PresentCarer>): Hold {
+    const known = { ...carer, believed: { ...asShownValues(detailsOf(carer.record)), ...carer.believed } };
+    const message =
+      `${describeCarer(carer)} is no longer in OneTouch, and this row would add them again. ` +
+      'They may have been removed, merged with another record, or moved where this login cannot see them.';
+    return this.#hold(
+      'gone',
+      holdKey('gone', [carer.record.key, carer.id]),
+      message,
+      known,
+      comparedBy(evidence),
+    );
   }
 
-  toKeyIn(carer: PresentCarer): Hold {
-    const message = `This is the carer with OneTouch ID ${carer.id}, whom Muster cannot change until they have a staff ID. Give them ${this.#values.external_id} in OneTouch, then send this row again.`;
-    return { ...this.linked(carer), message, isToKeyIn: true };
+  /** The question that was answered by linking the row to a carer. It is listed so that the answer can be changed. */
+  linked(carer: PresentCarer, { hasComeBack, givesStaffId }: Link): Hold {
+    const staffId =
+      givesStaffId || externalIdOf(carer) === '' ? `, and staff ID ${this.#values.external_id}` : '';
+    const message = `This row is linked to ${describeCarer(carer)}, who will get its details${staffId}.`;
+    return {
+      ...this.#hold('duplicate', holdKey('duplicate', [carer.id]), message, carer, COMPARED),
+      candidate: { ...this.#candidate(carer), hasComeBack, givesStaffId },
+      decision: 'link',
+    };
   }
 
-  renumbered(carer: PresentCarer): Hold {
-    const message = `This row was linked to the carer who now has staff ID ${externalIdOf(carer)}. Correct one of the two, since adding the row would make a duplicate.`;
-    return this.#hold('duplicate', [carer.id, externalIdOf(carer)], message, carer, COMPARED);
+  toKeyIn(carer: PresentCarer, link: Link): Hold {
+    const message = `This row is linked to ${describeCarer(carer)}, but OneTouch does not let Muster give them a staff ID. Give them ${this.#values.external_id} in OneTouch, then send this row again.`;
+    return { ...this.linked(carer, link), message, isToKeyIn: true };
   }
 
   twin({ row, key, reason }: Twin): Hold {
     const message = `Row ${row} of this sheet has ${reason}. Adding both could make a duplicate.`;
-    return this.#hold('twin', [key], message, null, []);
+    return { ...this.#hold('twin', holdKey('twin', [key]), message, null, COMPARED), otherRow: { row } };
   }
 
   leaver(leftOn: string): Hold {
     const message = `This carer is not in OneTouch, and the sheet ${saysTheyLeft('they', leftOn)}.`;
-    return this.#hold('leaver', [leftOn], message, null, []);
+    return this.#hold('leaver', holdKey('leaver', [leftOn]), message, null, []);
   }
 
   /** Payroll often keeps a leaver's old status. Without the account's statuses, any change of one may revive them. */
-  archived(carer: PresentCarer, leftOn: string): Hold[] {
+  archived(carer: PresentCarer, { status }: CarerValues, leftOn: string): Hold[] {
     const { lists } = this.#context;
-    const { status } = this.#values;
     const now = carer.believed.status;
     if (status === undefined || hasValue(now, 'status', status, lists) !== false) return [];
     if (lists.status && (!isArchived(now, lists) || isArchived(asShown(status), lists))) return [];
     const message = `The sheet ${saysTheyLeft('this carer', leftOn)}, but its status would bring them back.`;
     // Bringing them back writes the status, so that answer is not taken for the next time that they are archived.
     const lastWrite = carer.record.fields.status?.sent?.find(({ sureFrom }) => sureFrom !== undefined);
-    return [this.#hold('archived', [carer.id, leftOn, lastWrite?.sequence], message, carer, ['status'])];
+    const key = holdKey('archived', [carer.id, leftOn, lastWrite?.sequence]);
+    return [this.#hold('archived', key, message, carer, ['status'])];
   }
 
-  /** Filling in a blank, or tidying capitals and spaces, is no sign of another person. */
-  identity(carer: PresentCarer, changes: Change[]): Hold[] {
-    const changed = changes.filter(
-      ({ field, from, to }) =>
-        IDENTITY.includes(field) && from && !isSameDetail(field, carer.believed[field]?.text ?? from, to),
-    );
-    if (changed.length < 2) return [];
-    const what = listed(changed.map(({ field }) => inSentence(field)));
-    const message = `This would change the carer’s ${what}, so the staff ID may be someone else’s.`;
-    // Every value goes into the key, so that it is the same however much of the carer is on show.
-    const details = [carer.id, ...IDENTITY.map((field) => this.#values[field])];
-    return [this.#hold('identity', details, message, carer, COMPARED)];
+  /** `by` is what led the row to the carer. */
+  identity(carer: PresentCarer, by: Field | 'link'): Hold[] {
+    const evidence = weighCarer(detailsIn(this.#values), carer.record);
+    if (isLikely(evidence)) return [];
+    const how = by === 'link' ? 'staff ID is linked to' : `${inSentence(by)} belongs to`;
+    const message = `This row’s ${how} ${describeCarer(carer)}, but the row may be about someone else. ${this.#reasons(evidence, carer)}`;
+    return [
+      this.#hold('identity', identityKey(carer.id, this.#values), message, carer, comparedBy(evidence)),
+    ];
   }
 
   /** A hold for each field in which the row would overwrite something newer than the sheet. */
-  stale(carer: PresentCarer, triedAt = Infinity): Hold[] {
+  stale(carer: PresentCarer, values: CarerValues, triedAt = Infinity): Hold[] {
     const { lists } = this.#context;
-    return fieldEntries(this.#values).flatMap(([field, value]) => {
+    return fieldEntries(values).flatMap(([field, value]) => {
       const record = carer.record.fields[field] ?? {};
       // A write that is in doubt, to a field that is never shown, may be there all the same.
       const now = likelyValue(record);
       if (!now || hasValue(now, field, value, lists) !== false) return [];
-      // While a row was in doubt, its own story may have sent a correction of it.
+      // While a row was in doubt, a retry may have sent a correction of it.
       const isOvertaken = (record.sent?.at(-1)?.sequence ?? 0) > triedAt;
       const why = isOvertaken ? CHANGED_LATER : this.#whyStale(record, now, field, value);
       const what = why ?? 'has been changed in OneTouch';
@@ -150,7 +162,7 @@ export class Holds {
       const texts = [asShown(value), now].map((one) => one.text ?? readable(one, field, lists));
       // The question is the same one after the value has been sealed.
       const details = [carer.id, field, ...(FIELDS[field].sensitive ? texts.map(printOf) : texts)];
-      const hold = this.#hold('stale', details, message, carer, [field]);
+      const hold = this.#hold('stale', holdKey('stale', details), message, carer, [field]);
       // Once a sheet has agreed with OneTouch's own value, only the decision shows that it was a correction.
       return why || hold.decision === 'skip' ? hold : [];
     });
@@ -185,24 +197,44 @@ export class Holds {
     return wasDownloaded ? 'has been changed since it was downloaded' : null;
   }
 
-  #hold(
-    kind: Hold['kind'],
-    details: unknown[],
-    message: string,
-    carer: PresentCarer | null,
-    fields: Field[],
-  ): Hold {
-    const key = holdKey(kind, details);
-    const decision = this.#decisions?.get(key) ?? null;
+  #reasons(evidence: Evidence, carer: PresentCarer): string {
+    return describeEvidence(evidence, detailsIn(this.#values), detailsOf(carer.record));
+  }
+
+  #candidate(carer: PresentCarer): Candidate {
+    const { lists, mayUpdateById } = this.#context;
+    return {
+      carer: carer.record.key,
+      isArchived: isArchived(carer.believed.status, lists),
+      mayGiveStaffId: mayUpdateById && Boolean(externalIdOf(carer)),
+    };
+  }
+
+  #hold(kind: Hold['kind'], key: string, message: string, carer: PresentCarer | null, fields: Field[]): Hold {
     return {
       kind,
       key,
       message,
       carer: carer && knownCarer(carer.id, carer.believed, fields, this.#context.lists),
       fields: fields.filter((field) => field in this.#values || carer?.believed[field]?.text),
-      decision: decision === 'link' ? SAME_PERSON_MEANS[kind] : decision,
+      decision: this.#decisions?.get(key) ?? null,
     };
   }
+}
+
+function comparedBy({ same, near, different }: Evidence): Field[] {
+  return [...new Set([...COMPARED, ...same, ...near, ...different])];
+}
+
+function asShownValues(details: Details): ByField<ShownValue> {
+  return Object.fromEntries(fieldEntries(details).map(([field, text]) => [field, { text }]));
+}
+
+/** As in "Ada Testa (staff ID 1020)". */
+export function describeCarer({ record }: PresentCarer): string {
+  const identity = identityOf(record);
+  const id = identity.external_id ? `staff ID ${identity.external_id}` : `OneTouch ID ${record.oneTouchId}`;
+  return `${fullName(identity) || 'a carer'}${identity.external_id || record.oneTouchId ? ` (${id})` : ''}`;
 }
 
 function isSame(one: ShownValue, other: ShownValue): boolean {

@@ -1,32 +1,49 @@
 import type { ConnectionSettings } from '../contract/connections.ts';
 import type { CarerValues, Field } from '../contract/fields.ts';
+import { activeStatus } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import { type Hold, keepsField, type RowPlan } from '../contract/plan.ts';
 import type { Operation } from '../contract/runs.ts';
 import type { PresentCarer } from '../register/people/carer.ts';
-import { isFormRead } from '../register/people/meaning.ts';
+import { detailsIn, identityOf } from '../register/people/carer.ts';
+import type { Match, Matcher } from '../register/people/matcher.ts';
+import { isLikely } from '../register/people/matching/evidence.ts';
+import { isFormRead, meansTheSame } from '../register/people/meaning.ts';
+import type { Link } from '../register/people/people.ts';
+import { weighCarer } from '../register/people/people.ts';
 import { isSameText } from '../register/people/sealed.ts';
-import { asValue, changesTo, externalIdOf, hasValue } from '../register/people/shown-carer.ts';
+import {
+  asShown,
+  asValue,
+  changesTo,
+  externalIdOf,
+  hasValue,
+  isArchived,
+} from '../register/people/shown-carer.ts';
 import type { Twin } from './across-rows.ts';
-import type { CarerList } from './carer-list.ts';
+import { twinKey } from './decisions.ts';
 import { type HoldContext, Holds } from './holds.ts';
-import { linksAmong } from './links.ts';
-import { type Lookalike, Lookalikes } from './lookalikes.ts';
 import {
   ALREADY_THERE,
   likeId,
   NEW_WITHOUT_LOCATION,
   NO_LOCATION,
   NOT_THERE,
+  noMatch,
   ONLY_DOTS,
   OUT_OF_REACH,
-  SHARED_ID,
-  SOMEBODY_ELSES,
+  sameCarerAs,
+  somebodyElses,
 } from './problems.ts';
+import type { Rival } from './rival-rows.ts';
+
+/** More look-alikes than this would not fit side by side. Any other carer can be searched for. */
+const MOST_CANDIDATES = 5;
 
 /** A row that has passed its checks. */
 export interface PlannedRow {
   values: CarerValues;
+  match: Match | null;
   /** Fields that only a new carer gets. */
   newOnly?: Field[];
   /** The sheet's leaving date, if it is past or cannot be read. */
@@ -37,8 +54,9 @@ export interface PlannedRow {
 export interface PlanContext extends HoldContext {
   operation: Operation;
   key: ConnectionSettings['key'];
-  /** Null when nothing could say who is there. */
-  carerList: CarerList | null;
+  matcher: Matcher;
+  /** False when the list could not say who is there, so that only a lookup can show a staff ID to be nobody's. */
+  showsExternalIds: boolean;
   /** Staff IDs of the carers that this run has added, whom its other rows are not held against. */
   ownCreations?: Set<string>;
   resendAll: boolean;
@@ -48,16 +66,18 @@ export interface PlanContext extends HoldContext {
 export interface Action extends RowPlan {
   /** What to send. */
   values: CarerValues;
-  /** The carer to update, where the list says who that is. */
+  /** The carer to update, where the register says who that is. */
   carer: PresentCarer | null;
   /** The carer's full record, which has never been read, may show fields that are not yet known. */
   needsLookup?: boolean;
+  /** Why nothing is sent, where that is not simply that nothing has changed. */
+  note?: string;
   /** Fields that OneTouch holds in another form, which is to stay. */
   tidied?: Field[];
 }
 
-export type Plan =
-  Action | { kind: 'problem'; issue: RowIssue /** Whose staff ID it has. */; owner?: PresentCarer };
+/** A problem has an `owner` when the row's staff ID is that other carer's. */
+export type Plan = Action | { kind: 'problem'; issue: RowIssue; owner?: PresentCarer };
 
 export function without(values: CarerValues, fields: Field[]): CarerValues {
   if (fields.length === 0) return values;
@@ -69,115 +89,115 @@ export function isSkipped(holds: Hold[]): boolean {
   return holds.some((hold) => hold.decision === 'skip' && !keepsField(hold));
 }
 
-/** Decides what each row needs, from the register alone. The preview and the run both use it, so they agree. */
+function problem(issue: RowIssue): Plan {
+  return { kind: 'problem', issue };
+}
+
+/** Decides what each row needs, given its match. The preview and the run both use it, so they agree. */
 export class Planner {
   readonly #context: PlanContext;
-  #lookalikes: Lookalikes | undefined;
-  #lost: Lookalikes | undefined;
-  #links: Map<string, PresentCarer> | undefined;
 
   constructor(context: PlanContext) {
     this.#context = context;
   }
 
-  plan(row: PlannedRow): Plan {
-    const { operation, carerList } = this.#context;
-    const externalId = String(row.values.external_id);
-    const [carer, another] = carerList?.withExternalId(externalId) ?? [];
-    const problem = (issue: RowIssue): Plan => ({ kind: 'problem', issue });
-
-    if (/^\.+$/.test(externalId)) return problem(ONLY_DOTS);
-    if (carer && operation === 'create') return this.#alreadyThere(row, carer);
-    if (carer) return another ? problem(SHARED_ID) : this.#withPlace(this.planUpdate(row, carer));
-    const linked = this.linkedTo(externalId);
-    if (linked ? !carerList?.withId(linked.id) : carerList?.has(externalId)) return problem(OUT_OF_REACH);
-    if (linked)
-      return carerList?.mayUpdateById
-        ? this.#withPlace(this.planUpdate(row, linked))
-        : this.planByHand(row, linked);
-    if (operation !== 'update') return this.#planCreate(row);
-    if (!carerList?.showsExternalIds) {
-      return {
-        kind: 'changed',
-        values: row.values,
-        carer: null,
-        changes: changesTo({}, row.values, this.#context.lists),
-        holds: [],
-      };
+  plan(row: PlannedRow, rival?: Rival): Plan {
+    const { operation, matcher, showsExternalIds, lists } = this.#context;
+    const { values, match } = row;
+    if (/^\.+$/.test(String(values.external_id))) return problem(ONLY_DOTS);
+    if (match?.kind === 'none') return problem(noMatch(match.why));
+    if (match?.kind === 'unreachable') return problem(OUT_OF_REACH);
+    if (rival && !rival.isNewer) return problem(sameCarerAs(rival.row));
+    if (rival) {
+      const note = `Row ${rival.row} is a newer row for the same carer.`;
+      return { kind: 'unchanged', values, carer: null, changes: [], holds: [], note };
     }
-    const near = this.#index().withLikeId(externalId);
-    return problem(near ? likeId(externalIdOf(near) ?? '') : NOT_THERE);
+
+    const carer = matcher.carerOf(match);
+    if (carer && operation === 'create' && !this.#linkOf(row)?.isUnused) {
+      const isTheirs = isLikely(weighCarer(detailsIn(values), carer.record));
+      return isTheirs ? problem(ALREADY_THERE) : { kind: 'problem', issue: somebodyElses(), owner: carer };
+    }
+    if (carer && externalIdOf(carer) === '' && !this.#context.mayUpdateById)
+      return this.planByHand(row, carer);
+    if (carer) return this.#withPlace(this.planUpdate(row, carer));
+    if (operation !== 'update') return this.#planCreate(row);
+    if (!showsExternalIds)
+      return { kind: 'changed', values, carer: null, changes: changesTo({}, values, lists), holds: [] };
+    const [similar] = matcher.people.withSimilarId(String(values.external_id));
+    return problem(
+      similar && matcher.whereIs(similar) !== 'gone'
+        ? likeId(identityOf(similar).external_id ?? '')
+        : NOT_THERE,
+    );
   }
 
   /**
    * It is asked again just before sending, with the carer's full record, which can raise more holds. `triedAt` is the
    * place of any earlier try in the order of events.
    */
-  planUpdate(
-    { values: given, newOnly = [], leftOn }: PlannedRow,
-    carer: PresentCarer,
-    triedAt?: number,
-  ): Action {
+  planUpdate(row: PlannedRow, carer: PresentCarer, triedAt?: number): Action {
     const { lists, resendAll } = this.#context;
-    const wanted = without(given, newOnly);
-    const raise = new Holds(wanted, this.#context);
-    const revival = leftOn ? raise.archived(carer, leftOn) : [];
-    const isLink = externalIdOf(carer) === '';
+    const { match, newOnly = [], leftOn } = row;
+    const by = match?.kind === 'carer' ? match.by : 'external_id';
+    const link = this.#linkOf(row);
+    const raise = new Holds(row.values, this.#context);
+    // A cell that only finds the carer is never written to them.
+    const given = without(row.values, ['external_id', ...newOnly, ...(by === 'link' ? [] : [by])]);
+    const returning = link?.hasComeBack ? this.#returningStatus(row, carer) : undefined;
+    const revival = leftOn && !returning ? raise.archived(carer, given, leftOn) : [];
+    const isUnnumbered = externalIdOf(carer) === '';
     const holds = [
-      ...(isLink ? [raise.linked(carer)] : []),
-      ...raise.identity(carer, changesTo(carer.believed, wanted, lists)),
+      ...(link && (link.isUnused || isUnnumbered) ? [raise.linked(carer, link)] : []),
+      ...raise.identity(carer, by).filter(({ decision }) => !link || decision !== 'send'),
       ...revival,
-      ...raise
-        .stale(carer, triedAt)
-        .filter(({ fields }) => revival.length === 0 || !fields.includes('status')),
+      ...raise.stale(carer, without(given, returning || revival.length > 0 ? ['status'] : []), triedAt),
     ];
 
     const kept = holds.flatMap((hold) => (keepsField(hold) && hold.decision === 'skip' ? hold.fields : []));
-    const values = without(wanted, kept);
+    const values = { external_id: this.#staffIdFor(row, carer), ...without(given, kept), ...returning };
     const differences = changesTo(carer.believed, values, lists);
     const tidied = differences.flatMap(({ field, to }) =>
       this.#isOnlyTidied(carer, field, to) ? field : [],
     );
     const changes = differences.filter(({ field }) => !tidied.includes(field));
-    const unseen =
-      carer.record.lookedUpAt === null && !isLink ? changes.filter(({ from }) => from === null).length : 0;
+    const isUnread = carer.record.lookedUpAt === null && !isUnnumbered;
+    const unseen = isUnread ? changes.filter(({ from }) => from === null).length : 0;
     const need = resendAll || changes.length > unseen ? 'changed' : unseen > 0 ? 'uncompared' : 'unchanged';
     const kind = this.#verdict(holds, need);
     if (kind === 'unchanged') return { kind, values, carer, changes: [], holds };
     return { kind, values, carer, changes, holds, tidied, needsLookup: unseen > 0 };
   }
 
-  /** For a linked carer whom OneTouch gives no way to reach. */
-  planByHand({ values }: PlannedRow, carer: PresentCarer): Action {
-    return {
-      kind: 'held',
-      values,
-      carer,
-      changes: [],
-      holds: [new Holds(values, this.#context).toKeyIn(carer)],
-    };
+  /** For a linked carer who is to get the row's staff ID, where OneTouch gives no way to do that. */
+  planByHand(row: PlannedRow, carer: PresentCarer): Plan {
+    const link = this.#linkOf(row);
+    if (!link) return problem(NOT_THERE);
+    const holds = [new Holds(row.values, this.#context).toKeyIn(carer, link)];
+    return { kind: 'held', values: row.values, carer, changes: [], holds };
   }
 
-  /** For as long as that carer has no staff ID. */
-  linkedTo(externalId: string): PresentCarer | undefined {
-    const carer = this.#everLinkedTo(externalId);
-    return carer && externalIdOf(carer) === '' ? carer : undefined;
+  #linkOf({ match, values }: PlannedRow): Link | undefined {
+    const isLinked = match?.kind === 'carer' && match.by === 'link';
+    return isLinked ? this.#context.matcher.people.link(String(values.external_id)) : undefined;
   }
 
-  #everLinkedTo(externalId: string): PresentCarer | undefined {
-    this.#links ??= linksAmong(this.#context.carerList?.everyone ?? [], this.#context.decisions);
-    return this.#links.get(externalId);
+  /** A carer keeps their own staff ID, unless they have none or a person has asked for them to have the row's. */
+  #staffIdFor(row: PlannedRow, carer: PresentCarer): string {
+    const { matcher, mayUpdateById } = this.#context;
+    const [given, own] = [String(row.values.external_id), externalIdOf(carer)];
+    if (!own || meansTheSame('external_id', own, given)) return given;
+    const isFree = matcher.people.withStaffId(given).every((holder) => matcher.whereIs(holder) === 'gone');
+    return this.#linkOf(row)?.givesStaffId && mayUpdateById && isFree ? given : own;
   }
 
-  lookalikeOf(values: CarerValues): PresentCarer | undefined {
-    return this.#index().of(values)?.carer;
-  }
-
-  #alreadyThere({ values }: PlannedRow, carer: PresentCarer): Plan {
-    const changes = changesTo(carer.believed, values, this.#context.lists);
-    return new Holds(values, this.#context).identity(carer, changes).length > 0
-      ? { kind: 'problem', issue: SOMEBODY_ELSES, owner: carer }
-      : { kind: 'problem', issue: ALREADY_THERE };
+  /** The status for a leaver who has come back: the row's own, unless it has none or that is archived too. */
+  #returningStatus({ values: { status } }: PlannedRow, carer: PresentCarer): CarerValues | undefined {
+    const { lists } = this.#context;
+    if (!isArchived(carer.believed.status, lists)) return undefined;
+    const wanted =
+      status === undefined || isArchived(asShown(status), lists) ? activeStatus(lists)?.id : status;
+    return wanted === undefined ? undefined : { status: wanted };
   }
 
   /** A change only in form is sent once: when the input makes it or, at first, where people read the form. */
@@ -200,44 +220,29 @@ export class Planner {
   }
 
   #planCreate({ values, leftOn, twin }: PlannedRow): Plan {
-    if (this.#context.key === 'master' && values.location === undefined && values.branch === undefined) {
-      return { kind: 'problem', issue: NEW_WITHOUT_LOCATION };
-    }
+    const { matcher, ownCreations, key } = this.#context;
     const raise = new Holds(values, this.#context);
-    const lookalike = this.#index().of(values) ?? this.#lostLookalike(values);
-    const linked = this.#everLinkedTo(String(values.external_id));
+    const lookalikes = matcher
+      .lookalikes(detailsIn(values))
+      .filter(({ person }) => !ownCreations?.has(externalIdOf(person) ?? ''));
+    const present = lookalikes.filter(({ person }) => matcher.whereIs(person.record) !== 'gone');
+    const gone = lookalikes.find((one) => !present.includes(one));
     const holds = [
-      ...(linked
-        ? [raise.renumbered(linked)]
-        : lookalike
-          ? [raise.duplicate(lookalike)]
-          : twin
-            ? [raise.twin(twin)]
-            : []),
+      ...present.slice(0, MOST_CANDIDATES).map((one) => raise.duplicate(one)),
+      ...(gone ? [raise.gone(gone)] : []),
+      ...(twin && !present.some(({ person }) => twinKey(externalIdOf(person)) === twin.key)
+        ? [raise.twin(twin)]
+        : []),
       ...(leftOn ? [raise.leaver(leftOn)] : []),
     ];
-    return { kind: this.#verdict(holds, 'new'), values, carer: null, changes: [], holds };
-  }
-
-  /** OneTouch refuses a staff ID that it still has, so only another one could make a duplicate. */
-  #lostLookalike(values: CarerValues): Lookalike | undefined {
-    this.#lost ??= new Lookalikes(
-      (this.#context.carerList?.lost ?? []).filter((carer) => externalIdOf(carer)),
-    );
-    const like = this.#lost.of(values);
-    return like && externalIdOf(like.carer) !== String(values.external_id) ? like : undefined;
+    const kind = this.#verdict(holds, 'new');
+    const isPlaceless = key === 'master' && values.location === undefined && values.branch === undefined;
+    if (kind === 'new' && isPlaceless) return problem(NEW_WITHOUT_LOCATION);
+    return { kind, values, carer: null, changes: [], holds };
   }
 
   #verdict(holds: Hold[], otherwise: RowPlan['kind']): RowPlan['kind'] {
     if (isSkipped(holds)) return 'unchanged';
     return !this.#context.sendHeld && holds.some(({ decision }) => decision === null) ? 'held' : otherwise;
-  }
-
-  #index(): Lookalikes {
-    const { carerList, ownCreations } = this.#context;
-    this.#lookalikes ??= new Lookalikes(
-      (carerList?.everyone ?? []).filter((carer) => !ownCreations?.has(externalIdOf(carer) ?? '')),
-    );
-    return this.#lookalikes;
   }
 }

@@ -2,6 +2,7 @@ import type { Field } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import { listed } from '../contract/words.ts';
 import { inSentence } from '../input/checks/wording.ts';
+import type { NoMatch } from '../register/people/matcher.ts';
 
 function idIssue(cause: string, message: string): RowIssue {
   return { field: 'external_id', cause, message };
@@ -11,10 +12,11 @@ export const ALREADY_THERE = idIssue(
   'staff ID already in OneTouch',
   'A carer with this staff ID is already in OneTouch. To change them, update existing carers.',
 );
-export const SOMEBODY_ELSES = idIssue(
-  'staff ID is somebody else’s',
-  'This staff ID is already in OneTouch, and belongs to somebody else. Give this carer one of their own.',
-);
+/** A run keeps a row's message, and must not keep another person's name with it. So only Review gives an `owner`. */
+export function somebodyElses(owner = 'somebody else'): RowIssue {
+  const message = `This staff ID is already in OneTouch, and belongs to ${owner}. Give this carer one of their own.`;
+  return idIssue('staff ID is somebody else’s', message);
+}
 export const NOT_THERE = idIssue(
   'staff ID not in OneTouch',
   'No carer in OneTouch has this staff ID. Correct it, or add them as a new carer.',
@@ -23,9 +25,17 @@ export const OUT_OF_REACH = idIssue(
   'carer is out of this login’s reach',
   'Muster has met this carer in OneTouch, but the login that was used does not find them. Use one that covers their location, or check their staff ID there.',
 );
-export const SHARED_ID = idIssue(
+const SHARED_ID = idIssue(
   'staff ID shared in OneTouch',
   'More than one carer in OneTouch has this staff ID. Give each their own there first.',
+);
+export const MATCH_CHANGED = idIssue(
+  'no longer the carer whom Review showed',
+  'The carer whom this row was about has left OneTouch or has another staff ID now, so the row was not sent. Check its staff ID, then send it again.',
+);
+const LINK_CLASH = idIssue(
+  'staff ID is linked to one carer and belongs to another',
+  'This staff ID is linked to one carer, and another carer has it in OneTouch. Remove the link on the first carer’s page, or correct the staff ID.',
 );
 // In a URL these mean "this folder" and "the one above", however they are encoded.
 export const ONLY_DOTS = idIssue('staff ID is only dots', 'A staff ID needs a letter or a digit.');
@@ -56,4 +66,38 @@ export function noLongerKept(fields: Field[]): RowIssue {
 export function likeId(externalId: string): RowIssue {
   const message = `No carer in OneTouch has this staff ID, but one has '${externalId}', with other capitals or leading zeros.`;
   return { ...idIssue('staff ID is written another way in OneTouch', message), fix: externalId };
+}
+
+export function sameCarerAs(row: number): RowIssue {
+  const message = `Row ${row} is about the same carer, under another staff ID. Leave one of the two rows out.`;
+  return idIssue('two rows for one carer', message);
+}
+
+/** Why a row found no carer. `finder` is the field that it was to find one by. */
+export function noMatch(why: NoMatch, finder: Field = 'external_id'): RowIssue {
+  const what = inSentence(finder);
+  const issue = (cause: string, message: string) => ({ field: finder, cause, message });
+  switch (why) {
+    case 'changed':
+      return MATCH_CHANGED;
+    case 'linkClash':
+      return LINK_CLASH;
+    case 'nobody':
+      return issue(
+        `${what} not in OneTouch`,
+        `Muster found no carer with this ${what}. Correct it, or leave this row out.`,
+      );
+    case 'noStaffId':
+      return issue(
+        'carer has no staff ID',
+        'This row’s carer has no staff ID. Give them one in OneTouch first.',
+      );
+    case 'shared':
+      return finder === 'external_id'
+        ? SHARED_ID
+        : issue(
+            `${what} shared in OneTouch`,
+            `More than one carer has this ${what}. Find this one by their staff ID.`,
+          );
+  }
 }

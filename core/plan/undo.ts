@@ -9,7 +9,14 @@ import {
 import type { LeftField } from '../contract/history.ts';
 import { type Carer, type FieldRecord, likelyValue, shownValue } from '../register/people/carer.ts';
 import { isSealed } from '../register/people/sealed.ts';
-import { asShown, asValue, hasExactly, hasValue, type ShownValue } from '../register/people/shown-carer.ts';
+import {
+  asShown,
+  asValue,
+  changesTo,
+  hasExactly,
+  hasValue,
+  type ShownValue,
+} from '../register/people/shown-carer.ts';
 
 /** What an update did. */
 export interface Overwrite {
@@ -38,11 +45,7 @@ export interface Reversal {
 export function reverse({ wrote, replaced }: Overwrite, carer: Carer | null, lists: AccountLists): Reversal {
   const reversal: Reversal = { restore: {}, left: [] };
   for (const [field, value] of fieldEntries(wrote)) {
-    if (
-      (field === 'external_id' && replaced[field]?.text !== '') ||
-      hasExactly(replaced[field], field, value, lists)
-    )
-      continue;
+    if (changesTo(replaced, { [field]: value }, lists).length === 0) continue;
     if (replaced[field]?.text && (isSealed(value) || isSealed(replaced[field].text))) {
       reversal.left.push({ field, reason: 'removed' });
       continue;

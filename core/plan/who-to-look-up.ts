@@ -1,67 +1,68 @@
-import type { ByField } from '../contract/fields.ts';
 import type { Operation } from '../contract/runs.ts';
 import { type Carer, identityOf } from '../register/people/carer.ts';
-import { idKey, nameKey, personKeys } from '../register/people/same-person.ts';
+import type { Details } from '../register/people/matching/evidence.ts';
+import type { People } from '../register/people/people.ts';
 
 /** Who an import's rows say that they are about. */
-export interface Roll {
+export interface RowsToPlan {
   operation: Operation;
-  rows: ByField<string>[];
-  /** The rows find their carers by something that anybody may have. */
+  rows: Details[];
+  /** The rows find their carers by something that anybody may have, such as an email. */
   concernsAll?: boolean;
 }
 
+interface Ids {
+  externalId: string;
+  id: string;
+}
+
 export interface ToLookUp {
-  /** Carers of the register who matter to a row, and whom the list leaves out. Some have no staff ID to ask by. */
-  unlisted: { externalId: string; id: string }[];
-  /** Listed carers with a new row's name, whose full records may show that they are the same person. */
-  namesakes: { externalId: string; id: string }[];
-  /** Some row looks like a carer with no staff ID, and so may be linked to them. */
+  /** Carers of the register who matter to a row, and whom the list leaves out. */
+  unlisted: Ids[];
+  /** Listed carers whose full records could show whether they are a new row's person. */
+  worthReading: Ids[];
+  /** Some row may be linked to a carer, and that may mean giving the carer a staff ID. */
   mayLink: boolean;
   /** The other staff IDs that the list lacks. */
   unknown: { externalId: string }[];
 }
 
-function keysOf(identity: ByField<string>): string[] {
-  const name = nameKey(identity);
-  const id = identity.external_id && `id ${idKey(identity)}`;
-  return [name && `name ${name}`, id, ...personKeys(identity).map(({ key }) => key)].flatMap(
-    (key) => key || [],
-  );
-}
-
 /** A list can leave people out, and shows only a part of each. This says who else a plan needs to know of. */
 export function whoToLookUp(
-  { operation, rows, concernsAll }: Roll,
-  register: Carer[],
-  listed: Set<string>,
+  { operation, rows, concernsAll }: RowsToPlan,
+  people: People,
+  isListed: (carer: Carer) => boolean,
 ): ToLookUp {
-  const known = register.flatMap((carer) => {
-    const identity = identityOf(carer);
-    const key = { externalId: identity.external_id ?? '', id: carer.oneTouchId ?? '' };
-    return key.id
-      ? { key, identity, isListed: listed.has(key.id), wasLookedUp: carer.lookedUpAt !== null }
-      : [];
-  });
-  const listedIds = new Set(known.flatMap(({ key, isListed }) => (isListed ? key.externalId : [])));
-  const absent = rows.filter(({ external_id }) => external_id && !listedIds.has(external_id));
-  const staffIds = new Set(absent.map(({ external_id = '' }) => external_id));
-  const alike = new Set(operation === 'update' ? [] : absent.flatMap(keysOf));
-  const concerned = known.filter(
-    ({ key, identity, isListed }) =>
-      (concernsAll && !isListed) ||
-      staffIds.has(key.externalId) ||
-      (alike.size > 0 && keysOf(identity).some((one) => alike.has(one))),
-  );
+  const concerned = new Set(concernsAll ? people.everyone() : []);
+  const worthReading = new Set<Carer>();
+  const unknown = new Set<string>();
+  let mayLink = false;
+  for (const row of rows) {
+    const staffId = row.external_id ?? '';
+    const identified = people.knownAs(staffId);
+    for (const carer of identified) concerned.add(carer);
+    mayLink ||= people.link(staffId)?.isUnused === true;
+    if (!staffId || identified.some(isListed)) continue;
+    if (!people.withStaffId(staffId).some(({ oneTouchId }) => oneTouchId)) unknown.add(staffId);
+    for (const carer of people.withSimilarId(staffId)) concerned.add(carer);
+    if (operation === 'update') continue;
+    for (const carer of people.worthReading(row)) worthReading.add(carer);
+    for (const { person } of people.lookalikes(row)) {
+      concerned.add(person);
+      mayLink = true;
+    }
+  }
 
-  const unlisted = concerned.flatMap(({ key, isListed }) => (isListed ? [] : key));
-  for (const { externalId } of unlisted) staffIds.delete(externalId);
+  // A carer can be looked up only if they have a staff ID.
+  const idsOf = (carer: Carer) => {
+    const externalId = identityOf(carer).external_id;
+    return externalId && carer.oneTouchId ? { externalId, id: carer.oneTouchId } : [];
+  };
+  const unread = [...worthReading].filter(({ lookedUpAt }) => lookedUpAt === null);
   return {
-    unlisted,
-    namesakes: concerned.flatMap(({ key, isListed, wasLookedUp }) =>
-      isListed && !wasLookedUp && key.externalId ? key : [],
-    ),
-    mayLink: concerned.some(({ key }) => !key.externalId),
-    unknown: [...staffIds].map((externalId) => ({ externalId })),
+    unlisted: [...new Set([...concerned, ...unread])].filter((carer) => !isListed(carer)).flatMap(idsOf),
+    worthReading: unread.filter(isListed).flatMap(idsOf),
+    mayLink,
+    unknown: [...unknown].map((externalId) => ({ externalId })),
   };
 }

@@ -30,6 +30,10 @@ export class PracticeServers {
     return this.#hr;
   };
 
+  async removeCarer(oneTouchId: string): Promise<void> {
+    (await this.oneTouch()).carers.remove(Number(oneTouchId));
+  }
+
   async close(): Promise<void> {
     await Promise.allSettled([this.#oneTouch, this.#hr].map(async (starting) => (await starting)?.close()));
   }

@@ -102,6 +102,8 @@ test.each([
   await call('connections.remove', { id: connectionId });
   await expect(resume(run)).rejects.toThrow('Add its login again');
 
+  // Each login keeps its own pace, so the server's limit could otherwise be met within this second.
+  await oneTouch.clock.sleep(1000);
   const { id } = await call('connections.save', { ...settings, secret, name: 'Again', ...changes });
   expect(await resume(run)).toMatchObject({ counts: { created: 3 }, connection: { id, name: 'Again' } });
   expect(oneTouch.takeWrites()).toEqual(['T001', 'T002', 'T003']);

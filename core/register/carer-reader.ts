@@ -1,16 +1,22 @@
+import pMap from 'p-map';
 import type { ConnectionTest } from '../contract/connections.ts';
 import { FIELD_NAMES, type Field } from '../contract/fields.ts';
 import { refuseHalted } from '../onetouch/account-lists.ts';
 import { testConnection } from '../onetouch/connection-test.ts';
-import type { Lookup, OneTouch } from '../onetouch/onetouch.ts';
+import type { ListedCarers, Lookup, OneTouch } from '../onetouch/onetouch.ts';
 import { type ReadOptions, unchecked } from '../onetouch/reads.ts';
 import type { CarerIds } from '../onetouch/routes.ts';
 import type { Halted } from '../onetouch/session.ts';
-import { type ListFacts, showsExternalIds } from '../plan/carer-list.ts';
-import { type Roll, whoToLookUp } from '../plan/who-to-look-up.ts';
+import type { RowsToPlan } from '../plan/who-to-look-up.ts';
+import { whoToLookUp } from '../plan/who-to-look-up.ts';
 import type { RegisterStore } from '../store/register-store.ts';
 import type { Clock } from '../system/clock.ts';
 import { type Carer, identityOf } from './people/carer.ts';
+import { People } from './people/people.ts';
+import type { ShownCarer } from './people/shown-carer.ts';
+import { showsExternalIds } from './people/shown-carer.ts';
+import type { Viewpoint } from './people/sightings.ts';
+import { whereabouts } from './people/sightings.ts';
 import type { Register } from './register.ts';
 
 const LOOKUPS_AT_ONCE = 8;
@@ -19,11 +25,18 @@ const RECORDS_SAMPLED = 6;
 const MAX_VAIN_LOOKUPS = 8;
 /** If so many of an update's staff IDs are neither listed nor found, the rest are taken not to be there either. */
 const UNLISTED_TRIED = 50;
-const NOBODY_MISSED = { unseen: [], lost: [] };
+
 const NOT_CHECKED = 'Muster cannot tell who is there already, and nothing was sent that depends on it';
 
-export interface CarerReading extends ListFacts {
+/** What came of reading a login's list of carers. Who was in it, and what it showed of them, is in the register. */
+export interface ListFacts {
   kind: 'read';
+  view: Viewpoint;
+  /** False when the login is refused the list. */
+  wasListed: boolean;
+  showsExternalIds: boolean;
+  /** False once it is known that a carer cannot be updated by OneTouch's own ID. */
+  mayUpdateById: boolean;
   /** The fields that the list shows. */
   fields: Field[];
   /** The list gave as many carers as it says that it has. */
@@ -52,17 +65,16 @@ export class CarerReader {
   /** A test reads the list, which also says whose account the login leads to. */
   test(oneTouch: OneTouch, signal: AbortSignal): Promise<ConnectionTest> {
     const sequence = this.#store.sequence();
-    return testConnection(oneTouch, signal, (list) =>
-      this.#register.recordList(oneTouch.loginKey, list, sequence),
-    );
+    return testConnection(oneTouch, signal, (list) => void this.#recordList(oneTouch, list, sequence, false));
   }
 
   /** Reads who is in the account, then looks up whoever matters to the rows and is not settled by the list. */
   async readList(
     oneTouch: OneTouch,
     signal: AbortSignal,
-    roll?: () => Roll | Promise<Roll>,
-  ): Promise<CarerReading | Halted> {
+    rowsToPlan?: () => RowsToPlan | Promise<RowsToPlan>,
+    acceptsFewer = false,
+  ): Promise<ListFacts | Halted> {
     const sequence = this.#store.sequence();
     const atMs = this.#clock.now().getTime();
     const read = await oneTouch.readCarers({ signal });
@@ -70,15 +82,16 @@ export class CarerReader {
     if (read.kind === 'unreadable' && read.cause !== 'refused')
       return unchecked('OneTouch’s list of carers', NOT_CHECKED, read);
     const list = read.kind === 'read' ? read.value : null;
-    if (list) this.#register.recordList(oneTouch.loginKey, list.carers, sequence);
+    const loss = list && this.#recordList(oneTouch, list.carers, sequence, acceptsFewer);
+    if (loss) {
+      const message = `OneTouch’s list no longer has ${loss.lost} of the ${loss.known} carers that it had before, so it may be wrong, and nothing was sent. Try again later, or check in OneTouch and tell Muster that the list is right.`;
+      return { kind: 'halted', stop: { code: 'fewerCarers', message } };
+    }
 
-    const listed = list?.carers.map(({ id }) => id) ?? null;
     const namesAll = list !== null && showsExternalIds(list.carers);
-    const others = roll
-      ? await this.#findOthers(oneTouch, signal, await roll(), namesAll ? listed : null, list?.isWhole)
-      : { found: [], sought: [] };
-    if ('kind' in others) return others;
-    const { found, sought } = others;
+    const halted =
+      rowsToPlan && (await this.#findOthers(oneTouch, signal, await rowsToPlan(), namesAll ? list : null));
+    if (halted) return halted;
     const note =
       read.kind === 'unreadable'
         ? `This login is refused the list of carers (${read.message}), so new rows were checked for duplicates only against the carers whom Muster has met.`
@@ -87,33 +100,37 @@ export class CarerReader {
           : list.isWhole
             ? null
             : 'The list gave fewer carers than it says that it has, so new rows could not be checked against all of them.';
-    const fields = FIELD_NAMES.filter((field) => list?.carers.some((one) => one.fields[field]));
+    const isWhole = list?.isWhole === true;
     return {
       kind: 'read',
       sequence,
       atMs,
-      listed,
-      found,
-      ...(listed ? this.#missedBy(oneTouch, new Set([...listed, ...found]), new Set(sought)) : NOBODY_MISSED),
-      fields,
+      view: {
+        user: oneTouch.loginKey.user,
+        isRestricted: oneTouch.settings.key === 'restricted',
+        mayOmit: !isWhole || oneTouch.learnt.listOmitsSome,
+      },
+      wasListed: list !== null,
+      fields: FIELD_NAMES.filter((field) => list?.carers.some((one) => one.fields[field])),
       showsExternalIds: namesAll,
       note,
-      isWhole: list?.isWhole === true,
+      isWhole,
       mayUpdateById: oneTouch.mayUpdateById,
     };
   }
 
-  /** A login that sees only a part of the account cannot tell a carer who has gone from one who has moved. */
-  #missedBy(
+  #recordList(
     { loginKey, settings }: OneTouch,
-    seen: Set<string>,
-    sought: Set<string>,
-  ): Pick<ListFacts, 'unseen' | 'lost'> {
-    if (settings.key === 'master') return NOBODY_MISSED;
-    const absent = this.#store.idsIn(this.#register.accountOf(loginKey)).filter(({ id }) => !seen.has(id));
-    const seesPart = settings.key === 'restricted' || absent.some(({ listedAt }) => listedAt);
-    const missed = absent.flatMap(({ id, listedAt }) => (listedAt || sought.has(id) ? id : []));
-    return seesPart ? { unseen: missed, lost: [] } : { unseen: [], lost: missed };
+    carers: ShownCarer[],
+    sequence: number,
+    acceptsFewer: boolean,
+  ) {
+    return this.#register.recordList(loginKey, {
+      carers,
+      sequence,
+      isMaster: settings.key === 'master',
+      acceptsFewer,
+    });
   }
 
   async lookUp(oneTouch: OneTouch, key: CarerIds, options: ReadOptions): Promise<RecordedLookup> {
@@ -127,7 +144,7 @@ export class CarerReader {
   async sampleRecords(oneTouch: OneTouch, signal: AbortSignal): Promise<void> {
     const carers = this.#store
       .of(this.#register.accountOf(oneTouch.loginKey))
-      .filter(({ listedAt }) => listedAt);
+      .filter((carer) => whereabouts(carer, { user: oneTouch.loginKey.user }) === 'here');
     const unread = carers.flatMap((carer) => {
       const externalId = identityOf(carer).external_id;
       return externalId && !carer.lookedUpAt && !carer.wasAdded
@@ -169,18 +186,23 @@ export class CarerReader {
     return keys.filter((key) => lookups.get(key)?.kind !== 'found');
   }
 
-  /** Beyond those `listed` with their staff IDs: OneTouch's IDs of who is there, or may be, and of who was looked for. */
+  /** Looks for the carers who matter to the rows. `list` is null unless there is one that shows staff IDs. */
   async #findOthers(
     oneTouch: OneTouch,
     signal: AbortSignal,
-    roll: Roll,
-    listed: string[] | null,
-    isWhole = false,
-  ): Promise<{ found: string[]; sought: string[] } | Halted> {
+    rows: RowsToPlan,
+    list: ListedCarers | null,
+  ): Promise<Halted | undefined> {
     const sequence = this.#store.sequence();
-    const inList = new Set(listed);
-    const register = this.#store.of(this.#register.accountOf(oneTouch.loginKey));
-    const { unlisted, namesakes, mayLink, unknown } = whoToLookUp(roll, register, inList);
+    const inList = new Set<string | null>(list?.carers.map(({ id }) => id));
+    const { carers, links } = this.#register.remembered(this.#register.accountOf(oneTouch.loginKey));
+    const people = new People(
+      carers.filter(({ oneTouchId }) => oneTouchId),
+      links,
+    );
+    const { unlisted, worthReading, mayLink, unknown } = whoToLookUp(rows, people, ({ oneTouchId }) =>
+      inList.has(oneTouchId),
+    );
     const lookups = new Map<CarerIds, Lookup>();
     const ask = async (keys: CarerIds[]) => {
       const answers = await this.#lookUpAll(oneTouch, keys, signal, ({ kind }) => kind === 'unreadable');
@@ -189,30 +211,31 @@ export class CarerReader {
         (one) => one.kind === 'found' && !inList.has(one.carer.id),
       );
       // Another run may have added them since the list was read.
-      if (listed && isOmitted && this.#store.sequence() === sequence) oneTouch.learn({ listOmitsSome: true });
+      if (list && isOmitted && this.#store.sequence() === sequence) oneTouch.learn({ listOmitsSome: true });
     };
 
     // OneTouch refuses to add a staff ID that it has, so a list that seems whole is believed about new rows.
-    const triedFirst = roll.operation === 'update' && listed ? unknown.splice(0, UNLISTED_TRIED) : [];
-    await ask([...unlisted.filter(({ externalId }) => externalId), ...namesakes, ...triedFirst]);
+    const triedFirst = rows.operation === 'update' && list ? unknown.splice(0, UNLISTED_TRIED) : [];
+    await ask([...unlisted, ...worthReading, ...triedFirst]);
     // Any lookup shows which ID OneTouch goes by, so that the plan can say what a link would do.
     if (mayLink && !oneTouch.learnt.lookupBy) await oneTouch.canLookUp({ signal });
-    const mayBeThere = listed ? !isWhole || oneTouch.learnt.listOmitsSome : roll.operation === 'upsert';
-    if (mayBeThere && roll.operation !== 'create') await ask(unknown);
+    const mayBeThere = list ? !list.isWhole || oneTouch.learnt.listOmitsSome : rows.operation === 'upsert';
+    if (mayBeThere && rows.operation !== 'create') await ask(unknown);
 
     const failure = [...lookups.values()].find(
       (one) => one.kind === 'halted' || (one.kind === 'unreadable' && one.cause === 'down'),
     );
     if (failure?.kind === 'halted') return failure;
     if (failure?.kind === 'unreadable') return unchecked('A carer’s record', NOT_CHECKED, failure);
-    const isGone = (key: CarerIds) => ['missing', 'stranger'].includes(lookups.get(key)?.kind ?? '');
+    const isGone = (key: CarerIds) =>
+      ['missing', 'stranger', 'renumbered'].includes(lookups.get(key)?.kind ?? '');
     const isBelieved = unlisted.some(isGone) && (await oneTouch.canLookUp({ signal }));
-    const presumed = unlisted.filter((key) => (key.externalId ? !(isGone(key) && isBelieved) : !listed));
-    const seen = [...lookups.values()].flatMap((lookup) => (lookup.kind === 'found' ? lookup.carer.id : []));
-    return {
-      found: [...new Set([...seen, ...presumed.map(({ id }) => id)])],
-      sought: unlisted.map(({ id }) => id),
-    };
+    const unfound = unlisted.filter((key) => lookups.get(key)?.kind !== 'found');
+    this.#register.recordSought(
+      oneTouch.loginKey,
+      unfound.map((key) => [key.id, isGone(key) && isBelieved ? 'missing' : 'unsure']),
+    );
+    return undefined;
   }
 
   async #lookUpAll(
@@ -223,19 +246,16 @@ export class CarerReader {
     onProgress: (done: number) => void = () => {},
   ): Promise<Map<CarerIds, Lookup>> {
     const lookups = new Map<CarerIds, Lookup>();
-    const queue = keys.values();
     let [isHalted, vain] = [false, 0];
-    const lane = async () => {
-      for (const key of queue) {
-        if (isHalted || vain >= MAX_VAIN_LOOKUPS) return;
-        const lookup = await this.lookUp(oneTouch, key, { signal });
-        lookups.set(key, lookup);
-        isHalted ||= lookup.kind === 'halted';
-        vain = isVain(lookup) ? vain + 1 : 0;
-        onProgress(lookups.size);
-      }
+    const lookUpOne = async (key: CarerIds) => {
+      if (isHalted || vain >= MAX_VAIN_LOOKUPS) return;
+      const lookup = await this.lookUp(oneTouch, key, { signal });
+      lookups.set(key, lookup);
+      isHalted ||= lookup.kind === 'halted';
+      vain = isVain(lookup) ? vain + 1 : 0;
+      onProgress(lookups.size);
     };
-    await Promise.all(Array.from({ length: LOOKUPS_AT_ONCE }, lane));
+    await pMap(keys, lookUpOne, { concurrency: LOOKUPS_AT_ONCE });
     return lookups;
   }
 }

@@ -128,7 +128,7 @@ describe('a correction', () => {
 
   test('follows its carer through a change of name', async () => {
     const { importRows, mobile } = await corrected();
-    expect((await importRows(payroll({ firstname: 'Abraham' }), upsert)).counts.updated).toBe(1);
+    expect((await importRows(payroll({ lastname: 'Newname' }), upsert)).counts.updated).toBe(1);
     expect(mobile()).toBe(RIGHT);
   });
 

@@ -1,22 +1,38 @@
-import { fieldEntries } from '../contract/fields.ts';
 import type { SavedMatch } from '../input/checks/list-values.ts';
-import type { Decisions } from '../plan/carer-list.ts';
+import type { Decisions } from '../plan/decisions.ts';
 import type { LoginKey } from '../store/account-store.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { Store } from '../store/store.ts';
 import type { StoredRow } from '../store/stored-row.ts';
 import type { Clock } from '../system/clock.ts';
-import { type Carer, identityOf } from './people/carer.ts';
-import { isOnePerson, likeness } from './people/likeness.ts';
-import { absorb, recordSeen } from './people/recording.ts';
-import { beyondList, isSameAccount, overlapOf } from './people/same-account.ts';
+import { type Carer, detailsOf, detailsShown, identityOf, isOnlyInRows } from './people/carer.ts';
+import type { Details } from './people/matching/evidence.ts';
+import { isLikely } from './people/matching/evidence.ts';
+import type { Link } from './people/people.ts';
+import { weighCarer } from './people/people.ts';
+import { absorb, forgetOneTouchRecord, isReplacedBy, recordSeen } from './people/recording.ts';
+import { isSameAccount, locationTest, mostLost, overlapOf } from './people/same-account.ts';
 import { externalIdOf, type ShownCarer } from './people/shown-carer.ts';
+import type { Sighting } from './people/sightings.ts';
+import { recordFound, recordUnlisted, whereabouts } from './people/sightings.ts';
 
 /** All that Muster remembers of an account, which is all that a plan reads. */
 export interface Remembered {
   carers: Carer[];
+  links: Link[];
   decisions: Decisions;
   matches: SavedMatch[];
+}
+
+/** A login's list of carers, as it came. */
+interface ListRead {
+  carers: ShownCarer[];
+  /** The place in the order of events from before the list was asked for. */
+  sequence: number;
+  /** The login's key is known to cover every location. */
+  isMaster: boolean;
+  /** A person has said that the list is right, however many carers it has lost. */
+  acceptsFewer: boolean;
 }
 
 /** Keeps each account's people in step with what OneTouch shows, and each login with its account. */
@@ -34,71 +50,114 @@ export class Register {
   }
 
   remembered(accountId: number): Remembered {
-    const { register, decisions, matches } = this.#store;
+    const { register, links, decisions, matches } = this.#store;
     return {
       carers: register.of(accountId),
+      links: links.of(accountId),
       decisions: decisions.of(accountId),
       matches: matches.of(accountId),
     };
   }
 
-  /** `sequence` is from before the list was asked for. */
-  recordList(login: LoginKey, list: ShownCarer[], sequence: number): void {
+  /** A list that has lost most of the known carers is not recorded, and how many it lost is returned. */
+  recordList(
+    login: LoginKey,
+    { carers: list, sequence, isMaster, acceptsFewer }: ListRead,
+  ): ReturnType<typeof mostLost> {
     const { accounts, register } = this.#store;
-    this.#store.together(() => {
-      const accountId = this.#identify(login, list);
+    return this.#store.together(() => {
+      // An empty list says nothing of whose account it is.
+      const accountId = list.length > 0 || acceptsFewer ? this.#identify(login, list) : this.accountOf(login);
       const known = register.of(accountId);
+      const loss = !acceptsFewer && mostLost(list, known, login.user, accounts.lists(accountId));
+      if (loss) return loss;
+
+      const listed = new Set<string | null>(list.map(({ id }) => id));
+      const coversLocation = locationTest(list);
+      for (const carer of known) {
+        // Another run may have added the carer since the list was asked for.
+        const isNewer = (carer.fields.external_id?.sent?.at(-1)?.sureFrom ?? 0) > sequence;
+        if (isOnlyInRows(carer) || listed.has(carer.oneTouchId) || isNewer) continue;
+        const before = JSON.stringify(carer.sightings);
+        recordUnlisted(carer, login.user, isMaster || coversLocation(carer));
+        if (JSON.stringify(carer.sightings) !== before) register.save(carer);
+      }
+
       const byId = new Map(known.map((carer) => [carer.oneTouchId, carer]));
       const unplaced = new Set(known.flatMap((one) => (one.oneTouchId ? [] : identityOf(one).external_id)));
       for (const shown of list) {
-        const carer = byId.get(shown.id) ?? { ...register.add(accountId), oneTouchId: shown.id };
+        const carer = this.#recordFor(accountId, shown.id, detailsShown(shown.fields), byId.get(shown.id));
         // A list that still shows a leaver's NI number would otherwise bring it back every day.
-        if (recordSeen(carer, shown.fields, sequence, carer.goneSince !== null) || !byId.has(shown.id))
+        const hasNews = recordSeen(carer, shown.fields, sequence, carer.goneSince !== null);
+        if (hasNews || carer.sightings[login.user] !== 'listed') {
+          carer.sightings[login.user] = 'listed';
           register.save(carer);
+        }
         if (unplaced.has(externalIdOf(shown))) this.#joinUnplaced(carer);
       }
-      const at = this.#clock.now().toISOString();
-      register.noteListed(
-        { accountId, user: login.user, at },
-        list.map(({ id }) => id),
-        beyondList(list, known).map(({ key }) => key),
-      );
-      accounts.noteListed(accountId, login, at);
+      accounts.noteListed(accountId, login.name, this.#clock.now().toISOString());
+      return null;
     });
   }
 
-  /** The same for one carer's full record. */
-  recordLookup(login: LoginKey, shown: ShownCarer, sequence: number): StoredCarer {
+  /** Records what OneTouch has shown of one carer. `sequence` is from before it was asked for. */
+  recordLookup(login: LoginKey, shown: ShownCarer, sequence: number, isInFull = true): StoredCarer {
+    const { register } = this.#store;
     return this.#store.together(() => {
-      const carer = this.inOneTouch(this.accountOf(login), shown.id);
+      const accountId = this.accountOf(login);
+      const known = register.withOneTouchId(accountId, shown.id);
+      const carer = this.#recordFor(accountId, shown.id, detailsShown(shown.fields), known);
       recordSeen(carer, shown.fields, sequence);
-      carer.lookedUpAt = this.#clock.now().toISOString();
-      this.#store.register.save(carer);
+      recordFound(carer, login.user);
+      if (isInFull) carer.lookedUpAt = this.#clock.now().toISOString();
+      register.save(carer);
       this.#joinUnplaced(carer);
       return carer;
     });
   }
 
-  /** Finds or begins the record of a carer who is known to be in OneTouch. The caller saves it. */
-  inOneTouch(accountId: number, oneTouchId: string): StoredCarer {
+  /** Records what came of looking for carers whom the list lacks, and who were not found. */
+  recordSought(login: LoginKey, sought: [oneTouchId: string, Sighting][]): void {
     const { register } = this.#store;
-    return register.withOneTouchId(accountId, oneTouchId) ?? { ...register.add(accountId), oneTouchId };
+    this.#store.together(() => {
+      for (const [oneTouchId, sighting] of sought) {
+        const carer = register.withOneTouchId(this.accountOf(login), oneTouchId);
+        if (carer && carer.sightings[login.user] !== sighting)
+          register.save({ ...carer, sightings: { ...carer.sightings, [login.user]: sighting } });
+      }
+    });
+  }
+
+  /** The practice account has been emptied on purpose, so nobody is missed from it. */
+  forgetOneTouchRecords(login: LoginKey): void {
+    const { register } = this.#store;
+    this.#store.together(() => {
+      for (const carer of register.of(this.accountOf(login))) {
+        forgetOneTouchRecord(carer, {});
+        register.save(carer);
+      }
+      register.prune();
+    });
   }
 
   /** The carer whom OneTouch has shown a row to be about. The caller saves them. */
-  reachedBy(row: StoredRow, oneTouchId: string | null): StoredCarer {
+  reachedBy(row: StoredRow, oneTouchId: string | null, wasCreated: boolean): StoredCarer {
     const { register, rows } = this.#store;
     const own = register.find(row.carerKey) as StoredCarer;
+    const holder = oneTouchId ? register.withOneTouchId(own.accountId, oneTouchId) : undefined;
+    // A new record owes nothing to one that has gone: neither the person's own, nor one that had the same ID.
+    for (const earlier of wasCreated ? [holder, own] : [own])
+      if (
+        earlier?.oneTouchId &&
+        whereabouts(earlier) === 'gone' &&
+        (wasCreated || earlier.oneTouchId !== oneTouchId)
+      )
+        this.#forget(earlier);
     if (own.oneTouchId === oneTouchId) return own;
-    const carer = oneTouchId ? this.inOneTouch(own.accountId, oneTouchId) : register.add(own.accountId);
-    if (own.oneTouchId === null) {
-      this.join(own, carer);
-    } else {
-      // The person has another record now. What was corrected is theirs, but what was sent was not sent to this one.
-      for (const [field, { given }] of fieldEntries(own.fields))
-        carer.fields[field] = { given, ...carer.fields[field] };
-      rows.giveTo(row, carer.key);
-    }
+    const carer =
+      holder?.oneTouchId && holder.key !== own.key ? holder : { ...register.add(own.accountId), oneTouchId };
+    if (own.oneTouchId === null) this.join(own, carer);
+    else rows.giveTo(row, carer.key);
     return carer;
   }
 
@@ -108,13 +167,31 @@ export class Register {
     this.#store.register.save(carer);
   }
 
+  /** The record of the carer whom OneTouch shows under an ID. It is a new one unless `known` is that same person. */
+  #recordFor(
+    accountId: number,
+    oneTouchId: string,
+    shown: Details,
+    known: StoredCarer | undefined,
+  ): StoredCarer {
+    if (known && !isReplacedBy(known, shown)) return known;
+    if (known) this.#forget(known);
+    return { ...this.#store.register.add(accountId), oneTouchId };
+  }
+
+  #forget(carer: StoredCarer): void {
+    const missing = Object.keys(carer.sightings).map((user) => [user, 'missing' as const]);
+    forgetOneTouchRecord(carer, Object.fromEntries(missing));
+    this.#store.register.save(carer);
+  }
+
   /** People known only from rows, or added without OneTouch saying under what ID, who are this carer. */
   #joinUnplaced(carer: StoredCarer): void {
     const identity = identityOf(carer);
     if (!identity.external_id) return;
     for (const other of this.#store.register.withStaffId(carer.accountId, identity.external_id)) {
       if (other.oneTouchId) continue;
-      if (other.wasAdded || isOnePerson(likeness(identityOf(other), identity))) this.join(other, carer);
+      if (other.wasAdded || isLikely(weighCarer(detailsOf(other), carer))) this.join(other, carer);
     }
   }
 

@@ -1,10 +1,12 @@
-import { type ByField, type Field, IDENTIFYING_FIELDS } from '../contract/fields.ts';
+import { type Field, IDENTIFYING_FIELDS } from '../contract/fields.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { NewRun } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
 import { inputOf, type NewRow, type StoredRow, textOf } from '../store/stored-row.ts';
-import { type Carer, type Correction, correctionsOf, identityIn } from './people/carer.ts';
-import { People } from './people/people.ts';
+import { type Carer, type Correction, correctionsOf, detailsIn, isOnlyInRows } from './people/carer.ts';
+import type { Details, Evidence } from './people/matching/evidence.ts';
+import { isCertain, isLikely } from './people/matching/evidence.ts';
+import { People, weighCarer } from './people/people.ts';
 import { dropCorrection, recordCorrection } from './people/recording.ts';
 import type { Register } from './register.ts';
 
@@ -25,6 +27,7 @@ export class RowLinker {
   readonly #store: Store;
   readonly #register: Register;
   readonly #people: People;
+  readonly #neverReached: People;
   readonly #claimed = new Set<number>();
   readonly #leftOut: NewRow[] = [];
   /** Pairs of keys: a person who never reached OneTouch, and the one whom they seem to be. */
@@ -37,15 +40,16 @@ export class RowLinker {
     this.#resent = resent;
     this.#store = store;
     this.#register = register;
-    this.#people = new People(store.register.of(run.accountId));
+    this.#people = new People(store.register.of(run.accountId), store.links.of(run.accountId));
+    this.#neverReached = new People(this.#people.everyone().filter(isOnlyInRows));
     this.#lastNumber = store.rows.lastNumberIn(run.firstRunId);
   }
 
   add(rows: OutgoingRow[]): void {
     for (const row of rows) {
       if (row.isLeftOut) this.#leftOut.push(row);
-      else if (row.facts?.oneTouchId) this.#addAimed(row, row.facts.oneTouchId);
-      else this.#addFromInput(row);
+      else if (row.kind === 'input') this.#addFromInput(row);
+      else if (row.match?.kind === 'carer') this.#store.rows.add(this.#run.id, row, row.match.key);
     }
   }
 
@@ -61,12 +65,6 @@ export class RowLinker {
     rows.joinFirstRun(this.#run.id, this.#run.firstRunId);
   }
 
-  #addAimed(row: NewRow, oneTouchId: string): void {
-    const carer = this.#register.inOneTouch(this.#accountId(), oneTouchId);
-    this.#store.register.save(carer);
-    this.#store.rows.add(this.#run.id, row, carer.key);
-  }
-
   #addFromInput(given: OutgoingRow): void {
     const { register, rows } = this.#store;
     const earlier = this.#resent.get(given.number);
@@ -78,17 +76,16 @@ export class RowLinker {
       register.save(carer);
     }
 
-    const identity = identityIn(row.values);
-    const isSound = row.outcome === 'notSent';
-    const known = this.#find(identity, isSound && this.#run.operation !== 'create');
+    const details = detailsIn(row.values);
+    const known = this.#personOf(row);
     const carer = this.#withEarlierTry(known, earlier);
-    for (const other of isSound ? this.#people.earlierAttemptsAt(identity, !known) : [])
+    for (const other of row.outcome === 'notSent' ? this.#earlierAttemptsAt(details, !known) : [])
       this.#likelySame.push([other.key, carer.key]);
 
     const typed = row.typed ?? [];
     for (const field of typed)
       recordCorrection(carer, field, this.#correction(row, field), this.#run.firstRunId);
-    if (!carer.oneTouchId) Object.assign(carer, { claimed: identity, leftOutAt: null });
+    if (!carer.oneTouchId) Object.assign(carer, { claimed: details, leftOutAt: null });
     if (!carer.oneTouchId || typed.length > 0) register.save(carer);
     if (!known) this.#people.add(carer);
     this.#claimed.add(carer.key);
@@ -146,9 +143,7 @@ export class RowLinker {
   }
 
   #correction(row: NewRow, field: Field): Correction {
-    const whose = Object.fromEntries(
-      IDENTIFYING_FIELDS.map((one) => [one, this.#run.setup.fields.includes(one) ? inputOf(row, one) : '']),
-    );
+    const whose = detailsIn(row.values, IDENTIFYING_FIELDS);
     return {
       text: inputOf(row, field),
       to: textOf(row, field),
@@ -168,26 +163,43 @@ export class RowLinker {
 
   #rememberLeftOut(row: NewRow): void {
     const { register, rows } = this.#store;
-    const identity = identityIn(row.values);
-    const { external_id, firstname, lastname } = identity;
+    const { external_id, firstname, lastname } = detailsIn(row.values);
     const { operation, setup } = this.#run;
     // With no list to say otherwise, the rows of an update are about carers who are there.
     if ((!external_id && !(firstname && lastname)) || (operation === 'update' && !setup.wasListRead)) return;
-    const known = this.#find(identity, true);
+    const known = this.#personOf(row);
     if (known && this.#claimed.has(known.key)) return;
     const carer = known ?? {
       ...register.add(this.#accountId()),
       claimed: { external_id, firstname, lastname },
     };
     if (!known) this.#people.add(carer);
-    for (const failure of rows.failuresOf(carer.key, this.#run.sequence)) rows.close(failure, 'leftOut');
+    for (const earlier of rows.awaiting(carer.key, this.#run.sequence))
+      if (earlier.outcome === 'failed') rows.setState(earlier, 'leftOut');
     if (!carer.oneTouchId) register.save({ ...carer, leftOutAt: carer.leftOutAt ?? this.#run.startedAt });
   }
 
-  /** Others may have written to the register since it was read, so it is only used to say whose record to read. */
-  #find(identity: ByField<string>, isUpdate: boolean): StoredCarer | undefined {
-    const found = this.#people.about(identity, isUpdate, ({ key }: Carer) => !this.#claimed.has(key));
+  /** The carer of a row's match, if its details bear that out. Otherwise it is kept under a person of its own. */
+  #personOf({ match, values }: NewRow): StoredCarer | undefined {
+    const details = detailsIn(values);
+    const matched = match && 'key' in match ? this.#people.withKey(match.key) : undefined;
+    const found =
+      matched && isLikely(weighCarer(details, matched))
+        ? matched
+        : this.#people.personFor(details, ({ key }) => !this.#claimed.has(key));
+    // Others may have written to the register since it was read.
     return found && this.#store.register.find(found.key);
+  }
+
+  /** Those who never reached OneTouch, and are plainly this row's person under a missing or wrong staff ID. */
+  #earlierAttemptsAt(row: Details, isNewcomer: boolean): Carer[] {
+    // A name alone is not enough where somebody of that name is known already.
+    const isPlain = (evidence: Evidence) =>
+      isCertain(evidence) &&
+      (isNewcomer || evidence.same.some((field) => field !== 'firstname' && field !== 'lastname'));
+    return this.#neverReached
+      .lookalikes(row)
+      .flatMap(({ person, evidence }) => (isPlain(evidence) ? person : []));
   }
 
   #accountId(): number {

@@ -120,7 +120,7 @@ export class ActiveRun {
   async #send(start: Start): Promise<void> {
     const { store, clock } = this.#services;
     const run = this.#run;
-    const counts = store.rows.counts({ id: run.id, withRetries: false });
+    const counts = store.rows.totals({ id: run.id, withRetries: false }).counts;
     if (!start.isResume && !run.setup.setAsideProblems) this.#stopRules.countKnown(counts.failed);
     if (counts.notSent === 0 || this.#stopRules.stop) return;
 

@@ -1,9 +1,7 @@
 import type { RowIssue } from '../contract/mapping.ts';
-import type { OneTouch } from '../onetouch/onetouch.ts';
 import type { ReadOptions } from '../onetouch/reads.ts';
 import { isAwkward } from '../onetouch/routes.ts';
 import type { Halted } from '../onetouch/session.ts';
-import { showsExternalIds } from '../plan/carer-list.ts';
 import { without } from '../plan/planner.ts';
 import { ALREADY_THERE } from '../plan/problems.ts';
 import {
@@ -12,6 +10,7 @@ import {
   externalIdOf,
   isArchived,
   type ShownCarer,
+  showsExternalIds,
 } from '../register/people/shown-carer.ts';
 import type { SearchMethod, StoredRow } from '../store/stored-row.ts';
 import {
@@ -25,7 +24,8 @@ import {
 import { type Attempts, attemptWrite } from './write-attempts.ts';
 
 type Found = { kind: 'found'; carer: ShownCarer; by: SearchMethod };
-type Search = Found | { kind: 'missing' } | { kind: 'unknown'; isOutage: boolean } | Halted;
+type Search =
+  Found | { kind: 'missing'; mayBeHidden?: boolean } | { kind: 'unknown'; isOutage: boolean } | Halted;
 
 interface Create extends Pick<StoredRow, 'absentFrom'> {
   row: StoredRow;
@@ -44,6 +44,14 @@ const PERHAPS_OLD = {
     'Muster could not check whether they were there before this run.',
 };
 
+const PERHAPS_ADDED: RowResult = {
+  outcome: 'failed',
+  inDoubt: true,
+  message:
+    'Muster may have added this carer before the run was cut short. OneTouch now refuses the row, and its list ' +
+    'does not show archived carers. Look for them among the archived carers in OneTouch.',
+};
+
 /** Adds one carer: never twice, and reported as created only when this run can be shown to have added them. */
 export async function createRow(row: StoredRow, context: RowContext): Promise<RowResult> {
   const { oneTouch, sending } = context;
@@ -51,7 +59,7 @@ export async function createRow(row: StoredRow, context: RowContext): Promise<Ro
   const create: Create = { row, absentFrom: wasInDoubt ? row.absentFrom : 'list' };
 
   if (wasInDoubt) {
-    const search = await find(row, oneTouch, { signal: sending, priority: 'followUp' });
+    const search = await find(row, context, { signal: sending, priority: 'followUp' });
     if (search.kind === 'halted') return notSent(search.stop, true);
     if (search.kind === 'found') return judge(search, create, context);
     // While the run was stopped, the office may have typed this carer in by hand.
@@ -72,7 +80,7 @@ export async function createRow(row: StoredRow, context: RowContext): Promise<Ro
     priority: wasInDoubt ? 'followUp' : 'fresh',
     // When looking cannot tell, sending again is still safe: OneTouch refuses a staff ID that it has.
     async beforeResend() {
-      const search = await find(row, oneTouch, { signal: sending, priority: 'followUp', once: true });
+      const search = await find(row, context, { signal: sending, priority: 'followUp', once: true });
       return search.kind === 'found' ? judge(search, create, context) : null;
     },
   });
@@ -88,7 +96,7 @@ async function conclude(
 ): Promise<RowResult> {
   const { row } = create;
   const look = (once: boolean) =>
-    find(row, context.oneTouch, { signal: context.settling, priority: 'followUp', once });
+    find(row, context, { signal: context.settling, priority: 'followUp', once });
 
   switch (ending.kind) {
     case 'settled':
@@ -108,7 +116,7 @@ async function conclude(
       if (!inDoubt) return failedByOutage(ending.message, false);
       const search = await look(true);
       if (search.kind === 'found') return judge(search, create, context);
-      return failedByOutage(ending.message, search.kind !== 'missing');
+      return failedByOutage(ending.message, search.kind !== 'missing' || search.mayBeHidden === true);
     }
     case 'rejected': {
       if (!inDoubt && !context.isUpsert) return failedByRejection(ending);
@@ -124,7 +132,10 @@ async function conclude(
       }
       if (search.kind === 'unknown' && (inDoubt || search.isOutage))
         return failedByOutage(ending.message, inDoubt);
-      return failedByRejection(ending);
+      // OneTouch may be refusing the staff ID because the row's own earlier request added the carer.
+      const isAboutOtherFields = Object.keys(ending.details).length > 0 && !ending.details.external_id;
+      const mayBeOurs = inDoubt && search.kind === 'missing' && search.mayBeHidden && !isAboutOtherFields;
+      return mayBeOurs ? PERHAPS_ADDED : failedByRejection(ending);
     }
   }
 }
@@ -146,7 +157,7 @@ function judge({ carer, by }: Found, { row, absentFrom }: Create, context: RowCo
 }
 
 /** Looks for the row's carer, in the carer list if the lookup cannot say or cannot be believed. */
-async function find(row: StoredRow, oneTouch: OneTouch, options: ReadOptions): Promise<Search> {
+async function find(row: StoredRow, { oneTouch, lists }: RowContext, options: ReadOptions): Promise<Search> {
   const lookup = await oneTouch.lookUp(row, options);
   if (lookup.kind === 'found') return { ...lookup, by: 'lookup' };
   if (lookup.kind === 'halted') return lookup;
@@ -158,7 +169,12 @@ async function find(row: StoredRow, oneTouch: OneTouch, options: ReadOptions): P
   const listed = list.kind === 'read' ? list.value.carers : null;
   const carer = listed?.find((one) => externalIdOf(one) === row.externalId);
   if (carer) return { kind: 'found', carer, by: 'list' };
-  if (listed && showsExternalIds(listed)) return { kind: 'missing' };
+  if (listed && showsExternalIds(listed)) {
+    // A list that shows nobody who is archived may leave them all out.
+    const isLeaver = isArchived(asShown(row.values.status ?? ''), lists);
+    const hidesLeavers = !listed.some(({ fields }) => isArchived(fields.status, lists));
+    return { kind: 'missing', mayBeHidden: isLeaver && hidesLeavers };
+  }
   if (lookup.kind === 'missing') return lookup;
   const isOutage = [lookup, list].some((read) => read.kind === 'unreadable' && read.cause === 'down');
   return { kind: 'unknown', isOutage };

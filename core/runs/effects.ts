@@ -7,20 +7,21 @@ import { type StoredRow, writtenValues } from '../store/stored-row.ts';
 export interface Effect {
   /** The first of those rows. */
   row: StoredRow;
+  carerKey: number;
   /** Null for a carer whom it added. */
   overwrite: Overwrite | null;
 }
 
 /** An update in doubt may have landed, so it counts. If it did not, there will be nothing to restore. */
 export function effectsOf(run: StoredRun, store: Store): Effect[] {
-  const effects = new Map<string | number, Effect>();
+  const effects = new Map<number, Effect>();
   for (const row of store.rows.writes(scopeOf(run))) {
     if (row.intent === 'create') continue;
-    const who = row.oneTouchId ?? row.carerKey;
+    const who = row.match?.kind === 'carer' ? row.match.key : row.carerKey;
     const earlier = effects.get(who);
     const overwrite =
       row.outcome === 'created' ? null : { wrote: writtenValues(row), replaced: row.replaced ?? {} };
-    if (!earlier) effects.set(who, { row, overwrite });
+    if (!earlier) effects.set(who, { row, carerKey: who, overwrite });
     else if (earlier.overwrite && overwrite) earlier.overwrite = combined(earlier.overwrite, overwrite);
   }
   return [...effects.values()].sort((one, other) => one.row.firstRunNumber - other.row.firstRunNumber);

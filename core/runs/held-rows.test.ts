@@ -11,14 +11,14 @@ const namesake = { firstname: 'BRAM', lastname: 'Made-up' };
 
 describe('a new row', () => {
   test.each([
-    ['the same NI number', { ni_number: 'QQ123456C' }, { ni_number: 'qq 12 34 56 c' }],
-    ['the same PPS number', { pps: '1234567T' }, { pps: '1234567t' }],
-    ['the same name and date of birth', {}, { ...namesake, dob: known.dob }],
-    ['the same name and email', {}, { ...namesake, primary_email: 'Bram@example.org' }],
-    ['the same name and mobile', {}, { ...namesake, phone_mobile: '+447700900001' }],
-    ['the same name, and no staff ID', {}, { firstname: 'Hattie', lastname: 'Handtyped' }],
-    ['leading zeros', {}, { external_id: '42' }],
-  ])('is held for %s, which is no error', async (reason, theirs, ours) => {
+    ['NI number', { ni_number: 'QQ123456C' }, { ni_number: 'qq 12 34 56 c' }],
+    ['PPS number', { pps: '1234567T' }, { pps: '1234567t' }],
+    ['Same name and date of birth', {}, { ...namesake, dob: known.dob }],
+    ['Same name and email', {}, { ...namesake, primary_email: 'Bram@example.org' }],
+    ['Same name and mobile', {}, { ...namesake, phone_mobile: '+447700900001' }],
+    ['Same name.', {}, { firstname: 'Hattie', lastname: 'Handtyped' }],
+    ['Nearly the same staff ID', {}, { external_id: '42' }],
+  ])('is held with the reason “%s”, which is no error', async (reason, theirs, ours) => {
     const { oneTouch, write, rowsOf } = await startTestWriter();
     await write([{ ...known, ...theirs }]);
     const run = await write([madeUpCarer(2, ours), madeUpCarer(3)]);

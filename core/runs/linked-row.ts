@@ -4,7 +4,7 @@ import type { StoredRow } from '../store/stored-row.ts';
 import type { RowContext, RowResult } from './row-work.ts';
 import type { Attempts } from './write-attempts.ts';
 
-// What is different about the update that gives a hand-typed carer their staff ID.
+// What is different about the update that gives a linked carer the row's staff ID.
 
 /** Null when OneTouch has no safe way to reach them. */
 export async function findLinked(
@@ -27,14 +27,15 @@ export async function concludeLink(
   { ending }: Attempts,
   inDoubt: boolean,
   row: StoredRow,
-  key: { externalId: string; id: string },
+ carer: PresentCarer,
+ key: { externalId: string; id: string },
   context: RowContext,
 ): Promise<RowResult | null> {
   if (ending.kind === 'rejected' && !inDoubt && [404, 405].includes(ending.status))
-    return context.leaveToKeyIn(row);
+    return context.leaveToKeyIn(row, carer);
   if (ending.kind !== 'written' || (ending.id && ending.id !== key.id)) return null;
   const after = await context.oneTouch.lookUp(key, { signal: context.settling, priority: 'followUp' });
-  if (after.kind !== 'missing' && after.kind !== 'stranger') return null;
+  if (!['missing', 'stranger', 'renumbered'].includes(after.kind)) return null;
   const message = `OneTouch took the update, but does not find them by their new staff ID. Give them ${key.externalId} there.`;
   context.note(`Row ${row.number}: ${message}`);
   return { outcome: 'updated', oneTouchId: key.id, message };

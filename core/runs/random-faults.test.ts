@@ -133,6 +133,7 @@ async function trySchedule(schedule: Schedule, seed: number, office: Office, way
   oneTouch.has(cases.flatMap(({ before }) => (before ? asKept(before) : [])));
   const countBefore = oneTouch.carers.count();
   const { store, register, connections } = current();
+  register.forgetOneTouchRecords(connections.loginKey(connectionId));
   if (schedule.isForgotten)
     store.accounts.saveLearnt(register.accountOf(connections.loginKey(connectionId)), {});
 

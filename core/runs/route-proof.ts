@@ -1,10 +1,9 @@
 import type { AccountLists } from '../contract/fields.ts';
 import type { Stop } from '../contract/runs.ts';
 import { type Form, isAwkward } from '../onetouch/routes.ts';
-import type { CarerList } from '../plan/carer-list.ts';
 import { without } from '../plan/planner.ts';
-import { differingFields, type ShownCarer } from '../register/people/shown-carer.ts';
-import type { StoredRow } from '../store/stored-row.ts';
+import { differingFields, externalIdOf, type ShownCarer } from '../register/people/shown-carer.ts';
+import type { Task } from './survey.ts';
 
 export const UNPROVED_ROUTE: Stop = {
   code: 'unprovedRoute',
@@ -14,45 +13,62 @@ export const UNPROVED_ROUTE: Stop = {
     'the start, or ask OneTouch which ID its update route takes before going ahead.',
 };
 
-interface Candidate {
-  row: StoredRow;
-  listed: ShownCarer | null;
+/** The carers of a list, by the two IDs that an update's route could mistake for each other. */
+export class ListedIds {
+  readonly #ownIds: Set<string>;
+  readonly #byStaffId = new Map<string, string[]>();
+
+  constructor(carers: ShownCarer[]) {
+    this.#ownIds = new Set(carers.map(({ id }) => id));
+    for (const carer of carers)
+      for (const reading of readingsOf(externalIdOf(carer) ?? ''))
+        if (!this.#byStaffId.get(reading)?.push(carer.id)) this.#byStaffId.set(reading, [carer.id]);
+  }
+
+  /** Whether another carer has a staff ID that could be read as this OneTouch ID. */
+  hasStaffIdLike(id: string): boolean {
+    return (this.#byStaffId.get(id) ?? []).some((holder) => holder !== id);
+  }
+
+  /** Whether this staff ID could be read as the OneTouch ID of another carer than its own. */
+  hasOwnIdLike(staffId: string, ownId: string | undefined): boolean {
+    return readingsOf(staffId).some((id) => id !== ownId && this.#ownIds.has(id));
+  }
+}
+
+/** A database may read "00104" or "104B" as 104. */
+function readingsOf(staffId: string): string[] {
+  const number = Number.parseInt(staffId, 10);
+  return Number.isNaN(number) ? [staffId] : [staffId, String(number)];
 }
 
 /**
  * An update's path may take the other kind of ID than the one that is put in it. This says whether it would then
- * reach nobody, rather than some other carer. `carerList` is null when there is no list.
+ * reach nobody, rather than some other carer. `listed` is null when there is no list.
  */
-export function isSafe({ row, listed }: Candidate, { by }: Form, carerList: CarerList | null): boolean {
+export function isSafe({ staffId, carer }: Task, { by }: Form, listed: ListedIds | null): boolean {
   if (by === 'body') return true;
-  const id = listed?.id ?? row.facts.oneTouchId;
-  // A database may read "00104" or "104B" as 104.
-  const asNumber = (staffId: string) => String(Number.parseInt(staffId, 10));
-  if (by === 'id') return id !== undefined && carerList !== null && !carerList.hasStaffIdLike(id);
-  if (!carerList) return asNumber(row.externalId) === 'NaN';
-  return [row.externalId, asNumber(row.externalId)].every(
-    (other) => other === id || !carerList.withId(other),
-  );
+  if (by === 'id') return carer !== null && listed !== null && !listed.hasStaffIdLike(carer.id);
+  return listed ? !listed.hasOwnIdLike(staffId, carer?.id) : readingsOf(staffId).length === 1;
 }
 
-export function willShow({ row, listed }: Candidate, lists: AccountLists): boolean {
-  return (
-    listed !== null && differingFields(listed, without(row.values, row.facts.newOnly ?? []), lists).length > 0
-  );
+export function willShow({ row, carer }: Task, lists: AccountLists): boolean {
+  const values = without(row.values, ['external_id', ...(row.facts.newOnly ?? [])]);
+  return carer !== null && differingFields(carer, values, lists).length > 0;
 }
 
 /** The best updates to prove the route with come first: safe in every form, plainly addressed, and to be seen. */
-export function inProvingOrder<T extends Candidate>(
-  updates: T[],
+export function inProvingOrder(
+  updates: Task[],
   forms: [Form, ...Form[]],
-  carerList: CarerList | null,
+  listed: ListedIds | null,
   lists: AccountLists,
-): T[] {
-  const merit = (update: T) =>
+): Task[] {
+  const merit = (update: Task) =>
     [
-      isSafe(update, forms[0], carerList),
-      !isAwkward(update.row.externalId),
-      forms.every((form) => isSafe(update, form, carerList)),
+      isSafe(update, forms[0], listed),
+      !isAwkward(update.staffId),
+      forms.every((form) => isSafe(update, form, listed)),
       willShow(update, lists),
     ].reduce((total, has) => total * 2 + Number(has), 0);
   const merits = new Map(updates.map((update) => [update, merit(update)]));

@@ -34,10 +34,8 @@ export interface RowContext {
   revise(row: StoredRow, carer: PresentCarer): Revision;
   /** Why a create that turns out never to have arrived should not be sent after all, if there is a reason. */
   reconsider(row: StoredRow): Settlement | null;
-  /** The hand-typed carer whom a row is linked to, as the list showed them. */
-  linkedTo(row: StoredRow): PresentCarer | undefined;
-  /** What becomes of that row if there is no way to reach them. */
-  leaveToKeyIn(row: StoredRow): Settlement;
+  /** What becomes of a row whose linked carer cannot be given its staff ID. */
+  leaveToKeyIn(row: StoredRow, carer: PresentCarer): Settlement;
   /** Whether the list that this session was planned from has the carer. */
   isListed(oneTouchId: string): boolean;
   /** The fields of a carer that Muster has written since a row's own write. */

@@ -1,46 +1,87 @@
-import type { AccountLists, Field } from '../contract/fields.ts';
+import type { ByField } from '../contract/fields.ts';
 import type { undoCalls } from '../contract/history.ts';
 import type { Handlers } from '../contract/index.ts';
+import type { Hold } from '../contract/plan.ts';
 import { refuse } from '../contract/result.ts';
 import { OUTCOMES, type RunRow, type runCalls } from '../contract/runs.ts';
-import type { Decisions } from '../plan/carer-list.ts';
+import type { Decisions } from '../plan/decisions.ts';
+import { Holds } from '../plan/holds.ts';
+import { saveAnswer } from '../register/answers.ts';
+import { asPresent } from '../register/people/carer.ts';
+import type { Link } from '../register/people/people.ts';
 import { changesTo } from '../register/people/shown-carer.ts';
+import type { Scope } from '../store/row-store.ts';
+import type { RunSetup, StoredRun } from '../store/run-store.ts';
 import { scopeOf } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
-import { requestText, type StoredRow, textOf, writtenValues } from '../store/stored-row.ts';
+import { failureOf, requestText, type StoredRow, textOf, writtenValues } from '../store/stored-row.ts';
 import type { Deliveries } from './results/deliveries.ts';
 import { resultFile } from './results/result-files.ts';
 import { resultFileName } from './results/result-places.ts';
 import type { Undoer } from './undoer.ts';
 import type { Writer } from './writer.ts';
 
-interface Setting {
-  withRetries: boolean;
-  isEnded: boolean;
-  fields: Field[];
-  lists: AccountLists;
+interface Setting extends Pick<RunSetup, 'fields' | 'lists'> {
+  scope: Scope;
   decisions: Decisions;
+  links: Map<string, Link>;
+  store: Store;
 }
 
-function rowView(row: StoredRow, { withRetries, isEnded, fields, lists, decisions }: Setting): RunRow {
-  const { externalId, name, outcome, failure, message, oneTouchId } = row;
-  const held = {
-    texts: Object.fromEntries(fields.map((field) => [field, textOf(row, field)])),
-    holds: row.holds.map((hold) => ({ ...hold, decision: decisions.get(externalId)?.get(hold.key) ?? null })),
-  };
+function textsOf(row: StoredRow, { fields }: Setting): ByField<string> {
+  return Object.fromEntries(fields.map((field) => [field, textOf(row, field)]));
+}
+
+/** A held row's questions, with the answers that a person has given since the run raised them. */
+function holdsNow(row: StoredRow, setting: Setting): Hold[] {
+  const { decisions, links, lists, store } = setting;
+  const answered = row.holds.map((hold) => {
+    const other = hold.otherRow && store.rows.at({ runId: row.runId, number: hold.otherRow.row });
+    return {
+      ...hold,
+      ...(other && { otherRow: { row: other.number, texts: textsOf(other, setting) } }),
+      decision: decisions.get(row.externalId)?.get(hold.key) ?? null,
+    };
+  });
+  const link = links.get(row.externalId);
+  if (!link) return answered;
+  const { carerKey: carer, hasComeBack, givesStaffId, isUnused } = link;
+  const index = row.holds.findIndex(({ candidate }) => candidate?.carer === carer);
+  // A new link replaces all that was asked of the row as a new carer, or as somebody else.
+  const others = row.holds[index]?.decision === 'link' ? answered.toSpliced(index, 1) : [];
+  const offered = answered[index];
+  if (offered)
+    return [
+      { ...offered, decision: 'link', candidate: { ...offered.candidate, carer, hasComeBack, givesStaffId } },
+      ...others,
+    ];
+  const searchedFor = isUnused && store.register.find(carer);
+  const raise = new Holds(row.values, { decisions, lists, mayUpdateById: givesStaffId, firstRun: null });
+  return searchedFor ? [raise.linked(asPresent(searchedFor), link)] : answered;
+}
+
+function rowView(row: StoredRow, setting: Setting): RunRow {
+  const { externalId, name, outcome, message, oneTouchId } = row;
   return {
-    row: withRetries ? row.firstRunNumber : row.number,
+    row: setting.scope.withRetries ? row.firstRunNumber : row.number,
+    isInSheet: !row.facts.isBeyondSheet,
     carer: row.carerKey,
     externalId,
     name,
     outcome,
-    failure: isEnded && (failure === 'toFix' || failure === 'toRetry') ? null : failure,
+    failure: failureOf(row),
     message,
     oneTouchId,
     wasSent: row.exchange !== null,
-    changes: outcome === 'updated' ? changesTo(row.replaced ?? {}, writtenValues(row), lists) : [],
-    held: outcome === 'held' ? held : null,
+    changes: outcome === 'updated' ? changesTo(row.replaced ?? {}, writtenValues(row), setting.lists) : [],
+    held: outcome === 'held' ? { texts: textsOf(row, setting), holds: holdsNow(row, setting) } : null,
   };
+}
+
+function settingOf(run: StoredRun, store: Store): Setting {
+  const scope = scopeOf(run);
+  const links = new Map(store.links.of(run.accountId).map((link) => [link.staffId, link]));
+  return { ...store.runs.setupOf(scope), scope, decisions: store.decisions.of(run.accountId), links, store };
 }
 
 export function runHandlers(
@@ -54,16 +95,10 @@ export function runHandlers(
     'runs.list': (filter) => writer.list(filter),
     'runs.get': ({ id }) => writer.get(id),
     'runs.rows': ({ id, outcome, offset, limit }) => {
-      const run = writer.stored(id);
-      const scope = scopeOf(run);
-      const counts = store.rows.counts(scope);
+      const setting = settingOf(writer.stored(id), store);
+      const { scope } = setting;
+      const { counts } = store.rows.totals(scope);
       const outcomes = outcome ? [outcome] : [...OUTCOMES];
-      const setting = {
-        ...scope,
-        ...store.runs.setupOf(scope),
-        isEnded: run.isEnded,
-        decisions: store.decisions.of(run.accountId),
-      };
       return {
         total: outcomes.reduce((total, one) => total + counts[one], 0),
         rows: store.rows.withOutcome(scope, outcomes, { offset, limit }).map((row) => rowView(row, setting)),
@@ -76,11 +111,20 @@ export function runHandlers(
     },
     'runs.stop': ({ id, pause }) => writer.stop(id, pause),
     'runs.resume': ({ id, ...answers }) => writer.resume(id, { ...answers, isUnattended: false }),
-    'runs.decide': ({ id, rows, decision }) => {
+    'runs.decide': ({ id, rows, ...answer }) => {
       const run = writer.stored(id);
-      const held = rows.flatMap((number) => store.rows.numbered(scopeOf(run), number) ?? []);
-      const holds = held.flatMap(({ externalId, holds }) => holds.map(({ key }) => ({ externalId, key })));
-      store.decisions.save(run.accountId, holds, decision);
+      const setting = settingOf(run, store);
+      store.together(() => {
+        for (const row of rows.flatMap((number) => store.rows.numbered(setting.scope, number) ?? [])) {
+          const holds = holdsNow(row, setting);
+          saveAnswer(store, run.accountId, { values: row.values, holds }, answer);
+          // Making or taking back a link is a person's own choice of carer, which replaces the one that Review showed.
+          const wasLinked = holds.some(({ decision }) => decision === 'link');
+          const isRelinked =
+            answer.decision === 'link' || (wasLinked && (!answer.decision || holds.length === 1));
+          if (isRelinked && row.state === 'toDecide' && !row.intent) store.rows.setMatch(row, null);
+        }
+      });
       return null;
     },
     'runs.wait': ({ id }) => writer.wait(id),

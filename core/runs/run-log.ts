@@ -1,4 +1,5 @@
 import type { CarerValues } from '../contract/fields.ts';
+import { fieldEntries } from '../contract/fields.ts';
 import { correctionsOf, writtenSince } from '../register/people/carer.ts';
 import {
   followInput,
@@ -9,6 +10,7 @@ import {
   reviveCorrections,
   withdrawIntent,
 } from '../register/people/recording.ts';
+import { recordFound } from '../register/people/sightings.ts';
 import type { Register } from '../register/register.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { RowPlace } from '../store/row-store.ts';
@@ -28,12 +30,19 @@ import type { Clock } from '../system/clock.ts';
 /** Records what happens to a run's rows. The run log and the register change together or not at all. */
 export class RunLog {
   readonly #run: StoredRun;
+  readonly #user: string;
   readonly #store: Store;
   readonly #register: Register;
   readonly #clock: Clock;
 
-  constructor(run: StoredRun, store: Store, register: Register, clock: Clock) {
+  /** `user` is the login that is sending. */
+  constructor(
+    run: StoredRun,
+    user: string,
+    { store, register, clock }: { store: Store; register: Register; clock: Clock },
+  ) {
     this.#run = run;
+    this.#user = user;
     this.#store = store;
     this.#register = register;
     this.#clock = clock;
@@ -61,23 +70,25 @@ export class RunLog {
   }
 
   #settle(row: StoredRow, settlement: Settlement): void {
-    const { rows, register } = this.#store;
+    const { rows, register, links } = this.#store;
     const { outcome, agreed, oneTouchId = null, inDoubt } = settlement;
     if (!inDoubt) this.#withdraw(row);
     rows.settle(row, settlement, this.#clock.now());
     if (outcome === 'failed' && row.intent && !inDoubt) this.#closeIfOvertaken(row);
     if (!isWritten(settlement) && !agreed) return;
 
-    const carer = this.#register.reachedBy(row, oneTouchId);
+    const carer = this.#register.reachedBy(row, oneTouchId, outcome === 'created');
     if (agreed) recordAgreement(carer, agreed, this.#run.setup.sinceSequence);
     else recordArrival(carer, this.#writeOf(row), register.nextSequence());
     carer.wasAdded ||= outcome === 'created';
+    if (!agreed) recordFound(carer, this.#user);
     const values = agreed ?? writtenValues(row);
     const undone = this.#run.undoes && this.#store.runs.find(this.#run.undoes);
     if (undone) reviveCorrections(carer, values, undone.firstRunId);
-    if (!row.facts.oneTouchId) {
+    if (row.kind === 'input') {
+      links.noteUsed(carer.accountId, row.externalId);
       this.#followInput(carer, row, values);
-      this.#closeFailures(carer, agreed !== undefined);
+      this.#closeEarlierRows(carer, row, agreed === undefined);
     }
     register.save({ ...carer, leftOutAt: null });
   }
@@ -91,19 +102,24 @@ export class RunLog {
     }
   }
 
-  /** A run says nothing of the fields that it lacks. That matters if it wrote nothing, or the row can simply go again. */
-  #closeFailures(carer: StoredCarer, wasUnchanged: boolean): void {
+  /** A row says nothing of the fields that it lacks. That matters unless it was written and the earlier row was faulty. */
+  #closeEarlierRows(carer: StoredCarer, row: StoredRow, wasWritten: boolean): void {
+    const { rows, runs } = this.#store;
     const { sequence, setup } = this.#run;
-    for (const failure of this.#store.rows.failuresOf(carer.key, sequence)) {
-      const isCovered = failure.fields.every((field) => setup.fields.includes(field));
-      if (isCovered || !(wasUnchanged || failure.retryable)) this.#store.rows.close(failure, 'putRight');
+    for (const earlier of rows.awaiting(carer.key, sequence)) {
+      const couldGoAsItIs = earlier.state === 'toRetry' || earlier.state === 'toDecide';
+      const isCovered = couldGoAsItIs
+        ? fieldEntries(earlier.values).every(([field]) => field in row.values)
+        : wasWritten || runs.find(earlier.runId)?.setup.fields.every((field) => setup.fields.includes(field));
+      if (isCovered) rows.putRight(earlier);
     }
   }
 
   /** While a row was in doubt, a later run may have dealt with its person. */
   #closeIfOvertaken(row: StoredRow): void {
     const carer = this.#store.register.find(row.carerKey);
-    if (carer && writtenSince(carer, row.sequence ?? 0).length > 0) this.#store.rows.close(row, 'putRight');
+    if (carer && writtenSince(carer, row.sequence ?? 0).length > 0)
+      this.#store.rows.setState(row, 'putRight');
   }
 
   #withdraw(row: StoredRow): void {

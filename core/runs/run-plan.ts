@@ -2,15 +2,16 @@ import type { Field } from '../contract/fields.ts';
 import type { Stop } from '../contract/runs.ts';
 import { counted } from '../contract/words.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
-import { CarerList } from '../plan/carer-list.ts';
 import { Planner } from '../plan/planner.ts';
-import type { CarerReading } from '../register/carer-reader.ts';
-import { identityIn } from '../register/people/carer.ts';
+import type { ListFacts } from '../register/carer-reader.ts';
+import type { PresentCarer } from '../register/people/carer.ts';
+import { detailsIn } from '../register/people/carer.ts';
+import { Matcher } from '../register/people/matcher.ts';
+import { externalIdOf } from '../register/people/shown-carer.ts';
 import type { StoredRun } from '../store/run-store.ts';
-import type { StoredRow } from '../store/stored-row.ts';
 import type { WriterServices } from './active-run.ts';
 import type { Meter } from './meter.ts';
-import { isSafe, willShow } from './route-proof.ts';
+import { isSafe, ListedIds, willShow } from './route-proof.ts';
 import type { StopRules } from './stop-rules.ts';
 import { type Survey, survey } from './survey.ts';
 
@@ -30,7 +31,7 @@ const OTHER_ACCOUNT: Stop = {
 };
 
 /** What a run's import read of the account. Time has passed since one that `isPreview`, while a person looked. */
-export type EarlierReading = CarerReading & { isPreview: boolean };
+export type EarlierReading = ListFacts & { isPreview: boolean };
 
 /** One stretch of sending, from a start or a resume until the run finishes or stops. */
 export interface RunSession {
@@ -50,39 +51,43 @@ export interface RunSession {
 
 export interface RunPlan extends Survey {
   planner: Planner;
-  carerList: CarerList | null;
-  reading: CarerReading;
-  /** OneTouch's IDs of everyone in the register. */
-  known: string[];
+  matcher: Matcher;
+  /** Null without a list, since those who were looked up are not everyone. */
+  listedIds: ListedIds | null;
+  reading: ListFacts;
 }
 
 /** Works out what a session has to send. Null is a stop, whose reason is left on the stopRules. */
-export async function planRun(
-  session: RunSession,
-  unsent: StoredRow[],
-  services: WriterServices,
-): Promise<RunPlan | null> {
+export async function planRun(session: RunSession, services: WriterServices): Promise<RunPlan | null> {
   const { run, oneTouch, stopRules, meter, maxChanges } = session;
   const { store, register, reader, clock } = services;
   const operation = run.operation === 'undo' ? 'update' : run.operation;
 
-  function planFrom(reading: CarerReading): RunPlan | null {
+  function planFrom(reading: ListFacts): RunPlan | null {
     const accountId = register.accountOf(oneTouch.loginKey);
     if (accountId !== store.runs.accountOf(run.id)) return stop(OTHER_ACCOUNT);
-    const { carers, decisions } = register.remembered(accountId);
-    const carerList = CarerList.of(carers, reading);
+    const { carers, links, decisions } = register.remembered(accountId);
+    const matcher = new Matcher(carers, links, reading.view);
     const planner = new Planner({
       ...run.setup,
       firstRun: { id: run.firstRunId, sinceSequence: run.setup.sinceSequence },
       operation,
       key: oneTouch.settings.key,
-      carerList,
+      matcher,
+      showsExternalIds: reading.showsExternalIds,
+      mayUpdateById: reading.mayUpdateById,
       decisions,
       ownCreations: store.rows.creations(run.id),
       sendHeld: session.sendHeld,
     });
-    const known = carers.flatMap(({ oneTouchId }) => oneTouchId ?? []);
-    return { ...survey(unsent, planner, carerList), planner, carerList, reading, known };
+    const listedIds = reading.wasListed ? new ListedIds(matcher.carers) : null;
+    return {
+      ...survey(store.rows.unsent(run.id), planner, matcher, run.setup.lists),
+      planner,
+      matcher,
+      listedIds,
+      reading,
+    };
   }
 
   function stop(why: Stop | null): null {
@@ -103,28 +108,30 @@ export async function planRun(
 
   async function planAfresh(): Promise<RunPlan | null> {
     meter.doing('Reading the carers who are already in OneTouch.');
-    const rows = unsent.flatMap(({ values, facts }) => (facts.oneTouchId ? [] : identityIn(values)));
+    const rows = store.rows
+      .unsent(run.id)
+      .flatMap(({ values, kind }) => (kind === 'input' ? detailsIn(values) : []));
     const reading = await reader.readList(oneTouch, stopRules.signals.sending, () => ({ operation, rows }));
     return reading.kind === 'halted' ? stop(reading.stop) : planFrom(reading);
   }
 
   /** Looks up the carers who cannot wait. Any other is compared as their row's turn comes, which costs no more. */
   async function compared(plan: RunPlan): Promise<RunPlan | null> {
-    const { tasks, settled, reading, carerList } = plan;
+    const { tasks, settled, reading, matcher, listedIds } = plan;
     const { lists } = run.setup;
     const canProve = () =>
-      tasks.some(
-        (task) => willShow(task, lists) && isSafe(task, oneTouch.updateForms[0], reading.listed && carerList),
-      );
+      tasks.some((task) => willShow(task, lists) && isSafe(task, oneTouch.updateForms[0], listedIds));
     const canWait = maxChanges === undefined && (oneTouch.isUpdateProved || canProve());
-    const uncompared = tasks.flatMap(({ row, listed, isUncompared }) =>
-      isUncompared && !canWait ? { externalId: row.externalId, id: listed?.id } : [],
+    const idsOf = (carer: PresentCarer | null | undefined) =>
+      carer ? { externalId: externalIdOf(carer) ?? '', id: carer.id } : [];
+    const uncompared = tasks.flatMap(({ carer, isUncompared }) =>
+      isUncompared && !canWait ? idsOf(carer) : [],
     );
     // What an earlier lookup saw may have been put right since, and the list would never say so.
-    const held = settled.flatMap(([{ externalId }, { holds = [] }]) => {
-      const carer = carerList?.withExternalId(externalId)[0];
+    const held = settled.flatMap(([{ match }, { holds = [] }]) => {
+      const carer = matcher.carerOf(match);
       const isUnlisted = (field: Field) => carer?.fields[field] && !reading.fields.includes(field);
-      return holds.some(({ fields }) => fields.some(isUnlisted)) ? { externalId, id: carer?.id } : [];
+      return holds.some(({ fields }) => fields.some(isUnlisted)) ? idsOf(carer) : [];
     });
     const keys = [...uncompared, ...held];
     if (keys.length === 0) return plan;
@@ -146,7 +153,7 @@ export async function planRun(
   const first =
     (session.reading && planFromEarlier(session.reading)) ?? (stopRules.stop ? null : await planAfresh());
   if (!first || stopRules.stop) return null;
-  if (!first.reading.listed && needsList(first)) return stop(LIST_LOST);
-  if (first.reading.listed) oneTouch.knowOf(first.carerList?.carers ?? []);
+  if (!first.reading.wasListed && needsList(first)) return stop(LIST_LOST);
+  if (first.reading.wasListed) oneTouch.knowOf(first.matcher.carers);
   return compared(first);
 }

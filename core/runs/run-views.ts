@@ -29,14 +29,13 @@ export function runView(
 ): Run {
   const { id, operation, fileName, startedAt, undoes, setup } = run;
   const scope = { id, withRetries: parts.length > 1 };
-  const counts = store.rows.counts(scope);
-  const isEnded = parts.every((part) => part.isEnded);
-  const failures = { ...store.rows.failures(scope), ...(isEnded && { toFix: 0, toRetry: 0 }) };
+  const { counts, failures, toCarryOn } = store.rows.totals(scope);
+  const isEnded = parts.every(({ endedBy }) => endedBy);
   const isRunning = parts.some(({ status }) => status === 'running');
   const stops = isRunning
     ? []
     : parts.flatMap((part) =>
-        part.endedByRestore ? RESTORED : part.stop ? (part.isEnded ? UNDONE : part.stop) : [],
+        part.endedBy === 'restore' ? RESTORED : part.stop ? (part.endedBy ? UNDONE : part.stop) : [],
       );
   let stop = stops.findLast(({ code }) => code !== 'asked') ?? stops.at(-1) ?? null;
   if (stop?.code === 'maxErrors' && failures.toFix + failures.toRetry === 0 && !undoes) {
@@ -71,7 +70,7 @@ export function runView(
     stop,
     counts,
     failures,
-    canCarryOn: !isRunning && !isEnded && (stop !== null || counts.held + failures.toRetry > 0),
+    canCarryOn: !isRunning && !isEnded && (stop !== null || toCarryOn > 0),
     fields: FIELD_NAMES.filter((field) => parts.some((part) => part.setup.fields.includes(field))),
     notes: [...new Set(parts.flatMap(({ notes }) => notes)), ...(undone ? notesOnDoubts(undone, store) : [])],
     files: Object.assign({}, ...parts.map(({ files }) => files)),
@@ -109,13 +108,13 @@ function undoingOf(run: StoredRun, store: Store): Undoing | null {
     .flatMap((redo) => store.rows.withOutcome(scopeOf(redo), ['updated']));
   const lastRedone = new Map(redone.map(({ carerKey, sequence }) => [carerKey, sequence ?? 0]));
   const tally = { restored: 0, outstanding: 0, leftAlone: 0, stillAdded: 0 };
-  for (const { row, overwrite } of effectsOf(run, store)) {
-    const lastTry = lastTries.get(row.carerKey);
-    if ((lastRedone.get(row.carerKey) ?? 0) > (lastTry?.sequence ?? Infinity)) {
+  for (const { carerKey, overwrite } of effectsOf(run, store)) {
+    const lastTry = lastTries.get(carerKey);
+    if ((lastRedone.get(carerKey) ?? 0) > (lastTry?.sequence ?? Infinity)) {
       tally.outstanding++;
       continue;
     }
-    if (written.has(row.carerKey)) tally.restored++;
+    if (written.has(carerKey)) tally.restored++;
     if (lastTry) {
       if (lastTry.outcome === 'failed' || lastTry.outcome === 'notSent') tally.outstanding++;
       tally.leftAlone += lastTry.leftAlone;

@@ -2,6 +2,7 @@ import type { Stop } from '../contract/runs.ts';
 import { counted } from '../contract/words.ts';
 import { asPresent, writtenSince } from '../register/people/carer.ts';
 import { externalIdOf } from '../register/people/shown-carer.ts';
+import { whereabouts } from '../register/people/sightings.ts';
 import { isWritten } from '../store/stored-row.ts';
 import { problemOf } from '../system/problems.ts';
 import type { WriterServices } from './active-run.ts';
@@ -45,7 +46,7 @@ export class Sender {
   constructor(session: RunSession, services: WriterServices) {
     this.#session = session;
     this.#services = services;
-    this.#log = new RunLog(session.run, services.store, services.register, services.clock);
+    this.#log = new RunLog(session.run, session.oneTouch.loginKey.user, services);
     this.#allowance = session.limit;
   }
 
@@ -77,7 +78,7 @@ export class Sender {
   /** A login that has made such a write in this run was not what OneTouch refused. */
   #settleRefusals(): void {
     const { run, stopRules } = this.#session;
-    const { created, updated } = this.#services.store.rows.counts({ id: run.id, withRetries: false });
+    const { created, updated } = this.#services.store.rows.totals({ id: run.id, withRetries: false }).counts;
     for (const [{ kind, row }, stop] of this.#refusals.all) {
       if ((kind === 'create' ? created : updated) === 0) stopRules.pull(stop);
       else {
@@ -94,25 +95,27 @@ export class Sender {
   async #prepare(): Promise<void> {
     const { run, stopRules, maxChanges = Infinity } = this.#session;
     const { store } = this.#services;
-    const unsent = store.rows.unsent(run.id);
-    const plan = await planRun(this.#session, unsent, this.#services);
+    const plan = await planRun(this.#session, this.#services);
     if (!plan || stopRules.stop) return;
 
-    const { tasks, settled, reading } = plan;
+    const { tasks, settled, reading, matcher } = plan;
     if (reading.note) store.runs.addNote(run.id, reading.note);
     // While a create is in doubt, today's list may hold the run's own work, so the earlier one stands.
-    const isToBeSaved = !unsent.some((row) => row.intent === 'create');
-    this.#isListProof = reading.listed !== null && (isToBeSaved || reading.showsExternalIds);
+    const isToBeSaved = !tasks.some(({ row }) => row.intent === 'create');
+    this.#isListProof = reading.wasListed && (isToBeSaved || reading.showsExternalIds);
+    const known = matcher.people
+      .everyone()
+      .flatMap((carer) => (matcher.whereIs(carer) !== 'gone' && carer.oneTouchId) || []);
     store.together(() => {
-      if (reading.listed && isToBeSaved) store.runs.saveIdsAtStart(run.id, plan.known);
+      if (reading.wasListed && isToBeSaved) store.runs.saveIdsAtStart(run.id, known);
       this.#log.settle(settled);
     });
     this.#plan = plan;
-    this.#listed = new Set([...(reading.listed ?? []), ...reading.found]);
+    this.#listed = new Set(matcher.carers.map(({ id }) => id));
     this.#wereThere = new Set(store.runs.idsAtStart(run.id));
     this.#tasks = new Set(tasks);
 
-    const { created, updated } = store.rows.counts({ id: run.id, withRetries: false });
+    const { created, updated } = store.rows.totals({ id: run.id, withRetries: false }).counts;
     const changes = created + updated + tasks.length;
     if (changes > maxChanges)
       stopRules.pull({ code: 'maxChanges', message: describeExcess(changes, maxChanges) });
@@ -130,7 +133,9 @@ export class Sender {
     const tasks = [...this.#tasks];
     const first = this.#areUpdatesBarred ? tasks.filter(({ kind }) => kind === 'create') : [];
     // Leavers are archived last, so that two rows are never writing to one carer at once.
-    return [first, tasks.filter(({ row }) => row.number > 0)].find(({ length }) => length > 0) ?? tasks;
+    return (
+      [first, tasks.filter(({ row }) => row.kind !== 'archive')].find(({ length }) => length > 0) ?? tasks
+    );
   }
 
   /** Updates go one at a time, and are read back, until they are known to change the right carer and nothing else. */
@@ -141,24 +146,19 @@ export class Sender {
     const updates = [...this.#tasks].filter((task) => task.kind === 'update');
     const inOrder = oneTouch.isUpdateProved
       ? updates.filter(({ needsCare }) => needsCare)
-      : inProvingOrder(updates, oneTouch.updateForms, this.#carerList(), run.setup.lists);
+      : inProvingOrder(updates, oneTouch.updateForms, this.#plan.listedIds, run.setup.lists);
     let mayRisk = trustUpdateRoute;
 
     for (const task of inOrder) {
       const isProved = oneTouch.isUpdateProved;
       if (!this.#canGoOn() || (isProved && (!task.needsCare || oneTouch.learnt.omitted))) return;
-      if (!isProved && !mayRisk && !isSafe(task, oneTouch.updateForms[0], this.#carerList()))
+      if (!isProved && !mayRisk && !isSafe(task, oneTouch.updateForms[0], this.#plan.listedIds))
         return stopRules.pull(UNPROVED_ROUTE);
       meter.doing('Checking that updates change the right carer and nothing else, one at a time.');
       const { evidence } = await this.#sendRow(task, true);
       if (evidence === 'took') oneTouch.judgeUpdates(true);
       mayRisk ||= evidence === 'addressed';
     }
-  }
-
-  /** Null without a list, since those who were looked up are not everyone. */
-  #carerList(): RunPlan['carerList'] {
-    return this.#plan.reading.listed && this.#plan.carerList;
   }
 
   /** The lanes share `queue`, so each takes the next row as it comes free. */
@@ -180,9 +180,8 @@ export class Sender {
       task.kind === 'create'
         ? this.#asUpdateIfThere(task, await createRow(task.row, context))
         : await updateRow(
-            task.row,
-            task.listed,
-            { readBack, isSafe: (form) => isSafe(task, form, this.#carerList()) },
+            task,
+            { readBack, isSafe: (form) => isSafe(task, form, this.#plan.listedIds) },
             context,
           );
     task.needsCare = result.needsCare;
@@ -190,11 +189,11 @@ export class Sender {
 
     this.#log.settle([[task.row, result]]);
     if (result.outcome === 'notSent') {
-      task.row = this.#services.store.rows.at(task.row) ?? task.row;
+      task.row = { ...(this.#services.store.rows.at(task.row) ?? task.row), match: task.row.match };
     } else {
       this.#tasks.delete(task);
       if (result.exchange || isWritten(result)) this.#allowance--;
-      this.#leftInDoubt ||= result.inDoubt === true && result.outcome === 'failed';
+      this.#leftInDoubt ||= result.inDoubt === true && result.retryable === true;
       meter.rowDone();
     }
     if (isWritten(result)) this.#refusals.noteAccepted();
@@ -213,10 +212,11 @@ export class Sender {
     const { existing } = result;
     if (!existing || run.operation !== 'upsert' || externalIdOf(existing) !== task.row.externalId)
       return result;
-    Object.assign(task, { kind: 'update', listed: existing });
-    const { store } = this.#services;
+    const { store, register } = this.#services;
     const wasJustAdded = store.register.withOneTouchId(store.runs.accountOf(run.id), existing.id)?.wasAdded;
-    if (this.#plan.reading.listed && !this.#listed.has(existing.id) && !wasJustAdded)
+    const record = register.recordLookup(oneTouch.loginKey, existing, store.register.sequence(), false);
+    Object.assign(task, { kind: 'update', carer: asPresent(record) });
+    if (this.#plan.reading.wasListed && !this.#listed.has(existing.id) && !wasJustAdded)
       oneTouch.learn({ listOmitsSome: true });
     return { outcome: 'notSent' };
   }
@@ -247,14 +247,16 @@ export class Sender {
       intend: (row, intention) => this.#log.intend(row, intention),
       reconsider: (row) => reconsider(row, planner),
       revise: (row, carer) => revise(row, carer, planner, run.setup.lists),
-      linkedTo: (row) => planner.linkedTo(row.externalId),
-      leaveToKeyIn: (row) => leaveToKeyIn(row, planner),
+      leaveToKeyIn: (row, carer) => leaveToKeyIn(row, carer, planner),
       isListed: (id) => this.#listed.has(id),
       writtenSince(row, id) {
         const carer = registered(id);
         return carer && row.sequence ? writtenSince(carer, row.sequence) : [];
       },
-      wasThere: (id) => this.#wereThere.has(id) || registered(id)?.wasAdded === true,
+      wasThere: (id) => {
+        const carer = registered(id);
+        return this.#wereThere.has(id) || (carer?.wasAdded === true && whereabouts(carer) !== 'gone');
+      },
       isListProof: this.#isListProof,
       suspect: (row) => stopRules.suspect(row.number),
       note: (text) => store.runs.addNote(run.id, text),

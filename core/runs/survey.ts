@@ -1,19 +1,26 @@
 import { type AccountLists, FIELDS } from '../contract/fields.ts';
 import { LEFT_BECAUSE, type LeftField } from '../contract/history.ts';
-import type { CarerList } from '../plan/carer-list.ts';
-import { type Action, isSkipped, type Planner } from '../plan/planner.ts';
-import { NOT_THERE } from '../plan/problems.ts';
+import type { Plan, PlannedRow } from '../plan/planner.ts';
+import { isSkipped, type Planner } from '../plan/planner.ts';
+import { MATCH_CHANGED } from '../plan/problems.ts';
+import { rivalsAmong } from '../plan/rival-rows.ts';
 import { reverse } from '../plan/undo.ts';
 import type { PresentCarer } from '../register/people/carer.ts';
-import { changesTo, type ShownCarer } from '../register/people/shown-carer.ts';
+import { detailsIn } from '../register/people/carer.ts';
+import type { Matcher } from '../register/people/matcher.ts';
+import { changesTo, externalIdOf } from '../register/people/shown-carer.ts';
 import type { Settlement, StoredRow } from '../store/stored-row.ts';
+import { writtenValues } from '../store/stored-row.ts';
 import { failedFor, type Revision } from './row-work.ts';
 
 /** A row that needs a request. */
 export interface Task {
   kind: 'create' | 'update';
   row: StoredRow;
-  listed: ShownCarer | null;
+  /** The carer to update, where the register says who that is. */
+  carer: PresentCarer | null;
+  /** The staff ID that the request will have. */
+  staffId: string;
   /** Looking the carer up may show that there is nothing to write. */
   isUncompared?: boolean;
   /** It must go alone, and be read back. */
@@ -28,67 +35,87 @@ export interface Survey {
 }
 
 /** Sorts the rows that are still to send, given who is in the account now. */
-export function survey(unsent: StoredRow[], planner: Planner, carerList: CarerList | null): Survey {
+export function survey(unsent: StoredRow[], planner: Planner, matcher: Matcher, lists: AccountLists): Survey {
   const { tasks, settled }: Survey = { tasks: [], settled: [] };
-  for (const row of [...unsent.filter((one) => one.intent), ...unsent.filter((one) => !one.intent)]) {
-    const listed = carerList?.withExternalId(row.externalId)[0] ?? planner.linkedTo(row.externalId) ?? null;
-    if (row.intent) {
-      // The list may now show the row's own effect, so the row carries on with what it had begun.
-      tasks.push({ kind: row.intent, row, listed: row.intent === 'update' ? listed : null });
-    } else if (row.facts.oneTouchId) {
-      tasks.push({ kind: 'update', row, listed });
-    } else {
-      const plan = planner.plan({ values: row.values, ...row.facts });
-      if (plan.kind === 'problem') settled.push([row, failedFor(plan.issue)]);
-      else if (plan.kind === 'held' || plan.kind === 'unchanged') settled.push([row, withheld(plan)]);
-      else if (plan.kind === 'new') tasks.push({ kind: 'create', row, listed: null });
-      else tasks.push({ kind: 'update', row, listed: plan.carer, isUncompared: plan.kind === 'uncompared' });
+  // A row in doubt carries on with what it had begun, since the list may now show its own effect.
+  const isAimed = ({ intent, kind }: StoredRow) => intent !== null || kind !== 'input';
+  const rows = unsent.map((row) =>
+    isAimed(row) ? row : { ...row, match: matcher.confirm(row.match, detailsIn(row.values)) },
+  );
+  const rivals = rivalsAmong(
+    rows.flatMap((row) => (row.kind === 'input' ? { ...plannedRow(row), number: row.number } : [])),
+    lists,
+  );
+  for (const row of [...rows.filter((one) => one.intent), ...rows.filter((one) => !one.intent)]) {
+    if (isAimed(row)) {
+      const carer = matcher.carerOf(row.match) ?? null;
+      const staffId = String(
+        (row.intent ? writtenValues(row).external_id : carer && externalIdOf(carer)) || row.externalId,
+      );
+      if (row.intent !== 'create' && row.match && !carer?.id) settled.push([row, failedFor(MATCH_CHANGED)]);
+      else tasks.push({ kind: row.intent ?? 'update', row, carer, staffId });
+      continue;
     }
+    const plan = planner.plan(plannedRow(row), rivals.get(row.number));
+    if (plan.kind === 'problem' || plan.kind === 'held' || plan.kind === 'unchanged') {
+      settled.push([row, withheld(plan)]);
+      continue;
+    }
+    tasks.push({
+      kind: plan.kind === 'new' ? 'create' : 'update',
+      row,
+      carer: plan.carer,
+      staffId: String(plan.values.external_id),
+      isUncompared: plan.kind === 'uncompared',
+    });
   }
   return { tasks, settled };
 }
 
+function plannedRow({ values, match, facts }: StoredRow): PlannedRow {
+  return { ...facts, values, match };
+}
+
 /** A full record shows more than the list did, and shows it as it is now. */
 export function revise(row: StoredRow, carer: PresentCarer, planner: Planner, lists: AccountLists): Revision {
-  const { oneTouchId, undoes } = row.facts;
-  if (oneTouchId && oneTouchId !== carer.id) {
-    return failedFor({ ...NOT_THERE, message: 'This staff ID now belongs to another record in OneTouch.' });
-  }
+  const { undoes } = row.facts;
+
+  const external_id = externalIdOf(carer) || row.externalId;
   if (undoes) {
     const { restore, left } = reverse(undoes, carer.record, lists);
     const [message, leftAlone] = [describeLeft(left), left.length];
-    if (Object.keys(restore).length > 0)
-      return { values: { external_id: row.externalId, ...restore }, message, leftAlone };
+    if (Object.keys(restore).length > 0) return { values: { external_id, ...restore }, message, leftAlone };
     return { outcome: 'unchanged', message: message ?? 'It was already as before.', leftAlone };
   }
-  if (oneTouchId) {
-    const isNeeded = changesTo(carer.fields, row.values, lists).length > 0;
-    return isNeeded ? { values: row.values } : { outcome: 'unchanged', message: 'It was already so.' };
+  if (row.kind === 'archive') {
+    const values = { ...row.values, external_id };
+    const isNeeded = changesTo(carer.fields, values, lists).length > 0;
+    return isNeeded ? { values } : { outcome: 'unchanged', message: 'It was already so.' };
   }
-
-  const plan = planner.planUpdate({ values: row.values, ...row.facts }, carer, row.sequence ?? undefined);
+  const plan = planner.planUpdate(plannedRow(row), carer, row.sequence ?? undefined);
   return plan.kind === 'held' || plan.kind === 'unchanged'
     ? withheld(plan)
     : { values: plan.values, tidied: plan.tidied };
 }
 
-export function leaveToKeyIn(row: StoredRow, planner: Planner): Settlement {
-  const carer = planner.linkedTo(row.externalId);
-  return carer ? withheld(planner.planByHand(row, carer)) : failedFor(NOT_THERE);
+export function leaveToKeyIn(row: StoredRow, carer: PresentCarer, planner: Planner): Settlement {
+  return withheld(planner.planByHand(plannedRow(row), carer));
 }
 
 /** A create in doubt was planned against an earlier list. */
 export function reconsider(row: StoredRow, planner: Planner): Settlement | null {
-  const plan = planner.plan({ values: row.values, ...row.facts });
+  const plan = planner.plan(plannedRow(row));
   return (plan.kind === 'held' || plan.kind === 'unchanged') && !plan.carer ? withheld(plan) : null;
 }
 
-function withheld({ kind, holds, carer, values }: Action): Settlement {
+function withheld(plan: Plan): Settlement {
+  if (plan.kind === 'problem') return failedFor(plan.issue);
+  const { kind, holds, carer, values, note } = plan;
   if (kind === 'unchanged') {
-    const message = holds.length > 0 ? 'Left alone, as was chosen.' : null;
+    const wasChosen = holds.some(({ decision }) => decision === 'skip');
     return {
       outcome: kind,
-      message,
+      message: note ?? (wasChosen ? 'Left alone, as was chosen.' : null),
       ...(carer && !isSkipped(holds) && { agreed: values, oneTouchId: carer.id }),
     };
   }

@@ -70,15 +70,16 @@ test('archives the carers that the run created only when asked, and only once', 
   expect(['T001', 'T002', 'T003'].map((id) => oneTouch.valuesOf(id).status)).toEqual([51, 54, 54]);
 });
 
-test('never writes to another record that has been given the staff ID', async () => {
+test('follows a carer to their new staff ID, and never writes to whoever has been given the old one', async () => {
   const { oneTouch, importRows, undo } = await startTestEngine();
   oneTouch.has(madeUpCarers(1));
   const run = await importRows([withNewMobile(madeUpCarer(1))], upsert);
   oneTouch.edit('T001', { external_id: 'GONE' });
   oneTouch.has([madeUpCarer(2, { external_id: 'T001', phone_mobile: NEW_MOBILE })]);
   oneTouch.takeWrites();
-  expect((await undo(run)).counts.failed).toBe(1);
-  expect(oneTouch.takeWrites()).toEqual([]);
+  expect((await undo(run)).counts.updated).toBe(1);
+  expect(oneTouch.takeWrites()).toEqual(['GONE']);
+  expect(oneTouch.valuesOf('T001').phone_mobile).toBe(NEW_MOBILE);
 });
 
 test('puts back an update in doubt that landed, and names a create in doubt', async () => {

@@ -8,11 +8,14 @@ import type { OneTouch } from '../onetouch/onetouch.ts';
 import { type Overwrite, reverse } from '../plan/undo.ts';
 import { asPresent } from '../register/people/carer.ts';
 import { asShown, asValue, changesTo } from '../register/people/shown-carer.ts';
+import { whereabouts } from '../register/people/sightings.ts';
 import { type StoredRun, scopeOf } from '../store/run-store.ts';
-import { type NewRow, type StoredRow, textOf } from '../store/stored-row.ts';
+import type { RowKind } from '../store/stored-row.ts';
+import { type NewRow, textOf, writtenValues } from '../store/stored-row.ts';
 import { newId } from '../system/ids.ts';
 import type { WriterServices } from './active-run.ts';
 import { type Effect, effectsOf, notesOnDoubts } from './effects.ts';
+import { failedFor } from './row-work.ts';
 import { connectionFor } from './run-login.ts';
 import { describeLeft } from './survey.ts';
 import type { Writer } from './writer.ts';
@@ -20,6 +23,12 @@ import type { Writer } from './writer.ts';
 /** Past this many carers the preview goes by the carer list and the register, to stay quick. */
 const MAX_PREVIEW_LOOKUPS = 40;
 const MAX_PREVIEW_ROWS = 1000;
+
+const RECORD_LOST = {
+  field: null,
+  cause: 'no longer in OneTouch',
+  message: 'The record that the run changed is no longer in OneTouch, so there is nothing to put back.',
+};
 
 type Services = Pick<WriterServices, 'store' | 'connections' | 'register' | 'reader'>;
 
@@ -40,13 +49,12 @@ export class Undoer {
     const { run, lists } = this.#toUndo(id);
     const connectionId = connectionFor(run, connections, store.accounts, through);
     const { statuses, unseen } = await this.#readAccount(run, connectionId, effectsOf(run, store));
-    const effects = effectsOf(run, store);
-
+    const { effects, lost } = this.#effectsOf(run);
     const { key } = connections.get(connectionId);
     const placeless: string[] = [];
-    const rows = effects.flatMap(({ row, overwrite }): UndoRow | [] => {
+    const rows = effects.flatMap(({ row, carerKey, overwrite }): UndoRow | [] => {
       if (!overwrite) return [];
-      const carer = store.register.withOneTouchId(store.runs.accountOf(id), row.oneTouchId ?? '');
+      const carer = store.register.find(carerKey);
       const { restore, left } = reverse(overwrite, carer ?? null, lists);
       const written = fieldEntries(overwrite.wrote).map(([field, value]) => [field, asShown(value)]);
       const restores = changesTo(Object.fromEntries(written), restore, lists);
@@ -65,7 +73,7 @@ export class Undoer {
         ? { row: firstRunNumber, externalId, name, restores, left }
         : [];
     });
-    const added = this.#added(effects).map(({ externalId }) => externalId);
+    const added = effects.flatMap(({ row, overwrite }) => (overwrite ? [] : row.externalId));
     const counts = {
       carers: rows.filter(({ restores }) => restores.length > 0).length,
       restores: rows.flatMap(({ restores }) => restores).length,
@@ -79,7 +87,8 @@ export class Undoer {
       archivedStatuses: archivedStatuses(statuses),
       notes: [
         ...notesOnDoubts(run, store),
-        ...describeUnseen(effects.filter(({ row }) => unseen.has(row.oneTouchId)).length),
+        ...describeLost(lost.length),
+        ...describeUnseen(effects.filter(({ carerKey }) => unseen.has(carerKey)).length),
         ...describePlaceless(placeless, key === 'master'),
       ],
     };
@@ -92,16 +101,20 @@ export class Undoer {
     if (archiveStatusId !== undefined) {
       const read = (oneTouch: OneTouch) => readLists(oneTouch, ['status'], this.#closing);
       lists.status = (await connections.use(connectionId, read, run.setup.requestsPerSecond)).lists.status;
+      store.accounts.saveLists(run.accountId, { status: lists.status });
       if (!archivedStatuses(lists).some((status) => status.id === archiveStatusId)) {
         refuse('invalid', 'That is not one of the account’s statuses for archived carers.');
       }
     }
 
-    const effects = effectsOf(run, store);
-    const added = archiveStatusId === undefined ? [] : this.#added(effects);
+    const { effects, lost } = this.#effectsOf(run);
+    const rowsFor = (effect: Effect): NewRow | [] => {
+      if (effect.overwrite) return undoRow(effect, effect.overwrite, lists);
+      return archiveStatusId === undefined ? [] : rowFor(effect, 'archive', { status: archiveStatusId });
+    };
     const rows = [
-      ...effects.flatMap(({ row, overwrite }) => (overwrite ? undoRow(row, overwrite, lists) : [])),
-      ...added.map((row) => rowFor(row, { status: archiveStatusId })),
+      ...effects.flatMap(rowsFor),
+      ...lost.flatMap(rowsFor).map((row) => ({ ...row, ...failedFor(RECORD_LOST) })),
     ];
     const { requestsPerSecond, trustUpdateRoute, wholeRecords } = run.setup;
     const setup = {
@@ -137,7 +150,7 @@ export class Undoer {
         const earlier = store.runs
           .undosOf(run.firstRunId)
           .filter((undo) => undo.undoes === id && undo.id !== request.id);
-        for (const ended of [...parts, ...earlier]) store.runs.endForGood(ended.id);
+        for (const ended of [...parts, ...earlier]) store.runs.endForGood(ended.id, 'undo');
       },
     });
   }
@@ -150,13 +163,17 @@ export class Undoer {
     return { run, parts: runs.partsOf(scopeOf(run)), lists: runs.setupOf(scopeOf(run)).lists };
   }
 
-  /** OneTouch may have said only later under what ID it added a carer. */
-  #added(effects: Effect[]): StoredRow[] {
-    return effects.flatMap(({ row, overwrite }) => {
-      if (overwrite) return [];
-      const oneTouchId = row.oneTouchId ?? this.#services.store.register.find(row.carerKey)?.oneTouchId;
-      return oneTouchId ? { ...row, oneTouchId } : [];
-    });
+  /** A run's effects, apart from those on records that OneTouch has since `lost` or given to somebody else. */
+  #effectsOf(run: StoredRun): { effects: Effect[]; lost: Effect[] } {
+    const { store } = this.#services;
+    const sorted = { effects: [] as Effect[], lost: [] as Effect[] };
+    for (const effect of effectsOf(run, store)) {
+      const now = store.register.find(effect.carerKey)?.oneTouchId;
+      // OneTouch may have said only later under what ID it added a carer, or never.
+      const then = effect.row.oneTouchId ?? now;
+      if (then) sorted[then === now ? 'effects' : 'lost'].push(effect);
+    }
+    return sorted;
   }
 
   /** Brings the register up to date for the carers whom the run changed or cannot name, and returns the account's statuses. */
@@ -164,10 +181,12 @@ export class Undoer {
     run: StoredRun,
     connectionId: string,
     effects: Effect[],
-  ): Promise<{ statuses: AccountLists; unseen: Set<string | null> }> {
+  ): Promise<{ statuses: AccountLists; unseen: Set<number> }> {
     const { store, connections, register, reader } = this.#services;
     const keys = effects.flatMap(({ row, overwrite }) =>
-      overwrite || !row.oneTouchId ? { externalId: row.externalId, id: row.oneTouchId ?? undefined } : [],
+      overwrite || !row.oneTouchId
+        ? { externalId: String(writtenValues(row).external_id), id: row.oneTouchId ?? undefined }
+        : [],
     );
     const read = async (oneTouch: OneTouch) => {
       const { lists } = await readLists(oneTouch, ['status'], this.#closing);
@@ -183,12 +202,18 @@ export class Undoer {
         keys.length <= MAX_PREVIEW_LOOKUPS ? keys : [],
         this.#closing,
       );
-      return halted
-        ? refuseHalted(halted)
-        : { statuses: lists, unseen: new Set<string | null>(reading.unseen) };
+      if (halted) refuseHalted(halted);
+      const carers = store.register.of(store.runs.accountOf(run.id));
+      const unseen = carers.filter((carer) => whereabouts(carer, reading.view) === 'outOfReach');
+      return { statuses: lists, unseen: new Set(unseen.map(({ key }) => key)) };
     };
     return connections.use(connectionId, read, run.setup.requestsPerSecond);
   }
+}
+
+function describeLost(carers: number): string[] {
+  const who = counted(carers, 'carer of this run is', 'carers of this run are');
+  return carers > 0 ? [`${who} no longer in OneTouch under the same record, and will be left alone.`] : [];
 }
 
 function describeUnseen(carers: number): string[] {
@@ -206,19 +231,21 @@ function describePlaceless(staffIds: string[], isSure: boolean): string[] {
   return [`${who} ${needs} a location with every change, and it does not show theirs.`];
 }
 
-function rowFor(row: StoredRow, values: NewRow['values']): NewRow {
+function rowFor({ row, carerKey }: Effect, kind: RowKind, values: NewRow['values']): NewRow {
   return {
     number: row.firstRunNumber,
-    values: { external_id: row.externalId, ...values },
+    kind,
+    match: { kind: 'carer', key: carerKey, by: 'external_id' },
+    values: { external_id: String(writtenValues(row).external_id), ...values },
     texts: { firstname: textOf(row, 'firstname'), lastname: textOf(row, 'lastname') },
-    facts: { oneTouchId: row.oneTouchId ?? undefined },
+    facts: { isBeyondSheet: row.facts.isBeyondSheet },
     outcome: 'notSent',
   };
 }
 
-function undoRow(row: StoredRow, overwrite: Overwrite, lists: AccountLists): NewRow | [] {
+function undoRow(effect: Effect, overwrite: Overwrite, lists: AccountLists): NewRow | [] {
   const { restore, left } = reverse(overwrite, null, lists);
-  const undo = { ...rowFor(row, restore), leftAlone: left.length };
+  const undo = { ...rowFor(effect, 'undo', restore), leftAlone: left.length };
   if (Object.keys(restore).length === 0)
     return left.length > 0 ? { ...undo, outcome: 'unchanged', message: describeLeft(left) } : [];
   const names = Object.entries(undo.texts).filter(([field]) => !(field in restore));

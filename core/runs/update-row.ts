@@ -9,8 +9,17 @@ import {
 import type { Stop } from '../contract/runs.ts';
 import type { ReadOptions } from '../onetouch/reads.ts';
 import { type Form, isAwkward, routeAdvice } from '../onetouch/routes.ts';
-import { NO_LOCATION, NOT_THERE, noLongerKept, OUT_OF_REACH, UNREACHABLE_ID } from '../plan/problems.ts';
+import {
+  MATCH_CHANGED,
+  NO_LOCATION,
+  NOT_THERE,
+  noLongerKept,
+  OUT_OF_REACH,
+  UNREACHABLE_ID,
+} from '../plan/problems.ts';
 import type { PresentCarer } from '../register/people/carer.ts';
+import type { Match } from '../register/people/matcher.ts';
+import { meansTheSame } from '../register/people/meaning.ts';
 import { isSealed } from '../register/people/sealed.ts';
 import {
   asSent,
@@ -34,6 +43,7 @@ import {
   type RowContext,
   type RowResult,
 } from './row-work.ts';
+import type { Task } from './survey.ts';
 import { type Attempts, attemptWrite } from './write-attempts.ts';
 
 export interface UpdateResult extends RowResult {
@@ -67,23 +77,25 @@ function wrongRoute(route: 'carer' | 'update', what: string): Stop {
 
 /** Changes one carer, after looking them up to make sure of who they are and to record what is replaced. */
 export async function updateRow(
-  row: StoredRow,
-  listed: ShownCarer | null,
+  task: Task,
   { readBack, isSafe }: Care,
   context: RowContext,
 ): Promise<UpdateResult> {
   const { oneTouch, lists } = context;
+  const { row, carer: known } = task;
   const wasInDoubt = row.intent !== null;
-  const linked = listed && externalIdOf(listed) === '' ? context.linkedTo(row) : undefined;
   const options: ReadOptions = { signal: context.sending, priority: wasInDoubt ? 'followUp' : 'fresh' };
-  const ids = {
-    externalId: (listed && externalIdOf(listed)) || row.externalId,
-    id: listed?.id ?? row.facts.oneTouchId,
-  };
-  const lookup = linked ? await findLinked(linked, options, context) : await context.lookUp(ids, options);
-  if (!lookup) return { ...context.leaveToKeyIn(row), inDoubt: wasInDoubt };
-  if (lookup.kind !== 'found') return withoutCarer(lookup, row, listed, context);
+  const ids = { externalId: (known && externalIdOf(known)) || task.staffId, id: known?.id };
+  const isUnnumbered = known && externalIdOf(known) === '';
+  const lookup = isUnnumbered
+    ? await findLinked(known, options, context)
+    : await context.lookUp(ids, options);
+  if (!lookup) return { ...context.leaveToKeyIn(row, known as PresentCarer), inDoubt: wasInDoubt };
+  if (lookup.kind !== 'found') return withoutCarer(lookup, task, context);
+
   const { carer } = lookup;
+  const isSameCarer = row.match?.kind !== 'carer' || row.match.key === carer.record.key;
+  if (!isSameCarer) return failedFor(MATCH_CHANGED);
   const settled = wasInDoubt && (await settleEarlierTry(row, carer, context));
   if (settled) return settled;
 
@@ -111,7 +123,19 @@ export async function updateRow(
   const replaced = toCheck.length > 0 ? { ...leftOut, ...update.replaced } : update.replaced;
 
   const omitted = fieldEntries(row.values).flatMap(([field]) => (field in revision.values ? [] : field));
-  context.intend(row, { intent: 'update', id: carer.id, replaced, body: { omitted, supplied }, leftAlone });
+  const planned = Object.fromEntries(
+    fieldEntries(revision.values).filter(([field, value]) => value !== row.values[field]),
+  );
+  const match: Match =
+    row.match?.kind === 'carer' ? row.match : { kind: 'carer', key: carer.record.key, by: 'external_id' };
+  context.intend(row, {
+    intent: 'update',
+    id: carer.id,
+    match,
+    replaced,
+    body: { omitted, planned, supplied },
+    leftAlone,
+  });
   // Sending the same values twice does no harm, so nothing is looked up between attempts.
   const attempts = await attemptWrite(context, {
     priority: 'followUp',
@@ -119,7 +143,8 @@ export async function updateRow(
   });
   const inDoubt = wasInDoubt || attempts.mayHaveLanded;
   const result: UpdateResult =
-    (linked && (await concludeLink(attempts, inDoubt, row, update.key, context))) ||
+    (update.key.externalId !== externalIdOf(carer) &&
+      (await concludeLink(attempts, inDoubt, row, carer, update.key, context))) ||
     (await conclude(attempts, inDoubt, readBack, update, context));
   const { after, evidence } = result;
   if (after && toCheck.some((field) => after.fields[field]?.text === ''))
@@ -149,9 +174,8 @@ async function settleEarlierTry(
 
 async function withoutCarer(
   lookup: NotFound,
-  row: StoredRow,
-  listed: ShownCarer | null,
-  { oneTouch, sending }: RowContext,
+  { row, carer, staffId }: Task,
+  { oneTouch, sending, isListed }: RowContext,
 ): Promise<RowResult> {
   const inDoubt = row.intent !== null;
   const stopFor = (what: string) =>
@@ -161,9 +185,11 @@ async function withoutCarer(
       return notSent(lookup.stop, inDoubt);
     case 'stranger':
       return stopFor('Muster looked up one carer and another came back.');
+    case 'renumbered':
+      return failedFor(MATCH_CHANGED);
     case 'missing':
-      if (isAwkward(row.externalId) && (listed || row.facts.oneTouchId)) return failedFor(UNREACHABLE_ID);
-      if (!listed) return failedFor(row.facts.oneTouchId ? OUT_OF_REACH : NOT_THERE);
+      if (carer && isAwkward(staffId)) return failedFor(UNREACHABLE_ID);
+      if (!carer || !isListed(carer.id)) return failedFor(row.kind === 'input' ? NOT_THERE : OUT_OF_REACH);
       return (await oneTouch.canLookUp({ signal: sending }))
         ? failedFor(UNREACHABLE_ID)
         : stopFor('A carer in OneTouch’s list could not be looked up.');
@@ -187,7 +213,10 @@ function describe(row: StoredRow, carer: PresentCarer, lists: AccountLists, tidi
   const visible = differingFields({ id: carer.id, fields: replaced }, row.values, lists).filter(
     (field) => carer.fields[field],
   );
-  return { row, key: { externalId: externalIdOf(carer) || row.externalId, id: carer.id }, replaced, visible };
+  // OneTouch may have the same staff ID in other capitals. A different one is being given to the carer.
+  const [own = '', given] = [externalIdOf(carer), String(row.values.external_id)];
+  const externalId = meansTheSame('external_id', own, given) ? own : given;
+  return { row, key: { externalId, id: carer.id }, replaced, visible };
 }
 
 /**

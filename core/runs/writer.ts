@@ -28,7 +28,7 @@ const ENDED =
 
 export interface RunRequest
   extends Pick<NewRun, 'id' | 'operation' | 'fileName' | 'connectionId' | 'accountId' | 'undoes' | 'notes'> {
-  /** The story that it joins, if its rows are another try at some of that one's. */
+  /** The first run, if this run's rows are another try at some of that run's. */
   firstRunId?: string;
   setup: Omit<RunSetup, 'sinceSequence'> & Partial<Pick<RunSetup, 'sinceSequence'>>;
 }
@@ -46,12 +46,12 @@ interface Active {
   ended: Promise<void>;
 }
 
-/** Starts, stops and resumes runs. A story's lock says which process is sending a part of it, if any. */
+/** Starts, stops and resumes runs. A first run's lock says which process is sending that run or a retry of it, if any. */
 export class Writer {
   readonly #services: WriterServices;
   readonly #locksFolder: string;
   readonly #announce: (run: Run) => void;
-  /** By story. */
+  /** By the ID of the first run. */
   readonly #active = new Map<string, Active>();
   /** Why runs stopped, for when the disk was too full to say so in the store. */
   readonly #stops = new Map<string, Stop | null>();
@@ -94,7 +94,7 @@ export class Writer {
         const linker = new RowLinker(run, resent, store, register);
         for await (const rows of pages) store.together(() => linker.add(rows));
         store.together(() => {
-          if (store.runs.find(firstRunId)?.isEnded) refuse('invalid', ENDED);
+          if (store.runs.find(firstRunId)?.endedBy) refuse('invalid', ENDED);
           linker.finish();
           store.runs.begin(id, connectionId);
           alongside?.();
@@ -105,7 +105,7 @@ export class Writer {
     return this.get(id);
   }
 
-  /** Carries on with each part of a story that has anything left, one after another. */
+  /** Carries on with a run and with each of its retries that has anything left, one after another. */
   async resume(
     id: string,
     answers: Pick<Start, 'isUnattended' | 'trustUpdateRoute' | 'wholeRecords' | 'sendHeld'> & {
@@ -114,15 +114,11 @@ export class Writer {
   ): Promise<Run> {
     const { store, connections } = this.#services;
     const run = this.stored(id);
-    if (run.isEnded) refuse('invalid', ENDED);
+    if (run.endedBy) refuse('invalid', ENDED);
     const connectionId = connectionFor(run, connections, store.accounts, answers.connectionId);
     const takeLogin = await connections.prepareLease(connectionId, run.setup.requestsPerSecond);
-    const hasWork = (part: StoredRun) => {
-      const own = { id: part.id, withRetries: false };
-      return (
-        !part.isEnded && (part.stop || store.rows.counts(own).held + store.rows.failures(own).toRetry > 0)
-      );
-    };
+    const hasWork = ({ id, endedBy, stop }: StoredRun) =>
+      !endedBy && (stop || store.rows.totals({ id, withRetries: false }).toCarryOn > 0);
     const [first = id, ...later] = this.#partsOf(run)
       .filter(hasWork)
       .map((part) => part.id);
@@ -193,7 +189,7 @@ export class Writer {
   #reopen(id: string, connectionId: string): void {
     const { store } = this.#services;
     store.together(() => {
-      if (store.runs.find(id)?.isEnded !== false) refuse('invalid', ENDED);
+      if (store.runs.find(id)?.endedBy !== null) refuse('invalid', ENDED);
       store.rows.requeue(id);
       store.runs.begin(id, connectionId);
     });
@@ -231,7 +227,7 @@ export class Writer {
     };
     const ticker = setInterval(() => this.#tell(firstRunId), ANNOUNCE_EVERY_MS);
     this.#active.set(firstRunId, active);
-    // A part that cannot be reopened is left as it was, and the story still shows it as unfinished.
+    // A retry that cannot be reopened is left as it was, so the run is still shown as unfinished.
     active.ended = driveEach()
       .catch(problemOf)
       .then(() => {

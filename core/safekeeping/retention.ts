@@ -2,10 +2,12 @@ import { setImmediate } from 'node:timers/promises';
 import { likelyValue } from '../register/people/carer.ts';
 import { dropEndedCorrections, sealRecord } from '../register/people/sealing.ts';
 import { isArchived } from '../register/people/shown-carer.ts';
+import { whereabouts } from '../register/people/sightings.ts';
 import type { Account } from '../store/account-store.ts';
 import { deleteUpgradeCopies } from '../store/history-file.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { Store } from '../store/store.ts';
+import { isOpen } from '../store/stored-row.ts';
 import type { Clock } from '../system/clock.ts';
 import { ageRow } from './aged-row.ts';
 
@@ -89,7 +91,8 @@ export class Retention {
     const { runs, rows } = this.#store;
     let changed = 0;
     for (const runId of runs.notYetAged(cutoff)) {
-      rows.settleOvertaken(runId);
+      const waiting = rows.withOutcome({ id: runId, withRetries: false }, ['held', 'notSent']);
+      for (const row of waiting) if (isOpen(row) && !row.intent && rows.isOvertaken(row)) rows.putRight(row);
       let isWhole = true;
       changed += await this.#inBatches(rows.numbersIn(runId), (number) => {
         const row = rows.ifDoneWith({ runId, number }, cutoff);
@@ -106,10 +109,7 @@ export class Retention {
     const lists = accounts.lists(account.id);
     const age = (carer: StoredCarer) => {
       const status = likelyValue(carer.fields.status ?? {});
-      // Somebody who has just been added is in no list yet.
-      const isGone =
-        isArchived(status, lists) ||
-        (carer.listedAt === null && !(carer.wasAdded && !carer.fields.external_id?.seen));
+      const isGone = isArchived(status, lists) || whereabouts(carer) !== 'here';
       // Muster learnt of it no later than it last read the account.
       const learntAt = account.listedAt && account.listedAt > from ? account.listedAt : from;
       carer.goneSince = isGone ? (carer.goneSince ?? learntAt) : null;

@@ -113,18 +113,13 @@ export class AccountStore {
     this.#sql('INSERT OR REPLACE INTO logins VALUES (?, ?, ?)').run(address, user, id);
   }
 
-  noteListed(id: number, { name, user }: LoginKey, at: string): void {
-    this.#sql('UPDATE accounts SET name = ?, listed_by = ?, listed_at = ? WHERE id = ?').run(
-      name,
-      user,
-      at,
-      id,
-    );
+  noteListed(id: number, name: string, at: string): void {
+    this.#sql('UPDATE accounts SET name = ?, listed_at = ? WHERE id = ?').run(name, at, id);
   }
 
   /** Gives all that one account has to another, which keeps its own choices. Carers in both must be joined first. */
   merge(from: number, into: number): void {
-    for (const table of ['logins', 'carers', 'runs', 'decisions', 'value_matches'])
+    for (const table of ['logins', 'carers', 'runs', 'links', 'decisions', 'value_matches'])
       this.#sql(`UPDATE OR IGNORE ${table} SET account_id = ? WHERE account_id = ?`).run(into, from);
     this.#sql(
       `UPDATE accounts SET learnt = json_patch(other.learnt, accounts.learnt), shapes = json_patch(other.shapes, accounts.shapes)

@@ -1,5 +1,5 @@
-import type { Decision } from '../contract/plan.ts';
-import type { Decisions } from '../plan/carer-list.ts';
+import type { YesOrNo } from '../contract/plan.ts';
+import type { Decisions } from '../plan/decisions.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 
 /** A hold, as raised for a row with this staff ID. It can be decided in a preview, before the row is anybody's. */
@@ -18,7 +18,7 @@ export class DecisionStore {
 
   of(accountId: number): Decisions {
     const decisions: Decisions = new Map();
-    const saved = this.#database.prepare<[number], [string, string, Decision]>(
+    const saved = this.#database.prepare<[number], [string, string, YesOrNo]>(
       'SELECT external_id, key, decision FROM decisions WHERE account_id = ?',
     );
     for (const [externalId, key, decision] of saved.raw().all(accountId)) {
@@ -28,20 +28,16 @@ export class DecisionStore {
   }
 
   /** A null decision takes an earlier one back. */
-  save(accountId: number, holds: RaisedHold[], decision: Decision | null): void {
+  save(accountId: number, holds: RaisedHold[], decision: YesOrNo | null): void {
     const forget = this.#database.prepare(
       'DELETE FROM decisions WHERE account_id = ? AND external_id = ? AND key = ?',
-    );
-    // A carer is only one person, and can have only one staff ID.
-    const unlink = this.#database.prepare(
-      `DELETE FROM decisions WHERE account_id = ? AND key = ? AND decision = 'link'`,
     );
     const save = this.#database.prepare('INSERT INTO decisions VALUES (?, ?, ?, ?)');
     this.#database
       .transaction(() => {
         for (const { externalId, key } of holds) {
           forget.run(accountId, externalId, key);
-          if (decision === 'link') unlink.run(accountId, key);
+
           if (decision) save.run(accountId, externalId, key, decision);
         }
       })

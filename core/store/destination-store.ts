@@ -13,7 +13,7 @@ export interface StoredDestination {
 export interface DeliveredFile {
   destinationId: string;
   path: string;
-  /** The place in the order of events of the story that it reports. */
+  /** The place in the order of events of the run that it reports. */
   sequence: number;
   /** Null if it is not known. */
   digest: string | null;

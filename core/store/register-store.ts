@@ -7,13 +7,14 @@ export interface StoredCarer extends Carer {
   goneSince: string | null;
 }
 
-type Columns = Omit<StoredCarer, 'claimed' | 'fields' | 'wasAdded'> & {
+type Columns = Omit<StoredCarer, 'claimed' | 'fields' | 'sightings' | 'wasAdded'> & {
+ sightings: string;
   claimed: string;
   fields: string;
   wasAdded: number;
 };
 
-const COLUMNS = `key, account_id AS accountId, onetouch_id AS oneTouchId, claimed, fields, listed_at AS listedAt,
+const COLUMNS = `key, account_id AS accountId, onetouch_id AS oneTouchId, claimed, fields, sightings,
   looked_up_at AS lookedUpAt, left_out_at AS leftOutAt, was_added AS wasAdded, gone_since AS goneSince`;
 const IN_NO_RUN = 'NOT EXISTS (SELECT 1 FROM run_rows WHERE carer_key = key)';
 
@@ -44,13 +45,6 @@ export class RegisterStore {
     return this.#sql<[number], number>('SELECT key FROM carers WHERE account_id = ?').pluck().all(accountId);
   }
 
-  /** OneTouch's IDs of all who have one, and when they were last in any login's list. */
-  idsIn(accountId: number): { id: string; listedAt: string | null }[] {
-    return this.#sql<[number], { id: string; listedAt: string | null }>(
-      'SELECT onetouch_id AS id, listed_at AS listedAt FROM carers WHERE account_id = ? AND onetouch_id IS NOT NULL',
-    ).all(accountId);
-  }
-
   find(key: number): StoredCarer | undefined {
     return this.#select('key = ?', key)[0];
   }
@@ -78,7 +72,7 @@ export class RegisterStore {
     const identity = identityOf(carer);
     this.#sql(
       `UPDATE carers SET onetouch_id = @oneTouchId, staff_id = @staffId, name = @name, claimed = @claimed,
-         fields = @fields, is_corrected = @isCorrected, listed_at = @listedAt, looked_up_at = @lookedUpAt,
+         fields = @fields, is_corrected = @isCorrected, sightings = @sightings, looked_up_at = @lookedUpAt,
          left_out_at = @leftOutAt, was_added = @wasAdded, gone_since = @goneSince
        WHERE key = @key`,
     ).run({
@@ -87,33 +81,22 @@ export class RegisterStore {
       name: fullName(identity),
       claimed: JSON.stringify(carer.claimed),
       fields: JSON.stringify(carer.fields),
+ sightings: JSON.stringify(carer.sightings),
       isCorrected: Number(correctionsOf(carer).length > 0),
       wasAdded: Number(carer.wasAdded),
     });
   }
 
-  /** These are in a user's list. Nobody else is in the account, but those `elsewhere` whom another user listed. */
-  noteListed(
-    list: { accountId: number; user: string; at: string },
-    oneTouchIds: string[],
-    elsewhere: number[],
-  ): void {
-    // Every run reads the list first, so whoever read it last has added those who have been in none.
-    this.#sql(
-      `UPDATE carers SET (listed_by, listed_at) = (SELECT listed_by, listed_at FROM accounts WHERE id = account_id)
-       WHERE account_id = ? AND onetouch_id IS NOT NULL AND was_added AND listed_by IS NULL`,
-    ).run(list.accountId);
-    const isListed = 'onetouch_id IN (SELECT value FROM json_each(@ids))';
-    this.#sql(
-      `UPDATE carers SET listed_at = iif(${isListed}, @at, NULL), listed_by = @user
-       WHERE account_id = @accountId AND onetouch_id IS NOT NULL AND (
-         ${isListed} OR coalesce(listed_by, @user) = @user OR key NOT IN (SELECT value FROM json_each(@elsewhere)))`,
-    ).run({ ...list, ids: JSON.stringify(oneTouchIds), elsewhere: JSON.stringify(elsewhere) });
-  }
-
-  /** Their rows go with them, or to the person whom they have turned out to be. */
+  /** The person's rows and links go with them or, if they have turned out to be another person, to that `successor`. */
   remove(key: number, successor?: number): void {
-    if (successor) this.#sql('UPDATE run_rows SET carer_key = ? WHERE carer_key = ?').run(successor, key);
+    if (successor) {
+      this.#sql(
+        `UPDATE run_rows SET carer_key = @successor,
+           match = iif(match ->> 'key' = @key, json_set(match, '$.key', CAST(@successor AS INTEGER)), match)
+         WHERE carer_key = @key`,
+      ).run({ key, successor });
+      this.#sql('UPDATE links SET carer_key = ? WHERE carer_key = ?').run(successor, key);
+    }
     this.#sql('DELETE FROM carers WHERE key = ?').run(key);
   }
 
@@ -137,6 +120,7 @@ export class RegisterStore {
         ...columns,
         claimed: JSON.parse(columns.claimed),
         fields: JSON.parse(columns.fields),
+ sightings: JSON.parse(columns.sightings),
         wasAdded: columns.wasAdded === 1,
       }));
   }

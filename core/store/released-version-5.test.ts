@@ -47,7 +47,11 @@ async function upgraded({ isNewComputer = false } = {}) {
 
 // These leave out of a recorded answer what a later version is free to change.
 
-const lastingHold = ({ key: _key, message: _message, ...hold }) => hold;
+const lastingHold = ({ kind, decision, carer }) => ({
+  kind,
+  decision,
+  carer: carer && { oneTouchId: carer.oneTouchId },
+});
 
 const lastingRun = ({ stop, ...run }) => ({ ...run, stop: stop && { code: stop.code } });
 
@@ -60,7 +64,13 @@ function lastingRunRow({ row, message, held, ...rest }) {
   };
 }
 
-function lastingImportRow({ errors, warnings: _, plan, ...row }) {
+/** T005 was removed from OneTouch, and would have been added again. T103's carer has another staff ID, and was held. */
+const PLANNED_BETTER = {
+  T005: { plan: { holds: [{ kind: 'gone' }] } },
+  T103: { found: { externalId: 'T301' }, plan: { kind: 'unchanged' } },
+};
+
+function lastingImportRow({ errors, warnings: _, found: _found, plan, ...row }) {
   return {
     ...row,
     errors: errors.map(({ field }) => ({ field })),
@@ -111,7 +121,8 @@ test('next week’s files plan the same, with their links, decisions, correction
   const { answers, sheets, ids, preview, rowsOfImport } = await upgraded();
   for (const [name, rows] of Object.entries(answers.nextWeek)) {
     const id = await preview(sheets[name], ids.connections[name === 'riverside' ? 'restricted' : 'master']);
-    expect(await rowsOfImport(id), name).toMatchObject(rows.map(lastingImportRow));
+    const expected = rows.map((row) => PLANNED_BETTER[row.texts.external_id] ?? lastingImportRow(row));
+    expect(await rowsOfImport(id), name).toMatchObject(expected);
   }
 });
 
@@ -134,12 +145,12 @@ test('held rows are sent as was decided, or as is decided now', async () => {
 
 test('a linked row is sent once its carer has the staff ID, and never adds a second carer', async () => {
   const { resume, runs, writes, oneTouch } = await upgraded();
-  expect((await resume(runs.links)).counts).toMatchObject({ created: 0, updated: 1, held: 3 });
+  expect((await resume(runs.links)).counts).toMatchObject({ created: 0, updated: 1, held: 2 });
   expect(writes()).toEqual(['T102']);
 
   const hattie = oneTouch.carers.list().find(({ values }) => values.lastname === 'Handtyped');
   oneTouch.carers.change(hattie.id, { external_id: 'T101' });
-  expect((await resume(runs.links)).counts).toMatchObject({ created: 0, held: 2 });
+  expect((await resume(runs.links)).counts).toMatchObject({ created: 0, held: 1 });
 });
 
 test('an old failed-rows file joins its run, which remembers its leaver and whom its fixed value is for', async () => {

@@ -74,7 +74,7 @@ test('each run keeps its rows, requests and result files', async () => {
       to: changes.filter(({ from }) => from !== null).map(({ to }) => to),
     });
     const { rows } = await call('runs.rows', { id, ...ALL });
-    expect(rows.map(told), name).toEqual(
+    expect(rows.map(told), name).toMatchObject(
       answers['runs.rows'][name].map(told).map((row) => ({ ...row, to: expect.arrayContaining(row.to) })),
     );
     for (const [row, exchange] of Object.entries(answers['runs.exchange'][name]))

@@ -1,21 +1,37 @@
-import type { Field } from '../contract/fields.ts';
 import { type Counts, type Failures, noCounts, type Outcome } from '../contract/runs.ts';
 import { fullName } from '../register/people/carer.ts';
+import type { Match } from '../register/people/matcher.ts';
 import { type Sqlite, statementsOf } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
-import { type Intention, type NewRow, type Settlement, type StoredRow, textOf } from './stored-row.ts';
+import type { RowState } from './stored-row.ts';
+import {
+  failureOf,
+  type Intention,
+  isOpen,
+  type NewRow,
+  OPEN_STATES,
+  type Settlement,
+  type StoredRow,
+  stateAfter,
+  textOf,
+} from './stored-row.ts';
 
-/** One run's own rows or, for a story, each row as it last stood in any of its runs. */
+/** One run's own rows or, `withRetries`, each row as it last stood in the run or any of its retries. */
 export interface Scope {
   id: string;
   withRetries: boolean;
 }
 
 export type RowPlace = Pick<StoredRow, 'runId' | 'number'>;
-/** Why a row that was not written no longer needs anything. A `resent` one has given its place in the story to another. */
-export type Closure = 'resent' | 'putRight' | 'leftOut';
+interface Totals {
+  counts: Counts;
+  failures: Failures;
+  /** The rows that carrying on would look at: those that are unsent, held or to retry. */
+  toCarryOn: number;
+}
 
 const JSON_COLUMNS = [
+  'match',
   'values',
   'texts',
   'input',
@@ -29,21 +45,16 @@ const JSON_COLUMNS = [
 type JsonColumn = (typeof JSON_COLUMNS)[number];
 type Columns = Omit<StoredRow, JsonColumn> & Record<JsonColumn, string | null>;
 
-const FAILURE = `CASE WHEN outcome <> 'failed' THEN NULL WHEN closed_by = 'leftOut' THEN 'leftOut'
-  WHEN closed_by IS NOT NULL THEN 'putRight' WHEN retryable OR intent IS NOT NULL THEN 'toRetry'
-  WHEN facts ->> 'oneTouchId' IS NULL THEN 'toFix' END`;
 const COLUMNS = `run_id AS runId, number, first_run_id AS firstRunId, first_run_number AS firstRunNumber, carer_key AS carerKey,
-  external_id AS externalId, name, row_values AS "values", texts, input, facts, outcome, ${FAILURE} AS failure, holds,
+  external_id AS externalId, name, row_values AS "values", texts, input, facts, kind, match, outcome, state, holds,
   message, issues, intent, sequence, absent_from AS absentFrom, replaced, body, onetouch_id AS oneTouchId, exchange,
   left_alone AS leftAlone, settled_at AS settledAt`;
 const AT = 'run_id = @runId AND number = @number';
 
-/** It is in doubt, or could still be fixed, decided or sent. */
-const IS_OPEN = `(intent IS NOT NULL OR closed_by IS NULL AND NOT (SELECT is_ended FROM runs WHERE id = run_id)
-  AND (outcome IN ('held', 'notSent') OR outcome = 'failed' AND (retryable OR facts ->> 'oneTouchId' IS NULL)))`;
+export const IS_OPEN = `state IN ('${OPEN_STATES.join(`', '`)}')`;
 
 function within({ withRetries }: Scope): string {
-  return withRetries ? `first_run_id = @id AND closed_by IS NOT 'resent'` : 'run_id = @id';
+  return withRetries ? `first_run_id = @id AND state <> 'resent'` : 'run_id = @id';
 }
 
 function numberIn({ withRetries }: Scope): string {
@@ -64,11 +75,12 @@ export class RowStore {
     this.#sql = statementsOf(database);
   }
 
-  /** The row is in no story until `joinFirstRun`. */
+  /** The row counts towards no first run until `joinFirstRun`. */
   add(runId: string, row: NewRow, carerKey: number, firstRunNumber = row.number): void {
     this.#sql(
       `INSERT INTO run_rows (run_id, number, first_run_number, carer_key, external_id, name, row_values, texts, input,
-         facts, outcome, message, issues, left_alone) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+         facts, match, kind, state, outcome, message, issues, left_alone)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ).run(
       runId,
       row.number,
@@ -76,7 +88,9 @@ export class RowStore {
       carerKey,
       textOf(row, 'external_id'),
       fullName({ firstname: textOf(row, 'firstname'), lastname: textOf(row, 'lastname') }),
-      ...[row.values, row.texts, row.input, row.facts].map(toJson),
+      ...[row.values, row.texts, row.input, row.facts, row.match].map(toJson),
+      row.kind,
+      stateAfter(row.kind, row),
       row.outcome,
       row.message ?? null,
       toJson(row.issues),
@@ -84,11 +98,10 @@ export class RowStore {
     );
   }
 
-  /** A run's rows take the places of those in the story that have their numbers. */
+  /** A retry's rows take the places of the earlier tries that have the same numbers. */
   joinFirstRun(runId: string, firstRunId: string): void {
     this.#sql(
-      `UPDATE run_rows SET closed_by = 'resent' WHERE first_run_id = ? AND intent IS NULL
-         AND outcome IN ('failed', 'notSent', 'held')
+      `UPDATE run_rows SET state = 'resent' WHERE first_run_id = ? AND intent IS NULL AND state <> 'done'
          AND first_run_number IN (SELECT first_run_number FROM run_rows WHERE run_id = ?)`,
     ).run(firstRunId, runId);
     this.#sql('UPDATE run_rows SET first_run_id = ? WHERE run_id = ?').run(firstRunId, runId);
@@ -98,7 +111,7 @@ export class RowStore {
     const update = intention.intent === 'update' ? intention : undefined;
     this.#sql(
       `UPDATE run_rows SET intent = @intent, absent_from = @absentFrom, onetouch_id = @id, replaced = @replaced,
-         body = @body, left_alone = @leftAlone, sequence = @sequence WHERE ${AT}`,
+         body = @body, match = coalesce(@match, match), left_alone = @leftAlone, sequence = @sequence WHERE ${AT}`,
     ).run({
       runId,
       number,
@@ -108,14 +121,15 @@ export class RowStore {
       id: update?.id ?? null,
       replaced: toJson(update?.replaced),
       body: toJson(update?.body),
+      match: toJson(update?.match),
       leftAlone: update?.leftAlone ?? 0,
     });
   }
 
-  settle({ runId, number }: RowPlace, settlement: Settlement, at: Date): void {
+  settle({ runId, number, kind }: StoredRow, settlement: Settlement, at: Date): void {
     this.#sql(
       `UPDATE run_rows SET outcome = @outcome, message = @message, issues = @issues, holds = @holds,
-         retryable = @retryable, intent = iif(@inDoubt, intent, NULL), left_alone = coalesce(@leftAlone, left_alone),
+         state = @state, intent = iif(@inDoubt, intent, NULL), left_alone = coalesce(@leftAlone, left_alone),
          onetouch_id = coalesce(@oneTouchId, onetouch_id), exchange = coalesce(@exchange, exchange), settled_at = @at
        WHERE ${AT}`,
     ).run({
@@ -125,7 +139,7 @@ export class RowStore {
       message: settlement.message ?? null,
       issues: toJson(settlement.issues),
       holds: toJson(settlement.holds),
-      retryable: Number(settlement.retryable ?? false),
+      state: stateAfter(kind, settlement),
       inDoubt: Number(settlement.inDoubt ?? false),
       leftAlone: settlement.leftAlone ?? null,
       oneTouchId: settlement.oneTouchId ?? null,
@@ -138,30 +152,36 @@ export class RowStore {
     this.#sql(`UPDATE run_rows SET carer_key = @carerKey WHERE ${AT}`).run({ runId, number, carerKey });
   }
 
-  close({ runId, number }: RowPlace, closure: Closure | null): void {
-    this.#sql(`UPDATE run_rows SET closed_by = @closure WHERE ${AT}`).run({ runId, number, closure });
+  setMatch({ runId, number }: RowPlace, match: Match | null): void {
+    this.#sql(`UPDATE run_rows SET match = @match WHERE ${AT}`).run({ runId, number, match: toJson(match) });
+  }
+
+  setState({ runId, number }: RowPlace, state: RowState): void {
+    this.#sql(`UPDATE run_rows SET state = @state WHERE ${AT}`).run({ runId, number, state });
+  }
+
+  /** A later run has dealt with the row's person. A failed row keeps its error, and any other counts as unchanged. */
+  putRight({ runId, number, outcome }: StoredRow): void {
+    const unchanged = `, outcome = 'unchanged', holds = NULL, message = 'A later run dealt with this carer.'`;
+    const sql = `UPDATE run_rows SET state = 'putRight' ${outcome === 'failed' ? '' : unchanged} WHERE ${AT}`;
+    this.#sql(sql).run({ runId, number });
   }
 
   /** Puts the held rows, and those that failed only because OneTouch was down, back among those to send. */
   requeue(runId: string): void {
     this.#sql(
-      `UPDATE run_rows SET outcome = 'notSent', message = NULL, holds = NULL, retryable = 0
-       WHERE run_id = ? AND closed_by IS NULL AND (outcome = 'held' OR outcome = 'failed' AND retryable)`,
+      `UPDATE run_rows SET outcome = 'notSent', state = 'toSend', message = NULL, holds = NULL
+       WHERE run_id = ? AND state IN ('toDecide', 'toRetry')`,
     ).run(runId);
   }
 
-  /** Ends the wait of a run's held and unsent rows where a later run, with all its fields, has dealt with the person. */
-  settleOvertaken(runId: string): void {
-    this.#sql(
-      `UPDATE run_rows SET outcome = 'unchanged', holds = NULL, message = 'A later run dealt with this carer.'
-       FROM runs AS own WHERE own.id = ? AND own.status <> 'running' AND own.undoes IS NULL AND NOT own.is_ended
-         AND run_id = own.id AND outcome IN ('held', 'notSent') AND intent IS NULL AND closed_by IS NULL AND EXISTS (
-           SELECT 1 FROM run_rows AS other JOIN runs AS later ON later.id = other.run_id
-           WHERE other.carer_key = run_rows.carer_key AND other.outcome IN ('created', 'updated', 'unchanged')
-             AND later.sequence > own.sequence AND later.undoes IS NULL AND NOT EXISTS (
-               SELECT value FROM json_each(own.setup, '$.fields')
-               EXCEPT SELECT value FROM json_each(later.setup, '$.fields')))`,
-    ).run(runId);
+  /** Whether a later import than the row's own, with all of its columns, has dealt with the row's person. */
+  isOvertaken({ runId, carerKey }: StoredRow): boolean {
+    const sql = `SELECT 1 FROM runs AS own, run_rows JOIN runs AS later ON later.id = run_id
+      WHERE own.id = @runId AND own.status <> 'running' AND carer_key = @carerKey AND state = 'done' AND kind = 'input'
+        AND later.sequence > own.sequence AND NOT EXISTS (
+          SELECT value FROM json_each(own.setup, '$.fields') EXCEPT SELECT value FROM json_each(later.setup, '$.fields'))`;
+    return this.#sql(sql).get({ runId, carerKey }) !== undefined;
   }
 
   /** Saves a row whose values have been taken out. */
@@ -180,36 +200,43 @@ export class RowStore {
     return this.#sql<[string], number>('SELECT number FROM run_rows WHERE run_id = ?').pluck().all(runId);
   }
 
-  /** A row that was settled by then, if no try at it is still open. A failed-rows file is known by its earlier tries. */
+  /** A row that was settled by then, unless some try at it is still open or in doubt. */
   ifDoneWith(place: RowPlace, settledBy: string): StoredRow | undefined {
     return this.#select(
       `${AT} AND coalesce(settled_at, '') <= @settledBy AND NOT EXISTS (
          SELECT 1 FROM run_rows AS other
-         WHERE other.first_run_id = run_rows.first_run_id AND other.first_run_number = run_rows.first_run_number AND ${IS_OPEN})`,
+         WHERE other.first_run_id = run_rows.first_run_id AND other.first_run_number = run_rows.first_run_number 
+           AND (${IS_OPEN} OR intent IS NOT NULL))`,
       { ...place, settledBy },
     )[0];
   }
 
-  /** Other people's held rows quote the carer whom they resemble. Returns the rows that did. */
-  eraseQuotes(accountId: number, oneTouchId: string): StoredRow[] {
-    const where = `holds IS NOT NULL AND run_id IN (SELECT id FROM runs WHERE account_id = @accountId)
-      AND EXISTS (SELECT 1 FROM json_each(holds) WHERE value ->> '$.carer.oneTouchId' = @oneTouchId)`;
-    const rows = this.#select(where, { accountId, oneTouchId });
+  /** Other people's held rows quote the carer whom they resemble. One who has gone is quoted with no OneTouch ID. */
+  eraseQuotes(accountId: number, oneTouchId: string | null): void {
     this.#sql(
-      `UPDATE run_rows SET holds = NULL, message = 'It resembled a carer who has since been erased.' WHERE ${where}`,
-    ).run({ accountId, oneTouchId });
-    return rows;
+      `UPDATE run_rows SET holds = NULL, message = 'It resembled a carer who has since been erased.'
+       WHERE holds IS NOT NULL AND run_id IN (SELECT id FROM runs WHERE account_id = ?)
+         AND EXISTS (SELECT 1 FROM json_each(holds) WHERE value ->> '$.carer.oneTouchId' = ?)`,
+    ).run(accountId, oneTouchId ?? '');
   }
 
-  counts(scope: Scope): Counts {
-    const sql = `SELECT outcome, count(*) FROM run_rows WHERE ${within(scope)} GROUP BY outcome`;
-    return { ...noCounts(), ...this.#tally(sql, scope) };
-  }
-
-  failures(scope: Scope): Failures {
-    const sql = `SELECT ${FAILURE} AS failure, count(*) FROM run_rows WHERE ${within(scope)} AND outcome = 'failed'
-      GROUP BY failure HAVING failure IS NOT NULL`;
-    return { toFix: 0, toRetry: 0, putRight: 0, leftOut: 0, ...this.#tally(sql, scope) };
+  /** How many rows had each outcome, and what has become of those that failed. */
+  totals(scope: Scope): Totals {
+    const totals = {
+      counts: noCounts(),
+      failures: { toFix: 0, toRetry: 0, putRight: 0, leftOut: 0 },
+      toCarryOn: 0,
+    };
+    const groups = this.#sql<[object], Pick<StoredRow, 'outcome' | 'state'> & { rows: number }>(
+      `SELECT outcome, state, count(*) AS rows FROM run_rows WHERE ${within(scope)} GROUP BY outcome, state`,
+    );
+    for (const group of groups.all({ id: scope.id })) {
+      const failure = failureOf(group);
+      totals.counts[group.outcome] += group.rows;
+      if (failure) totals.failures[failure] += group.rows;
+      if (isOpen(group) && group.state !== 'toFix') totals.toCarryOn += group.rows;
+    }
+    return totals;
   }
 
   /** The rows that OneTouch has written or refused, which are those that count towards a run's limit. */
@@ -268,7 +295,7 @@ export class RowStore {
 
   /** What a run has still to send, in the sheet's order. */
   unsent(runId: string): StoredRow[] {
-    return this.#select(`run_id = @runId AND outcome = 'notSent' AND closed_by IS NULL ORDER BY number`, {
+    return this.#select(`run_id = @runId AND outcome = 'notSent' AND state = 'toSend' ORDER BY number`, {
       runId,
     });
   }
@@ -290,14 +317,6 @@ export class RowStore {
     );
   }
 
-  /** The keys of the carers who have been written to since a time. */
-  writtenToSince(accountId: number, time: string): Set<number> {
-    const sql = `SELECT carer_key FROM runs JOIN run_rows ON run_id = id
-      WHERE account_id = @accountId AND coalesce(ended_at, @time) >= @time
-        AND outcome IN ('created', 'updated') AND settled_at >= @time`;
-    return new Set(this.#sql<[object], number>(sql).pluck().all({ accountId, time }));
-  }
-
   /** Those that were written come in the order of their writing. */
   about(carerKey: number): StoredRow[] {
     return this.#select('carer_key = @carerKey ORDER BY sequence', { carerKey });
@@ -306,28 +325,19 @@ export class RowStore {
   /** An account's failed rows that came from an input, in the order in which they were stored. */
   failedIn(accountId: number): StoredRow[] {
     return this.#select(
-      `outcome = 'failed' AND facts ->> 'oneTouchId' IS NULL
+      `outcome = 'failed' AND kind = 'input'
        AND first_run_id IN (SELECT id FROM runs WHERE account_id = @accountId) ORDER BY rowid`,
       { accountId },
     );
   }
 
-  /** A person's failed rows from before a place in the order of events, each with the fields of its run. */
-  failuresOf(
-    carerKey: number,
-    beforeSequence: number,
-  ): (RowPlace & { fields: Field[]; retryable: number })[] {
-    return this.#sql<[number, number], RowPlace & { fields: string; retryable: number }>(
-      `SELECT run_id AS runId, number, retryable, setup -> 'fields' AS fields FROM run_rows JOIN runs ON id = run_id
-       WHERE carer_key = ? AND outcome = 'failed' AND closed_by IS NULL AND intent IS NULL
-         AND facts ->> 'oneTouchId' IS NULL AND runs.sequence < ?`,
-    )
-      .all(carerKey, beforeSequence)
-      .map((row) => ({ ...row, fields: JSON.parse(row.fields) }));
-  }
-
-  #tally(sql: string, { id }: Scope): Record<string, number> {
-    return Object.fromEntries(this.#sql<[object], [string, number]>(sql).raw().all({ id }));
+  /** A person's failed and held input rows that nothing has dealt with, from runs before a place in the order of events. */
+  awaiting(carerKey: number, beforeSequence: number): StoredRow[] {
+    return this.#select(
+      `carer_key = @carerKey AND outcome IN ('failed', 'held') AND (${IS_OPEN} OR state = 'ended' AND outcome = 'failed')
+       AND intent IS NULL AND kind = 'input' AND (SELECT sequence FROM runs WHERE id = run_id) < @beforeSequence`,
+      { carerKey, beforeSequence },
+    );
   }
 
   #select(where: string, parameters: object): StoredRow[] {

@@ -7,6 +7,7 @@ import type { Recipe } from '../input/mapping/recipe.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
 import type { Scope } from './row-store.ts';
+import { IS_OPEN } from './row-store.ts';
 
 /** How a run was set up. It is fixed at the start, so that a resume goes on in the same way. */
 export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'> {
@@ -23,7 +24,7 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   recipe?: Recipe;
   /** The destinations of the result files. */
   targets?: Partial<Record<ResultKind, DeliveryTarget>>;
-  /** Its result files are for its whole story, and not only for its own rows. */
+  /** Its result files are for the first run with all its retries, and not only for its own rows. */
   reportsFirstRun?: boolean;
   /** What found each row's carer, if not their staff ID. */
   finder?: Field;
@@ -60,12 +61,11 @@ export interface NewRun {
 }
 
 export interface StoredRun extends NewRun, Pick<Run, 'status' | 'stop' | 'endedAt' | 'files' | 'deliveries'> {
-  /** An undo or a restore has ended it, so nothing more of it is sent. */
-  isEnded: boolean;
-  endedByRestore: boolean;
+  /** What ended the run for good, so that nothing more of it is sent. */
+  endedBy: 'undo' | 'restore' | null;
 }
 
-/** What a run's ID stands for: its story, if it began one, and otherwise itself. */
+/** What a run's ID stands for: a first run with its retries, or a retry by itself. */
 export function scopeOf({ id, firstRunId }: Pick<NewRun, 'id' | 'firstRunId'>): Scope {
   return { id, withRetries: id === firstRunId };
 }
@@ -82,20 +82,16 @@ export interface RunFilter {
 }
 
 type JsonKey = 'setup' | 'notes' | 'files' | 'deliveries';
-type Columns = Omit<StoredRun, JsonKey | 'stop' | 'isEnded' | 'endedByRestore'> &
-  Record<JsonKey, string> & { stop: string | null; isEnded: number };
-
-/** In `is_ended`, where an undo leaves 1. */
-const BY_RESTORE = 2;
+type Columns = Omit<StoredRun, JsonKey | 'stop'> & Record<JsonKey, string> & { stop: string | null };
 
 /** A stop with no row left to send stopped nothing, unless it also cut the run's result files short. */
 const STATUS = `iif(status = 'stopped' AND stop ->> 'code' NOT IN ('interrupted', 'storage') AND NOT EXISTS (
-    SELECT 1 FROM run_rows WHERE run_id = id AND outcome = 'notSent' AND closed_by IS NULL
-    UNION ALL SELECT 1 FROM run_rows WHERE run_id = id AND outcome = 'failed' AND retryable AND closed_by IS NULL
+    SELECT 1 FROM run_rows WHERE run_id = id AND outcome = 'notSent' AND state <> 'resent'
+    UNION ALL SELECT 1 FROM run_rows WHERE run_id = id AND outcome = 'failed' AND state = 'toRetry'
   ), 'finished', status)`;
 const COLUMNS = `id, operation, file_name AS fileName, connection_id AS connectionId,
   connection_name AS connectionName, account_id AS accountId, computer_user AS computerUser, first_run_id AS firstRunId,
-  sequence, undoes, setup, ${STATUS} AS status, stop, is_ended AS isEnded, started_at AS startedAt,
+  sequence, undoes, setup, ${STATUS} AS status, stop, ended_by AS endedBy, started_at AS startedAt,
   ended_at AS endedAt, notes, files, deliveries`;
 
 function runOf(columns: Columns): StoredRun {
@@ -103,8 +99,6 @@ function runOf(columns: Columns): StoredRun {
     ...columns,
     setup: JSON.parse(columns.setup),
     stop: columns.status === 'stopped' ? fromJson(columns.stop) : null,
-    isEnded: columns.isEnded !== 0,
-    endedByRestore: columns.isEnded === BY_RESTORE,
     notes: JSON.parse(columns.notes),
     files: JSON.parse(columns.files),
     deliveries: JSON.parse(columns.deliveries),
@@ -123,7 +117,7 @@ const WITH_STATUS: Record<Run['status'], string> = {
   finished: `NOT ${IS_STOPPED} AND NOT ${IS_RUNNING}`,
 };
 const IS_UNFINISHED = `NOT ${IS_RUNNING}
-  AND ${firstRunsWith(`${STATUS} = 'stopped' AND stop ->> 'code' <> 'asked' AND NOT is_ended`)}`;
+  AND ${firstRunsWith(`${STATUS} = 'stopped' AND stop ->> 'code' <> 'asked' AND ended_by IS NULL`)}`;
 
 export class RunStore {
   readonly #database: Sqlite;
@@ -171,21 +165,18 @@ export class RunStore {
       .run(stop ? 'stopped' : 'finished', toJson(stop), endedAt, toJson(files), id);
   }
 
-  endForGood(id: string): void {
-    this.#database.prepare('UPDATE runs SET is_ended = 1 WHERE id = ?').run(id);
+  /** Nothing more of the run can be sent, fixed or decided. */
+  endForGood(id: string, endedBy: 'undo' | 'restore'): void {
+    this.#database.prepare('UPDATE runs SET ended_by = ? WHERE id = ?').run(endedBy, id);
+    this.#database.prepare(`UPDATE run_rows SET state = 'ended' WHERE run_id = ? AND ${IS_OPEN}`).run(id);
   }
 
-  /** Ends every story that could be carried on, and returns their file names. */
+  /** Ends every run that could be carried on, with its retries, and returns their file names. */
   endForRestore(): string[] {
-    const open = `SELECT first_run_id FROM run_rows WHERE closed_by IS NULL
-      AND (outcome IN ('held', 'notSent') OR outcome = 'failed' AND retryable)`;
-    const sql = `UPDATE runs SET is_ended = ${BY_RESTORE} WHERE NOT is_ended AND first_run_id IN (${open})
-      RETURNING iif(id = first_run_id, file_name, NULL)`;
-    return this.#database
-      .prepare<[], string | null>(sql)
-      .pluck()
-      .all()
-      .filter((name) => name !== null);
+    const open = `SELECT first_run_id FROM run_rows WHERE ${IS_OPEN} AND state <> 'toFix'`;
+    const runs = this.#select(`ended_by IS NULL AND first_run_id IN (${open})`);
+    for (const { id } of runs) this.endForGood(id, 'restore');
+    return runs.flatMap(({ id, firstRunId, fileName }) => (id === firstRunId ? fileName : []));
   }
 
   /** Its rows go with it. */
@@ -207,7 +198,7 @@ export class RunStore {
     return this.#select(`${withRetries ? 'first_run_id' : 'id'} = ? ORDER BY rowid`, id);
   }
 
-  /** The fields and lists of all of a story's parts. The first one's fields come first. */
+  /** The fields and lists of a run and its retries together. The first run's fields come first. */
   setupOf(scope: Scope): Pick<RunSetup, 'fields' | 'lists'> {
     const setups = this.partsOf(scope).map(({ setup }) => setup);
     return {
@@ -216,7 +207,7 @@ export class RunStore {
     };
   }
 
-  /** The undos of any part of a story, oldest first. */
+  /** The undos of a first run or any of its retries, oldest first. */
   undosOf(firstRunId: string): StoredRun[] {
     return this.#select('undoes IN (SELECT id FROM runs WHERE first_run_id = ?) ORDER BY rowid', firstRunId);
   }
@@ -225,7 +216,7 @@ export class RunStore {
     return this.#select(`status = 'running'`);
   }
 
-  /** The first run of each story, unless each part is asked for. */
+  /** First runs and undos. Retries are listed too if `eachPart` is asked for. */
   list({ status, unfinished, eachPart, operation, from, to, offset, limit }: RunFilter): Page<StoredRun> {
     const matching = [
       eachPart ? 'TRUE' : 'id = first_run_id',
@@ -273,14 +264,15 @@ export class RunStore {
       .run({ id, note });
   }
 
+  /** OneTouch's IDs of the carers who were there before the run added anyone, if the list could be read. */
   idsAtStart(id: string): string[] | null {
     return fromJson(
-      this.#database.prepare('SELECT roster FROM runs WHERE id = ?').pluck().get(id) as string | null,
+      this.#database.prepare('SELECT ids_at_start FROM runs WHERE id = ?').pluck().get(id) as string | null,
     );
   }
 
   saveIdsAtStart(id: string, oneTouchIds: string[]): void {
-    this.#database.prepare('UPDATE runs SET roster = ? WHERE id = ?').run(toJson(oneTouchIds), id);
+    this.#database.prepare('UPDATE runs SET ids_at_start = ? WHERE id = ?').run(toJson(oneTouchIds), id);
   }
 
   #select(where: string, ...parameters: unknown[]): StoredRun[] {

@@ -11,6 +11,7 @@ import { openHistory } from './history-file.ts';
 import { ImportStore } from './import-store.ts';
 import { JobStore } from './job-store.ts';
 import { LayoutStore } from './layout-store.ts';
+import { LinkStore } from './link-store.ts';
 import { MatchStore } from './match-store.ts';
 import { RegisterStore } from './register-store.ts';
 import { RowStore } from './row-store.ts';
@@ -28,6 +29,7 @@ export class Store {
   readonly matches: MatchStore;
   readonly accounts: AccountStore;
   readonly register: RegisterStore;
+  readonly links: LinkStore;
   readonly decisions: DecisionStore;
   readonly sources: SourceStore;
   readonly jobs: JobStore;
@@ -52,6 +54,7 @@ export class Store {
     this.matches = new MatchStore(this.database);
     this.accounts = new AccountStore(this.database);
     this.register = new RegisterStore(this.database);
+    this.links = new LinkStore(this.database);
     this.decisions = new DecisionStore(this.database);
     this.sources = new SourceStore(this.database);
     this.jobs = new JobStore(this.database);

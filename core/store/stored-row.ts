@@ -4,6 +4,7 @@ import type { Hold } from '../contract/plan.ts';
 import type { Exchange, Failures, Outcome } from '../contract/runs.ts';
 import { type PlannedRow, without } from '../plan/planner.ts';
 import type { Overwrite } from '../plan/undo.ts';
+import type { Match } from '../register/people/matcher.ts';
 import { isSealed, unlessSealed } from '../register/people/sealed.ts';
 import type { ShownValue } from '../register/people/shown-carer.ts';
 
@@ -11,19 +12,40 @@ export type Intent = 'create' | 'update';
 /** The two ways of finding out whether a carer is in OneTouch. */
 export type SearchMethod = 'list' | 'lookup';
 
-/** What else becomes of a row, besides what its values say. */
-export interface RowFacts extends Omit<PlannedRow, 'values'> {
-  /** It is no row of a sheet: it only changes these fields of this carer, and is never held. */
-  oneTouchId?: string;
-  /** The update that it puts back. */
+/** An `input` row is from a sheet or table. The other kinds change some fields of a known carer, and are never held. */
+export type RowKind = 'input' | 'archive' | 'undo';
+
+/** The states of a row that still needs something. */
+export const OPEN_STATES = ['toSend', 'toDecide', 'toFix', 'toRetry'] as const;
+
+/** Where a row stands now. Its `outcome` is what came of its last try. */
+export type RowState =
+  | (typeof OPEN_STATES)[number]
+  | 'done'
+  /** A later run has dealt with the same person. */
+  | 'putRight'
+  | 'leftOut'
+  /** A retry has taken the row's place. */
+  | 'resent'
+  /** Nothing more can be done with the row, as when its run was undone. */
+  | 'ended';
+
+/** What else a row's plan depends on, besides its values. */
+export interface RowFacts extends Omit<PlannedRow, 'values' | 'match'> {
+  /** For an undo: the update that it puts back. */
   undoes?: Overwrite;
   /** The fields that had errors, if it failed before it could be sent. */
   errorFields?: Field[];
+  /** The row's number is no row of the sheet, because it archives a leaver or undoes that. */
+  isBeyondSheet?: true;
 }
 
 export interface NewRow {
-  /** As Excel shows it. It is negative for a row that archives a leaver. */
+  /** As Excel shows it. */
   number: number;
+  kind: RowKind;
+  /** Null for a row that an earlier Muster stored, which gets a match when it is sent. */
+  match: Match | null;
   values: CarerValues;
   /** Cells that `values` does not spell out: those that could not be read, and the names behind matched IDs. */
   texts: ByField<string>;
@@ -41,13 +63,13 @@ export interface NewRow {
 export interface StoredRow extends Required<NewRow> {
   runId: string;
   firstRunId: string;
-  /** Its number in its story, which a failed-rows file does not share. */
+  /** The row's number in the first run, which every retry of the row shares. */
   firstRunNumber: number;
   carerKey: number;
   externalId: string;
   name: string;
   holds: Hold[];
-  failure: keyof Failures | null;
+  state: RowState;
   /** Set from before a request leaves until its effect is known. A row that has one is "in doubt". */
   intent: Intent | null;
   /** Its write's place in the order of events. */
@@ -56,8 +78,14 @@ export interface StoredRow extends Required<NewRow> {
   absentFrom: SearchMethod | null;
   /** What the carer held before an update, as far as that was known. */
   replaced: ByField<ShownValue> | null;
-  /** How the request's body differs from `values`: what it left out, and what the carer's own record supplied. */
-  body: { omitted: Field[]; supplied: CarerValues } | null;
+  /** How the request's body differs from `values`. */
+  body: {
+    omitted: Field[];
+    /** What the plan wrote in their place or as well, such as a returning carer's status. */
+    planned?: CarerValues;
+    /** What OneTouch requires and the row lacks, from the carer's own record. */
+    supplied: CarerValues;
+  } | null;
   oneTouchId: string | null;
   /** Its request is without the body. */
   exchange: Exchange | null;
@@ -80,7 +108,8 @@ export interface Settlement extends Pick<NewRow, 'outcome' | 'message' | 'issues
 /** A write, as it is about to be sent. */
 export type Intention =
   | { intent: 'create'; absentFrom: SearchMethod | null }
-  | ({ intent: 'update'; id: string } & Pick<StoredRow, 'replaced' | 'body'> & Pick<NewRow, 'leftAlone'>);
+  | ({ intent: 'update'; id: string; match: Match } & Pick<StoredRow, 'replaced' | 'body'> &
+      Pick<NewRow, 'leftAlone'>);
 
 /** The same in every retry. It starts with a word, so that Excel takes it for no number, date or time. */
 export function rowIdOf({ firstRunId, firstRunNumber }: StoredRow): string {
@@ -96,9 +125,9 @@ export function inputOf(row: NewRow, field: Field): string {
   return row.input?.[field] ?? textOf(row, field);
 }
 
-/** Those of a row's values that its request had. */
+/** The values that a row's request was sent in order to write. */
 export function writtenValues({ values, body }: Pick<StoredRow, 'values' | 'body'>): CarerValues {
-  return without(values, body?.omitted ?? []);
+  return { ...without(values, body?.omitted ?? []), ...body?.planned };
 }
 
 /** What was sent or, for a row that never left, as much of it as could be read. */
@@ -118,4 +147,23 @@ export function isAged({ values }: NewRow): boolean {
 
 export function isWritten({ outcome }: Pick<NewRow, 'outcome'>): boolean {
   return outcome === 'created' || outcome === 'updated';
+}
+
+export function isOpen({ state }: Pick<StoredRow, 'state'>): boolean {
+  return OPEN_STATES.some((open) => open === state);
+}
+
+/** Where a row stands once a try has had this outcome. */
+export function stateAfter(kind: RowKind, { outcome, retryable, inDoubt }: Settlement): RowState {
+  if (outcome === 'notSent') return 'toSend';
+  if (outcome === 'held') return 'toDecide';
+  if (outcome !== 'failed') return 'done';
+  if (retryable || inDoubt) return 'toRetry';
+  return kind === 'input' ? 'toFix' : 'ended';
+}
+
+/** What has become of a failed row, as a run's page counts it. */
+export function failureOf({ outcome, state }: Pick<StoredRow, 'outcome' | 'state'>): keyof Failures | null {
+  if (outcome !== 'failed' || state === 'ended') return null;
+  return state === 'resent' ? 'putRight' : (state as keyof Failures);
 }

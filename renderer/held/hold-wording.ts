@@ -1,6 +1,5 @@
-import { canLink, type Decision, type Hold, keepsField } from '../../core/contract/plan.ts';
-
-type YesOrNo = Exclude<Decision, 'link'>;
+import type { YesOrNo } from '../../core/contract/plan.ts';
+import { type Decision, type Hold, keepsField } from '../../core/contract/plan.ts';
 
 interface HoldWording extends Record<YesOrNo, string> {
   label: string;
@@ -11,6 +10,7 @@ const ADD_OR_NOT = { skip: 'Same person: do not add', send: 'Different person: a
 const WORDING: Record<Hold['kind'], HoldWording> = {
   duplicate: { label: 'Possible duplicate', ...ADD_OR_NOT },
   twin: { label: 'Possibly in the sheet twice', ...ADD_OR_NOT },
+  gone: { label: 'No longer in OneTouch', skip: 'Do not add them', send: 'Add them again' },
   identity: {
     label: 'Possibly someone else',
     skip: 'Someone else: do not update',
@@ -32,7 +32,7 @@ export function holdLabels(holds: Hold[]): string[] {
 /** The safest comes first. */
 export function choicesFor(holds: Hold[]): [Decision, string][] {
   const { skip, send } = choiceLabels(holds);
-  return holds.some(canLink)
+  return holds.some(({ candidate }) => candidate)
     ? [
         ['skip', 'Do not send this row'],
         ['link', 'Same person: link them'],

@@ -42,10 +42,10 @@ function RowExchange({ runId, row }: RowProps) {
   );
 }
 
-/** The raw request and reply, for whoever has to ask OneTouch's support about a row. */
+/** The raw request and reply, for whoever has to ask OneTouch's support. A row that is not in the sheet goes by `name`. */
 export function ExchangeButton({ runId, row, name }: RowProps & { name?: string }) {
   const dialog = useDialog();
-  const subject = row < 0 ? name : `row ${row}`;
+  const subject = name ?? `row ${row}`;
   return (
     <>
       <Button

@@ -23,12 +23,12 @@ function Line({ runId, row, revealed }: { runId: string; row: RunRow; revealed: 
   const { label, color } = lookOf(row);
   const asides = [
     row.outcome === 'failed' && !row.wasSent && 'Muster did not send this row.',
-    row.row < 0 && 'This carer was ticked as a leaver.',
+    !row.isInSheet && 'This carer was ticked as a leaver.',
     !row.message && row.changes.length === 0 && row.oneTouchId && `OneTouch ID ${row.oneTouchId}`,
   ];
   return (
     <Table.Tr style={{ verticalAlign: 'baseline' }}>
-      <Table.Td c="dimmed">{row.row < 0 ? '–' : row.row}</Table.Td>
+      <Table.Td c="dimmed">{row.isInSheet ? row.row : '–'}</Table.Td>
       <Table.Td>{row.externalId}</Table.Td>
       <Table.Td>
         <CarerLink carer={row.carer} name={row.name} back={{ screen: 'run', id: runId, looking: true }} />
@@ -44,7 +44,9 @@ function Line({ runId, row, revealed }: { runId: string; row: RunRow; revealed: 
         </Text>
       </Table.Td>
       <Table.Td pl={0}>
-        {row.wasSent && <ExchangeButton runId={runId} row={row.row} name={row.name} />}
+        {row.wasSent && (
+          <ExchangeButton runId={runId} row={row.row} name={row.isInSheet ? undefined : row.name} />
+        )}
       </Table.Td>
     </Table.Tr>
   );

@@ -21,6 +21,8 @@ function fillHistory(home: string): void {
   const store = new Store(home, key);
   const rows = madeUpCarers(ROWS_PER_RUN).map((values, index) => ({
     number: index + 2,
+    kind: 'input' as const,
+    match: null,
     values,
     texts: {},
     outcome: index % 50 === 0 ? ('failed' as const) : ('unchanged' as const),

@@ -228,7 +228,16 @@ export async function startTestWriter(setup: Setup & { announce?(run: Run): void
         setup,
         notes: [],
       },
-      [carers.map((values, index) => ({ number: index + 2, values, texts: {}, outcome: 'notSent' }))],
+      [
+        carers.map((values, index) => ({
+          number: index + 2,
+          kind: 'input',
+          match: null,
+          values,
+          texts: {},
+          outcome: 'notSent',
+        })),
+      ],
     );
   }
 

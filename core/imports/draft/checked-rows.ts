@@ -4,9 +4,12 @@ import type { CheckContext } from '../../input/checks/check-context.ts';
 import { createRowChecker } from '../../input/checks/check-row.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
-import { type AcrossRows, checkAcrossRows } from '../../plan/across-rows.ts';
+import type { Twin } from '../../plan/across-rows.ts';
+import { type AcrossRows, checkAcrossRows, twinWarning } from '../../plan/across-rows.ts';
 import type { Action, Plan } from '../../plan/planner.ts';
+import type { Rival } from '../../plan/rival-rows.ts';
 import type { PresentCarer } from '../../register/people/carer.ts';
+import { detailsIn } from '../../register/people/carer.ts';
 import type { OutgoingRow } from '../../register/row-linker.ts';
 import { type Carried, correctedBefore, type EarlierCorrections } from './earlier-corrections.ts';
 import type { KnownCarers } from './known-carers.ts';
@@ -22,6 +25,7 @@ interface Past extends Background {
   /** These rows had their corrections made before they were first sent. */
   resent?: Retry['resent'];
   known?: KnownCarers;
+  mayUpdate: boolean;
 }
 
 const ROWS_PER_PROGRESS = 5000;
@@ -39,8 +43,8 @@ export class CheckedRows {
   readonly #isFoundByOneCell: boolean;
   readonly #indexOf = new Map<number, number>();
   #acrossRows: AcrossRows | null = null;
-  /** It is replaced when more is learnt of the account, which leaves the checks as they are. */
-  preview: Preview | null = null;
+  #rivals: Map<number, Rival> | null = null;
+  #preview: Preview | null = null;
 
   constructor(
     rows: SheetRow[],
@@ -70,6 +74,16 @@ export class CheckedRows {
     return this.#past.rejections !== undefined;
   }
 
+  get preview(): Preview | null {
+    return this.#preview;
+  }
+
+  /** It is replaced when more is learnt of the account, which leaves the checks as they are. */
+  set preview(preview: Preview) {
+    this.#preview = preview;
+    this.#rivals = null;
+  }
+
   line(number: number): Line | undefined {
     return this.lines[this.#indexOf.get(number) ?? -1];
   }
@@ -86,6 +100,7 @@ export class CheckedRows {
       if (line) this.lines[index] = this.#lineOf(line.row);
     }
     this.#acrossRows = null;
+    this.#rivals = null;
   }
 
   errorsOf(line: Line): RowIssue[] {
@@ -110,9 +125,11 @@ export class CheckedRows {
     return plan?.kind === 'problem' ? null : plan;
   }
 
-  warningsOf({ number, checked }: Line): RowIssue[] {
-    const shared = this.#across().warnings.get(number);
-    return shared ? [...checked.warnings, shared] : checked.warnings;
+  warningsOf(line: Line): RowIssue[] {
+    const twin = this.#twinsOf(line).find(
+      ({ row }) => !this.preview?.isSettledPair(line, this.line(row) as Line),
+    );
+    return twin ? [...line.checked.warnings, twinWarning(twin)] : line.checked.warnings;
   }
 
   rejectionsOf({ number }: Line): RowIssue[] {
@@ -131,7 +148,13 @@ export class CheckedRows {
   }
 
   factsOf(line: Line): OutgoingRow['facts'] {
-    return this.preview?.factsOf(line, this.#across().twins.get(line.number));
+    return this.preview?.factsOf(line, this.#twinOf(line));
+  }
+
+  /** Another row that is about the same carer, and keeps this one from being sent. */
+  rivalOf({ number }: Line): Rival | undefined {
+    this.#rivals ??= this.preview?.rivalsIn(this.lines) ?? null;
+    return this.#rivals?.get(number);
   }
 
   /** What a person has done to a row's cells in this import, for the register to remember or forget. */
@@ -161,8 +184,18 @@ export class CheckedRows {
         holds: [],
       };
     return line.checked.errors.length === 0
-      ? (this.preview?.planOf(line, this.#across().twins.get(line.number)) ?? null)
+      ? (this.preview?.planOf(line, this.#twinOf(line), this.rivalOf(line)) ?? null)
       : null;
+  }
+
+  #twinsOf({ number }: Line): Twin[] {
+    return this.#across().twins.get(number) ?? [];
+  }
+
+  /** Of two new rows for one person, the later is held. So is a new row whose twin is in OneTouch already. */
+  #twinOf(line: Line): Twin | undefined {
+    const twins = line.match?.kind === 'new' ? this.#twinsOf(line) : [];
+    return twins.find(({ row }) => row < line.number || this.line(row)?.match?.kind === 'carer');
   }
 
   #across(): AcrossRows {
@@ -185,14 +218,15 @@ export class CheckedRows {
   #lineOf(row: SheetRow): Line {
     const marks = this.#marks.of(row.number);
     const isAdded = row.number > (this.#past.lastRow ?? Infinity);
-    const { corrections, resent, known } = this.#past;
+    const { corrections, resent, known, mayUpdate } = this.#past;
+    const read = (texts: ByField<string>) => detailsIn(this.#check(row, texts).values);
     const typed = marks?.get(this.#finderKey);
     const carried =
       isAdded || resent?.has(row.number)
         ? undefined
-        : known && this.#isFoundByOneCell
-          ? corrections.ofFound(this.#mapped, row.cells, typed, known)
-          : corrections.of(this.#mapped, row.cells, typed);
+        : known && mayUpdate && this.#isFoundByOneCell
+          ? corrections.ofFound(this.#mapped, row.cells, typed, known, read)
+          : corrections.of(this.#mapped, row.cells, typed, read);
     const texts = this.#textsOf(row, carried);
     const edited = marks
       ? this.#mapped.filter(({ key }) => marks.has(key)).map(({ field }) => field)
@@ -200,8 +234,8 @@ export class CheckedRows {
 
     const isAccepted = marks?.has(ACCEPTED) === true;
     const checked = this.#check(row, texts);
-    const carer = known?.carerOf(texts);
-    known?.amend(checked, texts, carer);
+    const match = known?.match(checked, texts) ?? null;
+    const carer = match && mayUpdate ? known?.amend(checked, texts, match) : undefined;
     if (carried?.isInDoubt) checked.errors.push(correctedBefore(finderOf(this.#mapped)));
     const doubts = this.#past.doubts?.get(row.number);
     if (doubts) checked.errors.unshift(...doubts.filter((doubt) => !checked.errors.includes(doubt)));
@@ -219,6 +253,6 @@ export class CheckedRows {
     const choice = marks?.get(LEFT_OUT);
     const isUnticked = choice === undefined ? carried?.wasLeftOut === true : choice !== BROUGHT_BACK;
     const leftOut = isUnticked || (isAdded && edited.length === 0);
-    return new Line({ row, edited, leftOut, isAdded, carried, carer, checked }, this.#textsOf);
+    return new Line({ row, edited, leftOut, isAdded, carried, match, carer, checked }, this.#textsOf);
   }
 }

@@ -9,13 +9,11 @@ import {
 } from '../../contract/reports.ts';
 import { counted } from '../../contract/words.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
-import type { CarerList } from '../../plan/carer-list.ts';
-import { OUT_OF_REACH } from '../../plan/problems.ts';
+import { noMatch, OUT_OF_REACH } from '../../plan/problems.ts';
 import { fullName, nameOf, type PresentCarer } from '../../register/people/carer.ts';
-import { meaningKey } from '../../register/people/meaning.ts';
+import type { Matcher } from '../../register/people/matcher.ts';
 import { externalIdOf, hasValue, isArchived, readable } from '../../register/people/shown-carer.ts';
 import type { CheckedRows } from './checked-rows.ts';
-import { NOBODYS } from './known-carers.ts';
 import type { Line } from './line.ts';
 import { resolvedText } from './outgoing-rows.ts';
 import type { Preview } from './preview.ts';
@@ -30,29 +28,33 @@ export interface Sides {
   /** Hidden and filtered ones too, whose carers are not missing. */
   sheetRows: SheetRow[];
   preview: Preview;
-  carerList: CarerList;
+  matcher: Matcher;
 }
 
 export function compareSides(sides: Sides): Comparison {
-  const { rows, sheetRows, preview, carerList } = sides;
+  const { rows, sheetRows, preview, matcher } = sides;
+  const { people } = matcher;
   const { lists, mapping } = rows.context;
   const finder = finderOf(mapping);
   // Carers who share a row's email or number are not missing, though the row finds neither.
   const sought = finder === 'external_id' ? [] : rows.lines.flatMap(({ texts }) => texts[finder] || []);
-  const mentioned = new Set(sought.map((text) => meaningKey(finder, text)));
+
   const others = sheetRows.filter(({ number }) => !rows.line(number));
-  const met = new Set(others.flatMap((row) => carerList.withExternalId(rows.staffIdIn(row))));
+  const met = new Set([
+    ...others.flatMap((row) => people.knownAs(rows.staffIdIn(row))),
+    ...sought.flatMap((text) => people.withValue(finder, text)),
+  ]);
   const neverShown = new Map<Field, number>();
   const findings: Finding[] = [];
   let [agreeing, failed] = [0, 0];
 
   for (const line of rows.lines) {
     const carer = preview.carerOf(line);
-    for (const one of carer ? [carer] : carerList.withExternalId(line.texts.external_id ?? '')) met.add(one);
-    if (line.leftOut || rows.repeatedRow(line)) continue;
+    for (const one of carer ? [carer.record] : people.knownAs(line.texts.external_id ?? '')) met.add(one);
+    if (line.leftOut || rows.repeatedRow(line) || rows.rivalOf(line)?.isNewer) continue;
     const own = carer
       ? differences(rows, line, carer, preview.isUnread(carer), neverShown)
-      : [absence(sides, line, finder)];
+      : [absence(preview, line, finder)];
     const who = { row: line.number, externalId: line.texts.external_id ?? '', name: fullName(line.texts) };
     findings.push(
       ...own.map((one) => ({ ...BLANK, ...who, name: who.name || (carer ? nameOf(carer) : ''), ...one })),
@@ -60,9 +62,8 @@ export function compareSides(sides: Sides): Comparison {
     if (own.some(({ kind }) => kind === 'notCompared')) failed++;
     else if (own.every(({ kind }) => kind === 'emptyInSheet')) agreeing++;
   }
-  for (const carer of carerList.carers) {
-    const isShared = mentioned.has(meaningKey(finder, carer.believed[finder]?.text ?? ''));
-    if (met.has(carer) || isShared || isArchived(carer.believed.status, lists)) continue;
+  for (const carer of matcher.carers) {
+    if (met.has(carer.record) || isArchived(carer.believed.status, lists)) continue;
     const place = carer.believed.location && readable(carer.believed.location, 'location', lists);
     const who = { externalId: externalIdOf(carer) ?? '', name: nameOf(carer) };
     findings.push({ ...BLANK, ...who, kind: 'missingFromSheet', note: place ? `At ${place}.` : '' });
@@ -80,20 +81,15 @@ export function compareSides(sides: Sides): Comparison {
 
 type Found = Partial<Finding> & Pick<Finding, 'kind'>;
 
-function absence({ preview, carerList }: Sides, line: Line, finder: Field): Found {
-  const staffId = line.texts.external_id;
-  const isNobodys = line.checked.errors.some(({ cause }) => cause.endsWith(NOBODYS));
+function absence(preview: Preview, line: Line, finder: Field): Found {
+  const { match, texts, checked } = line;
   // The row may have nothing else to know it by.
-  const sought = finder === 'external_id' ? {} : { field: finder, inSheet: line.texts[finder] ?? '' };
-  if (!staffId && !isNobodys)
-    return {
-      ...sought,
-      kind: 'notCompared',
-      note: line.checked.errors.map(({ message }) => message).join(' '),
-    };
-  if (carerList.withExternalId(staffId ?? '').length > 1)
-    return { kind: 'notCompared', note: 'More than one carer in OneTouch has this staff ID.' };
-  if (carerList.has(staffId ?? '')) return { kind: 'notCompared', note: OUT_OF_REACH.message };
+  const sought = finder === 'external_id' ? {} : { field: finder, inSheet: texts[finder] ?? '' };
+  const notCompared = (note: string): Found => ({ ...sought, kind: 'notCompared', note });
+  if (!texts[finder]) return notCompared(checked.errors.map(({ message }) => message).join(' '));
+  if (match?.kind === 'none' && match.why !== 'nobody')
+    return notCompared(noMatch(match.why, finder).message);
+  if (match?.kind === 'unreachable') return notCompared(OUT_OF_REACH.message);
   const like = preview.lookalikeOf(line);
   const notes = [
     like && `They may be ${nameOf(like)} (${externalIdOf(like) || 'no staff ID'}).`,
@@ -119,7 +115,8 @@ function differences(
     const [shown, value] = [carer.believed[field], line.checked.values[field]];
     const inSheet = resolvedText(rows, line, field);
     const sides = { field, inSheet, inOneTouch: shown ? readable(shown, field, lists) : '' };
-    if (!forExisting || field === 'unique_email') return [];
+    const isLinkedId = field === 'external_id' && line.match?.kind === 'carer' && line.match.by === 'link';
+    if (!forExisting || field === 'unique_email' || (isLinkedId && sides.inOneTouch)) return [];
     if (inSheet === '')
       return carer.fields[field] && sides.inOneTouch ? [{ ...sides, kind: 'emptyInSheet' }] : [];
     const error = line.checked.errors.find((one) => one.field === field);

@@ -3,7 +3,8 @@ import type { ConnectionSettings } from '../../contract/connections.ts';
 import type { AccountLists, ByField, Field } from '../../contract/fields.ts';
 import { currentMatches, type Matches } from '../../input/checks/list-values.ts';
 import { formsIn } from '../../input/checks/word-forms.ts';
-import { CarerList } from '../../plan/carer-list.ts';
+import { likelyValue, valuesOf } from '../../register/people/carer.ts';
+import { Matcher } from '../../register/people/matcher.ts';
 import type { Remembered } from '../../register/register.ts';
 import type { EarlierReading } from '../../runs/run-plan.ts';
 import { EarlierCorrections } from './earlier-corrections.ts';
@@ -35,6 +36,7 @@ export const NO_ACCOUNT: StoredAccount = {
   key: 'unsure',
   retry: null,
   carers: [],
+  links: [],
   decisions: new Map(),
   matches: [],
 };
@@ -47,17 +49,17 @@ export class DraftAccount {
   readonly matches: Matches;
   readonly corrections: EarlierCorrections;
   readonly forms: ByField<string[]>;
-  /** Null until something has said who is there. */
-  readonly carerList: CarerList | null;
+  /** Null until the account has been read. */
+  readonly matcher: Matcher | null;
 
   constructor(stored: StoredAccount, reading: AccountReading | null) {
     this.stored = stored;
     this.reading = reading?.login === stored.login ? reading : null;
     this.lists = this.reading?.lists ?? {};
     this.matches = currentMatches(stored.matches, this.lists);
-    this.corrections = new EarlierCorrections(stored.carers);
+    this.corrections = new EarlierCorrections(stored.carers, stored.links);
     this.forms = formsIn(stored.carers);
-    this.carerList = this.reading && CarerList.of(stored.carers, this.reading.carers);
+    this.matcher = this.reading && new Matcher(stored.carers, stored.links, this.reading.carers.view);
   }
 
   get wasMonthFirst(): boolean {
@@ -74,7 +76,10 @@ export class DraftAccount {
       one.forms,
       one.wasMonthFirst,
       [...(one.stored.retry?.resent.keys() ?? [])],
-      one.carerList?.everyone.map(({ id, believed }) => [id, believed]),
+      one.stored.links,
+      one.matcher?.people
+        .everyone()
+        .map((carer) => [carer.key, one.matcher?.whereIs(carer), valuesOf(carer, likelyValue)]),
     ];
     return isDeepStrictEqual(basis(this), basis(other));
   }

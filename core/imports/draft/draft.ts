@@ -202,10 +202,10 @@ export class Draft {
     const { operation, resendAll, sendHeld } = this.#choices;
     const source = new RejectedRows(rejected);
     this.#marks.restore(
-      [...rejected.retry.resent].map(([row, { failure }]) => ({
+      [...rejected.retry.resent].map(([row, { state }]) => ({
         row,
         key: LEFT_OUT,
-        value: failure === 'leftOut' ? '' : null,
+        value: state === 'leftOut' ? '' : null,
       })),
     );
     this.#adopt({ ...source.firstChoices(), operation, resendAll, sendHeld }, source);
@@ -269,7 +269,7 @@ export class Draft {
 
   #checkedRows(choices: Choices): CheckedRows {
     const source = this.#source;
-    const { lists, matches, corrections, forms, carerList } = this.#account;
+    const { lists, matches, corrections, forms, matcher } = this.#account;
     const context = {
       ...this.#limits(),
       mapping: source.typed(choices.mapping),
@@ -283,7 +283,8 @@ export class Draft {
     };
     const past = {
       ...source.background,
-      known: choices.operation === 'create' ? undefined : new KnownCarers(carerList, lists, choices.mapping),
+      known: matcher ? new KnownCarers(matcher, lists, choices.mapping) : undefined,
+      mayUpdate: choices.operation !== 'create',
       corrections,
       resent: this.#retry()?.resent,
     };

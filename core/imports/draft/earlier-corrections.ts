@@ -1,17 +1,20 @@
 import type { ByField, Field } from '../../contract/fields.ts';
+import { fieldEntries } from '../../contract/fields.ts';
 import { finderOf, type Mapping, type RowIssue } from '../../contract/mapping.ts';
 import { inSentence } from '../../input/checks/wording.ts';
 import { fieldText, inputText } from '../../input/mapping/origin-text.ts';
 import {
+  activeCorrections,
   type Carer,
   type Correction,
   correctionsOf,
-  correctionsTo,
+  detailsOf,
   identityOf,
 } from '../../register/people/carer.ts';
-import { likeness } from '../../register/people/likeness.ts';
-import { People } from '../../register/people/people.ts';
-import { externalIdOf } from '../../register/people/shown-carer.ts';
+import type { Details } from '../../register/people/matching/evidence.ts';
+import { isLikely } from '../../register/people/matching/evidence.ts';
+import type { Link } from '../../register/people/people.ts';
+import { People, repeatsMistakenId, weighIdentified } from '../../register/people/people.ts';
 import type { KnownCarers } from './known-carers.ts';
 
 /** What earlier imports did to a row that still applies. */
@@ -32,9 +35,14 @@ export function correctedBefore(field: Field): RowIssue {
   };
 }
 
+const NAMES: Field[] = ['firstname', 'lastname'];
+
 function hasSomethingToCarry(carer: Carer): boolean {
   return carer.leftOutAt !== null || correctionsOf(carer).length > 0;
 }
+
+/** Reads who some texts say that a row is about, with its dates understood. */
+type ReadDetails = (texts: ByField<string>) => Details;
 
 /** Finds the corrections in an account's register that apply to a new input's rows. */
 export class EarlierCorrections {
@@ -43,26 +51,29 @@ export class EarlierCorrections {
   readonly #people: People;
   /** Most rows have nothing carried over, and their staff ID says so at once. */
   readonly #staffIds = new Set<string>();
-
   /** The corrections to what found a row's carer, by field and text. */
-  readonly #findings = new Map<string, (Correction & { carerKey: number })[]>();
+  readonly #findings = new Map<string, (Correction & { carer: Carer })[]>();
 
-  constructor(register: Carer[]) {
-    for (const carer of register.filter(hasSomethingToCarry)) {
+  constructor(register: Carer[], links: Link[]) {
+    const corrected = register.filter(hasSomethingToCarry);
+    const keys = new Set(corrected.map(({ key }) => key));
+    for (const { staffId, carerKey } of links) if (keys.has(carerKey)) this.#staffIds.add(staffId);
+    for (const carer of corrected) {
       this.#staffIds.add(identityOf(carer).external_id ?? '');
-      for (const { text } of correctionsTo(carer, 'external_id')) this.#staffIds.add(text);
-      for (const [field, correction] of correctionsOf(carer).filter(([, { text, whose }]) => text && whose)) {
+      for (const { text } of activeCorrections(carer, 'external_id')) this.#staffIds.add(text);
+      for (const [field, correction] of correctionsOf(carer).filter(([, { whose }]) => whose)) {
         const key = `${field} ${correction.text}`;
-        this.#findings.set(key, [...(this.#findings.get(key) ?? []), { ...correction, carerKey: carer.key }]);
+        if (!this.#findings.get(key)?.push({ ...correction, carer }))
+          this.#findings.set(key, [{ ...correction, carer }]);
       }
     }
     const concerned = register.filter((carer) => this.#staffIds.has(identityOf(carer).external_id ?? ''));
-    this.#people = new People(concerned);
+    this.#people = new People(concerned, links);
     this.basis = concerned.map((carer) => [
       carer.key,
       carer.oneTouchId,
       carer.leftOutAt,
-      identityOf(carer),
+      detailsOf(carer),
       correctionsOf(carer),
     ]);
   }
@@ -76,24 +87,24 @@ export class EarlierCorrections {
     cells: string[],
     typed: string | undefined,
     known: KnownCarers,
+    read: ReadDetails,
   ): Carried | undefined {
     const field = finderOf(mapping);
     const mapped = this.#staffIds.size > 0 && mapping.find((one) => one.field === field);
     if (!mapped) return undefined;
-    const input: ByField<string> = Object.fromEntries(
-      mapping.map((one) => [one.field, inputText(one, cells)]),
-    );
+    const [texts, input] = textsIn(mapping, cells);
     const [earlier, another] = (this.#findings.get(`${field} ${input[field]}`) ?? []).filter(
-      ({ whose = {} }) =>
-        !whose.lastname === !input.lastname && likeness(input, whose).different.length === 0,
+      ({ text, whose = {} }) =>
+        text &&
+        !whose.lastname === !input.lastname &&
+        isLikely(weighIdentified({ ...read(texts), [field]: '' }, whose)),
     );
-    const asGiven = fieldText(mapped, cells);
-    const owner = known.carerOf({ [field]: asGiven });
-    const isInDoubt = earlier !== undefined && owner !== undefined && owner.record.key !== earlier.carerKey;
+    const owner = known.foundBy(texts[field]);
+    const isInDoubt = earlier !== undefined && owner !== undefined && owner.key !== earlier.carer.key;
     const finding =
-      earlier && !another && !isInDoubt ? { to: earlier.to, carerKey: earlier.carerKey } : undefined;
-    const carer = known.carerOf({ [field]: typed ?? finding?.to ?? asGiven });
-    const rest = carer && this.of(mapping, cells, externalIdOf(carer));
+      earlier && !another && !isInDoubt ? { to: earlier.to, carerKey: earlier.carer.key } : undefined;
+    const carer = known.foundBy(typed ?? finding?.to ?? texts[field]);
+    const rest = carer && this.of(mapping, cells, identityOf(carer).external_id, read);
     return {
       corrections: { ...rest?.corrections, [field]: finding },
       wasLeftOut: false,
@@ -102,26 +113,50 @@ export class EarlierCorrections {
   }
 
   /** `typedId` is a staff ID that a person has given the row in this import, which makes it that carer's row. */
-  of(mapping: Mapping, cells: string[], typedId: string | undefined): Carried | undefined {
+  of(mapping: Mapping, cells: string[], typedId: string | undefined, read: ReadDetails): Carried | undefined {
     const mappedId = this.#staffIds.size > 0 && mapping.find(({ field }) => field === 'external_id');
     const staffId = mappedId ? fieldText(mappedId, cells) : undefined;
     if (![staffId, typedId].some((id) => id !== undefined && this.#staffIds.has(id))) return undefined;
 
-    const read = (textOf: typeof fieldText): ByField<string> =>
-      Object.fromEntries(mapping.map((mapped) => [mapped.field, textOf(mapped, cells)]));
-    const [texts, input] = [read(fieldText), read(inputText)];
+    const [texts, input] = textsIn(mapping, cells);
     const applying = (carer: Carer | undefined): Carried['corrections'] =>
       Object.fromEntries(
         (carer ? correctionsOf(carer) : [])
           .filter(([field, { text, to }]) => text === input[field] && to !== texts[field])
           .map(([field, { to }]) => [field, { to, carerKey: carer?.key }]),
       );
-    const behind = this.#people.behind(texts, input);
-    const carer =
-      typedId === undefined ? behind : this.#people.withIdAsGiven({ ...texts, external_id: typedId }, input);
+    // A carer's own mistakes must not count against them. Nor may they count for them, since a blank is anybody's.
+    const details = read(texts);
+    const forgiven = (carer: Carer): Details => {
+      const made = fieldEntries(applying(carer)).map(([field, { to }]) => [
+        field,
+        NAMES.includes(field) && input[field] ? to : '',
+      ]);
+      return { ...details, ...Object.fromEntries(made) };
+    };
+    const withStaffId = (id: string | undefined) =>
+      id
+        ? this.#people
+            .knownAs(id)
+            .find((carer) => this.#people.personFor({ ...forgiven(carer), external_id: id }) === carer)
+        : this.#people.personFor(details);
+
+    const mistake = input.external_id ?? '';
+    const [mistaken, another] = (this.#findings.get(`external_id ${mistake}`) ?? []).filter((correction) =>
+      repeatsMistakenId(forgiven(correction.carer), correction.carer, correction),
+    );
+    const behind = (!another && mistaken?.carer) || withStaffId(staffId);
+    const carer = typedId === undefined ? behind : withStaffId(typedId);
     return {
       corrections: { ...applying(carer), external_id: applying(behind).external_id },
       wasLeftOut: carer !== undefined && carer.leftOutAt !== null,
     };
   }
+}
+
+/** Each field's text, and the input's own text behind it. They differ where a field is a part of a cell. */
+function textsIn(mapping: Mapping, cells: string[]): [ByField<string>, ByField<string>] {
+  const read = (textOf: typeof fieldText) =>
+    Object.fromEntries(mapping.map((mapped) => [mapped.field, textOf(mapped, cells)]));
+  return [read(fieldText), read(inputText)];
 }

@@ -1,8 +1,8 @@
 import { lettersAndDigits } from '../../input/checks/formats.ts';
 import type { Workbook } from '../../input/sheets/table.ts';
 import type { Erased } from '../../register/history/eraser.ts';
-import { identityIn, identityOf } from '../../register/people/carer.ts';
-import { isOnlyDetailOf, likeness } from '../../register/people/likeness.ts';
+import { detailsIn, detailsOf } from '../../register/people/carer.ts';
+import { weigh } from '../../register/people/matching/evidence.ts';
 import { People } from '../../register/people/people.ts';
 import { DraftFiles } from './draft-files.ts';
 import type { Line } from './line.ts';
@@ -23,15 +23,13 @@ export function placesOf(
   source: SheetRows,
   lines: Line[],
 ): RowPlace[] {
-  const people = new People(isTheirAccount ? person.register : []);
-  const identity = identityOf(person.carer);
+  const people = new People(isTheirAccount ? person.register : [], person.links);
   const isTheirs = new Map<number, boolean>();
   for (const { number, checked } of lines) {
-    const row = identityIn(checked.values);
-    const known = people.about(row, false, () => true);
-    if (isOnlyDetailOf(row, identity)) isTheirs.set(number, true);
-    else if (known) isTheirs.set(number, known.key === person.carer.key);
-    else if (likeness(row, identity).different.includes('dob')) isTheirs.set(number, false);
+    const row = detailsIn(checked.values);
+    const known = people.likeliestFor(row);
+    if (known) isTheirs.set(number, known.isSure && known.person.key === person.carer.key);
+    else if (weigh(row, detailsOf(person.carer)).different.includes('dob')) isTheirs.set(number, false);
   }
   const judged = new Set([...isTheirs.keys()].flatMap((number) => source.placesOf(number)).map(keyOf));
   return [

@@ -3,81 +3,73 @@ import { finderOf, type Mapping, type RowIssue } from '../../contract/mapping.ts
 import type { CheckedRow } from '../../input/checks/check-row.ts';
 import { inSentence } from '../../input/checks/wording.ts';
 import { cleanCell } from '../../input/sheets/cell-text.ts';
-import type { CarerList } from '../../plan/carer-list.ts';
-import type { PresentCarer } from '../../register/people/carer.ts';
-import { meaningKey } from '../../register/people/meaning.ts';
-import { nameKey } from '../../register/people/same-person.ts';
+import { noMatch } from '../../plan/problems.ts';
+import type { Carer, PresentCarer } from '../../register/people/carer.ts';
+import { detailsIn, identityOf } from '../../register/people/carer.ts';
+import type { Match, Matcher } from '../../register/people/matcher.ts';
 import { isSameText, isSealed } from '../../register/people/sealed.ts';
 import { asValue, externalIdOf, hasExactly, readable } from '../../register/people/shown-carer.ts';
 
 type Texts = ByField<string>;
 
-/** Ends the cause given to a row whose email or number no carer has. */
-export const NOBODYS = 'not in OneTouch';
-
-/** Finds the carer whom a row of an update is about, and goes by what they have already. */
+/** Matches an import's rows to the carers in OneTouch, and goes by what those carers have already. */
 export class KnownCarers {
-  readonly #carerList: CarerList | null;
+  readonly #matcher: Matcher;
   readonly #lists: AccountLists;
   readonly #finder: Field;
-  /** By the finding field's meaning or, where that is the staff ID, the names of those who have none. */
-  readonly #others = new Map<string, PresentCarer[]>();
 
-  constructor(carerList: CarerList | null, lists: AccountLists, mapping: Mapping) {
-    this.#carerList = carerList;
+  constructor(matcher: Matcher, lists: AccountLists, mapping: Mapping) {
+    this.#matcher = matcher;
     this.#lists = lists;
     this.#finder = finderOf(mapping);
-    for (const carer of carerList?.everyone ?? []) {
-      if (this.#finder === 'external_id' && externalIdOf(carer) !== '') continue;
-      const { firstname, lastname, [this.#finder]: finding } = carer.believed;
-      const key = this.#keyOf({
-        firstname: firstname?.text,
-        lastname: lastname?.text,
-        [this.#finder]: finding?.text,
-      });
-      if (key && !this.#others.get(key)?.push(carer)) this.#others.set(key, [carer]);
-    }
   }
 
-  /** For a row that is found by something else. */
+  /** The carer whom one cell finds: a staff ID, or the email or number that the import goes by. */
+  foundBy(text: string | undefined): Carer | undefined {
+    const match = this.#matcher.find({ [this.#finder]: text }, this.#finder);
+    return 'key' in match ? this.#matcher.people.withKey(match.key) : undefined;
+  }
+
+  /** For a row that is found by something else than a staff ID. */
   staffIdFor(texts: Texts): string | undefined {
-    const carer = this.#finder === 'external_id' ? undefined : this.carerOf(texts);
-    return carer && externalIdOf(carer);
+    const carer = this.#finder === 'external_id' ? undefined : this.foundBy(texts[this.#finder]);
+    return carer && identityOf(carer).external_id;
   }
 
-  /** A carer with no staff ID is a row's own only if it says nothing new, as in a download. */
-  carerOf(texts: Texts): PresentCarer | undefined {
-    if (this.#finder === 'external_id' && !texts.external_id)
-      return this.#sharing(texts).find((carer) =>
-        fieldEntries(texts).every(([field, text]) => text === '' || this.#holds(carer, field, text)),
+  /** A row with no staff ID is a hand-typed carer's own only if it says nothing new of them, as in a download. */
+  match({ values }: CheckedRow, texts: Texts): Match {
+    const finder = this.#finder;
+    if (texts[finder] || finder !== 'external_id')
+      return this.#matcher.find({ ...detailsIn(values), [finder]: texts[finder] }, finder);
+    const own = this.#matcher
+      .lookalikes(detailsIn(values))
+      .find(
+        ({ person }) =>
+          externalIdOf(person) === '' &&
+          fieldEntries(texts).every(([field, text]) => text === '' || this.#holds(person, field, text)),
       );
-    const [only, another] =
-      this.#finder === 'external_id'
-        ? (this.#carerList?.withExternalId(texts.external_id ?? '') ?? [])
-        : this.#sharing(texts);
-    return another || (only && externalIdOf(only) === '') ? undefined : only;
+    return own ? { kind: 'carer', key: own.person.record.key, by: finder } : { kind: 'new' };
   }
 
-  /** A cell that says just what OneTouch has is no change and no problem, however odd that is. */
-  amend(checked: CheckedRow, texts: Texts, carer: PresentCarer | undefined): void {
-    if (!carer) {
-      if (this.#finder !== 'external_id')
-        checked.errors = checked.errors.map((one) =>
-          one.field === 'external_id' ? this.#whyNobody(texts) : one,
-        );
-      return;
+  /** A cell that says just what OneTouch has is no change and no problem, however odd that is. Returns the carer. */
+  amend(checked: CheckedRow, texts: Texts, match: Match): PresentCarer | undefined {
+    if (match.kind === 'none' && this.#finder !== 'external_id') {
+      const issue = texts[this.#finder] ? noMatch(match.why, this.#finder) : noFinder(this.#finder);
+      checked.errors = checked.errors.map((error) => (error.field === 'external_id' ? issue : error));
     }
+    const carer = this.#matcher.carerOf(match);
+    if (!carer) return undefined;
     for (const [field, text] of fieldEntries(texts)) {
-      // A cell that only finds the carer must not put its own capitals and spaces in their record.
-      const onlyFinds =
-        field !== 'external_id' && field === this.#finder && !isSealed(carer.believed[field]?.text);
-      if (!onlyFinds && !this.#holds(carer, field, text)) continue;
+      const onlyFinds = field !== 'external_id' && field === this.#finder;
+      if (onlyFinds) checked.errors = checked.errors.filter((error) => error.field !== field);
+      if (!this.#holds(carer, field, text)) continue;
       const [shown, value] = [carer.believed[field], checked.values[field]];
       const hasError = checked.errors.some((error) => error.field === field);
       if (hasError) checked.errors = checked.errors.filter((error) => error.field !== field);
       const isMisread = value === undefined ? hasError : !hasExactly(shown, field, value, this.#lists);
       if (isMisread && text !== '') checked.values[field] = asValue(shown) ?? text;
     }
+    return carer;
   }
 
   #holds({ believed }: PresentCarer, field: Field, text: string): boolean {
@@ -85,40 +77,9 @@ export class KnownCarers {
     if (isSealed(shown?.text)) return isSameText(shown?.text, text);
     return shown !== undefined && cleanCell(readable(shown, field, this.#lists)) === text;
   }
+}
 
-  #keyOf(texts: Texts): string {
-    const text = texts[this.#finder] ?? '';
-    if (this.#finder === 'external_id') return nameKey(texts);
-    // "TBC" and "none" are nobody's own.
-    return isSealed(text) || /[@\d]/.test(text) ? meaningKey(this.#finder, text) : '';
-  }
-
-  #sharing(texts: Texts): PresentCarer[] {
-    return this.#others.get(this.#keyOf(texts)) ?? [];
-  }
-
-  #whyNobody(texts: Texts): RowIssue {
-    const [field, what] = [this.#finder, inSentence(this.#finder)];
-    const { length } = this.#sharing(texts);
-    const issue = (cause: string, message: string) => ({ field, cause, message });
-    if (!texts[field])
-      return issue(
-        `no ${what}`,
-        `${FIELDS[field].label} is missing, and it is what finds the carer. Type it in.`,
-      );
-    if (length === 0)
-      return issue(
-        `${what} ${NOBODYS}`,
-        `Muster found no carer with this ${what}. Correct it, or leave this row out.`,
-      );
-    return length > 1
-      ? issue(
-          `${what} shared in OneTouch`,
-          `${length} carers have this ${what}. Find this one by their staff ID.`,
-        )
-      : issue(
-          'carer has no staff ID',
-          `The carer with this ${what} has no staff ID. Give them one in OneTouch first.`,
-        );
-  }
+function noFinder(field: Field): RowIssue {
+  const message = `${FIELDS[field].label} is missing, and it is what finds the carer. Type it in.`;
+  return { field, cause: `no ${inSentence(field)}`, message };
 }

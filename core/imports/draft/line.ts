@@ -2,6 +2,7 @@ import { type ByField, type Field, fieldEntries } from '../../contract/fields.ts
 import type { CheckedRow } from '../../input/checks/check-row.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
 import type { PresentCarer } from '../../register/people/carer.ts';
+import type { Match } from '../../register/people/matcher.ts';
 import type { Carried } from './earlier-corrections.ts';
 
 type TextsOf = (row: SheetRow, carried: Carried | undefined) => ByField<string>;
@@ -17,14 +18,16 @@ export class Line {
   /** It is not in the input, and is there to be typed into. */
   readonly isAdded: boolean;
   readonly carried: Carried | undefined;
-  /** Who it is about, in an import that may update. */
+  /** Null until the account has been read. */
+  readonly match: Match | null;
+  /** The carer of its match, in an import that may update. */
   readonly carer: PresentCarer | undefined;
   /** What the row shows by itself. */
   readonly checked: CheckedRow;
   readonly #textsOf: TextsOf;
 
   constructor(
-    facts: Pick<Line, 'row' | 'edited' | 'leftOut' | 'isAdded' | 'carried' | 'carer' | 'checked'>,
+    facts: Pick<Line, 'row' | 'edited' | 'leftOut' | 'isAdded' | 'carried' | 'match' | 'carer' | 'checked'>,
     textsOf: TextsOf,
   ) {
     this.row = facts.row;
@@ -32,6 +35,7 @@ export class Line {
     this.leftOut = facts.leftOut;
     this.isAdded = facts.isAdded;
     this.carried = facts.carried;
+    this.match = facts.match;
     this.carer = facts.carer;
     this.checked = facts.checked;
     this.#textsOf = textsOf;

@@ -7,8 +7,9 @@ import type { Line } from './line.ts';
 
 /** A row as its run keeps it: only the mapped fields, and already failed if it has a problem. */
 export function outgoingRow(rows: CheckedRows, line: Line): OutgoingRow {
-  const { number, checked } = line;
-  if (line.leftOut) return { number, values: checked.values, texts: {}, outcome: 'notSent', isLeftOut: true };
+  const { number, checked, match } = line;
+  const base = { number, kind: 'input' as const, match, values: checked.values };
+  if (line.leftOut) return { ...base, texts: {}, outcome: 'notSent', isLeftOut: true };
 
   const texts: ByField<string> = {};
   const input: ByField<string> = {};
@@ -25,7 +26,7 @@ export function outgoingRow(rows: CheckedRows, line: Line): OutgoingRow {
     if (own && line.texts[field] === undefined) texts[field] = own;
   }
   const facts = rows.factsOf(line);
-  const row = { number, values: checked.values, texts, input, facts, ...rows.changesToKeep(line) };
+  const row = { ...base, texts, input, facts, ...rows.changesToKeep(line) };
   const errors = rows.errorsOf(line);
   if (errors.length > 0) {
     const rejections = rows.rejectionsOf(line);
@@ -39,10 +40,12 @@ export function outgoingRow(rows: CheckedRows, line: Line): OutgoingRow {
   if (line.isAsHandTyped)
     return {
       ...row,
-      facts: { oneTouchId: line.carer?.id },
+
       outcome: 'unchanged',
       message: 'It is as in OneTouch, where they have no staff ID.',
     };
+  const note = rows.rivalOf(line) && rows.actionOf(line)?.note;
+  if (note) return { ...row, outcome: 'unchanged', message: note };
   const repeated = rows.repeatedRow(line);
   return repeated
     ? { ...row, outcome: 'unchanged', message: `The same as row ${repeated}.` }
@@ -59,12 +62,18 @@ export function resolvedText({ context }: CheckedRows, { texts, checked }: Line,
 }
 
 /** Each leaver gets a row of their own, below the sheet's, so that whatever holds their other row cannot hold this. */
-export function archivingRows(leavers: Leaver[], statusId: number | undefined): OutgoingRow[] {
-  return leavers.map(({ externalId, oneTouchId, texts: { firstname, lastname } }, index) => ({
-    number: index - leavers.length,
+export function archivingRows(
+  leavers: Leaver[],
+  statusId: number | undefined,
+  lastRow: number,
+): OutgoingRow[] {
+  return leavers.map(({ carer, externalId, texts: { firstname, lastname } }, index) => ({
+    number: lastRow + index + 1,
+    kind: 'archive',
+    match: { kind: 'carer', key: carer, by: 'external_id' },
     values: { external_id: externalId ?? '', status: statusId },
     texts: { firstname, lastname },
-    facts: { oneTouchId },
+    facts: { isBeyondSheet: true },
     outcome: 'notSent',
   }));
 }

@@ -5,12 +5,19 @@ import type { CheckContext } from '../../input/checks/check-context.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
 import type { Twin } from '../../plan/across-rows.ts';
-import type { CarerList } from '../../plan/carer-list.ts';
+import type { Decisions } from '../../plan/decisions.ts';
+import { areToldApart } from '../../plan/decisions.ts';
 import { UNREADABLE_DATE } from '../../plan/holds.ts';
 import { findLeavers } from '../../plan/leavers.ts';
 import { type Plan, type PlannedRow, Planner } from '../../plan/planner.ts';
 import { ALREADY_THERE } from '../../plan/problems.ts';
+import type { Rival } from '../../plan/rival-rows.ts';
+import { rivalsAmong } from '../../plan/rival-rows.ts';
 import type { PresentCarer } from '../../register/people/carer.ts';
+import { detailsIn } from '../../register/people/carer.ts';
+import type { Matcher } from '../../register/people/matcher.ts';
+import { isLikely } from '../../register/people/matching/evidence.ts';
+import { weighCarer } from '../../register/people/people.ts';
 import { asShown, externalIdOf, hasValue } from '../../register/people/shown-carer.ts';
 import type { DraftAccount } from './draft-account.ts';
 import { pastLeavingDate } from './leaving-dates.ts';
@@ -24,28 +31,30 @@ export class Preview {
   readonly #retry: Retry | null;
   readonly #toArchive: Set<string>;
   readonly #leftOn: ReturnType<typeof pastLeavingDate>;
-  readonly #carerList: CarerList | null;
+  readonly #matcher: Matcher | null;
+  readonly #decisions: Decisions;
   readonly #reading: DraftAccount['reading'];
   readonly #planner: Planner | null;
   readonly #plans = new WeakMap<Line['checked'], Plan>();
 
   constructor(choices: ImportChoices, context: CheckContext, account: DraftAccount, retry: Retry | null) {
     const { operation, resendAll, sendHeld, leavingColumn, archive } = choices;
-    const { stored, reading } = account;
+    const { stored, reading, matcher } = account;
     this.#choices = choices;
     this.#context = context;
     this.#retry = retry;
     this.#toArchive = new Set(operation === 'create' ? [] : archive?.externalIds);
     this.#leftOn = pastLeavingDate(leavingColumn, context);
-    this.#carerList = account.carerList;
+    this.#matcher = matcher;
+    this.#decisions = stored.decisions;
     this.#reading = reading;
     const firstRun = retry?.joinsFirstRun
       ? { id: retry.firstRun.id, sinceSequence: retry.firstRun.setup.sinceSequence }
       : null;
     const settings = { operation, resendAll, sendHeld, lists: context.lists, firstRun };
+    const { key, decisions } = stored;
     this.#planner =
-      reading &&
-      new Planner({ ...settings, key: stored.key, decisions: stored.decisions, carerList: this.#carerList });
+      reading && matcher && new Planner({ ...settings, ...reading.carers, key, decisions, matcher });
   }
 
   get isKnown(): boolean {
@@ -57,10 +66,10 @@ export class Preview {
   }
 
   /** A value that a person typed is meant for that carer, whatever its field's rule. */
-  factsOf(line: Line, twinInSheet: Twin | undefined): Omit<PlannedRow, 'values'> | undefined {
+  factsOf(line: Line, twinInSheet: Twin | undefined): Omit<PlannedRow, 'values' | 'match'> | undefined {
     const { operation, mapping } = this.#choices;
     const earlier = this.#retry?.tries.get(line.number);
-    const leftOn = earlier?.facts.leftOn ?? this.#leftOn(line.row);
+    const leftOn = this.#leavingDateOf(line);
     const twin = twinInSheet ?? this.#retry?.resent.get(line.number)?.facts.twin;
     const isChanged = (field: Field) => {
       const [then, now] = [earlier?.values[field], line.checked.values[field]];
@@ -76,53 +85,85 @@ export class Preview {
       )
       .map(({ field }) => field);
     // Their status is for the row that archives them to set.
-    if (leftOn && this.#toArchive.has(String(line.checked.values.external_id))) newOnly.push('status');
+    if (leftOn && line.carer && this.#toArchive.has(externalIdOf(line.carer) ?? '')) newOnly.push('status');
     return newOnly.length > 0 || leftOn || twin
       ? { newOnly: newOnly.length > 0 ? newOnly : undefined, leftOn, twin }
       : undefined;
   }
 
   /** Only a new row's being left out is remembered. */
-  isWorthRememberingLeftOut({ checked }: Line): boolean {
-    return !this.#carerList?.has(String(checked.values.external_id));
+  isWorthRememberingLeftOut({ match }: Line): boolean {
+    return !match || !('key' in match);
+  }
+
+  /** Only a link can bring two staff IDs to one carer, and most sheets have none. */
+  rivalsIn(lines: Line[]): Map<number, Rival> {
+    const linked = new Set(
+      lines.flatMap(({ match }) => (match?.kind === 'carer' && match.by === 'link' ? match.key : [])),
+    );
+    const rows = lines
+      .filter(({ match, leftOut }) => !leftOut && match?.kind === 'carer' && linked.has(match.key))
+      .map((line) => ({
+        match: line.match,
+        number: line.number,
+        values: line.checked.values,
+        leftOn: this.#leavingDateOf(line),
+      }));
+    return rivalsAmong(rows, this.#context.lists);
+  }
+
+  /** Whether a person has said that two rows which look alike are one carer, or that they are two people. */
+  isSettledPair(one: Line, other: Line): boolean {
+    const named = ({ match, checked }: Line) => ({
+      staffId: String(checked.values.external_id),
+      oneTouchId: this.#matcher?.carerOf(match)?.id,
+    });
+    const [ours, theirs] = [named(one), named(other)];
+    return (
+      (ours.oneTouchId !== undefined && ours.oneTouchId === theirs.oneTouchId) ||
+      areToldApart(this.#decisions, ours, theirs)
+    );
   }
 
   /** For a row with no errors of its own. An edit gives a row a new `checked`, and so a new plan. */
-  planOf(line: Line, twin: Twin | undefined): Plan | null {
+  planOf(line: Line, twin?: Twin, rival?: Rival): Plan | null {
+    const { checked, match, carer } = line;
     if (!this.#planner) return null;
-    if (line.carer && line.isAsHandTyped)
-      return { kind: 'unchanged', values: line.checked.values, carer: line.carer, changes: [], holds: [] };
-    // A twin comes and goes with edits to other rows.
-    const known = twin ? undefined : this.#plans.get(line.checked);
-    const plan = known ?? this.#planner.plan({ values: line.checked.values, ...this.factsOf(line, twin) });
-    if (!twin) this.#plans.set(line.checked, plan);
+    if (carer && line.isAsHandTyped)
+      return { kind: 'unchanged', values: checked.values, carer, changes: [], holds: [] };
+    // Twins and rivals come and go with edits to other rows.
+    const isAlone = !twin && !rival;
+    const known = isAlone ? this.#plans.get(checked) : undefined;
+    const plan =
+      known ?? this.#planner.plan({ values: checked.values, match, ...this.factsOf(line, twin) }, rival);
+    if (isAlone) this.#plans.set(checked, plan);
     return plan;
   }
 
   /** Nothing of such a row is sent, so whatever else is wrong with it does not matter. */
   leavesAlone(line: Line): boolean {
-    const plan = this.#choices.leavesExisting && this.planOf(line, undefined);
+    const plan = this.#choices.leavesExisting && this.planOf(line);
     return Boolean(plan && plan.kind === 'problem' && plan.issue === ALREADY_THERE);
   }
 
   /** Null unless OneTouch has listed everyone under their staff IDs. */
-  get wholeList(): CarerList | null {
+  get wholeList(): Matcher | null {
     const { isWhole, showsExternalIds } = this.#reading?.carers ?? {};
-    return isWhole && showsExternalIds ? this.#carerList : null;
+    return isWhole && showsExternalIds ? this.#matcher : null;
   }
 
   /** Who a row is compared with. With no staff ID on either side, that is whoever it looks like. */
   carerOf(line: Line): PresentCarer | undefined {
-    const { external_id = '' } = line.texts;
-    // The row may have been checked against an earlier reading.
-    if (line.carer) return this.#carerList?.withId(line.carer.id);
-    if (external_id === '') return [this.lookalikeOf(line)].find((one) => one && externalIdOf(one) === '');
-    const [only, another] = this.#carerList?.withExternalId(external_id) ?? [];
-    return another ? undefined : (only ?? this.#planner?.linkedTo(external_id));
+    const lookalike = line.texts.external_id ? undefined : this.lookalikeOf(line);
+    return (
+      this.#matcher?.carerOf(line.match) ??
+      (lookalike && externalIdOf(lookalike) === '' ? lookalike : undefined)
+    );
   }
 
-  lookalikeOf({ checked }: Line): PresentCarer | undefined {
-    return this.#planner?.lookalikeOf(checked.values);
+  /** For a row that has found no carer: the one in OneTouch whom it is most like. */
+  lookalikeOf(line: Line): PresentCarer | undefined {
+    return this.#lookalikesOf(line).find(({ record }) => this.#matcher?.whereIs(record) !== 'gone');
   }
 
   hasLeft({ row }: Line): boolean {
@@ -141,34 +182,37 @@ export class Preview {
   leavers(lines: Line[], sheetRows: SheetRow[]): Leaver[] {
     const { operation, mapping, isCompleteList } = this.#choices;
     const mappedId = mapping.find(({ field }) => field === 'external_id');
-    if (operation === 'create' || !this.#carerList || !mappedId) return [];
+    const matcher = this.#matcher;
+    if (operation === 'create' || !matcher || !mappedId) return [];
 
-    const idOf = ({ texts }: Line) => texts.external_id ?? '';
-    const included = lines.filter(({ leftOut }) => !leftOut);
-    const lookalikes = lines.flatMap((line) =>
-      [this.lookalikeOf(line), this.#planner?.linkedTo(idOf(line))].flatMap((one) => one?.id ?? []),
-    );
-    // A carer who has come back has an old row with a leaving date, and a new one without.
     const shown = new Set(lines.map(({ row }) => row));
-    const dates = [
-      ...lines.map((line) => [idOf(line), this.#leftOn(line.row)] as const),
-      ...sheetRows
-        .filter((row) => !shown.has(row))
-        .map((row) => [fieldText(mappedId, row.cells), this.#leftOn(row)] as const),
+    const unshown = sheetRows.filter((row) => !shown.has(row));
+    const keysOf = (staffId: string | undefined) =>
+      matcher.people.knownAs(staffId ?? '').map(({ key }) => key);
+    const mentions = [
+      ...lines.map(({ row, match, texts }) => ({
+        row,
+        keys: match && 'key' in match ? [match.key] : keysOf(texts.external_id),
+      })),
+      ...unshown.map((row) => ({ row, keys: keysOf(fieldText(mappedId, row.cells)) })),
     ];
-    const staying = new Set(dates.flatMap(([id, date]) => (date && date !== UNREADABLE_DATE ? [] : id)));
+    // A carer who has come back has an old row with a leaving date, and a new one without.
+    const identified = new Map<number, string | null>();
+    for (const { row, keys } of mentions) {
+      const date = this.#leftOn(row) ?? UNREADABLE_DATE;
+      for (const key of keys)
+        identified.set(key, date === UNREADABLE_DATE || identified.get(key) === null ? null : date);
+    }
+    // A row whose staff ID was corrected may still be the mention of the carer who has it.
+    const others = lines.flatMap((line) => [
+      ...keysOf(fieldText(mappedId, line.row.cells)),
+      ...this.#lookalikesOf(line).map(({ record }) => record.key),
+    ]);
+    const locations = lines.flatMap(({ leftOut, checked }) => (!leftOut && checked.values.location) || []);
+    const completeFor = isCompleteList && this.#reading?.carers.showsExternalIds ? new Set(locations) : null;
     return findLeavers(
-      this.#carerList,
-      {
-        externalIds: new Set(
-          [...lines.map(idOf), ...sheetRows.map(({ cells }) => fieldText(mappedId, cells))].filter(Boolean),
-        ),
-        left: new Map(dates.filter(([id]) => !staying.has(id))),
-        lookalikes: new Set(lookalikes),
-        completeFor: isCompleteList
-          ? new Set(included.flatMap(({ checked }) => checked.values.location ?? []))
-          : null,
-      },
+      matcher.carers,
+      { identified, lookalikes: new Set(others), completeFor },
       this.#context.lists,
     );
   }
@@ -179,5 +223,16 @@ export class Preview {
     return chosen.size === 0
       ? []
       : this.leavers(lines, sheetRows).filter(({ externalId }) => externalId && chosen.has(externalId));
+  }
+
+  #leavingDateOf({ number, row }: Line): string | undefined {
+    return this.#retry?.tries.get(number)?.facts.leftOn ?? this.#leftOn(row);
+  }
+
+  /** A row whose match is borne out is about nobody else. */
+  #lookalikesOf({ match, checked }: Line): PresentCarer[] {
+    const [details, carer] = [detailsIn(checked.values), this.#matcher?.carerOf(match)];
+    if (carer && isLikely(weighCarer(details, carer.record))) return [];
+    return this.#matcher?.lookalikes(details).map(({ person }) => person) ?? [];
   }
 }

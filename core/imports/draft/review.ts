@@ -1,14 +1,16 @@
 import { type ByField, FIELD_NAMES, FIELDS, type Field } from '../../contract/fields.ts';
 import type { Mapping, RowIssue } from '../../contract/mapping.ts';
+import type { Hold } from '../../contract/plan.ts';
 import type { IssueGroup, Review, ReviewRow, Severity } from '../../contract/review.ts';
 import { shownText } from '../../contract/shown-text.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
 import { kindOf } from '../../plan/plan-summary.ts';
-import { ALREADY_THERE } from '../../plan/problems.ts';
+import { ALREADY_THERE, somebodyElses } from '../../plan/problems.ts';
 import { nameOf } from '../../register/people/carer.ts';
 import { externalIdOf } from '../../register/people/shown-carer.ts';
 import type { CheckedRows, LineState } from './checked-rows.ts';
 import type { Line } from './line.ts';
+import { resolvedText } from './outgoing-rows.ts';
 
 /** A column mapped to the wrong field can give every row a cause of its own. */
 const MAX_GROUPS = 300;
@@ -149,13 +151,12 @@ export function reviewRow(rows: CheckedRows, line: Line): ReviewRow {
   const { columnCount, mapping } = rows.context;
   const { cells } = line.row;
   const action = rows.actionOf(line);
-  // Runs keep a row's messages, and must not keep another person's name with them. So it is added only here.
   const owner = action ? undefined : rows.ownerOfId(line);
-  const name = owner && nameOf(owner);
-  const named = (issue: RowIssue) =>
-    name && issue.field === 'external_id'
-      ? { ...issue, message: issue.message.replace('somebody else', name) }
-      : issue;
+  const withOtherRow = ({ otherRow, ...hold }: Hold): Hold => {
+    const other = otherRow && rows.line(otherRow.row);
+    const texts = other && mapping.map(({ field }) => [field, resolvedText(rows, other, field)]);
+    return texts ? { ...hold, otherRow: { ...otherRow, texts: Object.fromEntries(texts) } } : hold;
+  };
   return {
     row: line.number,
     cells: Array.from({ length: Math.max(columnCount, cells.length) }, (_, column) => cells[column] ?? ''),
@@ -167,11 +168,11 @@ export function reviewRow(rows: CheckedRows, line: Line): ReviewRow {
         line.corrected.includes(mapped.field) ? [[mapped.field, fieldText(mapped, cells)]] : [],
       ),
     ),
-    errors: line.isBlank ? [] : rows.errorsOf(line).map(named),
+    errors: line.isBlank ? [] : owner ? [somebodyElses(nameOf(owner))] : rows.errorsOf(line),
     warnings: rows.warningsOf(line),
     leftOut: line.leftOut && !line.isBlank,
     leftOutBefore: line.isLeftOutAsBefore,
     found: line.carer ? { externalId: externalIdOf(line.carer) ?? '', name: nameOf(line.carer) } : null,
-    plan: action && { kind: kindOf(action), changes: action.changes, holds: action.holds },
+    plan: action && { kind: kindOf(action), changes: action.changes, holds: action.holds.map(withOtherRow) },
   };
 }

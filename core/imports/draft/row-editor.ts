@@ -23,7 +23,8 @@ import type { Table } from '../../input/sheets/table.ts';
 import { writeReport } from '../../input/sheets/write-report.ts';
 import type { CarerIds } from '../../onetouch/routes.ts';
 import { summarisePlans } from '../../plan/plan-summary.ts';
-import { identityIn } from '../../register/people/carer.ts';
+import type { AskedRow } from '../../register/answers.ts';
+import { detailsIn } from '../../register/people/carer.ts';
 import { externalIdOf } from '../../register/people/shown-carer.ts';
 import type { OutgoingRow } from '../../register/row-linker.ts';
 import { groupEdits, pasteEdits, replacementEdits } from './bulk-edits.ts';
@@ -76,7 +77,10 @@ export class RowEditor {
     return this.#rows.lines.flatMap((line) => {
       const action = this.#rows.actionOf(line);
       return action?.needsLookup
-        ? { externalId: String(action.values.external_id), id: action.carer?.id }
+        ? {
+            externalId: (action.carer && externalIdOf(action.carer)) || String(action.values.external_id),
+            id: action.carer?.id,
+          }
         : [];
     });
   }
@@ -103,17 +107,17 @@ export class RowEditor {
     return new Set(this.#rows.lines.flatMap(({ leftOut, number }) => (leftOut ? number : [])));
   }
 
-  holdsOf(rows: RowChoice): { externalId: string; key: string }[] {
-    return this.#chosen(rows).flatMap((line) => {
-      const holds = this.#rows.actionOf(line)?.holds ?? [];
-      return holds.map(({ key }) => ({ externalId: String(line.checked.values.external_id), key }));
-    });
+  askedRows(rows: RowChoice): AskedRow[] {
+    return this.#chosen(rows).map((line) => ({
+      values: line.checked.values,
+      holds: this.#rows.actionOf(line)?.holds ?? [],
+    }));
   }
 
   /** Who the rows with no errors of their own say that they are about. */
   identities(): ByField<string>[] {
     const sound = this.#rows.lines.filter(({ leftOut, checked }) => !leftOut && checked.errors.length === 0);
-    return sound.map(({ checked }) => identityIn(checked.values));
+    return sound.map(({ checked }) => detailsIn(checked.values));
   }
 
   usePreview(make: (context: CheckContext) => Preview): void {
@@ -219,7 +223,8 @@ export class RowEditor {
   }
 
   archivingRows(): OutgoingRow[] {
-    return archivingRows(this.#archiving(), this.#rows.preview?.archiveStatusId);
+    const lastRow = Math.max(this.#table.rows.at(-1)?.number ?? 0, this.#rows.lines.at(-1)?.number ?? 0);
+    return archivingRows(this.#archiving(), this.#rows.preview?.archiveStatusId, lastRow);
   }
 
   #compared(): Comparison {
@@ -233,7 +238,7 @@ export class RowEditor {
       rows: this.#rows,
       sheetRows: this.#table.rows,
       preview,
-      carerList: preview.wholeList,
+      matcher: preview.wholeList,
     });
   }
 

@@ -1,5 +1,5 @@
 import type { CarerValues } from '../../contract/fields.ts';
-import { type DatabaseFile, openDatabase, type Sqlite } from '../../system/sqlite.ts';
+import { type DatabaseFile, openDatabase, type Sqlite, scrub } from '../../system/sqlite.ts';
 import { DEFAULT_STATUS_ID, FIRST_CARERS } from './contents.ts';
 
 const MIGRATIONS = [
@@ -62,6 +62,12 @@ export class CarerStore {
 
   replace(id: number, values: CarerValues): void {
     this.#database.prepare('UPDATE carers SET record = ? WHERE id = ?').run(JSON.stringify(values), id);
+  }
+
+  /** Leaves none of the carer's details in the file. The real OneTouch has no such thing. */
+  remove(id: number): void {
+    this.#database.prepare('DELETE FROM carers WHERE id = ?').run(id);
+    scrub(this.#database);
   }
 
   withId(id: number): PracticeCarer | undefined {

@@ -1,10 +1,12 @@
 import { DateTime } from 'luxon';
 import { type AccountLists, FIELDS } from '../../contract/fields.ts';
-import type { CarerChange } from '../../contract/history.ts';
+import type { CarerChange, HistoryCarer } from '../../contract/history.ts';
 import { masked } from '../../contract/reports.ts';
 import type { StoredRun } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
 import { isWritten, type StoredRow, writtenValues } from '../../store/stored-row.ts';
+import type { Carer } from '../people/carer.ts';
+import { fullName, identityOf } from '../people/carer.ts';
 import { asShown, changesTo, isArchived } from '../people/shown-carer.ts';
 
 const HEADINGS = [
@@ -52,7 +54,7 @@ export function changesIn(store: Store, rows: StoredRow[]): CarerChange[] {
       name: row.name,
       accountName: run.connectionName,
       fileName: run.fileName,
-      row: row.number > 0 ? row.number : null,
+      row: row.facts.isBeyondSheet ? null : row.number,
       computerUser: run.computerUser,
       jobName: run.setup.jobName ?? null,
       changes: changesTo(row.replaced ?? {}, writtenValues(row), lists),
@@ -85,4 +87,16 @@ function linesOf(write: CarerChange, showsSensitive: boolean): string[][] {
     write.jobName ?? '',
     write.accountName,
   ]);
+}
+
+export function historyCarer(carer: Carer & { accountId: number }, store: Store): HistoryCarer {
+  const identity = identityOf(carer);
+  return {
+    carer: carer.key,
+    externalId: identity.external_id ?? '',
+    name: fullName(identity),
+    accountName: store.accounts.get(carer.accountId)?.name ?? '',
+    isInOneTouch: carer.oneTouchId !== null || carer.wasAdded,
+    writes: store.rows.countWritesTo(carer.key),
+  };
 }

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { PRACTICE_ADDRESS } from '../../contract/connections.ts';
 import type { Field } from '../../contract/fields.ts';
 import type { Erasure } from '../../contract/history.ts';
 import { refuse } from '../../contract/result.ts';
 import type { ResultKind } from '../../contract/runs.ts';
 import { counted } from '../../contract/words.ts';
+import { areToldApart, namedAs } from '../../plan/decisions.ts';
 import { copiesSetAside } from '../../store/data-folder.ts';
 import { deleteUpgradeCopies } from '../../store/history-file.ts';
 import type { StoredCarer } from '../../store/register-store.ts';
@@ -12,8 +14,10 @@ import type { StoredRun } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
 import { inputOf, isWritten, type StoredRow, textOf } from '../../store/stored-row.ts';
 import { scrub } from '../../system/sqlite.ts';
-import { type Carer, identityOf, isOnlyInRows } from '../people/carer.ts';
-import { isOnlyDetailOf } from '../people/likeness.ts';
+import { type Carer, detailsIn, detailsOf, identityOf, isOnlyInRows } from '../people/carer.ts';
+import type { Link } from '../people/people.ts';
+import { People } from '../people/people.ts';
+import { historyCarer } from './carer-changes.ts';
 
 /** With a whole name, any of these says that a row is one person's. */
 const DETAILS: Field[] = [
@@ -29,8 +33,9 @@ const DETAILS: Field[] = [
 export interface Erased {
   carer: Carer;
   accountId: number;
-  /** Their account's register, which says whose a mapped row is. */
+  /** The rest of their account's people, and its links, which say whose a mapped row is. */
   register: Carer[];
+  links: Link[];
   /** Empty unless they are in OneTouch under one. */
   staffId: string;
   /** Each first name and surname that they have gone by. */
@@ -41,7 +46,7 @@ export interface Erased {
   rows: { firstRunId: string; firstRunNumber: number }[];
 }
 
-/** What an erasure needs from the runs, the unfinished imports and the sources. */
+/** What an erasure needs from the runs, the unfinished imports, the sources and the practice OneTouch. */
 interface Writer {
   stored(id: string): StoredRun;
   running(): StoredRun[];
@@ -55,6 +60,10 @@ interface Sources {
   hasTables(id: string): boolean;
 }
 
+interface Practice {
+  removeCarer(oneTouchId: string): Promise<void>;
+}
+
 /** Erases runs and people so that their bytes are gone, and says what it could not reach. */
 export class Eraser {
   readonly #home: string;
@@ -62,8 +71,17 @@ export class Eraser {
   readonly #writer: Writer;
   readonly #imports: Imports;
   readonly #sources: Sources;
+  readonly #practice: Practice;
 
-  constructor(home: string, store: Store, writer: Writer, imports: Imports, sources: Sources) {
+  constructor(
+    home: string,
+    store: Store,
+    writer: Writer,
+    imports: Imports,
+    sources: Sources,
+    practice: Practice,
+  ) {
+    this.#practice = practice;
     this.#home = home;
     this.#store = store;
     this.#writer = writer;
@@ -90,25 +108,26 @@ export class Eraser {
       `Muster still remembers ${counted(kept, 'carer')} from this run, with what it last sent them, ` +
       'so that the next import is right. Each can be erased from their page in Carers.';
     const copies = erased.flatMap((run) => copiesOf(run, ['failed', 'written']));
-    return { elsewhere: [...new Set([...copies, ...elsewhere, ...(kept > 0 ? [remembered] : [])])] };
+    return {
+      elsewhere: [...new Set([...copies, ...elsewhere, ...(kept > 0 ? [remembered] : [])])],
+      alsoIn: [],
+    };
   }
 
   async eraseCarer(carer: StoredCarer): Promise<Erasure> {
-    const { runs, rows, register } = this.#store;
+    const { runs, rows, register, accounts } = this.#store;
     this.#refuseWhileSending();
-    const strays = register
-      .of(carer.accountId)
-      .filter(
-        (one) => one.key !== carer.key && isOnlyInRows(one) && isOnlyDetailOf(one.claimed, identityOf(carer)),
-      );
+    const { strays, doubtful } = this.#straysOf(carer);
     const theirs = [carer, ...strays].flatMap(({ key }) => rows.about(key));
-    await this.#imports.erase(this.#describe(carer, theirs));
-    let lookalikes: StoredRow[] = [];
+    const alsoIn = this.#inOtherAccounts(carer);
+    await this.#imports.erase(this.#describe(carer, strays, theirs));
+    if (carer.oneTouchId && accounts.get(carer.accountId)?.address === PRACTICE_ADDRESS)
+      await this.#practice.removeCarer(carer.oneTouchId);
+
     const elsewhere = this.#erase(() => {
       for (const { key } of strays) register.remove(key);
-      lookalikes = this.#forget(carer, theirs);
+      this.#forget(carer, theirs);
     });
-
     const copies = theirs.flatMap((row) => {
       // A row that is waiting to be tried again was among the failed when its files were written.
       const kinds: ResultKind[] = isWritten(row)
@@ -119,10 +138,12 @@ export class Eraser {
       return runs.partsOf({ id: row.firstRunId, withRetries: true }).flatMap((run) => copiesOf(run, kinds));
     });
     // A look-alike may be somebody else, so only a person can say that it should go.
-    const kept = lookalikes.map(
-      ({ externalId, runId }) =>
-        `Staff ID ${externalId} in ${runs.find(runId)?.fileName} looked like this carer. If it is the same person, erase it too.`,
-    );
+    const kept = doubtful
+      .flatMap(({ key }) => rows.about(key))
+      .map(
+        ({ externalId, runId }) =>
+          `Staff ID ${externalId} in ${runs.find(runId)?.fileName} looked like this carer. If it is the same person, erase it too.`,
+      );
     const tables = this.#sources
       .all()
       .filter(({ id }) => this.#sources.hasTables(id))
@@ -130,7 +151,41 @@ export class Eraser {
         ({ connector }) =>
           `The tables of the source “${connector.name}” may hold this carer. Remove the source, or erase them where it reads from and run it in full.`,
       );
-    return { elsewhere: [...new Set([...copies, ...elsewhere, ...kept, ...tables])] };
+    return { elsewhere: [...new Set([...copies, ...elsewhere, ...kept, ...tables])], alsoIn };
+  }
+
+  /** People who are known only from rows that reached nobody, and who are more probably this carer than any other. */
+  #straysOf(carer: StoredCarer): Record<'strays' | 'doubtful', StoredCarer[]> {
+    const { register, rows, links, decisions } = this.#store;
+    const everyone = register.of(carer.accountId);
+    const isStray = (one: Carer) => one.key !== carer.key && isOnlyInRows(one);
+    const people = new People(
+      everyone.filter((one) => !isStray(one)),
+      links.of(carer.accountId),
+    );
+    const answers = decisions.of(carer.accountId);
+    const found = { strays: [] as StoredCarer[], doubtful: [] as StoredCarer[] };
+    for (const stray of everyone.filter(isStray)) {
+      const versions = [stray.claimed, ...rows.about(stray.key).map(({ values }) => detailsIn(values))];
+      const likely = versions
+        .map((one) => people.likeliestFor(one))
+        .filter((one) => one?.person.key === carer.key);
+      if (likely.length > 0 && !areToldApart(answers, namedAs(stray), namedAs(carer)))
+        found[likely.some((one) => one?.isSure) ? 'strays' : 'doubtful'].push(stray);
+    }
+    return found;
+  }
+
+  /** A sheet is often tried on the practice account before it is sent to the real one. */
+  #inOtherAccounts(carer: StoredCarer): Erasure['alsoIn'] {
+    const { accounts, register } = this.#store;
+    return accounts.withCarers().flatMap(({ id, address }) => {
+      const people = new People(id === carer.accountId ? [] : register.of(id));
+      return people.lookalikes(detailsOf(carer)).map(({ person }) => ({
+        ...historyCarer({ ...person, accountId: id }, this.#store),
+        isPractice: address === PRACTICE_ADDRESS,
+      }));
+    });
   }
 
   /** An undo holds the same details as the run that it undid. */
@@ -140,7 +195,7 @@ export class Eraser {
     return [...runs.partsOf({ id: firstRunId, withRetries: true }), ...undos];
   }
 
-  #describe(carer: StoredCarer, rows: StoredRow[]): Erased {
+  #describe(carer: StoredCarer, strays: StoredCarer[], rows: StoredRow[]): Erased {
     const identity = identityOf(carer);
     const details = DETAILS.flatMap((field) => [
       identity[field],
@@ -154,7 +209,10 @@ export class Eraser {
     return {
       carer,
       accountId: carer.accountId,
-      register: this.#store.register.of(carer.accountId),
+      register: this.#store.register
+        .of(carer.accountId)
+        .filter(({ key }) => !strays.some((stray) => stray.key === key)),
+      links: this.#store.links.of(carer.accountId),
       staffId: (carer.oneTouchId && identity.external_id) || '',
       names: names.map(({ firstname = '', lastname = '' }) => [firstname, lastname]),
       details: details.flatMap((detail) => detail || []),
@@ -162,8 +220,7 @@ export class Eraser {
     };
   }
 
-  /** Returns other people's held rows that quoted them. */
-  #forget(carer: StoredCarer, theirs: StoredRow[]): StoredRow[] {
+  #forget(carer: StoredCarer, theirs: StoredRow[]): void {
     const { register, rows, decisions } = this.#store;
     const { key, accountId, oneTouchId } = carer;
     register.remove(key);
@@ -177,7 +234,8 @@ export class Eraser {
     ])) {
       if (register.withStaffId(accountId, staffId).length === 0) decisions.forget(accountId, staffId);
     }
-    return oneTouchId ? rows.eraseQuotes(accountId, oneTouchId) : [];
+    if (!isOnlyInRows(carer) || Object.keys(carer.sightings).length > 0)
+      rows.eraseQuotes(accountId, oneTouchId);
   }
 
   /** Rewriting the database would stall a run, and could take a row from under it. */

@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
 import type { AccountRef } from '../../contract/directory.ts';
-import type { HistoryCarer, historyCalls } from '../../contract/history.ts';
+import type { historyCalls } from '../../contract/history.ts';
 import type { Handlers } from '../../contract/index.ts';
 import { refuse } from '../../contract/result.ts';
 import { writeCsv } from '../../input/sheets/write-csv.ts';
@@ -8,8 +8,7 @@ import { writeReport } from '../../input/sheets/write-report.ts';
 import type { Account } from '../../store/account-store.ts';
 import type { StoredCarer } from '../../store/register-store.ts';
 import type { Store } from '../../store/store.ts';
-import { fullName, identityOf } from '../people/carer.ts';
-import { changeRows, changesIn } from './carer-changes.ts';
+import { changeRows, changesIn, historyCarer } from './carer-changes.ts';
 import type { Eraser } from './eraser.ts';
 
 export function historyHandlers(
@@ -20,17 +19,7 @@ export function historyHandlers(
   const stored = (key: number) =>
     store.register.find(key) ?? refuse('notFound', 'That carer has been erased.');
 
-  function view(carer: StoredCarer): HistoryCarer {
-    const identity = identityOf(carer);
-    return {
-      carer: carer.key,
-      externalId: identity.external_id ?? '',
-      name: fullName(identity),
-      accountName: store.accounts.get(carer.accountId)?.name ?? '',
-      isInOneTouch: carer.oneTouchId !== null || carer.wasAdded,
-      writes: store.rows.countWritesTo(carer.key),
-    };
-  }
+  const view = (carer: StoredCarer) => historyCarer(carer, store);
 
   return {
     'history.changes': ({ account, from, to, format, showsSensitive }) => {

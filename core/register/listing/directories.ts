@@ -1,5 +1,6 @@
-import type { AccountRef, CarerFilter, DirectoryProgress } from '../../contract/directory.ts';
+import type { AccountRef, CarerFilter, DirectoryProgress, directoryCalls } from '../../contract/directory.ts';
 import { type Field, LISTED_FIELDS } from '../../contract/fields.ts';
+import type { Handlers } from '../../contract/index.ts';
 import { refuse } from '../../contract/result.ts';
 import { counted } from '../../contract/words.ts';
 import { readLists, refuseHalted } from '../../onetouch/account-lists.ts';
@@ -9,12 +10,15 @@ import type { OneTouch } from '../../onetouch/onetouch.ts';
 import type { Account } from '../../store/account-store.ts';
 import type { Store } from '../../store/store.ts';
 import type { CarerReader } from '../carer-reader.ts';
-import { type Carer, identityOf } from '../people/carer.ts';
+import { identityOf } from '../people/carer.ts';
 import { recordDownload } from '../people/recording.ts';
+import { whereabouts } from '../people/sightings.ts';
 import { type Entry, Listing } from './listing.ts';
 
 /** Enough to find out whether the list leaves people out. */
 const UNLISTED_TRIED = 50;
+
+type Refresh = Parameters<Handlers<typeof directoryCalls>['carers.refresh']>[0];
 
 /** Says who is in each account from the register, and brings that up to date when asked. */
 export class Directories {
@@ -44,8 +48,8 @@ export class Directories {
 
   listing(ref: AccountRef): Listing {
     const account = this.accountOf(ref);
-    if (!account) return new Listing([], () => false, new Map(), {});
-    const { accounts, register, decisions, rows } = this.#store;
+    if (!account) return new Listing({ carers: [], links: [], decisions: new Map() }, {}, {});
+    const { accounts, register, links, decisions } = this.#store;
     const [lists, learnt]: [Listing['lists'], Learnt] = [
       accounts.lists(account.id),
       accounts.learnt(account.id),
@@ -53,13 +57,9 @@ export class Directories {
     const stamp = JSON.stringify([account, lists, learnt]);
     if (this.#last?.stamp === stamp) return this.#last.listing;
 
-    const since = account.listedAt ?? '';
-    const written = rows.writtenToSince(account.id, since);
-    const isThere = ({ key, listedAt, lookedUpAt, oneTouchId }: Carer) =>
-      listedAt !== null ||
-      written.has(key) ||
-      (oneTouchId !== null && (learnt.listOmitsSome === true || (lookedUpAt ?? '') > since));
-    const listing = new Listing(register.of(account.id), isThere, decisions.of(account.id), lists);
+    const { id } = account;
+    const remembered = { carers: register.of(id), links: links.of(id), decisions: decisions.of(id) };
+    const listing = new Listing(remembered, { mayOmit: learnt.listOmitsSome }, lists);
     this.#last = { stamp, listing };
     return listing;
   }
@@ -77,9 +77,7 @@ export class Directories {
 
   /** Returns what it could not read, as sentences. */
   async refresh(
-    connectionId: string,
-    inFull: number[] | CarerFilter,
-    pace: number,
+    { connectionId, inFull, requestsPerSecond, acceptsFewer }: Refresh,
     closing: AbortSignal,
   ): Promise<string[]> {
     if (this.#refreshing.has(connectionId)) refuse('busy', 'This account is already being read.');
@@ -90,10 +88,10 @@ export class Directories {
       return await this.#connections.use(
         connectionId,
         async (oneTouch) => [
-          ...(await this.#readLists(connectionId, oneTouch, signal)),
+          ...(await this.#readLists(connectionId, oneTouch, signal, acceptsFewer)),
           ...(await this.#readInFull(connectionId, inFull, oneTouch, signal)),
         ],
-        pace,
+        requestsPerSecond,
       );
     } finally {
       this.#refreshing.delete(connectionId);
@@ -104,24 +102,36 @@ export class Directories {
     this.#refreshing.get(connectionId)?.abort();
   }
 
-  async #readLists(connectionId: string, oneTouch: OneTouch, signal: AbortSignal): Promise<string[]> {
+  async #readLists(
+    connectionId: string,
+    oneTouch: OneTouch,
+    signal: AbortSignal,
+    acceptsFewer: boolean,
+  ): Promise<string[]> {
     const { accounts, register } = this.#store;
     const accountId = () => accounts.of(this.#connections.loginKey(connectionId));
     const { lists } = await readLists(oneTouch, LISTED_FIELDS, signal, LISTED_FIELDS);
     const unlisted = () =>
-      register.of(accountId()).filter(({ oneTouchId, listedAt }) => oneTouchId && !listedAt);
-    const reading = await this.#reader.readList(oneTouch, signal, () => ({
-      operation: 'update',
-      rows: oneTouch.learnt.listOmitsSome ? [] : unlisted().slice(-UNLISTED_TRIED).map(identityOf),
-    }));
+      register.of(accountId()).filter((carer) => carer.oneTouchId && whereabouts(carer) !== 'here');
+    const reading = await this.#reader.readList(
+      oneTouch,
+      signal,
+      () => ({
+        operation: 'update',
+        rows: oneTouch.learnt.listOmitsSome ? [] : unlisted().slice(-UNLISTED_TRIED).map(identityOf),
+      }),
+      acceptsFewer,
+    );
     if (reading.kind === 'halted') refuseHalted(reading);
     accounts.saveLists(accountId(), lists);
-    if (!reading.listed)
+    if (!reading.wasListed)
       refuse(
         'account',
         'OneTouch does not give this login its list of carers. Ask OneTouch for one that may see it.',
       );
-    const { unseen } = reading;
+    const unseen = register
+      .of(accountId())
+      .filter((carer) => whereabouts(carer, reading.view) === 'outOfReach');
     return [
       unseen.length > 0 &&
         `This login’s list lacks ${counted(unseen.length, 'carer')} whom Muster has met before, so their details may be old.`,

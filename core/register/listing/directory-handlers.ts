@@ -9,6 +9,7 @@ import { writeCsv } from '../../input/sheets/write-csv.ts';
 import { writeReport } from '../../input/sheets/write-report.ts';
 import type { Connections } from '../../onetouch/connections.ts';
 import type { Store } from '../../store/store.ts';
+import { saveLink } from '../answers.ts';
 import { fullName } from '../people/carer.ts';
 import type { Directories } from './directories.ts';
 import type { Entry } from './listing.ts';
@@ -26,6 +27,9 @@ export function directoryHandlers(
   openImport: OpenImport,
   closing: AbortSignal,
 ): Handlers<typeof directoryCalls> {
+  const accountOf = (carer: number) =>
+    (store.register.find(carer) ?? refuse('notFound', 'That carer has been erased.')).accountId;
+
   return {
     'carers.accounts': () => {
       const current = connections.list().map(({ id, name, practice }) => ({ account: id, name, practice }));
@@ -52,21 +56,36 @@ export function directoryHandlers(
       return { total: entries.length, rows };
     },
     'carers.details': ({ carer }) => {
-      const { accountId } = store.register.find(carer) ?? refuse('notFound', 'That carer has been erased.');
-      const [{ texts, concerns, onlySent, lookedUpAt, oneTouchId }] = directories
+      const accountId = accountOf(carer);
+      const [{ texts, concerns, links, onlySent, lookedUpAt, oneTouchId }] = directories
         .listing(accountId)
         .withKeys([carer]) as [Entry];
       const login =
         oneTouchId && connections.list().find(({ id }) => directories.accountOf(id)?.id === accountId);
-      return { carer, texts, concerns, onlySent, lookedUpAt, connectionId: login ? login.id : null };
+      return { carer, texts, concerns, links, onlySent, lookedUpAt, connectionId: login ? login.id : null };
     },
     'carers.keys': ({ account, filter }) =>
       directories
         .listing(account)
         .matching(filter)
         .map(({ carer }) => carer),
-    'carers.refresh': ({ connectionId, inFull, requestsPerSecond }) =>
-      directories.refresh(connectionId, inFull, requestsPerSecond, closing),
+    'carers.link': ({ carer, staffId }) => {
+      const accountId = accountOf(carer);
+      const { entries } = directories.listing(accountId);
+      // A link comes before a staff ID. An archived holder may be the same person's duplicate record.
+      const holder = entries.find(
+        ({ texts, links, standing }) =>
+          links.includes(staffId) || (texts.external_id === staffId && standing === 'current'),
+      );
+      if (holder) refuse('invalid', `Staff ID ${staffId} already leads to ${fullName(holder.texts)}.`);
+      saveLink(store, accountId, staffId, { carer });
+      return null;
+    },
+    'carers.unlink': ({ carer, staffId }) => {
+      store.links.remove(accountOf(carer), staffId);
+      return null;
+    },
+    'carers.refresh': (refresh) => directories.refresh(refresh, closing),
     'carers.stopRefresh': ({ connectionId }) => {
       directories.stopRefresh(connectionId);
       return null;

@@ -64,7 +64,7 @@ test('a carer whom the list hides once they are archived is still there', async 
 });
 
 test('a login that is kept to one location takes nobody else out of the account', async () => {
-  const { oneTouch, refresh, names, call, settings } = await start();
+  const { oneTouch, refresh, names, call, settings, connectionId } = await start();
   oneTouch.has([madeUpCarer(1, { location: 12 }), madeUpCarer(2, { location: undefined })]);
   await refresh();
   const everyone = await names();
@@ -81,9 +81,9 @@ test('a login that is kept to one location takes nobody else out of the account'
   expect(await names()).toEqual(everyone);
 
   oneTouch.carers.reset();
-  await refreshRiverside();
+  await call('carers.refresh', { connectionId: id, acceptsFewer: true });
   expect(await names({ show: 'elsewhere', search: 'T00' })).toEqual(['Bram']);
-  expect(await refresh()).toEqual([]);
+  expect(await call('carers.refresh', { connectionId, acceptsFewer: true })).toEqual([]);
   expect(await names({ show: 'elsewhere', search: 'T00' })).toEqual(['Bram', 'Cleo']);
 });
 

@@ -16,12 +16,14 @@ import {
   TEMPLATE_FIELDS,
 } from '../../contract/fields.ts';
 import { readableDate } from '../../contract/shown-text.ts';
-import type { Decisions } from '../../plan/carer-list.ts';
-import { linksAmong } from '../../plan/links.ts';
+import { areToldApart, namedAs } from '../../plan/decisions.ts';
 import { asPresent, type Carer, identityOf } from '../people/carer.ts';
 import { duplicateConcerns, ownConcerns } from '../people/concerns.ts';
 import { isSealed } from '../people/sealed.ts';
 import { externalIdOf, isArchived, knownCarer } from '../people/shown-carer.ts';
+import type { Viewpoint } from '../people/sightings.ts';
+import { whereabouts } from '../people/sightings.ts';
+import type { Remembered } from '../register.ts';
 
 const inOrder = new Intl.Collator('en-GB', { numeric: true }).compare;
 
@@ -29,7 +31,9 @@ export interface Entry extends CarerRow {
   oneTouchId: string | null;
   standing: 'current' | 'archived' | 'elsewhere';
   lookedUpAt: string | null;
-  /** The staff ID of the row that a hand-typed carer is linked to. */
+  /** The other staff IDs that lead to the carer. */
+  links: string[];
+  /** For a carer with no staff ID: the one that they are waiting to be given. */
   linkedId?: string;
   /** The fields that OneTouch does not show, and that are as Muster last sent them. */
   onlySent: Field[];
@@ -58,22 +62,16 @@ export class Listing {
   #last: { key: string; entries: Entry[] } | undefined;
 
   constructor(
-    register: Carer[],
-    isThere: (carer: Carer) => boolean,
-    decisions: Decisions,
+    { carers, links, decisions }: Omit<Remembered, 'matches'>,
+    view: Viewpoint,
     lists: AccountLists,
   ) {
-    const present = register.map(asPresent);
-    const linkedIds = new Map(
-      [
-        ...linksAmong(
-          present.filter((carer) => externalIdOf(carer) === ''),
-          decisions,
-        ),
-      ].map(([id, carer]) => [carer, id]),
-    );
+    const linkedIds = new Map<number, string[]>();
+    for (const { carerKey, staffId } of links)
+      linkedIds.set(carerKey, [...(linkedIds.get(carerKey) ?? []), staffId]);
+    const isThere = (carer: Carer) => whereabouts(carer, view) !== 'gone';
     this.lists = lists;
-    this.entries = present.map((carer): Entry => {
+    this.entries = carers.map(asPresent).map((carer): Entry => {
       const { record, believed, fields } = carer;
       const texts = {
         ...identityOf(record),
@@ -86,25 +84,33 @@ export class Listing {
         : isArchived(believed.status, lists)
           ? 'archived'
           : 'current';
+      const otherIds = (linkedIds.get(record.key) ?? []).filter((staffId) => staffId !== texts.external_id);
+      const linkedId = externalIdOf(carer) === '' ? otherIds[0] : undefined;
       const open = fieldEntries(texts).flatMap(([field, text]) =>
         FIELDS[field].sensitive || !text ? [] : readableDate(text),
       );
       return {
         carer: record.key,
         texts,
-        concerns: standing === 'current' ? ownConcerns(texts, linkedIds.get(carer)) : [],
+        concerns: standing === 'current' ? ownConcerns(texts, linkedId) : [],
         oneTouchId: record.oneTouchId,
         standing,
         lookedUpAt: record.lookedUpAt,
-        linkedId: linkedIds.get(carer),
+        links: otherIds,
+        linkedId,
         onlySent: TEMPLATE_FIELDS.filter((field) => believed[field] && !fields[field]),
-        searched: folded(open.join('\n')),
+        searched: folded([...open, ...otherIds].join('\n')),
       };
     });
     // Archiving one of two is how a duplicate is dealt with.
-    const current = this.entries.filter(({ standing }) => standing === 'current');
-    const duplicates = duplicateConcerns(current.map(({ texts }) => texts));
-    for (const { texts, concerns } of current) concerns.unshift(...[duplicates.get(texts) ?? []].flat());
+    const current = new Map(
+      this.entries.flatMap((entry) => (entry.standing === 'current' ? [[entry.carer, entry]] : [])),
+    );
+    const duplicates = duplicateConcerns(
+      carers.filter(({ key }) => current.has(key)),
+      (one, other) => areToldApart(decisions, namedAs(one), namedAs(other)),
+    );
+    for (const [{ key }, concerns] of duplicates) current.get(key)?.concerns.unshift(...concerns);
     const nameOf = ({ texts }: Entry) => `${texts.lastname ?? ''} ${texts.firstname ?? ''}`;
     this.entries.sort((a, b) => inOrder(nameOf(a), nameOf(b)));
   }

@@ -6,7 +6,10 @@ import {
   fieldEntries,
   IDENTIFYING_FIELDS,
 } from '../../contract/fields.ts';
+import type { Details } from './matching/evidence.ts';
+import { DETAIL_FIELDS } from './matching/evidence.ts';
 import { asShown, type ShownCarer, type ShownValue } from './shown-carer.ts';
+import type { Sighting } from './sightings.ts';
 
 // Each `sequence` is a place in the store's one order of events, which holds whatever the computer's clock does.
 
@@ -24,12 +27,12 @@ export interface Write {
 export interface Correction {
   text: string;
   to: string;
-  /** Each stands for the headings of an input that has given the text. Only a new text from one of those ends it. */
+  /** The file layouts that contained the mistake. The correction ends when one of these files has a different value. */
   layouts: string[];
   at: string;
-  /** For a staff ID or whatever else found the carer, which may be blank or somebody else's: what else the input said of the person. */
+  /** For a correction to the cell that finds the carer: the row's other details, by which the row is known again. */
   whose?: ByField<string>;
-  /** The story that ended or replaced it. Undoing that brings it back. */
+  /** The run that ended or replaced the correction. Undoing that run brings the correction back. */
   endedIn?: string;
 }
 
@@ -54,13 +57,13 @@ export interface FieldRecord {
 export interface Carer {
   /** Muster's own. */
   key: number;
-  /** Null until they are known to be in OneTouch. */
+  /** Null until they are known to be in OneTouch, and again if OneTouch gives their ID to somebody else. */
   oneTouchId: string | null;
   /** Who their rows say they are, until OneTouch says. */
-  claimed: ByField<string>;
+  claimed: Details;
   fields: ByField<FieldRecord>;
-  /** When the account's list was last read, if it showed them. */
-  listedAt: string | null;
+  /** By each login's user. `whereabouts` says what they come to. */
+  sightings: Record<string, Sighting>;
   /** When their full record was last read. */
   lookedUpAt: string | null;
   /** When a row that would have added them was left out by hand. */
@@ -83,7 +86,7 @@ export function shownValue({ seen, sent }: FieldRecord): ShownValue | undefined 
   return value;
 }
 
-function believedValue(record: FieldRecord): ShownValue | undefined {
+export function believedValue(record: FieldRecord): ShownValue | undefined {
   const last = record.sent?.at(-1);
   return shownValue(record) ?? (last?.sureFrom === undefined ? undefined : asShown(last.value));
 }
@@ -108,27 +111,41 @@ export function valuesOf(
 
 export function asPresent(record: Carer): PresentCarer {
   const id = record.oneTouchId ?? '';
-  // Every write repeats the staff ID, and none changes it.
+  // Every write repeats the staff ID, so one that is in doubt does not make the staff ID unknown.
   const external_id = likelyValue(record.fields.external_id ?? {});
   const fields = { ...valuesOf(record, shownValue), ...(external_id && { external_id }) };
   return { id, fields, believed: valuesOf(record, believedValue), record };
 }
 
-export function identityOf(carer: Carer): ByField<string> {
-  const { claimed, fields } = carer;
-  const identity = { ...claimed };
-  for (const field of isOnlyInRows(carer) ? [] : IDENTIFYING_FIELDS) {
-    const text = fields[field] && likelyValue(fields[field])?.text;
-    if (text !== undefined) identity[field] = text;
+/** What is known of who a person is, for the matcher. */
+export function detailsOf(carer: Carer, fields = DETAIL_FIELDS): Details {
+  const details: Details = {};
+  for (const field of fields) {
+    const record = isOnlyInRows(carer) ? undefined : carer.fields[field];
+    const text = (record && likelyValue(record)?.text) ?? carer.claimed[field];
+    if (text !== undefined) details[field] = text;
   }
-  return identity;
+  return details;
+}
+
+/** The few details by which a person is shown. */
+export function identityOf(carer: Carer): Details {
+  return detailsOf(carer, IDENTIFYING_FIELDS);
 }
 
 /** Who a row says that it is about. */
-export function identityIn(values: CarerValues): ByField<string> {
-  return Object.fromEntries(
-    IDENTIFYING_FIELDS.flatMap((field) => (field in values ? [[field, String(values[field])]] : [])),
-  );
+export function detailsIn(values: CarerValues, fields = DETAIL_FIELDS): Details {
+  const details: Details = {};
+  for (const field of fields) if (values[field] !== undefined) details[field] = String(values[field]);
+  return details;
+}
+
+/** Who OneTouch shows a carer to be. */
+export function detailsShown(fields: ByField<ShownValue>): Details {
+  const details: Details = {};
+  for (const field of DETAIL_FIELDS)
+    if (fields[field]?.text !== undefined) details[field] = fields[field].text;
+  return details;
 }
 
 export function fullName({ firstname = '', lastname = '' }: ByField<string>): string {
@@ -139,14 +156,13 @@ export function nameOf({ believed }: PresentCarer): string {
   return fullName({ firstname: believed.firstname?.text, lastname: believed.lastname?.text });
 }
 
-/** Those that are in force. */
-export function correctionsTo({ fields }: Carer, field: Field): Correction[] {
+export function activeCorrections({ fields }: Carer, field: Field): Correction[] {
   return fields[field]?.given?.filter(({ endedIn }) => !endedIn) ?? [];
 }
 
 export function correctionsOf(carer: Carer): [Field, Correction][] {
   return fieldEntries(carer.fields).flatMap(([field]) =>
-    correctionsTo(carer, field).map((one): [Field, Correction] => [field, one]),
+    activeCorrections(carer, field).map((one): [Field, Correction] => [field, one]),
   );
 }
 

@@ -1,8 +1,11 @@
 import type { Concern } from '../../contract/directory.ts';
 import { type ByField, FIELD_NAMES, FIELDS } from '../../contract/fields.ts';
 import { formatReader } from '../../input/checks/read-text.ts';
-import { fullName } from './carer.ts';
-import { idKey, LIKE_ID, nameKey, personKeys } from './same-person.ts';
+import type { Carer } from './carer.ts';
+import { detailsOf, fullName } from './carer.ts';
+import type { Evidence } from './matching/evidence.ts';
+import { likelyPairs } from './matching/likely-pairs.ts';
+import { describeEvidence } from './matching/reasons.ts';
 
 type Texts = ByField<string>;
 
@@ -23,25 +26,22 @@ export function ownConcerns(texts: Texts, linkedId: string | undefined): Concern
   return [{ kind, field: 'external_id', message }, ...concerns];
 }
 
-/** For each carer who looks like another, one of those others. */
-export function duplicateConcerns(carers: Texts[]): Map<Texts, Concern> {
-  const unnumbered = new Set(carers.flatMap((texts) => (texts.external_id === '' && nameKey(texts)) || []));
-  const [first, found] = [new Map<string, Texts>(), new Map<Texts, Concern>()];
-  const note = (texts: Texts, other: Texts, reason: string) => {
-    const message = `${fullName(other)} (${other.external_id || 'no staff ID'}) has ${reason}.`;
-    if (!found.has(texts)) found.set(texts, { kind: 'duplicate', field: null, message });
+/** For each carer who looks like others, a concern that names each of them. */
+export function duplicateConcerns(
+  carers: Carer[],
+  areToldApart: (one: Carer, other: Carer) => boolean,
+): Map<Carer, Concern[]> {
+  const found = new Map<Carer, Concern[]>();
+  const note = (carer: Carer, other: Carer, evidence: Evidence) => {
+    const [ours, theirs] = [detailsOf(carer), detailsOf(other)];
+    const who = `${fullName(theirs)} (${theirs.external_id || 'no staff ID'})`;
+    const message = `This may be the same person as ${who}. ${describeEvidence(evidence, ours, theirs)}`;
+    found.set(carer, [...(found.get(carer) ?? []), { kind: 'duplicate', field: null, message }]);
   };
-  for (const texts of carers) {
-    const keys = personKeys(texts);
-    if (texts.external_id) keys.push({ key: `id:${idKey(texts)}`, reason: LIKE_ID });
-    if (unnumbered.has(nameKey(texts))) keys.push({ key: `name:${nameKey(texts)}`, reason: 'the same name' });
-    for (const { key, reason } of keys) {
-      const other = first.get(key) ?? texts;
-      first.set(key, other);
-      if (other === texts) continue;
-      note(texts, other, reason);
-      note(other, texts, reason);
-    }
+  for (const { one, other, evidence } of likelyPairs(carers, (carer) => detailsOf(carer))) {
+    if (areToldApart(one, other)) continue;
+    note(one, other, evidence);
+    note(other, one, evidence);
   }
   return found;
 }

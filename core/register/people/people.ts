@@ -1,139 +1,183 @@
-import { type ByField, FIELDS, type Field } from '../../contract/fields.ts';
-import { type Carer, correctionsOf, correctionsTo, identityOf, isOnlyInRows } from './carer.ts';
-import { isOnePerson, type Likeness, likeness } from './likeness.ts';
-import { nameKey, personKeys } from './same-person.ts';
+import { type Field, fieldEntries } from '../../contract/fields.ts';
+import { FINDERS } from '../../contract/mapping.ts';
+import { staffIdKey } from '../../input/checks/formats.ts';
+import type { Correction } from './carer.ts';
+import { type Carer, detailsIn, detailsOf, isOnlyInRows } from './carer.ts';
+import { type Details, type Evidence, isCertain, isLikely, weigh } from './matching/evidence.ts';
+import { type Lookalike, PeopleIndex } from './matching/people-index.ts';
+import { meaningKey, meansTheSame } from './meaning.ts';
+import { isSealed } from './sealed.ts';
+import { whereabouts } from './sightings.ts';
 
-type Texts = ByField<string>;
-
-const NAMES: Field[] = ['firstname', 'lastname'];
-const CONTACTS: Field[] = ['primary_email', 'phone_mobile'];
-
-interface Entry {
-  carer: Carer;
-  identity: Texts;
+/** A person has said that rows with this staff ID are about this carer, as REC-311 in a tracker is 1408 in payroll. */
+export interface Link {
+  staffId: string;
+  carerKey: number;
+  /** No row has reached the carer through the link yet. The two requests below end with the first that does. */
+  isUnused: boolean;
+  /** The carer is archived, and is to be made active. */
+  hasComeBack: boolean;
+  /** The carer is to have this staff ID in OneTouch, in place of their own. */
+  givesStaffId: boolean;
 }
 
-/** Says which of an account's people a row is about. A staff ID alone never does: it may be mistyped. */
-export class People {
-  readonly #entries = new Map<string, Entry[]>();
+/** Weighs two records that a staff ID, a link or an email has brought together. That much counts as agreeing. */
+export function weighIdentified(one: Details, other: Details): Evidence {
+  const evidence = weigh({ ...one, external_id: 'same' }, { ...other, external_id: 'same' });
+  return { ...evidence, same: evidence.same.filter((field) => field !== 'external_id') };
+}
 
-  constructor(carers: Carer[]) {
+/** The same for a row and a carer. A name that was edited in OneTouch does not make the unchanged row a stranger. */
+export function weighCarer(row: Details, carer: Carer): Evidence {
+  const details = detailsOf(carer);
+  const now = weighIdentified(row, details);
+  if (isLikely(now)) return now;
+  const lastGiven = fieldEntries(carer.fields).flatMap(([field, { agreed }]) =>
+    agreed?.length ? [[field, agreed.at(-1)]] : [],
+  );
+  const earlier = weighIdentified(row, { ...details, ...detailsIn(Object.fromEntries(lastGiven)) });
+  return isLikely(earlier) ? earlier : now;
+}
+
+/** The details that tell two people apart even when all else is the same. */
+const TELLING: Field[] = ['firstname', 'dob', 'ni_number', 'pps'];
+
+function addUnder(groups: Map<string, Carer[]>, keys: (string | undefined)[], carer: Carer): void {
+  for (const key of new Set(keys)) if (key && !groups.get(key)?.push(carer)) groups.set(key, [carer]);
+}
+
+/** Finds an account's people by an identifier, or by how alike they are. */
+export class People {
+  readonly #details = new Map<Carer, Details>();
+  readonly #byKey = new Map<number, Carer>();
+  readonly #byStaffId = new Map<string, Carer[]>();
+  readonly #bySimilarId = new Map<string, Carer[]>();
+  readonly #byField = new Map<Field, Map<string, Carer[]>>();
+  readonly #links: Map<string, Link>;
+  #index: PeopleIndex<Carer> | undefined;
+
+  constructor(carers: Carer[], links: Link[] = []) {
+    this.#links = new Map(links.map((link) => [link.staffId, link]));
     for (const carer of carers) this.add(carer);
   }
 
   add(carer: Carer): void {
-    const entry = { carer, identity: identityOf(carer) };
-    const keys = [
-      entry.identity.external_id && `id ${entry.identity.external_id}`,
-      isOnlyInRows(carer) && nameKey(entry.identity) && `name ${nameKey(entry.identity)}`,
-      ...correctionsTo(carer, 'external_id').flatMap(({ text, whose = {} }) => [
-        text && `given ${text}`,
-        nameKey(whose) && `given ${nameKey(whose)} ${text}`,
-      ]),
-    ];
-    for (const key of keys) if (key && !this.#entries.get(key)?.push(entry)) this.#entries.set(key, [entry]);
+    const details = detailsOf(carer);
+    const staffId = details.external_id ?? '';
+    // OneTouch may have changed the capitals of a staff ID that Muster gave it.
+    const given = String(carer.fields.external_id?.agreed?.at(-1) ?? staffId);
+    addUnder(this.#byStaffId, [staffId, meansTheSame('external_id', staffId, given) ? given : ''], carer);
+    addUnder(this.#bySimilarId, [staffIdKey(staffId)], carer);
+    this.#details.set(carer, details);
+    this.#byKey.set(carer.key, carer);
+    this.#byField.clear();
+    this.#index?.add(carer);
   }
 
-  /**
-   * The person behind a row as an input gives it, mistakes and all. `input` has the texts that corrections are made
-   * for. They differ from `texts` where a field is a part of a cell.
-   */
-  behind(texts: Texts, input: Texts): Carer | undefined {
-    return this.#withCorrectedId(input) ?? this.withIdAsGiven(texts, input);
+  everyone(): Carer[] {
+    return [...this.#details.keys()];
   }
 
-  /** The same, for a row whose staff ID is to be taken as it stands. */
-  withIdAsGiven(texts: Texts, input: Texts): Carer | undefined {
-    // An input's date may be written in any way.
-    const row = { ...texts, dob: undefined };
-    if (!row.external_id) return this.#withoutId(row, () => true);
-    return this.#withId(row.external_id, ({ carer, identity }) => {
-      const applying = correctionsOf(carer).filter(([field, { text }]) => text === input[field]);
-      const found = likeness(
-        { ...row, ...Object.fromEntries(applying.map(([f, { to }]) => [f, to])) },
-        identity,
-      );
-      // A mistake of their own, made again, is as good a sign as a birth date.
-      const repeatsMistake = applying.some(
-        ([field, { text }]) => text !== '' && field !== 'lastname' && FIELDS[field].kind !== 'list',
-      );
-      return isOnePerson(found) || (repeatsMistake && found.different.length === 1) ? found : null;
-    });
+  withKey(key: number | undefined): Carer | undefined {
+    return this.#byKey.get(key ?? 0);
   }
 
-  /**
-   * The person whom a checked row is about. One that `isUpdate` will be written to its staff ID's carer unless it
-   * is held, so it is theirs on less evidence. People with no staff ID must be `isFree`, as namesakes are two.
-   */
-  about(row: Texts, isUpdate: boolean, isFree: (carer: Carer) => boolean): Carer | undefined {
-    if (!row.external_id) return this.#withoutId(row, isFree);
-    return this.#withId(row.external_id, ({ carer, identity }) => {
-      const found = likeness(row, identity);
-      return isOnePerson(found) || (isUpdate && carer.oneTouchId && found.different.length < 2)
-        ? found
-        : null;
-    });
+  withStaffId(staffId: string): Carer[] {
+    return this.#byStaffId.get(staffId) ?? [];
   }
 
-  /** Those who never reached OneTouch, and are plainly this row's person under a missing or wrong staff ID. */
-  earlierAttemptsAt(row: Texts, isNewcomer: boolean): Carer[] {
-    const keys = new Set(personKeys(row).map(({ key }) => key));
-    return this.#under(`name ${nameKey(row)}`).flatMap(({ carer, identity }) => {
-      const isLinked =
-        identity.external_id === row.external_id ||
-        personKeys(identity).some(({ key }) => keys.has(key)) ||
-        (isNewcomer && !identity.external_id && !hasOtherContact(identity, row));
-      return isLinked && likeness(row, identity).different.length === 0 ? carer : [];
-    });
-  }
-
-  /** A blank, or a word such as TBC, is given to many people in turn. So the rest of the row must say who it is. */
-  #withCorrectedId(input: Texts): Carer | undefined {
-    const staffId = input.external_id ?? '';
-    const isNobodys = !this.#under(`id ${staffId}`).some(({ carer }) => carer.oneTouchId);
-    const fitting = (key: string, differences: number) =>
-      this.#under(key).filter(({ carer }) => {
-        const whose = correctionsTo(carer, 'external_id').find(({ text }) => text === staffId)?.whose ?? {};
-        const { same, different } = likeness(input, whose);
-        if (different.length !== differences || different.includes('firstname')) return false;
-        const isBorneOut = same.some((field) => !NAMES.includes(field)) || sharesContact(input, whose);
-        return isBorneOut || (differences === 0 && (staffId !== '' || !hasOtherContact(input, whose)));
-      });
-    const exact = fitting(`given ${nameKey(input)} ${staffId}`, 0);
-    const [only, another] = exact.length > 0 || !isNobodys ? exact : fitting(`given ${staffId}`, 1);
-    return another ? undefined : only?.carer;
-  }
-
-  #withId(staffId: string, fit: (entry: Entry) => Likeness | null): Carer | undefined {
-    const fits = this.#under(`id ${staffId}`).flatMap((entry) => {
-      const found = fit(entry);
-      return found ? { carer: entry.carer, differences: found.different.length } : [];
-    });
-    const standing = ({ listedAt, oneTouchId }: Carer) =>
-      Number(listedAt !== null) + Number(oneTouchId !== null);
-    return fits.sort(
-      (a, b) =>
-        standing(b.carer) - standing(a.carer) || a.differences - b.differences || b.carer.key - a.carer.key,
-    )[0]?.carer;
-  }
-
-  #withoutId(row: Texts, isFree: (carer: Carer) => boolean): Carer | undefined {
-    const fits = this.#under(`name ${nameKey(row)}`).filter(
-      ({ carer, identity }) =>
-        !identity.external_id && isFree(carer) && likeness(row, identity).different.length === 0,
+  /** Those whose staff ID is this one, but for capitals or leading zeros. */
+  withSimilarId(staffId: string): Carer[] {
+    return (this.#bySimilarId.get(staffIdKey(staffId)) ?? []).filter(
+      (carer) => !this.withStaffId(staffId).includes(carer),
     );
-    return (fits.find(({ identity }) => !hasOtherContact(identity, row)) ?? fits[0])?.carer;
   }
 
-  #under(key: string): Entry[] {
-    return this.#entries.get(key) ?? [];
+  /** Everyone who has this email, NI or PPS number. A word such as "TBC" is nobody's. */
+  withValue(field: Field, text: string): Carer[] {
+    const keyOf = (value = '') => (isSealed(value) || /[@\d]/.test(value) ? meaningKey(field, value) : '');
+    const groups = this.#byField.get(field) ?? new Map<string, Carer[]>();
+    if (!this.#byField.has(field))
+      for (const [carer, details] of this.#details) addUnder(groups, [keyOf(details[field])], carer);
+    this.#byField.set(field, groups);
+    return groups.get(keyOf(text)) ?? [];
+  }
+
+  link(staffId: string): Link | undefined {
+    return this.#links.get(staffId);
+  }
+
+  /** Everyone whom a staff ID could mean: the carer whom it is linked to, then those who have it. */
+  knownAs(staffId: string): Carer[] {
+    const linked = this.withKey(this.link(staffId)?.carerKey);
+    return [...new Set([linked ?? [], this.withStaffId(staffId)].flat())];
+  }
+
+  /** Those whom the row's staff ID could mean, and whom its other details bear out. */
+  identifiedBy(row: Details): Lookalike<Carer>[] {
+    return this.knownAs(row.external_id ?? '')
+      .map((person) => ({ person, evidence: weighCarer(row, person) }))
+      .filter(({ evidence }) => isLikely(evidence));
+  }
+
+  /** The likeliest first. */
+  lookalikes(row: Details): Lookalike<Carer>[] {
+    return this.#indexed().lookalikes(row);
+  }
+
+  /** Those whose full record could show whether they are the row's person. */
+  worthReading(row: Details): Carer[] {
+    return this.#indexed().worthReading(row);
+  }
+
+  /**
+   * The person under whom a row and its corrections are kept: someone known by its staff ID, if the evidence agrees.
+   * A row with no staff ID can only be the same as an earlier row with none.
+   */
+  personFor(row: Details, isFree: (carer: Carer) => boolean = () => true): Carer | undefined {
+    if (!row.external_id)
+      return this.lookalikes(row).find(
+        ({ person }) => isOnlyInRows(person) && !person.claimed.external_id && isFree(person),
+      )?.person;
+    const standing = (carer: Carer) => Number(whereabouts(carer) === 'here') + Number(!isOnlyInRows(carer));
+    return this.identifiedBy(row).sort(
+      (a, b) => standing(b.person) - standing(a.person) || b.evidence.score - a.evidence.score,
+    )[0]?.person;
+  }
+
+  /**
+   * Whom a row is most probably about, even if it never reached them. An erasure goes by this, and no write does.
+   * It is not `isSure` when the first name, birth date or NI or PPS number gives any ground for doubt.
+   */
+  likeliestFor(row: Details): { person: Carer; isSure: boolean } | undefined {
+    const isAnonymous = !row.external_id && !row.firstname && !row.lastname;
+    const [byValue] = isAnonymous ? FINDERS.flatMap((field) => this.withValue(field, row[field] ?? '')) : [];
+    const identified = byValue ?? this.identifiedBy(row)[0]?.person;
+    if (identified) return { person: identified, isSure: true };
+    const [{ person, evidence } = {}] = this.lookalikes(row);
+    const isDoubted =
+      evidence?.near.includes('dob') || evidence?.different.some((field) => TELLING.includes(field));
+    return person && { person, isSure: !isDoubted };
+  }
+
+  #indexed(): PeopleIndex<Carer> {
+    this.#index ??= new PeopleIndex(this.everyone(), (carer) => this.#details.get(carer) ?? {});
+    return this.#index;
   }
 }
 
-function hasOtherContact(one: Texts, other: Texts): boolean {
-  return CONTACTS.some((field) => one[field] && other[field] && one[field] !== other[field]);
-}
-
-function sharesContact(one: Texts, other: Texts): boolean {
-  return CONTACTS.some((field) => one[field] && one[field] === other[field]);
+/**
+ * Whether a row is the one whose staff ID a person once corrected to this carer's. A blank, or a word
+ * such as TBC, is given to many people in turn, so only the rest of the row can say.
+ */
+export function repeatsMistakenId(
+  row: Details,
+  carer: Carer,
+  { text: mistake, whose = {} }: Correction,
+): boolean {
+  return [whose, detailsOf(carer)].some((known) => {
+    const evidence = weigh({ ...row, external_id: '' }, known);
+    const hasSameName = evidence.same.includes('firstname') && evidence.same.includes('lastname');
+    return isCertain(evidence) || (mistake !== '' && hasSameName && isLikely(evidence));
+  });
 }

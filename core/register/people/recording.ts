@@ -6,21 +6,26 @@ import {
   fieldEntries,
 } from '../../contract/fields.ts';
 import {
+  activeCorrections,
+  believedValue,
   type Carer,
   type Correction,
-  correctionsTo,
+  detailsOf,
+  detailsShown,
   type FieldRecord,
   likelyValue,
   shownValue,
   valuesOf,
   type Write,
 } from './carer.ts';
+import type { Details } from './matching/evidence.ts';
+import { isSomebodyElse } from './matching/evidence.ts';
 import { isSameText } from './sealed.ts';
 import { asShown, asValue, hasValue, type ShownValue } from './shown-carer.ts';
 
 // What each event does to a carer's record. They change it in place, and the caller saves it.
 
-/** An old sheet is known by a value from further back than this only if it is very old indeed. */
+/** How many past values of a field are kept, to recognise an out-of-date sheet. */
 const MAX_AGREED_VALUES = 20;
 const MAX_DOWNLOADED_VALUES = 3;
 const MAX_ENDED_CORRECTIONS = 3;
@@ -133,7 +138,8 @@ export function recordCorrection(
   firstRunId: string,
 ): void {
   const record = recordOf(carer, field);
-  for (const old of correctionsTo(carer, field)) if (old.text === correction.text) old.endedIn = firstRunId;
+  for (const old of activeCorrections(carer, field))
+    if (old.text === correction.text) old.endedIn = firstRunId;
   const given = [...(record.given ?? []), correction];
   const forgotten = given.filter(({ endedIn }) => endedIn).slice(0, -MAX_ENDED_CORRECTIONS);
   record.given = given.filter((one) => !forgotten.includes(one));
@@ -184,6 +190,25 @@ export function reviveCorrections(carer: Carer, values: CarerValues, firstRunId:
   }
 }
 
+/**
+ * The person's record in OneTouch has gone for good. Their corrections and history stay theirs, but nothing that was
+ * seen in that record or sent to it is true of any other.
+ */
+export function forgetOneTouchRecord(carer: Carer, sightings: Carer['sightings']): void {
+  const claimed = detailsOf(carer);
+  const fields = Object.fromEntries(
+    fieldEntries(carer.fields).map(([field, { given }]) => [field, { given }]),
+  );
+  Object.assign(carer, { claimed, fields, sightings, oneTouchId: null, lookedUpAt: null, wasAdded: false });
+}
+
+/** Whether OneTouch now shows another person under this carer's ID, as it can after being restored from a backup. */
+export function isReplacedBy(carer: Carer, shown: Details): boolean {
+  // A write that is in doubt may or may not have changed the carer's details, so both versions must differ.
+  const beforeDoubt = () => detailsShown(valuesOf(carer, (record) => believedValue(record) ?? record.seen));
+  return isSomebodyElse(detailsOf(carer), shown) && isSomebodyElse(beforeDoubt(), shown);
+}
+
 /** Two records have turned out to be one person. */
 export function absorb(carer: Carer, other: Carer): void {
   for (const [field, theirs] of fieldEntries(other.fields)) {
@@ -204,7 +229,7 @@ export function absorb(carer: Carer, other: Carer): void {
       ),
     };
   }
-  carer.listedAt ??= other.listedAt;
+  if (other.oneTouchId === carer.oneTouchId) carer.sightings = { ...other.sightings, ...carer.sightings };
   carer.lookedUpAt ??= other.lookedUpAt;
   carer.wasAdded ||= other.wasAdded;
 }

@@ -1,7 +1,9 @@
-import { type ByField, type Field, type FieldValue, fieldEntries } from '../../contract/fields.ts';
-import { type Carer, identityOf, likelyValue } from './carer.ts';
-import { isOnePerson, likeness } from './likeness.ts';
-import { asValue, type ShownCarer } from './shown-carer.ts';
+import type { AccountLists, Field, FieldValue } from '../../contract/fields.ts';
+import { type Carer, detailsOf, detailsShown, likelyValue } from './carer.ts';
+import { isLikely, weigh } from './matching/evidence.ts';
+import { weighIdentified } from './people.ts';
+import { asValue, isArchived, type ShownCarer } from './shown-carer.ts';
+import { whereabouts } from './sightings.ts';
 
 /** A carer's record can be rewritten or hidden, so this many must agree for each that does not. */
 const AGREEING_PER_CONTRARY = 10;
@@ -16,10 +18,6 @@ export interface Overlap {
   lacksSomeone: boolean;
 }
 
-function textsOf({ fields }: ShownCarer): ByField<string> {
-  return Object.fromEntries(fieldEntries(fields).map(([field, { text }]) => [field, text]));
-}
-
 function shownIn(list: ShownCarer[], field: Field): Set<FieldValue | undefined> {
   return new Set(list.flatMap(({ fields }) => [fields[field]?.id, fields[field]?.text].filter(Boolean)));
 }
@@ -28,10 +26,10 @@ function lastKnown(carer: Carer, field: Field): FieldValue | undefined {
   return asValue(likelyValue(carer.fields[field] ?? {}));
 }
 
-/** Those in a location of which the list shows nobody. Its login may be one that is kept to the others. */
-export function beyondList(list: ShownCarer[], register: Carer[]): Carer[] {
+/** Makes the test of whether a list shows a carer's location. A login may be kept to some locations only. */
+export function locationTest(list: ShownCarer[]): (carer: Carer) => boolean {
   const locations = shownIn(list, 'location');
-  return register.filter((carer) => !locations.has(lastKnown(carer, 'location')));
+  return (carer) => locations.has(lastKnown(carer, 'location'));
 }
 
 export function overlapOf(list: ShownCarer[], register: Carer[]): Overlap {
@@ -40,17 +38,17 @@ export function overlapOf(list: ShownCarer[], register: Carer[]): Overlap {
   const overlap = { agreeing: 0, strangers: 0, lacksSomeone: false };
   for (const carer of register) {
     const shown = listed.get(carer.oneTouchId ?? '');
-    const [ours, theirs] = [identityOf(carer), shown && textsOf(shown)];
-    const found = theirs && likeness(ours, theirs);
-    if (!found) {
+    if (!shown) {
       const [location, status] = [lastKnown(carer, 'location'), lastKnown(carer, 'status')];
-      const isExpected = carer.listedAt !== null || (carer.wasAdded && !carer.fields.location?.seen);
       // A list may leave archived carers out.
       const isHidden = status !== undefined && statuses.size > 0 && !statuses.has(status);
-      overlap.lacksSomeone ||= isExpected && !isHidden && locations.has(location);
-    } else if (!isOnePerson(found)) overlap.strangers++;
-    else if (found.same.length > 0 || (ours.external_id && ours.external_id === theirs.external_id))
-      overlap.agreeing++;
+      overlap.lacksSomeone ||= whereabouts(carer) === 'here' && !isHidden && locations.has(location);
+      continue;
+    }
+    const [ours, theirs] = [detailsOf(carer), detailsShown(shown.fields)];
+    const evidence = weighIdentified(ours, theirs);
+    if (!isLikely(evidence)) overlap.strangers++;
+    else if (isLikely(weigh(ours, theirs))) overlap.agreeing++;
   }
   return overlap;
 }
@@ -58,4 +56,26 @@ export function overlapOf(list: ShownCarer[], register: Carer[]): Overlap {
 /** Joining two agencies would be far worse than keeping one in two parts, so this asks for plain agreement. */
 export function isSameAccount({ agreeing, strangers, lacksSomeone }: Overlap): boolean {
   return agreeing > 0 && agreeing >= (strangers + Number(lacksSomeone)) * AGREEING_PER_CONTRARY;
+}
+
+/** Losing one or two carers is ordinary, even in a tiny account. */
+const FEWEST_LOST = 3;
+
+/**
+ * How many of the carers whom a login last listed are not in its new list, if that is most of them. Such a list is
+ * more likely to be OneTouch's fault than true. A list may leave archived carers out, so they do not count.
+ */
+export function mostLost(
+  list: ShownCarer[],
+  register: Carer[],
+  user: string,
+  lists: AccountLists,
+): { lost: number; known: number } | null {
+  const listed = new Set<string | null>(list.map(({ id }) => id));
+  const known = register.filter(
+    (carer) =>
+      carer.sightings[user] === 'listed' && !isArchived(likelyValue(carer.fields.status ?? {}), lists),
+  );
+  const lost = known.filter(({ oneTouchId }) => !listed.has(oneTouchId)).length;
+  return lost >= FEWEST_LOST && lost * 2 > known.length ? { lost, known: known.length } : null;
 }

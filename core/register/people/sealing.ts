@@ -1,7 +1,7 @@
 import { type ByField, type Field, type FieldValue, SENSITIVE_FIELDS } from '../../contract/fields.ts';
 import { type Carer, likelyValue } from './carer.ts';
+import { personPart } from './matching/profile.ts';
 import { meaningOf } from './meaning.ts';
-import { personPart } from './same-person.ts';
 import { isSealed, seal } from './sealed.ts';
 import type { ShownValue } from './shown-carer.ts';
 

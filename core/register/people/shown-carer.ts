@@ -30,6 +30,10 @@ export function externalIdOf(carer: ShownCarer): string | undefined {
   return carer.fields.external_id?.text;
 }
 
+export function showsExternalIds(list: ShownCarer[]): boolean {
+  return list.length === 0 || list.some((carer) => externalIdOf(carer) !== undefined);
+}
+
 /** Whether OneTouch holds a value, in any form, or null when what it shows cannot tell. */
 export function hasValue(
   shown: ShownValue | undefined,
@@ -118,7 +122,9 @@ export function isArchived(status: ShownValue | undefined, lists: AccountLists):
 export function changesTo(before: ByField<ShownValue>, values: CarerValues, lists: AccountLists): Change[] {
   return fieldEntries(values).flatMap(([field, value]) => {
     const shown = before[field];
-    if (hasExactly(shown, field, value, lists) || (field === 'external_id' && shown?.text !== '')) return [];
+    // Every write repeats the staff ID, which is a change only when it gives the carer another.
+    const isRepeatedId = field === 'external_id' && hasValue(shown, field, value, lists) !== false;
+    if (isRepeatedId || hasExactly(shown, field, value, lists)) return [];
     return {
       field,
       from: shown ? readable(shown, field, lists) : null,

@@ -116,13 +116,13 @@ export class Deliveries {
     this.#store.runs.saveDeliveries(run.id, tried.flat());
   }
 
-  /** Tries again whatever a story has still to deliver. It leaves a `newer` run's paths to that, even those that it had no use for. */
+  /** Tries again whatever a run and its retries have still to deliver. It leaves a `newer` run's paths to that, even those that it had no use for. */
   async sendAgain(run: StoredRun, stopping?: AbortSignal, newer?: StoredRun): Promise<void> {
     for (const part of this.#store.runs.partsOf(scopeOf(run)))
       await this.send(part, part.deliveries, stopping, newer);
   }
 
-  /** Rows that were fixed on screen bring their story's own files up to date. */
+  /** Rows that were fixed on screen bring their first run's own files up to date. */
   #reported(run: StoredRun): StoredRun {
     return (run.setup.reportsFirstRun && this.#store.runs.find(run.firstRunId)) || run;
   }

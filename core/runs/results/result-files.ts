@@ -5,7 +5,7 @@ import type { ResultKind, Run } from '../../contract/runs.ts';
 import { writeCsv } from '../../input/sheets/write-csv.ts';
 import { type StoredRun, scopeOf } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
-import { requestText, rowIdOf, type StoredRow, textOf } from '../../store/stored-row.ts';
+import { failureOf, requestText, rowIdOf, type StoredRow, textOf } from '../../store/stored-row.ts';
 import { FAILED_HEADINGS, TRAILING_HEADINGS } from './failed-file.ts';
 
 const WRITTEN_HEADING = 'OneTouch Id';
@@ -24,7 +24,7 @@ export function resultTable(run: StoredRun, kind: ResultKind, store: Store): str
   const scope = run.setup.reportsFirstRun ? { id: run.firstRunId, withRetries: true } : scopeOf(run);
   const { fields } = store.runs.setupOf(scope);
   if (kind === 'failed') {
-    const isDealtWith = ({ failure }: StoredRow) => failure === 'putRight' || failure === 'leftOut';
+    const isDealtWith = (row: StoredRow) => failureOf(row) === 'putRight' || row.state === 'leftOut';
     const rows = store.rows.withOutcome(scope, ['failed']).filter((row) => !isDealtWith(row));
     const cells = (row: StoredRow) => fields.map((field) => textOf(row, field));
     return [

@@ -1,7 +1,7 @@
 import type { ByField, Field } from '../../../contract/fields.ts';
 import { dialledDigits, lettersAndDigits } from '../../../input/checks/formats.ts';
-import { meaningKey } from '../../people/meaning.ts';
-import { fingerprint, isSealed, printsIn } from '../../people/sealed.ts';
+import { meaningKey } from '../meaning.ts';
+import { fingerprint, isSealed, printsIn } from '../sealed.ts';
 
 const TITLE = /^(mrs?|ms|miss|mx|dr) /;
 const PLAIN_WORDS = /^([a-z]+([ -][a-z]+)*)?$/;

@@ -7,9 +7,7 @@ const NAMES: Field[] = ['firstname', 'lastname'];
 /** "Same date of birth, mobile and address. The first name differs: Liz, Elizabeth." Only names are quoted. */
 export function describeEvidence({ same, near, different }: Evidence, one: Details, other: Details): string {
   const sentences: string[] = [];
-  const isSameName = NAMES.every((field) => same.includes(field));
-  const sameLabels = same.map((field) => (isSameName && NAMES.includes(field) ? 'name' : labelOf(field)));
-  if (same.length > 0) sentences.push(`Same ${listed([...new Set(sameLabels)])}.`);
+  if (same.length > 0) sentences.push(`Same ${listed(labelsOf(same))}.`);
 
   const nearLabels = labelsBesidesNames(near);
   if (nearLabels.length > 0) sentences.push(`Nearly the same ${listed(nearLabels)}.`);
@@ -22,6 +20,20 @@ export function describeEvidence({ same, near, different }: Evidence, one: Detai
   const differentLabels = labelsBesidesNames(different);
   if (differentLabels.length > 0) sentences.push(`Different ${listed(differentLabels)}.`);
   return sentences.join(' ');
+}
+
+/** Completes "Row 3 has…", as in "the same name and date of birth". It quotes nothing. */
+export function describeLikeness({ same, near }: Evidence): string {
+  const phrase = (how: string, fields: Field[]) =>
+    fields.length > 0 ? `${how} ${listed(labelsOf(fields))}` : [];
+  return [phrase('the same', same), phrase('nearly the same', near)].flat().join(', and ');
+}
+
+function labelsOf(fields: Field[]): string[] {
+  const isWholeName = NAMES.every((field) => fields.includes(field));
+  return [
+    ...new Set(fields.map((field) => (isWholeName && NAMES.includes(field) ? 'name' : labelOf(field)))),
+  ];
 }
 
 function labelsBesidesNames(fields: Field[]): string[] {

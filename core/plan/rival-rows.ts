@@ -1,0 +1,38 @@
+import type { AccountLists } from '../contract/fields.ts';
+import { asShown, isArchived } from '../register/people/shown-carer.ts';
+import { UNREADABLE_DATE } from './holds.ts';
+import type { PlannedRow } from './planner.ts';
+
+/** Another row of the same sheet that is about the same carer, under another staff ID. */
+export interface Rival {
+  row: number;
+  /** That row is the carer's present job, and this one is a job that they left. */
+  isNewer: boolean;
+}
+
+type NumberedRow = PlannedRow & { number: number };
+
+/**
+ * A carer takes one row from a sheet. Payroll often keeps a returning leaver's old row beside the new one, so a row
+ * that says they left gives way to one that does not, or that says they left later. Returns the rows that cannot go.
+ */
+export function rivalsAmong(rows: NumberedRow[], lists: AccountLists): Map<number, Rival> {
+  const lastDay = ({ leftOn, values: { status } }: NumberedRow) => {
+    const hasLeft = leftOn ?? (status !== undefined && isArchived(asShown(status), lists));
+    return !hasLeft ? Infinity : leftOn && leftOn !== UNREADABLE_DATE ? Date.parse(leftOn) : 0;
+  };
+  const byCarer = new Map<number, NumberedRow[]>();
+  for (const row of rows)
+    if (row.match?.kind === 'carer' && !byCarer.get(row.match.key)?.push(row)) byCarer.set(row.match.key, [row]);
+
+  const rivals = new Map<number, Rival>();
+  for (const group of byCarer.values()) {
+    for (const row of group) {
+      const others = group.filter(({ values }) => values.external_id !== row.values.external_id);
+      const newer = others.find((other) => lastDay(other) > lastDay(row));
+      const rival = newer ?? others.find((other) => lastDay(other) === lastDay(row));
+      if (rival) rivals.set(row.number, { row: rival.number, isNewer: rival === newer });
+    }
+  }
+  return rivals;
+}
