@@ -195,7 +195,12 @@ export function createProgram(): Command {
 
   withReportOptions(command('carers', 'save everyone in an account, under the template’s headings'))
     .option('--list-only', 'read only OneTouch’s list, and not each carer’s full record')
- .addOption(new Option('--allow <what>', 'believe a list that has lost most of the carers whom it had before').choices(['fewer-carers']))
+    .addOption(
+      new Option(
+        '--allow <what>',
+        'believe a list that has lost most of the carers whom it had before',
+      ).choices(['fewer-carers']),
+    )
     .option(...rate)
     .action(async (options) => (await import('./commands/carers.ts')).saveCarers(options));
 

@@ -10,14 +10,15 @@ const SETTLED_BY: Record<QuestionKind, string> = {
   idOrName: 'Add --send-as field=id or --send-as field=name, or --match field:VALUE=ID.',
 };
 
-export const TO_ACCEPT_LIST = 'To say that it is right: muster carers --list-only --allow fewer-carers --out FILE.';
+export const TO_ACCEPT_LIST =
+  'To say that it is right: muster carers --list-only --allow fewer-carers --out FILE.';
 
 /** A problem, with the option or variable that puts it right on the command line. */
 export function explain({ code, message, question }: Problem): string {
   if (question) return `${message} ${SETTLED_BY[question]}`;
   if (code === 'mapping') return `${message} Use --map 'COLUMN=field' or --set field=VALUE.`;
   if (code === 'fewerCarers') return `${message} ${TO_ACCEPT_LIST}`;
- if (code === 'locked')
+  if (code === 'locked')
     return `${message} The command takes a recovery key in MUSTER_DATA_KEY: “muster key” prints it where the keychain can be reached.`;
   if (code === 'needsSecret')
     return `${message} The command takes secrets from the environment: see muster --help.`;

@@ -18,7 +18,7 @@ export function saveCarers(
       connectionId,
       inFull: listOnly ? [] : {},
       requestsPerSecond: rate,
- acceptsFewer: options.allow === 'fewer-carers',
+      acceptsFewer: options.allow === 'fewer-carers',
     });
     const report = await engine.ask('carers.download', { account: connectionId, ...format });
     await saveReport(out, report);

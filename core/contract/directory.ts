@@ -91,8 +91,8 @@ export const directoryCalls = {
     connection.extend({
       inFull: z.union([z.array(z.int()), carerFilterSchema]).default([]),
       requestsPerSecond: runOptionsSchema.shape.requestsPerSecond,
- /** The person says that the list is right, although it has lost most of the known carers. */
- acceptsFewer: z.boolean().default(false),
+      /** The person says that the list is right, although it has lost most of the known carers. */
+      acceptsFewer: z.boolean().default(false),
     }),
   ).returns<string[]>(),
   /** From now on, rows with this staff ID are about this carer, if their other details agree. Nothing is sent. */

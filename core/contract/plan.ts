@@ -34,7 +34,10 @@ const linkChoiceSchema = z.object({
 export type LinkChoice = z.infer<typeof linkChoiceSchema>;
 
 /** A person's answer to a held row. A null decision takes the answer back. With no `link`, the likeliest carer is meant. */
-export const answerSchema = z.object({ decision: decisionSchema.nullable(), link: linkChoiceSchema.optional() });
+export const answerSchema = z.object({
+  decision: decisionSchema.nullable(),
+  link: linkChoiceSchema.optional(),
+});
 export type Answer = z.infer<typeof answerSchema>;
 
 /** A carer to whom a held row can be linked. Once it has been, `hasComeBack` and `givesStaffId` are as was chosen. */
@@ -46,8 +49,7 @@ export interface Candidate extends LinkChoice {
 
 /** A reason for a row to wait for a person. OneTouch has no delete, so a mistake here would last. */
 export interface Hold {
-  kind:
-    /** A new row looks like a carer who is there. It has one of these for each such carer, the likeliest first. */
+  kind: /** A new row looks like a carer who is there. It has one of these for each such carer, the likeliest first. */
     | 'duplicate'
     /** A new row looks like another row of its own sheet. */
     | 'twin'

@@ -78,7 +78,7 @@ function checkLookup(lookup: Lookup | undefined): RouteCheck {
     case 'missing':
       return check('carer', 'failed', `A listed carer was not found. ${routeAdvice('carer')}`);
     case 'stranger':
- case 'renumbered':
+    case 'renumbered':
       return check('carer', 'failed', `Another carer came back. ${routeAdvice('carer')}`);
     default:
       return checkRead('carer', lookup, String);

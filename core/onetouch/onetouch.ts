@@ -278,8 +278,9 @@ export class OneTouch {
     const carer = read.value;
     if (!carer) return { kind: 'missing' };
     const hasStaffId = meansTheSame('external_id', externalIdOf(carer) ?? '', key.externalId);
-    if (!hasStaffId) return { kind: key.id === carer.id && externalIdOf(carer) !== undefined ? 'renumbered' : 'stranger' };
- if (key.id && key.id !== carer.id) return { kind: 'renumbered' };
+    if (!hasStaffId)
+      return { kind: key.id === carer.id && externalIdOf(carer) !== undefined ? 'renumbered' : 'stranger' };
+    if (key.id && key.id !== carer.id) return { kind: 'renumbered' };
     this.#hasFoundSomeone = true;
     return { kind: 'found', carer };
   }

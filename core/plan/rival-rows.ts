@@ -23,7 +23,8 @@ export function rivalsAmong(rows: NumberedRow[], lists: AccountLists): Map<numbe
   };
   const byCarer = new Map<number, NumberedRow[]>();
   for (const row of rows)
-    if (row.match?.kind === 'carer' && !byCarer.get(row.match.key)?.push(row)) byCarer.set(row.match.key, [row]);
+    if (row.match?.kind === 'carer' && !byCarer.get(row.match.key)?.push(row))
+      byCarer.set(row.match.key, [row]);
 
   const rivals = new Map<number, Rival>();
   for (const group of byCarer.values()) {

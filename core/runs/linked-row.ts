@@ -27,8 +27,8 @@ export async function concludeLink(
   { ending }: Attempts,
   inDoubt: boolean,
   row: StoredRow,
- carer: PresentCarer,
- key: { externalId: string; id: string },
+  carer: PresentCarer,
+  key: { externalId: string; id: string },
   context: RowContext,
 ): Promise<RowResult | null> {
   if (ending.kind === 'rejected' && !inDoubt && [404, 405].includes(ending.status))

@@ -30,7 +30,12 @@ export class LinkStore {
   /** A staff ID leads to one carer, so this replaces any earlier link of the same staff ID. */
   save(accountId: number, { staffId, carerKey, isUnused, hasComeBack, givesStaffId }: Link): void {
     const flags = [isUnused, hasComeBack, givesStaffId].map(Number);
-    this.#sql('INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?, ?, ?)').run(accountId, staffId, carerKey, ...flags);
+    this.#sql('INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?, ?, ?)').run(
+      accountId,
+      staffId,
+      carerKey,
+      ...flags,
+    );
   }
 
   /** A row has reached the carer through the link, and has done what was asked when the link was made. */

@@ -8,7 +8,7 @@ export interface StoredCarer extends Carer {
 }
 
 type Columns = Omit<StoredCarer, 'claimed' | 'fields' | 'sightings' | 'wasAdded'> & {
- sightings: string;
+  sightings: string;
   claimed: string;
   fields: string;
   wasAdded: number;
@@ -81,7 +81,7 @@ export class RegisterStore {
       name: fullName(identity),
       claimed: JSON.stringify(carer.claimed),
       fields: JSON.stringify(carer.fields),
- sightings: JSON.stringify(carer.sightings),
+      sightings: JSON.stringify(carer.sightings),
       isCorrected: Number(correctionsOf(carer).length > 0),
       wasAdded: Number(carer.wasAdded),
     });
@@ -120,7 +120,7 @@ export class RegisterStore {
         ...columns,
         claimed: JSON.parse(columns.claimed),
         fields: JSON.parse(columns.fields),
- sightings: JSON.parse(columns.sightings),
+        sightings: JSON.parse(columns.sightings),
         wasAdded: columns.wasAdded === 1,
       }));
   }
