@@ -1,9 +1,21 @@
+import '../support/reused-threads/borrowing.ts';
 import assert from 'node:assert';
-import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
 import { runInNewContext } from 'node:vm';
-import { onTestFinished, vi } from 'vitest';
+import { afterAll, onTestFinished, vi } from 'vitest';
 import type { Client } from '../../core/contract/index.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { scratchFolder } from '../support/scratch-folder.ts';
@@ -19,7 +31,7 @@ export function startMain(home: string, { args = [], ...computer }: Partial<Comp
     args,
     ...computer,
   });
-  const require = createRequire(join(installCopy(Object.keys(electron.main)), 'package.json'));
+  const require = createRequire(join(installMain(Object.keys(electron.main)), 'package.json'));
   Object.assign(require('./node_modules/electron/index.js'), electron.main);
 
   restoreProcessAfterTest();
@@ -53,9 +65,14 @@ export async function launchDesktop(home = scratchFolder(), computer: Partial<Co
   return { ...electron, window, client: electron.seen.exposed.get('muster') as Client };
 }
 
+const isChunk = (file: string) => basename(file).startsWith('chunk-');
+
+let sharedCopy: string | undefined;
+afterAll(() => sharedCopy && rmSync(sharedCopy, { recursive: true, force: true }));
+
 /** A copy of the built app that can reach neither the real `electron` package nor the user's keychain. */
-function installCopy(electronExports: string[]): string {
-  const folder = scratchFolder();
+function copyApp(): string {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'muster-desktop-')));
   for (const path of ['package.json', 'dist', 'resources']) {
     cpSync(path, join(folder, path), { recursive: true });
   }
@@ -64,10 +81,26 @@ function installCopy(electronExports: string[]): string {
     mkdirSync(dirname(link), { recursive: true });
     symlinkSync(resolve('node_modules', name), link, 'junction');
   }
+  return folder;
+}
+
+/**
+ * Node runs a file only once, so each launch needs its own copy of the main bundle, and its own stand-in for Electron
+ * beside it. The engine's chunks are loaded from the shared copy, once for all the launches of a test file.
+ */
+function installMain(electronExports: string[]): string {
+  sharedCopy ??= copyApp();
+  const folder = mkdtempSync(join(sharedCopy, 'launch-'));
+  for (const path of ['package.json', 'dist', 'resources']) {
+    cpSync(path, join(folder, path), { recursive: true, filter: (file) => !isChunk(file) });
+  }
+  for (const chunk of readdirSync(join(sharedCopy, 'dist')).filter(isChunk)) {
+    writeFileSync(join(folder, 'dist', chunk), `export * from '../../dist/${chunk}';`);
+  }
 
   // Node learns a CommonJS module's exports from its text, so each needs a line before it is filled in.
   const electron = join(folder, 'node_modules', 'electron');
-  mkdirSync(electron);
+  mkdirSync(electron, { recursive: true });
   writeFileSync(
     join(electron, 'index.js'),
     electronExports.map((name) => `exports.${name} = null;`).join('\n'),

@@ -1,14 +1,16 @@
 // Each open import has a worker thread, and loading a new thread's modules takes longer than most tests do. This makes
-// `new Worker(IMPORT_WORKER_FILE)` borrow a thread that has loaded them already. The built command, which the tests in
-// tests/command, tests/hosts and tests/app run, still starts a new thread every time.
+// `new Worker(IMPORT_WORKER_FILE)` borrow a thread that has loaded them already. The built command, which tests/command
+// and some specs run, still starts a new thread every time.
 import { EventEmitter, once } from 'node:events';
 import { syncBuiltinESMExports } from 'node:module';
 import threads, { MessageChannel, type Transferable, type WorkerOptions } from 'node:worker_threads';
-import { IMPORT_WORKER_FILE } from '../../../core/system/installation.ts';
 import type { Loan } from './thread.ts';
 
 /** A thread that is still at work after this long is really terminated, as when a big import is cancelled. */
 const GIVE_BACK_WITHIN_MS = 200;
+
+/** In the source, or in the build. */
+const IMPORT_WORKER = /import-worker\.[jt]s$/;
 
 const RealWorker = threads.Worker;
 const idleThreads: threads.Worker[] = [];
@@ -19,7 +21,7 @@ class BorrowedThread extends EventEmitter {
   readonly #channel = new MessageChannel();
   #terminated: Promise<void> | undefined;
 
-  constructor({ workerData, resourceLimits }: WorkerOptions = {}) {
+  constructor(file: string, { workerData, resourceLimits }: WorkerOptions = {}) {
     super();
     this.#thread =
       idleThreads.pop() ?? new RealWorker(new URL('thread.ts', import.meta.url), { resourceLimits });
@@ -28,7 +30,7 @@ class BorrowedThread extends EventEmitter {
     this.#thread.unref();
     const { port1, port2: port } = this.#channel;
     port1.on('message', (message) => this.emit('message', message));
-    const loan: Loan = { file: IMPORT_WORKER_FILE, workerData, port };
+    const loan: Loan = { file, workerData, port };
     this.#thread.postMessage(loan, [port]);
   }
 
@@ -56,6 +58,6 @@ class BorrowedThread extends EventEmitter {
 
 threads.Worker = new Proxy(RealWorker, {
   construct: (_, [file, options]) =>
-    file === IMPORT_WORKER_FILE ? new BorrowedThread(options) : new RealWorker(file, options),
+    IMPORT_WORKER.test(file) ? new BorrowedThread(file, options) : new RealWorker(file, options),
 });
 syncBuiltinESMExports();
