@@ -7,16 +7,23 @@ Object.assign(process.env, COMPILE_CACHE_ENV, SCRATCH_IN_MEMORY_ENV);
 export default defineConfig({
   testDir: 'tests',
   testMatch: '**/*.spec.ts',
-  // A spec spends a third of its time waiting, so two cores can carry three.
-  workers: 3,
+  // A spec spends much of its time waiting, so two cores can carry four.
+  workers: 4,
+  fullyParallel: true,
   // A spec that passes only at its second try is still listed, as flaky.
   retries: process.env.CI ? 1 : 0,
   forbidOnly: Boolean(process.env.CI),
+  // Node can run the build as it is.
+  build: { external: ['**/dist/**'] },
   reporter: 'list',
   timeout: 120_000,
   expect: { timeout: 20_000 },
   use: {
-    launchOptions: chromiumLaunchOptions,
+    launchOptions: {
+      ...chromiumLaunchOptions,
+      // No page lives long enough to repay the work of V8's optimising compilers.
+      args: [...(chromiumLaunchOptions.args ?? []), '--js-flags=--max-opt=1'],
+    },
     actionTimeout: 30_000,
     viewport: VIEWPORT,
     locale: 'en-GB',

@@ -4,8 +4,6 @@ import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
 import { choose, openRun, staff } from './runs.ts';
 
-test.use({ contextOptions: { reducedMotion: 'reduce' } });
-
 test('axe finds nothing serious on the main screens', async ({ page }) => {
   await expect(page.getByText('Welcome to Muster')).toBeVisible();
   await checkLightAndDark(page, 'First start');

@@ -13,7 +13,8 @@ export function visit(page: Page, section: 'Import' | 'Carers' | 'Runs' | 'Conne
 /** Presses Next, and waits for the step with that heading. */
 export async function nextTo(page: Page, heading: string | RegExp): Promise<void> {
   await press(page, 'Next');
-  await expect(page.getByRole('heading', { name: heading })).toBeVisible();
+  // `toBeVisible` would describe the whole page each time that it looked too early.
+  await page.getByRole('heading', { name: heading }).waitFor();
 }
 
 export async function pick(page: Page, label: string, option: string | RegExp): Promise<void> {

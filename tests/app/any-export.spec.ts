@@ -6,12 +6,12 @@ import { checkAccessibility } from './axe.ts';
 import { test } from './fixtures.ts';
 import { practiceCarers } from './practice-account.ts';
 
-test.use({ contextOptions: { reducedMotion: 'reduce' } });
-
 test('an acquired agency’s workbook goes in within 25 actions, and next month’s with no more choices', async ({
   page,
   muster,
+  clock,
 }, { annotations }) => {
+  clock.hurry();
   let actions = 0;
   /** One click, one pick, or one value typed. Nothing else here changes the page. */
   const act = (action: Promise<unknown>) => {

@@ -1,12 +1,14 @@
 import { expect, type Page } from '@playwright/test';
 import { cell, filterBy, press, visit } from './actions.ts';
-import { BIG_ROWS, bigFile, openBigFile, reviewBigFile } from './big-file.ts';
+import { BIG_ROWS, bigFile, openBigFile, untilReviewed } from './big-file.ts';
 import { test } from './fixtures.ts';
 
 /** A screenful, and the few either side that make scrolling smooth. */
 const MOST_ROWS_DRAWN = 50;
 
 test.slow();
+// Cancelling ends the import's thread, so it must be a real one.
+test.use({ ownProcess: true });
 
 /** Watches from inside the page, since a quick machine could finish between two looks from outside. */
 function cancelWhenOffered(page: Page) {
@@ -17,36 +19,42 @@ function cancelWhenOffered(page: Page) {
   })`);
 }
 
-test('reading a big file can be cancelled, and leaves nothing behind', async ({ page }) => {
-  await Promise.all([cancelWhenOffered(page), page.getByLabel('Spreadsheet file').setInputFiles(bigFile())]);
-  await expect(page.getByText('Drop a spreadsheet here')).toBeVisible();
-  await expect(page.getByRole('alert')).toHaveCount(0);
-  await visit(page, 'Runs');
-  await visit(page, 'Import');
-  await expect(page.getByText('Welcome to Muster')).toBeVisible();
-});
+test('a file of 100,000 rows can be cancelled at each stage, and reviewed', async ({ page }) => {
+  await test.step('cancelling the reading leaves nothing behind', async () => {
+    await Promise.all([
+      cancelWhenOffered(page),
+      page.getByLabel('Spreadsheet file').setInputFiles(bigFile()),
+    ]);
+    await expect(page.getByText('Drop a spreadsheet here')).toBeVisible();
+    await expect(page.getByRole('alert')).toHaveCount(0);
+    await visit(page, 'Runs');
+    await visit(page, 'Import');
+    await expect(page.getByText('Welcome to Muster')).toBeVisible();
+  });
 
-test('checking a big file can be cancelled, and the import is kept', async ({ page }) => {
-  await openBigFile(page);
-  await Promise.all([cancelWhenOffered(page), press(page, 'Next')]);
-  await expect(page.getByRole('button', { name: 'Continue big.csv' })).toBeVisible();
-  await expect(page.getByRole('alert')).toHaveCount(0);
-});
+  await test.step('cancelling the checking keeps the import', async () => {
+    await openBigFile(page);
+    await Promise.all([cancelWhenOffered(page), press(page, 'Next')]);
+    await expect(page.getByRole('button', { name: 'Continue big.csv' })).toBeVisible();
+    await expect(page.getByRole('alert')).toHaveCount(0);
+  });
 
-test('100,000 rows can be scrolled to the end and filtered, a screenful at a time', async ({ page }) => {
-  const drawn = page.locator('[col-id="external_id"][role="gridcell"]');
-  await reviewBigFile(page);
-  await cell(page, 0, 'firstname').click();
-  await page.keyboard.press('Control+ArrowDown');
-  await expect(cell(page, BIG_ROWS - 1, 'external_id')).toHaveText('S0100000');
-  expect(await drawn.count()).toBeLessThan(MOST_ROWS_DRAWN);
+  await test.step('its rows are scrolled to the end and filtered, a screenful at a time', async () => {
+    const drawn = page.locator('[col-id="external_id"][role="gridcell"]');
+    await press(page, 'Continue big.csv');
+    await untilReviewed(page);
+    await cell(page, 0, 'firstname').click();
+    await page.keyboard.press('Control+ArrowDown');
+    await expect(cell(page, BIG_ROWS - 1, 'external_id')).toHaveText('S0100000');
+    expect(await drawn.count()).toBeLessThan(MOST_ROWS_DRAWN);
 
-  await filterBy(page, 'Position', 'Team Leader');
-  await expect(page.getByRole('region', { name: 'Rows showing' })).toContainText('20,000 rows');
-  await expect(cell(page, 0, 'external_id')).toHaveText('S0000005');
-  expect(await drawn.count()).toBeLessThan(MOST_ROWS_DRAWN);
+    await filterBy(page, 'Position', 'Team Leader');
+    await expect(page.getByRole('region', { name: 'Rows showing' })).toContainText('20,000 rows');
+    await expect(cell(page, 0, 'external_id')).toHaveText('S0000005');
+    expect(await drawn.count()).toBeLessThan(MOST_ROWS_DRAWN);
 
-  await page.getByLabel('Search the rows').fill('carer99999@');
-  await expect(cell(page, 0, 'external_id')).toHaveText('S0100000');
-  await expect(drawn).toHaveCount(1);
+    await page.getByLabel('Search the rows').fill('carer99999@');
+    await expect(cell(page, 0, 'external_id')).toHaveText('S0100000');
+    await expect(drawn).toHaveCount(1);
+  });
 });

@@ -23,6 +23,10 @@ export async function openBigFile(page: Page): Promise<void> {
 export async function reviewBigFile(page: Page): Promise<void> {
   await openBigFile(page);
   await press(page, 'Next');
+  await untilReviewed(page);
+}
+
+export async function untilReviewed(page: Page): Promise<void> {
   await page.getByRole('heading', { name: '100,000 rows ready' }).waitFor(PATIENCE);
   await expect(cell(page, 0, 'external_id')).toHaveText('S0000001', PATIENCE);
 }

@@ -10,8 +10,6 @@ import { checkAccessibility } from './axe.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, OFFICE, type OfficeOneTouch, reviewForOffice } from './office-onetouch.ts';
 
-test.use({ contextOptions: { reducedMotion: 'reduce' } });
-
 async function readCarers(page: Page): Promise<void> {
   await visit(page, 'Carers');
   await press(page, 'Read the carers');

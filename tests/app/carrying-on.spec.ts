@@ -23,7 +23,10 @@ async function expectAllAdded(page: Page): Promise<void> {
   await expect(totals(page)).toHaveText(['12 added', '0 failed']);
 }
 
-test('a run is paused, put aside at the next start, and carried on from its page', async ({ page }) => {
+test('a run is paused, put aside at the next start, and carried on from its page', async ({
+  page,
+  clock,
+}) => {
   await sendSlowly(page);
   await press(page, 'Pause');
   await expect(page.getByText('Paused', { exact: true })).toBeVisible();
@@ -36,24 +39,29 @@ test('a run is paused, put aside at the next start, and carried on from its page
   await page.reload();
   await openRun(page, 'staff.csv');
   await expect(page.getByText('Stopped', { exact: true })).toBeVisible();
+  clock.hurry();
   await press(page, 'Carry on');
   await expectAllAdded(page);
 });
 
-test('a run whose host was killed is offered at the next start, and adds each carer once', async ({
-  page,
-  muster,
-}) => {
-  await sendSlowly(page);
-  await muster.stop('SIGKILL');
-  await page.goto(await muster.serve());
-  const offer = page.getByRole('dialog', { name: 'A run has not finished' });
-  await expect(offer).toContainText('Muster closed before this run had finished');
-  await press(offer, 'Carry on');
-  await expectAllAdded(page);
+test.describe('in a process of its own', () => {
+  test.use({ ownProcess: true });
 
-  const server = await signIn(await muster.servePractice());
-  expect((await server.list()).match(/"S\d+"/g)).toHaveLength(12);
+  test('a run whose host was killed is offered at the next start, and adds each carer once', async ({
+    page,
+    muster,
+  }) => {
+    await sendSlowly(page);
+    await muster.stop('SIGKILL');
+    await page.goto(await muster.serve());
+    const offer = page.getByRole('dialog', { name: 'A run has not finished' });
+    await expect(offer).toContainText('Muster closed before this run had finished');
+    await press(offer, 'Carry on');
+    await expectAllAdded(page);
+
+    const server = await signIn(await muster.servePractice());
+    expect((await server.list()).match(/"S\d+"/g)).toHaveLength(12);
+  });
 });
 
 test('a trial of five shows those five, then sends the rest', async ({ page, muster }) => {

@@ -4,8 +4,6 @@ import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
 
-test.use({ contextOptions: { reducedMotion: 'reduce' } });
-
 // The list of carers does not show positions. Only Tríona's differs.
 const SHEET = [
   'Staff ID,First name,Surname,Position',

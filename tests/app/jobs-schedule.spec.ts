@@ -5,8 +5,7 @@ import type { PracticeLogin } from './installation.ts';
 import { addFilter, jobCard, listAt, onToSend, saveJob, test, visitJobs } from './jobs-actions.ts';
 import { box, expectOutcome, newSource, showView, visitSources } from './sources-actions.ts';
 
-/** Enough to save the form before the minute comes. */
-const MARGIN_MS = 10_000;
+const HOUR_MS = 3_600_000;
 
 async function runPracticeHr(page: Page): Promise<void> {
   await newSource(page, 'Try the practice HR API');
@@ -24,8 +23,9 @@ async function carersAt(login: PracticeLogin): Promise<Map<string, string>> {
 test('a job from the HR API sends a new hire and a new number at its next scheduled time', async ({
   page,
   muster,
+  clock,
 }) => {
-  test.setTimeout(300_000);
+  test.slow();
   const login = await muster.servePractice();
   await runPracticeHr(page);
   await press(page.getByRole('complementary'), 'Import');
@@ -60,13 +60,15 @@ test('a job from the HR API sends a new hire and a new number at its next schedu
   await press(card, 'Edit');
   await pick(page, 'Run it', 'Every day at 07:00');
   await checkLightAndDark(page, 'a schedule');
-  const time = new Date(Date.now() + MARGIN_MS + 60_000).toTimeString().slice(0, 5);
+  const due = new Date(Date.now() + HOUR_MS);
+  const time = due.toTimeString().slice(0, 5);
   await box(page, 'Time 1').fill(time);
   await press(page, 'Save the job');
   await expect(card).toContainText(`Every day at ${time}. Next:`);
 
+  clock.skipTo(due);
   const news = page.getByRole('alert').filter({ hasText: 'New starters: finished' });
-  await expect(news).toContainText('1 added and 1 changed.', { timeout: 120_000 });
+  await expect(news).toContainText('1 added and 1 changed.', { timeout: 60_000 });
   await expect(card).toContainText('on schedule');
   await news.hover();
   await checkLightAndDark(page, 'news of a job');

@@ -36,7 +36,11 @@ async function fix(page: Page, cause: RegExp, target: Locator, text: string): Pr
   await page.keyboard.press('Enter');
 }
 
-test('the sample is imported and fixed from the keyboard alone', async ({ page }) => {
+// A dialog that fades in or out moves the focus later than one that does not.
+test.use({ animates: true });
+
+test('the sample is imported and fixed from the keyboard alone', async ({ page, clock }) => {
+  clock.hurry();
   await activate(page, 'Try the sample');
   await expect(heading(page, 'Where should these carers go?')).toBeFocused();
   for (const step of ['Check the columns', /Match your wording/]) {

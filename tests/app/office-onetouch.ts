@@ -5,7 +5,7 @@ import { expect, type Page } from '@playwright/test';
 import { MASTER_USER } from '../../core/practice/onetouch/contents.ts';
 import { startPracticeOneTouch } from '../../core/practice/onetouch/server.ts';
 import type { Way } from '../../core/practice/onetouch/ways.ts';
-import { systemClock } from '../../core/system/clock.ts';
+import { type Clock, systemClock } from '../../core/system/clock.ts';
 import { nextTo, openCsv, pick, press, visit } from './actions.ts';
 
 export const OFFICE = 'Oak Care';
@@ -21,7 +21,7 @@ type Fault = (request: Request) => Response | undefined | Promise<Response | und
 export type OfficeOneTouch = Awaited<ReturnType<typeof startOfficeOneTouch>>;
 
 /** The practice OneTouch in the test's own process, where its carers can be arranged and its replies spoilt. */
-export async function startOfficeOneTouch(ways: Way[] = []) {
+export async function startOfficeOneTouch(ways: Way[] = [], clock: Clock = systemClock) {
   const folder = mkdtempSync(join(tmpdir(), 'muster-office-'));
   const writes: string[] = [];
   let fault: Fault | null = null;
@@ -29,7 +29,7 @@ export async function startOfficeOneTouch(ways: Way[] = []) {
   let refusedRoute: string | undefined;
   const server = await startPracticeOneTouch({
     database: join(folder, 'carers.sqlite'),
-    clock: { ...systemClock, monotonicMs: () => systemClock.monotonicMs() + skippedMs },
+    clock: { ...systemClock, monotonicMs: () => clock.monotonicMs() + skippedMs },
     ways,
     async middleware({ req }, next) {
       if (refusedRoute && req.path.endsWith(refusedRoute))

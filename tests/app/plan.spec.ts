@@ -3,8 +3,6 @@ import { cell, nextTo, openToColumns, pick, press, totals, views, visit } from '
 import { checkAccessibility } from './axe.ts';
 import { test } from './fixtures.ts';
 
-test.use({ contextOptions: { reducedMotion: 'reduce' } });
-
 const HEADINGS = 'Staff ID,First name,Surname,Date of birth,Mobile,Location';
 // Carers whom the practice account starts with.
 const PRUDENCE = 'P001,Prudence,Practice,09/05/1971,07700 900901,Northfield';

@@ -6,8 +6,6 @@ import { cell, copyElsewhere, filterBy, nextTo, openCsv, openToColumns, pick, pr
 import { checkAccessibility } from './axe.ts';
 import { test } from './fixtures.ts';
 
-test.use({ contextOptions: { reducedMotion: 'reduce' } });
-
 const STAFF = [
   'Staff ID,First name,Surname,Town,Location,Cost centre,Bank ref',
   'S1,Una,Testa,Sampleton,Northfield,Care,55501',

@@ -7,6 +7,9 @@ import { checkLightAndDark } from './axe.ts';
 import { test } from './jobs-actions.ts';
 import { box } from './sources-actions.ts';
 
+// The key reaches Muster in its environment.
+test.use({ ownProcess: true });
+
 test('a folder is encrypted, its key saved, and it is backed up, unlocked, begun afresh and restored', async ({
   page,
   muster,

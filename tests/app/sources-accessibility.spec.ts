@@ -3,8 +3,6 @@ import { pick, press } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import { box, expectOutcome, newSource, openTab, showView, test, visitSources } from './sources-actions.ts';
 
-test.use({ contextOptions: { reducedMotion: 'reduce' } });
-
 test('axe finds nothing serious in the builder', async ({ page }) => {
   await newSource(page);
   await expect(page.getByText('have not been run against the live service')).toBeVisible();

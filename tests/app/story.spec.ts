@@ -6,8 +6,6 @@ import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
 import { choose, openRun, staff } from './runs.ts';
 
-test.use({ contextOptions: { reducedMotion: 'reduce' } });
-
 // OneTouch rejects an email with no @.
 const SHEET = [
   'Staff ID,First name,Surname,Email,Location',
@@ -92,7 +90,8 @@ test('a run whose last row is rejected has finished, and is not offered at the n
   await expect(page.getByRole('button', { name: 'Fix 1 row' })).toBeVisible();
 });
 
-test('a row that met an outage is tried again, and is not one to fix', async ({ page, oneTouch }) => {
+test('a row that met an outage is tried again, and is not one to fix', async ({ page, oneTouch, clock }) => {
+  clock.hurry();
   oneTouch.spoil(({ kind, staffId }) =>
     kind === 'write' && staffId === 'S2' ? new Response('Bad Gateway', { status: 502 }) : undefined,
   );

@@ -9,7 +9,6 @@ import { expectOutcome, newSource, showView, visitSources } from './sources-acti
 test.use({
   viewport: { width: 512, height: 350 },
   deviceScaleFactor: 2,
-  contextOptions: { reducedMotion: 'reduce' },
 });
 
 /** Whatever scrolls sideways or has its choices cut off, apart from grids and the frames of tables. */
