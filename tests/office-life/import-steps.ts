@@ -6,7 +6,7 @@ import { type Decision, type Hold, keepsField } from '../../core/contract/plan.t
 import type { Run, RunOptions } from '../../core/contract/runs.ts';
 import { csvOf } from '../support/csv-file.ts';
 import { ARCHIVED } from './invariants.ts';
-import { keyOf, type Row, rowBehind, type Story } from './model.ts';
+import { keyOf, type Row, rowBehind, type TrackedRun } from './model.ts';
 import type { Export, Person, Texts } from './payroll.ts';
 import { type Mishap, send } from './sending.ts';
 import { EVERY_ROW, type World } from './world.ts';
@@ -53,11 +53,11 @@ function decide(world: World, person: Person, holds: Hold[]): Decision {
   return decision;
 }
 
-async function review(world: World, story: Story, id: string): Promise<void> {
+async function review(world: World, tracked: TrackedRun, id: string): Promise<void> {
   const { call, dice, model } = world;
   const shownRows = async () => (await call('imports.rows', { id, filter: {}, ...EVERY_ROW })).rows;
   for (const shown of await shownRows()) {
-    const row = story.rows[shown.row - 2];
+    const row = tracked.rows[shown.row - 2];
     const { person, texts } = row.line;
     const [[dropped] = []] = fieldEntries(shown.corrected);
     if (shown.leftOut) continue;
@@ -66,7 +66,7 @@ async function review(world: World, story: Story, id: string): Promise<void> {
       row.isLeftOut = true;
       model.leaveOut(row.line, 'kept');
       world.did('left a clerk out', person.surname);
-    } else if (dropped === 'phone_mobile' && dice.chance(15)) {
+    } else if (dropped === 'phone_mobile' && dice.chance(30)) {
       await call('imports.dropCorrections', { id, rows: [row.number], field: dropped });
       model.drop(person, dropped, texts[dropped]);
       row.allowed[dropped] = [texts[dropped]];
@@ -82,19 +82,19 @@ async function review(world: World, story: Story, id: string): Promise<void> {
   if (dice.chance(50)) await call('imports.compare', { id });
   for (const { row, plan } of await shownRows()) {
     if (plan?.kind !== 'held' || dice.chance(60)) continue;
-    const decision = decide(world, story.rows[row - 2].line.person, plan.holds);
+    const decision = decide(world, tracked.rows[row - 2].line.person, plan.holds);
     await call('imports.decide', { id, rows: [row], decision });
   }
 }
 
-async function tickLeavers(world: World, story: Story, id: string): Promise<void> {
+async function tickLeavers(world: World, tracked: TrackedRun, id: string): Promise<void> {
   const leavers = await world.call('imports.leavers', { id });
   const people = world.payroll.people.filter(
     ({ truth, leavingDate }) =>
       leavingDate && leavers.some(({ externalId }) => externalId === truth.external_id),
   );
   if (people.length === 0) return;
-  story.archiving = new Set(people);
+  tracked.archiving = new Set(people);
   const archive = { statusId: ARCHIVED, externalIds: people.map(({ truth }) => truth.external_id) };
   await world.call('imports.choose', { id, choices: { archive } });
   world.did('ticked a leaver', people.map(({ surname }) => surname).join());
@@ -105,31 +105,31 @@ export async function importByPreview(
   file: Export,
   options: Partial<RunOptions> = {},
   mishap?: Mishap,
-): Promise<Story> {
-  const story = world.model.begin(file);
+): Promise<TrackedRun> {
+  const tracked = world.model.begin(file);
   world.did('imported by preview', file.name);
   const id = await open(world, file, true);
-  await review(world, story, id);
-  await tickLeavers(world, story, id);
+  await review(world, tracked, id);
+  await tickLeavers(world, tracked, id);
   await send(
     world,
-    story,
+    tracked,
     () => world.call('imports.send', { id, options: { ...LENIENT, ...options } }),
     mishap,
   );
-  return story;
+  return tracked;
 }
 
-export async function importUnattended(world: World, file: Export, mishap?: Mishap): Promise<Story> {
-  const story = world.model.begin(file);
+export async function importUnattended(world: World, file: Export, mishap?: Mishap): Promise<TrackedRun> {
+  const tracked = world.model.begin(file);
   world.did('imported unattended', file.name);
   const id = await open(world, file, false);
-  await send(world, story, () => world.call('imports.send', { id, options: { maxErrors: -1 } }), mishap);
-  return story;
+  await send(world, tracked, () => world.call('imports.send', { id, options: { maxErrors: -1 } }), mishap);
+  return tracked;
 }
 
 /** `origin` is a run whose mapping the job takes, when it is first saved. */
-export async function importByJob(world: World, file: Export, origin: Story): Promise<void> {
+export async function importByJob(world: World, file: Export, origin: TrackedRun): Promise<void> {
   const { call, connectionId, jobId } = world;
   const typed = join(world.folder, 'payroll.csv');
   writeFileSync(typed, file.bytes);
@@ -145,13 +145,13 @@ export async function importByJob(world: World, file: Export, origin: Story): Pr
   });
 }
 
-export async function fixInGrid(world: World, story: Story): Promise<void> {
+export async function fixInGrid(world: World, tracked: TrackedRun): Promise<void> {
   const { call, dice, model } = world;
-  const { id } = await call('imports.openRejected', { runId: story.id });
+  const { id } = await call('imports.openRejected', { runId: tracked.id });
   await call('imports.readAccount', { id });
   let isLeavingOut = false;
   for (const shown of (await call('imports.rows', { id, filter: {}, ...EVERY_ROW })).rows) {
-    const row = rowBehind(story, shown.row, shown.texts.lastname);
+    const row = rowBehind(tracked, shown.row, shown.texts.lastname);
     if (shown.leftOut) continue;
     const cells = correct(world, row, shown.texts, 'in the fix grid', 75);
     await call('imports.edit', {
@@ -166,7 +166,7 @@ export async function fixInGrid(world: World, story: Story): Promise<void> {
   }
   const { counts } = await call('imports.review', { id });
   if (counts.ready + counts.problems > 0) {
-    await send(world, story, () => call('imports.send', { id, options: LENIENT }));
+    await send(world, tracked, () => call('imports.send', { id, options: LENIENT }));
   } else {
     await call('imports.discard', { id });
   }
@@ -174,29 +174,29 @@ export async function fixInGrid(world: World, story: Story): Promise<void> {
   if (isLeavingOut) model.unsettle();
 }
 
-export async function fixInFailedFile(world: World, story: Story): Promise<void> {
-  const { bytes } = await world.call('runs.resultFile', { id: story.id, kind: 'failed' });
+export async function fixInFailedFile(world: World, tracked: TrackedRun): Promise<void> {
+  const { bytes } = await world.call('runs.resultFile', { id: tracked.id, kind: 'failed' });
   const { data } = Papa.parse<Texts>(new TextDecoder().decode(bytes), { header: true, skipEmptyLines: true });
   const rows = data.map((seen) => {
-    const row = story.rows.find(({ line }) => seen.lastname.includes(line.person.surname));
+    const row = tracked.rows.find(({ line }) => seen.lastname.includes(line.person.surname));
     return { ...seen, ...Object.fromEntries(correct(world, row, seen, 'in the failed file', 80)) };
   });
   const id = await open(world, { name: 'failed.csv', bytes: csvOf(rows) }, false);
-  story.hadRestrictedLogin ||= world.key === 'restricted';
-  await send(world, story, () => world.call('imports.send', { id, options: { maxErrors: -1 } }));
+  tracked.hadRestrictedLogin ||= world.key === 'restricted';
+  await send(world, tracked, () => world.call('imports.send', { id, options: { maxErrors: -1 } }));
 }
 
-export function carryOn(world: World, story: Story): Promise<Run> {
-  world.did('carried on', `run ${story.startedAt}`);
-  return send(world, story, () => world.call('runs.resume', story));
+export function carryOn(world: World, tracked: TrackedRun): Promise<Run> {
+  world.did('carried on', `run ${tracked.startedAt}`);
+  return send(world, tracked, () => world.call('runs.resume', tracked));
 }
 
-export async function decideHeldRows(world: World, story: Story): Promise<void> {
-  const { id } = story;
+export async function decideHeldRows(world: World, tracked: TrackedRun): Promise<void> {
+  const { id } = tracked;
   for (const { row, name, held } of (await world.call('runs.rows', { id, outcome: 'held', ...EVERY_ROW }))
     .rows) {
-    const decision = decide(world, rowBehind(story, row, name).line.person, held.holds);
+    const decision = decide(world, rowBehind(tracked, row, name).line.person, held.holds);
     await world.call('runs.decide', { id, rows: [row], decision });
   }
-  await carryOn(world, story);
+  await carryOn(world, tracked);
 }

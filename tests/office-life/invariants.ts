@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { fieldEntries } from '../../core/contract/fields.ts';
 import { noCounts, type RunRow } from '../../core/contract/runs.ts';
 import { findCarers } from '../support/find-carers.ts';
-import { changedFields, keyOf, type Row, rowBehind, type Story, type Write } from './model.ts';
+import { changedFields, keyOf, type Row, rowBehind, type TrackedRun, type Write } from './model.ts';
 import { type Person, stored } from './payroll.ts';
 import { EVERY_ROW, type World } from './world.ts';
 
@@ -24,7 +24,7 @@ export function describeWrite(write: Write): string {
 }
 
 /** A write is to the row's own person, with the row's own corrected values, and spares edits made in OneTouch. */
-export function checkWrite({ model }: World, story: Story, write: Write): void {
+export function checkWrite({ model }: World, tracked: TrackedRun, write: Write): void {
   const { person, before, after } = write;
   const what = `Muster ${describeWrite(write)}`;
   ensure(person && after.dob === person.truth.dob, `${what}, who is somebody else.`);
@@ -32,20 +32,20 @@ export function checkWrite({ model }: World, story: Story, write: Write): void {
     const edit = model.handEdits.find(
       (one) => one.person === person && one.field === field && one.value === before?.[field],
     );
-    const isArchiving = field === 'status' && after.status === ARCHIVED && story.archiving.has(person);
+    const isArchiving = field === 'status' && after.status === ARCHIVED && tracked.archiving.has(person);
     if (isArchiving) continue;
     ensure(edit?.inputWas !== after[field], `${what}, over an edit in OneTouch, from an unchanged input.`);
-    if (story.undoes) {
-      const own = story.undoes.writes.filter((one) => one.person === person);
+    if (tracked.undoes) {
+      const own = tracked.undoes.writes.filter((one) => one.person === person);
       const isPutBack = own.some((one) => one.before?.[field] === after[field]);
       const wasItsOwn = own.some((one) => one.after[field] === before[field]);
       ensure(
-        (isPutBack && wasItsOwn) || story.undoes.inDoubt.has(person),
+        (isPutBack && wasItsOwn) || tracked.undoes.inDoubt.has(person),
         `${what}, which is not what the undone run did to ${field}.`,
       );
       continue;
     }
-    const row = story.rows.find(({ line }) => line.person === person);
+    const row = tracked.rows.find(({ line }) => line.person === person);
     ensure(row && row.isLeftOut !== true, `${what}, who was left out.`);
     ensure(
       row.allowed[field].some((text) => stored(field, text) === after[field]),
@@ -72,16 +72,16 @@ export function checkArrived(world: World, { line: { person }, allowed }: Row, s
 }
 
 /** After an undo that nothing hindered, no value that could go back is still what the run wrote. */
-export function checkUndone(world: World, story: Story): void {
-  for (const write of story.writes) {
+export function checkUndone(world: World, tracked: TrackedRun): void {
+  for (const write of tracked.writes) {
     const { person, before, after } = write;
-    if (!before || story.inDoubt.has(person)) continue;
+    if (!before || tracked.inDoubt.has(person)) continue;
     // Whether a bank number can go back depends on whether Muster still knows the one before.
     for (const field of changedFields(write).filter((one) => one !== 'bank_account_number')) {
       const isStillThere = field in before && world.recordOf(person)[field] === after[field];
-      const wasWrittenAgain = world.model.stories.some(
+      const wasWrittenAgain = world.model.runs.some(
         (other) =>
-          other !== story &&
+          other !== tracked &&
           other.writes.some(
             (one) =>
               one.person === person &&
@@ -119,47 +119,47 @@ async function checkCorrectionsListed({ call, model }: World): Promise<void> {
   }
 }
 
-function checkOutcomes(story: Story, person: Person, rows: RunRow[]): void {
-  const writes = story.writes.filter((write) => write.person === person);
+function checkOutcomes(tracked: TrackedRun, person: Person, rows: RunRow[]): void {
+  const writes = tracked.writes.filter((write) => write.person === person);
   const did = new Set(writes.map(({ before }) => (before ? 'updated' : 'created')));
   const said = new Set(
     rows.map(({ outcome }) => outcome).filter((one) => one === 'created' || one === 'updated'),
   );
-  // Somebody who was added and then sent again in the same story is still one of its new carers.
+  // Somebody who was added and then sent again by a retry is still one of its new carers.
   if (did.has('created') && rows.length === 1) did.delete('updated');
   ensure(
-    story.inDoubt.has(person) || [...said].sort().join() === [...did].sort().join(),
+    tracked.inDoubt.has(person) || [...said].sort().join() === [...did].sort().join(),
     `${rows.map(describeRow).join(' and ') || `${person.surname} has no row`}, but the server ${writes.map(describeWrite).join(' and ') || 'did nothing'}.`,
   );
 }
 
-function mayFail(story: Story, { line, allowed }: Row): boolean {
+function mayFail(tracked: TrackedRun, { line, allowed }: Row): boolean {
   const { external_id, primary_email, location } = line.truth;
   return (
     allowed.external_id.some((text) => text !== external_id) ||
     allowed.primary_email.some((text) => text !== primary_email) ||
-    story.file.lines.some((other) => other !== line && other.texts.external_id === external_id) ||
-    (story.hadRestrictedLogin && location !== 'Riverside')
+    tracked.file.lines.some((other) => other !== line && other.texts.external_id === external_id) ||
+    (tracked.hadRestrictedLogin && location !== 'Riverside')
   );
 }
 
-function checkFailure({ model }: World, story: Story, row: Row, shown: RunRow): void {
+function checkFailure({ model }: World, tracked: TrackedRun, row: Row, shown: RunRow): void {
   const { person } = row.line;
   const isRight = {
     // A row in doubt is tried again as it was, beside any correction of it.
     toFix:
-      (mayFail(story, row) || story.inDoubt.has(person)) &&
+      (mayFail(tracked, row) || tracked.inDoubt.has(person)) &&
       !row.isSetAside &&
       !(model.writtenAt.get(person) > row.triedAt),
-    toRetry: story.hadOutage,
-    putRight: model.dealtWithAt.get(person) > story.startedAt,
+    toRetry: tracked.hadOutage,
+    putRight: model.dealtWithAt.get(person) > tracked.startedAt,
     leftOut: row.isSetAside || model.corrections.some((one) => one.person === person && !one.field),
   };
   ensure(isRight[shown.failure], `${describeRow(shown)}, which is not so.`);
 }
 
-async function checkCounts(world: World, story: Story): Promise<void> {
-  const { id } = story;
+async function checkCounts(world: World, tracked: TrackedRun): Promise<void> {
+  const { id } = tracked;
   const { counts, failures, status } = await world.call('runs.get', { id });
   const { rows } = await world.call('runs.rows', { id, ...EVERY_ROW });
   ensure(status !== 'running', 'It is still said to be running.');
@@ -170,31 +170,31 @@ async function checkCounts(world: World, story: Story): Promise<void> {
   }
   expect(tally, 'Its counts are not those of its rows').toEqual({ ...counts, ...failures });
 
-  const personOf = ({ row, name, externalId }: RunRow) =>
-    story.file && row > 0
-      ? rowBehind(story, row, name)?.line.person
+  const personOf = ({ row, isInSheet, name, externalId }: RunRow) =>
+    tracked.file && isInSheet
+      ? rowBehind(tracked, row, name)?.line.person
       : world.payroll.people.find(({ truth }) => truth.external_id === externalId);
   for (const person of world.payroll.people)
     checkOutcomes(
-      story,
+      tracked,
       person,
       rows.filter((row) => personOf(row) === person),
     );
-  if (!story.file) return;
+  if (!tracked.file) return;
 
-  for (const shown of rows.filter(({ row }) => row > 0)) {
-    const row = rowBehind(story, shown.row, shown.name);
+  for (const shown of rows.filter(({ isInSheet }) => isInSheet)) {
+    const row = rowBehind(tracked, shown.row, shown.name);
     ensure(row, `${describeRow(shown)}, though it was erased.`);
-    ensure(row.number === shown.row || story.hadOutage, `${describeRow(shown)}, and is there twice.`);
+    ensure(row.number === shown.row || tracked.hadOutage, `${describeRow(shown)}, and is there twice.`);
   }
-  for (const row of story.rows) {
+  for (const row of tracked.rows) {
     const shown = rows.filter((one) => one.row === row.number);
     ensure(
       row.isLeftOut === 'open' || shown.length === (row.isLeftOut ? 0 : 1),
       `It has ${shown.length} rows for ${row.line.person.surname}.`,
     );
     // An undo ends a run, so that nothing of it is left to fix.
-    if (shown[0]?.outcome === 'failed' && !story.isUndone) checkFailure(world, story, row, shown[0]);
+    if (shown[0]?.outcome === 'failed' && !tracked.isUndone) checkFailure(world, tracked, row, shown[0]);
   }
 }
 
@@ -231,12 +231,12 @@ export async function checkAfterStep(world: World): Promise<void> {
   await checkNobodyTwice(world);
   await checkCorrectionsListed(world);
   const listed = (await call('runs.list', EVERY_ROW)).rows.map(({ id }) => id);
-  expect(listed.sort(), 'Runs does not have one entry for each story').toEqual(
-    model.stories.map(({ id }) => id).sort(),
+  expect(listed.sort(), 'Runs does not have one entry for each run and its retries').toEqual(
+    model.runs.map(({ id }) => id).sort(),
   );
-  for (const story of model.stories)
-    await checkCounts(world, story).catch((error) => {
-      error.message = `Run ${story.startedAt}: ${error.message}`;
+  for (const tracked of model.runs)
+    await checkCounts(world, tracked).catch((error) => {
+      error.message = `Run ${tracked.startedAt}: ${error.message}`;
       throw error;
     });
   await checkSameAgain(world);

@@ -19,7 +19,7 @@ export interface Correction {
   /** `open` is for where the rules allow it either to apply or not. */
   state: 'kept' | 'open' | 'ended';
   madeAt: number;
-  endedBy?: Story;
+  endedBy?: TrackedRun;
 }
 
 export interface Row {
@@ -33,12 +33,12 @@ export interface Row {
   triedAt: number;
 }
 
-/** An import with its fixes, or an undo, which has no rows of its own here. */
-export interface Story {
+/** An import and its retries, or an undo, which has no rows of its own here. */
+export interface TrackedRun {
   id: string;
   file: Export | null;
   rows: Row[];
-  undoes: Story | null;
+  undoes: TrackedRun | null;
   startedAt: number;
   writes: Write[];
   /** The texts of each row that has failed, at any try. */
@@ -62,7 +62,7 @@ interface HandEdit {
 export const keyOf = (person: Person, field: Field) => `${person.surname} ${field}`;
 
 /** A row that was in doubt keeps its place when it is sent again, so its second try has a number of its own. */
-export function rowBehind({ file, rows }: Story, number: number, name: string): Row | undefined {
+export function rowBehind({ file, rows }: TrackedRun, number: number, name: string): Row | undefined {
   const isSecondTry = number - 2 >= file.lines.length;
   return rows.find((row) => (isSecondTry ? name.includes(row.line.person.surname) : row.number === number));
 }
@@ -75,7 +75,7 @@ export function changedFields({ before = {}, after }: Write): Field[] {
 export class Model {
   /** Counts the times that anything was put to the engine, to say which came later. */
   now = 0;
-  stories: Story[] = [];
+  runs: TrackedRun[] = [];
   corrections: Correction[] = [];
   handEdits: HandEdit[] = [];
   /** By `keyOf`: the value that an input last gave in a row that was written or found unchanged. */
@@ -88,10 +88,10 @@ export class Model {
   readonly writtenAt = new Map<Person, number>();
   readonly dealtWithAt = new Map<Person, number>();
   /** The last import, unless something has since given its file new work to do. */
-  latest: Story | null = null;
+  latest: TrackedRun | null = null;
   isSettled = false;
 
-  begin(file: Export | null, undoes: Story | null = null): Story {
+  begin(file: Export | null, undoes: TrackedRun | null = null): TrackedRun {
     const startedAt = ++this.now;
     const rows = (file?.lines ?? []).map((line, index) => ({
       number: index + 2,
@@ -148,7 +148,12 @@ export class Model {
   }
 
   /** A row got through: `isSure` if the server applied it and said so. Its new texts end corrections to old ones. */
-  passed(story: Story, { line, allowed }: Row, isSure: boolean, record: CarerValues | undefined): void {
+  passed(
+    tracked: TrackedRun,
+    { line, allowed }: Row,
+    isSure: boolean,
+    record: CarerValues | undefined,
+  ): void {
     for (const correction of this.corrections) {
       const { person, field, given, to, state, madeAt } = correction;
       if (person !== line.person) continue;
@@ -158,21 +163,21 @@ export class Model {
         if (state === 'ended') correction.endedBy = undefined;
         if (state !== 'kept') continue;
         const isNewText = allowed[field].includes(String(record?.[field])) && record[field] !== to;
-        const hasEnded = isSure && isNewText && madeAt < story.startedAt;
-        Object.assign(correction, hasEnded ? { state: 'ended', endedBy: story } : { state: 'open' });
+        const hasEnded = isSure && isNewText && madeAt < tracked.startedAt;
+        Object.assign(correction, hasEnded ? { state: 'ended', endedBy: tracked } : { state: 'open' });
       }
     }
   }
 
-  undone(story: Story, undo: Story): void {
-    story.isUndone = true;
+  undone(tracked: TrackedRun, undo: TrackedRun): void {
+    tracked.isUndone = true;
     for (const correction of this.corrections) {
       const { person, field, state, endedBy } = correction;
-      if (state !== 'ended' || !story.writes.some((write) => write.person === person)) continue;
+      if (state !== 'ended' || !tracked.writes.some((write) => write.person === person)) continue;
       const wentBack = undo.writes.some(
         (write) => write.person === person && changedFields(write).includes(field),
       );
-      correction.state = wentBack && endedBy === story ? 'kept' : 'open';
+      correction.state = wentBack && endedBy === tracked ? 'kept' : 'open';
     }
     for (const write of undo.writes)
       for (const field of changedFields(write)) this.lastInput.delete(keyOf(write.person, field));

@@ -3,7 +3,7 @@ import type { Run, RunRow } from '../../core/contract/runs.ts';
 import { afterApplying, drop, type Fault, reply } from '../support/test-onetouch.ts';
 import type { Computer } from './computer.ts';
 import { checkArrived, checkWrite, describeWrite, PASSED } from './invariants.ts';
-import { keyOf, type Story } from './model.ts';
+import { keyOf, type TrackedRun } from './model.ts';
 import { stored } from './payroll.ts';
 import { EVERY_ROW, type World } from './world.ts';
 
@@ -46,45 +46,45 @@ function arrange(world: World, mishap: Mishap | undefined): () => Promise<boolea
   };
 }
 
-async function rowsOf({ call }: World, { id }: Story): Promise<RunRow[]> {
+async function rowsOf({ call }: World, { id }: TrackedRun): Promise<RunRow[]> {
   return id ? (await call('runs.rows', { id, ...EVERY_ROW })).rows : [];
 }
 
 /** The people in the last few write requests before a mishap, and in all those after it. */
-function noteDoubts(world: World, story: Story): void {
+function noteDoubts(world: World, tracked: TrackedRun): void {
   const requests = world.oneTouch.requests.filter(({ kind }) => kind === 'create' || kind === 'update');
   const lastAnswered = requests.findLast(({ status }) => status === 200);
   for (const request of requests) {
     const person =
       world.personBorn(request.body.dob) ?? world.personBorn(world.oneTouch.valuesOf(request.key)?.dob);
     // A reply that has left the server may still not have reached the disk.
-    if (person && (request.status !== 200 || request === lastAnswered)) story.inDoubt.add(person);
+    if (person && (request.status !== 200 || request === lastAnswered)) tracked.inDoubt.add(person);
   }
 }
 
 function noteRows(
   world: World,
-  story: Story,
+  tracked: TrackedRun,
   before: RunRow[],
   after: RunRow[],
   written: Set<unknown>,
 ): void {
   const { model } = world;
-  for (const row of story.rows) {
+  for (const row of tracked.rows) {
     const { person } = row.line;
     const [was, shown] = [before, after].map((rows) => rows.find((one) => one.row === row.number));
-    const isInDoubt = story.inDoubt.has(person);
+    const isInDoubt = tracked.inDoubt.has(person);
     if (shown && !PASSED.includes(was?.outcome)) row.triedAt = model.now;
-    if (shown?.outcome === 'failed') story.failed.push(JSON.stringify(row.line.texts));
+    if (shown?.outcome === 'failed') tracked.failed.push(JSON.stringify(row.line.texts));
     const hasPassed = PASSED.includes(shown?.outcome) && !PASSED.includes(was?.outcome);
     if (!hasPassed && !isInDoubt) continue;
     model.dealtWithAt.set(person, model.now);
     if (model.skipped.has(person) && shown?.message?.startsWith('Left alone')) continue;
-    model.passed(story, row, written.has(person) && !isInDoubt, world.recordOf(person));
+    model.passed(tracked, row, written.has(person) && !isInDoubt, world.recordOf(person));
     if (isInDoubt) continue;
     checkArrived(world, row, shown);
     if (written.has(person))
-      model.writtenAt.set(person, Math.max(story.startedAt, model.writtenAt.get(person) ?? 0));
+      model.writtenAt.set(person, Math.max(tracked.startedAt, model.writtenAt.get(person) ?? 0));
     for (const [field, texts] of fieldEntries(row.allowed))
       if (texts.length === 1) model.lastInput.set(keyOf(person, field), stored(field, texts[0]));
       else model.lastInput.delete(keyOf(person, field));
@@ -92,17 +92,17 @@ function noteRows(
 }
 
 /**
- * Starts or continues a story and waits for it, checking each write and bringing the model up to date. `start` gives
+ * Starts, retries or resumes a run and waits for it, checking each write and bringing the model up to date. `start` gives
  * the run, or null where a job found no need for one.
  */
 export async function send(
   world: World,
-  story: Story,
+  tracked: TrackedRun,
   start: () => Promise<{ id: string } | null>,
   mishap?: Mishap,
 ): Promise<Run | null> {
   const { model, oneTouch } = world;
-  const before = await rowsOf(world, story);
+  const before = await rowsOf(world, tracked);
   model.now++;
   oneTouch.takeWrites();
   const clearUp = arrange(world, mishap);
@@ -112,32 +112,32 @@ export async function send(
   const waited = world.call('runs.wait', started);
   await (mishap === 'crash' ? waited.catch(() => {}) : waited);
   if (await clearUp()) {
-    story.hadOutage = true;
-    noteDoubts(world, story);
+    tracked.hadOutage = true;
+    noteDoubts(world, tracked);
   }
 
   const part = await world.call('runs.get', started);
-  if (!story.id) model.stories.push(Object.assign(story, { id: started.id }));
-  const run = await world.call('runs.get', story);
-  story.hadRestrictedLogin ||= [part, run].some(({ connection }) => connection.name === 'restricted');
+  if (!tracked.id) model.runs.push(Object.assign(tracked, { id: started.id }));
+  const run = await world.call('runs.get', tracked);
+  tracked.hadRestrictedLogin ||= [part, run].some(({ connection }) => connection.name === 'restricted');
   const writes = world.takeWrites();
-  const after = await rowsOf(world, story);
+  const after = await rowsOf(world, tracked);
   const remarks = after
     .filter(({ outcome }) => !PASSED.includes(outcome))
     .map(({ name, outcome, held }) =>
       `${name} ${outcome} ${held?.holds.map(({ kind }) => kind) ?? ''}`.trim(),
     );
   world.log.push(
-    `    run ${story.startedAt} ${run.stop?.code ?? run.status}: ${[...writes.map(describeWrite), ...remarks].join('; ')}`,
+    `    run ${tracked.startedAt} ${run.stop?.code ?? run.status}: ${[...writes.map(describeWrite), ...remarks].join('; ')}`,
   );
 
-  for (const write of writes) checkWrite(world, story, write);
-  story.writes.push(...writes);
+  for (const write of writes) checkWrite(world, tracked, write);
+  tracked.writes.push(...writes);
   for (const { person } of writes) model.dealtWithAt.set(person, model.now);
-  noteRows(world, story, before, after, new Set(writes.map(({ person }) => person)));
+  noteRows(world, tracked, before, after, new Set(writes.map(({ person }) => person)));
 
-  if (before.length === 0 && story.file) model.latest = story;
-  if (model.latest !== story) model.unsettle();
+  if (before.length === 0 && tracked.file) model.latest = tracked;
+  if (model.latest !== tracked) model.unsettle();
   else model.isSettled = run.status === 'finished' && run.failures.toRetry === 0;
   return run;
 }

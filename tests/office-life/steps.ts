@@ -13,7 +13,7 @@ import {
   importUnattended,
 } from './import-steps.ts';
 import { ARCHIVED, checkUndone } from './invariants.ts';
-import { keyOf, type Story } from './model.ts';
+import { keyOf, type TrackedRun } from './model.ts';
 import { type Mishap, send } from './sending.ts';
 import { nextWeek } from './weeks.ts';
 import { EVERY_ROW, type World } from './world.ts';
@@ -22,62 +22,62 @@ import { EVERY_ROW, type World } from './world.ts';
 export type Step = (world: World) => Promise<unknown>;
 
 /** A step on an import that fits: usually the last such, but sometimes one from weeks ago. */
-function onStory(
-  fits: (run: Run, story: Story, world: World) => boolean,
-  act: (world: World, story: Story) => Promise<unknown>,
+function onRun(
+  fits: (run: Run, tracked: TrackedRun, world: World) => boolean,
+  act: (world: World, tracked: TrackedRun) => Promise<unknown>,
 ): Step {
   return async (world) => {
-    const fitting: Story[] = [];
-    for (const story of world.model.stories)
-      if (story.file && fits(await world.call('runs.get', story), story, world)) fitting.push(story);
-    const story = world.dice.chance(65) ? fitting.at(-1) : world.dice.pick(fitting);
-    if (!story) return false;
-    world.log.push(`    on run ${story.startedAt}`);
-    return act(world, story);
+    const fitting: TrackedRun[] = [];
+    for (const tracked of world.model.runs)
+      if (tracked.file && fits(await world.call('runs.get', tracked), tracked, world)) fitting.push(tracked);
+    const tracked = world.dice.chance(65) ? fitting.at(-1) : world.dice.pick(fitting);
+    if (!tracked) return false;
+    world.log.push(`    on run ${tracked.startedAt}`);
+    return act(world, tracked);
   };
 }
 
-const hasRowsToFix = ({ failures }: Run, { isUndone }: Story) => failures.toFix > 0 && !isUndone;
-const canBeUndone = ({ counts }: Run, { isUndone }: Story) => counts.updated > 0 && !isUndone;
+const hasRowsToFix = ({ failures }: Run, { isUndone }: TrackedRun) => failures.toFix > 0 && !isUndone;
+const canBeUndone = ({ counts }: Run, { isUndone }: TrackedRun) => counts.updated > 0 && !isUndone;
 
 /** When several runs failed in just the same way, nothing in a failed-rows file says which it came from. */
-function hasItsOwnFailedFile(run: Run, story: Story, { model }: World): boolean {
-  const isRepeatedBy = (later: Story) =>
-    later.startedAt > story.startedAt && later.failed.some((one) => story.failed.includes(one));
-  return hasRowsToFix(run, story) && !model.stories.some((other) => !other.isUndone && isRepeatedBy(other));
+function hasItsOwnFailedFile(run: Run, tracked: TrackedRun, { model }: World): boolean {
+  const isRepeatedBy = (later: TrackedRun) =>
+    later.startedAt > tracked.startedAt && later.failed.some((one) => tracked.failed.includes(one));
+  return hasRowsToFix(run, tracked) && !model.runs.some((other) => !other.isUndone && isRepeatedBy(other));
 }
 
 function importThrough(mishap: Mishap): Step {
   return async (world) => {
     const file = nextWeek(world, 4);
-    const story = await (world.dice.chance(50)
+    const tracked = await (world.dice.chance(50)
       ? importByPreview(world, file, {}, mishap)
       : importUnattended(world, file, mishap));
-    if (!story.hadOutage || world.dice.chance(50)) return;
-    await carryOn(world, story);
+    if (!tracked.hadOutage || world.dice.chance(50)) return;
+    await carryOn(world, tracked);
     // Nothing has happened in between, so looking has settled every doubt, and the counts must now be exact.
-    story.inDoubt.clear();
+    tracked.inDoubt.clear();
     world.did(`carried on straight after the ${mishap}`);
   };
 }
 
-async function undo(world: World, story: Story, isRefused = false): Promise<void> {
+async function undo(world: World, tracked: TrackedRun, isRefused = false): Promise<void> {
   const { model, oneTouch, dice, call } = world;
-  const undoing = model.begin(null, story);
+  const undoing = model.begin(null, tracked);
   const archiveStatusId = dice.chance(30) ? ARCHIVED : undefined;
   if (archiveStatusId)
-    undoing.archiving = new Set(story.writes.filter(({ before }) => !before).map(({ person }) => person));
+    undoing.archiving = new Set(tracked.writes.filter(({ before }) => !before).map(({ person }) => person));
   if (isRefused) oneTouch.on('update', reply(422));
-  const run = await send(world, undoing, () => call('runs.undo', { id: story.id, archiveStatusId }));
+  const run = await send(world, undoing, () => call('runs.undo', { id: tracked.id, archiveStatusId }));
   oneTouch.mend();
-  model.undone(story, undoing);
-  const told = await call('runs.get', story);
+  model.undone(tracked, undoing);
+  const told = await call('runs.get', tracked);
   expect(told.canCarryOn, 'An undone run can be carried on').toBe(false);
   if (isRefused && run.counts.failed > 0) {
     expect(told.undoing.state, 'A refused undo').toBe('notUndone');
     world.did('undo refused');
   }
-  if (!isRefused && !undoing.hadRestrictedLogin) checkUndone(world, story);
+  if (!isRefused && !undoing.hadRestrictedLogin) checkUndone(world, tracked);
   if (undoing.writes.length > 0) world.did('undid a run');
 }
 
@@ -117,17 +117,17 @@ async function dropCorrection(world: World): Promise<unknown> {
   world.did('dropped a correction from the list', keyOf(person, chosen.field));
 }
 
-async function eraseRun(world: World, story: Story): Promise<void> {
+async function eraseRun(world: World, tracked: TrackedRun): Promise<void> {
   const { model, dice, call } = world;
   const forgetCarers = dice.chance(30);
-  await call('history.eraseRun', { id: story.id, forgetCarers });
-  model.stories = model.stories.filter((one) => one !== story && one.undoes !== story);
+  await call('history.eraseRun', { id: tracked.id, forgetCarers });
+  model.runs = model.runs.filter((one) => one !== tracked && one.undoes !== tracked);
   const isInAnotherRun = (person: unknown) =>
-    model.stories.some(({ writes }) => writes.some((write) => write.person === person));
+    model.runs.some(({ writes }) => writes.some((write) => write.person === person));
   if (forgetCarers)
-    for (const { person } of story.file.lines) if (!isInAnotherRun(person)) model.forget(person, 'open');
+    for (const { person } of tracked.file.lines) if (!isInAnotherRun(person)) model.forget(person, 'open');
   // The evidence that an earlier failure was put right may have gone with the run.
-  for (const { person } of story.writes) model.writtenAt.delete(person);
+  for (const { person } of tracked.writes) model.writtenAt.delete(person);
   world.did('erased a run', forgetCarers ? 'and its carers' : '');
 }
 
@@ -141,9 +141,9 @@ async function erasePerson(world: World): Promise<unknown> {
   // A row with the wrong staff ID is a person of its own until it is corrected.
   for (const carer of found) await call('history.eraseCarer', carer);
   model.forget(person, 'ended');
-  for (const story of model.stories) {
-    story.rows = story.rows.filter(({ line }) => line.person !== person);
-    story.writes = story.writes.filter((write) => write.person !== person);
+  for (const tracked of model.runs) {
+    tracked.rows = tracked.rows.filter(({ line }) => line.person !== person);
+    tracked.writes = tracked.writes.filter((write) => write.person !== person);
   }
   const bankNumbers = payroll.exports.flatMap(({ lines }) =>
     lines.flatMap((line) => (line.person === person ? line.texts.bank_account_number : [])),
@@ -157,7 +157,7 @@ async function erasePerson(world: World): Promise<unknown> {
 export const STEPS: Record<string, Step> = {
   'next week, by preview': (world) => importByPreview(world, nextWeek(world)),
   'next week, unattended': (world) => importUnattended(world, nextWeek(world)),
-  'next week, by a job': onStory(
+  'next week, by a job': onRun(
     () => true,
     (world, origin) => importByJob(world, nextWeek(world), origin),
   ),
@@ -168,23 +168,23 @@ export const STEPS: Record<string, Step> = {
     await importUnattended(world, file);
   },
   async 'send five first'(world) {
-    const story = await importByPreview(world, nextWeek(world, 8), { limit: 5 });
-    if ((await world.call('runs.get', story)).stop?.code === 'limit') world.did('stopped after five');
+    const tracked = await importByPreview(world, nextWeek(world, 8), { limit: 5 });
+    if ((await world.call('runs.get', tracked)).stop?.code === 'limit') world.did('stopped after five');
   },
   'an outage': importThrough('outage'),
   'a crash': importThrough('crash'),
-  'carry on': onStory((run) => run.canCarryOn && run.status === 'stopped', carryOn),
-  'fix in the grid': onStory(hasRowsToFix, fixInGrid),
-  'fix in the failed file': onStory(hasItsOwnFailedFile, fixInFailedFile),
-  'decide held rows': onStory((run) => run.canCarryOn && run.counts.held > 0, decideHeldRows),
-  undo: onStory(canBeUndone, undo),
-  'undo, refused and tried again': onStory(canBeUndone, async (world, story) => {
-    await undo(world, story, true);
-    await undo(world, story);
+  'carry on': onRun((run) => run.canCarryOn && run.status === 'stopped', carryOn),
+  'fix in the grid': onRun(hasRowsToFix, fixInGrid),
+  'fix in the failed file': onRun(hasItsOwnFailedFile, fixInFailedFile),
+  'decide held rows': onRun((run) => run.canCarryOn && run.counts.held > 0, decideHeldRows),
+  undo: onRun(canBeUndone, undo),
+  'undo, refused and tried again': onRun(canBeUndone, async (world, tracked) => {
+    await undo(world, tracked, true);
+    await undo(world, tracked);
   }),
   'edit in OneTouch': editInOneTouch,
   'drop a correction': dropCorrection,
-  'erase a run': onStory(() => true, eraseRun),
+  'erase a run': onRun(() => true, eraseRun),
   'erase a person': erasePerson,
   async 'use the other login'(world) {
     world.key = world.key === 'master' ? 'restricted' : 'master';
