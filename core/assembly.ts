@@ -45,7 +45,7 @@ import { sourceHandlers } from './sources/source-handlers.ts';
 import { Sources } from './sources/sources.ts';
 import { IMPORTS_FOLDER, SOURCES_FOLDER } from './store/data-folder.ts';
 import { keptKey } from './store/folder-key.ts';
-import { Store } from './store/store.ts';
+import { openStore } from './store/store.ts';
 import type { ChosenPaths, PickPath } from './system/chosen-paths.ts';
 import { type Clock, systemClock } from './system/clock.ts';
 import { type DataKey, idOfKey, writtenKey } from './system/data-key.ts';
@@ -88,7 +88,7 @@ export function assemble(
 ) {
   const { home, secrets, proxyFor, resultsFolder, clock = systemClock } = options;
   const folder = (name: string) => makePrivateFolder(join(home, name));
-  const store = new Store(home, key);
+  const store = openStore(home, key);
   const locks = folder('locks');
   const closer = new AbortController();
   const closing = closer.signal;

@@ -60,7 +60,7 @@ export class JobChecks {
         target ? this.#destinations.get(target.destinationId) : [],
       ),
       ...(source && source.connector.baseUrl !== PRACTICE_HR_URL
-        ? [{ name: source.connector.name, secret: this.#sources.secretsState(source) }]
+        ? [{ name: source.connector.name, secret: source.secrets }]
         : []),
     ];
     const unsaved = secrets.find(({ secret }) => secret !== 'keychain' && secret !== 'none');

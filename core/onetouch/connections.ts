@@ -8,10 +8,11 @@ import {
 import { refuse } from '../contract/result.ts';
 import { MASTER_USER } from '../practice/onetouch/contents.ts';
 import type { LoginKey } from '../store/account-store.ts';
-import type { ConnectionStore, StoredConnection } from '../store/connection-store.ts';
+import type { StoredConnection } from '../store/connection-store.ts';
+import { type HolderKind, SecretHolders } from '../store/secret-holders.ts';
+import type { Table } from '../store/table.ts';
 import { addressProblem } from '../system/http/addresses.ts';
-import { newId } from '../system/ids.ts';
-import type { SecretInput, Vault, VaultEntry } from '../system/vault.ts';
+import type { SecretInput, Vault } from '../system/vault.ts';
 import type { Lease, Logins } from './logins.ts';
 import type { OneTouch } from './onetouch.ts';
 import { routeProblem } from './routes.ts';
@@ -30,53 +31,51 @@ const PRACTICE: StoredConnection = {
   inKeychain: false,
 };
 
+const CONNECTION: HolderKind<StoredConnection, Connection> = {
+  noun: 'connection',
+  nameOf: ({ settings }) => settings.name,
+  entryOf: ({ id, settings, inKeychain }) => ({ name: id, recipient: recipientOf(settings), inKeychain }),
+  needsSecret: ({ id }) => id !== PRACTICE_CONNECTION_ID,
+  describeSecret: ({ settings }) => `The ${secretWord(settings)} of the OneTouch login “${settings.name}”.`,
+  viewOf: ({ id, settings }, secret) =>
+    secret === 'none'
+      ? { ...settings, id, practice: true, secret: 'keychain' }
+      : { ...settings, id, practice: false, secret },
+};
+
 type Credentials = Pick<Login, 'signIn' | 'username' | 'secret'>;
 
 /** The OneTouch logins that Muster knows, and the way to use one. */
-export class Connections {
-  readonly #store: ConnectionStore;
-  readonly #vault: Vault;
+export class Connections extends SecretHolders<StoredConnection, Connection> {
   readonly #logins: Logins;
   readonly #practiceUrl: () => Promise<string>;
   /** Sign-ins that stand in for a connection's own, by `borrowingKey`. */
   readonly #borrowed = new Map<string, Credentials>();
 
-  constructor(store: ConnectionStore, vault: Vault, logins: Logins, practiceUrl: () => Promise<string>) {
-    this.#store = store;
-    this.#vault = vault;
+  constructor(
+    table: Table<StoredConnection>,
+    vault: Vault,
+    logins: Logins,
+    practiceUrl: () => Promise<string>,
+  ) {
+    super(table, vault, CONNECTION);
     this.#logins = logins;
     this.#practiceUrl = practiceUrl;
   }
 
-  list(): Connection[] {
-    return this.#all().map((stored) => this.#view(stored));
+  override all(): StoredConnection[] {
+    return [PRACTICE, ...super.all()];
   }
 
-  get(id: string): Connection {
-    return this.#view(this.#stored(id));
-  }
-
-  async save(
-    id: string | undefined,
-    given: ConnectionSettings,
-    { secret, remember }: SecretInput,
-  ): Promise<Connection> {
+  async save(id: string | undefined, given: ConnectionSettings, input: SecretInput): Promise<Connection> {
     const before = id === undefined ? undefined : this.#own(id);
-    const settings = this.#checked(given, id);
+    this.refuseTakenName(given.name, id);
+    const settings = checkedSettings(given);
     const isSameLogin = before !== undefined && recipientOf(before.settings) === recipientOf(settings);
-    if (!secret && !isSameLogin)
+    if (!input.secret && !isSameLogin)
       refuse('needsSecret', `Enter the ${secretWord(settings)} for this connection.`);
     if (before) this.#borrowed.delete(borrowingKey(before));
-
-    const stored: StoredConnection = {
-      id: id ?? newId(),
-      settings,
-      inKeychain: false,
-    };
-    const input = { secret, remember, leavesKeychainAlone: true };
-    stored.inKeychain = await this.#vault.save(before && vaultEntry(before), vaultEntry(stored), input);
-    this.#store.save(stored);
-    return this.#view(stored);
+    return this.keep(before, { settings }, { ...input, leavesKeychainAlone: true });
   }
 
   unlock(id: string, input: SecretInput): Promise<Connection> {
@@ -93,21 +92,13 @@ export class Connections {
     this.#borrowed.set(borrowingKey(stored), credentials);
   }
 
-  async remove(id: string): Promise<void> {
-    await this.#vault.forget(vaultEntry(this.#own(id)));
-    this.#store.remove(id);
-  }
-
-  async lackingSecrets(): Promise<string[]> {
-    const lacking = await this.#vault.lacking(this.#store.all(), vaultEntry, (one) => this.#store.save(one));
-    return lacking.map(
-      ({ settings }) => `The ${secretWord(settings)} of the OneTouch login “${settings.name}”.`,
-    );
+  override async remove(id: string): Promise<void> {
+    await super.remove(this.#own(id).id);
   }
 
   /** Who it signs in as just now, which says what account it leads to. */
   loginKey(id: string): LoginKey {
-    const stored = this.#stored(id);
+    const stored = this.stored(id);
     const { baseUrl, name, username } = { ...stored.settings, ...this.#borrowed.get(borrowingKey(stored)) };
     const user = username ? `user ${username.toLowerCase()}` : `token ${id}`;
     return { address: baseUrl, user, isToken: !username, name };
@@ -115,13 +106,11 @@ export class Connections {
 
   /** Returns a way to take the login, which is refused for as long as another process has it. */
   async prepareLease(id: string, requestsPerSecond?: number): Promise<() => Lease> {
-    const stored = this.#stored(id);
+    const stored = this.stored(id);
     const { settings } = stored;
     const isPractice = id === PRACTICE_CONNECTION_ID;
     const borrowed = this.#borrowed.get(borrowingKey(stored));
-    const secret = isPractice
-      ? MASTER_USER.password
-      : (borrowed?.secret ?? (await this.#vault.get(vaultEntry(stored))));
+    const secret = isPractice ? MASTER_USER.password : (borrowed?.secret ?? (await this.secretOf(stored)));
     if (!secret) refuse('needsSecret', `Enter the ${secretWord(settings)} for “${settings.name}”.`);
     const baseUrl = isPractice ? await this.#practiceUrl() : settings.baseUrl;
     const login = { ...settings, ...borrowed, baseUrl, secret, loginKey: this.loginKey(id) };
@@ -143,58 +132,32 @@ export class Connections {
     }
   }
 
-  #checked(given: ConnectionSettings, id: string | undefined): ConnectionSettings {
-    const routes = Object.entries(given.routes) as [RouteName, string][];
-    const isNameTaken = this.#all().some(
-      (other) => other.id !== id && other.settings.name.toLowerCase() === given.name.toLowerCase(),
-    );
-    const problem = [
-      isNameTaken && `There is already a connection called “${given.name}”. Choose another name.`,
-      addressProblem(given.baseUrl),
-      /[?#]/.test(given.baseUrl) && 'The address must end before any ? or #.',
-      given.signIn === 'password' && !given.username && 'Enter the OneTouch user name.',
-      ...routes.map(([route, path]) => routeProblem(route, path)),
-    ].find(Boolean);
-    if (problem) refuse('invalid', problem);
-    return {
-      ...given,
-      baseUrl: new URL(given.baseUrl).href.replace(/\/+$/, ''),
-      username: given.signIn === 'password' ? given.username : '',
-    };
-  }
-
-  #all(): StoredConnection[] {
-    return [PRACTICE, ...this.#store.all()];
-  }
-
-  #stored(id: string): StoredConnection {
-    return (
-      this.#all().find((connection) => connection.id === id) ??
-      refuse('notFound', 'That connection has been removed.')
-    );
-  }
-
   #own(id: string): StoredConnection {
     return id === PRACTICE_CONNECTION_ID
       ? refuse('invalid', 'The practice connection cannot be changed.')
-      : this.#stored(id);
+      : this.stored(id);
   }
+}
 
-  #view(stored: StoredConnection): Connection {
-    const { id, settings } = stored;
-    const practice = id === PRACTICE_CONNECTION_ID;
-    const secret = practice ? 'keychain' : this.#vault.stateOf(vaultEntry(stored));
-    return { ...settings, id, practice, secret };
-  }
+function checkedSettings(given: ConnectionSettings): ConnectionSettings {
+  const routes = Object.entries(given.routes) as [RouteName, string][];
+  const problem = [
+    addressProblem(given.baseUrl),
+    /[?#]/.test(given.baseUrl) && 'The address must end before any ? or #.',
+    given.signIn === 'password' && !given.username && 'Enter the OneTouch user name.',
+    ...routes.map(([route, path]) => routeProblem(route, path)),
+  ].find(Boolean);
+  if (problem) refuse('invalid', problem);
+  return {
+    ...given,
+    baseUrl: new URL(given.baseUrl).href.replace(/\/+$/, ''),
+    username: given.signIn === 'password' ? given.username : '',
+  };
 }
 
 /** Who a connection's secret is for. It must never follow the connection to another server or user. */
 function recipientOf({ baseUrl, username, signIn }: ConnectionSettings): string {
   return JSON.stringify([baseUrl, username, signIn]);
-}
-
-function vaultEntry({ id, settings, inKeychain }: StoredConnection): VaultEntry {
-  return { name: id, recipient: recipientOf(settings), inKeychain };
 }
 
 function borrowingKey({ id, settings }: StoredConnection): string {

@@ -11,7 +11,7 @@ import {
   reply,
   startTestOneTouch,
 } from '../../tests/support/test-onetouch.ts';
-import { Store } from '../store/store.ts';
+import { openStore } from '../store/store.ts';
 
 const one = madeUpCarers(1);
 const notFound = reply(404, { message: 'No such route.' });
@@ -27,7 +27,7 @@ test('the intent is on disk by the time the request arrives', async () => {
   const { oneTouch, home, write } = await startTestWriter();
   const intents: unknown[] = [];
   const look: Fault = (turn) => {
-    const store = new Store(home);
+    const store = openStore(home);
     const sql = 'SELECT intent FROM run_rows WHERE intent IS NOT NULL';
     intents.push(...store.database.prepare(sql).pluck().all());
     store.close();

@@ -6,7 +6,7 @@ import { madeUpCarer } from '../../tests/support/made-up-carers.ts';
 import { filesHolding, scratchFolder } from '../../tests/support/scratch-folder.ts';
 import { startTestEngine } from '../../tests/support/test-engine.ts';
 import { startOffice } from '../../tests/support/test-jobs.ts';
-import { Store } from '../store/store.ts';
+import { openStore } from '../store/store.ts';
 import { readKey } from '../system/data-key.ts';
 
 const STAFF = [1, 2].map((n) => madeUpCarer(n, { bank_account_number: `7300100${n}` }));
@@ -83,7 +83,7 @@ test('a damaged backup, another file, or another Muster’s having the folder op
       /is damaged|not one of Muster’s/,
     );
   }
-  const other = new Store(home, readKey(key, ''));
+  const other = openStore(home, readKey(key, ''));
   onTestFinished(() => other.close());
   await expect(restoreTo(office, file)).rejects.toThrow('Another Muster');
   expect((await call('runs.list', { offset: 0, limit: 5 })).total).toBe(2);

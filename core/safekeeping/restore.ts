@@ -68,13 +68,11 @@ function backupsKnownTo(home: string, key: DataKey): string[] {
   }
 }
 
-/** Something with a secret, as a restored history has it. */
-export interface SecretHolder {
-  /** Finds which have no secret on this computer, marks them so, and says what each needs. */
-  lackingSecrets(): Promise<string[]>;
-}
-
-export async function toGiveAgain(store: Store, holders: SecretHolder[]): Promise<string[]> {
+/** What a restored history needs before it can be used on this computer: secrets, and paths that are not here. */
+export async function toGiveAgain(
+  store: Store,
+  holders: { lackingSecrets(): Promise<string[]> }[],
+): Promise<string[]> {
   const secrets = await Promise.all(holders.map((holder) => holder.lackingSecrets()));
   const paths = [
     ...store.jobs

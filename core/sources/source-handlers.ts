@@ -9,7 +9,6 @@ import type { Source, sourceCalls } from '../contract/sources.ts';
 import { readJsonFile } from '../input/sheets/json-file.ts';
 import type { PracticeHr } from '../practice/hr/server.ts';
 import { type ResultPlaces, safeFileName } from '../runs/results/result-places.ts';
-import type { StoredSource } from '../store/source-store.ts';
 import type { Clock } from '../system/clock.ts';
 import { RESOURCES_FOLDER } from '../system/installation.ts';
 import { checkConnector, describeProblems, soundConnector } from './connector/connector-problems.ts';
@@ -17,7 +16,7 @@ import { planEndpoints } from './connector/endpoint-plans.ts';
 import { PROCESSED_TO } from './extract.ts';
 import type { Extractor } from './extractor.ts';
 import type { OpenApi } from './open-api.ts';
-import type { Sources } from './sources.ts';
+import type { SavedSource, Sources } from './sources.ts';
 import { exportTable } from './tables/table-export.ts';
 import { describeTables, TableReader } from './tables/table-reader.ts';
 import { tryEndpoint } from './try-endpoint.ts';
@@ -37,15 +36,14 @@ interface SourceServices {
 export function sourceHandlers(services: SourceServices): Handlers<typeof sourceCalls> {
   const { sources, extractor, openApi, places, practiceHr, clock, closing } = services;
 
-  async function view(source: StoredSource): Promise<Source> {
-    const { id, connector } = source;
+  async function view({ id, connector, secrets }: SavedSource): Promise<Source> {
     const processedTo = sources.stateOf(id, PROCESSED_TO);
     const [lastExtraction = null] = (await extractor.list({ sourceId: id, offset: 0, limit: 1 })).rows;
-    return { id, connector, secrets: sources.secretsState(source), processedTo, lastExtraction };
+    return { id, connector, secrets, processedTo, lastExtraction };
   }
 
   return {
-    'sources.list': () => Promise.all(sources.all().map(view)),
+    'sources.list': () => Promise.all(sources.list().map(view)),
     'sources.presets': async () => {
       const files = await readdir(PRESETS_FOLDER);
       return Promise.all(

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { type Connector, PRACTICE_HR_URL, SECRETS_OF, type SourceSecrets } from '../contract/connector.ts';
 import { refuse } from '../contract/result.ts';
 import type { Source } from '../contract/sources.ts';
+import { type HolderKind, SecretHolders } from '../store/secret-holders.ts';
 import type { SourceStore, StoredSource } from '../store/source-store.ts';
-import { newId } from '../system/ids.ts';
 import { type ProcessLock, tryLock } from '../system/process-lock.ts';
 import { isDamage } from '../system/sqlite.ts';
 import type { Vault, VaultEntry } from '../system/vault.ts';
@@ -31,9 +31,21 @@ function recipientOf(connector: Connector): string {
   ]);
 }
 
-function vaultEntry({ id, connector, inKeychain }: StoredSource): VaultEntry {
-  return { name: `source-${id}`, recipient: recipientOf(connector), inKeychain };
-}
+export type SavedSource = StoredSource & Pick<Source, 'secrets'>;
+
+const SOURCE: HolderKind<StoredSource, SavedSource> = {
+  noun: 'source',
+  nameOf: ({ connector }) => connector.name,
+  entryOf: ({ id, connector, inKeychain }) => ({
+    name: `source-${id}`,
+    recipient: recipientOf(connector),
+    inKeychain,
+  }),
+  needsSecret: ({ connector }) => SECRETS_OF[connector.auth.type].needs.length > 0,
+  isPractice: ({ connector }) => connector.baseUrl === PRACTICE_HR_URL,
+  describeSecret: ({ connector }) => `The key or token of the source “${connector.name}”.`,
+  viewOf: (stored, secrets) => ({ ...stored, secrets }),
+};
 
 /** Only the secrets that this kind of sign-in takes, or null if one that it needs is missing. */
 function relevant({ auth }: Connector, secrets: SourceSecrets = {}): SourceSecrets | null {
@@ -49,25 +61,12 @@ function relevant({ auth }: Connector, secrets: SourceSecrets = {}): SourceSecre
 }
 
 /** The saved sources, with their secrets and their databases. */
-export class Sources {
-  readonly #store: SourceStore;
-  readonly #vault: Vault;
+export class Sources extends SecretHolders<StoredSource, SavedSource> {
   readonly #folder: string;
 
   constructor(store: SourceStore, vault: Vault, folder: string) {
-    this.#store = store;
-    this.#vault = vault;
+    super(store, vault, SOURCE);
     this.#folder = folder;
-  }
-
-  all(): StoredSource[] {
-    return this.#store.all();
-  }
-
-  get(id: string): StoredSource {
-    return (
-      this.all().find((source) => source.id === id) ?? refuse('notFound', 'That source has been removed.')
-    );
   }
 
   async save(
@@ -75,35 +74,23 @@ export class Sources {
     connector: Connector,
     given: SourceSecrets | undefined,
     remember: boolean,
-  ): Promise<StoredSource> {
+  ): Promise<SavedSource> {
     const before = id === undefined ? undefined : this.get(id);
-    if (
-      this.all().some(
-        (other) => other.id !== id && other.connector.name.toLowerCase() === connector.name.toLowerCase(),
-      )
-    ) {
-      refuse('invalid', `There is already a source called “${connector.name}”. Choose another name.`);
-    }
+    this.refuseTakenName(connector.name, id);
     const secrets =
       given && Object.values(given).some(Boolean) ? await this.secretsFor(connector, given) : null;
     const secret = secrets && Object.keys(secrets).length > 0 ? JSON.stringify(secrets) : undefined;
     if (before && (secret || recipientOf(before.connector) !== recipientOf(connector)))
       await this.#forgetSuccessor(before, secrets && successorEntry(connector.auth, secrets));
-
-    const source = { id: id ?? newId(), connector, inKeychain: false };
-    const input = { secret, remember };
-    source.inKeychain = await this.#vault.save(before && vaultEntry(before), vaultEntry(source), input);
-    this.#store.save(source);
-    return source;
+    return this.keep(before, { connector }, { secret, remember });
   }
 
-  async remove(id: string): Promise<void> {
+  override async remove(id: string): Promise<void> {
     const source = this.get(id);
     const lock = this.lock(id);
     try {
       await this.#forgetSuccessor(source);
-      await this.#vault.forget(vaultEntry(source));
-      this.#store.remove(id);
+      await super.remove(id);
       for (const ending of ['', '-wal', '-shm', DAMAGED])
         rmSync(this.databasePath(id) + ending, { force: true });
     } finally {
@@ -111,20 +98,7 @@ export class Sources {
     }
   }
 
-  async lackingSecrets(): Promise<string[]> {
-    const needing = this.all().filter(
-      (one) => this.secretsState(one) !== 'none' && one.connector.baseUrl !== PRACTICE_HR_URL,
-    );
-    const lacking = await this.#vault.lacking(needing, vaultEntry, (one) => this.#store.save(one));
-    return lacking.map(({ connector }) => `The key or token of the source “${connector.name}”.`);
-  }
-
-  secretsState(source: StoredSource): Source['secrets'] {
-    const needsNone = SECRETS_OF[source.connector.auth.type].needs.length === 0;
-    return needsNone ? 'none' : this.#vault.stateOf(vaultEntry(source));
-  }
-
-  /** Those given or, failing that, the saved source's, provided that they would go where they always have. */
+  /** The secrets that are `given` or, failing that, the saved source's, provided that they would go where they always have. */
   async secretsFor(
     connector: Connector,
     given?: SourceSecrets,
@@ -202,12 +176,12 @@ export class Sources {
   }
 
   async #storedSecrets(source: StoredSource): Promise<SourceSecrets | null> {
-    return JSON.parse((await this.#vault.get(vaultEntry(source))) ?? 'null');
+    return JSON.parse((await this.secretOf(source)) ?? 'null');
   }
 
   /** A refresh token that is typed again still needs its successor, which may be the only one that works. */
   async #forgetSuccessor(source: StoredSource, needed?: VaultEntry | null): Promise<void> {
     const successor = successorEntry(source.connector.auth, (await this.#storedSecrets(source)) ?? {});
-    if (successor && successor.name !== needed?.name) await this.#vault.forget(successor);
+    if (successor && successor.name !== needed?.name) await this.vault.forget(successor);
   }
 }

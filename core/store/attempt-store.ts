@@ -1,6 +1,7 @@
 import type { Page } from '../contract/call.ts';
 import type { JobRun } from '../contract/jobs.ts';
 import type { Sqlite } from '../system/sqlite.ts';
+import { pageOfDetails } from './table.ts';
 
 /** An attempt as it ended. */
 export interface StoredAttempt extends JobRun {
@@ -40,13 +41,8 @@ export class AttemptStore {
 
   /** Newest first. */
   list(filter: AttemptFilter): Page<StoredAttempt> {
-    const matching = `FROM job_attempts ${filter.jobId === undefined ? '' : 'WHERE job_id = @jobId'}`;
-    const page = `SELECT details ${matching} ORDER BY rowid DESC LIMIT @limit OFFSET @offset`;
-    const texts = this.#database.prepare<[AttemptFilter], string>(page).pluck().all(filter);
-    return {
-      total: this.#database.prepare(`SELECT count(*) ${matching}`).pluck().get(filter) as number,
-      rows: texts.map((text) => JSON.parse(text)),
-    };
+    const where = filter.jobId === undefined ? '' : 'WHERE job_id = @jobId';
+    return pageOfDetails(this.#database, `job_attempts ${where}`, filter);
   }
 
   /** The result files of a job's runs that have not arrived, oldest first. */
@@ -61,7 +57,7 @@ export class AttemptStore {
       .all(jobId);
   }
 
-  /** What they said of it may quote a row. */
+  /** Clears what attempts said about an erased run, since that may quote a row. */
   forgetRun(runId: string): void {
     const erased = { status: 'untried', summary: 'Its run has been erased.', remarks: [] };
     this.#database

@@ -1,5 +1,6 @@
 import type { DestinationPlace } from '../contract/destinations.ts';
 import type { Sqlite } from '../system/sqlite.ts';
+import { Table } from './table.ts';
 
 export interface StoredDestination {
   id: string;
@@ -22,47 +23,20 @@ export interface DeliveredFile {
   jobId: string | null;
 }
 
-interface Columns {
-  id: string;
-  name: string;
-  place: string;
-  in_keychain: number;
-  host_key: string | null;
-}
-
-export class DestinationStore {
-  readonly #database: Sqlite;
-
+export class DestinationStore extends Table<StoredDestination> {
   constructor(database: Sqlite) {
-    this.#database = database;
-  }
-
-  /** Oldest first. */
-  all(): StoredDestination[] {
-    return this.#database
-      .prepare<[], Columns>('SELECT * FROM destinations ORDER BY rowid')
-      .all()
-      .map(({ id, name, place, in_keychain, host_key }) => ({
-        id,
-        name,
-        place: JSON.parse(place),
-        inKeychain: in_keychain === 1,
-        hostKey: host_key,
-      }));
-  }
-
-  save({ id, name, place, inKeychain, hostKey }: StoredDestination): void {
-    this.#database
-      .prepare(
-        `INSERT INTO destinations VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET name = excluded.name,
-           place = excluded.place, in_keychain = excluded.in_keychain, host_key = excluded.host_key`,
-      )
-      .run(id, name, JSON.stringify(place), Number(inKeychain), hostKey);
+    super(database, 'destinations', {
+      id: 'plain',
+      name: 'plain',
+      place: 'json',
+      inKeychain: 'boolean',
+      hostKey: 'plain',
+    });
   }
 
   /** Everywhere, or at one path of one destination. */
   files(at: Partial<Pick<DeliveredFile, 'destinationId' | 'path'>>): DeliveredFile[] {
-    return this.#database
+    return this.database
       .prepare<[object], DeliveredFile>(
         `SELECT destination_id AS destinationId, path, sequence, digest, has_rows AS hasRows, job_id AS jobId FROM delivered_files
          ${at.path ? 'WHERE destination_id = @destinationId AND path = @path' : ''}`,
@@ -72,7 +46,7 @@ export class DestinationStore {
   }
 
   saveFile(file: DeliveredFile): void {
-    this.#database
+    this.database
       .prepare(
         'INSERT OR REPLACE INTO delivered_files VALUES (@destinationId, @path, @sequence, @digest, @hasRows, (SELECT id FROM jobs WHERE id = @jobId))',
       )
@@ -81,10 +55,6 @@ export class DestinationStore {
 
   /** For a destination that now leads somewhere else. */
   forgetFiles(id: string): void {
-    this.#database.prepare('DELETE FROM delivered_files WHERE destination_id = ?').run(id);
-  }
-
-  remove(id: string): void {
-    this.#database.prepare('DELETE FROM destinations WHERE id = ?').run(id);
+    this.database.prepare('DELETE FROM delivered_files WHERE destination_id = ?').run(id);
   }
 }

@@ -19,7 +19,7 @@ import { startOffice } from '../../tests/support/test-jobs.ts';
 import { createEngine } from '../engine.ts';
 import { newKey } from '../system/data-key.ts';
 import { copiesSetAside } from './data-folder.ts';
-import { Store } from './store.ts';
+import { openStore } from './store.ts';
 
 const RUNS = { offset: 0, limit: 5 };
 const NO_KEYCHAIN = {
@@ -125,7 +125,7 @@ test.each(Object.keys(DAMAGES))(
 
 test('a history is never set aside, or converted, while another Muster has it open', async () => {
   const { home, history } = await usedFolder(false);
-  const other = new Store(home);
+  const other = openStore(home);
   const keychain = memoryKeychain({ encrypts: true });
   const first = engineOn(home, keychain);
   expect([await first.call('settings.get', {}), keychain.held.size]).toMatchObject([

@@ -6,7 +6,7 @@ import { scratchFolder } from '../../tests/support/scratch-folder.ts';
 import { startTestEngine } from '../../tests/support/test-engine.ts';
 import { openDatabase } from '../system/sqlite.ts';
 import { MIGRATIONS } from './migrations.ts';
-import { Store } from './store.ts';
+import { openStore } from './store.ts';
 
 test.skipIf(process.platform === 'win32')(
   'only its owner can open the data folder or any file in it',
@@ -26,7 +26,7 @@ test('a database from a newer Muster is refused, untouched', () => {
   const path = join(home, 'history.sqlite');
   openDatabase(path, [...MIGRATIONS, 'CREATE TABLE from_the_future (id)']).close();
   const before = readFileSync(path);
-  expect(() => new Store(home)).toThrow('newer Muster');
+  expect(() => openStore(home)).toThrow('newer Muster');
   expect(readFileSync(path).equals(before)).toBe(true);
   expect(readdirSync(home)).toEqual(['history.sqlite', 'locks']);
 });

@@ -1,10 +1,8 @@
 import type { DataKey } from '../system/data-key.ts';
-import type { ProcessLock } from '../system/process-lock.ts';
-import type { Sqlite } from '../system/sqlite.ts';
 import { AccountStore } from './account-store.ts';
 import { AttemptStore } from './attempt-store.ts';
-import { ChannelStore } from './channel-store.ts';
-import { ConnectionStore } from './connection-store.ts';
+import { channelStore } from './channel-store.ts';
+import { connectionStore } from './connection-store.ts';
 import { DecisionStore } from './decision-store.ts';
 import { DestinationStore } from './destination-store.ts';
 import { openHistory } from './history-file.ts';
@@ -19,58 +17,41 @@ import { RunStore } from './run-store.ts';
 import { SettingsStore } from './settings-store.ts';
 import { SourceStore } from './source-store.ts';
 
-/** What Muster remembers, in one SQLite file with a store for each subject. */
-export class Store {
-  readonly database: Sqlite;
-  readonly connections: ConnectionStore;
-  readonly destinations: DestinationStore;
-  readonly imports: ImportStore;
-  readonly layouts: LayoutStore;
-  readonly matches: MatchStore;
-  readonly accounts: AccountStore;
-  readonly register: RegisterStore;
-  readonly links: LinkStore;
-  readonly decisions: DecisionStore;
-  readonly sources: SourceStore;
-  readonly jobs: JobStore;
-  readonly attempts: AttemptStore;
-  readonly channels: ChannelStore;
-  readonly runs: RunStore;
-  readonly rows: RowStore;
-  readonly settings: SettingsStore;
-  /** What the person must be told about how it was found. */
-  readonly notices: string[] = [];
-  readonly #presence: ProcessLock;
+export type Store = ReturnType<typeof openStore>;
 
-  constructor(home: string, key: DataKey | null = null) {
-    const { database, presence } = openHistory(home, key, (notice) => this.notices.push(notice));
-    this.database = database;
-    this.#presence = presence;
-    this.settings = new SettingsStore(database);
-    this.connections = new ConnectionStore(this.database);
-    this.destinations = new DestinationStore(this.database);
-    this.imports = new ImportStore(this.database);
-    this.layouts = new LayoutStore(this.database);
-    this.matches = new MatchStore(this.database);
-    this.accounts = new AccountStore(this.database);
-    this.register = new RegisterStore(this.database);
-    this.links = new LinkStore(this.database);
-    this.decisions = new DecisionStore(this.database);
-    this.sources = new SourceStore(this.database);
-    this.jobs = new JobStore(this.database);
-    this.attempts = new AttemptStore(this.database);
-    this.channels = new ChannelStore(this.database);
-    this.runs = new RunStore(this.database);
-    this.rows = new RowStore(this.database);
-  }
+/** Opens what Muster remembers: one SQLite file, with a store for each subject. */
+export function openStore(home: string, key: DataKey | null = null) {
+  const notices: string[] = [];
+  const { database, presence } = openHistory(home, key, (notice) => notices.push(notice));
+  return {
+    database,
+    /** What the person must be told about the state in which the file was found. */
+    notices,
+    settings: new SettingsStore(database),
+    connections: connectionStore(database),
+    destinations: new DestinationStore(database),
+    imports: new ImportStore(database),
+    layouts: new LayoutStore(database),
+    matches: new MatchStore(database),
+    accounts: new AccountStore(database),
+    register: new RegisterStore(database),
+    links: new LinkStore(database),
+    decisions: new DecisionStore(database),
+    sources: new SourceStore(database),
+    jobs: new JobStore(database),
+    attempts: new AttemptStore(database),
+    channels: channelStore(database),
+    runs: new RunStore(database),
+    rows: new RowStore(database),
 
-  /** Takes the write lock first, since a reader that turns writer cannot wait for another process. */
-  together<T>(work: () => T): T {
-    return this.database.transaction(work).immediate();
-  }
+    /** Takes the write lock first, since a reader that turns writer cannot wait for another process. */
+    together<T>(work: () => T): T {
+      return database.transaction(work).immediate();
+    },
 
-  close(): void {
-    this.database.close();
-    this.#presence.release();
-  }
+    close(): void {
+      database.close();
+      presence.release();
+    },
+  };
 }

@@ -75,18 +75,6 @@ export class Vault {
     );
   }
 
-  /** Those whose secrets are not here, as after a restore. Each is saved as having none in the keychain. */
-  async lacking<Holder extends { inKeychain: boolean }>(
-    holders: Holder[],
-    entryOf: (holder: Holder) => VaultEntry,
-    save: (holder: Holder) => void,
-  ): Promise<Holder[]> {
-    const secrets = await Promise.all(holders.map((holder) => this.get(entryOf(holder))));
-    const lacking = holders.filter((_, index) => secrets[index] === null);
-    for (const holder of lacking) save({ ...holder, inKeychain: false });
-    return lacking;
-  }
-
   async forget({ name, inKeychain }: VaultEntry): Promise<void> {
     this.#inMemory.delete(name);
     if (inKeychain) await succeeds(this.#keychain.delete(name));

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { runOptionsSchema } from '../../core/contract/runs.ts';
-import { Store } from '../../core/store/store.ts';
+import { openStore } from '../../core/store/store.ts';
 import { readKey } from '../../core/system/data-key.ts';
 import { COMMAND } from '../support/command.ts';
 import { madeUpCarers } from '../support/made-up-carers.ts';
@@ -18,7 +18,7 @@ function startMs(args: string[]): number {
 
 function fillHistory(home: string): void {
   const key = readKey(process.env.MUSTER_DATA_KEY ?? '', 'MUSTER_DATA_KEY');
-  const store = new Store(home, key);
+  const store = openStore(home, key);
   const rows = madeUpCarers(ROWS_PER_RUN).map((values, index) => ({
     number: index + 2,
     kind: 'input' as const,

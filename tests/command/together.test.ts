@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { unwrap } from '../../core/contract/result.ts';
 import { MASTER_USER } from '../../core/practice/onetouch/contents.ts';
 import { copiesSetAside } from '../../core/store/data-folder.ts';
-import { Store } from '../../core/store/store.ts';
+import { openStore } from '../../core/store/store.ts';
 import { madeUpCarers } from '../support/made-up-carers.ts';
 import { damageHistory } from '../support/test-damage.ts';
 import { startOffice } from './office.ts';
@@ -58,7 +58,7 @@ test('the app and the command take turns with a login, and share one history', a
   expect(tokens.filter((token, index) => token !== tokens[index - 1])).toHaveLength(3);
   expect(oneTouch.arrivalsAt('auth')).toHaveLength(3);
   expect((await call('runs.list', { status: 'finished', offset: 0, limit: 10 })).total).toBe(2);
-  const store = new Store(home);
+  const store = openStore(home);
   expect(store.database.pragma('integrity_check', { simple: true })).toBe('ok');
   store.close();
   expect(copiesSetAside(home)).toEqual([]);

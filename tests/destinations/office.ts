@@ -5,7 +5,7 @@ import { onTestFinished } from 'vitest';
 import type { DestinationPlace } from '../../core/contract/destinations.ts';
 import { Refusal } from '../../core/contract/result.ts';
 import { type DestinationServices, Destinations } from '../../core/runs/destinations/destinations.ts';
-import { Store } from '../../core/store/store.ts';
+import { openStore } from '../../core/store/store.ts';
 import { ChosenPaths } from '../../core/system/chosen-paths.ts';
 import { systemClock } from '../../core/system/clock.ts';
 import { newId } from '../../core/system/ids.ts';
@@ -22,7 +22,7 @@ export const NESTED_PATH = '2026-12-31/Siân’s run #1/failed 100%.csv';
 
 /** One computer's destinations, on a real database. It ends with the test. */
 export function openOffice(services: Partial<DestinationServices> = {}, home = scratchFolder()) {
-  const store = new Store(home);
+  const store = openStore(home);
   onTestFinished(() => store.close());
   const keychain = memoryKeychain();
   const paths = new ChosenPaths(undefined);

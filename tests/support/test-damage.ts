@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Store } from '../../core/store/store.ts';
+import { openStore } from '../../core/store/store.ts';
 
 const PAGE_BYTES = 4096;
 
@@ -12,7 +12,7 @@ export const DAMAGES: Record<string, (bytes: Buffer) => Buffer> = {
 
 /** Leaves a damaged history in a data folder, and returns its bytes. */
 export function damageHistory(home: string, kind: string): Buffer {
-  new Store(home).close();
+  openStore(home).close();
   const path = join(home, 'history.sqlite');
   const bytes = DAMAGES[kind](readFileSync(path));
   writeFileSync(path, bytes);

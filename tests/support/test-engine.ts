@@ -23,7 +23,7 @@ import { Register } from '../../core/register/register.ts';
 import { Destinations } from '../../core/runs/destinations/destinations.ts';
 import { Deliveries } from '../../core/runs/results/deliveries.ts';
 import { Writer } from '../../core/runs/writer.ts';
-import { Store } from '../../core/store/store.ts';
+import { openStore } from '../../core/store/store.ts';
 import { ChosenPaths } from '../../core/system/chosen-paths.ts';
 import type { Clock } from '../../core/system/clock.ts';
 import { makePrivateFolder } from '../../core/system/folders.ts';
@@ -162,7 +162,7 @@ export async function startTestEngine(setup: Setup = {}) {
 
 /** The writer and what it needs, as one process has them. */
 function assembleWriter(home: string, clock: Clock, keychain: Keychain, announce: (run: Run) => void) {
-  const store = new Store(home);
+  const store = openStore(home);
   const locks = makePrivateFolder(join(home, 'locks'));
   const transport = new Transport(async () => null, clock);
   const logins = new Logins(locks, store.accounts, transport, clock);

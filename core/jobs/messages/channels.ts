@@ -8,12 +8,13 @@ import { refuse } from '../../contract/result.ts';
 import { listed } from '../../contract/words.ts';
 import { inTime } from '../../runs/destinations/attempt.ts';
 import { explainFailure } from '../../runs/destinations/failures.ts';
-import type { ChannelStore, StoredChannel } from '../../store/channel-store.ts';
+import type { StoredChannel } from '../../store/channel-store.ts';
+import { type HolderKind, SecretHolders } from '../../store/secret-holders.ts';
+import type { Table } from '../../store/table.ts';
 import type { Clock } from '../../system/clock.ts';
 import { addressProblem } from '../../system/http/addresses.ts';
 import type { Transport } from '../../system/http/transport.ts';
-import { newId } from '../../system/ids.ts';
-import { entryTiedTo, type Vault, type VaultEntry } from '../../system/vault.ts';
+import { entryTiedTo, type Vault } from '../../system/vault.ts';
 import type { Message } from './message.ts';
 import { postToWebhook } from './webhook.ts';
 
@@ -31,9 +32,15 @@ interface ChannelInput extends Omit<StoredChannel, 'id' | 'inKeychain'> {
   remember: boolean;
 }
 
-function vaultEntry({ id, way, inKeychain }: StoredChannel): VaultEntry {
-  return entryTiedTo(channelRecipientOf(way) ?? '', `channel-${id}`, inKeychain);
-}
+const CHANNEL: HolderKind<StoredChannel, Channel> = {
+  noun: 'channel',
+  nameOf: ({ name }) => name,
+  entryOf: ({ id, way, inKeychain }) =>
+    entryTiedTo(channelRecipientOf(way) ?? '', `channel-${id}`, inKeychain),
+  needsSecret: ({ way }) => channelRecipientOf(way) !== null,
+  describeSecret: ({ name, way }) => `The ${channelSecretWord(way)} of the channel “${name}”.`,
+  viewOf: ({ id, name, way }, secret) => ({ id, name, way, secret }),
+};
 
 function checkedSecret(way: ChannelWay, secret: string): string {
   if (way.kind === 'email') return secret;
@@ -41,30 +48,22 @@ function checkedSecret(way: ChannelWay, secret: string): string {
   return problem ? refuse('invalid', problem) : secret.trim();
 }
 
-/** The mail servers and webhooks that jobs can tell, and the way to tell one. */
-export class Channels {
-  readonly #store: ChannelStore;
-  readonly #vault: Vault;
+/** The mail servers and webhooks that jobs send their messages to. */
+export class Channels extends SecretHolders<StoredChannel, Channel> {
   readonly #transport: Transport;
   readonly #clock: Clock;
 
-  constructor(store: ChannelStore, vault: Vault, transport: Transport, clock: Clock) {
-    this.#store = store;
-    this.#vault = vault;
+  constructor(table: Table<StoredChannel>, vault: Vault, transport: Transport, clock: Clock) {
+    super(table, vault, CHANNEL);
     this.#transport = transport;
     this.#clock = clock;
   }
 
-  list(): Channel[] {
-    return this.#store.all().map((stored) => this.#view(stored));
-  }
-
   async save({ id, name, way, secret: given, remember }: ChannelInput): Promise<Channel> {
-    const before = id === undefined ? undefined : this.#stored(id);
+    const before = id === undefined ? undefined : this.stored(id);
     const recipient = channelRecipientOf(way);
     const secret = given && recipient ? checkedSecret(way, given) : undefined;
-    if (this.list().some((other) => other.id !== id && other.name.toLowerCase() === name.toLowerCase()))
-      refuse('invalid', `There is already a channel called “${name}”. Choose another name.`);
+    this.refuseTakenName(name, id);
     if (way.kind === 'email' && way.security === 'none' && recipient && addressProblem(`http://${way.host}`))
       refuse(
         'invalid',
@@ -72,36 +71,18 @@ export class Channels {
       );
     if (recipient && !secret && recipient !== (before && channelRecipientOf(before.way)))
       refuse('needsSecret', `Give the ${channelSecretWord(way)}.`);
-
-    const stored = { id: id ?? newId(), name, way, inKeychain: false };
-    stored.inKeychain = await this.#vault.save(before && vaultEntry(before), vaultEntry(stored), {
-      secret,
-      remember,
-    });
-    this.#store.save(stored);
-    return this.#view(stored);
-  }
-
-  async lackingSecrets(): Promise<string[]> {
-    const needing = this.#store.all().filter(({ way }) => channelRecipientOf(way));
-    const lacking = await this.#vault.lacking(needing, vaultEntry, (one) => this.#store.save(one));
-    return lacking.map(({ name, way }) => `The ${channelSecretWord(way)} of the channel “${name}”.`);
+    return this.keep(before, { name, way }, { secret, remember });
   }
 
   unlock(id: string, secret: string): void {
-    const stored = this.#stored(id);
-    this.#vault.lend(vaultEntry(stored), checkedSecret(stored.way, secret));
-  }
-
-  async remove(id: string): Promise<void> {
-    await this.#vault.forget(vaultEntry(this.#stored(id)));
-    this.#store.remove(id);
+    const stored = this.stored(id);
+    this.vault.lend(CHANNEL.entryOf(stored), checkedSecret(stored.way, secret));
   }
 
   async send(id: string, message: Message, signal: AbortSignal): Promise<Sending> {
-    const stored = this.#stored(id);
+    const stored = this.stored(id);
     const { way } = stored;
-    const secret = channelRecipientOf(way) ? await this.#vault.get(vaultEntry(stored)) : '';
+    const secret = channelRecipientOf(way) ? await this.secretOf(stored) : '';
     if (secret === null)
       return {
         arrived: false,
@@ -123,21 +104,5 @@ export class Channels {
         problem: signal.aborted ? 'It was stopped.' : explainFailure(error, { secret }),
       };
     }
-  }
-
-  #stored(id: string): StoredChannel {
-    return (
-      this.#store.all().find((one) => one.id === id) ?? refuse('notFound', 'That channel has been removed.')
-    );
-  }
-
-  #view(stored: StoredChannel): Channel {
-    const { id, name, way } = stored;
-    return {
-      id,
-      name,
-      way,
-      secret: channelRecipientOf(way) ? this.#vault.stateOf(vaultEntry(stored)) : 'none',
-    };
   }
 }

@@ -10,7 +10,7 @@ import {
 } from '../../../tests/support/made-up-carers.ts';
 import { filesHolding } from '../../../tests/support/scratch-folder.ts';
 import { startTestEngine } from '../../../tests/support/test-engine.ts';
-import { Store } from '../../store/store.ts';
+import { openStore } from '../../store/store.ts';
 import { makePrivateFolder } from '../../system/folders.ts';
 
 const upsert = { operation: 'upsert' } as const;
@@ -88,7 +88,7 @@ test('an erased carer is in no byte of the data folder, and nobody else is lost'
     id: draft.id,
     cells: [{ row: 2, field: 'lastname', text: 'Vanishing-Edited' }],
   });
-  const other = new Store(home);
+  const other = openStore(home);
   other.database.prepare('VACUUM INTO ?').run(join(makePrivateFolder(join(home, 'backups')), 'old.sqlite'));
   other.close();
   const texts = [...Object.values(DETAILS), 'zv@example.net'];

@@ -7,10 +7,11 @@ import {
 } from '../../contract/destinations.ts';
 import { refuse } from '../../contract/result.ts';
 import type { DestinationStore, StoredDestination } from '../../store/destination-store.ts';
+import { type HolderKind, SecretHolders } from '../../store/secret-holders.ts';
 import type { ChosenPaths } from '../../system/chosen-paths.ts';
 import type { Clock } from '../../system/clock.ts';
 import { newId } from '../../system/ids.ts';
-import { entryTiedTo, type Vault, type VaultEntry } from '../../system/vault.ts';
+import { entryTiedTo, type Vault } from '../../system/vault.ts';
 import { attempt } from './attempt.ts';
 import { checkedCredentials } from './credentials.ts';
 import { explainFailure } from './failures.ts';
@@ -33,74 +34,56 @@ interface DestinationInput extends Partial<Credentials> {
   remember: boolean;
 }
 
+const DESTINATION: HolderKind<StoredDestination, Destination> = {
+  noun: 'destination',
+  nameOf: ({ name }) => name,
+  entryOf: ({ id, place, inKeychain }) =>
+    entryTiedTo(secretRecipientOf(place), `destination-${id}`, inKeychain),
+  needsSecret: ({ place }) => place.kind !== 'folder',
+  describeSecret: ({ name, place }) => `The ${secretWordOf(place)} of the destination “${name}”.`,
+  viewOf: ({ inKeychain: _, ...rest }, secret) => ({ ...rest, secret }),
+};
+
 /** The places that result files can be sent to, and the way to send one. */
-export class Destinations {
+export class Destinations extends SecretHolders<StoredDestination, Destination> {
   readonly #store: DestinationStore;
   readonly #services: DestinationServices;
   /** The last unconfirmed host key that each destination's test showed, and the recipient that it was for. */
   readonly #shownKeys = new Map<string, { recipient: string; hostKey: string }>();
 
   constructor(store: DestinationStore, services: DestinationServices) {
+    super(store, services.vault, DESTINATION);
     this.#store = store;
     this.#services = services;
   }
 
-  list(): Destination[] {
-    return this.#store.all().map((stored) => this.#view(stored));
-  }
-
-  get(id: string): Destination {
-    return this.#view(this.#stored(id));
-  }
-
-  async save({
-    id,
-    name,
-    place: given,
-    secret,
-    passphrase,
-    remember,
-  }: DestinationInput): Promise<Destination> {
-    const { vault } = this.#services;
-    const place = tidyPlace(given);
+  async save(input: DestinationInput): Promise<Destination> {
+    const { id, name, secret, passphrase, remember } = input;
+    const place = tidyPlace(input.place);
     const credentials = secret ? await checkedCredentials(place, { secret, passphrase }) : null;
-    const before = id === undefined ? undefined : this.#stored(id);
-    this.#check(name, place, before);
+    const before = id === undefined ? undefined : this.stored(id);
+    this.refuseTakenName(name, id);
+    const problem = placeProblem(place);
+    if (problem) refuse('invalid', problem);
+    if (place.kind === 'folder')
+      this.#services.paths.require(place.path, before?.place.kind === 'folder' ? before.place.path : null);
     const isSameRecipient =
       before !== undefined && secretRecipientOf(before.place) === secretRecipientOf(place);
     if (!credentials && !isSameRecipient && place.kind !== 'folder')
       refuse('needsSecret', `Give the ${secretWordOf(place)} for this destination.`);
 
-    const stored: StoredDestination = {
-      id: id ?? newId(),
-      name,
-      place,
-      inKeychain: false,
-      hostKey: before && isSameSftpServer(before.place, place) ? before.hostKey : null,
-    };
-    const input = { secret: credentials ? JSON.stringify(credentials) : undefined, remember };
-    stored.inKeychain = await vault.save(before && vaultEntry(before), vaultEntry(stored), input);
-    this.#store.save(stored);
-    if (before && whereIs(before.place) !== whereIs(place)) this.#store.forgetFiles(stored.id);
-    return this.#view(stored);
-  }
-
-  async remove(id: string): Promise<void> {
-    await this.#services.vault.forget(vaultEntry(this.#stored(id)));
-    this.#store.remove(id);
-  }
-
-  async lackingSecrets(): Promise<string[]> {
-    const needing = this.#store.all().filter(({ place }) => place.kind !== 'folder');
-    const lacking = await this.#services.vault.lacking(needing, vaultEntry, (one) => this.#store.save(one));
-    return lacking.map(({ name, place }) => `The ${secretWordOf(place)} of the destination “${name}”.`);
+    const hostKey = before && isSameSftpServer(before.place, place) ? before.hostKey : null;
+    const secretInput = { secret: credentials ? JSON.stringify(credentials) : undefined, remember };
+    const saved = await this.keep(before, { name, place, hostKey }, secretInput);
+    if (before && whereIs(before.place) !== whereIs(place)) this.#store.forgetFiles(saved.id);
+    return saved;
   }
 
   /** The secret serves until Muster closes, and the keychain is left alone. */
   async unlock(id: string, given: Credentials): Promise<void> {
-    const stored = this.#stored(id);
+    const stored = this.stored(id);
     const credentials = await checkedCredentials(stored.place, given);
-    if (credentials) this.#services.vault.lend(vaultEntry(stored), JSON.stringify(credentials));
+    if (credentials) this.vault.lend(DESTINATION.entryOf(stored), JSON.stringify(credentials));
   }
 
   /** Does `work`, which sends about this many bytes. Whatever goes wrong becomes a `Refusal`. */
@@ -110,7 +93,7 @@ export class Destinations {
     signal: AbortSignal,
     work: (remote: Remote) => Promise<T>,
   ): Promise<T> {
-    const stored = this.#stored(id);
+    const stored = this.stored(id);
     const access = await this.#access(stored, signal);
     return attempt(access, this.#services.clock, byteCount, work).catch((error) =>
       signal.aborted
@@ -123,7 +106,7 @@ export class Destinations {
   }
 
   async test(id: string, signal: AbortSignal): Promise<DestinationTest> {
-    const stored = this.#stored(id);
+    const stored = this.stored(id);
     const access = await this.#access(stored, signal);
     const path = `muster-test-${newId()}.txt`;
     try {
@@ -144,7 +127,7 @@ export class Destinations {
   }
 
   confirmHostKey(id: string, hostKey: string): Destination {
-    const stored = this.#stored(id);
+    const stored = this.stored(id);
     const shown = this.#shownKeys.get(id);
     if (shown?.hostKey !== hostKey || shown.recipient !== secretRecipientOf(stored.place))
       refuse('invalid', 'That is not the host key that this server last showed. Test the destination again.');
@@ -154,44 +137,16 @@ export class Destinations {
 
   async #access(stored: StoredDestination, signal: AbortSignal): Promise<Access> {
     const { name, place, hostKey } = stored;
-    const { vault, proxyFor } = this.#services;
-    const access = { place, hostKey, proxyFor, signal, secret: '' };
+    const access = { place, hostKey, proxyFor: this.#services.proxyFor, signal, secret: '' };
     if (place.kind === 'folder') return access;
     const kept =
-      (await vault.get(vaultEntry(stored))) ??
+      (await this.secretOf(stored)) ??
       refuse(
         'needsSecret',
         `Muster does not have the ${secretWordOf(place)} for “${name}”. Edit it in Connections, and give it again.`,
       );
     return { ...access, ...(JSON.parse(kept) as Credentials) };
   }
-
-  #check(name: string, place: DestinationPlace, before: StoredDestination | undefined): void {
-    const others = this.#store.all().filter(({ id }) => id !== before?.id);
-    if (others.some((other) => other.name.toLowerCase() === name.toLowerCase()))
-      refuse('invalid', `There is already a destination called “${name}”. Choose another name.`);
-    const problem = placeProblem(place);
-    if (problem) refuse('invalid', problem);
-    if (place.kind === 'folder')
-      this.#services.paths.require(place.path, before?.place.kind === 'folder' ? before.place.path : null);
-  }
-
-  #stored(id: string): StoredDestination {
-    return (
-      this.#store.all().find((destination) => destination.id === id) ??
-      refuse('notFound', 'That destination has been removed.')
-    );
-  }
-
-  #view(stored: StoredDestination): Destination {
-    const { inKeychain: _, ...rest } = stored;
-    const secret = stored.place.kind === 'folder' ? 'none' : this.#services.vault.stateOf(vaultEntry(stored));
-    return { ...rest, secret };
-  }
-}
-
-function vaultEntry({ id, place, inKeychain }: StoredDestination): VaultEntry {
-  return entryTiedTo(secretRecipientOf(place), `destination-${id}`, inKeychain);
 }
 
 /** Where its files are, whoever signs in. A folder's are known by their contents. */

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { madeUpCarer, madeUpCarers } from '../../../tests/support/made-up-carers.ts';
 import { startApi } from '../../../tests/support/test-api.ts';
 import { startOffice } from '../../../tests/support/test-jobs.ts';
-import { Store } from '../../store/store.ts';
+import { openStore } from '../../store/store.ts';
 
 async function startDelivering() {
   const office = await startOffice();
@@ -225,7 +225,7 @@ test('the status file follows a pause and a new name, and one that cannot be wri
 test('after an upgrade, a path that once had a result does not cost her the file that is there now', async () => {
   const { job, run, read, saveFile, home } = await startInOneFolder({ failed: 'hers.csv' }, [BAD]);
   await run(job);
-  const history = new Store(home);
+  const history = openStore(home);
   history.database.exec('UPDATE delivered_files SET digest = NULL');
   history.close();
   saveFile('hers.csv', [madeUpCarer(3, { lastname: '' })]);
