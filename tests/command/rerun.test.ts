@@ -63,3 +63,41 @@ test('another login to the account undoes a run, and names whom it would archive
   });
   expect(oneTouch.carers.find('T001').values.status).toBe(54);
 });
+
+test('a run whose failed row a later import has mended is all done', async () => {
+  const { into, csv, muster } = await startOffice();
+  const failed = await muster([
+    'import',
+    csv([madeUpCarer(1, { dob: 'soon' })]),
+    ...into,
+    '--max-errors',
+    '-1',
+  ]);
+  expect(failed.status).toBe(1);
+  await muster(['import', csv([madeUpCarer(1, { dob: '1980-03-04' })]), ...into]);
+  expect(await muster(['resume', failed.json.run])).toMatchObject({
+    status: 0,
+    stderr: expect.not.stringContaining('failed:'),
+  });
+});
+
+test('a list that has lost most of its carers is believed only when that is allowed', async () => {
+  const { folder, oneTouch, into, csv, muster } = await startOffice();
+  await muster(['import', csv([madeUpCarer(1)]), ...into]);
+  for (const { id } of oneTouch.carers.list()) oneTouch.carers.remove(id);
+  const next = ['import', csv([madeUpCarer(2)]), ...into];
+  expect(await muster(next)).toMatchObject({
+    status: 2,
+    json: { error: expect.stringContaining('--allow fewer-carers') },
+  });
+  await muster([
+    'carers',
+    ...into,
+    '--list-only',
+    '--allow',
+    'fewer-carers',
+    '--out',
+    join(folder, 'all.csv'),
+  ]);
+  expect(await muster(next)).toMatchObject({ status: 0, json: { counts: { created: 1 } } });
+});
