@@ -193,7 +193,7 @@ export function assemble(
       async (file, choices) => (await imports.open(file, true, { layouts: [], choices })).view(),
       closing,
     ),
-    ...historyHandlers(store, new Eraser(home, store, writer, imports, sources, practice), (ref) =>
+    ...historyHandlers(store, new Eraser({ home, store, writer, imports, sources, practice }), (ref) =>
       directories.accountOf(ref),
     ),
     ...sourceHandlers({ sources, extractor, openApi, places, practiceHr: practice.hr, clock, closing }),

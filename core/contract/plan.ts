@@ -11,6 +11,8 @@ export interface Change {
 
 /** A carer in OneTouch, as far as it is known. */
 export interface KnownCarer {
+  /** Muster's own key for the carer. */
+  key: number;
   oneTouchId: string;
   texts: ByField<string>;
 }
@@ -115,8 +117,6 @@ export interface PlanSummary {
 
 /** Someone who may have left. */
 export interface Leaver extends KnownCarer {
-  /** Muster's key for the carer. */
-  carer: number;
   /** The sheet's leaving date. Without one, they are missing from a complete staff list. */
   leftOn: string | null;
   /** Null for a carer who has none, and who can be archived only in OneTouch itself. */

@@ -17,6 +17,7 @@ import {
   type FieldRecord,
   fullName,
   identityOf,
+  knownCarer,
   likelyValue,
   type PresentCarer,
 } from '../register/people/carer.ts';
@@ -33,7 +34,6 @@ import {
   externalIdOf,
   hasValue,
   isArchived,
-  knownCarer,
   readable,
   type ShownValue,
 } from '../register/people/shown-carer.ts';
@@ -215,7 +215,7 @@ export class Holds {
       kind,
       key,
       message,
-      carer: carer && knownCarer(carer.id, carer.believed, fields, this.#context.lists),
+      carer: carer && knownCarer(carer, fields, this.#context.lists),
       fields: fields.filter((field) => field in this.#values || carer?.believed[field]?.text),
       decision: this.#decisions?.get(key) ?? null,
     };

@@ -1,7 +1,8 @@
 import type { AccountLists, Field, FieldValue } from '../contract/fields.ts';
 import type { Leaver } from '../contract/plan.ts';
 import type { PresentCarer } from '../register/people/carer.ts';
-import { asValue, externalIdOf, hasValue, isArchived, knownCarer } from '../register/people/shown-carer.ts';
+import { knownCarer } from '../register/people/carer.ts';
+import { asValue, externalIdOf, hasValue, isArchived } from '../register/people/shown-carer.ts';
 
 const DESCRIBED_BY: Field[] = ['external_id', 'firstname', 'lastname', 'location', 'area', 'status'];
 
@@ -28,8 +29,7 @@ export function findLeavers(carers: PresentCarer[], mentions: Mentions, lists: A
     const leftOn = mentions.identified.get(carer.record.key) ?? null;
     return (leftOn || isMissing(carer)) && !isArchived(carer.believed.status, lists)
       ? {
-          ...knownCarer(carer.id, carer.believed, DESCRIBED_BY, lists),
-          carer: carer.record.key,
+          ...knownCarer(carer, DESCRIBED_BY, lists),
           externalId,
           leftOn,
         }

@@ -8,7 +8,6 @@ import {
 } from '../contract/fields.ts';
 import type { LeftField } from '../contract/history.ts';
 import { type Carer, type FieldRecord, likelyValue, shownValue } from '../register/people/carer.ts';
-import { isSealed } from '../register/people/sealed.ts';
 import {
   asShown,
   asValue,
@@ -46,11 +45,12 @@ export function reverse({ wrote, replaced }: Overwrite, carer: Carer | null, lis
   const reversal: Reversal = { restore: {}, left: [] };
   for (const [field, value] of fieldEntries(wrote)) {
     if (changesTo(replaced, { [field]: value }, lists).length === 0) continue;
-    if (replaced[field]?.text && (isSealed(value) || isSealed(replaced[field].text))) {
+    const old = asValue(replaced[field]);
+    const isWriteKept = asValue(asShown(value)) !== undefined;
+    if (replaced[field]?.text && (old === undefined || !isWriteKept)) {
       reversal.left.push({ field, reason: 'removed' });
       continue;
     }
-    const old = asValue(replaced[field]);
     const now = valueNow(carer?.fields[field] ?? {}, old);
     // A change only in form is back only when its form is.
     const isOnlyForm =
@@ -60,7 +60,7 @@ export function reverse({ wrote, replaced }: Overwrite, carer: Carer | null, lis
     if (old === undefined ? now?.text === '' : isBack(now, field, old, lists)) continue;
 
     if (!replaced[field]) reversal.left.push({ field, reason: 'neverShown' });
-    else if (!isSealed(value) && hasValue(now, field, value, lists) === false)
+    else if (isWriteKept && hasValue(now, field, value, lists) === false)
       reversal.left.push({ field, reason: 'editedSince' });
     else if (old === undefined) reversal.left.push({ field, reason: 'wasEmpty' });
     else reversal.restore[field] = FIELDS[field].kind === 'boolean' ? old === 'true' : old;

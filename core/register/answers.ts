@@ -4,7 +4,7 @@ import { refuse } from '../contract/result.ts';
 import { identityKey } from '../plan/decisions.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { Store } from '../store/store.ts';
-import { fullName, identityOf } from './people/carer.ts';
+import { identityOf } from './people/carer.ts';
 import { whereabouts } from './people/sightings.ts';
 
 /** A held row, in a preview or in a run. */
@@ -15,28 +15,15 @@ export interface AskedRow {
 
 /** Says that rows with a staff ID are about a carer. Returns the carer. */
 export function saveLink(store: Store, accountId: number, staffId: string, choice: LinkChoice): StoredCarer {
-  const { register, links } = store;
-  const carer = register.find(choice.carer);
-  if (!carer?.oneTouchId || carer.accountId !== accountId)
-    refuse('notFound', 'That carer is not in this account.');
-  if (whereabouts(carer, { mayOmit: true }) === 'gone')
-    refuse(
-      'invalid',
-      `${fullName(identityOf(carer))} is no longer in OneTouch, so no row can be linked to them.`,
-    );
+  const carer = store.register.find(choice.carer);
+  if (!carer?.oneTouchId || carer.accountId !== accountId || whereabouts(carer, { mayOmit: true }) === 'gone')
+    refuse('notFound', 'That carer is no longer in OneTouch, so no row can be linked to them.');
+  const plain = { carerKey: carer.key, isUnused: false, hasComeBack: false, givesStaffId: false };
   const { hasComeBack = false, givesStaffId = false } = choice;
-  const link = { staffId, carerKey: carer.key, isUnused: true, hasComeBack, givesStaffId };
-  links.save(accountId, link);
   // Files that have the carer's present staff ID must still find them once it has been replaced.
   const present = identityOf(carer).external_id;
-  if (givesStaffId && present && present !== staffId)
-    links.save(accountId, {
-      ...link,
-      staffId: present,
-      isUnused: false,
-      hasComeBack: false,
-      givesStaffId: false,
-    });
+  if (givesStaffId && present) store.links.save(accountId, { ...plain, staffId: present });
+  store.links.save(accountId, { ...plain, staffId, isUnused: true, hasComeBack, givesStaffId });
   return carer;
 }
 
@@ -48,23 +35,15 @@ export function saveAnswer(
   answer: Answer,
 ): void {
   const { decision, link = holds.find(({ candidate }) => candidate)?.candidate } = answer;
-  const externalId = String(values.external_id);
-  const save = (keys: string[], choice: Exclude<Answer['decision'], 'link'>) =>
-    store.decisions.save(
-      accountId,
-      keys.map((key) => ({ externalId, key })),
-      choice,
-    );
+  const staffId = String(values.external_id);
+  const save = store.decisions.save.bind(store.decisions, accountId, staffId);
 
   if (decision === 'link') {
     if (!link || !holds.some(asksWho)) return;
-    const carer = saveLink(store, accountId, externalId, link);
-    save(
-      holds.filter(asksWho).map(({ key }) => key),
-      null,
-    );
+    const { oneTouchId } = saveLink(store, accountId, staffId, link);
+    save(holds.filter(asksWho), null);
     // The person has just compared the row with this carer, so their details are not asked about again.
-    save([identityKey(carer.oneTouchId ?? '', values)], 'send');
+    save([{ key: identityKey(oneTouchId ?? '', values) }], 'send');
     return;
   }
 
@@ -72,11 +51,8 @@ export function saveAnswer(
   const linked = holds.find((hold) => hold.decision === 'link');
   const others = holds.filter((hold) => hold !== linked);
   const keepsLink = decision !== null && others.length > 0;
-  save(
-    (keepsLink ? others : holds).map(({ key }) => key),
-    decision,
-  );
+  save(keepsLink ? others : holds, decision);
   if (!linked || keepsLink) return;
-  store.links.remove(accountId, externalId);
-  save([identityKey(linked.carer?.oneTouchId ?? '', values)], null);
+  store.links.remove(accountId, staffId);
+  save([{ key: identityKey(linked.carer?.oneTouchId ?? '', values) }], null);
 }

@@ -144,18 +144,12 @@ export class Register {
   reachedBy(row: StoredRow, oneTouchId: string | null, wasCreated: boolean): StoredCarer {
     const { register, rows } = this.#store;
     const own = register.find(row.carerKey) as StoredCarer;
-    const holder = oneTouchId ? register.withOneTouchId(own.accountId, oneTouchId) : undefined;
+    const holderOfId = () => (oneTouchId && register.withOneTouchId(own.accountId, oneTouchId)) || undefined;
     // A new record owes nothing to one that has gone: neither the person's own, nor one that had the same ID.
-    for (const earlier of wasCreated ? [holder, own] : [own])
-      if (
-        earlier?.oneTouchId &&
-        whereabouts(earlier) === 'gone' &&
-        (wasCreated || earlier.oneTouchId !== oneTouchId)
-      )
-        this.#forget(earlier);
+    if (wasCreated || own.oneTouchId !== oneTouchId) this.#forgetIfGone(own);
+    if (wasCreated) this.#forgetIfGone(holderOfId());
     if (own.oneTouchId === oneTouchId) return own;
-    const carer =
-      holder?.oneTouchId && holder.key !== own.key ? holder : { ...register.add(own.accountId), oneTouchId };
+    const carer = holderOfId() ?? { ...register.add(own.accountId), oneTouchId };
     if (own.oneTouchId === null) this.join(own, carer);
     else rows.giveTo(row, carer.key);
     return carer;
@@ -177,6 +171,10 @@ export class Register {
     if (known && !isReplacedBy(known, shown)) return known;
     if (known) this.#forget(known);
     return { ...this.#store.register.add(accountId), oneTouchId };
+  }
+
+  #forgetIfGone(carer: StoredCarer | undefined): void {
+    if (carer?.oneTouchId && whereabouts(carer) === 'gone') this.#forget(carer);
   }
 
   #forget(carer: StoredCarer): void {

@@ -20,7 +20,6 @@ import {
 import type { PresentCarer } from '../register/people/carer.ts';
 import type { Match } from '../register/people/matcher.ts';
 import { meansTheSame } from '../register/people/meaning.ts';
-import { isSealed } from '../register/people/sealed.ts';
 import {
   asSent,
   asShown,
@@ -116,7 +115,9 @@ export async function updateRow(
   if (habit === 'emptied') return notSent(EMPTIES_FIELDS, wasInDoubt);
   const toCheck = habit ? [] : omittedFieldsToCheck(leftOut, carer);
   const mayEmpty = toCheck.length > 0 || (context.wholeRecords && oneTouch.learnt.omitted !== 'kept');
-  const atRisk = fieldEntries(leftOut).flatMap(([field, { text }]) => (isSealed(text) ? field : []));
+  const atRisk = fieldEntries(leftOut).flatMap(([field, shown]) =>
+    asValue(shown) === undefined ? field : [],
+  );
   if (mayEmpty && atRisk.length > 0) return failedFor(noLongerKept(atRisk));
   if (toCheck.length > 0 && !readBack) return { ...notSent(null, wasInDoubt), needsCare: true };
   // Until it is known that they are kept, the other fields are saved too, so that even a crash cannot lose them.
@@ -186,7 +187,7 @@ async function withoutCarer(
     case 'stranger':
       return stopFor('Muster looked up one carer and another came back.');
     case 'renumbered':
-      return failedFor(MATCH_CHANGED);
+      return { ...failedFor(MATCH_CHANGED), inDoubt };
     case 'missing':
       if (carer && isAwkward(staffId)) return failedFor(UNREACHABLE_ID);
       if (!carer || !isListed(carer.id)) return failedFor(row.kind === 'input' ? NOT_THERE : OUT_OF_REACH);

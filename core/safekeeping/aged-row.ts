@@ -1,6 +1,6 @@
 import { type ByField, type CarerValues, SENSITIVE_FIELDS } from '../contract/fields.ts';
 import { REMOVED } from '../contract/reports.ts';
-import { ANOTHER_VALUE, isSameText, isSealed, SOME_VALUE } from '../register/people/sealed.ts';
+import { ANOTHER_VALUE, isSameText, SOME_VALUE } from '../register/people/sealed.ts';
 import type { ShownValue } from '../register/people/shown-carer.ts';
 import type { StoredRow } from '../store/stored-row.ts';
 
@@ -36,9 +36,7 @@ export function ageRow(row: StoredRow): void {
     delete row.input[field];
   }
 
-  const values = quoted
-    .filter((one) => one.length >= SHORTEST_QUOTED && !isSealed(one))
-    .sort((a, b) => b.length - a.length);
+  const values = quoted.filter((one) => one.length >= SHORTEST_QUOTED).sort((a, b) => b.length - a.length);
   row.message &&= values.reduce((message, value) => message.replaceAll(value, REMOVED), row.message);
   Object.assign(row, { holds: [], issues: null });
   const reply = row.exchange?.reply;

@@ -3,6 +3,7 @@ import { fullName } from '../register/people/carer.ts';
 import type { Match } from '../register/people/matcher.ts';
 import { type Sqlite, statementsOf } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
+import type { StoredCarer } from './register-store.ts';
 import type { RowState } from './stored-row.ts';
 import {
   failureOf,
@@ -211,13 +212,13 @@ export class RowStore {
     )[0];
   }
 
-  /** Other people's held rows quote the carer whom they resemble. One who has gone is quoted with no OneTouch ID. */
-  eraseQuotes(accountId: number, oneTouchId: string | null): void {
+  /** Other people's held rows quote the carer whom they resemble. */
+  eraseQuotes({ key, accountId, oneTouchId }: StoredCarer): void {
     this.#sql(
       `UPDATE run_rows SET holds = NULL, message = 'It resembled a carer who has since been erased.'
-       WHERE holds IS NOT NULL AND run_id IN (SELECT id FROM runs WHERE account_id = ?)
-         AND EXISTS (SELECT 1 FROM json_each(holds) WHERE value ->> '$.carer.oneTouchId' = ?)`,
-    ).run(accountId, oneTouchId ?? '');
+       WHERE holds IS NOT NULL AND run_id IN (SELECT id FROM runs WHERE account_id = ?) AND EXISTS (
+         SELECT 1 FROM json_each(holds) WHERE value ->> '$.carer.key' = ? OR value ->> '$.carer.oneTouchId' = ?)`,
+    ).run(accountId, key, oneTouchId);
   }
 
   /** How many rows had each outcome, and what has become of those that failed. */

@@ -5,7 +5,7 @@ import type { Exchange, Failures, Outcome } from '../contract/runs.ts';
 import { type PlannedRow, without } from '../plan/planner.ts';
 import type { Overwrite } from '../plan/undo.ts';
 import type { Match } from '../register/people/matcher.ts';
-import { isSealed, unlessSealed } from '../register/people/sealed.ts';
+import { SOME_VALUE, unlessSealed } from '../register/people/sealed.ts';
 import type { ShownValue } from '../register/people/shown-carer.ts';
 
 export type Intent = 'create' | 'update';
@@ -142,7 +142,7 @@ export function requestText(row: Pick<StoredRow, 'values' | 'body'>): string {
 
 /** Its bank, NI or PPS values have been taken out, so it can never be sent again. */
 export function isAged({ values }: NewRow): boolean {
-  return SENSITIVE_FIELDS.some((field) => isSealed(values[field]));
+  return SENSITIVE_FIELDS.some((field) => values[field] === SOME_VALUE);
 }
 
 export function isWritten({ outcome }: Pick<NewRow, 'outcome'>): boolean {

@@ -7,7 +7,7 @@ import { noMatch } from '../../plan/problems.ts';
 import type { Carer, PresentCarer } from '../../register/people/carer.ts';
 import { detailsIn, identityOf } from '../../register/people/carer.ts';
 import type { Match, Matcher } from '../../register/people/matcher.ts';
-import { isSameText, isSealed } from '../../register/people/sealed.ts';
+import { isSameText } from '../../register/people/sealed.ts';
 import { asValue, externalIdOf, hasExactly, readable } from '../../register/people/shown-carer.ts';
 
 type Texts = ByField<string>;
@@ -74,8 +74,8 @@ export class KnownCarers {
 
   #holds({ believed }: PresentCarer, field: Field, text: string): boolean {
     const shown = believed[field];
-    if (isSealed(shown?.text)) return isSameText(shown?.text, text);
-    return shown !== undefined && cleanCell(readable(shown, field, this.#lists)) === text;
+    if (!shown) return false;
+    return isSameText(shown.text, text) || cleanCell(readable(shown, field, this.#lists)) === text;
   }
 }
 

@@ -67,10 +67,10 @@ export function archivingRows(
   statusId: number | undefined,
   lastRow: number,
 ): OutgoingRow[] {
-  return leavers.map(({ carer, externalId, texts: { firstname, lastname } }, index) => ({
+  return leavers.map(({ key, externalId, texts: { firstname, lastname } }, index) => ({
     number: lastRow + index + 1,
     kind: 'archive',
-    match: { kind: 'carer', key: carer, by: 'external_id' },
+    match: { kind: 'carer', key, by: 'external_id' },
     values: { external_id: externalId ?? '', status: statusId },
     texts: { firstname, lastname },
     facts: { isBeyondSheet: true },

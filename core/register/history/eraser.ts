@@ -46,54 +46,31 @@ export interface Erased {
   rows: { firstRunId: string; firstRunNumber: number }[];
 }
 
-/** What an erasure needs from the runs, the unfinished imports, the sources and the practice OneTouch. */
-interface Writer {
-  stored(id: string): StoredRun;
-  running(): StoredRun[];
-}
-interface Imports {
-  discardFixesOf(runIds: string[]): Promise<void>;
-  erase(person: Erased): Promise<void>;
-}
-interface Sources {
-  all(): { id: string; connector: { name: string } }[];
-  hasTables(id: string): boolean;
-}
-
-interface Practice {
-  removeCarer(oneTouchId: string): Promise<void>;
+/** What an erasure needs from the rest of the engine. */
+interface Services {
+  home: string;
+  store: Store;
+  writer: { stored(id: string): StoredRun; running(): StoredRun[] };
+  imports: { discardFixesOf(runIds: string[]): Promise<void>; erase(person: Erased): Promise<void> };
+  sources: { all(): { id: string; connector: { name: string } }[]; hasTables(id: string): boolean };
+  practice: { removeCarer(oneTouchId: string): Promise<void> };
 }
 
 /** Erases runs and people so that their bytes are gone, and says what it could not reach. */
 export class Eraser {
-  readonly #home: string;
+  readonly #services: Services;
   readonly #store: Store;
-  readonly #writer: Writer;
-  readonly #imports: Imports;
-  readonly #sources: Sources;
-  readonly #practice: Practice;
 
-  constructor(
-    home: string,
-    store: Store,
-    writer: Writer,
-    imports: Imports,
-    sources: Sources,
-    practice: Practice,
-  ) {
-    this.#practice = practice;
-    this.#home = home;
-    this.#store = store;
-    this.#writer = writer;
-    this.#imports = imports;
-    this.#sources = sources;
+  constructor(services: Services) {
+    this.#services = services;
+    this.#store = services.store;
   }
 
   async eraseRun(id: string, forgetCarers: boolean): Promise<Erasure> {
     const { runs, rows, register, attempts } = this.#store;
-    const erased = this.#withRetriesAndUndos(this.#writer.stored(id).firstRunId);
+    const erased = this.#withRetriesAndUndos(this.#services.writer.stored(id).firstRunId);
     this.#refuseWhileSending();
-    await this.#imports.discardFixesOf(erased.map((run) => run.id));
+    await this.#services.imports.discardFixesOf(erased.map((run) => run.id));
     const keys = erased.flatMap((run) => rows.carerKeys(run.id));
     const elsewhere = this.#erase(() => {
       for (const run of erased) {
@@ -120,9 +97,9 @@ export class Eraser {
     const { strays, doubtful } = this.#straysOf(carer);
     const theirs = [carer, ...strays].flatMap(({ key }) => rows.about(key));
     const alsoIn = this.#inOtherAccounts(carer);
-    await this.#imports.erase(this.#describe(carer, strays, theirs));
+    await this.#services.imports.erase(this.#describe(carer, strays, theirs));
     if (carer.oneTouchId && accounts.get(carer.accountId)?.address === PRACTICE_ADDRESS)
-      await this.#practice.removeCarer(carer.oneTouchId);
+      await this.#services.practice.removeCarer(carer.oneTouchId);
 
     const elsewhere = this.#erase(() => {
       for (const { key } of strays) register.remove(key);
@@ -144,9 +121,9 @@ export class Eraser {
         ({ externalId, runId }) =>
           `Staff ID ${externalId} in ${runs.find(runId)?.fileName} looked like this carer. If it is the same person, erase it too.`,
       );
-    const tables = this.#sources
+    const tables = this.#services.sources
       .all()
-      .filter(({ id }) => this.#sources.hasTables(id))
+      .filter(({ id }) => this.#services.sources.hasTables(id))
       .map(
         ({ connector }) =>
           `The tables of the source “${connector.name}” may hold this carer. Remove the source, or erase them where it reads from and run it in full.`,
@@ -222,25 +199,21 @@ export class Eraser {
 
   #forget(carer: StoredCarer, theirs: StoredRow[]): void {
     const { register, rows, decisions } = this.#store;
-    const { key, accountId, oneTouchId } = carer;
+    const { key, accountId } = carer;
+    const linked = this.#store.links
+      .of(accountId)
+      .flatMap((link) => (link.carerKey === key ? link.staffId : []));
     register.remove(key);
-    const raised = theirs.flatMap(({ externalId, holds }) =>
-      holds.map((hold) => ({ externalId, key: hold.key })),
-    );
-    decisions.save(accountId, raised, null);
-    for (const staffId of new Set([
-      identityOf(carer).external_id ?? '',
-      ...theirs.map((row) => row.externalId),
-    ])) {
+    rows.eraseQuotes(carer);
+    for (const { externalId, holds } of theirs) decisions.save(accountId, externalId, holds, null);
+    const staffIds = [identityOf(carer).external_id ?? '', ...linked, ...theirs.map((row) => row.externalId)];
+    for (const staffId of new Set(staffIds))
       if (register.withStaffId(accountId, staffId).length === 0) decisions.forget(accountId, staffId);
-    }
-    if (!isOnlyInRows(carer) || Object.keys(carer.sightings).length > 0)
-      rows.eraseQuotes(accountId, oneTouchId);
   }
 
   /** Rewriting the database would stall a run, and could take a row from under it. */
   #refuseWhileSending(): void {
-    if (this.#writer.running().length > 0) refuse('busy', 'Wait for the run under way to end.');
+    if (this.#services.writer.running().length > 0) refuse('busy', 'Wait for the run under way to end.');
   }
 
   #erase(remove: () => void): string[] {
@@ -248,10 +221,10 @@ export class Eraser {
       this.#refuseWhileSending();
       remove();
     });
-    deleteUpgradeCopies(this.#home);
+    deleteUpgradeCopies(this.#services.home);
     scrub(this.#store.database);
     return [
-      ...copiesSetAside(this.#home).map(
+      ...copiesSetAside(this.#services.home).map(
         (path) =>
           `The history that was set aside in ${path} cannot be edited. Delete it if it is not needed.`,
       ),

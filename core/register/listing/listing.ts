@@ -19,8 +19,7 @@ import { readableDate } from '../../contract/shown-text.ts';
 import { areToldApart, namedAs } from '../../plan/decisions.ts';
 import { asPresent, type Carer, identityOf } from '../people/carer.ts';
 import { duplicateConcerns, ownConcerns } from '../people/concerns.ts';
-import { isSealed } from '../people/sealed.ts';
-import { externalIdOf, isArchived, knownCarer } from '../people/shown-carer.ts';
+import { asValue, externalIdOf, isArchived, readableTexts } from '../people/shown-carer.ts';
 import type { Viewpoint } from '../people/sightings.ts';
 import { whereabouts } from '../people/sightings.ts';
 import type { Remembered } from '../register.ts';
@@ -75,10 +74,10 @@ export class Listing {
       const { record, believed, fields } = carer;
       const texts = {
         ...identityOf(record),
-        ...knownCarer(carer.id, believed, TEMPLATE_FIELDS, lists).texts,
+        ...readableTexts(believed, TEMPLATE_FIELDS, lists),
       };
       for (const field of SENSITIVE_FIELDS)
-        if (isSealed(believed[field]?.text ?? texts[field])) delete texts[field];
+        if (texts[field] && !asValue(believed[field] ?? { text: texts[field] })) delete texts[field];
       const standing = !isThere(record)
         ? 'elsewhere'
         : isArchived(believed.status, lists)

@@ -1,3 +1,4 @@
+import type { AccountLists } from '../../contract/fields.ts';
 import {
   type ByField,
   type CarerValues,
@@ -6,9 +7,10 @@ import {
   fieldEntries,
   IDENTIFYING_FIELDS,
 } from '../../contract/fields.ts';
+import type { KnownCarer } from '../../contract/plan.ts';
 import type { Details } from './matching/evidence.ts';
 import { DETAIL_FIELDS } from './matching/evidence.ts';
-import { asShown, type ShownCarer, type ShownValue } from './shown-carer.ts';
+import { asShown, readableTexts, type ShownCarer, type ShownValue } from './shown-carer.ts';
 import type { Sighting } from './sightings.ts';
 
 // Each `sequence` is a place in the store's one order of events, which holds whatever the computer's clock does.
@@ -150,6 +152,14 @@ export function detailsShown(fields: ByField<ShownValue>): Details {
 
 export function fullName({ firstname = '', lastname = '' }: ByField<string>): string {
   return `${firstname} ${lastname}`.trim();
+}
+
+export function knownCarer(
+  { id, believed, record }: PresentCarer,
+  fields: Field[],
+  lists: AccountLists,
+): KnownCarer {
+  return { key: record.key, oneTouchId: id, texts: readableTexts(believed, fields, lists) };
 }
 
 export function nameOf({ believed }: PresentCarer): string {

@@ -31,19 +31,17 @@ export function meaningKey(field: Field, text: string): string {
   return isSealed(text) ? printsIn(text).meaning : fingerprint(meaningOf(field, text));
 }
 
+/** The same, for an email or a number that finds a carer. A word such as "TBC" finds nobody, so its key is empty. */
+export function finderKey(field: Field, text = ''): string {
+  return isSealed(text) || /[@\d]/.test(text) ? meaningKey(field, text) : '';
+}
+
 /** Whether what OneTouch shows is the text that it was given, however it may have tidied that. */
 export function meansTheSame(field: Field, shown: string, given: string): boolean {
   if (shown === given) return true;
   const [theirs, ours] = [meaningKey(field, shown), meaningKey(field, given)];
   // Putting back the zero that Excel dropped is tidying. Lacking it is not.
   return theirs === ours || (PHONES.includes(field) && theirs === `0${ours}`);
-}
-
-/** For a detail that says who somebody is, in which only the letters and digits count. */
-export function isSameDetail(field: Field, one: string, other: string): boolean {
-  return FIELDS[field].sensitive
-    ? meansTheSame(field, one, other)
-    : lettersAndDigits(one) === lettersAndDigits(other);
 }
 
 /** Whether people care how a field is written, as they do for a name, and not only what it says. */

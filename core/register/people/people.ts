@@ -5,8 +5,7 @@ import type { Correction } from './carer.ts';
 import { type Carer, detailsIn, detailsOf, isOnlyInRows } from './carer.ts';
 import { type Details, type Evidence, isCertain, isLikely, weigh } from './matching/evidence.ts';
 import { type Lookalike, PeopleIndex } from './matching/people-index.ts';
-import { meaningKey, meansTheSame } from './meaning.ts';
-import { isSealed } from './sealed.ts';
+import { finderKey, meansTheSame } from './meaning.ts';
 import { whereabouts } from './sightings.ts';
 
 /** A person has said that rows with this staff ID are about this carer, as REC-311 in a tracker is 1408 in payroll. */
@@ -93,14 +92,14 @@ export class People {
     );
   }
 
-  /** Everyone who has this email, NI or PPS number. A word such as "TBC" is nobody's. */
+  /** Everyone who has this email, NI or PPS number. */
   withValue(field: Field, text: string): Carer[] {
-    const keyOf = (value = '') => (isSealed(value) || /[@\d]/.test(value) ? meaningKey(field, value) : '');
     const groups = this.#byField.get(field) ?? new Map<string, Carer[]>();
     if (!this.#byField.has(field))
-      for (const [carer, details] of this.#details) addUnder(groups, [keyOf(details[field])], carer);
+      for (const [carer, details] of this.#details)
+        addUnder(groups, [finderKey(field, details[field])], carer);
     this.#byField.set(field, groups);
-    return groups.get(keyOf(text)) ?? [];
+    return groups.get(finderKey(field, text)) ?? [];
   }
 
   link(staffId: string): Link | undefined {

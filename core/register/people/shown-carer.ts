@@ -8,7 +8,7 @@ import {
   type FieldValue,
   fieldEntries,
 } from '../../contract/fields.ts';
-import type { Change, KnownCarer } from '../../contract/plan.ts';
+import type { Change } from '../../contract/plan.ts';
 import { meansTheSame } from './meaning.ts';
 import { isSameText, isSealed, unlessSealed } from './sealed.ts';
 
@@ -102,16 +102,14 @@ export function readable({ text, id }: ShownValue, field: Field, lists: AccountL
 }
 
 /** Some of a carer's fields, to show to a person. */
-export function knownCarer(
-  oneTouchId: string,
+export function readableTexts(
   values: ByField<ShownValue>,
   fields: Field[],
   lists: AccountLists,
-): KnownCarer {
-  const texts = fields.flatMap((field) =>
-    values[field] ? [[field, readable(values[field], field, lists)]] : [],
+): ByField<string> {
+  return Object.fromEntries(
+    fields.flatMap((field) => (values[field] ? [[field, readable(values[field], field, lists)]] : [])),
   );
-  return { oneTouchId, texts: Object.fromEntries(texts) };
 }
 
 export function isArchived(status: ShownValue | undefined, lists: AccountLists): boolean {

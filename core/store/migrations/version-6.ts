@@ -86,13 +86,13 @@ const LINKS = `
   );
   DELETE FROM decisions WHERE decision = 'link';
 
-  -- A row that is waiting as a possible duplicate can now be linked to that carer.
+  -- A held row names the carer whom it quotes by their key, and a possible duplicate can be linked to them.
   UPDATE run_rows SET holds = (
-    SELECT json_group_array(iif(
-        value ->> 'kind' = 'duplicate' AND carers.key IS NOT NULL,
-        json_set(value, '$.candidate', json_object('carer', carers.key)),
-        json(value)
-      )) FROM json_each(holds) LEFT JOIN carers ON carers.onetouch_id = value ->> '$.carer.oneTouchId'
+    SELECT json_group_array(CASE
+        WHEN carers.key IS NULL THEN json(value)
+        WHEN value ->> 'kind' <> 'duplicate' THEN json_set(value, '$.carer.key', carers.key)
+        ELSE json_set(value, '$.carer.key', carers.key, '$.candidate', json_object('carer', carers.key)) END)
+      FROM json_each(holds) LEFT JOIN carers ON carers.onetouch_id = value ->> '$.carer.oneTouchId'
         AND account_id = (SELECT account_id FROM runs WHERE runs.id = run_id)
   ) WHERE holds IS NOT NULL;`;
 
