@@ -54,9 +54,6 @@ export function appHandlers({
       };
       return diagnosticsFile(facts, store.accounts.observations(), log.read(), clock.now());
     },
-    'app.noticed': () => {
-      retention.noteTold('app');
-      return null;
-    },
+    'app.noticed': () => retention.noteTold('app'),
   };
 }

@@ -51,7 +51,8 @@ export function createEngine(options: EngineOptions): Engine {
     if (!parsed.success) return fail('invalid', z.prettifyError(parsed.error));
     try {
       const handlers: typeof always = name in always ? always : (await folder.assembly()).handlers;
-      return succeed((await (handlers[name] as Handler)(parsed.data)) as CallOutput<Name>);
+      const output = await (handlers[name] as Handler)(parsed.data);
+      return succeed((output ?? null) as CallOutput<Name>);
     } catch (error) {
       if (isDamage(error)) requestCheck(home);
       return { ok: false, error: problemOf(error) };

@@ -45,7 +45,7 @@ export class OpenFolder {
     const { paths } = this.#surroundings;
     return {
       'folder.unlock': async ({ recoveryKey }) => {
-        if (await this.#isOpen()) return null;
+        if (await this.#isOpen()) return;
         const { home, secrets } = this.#options;
         const key = recoveryKey === undefined ? null : readKey(recoveryKey, 'That');
         await this.#reopen(async () => {
@@ -54,7 +54,6 @@ export class OpenFolder {
           this.#key = key;
           await keepKey(secrets, key);
         });
-        return null;
       },
       'folder.startAfresh': async () => {
         if (await this.#isOpen())

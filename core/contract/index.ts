@@ -56,11 +56,13 @@ export type CallName = keyof typeof calls;
 export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;
 export type CallOutput<Name extends CallName> = Required<(typeof calls)[Name]>['output'];
 
+type Awaitable<Value> = Value | Promise<Value>;
+/** A handler whose call always answers null need return nothing. */
+type Reply<Output> = [Output] extends [null] ? Awaitable<null> | Awaitable<void> : Awaitable<Output>;
+
 /** What the engine must supply for a group of calls. */
 export type Handlers<Group extends Record<string, Call<z.ZodType, unknown>>> = {
-  [Name in keyof Group]: (
-    input: z.output<Group[Name]['input']>,
-  ) => Required<Group[Name]>['output'] | Promise<Required<Group[Name]>['output']>;
+  [Name in keyof Group]: (input: z.output<Group[Name]['input']>) => Reply<Required<Group[Name]>['output']>;
 };
 
 /** Every event from the engine. */

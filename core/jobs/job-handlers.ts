@@ -114,7 +114,6 @@ export function jobHandlers(services: JobServices): Handlers<typeof jobCalls> {
         refuse('busy', 'The job is running. Wait for it to end.');
       store.jobs.remove(id);
       await runner.reviseStatus(job);
-      return null;
     },
     'jobs.run': ({ id, isUnattended, ...options }) =>
       isUnattended && runner.job(id).isPaused
@@ -127,7 +126,6 @@ export function jobHandlers(services: JobServices): Handlers<typeof jobCalls> {
       if (problem) refuse('invalid', problem);
       store.jobs.setPaused(id, isPaused, clock.now().toISOString());
       await runner.reviseStatus(job);
-      return null;
     },
     'jobs.chooseFile': async ({ id, name }) => {
       const { input } = runner.job(id).settings;
@@ -136,13 +134,9 @@ export function jobHandlers(services: JobServices): Handlers<typeof jobCalls> {
         files.find((one) => one.name === name) ?? refuse('notFound', `The job has no file “${name}”.`);
       store.jobs.saveSentFile(id, asSent(file, files));
       runner.overtake(id);
-      return null;
     },
     'jobs.attempts': (filter) => runner.attempts(filter),
-    'jobs.stop': async ({ id }) => {
-      await runner.stop(id);
-      return null;
-    },
+    'jobs.stop': ({ id }) => runner.stop(id),
     'jobs.open': async ({ id }) => {
       const job = runner.job(id);
       const { opened } = await openJobImport(job, true, closing);

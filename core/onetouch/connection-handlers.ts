@@ -17,19 +17,12 @@ export function connectionHandlers(
     'connections.save': ({ id, secret, remember, ...settings }) =>
       connections.save(id, settings, { secret, remember }),
     'connections.unlock': ({ id, ...secret }) => connections.unlock(id, secret),
-    'connections.signInAs': ({ id, ...credentials }) => {
-      connections.signInAs(id, credentials);
-      return null;
-    },
+    'connections.signInAs': ({ id, ...credentials }) => connections.signInAs(id, credentials),
     'connections.remove': async ({ id }) => {
       if (isSending(id)) refuse('busy', 'A run is using this login. Wait for it to end, or stop it, first.');
       await connections.remove(id);
-      return null;
     },
     'connections.test': ({ id }) => connections.use(id, test),
-    'practice.reset': async () => {
-      await resetPractice();
-      return null;
-    },
+    'practice.reset': resetPractice,
   };
 }

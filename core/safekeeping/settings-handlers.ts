@@ -56,7 +56,6 @@ export function settingsHandlers(services: SettingsServices): Handlers<typeof sa
       settings.save({ ...changes, ...(backupFolder !== before.backupFolder && { lastBackup: null }) });
       if (retentionDays) await retention.apply();
       if (backsUpDaily) await backups.makeIfDue();
-      return null;
     },
     'settings.saveKey': async ({ folder }) => {
       if (!key) refuse('invalid', NOT_ENCRYPTED);

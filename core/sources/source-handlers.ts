@@ -59,10 +59,7 @@ export function sourceHandlers(services: SourceServices): Handlers<typeof source
     },
     'sources.save': async ({ id, connector, secrets, remember }) =>
       view(await sources.save(id, soundConnector(connector), secrets, remember)),
-    'sources.remove': async ({ id }) => {
-      await sources.remove(id);
-      return null;
-    },
+    'sources.remove': ({ id }) => sources.remove(id),
     'sources.readFile': ({ bytes }) => readConnector(bytes),
     'sources.exportFile': ({ id }) => {
       const { connector } = sources.get(id);

@@ -7,14 +7,8 @@ export function channelHandlers(channels: Channels, closing: AbortSignal): Handl
   return {
     'channels.list': () => channels.list(),
     'channels.save': (input) => channels.save(input),
-    'channels.unlock': ({ id, secret }) => {
-      channels.unlock(id, secret);
-      return null;
-    },
-    'channels.remove': async ({ id }) => {
-      await channels.remove(id);
-      return null;
-    },
+    'channels.unlock': ({ id, secret }) => channels.unlock(id, secret),
+    'channels.remove': ({ id }) => channels.remove(id),
     'channels.test': async ({ id }) => {
       const lines = [`Muster, on the computer ${hostname()}, can say here when a job needs a person.`];
       const { problem } = await channels.send(id, { subject: 'Muster: a test', lines }, closing);

@@ -9,14 +9,8 @@ export function destinationHandlers(
   return {
     'destinations.list': () => destinations.list(),
     'destinations.save': (input) => destinations.save(input),
-    'destinations.remove': async ({ id }) => {
-      await destinations.remove(id);
-      return null;
-    },
-    'destinations.unlock': async ({ id, ...credentials }) => {
-      await destinations.unlock(id, credentials);
-      return null;
-    },
+    'destinations.remove': ({ id }) => destinations.remove(id),
+    'destinations.unlock': ({ id, ...credentials }) => destinations.unlock(id, credentials),
     'destinations.test': ({ id }) => destinations.test(id, closing),
     'destinations.confirmHostKey': ({ id, hostKey }) => destinations.confirmHostKey(id, hostKey),
   };
