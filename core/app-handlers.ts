@@ -1,29 +1,15 @@
 import type { appCalls, Handlers } from './contract/index.ts';
-import type { Retention } from './safekeeping/retention.ts';
-import type { Store } from './store/store.ts';
-import type { Clock } from './system/clock.ts';
+import { noteToldOfRetention, retentionNotice } from './safekeeping/retention.ts';
+import type { FolderServices } from './store/folder-services.ts';
 import { VERSION } from './system/installation.ts';
 import { diagnosticsFile } from './system/log/diagnostics.ts';
 import type { Log } from './system/log/log.ts';
-import type { Vault } from './system/vault.ts';
 
-interface AppServices {
-  store: Store;
-  vault: Vault;
-  retention: Retention;
-  log: Log;
-  clock: Clock;
-  resultsFolder: string;
-}
-
-export function appHandlers({
-  store,
-  vault,
-  retention,
-  log,
-  clock,
-  resultsFolder,
-}: AppServices): Handlers<typeof appCalls> {
+export function appHandlers(
+  { store, vault, clock }: FolderServices,
+  log: Log,
+  resultsFolder: string,
+): Handlers<typeof appCalls> {
   const holdings = () => ({
     Connections: store.connections.all().length,
     Sources: store.sources.all().length,
@@ -44,7 +30,7 @@ export function appHandlers({
       keychain: await vault.hasKeychain(),
       firstStart: Object.values(holdings()).every((count) => count === 0),
       resultsFolder,
-      notices: [...store.notices, ...retention.noticeFor('app'), ...backupNotice()],
+      notices: [...store.notices, ...retentionNotice('app', store), ...backupNotice()],
     }),
     'app.diagnostics': async () => {
       const facts = {
@@ -54,6 +40,6 @@ export function appHandlers({
       };
       return diagnosticsFile(facts, store.accounts.observations(), log.read(), clock.now());
     },
-    'app.noticed': () => retention.noteTold('app'),
+    'app.noticed': () => noteToldOfRetention('app', store),
   };
 }

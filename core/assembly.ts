@@ -8,18 +8,15 @@ import type { folderCalls, Safekeeping } from './contract/safekeeping.ts';
 import { importHandlers } from './imports/import-handlers.ts';
 import { Imports } from './imports/imports.ts';
 import { reviewHandlers } from './imports/review-handlers.ts';
-import { JobChecks } from './jobs/job-checks.ts';
 import { jobHandlers } from './jobs/job-handlers.ts';
-import { jobImportOpener } from './jobs/job-imports.ts';
 import { JobRunner } from './jobs/job-runner.ts';
 import { channelHandlers } from './jobs/messages/channel-handlers.ts';
 import { Channels } from './jobs/messages/channels.ts';
-import { Notifier } from './jobs/messages/notifier.ts';
 import { keepSchedules } from './jobs/scheduler.ts';
 import { connectionHandlers } from './onetouch/connection-handlers.ts';
 import { Connections } from './onetouch/connections.ts';
 import { Logins } from './onetouch/logins.ts';
-import { PracticeServers } from './practice/practice-servers.ts';
+import { practiceServers } from './practice/practice-servers.ts';
 import { CarerReader } from './register/carer-reader.ts';
 import { correctionHandlers } from './register/correction-handlers.ts';
 import { Eraser } from './register/history/eraser.ts';
@@ -37,17 +34,21 @@ import { Writer } from './runs/writer.ts';
 import { Backups, NOT_ENCRYPTED } from './safekeeping/backups.ts';
 import { keepChores } from './safekeeping/chores.ts';
 import { toGiveAgain } from './safekeeping/restore.ts';
-import { Retention } from './safekeeping/retention.ts';
+import {
+  applyRetentionIfDue,
+  beginRetention,
+  noteToldOfRetention,
+  retentionNotice,
+} from './safekeeping/retention.ts';
 import { settingsHandlers } from './safekeeping/settings-handlers.ts';
 import { Extractor } from './sources/extractor.ts';
-import { apiOpener } from './sources/open-api.ts';
 import { sourceHandlers } from './sources/source-handlers.ts';
 import { Sources } from './sources/sources.ts';
 import { IMPORTS_FOLDER, SOURCES_FOLDER } from './store/data-folder.ts';
 import { keptKey } from './store/folder-key.ts';
 import { openStore } from './store/store.ts';
 import type { ChosenPaths, PickPath } from './system/chosen-paths.ts';
-import { type Clock, systemClock } from './system/clock.ts';
+import type { Clock } from './system/clock.ts';
 import { type DataKey, idOfKey, writtenKey } from './system/data-key.ts';
 import { makePrivateFolder } from './system/folders.ts';
 import { Transport } from './system/http/transport.ts';
@@ -71,7 +72,8 @@ export interface EngineOptions {
 }
 
 /** What lasts while the data folder is closed and opened again. */
-export interface Surroundings {
+export interface Surroundings extends EngineOptions {
+  clock: Clock;
   log: Log;
   emit(event: EngineEvent): void;
   paths: ChosenPaths;
@@ -81,52 +83,37 @@ export interface Surroundings {
 export type Assembly = ReturnType<typeof assemble>;
 
 /** Builds each service from those above it, and the handlers from the services. */
-export function assemble(
-  options: EngineOptions,
-  key: DataKey | null,
-  { log, emit, paths, places }: Surroundings,
-) {
-  const { home, secrets, proxyFor, resultsFolder, clock = systemClock } = options;
+export function assemble(surroundings: Surroundings, key: DataKey | null) {
+  const { home, secrets, dataKey, proxyFor, resultsFolder, clock, log, emit, paths, places } = surroundings;
   const folder = (name: string) => makePrivateFolder(join(home, name));
   const store = openStore(home, key);
-  const locks = folder('locks');
+  const locksFolder = folder('locks');
   const closer = new AbortController();
   const closing = closer.signal;
   setMaxListeners(0, closing);
 
   const vault = new Vault(secrets);
-  const retention = new Retention(home, store, clock, closing);
-  const backups = new Backups(home, key, store, clock);
-  const practice = new PracticeServers(home, key, clock);
   const transport = new Transport(proxyFor, clock);
-  const logins = new Logins(locks, store.accounts, transport, clock);
-  const connections = new Connections(
-    store.connections,
-    vault,
-    logins,
-    async () => (await practice.oneTouch()).baseUrl,
-  );
+  const basics = { home, key, locksFolder, store, vault, transport, paths, clock, closing, emit };
+  beginRetention(basics);
+  const backups = new Backups(basics);
+  const practice = practiceServers(home, key, clock);
+  const logins = new Logins(locksFolder, store.accounts, transport, clock);
+  const practiceUrl = async () => (await practice.oneTouch()).baseUrl;
+  const connections = new Connections(store.connections, vault, logins, practiceUrl);
 
   const destinations = new Destinations(store.destinations, { vault, paths, clock, proxyFor });
   const deliveries = new Deliveries(destinations, store, closing);
   const register = new Register(store, clock);
   const reader = new CarerReader(register, store.register, clock);
-  const writer = new Writer({ store, connections, register, reader, deliveries, clock }, locks, (run) =>
+  const writer = new Writer({ store, connections, register, reader, deliveries, clock }, locksFolder, (run) =>
     emit({ type: 'run', run }),
   );
   const undoer = new Undoer(writer, { store, connections, register, reader }, closing);
 
   const sources = new Sources(store.sources, vault, folder(SOURCES_FOLDER));
-  const openApi = apiOpener({
-    connections,
-    vault,
-    transport,
-    clock,
-    practiceHrUrl: async () => (await practice.hr()).baseUrl,
-  });
-  const extractor = new Extractor(sources, store.sources, openApi, clock, (extraction) =>
-    emit({ type: 'extraction', extraction }),
-  );
+  const forSources = { ...basics, sources, connections, practice };
+  const extractor = new Extractor(forSources);
 
   const imports = new Imports(
     folder(IMPORTS_FOLDER),
@@ -138,25 +125,9 @@ export function assemble(
   const directories = new Directories(store, connections, reader, (progress) =>
     emit({ type: 'directory', ...progress }),
   );
-  const openJobImport = jobImportOpener(imports, store.jobs, deliveries, clock);
-  const channels = new Channels(store.channels, vault, transport, clock);
-  const checks = new JobChecks(connections, sources, destinations, channels);
-  const notifier = new Notifier(store, channels, destinations);
-  const forJobs = {
-    store,
-    connections,
-    checks,
-    sources,
-    deliveries,
-    imports,
-    openJobImport,
-    writer,
-    clock,
-    closing,
-  };
-  const runner = new JobRunner({ ...forJobs, register, extractor, notifier }, locks, (run) =>
-    emit({ type: 'job', run }),
-  );
+  const channels = new Channels(basics);
+  const forJobs = { ...forSources, destinations, channels, register, extractor, imports, writer, deliveries };
+  const runner = new JobRunner(forJobs);
   const isBusy = () => runner.isBusy || writer.running().length > 0;
   const isSending = (id: string) => writer.running().some(({ connectionId }) => connectionId === id);
 
@@ -171,12 +142,12 @@ export function assemble(
         () => 'keychain',
         () => 'given',
       );
-    return (await vault.hasKeychain()) || options.dataKey ? 'postponed' : 'noKeychain';
+    return (await vault.hasKeychain()) || dataKey ? 'postponed' : 'noKeychain';
   }
 
   const handlers: Handlers<Omit<typeof calls, keyof typeof folderCalls>> = {
-    ...settingsHandlers({ home, key, encryption, store, paths, places, retention, backups, clock }),
-    ...appHandlers({ store, vault, retention, log, clock, resultsFolder }),
+    ...settingsHandlers({ ...basics, encryption, places, backups }),
+    ...appHandlers(basics, log, resultsFolder),
     ...connectionHandlers(connections, resetPractice, isSending, (oneTouch) =>
       reader.test(oneTouch, closing),
     ),
@@ -196,8 +167,8 @@ export function assemble(
     ...historyHandlers(store, new Eraser({ home, store, writer, imports, sources, practice }), (ref) =>
       directories.accountOf(ref),
     ),
-    ...sourceHandlers({ sources, extractor, openApi, places, practiceHr: practice.hr, clock, closing }),
-    ...jobHandlers({ ...forJobs, runner, paths }),
+    ...sourceHandlers(extractor, places, forSources),
+    ...jobHandlers(runner, forJobs),
   };
 
   let chores: Promise<void> | undefined;
@@ -206,22 +177,17 @@ export function assemble(
     handlers,
     isBusy,
     async readyForCommand(): Promise<string[]> {
-      await retention.applyIfDue();
-      const notices = [...store.notices, ...retention.noticeFor('command')];
-      retention.noteTold('command');
+      await applyRetentionIfDue(basics);
+      const notices = [...store.notices, ...retentionNotice('command', store)];
+      noteToldOfRetention('command', store);
       return notices;
     },
     recoveryKey: () => writtenKey(key ?? refuse('invalid', NOT_ENCRYPTED)),
     toGiveAgain: () => toGiveAgain(store, [connections, sources, destinations, channels]),
     keepSchedules(): void {
       if (chores) return;
-      chores = keepChores({ retention, backups, isBusy, clock, closing });
-      void keepSchedules(
-        store.jobs,
-        (id) => runner.run(id, 'schedule', { allowMoreChanges: false }),
-        clock,
-        closing,
-      );
+      chores = keepChores(backups, isBusy, basics);
+      void keepSchedules((id) => runner.run(id, 'schedule', { allowMoreChanges: false }), basics);
     },
     async close(): Promise<void> {
       closer.abort();

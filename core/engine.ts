@@ -38,7 +38,7 @@ export function createEngine(options: EngineOptions): Engine {
   listeners.add((event) => log.event(event));
   const places = new ResultPlaces(resultsFolder, clock);
   const emit = (event: EngineEvent) => tell(listeners, event);
-  const folder = new OpenFolder(options, { log, emit, places, paths: new ChosenPaths(pickPath) });
+  const folder = new OpenFolder({ ...options, clock, log, emit, places, paths: new ChosenPaths(pickPath) });
   const always: Partial<Record<CallName, unknown>> = folder.handlers();
   let closed: Promise<void> | undefined;
 

@@ -1,4 +1,4 @@
-import { type Assembly, assemble, type EngineOptions, type Surroundings } from './assembly.ts';
+import { type Assembly, assemble, type Surroundings } from './assembly.ts';
 import type { Handlers } from './contract/index.ts';
 import { refuse } from './contract/result.ts';
 import type { folderCalls, Restored } from './contract/safekeeping.ts';
@@ -6,22 +6,19 @@ import { dateOfBackup, NEEDS_KEY } from './safekeeping/backup-file.ts';
 import { restoreBackup } from './safekeeping/restore.ts';
 import { replaceContents } from './store/data-folder.ts';
 import { keepKey, keptKey, keyIdIn, unlockFolder } from './store/folder-key.ts';
-import { systemClock } from './system/clock.ts';
 import { type DataKey, readKey } from './system/data-key.ts';
 import { problemOf } from './system/problems.ts';
 
 /** The data folder and the services on it. They are built when first wanted, and again after an unlocking or a restore. */
 export class OpenFolder {
-  readonly #options: EngineOptions;
   readonly #surroundings: Surroundings;
   #opening: Promise<Assembly> | undefined;
-  /** One that has been typed in, or came with a backup. It takes the place of the environment's. */
+  /** A key that has been typed in, or came with a backup. It takes the place of the environment's. */
   #key: DataKey | undefined;
   #keepsSchedules = false;
   #isClosed = false;
 
-  constructor(options: EngineOptions, surroundings: Surroundings) {
-    this.#options = options;
+  constructor(surroundings: Surroundings) {
     this.#surroundings = surroundings;
   }
 
@@ -42,11 +39,10 @@ export class OpenFolder {
   }
 
   handlers(): Handlers<typeof folderCalls> {
-    const { paths } = this.#surroundings;
+    const { home, secrets, paths } = this.#surroundings;
     return {
       'folder.unlock': async ({ recoveryKey }) => {
         if (await this.#isOpen()) return;
-        const { home, secrets } = this.#options;
         const key = recoveryKey === undefined ? null : readKey(recoveryKey, 'That');
         await this.#reopen(async () => {
           if (!key) return;
@@ -58,7 +54,7 @@ export class OpenFolder {
       'folder.startAfresh': async () => {
         if (await this.#isOpen())
           refuse('invalid', 'The data folder is open, so there is no need to start afresh.');
-        return this.#reopen(async () => replaceContents(this.#options.home, () => {}));
+        return this.#reopen(async () => replaceContents(home, () => {}));
       },
       'folder.restore': ({ path, recoveryKey }) => this.#restore(path, recoveryKey),
       'places.choose': ({ kind, typed }) => paths.choose(kind, typed),
@@ -68,18 +64,14 @@ export class OpenFolder {
 
   async #open(): Promise<Assembly> {
     if (this.#isClosed) refuse('cancelled', 'Muster is closing.');
-    const { home, secrets } = this.#options;
-    const assembly = assemble(
-      this.#options,
-      await unlockFolder(home, secrets, this.#givenKey()),
-      this.#surroundings,
-    );
+    const { home, secrets } = this.#surroundings;
+    const assembly = assemble(this.#surroundings, await unlockFolder(home, secrets, this.#givenKey()));
     if (this.#keepsSchedules) assembly.keepSchedules();
     return assembly;
   }
 
   #givenKey(): DataKey | null {
-    const { dataKey } = this.#options;
+    const { dataKey } = this.#surroundings;
     return this.#key ?? (dataKey ? readKey(dataKey, 'MUSTER_DATA_KEY') : null);
   }
 
@@ -109,8 +101,8 @@ export class OpenFolder {
   }
 
   async #restore(path: string, recoveryKey: string | undefined): Promise<Restored> {
-    const { home, secrets, clock = systemClock } = this.#options;
-    this.#surroundings.paths.require(path);
+    const { home, secrets, clock, paths } = this.#surroundings;
+    paths.require(path);
     const id = keyIdIn(home);
     const key = recoveryKey
       ? readKey(recoveryKey, 'That')

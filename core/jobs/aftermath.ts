@@ -1,22 +1,13 @@
-import type { Deliveries } from '../runs/results/deliveries.ts';
-import type { Writer } from '../runs/writer.ts';
 import type { StoredAttempt } from '../store/attempt-store.ts';
 import type { StoredJob } from '../store/job-store.ts';
-import type { Store } from '../store/store.ts';
 import type { Clock } from '../system/clock.ts';
+import type { JobServices } from './job-services.ts';
 import { lateFiles, standingOf } from './job-standing.ts';
-import { type Notifier, statusPlaces } from './messages/notifier.ts';
+import { sendMessages, statusLines, statusPlaces, writeStatus } from './messages/notifier.ts';
 
 /** A person is waiting for the screen, and a destination may hang. */
 const AWAITED_MS = 3000;
-
-export interface AftermathServices {
-  store: Store;
-  writer: Writer;
-  deliveries: Deliveries;
-  notifier: Notifier;
-  clock: Clock;
-}
+const NO_LONGER_REPORTED = 'Muster no longer reports on this job here. This file can be deleted.';
 
 async function briefly<T>(clock: Clock, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const deadline = clock.deadline(AWAITED_MS);
@@ -27,11 +18,11 @@ async function briefly<T>(clock: Clock, work: (signal: AbortSignal) => Promise<T
 export async function sendNotifications(
   job: StoredJob,
   attempt: StoredAttempt,
-  services: AftermathServices,
+  services: JobServices,
   signal: AbortSignal,
   doing: (summary: string) => void,
 ): Promise<void> {
-  const { store, writer, deliveries, notifier, clock } = services;
+  const { store, writer, deliveries, clock } = services;
   const newer = attempt.runId ? writer.stored(attempt.runId) : undefined;
   const down = new Set<string>();
   for (const { firstRunId, destinationId } of lateFiles(job, attempt, store)) {
@@ -44,31 +35,35 @@ export async function sendNotifications(
 
   if (statusPlaces(job).size > 0) {
     doing('Sending its status file.');
-    const leave = (until: AbortSignal) =>
-      notifier.leaveStatus(job, standingOf(job, attempt, services), until);
+    const lines = statusLines(job, standingOf(job, attempt, services));
+    const leave = (until: AbortSignal) => writeStatus(statusPlaces(job), lines, until, services);
     attempt.untold = await (signal.aborted ? briefly(clock, leave) : leave(signal));
   }
   if (job.settings.channelIds.length > 0 && !signal.aborted) {
     doing('Sending its messages.');
-    attempt.untold = [
-      ...attempt.untold,
-      ...(await notifier.sendMessages(job, standingOf(job, attempt, services), signal)),
-    ];
+    const problems = await sendMessages(job, standingOf(job, attempt, services), signal, services);
+    attempt.untold = [...attempt.untold, ...problems];
   }
 }
 
-/** Keeps a job's status files true when it is changed, paused or removed. One that is out of reach waits for an attempt. */
-export async function reviseStatus(
-  before: StoredJob,
-  job: StoredJob | undefined,
-  services: AftermathServices,
-): Promise<void> {
-  const { store, notifier, clock } = services;
+/**
+ * Keeps a job's status files true after it has been changed, paused or removed. A file that is out of reach waits for
+ * the next attempt.
+ */
+export async function reviseStatus(before: StoredJob, services: JobServices): Promise<void> {
+  const { store, clock } = services;
+  const job = store.jobs.find(before.id);
   const attempt = store.attempts.latest(before.id);
   if (!attempt || attempt.status === 'running') return;
   const left = [...statusPlaces(before)].filter(([id, path]) => !job || statusPlaces(job).get(id) !== path);
   await briefly(clock, async (signal) => {
-    await notifier.endStatus(new Map(left), signal);
-    if (job) await notifier.leaveStatus(job, standingOf(job, attempt, services), signal);
+    await writeStatus(new Map(left), [NO_LONGER_REPORTED], signal, services);
+    if (job)
+      await writeStatus(
+        statusPlaces(job),
+        statusLines(job, standingOf(job, attempt, services)),
+        signal,
+        services,
+      );
   });
 }

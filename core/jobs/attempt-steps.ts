@@ -1,40 +1,18 @@
+import { join } from 'node:path';
 import { PRACTICE_HR_TOKEN, PRACTICE_HR_URL, type SourceSecrets } from '../contract/connector.ts';
 import { refuse } from '../contract/result.ts';
 import type { Run } from '../contract/runs.ts';
 import type { Extraction } from '../contract/sources.ts';
 import { counted, listed } from '../contract/words.ts';
-import type { Imports } from '../imports/imports.ts';
-import type { Connections } from '../onetouch/connections.ts';
-import type { Register } from '../register/register.ts';
-import type { Writer } from '../runs/writer.ts';
-import type { Extractor } from '../sources/extractor.ts';
-import type { Sources } from '../sources/sources.ts';
 import type { StoredAttempt } from '../store/attempt-store.ts';
 import type { StoredJob } from '../store/job-store.ts';
-import type { Store } from '../store/store.ts';
-import type { Clock } from '../system/clock.ts';
-import type { ProcessLock } from '../system/process-lock.ts';
+import { tryLock } from '../system/process-lock.ts';
 import { inTurn } from '../system/turns.ts';
-import type { JobChecks } from './job-checks.ts';
 import { describeExtraction, type Ending } from './job-endings.ts';
-import type { JobImport, OpenJobImport } from './job-imports.ts';
+import { type JobImport, openJobImport } from './job-imports.ts';
+import type { JobServices } from './job-services.ts';
 
 const PATIENCE_MS = 30 * 60_000;
-
-export interface AttemptServices {
-  store: Store;
-  connections: Connections;
-  register: Register;
-  checks: JobChecks;
-  sources: Sources;
-  extractor: Extractor;
-  imports: Imports;
-  openJobImport: OpenJobImport;
-  writer: Writer;
-  clock: Clock;
-  /** Aborts when the engine closes. */
-  closing: AbortSignal;
-}
 
 export interface AttemptOptions {
   allowMoreChanges: boolean;
@@ -45,14 +23,13 @@ interface Supervision {
   report(progress: Partial<StoredAttempt>): void;
   /** Aborts when a person stops the job. */
   stopping: AbortSignal;
-  tryLockAccount(accountId: number): ProcessLock | null;
 }
 
 /** The steps that an attempt is made of, and what they have to tell. Each waits its turn, and ends if the job is stopped. */
 export class AttemptSteps {
   readonly job: StoredJob;
   readonly options: AttemptOptions;
-  readonly services: AttemptServices;
+  readonly services: JobServices;
   /** Aborts when the job is stopped or the engine closes. */
   readonly ending: AbortSignal;
   /** What the summary must say, however it ends. */
@@ -64,7 +41,7 @@ export class AttemptSteps {
   runId: string | null = null;
   readonly #supervision: Supervision;
 
-  constructor(job: StoredJob, options: AttemptOptions, services: AttemptServices, supervision: Supervision) {
+  constructor(job: StoredJob, options: AttemptOptions, services: JobServices, supervision: Supervision) {
     this.job = job;
     this.options = options;
     this.services = services;
@@ -98,9 +75,8 @@ export class AttemptSteps {
 
   /** Opens the job's rows for the length of `work`, unless they are not as the job expects. Null is an empty table. */
   async withRows<T>(work: (rows: JobImport | null) => Promise<T>): Promise<T> {
-    const { imports, openJobImport } = this.services;
     this.begin('Reading the rows.');
-    const rows = await openJobImport(this.job, false, this.ending);
+    const rows = await openJobImport(this.job, false, this.ending, this.services);
     const { id, fileName } = rows.opened.summary;
     try {
       this.#supervision.report({ fileName });
@@ -110,7 +86,7 @@ export class AttemptSteps {
       await this.#check(rows);
       return await work(rows);
     } finally {
-      await imports.discard(id);
+      await this.services.imports.discard(id);
     }
   }
 
@@ -126,17 +102,13 @@ export class AttemptSteps {
 
   /** Two jobs that planned at the same moment could each add the same new carer. */
   async withAccount<T>(work: () => Promise<T>): Promise<T> {
-    const { register, connections } = this.services;
+    const { register, connections, locksFolder } = this.services;
     const accountId = register.accountOf(connections.loginKey(this.job.settings.connectionId ?? ''));
+    const lockPath = join(locksFolder, `jobs-for-${accountId}.lock`);
     const lock = await this.inTurn(
-      () =>
-        this.#supervision.tryLockAccount(accountId) ?? refuse('inUse', 'Another job is using the account.'),
+      () => tryLock(lockPath) ?? refuse('inUse', 'Another job is using the account.'),
     );
-    try {
-      return await work();
-    } finally {
-      lock.release();
-    }
+    return work().finally(lock.release);
   }
 
   /** Waits while something else has the login, the account or the source. */

@@ -7,6 +7,7 @@ import { problemOf } from '../system/problems.ts';
 import type { AttemptSteps } from './attempt-steps.ts';
 import { WAITED_BECAUSE } from './causes.ts';
 import { finishEarlierRun } from './earlier-run.ts';
+import { missingFrom } from './job-checks.ts';
 import { CLOSED, describeExtraction, describeReading, type Ending, endingOf } from './job-endings.ts';
 import { type JobImport, listsLacking } from './job-imports.ts';
 
@@ -37,7 +38,7 @@ function endingAt(error: unknown, { services, ending, runId, why }: AttemptSteps
 async function work(steps: AttemptSteps): Promise<Ending> {
   const { settings } = steps.job;
   const { input } = settings;
-  const missing = steps.services.checks.missingFrom(settings);
+  const missing = missingFrom(settings, steps.services);
   if (missing.length > 0) refuse('invalid', `The job cannot run yet. ${missing.join(' ')}`);
   const unfinished = await finishEarlierRun(steps);
   if (unfinished) return endingOf(unfinished);

@@ -10,45 +10,25 @@ import {
 import { columnsOf } from '../contract/mapping.ts';
 import { refuse } from '../contract/result.ts';
 import type { Operation } from '../contract/runs.ts';
-import type { Imports } from '../imports/imports.ts';
 import { matchByName } from '../imports/value-matches.ts';
 import type { NamedMatch } from '../input/checks/list-values.ts';
 import type { Recipe } from '../input/mapping/recipe.ts';
-import type { Connections } from '../onetouch/connections.ts';
-import { type Deliveries, targetsOf } from '../runs/results/deliveries.ts';
+import { targetsOf } from '../runs/results/deliveries.ts';
 import { safeFileName } from '../runs/results/result-places.ts';
-import type { Writer } from '../runs/writer.ts';
-import type { Sources } from '../sources/sources.ts';
 import type { JobDefinition, StoredJob } from '../store/job-store.ts';
-import type { Store } from '../store/store.ts';
-import type { ChosenPaths } from '../system/chosen-paths.ts';
-import type { Clock } from '../system/clock.ts';
 import { newId } from '../system/ids.ts';
+import { reviseStatus } from './aftermath.ts';
 import { asSent } from './file-choice.ts';
 import { listInputFiles } from './input-files.ts';
-import type { JobChecks } from './job-checks.ts';
-import { listsLacking, type OpenJobImport } from './job-imports.ts';
+import { missingFrom, unattendedProblem } from './job-checks.ts';
+import { listsLacking, openJobImport } from './job-imports.ts';
 import type { JobRunner } from './job-runner.ts';
+import type { JobServices } from './job-services.ts';
 import { jobFile, jobFromFile } from './job-sharing.ts';
 import { nextRunOf } from './scheduler.ts';
 
-interface JobServices {
-  store: Store;
-  connections: Connections;
-  runner: JobRunner;
-  checks: JobChecks;
-  paths: ChosenPaths;
-  sources: Sources;
-  deliveries: Deliveries;
-  imports: Imports;
-  openJobImport: OpenJobImport;
-  writer: Writer;
-  clock: Clock;
-  closing: AbortSignal;
-}
-
-export function jobHandlers(services: JobServices): Handlers<typeof jobCalls> {
-  const { store, runner, checks, paths, sources, deliveries, openJobImport, clock, closing } = services;
+export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<typeof jobCalls> {
+  const { store, paths, sources, deliveries, clock, closing } = services;
 
   function view(job: StoredJob): Job {
     const lastRun = runner.lastRunOf(job);
@@ -58,7 +38,7 @@ export function jobHandlers(services: JobServices): Handlers<typeof jobCalls> {
       ...describe(job.recipe),
       id: job.id,
       isPaused: job.isPaused,
-      missing: checks.missingFrom(job.settings),
+      missing: missingFrom(job.settings, services),
       nextRunAt:
         nextRunOf(isUnderWay ? { ...job, settledUntil: lastRun.startedAt } : job)?.toISOString() ?? null,
       lastRun,
@@ -76,7 +56,7 @@ export function jobHandlers(services: JobServices): Handlers<typeof jobCalls> {
     const isCapped = store.attempts.latest(id)?.hasTooManyChanges === true;
     if (before && !isDeepStrictEqual(workOf(before, isCapped), workOf(runner.job(id), isCapped)))
       runner.overtake(id);
-    if (before) await runner.reviseStatus(before);
+    if (before) await reviseStatus(before, services);
     return view(runner.job(id));
   }
 
@@ -104,7 +84,7 @@ export function jobHandlers(services: JobServices): Handlers<typeof jobCalls> {
           before && 'path' in before.settings.input ? before.settings.input.path : null,
         );
       deliveries.check(targetsOf(settings));
-      const problem = schedule && checks.unattendedProblem(settings);
+      const problem = schedule && unattendedProblem(settings, services);
       if (problem) refuse('invalid', problem);
       return keep({ settings, recipe, matches, unlisted }, before);
     },
@@ -113,7 +93,7 @@ export function jobHandlers(services: JobServices): Handlers<typeof jobCalls> {
       if (runner.lastRunOf(job)?.status === 'running')
         refuse('busy', 'The job is running. Wait for it to end.');
       store.jobs.remove(id);
-      await runner.reviseStatus(job);
+      await reviseStatus(job, services);
     },
     'jobs.run': ({ id, isUnattended, ...options }) =>
       isUnattended && runner.job(id).isPaused
@@ -122,10 +102,10 @@ export function jobHandlers(services: JobServices): Handlers<typeof jobCalls> {
     'jobs.setPaused': async ({ id, isPaused }) => {
       const job = runner.job(id);
       const { settings } = job;
-      const problem = !isPaused && settings.schedule && checks.unattendedProblem(settings);
+      const problem = !isPaused && settings.schedule && unattendedProblem(settings, services);
       if (problem) refuse('invalid', problem);
       store.jobs.setPaused(id, isPaused, clock.now().toISOString());
-      await runner.reviseStatus(job);
+      await reviseStatus(job, services);
     },
     'jobs.chooseFile': async ({ id, name }) => {
       const { input } = runner.job(id).settings;
@@ -139,7 +119,7 @@ export function jobHandlers(services: JobServices): Handlers<typeof jobCalls> {
     'jobs.stop': ({ id }) => runner.stop(id),
     'jobs.open': async ({ id }) => {
       const job = runner.job(id);
-      const { opened } = await openJobImport(job, true, closing);
+      const { opened } = await openJobImport(job, true, closing, services);
       const { gone, doubt } = await opened.draft.departures();
       // If the account cannot be read now, the wizard will say so when it tries again.
       await opened
@@ -170,7 +150,7 @@ export function jobHandlers(services: JobServices): Handlers<typeof jobCalls> {
   };
 }
 
-/** Those of a job's settings that could be why it is waiting. */
+/** The settings that could be why a job is waiting. */
 function workOf({ settings, recipe, matches }: JobDefinition, isCapped: boolean): unknown[] {
   const { input, conditions, connectionId, operation, maxChanges, failedFile, writtenFile } = settings;
   const destinations = [failedFile?.destinationId, writtenFile?.destinationId];

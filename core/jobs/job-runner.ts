@@ -6,39 +6,30 @@ import type { AttemptFilter, StoredAttempt } from '../store/attempt-store.ts';
 import type { StoredJob } from '../store/job-store.ts';
 import { newId } from '../system/ids.ts';
 import { interrupted, tryLock } from '../system/process-lock.ts';
-import { type AftermathServices, reviseStatus, sendNotifications } from './aftermath.ts';
-import { type AttemptOptions, type AttemptServices, AttemptSteps } from './attempt-steps.ts';
+import { sendNotifications } from './aftermath.ts';
+import { type AttemptOptions, AttemptSteps } from './attempt-steps.ts';
 import { takeAttempt } from './job-attempt.ts';
 import { CLOSED } from './job-endings.ts';
+import type { JobServices } from './job-services.ts';
 import { attemptView, standingOf } from './job-standing.ts';
 import { isDue } from './scheduler.ts';
 
-type RunnerServices = AttemptServices & AftermathServices;
-
 /** Runs jobs and records how each went. A job's lock keeps it from overlapping itself, in any process. */
 export class JobRunner {
-  readonly #services: RunnerServices;
-  readonly #locksFolder: string;
-  readonly #announce: (run: JobRun) => void;
+  readonly #services: JobServices;
   readonly #going = new Map<string, { stopper: AbortController; ended: Promise<JobRun> }>();
 
-  constructor(services: RunnerServices, locksFolder: string, announce: (run: JobRun) => void) {
+  constructor(services: JobServices) {
     this.#services = services;
-    this.#locksFolder = locksFolder;
-    this.#announce = announce;
   }
 
   job(id: string): StoredJob {
-    return (
-      this.#services.store.jobs.all().find((job) => job.id === id) ??
-      refuse('notFound', 'That job has been removed.')
-    );
+    return this.#services.store.jobs.find(id) ?? refuse('notFound', 'That job has been removed.');
   }
 
   async run(id: string, trigger: JobRun['trigger'], options: AttemptOptions): Promise<JobRun> {
     if (this.#services.closing.aborted) refuse('cancelled', 'Muster is closing.');
-    const lock =
-      tryLock(this.#lockPath(`job-${this.job(id).id}`)) ?? refuse('busy', 'This job is already running.');
+    const lock = tryLock(this.#lockPath(this.job(id).id)) ?? refuse('busy', 'This job is already running.');
     const stopper = new AbortController();
     const ended = this.#take(id, trigger, options, stopper.signal).finally(() => {
       lock.release();
@@ -62,7 +53,7 @@ export class JobRunner {
     return attempt ? attemptView(standingOf(job, attempt, this.#services)) : null;
   }
 
-  /** Each as it ended. */
+  /** Past attempts, each as it ended. */
   attempts(filter: AttemptFilter): Page<JobRun> {
     const { jobs, attempts } = this.#services.store;
     for (const { id } of jobs.all()) this.#latest(id);
@@ -70,16 +61,7 @@ export class JobRunner {
     return { total, rows: rows.map(attemptView) };
   }
 
-  /** For after a job has been changed, paused or removed. */
-  reviseStatus(before: StoredJob): Promise<void> {
-    return reviseStatus(
-      before,
-      this.#services.store.jobs.all().find(({ id }) => id === before.id),
-      this.#services,
-    );
-  }
-
-  /** For when what it was waiting for may have been put right. */
+  /** Notes that whatever a waiting job was waiting for may have been put right. */
   overtake(id: string): void {
     const attempt = this.#latest(id);
     if (attempt?.status === 'waiting') this.#services.store.attempts.save({ ...attempt, isOvertaken: true });
@@ -98,7 +80,7 @@ export class JobRunner {
     const read = () => this.#services.store.attempts.latest(id);
     const attempt = read();
     if (attempt?.status !== 'running') return attempt;
-    return interrupted(this.#lockPath(`job-${id}`), read, (lost) => this.#endLost(lost)) ?? attempt;
+    return interrupted(this.#lockPath(id), read, (lost) => this.#endLost(lost)) ?? attempt;
   }
 
   #endLost(attempt: StoredAttempt): StoredAttempt {
@@ -109,7 +91,7 @@ export class JobRunner {
   }
 
   async #take(id: string, trigger: JobRun['trigger'], options: AttemptOptions, stopping: AbortSignal) {
-    const { store, clock, closing } = this.#services;
+    const { store, clock, closing, emit } = this.#services;
     const job = this.job(id);
     const isScheduled = trigger === 'schedule';
     if (isScheduled && !isDue(job, clock.now())) refuse('busy', 'Another Muster has just run this job.');
@@ -119,14 +101,11 @@ export class JobRunner {
     const report = (progress: Partial<StoredAttempt>) => {
       attempt = { ...attempt, ...progress };
       store.attempts.save(attempt);
-      this.#announce(attemptView(attempt));
+      emit({ type: 'job', run: attemptView(attempt) });
     };
 
     report({});
-    const tryLockAccount = (accountId: number) => tryLock(this.#lockPath(`jobs-for-${accountId}`));
-    const ending = await takeAttempt(
-      new AttemptSteps(job, options, this.#services, { report, stopping, tryLockAccount }),
-    );
+    const ending = await takeAttempt(new AttemptSteps(job, options, this.#services, { report, stopping }));
     // A time that was cut short by closing, or by a crash, is still due at the next start.
     if (isScheduled && !closing.aborted) store.jobs.settle(job, attempt.startedAt);
     const ended = { ...attempt, ...ending };
@@ -136,12 +115,12 @@ export class JobRunner {
     attempt = { ...ended, endedAt: clock.now().toISOString() };
     store.attempts.save(attempt);
     const standing = attemptView(standingOf(job, attempt, this.#services));
-    this.#announce(standing);
+    emit({ type: 'job', run: standing });
     return standing;
   }
 
-  #lockPath(name: string): string {
-    return join(this.#locksFolder, `${name}.lock`);
+  #lockPath(id: string): string {
+    return join(this.#services.locksFolder, `job-${id}.lock`);
   }
 }
 

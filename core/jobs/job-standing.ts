@@ -1,16 +1,11 @@
 import type { JobRun } from '../contract/jobs.ts';
 import { counted } from '../contract/words.ts';
-import type { Writer } from '../runs/writer.ts';
 import type { StoredAttempt } from '../store/attempt-store.ts';
 import type { StoredJob } from '../store/job-store.ts';
 import type { Store } from '../store/store.ts';
 import { UNDELIVERED, UNTOLD } from './causes.ts';
 import { endingOf } from './job-endings.ts';
-
-interface Facts {
-  store: Store;
-  writer: Writer;
-}
+import type { JobServices } from './job-services.ts';
 
 export function attemptView({ remarks: _, tally: __, isOvertaken: ___, ...attempt }: StoredAttempt): JobRun {
   return attempt;
@@ -45,7 +40,11 @@ function isOvertaken(job: StoredJob, attempt: StoredAttempt, store: Store): bool
 }
 
 /** A job's latest attempt as things stand now, when its rows may have been fixed or its files delivered. */
-export function standingOf(job: StoredJob, attempt: StoredAttempt, { store, writer }: Facts): StoredAttempt {
+export function standingOf(
+  job: StoredJob,
+  attempt: StoredAttempt,
+  { store, writer }: JobServices,
+): StoredAttempt {
   let now = { ...attempt };
   if (attempt.status === 'running') return now;
   if (attempt.status === 'waiting' && isOvertaken(job, attempt, store)) {

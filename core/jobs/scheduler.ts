@@ -1,5 +1,5 @@
-import type { JobStore, StoredJob } from '../store/job-store.ts';
-import type { Clock } from '../system/clock.ts';
+import type { FolderServices } from '../store/folder-services.ts';
+import type { StoredJob } from '../store/job-store.ts';
 import { nextTime } from './next-time.ts';
 
 /** Timers stand still while a computer sleeps, so the clock is looked at often rather than waited for. */
@@ -17,17 +17,15 @@ export function isDue(job: StoredJob, now: Date): boolean {
 
 /** Starts each job that is due. It stays due until `run` has seen it through, however many times were missed. */
 export async function keepSchedules(
-  store: JobStore,
   run: (jobId: string) => Promise<unknown>,
-  clock: Clock,
-  closing: AbortSignal,
+  { store, clock, closing }: FolderServices,
 ): Promise<void> {
   while (!closing.aborted) {
     try {
       const now = clock.now();
-      for (const job of store.all()) {
+      for (const job of store.jobs.all()) {
         if (Date.parse(job.settledUntil) > now.getTime() + CLOCK_SLIP_MS)
-          store.settle(job, now.toISOString());
+          store.jobs.settle(job, now.toISOString());
         // A job that is still going refuses, and is asked again at the next look.
         else if (isDue(job, now)) run(job.id).catch(() => {});
       }

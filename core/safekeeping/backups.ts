@@ -3,9 +3,7 @@ import { isAbsolute, join, relative } from 'node:path';
 import { DateTime } from 'luxon';
 import { refuse } from '../contract/result.ts';
 import { DAILY_BACKUPS_KEPT } from '../contract/safekeeping.ts';
-import type { Store } from '../store/store.ts';
-import type { Clock } from '../system/clock.ts';
-import type { DataKey } from '../system/data-key.ts';
+import type { FolderServices } from '../store/folder-services.ts';
 import { problemOf } from '../system/problems.ts';
 import { ifFree, tryLock } from '../system/process-lock.ts';
 import { writeBackup } from './backup-file.ts';
@@ -22,21 +20,15 @@ export function refuseInside(home: string, path: string): void {
 
 /** Makes backups, when asked and once a day, and knows where they are. */
 export class Backups {
-  readonly #home: string;
-  readonly #key: DataKey | null;
-  readonly #store: Store;
-  readonly #clock: Clock;
+  readonly #services: FolderServices;
   readonly #scratch: string;
   readonly #lockPath: string;
   #making: Promise<unknown> = Promise.resolve();
 
-  constructor(home: string, key: DataKey | null, store: Store, clock: Clock) {
-    this.#home = home;
-    this.#key = key;
-    this.#store = store;
-    this.#clock = clock;
-    this.#scratch = join(home, 'backup.scratch');
-    this.#lockPath = join(home, 'locks', 'backup.lock');
+  constructor(services: FolderServices) {
+    this.#services = services;
+    this.#scratch = join(services.home, 'backup.scratch');
+    this.#lockPath = join(services.locksFolder, 'backup.lock');
     if (existsSync(this.#scratch)) ifFree(this.#lockPath, () => rmSync(this.#scratch, { force: true }));
   }
 
@@ -50,8 +42,9 @@ export class Backups {
 
   /** A failure is kept to be shown, and tried again after an hour. */
   async makeIfDue(): Promise<void> {
-    const { backsUpDaily, lastBackup, backupFolder } = this.#store.settings.all();
-    const now = this.#clock.now();
+    const { store, clock } = this.#services;
+    const { backsUpDaily, lastBackup, backupFolder } = store.settings.all();
+    const now = clock.now();
     const last = DateTime.fromISO(lastBackup?.at ?? '');
     const isDone = lastBackup?.problem
       ? Math.abs(now.getTime() - last.toMillis()) < RETRY_AFTER_MS
@@ -60,9 +53,7 @@ export class Backups {
     await this.make(undefined, true).catch((error) => {
       const { code, message: problem } = problemOf(error);
       if (code !== 'inUse')
-        this.#store.settings.save({
-          lastBackup: { at: now.toISOString(), path: backupFolder ?? '', problem },
-        });
+        store.settings.save({ lastBackup: { at: now.toISOString(), path: backupFolder ?? '', problem } });
     });
   }
 
@@ -71,16 +62,16 @@ export class Backups {
   }
 
   async #make(given: string | undefined, isDaily: boolean): Promise<string> {
-    const { settings } = this.#store;
-    const key = this.#key ?? refuse('invalid', NOT_ENCRYPTED);
-    const now = this.#clock.now();
+    const { home, key, store, clock } = this.#services;
+    if (!key) refuse('invalid', NOT_ENCRYPTED);
+    const now = clock.now();
     const path =
       given ??
       join(this.#folder(), `Muster ${DateTime.fromJSDate(now).toFormat('yyyy-MM-dd HHmmss')}.muster-backup`);
-    refuseInside(this.#home, path);
+    refuseInside(home, path);
     if (path.endsWith('.sqlite'))
       refuse('invalid', 'A backup’s name cannot end in .sqlite. Use .muster-backup.');
-    await writeBackup(this.#home, key, path, this.#scratch, now).catch((error) => {
+    await writeBackup(home, key, path, this.#scratch, now).catch((error) => {
       if (!/^(SQLITE_(CANTOPEN|IOERR|READONLY)|E[A-Z]+$)/.test(error.code ?? '')) throw error;
       refuse(
         'file',
@@ -88,10 +79,10 @@ export class Backups {
       );
     });
 
-    const all = [...settings.all().backups.filter((one) => one.path !== path), { path, isDaily }];
+    const all = [...store.settings.all().backups.filter((one) => one.path !== path), { path, isDaily }];
     const spare = all.filter((one) => one.isDaily).slice(0, -DAILY_BACKUPS_KEPT);
     const deleted = spare.filter((one) => isDeleted(one.path));
-    settings.save({
+    store.settings.save({
       backups: all.filter((one) => !deleted.includes(one)),
       ...(!given && { lastBackup: { at: now.toISOString(), path, problem: null } }),
     });
@@ -101,14 +92,15 @@ export class Backups {
   /** Making it again would put backups on this computer's disk where a network drive is usually mounted. */
   #folder(): string {
     const folder =
-      this.#store.settings.all().backupFolder ?? refuse('invalid', 'Choose a folder for backups first.');
+      this.#services.store.settings.all().backupFolder ??
+      refuse('invalid', 'Choose a folder for backups first.');
     return statSync(folder, { throwIfNoEntry: false })?.isDirectory()
       ? folder
       : refuse('file', `The folder ${folder} is not there. If it is on another drive, connect it.`);
   }
 }
 
-/** One that is out of reach stays on the list, for erasure to name. */
+/** A backup that is out of reach stays on the list, for erasure to name. */
 function isDeleted(path: string): boolean {
   try {
     rmSync(path, { force: true });

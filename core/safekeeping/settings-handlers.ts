@@ -6,23 +6,15 @@ import { refuse } from '../contract/result.ts';
 import type { Safekeeping, safekeepingCalls } from '../contract/safekeeping.ts';
 import type { ResultPlaces } from '../runs/results/result-places.ts';
 import { copiesSetAside } from '../store/data-folder.ts';
-import type { Store } from '../store/store.ts';
-import type { ChosenPaths } from '../system/chosen-paths.ts';
-import type { Clock } from '../system/clock.ts';
+import type { FolderServices } from '../store/folder-services.ts';
 import { type DataKey, idOfKey, writtenKey } from '../system/data-key.ts';
 import { type Backups, NOT_ENCRYPTED, refuseInside } from './backups.ts';
-import type { Retention } from './retention.ts';
+import { applyRetention } from './retention.ts';
 
-interface SettingsServices {
-  home: string;
-  key: DataKey | null;
+interface SettingsServices extends FolderServices {
   encryption(): Promise<Safekeeping['encryption']>;
-  store: Store;
-  paths: ChosenPaths;
   places: ResultPlaces;
-  retention: Retention;
   backups: Backups;
-  clock: Clock;
 }
 
 function keyFile(key: DataKey): string {
@@ -38,7 +30,7 @@ function keyFile(key: DataKey): string {
 }
 
 export function settingsHandlers(services: SettingsServices): Handlers<typeof safekeepingCalls> {
-  const { home, key, encryption, store, paths, places, retention, backups, clock } = services;
+  const { home, key, encryption, store, paths, places, backups, clock } = services;
   const { settings } = store;
   return {
     'settings.get': async () => {
@@ -54,7 +46,7 @@ export function settingsHandlers(services: SettingsServices): Handlers<typeof sa
       if (backsUpDaily && !(key && backupFolder))
         refuse('invalid', key ? 'Choose a folder for backups first.' : NOT_ENCRYPTED);
       settings.save({ ...changes, ...(backupFolder !== before.backupFolder && { lastBackup: null }) });
-      if (retentionDays) await retention.apply();
+      if (retentionDays) await applyRetention(services);
       if (backsUpDaily) await backups.makeIfDue();
     },
     'settings.saveKey': async ({ folder }) => {

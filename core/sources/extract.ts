@@ -21,12 +21,12 @@ interface Fetching {
   /** Its endpoints and notes are kept up to date as it goes. */
   extraction: Extraction;
   connector: Connector;
-  /** What the connector points at. When that changes, the old rows say nothing of the new place. */
-  address: string;
   sourceDatabase: SourceDatabase;
   api: Api;
   signal: AbortSignal;
   logFor(endpoint: string): RequestLog;
+  /** Adds to the run's notes, unless they say that already. */
+  note(text: string): void;
 }
 
 /** Runs a source in one transaction, so that its tables and Processed To change together or not at all. */
@@ -60,12 +60,16 @@ function whyFull({ extraction, sourceDatabase }: Fetching): string | undefined {
   return msSince(LAST_FULL_RUN) < FULL_EVERY_MS ? undefined : 'A source is read in full once a week.';
 }
 
+function notYetStarted({ name, mode, reason }: PlannedEndpoint): EndpointProgress {
+  return { name, mode, reason, state: 'waiting', requests: 0, records: 0, fraction: null, changes: null };
+}
+
 /** Stops at an endpoint whose merged records have changed their shape, and returns its name. */
 async function fetchEndpoints(
   fetching: Fetching,
   fullBecause: string | undefined,
 ): Promise<string | undefined> {
-  const { extraction, connector, address, sourceDatabase } = fetching;
+  const { extraction, connector, api, sourceDatabase } = fetching;
   const names = connector.endpoints.filter(({ enabled }) => enabled).map(({ name }) => name);
   for (const { endpoint } of sourceDatabase.tables())
     if (!names.includes(endpoint)) sourceDatabase.dropEndpoint(endpoint);
@@ -73,24 +77,12 @@ async function fetchEndpoints(
 
   const processedTo = sourceDatabase.state(PROCESSED_TO);
   const plans = planEndpoints(connector, {
-    address,
+    // When the address changes, the old rows say nothing of the new place.
+    address: api.address,
     isCurrent: (name, fingerprint) => sourceDatabase.state(`fingerprint ${name}`) === fingerprint,
     fullBecause,
   });
-  const steps = plans.map((plan) => {
-    const { name, mode, reason } = plan;
-    const progress: EndpointProgress = {
-      name,
-      mode,
-      reason,
-      state: 'waiting',
-      requests: 0,
-      records: 0,
-      fraction: null,
-      changes: null,
-    };
-    return { plan, progress };
-  });
+  const steps = plans.map((plan) => ({ plan, progress: notYetStarted(plan) }));
   extraction.endpoints = steps.map(({ progress }) => progress);
 
   const since = new Date(
@@ -112,7 +104,7 @@ async function fetchEndpoints(
     if (table.hasChangedShape()) return plan.name;
     const { changes, notes } = await table.finish();
     Object.assign(progress, { state: 'done', fraction: 1, changes });
-    extraction.notes.push(...notes.filter((note) => !extraction.notes.includes(note)));
+    notes.forEach(fetching.note);
     sourceDatabase.setState(`fingerprint ${plan.name}`, table.canMerge ? plan.fingerprint : null);
     tables.set(plan.name, table);
   }
@@ -129,7 +121,7 @@ async function fetchEndpoint(
   table: EndpointTable,
   parent: EndpointTable | undefined,
 ): Promise<void> {
-  const { connector, api, extraction } = fetching;
+  const { connector, api } = fetching;
   const failed = new AbortController();
   const signal = AbortSignal.any([fetching.signal, failed.signal]);
   const log = fetching.logFor(endpoint.name);
@@ -160,10 +152,7 @@ async function fetchEndpoint(
             progress.mode === 'full' &&
             !scope &&
             !variables.some(({ type }) => type.endsWith('Range')),
-          note(text) {
-            const note = `“${endpoint.name}”: ${text}`;
-            if (!extraction.notes.includes(note)) extraction.notes.push(note);
-          },
+          note: (text) => fetching.note(`“${endpoint.name}”: ${text}`),
           store(records, total) {
             progress.requests++;
             progress.records += records.length;

@@ -7,43 +7,35 @@ import type { Handlers } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';
 import type { Source, sourceCalls } from '../contract/sources.ts';
 import { readJsonFile } from '../input/sheets/json-file.ts';
-import type { PracticeHr } from '../practice/hr/server.ts';
 import { type ResultPlaces, safeFileName } from '../runs/results/result-places.ts';
-import type { Clock } from '../system/clock.ts';
 import { RESOURCES_FOLDER } from '../system/installation.ts';
 import { checkConnector, describeProblems, soundConnector } from './connector/connector-problems.ts';
 import { planEndpoints } from './connector/endpoint-plans.ts';
 import { PROCESSED_TO } from './extract.ts';
 import type { Extractor } from './extractor.ts';
-import type { OpenApi } from './open-api.ts';
-import type { SavedSource, Sources } from './sources.ts';
+import { openApi, type SourceServices } from './open-api.ts';
+import type { SavedSource } from './sources.ts';
 import { exportTable } from './tables/table-export.ts';
 import { describeTables, TableReader } from './tables/table-reader.ts';
 import { tryEndpoint } from './try-endpoint.ts';
 
 const PRESETS_FOLDER = join(RESOURCES_FOLDER, 'connectors');
 
-interface SourceServices {
-  sources: Sources;
-  extractor: Extractor;
-  openApi: OpenApi;
-  places: ResultPlaces;
-  practiceHr(): Promise<PracticeHr>;
-  clock: Clock;
-  closing: AbortSignal;
-}
+export function sourceHandlers(
+  extractor: Extractor,
+  places: ResultPlaces,
+  services: SourceServices,
+): Handlers<typeof sourceCalls> {
+  const { sources, practice, clock, closing } = services;
 
-export function sourceHandlers(services: SourceServices): Handlers<typeof sourceCalls> {
-  const { sources, extractor, openApi, places, practiceHr, clock, closing } = services;
-
-  async function view({ id, connector, secrets }: SavedSource): Promise<Source> {
+  function view({ id, connector, secrets }: SavedSource): Source {
     const processedTo = sources.stateOf(id, PROCESSED_TO);
-    const [lastExtraction = null] = (await extractor.list({ sourceId: id, offset: 0, limit: 1 })).rows;
+    const [lastExtraction = null] = extractor.list({ sourceId: id, offset: 0, limit: 1 }).rows;
     return { id, connector, secrets, processedTo, lastExtraction };
   }
 
   return {
-    'sources.list': () => Promise.all(sources.list().map(view)),
+    'sources.list': () => sources.list().map(view),
     'sources.presets': async () => {
       const files = await readdir(PRESETS_FOLDER);
       return Promise.all(
@@ -70,19 +62,12 @@ export function sourceHandlers(services: SourceServices): Handlers<typeof source
     },
     'sources.test': async ({ connector: unchecked, endpoint, id, secrets: given }) => {
       const connector = soundConnector(unchecked);
-      const secrets = await sources.secretsFor(
-        connector,
-        given,
-        id === undefined ? undefined : sources.get(id),
-      );
+      const saved = id === undefined ? undefined : sources.get(id);
+      const secrets = await sources.secretsFor(connector, given, saved);
       const notes: string[] = [];
-      const { api } = await openApi(connector, secrets, (note) => notes.push(note));
-      try {
-        const test = await tryEndpoint(connector, endpoint, api, clock.now(), closing);
-        return { ...test, notes: [...notes, ...test.notes] };
-      } finally {
-        await api.close();
-      }
+      const api = await openApi(connector, secrets, (note) => notes.push(note), services);
+      const test = await tryEndpoint(connector, endpoint, api, clock.now(), closing).finally(api.close);
+      return { ...test, notes: [...notes, ...test.notes] };
     },
     'sources.setProcessedTo': async ({ id, processedTo }) => {
       if (processedTo && Date.parse(processedTo) > clock.now().getTime())
@@ -114,12 +99,12 @@ export function sourceHandlers(services: SourceServices): Handlers<typeof source
       }),
 
     'extractions.start': ({ sourceId, mode, secrets }) => extractor.start(sourceId, mode, secrets),
-    'extractions.get': async ({ id }) => (await extractor.get(id)).extraction,
+    'extractions.get': ({ id }) => extractor.get(id).extraction,
     'extractions.wait': ({ id }) => extractor.wait(id),
     'extractions.cancel': ({ id }) => extractor.cancel(id),
     'extractions.list': (filter) => extractor.list(filter),
-    'extractions.requests': async ({ id }) => (await extractor.get(id)).requests,
-    'practice.changeHr': async ({ change }) => (await practiceHr()).staff[change](),
+    'extractions.requests': ({ id }) => extractor.get(id).requests,
+    'practice.changeHr': async ({ change }) => (await practice.hr()).staff[change](),
   };
 }
 

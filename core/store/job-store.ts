@@ -65,7 +65,11 @@ export class JobStore {
       }));
   }
 
-  /** The file that it last sent is forgotten if its input changes. */
+  find(id: string): StoredJob | undefined {
+    return this.all().find((job) => job.id === id);
+  }
+
+  /** The file that a job last sent is forgotten if its input changes. */
   save(id: string, { settings, recipe, matches, unlisted }: JobDefinition, settledUntil: string): void {
     this.#database
       .prepare(`INSERT INTO jobs (id, definition, settled_until) VALUES (?, ?, ?)

@@ -9,12 +9,10 @@ import { listed } from '../../contract/words.ts';
 import { inTime } from '../../runs/destinations/attempt.ts';
 import { explainFailure } from '../../runs/destinations/failures.ts';
 import type { StoredChannel } from '../../store/channel-store.ts';
+import type { FolderServices } from '../../store/folder-services.ts';
 import { type HolderKind, SecretHolders } from '../../store/secret-holders.ts';
-import type { Table } from '../../store/table.ts';
-import type { Clock } from '../../system/clock.ts';
 import { addressProblem } from '../../system/http/addresses.ts';
-import type { Transport } from '../../system/http/transport.ts';
-import { entryTiedTo, type Vault } from '../../system/vault.ts';
+import { entryTiedTo } from '../../system/vault.ts';
 import type { Message } from './message.ts';
 import { postToWebhook } from './webhook.ts';
 
@@ -50,13 +48,11 @@ function checkedSecret(way: ChannelWay, secret: string): string {
 
 /** The mail servers and webhooks that jobs send their messages to. */
 export class Channels extends SecretHolders<StoredChannel, Channel> {
-  readonly #transport: Transport;
-  readonly #clock: Clock;
+  readonly #services: FolderServices;
 
-  constructor(table: Table<StoredChannel>, vault: Vault, transport: Transport, clock: Clock) {
-    super(table, vault, CHANNEL);
-    this.#transport = transport;
-    this.#clock = clock;
+  constructor(services: FolderServices) {
+    super(services.store.channels, services.vault, CHANNEL);
+    this.#services = services;
   }
 
   async save({ id, name, way, secret: given, remember }: ChannelInput): Promise<Channel> {
@@ -82,6 +78,7 @@ export class Channels extends SecretHolders<StoredChannel, Channel> {
   async send(id: string, message: Message, signal: AbortSignal): Promise<Sending> {
     const stored = this.stored(id);
     const { way } = stored;
+    const { transport, clock } = this.#services;
     const secret = channelRecipientOf(way) ? await this.secretOf(stored) : '';
     if (secret === null)
       return {
@@ -89,9 +86,9 @@ export class Channels extends SecretHolders<StoredChannel, Channel> {
         problem: `Muster does not have its ${channelSecretWord(way)}. Give it again in Connections.`,
       };
     try {
-      const refused = await inTime(TIME_LIMIT_MS, this.#clock, signal, async (over) => {
+      const refused = await inTime(TIME_LIMIT_MS, clock, signal, async (over) => {
         if (way.kind === 'email') return (await import('./email.ts')).sendEmail(way, secret, message, over);
-        await postToWebhook(way.kind, secret, message, this.#transport, over);
+        await postToWebhook(way.kind, secret, message, transport, over);
         return [];
       });
       return {

@@ -1,15 +1,14 @@
 import { hostname } from 'node:os';
 import type { DeliveryTarget } from '../../contract/destinations.ts';
 import { fingerprint } from '../../register/people/sealed.ts';
-import type { Destinations } from '../../runs/destinations/destinations.ts';
 import { portablePath } from '../../runs/destinations/remote-path.ts';
 import { safeFileName } from '../../runs/results/result-places.ts';
 import type { StoredAttempt } from '../../store/attempt-store.ts';
 import type { StoredJob, Trouble } from '../../store/job-store.ts';
 import type { Store } from '../../store/store.ts';
 import { problemOf } from '../../system/problems.ts';
+import type { JobServices } from '../job-services.ts';
 import { nextRunOf } from '../scheduler.ts';
-import type { Channels } from './channels.ts';
 import { inWords, messageOf } from './message.ts';
 
 /** The same trouble is news again only when it has spread to somebody else's row. */
@@ -41,71 +40,54 @@ function whatNext(job: StoredJob): string {
     : 'It has no schedule in Muster, so Muster cannot say when it is next due.';
 }
 
-/** Lets people who are not at this computer know how a job is going. Each method returns what went wrong. */
-export class Notifier {
-  readonly #store: Store;
-  readonly #channels: Channels;
-  readonly #destinations: Destinations;
+/** Returns what went wrong. A channel that cannot be reached still has the news to come, at the next attempt. */
+export async function sendMessages(
+  { id, settings }: StoredJob,
+  attempt: StoredAttempt,
+  signal: AbortSignal,
+  { store, channels }: JobServices,
+): Promise<string[]> {
+  const trouble = attempt.cause ? { cause: attempt.cause, rows: rowsInTrouble(attempt, store) } : undefined;
+  const wanted = channels.list().filter((channel) => settings.channelIds.includes(channel.id));
+  const problems = wanted.map(async (channel) => {
+    const told = store.jobs.told(id)[channel.id];
+    const { arrived, problem } =
+      settings.tellsEveryRun || isNews(trouble, told)
+        ? await channels.send(channel.id, messageOf(attempt, hostname(), told !== undefined), signal)
+        : { arrived: true, problem: null };
+    if (arrived) store.jobs.saveTold(id, channel.id, trouble);
+    return problem ? [`A message could not be sent to “${channel.name}”. ${problem}`] : [];
+  });
+  return (await Promise.all(problems)).flat();
+}
 
-  constructor(store: Store, channels: Channels, destinations: Destinations) {
-    this.#store = store;
-    this.#channels = channels;
-    this.#destinations = destinations;
-  }
+function rowsInTrouble({ runId }: StoredAttempt, store: Store): string[] {
+  const rows = runId ? store.rows.withOutcome({ id: runId, withRetries: true }, ['failed', 'held']) : [];
+  return rows.map(({ externalId, name }) => fingerprint(externalId || name));
+}
 
-  /** A channel that cannot be reached still has the news to come, at the next attempt. */
-  async sendMessages(
-    { id, settings }: StoredJob,
-    attempt: StoredAttempt,
-    signal: AbortSignal,
-  ): Promise<string[]> {
-    const { jobs } = this.#store;
-    const trouble = attempt.cause ? { cause: attempt.cause, rows: this.#rowsInTrouble(attempt) } : undefined;
-    const channels = this.#channels.list().filter((channel) => settings.channelIds.includes(channel.id));
-    const problems = channels.map(async (channel) => {
-      const told = jobs.told(id)[channel.id];
-      const { arrived, problem } =
-        settings.tellsEveryRun || isNews(trouble, told)
-          ? await this.#channels.send(channel.id, messageOf(attempt, hostname(), told !== undefined), signal)
-          : { arrived: true, problem: null };
-      if (arrived) jobs.saveTold(id, channel.id, trouble);
-      return problem ? [`A message could not be sent to “${channel.name}”. ${problem}`] : [];
-    });
-    return (await Promise.all(problems)).flat();
-  }
+/** The lines of a job's status file, for people who are not at this computer. */
+export function statusLines(job: StoredJob, attempt: StoredAttempt): string[] {
+  const { subject, lines } = messageOf({ ...attempt, jobName: job.settings.name }, hostname());
+  const read = attempt.fileName ? [`It read ${attempt.fileName}.`] : [];
+  return [subject, '', ...lines, ...read, whatNext(job)];
+}
 
-  leaveStatus(job: StoredJob, attempt: StoredAttempt, signal: AbortSignal): Promise<string[]> {
-    const { subject, lines } = messageOf({ ...attempt, jobName: job.settings.name }, hostname());
-    const read = attempt.fileName ? [`It read ${attempt.fileName}.`] : [];
-    return this.#write(statusPlaces(job), [subject, '', ...lines, ...read, whatNext(job)], signal);
-  }
-
-  /** For a job that has been renamed or removed, or now reports elsewhere. */
-  endStatus(places: Map<string, string>, signal: AbortSignal): Promise<string[]> {
-    return this.#write(
-      places,
-      ['Muster no longer reports on this job here. This file can be deleted.'],
-      signal,
-    );
-  }
-
-  async #write(places: Map<string, string>, lines: string[], signal: AbortSignal): Promise<string[]> {
-    const bytes = Buffer.from(`\uFEFF${lines.join('\r\n')}\r\n`);
-    const problems = [...places].map(([id, path]) =>
-      this.#destinations
-        .use(id, bytes.length, signal, (remote) => remote.put(path, bytes, false))
-        .then(
-          () => [],
-          (error) => [`Its status file was not written. ${problemOf(error).message}`],
-        ),
-    );
-    return (await Promise.all(problems)).flat();
-  }
-
-  #rowsInTrouble({ runId }: StoredAttempt): string[] {
-    const rows = runId
-      ? this.#store.rows.withOutcome({ id: runId, withRetries: true }, ['failed', 'held'])
-      : [];
-    return rows.map(({ externalId, name }) => fingerprint(externalId || name));
-  }
+/** Writes a status file to each of some `statusPlaces`, and returns what went wrong. */
+export async function writeStatus(
+  places: Map<string, string>,
+  lines: string[],
+  signal: AbortSignal,
+  { destinations }: JobServices,
+): Promise<string[]> {
+  const bytes = Buffer.from(`\uFEFF${lines.join('\r\n')}\r\n`);
+  const problems = [...places].map(([id, path]) =>
+    destinations
+      .use(id, bytes.length, signal, (remote) => remote.put(path, bytes, false))
+      .then(
+        () => [],
+        (error) => [`Its status file was not written. ${problemOf(error).message}`],
+      ),
+  );
+  return (await Promise.all(problems)).flat();
 }

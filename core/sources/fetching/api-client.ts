@@ -1,9 +1,9 @@
 import { stringify } from 'lossless-json';
 import { refuse } from '../../contract/result.ts';
-import type { Clock } from '../../system/clock.ts';
+import type { FolderServices } from '../../store/folder-services.ts';
 import { Pacer, type Priority } from '../../system/http/pacer.ts';
 import { askedWaitMs, backoffMs, isBusy, MAX_ATTEMPTS } from '../../system/http/retry.ts';
-import type { HttpReply, HttpRequest, Transport } from '../../system/http/transport.ts';
+import type { HttpReply, HttpRequest } from '../../system/http/transport.ts';
 import type { Credentials } from './credentials.ts';
 import type { PageRequest } from './page-request.ts';
 
@@ -25,6 +25,8 @@ export type RequestLog = (
 /** The way to a source's API. It refuses when there is no answer to be had. */
 export interface Api {
   baseUrl: string;
+  /** Where it points, in a form that is the same from one start to the next. */
+  address: string;
   send(request: PageRequest, signal: AbortSignal, log: RequestLog): Promise<Answered>;
   hide(text: string): string;
   hideInData(text: string): string;
@@ -32,34 +34,18 @@ export interface Api {
 }
 
 /** Talks to any API but OneTouch, at the source's pace and with the writer's retries. */
-export class ApiClient implements Api {
-  readonly baseUrl: string;
-  readonly #credentials: Credentials;
-  readonly #transport: Transport;
-  readonly #clock: Clock;
-  readonly #pacer: Pacer;
+export function apiClient(
+  { baseUrl, address }: Pick<Api, 'baseUrl' | 'address'>,
+  requestsPerSecond: number,
+  credentials: Credentials,
+  { transport, clock }: FolderServices,
+): Api {
+  const pacer = new Pacer(clock, () => requestsPerSecond || Infinity);
 
-  constructor(
-    baseUrl: string,
-    requestsPerSecond: number,
-    credentials: Credentials,
-    transport: Transport,
-    clock: Clock,
-  ) {
-    this.baseUrl = baseUrl;
-    this.#credentials = credentials;
-    this.#transport = transport;
-    this.#clock = clock;
-    this.#pacer = new Pacer(clock, () => requestsPerSecond || Infinity);
-  }
-
-  hide = (text: string) => this.#credentials.hide(text);
-  hideInData = (text: string) => this.#credentials.hideInData(text);
-
-  async send(first: PageRequest, signal: AbortSignal, log: RequestLog): Promise<Answered> {
+  async function send(first: PageRequest, signal: AbortSignal, log: RequestLog): Promise<Answered> {
     let request = first;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const answered = await this.#sendSigned(request, signal, log);
+      const answered = await sendSigned(request, signal, log);
       const { status, headers } = answered.reply;
       if (
         !REDIRECTS.includes(status) ||
@@ -73,16 +59,12 @@ export class ApiClient implements Api {
     return refuse('source', `The API redirected more than ${MAX_REDIRECTS} times running.`);
   }
 
-  async close(): Promise<void> {
-    this.#pacer.close();
-  }
-
-  async #sendSigned(
+  async function sendSigned(
     { method, url, headers, body }: PageRequest,
     signal: AbortSignal,
     log: RequestLog,
   ): Promise<Answered> {
-    const base = new URL(this.baseUrl);
+    const base = new URL(baseUrl);
     if (url.protocol !== 'https:' && url.protocol !== base.protocol)
       refuse('source', 'The API led to an address that is not https, which Muster will not follow.');
     const plain = {
@@ -93,27 +75,25 @@ export class ApiClient implements Api {
     const unsigned = { method, url, headers: plain, body: body && stringify(body) };
     // Whatever a link or a redirect says, only the source's own origin gets its credentials and headers.
     if (url.origin !== base.origin) {
-      const request = { ...unsigned, url: new URL(this.#credentials.hideInData(url.href)) };
-      return { request, reply: await this.#persist(request, 'fresh', signal, log) };
+      const request = { ...unsigned, url: new URL(credentials.hideInData(url.href)) };
+      return { request, reply: await persist(request, 'fresh', signal, log) };
     }
 
     for (let renewals = 0; ; renewals++) {
       // A sign-in is never abandoned halfway, since its reply may hold the only refresh token that still works.
-      const signing = this.#credentials.headers((signIn) =>
-        this.#persist(signIn, 'signIn', signal, log, false),
-      );
+      const signing = credentials.headers((signIn) => persist(signIn, 'signIn', signal, log, false));
       const request = {
         ...unsigned,
-        url: this.#credentials.signUrl(url),
+        url: credentials.signUrl(url),
         headers: { ...plain, ...headers, ...(await signing) },
       };
-      const reply = await this.#persist(request, renewals > 0 ? 'followUp' : 'fresh', signal, log);
-      if (reply.status !== 401 || !this.#credentials.canRenew || renewals >= 2) return { request, reply };
-      this.#credentials.renew(signing);
+      const reply = await persist(request, renewals > 0 ? 'followUp' : 'fresh', signal, log);
+      if (reply.status !== 401 || !credentials.canRenew || renewals >= 2) return { request, reply };
+      credentials.renew(signing);
     }
   }
 
-  async #persist(
+  async function persist(
     request: HttpRequest,
     first: Priority,
     signal: AbortSignal,
@@ -121,13 +101,13 @@ export class ApiClient implements Api {
     mayAbandon = true,
   ): Promise<HttpReply> {
     for (let attempt = 1; ; attempt++) {
-      const reply = await this.#pacer.pace(
+      const reply = await pacer.pace(
         attempt > 1 && first === 'fresh' ? 'followUp' : first,
         signal,
         async (left) => {
-          const startMs = this.#clock.monotonicMs();
-          const answer = await this.#transport.send(request, left, mayAbandon ? signal : undefined);
-          log(request, answer.kind === 'reply' ? answer.status : null, this.#clock.monotonicMs() - startMs);
+          const startMs = clock.monotonicMs();
+          const answer = await transport.send(request, left, mayAbandon ? signal : undefined);
+          log(request, answer.kind === 'reply' ? answer.status : null, clock.monotonicMs() - startMs);
           return answer;
         },
       );
@@ -136,9 +116,18 @@ export class ApiClient implements Api {
       if (reply.kind === 'unanswered' && (reply.isFinal || attempt === MAX_ATTEMPTS))
         refuse('source', `${request.url.host} gave no usable answer: ${reply.cause}.`);
 
-      const waitMs = backoffMs(attempt, reply.kind === 'reply' ? askedWaitMs(reply, this.#clock.now()) : 0);
-      if (reply.kind === 'reply' && reply.status === 429) this.#pacer.hold(waitMs);
-      else await this.#clock.sleep(waitMs, signal);
+      const waitMs = backoffMs(attempt, reply.kind === 'reply' ? askedWaitMs(reply, clock.now()) : 0);
+      if (reply.kind === 'reply' && reply.status === 429) pacer.hold(waitMs);
+      else await clock.sleep(waitMs, signal);
     }
   }
+
+  return {
+    baseUrl,
+    address,
+    send,
+    hide: (text) => credentials.hide(text),
+    hideInData: (text) => credentials.hideInData(text),
+    close: async () => pacer.close(),
+  };
 }

@@ -6,10 +6,11 @@ import type { Clock } from '../../system/clock.ts';
 import type { Api } from './api-client.ts';
 
 /** Reads OneTouch through a connection, so that the source shares its token and pace with any import. */
-export function oneTouchApi({ oneTouch, release }: Lease, clock: Clock): Api {
+export function oneTouchApi(address: string, { oneTouch, release }: Lease, clock: Clock): Api {
   const { baseUrl } = oneTouch.settings;
   return {
     baseUrl,
+    address,
     async send({ url }, signal, log) {
       if (url.origin !== new URL(baseUrl).origin)
         refuse('source', `OneTouch led to another address, ${url.origin}, which Muster will not follow.`);
