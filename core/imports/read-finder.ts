@@ -5,7 +5,7 @@ import { inSentence } from '../input/checks/wording.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
 import type { CarerReader, ListFacts } from '../register/carer-reader.ts';
 import type { Carer } from '../register/people/carer.ts';
-import { identityOf } from '../register/people/carer.ts';
+import { idsOf } from '../register/people/carer.ts';
 import { whereabouts } from '../register/people/sightings.ts';
 
 interface Means {
@@ -36,9 +36,7 @@ export async function readFinder(
     reading.fields.includes(finder) && carer.sightings[reading.view.user ?? ''] === 'listed';
   const keys = register.flatMap((carer) => {
     const isRead = isInList(carer) || Date.parse(carer.lookedUpAt ?? '') > reading.atMs;
-    return carer.oneTouchId && !isRead && whereabouts(carer, reading.view) === 'here'
-      ? { externalId: identityOf(carer).external_id ?? '', id: carer.oneTouchId }
-      : [];
+    return carer.oneTouchId && !isRead && whereabouts(carer, reading.view) === 'here' ? idsOf(carer) : [];
   });
   const unread = await reader.readInFull(oneTouch, keys, signal, (done) => onProgress(done / keys.length));
   const numbered = unread.filter(({ externalId }) => externalId).length;

@@ -2,8 +2,6 @@ import { hash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import type { CarerValues } from '../contract/fields.ts';
 import type { Hold, YesOrNo } from '../contract/plan.ts';
-import type { Carer } from '../register/people/carer.ts';
-import { identityOf } from '../register/people/carer.ts';
 
 /** What people chose for held rows, by the row's staff ID and then by each hold's key. */
 export type Decisions = Map<string, Map<string, YesOrNo>>;
@@ -26,24 +24,20 @@ export function twinKey(staffId: unknown): number {
   return crc32(String(staffId));
 }
 
-/** A carer in OneTouch, or a row that may become one. */
+/** A carer in OneTouch, or a row that may become one and has no `id` yet. */
 interface Named {
-  staffId: string;
-  oneTouchId?: string | null;
-}
-
-export function namedAs(carer: Carer): Named {
-  return { staffId: identityOf(carer).external_id ?? '', oneTouchId: carer.oneTouchId };
+  externalId: string;
+  id?: string;
 }
 
 /** The keys under which a row may have been asked about another person: as a carer, or while they were only a row. */
-export function pairKeys({ staffId, oneTouchId }: Named): string[] {
-  return [holdKey('duplicate', [oneTouchId]), holdKey('twin', [twinKey(staffId)])];
+export function pairKeys({ externalId, id }: Named): string[] {
+  return [holdKey('duplicate', [id]), holdKey('twin', [twinKey(externalId)])];
 }
 
 /** Whether a person has said that these two, who look alike, are different people. */
 export function areToldApart(decisions: Decisions, one: Named, other: Named): boolean {
   const wasAdded = (row: Named, beside: Named) =>
-    pairKeys(beside).some((key) => decisions.get(row.staffId)?.get(key) === 'send');
+    pairKeys(beside).some((key) => decisions.get(row.externalId)?.get(key) === 'send');
   return wasAdded(one, other) || wasAdded(other, one);
 }

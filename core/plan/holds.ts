@@ -17,6 +17,7 @@ import {
   type FieldRecord,
   fullName,
   identityOf,
+  idsOf,
   knownCarer,
   likelyValue,
   type PresentCarer,
@@ -39,7 +40,7 @@ import {
 } from '../register/people/shown-carer.ts';
 import type { Twin } from './across-rows.ts';
 import type { Decisions } from './decisions.ts';
-import { holdKey, identityKey, namedAs, pairKeys } from './decisions.ts';
+import { holdKey, identityKey, pairKeys } from './decisions.ts';
 
 /** What is shown of two people side by side, besides any other field that the evidence rests on. */
 const COMPARED: Field[] = [...IDENTIFYING_FIELDS, 'address', 'postcode', 'location', 'status'];
@@ -73,7 +74,7 @@ export class Holds {
   duplicate({ person: carer, evidence }: Lookalike<PresentCarer>): Hold {
     const where = isArchived(carer.believed.status, this.#context.lists) ? 'archived' : 'already';
     const message = `This may be ${describeCarer(carer)}, who is ${where} in OneTouch. ${this.#reasons(evidence, carer)}`;
-    const keys = pairKeys(namedAs(carer.record));
+    const keys = pairKeys(idsOf(carer.record));
     const key = keys.find((one) => this.#decisions?.has(one)) ?? holdKey('duplicate', [carer.id]);
     return {
       ...this.#hold('duplicate', key, message, carer, comparedBy(evidence)),

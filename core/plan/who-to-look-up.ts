@@ -1,5 +1,6 @@
 import type { Operation } from '../contract/runs.ts';
-import { type Carer, identityOf } from '../register/people/carer.ts';
+import type { Carer } from '../register/people/carer.ts';
+import { idsOf } from '../register/people/carer.ts';
 import type { Details } from '../register/people/matching/evidence.ts';
 import type { People } from '../register/people/people.ts';
 
@@ -11,10 +12,7 @@ export interface RowsToPlan {
   concernsAll?: boolean;
 }
 
-interface Ids {
-  externalId: string;
-  id: string;
-}
+type Ids = ReturnType<typeof idsOf>;
 
 export interface ToLookUp {
   /** Carers of the register who matter to a row, and whom the list leaves out. */
@@ -43,7 +41,7 @@ export function whoToLookUp(
     for (const carer of identified) concerned.add(carer);
     mayLink ||= people.link(staffId)?.isUnused === true;
     if (!staffId || identified.some(isListed)) continue;
-    if (!people.withStaffId(staffId).some(({ oneTouchId }) => oneTouchId)) unknown.add(staffId);
+    if (people.withStaffId(staffId).length === 0) unknown.add(staffId);
     for (const carer of people.withSimilarId(staffId)) concerned.add(carer);
     if (operation === 'update') continue;
     for (const carer of people.worthReading(row)) worthReading.add(carer);
@@ -54,14 +52,11 @@ export function whoToLookUp(
   }
 
   // A carer can be looked up only if they have a staff ID.
-  const idsOf = (carer: Carer) => {
-    const externalId = identityOf(carer).external_id;
-    return externalId && carer.oneTouchId ? { externalId, id: carer.oneTouchId } : [];
-  };
+  const toAskFor = (carers: Carer[]) => carers.map(idsOf).filter(({ externalId }) => externalId);
   const unread = [...worthReading].filter(({ lookedUpAt }) => lookedUpAt === null);
   return {
-    unlisted: [...new Set([...concerned, ...unread])].filter((carer) => !isListed(carer)).flatMap(idsOf),
-    worthReading: unread.filter(isListed).flatMap(idsOf),
+    unlisted: toAskFor([...new Set([...concerned, ...unread])].filter((carer) => !isListed(carer))),
+    worthReading: toAskFor(unread.filter(isListed)),
     mayLink,
     unknown: [...unknown].map((externalId) => ({ externalId })),
   };

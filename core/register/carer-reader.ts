@@ -4,16 +4,16 @@ import { FIELD_NAMES, type Field } from '../contract/fields.ts';
 import { refuseHalted } from '../onetouch/account-lists.ts';
 import { testConnection } from '../onetouch/connection-test.ts';
 import type { ListedCarers, Lookup, OneTouch } from '../onetouch/onetouch.ts';
-import { type ReadOptions, unchecked } from '../onetouch/reads.ts';
+import { type Read, type ReadOptions, unchecked } from '../onetouch/reads.ts';
 import type { CarerIds } from '../onetouch/routes.ts';
 import type { Halted } from '../onetouch/session.ts';
 import type { RowsToPlan } from '../plan/who-to-look-up.ts';
 import { whoToLookUp } from '../plan/who-to-look-up.ts';
 import type { RegisterStore } from '../store/register-store.ts';
 import type { Clock } from '../system/clock.ts';
-import { type Carer, identityOf } from './people/carer.ts';
+import type { Carer } from './people/carer.ts';
+import { idsOf } from './people/carer.ts';
 import { People } from './people/people.ts';
-import type { ShownCarer } from './people/shown-carer.ts';
 import { showsExternalIds } from './people/shown-carer.ts';
 import type { Viewpoint } from './people/sightings.ts';
 import { whereabouts } from './people/sightings.ts';
@@ -50,6 +50,8 @@ export interface ListFacts {
 
 export type RecordedLookup = Exclude<Lookup, { kind: 'found' }> | (Lookup & { kind: 'found'; record: Carer });
 
+const isUnfound = ({ kind }: Lookup) => kind !== 'found';
+
 /** Reads carers from OneTouch. Whatever it sees goes into the register. */
 export class CarerReader {
   readonly #register: Register;
@@ -65,7 +67,11 @@ export class CarerReader {
   /** A test reads the list, which also says whose account the login leads to. */
   test(oneTouch: OneTouch, signal: AbortSignal): Promise<ConnectionTest> {
     const sequence = this.#store.sequence();
-    return testConnection(oneTouch, signal, (list) => void this.#recordList(oneTouch, list, sequence, false));
+    return testConnection(
+      oneTouch,
+      signal,
+      (list) => void this.#register.recordList(oneTouch, list, sequence),
+    );
   }
 
   /** Reads who is in the account, then looks up whoever matters to the rows and is not settled by the list. */
@@ -82,7 +88,7 @@ export class CarerReader {
     if (read.kind === 'unreadable' && read.cause !== 'refused')
       return unchecked('OneTouch’s list of carers', NOT_CHECKED, read);
     const list = read.kind === 'read' ? read.value : null;
-    const loss = list && this.#recordList(oneTouch, list.carers, sequence, acceptsFewer);
+    const loss = list && this.#register.recordList(oneTouch, list.carers, sequence, acceptsFewer);
     if (loss) {
       const message = `OneTouch’s list no longer has ${loss.lost} of the ${loss.known} carers that it had before, so it may be wrong, and nothing was sent. Try again later, or check in OneTouch and tell Muster that the list is right.`;
       return { kind: 'halted', stop: { code: 'fewerCarers', message } };
@@ -92,14 +98,6 @@ export class CarerReader {
     const halted =
       rowsToPlan && (await this.#findOthers(oneTouch, signal, await rowsToPlan(), namesAll ? list : null));
     if (halted) return halted;
-    const note =
-      read.kind === 'unreadable'
-        ? `This login is refused the list of carers (${read.message}), so new rows were checked for duplicates only against the carers whom Muster has met.`
-        : !namesAll
-          ? 'The list of carers does not show staff IDs, so rows were not checked against it.'
-          : list.isWhole
-            ? null
-            : 'The list gave fewer carers than it says that it has, so new rows could not be checked against all of them.';
     const isWhole = list?.isWhole === true;
     return {
       kind: 'read',
@@ -113,24 +111,10 @@ export class CarerReader {
       wasListed: list !== null,
       fields: FIELD_NAMES.filter((field) => list?.carers.some((one) => one.fields[field])),
       showsExternalIds: namesAll,
-      note,
+      note: noteOn(read, namesAll),
       isWhole,
       mayUpdateById: oneTouch.mayUpdateById,
     };
-  }
-
-  #recordList(
-    { loginKey, settings }: OneTouch,
-    carers: ShownCarer[],
-    sequence: number,
-    acceptsFewer: boolean,
-  ) {
-    return this.#register.recordList(loginKey, {
-      carers,
-      sequence,
-      isMaster: settings.key === 'master',
-      acceptsFewer,
-    });
   }
 
   async lookUp(oneTouch: OneTouch, key: CarerIds, options: ReadOptions): Promise<RecordedLookup> {
@@ -142,17 +126,17 @@ export class CarerReader {
 
   /** Reads a few carers' full records, once, since only those may show how the account writes a sex or a title. */
   async sampleRecords(oneTouch: OneTouch, signal: AbortSignal): Promise<void> {
-    const carers = this.#store
-      .of(this.#register.accountOf(oneTouch.loginKey))
-      .filter((carer) => whereabouts(carer, { user: oneTouch.loginKey.user }) === 'here');
-    const unread = carers.flatMap((carer) => {
-      const externalId = identityOf(carer).external_id;
-      return externalId && !carer.lookedUpAt && !carer.wasAdded
-        ? { externalId, id: carer.oneTouchId ?? undefined }
-        : [];
-    });
+    const register = this.#store.of(this.#register.accountOf(oneTouch.loginKey));
+    const carers = register.filter(
+      (carer) => whereabouts(carer, { user: oneTouch.loginKey.user }) === 'here',
+    );
+    const unread = carers.flatMap((carer) => (carer.lookedUpAt || carer.wasAdded ? [] : idsOf(carer)));
     const wanted = RECORDS_SAMPLED - carers.filter(({ lookedUpAt }) => lookedUpAt).length;
-    await this.lookUpEach(oneTouch, unread.slice(0, Math.max(0, wanted)), signal);
+    await this.lookUpEach(
+      oneTouch,
+      unread.filter(({ externalId }) => externalId).slice(0, Math.max(0, wanted)),
+      signal,
+    );
   }
 
   /** For carers who are known to be there. Returns why it stopped, if it had to. */
@@ -160,9 +144,9 @@ export class CarerReader {
     oneTouch: OneTouch,
     keys: CarerIds[],
     signal: AbortSignal,
-    onProgress: (done: number) => void = () => {},
+    onProgress?: (done: number) => void,
   ): Promise<Halted | undefined> {
-    const lookups = await this.#lookUpAll(oneTouch, keys, signal, ({ kind }) => kind !== 'found', onProgress);
+    const lookups = await this.#lookUpAll(oneTouch, keys, signal, isUnfound, onProgress);
     return [...lookups.values()].find((lookup) => lookup.kind === 'halted');
   }
 
@@ -175,13 +159,7 @@ export class CarerReader {
   ): Promise<CarerIds[]> {
     // Those with no staff ID go last, since many an API finds none of them.
     const inOrder = keys.toSorted((a, b) => Number(!a.externalId) - Number(!b.externalId));
-    const lookups = await this.#lookUpAll(
-      oneTouch,
-      inOrder,
-      signal,
-      ({ kind }) => kind !== 'found',
-      onProgress,
-    );
+    const lookups = await this.#lookUpAll(oneTouch, inOrder, signal, isUnfound, onProgress);
     for (const lookup of lookups.values()) if (lookup.kind === 'halted') refuseHalted(lookup);
     return keys.filter((key) => lookups.get(key)?.kind !== 'found');
   }
@@ -258,4 +236,14 @@ export class CarerReader {
     await pMap(keys, lookUpOne, { concurrency: LOOKUPS_AT_ONCE });
     return lookups;
   }
+}
+
+/** What a plan made from this list could not check. */
+function noteOn(read: Exclude<Read<ListedCarers>, Halted>, showsExternalIds: boolean): string | null {
+  if (read.kind === 'unreadable')
+    return `This login is refused the list of carers (${read.message}), so new rows were checked for duplicates only against the carers whom Muster has met.`;
+  if (!showsExternalIds)
+    return 'The list of carers does not show staff IDs, so rows were not checked against it.';
+  if (read.value.isWhole) return null;
+  return 'The list gave fewer carers than it says that it has, so new rows could not be checked against all of them.';
 }

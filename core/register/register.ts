@@ -1,4 +1,5 @@
 import type { SavedMatch } from '../input/checks/list-values.ts';
+import type { OneTouch } from '../onetouch/onetouch.ts';
 import type { Decisions } from '../plan/decisions.ts';
 import type { LoginKey } from '../store/account-store.ts';
 import type { StoredCarer } from '../store/register-store.ts';
@@ -22,17 +23,6 @@ export interface Remembered {
   links: Link[];
   decisions: Decisions;
   matches: SavedMatch[];
-}
-
-/** A login's list of carers, as it came. */
-interface ListRead {
-  carers: ShownCarer[];
-  /** The place in the order of events from before the list was asked for. */
-  sequence: number;
-  /** The login's key is known to cover every location. */
-  isMaster: boolean;
-  /** A person has said that the list is right, however many carers it has lost. */
-  acceptsFewer: boolean;
 }
 
 /** Keeps each account's people in step with what OneTouch shows, and each login with its account. */
@@ -59,11 +49,16 @@ export class Register {
     };
   }
 
-  /** A list that has lost most of the known carers is not recorded, and how many it lost is returned. */
+  /**
+   * `sequence` is from before the list was asked for. A list that has lost most of the known carers is not recorded,
+   * unless a person `acceptsFewer`, and how many it lost is returned.
+   */
   recordList(
-    login: LoginKey,
-    { carers: list, sequence, isMaster, acceptsFewer }: ListRead,
-  ): ReturnType<typeof mostLost> {
+    { loginKey: login, settings }: OneTouch,
+    list: ShownCarer[],
+    sequence: number,
+    acceptsFewer = false,
+  ) {
     const { accounts, register } = this.#store;
     return this.#store.together(() => {
       // An empty list says nothing of whose account it is.
@@ -79,7 +74,7 @@ export class Register {
         const isNewer = (carer.fields.external_id?.sent?.at(-1)?.sureFrom ?? 0) > sequence;
         if (isOnlyInRows(carer) || listed.has(carer.oneTouchId) || isNewer) continue;
         const before = JSON.stringify(carer.sightings);
-        recordUnlisted(carer, login.user, isMaster || coversLocation(carer));
+        recordUnlisted(carer, login.user, settings.key === 'master' || coversLocation(carer));
         if (JSON.stringify(carer.sightings) !== before) register.save(carer);
       }
 

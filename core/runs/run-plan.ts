@@ -4,10 +4,8 @@ import { counted } from '../contract/words.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
 import { Planner } from '../plan/planner.ts';
 import type { ListFacts } from '../register/carer-reader.ts';
-import type { PresentCarer } from '../register/people/carer.ts';
-import { detailsIn } from '../register/people/carer.ts';
+import { detailsIn, idsOf } from '../register/people/carer.ts';
 import { Matcher } from '../register/people/matcher.ts';
-import { externalIdOf } from '../register/people/shown-carer.ts';
 import type { StoredRun } from '../store/run-store.ts';
 import type { WriterServices } from './active-run.ts';
 import type { Meter } from './meter.ts';
@@ -57,7 +55,7 @@ export interface RunPlan extends Survey {
   reading: ListFacts;
 }
 
-/** Works out what a session has to send. Null is a stop, whose reason is left on the stopRules. */
+/** Works out what a session has to send. Null is a stop, whose reason is left with the stop rules. */
 export async function planRun(session: RunSession, services: WriterServices): Promise<RunPlan | null> {
   const { run, oneTouch, stopRules, meter, maxChanges } = session;
   const { store, register, reader, clock } = services;
@@ -70,24 +68,19 @@ export async function planRun(session: RunSession, services: WriterServices): Pr
     const matcher = new Matcher(carers, links, reading.view);
     const planner = new Planner({
       ...run.setup,
+      ...reading,
       firstRun: { id: run.firstRunId, sinceSequence: run.setup.sinceSequence },
       operation,
       key: oneTouch.settings.key,
       matcher,
-      showsExternalIds: reading.showsExternalIds,
-      mayUpdateById: reading.mayUpdateById,
+
       decisions,
       ownCreations: store.rows.creations(run.id),
       sendHeld: session.sendHeld,
     });
     const listedIds = reading.wasListed ? new ListedIds(matcher.carers) : null;
-    return {
-      ...survey(store.rows.unsent(run.id), planner, matcher, run.setup.lists),
-      planner,
-      matcher,
-      listedIds,
-      reading,
-    };
+    const surveyed = survey(store.rows.unsent(run.id), planner, matcher, run.setup.lists);
+    return { ...surveyed, planner, matcher, listedIds, reading };
   }
 
   function stop(why: Stop | null): null {
@@ -122,18 +115,14 @@ export async function planRun(session: RunSession, services: WriterServices): Pr
     const canProve = () =>
       tasks.some((task) => willShow(task, lists) && isSafe(task, oneTouch.updateForms[0], listedIds));
     const canWait = maxChanges === undefined && (oneTouch.isUpdateProved || canProve());
-    const idsOf = (carer: PresentCarer | null | undefined) =>
-      carer ? { externalId: externalIdOf(carer) ?? '', id: carer.id } : [];
-    const uncompared = tasks.flatMap(({ carer, isUncompared }) =>
-      isUncompared && !canWait ? idsOf(carer) : [],
-    );
+    const uncompared = tasks.flatMap(({ carer, isUncompared }) => (isUncompared && !canWait && carer) || []);
     // What an earlier lookup saw may have been put right since, and the list would never say so.
     const held = settled.flatMap(([{ match }, { holds = [] }]) => {
       const carer = matcher.carerOf(match);
       const isUnlisted = (field: Field) => carer?.fields[field] && !reading.fields.includes(field);
-      return holds.some(({ fields }) => fields.some(isUnlisted)) ? idsOf(carer) : [];
+      return carer && holds.some(({ fields }) => fields.some(isUnlisted)) ? carer : [];
     });
-    const keys = [...uncompared, ...held];
+    const keys = [...uncompared, ...held].map(({ record }) => idsOf(record));
     if (keys.length === 0) return plan;
     const onProgress = (done: number) =>
       meter.doing(

@@ -13,7 +13,7 @@ import type { RowContext, RowResult } from './row-work.ts';
 import { RunLog } from './run-log.ts';
 import { planRun, type RunPlan, type RunSession } from './run-plan.ts';
 import { UNAVAILABLE } from './stop-rules.ts';
-import { leaveToKeyIn, reconsider, revise, type Task } from './survey.ts';
+import { plannedRow, reconsider, revise, type Task, withheld } from './survey.ts';
 import { type UpdateResult, updateRow } from './update-row.ts';
 
 const MAX_ROWS_IN_FLIGHT = 8;
@@ -27,7 +27,7 @@ export function describeExcess(changes: number, allowed: number): string {
   return `It would add or change ${counted(changes, 'carer')}, and the job allows ${allowed}.`;
 }
 
-/** Sends a run's unsent rows, recording each outcome as it happens. Why it stopped is left on the stopRules. */
+/** Sends a run's unsent rows, recording each outcome as it happens. Why it stopped is left with the stop rules. */
 export class Sender {
   readonly #session: RunSession;
   readonly #services: WriterServices;
@@ -247,7 +247,7 @@ export class Sender {
       intend: (row, intention) => this.#log.intend(row, intention),
       reconsider: (row) => reconsider(row, planner),
       revise: (row, carer) => revise(row, carer, planner, run.setup.lists),
-      leaveToKeyIn: (row, carer) => leaveToKeyIn(row, carer, planner),
+      leaveToKeyIn: (row, carer) => withheld(planner.planByHand(plannedRow(row), carer)),
       isListed: (id) => this.#listed.has(id),
       writtenSince(row, id) {
         const carer = registered(id);

@@ -72,7 +72,7 @@ export function survey(unsent: StoredRow[], planner: Planner, matcher: Matcher, 
   return { tasks, settled };
 }
 
-function plannedRow({ values, match, facts }: StoredRow): PlannedRow {
+export function plannedRow({ values, match, facts }: StoredRow): PlannedRow {
   return { ...facts, values, match };
 }
 
@@ -98,17 +98,13 @@ export function revise(row: StoredRow, carer: PresentCarer, planner: Planner, li
     : { values: plan.values, tidied: plan.tidied };
 }
 
-export function leaveToKeyIn(row: StoredRow, carer: PresentCarer, planner: Planner): Settlement {
-  return withheld(planner.planByHand(plannedRow(row), carer));
-}
-
 /** A create in doubt was planned against an earlier list. */
 export function reconsider(row: StoredRow, planner: Planner): Settlement | null {
   const plan = planner.plan(plannedRow(row));
   return (plan.kind === 'held' || plan.kind === 'unchanged') && !plan.carer ? withheld(plan) : null;
 }
 
-function withheld(plan: Plan): Settlement {
+export function withheld(plan: Plan): Settlement {
   if (plan.kind === 'problem') return failedFor(plan.issue);
   const { kind, holds, carer, values, note } = plan;
   if (kind === 'unchanged') {

@@ -115,14 +115,11 @@ export class Preview {
   /** Whether a person has said that two rows which look alike are one carer, or that they are two people. */
   isSettledPair(one: Line, other: Line): boolean {
     const named = ({ match, checked }: Line) => ({
-      staffId: String(checked.values.external_id),
-      oneTouchId: this.#matcher?.carerOf(match)?.id,
+      externalId: String(checked.values.external_id),
+      id: this.#matcher?.carerOf(match)?.id,
     });
     const [ours, theirs] = [named(one), named(other)];
-    return (
-      (ours.oneTouchId !== undefined && ours.oneTouchId === theirs.oneTouchId) ||
-      areToldApart(this.#decisions, ours, theirs)
-    );
+    return (ours.id !== undefined && ours.id === theirs.id) || areToldApart(this.#decisions, ours, theirs);
   }
 
   /** For a row with no errors of its own. An edit gives a row a new `checked`, and so a new plan. */

@@ -6,7 +6,7 @@ import type { Erasure } from '../../contract/history.ts';
 import { refuse } from '../../contract/result.ts';
 import type { ResultKind } from '../../contract/runs.ts';
 import { counted } from '../../contract/words.ts';
-import { areToldApart, namedAs } from '../../plan/decisions.ts';
+import { areToldApart } from '../../plan/decisions.ts';
 import { copiesSetAside } from '../../store/data-folder.ts';
 import { deleteUpgradeCopies } from '../../store/history-file.ts';
 import type { StoredCarer } from '../../store/register-store.ts';
@@ -14,7 +14,7 @@ import type { StoredRun } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
 import { inputOf, isWritten, type StoredRow, textOf } from '../../store/stored-row.ts';
 import { scrub } from '../../system/sqlite.ts';
-import { type Carer, detailsIn, detailsOf, identityOf, isOnlyInRows } from '../people/carer.ts';
+import { type Carer, detailsIn, detailsOf, identityOf, idsOf, isOnlyInRows } from '../people/carer.ts';
 import type { Link } from '../people/people.ts';
 import { People } from '../people/people.ts';
 import { historyCarer } from './carer-changes.ts';
@@ -147,7 +147,7 @@ export class Eraser {
       const likely = versions
         .map((one) => people.likeliestFor(one))
         .filter((one) => one?.person.key === carer.key);
-      if (likely.length > 0 && !areToldApart(answers, namedAs(stray), namedAs(carer)))
+      if (likely.length > 0 && !areToldApart(answers, idsOf(stray), idsOf(carer)))
         found[likely.some((one) => one?.isSure) ? 'strays' : 'doubtful'].push(stray);
     }
     return found;

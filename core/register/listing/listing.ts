@@ -16,8 +16,8 @@ import {
   TEMPLATE_FIELDS,
 } from '../../contract/fields.ts';
 import { readableDate } from '../../contract/shown-text.ts';
-import { areToldApart, namedAs } from '../../plan/decisions.ts';
-import { asPresent, type Carer, identityOf } from '../people/carer.ts';
+import { areToldApart } from '../../plan/decisions.ts';
+import { asPresent, type Carer, identityOf, idsOf } from '../people/carer.ts';
 import { duplicateConcerns, ownConcerns } from '../people/concerns.ts';
 import { asValue, externalIdOf, isArchived, readableTexts } from '../people/shown-carer.ts';
 import type { Viewpoint } from '../people/sightings.ts';
@@ -107,7 +107,7 @@ export class Listing {
     );
     const duplicates = duplicateConcerns(
       carers.filter(({ key }) => current.has(key)),
-      (one, other) => areToldApart(decisions, namedAs(one), namedAs(other)),
+      (one, other) => areToldApart(decisions, idsOf(one), idsOf(other)),
     );
     for (const [{ key }, concerns] of duplicates) current.get(key)?.concerns.unshift(...concerns);
     const nameOf = ({ texts }: Entry) => `${texts.lastname ?? ''} ${texts.firstname ?? ''}`;

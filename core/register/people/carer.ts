@@ -135,6 +135,11 @@ export function identityOf(carer: Carer): Details {
   return detailsOf(carer, IDENTIFYING_FIELDS);
 }
 
+/** The two IDs by which OneTouch can be asked for a carer. Either may be empty. */
+export function idsOf(carer: Carer): { externalId: string; id: string } {
+  return { externalId: detailsOf(carer, ['external_id']).external_id ?? '', id: carer.oneTouchId ?? '' };
+}
+
 /** Who a row says that it is about. */
 export function detailsIn(values: CarerValues, fields = DETAIL_FIELDS): Details {
   const details: Details = {};
