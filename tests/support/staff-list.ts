@@ -1,4 +1,4 @@
-import { madeUpCarer } from './made-up-carers.ts';
+import { madeUpCarer, madeUpMobile } from './made-up-carers.ts';
 
 const HEADINGS = [
   'Employee No',
@@ -29,6 +29,13 @@ const digits = (value: number, count: number) => String(value % 10 ** count).pad
 const date = (n: number, firstYear: number, years: number) =>
   `${digits(1 + (n % 28), 2)}/${digits(1 + (n % 11), 2)}/${firstYear + (n % years)}`;
 
+/** Later rows are spread over a prime number of days, so that a first name and birth date seldom repeat. */
+function birthDate(n: number): string {
+  if (n < 900) return date(n, 1960, 41);
+  const day = new Date(Date.UTC(1960, 0, 1 + ((n * 7919) % 14_983)));
+  return day.toISOString().slice(0, 10).split('-').reverse().join('/');
+}
+
 /** An HR export of clean, made-up carers in 20 columns, headings first. */
 export function staffList(count: number): string[][] {
   const rows = Array.from({ length: count }, (_, n) => {
@@ -39,10 +46,10 @@ export function staffList(count: number): string[][] {
       String(firstname),
       String(lastname),
       n % 2 ? 'Male' : 'Female',
-      date(n, 1960, 41),
+      birthDate(n),
       `AB${digits(n, 6)}C`,
       `carer${n}@example.com`,
-      `07700 900${digits(n, 3)}`,
+      madeUpMobile(n, 0),
       `${1 + (n % 199)} Sample Road`,
       'Sampleton',
       'Testshire',
