@@ -5,7 +5,7 @@ import { listed } from '../contract/words.ts';
 import type { CheckedRow } from '../input/checks/check-row.ts';
 import { subject } from '../input/checks/wording.ts';
 import { detailsIn } from '../register/people/carer.ts';
-import { likelyPairs } from '../register/people/matching/likely-pairs.ts';
+import { likelyPairs } from '../register/people/matching/people-index.ts';
 import { describeLikeness } from '../register/people/matching/reasons.ts';
 import { twinKey } from './decisions.ts';
 

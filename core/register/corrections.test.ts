@@ -163,7 +163,9 @@ describe('a correction', () => {
   test('goes with its row when that turns out to be another person’s', async () => {
     const { oneTouch, call, importRows, preview, send, fix } = await startTestEngine();
     await importRows(madeUpCarers(1));
-    const id = await preview([madeUpCarer(1, { lastname: 'Dummy', primary_email: 'bad', town: 'Twon' })]);
+    const id = await preview([
+      madeUpCarer(1, { lastname: 'Dummy', phone_mobile: '07700 900170', primary_email: 'bad', town: 'Twon' }),
+    ]);
     await call('imports.edit', { id, cells: [{ row: 2, field: 'town', text: 'Town' }] });
     await fix(await send(id, upsert), [
       { row: 2, field: 'external_id', text: 'E170' },

@@ -4,7 +4,7 @@ import { formatReader } from '../../input/checks/read-text.ts';
 import type { Carer } from './carer.ts';
 import { detailsOf, fullName } from './carer.ts';
 import type { Evidence } from './matching/evidence.ts';
-import { likelyPairs } from './matching/likely-pairs.ts';
+import { likelyPairs } from './matching/people-index.ts';
 import { describeEvidence } from './matching/reasons.ts';
 
 type Texts = ByField<string>;

@@ -136,7 +136,8 @@ export class People {
   personFor(row: Details, isFree: (carer: Carer) => boolean = () => true): Carer | undefined {
     if (!row.external_id)
       return this.lookalikes(row).find(
-        ({ person }) => isOnlyInRows(person) && !person.claimed.external_id && isFree(person),
+        ({ person, evidence }) =>
+          isLikely(evidence) && isOnlyInRows(person) && !person.claimed.external_id && isFree(person),
       )?.person;
     const standing = (carer: Carer) => Number(whereabouts(carer) === 'here') + Number(!isOnlyInRows(carer));
     return this.identifiedBy(row).sort(
@@ -153,10 +154,12 @@ export class People {
     const [byValue] = isAnonymous ? FINDERS.flatMap((field) => this.withValue(field, row[field] ?? '')) : [];
     const identified = byValue ?? this.identifiedBy(row)[0]?.person;
     if (identified) return { person: identified, isSure: true };
-    const [{ person, evidence } = {}] = this.lookalikes(row);
+    const [likeliest] = this.lookalikes(row);
+    if (!likeliest) return undefined;
+    const { person, evidence } = likeliest;
     const isDoubted =
-      evidence?.near.includes('dob') || evidence?.different.some((field) => TELLING.includes(field));
-    return person && { person, isSure: !isDoubted };
+      evidence.near.includes('dob') || evidence.different.some((field) => TELLING.includes(field));
+    return { person, isSure: isLikely(evidence) && !isDoubted };
   }
 
   #indexed(): PeopleIndex<Carer> {

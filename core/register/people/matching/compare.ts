@@ -6,8 +6,8 @@ import { fullForms } from './short-forms.ts';
 /** A `variant` is another way to write the value, such as Liz for Elizabeth. A `slip` may be a typing mistake. */
 export type Agreement = 'same' | 'variant' | 'slip' | 'different';
 
-/** A second email is compared as an email, and a "known as" name as a first name. */
-export type ComparedField = Exclude<ProfileField, 'known_as' | 'secondary_email'>;
+/** A second email is compared as an email, a "known as" name as a first name, and a town with the address. */
+export type ComparedField = Exclude<ProfileField, 'known_as' | 'secondary_email' | 'town'>;
 
 /** A field has no agreement when either person lacks it. */
 export type Comparison = Record<ComparedField, Agreement | undefined>;
@@ -27,7 +27,7 @@ export function compare(one: Profile, other: Profile): Comparison {
     primary_email: compareEmails(one, other),
     phone_mobile: agreement(one.phone_mobile, other.phone_mobile),
     phone_home: agreement(one.phone_home, other.phone_home),
-    address: agreement(one.address, other.address, compareAddresses),
+    address: compareAddresses(one, other),
     postcode: agreement(one.postcode, other.postcode),
     bank_account_number: agreement(one.bank_account_number, other.bank_account_number),
     bank_iban: agreement(one.bank_iban, other.bank_iban),
@@ -90,9 +90,10 @@ function compareFirstNames(one: string, other: string): Agreement {
   return isSlip(ourFirst, theirFirst) || isSlip(joined(one), joined(other)) ? 'slip' : 'different';
 }
 
-/** An initial, or a short form that is not in the table, such as Mo for Mohammed or Seun for Oluwaseun. */
+/** An initial, or a short form that is not in the table, such as Mo for Mohammed or Bram for Abraham. */
 function isPartOf(part: string, name: string): boolean {
-  return name.startsWith(part) || (part.length >= 4 && name.endsWith(part));
+  if (name.startsWith(part)) return true;
+  return part.length >= 4 && name.includes(part.slice(0, -1), 1) && name.endsWith(part.slice(-1));
 }
 
 function compareSurnames(one: string, other: string): Agreement {
@@ -116,19 +117,37 @@ function compareDates(one: string, other: string): Agreement {
 }
 
 function compareEmails(one: Profile, other: Profile): Agreement | undefined {
+  const emailsOf = (person: Profile) => [person.primary_email, person.secondary_email].filter(Boolean);
   const [ours, theirs] = [emailsOf(one), emailsOf(other)];
   if (ours.length === 0 || theirs.length === 0) return undefined;
   return ours.some((email) => theirs.includes(email)) ? 'same' : 'different';
 }
 
-function emailsOf({ primary_email, secondary_email }: Profile): string[] {
-  return [primary_email, secondary_email].filter(Boolean);
+function compareAddresses(one: Profile, other: Profile): Agreement | undefined {
+  const found = agreement(one.address, other.address, compareAddressLines);
+  const postcode = agreement(one.postcode, other.postcode);
+  // A house number and a postcode are enough to name a home.
+  if (
+    found === 'different' &&
+    postcode === 'same' &&
+    parseInt(one.address, 10) === parseInt(other.address, 10)
+  )
+    return 'slip';
+  if (found !== 'slip' || postcode === 'same') return found;
+  // 12 Mill Street is no slip for 12 Hill Street in another town.
+  return (agreement(one.town, other.town, compareSurnames) ?? postcode) === 'different'
+    ? 'different'
+    : 'slip';
 }
 
-function compareAddresses(one: string, other: string): Agreement {
+function compareAddressLines(one: string, other: string): Agreement {
   const [shorter, longer] = one.length < other.length ? [one, other] : [other, one];
   if (shorter.length >= 8 && longer.startsWith(shorter)) return 'variant';
-  return distance(one, other) <= longer.length / 4 ? 'slip' : 'different';
+  // Pairs of letters are found wherever they are, so the lines may be in another order, or one may be missing.
+  let pairs = 0;
+  for (let at = 1; at < shorter.length; at++) if (longer.includes(shorter.slice(at - 1, at + 1))) pairs++;
+  const isRearranged = shorter.length >= 8 && pairs >= (shorter.length - 1) * 0.75;
+  return isRearranged || distance(one, other) <= longer.length / 4 ? 'slip' : 'different';
 }
 
 /** One wrong letter in a name of four or more, or two in a name of seven or more. Ada and Ava are two names. */

@@ -3,7 +3,15 @@ import { describe, expect, it } from 'vitest';
 import { PeopleGenerator } from '../../../../tests/support/generated-people.ts';
 import type { Field } from '../../../contract/fields.ts';
 import { sealed } from '../sealing.ts';
-import { DETAIL_FIELDS, type Details, isCertain, isLikely, isSomebodyElse, weigh } from './evidence.ts';
+import {
+  DETAIL_FIELDS,
+  type Details,
+  isCertain,
+  isLikely,
+  isSomebodyElse,
+  isWorthAsking,
+  weigh,
+} from './evidence.ts';
 import { personPart } from './profile.ts';
 import { describeEvidence } from './reasons.ts';
 
@@ -48,6 +56,7 @@ verdicts(
     ['another NI number, and no names', NI, NI_2],
     ['a slip in the first name', named('Jon', 'Held'), named('John', 'Held')],
     ['a short form', { firstname: 'Liz' }, { firstname: 'Elizabeth' }],
+    ['a short form from the middle of a name', { firstname: 'Bram' }, { firstname: 'Abraham' }],
     ['a "known as" name', { ...ADA, known_as: 'Bea' }, BEA],
     ['all new contact and bank details', CONTACTS, CONTACTS_2, ADA],
     ['all new contact and bank details, and no names', CONTACTS, CONTACTS_2],
@@ -58,6 +67,8 @@ verdicts(
   ],
   [
     ['sisters', ADA, BEA],
+    ['a sister’s NI number', ADA, BEA, NI],
+    ['a sister’s NI number and another birth date', { ...ADA, ...DOB }, { ...BEA, ...DOB_2 }, NI],
     ['sisters whose short names are one letter apart', ADA, named('Ava', 'Held')],
     ['sisters who share every contact and bank detail', ADA, BEA, CONTACTS],
     ['twins', ADA, BEA, { ...DOB, ...HOME, ...BANK, ...MOBILE }],
@@ -98,13 +109,6 @@ verdicts(
     ['the same NI number alone', NI, { ni_number: 'qq 12 34 56' }],
     ['the same PPS number alone', { pps: '1234567T' }, { pps: '1234567 t' }],
     ['the same NI number and a new surname', ADA, MARRIED, NI],
-    ['the same NI number under other names', { ...BEA, ...CONTACTS }, { ...MARRIED, ...CONTACTS_2 }, NI],
-    [
-      'the same NI number for sisters',
-      { ...ADA, ...DOB, ...CONTACTS },
-      { ...BEA, ...DOB_2, ...CONTACTS_2 },
-      NI,
-    ],
     ['leading zeros', { external_id: '0042' }, { external_id: '42' }],
     ['capitals', { external_id: 'e1' }, { external_id: 'E1' }, ADA],
     ['two digits swapped', { external_id: '00772' }, { external_id: '00727' }, ADA],
@@ -154,6 +158,83 @@ verdicts(
     ['nothing is known', ADA, {}],
   ],
 );
+
+describe.each(['', '1002'])('against the staff ID "%s"', (external_id) => {
+  const HUGO = named('Hugo', 'Held');
+  const weighed = (one: Details, other: Details, both: Details = {}) =>
+    weigh({ external_id: '1001', ...both, ...one }, { external_id, ...both, ...other });
+
+  it.each<Case>([
+    ['only the first name differs', ADA, BEA, TWINS],
+    ['only the first name differs, and no address is known', ADA, BEA, DOB],
+    ['only the surname differs, and no address is known', ADA, MARRIED, DOB],
+    ['only the birth date differs', DOB, DOB_2, { ...HUGO, ...HOME }],
+    ['a whole new name at the same home', BEA, MARRIED, { ...DOB, ...HOME }],
+    ['the same NI number under other names', { ...BEA, ...CONTACTS }, { ...MARRIED, ...CONTACTS_2 }, NI],
+    ['the same NI number for sisters', { ...ADA, ...DOB }, { ...BEA, ...DOB_2 }, NI],
+  ])('only worth asking: %s', (_, one, other, both) => {
+    const evidence = weighed(one, other, both);
+    expect([isWorthAsking(evidence), isLikely(evidence), isCertain(evidence)]).toEqual([true, false, false]);
+  });
+
+  it.each<Case>([
+    ['twins with their own NI numbers', { ...ADA, ...NI }, { ...BEA, ...NI_2 }, TWINS],
+    ['twins with their own emails', { ...ADA, ...EMAIL }, { ...BEA, ...EMAIL_2 }, TWINS],
+    ['twins with their own mobiles', { ...ADA, ...MOBILE }, { ...BEA, ...MOBILE_2 }, TWINS],
+    ['twins who live apart', { ...ADA, ...HOME }, { ...BEA, ...HOME_2 }, DOB],
+    [
+      'a father and son with their own NI numbers',
+      { ...DOB, ...NI },
+      { ...DOB_2, ...NI_2 },
+      { ...HUGO, ...HOME },
+    ],
+    ['sisters', { ...ADA, ...DOB }, { ...BEA, ...DOB_2 }, CONTACTS],
+    ['sisters born a year apart', { ...ADA, ...DOB }, { ...BEA, dob: '1981-03-04' }, CONTACTS],
+    ['Paul and Paula', { ...named('Paul', 'Held'), ...DOB }, { ...named('Paula', 'Held'), ...DOB_2 }, HOME],
+    ['namesakes', { ...DOB, ...HOME }, { ...DOB_2, ...HOME_2 }, ADA],
+    [
+      'namesakes who are neighbours',
+      { ...DOB, ...HOME },
+      { ...DOB_2, ...HOME_2, postcode: HOME.postcode },
+      ADA,
+    ],
+    ['a family', ADA, BEA, CONTACTS],
+    ['a household with no first names', {}, {}, { lastname: 'Held', ...HOME, ...BANK }],
+  ])('not worth asking: %s', (_, one, other, both) => {
+    expect(isWorthAsking(weighed(one, other, both))).toBe(false);
+  });
+});
+
+it.each<[boolean, ...Case]>([
+  [
+    true,
+    'lines swapped',
+    { address: 'Rose Cottage, 4 Sample Road' },
+    { address: '4 Sample Road, Rose Cottage' },
+  ],
+  [
+    true,
+    'one house number and postcode',
+    { address: '4 Sample Road' },
+    { address: '4 The Green' },
+    { postcode: 'ZZ1 1AA' },
+  ],
+  [
+    true,
+    'a slip in one town',
+    { address: '12 Mill Street' },
+    { address: '12 Hill Street' },
+    { town: 'Oldtown' },
+  ],
+  [
+    false,
+    'two towns',
+    { address: '12 Mill Street', town: 'Oldtown' },
+    { address: '12 Hill Street', town: 'Sampleton' },
+  ],
+])('nearly the same address is %s for %s', (expected, _, one, other, both = {}) => {
+  expect(weigh({ ...both, ...one }, { ...both, ...other }).near.includes('address')).toBe(expected);
+});
 
 it.each<[Field, string, string]>([
   ['firstname', 'Mrs Ada', 'ADA'],

@@ -1,7 +1,7 @@
 import type { ByField, Field } from '../../../contract/fields.ts';
 import { type Comparison, compare } from './compare.ts';
 import { profileOf } from './profile.ts';
-import { COMPARED_FIELDS, conflictsIn, LIKELY, scoreOf, withoutDoubtfulSlip } from './weights.ts';
+import { COMPARED_FIELDS, conflictsIn, verdictOn, withoutDoubtfulSlip, type Zone } from './weights.ts';
 
 /** An empty or absent detail is unknown. A date of birth is yyyy-mm-dd. NI, PPS and bank values may be sealed. */
 export type Details = ByField<string>;
@@ -12,6 +12,7 @@ export const DETAIL_FIELDS: Field[] = Object.keys(profileOf({})) as Field[];
 /** Why two records are, or are not, one person. A field that either lacks is in none of the lists. */
 export interface Evidence {
   score: number;
+  zone: Zone;
   same: Field[];
   near: Field[];
   different: Field[];
@@ -25,7 +26,8 @@ export function weigh(one: Details, other: Details): Evidence {
 
 export function evidenceFrom(comparison: Comparison): Evidence {
   const settled = withoutDoubtfulSlip(comparison);
-  const evidence: Evidence = { score: scoreOf(settled), same: [], near: [], different: [] };
+  const { score, zone } = verdictOn(settled);
+  const evidence: Evidence = { score, zone, same: [], near: [], different: [] };
   for (const field of COMPARED_FIELDS) {
     const found = settled[field];
     if (found) evidence[found === 'same' || found === 'different' ? found : 'near'].push(field);
@@ -34,8 +36,13 @@ export function evidenceFrom(comparison: Comparison): Evidence {
 }
 
 /** Whether the two are probably one person. */
-export function isLikely({ score }: Evidence): boolean {
-  return score >= LIKELY;
+export function isLikely({ zone }: Evidence): boolean {
+  return zone === 'likely';
+}
+
+/** Whether the two are likely, or so alike that somebody should say whether they are one person. */
+export function isWorthAsking({ zone }: Evidence): boolean {
+  return zone !== 'unlikely';
 }
 
 /** Whether the two are likely, and either agree in everything or share a personal detail besides their names. */

@@ -1,127 +1,94 @@
-// Only people who share a key are compared. A key is a small whole number, made of its kind and a checksum.
+// Only people who share a key are compared. A key is a checksum of one or two details, with its kind in the two
+// lowest bits. Keys are made straight from the text, since a profile of every row of a big sheet takes too long.
 import { staffIdKey } from '../../../input/checks/formats.ts';
-import { halvesOf, joined } from './compare.ts';
-import type { Profile, ProfileField } from './profile.ts';
+import { halvesOf } from './compare.ts';
+import type { Details } from './evidence.ts';
+import { firstNameWords, nameWords, type ProfileField, personPrint } from './profile.ts';
 import { fullForms } from './short-forms.ts';
 
-const CHECKSUM_BITS = 26;
-const FNV_PRIME = 0x01000193;
+/** The first two kinds say too little to search by. They have keys so that a common value can be recognised. */
+export const KIND = { birthDate: 0, household: 1, detail: 2, name: 3 };
 
-/** The details that many people may share, each with its kind of key. Both emails are of one kind. */
-const VALUE_KINDS = Object.entries({
-  dob: 0,
-  postcode: 1,
-  phone_home: 2,
-  ni_number: 3,
-  pps: 4,
-  primary_email: 5,
-  secondary_email: 5,
-  phone_mobile: 6,
-  address: 7,
-  bank_account_number: 8,
-  bank_iban: 9,
-}) as [ProfileField, number][];
-const [BIRTH_DATE, FIRST_SEARCHED] = [0, 3];
-const [STAFF_ID, TWO_DETAILS, WHOLE_NAME, SIMILAR_NAME] = [10, 11, 12, 13];
-
-/** A value that more people than this share is no longer one person's or one family's. */
-const LARGEST_FAMILY = 5;
-/** A birth date is a placeholder when more than this share of people have it, which chance cannot explain. */
-const PLACEHOLDER_DATE_SHARE = 1 / 500;
-const NAMES_SAMPLED = 30;
-
-/** The checksum is FNV-1a, which for short texts is several times quicker than a call to Node's `crc32`. */
-function keyOf(kind: number, text: string, moreText = ''): number {
-  let sum = 0x811c9dc5 | 0;
-  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), FNV_PRIME);
-  for (let at = 0; at < moreText.length; at++) sum = Math.imul(sum ^ moreText.charCodeAt(at), FNV_PRIME);
-  return (kind << CHECKSUM_BITS) | ((sum ^ (sum >>> CHECKSUM_BITS)) & ((1 << CHECKSUM_BITS) - 1));
+/** The key of each detail that many people may share, or 0 if the person lacks it. */
+export function valueKeys(details: Details) {
+  return {
+    dob: keyOf(KIND.birthDate, checksum(details.dob)),
+    postcode: keyOf(KIND.household, checksum(details.postcode)),
+    phone_home: keyOf(KIND.household, phoneChecksum(details.phone_home)),
+    bank_account_number: keyOf(KIND.household, checksum(details.bank_account_number)),
+    bank_iban: keyOf(KIND.household, checksum(details.bank_iban)),
+    ni_number: keyOf(KIND.detail, checksum(personPrint('ni_number', details.ni_number))),
+    pps: keyOf(KIND.detail, checksum(personPrint('pps', details.pps))),
+    primary_email: keyOf(KIND.detail, checksum(details.primary_email)),
+    secondary_email: keyOf(KIND.detail, checksum(details.secondary_email)),
+    phone_mobile: keyOf(KIND.detail, phoneChecksum(details.phone_mobile)),
+    address: keyOf(KIND.detail, checksum(details.address)),
+  } satisfies Partial<Record<ProfileField, number>>;
 }
 
-function kindOf(key: number): number {
-  return key >>> CHECKSUM_BITS;
-}
-
-/** A key for each detail, and for pairs of details that are too common to search by singly. */
-export function detailKeys(profile: Profile): number[] {
-  const { external_id, firstname, lastname, dob, postcode } = profile;
-  const keys: number[] = [];
-  const add = (key: number) => keys.includes(key) || keys.push(key);
-  for (const [field, kind] of VALUE_KINDS) if (profile[field]) add(keyOf(kind, profile[field]));
-  const [staffId, first, last] = [staffIdKey(external_id), firstWord(firstname), joined(lastname)];
-  if (staffId) add(keyOf(STAFF_ID, staffId));
-  if (staffId && first) add(keyOf(TWO_DETAILS, first + last, unordered(staffId)));
-  if (dob && first) add(keyOf(TWO_DETAILS, first, dob));
-  if (dob && last) add(keyOf(TWO_DETAILS, last, dob));
-  if (postcode && last) add(keyOf(TWO_DETAILS, last, postcode));
+/** A key for each detail, and for pairs of details that are too common to search by singly. Some may be 0. */
+export function detailKeys(details: Details): number[] {
+  const values = valueKeys(details);
+  const { dob, postcode } = values;
+  const firstname = firstNameWords(details.firstname);
+  const [first, last] = [checksum(firstname.split(' ', 1)[0]), checksum(details.lastname)];
+  const initials = checksum(firstname[0]) + checksum(details.lastname?.[0]);
+  const keys = Object.values(values);
+  keys.push(
+    keyOf(KIND.detail, checksum(staffIdKey(details.external_id?.trim()))),
+    keyOf(KIND.detail, checksum(firstname.slice(0, 3)), dob),
+    keyOf(KIND.detail, last, dob),
+    keyOf(KIND.detail, initials, dob),
+    keyOf(KIND.detail, checksum(details.address?.slice(0, 4)), dob),
+    keyOf(KIND.detail, postcode, dob),
+    keyOf(KIND.detail, first, postcode),
+    keyOf(KIND.detail, last, postcode),
+    keyOf(KIND.name, first, last),
+  );
   return keys;
 }
 
-/** Finds a few more people than `detailKeys` does, at a cost that is too high for the rows of a big sheet. */
-export function looseKeys({ firstname, lastname, dob, postcode }: Profile): number[] {
-  const keys = dob && postcode ? [keyOf(TWO_DETAILS, dob, postcode)] : [];
-  for (const start of new Set([firstname.slice(0, 2), lastname.slice(0, 2)])) {
-    for (const detail of [dob, postcode]) if (start && detail) keys.push(keyOf(TWO_DETAILS, detail, start));
-  }
-  return keys;
-}
-
-/** The same for a name that is split another way. */
-export function wholeNameKeys({ firstname, lastname }: Profile): number[] {
-  return firstname && lastname ? [keyOf(WHOLE_NAME, joined(firstname + lastname))] : [];
-}
-
-/** Each is one name in full with the start of the other, so a short form, a slip or a swap leaves one intact. */
-export function similarNameKeys({ firstname, lastname, known_as }: Profile): number[] {
+/** One of these survives a short form, a middle name, half of a double surname or a slip in either name. */
+export function similarNameKeys({ firstname = '', lastname = '', known_as = '' }: Details): number[] {
   if (!firstname || !lastname) return [];
-  const keys = new Set<number>();
-  for (const first of `${firstname} ${known_as}`.trim().split(' ').flatMap(fullForms)) {
-    for (const last of [lastname, ...halvesOf(lastname)].map(joined)) {
-      keys.add(keyOf(SIMILAR_NAME, last, first.slice(0, 2)));
-      keys.add(keyOf(SIMILAR_NAME, first, last.slice(0, 2)));
+  const keys = [keyOf(KIND.name, checksum(firstNameWords(firstname) + lastname))];
+  const surname = nameWords(lastname);
+  for (const first of firstNameWords(`${firstname} ${known_as}`.trim()).split(' ').flatMap(fullForms)) {
+    for (const last of [surname, ...halvesOf(surname)]) {
+      const [firstSum, lastSum] = [checksum(first), checksum(last)];
+      keys.push(keyOf(KIND.name, lastSum, checksum(first.slice(0, 2))), keyOf(KIND.name, lastSum, firstSum));
+      // Smith and Smyth both give "smth". A shorter part of the surname would bring in ever more strangers.
+      for (let at = 0; at < 6; at++)
+        keys.push(keyOf(KIND.name, firstSum, checksum(last.slice(0, at) + last.slice(at + 1, 6))));
     }
   }
-  return [...keys];
+  return keys;
 }
 
-/** The same for 772 and 727. */
-function unordered(staffId: string): string {
+export function kindOf(key: number): number {
+  return key & 3;
+}
+
+/** The order of the two checksums does not matter, so swapped names have the same key. */
+function keyOf(kind: number, sum: number, otherSum = 1): number {
+  if (sum === 0 || otherSum === 0) return 0;
+  const mixed = Math.imul(sum + otherSum, 0x9e3779b1);
+  return ((mixed ^ (mixed >>> 15)) << 2) | kind;
+}
+
+/** FNV-1a of the letters and digits, without capitals or accents. It is 0 if there are none. */
+export function checksum(text = '', isFolded = false): number {
   let sum = 0;
-  for (let at = 0; at < staffId.length; at++) sum += staffId.charCodeAt(at) ** 2;
-  return String(sum);
-}
-
-function firstWord(words: string): string {
-  return words.includes(' ') ? words.slice(0, words.indexOf(' ')) : words;
-}
-
-/** Birth dates, postcodes and home phones have keys only to be counted. Alone they say too little to search by. */
-export function isSearched(key: number): boolean {
-  return kindOf(key) >= FIRST_SEARCHED;
-}
-
-/**
- * Whether a key stands for a value that many of the `total` people share, such as the office's email. Names are
- * counted rather than records, so that one person who is listed many times still has details of their own.
- */
-export function isCommon(key: number, sharers: number, total: number, nth: (n: number) => Profile): boolean {
-  if (sharers <= LARGEST_FAMILY || kindOf(key) >= WHOLE_NAME) return false;
-  if (kindOf(key) === BIRTH_DATE && sharers <= LARGEST_FAMILY + total * PLACEHOLDER_DATE_SHARE) return false;
-  const names = new Set<string>();
-  const step = Math.max(1, sharers / NAMES_SAMPLED);
-  for (let n = 0; n < sharers && names.size <= LARGEST_FAMILY; n += step) {
-    const { firstname, lastname, external_id } = nth(Math.floor(n));
-    names.add(firstname + lastname || external_id);
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code > 127 && !isFolded) return checksum(nameWords(text), true);
+    const isKept = code > 127 || (code >= 48 && code <= 57) || ((code | 32) >= 97 && (code | 32) <= 122);
+    if (isKept) sum = Math.imul((sum || 0x811c9dc5) ^ (code | 32), 0x01000193);
   }
-  return names.size > LARGEST_FAMILY;
+  return sum;
 }
 
-/** A common value is evidence neither for nor against a match, so it is treated as unknown. */
-export function withoutCommonValues(profile: Profile, commonKeys: Set<number>): Profile {
-  if (commonKeys.size === 0) return profile;
-  const own = { ...profile };
-  for (const [field, kind] of VALUE_KINDS) {
-    if (own[field] && commonKeys.has(keyOf(kind, own[field]))) own[field] = '';
-  }
-  return own;
+/** The last nine digits are the same with or without a country code or a leading zero. */
+function phoneChecksum(text = ''): number {
+  return text ? Number(text.replace(/\D/g, '').slice(-9)) : 0;
 }

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { PeopleGenerator } from '../../../../tests/support/generated-people.ts';
 import { madeUpCarer, madeUpCarers } from '../../../../tests/support/made-up-carers.ts';
 import { sealed } from '../sealing.ts';
-import { type Details, isLikely, weigh } from './evidence.ts';
+import { type Details, isWorthAsking, weigh } from './evidence.ts';
 import { likelyPairs, PeopleIndex } from './people-index.ts';
 
 const itself = (details: Details) => details;
@@ -57,6 +57,8 @@ describe('worthReading', () => {
     [true, 'a namesake', MARY],
     [true, 'a short form of the name', { ...MARY, firstname: 'Molly' }],
     [true, 'the same first name and birth date', { ...MARY, lastname: 'Pretend', ...DOB }],
+    [true, 'a twin, whom an NI number would tell apart', { ...MARY, firstname: 'Ada', ...DOB }],
+    [false, 'a twin whose NI number is known', { ...MARY, firstname: 'Ada', ...DOB, ni_number: 'QQ123457C' }],
     [true, 'a likely namesake with no staff ID', { ...MARY, external_id: '' }],
     [false, 'a namesake whose details are known to be empty', { ...MARY, dob: '', ni_number: '' }],
     [false, 'somebody who is likely whatever the rest says', { ...MARY, ...DOB }],
@@ -68,8 +70,16 @@ describe('worthReading', () => {
   });
 });
 
-it('finds no pair among the made-up carers that other tests use', () => {
-  expect(pairedIds(madeUpCarers(800) as Details[])).toEqual([]);
+it('reads a namesake with another birth date, whose address could make them worth asking about', () => {
+  const listed = { external_id: '1001', ...MARY, dob: '1958-11-23' };
+  const row = { external_id: '7', ...MARY, ...DOB };
+  const index = new PeopleIndex([listed], itself);
+  expect(index.worthReading(row)).toEqual([]);
+  expect(index.worthReading({ ...row, address: '1 Sample Road' })).toEqual([listed]);
+});
+
+it.each([800, 2000, 5000])('finds no pair among %i of the made-up carers that other tests use', (count) => {
+  expect(pairedIds(madeUpCarers(count) as Details[])).toEqual([]);
 });
 
 it('pairs thousands of copies of one person with the first copy only', () => {
@@ -93,7 +103,7 @@ it('finds nearly every pair that comparing everybody with everybody finds', () =
     for (const one of people.slice(0, position)) {
       const evidence = weigh(one, other);
       // Only an index can tell that the office's email is not one person's own.
-      if (!isLikely(evidence) || one.primary_email?.startsWith('office')) continue;
+      if (!isWorthAsking(evidence) || one.primary_email?.startsWith('office')) continue;
       likely++;
       if (lookalikes.includes(one)) indexed++;
       if (pairs.some((pair) => pair.one === one && pair.other === other)) paired++;

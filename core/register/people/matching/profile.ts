@@ -15,7 +15,7 @@ export type ProfileField = keyof Profile;
 export function profileOf(details: ByField<string>) {
   return {
     external_id: details.external_id?.trim() ?? '',
-    firstname: nameWords(details.firstname).replace(TITLE, ''),
+    firstname: firstNameWords(details.firstname),
     lastname: nameWords(details.lastname),
     known_as: nameWords(details.known_as),
     dob: details.dob?.trim() ?? '',
@@ -26,6 +26,7 @@ export function profileOf(details: ByField<string>) {
     phone_mobile: phone(details.phone_mobile),
     phone_home: phone(details.phone_home),
     address: details.address ? lettersAndDigits(details.address) : '',
+    town: nameWords(details.town),
     postcode: details.postcode ? lettersAndDigits(details.postcode) : '',
     bank_account_number: bankPrint('bank_account_number', details.bank_account_number),
     bank_iban: bankPrint('bank_iban', details.bank_iban),
@@ -42,7 +43,7 @@ export function personPart(field: Field, text: string): string {
   return field === 'ni_number' ? number.replace(/(?<=\d)[a-d]$/, '') : number;
 }
 
-function personPrint(field: Field, text = ''): string {
+export function personPrint(field: Field, text = ''): string {
   return text && (isSealed(text) ? printsIn(text).person : fingerprint(personPart(field, text)));
 }
 
@@ -51,7 +52,7 @@ function bankPrint(field: Field, text = ''): string {
 }
 
 /** "Wójcik-O’Neill" becomes "wojcik oneill". */
-function nameWords(name = ''): string {
+export function nameWords(name = ''): string {
   const lowerCase = name.toLowerCase();
   if (PLAIN_WORDS.test(lowerCase)) return lowerCase.replaceAll('-', ' ');
   return lowerCase
@@ -60,6 +61,10 @@ function nameWords(name = ''): string {
     .map(lettersAndDigits)
     .filter(Boolean)
     .join(' ');
+}
+
+export function firstNameWords(name = ''): string {
+  return nameWords(name).replace(TITLE, '');
 }
 
 function email(text = ''): string {

@@ -1,13 +1,17 @@
-import type { Agreement, ComparedField, Comparison } from './compare.ts';
+import { type Agreement, agrees, type ComparedField, type Comparison } from './compare.ts';
 
 /** The score from which two records are probably one person. */
-export const LIKELY = 10;
+const LIKELY = 10;
+/** What the agreeing details alone must add up to for a question, as a surname and a birth date do. */
+const WORTH_ASKING = 13;
+/** Towards a question, a name or birth date that is nearly the same adds at least this much. */
+const LEAST_FOR_NEAR = 4;
 
 const WEIGHTS: Record<ComparedField, Partial<Record<Agreement, number>>> = {
   external_id: { same: 20, variant: 14, slip: -1, different: -3 },
   firstname: { same: 8, variant: 7, slip: 7, different: -24 },
   lastname: { same: 4, variant: 3, slip: 2, different: -8 },
-  dob: { same: 9, variant: 4, slip: 0, different: -7 },
+  dob: { same: 9, variant: 4, slip: 0, different: -8 },
   ni_number: { same: 60, different: -6 },
   pps: { same: 60, different: -6 },
   primary_email: { same: 13, different: -1 },
@@ -45,23 +49,45 @@ export function withoutDoubtfulSlip(comparison: Comparison): Comparison {
   return isDoubtful ? { ...comparison, firstname: 'different' } : comparison;
 }
 
-export function scoreOf(comparison: Comparison): number {
-  let [identity, contact, household, moving] = [0, 0, 0, 0];
+/** Two records are probably one person, or alike enough to ask somebody about, or neither. */
+export type Zone = 'likely' | 'worthAsking' | 'unlikely';
+
+export function verdictOn(comparison: Comparison): { score: number; zone: Zone } {
+  const { firstname, dob } = comparison;
+  let [identity, agreeing, contact, household, moving] = [0, 0, 0, 0, 0];
   for (const field of COMPARED_FIELDS) {
     const found = comparison[field];
     const weight = (found && WEIGHTS[field][found]) ?? 0;
+    if (IDENTITY.includes(field) && agrees(found)) agreeing += Math.max(weight, LEAST_FOR_NEAR);
     if (field === 'external_id' || IDENTITY.includes(field)) identity += weight;
     else if (weight < 0) moving += weight;
     else if (CONTACT.includes(field)) contact += weight;
     else household += weight;
   }
+  const shared = contact + Math.min(household, MOST_FOR_HOUSEHOLD);
+
   // Relatives share a home, a bank account and even an email, so those cannot make up for two conflicts or for
   // a different first name.
-  if (conflictsIn(comparison) >= 2) return identity + SECOND_CONFLICT;
-  if (comparison.firstname === 'different') {
-    const hasBothContacts = CONTACT.every((field) => comparison[field] === 'same');
-    return identity + (hasBothContacts && comparison.dob === 'same' ? BIRTH_DATE_AND_BOTH_CONTACTS : 0);
-  }
-  const shared = contact + Math.min(household, MOST_FOR_HOUSEHOLD);
-  return identity + (shared > 0 ? shared : Math.max(moving, MOST_FOR_MOVING));
+  let score = identity;
+  if (conflictsIn(comparison) >= 2) score += SECOND_CONFLICT;
+  else if (firstname !== 'different') score += shared > 0 ? shared : Math.max(moving, MOST_FOR_MOVING);
+  else if (dob === 'same' && CONTACT.every((field) => comparison[field] === 'same'))
+    score += BIRTH_DATE_AND_BOTH_CONTACTS;
+
+  // A row may have been given a sister's NI number, so only a birth date can settle a different first name.
+  if (score >= LIKELY)
+    return { score, zone: firstname !== 'different' || agrees(dob) ? 'likely' : 'worthAsking' };
+  const isAlike = agreeing + shared >= WORTH_ASKING && !areToldApart(comparison, shared > 0);
+  return { score, zone: isAlike ? 'worthAsking' : 'unlikely' };
+}
+
+/** A copy with a wrong name or birth date looks like a twin, or a father and son, until something else differs. */
+function areToldApart(comparison: Comparison, shareHomeOrContact: boolean): boolean {
+  const { firstname, lastname, dob, address, postcode, ni_number, pps, primary_email, phone_mobile } =
+    comparison;
+  if (shareHomeOrContact && agrees(firstname) && agrees(dob)) return false;
+  const mayBeRelatives = firstname === 'different' ? dob !== 'same' : !agrees(firstname) && !agrees(dob);
+  if (mayBeRelatives || (lastname === 'different' && dob === 'different')) return true;
+  const liveApart = (address ?? postcode) === 'different' && !(shareHomeOrContact && dob === 'same');
+  return liveApart || [ni_number, pps, primary_email, phone_mobile].includes('different');
 }
