@@ -11,11 +11,11 @@ type Beginning<Start> = Start extends (report: Report, ...args: infer Args) => D
   ? (...args: Args) => DraftTarget
   : never;
 export type DraftStart = 'read' | 'load' | 'fix';
-export type RowCalls = Exclude<keyof RowEditor, 'usePreview'>;
+export type RowCalls = keyof RowEditor;
 
 /** What a draft's thread can be asked. Its first call must be one of the three that begin a draft. */
 export type DraftCalls = { [Name in DraftStart]: Beginning<(typeof Draft)[Name]> } & Omit<Draft, 'editor'> &
-  Pick<RowEditor, RowCalls>;
+  RowEditor;
 
 let draft: Draft;
 let reportedMs = 0;

@@ -6,7 +6,6 @@ import { madeUpCarer, madeUpCarers } from '../../tests/support/made-up-carers.ts
 import { startTestEngine } from '../../tests/support/test-engine.ts';
 import { reply } from '../../tests/support/test-onetouch.ts';
 import { FIELD_NAMES } from '../contract/fields.ts';
-import { unwrap } from '../contract/result.ts';
 import { readWorkbook } from '../input/sheets/read-workbook.ts';
 import { writeWorkbook } from '../input/sheets/write-workbook.ts';
 
@@ -162,7 +161,7 @@ describe('rejected rows', () => {
 it('makes a template whose every heading maps, with the account’s lists on a second sheet', async () => {
   const { call, open, connectionId } = await startTestEngine();
   const { bytes } = await call('imports.template', { connectionId });
-  const [, lists] = unwrap(readWorkbook(bytes)).sheets;
+  const [, lists] = readWorkbook(bytes).sheets;
   expect(lists.rows[0].cells).toEqual(['Location', 'Area', 'Position', 'Status', 'Recruitment source']);
   expect(lists.rows[2].cells[2]).toBe('Senior Carer');
 

@@ -9,8 +9,7 @@ import { loginFor } from '../runs/run-login.ts';
 import { type StoredRun, scopeOf } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
 import { isAged, isOpen, requestBody, rowIdOf, type StoredRow, textOf } from '../store/stored-row.ts';
-import type { Rejected } from './draft/rejected-rows.ts';
-import type { Retry } from './draft/row-source.ts';
+import type { Rejected, Retry } from './draft/rejected-rows.ts';
 
 export function rejectedRows(run: StoredRun, store: Store, connections: Connections): Rejected {
   const { operation } = run;

@@ -1,9 +1,8 @@
-import { unwrap } from '../../core/contract/result.ts';
 import { readWorkbook } from '../../core/input/sheets/read-workbook.ts';
 
 /** A saved file's rows, each by its headings. */
 export function reportRows(bytes: Uint8Array): Record<string, string>[] {
-  const [headings = [], ...rows] = unwrap(readWorkbook(bytes)).sheets[0].rows.map(({ cells }) => cells);
+  const [headings = [], ...rows] = readWorkbook(bytes).sheets[0].rows.map(({ cells }) => cells);
   return rows.map((cells) =>
     Object.fromEntries(headings.map((heading, column) => [heading, cells[column] ?? ''])),
   );

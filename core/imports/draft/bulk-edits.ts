@@ -1,12 +1,12 @@
 import Papa from 'papaparse';
 import type { Field } from '../../contract/fields.ts';
+import type { Mapping } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
 import type { CellEdit, GroupFix, Replaced, Replacement } from '../../contract/review.ts';
 import { counted } from '../../contract/words.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import type { Line } from './line.ts';
 import { issueInGroup } from './review.ts';
-import { shownAt } from './row-filter.ts';
 
 export function groupEdits(rows: CheckedRows, group: string, fix: GroupFix): CellEdit[] {
   return rows.lines.flatMap((line) => {
@@ -16,20 +16,16 @@ export function groupEdits(rows: CheckedRows, group: string, fix: GroupFix): Cel
   });
 }
 
-/** It works on what the grid shows, in the rows that can be edited. */
-export function replacementEdits(
-  rows: CheckedRows,
-  lines: Line[],
-  replacement: Omit<Replacement, 'filter'>,
-): Replaced[] {
+/** Replaces in what the grid shows, in the rows that can be edited. */
+export function replacementEdits(mapping: Mapping, lines: Line[], replacement: Replacement): Replaced[] {
   const { find, replaceWith, field: only, wholeCell, matchCase } = replacement;
   if (find === '' && !(wholeCell && only)) return [];
   const literal = find.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   const pattern = new RegExp(wholeCell ? `^${literal}$` : literal, matchCase ? 'g' : 'gi');
-  const fields = rows.context.mapping.flatMap(({ field }) => (only === null || field === only ? field : []));
+  const fields = mapping.flatMap(({ field }) => (only === null || field === only ? field : []));
   return lines.flatMap((line) =>
     (line.leftOut ? [] : fields).flatMap((field) => {
-      const before = shownAt(rows, line, field);
+      const before = line.shownText(field);
       const text = before.replace(pattern, () => replaceWith);
       return text === before ? [] : { row: line.number, field, before, text };
     }),

@@ -1,10 +1,8 @@
 import { FIELDS } from '../../contract/fields.ts';
 import { columnsOf, type MappedField } from '../../contract/mapping.ts';
-import type { Table } from '../../input/sheets/table.ts';
 import { writeWorkbook } from '../../input/sheets/write-workbook.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import type { Line } from './line.ts';
-import { resolvedText } from './outgoing-rows.ts';
 
 /** A column of the new sheet: a field's corrected values, or one of the old columns as it came. */
 type Column = { heading: string; mapped: MappedField } | { heading: string; index: number };
@@ -30,37 +28,25 @@ function correctedColumns(headings: string[], mapping: MappedField[]): Column[] 
 }
 
 /** No row is lost: those that should not be imported as they are go on sheets of their own. */
-export function correctedSheet(table: Table, rows: CheckedRows): Uint8Array {
+export function correctedSheet(rows: CheckedRows): Uint8Array {
+  const { table } = rows.state.input;
   const columns = correctedColumns(table.headings, rows.context.mapping);
   const headings = columns.map(({ heading }) => heading);
   const corrected = (line: Line) =>
     columns.map((column) =>
-      'mapped' in column
-        ? resolvedText(rows, line, column.mapped.field)
-        : (line.row.cells[column.index] ?? ''),
+      'mapped' in column ? line.resolvedText(column.mapped.field) : (line.row.cells[column.index] ?? ''),
     );
   const isShifted = (line: Line) => line.checked.errors.some(({ code }) => code === 'shifted');
   const whole = rows.lines.filter((line) => !isShifted(line) && !line.isBlank);
 
-  const [carers, ...others] = [
+  const sheets = [
     { name: 'Carers', rows: [headings, ...whole.filter((line) => !line.leftOut).map(corrected)] },
     { name: 'Left out', rows: [headings, ...whole.filter((line) => line.leftOut).map(corrected)] },
     {
       name: 'Shifted rows',
       rows: [table.headings, ...rows.lines.filter(isShifted).map(({ row }) => row.cells)],
     },
-    {
-      name: 'Hidden rows',
-      rows: [
-        table.headings,
-        ...table.rows.filter(({ number }) => !rows.line(number)).map(({ cells }) => cells),
-      ],
-    },
-  ] as const;
-  return writeWorkbook(
-    [carers, ...others.filter((sheet) => sheet.rows.length > 1)].map(({ name, rows }) => ({
-      name,
-      rows: [...rows],
-    })),
-  );
+    { name: 'Hidden rows', rows: [table.headings, ...rows.excluded().map(({ cells }) => cells)] },
+  ];
+  return writeWorkbook(sheets.filter((sheet) => sheet.name === 'Carers' || sheet.rows.length > 1));
 }

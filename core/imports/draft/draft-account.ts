@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ConnectionSettings } from '../../contract/connections.ts';
-import type { AccountLists, ByField, Field } from '../../contract/fields.ts';
-import { currentMatches, type Matches } from '../../input/checks/list-values.ts';
+import type { AccountLists, Field } from '../../contract/fields.ts';
+import { currentMatches } from '../../input/checks/list-values.ts';
 import { formsIn } from '../../input/checks/word-forms.ts';
 import { likelyValue, valuesOf } from '../../register/people/carer.ts';
 import { Matcher } from '../../register/people/matcher.ts';
 import type { Remembered } from '../../register/register.ts';
 import type { EarlierReading } from '../../runs/run-plan.ts';
 import { EarlierCorrections } from './earlier-corrections.ts';
-import type { Retry } from './row-source.ts';
+import type { Retry } from './rejected-rows.ts';
 
 /** The chosen connection, and what the store has of its account. */
 export interface StoredAccount extends Remembered {
@@ -41,46 +41,43 @@ export const NO_ACCOUNT: StoredAccount = {
   matches: [],
 };
 
-/** All that a draft knows of the account that it is for. */
-export class DraftAccount {
-  readonly stored: StoredAccount;
-  readonly reading: AccountReading | null;
-  readonly lists: AccountLists;
-  readonly matches: Matches;
-  readonly corrections: EarlierCorrections;
-  readonly forms: ByField<string[]>;
-  /** Null until the account has been read. */
-  readonly matcher: Matcher | null;
+/** All that a draft knows of the account that it is for. A reading that was made through another login is dropped. */
+export function draftAccount(stored: StoredAccount, lastReading: AccountReading | null) {
+  const reading = lastReading?.login === stored.login ? lastReading : null;
+  const lists = reading?.lists ?? {};
+  return {
+    ...stored,
+    reading,
+    lists,
+    matches: currentMatches(stored.matches, lists),
+    corrections: new EarlierCorrections(stored.carers, stored.links),
+    forms: formsIn(stored.carers),
+    /** Null until the account has been read. */
+    matcher: reading && new Matcher(stored.carers, stored.links, reading.carers.view),
+    wasMonthFirst: stored.retry?.firstRun.setup.dateOrder === 'mdy',
+  };
+}
+export type DraftAccount = ReturnType<typeof draftAccount>;
 
-  constructor(stored: StoredAccount, reading: AccountReading | null) {
-    this.stored = stored;
-    this.reading = reading?.login === stored.login ? reading : null;
-    this.lists = this.reading?.lists ?? {};
-    this.matches = currentMatches(stored.matches, this.lists);
-    this.corrections = new EarlierCorrections(stored.carers, stored.links);
-    this.forms = formsIn(stored.carers);
-    this.matcher = this.reading && new Matcher(stored.carers, stored.links, this.reading.carers.view);
-  }
-
-  get wasMonthFirst(): boolean {
-    return this.stored.retry?.firstRun.setup.dateOrder === 'mdy';
-  }
-
-  /** Whether rows that were checked under another need only be planned again. */
-  checksAlike(other: DraftAccount): boolean {
-    const basis = (one: DraftAccount) => [
-      one.stored.key,
-      one.lists,
-      one.matches,
-      one.corrections.basis,
-      one.forms,
-      one.wasMonthFirst,
-      [...(one.stored.retry?.resent.keys() ?? [])],
-      one.stored.links,
-      one.matcher?.people
-        .everyone()
-        .map((carer) => [carer.key, one.matcher?.whereIs(carer), valuesOf(carer, likelyValue)]),
-    ];
-    return isDeepStrictEqual(basis(this), basis(other));
-  }
+/** Whether rows that were checked under one account need only be planned again under the other. */
+export function checksAlike(one: DraftAccount, other: DraftAccount): boolean {
+  const basis = ({
+    key,
+    lists,
+    matches,
+    corrections,
+    forms,
+    wasMonthFirst,
+    retry,
+    links,
+    matcher,
+  }: DraftAccount) => [
+    { key, lists, matches, forms, wasMonthFirst, links },
+    corrections.basis,
+    [...(retry?.resent.keys() ?? [])],
+    matcher?.people
+      .everyone()
+      .map((carer) => [carer.key, matcher.whereIs(carer), valuesOf(carer, likelyValue)]),
+  ];
+  return isDeepStrictEqual(basis(one), basis(other));
 }

@@ -3,8 +3,8 @@ import { refuse } from '../../contract/result.ts';
 import type { Layout } from '../../input/mapping/layouts.ts';
 import type { Sheet, SheetRow, Workbook } from '../../input/sheets/table.ts';
 import { type DatabaseFile, openDatabase, type Sqlite, scrub } from '../../system/sqlite.ts';
-import { DraftFiles } from './draft-files.ts';
-import type { Mark } from './marks.ts';
+import type { DraftFiles } from './draft-files.ts';
+import type { Mark, RowPlace } from './marks.ts';
 
 const MIGRATIONS = [
   `CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
@@ -50,6 +50,18 @@ export const FIRST_CHOICES = {
   archive: null,
 } satisfies Partial<Choices>;
 
+/** The choices that start afresh with each sheet, as they are before anything is found or chosen. */
+export const FIRST_SHEET_CHOICES = {
+  moreSheets: [],
+  join: null,
+  hiddenRows: null,
+  struckRows: null,
+  broughtBack: [],
+  dateOrder: null,
+  leavingColumn: null,
+  remembered: null,
+} satisfies Partial<Choices>;
+
 export type SheetChoices = Omit<Choices, keyof typeof FIRST_CHOICES>;
 
 type Outline = Omit<Workbook, 'sheets'> & { sheets: Omit<Sheet, 'rows'>[] };
@@ -67,7 +79,7 @@ export class DraftStore {
   }
 
   /** Choices name sheets, so they are saved together. */
-  saveFiles({ workbook, texts }: DraftFiles, choices: Choices): void {
+  saveFiles({ texts, ...workbook }: DraftFiles, choices: Choices): void {
     const sheets = workbook.sheets.map(({ rows: _, ...outline }) => outline);
     const insert = this.#database.prepare('INSERT INTO row_blocks VALUES (?, ?)');
     this.#database.transaction(() => {
@@ -102,7 +114,7 @@ export class DraftStore {
       )
       .all()
       .map(({ fileName, bytes }) => ({ fileName: fileName ?? undefined, bytes }));
-    return new DraftFiles({ ...workbook, sheets }, texts);
+    return { ...workbook, sheets, texts };
   }
 
   saveChoices(choices: Choices): void {
@@ -113,7 +125,7 @@ export class DraftStore {
     return this.#load('choices');
   }
 
-  saveMarks(marks: (Mark & { sheet: string })[]): void {
+  saveMarks(marks: (Mark & RowPlace)[]): void {
     const set = this.#database.prepare('INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)');
     const clear = this.#database.prepare('DELETE FROM marks WHERE sheet = ? AND row = ? AND key = ?');
     this.#database.transaction(() => {
@@ -131,8 +143,8 @@ export class DraftStore {
   }
 
   /** Removes every mark of these rows, and all trace of what has been removed. */
-  eraseRows(rows: { sheet: string; number: number }[]): void {
-    const erase = this.#database.prepare('DELETE FROM marks WHERE sheet = @sheet AND row = @number');
+  eraseRows(rows: RowPlace[]): void {
+    const erase = this.#database.prepare('DELETE FROM marks WHERE sheet = @sheet AND row = @row');
     for (const row of rows) erase.run(row);
     scrub(this.#database);
   }

@@ -1,35 +1,32 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type ByField, FIELDS } from '../../contract/fields.ts';
-import type { Import, ImportChoices, ImportSummary, Question, SkippedRow } from '../../contract/imports.ts';
+import type { ImportChoices } from '../../contract/imports.ts';
 import { withFinder } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
-import { counted, listed } from '../../contract/words.ts';
-import { garbledNames, showsOtherEncoding } from '../../input/checks/garbled.ts';
 import type { Layout } from '../../input/mapping/layouts.ts';
 import { mappingProblems } from '../../input/mapping/mapping-problems.ts';
 import type { Recipe } from '../../input/mapping/recipe.ts';
-import { scoreHeadings } from '../../input/mapping/suggest-mapping.ts';
-import { chooseSheet } from '../../input/tables/find-table.ts';
-import { sheetNamed } from '../../input/tables/tabs.ts';
 import type { Erased } from '../../register/history/eraser.ts';
 import type { FailedRow } from '../../runs/results/failed-file.ts';
 import type { DatabaseFile } from '../../system/sqlite.ts';
 import { CheckedRows } from './checked-rows.ts';
-import { type AccountReading, DraftAccount, NO_ACCOUNT, type StoredAccount } from './draft-account.ts';
-import { DraftFiles } from './draft-files.ts';
+import { checksAlike, draftAccount, NO_ACCOUNT, type StoredAccount } from './draft-account.ts';
+import { type AddedFile, type DraftFiles, readAs, withFile } from './draft-files.ts';
+import { checkContextOf, type DraftState, type InputRows } from './draft-state.ts';
 import { type Choices, DraftStore } from './draft-store.ts';
-import { placesOf, withoutRows } from './erasure.ts';
-import { type Departures, NO_DEPARTURES } from './follow-recipe.ts';
-import { KnownCarers } from './known-carers.ts';
-import { LEFT_OUT, type Mark, Marks } from './marks.ts';
-import { type Beginning, choicesFor, openInput, type Report } from './opening.ts';
-import { Preview } from './preview.ts';
+import { viewOf } from './draft-view.ts';
+import { eraseFromDraft } from './erasure.ts';
+import type { Departures } from './follow-recipe.ts';
+import { Marks } from './marks.ts';
+import { type Beginning, openInput, type Report, reopen } from './opening.ts';
 import type { Input } from './read-input.ts';
-import { REJECTED_ROWS, type Rejected, RejectedRows } from './rejected-rows.ts';
-import { headingsLacking } from './row-conditions.ts';
-import { RowEditor } from './row-editor.ts';
-import type { Retry, RowSource } from './row-source.ts';
-import { cautionOn } from './sheet-description.ts';
+import {
+  leftOutMarks,
+  REJECTED_ROWS,
+  type Rejected,
+  rejectedChoices,
+  rejectedInput,
+} from './rejected-rows.ts';
+import { type RowEditor, rowEditor } from './row-editor.ts';
 import { SheetRows } from './sheet-rows.ts';
 import { ShownRows } from './shown-rows.ts';
 
@@ -39,10 +36,6 @@ export interface DraftTarget {
   failedRows: Map<number, FailedRow>;
 }
 
-export type AddedFile = { fileName: string; as: 'rows' | 'columns'; sheet?: string };
-type Interpretation = ReturnType<RowSource['interpret']> & { garbled: string[] };
-
-const NO_FILES = new DraftFiles({ sheets: [], date1904: false }, []);
 /** The choices that rows must be checked again for. */
 const CHECKED_CHOICES = [
   'hiddenRows',
@@ -57,98 +50,89 @@ const CHECKED_CHOICES = [
 ] as const;
 const WHERE = ['sheet', 'headingRow', 'moreSheets', 'join'] as const;
 
-/** An import's rows and the choices made about them. It lives in a worker thread. */
+/** Holds an import's state in its worker thread: takes each change, stores it, and drops what it makes out of date. */
 export class Draft {
   readonly #store: DraftStore | null;
   readonly #report: Report;
   readonly #shown = new ShownRows();
-  #files: DraftFiles;
-  #source: SheetRows | RejectedRows;
+  #source: SheetRows | Rejected;
   #choices: Choices;
   #marks: Marks;
-  #account = new DraftAccount(NO_ACCOUNT, null);
-  #departures = NO_DEPARTURES;
+  #account = draftAccount(NO_ACCOUNT, null);
+  #departures: Departures | undefined;
   // Worked out when first needed, and dropped when what they came from changes.
-  #interpretation: Interpretation | null = null;
-  #editor: RowEditor | null = null;
+  #input: InputRows | null = null;
+  #checked: CheckedRows | null = null;
 
-  /** `file` is where to keep it, or null to hold it in memory only. */
+  /** `file` is where to keep the draft, or null to hold it in memory only. */
   static read(report: Report, input: Input, file: DatabaseFile | null, beginning: Beginning): Draft {
-    const { files, source, choices, departures } = openInput(input, beginning, report);
+    const { sheet, choices, departures } = openInput(input, beginning, report);
     const store = file && new DraftStore(file);
-    store?.saveFiles(files, choices);
-    const draft = new Draft(store, files, source, choices, report);
+    store?.saveFiles(sheet.files, choices);
+    const draft = new Draft(store, sheet, choices, report);
     draft.#departures = departures;
     return draft;
   }
 
   static load(report: Report, file: DatabaseFile): Draft {
     const store = new DraftStore(file);
-    const [files, choices] = [store.files(), store.choices()];
-    return new Draft(store, files, new SheetRows(files.workbook, choices), choices, report);
+    const choices = store.choices();
+    return new Draft(store, new SheetRows(store.files(), choices), choices, report);
   }
 
   /** Edits that are already in `file` are kept. */
   static fix(report: Report, file: DatabaseFile, rejected: Rejected): Draft {
-    const source = new RejectedRows(rejected);
-    const draft = new Draft(new DraftStore(file), NO_FILES, source, source.firstChoices(), report);
+    const draft = new Draft(new DraftStore(file), rejected, rejectedChoices(rejected), report);
     draft.useRejected(rejected);
     return draft;
   }
 
   private constructor(
     store: DraftStore | null,
-    files: DraftFiles,
-    source: SheetRows | RejectedRows,
+    source: SheetRows | Rejected,
     choices: Choices,
     report: Report,
   ) {
     this.#store = store;
-    this.#files = files;
     this.#source = source;
     this.#choices = choices;
     this.#report = report;
-    this.#marks = this.#loadMarks();
+    this.#marks = new Marks(store, this.#sheet?.tabs ?? [{ sheet: REJECTED_ROWS, offset: 0 }]);
   }
 
-  view(): Omit<Import, keyof ImportSummary> {
-    const { remembered, picked: _, ...chosen } = this.#choices;
-    const { reading } = this.#account;
-    const { dateOrders, questions, garbled } = this.#interpret();
-    const unsendable = this.#source instanceof SheetRows ? this.#source.problem : null;
-    return {
-      ...chosen,
-      ...this.#source.describe(this.#choices),
-      caution: cautionOn(this.#choices),
-      dateOrders,
-      questions: [...questions, ...this.#editsQuestion()],
-      encodings: this.#files.previews,
-      isGarbled: garbled.length > 0,
-      rememberedFrom: remembered && {
-        fileName: remembered.fileName,
-        usedAt: remembered.usedAt,
-        isExact: remembered.isExact === true,
-        gone: remembered.gone ?? [],
-        mended: remembered.mended,
-      },
-      includedRowCount: this.#source.rows(this.#choices).length - chosen.addedRows,
-      mappingProblems: [
-        ...(unsendable ? [unsendable] : []),
-        ...mappingProblems(chosen.mapping, this.#limits()),
-        ...headingsLacking(this.#source.table, chosen.conditions).map(
-          (heading) => `The row filter needs a column “${heading}”.`,
-        ),
-      ],
-      account: reading && { lists: reading.lists, notes: reading.notes },
-    };
+  view() {
+    return viewOf(this.#state());
+  }
+
+  editor(): RowEditor {
+    this.#checked ??= new CheckedRows(this.#state(), this.#report);
+    return rowEditor(this.#checked, this.#marks, this.#shown);
+  }
+
+  target(): DraftTarget {
+    return { connectionId: this.#choices.connectionId, failedRows: this.#sheet?.failedRows ?? new Map() };
   }
 
   departures(): Departures {
-    return this.#departures;
+    return this.#departures ?? { gone: [], doubt: null };
   }
 
-  skipped(): SkippedRow[] {
-    return this.#sheet().skipped(this.#choices);
+  skipped() {
+    return this.#requireSheet().sort(this.#choices).skipped;
+  }
+
+  /** How the input is read and mapped. Null while the mapping is incomplete, and for rejected rows. */
+  recipe(): Recipe | null {
+    const state = this.#state();
+    const isMapped = mappingProblems(state.choices.mapping, checkContextOf(state)).length === 0;
+    return state.sheet && isMapped ? state.sheet.recipe(state.choices, state.input.dateOrders) : null;
+  }
+
+  /** What a run needs of a draft, besides its view and its rows. */
+  dispatch() {
+    const { account, input } = this.#state();
+    const sendAs = Object.fromEntries(input.mapping.map(({ field, sendAs }) => [field, sendAs]));
+    return { reading: account.reading, sendAs };
   }
 
   choose(changes: Partial<ImportChoices>, layouts: Layout[]): DraftTarget {
@@ -158,226 +142,108 @@ export class Draft {
     if (changes.operation && changes.operation !== 'update' && !changes.mapping)
       wanted.mapping = withFinder(wanted.mapping, 'external_id');
     const differs = (name: keyof ImportChoices) => !isDeepStrictEqual(wanted[name], this.#choices[name]);
-    if (differs('encoding')) this.#reread(this.#files.readAs(wanted.encoding), given, layouts);
-    else if (WHERE.some(differs)) this.#reread(this.#files, given, layouts);
+    if (differs('encoding'))
+      this.#reread(readAs(this.#requireSheet().files, wanted.encoding), given, layouts);
+    else if (WHERE.some(differs)) this.#reread(this.#requireSheet().files, given, layouts);
     else this.#adopt(wanted);
     return this.target();
   }
 
-  addFile(bytes: Uint8Array, { fileName, as, sheet: name }: AddedFile, layouts: Layout[]): DraftTarget {
+  addFile(bytes: Uint8Array, added: AddedFile, layouts: Layout[]): DraftTarget {
     const { encoding, moreSheets } = this.#choices;
     this.#report('readingFile', null);
-    const files = this.#files.with(fileName, bytes, encoding);
-    const added = {
-      ...files.workbook,
-      sheets: files.workbook.sheets.slice(this.#files.workbook.sheets.length),
-    };
-    const isChosen = name !== undefined && added.sheets.length > 1;
-    const { name: sheet } = isChosen ? sheetNamed(added, name) : chooseSheet(added, scoreHeadings);
-    const where = as === 'rows' ? { moreSheets: [...moreSheets, sheet] } : { join: { sheet } };
+    const { files, sheet } = withFile(this.#requireSheet().files, bytes, added, encoding);
+    const where = added.as === 'rows' ? { moreSheets: [...moreSheets, sheet] } : { join: { sheet } };
     this.#reread(files, where, layouts);
     return this.target();
   }
 
   settleEdits(keep: boolean): void {
     this.#marks.settleStranded(this.#choices.mapping, keep);
-    this.#editor = null;
+    this.#checked = null;
+    this.#shown.forget();
   }
 
   remap(layouts: Layout[]): void {
-    const { mapping, remembered } = this.#sheet().firstChoices(layouts);
+    const { mapping, remembered } = this.#requireSheet().firstChoices(layouts);
     this.#adopt({ ...this.#choices, mapping, remembered });
-  }
-
-  /** How it is read and mapped. Null while the mapping is incomplete, and for rejected rows. */
-  recipe(): Recipe | null {
-    const isMapped = mappingProblems(this.#choices.mapping, this.#limits()).length === 0;
-    return isMapped && this.#source instanceof SheetRows
-      ? this.#source.recipe(this.#choices, this.#interpret().dateOrders)
-      : null;
   }
 
   /** Takes a run's rejected rows afresh. Edits, what is known of the account, and how to send them are kept. */
   useRejected(rejected: Rejected): DraftTarget {
     const { operation, resendAll, sendHeld } = this.#choices;
-    const source = new RejectedRows(rejected);
-    this.#marks.restore(
-      [...rejected.retry.resent].map(([row, { state }]) => ({
-        row,
-        key: LEFT_OUT,
-        value: state === 'leftOut' ? '' : null,
-      })),
-    );
-    this.#adopt({ ...source.firstChoices(), operation, resendAll, sendHeld }, source);
+    this.#marks.restore(leftOutMarks(rejected));
+    this.#adopt({ ...rejectedChoices(rejected), operation, resendAll, sendHeld }, rejected);
     return this.target();
-  }
-
-  target(): DraftTarget {
-    const failedRows = this.#source instanceof SheetRows ? this.#source.failedRows : new Map();
-    return { connectionId: this.#choices.connectionId, failedRows };
   }
 
   useAccount(stored: StoredAccount, reading = this.#account.reading): void {
     const before = this.#account;
-    this.#account = new DraftAccount(stored, reading);
-    if (this.#account.wasMonthFirst !== before.wasMonthFirst) this.#interpretation = null;
-    if (!this.#account.checksAlike(before)) this.#editor = null;
+    this.#account = draftAccount(stored, reading);
+    if (this.#account.wasMonthFirst !== before.wasMonthFirst) this.#input = null;
+    if (!checksAlike(this.#account, before)) this.#checked = null;
     this.#adopt(this.#choices);
   }
 
-  /** What a run needs of a draft, besides its rows. */
-  dispatch(): { reading: AccountReading | null; sendAs: ByField<'id' | 'name'> } {
-    const sendAs = this.#source.typed(this.#choices.mapping).map(({ field, sendAs }) => [field, sendAs]);
-    return { reading: this.#account.reading, sendAs: Object.fromEntries(sendAs) };
-  }
-
-  /**
-   * Takes a person out of what is stored. Only in their own account can the register say which rows are theirs.
-   * The draft must not be used afterwards.
-   */
+  /** The draft must not be used afterwards. */
   erase(person: Erased, isTheirAccount: boolean): void {
-    const choices = this.#choices;
-    if (this.#source instanceof RejectedRows) {
-      const rows = person.rows.filter((row) => row.firstRunId === this.#retry()?.firstRun.id);
-      this.#store?.eraseRows(
-        rows.map(({ firstRunNumber }) => ({ sheet: REJECTED_ROWS, number: firstRunNumber })),
-      );
-      return;
-    }
-    const { lines } = this.#checkedRows({
-      ...choices,
-      conditions: [],
-      hiddenRows: 'include',
-      struckRows: 'include',
-    });
-    const erased = placesOf(person, isTheirAccount, this.#source, lines);
-    const archive = choices.archive && {
-      ...choices.archive,
-      externalIds: choices.archive.externalIds.filter((id) => !isTheirAccount || id !== person.staffId),
+    if (this.#store) eraseFromDraft(this.#store, this.#state(), person, isTheirAccount, this.#report);
+  }
+
+  get #sheet(): SheetRows | null {
+    return this.#source instanceof SheetRows ? this.#source : null;
+  }
+
+  get #retry(): DraftState['retry'] {
+    return this.#source instanceof SheetRows ? this.#account.retry : this.#source.retry;
+  }
+
+  #requireSheet(): SheetRows {
+    return this.#sheet ?? refuse('invalid', 'Rejected rows have no sheet or columns to choose.');
+  }
+
+  #state(): DraftState {
+    const [source, choices, account] = [this.#source, this.#choices, this.#account];
+    this.#input ??=
+      source instanceof SheetRows
+        ? source.input(choices, account.wasMonthFirst)
+        : rejectedInput(source, choices);
+    return {
+      sheet: this.#sheet,
+      input: this.#input,
+      choices,
+      marks: this.#marks,
+      account,
+      retry: this.#retry,
     };
-    this.#store?.saveFiles(withoutRows(this.#files, erased), { ...choices, archive });
-    this.#store?.eraseRows(erased);
   }
 
-  editor(): RowEditor {
-    if (this.#editor) return this.#editor;
-    const table = { ...this.#source.table, rows: this.#source.carers(this.#choices) };
-    this.#editor = new RowEditor(table, this.#checkedRows(this.#choices), this.#marks, this.#shown);
-    this.#refreshPreview();
-    return this.#editor;
-  }
-
-  #checkedRows(choices: Choices): CheckedRows {
-    const source = this.#source;
-    const { lists, matches, corrections, forms, matcher } = this.#account;
-    const context = {
-      ...this.#limits(),
-      mapping: source.typed(choices.mapping),
-      date1904: source.table.date1904,
-      today: new Date(),
-      dateOrders: this.#interpret().dateOrders,
-      lists,
-      matches,
-      forms,
-      isMisread: this.#files.isGuessed && this.#interpret().garbled.some(showsOtherEncoding),
-    };
-    const past = {
-      ...source.background,
-      known: matcher ? new KnownCarers(matcher, lists, choices.mapping) : undefined,
-      mayUpdate: choices.operation !== 'create',
-      corrections,
-      resent: this.#retry()?.resent,
-    };
-    const onProgress = (fraction: number) => this.#report('checkingRows', fraction);
-    return new CheckedRows(source.rows(choices), context, this.#marks, past, onProgress);
-  }
-
-  #retry(): Retry | null {
-    return this.#source instanceof RejectedRows ? this.#source.rejected.retry : this.#account.stored.retry;
-  }
-
-  #refreshPreview(): void {
-    this.#editor?.usePreview((context) => new Preview(this.#choices, context, this.#account, this.#retry()));
-  }
-
-  #sheet(): SheetRows {
-    return this.#source instanceof SheetRows
-      ? this.#source
-      : refuse('invalid', 'Rejected rows have no sheet or columns to choose.');
-  }
-
-  /** Finds the table again, in these files. Another first sheet is read by itself, from its own headings. */
   #reread(files: DraftFiles, given: Partial<ImportChoices>, layouts: Layout[]): void {
-    const before = this.#choices;
-    const isSameSheet = (given.sheet ?? before.sheet).toLowerCase() === before.sheet.toLowerCase();
-    const source = new SheetRows(files.workbook, isSameSheet ? { ...before, ...given } : given);
-    const choices = {
-      ...before,
-      ...choicesFor(source, this.#sheet(), before, layouts),
-      ...given,
-      ...source.where,
-    };
-    if (files !== this.#files) this.#store?.saveFiles(files, choices);
-    this.#files = files;
-    this.#adopt(choices, source);
+    const earlier = this.#requireSheet();
+    const { sheet, choices } = reopen(files, given, earlier, this.#choices, layouts);
+    if (files !== earlier.files) this.#store?.saveFiles(files, choices);
+    this.#adopt(choices, sheet);
+    if (!isDeepStrictEqual(sheet.tabs, earlier.tabs)) this.#marks = new Marks(this.#store, sheet.tabs);
   }
 
   #adopt(wanted: Choices, source = this.#source): void {
-    const [before, earlier] = [this.#choices, this.#source];
+    const before = this.#choices;
     // A failed-rows file with no staff IDs finds its carers as its first run did.
-    const finder = wanted.operation === 'update' && this.#retry()?.firstRun.setup.finder;
+    const finder = wanted.operation === 'update' && this.#retry?.firstRun.setup.finder;
     const needsFinder =
       finder && !wanted.mapping.some(({ field, finds }) => finds || field === 'external_id');
     const choices = needsFinder ? { ...wanted, mapping: withFinder(wanted.mapping, finder) } : wanted;
     if (choices !== before) this.#store?.saveChoices(choices);
-    this.#choices = choices;
-    this.#source = source;
-    if (!isDeepStrictEqual(source.tabs, earlier.tabs)) this.#marks = this.#loadMarks();
     if (
-      source !== earlier ||
+      source !== this.#source ||
       CHECKED_CHOICES.some((name) => !isDeepStrictEqual(before[name], choices[name]))
     ) {
-      this.#interpretation = null;
-      this.#editor = null;
+      this.#input = null;
+      this.#checked = null;
     }
-    this.#refreshPreview();
-  }
-
-  /** Each is stored under its own sheet's number for its row, so it outlasts a change of which sheets are read. */
-  #loadMarks(): Marks {
-    const saved = this.#source.tabs.flatMap(({ sheet, offset }) =>
-      (this.#store?.marks(sheet) ?? []).map((mark) => ({ ...mark, row: mark.row + offset })),
-    );
-    const stored = (mark: Mark) => {
-      const { sheet, number } = this.#source.placeOf(mark.row);
-      return { ...mark, sheet, row: number };
-    };
-    return new Marks(saved, (marks) => this.#store?.saveMarks(marks.map(stored)));
-  }
-
-  #editsQuestion(): Question[] {
-    const stranded = this.#source instanceof SheetRows ? this.#marks.stranded(this.#choices.mapping) : [];
-    const labels = listed([...new Set(stranded.map(({ field }) => FIELDS[field].label))]);
-    const message = `You changed ${counted(stranded.length, 'cell')} of ${labels} before it came from other columns. Choose whether to keep those changes.`;
-    return stranded.length > 0 ? [{ kind: 'edits', message }] : [];
-  }
-
-  #limits(): { columnCount: number; needsLocation: boolean; isUpdate: boolean } {
-    // An update can send the carer's own location back.
-    const needsLocation = this.#account.stored.key === 'master' && this.#choices.operation === 'create';
-    return {
-      columnCount: this.#source.table.headings.length,
-      needsLocation,
-      isUpdate: this.#choices.operation === 'update',
-    };
-  }
-
-  #interpret(): Interpretation {
-    const { mapping, encoding } = this.#choices;
-    this.#interpretation ??= {
-      ...this.#source.interpret(this.#choices, this.#account.wasMonthFirst),
-      garbled: this.#files.texts.length > 0 && !encoding ? garbledNames(this.#source.table, mapping) : [],
-    };
-    return this.#interpretation;
+    this.#choices = choices;
+    this.#source = source;
+    this.#checked?.planAgain(this.#state());
+    this.#shown.forget();
   }
 }

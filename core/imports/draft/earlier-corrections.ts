@@ -1,5 +1,4 @@
-import type { ByField, Field } from '../../contract/fields.ts';
-import { fieldEntries } from '../../contract/fields.ts';
+import { type ByField, type Field, fieldEntries } from '../../contract/fields.ts';
 import { finderOf, type Mapping, type RowIssue } from '../../contract/mapping.ts';
 import { inSentence } from '../../input/checks/wording.ts';
 import { fieldText, inputText } from '../../input/mapping/origin-text.ts';
@@ -11,10 +10,8 @@ import {
   detailsOf,
   identityOf,
 } from '../../register/people/carer.ts';
-import type { Details } from '../../register/people/matching/evidence.ts';
-import { isLikely } from '../../register/people/matching/evidence.ts';
-import type { Link } from '../../register/people/people.ts';
-import { People, repeatsMistakenId, weighIdentified } from '../../register/people/people.ts';
+import { type Details, isLikely } from '../../register/people/matching/evidence.ts';
+import { type Link, People, repeatsMistakenId, weighIdentified } from '../../register/people/people.ts';
 import type { KnownCarers } from './known-carers.ts';
 
 /** What earlier imports did to a row that still applies. */

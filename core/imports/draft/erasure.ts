@@ -1,12 +1,16 @@
 import { lettersAndDigits } from '../../input/checks/formats.ts';
-import type { Workbook } from '../../input/sheets/table.ts';
 import type { Erased } from '../../register/history/eraser.ts';
 import { detailsIn, detailsOf } from '../../register/people/carer.ts';
 import { weigh } from '../../register/people/matching/evidence.ts';
 import { People } from '../../register/people/people.ts';
-import { DraftFiles } from './draft-files.ts';
+import { CheckedRows } from './checked-rows.ts';
+import type { DraftFiles } from './draft-files.ts';
+import type { DraftState } from './draft-state.ts';
+import type { DraftStore } from './draft-store.ts';
 import type { Line } from './line.ts';
-import type { RowPlace } from './row-source.ts';
+import type { RowPlace } from './marks.ts';
+import type { Report } from './opening.ts';
+import { REJECTED_ROWS } from './rejected-rows.ts';
 import type { SheetRows } from './sheet-rows.ts';
 
 function wordsOf(text: string): string[] {
@@ -16,13 +20,38 @@ function wordsOf(text: string): string[] {
     .filter(Boolean);
 }
 
-/** A mapped row is theirs if the register says so. One that it does not know is judged as any other sheet's would be. */
-export function placesOf(
+/** Takes a person out of what is stored. Only in their own account can the register say which rows are theirs. */
+export function eraseFromDraft(
+  store: DraftStore,
+  state: DraftState,
   person: Erased,
   isTheirAccount: boolean,
-  source: SheetRows,
-  lines: Line[],
-): RowPlace[] {
+  report: Report,
+): void {
+  const { sheet, choices, input, retry } = state;
+  if (!sheet) {
+    const rows = person.rows.filter((row) => row.firstRunId === retry?.firstRun.id);
+    store.eraseRows(rows.map(({ firstRunNumber }) => ({ sheet: REJECTED_ROWS, row: firstRunNumber })));
+    return;
+  }
+  const included = sheet.included({
+    ...choices,
+    conditions: [],
+    hiddenRows: 'include',
+    struckRows: 'include',
+  });
+  const { lines } = new CheckedRows({ ...state, input: { ...input, included } }, report);
+  const erased = placesOf(person, isTheirAccount, sheet, lines);
+  const archive = choices.archive && {
+    ...choices.archive,
+    externalIds: choices.archive.externalIds.filter((id) => !isTheirAccount || id !== person.staffId),
+  };
+  store.saveFiles(withoutRows(sheet.files, erased), { ...choices, archive });
+  store.eraseRows(erased);
+}
+
+/** A mapped row is theirs if the register says so. One that it does not know is judged as any other sheet's would be. */
+function placesOf(person: Erased, isTheirAccount: boolean, source: SheetRows, lines: Line[]): RowPlace[] {
   const people = new People(isTheirAccount ? person.register : [], person.links);
   const isTheirs = new Map<number, boolean>();
   for (const { number, checked } of lines) {
@@ -34,16 +63,16 @@ export function placesOf(
   const judged = new Set([...isTheirs.keys()].flatMap((number) => source.placesOf(number)).map(keyOf));
   return [
     ...[...isTheirs].flatMap(([number, is]) => (is ? source.placesOf(number) : [])),
-    ...rowsAbout(source.workbook, person).filter((place) => !judged.has(keyOf(place))),
+    ...rowsAbout(source.files, person).filter((place) => !judged.has(keyOf(place))),
   ];
 }
 
-function keyOf({ sheet, number }: RowPlace): string {
-  return `${number} ${sheet}`;
+function keyOf({ sheet, row }: RowPlace): string {
+  return `${row} ${sheet}`;
 }
 
 /** For rows that are not mapped. Any one cell could be anybody's, so a row needs their whole name and a detail. */
-function rowsAbout({ sheets }: Workbook, { names, details }: Erased): RowPlace[] {
+function rowsAbout({ sheets }: DraftFiles, { names, details }: Erased): RowPlace[] {
   const theirs = new Set(details);
   const wholeNames = names.map(([first, last]) => [wordsOf(first)[0], wordsOf(last).at(-1)]);
   const isAbout = (cells: string[]) => {
@@ -53,18 +82,18 @@ function rowsAbout({ sheets }: Workbook, { names, details }: Erased): RowPlace[]
     return wholeNames.some((name) => name.every((word) => words.has(word)));
   };
   return sheets.flatMap(({ name, rows }) =>
-    rows.filter(({ cells }) => isAbout(cells)).map(({ number }) => ({ sheet: name, number })),
+    rows.filter(({ cells }) => isAbout(cells)).map(({ number }) => ({ sheet: name, row: number })),
   );
 }
 
 /** A file's own bytes cannot have one row taken out, so they go, and its encoding stays as it is. */
-export function withoutRows({ workbook, texts }: DraftFiles, erased: RowPlace[]): DraftFiles {
-  const sheets = workbook.sheets.map((sheet) => {
+function withoutRows(files: DraftFiles, erased: RowPlace[]): DraftFiles {
+  const sheets = files.sheets.map((sheet) => {
     const stays = sheet.rows.map(
-      ({ number }) => !erased.some((row) => row.sheet === sheet.name && row.number === number),
+      ({ number }) => !erased.some((place) => place.sheet === sheet.name && place.row === number),
     );
     const isKept = (_: unknown, index: number) => stays[index];
     return { ...sheet, rows: sheet.rows.filter(isKept), cellCounts: sheet.cellCounts?.filter(isKept) };
   });
-  return new DraftFiles({ ...workbook, sheets }, erased.length > 0 ? [] : texts);
+  return { ...files, sheets, texts: erased.length > 0 ? [] : files.texts };
 }

@@ -7,36 +7,27 @@ import { applyLayout, columnsGone, leavingColumnOf } from '../../input/mapping/l
 import { layoutOf, type Recipe } from '../../input/mapping/recipe.ts';
 import { successorsOf } from '../../input/mapping/successors.ts';
 import { scoreHeadings } from '../../input/mapping/suggest-mapping.ts';
-import type { Table, Workbook } from '../../input/sheets/table.ts';
+import type { Table } from '../../input/sheets/table.ts';
 import { findHeadingRow } from '../../input/tables/find-table.ts';
 import { scoreAgainst } from '../../input/tables/tabs.ts';
-import type { Choices, SheetChoices } from './draft-store.ts';
+import type { DraftFiles } from './draft-files.ts';
+import { type Choices, FIRST_CHOICES } from './draft-store.ts';
 import { dateFilterColumns } from './row-conditions.ts';
-import { SheetRows } from './sheet-rows.ts';
+import { countMarked, SheetRows } from './sheet-rows.ts';
 
 /** With this many times more hidden rows, somebody has probably left a filter on. */
 const HIDDEN_GROWTH = 2;
 
 /** How rows differ from those that a recipe was made for. */
 export interface Departures {
-  /** The headings that it needs and they lack. */
+  /** The headings that the recipe needs and the rows lack. */
   gone: string[];
-  /** Why its order of dates cannot be right for them. */
+  /** Why the recipe's order of dates cannot be right for the rows. */
   doubt: string | null;
 }
 
-export const NO_DEPARTURES: Departures = { gone: [], doubt: null };
-
 /** Nobody may be there to check, so a column that is new since the recipe was made is not mapped. */
-export function followRecipe(
-  workbook: Workbook,
-  recipe: Recipe,
-  name: string,
-): {
-  source: SheetRows;
-  choices: SheetChoices & Pick<Choices, 'conditions'>;
-  departures: Departures;
-} {
+export function followRecipe(workbook: DraftFiles, recipe: Recipe, name: string) {
   const layout = layoutOf(recipe, name, new Date().toISOString());
   const [only, another] = workbook.sheets;
   const sheet =
@@ -59,26 +50,24 @@ export function followRecipe(
   const { headings } = source.table;
   const { conditions, monthFirst } = recipe;
   const mapping = applyLayout(layout, headings, []);
-  const { hiddenRowCount } = source.countMarked({ mapping, broughtBack: [] });
+  const { hiddenRowCount } = countMarked(source.sort({ mapping, broughtBack: [] }).carers);
   const doubt = dateDoubt(source.table, mapping, recipe);
   const lost = columnsGone(layout, headings).map((column) => recipe.headings[column] ?? '');
   const gone = [...new Set([...lost, ...filtersGone(recipe, headings)])];
   const succession = gone.length > 0 ? successorsOf(gone, recipe, source.table) : {};
-  return {
-    source,
-    choices: {
-      ...source.where,
-      broughtBack: [],
-      struckRows: recipe.struckRows ?? null,
-      hiddenRows: hiddenRowCount > recipe.hiddenRowCount * HIDDEN_GROWTH ? null : recipe.hiddenRows,
-      dateOrder: doubt ? null : recipe.dateOrder,
-      conditions,
-      mapping,
-      leavingColumn: leavingColumnOf(layout, headings) ?? null,
-      remembered: { fileName: name, usedAt: layout.usedAt, monthFirst, ...succession },
-    },
-    departures: { gone, doubt },
+  const choices: Choices = {
+    ...FIRST_CHOICES,
+    ...source.found.where,
+    broughtBack: [],
+    struckRows: recipe.struckRows ?? null,
+    hiddenRows: hiddenRowCount > recipe.hiddenRowCount * HIDDEN_GROWTH ? null : recipe.hiddenRows,
+    dateOrder: doubt ? null : recipe.dateOrder,
+    conditions,
+    mapping,
+    leavingColumn: leavingColumnOf(layout, headings) ?? null,
+    remembered: { fileName: name, usedAt: layout.usedAt, monthFirst, ...succession },
   };
+  return { sheet: source, choices, departures: { gone, doubt } };
 }
 
 /** A heading that has gained or lost a twin no longer says which column was meant. */

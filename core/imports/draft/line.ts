@@ -1,13 +1,64 @@
 import { type ByField, type Field, fieldEntries } from '../../contract/fields.ts';
-import type { CheckedRow } from '../../input/checks/check-row.ts';
+import { finderOf, type RowIssue } from '../../contract/mapping.ts';
+import { shownText } from '../../contract/shown-text.ts';
+import { type CheckedRow, createRowChecker } from '../../input/checks/check-row.ts';
+import { fieldText } from '../../input/mapping/origin-text.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
-import type { PresentCarer } from '../../register/people/carer.ts';
+import { detailsIn, type PresentCarer } from '../../register/people/carer.ts';
 import type { Match } from '../../register/people/matcher.ts';
-import type { Carried } from './earlier-corrections.ts';
+import type { OutgoingRow } from '../../register/row-linker.ts';
+import { checkContextOf, type DraftState } from './draft-state.ts';
+import { type Carried, correctedBefore } from './earlier-corrections.ts';
+import { KnownCarers } from './known-carers.ts';
+import { ACCEPTED, BROUGHT_BACK, editKey, keepKey, LEFT_OUT } from './marks.ts';
 
-type TextsOf = (row: SheetRow, carried: Carried | undefined) => ByField<string>;
+const NOTHING_EDITED: readonly Field[] = [];
 
-/** A row as it stands, with the person's edits and what earlier imports did to it. */
+/** What all the lines of a draft share. It is worked out once, so that no row has to. */
+export function lineRules(state: DraftState) {
+  const { matcher, lists } = state.account;
+  const context = checkContextOf(state);
+  const mapping = context.mapping.map((mapped) => ({ ...mapped, key: editKey(mapped) }));
+  const finder = finderOf(mapping);
+  return {
+    ...state,
+    context,
+    mapping,
+    finder,
+    finderKey: mapping.find(({ field }) => field === finder)?.key ?? '',
+    isFoundByOneCell: finder !== 'external_id' || !mapping.some(({ field }) => field === 'lastname'),
+    mayUpdate: state.choices.operation !== 'create',
+    check: createRowChecker(context),
+    known: matcher ? new KnownCarers(matcher, lists, mapping) : undefined,
+  };
+}
+export type LineRules = ReturnType<typeof lineRules>;
+
+/** Each mapped field's text: as typed in this import, or else as corrected in an earlier one, or else the input's. */
+export function textsOf(row: SheetRow, rules: LineRules, carried?: Carried): ByField<string> {
+  const marks = rules.marks.of(row.number);
+  const texts: ByField<string> = {};
+  for (const mapped of rules.mapping) {
+    const { field, key } = mapped;
+    texts[field] = marks?.get(key) ?? carried?.corrections[field]?.to ?? fieldText(mapped, row.cells);
+  }
+  const staffId = rules.known?.staffIdFor(texts);
+  if (staffId) texts.external_id = staffId;
+  return texts;
+}
+
+function carriedTo(row: SheetRow, rules: LineRules): Carried | undefined {
+  const { account, mapping, known, marks, retry, check } = rules;
+  // A row that is being sent again had its corrections made before it was first sent.
+  if (retry?.resent.has(row.number)) return undefined;
+  const read = (texts: ByField<string>) => detailsIn(check(row, texts).values);
+  const typed = marks.of(row.number)?.get(rules.finderKey);
+  return known && rules.mayUpdate && rules.isFoundByOneCell
+    ? account.corrections.ofFound(mapping, row.cells, typed, known, read)
+    : account.corrections.of(mapping, row.cells, typed, read);
+}
+
+/** A row as it stands, checked, with the person's edits and what earlier imports did to it. An edit makes a new line. */
 export class Line {
   /** Rows are read one after another, so remembering the last one's texts spares nearly all the work. */
   static #last: { line: Line; texts: ByField<string> } | undefined;
@@ -15,30 +66,37 @@ export class Line {
   readonly row: SheetRow;
   readonly edited: readonly Field[];
   readonly leftOut: boolean;
-  /** It is not in the input, and is there to be typed into. */
+  /** The row is not in the input, and is there to be typed into. */
   readonly isAdded: boolean;
   readonly carried: Carried | undefined;
   /** Null until the account has been read. */
   readonly match: Match | null;
   /** The carer of its match, in an import that may update. */
   readonly carer: PresentCarer | undefined;
-  /** What the row shows by itself. */
+  /** The values and issues of this row by itself, before it is compared with other rows or planned. */
   readonly checked: CheckedRow;
-  readonly #textsOf: TextsOf;
+  readonly #rules: LineRules;
 
-  constructor(
-    facts: Pick<Line, 'row' | 'edited' | 'leftOut' | 'isAdded' | 'carried' | 'match' | 'carer' | 'checked'>,
-    textsOf: TextsOf,
-  ) {
-    this.row = facts.row;
-    this.edited = facts.edited;
-    this.leftOut = facts.leftOut;
-    this.isAdded = facts.isAdded;
-    this.carried = facts.carried;
-    this.match = facts.match;
-    this.carer = facts.carer;
-    this.checked = facts.checked;
-    this.#textsOf = textsOf;
+  constructor(row: SheetRow, rules: LineRules) {
+    const { input, mapping, known } = rules;
+    const marks = rules.marks.of(row.number);
+    this.#rules = rules;
+    this.row = row;
+    this.isAdded = row.number > (input.lastRow ?? Infinity);
+    this.edited = marks
+      ? mapping.filter(({ key }) => marks.has(key)).map(({ field }) => field)
+      : NOTHING_EDITED;
+    this.carried = this.isAdded ? undefined : carriedTo(row, rules);
+
+    const choice = marks?.get(LEFT_OUT);
+    const isUnticked = choice === undefined ? this.carried?.wasLeftOut === true : choice !== BROUGHT_BACK;
+    this.leftOut = isUnticked || this.isBlank;
+
+    const texts = textsOf(row, rules, this.carried);
+    this.checked = rules.check(row, texts);
+    this.match = known?.match(this.checked, texts) ?? null;
+    this.carer = this.match && rules.mayUpdate ? known?.amend(this.checked, texts, this.match) : undefined;
+    this.#applyPast(texts, marks);
   }
 
   get number(): number {
@@ -59,7 +117,7 @@ export class Line {
     return this.isAdded && this.edited.length === 0;
   }
 
-  /** It only repeats what OneTouch has for a carer with no staff ID. */
+  /** The row only repeats what OneTouch has for a carer with no staff ID. */
   get isAsHandTyped(): boolean {
     return this.carer !== undefined && this.checked.values.external_id === undefined;
   }
@@ -68,9 +126,74 @@ export class Line {
     return this.leftOut && this.carried?.wasLeftOut === true;
   }
 
+  /** Why the row failed, if it is one of a run's rejected rows. */
+  get rejections(): RowIssue[] {
+    return this.#rules.input.rejections?.get(this.number) ?? [];
+  }
+
   /** Each mapped field's text. Keeping them for every row would be one more copy of the sheet. */
   get texts(): ByField<string> {
-    if (Line.#last?.line !== this) Line.#last = { line: this, texts: this.#textsOf(this.row, this.carried) };
+    if (Line.#last?.line !== this)
+      Line.#last = { line: this, texts: textsOf(this.row, this.#rules, this.carried) };
     return Line.#last.texts;
+  }
+
+  /** What the grid shows in a cell. */
+  shownText(field: Field): string {
+    return shownText(field, { texts: this.texts, values: this.checked.values }, this.#rules.context.lists);
+  }
+
+  /** A cell as Muster has understood it: a date as `yyyy-mm-dd`, a matched value by its name in the account. */
+  resolvedText(field: Field): string {
+    const text = this.texts[field] ?? '';
+    const value = this.checked.values[field];
+    if (value === undefined) return this.checked.errors.some((error) => error.field === field) ? text : '';
+    const isMatched = typeof value === 'number' && text !== String(value);
+    return (
+      (isMatched && this.#rules.context.lists[field]?.find(({ id }) => id === value)?.name) || String(value)
+    );
+  }
+
+  resolvedTexts(): ByField<string> {
+    return Object.fromEntries(this.#rules.mapping.map(({ field }) => [field, this.resolvedText(field)]));
+  }
+
+  /** What a person has done to the row's cells in this import, for the register to remember or forget. */
+  changesToKeep(): Required<Pick<OutgoingRow, 'typed' | 'dropped'>> {
+    const changes: ReturnType<Line['changesToKeep']> = { typed: [], dropped: [] };
+    // What is typed into an added row corrects nothing.
+    if (this.isAdded) return changes;
+    for (const mapped of this.#rules.mapping.filter(({ field }) => this.edited.includes(field))) {
+      const { field } = mapped;
+      const earlier = this.carried?.corrections[field];
+      const isAsInput = this.texts[field] === fieldText(mapped, this.row.cells);
+      if (this.texts[field] === earlier?.to) continue;
+      if (!isAsInput) changes.typed.push(field);
+      // Another staff ID makes it another person's row, so the earlier correction is not simply replaced.
+      if (earlier && (isAsInput || field === 'external_id'))
+        changes.dropped.push({ carerKey: earlier.carerKey, field });
+    }
+    return changes;
+  }
+
+  /** Adds the issues that the row's cells cannot show, and takes away those that a person has accepted. */
+  #applyPast(texts: ByField<string>, marks: ReadonlyMap<string, string> | undefined): void {
+    const { checked, edited, number } = this;
+    const { input, finder } = this.#rules;
+    const isAccepted = marks?.has(ACCEPTED) === true;
+    if (this.carried?.isInDoubt) checked.errors.push(correctedBefore(finder));
+    const doubts = input.doubts?.get(number);
+    if (doubts) checked.errors.unshift(...doubts.filter((doubt) => !checked.errors.includes(doubt)));
+    const isKept = ({ field }: RowIssue) =>
+      field === null ? isAccepted : marks?.get(keepKey(field)) === texts[field];
+    if (checked.errors.length > 0)
+      checked.errors = checked.errors.filter((error) => !(error.keepable && isKept(error)));
+
+    // What was said of a cell stands until it is edited; what was said of the whole row, until any cell is.
+    const stands = ({ field }: RowIssue) =>
+      field && field in texts ? !edited.includes(field) : edited.length === 0;
+    if (input.rejections && !isAccepted) checked.errors.push(...this.rejections.filter(stands));
+    const warnings = input.warnings?.get(number);
+    if (warnings) checked.warnings.push(...warnings.filter(stands));
   }
 }

@@ -1,11 +1,27 @@
 import type { Field } from '../../contract/fields.ts';
 import { columnsOf, type MappedField, type Mapping } from '../../contract/mapping.ts';
+import { counted } from '../../contract/words.ts';
+import type { DraftStore } from './draft-store.ts';
 
 /** Something that a person has done to a row. A null value takes it back. */
 export interface Mark {
   row: number;
   key: string;
   value: string | null;
+}
+
+/** The sheets that a draft's rows come from, each with the number that is added to its own row numbers. */
+export type Tabs = { sheet: string; offset: number }[];
+
+/** A row of one sheet, under that sheet's own number for it. */
+export interface RowPlace {
+  sheet: string;
+  row: number;
+}
+
+export function placeIn(tabs: Tabs, row: number): RowPlace {
+  const { sheet = '', offset = 0 } = tabs.findLast((tab) => tab.offset < row) ?? tabs[0] ?? {};
+  return { sheet, row: row - offset };
 }
 
 interface Step {
@@ -33,14 +49,17 @@ export function keepKey(field: Field): string {
 /** A person's changes to one table's rows, held apart from the rows themselves. Each method returns the rows touched. */
 export class Marks {
   readonly #byRow = new Map<number, Map<string, string>>();
-  readonly #save: (marks: Mark[]) => void;
+  readonly #store: DraftStore | null;
+  readonly #tabs: Tabs;
   #undo: Step[] = [];
   #redo: Step[] = [];
 
-  /** `save` is called before a change takes effect, so one that cannot be saved is not made. */
-  constructor(saved: Mark[], save: (marks: Mark[]) => void) {
-    this.#save = save;
-    for (const mark of saved) this.#set(mark);
+  /** Each mark is stored under its own sheet's number for its row, so it outlasts a change of which sheets are read. */
+  constructor(store: DraftStore | null, tabs: Tabs) {
+    this.#store = store;
+    this.#tabs = tabs;
+    for (const { sheet, offset } of tabs)
+      for (const mark of store?.marks(sheet) ?? []) this.#set({ ...mark, row: mark.row + offset });
   }
 
   get labels(): { undo: string | null; redo: string | null } {
@@ -51,13 +70,12 @@ export class Marks {
     return this.#byRow.get(row);
   }
 
-  change(marks: Mark[], label: (count: number) => string): number[] {
+  /** One step to undo, which is labelled as in "change 40 cells". */
+  change(marks: Mark[], verb: string, noun: string): number[] {
     const real = this.#differing(marks);
     if (real.length === 0) return [];
-    this.#undo = [
-      ...this.#undo.slice(1 - MAX_UNDO_STEPS),
-      this.#take({ label: label(real.length), marks: real }),
-    ];
+    const step = { label: `${verb} ${counted(real.length, noun)}`, marks: real };
+    this.#undo = [...this.#undo.slice(1 - MAX_UNDO_STEPS), this.#take(step)];
     this.#redo = [];
     return real.map(({ row }) => row);
   }
@@ -78,7 +96,7 @@ export class Marks {
     );
   }
 
-  /** Moves or drops them, for good. What has been typed there since stands. */
+  /** Moves or drops the stranded edits, for good. What has been typed there since stands. */
   settleStranded(mapping: Mapping, keep: boolean): void {
     this.restore(
       this.stranded(mapping).flatMap(({ row, key, value, newKey }) => [
@@ -112,7 +130,8 @@ export class Marks {
 
   /** Takes a step, and returns the one that reverses it. */
   #take({ label, marks }: Step): Step {
-    this.#save(marks);
+    // Saving comes first, so that a change which cannot be saved is not made.
+    this.#store?.saveMarks(marks.map((mark) => ({ ...mark, ...placeIn(this.#tabs, mark.row) })));
     return { label, marks: marks.map((mark) => this.#set(mark)).reverse() };
   }
 

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Work } from '../../contract/imports.ts';
+import type { ImportChoices, Work } from '../../contract/imports.ts';
 import { applyLayout, columnKeys, type Layout, leavingColumnOf } from '../../input/mapping/layouts.ts';
 import type { Recipe } from '../../input/mapping/recipe.ts';
 import { scoreHeadings } from '../../input/mapping/suggest-mapping.ts';
-import { DraftFiles } from './draft-files.ts';
+import { type DraftFiles, isEncodingGuessed } from './draft-files.ts';
 import { type Choices, FIRST_CHOICES, type SheetChoices } from './draft-store.ts';
-import { type Departures, followRecipe, NO_DEPARTURES } from './follow-recipe.ts';
+import { type Departures, followRecipe } from './follow-recipe.ts';
 import { type Input, readInput } from './read-input.ts';
 import { SheetRows } from './sheet-rows.ts';
 
@@ -23,50 +23,56 @@ export interface Beginning {
   safeTargets?: string[];
 }
 
-export function openInput(
-  input: Input,
-  { recipe, layouts, choices, isPasted, safeTargets = [] }: Beginning,
-  report: Report,
-): { files: DraftFiles; source: SheetRows; choices: Choices; departures: Departures } {
+interface Opened {
+  sheet: SheetRows;
+  choices: Choices;
+  departures?: Departures;
+}
+
+export function openInput(input: Input, beginning: Beginning, report: Report): Opened {
+  const { recipe, layouts, choices, isPasted, safeTargets = [] } = beginning;
   const onProgress = (fraction: number) => report('readingFile', fraction);
-  const workbook = readInput(input, onProgress, { chosen: choices.encoding, legacy: recipe?.encoding });
-  const files = DraftFiles.of(workbook, input instanceof Uint8Array ? input : null);
+  const files = readInput(input, onProgress, { chosen: choices.encoding, legacy: recipe?.encoding });
   // An export that has since moved to UTF-8 no longer needs its old encoding.
-  const encoding = choices.encoding ?? ((files.isGuessed && recipe?.encoding) || null);
+  const encoding = choices.encoding ?? ((isEncodingGuessed(files) && recipe?.encoding) || null);
   report('findingColumns', null);
   if (recipe) {
-    const followed = followRecipe(workbook, recipe, recipe.name);
-    return { ...followed, files, choices: { ...FIRST_CHOICES, ...followed.choices, ...choices, encoding } };
+    const followed = followRecipe(files, recipe, recipe.name);
+    return { ...followed, choices: { ...followed.choices, ...choices, encoding } };
   }
 
   const hasHeadings =
     choices.headingRow !== 0 &&
-    (!isPasted || workbook.sheets[0]?.rows.slice(0, 5).some(({ cells }) => scoreHeadings(cells) > 1));
-  const source = hasHeadings
-    ? SheetRows.asRemembered(workbook, layouts)
-    : new SheetRows(workbook, { headingRow: 0 });
-  const first = source.firstChoices(layouts);
+    (!isPasted || files.sheets[0]?.rows.slice(0, 5).some(({ cells }) => scoreHeadings(cells) > 1));
+  const sheet = hasHeadings
+    ? SheetRows.asRemembered(files, layouts)
+    : new SheetRows(files, { headingRow: 0 });
+  const first = sheet.firstChoices(layouts);
   const target = first.remembered?.target;
   const asBefore = target && safeTargets.includes(target.connectionId) ? target : {};
-  return {
-    files,
-    source,
-    choices: { ...FIRST_CHOICES, ...first, ...asBefore, ...choices, encoding },
-    departures: NO_DEPARTURES,
-  };
+  return { sheet, choices: { ...FIRST_CHOICES, ...first, ...asBefore, ...choices, encoding } };
 }
 
-/** The choices for another table. What a person has already done to columns that are still there is kept. */
-export function choicesFor(
-  source: SheetRows,
+/** Finds the table again, in these files. Another first sheet is read by itself, from its own headings. */
+export function reopen(
+  files: DraftFiles,
+  given: Partial<ImportChoices>,
   earlier: SheetRows,
   before: Choices,
   layouts: Layout[],
-): SheetChoices {
+): Opened {
+  const isSameSheet = (given.sheet ?? before.sheet).toLowerCase() === before.sheet.toLowerCase();
+  const sheet = new SheetRows(files, isSameSheet ? { ...before, ...given } : given);
+  const kept = choicesFor(sheet, earlier, before, layouts);
+  return { sheet, choices: { ...before, ...kept, ...given, ...sheet.found.where } };
+}
+
+/** The choices for another table. What a person has already done to columns that are still there is kept. */
+function choicesFor(source: SheetRows, earlier: SheetRows, before: Choices, layouts: Layout[]): SheetChoices {
   const fresh = source.firstChoices(layouts);
-  if (source.where.sheet !== before.sheet || source.where.headingRow !== before.headingRow) return fresh;
+  if (fresh.sheet !== before.sheet || fresh.headingRow !== before.headingRow) return fresh;
   const { hiddenRows, struckRows, dateOrder, mapping, leavingColumn, remembered } = before;
-  const isSameRows = isDeepStrictEqual(source.where.moreSheets, before.moreSheets);
+  const isSameRows = isDeepStrictEqual(fresh.moreSheets, before.moreSheets);
   const answers = isSameRows ? { hiddenRows, struckRows, dateOrder, broughtBack: before.broughtBack } : {};
   const untouched = earlier.firstChoices(layouts);
   if (isDeepStrictEqual([mapping, leavingColumn], [untouched.mapping, untouched.leavingColumn]))

@@ -1,12 +1,22 @@
-import type { ByField, Field } from '../../contract/fields.ts';
-import type { Leaver } from '../../contract/plan.ts';
+import type { ByField } from '../../contract/fields.ts';
 import { inputText } from '../../input/mapping/origin-text.ts';
 import type { OutgoingRow } from '../../register/row-linker.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import type { Line } from './line.ts';
 
+/** Null is the end. A rejected row that nobody has mended or touched stays with its run as it is. */
+export function outgoingRows(rows: CheckedRows, offset: number, limit: number): OutgoingRow[] | null {
+  if (offset >= rows.lines.length) return null;
+  const areRejected = rows.state.sheet === null;
+  const stays = (line: Line) =>
+    line.leftOut || (rows.stateOf(line) === 'problem' && line.edited.length === 0);
+  return rows.lines
+    .slice(offset, offset + limit)
+    .flatMap((line) => (line.isBlank || (areRejected && stays(line)) ? [] : outgoingRow(rows, line)));
+}
+
 /** A row as its run keeps it: only the mapped fields, and already failed if it has a problem. */
-export function outgoingRow(rows: CheckedRows, line: Line): OutgoingRow {
+function outgoingRow(rows: CheckedRows, line: Line): OutgoingRow {
   const { number, checked, match } = line;
   const base = { number, kind: 'input' as const, match, values: checked.values };
   if (line.leftOut) return { ...base, texts: {}, outcome: 'notSent', isLeftOut: true };
@@ -15,7 +25,7 @@ export function outgoingRow(rows: CheckedRows, line: Line): OutgoingRow {
   const input: ByField<string> = {};
   for (const mapped of rows.context.mapping) {
     const { field } = mapped;
-    const text = resolvedText(rows, line, field);
+    const text = line.resolvedText(field);
     const given = line.isAdded ? text : inputText(mapped, line.row.cells);
     if (text !== String(checked.values[field] ?? '')) texts[field] = text;
     if (given !== text) input[field] = given;
@@ -26,52 +36,38 @@ export function outgoingRow(rows: CheckedRows, line: Line): OutgoingRow {
     if (own && line.texts[field] === undefined) texts[field] = own;
   }
   const facts = rows.factsOf(line);
-  const row = { ...base, texts, input, facts, ...rows.changesToKeep(line) };
+  const row = { ...base, texts, input, facts, ...line.changesToKeep() };
   const errors = rows.errorsOf(line);
   if (errors.length > 0) {
-    const rejections = rows.rejectionsOf(line);
+    const { rejections } = line;
     const issues = errors.filter((error) => (error.keepable && !error.field) || rejections.includes(error));
     const message = errors.map((error) => error.message).join(' ');
     const errorFields = errors.flatMap(({ field }) => field ?? []);
     return { ...row, facts: { ...facts, errorFields }, outcome: 'failed', message, issues };
   }
-  if (rows.preview?.leavesAlone(line))
-    return { ...row, outcome: 'unchanged', message: 'Already in OneTouch, so left alone.' };
-  if (line.isAsHandTyped)
-    return {
-      ...row,
-
-      outcome: 'unchanged',
-      message: 'It is as in OneTouch, where they have no staff ID.',
-    };
-  const note = rows.rivalOf(line) && rows.actionOf(line)?.note;
-  if (note) return { ...row, outcome: 'unchanged', message: note };
-  const repeated = rows.repeatedRow(line);
-  return repeated
-    ? { ...row, outcome: 'unchanged', message: `The same as row ${repeated}.` }
-    : { ...row, outcome: 'notSent' };
+  const message = whyUnchanged(rows, line);
+  return message ? { ...row, outcome: 'unchanged', message } : { ...row, outcome: 'notSent' };
 }
 
-/** A cell as Muster has understood it: a date as `yyyy-mm-dd`, a matched value by its name in the account. */
-export function resolvedText({ context }: CheckedRows, { texts, checked }: Line, field: Field): string {
-  const text = texts[field] ?? '';
-  const value = checked.values[field];
-  if (value === undefined) return checked.errors.some((error) => error.field === field) ? text : '';
-  const isMatched = typeof value === 'number' && text !== String(value);
-  return (isMatched && context.lists[field]?.find(({ id }) => id === value)?.name) || String(value);
+/** Why a row that has no problem need not be sent at all. */
+function whyUnchanged(rows: CheckedRows, line: Line): string | undefined {
+  if (rows.preview.leavesAlone(line)) return 'Already in OneTouch, so left alone.';
+  if (line.isAsHandTyped) return 'It is as in OneTouch, where they have no staff ID.';
+  const note = rows.rivalOf(line) && rows.actionOf(line)?.note;
+  if (note) return note;
+  const repeated = rows.repeatedRow(line);
+  return repeated ? `The same as row ${repeated}.` : undefined;
 }
 
 /** Each leaver gets a row of their own, below the sheet's, so that whatever holds their other row cannot hold this. */
-export function archivingRows(
-  leavers: Leaver[],
-  statusId: number | undefined,
-  lastRow: number,
-): OutgoingRow[] {
-  return leavers.map(({ key, externalId, texts: { firstname, lastname } }, index) => ({
+export function archivingRows(rows: CheckedRows): OutgoingRow[] {
+  const { input, choices } = rows.state;
+  const lastRow = Math.max(input.table.rows.at(-1)?.number ?? 0, rows.lines.at(-1)?.number ?? 0);
+  return rows.preview.archiving(rows).map(({ key, externalId, texts: { firstname, lastname } }, index) => ({
     number: lastRow + index + 1,
     kind: 'archive',
     match: { kind: 'carer', key, by: 'external_id' },
-    values: { external_id: externalId ?? '', status: statusId },
+    values: { external_id: externalId ?? '', status: choices.archive?.statusId },
     texts: { firstname, lastname },
     facts: { isBeyondSheet: true },
     outcome: 'notSent',

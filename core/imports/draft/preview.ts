@@ -1,58 +1,43 @@
 import type { Field } from '../../contract/fields.ts';
-import type { ImportChoices } from '../../contract/imports.ts';
 import type { Leaver } from '../../contract/plan.ts';
 import type { CheckContext } from '../../input/checks/check-context.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
 import type { Twin } from '../../plan/across-rows.ts';
-import type { Decisions } from '../../plan/decisions.ts';
 import { areToldApart } from '../../plan/decisions.ts';
 import { UNREADABLE_DATE } from '../../plan/holds.ts';
 import { findLeavers } from '../../plan/leavers.ts';
 import { type Plan, type PlannedRow, Planner } from '../../plan/planner.ts';
 import { ALREADY_THERE } from '../../plan/problems.ts';
-import type { Rival } from '../../plan/rival-rows.ts';
-import { rivalsAmong } from '../../plan/rival-rows.ts';
-import type { PresentCarer } from '../../register/people/carer.ts';
-import { detailsIn } from '../../register/people/carer.ts';
-import type { Matcher } from '../../register/people/matcher.ts';
+import { type Rival, rivalsAmong } from '../../plan/rival-rows.ts';
+import { detailsIn, type PresentCarer } from '../../register/people/carer.ts';
 import { isLikely } from '../../register/people/matching/evidence.ts';
 import { weighCarer } from '../../register/people/people.ts';
 import { asShown, externalIdOf, hasValue } from '../../register/people/shown-carer.ts';
-import type { DraftAccount } from './draft-account.ts';
+import type { CheckedRows } from './checked-rows.ts';
+import type { DraftState } from './draft-state.ts';
 import { pastLeavingDate } from './leaving-dates.ts';
 import type { Line } from './line.ts';
-import type { Retry } from './row-source.ts';
 
 /** Says what sending an import would do, once the account's carers are known. */
 export class Preview {
-  readonly #choices: ImportChoices;
-  readonly #context: CheckContext;
-  readonly #retry: Retry | null;
+  readonly state: DraftState;
   readonly #toArchive: Set<string>;
-  readonly #leftOn: ReturnType<typeof pastLeavingDate>;
-  readonly #matcher: Matcher | null;
-  readonly #decisions: Decisions;
-  readonly #reading: DraftAccount['reading'];
+  readonly #pastLeavingDate: ReturnType<typeof pastLeavingDate>;
   readonly #planner: Planner | null;
   readonly #plans = new WeakMap<Line['checked'], Plan>();
 
-  constructor(choices: ImportChoices, context: CheckContext, account: DraftAccount, retry: Retry | null) {
-    const { operation, resendAll, sendHeld, leavingColumn, archive } = choices;
-    const { stored, reading, matcher } = account;
-    this.#choices = choices;
-    this.#context = context;
-    this.#retry = retry;
+  constructor(state: DraftState, context: CheckContext) {
+    const { operation, resendAll, sendHeld, leavingColumn, archive } = state.choices;
+    const { reading, matcher, lists, key, decisions } = state.account;
+    const { retry } = state;
+    this.state = state;
     this.#toArchive = new Set(operation === 'create' ? [] : archive?.externalIds);
-    this.#leftOn = pastLeavingDate(leavingColumn, context);
-    this.#matcher = matcher;
-    this.#decisions = stored.decisions;
-    this.#reading = reading;
+    this.#pastLeavingDate = pastLeavingDate(leavingColumn, context);
     const firstRun = retry?.joinsFirstRun
       ? { id: retry.firstRun.id, sinceSequence: retry.firstRun.setup.sinceSequence }
       : null;
-    const settings = { operation, resendAll, sendHeld, lists: context.lists, firstRun };
-    const { key, decisions } = stored;
+    const settings = { operation, resendAll, sendHeld, lists, firstRun };
     this.#planner =
       reading && matcher && new Planner({ ...settings, ...reading.carers, key, decisions, matcher });
   }
@@ -61,20 +46,17 @@ export class Preview {
     return this.#planner !== null;
   }
 
-  get archiveStatusId(): number | undefined {
-    return this.#choices.archive?.statusId;
-  }
-
   /** A value that a person typed is meant for that carer, whatever its field's rule. */
   factsOf(line: Line, twinInSheet: Twin | undefined): Omit<PlannedRow, 'values' | 'match'> | undefined {
-    const { operation, mapping } = this.#choices;
-    const earlier = this.#retry?.tries.get(line.number);
+    const { choices, retry, account } = this.state;
+    const { operation, mapping } = choices;
+    const earlier = retry?.tries.get(line.number);
     const leftOn = this.#leavingDateOf(line);
-    const twin = twinInSheet ?? this.#retry?.resent.get(line.number)?.facts.twin;
+    const twin = twinInSheet ?? retry?.resent.get(line.number)?.facts.twin;
     const isChanged = (field: Field) => {
       const [then, now] = [earlier?.values[field], line.checked.values[field]];
       if (then === undefined || now === undefined) return false;
-      return hasValue(asShown(then), field, now, this.#context.lists) === false;
+      return hasValue(asShown(then), field, now, account.lists) === false;
     };
     // A row that was to be added may be sent again as an update.
     const newOnly = mapping
@@ -91,11 +73,6 @@ export class Preview {
       : undefined;
   }
 
-  /** Only a new row's being left out is remembered. */
-  isWorthRememberingLeftOut({ match }: Line): boolean {
-    return !match || !('key' in match);
-  }
-
   /** Only a link can bring two staff IDs to one carer, and most sheets have none. */
   rivalsIn(lines: Line[]): Map<number, Rival> {
     const linked = new Set(
@@ -109,7 +86,7 @@ export class Preview {
         values: line.checked.values,
         leftOn: this.#leavingDateOf(line),
       }));
-    return rivalsAmong(rows, this.#context.lists);
+    return rivalsAmong(rows, this.state.account.lists);
   }
 
   /** Whether a person has said that two rows which look alike are one carer, or that they are two people. */
@@ -119,7 +96,10 @@ export class Preview {
       id: this.#matcher?.carerOf(match)?.id,
     });
     const [ours, theirs] = [named(one), named(other)];
-    return (ours.id !== undefined && ours.id === theirs.id) || areToldApart(this.#decisions, ours, theirs);
+    return (
+      (ours.id !== undefined && ours.id === theirs.id) ||
+      areToldApart(this.state.account.decisions, ours, theirs)
+    );
   }
 
   /** For a row with no errors of its own. An edit gives a row a new `checked`, and so a new plan. */
@@ -139,14 +119,8 @@ export class Preview {
 
   /** Nothing of such a row is sent, so whatever else is wrong with it does not matter. */
   leavesAlone(line: Line): boolean {
-    const plan = this.#choices.leavesExisting && this.planOf(line);
+    const plan = this.state.choices.leavesExisting && this.planOf(line);
     return Boolean(plan && plan.kind === 'problem' && plan.issue === ALREADY_THERE);
-  }
-
-  /** Null unless OneTouch has listed everyone under their staff IDs. */
-  get wholeList(): Matcher | null {
-    const { isWhole, showsExternalIds } = this.#reading?.carers ?? {};
-    return isWhole && showsExternalIds ? this.#matcher : null;
   }
 
   /** Who a row is compared with. With no staff ID on either side, that is whoever it looks like. */
@@ -163,27 +137,20 @@ export class Preview {
     return this.#lookalikesOf(line).find(({ record }) => this.#matcher?.whereIs(record) !== 'gone');
   }
 
-  hasLeft({ row }: Line): boolean {
-    return (this.#leftOn(row) ?? UNREADABLE_DATE) !== UNREADABLE_DATE;
+  /** A row's leaving date, if it can be read and is past. */
+  leftOn(row: SheetRow): string | null {
+    const date = this.#pastLeavingDate(row);
+    return date && date !== UNREADABLE_DATE ? date : null;
   }
 
-  /** Whether the rows have fields that the list lacks, and a carer's full record has not been read since it was. */
-  isUnread(carer: PresentCarer): boolean {
-    const { fields = [], atMs = 0 } = this.#reading?.carers ?? {};
-    const isNeeded =
-      externalIdOf(carer) && this.#choices.mapping.some(({ field }) => !fields.includes(field));
-    return Boolean(isNeeded) && !(Date.parse(carer.record.lookedUpAt ?? '') >= atMs);
-  }
-
-  /** `sheetRows` includes rows that are hidden or filtered out, whose carers are not missing from the sheet, but may have left. */
-  leavers(lines: Line[], sheetRows: SheetRow[]): Leaver[] {
-    const { operation, mapping, isCompleteList } = this.#choices;
+  /** The carers of rows that are hidden or filtered out are not missing from the sheet, but may have left. */
+  leavers(rows: CheckedRows): Leaver[] {
+    const { lines } = rows;
+    const { operation, mapping, isCompleteList } = this.state.choices;
+    const { matcher, reading, lists } = this.state.account;
     const mappedId = mapping.find(({ field }) => field === 'external_id');
-    const matcher = this.#matcher;
     if (operation === 'create' || !matcher || !mappedId) return [];
 
-    const shown = new Set(lines.map(({ row }) => row));
-    const unshown = sheetRows.filter((row) => !shown.has(row));
     const keysOf = (staffId: string | undefined) =>
       matcher.people.knownAs(staffId ?? '').map(({ key }) => key);
     const mentions = [
@@ -191,14 +158,13 @@ export class Preview {
         row,
         keys: match && 'key' in match ? [match.key] : keysOf(texts.external_id),
       })),
-      ...unshown.map((row) => ({ row, keys: keysOf(fieldText(mappedId, row.cells)) })),
+      ...rows.excluded().map((row) => ({ row, keys: keysOf(fieldText(mappedId, row.cells)) })),
     ];
     // A carer who has come back has an old row with a leaving date, and a new one without.
     const identified = new Map<number, string | null>();
     for (const { row, keys } of mentions) {
-      const date = this.#leftOn(row) ?? UNREADABLE_DATE;
-      for (const key of keys)
-        identified.set(key, date === UNREADABLE_DATE || identified.get(key) === null ? null : date);
+      const date = this.leftOn(row);
+      for (const key of keys) identified.set(key, identified.get(key) === null ? null : date);
     }
     // A row whose staff ID was corrected may still be the mention of the carer who has it.
     const others = lines.flatMap((line) => [
@@ -206,24 +172,24 @@ export class Preview {
       ...this.#lookalikesOf(line).map(({ record }) => record.key),
     ]);
     const locations = lines.flatMap(({ leftOut, checked }) => (!leftOut && checked.values.location) || []);
-    const completeFor = isCompleteList && this.#reading?.carers.showsExternalIds ? new Set(locations) : null;
-    return findLeavers(
-      matcher.carers,
-      { identified, lookalikes: new Set(others), completeFor },
-      this.#context.lists,
-    );
+    const completeFor = isCompleteList && reading?.carers.showsExternalIds ? new Set(locations) : null;
+    return findLeavers(matcher.carers, { identified, lookalikes: new Set(others), completeFor }, lists);
   }
 
   /** The leavers whom the person has chosen to archive, and who are still leavers. */
-  archiving(lines: Line[], sheetRows: SheetRow[]): Leaver[] {
+  archiving(rows: CheckedRows): Leaver[] {
     const chosen = this.#toArchive;
     return chosen.size === 0
       ? []
-      : this.leavers(lines, sheetRows).filter(({ externalId }) => externalId && chosen.has(externalId));
+      : this.leavers(rows).filter(({ externalId }) => externalId && chosen.has(externalId));
+  }
+
+  get #matcher() {
+    return this.state.account.matcher;
   }
 
   #leavingDateOf({ number, row }: Line): string | undefined {
-    return this.#retry?.tries.get(number)?.facts.leftOn ?? this.#leftOn(row);
+    return this.state.retry?.tries.get(number)?.facts.leftOn ?? this.#pastLeavingDate(row);
   }
 
   /** A row whose match is borne out is about nobody else. */

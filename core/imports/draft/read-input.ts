@@ -1,11 +1,11 @@
-import { unwrap } from '../../contract/result.ts';
 import { cleanCell, dropTrailingBlanks } from '../../input/sheets/cell-text.ts';
 import type { Encodings } from '../../input/sheets/decode-text.ts';
 import { checkCellCount, checkColumnCount, checkRowCount } from '../../input/sheets/limits.ts';
 import { readWorkbook } from '../../input/sheets/read-workbook.ts';
-import type { SheetRow, Workbook } from '../../input/sheets/table.ts';
+import type { SheetRow } from '../../input/sheets/table.ts';
 import { LINK_COLUMNS, SourceDatabase } from '../../sources/tables/source-database.ts';
 import { TableReader } from '../../sources/tables/table-reader.ts';
+import { type DraftFiles, filesOf } from './draft-files.ts';
 
 /** A file, or a table in a source's database. */
 export type Input = Uint8Array | { database: string; table: string };
@@ -14,8 +14,8 @@ export function readInput(
   input: Input,
   onProgress: (fraction: number) => void,
   encodings: Encodings,
-): Workbook {
-  if (input instanceof Uint8Array) return unwrap(readWorkbook(input, onProgress, encodings));
+): DraftFiles {
+  if (input instanceof Uint8Array) return filesOf(readWorkbook(input, onProgress, encodings), input);
   const sourceDatabase = new SourceDatabase(input.database);
   try {
     return workbookOf(input.table, new TableReader(sourceDatabase, input.table));
@@ -25,7 +25,7 @@ export function readInput(
 }
 
 /** The rows are numbered as they would be in the table's exported file. */
-function workbookOf(name: string, reader: TableReader): Workbook {
+function workbookOf(name: string, reader: TableReader): DraftFiles {
   // Row IDs change from run to run, and must never be taken for a staff ID.
   const columns = reader.columns.flatMap((heading, index) =>
     LINK_COLUMNS.includes(heading) ? [] : { heading, index, isNumeric: true },
@@ -48,5 +48,5 @@ function workbookOf(name: string, reader: TableReader): Workbook {
     if (cells.length > 0) rows.push({ number, cells });
   }
   const numericColumns = columns.flatMap(({ isNumeric }, column) => (isNumeric ? column : []));
-  return { sheets: [{ name, rows, numericColumns }], date1904: false };
+  return { sheets: [{ name, rows, numericColumns }], date1904: false, texts: [] };
 }

@@ -1,16 +1,14 @@
 import { type ByField, FIELD_NAMES, FIELDS, type Field } from '../../contract/fields.ts';
-import type { Mapping, RowIssue } from '../../contract/mapping.ts';
+import type { RowIssue } from '../../contract/mapping.ts';
 import type { Hold } from '../../contract/plan.ts';
 import type { IssueGroup, Review, ReviewRow, Severity } from '../../contract/review.ts';
-import { shownText } from '../../contract/shown-text.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
-import { kindOf } from '../../plan/plan-summary.ts';
+import { kindOf, summarisePlans } from '../../plan/plan-summary.ts';
 import { ALREADY_THERE, somebodyElses } from '../../plan/problems.ts';
 import { nameOf } from '../../register/people/carer.ts';
 import { externalIdOf } from '../../register/people/shown-carer.ts';
 import type { CheckedRows, LineState } from './checked-rows.ts';
 import type { Line } from './line.ts';
-import { resolvedText } from './outgoing-rows.ts';
 
 /** A column mapped to the wrong field can give every row a cause of its own. */
 const MAX_GROUPS = 300;
@@ -25,10 +23,6 @@ const COUNTED_AS: Record<LineState, keyof Review['counts']> = {
   repeat: 'repeats',
   leftOut: 'leftOut',
 };
-
-function mappedFields(mapping: Mapping): Field[] {
-  return FIELD_NAMES.filter((field) => mapping.some((mapped) => mapped.field === field));
-}
 
 function groupKey(severity: Severity, { field, cause }: RowIssue): string {
   return `${severity} ${field} ${cause}`;
@@ -45,25 +39,21 @@ export function issueInGroup(rows: CheckedRows, line: Line, key: string): RowIss
 
 /** Whether sending would change what the register remembers of a row's corrections, or of its being left out. */
 function hasNews(rows: CheckedRows, line: Line): boolean {
-  if (line.leftOut)
-    return (
-      !rows.areRejected && !line.isLeftOutAsBefore && rows.preview?.isWorthRememberingLeftOut(line) === true
-    );
+  // Only a new row's being left out is remembered. For a rejected row that is done at once, and not by sending.
+  const isNew = !line.match || !('key' in line.match);
+  if (line.leftOut) return isNew && rows.state.sheet !== null && !line.isLeftOutAsBefore;
   if (line.carried?.wasLeftOut) return true;
-  return line.edited.length > 0 && Object.values(rows.changesToKeep(line)).some(({ length }) => length > 0);
+  return line.edited.length > 0 && Object.values(line.changesToKeep()).some(({ length }) => length > 0);
 }
 
 /** Rows with problems are measured too, wherever they are, since those are the ones that must be read. */
 function longestTexts(rows: CheckedRows, fields: Field[]): ByField<number> {
   const faulty = rows.lines.filter(({ checked }) => checked.errors.length + checked.warnings.length > 0);
   const longest: ByField<number> = {};
-  for (const { texts, checked } of [
-    ...rows.lines.slice(0, ROWS_MEASURED),
-    ...faulty.slice(0, ROWS_MEASURED),
-  ]) {
-    const marked = [...checked.errors, ...checked.warnings].map(({ field }) => field);
+  for (const line of [...rows.lines.slice(0, ROWS_MEASURED), ...faulty.slice(0, ROWS_MEASURED)]) {
+    const marked = [...line.checked.errors, ...line.checked.warnings].map(({ field }) => field);
     for (const field of fields) {
-      const { length } = shownText(field, { texts, values: checked.values }, rows.context.lists);
+      const { length } = line.shownText(field);
       longest[field] = Math.max(longest[field] ?? 0, length + (marked.includes(field) ? ICON_CHARACTERS : 0));
     }
   }
@@ -76,7 +66,7 @@ function longestTexts(rows: CheckedRows, fields: Field[]): ByField<number> {
 
 /** One or two are mistyped IDs. When nearly all that match are other people's, the two lists were numbered apart. */
 function countClashes(rows: CheckedRows): number {
-  if (!rows.preview?.isKnown) return 0;
+  if (!rows.preview.isKnown) return 0;
   const clashes = rows.lines.filter((line) => rows.ownerOfId(line)).length;
   if (clashes < LEAST_CLASHES) return 0;
   const isOwn = (line: Line) => rows.actionOf(line)?.carer || rows.errorsOf(line).includes(ALREADY_THERE);
@@ -84,7 +74,7 @@ function countClashes(rows: CheckedRows): number {
   return clashes >= own * 10 ? clashes : 0;
 }
 
-export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo' | 'plan'> {
+export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
   const counts = {
     rows: 0,
     ready: 0,
@@ -102,7 +92,7 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo' | 'pl
     const key = groupKey(severity, issue);
     let group = groups.get(key);
     if (!group) {
-      const acceptable = issue.keepable === true || rows.rejectionsOf(line).includes(issue);
+      const acceptable = issue.keepable === true || line.rejections.includes(issue);
       group = { key, severity, field: issue.field, cause: issue.cause, rows: 0, fixable: 0, acceptable };
       groups.set(key, group);
     }
@@ -126,7 +116,7 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo' | 'pl
     for (const issue of warnings) file(line, 'warning', issue);
   }
 
-  const fields = mappedFields(rows.context.mapping);
+  const fields = FIELD_NAMES.filter((field) => rows.context.mapping.some((mapped) => mapped.field === field));
   const willSend = (field: Field) =>
     rows.lines.some((line) => {
       const action = rows.actionOf(line);
@@ -136,8 +126,10 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo' | 'pl
       return isSent && field in (action ?? line.checked).values;
     });
   const sorted = [...groups.values()].sort((a, b) => a.severity.localeCompare(b.severity) || b.rows - a.rows);
+  const actions = () => rows.lines.flatMap((line) => rows.actionOf(line) ?? []);
   return {
     counts,
+    plan: rows.preview.isKnown ? summarisePlans(actions(), rows.preview.archiving(rows).length) : null,
     groups: sorted.slice(0, MAX_GROUPS),
     moreGroups: Math.max(0, sorted.length - MAX_GROUPS),
     fields,
@@ -154,8 +146,7 @@ export function reviewRow(rows: CheckedRows, line: Line): ReviewRow {
   const owner = action ? undefined : rows.ownerOfId(line);
   const withOtherRow = ({ otherRow, ...hold }: Hold): Hold => {
     const other = otherRow && rows.line(otherRow.row);
-    const texts = other && mapping.map(({ field }) => [field, resolvedText(rows, other, field)]);
-    return texts ? { ...hold, otherRow: { ...otherRow, texts: Object.fromEntries(texts) } } : hold;
+    return other ? { ...hold, otherRow: { ...otherRow, texts: other.resolvedTexts() } } : hold;
   };
   return {
     row: line.number,

@@ -32,9 +32,8 @@ export function conditionsTest(
   table: Table,
   conditions: RowCondition[],
   orderOf: (column: number) => DateOrder,
-  now: Date,
 ): (row: SheetRow) => boolean {
-  const today = DateTime.fromJSDate(now);
+  const today = DateTime.now();
   const isRecent = (days: number, order: DateOrder) => {
     const [first, last] = [today.minus({ days }).toISODate() ?? '', today.toISODate() ?? ''];
     return (text: string) => {

@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { openDraft } from '../../../tests/support/test-draft.ts';
 import { withStep } from '../../contract/mapping.ts';
-import { unwrap } from '../../contract/result.ts';
 import { rowFilterSchema } from '../../contract/review.ts';
 import { layoutOf } from '../../input/mapping/recipe.ts';
 import { readWorkbook } from '../../input/sheets/read-workbook.ts';
@@ -247,7 +246,7 @@ describe('the corrected sheet', () => {
     ]);
     editor.edit([{ row: 2, field: 'phone_mobile', text: '07700900001' }]);
     editor.leaveOut([5], true);
-    const [carers, leftOut] = unwrap(readWorkbook(editor.correctedSheet())).sheets;
+    const [carers, leftOut] = readWorkbook(editor.correctedSheet()).sheets;
     expect(carers.rows[1].cells).toEqual(['T1', 'Ada', 'Testa', '07700900001', 'Senior Carer', 'Permanent']);
     expect([carers.rows.length, leftOut.name, leftOut.rows[1].cells[0]]).toEqual([4, 'Left out', 'T4']);
   });

@@ -1,7 +1,7 @@
 import type { Page } from '../../contract/call.ts';
-import { FIELDS, type Field } from '../../contract/fields.ts';
+import { FIELDS } from '../../contract/fields.ts';
 import type { Condition, RowFilter, Subject } from '../../contract/review.ts';
-import { readableDate, shownText } from '../../contract/shown-text.ts';
+import { readableDate } from '../../contract/shown-text.ts';
 import { valueKey } from '../../input/checks/list-values.ts';
 import { kindOf } from '../../plan/plan-summary.ts';
 import { nameOf } from '../../register/people/carer.ts';
@@ -16,22 +16,18 @@ type Test = (line: Line) => boolean;
 
 const collator = new Intl.Collator('en-GB', { numeric: true, sensitivity: 'base' });
 
-export function shownAt({ context }: CheckedRows, { texts, checked }: Line, field: Field): string {
-  return shownText(field, { texts, values: checked.values }, context.lists);
-}
-
-function reader(rows: CheckedRows, subject: Subject): (line: Line) => string {
+function reader(subject: Subject): (line: Line) => string {
   return 'field' in subject
-    ? (line) => shownAt(rows, line, subject.field)
+    ? (line) => line.shownText(subject.field)
     : ({ row }) => readableDate(row.cells[subject.column] ?? '');
 }
 
-function conditionTest(rows: CheckedRows, { subject, test, texts }: Condition): Test {
-  const [passes, textOf] = [textTest(test, texts), reader(rows, subject)];
+function conditionTest({ subject, test, texts }: Condition): Test {
+  const [passes, textOf] = [textTest(test, texts), reader(subject)];
   return (line) => passes(textOf(line));
 }
 
-/** It finds what the grid shows, a whole name in either order, and what the file itself says. */
+/** A search finds what the grid shows, a whole name in either order, and what the file itself says. */
 function searchTest(rows: CheckedRows, search: string): Test {
   const wanted = search.toLowerCase().replace(/\s+/g, ' ');
   const has = (text: string) => text.toLowerCase().includes(wanted);
@@ -42,19 +38,15 @@ function searchTest(rows: CheckedRows, search: string): Test {
       Object.values(line.texts).some(has) ||
       (line.carer !== undefined && has(nameOf(line.carer))) ||
       has(`${firstname} ${lastname} ${firstname}\n${lastname}, ${firstname}`) ||
-      fields.some((field) => has(shownAt(rows, line, field)))
+      fields.some((field) => has(line.shownText(field)))
     );
   };
 }
 
 /** As in Excel, empty cells come last either way. */
-function sorted(
-  rows: CheckedRows,
-  lines: Line[],
-  { field, descending }: NonNullable<RowFilter['sort']>,
-): Line[] {
+function sorted(lines: Line[], { field, descending }: NonNullable<RowFilter['sort']>): Line[] {
   const keyOf = (line: Line) =>
-    FIELDS[field].kind === 'date' ? String(line.checked.values[field] ?? '') : shownAt(rows, line, field);
+    FIELDS[field].kind === 'date' ? String(line.checked.values[field] ?? '') : line.shownText(field);
   return lines
     .map((line) => ({ line, key: keyOf(line) }))
     .sort((a, b) => Number(!a.key) - Number(!b.key) || collator.compare(a.key, b.key) * (descending ? -1 : 1))
@@ -65,27 +57,19 @@ export function filterLines(
   rows: CheckedRows,
   { show, group, changing, search, where, sort }: RowFilter,
 ): Line[] {
-  const tests = where.map((condition) => conditionTest(rows, condition));
+  const tests = where.map(conditionTest);
   if (show === 'problems') tests.push((line) => rows.stateOf(line) === 'problem');
-  if (show === 'warnings') tests.push((line) => !line.leftOut && rows.warningsOf(line).length > 0);
-  if (show === 'leftOut') tests.push((line) => line.leftOut && !line.isBlank);
-  if (show === 'corrected') tests.push((line) => !line.leftOut && line.corrected.length > 0);
-  if (show === 'held') tests.push((line) => Boolean(rows.actionOf(line)?.holds.length));
-  if (
-    show === 'new' ||
-    show === 'changed' ||
-    show === 'unchanged' ||
-    show === 'uncompared' ||
-    show === 'toKeyIn' ||
-    show === 'declined'
-  )
-    tests.push((line) => kindOf(rows.actionOf(line)) === show);
+  else if (show === 'warnings') tests.push((line) => !line.leftOut && rows.warningsOf(line).length > 0);
+  else if (show === 'leftOut') tests.push((line) => line.leftOut && !line.isBlank);
+  else if (show === 'corrected') tests.push((line) => !line.leftOut && line.corrected.length > 0);
+  else if (show === 'held') tests.push((line) => Boolean(rows.actionOf(line)?.holds.length));
+  else if (show !== 'all') tests.push((line) => kindOf(rows.actionOf(line)) === show);
   if (changing)
     tests.push((line) => rows.actionOf(line)?.changes.some(({ field }) => field === changing) === true);
   if (group !== undefined) tests.push((line) => issueInGroup(rows, line, group) !== undefined);
   if (search?.trim()) tests.push(searchTest(rows, search.trim()));
   const lines = rows.lines.filter((line) => tests.every((test) => test(line)));
-  return sort ? sorted(rows, lines, sort) : lines;
+  return sort ? sorted(lines, sort) : lines;
 }
 
 /** Values that differ only in case and spaces are one, under the first spelling met. The commonest come first. */
@@ -110,7 +94,7 @@ export function distinctValues(
 export function commonestValues(rows: CheckedRows, subject: Subject): Page<{ text: string; rows: number }> {
   const values = distinctValues(
     rows.lines.filter(({ isBlank }) => !isBlank),
-    reader(rows, subject),
+    reader(subject),
   );
   return { total: values.length, rows: values.slice(0, MAX_DISTINCT_LISTED) };
 }

@@ -19,9 +19,7 @@ export class ShownRows {
   of(rows: CheckedRows, filter: RowFilter): Line[] {
     if (this.#last && isDeepStrictEqual(this.#last.filter, filter)) return this.#last.lines;
     const view = isDeepStrictEqual(this.#view?.filter, filter) ? this.#view : null;
-    const lines = view
-      ? view.numbers.flatMap((number) => rows.line(number) ?? [])
-      : filterLines(rows, filter);
+    const lines = view ? rows.numbered(view.numbers) : filterLines(rows, filter);
     if (!view && filter.view !== undefined)
       this.#view = { filter, numbers: lines.map(({ number }) => number) };
     this.#last = { filter, lines };

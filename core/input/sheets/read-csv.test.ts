@@ -1,9 +1,8 @@
 import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
-import { unwrap } from '../../contract/result.ts';
 import { readWorkbook } from './read-workbook.ts';
 
-const rowsOf = (file: string | Uint8Array) => unwrap(readWorkbook(Buffer.from(file))).sheets[0]?.rows ?? [];
+const rowsOf = (file: string | Uint8Array) => readWorkbook(Buffer.from(file)).sheets[0]?.rows ?? [];
 const cellsOf = (file: string | Uint8Array) => rowsOf(file).map((row) => row.cells);
 
 describe('as other programs write it', () => {
@@ -23,9 +22,9 @@ describe('as other programs write it', () => {
 
   it('reads the encoding that it is told', () => {
     const file = iconv.encode('Name\nMałgorzata', 'windows-1250');
-    expect(
-      unwrap(readWorkbook(file, undefined, { chosen: 'windows-1250' })).sheets[0]?.rows[1]?.cells,
-    ).toEqual(['Małgorzata']);
+    expect(readWorkbook(file, undefined, { chosen: 'windows-1250' }).sheets[0]?.rows[1]?.cells).toEqual([
+      'Małgorzata',
+    ]);
   });
 
   it('makes odd spaces ordinary, and keeps a joiner that a script needs', () => {
@@ -53,7 +52,7 @@ describe('as other programs write it', () => {
 
 describe('values', () => {
   it('keeps digits as text, on a sheet named Sheet1', () => {
-    expect(unwrap(readWorkbook(Buffer.from('00042,07700900123,4.47701E+11'))).sheets).toMatchObject([
+    expect(readWorkbook(Buffer.from('00042,07700900123,4.47701E+11')).sheets).toMatchObject([
       { name: 'Sheet1', rows: [{ number: 1, cells: ['00042', '07700900123', '4.47701E+11'] }] },
     ]);
   });
@@ -163,9 +162,10 @@ describe('quotes', () => {
     ['is among quoted cells', '"ID","Name"\n"1,"Ann"\n"2","Bea"', 2],
     ['follows a sep= line and a quoted line break', 'sep=;\nID;Name\n1;"a\nb"\n2;"Bea\n3;Cy', 5],
   ])('names the line of an unclosed quote that %s', (_, text, line) => {
-    expect(readWorkbook(Buffer.from(text))).toEqual({
-      ok: false,
-      error: { code: 'file', message: expect.stringContaining(`on line ${line} `) },
-    });
+    expect(() => readWorkbook(Buffer.from(text))).toThrow(
+      expect.objectContaining({
+        problem: { code: 'file', message: expect.stringContaining(`on line ${line} `) },
+      }),
+    );
   });
 });

@@ -2,7 +2,6 @@ import { type BookType, type CellObject, CFB, utils, type WorkSheet, write } fro
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { MAX_FILE_BYTES } from '../../contract/imports.ts';
-import { unwrap } from '../../contract/result.ts';
 import { MAX_ROWS } from './limits.ts';
 import { readWorkbook } from './read-workbook.ts';
 import { UNCALCULATED } from './table.ts';
@@ -44,7 +43,7 @@ const odsRow = (cells: string, attributes = '') =>
 const odsCell = (text: string, attributes = '') =>
   `<table:table-cell office:value-type="string" ${attributes}><text:p>${text}</text:p></table:table-cell>`;
 
-const rowsOf = (file: Uint8Array) => unwrap(readWorkbook(file)).sheets[0]?.rows ?? [];
+const rowsOf = (file: Uint8Array) => readWorkbook(file).sheets[0]?.rows ?? [];
 const cellsOf = (file: Uint8Array) => rowsOf(file).map((row) => row.cells);
 
 afterEach(() => {
@@ -109,7 +108,7 @@ describe('numbers', () => {
 
   it.each(['xlsx', 'xls'] as const)('counts dates from 1904 in an %s workbook that does', (bookType) => {
     const file = workbook(bookType, [[{ t: 'n', v: 29658, z: 'm/d/yy' }]], { date1904: true });
-    expect(unwrap(readWorkbook(file))).toMatchObject({
+    expect(readWorkbook(file)).toMatchObject({
       date1904: true,
       sheets: [{ rows: [{ cells: ['1985-03-14'] }] }],
     });
@@ -167,7 +166,7 @@ describe('xlsx', () => {
     utils.book_append_sheet(book, utils.aoa_to_sheet([]), 'Empty');
     utils.book_append_sheet(book, utils.aoa_to_sheet([['a']]), 'Old');
     utils.book_set_sheet_visibility(book, 'Old', 1);
-    expect(unwrap(readWorkbook(write(book, { type: 'buffer' }))).sheets).toMatchObject([
+    expect(readWorkbook(write(book, { type: 'buffer' })).sheets).toMatchObject([
       { name: 'Old', hidden: true },
     ]);
   });
@@ -348,9 +347,8 @@ describe('refusals', () => {
       '1,000 columns',
     ],
   ])('says what is wrong with %s', (_, makeFile, words) => {
-    expect(readWorkbook(Buffer.from(makeFile()))).toEqual({
-      ok: false,
-      error: { code: 'file', message: expect.stringContaining(words) },
-    });
+    expect(() => readWorkbook(Buffer.from(makeFile()))).toThrow(
+      expect.objectContaining({ problem: { code: 'file', message: expect.stringContaining(words) } }),
+    );
   });
 });

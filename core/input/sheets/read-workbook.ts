@@ -1,4 +1,3 @@
-import { Refusal, type Result, succeed } from '../../contract/result.ts';
 import { decodeText, type Encodings } from './decode-text.ts';
 import { checkBinarySize, checkFileSize } from './limits.ts';
 import { readCsv } from './read-csv.ts';
@@ -33,19 +32,14 @@ export function readWorkbook(
   bytes: Uint8Array,
   onProgress: OnProgress = () => {},
   encodings?: Encodings,
-): Result<Workbook> {
-  try {
-    checkFileSize(bytes.length);
-    if (bytes.length === 0) refuseFile('empty');
-    const workbook = readByContent(asBuffer(bytes), onProgress, encodings);
-    const sheets = workbook.sheets.filter((sheet) => sheet.rows.length > 0);
-    if (sheets.length === 0) refuseFile('empty');
-    onProgress(1);
-    return succeed({ ...workbook, sheets });
-  } catch (error) {
-    if (error instanceof Refusal) return { ok: false, error: error.problem };
-    throw error;
-  }
+): Workbook {
+  checkFileSize(bytes.length);
+  if (bytes.length === 0) refuseFile('empty');
+  const workbook = readByContent(asBuffer(bytes), onProgress, encodings);
+  const sheets = workbook.sheets.filter((sheet) => sheet.rows.length > 0);
+  if (sheets.length === 0) refuseFile('empty');
+  onProgress(1);
+  return { ...workbook, sheets };
 }
 
 function readByContent(bytes: Buffer, onProgress: OnProgress, encodings?: Encodings): Workbook {

@@ -1,12 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { unwrap } from '../../contract/result.ts';
 import { readWorkbook } from './read-workbook.ts';
 
 function sample(name: string, headingRow: number): Record<string, string>[] {
   const file = readFileSync(new URL(`../../../resources/samples/${name}`, import.meta.url));
   const [headings, ...rows] =
-    unwrap(readWorkbook(file)).sheets[0]?.rows.filter((row) => row.number >= headingRow) ?? [];
+    readWorkbook(file).sheets[0]?.rows.filter((row) => row.number >= headingRow) ?? [];
   return rows.map(({ cells }) => Object.fromEntries(cells.map((cell, at) => [headings?.cells[at], cell])));
 }
 

@@ -1,7 +1,6 @@
 import * as fc from 'fast-check';
 import Papa from 'papaparse';
 import { expect, it } from 'vitest';
-import { unwrap } from '../../contract/result.ts';
 import { readWorkbook } from './read-workbook.ts';
 import { writeCsv } from './write-csv.ts';
 
@@ -25,7 +24,7 @@ it('writes a byte order mark and CRLF, guards formulas and leaves digits alone',
 it('writes files that read back to the same values', async () => {
   await fc.assert(
     fc.property(grid, (rows) => {
-      const [sheet] = unwrap(readWorkbook(writeCsv(rows))).sheets;
+      const [sheet] = readWorkbook(writeCsv(rows)).sheets;
       expect(sheet?.rows).toMatchObject(rows.map((cells, index) => ({ number: index + 1, cells })));
     }),
     { seed: 20_260_101, numRuns: 3_000 },

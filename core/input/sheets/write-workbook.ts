@@ -43,10 +43,15 @@ function columnWidths(rows: (string | number)[][]): ColInfo[] {
 /** Excel will not open a workbook whose tabs have long or matching names, or certain punctuation. */
 function tabName(wanted: string, taken: string[]): string {
   const base = wanted.replace(/[\\/?*[\]:']/g, ' ').trim() || 'Sheet';
-  const unavailable = ['History', ...taken].map((name) => name.toLowerCase());
+  return unusedName(base, ['History', ...taken], MAX_NAME_CHARS);
+}
+
+/** The name itself or, if it is taken in any case, "Staff (2)", "Staff (3)" and so on. */
+export function unusedName(wanted: string, taken: string[], maxLength = Infinity): string {
+  const unavailable = taken.map((name) => name.toLowerCase());
   for (let copy = 1; ; copy++) {
     const suffix = copy === 1 ? '' : ` (${copy})`;
-    const name = base.slice(0, MAX_NAME_CHARS - suffix.length) + suffix;
+    const name = wanted.slice(0, maxLength - suffix.length) + suffix;
     if (!unavailable.includes(name.toLowerCase())) return name;
   }
 }

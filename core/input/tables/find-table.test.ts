@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { unwrap } from '../../contract/result.ts';
 import { readWorkbook } from '../sheets/read-workbook.ts';
 import type { Sheet, Workbook } from '../sheets/table.ts';
 import { writeWorkbook } from '../sheets/write-workbook.ts';
@@ -8,13 +7,13 @@ import { chooseSheet, findHeadingRow, tableOf } from './find-table.ts';
 const KNOWN = ['ID', 'Forename', 'Surname', 'Mobile', 'Job Title', 'Location', 'Gender', 'Status'];
 const score = (cells: string[]) => cells.filter((cell) => KNOWN.includes(cell)).length;
 
-const csv = (text: string) => unwrap(readWorkbook(Buffer.from(text)));
+const csv = (text: string) => readWorkbook(Buffer.from(text));
 const firstSheet = (workbook: Workbook) => workbook.sheets[0] as Sheet;
 
 function xlsx(sheets: Record<string, string>): Workbook {
   const split = (text: string) => text.split('\n').map((line) => line.split(','));
   const file = writeWorkbook(Object.entries(sheets).map(([name, text]) => ({ name, rows: split(text) })));
-  return unwrap(readWorkbook(file));
+  return readWorkbook(file);
 }
 
 function table(workbook: Workbook, headingRow = 1): string[][] {

@@ -1,0 +1,59 @@
+import type { Import } from '../../contract/imports.ts';
+import type { Mapping, RowIssue } from '../../contract/mapping.ts';
+import type { CheckContext } from '../../input/checks/check-context.ts';
+import type { SheetRow, Table } from '../../input/sheets/table.ts';
+import type { DraftAccount } from './draft-account.ts';
+import type { Choices } from './draft-store.ts';
+import type { Marks } from './marks.ts';
+import type { Retry } from './rejected-rows.ts';
+import type { SheetRows } from './sheet-rows.ts';
+
+/** The rows that a sheet, or a run, gives a draft under its present choices. */
+export interface InputRows {
+  /** Has every row that is about a carer, whether or not it is to be imported. */
+  table: Table;
+  /** The rows that the choices let through, then the empty rows that were added to be typed into. */
+  included: SheetRow[];
+  /** The chosen mapping, with what the input itself says about which columns hold IDs. */
+  mapping: Mapping;
+  dateOrders: Import['dateOrders'];
+  dateQuestion?: string | null;
+  isGarbled?: boolean;
+  isMisread?: boolean;
+  /** Any row after this one was added to be typed into. */
+  lastRow?: number;
+  // What is known of rows from outside their own cells, by row number.
+  rejections?: Map<number, RowIssue[]>;
+  warnings?: Map<number, RowIssue[]>;
+  /** Doubts about how a whole row was read, which stand until it is accepted. */
+  doubts?: Map<number, RowIssue[]>;
+}
+
+/** A draft at one moment. Its view, its checks and its plan are all worked out from this. */
+export interface DraftState {
+  /** Null when the draft holds a run's rejected rows. */
+  sheet: SheetRows | null;
+  input: InputRows;
+  choices: Choices;
+  marks: Marks;
+  account: DraftAccount;
+  retry: Retry | null;
+}
+
+export function checkContextOf({ input, choices: { operation }, account }: DraftState): CheckContext {
+  const { mapping, dateOrders, isMisread, table } = input;
+  return {
+    mapping,
+    dateOrders,
+    isMisread,
+    columnCount: table.headings.length,
+    date1904: table.date1904,
+    today: new Date(),
+    lists: account.lists,
+    matches: account.matches,
+    forms: account.forms,
+    // An update can send the carer's own location back.
+    needsLocation: account.key === 'master' && operation === 'create',
+    isUpdate: operation === 'update',
+  };
+}

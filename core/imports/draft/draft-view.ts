@@ -1,0 +1,152 @@
+import { FIELDS } from '../../contract/fields.ts';
+import {
+  type Import,
+  type ImportSummary,
+  type Question,
+  SKIPPED_KINDS,
+  unreadSheets,
+} from '../../contract/imports.ts';
+import { finderOf, type MappedField } from '../../contract/mapping.ts';
+import { counted, listed } from '../../contract/words.ts';
+import { inSentence } from '../../input/checks/wording.ts';
+import { sampleOf } from '../../input/mapping/columns.ts';
+import { mappingProblems } from '../../input/mapping/mapping-problems.ts';
+import { fieldText, inputText } from '../../input/mapping/origin-text.ts';
+import { tidyOffers } from '../../input/mapping/tidy-offers.ts';
+import type { SheetRow } from '../../input/sheets/table.ts';
+import { checkContextOf, type DraftState } from './draft-state.ts';
+import type { Choices } from './draft-store.ts';
+import { headingsLacking } from './row-conditions.ts';
+import { countMarked, type SheetRows } from './sheet-rows.ts';
+
+const PREVIEW_ROWS = 8;
+const EXAMPLES = 3;
+const ROWS_SEARCHED_FOR_EXAMPLES = 200;
+const SKIPPED_LISTED = 300;
+const MOST_NAMED = 6;
+
+/** What a run's rejected rows have in place of `describeSheet`. */
+const NO_SHEET = { sheets: [], encodings: [], offsets: [], notes: [], preview: [], skipped: [], offers: [] };
+
+/** All that the screens and the command are told about a draft, apart from its rows. */
+export function viewOf(state: DraftState): Omit<Import, keyof ImportSummary> {
+  const { sheet, input, choices, account } = state;
+  const { remembered, picked: _, ...chosen } = choices;
+  const { table } = input;
+  const first = sheet ? table.rows.slice(0, ROWS_SEARCHED_FOR_EXAMPLES) : [];
+  const examplesOf = (column: number) =>
+    [...new Set(first.flatMap((row) => row.cells[column] || []))].slice(0, EXAMPLES);
+  const marked = countMarked(table.rows);
+  return {
+    ...chosen,
+    ...(sheet ? describeSheet(sheet, choices, first) : { ...NO_SHEET, samples: {} }),
+    ...marked,
+    columns: table.headings.map((heading, column) => ({ heading, examples: examplesOf(column) })),
+    rowCount: table.rows.length,
+    includedRowCount: input.included.length - chosen.addedRows,
+    caution: cautionOn(choices),
+    dateOrders: input.dateOrders,
+    isGarbled: input.isGarbled === true,
+    questions: sheet ? questionsOn(state, marked) : [],
+    rememberedFrom: remembered && {
+      fileName: remembered.fileName,
+      usedAt: remembered.usedAt,
+      isExact: remembered.isExact === true,
+      gone: remembered.gone ?? [],
+      mended: remembered.mended,
+    },
+    mappingProblems: [
+      ...(sheet?.found.problem ? [sheet.found.problem] : []),
+      ...mappingProblems(chosen.mapping, checkContextOf(state)),
+      ...headingsLacking(table, chosen.conditions).map(
+        (heading) => `The row filter needs a column “${heading}”.`,
+      ),
+    ],
+    account: account.reading && { lists: account.lists, notes: account.reading.notes },
+  };
+}
+
+/** What the first steps show of a sheet. `first` are its first few carers. */
+function describeSheet(source: SheetRows, choices: Choices, first: SheetRow[]) {
+  const { headingRow, mapping } = choices;
+  const { sheet, outline, found } = source;
+  const { carers, skipped } = source.sort(choices);
+  const headingIndex = sheet.rows.findIndex(({ number }) => number === headingRow);
+  return {
+    ...outline,
+    offsets: found.offsets,
+    notes: [...notesOn(source, choices), ...(found.joined?.notes ?? [])],
+    preview: sheet.rows
+      .slice(Math.max(0, headingIndex - 50), headingIndex + 1 + PREVIEW_ROWS)
+      .map(({ number, cells }) => ({ row: number, cells })),
+    skipped: skipped.slice(0, SKIPPED_LISTED),
+    samples: Object.fromEntries(mapping.map((mapped) => [mapped.field, samplesOf(mapped, first)])),
+    offers: tidyOffers(mapping, [...first, ...sampleOf({ rows: carers })]),
+  };
+}
+
+function questionsOn(
+  { choices, input, marks }: DraftState,
+  marked: ReturnType<typeof countMarked>,
+): Question[] {
+  const questions: Question[] = [];
+  const askAboutRows = (kind: 'hiddenRows' | 'struckRows', count: number, how: string) => {
+    const some = counted(count, 'row that is', 'rows that are');
+    const message = `The sheet has ${some} ${how}. Choose whether to include or skip them.`;
+    if (count > 0 && !choices[kind]) questions.push({ kind, message });
+  };
+  askAboutRows('hiddenRows', marked.hiddenRowCount, 'hidden or filtered out');
+  askAboutRows('struckRows', marked.struckRowCount, 'struck through');
+  if (input.dateQuestion) questions.push({ kind: 'dateOrder', message: input.dateQuestion });
+
+  const stranded = marks.stranded(choices.mapping);
+  const labels = listed([...new Set(stranded.map(({ field }) => FIELDS[field].label))]);
+  const message = `You changed ${counted(stranded.length, 'cell')} of ${labels} before it came from other columns. Choose whether to keep those changes.`;
+  if (stranded.length > 0) questions.push({ kind: 'edits', message });
+  return questions;
+}
+
+/** Rows that the field's tidying changes come first. */
+function samplesOf(mapped: MappedField, rows: SheetRow[]): { before: string; after: string }[] {
+  const untidied = { ...mapped, tidy: undefined };
+  const pairs = rows.map(({ cells }) => [inputText(untidied, cells), fieldText(mapped, cells)] as const);
+  const all = [...new Map(pairs)].flatMap(([before, after]) => (after ? { before, after } : []));
+  const isChanged = ({ before, after }: (typeof all)[number]) =>
+    Number(Boolean(mapped.tidy) && before !== after);
+  return all.sort((a, b) => isChanged(b) - isChanged(a)).slice(0, EXAMPLES);
+}
+
+function named(items: (string | number)[]): string {
+  return listed(items.length > MOST_NAMED ? [...items.slice(0, MOST_NAMED), 'others'] : items);
+}
+
+function cautionOn({ operation, mapping, picked }: Choices): string | null {
+  if (picked) {
+    const who = counted(picked.withoutId, 'selected carer has', 'selected carers have');
+    return picked.withoutId > 0 ? `${who} no staff ID, and can be changed only in OneTouch itself.` : null;
+  }
+  if (operation !== 'update' || mapping.some(({ field }) => field === 'firstname' || field === 'lastname'))
+    return null;
+  return `The sheet has no names to check each ${inSentence(finderOf(mapping))} against, so a mistyped one could change the wrong carer.`;
+}
+
+/** Nobody may be looking at the sheet, so whatever is passed over is said. No note holds a carer's details. */
+function notesOn(source: SheetRows, choices: Choices): string[] {
+  const { sheets } = source.outline;
+  const { skipped } = source.sort(choices);
+  const quoted = (names: string[]) => named(names.map((name) => `“${name}”`));
+  const kinds = Object.entries(SKIPPED_KINDS).flatMap(([kind, [one, many]]) => {
+    const { length } = skipped.filter((row) => row.kind === kind);
+    return length > 0 ? counted(length, one, many) : [];
+  });
+  const gone =
+    choices.remembered?.sheets?.filter((name) => !sheets.some((sheet) => sheet.name === name)) ?? [];
+  const starts = source.found.offsets.slice(1).map(({ sheet, offset }) => `${offset} for “${sheet}”`);
+  return [
+    skipped.length > 0 &&
+      `Passed over as not carers: ${listed(kinds)}, in ${skipped.length > 1 ? 'rows' : 'row'} ${named(skipped.map(({ row }) => row))}.`,
+    ...unreadSheets(sheets),
+    gone.length > 0 && `Last time this import also used ${quoted(gone)}, which this file does not have.`,
+    starts.length > 0 && `To tell the sheets apart, row numbers have ${listed(starts)} added.`,
+  ].filter((note) => note !== false);
+}

@@ -1,0 +1,115 @@
+import { type AccountLists, type ByField, FIELDS, type Field } from '../contract/fields.ts';
+import { finderOf, type Mapping } from '../contract/mapping.ts';
+import { type Comparison, FINDINGS, type Finding } from '../contract/reports.ts';
+import { counted } from '../contract/words.ts';
+import { fullName, nameOf, type PresentCarer } from '../register/people/carer.ts';
+import type { Match } from '../register/people/matcher.ts';
+import { externalIdOf, hasValue, isArchived, readable } from '../register/people/shown-carer.ts';
+import type { NumberedRow } from './across-rows.ts';
+import { noMatch, OUT_OF_REACH } from './problems.ts';
+
+const BLANK = { row: null, externalId: '', name: '', field: null, inSheet: '', inOneTouch: '', note: '' };
+const KINDS = Object.keys(FINDINGS) as Finding['kind'][];
+
+export interface ComparedRow extends NumberedRow {
+  /** Each cell as Muster has understood it: a date as `yyyy-mm-dd`, a matched value by its name in the account. */
+  resolved: ByField<string>;
+  match: Match | null;
+  /** The row's leaving date is past. */
+  hasLeft: boolean;
+  carer?: PresentCarer;
+  /** The carer's full record is needed, and could not be read. */
+  isUnread?: boolean;
+  /** For a row with no carer: the one whom it is most like. */
+  lookalike?: PresentCarer;
+}
+
+type Found = Partial<Finding> & Pick<Finding, 'kind'>;
+
+/** How a sheet differs from an account. `unmentioned` are the carers whom no row is about, not even a hidden row. */
+export function compareWithOneTouch(
+  rows: ComparedRow[],
+  unmentioned: PresentCarer[],
+  mapping: Mapping,
+  lists: AccountLists,
+): Comparison {
+  const neverShown = new Map<Field, number>();
+  const findings: Finding[] = [];
+  let [agreeing, failed] = [0, 0];
+
+  for (const row of rows) {
+    const { number, texts, carer } = row;
+    const own = carer
+      ? differences(row, carer, mapping, lists, neverShown)
+      : [absence(row, finderOf(mapping))];
+    const name = fullName(texts) || (carer ? nameOf(carer) : '');
+    findings.push(
+      ...own.map((one) => ({ ...BLANK, row: number, externalId: texts.external_id ?? '', name, ...one })),
+    );
+    if (own.some(({ kind }) => kind === 'notCompared')) failed++;
+    else if (own.every(({ kind }) => kind === 'emptyInSheet')) agreeing++;
+  }
+  for (const carer of unmentioned.filter(({ believed }) => !isArchived(believed.status, lists))) {
+    const place = carer.believed.location && readable(carer.believed.location, 'location', lists);
+    const who = { externalId: externalIdOf(carer) ?? '', name: nameOf(carer) };
+    findings.push({ ...BLANK, ...who, kind: 'missingFromSheet', note: place ? `At ${place}.` : '' });
+  }
+  for (const [field, count] of neverShown) {
+    const note = `OneTouch does not show this for ${counted(count, 'carer')}.`;
+    findings.push({ ...BLANK, kind: 'notCompared', field, note });
+  }
+  const counts = Object.fromEntries(
+    KINDS.map((kind) => [kind, findings.filter((one) => one.kind === kind).length]),
+  );
+  findings.sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
+  return { counts: counts as Comparison['counts'], agreeing, failed, findings };
+}
+
+function absence({ match, texts, checked, lookalike, hasLeft }: ComparedRow, finder: Field): Found {
+  // The row may have nothing else to know it by.
+  const sought = finder === 'external_id' ? {} : { field: finder, inSheet: texts[finder] ?? '' };
+  const notCompared = (note: string): Found => ({ ...sought, kind: 'notCompared', note });
+  if (!texts[finder]) return notCompared(checked.errors.map(({ message }) => message).join(' '));
+  if (match?.kind === 'none' && match.why !== 'nobody')
+    return notCompared(noMatch(match.why, finder).message);
+  if (match?.kind === 'unreachable') return notCompared(OUT_OF_REACH.message);
+  const notes = [
+    lookalike && `They may be ${nameOf(lookalike)} (${externalIdOf(lookalike) || 'no staff ID'}).`,
+    hasLeft && 'The sheet says that they have left.',
+  ];
+  return { ...sought, kind: 'missingFromOneTouch', note: notes.filter(Boolean).join(' ') };
+}
+
+/** Values are compared by meaning, so a phone number with other spaces is the same. */
+function differences(
+  { checked, resolved, match, hasLeft, isUnread }: ComparedRow,
+  carer: PresentCarer,
+  mapping: Mapping,
+  lists: AccountLists,
+  neverShown: Map<Field, number>,
+): Found[] {
+  if (isUnread) return [{ kind: 'notCompared', note: 'Their full record could not be read.' }];
+  const doubt = checked.errors.find(({ field }) => field === null);
+  if (doubt) return [{ kind: 'notCompared', note: doubt.message }];
+
+  const found = mapping.flatMap(({ field, origin, forExisting = origin.kind !== 'fixed' }): Found[] => {
+    const [shown, value, inSheet = ''] = [carer.believed[field], checked.values[field], resolved[field]];
+    const sides = { field, inSheet, inOneTouch: shown ? readable(shown, field, lists) : '' };
+    const isLinkedId = field === 'external_id' && match?.kind === 'carer' && match.by === 'link';
+    if (!forExisting || field === 'unique_email' || (isLinkedId && sides.inOneTouch)) return [];
+    if (inSheet === '')
+      return carer.fields[field] && sides.inOneTouch ? [{ ...sides, kind: 'emptyInSheet' }] : [];
+    const error = checked.errors.find((one) => one.field === field);
+    if (value === undefined && FIELDS[field].kind !== 'list')
+      return [{ ...sides, kind: 'notCompared', note: error?.message ?? '' }];
+    const isSame = hasValue(shown, field, value ?? inSheet, lists);
+    if (isSame === null || !carer.fields[field]) neverShown.set(field, (neverShown.get(field) ?? 0) + 1);
+    const note = carer.fields[field] ? '' : 'OneTouch does not show it. This is what Muster last sent.';
+    return isSame === false ? [{ ...sides, kind: 'different', note }] : [];
+  });
+  const { status } = carer.believed;
+  const isOutOfStep = status && lists.status && hasLeft && !isArchived(status, lists);
+  if (!isOutOfStep || found.some(({ field }) => field === 'status')) return found;
+  const sides = { inSheet: 'Has left', inOneTouch: readable(status, 'status', lists) };
+  return [...found, { kind: 'different', field: 'status', ...sides, note: 'Their leaving date is past.' }];
+}
