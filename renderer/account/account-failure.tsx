@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { problemOf } from '../engine/calls.ts';
 import { useConnection } from '../engine/use-connection.ts';
 import { Notice } from '../feedback/notice.tsx';
+import { AcceptList } from './accept-list.tsx';
 import { secretName } from './secret-fields.tsx';
 import { SecretPrompt } from './secret-prompt.tsx';
 
@@ -35,8 +36,11 @@ export function AccountFailure({ title, error, connectionId, quiet, onRetry }: A
             )}
             {code !== 'needsSecret' && (
               <Button size="xs" variant="default" onClick={onRetry}>
-                Retry
+                {code === 'fewerCarers' ? 'Try again' : 'Retry'}
               </Button>
+            )}
+            {code === 'fewerCarers' && connectionId && (
+              <AcceptList connectionId={connectionId} onAccepted={onRetry} />
             )}
           </>
         }

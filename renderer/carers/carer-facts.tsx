@@ -44,7 +44,11 @@ export function CarerFacts({ details, revealed, onReveal }: CarerFactsProps) {
       </Group>
       {refresh.feedback}
       {concerns.length > 0 && (
-        <Notice tone="warning">{concerns.map(({ message }) => message).join(' ')}</Notice>
+        <Notice tone="warning">
+          {[...new Set(concerns.map(({ message }) => message))].map((message) => (
+            <div key={message}>{message}</div>
+          ))}
+        </Notice>
       )}
       <Paper component="section" aria-label="Details" p="sm" flex="none">
         <SimpleGrid

@@ -1,15 +1,14 @@
-import type { YesOrNo } from '../../core/contract/plan.ts';
-import { type Decision, type Hold, keepsField } from '../../core/contract/plan.ts';
+import { type Decision, type Hold, keepsField, type YesOrNo } from '../../core/contract/plan.ts';
 
 interface HoldWording extends Record<YesOrNo, string> {
   label: string;
 }
 
-const ADD_OR_NOT = { skip: 'Same person: do not add', send: 'Different person: add them' };
+const DIFFERENT_PEOPLE = 'Different people: add them';
 
 const WORDING: Record<Hold['kind'], HoldWording> = {
-  duplicate: { label: 'Possible duplicate', ...ADD_OR_NOT },
-  twin: { label: 'Possibly in the sheet twice', ...ADD_OR_NOT },
+  duplicate: { label: 'Possible duplicate', skip: 'Do not send this row', send: DIFFERENT_PEOPLE },
+  twin: { label: 'Possibly in the sheet twice', skip: 'Same person: do not add', send: DIFFERENT_PEOPLE },
   gone: { label: 'No longer in OneTouch', skip: 'Do not add them', send: 'Add them again' },
   identity: {
     label: 'Possibly someone else',
@@ -25,28 +24,26 @@ const WORDING: Record<Hold['kind'], HoldWording> = {
   },
 };
 
-export function holdLabels(holds: Hold[]): string[] {
-  return [...new Set(holds.map(({ kind, isToKeyIn }) => (isToKeyIn ? 'To key in' : WORDING[kind].label)))];
+function labelOf({ kind, decision, isToKeyIn }: Hold): string {
+  if (decision === 'link') return isToKeyIn ? 'To key in' : 'Linked';
+  return WORDING[kind].label;
 }
 
-/** The safest comes first. */
-export function choicesFor(holds: Hold[]): [Decision, string][] {
-  const { skip, send } = choiceLabels(holds);
-  return holds.some(({ candidate }) => candidate)
-    ? [
-        ['skip', 'Do not send this row'],
-        ['link', 'Same person: link them'],
-        ['send', ADD_OR_NOT.send],
-      ]
-    : [
-        ['skip', skip],
-        ['send', send],
-      ];
+export function holdLabels(holds: Hold[]): string[] {
+  return [...new Set(holds.map(labelOf))];
+}
+
+/** Heads the column of the person whom a hold concerns. */
+export function headingOf({ kind, otherRow, candidate }: Hold): string {
+  if (otherRow) return `Row ${otherRow.row} of your sheet`;
+  if (kind === 'gone') return 'Was in OneTouch';
+  return candidate?.isArchived ? 'Archived in OneTouch' : 'In OneTouch';
 }
 
 /** One choice answers all of a row's holds, so it is worded for one that would keep the whole row back. */
-function choiceLabels(holds: Hold[]): Record<YesOrNo, string> {
-  const kinds = new Set(holds.map(({ kind }) => (kind === 'twin' ? 'duplicate' : kind)));
+export function choiceLabels(holds: Hold[]): Record<YesOrNo, string> {
+  if (holds.some(({ candidate }) => candidate)) return WORDING.duplicate;
+  const kinds = new Set(holds.map(({ kind }) => kind));
   if (kinds.size > 1 && holds.every(keepsField))
     return { skip: WORDING.stale.skip, send: 'Use the sheet’s values, and bring them back' };
   const [kind = 'stale', other] = [...kinds].filter((each) => each !== 'stale');

@@ -3,6 +3,7 @@ import { IconDownload } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { HistoryCarer } from '../../core/contract/history.ts';
 import { CarerFacts } from '../carers/carer-facts.tsx';
+import { CarerLinks } from '../carers/carer-links.tsx';
 import { CarerCorrections } from '../corrections/carer-corrections.tsx';
 import { useAction, useCall } from '../engine/calls.ts';
 import { announceFailure } from '../feedback/failure.tsx';
@@ -34,6 +35,7 @@ export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
               <Loaded query={details}>
                 {(data) => <CarerFacts details={data} revealed={revealed} onReveal={setRevealed} />}
               </Loaded>
+              {isInOneTouch && details.data && <CarerLinks carer={carer} links={details.data.links} />}
               <Loaded query={writes}>
                 {(data) => <CarerChanges writes={data} isInOneTouch={isInOneTouch} revealed={revealed} />}
               </Loaded>
@@ -46,7 +48,14 @@ export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
         <Button variant="default" onClick={() => go(back)}>
           Back
         </Button>
-        {person && <EraseCarer carer={person} back={back} />}
+        {person && (
+          <EraseCarer
+            carer={person}
+            onErased={(erased) =>
+              go(back.screen === 'carers' ? { ...back, erased } : { screen: 'runs', erased })
+            }
+          />
+        )}
         <Text size="sm" c="dimmed" flex={1} ta="right">
           The file shows any bank, NI and PPS details in full.
         </Text>

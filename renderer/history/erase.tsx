@@ -2,30 +2,31 @@ import { Button, Checkbox, Stack } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Erasure, HistoryCarer } from '../../core/contract/history.ts';
 import type { Run } from '../../core/contract/runs.ts';
-import { useAction } from '../engine/calls.ts';
+import { useAction, useCall } from '../engine/calls.ts';
 import { Confirm } from '../feedback/confirm.tsx';
 import { Notice } from '../feedback/notice.tsx';
 import { useDialog } from '../feedback/use-dialog.ts';
-import { type Erased, type Place, useGo } from '../navigation/place.ts';
+import { type Erased, useGo } from '../navigation/place.ts';
 
 interface EraseProps {
   /** As it reads in the middle of a sentence. */
   what: string;
   action: { isPending: boolean; error: Error | null };
   onErase(callbacks: { onSuccess(erasure: Erasure): void }): void;
-  /** Where to say that it is done. */
-  place: Extract<Place, { screen: 'runs' | 'carers' }>;
+  onErased(erased: Erased): void;
+  /** The carer is removed from the practice OneTouch too. */
+  leavesPractice?: boolean;
+  label?: string;
   children: ReactNode;
 }
 
-function Erase({ what, action, onErase, place, children }: EraseProps) {
-  const go = useGo();
+function Erase({ what, action, onErase, onErased, leavesPractice, label = 'Erase…', children }: EraseProps) {
   const dialog = useDialog();
-  const onSuccess = (erasure: Erasure) => go({ ...place, erased: { ...erasure, what } });
+  const onSuccess = (erasure: Erasure) => onErased({ ...erasure, what, leftPractice: leavesPractice });
   return (
     <>
       <Button variant="subtle" color="red" c="var(--mantine-color-error)" onClick={() => dialog.open(true)}>
-        Erase…
+        {label}
       </Button>
       {dialog.subject && (
         <Confirm
@@ -39,7 +40,11 @@ function Erase({ what, action, onErase, place, children }: EraseProps) {
             {children}
             <div>
               Muster’s own backups go too, and none of it can be brought back.{' '}
-              <b>Nothing changes in OneTouch.</b>
+              <b>
+                {leavesPractice
+                  ? 'They are removed from the practice OneTouch as well.'
+                  : 'Nothing changes in OneTouch.'}
+              </b>
             </div>
           </Stack>
         </Confirm>
@@ -49,12 +54,13 @@ function Erase({ what, action, onErase, place, children }: EraseProps) {
 }
 
 export function EraseRun({ run: { id, fileName, operation } }: { run: Run }) {
+  const go = useGo();
   const erase = useAction('history.eraseRun');
   const [forgetCarers, setForgetCarers] = useState(false);
   return (
     <Erase
       what={`the ${operation === 'undo' ? 'undo' : 'run'} of ${fileName}`}
-      place={{ screen: 'runs' }}
+      onErased={(erased) => go({ screen: 'runs', erased })}
       action={erase}
       onErase={(then) => erase.mutate({ id, forgetCarers }, then)}
     >
@@ -77,38 +83,62 @@ export function EraseRun({ run: { id, fileName, operation } }: { run: Run }) {
 }
 
 export function EraseCarer({
-  carer: { carer, externalId, name, isInOneTouch },
-  back,
-}: {
-  carer: HistoryCarer;
-  back: Place;
-}) {
+  carer: { carer, externalId, name, accountName, isInOneTouch },
+  ...rest
+}: { carer: HistoryCarer } & Pick<EraseProps, 'label' | 'onErased'>) {
   const erase = useAction('history.eraseCarer');
+  const accounts = useCall('carers.accounts', {}).data;
+  const isPractice = accounts?.some((account) => account.practice && account.name === accountName);
   return (
     <Erase
-      what={`Muster’s records of ${name || externalId || 'this person'}`}
-      place={back.screen === 'carers' ? back : { screen: 'runs' }}
+      {...rest}
+      what={`Muster’s records of ${name || externalId || 'this person'} in ${accountName}`}
+      leavesPractice={isInOneTouch && isPractice}
       action={erase}
       onErase={(then) => erase.mutate({ carer }, then)}
     >
       <div>
         Their rows are removed from every run and unfinished import on this computer, and changes made to them
-        can no longer be undone. Muster forgets their details, and any corrections that you made for them.
+        can no longer be undone. Muster forgets their details, their linked staff IDs, and any corrections
+        that you made for them.
       </div>
-      {isInOneTouch && (
+      {isInOneTouch && !isPractice && (
         <div>If they are still in OneTouch, Muster will see them again when it next reads its list.</div>
       )}
     </Erase>
   );
 }
 
-export function ErasedNotice({ what, elsewhere }: Erased) {
+/** Offers to erase somebody in another account who seems to be the carer who has just been erased. */
+function AlsoIn({ carer }: { carer: Erasure['alsoIn'][number] }) {
+  const [erased, setErased] = useState<Erased>();
+  if (erased) return <ErasedNotice {...erased} alsoIn={[]} />;
   return (
-    <Notice tone={elsewhere.length > 0 ? 'warning' : 'success'} title={`Erased ${what}`}>
-      OneTouch is untouched, and so are your own spreadsheets and any files that you saved.
-      {elsewhere.map((sentence) => (
-        <div key={sentence}>{sentence}</div>
-      ))}
+    <Notice
+      tone="warning"
+      actions={<EraseCarer carer={carer} label="Erase there too…" onErased={setErased} />}
+    >
+      {carer.name} ({carer.externalId || 'no staff ID'}) in {carer.accountName} seems to be the same person.
+      {carer.isPractice &&
+        carer.isInOneTouch &&
+        ' Erasing them there removes them from the practice OneTouch as well.'}
     </Notice>
+  );
+}
+
+export function ErasedNotice({ what, elsewhere, alsoIn, leftPractice }: Erased) {
+  return (
+    <>
+      <Notice tone={elsewhere.length > 0 ? 'warning' : 'success'} title={`Erased ${what}`}>
+        {leftPractice ? 'They have gone from the practice OneTouch too.' : 'OneTouch is untouched.'} Your own
+        spreadsheets, and any files that you saved, have not been changed.
+        {elsewhere.map((sentence) => (
+          <div key={sentence}>{sentence}</div>
+        ))}
+      </Notice>
+      {alsoIn.map((carer) => (
+        <AlsoIn key={carer.carer} carer={carer} />
+      ))}
+    </>
   );
 }

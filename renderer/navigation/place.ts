@@ -4,7 +4,7 @@ import type { AccountRef, CarerFilter } from '../../core/contract/directory.ts';
 import type { Erasure } from '../../core/contract/history.ts';
 import type { JobOrigin } from '../../core/contract/jobs.ts';
 
-export type Erased = Erasure & { what: string };
+export type Erased = Erasure & { what: string; leftPractice?: boolean };
 
 export type Place =
   | { screen: 'home' }

@@ -14,6 +14,7 @@ import { HELD_ROWS } from '../row-editor/view.ts';
 
 interface HeldListProps {
   importId: string;
+  connectionId: string;
   lists: AccountLists;
   undecided: number;
   revealed: boolean;
@@ -21,7 +22,7 @@ interface HeldListProps {
 }
 
 /** The rows that wait for a person. Decided ones stay listed, so that a choice can be taken back. */
-export function HeldList({ importId: id, lists, undecided, revealed, changes }: HeldListProps) {
+export function HeldList({ importId: id, connectionId, lists, undecided, revealed, changes }: HeldListProps) {
   const [page, setPage] = useState(1);
   const query = useCall(
     'imports.rows',
@@ -46,7 +47,11 @@ export function HeldList({ importId: id, lists, undecided, revealed, changes }: 
           </>
         )}
         {total > undecided && (
-          <Button size="compact-xs" variant="subtle" onClick={() => changes.decide(HELD_ROWS, null)}>
+          <Button
+            size="compact-xs"
+            variant="subtle"
+            onClick={() => changes.decide(HELD_ROWS, { decision: null })}
+          >
             Clear my choices
           </Button>
         )}
@@ -62,11 +67,12 @@ export function HeldList({ importId: id, lists, undecided, revealed, changes }: 
               rows.map((row) => (
                 <HeldRow
                   key={row.row}
+                  connectionId={connectionId}
                   row={row.row}
                   texts={readableTexts(row, lists)}
                   holds={row.plan?.holds ?? []}
                   revealed={revealed}
-                  onDecide={(decision) => changes.decide([row.row], decision)}
+                  onAnswer={(answer) => changes.decide([row.row], answer)}
                 />
               ))
             )

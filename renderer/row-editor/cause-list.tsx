@@ -28,7 +28,7 @@ interface CauseListProps {
 }
 
 export function CauseList({
-  review: { groups, moreGroups },
+  review: { groups, moreGroups, plan },
   account,
   filter,
   changes,
@@ -37,7 +37,9 @@ export function CauseList({
   const unchecked = account?.notes ?? [NOT_READ];
   return (
     <>
-      {groups.length === 0 && unchecked.length === 0 && <Heading>No problems found</Heading>}
+      {groups.length === 0 && unchecked.length === 0 && !plan?.counts.held && (
+        <Heading>No problems found</Heading>
+      )}
       {groups.length > 0 && <Heading>What needs a look</Heading>}
       {distinctGroups(groups).map(({ key, severity, field, cause, rows, fixable }) => (
         <div key={key}>

@@ -152,6 +152,7 @@ export function RowEditor({ draft, review, rowAction, onColumns }: RowEditorProp
           {deciding ? (
             <HeldList
               importId={draft.id}
+              connectionId={draft.connectionId ?? ''}
               undecided={plan?.counts.held ?? 0}
               {...{ lists, revealed, changes }}
             />

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useMemo, useReducer } from 'react';
 import type { Field } from '../../core/contract/fields.ts';
 import { MAX_ADDED_ROWS } from '../../core/contract/imports.ts';
-import type { Decision } from '../../core/contract/plan.ts';
+import type { Answer, YesOrNo } from '../../core/contract/plan.ts';
 import type { GroupFix, Replacement, Review, RowChoice, RowFilter } from '../../core/contract/review.ts';
 import { showReview } from '../engine/cache.ts';
 import { ask } from '../engine/calls.ts';
@@ -24,10 +24,9 @@ export interface RowChanges {
   leaveOut(rows: RowChoice, leftOut: boolean): void;
   /** Goes back to the file's own text, in one field or in all. */
   dropCorrections(rows: RowChoice, field?: Field): void;
-  /** Null takes a decision back. */
-  decide(rows: RowChoice, decision: Decision | null): void;
+  decide(rows: RowChoice, answer: Answer): void;
   /** Leaves alone the held rows that have been decided one by one. */
-  decideTheRest(decision: Decision): void;
+  decideTheRest(decision: YesOrNo): void;
   undo(): void;
   redo(): void;
 }
@@ -67,7 +66,7 @@ export function useRowChanges(id: string): { changes: RowChanges; revision: numb
       addRows: (count, onAdded) => mutate(() => addRows(id, count), { onSuccess: onAdded }),
       leaveOut: (rows, leftOut) => mutate(() => ask('imports.leaveOut', { id, rows, leftOut })),
       dropCorrections: (rows, field) => mutate(() => ask('imports.dropCorrections', { id, rows, field })),
-      decide: (rows, decision) => mutate(() => ask('imports.decide', { id, rows, decision })),
+      decide: (rows, answer) => mutate(() => ask('imports.decide', { id, rows, ...answer })),
       decideTheRest: (decision) =>
         mutate(async () => ask('imports.decide', { id, rows: await undecidedRows(id), decision })),
       undo: () => mutate(() => ask('imports.undo', { id })),

@@ -103,7 +103,8 @@ export function HeldRows({ run }: { run: Run }) {
             key={held.row}
             {...held}
             revealed={revealed}
-            onDecide={(decision) => decide.mutate({ id, rows: [held.row], decision })}
+            connectionId={run.connection.id}
+            onAnswer={(answer) => decide.mutate({ id, rows: [held.row], ...answer })}
           />
         ))}
       </Stack>

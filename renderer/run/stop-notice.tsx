@@ -1,6 +1,7 @@
 import { Button } from '@mantine/core';
 import type { Run, StopCode } from '../../core/contract/runs.ts';
 import { counted } from '../../core/contract/words.ts';
+import { AcceptList } from '../account/accept-list.tsx';
 import { Notice } from '../feedback/notice.tsx';
 import { useGo } from '../navigation/place.ts';
 import { useCarryOn } from './use-carry-on.tsx';
@@ -29,11 +30,13 @@ const TITLES: { [Name in StopCode]?: string } = {
   blanksFields: 'Updating carers here can lose their details',
   maxChanges: 'More changes than its job allows',
   otherAccount: 'This login now leads to another account',
+  fewerCarers: 'Most carers are missing from OneTouch’s list',
 };
 const BUTTONS: { [Name in StopCode]?: string } = {
   unprovedRoute: 'Go ahead, checking each update',
   maxChanges: 'Go ahead with them all',
   blanksFields: 'Try again',
+  fewerCarers: 'Try again',
 };
 
 /** Whether carrying on answers a question, which only the run's own page puts. */
@@ -91,6 +94,7 @@ export function StopNotice({ run }: { run: Run }) {
       {code === 'blanksFields' && (
         <WholeRecords account={run.connection.name} isPending={anyway.isPending} onConfirm={anyway.start} />
       )}
+      {code === 'fewerCarers' && <AcceptList connectionId={run.connection.id} onAccepted={start} />}
       <Button size="xs" loading={isPending} onClick={start}>
         {button}
       </Button>
