@@ -169,7 +169,7 @@ test('a linked hand-typed carer waits on a list to key in, and is shown in Carer
     '0 rows ready, 1 held',
   );
   await press(views(page), 'Held 1');
-  await press(page, 'Same person: link them');
+  await press(page, 'Same person');
   await expect(page.getByRole('heading', { name: '0 rows ready, 1 to key in' })).toBeVisible();
   await checkAccessibility(page, 'To key in');
   expect(reportLines(await saved(page, 'Save the list to key in'), 'Name', 'Staff ID to give them')).toEqual([

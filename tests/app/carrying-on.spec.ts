@@ -93,8 +93,8 @@ test('held rows are decided, all at once or singly, and then acted on', async ({
 
   await press(page, 'Skip all');
   await expect(page.getByText('2 decided')).toBeVisible();
-  await press(rory, 'Different person: add them');
-  await expect(rory.getByRole('button', { pressed: true })).toHaveText('Different person: add them');
+  await press(rory, 'Different people: add them');
+  await expect(rory.getByRole('button', { pressed: true })).toHaveText('Different people: add them');
   await press(page, 'Act on my choices');
   await expect(totals(page)).toHaveText(['2 added', '1 unchanged', '0 failed']);
   await choose(page, 'Added');

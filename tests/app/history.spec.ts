@@ -12,7 +12,7 @@ async function find(page: Page, text: string): Promise<void> {
   await expect(page.getByText('1 carer', { exact: true })).toBeVisible();
 }
 
-test('a carer’s changes are shown, saved and erased, and OneTouch keeps the carer', async ({
+test('a carer’s changes are shown, saved and erased, and the practice OneTouch loses the carer', async ({
   page,
   muster,
 }) => {
@@ -35,13 +35,13 @@ test('a carer’s changes are shown, saved and erased, and OneTouch keeps the ca
   expect(await readFile(await (await download).path(), 'utf8')).toMatch(/Mobile.*900101.*900201.*week\.csv/);
 
   await press(page, 'Erase…');
-  await expect(page.getByRole('dialog')).toContainText('Nothing changes in OneTouch');
+  await expect(page.getByRole('dialog')).toContainText('removed from the practice OneTouch');
   await press(page, 'Erase for good');
   await expect(page.getByText('Erased Muster’s records of Una Testa')).toBeVisible();
   await find(page, 'Testa');
   await expect(cell(page, 0, 'firstname')).toHaveText('Tom');
   const server = await signIn(await muster.servePractice());
-  expect(await server.read('S1')).toMatch(/07700 ?900201/);
+  await expect(server.read('S1')).rejects.toThrow('404');
 });
 
 test('erasing a run names the result file that it leaves behind', async ({ page, muster }, testInfo) => {

@@ -136,7 +136,7 @@ test('held rows are decided singly or together, and a choice can be taken back',
 
   await press(page, 'Clear my choices');
   await expect(page.getByRole('heading', { name: '1 row ready, 3 held' })).toBeVisible();
-  await press(hattie, 'Different person: add them');
+  await press(hattie, 'Different people: add them');
   await press(page, 'Say no to all');
   await expect(page.getByText('All decided')).toBeVisible();
   await nextTo(page, 'Ready to send');
