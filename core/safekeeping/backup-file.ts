@@ -6,12 +6,14 @@ import type { DataKey } from '../system/data-key.ts';
 import { checkDatabase, formOf, putInPlace } from '../system/encryption.ts';
 import { makePrivateFolder } from '../system/folders.ts';
 import {
+  closeAfter,
   connect,
   copyDatabase,
   isDamage,
   openDatabase,
   refuseIfNewer,
   type Sqlite,
+  versionOf,
 } from '../system/sqlite.ts';
 
 // A backup is one encrypted SQLite database that holds the folder's others, in pieces.
@@ -65,25 +67,21 @@ function copyOne(home: string, name: string, key: DataKey, to: string): boolean 
   if (!existsSync(join(home, name))) return false;
   const database = connect({ path: join(home, name), key: staysPlain(name) ? null : key });
   try {
-    copyDatabase(database, to);
+    closeAfter(database, () => copyDatabase(database, to));
     return true;
   } catch (error) {
     if (isDamage(error) && name !== HISTORY_FILE) return false;
     throw error;
-  } finally {
-    database.close();
   }
 }
 
 function reading<T>(path: string, key: DataKey, work: (backup: Sqlite) => T): T {
   const backup = connect({ path, key }, { readonly: true });
   try {
-    return work(backup);
+    return closeAfter(backup, work);
   } catch (error) {
     if (isDamage(error)) refuse('file', DAMAGED);
     throw error;
-  } finally {
-    backup.close();
   }
 }
 
@@ -93,7 +91,7 @@ export function dateOfBackup(path: string, key: DataKey): string {
   if (path.endsWith('.sqlite') || formOf(path) !== 'encrypted') notOne();
   return reading(path, key, (backup) => {
     try {
-      refuseIfNewer(path, backup.pragma('user_version', { simple: true }) as number, MIGRATIONS);
+      refuseIfNewer(path, versionOf(backup), MIGRATIONS);
       return backup.prepare<[], string>('SELECT made_at FROM about').pluck().get() ?? notOne();
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;

@@ -10,7 +10,7 @@ import { RunStore } from '../store/run-store.ts';
 import { SettingsStore } from '../store/settings-store.ts';
 import type { Store } from '../store/store.ts';
 import type { DataKey } from '../system/data-key.ts';
-import { connect, openDatabase } from '../system/sqlite.ts';
+import { closeAfter, connect, openDatabase } from '../system/sqlite.ts';
 import { unpackBackup } from './backup-file.ts';
 
 /** The folder takes the backup's key with its data, so a recovery key that was saved goes on working. */
@@ -27,7 +27,7 @@ export function restoreBackup(
     if (!existsSync(join(folder, HISTORY_FILE)))
       refuse('file', 'The backup has no history, so nothing was changed.');
     const database = openDatabase({ path: join(folder, HISTORY_FILE), key }, MIGRATIONS, { shownAs: path });
-    try {
+    closeAfter(database, () => {
       // The computer that made it may still be running them.
       const jobs = new JobStore(database);
       const scheduled = jobs.all().filter(({ settings, isPaused }) => settings.schedule && !isPaused);
@@ -46,23 +46,18 @@ export function restoreBackup(
         backsUpDaily: false,
         backups: [...backups].map((one) => ({ path: one, isDaily: false })),
       });
-    } finally {
-      database.close();
-    }
+    });
     writeKeyId(folder, key);
   });
   return { keptIn, pausedJobs, endedRuns };
 }
 
-/** Erasure should still name the later ones. The history that is being replaced may have another key, or be damaged. */
+/** Erasure should still name later backups. The history that is being replaced may have another key, or be damaged. */
 function backupsKnownTo(home: string, key: DataKey): string[] {
   try {
     const database = connect({ path: join(home, HISTORY_FILE), key }, { readonly: true });
-    try {
-      return new SettingsStore(database).all().backups.map(({ path }) => path);
-    } finally {
-      database.close();
-    }
+    const { backups } = closeAfter(database, () => new SettingsStore(database).all());
+    return backups.map(({ path }) => path);
   } catch {
     return [];
   }

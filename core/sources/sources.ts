@@ -6,7 +6,7 @@ import type { Source } from '../contract/sources.ts';
 import { type HolderKind, SecretHolders } from '../store/secret-holders.ts';
 import type { SourceStore, StoredSource } from '../store/source-store.ts';
 import { type ProcessLock, tryLock } from '../system/process-lock.ts';
-import { isDamage } from '../system/sqlite.ts';
+import { closeAfter, isDamage } from '../system/sqlite.ts';
 import type { Vault, VaultEntry } from '../system/vault.ts';
 import { baseUrlOf } from './connector/connector-problems.ts';
 import { successorEntry } from './fetching/credentials.ts';
@@ -155,15 +155,12 @@ export class Sources extends SecretHolders<StoredSource, SavedSource> {
   /** A value that its last good run left. */
   stateOf(id: string, name: string): string | null {
     if (!this.hasTables(id)) return null;
-    let sourceDatabase: SourceDatabase | undefined;
     try {
-      sourceDatabase = new SourceDatabase(this.databasePath(id));
-      return sourceDatabase.state(name);
+      const sourceDatabase = new SourceDatabase(this.databasePath(id));
+      return closeAfter(sourceDatabase.database, () => sourceDatabase.state(name));
     } catch (error) {
       if (isDamage(error)) return null;
       throw error;
-    } finally {
-      sourceDatabase?.database.close();
     }
   }
 

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path';
 import { refuse } from '../contract/result.ts';
 import { makePrivateFolder } from '../system/folders.ts';
-import { ifFree, type ProcessLock, shareLock, tryLock } from '../system/process-lock.ts';
+import { ifFree, type ProcessLock, shareLock } from '../system/process-lock.ts';
 
 export const HISTORY_FILE = 'history.sqlite';
 export const KEY_ID_FILE = 'key-id.txt';
@@ -37,9 +37,7 @@ export function markInUse(home: string): ProcessLock {
 
 /** Whether files may be moved or rewritten. The answer holds for as long as it is `whileOpening`. */
 export function isUnused(home: string): boolean {
-  const lock = tryLock(lockPath(home, 'in-use'));
-  lock?.release();
-  return lock !== null;
+  return ifFree(lockPath(home, 'in-use'), () => true) ?? false;
 }
 
 /** Every database, by its path from the folder. The history comes first. */

@@ -6,7 +6,7 @@ import { type DataKey, idOfKey, newKey, readKey } from '../system/data-key.ts';
 import { encryptDatabase, foldLog, formOf } from '../system/encryption.ts';
 import { makePrivateFolder } from '../system/folders.ts';
 import type { Keychain } from '../system/keychain.ts';
-import { connect, isDamage, refuseIfNewer } from '../system/sqlite.ts';
+import { closeAfter, connect, isDamage, refuseIfNewer, versionOf } from '../system/sqlite.ts';
 import {
   DAMAGED_FOLDER,
   databasesIn,
@@ -88,10 +88,10 @@ function applyKey(home: string, id: string | null, key: DataKey | null, isGiven:
 
   const history = join(home, HISTORY_FILE);
   const form = formOf(history);
-  if (!id && form === 'encrypted' && !(isGiven && versionOf(history, key) !== null))
+  if (!id && form === 'encrypted' && !(isGiven && readableVersion(history, key) !== null))
     refuse('locked', isGiven ? WRONG_KEY : UNKNOWN_KEY);
   if (!key) return null;
-  const version = form === 'plain' ? versionOf(history, null) : null;
+  const version = form === 'plain' ? readableVersion(history, null) : null;
   if (version !== null) {
     refuseIfNewer(history, version, MIGRATIONS);
     // A Muster from before encryption leaves no mark that it has the folder open, but this finds out.
@@ -116,19 +116,17 @@ function applyKey(home: string, id: string | null, key: DataKey | null, isGiven:
 }
 
 /** Null if it cannot be read with that key. */
-function versionOf(path: string, key: DataKey | null): number | null {
+function readableVersion(path: string, key: DataKey | null): number | null {
   const database = connect({ path, key });
   try {
-    return database.pragma('user_version', { simple: true }) as number;
+    return closeAfter(database, versionOf);
   } catch (error) {
     if (isDamage(error)) return null;
     throw error;
-  } finally {
-    database.close();
   }
 }
 
-/** One from before encryption would take the history for damaged, and set it aside. It stops if it cannot take this lock. */
+/** A Muster from before encryption would take the history for damaged, and set it aside. It stops if it cannot take this lock. */
 function shutOutOlderMusters(home: string): void {
   const path = join(home, 'history.lock');
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return;

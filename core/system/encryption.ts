@@ -9,7 +9,7 @@ import {
   rmSync,
 } from 'node:fs';
 import type { DataKey } from './data-key.ts';
-import { connect, keyPragma } from './sqlite.ts';
+import { closeAfter, connect, keyPragma } from './sqlite.ts';
 
 const PLAIN_START = 'SQLite format 3\0';
 /** The cipher leaves these three bytes of the header as they are, and they never vary. */
@@ -36,12 +36,7 @@ export function putInPlace(finished: string, path: string): void {
 
 /** Leaves a plain database whole in its one file. It is refused while another program has it open. */
 export function foldLog(path: string): void {
-  const plain = connect({ path, key: null });
-  try {
-    plain.pragma('journal_mode = DELETE');
-  } finally {
-    plain.close();
-  }
+  closeAfter(connect({ path, key: null }), (plain) => plain.pragma('journal_mode = DELETE'));
 }
 
 /** Encrypts a copy, checks it and only then lets it take the plain database's place. It can be killed at any moment. */
@@ -50,14 +45,11 @@ export function encryptDatabase(path: string, key: DataKey): void {
   foldLog(path);
   try {
     copyFileSync(path, copy);
-    const converted = connect({ path: copy, key: null });
-    try {
+    closeAfter(connect({ path: copy, key: null }), (converted) => {
       converted.pragma('journal_mode = MEMORY');
       converted.pragma('temp_store = MEMORY');
       converted.pragma(keyPragma('rekey', key));
-    } finally {
-      converted.close();
-    }
+    });
     checkDatabase(copy, key);
     putInPlace(copy, path);
   } finally {
@@ -65,13 +57,11 @@ export function encryptDatabase(path: string, key: DataKey): void {
   }
 }
 
-/** Reads all of it, and throws as SQLite does if any is damaged. */
+/** Reads all of a database, and throws as SQLite does if any of it is damaged. */
 export function checkDatabase(path: string, key: DataKey | null): void {
-  const database = connect({ path, key });
-  try {
-    if (database.pragma('quick_check(1)', { simple: true }) !== 'ok')
-      throw Object.assign(new Error('The database failed its check.'), { code: 'SQLITE_CORRUPT' });
-  } finally {
-    database.close();
-  }
+  const verdict = closeAfter(connect({ path, key }), (database) =>
+    database.pragma('quick_check(1)', { simple: true }),
+  );
+  if (verdict !== 'ok')
+    throw Object.assign(new Error('The database failed its check.'), { code: 'SQLITE_CORRUPT' });
 }

@@ -43,6 +43,19 @@ export function connect({ path, key }: DatabaseFile, options: Database.Options =
   return database;
 }
 
+/** Does `work`, which must not be asynchronous, then closes the database. */
+export function closeAfter<T>(database: Sqlite, work: (database: Sqlite) => T): T {
+  try {
+    return work(database);
+  } finally {
+    database.close();
+  }
+}
+
+export function versionOf(database: Sqlite): number {
+  return database.pragma('user_version', { simple: true }) as number;
+}
+
 export function refuseIfNewer(name: string, version: number, migrations: readonly Migration[]): void {
   if (version > migrations.length)
     refuse('storage', `${name} was saved by a newer Muster. Update Muster to open it. Nothing was changed.`);
@@ -62,7 +75,7 @@ export function openDatabase(
   if (path !== ':memory:') createPrivateFile(path);
   const database = connect({ path, key });
   try {
-    const version = () => database.pragma('user_version', { simple: true }) as number;
+    const version = () => versionOf(database);
     refuseIfNewer(shownAs ?? path, version(), migrations);
     database.pragma(`journal_mode = ${journal}`);
     // A commit must outlast a power cut: it may be the only record that a request is about to leave.
@@ -108,7 +121,7 @@ export function statementsOf(database: Sqlite): Sqlite['prepare'] {
   }) as Sqlite['prepare'];
 }
 
-/** A compact copy of it as it now stands, under the same key. */
+/** Makes a compact copy of a database as it now stands, under the same key. */
 export function copyDatabase(database: Sqlite, path: string): void {
   rmSync(path, { force: true });
   createPrivateFile(path);
