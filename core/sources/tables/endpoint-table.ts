@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
-import type { Statement } from 'better-sqlite3';
 import { stringify } from 'lossless-json';
 import type { Endpoint } from '../../contract/connector.ts';
 import { refuse } from '../../contract/result.ts';
 import type { EndpointMode, EndpointProgress } from '../../contract/sources.ts';
 import { counted } from '../../contract/words.ts';
+import { type Sqlite, statementsOf } from '../../system/sqlite.ts';
 import { follower, isObject, isPlain, type JsonObject } from '../connector/selectors.ts';
 import { placeholdersIn } from '../connector/variables.ts';
 import { parseJson } from '../fetching/json.ts';
@@ -52,7 +52,7 @@ export class EndpointTable {
   readonly #prune: ReturnType<typeof pruner>;
   readonly #keys: ReturnType<typeof follower>[];
   readonly #outputs: [name: string, follow: ReturnType<typeof follower>][];
-  readonly #statements = new Map<string, Statement>();
+  readonly #prepared: Sqlite['prepare'];
   #keyless = 0;
   #lacksOutput = false;
   #clashes = 0;
@@ -65,8 +65,7 @@ export class EndpointTable {
   ): Promise<EndpointTable> {
     const changes = new ChangeCounter(sourceDatabase.database, quoted(endpoint.name));
     const exists = sourceDatabase.columns(endpoint.name).length > 0;
-    const hadRows =
-      exists && sourceDatabase.database.prepare(`SELECT 1 FROM ${quoted(endpoint.name)}`).get() !== undefined;
+    const hadRows = exists && sourceDatabase.value(`SELECT 1 FROM ${quoted(endpoint.name)}`) === 1;
     if (mode === 'full' && exists) {
       await changes.rememberAll();
       sourceDatabase.dropEndpoint(endpoint.name);
@@ -83,6 +82,7 @@ export class EndpointTable {
   ) {
     const { name, keys, transformers, dependsOn, pivotPaths } = endpoint;
     this.#sourceDatabase = sourceDatabase;
+    this.#prepared = statementsOf(sourceDatabase.database);
     this.#endpoint = endpoint;
     this.#mode = mode;
     this.#changes = changes;
@@ -147,28 +147,18 @@ export class EndpointTable {
       for (const test of this.#idleRules) if (test.isMetBy(whole)) this.#idleRules.delete(test);
       const record = scope ? withOwnColumns(this.#prune(whole), scope.values) : this.#prune(whole);
       const key = this.#keyOf(whole, scope);
-      const bookkeeping = [
-        key,
-        hashOf(record, key !== null),
-        scope?.text ?? null,
-        this.#offersOf(whole, scope),
-      ];
-      if (!this.#flattener.write(record, bookkeeping)) {
-        const heldBy = this.#prepared(`SELECT _row_id FROM ${this.#table} WHERE _key = ?`)
-          .pluck()
-          .get(key) as number;
+      const hash = hashOf(record, key !== null);
+      const links = [scope?.text ?? null, this.#offersOf(whole, scope)];
+      if (!this.#flattener.write(record, [key, hash, ...links])) {
+        const holder = this.#prepared(`SELECT _row_id, _hash = ? FROM ${this.#table} WHERE _key = ?`);
+        const [heldBy, isSameRecord] = holder.raw().get(hash, key) as [number, 0 | 1];
         if (heldBy < this.firstRowId) {
           const old = this.#prepared(`SELECT * FROM ${this.#table} WHERE _row_id = ?`).get(heldBy) as object;
           for (const [column, value] of Object.entries(old)) if (value !== null) this.#wereFilled.add(column);
           this.#remove('_row_id = ?', heldBy);
-          this.#flattener.write(record, bookkeeping);
-        } else if (
-          !this.#prepared(`SELECT 1 FROM ${this.#table} WHERE _row_id = ? AND _hash = ?`).get(
-            heldBy,
-            bookkeeping[1],
-          )
-        ) {
-          this.#flattener.write(record, [null, hashOf(record, false), ...bookkeeping.slice(2)]);
+          this.#flattener.write(record, [key, hash, ...links]);
+        } else if (!isSameRecord) {
+          this.#flattener.write(record, [null, hashOf(record, false), ...links]);
           this.#clashes++;
         } else if (heldBy >= passStart) continue;
       }
@@ -192,12 +182,9 @@ export class EndpointTable {
     if (this.#mode !== 'merge' || !this.hadRows || this.nextRowId === this.firstRowId) return false;
     const seen = this.#flattener.columnsSeen;
     if (seen.some((column) => !this.#earlierColumns.includes(column))) return true;
+    const earlierRows = `FROM ${this.#table} WHERE _row_id < ${this.firstRowId}`;
     const isUsual = (column: string) =>
-      this.#prepared(
-        `SELECT count(${quoted(column)}) * 2 >= count(*) FROM ${this.#table} WHERE _row_id < ${this.firstRowId}`,
-      )
-        .pluck()
-        .get() === 1;
+      this.#sourceDatabase.value(`SELECT count(${quoted(column)}) * 2 >= count(*) ${earlierRows}`) === 1;
     return this.#earlierColumns.some(
       (column) => !seen.includes(column) && (this.#wereFilled.has(column) || isUsual(column)),
     );
@@ -274,11 +261,5 @@ export class EndpointTable {
   #remove(where: string, ...parameters: unknown[]): void {
     this.#prepared(this.#changes.rememberSql(`${where} AND _row_id < ${this.firstRowId}`)).run(parameters);
     this.#prepared(`DELETE FROM ${this.#table} WHERE ${where}`).run(parameters);
-  }
-
-  #prepared(sql: string): Statement {
-    const statement = this.#statements.get(sql) ?? this.#sourceDatabase.database.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
   }
 }

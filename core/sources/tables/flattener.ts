@@ -178,10 +178,8 @@ export class Flattener {
   }
 
   #openTable(name: string, fullPath: string[], leading: string[]): Table {
-    const lastRowId = this.#sourceDatabase.database
-      .prepare(`SELECT coalesce(max(_row_id), 0) FROM ${quoted(name)}`)
-      .pluck()
-      .get() as number;
+    const lastRowId =
+      this.#sourceDatabase.value<number | null>(`SELECT max(_row_id) FROM ${quoted(name)}`) ?? 0;
     const root = { path: [], fullPath, inner: new Map(), isPivot: false };
     const table = {
       name,

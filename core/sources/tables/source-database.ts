@@ -50,21 +50,21 @@ export class SourceDatabase {
     this.database.exec('PRAGMA cache_size = -4000; PRAGMA temp.cache_size = -2000');
   }
 
+  /** The first column of a query's first row. */
+  value<Value>(sql: string, ...parameters: unknown[]): Value | undefined {
+    return this.database.prepare<unknown[], Value>(sql).pluck().get(parameters);
+  }
+
   state(name: string): string | null {
-    return (
-      this.database
-        .prepare<[string], string>('SELECT value FROM _muster_state WHERE name = ?')
-        .pluck()
-        .get(name) ?? null
-    );
+    return this.value<string>('SELECT value FROM _muster_state WHERE name = ?', name) ?? null;
   }
 
   setState(name: string, value: string | null): void {
-    this.database.prepare('DELETE FROM _muster_state WHERE name = ?').run(name);
-    if (value !== null) this.database.prepare('INSERT INTO _muster_state VALUES (?, ?)').run(name, value);
+    this.#run('DELETE FROM _muster_state WHERE name = ?', name);
+    if (value !== null) this.#run('INSERT INTO _muster_state VALUES (?, ?)', name, value);
   }
 
-  /** Those that exist, each before its children. */
+  /** The tables that exist, each before its children. */
   tables(): TableEntry[] {
     const sql = `SELECT name, endpoint, parent FROM _muster_tables WHERE name IN (SELECT name FROM sqlite_schema) ORDER BY endpoint, rowid`;
     return this.database.prepare<[], TableEntry>(sql).all();
@@ -89,19 +89,19 @@ export class SourceDatabase {
       .get(endpoint);
     if (holder && (holder.endpoint !== endpoint || holder.path !== '[]')) {
       this.dropEndpoint(holder.endpoint);
-      this.database
-        .prepare(`DELETE FROM _muster_tables WHERE endpoint = ? AND (path <> '[]' OR name = ?)`)
-        .run(holder.endpoint, endpoint);
+      this.#run(
+        `DELETE FROM _muster_tables WHERE endpoint = ? AND (path <> '[]' OR name = ?)`,
+        holder.endpoint,
+        endpoint,
+      );
     }
-    this.database
-      .prepare(`INSERT OR IGNORE INTO _muster_tables VALUES (?, ?, '[]', NULL)`)
-      .run(endpoint, endpoint);
+    this.#run(`INSERT OR IGNORE INTO _muster_tables VALUES (?, ?, '[]', NULL)`, endpoint, endpoint);
   }
 
   dropEndpoint(endpoint: string): void {
     for (const { name } of this.tables().filter((table) => table.endpoint === endpoint)) {
       this.database.exec(`DROP TABLE ${quoted(name)}`);
-      this.database.prepare('UPDATE _muster_columns SET kind = NULL WHERE table_name = ?').run(name);
+      this.#run('UPDATE _muster_columns SET kind = NULL WHERE table_name = ?', name);
     }
     this.setState(`fingerprint ${endpoint}`, null);
   }
@@ -119,15 +119,11 @@ export class SourceDatabase {
   ensureChildTable(endpoint: string, path: string[], parent: string, suffix: string): string {
     const key = JSON.stringify(path);
     // No table's name starts with _, as every index's does.
-    const isTaken = (name: string) =>
-      this.database.prepare('SELECT 1 FROM _muster_tables WHERE name = ?').get(name) !== undefined;
-    const known = this.database
-      .prepare<[string, string], string>('SELECT name FROM _muster_tables WHERE endpoint = ? AND path = ?')
-      .pluck();
-    const name = known.get(endpoint, key) ?? firstFree(`${parent}_${suffix}`, isTaken);
-    this.database
-      .prepare('INSERT OR IGNORE INTO _muster_tables VALUES (?, ?, ?, ?)')
-      .run(name, endpoint, key, parent);
+    const isTaken = (name: string) => this.value('SELECT 1 FROM _muster_tables WHERE name = ?', name) === 1;
+    const name =
+      this.value<string>('SELECT name FROM _muster_tables WHERE endpoint = ? AND path = ?', endpoint, key) ??
+      firstFree(`${parent}_${suffix}`, isTaken);
+    this.#run('INSERT OR IGNORE INTO _muster_tables VALUES (?, ?, ?, ?)', name, endpoint, key, parent);
     this.database.exec(`
       CREATE TABLE IF NOT EXISTS ${quoted(name)} (_row_id INTEGER PRIMARY KEY, _parent_row_id INTEGER, _position INTEGER);
       CREATE INDEX IF NOT EXISTS ${quoted(`_parents of ${name}`)} ON ${quoted(name)} (_parent_row_id);
@@ -141,9 +137,7 @@ export class SourceDatabase {
     const key = JSON.stringify(path);
     const isTaken = (name: string) =>
       RESERVED_COLUMNS.includes(name.toLowerCase()) ||
-      this.database
-        .prepare('SELECT 1 FROM _muster_columns WHERE table_name = ? AND name = ?')
-        .get(table, name) !== undefined;
+      this.value('SELECT 1 FROM _muster_columns WHERE table_name = ? AND name = ?', table, name) === 1;
     const known = this.database.prepare<[string, string], { name: string; kind: string | null }>(
       'SELECT name, kind FROM _muster_columns WHERE table_name = ? AND path = ?',
     );
@@ -158,16 +152,16 @@ export class SourceDatabase {
         `“${table}” would have more than 1,500 columns. If the names in ${where} are IDs or dates, add a pivot path.`,
       );
     }
-    this.database
-      .prepare('INSERT OR IGNORE INTO _muster_columns VALUES (?, ?, ?, NULL)')
-      .run(table, column.name, key);
+    this.#run('INSERT OR IGNORE INTO _muster_columns VALUES (?, ?, ?, NULL)', table, column.name, key);
     this.database.exec(`ALTER TABLE ${quoted(table)} ADD COLUMN ${quoted(column.name)}`);
     return column;
   }
 
   setKind(table: string, column: string, kind: string): void {
-    this.database
-      .prepare('UPDATE _muster_columns SET kind = ? WHERE table_name = ? AND name = ?')
-      .run(kind, table, column);
+    this.#run('UPDATE _muster_columns SET kind = ? WHERE table_name = ? AND name = ?', kind, table, column);
+  }
+
+  #run(sql: string, ...parameters: unknown[]): void {
+    this.database.prepare(sql).run(parameters);
   }
 }

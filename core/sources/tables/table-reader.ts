@@ -34,10 +34,7 @@ export class TableReader {
   }
 
   count(search = ''): number {
-    return this.#sourceDatabase.database
-      .prepare(`SELECT count(*) ${this.#from(search)}`)
-      .pluck()
-      .get() as number;
+    return this.#sourceDatabase.value<number>(`SELECT count(*) ${this.#from(search)}`) ?? 0;
   }
 
   page(search: string, offset: number, limit: number): Page<TableValue[]> {
@@ -46,10 +43,8 @@ export class TableReader {
 
   *rows(search = '', offset = 0, limit = -1): Generator<TableValue[]> {
     const sql = `SELECT ${this.columns.map(quoted).join(', ')} ${this.#from(search)} ORDER BY _row_id LIMIT ? OFFSET ?`;
-    for (const row of this.#sourceDatabase.database
-      .prepare<[number, number], TableValue[]>(sql)
-      .raw()
-      .iterate(limit, offset)) {
+    const select = this.#sourceDatabase.database.prepare<[number, number], TableValue[]>(sql).raw();
+    for (const row of select.iterate(limit, offset)) {
       for (const column of this.#booleans)
         if (typeof row[column] === 'number') row[column] = row[column] === 1;
       yield row;
