@@ -15,7 +15,7 @@ import { Channels } from './jobs/messages/channels.ts';
 import { keepSchedules } from './jobs/scheduler.ts';
 import { connectionHandlers } from './onetouch/connection-handlers.ts';
 import { Connections } from './onetouch/connections.ts';
-import { Logins } from './onetouch/logins.ts';
+import { loginPool } from './onetouch/logins.ts';
 import { practiceServers } from './practice/practice-servers.ts';
 import { CarerReader } from './register/carer-reader.ts';
 import { correctionHandlers } from './register/correction-handlers.ts';
@@ -98,7 +98,7 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
   beginRetention(basics);
   const backups = new Backups(basics);
   const practice = practiceServers(home, key, clock);
-  const logins = new Logins(locksFolder, store.accounts, transport, clock);
+  const logins = loginPool(locksFolder, store.accounts, transport, clock);
   const practiceUrl = async () => (await practice.oneTouch()).baseUrl;
   const connections = new Connections(store.connections, vault, logins, practiceUrl);
 

@@ -91,39 +91,25 @@ class SharedLogin {
   }
 }
 
+export type Logins = ReturnType<typeof loginPool>;
+
 /** Hands out the use of logins. Two connections with the same address and user are one login to OneTouch. */
-export class Logins {
-  readonly #locksFolder: string;
-  readonly #accounts: AccountStore;
-  readonly #transport: Transport;
-  readonly #clock: Clock;
-  readonly #shared = new Map<string, SharedLogin>();
+export function loginPool(locksFolder: string, accounts: AccountStore, transport: Transport, clock: Clock) {
+  const byPath = new Map<string, SharedLogin>();
+  return {
+    /** Refuses while another process has the login. */
+    lease(given: Omit<Login, 'knowledge'>, requestsPerSecond = MAX_REQUESTS_PER_SECOND): Lease {
+      const login = { ...given, knowledge: new Knowledge(accounts, given.loginKey) };
+      const { address } = login.loginKey;
+      const name = createHash('sha256').update(`${address}\n${login.username.toLowerCase()}`).digest('hex');
+      const path = join(locksFolder, `login-${name.slice(0, 16)}`);
+      const shared = byPath.get(path) ?? new SharedLogin(path, transport, clock);
+      byPath.set(path, shared);
+      return shared.lease(login, requestsPerSecond);
+    },
 
-  constructor(locksFolder: string, accounts: AccountStore, transport: Transport, clock: Clock) {
-    this.#locksFolder = locksFolder;
-    this.#accounts = accounts;
-    this.#transport = transport;
-    this.#clock = clock;
-  }
-
-  /** Refuses while another process has the login. */
-  lease(given: Omit<Login, 'knowledge'>, requestsPerSecond = MAX_REQUESTS_PER_SECOND): Lease {
-    const login = { ...given, knowledge: new Knowledge(this.#accounts, given.loginKey) };
-    const { address } = login.loginKey;
-    const name = createHash('sha256').update(`${address}\n${login.username.toLowerCase()}`).digest('hex');
-    let shared = this.#shared.get(name);
-    if (!shared) {
-      shared = new SharedLogin(
-        join(this.#locksFolder, `login-${name.slice(0, 16)}`),
-        this.#transport,
-        this.#clock,
-      );
-      this.#shared.set(name, shared);
-    }
-    return shared.lease(login, requestsPerSecond);
-  }
-
-  close(): void {
-    for (const shared of this.#shared.values()) shared.close();
-  }
+    close(): void {
+      for (const shared of byPath.values()) shared.close();
+    },
+  };
 }

@@ -16,7 +16,7 @@ import {
 } from '../../core/contract/runs.ts';
 import { createEngine } from '../../core/engine.ts';
 import { Connections } from '../../core/onetouch/connections.ts';
-import { Logins } from '../../core/onetouch/logins.ts';
+import { loginPool } from '../../core/onetouch/logins.ts';
 import { MASTER_USER, PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
 import { CarerReader } from '../../core/register/carer-reader.ts';
 import { Register } from '../../core/register/register.ts';
@@ -165,7 +165,7 @@ function assembleWriter(home: string, clock: Clock, keychain: Keychain, announce
   const store = openStore(home);
   const locks = makePrivateFolder(join(home, 'locks'));
   const transport = new Transport(async () => null, clock);
-  const logins = new Logins(locks, store.accounts, transport, clock);
+  const logins = loginPool(locks, store.accounts, transport, clock);
   const connections = new Connections(store.connections, new Vault(keychain), logins, async () => '');
   const destinations = new Destinations(store.destinations, {
     vault: new Vault(keychain),
