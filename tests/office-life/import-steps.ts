@@ -2,18 +2,23 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { type Field, fieldEntries } from '../../core/contract/fields.ts';
-import { type Decision, type Hold, keepsField } from '../../core/contract/plan.ts';
+
+import { asksWho } from '../../core/contract/plan.ts';
 import type { Run, RunOptions } from '../../core/contract/runs.ts';
 import { csvOf } from '../support/csv-file.ts';
-import { ARCHIVED } from './invariants.ts';
+import { answerTo, checkHolds } from './holds.ts';
 import { keyOf, type Row, rowBehind, type TrackedRun } from './model.ts';
-import type { Export, Person, Texts } from './payroll.ts';
+import { describePerson, type Export, nameIn, TAG, type Texts } from './payroll.ts';
 import { type Mishap, send } from './sending.ts';
-import { EVERY_ROW, type World } from './world.ts';
+import { ARCHIVED, EVERY_ROW, type World } from './world.ts';
 
 const LENIENT = { maxErrors: -1, setAsideProblems: true };
 
-async function open(world: World, { name, bytes }: Pick<Export, 'name' | 'bytes'>, isPreview: boolean) {
+export async function open(
+  world: World,
+  { name, bytes }: Pick<Export, 'name' | 'bytes'>,
+  isPreview: boolean,
+) {
   const { call, connectionId } = world;
   const { id } = await call('imports.open', { fileName: name, bytes, keep: isPreview });
   await call('imports.choose', { id, choices: { connectionId, operation: 'upsert' } });
@@ -34,23 +39,14 @@ function correct(world: World, row: Row, seen: Texts, where: string, percent: nu
   return wrong;
 }
 
-/** A sensible person never sends a row to somebody else's record, or adds a carer again. */
-function decide(world: World, person: Person, holds: Hold[]): Decision {
-  const { model, dice } = world;
-  const isHarmful = ({ kind, carer }: Hold) =>
-    kind === 'duplicate' || (kind === 'identity' && carer?.texts.dob !== person.truth.dob);
-  const decision = holds.some(isHarmful) || dice.chance(50) ? 'skip' : 'send';
-  if (decision === 'skip' && !holds.every(keepsField)) model.skipped.add(person);
-  for (const field of holds.flatMap(({ fields }) => fields)) {
-    if (decision === 'skip') model.keptValues.add(keyOf(person, field));
-    for (const edit of model.handEdits)
-      if (decision === 'send' && edit.person === person && edit.field === field) edit.inputWas = undefined;
-  }
-  world.did(
-    `decided to ${decision}`,
-    `${person.surname} ${holds.map(({ kind, fields }) => `${kind} ${fields}`)}`,
-  );
-  return decision;
+async function edit(
+  { call }: World,
+  id: string,
+  { number: row }: Row,
+  cells: [Field, string][],
+): Promise<void> {
+  if (cells.length > 0)
+    await call('imports.edit', { id, cells: cells.map(([field, text]) => ({ row, field, text })) });
 }
 
 async function review(world: World, tracked: TrackedRun, id: string): Promise<void> {
@@ -61,11 +57,11 @@ async function review(world: World, tracked: TrackedRun, id: string): Promise<vo
     const { person, texts } = row.line;
     const [[dropped] = []] = fieldEntries(shown.corrected);
     if (shown.leftOut) continue;
-    if (person.isClerk && !world.recordOf(person)) {
+    if (person.isClerk && !world.records.of(person)) {
       await call('imports.leaveOut', { id, rows: [row.number], leftOut: true });
       row.isLeftOut = true;
       model.leaveOut(row.line, 'kept');
-      world.did('left a clerk out', person.surname);
+      world.did('left a clerk out', person.tag);
     } else if (dropped === 'phone_mobile' && dice.chance(30)) {
       await call('imports.dropCorrections', { id, rows: [row.number], field: dropped });
       model.drop(person, dropped, texts[dropped]);
@@ -73,50 +69,52 @@ async function review(world: World, tracked: TrackedRun, id: string): Promise<vo
       world.did('dropped a correction in the grid', keyOf(person, dropped));
     } else {
       const cells = correct(world, row, shown.texts, 'on screen', 55);
-      await call('imports.edit', {
-        id,
-        cells: cells.map(([field, text]) => ({ row: row.number, field, text })),
-      });
+      await edit(world, id, row, cells);
     }
   }
   if (dice.chance(50)) await call('imports.compare', { id });
-  for (const { row, plan } of await shownRows()) {
-    if (plan?.kind !== 'held' || dice.chance(60)) continue;
-    const decision = decide(world, tracked.rows[row - 2].line.person, plan.holds);
-    await call('imports.decide', { id, rows: [row], decision });
+  const held = (await shownRows()).flatMap(({ row, texts, plan }) =>
+    plan?.kind === 'held' || plan?.kind === 'toKeyIn'
+      ? { tracked, row: tracked.rows[row - 2], texts, holds: plan.holds }
+      : [],
+  );
+  for (const one of held) checkHolds(world, one);
+  for (const one of held) {
+    const answer = dice.chance(one.holds.some(asksWho) ? 70 : 40) && (await answerTo(world, one));
+    if (answer) await call('imports.decide', { id, rows: [one.row.number], ...answer });
   }
 }
 
 async function tickLeavers(world: World, tracked: TrackedRun, id: string): Promise<void> {
-  const leavers = await world.call('imports.leavers', { id });
-  const people = world.payroll.people.filter(
-    ({ truth, leavingDate }) =>
-      leavingDate && leavers.some(({ externalId }) => externalId === truth.external_id),
+  const ownerOf = ({ oneTouchId }: { oneTouchId: string }) => world.records.ownerOf(oneTouchId);
+  const leavers = (await world.call('imports.leavers', { id })).filter(
+    (one) => one.externalId && ownerOf(one)?.leavingDate,
   );
-  if (people.length === 0) return;
-  tracked.archiving = new Set(people);
-  const archive = { statusId: ARCHIVED, externalIds: people.map(({ truth }) => truth.external_id) };
+  if (leavers.length === 0) return;
+  tracked.archiving = new Set(leavers.map(ownerOf));
+  const archive = { statusId: ARCHIVED, externalIds: leavers.map(({ externalId }) => externalId) };
   await world.call('imports.choose', { id, choices: { archive } });
-  world.did('ticked a leaver', people.map(({ surname }) => surname).join());
+  world.did('ticked a leaver', leavers.map(ownerOf).map(describePerson).join());
 }
 
 export async function importByPreview(
   world: World,
   file: Export,
-  options: Partial<RunOptions> = {},
-  mishap?: Mishap,
+  {
+    options,
+    mishap,
+    afterReview,
+  }: { options?: Partial<RunOptions>; mishap?: Mishap; afterReview?(): void } = {},
 ): Promise<TrackedRun> {
   const tracked = world.model.begin(file);
   world.did('imported by preview', file.name);
   const id = await open(world, file, true);
   await review(world, tracked, id);
   await tickLeavers(world, tracked, id);
-  await send(
-    world,
-    tracked,
-    () => world.call('imports.send', { id, options: { ...LENIENT, ...options } }),
+  afterReview?.();
+  await send(world, tracked, () => world.call('imports.send', { id, options: { ...LENIENT, ...options } }), {
     mishap,
-  );
+  });
   return tracked;
 }
 
@@ -124,7 +122,9 @@ export async function importUnattended(world: World, file: Export, mishap?: Mish
   const tracked = world.model.begin(file);
   world.did('imported unattended', file.name);
   const id = await open(world, file, false);
-  await send(world, tracked, () => world.call('imports.send', { id, options: { maxErrors: -1 } }), mishap);
+  await send(world, tracked, () => world.call('imports.send', { id, options: { maxErrors: -1 } }), {
+    mishap,
+  });
   return tracked;
 }
 
@@ -151,18 +151,19 @@ export async function fixInGrid(world: World, tracked: TrackedRun): Promise<void
   await call('imports.readAccount', { id });
   let isLeavingOut = false;
   for (const shown of (await call('imports.rows', { id, filter: {}, ...EVERY_ROW })).rows) {
-    const row = rowBehind(tracked, shown.row, shown.texts.lastname);
+    const row = rowBehind(tracked, {
+      row: shown.row,
+      name: nameIn(shown.texts),
+      externalId: shown.texts.external_id,
+    });
     if (shown.leftOut) continue;
     const cells = correct(world, row, shown.texts, 'in the fix grid', 75);
-    await call('imports.edit', {
-      id,
-      cells: cells.map(([field, text]) => ({ row: row.number, field, text })),
-    });
+    await edit(world, id, row, cells);
     if (cells.length > 0 || dice.chance(50)) continue;
     await call('imports.leaveOut', { id, rows: [row.number], leftOut: true });
     row.isSetAside = isLeavingOut = true;
     model.leaveOut(row.line, 'open');
-    world.did('left a failed row out', row.line.person.surname);
+    world.did('left a failed row out', row.line.person.tag);
   }
   const { counts } = await call('imports.review', { id });
   if (counts.ready + counts.problems > 0) {
@@ -178,7 +179,11 @@ export async function fixInFailedFile(world: World, tracked: TrackedRun): Promis
   const { bytes } = await world.call('runs.resultFile', { id: tracked.id, kind: 'failed' });
   const { data } = Papa.parse<Texts>(new TextDecoder().decode(bytes), { header: true, skipEmptyLines: true });
   const rows = data.map((seen) => {
-    const row = tracked.rows.find(({ line }) => seen.lastname.includes(line.person.surname));
+    const own = tracked.rows.filter(({ line }) => line.person.tag === seen[TAG]);
+    const row =
+      own.find(({ line, allowed }) =>
+        [line.texts.external_id, ...allowed.external_id].includes(seen.external_id),
+      ) ?? own[0];
     return { ...seen, ...Object.fromEntries(correct(world, row, seen, 'in the failed file', 80)) };
   });
   const id = await open(world, { name: 'failed.csv', bytes: csvOf(rows) }, false);
@@ -188,15 +193,16 @@ export async function fixInFailedFile(world: World, tracked: TrackedRun): Promis
 
 export function carryOn(world: World, tracked: TrackedRun): Promise<Run> {
   world.did('carried on', `run ${tracked.startedAt}`);
-  return send(world, tracked, () => world.call('runs.resume', tracked));
+  return send(world, tracked, () => world.call('runs.resume', tracked), { isResumed: true });
 }
 
 export async function decideHeldRows(world: World, tracked: TrackedRun): Promise<void> {
   const { id } = tracked;
-  for (const { row, name, held } of (await world.call('runs.rows', { id, outcome: 'held', ...EVERY_ROW }))
-    .rows) {
-    const decision = decide(world, rowBehind(tracked, row, name).line.person, held.holds);
-    await world.call('runs.decide', { id, rows: [row], decision });
+  for (const shown of (await world.call('runs.rows', { id, outcome: 'held', ...EVERY_ROW })).rows) {
+    const answer =
+      world.dice.chance(90) &&
+      (await answerTo(world, { tracked, row: rowBehind(tracked, shown), ...shown.held }));
+    if (answer) await world.call('runs.decide', { id, rows: [shown.row], ...answer });
   }
   await carryOn(world, tracked);
 }

@@ -1,15 +1,17 @@
 import { expect } from 'vitest';
 import { fieldEntries } from '../../core/contract/fields.ts';
-import { noCounts, type RunRow } from '../../core/contract/runs.ts';
-import { findCarers } from '../support/find-carers.ts';
-import { changedFields, keyOf, type Row, rowBehind, type TrackedRun, type Write } from './model.ts';
-import { type Person, stored } from './payroll.ts';
-import { EVERY_ROW, type World } from './world.ts';
+import { noCounts, type Run, type RunRow } from '../../core/contract/runs.ts';
+import { arePlainlyAlike } from './clerk.ts';
+import { changedFields, keyOf, type Model, type Row, rowBehind, type TrackedRun } from './model.ts';
+import { describePerson, nameIn, type Person, stored } from './payroll.ts';
+import type { Write } from './records.ts';
+import { ARCHIVED, EVERY_ROW, type World } from './world.ts';
 
-export const ARCHIVED = 54;
 export const PASSED = ['created', 'updated', 'unchanged'];
 
-function ensure(isTrue: unknown, otherwise: string): void {
+export const CLOSED = 'A later run dealt with this carer.';
+
+export function ensure(isTrue: unknown, otherwise: string): void {
   if (!isTrue) throw new Error(otherwise);
 }
 
@@ -18,16 +20,29 @@ const describeRow = ({ row, name, outcome, failure, message }: RunRow) =>
 
 export function describeWrite(write: Write): string {
   const { before, after } = write;
-  if (!before) return `added ${after.external_id} ${after.lastname}`;
+  if (!before) return `added ${after.external_id} ${nameIn(after)}`;
   const changes = changedFields(write).map((field) => `${field} ${before[field]} > ${after[field]}`);
-  return `updated ${before.external_id} ${before.lastname} (${changes.join(', ')})`;
+  return `updated ${before.external_id} ${nameIn(before)} (${changes.join(', ')})`;
 }
 
 /** A write is to the row's own person, with the row's own corrected values, and spares edits made in OneTouch. */
 export function checkWrite({ model }: World, tracked: TrackedRun, write: Write): void {
   const { person, before, after } = write;
   const what = `Muster ${describeWrite(write)}`;
-  ensure(person && after.dob === person.truth.dob, `${what}, who is somebody else.`);
+  ensure(person, `${what}, who is somebody else.`);
+  // A leaver who has come back may have two rows, and a write must not be a mixture of them.
+  const wrongFields = ({ allowed }: Row) =>
+    changedFields(write).filter(
+      (field) => !allowed[field].some((text) => stored(field, text) === after[field]),
+    );
+  const [row] = tracked.rows
+    .filter(({ line }) => line.person === person)
+    .sort((a, b) => wrongFields(a).length - wrongFields(b).length);
+  if (before?.external_id && before.external_id !== after.external_id && !tracked.undoes)
+    ensure(
+      model.renumbered.has(person) && model.links.get(String(after.external_id))?.givesStaffId,
+      `${what}, though nobody asked for a new staff ID.`,
+    );
   for (const field of changedFields(write)) {
     const edit = model.handEdits.find(
       (one) => one.person === person && one.field === field && one.value === before?.[field],
@@ -36,7 +51,7 @@ export function checkWrite({ model }: World, tracked: TrackedRun, write: Write):
     if (isArchiving) continue;
     ensure(edit?.inputWas !== after[field], `${what}, over an edit in OneTouch, from an unchanged input.`);
     if (tracked.undoes) {
-      const own = tracked.undoes.writes.filter((one) => one.person === person);
+      const own = tracked.undoes.writes.filter((one) => one.id === write.id);
       const isPutBack = own.some((one) => one.before?.[field] === after[field]);
       const wasItsOwn = own.some((one) => one.after[field] === before[field]);
       ensure(
@@ -45,24 +60,65 @@ export function checkWrite({ model }: World, tracked: TrackedRun, write: Write):
       );
       continue;
     }
-    const row = tracked.rows.find(({ line }) => line.person === person);
-    ensure(row && row.isLeftOut !== true, `${what}, who was left out.`);
+    ensure(row, `${what}, who has no row.`);
+    ensure(row.isLeftOut !== true, `${what}, who was left out.`);
     ensure(
-      row.allowed[field].some((text) => stored(field, text) === after[field]),
+      !wrongFields(row).includes(field),
       `${what}, but ${field} should be ${row.allowed[field]}, not ${after[field]}.`,
     );
   }
 }
 
+/**
+ * Nobody gets a second record, and nobody who was removed comes back unasked. The only excuses are that a clerk would
+ * not have known them either, or that Muster had no way to see the first record.
+ */
+export function checkNotAddedTwice(world: World, write: Write): void {
+  const { model, records } = world;
+  const { id, person, after } = write;
+  const earlier = records.everOf(person).findLast((one) => one < id);
+  if (!earlier) return;
+  const first = records.valuesOf(earlier);
+  const isUnlike = first.external_id !== after.external_id && !arePlainlyAlike(first, after);
+  const isUnseen = model.unknownToMuster.has(person) && world.isOutOfSight(earlier);
+  if (records.isRemoved(earlier)) {
+    ensure(
+      model.mayBeAddedAgain.delete(person) || isUnlike || isUnseen,
+      `Muster ${describeWrite(write)} again, unasked.`,
+    );
+    world.did('added a removed carer again', describePerson(person));
+    return;
+  }
+  ensure(
+    isUnlike || isUnseen,
+    `Muster ${describeWrite(write)}, who is already there: ${JSON.stringify(first)}`,
+  );
+  // The office notices, and has the two records merged.
+  records.remove(earlier);
+  model.forgetInput(person);
+  world.did(`added twice, the first record being ${isUnlike ? 'unlike' : 'unseen'}`, describePerson(person));
+}
+
+/** Whether a row was passed over for another. That is right only for a job that its person has left. */
+export function checkGaveWay({ rows }: TrackedRun, { line }: Row, shown: RunRow | undefined): boolean {
+  if (!shown?.message?.includes('is a newer row')) return false;
+  const isNewer = ({ line: other }: Row) =>
+    other.person === line.person && (other.leavingDate || 'never') > (line.leavingDate || 'never');
+  ensure(rows.some(isNewer), `${describeRow(shown)}, which is not so.`);
+  return true;
+}
+
 /** A row that has just been called written or unchanged is what OneTouch now holds. */
 export function checkArrived(world: World, { line: { person }, allowed }: Row, shown: RunRow): void {
-  const { handEdits, keptValues } = world.model;
-  const record = world.recordOf(person);
+  const { handEdits, keptValues, links, renumbered } = world.model;
+  const record = world.records.of(person);
   ensure(record, `${describeRow(shown)}, but is not in OneTouch.`);
+  const mayHaveOtherId = links.get(shown.externalId)?.person === person || renumbered.has(person);
   for (const [field, texts] of fieldEntries(allowed)) {
     const isOfficesOwn = handEdits.some(
       (edit) => edit.person === person && edit.field === field && edit.value === record[field],
     );
+    if (field === 'external_id' && mayHaveOtherId) continue;
     if (isOfficesOwn || keptValues.has(keyOf(person, field)) || record[field] === ARCHIVED) continue;
     ensure(
       texts.some((text) => stored(field, text) === record[field]),
@@ -75,10 +131,10 @@ export function checkArrived(world: World, { line: { person }, allowed }: Row, s
 export function checkUndone(world: World, tracked: TrackedRun): void {
   for (const write of tracked.writes) {
     const { person, before, after } = write;
-    if (!before || tracked.inDoubt.has(person)) continue;
+    if (!before || tracked.inDoubt.has(person) || world.records.isRemoved(write.id)) continue;
     // Whether a bank number can go back depends on whether Muster still knows the one before.
     for (const field of changedFields(write).filter((one) => one !== 'bank_account_number')) {
-      const isStillThere = field in before && world.recordOf(person)[field] === after[field];
+      const isStillThere = field in before && world.records.of(person)[field] === after[field];
       const wasWrittenAgain = world.model.runs.some(
         (other) =>
           other !== tracked &&
@@ -97,14 +153,17 @@ export function checkUndone(world: World, tracked: TrackedRun): void {
   }
 }
 
-async function checkNobodyTwice({ oneTouch, call, payroll }: World): Promise<void> {
-  const births = oneTouch.carers.list().flatMap(({ values }) => values.dob ?? []);
-  ensure(new Set(births).size === births.length, 'Somebody is in OneTouch twice.');
-  for (const { surname } of payroll.people) {
-    const found = await findCarers(call, surname);
+async function checkNobodyTwiceInHistory(world: World): Promise<void> {
+  const { call, payroll, records } = world;
+  const entries = await world.carersShown();
+  for (const person of payroll.people) {
+    const own = entries.filter((entry) => entry.person === person);
+    const recordsEver = records.everOf(person).length;
+    if (own.length <= recordsEver) continue;
+    const found = await Promise.all(own.map(({ carer }) => call('history.carer', { carer })));
     ensure(
-      found.filter(({ isInOneTouch }) => isInOneTouch).length <= 1,
-      `${surname} is in the history twice.`,
+      found.filter(({ isInOneTouch }) => isInOneTouch).length <= recordsEver,
+      `${describePerson(person)} is in the history twice.`,
     );
   }
 }
@@ -112,10 +171,8 @@ async function checkNobodyTwice({ oneTouch, call, payroll }: World): Promise<voi
 async function checkCorrectionsListed({ call, model }: World): Promise<void> {
   const { rows } = await call('corrections.list', EVERY_ROW);
   for (const { person, field, to, state } of model.corrections) {
-    const isListed = rows.some(
-      (one) => one.name.includes(person.surname) && one.field === field && one.to === to,
-    );
-    ensure(isListed || state !== 'kept', `The correction to ${person.surname}’s ${field ?? 'row'} is lost.`);
+    const isListed = rows.some((one) => person.names.has(one.name) && one.field === field && one.to === to);
+    ensure(isListed || state !== 'kept', `The correction to ${person.tag}’s ${field ?? 'row'} is lost.`);
   }
 }
 
@@ -129,28 +186,41 @@ function checkOutcomes(tracked: TrackedRun, person: Person, rows: RunRow[]): voi
   if (did.has('created') && rows.length === 1) did.delete('updated');
   ensure(
     tracked.inDoubt.has(person) || [...said].sort().join() === [...did].sort().join(),
-    `${rows.map(describeRow).join(' and ') || `${person.surname} has no row`}, but the server ${writes.map(describeWrite).join(' and ') || 'did nothing'}.`,
+    `${rows.map(describeRow).join(' and ') || `${person.tag} has no row`}, but the server ${writes.map(describeWrite).join(' and ') || 'did nothing'}.`,
   );
 }
 
-function mayFail(tracked: TrackedRun, { line, allowed }: Row): boolean {
-  const { external_id, primary_email, location } = line.truth;
+export function mayFail({ model, records }: World, tracked: TrackedRun, row: Row): boolean {
+  const {
+    line: { person, truth },
+    allowed,
+  } = row;
+  const staffIdsOf = ({ line, allowed }: Row) => [line.texts.external_id, ...allowed.external_id];
+  const hasLostItsRecord = records.everOf(person).some((id) => records.isRemoved(id));
+  const hasLostItsStaffId =
+    model.renumbered.has(person) && records.of(person)?.external_id !== truth.external_id;
   return (
-    allowed.external_id.some((text) => text !== external_id) ||
-    allowed.primary_email.some((text) => text !== primary_email) ||
-    tracked.file.lines.some((other) => other !== line && other.texts.external_id === external_id) ||
-    (tracked.hadRestrictedLogin && location !== 'Riverside')
+    allowed.external_id.some((text) => text !== truth.external_id) ||
+    allowed.primary_email.some((text) => text !== truth.primary_email) ||
+    tracked.file.lines.some((other) => other !== row.line && other.texts.external_id === truth.external_id) ||
+    tracked.rows.some((other) => other !== row && staffIdsOf(other).includes(truth.external_id)) ||
+    (tracked.hadRestrictedLogin && truth.location !== 'Riverside') ||
+    hasLostItsRecord ||
+    hasLostItsStaffId
   );
+}
+
+/** Whether a later run has written the row's person, with details by which a clerk would know them. */
+function isOvertaken({ lastWritten }: Model, { line, triedAt }: Row): boolean {
+  const { at, values } = lastWritten.get(line.person) ?? {};
+  return at > triedAt && arePlainlyAlike(line.texts, values);
 }
 
 function checkFailure({ model }: World, tracked: TrackedRun, row: Row, shown: RunRow): void {
   const { person } = row.line;
   const isRight = {
     // A row in doubt is tried again as it was, beside any correction of it.
-    toFix:
-      (mayFail(tracked, row) || tracked.inDoubt.has(person)) &&
-      !row.isSetAside &&
-      !(model.writtenAt.get(person) > row.triedAt),
+    toFix: (row.mayFail || tracked.inDoubt.has(person)) && !row.isSetAside && !isOvertaken(model, row),
     toRetry: tracked.hadOutage,
     putRight: model.dealtWithAt.get(person) > tracked.startedAt,
     leftOut: row.isSetAside || model.corrections.some((one) => one.person === person && !one.field),
@@ -158,9 +228,11 @@ function checkFailure({ model }: World, tracked: TrackedRun, row: Row, shown: Ru
   ensure(isRight[shown.failure], `${describeRow(shown)}, which is not so.`);
 }
 
-async function checkCounts(world: World, tracked: TrackedRun): Promise<void> {
-  const { id } = tracked;
-  const { counts, failures, status } = await world.call('runs.get', { id });
+async function checkCounts(
+  world: World,
+  tracked: TrackedRun,
+  { id, counts, failures, status }: Run,
+): Promise<void> {
   const { rows } = await world.call('runs.rows', { id, ...EVERY_ROW });
   ensure(status !== 'running', 'It is still said to be running.');
   const tally = { ...noCounts(), toFix: 0, toRetry: 0, putRight: 0, leftOut: 0 };
@@ -170,10 +242,10 @@ async function checkCounts(world: World, tracked: TrackedRun): Promise<void> {
   }
   expect(tally, 'Its counts are not those of its rows').toEqual({ ...counts, ...failures });
 
-  const personOf = ({ row, isInSheet, name, externalId }: RunRow) =>
-    tracked.file && isInSheet
-      ? rowBehind(tracked, row, name)?.line.person
-      : world.payroll.people.find(({ truth }) => truth.external_id === externalId);
+  const personOf = (shown: RunRow) =>
+    tracked.file && shown.isInSheet
+      ? rowBehind(tracked, shown)?.line.person
+      : world.records.ownerOf(shown.oneTouchId);
   for (const person of world.payroll.people)
     checkOutcomes(
       tracked,
@@ -183,7 +255,7 @@ async function checkCounts(world: World, tracked: TrackedRun): Promise<void> {
   if (!tracked.file) return;
 
   for (const shown of rows.filter(({ isInSheet }) => isInSheet)) {
-    const row = rowBehind(tracked, shown.row, shown.name);
+    const row = rowBehind(tracked, shown);
     ensure(row, `${describeRow(shown)}, though it was erased.`);
     ensure(row.number === shown.row || tracked.hadOutage, `${describeRow(shown)}, and is there twice.`);
   }
@@ -191,8 +263,16 @@ async function checkCounts(world: World, tracked: TrackedRun): Promise<void> {
     const shown = rows.filter((one) => one.row === row.number);
     ensure(
       row.isLeftOut === 'open' || shown.length === (row.isLeftOut ? 0 : 1),
-      `It has ${shown.length} rows for ${row.line.person.surname}.`,
+      `It has ${shown.length} rows for ${row.line.person.tag}.`,
     );
+    const { person } = row.line;
+    if (shown[0]?.message === CLOSED)
+      ensure(
+        world.model.dealtWithAt.get(person) > tracked.startedAt,
+        `${describeRow(shown[0])}, which is not so.`,
+      );
+    if (shown[0]?.outcome === 'held' && !tracked.isUndone && !tracked.inDoubt.has(person))
+      ensure(!isOvertaken(world.model, row), `${describeRow(shown[0])}, though a later run wrote them.`);
     // An undo ends a run, so that nothing of it is left to fix.
     if (shown[0]?.outcome === 'failed' && !tracked.isUndone) checkFailure(world, tracked, row, shown[0]);
   }
@@ -215,7 +295,7 @@ async function checkSameAgain(world: World): Promise<void> {
       'runs.wait',
       await copy.call('imports.send', { id, options: { maxErrors: -1 } }),
     );
-    const writes = world.takeWrites().map(describeWrite);
+    const writes = world.records.takeWrites().map(describeWrite);
     ensure(writes.length === 0, `Sending ${fileName} again ${writes.join(' and ')}.`);
     ensure(run.status === 'finished', `Sending ${fileName} again stopped: ${run.stop?.message}`);
     world.did('checked that the same input writes nothing');
@@ -226,16 +306,21 @@ async function checkSameAgain(world: World): Promise<void> {
 
 export async function checkAfterStep(world: World): Promise<void> {
   const { model, call } = world;
-  const strays = world.takeWrites().map(describeWrite);
+  const strays = world.records.takeWrites().map(describeWrite);
   ensure(strays.length === 0, `With nothing being sent, Muster ${strays.join(' and ')}.`);
-  await checkNobodyTwice(world);
+  await checkNobodyTwiceInHistory(world);
   await checkCorrectionsListed(world);
-  const listed = (await call('runs.list', EVERY_ROW)).rows.map(({ id }) => id);
-  expect(listed.sort(), 'Runs does not have one entry for each run and its retries').toEqual(
-    model.runs.map(({ id }) => id).sort(),
-  );
+  const { rows: listed } = await call('runs.list', EVERY_ROW);
+  expect(
+    listed.map(({ id }) => id).sort(),
+    'Runs does not have one entry for each run and its retries',
+  ).toEqual(model.runs.map(({ id }) => id).sort());
   for (const tracked of model.runs)
-    await checkCounts(world, tracked).catch((error) => {
+    await checkCounts(
+      world,
+      tracked,
+      listed.find(({ id }) => id === tracked.id),
+    ).catch((error) => {
       error.message = `Run ${tracked.startedAt}: ${error.message}`;
       throw error;
     });

@@ -1,14 +1,7 @@
 import { type CarerValues, type Field, fieldEntries } from '../../core/contract/fields.ts';
-import { cellOf, type Export, type Line, type Person } from './payroll.ts';
-
-/** A create or an update that the server applied. */
-export interface Write {
-  /** Undefined for a carer who is not on the payroll. */
-  person: Person | undefined;
-  /** Undefined for a create. */
-  before: CarerValues | undefined;
-  after: CarerValues;
-}
+import type { RunRow } from '../../core/contract/runs.ts';
+import { cellOf, type Export, type Line, nameIn, type Person } from './payroll.ts';
+import type { Write } from './records.ts';
 
 export interface Correction {
   person: Person;
@@ -22,6 +15,13 @@ export interface Correction {
   endedBy?: TrackedRun;
 }
 
+/** What a hold asks. */
+export interface Question {
+  /** If Muster is told to forget any of these people, it may forget the answer too. */
+  about: Person[];
+  facts: string;
+}
+
 export interface Row {
   number: number;
   line: Line;
@@ -31,6 +31,10 @@ export interface Row {
   isSetAside: boolean;
   /** When it was last put to the engine. */
   triedAt: number;
+  /** Something about it, or about its person's record, was wrong at one of its tries. */
+  mayFail: boolean;
+  /** What it has been held for, by the key of each hold. */
+  questions: Map<string, Question>;
 }
 
 /** An import and its retries, or an undo, which has no rows of its own here. */
@@ -59,12 +63,37 @@ interface HandEdit {
   inputWas: CarerValues[Field];
 }
 
-export const keyOf = (person: Person, field: Field) => `${person.surname} ${field}`;
+/** A value that a record was given by hand, or that a run wrote to it or found it to have. */
+interface GivenValue {
+  id: number;
+  field: Field;
+  value: CarerValues[Field];
+  at: number;
+  isByHand?: boolean;
+}
+
+/** Somebody has said that rows with a staff ID, and this name, are about the record with OneTouch's ID `id`. */
+interface Link {
+  person: Person;
+  id: number;
+  name: string;
+  givesStaffId: boolean;
+}
+
+export const keyOf = (person: Person, field: Field) => `${person.tag} ${field}`;
 
 /** A row that was in doubt keeps its place when it is sent again, so its second try has a number of its own. */
-export function rowBehind({ file, rows }: TrackedRun, number: number, name: string): Row | undefined {
-  const isSecondTry = number - 2 >= file.lines.length;
-  return rows.find((row) => (isSecondTry ? name.includes(row.line.person.surname) : row.number === number));
+export function rowBehind(
+  { file, rows }: TrackedRun,
+  { row, name, externalId }: Pick<RunRow, 'row' | 'name' | 'externalId'>,
+): Row | undefined {
+  if (row - 2 < file.lines.length) return rows.find(({ number }) => number === row);
+  const named = rows.filter(({ line }) => nameIn(line.texts) === name);
+  return (
+    named.find(({ line, allowed }) =>
+      [line.texts.external_id, ...allowed.external_id].includes(externalId),
+    ) ?? named[0]
+  );
 }
 
 export function changedFields({ before = {}, after }: Write): Field[] {
@@ -78,14 +107,25 @@ export class Model {
   runs: TrackedRun[] = [];
   corrections: Correction[] = [];
   handEdits: HandEdit[] = [];
+  readonly valuesGiven: GivenValue[] = [];
+  answered: Question[] = [];
+  /** By staff ID. */
+  readonly links = new Map<string, Link>();
+  /** People whose record has been given another staff ID. */
+  readonly renumbered = new Set<Person>();
+  /** People who were typed in by hand or erased, and for whom no row has got through since. */
+  readonly unknownToMuster = new Set<Person>();
+  /** People whose record was removed, and for whom somebody has chosen to make a new one. */
+  readonly mayBeAddedAgain = new Set<Person>();
   /** By `keyOf`: the value that an input last gave in a row that was written or found unchanged. */
   readonly lastInput = new Map<string, CarerValues[Field]>();
   /** By `keyOf`: fields for which somebody chose OneTouch's value. */
   readonly keptValues = new Set<string>();
   /** People with a held row that somebody chose not to send, which then counts as unchanged. */
   readonly skipped = new Set<Person>();
-  /** The start of the latest run that surely wrote each person, and when they were last dealt with in any way. */
-  readonly writtenAt = new Map<Person, number>();
+  /** The start of the latest run that surely wrote each person, and their record as that run left it. */
+  readonly lastWritten = new Map<Person, { at: number; values: CarerValues }>();
+  /** When each person was last dealt with in any way. */
   readonly dealtWithAt = new Map<Person, number>();
   /** The last import, unless something has since given its file new work to do. */
   latest: TrackedRun | null = null;
@@ -102,6 +142,8 @@ export class Model {
       isLeftOut: this.#isLeftOut(line),
       isSetAside: false,
       triedAt: startedAt,
+      mayFail: false,
+      questions: new Map(),
     }));
     return {
       id: '',
@@ -188,9 +230,24 @@ export class Model {
   forget(person: Person, state: 'ended' | 'open'): void {
     for (const correction of this.corrections)
       if (correction.person === person) Object.assign(correction, { state, endedBy: undefined });
-    for (const edit of this.handEdits) if (edit.person === person) edit.inputWas = undefined;
-    for (const [field] of fieldEntries(person.truth)) this.lastInput.delete(keyOf(person, field));
+    this.answered = this.answered.filter(({ about }) => !about.includes(person));
+    for (const link of this.links.values()) if (link.person === person) link.name = '';
+    this.unknownToMuster.add(person);
+    this.forgetInput(person);
+  }
+
+  /** What the input gave no longer protects an edit, because Muster has forgotten it or the record has gone. */
+  forgetInput(person: Person): void {
+    for (const [field] of fieldEntries(person.truth)) {
+      this.allowOverwriting(person, field);
+      this.lastInput.delete(keyOf(person, field));
+    }
     this.unsettle();
+  }
+
+  allowOverwriting(person: Person, field: Field): void {
+    for (const edit of this.handEdits)
+      if (edit.person === person && edit.field === field) edit.inputWas = undefined;
   }
 
   unsettle(): void {

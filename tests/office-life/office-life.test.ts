@@ -1,15 +1,24 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { DETAIL_FIELDS } from '../../core/register/people/matching/evidence.ts';
 import { serverThatNeverStops } from '../ways/mixtures.ts';
 import { importByPreview, importUnattended } from './import-steps.ts';
 import { checkAfterStep } from './invariants.ts';
+import { TAG } from './payroll.ts';
 import { STEPS } from './steps.ts';
-import { firstWeek } from './weeks.ts';
+import { firstWeek, LIFE_EVENTS } from './weeks.ts';
 import { World } from './world.ts';
 
-/** To play one office again, or many others: OFFICE_SEEDS=7 or OFFICE_SEEDS=100-199 npx vitest run tests/office-life */
-const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.OFFICE_SEEDS ?? '1-4').split('-').map(Number);
-const SEEDS = Array.from({ length: LAST_SEED - FIRST_SEED + 1 }, (_, index) => FIRST_SEED + index);
-const OFFICES_AT_ONCE = 4;
+/** To play one office again, or many others: OFFICE_SEEDS=7,100-199 npx vitest run tests/office-life */
+const SEEDS = (process.env.OFFICE_SEEDS ?? '1-4').split(',').flatMap((range) => {
+  const [first, last = first] = range.split('-').map(Number);
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+});
+/** A folder that gets each office's log as soon as that office ends. */
+const LOGS = process.env.OFFICE_LOGS;
+const PASSED = 'passed';
+const OFFICES_AT_ONCE = 2;
 const STEPS_EACH = 22;
 const SMALL_PAGE = 12;
 const FOUR_DAYS_MS = 4 * 24 * 3_600_000;
@@ -33,8 +42,21 @@ const EVENTS = [
   'corrected lastname',
   'dropped a correction in the grid',
   'dropped a correction from the list',
-  'decided to send',
-  'decided to skip',
+  'decided to send, stale',
+  'decided to skip, stale',
+  'decided to send, duplicate',
+  'decided to send, gone',
+  'decided to link, duplicate',
+  'held, duplicate, own record',
+  'held, duplicate, another record',
+  'held, identity, own record',
+  'held, identity, another record',
+  'held, gone',
+  'held, archived',
+  'brought a leaver back',
+  'added a removed carer again',
+  'gave a staff ID away',
+  'accepted an empty list',
   'stopped after five',
   'undid a run',
   'undo refused',
@@ -52,11 +74,8 @@ async function live(world: World): Promise<void> {
   await (dice.chance(60) ? importByPreview : importUnattended)(world, payroll.exports[0]);
   await checkAfterStep(world);
 
-  // Steps are dealt like cards, so that a short life still has nearly every kind.
-  const deck: string[] = [];
   for (let taken = 0; taken < STEPS_EACH; ) {
-    if (deck.length === 0) deck.push(...dice.shuffled(Object.keys(STEPS)));
-    const name = deck.pop();
+    const name = world.deal(STEPS);
     await world.oneTouch.clock.sleep(FOUR_DAYS_MS);
     log.push(`  ${name}`);
     if ((await STEPS[name](world)) === false) {
@@ -78,6 +97,7 @@ async function playOffices() {
       const server = serverThatNeverStops(seed, SMALL_PAGE);
       const world = await World.start(seed, server);
       world.log.push(`  with ${server.ways.join(', ')}`);
+      let verdict = PASSED;
       try {
         await live(world);
       } catch (error) {
@@ -85,12 +105,14 @@ async function playOffices() {
           ? ` ${JSON.stringify(error.actual)} for ${JSON.stringify(error.expected)}`
           : '';
         const place = error.stack.match(/office-life\/[\w.-]+:\d+/g)?.join(' < ');
-        failures.push(
-          [`Seed ${seed}: ${error.message}${difference}`, `  at ${place}`, ...world.log].join('\n'),
-        );
+        verdict = `${error.message}${difference}\n  at ${place}`;
       } finally {
         await world.computer.scrap();
       }
+      const log = [`Seed ${seed}: ${verdict}`, ...world.log].join('\n');
+      if (verdict !== PASSED) failures.push(log);
+      if (LOGS)
+        writeFileSync(join(LOGS, `${seed}.log`), `${log}\n\nExercised: ${[...world.exercised].join('; ')}\n`);
       for (const what of world.exercised) exercised.add(what);
     }
   }
@@ -101,10 +123,13 @@ async function playOffices() {
 test(
   'through months of office life, nothing is sent twice, lost, miscounted or done to somebody else',
   async () => {
+    expect(DETAIL_FIELDS, 'The column that says who is who').not.toContain(TAG);
     const { exercised, failures } = await playOffices();
     if (failures.length > 0) throw new Error(failures.join('\n\n'));
     if (process.env.OFFICE_SEEDS) return;
-    expect([...Object.keys(STEPS), ...EVENTS].filter((what) => !exercised.has(what))).toEqual([]);
+    expect(
+      [...Object.keys(STEPS), ...Object.keys(LIFE_EVENTS), ...EVENTS].filter((what) => !exercised.has(what)),
+    ).toEqual([]);
   },
   SEEDS.length * 120_000,
 );

@@ -2,9 +2,19 @@ import { fieldEntries } from '../../core/contract/fields.ts';
 import type { Run, RunRow } from '../../core/contract/runs.ts';
 import { afterApplying, drop, type Fault, reply } from '../support/test-onetouch.ts';
 import type { Computer } from './computer.ts';
-import { checkArrived, checkWrite, describeWrite, PASSED } from './invariants.ts';
-import { keyOf, type TrackedRun } from './model.ts';
-import { stored } from './payroll.ts';
+import { checkHolds } from './holds.ts';
+import {
+  CLOSED,
+  checkArrived,
+  checkGaveWay,
+  checkNotAddedTwice,
+  checkWrite,
+  describeWrite,
+  mayFail,
+  PASSED,
+} from './invariants.ts';
+import { changedFields, keyOf, type Row, rowBehind, type TrackedRun } from './model.ts';
+import { stored, TAG } from './payroll.ts';
 import { EVERY_ROW, type World } from './world.ts';
 
 export type Mishap = 'outage' | 'crash';
@@ -55,8 +65,7 @@ function noteDoubts(world: World, tracked: TrackedRun): void {
   const requests = world.oneTouch.requests.filter(({ kind }) => kind === 'create' || kind === 'update');
   const lastAnswered = requests.findLast(({ status }) => status === 200);
   for (const request of requests) {
-    const person =
-      world.personBorn(request.body.dob) ?? world.personBorn(world.oneTouch.valuesOf(request.key)?.dob);
+    const person = world.payroll.tagged(request.body[TAG]) ?? world.records.holderOf(request.key);
     // A reply that has left the server may still not have reached the disk.
     if (person && (request.status !== 200 || request === lastAnswered)) tracked.inDoubt.add(person);
   }
@@ -69,22 +78,39 @@ function noteRows(
   after: RunRow[],
   written: Set<unknown>,
 ): void {
-  const { model } = world;
+  const { model, records } = world;
+  const hasPassedNow = ({ number }: Row) => PASSED.includes(after.find(({ row }) => row === number)?.outcome);
   for (const row of tracked.rows) {
     const { person } = row.line;
     const [was, shown] = [before, after].map((rows) => rows.find((one) => one.row === row.number));
     const isInDoubt = tracked.inDoubt.has(person);
     if (shown && !PASSED.includes(was?.outcome)) row.triedAt = model.now;
+    row.mayFail ||= mayFail(world, tracked, row);
     if (shown?.outcome === 'failed') tracked.failed.push(JSON.stringify(row.line.texts));
     const hasPassed = PASSED.includes(shown?.outcome) && !PASSED.includes(was?.outcome);
     if (!hasPassed && !isInDoubt) continue;
     model.dealtWithAt.set(person, model.now);
     if (model.skipped.has(person) && shown?.message?.startsWith('Left alone')) continue;
-    model.passed(tracked, row, written.has(person) && !isInDoubt, world.recordOf(person));
+    if (shown?.message === CLOSED || checkGaveWay(tracked, row, shown)) continue;
+    model.passed(tracked, row, written.has(person) && !isInDoubt, world.records.of(person));
     if (isInDoubt) continue;
     checkArrived(world, row, shown);
-    if (written.has(person))
-      model.writtenAt.set(person, Math.max(tracked.startedAt, model.writtenAt.get(person) ?? 0));
+    model.unknownToMuster.delete(person);
+    const isLatest = !(model.lastWritten.get(person)?.at > tracked.startedAt);
+    if (
+      written.has(person) &&
+      isLatest &&
+      tracked.rows.every((one) => one.line.person !== person || hasPassedNow(one))
+    )
+      model.lastWritten.set(person, { at: tracked.startedAt, values: records.of(person) });
+    for (const [field, texts] of fieldEntries(row.allowed))
+      for (const text of texts)
+        model.valuesGiven.push({
+          id: records.idOf(person),
+          field,
+          value: stored(field, text),
+          at: model.now,
+        });
     for (const [field, texts] of fieldEntries(row.allowed))
       if (texts.length === 1) model.lastInput.set(keyOf(person, field), stored(field, texts[0]));
       else model.lastInput.delete(keyOf(person, field));
@@ -99,7 +125,7 @@ export async function send(
   world: World,
   tracked: TrackedRun,
   start: () => Promise<{ id: string } | null>,
-  mishap?: Mishap,
+  { mishap, isResumed }: { mishap?: Mishap; isResumed?: boolean } = {},
 ): Promise<Run | null> {
   const { model, oneTouch } = world;
   const before = await rowsOf(world, tracked);
@@ -120,21 +146,32 @@ export async function send(
   if (!tracked.id) model.runs.push(Object.assign(tracked, { id: started.id }));
   const run = await world.call('runs.get', tracked);
   tracked.hadRestrictedLogin ||= [part, run].some(({ connection }) => connection.name === 'restricted');
-  const writes = world.takeWrites();
+  const writes = world.records.takeWrites();
   const after = await rowsOf(world, tracked);
   const remarks = after
     .filter(({ outcome }) => !PASSED.includes(outcome))
-    .map(({ name, outcome, held }) =>
-      `${name} ${outcome} ${held?.holds.map(({ kind }) => kind) ?? ''}`.trim(),
+    .map(({ name, externalId, outcome, held, message }) =>
+      `${name} ${externalId} ${outcome} ${held?.holds.map(({ kind }) => kind) ?? message?.slice(0, 40) ?? ''}`.trim(),
     );
   world.log.push(
     `    run ${tracked.startedAt} ${run.stop?.code ?? run.status}: ${[...writes.map(describeWrite), ...remarks].join('; ')}`,
   );
 
-  for (const write of writes) checkWrite(world, tracked, write);
+  for (const write of writes) {
+    checkWrite(world, tracked, write);
+    if (!write.before) checkNotAddedTwice(world, write);
+    for (const field of changedFields(write))
+      model.valuesGiven.push({ id: write.id, field, value: write.after[field], at: model.now });
+  }
   tracked.writes.push(...writes);
   for (const { person } of writes) model.dealtWithAt.set(person, model.now);
   noteRows(world, tracked, before, after, new Set(writes.map(({ person }) => person)));
+
+  for (const shown of after.filter(({ held }) => held)) {
+    const wasHeld = before.some(({ row, held }) => row === shown.row && held);
+    if (!wasHeld || (isResumed && run.status === 'finished'))
+      checkHolds(world, { tracked, row: rowBehind(tracked, shown), ...shown.held });
+  }
 
   if (before.length === 0 && tracked.file) model.latest = tracked;
   if (model.latest !== tracked) model.unsettle();

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import type { Run } from '../../core/contract/runs.ts';
-import { findCarers } from '../support/find-carers.ts';
+
 import { filesHolding } from '../support/scratch-folder.ts';
 import { reply } from '../support/test-onetouch.ts';
 import {
@@ -11,12 +11,14 @@ import {
   importByJob,
   importByPreview,
   importUnattended,
+  open,
 } from './import-steps.ts';
-import { ARCHIVED, checkUndone } from './invariants.ts';
+import { checkUndone } from './invariants.ts';
 import { keyOf, type TrackedRun } from './model.ts';
+import { describePerson } from './payroll.ts';
 import { type Mishap, send } from './sending.ts';
-import { nextWeek } from './weeks.ts';
-import { EVERY_ROW, type World } from './world.ts';
+import { editByHand, nextWeek, typeIn } from './weeks.ts';
+import { ARCHIVED, EVERY_ROW, type World } from './world.ts';
 
 /** It gives false if there is nothing for it to do as things stand. */
 export type Step = (world: World) => Promise<unknown>;
@@ -27,9 +29,16 @@ function onRun(
   act: (world: World, tracked: TrackedRun) => Promise<unknown>,
 ): Step {
   return async (world) => {
-    const fitting: TrackedRun[] = [];
-    for (const tracked of world.model.runs)
-      if (tracked.file && fits(await world.call('runs.get', tracked), tracked, world)) fitting.push(tracked);
+    const { rows } = await world.call('runs.list', EVERY_ROW);
+    const fitting = world.model.runs.filter(
+      (tracked) =>
+        tracked.file &&
+        fits(
+          rows.find(({ id }) => id === tracked.id),
+          tracked,
+          world,
+        ),
+    );
     const tracked = world.dice.chance(65) ? fitting.at(-1) : world.dice.pick(fitting);
     if (!tracked) return false;
     world.log.push(`    on run ${tracked.startedAt}`);
@@ -51,7 +60,7 @@ function importThrough(mishap: Mishap): Step {
   return async (world) => {
     const file = nextWeek(world, 4);
     const tracked = await (world.dice.chance(50)
-      ? importByPreview(world, file, {}, mishap)
+      ? importByPreview(world, file, { mishap })
       : importUnattended(world, file, mishap));
     if (!tracked.hadOutage || world.dice.chance(50)) return;
     await carryOn(world, tracked);
@@ -82,36 +91,28 @@ async function undo(world: World, tracked: TrackedRun, isRefused = false): Promi
 }
 
 async function editInOneTouch(world: World): Promise<unknown> {
-  const { model, dice, payroll, oneTouch } = world;
-  const people = dice.shuffled(payroll.people.filter((one) => world.recordOf(one))).slice(0, 2);
+  const { dice, payroll } = world;
+  const people = dice.shuffled(payroll.people.filter((one) => world.records.of(one))).slice(0, 2);
   for (const person of people) {
     const field = person.leavingDate
       ? 'status'
       : dice.pick(['phone_mobile', 'primary_email', 'town'] as const);
-    const value = field === 'status' ? ARCHIVED : payroll.fresh(field);
-    const inputWas = model.lastInput.get(keyOf(person, field));
-    if (world.recordOf(person)[field] === value) continue;
-    // An edit to a value that the input has not settled may give the same file something to do.
-    if (inputWas === undefined) model.unsettle();
-    world.byHand(() => oneTouch.edit(person.truth.external_id, { [field]: value }));
-    model.handEdits = model.handEdits.filter((edit) => edit.person !== person || edit.field !== field);
-    model.handEdits.push({ person, field, value, inputWas });
-    world.did('edited in OneTouch', `${keyOf(person, field)} ${value}`);
+    editByHand(world, person, field, field === 'status' ? ARCHIVED : payroll.fresh(field));
   }
   return people.length > 0;
 }
 
 async function dropCorrection(world: World): Promise<unknown> {
-  const { call, dice, model, payroll } = world;
+  const { call, dice, model } = world;
   const { rows } = await call('corrections.list', EVERY_ROW);
   const chosen = dice.pick(rows);
   if (!chosen) return false;
-  const person = payroll.people.find(({ surname }) => chosen.name.includes(surname));
+  const entries = await world.carersShown();
+  const personOf = ({ carer }: typeof chosen) => entries.find((entry) => entry.carer === carer).person;
+  const person = personOf(chosen);
   // Half of a name's split would be a name that nobody gave.
   const fields = chosen.field?.endsWith('name') ? (['firstname', 'lastname'] as const) : [chosen.field];
-  const corrections = rows.filter(
-    ({ name, field }) => name.includes(person.surname) && fields.includes(field),
-  );
+  const corrections = rows.filter((one) => personOf(one) === person && fields.includes(one.field));
   await call('corrections.drop', { corrections });
   for (const field of fields) model.drop(person, field);
   world.did('dropped a correction from the list', keyOf(person, chosen.field));
@@ -127,31 +128,85 @@ async function eraseRun(world: World, tracked: TrackedRun): Promise<void> {
   if (forgetCarers)
     for (const { person } of tracked.file.lines) if (!isInAnotherRun(person)) model.forget(person, 'open');
   // The evidence that an earlier failure was put right may have gone with the run.
-  for (const { person } of tracked.writes) model.writtenAt.delete(person);
+  for (const { person } of tracked.writes) model.lastWritten.delete(person);
   world.did('erased a run', forgetCarers ? 'and its carers' : '');
 }
 
 async function erasePerson(world: World): Promise<unknown> {
   const { model, dice, payroll, call } = world;
   const person = dice.pick(payroll.people);
-  const find = () => findCarers(call, person.surname);
+  const find = async () => (await world.carersShown()).filter((entry) => entry.person === person);
   const found = await find();
   if (found.length === 0) return false;
-  world.did('erased a person', `${person.surname}, found ${found.length} times`);
+  world.did('erased a person', `${person.tag}, found ${found.length} times`);
   // A row with the wrong staff ID is a person of its own until it is corrected.
-  for (const carer of found) await call('history.eraseCarer', carer);
+  for (let [entry] = found; entry; [entry] = await find()) {
+    await call('history.eraseCarer', entry);
+    expect(
+      (await find()).map(({ carer }) => carer),
+      'An erased person is still found',
+    ).not.toContain(entry.carer);
+  }
   model.forget(person, 'ended');
   for (const tracked of model.runs) {
     tracked.rows = tracked.rows.filter(({ line }) => line.person !== person);
     tracked.writes = tracked.writes.filter((write) => write.person !== person);
   }
-  const bankNumbers = payroll.exports.flatMap(({ lines }) =>
-    lines.flatMap((line) => (line.person === person ? line.texts.bank_account_number : [])),
-  );
-  expect(await find(), 'An erased person is still found').toEqual([]);
+  const lines = payroll.exports.flatMap((file) => file.lines);
+  const numbersOf = (isOwn: boolean) =>
+    lines.flatMap((line) => ((line.person === person) === isOwn ? line.texts.bank_account_number : []));
+  const bankNumbers = numbersOf(true).filter((number) => !numbersOf(false).includes(number));
   expect(filesHolding(world.computer.home, bankNumbers), 'An erased bank number is still on disk').toEqual(
     [],
   );
+}
+
+/** While a person is looking at Review, a carer whom the file changes gets a new staff ID, and somebody else the old. */
+function giveStaffIdAway(world: World): void {
+  const { payroll, records, dice, model } = world;
+  const numbered = payroll.staff.filter((one) => records.of(one)?.external_id === one.truth.external_id);
+  const changing = numbered.filter(
+    (one) => records.of(one).bank_account_number !== one.truth.bank_account_number,
+  );
+  const person = dice.pick(changing) ?? dice.pick(numbered);
+  if (!person) return;
+  const other = dice.chance(50) ? payroll.hireRelative(person, dice.chance(50)) : payroll.hire();
+  other.isOnPayroll = dice.chance(50);
+  [person.truth.external_id, other.truth.external_id] = [other.truth.external_id, person.truth.external_id];
+  records.edit(person, { external_id: person.truth.external_id });
+  typeIn(world, other);
+  model.renumbered.add(person);
+  world.did(
+    'gave a staff ID away',
+    `${other.truth.external_id}, from ${describePerson(person)} to ${describePerson(other)}`,
+  );
+}
+
+async function removeFromOneTouch(world: World): Promise<unknown> {
+  const { payroll, records, dice, model } = world;
+  const person = dice.pick(payroll.staff.filter((one) => records.of(one) && !model.unknownToMuster.has(one)));
+  if (!person) return false;
+  records.remove(records.idOf(person));
+  model.forgetInput(person);
+  world.did('removed from OneTouch', describePerson(person));
+  await (dice.chance(60) ? importByPreview : importUnattended)(world, nextWeek(world));
+}
+
+/** The list is empty for a while. Sometimes a person says that it is right, and then the carers are all there again. */
+async function loseTheList(world: World): Promise<void> {
+  const { call, connectionId, oneTouch, dice } = world;
+  // Nobody can be missed from the first list that a login is given, so the import reads a whole one first.
+  const id = await open(world, world.payroll.exports.at(-1), false);
+  oneTouch.on('carers', reply(200, { data: [], current_page: 1, last_page: 1 }));
+  const refusal = { problem: { code: 'fewerCarers' } };
+  await expect(call('imports.readAccount', { id }), 'An empty list').rejects.toMatchObject(refusal);
+  await call('imports.discard', { id });
+  if (dice.chance(50)) {
+    await call('carers.refresh', { connectionId, acceptsFewer: true });
+    await call('carers.refresh', { connectionId });
+    world.did('accepted an empty list');
+  }
+  oneTouch.mend();
 }
 
 export const STEPS: Record<string, Step> = {
@@ -168,7 +223,7 @@ export const STEPS: Record<string, Step> = {
     await importUnattended(world, file);
   },
   async 'send five first'(world) {
-    const tracked = await importByPreview(world, nextWeek(world, 8), { limit: 5 });
+    const tracked = await importByPreview(world, nextWeek(world, 8), { options: { limit: 5 } });
     if ((await world.call('runs.get', tracked)).stop?.code === 'limit') world.did('stopped after five');
   },
   'an outage': importThrough('outage'),
@@ -183,6 +238,12 @@ export const STEPS: Record<string, Step> = {
     await undo(world, tracked);
   }),
   'edit in OneTouch': editInOneTouch,
+  async 'a staff ID changes hands after Review'(world) {
+    await importByPreview(world, nextWeek(world, 4), { afterReview: () => giveStaffIdAway(world) });
+    world.model.unsettle();
+  },
+  'a carer is removed from OneTouch': removeFromOneTouch,
+  'the list comes back empty': loseTheList,
   'drop a correction': dropCorrection,
   'erase a run': onRun(() => true, eraseRun),
   'erase a person': erasePerson,

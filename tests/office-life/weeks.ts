@@ -1,6 +1,7 @@
-import { fieldEntries } from '../../core/contract/fields.ts';
-import { type Export, type Person, stored } from './payroll.ts';
-import type { World } from './world.ts';
+import { type Field, fieldEntries } from '../../core/contract/fields.ts';
+import { keyOf } from './model.ts';
+import { describePerson, type Export, lineFor, type Person, SHORT_FORMS, stored } from './payroll.ts';
+import { ARCHIVED, type World } from './world.ts';
 
 /** Staff IDs of carers who are in OneTouch and not on this payroll. The restricted login cannot see the first. */
 const STRANGERS = ['P001', 'P002'];
@@ -8,30 +9,129 @@ const CHANGING = ['phone_mobile', 'phone_mobile', 'primary_email', 'town', 'bank
 const MISTAKES = ['mobile', 'mobile', 'email', 'no staff ID', 'wrong staff ID'] as const;
 
 function makeMistake(world: World, person: Person, mistake: (typeof MISTAKES)[number]): void {
-  const { payroll, dice } = world;
+  const { payroll, dice, records } = world;
   if (mistake === 'mobile') payroll.spoil(person, 'phone_mobile');
   if (mistake === 'email') payroll.spoil(person, 'primary_email');
   if (mistake === 'no staff ID') person.mistakes.external_id = '';
   if (mistake === 'wrong staff ID') {
     // Nothing could tell that a new carer's ID was mistyped if nobody in OneTouch had it.
-    const colleague = dice.pick(payroll.people.filter((other) => other !== person && world.recordOf(other)));
-    const unused = world.recordOf(person) && `${person.truth.external_id}9`;
+    const colleague = dice.pick(payroll.people.filter((other) => other !== person && records.of(other)));
+    const unused = records.of(person)?.external_id && `${person.truth.external_id}9`;
     person.mistakes.external_id = dice.pick(
-      [dice.pick(STRANGERS), colleague?.truth.external_id, unused].filter(Boolean),
+      [dice.pick(STRANGERS), records.of(colleague)?.external_id as string, unused].filter(Boolean),
     );
   }
-  world.did(`payroll mistake, ${mistake}`, `${person.surname} ${JSON.stringify(person.mistakes)}`);
+  world.did(`payroll mistake, ${mistake}`, `${describePerson(person)} ${JSON.stringify(person.mistakes)}`);
 }
+
+/** Somebody in the office adds a carer in OneTouch's own screens. */
+export function typeIn(world: World, person: Person, texts = person.truth): void {
+  const values = Object.fromEntries(fieldEntries(texts).map(([field, text]) => [field, stored(field, text)]));
+  world.records.typeIn(person, values);
+  world.model.unknownToMuster.add(person);
+  world.model.unsettle();
+}
+
+/** Somebody in the office changes one field in OneTouch's own screens. */
+export function editByHand(world: World, person: Person, field: Field, value: string | number): void {
+  const { model, records } = world;
+  if (records.of(person)[field] === value) return;
+  const inputWas = model.lastInput.get(keyOf(person, field));
+  // An edit to a value that the input has not settled may give the same file something to do.
+  if (inputWas === undefined) model.unsettle();
+  records.edit(person, { [field]: value });
+  model.handEdits = model.handEdits.filter((edit) => edit.person !== person || edit.field !== field);
+  model.handEdits.push({ person, field, value, inputWas });
+  model.valuesGiven.push({ id: records.idOf(person), field, value, at: model.now, isByHand: true });
+  world.did('edited in OneTouch', `${keyOf(person, field)} ${value}`);
+}
+
+/** A starter is typed in with no staff ID and few details, perhaps under a short form of their name. */
+function typeInWithoutStaffId(world: World, person: Person, hasBirthDate: boolean): void {
+  const { dice } = world;
+  const { firstname, lastname, location, dob, phone_mobile } = person.truth;
+  const typed = {
+    firstname: (dice.chance(40) && SHORT_FORMS[firstname]) || firstname,
+    lastname,
+    location,
+    ...(hasBirthDate && { dob }),
+    ...(dice.chance(50) && { phone_mobile }),
+  };
+  person.names.add(`${typed.firstname} ${lastname}`);
+  typeIn(world, person, typed);
+  world.log.push(`    typed in by hand: ${JSON.stringify(typed)}`);
+}
+
+function leave({ dice }: World, person: Person): void {
+  // A second job must end later than the first.
+  person.leavingDate ||= person.oldRow ? '2026-02-28' : '2026-02-27';
+  person.isOnPayroll = person.oldRow !== undefined || dice.chance(85);
+}
+
+function comeBack(world: World, keepsOldRow: boolean): Person | undefined {
+  const { payroll, dice, records } = world;
+  const able = payroll.people.filter(
+    (one) => records.of(one)?.external_id && !one.oldRow && !('external_id' in one.mistakes),
+  );
+  const person = able.find(({ leavingDate }) => leavingDate) ?? dice.pick(able);
+  if (!person) return undefined;
+  leave(world, person);
+  if (dice.chance(70)) editByHand(world, person, 'status', ARCHIVED);
+  person.oldRow = keepsOldRow ? lineFor(person) : undefined;
+  Object.assign(person, { leavingDate: '', isOnPayroll: true });
+  person.truth.external_id = payroll.fresh('external_id');
+  if (dice.chance(50)) payroll.change(person, dice.pick(CHANGING));
+  return person;
+}
+
+function rename({ payroll, dice }: World, newName: (person: Person) => Person['truth']): Person | undefined {
+  const person = dice.pick(payroll.staff.filter(({ names }) => names.size === 1));
+  if (person) payroll.rename(person, newName(person));
+  return person;
+}
+
+/** What can make it hard to say who a row is about. Each returns the person to whom it happened, if there was one. */
+export const LIFE_EVENTS: Record<string, (world: World) => Person | undefined> = {
+  'a sister starts': ({ payroll, dice }) => payroll.hireRelative(dice.pick(payroll.people), false),
+  'a twin starts': ({ payroll, dice }) => payroll.hireRelative(dice.pick(payroll.people), true),
+  'a namesake starts': ({ payroll, dice }) => payroll.hireNamesake(dice.pick(payroll.people)),
+  'a namesake of a hand-typed carer starts'(world) {
+    const typed = world.payroll.hire();
+    typed.isOnPayroll = world.dice.chance(50);
+    typeInWithoutStaffId(world, typed, false);
+    return world.payroll.hireNamesake(typed);
+  },
+  'a starter is typed in first'(world) {
+    const person = world.payroll.hire({ hasLongName: world.dice.chance(15) });
+    typeInWithoutStaffId(world, person, world.dice.chance(70));
+    return person;
+  },
+  'a row has a relative’s staff ID'(world) {
+    const { payroll, dice } = world;
+    const person = dice.pick(payroll.staff);
+    // Two rows with one staff ID are both refused, so the harder case is a relative who has no row.
+    const relative = payroll.hireRelative(person, dice.chance(50));
+    relative.isOnPayroll = dice.chance(25);
+    typeIn(world, relative);
+    person.mistakes.external_id = relative.truth.external_id;
+    return person;
+  },
+  'a marriage': (world) => rename(world, () => ({ lastname: world.payroll.fresh('lastname') })),
+  'a short form': (world) =>
+    rename(world, ({ truth: { firstname } }) => ({ firstname: SHORT_FORMS[firstname] ?? firstname })),
+  'a new first name': (world) =>
+    rename(world, (person) => {
+      if (world.dice.chance(60)) world.payroll.change(person, 'primary_email');
+      return { firstname: world.payroll.unusedFirstName(person.truth.lastname) };
+    }),
+  'a leaver comes back, and the old row goes': (world) => comeBack(world, false),
+  'a leaver comes back, and the old row stays': (world) => comeBack(world, true),
+};
 
 /** The staff at the start. Two of them were typed into OneTouch before the office had Muster. */
 export function firstWeek(world: World): void {
-  const { payroll, oneTouch } = world;
-  for (const { truth } of [payroll.hire(), payroll.hire()]) {
-    const record = Object.fromEntries(
-      fieldEntries(truth).map(([field, text]) => [field, stored(field, text)]),
-    );
-    world.byHand(() => oneTouch.has([record]));
-  }
+  const { payroll } = world;
+  for (const person of [payroll.hire(), payroll.hire()]) typeIn(world, person);
   payroll.hire({ isClerk: true });
   payroll.hire({ hasLongName: true });
   for (const mistake of new Set(MISTAKES)) makeMistake(world, payroll.hire(), mistake);
@@ -41,22 +141,28 @@ export function firstWeek(world: World): void {
 /** A week's starters, leavers, changes and new mistakes, and the export that has them. */
 export function nextWeek(world: World, changes = 1 + world.dice.below(3)): Export {
   const { payroll, dice } = world;
-  for (const person of dice.shuffled(payroll.people).slice(0, changes)) {
+  for (const person of dice.shuffled(payroll.staff).slice(0, changes)) {
     const field = dice.pick([...CHANGING, ...CHANGING.filter((one) => one in person.mistakes)]);
     payroll.change(person, field);
-    world.did(`real change, ${field}`, `${person.surname} ${person.mistakes[field] ?? person.truth[field]}`);
+    world.did(
+      `real change, ${field}`,
+      `${describePerson(person)} ${person.mistakes[field] ?? person.truth[field]}`,
+    );
   }
-  if (dice.chance(35)) {
+  if (dice.chance(25)) {
     const starter = payroll.hire({ hasLongName: dice.chance(25), isClerk: dice.chance(15) });
-    world.did('starter', starter.surname);
+    world.did('starter', describePerson(starter));
     if (dice.chance(60)) makeMistake(world, starter, dice.pick(MISTAKES));
   }
-  if (dice.chance(45)) makeMistake(world, dice.pick(payroll.people), dice.pick(MISTAKES));
-  const leaver = dice.pick(payroll.people);
+  if (dice.chance(45)) makeMistake(world, dice.pick(payroll.staff), dice.pick(MISTAKES));
+  const leaver = dice.pick(payroll.staff);
   const hasNobodyLeft = payroll.people.every(({ leavingDate }) => !leavingDate);
-  if (dice.chance(hasNobodyLeft ? 60 : 20) && world.recordOf(leaver)) {
-    leaver.leavingDate ||= '2026-02-27';
-    world.did('leaver', leaver.surname);
+  if (dice.chance(hasNobodyLeft ? 60 : 20) && world.records.of(leaver)) {
+    leave(world, leaver);
+    world.did('leaver', describePerson(leaver));
   }
+  const event = world.deal(LIFE_EVENTS);
+  const person = LIFE_EVENTS[event](world);
+  if (person) world.did(event, `${JSON.stringify(lineFor(person).texts)}`);
   return payroll.export();
 }

@@ -1,34 +1,25 @@
-import type { CarerValues } from '../../core/contract/fields.ts';
+import type { CarerRow } from '../../core/contract/directory.ts';
 import { MASTER_USER, RESTRICTED_USER } from '../../core/practice/onetouch/contents.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 import { startTestOneTouch, type TestOneTouch } from '../support/test-onetouch.ts';
 import { Computer } from './computer.ts';
 import { Dice } from './dice.ts';
-import { Model, type Write } from './model.ts';
-import { Payroll, type Person } from './payroll.ts';
+import { Model } from './model.ts';
+import { nameIn, Payroll, type Person, type Texts } from './payroll.ts';
+import { Records } from './records.ts';
 
 type ServerOptions = Parameters<typeof startTestOneTouch>[0];
 type Key = 'master' | 'restricted';
 
+export const ARCHIVED = 54;
 export const EVERY_ROW = { offset: 0, limit: 1000 };
-
-/** The model knows a mobile as payroll writes it, and a server that tidies values keeps it in another form. */
-function asWritten(values: CarerValues): CarerValues {
-  const { phone_mobile } = values;
-  if (!phone_mobile) return values;
-  return {
-    ...values,
-    phone_mobile: String(phone_mobile)
-      .replace(/^\+44/, '0')
-      .replace(/^[0O]\d{4}(?=\d)/, '$& '),
-  };
-}
 
 /** One office: its payroll, its OneTouch, its computer, and what should be true of them. */
 export class World {
   readonly dice: Dice;
   readonly payroll: Payroll;
   readonly oneTouch: TestOneTouch;
+  readonly records: Records;
   readonly model = new Model();
   readonly folder = scratchFolder();
   computer: Computer;
@@ -38,20 +29,22 @@ export class World {
   /** What has happened, to print on failure. */
   readonly log: string[] = [];
   readonly exercised = new Set<string>();
-  readonly #writes: Write[] = [];
+  readonly #server: ServerOptions;
+  readonly #decks = new Map<object, string[]>();
 
   static async start(seed: number, server: ServerOptions): Promise<World> {
-    const world = new World(seed, await startTestOneTouch(server));
+    const world = new World(seed, server, await startTestOneTouch(server));
     await world.addLogin('master');
     return world;
   }
 
-  private constructor(seed: number, oneTouch: TestOneTouch) {
+  private constructor(seed: number, server: ServerOptions, oneTouch: TestOneTouch) {
+    this.#server = server;
     this.dice = new Dice(seed);
     this.payroll = new Payroll(this.dice);
     this.oneTouch = oneTouch;
     this.computer = new Computer(this.folder, oneTouch.clock);
-    this.#watchRecords();
+    this.records = new Records(oneTouch, this.payroll);
   }
 
   get call(): Computer['call'] {
@@ -75,42 +68,59 @@ export class World {
     this.log.push(`    ${what}${detail && `: ${detail}`}`);
   }
 
-  personBorn(dob: unknown): Person | undefined {
-    return this.payroll.people.find(({ truth }) => truth.dob === dob);
+  /** Deals the keys of an object like cards, so that even a short life has nearly every kind. */
+  deal(kinds: object): string {
+    if (!this.#decks.get(kinds)?.length) this.#decks.set(kinds, this.dice.shuffled(Object.keys(kinds)));
+    return this.#decks.get(kinds).pop();
   }
 
-  recordOf({ truth }: Person): CarerValues | undefined {
-    const carer = this.oneTouch.carers.list().find(({ values }) => values.dob === truth.dob);
-    return carer && asWritten(carer.values);
+  /** Whether the list that the login in use is given lacks a record that is in OneTouch. */
+  isOutOfSight(id: number | string): boolean {
+    const { ways, largestPage } = this.#server;
+    const listed = this.oneTouch.carers.list({
+      locationId: this.key === 'restricted' ? RESTRICTED_USER.locationId : undefined,
+      withoutStatuses: ways.includes('hides-archived') ? [ARCHIVED] : [],
+    });
+    const place = listed.findIndex((carer) => carer.id === Number(id));
+    return place < 0 || (ways.includes('shifting-list') && place > 0 && place % largestPage === 0);
   }
 
-  /** What the server has applied since this was last called. */
-  takeWrites(): Write[] {
-    return this.#writes.splice(0);
+  /** Whom an entry of the Carers screen is about. No two people have both the same name and the same birth date. */
+  personShown(texts: Texts): Person | undefined {
+    const named = this.payroll.people.filter(({ names }) => names.has(nameIn(texts)));
+    if (named.length < 2) return named[0];
+    if (texts.dob) return named.find(({ truth }) => truth.dob === texts.dob);
+    const lines = this.payroll.exports.flatMap((file) => file.lines);
+    return named.find((person) =>
+      texts.external_id
+        ? lines.some(
+            (line) =>
+              line.person === person &&
+              [line.texts, line.truth].some((one) => one.external_id === texts.external_id),
+          )
+        : this.records.everOf(person).some((id) => !this.records.valuesOf(id).dob),
+    );
   }
 
-  /** Does something in OneTouch's own screens, which is no write of Muster's. */
-  byHand(work: () => unknown): void {
-    const count = this.#writes.length;
-    work();
-    this.#writes.length = count;
+  /** The entries of the Carers screen, for every account. */
+  async carersShown(views = ['all', 'elsewhere'] as const): Promise<(CarerRow & { person?: Person })[]> {
+    const entries = new Map<number, CarerRow>();
+    for (const { account } of await this.call('carers.accounts', {}))
+      for (const show of views)
+        for (const entry of (await this.call('carers.rows', { account, filter: { show }, ...EVERY_ROW }))
+          .rows)
+          entries.set(entry.carer, entry);
+    return [...entries.values()].map((entry) => ({ ...entry, person: this.personShown(entry.texts) }));
   }
 
-  /** Watches the records and not the requests, since a request may be applied and never answered. */
-  #watchRecords(): void {
-    const { carers } = this.oneTouch;
-    const [add, change] = [carers.add.bind(carers), carers.change.bind(carers)];
-    const valuesOf = (id: number) => asWritten(carers.withId(id).values);
-    const note = (id: number, before?: CarerValues) => {
-      const after = valuesOf(id);
-      this.#writes.push({ person: this.personBorn((before ?? after).dob), before, after });
-      return id;
-    };
-    carers.add = (values) => note(add(values));
-    carers.change = (id, values) => {
-      const before = valuesOf(id);
-      change(id, values);
-      note(id, before);
-    };
+  /** Muster's key for the person's record in OneTouch, as a search of the Carers screen would give it. */
+  async searchFor(person: Person): Promise<number | undefined> {
+    const { rows } = await this.call('carers.rows', { account: this.connectionId, ...EVERY_ROW });
+    const staffId = this.records.of(person).external_id ?? '';
+    const isRemoved = this.records.everOf(person).length > 1;
+    const found = rows.filter(
+      ({ texts }) => this.personShown(texts) === person && (texts.external_id ?? '') === staffId,
+    );
+    return isRemoved ? undefined : found[0]?.carer;
   }
 }
