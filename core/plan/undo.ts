@@ -51,7 +51,8 @@ export function reverse({ wrote, replaced }: Overwrite, carer: Carer | null, lis
       reversal.left.push({ field, reason: 'removed' });
       continue;
     }
-    const now = valueNow(carer?.fields[field] ?? {}, old);
+    const record = carer?.fields[field] ?? {};
+    const now = valueNow(record, old);
     // A change only in form is back only when its form is.
     const isOnlyForm =
       hasValue(replaced[field], field, value, lists) ||
@@ -59,9 +60,12 @@ export function reverse({ wrote, replaced }: Overwrite, carer: Carer | null, lis
     const isBack = isOnlyForm ? hasExactly : hasValue;
     if (old === undefined ? now?.text === '' : isBack(now, field, old, lists)) continue;
 
+    // If a later run replaced the value, then whoever brought it back was not this run.
+    const isChanged = [now, valueNow({ sent: record.sent }, old)].some(
+      (one) => hasValue(one, field, value, lists) === false,
+    );
     if (!replaced[field]) reversal.left.push({ field, reason: 'neverShown' });
-    else if (isWriteKept && hasValue(now, field, value, lists) === false)
-      reversal.left.push({ field, reason: 'editedSince' });
+    else if (isWriteKept && isChanged) reversal.left.push({ field, reason: 'editedSince' });
     else if (old === undefined) reversal.left.push({ field, reason: 'wasEmpty' });
     else reversal.restore[field] = FIELDS[field].kind === 'boolean' ? old === 'true' : old;
   }

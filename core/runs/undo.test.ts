@@ -108,3 +108,12 @@ test('puts a boolean back as a boolean', () => {
     unique_email: false,
   });
 });
+
+test('leaves a value that a later run replaced, and that somebody then typed in again', async () => {
+  const { oneTouch, importRows, undo } = await startTestEngine();
+  oneTouch.has([madeUpCarer(1, { town: 'Oldtown' })]);
+  const run = await importRows([madeUpCarer(1, { town: 'Newtown' })], upsert);
+  await importRows([madeUpCarer(1, { town: 'Latertown' })], upsert);
+  oneTouch.edit('T001', { town: 'Newtown' });
+  expect(await undo(run)).toMatchObject({ counts: { updated: 0 }, leftAlone: 1 });
+});
