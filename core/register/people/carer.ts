@@ -10,7 +10,7 @@ import {
 import type { KnownCarer } from '../../contract/plan.ts';
 import type { Details } from './matching/evidence.ts';
 import { DETAIL_FIELDS } from './matching/evidence.ts';
-import { asShown, readableTexts, type ShownCarer, type ShownValue } from './shown-carer.ts';
+import { asShown, asValue, readableTexts, type ShownCarer, type ShownValue } from './shown-carer.ts';
 import type { Sighting } from './sightings.ts';
 
 // Each `sequence` is a place in the store's one order of events, which holds whatever the computer's clock does.
@@ -90,7 +90,9 @@ export function shownValue({ seen, sent }: FieldRecord): ShownValue | undefined 
 
 export function believedValue(record: FieldRecord): ShownValue | undefined {
   const last = record.sent?.at(-1);
-  return shownValue(record) ?? (last?.sureFrom === undefined ? undefined : asShown(last.value));
+  // A write that repeats the value before it leaves that value, whether or not it arrived.
+  const isKnown = last && (last.sureFrom !== undefined || asValue(last.before) === last.value);
+  return shownValue(record) ?? (isKnown ? asShown(last.value) : undefined);
 }
 
 /** The best guess at a field: a write that is in doubt counts as having arrived. */

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { believedValue } from './carer.ts';
 import { followInput } from './recording.ts';
 
 const MISTAKE = { text: '31/02/1980', to: '1980-02-13', at: '2026-01-01' };
@@ -27,4 +28,10 @@ test.each([
   const correction = { ...MISTAKE, layouts: ['payroll'] };
   followInput(correction, { ...NEW_TEXT, ...cell });
   expect(correction).toEqual({ ...MISTAKE, layouts: ['payroll'], ...changes });
+});
+
+test('a write that is in doubt makes a field unknown only if it would change the field', () => {
+  const inDoubt = { firstRunId: 'run', sequence: 2, before: { id: 11 } };
+  expect(believedValue({ sent: [{ ...inDoubt, value: 11 }] })).toEqual({ id: 11 });
+  expect(believedValue({ sent: [{ ...inDoubt, value: 12 }] })).toBeUndefined();
 });
