@@ -145,8 +145,16 @@ export function checkUndone(world: World, tracked: TrackedRun): void {
               changedFields(one).includes(field),
           ),
       );
+      const wasTypedAgain = world.model.valuesGiven.some(
+        ({ id, at, isByHand, ...given }) =>
+          isByHand &&
+          id === write.id &&
+          at > tracked.startedAt &&
+          given.field === field &&
+          given.value === after[field],
+      );
       ensure(
-        !isStillThere || wasWrittenAgain,
+        !isStillThere || wasWrittenAgain || wasTypedAgain,
         `The undo left ${field}, where the run ${describeWrite(write)}.`,
       );
     }
