@@ -46,6 +46,13 @@ describe('a correction', () => {
     expect(oneTouch.takeWrites()).toEqual([]);
   });
 
+  test('is made again when the mistaken text is part of what shows who the row is about', async () => {
+    const details = { dob: '1980-02-13', primary_email: 'carer1@example.org' };
+    const { importRows, mobile } = await corrected(payroll(details));
+    const run = await importRows(payroll({ ...details, firstname: 'Renamed' }), upsert);
+    expect([run.counts.updated, mobile()]).toEqual([1, RIGHT]);
+  });
+
   test('ends once a new text has been sent, and comes back if that run is undone', async () => {
     const { importRows, undo, mobile } = await corrected();
     await undo(await importRows(payroll({ phone_mobile: '07700 900555' }), upsert));

@@ -135,7 +135,11 @@ export class EarlierCorrections {
       id
         ? this.#people
             .knownAs(id)
-            .find((carer) => this.#people.personFor({ ...forgiven(carer), external_id: id }) === carer)
+            .find((carer) =>
+              [forgiven(carer), details].some(
+                (row) => this.#people.personFor({ ...row, external_id: id }) === carer,
+              ),
+            )
         : this.#people.personFor(details);
 
     const mistake = input.external_id ?? '';
