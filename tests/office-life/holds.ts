@@ -1,10 +1,10 @@
-import type { Field } from '../../core/contract/fields.ts';
+import type { CarerValues, Field } from '../../core/contract/fields.ts';
 import { type Answer, asksWho, type Hold, keepsField } from '../../core/contract/plan.ts';
 import { haveSameFirstName, mayBeOnePerson } from './clerk.ts';
 import { ensure } from './invariants.ts';
 import { keyOf, type Question, type Row, type TrackedRun } from './model.ts';
 import { describePerson, nameIn, stored, type Texts } from './payroll.ts';
-import { asWritten } from './records.ts';
+import { asWritten, type Write } from './records.ts';
 import { ARCHIVED, type World } from './world.ts';
 
 /** A held row, as a preview or a run shows it. */
@@ -13,6 +13,16 @@ export interface HeldRow {
   row: Row;
   texts: Texts;
   holds: Hold[];
+  /** What the run that held it wrote. The row may have been held before or after any of these. */
+  writes?: Write[];
+}
+
+/** The values that a record may have had when the row was held. */
+function versionsOf({ records }: World, { writes = [] }: HeldRow, id: number | string): CarerValues[] {
+  return [
+    records.valuesOf(id),
+    ...writes.flatMap((write) => (write.id === Number(id) && write.before) || []),
+  ];
 }
 
 /** The other rows of the file that a `twin` hold could fairly be about. */
@@ -45,7 +55,8 @@ function isDeserved(world: World, held: HeldRow, { kind, carer, fields }: Hold):
   const { person, leavingDate } = held.row.line;
   const id = carer?.oneTouchId;
   const isOrResembles = (one: number | string) =>
-    records.ownerOf(one) === person || mayBeOnePerson(held.texts, records.valuesOf(one));
+    records.ownerOf(one) === person ||
+    versionsOf(world, held, one).some((values) => mayBeOnePerson(held.texts, values));
   switch (kind) {
     case 'duplicate':
       return isOrResembles(id);
@@ -56,7 +67,10 @@ function isDeserved(world: World, held: HeldRow, { kind, carer, fields }: Hold):
         (one) => isOrResembles(one) && (records.isRemoved(one) || world.isOutOfSight(one)),
       );
     case 'identity':
-      return records.ownerOf(id) !== person || !haveSameFirstName(held.texts, records.valuesOf(id));
+      return (
+        records.ownerOf(id) !== person ||
+        versionsOf(world, held, id).some((values) => !haveSameFirstName(held.texts, values))
+      );
     case 'stale':
       return wasChanged(world, held, id, fields[0]);
     case 'leaver':

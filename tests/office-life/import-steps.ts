@@ -73,7 +73,9 @@ async function review(world: World, tracked: TrackedRun, id: string): Promise<vo
     }
   }
   if (dice.chance(50)) await call('imports.compare', { id });
-  const held = (await shownRows()).flatMap(({ row, texts, plan }) =>
+  const rows = await shownRows();
+  for (const { row, leftOut } of rows) if (leftOut) model.editsNotSent(tracked.rows[row - 2]);
+  const held = rows.flatMap(({ row, texts, plan }) =>
     plan?.kind === 'held' || plan?.kind === 'toKeyIn'
       ? { tracked, row: tracked.rows[row - 2], texts, holds: plan.holds }
       : [],

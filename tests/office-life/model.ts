@@ -1,7 +1,8 @@
 import { type CarerValues, type Field, fieldEntries } from '../../core/contract/fields.ts';
 import type { RunRow } from '../../core/contract/runs.ts';
+import { arePlainlyAlike, mayBeOnePerson } from './clerk.ts';
 import { cellOf, type Export, type Line, nameIn, type Person } from './payroll.ts';
-import type { Write } from './records.ts';
+import type { Records, Write } from './records.ts';
 
 export interface Correction {
   person: Person;
@@ -12,6 +13,8 @@ export interface Correction {
   /** `open` is for where the rules allow it either to apply or not. */
   state: 'kept' | 'open' | 'ended';
   madeAt: number;
+  /** The row to which it was made. */
+  line: Line;
   endedBy?: TrackedRun;
 }
 
@@ -130,6 +133,11 @@ export class Model {
   /** The last import, unless something has since given its file new work to do. */
   latest: TrackedRun | null = null;
   isSettled = false;
+  readonly #records: Records;
+
+  constructor(records: Records) {
+    this.#records = records;
+  }
 
   begin(file: Export | null, undoes: TrackedRun | null = null): TrackedRun {
     const startedAt = ++this.now;
@@ -167,15 +175,38 @@ export class Model {
     this.corrections = this.corrections.filter(
       (one) => !(one.person === person && one.field === field && one.given === given),
     );
-    this.corrections.push({ person, field, given, to: truth[field], state: 'kept', madeAt: this.now });
+    this.corrections.push({
+      person,
+      field,
+      given,
+      to: truth[field],
+      state: 'kept',
+      madeAt: this.now,
+      line: row.line,
+    });
     row.allowed[field] = [truth[field]];
   }
 
   leaveOut(line: Line, state: Correction['state']): void {
     if (this.#isLeftOut(line) === true) return;
     const { person, texts } = line;
-    this.corrections.push({ person, field: null, given: texts.external_id, to: '', state, madeAt: this.now });
+    this.corrections.push({
+      person,
+      field: null,
+      given: texts.external_id,
+      to: '',
+      state,
+      madeAt: this.now,
+      line,
+    });
     this.dealtWithAt.set(person, this.now);
+  }
+
+  /** A row that is left out keeps none of its edits. Typing a staff ID can make it a row that was left out before. */
+  editsNotSent({ line }: Row): void {
+    for (const correction of this.corrections)
+      if (correction.line === line && correction.madeAt === this.now && correction.field)
+        correction.state = 'open';
   }
 
   /** Drops the field's correction to one text, or all of them. */
@@ -262,7 +293,20 @@ export class Model {
   #texts(line: Line, field: Field): string[] {
     const correction = this.#of(line.person, field).find(({ given }) => given === cellOf(line, field));
     if (!correction || correction.state === 'ended') return [line.texts[field]];
-    return correction.state === 'kept' ? [correction.to] : [correction.to, line.texts[field]];
+    const isSure = correction.state === 'kept' && this.#isRecognisable(line, correction);
+    return isSure ? [correction.to] : [correction.to, line.texts[field]];
+  }
+
+  /** A correction need not be made again to a row that has a new staff ID, or is no longer like its person. */
+  #isRecognisable(line: Line, { field, line: first }: Correction): boolean {
+    const { person, truth, texts } = line;
+    const record = this.#records.of(person);
+    const known = record ?? first.truth;
+    const row = { ...truth, primary_email: texts.primary_email };
+    if (field === 'external_id') return arePlainlyAlike(row, known);
+    const link = this.links.get(truth.external_id);
+    const isLinked = link?.person === person && link.name !== '' && link.id === this.#records.idOf(person);
+    return (isLinked || known.external_id === truth.external_id) && mayBeOnePerson(row, known);
   }
 
   /** Under another staff ID it need not be taken for the same row. */

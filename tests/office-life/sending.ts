@@ -170,7 +170,7 @@ export async function send(
   for (const shown of after.filter(({ held }) => held)) {
     const wasHeld = before.some(({ row, held }) => row === shown.row && held);
     if (!wasHeld || (isResumed && run.status === 'finished'))
-      checkHolds(world, { tracked, row: rowBehind(tracked, shown), ...shown.held });
+      checkHolds(world, { tracked, writes, row: rowBehind(tracked, shown), ...shown.held });
   }
 
   if (before.length === 0 && tracked.file) model.latest = tracked;

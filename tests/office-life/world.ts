@@ -20,7 +20,7 @@ export class World {
   readonly payroll: Payroll;
   readonly oneTouch: TestOneTouch;
   readonly records: Records;
-  readonly model = new Model();
+  readonly model: Model;
   readonly folder = scratchFolder();
   computer: Computer;
   readonly logins: Partial<Record<Key, string>> = {};
@@ -45,6 +45,7 @@ export class World {
     this.oneTouch = oneTouch;
     this.computer = new Computer(this.folder, oneTouch.clock);
     this.records = new Records(oneTouch, this.payroll);
+    this.model = new Model(this.records);
   }
 
   get call(): Computer['call'] {
