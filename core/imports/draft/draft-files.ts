@@ -4,7 +4,7 @@ import type { Import } from '../../contract/imports.ts';
 import { refuse } from '../../contract/result.ts';
 import { scoreHeadings } from '../../input/mapping/suggest-mapping.ts';
 import { decodeText } from '../../input/sheets/decode-text.ts';
-import { checkCellCount } from '../../input/sheets/limits.ts';
+import { checkLimit } from '../../input/sheets/limits.ts';
 import { readWorkbook } from '../../input/sheets/read-workbook.ts';
 import type { Workbook } from '../../input/sheets/table.ts';
 import { unusedName } from '../../input/sheets/write-workbook.ts';
@@ -78,7 +78,10 @@ export function withFile(own: DraftFiles, bytes: Uint8Array, added: AddedFile, e
       name: unusedName(hasOneSheet ? parse(added.fileName).name : sheet.name, taken),
     });
   }
-  checkCellCount(sheets.flatMap(({ rows }) => rows).reduce((total, { cells }) => total + cells.length, 0));
+  checkLimit(
+    'cells',
+    sheets.flatMap(({ rows }) => rows).reduce((total, { cells }) => total + cells.length, 0),
+  );
 
   const renamed = { ...other, sheets: sheets.slice(own.sheets.length) };
   const chosen =

@@ -12,6 +12,7 @@ import {
 } from '../../register/people/carer.ts';
 import { type Details, isLikely } from '../../register/people/matching/evidence.ts';
 import { type Link, People, repeatsMistakenId, weighIdentified } from '../../register/people/people.ts';
+import { groupBy } from '../../system/collections.ts';
 import type { KnownCarers } from './known-carers.ts';
 
 /** What earlier imports did to a row that still applies. */
@@ -49,7 +50,7 @@ export class EarlierCorrections {
   /** Most rows have nothing carried over, and their staff ID says so at once. */
   readonly #staffIds = new Set<string>();
   /** The corrections to what found a row's carer, by field and text. */
-  readonly #findings = new Map<string, (Correction & { carer: Carer })[]>();
+  readonly #findings: Map<string, (Correction & { carer: Carer })[]>;
 
   constructor(register: Carer[], links: Link[]) {
     const corrected = register.filter(hasSomethingToCarry);
@@ -58,12 +59,13 @@ export class EarlierCorrections {
     for (const carer of corrected) {
       this.#staffIds.add(identityOf(carer).external_id ?? '');
       for (const { text } of activeCorrections(carer, 'external_id')) this.#staffIds.add(text);
-      for (const [field, correction] of correctionsOf(carer).filter(([, { whose }]) => whose)) {
-        const key = `${field} ${correction.text}`;
-        if (!this.#findings.get(key)?.push({ ...correction, carer }))
-          this.#findings.set(key, [{ ...correction, carer }]);
-      }
     }
+    const findings = corrected.flatMap((carer) =>
+      correctionsOf(carer).flatMap(([field, correction]) =>
+        correction.whose ? { ...correction, field, carer } : [],
+      ),
+    );
+    this.#findings = groupBy(findings, ({ field, text }) => `${field} ${text}`);
     const concerned = register.filter((carer) => this.#staffIds.has(identityOf(carer).external_id ?? ''));
     this.#people = new People(concerned, links);
     this.basis = concerned.map((carer) => [

@@ -1,4 +1,5 @@
 import type { Field } from '../../contract/fields.ts';
+import { type Import, placeOfRow } from '../../contract/imports.ts';
 import { columnsOf, type MappedField, type Mapping } from '../../contract/mapping.ts';
 import { counted } from '../../contract/words.ts';
 import type { DraftStore } from './draft-store.ts';
@@ -11,7 +12,7 @@ export interface Mark {
 }
 
 /** The sheets that a draft's rows come from, each with the number that is added to its own row numbers. */
-export type Tabs = { sheet: string; offset: number }[];
+export type Tabs = Import['offsets'];
 
 /** A row of one sheet, under that sheet's own number for it. */
 export interface RowPlace {
@@ -20,8 +21,7 @@ export interface RowPlace {
 }
 
 export function placeIn(tabs: Tabs, row: number): RowPlace {
-  const { sheet = '', offset = 0 } = tabs.findLast((tab) => tab.offset < row) ?? tabs[0] ?? {};
-  return { sheet, row: row - offset };
+  return placeOfRow({ offsets: tabs }, row) ?? { sheet: tabs[0]?.sheet ?? '', row };
 }
 
 interface Step {

@@ -1,6 +1,6 @@
 import { cleanCell, dropTrailingBlanks } from '../../input/sheets/cell-text.ts';
 import type { Encodings } from '../../input/sheets/decode-text.ts';
-import { checkCellCount, checkColumnCount, checkRowCount } from '../../input/sheets/limits.ts';
+import { checkLimit } from '../../input/sheets/limits.ts';
 import { readWorkbook } from '../../input/sheets/read-workbook.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
 import { LINK_COLUMNS, SourceDatabase } from '../../sources/tables/source-database.ts';
@@ -30,10 +30,10 @@ function workbookOf(name: string, reader: TableReader): DraftFiles {
   const columns = reader.columns.flatMap((heading, index) =>
     LINK_COLUMNS.includes(heading) ? [] : { heading, index, isNumeric: true },
   );
-  checkColumnCount(columns.length);
+  checkLimit('columns', columns.length);
   const count = reader.count();
-  checkRowCount(count);
-  checkCellCount(count * columns.length);
+  checkLimit('rows', count);
+  checkLimit('cells', count * columns.length);
 
   const rows: SheetRow[] = [{ number: 1, cells: columns.map(({ heading }) => heading) }];
   let number = 1;

@@ -4,6 +4,7 @@ import type { DateOrder } from '../../contract/mapping.ts';
 import { readDate } from '../../input/checks/dates.ts';
 import { valueKey } from '../../input/checks/list-values.ts';
 import type { SheetRow, Table } from '../../input/sheets/table.ts';
+import { columnHeaded } from '../../input/tables/headings.ts';
 
 export function textTest(test: 'is' | 'isNot' | 'contains', texts: string[]): (text: string) => boolean {
   const keys = texts.map(valueKey);
@@ -12,20 +13,16 @@ export function textTest(test: 'is' | 'isNot' | 'contains', texts: string[]): (t
   return (text) => keys.includes(valueKey(text)) === (test === 'is');
 }
 
-function columnOf({ headings }: Table, { heading }: RowCondition): number {
-  return headings.findIndex((one) => valueKey(one) === valueKey(heading));
-}
-
 /** The headings that conditions name and the table lacks. */
 export function headingsLacking(table: Table, conditions: RowCondition[]): string[] {
-  return conditions.filter((condition) => columnOf(table, condition) < 0).map(({ heading }) => heading);
+  return conditions.filter(({ heading }) => columnHeaded(table, heading) < 0).map(({ heading }) => heading);
 }
 
 /** The columns that conditions read dates from. */
 export function dateFilterColumns(table: Table, conditions: RowCondition[]): number[] {
   return conditions
     .filter(({ test }) => test === 'inLastDays')
-    .map((condition) => columnOf(table, condition));
+    .map(({ heading }) => columnHeaded(table, heading));
 }
 
 export function conditionsTest(
@@ -42,7 +39,7 @@ export function conditionsTest(
     };
   };
   const tests = conditions.map((condition) => {
-    const column = columnOf(table, condition);
+    const column = columnHeaded(table, condition.heading);
     const passes =
       condition.test === 'inLastDays'
         ? isRecent(condition.days, orderOf(column))

@@ -5,6 +5,7 @@ import { readableDate } from '../../contract/shown-text.ts';
 import { valueKey } from '../../input/checks/list-values.ts';
 import { kindOf } from '../../plan/plan-summary.ts';
 import { nameOf } from '../../register/people/carer.ts';
+import { tally } from '../../system/collections.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import type { Line } from './line.ts';
 import { issueInGroup } from './review.ts';
@@ -77,13 +78,8 @@ export function distinctValues(
   lines: Line[],
   textOf: (line: Line) => string,
 ): { text: string; rows: number }[] {
-  const rowsByText = new Map<string, number>();
-  for (const line of lines) {
-    const text = textOf(line);
-    rowsByText.set(text, (rowsByText.get(text) ?? 0) + 1);
-  }
   const byKey = new Map<string, { text: string; rows: number }>();
-  for (const [text, rows] of rowsByText) {
+  for (const [text, rows] of tally(lines.map(textOf))) {
     const value = byKey.get(valueKey(text)) ?? { text, rows: 0 };
     value.rows += rows;
     byKey.set(valueKey(text), value);

@@ -15,15 +15,8 @@ export function sheetValues({ lines, context }: CheckedRows): SheetValue[] {
       return filled().map(({ text, rows }): SheetValue => {
         const { state, entry } = resolveWord(text);
         const suggestions = state === 'unfamiliar' ? formSuggestions(field, text) : [];
-        return {
-          field,
-          text,
-          rows,
-          state,
-          entry,
-          suggestions,
-          choices: formChoices(field, context.forms, text),
-        };
+        const choices = formChoices(field, context.forms, text);
+        return { field, text, rows, state, entry, suggestions, choices };
       });
     }
     const entries = context.lists[field];

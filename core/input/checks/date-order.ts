@@ -1,5 +1,6 @@
 import { type ByField, FIELDS, type Field, fieldEntries } from '../../contract/fields.ts';
 import type { DateOrder } from '../../contract/mapping.ts';
+import { groupBy } from '../../system/collections.ts';
 import { orderShownBy } from './dates.ts';
 
 /** A column's distinct dates, by the order that each must be in. */
@@ -18,7 +19,7 @@ export function decideDateOrders(
   if (chosen)
     return { orders: Object.fromEntries(entries.map(([field]) => [field, chosen])), question: null };
 
-  const evidence = entries.map(([field, texts]) => gatherEvidence(field, texts));
+  const evidence = entries.map(([field, texts]) => ({ field, ...byOrder(texts) }));
   const orders: ByField<DateOrder | null> = {};
   let question: string | null = null;
   for (const column of evidence) {
@@ -35,19 +36,14 @@ export function decideDateOrders(
 
 /** The order that most of these dates must be in, if they lean either way. */
 export function orderLeantTo(texts: string[]): DateOrder | null {
-  const orders = [...new Set(texts)].map(orderShownBy);
-  const count = (order: DateOrder) => orders.filter((one) => one === order).length;
-  const lead = count('dmy') - count('mdy');
-  return lead === 0 ? null : lead > 0 ? 'dmy' : 'mdy';
+  const { dmy, mdy } = byOrder(texts);
+  if (dmy.length === mdy.length) return null;
+  return dmy.length > mdy.length ? 'dmy' : 'mdy';
 }
 
-function gatherEvidence(field: Field, texts: string[]): Evidence {
-  const evidence: Evidence = { field, dmy: [], mdy: [], either: [] };
-  for (const text of new Set(texts)) {
-    const order = orderShownBy(text);
-    if (order) evidence[order].push(text);
-  }
-  return evidence;
+function byOrder(texts: string[]): Omit<Evidence, 'field'> {
+  const groups = groupBy(new Set(texts), orderShownBy);
+  return { dmy: groups.get('dmy') ?? [], mdy: groups.get('mdy') ?? [], either: groups.get('either') ?? [] };
 }
 
 /** The column whose month-first dates make it unsafe to read this one day first. */

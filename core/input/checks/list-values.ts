@@ -7,6 +7,7 @@ import {
 } from '../../contract/fields.ts';
 import type { SheetValue } from '../../contract/imports.ts';
 import type { MappedField } from '../../contract/mapping.ts';
+import { groupBy } from '../../system/collections.ts';
 import { nearestEntries } from './nearest-entries.ts';
 
 type SendAs = MappedField['sendAs'];
@@ -79,11 +80,7 @@ export function statusesOfType(text: string, statuses: ListEntry[]): ListEntry[]
 
 /** "Health Care" finds "Healthcare" too, unless another entry has the spaces where the cell has them. */
 function indexByName(entries: ListEntry[]): (text: string) => ListEntry[] {
-  const byName = new Map<string, ListEntry[]>();
-  for (const entry of entries) {
-    const key = closedUp(valueKey(entry.name));
-    byName.set(key, [...(byName.get(key) ?? []), entry]);
-  }
+  const byName = groupBy(entries, ({ name }) => closedUp(valueKey(name)));
   return (text) => {
     const key = valueKey(text);
     const alike = byName.get(closedUp(key)) ?? [];

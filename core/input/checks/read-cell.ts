@@ -1,7 +1,8 @@
 import { FIELDS, type Field, type FieldValue, type ListEntry } from '../../contract/fields.ts';
 import type { DateOrder, RowIssue } from '../../contract/mapping.ts';
 import { listed } from '../../contract/words.ts';
-import { dateWarning } from './age.ts';
+import { memoized } from '../../system/collections.ts';
+import { ageWarning } from './age.ts';
 import type { CheckContext } from './check-context.ts';
 import { type DateFault, isNoDate, readDate } from './dates.ts';
 import { isPlaceholder } from './formats.ts';
@@ -68,30 +69,18 @@ export function createCellReader(field: Field, context: CheckContext): CellReade
   };
 }
 
+/** Dates and list values repeat down a sheet, and cost far more to read than to look up. */
 function readerForKind(field: Field, context: CheckContext): CellReader {
   switch (FIELDS[field].kind) {
     case 'text':
       return textReader(field, context);
     case 'date':
-      return remembering(dateReader(field, context));
+      return memoized(dateReader(field, context));
     case 'boolean':
       return (text) => readBoolean(field, text);
     case 'list':
-      return remembering(listReader(field, context));
+      return memoized(listReader(field, context));
   }
-}
-
-/** Dates and list values repeat down a sheet, and cost far more to read than to look up. */
-function remembering(read: CellReader): CellReader {
-  const cells = new Map<string, Cell>();
-  return (text) => {
-    let cell = cells.get(text);
-    if (!cell) {
-      cell = read(text);
-      cells.set(text, cell);
-    }
-    return cell;
-  };
 }
 
 function failed(field: Field, cause: string, message: string): Cell {
@@ -133,28 +122,25 @@ function dateReader(field: Field, { dateOrders, date1904, today }: CheckContext)
     if (isNoDate(text)) return EMPTY;
     const reading = readDate(text, { order, date1904, latestYear });
     if ('date' in reading)
-      return { value: reading.date, warning: dateWarning(field, text, reading.date, today) };
-    const [cause, advice] = explainDateFault(reading.fault, order);
+      return {
+        value: reading.date,
+        warning: field === 'dob' ? ageWarning(text, reading.date, today) : undefined,
+      };
+    const [cause, advice] = dateFaults(order)[reading.fault];
     return failed(field, `${inSentence(field)} ${cause}`, `${subject(field, text)} ${cause}. ${advice}`);
   };
 }
 
-function explainDateFault(fault: DateFault, order: DateOrder | null): [cause: string, advice: string] {
+function dateFaults(order: DateOrder | null): Record<DateFault, [cause: string, advice: string]> {
   const retype = 'Type it like 25 April 1990.';
-  switch (fault) {
-    case 'unreadable':
-      return ['cannot be read as a date', retype];
-    case 'noSuchDay':
-      return ['is not a day in the calendar', 'Check the day and the month.'];
-    case 'yearOnly':
-      return ['has no day or month', retype];
-    case 'eitherOrder':
-      return ['could be day first or month first', 'Choose the order of the dates.'];
-    case 'otherOrder': {
-      const [has, wanted] = order === 'mdy' ? ['day', 'month'] : ['month', 'day'];
-      return [`has the ${has} first`, `This column is read with the ${wanted} first. ${retype}`];
-    }
-  }
+  const [has, wanted] = order === 'mdy' ? ['day', 'month'] : ['month', 'day'];
+  return {
+    unreadable: ['cannot be read as a date', retype],
+    noSuchDay: ['is not a day in the calendar', 'Check the day and the month.'],
+    yearOnly: ['has no day or month', retype],
+    eitherOrder: ['could be day first or month first', 'Choose the order of the dates.'],
+    otherOrder: [`has the ${has} first`, `This column is read with the ${wanted} first. ${retype}`],
+  };
 }
 
 function listReader(field: Field, { mapping, lists, matches }: CheckContext): CellReader {

@@ -1,6 +1,7 @@
 import { crc32 } from 'node:zlib';
 import type { ByField, Field, ListEntry } from '../../contract/fields.ts';
 import type { SheetValue } from '../../contract/imports.ts';
+import { memoized, tally } from '../../system/collections.ts';
 import type { CheckContext } from './check-context.ts';
 import { valueKey } from './list-values.ts';
 
@@ -21,6 +22,15 @@ export function isWordField(field: Field): field is WordField {
   return WORD_FIELDS.some((one) => one === field);
 }
 
+function keyOf(text: string): string {
+  return valueKey(text).replace(/\.$/, '');
+}
+
+/** "Mr" for "mister" or "MR.". */
+function standardOf(field: WordField, text: string): string | undefined {
+  return STANDARD[field].find((spellings) => spellings.some((one) => keyOf(one) === keyOf(text)))?.[0];
+}
+
 function formEntry(name: string): ListEntry {
   return { id: crc32(name), name };
 }
@@ -29,10 +39,8 @@ function formEntry(name: string): ListEntry {
 export function formsIn(register: { fields: ByField<{ seen?: { text?: string } }> }[]): ByField<string[]> {
   return Object.fromEntries(
     WORD_FIELDS.map((field) => {
-      const tally = new Map<string, number>();
-      for (const text of register.flatMap(({ fields }) => fields[field]?.seen?.text || []))
-        tally.set(text, (tally.get(text) ?? 0) + 1);
-      return [field, [...tally].sort((a, b) => b[1] - a[1]).map(([text]) => text)];
+      const counts = tally(register.flatMap(({ fields }) => fields[field]?.seen?.text || []));
+      return [field, [...counts].sort((a, b) => b[1] - a[1]).map(([text]) => text)];
     }),
   );
 }
@@ -47,40 +55,29 @@ type Resolved = Pick<SheetValue, 'state' | 'entry'> & { value: string | undefine
 
 /** A value goes in the account's own form where it has one. With no sign of what that is, it goes as it is. */
 export function wordResolver(field: WordField, { forms, matches }: CheckContext): (text: string) => Resolved {
-  const keyOf = (text: string) => valueKey(text).replace(/\.$/, '');
-  const standardOf = (text: string) =>
-    STANDARD[field].find((spellings) => spellings.some((one) => keyOf(one) === keyOf(text)))?.[0];
   // A single letter may be only how OneTouch shows a word that it wants in full.
   const known = forms?.[field]?.filter(({ length }) => length > 1) ?? [];
-  const writesStandard = known.some((form) => form === standardOf(form));
+  const writesStandard = known.some((form) => form === standardOf(field, form));
 
-  function resolve(text: string): Resolved {
+  return memoized((text): Resolved => {
     const match = matches[field]?.get(valueKey(text));
     if (match === 'empty') return { state: 'chosen', entry: null, value: undefined };
     const chosen = formChoices(field, forms, text).find(({ id }) => id === match);
     if (chosen) return { state: 'chosen', entry: chosen, value: chosen.name };
 
-    const standard = standardOf(text);
+    const standard = standardOf(field, text);
     const own = known.find((form) =>
-      standard ? standardOf(form) === standard : keyOf(form) === keyOf(text),
+      standard ? standardOf(field, form) === standard : keyOf(form) === keyOf(text),
     );
     const form = own ?? (writesStandard ? standard : undefined);
     if (form) return { state: form === text ? 'exact' : 'usual', entry: formEntry(form), value: form };
     const isFamiliar = text === standard || forms?.[field]?.includes(text);
     return { state: isFamiliar ? 'exact' : 'unfamiliar', entry: null, value: text };
-  }
-
-  const resolved = new Map<string, Resolved>();
-  return (text) => {
-    if (!resolved.has(text)) resolved.set(text, resolve(text));
-    return resolved.get(text) as Resolved;
-  };
+  });
 }
 
 /** For a value that is `unfamiliar`: what it is short for. */
 export function formSuggestions(field: WordField, text: string): ListEntry[] {
-  const key = valueKey(text).replace(/\.$/, '');
-  return STANDARD[field].flatMap(([usual = '', ...others]) =>
-    [usual.toLowerCase(), ...others].includes(key) ? formEntry(usual) : [],
-  );
+  const standard = standardOf(field, text);
+  return standard ? [formEntry(standard)] : [];
 }

@@ -2,41 +2,33 @@ import { MAX_FILE_BYTES } from '../../contract/imports.ts';
 import { refuse } from '../../contract/result.ts';
 
 const MB = 1024 * 1024;
-const MAX_UNPACKED_BYTES = 512 * MB;
-/** The library that reads xls and xlsb holds the whole workbook, at many times its size. */
-const MAX_BINARY_BYTES = 40 * MB;
 export const MAX_ROWS = 500_000;
-const MAX_COLUMNS = 1_000;
 export const MAX_CELLS = 4_000_000;
-const MAX_CHARACTERS = MAX_FILE_BYTES;
 
-function check(amount: number, most: number, what: string, advice = 'Split it into smaller files.'): void {
+const SPLIT = 'Split it into smaller files.';
+const LIMITS = {
+  fileBytes: { most: MAX_FILE_BYTES, what: 'file is larger than 100 MB', advice: SPLIT },
+  unpackedBytes: { most: 512 * MB, what: 'workbook unpacks to more than 512 MB', advice: SPLIT },
+  /** The library that reads xls and xlsb holds the whole workbook, at many times its size. */
+  binaryBytes: {
+    most: 40 * MB,
+    what: 'xls or xlsb workbook holds more than 40 MB',
+    advice: 'Save it as xlsx or CSV.',
+  },
+  /** Counts the rows that hold something. The headings are allowed on top of the limit. */
+  rows: { most: MAX_ROWS + 1, what: 'file has more than 500,000 rows', advice: SPLIT },
+  columns: {
+    most: 1_000,
+    what: 'file has more than 1,000 columns',
+    advice: 'Delete the columns you do not need.',
+  },
+  cells: { most: MAX_CELLS, what: 'file has more than 4,000,000 cells', advice: SPLIT },
+  characters: { most: MAX_FILE_BYTES, what: 'file has more than 100 MB of text', advice: SPLIT },
+};
+
+export function checkLimit(limit: keyof typeof LIMITS, amount: number): void {
+  const { most, what, advice } = LIMITS[limit];
   if (amount > most) refuse('file', `This ${what}, which is the most Muster can read. ${advice}`);
-}
-
-export function checkFileSize(sizeBytes: number): void {
-  check(sizeBytes, MAX_FILE_BYTES, 'file is larger than 100 MB');
-}
-
-export function checkUnpackedSize(sizeBytes: number): void {
-  check(sizeBytes, MAX_UNPACKED_BYTES, 'workbook unpacks to more than 512 MB');
-}
-
-export function checkBinarySize(sizeBytes: number): void {
-  check(sizeBytes, MAX_BINARY_BYTES, 'xls or xlsb workbook holds more than 40 MB', 'Save it as xlsx or CSV.');
-}
-
-/** Counts the rows that hold something. The headings are allowed on top of the limit. */
-export function checkRowCount(rowCount: number): void {
-  check(rowCount, MAX_ROWS + 1, 'file has more than 500,000 rows');
-}
-
-export function checkColumnCount(columnCount: number): void {
-  check(columnCount, MAX_COLUMNS, 'file has more than 1,000 columns', 'Delete the columns you do not need.');
-}
-
-export function checkCellCount(cellCount: number): void {
-  check(cellCount, MAX_CELLS, 'file has more than 4,000,000 cells');
 }
 
 /** Counts what one file holds as it is read, since a small file can repeat a row or a text without end. */
@@ -47,8 +39,8 @@ export class Allowance {
 
   /** Empty cells before the last full one take room too. */
   takeRow(cells: string[]): void {
-    checkColumnCount(cells.length);
-    checkRowCount(++this.#rows);
+    checkLimit('columns', cells.length);
+    checkLimit('rows', ++this.#rows);
     this.takeCells(
       cells.length,
       cells.reduce((total, { length }) => total + length, 0),
@@ -58,7 +50,7 @@ export class Allowance {
   takeCells(cells: number, characters: number): void {
     this.#cells += cells;
     this.#characters += characters;
-    checkCellCount(this.#cells);
-    check(this.#characters, MAX_CHARACTERS, 'file has more than 100 MB of text');
+    checkLimit('cells', this.#cells);
+    checkLimit('characters', this.#characters);
   }
 }

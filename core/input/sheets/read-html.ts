@@ -1,5 +1,5 @@
 import { Parser } from 'htmlparser2';
-import { Allowance, checkColumnCount } from './limits.ts';
+import { checkLimit } from './limits.ts';
 import { RichText, SheetBuilder } from './sheet-builder.ts';
 import type { Sheet } from './table.ts';
 import { refuseFile } from './unreadable.ts';
@@ -44,7 +44,7 @@ function layoutTables(html: string): Set<number> {
 
 /** As in Excel, a page's tables follow one another down one sheet. A list inside a cell takes that row's place. */
 export function readHtml(html: string): Sheet {
-  const sheet = new SheetBuilder(new Allowance());
+  const sheet = new SheetBuilder();
   /** How each open element looks. */
   const looks = [{ isStruck: false, isUnseen: false, isLayout: false }];
   const [struck, layouts] = [struckClasses(html), layoutTables(html)];
@@ -68,7 +68,7 @@ export function readHtml(html: string): Sheet {
     const tidy = (raw: string) => raw.replace(/ *\n[\n ]*/g, '\n').replace(/ {2,}/g, ' ');
     sheet.set(column, tidy(text.whole), tidy(text.unstruck));
     const [bottom, right] = [row + span(attributes.rowspan) - 1, column + span(attributes.colspan) - 1];
-    checkColumnCount(right + 1);
+    checkLimit('columns', right + 1);
     sheet.merge({ top: row, left: column, bottom, right });
     for (; column <= right; column++) freeFrom[column] = bottom + 1;
   }

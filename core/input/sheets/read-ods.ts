@@ -1,4 +1,3 @@
-import { Allowance } from './limits.ts';
 import { RichText, SheetBuilder } from './sheet-builder.ts';
 import { type Sheet, UNCALCULATED, type Workbook } from './table.ts';
 import { refuseFile } from './unreadable.ts';
@@ -39,7 +38,6 @@ function textOf(cell: Attributes, shown: string, readDate: NumberReader | null):
 
 export function readOds(zip: Zip, onProgress: (fraction: number) => void): Workbook {
   if (zip.part('META-INF/manifest.xml')?.includes('encryption-data')) refuseFile('password');
-  const allowance = new Allowance();
   const workbook = { sheets: [] as Sheet[], date1904: false };
   const hiddenStyles = new Set<string | undefined>();
   const struckStyles = new Map<string | undefined, boolean>();
@@ -47,7 +45,7 @@ export function readOds(zip: Zip, onProgress: (fraction: number) => void): Workb
   const dateStyles = new Set<string | undefined>();
   let style: string | undefined;
 
-  let sheet = new SheetBuilder(allowance);
+  const sheet = new SheetBuilder();
   let [table, row, cell]: [Attributes, Attributes, Attributes] = [{}, {}, {}];
   let [rowIndex, column, asides] = [0, 0, 0];
   /** A cell with no style of its own has its column's. */
@@ -108,7 +106,6 @@ export function readOds(zip: Zip, onProgress: (fraction: number) => void): Workb
       workbook.sheets.push(
         sheet.finish(table['table:name'] ?? '', hiddenStyles.has(table['table:style-name'])),
       );
-      sheet = new SheetBuilder(allowance);
     }
   }
 

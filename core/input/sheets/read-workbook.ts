@@ -1,5 +1,5 @@
 import { decodeText, type Encodings } from './decode-text.ts';
-import { checkBinarySize, checkFileSize } from './limits.ts';
+import { checkLimit } from './limits.ts';
 import { readCsv } from './read-csv.ts';
 import { readHtml } from './read-html.ts';
 import { readOds } from './read-ods.ts';
@@ -33,7 +33,7 @@ export function readWorkbook(
   onProgress: OnProgress = () => {},
   encodings?: Encodings,
 ): Workbook {
-  checkFileSize(bytes.length);
+  checkLimit('fileBytes', bytes.length);
   if (bytes.length === 0) refuseFile('empty');
   const workbook = readByContent(asBuffer(bytes), onProgress, encodings);
   const sheets = workbook.sheets.filter((sheet) => sheet.rows.length > 0);
@@ -48,7 +48,7 @@ function readByContent(bytes: Buffer, onProgress: OnProgress, encodings?: Encodi
   if (WEB_ARCHIVE.test(opening)) refuseFile('webArchive');
   if (opening.startsWith(ZIP)) return readZipped(bytes, onProgress);
   if (BINARY.some((signature) => opening.startsWith(signature))) {
-    checkBinarySize(bytes.length);
+    checkLimit('binaryBytes', bytes.length);
     return readXls(bytes);
   }
 
@@ -76,6 +76,6 @@ function readZipped(bytes: Buffer, onProgress: OnProgress): Workbook {
   if (has(/\.iwa$|(^|\/)index\.zip$/)) refuseFile('numbers');
   if (!has(/^xl\//)) refuseFile('archive');
   if (!has(/^xl\/workbook\.bin$/)) return readXlsx(zip, onProgress);
-  checkBinarySize(zip.sizeBytes);
+  checkLimit('binaryBytes', zip.sizeBytes);
   return readXls(bytes);
 }

@@ -1,5 +1,4 @@
 import type { CellObject, WorkSheet } from '@e965/xlsx';
-import { Allowance } from './limits.ts';
 import { SheetBuilder } from './sheet-builder.ts';
 import { sheetJs } from './sheetjs.ts';
 import type { Workbook } from './table.ts';
@@ -22,9 +21,8 @@ export function readXls(bytes: Buffer): Workbook {
   const book = parseOrRefuse(() => sheetJs().read(bytes, { ...options, cellStyles: true, type: 'buffer' }));
   const date1904 = Boolean(book.Workbook?.WBProps?.date1904);
   const readNumber = numberReader(date1904);
-  const allowance = new Allowance();
+  const sheet = new SheetBuilder();
   const sheets = book.SheetNames.map((name, index) => {
-    const sheet = new SheetBuilder(allowance);
     // SheetJS leaves out a sheet that it could not parse, and says nothing.
     copy(book.Sheets[name] ?? refuseFile('damaged'), sheet, readNumber);
     return sheet.finish(name, Boolean(book.Workbook?.Sheets?.[index]?.Hidden));

@@ -1,4 +1,4 @@
-import { Allowance, checkCellCount } from './limits.ts';
+import { checkLimit } from './limits.ts';
 import { SheetBuilder } from './sheet-builder.ts';
 import { UNCALCULATED, type Workbook } from './table.ts';
 import { refuseFile } from './unreadable.ts';
@@ -18,15 +18,14 @@ const A = 'A'.charCodeAt(0);
 
 export function readXlsx(zip: Zip, onProgress: (fraction: number) => void): Workbook {
   const parts = readXlsxParts(zip);
-  const allowance = new Allowance();
+  const sheet = new SheetBuilder();
   const readNumber = numberReader(parts.date1904);
   const totalBytes = parts.tabs.reduce((total, { path }) => total + zip.sizeOf(path), 0);
   let doneBytes = 0;
   const sheets = parts.tabs.map(({ name, path, isHidden }) => {
     const xml = zip.part(path) ?? refuseFile('damaged');
     // Counting is far quicker than parsing, so a sheet that is much too big is refused at once.
-    checkCellCount(occurrences('</v>', xml) + occurrences('</is>', xml));
-    const sheet = new SheetBuilder(allowance);
+    checkLimit('cells', occurrences('</v>', xml) + occurrences('</is>', xml));
     walkXml(xml, worksheetHandlers(sheet, parts, readNumber), (fraction) =>
       onProgress((doneBytes + fraction * xml.length) / totalBytes),
     );

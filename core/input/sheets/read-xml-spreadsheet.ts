@@ -1,4 +1,3 @@
-import { Allowance } from './limits.ts';
 import { RichText, SheetBuilder } from './sheet-builder.ts';
 import { type Sheet, UNCALCULATED, type Workbook } from './table.ts';
 import { isoDayOf, numberReader } from './workbook-cell.ts';
@@ -13,13 +12,12 @@ function numberIn(attributes: Attributes, name: string): number {
 
 /** Excel 2003's XML Spreadsheet, which reporting tools still export under the ending .xls. */
 export function readXmlSpreadsheet(xml: string, onProgress: (fraction: number) => void): Workbook {
-  const allowance = new Allowance();
   const readNumber = numberReader(false);
   const sheets: Sheet[] = [];
   const styles = new Map<string | undefined, { format?: string; isStruck?: boolean }>();
   let style: { format?: string; isStruck?: boolean } = {};
 
-  let sheet = new SheetBuilder(allowance);
+  const sheet = new SheetBuilder();
   let [tab, row, cell]: [Attributes, Attributes, Attributes] = [{}, {}, {}];
   let [rowIndex, column, strikes] = [0, 0, 0];
   let type: string | undefined;
@@ -75,7 +73,6 @@ export function readXmlSpreadsheet(xml: string, onProgress: (fraction: number) =
       rowIndex += 1 + numberIn(row, 'Span');
     } else if (name === 'Worksheet') {
       sheets.push(sheet.finish(attribute(tab, 'Name') ?? '', isHidden));
-      sheet = new SheetBuilder(allowance);
     }
   }
 

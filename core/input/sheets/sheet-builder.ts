@@ -1,5 +1,5 @@
-import { cleanCell } from './cell-text.ts';
-import { type Allowance, checkColumnCount } from './limits.ts';
+import { cleanCell, dropTrailingBlanks } from './cell-text.ts';
+import { Allowance, checkLimit } from './limits.ts';
 import type { Sheet, SheetRow, Span } from './table.ts';
 
 const ROWS_WITH_SPANS = 200;
@@ -28,18 +28,14 @@ function detached(text: string): string {
   return text.length < 13 ? text : ` ${text}`.slice(1);
 }
 
-/** Makes one sheet from its cells, in the same way for every kind of workbook. */
+/** Makes a workbook's sheets from their cells, one sheet after another, in the same way for every kind of workbook. */
 export class SheetBuilder {
-  readonly #allowance: Allowance;
-  readonly #rows: SheetRow[] = [];
-  readonly #merges: Merge[] = [];
+  readonly #allowance = new Allowance();
+  #rows: SheetRow[] = [];
+  #merges: Merge[] = [];
   #cells: string[] = [];
   /** For each cell of this row with struck text, what is left of it. */
   #unstruck = new Map<number, string>();
-
-  constructor(allowance: Allowance) {
-    this.#allowance = allowance;
-  }
 
   /** Sets a cell of the row being read. `unstruck` is its text without whatever is struck through. */
   set(column: number, whole: string, unstruck = whole): void {
@@ -70,12 +66,17 @@ export class SheetBuilder {
     this.#merges.push(merge);
   }
 
+  /** Ends the sheet being read. Any further cells are the next sheet's. */
   finish(name: string, isHidden: boolean): Sheet {
     const rows = this.#rows.sort((a, b) => a.number - b.number);
     this.#fillMergesDown();
     const spans = this.#merges.flatMap(({ top, left, right }): Span[] =>
       right > left && top < ROWS_WITH_SPANS ? [{ row: top + 1, first: left, last: right }] : [],
     );
+    this.#rows = [];
+    this.#merges = [];
+    this.#cells = [];
+    this.#unstruck.clear();
     return { name, rows, ...(isHidden && { hidden: true }), ...(spans.length > 0 && { spans }) };
   }
 
@@ -86,7 +87,7 @@ export class SheetBuilder {
     const gone = [...unstruck.values()].filter((text) => text === '').length;
     if (gone * 2 >= cells.filter(Boolean).length) return { struck: true };
     for (const [column, text] of unstruck) cells[column] = text;
-    while (cells.at(-1) === '') cells.pop();
+    dropTrailingBlanks(cells);
     return { struckColumns: [...unstruck.keys()] };
   }
 
@@ -114,7 +115,7 @@ export class SheetBuilder {
 }
 
 function setCell(cells: string[], column: number, text: string): void {
-  checkColumnCount(column + 1);
+  checkLimit('columns', column + 1);
   while (cells.length < column) cells.push('');
   cells[column] = text;
 }

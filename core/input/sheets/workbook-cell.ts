@@ -1,3 +1,4 @@
+import { memoized } from '../../system/collections.ts';
 import { cleanCell } from './cell-text.ts';
 import { sheetJs } from './sheetjs.ts';
 
@@ -8,14 +9,13 @@ export type NumberReader = (stored: string | number, format: string) => string;
 
 /** Makes the function that gives the text of each number in one workbook. */
 export function numberReader(date1904: boolean): NumberReader {
-  const kinds = new Map<string, FormatKind>();
+  const kindOfFormat = memoized(kindOf);
   return (stored, format) => {
     const value = Number(stored);
     // Some programs store text in a cell that they call a number.
     if (!Number.isFinite(value)) return typeof stored === 'string' ? stored : '#NUM!';
     if (format === 'General') return plainNumber(value);
-    const kind = kinds.get(format) ?? kindOf(format);
-    kinds.set(format, kind);
+    const kind = kindOfFormat(format);
     if (kind === 'date') return dateText(value, date1904) ?? plainNumber(value);
     return kind === 'time' ? formatted(value, format) : numberAsShown(value, formatted(value, format));
   };

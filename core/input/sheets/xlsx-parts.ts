@@ -6,7 +6,7 @@ import { builtInFormat } from './workbook-cell.ts';
 import { type Attributes, attribute, isTrue, walkXml } from './xml.ts';
 import type { Zip } from './zip.ts';
 
-export interface CellStyle {
+interface CellStyle {
   format: string;
   isStruck: boolean;
 }

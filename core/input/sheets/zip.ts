@@ -1,5 +1,5 @@
 import { unzipSync } from 'fflate';
-import { checkUnpackedSize } from './limits.ts';
+import { checkLimit } from './limits.ts';
 import { parseOrRefuse } from './unreadable.ts';
 
 function plainPath(path: string): string {
@@ -28,7 +28,7 @@ export class Zip {
         },
       }),
     );
-    checkUnpackedSize(this.sizeBytes);
+    checkLimit('unpackedBytes', this.sizeBytes);
   }
 
   /** In lower case. */
@@ -47,7 +47,7 @@ export class Zip {
   part(path: string): Buffer | undefined {
     // Many sheets can name the same part.
     this.#unpackedBytes += this.sizeOf(path);
-    checkUnpackedSize(this.#unpackedBytes);
+    checkLimit('unpackedBytes', this.#unpackedBytes);
     const filter = ({ name }: { name: string }) => plainPath(name) === plainPath(path);
     const [part] = Object.values(parseOrRefuse(() => unzipSync(this.#bytes, { filter })));
     return part && asBuffer(part);

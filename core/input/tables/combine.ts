@@ -3,7 +3,7 @@ import { otherPeoplesColumns } from '../mapping/column-context.ts';
 import { readColumns } from '../mapping/columns.ts';
 import { columnKeys } from '../mapping/layouts.ts';
 import { suggestMapping } from '../mapping/suggest-mapping.ts';
-import { checkCellCount, checkColumnCount } from '../sheets/limits.ts';
+import { checkLimit } from '../sheets/limits.ts';
 import type { Table } from '../sheets/table.ts';
 import { rearranged } from './blocks.ts';
 
@@ -53,8 +53,8 @@ export function stackTabs(tabs: Tab[]): { table: Table; offsets: { sheet: string
     });
   });
   const width = columns.length + 1;
-  checkColumnCount(width);
-  checkCellCount(width * tabs.reduce((total, { table }) => total + table.rows.length, 0));
+  checkLimit('columns', width);
+  checkLimit('cells', width * tabs.reduce((total, { table }) => total + table.rows.length, 0));
 
   const longest = Math.max(...tabs.map(({ table }) => table.rows.at(-1)?.number ?? 0));
   const apart = Math.max(LEAST_ROWS_APART, 10 ** String(longest).length);

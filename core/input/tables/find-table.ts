@@ -1,3 +1,4 @@
+import { tally } from '../../system/collections.ts';
 import type { Sheet, SheetRow, Table, Workbook } from '../sheets/table.ts';
 import { alignBlocks, markRepeats } from './blocks.ts';
 import { headingsAt } from './headings.ts';
@@ -84,9 +85,7 @@ function filledCount(row: SheetRow): number {
 
 /** The smallest, if several are as common. */
 function commonest(values: number[]): number {
-  const tally = new Map<number, number>();
-  for (const value of values) tally.set(value, (tally.get(value) ?? 0) + 1);
-  return highest([...tally], ([value, times]) => [times, -value])?.[0] ?? 0;
+  return highest([...tally(values)], ([value, times]) => [times, -value])?.[0] ?? 0;
 }
 
 /** The first item with the highest rank. Each number in a rank matters only when those before it are level. */

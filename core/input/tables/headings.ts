@@ -1,9 +1,10 @@
 import { lettersAndDigits } from '../checks/formats.ts';
+import { valueKey } from '../checks/list-values.ts';
 import { readHeading } from '../mapping/heading-meanings.ts';
 import type { Meaning } from '../mapping/heading-rules.ts';
 import { headingWords } from '../mapping/heading-words.ts';
 import { CONTACT_PEOPLE } from '../mapping/vocabulary.ts';
-import type { Sheet, SheetRow } from '../sheets/table.ts';
+import type { Sheet, SheetRow, Table } from '../sheets/table.ts';
 
 const IDENTITY: Meaning[] = ['external_id', 'firstname', 'lastname', 'fullName'];
 /** What a bank has, as a carer does. */
@@ -11,9 +12,14 @@ const A_BANKS = /^(address|building|town|count|postcode|phone|fullName|branch|lo
 const LONGEST_GROUP_WORDS = 5;
 
 /** What a heading most likely means, by itself. */
-export function meaningOf(heading: string): Meaning | undefined {
+function meaningOf(heading: string): Meaning | undefined {
   const { own, meanings } = readHeading(heading);
   return own ?? [...meanings].sort((a, b) => a[1] - b[1])[0]?.[0];
+}
+
+/** The first column with this heading, whatever its case and spaces, or -1. */
+export function columnHeaded({ headings }: Table, heading: string): number {
+  return headings.findIndex((one) => valueKey(one) === valueKey(heading));
 }
 
 function isIdentity(heading: string): boolean {

@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Join } from '../../contract/imports.ts';
 import type { RowIssue } from '../../contract/mapping.ts';
 import { counted, listed } from '../../contract/words.ts';
+import { groupBy } from '../../system/collections.ts';
 import { isPlaceholder, lettersAndDigits, staffIdKey } from '../checks/formats.ts';
-import { valueKey } from '../checks/list-values.ts';
-import { checkCellCount, checkColumnCount } from '../sheets/limits.ts';
+import { checkLimit } from '../sheets/limits.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
 import { rearranged } from './blocks.ts';
 import { fieldColumns, type Tab } from './combine.ts';
-import { underGroup } from './headings.ts';
+import { columnHeaded, underGroup } from './headings.ts';
 
 const MOST_NAMED = 5;
 
@@ -30,11 +30,8 @@ function columnsHolding(fields: Map<number, string>, wanted: string[]): number[]
 }
 
 function byKey(rows: SheetRow[], keyOf: (row: SheetRow) => string): Map<string, SheetRow[]> {
-  const groups = new Map<string, SheetRow[]>();
-  for (const row of rows) {
-    const key = keyOf(row);
-    if (key && !isPlaceholder(key) && !groups.get(key)?.push(row)) groups.set(key, [row]);
-  }
+  const groups = groupBy(rows, keyOf);
+  for (const key of groups.keys()) if (!key || isPlaceholder(key)) groups.delete(key);
   return groups;
 }
 
@@ -52,7 +49,8 @@ function areTwoNames(one: string[], other: string[]): boolean {
 
 /** The column of the other sheet that holds the same staff IDs as the one with this heading, or -1. */
 function partnerColumn(other: Table, fields: Map<number, string>, heading: string | undefined): number {
-  const [alike, [likeliest = -1]] = [headed(other, heading), columnsHolding(fields, ['external_id'])];
+  const alike = heading === undefined ? -1 : columnHeaded(other, heading);
+  const [likeliest = -1] = columnsHolding(fields, ['external_id']);
   if (alike < 0) return likeliest;
   // Any table may have an "ID" of its own.
   return likeliest >= 0 && likeliest !== alike && /^(id|ref|reference|code)$/i.test(`${heading}`)
@@ -60,18 +58,14 @@ function partnerColumn(other: Table, fields: Map<number, string>, heading: strin
     : alike;
 }
 
-function headed({ headings }: Table, heading: string | undefined): number {
-  return headings.findIndex((one) => heading !== undefined && valueKey(one) === valueKey(heading));
-}
-
 /** Adds another sheet's columns to each row with the same staff ID. A row that could get another's details gets none. */
 export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join): Joined {
   const [fields, otherFields] = [fieldColumns(table), fieldColumns(other)];
   const own = wanted.heading
-    ? headed(table, wanted.heading)
+    ? columnHeaded(table, wanted.heading)
     : (columnsHolding(fields, ['external_id'])[0] ?? -1);
   const theirs = wanted.otherHeading
-    ? headed(other, wanted.otherHeading)
+    ? columnHeaded(other, wanted.otherHeading)
     : partnerColumn(other, otherFields, table.headings[own]);
   const join = { sheet: name, heading: table.headings[own], otherHeading: other.headings[theirs] };
   const joined: Joined = {
@@ -95,8 +89,8 @@ export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join)
     return table.headings.includes(heading) ? `${heading} (${name})` : heading;
   });
   const width = table.headings.length + added.length;
-  checkColumnCount(width);
-  checkCellCount(width * table.rows.length);
+  checkLimit('columns', width);
+  checkLimit('cells', width * table.rows.length);
 
   // Excel may have dropped the zeros in one sheet only, but a looser match is trusted only where it is the only one.
   const loosely = (column: number) => (row: SheetRow) => staffIdKey(row.cells[column]);
