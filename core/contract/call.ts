@@ -24,3 +24,4 @@ export interface SavedFile {
 }
 
 export const bytesSchema = z.custom<Uint8Array>((bytes) => bytes instanceof Uint8Array);
+export const byId = z.object({ id: z.string() });

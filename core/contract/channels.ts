@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { call } from './call.ts';
+import { byId, call } from './call.ts';
 
 const NOT_AN_ADDRESS = 'Give an email address, such as office@example.org.';
 
@@ -43,7 +43,6 @@ export interface Channel {
   secret: 'none' | 'keychain' | 'untilClose' | 'missing';
 }
 
-const id = z.object({ id: z.string() });
 const secret = z.string().min(1).max(4000);
 
 export const channelCalls = {
@@ -59,9 +58,9 @@ export const channelCalls = {
     }),
   ).returns<Channel>(),
   /** Gives it a secret for this process only. */
-  'channels.unlock': call(id.extend({ secret })).returns<null>(),
+  'channels.unlock': call(byId.extend({ secret })).returns<null>(),
   /** Its jobs carry on without it. */
-  'channels.remove': call(id).returns<null>(),
+  'channels.remove': call(byId).returns<null>(),
   /** Sends a short message. */
-  'channels.test': call(id).returns<{ ok: boolean; message: string }>(),
+  'channels.test': call(byId).returns<{ ok: boolean; message: string }>(),
 };

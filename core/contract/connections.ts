@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { call } from './call.ts';
+import { byId, call } from './call.ts';
 
 /** The built-in connection to the practice OneTouch. */
 export const PRACTICE_CONNECTION_ID = 'practice';
@@ -67,7 +67,6 @@ export interface ConnectionTest {
   checks: RouteCheck[];
 }
 
-const id = z.object({ id: z.string() });
 const secret = z.string().min(1);
 
 export const connectionCalls = {
@@ -88,16 +87,16 @@ export const connectionCalls = {
   ).returns<Connection>(),
   /** Supplies a secret that is missing or was refused. */
   'connections.unlock': call(
-    id.extend({ secret, remember: z.boolean().default(true) }),
+    byId.extend({ secret, remember: z.boolean().default(true) }),
   ).returns<Connection>(),
   /** Signs in with these in place of the connection's own, until Muster closes. Nothing is stored. */
   'connections.signInAs': call(
     connectionSettingsSchema.pick({ signIn: true, username: true }).extend({ id: z.string(), secret }),
   ).returns<null>(),
   /** Forgets the login, unless a run is using it. Its account, with its runs and carers, stays. */
-  'connections.remove': call(id).returns<null>(),
+  'connections.remove': call(byId).returns<null>(),
   /** Signs in and tries every route that only reads. */
-  'connections.test': call(id).returns<ConnectionTest>(),
+  'connections.test': call(byId).returns<ConnectionTest>(),
   /** Puts the practice account back to its first few carers. */
   'practice.reset': call(z.object({})).returns<null>(),
 };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { call } from './call.ts';
+import { byId, call } from './call.ts';
 
 export const MAX_KEY_FILE_BYTES = 64 * 1024;
 
@@ -93,8 +93,6 @@ export interface DestinationTest {
 export const deliveryTargetSchema = z.object({ destinationId: z.string(), path: filled });
 export type DeliveryTarget = z.infer<typeof deliveryTargetSchema>;
 
-const id = z.object({ id: z.string() });
-
 export const destinationCalls = {
   'destinations.list': call(z.object({})).returns<Destination[]>(),
   /** Adds one or, with `id`, changes it. Leaving `secret` out keeps the stored one, unless the server or user changed. */
@@ -111,11 +109,11 @@ export const destinationCalls = {
   ).returns<Destination>(),
   /** Gives it a secret for this process only. */
   'destinations.unlock': call(
-    id.extend({ secret: z.string().min(1), passphrase: z.string().optional() }),
+    byId.extend({ secret: z.string().min(1), passphrase: z.string().optional() }),
   ).returns<null>(),
-  'destinations.remove': call(id).returns<null>(),
+  'destinations.remove': call(byId).returns<null>(),
   /** Writes a small file there and, if it is allowed to, deletes it again. */
-  'destinations.test': call(id).returns<DestinationTest>(),
+  'destinations.test': call(byId).returns<DestinationTest>(),
   /** Pins the fingerprint that a test showed and the person confirmed. */
-  'destinations.confirmHostKey': call(id.extend({ hostKey: filled })).returns<Destination>(),
+  'destinations.confirmHostKey': call(byId.extend({ hostKey: filled })).returns<Destination>(),
 };

@@ -3,7 +3,7 @@ import { call, type Page } from './call.ts';
 import { type AccountLists, type ByField, type Field, fieldSchema } from './fields.ts';
 import type { Import } from './imports.ts';
 import { type Report, reportOptionsSchema } from './reports.ts';
-import { pageSchema, runOptionsSchema } from './runs.ts';
+import { paceSchema, pageSchema } from './runs.ts';
 
 export const CONCERNS = ['duplicate', 'noStaffId', 'toKeyIn', 'malformed'] as const;
 
@@ -90,7 +90,7 @@ export const directoryCalls = {
   'carers.refresh': call(
     connection.extend({
       inFull: z.union([z.array(z.int()), carerFilterSchema]).default([]),
-      requestsPerSecond: runOptionsSchema.shape.requestsPerSecond,
+      requestsPerSecond: paceSchema,
       /** The person says that the list is right, although it has lost most of the known carers. */
       acceptsFewer: z.boolean().default(false),
     }),

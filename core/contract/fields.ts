@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 /** `list` fields take an ID (a JSON number) or a name (a JSON string). */
 export type FieldKind = 'text' | 'date' | 'boolean' | 'list';
-export type FieldGroup = 'Required' | 'Personal' | 'Contact' | 'Address' | 'Work' | 'Bank';
+type FieldGroup = 'Required' | 'Personal' | 'Contact' | 'Address' | 'Work' | 'Bank';
 
 export interface FieldInfo {
   label: string;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { call, type Page, type SavedFile } from './call.ts';
+import { byId, call, type Page, type SavedFile } from './call.ts';
 import { accountSchema } from './directory.ts';
 import { type Field, fieldSchema, type ListEntry } from './fields.ts';
 import type { Change } from './plan.ts';
@@ -90,9 +90,8 @@ export interface Erasure {
   alsoIn: (HistoryCarer & { isPractice: boolean })[];
 }
 
-const id = z.object({ id: z.string() });
 /** `connectionId` is another login to the run's account. */
-const undoing = id.extend({ connectionId: z.string().optional() });
+const undoing = byId.extend({ connectionId: z.string().optional() });
 const carerSchema = z.object({ carer: z.int() });
 
 export const undoCalls = {
@@ -122,7 +121,7 @@ export const historyCalls = {
    * Erasing changes nothing in OneTouch, and cannot be undone. A run goes with its fixes and its undos. What Muster
    * remembers of its carers stays, so that no plan changes, unless `forgetCarers` takes those in no other run too.
    */
-  'history.eraseRun': call(id.extend({ forgetCarers: z.boolean().default(false) })).returns<Erasure>(),
+  'history.eraseRun': call(byId.extend({ forgetCarers: z.boolean().default(false) })).returns<Erasure>(),
   /** A carer of the practice account goes from the practice OneTouch too. */
   'history.eraseCarer': call(carerSchema).returns<Erasure>(),
 };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { bytesSchema, call, type SavedFile } from './call.ts';
+import { byId, bytesSchema, call, type SavedFile } from './call.ts';
 import { rowConditionSchema } from './conditions.ts';
 import {
   type AccountLists,
@@ -11,7 +11,7 @@ import {
 } from './fields.ts';
 import { type DateOrder, dateOrderSchema, type Mapping, mappingSchema } from './mapping.ts';
 import type { Problem, QuestionKind } from './result.ts';
-import { operationSchema, type Run, runOptionsSchema } from './runs.ts';
+import { operationSchema, paceSchema, type Run, runOptionsSchema } from './runs.ts';
 import { listed } from './words.ts';
 
 export const MAX_FILE_BYTES = 100 * 1024 * 1024;
@@ -146,7 +146,8 @@ export interface Import extends ImportSummary, ImportChoices {
   /** The earlier file whose mapping this one started from. */
   rememberedFrom: {
     fileName: string;
-    usedAt: string /** It had just these columns. */;
+    usedAt: string;
+    /** That file had exactly these columns. */
     isExact: boolean;
     /** The columns that were read then and are not here, each with the new one that may have taken its place. */
     gone: GoneColumn[];
@@ -219,8 +220,6 @@ export interface Work {
   fraction: number | null;
 }
 
-const id = z.object({ id: z.string() });
-
 export const importCalls = {
   /** Reads a file, finds its sheet and headings, and maps its columns. */
   'imports.open': call(
@@ -242,7 +241,7 @@ export const importCalls = {
   'imports.openEmpty': call(z.object({})).returns<Import>(),
   /** Adds another file's sheets, and takes the likeliest as more rows or as more columns. */
   'imports.addFile': call(
-    id.extend({
+    byId.extend({
       fileName: z.string().min(1),
       bytes: bytesSchema,
       as: z.enum(['rows', 'columns']),
@@ -250,9 +249,9 @@ export const importCalls = {
     }),
   ).returns<Import>(),
   /** Answers the `edits` question: moves cells that were edited to their field's new columns, or drops them. */
-  'imports.settleEdits': call(id.extend({ keep: z.boolean() })).returns<Import>(),
+  'imports.settleEdits': call(byId.extend({ keep: z.boolean() })).returns<Import>(),
   /** All the rows that are no carers. */
-  'imports.skipped': call(id).returns<SkippedRow[]>(),
+  'imports.skipped': call(byId).returns<SkippedRow[]>(),
   /** Opens an extracted table, as its source's last good run left it. */
   'imports.openTable': call(z.object({ sourceId: z.string(), table: z.string() })).returns<Import>(),
   /** Opens the sample workbook, set to add its carers to the practice account. */
@@ -261,24 +260,24 @@ export const importCalls = {
   'imports.openRejected': call(z.object({ runId: z.string() })).returns<Import>(),
   /** Unfinished imports, newest first. */
   'imports.list': call(z.object({})).returns<ImportSummary[]>(),
-  'imports.get': call(id).returns<Import>(),
+  'imports.get': call(byId).returns<Import>(),
   /** Another sheet or heading row is mapped afresh. */
-  'imports.choose': call(id.extend({ choices: importChoicesSchema.partial() })).returns<Import>(),
+  'imports.choose': call(byId.extend({ choices: importChoicesSchema.partial() })).returns<Import>(),
   /** Maps the columns again: as they were for a file with this layout, if there was one, or automatically. */
-  'imports.remap': call(id.extend({ from: z.enum(['remembered', 'automatic']) })).returns<Import>(),
+  'imports.remap': call(byId.extend({ from: z.enum(['remembered', 'automatic']) })).returns<Import>(),
   /** Signs in and reads the chosen account. Until then, list fields are not checked and there is no plan. */
   'imports.readAccount': call(
-    id.extend({
-      requestsPerSecond: runOptionsSchema.shape.requestsPerSecond,
+    byId.extend({
+      requestsPerSecond: paceSchema,
       /** False says that it is about to be sent unseen, so that its run need not read the account again. */
       isPreview: z.boolean().default(true),
     }),
   ).returns<Import>(),
   /** The distinct values of each mapped field that the account has a list for. */
-  'imports.values': call(id).returns<SheetValue[]>(),
+  'imports.values': call(byId).returns<SheetValue[]>(),
   /** Matches values to entries by ID. `empty` sends nothing for the value, and null takes a match back. */
   'imports.match': call(
-    id.extend({
+    byId.extend({
       matches: z.array(
         z.object({
           field: fieldSchema,
@@ -292,13 +291,13 @@ export const importCalls = {
    * Turns the import into a run, and replies once that is going. The import is then gone, and its corrections are
    * kept for later ones. For fixed rows, the reply's `fixes` is the first run, which counts them too.
    */
-  'imports.send': call(id.extend({ options: runOptionsSchema })).returns<Run>(),
-  'imports.discard': call(id).returns<null>(),
+  'imports.send': call(byId.extend({ options: runOptionsSchema })).returns<Run>(),
+  'imports.discard': call(byId).returns<null>(),
   /**
    * Abandons the reading, checking or comparing under way, whose calls fail as `cancelled`. A stored import is
    * kept, and so is its plan if it was only being compared.
    */
-  'imports.cancel': call(id).returns<null>(),
+  'imports.cancel': call(byId).returns<null>(),
   /** A blank workbook to hand to HR. With a connection, its second sheet has that account's lists. */
   'imports.template': call(z.object({ connectionId: z.string().nullable() })).returns<SavedFile>(),
 };

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { bytesSchema, call, type Page, type SavedFile } from './call.ts';
+import { byId, bytesSchema, call, type Page, type SavedFile } from './call.ts';
 import { rowConditionSchema } from './conditions.ts';
 import { sourceSecretsSchema } from './connector.ts';
 import { deliveryTargetSchema } from './destinations.ts';
 import type { Field } from './fields.ts';
 import type { Import } from './imports.ts';
-import { type Operation, operationSchema, pageSchema, runOptionsSchema } from './runs.ts';
+import { type Operation, operationSchema, paceSchema, pageSchema } from './runs.ts';
 import { scheduleSchema } from './schedule.ts';
 
 /** A path comes from `places.choose`. It is null until one has been chosen, as for a job from another office. */
@@ -30,7 +30,7 @@ export const jobSettingsSchema = z.object({
   conditions: z.array(rowConditionSchema).default([]),
   connectionId: z.string().nullable().default(null),
   operation: operationSchema.default('upsert'),
-  requestsPerSecond: runOptionsSchema.shape.requestsPerSecond,
+  requestsPerSecond: paceSchema,
   /** Rows with known problems never count. By default, those that OneTouch rejects do not stop it either. */
   maxErrors: z.int().min(-1).default(-1),
   /** If more carers than this would be added or changed, the job writes nothing and waits for a person. */
@@ -104,8 +104,6 @@ export function describeAttempt({ summary, fileName, status, untold }: JobRun): 
 const originSchema = z.union([z.object({ importId: z.string() }), z.object({ runId: z.string() })]);
 export type JobOrigin = z.infer<typeof originSchema>;
 
-const id = z.object({ id: z.string() });
-
 export const jobCalls = {
   'jobs.list': call(z.object({})).returns<Job[]>(),
   /** Settings to start a new job's form from. */
@@ -114,27 +112,27 @@ export const jobCalls = {
   'jobs.save': call(
     jobSettingsSchema.extend({ id: z.string().optional(), from: originSchema.optional() }),
   ).returns<Job>(),
-  'jobs.remove': call(id).returns<null>(),
+  'jobs.remove': call(byId).returns<null>(),
   /** Replies once it has ended. `job` events say how it is going. `sourceSecrets` serve for this run only. */
   'jobs.run': call(
-    id.extend({
+    byId.extend({
       /** Another scheduler is asking, so a job that is paused refuses. */
       isUnattended: z.boolean().default(false),
       allowMoreChanges: z.boolean().default(false),
       sourceSecrets: sourceSecretsSchema.optional(),
     }),
   ).returns<JobRun>(),
-  'jobs.setPaused': call(id.extend({ isPaused: z.boolean() })).returns<null>(),
+  'jobs.setPaused': call(byId.extend({ isPaused: z.boolean() })).returns<null>(),
   /** Says which of its spreadsheets is the one to send, until a newer one comes. */
-  'jobs.chooseFile': call(id.extend({ name: z.string() })).returns<null>(),
+  'jobs.chooseFile': call(byId.extend({ name: z.string() })).returns<null>(),
   /** Every attempt, of one job or of all, newest first and each as it ended. */
   'jobs.attempts': call(pageSchema.extend({ jobId: z.string().optional() })).returns<Page<JobRun>>(),
   /** Stops the job at whatever stage it is, and replies once it has ended. Its next run starts afresh. */
-  'jobs.stop': call(id).returns<null>(),
+  'jobs.stop': call(byId).returns<null>(),
   /** Opens the job's input in the wizard, as it now stands, to see what it would do or to map it again. */
-  'jobs.open': call(id).returns<Import>(),
+  'jobs.open': call(byId).returns<Import>(),
   /** For another office: no secrets, account, paths, destinations or schedule. */
-  'jobs.exportFile': call(id).returns<SavedFile>(),
+  'jobs.exportFile': call(byId).returns<SavedFile>(),
   /** Adds the job, and its source if there is none of that name. */
   'jobs.importFile': call(z.object({ bytes: bytesSchema })).returns<Job>(),
 };

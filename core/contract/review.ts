@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { call, type Page, type SavedFile } from './call.ts';
+import { byId, call, type Page, type SavedFile } from './call.ts';
 import { type ByField, type CarerValues, type Field, fieldSchema } from './fields.ts';
 import type { RowIssue } from './mapping.ts';
-import type { Leaver, PlanSummary, RowPlan } from './plan.ts';
-import { answerSchema } from './plan.ts';
+import { answerSchema, type Leaver, type PlanSummary, type RowPlan } from './plan.ts';
 import { type Comparison, type Report, reportOptionsSchema } from './reports.ts';
-import { pageSchema, runOptionsSchema } from './runs.ts';
+import { paceSchema, pageSchema } from './runs.ts';
 import { counted } from './words.ts';
 
 export type Severity = 'error' | 'warning';
@@ -164,59 +163,53 @@ export type Replaced = CellEdit & { before: string };
 const rowChoiceSchema = z.union([z.array(z.int()), rowFilterSchema]);
 export type RowChoice = z.infer<typeof rowChoiceSchema>;
 
-const id = z.object({ id: z.string() });
-
 /** Each call that changes rows changes only Muster's copy, and is one step to undo. */
 export const reviewCalls = {
-  'imports.review': call(id).returns<Review>(),
+  'imports.review': call(byId).returns<Review>(),
   'imports.rows': call(pageSchema.extend({ id: z.string(), filter: rowFilterSchema })).returns<
     Page<ReviewRow>
   >(),
   /** The commonest values of a field or column, to filter by. `total` counts all distinct values. */
-  'imports.distinct': call(id.extend({ subject: subjectSchema })).returns<
+  'imports.distinct': call(byId.extend({ subject: subjectSchema })).returns<
     Page<{ text: string; rows: number }>
   >(),
-  'imports.edit': call(id.extend({ cells: z.array(cellEditSchema) })).returns<Review>(),
+  'imports.edit': call(byId.extend({ cells: z.array(cellEditSchema) })).returns<Review>(),
   /** Pastes tab-separated text from Excel, down the rows that pass `filter` and across `fields`. */
   'imports.paste': call(
-    id.extend({
+    byId.extend({
       text: z.string(),
       filter: rowFilterSchema,
       firstRow: z.int(),
       fields: z.array(fieldSchema).min(1),
     }),
   ).returns<Review>(),
-  'imports.fixGroup': call(id.extend({ group: z.string(), fix: groupFixSchema })).returns<Review>(),
+  'imports.fixGroup': call(byId.extend({ group: z.string(), fix: groupFixSchema })).returns<Review>(),
   /** How many cells `imports.replace` would change, and a few of them. */
   'imports.previewReplace': call(replacementSchema.extend({ id: z.string() })).returns<Page<Replaced>>(),
   'imports.replace': call(replacementSchema.extend({ id: z.string() })).returns<Review>(),
-  'imports.leaveOut': call(id.extend({ rows: rowChoiceSchema, leftOut: z.boolean() })).returns<Review>(),
+  'imports.leaveOut': call(byId.extend({ rows: rowChoiceSchema, leftOut: z.boolean() })).returns<Review>(),
   /** Goes back to the input's own text in these rows' corrected cells, or in one field's. Sending makes it last. */
   'imports.dropCorrections': call(
-    id.extend({ rows: rowChoiceSchema, field: fieldSchema.optional() }),
+    byId.extend({ rows: rowChoiceSchema, field: fieldSchema.optional() }),
   ).returns<Review>(),
   /** Looks up the plan's `toCompare` carers, with `work` events, and keeps what it sees. It writes nothing. */
-  'imports.compare': call(
-    id.extend({ requestsPerSecond: runOptionsSchema.shape.requestsPerSecond }),
-  ).returns<Review>(),
+  'imports.compare': call(byId.extend({ requestsPerSecond: paceSchema })).returns<Review>(),
   /** Reads the account and each row's carer afresh, with `work` events, and says how they differ from the rows. */
-  'imports.comparison': call(
-    id.extend({ requestsPerSecond: runOptionsSchema.shape.requestsPerSecond }),
-  ).returns<Comparison>(),
+  'imports.comparison': call(byId.extend({ requestsPerSecond: paceSchema })).returns<Comparison>(),
   /** The whole of that comparison. */
-  'imports.comparisonFile': call(id.extend(reportOptionsSchema.shape)).returns<Report>(),
+  'imports.comparisonFile': call(byId.extend(reportOptionsSchema.shape)).returns<Report>(),
   /** Says that rows, or their cells in one field, are right as they are, although OneTouch or Muster doubted them. */
   'imports.accept': call(
-    id.extend({ rows: rowChoiceSchema, field: fieldSchema.nullish() }),
+    byId.extend({ rows: rowChoiceSchema, field: fieldSchema.nullish() }),
   ).returns<Review>(),
   /** Remembers a choice about held rows, for this import and later ones. Null, not undo, takes it back. */
-  'imports.decide': call(id.extend({ rows: rowChoiceSchema, ...answerSchema.shape })).returns<Review>(),
+  'imports.decide': call(byId.extend({ rows: rowChoiceSchema, ...answerSchema.shape })).returns<Review>(),
   /** Carers in OneTouch who may have left and are not archived yet. There are none for an import that only adds. */
-  'imports.leavers': call(id).returns<Leaver[]>(),
+  'imports.leavers': call(byId).returns<Leaver[]>(),
   /** The same, as a spreadsheet. */
-  'imports.leaversFile': call(id).returns<SavedFile>(),
-  'imports.undo': call(id).returns<Review>(),
-  'imports.redo': call(id).returns<Review>(),
+  'imports.leaversFile': call(byId).returns<SavedFile>(),
+  'imports.undo': call(byId).returns<Review>(),
+  'imports.redo': call(byId).returns<Review>(),
   /** The sheet with its edits and value matches, as a new workbook. Left-out rows are on a second sheet. */
-  'imports.correctedSheet': call(id).returns<SavedFile>(),
+  'imports.correctedSheet': call(byId).returns<SavedFile>(),
 };

@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { call, type Page, type SavedFile } from './call.ts';
+import { byId, call, type Page, type SavedFile } from './call.ts';
 import { deliveryTargetSchema } from './destinations.ts';
 import type { ByField, Field } from './fields.ts';
-import type { Change, Hold } from './plan.ts';
-import { answerSchema } from './plan.ts';
+import { answerSchema, type Change, type Hold } from './plan.ts';
 import { listed } from './words.ts';
 
 /** `upsert` adds the carers who are new and updates the others. */
@@ -13,6 +12,11 @@ export type Operation = z.infer<typeof operationSchema>;
 
 export const MAX_REQUESTS_PER_SECOND = 8;
 export const MIN_REQUESTS_PER_SECOND = 0.1;
+export const paceSchema = z
+  .number()
+  .min(MIN_REQUESTS_PER_SECOND)
+  .max(MAX_REQUESTS_PER_SECOND)
+  .default(MAX_REQUESTS_PER_SECOND);
 
 /** `folder` is the host's results folder. `granted` is a handle from `Engine.grantFile`. */
 const resultPlaceSchema = z.union([
@@ -22,11 +26,7 @@ const resultPlaceSchema = z.union([
 ]);
 
 export const runOptionsSchema = z.object({
-  requestsPerSecond: z
-    .number()
-    .min(MIN_REQUESTS_PER_SECOND)
-    .max(MAX_REQUESTS_PER_SECOND)
-    .default(MAX_REQUESTS_PER_SECOND),
+  requestsPerSecond: paceSchema,
   /** The run stops once more rows than this have failed. -1 is no limit. */
   maxErrors: z.int().min(-1).default(0),
   /** Stop after this many rows have been sent. Resuming after that sends the rest. */
@@ -226,7 +226,6 @@ export interface RunRow {
   held: { texts: ByField<string>; holds: Hold[] } | null;
 }
 
-const id = z.object({ id: z.string() });
 export const pageSchema = z.object({ offset: z.int().min(0), limit: z.int().min(1).max(1000) });
 
 export const runCalls = {
@@ -243,18 +242,18 @@ export const runCalls = {
       to: z.iso.datetime().optional(),
     }),
   ).returns<Page<Run>>(),
-  'runs.get': call(id).returns<Run>(),
+  'runs.get': call(byId).returns<Run>(),
   /** In the sheet's order. */
   'runs.rows': call(pageSchema.extend({ id: z.string(), outcome: z.enum(OUTCOMES).optional() })).returns<
     Page<RunRow>
   >(),
   /** The row's last write, or null if none left. It can hold bank details. */
-  'runs.exchange': call(id.extend({ row: z.int() })).returns<Exchange | null>(),
+  'runs.exchange': call(byId.extend({ row: z.int() })).returns<Exchange | null>(),
   /** Lets the requests in flight finish, and replies once the run has ended. It also puts a paused run aside. */
-  'runs.stop': call(id.extend({ pause: z.boolean().default(false) })).returns<Run>(),
+  'runs.stop': call(byId.extend({ pause: z.boolean().default(false) })).returns<Run>(),
   /** Carries on with a stopped run, or sends the held rows that have been decided. Replies once it is going. */
   'runs.resume': call(
-    id.extend({
+    byId.extend({
       /** Another login to the run's account. */
       connectionId: z.string().optional(),
       trustUpdateRoute: z.boolean().default(false),
@@ -263,10 +262,10 @@ export const runCalls = {
     }),
   ).returns<Run>(),
   /** Remembers a choice about held rows; null takes it back. Resuming the run then acts on it. */
-  'runs.decide': call(id.extend({ rows: z.array(z.int()), ...answerSchema.shape })).returns<null>(),
+  'runs.decide': call(byId.extend({ rows: z.array(z.int()), ...answerSchema.shape })).returns<null>(),
   /** Replies once this process is no longer sending the run. */
-  'runs.wait': call(id).returns<Run>(),
+  'runs.wait': call(byId).returns<Run>(),
   /** Tries again the result files that did not arrive. Nothing is sent to OneTouch. */
-  'runs.deliverAgain': call(id).returns<Run>(),
-  'runs.resultFile': call(id.extend({ kind: z.enum(['failed', 'written']) })).returns<SavedFile>(),
+  'runs.deliverAgain': call(byId).returns<Run>(),
+  'runs.resultFile': call(byId.extend({ kind: z.enum(['failed', 'written']) })).returns<SavedFile>(),
 };

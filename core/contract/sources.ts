@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { bytesSchema, call, type Page, type SavedFile } from './call.ts';
+import { byId, bytesSchema, call, type Page, type SavedFile } from './call.ts';
 import { type Connector, type Endpoint, sourceSecretsSchema } from './connector.ts';
 import { pageSchema } from './runs.ts';
 
@@ -112,10 +112,9 @@ export interface LoggedRequest {
 
 export const exportFormatSchema = z.enum(['csv', 'xlsx', 'json']);
 
-const id = z.object({ id: z.string() });
 /** Anything at all: its faults come back as problems beside their fields. */
 const uncheckedConnector = z.object({ connector: z.unknown() });
-const table = id.extend({ table: z.string() });
+const table = byId.extend({ table: z.string() });
 
 export const sourceCalls = {
   'sources.list': call(z.object({})).returns<Source[]>(),
@@ -134,9 +133,9 @@ export const sourceCalls = {
     }),
   ).returns<Source>(),
   /** Removes the source, its secrets, its tables and its runs. */
-  'sources.remove': call(id).returns<null>(),
+  'sources.remove': call(byId).returns<null>(),
   'sources.readFile': call(z.object({ bytes: bytesSchema })).returns<Connector>(),
-  'sources.exportFile': call(id).returns<SavedFile>(),
+  'sources.exportFile': call(byId).returns<SavedFile>(),
   /** Asks for an endpoint's first page, and stores nothing. With `id`, that source's secrets serve if they may. */
   'sources.test': call(
     uncheckedConnector.extend({
@@ -146,9 +145,9 @@ export const sourceCalls = {
     }),
   ).returns<SourceTest>(),
   /** Null makes the next run a full one. */
-  'sources.setProcessedTo': call(id.extend({ processedTo: z.iso.datetime().nullable() })).returns<Source>(),
+  'sources.setProcessedTo': call(byId.extend({ processedTo: z.iso.datetime().nullable() })).returns<Source>(),
   /** `database` is the SQLite file that holds them. */
-  'sources.tables': call(id).returns<{ database: string; tables: SourceTable[] }>(),
+  'sources.tables': call(byId).returns<{ database: string; tables: SourceTable[] }>(),
   /** Values are in the order of the table's `columns`. `search` looks in every column. */
   'sources.rows': call(table.extend({ ...pageSchema.shape, search: z.string().default('') })).returns<
     Page<TableValue[]>
@@ -163,9 +162,9 @@ export const sourceCalls = {
   'extractions.start': call(
     z.object({ sourceId: z.string(), mode: extractionModeSchema, secrets: sourceSecretsSchema.optional() }),
   ).returns<Extraction>(),
-  'extractions.get': call(id).returns<Extraction>(),
-  'extractions.wait': call(id).returns<Extraction>(),
-  'extractions.cancel': call(id).returns<Extraction>(),
+  'extractions.get': call(byId).returns<Extraction>(),
+  'extractions.wait': call(byId).returns<Extraction>(),
+  'extractions.cancel': call(byId).returns<Extraction>(),
   /** Newest first. `from` and `to` are times, both included. */
   'extractions.list': call(
     pageSchema.extend({
@@ -176,7 +175,7 @@ export const sourceCalls = {
     }),
   ).returns<Page<Extraction>>(),
   /** The last 500, oldest first. */
-  'extractions.requests': call(id).returns<LoggedRequest[]>(),
+  'extractions.requests': call(byId).returns<LoggedRequest[]>(),
 
   /** Changes the practice HR API, so that there is something for the next run to find. Says what it did. */
   'practice.changeHr': call(z.object({ change: z.enum(['hire', 'phone', 'reset']) })).returns<string>(),
