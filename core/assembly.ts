@@ -115,13 +115,9 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
   const forSources = { ...basics, sources, connections, practice };
   const extractor = new Extractor(forSources);
 
-  const imports = new Imports(
-    folder(IMPORTS_FOLDER),
-    key,
-    sources,
-    { store, connections, register, reader, writer, places, deliveries, clock },
-    (work) => emit({ type: 'work', work }),
-  );
+  const importsFolder = folder(IMPORTS_FOLDER);
+  const forImports = { ...forSources, register, reader, writer, places, deliveries, importsFolder };
+  const imports = new Imports(forImports);
   const directories = new Directories(store, connections, reader, (progress) =>
     emit({ type: 'directory', ...progress }),
   );
@@ -153,7 +149,7 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
     ),
     ...destinationHandlers(destinations, closing),
     ...channelHandlers(channels, closing),
-    ...importHandlers(imports, writer, connections, store, closing),
+    ...importHandlers(imports, forImports),
     ...reviewHandlers(imports),
     ...runHandlers(writer, undoer, store, deliveries),
     ...correctionHandlers(store, connections),

@@ -2,17 +2,15 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PRACTICE_CONNECTION_ID } from '../contract/connections.ts';
 import { FIELD_NAMES, FIELDS, LISTED_FIELDS } from '../contract/fields.ts';
-import type { importCalls } from '../contract/imports.ts';
+import type { Import, importCalls } from '../contract/imports.ts';
 import type { Handlers } from '../contract/index.ts';
 import { layoutOf } from '../input/mapping/recipe.ts';
 import { writeCsv } from '../input/sheets/write-csv.ts';
 import { readLists } from '../onetouch/account-lists.ts';
-import type { Connections } from '../onetouch/connections.ts';
-import type { Writer } from '../runs/writer.ts';
-import type { Store } from '../store/store.ts';
 import { RESOURCES_FOLDER } from '../system/installation.ts';
 import type { Beginning } from './draft/opening.ts';
 import type { Imports } from './imports.ts';
+import type { ImportServices, OpenImport } from './open-import.ts';
 import { template } from './template.ts';
 import { saveMatches } from './value-matches.ts';
 
@@ -21,13 +19,16 @@ const EMPTY_ROWS = 10;
 /** OneTouch takes an NI or a PPS number, but not both. The Columns step can change which. */
 const TYPED_FIELDS = FIELD_NAMES.filter((field) => field !== 'pps' && field !== 'unique_email');
 
-export function importHandlers(
-  imports: Imports,
-  writer: Writer,
-  connections: Connections,
-  store: Store,
-  closing: AbortSignal,
-): Handlers<typeof importCalls> {
+export function importHandlers(imports: Imports, services: ImportServices): Handlers<typeof importCalls> {
+  const { writer, connections, store, closing } = services;
+
+  /** Replies with the import as it is after `change`. */
+  async function changed(id: string, change: (opened: OpenImport) => Promise<unknown>): Promise<Import> {
+    const opened = await imports.get(id);
+    await change(opened);
+    return opened.view();
+  }
+
   function asBefore(runId: string): Partial<Beginning> {
     const { setup, fileName, startedAt, operation } = writer.stored(runId);
     return {
@@ -56,11 +57,7 @@ export function importHandlers(
       return (await imports.open(file, true, { layouts: [], choices: { addedRows: EMPTY_ROWS } })).view();
     },
     'imports.addFile': async ({ id, ...file }) => (await imports.get(id)).addFile(file),
-    'imports.settleEdits': async ({ id, keep }) => {
-      const opened = await imports.get(id);
-      await opened.draft.settleEdits(keep);
-      return opened.view();
-    },
+    'imports.settleEdits': ({ id, keep }) => changed(id, ({ draft }) => draft.settleEdits(keep)),
     'imports.skipped': async ({ id }) => (await imports.get(id)).draft.skipped(),
     'imports.openTable': async (table) => (await imports.open(table, true)).view(),
     'imports.openSample': async () => {
@@ -74,16 +71,10 @@ export function importHandlers(
     'imports.list': () => imports.list(),
     'imports.get': async ({ id }) => (await imports.get(id)).view(),
     'imports.choose': async ({ id, choices }) => (await imports.get(id)).choose(choices),
-    'imports.remap': async ({ id, from }) => {
-      const opened = await imports.get(id);
-      await opened.draft.remap(from === 'remembered' ? store.layouts.all() : []);
-      return opened.view();
-    },
-    'imports.readAccount': async ({ id, requestsPerSecond, isPreview }) => {
-      const opened = await imports.get(id);
-      await opened.plan(requestsPerSecond, isPreview);
-      return opened.view();
-    },
+    'imports.remap': ({ id, from }) =>
+      changed(id, ({ draft }) => draft.remap(from === 'remembered' ? store.layouts.all() : [])),
+    'imports.readAccount': ({ id, requestsPerSecond, isPreview }) =>
+      changed(id, (opened) => opened.plan(requestsPerSecond, isPreview)),
     'imports.values': async ({ id }) => (await imports.get(id)).rows('values'),
     'imports.match': async ({ id, matches }) => {
       const opened = await imports.get(id);
@@ -91,14 +82,8 @@ export function importHandlers(
       return opened.rows('values');
     },
     'imports.send': ({ id, options }) => imports.send(id, options),
-    'imports.discard': async ({ id }) => {
-      await imports.discard(id);
-      return null;
-    },
-    'imports.cancel': async ({ id }) => {
-      await imports.cancel(id);
-      return null;
-    },
+    'imports.discard': ({ id }) => imports.discard(id),
+    'imports.cancel': ({ id }) => imports.cancel(id),
     'imports.template': async ({ connectionId }) => {
       const read =
         connectionId &&

@@ -10,7 +10,7 @@ const REPORT_EVERY_MS = 100;
 type Beginning<Start> = Start extends (report: Report, ...args: infer Args) => Draft
   ? (...args: Args) => DraftTarget
   : never;
-export type DraftStart = 'read' | 'load' | 'fix';
+type DraftStart = 'read' | 'load' | 'fix';
 export type RowCalls = keyof RowEditor;
 
 /** What a draft's thread can be asked. Its first call must be one of the three that begin a draft. */

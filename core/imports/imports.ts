@@ -1,15 +1,14 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ImportSummary, Work } from '../contract/imports.ts';
+import type { ImportSummary } from '../contract/imports.ts';
 import { refuse } from '../contract/result.ts';
 import type { Run, RunOptions } from '../contract/runs.ts';
 import type { Erased } from '../register/history/eraser.ts';
-import type { Sources } from '../sources/sources.ts';
 import { scopeOf } from '../store/run-store.ts';
-import type { DataKey } from '../system/data-key.ts';
 import { newId } from '../system/ids.ts';
 import { ifFree, type ProcessLock, tryLock } from '../system/process-lock.ts';
 import type { DatabaseFile } from '../system/sqlite.ts';
+import type { DraftTarget } from './draft/draft.ts';
 import type { Beginning } from './draft/opening.ts';
 import { type ImportServices, OpenImport } from './open-import.ts';
 import { rejectedRows } from './resending.ts';
@@ -20,39 +19,18 @@ const MAX_OPEN = 3;
 
 export type ImportInput = { fileName: string; bytes: Uint8Array } | { sourceId: string; table: string };
 
-interface Entry {
-  opened: OpenImport;
-  begun: Promise<unknown>;
-  /** Null for an import that is not kept on disk. */
-  lock: ProcessLock | null;
-}
-
 /** Opens, keeps and ends imports. */
 export class Imports {
-  readonly #folder: string;
-  readonly #key: DataKey | null;
-  readonly #sources: Sources;
   readonly #services: ImportServices;
-  readonly #announce: (work: Work) => void;
-  /** The most recently used last. */
-  readonly #open = new Map<string, Entry>();
+  /** The most recently used last. An import that is not kept on disk has no lock. */
+  readonly #open = new Map<string, { opened: OpenImport; lock: ProcessLock | null }>();
 
-  constructor(
-    folder: string,
-    key: DataKey | null,
-    sources: Sources,
-    services: ImportServices,
-    announce: (work: Work) => void,
-  ) {
-    this.#folder = folder;
-    this.#key = key;
-    this.#sources = sources;
+  constructor(services: ImportServices) {
     this.#services = services;
-    this.#announce = announce;
     this.#sweep();
   }
 
-  /** Those that are unfinished. One for a run's rejected rows is finished once there are none to fix. */
+  /** The unfinished imports. An import of a run's rejected rows is finished once there are none to fix. */
   list(): ImportSummary[] {
     const { runs, rows } = this.#services.store;
     return this.#stored().filter(({ fixes }) => {
@@ -63,26 +41,19 @@ export class Imports {
 
   /** The one way in, for the wizard, the command and jobs. `keep` stores it on disk until it is sent or discarded. */
   async open(input: ImportInput, keep: boolean, beginning: Partial<Beginning> = {}): Promise<OpenImport> {
-    const { store } = this.#services;
+    const { store, sources } = this.#services;
     const isFile = 'bytes' in input;
-    const name = isFile
-      ? input.fileName
-      : `${this.#sources.get(input.sourceId).connector.name}: ${input.table}`;
+    const name = isFile ? input.fileName : `${sources.get(input.sourceId).connector.name}: ${input.table}`;
     const rows = isFile
       ? input.bytes
-      : { database: this.#sources.databasePath(input.sourceId), table: input.table };
-    const start: Beginning = {
-      ...beginning,
-      layouts: beginning.layouts ?? store.layouts.all(),
-      choices: {
-        ...beginning.choices,
-        table: isFile ? null : { sourceId: input.sourceId, name: input.table },
-      },
-    };
+      : { database: sources.databasePath(input.sourceId), table: input.table };
+    const table = isFile ? null : { sourceId: input.sourceId, name: input.table };
+    const layouts = beginning.layouts ?? store.layouts.all();
+    const start = { ...beginning, layouts, choices: { ...beginning.choices, table } };
     const summary = this.#newSummary(name, null);
     try {
-      const opened = await this.#start(summary, keep, (one, file) =>
-        one.begin('read', rows, keep ? file : null, start),
+      const opened = await this.#start(summary, keep, (draft, file) =>
+        draft.read(rows, keep ? file : null, start),
       );
       if (keep) store.imports.add(summary);
       return opened;
@@ -94,14 +65,15 @@ export class Imports {
 
   /** The rows are taken afresh, since a resume may have added to them. Edits are kept. */
   async openRejected(runId: string): Promise<OpenImport> {
-    const { store, writer, connections } = this.#services;
+    const { store, writer } = this.#services;
     const run = writer.stored(runId);
     if (writer.get(run.firstRunId).status === 'running')
       refuse('busy', 'Wait for the run to end before fixing its rows.');
     const known = this.#stored().find(({ fixes }) => fixes === runId);
     const summary = known ?? this.#newSummary(run.fileName, runId);
     if (!known) {
-      rejectedRows(run, store, connections);
+      // Refuses a run whose rows cannot be edited, before anything is stored.
+      rejectedRows(runId, this.#services);
       store.imports.add(summary);
     }
     const opened = await this.get(summary.id);
@@ -114,16 +86,15 @@ export class Imports {
     if (entry && !entry.opened.thread.ended.aborted) {
       this.#open.delete(id);
       this.#open.set(id, entry);
-      await entry.begun;
+      await entry.opened.begun;
       return entry.opened;
     }
-    const { store, writer, connections } = this.#services;
     const summary =
       this.#stored().find((one) => one.id === id) ??
       refuse('notFound', 'That import has been sent or discarded.');
-    const rejected = summary.fixes && rejectedRows(writer.stored(summary.fixes), store, connections);
-    return this.#start(summary, true, (opened, file) =>
-      rejected ? opened.begin('fix', file, rejected) : opened.begin('load', file),
+    const rejected = summary.fixes && rejectedRows(summary.fixes, this.#services);
+    return this.#start(summary, true, (draft, file) =>
+      rejected ? draft.fix(file, rejected) : draft.load(file),
     );
   }
 
@@ -181,22 +152,19 @@ export class Imports {
   async #start(
     summary: ImportSummary,
     keep: boolean,
-    begin: (opened: OpenImport, file: DatabaseFile) => Promise<unknown>,
+    begin: (draft: OpenImport['draft'], file: DatabaseFile) => Promise<DraftTarget>,
   ): Promise<OpenImport> {
-    const { id, fileName } = summary;
+    const { id } = summary;
     const lock = keep ? (this.#open.get(id)?.lock ?? this.#lock(id)) : null;
-    const about = { importId: id, fileName };
-    const opened = new OpenImport(summary, this.#services, (activity, fraction) =>
-      this.#announce({ ...about, activity, fraction }),
-    );
-    const begun = begin(opened, { path: join(this.#folder, `${id}.sqlite`), key: this.#key });
-    this.#open.set(id, { opened, begun, lock });
-    this.#announce({ ...about, activity: 'opening', fraction: null });
+    const file = { path: this.#pathOf(id, 'sqlite'), key: this.#services.key };
+    const opened = new OpenImport(summary, this.#services, (draft) => begin(draft, file));
+    this.#open.set(id, { opened, lock });
+    opened.report('opening', null);
 
     const kept = [...this.#open].filter(([, entry]) => entry.lock).map(([keptId]) => keptId);
     for (const oldId of kept.slice(0, -MAX_OPEN)) void this.#putAway(oldId);
     try {
-      await begun;
+      await opened.begun;
       return opened;
     } catch (error) {
       if (this.#open.get(id)?.opened === opened) await this.#putAway(id);
@@ -204,22 +172,26 @@ export class Imports {
     }
   }
 
+  #pathOf(id: string, ending: string): string {
+    return join(this.#services.importsFolder, `${id}.${ending}`);
+  }
+
   #lock(id: string): ProcessLock {
     return (
-      tryLock(join(this.#folder, `${id}.lock`)) ??
+      tryLock(this.#pathOf(id, 'lock')) ??
       refuse('busy', 'This import is open in another Muster. Close it there first.')
     );
   }
 
   /** Deletes the files of imports that have ended, including any that a crash left behind. */
   #sweep(): void {
-    const files = readdirSync(this.#folder);
-    for (const id of new Set(files.map((file) => file.split('.')[0]))) {
+    const files = readdirSync(this.#services.importsFolder);
+    for (const id of new Set(files.map((file) => file.split('.')[0] ?? ''))) {
       const isListed = () => this.#stored().some((one) => one.id === id);
-      const hasEnded = !isListed() && ifFree(join(this.#folder, `${id}.lock`), () => true) && !isListed();
+      const hasEnded = !isListed() && ifFree(this.#pathOf(id, 'lock'), () => true) && !isListed();
       if (!hasEnded) continue;
       for (const ending of ['sqlite', 'sqlite-journal', 'sqlite-wal', 'sqlite-shm', 'lock'])
-        rmSync(join(this.#folder, `${id}.${ending}`), { force: true });
+        rmSync(this.#pathOf(id, ending), { force: true });
     }
   }
 }

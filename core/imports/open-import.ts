@@ -19,30 +19,30 @@ import type { OutgoingRow } from '../register/row-linker.ts';
 import type { Deliveries } from '../runs/results/deliveries.ts';
 import type { ResultPlaces } from '../runs/results/result-places.ts';
 import type { Writer } from '../runs/writer.ts';
-import type { Store } from '../store/store.ts';
-import type { Clock } from '../system/clock.ts';
+import type { Sources } from '../sources/sources.ts';
+import type { FolderServices } from '../store/folder-services.ts';
 import type { DraftTarget } from './draft/draft.ts';
 import { type AccountReading, NO_ACCOUNT } from './draft/draft-account.ts';
 import type { AddedFile } from './draft/draft-files.ts';
 import type { Report } from './draft/opening.ts';
 import type { Rejected, Retry } from './draft/rejected-rows.ts';
 import { DraftThread } from './draft-thread.ts';
-import type { DraftCalls, DraftStart, RowCalls } from './import-worker.ts';
+import type { DraftCalls, RowCalls } from './import-worker.ts';
 import { readFinder } from './read-finder.ts';
 import { findRetry, recordLeftOut, rejectedRows } from './resending.ts';
 
 /** Few enough that storing them does not hold up another run's requests. */
 const ROWS_STORED_AT_ONCE = 500;
 
-export interface ImportServices {
-  store: Store;
+export interface ImportServices extends FolderServices {
   connections: Connections;
   register: Register;
   reader: CarerReader;
   writer: Writer;
   places: ResultPlaces;
   deliveries: Deliveries;
-  clock: Clock;
+  sources: Sources;
+  importsFolder: string;
 }
 
 /** Every plan needs the statuses too, to tell who is archived. */
@@ -64,27 +64,30 @@ function loginStamp({ id, baseUrl, username, routes }: Connection): string {
 /** An import that is in use. Its rows are in a thread, which it keeps up to date with the account. */
 export class OpenImport {
   readonly summary: ImportSummary;
-  readonly thread: DraftThread;
+  readonly report: Report = (activity, fraction) => {
+    const { id: importId, fileName } = this.summary;
+    this.#services.emit({ type: 'work', work: { importId, fileName, activity, fraction } });
+  };
+  readonly thread = new DraftThread(this.report);
   /** For calls that neither depend on the account nor change which account it is. */
-  readonly draft: DraftThread['calls'];
+  readonly draft = this.thread.calls;
+  /** Nothing else may be asked of the import until this has resolved. */
+  readonly begun: Promise<void>;
   readonly #services: ImportServices;
-  readonly #report: Report;
   #comparing: AbortController | null = null;
   #target: DraftTarget = { connectionId: null, failedRows: new Map() };
   /** Stands for the login and the account's revision that the draft last had. Null if it must be told afresh. */
   #pushed: string | null = '';
 
-  constructor(summary: ImportSummary, services: ImportServices, report: Report) {
+  /** `begin` makes the thread's first call, which gives it its rows. */
+  constructor(
+    summary: ImportSummary,
+    services: ImportServices,
+    begin: (draft: DraftThread['calls']) => Promise<DraftTarget>,
+  ) {
     this.summary = summary;
     this.#services = services;
-    this.#report = report;
-    this.thread = new DraftThread(report);
-    this.draft = this.thread.calls;
-  }
-
-  /** It must be called first. */
-  async begin<Name extends DraftStart>(name: Name, ...args: Parameters<DraftCalls[Name]>): Promise<void> {
-    this.#aimAt(await this.draft.$call(name, ...args));
+    this.begun = begin(this.draft).then((target) => this.#aimAt(target));
   }
 
   async view(): Promise<Import> {
@@ -115,7 +118,7 @@ export class OpenImport {
     return this.view();
   }
 
-  /** Keeps its choices for the next file with these headings. */
+  /** Keeps the import's choices for the next file with these headings. */
   async rememberRecipe(isSent = false): Promise<Recipe | null> {
     const { store, clock } = this.#services;
     const recipe = await this.draft.recipe();
@@ -179,7 +182,7 @@ export class OpenImport {
       const accountId = this.#accountOf(connection);
       store.accounts.saveLists(accountId, lists);
       if (finder !== 'external_id') {
-        const onProgress = (fraction: number) => this.#report('readingCarers', fraction);
+        const onProgress = (fraction: number) => this.report('readingCarers', fraction);
         const means = { reader, oneTouch, signal, onProgress };
         notes.push(...(await readFinder(finder, carers, store.register.of(accountId), means)));
       }
@@ -206,7 +209,7 @@ export class OpenImport {
     if (this.#comparing) refuse('busy', 'These carers are already being compared.');
     this.#comparing = new AbortController();
     const signal = AbortSignal.any([this.#comparing.signal, outer]);
-    const report = (done: number) => this.#report('comparing', done / keys.length);
+    const report = (done: number) => this.report('comparing', done / keys.length);
     try {
       report(0);
       const halted = await connections.use(
@@ -249,8 +252,7 @@ export class OpenImport {
   }
 
   #rejected(): Rejected {
-    const { writer, store, connections } = this.#services;
-    return rejectedRows(writer.stored(this.summary.fixes ?? ''), store, connections);
+    return rejectedRows(this.summary.fixes ?? '', this.#services);
   }
 
   #aimAt(target: DraftTarget): void {

@@ -4,8 +4,7 @@ import { counted } from '../contract/words.ts';
 import { inSentence } from '../input/checks/wording.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
 import type { CarerReader, ListFacts } from '../register/carer-reader.ts';
-import type { Carer } from '../register/people/carer.ts';
-import { idsOf } from '../register/people/carer.ts';
+import { type Carer, idsOf } from '../register/people/carer.ts';
 import { whereabouts } from '../register/people/sightings.ts';
 
 interface Means {

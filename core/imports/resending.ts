@@ -1,17 +1,19 @@
 import { type ByField, type CarerValues, fieldEntries } from '../contract/fields.ts';
 import { FINDERS } from '../contract/mapping.ts';
 import { refuse } from '../contract/result.ts';
-import type { Connections } from '../onetouch/connections.ts';
 import { isLikely, weigh } from '../register/people/matching/evidence.ts';
 import { weighIdentified } from '../register/people/people.ts';
 import type { FailedRow } from '../runs/results/failed-file.ts';
 import { loginFor } from '../runs/run-login.ts';
-import { type StoredRun, scopeOf } from '../store/run-store.ts';
+import { scopeOf } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
 import { isAged, isOpen, requestBody, rowIdOf, type StoredRow, textOf } from '../store/stored-row.ts';
+import { groupBy } from '../system/collections.ts';
 import type { Rejected, Retry } from './draft/rejected-rows.ts';
+import type { ImportServices } from './open-import.ts';
 
-export function rejectedRows(run: StoredRun, store: Store, connections: Connections): Rejected {
+export function rejectedRows(runId: string, { writer, store, connections }: ImportServices): Rejected {
+  const run = writer.stored(runId);
   const { operation } = run;
   if (operation === 'undo') refuse('invalid', 'An undo has no rows to edit. Undo the run again to retry it.');
   const failed = run.endedBy ? [] : store.rows.withOutcome(scopeOf(run), ['failed']);
@@ -47,30 +49,22 @@ export function recordLeftOut({ resent }: Retry, leftOut: Set<number>, store: St
  * may have failed on the same request, so the file retries the newest open run that has most of its rows.
  */
 export function findRetry(rows: Map<number, FailedRow>, accountId: number, store: Store): Retry | null {
-  const idsByRequest = new Map<string, string[]>();
-  for (const failed of [...rows.values()].some(({ id }) => !id) ? store.rows.failedIn(accountId) : []) {
-    const key = requestKey(requestBody(failed));
-    idsByRequest.set(key, [...(idsByRequest.get(key) ?? []), rowIdOf(failed)]);
-  }
-  idsByRequest.delete(requestKey({}));
+  const failed = [...rows.values()].some(({ id }) => !id) ? store.rows.failedIn(accountId) : [];
+  const byRequest = groupBy(failed, (row) => requestKey(requestBody(row)));
+  byRequest.delete(requestKey({}));
 
   const tries = new Map<number, StoredRow>();
   const resentByRun = new Map<string, Retry['resent']>();
   const taken = new Set<string>();
   for (const [number, row] of rows) {
-    for (const id of row.id ? [row.id] : (idsByRequest.get(requestKey(row.request)) ?? [])) {
+    for (const id of row.id ? [row.id] : (byRequest.get(requestKey(row.request))?.map(rowIdOf) ?? [])) {
       const earlier = store.rows.withId(id);
       if (!earlier || store.runs.accountOf(earlier.runId) !== accountId) continue;
       const resent = resentByRun.get(earlier.firstRunId) ?? new Map();
       resentByRun.set(earlier.firstRunId, resent);
       tries.set(number, earlier);
-      if (
-        resent.has(number) ||
-        taken.has(id) ||
-        !(isOpen(earlier) || earlier.state === 'ended') ||
-        !isSamePerson(row, earlier)
-      )
-        continue;
+      const isFree = !resent.has(number) && !taken.has(id) && (isOpen(earlier) || earlier.state === 'ended');
+      if (!isFree || !isSamePerson(row, earlier)) continue;
       taken.add(id);
       resent.set(number, earlier);
     }

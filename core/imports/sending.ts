@@ -1,12 +1,14 @@
-import { archivedStatuses } from '../contract/fields.ts';
-import { ambiguity, obstacle } from '../contract/imports.ts';
+import { createHash } from 'node:crypto';
+import { archivedStatuses, FIELD_NAMES } from '../contract/fields.ts';
+import { ambiguity, type Import, obstacle } from '../contract/imports.ts';
+import type { DateOrder } from '../contract/mapping.ts';
 import { Refusal, refuse } from '../contract/result.ts';
 import { describeCarried } from '../contract/review.ts';
 import type { Run, RunOptions } from '../contract/runs.ts';
+import { columnKeys } from '../input/mapping/layouts.ts';
 import { targetsOf } from '../runs/results/deliveries.ts';
 import { describeExcess } from '../runs/sender.ts';
 import { type ImportServices, isReadFor, type OpenImport } from './open-import.ts';
-import { layoutKey, setupOf } from './run-setup.ts';
 
 /** For a job, which has nobody to look at its plan. */
 export interface Unattended {
@@ -43,8 +45,10 @@ export async function sendImport(
   const edited = fixes ? firstRun?.setup : undefined;
   const keepsPlaces = edited && !options.failedFile && !options.writtenFile;
   const { failed, written } = targetsOf(options);
+  const { failedFile: _failed, writtenFile: _written, ...settings } = options;
   const setup = {
-    ...setupOf(view, options, Boolean(review.plan?.archives)),
+    ...settings,
+    ...setupOf(view, Boolean(review.plan?.archives)),
     lists: reading.lists,
     sendAs,
     jobId: unattended?.jobId,
@@ -99,4 +103,20 @@ async function pass(opened: OpenImport, requestsPerSecond: number, unattended: U
   if (maxChanges !== undefined && changes > maxChanges)
     refuse('tooManyChanges', describeExcess(changes, maxChanges));
   return { view, reading, review, sendAs };
+}
+
+/** What an import's own choices say about its run. */
+function setupOf({ mapping, dateOrders, resendAll, sendHeld }: Import, archives: boolean) {
+  const orders = Object.values(dateOrders);
+  const dateOrder: DateOrder = orders.length > 0 && orders.every((order) => order === 'mdy') ? 'mdy' : 'dmy';
+  const fields = FIELD_NAMES.filter(
+    (field) => mapping.some((mapped) => mapped.field === field) || (archives && field === 'status'),
+  );
+  return { resendAll, sendHeld, finder: mapping.find(({ finds }) => finds)?.field, fields, dateOrder };
+}
+
+/** Tells one input from another by its headings. */
+function layoutKey({ columns }: Import): string {
+  const headings = columnKeys(columns.map(({ heading }) => heading)).sort();
+  return createHash('sha256').update(JSON.stringify(headings)).digest('base64url').slice(0, 12);
 }
