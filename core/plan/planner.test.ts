@@ -206,3 +206,17 @@ test.each([
   }));
   expect([...rivalsAmong(rows, PRACTICE_LISTS)]).toEqual(rivals);
 });
+
+test('a leaver’s row does not give way to somebody else’s row that has their other staff ID', () => {
+  const match = { kind: 'carer', key: 1, by: 'link' };
+  const rows = [
+    {
+      number: 2,
+      match,
+      values: { external_id: 'S1', firstname: 'Ada', lastname: 'Testa' },
+      leftOn: '2026-01-31',
+    },
+    { number: 3, match, values: { external_id: 'S2', firstname: 'Bram', lastname: 'Mockley' } },
+  ];
+  expect([...rivalsAmong(rows, PRACTICE_LISTS)]).toEqual([[2, { row: 3, isNewer: false }]]);
+});

@@ -1,4 +1,7 @@
 import type { AccountLists } from '../contract/fields.ts';
+import { detailsIn } from '../register/people/carer.ts';
+import { isLikely } from '../register/people/matching/evidence.ts';
+import { weighIdentified } from '../register/people/people.ts';
 import { asShown, isArchived } from '../register/people/shown-carer.ts';
 import { UNREADABLE_DATE } from './holds.ts';
 import type { PlannedRow } from './planner.ts';
@@ -32,7 +35,9 @@ export function rivalsAmong(rows: NumberedRow[], lists: AccountLists): Map<numbe
       const others = group.filter(({ values }) => values.external_id !== row.values.external_id);
       const newer = others.find((other) => lastDay(other) > lastDay(row));
       const rival = newer ?? others.find((other) => lastDay(other) === lastDay(row));
-      if (rival) rivals.set(row.number, { row: rival.number, isNewer: rival === newer });
+      // The other row may be somebody else's, with a mistaken staff ID.
+      const isNewer = newer && isLikely(weighIdentified(detailsIn(row.values), detailsIn(newer.values)));
+      if (rival) rivals.set(row.number, { row: rival.number, isNewer: isNewer === true });
     }
   }
   return rivals;

@@ -244,3 +244,15 @@ describe('a row that is left out by hand', () => {
     expect((await call('corrections.list', ALL)).rows).toEqual([]);
   });
 });
+
+test('a correction stays with its carer when a row is sent again after their staff ID has changed hands', async () => {
+  const { oneTouch, call, preview, send, fix } = await startTestEngine();
+  oneTouch.has([madeUpCarer(1)]);
+  const id = await preview([madeUpCarer(1, { phone_mobile: GIVEN, town: 'Newtown' })]);
+  await call('imports.edit', { id, cells: [{ row: 2, field: 'phone_mobile', text: RIGHT }] });
+  oneTouch.edit('T001', { external_id: 'T009' });
+  oneTouch.has([madeUpCarer(2, { external_id: 'T001' })]);
+  await fix(await send(id, upsert), [{ row: 2, field: 'town', text: 'Latertown' }]);
+  const { rows } = await call('corrections.list', ALL);
+  expect(rows).toContainEqual(expect.objectContaining({ externalId: 'T009', to: RIGHT }));
+});

@@ -77,7 +77,10 @@ export class RowLinker {
     }
 
     const details = detailsIn(row.values);
-    const known = this.#personOf(row);
+    // A row that is sent again as it was is still about its carer, even if their staff ID has gone to somebody else.
+    const isUnchanged = earlier && earlier.values.external_id === row.values.external_id;
+    const known =
+      this.#personOf(row) ?? (isUnchanged ? this.#personOf({ ...row, match: earlier.match }) : undefined);
     const carer = this.#withEarlierTry(known, earlier);
     for (const other of row.outcome === 'notSent' ? this.#earlierAttemptsAt(details, !known) : [])
       this.#likelySame.push([other.key, carer.key]);
