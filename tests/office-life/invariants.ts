@@ -3,7 +3,7 @@ import { fieldEntries } from '../../core/contract/fields.ts';
 import { noCounts, type Run, type RunRow } from '../../core/contract/runs.ts';
 import { arePlainlyAlike } from './clerk.ts';
 import { changedFields, keyOf, type Model, type Row, rowBehind, type TrackedRun } from './model.ts';
-import { describePerson, nameIn, type Person, stored } from './payroll.ts';
+import { describePerson, type Line, nameIn, type Person, stored } from './payroll.ts';
 import type { Write } from './records.ts';
 import { ARCHIVED, EVERY_ROW, type World } from './world.ts';
 
@@ -18,6 +18,9 @@ export function ensure(isTrue: unknown, otherwise: string): void {
 const describeRow = ({ row, name, outcome, failure, message }: RunRow) =>
   `row ${row} (${name}) is ${outcome} (${failure ?? '-'}, ${message ?? '-'})`;
 
+const isNewerJob = (one: Line, other: Line) =>
+  one.person === other.person && (one.leavingDate || 'never') > (other.leavingDate || 'never');
+
 export function describeWrite(write: Write): string {
   const { before, after } = write;
   if (!before) return `added ${after.external_id} ${nameIn(after)}`;
@@ -26,7 +29,7 @@ export function describeWrite(write: Write): string {
 }
 
 /** A write is to the row's own person, with the row's own corrected values, and spares edits made in OneTouch. */
-export function checkWrite({ model }: World, tracked: TrackedRun, write: Write): void {
+export function checkWrite({ model, records }: World, tracked: TrackedRun, write: Write): void {
   const { person, before, after } = write;
   const what = `Muster ${describeWrite(write)}`;
   ensure(person, `${what}, who is somebody else.`);
@@ -38,6 +41,14 @@ export function checkWrite({ model }: World, tracked: TrackedRun, write: Write):
   const [row] = tracked.rows
     .filter(({ line }) => line.person === person)
     .sort((a, b) => wrongFields(a).length - wrongFields(b).length);
+  const isSuperseded = (one: Row) =>
+    tracked.rows.some(({ line, allowed, isLeftOut }) => {
+      const [staffId, another] = allowed.external_id;
+      const link = model.links.get(staffId);
+      const isKnown =
+        link?.id === write.id && link.name === nameIn(line.truth) && records.holderOf(staffId) === undefined;
+      return isNewerJob(line, one.line) && !isLeftOut && !another && isKnown;
+    });
   if (before?.external_id && before.external_id !== after.external_id && !tracked.undoes)
     ensure(
       model.renumbered.has(person) && model.links.get(String(after.external_id))?.givesStaffId,
@@ -61,6 +72,7 @@ export function checkWrite({ model }: World, tracked: TrackedRun, write: Write):
       continue;
     }
     ensure(row, `${what}, who has no row.`);
+    ensure(!isSuperseded(row), `${what}, from the row of a job that they have left.`);
     ensure(row.isLeftOut !== true, `${what}, who was left out.`);
     ensure(
       !wrongFields(row).includes(field),
@@ -102,9 +114,10 @@ export function checkNotAddedTwice(world: World, write: Write): void {
 /** Whether a row was passed over for another. That is right only for a job that its person has left. */
 export function checkGaveWay({ rows }: TrackedRun, { line }: Row, shown: RunRow | undefined): boolean {
   if (!shown?.message?.includes('is a newer row')) return false;
-  const isNewer = ({ line: other }: Row) =>
-    other.person === line.person && (other.leavingDate || 'never') > (line.leavingDate || 'never');
-  ensure(rows.some(isNewer), `${describeRow(shown)}, which is not so.`);
+  ensure(
+    rows.some((other) => isNewerJob(other.line, line)),
+    `${describeRow(shown)}, which is not so.`,
+  );
   return true;
 }
 
@@ -204,6 +217,8 @@ export function mayFail({ model, records }: World, tracked: TrackedRun, row: Row
     allowed,
   } = row;
   const staffIdsOf = ({ line, allowed }: Row) => [line.texts.external_id, ...allowed.external_id];
+  const leadsToPerson = (staffId: string) =>
+    records.holderOf(staffId) === person || model.links.get(staffId)?.person === person;
   const hasLostItsRecord = records.everOf(person).some((id) => records.isRemoved(id));
   const hasLostItsStaffId =
     model.renumbered.has(person) && records.of(person)?.external_id !== truth.external_id;
@@ -213,6 +228,7 @@ export function mayFail({ model, records }: World, tracked: TrackedRun, row: Row
     tracked.file.lines.some((other) => other !== row.line && other.texts.external_id === truth.external_id) ||
     tracked.rows.some((other) => other !== row && staffIdsOf(other).includes(truth.external_id)) ||
     (tracked.hadRestrictedLogin && truth.location !== 'Riverside') ||
+    tracked.rows.some((other) => other.line.person !== person && staffIdsOf(other).some(leadsToPerson)) ||
     hasLostItsRecord ||
     hasLostItsStaffId
   );

@@ -56,6 +56,8 @@ export interface TrackedRun {
   hadOutage: boolean;
   hadRestrictedLogin: boolean;
   isUndone: boolean;
+  /** A staff ID was keyed into OneTouch after the import had read the list. */
+  missedAnEdit?: boolean;
 }
 
 interface HandEdit {

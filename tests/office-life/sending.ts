@@ -175,6 +175,6 @@ export async function send(
 
   if (before.length === 0 && tracked.file) model.latest = tracked;
   if (model.latest !== tracked) model.unsettle();
-  else model.isSettled = run.status === 'finished' && run.failures.toRetry === 0;
+  else model.isSettled = run.status === 'finished' && run.failures.toRetry === 0 && !tracked.missedAnEdit;
   return run;
 }
