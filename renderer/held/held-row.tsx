@@ -148,7 +148,7 @@ export function HeldRow({ connectionId, row, texts, holds, revealed, onAnswer }:
             ))}
           {(isDecided || isLinked) && (
             <Text size="xs" c="dimmed">
-              Remembered for next time. To take it back, press {isLinked ? '“Same person”' : 'it'} again.
+              Remembered for next time. To take {isLinked ? 'the link' : 'it'} back, press its button again.
             </Text>
           )}
         </Group>

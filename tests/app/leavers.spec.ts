@@ -16,7 +16,7 @@ async function tickLeaver(page: Page, name: RegExp): Promise<void> {
 test('a ticked leaver is archived although her own row is held', async ({ page, oneTouch }) => {
   const sheet = [
     'Staff ID,First name,Surname,Leaving date',
-    'P001,Pru,Married,31/01/2020',
+    'P001,Sam,Stranger,31/01/2020',
     'P002,Rory,Rehearsal,',
   ];
   await reviewForOffice(page, sheet, '0 rows ready, 1 unchanged, 1 held');
