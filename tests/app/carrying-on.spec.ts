@@ -88,7 +88,7 @@ test('held rows are decided, all at once or singly, and then acted on', async ({
   await muster.import('staff.csv', [...staff(1), ...lookalikes], '--practice');
   await openRun(page, 'staff.csv');
   const rory = page.getByRole('region', { name: 'Held row 3' });
-  await expect(rory.getByRole('row', { name: /Staff ID/ })).toHaveText(/differs.*X1.*P002/);
+  await expect(rory.getByRole('row', { name: /^Staff ID/ })).toHaveText(/X1.*P002 differs/);
   await expect(page.getByRole('button', { name: 'Act on my choices' })).toBeDisabled();
 
   await press(page, 'Skip all');
