@@ -19,9 +19,7 @@ import { loginPool } from './onetouch/logins.ts';
 import { practiceServers } from './practice/practice-servers.ts';
 import { CarerReader } from './register/carer-reader.ts';
 import { correctionHandlers } from './register/correction-handlers.ts';
-import { Eraser } from './register/history/eraser.ts';
 import { historyHandlers } from './register/history/history-handlers.ts';
-import { Directories } from './register/listing/directories.ts';
 import { directoryHandlers } from './register/listing/directory-handlers.ts';
 import { Register } from './register/register.ts';
 import { destinationHandlers } from './runs/destinations/destination-handlers.ts';
@@ -29,7 +27,6 @@ import { Destinations } from './runs/destinations/destinations.ts';
 import { Deliveries } from './runs/results/deliveries.ts';
 import type { ResultPlaces } from './runs/results/result-places.ts';
 import { runHandlers } from './runs/run-handlers.ts';
-import { Undoer } from './runs/undoer.ts';
 import { Writer } from './runs/writer.ts';
 import { Backups, NOT_ENCRYPTED } from './safekeeping/backups.ts';
 import { keepChores } from './safekeeping/chores.ts';
@@ -106,10 +103,8 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
   const deliveries = new Deliveries(destinations, store, closing);
   const register = new Register(store, clock);
   const reader = new CarerReader(register, store.register, clock);
-  const writer = new Writer({ store, connections, register, reader, deliveries, clock }, locksFolder, (run) =>
-    emit({ type: 'run', run }),
-  );
-  const undoer = new Undoer(writer, { store, connections, register, reader }, closing);
+  const forRuns = { ...basics, connections, register, reader, deliveries };
+  const writer = new Writer(forRuns, locksFolder, (run) => emit({ type: 'run', run }));
 
   const sources = new Sources(store.sources, vault, folder(SOURCES_FOLDER));
   const forSources = { ...basics, sources, connections, practice };
@@ -118,9 +113,6 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
   const importsFolder = folder(IMPORTS_FOLDER);
   const forImports = { ...forSources, register, reader, writer, places, deliveries, importsFolder };
   const imports = new Imports(forImports);
-  const directories = new Directories(store, connections, reader, (progress) =>
-    emit({ type: 'directory', ...progress }),
-  );
   const channels = new Channels(basics);
   const forJobs = { ...forSources, destinations, channels, register, extractor, imports, writer, deliveries };
   const runner = new JobRunner(forJobs);
@@ -151,18 +143,13 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
     ...channelHandlers(channels, closing),
     ...importHandlers(imports, forImports),
     ...reviewHandlers(imports),
-    ...runHandlers(writer, undoer, store, deliveries),
-    ...correctionHandlers(store, connections),
-    ...directoryHandlers(
-      directories,
-      store,
-      connections,
-      async (file, choices) => (await imports.open(file, true, { layouts: [], choices })).view(),
-      closing,
-    ),
-    ...historyHandlers(store, new Eraser({ home, store, writer, imports, sources, practice }), (ref) =>
-      directories.accountOf(ref),
-    ),
+    ...runHandlers({ ...forRuns, writer }),
+    ...correctionHandlers(forRuns),
+    ...directoryHandlers({
+      ...forRuns,
+      openImport: async (file, choices) => (await imports.open(file, true, { layouts: [], choices })).view(),
+    }),
+    ...historyHandlers(forJobs),
     ...sourceHandlers(extractor, places, forSources),
     ...jobHandlers(runner, forJobs),
   };

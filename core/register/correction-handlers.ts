@@ -1,22 +1,18 @@
 import type { correctionCalls, KeptCorrection } from '../contract/history.ts';
 import type { Handlers } from '../contract/index.ts';
-import type { Connections } from '../onetouch/connections.ts';
 import type { StoredCarer } from '../store/register-store.ts';
-import type { Store } from '../store/store.ts';
-import { correctionsOf, fullName, identityOf } from './people/carer.ts';
+import { historyCarer } from './history/carer-changes.ts';
+import type { AccountServices } from './listing/accounts.ts';
+import { accountOf } from './listing/accounts.ts';
+import { correctionsOf } from './people/carer.ts';
 import { dropCorrection } from './people/recording.ts';
 
-export function correctionHandlers(store: Store, connections: Connections): Handlers<typeof correctionCalls> {
-  const { register, accounts } = store;
+export function correctionHandlers(services: AccountServices): Handlers<typeof correctionCalls> {
+  const { store } = services;
+  const { register } = store;
 
   function keptFor(carer: StoredCarer): KeptCorrection[] {
-    const identity = identityOf(carer);
-    const whose = {
-      carer: carer.key,
-      externalId: identity.external_id ?? '',
-      name: fullName(identity),
-      accountName: accounts.get(carer.accountId)?.name ?? '',
-    };
+    const { isInOneTouch: _, writes: _writes, ...whose } = historyCarer(carer, store);
     return [
       ...(carer.leftOutAt ? [{ ...whose, field: null, text: '', to: '', at: carer.leftOutAt }] : []),
       ...correctionsOf(carer).map(([field, { text, to, at }]) => ({ ...whose, field, text, to, at })),
@@ -25,7 +21,7 @@ export function correctionHandlers(store: Store, connections: Connections): Hand
 
   return {
     'corrections.list': ({ connectionId, carer, offset, limit }) => {
-      const accountId = connectionId && accounts.behind(connections.loginKey(connectionId))?.id;
+      const accountId = connectionId && accountOf(services, connectionId)?.id;
       const kept = register
         .corrected()
         .filter((one) => (carer ?? one.key) === one.key && (!connectionId || one.accountId === accountId))
@@ -42,7 +38,6 @@ export function correctionHandlers(store: Store, connections: Connections): Hand
         }
         register.prune();
       });
-      return null;
     },
   };
 }

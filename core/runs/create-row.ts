@@ -13,14 +13,9 @@ import {
   showsExternalIds,
 } from '../register/people/shown-carer.ts';
 import type { SearchMethod, StoredRow } from '../store/stored-row.ts';
-import {
-  failedByOutage,
-  failedByRejection,
-  failedFor,
-  notSent,
-  type RowContext,
-  type RowResult,
-} from './row-work.ts';
+import type { RowContext } from './row-context.ts';
+import { failedByOutage, failedByRejection, failedFor, notSent, type RowResult } from './row-work.ts';
+import { reconsider } from './survey.ts';
 import { type Attempts, attemptWrite } from './write-attempts.ts';
 
 type Found = { kind: 'found'; carer: ShownCarer; by: SearchMethod };
@@ -63,7 +58,7 @@ export async function createRow(row: StoredRow, context: RowContext): Promise<Ro
     if (search.kind === 'halted') return notSent(search.stop, true);
     if (search.kind === 'found') return judge(search, create, context);
     // While the run was stopped, the office may have typed this carer in by hand.
-    const withheld = context.reconsider(row);
+    const withheld = reconsider(row, context.planner);
     if (withheld) return { ...withheld, inDoubt: search.kind === 'unknown' };
   } else if (!context.isListProof) {
     // With no list of who was there, a lost reply could make an old carer look like a new one.
@@ -74,7 +69,7 @@ export async function createRow(row: StoredRow, context: RowContext): Promise<Ro
     if (!create.absentFrom) context.note(UNCHECKED_NOTE);
   }
 
-  context.intend(row, { intent: 'create', absentFrom: create.absentFrom });
+  context.log.intend(row, { intent: 'create', absentFrom: create.absentFrom });
   const attempts = await attemptWrite(context, {
     send: (options) => oneTouch.create(row.values, options),
     priority: wasInDoubt ? 'followUp' : 'fresh',

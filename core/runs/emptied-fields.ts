@@ -4,7 +4,8 @@ import type { CarerIds } from '../onetouch/routes.ts';
 import type { PresentCarer } from '../register/people/carer.ts';
 import { asSent, type ShownCarer, type ShownValue } from '../register/people/shown-carer.ts';
 import type { StoredRow } from '../store/stored-row.ts';
-import { notSent, type RowContext, type RowResult } from './row-work.ts';
+import type { RowContext } from './row-context.ts';
+import { notSent, type RowResult } from './row-work.ts';
 import { attemptWrite } from './write-attempts.ts';
 
 /** An update that empties the rest of a record may still leave these, as a carer must have them. */

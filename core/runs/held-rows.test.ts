@@ -58,7 +58,7 @@ describe('a new row', () => {
     oneTouch.mend();
     expect((await resume(run)).counts.held).toBe(1);
 
-    await runHandlers(writer, null, store)['runs.decide']({ id: run.id, rows: [2], decision: 'skip' });
+    await runHandlers({ writer, store })['runs.decide']({ id: run.id, rows: [2], decision: 'skip' });
     oneTouch.on('carers', reply(503));
     expect((await write(rows, upsert)).stop?.code).toBe('unavailable');
     expect(oneTouch.takeWrites()).toEqual([]);
@@ -105,7 +105,7 @@ describe.each([
     await office.write(week(1));
     office.oneTouch.edit('T001', { [field]: corrected });
     const run = await office.write(week(2), upsert);
-    const calls = runHandlers(office.writer, null, office.store);
+    const calls = runHandlers({ writer: office.writer, store: office.store });
     const { rows } = await calls['runs.rows']({ id: run.id, offset: 0, limit: 1 });
     expect(rows[0].held.holds).toMatchObject([{ kind: 'stale', fields: [field] }]);
     expect(office.oneTouch.takeWrites()).toEqual(['T001']);

@@ -1,7 +1,9 @@
 import type { ReadOptions } from '../onetouch/reads.ts';
 import type { PresentCarer } from '../register/people/carer.ts';
 import type { StoredRow } from '../store/stored-row.ts';
-import type { RowContext, RowResult } from './row-work.ts';
+import type { RowContext } from './row-context.ts';
+import type { RowResult } from './row-work.ts';
+import { leaveToKeyIn } from './survey.ts';
 import type { Attempts } from './write-attempts.ts';
 
 // What is different about the update that gives a linked carer the row's staff ID.
@@ -32,7 +34,7 @@ export async function concludeLink(
   context: RowContext,
 ): Promise<RowResult | null> {
   if (ending.kind === 'rejected' && !inDoubt && [404, 405].includes(ending.status))
-    return context.leaveToKeyIn(row, carer);
+    return leaveToKeyIn(row, carer, context.planner);
   if (ending.kind !== 'written' || (ending.id && ending.id !== key.id)) return null;
   const after = await context.oneTouch.lookUp(key, { signal: context.settling, priority: 'followUp' });
   if (!['missing', 'stranger', 'renumbered'].includes(after.kind)) return null;

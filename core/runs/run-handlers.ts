@@ -15,11 +15,10 @@ import type { RunSetup, StoredRun } from '../store/run-store.ts';
 import { scopeOf } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
 import { failureOf, requestText, type StoredRow, textOf, writtenValues } from '../store/stored-row.ts';
-import type { Deliveries } from './results/deliveries.ts';
 import { resultFile } from './results/result-files.ts';
 import { resultFileName } from './results/result-places.ts';
-import type { Undoer } from './undoer.ts';
-import type { Writer } from './writer.ts';
+import type { UndoServices } from './undoer.ts';
+import { previewUndo, startUndo } from './undoer.ts';
 
 interface Setting extends Pick<RunSetup, 'fields' | 'lists'> {
   scope: Scope;
@@ -84,12 +83,8 @@ function settingOf(run: StoredRun, store: Store): Setting {
   return { ...store.runs.setupOf(scope), scope, decisions: store.decisions.of(run.accountId), links, store };
 }
 
-export function runHandlers(
-  writer: Writer,
-  undoer: Undoer,
-  store: Store,
-  deliveries: Deliveries,
-): Handlers<typeof runCalls & typeof undoCalls> {
+export function runHandlers(services: UndoServices): Handlers<typeof runCalls & typeof undoCalls> {
+  const { writer, store, deliveries } = services;
   const rowIn = (id: string, number: number) => store.rows.numbered(scopeOf(writer.stored(id)), number);
   return {
     'runs.list': (filter) => writer.list(filter),
@@ -125,7 +120,6 @@ export function runHandlers(
           if (isRelinked && row.state === 'toDecide' && !row.intent) store.rows.setMatch(row, null);
         }
       });
-      return null;
     },
     'runs.wait': ({ id }) => writer.wait(id),
     'runs.deliverAgain': async ({ id }) => {
@@ -137,7 +131,8 @@ export function runHandlers(
       const run = writer.stored(id);
       return { name: resultFileName(run, run.startedAt, kind), bytes: resultFile(run, kind, store) };
     },
-    'runs.previewUndo': ({ id, connectionId }) => undoer.preview(id, connectionId),
-    'runs.undo': ({ id, archiveStatusId, connectionId }) => undoer.start(id, archiveStatusId, connectionId),
+    'runs.previewUndo': ({ id, connectionId }) => previewUndo(services, id, connectionId),
+    'runs.undo': ({ id, archiveStatusId, connectionId }) =>
+      startUndo(services, id, archiveStatusId, connectionId),
   };
 }

@@ -11,11 +11,8 @@ import {
   withdrawIntent,
 } from '../register/people/recording.ts';
 import { recordFound } from '../register/people/sightings.ts';
-import type { Register } from '../register/register.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { RowPlace } from '../store/row-store.ts';
-import type { StoredRun } from '../store/run-store.ts';
-import type { Store } from '../store/store.ts';
 import {
   type Intention,
   inputOf,
@@ -25,33 +22,23 @@ import {
   textOf,
   writtenValues,
 } from '../store/stored-row.ts';
-import type { Clock } from '../system/clock.ts';
+import type { WriterServices } from './active-run.ts';
+import type { RunSession } from './run-plan.ts';
 
 /** Records what happens to a run's rows. The run log and the register change together or not at all. */
 export class RunLog {
-  readonly #run: StoredRun;
-  readonly #user: string;
-  readonly #store: Store;
-  readonly #register: Register;
-  readonly #clock: Clock;
+  readonly #session: RunSession;
+  readonly #services: WriterServices;
 
-  /** `user` is the login that is sending. */
-  constructor(
-    run: StoredRun,
-    user: string,
-    { store, register, clock }: { store: Store; register: Register; clock: Clock },
-  ) {
-    this.#run = run;
-    this.#user = user;
-    this.#store = store;
-    this.#register = register;
-    this.#clock = clock;
+  constructor(session: RunSession, services: WriterServices) {
+    this.#session = session;
+    this.#services = services;
   }
 
   /** Must commit before the row's request leaves. */
   intend(place: RowPlace, intention: Intention): void {
-    const { rows, register } = this.#store;
-    this.#store.together(() => {
+    const { rows, register } = this.#services.store;
+    this.#services.store.together(() => {
       this.#withdraw(this.#row(place));
       rows.intend(place, intention, register.nextSequence());
       const row = this.#row(place);
@@ -64,26 +51,26 @@ export class RunLog {
   }
 
   settle(settlements: [RowPlace, Settlement][]): void {
-    this.#store.together(() => {
+    this.#services.store.together(() => {
       for (const [place, settlement] of settlements) this.#settle(this.#row(place), settlement);
     });
   }
 
   #settle(row: StoredRow, settlement: Settlement): void {
-    const { rows, register, links } = this.#store;
+    const { rows, register, links } = this.#services.store;
     const { outcome, agreed, oneTouchId = null, inDoubt } = settlement;
     if (!inDoubt) this.#withdraw(row);
-    rows.settle(row, settlement, this.#clock.now());
+    rows.settle(row, settlement, this.#services.clock.now());
     if (outcome === 'failed' && row.intent && !inDoubt) this.#closeIfOvertaken(row);
     if (!isWritten(settlement) && !agreed) return;
 
-    const carer = this.#register.reachedBy(row, oneTouchId, outcome === 'created');
-    if (agreed) recordAgreement(carer, agreed, this.#run.setup.sinceSequence);
+    const carer = this.#services.register.reachedBy(row, oneTouchId, outcome === 'created');
+    if (agreed) recordAgreement(carer, agreed, this.#session.run.setup.sinceSequence);
     else recordArrival(carer, this.#writeOf(row), register.nextSequence());
     carer.wasAdded ||= outcome === 'created';
-    if (!agreed) recordFound(carer, this.#user);
+    if (!agreed) recordFound(carer, this.#session.oneTouch.loginKey.user);
     const values = agreed ?? writtenValues(row);
-    const undone = this.#run.undoes && this.#store.runs.find(this.#run.undoes);
+    const undone = this.#session.run.undoes && this.#services.store.runs.find(this.#session.run.undoes);
     if (undone) reviveCorrections(carer, values, undone.firstRunId);
     if (row.kind === 'input') {
       links.noteUsed(carer.accountId, row.externalId);
@@ -94,7 +81,8 @@ export class RunLog {
   }
 
   #followInput(carer: StoredCarer, row: StoredRow, values: CarerValues): void {
-    const { firstRunId, setup, startedAt } = this.#store.runs.find(this.#run.firstRunId) ?? this.#run;
+    const { firstRunId, setup, startedAt } =
+      this.#services.store.runs.find(this.#session.run.firstRunId) ?? this.#session.run;
     for (const [field, correction] of correctionsOf(carer)) {
       if (!setup.fields.includes(field)) continue;
       const cell = { input: inputOf(row, field), text: textOf(row, field), wasSent: field in values };
@@ -104,8 +92,8 @@ export class RunLog {
 
   /** A row says nothing of the fields that it lacks. That matters unless it was written and the earlier row was faulty. */
   #closeEarlierRows(carer: StoredCarer, row: StoredRow, wasWritten: boolean): void {
-    const { rows, runs } = this.#store;
-    const { sequence, setup } = this.#run;
+    const { rows, runs } = this.#services.store;
+    const { sequence, setup } = this.#session.run;
     for (const earlier of rows.awaiting(carer.key, sequence)) {
       const couldGoAsItIs = earlier.state === 'toRetry' || earlier.state === 'toDecide';
       const isCovered = couldGoAsItIs
@@ -117,27 +105,27 @@ export class RunLog {
 
   /** While a row was in doubt, a later run may have dealt with its person. */
   #closeIfOvertaken(row: StoredRow): void {
-    const carer = this.#store.register.find(row.carerKey);
+    const carer = this.#services.store.register.find(row.carerKey);
     if (carer && writtenSince(carer, row.sequence ?? 0).length > 0)
-      this.#store.rows.setState(row, 'putRight');
+      this.#services.store.rows.setState(row, 'putRight');
   }
 
   #withdraw(row: StoredRow): void {
     const carer = row.intent && this.#aimOf(row);
     if (!carer) return;
     withdrawIntent(carer, row.sequence ?? 0);
-    this.#store.register.save(carer);
+    this.#services.store.register.save(carer);
   }
 
   /** Who a write is to. The row becomes theirs only when it has arrived. */
   #aimOf({ carerKey, oneTouchId }: StoredRow): StoredCarer | undefined {
-    const { register } = this.#store;
+    const { register } = this.#services.store;
     const own = register.find(carerKey);
     return own && oneTouchId ? register.withOneTouchId(own.accountId, oneTouchId) : own;
   }
 
   #writeOf(row: StoredRow): RowWrite {
-    const { firstRunId } = this.#run;
+    const { firstRunId } = this.#session.run;
     return {
       values: writtenValues(row),
       replaced: row.replaced ?? {},
@@ -149,6 +137,6 @@ export class RunLog {
 
   /** Afresh, since its person may have been joined to another. Nothing is erased while a run goes. */
   #row(place: RowPlace): StoredRow {
-    return this.#store.rows.at(place) as StoredRow;
+    return this.#services.store.rows.at(place) as StoredRow;
   }
 }

@@ -1,19 +1,20 @@
 import type { Stop } from '../contract/runs.ts';
 import { counted } from '../contract/words.ts';
-import { asPresent, writtenSince } from '../register/people/carer.ts';
+import { asPresent } from '../register/people/carer.ts';
 import { externalIdOf } from '../register/people/shown-carer.ts';
-import { whereabouts } from '../register/people/sightings.ts';
 import { isWritten } from '../store/stored-row.ts';
 import { problemOf } from '../system/problems.ts';
 import type { WriterServices } from './active-run.ts';
 import { createRow } from './create-row.ts';
 import { REFUSED_ALONE, Refusals } from './refusals.ts';
 import { inProvingOrder, isSafe, UNPROVED_ROUTE } from './route-proof.ts';
-import type { RowContext, RowResult } from './row-work.ts';
+import type { RowContext } from './row-context.ts';
+import { rowContext } from './row-context.ts';
+import type { RowResult } from './row-work.ts';
 import { RunLog } from './run-log.ts';
 import { planRun, type RunPlan, type RunSession } from './run-plan.ts';
 import { UNAVAILABLE } from './stop-rules.ts';
-import { plannedRow, reconsider, revise, type Task, withheld } from './survey.ts';
+import type { Task } from './survey.ts';
 import { type UpdateResult, updateRow } from './update-row.ts';
 
 const MAX_ROWS_IN_FLIGHT = 8;
@@ -34,9 +35,7 @@ export class Sender {
   readonly #log: RunLog;
   readonly #refusals = new Refusals();
   #plan!: RunPlan;
-  #listed = new Set<string>();
-  #wereThere = new Set<string>();
-  #isListProof = false;
+  #context!: RowContext;
   #tasks = new Set<Task>();
   #allowance: number;
   #leftInDoubt = false;
@@ -46,7 +45,7 @@ export class Sender {
   constructor(session: RunSession, services: WriterServices) {
     this.#session = session;
     this.#services = services;
-    this.#log = new RunLog(session.run, session.oneTouch.loginKey.user, services);
+    this.#log = new RunLog(session, services);
     this.#allowance = session.limit;
   }
 
@@ -102,7 +101,7 @@ export class Sender {
     if (reading.note) store.runs.addNote(run.id, reading.note);
     // While a create is in doubt, today's list may hold the run's own work, so the earlier one stands.
     const isToBeSaved = !tasks.some(({ row }) => row.intent === 'create');
-    this.#isListProof = reading.wasListed && (isToBeSaved || reading.showsExternalIds);
+    const isListProof = reading.wasListed && (isToBeSaved || reading.showsExternalIds);
     const known = matcher.people
       .everyone()
       .flatMap((carer) => (matcher.whereIs(carer) !== 'gone' && carer.oneTouchId) || []);
@@ -111,8 +110,7 @@ export class Sender {
       this.#log.settle(settled);
     });
     this.#plan = plan;
-    this.#listed = new Set(matcher.carers.map(({ id }) => id));
-    this.#wereThere = new Set(store.runs.idsAtStart(run.id));
+    this.#context = rowContext(this.#session, plan, this.#log, isListProof, this.#services);
     this.#tasks = new Set(tasks);
 
     const { created, updated } = store.rows.totals({ id: run.id, withRetries: false }).counts;
@@ -175,7 +173,7 @@ export class Sender {
 
   async #sendRow(task: Task, readBack: boolean): Promise<UpdateResult> {
     const { oneTouch, stopRules, meter } = this.#session;
-    const context = this.#context();
+    const context = this.#context;
     const result: UpdateResult =
       task.kind === 'create'
         ? this.#asUpdateIfThere(task, await createRow(task.row, context))
@@ -216,50 +214,8 @@ export class Sender {
     const wasJustAdded = store.register.withOneTouchId(store.runs.accountOf(run.id), existing.id)?.wasAdded;
     const record = register.recordLookup(oneTouch.loginKey, existing, store.register.sequence(), false);
     Object.assign(task, { kind: 'update', carer: asPresent(record) });
-    if (this.#plan.reading.wasListed && !this.#listed.has(existing.id) && !wasJustAdded)
+    if (this.#plan.reading.wasListed && !this.#context.isListed(existing.id) && !wasJustAdded)
       oneTouch.learn({ listOmitsSome: true });
     return { outcome: 'notSent' };
-  }
-
-  #context(): RowContext {
-    const { run, oneTouch, stopRules } = this.#session;
-    const { store, reader } = this.#services;
-    const { planner } = this.#plan;
-    const registered = (id: string) => store.register.withOneTouchId(store.runs.accountOf(run.id), id);
-    return {
-      oneTouch,
-      lists: run.setup.lists,
-      isUpsert: run.operation === 'upsert',
-      wholeRecords: this.#session.wholeRecords,
-      ...stopRules.signals,
-      async lookUp(key, options) {
-        const lookup = await reader.lookUp(oneTouch, key, options);
-        if (lookup.kind !== 'found') return lookup;
-        const known = asPresent(lookup.record);
-        const { fields } = lookup.carer;
-        const carer = {
-          ...known,
-          fields: { ...known.fields, ...fields },
-          believed: { ...known.believed, ...fields },
-        };
-        return { kind: 'found', carer };
-      },
-      intend: (row, intention) => this.#log.intend(row, intention),
-      reconsider: (row) => reconsider(row, planner),
-      revise: (row, carer) => revise(row, carer, planner, run.setup.lists),
-      leaveToKeyIn: (row, carer) => withheld(planner.planByHand(plannedRow(row), carer)),
-      isListed: (id) => this.#listed.has(id),
-      writtenSince(row, id) {
-        const carer = registered(id);
-        return carer && row.sequence ? writtenSince(carer, row.sequence) : [];
-      },
-      wasThere: (id) => {
-        const carer = registered(id);
-        return this.#wereThere.has(id) || (carer?.wasAdded === true && whereabouts(carer) !== 'gone');
-      },
-      isListProof: this.#isListProof,
-      suspect: (row) => stopRules.suspect(row.number),
-      note: (text) => store.runs.addNote(run.id, text),
-    };
   }
 }

@@ -72,7 +72,7 @@ export function survey(unsent: StoredRow[], planner: Planner, matcher: Matcher, 
   return { tasks, settled };
 }
 
-export function plannedRow({ values, match, facts }: StoredRow): PlannedRow {
+function plannedRow({ values, match, facts }: StoredRow): PlannedRow {
   return { ...facts, values, match };
 }
 
@@ -98,13 +98,18 @@ export function revise(row: StoredRow, carer: PresentCarer, planner: Planner, li
     : { values: plan.values, tidied: plan.tidied };
 }
 
-/** A create in doubt was planned against an earlier list. */
+/** What becomes of a row whose linked carer cannot be given its staff ID. */
+export function leaveToKeyIn(row: StoredRow, carer: PresentCarer, planner: Planner): Settlement {
+  return withheld(planner.planByHand(plannedRow(row), carer));
+}
+
+/** A create in doubt was planned against an earlier list. If it never arrived, there may now be a reason not to send it. */
 export function reconsider(row: StoredRow, planner: Planner): Settlement | null {
   const plan = planner.plan(plannedRow(row));
   return (plan.kind === 'held' || plan.kind === 'unchanged') && !plan.carer ? withheld(plan) : null;
 }
 
-export function withheld(plan: Plan): Settlement {
+function withheld(plan: Plan): Settlement {
   if (plan.kind === 'problem') return failedFor(plan.issue);
   const { kind, holds, carer, values, note } = plan;
   if (kind === 'unchanged') {

@@ -30,185 +30,179 @@ const RECORD_LOST = {
   message: 'The record that the run changed is no longer in OneTouch, so there is nothing to put back.',
 };
 
-type Services = Pick<WriterServices, 'store' | 'connections' | 'register' | 'reader'>;
+export type UndoServices = WriterServices & { writer: Writer; closing: AbortSignal };
 
-/** Puts back what a run and its fixes replaced, as a run of its own. */
-export class Undoer {
-  readonly #writer: Writer;
-  readonly #services: Services;
-  readonly #closing: AbortSignal;
-
-  constructor(writer: Writer, services: Services, closing: AbortSignal) {
-    this.#writer = writer;
-    this.#services = services;
-    this.#closing = closing;
-  }
-
-  async preview(id: string, through?: string): Promise<UndoPreview> {
-    const { store, connections } = this.#services;
-    const { run, lists } = this.#toUndo(id);
-    const connectionId = connectionFor(run, connections, store.accounts, through);
-    const { statuses, unseen } = await this.#readAccount(run, connectionId, effectsOf(run, store));
-    const { effects, lost } = this.#effectsOf(run);
-    const { key } = connections.get(connectionId);
-    const placeless: string[] = [];
-    const rows = effects.flatMap(({ row, carerKey, overwrite }): UndoRow | [] => {
-      if (!overwrite) return [];
-      const carer = store.register.find(carerKey);
-      const { restore, left } = reverse(overwrite, carer ?? null, lists);
-      const written = fieldEntries(overwrite.wrote).map(([field, value]) => [field, asShown(value)]);
-      const restores = changesTo(Object.fromEntries(written), restore, lists);
-      const { firstRunNumber, externalId, name } = row;
-      const place = carer && asPresent(carer).believed;
-      if (
-        restores.length > 0 &&
-        key !== 'restricted' &&
-        !asValue(place?.location) &&
-        !asValue(place?.branch)
-      ) {
-        placeless.push(externalId);
-        if (key === 'master') return [];
-      }
-      return restores.length + left.length > 0
-        ? { row: firstRunNumber, externalId, name, restores, left }
-        : [];
-    });
-    const added = effects.flatMap(({ row, overwrite }) => (overwrite ? [] : row.externalId));
-    const counts = {
-      carers: rows.filter(({ restores }) => restores.length > 0).length,
-      restores: rows.flatMap(({ restores }) => restores).length,
-      left: rows.flatMap(({ left }) => left).length,
-      created: added.length,
-    };
-    return {
-      rows: rows.slice(0, MAX_PREVIEW_ROWS),
-      added: added.slice(0, MAX_PREVIEW_ROWS),
-      counts,
-      archivedStatuses: archivedStatuses(statuses),
-      notes: [
-        ...notesOnDoubts(run, store),
-        ...describeLost(lost.length),
-        ...describeUnseen(effects.filter(({ carerKey }) => unseen.has(carerKey)).length),
-        ...describePlaceless(placeless, key === 'master'),
-      ],
-    };
-  }
-
-  async start(id: string, archiveStatusId: number | undefined, through?: string): Promise<Run> {
-    const { store, connections } = this.#services;
-    const { run, parts, lists } = this.#toUndo(id);
-    const connectionId = connectionFor(run, connections, store.accounts, through);
-    if (archiveStatusId !== undefined) {
-      const read = (oneTouch: OneTouch) => readLists(oneTouch, ['status'], this.#closing);
-      lists.status = (await connections.use(connectionId, read, run.setup.requestsPerSecond)).lists.status;
-      store.accounts.saveLists(run.accountId, { status: lists.status });
-      if (!archivedStatuses(lists).some((status) => status.id === archiveStatusId)) {
-        refuse('invalid', 'That is not one of the account’s statuses for archived carers.');
-      }
+export async function previewUndo(
+  services: UndoServices,
+  id: string,
+  through?: string,
+): Promise<UndoPreview> {
+  const { store, connections } = services;
+  const { run, lists } = toUndo(services, id);
+  const connectionId = connectionFor(run, connections, store.accounts, through);
+  const { statuses, unseen } = await readAccount(services, run, connectionId, effectsOf(run, store));
+  const { effects, lost } = sortedEffects(services, run);
+  const { key } = connections.get(connectionId);
+  const placeless: string[] = [];
+  const rows = effects.flatMap(({ row, carerKey, overwrite }): UndoRow | [] => {
+    if (!overwrite) return [];
+    const carer = store.register.find(carerKey);
+    const { restore, left } = reverse(overwrite, carer ?? null, lists);
+    const written = fieldEntries(overwrite.wrote).map(([field, value]) => [field, asShown(value)]);
+    const restores = changesTo(Object.fromEntries(written), restore, lists);
+    const { firstRunNumber, externalId, name } = row;
+    const place = carer && asPresent(carer).believed;
+    if (restores.length > 0 && key !== 'restricted' && !asValue(place?.location) && !asValue(place?.branch)) {
+      placeless.push(externalId);
+      if (key === 'master') return [];
     }
+    return restores.length + left.length > 0 ? { row: firstRunNumber, externalId, name, restores, left } : [];
+  });
+  const added = effects.flatMap(({ row, overwrite }) => (overwrite ? [] : row.externalId));
+  const counts = {
+    carers: rows.filter(({ restores }) => restores.length > 0).length,
+    restores: rows.flatMap(({ restores }) => restores).length,
+    left: rows.flatMap(({ left }) => left).length,
+    created: added.length,
+  };
+  return {
+    rows: rows.slice(0, MAX_PREVIEW_ROWS),
+    added: added.slice(0, MAX_PREVIEW_ROWS),
+    counts,
+    archivedStatuses: archivedStatuses(statuses),
+    notes: [
+      ...notesOnDoubts(run, store),
+      ...describeLost(lost.length),
+      ...describeUnseen(effects.filter(({ carerKey }) => unseen.has(carerKey)).length),
+      ...describePlaceless(placeless, key === 'master'),
+    ],
+  };
+}
 
-    const { effects, lost } = this.#effectsOf(run);
-    const rowsFor = (effect: Effect): NewRow | [] => {
-      if (effect.overwrite) return undoRow(effect, effect.overwrite, lists);
-      return archiveStatusId === undefined ? [] : rowFor(effect, 'archive', { status: archiveStatusId });
-    };
-    const rows = [
-      ...effects.flatMap(rowsFor),
-      ...lost.flatMap(rowsFor).map((row) => ({ ...row, ...failedFor(RECORD_LOST) })),
-    ];
-    const { requestsPerSecond, trustUpdateRoute, wholeRecords } = run.setup;
-    const setup = {
-      requestsPerSecond,
-      trustUpdateRoute,
-      wholeRecords,
-      fields: FIELD_NAMES.filter((field) => rows.some((row) => textOf(row, field) !== '')),
-      lists,
-      // Every carer that can be put right should be, whatever happens to the others.
-      maxErrors: -1,
-      setAsideProblems: true,
-      resultPaths: {},
-      dateOrder: 'dmy' as const,
-      sendAs: {},
-      layout: run.setup.layout,
-      resendAll: false,
-      sendHeld: false,
-    };
-    const { fileName, accountId } = run;
-    const request = {
-      id: newId(),
-      operation: 'undo' as const,
-      fileName,
-      connectionId,
-      accountId,
-      undoes: id,
-      setup,
-    };
-    return this.#writer.start({ ...request, notes: [] }, [rows], {
-      // What is left of a mistake must not be sent, and this undo does all that an earlier one left undone.
-      alongside: () => {
-        this.#toUndo(id);
-        const earlier = store.runs
-          .undosOf(run.firstRunId)
-          .filter((undo) => undo.undoes === id && undo.id !== request.id);
-        for (const ended of [...parts, ...earlier]) store.runs.endForGood(ended.id, 'undo');
-      },
-    });
-  }
-
-  #toUndo(id: string): { run: StoredRun; parts: StoredRun[]; lists: AccountLists } {
-    const run = this.#writer.stored(id);
-    if (this.#writer.get(run.firstRunId).status === 'running')
-      refuse('busy', 'Stop the run before undoing it.');
-    const { runs } = this.#services.store;
-    return { run, parts: runs.partsOf(scopeOf(run)), lists: runs.setupOf(scopeOf(run)).lists };
-  }
-
-  /** A run's effects, apart from those on records that OneTouch has since `lost` or given to somebody else. */
-  #effectsOf(run: StoredRun): { effects: Effect[]; lost: Effect[] } {
-    const { store } = this.#services;
-    const sorted = { effects: [] as Effect[], lost: [] as Effect[] };
-    for (const effect of effectsOf(run, store)) {
-      const now = store.register.find(effect.carerKey)?.oneTouchId;
-      // OneTouch may have said only later under what ID it added a carer, or never.
-      const then = effect.row.oneTouchId ?? now;
-      if (then) sorted[then === now ? 'effects' : 'lost'].push(effect);
+/** Puts back what a run and its retries replaced, as a run of its own. */
+export async function startUndo(
+  services: UndoServices,
+  id: string,
+  archiveStatusId: number | undefined,
+  through?: string,
+): Promise<Run> {
+  const { store, connections } = services;
+  const { run, parts, lists } = toUndo(services, id);
+  const connectionId = connectionFor(run, connections, store.accounts, through);
+  if (archiveStatusId !== undefined) {
+    const read = (oneTouch: OneTouch) => readLists(oneTouch, ['status'], services.closing);
+    lists.status = (await connections.use(connectionId, read, run.setup.requestsPerSecond)).lists.status;
+    store.accounts.saveLists(run.accountId, { status: lists.status });
+    if (!archivedStatuses(lists).some((status) => status.id === archiveStatusId)) {
+      refuse('invalid', 'That is not one of the account’s statuses for archived carers.');
     }
-    return sorted;
   }
 
-  /** Brings the register up to date for the carers whom the run changed or cannot name, and returns the account's statuses. */
-  async #readAccount(
-    run: StoredRun,
-    connectionId: string,
-    effects: Effect[],
-  ): Promise<{ statuses: AccountLists; unseen: Set<number> }> {
-    const { store, connections, register, reader } = this.#services;
-    const keys = effects.flatMap(({ row, overwrite }) =>
-      overwrite || !row.oneTouchId
-        ? { externalId: String(writtenValues(row).external_id), id: row.oneTouchId ?? undefined }
-        : [],
-    );
-    const read = async (oneTouch: OneTouch) => {
-      const { lists } = await readLists(oneTouch, ['status'], this.#closing);
-      const reading = await reader.readList(oneTouch, this.#closing);
-      if (reading.kind === 'halted') refuseHalted(reading);
-      if (register.accountOf(oneTouch.loginKey) !== store.runs.accountOf(run.id))
-        refuse(
-          'account',
-          'This login does not show the carers that the run was sent to. Add the run’s own login again.',
-        );
-      const halted = await reader.lookUpEach(
-        oneTouch,
-        keys.length <= MAX_PREVIEW_LOOKUPS ? keys : [],
-        this.#closing,
+  const { effects, lost } = sortedEffects(services, run);
+  const rowsFor = (effect: Effect): NewRow | [] => {
+    if (effect.overwrite) return undoRow(effect, effect.overwrite, lists);
+    return archiveStatusId === undefined ? [] : rowFor(effect, 'archive', { status: archiveStatusId });
+  };
+  const rows = [
+    ...effects.flatMap(rowsFor),
+    ...lost.flatMap(rowsFor).map((row) => ({ ...row, ...failedFor(RECORD_LOST) })),
+  ];
+  const { requestsPerSecond, trustUpdateRoute, wholeRecords } = run.setup;
+  const setup = {
+    requestsPerSecond,
+    trustUpdateRoute,
+    wholeRecords,
+    fields: FIELD_NAMES.filter((field) => rows.some((row) => textOf(row, field) !== '')),
+    lists,
+    // Every carer that can be put right should be, whatever happens to the others.
+    maxErrors: -1,
+    setAsideProblems: true,
+    resultPaths: {},
+    dateOrder: 'dmy' as const,
+    sendAs: {},
+    layout: run.setup.layout,
+    resendAll: false,
+    sendHeld: false,
+  };
+  const { fileName, accountId } = run;
+  const request = {
+    id: newId(),
+    operation: 'undo' as const,
+    fileName,
+    connectionId,
+    accountId,
+    undoes: id,
+    setup,
+  };
+  return services.writer.start({ ...request, notes: [] }, [rows], {
+    // What is left of a mistake must not be sent, and this undo does all that an earlier one left undone.
+    alongside: () => {
+      toUndo(services, id);
+      const earlier = store.runs
+        .undosOf(run.firstRunId)
+        .filter((undo) => undo.undoes === id && undo.id !== request.id);
+      for (const ended of [...parts, ...earlier]) store.runs.endForGood(ended.id, 'undo');
+    },
+  });
+}
+
+function toUndo(
+  services: UndoServices,
+  id: string,
+): { run: StoredRun; parts: StoredRun[]; lists: AccountLists } {
+  const run = services.writer.stored(id);
+  if (services.writer.get(run.firstRunId).status === 'running')
+    refuse('busy', 'Stop the run before undoing it.');
+  const { runs } = services.store;
+  return { run, parts: runs.partsOf(scopeOf(run)), lists: runs.setupOf(scopeOf(run)).lists };
+}
+
+/** A run's effects, apart from those on records that OneTouch has since `lost` or given to somebody else. */
+function sortedEffects(services: UndoServices, run: StoredRun): { effects: Effect[]; lost: Effect[] } {
+  const { store } = services;
+  const sorted = { effects: [] as Effect[], lost: [] as Effect[] };
+  for (const effect of effectsOf(run, store)) {
+    const now = store.register.find(effect.carerKey)?.oneTouchId;
+    // OneTouch may have said only later under what ID it added a carer, or never.
+    const then = effect.row.oneTouchId ?? now;
+    if (then) sorted[then === now ? 'effects' : 'lost'].push(effect);
+  }
+  return sorted;
+}
+
+/** Brings the register up to date for the carers whom the run changed or cannot name, and returns the account's statuses. */
+async function readAccount(
+  services: UndoServices,
+  run: StoredRun,
+  connectionId: string,
+  effects: Effect[],
+): Promise<{ statuses: AccountLists; unseen: Set<number> }> {
+  const { store, connections, register, reader } = services;
+  const keys = effects.flatMap(({ row, overwrite }) =>
+    overwrite || !row.oneTouchId
+      ? { externalId: String(writtenValues(row).external_id), id: row.oneTouchId ?? undefined }
+      : [],
+  );
+  const read = async (oneTouch: OneTouch) => {
+    const { lists } = await readLists(oneTouch, ['status'], services.closing);
+    const reading = await reader.readList(oneTouch, services.closing);
+    if (reading.kind === 'halted') refuseHalted(reading);
+    if (register.accountOf(oneTouch.loginKey) !== store.runs.accountOf(run.id))
+      refuse(
+        'account',
+        'This login does not show the carers that the run was sent to. Add the run’s own login again.',
       );
-      if (halted) refuseHalted(halted);
-      const carers = store.register.of(store.runs.accountOf(run.id));
-      const unseen = carers.filter((carer) => whereabouts(carer, reading.view) === 'outOfReach');
-      return { statuses: lists, unseen: new Set(unseen.map(({ key }) => key)) };
-    };
-    return connections.use(connectionId, read, run.setup.requestsPerSecond);
-  }
+    const halted = await reader.lookUpEach(
+      oneTouch,
+      keys.length <= MAX_PREVIEW_LOOKUPS ? keys : [],
+      services.closing,
+    );
+    if (halted) refuseHalted(halted);
+    const carers = store.register.of(store.runs.accountOf(run.id));
+    const unseen = carers.filter((carer) => whereabouts(carer, reading.view) === 'outOfReach');
+    return { statuses: lists, unseen: new Set(unseen.map(({ key }) => key)) };
+  };
+  return connections.use(connectionId, read, run.setup.requestsPerSecond);
 }
 
 function describeLost(carers: number): string[] {

@@ -33,16 +33,17 @@ import {
 import { requestBody, type StoredRow, writtenValues } from '../store/stored-row.ts';
 import { EMPTIES_FIELDS, leftOutOf, omittedFieldsToCheck, putBack } from './emptied-fields.ts';
 import { concludeLink, findLinked } from './linked-row.ts';
+import type { RowContext } from './row-context.ts';
 import {
   failedByOutage,
   failedByRejection,
   failedFor,
   type NotFound,
   notSent,
-  type RowContext,
   type RowResult,
 } from './row-work.ts';
 import type { Task } from './survey.ts';
+import { leaveToKeyIn, revise } from './survey.ts';
 import { type Attempts, attemptWrite } from './write-attempts.ts';
 
 export interface UpdateResult extends RowResult {
@@ -89,7 +90,7 @@ export async function updateRow(
   const lookup = isUnnumbered
     ? await findLinked(known, options, context)
     : await context.lookUp(ids, options);
-  if (!lookup) return { ...context.leaveToKeyIn(row, known as PresentCarer), inDoubt: wasInDoubt };
+  if (!lookup) return { ...leaveToKeyIn(row, known as PresentCarer, context.planner), inDoubt: wasInDoubt };
   if (lookup.kind !== 'found') return withoutCarer(lookup, task, context);
 
   const { carer } = lookup;
@@ -98,7 +99,7 @@ export async function updateRow(
   const settled = wasInDoubt && (await settleEarlierTry(row, carer, context));
   if (settled) return settled;
 
-  const revision = context.revise(row, carer);
+  const revision = revise(row, carer, context.planner, lists);
   // A held row may have been sent before it came to be held, and that is still to be settled.
   if ('outcome' in revision) return { ...revision, inDoubt: wasInDoubt && revision.outcome === 'held' };
   const { tidied = [], leftAlone } = revision;
@@ -129,7 +130,7 @@ export async function updateRow(
   );
   const match: Match =
     row.match?.kind === 'carer' ? row.match : { kind: 'carer', key: carer.record.key, by: 'external_id' };
-  context.intend(row, {
+  context.log.intend(row, {
     intent: 'update',
     id: carer.id,
     match,

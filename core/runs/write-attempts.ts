@@ -4,7 +4,8 @@ import { type Busy, type Rejected, readWrite } from '../onetouch/replies.ts';
 import { type Attempt, type Halted, unreachable } from '../onetouch/session.ts';
 import type { Priority } from '../system/http/pacer.ts';
 import { MAX_ATTEMPTS } from '../system/http/retry.ts';
-import type { RowContext, RowResult } from './row-work.ts';
+import type { RowContext } from './row-context.ts';
+import type { RowResult } from './row-work.ts';
 
 export type Ending =
   | { kind: 'written'; id: string | null }

@@ -1,7 +1,6 @@
 import type { Page } from '../contract/call.ts';
 import type { JobRun } from '../contract/jobs.ts';
-import type { Sqlite } from '../system/sqlite.ts';
-import { pageOfDetails } from './table.ts';
+import { pageOfDetails, Queries } from './table.ts';
 
 /** An attempt as it ended. */
 export interface StoredAttempt extends JobRun {
@@ -20,19 +19,11 @@ export interface AttemptFilter {
 }
 
 /** Every attempt of every job. */
-export class AttemptStore {
-  readonly #database: Sqlite;
-
-  constructor(database: Sqlite) {
-    this.#database = database;
-  }
-
+export class AttemptStore extends Queries {
   save(attempt: StoredAttempt): void {
-    this.#database
-      .prepare(
-        'INSERT INTO job_attempts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET details = excluded.details',
-      )
-      .run(attempt.id, attempt.jobId, JSON.stringify(attempt));
+    this.sql(
+      'INSERT INTO job_attempts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET details = excluded.details',
+    ).run(attempt.id, attempt.jobId, JSON.stringify(attempt));
   }
 
   latest(jobId: string): StoredAttempt | undefined {
@@ -42,29 +33,25 @@ export class AttemptStore {
   /** Newest first. */
   list(filter: AttemptFilter): Page<StoredAttempt> {
     const where = filter.jobId === undefined ? '' : 'WHERE job_id = @jobId';
-    return pageOfDetails(this.#database, `job_attempts ${where}`, filter);
+    return pageOfDetails(this.database, `job_attempts ${where}`, filter);
   }
 
   /** The result files of a job's runs that have not arrived, oldest first. */
   undelivered(jobId: string): { firstRunId: string; destinationId: string }[] {
-    return this.#database
-      .prepare<[string], { firstRunId: string; destinationId: string }>(
-        `SELECT first_run_id AS firstRunId, value ->> 'destinationId' AS destinationId FROM runs, json_each(deliveries)
+    return this.sql<[string], { firstRunId: string; destinationId: string }>(
+      `SELECT first_run_id AS firstRunId, value ->> 'destinationId' AS destinationId FROM runs, json_each(deliveries)
          WHERE first_run_id IN (SELECT details ->> 'runId' FROM job_attempts WHERE job_id = ?)
            AND status <> 'running' AND value ->> 'problem' IS NOT NULL
          ORDER BY sequence`,
-      )
-      .all(jobId);
+    ).all(jobId);
   }
 
   /** Clears what attempts said about an erased run, since that may quote a row. */
   forgetRun(runId: string): void {
     const erased = { status: 'untried', summary: 'Its run has been erased.', remarks: [] };
-    this.#database
-      .prepare(
-        `UPDATE job_attempts SET details = json_set(json_patch(details, ?), '$.runId', NULL, '$.cause', NULL)
+    this.sql(
+      `UPDATE job_attempts SET details = json_set(json_patch(details, ?), '$.runId', NULL, '$.cause', NULL)
          WHERE details ->> 'runId' = ?`,
-      )
-      .run(JSON.stringify(erased), runId);
+    ).run(JSON.stringify(erased), runId);
   }
 }

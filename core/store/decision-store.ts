@@ -1,19 +1,12 @@
 import type { Hold, YesOrNo } from '../contract/plan.ts';
 import type { Decisions } from '../plan/decisions.ts';
-import type { Sqlite } from '../system/sqlite.ts';
-import { statementsOf } from '../system/sqlite.ts';
+import { Queries } from './table.ts';
 
 /** What people chose for each account's held rows. */
-export class DecisionStore {
-  readonly #sql: Sqlite['prepare'];
-
-  constructor(database: Sqlite) {
-    this.#sql = statementsOf(database);
-  }
-
+export class DecisionStore extends Queries {
   of(accountId: number): Decisions {
     const decisions: Decisions = new Map();
-    const saved = this.#sql<[number], [string, string, YesOrNo]>(
+    const saved = this.sql<[number], [string, string, YesOrNo]>(
       'SELECT external_id, key, decision FROM decisions WHERE account_id = ?',
     );
     for (const [staffId, key, decision] of saved.raw().all(accountId))
@@ -23,8 +16,8 @@ export class DecisionStore {
 
   /** Answers these holds of the row that has this staff ID. A null decision takes an earlier one back. */
   save(accountId: number, staffId: string, holds: Pick<Hold, 'key'>[], decision: YesOrNo | null): void {
-    const forget = this.#sql('DELETE FROM decisions WHERE account_id = ? AND external_id = ? AND key = ?');
-    const save = this.#sql('INSERT OR REPLACE INTO decisions VALUES (?, ?, ?, ?)');
+    const forget = this.sql('DELETE FROM decisions WHERE account_id = ? AND external_id = ? AND key = ?');
+    const save = this.sql('INSERT OR REPLACE INTO decisions VALUES (?, ?, ?, ?)');
     for (const { key } of holds) {
       if (decision) save.run(accountId, staffId, key, decision);
       else forget.run(accountId, staffId, key);
@@ -32,6 +25,6 @@ export class DecisionStore {
   }
 
   forget(accountId: number, staffId: string): void {
-    this.#sql('DELETE FROM decisions WHERE account_id = ? AND external_id = ?').run(accountId, staffId);
+    this.sql('DELETE FROM decisions WHERE account_id = ? AND external_id = ?').run(accountId, staffId);
   }
 }

@@ -2,8 +2,8 @@ import type { Field } from '../contract/fields.ts';
 import type { JobSettings } from '../contract/jobs.ts';
 import type { NamedMatch } from '../input/checks/list-values.ts';
 import type { Recipe } from '../input/mapping/recipe.ts';
-import type { Sqlite } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
+import { Queries } from './table.ts';
 
 export interface JobDefinition {
   settings: JobSettings;
@@ -43,20 +43,13 @@ interface Columns extends Omit<StoredJob, keyof JobDefinition | 'isPaused'> {
   isPaused: number;
 }
 
-export class JobStore {
-  readonly #database: Sqlite;
-
-  constructor(database: Sqlite) {
-    this.#database = database;
-  }
-
+export class JobStore extends Queries {
   /** Oldest first. */
   all(): StoredJob[] {
-    return this.#database
-      .prepare<[], Columns>(
-        `SELECT id, definition, is_paused AS isPaused, settled_until AS settledUntil, latest_run_id AS latestRunId
+    return this.sql<[], Columns>(
+      `SELECT id, definition, is_paused AS isPaused, settled_until AS settledUntil, latest_run_id AS latestRunId
          FROM jobs ORDER BY rowid`,
-      )
+    )
       .all()
       .map(({ definition, isPaused, ...rest }) => ({
         ...(JSON.parse(definition) as JobDefinition),
@@ -71,32 +64,34 @@ export class JobStore {
 
   /** The file that a job last sent is forgotten if its input changes. */
   save(id: string, { settings, recipe, matches, unlisted }: JobDefinition, settledUntil: string): void {
-    this.#database
-      .prepare(`INSERT INTO jobs (id, definition, settled_until) VALUES (?, ?, ?)
+    this.sql(`INSERT INTO jobs (id, definition, settled_until) VALUES (?, ?, ?)
          ON CONFLICT DO UPDATE SET definition = excluded.definition, settled_until = excluded.settled_until,
-           sent_file = iif(definition -> '$.settings.input' = excluded.definition -> '$.settings.input', sent_file, NULL)`)
-      .run(id, toJson({ settings, recipe, matches, unlisted }), settledUntil);
+           sent_file = iif(definition -> '$.settings.input' = excluded.definition -> '$.settings.input', sent_file, NULL)`).run(
+      id,
+      toJson({ settings, recipe, matches, unlisted }),
+      settledUntil,
+    );
   }
 
   /** Times that came while it was paused were not missed. */
   setPaused(id: string, isPaused: boolean, now: string): void {
-    this.#database
-      .prepare(
-        'UPDATE jobs SET is_paused = @isPaused, settled_until = @now WHERE id = @id AND is_paused <> @isPaused',
-      )
-      .run({ id, isPaused: Number(isPaused), now });
+    this.sql(
+      'UPDATE jobs SET is_paused = @isPaused, settled_until = @now WHERE id = @id AND is_paused <> @isPaused',
+    ).run({ id, isPaused: Number(isPaused), now });
   }
 
   /** It does nothing if the schedule has been changed since the job was read. */
   settle({ id, settledUntil }: StoredJob, until: string): void {
-    this.#database
-      .prepare('UPDATE jobs SET settled_until = ? WHERE id = ? AND settled_until = ?')
-      .run(until, id, settledUntil);
+    this.sql('UPDATE jobs SET settled_until = ? WHERE id = ? AND settled_until = ?').run(
+      until,
+      id,
+      settledUntil,
+    );
   }
 
   /** Must commit before the run starts, so that no crash leaves a run which its job does not know of. */
   intend(id: string, runId: string, file: SentFile | null): void {
-    this.#database.prepare('UPDATE jobs SET latest_run_id = ? WHERE id = ?').run(runId, id);
+    this.sql('UPDATE jobs SET latest_run_id = ? WHERE id = ?').run(runId, id);
     this.saveSentFile(id, file);
   }
 
@@ -105,7 +100,7 @@ export class JobStore {
   }
 
   saveSentFile(id: string, file: SentFile | null): void {
-    this.#database.prepare('UPDATE jobs SET sent_file = ? WHERE id = ?').run(toJson(file), id);
+    this.sql('UPDATE jobs SET sent_file = ? WHERE id = ?').run(toJson(file), id);
   }
 
   /** By channel. One that last heard that all was well has nothing here. */
@@ -115,18 +110,16 @@ export class JobStore {
 
   saveTold(id: string, channelId: string, trouble: Trouble | undefined): void {
     const told = { ...this.told(id), [channelId]: trouble };
-    this.#database.prepare('UPDATE jobs SET told = ? WHERE id = ?').run(toJson(told), id);
+    this.sql('UPDATE jobs SET told = ? WHERE id = ?').run(toJson(told), id);
   }
 
   /** Its attempts stay. */
   remove(id: string): void {
-    this.#database.prepare('DELETE FROM jobs WHERE id = ?').run(id);
+    this.sql('DELETE FROM jobs WHERE id = ?').run(id);
   }
 
   #read<T>(column: 'sent_file' | 'told', id: string): T | null {
-    const statement = this.#database.prepare<[string], string | null>(
-      `SELECT ${column} FROM jobs WHERE id = ?`,
-    );
+    const statement = this.sql<[string], string | null>(`SELECT ${column} FROM jobs WHERE id = ?`);
     return fromJson(statement.pluck().get(id) ?? null);
   }
 }

@@ -1,18 +1,12 @@
 import type { Link } from '../register/people/people.ts';
-import { type Sqlite, statementsOf } from '../system/sqlite.ts';
+import { Queries } from './table.ts';
 
 type Columns = [staffId: string, carerKey: number, ...flags: number[]];
 
 /** The other staff IDs by which people have said that each account's carers are known. */
-export class LinkStore {
-  readonly #sql: Sqlite['prepare'];
-
-  constructor(database: Sqlite) {
-    this.#sql = statementsOf(database);
-  }
-
+export class LinkStore extends Queries {
   of(accountId: number): Link[] {
-    return this.#sql<[number], Columns>(
+    return this.sql<[number], Columns>(
       `SELECT staff_id, carer_key, is_unused, has_come_back, gives_staff_id FROM links
        WHERE account_id = ? ORDER BY staff_id`,
     )
@@ -30,7 +24,7 @@ export class LinkStore {
   /** A staff ID leads to one carer, so this replaces any earlier link of the same staff ID. */
   save(accountId: number, { staffId, carerKey, isUnused, hasComeBack, givesStaffId }: Link): void {
     const flags = [isUnused, hasComeBack, givesStaffId].map(Number);
-    this.#sql('INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?, ?, ?)').run(
+    this.sql('INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?, ?, ?)').run(
       accountId,
       staffId,
       carerKey,
@@ -40,13 +34,13 @@ export class LinkStore {
 
   /** A row has reached the carer through the link, and has done what was asked when the link was made. */
   noteUsed(accountId: number, staffId: string): void {
-    this.#sql(
+    this.sql(
       `UPDATE links SET is_unused = 0, has_come_back = 0, gives_staff_id = 0
        WHERE account_id = ? AND staff_id = ? AND is_unused`,
     ).run(accountId, staffId);
   }
 
   remove(accountId: number, staffId: string): void {
-    this.#sql('DELETE FROM links WHERE account_id = ? AND staff_id = ?').run(accountId, staffId);
+    this.sql('DELETE FROM links WHERE account_id = ? AND staff_id = ?').run(accountId, staffId);
   }
 }

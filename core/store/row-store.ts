@@ -1,7 +1,6 @@
 import { type Counts, type Failures, noCounts, type Outcome } from '../contract/runs.ts';
 import { fullName } from '../register/people/carer.ts';
 import type { Match } from '../register/people/matcher.ts';
-import { type Sqlite, statementsOf } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
 import type { StoredCarer } from './register-store.ts';
 import type { RowState } from './stored-row.ts';
@@ -16,6 +15,7 @@ import {
   stateAfter,
   textOf,
 } from './stored-row.ts';
+import { Queries } from './table.ts';
 
 /** One run's own rows or, `withRetries`, each row as it last stood in the run or any of its retries. */
 export interface Scope {
@@ -69,16 +69,10 @@ function rowOf(columns: Columns): StoredRow {
 }
 
 /** The run log: each row of each run, what was meant and what became of it. No plan depends on it. */
-export class RowStore {
-  readonly #sql: Sqlite['prepare'];
-
-  constructor(database: Sqlite) {
-    this.#sql = statementsOf(database);
-  }
-
+export class RowStore extends Queries {
   /** The row counts towards no first run until `joinFirstRun`. */
   add(runId: string, row: NewRow, carerKey: number, firstRunNumber = row.number): void {
-    this.#sql(
+    this.sql(
       `INSERT INTO run_rows (run_id, number, first_run_number, carer_key, external_id, name, row_values, texts, input,
          facts, match, kind, state, outcome, message, issues, left_alone)
        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -101,16 +95,16 @@ export class RowStore {
 
   /** A retry's rows take the places of the earlier tries that have the same numbers. */
   joinFirstRun(runId: string, firstRunId: string): void {
-    this.#sql(
+    this.sql(
       `UPDATE run_rows SET state = 'resent' WHERE first_run_id = ? AND intent IS NULL AND state <> 'done'
          AND first_run_number IN (SELECT first_run_number FROM run_rows WHERE run_id = ?)`,
     ).run(firstRunId, runId);
-    this.#sql('UPDATE run_rows SET first_run_id = ? WHERE run_id = ?').run(firstRunId, runId);
+    this.sql('UPDATE run_rows SET first_run_id = ? WHERE run_id = ?').run(firstRunId, runId);
   }
 
   intend({ runId, number }: RowPlace, intention: Intention, sequence: number): void {
     const update = intention.intent === 'update' ? intention : undefined;
-    this.#sql(
+    this.sql(
       `UPDATE run_rows SET intent = @intent, absent_from = @absentFrom, onetouch_id = @id, replaced = @replaced,
          body = @body, match = coalesce(@match, match), left_alone = @leftAlone, sequence = @sequence WHERE ${AT}`,
     ).run({
@@ -128,7 +122,7 @@ export class RowStore {
   }
 
   settle({ runId, number, kind }: StoredRow, settlement: Settlement, at: Date): void {
-    this.#sql(
+    this.sql(
       `UPDATE run_rows SET outcome = @outcome, message = @message, issues = @issues, holds = @holds,
          state = @state, intent = iif(@inDoubt, intent, NULL), left_alone = coalesce(@leftAlone, left_alone),
          onetouch_id = coalesce(@oneTouchId, onetouch_id), exchange = coalesce(@exchange, exchange), settled_at = @at
@@ -150,27 +144,27 @@ export class RowStore {
   }
 
   giveTo({ runId, number }: RowPlace, carerKey: number): void {
-    this.#sql(`UPDATE run_rows SET carer_key = @carerKey WHERE ${AT}`).run({ runId, number, carerKey });
+    this.sql(`UPDATE run_rows SET carer_key = @carerKey WHERE ${AT}`).run({ runId, number, carerKey });
   }
 
   setMatch({ runId, number }: RowPlace, match: Match | null): void {
-    this.#sql(`UPDATE run_rows SET match = @match WHERE ${AT}`).run({ runId, number, match: toJson(match) });
+    this.sql(`UPDATE run_rows SET match = @match WHERE ${AT}`).run({ runId, number, match: toJson(match) });
   }
 
   setState({ runId, number }: RowPlace, state: RowState): void {
-    this.#sql(`UPDATE run_rows SET state = @state WHERE ${AT}`).run({ runId, number, state });
+    this.sql(`UPDATE run_rows SET state = @state WHERE ${AT}`).run({ runId, number, state });
   }
 
   /** A later run has dealt with the row's person. A failed row keeps its error, and any other counts as unchanged. */
   putRight({ runId, number, outcome }: StoredRow): void {
     const unchanged = `, outcome = 'unchanged', holds = NULL, message = 'A later run dealt with this carer.'`;
     const sql = `UPDATE run_rows SET state = 'putRight' ${outcome === 'failed' ? '' : unchanged} WHERE ${AT}`;
-    this.#sql(sql).run({ runId, number });
+    this.sql(sql).run({ runId, number });
   }
 
   /** Puts the held rows, and those that failed only because OneTouch was down, back among those to send. */
   requeue(runId: string): void {
-    this.#sql(
+    this.sql(
       `UPDATE run_rows SET outcome = 'notSent', state = 'toSend', message = NULL, holds = NULL
        WHERE run_id = ? AND state IN ('toDecide', 'toRetry')`,
     ).run(runId);
@@ -182,7 +176,7 @@ export class RowStore {
       WHERE own.id = @runId AND own.status <> 'running' AND carer_key = @carerKey AND state = 'done' AND kind = 'input'
         AND later.sequence > own.sequence AND NOT EXISTS (
           SELECT value FROM json_each(own.setup, '$.fields') EXCEPT SELECT value FROM json_each(later.setup, '$.fields'))`;
-    return this.#sql(sql).get({ runId, carerKey }) !== undefined;
+    return this.sql(sql).get({ runId, carerKey }) !== undefined;
   }
 
   /** Saves a row whose values have been taken out. */
@@ -191,14 +185,14 @@ export class RowStore {
       name,
       toJson(name === 'holds' && row.holds.length === 0 ? null : row[name]),
     ]);
-    this.#sql(
+    this.sql(
       `UPDATE run_rows SET row_values = @values, texts = @texts, input = @input, facts = @facts, holds = @holds,
          issues = @issues, replaced = @replaced, body = @body, exchange = @exchange, message = @message WHERE ${AT}`,
     ).run({ ...row, ...Object.fromEntries(json) });
   }
 
   numbersIn(runId: string): number[] {
-    return this.#sql<[string], number>('SELECT number FROM run_rows WHERE run_id = ?').pluck().all(runId);
+    return this.sql<[string], number>('SELECT number FROM run_rows WHERE run_id = ?').pluck().all(runId);
   }
 
   /** A row that was settled by then, unless some try at it is still open or in doubt. */
@@ -214,7 +208,7 @@ export class RowStore {
 
   /** Other people's held rows quote the carer whom they resemble. */
   eraseQuotes({ key, accountId, oneTouchId }: StoredCarer): void {
-    this.#sql(
+    this.sql(
       `UPDATE run_rows SET holds = NULL, message = 'It resembled a carer who has since been erased.'
        WHERE holds IS NOT NULL AND run_id IN (SELECT id FROM runs WHERE account_id = ?) AND EXISTS (
          SELECT 1 FROM json_each(holds) WHERE value ->> '$.carer.key' = ? OR value ->> '$.carer.oneTouchId' = ?)`,
@@ -228,7 +222,7 @@ export class RowStore {
       failures: { toFix: 0, toRetry: 0, putRight: 0, leftOut: 0 },
       toCarryOn: 0,
     };
-    const groups = this.#sql<[object], Pick<StoredRow, 'outcome' | 'state'> & { rows: number }>(
+    const groups = this.sql<[object], Pick<StoredRow, 'outcome' | 'state'> & { rows: number }>(
       `SELECT outcome, state, count(*) AS rows FROM run_rows WHERE ${within(scope)} GROUP BY outcome, state`,
     );
     for (const group of groups.all({ id: scope.id })) {
@@ -244,31 +238,31 @@ export class RowStore {
   countAnswered(runId: string): number {
     const sql = `SELECT count(*) FROM run_rows WHERE run_id = ?
       AND (outcome IN ('created', 'updated') OR outcome = 'failed' AND exchange IS NOT NULL)`;
-    return this.#sql(sql).pluck().get(runId) as number;
+    return this.sql(sql).pluck().get(runId) as number;
   }
 
   countLeftAlone(runId: string): number {
-    return this.#sql('SELECT total(left_alone) FROM run_rows WHERE run_id = ?').pluck().get(runId) as number;
+    return this.sql('SELECT total(left_alone) FROM run_rows WHERE run_id = ?').pluck().get(runId) as number;
   }
 
   countWritesTo(carerKey: number): number {
     const sql = `SELECT count(*) FROM run_rows WHERE carer_key = ? AND outcome IN ('created', 'updated')`;
-    return this.#sql(sql).pluck().get(carerKey) as number;
+    return this.sql(sql).pluck().get(carerKey) as number;
   }
 
   lastNumberIn(firstRunId: string): number {
     const sql = 'SELECT max(0, coalesce(max(first_run_number), 0)) FROM run_rows WHERE first_run_id = ?';
-    return this.#sql(sql).pluck().get(firstRunId) as number;
+    return this.sql(sql).pluck().get(firstRunId) as number;
   }
 
   /** The staff IDs of the carers that a run has added, or may have. */
   creations(runId: string): Set<string> {
     const sql = `SELECT external_id FROM run_rows WHERE run_id = ? AND (outcome = 'created' OR intent = 'create')`;
-    return new Set(this.#sql<[string], string>(sql).pluck().all(runId));
+    return new Set(this.sql<[string], string>(sql).pluck().all(runId));
   }
 
   carerKeys(runId: string): number[] {
-    return this.#sql<[string], number>('SELECT carer_key FROM run_rows WHERE run_id = ?').pluck().all(runId);
+    return this.sql<[string], number>('SELECT carer_key FROM run_rows WHERE run_id = ?').pluck().all(runId);
   }
 
   at({ runId, number }: RowPlace): StoredRow | undefined {
@@ -342,7 +336,7 @@ export class RowStore {
   }
 
   #select(where: string, parameters: object): StoredRow[] {
-    return this.#sql<[object], Columns>(`SELECT ${COLUMNS} FROM run_rows WHERE ${where}`)
+    return this.sql<[object], Columns>(`SELECT ${COLUMNS} FROM run_rows WHERE ${where}`)
       .all(parameters)
       .map(rowOf);
   }

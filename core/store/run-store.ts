@@ -4,11 +4,10 @@ import type { AccountLists, ByField, Field } from '../contract/fields.ts';
 import type { DateOrder } from '../contract/mapping.ts';
 import type { Delivery, ResultKind, Run, RunOptions, Stop } from '../contract/runs.ts';
 import type { Recipe } from '../input/mapping/recipe.ts';
-import type { Sqlite } from '../system/sqlite.ts';
-import { statementsOf } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
 import type { Scope } from './row-store.ts';
 import { IS_OPEN } from './row-store.ts';
+import { Queries } from './table.ts';
 
 /** How a run was set up. It is fixed at the start, so that a resume goes on in the same way. */
 export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'> {
@@ -120,17 +119,11 @@ const WITH_STATUS: Record<Run['status'], string> = {
 const IS_UNFINISHED = `NOT ${IS_RUNNING}
   AND ${firstRunsWith(`${STATUS} = 'stopped' AND stop ->> 'code' <> 'asked' AND ended_by IS NULL`)}`;
 
-export class RunStore {
-  readonly #sql: Sqlite['prepare'];
-
-  constructor(database: Sqlite) {
-    this.#sql = statementsOf(database);
-  }
-
+export class RunStore extends Queries {
   /** The run stays out of sight until `begin`. An earlier try at storing it is thrown away. */
   prepare(run: NewRun): void {
     this.abandon(run.id);
-    this.#sql(
+    this.sql(
       `INSERT INTO runs (id, operation, file_name, connection_id, connection_name, account_id,
            computer_user, first_run_id, sequence, undoes, setup, status, started_at, notes)
          VALUES (@id, @operation, @fileName, @connectionId, @connectionName, @accountId,
@@ -140,24 +133,24 @@ export class RunStore {
 
   /** Removes a run that was never fully stored. */
   abandon(id: string): void {
-    this.#sql(`DELETE FROM runs WHERE id = ? AND status = 'preparing'`).run(id);
+    this.sql(`DELETE FROM runs WHERE id = ? AND status = 'preparing'`).run(id);
   }
 
   preparing(): Pick<NewRun, 'id' | 'firstRunId'>[] {
     const sql = `SELECT id, first_run_id AS firstRunId FROM runs WHERE status = 'preparing'`;
-    return this.#sql<[], Pick<NewRun, 'id' | 'firstRunId'>>(sql).all();
+    return this.sql<[], Pick<NewRun, 'id' | 'firstRunId'>>(sql).all();
   }
 
   /** A trial that has stopped at its limit is over. */
   begin(id: string, connectionId: string): void {
-    this.#sql(
+    this.sql(
       `UPDATE runs SET status = 'running', stop = NULL, ended_at = NULL, connection_id = ?,
            setup = iif(stop ->> 'code' = 'limit', json_remove(setup, '$.limit'), setup) WHERE id = ?`,
     ).run(connectionId, id);
   }
 
   end(id: string, stop: Stop | null, endedAt: string | null, files: Run['files']): void {
-    this.#sql('UPDATE runs SET status = ?, stop = ?, ended_at = ?, files = ? WHERE id = ?').run(
+    this.sql('UPDATE runs SET status = ?, stop = ?, ended_at = ?, files = ? WHERE id = ?').run(
       stop ? 'stopped' : 'finished',
       toJson(stop),
       endedAt,
@@ -168,8 +161,8 @@ export class RunStore {
 
   /** Nothing more of the run can be sent, fixed or decided. */
   endForGood(id: string, endedBy: 'undo' | 'restore'): void {
-    this.#sql('UPDATE runs SET ended_by = ? WHERE id = ?').run(endedBy, id);
-    this.#sql(`UPDATE run_rows SET state = 'ended' WHERE run_id = ? AND ${IS_OPEN}`).run(id);
+    this.sql('UPDATE runs SET ended_by = ? WHERE id = ?').run(endedBy, id);
+    this.sql(`UPDATE run_rows SET state = 'ended' WHERE run_id = ? AND ${IS_OPEN}`).run(id);
   }
 
   /** Ends every run that could be carried on, with its retries, and returns their file names. */
@@ -182,7 +175,7 @@ export class RunStore {
 
   /** Its rows go with it. */
   remove(id: string): void {
-    this.#sql('DELETE FROM runs WHERE id = ?').run(id);
+    this.sql('DELETE FROM runs WHERE id = ?').run(id);
   }
 
   find(id: string): StoredRun | undefined {
@@ -191,7 +184,7 @@ export class RunStore {
 
   /** Its account can turn out to be another's while a run goes, so this is asked each time. */
   accountOf(id: string): number {
-    return this.#sql('SELECT account_id FROM runs WHERE id = ?').pluck().get(id) as number;
+    return this.sql('SELECT account_id FROM runs WHERE id = ?').pluck().get(id) as number;
   }
 
   /** Oldest first. */
@@ -230,7 +223,7 @@ export class RunStore {
       .filter(Boolean)
       .join(' AND ');
     const parameters = { operation, from, to, offset, limit };
-    const count = this.#sql(`SELECT count(*) FROM runs WHERE status <> 'preparing' AND ${matching}`);
+    const count = this.sql(`SELECT count(*) FROM runs WHERE status <> 'preparing' AND ${matching}`);
     return {
       total: count.pluck().get(parameters) as number,
       rows: this.#select(
@@ -243,19 +236,19 @@ export class RunStore {
   /** Those that began by then, and may still have bank, NI or PPS values. */
   notYetAged(startedBy: string): string[] {
     const sql = `SELECT id FROM runs WHERE NOT is_aged AND started_at <= ? AND status <> 'preparing'`;
-    return this.#sql<[string], string>(sql).pluck().all(startedBy);
+    return this.sql<[string], string>(sql).pluck().all(startedBy);
   }
 
   noteAged(id: string): void {
-    this.#sql('UPDATE runs SET is_aged = 1 WHERE id = ?').run(id);
+    this.sql('UPDATE runs SET is_aged = 1 WHERE id = ?').run(id);
   }
 
   saveDeliveries(id: string, deliveries: Delivery[]): void {
-    this.#sql('UPDATE runs SET deliveries = ? WHERE id = ?').run(toJson(deliveries), id);
+    this.sql('UPDATE runs SET deliveries = ? WHERE id = ?').run(toJson(deliveries), id);
   }
 
   addNote(id: string, note: string): void {
-    this.#sql(
+    this.sql(
       `UPDATE runs SET notes = json_insert(notes, '$[#]', @note)
          WHERE id = @id AND NOT EXISTS (SELECT 1 FROM json_each(notes) WHERE value = @note)`,
     ).run({ id, note });
@@ -263,15 +256,15 @@ export class RunStore {
 
   /** OneTouch's IDs of the carers who were there before the run added anyone, if the list could be read. */
   idsAtStart(id: string): string[] | null {
-    return fromJson(this.#sql('SELECT ids_at_start FROM runs WHERE id = ?').pluck().get(id) as string | null);
+    return fromJson(this.sql('SELECT ids_at_start FROM runs WHERE id = ?').pluck().get(id) as string | null);
   }
 
   saveIdsAtStart(id: string, oneTouchIds: string[]): void {
-    this.#sql('UPDATE runs SET ids_at_start = ? WHERE id = ?').run(toJson(oneTouchIds), id);
+    this.sql('UPDATE runs SET ids_at_start = ? WHERE id = ?').run(toJson(oneTouchIds), id);
   }
 
   #select(where: string, ...parameters: unknown[]): StoredRun[] {
-    return this.#sql<unknown[], Columns>(
+    return this.sql<unknown[], Columns>(
       `SELECT ${COLUMNS} FROM runs WHERE runs.status <> 'preparing' AND ${where}`,
     )
       .all(...parameters)

@@ -1,5 +1,5 @@
 import type { BackupAttempt } from '../contract/safekeeping.ts';
-import type { Sqlite } from '../system/sqlite.ts';
+import { Queries } from './table.ts';
 
 interface Settings {
   retentionDays: number;
@@ -28,24 +28,15 @@ const DEFAULTS: Settings = {
   backups: [],
 };
 
-export class SettingsStore {
-  readonly #database: Sqlite;
-
-  constructor(database: Sqlite) {
-    this.#database = database;
-  }
-
+export class SettingsStore extends Queries {
   all(): Settings {
-    const saved = this.#database
-      .prepare<[], [string, string]>('SELECT name, value FROM settings')
-      .raw()
-      .all();
+    const saved = this.sql<[], [string, string]>('SELECT name, value FROM settings').raw().all();
     return { ...DEFAULTS, ...Object.fromEntries(saved.map(([name, value]) => [name, JSON.parse(value)])) };
   }
 
   save(changes: Partial<Settings>): void {
-    this.#database
-      .prepare('INSERT OR REPLACE INTO settings SELECT key, @changes -> fullkey FROM json_each(@changes)')
-      .run({ changes: JSON.stringify(changes) });
+    this.sql('INSERT OR REPLACE INTO settings SELECT key, @changes -> fullkey FROM json_each(@changes)').run({
+      changes: JSON.stringify(changes),
+    });
   }
 }

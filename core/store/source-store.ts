@@ -27,16 +27,21 @@ export class SourceStore extends Table<StoredSource> {
 
   saveExtraction(extraction: Extraction, requests: LoggedRequest[]): void {
     const { id, sourceId, status, startedAt } = extraction;
-    this.database
-      .prepare(`INSERT INTO extractions VALUES (?, ?, ?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET status = excluded.status, details = excluded.details, requests = excluded.requests`)
-      .run(id, sourceId, status, startedAt, JSON.stringify(extraction), JSON.stringify(requests));
+    this.sql(`INSERT INTO extractions VALUES (?, ?, ?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET status = excluded.status, details = excluded.details, requests = excluded.requests`).run(
+      id,
+      sourceId,
+      status,
+      startedAt,
+      JSON.stringify(extraction),
+      JSON.stringify(requests),
+    );
   }
 
   extraction(id: string): { extraction: Extraction; requests: LoggedRequest[] } | undefined {
-    const found = this.database
-      .prepare<[string], { details: string; requests: string }>('SELECT * FROM extractions WHERE id = ?')
-      .get(id);
+    const found = this.sql<[string], { details: string; requests: string }>(
+      'SELECT * FROM extractions WHERE id = ?',
+    ).get(id);
     return found && { extraction: JSON.parse(found.details), requests: JSON.parse(found.requests) };
   }
 

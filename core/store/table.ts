@@ -1,6 +1,18 @@
 import type { Page } from '../contract/call.ts';
 import type { Sqlite } from '../system/sqlite.ts';
+import { statementsOf } from '../system/sqlite.ts';
 import { fromJson, toJson } from './json-columns.ts';
+
+/** The queries about one subject. Each statement is prepared once. */
+export class Queries {
+  protected readonly database: Sqlite;
+  protected readonly sql: Sqlite['prepare'];
+
+  constructor(database: Sqlite) {
+    this.database = database;
+    this.sql = statementsOf(database);
+  }
+}
 
 /** How each kind of value is written to its column, and read from it. */
 const KINDS = {
@@ -14,22 +26,19 @@ type Kind = keyof typeof KINDS;
 const columnOf = (property: string) => property.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 
 /** A small table whose rows are read and saved as objects. The property `inKeychain` is the column `in_keychain`. */
-export class Table<Row extends { id: string }> {
-  protected readonly database: Sqlite;
+export class Table<Row extends { id: string }> extends Queries {
   readonly #name: string;
   readonly #properties: [keyof Row & string, Kind][];
 
   constructor(database: Sqlite, name: string, kinds: Record<keyof Row, Kind>) {
-    this.database = database;
+    super(database);
     this.#name = name;
     this.#properties = Object.entries(kinds) as [keyof Row & string, Kind][];
   }
 
   /** Oldest first. */
   all(): Row[] {
-    const select = this.database.prepare<[], Record<string, unknown>>(
-      `SELECT * FROM ${this.#name} ORDER BY rowid`,
-    );
+    const select = this.sql<[], Record<string, unknown>>(`SELECT * FROM ${this.#name} ORDER BY rowid`);
     return select.all().map((cells) => {
       const values = this.#properties.map(([name, kind]) => [name, KINDS[kind].read(cells[columnOf(name)])]);
       return Object.fromEntries(values);
@@ -42,14 +51,14 @@ export class Table<Row extends { id: string }> {
     const changes = columns
       .filter((column) => column !== 'id')
       .map((column) => `${column} = excluded.${column}`);
-    this.database
-      .prepare(`INSERT INTO ${this.#name} (${columns}) VALUES (${columns.map(() => '?')})
-         ON CONFLICT DO UPDATE SET ${changes}`)
-      .run(this.#properties.map(([name, kind]) => KINDS[kind].write(row[name])));
+    this.sql(`INSERT INTO ${this.#name} (${columns}) VALUES (${columns.map(() => '?')})
+         ON CONFLICT DO UPDATE SET ${changes}`).run(
+      this.#properties.map(([name, kind]) => KINDS[kind].write(row[name])),
+    );
   }
 
   remove(id: string): void {
-    this.database.prepare(`DELETE FROM ${this.#name} WHERE id = ?`).run(id);
+    this.sql(`DELETE FROM ${this.#name} WHERE id = ?`).run(id);
   }
 }
 

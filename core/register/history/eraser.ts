@@ -47,7 +47,7 @@ export interface Erased {
 }
 
 /** What an erasure needs from the rest of the engine. */
-interface Services {
+export interface EraserServices {
   home: string;
   store: Store;
   writer: { stored(id: string): StoredRun; running(): StoredRun[] };
@@ -56,188 +56,189 @@ interface Services {
   practice: { removeCarer(oneTouchId: string): Promise<void> };
 }
 
-/** Erases runs and people so that their bytes are gone, and says what it could not reach. */
-export class Eraser {
-  readonly #services: Services;
-  readonly #store: Store;
-
-  constructor(services: Services) {
-    this.#services = services;
-    this.#store = services.store;
-  }
-
-  async eraseRun(id: string, forgetCarers: boolean): Promise<Erasure> {
-    const { runs, rows, register, attempts } = this.#store;
-    const erased = this.#withRetriesAndUndos(this.#services.writer.stored(id).firstRunId);
-    this.#refuseWhileSending();
-    await this.#services.imports.discardFixesOf(erased.map((run) => run.id));
-    const keys = erased.flatMap((run) => rows.carerKeys(run.id));
-    const elsewhere = this.#erase(() => {
-      for (const run of erased) {
-        runs.remove(run.id);
-        attempts.forgetRun(run.id);
-      }
-      if (forgetCarers) for (const carer of register.withoutRows(keys)) this.#forget(carer, []);
-      register.prune();
-    });
-    const kept = [...new Set(keys)].filter((key) => register.find(key)).length;
-    const remembered =
-      `Muster still remembers ${counted(kept, 'carer')} from this run, with what it last sent them, ` +
-      'so that the next import is right. Each can be erased from their page in Carers.';
-    const copies = erased.flatMap((run) => copiesOf(run, ['failed', 'written']));
-    return {
-      elsewhere: [...new Set([...copies, ...elsewhere, ...(kept > 0 ? [remembered] : [])])],
-      alsoIn: [],
-    };
-  }
-
-  async eraseCarer(carer: StoredCarer): Promise<Erasure> {
-    const { runs, rows, register, accounts } = this.#store;
-    this.#refuseWhileSending();
-    const { strays, doubtful } = this.#straysOf(carer);
-    const theirs = [carer, ...strays].flatMap(({ key }) => rows.about(key));
-    const alsoIn = this.#inOtherAccounts(carer);
-    await this.#services.imports.erase(this.#describe(carer, strays, theirs));
-    if (carer.oneTouchId && accounts.get(carer.accountId)?.address === PRACTICE_ADDRESS)
-      await this.#services.practice.removeCarer(carer.oneTouchId);
-
-    const elsewhere = this.#erase(() => {
-      for (const { key } of strays) register.remove(key);
-      this.#forget(carer, theirs);
-    });
-    const copies = theirs.flatMap((row) => {
-      // A row that is waiting to be tried again was among the failed when its files were written.
-      const kinds: ResultKind[] = isWritten(row)
-        ? ['written']
-        : row.exchange || row.outcome === 'failed'
-          ? ['failed']
-          : [];
-      return runs.partsOf({ id: row.firstRunId, withRetries: true }).flatMap((run) => copiesOf(run, kinds));
-    });
-    // A look-alike may be somebody else, so only a person can say that it should go.
-    const kept = doubtful
-      .flatMap(({ key }) => rows.about(key))
-      .map(
-        ({ externalId, runId }) =>
-          `Staff ID ${externalId} in ${runs.find(runId)?.fileName} looked like this carer. If it is the same person, erase it too.`,
-      );
-    const tables = this.#services.sources
-      .all()
-      .filter(({ id }) => this.#services.sources.hasTables(id))
-      .map(
-        ({ connector }) =>
-          `The tables of the source “${connector.name}” may hold this carer. Remove the source, or erase them where it reads from and run it in full.`,
-      );
-    return { elsewhere: [...new Set([...copies, ...elsewhere, ...kept, ...tables])], alsoIn };
-  }
-
-  /** People who are known only from rows that reached nobody, and who are more probably this carer than any other. */
-  #straysOf(carer: StoredCarer): Record<'strays' | 'doubtful', StoredCarer[]> {
-    const { register, rows, links, decisions } = this.#store;
-    const everyone = register.of(carer.accountId);
-    const isStray = (one: Carer) => one.key !== carer.key && isOnlyInRows(one);
-    const people = new People(
-      everyone.filter((one) => !isStray(one)),
-      links.of(carer.accountId),
-    );
-    const answers = decisions.of(carer.accountId);
-    const found = { strays: [] as StoredCarer[], doubtful: [] as StoredCarer[] };
-    for (const stray of everyone.filter(isStray)) {
-      const versions = [stray.claimed, ...rows.about(stray.key).map(({ values }) => detailsIn(values))];
-      const likely = versions
-        .map((one) => people.likeliestFor(one))
-        .filter((one) => one?.person.key === carer.key);
-      if (likely.length > 0 && !areToldApart(answers, idsOf(stray), idsOf(carer)))
-        found[likely.some((one) => one?.isSure) ? 'strays' : 'doubtful'].push(stray);
+/** Erases a run so that its bytes are gone, and says what it could not reach. So does `eraseCarer`, for a person. */
+export async function eraseRun(
+  services: EraserServices,
+  id: string,
+  forgetCarers: boolean,
+): Promise<Erasure> {
+  const { runs, rows, register, attempts } = services.store;
+  const erased = withRetriesAndUndos(services, services.writer.stored(id).firstRunId);
+  refuseWhileSending(services);
+  await services.imports.discardFixesOf(erased.map((run) => run.id));
+  const keys = erased.flatMap((run) => rows.carerKeys(run.id));
+  const elsewhere = erase(services, () => {
+    for (const run of erased) {
+      runs.remove(run.id);
+      attempts.forgetRun(run.id);
     }
-    return found;
-  }
+    if (forgetCarers) for (const carer of register.withoutRows(keys)) forget(services, carer, []);
+    register.prune();
+  });
+  const kept = [...new Set(keys)].filter((key) => register.find(key)).length;
+  const remembered =
+    `Muster still remembers ${counted(kept, 'carer')} from this run, with what it last sent them, ` +
+    'so that the next import is right. Each can be erased from their page in Carers.';
+  const copies = erased.flatMap((run) => copiesOf(run, ['failed', 'written']));
+  return {
+    elsewhere: [...new Set([...copies, ...elsewhere, ...(kept > 0 ? [remembered] : [])])],
+    alsoIn: [],
+  };
+}
 
-  /** A sheet is often tried on the practice account before it is sent to the real one. */
-  #inOtherAccounts(carer: StoredCarer): Erasure['alsoIn'] {
-    const { accounts, register } = this.#store;
-    return accounts.withCarers().flatMap(({ id, address }) => {
-      const people = new People(id === carer.accountId ? [] : register.of(id));
-      return people.lookalikes(detailsOf(carer)).map(({ person }) => ({
-        ...historyCarer({ ...person, accountId: id }, this.#store),
-        isPractice: address === PRACTICE_ADDRESS,
-      }));
-    });
-  }
+export async function eraseCarer(services: EraserServices, carer: StoredCarer): Promise<Erasure> {
+  const { runs, rows, register, accounts } = services.store;
+  refuseWhileSending(services);
+  const { strays, doubtful } = straysOf(services, carer);
+  const theirs = [carer, ...strays].flatMap(({ key }) => rows.about(key));
+  const alsoIn = inOtherAccounts(services, carer);
+  await services.imports.erase(describe(services, carer, strays, theirs));
+  if (carer.oneTouchId && accounts.get(carer.accountId)?.address === PRACTICE_ADDRESS)
+    await services.practice.removeCarer(carer.oneTouchId);
 
-  /** An undo holds the same details as the run that it undid. */
-  #withRetriesAndUndos(firstRunId: string): StoredRun[] {
-    const { runs } = this.#store;
-    const undos = runs.undosOf(firstRunId).flatMap((undo) => this.#withRetriesAndUndos(undo.firstRunId));
-    return [...runs.partsOf({ id: firstRunId, withRetries: true }), ...undos];
-  }
+  const elsewhere = erase(services, () => {
+    for (const { key } of strays) register.remove(key);
+    forget(services, carer, theirs);
+  });
+  const copies = theirs.flatMap((row) => {
+    // A row that is waiting to be tried again was among the failed when its files were written.
+    const kinds: ResultKind[] = isWritten(row)
+      ? ['written']
+      : row.exchange || row.outcome === 'failed'
+        ? ['failed']
+        : [];
+    return runs.partsOf({ id: row.firstRunId, withRetries: true }).flatMap((run) => copiesOf(run, kinds));
+  });
+  // A look-alike may be somebody else, so only a person can say that it should go.
+  const kept = doubtful
+    .flatMap(({ key }) => rows.about(key))
+    .map(
+      ({ externalId, runId }) =>
+        `Staff ID ${externalId} in ${runs.find(runId)?.fileName} looked like this carer. If it is the same person, erase it too.`,
+    );
+  const tables = services.sources
+    .all()
+    .filter(({ id }) => services.sources.hasTables(id))
+    .map(
+      ({ connector }) =>
+        `The tables of the source “${connector.name}” may hold this carer. Remove the source, or erase them where it reads from and run it in full.`,
+    );
+  return { elsewhere: [...new Set([...copies, ...elsewhere, ...kept, ...tables])], alsoIn };
+}
 
-  #describe(carer: StoredCarer, strays: StoredCarer[], rows: StoredRow[]): Erased {
-    const identity = identityOf(carer);
-    const details = DETAILS.flatMap((field) => [
-      identity[field],
-      ...(carer.fields[field]?.given ?? []).map(({ text }) => text),
-      ...rows.flatMap((row) => [textOf(row, field), inputOf(row, field)]),
-    ]);
-    const names = [
-      identity,
-      ...rows.map((row) => ({ firstname: textOf(row, 'firstname'), lastname: textOf(row, 'lastname') })),
-    ];
-    return {
-      carer,
-      accountId: carer.accountId,
-      register: this.#store.register
-        .of(carer.accountId)
-        .filter(({ key }) => !strays.some((stray) => stray.key === key)),
-      links: this.#store.links.of(carer.accountId),
-      staffId: (carer.oneTouchId && identity.external_id) || '',
-      names: names.map(({ firstname = '', lastname = '' }) => [firstname, lastname]),
-      details: details.flatMap((detail) => detail || []),
-      rows: rows.map(({ firstRunId, firstRunNumber }) => ({ firstRunId, firstRunNumber })),
-    };
+/** People who are known only from rows that reached nobody, and who are more probably this carer than any other. */
+function straysOf(
+  services: EraserServices,
+  carer: StoredCarer,
+): Record<'strays' | 'doubtful', StoredCarer[]> {
+  const { register, rows, links, decisions } = services.store;
+  const everyone = register.of(carer.accountId);
+  const isStray = (one: Carer) => one.key !== carer.key && isOnlyInRows(one);
+  const people = new People(
+    everyone.filter((one) => !isStray(one)),
+    links.of(carer.accountId),
+  );
+  const answers = decisions.of(carer.accountId);
+  const found = { strays: [] as StoredCarer[], doubtful: [] as StoredCarer[] };
+  for (const stray of everyone.filter(isStray)) {
+    const versions = [stray.claimed, ...rows.about(stray.key).map(({ values }) => detailsIn(values))];
+    const likely = versions
+      .map((one) => people.likeliestFor(one))
+      .filter((one) => one?.person.key === carer.key);
+    if (likely.length > 0 && !areToldApart(answers, idsOf(stray), idsOf(carer)))
+      found[likely.some((one) => one?.isSure) ? 'strays' : 'doubtful'].push(stray);
   }
+  return found;
+}
 
-  #forget(carer: StoredCarer, theirs: StoredRow[]): void {
-    const { register, rows, decisions } = this.#store;
-    const { key, accountId } = carer;
-    const linked = this.#store.links
-      .of(accountId)
-      .flatMap((link) => (link.carerKey === key ? link.staffId : []));
-    register.remove(key);
-    rows.eraseQuotes(carer);
-    for (const { externalId, holds } of theirs) decisions.save(accountId, externalId, holds, null);
-    const staffIds = [identityOf(carer).external_id ?? '', ...linked, ...theirs.map((row) => row.externalId)];
-    for (const staffId of new Set(staffIds))
-      if (register.withStaffId(accountId, staffId).length === 0) decisions.forget(accountId, staffId);
-  }
+/** A sheet is often tried on the practice account before it is sent to the real one. */
+function inOtherAccounts(services: EraserServices, carer: StoredCarer): Erasure['alsoIn'] {
+  const { accounts, register } = services.store;
+  return accounts.withCarers().flatMap(({ id, address }) => {
+    const people = new People(id === carer.accountId ? [] : register.of(id));
+    return people.lookalikes(detailsOf(carer)).map(({ person }) => ({
+      ...historyCarer({ ...person, accountId: id }, services.store),
+      isPractice: address === PRACTICE_ADDRESS,
+    }));
+  });
+}
 
-  /** Rewriting the database would stall a run, and could take a row from under it. */
-  #refuseWhileSending(): void {
-    if (this.#services.writer.running().length > 0) refuse('busy', 'Wait for the run under way to end.');
-  }
+/** An undo holds the same details as the run that it undid. */
+function withRetriesAndUndos(services: EraserServices, firstRunId: string): StoredRun[] {
+  const { runs } = services.store;
+  const undos = runs.undosOf(firstRunId).flatMap((undo) => withRetriesAndUndos(services, undo.firstRunId));
+  return [...runs.partsOf({ id: firstRunId, withRetries: true }), ...undos];
+}
 
-  #erase(remove: () => void): string[] {
-    this.#store.together(() => {
-      this.#refuseWhileSending();
-      remove();
-    });
-    deleteUpgradeCopies(this.#services.home);
-    scrub(this.#store.database);
-    return [
-      ...copiesSetAside(this.#services.home).map(
-        (path) =>
-          `The history that was set aside in ${path} cannot be edited. Delete it if it is not needed.`,
+function describe(
+  services: EraserServices,
+  carer: StoredCarer,
+  strays: StoredCarer[],
+  rows: StoredRow[],
+): Erased {
+  const identity = identityOf(carer);
+  const details = DETAILS.flatMap((field) => [
+    identity[field],
+    ...(carer.fields[field]?.given ?? []).map(({ text }) => text),
+    ...rows.flatMap((row) => [textOf(row, field), inputOf(row, field)]),
+  ]);
+  const names = [
+    identity,
+    ...rows.map((row) => ({ firstname: textOf(row, 'firstname'), lastname: textOf(row, 'lastname') })),
+  ];
+  return {
+    carer,
+    accountId: carer.accountId,
+    register: services.store.register
+      .of(carer.accountId)
+      .filter(({ key }) => !strays.some((stray) => stray.key === key)),
+    links: services.store.links.of(carer.accountId),
+    staffId: (carer.oneTouchId && identity.external_id) || '',
+    names: names.map(({ firstname = '', lastname = '' }) => [firstname, lastname]),
+    details: details.flatMap((detail) => detail || []),
+    rows: rows.map(({ firstRunId, firstRunNumber }) => ({ firstRunId, firstRunNumber })),
+  };
+}
+
+function forget(services: EraserServices, carer: StoredCarer, theirs: StoredRow[]): void {
+  const { register, rows, decisions } = services.store;
+  const { key, accountId } = carer;
+  const linked = services.store.links
+    .of(accountId)
+    .flatMap((link) => (link.carerKey === key ? link.staffId : []));
+  register.remove(key);
+  rows.eraseQuotes(carer);
+  for (const { externalId, holds } of theirs) decisions.save(accountId, externalId, holds, null);
+  const staffIds = [identityOf(carer).external_id ?? '', ...linked, ...theirs.map((row) => row.externalId)];
+  for (const staffId of new Set(staffIds))
+    if (register.withStaffId(accountId, staffId).length === 0) decisions.forget(accountId, staffId);
+}
+
+/** Rewriting the database would stall a run, and could take a row from under it. */
+function refuseWhileSending(services: EraserServices): void {
+  if (services.writer.running().length > 0) refuse('busy', 'Wait for the run under way to end.');
+}
+
+function erase(services: EraserServices, remove: () => void): string[] {
+  services.store.together(() => {
+    refuseWhileSending(services);
+    remove();
+  });
+  deleteUpgradeCopies(services.home);
+  scrub(services.store.database);
+  return [
+    ...copiesSetAside(services.home).map(
+      (path) => `The history that was set aside in ${path} cannot be edited. Delete it if it is not needed.`,
+    ),
+    ...services.store.settings
+      .all()
+      // One whose folder is out of reach may well be there still.
+      .backups.filter(({ path }) => existsSync(path) || !existsSync(dirname(path)))
+      .map(
+        ({ path, isDaily }) =>
+          `The backup ${path} cannot be edited. ${isDaily ? 'Later daily backups will replace it, or you can delete it.' : 'Make a new one, then delete it.'}`,
       ),
-      ...this.#store.settings
-        .all()
-        // One whose folder is out of reach may well be there still.
-        .backups.filter(({ path }) => existsSync(path) || !existsSync(dirname(path)))
-        .map(
-          ({ path, isDaily }) =>
-            `The backup ${path} cannot be edited. ${isDaily ? 'Later daily backups will replace it, or you can delete it.' : 'Make a new one, then delete it.'}`,
-        ),
-    ];
-  }
+  ];
 }
 
 function copiesOf({ files, deliveries }: StoredRun, kinds: ResultKind[]): string[] {

@@ -1,24 +1,19 @@
 import { DateTime } from 'luxon';
-import type { AccountRef } from '../../contract/directory.ts';
 import type { historyCalls } from '../../contract/history.ts';
 import type { Handlers } from '../../contract/index.ts';
 import { refuse } from '../../contract/result.ts';
 import { writeCsv } from '../../input/sheets/write-csv.ts';
 import { writeReport } from '../../input/sheets/write-report.ts';
-import type { Account } from '../../store/account-store.ts';
 import type { StoredCarer } from '../../store/register-store.ts';
-import type { Store } from '../../store/store.ts';
+import type { AccountServices } from '../listing/accounts.ts';
+import { accountOf } from '../listing/accounts.ts';
 import { changeRows, changesIn, historyCarer } from './carer-changes.ts';
-import type { Eraser } from './eraser.ts';
+import type { EraserServices } from './eraser.ts';
+import { eraseCarer, eraseRun } from './eraser.ts';
 
-export function historyHandlers(
-  store: Store,
-  eraser: Eraser,
-  accountOf: (ref: AccountRef) => Account | undefined,
-): Handlers<typeof historyCalls> {
-  const stored = (key: number) =>
-    store.register.find(key) ?? refuse('notFound', 'That carer has been erased.');
-
+export function historyHandlers(services: EraserServices & AccountServices): Handlers<typeof historyCalls> {
+  const { store } = services;
+  const stored = (key: number) => store.register.get(key);
   const view = (carer: StoredCarer) => historyCarer(carer, store);
 
   return {
@@ -27,7 +22,7 @@ export function historyHandlers(
       const startOf = (day: string, days = 0) =>
         DateTime.fromISO(day).plus({ days }).toJSDate().toISOString();
       // A login that has never been used has no account, and so no changes.
-      const accountId = account === undefined ? null : (accountOf(account)?.id ?? 0);
+      const accountId = account === undefined ? null : (accountOf(services, account)?.id ?? 0);
       const rows = store.rows.writesBetween(
         accountId,
         from ? startOf(from) : '',
@@ -45,7 +40,7 @@ export function historyHandlers(
         bytes: writeCsv(changeRows(changesIn(store, store.rows.about(carer)), true)),
       };
     },
-    'history.eraseRun': ({ id, forgetCarers }) => eraser.eraseRun(id, forgetCarers),
-    'history.eraseCarer': ({ carer }) => eraser.eraseCarer(stored(carer)),
+    'history.eraseRun': ({ id, forgetCarers }) => eraseRun(services, id, forgetCarers),
+    'history.eraseCarer': ({ carer }) => eraseCarer(services, stored(carer)),
   };
 }

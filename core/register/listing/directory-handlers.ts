@@ -2,38 +2,41 @@ import { PRACTICE_ADDRESS } from '../../contract/connections.ts';
 import type { directoryCalls } from '../../contract/directory.ts';
 import { FIELDS, REQUIRED_FIELDS, TEMPLATE_FIELDS } from '../../contract/fields.ts';
 import type { Import, ImportChoices } from '../../contract/imports.ts';
-import type { Handlers } from '../../contract/index.ts';
+import type { EngineEvent, Handlers } from '../../contract/index.ts';
 import type { Mapping } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
 import { writeCsv } from '../../input/sheets/write-csv.ts';
 import { writeReport } from '../../input/sheets/write-report.ts';
-import type { Connections } from '../../onetouch/connections.ts';
-import type { Store } from '../../store/store.ts';
+import type { OneTouch } from '../../onetouch/onetouch.ts';
 import { saveLink } from '../answers.ts';
+import type { CarerReader } from '../carer-reader.ts';
 import { fullName } from '../people/carer.ts';
-import type { Directories } from './directories.ts';
+import { recordDownload } from '../people/recording.ts';
+import type { AccountServices } from './accounts.ts';
+import { accountOf, listings } from './accounts.ts';
 import type { Entry } from './listing.ts';
+import { refreshList, refreshRecords } from './refresh.ts';
 
-/** Opens a file as an import with these choices, and returns what its screens show. */
-type OpenImport = (
-  file: { fileName: string; bytes: Uint8Array },
-  choices: Partial<ImportChoices> & { picked: { withoutId: number } },
-) => Promise<Import>;
+interface Services extends AccountServices {
+  reader: CarerReader;
+  /** Opens a file as an import with these choices, and returns what its screens show. */
+  openImport(
+    file: { fileName: string; bytes: Uint8Array },
+    choices: Partial<ImportChoices> & { picked: { withoutId: number } },
+  ): Promise<Import>;
+  emit(event: EngineEvent): void;
+  closing: AbortSignal;
+}
 
-export function directoryHandlers(
-  directories: Directories,
-  store: Store,
-  connections: Connections,
-  openImport: OpenImport,
-  closing: AbortSignal,
-): Handlers<typeof directoryCalls> {
-  const accountOf = (carer: number) =>
-    (store.register.find(carer) ?? refuse('notFound', 'That carer has been erased.')).accountId;
+export function directoryHandlers(services: Services): Handlers<typeof directoryCalls> {
+  const { store, connections, openImport, emit, closing } = services;
+  const listingOf = listings(services);
+  const refreshing = new Map<string, AbortController>();
 
   return {
     'carers.accounts': () => {
       const current = connections.list().map(({ id, name, practice }) => ({ account: id, name, practice }));
-      const reached = new Set(current.map(({ account }) => directories.accountOf(account)?.id));
+      const reached = new Set(current.map(({ account }) => accountOf(services, account)?.id));
       const former = store.accounts.withCarers().filter(({ id }) => !reached.has(id));
       return [
         ...current,
@@ -45,33 +48,32 @@ export function directoryHandlers(
       ];
     },
     'carers.summary': ({ account }) => ({
-      ...directories.listing(account).summary(),
-      listedAt: directories.accountOf(account)?.listedAt ?? null,
+      ...listingOf(account).summary(),
+      listedAt: accountOf(services, account)?.listedAt ?? null,
     }),
     'carers.rows': ({ account, filter, offset, limit }) => {
-      const entries = directories.listing(account).matching(filter);
+      const entries = listingOf(account).matching(filter);
       const rows = entries
         .slice(offset, offset + limit)
         .map(({ carer, texts, concerns }) => ({ carer, texts, concerns }));
       return { total: entries.length, rows };
     },
     'carers.details': ({ carer }) => {
-      const accountId = accountOf(carer);
-      const [{ texts, concerns, links, onlySent, lookedUpAt, oneTouchId }] = directories
-        .listing(accountId)
-        .withKeys([carer]) as [Entry];
+      const accountId = store.register.get(carer).accountId;
+      const [{ texts, concerns, links, onlySent, lookedUpAt, oneTouchId }] = listingOf(accountId).withKeys([
+        carer,
+      ]) as [Entry];
       const login =
-        oneTouchId && connections.list().find(({ id }) => directories.accountOf(id)?.id === accountId);
+        oneTouchId && connections.list().find(({ id }) => accountOf(services, id)?.id === accountId);
       return { carer, texts, concerns, links, onlySent, lookedUpAt, connectionId: login ? login.id : null };
     },
     'carers.keys': ({ account, filter }) =>
-      directories
-        .listing(account)
+      listingOf(account)
         .matching(filter)
         .map(({ carer }) => carer),
     'carers.link': ({ carer, staffId }) => {
-      const accountId = accountOf(carer);
-      const { entries } = directories.listing(accountId);
+      const accountId = store.register.get(carer).accountId;
+      const { entries } = listingOf(accountId);
       // A link comes before a staff ID. An archived holder may be the same person's duplicate record.
       const holder = entries.find(
         ({ texts, links, standing }) =>
@@ -79,32 +81,45 @@ export function directoryHandlers(
       );
       if (holder) refuse('invalid', `Staff ID ${staffId} already leads to ${fullName(holder.texts)}.`);
       saveLink(store, accountId, staffId, { carer });
-      return null;
     },
-    'carers.unlink': ({ carer, staffId }) => {
-      store.links.remove(accountOf(carer), staffId);
-      return null;
+    'carers.unlink': ({ carer, staffId }) => store.links.remove(store.register.get(carer).accountId, staffId),
+    'carers.refresh': async ({ connectionId, inFull, requestsPerSecond, acceptsFewer }) => {
+      if (refreshing.has(connectionId)) refuse('busy', 'This account is already being read.');
+      const stopper = new AbortController();
+      refreshing.set(connectionId, stopper);
+      const read = async (oneTouch: OneTouch) => {
+        const reading = { ...services, oneTouch, signal: AbortSignal.any([stopper.signal, closing]) };
+        const notes = await refreshList(reading, acceptsFewer);
+        const listing = listingOf(connectionId);
+        const chosen = Array.isArray(inFull) ? listing.withKeys(inFull) : listing.matching(inFull);
+        const onProgress = (done: number, total: number) =>
+          emit({ type: 'directory', connectionId, done, total });
+        return [...notes, ...(await refreshRecords(reading, chosen, onProgress))];
+      };
+      return connections
+        .use(connectionId, read, requestsPerSecond)
+        .finally(() => refreshing.delete(connectionId));
     },
-    'carers.refresh': (refresh) => directories.refresh(refresh, closing),
-    'carers.stopRefresh': ({ connectionId }) => {
-      directories.stopRefresh(connectionId);
-      return null;
-    },
+    'carers.stopRefresh': ({ connectionId }) => refreshing.get(connectionId)?.abort(),
     'carers.download': ({ account, filter, format, showsSensitive }) => {
       const fields = TEMPLATE_FIELDS.filter((field) => showsSensitive || !FIELDS[field].sensitive);
-      const entries = directories.listing(account).matching(filter);
-      directories.noteDownload(entries, fields);
+      const entries = listingOf(account).matching(filter);
+      // So that the file, when it comes back, cannot put back what has been changed meanwhile.
+      store.together(() => {
+        for (const carer of entries.flatMap((entry) => store.register.find(entry.carer) ?? [])) {
+          recordDownload(carer, fields);
+          store.register.save(carer);
+        }
+      });
       const rows = entries.map(({ texts }) => fields.map((field) => texts[field] ?? ''));
       return writeReport('Carers', [fields.map((field) => FIELDS[field].label), ...rows], format);
     },
     'carers.toKeyIn': ({ account }) => {
-      const rows = directories
-        .listing(account)
-        .entries.flatMap(({ linkedId, oneTouchId, texts }) =>
-          linkedId
-            ? [[oneTouchId ?? '', fullName(texts), texts.dob ?? '', texts.location ?? '', linkedId]]
-            : [],
-        );
+      const rows = listingOf(account).entries.flatMap(({ linkedId, oneTouchId, texts }) =>
+        linkedId
+          ? [[oneTouchId ?? '', fullName(texts), texts.dob ?? '', texts.location ?? '', linkedId]]
+          : [],
+      );
       return writeReport(
         'To key in',
         [['OneTouch ID', 'Name', 'Date of birth', 'Location', 'Staff ID to give them'], ...rows],
@@ -112,7 +127,7 @@ export function directoryHandlers(
       );
     },
     'carers.change': async ({ connectionId, carers, field, to }) => {
-      const listing = directories.listing(connectionId);
+      const listing = listingOf(connectionId);
       const { label } = FIELDS[field];
       const entry =
         listing.lists[field]?.find(({ id }) => id === to) ??

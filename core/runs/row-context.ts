@@ -1,0 +1,84 @@
+import type { Field } from '../contract/fields.ts';
+import type { ReadOptions } from '../onetouch/reads.ts';
+import type { CarerIds } from '../onetouch/routes.ts';
+import type { PresentCarer } from '../register/people/carer.ts';
+import { asPresent, writtenSince } from '../register/people/carer.ts';
+import { whereabouts } from '../register/people/sightings.ts';
+import type { StoredRow } from '../store/stored-row.ts';
+import type { WriterServices } from './active-run.ts';
+import type { NotFound } from './row-work.ts';
+import type { RunLog } from './run-log.ts';
+import type { RunPlan, RunSession } from './run-plan.ts';
+
+export type RowContext = ReturnType<typeof rowContext>;
+
+/** What sending one row can use. `isListProof` is true if a list will still show, after a restart, who was not there. */
+export function rowContext(
+  session: RunSession,
+  plan: RunPlan,
+  log: RunLog,
+  isListProof: boolean,
+  services: WriterServices,
+) {
+  const { run, oneTouch, stopRules } = session;
+  const { store, reader } = services;
+  const { planner, matcher } = plan;
+  const listed = new Set(matcher.carers.map(({ id }) => id));
+  const wereThere = new Set(store.runs.idsAtStart(run.id));
+  const registered = (id: string) => store.register.withOneTouchId(store.runs.accountOf(run.id), id);
+  return {
+    oneTouch,
+    planner,
+    log,
+    isListProof,
+    lists: run.setup.lists,
+    /** A carer who turns out to be there already is updated, and not a failure. */
+    isUpsert: run.operation === 'upsert',
+    /** Updates send all that is known of each carer. */
+    wholeRecords: session.wholeRecords,
+    /** Aborts when the run stops. No write leaves after that. */
+    get sending() {
+      return stopRules.signals.sending;
+    },
+    /** Aborts a little later, which gives rows in flight the time to look up what became of them. */
+    get settling() {
+      return stopRules.signals.settling;
+    },
+
+    /** Looks a carer up, and adds what the register knows of them. */
+    async lookUp(
+      key: CarerIds,
+      options: ReadOptions,
+    ): Promise<NotFound | { kind: 'found'; carer: PresentCarer }> {
+      const lookup = await reader.lookUp(oneTouch, key, options);
+      if (lookup.kind !== 'found') return lookup;
+      const known = asPresent(lookup.record);
+      const { fields } = lookup.carer;
+      const carer = {
+        ...known,
+        fields: { ...known.fields, ...fields },
+        believed: { ...known.believed, ...fields },
+      };
+      return { kind: 'found', carer };
+    },
+
+    /** Whether the list that this session was planned from has the carer. */
+    isListed: (oneTouchId: string) => listed.has(oneTouchId),
+
+    /** The fields of a carer that Muster has written since a row's own write. */
+    writtenSince(row: StoredRow, oneTouchId: string): Field[] {
+      const carer = registered(oneTouchId);
+      return carer && row.sequence ? writtenSince(carer, row.sequence) : [];
+    },
+
+    /** Whether a carer is known not to be this run's creation. */
+    wasThere(oneTouchId: string): boolean {
+      const carer = registered(oneTouchId);
+      return wereThere.has(oneTouchId) || (carer?.wasAdded === true && whereabouts(carer) !== 'gone');
+    },
+
+    /** Says that a row will fail unless a lookup clears it, so that the run does not go past its limit meanwhile. */
+    suspect: (row: StoredRow) => stopRules.suspect(row.number),
+    note: (text: string) => store.runs.addNote(run.id, text),
+  };
+}
