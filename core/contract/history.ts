@@ -48,6 +48,7 @@ export interface HistoryCarer {
   externalId: string;
   name: string;
   accountName: string;
+  isPractice: boolean;
   /** False for a person who has only been in rows that never reached OneTouch. */
   isInOneTouch: boolean;
   /** How many times Muster has written to them, in the runs that are kept. */
@@ -87,7 +88,7 @@ export interface Erasure {
   /** What is left, as sentences: result files, damaged databases, and carers who are still remembered. */
   elsewhere: string[];
   /** For a carer: the people in other accounts who seem to be the same person, and who can be erased too. */
-  alsoIn: (HistoryCarer & { isPractice: boolean })[];
+  alsoIn: HistoryCarer[];
 }
 
 /** `connectionId` is another login to the run's account. */

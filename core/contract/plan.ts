@@ -44,6 +44,8 @@ export type Answer = z.infer<typeof answerSchema>;
 
 /** A carer to whom a held row can be linked. Once it has been, `hasComeBack` and `givesStaffId` are as was chosen. */
 export interface Candidate extends LinkChoice {
+  /** Why the row looks like the carer, as in "Same date of birth and mobile. The surname differs: Madeup, Testa." */
+  reasons?: string;
   isArchived?: boolean;
   /** The carer has another staff ID, and this OneTouch can give them the row's. */
   mayGiveStaffId?: boolean;

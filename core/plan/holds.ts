@@ -11,6 +11,7 @@ import {
 } from '../contract/fields.ts';
 import type { Candidate, Hold, YesOrNo } from '../contract/plan.ts';
 import { inSentence } from '../input/checks/wording.ts';
+import type { Carer } from '../register/people/carer.ts';
 import {
   detailsIn,
   detailsOf,
@@ -73,12 +74,17 @@ export class Holds {
 
   duplicate({ person: carer, evidence }: Lookalike<PresentCarer>): Hold {
     const where = isArchived(carer.believed.status, this.#context.lists) ? 'archived' : 'already';
-    const message = `This may be ${describeCarer(carer)}, who is ${where} in OneTouch. ${this.#reasons(evidence, carer)}`;
+    // A new row's staff ID is nobody's, so that it differs goes without saying.
+    const reasons = this.#reasons(
+      { ...evidence, different: evidence.different.filter((field) => field !== 'external_id') },
+      carer,
+    );
+    const message = `This may be ${describeCarer(carer)}, who is ${where} in OneTouch. ${reasons}`;
     const keys = pairKeys(idsOf(carer.record));
     const key = keys.find((one) => this.#decisions?.has(one)) ?? holdKey('duplicate', [carer.id]);
     return {
       ...this.#hold('duplicate', key, message, carer, comparedBy(evidence)),
-      candidate: this.#candidate(carer),
+      candidate: { ...this.#candidate(carer), reasons },
     };
   }
 
@@ -137,11 +143,13 @@ export class Holds {
   }
 
   /** `by` is what led the row to the carer. */
-  identity(carer: PresentCarer, by: Field | 'link'): Hold[] {
+  identity(carer: PresentCarer, by: Field | 'link', betterFit: Carer | undefined): Hold[] {
     const evidence = weighCarer(detailsIn(this.#values), carer.record);
-    if (isLikely(evidence)) return [];
+    if (isLikely(evidence) && !betterFit) return [];
     const how = by === 'link' ? 'staff ID is linked to' : `${inSentence(by)} belongs to`;
-    const message = `This row’s ${how} ${describeCarer(carer)}, but the row may be about someone else. ${this.#reasons(evidence, carer)}`;
+    const other = betterFit && idsOf(betterFit).externalId;
+    const who = other ? `the carer with staff ID ${other}` : 'someone else';
+    const message = `This row’s ${how} ${describeCarer(carer)}, but the row may be about ${who}. ${this.#reasons(evidence, carer)}`;
     return [
       this.#hold('identity', identityKey(carer.id, this.#values), message, carer, comparedBy(evidence)),
     ];

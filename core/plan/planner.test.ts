@@ -84,12 +84,30 @@ describe('a row with a carer’s staff ID', () => {
       'held',
     ],
     ['her twin’s name', { ...HOME, firstname: 'Bea', lastname: 'Testa', dob: OWN.dob }, 'held'],
+    [
+      'a name one letter away, and another bank account',
+      { ...NAMES, firstname: 'Elizabeta', bank_account_number: '10000002' },
+      'held',
+    ],
+    ['a name one letter away, and another surname', { firstname: 'Elizabeta', lastname: 'Madeup' }, 'held'],
     ['her married name', { ...NAMES, lastname: 'Madeup' }, 'changed'],
     ['a short form of her name', { ...NAMES, firstname: 'Liz' }, 'changed'],
     ['a new mobile and no names', { phone_mobile: ANOTHERS.phone_mobile }, 'changed'],
   ])('and %s', (_, row, kind) => {
     const planned = plan({ ...row, external_id: '1020' });
     expect([planned.kind, kindsOf(planned)]).toEqual([kind, kind === 'held' ? ['identity'] : []]);
+  });
+
+  test.each([
+    ['a surname that could be a married name', { firstname: 'Elizabeth', lastname: 'Madeup' }],
+    ['a first name that could be a slip', { firstname: 'Elizabeta', lastname: 'Testa' }],
+    ['a birth date that could be a correction', { ...NAMES, dob: '1991-07-19' }],
+  ])('and %s is held if another carer has just those details', (_, details) => {
+    const carers = [registered(1, ELIZABETH), registered(2, { ...details, external_id: '1021' })];
+    expect(planning(carers).plan({ ...details, external_id: '1020' }).holds).toMatchObject([
+      { kind: 'identity', message: expect.stringContaining('may be about the carer with staff ID 1021') },
+    ]);
+    expect(planning(carers).plan(ELIZABETH).holds).toEqual([]);
   });
 
   test('is no stranger when her first name has been edited in OneTouch since', () => {

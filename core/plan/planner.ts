@@ -137,7 +137,7 @@ export class Planner {
    * place of any earlier try in the order of events.
    */
   planUpdate(row: PlannedRow, carer: PresentCarer, triedAt?: number): Action {
-    const { lists, resendAll } = this.#context;
+    const { lists, resendAll, matcher } = this.#context;
     const { match, newOnly = [], leftOn } = row;
     const by = match?.kind === 'carer' ? match.by : 'external_id';
     const link = this.#linkOf(row);
@@ -149,7 +149,9 @@ export class Planner {
     const isUnnumbered = externalIdOf(carer) === '';
     const holds = [
       ...(link && (link.isUnused || isUnnumbered) ? [raise.linked(carer, link)] : []),
-      ...raise.identity(carer, by).filter(({ decision }) => !link || decision !== 'send'),
+      ...raise
+        .identity(carer, by, matcher.betterFit(detailsIn(row.values), carer.record))
+        .filter(({ decision }) => !link || decision !== 'send'),
       ...revival,
       ...raise.stale(carer, without(given, returning || revival.length > 0 ? ['status'] : []), triedAt),
     ];

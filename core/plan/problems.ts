@@ -31,7 +31,7 @@ const SHARED_ID = idIssue(
 );
 export const MATCH_CHANGED = idIssue(
   'no longer the carer whom Review showed',
-  'The carer whom this row was about has left OneTouch or has another staff ID now, so the row was not sent. Check its staff ID, then send it again.',
+  'The carer whom Review showed for this row is no longer in OneTouch, or has another staff ID now. Check the row’s staff ID.',
 );
 const LINK_CLASH = idIssue(
   'staff ID is linked to one carer and belongs to another',

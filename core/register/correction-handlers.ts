@@ -12,7 +12,8 @@ export function correctionHandlers(services: AccountServices): Handlers<typeof c
   const { register } = store;
 
   function keptFor(carer: StoredCarer): KeptCorrection[] {
-    const { isInOneTouch: _, writes: _writes, ...whose } = historyCarer(carer, store);
+    const { externalId, name, accountName } = historyCarer(carer, store);
+    const whose = { carer: carer.key, externalId, name, accountName };
     return [
       ...(carer.leftOutAt ? [{ ...whose, field: null, text: '', to: '', at: carer.leftOutAt }] : []),
       ...correctionsOf(carer).map(([field, { text, to, at }]) => ({ ...whose, field, text, to, at })),

@@ -125,6 +125,18 @@ test.each([
   },
 );
 
+test('a row stays with the carer whom Review showed, though other work reads OneTouch before it is sent', async () => {
+  const { oneTouch, call, connectionId, preview, plansOf, send } = await startTestEngine();
+  const [bramId, cleoId] = oneTouch.has([bram, madeUpCarer(2)]);
+  const id = await preview([{ external_id: 'T001', town: 'Newtown' }], { operation: 'update' });
+  await plansOf(id);
+  oneTouch.carers.change(bramId, { external_id: 'B7' });
+  oneTouch.carers.change(cleoId, { external_id: 'T001' });
+  await call('carers.refresh', { connectionId });
+  expect((await send(id)).counts.failed).toBe(1);
+  expect(oneTouch.takeWrites()).toEqual([]);
+});
+
 describe('when OneTouch is restored from a backup, and gives a known ID to a new carer,', () => {
   const newcomer = madeUpCarer(2, { external_id: 'T001', lastname: 'Pretend' });
 

@@ -65,6 +65,8 @@ export function Comparison({ row, texts, people, fields, revealed }: ComparisonP
           </Table.Tr>
         </Table.Thead>
         <Table.Tbody>
+          {extraRow('Why', 'reasons')}
+          {extraRow('Is it them?', 'answers')}
           {fields.map((field) => (
             <Table.Tr key={field}>
               <Table.Th scope="row" fw={400}>
@@ -87,8 +89,6 @@ export function Comparison({ row, texts, people, fields, revealed }: ComparisonP
               })}
             </Table.Tr>
           ))}
-          {extraRow('Why', 'reasons')}
-          {extraRow('Is it them?', 'answers')}
         </Table.Tbody>
       </Table>
     </Box>

@@ -97,7 +97,7 @@ export function HeldRow({ connectionId, row, texts, holds, revealed, onAnswer }:
       key,
       heading: headingOf(hold),
       texts: {},
-      reasons: candidate && hasRivals ? message : undefined,
+      reasons: candidate && hasRivals ? (candidate.reasons ?? message) : undefined,
       answers: candidate && (
         <LinkAnswers isLinked={decision === 'link'} {...{ candidate, texts, onAnswer }} />
       ),

@@ -2,7 +2,7 @@ import { Button, Checkbox, Stack } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Erasure, HistoryCarer } from '../../core/contract/history.ts';
 import type { Run } from '../../core/contract/runs.ts';
-import { useAction, useCall } from '../engine/calls.ts';
+import { useAction } from '../engine/calls.ts';
 import { Confirm } from '../feedback/confirm.tsx';
 import { Notice } from '../feedback/notice.tsx';
 import { useDialog } from '../feedback/use-dialog.ts';
@@ -83,12 +83,10 @@ export function EraseRun({ run: { id, fileName, operation } }: { run: Run }) {
 }
 
 export function EraseCarer({
-  carer: { carer, externalId, name, accountName, isInOneTouch },
+  carer: { carer, externalId, name, accountName, isInOneTouch, isPractice },
   ...rest
 }: { carer: HistoryCarer } & Pick<EraseProps, 'label' | 'onErased'>) {
   const erase = useAction('history.eraseCarer');
-  const accounts = useCall('carers.accounts', {}).data;
-  const isPractice = accounts?.some((account) => account.practice && account.name === accountName);
   return (
     <Erase
       {...rest}

@@ -4,6 +4,7 @@ import type { AccountLists, Field } from '../../contract/fields.ts';
 import { currentMatches } from '../../input/checks/list-values.ts';
 import { formsIn } from '../../input/checks/word-forms.ts';
 import { likelyValue, valuesOf } from '../../register/people/carer.ts';
+import type { Match } from '../../register/people/matcher.ts';
 import { Matcher } from '../../register/people/matcher.ts';
 import type { Remembered } from '../../register/register.ts';
 import type { EarlierReading } from '../../runs/run-plan.ts';
@@ -42,7 +43,11 @@ export const NO_ACCOUNT: StoredAccount = {
 };
 
 /** All that a draft knows of the account that it is for. A reading that was made through another login is dropped. */
-export function draftAccount(stored: StoredAccount, lastReading: AccountReading | null) {
+export function draftAccount(
+  stored: StoredAccount,
+  lastReading: AccountReading | null,
+  shownMatches = new Map<string, Match>(),
+) {
   const reading = lastReading?.login === stored.login ? lastReading : null;
   const lists = reading?.lists ?? {};
   return {
@@ -54,6 +59,8 @@ export function draftAccount(stored: StoredAccount, lastReading: AccountReading 
     forms: formsIn(stored.carers),
     /** Null until the account has been read. */
     matcher: reading && new Matcher(stored.carers, stored.links, reading.carers.view),
+    /** The carers whom rows have been matched to since the account was read, or since a person last changed a link. */
+    shownMatches,
     wasMonthFirst: stored.retry?.firstRun.setup.dateOrder === 'mdy',
   };
 }

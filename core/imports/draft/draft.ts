@@ -179,7 +179,9 @@ export class Draft {
 
   useAccount(stored: StoredAccount, reading = this.#account.reading): void {
     const before = this.#account;
-    this.#account = draftAccount(stored, reading);
+    const keepsMatches = reading === before.reading && isDeepStrictEqual(stored.links, before.links);
+    this.#account = draftAccount(stored, reading, keepsMatches ? before.shownMatches : undefined);
+    if (!keepsMatches) this.#checked = null;
     if (this.#account.wasMonthFirst !== before.wasMonthFirst) this.#input = null;
     if (!checksAlike(this.#account, before)) this.#checked = null;
     this.#adopt(this.#choices);

@@ -1,4 +1,4 @@
-import { type AccountLists, type ByField, FIELDS, type Field, fieldEntries } from '../../contract/fields.ts';
+import { type ByField, FIELDS, type Field, fieldEntries } from '../../contract/fields.ts';
 import { finderOf, type Mapping, type RowIssue } from '../../contract/mapping.ts';
 import type { CheckedRow } from '../../input/checks/check-row.ts';
 import { inSentence } from '../../input/checks/wording.ts';
@@ -6,26 +6,28 @@ import { cleanCell } from '../../input/sheets/cell-text.ts';
 import { noMatch } from '../../plan/problems.ts';
 import { type Carer, detailsIn, identityOf, type PresentCarer } from '../../register/people/carer.ts';
 import type { Match, Matcher } from '../../register/people/matcher.ts';
+import type { Details } from '../../register/people/matching/evidence.ts';
 import { isSameText } from '../../register/people/sealed.ts';
 import { asValue, externalIdOf, hasExactly, readable } from '../../register/people/shown-carer.ts';
+import type { DraftAccount } from './draft-account.ts';
 
 type Texts = ByField<string>;
 
 /** Matches an import's rows to the carers in OneTouch, and goes by what those carers have already. */
 export class KnownCarers {
   readonly #matcher: Matcher;
-  readonly #lists: AccountLists;
+  readonly #account: DraftAccount;
   readonly #finder: Field;
 
-  constructor(matcher: Matcher, lists: AccountLists, mapping: Mapping) {
+  constructor(matcher: Matcher, account: DraftAccount, mapping: Mapping) {
     this.#matcher = matcher;
-    this.#lists = lists;
+    this.#account = account;
     this.#finder = finderOf(mapping);
   }
 
   /** The carer whom one cell finds: a staff ID, or the email or number that the import goes by. */
   foundBy(text: string | undefined): Carer | undefined {
-    const match = this.#matcher.find({ [this.#finder]: text }, this.#finder);
+    const match = this.#find({ [this.#finder]: text });
     return 'key' in match ? this.#matcher.people.withKey(match.key) : undefined;
   }
 
@@ -39,7 +41,7 @@ export class KnownCarers {
   match({ values }: CheckedRow, texts: Texts): Match {
     const finder = this.#finder;
     if (texts[finder] || finder !== 'external_id')
-      return this.#matcher.find({ ...detailsIn(values), [finder]: texts[finder] }, finder);
+      return this.#find({ ...detailsIn(values), [finder]: texts[finder] });
     const own = this.#matcher
       .lookalikes(detailsIn(values))
       .find(
@@ -65,16 +67,30 @@ export class KnownCarers {
       const [shown, value] = [carer.believed[field], checked.values[field]];
       const hasError = checked.errors.some((error) => error.field === field);
       if (hasError) checked.errors = checked.errors.filter((error) => error.field !== field);
-      const isMisread = value === undefined ? hasError : !hasExactly(shown, field, value, this.#lists);
+      const isMisread =
+        value === undefined ? hasError : !hasExactly(shown, field, value, this.#account.lists);
       if (isMisread && text !== '') checked.values[field] = asValue(shown) ?? text;
     }
     return carer;
   }
 
+  /** Other work may bring the register up to date while Review is open. That never moves a row to another carer. */
+  #find(row: Details): Match {
+    const { shownMatches } = this.#account;
+    // The first name is what decides between a link and a carer who has the same staff ID.
+    const key =
+      this.#finder === 'external_id'
+        ? `${row.external_id}\n${row.firstname}`
+        : `${this.#finder} ${row[this.#finder]}`;
+    const match = this.#matcher.confirm(shownMatches.get(key), row, this.#finder);
+    if (match.kind === 'carer') shownMatches.set(key, match);
+    return match;
+  }
+
   #holds({ believed }: PresentCarer, field: Field, text: string): boolean {
     const shown = believed[field];
     if (!shown) return false;
-    return isSameText(shown.text, text) || cleanCell(readable(shown, field, this.#lists)) === text;
+    return isSameText(shown.text, text) || cleanCell(readable(shown, field, this.#account.lists)) === text;
   }
 }
 

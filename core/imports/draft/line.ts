@@ -16,7 +16,7 @@ const NOTHING_EDITED: readonly Field[] = [];
 
 /** What all the lines of a draft share. It is worked out once, so that no row has to. */
 export function lineRules(state: DraftState) {
-  const { matcher, lists } = state.account;
+  const { matcher } = state.account;
   const context = checkContextOf(state);
   const mapping = context.mapping.map((mapped) => ({ ...mapped, key: editKey(mapped) }));
   const finder = finderOf(mapping);
@@ -29,7 +29,7 @@ export function lineRules(state: DraftState) {
     isFoundByOneCell: finder !== 'external_id' || !mapping.some(({ field }) => field === 'lastname'),
     mayUpdate: state.choices.operation !== 'create',
     check: createRowChecker(context),
-    known: matcher ? new KnownCarers(matcher, lists, mapping) : undefined,
+    known: matcher ? new KnownCarers(matcher, state.account, mapping) : undefined,
   };
 }
 export type LineRules = ReturnType<typeof lineRules>;

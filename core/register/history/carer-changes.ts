@@ -1,11 +1,12 @@
 import { DateTime } from 'luxon';
+import { PRACTICE_ADDRESS } from '../../contract/connections.ts';
 import { type AccountLists, FIELDS } from '../../contract/fields.ts';
 import type { CarerChange, HistoryCarer } from '../../contract/history.ts';
 import { masked } from '../../contract/reports.ts';
+import type { StoredCarer } from '../../store/register-store.ts';
 import type { StoredRun } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
 import { isWritten, type StoredRow, writtenValues } from '../../store/stored-row.ts';
-import type { Carer } from '../people/carer.ts';
 import { fullName, identityOf } from '../people/carer.ts';
 import { asShown, changesTo, isArchived } from '../people/shown-carer.ts';
 
@@ -89,13 +90,14 @@ function linesOf(write: CarerChange, showsSensitive: boolean): string[][] {
   ]);
 }
 
-export function historyCarer(carer: Carer & { accountId: number }, store: Store): HistoryCarer {
-  const identity = identityOf(carer);
+export function historyCarer(carer: StoredCarer, store: Store): HistoryCarer {
+  const [identity, account] = [identityOf(carer), store.accounts.get(carer.accountId)];
   return {
     carer: carer.key,
     externalId: identity.external_id ?? '',
     name: fullName(identity),
-    accountName: store.accounts.get(carer.accountId)?.name ?? '',
+    accountName: account?.name ?? '',
+    isPractice: account?.address === PRACTICE_ADDRESS,
     isInOneTouch: carer.oneTouchId !== null || carer.wasAdded,
     writes: store.rows.countWritesTo(carer.key),
   };

@@ -154,12 +154,11 @@ function straysOf(
 /** A sheet is often tried on the practice account before it is sent to the real one. */
 function inOtherAccounts(services: EraserServices, carer: StoredCarer): Erasure['alsoIn'] {
   const { accounts, register } = services.store;
-  return accounts.withCarers().flatMap(({ id, address }) => {
+  return accounts.withCarers().flatMap(({ id }) => {
     const people = new People(id === carer.accountId ? [] : register.of(id));
-    return people.lookalikes(detailsOf(carer)).map(({ person }) => ({
-      ...historyCarer({ ...person, accountId: id }, services.store),
-      isPractice: address === PRACTICE_ADDRESS,
-    }));
+    return people
+      .lookalikes(detailsOf(carer))
+      .map(({ person }) => historyCarer(register.get(person.key), services.store));
   });
 }
 

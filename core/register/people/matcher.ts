@@ -28,6 +28,7 @@ export type Match =
   | { kind: 'none'; why: NoMatch };
 
 const NEW: Match = { kind: 'new' };
+const NAMES_AND_NUMBERS: Field[] = ['firstname', 'lastname', 'dob', 'ni_number', 'pps'];
 
 /** Decides which carer in OneTouch a row is about, as one login sees the account. */
 export class Matcher {
@@ -66,8 +67,8 @@ export class Matcher {
   }
 
   /** The match to send a stored row by. A row that Review showed with a carer goes to that carer, or to nobody. */
-  confirm(stored: Match | null, row: Details): Match {
-    if (stored?.kind !== 'carer') return this.find(row);
+  confirm(stored: Match | null | undefined, row: Details, finder?: Field): Match {
+    if (stored?.kind !== 'carer') return this.find(row, finder);
     const isByStaffId = stored.by === 'external_id' || stored.by === 'link';
     const [carer] = this.#stillThere([this.people.withKey(stored.key)]);
     const now = isByStaffId ? this.find(row) : carer && this.#reach(carer, stored.by);
@@ -88,6 +89,20 @@ export class Matcher {
     return all
       .filter((one) => one === all.find(({ person }) => person === one.person))
       .map(({ person, evidence }) => ({ person: this.#asPresent(person), evidence }));
+  }
+
+  /**
+   * Another carer whom a row fits better than the one whom it was matched to. A new surname alone could be a marriage,
+   * but not when somebody else in the account has just that name.
+   */
+  betterFit(row: Details, carer: Carer): Carer | undefined {
+    const unnumbered = { ...row, external_id: '' };
+    const { score, near, different } = weigh(unnumbered, detailsOf(carer));
+    if (![...near, ...different].some((field) => NAMES_AND_NUMBERS.includes(field))) return undefined;
+    const better = this.people
+      .lookalikes(unnumbered)
+      .filter(({ evidence }) => isLikely(evidence) && evidence.score > score);
+    return this.#stillThere(better.map(({ person }) => person)).find((other) => other.key !== carer.key);
   }
 
   #byStaffId(row: Details): Match {

@@ -42,10 +42,14 @@ export function conflictsIn(comparison: Comparison): number {
 
 /** Jon and Joan are two names, and not a typing slip, when their other personal details differ as well. */
 export function withoutDoubtfulSlip(comparison: Comparison): Comparison {
-  const { firstname, dob, ni_number, pps, primary_email, phone_mobile } = comparison;
+  const { firstname, lastname, dob, ni_number, pps, primary_email, phone_mobile, bank_account_number } =
+    comparison;
   if (firstname !== 'slip') return comparison;
   const hasOwnContacts = primary_email === 'different' && phone_mobile === 'different';
-  const isDoubtful = hasOwnContacts || [dob, ni_number, pps].includes('different');
+  const isBorneOut = [ni_number, pps, primary_email, phone_mobile].includes('same');
+  const couldBeAnother = bank_account_number === 'different' || (lastname === 'different' && dob !== 'same');
+  const isDoubtful =
+    hasOwnContacts || [dob, ni_number, pps].includes('different') || (couldBeAnother && !isBorneOut);
   return isDoubtful ? { ...comparison, firstname: 'different' } : comparison;
 }
 
