@@ -75,10 +75,8 @@ export class Holds {
   duplicate({ person: carer, evidence }: Lookalike<PresentCarer>): Hold {
     const where = isArchived(carer.believed.status, this.#context.lists) ? 'archived' : 'already';
     // A new row's staff ID is nobody's, so that it differs goes without saying.
-    const reasons = this.#reasons(
-      { ...evidence, different: evidence.different.filter((field) => field !== 'external_id') },
-      carer,
-    );
+    const different = evidence.different.filter((field) => field !== 'external_id');
+    const reasons = this.#reasons({ ...evidence, different }, carer);
     const message = `This may be ${describeCarer(carer)}, who is ${where} in OneTouch. ${reasons}`;
     const keys = pairKeys(idsOf(carer.record));
     const key = keys.find((one) => this.#decisions?.has(one)) ?? holdKey('duplicate', [carer.id]);
@@ -93,13 +91,8 @@ export class Holds {
     const message =
       `${describeCarer(carer)} is no longer in OneTouch, and this row would add them again. ` +
       'They may have been removed, merged with another record, or moved where this login cannot see them.';
-    return this.#hold(
-      'gone',
-      holdKey('gone', [carer.record.key, carer.id]),
-      message,
-      known,
-      comparedBy(evidence),
-    );
+    const key = holdKey('gone', [carer.record.key, carer.id]);
+    return this.#hold('gone', key, message, known, comparedBy(evidence));
   }
 
   /** The question that was answered by linking the row to a carer. It is listed so that the answer can be changed. */
@@ -240,10 +233,10 @@ function asShownValues(details: Details): ByField<ShownValue> {
 }
 
 /** As in "Ada Testa (staff ID 1020)". */
-export function describeCarer({ record }: PresentCarer): string {
-  const identity = identityOf(record);
-  const id = identity.external_id ? `staff ID ${identity.external_id}` : `OneTouch ID ${record.oneTouchId}`;
-  return `${fullName(identity) || 'a carer'}${identity.external_id || record.oneTouchId ? ` (${id})` : ''}`;
+function describeCarer({ record }: PresentCarer): string {
+  const { externalId, id } = idsOf(record);
+  const label = externalId ? ` (staff ID ${externalId})` : id && ` (OneTouch ID ${id})`;
+  return (fullName(identityOf(record)) || 'a carer') + label;
 }
 
 function isSame(one: ShownValue, other: ShownValue): boolean {

@@ -5,7 +5,7 @@ import type { RowIssue } from '../contract/mapping.ts';
 import { type Hold, keepsField, type RowPlan } from '../contract/plan.ts';
 import type { Operation } from '../contract/runs.ts';
 import type { PresentCarer } from '../register/people/carer.ts';
-import { detailsIn, identityOf } from '../register/people/carer.ts';
+import { detailsIn, idsOf } from '../register/people/carer.ts';
 import type { Match, Matcher } from '../register/people/matcher.ts';
 import { isLikely } from '../register/people/matching/evidence.ts';
 import { isFormRead, meansTheSame } from '../register/people/meaning.ts';
@@ -125,11 +125,8 @@ export class Planner {
     if (!showsExternalIds)
       return { kind: 'changed', values, carer: null, changes: changesTo({}, values, lists), holds: [] };
     const [similar] = matcher.people.withSimilarId(String(values.external_id));
-    return problem(
-      similar && matcher.whereIs(similar) !== 'gone'
-        ? likeId(identityOf(similar).external_id ?? '')
-        : NOT_THERE,
-    );
+    const isThere = similar && matcher.whereIs(similar) !== 'gone';
+    return problem(isThere ? likeId(idsOf(similar).externalId) : NOT_THERE);
   }
 
   /**
@@ -146,12 +143,12 @@ export class Planner {
     const given = without(row.values, ['external_id', ...newOnly, ...(by === 'link' ? [] : [by])]);
     const returning = link?.hasComeBack ? this.#returningStatus(row, carer) : undefined;
     const revival = leftOn && !returning ? raise.archived(carer, given, leftOn) : [];
+    const identity = raise.identity(carer, by, matcher.betterFit(detailsIn(row.values), carer.record));
     const isUnnumbered = externalIdOf(carer) === '';
     const holds = [
       ...(link && (link.isUnused || isUnnumbered) ? [raise.linked(carer, link)] : []),
-      ...raise
-        .identity(carer, by, matcher.betterFit(detailsIn(row.values), carer.record))
-        .filter(({ decision }) => !link || decision !== 'send'),
+      // Making a link answers whether the row is this carer, so that question is not listed beside it.
+      ...identity.filter(({ decision }) => !link || decision !== 'send'),
       ...revival,
       ...raise.stale(carer, without(given, returning || revival.length > 0 ? ['status'] : []), triedAt),
     ];
@@ -217,7 +214,7 @@ export class Planner {
     );
     if (kind !== 'changed' || hasPlace || this.#context.key !== 'master') return action;
     return carer?.record.lookedUpAt || (carer && externalIdOf(carer) === '')
-      ? { kind: 'problem', issue: NO_LOCATION }
+      ? problem(NO_LOCATION)
       : { ...action, needsLookup: true };
   }
 

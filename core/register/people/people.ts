@@ -87,9 +87,8 @@ export class People {
 
   /** Those whose staff ID is this one, but for capitals or leading zeros. */
   withSimilarId(staffId: string): Carer[] {
-    return (this.#bySimilarId.get(staffIdKey(staffId)) ?? []).filter(
-      (carer) => !this.withStaffId(staffId).includes(carer),
-    );
+    const similar = this.#bySimilarId.get(staffIdKey(staffId)) ?? [];
+    return similar.filter((carer) => !this.withStaffId(staffId).includes(carer));
   }
 
   /** Everyone who has this email, NI or PPS number. */
@@ -147,19 +146,19 @@ export class People {
 
   /**
    * Whom a row is most probably about, even if it never reached them. An erasure goes by this, and no write does.
-   * It is not `isSure` when the first name, birth date or NI or PPS number gives any ground for doubt.
+   * It is not `isSure` when the first name, birth date or NI or PPS number gives ground for doubt, or a namesake fits as well.
    */
   likeliestFor(row: Details): { person: Carer; isSure: boolean } | undefined {
     const isAnonymous = !row.external_id && !row.firstname && !row.lastname;
     const [byValue] = isAnonymous ? FINDERS.flatMap((field) => this.withValue(field, row[field] ?? '')) : [];
     const identified = byValue ?? this.identifiedBy(row)[0]?.person;
     if (identified) return { person: identified, isSure: true };
-    const [likeliest] = this.lookalikes(row);
+    const [likeliest, next] = this.lookalikes(row);
     if (!likeliest) return undefined;
     const { person, evidence } = likeliest;
     const isDoubted =
       evidence.near.includes('dob') || evidence.different.some((field) => TELLING.includes(field));
-    return { person, isSure: isLikely(evidence) && !isDoubted };
+    return { person, isSure: isLikely(evidence) && !isDoubted && next?.evidence.score !== evidence.score };
   }
 
   #indexed(): PeopleIndex<Carer> {
