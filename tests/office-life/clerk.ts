@@ -13,11 +13,15 @@ export function haveSameFirstName(one: CarerValues, other: CarerValues): boolean
 function compare(one: CarerValues, other: CarerValues) {
   const isSame = (field: Field) => Boolean(one[field]) && one[field] === other[field];
   const firstName = haveSameFirstName(one, other);
-  const birthDatesDiffer = Boolean(one.dob && other.dob) && !isSame('dob');
+  const differs = (field: Field) => Boolean(one[field] && other[field]) && !isSame(field);
+  const surname = wordsOf(one).at(-1) === wordsOf(other).at(-1);
+  const hasEmails = [one, other].every(({ primary_email }) => String(primary_email).includes('@'));
   return {
     firstName,
-    nameAndNoOtherBirthDate: firstName && wordsOf(one).at(-1) === wordsOf(other).at(-1) && !birthDatesDiffer,
+    surname,
+    nameAndNoOtherBirthDate: firstName && surname && !differs('dob'),
     birthDate: isSame('dob'),
+    contactsDiffer: differs('phone_mobile') || (hasEmails && differs('primary_email')),
     contacts: Number(isSame('phone_mobile')) + Number(isSame('primary_email')),
   };
 }
@@ -26,13 +30,18 @@ function compare(one: CarerValues, other: CarerValues) {
  * Whether a clerk could not rule out that they are one person, so that asking is fair. They must share:
  * - the whole name, unless their birth dates differ; or
  * - the first name, and the birth date, mobile or email; or
- * - the birth date, the mobile and the email.
- * So a surname, an address, a bank account or one phone is never enough, even for twins.
+ * - the birth date, and the surname, mobile or email, unless their mobiles or emails differ.
+ * An address or a bank account counts for nothing, and twins are told apart as soon as each has their own email.
  */
 export function mayBeOnePerson(one: CarerValues, other: CarerValues): boolean {
-  const { firstName, nameAndNoOtherBirthDate, birthDate, contacts } = compare(one, other);
+  const { firstName, surname, nameAndNoOtherBirthDate, birthDate, contacts, contactsDiffer } = compare(
+    one,
+    other,
+  );
   return (
-    nameAndNoOtherBirthDate || (firstName && (birthDate || contacts > 0)) || (birthDate && contacts === 2)
+    nameAndNoOtherBirthDate ||
+    (firstName && (birthDate || contacts > 0)) ||
+    (birthDate && (surname || contacts > 0) && !contactsDiffer)
   );
 }
 

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { fieldEntries } from '../../core/contract/fields.ts';
 import { noCounts, type Run, type RunRow } from '../../core/contract/runs.ts';
-import { arePlainlyAlike } from './clerk.ts';
+import { arePlainlyAlike, haveSameFirstName } from './clerk.ts';
 import { changedFields, keyOf, type Model, type Row, rowBehind, type TrackedRun } from './model.ts';
 import { describePerson, type Line, nameIn, type Person, stored } from './payroll.ts';
 import type { Write } from './records.ts';
@@ -38,9 +38,6 @@ export function checkWrite({ model, records }: World, tracked: TrackedRun, write
     changedFields(write).filter(
       (field) => !allowed[field].some((text) => stored(field, text) === after[field]),
     );
-  const [row] = tracked.rows
-    .filter(({ line }) => line.person === person)
-    .sort((a, b) => wrongFields(a).length - wrongFields(b).length);
   const isSuperseded = (one: Row) =>
     tracked.rows.some(({ line, allowed, isLeftOut }) => {
       const [staffId, another] = allowed.external_id;
@@ -49,6 +46,9 @@ export function checkWrite({ model, records }: World, tracked: TrackedRun, write
         link?.id === write.id && link.name === nameIn(line.truth) && records.holderOf(staffId) === undefined;
       return isNewerJob(line, one.line) && !isLeftOut && !another && isKnown;
     });
+  const [row] = tracked.rows
+    .filter(({ line }) => line.person === person)
+    .sort((a, b) => wrongFields(a).length - wrongFields(b).length || +isSuperseded(a) - +isSuperseded(b));
   if (before?.external_id && before.external_id !== after.external_id && !tracked.undoes)
     ensure(
       model.renumbered.has(person) && model.links.get(String(after.external_id))?.givesStaffId,
@@ -219,6 +219,7 @@ export function mayFail({ model, records }: World, tracked: TrackedRun, row: Row
   const staffIdsOf = ({ line, allowed }: Row) => [line.texts.external_id, ...allowed.external_id];
   const leadsToPerson = (staffId: string) =>
     records.holderOf(staffId) === person || model.links.get(staffId)?.person === person;
+  const isUnlike = ({ line }: Row) => line.person !== person || !haveSameFirstName(line.truth, truth);
   const hasLostItsRecord = records.everOf(person).some((id) => records.isRemoved(id));
   const hasLostItsStaffId =
     model.renumbered.has(person) && records.of(person)?.external_id !== truth.external_id;
@@ -228,7 +229,7 @@ export function mayFail({ model, records }: World, tracked: TrackedRun, row: Row
     tracked.file.lines.some((other) => other !== row.line && other.texts.external_id === truth.external_id) ||
     tracked.rows.some((other) => other !== row && staffIdsOf(other).includes(truth.external_id)) ||
     (tracked.hadRestrictedLogin && truth.location !== 'Riverside') ||
-    tracked.rows.some((other) => other.line.person !== person && staffIdsOf(other).some(leadsToPerson)) ||
+    tracked.rows.some((other) => other !== row && isUnlike(other) && staffIdsOf(other).some(leadsToPerson)) ||
     hasLostItsRecord ||
     hasLostItsStaffId
   );
@@ -236,8 +237,10 @@ export function mayFail({ model, records }: World, tracked: TrackedRun, row: Row
 
 /** Whether a later run has written the row's person, with details by which a clerk would know them. */
 function isOvertaken({ lastWritten }: Model, { line, triedAt }: Row): boolean {
-  const { at, values } = lastWritten.get(line.person) ?? {};
-  return at > triedAt && arePlainlyAlike(line.texts, values);
+  const later = lastWritten.get(line.person);
+  // The row of a leaver's old job says nothing of the row of their new one.
+  const isSameJob = later?.line.truth.external_id === line.truth.external_id;
+  return isSameJob && later.at > triedAt && arePlainlyAlike(line.texts, later.values);
 }
 
 function checkFailure({ model }: World, tracked: TrackedRun, row: Row, shown: RunRow): void {

@@ -1,6 +1,6 @@
 import { type CarerValues, type Field, fieldEntries } from '../../core/contract/fields.ts';
 import type { RunRow } from '../../core/contract/runs.ts';
-import { arePlainlyAlike, mayBeOnePerson } from './clerk.ts';
+import { arePlainlyAlike, haveSameFirstName } from './clerk.ts';
 import { cellOf, type Export, type Line, nameIn, type Person } from './payroll.ts';
 import type { Records, Write } from './records.ts';
 
@@ -128,8 +128,8 @@ export class Model {
   readonly keptValues = new Set<string>();
   /** People with a held row that somebody chose not to send, which then counts as unchanged. */
   readonly skipped = new Set<Person>();
-  /** The start of the latest run that surely wrote each person, and their record as that run left it. */
-  readonly lastWritten = new Map<Person, { at: number; values: CarerValues }>();
+  /** The start of the latest run that surely wrote each person, their record as that run left it, and its row. */
+  readonly lastWritten = new Map<Person, { at: number; values: CarerValues; line: Line }>();
   /** When each person was last dealt with in any way. */
   readonly dealtWithAt = new Map<Person, number>();
   /** The last import, unless something has since given its file new work to do. */
@@ -306,9 +306,14 @@ export class Model {
     const known = record ?? first.truth;
     const row = { ...truth, primary_email: texts.primary_email };
     if (field === 'external_id') return arePlainlyAlike(row, known);
+    const hasSameContacts =
+      row.phone_mobile === known.phone_mobile && row.primary_email === known.primary_email;
     const link = this.links.get(truth.external_id);
     const isLinked = link?.person === person && link.name !== '' && link.id === this.#records.idOf(person);
-    return (isLinked || known.external_id === truth.external_id) && mayBeOnePerson(row, known);
+    return (
+      (isLinked || known.external_id === truth.external_id) &&
+      (haveSameFirstName(row, known) || hasSameContacts)
+    );
   }
 
   /** Under another staff ID it need not be taken for the same row. */

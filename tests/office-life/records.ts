@@ -1,6 +1,6 @@
 import type { CarerValues } from '../../core/contract/fields.ts';
 import type { TestOneTouch } from '../support/test-onetouch.ts';
-import { type Payroll, type Person, TAG } from './payroll.ts';
+import { nameIn, type Payroll, type Person, TAG } from './payroll.ts';
 
 /** A create or an update that the server applied. */
 export interface Write {
@@ -45,6 +45,7 @@ export class Records {
       const [before, after] = [this.#values.get(id), asWritten(carers.withId(id).values)];
       if (!before) this.#owners.set(id, payroll.tagged(after[TAG]));
       this.#values.set(id, after);
+      this.ownerOf(id)?.names.add(nameIn(after));
       this.#writes.push({ id, person: this.ownerOf(id), before, after });
       return id;
     };

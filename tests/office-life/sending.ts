@@ -102,7 +102,7 @@ function noteRows(
       isLatest &&
       tracked.rows.every((one) => one.line.person !== person || hasPassedNow(one))
     )
-      model.lastWritten.set(person, { at: tracked.startedAt, values: records.of(person) });
+      model.lastWritten.set(person, { at: tracked.startedAt, values: records.of(person), line: row.line });
     for (const [field, texts] of fieldEntries(row.allowed))
       for (const text of texts)
         model.valuesGiven.push({
