@@ -171,7 +171,7 @@ export async function answerTo(world: World, held: HeldRow): Promise<Answer | un
     if (records.of(person) && !records.of(person).external_id && !records.holderOf(texts.external_id)) {
       records.edit(person, { external_id: texts.external_id });
       model.unsettle();
-      held.tracked.missedAnEdit = true;
+      held.tracked.leavesWork = true;
       world.did('keyed a staff ID in', describePerson(person));
     }
     return undefined;

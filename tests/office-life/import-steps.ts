@@ -27,12 +27,19 @@ export async function open(
 }
 
 /** Puts right some of the mistakes that a person can see in a row, and returns the cells to change. */
-function correct(world: World, row: Row, seen: Texts, where: string, percent: number): [Field, string][] {
+function correct(
+  world: World,
+  tracked: TrackedRun,
+  row: Row,
+  seen: Texts,
+  where: string,
+  percent: number,
+): [Field, string][] {
   const { truth, texts, person } = row.line;
   const wrong = fieldEntries(truth).filter(([field, text]) => texts[field] !== text && seen[field] !== text);
   if (wrong.length === 0 || !world.dice.chance(percent)) return [];
   for (const [field] of wrong) {
-    world.model.correct(row, field);
+    world.model.correct(tracked, row, field);
     world.did(`corrected ${where}`, keyOf(person, field));
     world.exercised.add(`corrected ${field}`);
   }
@@ -68,7 +75,7 @@ async function review(world: World, tracked: TrackedRun, id: string): Promise<vo
       row.allowed[dropped] = [texts[dropped]];
       world.did('dropped a correction in the grid', keyOf(person, dropped));
     } else {
-      const cells = correct(world, row, shown.texts, 'on screen', 55);
+      const cells = correct(world, tracked, row, shown.texts, 'on screen', 55);
       await edit(world, id, row, cells);
     }
   }
@@ -159,7 +166,7 @@ export async function fixInGrid(world: World, tracked: TrackedRun): Promise<void
       externalId: shown.texts.external_id,
     });
     if (shown.leftOut) continue;
-    const cells = correct(world, row, shown.texts, 'in the fix grid', 75);
+    const cells = correct(world, tracked, row, shown.texts, 'in the fix grid', 75);
     await edit(world, id, row, cells);
     if (cells.length > 0 || dice.chance(50)) continue;
     await call('imports.leaveOut', { id, rows: [row.number], leftOut: true });
@@ -186,7 +193,7 @@ export async function fixInFailedFile(world: World, tracked: TrackedRun): Promis
       own.find(({ line, allowed }) =>
         [line.texts.external_id, ...allowed.external_id].includes(seen.external_id),
       ) ?? own[0];
-    return { ...seen, ...Object.fromEntries(correct(world, row, seen, 'in the failed file', 80)) };
+    return { ...seen, ...Object.fromEntries(correct(world, tracked, row, seen, 'in the failed file', 80)) };
   });
   const id = await open(world, { name: 'failed.csv', bytes: csvOf(rows) }, false);
   tracked.hadRestrictedLogin ||= world.key === 'restricted';

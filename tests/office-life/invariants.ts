@@ -85,14 +85,14 @@ export function checkWrite({ model, records }: World, tracked: TrackedRun, write
  * Nobody gets a second record, and nobody who was removed comes back unasked. The only excuses are that a clerk would
  * not have known them either, or that Muster had no way to see the first record.
  */
-export function checkNotAddedTwice(world: World, write: Write): void {
+export function checkNotAddedTwice(world: World, write: Write, listedIds: number[]): void {
   const { model, records } = world;
   const { id, person, after } = write;
   const earlier = records.everOf(person).findLast((one) => one < id);
   if (!earlier) return;
   const first = records.valuesOf(earlier);
   const isUnlike = first.external_id !== after.external_id && !arePlainlyAlike(first, after);
-  const isUnseen = model.unknownToMuster.has(person) && world.isOutOfSight(earlier);
+  const isUnseen = model.unknownToMuster.has(person) && !listedIds.includes(earlier);
   if (records.isRemoved(earlier)) {
     ensure(
       model.mayBeAddedAgain.delete(person) || isUnlike || isUnseen,

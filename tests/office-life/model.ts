@@ -56,8 +56,8 @@ export interface TrackedRun {
   hadOutage: boolean;
   hadRestrictedLogin: boolean;
   isUndone: boolean;
-  /** A staff ID was keyed into OneTouch after the import had read the list. */
-  missedAnEdit?: boolean;
+  /** Something was done after its rows were read that gives the same file more to do, such as keying in a staff ID. */
+  leavesWork?: boolean;
 }
 
 interface HandEdit {
@@ -171,7 +171,7 @@ export class Model {
     };
   }
 
-  correct(row: Row, field: Field): void {
+  correct(tracked: TrackedRun, row: Row, field: Field): void {
     const { person, truth } = row.line;
     const given = cellOf(row.line, field);
     this.corrections = this.corrections.filter(
@@ -187,6 +187,12 @@ export class Model {
       line: row.line,
     });
     row.allowed[field] = [truth[field]];
+    // The other row of a leaver who has come back may have the same mistake.
+    for (const other of tracked.rows) {
+      if (other === row || other.line.person !== person || cellOf(other.line, field) !== given) continue;
+      other.allowed[field] = [...new Set([...other.allowed[field], truth[field]])];
+      tracked.leavesWork = true;
+    }
   }
 
   leaveOut(line: Line, state: Correction['state']): void {

@@ -129,6 +129,7 @@ export async function send(
 ): Promise<Run | null> {
   const { model, oneTouch } = world;
   const before = await rowsOf(world, tracked);
+  const listedIds = world.listedIds();
   model.now++;
   oneTouch.takeWrites();
   const clearUp = arrange(world, mishap);
@@ -159,7 +160,7 @@ export async function send(
 
   for (const write of writes) {
     checkWrite(world, tracked, write);
-    if (!write.before) checkNotAddedTwice(world, write);
+    if (!write.before) checkNotAddedTwice(world, write, listedIds);
     for (const field of changedFields(write))
       model.valuesGiven.push({ id: write.id, field, value: write.after[field], at: model.now });
   }
@@ -175,6 +176,6 @@ export async function send(
 
   if (before.length === 0 && tracked.file) model.latest = tracked;
   if (model.latest !== tracked) model.unsettle();
-  else model.isSettled = run.status === 'finished' && run.failures.toRetry === 0 && !tracked.missedAnEdit;
+  else model.isSettled = run.status === 'finished' && run.failures.toRetry === 0 && !tracked.leavesWork;
   return run;
 }

@@ -75,15 +75,21 @@ export class World {
     return this.#decks.get(kinds).pop();
   }
 
-  /** Whether the list that the login in use is given lacks a record that is in OneTouch. */
-  isOutOfSight(id: number | string): boolean {
+  /** OneTouch's IDs for the records that the login in use would be given in its list. */
+  listedIds(): number[] {
     const { ways, largestPage } = this.#server;
-    const listed = this.oneTouch.carers.list({
-      locationId: this.key === 'restricted' ? RESTRICTED_USER.locationId : undefined,
-      withoutStatuses: ways.includes('hides-archived') ? [ARCHIVED] : [],
-    });
-    const place = listed.findIndex((carer) => carer.id === Number(id));
-    return place < 0 || (ways.includes('shifting-list') && place > 0 && place % largestPage === 0);
+    const isSkipped = (place: number) =>
+      ways.includes('shifting-list') && place > 0 && place % largestPage === 0;
+    return this.oneTouch.carers
+      .list({
+        locationId: this.key === 'restricted' ? RESTRICTED_USER.locationId : undefined,
+        withoutStatuses: ways.includes('hides-archived') ? [ARCHIVED] : [],
+      })
+      .flatMap(({ id }, place) => (isSkipped(place) ? [] : id));
+  }
+
+  isOutOfSight(id: number | string): boolean {
+    return !this.listedIds().includes(Number(id));
   }
 
   /** Whom an entry of the Carers screen is about. No two people have both the same name and the same birth date. */
