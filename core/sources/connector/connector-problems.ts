@@ -14,7 +14,7 @@ import {
   variablesOf,
 } from './variables.ts';
 
-type Complain = (isWrong: unknown, path: ConnectorProblem['path'], message: string) => void;
+type Complain = (path: ConnectorProblem['path'], message: string) => void;
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const SECRET_NAME =
@@ -23,6 +23,9 @@ const SECRET_NAME =
 const KEY_NAME = /^(key|token|secret|auth([-_]?(key|token))?|subscription[-_]?key)$/i;
 const NOT_A_DURATION = 'Give a length of time, such as 7d, 2 weeks or 1 month.';
 const NOT_A_DATE = 'Give a date such as 2026-01-31, or CurrentTime or ProcessedTo.';
+const NOT_A_HEADER = 'That cannot be the name of a header.';
+const SAVES_A_SECRET = 'A secret would be saved in the connector. Enter it with the sign-in instead.';
+const BACKWARDS = 'The range ends before it starts.';
 const ANY_TIMES = { now: new Date(0), processedTo: new Date(0) };
 
 export function checkConnector(unchecked: unknown): {
@@ -61,30 +64,29 @@ function problemsOf(connector: Connector): ConnectorProblem[] {
   const problems: ConnectorProblem[] = [];
   const within =
     (...start: ConnectorProblem['path']): Complain =>
-    (isWrong, path, message) =>
-      void (isWrong && problems.push({ path: [...start, ...path], message }));
+    (path, message) =>
+      problems.push({ path: [...start, ...path], message });
   const isRepeat = (all: { name: string }[], index: number) =>
     all.findIndex(({ name }) => name.toLowerCase() === all[index]?.name.toLowerCase()) < index;
 
   checkSource(connector, within());
   connector.variables.forEach((variable, index) => {
-    within('variables', index)(
-      isRepeat(connector.variables, index),
-      ['name'],
-      'Another variable has this name.',
-    );
-    checkVariable(connector, variable, within('variables', index));
+    const complain = within('variables', index);
+    if (isRepeat(connector.variables, index)) complain(['name'], 'Another variable has this name.');
+    checkVariable(connector, variable, complain);
   });
   connector.endpoints.forEach((endpoint, index) => {
     const complain = within('endpoints', index);
-    complain(isRepeat(connector.endpoints, index), ['name'], 'Another endpoint has this name.');
-    complain(/^sqlite(_|$)/i.test(endpoint.name), ['name'], 'SQLite keeps this name for itself.');
-    checkPlace(connector, endpoint, complain);
+    if (isRepeat(connector.endpoints, index)) complain(['name'], 'Another endpoint has this name.');
+    if (/^sqlite(_|$)/i.test(endpoint.name)) complain(['name'], 'SQLite keeps this name for itself.');
+    checkParent(connector, endpoint, complain);
     checkRequest(connector, endpoint, complain);
     checkPaging(endpoint, complain);
   });
   return problems;
 }
+
+const isDate = (text: string) => momentOf(text, {}, ANY_TIMES)?.isValid;
 
 function checkSource(connector: Connector, complain: Complain): void {
   const { auth, startDate, lookback, endpoints } = connector;
@@ -95,84 +97,55 @@ function checkSource(connector: Connector, complain: Complain): void {
   const problem = unfilled
     ? `Give the text variable “${unfilled}” a value.`
     : !isOpen && addressProblem(baseUrl);
-  complain(auth.type !== 'oneTouch' && problem, ['baseUrl'], problem || '');
+  if (problem && auth.type !== 'oneTouch') complain(['baseUrl'], problem);
 
   const tokenProblem = 'tokenUrl' in auth && addressProblem(auth.tokenUrl);
-  complain(tokenProblem, ['auth', 'tokenUrl'], tokenProblem || '');
-  complain(
-    auth.type === 'header' && !HEADER_NAME.test(auth.header),
-    ['auth', 'header'],
-    'That cannot be the name of a header.',
-  );
-  for (const name of Object.keys('extraFields' in auth ? auth.extraFields : {})) {
-    complain(
-      SECRET_NAME.test(name),
-      ['auth', 'extraFields', name],
-      'A secret would be saved in the connector. Enter it with the sign-in instead.',
-    );
-  }
-  complain(
-    startDate && !momentOf(startDate, {}, ANY_TIMES)?.isValid,
-    ['startDate'],
-    'Give a date such as 2026-01-31.',
-  );
-  complain(!(durationOf(lookback, 'minutes').toMillis() >= 0), ['lookback'], NOT_A_DURATION);
-  complain(!endpoints.some(({ enabled }) => enabled), ['endpoints'], 'Switch on at least one endpoint.');
+  if (tokenProblem) complain(['auth', 'tokenUrl'], tokenProblem);
+  if (auth.type === 'header' && !HEADER_NAME.test(auth.header)) complain(['auth', 'header'], NOT_A_HEADER);
+  for (const name of Object.keys('extraFields' in auth ? auth.extraFields : {}))
+    if (SECRET_NAME.test(name)) complain(['auth', 'extraFields', name], SAVES_A_SECRET);
+  if (startDate && !isDate(startDate)) complain(['startDate'], 'Give a date such as 2026-01-31.');
+  if (!(durationOf(lookback, 'minutes').toMillis() >= 0)) complain(['lookback'], NOT_A_DURATION);
+  if (!endpoints.some(({ enabled }) => enabled)) complain(['endpoints'], 'Switch on at least one endpoint.');
 }
 
 function checkVariable({ startDate }: Connector, variable: Variable, complain: Complain): void {
   if (variable.type === 'text') return;
   if (variable.type === 'numberRange') {
-    complain(variable.step < 1, ['step'], 'The step must be 1 or more.');
-    complain(variable.to < variable.from, ['to'], 'The range ends before it starts.');
+    if (variable.step < 1) complain(['step'], 'The step must be 1 or more.');
+    if (variable.to < variable.from) complain(['to'], BACKWARDS);
     return;
   }
-  const moment = (text: string) => momentOf(text, {}, ANY_TIMES);
-  complain(
-    variable.timeZone && !IANAZone.isValidZone(variable.timeZone),
-    ['timeZone'],
-    'Give a time zone such as Europe/London.',
-  );
-  complain(!durationOf(variable.offset ?? 0, 'days').isValid, ['offset'], NOT_A_DURATION);
+  if (variable.timeZone && !IANAZone.isValidZone(variable.timeZone))
+    complain(['timeZone'], 'Give a time zone such as Europe/London.');
+  if (!durationOf(variable.offset ?? 0, 'days').isValid) complain(['offset'], NOT_A_DURATION);
   if (variable.type === 'date') {
-    complain(!moment(variable.value)?.isValid, ['value'], NOT_A_DATE);
+    if (!isDate(variable.value)) complain(['value'], NOT_A_DATE);
     return;
   }
-  for (const end of ['from', 'to'] as const) complain(!moment(variable[end])?.isValid, [end], NOT_A_DATE);
-  complain(
-    /^\d/.test(variable.from) && /^\d/.test(variable.to) && variable.to < variable.from,
-    ['to'],
-    'The range ends before it starts.',
-  );
-  complain(!(durationOf(variable.step, 'days').toMillis() > 0), ['step'], NOT_A_DURATION);
-  complain(
-    usesProcessedTo(variable) && !startDate,
-    ['from'],
-    'A range from ProcessedTo needs the source’s start date, for full runs.',
-  );
+  const { from, to, step } = variable;
+  if (!isDate(from)) complain(['from'], NOT_A_DATE);
+  if (!isDate(to)) complain(['to'], NOT_A_DATE);
+  if (/^\d/.test(from) && /^\d/.test(to) && to < from) complain(['to'], BACKWARDS);
+  if (!(durationOf(step, 'days').toMillis() > 0)) complain(['step'], NOT_A_DURATION);
+  if (usesProcessedTo(variable) && !startDate)
+    complain(['from'], 'A range from ProcessedTo needs the source’s start date, for full runs.');
 }
 
-function checkPlace(connector: Connector, endpoint: Endpoint, complain: Complain): void {
-  if (endpoint.dependsOn === undefined) return;
+function checkParent(connector: Connector, endpoint: Endpoint, complain: Complain): void {
+  const { dependsOn, enabled } = endpoint;
   const ancestors = ancestorsOf(connector, endpoint);
   const [parent] = ancestors;
-  complain(!parent, ['dependsOn'], `There is no endpoint “${endpoint.dependsOn}”.`);
+  if (!parent) {
+    if (dependsOn !== undefined) complain(['dependsOn'], `There is no endpoint “${dependsOn}”.`);
+    return;
+  }
   const circle = [endpoint, ...ancestors].map(({ name }) => name).join(' → ');
-  complain(
-    ancestors.includes(endpoint),
-    ['dependsOn'],
-    `These endpoints depend on each other in a cycle: ${circle}.`,
-  );
-  complain(
-    parent && endpoint.enabled && !parent.enabled,
-    ['dependsOn'],
-    `“${endpoint.dependsOn}” is switched off.`,
-  );
-  complain(
-    parent && outputsOf(parent).length === 0,
-    ['dependsOn'],
-    `“${endpoint.dependsOn}” has no output to pass on. Add one there.`,
-  );
+  if (ancestors.includes(endpoint))
+    complain(['dependsOn'], `These endpoints depend on each other in a cycle: ${circle}.`);
+  if (enabled && !parent.enabled) complain(['dependsOn'], `“${dependsOn}” is switched off.`);
+  if (outputsOf(parent).length === 0)
+    complain(['dependsOn'], `“${dependsOn}” has no output to pass on. Add one there.`);
 }
 
 function outputsOf({ transformers }: Endpoint): string[] {
@@ -180,78 +153,51 @@ function outputsOf({ transformers }: Endpoint): string[] {
 }
 
 function checkRequest(connector: Connector, endpoint: Endpoint, complain: Complain): void {
+  const { auth, startDate } = connector;
+  const { path, method, body, transformers } = endpoint;
   const variables = variablesOf(connector);
   const inherited = [
     ...variables.flatMap(namesOffered),
     ...ancestorsOf(connector, endpoint).flatMap(outputsOf),
   ];
-  const checkNames = (template: unknown, ...path: string[]) => {
+  const checkNames = (template: unknown, ...where: string[]) => {
     const unknown = placeholdersIn(template).find((name) => !inherited.includes(name));
-    complain(
-      unknown,
-      path,
-      `There is no variable or output “${unknown}”. There are: ${inherited.join(', ')}.`,
-    );
+    if (unknown)
+      complain(where, `There is no variable or output “${unknown}”. There are: ${inherited.join(', ')}.`);
   };
-  checkNames(endpoint.path, 'path');
-  checkNames(endpoint.body, 'body');
+  checkNames(path, 'path');
+  checkNames(body, 'body');
   for (const part of ['headers', 'parameters'] as const) {
     for (const [name, value] of Object.entries(endpoint[part])) {
       checkNames(value, part, name);
-      complain(
-        part === 'headers' && !HEADER_NAME.test(name),
-        [part, name],
-        'That cannot be the name of a header.',
-      );
-      complain(
-        SECRET_NAME.test(name) ||
-          (connector.auth.type === 'none' && KEY_NAME.test(name) && /^[^{]{8,}$/.test(value)),
-        [part, name],
-        'A secret would be saved in the connector. Enter it with the sign-in instead.',
-      );
+      if (part === 'headers' && !HEADER_NAME.test(name)) complain([part, name], NOT_A_HEADER);
+      const isSignIn = auth.type === 'none' && KEY_NAME.test(name) && /^[^{]{8,}$/.test(value);
+      if (SECRET_NAME.test(name) || isSignIn) complain([part, name], SAVES_A_SECRET);
     }
   }
-  const inPath = variables.find(
-    (variable) =>
-      variable.type === 'date' &&
-      usesProcessedTo(variable) &&
-      placeholdersIn(endpoint.path.split('?')[0]).includes(variable.name),
-  );
-  complain(
-    inPath && !connector.startDate,
-    ['path'],
-    'ProcessedTo in a path needs the source’s start date, for full runs.',
-  );
-  complain(/^\w+:\/\//.test(endpoint.path), ['path'], 'Give only the part that follows the base URL.');
-  complain(endpoint.body && endpoint.method === 'GET', ['body'], 'Only a POST can have a body.');
-  complain(
-    connector.auth.type === 'oneTouch' && endpoint.method === 'POST',
-    ['method'],
-    'A source only reads OneTouch, so it must use GET.',
-  );
-  endpoint.transformers.forEach((transformer, index) => {
-    const isTaken = transformer.type === 'output' && inherited.includes(transformer.name);
-    complain(isTaken, ['transformers', index, 'name'], 'A variable or an earlier output has this name.');
+  const inPath = variables.filter(({ name }) => placeholdersIn(path.split('?')[0]).includes(name));
+  if (!startDate && inPath.some((variable) => variable.type === 'date' && usesProcessedTo(variable)))
+    complain(['path'], 'ProcessedTo in a path needs the source’s start date, for full runs.');
+  if (/^\w+:\/\//.test(path)) complain(['path'], 'Give only the part that follows the base URL.');
+  if (body && method === 'GET') complain(['body'], 'Only a POST can have a body.');
+  if (auth.type === 'oneTouch' && method === 'POST')
+    complain(['method'], 'A source only reads OneTouch, so it must use GET.');
+  transformers.forEach((transformer, index) => {
+    if (transformer.type === 'output' && inherited.includes(transformer.name))
+      complain(['transformers', index, 'name'], 'A variable or an earlier output has this name.');
   });
 }
 
-function checkPaging(
-  { transformers, path, parameters, body, terminator }: Endpoint,
-  complain: Complain,
-): void {
+function checkPaging(endpoint: Endpoint, complain: Complain): void {
+  const { transformers, path, parameters, body, terminator } = endpoint;
   transformers.forEach((transformer, index) => {
     if (transformer.type !== 'incrementing' || transformer.selector) return;
     const inPath = new URLSearchParams(path.split('?')[1]).get(transformer.parameter);
     const first = String(body?.[transformer.parameter] ?? parameters[transformer.parameter] ?? inPath);
     const message = `Add the parameter “${transformer.parameter}” with its first value, usually 0 or 1.`;
-    complain(!/^(-?\d+|\{.+\})$/.test(first), ['transformers', index, 'parameter'], message);
+    if (!/^(-?\d+|\{.+\})$/.test(first)) complain(['transformers', index, 'parameter'], message);
   });
-  const comparisons = [terminator?.value, terminator?.equalsSelector].filter(
-    (one) => one !== undefined,
-  ).length;
-  complain(
-    terminator && comparisons !== 1,
-    ['terminator'],
-    'Give either a value or another selector to compare with.',
-  );
+  const comparisons = [terminator?.value, terminator?.equalsSelector].filter((one) => one !== undefined);
+  if (terminator && comparisons.length !== 1)
+    complain(['terminator'], 'Give either a value or another selector to compare with.');
 }
