@@ -64,22 +64,21 @@ export class SourceDatabase {
     if (value !== null) this.#run('INSERT INTO _muster_state VALUES (?, ?)', name, value);
   }
 
-  /** The tables that exist, each before its children. */
-  tables(): TableEntry[] {
+  /** The tables that exist, of one endpoint or of all, each before its children. */
+  tables(endpoint?: string): TableEntry[] {
     const sql = `SELECT name, endpoint, parent FROM _muster_tables WHERE name IN (SELECT name FROM sqlite_schema) ORDER BY endpoint, rowid`;
-    return this.database.prepare<[], TableEntry>(sql).all();
+    const all = this.database.prepare<[], TableEntry>(sql).all();
+    return all.filter((table) => endpoint === undefined || table.endpoint === endpoint);
   }
 
   columns(table: string): string[] {
-    return this.database
-      .prepare<[string], string>('SELECT name FROM pragma_table_info(?)')
-      .pluck()
-      .all(table);
+    const sql = 'SELECT name FROM pragma_table_info(?)';
+    return this.database.prepare<[string], string>(sql).pluck().all(table);
   }
 
-  booleanColumns(table: string): Set<string> {
+  booleanColumns(table: string): string[] {
     const sql = `SELECT name FROM _muster_columns WHERE table_name = ? AND kind = 'boolean'`;
-    return new Set(this.database.prepare<[string], string>(sql).pluck().all(table));
+    return this.database.prepare<[string], string>(sql).pluck().all(table);
   }
 
   /** An endpoint always has its own name, so a child table that holds it moves aside. */
@@ -99,7 +98,7 @@ export class SourceDatabase {
   }
 
   dropEndpoint(endpoint: string): void {
-    for (const { name } of this.tables().filter((table) => table.endpoint === endpoint)) {
+    for (const { name } of this.tables(endpoint)) {
       this.database.exec(`DROP TABLE ${quoted(name)}`);
       this.#run('UPDATE _muster_columns SET kind = NULL WHERE table_name = ?', name);
     }

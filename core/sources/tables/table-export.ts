@@ -3,6 +3,7 @@ import { refuse } from '../../contract/result.ts';
 import type { exportFormatSchema, TableValue } from '../../contract/sources.ts';
 import { csvLines, writeCsv } from '../../input/sheets/write-csv.ts';
 import { writeWorkbook } from '../../input/sheets/write-workbook.ts';
+import { inChunks } from '../../system/collections.ts';
 import type { TableReader } from './table-reader.ts';
 
 const ROWS_PER_CHUNK = 2000;
@@ -13,16 +14,6 @@ const MAX_WORKBOOK_CELLS = 4_000_000;
 const asCells = (row: TableValue[]) =>
   row.map((value) => (typeof value === 'number' ? value : String(value ?? '')));
 
-function* inChunks<T>(items: Iterable<T>): Generator<T[]> {
-  let chunk: T[] = [];
-  for (const item of items) {
-    if (chunk.push(item) < ROWS_PER_CHUNK) continue;
-    yield chunk;
-    chunk = [];
-  }
-  if (chunk.length > 0) yield chunk;
-}
-
 /** A table as a file, a piece at a time. */
 export function* exportTable(
   name: string,
@@ -32,12 +23,12 @@ export function* exportTable(
   const { columns } = reader;
   if (format === 'csv') {
     yield writeCsv([columns]);
-    for (const rows of inChunks(reader.rows())) yield Buffer.from(csvLines(rows));
+    for (const rows of inChunks(reader.rows(), ROWS_PER_CHUNK)) yield Buffer.from(csvLines(rows));
   } else if (format === 'json') {
     const asObject = (row: TableValue[]) =>
       JSON.stringify(Object.fromEntries(columns.map((column, index) => [column, row[index]])));
     let before = '[\n';
-    for (const rows of inChunks(reader.rows())) {
+    for (const rows of inChunks(reader.rows(), ROWS_PER_CHUNK)) {
       yield Buffer.from(before + rows.map(asObject).join(',\n'));
       before = ',\n';
     }

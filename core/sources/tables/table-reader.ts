@@ -1,13 +1,14 @@
 import type { Page } from '../../contract/call.ts';
 import { refuse } from '../../contract/result.ts';
 import type { SourceTable, TableValue } from '../../contract/sources.ts';
+import { inChunks } from '../../system/collections.ts';
 import { HIDDEN_COLUMNS, LINK_COLUMNS, quoted, type SourceDatabase } from './source-database.ts';
 
 /** SQLite limits how many a function can take. */
 const ARGUMENTS_AT_ONCE = 100;
 
-export function describeTables(sourceDatabase: SourceDatabase): SourceTable[] {
-  return sourceDatabase.tables().map(({ name, parent }) => {
+export function describeTables(sourceDatabase: SourceDatabase, endpoint?: string): SourceTable[] {
+  return sourceDatabase.tables(endpoint).map(({ name, parent }) => {
     const reader = new TableReader(sourceDatabase, name);
     return { name, parent, columns: reader.columns, rows: reader.count() };
   });
@@ -30,7 +31,7 @@ export class TableReader {
     this.#sourceDatabase = sourceDatabase;
     this.#table = quoted(name);
     this.columns = sourceDatabase.columns(name).filter((column) => !HIDDEN_COLUMNS.includes(column));
-    this.#booleans = [...sourceDatabase.booleanColumns(name)].map((column) => this.columns.indexOf(column));
+    this.#booleans = sourceDatabase.booleanColumns(name).map((column) => this.columns.indexOf(column));
   }
 
   count(search = ''): number {
@@ -59,11 +60,7 @@ export class TableReader {
       Number(values.some((value) => value !== null && String(value).toLowerCase().includes(wanted))),
     );
     const searched = this.columns.filter((column) => !LINK_COLUMNS.includes(column)).map(quoted);
-    const tests = Array.from(
-      { length: Math.ceil(searched.length / ARGUMENTS_AT_ONCE) },
-      (_, group) =>
-        `is_wanted(${searched.slice(group * ARGUMENTS_AT_ONCE, (group + 1) * ARGUMENTS_AT_ONCE).join(', ')})`,
-    );
+    const tests = [...inChunks(searched, ARGUMENTS_AT_ONCE)].map((group) => `is_wanted(${group.join(', ')})`);
     return `FROM ${this.#table} WHERE ${tests.join(' OR ') || 'false'}`;
   }
 }
