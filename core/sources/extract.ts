@@ -3,7 +3,7 @@ import { Refusal, refuse } from '../contract/result.ts';
 import type { EndpointProgress, Extraction } from '../contract/sources.ts';
 import { type PlannedEndpoint, planEndpoints } from './connector/endpoint-plans.ts';
 import { durationOf, passes, type Times, variablesUsed } from './connector/variables.ts';
-import type { Api, RequestLog } from './fetching/api-client.ts';
+import type { Api } from './fetching/api-client.ts';
 import { firstRequest } from './fetching/page-request.ts';
 import { checkPage, pageOf } from './fetching/read-page.ts';
 import { MAX_PAGES, walkPages } from './fetching/walk-pages.ts';
@@ -17,21 +17,21 @@ const FULL_EVERY_MS = 7 * 86_400_000;
 export const LAST_GOOD_RUN = 'lastGoodRun';
 
 /** What one run of a source works with. */
-interface Fetching {
+export interface Fetching {
   /** Its endpoints and notes are kept up to date as it goes. */
   extraction: Extraction;
   connector: Connector;
   sourceDatabase: SourceDatabase;
   api: Api;
   signal: AbortSignal;
-  logFor(endpoint: string): RequestLog;
   /** Adds to the run's notes, unless they say that already. */
   note(text: string): void;
 }
 
 /** Runs a source in one transaction, so that its tables and Processed To change together or not at all. */
 export async function extract(fetching: Fetching): Promise<void> {
-  const { database } = fetching.sourceDatabase;
+  const { extraction, sourceDatabase, signal } = fetching;
+  const { database } = sourceDatabase;
   database.exec('BEGIN IMMEDIATE');
   try {
     const reshaped = await fetchEndpoints(fetching, whyFull(fetching));
@@ -40,9 +40,9 @@ export async function extract(fetching: Fetching): Promise<void> {
       database.exec('ROLLBACK; BEGIN IMMEDIATE');
       await fetchEndpoints(fetching, `The fields of “${reshaped}” have changed.`);
     }
-    if (fetching.signal.aborted) refuse('cancelled', 'The run was cancelled.');
-    fetching.sourceDatabase.setState(PROCESSED_TO, fetching.extraction.startedAt);
-    fetching.sourceDatabase.setState(LAST_GOOD_RUN, fetching.extraction.id);
+    if (signal.aborted) refuse('cancelled', 'The run was cancelled.');
+    sourceDatabase.setState(PROCESSED_TO, extraction.startedAt);
+    sourceDatabase.setState(LAST_GOOD_RUN, extraction.id);
     database.exec('COMMIT');
   } finally {
     if (database.inTransaction) database.exec('ROLLBACK');
@@ -65,17 +65,13 @@ function notYetStarted({ name, mode, reason }: PlannedEndpoint): EndpointProgres
 }
 
 /** Stops at an endpoint whose merged records have changed their shape, and returns its name. */
-async function fetchEndpoints(
-  fetching: Fetching,
-  fullBecause: string | undefined,
-): Promise<string | undefined> {
+async function fetchEndpoints(fetching: Fetching, fullBecause?: string): Promise<string | undefined> {
   const { extraction, connector, api, sourceDatabase } = fetching;
   const names = connector.endpoints.filter(({ enabled }) => enabled).map(({ name }) => name);
   for (const { endpoint } of sourceDatabase.tables())
     if (!names.includes(endpoint)) sourceDatabase.dropEndpoint(endpoint);
   for (const name of names) sourceDatabase.claimName(name);
 
-  const processedTo = sourceDatabase.state(PROCESSED_TO);
   const plans = planEndpoints(connector, {
     // When the address changes, the old rows say nothing of the new place.
     address: api.address,
@@ -85,21 +81,18 @@ async function fetchEndpoints(
   const steps = plans.map((plan) => ({ plan, progress: notYetStarted(plan) }));
   extraction.endpoints = steps.map(({ progress }) => progress);
 
-  const since = new Date(
-    Date.parse(processedTo ?? '') - durationOf(connector.lookback, 'minutes').toMillis(),
-  );
+  const lookbackMs = durationOf(connector.lookback, 'minutes').toMillis();
+  const since = new Date(Date.parse(sourceDatabase.state(PROCESSED_TO) ?? '') - lookbackMs);
   const tables = new Map<string | undefined, EndpointTable>();
   for (const { plan, progress } of steps) {
     const times = { now: new Date(extraction.startedAt), processedTo: plan.mode === 'merge' ? since : null };
     progress.state = 'fetching';
     const table = await EndpointTable.open(sourceDatabase, plan.endpoint, plan.mode);
-    await fetchEndpoint(fetching, plan, progress, times, table, tables.get(plan.endpoint.dependsOn)).catch(
-      (error) => {
-        throw error instanceof Refusal
-          ? new Refusal({ ...error.problem, message: `“${plan.name}”: ${error.message}` })
-          : error;
-      },
-    );
+    const parent = tables.get(plan.endpoint.dependsOn);
+    await fetchEndpoint(fetching, plan, progress, times, table, parent).catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      throw new Refusal({ ...error.problem, message: `“${plan.name}”: ${error.message}` });
+    });
 
     if (table.hasChangedShape()) return plan.name;
     const { changes, notes } = await table.finish();
@@ -122,10 +115,11 @@ async function fetchEndpoint(
   parent: EndpointTable | undefined,
 ): Promise<void> {
   const { connector, api } = fetching;
+  const { startDate } = connector;
   const failed = new AbortController();
   const signal = AbortSignal.any([fetching.signal, failed.signal]);
-  const log = fetching.logFor(endpoint.name);
   const variables = variablesUsed(connector, endpoint);
+  const hasRanges = variables.some(({ type }) => type.endsWith('Range'));
 
   async function fetchScope(scope: Scope | null): Promise<void> {
     let windows = 0;
@@ -139,28 +133,21 @@ async function fetchEndpoint(
           'Its ranges have more than 100,000 windows, which is Muster’s limit. Use a longer step.',
         );
       const passStart = table.nextRowId;
-      await walkPages(
-        endpoint,
-        firstRequest(api.baseUrl, endpoint, { ...bindings, ...scope?.values }, connector.startDate),
-        {
-          async fetch(request, mayBeMissing) {
-            const page = pageOf(await api.send(request, signal, log), api);
-            return mayBeMissing && page.status === 404 ? page : checkPage(page, endpoint);
-          },
-          needsList:
-            table.hadRows &&
-            progress.mode === 'full' &&
-            !scope &&
-            !variables.some(({ type }) => type.endsWith('Range')),
-          note: (text) => fetching.note(`“${endpoint.name}”: ${text}`),
-          store(records, total) {
-            progress.requests++;
-            progress.records += records.length;
-            if (!scope && windows === 1) progress.fraction = total && Math.min(1, progress.records / total);
-            return table.write(records, scope, passStart);
-          },
+      const first = firstRequest(api.baseUrl, endpoint, { ...bindings, ...scope?.values }, startDate);
+      await walkPages(endpoint, first, {
+        async fetch(request, mayBeMissing) {
+          const page = pageOf(await api.send(request, signal), api);
+          return mayBeMissing && page.status === 404 ? page : checkPage(page, endpoint);
         },
-      );
+        needsList: table.hadRows && progress.mode === 'full' && !scope && !hasRanges,
+        note: (text) => fetching.note(`“${endpoint.name}”: ${text}`),
+        store(records, total) {
+          progress.requests++;
+          progress.records += records.length;
+          if (!scope && windows === 1) progress.fraction = total && Math.min(1, progress.records / total);
+          return table.write(records, scope, passStart);
+        },
+      });
     }
   }
 

@@ -1,12 +1,12 @@
 import type { Page } from '../contract/call.ts';
-import type { Connector, SourceSecrets } from '../contract/connector.ts';
+import type { SourceSecrets } from '../contract/connector.ts';
 import { refuse } from '../contract/result.ts';
 import type { Extraction, LoggedRequest } from '../contract/sources.ts';
 import type { ExtractionFilter } from '../store/source-store.ts';
 import { newId } from '../system/ids.ts';
 import { problemOf } from '../system/problems.ts';
 import { interrupted } from '../system/process-lock.ts';
-import { extract, LAST_GOOD_RUN } from './extract.ts';
+import { extract, type Fetching, LAST_GOOD_RUN } from './extract.ts';
 import type { Api, RequestLog } from './fetching/api-client.ts';
 import { openApi, type SourceServices } from './open-api.ts';
 
@@ -32,12 +32,13 @@ export class Extractor {
   async start(sourceId: string, mode: Extraction['mode'], given?: SourceSecrets): Promise<Extraction> {
     const { sources, store, clock, emit } = this.#services;
     const source = sources.get(sourceId);
-    const secrets = await sources.secretsFor(source.connector, given, source);
+    const { connector } = source;
+    const secrets = await sources.secretsFor(connector, given, source);
     this.#noticeInterrupted();
     const extraction: Extraction = {
       id: newId(),
       sourceId,
-      sourceName: source.connector.name,
+      sourceName: connector.name,
       mode,
       status: 'running',
       message: null,
@@ -47,20 +48,29 @@ export class Extractor {
       notes: [],
     };
     const note = (text: string) => void (extraction.notes.includes(text) || extraction.notes.push(text));
+    const requests: LoggedRequest[] = [];
+    const log: RequestLog = (request) => {
+      // Endpoints are fetched one at a time.
+      const endpoint = extraction.endpoints.find(({ state }) => state === 'fetching')?.name ?? '';
+      const durationMs = Math.round(request.durationMs);
+      requests.push({ at: clock.now().toISOString(), endpoint, ...request, durationMs });
+      if (requests.length > MAX_LOGGED_REQUESTS) requests.shift();
+    };
 
     const lock = sources.lock(sourceId);
     let api: Api | undefined;
     try {
-      api = await openApi(source.connector, secrets, note, this.#services);
+      api = await openApi(connector, secrets, { note, log }, this.#services);
       store.sources.saveExtraction(extraction, []);
     } catch (error) {
       await api?.close();
       lock.release();
       throw error;
     }
-    const active: Active = { extraction, requests: [], cancel: new AbortController() };
+    const active: Active = { extraction, requests, cancel: new AbortController() };
     this.#active.set(extraction.id, active);
-    active.ended = this.#drive(active, source.connector, api, note).finally(() => {
+    const fetching = { extraction, connector, api, note, signal: active.cancel.signal };
+    active.ended = this.#drive(fetching, requests).finally(() => {
       this.#active.delete(extraction.id);
       lock.release();
       emit({ type: 'extraction', extraction });
@@ -100,26 +110,9 @@ export class Extractor {
   }
 
   /** It never rejects. */
-  async #drive(
-    { extraction, requests, cancel }: Active,
-    connector: Connector,
-    api: Api,
-    note: (text: string) => void,
-  ): Promise<void> {
+  async #drive(fetching: Omit<Fetching, 'sourceDatabase'>, requests: LoggedRequest[]): Promise<void> {
     const { sources, store, clock, emit } = this.#services;
-    const logFor =
-      (endpoint: string): RequestLog =>
-      ({ method, url }, status, durationMs) => {
-        const entry = {
-          at: clock.now().toISOString(),
-          endpoint,
-          method,
-          url: api.hide(url.href),
-          status,
-          durationMs: Math.round(durationMs),
-        };
-        if (requests.push(entry) > MAX_LOGGED_REQUESTS) requests.shift();
-      };
+    const { extraction, api, signal } = fetching;
     const ticker = setInterval(
       () => emit({ type: 'extraction', extraction: structuredClone(extraction) }),
       ANNOUNCE_EVERY_MS,
@@ -127,14 +120,13 @@ export class Extractor {
     try {
       await sources.write(
         extraction.sourceId,
-        (sourceDatabase) =>
-          extract({ extraction, connector, sourceDatabase, api, signal: cancel.signal, logFor, note }),
+        (sourceDatabase) => extract({ ...fetching, sourceDatabase }),
         () => extraction.notes.push('Its tables were damaged, so they have been set aside and made again.'),
       );
       extraction.status = 'finished';
     } catch (error) {
-      extraction.status = cancel.signal.aborted ? 'cancelled' : 'failed';
-      extraction.message = cancel.signal.aborted ? null : api.hide(problemOf(error).message);
+      extraction.status = signal.aborted ? 'cancelled' : 'failed';
+      extraction.message = signal.aborted ? null : api.hide(problemOf(error).message);
     }
     clearInterval(ticker);
     extraction.endedAt = clock.now().toISOString();

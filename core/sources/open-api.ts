@@ -6,8 +6,8 @@ import type { Connections } from '../onetouch/connections.ts';
 import type { PracticeServers } from '../practice/practice-servers.ts';
 import type { FolderServices } from '../store/folder-services.ts';
 import { baseUrlOf } from './connector/connector-problems.ts';
-import { type Api, apiClient } from './fetching/api-client.ts';
-import { Credentials } from './fetching/credentials.ts';
+import { type Api, apiClient, type RequestLog } from './fetching/api-client.ts';
+import { credentialsFor } from './fetching/credentials.ts';
 import { oneTouchApi } from './fetching/onetouch-api.ts';
 import type { Sources } from './sources.ts';
 
@@ -21,7 +21,7 @@ export interface SourceServices extends FolderServices {
 export async function openApi(
   connector: Connector,
   secrets: SourceSecrets,
-  note: (text: string) => void,
+  { note, log }: { note(text: string): void; log: RequestLog },
   services: SourceServices,
 ): Promise<Api> {
   const { connections, practice, vault, clock } = services;
@@ -29,14 +29,14 @@ export async function openApi(
   if (auth.type === 'oneTouch') {
     const { id, baseUrl, username } = connectionNamed(auth.connection, connections.list());
     const lease = await connections.lease(id, requestsPerSecond || MAX_REQUESTS_PER_SECOND);
-    return oneTouchApi(`${baseUrl} ${username}`, lease, clock);
+    return oneTouchApi(`${baseUrl} ${username}`, lease, log, clock);
   }
   const address = baseUrlOf(connector);
   const baseUrl = address.startsWith(PRACTICE_HR_URL)
     ? address.replace(PRACTICE_HR_URL, (await practice.hr()).baseUrl)
     : address;
-  const credentials = new Credentials(auth, secrets, vault, note);
-  return apiClient({ baseUrl, address }, requestsPerSecond, credentials, services);
+  const credentials = credentialsFor(auth, secrets, vault, note);
+  return apiClient({ baseUrl, address }, requestsPerSecond, credentials, log, services);
 }
 
 export function connectionNamed(name: string | undefined, connections: Connection[]): Connection {

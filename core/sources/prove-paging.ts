@@ -4,9 +4,10 @@ import { Refusal } from '../contract/result.ts';
 import type { Proposal } from '../contract/sources.ts';
 import { pagingGuesses } from './connector/paging-guesses.ts';
 import { pagingSigns } from './connector/paging-signs.ts';
+import type { Api } from './fetching/api-client.ts';
 import type { PageRequest } from './fetching/page-request.ts';
 import { nextRequest } from './fetching/paging.ts';
-import { type Page, recordsOf } from './fetching/read-page.ts';
+import { checkPage, type Page, pageOf, recordsOf } from './fetching/read-page.ts';
 
 /** Pages hold a round number of records. */
 const PAGE_SIZES_DIVIDE_BY = 5;
@@ -15,36 +16,35 @@ const NOT_WORKED_OUT =
 const MAY_HAVE_MORE =
   'This looks like a full page, and Muster could not work out how to ask for another. If the API has more records, set the paging from its own documentation: until then, a run will get only these.';
 
-interface Asking {
-  firstRequest(endpoint: Endpoint): PageRequest;
-  fetch(request: PageRequest): Promise<Page>;
-}
-
 /** Proposes the paging that really gives a second page, or says that none did. */
 export async function provePaging(
   endpoint: Endpoint,
   first: Page,
-  asking: Asking,
+  firstRequestOf: (endpoint: Endpoint) => PageRequest,
+  api: Api,
+  signal: AbortSignal,
 ): Promise<{ proposal: Proposal; notes: string[] }> {
   const { records, isList } = recordsOf(first, endpoint);
   if (!isList || records.length === 0) return { proposal: {}, notes: [] };
   const textsOf = (page: Page) => recordsOf(page, endpoint).records.map((record) => stringify(record));
+  const fetchTexts = async (request: PageRequest) =>
+    textsOf(checkPage(pageOf(await api.send(request, signal), api), endpoint));
   const had = new Set(textsOf(first));
   const { flag, next, token, total, offersNext, hasLaterPage } = pagingSigns(first);
   const saysMore = (flag?.saysMore ?? (offersNext || hasLaterPage)) || Number(total?.value) > records.length;
 
   async function works(guess: Proposal): Promise<boolean> {
     const paged = { ...endpoint, ...guess };
-    const request = asking.firstRequest(paged);
+    const request = firstRequestOf(paged);
     const next = nextRequest(paged, request, first, records.length);
     if (!next) return false;
-    const second = textsOf(await asking.fetch(next));
+    const second = await fetchTexts(next);
     const again = second.filter((text) => had.has(text)).length;
     // An empty page shows as well as a new one that the parameter is heeded, and the records may yet outgrow one.
     // The last record may come again, as the one that the cursor points at.
     if (second.length === 0 ? saysMore : again === second.length || again > 1) return false;
     // Pages that are numbered from 0 would otherwise be read from their second.
-    return !guess.parameters || textsOf(await asking.fetch(request)).every((text) => had.has(text));
+    return !guess.parameters || (await fetchTexts(request)).every((text) => had.has(text));
   }
 
   const guesses = pagingGuesses(endpoint, first, records);

@@ -65,7 +65,7 @@ export function sourceHandlers(
       const saved = id === undefined ? undefined : sources.get(id);
       const secrets = await sources.secretsFor(connector, given, saved);
       const notes: string[] = [];
-      const api = await openApi(connector, secrets, (note) => notes.push(note), services);
+      const api = await openApi(connector, secrets, { note: (text) => notes.push(text), log() {} }, services);
       const test = await tryEndpoint(connector, endpoint, api, clock.now(), closing).finally(api.close);
       return { ...test, notes: [...notes, ...test.notes] };
     },
@@ -110,12 +110,9 @@ export function sourceHandlers(
 
 /** Its other mistakes are left for the form to show beside their fields. */
 async function readConnector(bytes: Uint8Array): Promise<Connector> {
-  let json: unknown;
-  try {
-    json = await readJsonFile(bytes);
-  } catch (error) {
-    refuse('file', `The file is not a connector, because it is not JSON: ${(error as Error).message}`);
-  }
+  const json = await readJsonFile(bytes).catch((error) =>
+    refuse('file', `The file is not a connector, because it is not JSON: ${error.message}`),
+  );
   const { connector, problems } = checkConnector(json);
   return connector ?? refuse('file', `The file is not a connector.\n${describeProblems(problems)}`);
 }

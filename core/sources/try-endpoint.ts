@@ -9,7 +9,7 @@ import { isObject, isPlain } from './connector/selectors.ts';
 import { passes, variablesUsed } from './connector/variables.ts';
 import type { Answered, Api } from './fetching/api-client.ts';
 import { parseJson } from './fetching/json.ts';
-import { firstRequest, type PageRequest } from './fetching/page-request.ts';
+import { firstRequest } from './fetching/page-request.ts';
 import { isPaged, nextRequest } from './fetching/paging.ts';
 import { checkPage, pageOf, recordsOf } from './fetching/read-page.ts';
 import { provePaging } from './prove-paging.ts';
@@ -42,58 +42,53 @@ export async function tryEndpoint(
     notes: [],
   };
 
-  async function firstPage(endpoint: Endpoint, scope: Scope | null): Promise<EndpointTable> {
+  /** The test shows the latest request and reply, so a parent that fails is the one that is shown. */
+  async function firstPage(endpoint: Endpoint, scope: Scope | null) {
     const [bindings] = passes(variablesUsed(connector, endpoint), connector, { now, processedTo: null });
     const requestFor = (one: Endpoint) =>
       firstRequest(api.baseUrl, one, { ...bindings, ...scope?.values }, connector.startDate);
-    const request = requestFor(endpoint);
-    const answered = await api.send(request, signal, () => {});
+    const answered = await api.send(requestFor(endpoint), signal);
     const page = pageOf(answered, api);
     Object.assign(test, shown(answered, page.headers, api));
     checkPage(page, endpoint);
-    const safe = { ...page, json: parseJson(api.hide(page.text)) ?? page.json };
-    if (endpoint === wanted) test.proposal = propose(endpoint, safe);
-    if (endpoint === wanted && !isPaged(endpoint)) {
-      const fetch = async (next: PageRequest) =>
-        checkPage(pageOf(await api.send(next, signal, () => {}), api), endpoint);
-      const { records = endpoint.records } = test.proposal;
-      const { proposal, notes } = await provePaging({ ...endpoint, records }, page, {
-        firstRequest: requestFor,
-        fetch,
-      });
-      Object.assign(test, { proposal: { ...test.proposal, ...proposal }, notes });
-    }
+    return { requestFor, page, safe: { ...page, json: parseJson(api.hide(page.text)) ?? page.json } };
+  }
 
-    const { records } = recordsOf(safe, endpoint);
-    if (endpoint === wanted) {
-      const meant = { ...endpoint, records: test.proposal.records ?? endpoint.records };
-      test.parts = partsOf(recordsOf(safe, meant).records.filter(isObject), meant);
-    }
+  async function tableOf(endpoint: Endpoint, records: unknown[], scope: Scope | null) {
     sourceDatabase.claimName(endpoint.name);
     const table = await EndpointTable.open(sourceDatabase, endpoint, 'full');
     table.write(records, scope, table.firstRowId);
-    const next = endpoint === wanted && nextRequest(endpoint, request, page, records.length);
-    if (endpoint === wanted) test.notes.push(...table.idleRuleNotes([false]));
-    test.nextUrl = next ? api.hide(next.url.href) : null;
     return table;
   }
 
   try {
     let scope: Scope | null = null;
     for (const parent of ancestorsOf(connector, wanted).reverse()) {
-      const table: EndpointTable = await firstPage(parent, scope);
+      const { safe } = await firstPage(parent, scope);
+      const table = await tableOf(parent, recordsOf(safe, parent).records, scope);
       scope =
         [...table.scopes().each].find((one) => isUsable(one, wanted)) ??
         refuse('source', `The first page of “${parent.name}” has no record with its outputs.`);
     }
-    await firstPage(wanted, scope);
-    const own = sourceDatabase.tables().filter(({ endpoint }) => endpoint === name);
-    test.tables = describeTables(sourceDatabase)
-      .filter((table) => own.some((one) => one.name === table.name))
-      .map((table) => ({
-        ...table,
-        sample: [...new TableReader(sourceDatabase, table.name).rows('', 0, SHOWN.rows)],
-      }));
+
+    const { requestFor, page, safe } = await firstPage(wanted, scope);
+    test.proposal = propose(wanted, safe);
+    const meant = { ...wanted, records: test.proposal.records ?? wanted.records };
+    if (!isPaged(wanted)) {
+      const { proposal, notes } = await provePaging(meant, page, requestFor, api, signal);
+      Object.assign(test, { proposal: { ...test.proposal, ...proposal }, notes });
+    }
+
+    const { records } = recordsOf(safe, wanted);
+    test.parts = partsOf(recordsOf(safe, meant).records.filter(isObject), meant);
+    const table = await tableOf(wanted, records, scope);
+    const next = nextRequest(wanted, requestFor(wanted), page, records.length);
+    test.notes.push(...table.idleRuleNotes([false]));
+    test.nextUrl = next && api.hide(next.url.href);
+    test.tables = describeTables(sourceDatabase, name).map((table) => ({
+      ...table,
+      sample: [...new TableReader(sourceDatabase, table.name).rows('', 0, SHOWN.rows)],
+    }));
   } catch (error) {
     test.problem = api.hide(problemOf(error).message);
   } finally {

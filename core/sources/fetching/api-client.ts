@@ -1,5 +1,6 @@
 import { stringify } from 'lossless-json';
 import { refuse } from '../../contract/result.ts';
+import type { LoggedRequest } from '../../contract/sources.ts';
 import type { FolderServices } from '../../store/folder-services.ts';
 import { Pacer, type Priority } from '../../system/http/pacer.ts';
 import { askedWaitMs, backoffMs, isBusy, MAX_ATTEMPTS } from '../../system/http/retry.ts';
@@ -16,18 +17,15 @@ export interface Answered {
   reply: HttpReply;
 }
 
-export type RequestLog = (
-  request: Pick<HttpRequest, 'method' | 'url'>,
-  status: number | null,
-  durationMs: number,
-) => void;
+/** Is told of every request that is sent, with the secrets in its URL already hidden. */
+export type RequestLog = (request: Omit<LoggedRequest, 'at' | 'endpoint'>) => void;
 
 /** The way to a source's API. It refuses when there is no answer to be had. */
 export interface Api {
   baseUrl: string;
   /** Where it points, in a form that is the same from one start to the next. */
   address: string;
-  send(request: PageRequest, signal: AbortSignal, log: RequestLog): Promise<Answered>;
+  send(request: PageRequest, signal: AbortSignal): Promise<Answered>;
   hide(text: string): string;
   hideInData(text: string): string;
   close(): Promise<void>;
@@ -38,14 +36,16 @@ export function apiClient(
   { baseUrl, address }: Pick<Api, 'baseUrl' | 'address'>,
   requestsPerSecond: number,
   credentials: Credentials,
+  log: RequestLog,
   { transport, clock }: FolderServices,
 ): Api {
+  const { hide, hideInData } = credentials;
   const pacer = new Pacer(clock, () => requestsPerSecond || Infinity);
 
-  async function send(first: PageRequest, signal: AbortSignal, log: RequestLog): Promise<Answered> {
+  async function send(first: PageRequest, signal: AbortSignal): Promise<Answered> {
     let request = first;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const answered = await sendSigned(request, signal, log);
+      const answered = await sendSigned(request, signal);
       const { status, headers } = answered.reply;
       if (
         !REDIRECTS.includes(status) ||
@@ -59,11 +59,8 @@ export function apiClient(
     return refuse('source', `The API redirected more than ${MAX_REDIRECTS} times running.`);
   }
 
-  async function sendSigned(
-    { method, url, headers, body }: PageRequest,
-    signal: AbortSignal,
-    log: RequestLog,
-  ): Promise<Answered> {
+  async function sendSigned(page: PageRequest, signal: AbortSignal): Promise<Answered> {
+    const { method, url, headers, body } = page;
     const base = new URL(baseUrl);
     if (url.protocol !== 'https:' && url.protocol !== base.protocol)
       refuse('source', 'The API led to an address that is not https, which Muster will not follow.');
@@ -75,42 +72,35 @@ export function apiClient(
     const unsigned = { method, url, headers: plain, body: body && stringify(body) };
     // Whatever a link or a redirect says, only the source's own origin gets its credentials and headers.
     if (url.origin !== base.origin) {
-      const request = { ...unsigned, url: new URL(credentials.hideInData(url.href)) };
-      return { request, reply: await persist(request, 'fresh', signal, log) };
+      const request = { ...unsigned, url: new URL(hideInData(url.href)) };
+      return { request, reply: await persist(request, 'fresh', signal) };
     }
 
     for (let renewals = 0; ; renewals++) {
-      // A sign-in is never abandoned halfway, since its reply may hold the only refresh token that still works.
-      const signing = credentials.headers((signIn) => persist(signIn, 'signIn', signal, log, false));
+      const signing = credentials.headers((signIn) => persist(signIn, 'signIn', signal));
       const request = {
         ...unsigned,
         url: credentials.signUrl(url),
         headers: { ...plain, ...headers, ...(await signing) },
       };
-      const reply = await persist(request, renewals > 0 ? 'followUp' : 'fresh', signal, log);
+      const reply = await persist(request, renewals > 0 ? 'followUp' : 'fresh', signal);
       if (reply.status !== 401 || !credentials.canRenew || renewals >= 2) return { request, reply };
       credentials.renew(signing);
     }
   }
 
-  async function persist(
-    request: HttpRequest,
-    first: Priority,
-    signal: AbortSignal,
-    log: RequestLog,
-    mayAbandon = true,
-  ): Promise<HttpReply> {
+  async function persist(request: HttpRequest, first: Priority, signal: AbortSignal): Promise<HttpReply> {
     for (let attempt = 1; ; attempt++) {
-      const reply = await pacer.pace(
-        attempt > 1 && first === 'fresh' ? 'followUp' : first,
-        signal,
-        async (left) => {
-          const startMs = clock.monotonicMs();
-          const answer = await transport.send(request, left, mayAbandon ? signal : undefined);
-          log(request, answer.kind === 'reply' ? answer.status : null, clock.monotonicMs() - startMs);
-          return answer;
-        },
-      );
+      const priority = attempt > 1 && first === 'fresh' ? 'followUp' : first;
+      const reply = await pacer.pace(priority, signal, async (left) => {
+        const startMs = clock.monotonicMs();
+        // A sign-in is never abandoned halfway, since its reply may hold the only refresh token that still works.
+        const answer = await transport.send(request, left, first === 'signIn' ? undefined : signal);
+        const status = answer.kind === 'reply' ? answer.status : null;
+        const durationMs = clock.monotonicMs() - startMs;
+        log({ method: request.method, url: hide(request.url.href), status, durationMs });
+        return answer;
+      });
       if (reply?.kind === 'reply' && (!isBusy(reply.status) || attempt === MAX_ATTEMPTS)) return reply;
       if (!reply || signal.aborted) refuse('cancelled', 'The run was cancelled.');
       if (reply.kind === 'unanswered' && (reply.isFinal || attempt === MAX_ATTEMPTS))
@@ -122,12 +112,5 @@ export function apiClient(
     }
   }
 
-  return {
-    baseUrl,
-    address,
-    send,
-    hide: (text) => credentials.hide(text),
-    hideInData: (text) => credentials.hideInData(text),
-    close: async () => pacer.close(),
-  };
+  return { baseUrl, address, send, hide, hideInData, close: async () => pacer.close() };
 }

@@ -9,6 +9,8 @@ import { parseJson } from './json.ts';
 
 type OAuth = Extract<Auth, { tokenUrl: string }>;
 type Headers = Record<string, string>;
+type Send = (request: HttpRequest) => Promise<HttpReply>;
+export type Credentials = ReturnType<typeof credentialsFor>;
 
 const UNKEPT_TOKEN =
   'The API replaced the refresh token, and there is no keychain to keep the new one in. ' +
@@ -25,87 +27,64 @@ export function successorEntry(auth: Auth, { refreshToken }: SourceSecrets): Vau
 }
 
 /** Signs a source's requests, and knows every secret that must be kept out of what is shown. */
-export class Credentials {
-  readonly #auth: Auth;
-  readonly #given: SourceSecrets;
-  readonly #vault: Vault;
-  readonly #note: (text: string) => void;
-  readonly #secrets = new Set<string>();
-  #headers: Promise<Headers> | undefined;
+export function credentialsFor(auth: Auth, given: SourceSecrets, vault: Vault, note: (text: string) => void) {
+  const { username = '', password = '', ...others } = given;
+  const { token = '', clientSecret = '' } = others;
+  // With no password, or a stand-in for one such as "x", the user name is the key.
+  const secrets = new Set(
+    [...Object.values(others), password.length > 3 ? password : username].filter(Boolean),
+  );
+  let currentHeaders: Promise<Headers> | undefined;
 
-  constructor(auth: Auth, given: SourceSecrets, vault: Vault, note: (text: string) => void) {
-    this.#auth = auth;
-    this.#given = given;
-    this.#vault = vault;
-    this.#note = note;
-    const { username, password = '', ...others } = given;
-    // With no password, or a stand-in for one such as "x", the user name is the key.
-    for (const secret of [...Object.values(others), password.length > 3 ? password : username])
-      if (secret) this.#secrets.add(secret);
-  }
-
-  get canRenew(): boolean {
-    return 'tokenUrl' in this.#auth;
-  }
-
-  hide(text: string): string {
-    return redact(text, this.#secrets);
-  }
+  const hide = (text: string) => redact(text, secrets);
 
   /** For data, in which a short password could also be an ordinary word. */
-  hideInData(text: string): string {
-    return redact(
-      text,
-      [...this.#secrets].filter((secret) => secret.length >= 16),
-    );
+  function hideInData(text: string): string {
+    const longSecrets = [...secrets].filter((secret) => secret.length >= 16);
+    return redact(text, longSecrets);
   }
 
   /** Requests share the same promise until `renew` is called with it, so a token is renewed once for them all. */
-  headers(send: (request: HttpRequest) => Promise<HttpReply>): Promise<Headers> {
-    this.#headers ??= this.#makeHeaders(send);
-    return this.#headers;
+  function headers(send: Send): Promise<Headers> {
+    currentHeaders ??= makeHeaders(send);
+    return currentHeaders;
+  }
+
+  function renew(refused: Promise<Headers>): void {
+    if (currentHeaders === refused) currentHeaders = undefined;
   }
 
   /** An API's own links may repeat its key, which has been hidden in them, so it is always put in afresh. */
-  signUrl(url: URL): URL {
-    if (this.#auth.type !== 'query') return url;
-    const name = encodeURIComponent(this.#auth.parameter);
-    const others = url.search
-      .slice(1)
-      .split('&')
-      .filter((pair) => pair && !pair.startsWith(`${name}=`));
+  function signUrl(url: URL): URL {
+    if (auth.type !== 'query') return url;
+    const name = encodeURIComponent(auth.parameter);
+    const pairs = url.search.slice(1).split('&');
+    const otherPairs = pairs.filter((pair) => pair && !pair.startsWith(`${name}=`));
     const signed = new URL(url);
-    signed.search = [...others, `${name}=${encodeURIComponent(this.#given.token ?? '')}`].join('&');
+    signed.search = [...otherPairs, `${name}=${encodeURIComponent(token)}`].join('&');
     return signed;
   }
 
-  renew(refused: Promise<Headers>): void {
-    if (this.#headers === refused) this.#headers = undefined;
-  }
-
-  async #makeHeaders(send: (request: HttpRequest) => Promise<HttpReply>): Promise<Headers> {
-    const auth = this.#auth;
-    const { username = '', password, token = '' } = this.#given;
-    if ('tokenUrl' in auth) return { authorization: `Bearer ${await this.#fetchToken(auth, send)}` };
+  async function makeHeaders(send: Send): Promise<Headers> {
+    if ('tokenUrl' in auth) return { authorization: `Bearer ${await fetchToken(auth, send)}` };
     if (auth.type === 'basic')
-      return { authorization: this.#basic(username, password || (auth.keyPassword ?? '')) };
+      return { authorization: basic(username, password || (auth.keyPassword ?? '')) };
     if (auth.type === 'bearer') return { authorization: `Bearer ${token}` };
     if (auth.type !== 'header') return {};
     const prefix = /\w$/.test(auth.prefix ?? '') ? `${auth.prefix} ` : (auth.prefix ?? '');
     return { [auth.header.toLowerCase()]: prefix + token };
   }
 
-  #basic(username: string, password: string): string {
+  function basic(username: string, password: string): string {
     const encoded = Buffer.from(`${username}:${password}`).toString('base64');
-    this.#secrets.add(encoded);
+    secrets.add(encoded);
     return `Basic ${encoded}`;
   }
 
-  async #fetchToken(auth: OAuth, send: (request: HttpRequest) => Promise<HttpReply>): Promise<string> {
-    const { clientSecret = '' } = this.#given;
-    const entry = successorEntry(auth, this.#given);
-    const refreshToken = entry && ((await this.#vault.get(entry)) ?? this.#given.refreshToken);
-    if (refreshToken) this.#secrets.add(refreshToken);
+  async function fetchToken(auth: OAuth, send: Send): Promise<string> {
+    const entry = successorEntry(auth, given);
+    const refreshToken = entry && ((await vault.get(entry)) ?? given.refreshToken);
+    if (refreshToken) secrets.add(refreshToken);
 
     const asBasic = auth.credentialsIn === 'basic';
     const fields = {
@@ -124,7 +103,7 @@ export class Credentials {
         accept: 'application/json',
         'content-type': asJson ? 'application/json' : 'application/x-www-form-urlencoded',
         ...(asBasic && {
-          authorization: this.#basic(encodeURIComponent(auth.clientId), encodeURIComponent(clientSecret)),
+          authorization: basic(encodeURIComponent(auth.clientId), encodeURIComponent(clientSecret)),
         }),
       },
       body: asJson ? JSON.stringify(fields) : new URLSearchParams(fields as Headers).toString(),
@@ -133,21 +112,23 @@ export class Credentials {
     const json = parseJson(reply.text);
     const successor = isObject(json) && json.refresh_token;
     if (entry && typeof successor === 'string' && successor && successor !== refreshToken) {
-      this.#secrets.add(successor);
+      secrets.add(successor);
       // Saved before anything else can go wrong, since the old one may already be void.
-      const isKept = await this.#vault.save(undefined, entry, { secret: successor, remember: true });
-      if (!isKept) this.#note(UNKEPT_TOKEN);
+      const isKept = await vault.save(undefined, entry, { secret: successor, remember: true });
+      if (!isKept) note(UNKEPT_TOKEN);
     }
     if (reply.status >= 300)
       refuse(
         'needsSecret',
-        `Signing in was refused, with status ${reply.status}: ${this.hide(reply.text).slice(0, 300)}`,
+        `Signing in was refused, with status ${reply.status}: ${hide(reply.text).slice(0, 300)}`,
       );
-    const token = follower(auth.tokenSelector)(json);
+    const accessToken = follower(auth.tokenSelector)(json);
     // This reply is not quoted: it may hold the token under another name.
-    if (typeof token !== 'string' || !token)
+    if (typeof accessToken !== 'string' || !accessToken)
       refuse('source', `The reply to signing in has no token at “${auth.tokenSelector}”.`);
-    this.#secrets.add(token);
-    return token;
+    secrets.add(accessToken);
+    return accessToken;
   }
+
+  return { canRenew: 'tokenUrl' in auth, hide, hideInData, headers, renew, signUrl };
 }

@@ -7,18 +7,13 @@ const LONG_NUMBER = /[:,[]\s*-?\d(?:[\d.]{15}|[\d.]*[eE][+-]?\d{3})/;
 export function parseJson(text: string): unknown {
   try {
     if (!LONG_NUMBER.test(text)) return JSON.parse(text);
-    return parse(text, null, {
-      parseNumber: (digits) =>
-        isSafeNumber(digits) && !/^-?\d{16,}$/.test(digits) ? Number(digits) : longNumber(digits),
-      onDuplicateKey: ({ newValue }) => newValue,
-    });
+    return parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue });
   } catch {
     return undefined;
   }
 }
 
-function longNumber(digits: string): number | LosslessNumber {
-  return /^-?\d+$/.test(digits) && Number.isSafeInteger(Number(digits))
-    ? Number(digits)
-    : new LosslessNumber(digits);
+function parseNumber(digits: string): number | LosslessNumber {
+  const fits = /^-?\d+$/.test(digits) ? Number.isSafeInteger(Number(digits)) : isSafeNumber(digits);
+  return fits ? Number(digits) : new LosslessNumber(digits);
 }
