@@ -17,7 +17,6 @@ import { targetsOf } from '../runs/results/deliveries.ts';
 import { safeFileName } from '../runs/results/result-places.ts';
 import type { JobDefinition, StoredJob } from '../store/job-store.ts';
 import { newId } from '../system/ids.ts';
-import { reviseStatus } from './aftermath.ts';
 import { asSent } from './file-choice.ts';
 import { listInputFiles } from './input-files.ts';
 import { missingFrom, unattendedProblem } from './job-checks.ts';
@@ -25,6 +24,7 @@ import { listsLacking, openJobImport } from './job-imports.ts';
 import type { JobRunner } from './job-runner.ts';
 import type { JobServices } from './job-services.ts';
 import { jobFile, jobFromFile } from './job-sharing.ts';
+import { reviseStatus } from './messages/notifier.ts';
 import { nextRunOf } from './scheduler.ts';
 
 export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<typeof jobCalls> {

@@ -6,12 +6,12 @@ import type { AttemptFilter, StoredAttempt } from '../store/attempt-store.ts';
 import type { StoredJob } from '../store/job-store.ts';
 import { newId } from '../system/ids.ts';
 import { interrupted, tryLock } from '../system/process-lock.ts';
-import { sendNotifications } from './aftermath.ts';
 import { type AttemptOptions, AttemptSteps } from './attempt-steps.ts';
 import { takeAttempt } from './job-attempt.ts';
 import { CLOSED } from './job-endings.ts';
 import type { JobServices } from './job-services.ts';
 import { attemptView, standingOf } from './job-standing.ts';
+import { sendNotifications } from './messages/notifier.ts';
 import { isDue } from './scheduler.ts';
 
 /** Runs jobs and records how each went. A job's lock keeps it from overlapping itself, in any process. */

@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import type { StoredAttempt } from '../../store/attempt-store.ts';
 
 /** Plain text that leaves Muster, and so has nothing from a row, a reply or a file's name. */
@@ -6,18 +7,15 @@ export interface Message {
   lines: string[];
 }
 
-export type News = Pick<StoredAttempt, 'jobName' | 'cause' | 'tally' | 'startedAt'>;
-
 const WHEN: Intl.DateTimeFormatOptions = { dateStyle: 'full', timeStyle: 'short' };
 
 export function inWords(time: Date | string): string {
   return new Date(time).toLocaleString('en-GB', WHEN);
 }
 
-/** How an attempt went. It `wasInTrouble` when its reader last heard of the job. */
+/** How an attempt went. `wasInTrouble` means that the last message to this reader was about a problem. */
 export function messageOf(
-  { jobName, cause, tally, startedAt }: News,
-  computer: string,
+  { jobName, cause, tally, startedAt }: StoredAttempt,
   wasInTrouble = false,
 ): Message {
   const state = cause ? 'needs a person' : wasInTrouble ? 'is well again' : 'has finished';
@@ -26,7 +24,7 @@ export function messageOf(
     lines: [
       ...(cause ? [cause] : []),
       ...tally,
-      `It began on ${inWords(startedAt)}, on the computer ${computer}.`,
+      `It began on ${inWords(startedAt)}, on the computer ${hostname()}.`,
       ...(cause ? ['For more, open Jobs in Muster there.'] : []),
     ],
   };

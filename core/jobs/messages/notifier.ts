@@ -1,4 +1,3 @@
-import { hostname } from 'node:os';
 import type { DeliveryTarget } from '../../contract/destinations.ts';
 import { fingerprint } from '../../register/people/sealed.ts';
 import { portablePath } from '../../runs/destinations/remote-path.ts';
@@ -6,10 +5,68 @@ import { safeFileName } from '../../runs/results/result-places.ts';
 import type { StoredAttempt } from '../../store/attempt-store.ts';
 import type { StoredJob, Trouble } from '../../store/job-store.ts';
 import type { Store } from '../../store/store.ts';
+import type { Clock } from '../../system/clock.ts';
 import { problemOf } from '../../system/problems.ts';
 import type { JobServices } from '../job-services.ts';
+import { lateFiles, standingOf } from '../job-standing.ts';
 import { nextRunOf } from '../scheduler.ts';
 import { inWords, messageOf } from './message.ts';
+
+/** A person is waiting for the screen, and a destination may hang. */
+const AWAITED_MS = 3000;
+const NO_LONGER_REPORTED = 'Muster no longer reports on this job here. This file can be deleted.';
+
+async function briefly<T>(clock: Clock, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const deadline = clock.deadline(AWAITED_MS);
+  return work(deadline.signal).finally(deadline.clear);
+}
+
+/** Sends late result files, status files and messages, and adds to the attempt what could not be sent. */
+export async function sendNotifications(
+  job: StoredJob,
+  attempt: StoredAttempt,
+  services: JobServices,
+  signal: AbortSignal,
+  doing: (summary: string) => void,
+): Promise<void> {
+  const { store, writer, deliveries, clock } = services;
+  const newer = attempt.runId ? writer.stored(attempt.runId) : undefined;
+  const down = new Set<string>();
+  for (const { firstRunId, destinationId } of lateFiles(job, attempt, store)) {
+    if (signal.aborted || down.has(destinationId)) continue;
+    doing('Sending the result files of an earlier run.');
+    await deliveries.sendAgain(writer.stored(firstRunId), signal, newer);
+    const still = lateFiles(job, attempt, store).filter((one) => one.firstRunId === firstRunId);
+    for (const one of still) down.add(one.destinationId);
+  }
+
+  if (statusPlaces(job).size > 0) {
+    doing('Sending its status file.');
+    const write = (until: AbortSignal) => writeStatus(job, attempt, until, services);
+    attempt.untold = await (signal.aborted ? briefly(clock, write) : write(signal));
+  }
+  if (job.settings.channelIds.length > 0 && !signal.aborted) {
+    doing('Sending its messages.');
+    const problems = await sendMessages(job, standingOf(job, attempt, services), signal, services);
+    attempt.untold = [...attempt.untold, ...problems];
+  }
+}
+
+/**
+ * Keeps a job's status files true after it has been changed, paused or removed. A file that is out of reach waits for
+ * the next attempt.
+ */
+export async function reviseStatus(before: StoredJob, services: JobServices): Promise<void> {
+  const { store, clock } = services;
+  const job = store.jobs.find(before.id);
+  const attempt = store.attempts.latest(before.id);
+  if (!attempt || attempt.status === 'running') return;
+  const left = [...statusPlaces(before)].filter(([id, path]) => !job || statusPlaces(job).get(id) !== path);
+  await briefly(clock, async (signal) => {
+    await putStatusFiles(new Map(left), [NO_LONGER_REPORTED], signal, services);
+    if (job) await writeStatus(job, attempt, signal, services);
+  });
+}
 
 /** The same trouble is news again only when it has spread to somebody else's row. */
 function isNews(now: Trouble | undefined, told: Trouble | undefined): boolean {
@@ -23,9 +80,8 @@ function statusPath(jobName: string, { path }: DeliveryTarget): string {
 }
 
 /** Each destination, with the path of the job's status file there. */
-export function statusPlaces({
-  settings: { name, writtenFile, failedFile },
-}: StoredJob): Map<string, string> {
+function statusPlaces({ settings }: StoredJob): Map<string, string> {
+  const { name, writtenFile, failedFile } = settings;
   return new Map(
     [writtenFile, failedFile].flatMap((one) => (one ? [[one.destinationId, statusPath(name, one)]] : [])),
   );
@@ -41,7 +97,7 @@ function whatNext(job: StoredJob): string {
 }
 
 /** Returns what went wrong. A channel that cannot be reached still has the news to come, at the next attempt. */
-export async function sendMessages(
+async function sendMessages(
   { id, settings }: StoredJob,
   attempt: StoredAttempt,
   signal: AbortSignal,
@@ -53,7 +109,7 @@ export async function sendMessages(
     const told = store.jobs.told(id)[channel.id];
     const { arrived, problem } =
       settings.tellsEveryRun || isNews(trouble, told)
-        ? await channels.send(channel.id, messageOf(attempt, hostname(), told !== undefined), signal)
+        ? await channels.send(channel.id, messageOf(attempt, told !== undefined), signal)
         : { arrived: true, problem: null };
     if (arrived) store.jobs.saveTold(id, channel.id, trouble);
     return problem ? [`A message could not be sent to “${channel.name}”. ${problem}`] : [];
@@ -66,15 +122,16 @@ function rowsInTrouble({ runId }: StoredAttempt, store: Store): string[] {
   return rows.map(({ externalId, name }) => fingerprint(externalId || name));
 }
 
-/** The lines of a job's status file, for people who are not at this computer. */
-export function statusLines(job: StoredJob, attempt: StoredAttempt): string[] {
-  const { subject, lines } = messageOf({ ...attempt, jobName: job.settings.name }, hostname());
+/** A job's status file is for people who are not at this computer. Returns what went wrong. */
+function writeStatus(job: StoredJob, attempt: StoredAttempt, signal: AbortSignal, services: JobServices) {
+  const standing = standingOf(job, attempt, services);
+  const { subject, lines } = messageOf({ ...standing, jobName: job.settings.name });
   const read = attempt.fileName ? [`It read ${attempt.fileName}.`] : [];
-  return [subject, '', ...lines, ...read, whatNext(job)];
+  return putStatusFiles(statusPlaces(job), [subject, '', ...lines, ...read, whatNext(job)], signal, services);
 }
 
 /** Writes a status file to each of some `statusPlaces`, and returns what went wrong. */
-export async function writeStatus(
+async function putStatusFiles(
   places: Map<string, string>,
   lines: string[],
   signal: AbortSignal,
