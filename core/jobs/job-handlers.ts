@@ -68,21 +68,15 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
     },
     'jobs.save': async ({ id, from, ...settings }) => {
       const before = id === undefined ? undefined : runner.job(id);
-      const {
-        recipe = null,
-        matches = [],
-        unlisted = [],
-      } = (from ? await definitionFrom(from, services) : before) ?? {};
+      const origin = from ? await definitionFrom(from, services) : before;
+      const { recipe = null, matches = [], unlisted = [] } = origin ?? {};
       const { input, name, schedule } = settings;
       if (isTaken(name, id))
         refuse('invalid', `There is already a job called “${name}”. Choose another name.`);
       if (!recipe && input.kind !== 'source')
         refuse('invalid', 'A job that imports must be saved from an import.');
-      if ('path' in input && input.path)
-        paths.require(
-          input.path,
-          before && 'path' in before.settings.input ? before.settings.input.path : null,
-        );
+      const pathBefore = before && 'path' in before.settings.input ? before.settings.input.path : null;
+      if ('path' in input && input.path) paths.require(input.path, pathBefore);
       deliveries.check(targetsOf(settings));
       const problem = schedule && unattendedProblem(settings, services);
       if (problem) refuse('invalid', problem);
@@ -157,15 +151,24 @@ function workOf({ settings, recipe, matches }: JobDefinition, isCapped: boolean)
   return [input, conditions, connectionId, operation, recipe, matches, destinations, isCapped && maxChanges];
 }
 
+/** What a job takes from the run or the open import that it is saved from. */
+async function readOrigin(from: JobOrigin, { imports, writer }: JobServices) {
+  if ('runId' in from) {
+    const { id, fileName, operation, setup } = writer.stored(from.runId);
+    const { recipe, lists, requestsPerSecond, targets } = setup;
+    const sending = { requestsPerSecond, failedFile: targets?.failed, writtenFile: targets?.written };
+    return { fileName, operation, connectionId: writer.get(id).connection.id, recipe, lists, sending };
+  }
+  const opened = await imports.get(from.importId);
+  const { fileName, operation, connectionId, account } = await opened.view();
+  return { fileName, operation, connectionId, recipe: await opened.draft.recipe(), lists: account?.lists };
+}
+
 async function definitionFrom(
   from: JobOrigin,
   services: JobServices,
-): Promise<JobDefinition & { recipe: Recipe; importOperation: Operation }> {
-  const { imports, writer } = services;
-  const origin =
-    'runId' in from ? writer.stored(from.runId) : await (await imports.get(from.importId)).view();
-  const recipe =
-    'setup' in origin ? origin.setup.recipe : await (await imports.get(origin.id)).draft.recipe();
+): Promise<JobDefinition & { importOperation: Operation }> {
+  const { fileName, operation, connectionId, recipe, lists, sending } = await readOrigin(from, services);
   if (!recipe) refuse('mapping', 'A job needs an import of a file or a table, with its columns mapped.');
   if (recipe.isOneOff)
     refuse(
@@ -173,8 +176,6 @@ async function definitionFrom(
       'A job reads one file with headings. Put these rows in one workbook, under headings, and import that.',
     );
 
-  const { fileName, operation } = origin;
-  const connectionId = 'setup' in origin ? writer.get(origin.id).connection.id : origin.connectionId;
   const settings: JobSettings = jobSettingsSchema.parse({
     name: fileName.replace(/\.\w{2,4}$/, '').slice(0, 100) || 'Job',
     input: recipe.table
@@ -184,19 +185,13 @@ async function definitionFrom(
     connectionId,
     // Adding is where every first import starts, and its job is nearly always meant to keep them up to date too.
     operation: operation === 'update' ? 'update' : 'upsert',
-    ...('setup' in origin && {
-      requestsPerSecond: origin.setup.requestsPerSecond,
-      failedFile: origin.setup.targets?.failed,
-      writtenFile: origin.setup.targets?.written,
-    }),
+    ...sending,
   });
-  const lists = 'setup' in origin ? origin.setup.lists : origin.account?.lists;
-  const unlisted = lists ? listsLacking(recipe.mapping, lists) : [];
   return {
     settings,
     recipe,
     matches: matchesFor(recipe, connectionId, services),
-    unlisted,
+    unlisted: lists ? listsLacking(recipe.mapping, lists) : [],
     importOperation: operation === 'undo' ? 'update' : operation,
   };
 }
@@ -215,14 +210,10 @@ function matchesFor(
 
 function describe(recipe: Recipe | null): Pick<Job, 'headings' | 'mapped'> {
   const { headings = [], mapping = [] } = recipe ?? {};
-  const mapped = mapping.map(({ field, origin }) => ({
-    field,
-    from:
-      origin.kind === 'fixed'
-        ? `Always “${origin.text}”`
-        : columnsOf(origin)
-            .map((column) => headings[column])
-            .join(' + '),
-  }));
+  const mapped = mapping.map(({ field, origin }) => {
+    if (origin.kind === 'fixed') return { field, from: `Always “${origin.text}”` };
+    const names = columnsOf(origin).map((column) => headings[column]);
+    return { field, from: names.join(' + ') };
+  });
   return { headings, mapped };
 }

@@ -46,17 +46,18 @@ function withoutAccount(connector: Connector): Connector {
 
 /** A source of the same name that is already here is used as it is. */
 export async function jobFromFile(bytes: Uint8Array, sources: Sources): Promise<JobDefinition> {
-  const file = await parseFile(bytes);
+  const json = await readJsonFile(bytes).catch(() => undefined);
+  const file = jobFileSchema.safeParse(json).data;
+  if (!file || (!file.recipe && file.input.kind !== 'source'))
+    refuse('file', 'This is not a job file that this version of Muster can read.');
   let input: JobInput;
   if ('connector' in file.input) {
     const { connector, ...rest } = file.input;
     const known = sources
       .all()
       .find((source) => source.connector.name.toLowerCase() === connector.name.toLowerCase());
-    input = {
-      ...rest,
-      sourceId: (known ?? (await sources.save(undefined, soundConnector(connector), undefined, false))).id,
-    };
+    const source = known ?? (await sources.save(undefined, soundConnector(connector), undefined, false));
+    input = { ...rest, sourceId: source.id };
   } else {
     input = { ...file.input, path: null };
   }
@@ -66,14 +67,4 @@ export async function jobFromFile(bytes: Uint8Array, sources: Sources): Promise<
     matches: file.matches,
     unlisted: [],
   };
-}
-
-async function parseFile(bytes: Uint8Array): Promise<z.infer<typeof jobFileSchema>> {
-  try {
-    return jobFileSchema
-      .refine(({ input, recipe }) => recipe || input.kind === 'source')
-      .parse(await readJsonFile(bytes));
-  } catch {
-    return refuse('file', 'This is not a job file that this version of Muster can read.');
-  }
 }
