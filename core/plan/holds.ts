@@ -178,7 +178,13 @@ export class Holds {
       from !== undefined && hasValue(shown, field, from, lists) === false;
 
     const last = sent.at(-1);
-    if (firstRun && last && last.sequence > firstRun.sinceSequence && last.firstRunId !== firstRun.id)
+    if (
+      firstRun &&
+      last &&
+      last.sequence > firstRun.sinceSequence &&
+      last.firstRunId !== firstRun.id &&
+      differs(asShown(value), last.value)
+    )
       return CHANGED_LATER;
     if (firstRun && agreedSequence > firstRun.sinceSequence && differs(asShown(value), agreed.at(-1)))
       return 'was different in a later run';

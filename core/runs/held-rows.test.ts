@@ -160,6 +160,17 @@ describe('a resumed run', () => {
     expect(oneTouch.valuesOf('T002')[field]).toBe(newer);
   });
 
+  test('is not held for a later run that failed to write the same value', async () => {
+    const { oneTouch, write, resume } = await startTestWriter();
+    const rows = madeUpCarers(2).map(withNewMobile);
+    oneTouch.has(madeUpCarers(2));
+    const old = await write(rows, { ...upsert, limit: 1 });
+    oneTouch.on('update', drop);
+    await write(rows, upsert);
+    oneTouch.mend();
+    expect((await resume(old)).counts).toMatchObject({ updated: 2, held: 0 });
+  });
+
   test('does not take its own update in doubt for a later run’s', async () => {
     const { oneTouch, write, resume } = await startTestWriter();
     oneTouch.has(madeUpCarers(1));

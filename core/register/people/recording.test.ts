@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { believedValue } from './carer.ts';
-import { followInput } from './recording.ts';
+import { followInput, reviveCorrections } from './recording.ts';
 
 const MISTAKE = { text: '31/02/1980', to: '1980-02-13', at: '2026-01-01' };
 const NEW_TEXT = {
@@ -34,4 +34,14 @@ test('a write that is in doubt makes a field unknown only if it would change the
   const inDoubt = { firstRunId: 'run', sequence: 2, before: { id: 11 } };
   expect(believedValue({ sent: [{ ...inDoubt, value: 11 }] })).toEqual({ id: 11 });
   expect(believedValue({ sent: [{ ...inDoubt, value: 12 }] })).toBeUndefined();
+});
+
+test('an undo does not bring back an old correction to the staff ID, which it only repeats', () => {
+  const given = [
+    { text: 'TBC', to: 'T001', endedIn: 'run' },
+    { text: 'TBC', to: 'T002' },
+  ];
+  const carer = { fields: { external_id: { given: [...given] } } };
+  reviveCorrections(carer, { external_id: 'T002' }, 'run');
+  expect(carer.fields.external_id.given).toEqual(given);
 });

@@ -178,8 +178,12 @@ export function dropCorrection(carer: Carer, field: Field, text?: string): void 
   record.given = record.given?.filter((one) => one.text !== (text ?? one.text));
 }
 
-/** These fields are back as they were before a run, and so are the corrections that it ended. */
-export function reviveCorrections(carer: Carer, values: CarerValues, firstRunId: string): void {
+/** These fields are back as they were before a run, and so are the corrections that it ended. A staff ID is only repeated. */
+export function reviveCorrections(
+  carer: Carer,
+  { external_id: _, ...values }: CarerValues,
+  firstRunId: string,
+): void {
   for (const [field] of fieldEntries(values)) {
     const record = recordOf(carer, field);
     const revived = record.given?.filter(({ endedIn }) => endedIn === firstRunId).reverse() ?? [];
