@@ -131,7 +131,10 @@ export function checkHolds(world: World, held: HeldRow): void {
 }
 
 /** "Same person", with the carer whom the hold offers or whom a search finds. */
-async function linkToOwnRecord(world: World, { row, texts, holds }: HeldRow): Promise<Answer | undefined> {
+async function linkToOwnRecord(
+  world: World,
+  { tracked, row, texts, holds }: HeldRow,
+): Promise<Answer | undefined> {
   const { records, dice, model } = world;
   const { person, leavingDate } = row.line;
   const id = records.idOf(person);
@@ -147,6 +150,8 @@ async function linkToOwnRecord(world: World, { row, texts, holds }: HeldRow): Pr
   const givesStaffId = isRightId && offered?.mayGiveStaffId === true && dice.chance(50);
   if (hasComeBack) model.allowOverwriting(person, 'status');
   model.links.set(texts.external_id, { person, id, name: nameIn(texts), givesStaffId });
+  // A row that is already in a run does not get the corrections of the carer to whom it is then linked.
+  tracked.leavesWork ||= tracked.id !== '' && model.corrections.some((one) => one.person === person);
   if (hasComeBack) world.exercised.add('brought a leaver back');
   if (givesStaffId) model.renumbered.add(person);
   return { decision: 'link', link: { carer, hasComeBack, givesStaffId } };

@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { fieldEntries } from '../../core/contract/fields.ts';
 import { noCounts, type Run, type RunRow } from '../../core/contract/runs.ts';
 import { arePlainlyAlike, haveSameFirstName } from './clerk.ts';
-import { changedFields, keyOf, type Model, type Row, rowBehind, type TrackedRun } from './model.ts';
+import { changedFields, keyOf, type Model, type Row, rowBehind, shownFor, type TrackedRun } from './model.ts';
 import { describePerson, type Line, nameIn, type Person, stored } from './payroll.ts';
 import type { Write } from './records.ts';
 import { ARCHIVED, EVERY_ROW, type World } from './world.ts';
@@ -287,7 +287,7 @@ async function checkCounts(
     ensure(row.number === shown.row || tracked.hadOutage, `${describeRow(shown)}, and is there twice.`);
   }
   for (const row of tracked.rows) {
-    const shown = rows.filter((one) => one.row === row.number);
+    const shown = shownFor(tracked, row, rows);
     ensure(
       row.isLeftOut === 'open' || shown.length === (row.isLeftOut ? 0 : 1),
       `It has ${shown.length} rows for ${row.line.person.tag}.`,

@@ -15,6 +15,8 @@ export interface Correction {
   madeAt: number;
   /** The row to which it was made. */
   line: Line;
+  /** That row's staff ID led to the person's record, and was not one that they had just come back under. */
+  wasForRecord?: boolean;
   endedBy?: TrackedRun;
 }
 
@@ -92,13 +94,28 @@ export function rowBehind(
   { file, rows }: TrackedRun,
   { row, name, externalId }: Pick<RunRow, 'row' | 'name' | 'externalId'>,
 ): Row | undefined {
-  if (row - 2 < file.lines.length) return rows.find(({ number }) => number === row);
+  const numbered = rows.find(({ number }) => number === row);
+  // That number comes after the last row that the run has, so it may be that of a row that was left out.
+  const isSecondTry = numbered
+    ? numbered.isLeftOut && nameIn(numbered.line.texts) !== name
+    : row - 2 >= file.lines.length;
+  if (!isSecondTry) return numbered;
   const named = rows.filter(({ line }) => nameIn(line.texts) === name);
   return (
     named.find(({ line, allowed }) =>
       [line.texts.external_id, ...allowed.external_id].includes(externalId),
     ) ?? named[0]
   );
+}
+
+/** What a run shows for one of its file's rows, leaving out any second try. */
+export function shownFor(tracked: TrackedRun, row: Row, shown: RunRow[]): RunRow[] {
+  return shown.filter((one) => one.isInSheet && one.row === row.number && rowBehind(tracked, one) === row);
+}
+
+/** A correction to the row of a leaver who has come back is for that staff ID alone, until the row is linked. */
+function concerns({ line: first, wasForRecord }: Correction, { truth }: Line): boolean {
+  return wasForRecord || first.truth.external_id === truth.external_id;
 }
 
 export function changedFields({ before = {}, after }: Write): Field[] {
@@ -185,6 +202,7 @@ export class Model {
       state: 'kept',
       madeAt: this.now,
       line: row.line,
+      wasForRecord: this.#leadsToRecord(row.line),
     });
     row.allowed[field] = [truth[field]];
     // The other row of a leaver who has come back may have the same mistake.
@@ -244,7 +262,7 @@ export class Model {
         if (state === 'ended') correction.endedBy = undefined;
         if (state !== 'kept') continue;
         const isNewText = allowed[field].includes(String(record?.[field])) && record[field] !== to;
-        const hasEnded = isSure && isNewText && madeAt < tracked.startedAt;
+        const hasEnded = isSure && concerns(correction, line) && isNewText && madeAt < tracked.startedAt;
         Object.assign(correction, hasEnded ? { state: 'ended', endedBy: tracked } : { state: 'open' });
       }
     }
@@ -306,7 +324,9 @@ export class Model {
   }
 
   /** A correction need not be made again to a row that has a new staff ID, or is no longer like its person. */
-  #isRecognisable(line: Line, { field, line: first }: Correction): boolean {
+  #isRecognisable(line: Line, correction: Correction): boolean {
+    if (!concerns(correction, line)) return false;
+    const { field, line: first } = correction;
     const { person, truth, texts } = line;
     const record = this.#records.of(person);
     const known = record ?? first.truth;
@@ -314,12 +334,16 @@ export class Model {
     if (field === 'external_id') return arePlainlyAlike(row, known);
     const hasSameContacts =
       row.phone_mobile === known.phone_mobile && row.primary_email === known.primary_email;
-    const link = this.links.get(truth.external_id);
-    const isLinked = link?.person === person && link.name !== '' && link.id === this.#records.idOf(person);
     return (
-      (isLinked || known.external_id === truth.external_id) &&
+      (!record ? known.external_id === truth.external_id : this.#leadsToRecord(line)) &&
       (haveSameFirstName(row, known) || hasSameContacts)
     );
+  }
+
+  #leadsToRecord({ person, truth }: Line): boolean {
+    const link = this.links.get(truth.external_id);
+    const isLinked = link?.person === person && link.name !== '' && link.id === this.#records.idOf(person);
+    return isLinked || this.#records.of(person)?.external_id === truth.external_id;
   }
 
   /** Under another staff ID it need not be taken for the same row. */

@@ -1,4 +1,5 @@
 import { fieldEntries } from '../../core/contract/fields.ts';
+import type { Hold } from '../../core/contract/plan.ts';
 import type { Run, RunRow } from '../../core/contract/runs.ts';
 import { afterApplying, drop, type Fault, reply } from '../support/test-onetouch.ts';
 import type { Computer } from './computer.ts';
@@ -13,7 +14,7 @@ import {
   mayFail,
   PASSED,
 } from './invariants.ts';
-import { changedFields, keyOf, type Row, rowBehind, type TrackedRun } from './model.ts';
+import { changedFields, keyOf, type Row, rowBehind, shownFor, type TrackedRun } from './model.ts';
 import { stored, TAG } from './payroll.ts';
 import { EVERY_ROW, type World } from './world.ts';
 
@@ -79,10 +80,10 @@ function noteRows(
   written: Set<unknown>,
 ): void {
   const { model, records } = world;
-  const hasPassedNow = ({ number }: Row) => PASSED.includes(after.find(({ row }) => row === number)?.outcome);
+  const hasPassedNow = (row: Row) => PASSED.includes(shownFor(tracked, row, after)[0]?.outcome);
   for (const row of tracked.rows) {
     const { person } = row.line;
-    const [was, shown] = [before, after].map((rows) => rows.find((one) => one.row === row.number));
+    const [was, shown] = [before, after].map((rows) => shownFor(tracked, row, rows)[0]);
     const isInDoubt = tracked.inDoubt.has(person);
     if (shown && !PASSED.includes(was?.outcome)) row.triedAt = model.now;
     row.mayFail ||= mayFail(world, tracked, row);
@@ -169,6 +170,11 @@ export async function send(
   noteRows(world, tracked, before, after, new Set(writes.map(({ person }) => person)));
 
   for (const shown of after.filter(({ held }) => held)) {
+    // Once a hand-typed carer has been given their details, their namesake's row has no reason to wait.
+    const isAbout = ({ kind, carer }: Hold) =>
+      kind === 'duplicate' &&
+      writes.some(({ id, before }) => before && !before.dob && id === Number(carer.oneTouchId));
+    tracked.leavesWork ||= shown.held.holds.some(isAbout);
     const wasHeld = before.some(({ row, held }) => row === shown.row && held);
     if (!wasHeld || (isResumed && run.status === 'finished'))
       checkHolds(world, { tracked, writes, row: rowBehind(tracked, shown), ...shown.held });

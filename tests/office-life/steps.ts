@@ -248,9 +248,16 @@ export const STEPS: Record<string, Step> = {
   'erase a run': onRun(() => true, eraseRun),
   'erase a person': erasePerson,
   async 'use the other login'(world) {
-    world.key = world.key === 'master' ? 'restricted' : 'master';
-    if (!world.connectionId) await world.addLogin(world.key);
-    world.did('changed login', world.key);
+    const key = world.key === 'master' ? 'restricted' : 'master';
+    const isNew = !world.logins[key];
+    // Muster knows a new login's account by its carers. In so small an office, one carer who has gone from the list
+    // without Muster knowing would make it seem to be another agency's.
+    if (isNew) await world.call('carers.refresh', { connectionId: world.connectionId });
+    world.key = key;
+    world.did('changed login', key);
+    if (!isNew) return;
+    await world.addLogin(key);
+    await importUnattended(world, world.payroll.exports.at(-1));
   },
   async 'remove the login and add it again'(world) {
     await world.call('connections.remove', { id: world.connectionId });
