@@ -1,7 +1,7 @@
 import { Parser } from 'htmlparser2';
 import { checkLimit } from './limits.ts';
 import { RichText, SheetBuilder } from './sheet-builder.ts';
-import type { Sheet } from './table.ts';
+import type { Workbook } from './table.ts';
 import { refuseFile } from './unreadable.ts';
 import type { Attributes } from './xml.ts';
 
@@ -43,8 +43,8 @@ function layoutTables(html: string): Set<number> {
 }
 
 /** As in Excel, a page's tables follow one another down one sheet. A list inside a cell takes that row's place. */
-export function readHtml(html: string): Sheet {
-  const sheet = new SheetBuilder();
+export function readHtml(html: string): Workbook {
+  const builder = new SheetBuilder();
   /** How each open element looks. */
   const looks = [{ isStruck: false, isUnseen: false, isLayout: false }];
   const [struck, layouts] = [struckClasses(html), layoutTables(html)];
@@ -59,17 +59,17 @@ export function readHtml(html: string): Sheet {
   }
 
   function endRow(): void {
-    if (column > 0) sheet.endRow(row++, isHidden);
+    if (column > 0) builder.endRow(row++, isHidden);
     column = 0;
   }
 
   function endCell({ text, attributes }: NonNullable<typeof cell>): void {
     while ((freeFrom[column] ?? 0) > row) column++;
     const tidy = (raw: string) => raw.replace(/ *\n[\n ]*/g, '\n').replace(/ {2,}/g, ' ');
-    sheet.set(column, tidy(text.whole), tidy(text.unstruck));
+    builder.set(column, tidy(text.whole), tidy(text.unstruck));
     const [bottom, right] = [row + span(attributes.rowspan) - 1, column + span(attributes.colspan) - 1];
     checkLimit('columns', right + 1);
-    sheet.merge({ top: row, left: column, bottom, right });
+    builder.merge({ top: row, left: column, bottom, right });
     for (; column <= right; column++) freeFrom[column] = bottom + 1;
   }
 
@@ -113,5 +113,6 @@ export function readHtml(html: string): Sheet {
   if (tables === 0) refuseFile('markup');
   const lastTags = html.match(/<\/?(?:table|tr)\b/gi)?.at(-1);
   if (lastTags?.toLowerCase() !== '</table') refuseFile('damaged');
-  return sheet.finish('Sheet1', false);
+  builder.endSheet('Sheet1', false);
+  return { sheets: builder.sheets, date1904: false };
 }

@@ -1,5 +1,5 @@
 import { RichText, SheetBuilder } from './sheet-builder.ts';
-import { type Sheet, UNCALCULATED, type Workbook } from './table.ts';
+import { UNCALCULATED, type Workbook } from './table.ts';
 import { refuseFile } from './unreadable.ts';
 import { isoDayOf, type NumberReader, numberAsShown, numberReader } from './workbook-cell.ts';
 import { type Attributes, walkXml } from './xml.ts';
@@ -38,16 +38,16 @@ function textOf(cell: Attributes, shown: string, readDate: NumberReader | null):
 
 export function readOds(zip: Zip, onProgress: (fraction: number) => void): Workbook {
   if (zip.part('META-INF/manifest.xml')?.includes('encryption-data')) refuseFile('password');
-  const workbook = { sheets: [] as Sheet[], date1904: false };
   const hiddenStyles = new Set<string | undefined>();
   const struckStyles = new Map<string | undefined, boolean>();
   const dataStyles = new Map<string | undefined, string | undefined>();
   const dateStyles = new Set<string | undefined>();
   let style: string | undefined;
+  let date1904 = false;
 
-  const sheet = new SheetBuilder();
-  let [table, row, cell]: [Attributes, Attributes, Attributes] = [{}, {}, {}];
-  let [rowIndex, column, asides] = [0, 0, 0];
+  const builder = new SheetBuilder();
+  let cell: Attributes = {};
+  let [rowIndex, column] = [0, 0];
   /** A cell with no style of its own has its column's. */
   let columnStyles: { upTo: number; style?: string }[] = [];
   let text = new RichText();
@@ -55,8 +55,7 @@ export function readOds(zip: Zip, onProgress: (fraction: number) => void): Workb
   let strikes: boolean[] = [];
 
   function open(name: string, attributes: Attributes): void {
-    if (asides > 0 || ASIDES.includes(name)) asides++;
-    else if (CELLS.includes(name)) {
+    if (CELLS.includes(name)) {
       cell = attributes;
       text = new RichText();
       cell['table:style-name'] ??= columnStyles.find(({ upTo }) => column < upTo)?.style;
@@ -67,16 +66,16 @@ export function readOds(zip: Zip, onProgress: (fraction: number) => void): Workb
       cell.hasParagraph = 'true';
       strikes.push(isStruck);
     } else if (Object.hasOwn(SPACES, name)) text.add(SPACES[name] ?? '', strikes.at(-1) ?? false);
-    else if (name === 'table-row') [row, column] = [attributes, 0];
+    else if (name === 'table-row') column = 0;
     else if (name === 'table-column' && columnStyles.length < 1000) {
       const upTo = (columnStyles.at(-1)?.upTo ?? 0) + count(attributes, 'columns-repeated');
       columnStyles.push({ upTo, style: attributes['table:default-cell-style-name'] });
-    } else if (name === 'table') [table, rowIndex, columnStyles] = [attributes, 0, []];
+    } else if (name === 'table') [rowIndex, columnStyles] = [0, []];
     else if (name === 'style') {
       style = attributes['style:name'];
       dataStyles.set(style, attributes['style:data-style-name']);
     } else if (name === 'date-style') dateStyles.add(attributes['style:name']);
-    else if (name === 'null-date') workbook.date1904 = attributes['table:date-value'] === '1904-01-01';
+    else if (name === 'null-date') date1904 = attributes['table:date-value'] === '1904-01-01';
     else if (attributes['table:display'] === 'false' && name === 'table-properties') hiddenStyles.add(style);
     else if (attributes['style:text-line-through-style'])
       struckStyles.set(style, attributes['style:text-line-through-style'] !== 'none');
@@ -84,34 +83,30 @@ export function readOds(zip: Zip, onProgress: (fraction: number) => void): Workb
 
   function endCell(): void {
     const isDate = dateStyles.has(dataStyles.get(cell['table:style-name']));
-    const value = textOf(cell, text.whole, isDate ? numberReader(workbook.date1904) : null);
+    const value = textOf(cell, text.whole, isDate ? numberReader(date1904) : null);
     const unstruck = value === text.whole ? text.unstruck : strikes[0] ? '' : value;
     const repeats = count(cell, 'columns-repeated');
     for (let repeat = 0; value.trim() && repeat < repeats; repeat++)
-      sheet.set(column + repeat, value, unstruck);
+      builder.set(column + repeat, value, unstruck);
     const [bottom, right] = [rowIndex + count(cell, 'rows-spanned'), column + count(cell, 'columns-spanned')];
-    sheet.merge({ top: rowIndex, left: column, bottom: bottom - 1, right: right - 1 });
+    builder.merge({ top: rowIndex, left: column, bottom: bottom - 1, right: right - 1 });
     column += repeats;
   }
 
-  function close(name: string): void {
-    if (asides > 0) asides--;
-    else if (name === 'p' || name === 'span') strikes.pop();
+  function close(name: string, attributes: Attributes): void {
+    if (name === 'p' || name === 'span') strikes.pop();
     else if (CELLS.includes(name)) endCell();
     else if (name === 'table-row') {
-      const repeats = count(row, 'rows-repeated');
-      sheet.endRow(rowIndex, (row['table:visibility'] ?? 'visible') !== 'visible', repeats);
+      const repeats = count(attributes, 'rows-repeated');
+      builder.endRow(rowIndex, (attributes['table:visibility'] ?? 'visible') !== 'visible', repeats);
       rowIndex += repeats;
-    } else if (name === 'table') {
-      workbook.sheets.push(
-        sheet.finish(table['table:name'] ?? '', hiddenStyles.has(table['table:style-name'])),
-      );
-    }
+    } else if (name === 'table')
+      builder.endSheet(attributes['table:name'] ?? '', hiddenStyles.has(attributes['table:style-name']));
   }
 
-  const add = (piece: string) =>
-    asides === 0 && strikes.length > 1 && text.add(piece, strikes.at(-1) ?? false);
-  walkXml(zip.part('styles.xml') ?? '', { open, close });
-  walkXml(zip.part('content.xml') ?? refuseFile('damaged'), { open, text: add, close }, onProgress);
-  return workbook;
+  const add = (piece: string) => strikes.length > 1 && text.add(piece, strikes.at(-1) ?? false);
+  const handlers = { skipped: ASIDES, open, close };
+  walkXml(zip.part('styles.xml') ?? '', handlers);
+  walkXml(zip.part('content.xml') ?? refuseFile('damaged'), { ...handlers, text: add }, onProgress);
+  return { sheets: builder.sheets, date1904 };
 }

@@ -54,28 +54,24 @@ function readByContent(bytes: Buffer, onProgress: OnProgress, encodings?: Encodi
 
   const content = bytes.at(-1) === END_OF_FILE ? bytes.subarray(0, -1) : bytes;
   const { text, isGuessed } = decodeText(content, encodings);
-  const { sheets, date1904 } = readText(text, onProgress);
-  return {
-    sheets: sheets.map((sheet) => ({ ...sheet, isEncodingGuessed: isGuessed })),
-    date1904,
-    isText: true,
-  };
+  const workbook = readText(text, onProgress);
+  for (const sheet of workbook.sheets) sheet.isEncodingGuessed = isGuessed;
+  return { ...workbook, isText: true };
 }
 
 function readText(text: string, onProgress: OnProgress): Workbook {
   const start = text.slice(0, 4000);
   const isMarkup = MARKUP.test(start) || XML_SPREADSHEET.test(start.trimStart().slice(0, 20));
-  if (isMarkup && XML_SPREADSHEET.test(start)) return readXmlSpreadsheet(text, onProgress);
-  return { sheets: [isMarkup ? readHtml(text) : readCsv(text, onProgress)], date1904: false };
+  if (!isMarkup) return { sheets: [readCsv(text, onProgress)], date1904: false };
+  return XML_SPREADSHEET.test(start) ? readXmlSpreadsheet(text, onProgress) : readHtml(text);
 }
 
 function readZipped(bytes: Buffer, onProgress: OnProgress): Workbook {
   const zip = new Zip(bytes);
-  const has = (pattern: RegExp) => zip.paths.some((path) => pattern.test(path));
   if (zip.part('mimetype')?.includes('opendocument.spreadsheet')) return readOds(zip, onProgress);
-  if (has(/\.iwa$|(^|\/)index\.zip$/)) refuseFile('numbers');
-  if (!has(/^xl\//)) refuseFile('archive');
-  if (!has(/^xl\/workbook\.bin$/)) return readXlsx(zip, onProgress);
+  if (zip.has(/\.iwa$|(^|\/)index\.zip$/)) refuseFile('numbers');
+  if (!zip.has(/^xl\//)) refuseFile('archive');
+  if (!zip.has(/^xl\/workbook\.bin$/)) return readXlsx(zip, onProgress);
   checkLimit('binaryBytes', zip.sizeBytes);
   return readXls(bytes);
 }

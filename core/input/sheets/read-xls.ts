@@ -1,4 +1,4 @@
-import type { CellObject, WorkSheet } from '@e965/xlsx';
+import type { CellObject } from '@e965/xlsx';
 import { SheetBuilder } from './sheet-builder.ts';
 import { sheetJs } from './sheetjs.ts';
 import type { Workbook } from './table.ts';
@@ -21,24 +21,20 @@ export function readXls(bytes: Buffer): Workbook {
   const book = parseOrRefuse(() => sheetJs().read(bytes, { ...options, cellStyles: true, type: 'buffer' }));
   const date1904 = Boolean(book.Workbook?.WBProps?.date1904);
   const readNumber = numberReader(date1904);
-  const sheet = new SheetBuilder();
-  const sheets = book.SheetNames.map((name, index) => {
+  const builder = new SheetBuilder();
+  for (const [index, name] of book.SheetNames.entries()) {
     // SheetJS leaves out a sheet that it could not parse, and says nothing.
-    copy(book.Sheets[name] ?? refuseFile('damaged'), sheet, readNumber);
-    return sheet.finish(name, Boolean(book.Workbook?.Sheets?.[index]?.Hidden));
-  });
-  return { sheets, date1904 };
-}
-
-/** Visits the cells that exist, never the declared range, which formatting alone can stretch to billions. */
-function copy(worksheet: WorkSheet, sheet: SheetBuilder, readNumber: NumberReader): void {
-  const grid: CellObject[][] = worksheet['!data'] ?? [];
-  grid.forEach((cells, row) => {
-    cells.forEach((cell, column) => void sheet.set(column, textOf(cell, readNumber)));
-    sheet.endRow(row, worksheet['!rows']?.[row]?.hidden === true);
-  });
-  for (const { s: first, e: last } of worksheet['!merges'] ?? [])
-    sheet.merge({ top: first.r, left: first.c, bottom: last.r, right: last.c });
+    const worksheet = book.Sheets[name] ?? refuseFile('damaged');
+    // Visits the cells that exist, never the declared range, which formatting alone can stretch to billions.
+    worksheet['!data']?.forEach((cells: CellObject[], row: number) => {
+      cells.forEach((cell, column) => void builder.set(column, textOf(cell, readNumber)));
+      builder.endRow(row, worksheet['!rows']?.[row]?.hidden === true);
+    });
+    for (const { s: first, e: last } of worksheet['!merges'] ?? [])
+      builder.merge({ top: first.r, left: first.c, bottom: last.r, right: last.c });
+    builder.endSheet(name, Boolean(book.Workbook?.Sheets?.[index]?.Hidden));
+  }
+  return { sheets: builder.sheets, date1904 };
 }
 
 function textOf(cell: CellObject | undefined, readNumber: NumberReader): string {

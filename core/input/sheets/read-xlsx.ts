@@ -4,10 +4,11 @@ import { UNCALCULATED, type Workbook } from './table.ts';
 import { refuseFile } from './unreadable.ts';
 import { isoDayOf, type NumberReader, numberReader } from './workbook-cell.ts';
 import {
+  PHONETIC_GUIDE,
   readXlsxParts,
-  richText,
   type StoredText,
   StringReader,
+  textOfRuns,
   unescaped,
   type XlsxParts,
 } from './xlsx-parts.ts';
@@ -18,21 +19,21 @@ const A = 'A'.charCodeAt(0);
 
 export function readXlsx(zip: Zip, onProgress: (fraction: number) => void): Workbook {
   const parts = readXlsxParts(zip);
-  const sheet = new SheetBuilder();
+  const builder = new SheetBuilder();
   const readNumber = numberReader(parts.date1904);
   const totalBytes = parts.tabs.reduce((total, { path }) => total + zip.sizeOf(path), 0);
   let doneBytes = 0;
-  const sheets = parts.tabs.map(({ name, path, isHidden }) => {
+  for (const { name, path, isHidden } of parts.tabs) {
     const xml = zip.part(path) ?? refuseFile('damaged');
     // Counting is far quicker than parsing, so a sheet that is much too big is refused at once.
     checkLimit('cells', occurrences('</v>', xml) + occurrences('</is>', xml));
-    walkXml(xml, worksheetHandlers(sheet, parts, readNumber), (fraction) =>
+    walkXml(xml, worksheetHandlers(builder, parts, readNumber), (fraction) =>
       onProgress((doneBytes + fraction * xml.length) / totalBytes),
     );
     doneBytes += xml.length;
-    return sheet.finish(name, isHidden);
-  });
-  return { sheets, date1904: parts.date1904 };
+    builder.endSheet(name, isHidden);
+  }
+  return { sheets: builder.sheets, date1904: parts.date1904 };
 }
 
 function occurrences(text: string, xml: Buffer): number {
@@ -57,15 +58,13 @@ function rowOf(address: string): number {
 }
 
 /** Rows and cells may leave their addresses out, and then follow the one before. */
-function worksheetHandlers(sheet: SheetBuilder, parts: XlsxParts, readNumber: NumberReader): XmlHandlers {
+function worksheetHandlers(builder: SheetBuilder, parts: XlsxParts, readNumber: NumberReader): XmlHandlers {
   const inline = new StringReader();
-  let [row, column, isHidden] = [-1, -1, false];
-  let cell: Attributes = {};
+  let [row, column] = [-1, -1];
   let value: string | undefined;
   let hasFormula = false;
-  let inside: 'v' | 'is' | null = null;
 
-  function contents(format: string): StoredText {
+  function contents(cell: Attributes, format: string): StoredText {
     // Programs that write formulas without working them out store no result, or store 0 and leave it to Excel.
     const isCalculated = value
       ? !(parts.awaitsCalculation && value === '0')
@@ -88,44 +87,33 @@ function worksheetHandlers(sheet: SheetBuilder, parts: XlsxParts, readNumber: Nu
     }
   }
 
-  function endCell(): void {
+  function endCell(cell: Attributes): void {
     const { format = 'General', isStruck = false } = parts.styles[Number(cell.s ?? 0)] ?? {};
-    const text = contents(format);
-    const { whole, unstruck } =
-      typeof text === 'string' ? { whole: text, unstruck: isStruck ? '' : text } : richText(text, isStruck);
-    sheet.set(column, whole, unstruck);
+    const text = contents(cell, format);
+    column = cell.r ? columnOf(cell.r) : column + 1;
+    if (typeof text === 'string') builder.set(column, text, isStruck ? '' : text);
+    else {
+      const unstruck = text.filter((run) => !(run.isStruck ?? isStruck));
+      builder.set(column, textOfRuns(text), textOfRuns(unstruck));
+    }
+    value = undefined;
+    hasFormula = false;
   }
 
-  return {
-    open(name, attributes) {
-      if (inside === 'is') inline.open(name, attributes);
-      else if (name === 'c') {
-        cell = attributes;
-        value = undefined;
-        hasFormula = false;
-        column = cell.r ? columnOf(cell.r) : column + 1;
-      } else if (name === 'v' || name === 'is') {
-        inside = name;
-        value = '';
-      } else if (name === 'f') hasFormula = true;
-      else if (name === 'row') {
-        row = attributes.r ? rowOf(attributes.r) : row + 1;
-        column = -1;
-        isHidden = isTrue(attributes.hidden);
-      } else if (name === 'mergeCell') {
-        const [first = '', last = first] = attributes.ref?.replaceAll('$', '').split(':') ?? [];
-        sheet.merge({ top: rowOf(first), left: columnOf(first), bottom: rowOf(last), right: columnOf(last) });
-      }
-    },
-    text(text) {
-      if (inside === 'v') value += text;
-      else if (inside === 'is') inline.text(text);
-    },
-    close(name) {
-      if (name === inside) inside = null;
-      else if (inside === 'is') inline.close(name);
-      else if (name === 'c') endCell();
-      else if (name === 'row') sheet.endRow(row, isHidden);
-    },
-  };
+  function close(name: string, attributes: Attributes, text: string): void {
+    if (name === 'c') endCell(attributes);
+    else if (name === 'v') value = text;
+    else if (name === 'is') value = '';
+    else if (name === 'f') hasFormula = true;
+    else if (name === 'row') {
+      row = attributes.r ? rowOf(attributes.r) : row + 1;
+      column = -1;
+      builder.endRow(row, isTrue(attributes.hidden));
+    } else if (name === 'mergeCell') {
+      const [first = '', last = first] = attributes.ref?.replaceAll('$', '').split(':') ?? [];
+      builder.merge({ top: rowOf(first), left: columnOf(first), bottom: rowOf(last), right: columnOf(last) });
+    } else inline.close(name, attributes, text);
+  }
+
+  return { skipped: [PHONETIC_GUIDE], close };
 }

@@ -1,5 +1,5 @@
 import { RichText, SheetBuilder } from './sheet-builder.ts';
-import { type Sheet, UNCALCULATED, type Workbook } from './table.ts';
+import { UNCALCULATED, type Workbook } from './table.ts';
 import { isoDayOf, numberReader } from './workbook-cell.ts';
 import { type Attributes, attribute, isTrue, walkXml } from './xml.ts';
 
@@ -13,29 +13,24 @@ function numberIn(attributes: Attributes, name: string): number {
 /** Excel 2003's XML Spreadsheet, which reporting tools still export under the ending .xls. */
 export function readXmlSpreadsheet(xml: string, onProgress: (fraction: number) => void): Workbook {
   const readNumber = numberReader(false);
-  const sheets: Sheet[] = [];
   const styles = new Map<string | undefined, { format?: string; isStruck?: boolean }>();
   let style: { format?: string; isStruck?: boolean } = {};
 
-  const sheet = new SheetBuilder();
-  let [tab, row, cell]: [Attributes, Attributes, Attributes] = [{}, {}, {}];
+  const builder = new SheetBuilder();
+  let row: Attributes = {};
   let [rowIndex, column, strikes] = [0, 0, 0];
   let type: string | undefined;
   let text = new RichText();
-  let [isData, isComment, isHidden] = [false, false, false];
+  let [isData, isHidden] = [false, false];
 
   function open(name: string, attributes: Attributes): void {
     if (isData) strikes += Number(name === 'S');
-    else if (name === 'Cell') {
-      [cell, type, text] = [attributes, undefined, new RichText()];
-      column = (numberIn(cell, 'Index') || column + 1) - 1;
-    } else if (name === 'Data' && !isComment)
-      [isData, type] = [true, attribute(attributes, 'Type') ?? 'String'];
-    else if (name === 'Comment') isComment = true;
+    else if (name === 'Cell') [type, text] = [undefined, new RichText()];
+    else if (name === 'Data') [isData, type] = [true, attribute(attributes, 'Type') ?? 'String'];
     else if (name === 'Row') {
       [row, column] = [attributes, 0];
       rowIndex = (numberIn(row, 'Index') || rowIndex + 1) - 1;
-    } else if (name === 'Worksheet') [tab, rowIndex, isHidden] = [attributes, 0, false];
+    } else if (name === 'Worksheet') [rowIndex, isHidden] = [0, false];
     else if (name === 'Visible') isHidden = true;
     else if (name === 'Style') {
       style = { ...styles.get(attribute(attributes, 'Parent')) };
@@ -44,7 +39,7 @@ export function readXmlSpreadsheet(xml: string, onProgress: (fraction: number) =
     else if (name === 'NumberFormat') style.format = attribute(attributes, 'Format');
   }
 
-  function textOf(format: string): string {
+  function textOf(cell: Attributes, format: string): string {
     if (type === undefined) return attribute(cell, 'Formula') ? UNCALCULATED : '';
     if (type === 'DateTime') return isoDayOf(text.whole);
     if (type === 'Boolean') return isTrue(text.whole) ? 'TRUE' : 'FALSE';
@@ -53,29 +48,28 @@ export function readXmlSpreadsheet(xml: string, onProgress: (fraction: number) =
     return readNumber(text.whole, NAMED_DATE.test(format) ? 'yyyy-mm-dd' : isNamed ? 'General' : format);
   }
 
-  function endCell(): void {
+  function endCell(cell: Attributes): void {
     const { format = 'General', isStruck } =
       styles.get(attribute(cell, 'StyleID') ?? attribute(row, 'StyleID')) ?? {};
-    const value = textOf(format);
-    sheet.set(column, value, isStruck ? '' : value === text.whole ? text.unstruck : value);
+    const value = textOf(cell, format);
+    column = (numberIn(cell, 'Index') || column + 1) - 1;
+    builder.set(column, value, isStruck ? '' : value === text.whole ? text.unstruck : value);
     const right = column + numberIn(cell, 'MergeAcross');
-    sheet.merge({ top: rowIndex, left: column, bottom: rowIndex + numberIn(cell, 'MergeDown'), right });
+    builder.merge({ top: rowIndex, left: column, bottom: rowIndex + numberIn(cell, 'MergeDown'), right });
     column = right + 1;
   }
 
-  function close(name: string): void {
+  function close(name: string, attributes: Attributes): void {
     if (name === 'Data') isData = false;
     else if (isData) strikes -= Number(name === 'S');
-    else if (name === 'Comment') isComment = false;
-    else if (name === 'Cell') endCell();
+    else if (name === 'Cell') endCell(attributes);
     else if (name === 'Row') {
-      sheet.endRow(rowIndex, isTrue(attribute(row, 'Hidden')));
+      builder.endRow(rowIndex, isTrue(attribute(row, 'Hidden')));
       rowIndex += 1 + numberIn(row, 'Span');
-    } else if (name === 'Worksheet') {
-      sheets.push(sheet.finish(attribute(tab, 'Name') ?? '', isHidden));
-    }
+    } else if (name === 'Worksheet') builder.endSheet(attribute(attributes, 'Name') ?? '', isHidden);
   }
 
-  walkXml(xml, { open, text: (piece) => isData && text.add(piece, strikes > 0), close }, onProgress);
-  return { sheets, date1904: false };
+  const add = (piece: string) => isData && text.add(piece, strikes > 0);
+  walkXml(xml, { skipped: ['Comment'], open, text: add, close }, onProgress);
+  return { sheets: builder.sheets, date1904: false };
 }

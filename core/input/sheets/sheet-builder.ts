@@ -16,7 +16,7 @@ export class RichText {
 }
 
 /** Rows and columns count from 0, and both ends are included. */
-export interface Merge {
+interface Merge {
   top: number;
   left: number;
   bottom: number;
@@ -30,6 +30,7 @@ function detached(text: string): string {
 
 /** Makes a workbook's sheets from their cells, one sheet after another, in the same way for every kind of workbook. */
 export class SheetBuilder {
+  readonly sheets: Sheet[] = [];
   readonly #allowance = new Allowance();
   #rows: SheetRow[] = [];
   #merges: Merge[] = [];
@@ -49,15 +50,14 @@ export class SheetBuilder {
   /** Ends the row being read, which stands at `index` and perhaps some that follow. */
   endRow(index: number, isHidden: boolean, repeats = 1): void {
     if (this.#cells.length === 0) return;
-    // A copy has no spare room at its end.
-    const row = { cells: this.#cells.slice(), ...(isHidden && { hidden: true as const }) };
-    const marks = this.#unstruck.size > 0 ? this.#strike(row.cells) : undefined;
-    this.#cells = [];
+    const marks = this.#unstruck.size > 0 ? this.#strike(this.#cells) : undefined;
     for (let repeat = 0; repeat < repeats; repeat++) {
-      this.#allowance.takeRow(row.cells);
-      const cells = repeat > 0 ? row.cells.slice() : row.cells;
-      this.#rows.push({ number: index + repeat + 1, ...row, cells, ...marks });
+      const number = index + repeat + 1;
+      this.#allowance.takeRow(this.#cells);
+      // A copy has no spare room at its end.
+      this.#rows.push({ number, cells: this.#cells.slice(), ...(isHidden && { hidden: true }), ...marks });
     }
+    this.#cells = [];
   }
 
   merge(merge: Merge): void {
@@ -67,17 +67,17 @@ export class SheetBuilder {
   }
 
   /** Ends the sheet being read. Any further cells are the next sheet's. */
-  finish(name: string, isHidden: boolean): Sheet {
+  endSheet(name: string, isHidden: boolean): void {
     const rows = this.#rows.sort((a, b) => a.number - b.number);
     this.#fillMergesDown();
     const spans = this.#merges.flatMap(({ top, left, right }): Span[] =>
       right > left && top < ROWS_WITH_SPANS ? [{ row: top + 1, first: left, last: right }] : [],
     );
+    this.sheets.push({ name, rows, ...(isHidden && { hidden: true }), ...(spans.length > 0 && { spans }) });
     this.#rows = [];
     this.#merges = [];
     this.#cells = [];
     this.#unstruck.clear();
-    return { name, rows, ...(isHidden && { hidden: true }), ...(spans.length > 0 && { spans }) };
   }
 
   /** People strike a row by selecting most of it. Anything less is an old value, crossed out. */
@@ -100,13 +100,11 @@ export class SheetBuilder {
     if (merges.length === 0) return;
     const indexOf = new Map(this.#rows.map(({ number }, index) => [number - 1, index]));
     for (const { top, left, bottom } of merges) {
-      let index = indexOf.get(top) ?? -1;
-      const text = this.#rows[index]?.cells[left];
-      for (
-        let row = this.#rows[++index];
-        text && row && row.number <= bottom + 1;
-        row = this.#rows[++index]
-      ) {
+      const first = indexOf.get(top) ?? -1;
+      const text = this.#rows[first]?.cells[left];
+      for (let index = first + 1; text; index++) {
+        const row = this.#rows[index];
+        if (!row || row.number > bottom + 1) break;
         this.#allowance.takeCells(Math.max(1, left + 1 - row.cells.length), text.length);
         setCell(row.cells, left, text);
       }

@@ -10,10 +10,8 @@ export function writeWorkbook(sheets: { name: string; rows: (string | number)[][
   const { utils, write } = sheetJs();
   const book = utils.book_new();
   for (const { name, rows } of sheets) {
-    const worksheet = utils.aoa_to_sheet(
-      rows.map((cells) => cells.map(cellOf)),
-      { dense: true },
-    );
+    const grid = rows.map((cells) => cells.map(cellOf));
+    const worksheet = utils.aoa_to_sheet(grid, { dense: true });
     worksheet['!cols'] = columnWidths(rows);
     utils.book_append_sheet(book, worksheet, tabName(name, book.SheetNames));
   }
@@ -28,16 +26,12 @@ function cellOf(value: string | number): CellObject {
 }
 
 function columnWidths(rows: (string | number)[][]): ColInfo[] {
+  const { min, max, margin } = COLUMN_CHARS;
   const widths: number[] = [];
-  for (const cells of rows) {
-    cells.forEach((text, column) => {
-      widths[column] = Math.max(
-        widths[column] ?? COLUMN_CHARS.min,
-        String(text).length + COLUMN_CHARS.margin,
-      );
-    });
-  }
-  return widths.map((width) => ({ wch: Math.min(width, COLUMN_CHARS.max) }));
+  for (const cells of rows)
+    for (const [column, value] of cells.entries())
+      widths[column] = Math.max(widths[column] ?? min, String(value).length + margin);
+  return widths.map((width) => ({ wch: Math.min(width, max) }));
 }
 
 /** Excel will not open a workbook whose tabs have long or matching names, or certain punctuation. */

@@ -1,4 +1,4 @@
-import { Parser } from 'htmlparser2';
+import { type Handler, Parser } from 'htmlparser2';
 import { refuseFile } from './unreadable.ts';
 
 const CHUNK_BYTES = 256 * 1024;
@@ -8,14 +8,16 @@ export type Attributes = Record<string, string | undefined>;
 
 /** Elements come without their namespace prefix, which each program chooses for itself. */
 export interface XmlHandlers {
+  /** These elements are passed over, along with everything inside them. */
+  skipped?: string[];
   open?(name: string, attributes: Attributes): void;
   text?(text: string): void;
-  close?(name: string): void;
+  /** `text` is all the text since the last opening tag, such as the 7 of `<v>7</v>`. */
+  close?(name: string, attributes: Attributes, text: string): void;
 }
 
 function localName(name: string): string {
-  const colon = name.indexOf(':');
-  return colon < 0 ? name : name.slice(colon + 1);
+  return name.slice(name.indexOf(':') + 1);
 }
 
 /** An attribute, under whatever prefix. */
@@ -31,33 +33,38 @@ export function isTrue(text: string | undefined): boolean {
 /** Streams through a document, so that no tree of it is ever held. One that stops short is refused. */
 export function walkXml(
   xml: Uint8Array | string,
-  { open, text, close }: XmlHandlers,
+  { skipped = [], open, text, close }: XmlHandlers,
   onProgress?: (fraction: number) => void,
 ): void {
-  let depth = 0;
-  const parser = new Parser(
-    {
-      onopentag(name, attributes) {
-        if (++depth > MAX_DEPTH) refuseFile('damaged');
-        open?.(localName(name), attributes);
-      },
-      ontext: text,
-      onclosetag(name) {
-        depth--;
-        close?.(localName(name));
-      },
+  const openElements: Attributes[] = [];
+  let skippedDepth = 0;
+  let lastText = '';
+  const handlers: Partial<Handler> = {
+    onopentag(fullName, attributes) {
+      if (openElements.push(attributes) > MAX_DEPTH) refuseFile('damaged');
+      const name = localName(fullName);
+      lastText = '';
+      if (skippedDepth > 0 || skipped.includes(name)) skippedDepth++;
+      else open?.(name, attributes);
     },
-    { xmlMode: true },
-  );
+    ontext(piece) {
+      if (skippedDepth > 0) return;
+      lastText += piece;
+      text?.(piece);
+    },
+    onclosetag(fullName) {
+      const attributes = openElements.pop() ?? {};
+      if (skippedDepth > 0) skippedDepth--;
+      else close?.(localName(fullName), attributes, lastText);
+    },
+  };
+  const parser = new Parser(handlers, { xmlMode: true });
   const decoder = new TextDecoder();
   for (let start = 0; start < xml.length; start += CHUNK_BYTES) {
     const end = start + CHUNK_BYTES;
-    parser.write(
-      typeof xml === 'string'
-        ? xml.slice(start, end)
-        : decoder.decode(xml.subarray(start, end), { stream: true }),
-    );
+    if (typeof xml === 'string') parser.write(xml.slice(start, end));
+    else parser.write(decoder.decode(xml.subarray(start, end), { stream: true }));
     onProgress?.(start / xml.length);
   }
-  if (depth > 0) refuseFile('damaged');
+  if (openElements.length > 0) refuseFile('damaged');
 }

@@ -31,9 +31,9 @@ export class Zip {
     checkLimit('unpackedBytes', this.sizeBytes);
   }
 
-  /** In lower case. */
-  get paths(): string[] {
-    return [...this.#sizes.keys()];
+  /** Whether any part's path, in lower case, fits the pattern. */
+  has(pattern: RegExp): boolean {
+    return [...this.#sizes.keys()].some((path) => pattern.test(path));
   }
 
   get sizeBytes(): number {
