@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import Database from 'better-sqlite3';
 import { refuse } from '../contract/result.ts';
+import { memoized } from './collections.ts';
 import type { DataKey } from './data-key.ts';
 import { createPrivateFile } from './folders.ts';
 
@@ -114,11 +115,7 @@ function refuseMismatchedNode(): void {
 
 /** Prepares each statement once, for the stores that are asked about every row of a run. */
 export function statementsOf(database: Sqlite): Sqlite['prepare'] {
-  const statements = new Map<string, Database.Statement>();
-  return ((sql: string) => {
-    if (!statements.has(sql)) statements.set(sql, database.prepare(sql));
-    return statements.get(sql);
-  }) as Sqlite['prepare'];
+  return memoized((sql) => database.prepare(sql)) as Sqlite['prepare'];
 }
 
 /** Makes a compact copy of a database as it now stands, under the same key. */

@@ -66,16 +66,11 @@ export class Pacer {
         signal.removeEventListener('abort', giveUp);
         if (signal.aborted) return;
         await new Promise<void>((left) => resolve(left));
-        this.#departed();
+        const nowMs = this.#clock.monotonicMs();
+        this.#departuresMs = [...this.#departuresMs.filter((pastMs) => pastMs > nowMs - 2000), nowMs];
         await this.#waitUntilDue(LEAD_MS, this.#closed.signal);
       });
     });
-  }
-
-  #departed(): void {
-    const nowMs = this.#clock.monotonicMs();
-    const recent = this.#departuresMs.filter((departureMs) => departureMs > nowMs - 2000);
-    this.#departuresMs = [...recent, nowMs];
   }
 
   async #waitUntilDue(earlyMs: number, signal: AbortSignal): Promise<void> {
