@@ -21,8 +21,14 @@ export default defineConfig({
   use: {
     launchOptions: {
       ...chromiumLaunchOptions,
-      // No page lives long enough to repay the work of V8's optimising compilers.
-      args: [...(chromiumLaunchOptions.args ?? []), '--js-flags=--max-opt=1'],
+      args: [
+        ...(chromiumLaunchOptions.args ?? []),
+        // No page lives long enough to repay the work of V8's optimising compilers.
+        '--js-flags=--max-opt=1',
+        // The pages of a context share a process, for the sake of tests/app/warm-page.ts.
+        '--disable-site-isolation-trials',
+        '--renderer-process-limit=1',
+      ],
     },
     actionTimeout: 30_000,
     viewport: VIEWPORT,

@@ -87,6 +87,7 @@ test('carers with no file are pasted without headings, or typed in', async ({ pa
   await browser.send('Emulation.setCPUThrottlingRate', { rate: 4 });
   await press(page, 'Add rows');
   await expect(cell(page, 2, 'external_id')).toBeFocused();
+  await browser.send('Emulation.setCPUThrottlingRate', { rate: 1 });
   await browser.detach();
   await typeRow('S3', 'Eve', 'Madeup', 'Hill');
   await expect(page.getByRole('heading', { name: '3 rows ready' })).toBeVisible();

@@ -1,6 +1,10 @@
 import { fileURLToPath } from 'node:url';
 import { expect, type Locator, type Page } from '@playwright/test';
+import { chromiumLaunchOptions } from '../support/chromium.ts';
 import { test } from './fixtures.ts';
+
+// Chromium may open a dropped file in a new tab, which crashes if it has to share the app's process.
+test.use({ launchOptions: chromiumLaunchOptions });
 
 const SAMPLES = fileURLToPath(new URL('../../resources/samples', import.meta.url));
 const SHEET = `${SAMPLES}/new-carers.csv`;

@@ -8,6 +8,7 @@ import { InProcessInstallation } from './in-process-installation.ts';
 import { Installation, type PracticeLogin } from './installation.ts';
 import { OFFICE, type OfficeOneTouch, startOfficeOneTouch } from './office-onetouch.ts';
 import { SpecClock } from './spec-clock.ts';
+import { newWarmPage } from './warm-page.ts';
 
 interface Fixtures {
   muster: Installation;
@@ -42,6 +43,20 @@ export const test = base.extend<Fixtures>({
   ownProcess: [false, { option: true }],
   /** Whether things move on the screen as they do for most people. */
   animates: [false, { option: true }],
+  page: async (
+    { browser, viewport, deviceScaleFactor, locale, timezoneId, colorScheme, contextOptions },
+    use,
+  ) =>
+    use(
+      await newWarmPage(browser, {
+        viewport,
+        deviceScaleFactor,
+        locale,
+        timezoneId,
+        colorScheme,
+        contextOptions,
+      }),
+    ),
   clock: ({ ways: _ }, use) => use(new SpecClock()),
   /** A live account, which this Muster has a login to. */
   async oneTouch({ page, muster: _started, ways, clock }, use) {

@@ -8,6 +8,9 @@ import { Installation } from './installation.ts';
 
 const BUILT_ENGINE = new URL('../../dist/engine.js', import.meta.url).href;
 
+/** Chromium keeps a compiled script only for the same address, so the port is used again while it is free. */
+let lastPort = 0;
+
 const noKeychain = () => Promise.reject(new Error('This computer has no keychain.'));
 
 /**
@@ -33,7 +36,8 @@ export class InProcessInstallation extends Installation {
       resultsFolder: join(this.home, '../Documents/Muster'),
     });
     await refuseUnlessUsable(engine);
-    const { url, close } = await serveApp(engine);
+    const { url, close } = await serveApp(engine, { port: lastPort }).catch(() => serveApp(engine));
+    lastPort = Number(new URL(url).port);
     engine.keepSchedules();
     this.#stopServing = () => close().then(() => engine.close());
     return url;

@@ -49,7 +49,12 @@ test('a wrong password is explained, and the import goes on once it is put right
   await expect(totals(page)).toHaveText(['1 added', '0 failed']);
 });
 
-test('an unreachable server is explained, and the import outlasts a restart', async ({ page, muster }) => {
+test('an unreachable server is explained, and the import outlasts a restart', async ({
+  page,
+  muster,
+  clock,
+}) => {
+  clock.hurry();
   const baseUrl = `http://127.0.0.1:${await closedPort()}`;
   await addLogin(page, 'Elm Care', { baseUrl, username: 'office', password: 'secret' });
   await importInto(page, 'Elm Care');
