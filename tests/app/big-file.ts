@@ -27,6 +27,7 @@ export async function reviewBigFile(page: Page): Promise<void> {
 }
 
 export async function untilReviewed(page: Page): Promise<void> {
-  await page.getByRole('heading', { name: '100,000 rows ready' }).waitFor(PATIENCE);
+  // Among so many made-up carers, a few are alike enough to be held.
+  await page.getByRole('button', { name: 'All rows 100,000' }).waitFor(PATIENCE);
   await expect(cell(page, 0, 'external_id')).toHaveText('S0000001', PATIENCE);
 }
