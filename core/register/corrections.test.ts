@@ -256,3 +256,14 @@ test('a correction stays with its carer when a row is sent again after their sta
   const { rows } = await call('corrections.list', ALL);
   expect(rows).toContainEqual(expect.objectContaining({ externalId: 'T009', to: RIGHT }));
 });
+
+test('a held row keeps its correction when it is linked to a carer who has corrections of their own', async () => {
+  const { call, preview, send, reviewRows } = await corrected();
+  const returning = [madeUpCarer(1, { external_id: 'T009', phone_mobile: GIVEN, town: 'Twon' })];
+  const first = await preview(returning);
+  await call('imports.edit', { id: first, cells: [{ row: 2, field: 'town', text: 'Town' }] });
+  expect((await send(first, upsert)).counts.held).toBe(1);
+  const id = await preview(returning);
+  await call('imports.decide', { id, rows: [2], decision: 'link' });
+  expect((await reviewRows(id))[0].texts).toMatchObject({ phone_mobile: RIGHT, town: 'Town' });
+});

@@ -9,9 +9,16 @@ import {
   correctionsOf,
   detailsOf,
   identityOf,
+  isOnlyInRows,
 } from '../../register/people/carer.ts';
 import { type Details, isLikely } from '../../register/people/matching/evidence.ts';
-import { type Link, People, repeatsMistakenId, weighIdentified } from '../../register/people/people.ts';
+import {
+  type Link,
+  People,
+  repeatsMistakenId,
+  weighCarer,
+  weighIdentified,
+} from '../../register/people/people.ts';
 import { groupBy } from '../../system/collections.ts';
 import type { KnownCarers } from './known-carers.ts';
 
@@ -150,8 +157,16 @@ export class EarlierCorrections {
     );
     const behind = (!another && mistaken?.carer) || withStaffId(staffId);
     const carer = typedId === undefined ? behind : withStaffId(typedId);
+    // A row that has just been linked to a carer keeps the corrections that it had before.
+    const [beforeLink] = this.#people
+      .withStaffId(typedId ?? staffId ?? '')
+      .filter((one) => isOnlyInRows(one) && isLikely(weighCarer(details, one)));
     return {
-      corrections: { ...applying(carer), external_id: applying(behind).external_id },
+      corrections: {
+        ...applying(carer && beforeLink),
+        ...applying(carer),
+        external_id: applying(behind).external_id,
+      },
       wasLeftOut: carer !== undefined && carer.leftOutAt !== null,
     };
   }
