@@ -7,7 +7,7 @@ import { asksWho } from '../../core/contract/plan.ts';
 import type { Run, RunOptions } from '../../core/contract/runs.ts';
 import { csvOf } from '../support/csv-file.ts';
 import { answerTo, checkHolds } from './holds.ts';
-import { keyOf, type Row, rowBehind, type TrackedRun } from './model.ts';
+import { keyOf, type Row, rowBehind, setText, type TrackedRun } from './model.ts';
 import { describePerson, type Export, nameIn, TAG, type Texts } from './payroll.ts';
 import { type Mishap, send } from './sending.ts';
 import { ARCHIVED, EVERY_ROW, type World } from './world.ts';
@@ -72,7 +72,7 @@ async function review(world: World, tracked: TrackedRun, id: string): Promise<vo
     } else if (dropped === 'phone_mobile' && dice.chance(30)) {
       await call('imports.dropCorrections', { id, rows: [row.number], field: dropped });
       model.drop(person, dropped, texts[dropped]);
-      row.allowed[dropped] = [texts[dropped]];
+      setText(tracked, row, dropped, texts[dropped]);
       world.did('dropped a correction in the grid', keyOf(person, dropped));
     } else {
       const cells = correct(world, tracked, row, shown.texts, 'on screen', 55);

@@ -118,6 +118,17 @@ function concerns({ line: first, wasForRecord }: Correction, { truth }: Line): b
   return wasForRecord || first.truth.external_id === truth.external_id;
 }
 
+/** A person has chosen a cell's text. A leaver who has come back may have another row, which may follow suit. */
+export function setText(tracked: TrackedRun, row: Row, field: Field, text: string): void {
+  row.allowed[field] = [text];
+  for (const other of tracked.rows) {
+    const hasSameCell = cellOf(other.line, field) === cellOf(row.line, field);
+    if (other === row || other.line.person !== row.line.person || !hasSameCell) continue;
+    other.allowed[field] = [...new Set([...other.allowed[field], text])];
+    tracked.leavesWork = true;
+  }
+}
+
 export function changedFields({ before = {}, after }: Write): Field[] {
   return fieldEntries(after).flatMap(([field, value]) => (before[field] === value ? [] : field));
 }
@@ -204,13 +215,7 @@ export class Model {
       line: row.line,
       wasForRecord: this.#leadsToRecord(row.line),
     });
-    row.allowed[field] = [truth[field]];
-    // The other row of a leaver who has come back may have the same mistake.
-    for (const other of tracked.rows) {
-      if (other === row || other.line.person !== person || cellOf(other.line, field) !== given) continue;
-      other.allowed[field] = [...new Set([...other.allowed[field], truth[field]])];
-      tracked.leavesWork = true;
-    }
+    setText(tracked, row, field, truth[field]);
   }
 
   leaveOut(line: Line, state: Correction['state']): void {

@@ -3,6 +3,7 @@ import type { Run } from '../../core/contract/runs.ts';
 
 import { filesHolding } from '../support/scratch-folder.ts';
 import { reply } from '../support/test-onetouch.ts';
+import { arePlainlyAlike } from './clerk.ts';
 import {
   carryOn,
   decideHeldRows,
@@ -148,6 +149,18 @@ async function erasePerson(world: World): Promise<unknown> {
     ).not.toContain(entry.carer);
   }
   model.forget(person, 'ended');
+  // An erasure also takes rows that reached nobody, and that a clerk could not tell from the person's own.
+  for (const row of model.runs.flatMap(({ rows }) => rows)) {
+    const { person: other, texts } = row.line;
+    if (
+      other === person ||
+      world.records.of(other) ||
+      !found.some((entry) => arePlainlyAlike(entry.texts, texts))
+    )
+      continue;
+    row.isLeftOut ||= 'open';
+    model.forget(other, 'open');
+  }
   for (const tracked of model.runs) {
     tracked.rows = tracked.rows.filter(({ line }) => line.person !== person);
     tracked.writes = tracked.writes.filter((write) => write.person !== person);
