@@ -153,7 +153,11 @@ async function linkToOwnRecord(
   // A row that is already in a run does not get the corrections of the carer to whom it is then linked.
   tracked.leavesWork ||= tracked.id !== '' && model.corrections.some((one) => one.person === person);
   if (hasComeBack) world.exercised.add('brought a leaver back');
-  if (givesStaffId) model.renumbered.add(person);
+  if (givesStaffId) {
+    model.renumbered.add(person);
+    // The staff ID that it replaces goes on leading to them.
+    model.links.set(String(records.of(person).external_id), { person, id, name: '', givesStaffId: false });
+  }
   return { decision: 'link', link: { carer, hasComeBack, givesStaffId } };
 }
 

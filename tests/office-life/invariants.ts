@@ -211,7 +211,9 @@ function checkOutcomes(tracked: TrackedRun, person: Person, rows: RunRow[]): voi
   );
 }
 
-export function mayFail({ model, records }: World, tracked: TrackedRun, row: Row): boolean {
+/** Whether there is a real reason for a row to be refused, as things stand. */
+export function mayFail(world: World, tracked: TrackedRun, row: Row): boolean {
+  const { model, records } = world;
   const {
     line: { person, truth },
     allowed,
@@ -221,8 +223,10 @@ export function mayFail({ model, records }: World, tracked: TrackedRun, row: Row
     records.holderOf(staffId) === person || model.links.get(staffId)?.person === person;
   const isUnlike = ({ line }: Row) => line.person !== person || !haveSameFirstName(line.truth, truth);
   const hasLostItsRecord = records.everOf(person).some((id) => records.isRemoved(id));
+  // Only the list can tell Muster of a staff ID that was changed by hand.
   const hasLostItsStaffId =
-    model.renumbered.has(person) && records.of(person)?.external_id !== truth.external_id;
+    model.renumbered.has(person) &&
+    (records.of(person)?.external_id !== truth.external_id || world.isOutOfSight(records.idOf(person)));
   return (
     allowed.external_id.some((text) => text !== truth.external_id) ||
     allowed.primary_email.some((text) => text !== truth.primary_email) ||

@@ -83,6 +83,7 @@ interface GivenValue {
 interface Link {
   person: Person;
   id: number;
+  /** Empty where Muster may have forgotten the link, or nobody has compared a row with the record. */
   name: string;
   givesStaffId: boolean;
 }

@@ -121,7 +121,7 @@ async function playOffices() {
 }
 
 test(
-  'through months of office life, nothing is sent twice, lost, miscounted or done to somebody else',
+  'through months of office life, nothing is sent twice, lost, miscounted, done to somebody else or held in vain',
   async () => {
     expect(DETAIL_FIELDS, 'The column that says who is who').not.toContain(TAG);
     const { exercised, failures } = await playOffices();
