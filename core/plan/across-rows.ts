@@ -4,7 +4,7 @@ import type { RowIssue } from '../contract/mapping.ts';
 import { listed } from '../contract/words.ts';
 import type { CheckedRow } from '../input/checks/check-row.ts';
 import { subject } from '../input/checks/wording.ts';
-import { detailsIn } from '../register/people/carer.ts';
+import type { Details } from '../register/people/matching/evidence.ts';
 import { likelyPairs } from '../register/people/matching/people-index.ts';
 import { describeLikeness } from '../register/people/matching/reasons.ts';
 import { twinKey } from './decisions.ts';
@@ -106,7 +106,8 @@ function findTwins(rows: NumberedRow[]): AcrossRows['twins'] {
       ...(twins.get(row.number) ?? []),
       { row: other.number, key: twinKey(idOf(other)), reason },
     ]);
-  for (const { one, other, evidence } of likelyPairs(rows, ({ checked }) => detailsIn(checked.values))) {
+  // Every detail that the matcher reads is text, so a row's values serve without being copied.
+  for (const { one, other, evidence } of likelyPairs(rows, ({ checked }) => checked.values as Details)) {
     if (idOf(one) === idOf(other)) continue;
     const reason = describeLikeness(evidence);
     add(one, other, reason);

@@ -1,8 +1,10 @@
-/** The positions of the people who have each key. A key is a 32-bit whole number other than 0. */
+const NOBODY: readonly number[] = [];
+
+/** The positions of the people who have each key. For a big sheet, a `Map` would take several times as long. */
 export class Blocks {
   /** The keys that two or more people have. */
-  readonly shared = new Map<number, number[]>();
-  /** A hash table of each key and its first position. For a big sheet, a `Map` takes several times as long. */
+  readonly shared: { key: number; positions: number[] }[] = [];
+  /** A hash table. Each key is followed by its only position, or by `~n` for the nth entry in `shared`. */
   #table: Int32Array;
   #keyCount = 0;
 
@@ -10,23 +12,27 @@ export class Blocks {
     this.#table = new Int32Array(2 ** Math.ceil(Math.log2(expectedKeys * 3 + 64)));
   }
 
-  /** Returns how many people now have the key. */
-  add(key: number, position: number): number {
-    const slot = this.#slotOf(key);
-    if (this.#table[slot] === 0) {
-      this.#table[slot] = key;
-      this.#table[slot + 1] = position;
-      if (++this.#keyCount * 3 > this.#table.length) this.#grow();
-      return 1;
+  /** Returns everybody who has the key, or nobody if this person is the only one. */
+  add(key: number, position: number): readonly number[] {
+    const [table, slot] = [this.#table, this.#slotOf(key)];
+    if (table[slot] === 0) {
+      table[slot] = key;
+      table[slot + 1] = position;
+      if (++this.#keyCount * 3 > table.length) this.#grow();
     }
-    const block = this.get(key);
-    if (block.at(-1) !== position && block.push(position) === 2) this.shared.set(key, block);
-    return block.length;
+    const held = table[slot + 1] ?? 0;
+    if (held === position) return NOBODY;
+    if (held >= 0) table[slot + 1] = -this.shared.push({ key, positions: [held] });
+    const positions = this.shared[~(table[slot + 1] ?? 0)]?.positions ?? [];
+    if (positions.at(-1) !== position) positions.push(position);
+    return positions;
   }
 
-  get(key: number): number[] {
+  get(key: number): readonly number[] {
     const slot = this.#slotOf(key);
-    return this.#table[slot] === 0 ? [] : (this.shared.get(key) ?? [this.#table[slot + 1] ?? 0]);
+    if (this.#table[slot] === 0) return NOBODY;
+    const held = this.#table[slot + 1] ?? 0;
+    return held < 0 ? (this.shared[~held]?.positions ?? NOBODY) : [held];
   }
 
   #slotOf(key: number): number {

@@ -12,8 +12,6 @@ export type ComparedField = Exclude<ProfileField, 'known_as' | 'secondary_email'
 /** A field has no agreement when either person lacks it. */
 export type Comparison = Record<ComparedField, Agreement | undefined>;
 
-type Comparer = (one: string, other: string) => Agreement;
-
 export function compare(one: Profile, other: Profile): Comparison {
   const [firstname, lastname] = compareNames(one, other);
   // Relatives often have consecutive phone, NI and bank numbers, so a number that is one digit out is different.
@@ -38,13 +36,13 @@ export function agrees(found: Agreement | undefined): boolean {
   return found !== undefined && found !== 'different';
 }
 
-export function joined(words: string): string {
+function joined(words: string): string {
   return words.includes(' ') ? words.replaceAll(' ', '') : words;
 }
 
-function agreement(one: string, other: string, compareUnequal?: Comparer): Agreement | undefined {
+function agreement(one: string, other: string, ifUnequal?: typeof compareDates): Agreement | undefined {
   if (!one || !other) return undefined;
-  return one === other ? 'same' : (compareUnequal?.(one, other) ?? 'different');
+  return one === other ? 'same' : (ifUnequal?.(one, other) ?? 'different');
 }
 
 function compareStaffIds(one: string, other: string): Agreement {
@@ -124,30 +122,21 @@ function compareEmails(one: Profile, other: Profile): Agreement | undefined {
 }
 
 function compareAddresses(one: Profile, other: Profile): Agreement | undefined {
-  const found = agreement(one.address, other.address, compareAddressLines);
-  const postcode = agreement(one.postcode, other.postcode);
-  // A house number and a postcode are enough to name a home.
-  if (
-    found === 'different' &&
-    postcode === 'same' &&
-    parseInt(one.address, 10) === parseInt(other.address, 10)
-  )
-    return 'slip';
-  if (found !== 'slip' || postcode === 'same') return found;
-  // 12 Mill Street is no slip for 12 Hill Street in another town.
-  return (agreement(one.town, other.town, compareSurnames) ?? postcode) === 'different'
-    ? 'different'
-    : 'slip';
-}
-
-function compareAddressLines(one: string, other: string): Agreement {
-  const [shorter, longer] = one.length < other.length ? [one, other] : [other, one];
+  const [ours, theirs] = [one.address, other.address];
+  const isShorter = ours.length === theirs.length ? ours < theirs : ours.length < theirs.length;
+  const [shorter, longer] = isShorter ? [ours, theirs] : [theirs, ours];
+  if (!shorter || shorter === longer) return agreement(shorter, longer);
   if (shorter.length >= 8 && longer.startsWith(shorter)) return 'variant';
+  const postcode = agreement(one.postcode, other.postcode);
+  // A house number and a postcode are enough to name a home, and 12 Mill Road is not 12 Hill Road in another town.
+  if (postcode === 'same' && parseInt(shorter, 10) === parseInt(longer, 10)) return 'slip';
+  const town = agreement(one.town, other.town, compareSurnames);
+  if (postcode !== 'same' && (town ?? postcode) === 'different') return 'different';
   // Pairs of letters are found wherever they are, so the lines may be in another order, or one may be missing.
   let pairs = 0;
   for (let at = 1; at < shorter.length; at++) if (longer.includes(shorter.slice(at - 1, at + 1))) pairs++;
   const isRearranged = shorter.length >= 8 && pairs >= (shorter.length - 1) * 0.75;
-  return isRearranged || distance(one, other) <= longer.length / 4 ? 'slip' : 'different';
+  return isRearranged || distance(shorter, longer) <= longer.length / 4 ? 'slip' : 'different';
 }
 
 /** One wrong letter in a name of four or more, or two in a name of seven or more. Ada and Ava are two names. */

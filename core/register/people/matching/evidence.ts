@@ -1,13 +1,13 @@
 import type { ByField, Field } from '../../../contract/fields.ts';
 import { type Comparison, compare } from './compare.ts';
-import { profileOf } from './profile.ts';
+import { EMPTY_PROFILE, profileOf } from './profile.ts';
 import { COMPARED_FIELDS, conflictsIn, verdictOn, withoutDoubtfulSlip, type Zone } from './weights.ts';
 
 /** An empty or absent detail is unknown. A date of birth is yyyy-mm-dd. NI, PPS and bank values may be sealed. */
 export type Details = ByField<string>;
 
 /** Every field that the matcher reads. */
-export const DETAIL_FIELDS: Field[] = Object.keys(profileOf({})) as Field[];
+export const DETAIL_FIELDS: Field[] = Object.keys(EMPTY_PROFILE) as Field[];
 
 /** Why two records are, or are not, one person. A field that either lacks is in none of the lists. */
 export interface Evidence {

@@ -1,8 +1,7 @@
-import { fieldEntries } from '../../../contract/fields.ts';
 import { Blocks } from './blocks.ts';
 import { agrees, type Comparison, compare } from './compare.ts';
 import { type Details, type Evidence, evidenceFrom, isLikely, isWorthAsking } from './evidence.ts';
-import { checksum, detailKeys, KIND, kindOf, similarNameKeys, valueKeys } from './keys.ts';
+import { allKeys, checksum, KIND, kindOf, quickKeys, valueKeys } from './keys.ts';
 import { type Profile, profileOf } from './profile.ts';
 import { COMPARED_FIELDS } from './weights.ts';
 
@@ -11,7 +10,8 @@ export interface Lookalike<Person> {
   evidence: Evidence;
 }
 
-const USUAL_KEY_COUNT = 12;
+/** Among more people than this, who all have staff IDs, pairs are found by the quick keys alone. */
+const BIG_SHEET = 5000;
 /** Of the people who share one key, only this many are compared, so that a search takes a bounded time. */
 const MOST_COMPARED = 50;
 /** When more people than this share a key, each is paired only with the first of them. */
@@ -23,28 +23,21 @@ const PLACEHOLDER_DATE_SHARE = 1 / 500;
 
 /** Finds the people whom a record may be about, without comparing it with everybody. */
 export class PeopleIndex<Person> {
-  readonly #people: Person[] = [];
+  readonly #people: Person[];
   readonly #detailsOf: (person: Person) => Details;
   readonly #keysOf: (details: Details) => number[];
   readonly #blocks: Blocks;
-  /** The profiles that have been needed so far, by position. */
-  readonly #profiles = new Map<number, Profile>();
   /** The keys of values that many people share, such as the office's email. */
   readonly #commonKeys = new Set<number>();
-  /** The keys that may have become common since `#commonKeys` was last brought up to date. */
-  readonly #grownKeys = new Set<number>();
 
   constructor(people: Person[], detailsOf: (person: Person) => Details, keysOf = allKeys) {
-    this.#detailsOf = detailsOf;
-    this.#keysOf = keysOf;
-    this.#blocks = new Blocks(people.length * USUAL_KEY_COUNT);
-    for (const person of people) this.add(person);
+    [this.#people, this.#detailsOf, this.#keysOf] = [[...people], detailsOf, keysOf];
+    this.#blocks = new Blocks(people.length * (keysOf === quickKeys ? 10 : 30));
+    for (const position of people.keys()) this.#file(position);
   }
 
   add(person: Person): void {
-    const position = this.#people.push(person) - 1;
-    for (const key of this.#keysOf(this.#detailsOf(person)))
-      if (key && this.#blocks.add(key, position) > LARGEST_FAMILY) this.#grownKeys.add(key);
+    this.#file(this.#people.push(person) - 1);
   }
 
   /** Everybody who is worth asking about as this person, the likeliest first. */
@@ -77,35 +70,33 @@ export class PeopleIndex<Person> {
 
   /** Each pair who are worth asking about, in the order of `other` and then of `one`, who is the earlier. */
   pairs(): { one: Person; other: Person; evidence: Evidence }[] {
-    this.#findCommonKeys();
     const count = this.#people.length;
     const numberedPairs = new Set<number>();
-    for (const [key, block] of this.#blocks.shared) {
-      if (!this.#isSearched(key)) continue;
-      for (const earlier of block.length > MOST_PAIRED ? block.slice(0, 1) : block)
-        for (const later of block) if (earlier < later) numberedPairs.add(later * count + earlier);
+    for (const { positions } of this.#blocks.shared.filter(({ key }) => this.#isSearched(key))) {
+      for (const earlier of positions.length > MOST_PAIRED ? positions.slice(0, 1) : positions)
+        for (const later of positions) if (earlier < later) numberedPairs.add(later * count + earlier);
     }
+    const profileOfPerson = (person: Person) => this.#ownProfile(this.#detailsOf(person));
     return [...Float64Array.from(numberedPairs).sort()].flatMap((pair) => {
-      const [earlier, later] = [pair % count, Math.floor(pair / count)];
-      const evidence = evidenceFrom(compare(this.#profileAt(earlier), this.#profileAt(later)));
-      return isWorthAsking(evidence) ? { one: this.#at(earlier), other: this.#at(later), evidence } : [];
+      const [one, other] = [this.#at(pair % count), this.#at(Math.floor(pair / count))];
+      const evidence = evidenceFrom(compare(profileOfPerson(one), profileOfPerson(other)));
+      return isWorthAsking(evidence) ? { one, other, evidence } : [];
     });
   }
 
   #comparisons(details: Details): { person: Person; known: Comparison; ours: Profile }[] {
-    this.#findCommonKeys();
     const found = new Set<number>();
-    for (const key of this.#keysOf(details).filter((one) => this.#isSearched(one)))
-      for (const position of this.#blocks.get(key).slice(0, MOST_COMPARED)) found.add(position);
-    if (found.size === 0) return [];
+    for (const key of this.#keysOf(details)) {
+      const block = this.#isSearched(key) ? this.#blocks.get(key) : [];
+      for (let at = 0; at < block.length && at < MOST_COMPARED; at++) found.add(block[at] ?? 0);
+    }
     const ours = this.#ownProfile(details);
-    return [...found]
-      .sort((one, other) => one - other)
-      .map((position) => ({
-        person: this.#at(position),
-        known: compare(ours, this.#profileAt(position)),
-        ours,
-      }));
+    const people = [...found].sort((one, other) => one - other).map((position) => this.#at(position));
+    return people.map((person) => ({
+      person,
+      known: compare(ours, this.#ownProfile(this.#detailsOf(person))),
+      ours,
+    }));
   }
 
   #isSearched(key: number): boolean {
@@ -116,54 +107,32 @@ export class PeopleIndex<Person> {
     return this.#people[position] as Person;
   }
 
-  #profileAt(position: number): Profile {
-    const profile = this.#profiles.get(position) ?? this.#ownProfile(this.#detailsOf(this.#at(position)));
-    this.#profiles.set(position, profile);
-    return profile;
-  }
-
   /** A common value is evidence neither for nor against a match, so it is treated as unknown. */
   #ownProfile(details: Details): Profile {
-    const profile = profileOf(details);
-    if (this.#commonKeys.size === 0) return profile;
-    for (const [field, key] of fieldEntries(valueKeys(details)))
-      if (this.#commonKeys.has(key)) profile[field as keyof Profile] = '';
+    const [profile, keys] = [profileOf(details), valueKeys(details)];
+    for (const field of Object.keys(keys) as (keyof typeof keys)[])
+      if (this.#commonKeys.has(keys[field])) profile[field] = '';
     return profile;
   }
 
-  #findCommonKeys(): void {
-    for (const key of this.#grownKeys) {
-      this.#grownKeys.delete(key);
-      if (this.#commonKeys.has(key) || !this.#isCommon(key)) continue;
-      this.#commonKeys.add(key);
-      this.#profiles.clear();
+  #file(position: number): void {
+    const sharersByChance = this.#people.length * PLACEHOLDER_DATE_SHARE;
+    for (const key of this.#keysOf(this.#detailsOf(this.#at(position)))) {
+      if (key === 0 || this.#commonKeys.has(key)) continue;
+      const [block, kind] = [this.#blocks.add(key, position), kindOf(key)];
+      const most = LARGEST_FAMILY + (kind === KIND.birthDate ? sharersByChance : 0);
+      if (block.length <= most || kind === KIND.name) continue;
+      // Names are counted rather than records, so that a person who is listed many times keeps their details.
+      const names = block.slice(-MOST_COMPARED).map((sharer) => {
+        const { firstname = '', lastname = '', external_id } = this.#detailsOf(this.#at(sharer));
+        return checksum(firstname + lastname || external_id);
+      });
+      if (new Set(names).size > LARGEST_FAMILY) this.#commonKeys.add(key);
     }
-  }
-
-  /** Names are counted rather than records, so that a person who is listed many times keeps their details. */
-  #isCommon(key: number): boolean {
-    const block = this.#blocks.get(key);
-    const byChance = kindOf(key) === KIND.birthDate ? this.#people.length * PLACEHOLDER_DATE_SHARE : 0;
-    if (kindOf(key) === KIND.name || block.length <= LARGEST_FAMILY + byChance) return false;
-    const names = new Set<number>();
-    for (
-      let at = 0;
-      at < block.length && names.size <= LARGEST_FAMILY;
-      at += Math.ceil(block.length / MOST_COMPARED)
-    ) {
-      const { firstname = '', lastname = '', external_id } = this.#detailsOf(this.#at(block[at] ?? 0));
-      names.add(checksum(firstname + lastname || external_id));
-    }
-    return names.size > LARGEST_FAMILY;
   }
 }
 
-function allKeys(details: Details): number[] {
-  return detailKeys(details).concat(similarNameKeys(details));
-}
-
-/** A similar name is not enough against two different staff IDs, so most sheets need no keys for that. */
 export function likelyPairs<Person>(people: Person[], detailsOf: (person: Person) => Details) {
-  const haveStaffIds = people.every((person) => detailsOf(person).external_id);
-  return new PeopleIndex(people, detailsOf, haveStaffIds ? detailKeys : allKeys).pairs();
+  const isQuick = people.length > BIG_SHEET && people.every((person) => detailsOf(person).external_id);
+  return new PeopleIndex(people, detailsOf, isQuick ? quickKeys : allKeys).pairs();
 }

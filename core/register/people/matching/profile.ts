@@ -8,29 +8,37 @@ const PLAIN_WORDS = /^([a-z]+([ -][a-z]+)*)?$/;
 /** Letters whose stroke Unicode does not count as an accent. */
 const PLAIN_LETTERS: Record<string, string> = { ł: 'l', ø: 'o', đ: 'd', ı: 'i', ß: 'ss' };
 
-/** A person's details in the form in which they are compared. An unknown detail is empty. */
-export type Profile = ReturnType<typeof profileOf>;
-export type ProfileField = keyof Profile;
+/** How each detail is put into the form in which it is compared. */
+const NORMALISERS = [
+  [['external_id', 'dob'], (text: string) => text.trim()],
+  [['firstname'], (text: string) => nameWords(text).replace(TITLE, '')],
+  [['lastname', 'known_as', 'town'], nameWords],
+  [['ni_number', 'pps'], personPrint],
+  [['primary_email', 'secondary_email'], email],
+  [['phone_mobile', 'phone_home'], phone],
+  [['address', 'postcode'], lettersAndDigits],
+  [['bank_account_number', 'bank_iban'], (text: string, field: Field) => meaningKey(field, text)],
+] as const;
 
-export function profileOf(details: ByField<string>) {
-  return {
-    external_id: details.external_id?.trim() ?? '',
-    firstname: firstNameWords(details.firstname),
-    lastname: nameWords(details.lastname),
-    known_as: nameWords(details.known_as),
-    dob: details.dob?.trim() ?? '',
-    ni_number: personPrint('ni_number', details.ni_number),
-    pps: personPrint('pps', details.pps),
-    primary_email: email(details.primary_email),
-    secondary_email: email(details.secondary_email),
-    phone_mobile: phone(details.phone_mobile),
-    phone_home: phone(details.phone_home),
-    address: details.address ? lettersAndDigits(details.address) : '',
-    town: nameWords(details.town),
-    postcode: details.postcode ? lettersAndDigits(details.postcode) : '',
-    bank_account_number: bankPrint('bank_account_number', details.bank_account_number),
-    bank_iban: bankPrint('bank_iban', details.bank_iban),
-  };
+export type ProfileField = (typeof NORMALISERS)[number][0][number];
+/** A person's details in the form in which they are compared. An unknown detail is empty. */
+export type Profile = Record<ProfileField, string>;
+
+/** A row and its carer mostly have the same texts, and are weighed several times, so each last result is kept. */
+const LATEST = NORMALISERS.flatMap(([fields, normalise]) =>
+  fields.map((field) => ({ field, normalise, text: '', result: '' })),
+);
+export const EMPTY_PROFILE = Object.fromEntries(LATEST.map(({ field }) => [field, ''])) as Profile;
+
+export function profileOf(details: ByField<string>): Profile {
+  const profile = { ...EMPTY_PROFILE };
+  for (const latest of LATEST) {
+    const text = details[latest.field];
+    if (!text) continue;
+    if (text !== latest.text) [latest.text, latest.result] = [text, latest.normalise(text, latest.field)];
+    profile[latest.field] = latest.result;
+  }
+  return profile;
 }
 
 /** The part of an NI or PPS number that identifies a person. Empty for any other field. */
@@ -43,16 +51,12 @@ export function personPart(field: Field, text: string): string {
   return field === 'ni_number' ? number.replace(/(?<=\d)[a-d]$/, '') : number;
 }
 
-export function personPrint(field: Field, text = ''): string {
-  return text && (isSealed(text) ? printsIn(text).person : fingerprint(personPart(field, text)));
-}
-
-function bankPrint(field: Field, text = ''): string {
-  return text && meaningKey(field, text);
+function personPrint(text: string, field: Field): string {
+  return isSealed(text) ? printsIn(text).person : fingerprint(personPart(field, text));
 }
 
 /** "Wójcik-O’Neill" becomes "wojcik oneill". */
-export function nameWords(name = ''): string {
+export function nameWords(name: string): string {
   const lowerCase = name.toLowerCase();
   if (PLAIN_WORDS.test(lowerCase)) return lowerCase.replaceAll('-', ' ');
   return lowerCase
@@ -63,16 +67,12 @@ export function nameWords(name = ''): string {
     .join(' ');
 }
 
-export function firstNameWords(name = ''): string {
-  return nameWords(name).replace(TITLE, '');
-}
-
-function email(text = ''): string {
+function email(text: string): string {
   return text.includes('@') ? text.trim().toLowerCase() : '';
 }
 
 /** Without its leading zero, which Excel may have dropped. */
-function phone(text = ''): string {
-  const digits = text && dialledDigits(text).replace(/^0+|\D/g, '');
+function phone(text: string): string {
+  const digits = dialledDigits(text).replace(/^0+|\D/g, '');
   return digits.length >= 7 ? digits : '';
 }
