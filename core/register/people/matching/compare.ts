@@ -14,9 +14,11 @@ export type Comparison = Record<ComparedField, Agreement | undefined>;
 
 export function compare(one: Profile, other: Profile): Comparison {
   const [firstname, lastname] = compareNames(one, other);
+  const staffId = agreement(one.external_id, other.external_id, compareStaffIds);
   // Relatives often have consecutive phone, NI and bank numbers, so a number that is one digit out is different.
   return {
-    external_id: agreement(one.external_id, other.external_id, compareStaffIds),
+    // Among many staff IDs, two with swapped digits are no surprise unless the surname is the same too.
+    external_id: staffId === 'slip' && lastname !== 'same' ? 'different' : staffId,
     firstname,
     lastname,
     dob: agreement(one.dob, other.dob, compareDates),
