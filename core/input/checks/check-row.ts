@@ -60,7 +60,12 @@ export function createRowChecker(
     read: createCellReader(field, context),
     whenEmpty: required.includes(field) ? missing(field) : undefined,
   }));
-  const noLocation = missingLocation(fields.has('branch') && !fields.has('location') ? 'branch' : 'location');
+  const noLocation: RowIssue = {
+    field: fields.has('branch') && !fields.has('location') ? 'branch' : 'location',
+    cause: 'no location or branch',
+    message:
+      'Location and Branch are both empty, and this connection needs one for every carer. Fill one in.',
+  };
 
   return (row, texts) => {
     const checked: CheckedRow = { values: {}, errors: [], warnings: [] };
@@ -99,15 +104,6 @@ function missing(field: Field): RowIssue {
     field,
     cause: `no ${inSentence(field)}`,
     message: `${FIELDS[field].label} is missing, and every carer needs one. Type it in, or leave this row out.`,
-  };
-}
-
-function missingLocation(field: Field): RowIssue {
-  return {
-    field,
-    cause: 'no location or branch',
-    message:
-      'Location and Branch are both empty, and this connection needs one for every carer. Fill one in.',
   };
 }
 

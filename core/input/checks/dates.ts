@@ -62,9 +62,8 @@ function momentOf(text: string): number | undefined {
   const [, wrapped, ms = wrapped, seconds] = SINCE_1970.exec(text) ?? [];
   if (ms || seconds) return ms ? Number(ms) : Number(seconds) * 1000;
   const [, day, time] = IN_UTC.exec(text) ?? [];
-  return day && time?.startsWith('23')
-    ? DateTime.fromISO(`${day}T${time}Z`).toMillis() || undefined
-    : undefined;
+  if (!day || !time?.startsWith('23')) return undefined;
+  return DateTime.fromISO(`${day}T${time}Z`).toMillis() || undefined;
 }
 
 /**
@@ -82,8 +81,8 @@ export function readDate(text: string, settings: DateSettings): DateReading {
   const yearFirst = YEAR_FIRST.exec(bare) ?? PACKED_YEAR_FIRST.exec(bare);
   if (yearFirst) return calendarDay(Number(yearFirst[1]), Number(yearFirst[2]), Number(yearFirst[3]));
 
-  const parts = yearLastParts(bare);
-  if (parts) return readInOrder(parts, settings);
+  const parts = yearLastParts(bare, settings.latestYear);
+  if (parts) return readInOrder(parts.first, parts.second, parts.year, settings.order);
 
   if (SERIAL.test(bare)) return readSerial(Number(bare), settings.date1904);
   if (/^\d{4}$/.test(bare)) return { fault: 'yearOnly' };
@@ -92,36 +91,27 @@ export function readDate(text: string, settings: DateSettings): DateReading {
 
 /** The order that a date must be in, `either` if the order changes the day, and null if it does not matter. */
 export function orderShownBy(text: string): DateOrder | 'either' | null {
-  const parts = yearLastParts(bareDate(text));
+  const parts = yearLastParts(bareDate(text), LAST_YEAR);
   if (!parts || parts.first === parts.second) return null;
-  const { first, second } = parts;
-  const year = fullYear(parts.year, LAST_YEAR);
+  const { first, second, year } = parts;
   const dayFirst = exists(year, second, first);
   if (exists(year, first, second)) return dayFirst ? 'either' : 'mdy';
   return dayFirst ? 'dmy' : null;
-}
-
-interface YearLastParts {
-  first: number;
-  second: number;
-  year: string;
 }
 
 function bareDate(text: string): string {
   return (text.includes(':') ? text.replace(TIME, '') : text.replace(PACKED_TIME, '$1')).replace(WEEKDAY, '');
 }
 
-function yearLastParts(bare: string): YearLastParts | null {
+/** The numbers of a date such as 03/04/90, in which either of the first two may be the day. */
+function yearLastParts(bare: string, latestYear: number) {
   const [, first, second, year] = YEAR_LAST.exec(bare) ?? PACKED_YEAR_LAST.exec(bare) ?? [];
-  return year ? { first: Number(first), second: Number(second), year } : null;
+  return year ? { first: Number(first), second: Number(second), year: fullYear(year, latestYear) } : null;
 }
 
-function readInOrder(
-  { first, second, year }: YearLastParts,
-  { order, latestYear }: DateSettings,
-): DateReading {
-  const dayFirst = calendarDay(fullYear(year, latestYear), second, first);
-  const monthFirst = calendarDay(fullYear(year, latestYear), first, second);
+function readInOrder(first: number, second: number, year: number, order: DateOrder | null): DateReading {
+  const dayFirst = calendarDay(year, second, first);
+  const monthFirst = calendarDay(year, first, second);
   const [wanted, other] = order === 'mdy' ? [monthFirst, dayFirst] : [dayFirst, monthFirst];
 
   if ('fault' in other || first === second) return wanted;

@@ -2,7 +2,7 @@ import { DomUtils, parseDocument } from 'htmlparser2';
 import type { Field } from '../../contract/fields.ts';
 import { columnsOf, type Mapping, type RowIssue } from '../../contract/mapping.ts';
 import type { Table } from '../sheets/table.ts';
-import { inSentence, subject } from './wording.ts';
+import { cellIssue, subject } from './wording.ts';
 
 const NAME_FIELDS: Field[] = ['firstname', 'lastname', 'known_as', 'bank_account_name'];
 
@@ -47,9 +47,7 @@ function withoutEscapes(text: string): string {
 export function garbledIssue(field: Field, text: string, isMisread: boolean): RowIssue | undefined {
   if (!SUSPECT.test(text)) return undefined;
   const issue = (cause: string, what: string, advice = ''): RowIssue => ({
-    field,
-    cause: `${inSentence(field)} ${cause}`,
-    message: `${subject(field, text)} ${what} ${advice}`.trim(),
+    ...cellIssue(field, text, cause, `${what} ${advice}`.trim()),
     finding: `${subject(field, text)} ${what}`,
     keepable: true,
   });
@@ -58,11 +56,10 @@ export function garbledIssue(field: Field, text: string, isMisread: boolean): Ro
     return issue('is garbled', 'has garbled characters.', ENCODING);
   if (text.includes('\ufffd')) return issue('is garbled', 'has a letter that could not be read.', CHOOSE);
   const plain = ESCAPED.test(text) ? withoutEscapes(text) : text;
-  if (plain !== text)
-    return {
-      ...issue('has a code for a letter', 'has a computer’s code in place of a character.'),
-      fix: plain,
-    };
+  if (plain !== text) {
+    const what = 'has a computer’s code in place of a character.';
+    return { ...issue('has a code for a letter', what), fix: plain };
+  }
   if (!isName) return undefined;
   if (LOST_LETTER.test(text)) return issue('has lost a letter', 'has a question mark.', LOST);
   if (STRAY_MARK.test(text)) {

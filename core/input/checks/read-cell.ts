@@ -2,13 +2,12 @@ import { FIELDS, type Field, type FieldValue, type ListEntry } from '../../contr
 import type { DateOrder, RowIssue } from '../../contract/mapping.ts';
 import { listed } from '../../contract/words.ts';
 import { memoized } from '../../system/collections.ts';
-import { ageWarning } from './age.ts';
 import type { CheckContext } from './check-context.ts';
 import { type DateFault, isNoDate, readDate } from './dates.ts';
 import { isPlaceholder } from './formats.ts';
 import { asId, createListResolver, type ResolvedValue, statusesOfType, valueKey } from './list-values.ts';
 import { textReader } from './read-text.ts';
-import { inSentence, quoted, subject } from './wording.ts';
+import { cellIssue, inSentence, quoted, subject } from './wording.ts';
 
 /** A cell with neither a value nor an error is empty. */
 export interface Cell {
@@ -22,10 +21,15 @@ type CellReader = (text: string) => Cell;
 const EMPTY: Cell = {};
 /** How far ahead a start date with a two-digit year may be. */
 const YEARS_AHEAD = 10;
+const YOUNGEST_YEARS = 16;
+const OLDEST_YEARS = 85;
 /** Joined address lines can have one in the middle. */
 const EXCEL_ERROR =
   /(?:^|, )(#(?:N\/A|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|FIELD)!|#{3,}))(?:$|, )/;
 const SCIENTIFIC = /^[+-]?\d(?:[.,]\d+E\+?|E\+)\d+$/i;
+const LOST_DIGITS =
+  'has lost digits, because Excel shortened it. ' +
+  'Type the whole number, or export the file again and do not save it in Excel.';
 
 const NUMBER_FIELDS = new Set<Field>([
   'external_id',
@@ -35,28 +39,18 @@ const NUMBER_FIELDS = new Set<Field>([
   'bank_sort_code',
   'bank_account_number',
 ]);
-/** Where "N/A" or "NULL" cannot be the real value, as it can be for a name. */
-const PLACEHOLDER_FIELDS = new Set<Field>([
-  ...NUMBER_FIELDS,
-  'dob',
-  'date_start',
-  'primary_email',
-  'secondary_email',
-  'unique_email',
-  'ni_number',
-  'pps',
-  'address',
-  'town',
-  'county',
-  'postcode',
-  'country',
-  'bank_iban',
-]);
+
+/** Whether "N/A" or "None" cannot be a field's real value, as it can be for a name or an entry of a list. */
+function skipsPlaceholders(field: Field): boolean {
+  const { kind, group } = FIELDS[field];
+  const isCode = NUMBER_FIELDS.has(field) || ['ni_number', 'pps', 'bank_iban'].includes(field);
+  return isCode || kind === 'date' || group === 'Contact' || group === 'Address';
+}
 
 /** Turns one field's text into the value to send. */
 export function createCellReader(field: Field, context: CheckContext): CellReader {
   const read = readerForKind(field, context);
-  const hasPlaceholders = PLACEHOLDER_FIELDS.has(field);
+  const hasPlaceholders = skipsPlaceholders(field);
   const holdsDigits = NUMBER_FIELDS.has(field) || FIELDS[field].kind === 'list';
 
   return (text) => {
@@ -65,7 +59,8 @@ export function createCellReader(field: Field, context: CheckContext): CellReade
     if (text === '\\N' || (text === 'NULL' && field !== 'lastname')) return EMPTY;
     const excelError = text.includes('#') && EXCEL_ERROR.exec(text)?.[1];
     if (excelError) return showsExcelError(field, excelError);
-    return holdsDigits && SCIENTIFIC.test(text) ? lostDigits(field, text) : read(text);
+    const isShortened = holdsDigits && SCIENTIFIC.test(text);
+    return isShortened ? { error: cellIssue(field, text, 'shortened by Excel', LOST_DIGITS) } : read(text);
   };
 }
 
@@ -88,30 +83,18 @@ function failed(field: Field, cause: string, message: string): Cell {
 }
 
 function showsExcelError(field: Field, error: string): Cell {
-  return failed(
-    field,
-    `Excel error in ${inSentence(field)}`,
-    `${FIELDS[field].label} shows the Excel error ${error}. Type the right value, or correct the cell in Excel.`,
-  );
-}
-
-function lostDigits(field: Field, text: string): Cell {
-  return failed(
-    field,
-    `${inSentence(field)} shortened by Excel`,
-    `${subject(field, text)} has lost digits, because Excel shortened it. ` +
-      'Type the whole number, or export the file again and do not save it in Excel.',
-  );
+  const message = `${FIELDS[field].label} shows the Excel error ${error}. Type the right value, or correct the cell in Excel.`;
+  return failed(field, `Excel error in ${inSentence(field)}`, message);
 }
 
 function readBoolean(field: Field, text: string): Cell {
   if (/^(true|yes|y|1)$/i.test(text)) return { value: true };
   if (/^(false|no|n|0)$/i.test(text)) return { value: false };
-  const { label } = FIELDS[field];
+  const label = `'${FIELDS[field].label}'`;
   return failed(
     field,
-    `'${label}' is not yes or no`,
-    `'${label}' holds ${quoted(text)}. Change it to Yes or No.`,
+    `${label} is not yes or no`,
+    `${label} holds ${quoted(text)}. Change it to Yes or No.`,
   );
 }
 
@@ -121,14 +104,22 @@ function dateReader(field: Field, { dateOrders, date1904, today }: CheckContext)
   return (text) => {
     if (isNoDate(text)) return EMPTY;
     const reading = readDate(text, { order, date1904, latestYear });
-    if ('date' in reading)
-      return {
-        value: reading.date,
-        warning: field === 'dob' ? ageWarning(text, reading.date, today) : undefined,
-      };
-    const [cause, advice] = dateFaults(order)[reading.fault];
-    return failed(field, `${inSentence(field)} ${cause}`, `${subject(field, text)} ${cause}. ${advice}`);
+    if ('fault' in reading) {
+      const [cause, advice] = dateFaults(order)[reading.fault];
+      return { error: cellIssue(field, text, cause, `${cause}. ${advice}`) };
+    }
+    const warning = field === 'dob' ? ageWarning(text, reading.date, today) : undefined;
+    return { value: reading.date, warning };
   };
+}
+
+/** `birthDate` is what `text` was read as. */
+function ageWarning(text: string, birthDate: string, today: Date): RowIssue | undefined {
+  const birthdayToCome = today.toISOString().slice(5, 10) < birthDate.slice(5);
+  const age = today.getUTCFullYear() - Number(birthDate.slice(0, 4)) - Number(birthdayToCome);
+  if (age >= YOUNGEST_YEARS && age <= OLDEST_YEARS) return undefined;
+  const what = age < 0 ? 'is in the future' : `makes this carer ${age} years old`;
+  return { field: 'dob', cause: 'unlikely age', message: `${subject('dob', text)} ${what}. Check the year.` };
 }
 
 function dateFaults(order: DateOrder | null): Record<DateFault, [cause: string, advice: string]> {
@@ -169,11 +160,8 @@ function readUnlisted(field: Field, text: string, sendAs: 'id' | 'name' | undefi
   if (sendAs === 'name') return { value: text };
   const id = asId(text, sendAs);
   if (id !== undefined || sendAs !== 'id') return { value: id ?? text };
-  return failed(
-    field,
-    `${inSentence(field)} is not an ID`,
-    `${subject(field, text)} is not an ID. Type its number in OneTouch, or send this column as names.`,
-  );
+  const what = 'is not an ID. Type its number in OneTouch, or send this column as names.';
+  return { error: cellIssue(field, text, 'is not an ID', what) };
 }
 
 function explainUnresolved(field: Field, text: string, { state, suggestions }: ResolvedValue): string {

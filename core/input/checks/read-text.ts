@@ -16,23 +16,25 @@ import {
 import { garbledIssue } from './garbled.ts';
 import type { Cell } from './read-cell.ts';
 import { isWordField, wordResolver } from './word-forms.ts';
-import { inSentence, subject } from './wording.ts';
+import { cellIssue } from './wording.ts';
+
+/** What Excel or a slip may have done to a value: a cause, the end of a sentence, and the text before the damage. */
+type Damage = [cause: string, what: string, fix: string];
 
 interface Format {
   fits(text: string): boolean;
   /** Completes "It should…". */
   should: string;
-  /** What Excel may have done to it, as a cause and a sentence's end, with the text that it would have had. */
-  damage?(text: string): [cause: string, what: string, fix: string] | false;
+  damage?(text: string): Damage | false;
   /** Why a wrong one stops its row. For any other field OneTouch has the last word. */
   stops?: string;
 }
 
-function lostZero(fix: string): [string, string, string] {
+function lostZero(fix: string): Damage {
   return ['has lost its leading zero', 'seems to have lost the 0 at its start, as numbers do in Excel', fix];
 }
 
-function sortCodeDamage(given: string): [string, string, string] | false {
+function sortCodeDamage(given: string): Damage | false {
   const text = DateTime.fromFormat(given, 'd-MMM-yy', { locale: 'en' }).toISODate() ?? given;
   const { day, month, year } =
     (
@@ -101,10 +103,8 @@ export function textReader(field: Field, context: CheckContext): (text: string) 
     const resolve = wordResolver(field, context);
     return (text) => ({ value: resolve(text).value });
   }
-  const [restore, read] = [
-    FORMATS[field] === PHONE ? restorePhone : unescaped,
-    formatReader(field, context.isMisread === true),
-  ];
+  const restore = FORMATS[field] === PHONE ? restorePhone : unescaped;
+  const read = formatReader(field, context.isMisread === true);
   return (given) => read(restore(given));
 }
 
@@ -115,20 +115,12 @@ export function formatReader(field: Field, isMisread: boolean): (text: string) =
     const error = garbledIssue(field, value, isMisread);
     if (error || !format || format.fits(value)) return { value, error };
 
-    const [cause, what, fix] = format.damage?.(value) || [];
+    const [cause = '', what, fix] = format.damage?.(value) || [];
     const issue =
       fix && format.fits(fix)
-        ? { field, cause: `${inSentence(field)} ${cause}`, message: `${subject(field, value)} ${what}.`, fix }
-        : {
-            field,
-            cause: `${inSentence(field)} does not look right`,
-            message: `${subject(field, value)} does not look right. It should ${format.should}.`,
-          };
-    return format.stops
-      ? {
-          value,
-          error: { ...issue, message: `${issue.message} ${format.stops}`, keepable: true },
-        }
-      : { value, warning: issue };
+        ? { ...cellIssue(field, value, cause, `${what}.`), fix }
+        : cellIssue(field, value, 'does not look right', `does not look right. It should ${format.should}.`);
+    if (!format.stops) return { value, warning: issue };
+    return { value, error: { ...issue, message: `${issue.message} ${format.stops}`, keepable: true } };
   };
 }

@@ -1,4 +1,5 @@
 import { FIELDS, type Field } from '../../contract/fields.ts';
+import type { RowIssue } from '../../contract/mapping.ts';
 
 const LONGEST_QUOTE = 60;
 
@@ -15,4 +16,9 @@ export function inSentence(field: Field): string {
 export function subject(field: Field, text: string): string {
   const { label, sensitive } = FIELDS[field];
   return sensitive ? label : `${label} ${quoted(text)}`;
+}
+
+/** An issue with one cell. `cause` follows the field's name, and `what` follows the cell's `subject`. */
+export function cellIssue(field: Field, text: string, cause: string, what: string): RowIssue {
+  return { field, cause: `${inSentence(field)} ${cause}`, message: `${subject(field, text)} ${what}` };
 }
