@@ -1,7 +1,5 @@
-import type { Field } from '../../contract/fields.ts';
-import type { AddressPart, Origin } from '../../contract/mapping.ts';
+import type { AddressPart } from '../../contract/mapping.ts';
 import { isPlaceholder, isPostcode } from '../checks/formats.ts';
-import type { SheetRow } from '../sheets/table.ts';
 import { isCountry, isCounty, isCountyTown } from './value-shapes.ts';
 
 const HOUSE_NUMBER = /^\d+[a-z]?(?:[-/]\d+[a-z]?)?$/i;
@@ -13,9 +11,6 @@ const ENDS_IN_SHIRE =
 /** Only the plainest signs, since St Albans, Burgess Hill and Street are towns. */
 const NOT_A_TOWN =
   /^(?!dublin \d).*\d|^(flat|apartment|apt|unit|the)\b|.\b(?<!\ble.)(house|cottage|road|rd|street|st|lane|avenue|ave|close|drive|way|crescent|terrace|court)\.?$/i;
-/** With fewer postcodes than this among a column's addresses, they are not whole ones. */
-const WHOLE_ADDRESS_SHARE = 0.3;
-const RAGGED_SHARE = 0.05;
 
 /** A house number stands beside its street, and other lines are parted by commas. */
 export function joinLines(lines: string[]): string {
@@ -64,56 +59,4 @@ export function splitAddress(cells: string[], wanted: AddressPart[]): Record<Add
   if (couldBeTown(last()) && !isCounty(rest.at(-1) ?? '') && !HOUSE_NUMBER.test(rest[last() - 1] ?? ''))
     take('town', last());
   return { ...found, address: joinLines(lines) };
-}
-
-/**
- * Takes each row's address apart by itself, where going `byColumn` would be wrong: it is all in one cell, or its lines
- * are filled from the left, so that a column holds towns in some rows and postcodes in others. Otherwise null.
- */
-export function splitWhereRagged(
-  columns: number[],
-  wanted: AddressPart[],
-  byColumn: Map<Field, Origin>,
-  sample: SheetRow[],
-): [Field, Origin][] | null {
-  const rows = sample
-    .map(({ cells }) => ({
-      cells,
-      parts: splitAddress(
-        columns.map((column) => cells[column] ?? ''),
-        wanted,
-      ),
-    }))
-    .filter(({ parts }) => parts.address);
-  const misplaced = rows.filter(({ cells, parts }) =>
-    wanted.some((part) => {
-      const origin = byColumn.get(part);
-      const text = origin?.kind === 'column' ? (cells[origin.column] ?? '') : '';
-      // A town is known only by its place, so it counts only where a column's text is plainly no town.
-      if (part === 'town')
-        return origin && parts.town !== text && (text === '' || isPostcode(text) || isCounty(text));
-      return part !== 'address' && parts[part] !== '' && parts[part] !== text;
-    }),
-  );
-  const isOneCell = columns.length === 1;
-  const hasPostcodes = rows.filter(({ parts }) => parts.postcode).length >= rows.length * WHOLE_ADDRESS_SHARE;
-  if (misplaced.length === 0 || (isOneCell && !(wanted.includes('postcode') && hasPostcodes))) return null;
-  return splitOrigins(columns, wanted);
-}
-
-export function splitOrigins(columns: number[], parts: AddressPart[]): [Field, Origin][] {
-  return parts.map((part) => [part, { kind: 'addressPart', columns, part, parts }]);
-}
-
-/** Whether lines are filled from the left even where they are headed Town and Postcode. One slip does not show it. */
-export function ignoresHeadings(
-  columns: number[],
-  postcode: number | undefined,
-  sample: SheetRow[],
-): boolean {
-  if (postcode === undefined) return false;
-  const early = sample.filter(
-    ({ cells }) => !cells[postcode] && columns.some((column) => isPostcode(cells[column] ?? '')),
-  );
-  return early.length > sample.length * RAGGED_SHARE;
 }

@@ -1,10 +1,9 @@
 import { FIELD_NAMES, type Field } from '../../contract/fields.ts';
-import { ADDRESS_PARTS, type Mapping, type Origin } from '../../contract/mapping.ts';
+import type { Mapping, Origin } from '../../contract/mapping.ts';
 import type { Table } from '../sheets/table.ts';
-import { sortAddressLines } from './address-lines.ts';
-import { ignoresHeadings, splitOrigins, splitWhereRagged } from './address-parts.ts';
+import { addressOrigins } from './address-origins.ts';
 import { fitsContext, otherPeoplesColumns } from './column-context.ts';
-import { type Column, readColumns, sampleOf } from './columns.ts';
+import { type Column, readColumns } from './columns.ts';
 import { hasSurnameFirst, isTitle } from './full-name.ts';
 import { readHeading } from './heading-meanings.ts';
 import type { Meaning } from './heading-rules.ts';
@@ -31,7 +30,9 @@ export function suggestMapping(table: Table): Mapping {
 
   const origins = new Map<Meaning, Origin>();
   for (const [meaning, { index }] of chosen) origins.set(meaning, { kind: 'column', column: index });
-  const derived = [...nameOrigins(chosen), ...addressOrigins(chosen, candidates, table)];
+  const columnsMeaning = (meaning: Meaning) =>
+    candidates.filter((each) => each.meaning === meaning).map(({ column }) => column);
+  const derived = [...nameOrigins(chosen), ...addressOrigins(chosen, columnsMeaning, table)];
   for (const [field, origin] of derived) origins.set(field, origin);
 
   return FIELD_NAMES.flatMap((field) => {
@@ -116,40 +117,4 @@ function nameOrigins(chosen: Chosen): [Field, Origin][] {
   const holdsSurname = (value: string) => surnames.some((each) => value !== each && value.includes(each));
   const isWhole = name.words.includes('full') || share(name.values, holdsSurname) > 0.5;
   return [isWhole ? first : ['firstname', { kind: 'column', column }]];
-}
-
-function addressOrigins(chosen: Chosen, candidates: Candidate[], table: Table): [Field, Origin][] {
-  const street = chosen.get('address');
-  if (!street) return [];
-  const spare = (meaning: Meaning) => {
-    const columns = candidates.filter((each) => each.meaning === meaning).map(({ column }) => column);
-    return columns.filter((column) => column !== street);
-  };
-
-  const parts = [...sortAddressLines(linesAfter(street, spare('addressLine')), chosen.get('town'))];
-  const lines = parts.filter(([, field]) => field === 'address').map(([line]) => line);
-  const columns = [...spare('building'), street, ...lines].map(({ index }) => index);
-
-  const byColumn = parts
-    .filter(([, field]) => field !== 'address' && !chosen.has(field))
-    .map(([line, field]): [Field, Origin] => [field, { kind: 'column', column: line.index }]);
-  const all = [...spare('building'), street, ...parts.map(([line]) => line)].map(({ index }) => index);
-  const wanted = ADDRESS_PARTS.filter((part) => part === 'address' || !chosen.has(part));
-  const sample = sampleOf(table);
-  const named = ADDRESS_PARTS.flatMap((part) => (part === 'address' ? [] : (chosen.get(part)?.index ?? [])));
-  // Under the template's own heading, it is one carer's address just as OneTouch has it.
-  const byRow =
-    !street.own && ignoresHeadings([...all, ...named], chosen.get('postcode')?.index, sample)
-      ? splitOrigins(
-          [...all, ...named].sort((a, b) => a - b),
-          [...ADDRESS_PARTS],
-        )
-      : splitWhereRagged(all, wanted, new Map(byColumn), sample);
-  return byRow ?? (columns.length > 1 ? [...byColumn, ['address', { kind: 'joined', columns }]] : byColumn);
-}
-
-/** A sheet may have a home and a postal address: only the lines that run on from this one belong to it. */
-function linesAfter(street: Column, lines: Column[]): Column[] {
-  const following = lines.filter(({ index }) => index > street.index);
-  return following.filter(({ index }, position) => index === street.index + position + 1);
 }
