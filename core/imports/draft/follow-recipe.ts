@@ -3,7 +3,7 @@ import { columnsOf, type Mapping } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
 import { orderLeantTo } from '../../input/checks/date-order.ts';
 import { valueKey } from '../../input/checks/list-values.ts';
-import { applyLayout, columnsGone, leavingColumnOf } from '../../input/mapping/layouts.ts';
+import { applyLayout } from '../../input/mapping/layouts.ts';
 import { layoutOf, type Recipe } from '../../input/mapping/recipe.ts';
 import { successorsOf } from '../../input/mapping/successors.ts';
 import { scoreHeadings } from '../../input/mapping/suggest-mapping.ts';
@@ -49,10 +49,10 @@ export function followRecipe(workbook: DraftFiles, recipe: Recipe, name: string)
 
   const { headings } = source.table;
   const { conditions, monthFirst } = recipe;
-  const mapping = applyLayout(layout, headings, []);
+  const { mapping, leavingColumn, gone: columnsGone } = applyLayout(layout, headings);
   const { hiddenRowCount } = countMarked(source.sort({ mapping, broughtBack: [] }).carers);
   const doubt = dateDoubt(source.table, mapping, recipe);
-  const lost = columnsGone(layout, headings).map((column) => recipe.headings[column] ?? '');
+  const lost = columnsGone.map((column) => recipe.headings[column] ?? '');
   const gone = [...new Set([...lost, ...filtersGone(recipe, headings)])];
   const succession = gone.length > 0 ? successorsOf(gone, recipe, source.table) : {};
   const choices: Choices = {
@@ -64,7 +64,7 @@ export function followRecipe(workbook: DraftFiles, recipe: Recipe, name: string)
     dateOrder: doubt ? null : recipe.dateOrder,
     conditions,
     mapping,
-    leavingColumn: leavingColumnOf(layout, headings) ?? null,
+    leavingColumn,
     remembered: { fileName: name, usedAt: layout.usedAt, monthFirst, ...succession },
   };
   return { sheet: source, choices, departures: { gone, doubt } };

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ImportChoices, Work } from '../../contract/imports.ts';
-import { applyLayout, columnKeys, type Layout, leavingColumnOf } from '../../input/mapping/layouts.ts';
+import { applyLayout, columnKeys, type Layout } from '../../input/mapping/layouts.ts';
 import type { Recipe } from '../../input/mapping/recipe.ts';
 import { scoreHeadings } from '../../input/mapping/suggest-mapping.ts';
 import { type DraftFiles, isEncodingGuessed } from './draft-files.ts';
@@ -78,13 +78,7 @@ function choicesFor(source: SheetRows, earlier: SheetRows, before: Choices, layo
   if (isDeepStrictEqual([mapping, leavingColumn], [untouched.mapping, untouched.leavingColumn]))
     return { ...fresh, ...answers };
 
-  const { headings } = source.table;
   const own = { columns: columnKeys(earlier.table.headings), mapping, leavingColumn };
-  return {
-    ...fresh,
-    ...answers,
-    remembered,
-    mapping: applyLayout(own, headings, fresh.mapping),
-    leavingColumn: leavingColumnOf(own, headings) ?? null,
-  };
+  const applied = applyLayout(own, source.table.headings, fresh.mapping);
+  return { ...fresh, ...answers, remembered, mapping: applied.mapping, leavingColumn: applied.leavingColumn };
 }

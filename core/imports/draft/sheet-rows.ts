@@ -3,14 +3,7 @@ import type { Import, SkippedRow } from '../../contract/imports.ts';
 import type { DateOrder, MappedField } from '../../contract/mapping.ts';
 import { decideDateOrders, orderLeantTo } from '../../input/checks/date-order.ts';
 import { garbledNames, showsOtherEncoding } from '../../input/checks/garbled.ts';
-import {
-  applyLayout,
-  columnKeys,
-  columnsGone,
-  findLayout,
-  type Layout,
-  leavingColumnOf,
-} from '../../input/mapping/layouts.ts';
+import { applyLayout, columnKeys, findLayout, type Layout } from '../../input/mapping/layouts.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
 import type { Recipe } from '../../input/mapping/recipe.ts';
 import { findLeavingDateColumn, suggestMapping } from '../../input/mapping/suggest-mapping.ts';
@@ -111,14 +104,15 @@ export class SheetRows {
     const { columns, tabs, fileName, usedAt, monthFirst, target } = layout;
     const sheets = tabs ? [tabs.sheet, ...tabs.moreSheets, ...(tabs.join ? [tabs.join.sheet] : [])] : [];
     const isExact = columns.toSorted().join() === columnKeys(headings).toSorted().join();
-    const gone = columnsGone(layout, headings).map((column) => ({
+    const applied = applyLayout(layout, headings, mapping);
+    const gone = applied.gone.map((column) => ({
       heading: columns[column]?.split('\n')[0] ?? '',
       successor: null,
     }));
     return {
       ...automatic,
-      mapping: applyLayout(layout, headings, mapping),
-      leavingColumn: leavingColumnOf(layout, headings) ?? leavingColumn,
+      mapping: applied.mapping,
+      leavingColumn: applied.leavingColumn ?? leavingColumn,
       remembered: { fileName, usedAt, monthFirst, target, isExact, sheets, gone },
     };
   }

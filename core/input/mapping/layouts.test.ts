@@ -41,7 +41,7 @@ describe('applying a layout', () => {
       { field: 'address', origin: { kind: 'joined', columns: [3, 4] } },
       fixed('town', 'Sampleton'),
     ]);
-    expect(applyLayout(layout, HEADINGS.toReversed(), [])).toEqual([
+    expect(applyLayout(layout, HEADINGS.toReversed()).mapping).toEqual([
       column('external_id', 7),
       column('firstname', 6),
       column('lastname', 5),
@@ -52,21 +52,21 @@ describe('applying a layout', () => {
 
   it('suggests fields for new columns, but leaves unused ones unused', () => {
     const automatic = [column('phone_mobile', 5), column('primary_email', 8)];
-    expect(applyLayout(layoutOf(HEADINGS), [...HEADINGS, 'Email'], automatic).slice(3)).toEqual([
+    expect(applyLayout(layoutOf(HEADINGS), [...HEADINGS, 'Email'], automatic).mapping.slice(3)).toEqual([
       column('primary_email', 8),
     ]);
   });
 
   it('drops a fixed value once its column has arrived', () => {
     const layout = layoutOf(HEADINGS, [fixed('location', 'Riverside')]);
-    expect(applyLayout(layout, [...HEADINGS, 'Location'], [column('location', 8)]).slice(3)).toEqual([
+    expect(applyLayout(layout, [...HEADINGS, 'Location'], [column('location', 8)]).mapping.slice(3)).toEqual([
       column('location', 8),
     ]);
   });
 
   it('does not guess between columns that share a heading once there is another', () => {
     const layout = layoutOf(HEADINGS, [column('phone_mobile', 5)]);
-    expect(applyLayout(layout, ['Phone', ...HEADINGS], []).map(({ field }) => field)).not.toContain(
+    expect(applyLayout(layout, ['Phone', ...HEADINGS]).mapping.map(({ field }) => field)).not.toContain(
       'phone_mobile',
     );
   });

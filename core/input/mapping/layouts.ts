@@ -57,8 +57,11 @@ export function findLayout(headings: string[], layouts: Layout[]): Layout | unde
   return fits.sort((a, b) => a.differences - b.differences)[0]?.layout;
 }
 
-/** The layout's mapping, with the automatic one's suggestions for columns that are new since. */
-export function applyLayout(layout: Mapped, headings: string[], automatic: Mapping): Mapping {
+/**
+ * The layout's choices, pointed at these headings, with the `automatic` mapping's suggestions for columns that are
+ * new since. `gone` has the layout's own numbers for the columns that it reads and these headings lack.
+ */
+export function applyLayout(layout: Mapped, headings: string[], automatic: Mapping = []) {
   const keys = columnKeys(headings);
   const isNew = ({ origin }: MappedField) =>
     columnsOf(origin).every((column) => !layout.columns.includes(keys[column] ?? ''));
@@ -70,22 +73,16 @@ export function applyLayout(layout: Mapped, headings: string[], automatic: Mappi
     ({ field, origin }) => origin.kind !== 'fixed' || !suggested.some((one) => one.field === field),
   );
   const clashes = (a: Field, b: Field) => a === b || (EXCLUSIVE.includes(a) && EXCLUSIVE.includes(b));
-  return [...kept, ...suggested.filter(({ field }) => !kept.some((one) => clashes(one.field, field)))];
-}
+  const added = suggested.filter(({ field }) => !kept.some((one) => clashes(one.field, field)));
 
-export function leavingColumnOf({ columns, leavingColumn }: Mapped, headings: string[]): number | undefined {
-  const column = columnKeys(headings).indexOf(columns[leavingColumn ?? -1] ?? '');
-  return column < 0 ? undefined : column;
-}
-
-/** The columns of a layout that it reads and these headings lack. */
-export function columnsGone({ columns, mapping, leavingColumn }: Layout, headings: string[]): number[] {
-  const keys = columnKeys(headings);
-  const used = [
-    ...mapping.flatMap(({ origin }) => columnsOf(origin)),
-    ...(typeof leavingColumn === 'number' ? [leavingColumn] : []),
-  ];
-  return [...new Set(used)].filter((column) => !keys.includes(columns[column] ?? ''));
+  const moved = (column: number) => keys.indexOf(layout.columns[column] ?? '');
+  const leaving = layout.leavingColumn ?? -1;
+  const used = new Set([...layout.mapping.flatMap(({ origin }) => columnsOf(origin)), leaving]);
+  return {
+    mapping: [...kept, ...added],
+    leavingColumn: moved(leaving) < 0 ? null : moved(leaving),
+    gone: [...used].filter((column) => column >= 0 && moved(column) < 0),
+  };
 }
 
 /** The layout's fields whose columns are all still there, pointed at where they now are. */

@@ -1,7 +1,7 @@
 import type { Import } from '../../contract/imports.ts';
 import { columnsOf, type Mapping } from '../../contract/mapping.ts';
 import type { Table } from '../sheets/table.ts';
-import { applyLayout, columnKeys, leavingColumnOf } from './layouts.ts';
+import { applyLayout, columnKeys } from './layouts.ts';
 import type { Recipe } from './recipe.ts';
 import { findLeavingDateColumn, suggestMapping } from './suggest-mapping.ts';
 
@@ -34,14 +34,10 @@ export function successorsOf(headings: string[], recipe: Recipe, table: Table): 
   });
   if (gone.every(({ successor }) => !successor)) return { gone };
 
-  const layout = { ...recipe, columns: columnKeys(renamed) };
-  const mended = {
-    mapping: applyLayout(layout, table.headings, []),
-    leavingColumn: leavingColumnOf(layout, table.headings) ?? null,
-    conditions: recipe.conditions.map((condition) => ({
-      ...condition,
-      heading: gone.find(({ heading }) => heading === condition.heading)?.successor ?? condition.heading,
-    })),
-  };
-  return { gone, mended };
+  const moved = applyLayout({ ...recipe, columns: columnKeys(renamed) }, table.headings);
+  const conditions = recipe.conditions.map((condition) => ({
+    ...condition,
+    heading: gone.find(({ heading }) => heading === condition.heading)?.successor ?? condition.heading,
+  }));
+  return { gone, mended: { mapping: moved.mapping, leavingColumn: moved.leavingColumn, conditions } };
 }
