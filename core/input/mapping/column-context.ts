@@ -6,21 +6,14 @@ import { CONTACT_PEOPLE, FILLER } from './vocabulary.ts';
 
 const NAMES: Meaning[] = ['firstname', 'lastname', 'fullName'];
 const ADDRESS: Meaning[] = ['address', 'addressLine', 'town', 'postcode', 'country'];
-const CONTACT: Meaning[] = [
-  'phone_mobile',
-  'phone_home',
-  'phone_work',
-  'primary_email',
-  'county',
-  ...ADDRESS,
-];
+const CONTACT: Meaning[] = ['phone_mobile', 'phone_home', 'phone_work', 'primary_email', 'county'];
 
 /** Whether a heading that can mean several things has this meaning here, among these columns. */
 export function fitsContext(meaning: Meaning, column: Column, columns: Column[]): boolean {
   const neighbours = [columns[column.index - 1], columns[column.index + 1]].filter((each) => !!each);
   const besideAddress = neighbours.some((each) => means(each, ADDRESS));
 
-  switch (vagueWording(column)) {
+  switch (column.words.filter((word) => !FILLER.has(word)).join(' ')) {
     case 'title':
       return meaning === (holdsHonorifics(column, columns) ? 'title' : 'position');
     case 'region':
@@ -52,17 +45,13 @@ export function otherPeoplesColumns(columns: Column[]): Map<Column, Column> {
       owner = words.some((word) => /^(phone|mobile|number|email|address|code)$/.test(word)) ? null : column;
     } else if (words.join(' ') === 'bank name') {
       owner = column;
-    } else if (owner && means(column, [...CONTACT, ...NAMES]) && !words.includes('employee')) {
+    } else if (owner && means(column, [...CONTACT, ...ADDRESS, ...NAMES]) && !words.includes('employee')) {
       theirs.set(column, owner);
     } else {
       owner = null;
     }
   }
   return theirs;
-}
-
-function vagueWording({ words }: Column): string {
-  return words.filter((word) => !FILLER.has(word)).join(' ');
 }
 
 /** "Employee title" is Mrs in payroll and Care Assistant in most other systems. */

@@ -52,14 +52,11 @@ export function readHeading(text: string): Heading {
   }
   const unadvised = text.replace(ADVICE, '');
   const words = headingWords(unadvised);
-  const ruledOut =
-    isFlag(unadvised, words) || withoutLegalEmployer(words).some((word) => RULED_OUT.has(word));
-  return {
-    words,
-    own: OWN_NAMES.get(plain),
-    ruledOut,
-    meanings: ruledOut ? new Map() : (newValueIn(unadvised) ?? meaningsOf(unadvised)),
-  };
+  // The employer that some systems name in a hire date is the agency itself.
+  const isAgency = (word: string) => word === 'employer' && words.includes('hire');
+  const ruledOut = isFlag(unadvised, words) || words.some((word) => RULED_OUT.has(word) && !isAgency(word));
+  const meanings = ruledOut ? new Map() : (newValueIn(unadvised) ?? meaningsOf(unadvised));
+  return { words, own: OWN_NAMES.get(plain), ruledOut, meanings };
 }
 
 /** A yes or no about a thing, or the kind of it, which is not the thing itself. */
@@ -73,11 +70,6 @@ function isFlag(text: string, words: string[]): boolean {
     (isQuestion && /^(email|mobile|phone|transport|employee|start|leave)$/.test(words.join(' '))) ||
     (isKind && !words.some((word) => /^(transport|vehicle)$/.test(word)))
   );
-}
-
-/** The employer that some systems name in a hire date is the agency itself. */
-function withoutLegalEmployer(words: string[]): string[] {
-  return words.includes('hire') ? words.filter((word) => word !== 'employer') : words;
 }
 
 /** In a sheet of changes, "New area" outranks "Area". A new staff ID would find nobody, and a new starter is no field. */
@@ -117,19 +109,14 @@ function isOwnSection(section: string, rest: string[]): boolean {
 
 function matchRules(words: string[]): Map<Meaning, number> {
   const meanings = new Map<Meaning, number>();
+  const nonFiller = words.filter((word) => !FILLER.has(word));
   for (const { meaning, names, allows } of RULES) {
     const rank = names.findIndex(
       (name) =>
         name.every((choices) => choices.some((choice) => words.includes(choice))) &&
-        words.every(
-          (word) => FILLER.has(word) || allows.has(word) || name.some((each) => each.includes(word)),
-        ),
+        nonFiller.every((word) => allows.has(word) || name.some((choices) => choices.includes(word))),
     );
-    if (rank >= 0) meanings.set(meaning, rank + words.filter(isSpare).length * RANK_PER_SPARE_WORD);
+    if (rank >= 0) meanings.set(meaning, rank + nonFiller.length * RANK_PER_SPARE_WORD);
   }
   return meanings;
-}
-
-function isSpare(word: string): boolean {
-  return !FILLER.has(word);
 }

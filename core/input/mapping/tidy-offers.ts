@@ -21,50 +21,41 @@ const CASED: Field[] = [
 ];
 const PHONES: Field[] = ['phone_mobile', 'phone_home', 'phone_work'];
 
-type TextsOf = (mapped: MappedField) => string[];
-
-/** The tidying that these rows seem to need. None of it has only one right answer. */
+/** The tidying that these rows seem to need. It is only offered, because none of it is sure to be right. */
 export function tidyOffers(mapping: Mapping, sample: SheetRow[]): TidyOffer[] {
-  const textsOf: TextsOf = (mapped) => sample.flatMap(({ cells }) => fieldText(mapped, cells) || []);
+  const textsOf = (mapped: MappedField) => sample.flatMap(({ cells }) => fieldText(mapped, cells) || []);
   const fromSheet = mapping.filter(({ origin }) => origin.kind !== 'fixed');
-  return [
-    ...caseOffer(mapping, fromSheet, textsOf),
-    ...fromSheet.flatMap((one) => phoneOffer(mapping, one, textsOf)),
-  ];
-}
-
-function caseOffer(mapping: Mapping, fromSheet: Mapping, textsOf: TextsOf): TidyOffer[] {
-  const isShouted = (text: string) => /\p{Lu}{3}/u.test(text) && !/\p{Ll}/u.test(text);
-  const fields = fromSheet
+  const shouted = fromSheet
     .filter(({ field, tidy }) => CASED.includes(field) && !tidy?.some(({ kind }) => kind.endsWith('Case')))
     .filter((mapped) => share(textsOf(mapped), isShouted) >= 0.3)
     .map(({ field }) => field);
-  if (fields.length === 0) return [];
-  return [
-    {
-      message: `${listed(fields.map((field) => FIELDS[field].label))} ${fields.length > 1 ? 'are' : 'is'} in capitals.`,
-      action: 'Use proper case',
-      mapping: fields.reduce((sofar, field) => withStep(sofar, field, { kind: 'properCase' }), mapping),
-    },
-  ];
+  const phoneOffers = fromSheet
+    .filter(({ field }) => PHONES.includes(field))
+    .flatMap((mapped) => phoneOffer(mapping, mapped, textsOf(mapped)) ?? []);
+  return shouted.length > 0 ? [caseOffer(mapping, shouted), ...phoneOffers] : phoneOffers;
 }
 
-function phoneOffer(mapping: Mapping, mapped: MappedField, textsOf: TextsOf): TidyOffer[] {
-  const seconds = PHONES.includes(mapped.field)
-    ? textsOf(mapped).flatMap((text) => splitPhones(text)[1] ?? [])
-    : [];
-  if (seconds.length === 0) return [];
+function isShouted(text: string): boolean {
+  return /\p{Lu}{3}/u.test(text) && !/\p{Ll}/u.test(text);
+}
+
+function caseOffer(mapping: Mapping, fields: Field[]): TidyOffer {
+  return {
+    message: `${listed(fields.map((field) => FIELDS[field].label))} ${fields.length > 1 ? 'are' : 'is'} in capitals.`,
+    action: 'Use proper case',
+    mapping: fields.reduce((sofar, field) => withStep(sofar, field, { kind: 'properCase' }), mapping),
+  };
+}
+
+function phoneOffer(mapping: Mapping, mapped: MappedField, texts: string[]): TidyOffer | undefined {
+  const seconds = texts.flatMap((text) => splitPhones(text)[1] ?? []);
+  if (seconds.length === 0) return undefined;
   const likeliest = share(seconds, isMobile) > 0.5 ? PHONES : (['phone_home', 'phone_work'] as const);
   const spare = likeliest.find((field) => !mapping.some((one) => one.field === field));
   const first = withStep(mapping, mapped.field, { kind: 'firstPhone' });
   const message = `Some cells of ${FIELDS[mapped.field].label} have two numbers.`;
-  if (!spare) return [{ message, action: 'Keep the first', mapping: first }];
+  if (!spare) return { message, action: 'Keep the first', mapping: first };
   const second = withStep([{ ...mapped, field: spare }], spare, { kind: 'secondPhone' });
-  return [
-    {
-      message,
-      action: `Put the second in ${FIELDS[spare].label}`,
-      mapping: inFieldOrder([...first, ...second]),
-    },
-  ];
+  const action = `Put the second in ${FIELDS[spare].label}`;
+  return { message, action, mapping: inFieldOrder([...first, ...second]) };
 }
