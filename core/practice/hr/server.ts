@@ -10,14 +10,8 @@ import { Staff } from './staff.ts';
 export const PRACTICE_HR_DATABASE = 'practice-hr.sqlite';
 const PAGE_SIZE = 10;
 
-export interface PracticeHr {
-  baseUrl: string;
-  staff: Staff;
-  close(): Promise<void>;
-}
-
 /** Serves a small HR API with cursors, a filter on changes, and a second endpoint under the first. */
-export async function startPracticeHr(database: DatabaseFile, clock: Clock): Promise<PracticeHr> {
+export async function startPracticeHr(database: DatabaseFile, clock: Clock) {
   const staff = new Staff(database, clock);
   const api = new Hono().basePath('/v1').use(bearerAuth({ token: PRACTICE_HR_TOKEN }));
   api.notFound((context) => context.json({ error: 'Try /employees or /employees/1/training.' }, 404));

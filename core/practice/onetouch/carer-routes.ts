@@ -1,12 +1,16 @@
 import { type Context, Hono } from 'hono';
-import { carerPage } from './carer-list.ts';
-import type { CarerStore, PracticeCarer } from './carer-store.ts';
-import type { PracticeUser } from './contents.ts';
-import { fullRecord } from './read-shape.ts';
+import { archivedStatuses } from '../../contract/fields.ts';
+import type { CarerStore } from './carer-store.ts';
+import { PRACTICE_LISTS, type PracticeUser } from './contents.ts';
+import { fullRecord, listRow } from './read-shape.ts';
 import { queryError, refusal } from './refusals.ts';
 import { tidied } from './tidying.ts';
 import { bodyOf, validate } from './validation.ts';
 import type { Ways } from './ways.ts';
+
+const USUAL_PAGE = 100;
+const LARGEST_PAGE = 500;
+const ARCHIVED_IDS = archivedStatuses(PRACTICE_LISTS).map(({ id }) => id);
 
 export type SignedIn = { Variables: { user: PracticeUser } };
 
@@ -17,15 +21,12 @@ export interface Behaviour {
 }
 
 /** The routes that create, update, show and list carers. */
-export function carerRoutes(store: CarerStore, { ways, largestPage }: Behaviour): Hono<SignedIn> {
+export function carerRoutes(store: CarerStore, behaviour: Behaviour): Hono<SignedIn> {
+  const { ways } = behaviour;
   const routes = new Hono<SignedIn>();
   const notFound = (context: Context) => context.json({ error: 'Carer not found' }, 404);
 
-  function visibleCarer(
-    context: Context<SignedIn>,
-    key: unknown,
-    isOwnId: boolean,
-  ): PracticeCarer | undefined {
+  function visibleCarer(context: Context<SignedIn>, key: unknown, isOwnId: boolean) {
     const carer = isOwnId ? store.withId(Number(key)) : store.find(String(key ?? ''));
     const { locationId } = context.var.user;
     return !locationId || carer?.values.location === locationId ? carer : undefined;
@@ -71,8 +72,44 @@ export function carerRoutes(store: CarerStore, { ways, largestPage }: Behaviour)
     return context.json(ways.has('wraps-in-data') ? { data: record } : record);
   });
 
-  routes.get('/carers/all', (context) =>
-    carerPage(context, { store, ways, largestPage, locationId: context.var.user.locationId }),
-  );
+  routes.get('/carers/all', (context) => carerPage(context, store, behaviour));
   return routes;
+}
+
+/** Answers a request for a page of the carer list. */
+function carerPage(context: Context<SignedIn>, store: CarerStore, behaviour: Behaviour): Response {
+  const { ways, largestPage = LARGEST_PAGE } = behaviour;
+  const asked = (name: string) => Math.max(0, Number.parseInt(context.req.query(name) ?? '', 10) || 0);
+  const usualPage = Math.min(USUAL_PAGE, largestPage);
+  if (ways.has('refuses-page-size') && asked('per_page') > usualPage) {
+    return refusal(context, ways, { per_page: [`The per page must not be greater than ${usualPage}.`] });
+  }
+  const size = ways.has('ignores-page-size')
+    ? usualPage
+    : Math.min(asked('per_page') || usualPage, largestPage);
+  const page = asked('page') || 1;
+  const offset = (page - 1) * size;
+
+  const { locationId } = context.var.user;
+  const filter = { locationId, withoutStatuses: ways.has('hides-archived') ? ARCHIVED_IDS : [] };
+  const total = store.count(filter);
+  const carers = store.list({ ...filter, offset, limit: size });
+  // As when rows tie in the sort order, and the database settles the tie differently for each page.
+  if (ways.has('shifting-list') && page > 1 && carers.length > 0) {
+    carers.splice(0, 1, ...store.list({ ...filter, offset: offset - 1, limit: 1 }));
+  }
+
+  const data = carers.map((carer) => listRow(carer, ways));
+  const lastPage = Math.max(1, Math.ceil(total / size));
+  // Laravel's links drop the rest of the query, `per_page` included, unless they are told to keep it.
+  const link = (to: number) =>
+    to >= 1 && to <= lastPage ? new URL(`?page=${to}`, context.req.url).href : null;
+  if (!ways.has('nested-paging')) {
+    return context.json({ data, current_page: page, last_page: lastPage, next_page_url: link(page + 1) });
+  }
+  return context.json({
+    data,
+    links: { first: link(1), last: link(lastPage), prev: link(page - 1), next: link(page + 1) },
+    meta: { current_page: page, last_page: lastPage, per_page: size, total },
+  });
 }

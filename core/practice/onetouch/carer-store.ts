@@ -24,6 +24,8 @@ interface Filter {
   withoutStatuses?: number[];
 }
 
+type Paged = Filter & { offset?: number; limit?: number };
+
 const FILTERED = `WHERE (@location IS NULL OR location = @location)
   AND coalesce(record ->> 'status', 0) NOT IN (SELECT value FROM json_each(@statuses))`;
 
@@ -87,11 +89,7 @@ export class CarerStore {
     return this.#database.prepare(sql).pluck().get(parametersOf(filter)) as number;
   }
 
-  list({
-    offset = 0,
-    limit = -1,
-    ...filter
-  }: Filter & { offset?: number; limit?: number } = {}): PracticeCarer[] {
+  list({ offset = 0, limit = -1, ...filter }: Paged = {}): PracticeCarer[] {
     const where = `${FILTERED} ORDER BY id LIMIT @limit OFFSET @offset`;
     return this.#select(where, { ...parametersOf(filter), offset, limit });
   }

@@ -9,10 +9,7 @@ const SHOWN = FIELD_NAMES.filter(
 );
 const LONDON_HOUR = { timeZone: 'Europe/London', hour: 'numeric', hourCycle: 'h23' } as const;
 
-function entry(
-  { values }: PracticeCarer,
-  field: keyof typeof PRACTICE_LISTS,
-): { id: string; name: string } | null {
+function entry({ values }: PracticeCarer, field: keyof typeof PRACTICE_LISTS) {
   const found = PRACTICE_LISTS[field].find(({ id }) => id === values[field]);
   return found ? { id: String(found.id), name: found.name } : null;
 }

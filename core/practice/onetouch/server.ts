@@ -25,12 +25,6 @@ interface PracticeOptions {
   middleware?: MiddlewareHandler;
 }
 
-export interface PracticeOneTouch {
-  baseUrl: string;
-  carers: CarerStore;
-  close(): Promise<void>;
-}
-
 /** As Apache does by default, before the application sees the request. */
 const refuseEncodedSlashes: MiddlewareHandler = async (context, next) =>
   /%2f/i.test(new URL(context.req.url).pathname)
@@ -38,7 +32,7 @@ const refuseEncodedSlashes: MiddlewareHandler = async (context, next) =>
     : next();
 
 /** Serves a stand-in for OneTouch on this computer. */
-export async function startPracticeOneTouch(options: PracticeOptions): Promise<PracticeOneTouch> {
+export async function startPracticeOneTouch(options: PracticeOptions) {
   const clash = clashAmong(options.ways ?? []);
   if (clash) throw new Error(clash);
   const ways = new Set(options.ways);

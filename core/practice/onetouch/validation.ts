@@ -12,14 +12,15 @@ import {
 import type { CarerStore } from './carer-store.ts';
 import { PRACTICE_LISTS, type PracticeUser } from './contents.ts';
 
-interface Validation {
-  values: CarerValues;
-  errors: ByField<string[]>;
-  /** Something required is missing, which even a careless server notices before it asks its database. */
-  isIncomplete: boolean;
-}
-
 type Reading = { value: FieldValue } | { error: string };
+
+/** What each kind of value must be, and how a refusal describes that. */
+const RULES = {
+  boolean: [z.boolean(), 'true or false'],
+  date: [z.iso.date(), 'a date in the form Y-m-d'],
+  email: [z.email({ pattern: z.regexes.unicodeEmail }), 'a valid email address'],
+  text: [z.string(), 'text'],
+} as const;
 
 /** A body that is not a JSON object lacks every required field, and is refused for that. */
 export async function bodyOf(context: Context): Promise<Record<string, unknown>> {
@@ -32,7 +33,7 @@ export function validate(
   user: PracticeUser,
   store: CarerStore,
   ownId?: number,
-): Validation {
+) {
   const values: CarerValues = {};
   const errors: ByField<string[]> = {};
 
@@ -60,7 +61,9 @@ export function validate(
   if (values.unique_email && store.withEmail(String(values.primary_email)).some(({ id }) => id !== ownId)) {
     errors.primary_email = ['The primary email has already been taken.'];
   }
-  return { values, errors, isIncomplete: lacksPlace || REQUIRED_FIELDS.some((field) => !body[field]) };
+  // Even a careless server notices that something required is missing before it asks its database.
+  const isIncomplete = lacksPlace || REQUIRED_FIELDS.some((field) => !body[field]);
+  return { values, errors, isIncomplete };
 }
 
 function spoken(field: Field): string {
@@ -70,14 +73,7 @@ function spoken(field: Field): string {
 function readField(field: Field, raw: unknown): Reading {
   const { kind } = FIELDS[field];
   if (kind === 'list') return readEntry(field as keyof typeof PRACTICE_LISTS, raw);
-  const [schema, expected] =
-    kind === 'boolean'
-      ? [z.boolean(), 'true or false']
-      : kind === 'date'
-        ? [z.iso.date(), 'a date in the form Y-m-d']
-        : field.endsWith('_email')
-          ? [z.email({ pattern: z.regexes.unicodeEmail }), 'a valid email address']
-          : [z.string(), 'text'];
+  const [schema, expected] = RULES[kind === 'text' && field.endsWith('_email') ? 'email' : kind];
   const value = schema.safeParse(raw).data;
   return value === undefined ? { error: `The ${spoken(field)} must be ${expected}.` } : { value };
 }
