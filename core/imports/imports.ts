@@ -55,7 +55,7 @@ export class Imports {
       const opened = await this.#start(summary, keep, (draft, file) =>
         draft.read(rows, keep ? file : null, start),
       );
-      if (keep) store.imports.add(summary);
+      if (keep) store.imports.insert(summary);
       return opened;
     } catch (error) {
       await this.discard(summary.id);
@@ -74,7 +74,7 @@ export class Imports {
     if (!known) {
       // Refuses a run whose rows cannot be edited, before anything is stored.
       rejectedRows(runId, this.#services);
-      store.imports.add(summary);
+      store.imports.insert(summary);
     }
     const opened = await this.get(summary.id);
     if (known) await opened.refreshRejected();
@@ -107,7 +107,7 @@ export class Imports {
 
   async discard(id: string): Promise<void> {
     if (!this.#open.has(id) && this.#stored().some((one) => one.id === id)) this.#lock(id).release();
-    this.#services.store.imports.remove(id);
+    this.#services.store.imports.delete({ id });
     await this.#putAway(id);
     this.#sweep();
   }
@@ -133,7 +133,7 @@ export class Imports {
   }
 
   #stored(): ImportSummary[] {
-    return this.#services.store.imports.all();
+    return this.#services.store.imports.all().reverse();
   }
 
   /** Ends an import's thread, whatever it is doing. What is on disk stays there. */

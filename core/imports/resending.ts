@@ -36,7 +36,7 @@ export function recordLeftOut({ resent }: Retry, leftOut: Set<number>, store: St
     for (const row of resent.values()) {
       const isLeftOut = leftOut.has(row.firstRunNumber);
       if (isLeftOut === (row.state === 'leftOut')) continue;
-      store.rows.setState(row, isLeftOut ? 'leftOut' : 'toFix');
+      store.rows.change(row, { state: isLeftOut ? 'leftOut' : 'toFix' });
       const carer = store.register.find(row.carerKey);
       if (carer && !carer.oneTouchId)
         store.register.save({ ...carer, leftOutAt: isLeftOut ? at.toISOString() : null });

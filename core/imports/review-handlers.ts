@@ -17,6 +17,8 @@ export function reviewHandlers(imports: Imports): Handlers<typeof reviewCalls> {
     async (name, ...args) =>
       (await imports.get(id)).rows(name, ...args);
 
+  const nameOf = async (id: string) => parse((await imports.get(id)).summary.fileName).name;
+
   return {
     'imports.review': ({ id }) => rowsOf(id)('review'),
     'imports.rows': ({ id, filter, offset, limit }) => rowsOf(id)('page', filter, offset, limit),
@@ -46,11 +48,7 @@ export function reviewHandlers(imports: Imports): Handlers<typeof reviewCalls> {
       return opened.rows('comparison');
     },
     'imports.comparisonFile': async ({ id, ...options }) =>
-      rowsOf(id)(
-        'comparisonFile',
-        `${parse((await imports.get(id)).summary.fileName).name} (comparison)`,
-        options,
-      ),
+      rowsOf(id)('comparisonFile', `${await nameOf(id)} (comparison)`, options),
     'imports.accept': ({ id, rows, field }) => rowsOf(id)('accept', rows, field),
     'imports.decide': async ({ id, rows, ...answer }) => {
       await (await imports.get(id)).decide(rows, answer);
@@ -69,7 +67,7 @@ export function reviewHandlers(imports: Imports): Handlers<typeof reviewCalls> {
     'imports.undo': ({ id }) => rowsOf(id)('undo'),
     'imports.redo': ({ id }) => rowsOf(id)('redo'),
     'imports.correctedSheet': async ({ id }) => ({
-      name: `${parse((await imports.get(id)).summary.fileName).name} (corrected).xlsx`,
+      name: `${await nameOf(id)} (corrected).xlsx`,
       bytes: await rowsOf(id)('correctedSheet'),
     }),
   };

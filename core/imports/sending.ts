@@ -75,7 +75,7 @@ export async function sendImport(
     resent: retry?.resent,
     reading: reading.carers,
     alongside() {
-      store.imports.remove(id);
+      store.imports.delete({ id });
       unattended?.alongside();
     },
   });

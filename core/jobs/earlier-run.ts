@@ -53,6 +53,6 @@ async function dropDeletedHires(steps: AttemptSteps, runId: string): Promise<voi
   const wanted = new Set(present.map(({ external_id }) => external_id));
   for (const row of rows.withOutcome({ id: runId, withRetries: false }, ['notSent', 'failed'])) {
     const wouldGo = row.state === 'toSend' || row.state === 'toRetry';
-    if (wouldGo && !wanted.has(row.externalId)) rows.setState(row, 'leftOut');
+    if (wouldGo && !wanted.has(row.externalId)) rows.change(row, { state: 'leftOut' });
   }
 }

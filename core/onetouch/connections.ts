@@ -8,8 +8,8 @@ import {
 import { refuse } from '../contract/result.ts';
 import { MASTER_USER } from '../practice/onetouch/contents.ts';
 import type { LoginKey } from '../store/account-store.ts';
-import type { StoredConnection } from '../store/connection-store.ts';
 import { type HolderKind, SecretHolders } from '../store/secret-holders.ts';
+import type { StoredConnection } from '../store/store.ts';
 import type { Table } from '../store/table.ts';
 import { addressProblem } from '../system/http/addresses.ts';
 import type { SecretInput, Vault } from '../system/vault.ts';

@@ -146,7 +146,7 @@ export class Register {
     if (own.oneTouchId === oneTouchId) return own;
     const carer = holderOfId() ?? { ...register.add(own.accountId), oneTouchId };
     if (own.oneTouchId === null) this.join(own, carer);
-    else rows.giveTo(row, carer.key);
+    else rows.change(row, { carerKey: carer.key });
     return carer;
   }
 

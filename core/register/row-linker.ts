@@ -142,7 +142,7 @@ export class RowLinker {
     }
     register.save(mistaken);
     register.save(carer);
-    rows.giveTo(earlier, carer.key);
+    rows.change(earlier, { carerKey: carer.key });
   }
 
   #correction(row: NewRow, field: Field): Correction {
@@ -178,7 +178,7 @@ export class RowLinker {
     };
     if (!known) this.#people.add(carer);
     for (const earlier of rows.awaiting(carer.key, this.#run.sequence))
-      if (earlier.outcome === 'failed') rows.setState(earlier, 'leftOut');
+      if (earlier.outcome === 'failed') rows.change(earlier, { state: 'leftOut' });
     if (!carer.oneTouchId) register.save({ ...carer, leftOutAt: carer.leftOutAt ?? this.#run.startedAt });
   }
 

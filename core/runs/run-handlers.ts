@@ -117,7 +117,7 @@ export function runHandlers(services: UndoServices): Handlers<typeof runCalls & 
           const wasLinked = holds.some(({ decision }) => decision === 'link');
           const isRelinked =
             answer.decision === 'link' || (wasLinked && (!answer.decision || holds.length === 1));
-          if (isRelinked && row.state === 'toDecide' && !row.intent) store.rows.setMatch(row, null);
+          if (isRelinked && row.state === 'toDecide' && !row.intent) store.rows.change(row, { match: null });
         }
       });
     },

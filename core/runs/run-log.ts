@@ -107,7 +107,7 @@ export class RunLog {
   #closeIfOvertaken(row: StoredRow): void {
     const carer = this.#services.store.register.find(row.carerKey);
     if (carer && writtenSince(carer, row.sequence ?? 0).length > 0)
-      this.#services.store.rows.setState(row, 'putRight');
+      this.#services.store.rows.change(row, { state: 'putRight' });
   }
 
   #withdraw(row: StoredRow): void {

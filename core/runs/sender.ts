@@ -106,7 +106,7 @@ export class Sender {
       .everyone()
       .flatMap((carer) => (matcher.whereIs(carer) !== 'gone' && carer.oneTouchId) || []);
     store.together(() => {
-      if (reading.wasListed && isToBeSaved) store.runs.saveIdsAtStart(run.id, known);
+      if (reading.wasListed && isToBeSaved) store.runs.change(run.id, { idsAtStart: known });
       this.#log.settle(settled);
     });
     this.#plan = plan;

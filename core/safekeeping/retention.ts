@@ -93,9 +93,9 @@ async function ageRuns(cutoff: string, services: FolderServices): Promise<number
     changed += await inBatches(services, rows.numbersIn(runId), (number) => {
       const row = rows.ifDoneWith({ runId, number }, cutoff);
       isWhole &&= row !== undefined;
-      return row !== undefined && savedIfChanged(row, ageRow, () => rows.rewrite(row));
+      return row !== undefined && savedIfChanged(row, ageRow, () => rows.change(row, row));
     });
-    if (isWhole && !services.closing.aborted) runs.noteAged(runId);
+    if (isWhole && !services.closing.aborted) runs.change(runId, { isAged: true });
   }
   return changed;
 }

@@ -1,6 +1,6 @@
 import { PRACTICE_ADDRESS } from '../contract/connections.ts';
 import type { AccountLists } from '../contract/fields.ts';
-import { Queries } from './table.ts';
+import { Queries, Table } from './table.ts';
 
 /** Who signs in where. An API token names no user, so its connection stands in for one. */
 export interface LoginKey {
@@ -23,30 +23,32 @@ export interface Account {
   revision: number;
 }
 
-const COLUMNS = 'id, accounts.address, name, listed_at AS listedAt, revision';
+/** `learnt` is what the account's API has been found to do, and `shapes` the names and types in its replies. */
+type Observed = { learnt: object; lists: AccountLists; shapes: Record<string, string> };
 
 /** Each agency's OneTouch, and the logins that lead to it. Both outlast their connections. */
 export class AccountStore extends Queries {
+  readonly #accounts = new Table<Account, Observed>(this.database, 'accounts', {
+    json: ['learnt'],
+    unread: ['learnt', 'lists', 'shapes'],
+  });
+
   get(id: number): Account | undefined {
-    return this.sql<[number], Account>(`SELECT ${COLUMNS} FROM accounts WHERE id = ?`).get(id);
+    return this.#accounts.all({ id })[0];
   }
 
   /** Oldest first. */
   at(address: string): Account[] {
-    return this.sql<[string], Account>(`SELECT ${COLUMNS} FROM accounts WHERE address = ? ORDER BY id`).all(
-      address,
-    );
+    return this.#accounts.all({ address });
   }
 
   withCarers(): Account[] {
-    const sql = `SELECT ${COLUMNS} FROM accounts WHERE EXISTS (SELECT 1 FROM carers WHERE account_id = id) ORDER BY id`;
-    return this.sql<[], Account>(sql).all();
+    return this.#accounts.select('EXISTS (SELECT 1 FROM carers WHERE account_id = id) ORDER BY id');
   }
 
   behind(login: LoginKey): Account | undefined {
-    return this.sql<[LoginKey], Account>(
-      `SELECT ${COLUMNS} FROM logins JOIN accounts ON id = account_id WHERE logins.address = @address AND user = @user`,
-    ).get(login);
+    const where = 'id = (SELECT account_id FROM logins WHERE logins.address = @address AND user = @user)';
+    return this.#accounts.select(where, login)[0];
   }
 
   /** A login that has not been met is an account of its own, until its list shows otherwise. */
@@ -61,17 +63,16 @@ export class AccountStore extends Queries {
     return id;
   }
 
-  /** What its API has been found to do. */
   learnt(id: number): object {
-    return JSON.parse(this.sql('SELECT learnt FROM accounts WHERE id = ?').pluck().get(id) as string);
+    return this.#accounts.cell('learnt', id);
   }
 
   saveLearnt(id: number, learnt: object): void {
-    this.sql('UPDATE accounts SET learnt = ? WHERE id = ?').run(JSON.stringify(learnt), id);
+    this.#accounts.update({ id }, { learnt });
   }
 
   lists(id: number): AccountLists {
-    return JSON.parse(this.sql('SELECT lists FROM accounts WHERE id = ?').pluck().get(id) as string);
+    return this.#accounts.cell('lists', id);
   }
 
   /** Those that are not given stay as they were. */
@@ -96,17 +97,15 @@ export class AccountStore extends Queries {
   }
 
   add(address: string, name: string): number {
-    return Number(
-      this.sql('INSERT INTO accounts (address, name) VALUES (?, ?)').run(address, name).lastInsertRowid,
-    );
+    return this.#accounts.insert({ address, name });
   }
 
   point({ address, user }: LoginKey, id: number): void {
     this.sql('INSERT OR REPLACE INTO logins VALUES (?, ?, ?)').run(address, user, id);
   }
 
-  noteListed(id: number, name: string, at: string): void {
-    this.sql('UPDATE accounts SET name = ?, listed_at = ? WHERE id = ?').run(name, at, id);
+  noteListed(id: number, name: string, listedAt: string): void {
+    this.#accounts.update({ id }, { name, listedAt });
   }
 
   /** Gives all that one account has to another, which keeps its own choices. Carers in both must be joined first. */
@@ -117,6 +116,6 @@ export class AccountStore extends Queries {
       `UPDATE accounts SET learnt = json_patch(other.learnt, accounts.learnt), shapes = json_patch(other.shapes, accounts.shapes)
        FROM accounts AS other WHERE other.id = ? AND accounts.id = ?`,
     ).run(from, into);
-    this.sql('DELETE FROM accounts WHERE id = ?').run(from);
+    this.#accounts.delete({ id: from });
   }
 }

@@ -1,6 +1,6 @@
 import type { Page } from '../contract/call.ts';
 import type { JobRun } from '../contract/jobs.ts';
-import { pageOfDetails, Queries } from './table.ts';
+import { Queries } from './table.ts';
 
 /** An attempt as it ended. */
 export interface StoredAttempt extends JobRun {
@@ -33,7 +33,7 @@ export class AttemptStore extends Queries {
   /** Newest first. */
   list(filter: AttemptFilter): Page<StoredAttempt> {
     const where = filter.jobId === undefined ? '' : 'WHERE job_id = @jobId';
-    return pageOfDetails(this.database, `job_attempts ${where}`, filter);
+    return this.pageOfDetails(`job_attempts ${where}`, filter);
   }
 
   /** The result files of a job's runs that have not arrived, oldest first. */

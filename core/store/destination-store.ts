@@ -24,34 +24,12 @@ export interface DeliveredFile {
 }
 
 export class DestinationStore extends Table<StoredDestination> {
+  readonly files = new Table<DeliveredFile>(this.database, 'delivered_files', {
+    boolean: ['hasRows'],
+    writeAs: { jobId: '(SELECT id FROM jobs WHERE id = ?)' },
+  });
+
   constructor(database: Sqlite) {
-    super(database, 'destinations', {
-      id: 'plain',
-      name: 'plain',
-      place: 'json',
-      inKeychain: 'boolean',
-      hostKey: 'plain',
-    });
-  }
-
-  /** Everywhere, or at one path of one destination. */
-  files(at: Partial<Pick<DeliveredFile, 'destinationId' | 'path'>>): DeliveredFile[] {
-    return this.sql<[object], DeliveredFile>(
-      `SELECT destination_id AS destinationId, path, sequence, digest, has_rows AS hasRows, job_id AS jobId FROM delivered_files
-         ${at.path ? 'WHERE destination_id = @destinationId AND path = @path' : ''}`,
-    )
-      .all(at)
-      .map((file) => ({ ...file, hasRows: Boolean(file.hasRows) }));
-  }
-
-  saveFile(file: DeliveredFile): void {
-    this.sql(
-      'INSERT OR REPLACE INTO delivered_files VALUES (@destinationId, @path, @sequence, @digest, @hasRows, (SELECT id FROM jobs WHERE id = @jobId))',
-    ).run({ ...file, hasRows: Number(file.hasRows) });
-  }
-
-  /** For a destination that now leads somewhere else. */
-  forgetFiles(id: string): void {
-    this.sql('DELETE FROM delivered_files WHERE destination_id = ?').run(id);
+    super(database, 'destinations', { json: ['place'], boolean: ['inKeychain'] });
   }
 }

@@ -2,8 +2,7 @@ import type { Field } from '../contract/fields.ts';
 import type { JobSettings } from '../contract/jobs.ts';
 import type { NamedMatch } from '../input/checks/list-values.ts';
 import type { Recipe } from '../input/mapping/recipe.ts';
-import { fromJson, toJson } from './json-columns.ts';
-import { Queries } from './table.ts';
+import { Queries, Table } from './table.ts';
 
 export interface JobDefinition {
   settings: JobSettings;
@@ -38,24 +37,21 @@ export interface Trouble {
   rows: string[];
 }
 
-interface Columns extends Omit<StoredJob, keyof JobDefinition | 'isPaused'> {
-  definition: string;
-  isPaused: number;
-}
+type JobRow = Omit<StoredJob, keyof JobDefinition> & { definition: JobDefinition };
+
+/** `told` is by channel. A channel that last heard that all was well has nothing there. */
+type Memory = { sentFile: SentFile | null; told: Record<string, Trouble | undefined> };
 
 export class JobStore extends Queries {
+  readonly #jobs = new Table<JobRow, Memory>(this.database, 'jobs', {
+    json: ['definition', 'sentFile', 'told'],
+    boolean: ['isPaused'],
+    unread: ['sentFile', 'told'],
+  });
+
   /** Oldest first. */
   all(): StoredJob[] {
-    return this.sql<[], Columns>(
-      `SELECT id, definition, is_paused AS isPaused, settled_until AS settledUntil, latest_run_id AS latestRunId
-         FROM jobs ORDER BY rowid`,
-    )
-      .all()
-      .map(({ definition, isPaused, ...rest }) => ({
-        ...(JSON.parse(definition) as JobDefinition),
-        ...rest,
-        isPaused: isPaused === 1,
-      }));
+    return this.#jobs.all().map(({ definition, ...rest }) => ({ ...definition, ...rest }));
   }
 
   find(id: string): StoredJob | undefined {
@@ -64,62 +60,46 @@ export class JobStore extends Queries {
 
   /** The file that a job last sent is forgotten if its input changes. */
   save(id: string, { settings, recipe, matches, unlisted }: JobDefinition, settledUntil: string): void {
-    this.sql(`INSERT INTO jobs (id, definition, settled_until) VALUES (?, ?, ?)
-         ON CONFLICT DO UPDATE SET definition = excluded.definition, settled_until = excluded.settled_until,
-           sent_file = iif(definition -> '$.settings.input' = excluded.definition -> '$.settings.input', sent_file, NULL)`).run(
-      id,
-      toJson({ settings, recipe, matches, unlisted }),
-      settledUntil,
+    this.#jobs.insert(
+      { id, definition: { settings, recipe, matches, unlisted }, settledUntil },
+      `ON CONFLICT DO UPDATE SET definition = excluded.definition, settled_until = excluded.settled_until,
+         sent_file = iif(definition -> '$.settings.input' = excluded.definition -> '$.settings.input', sent_file, NULL)`,
     );
   }
 
   /** Times that came while it was paused were not missed. */
   setPaused(id: string, isPaused: boolean, now: string): void {
-    this.sql(
-      'UPDATE jobs SET is_paused = @isPaused, settled_until = @now WHERE id = @id AND is_paused <> @isPaused',
-    ).run({ id, isPaused: Number(isPaused), now });
+    this.#jobs.update({ id, isPaused: !isPaused }, { isPaused, settledUntil: now });
   }
 
   /** It does nothing if the schedule has been changed since the job was read. */
   settle({ id, settledUntil }: StoredJob, until: string): void {
-    this.sql('UPDATE jobs SET settled_until = ? WHERE id = ? AND settled_until = ?').run(
-      until,
-      id,
-      settledUntil,
-    );
+    this.#jobs.update({ id, settledUntil }, { settledUntil: until });
   }
 
   /** Must commit before the run starts, so that no crash leaves a run which its job does not know of. */
-  intend(id: string, runId: string, file: SentFile | null): void {
-    this.sql('UPDATE jobs SET latest_run_id = ? WHERE id = ?').run(runId, id);
-    this.saveSentFile(id, file);
+  intend(id: string, latestRunId: string, sentFile: SentFile | null): void {
+    this.#jobs.update({ id }, { latestRunId, sentFile });
   }
 
   sentFile(id: string): SentFile | null {
-    return this.#read('sent_file', id);
+    return this.#jobs.cell('sentFile', id);
   }
 
-  saveSentFile(id: string, file: SentFile | null): void {
-    this.sql('UPDATE jobs SET sent_file = ? WHERE id = ?').run(toJson(file), id);
+  saveSentFile(id: string, sentFile: SentFile | null): void {
+    this.#jobs.update({ id }, { sentFile });
   }
 
-  /** By channel. One that last heard that all was well has nothing here. */
-  told(id: string): Record<string, Trouble | undefined> {
-    return this.#read('told', id) ?? {};
+  told(id: string): Memory['told'] {
+    return this.#jobs.cell('told', id) ?? {};
   }
 
   saveTold(id: string, channelId: string, trouble: Trouble | undefined): void {
-    const told = { ...this.told(id), [channelId]: trouble };
-    this.sql('UPDATE jobs SET told = ? WHERE id = ?').run(toJson(told), id);
+    this.#jobs.update({ id }, { told: { ...this.told(id), [channelId]: trouble } });
   }
 
   /** Its attempts stay. */
   remove(id: string): void {
-    this.sql('DELETE FROM jobs WHERE id = ?').run(id);
-  }
-
-  #read<T>(column: 'sent_file' | 'told', id: string): T | null {
-    const statement = this.sql<[string], string | null>(`SELECT ${column} FROM jobs WHERE id = ?`);
-    return fromJson(statement.pluck().get(id) ?? null);
+    this.#jobs.delete({ id });
   }
 }

@@ -7,11 +7,9 @@ const MAX_LAYOUTS = 100;
 export class LayoutStore extends Queries {
   /** The most recently used first. */
   all(): Layout[] {
-    const saved = this.sql<[], string>('SELECT layout FROM layouts ORDER BY rowid DESC');
-    return saved
-      .pluck()
-      .all()
-      .map((json) => JSON.parse(json));
+    return this.column<string>('SELECT layout FROM layouts ORDER BY rowid DESC').map((json) =>
+      JSON.parse(json),
+    );
   }
 
   save(layout: Layout): void {

@@ -1,6 +1,6 @@
 import { refuse } from '../contract/result.ts';
 import { type Carer, correctionsOf, fullName, identityOf } from '../register/people/carer.ts';
-import { Queries } from './table.ts';
+import { Queries, Table } from './table.ts';
 
 export interface StoredCarer extends Carer {
   accountId: number;
@@ -8,38 +8,38 @@ export interface StoredCarer extends Carer {
   goneSince: string | null;
 }
 
-type Columns = Omit<StoredCarer, 'claimed' | 'fields' | 'sightings' | 'wasAdded'> & {
-  sightings: string;
-  claimed: string;
-  fields: string;
-  wasAdded: number;
-};
+/** Worked out as a carer is saved, so that SQL can find carers by them. */
+type Indexed = { staffId: string; name: string; isCorrected: boolean };
 
-const COLUMNS = `key, account_id AS accountId, onetouch_id AS oneTouchId, claimed, fields, sightings,
-  looked_up_at AS lookedUpAt, left_out_at AS leftOutAt, was_added AS wasAdded, gone_since AS goneSince`;
 const IN_NO_RUN = 'NOT EXISTS (SELECT 1 FROM run_rows WHERE carer_key = key)';
 
 /** Every account's people, with what has been seen, sent and given for each of their fields. */
 export class RegisterStore extends Queries {
+  readonly #carers = new Table<StoredCarer, Indexed>(this.database, 'carers', {
+    json: ['claimed', 'fields', 'sightings'],
+    boolean: ['wasAdded'],
+    unread: ['staffId', 'name', 'isCorrected'],
+  });
+
   /** The place that the order of events has reached. */
   sequence(): number {
-    return this.sql('SELECT latest FROM write_order').pluck().get() as number;
+    return this.value('SELECT latest FROM write_order');
   }
 
   nextSequence(): number {
-    return this.sql('UPDATE write_order SET latest = latest + 1 RETURNING latest').pluck().all()[0] as number;
+    return this.value('UPDATE write_order SET latest = latest + 1 RETURNING latest');
   }
 
   of(accountId: number): StoredCarer[] {
-    return this.#select('account_id = ? ORDER BY key', accountId);
+    return this.#carers.select('account_id = ? ORDER BY key', accountId);
   }
 
   keysOf(accountId: number): number[] {
-    return this.sql<[number], number>('SELECT key FROM carers WHERE account_id = ?').pluck().all(accountId);
+    return this.column('SELECT key FROM carers WHERE account_id = ?', accountId);
   }
 
   find(key: number): StoredCarer | undefined {
-    return this.#select('key = ?', key)[0];
+    return this.#carers.select('key = ?', key)[0];
   }
 
   /** For a key that a screen has given. */
@@ -48,41 +48,29 @@ export class RegisterStore extends Queries {
   }
 
   withOneTouchId(accountId: number, oneTouchId: string): StoredCarer | undefined {
-    return this.#select('account_id = ? AND onetouch_id = ?', accountId, oneTouchId)[0];
+    return this.#carers.select('account_id = ? AND onetouch_id = ?', accountId, oneTouchId)[0];
   }
 
   withStaffId(accountId: number, staffId: string): StoredCarer[] {
-    return this.#select('account_id = ? AND staff_id = ?', accountId, staffId);
+    return this.#carers.select('account_id = ? AND staff_id = ?', accountId, staffId);
   }
 
   /** Those with a correction, or who were left out, in every account. */
   corrected(): StoredCarer[] {
-    return this.#select('is_corrected OR left_out_at IS NOT NULL ORDER BY name, key');
+    return this.#carers.select('is_corrected OR left_out_at IS NOT NULL ORDER BY name, key');
   }
 
   /** A person with nothing known of them yet. Save them once there is. */
   add(accountId: number): StoredCarer {
-    const { lastInsertRowid } = this.sql('INSERT INTO carers (account_id) VALUES (?)').run(accountId);
-    return this.find(Number(lastInsertRowid)) as StoredCarer;
+    return this.get(this.#carers.insert({ accountId }));
   }
 
   save(carer: StoredCarer): void {
+    // Only merging two accounts moves a carer.
+    const { key, accountId: _, ...changes } = carer;
     const identity = identityOf(carer);
-    this.sql(
-      `UPDATE carers SET onetouch_id = @oneTouchId, staff_id = @staffId, name = @name, claimed = @claimed,
-         fields = @fields, is_corrected = @isCorrected, sightings = @sightings, looked_up_at = @lookedUpAt,
-         left_out_at = @leftOutAt, was_added = @wasAdded, gone_since = @goneSince
-       WHERE key = @key`,
-    ).run({
-      ...carer,
-      staffId: identity.external_id ?? '',
-      name: fullName(identity),
-      claimed: JSON.stringify(carer.claimed),
-      fields: JSON.stringify(carer.fields),
-      sightings: JSON.stringify(carer.sightings),
-      isCorrected: Number(correctionsOf(carer).length > 0),
-      wasAdded: Number(carer.wasAdded),
-    });
+    const [staffId, name] = [identity.external_id ?? '', fullName(identity)];
+    this.#carers.update({ key }, { ...changes, staffId, name, isCorrected: correctionsOf(carer).length > 0 });
   }
 
   /** The person's rows and links go with them or, if they have turned out to be another person, to that `successor`. */
@@ -95,12 +83,15 @@ export class RegisterStore extends Queries {
       ).run({ key, successor });
       this.sql('UPDATE links SET carer_key = ? WHERE carer_key = ?').run(successor, key);
     }
-    this.sql('DELETE FROM carers WHERE key = ?').run(key);
+    this.#carers.delete({ key });
   }
 
   /** Those of these who are in no run. */
   withoutRows(keys: number[]): StoredCarer[] {
-    return this.#select(`key IN (SELECT value FROM json_each(?)) AND ${IN_NO_RUN}`, JSON.stringify(keys));
+    return this.#carers.select(
+      `key IN (SELECT value FROM json_each(?)) AND ${IN_NO_RUN}`,
+      JSON.stringify(keys),
+    );
   }
 
   /** Removes the people who were known only from rows that have gone, and whom no plan depends on. */
@@ -109,17 +100,5 @@ export class RegisterStore extends Queries {
       `DELETE FROM carers WHERE onetouch_id IS NULL AND NOT is_corrected AND left_out_at IS NULL
          AND fields -> '$.external_id.sent[0]' IS NULL AND ${IN_NO_RUN}`,
     ).run();
-  }
-
-  #select(where: string, ...parameters: unknown[]): StoredCarer[] {
-    return this.sql<unknown[], Columns>(`SELECT ${COLUMNS} FROM carers WHERE ${where}`)
-      .all(...parameters)
-      .map((columns) => ({
-        ...columns,
-        claimed: JSON.parse(columns.claimed),
-        fields: JSON.parse(columns.fields),
-        sightings: JSON.parse(columns.sightings),
-        wasAdded: columns.wasAdded === 1,
-      }));
   }
 }

@@ -1,9 +1,6 @@
 import { type Counts, type Failures, noCounts, type Outcome } from '../contract/runs.ts';
 import { fullName } from '../register/people/carer.ts';
-import type { Match } from '../register/people/matcher.ts';
-import { fromJson, toJson } from './json-columns.ts';
 import type { StoredCarer } from './register-store.ts';
-import type { RowState } from './stored-row.ts';
 import {
   failureOf,
   type Intention,
@@ -15,7 +12,7 @@ import {
   stateAfter,
   textOf,
 } from './stored-row.ts';
-import { Queries } from './table.ts';
+import { Queries, Table } from './table.ts';
 
 /** One run's own rows or, `withRetries`, each row as it last stood in the run or any of its retries. */
 export interface Scope {
@@ -31,25 +28,6 @@ interface Totals {
   toCarryOn: number;
 }
 
-const JSON_COLUMNS = [
-  'match',
-  'values',
-  'texts',
-  'input',
-  'facts',
-  'holds',
-  'issues',
-  'replaced',
-  'body',
-  'exchange',
-] as const;
-type JsonColumn = (typeof JSON_COLUMNS)[number];
-type Columns = Omit<StoredRow, JsonColumn> & Record<JsonColumn, string | null>;
-
-const COLUMNS = `run_id AS runId, number, first_run_id AS firstRunId, first_run_number AS firstRunNumber, carer_key AS carerKey,
-  external_id AS externalId, name, row_values AS "values", texts, input, facts, kind, match, outcome, state, holds,
-  message, issues, intent, sequence, absent_from AS absentFrom, replaced, body, onetouch_id AS oneTouchId, exchange,
-  left_alone AS leftAlone, settled_at AS settledAt`;
 const AT = 'run_id = @runId AND number = @number';
 
 export const IS_OPEN = `state IN ('${OPEN_STATES.join(`', '`)}')`;
@@ -62,35 +40,25 @@ function numberIn({ withRetries }: Scope): string {
   return withRetries ? 'first_run_number' : 'number';
 }
 
-function rowOf(columns: Columns): StoredRow {
-  const empty = { texts: {}, input: {}, facts: {}, holds: [] } as Partial<StoredRow>;
-  const parsed = JSON_COLUMNS.map((name) => [name, fromJson(columns[name]) ?? empty[name] ?? null]);
-  return { ...columns, ...Object.fromEntries(parsed) };
-}
-
 /** The run log: each row of each run, what was meant and what became of it. No plan depends on it. */
 export class RowStore extends Queries {
+  readonly #rows = new Table<StoredRow>(this.database, 'run_rows', {
+    json: ['match', 'values', 'texts', 'input', 'facts', 'holds', 'issues', 'replaced', 'body', 'exchange'],
+    readAs: {
+      input: `coalesce(input, '{}')`,
+      facts: `coalesce(facts, '{}')`,
+      holds: `coalesce(holds, '[]')`,
+    },
+    writeAs: { holds: `nullif(?, '[]')` },
+  });
+
   /** The row counts towards no first run until `joinFirstRun`. */
   add(runId: string, row: NewRow, carerKey: number, firstRunNumber = row.number): void {
-    this.sql(
-      `INSERT INTO run_rows (run_id, number, first_run_number, carer_key, external_id, name, row_values, texts, input,
-         facts, match, kind, state, outcome, message, issues, left_alone)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ).run(
-      runId,
-      row.number,
-      firstRunNumber,
-      carerKey,
-      textOf(row, 'external_id'),
-      fullName({ firstname: textOf(row, 'firstname'), lastname: textOf(row, 'lastname') }),
-      ...[row.values, row.texts, row.input, row.facts, row.match].map(toJson),
-      row.kind,
-      stateAfter(row.kind, row),
-      row.outcome,
-      row.message ?? null,
-      toJson(row.issues),
-      row.leftAlone ?? 0,
-    );
+    const { number, kind, match, values, texts, input, facts, outcome, message, issues, leftAlone } = row;
+    const given = { number, kind, match, values, texts, input, facts, outcome, message, issues, leftAlone };
+    const name = fullName({ firstname: textOf(row, 'firstname'), lastname: textOf(row, 'lastname') });
+    const derived = { name, externalId: textOf(row, 'external_id'), state: stateAfter(kind, row) };
+    this.#rows.insert({ runId, firstRunNumber, carerKey, ...given, ...derived });
   }
 
   /** A retry's rows take the places of the earlier tries that have the same numbers. */
@@ -102,64 +70,31 @@ export class RowStore extends Queries {
     this.sql('UPDATE run_rows SET first_run_id = ? WHERE run_id = ?').run(firstRunId, runId);
   }
 
-  intend({ runId, number }: RowPlace, intention: Intention, sequence: number): void {
+  change({ runId, number }: RowPlace, changes: Partial<StoredRow>): void {
+    this.#rows.update({ runId, number }, changes);
+  }
+
+  intend(place: RowPlace, intention: Intention, sequence: number): void {
+    const blank = { absentFrom: null, replaced: null, body: null };
     const update = intention.intent === 'update' ? intention : undefined;
-    this.sql(
-      `UPDATE run_rows SET intent = @intent, absent_from = @absentFrom, onetouch_id = @id, replaced = @replaced,
-         body = @body, match = coalesce(@match, match), left_alone = @leftAlone, sequence = @sequence WHERE ${AT}`,
-    ).run({
-      runId,
-      number,
-      sequence,
-      intent: intention.intent,
-      absentFrom: intention.intent === 'create' ? intention.absentFrom : null,
-      id: update?.id ?? null,
-      replaced: toJson(update?.replaced),
-      body: toJson(update?.body),
-      match: toJson(update?.match),
-      leftAlone: update?.leftAlone ?? 0,
-    });
+    const leftAlone = update?.leftAlone ?? 0;
+    this.change(place, { ...blank, ...intention, oneTouchId: update?.id ?? null, leftAlone, sequence });
   }
 
-  settle({ runId, number, kind }: StoredRow, settlement: Settlement, at: Date): void {
-    this.sql(
-      `UPDATE run_rows SET outcome = @outcome, message = @message, issues = @issues, holds = @holds,
-         state = @state, intent = iif(@inDoubt, intent, NULL), left_alone = coalesce(@leftAlone, left_alone),
-         onetouch_id = coalesce(@oneTouchId, onetouch_id), exchange = coalesce(@exchange, exchange), settled_at = @at
-       WHERE ${AT}`,
-    ).run({
-      runId,
-      number,
-      outcome: settlement.outcome,
-      message: settlement.message ?? null,
-      issues: toJson(settlement.issues),
-      holds: toJson(settlement.holds),
-      state: stateAfter(kind, settlement),
-      inDoubt: Number(settlement.inDoubt ?? false),
-      leftAlone: settlement.leftAlone ?? null,
-      oneTouchId: settlement.oneTouchId ?? null,
-      exchange: toJson(settlement.exchange),
-      at: at.toISOString(),
-    });
-  }
-
-  giveTo({ runId, number }: RowPlace, carerKey: number): void {
-    this.sql(`UPDATE run_rows SET carer_key = @carerKey WHERE ${AT}`).run({ runId, number, carerKey });
-  }
-
-  setMatch({ runId, number }: RowPlace, match: Match | null): void {
-    this.sql(`UPDATE run_rows SET match = @match WHERE ${AT}`).run({ runId, number, match: toJson(match) });
-  }
-
-  setState({ runId, number }: RowPlace, state: RowState): void {
-    this.sql(`UPDATE run_rows SET state = @state WHERE ${AT}`).run({ runId, number, state });
+  settle(row: StoredRow, settlement: Settlement, at: Date): void {
+    const { outcome, message = null, issues = null, holds = [], leftAlone, exchange } = settlement;
+    const [state, settledAt] = [stateAfter(row.kind, settlement), at.toISOString()];
+    // An undefined value leaves its column as it was.
+    const [intent, oneTouchId] = [settlement.inDoubt ? undefined : null, settlement.oneTouchId ?? undefined];
+    const result = { outcome, message, issues, holds, leftAlone, exchange, oneTouchId };
+    this.change(row, { ...result, state, intent, settledAt });
   }
 
   /** A later run has dealt with the row's person. A failed row keeps its error, and any other counts as unchanged. */
-  putRight({ runId, number, outcome }: StoredRow): void {
-    const unchanged = `, outcome = 'unchanged', holds = NULL, message = 'A later run dealt with this carer.'`;
-    const sql = `UPDATE run_rows SET state = 'putRight' ${outcome === 'failed' ? '' : unchanged} WHERE ${AT}`;
-    this.sql(sql).run({ runId, number });
+  putRight(row: StoredRow): void {
+    this.change(row, { state: 'putRight' });
+    if (row.outcome !== 'failed')
+      this.change(row, { outcome: 'unchanged', holds: [], message: 'A later run dealt with this carer.' });
   }
 
   /** Puts the held rows, and those that failed only because OneTouch was down, back among those to send. */
@@ -179,25 +114,13 @@ export class RowStore extends Queries {
     return this.sql(sql).get({ runId, carerKey }) !== undefined;
   }
 
-  /** Saves a row whose values have been taken out. */
-  rewrite(row: StoredRow): void {
-    const json = JSON_COLUMNS.map((name) => [
-      name,
-      toJson(name === 'holds' && row.holds.length === 0 ? null : row[name]),
-    ]);
-    this.sql(
-      `UPDATE run_rows SET row_values = @values, texts = @texts, input = @input, facts = @facts, holds = @holds,
-         issues = @issues, replaced = @replaced, body = @body, exchange = @exchange, message = @message WHERE ${AT}`,
-    ).run({ ...row, ...Object.fromEntries(json) });
-  }
-
   numbersIn(runId: string): number[] {
-    return this.sql<[string], number>('SELECT number FROM run_rows WHERE run_id = ?').pluck().all(runId);
+    return this.column('SELECT number FROM run_rows WHERE run_id = ?', runId);
   }
 
   /** A row that was settled by then, unless some try at it is still open or in doubt. */
   ifDoneWith(place: RowPlace, settledBy: string): StoredRow | undefined {
-    return this.#select(
+    return this.#rows.select(
       `${AT} AND coalesce(settled_at, '') <= @settledBy AND NOT EXISTS (
          SELECT 1 FROM run_rows AS other
          WHERE other.first_run_id = run_rows.first_run_id AND other.first_run_number = run_rows.first_run_number 
@@ -238,39 +161,42 @@ export class RowStore extends Queries {
   countAnswered(runId: string): number {
     const sql = `SELECT count(*) FROM run_rows WHERE run_id = ?
       AND (outcome IN ('created', 'updated') OR outcome = 'failed' AND exchange IS NOT NULL)`;
-    return this.sql(sql).pluck().get(runId) as number;
+    return this.value(sql, runId);
   }
 
   countLeftAlone(runId: string): number {
-    return this.sql('SELECT total(left_alone) FROM run_rows WHERE run_id = ?').pluck().get(runId) as number;
+    return this.value('SELECT total(left_alone) FROM run_rows WHERE run_id = ?', runId);
   }
 
   countWritesTo(carerKey: number): number {
     const sql = `SELECT count(*) FROM run_rows WHERE carer_key = ? AND outcome IN ('created', 'updated')`;
-    return this.sql(sql).pluck().get(carerKey) as number;
+    return this.value(sql, carerKey);
   }
 
   lastNumberIn(firstRunId: string): number {
     const sql = 'SELECT max(0, coalesce(max(first_run_number), 0)) FROM run_rows WHERE first_run_id = ?';
-    return this.sql(sql).pluck().get(firstRunId) as number;
+    return this.value(sql, firstRunId);
   }
 
   /** The staff IDs of the carers that a run has added, or may have. */
   creations(runId: string): Set<string> {
     const sql = `SELECT external_id FROM run_rows WHERE run_id = ? AND (outcome = 'created' OR intent = 'create')`;
-    return new Set(this.sql<[string], string>(sql).pluck().all(runId));
+    return new Set(this.column<string>(sql, runId));
   }
 
   carerKeys(runId: string): number[] {
-    return this.sql<[string], number>('SELECT carer_key FROM run_rows WHERE run_id = ?').pluck().all(runId);
+    return this.column('SELECT carer_key FROM run_rows WHERE run_id = ?', runId);
   }
 
   at({ runId, number }: RowPlace): StoredRow | undefined {
-    return this.#select(AT, { runId, number })[0];
+    return this.#rows.select(AT, { runId, number })[0];
   }
 
   numbered(scope: Scope, number: number): StoredRow | undefined {
-    return this.#select(`${within(scope)} AND ${numberIn(scope)} = @number`, { id: scope.id, number })[0];
+    return this.#rows.select(`${within(scope)} AND ${numberIn(scope)} = @number`, {
+      id: scope.id,
+      number,
+    })[0];
   }
 
   /** The latest try at the row with an ID from `rowIdOf`. */
@@ -281,29 +207,30 @@ export class RowStore extends Queries {
 
   /** In the sheet's order. */
   withOutcome(scope: Scope, outcomes: readonly Outcome[], page = { offset: 0, limit: -1 }): StoredRow[] {
-    return this.#select(
+    return this.#rows.select(
       `${within(scope)} AND outcome IN (SELECT value FROM json_each(@outcomes))
        ORDER BY ${numberIn(scope)} LIMIT @limit OFFSET @offset`,
-      { id: scope.id, outcomes: toJson(outcomes), ...page },
+      { id: scope.id, outcomes: JSON.stringify(outcomes), ...page },
     );
   }
 
   /** What a run has still to send, in the sheet's order. */
   unsent(runId: string): StoredRow[] {
-    return this.#select(`run_id = @runId AND outcome = 'notSent' AND state = 'toSend' ORDER BY number`, {
+    return this.#rows.select(
+      `run_id = ? AND outcome = 'notSent' AND state = 'toSend' ORDER BY number`,
       runId,
-    });
+    );
   }
 
   /** The rows that were written, or may have been, in the order of their writing. */
   writes(scope: Scope): StoredRow[] {
     const where = `${within(scope)} AND (outcome IN ('created', 'updated') OR intent IS NOT NULL) ORDER BY sequence`;
-    return this.#select(where, { id: scope.id });
+    return this.#rows.select(where, { id: scope.id });
   }
 
   /** The same, for one account or all, from a time and up to another. */
   writesBetween(accountId: number | null, from: string, until: string): StoredRow[] {
-    return this.#select(
+    return this.#rows.select(
       `(outcome IN ('created', 'updated') OR intent IS NOT NULL) AND EXISTS (
          SELECT 1 FROM runs WHERE id = run_id AND account_id = coalesce(@accountId, account_id)
            AND coalesce(settled_at, started_at) >= @from AND coalesce(settled_at, started_at) < @until
@@ -314,12 +241,12 @@ export class RowStore extends Queries {
 
   /** Those that were written come in the order of their writing. */
   about(carerKey: number): StoredRow[] {
-    return this.#select('carer_key = @carerKey ORDER BY sequence', { carerKey });
+    return this.#rows.select('carer_key = @carerKey ORDER BY sequence', { carerKey });
   }
 
   /** An account's failed rows that came from an input, in the order in which they were stored. */
   failedIn(accountId: number): StoredRow[] {
-    return this.#select(
+    return this.#rows.select(
       `outcome = 'failed' AND kind = 'input'
        AND first_run_id IN (SELECT id FROM runs WHERE account_id = @accountId) ORDER BY rowid`,
       { accountId },
@@ -328,16 +255,10 @@ export class RowStore extends Queries {
 
   /** A person's failed and held input rows that nothing has dealt with, from runs before a place in the order of events. */
   awaiting(carerKey: number, beforeSequence: number): StoredRow[] {
-    return this.#select(
+    return this.#rows.select(
       `carer_key = @carerKey AND outcome IN ('failed', 'held') AND (${IS_OPEN} OR state = 'ended' AND outcome = 'failed')
        AND intent IS NULL AND kind = 'input' AND (SELECT sequence FROM runs WHERE id = run_id) < @beforeSequence`,
       { carerKey, beforeSequence },
     );
-  }
-
-  #select(where: string, parameters: object): StoredRow[] {
-    return this.sql<[object], Columns>(`SELECT ${COLUMNS} FROM run_rows WHERE ${where}`)
-      .all(parameters)
-      .map(rowOf);
   }
 }

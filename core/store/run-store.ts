@@ -2,12 +2,11 @@ import type { Page } from '../contract/call.ts';
 import type { DeliveryTarget } from '../contract/destinations.ts';
 import type { AccountLists, ByField, Field } from '../contract/fields.ts';
 import type { DateOrder } from '../contract/mapping.ts';
-import type { Delivery, ResultKind, Run, RunOptions, Stop } from '../contract/runs.ts';
+import type { ResultKind, Run, RunOptions, Stop } from '../contract/runs.ts';
 import type { Recipe } from '../input/mapping/recipe.ts';
-import { fromJson, toJson } from './json-columns.ts';
 import type { Scope } from './row-store.ts';
 import { IS_OPEN } from './row-store.ts';
-import { Queries } from './table.ts';
+import { Queries, Table } from './table.ts';
 
 /** How a run was set up. It is fixed at the start, so that a resume goes on in the same way. */
 export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'> {
@@ -81,29 +80,14 @@ export interface RunFilter {
   limit: number;
 }
 
-type JsonKey = 'setup' | 'notes' | 'files' | 'deliveries';
-type Columns = Omit<StoredRun, JsonKey | 'stop'> & Record<JsonKey, string> & { stop: string | null };
-
 /** A stop with no row left to send stopped nothing, unless it also cut the run's result files short. */
 const STATUS = `iif(status = 'stopped' AND stop ->> 'code' NOT IN ('interrupted', 'storage') AND NOT EXISTS (
     SELECT 1 FROM run_rows WHERE run_id = id AND outcome = 'notSent' AND state <> 'resent'
     UNION ALL SELECT 1 FROM run_rows WHERE run_id = id AND outcome = 'failed' AND state = 'toRetry'
   ), 'finished', status)`;
-const COLUMNS = `id, operation, file_name AS fileName, connection_id AS connectionId,
-  connection_name AS connectionName, account_id AS accountId, computer_user AS computerUser, first_run_id AS firstRunId,
-  sequence, undoes, setup, ${STATUS} AS status, stop, ended_by AS endedBy, started_at AS startedAt,
-  ended_at AS endedAt, notes, files, deliveries`;
 
-function runOf(columns: Columns): StoredRun {
-  return {
-    ...columns,
-    setup: JSON.parse(columns.setup),
-    stop: columns.status === 'stopped' ? fromJson(columns.stop) : null,
-    notes: JSON.parse(columns.notes),
-    files: JSON.parse(columns.files),
-    deliveries: JSON.parse(columns.deliveries),
-  };
-}
+/** The status of a run whose rows are still being stored. No list shows such a run. */
+const PREPARING = 'preparing' as Run['status'];
 
 function firstRunsWith(condition: string): string {
   return `id IN (SELECT first_run_id FROM runs WHERE ${condition})`;
@@ -120,25 +104,29 @@ const IS_UNFINISHED = `NOT ${IS_RUNNING}
   AND ${firstRunsWith(`${STATUS} = 'stopped' AND stop ->> 'code' <> 'asked' AND ended_by IS NULL`)}`;
 
 export class RunStore extends Queries {
+  readonly #runs = new Table<StoredRun, { idsAtStart: string[] | null; isAged: boolean }>(
+    this.database,
+    'runs',
+    {
+      json: ['setup', 'stop', 'notes', 'files', 'deliveries', 'idsAtStart'],
+      unread: ['idsAtStart', 'isAged'],
+      readAs: { status: STATUS, stop: `iif(${STATUS} = 'stopped', stop, NULL)` },
+    },
+  );
+
   /** The run stays out of sight until `begin`. An earlier try at storing it is thrown away. */
   prepare(run: NewRun): void {
     this.abandon(run.id);
-    this.sql(
-      `INSERT INTO runs (id, operation, file_name, connection_id, connection_name, account_id,
-           computer_user, first_run_id, sequence, undoes, setup, status, started_at, notes)
-         VALUES (@id, @operation, @fileName, @connectionId, @connectionName, @accountId,
-           @computerUser, @firstRunId, @sequence, @undoes, @setup, 'preparing', @startedAt, @notes)`,
-    ).run({ ...run, setup: toJson(run.setup), notes: toJson(run.notes) });
+    this.#runs.insert({ ...run, status: PREPARING });
   }
 
   /** Removes a run that was never fully stored. */
   abandon(id: string): void {
-    this.sql(`DELETE FROM runs WHERE id = ? AND status = 'preparing'`).run(id);
+    this.#runs.delete({ id, status: PREPARING });
   }
 
-  preparing(): Pick<NewRun, 'id' | 'firstRunId'>[] {
-    const sql = `SELECT id, first_run_id AS firstRunId FROM runs WHERE status = 'preparing'`;
-    return this.sql<[], Pick<NewRun, 'id' | 'firstRunId'>>(sql).all();
+  preparing(): NewRun[] {
+    return this.#runs.all({ status: PREPARING });
   }
 
   /** A trial that has stopped at its limit is over. */
@@ -149,19 +137,17 @@ export class RunStore extends Queries {
     ).run(connectionId, id);
   }
 
+  change(id: string, changes: Partial<StoredRun & { idsAtStart: string[]; isAged: true }>): void {
+    this.#runs.update({ id }, changes);
+  }
+
   end(id: string, stop: Stop | null, endedAt: string | null, files: Run['files']): void {
-    this.sql('UPDATE runs SET status = ?, stop = ?, ended_at = ?, files = ? WHERE id = ?').run(
-      stop ? 'stopped' : 'finished',
-      toJson(stop),
-      endedAt,
-      toJson(files),
-      id,
-    );
+    this.change(id, { status: stop ? 'stopped' : 'finished', stop, endedAt, files });
   }
 
   /** Nothing more of the run can be sent, fixed or decided. */
   endForGood(id: string, endedBy: 'undo' | 'restore'): void {
-    this.sql('UPDATE runs SET ended_by = ? WHERE id = ?').run(endedBy, id);
+    this.change(id, { endedBy });
     this.sql(`UPDATE run_rows SET state = 'ended' WHERE run_id = ? AND ${IS_OPEN}`).run(id);
   }
 
@@ -175,7 +161,7 @@ export class RunStore extends Queries {
 
   /** Its rows go with it. */
   remove(id: string): void {
-    this.sql('DELETE FROM runs WHERE id = ?').run(id);
+    this.#runs.delete({ id });
   }
 
   find(id: string): StoredRun | undefined {
@@ -184,7 +170,7 @@ export class RunStore extends Queries {
 
   /** Its account can turn out to be another's while a run goes, so this is asked each time. */
   accountOf(id: string): number {
-    return this.sql('SELECT account_id FROM runs WHERE id = ?').pluck().get(id) as number;
+    return this.value('SELECT account_id FROM runs WHERE id = ?', id);
   }
 
   /** Oldest first. */
@@ -211,7 +197,8 @@ export class RunStore extends Queries {
   }
 
   /** First runs and undos. Retries are listed too if `eachPart` is asked for. */
-  list({ status, unfinished, eachPart, operation, from, to, offset, limit }: RunFilter): Page<StoredRun> {
+  list(filter: RunFilter): Page<StoredRun> {
+    const { status, unfinished, eachPart, operation, from, to } = filter;
     const matching = [
       eachPart ? 'TRUE' : 'id = first_run_id',
       status && WITH_STATUS[status],
@@ -222,29 +209,18 @@ export class RunStore extends Queries {
     ]
       .filter(Boolean)
       .join(' AND ');
-    const parameters = { operation, from, to, offset, limit };
-    const count = this.sql(`SELECT count(*) FROM runs WHERE status <> 'preparing' AND ${matching}`);
+
+    const order = 'ORDER BY started_at DESC, rowid DESC LIMIT @limit OFFSET @offset';
     return {
-      total: count.pluck().get(parameters) as number,
-      rows: this.#select(
-        `${matching} ORDER BY started_at DESC, rowid DESC LIMIT @limit OFFSET @offset`,
-        parameters,
-      ),
+      total: this.value(`SELECT count(*) FROM runs WHERE status <> 'preparing' AND ${matching}`, filter),
+      rows: this.#select(`${matching} ${order}`, filter),
     };
   }
 
   /** Those that began by then, and may still have bank, NI or PPS values. */
   notYetAged(startedBy: string): string[] {
     const sql = `SELECT id FROM runs WHERE NOT is_aged AND started_at <= ? AND status <> 'preparing'`;
-    return this.sql<[string], string>(sql).pluck().all(startedBy);
-  }
-
-  noteAged(id: string): void {
-    this.sql('UPDATE runs SET is_aged = 1 WHERE id = ?').run(id);
-  }
-
-  saveDeliveries(id: string, deliveries: Delivery[]): void {
-    this.sql('UPDATE runs SET deliveries = ? WHERE id = ?').run(toJson(deliveries), id);
+    return this.column(sql, startedBy);
   }
 
   addNote(id: string, note: string): void {
@@ -256,18 +232,10 @@ export class RunStore extends Queries {
 
   /** OneTouch's IDs of the carers who were there before the run added anyone, if the list could be read. */
   idsAtStart(id: string): string[] | null {
-    return fromJson(this.sql('SELECT ids_at_start FROM runs WHERE id = ?').pluck().get(id) as string | null);
-  }
-
-  saveIdsAtStart(id: string, oneTouchIds: string[]): void {
-    this.sql('UPDATE runs SET ids_at_start = ? WHERE id = ?').run(toJson(oneTouchIds), id);
+    return this.#runs.cell('idsAtStart', id);
   }
 
   #select(where: string, ...parameters: unknown[]): StoredRun[] {
-    return this.sql<unknown[], Columns>(
-      `SELECT ${COLUMNS} FROM runs WHERE runs.status <> 'preparing' AND ${where}`,
-    )
-      .all(...parameters)
-      .map(runOf);
+    return this.#runs.select(`runs.status <> 'preparing' AND ${where}`, ...parameters);
   }
 }

@@ -43,7 +43,7 @@ export abstract class SecretHolders<Stored extends { id: string; inKeychain: boo
 
   async remove(id: string): Promise<void> {
     await this.vault.forget(this.#kind.entryOf(this.stored(id)));
-    this.#table.remove(id);
+    this.#table.delete({ id } as Partial<Stored>);
   }
 
   /** After a restore: describes each secret that is not on this computer, and notes that the keychain lacks it. */

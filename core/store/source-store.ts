@@ -2,7 +2,7 @@ import type { Page } from '../contract/call.ts';
 import type { Connector } from '../contract/connector.ts';
 import type { Extraction, LoggedRequest } from '../contract/sources.ts';
 import type { Sqlite } from '../system/sqlite.ts';
-import { pageOfDetails, Table } from './table.ts';
+import { Table } from './table.ts';
 
 export interface StoredSource {
   id: string;
@@ -19,30 +19,25 @@ export interface ExtractionFilter {
   limit: number;
 }
 
+type ExtractionRow = { id: string; details: Extraction; requests: LoggedRequest[] };
+
 /** Sources and their runs. A source's tables are in a database of its own. */
 export class SourceStore extends Table<StoredSource> {
+  readonly #extractions = new Table<ExtractionRow>(this.database, 'extractions', {
+    json: ['details', 'requests'],
+  });
+
   constructor(database: Sqlite) {
-    super(database, 'sources', { id: 'plain', connector: 'json', inKeychain: 'boolean' });
+    super(database, 'sources', { json: ['connector'], boolean: ['inKeychain'] });
   }
 
-  saveExtraction(extraction: Extraction, requests: LoggedRequest[]): void {
-    const { id, sourceId, status, startedAt } = extraction;
-    this.sql(`INSERT INTO extractions VALUES (?, ?, ?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET status = excluded.status, details = excluded.details, requests = excluded.requests`).run(
-      id,
-      sourceId,
-      status,
-      startedAt,
-      JSON.stringify(extraction),
-      JSON.stringify(requests),
-    );
+  saveExtraction(details: Extraction, requests: LoggedRequest[]): void {
+    this.#extractions.save({ ...details, details, requests });
   }
 
   extraction(id: string): { extraction: Extraction; requests: LoggedRequest[] } | undefined {
-    const found = this.sql<[string], { details: string; requests: string }>(
-      'SELECT * FROM extractions WHERE id = ?',
-    ).get(id);
-    return found && { extraction: JSON.parse(found.details), requests: JSON.parse(found.requests) };
+    const [found] = this.#extractions.all({ id });
+    return found && { extraction: found.details, requests: found.requests };
   }
 
   extractions(filter: ExtractionFilter): Page<Extraction> {
@@ -50,6 +45,6 @@ export class SourceStore extends Table<StoredSource> {
       AND (@from IS NULL OR started_at >= @from) AND (@to IS NULL OR started_at <= @to)`;
     const { sourceId = null, status = null, from = null, to = null, offset, limit } = filter;
     const parameters = { sourceId, status, from, to, offset, limit };
-    return pageOfDetails(this.database, matching, parameters);
+    return this.pageOfDetails(matching, parameters);
   }
 }

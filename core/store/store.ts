@@ -1,12 +1,12 @@
+import type { ChannelWay } from '../contract/channels.ts';
+import type { ConnectionSettings } from '../contract/connections.ts';
+import type { ImportSummary } from '../contract/imports.ts';
 import type { DataKey } from '../system/data-key.ts';
 import { AccountStore } from './account-store.ts';
 import { AttemptStore } from './attempt-store.ts';
-import { channelStore } from './channel-store.ts';
-import { connectionStore } from './connection-store.ts';
 import { DecisionStore } from './decision-store.ts';
 import { DestinationStore } from './destination-store.ts';
 import { openHistory } from './history-file.ts';
-import { ImportStore } from './import-store.ts';
 import { JobStore } from './job-store.ts';
 import { LayoutStore } from './layout-store.ts';
 import { LinkStore } from './link-store.ts';
@@ -16,6 +16,10 @@ import { RowStore } from './row-store.ts';
 import { RunStore } from './run-store.ts';
 import { SettingsStore } from './settings-store.ts';
 import { SourceStore } from './source-store.ts';
+import { Table } from './table.ts';
+
+export type StoredConnection = { id: string; settings: ConnectionSettings; inKeychain: boolean };
+export type StoredChannel = { id: string; name: string; way: ChannelWay; inKeychain: boolean };
 
 export type Store = ReturnType<typeof openStore>;
 
@@ -28,9 +32,13 @@ export function openStore(home: string, key: DataKey | null = null) {
     /** What the person must be told about the state in which the file was found. */
     notices,
     settings: new SettingsStore(database),
-    connections: connectionStore(database),
+    connections: new Table<StoredConnection>(database, 'connections', {
+      json: ['settings'],
+      boolean: ['inKeychain'],
+    }),
     destinations: new DestinationStore(database),
-    imports: new ImportStore(database),
+    /** The index of unfinished imports. */
+    imports: new Table<ImportSummary>(database, 'imports'),
     layouts: new LayoutStore(database),
     matches: new MatchStore(database),
     accounts: new AccountStore(database),
@@ -40,7 +48,7 @@ export function openStore(home: string, key: DataKey | null = null) {
     sources: new SourceStore(database),
     jobs: new JobStore(database),
     attempts: new AttemptStore(database),
-    channels: channelStore(database),
+    channels: new Table<StoredChannel>(database, 'channels', { json: ['way'], boolean: ['inKeychain'] }),
     runs: new RunStore(database),
     rows: new RowStore(database),
 

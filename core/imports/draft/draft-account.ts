@@ -68,23 +68,11 @@ export type DraftAccount = ReturnType<typeof draftAccount>;
 
 /** Whether rows that were checked under one account need only be planned again under the other. */
 export function checksAlike(one: DraftAccount, other: DraftAccount): boolean {
-  const basis = ({
-    key,
-    lists,
-    matches,
-    corrections,
-    forms,
-    wasMonthFirst,
-    retry,
-    links,
-    matcher,
-  }: DraftAccount) => [
-    { key, lists, matches, forms, wasMonthFirst, links },
+  const basis = ({ corrections, retry, matcher, ...account }: DraftAccount) => [
+    [account.key, account.lists, account.matches, account.forms, account.wasMonthFirst, account.links],
     corrections.basis,
     [...(retry?.resent.keys() ?? [])],
-    matcher?.people
-      .everyone()
-      .map((carer) => [carer.key, matcher.whereIs(carer), valuesOf(carer, likelyValue)]),
+    matcher?.people.everyone().map((one) => [one.key, matcher.whereIs(one), valuesOf(one, likelyValue)]),
   ];
   return isDeepStrictEqual(basis(one), basis(other));
 }

@@ -2,7 +2,8 @@ import type { Import, ImportChoices } from '../../contract/imports.ts';
 import { refuse } from '../../contract/result.ts';
 import type { Layout } from '../../input/mapping/layouts.ts';
 import type { Sheet, SheetRow, Workbook } from '../../input/sheets/table.ts';
-import { type DatabaseFile, openDatabase, type Sqlite, scrub } from '../../system/sqlite.ts';
+import { Queries } from '../../store/table.ts';
+import { type DatabaseFile, openDatabase, scrub } from '../../system/sqlite.ts';
 import type { DraftFiles } from './draft-files.ts';
 import type { Mark, RowPlace } from './marks.ts';
 
@@ -70,24 +71,22 @@ type Outline = Omit<Workbook, 'sheets'> & { sheets: Omit<Sheet, 'rows'>[] };
  * An unfinished import on disk. It has a file to itself, so that storing a big sheet never holds up a run's
  * history, and so that deleting the file leaves nothing of the columns that were not mapped.
  */
-export class DraftStore {
-  readonly #database: Sqlite;
-
+export class DraftStore extends Queries {
   constructor(file: DatabaseFile) {
     // Through a write-ahead log, a big sheet would be encrypted and written twice.
-    this.#database = openDatabase(file, MIGRATIONS, { journal: 'TRUNCATE' });
+    super(openDatabase(file, MIGRATIONS, { journal: 'TRUNCATE' }));
   }
 
   /** Choices name sheets, so they are saved together. */
   saveFiles({ texts, ...workbook }: DraftFiles, choices: Choices): void {
     const sheets = workbook.sheets.map(({ rows: _, ...outline }) => outline);
-    const insert = this.#database.prepare('INSERT INTO row_blocks VALUES (?, ?)');
-    this.#database.transaction(() => {
+    const insert = this.sql('INSERT INTO row_blocks VALUES (?, ?)');
+    this.database.transaction(() => {
       this.#save('outline', { ...workbook, sheets } satisfies Outline);
       this.saveChoices(choices);
-      this.#database.exec('DELETE FROM row_blocks; DELETE FROM texts');
+      this.database.exec('DELETE FROM row_blocks; DELETE FROM texts');
       for (const { fileName = null, bytes } of texts)
-        this.#database.prepare('INSERT INTO texts VALUES (?, ?)').run(fileName, bytes);
+        this.sql('INSERT INTO texts VALUES (?, ?)').run(fileName, bytes);
       workbook.sheets.forEach(({ rows }, sheet) => {
         for (let start = 0; start < rows.length; start += ROWS_PER_BLOCK) {
           insert.run(sheet, JSON.stringify(rows.slice(start, start + ROWS_PER_BLOCK)));
@@ -98,22 +97,17 @@ export class DraftStore {
 
   files(): DraftFiles {
     const workbook = this.#load<Outline>('outline');
-    const blocks = this.#database.prepare<[number], string>(
-      'SELECT rows FROM row_blocks WHERE sheet = ? ORDER BY rowid',
-    );
+    const blocksOf = (sheet: number) =>
+      this.column<string>('SELECT rows FROM row_blocks WHERE sheet = ? ORDER BY rowid', sheet);
     const sheets = workbook.sheets.map((outline, sheet) => ({
       ...outline,
-      rows: blocks
-        .pluck()
-        .all(sheet)
-        .flatMap((block): SheetRow[] => JSON.parse(block)),
+      rows: blocksOf(sheet).flatMap((block): SheetRow[] => JSON.parse(block)),
     }));
-    const texts = this.#database
-      .prepare<[], { fileName: string | null; bytes: Buffer }>(
-        'SELECT file_name AS fileName, bytes FROM texts',
-      )
+    const texts = this.sql<[], { name: string | null; bytes: Buffer }>(
+      'SELECT file_name AS name, bytes FROM texts',
+    )
       .all()
-      .map(({ fileName, bytes }) => ({ fileName: fileName ?? undefined, bytes }));
+      .map(({ name, bytes }) => ({ fileName: name ?? undefined, bytes }));
     return { ...workbook, sheets, texts };
   }
 
@@ -126,9 +120,9 @@ export class DraftStore {
   }
 
   saveMarks(marks: (Mark & RowPlace)[]): void {
-    const set = this.#database.prepare('INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)');
-    const clear = this.#database.prepare('DELETE FROM marks WHERE sheet = ? AND row = ? AND key = ?');
-    this.#database.transaction(() => {
+    const set = this.sql('INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)');
+    const clear = this.sql('DELETE FROM marks WHERE sheet = ? AND row = ? AND key = ?');
+    this.database.transaction(() => {
       for (const { sheet, row, key, value } of marks) {
         if (value === null) clear.run(sheet, row, key);
         else set.run(sheet, row, key, value);
@@ -137,27 +131,22 @@ export class DraftStore {
   }
 
   marks(sheet: string): Mark[] {
-    return this.#database
-      .prepare<[string], Mark>('SELECT row, key, value FROM marks WHERE sheet = ?')
-      .all(sheet);
+    return this.sql<[string], Mark>('SELECT row, key, value FROM marks WHERE sheet = ?').all(sheet);
   }
 
   /** Removes every mark of these rows, and all trace of what has been removed. */
   eraseRows(rows: RowPlace[]): void {
-    const erase = this.#database.prepare('DELETE FROM marks WHERE sheet = @sheet AND row = @row');
+    const erase = this.sql('DELETE FROM marks WHERE sheet = @sheet AND row = @row');
     for (const row of rows) erase.run(row);
-    scrub(this.#database);
+    scrub(this.database);
   }
 
   #save(name: string, value: object): void {
-    this.#database.prepare('INSERT OR REPLACE INTO facts VALUES (?, ?)').run(name, JSON.stringify(value));
+    this.sql('INSERT OR REPLACE INTO facts VALUES (?, ?)').run(name, JSON.stringify(value));
   }
 
   #load<T>(name: string): T {
-    const json = this.#database
-      .prepare<[string], string>('SELECT value FROM facts WHERE name = ?')
-      .pluck()
-      .get(name);
+    const [json] = this.column<string>('SELECT value FROM facts WHERE name = ?', name);
     return JSON.parse(
       json ?? refuse('notFound', 'This import’s rows are missing. Discard it and open the file again.'),
     );

@@ -181,9 +181,8 @@ export class Draft {
     const before = this.#account;
     const keepsMatches = reading === before.reading && isDeepStrictEqual(stored.links, before.links);
     this.#account = draftAccount(stored, reading, keepsMatches ? before.shownMatches : undefined);
-    if (!keepsMatches) this.#checked = null;
     if (this.#account.wasMonthFirst !== before.wasMonthFirst) this.#input = null;
-    if (!checksAlike(this.#account, before)) this.#checked = null;
+    if (!keepsMatches || !checksAlike(this.#account, before)) this.#checked = null;
     this.#adopt(this.#choices);
   }
 
@@ -210,14 +209,8 @@ export class Draft {
       source instanceof SheetRows
         ? source.input(choices, account.wasMonthFirst)
         : rejectedInput(source, choices);
-    return {
-      sheet: this.#sheet,
-      input: this.#input,
-      choices,
-      marks: this.#marks,
-      account,
-      retry: this.#retry,
-    };
+    const [sheet, marks, retry] = [this.#sheet, this.#marks, this.#retry];
+    return { sheet, input: this.#input, choices, marks, account, retry };
   }
 
   #reread(files: DraftFiles, given: Partial<ImportChoices>, layouts: Layout[]): void {
@@ -236,10 +229,8 @@ export class Draft {
       finder && !wanted.mapping.some(({ field, finds }) => finds || field === 'external_id');
     const choices = needsFinder ? { ...wanted, mapping: withFinder(wanted.mapping, finder) } : wanted;
     if (choices !== before) this.#store?.saveChoices(choices);
-    if (
-      source !== this.#source ||
-      CHECKED_CHOICES.some((name) => !isDeepStrictEqual(before[name], choices[name]))
-    ) {
+    const isAlike = CHECKED_CHOICES.every((name) => isDeepStrictEqual(before[name], choices[name]));
+    if (source !== this.#source || !isAlike) {
       this.#input = null;
       this.#checked = null;
     }

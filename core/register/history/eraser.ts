@@ -15,6 +15,7 @@ import type { Store } from '../../store/store.ts';
 import { inputOf, isWritten, type StoredRow, textOf } from '../../store/stored-row.ts';
 import { scrub } from '../../system/sqlite.ts';
 import { type Carer, detailsIn, detailsOf, identityOf, idsOf, isOnlyInRows } from '../people/carer.ts';
+import { isLikely } from '../people/matching/evidence.ts';
 import type { Link } from '../people/people.ts';
 import { People } from '../people/people.ts';
 import { historyCarer } from './carer-changes.ts';
@@ -63,7 +64,7 @@ export async function eraseRun(
   forgetCarers: boolean,
 ): Promise<Erasure> {
   const { runs, rows, register, attempts } = services.store;
-  const erased = withRetriesAndUndos(services, services.writer.stored(id).firstRunId);
+  const erased = withRetriesAndUndos(runs, services.writer.stored(id).firstRunId);
   refuseWhileSending(services);
   await services.imports.discardFixesOf(erased.map((run) => run.id));
   const keys = erased.flatMap((run) => rows.carerKeys(run.id));
@@ -72,7 +73,7 @@ export async function eraseRun(
       runs.remove(run.id);
       attempts.forgetRun(run.id);
     }
-    if (forgetCarers) for (const carer of register.withoutRows(keys)) forget(services, carer, []);
+    if (forgetCarers) for (const carer of register.withoutRows(keys)) forget(services.store, carer, []);
     register.prune();
   });
   const kept = [...new Set(keys)].filter((key) => register.find(key)).length;
@@ -80,33 +81,28 @@ export async function eraseRun(
     `Muster still remembers ${counted(kept, 'carer')} from this run, with what it last sent them, ` +
     'so that the next import is right. Each can be erased from their page in Carers.';
   const copies = erased.flatMap((run) => copiesOf(run, ['failed', 'written']));
-  return {
-    elsewhere: [...new Set([...copies, ...elsewhere, ...(kept > 0 ? [remembered] : [])])],
-    alsoIn: [],
-  };
+  if (kept > 0) elsewhere.push(remembered);
+  return { elsewhere: [...new Set([...copies, ...elsewhere])], alsoIn: [] };
 }
 
 export async function eraseCarer(services: EraserServices, carer: StoredCarer): Promise<Erasure> {
   const { runs, rows, register, accounts } = services.store;
   refuseWhileSending(services);
-  const { strays, doubtful } = straysOf(services, carer);
+  const { strays, doubtful } = straysOf(services.store, carer);
   const theirs = [carer, ...strays].flatMap(({ key }) => rows.about(key));
-  const alsoIn = inOtherAccounts(services, carer);
-  await services.imports.erase(describe(services, carer, strays, theirs));
+  const alsoIn = inOtherAccounts(services.store, carer);
+  await services.imports.erase(describe(services.store, carer, strays, theirs));
   if (carer.oneTouchId && accounts.get(carer.accountId)?.address === PRACTICE_ADDRESS)
     await services.practice.removeCarer(carer.oneTouchId);
 
   const elsewhere = erase(services, () => {
     for (const { key } of strays) register.remove(key);
-    forget(services, carer, theirs);
+    forget(services.store, carer, theirs);
   });
   const copies = theirs.flatMap((row) => {
     // A row that is waiting to be tried again was among the failed when its files were written.
-    const kinds: ResultKind[] = isWritten(row)
-      ? ['written']
-      : row.exchange || row.outcome === 'failed'
-        ? ['failed']
-        : [];
+    const hasFailed = row.exchange || row.outcome === 'failed';
+    const kinds: ResultKind[] = isWritten(row) ? ['written'] : hasFailed ? ['failed'] : [];
     return runs.partsOf({ id: row.firstRunId, withRetries: true }).flatMap((run) => copiesOf(run, kinds));
   });
   // A look-alike may be somebody else, so only a person can say that it should go.
@@ -127,11 +123,7 @@ export async function eraseCarer(services: EraserServices, carer: StoredCarer): 
 }
 
 /** People who are known only from rows that reached nobody, and who are more probably this carer than any other. */
-function straysOf(
-  services: EraserServices,
-  carer: StoredCarer,
-): Record<'strays' | 'doubtful', StoredCarer[]> {
-  const { register, rows, links, decisions } = services.store;
+function straysOf({ register, rows, links, decisions }: Store, carer: StoredCarer) {
   const everyone = register.of(carer.accountId);
   const isStray = (one: Carer) => one.key !== carer.key && isOnlyInRows(one);
   const people = new People(
@@ -152,25 +144,25 @@ function straysOf(
 }
 
 /** A sheet is often tried on the practice account before it is sent to the real one. */
-function inOtherAccounts(services: EraserServices, carer: StoredCarer): Erasure['alsoIn'] {
-  const { accounts, register } = services.store;
+function inOtherAccounts(store: Store, carer: StoredCarer): Erasure['alsoIn'] {
+  const { accounts, register } = store;
   return accounts.withCarers().flatMap(({ id }) => {
     const people = new People(id === carer.accountId ? [] : register.of(id));
     return people
       .lookalikes(detailsOf(carer))
-      .map(({ person }) => historyCarer(register.get(person.key), services.store));
+      .filter(({ evidence }) => isLikely(evidence))
+      .map(({ person }) => historyCarer(register.get(person.key), store));
   });
 }
 
 /** An undo holds the same details as the run that it undid. */
-function withRetriesAndUndos(services: EraserServices, firstRunId: string): StoredRun[] {
-  const { runs } = services.store;
-  const undos = runs.undosOf(firstRunId).flatMap((undo) => withRetriesAndUndos(services, undo.firstRunId));
+function withRetriesAndUndos(runs: Store['runs'], firstRunId: string): StoredRun[] {
+  const undos = runs.undosOf(firstRunId).flatMap((undo) => withRetriesAndUndos(runs, undo.firstRunId));
   return [...runs.partsOf({ id: firstRunId, withRetries: true }), ...undos];
 }
 
 function describe(
-  services: EraserServices,
+  { register, links }: Store,
   carer: StoredCarer,
   strays: StoredCarer[],
   rows: StoredRow[],
@@ -188,10 +180,8 @@ function describe(
   return {
     carer,
     accountId: carer.accountId,
-    register: services.store.register
-      .of(carer.accountId)
-      .filter(({ key }) => !strays.some((stray) => stray.key === key)),
-    links: services.store.links.of(carer.accountId),
+    register: register.of(carer.accountId).filter(({ key }) => !strays.some((stray) => stray.key === key)),
+    links: links.of(carer.accountId),
     staffId: (carer.oneTouchId && identity.external_id) || '',
     names: names.map(({ firstname = '', lastname = '' }) => [firstname, lastname]),
     details: details.flatMap((detail) => detail || []),
@@ -199,12 +189,9 @@ function describe(
   };
 }
 
-function forget(services: EraserServices, carer: StoredCarer, theirs: StoredRow[]): void {
-  const { register, rows, decisions } = services.store;
+function forget({ register, rows, decisions, links }: Store, carer: StoredCarer, theirs: StoredRow[]): void {
   const { key, accountId } = carer;
-  const linked = services.store.links
-    .of(accountId)
-    .flatMap((link) => (link.carerKey === key ? link.staffId : []));
+  const linked = links.of(accountId).flatMap((link) => (link.carerKey === key ? link.staffId : []));
   register.remove(key);
   rows.eraseQuotes(carer);
   for (const { externalId, holds } of theirs) decisions.save(accountId, externalId, holds, null);

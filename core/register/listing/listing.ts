@@ -17,7 +17,8 @@ import {
 } from '../../contract/fields.ts';
 import { readableDate } from '../../contract/shown-text.ts';
 import { areToldApart } from '../../plan/decisions.ts';
-import { asPresent, type Carer, identityOf, idsOf } from '../people/carer.ts';
+import { groupBy, tally } from '../../system/collections.ts';
+import { asPresent, identityOf, idsOf } from '../people/carer.ts';
 import { duplicateConcerns, ownConcerns } from '../people/concerns.ts';
 import { asValue, externalIdOf, isArchived, readableTexts } from '../people/shown-carer.ts';
 import type { Viewpoint } from '../people/sightings.ts';
@@ -60,30 +61,20 @@ export class Listing {
   /** Scrolling asks for page after page of one filter. */
   #last: { key: string; entries: Entry[] } | undefined;
 
-  constructor(
-    { carers, links, decisions }: Omit<Remembered, 'matches'>,
-    view: Viewpoint,
-    lists: AccountLists,
-  ) {
-    const linkedIds = new Map<number, string[]>();
-    for (const { carerKey, staffId } of links)
-      linkedIds.set(carerKey, [...(linkedIds.get(carerKey) ?? []), staffId]);
-    const isThere = (carer: Carer) => whereabouts(carer, view) !== 'gone';
+  constructor(remembered: Omit<Remembered, 'matches'>, view: Viewpoint, lists: AccountLists) {
+    const { carers, links, decisions } = remembered;
+    const linksTo = groupBy(links, ({ carerKey }) => carerKey);
+
     this.lists = lists;
     this.entries = carers.map(asPresent).map((carer): Entry => {
       const { record, believed, fields } = carer;
-      const texts = {
-        ...identityOf(record),
-        ...readableTexts(believed, TEMPLATE_FIELDS, lists),
-      };
+      const texts = { ...identityOf(record), ...readableTexts(believed, TEMPLATE_FIELDS, lists) };
       for (const field of SENSITIVE_FIELDS)
         if (texts[field] && !asValue(believed[field] ?? { text: texts[field] })) delete texts[field];
-      const standing = !isThere(record)
-        ? 'elsewhere'
-        : isArchived(believed.status, lists)
-          ? 'archived'
-          : 'current';
-      const otherIds = (linkedIds.get(record.key) ?? []).filter((staffId) => staffId !== texts.external_id);
+      const ifThere = isArchived(believed.status, lists) ? 'archived' : 'current';
+      const standing = whereabouts(record, view) === 'gone' ? 'elsewhere' : ifThere;
+      const linkedIds = linksTo.get(record.key)?.map(({ staffId }) => staffId) ?? [];
+      const otherIds = linkedIds.filter((staffId) => staffId !== texts.external_id);
       const linkedId = externalIdOf(carer) === '' ? otherIds[0] : undefined;
       const open = fieldEntries(texts).flatMap(([field, text]) =>
         FIELDS[field].sensitive || !text ? [] : readableDate(text),
@@ -120,20 +111,13 @@ export class Listing {
     for (const { texts } of this.entries)
       for (const [field, text] of fieldEntries(texts))
         if (text) longest[field] = Math.max(longest[field] ?? 0, readableDate(text).length);
-    const groupsOf = (field: Field) => {
-      const tally = new Map<string, number>();
-      for (const {
-        texts: { [field]: text },
-      } of there)
-        if (text !== undefined) tally.set(text, (tally.get(text) ?? 0) + 1);
-      return [...tally].map(([text, carers]) => ({ text, carers })).sort((a, b) => inOrder(a.text, b.text));
-    };
-    const counts = CARER_VIEWS.map((view) => [
-      view,
-      this.entries.filter((entry) => isIn(entry, view)).length,
-    ]);
+    const groupsOf = (field: Field) =>
+      [...tally(there.flatMap(({ texts }) => texts[field] ?? []))]
+        .map(([text, carers]) => ({ text, carers }))
+        .sort((a, b) => inOrder(a.text, b.text));
+    const countOf = (view: CarerView) => this.entries.filter((entry) => isIn(entry, view)).length;
     return {
-      counts: Object.fromEntries(counts),
+      counts: Object.fromEntries(CARER_VIEWS.map((view) => [view, countOf(view)])) as Directory['counts'],
       notInFull: there.filter(({ lookedUpAt, texts }) => !lookedUpAt && texts.external_id).length,
       longest,
       groups: Object.fromEntries(GROUPING_FIELDS.map((field) => [field, groupsOf(field)])),

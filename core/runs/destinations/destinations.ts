@@ -75,7 +75,8 @@ export class Destinations extends SecretHolders<StoredDestination, Destination> 
     const hostKey = before && isSameSftpServer(before.place, place) ? before.hostKey : null;
     const secretInput = { secret: credentials ? JSON.stringify(credentials) : undefined, remember };
     const saved = await this.keep(before, { name, place, hostKey }, secretInput);
-    if (before && whereIs(before.place) !== whereIs(place)) this.#store.forgetFiles(saved.id);
+    if (before && whereIs(before.place) !== whereIs(place))
+      this.#store.files.delete({ destinationId: saved.id });
     return saved;
   }
 

@@ -93,7 +93,7 @@ export class Deliveries {
 
   /** The names that result files have been given, so that no job takes one for its input. */
   namesUsed(): Set<string> {
-    return new Set(this.#store.destinations.files({}).map(({ path }) => posix.basename(path)));
+    return new Set(this.#store.destinations.files.all().map(({ path }) => posix.basename(path)));
   }
 
   /** Tries each delivery that has not succeeded. One's failure does not hold up the other. */
@@ -111,9 +111,9 @@ export class Deliveries {
         (path): Delivery[] => (path ? [{ ...delivery, path, problem: null }] : []),
         (error) => [{ ...delivery, problem: problemOf(error).message }],
       );
-    this.#store.runs.saveDeliveries(run.id, deliveries);
+    this.#store.runs.change(run.id, { deliveries });
     const tried = await Promise.all(deliveries.map((one) => (one.problem ? attempt(one) : [one])));
-    this.#store.runs.saveDeliveries(run.id, tried.flat());
+    this.#store.runs.change(run.id, { deliveries: tried.flat() });
   }
 
   /** Tries again whatever a run and its retries have still to deliver. It leaves a `newer` run's paths to that, even those that it had no use for. */
@@ -146,7 +146,10 @@ export class Deliveries {
     const mayReplace = (earlier: DeliveredFile) =>
       earlier.sequence <= sequence && (!jobId || (earlier.jobId ?? jobId) === jobId);
     const places = [...(isTaken ? [] : [path]), path.replace(/(\.csv)?$/i, ` ${id}.csv`)]
-      .map((one) => ({ path: one, earlier: this.#store.destinations.files({ destinationId, path: one })[0] }))
+      .map((one) => ({
+        path: one,
+        earlier: this.#store.destinations.files.all({ destinationId, path: one })[0],
+      }))
       .filter(({ earlier }) => (!earlier || mayReplace(earlier)) && (!onlyReplaces || earlier?.hasRows));
     if (places.length === 0 && onlyReplaces) return null;
 
@@ -169,7 +172,7 @@ export class Deliveries {
       return onlyReplaces ? null : Promise.reject(new InTheWay());
     };
     const reached = await this.#destinations.use(destinationId, bytes.length, signal, put);
-    if (reached) this.#store.destinations.saveFile({ ...file, path: reached });
+    if (reached) this.#store.destinations.files.save({ ...file, path: reached });
     return reached;
   }
 }
