@@ -141,7 +141,7 @@ describe('what is remembered', () => {
 });
 
 describe('rejected rows', () => {
-  it('keep OneTouch’s message on the cell until it is edited, and are sent as a part of its story', async () => {
+  it('keep OneTouch’s message on the cell until it is edited, and are sent as a retry of their run', async () => {
     const { call, importRows, send, oneTouch } = await startTestEngine();
     const run = await importRows([madeUpCarer(1), madeUpCarer(2, { primary_email: 'no-at-sign' })], {
       maxErrors: -1,

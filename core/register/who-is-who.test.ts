@@ -190,13 +190,13 @@ test('an empty list lets no held row through, until a person says that it is rig
 });
 
 test('a held row and a failed one are closed when later runs add their people', async () => {
-  const { oneTouch, importRows, story } = await startTestEngine();
+  const { oneTouch, importRows, withRetries } = await startTestEngine();
   oneTouch.has([bram]);
   const [held, faulty] = [{ ...bram, external_id: 'N9' }, madeUpCarer(2, { dob: 'soon' })];
   const run = await importRows([held, faulty], upsert);
   expect(run.counts).toMatchObject({ held: 1, failed: 1 });
   await importRows([held, madeUpCarer(2, { dob: '1990-01-02' })], { ...upsert, sendHeld: true });
-  const closed = await story(run);
+  const closed = await withRetries(run);
   expect([closed.counts.held, stillFailed(closed), closed.canCarryOn]).toEqual([0, 0, false]);
 });
 

@@ -39,7 +39,7 @@ test('a corrected file neither adds a leaver nor brings one back', async () => {
 test.each(['create', 'update'])(
   'a row in doubt (%s) does not overwrite the correction that was sent meanwhile',
   async (kind) => {
-    const { oneTouch, correctFailedFile, importRows, resume, story } = await startTestEngine();
+    const { oneTouch, correctFailedFile, importRows, resume, withRetries } = await startTestEngine();
     if (kind === 'update') oneTouch.has([madeUpCarer(1, { town: 'Oldton' })]);
     let [isUp, isDown] = [false, false];
     oneTouch.on('any', (turn) => {
@@ -51,7 +51,7 @@ test.each(['create', 'update'])(
     await importRows(await correctFailedFile(run, [{ town: 'Righton' }]), UPSERT);
     await resume(run);
     expect(oneTouch.valuesOf('T001').town).toBe('Righton');
-    expect((await story(run)).counts).toMatchObject({ held: 1, failed: 0 });
+    expect((await withRetries(run)).counts).toMatchObject({ held: 1, failed: 0 });
   },
 );
 

@@ -25,9 +25,12 @@ async function threeRejected(options = {}) {
 
 describe('counts stay true', () => {
   test('when one of three rows is fixed', async () => {
-    const { run, fix, story, call, fileOf, rowsOf } = await threeRejected({ failedFile: 'folder' });
+    const { run, fix, withRetries, call, fileOf, rowsOf } = await threeRejected({ failedFile: 'folder' });
     expect((await fix(run, [email(4)])).counts).toMatchObject({ updated: 1, failed: 0 });
-    expect(await story(run)).toMatchObject({ counts: { updated: 2, failed: 2 }, failures: { toFix: 2 } });
+    expect(await withRetries(run)).toMatchObject({
+      counts: { updated: 2, failed: 2 },
+      failures: { toFix: 2 },
+    });
     expect((await rowsOf(run)).map(({ outcome }) => outcome)).toEqual([
       'updated',
       'failed',
@@ -40,37 +43,43 @@ describe('counts stay true', () => {
   });
 
   test('when the failed file is corrected and imported, a little more each time', async () => {
-    const { run, importRows, correctFailedFile, story, call, rowsOf } = await threeRejected();
+    const { run, importRows, correctFailedFile, withRetries, call, rowsOf } = await threeRejected();
     const [first, second] = [{ primary_email: 'a@example.org' }, { primary_email: 'b@example.org' }];
     const files = [await correctFailedFile(run, [first]), await correctFailedFile(run, [first, second])];
     const part = await importRows(files[0], upsert);
     expect(part).toMatchObject({ fixes: run.id, counts: { updated: 1, failed: 2 } });
     expect((await rowsOf(part)).map(({ row }) => row)).toEqual([2, 3, 4]);
-    expect(await story(run)).toMatchObject({ counts: { updated: 2, failed: 2 }, failures: { toFix: 2 } });
+    expect(await withRetries(run)).toMatchObject({
+      counts: { updated: 2, failed: 2 },
+      failures: { toFix: 2 },
+    });
 
     await importRows(files[1], upsert);
-    expect(await story(run)).toMatchObject({ counts: { updated: 3, failed: 1 }, failures: { toFix: 1 } });
+    expect(await withRetries(run)).toMatchObject({
+      counts: { updated: 3, failed: 1 },
+      failures: { toFix: 1 },
+    });
     expect((await call('runs.list', { offset: 0, limit: 10 })).total).toBe(1);
   });
 
   test('when a row is left out, and brought back', async () => {
-    const { run, call, story, restart, fileOf } = await threeRejected();
+    const { run, call, withRetries, restart, fileOf } = await threeRejected();
     const { id } = await call('imports.openRejected', { runId: run.id });
     await call('imports.leaveOut', { id, rows: [3, 4, 5], leftOut: true });
-    expect((await story(run)).failures).toMatchObject({ toFix: 0, leftOut: 3 });
+    expect((await withRetries(run)).failures).toMatchObject({ toFix: 0, leftOut: 3 });
     expect([await call('imports.list', {}), await fileOf('failed')]).toEqual([[], 0]);
     await restart();
     await call('imports.leaveOut', { id, rows: [3], leftOut: false });
-    expect((await story(run)).failures).toMatchObject({ toFix: 1, leftOut: 2 });
+    expect((await withRetries(run)).failures).toMatchObject({ toFix: 1, leftOut: 2 });
   });
 
   test('when next week’s file puts the rows right', async () => {
-    const { run, sheet, importRows, story } = await threeRejected();
+    const { run, sheet, importRows, withRetries } = await threeRejected();
     await importRows(
       sheet.slice(0, 3).map((carer) => ({ ...carer, primary_email: '' })),
       upsert,
     );
-    expect((await story(run)).failures).toMatchObject({ toFix: 1, putRight: 2 });
+    expect((await withRetries(run)).failures).toMatchObject({ toFix: 1, putRight: 2 });
   });
 });
 
@@ -106,13 +115,13 @@ test('a row that met an outage waits to go again, though another sheet writes to
   expect(oneTouch.valuesOf('T001').bank_account_number).toBe('11111111');
 });
 
-test('carrying a story on sends what is left of each of its parts', async () => {
-  const { oneTouch, call, importRows, fix, story, resume } = await startTestEngine();
+test('carrying a run on sends what is left of each of its parts', async () => {
+  const { oneTouch, call, importRows, fix, withRetries, resume } = await startTestEngine();
   const run = await importRows([madeUpCarer(1, { lastname: '' }), madeUpCarer(2)]);
   oneTouch.on('create', drop);
   await fix(run, [{ row: 2, field: 'lastname', text: 'Mended' }]);
   oneTouch.mend();
-  expect(await story(run)).toMatchObject({ status: 'stopped', counts: { notSent: 2, failed: 0 } });
+  expect(await withRetries(run)).toMatchObject({ status: 'stopped', counts: { notSent: 2, failed: 0 } });
   expect((await call('runs.list', UNFINISHED)).rows).toMatchObject([{ id: run.id }]);
   expect(await resume(run)).toMatchObject({ status: 'finished', counts: { created: 2 } });
 });
@@ -150,33 +159,33 @@ describe('undo', () => {
   const before = madeUpCarers(4).map(({ phone_mobile }) => phone_mobile);
 
   test('takes back a run’s fixes with it, whether made on screen or in the failed file', async () => {
-    const { run, fix, importRows, correctFailedFile, undo, story, mobiles } = await threeRejected();
+    const { run, fix, importRows, correctFailedFile, undo, withRetries, mobiles } = await threeRejected();
     await fix(run, [email(3)]);
     await importRows(await correctFailedFile(run, [{ primary_email: '' }, { primary_email: '' }]), upsert);
     expect(mobiles()).toEqual(Array(4).fill(NEW_MOBILE));
     await undo(run);
     expect(mobiles()).toEqual(before);
     // The email that was added cannot be emptied again.
-    expect((await story(run)).undoing).toMatchObject({ state: 'partly', restored: 4, leftAlone: 1 });
+    expect((await withRetries(run)).undoing).toMatchObject({ state: 'partly', restored: 4, leftAlone: 1 });
   });
 
   test('of a later part alone leaves the rest, and says so', async () => {
-    const { run, fix, undo, story, mobiles } = await threeRejected();
+    const { run, fix, undo, withRetries, mobiles } = await threeRejected();
     await undo(await fix(run, [{ ...email(3), text: '' }]));
     expect(mobiles()).toEqual([NEW_MOBILE, ...before.slice(1)]);
-    expect((await story(run)).undoing).toMatchObject({ state: 'partly', restored: 1, outstanding: 1 });
+    expect((await withRetries(run)).undoing).toMatchObject({ state: 'partly', restored: 1, outstanding: 1 });
   });
 
   test('that OneTouch refuses has undone nothing, and can be tried again', async () => {
-    const { oneTouch, importRows, undo, story } = await startTestEngine();
+    const { oneTouch, importRows, undo, withRetries } = await startTestEngine();
     oneTouch.has(madeUpCarers(2));
     const run = await importRows(madeUpCarers(2).map(withNewMobile), upsert);
     oneTouch.on('update', reply(422));
     await undo(run);
-    expect((await story(run)).undoing).toMatchObject({ state: 'notUndone', outstanding: 2 });
+    expect((await withRetries(run)).undoing).toMatchObject({ state: 'notUndone', outstanding: 2 });
     oneTouch.mend();
     await undo(run);
-    expect((await story(run)).undoing).toMatchObject({ state: 'undone', restored: 2, outstanding: 0 });
+    expect((await withRetries(run)).undoing).toMatchObject({ state: 'undone', restored: 2, outstanding: 0 });
   });
 
   test('puts back an edit that was made in OneTouch, which an old sheet then cannot overwrite', async () => {
@@ -188,19 +197,19 @@ describe('undo', () => {
   });
 
   test('that is itself undone has undone nothing', async () => {
-    const { oneTouch, importRows, undo, story } = await startTestEngine();
+    const { oneTouch, importRows, undo, withRetries } = await startTestEngine();
     oneTouch.has(madeUpCarers(1));
     const run = await importRows([withNewMobile(madeUpCarer(1))], upsert);
     await undo(await undo(run));
-    expect((await story(run)).undoing).toMatchObject({ state: 'notUndone', outstanding: 1 });
+    expect((await withRetries(run)).undoing).toMatchObject({ state: 'notUndone', outstanding: 1 });
   });
 
   test('ends a trial, so that the rest of the mistake cannot be sent', async () => {
-    const { oneTouch, call, importRows, undo, story, resume } = await startTestEngine();
+    const { oneTouch, call, importRows, undo, withRetries, resume } = await startTestEngine();
     oneTouch.has(madeUpCarers(8));
     const run = await importRows(madeUpCarers(8).map(withNewMobile), { ...upsert, limit: 5 });
     await call('history.eraseRun', await undo(run));
-    expect(await story(run)).toMatchObject({ canCarryOn: false, stop: { code: 'asked' } });
+    expect(await withRetries(run)).toMatchObject({ canCarryOn: false, stop: { code: 'asked' } });
     expect((await call('runs.list', UNFINISHED)).total).toBe(0);
     await expect(resume(run)).rejects.toThrow('has been undone');
   });
@@ -229,12 +238,12 @@ describe('undo', () => {
     });
 
     test.each([drop, afterApplying(drop)])('is sent again while it is in doubt', async (fault) => {
-      const { oneTouch, run, undo, number, story } = await wrongNumber();
+      const { oneTouch, run, undo, number, withRetries } = await wrongNumber();
       oneTouch.on('update', fault);
       await undo(run);
       oneTouch.mend();
       await undo(run);
-      expect([number(), (await story(run)).undoing.state]).toEqual(['11111111', 'undone']);
+      expect([number(), (await withRetries(run)).undoing.state]).toEqual(['11111111', 'undone']);
     });
   });
 });

@@ -96,7 +96,7 @@ test('a damaged backup, another file, or another Muster’s having the folder op
 
 test('a restored run is never carried on over what was sent since', async () => {
   const office = await startBackingUp();
-  const { call, importRows, oneTouch, resume, story, erase, drive, engine } = office;
+  const { call, importRows, oneTouch, resume, withRetries, erase, drive, engine } = office;
   const paidInto = (account: string) => STAFF.map((row) => ({ ...row, bank_account_number: account }));
   const run = await importRows(paidInto('73001005'), { operation: 'upsert', limit: 1 });
   const backUp = (name: string) =>
@@ -107,7 +107,7 @@ test('a restored run is never carried on over what was sent since', async () => 
   const later = await backUp('later');
 
   expect((await restoreTo(office, file)).endedRuns).toEqual([run.fileName]);
-  expect(await story(run)).toMatchObject({
+  expect(await withRetries(run)).toMatchObject({
     canCarryOn: false,
     stop: { code: 'asked', message: expect.stringContaining('came from a backup') },
   });

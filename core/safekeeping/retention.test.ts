@@ -146,7 +146,7 @@ test('an archived carer’s values go too, and no plan changes', async () => {
 });
 
 test('a held or unsent row that a later run has dealt with loses its values, and is no longer there to send', async () => {
-  const { importRows, after, kept, story } = await startAgeing();
+  const { importRows, after, kept, withRetries } = await startAgeing();
   await importRows([paid(1)]);
   const twin = paid(1, { external_id: 'T900', bank_account_number: account(3) });
   const held = await importRows([twin], UPSERT);
@@ -156,7 +156,7 @@ test('a held or unsent row that a later run has dealt with loses its values, and
   await importRows([madeUpCarer(6)], UPSERT);
   await after(91);
   expect(kept(account(3), account(5), account(6))).toEqual([account(6)]);
-  expect([await story(held), await story(trial)]).toMatchObject([
+  expect([await withRetries(held), await withRetries(trial)]).toMatchObject([
     { canCarryOn: false },
     { canCarryOn: true, counts: { notSent: 1 } },
   ]);

@@ -12,7 +12,7 @@ import { MIGRATIONS } from './migrations.ts';
 import { SourceStore } from './source-store.ts';
 
 const ALL = { offset: 0, limit: 1000 };
-/** The runs that began a story with more than one part, and their later parts. */
+/** The first runs that have retries, and those retries. */
 const FIXES = { rejected: ['fix', 'fixOfFix'], noStaffId: ['noStaffIdFix'], mistyped: ['mistypedFix'] };
 
 /** A data folder from version 0.1.0, opened by this version. */
@@ -89,7 +89,7 @@ test('each run keeps its rows, requests and result files', async () => {
   );
 });
 
-test('a run and its fixes become one story', async () => {
+test('a run and its fixes are shown as one', async () => {
   const { call, answers, runs } = await upgraded();
   const { total, rows } = await call('runs.list', ALL);
   expect(total).toBe(answers['runs.list'].total - Object.values(FIXES).flat().length);

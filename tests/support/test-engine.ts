@@ -131,8 +131,8 @@ export async function startTestEngine(setup: Setup = {}) {
       return call('runs.wait', { id });
     },
     rowsOf: async ({ id }: Run) => (await call('runs.rows', { id, offset: 0, limit: 1000 })).rows,
-    /** A run's story as it now stands. */
-    story: ({ id, fixes }: Run) => call('runs.get', { id: fixes ?? id }),
+    /** A run and all its retries, as they now stand. */
+    withRetries: ({ id, fixes }: Run) => call('runs.get', { id: fixes ?? id }),
     /** Edits a run's rejected rows and sends them. */
     async fix(run: Run, cells: CellEdit[]) {
       const { id } = await call('imports.openRejected', { runId: run.id });

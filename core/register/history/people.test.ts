@@ -21,11 +21,11 @@ const MENDING = {
 describe.each(Object.entries(MENDING))('a staff ID that is put right %s', (_, mend) => {
   test('joins the row that had none to its carer, and erasing her takes every row', async () => {
     const office = await startTestEngine();
-    const { home, call, importRows, erase, story } = office;
+    const { home, call, importRows, erase, withRetries } = office;
     await importRows([dora('')], lenient);
     const run = await importRows([dora('')], lenient);
     await mend(office, run);
-    expect((await story(run)).failures.toFix).toBe(0);
+    expect((await withRetries(run)).failures.toFix).toBe(0);
     await erase('Dora');
     expect(filesHolding(home, [...Object.values(SECRETS), 'Dummy'])).toEqual([]);
     expect(await findCarers(call, 'Dora')).toEqual([]);
@@ -33,7 +33,7 @@ describe.each(Object.entries(MENDING))('a staff ID that is put right %s', (_, me
 
   test('never renames the carer whose ID was mistyped, and erasing her leaves him', async () => {
     const office = await startTestEngine();
-    const { home, call, importRows, erase, story } = office;
+    const { home, call, importRows, erase, withRetries } = office;
     const his = await importRows([madeUpCarer(7, { external_id: 'E107' })]);
     const run = await importRows([dora('E107')], lenient);
     expect(await findCarers(call, 'E107')).toMatchObject([
@@ -44,7 +44,7 @@ describe.each(Object.entries(MENDING))('a staff ID that is put right %s', (_, me
     expect(await findCarers(call, 'E107')).toMatchObject([{ name: 'Hugo Madeup' }]);
     await erase('Dora');
     expect(filesHolding(home, Object.values(SECRETS))).toEqual([]);
-    expect((await story(his)).counts.created).toBe(1);
+    expect((await withRetries(his)).counts.created).toBe(1);
   });
 });
 

@@ -23,7 +23,7 @@ async function sendWithoutStopping(page: Page, lines: string[]): Promise<void> {
   await confirmAndPress(page, /^Send \d+ rows$/);
 }
 
-test('a run and its fixes are one story, whose counts follow each row', async ({ page, oneTouch }) => {
+test('a run and its fixes are shown as one, whose counts follow each row', async ({ page, oneTouch }) => {
   await sendWithoutStopping(page, SHEET);
   await expect(page.getByText('Finished, with 3 rows to fix')).toBeVisible();
   oneTouch.takeWrites();
@@ -38,7 +38,7 @@ test('a run and its fixes are one story, whose counts follow each row', async ({
   await page.getByLabel('Include row 4', { exact: true }).click();
   await expect(page.getByText('Finished, with 1 row to fix')).toBeVisible();
   await expect(totals(page)).toHaveText(['2 added', '0 updated', '1 failed', '1 left out']);
-  await checkLightAndDark(page, 'A story');
+  await checkLightAndDark(page, 'A run with its retries');
   await page.getByLabel('Include row 5', { exact: true }).click();
   await expect(page.getByText('Finished, with nothing left to fix')).toBeVisible();
   await expect(page.getByRole('grid')).toBeVisible();
@@ -53,7 +53,7 @@ test('a run and its fixes are one story, whose counts follow each row', async ({
   await expect(page.locator('tbody tr')).toHaveText([/1 still to fix/]);
 });
 
-test('the file of failed rows, corrected and imported, joins its story', async ({ page, oneTouch }) => {
+test('the file of failed rows, corrected and imported, joins its first run', async ({ page, oneTouch }) => {
   await sendWithoutStopping(page, SHEET);
   await expect(page.getByText('Finished, with 3 rows to fix')).toBeVisible();
   await press(page, 'Save as CSV');
