@@ -26,7 +26,7 @@ export function rejectedRows(runId: string, { writer, store, connections }: Impo
     retry: { firstRun: store.runs.find(run.firstRunId) ?? run, joinsFirstRun: true, tries, resent: tries },
     setup: { ...run.setup, ...store.runs.setupOf(scopeOf(run)) },
     operation,
-    connectionId: loginFor(run, connections, store.accounts)?.connectionId ?? run.connectionId,
+    connectionId: loginFor(run, { store, connections })?.connectionId ?? run.connectionId,
   };
 }
 

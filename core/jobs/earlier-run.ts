@@ -13,7 +13,6 @@ const MISHAPS: StopCode[] = [
   'refused',
   'storage',
 ];
-const NO_ANSWERS = { isUnattended: true, trustUpdateRoute: false, wholeRecords: false, sendHeld: false };
 const IN_RUNS = 'Carry on with it, or stop it, in Runs.';
 
 /** Rows of an earlier run may be in doubt, and only that run can settle them. Returns it if it stops again. */
@@ -31,7 +30,7 @@ export async function finishEarlierRun(steps: AttemptSteps): Promise<Run | null>
   await dropDeletedHires(steps, earlier.id);
   const resumed = await steps.withAccount(async () => {
     steps.begin('Finishing the last run.');
-    await writer.resume(earlier.id, NO_ANSWERS).catch((error) => {
+    await writer.resume(earlier.id, { isUnattended: true }).catch((error) => {
       const { code, message } = problemOf(error);
       refuse(code, `The job’s last run is unfinished. ${message} ${IN_RUNS}`);
     });

@@ -5,15 +5,16 @@ import type { Lease } from '../onetouch/logins.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
 import type { CarerReader } from '../register/carer-reader.ts';
 import type { Register } from '../register/register.ts';
-import type { StoredRun } from '../store/run-store.ts';
+import type { RunSetup, StoredRun } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
 import type { Clock } from '../system/clock.ts';
 import { inTurn } from '../system/turns.ts';
 import { Meter } from './meter.ts';
 import type { Deliveries } from './results/deliveries.ts';
 import { saveResultFiles } from './results/result-files.ts';
+import { runLog } from './run-log.ts';
 import type { EarlierReading } from './run-plan.ts';
-import { Sender, stopForError } from './sender.ts';
+import { sendRows, stopForError } from './sender.ts';
 import { StopRules } from './stop-rules.ts';
 
 const AWAITED_DELIVERY_MS = 10_000;
@@ -27,14 +28,15 @@ export interface WriterServices {
   clock: Clock;
 }
 
-export interface Start {
-  /** A resume counts errors afresh. */
-  isResume: boolean;
+/** What a person said when carrying on with a run. A yes that was given when the run began still stands. */
+export interface Answers extends Partial<Pick<RunSetup, 'trustUpdateRoute' | 'wholeRecords' | 'sendHeld'>> {
   /** A job's cap holds only while nobody is there to say otherwise. */
   isUnattended: boolean;
-  trustUpdateRoute: boolean;
-  wholeRecords: boolean;
-  sendHeld: boolean;
+}
+
+export interface Start extends Answers {
+  /** A resume counts errors afresh. */
+  isResume: boolean;
   reading?: EarlierReading;
   connectionId: string;
   takeLogin(): Lease;
@@ -80,7 +82,7 @@ export class ActiveRun {
   }
 
   stop(stop: Stop): void {
-    this.#stopRules.pull(stop);
+    this.#stopRules.stopWith(stop);
     if (this.#isDelivering) this.#delivery.abort();
   }
 
@@ -89,7 +91,7 @@ export class ActiveRun {
     const { store, clock } = this.#services;
     const run = this.#run;
     // A run that is stopped while it waits for its login is refused it, which is no fault.
-    await this.#send(start).catch((error) => this.#stopRules.pull(stopForError(error)));
+    await this.#send(start).catch((error) => this.#stopRules.stopWith(stopForError(error)));
     this.#stopRules.close();
     try {
       const files = await saveResultFiles(run, store);
@@ -124,6 +126,10 @@ export class ActiveRun {
     if (!start.isResume && !run.setup.setAsideProblems) this.#stopRules.countKnown(counts.failed);
     if (counts.notSent === 0 || this.#stopRules.stop) return;
 
+    const setup = { ...run.setup, maxChanges: start.isUnattended ? run.setup.maxChanges : undefined };
+    setup.sendHeld ||= start.sendHeld === true;
+    setup.trustUpdateRoute ||= start.trustUpdateRoute === true;
+    setup.wholeRecords ||= start.wholeRecords === true;
     // The first few rows are a trial, so a run that stopped short of its limit is still bound by it.
     const trialLeft = (run.setup.limit ?? 0) - store.rows.countAnswered(run.id);
     const { oneTouch, release } = await inTurn(start.takeLogin, {
@@ -133,19 +139,16 @@ export class ActiveRun {
     });
     this.#oneTouch = oneTouch;
     try {
-      const session = {
-        run,
+      await sendRows({
+        ...this.#services,
+        run: { ...run, setup },
+        log: runLog(run, oneTouch.loginKey.user, this.#services),
         oneTouch,
         stopRules: this.#stopRules,
         meter: this.#meter,
         reading: start.reading,
         limit: trialLeft > 0 ? trialLeft : Infinity,
-        maxChanges: start.isUnattended ? run.setup.maxChanges : undefined,
-        sendHeld: start.sendHeld || run.setup.sendHeld,
-        trustUpdateRoute: start.trustUpdateRoute || run.setup.trustUpdateRoute,
-        wholeRecords: start.wholeRecords || run.setup.wholeRecords,
-      };
-      await new Sender(session, this.#services).send();
+      });
     } finally {
       await release();
     }

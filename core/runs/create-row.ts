@@ -22,10 +22,6 @@ type Found = { kind: 'found'; carer: ShownCarer; by: SearchMethod };
 type Search =
   Found | { kind: 'missing'; mayBeHidden?: boolean } | { kind: 'unknown'; isOutage: boolean } | Halted;
 
-interface Create extends Pick<StoredRow, 'absentFrom'> {
-  row: StoredRow;
-}
-
 const UNCHECKED_NOTE =
   'Carers could not be looked up, so Muster relied on OneTouch to refuse a staff ID that it already has.';
 const NOT_AS_SENT = {
@@ -48,15 +44,15 @@ const PERHAPS_ADDED: RowResult = {
 };
 
 /** Adds one carer: never twice, and reported as created only when this run can be shown to have added them. */
-export async function createRow(row: StoredRow, context: RowContext): Promise<RowResult> {
+export async function createRow(stored: StoredRow, context: RowContext): Promise<RowResult> {
   const { oneTouch, sending } = context;
-  const wasInDoubt = row.intent !== null;
-  const create: Create = { row, absentFrom: wasInDoubt ? row.absentFrom : 'list' };
+  const wasInDoubt = stored.intent !== null;
+  const row: StoredRow = wasInDoubt ? stored : { ...stored, absentFrom: 'list' };
 
   if (wasInDoubt) {
     const search = await find(row, context, { signal: sending, priority: 'followUp' });
     if (search.kind === 'halted') return notSent(search.stop, true);
-    if (search.kind === 'found') return judge(search, create, context);
+    if (search.kind === 'found') return judge(search, row, context);
     // While the run was stopped, the office may have typed this carer in by hand.
     const withheld = reconsider(row, context.planner);
     if (withheld) return { ...withheld, inDoubt: search.kind === 'unknown' };
@@ -65,31 +61,26 @@ export async function createRow(row: StoredRow, context: RowContext): Promise<Ro
     const lookup = await oneTouch.lookUp(row, { signal: sending, once: true });
     if (lookup.kind === 'halted') return notSent(lookup.stop, false);
     if (lookup.kind === 'found') return { ...failedFor(ALREADY_THERE), existing: lookup.carer };
-    create.absentFrom = lookup.kind === 'missing' ? 'lookup' : null;
-    if (!create.absentFrom) context.note(UNCHECKED_NOTE);
+    row.absentFrom = lookup.kind === 'missing' ? 'lookup' : null;
+    if (!row.absentFrom) context.note(UNCHECKED_NOTE);
   }
 
-  context.log.intend(row, { intent: 'create', absentFrom: create.absentFrom });
+  context.log.intend(row, { intent: 'create', absentFrom: row.absentFrom });
   const attempts = await attemptWrite(context, {
     send: (options) => oneTouch.create(row.values, options),
     priority: wasInDoubt ? 'followUp' : 'fresh',
+    wasInDoubt,
     // When looking cannot tell, sending again is still safe: OneTouch refuses a staff ID that it has.
     async beforeResend() {
       const search = await find(row, context, { signal: sending, priority: 'followUp', once: true });
-      return search.kind === 'found' ? judge(search, create, context) : null;
+      return search.kind === 'found' ? judge(search, row, context) : null;
     },
   });
-  const inDoubt = wasInDoubt || attempts.mayHaveLanded;
-  return { ...(await conclude(attempts, inDoubt, create, context)), exchange: attempts.exchange };
+  return { ...(await conclude(attempts, row, context)), exchange: attempts.exchange };
 }
 
-async function conclude(
-  { ending }: Attempts,
-  inDoubt: boolean,
-  create: Create,
-  context: RowContext,
-): Promise<RowResult> {
-  const { row } = create;
+async function conclude(attempts: Attempts, row: StoredRow, context: RowContext): Promise<RowResult> {
+  const { ending, inDoubt } = attempts;
   const look = (once: boolean) =>
     find(row, context, { signal: context.settling, priority: 'followUp', once });
 
@@ -105,12 +96,12 @@ async function conclude(
         : { outcome: 'created', oneTouchId: ending.id };
     case 'halted': {
       const search = inDoubt && !ending.stop ? await look(true) : null;
-      return search?.kind === 'found' ? judge(search, create, context) : notSent(ending.stop, inDoubt);
+      return search?.kind === 'found' ? judge(search, row, context) : notSent(ending.stop, inDoubt);
     }
     case 'busy': {
       if (!inDoubt) return failedByOutage(ending.message, false);
       const search = await look(true);
-      if (search.kind === 'found') return judge(search, create, context);
+      if (search.kind === 'found') return judge(search, row, context);
       return failedByOutage(ending.message, search.kind !== 'missing' || search.mayBeHidden === true);
     }
     case 'rejected': {
@@ -122,7 +113,7 @@ async function conclude(
       if (search.kind === 'found') {
         // A create that is refused at its first attempt added nobody, however alike the carer who is there.
         return inDoubt
-          ? judge(search, create, context)
+          ? judge(search, row, context)
           : { ...failedByRejection(ending), existing: search.carer };
       }
       if (search.kind === 'unknown' && (inDoubt || search.isOutage))
@@ -135,7 +126,7 @@ async function conclude(
   }
 }
 
-function judge({ carer, by }: Found, { row, absentFrom }: Create, context: RowContext): RowResult {
+function judge({ carer, by }: Found, row: StoredRow, context: RowContext): RowResult {
   const { lists } = context;
   const notOurs = (issue: RowIssue) => ({ ...failedFor(issue), existing: carer });
   // Today's list can hold the row's own work only if the row had left before it was read.
@@ -147,7 +138,7 @@ function judge({ carer, by }: Found, { row, absentFrom }: Create, context: RowCo
   const isLeaver = isArchived(carer.fields.status, lists) && !since.includes('status');
   if (isLeaver && !isArchived(asShown(row.values.status ?? ''), lists)) return notOurs(ALREADY_THERE);
   // A lookup that cannot find the carer now proved nothing by not finding them before.
-  const isNew = absentFrom === 'list' || absentFrom === by;
+  const isNew = row.absentFrom === 'list' || row.absentFrom === by;
   return isNew ? { outcome: 'created', oneTouchId: carer.id } : notOurs(PERHAPS_OLD);
 }
 

@@ -2,7 +2,7 @@ import type { ReadOptions } from '../onetouch/reads.ts';
 import type { PresentCarer } from '../register/people/carer.ts';
 import type { StoredRow } from '../store/stored-row.ts';
 import type { RowContext } from './row-context.ts';
-import type { RowResult } from './row-work.ts';
+import type { CarerLookup, RowResult } from './row-work.ts';
 import { leaveToKeyIn } from './survey.ts';
 import type { Attempts } from './write-attempts.ts';
 
@@ -13,7 +13,7 @@ export async function findLinked(
   carer: PresentCarer,
   options: ReadOptions,
   { lookUp, oneTouch }: RowContext,
-): Promise<Awaited<ReturnType<RowContext['lookUp']>> | null> {
+): Promise<CarerLookup | null> {
   if (!oneTouch.mayUpdateById) return null;
   const lookup = await lookUp({ externalId: '', id: carer.id }, options);
   const isDown = lookup.kind === 'unreadable' && lookup.cause === 'down';
@@ -26,8 +26,7 @@ export async function findLinked(
 
 /** Null when it ends as any other update does. */
 export async function concludeLink(
-  { ending }: Attempts,
-  inDoubt: boolean,
+  { ending, inDoubt }: Attempts,
   row: StoredRow,
   carer: PresentCarer,
   key: { externalId: string; id: string },

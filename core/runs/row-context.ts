@@ -1,41 +1,32 @@
 import type { Field } from '../contract/fields.ts';
 import type { ReadOptions } from '../onetouch/reads.ts';
 import type { CarerIds } from '../onetouch/routes.ts';
-import type { PresentCarer } from '../register/people/carer.ts';
 import { asPresent, writtenSince } from '../register/people/carer.ts';
 import { whereabouts } from '../register/people/sightings.ts';
 import type { StoredRow } from '../store/stored-row.ts';
-import type { WriterServices } from './active-run.ts';
-import type { NotFound } from './row-work.ts';
-import type { RunLog } from './run-log.ts';
+import type { CarerLookup } from './row-work.ts';
 import type { RunPlan, RunSession } from './run-plan.ts';
 
 export type RowContext = ReturnType<typeof rowContext>;
 
 /** What sending one row can use. `isListProof` is true if a list will still show, after a restart, who was not there. */
-export function rowContext(
-  session: RunSession,
-  plan: RunPlan,
-  log: RunLog,
-  isListProof: boolean,
-  services: WriterServices,
-) {
-  const { run, oneTouch, stopRules } = session;
-  const { store, reader } = services;
-  const { planner, matcher } = plan;
+export function rowContext(session: RunSession, plan: RunPlan, isListProof: boolean) {
+  const { run, oneTouch, stopRules, log, store, reader } = session;
+  const { planner, matcher, listedIds } = plan;
   const listed = new Set(matcher.carers.map(({ id }) => id));
   const wereThere = new Set(store.runs.idsAtStart(run.id));
   const registered = (id: string) => store.register.withOneTouchId(store.runs.accountOf(run.id), id);
   return {
     oneTouch,
     planner,
+    listedIds,
     log,
     isListProof,
     lists: run.setup.lists,
     /** A carer who turns out to be there already is updated, and not a failure. */
     isUpsert: run.operation === 'upsert',
     /** Updates send all that is known of each carer. */
-    wholeRecords: session.wholeRecords,
+    wholeRecords: run.setup.wholeRecords,
     /** Aborts when the run stops. No write leaves after that. */
     get sending() {
       return stopRules.signals.sending;
@@ -46,20 +37,13 @@ export function rowContext(
     },
 
     /** Looks a carer up, and adds what the register knows of them. */
-    async lookUp(
-      key: CarerIds,
-      options: ReadOptions,
-    ): Promise<NotFound | { kind: 'found'; carer: PresentCarer }> {
+    async lookUp(key: CarerIds, options: ReadOptions): Promise<CarerLookup> {
       const lookup = await reader.lookUp(oneTouch, key, options);
       if (lookup.kind !== 'found') return lookup;
       const known = asPresent(lookup.record);
       const { fields } = lookup.carer;
-      const carer = {
-        ...known,
-        fields: { ...known.fields, ...fields },
-        believed: { ...known.believed, ...fields },
-      };
-      return { kind: 'found', carer };
+      const believed = { ...known.believed, ...fields };
+      return { kind: 'found', carer: { ...known, fields: { ...known.fields, ...fields }, believed } };
     },
 
     /** Whether the list that this session was planned from has the carer. */

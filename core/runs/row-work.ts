@@ -3,6 +3,7 @@ import type { RowIssue } from '../contract/mapping.ts';
 import type { Stop } from '../contract/runs.ts';
 import type { Lookup } from '../onetouch/onetouch.ts';
 import { fullMessage, type Rejected } from '../onetouch/replies.ts';
+import type { PresentCarer } from '../register/people/carer.ts';
 import type { ShownCarer } from '../register/people/shown-carer.ts';
 import type { Settlement } from '../store/stored-row.ts';
 
@@ -11,6 +12,7 @@ export type Revision =
   { values: CarerValues; message?: string; leftAlone?: number; tidied?: Field[] } | Settlement;
 
 export type NotFound = Exclude<Lookup, { kind: 'found' }>;
+export type CarerLookup = NotFound | { kind: 'found'; carer: PresentCarer };
 
 export interface RowResult extends Settlement {
   /** Why the whole run must stop. */

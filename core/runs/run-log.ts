@@ -1,5 +1,4 @@
-import type { CarerValues } from '../contract/fields.ts';
-import { fieldEntries } from '../contract/fields.ts';
+import { type CarerValues, fieldEntries } from '../contract/fields.ts';
 import { correctionsOf, writtenSince } from '../register/people/carer.ts';
 import {
   followInput,
@@ -13,6 +12,7 @@ import {
 import { recordFound } from '../register/people/sightings.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { RowPlace } from '../store/row-store.ts';
+import type { StoredRun } from '../store/run-store.ts';
 import {
   type Intention,
   inputOf,
@@ -23,66 +23,61 @@ import {
   writtenValues,
 } from '../store/stored-row.ts';
 import type { WriterServices } from './active-run.ts';
-import type { RunSession } from './run-plan.ts';
+
+export type RunLog = ReturnType<typeof runLog>;
 
 /** Records what happens to a run's rows. The run log and the register change together or not at all. */
-export class RunLog {
-  readonly #session: RunSession;
-  readonly #services: WriterServices;
-
-  constructor(session: RunSession, services: WriterServices) {
-    this.#session = session;
-    this.#services = services;
-  }
+export function runLog(run: StoredRun, user: string, services: WriterServices) {
+  const { store, clock } = services;
+  const { rows, runs, register, links } = store;
+  /** Read afresh, since the row's person may have been joined to another. Nothing is erased while a run goes. */
+  const rowAt = (place: RowPlace) => rows.at(place) as StoredRow;
 
   /** Must commit before the row's request leaves. */
-  intend(place: RowPlace, intention: Intention): void {
-    const { rows, register } = this.#services.store;
-    this.#services.store.together(() => {
-      this.#withdraw(this.#row(place));
+  function intend(place: RowPlace, intention: Intention): void {
+    store.together(() => {
+      withdraw(rowAt(place));
       rows.intend(place, intention, register.nextSequence());
-      const row = this.#row(place);
-      const carer = this.#aimOf(row);
+      const row = rowAt(place);
+      const carer = aimOf(row);
       // A create is no write to a record that its person had before.
       if (!carer || (row.intent === 'create' && carer.oneTouchId)) return;
-      recordIntent(carer, this.#writeOf(row));
+      recordIntent(carer, writeOf(row));
       register.save(carer);
     });
   }
 
-  settle(settlements: [RowPlace, Settlement][]): void {
-    this.#services.store.together(() => {
-      for (const [place, settlement] of settlements) this.#settle(this.#row(place), settlement);
+  function settle(settlements: [RowPlace, Settlement][]): void {
+    store.together(() => {
+      for (const [place, settlement] of settlements) settleRow(rowAt(place), settlement);
     });
   }
 
-  #settle(row: StoredRow, settlement: Settlement): void {
-    const { rows, register, links } = this.#services.store;
+  function settleRow(row: StoredRow, settlement: Settlement): void {
     const { outcome, agreed, oneTouchId = null, inDoubt } = settlement;
-    if (!inDoubt) this.#withdraw(row);
-    rows.settle(row, settlement, this.#services.clock.now());
-    if (outcome === 'failed' && row.intent && !inDoubt) this.#closeIfOvertaken(row);
+    if (!inDoubt) withdraw(row);
+    rows.settle(row, settlement, clock.now());
+    if (outcome === 'failed' && row.intent && !inDoubt) closeIfOvertaken(row);
     if (!isWritten(settlement) && !agreed) return;
 
-    const carer = this.#services.register.reachedBy(row, oneTouchId, outcome === 'created');
-    if (agreed) recordAgreement(carer, agreed, this.#session.run.setup.sinceSequence);
-    else recordArrival(carer, this.#writeOf(row), register.nextSequence());
+    const carer = services.register.reachedBy(row, oneTouchId, outcome === 'created');
+    if (agreed) recordAgreement(carer, agreed, run.setup.sinceSequence);
+    else recordArrival(carer, writeOf(row), register.nextSequence());
     carer.wasAdded ||= outcome === 'created';
-    if (!agreed) recordFound(carer, this.#session.oneTouch.loginKey.user);
+    if (!agreed) recordFound(carer, user);
     const values = agreed ?? writtenValues(row);
-    const undone = this.#session.run.undoes && this.#services.store.runs.find(this.#session.run.undoes);
+    const undone = run.undoes && runs.find(run.undoes);
     if (undone) reviveCorrections(carer, values, undone.firstRunId);
     if (row.kind === 'input') {
       links.noteUsed(carer.accountId, row.externalId);
-      this.#followInput(carer, row, values);
-      this.#closeEarlierRows(carer, row, agreed === undefined);
+      followCorrections(carer, row, values);
+      closeEarlierRows(carer, row, agreed === undefined);
     }
     register.save({ ...carer, leftOutAt: null });
   }
 
-  #followInput(carer: StoredCarer, row: StoredRow, values: CarerValues): void {
-    const { firstRunId, setup, startedAt } =
-      this.#services.store.runs.find(this.#session.run.firstRunId) ?? this.#session.run;
+  function followCorrections(carer: StoredCarer, row: StoredRow, values: CarerValues): void {
+    const { firstRunId, setup, startedAt } = runs.find(run.firstRunId) ?? run;
     for (const [field, correction] of correctionsOf(carer)) {
       if (!setup.fields.includes(field)) continue;
       const cell = { input: inputOf(row, field), text: textOf(row, field), wasSent: field in values };
@@ -91,52 +86,45 @@ export class RunLog {
   }
 
   /** A row says nothing of the fields that it lacks. That matters unless it was written and the earlier row was faulty. */
-  #closeEarlierRows(carer: StoredCarer, row: StoredRow, wasWritten: boolean): void {
-    const { rows, runs } = this.#services.store;
-    const { sequence, setup } = this.#session.run;
-    for (const earlier of rows.awaiting(carer.key, sequence)) {
+  function closeEarlierRows(carer: StoredCarer, row: StoredRow, wasWritten: boolean): void {
+    const { fields } = run.setup;
+    for (const earlier of rows.awaiting(carer.key, run.sequence)) {
       const couldGoAsItIs = earlier.state === 'toRetry' || earlier.state === 'toDecide';
       const isCovered = couldGoAsItIs
         ? fieldEntries(earlier.values).every(([field]) => field in row.values)
-        : wasWritten || runs.find(earlier.runId)?.setup.fields.every((field) => setup.fields.includes(field));
+        : wasWritten || runs.find(earlier.runId)?.setup.fields.every((field) => fields.includes(field));
       if (isCovered) rows.putRight(earlier);
     }
   }
 
   /** While a row was in doubt, a later run may have dealt with its person. */
-  #closeIfOvertaken(row: StoredRow): void {
-    const carer = this.#services.store.register.find(row.carerKey);
-    if (carer && writtenSince(carer, row.sequence ?? 0).length > 0)
-      this.#services.store.rows.change(row, { state: 'putRight' });
+  function closeIfOvertaken(row: StoredRow): void {
+    const carer = register.find(row.carerKey);
+    if (carer && writtenSince(carer, row.sequence ?? 0).length > 0) rows.change(row, { state: 'putRight' });
   }
 
-  #withdraw(row: StoredRow): void {
-    const carer = row.intent && this.#aimOf(row);
+  function withdraw(row: StoredRow): void {
+    const carer = row.intent && aimOf(row);
     if (!carer) return;
     withdrawIntent(carer, row.sequence ?? 0);
-    this.#services.store.register.save(carer);
+    register.save(carer);
   }
 
   /** Who a write is to. The row becomes theirs only when it has arrived. */
-  #aimOf({ carerKey, oneTouchId }: StoredRow): StoredCarer | undefined {
-    const { register } = this.#services.store;
+  function aimOf({ carerKey, oneTouchId }: StoredRow): StoredCarer | undefined {
     const own = register.find(carerKey);
     return own && oneTouchId ? register.withOneTouchId(own.accountId, oneTouchId) : own;
   }
 
-  #writeOf(row: StoredRow): RowWrite {
-    const { firstRunId } = this.#session.run;
+  function writeOf(row: StoredRow): RowWrite {
     return {
       values: writtenValues(row),
       replaced: row.replaced ?? {},
       undone: row.facts.undoes?.wrote,
-      firstRunId,
+      firstRunId: run.firstRunId,
       sequence: row.sequence ?? 0,
     };
   }
 
-  /** Afresh, since its person may have been joined to another. Nothing is erased while a run goes. */
-  #row(place: RowPlace): StoredRow {
-    return this.#services.store.rows.at(place) as StoredRow;
-  }
+  return { intend, settle };
 }

@@ -1,7 +1,8 @@
 import { refuse } from '../contract/result.ts';
-import type { Connections } from '../onetouch/connections.ts';
-import type { AccountStore } from '../store/account-store.ts';
 import type { StoredRun } from '../store/run-store.ts';
+import type { WriterServices } from './active-run.ts';
+
+type Services = Pick<WriterServices, 'store' | 'connections'>;
 
 export interface RunLogin {
   connectionId: string;
@@ -10,20 +11,16 @@ export interface RunLogin {
 }
 
 /** A run belongs to its account, whatever has become of the connection that began it. */
-export function loginFor(
-  run: StoredRun,
-  connections: Connections,
-  accounts: AccountStore,
-  wanted?: string,
-): RunLogin | undefined {
-  const address = accounts.get(run.accountId)?.address;
+export function loginFor(run: StoredRun, services: Services, wanted?: string): RunLogin | undefined {
+  const { store, connections } = services;
+  const address = store.accounts.get(run.accountId)?.address;
   const standing = ({ connectionId, isSure }: RunLogin) =>
     Number(isSure) * 2 + Number(connectionId === run.connectionId);
   return connections
     .list()
     .flatMap(({ id, baseUrl }) => {
       if (baseUrl !== address || id !== (wanted ?? id)) return [];
-      const account = accounts.behind(connections.loginKey(id));
+      const account = store.accounts.behind(connections.loginKey(id));
       const isSure = account?.id === run.accountId;
       return isSure || !account?.listedAt ? { connectionId: id, isSure } : [];
     })
@@ -31,14 +28,10 @@ export function loginFor(
 }
 
 /** The connection to carry a run on with, or to undo it with. */
-export function connectionFor(
-  run: StoredRun,
-  connections: Connections,
-  accounts: AccountStore,
-  wanted?: string,
-): string {
+export function connectionFor(run: StoredRun, services: Services, wanted?: string): string {
+  const { store, connections } = services;
   const { connectionId, isSure } =
-    loginFor(run, connections, accounts, wanted) ??
+    loginFor(run, services, wanted) ??
     refuse(
       'account',
       wanted
@@ -47,6 +40,7 @@ export function connectionFor(
     );
   const login = connections.loginKey(connectionId);
   // A token names no user, so changing to one is no sign of another account unless its list says so.
-  if (!isSure && login.isToken && connectionId === run.connectionId) accounts.point(login, run.accountId);
+  if (!isSure && login.isToken && connectionId === run.connectionId)
+    store.accounts.point(login, run.accountId);
   return connectionId;
 }

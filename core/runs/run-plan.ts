@@ -10,6 +10,7 @@ import type { StoredRun } from '../store/run-store.ts';
 import type { WriterServices } from './active-run.ts';
 import type { Meter } from './meter.ts';
 import { isSafe, ListedIds, willShow } from './route-proof.ts';
+import type { RunLog } from './run-log.ts';
 import type { StopRules } from './stop-rules.ts';
 import { type Survey, survey } from './survey.ts';
 
@@ -32,19 +33,16 @@ const OTHER_ACCOUNT: Stop = {
 export type EarlierReading = ListFacts & { isPreview: boolean };
 
 /** One stretch of sending, from a start or a resume until the run finishes or stops. */
-export interface RunSession {
+export interface RunSession extends WriterServices {
+  /** Its setup includes the answers that were given for this session. */
   run: StoredRun;
+  log: RunLog;
   oneTouch: OneTouch;
   stopRules: StopRules;
   meter: Meter;
   reading?: EarlierReading;
   /** How many rows it may send. */
   limit: number;
-  /** If it would write to more carers than this, it writes to none. */
-  maxChanges?: number;
-  sendHeld: boolean;
-  trustUpdateRoute: boolean;
-  wholeRecords: boolean;
 }
 
 export interface RunPlan extends Survey {
@@ -56,9 +54,8 @@ export interface RunPlan extends Survey {
 }
 
 /** Works out what a session has to send. Null is a stop, whose reason is left with the stop rules. */
-export async function planRun(session: RunSession, services: WriterServices): Promise<RunPlan | null> {
-  const { run, oneTouch, stopRules, meter, maxChanges } = session;
-  const { store, register, reader, clock } = services;
+export async function planRun(session: RunSession): Promise<RunPlan | null> {
+  const { run, oneTouch, stopRules, meter, store, register, reader, clock } = session;
   const operation = run.operation === 'undo' ? 'update' : run.operation;
 
   function planFrom(reading: ListFacts): RunPlan | null {
@@ -73,10 +70,8 @@ export async function planRun(session: RunSession, services: WriterServices): Pr
       operation,
       key: oneTouch.settings.key,
       matcher,
-
       decisions,
       ownCreations: store.rows.creations(run.id),
-      sendHeld: session.sendHeld,
     });
     const listedIds = reading.wasListed ? new ListedIds(matcher.carers) : null;
     const surveyed = survey(store.rows.unsent(run.id), planner, matcher, run.setup.lists);
@@ -84,7 +79,7 @@ export async function planRun(session: RunSession, services: WriterServices): Pr
   }
 
   function stop(why: Stop | null): null {
-    if (why) stopRules.pull(why);
+    if (why) stopRules.stopWith(why);
     return null;
   }
 
@@ -111,7 +106,7 @@ export async function planRun(session: RunSession, services: WriterServices): Pr
   /** Looks up the carers who cannot wait. Any other is compared as their row's turn comes, which costs no more. */
   async function compared(plan: RunPlan): Promise<RunPlan | null> {
     const { tasks, settled, reading, matcher, listedIds } = plan;
-    const { lists } = run.setup;
+    const { lists, maxChanges } = run.setup;
     const canProve = () =>
       tasks.some((task) => willShow(task, lists) && isSafe(task, oneTouch.updateForms[0], listedIds));
     const canWait = maxChanges === undefined && (oneTouch.isUpdateProved || canProve());

@@ -2,10 +2,10 @@ import { PRACTICE_CONNECTION_ID } from '../contract/connections.ts';
 import { FIELD_NAMES } from '../contract/fields.ts';
 import { OUTCOMES, type Progress, type Run, type Stop, type Undoing } from '../contract/runs.ts';
 import { counted } from '../contract/words.ts';
-import type { Connections } from '../onetouch/connections.ts';
 import { reverse } from '../plan/undo.ts';
 import { type StoredRun, scopeOf } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
+import type { WriterServices } from './active-run.ts';
 import { effectsOf, notesOnDoubts } from './effects.ts';
 import { loginFor } from './run-login.ts';
 
@@ -19,34 +19,34 @@ const RESTORED: Stop = {
     'This run came from a backup, and its carers may have changed since, so the rest of its rows will not be sent. Import the latest file instead.',
 };
 
+function stopOf({ stop, endedBy }: StoredRun): Stop | null {
+  if (endedBy === 'restore') return RESTORED;
+  return stop && endedBy ? UNDONE : stop;
+}
+
 /** What a page says of a run, worked out from the facts each time. `parts` are itself and any later ones to count. */
 export function runView(
   run: StoredRun,
   parts: StoredRun[],
   progress: Progress | null,
-  store: Store,
-  connections: Connections,
+  { store, connections }: WriterServices,
 ): Run {
   const { id, operation, fileName, startedAt, undoes, setup } = run;
   const scope = { id, withRetries: parts.length > 1 };
   const { counts, failures, toCarryOn } = store.rows.totals(scope);
   const isEnded = parts.every(({ endedBy }) => endedBy);
   const isRunning = parts.some(({ status }) => status === 'running');
-  const stops = isRunning
-    ? []
-    : parts.flatMap((part) =>
-        part.endedBy === 'restore' ? RESTORED : part.stop ? (part.endedBy ? UNDONE : part.stop) : [],
-      );
+  const stops = isRunning ? [] : parts.flatMap((part) => stopOf(part) ?? []);
   let stop = stops.findLast(({ code }) => code !== 'asked') ?? stops.at(-1) ?? null;
   if (stop?.code === 'maxErrors' && failures.toFix + failures.toRetry === 0 && !undoes) {
     const rest = counted(counts.notSent, 'row is', 'rows are');
-    stop = {
-      ...stop,
-      message: `It stopped for rows that have since been dealt with. ${rest} still to send.`,
-    };
+    const message = `It stopped for rows that have since been dealt with. ${rest} still to send.`;
+    stop = { ...stop, message };
   }
-  const login = loginFor(run, connections, store.accounts);
+  const login = loginFor(run, { store, connections });
   const undone = undoes ? store.runs.find(undoes) : undefined;
+  const ends = parts.flatMap(({ endedAt }) => endedAt ?? []).sort();
+  const deliveries = parts.flatMap((part) => part.deliveries);
 
   return {
     id,
@@ -60,12 +60,7 @@ export function runView(
     computerUser: run.computerUser,
     jobName: setup.jobName ?? null,
     startedAt,
-    endedAt: isRunning
-      ? null
-      : (parts
-          .flatMap(({ endedAt }) => endedAt ?? [])
-          .sort()
-          .at(-1) ?? null),
+    endedAt: isRunning ? null : (ends.at(-1) ?? null),
     status: isRunning ? 'running' : stop ? 'stopped' : 'finished',
     stop,
     counts,
@@ -74,15 +69,9 @@ export function runView(
     fields: FIELD_NAMES.filter((field) => parts.some((part) => part.setup.fields.includes(field))),
     notes: [...new Set(parts.flatMap(({ notes }) => notes)), ...(undone ? notesOnDoubts(undone, store) : [])],
     files: Object.assign({}, ...parts.map(({ files }) => files)),
-    deliveries: [
-      ...new Map(
-        parts.flatMap((part) => part.deliveries).map((one) => [`${one.destinationId} ${one.path}`, one]),
-      ).values(),
-    ],
+    deliveries: [...new Map(deliveries.map((one) => [`${one.destinationId} ${one.path}`, one])).values()],
     fixes: run.firstRunId === id ? null : run.firstRunId,
-    fixedBy: parts
-      .slice(1)
-      .map((part) => ({ id: part.id, fileName: part.fileName, startedAt: part.startedAt })),
+    fixedBy: parts.slice(1).map(({ id, fileName, startedAt }) => ({ id, fileName, startedAt })),
     undoes,
     undoing: undoingOf(run, store),
     leftAlone: operation === 'undo' ? store.rows.countLeftAlone(id) : 0,

@@ -41,7 +41,7 @@ export class StopRules {
   }
 
   /** The first reason stands, except that anything outranks too many errors, which may yet be withdrawn. */
-  pull(stop: Stop): void {
+  stopWith(stop: Stop): void {
     if (!this.#stop || this.#stop.code === 'maxErrors') this.#stop = stop;
     this.#sending.abort();
     // Nobody is waiting on this stop, and its suspects need their lookups however slow the pace.
@@ -67,8 +67,8 @@ export class StopRules {
     if (result.outcome === 'failed') this.#failed++;
     if (result.retryable) this.#outages++;
     if (result.outcome !== 'notSent') this.#outagesRunning = result.retryable ? this.#outagesRunning + 1 : 0;
-    if (result.stop) this.pull(result.stop);
-    if (this.#outagesRunning >= MAX_OUTAGES_RUNNING) this.pull(UNAVAILABLE);
+    if (result.stop) this.stopWith(result.stop);
+    if (this.#outagesRunning >= MAX_OUTAGES_RUNNING) this.stopWith(UNAVAILABLE);
     this.#checkErrors();
   }
 
@@ -86,7 +86,7 @@ export class StopRules {
   }
 
   #checkErrors(): void {
-    if (this.#failed + this.#suspects.size > this.#maxErrors) this.pull(this.#tooManyErrors());
+    if (this.#failed + this.#suspects.size > this.#maxErrors) this.stopWith(this.#tooManyErrors());
   }
 
   #tooManyErrors(): Stop {

@@ -10,8 +10,8 @@ import { asPresent } from '../register/people/carer.ts';
 import { asShown, asValue, changesTo } from '../register/people/shown-carer.ts';
 import { whereabouts } from '../register/people/sightings.ts';
 import { type StoredRun, scopeOf } from '../store/run-store.ts';
-import type { RowKind } from '../store/stored-row.ts';
-import { type NewRow, textOf, writtenValues } from '../store/stored-row.ts';
+import type { Store } from '../store/store.ts';
+import { type NewRow, type RowKind, textOf, writtenValues } from '../store/stored-row.ts';
 import { newId } from '../system/ids.ts';
 import type { WriterServices } from './active-run.ts';
 import { type Effect, effectsOf, notesOnDoubts } from './effects.ts';
@@ -39,9 +39,9 @@ export async function previewUndo(
 ): Promise<UndoPreview> {
   const { store, connections } = services;
   const { run, lists } = toUndo(services, id);
-  const connectionId = connectionFor(run, connections, store.accounts, through);
-  const { statuses, unseen } = await readAccount(services, run, connectionId, effectsOf(run, store));
-  const { effects, lost } = sortedEffects(services, run);
+  const connectionId = connectionFor(run, services, through);
+  const { statuses, unseen } = await readAccount(services, run, connectionId);
+  const { effects, lost } = sortedEffects(run, store);
   const { key } = connections.get(connectionId);
   const placeless: string[] = [];
   const rows = effects.flatMap(({ row, carerKey, overwrite }): UndoRow | [] => {
@@ -88,7 +88,7 @@ export async function startUndo(
 ): Promise<Run> {
   const { store, connections } = services;
   const { run, parts, lists } = toUndo(services, id);
-  const connectionId = connectionFor(run, connections, store.accounts, through);
+  const connectionId = connectionFor(run, services, through);
   if (archiveStatusId !== undefined) {
     const read = (oneTouch: OneTouch) => readLists(oneTouch, ['status'], services.closing);
     lists.status = (await connections.use(connectionId, read, run.setup.requestsPerSecond)).lists.status;
@@ -98,7 +98,7 @@ export async function startUndo(
     }
   }
 
-  const { effects, lost } = sortedEffects(services, run);
+  const { effects, lost } = sortedEffects(run, store);
   const rowsFor = (effect: Effect): NewRow | [] => {
     if (effect.overwrite) return undoRow(effect, effect.overwrite, lists);
     return archiveStatusId === undefined ? [] : rowFor(effect, 'archive', { status: archiveStatusId });
@@ -125,16 +125,8 @@ export async function startUndo(
     sendHeld: false,
   };
   const { fileName, accountId } = run;
-  const request = {
-    id: newId(),
-    operation: 'undo' as const,
-    fileName,
-    connectionId,
-    accountId,
-    undoes: id,
-    setup,
-  };
-  return services.writer.start({ ...request, notes: [] }, [rows], {
+  const request = { id: newId(), fileName, connectionId, accountId, undoes: id, setup, notes: [] };
+  return services.writer.start({ ...request, operation: 'undo' }, [rows], {
     // What is left of a mistake must not be sent, and this undo does all that an earlier one left undone.
     alongside: () => {
       toUndo(services, id);
@@ -146,20 +138,14 @@ export async function startUndo(
   });
 }
 
-function toUndo(
-  services: UndoServices,
-  id: string,
-): { run: StoredRun; parts: StoredRun[]; lists: AccountLists } {
-  const run = services.writer.stored(id);
-  if (services.writer.get(run.firstRunId).status === 'running')
-    refuse('busy', 'Stop the run before undoing it.');
-  const { runs } = services.store;
-  return { run, parts: runs.partsOf(scopeOf(run)), lists: runs.setupOf(scopeOf(run)).lists };
+function toUndo({ writer, store }: UndoServices, id: string) {
+  const run = writer.stored(id);
+  if (writer.get(run.firstRunId).status === 'running') refuse('busy', 'Stop the run before undoing it.');
+  return { run, parts: store.runs.partsOf(scopeOf(run)), lists: store.runs.setupOf(scopeOf(run)).lists };
 }
 
 /** A run's effects, apart from those on records that OneTouch has since `lost` or given to somebody else. */
-function sortedEffects(services: UndoServices, run: StoredRun): { effects: Effect[]; lost: Effect[] } {
-  const { store } = services;
+function sortedEffects(run: StoredRun, store: Store): { effects: Effect[]; lost: Effect[] } {
   const sorted = { effects: [] as Effect[], lost: [] as Effect[] };
   for (const effect of effectsOf(run, store)) {
     const now = store.register.find(effect.carerKey)?.oneTouchId;
@@ -171,32 +157,23 @@ function sortedEffects(services: UndoServices, run: StoredRun): { effects: Effec
 }
 
 /** Brings the register up to date for the carers whom the run changed or cannot name, and returns the account's statuses. */
-async function readAccount(
-  services: UndoServices,
-  run: StoredRun,
-  connectionId: string,
-  effects: Effect[],
-): Promise<{ statuses: AccountLists; unseen: Set<number> }> {
-  const { store, connections, register, reader } = services;
-  const keys = effects.flatMap(({ row, overwrite }) =>
+async function readAccount(services: UndoServices, run: StoredRun, connectionId: string) {
+  const { store, connections, register, reader, closing } = services;
+  const keys = effectsOf(run, store).flatMap(({ row, overwrite }) =>
     overwrite || !row.oneTouchId
       ? { externalId: String(writtenValues(row).external_id), id: row.oneTouchId ?? undefined }
       : [],
   );
   const read = async (oneTouch: OneTouch) => {
-    const { lists } = await readLists(oneTouch, ['status'], services.closing);
-    const reading = await reader.readList(oneTouch, services.closing);
+    const { lists } = await readLists(oneTouch, ['status'], closing);
+    const reading = await reader.readList(oneTouch, closing);
     if (reading.kind === 'halted') refuseHalted(reading);
     if (register.accountOf(oneTouch.loginKey) !== store.runs.accountOf(run.id))
       refuse(
         'account',
         'This login does not show the carers that the run was sent to. Add the run’s own login again.',
       );
-    const halted = await reader.lookUpEach(
-      oneTouch,
-      keys.length <= MAX_PREVIEW_LOOKUPS ? keys : [],
-      services.closing,
-    );
+    const halted = await reader.lookUpEach(oneTouch, keys.length <= MAX_PREVIEW_LOOKUPS ? keys : [], closing);
     if (halted) refuseHalted(halted);
     const carers = store.register.of(store.runs.accountOf(run.id));
     const unseen = carers.filter((carer) => whereabouts(carer, reading.view) === 'outOfReach');

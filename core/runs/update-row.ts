@@ -8,7 +8,7 @@ import {
 } from '../contract/fields.ts';
 import type { Stop } from '../contract/runs.ts';
 import type { ReadOptions } from '../onetouch/reads.ts';
-import { type Form, isAwkward, routeAdvice } from '../onetouch/routes.ts';
+import { isAwkward, routeAdvice } from '../onetouch/routes.ts';
 import {
   MATCH_CHANGED,
   NO_LOCATION,
@@ -33,6 +33,7 @@ import {
 import { requestBody, type StoredRow, writtenValues } from '../store/stored-row.ts';
 import { EMPTIES_FIELDS, leftOutOf, omittedFieldsToCheck, putBack } from './emptied-fields.ts';
 import { concludeLink, findLinked } from './linked-row.ts';
+import { isSafe } from './route-proof.ts';
 import type { RowContext } from './row-context.ts';
 import {
   failedByOutage,
@@ -42,8 +43,7 @@ import {
   notSent,
   type RowResult,
 } from './row-work.ts';
-import type { Task } from './survey.ts';
-import { leaveToKeyIn, revise } from './survey.ts';
+import { leaveToKeyIn, revise, type Task } from './survey.ts';
 import { type Attempts, attemptWrite } from './write-attempts.ts';
 
 export interface UpdateResult extends RowResult {
@@ -53,13 +53,6 @@ export interface UpdateResult extends RowResult {
   needsCare?: boolean;
   /** The carer as they were read back, if they were. */
   after?: ShownCarer;
-}
-
-interface Care {
-  /** It goes alone, and is read back. */
-  readBack: boolean;
-  /** Whether a form of update could reach nobody else. */
-  isSafe(form: Form): boolean;
 }
 
 /** An update, with the carer as it found them. */
@@ -75,13 +68,12 @@ function wrongRoute(route: 'carer' | 'update', what: string): Stop {
   return { code: 'wrongRoute', message: `${what} ${routeAdvice(route)}` };
 }
 
-/** Changes one carer, after looking them up to make sure of who they are and to record what is replaced. */
-export async function updateRow(
-  task: Task,
-  { readBack, isSafe }: Care,
-  context: RowContext,
-): Promise<UpdateResult> {
-  const { oneTouch, lists } = context;
+/**
+ * Changes one carer, after looking them up to make sure of who they are and to record what is replaced. An update
+ * that goes alone is `readBack` to check it.
+ */
+export async function updateRow(task: Task, readBack: boolean, context: RowContext): Promise<UpdateResult> {
+  const { oneTouch, lists, listedIds } = context;
   const { row, carer: known } = task;
   const wasInDoubt = row.intent !== null;
   const options: ReadOptions = { signal: context.sending, priority: wasInDoubt ? 'followUp' : 'fresh' };
@@ -141,22 +133,19 @@ export async function updateRow(
   // Sending the same values twice does no harm, so nothing is looked up between attempts.
   const attempts = await attemptWrite(context, {
     priority: 'followUp',
-    send: (options) => oneTouch.update(update.key, values, options, isSafe),
+    wasInDoubt,
+    send: (options) => oneTouch.update(update.key, values, options, (form) => isSafe(task, form, listedIds)),
   });
-  const inDoubt = wasInDoubt || attempts.mayHaveLanded;
   const result: UpdateResult =
     (update.key.externalId !== externalIdOf(carer) &&
-      (await concludeLink(attempts, inDoubt, row, carer, update.key, context))) ||
-    (await conclude(attempts, inDoubt, readBack, update, context));
+      (await concludeLink(attempts, row, carer, update.key, context))) ||
+    (await conclude(attempts, readBack, update, context));
   const { after, evidence } = result;
   if (after && toCheck.some((field) => after.fields[field]?.text === ''))
     return { ...(await putBack(row, update.key, values, replaced, context)), evidence };
   if (after && toCheck.length > 0 && result.outcome === 'updated') oneTouch.learn({ omitted: 'kept' });
-  return {
-    message: result.outcome === 'updated' ? revision.message : null,
-    ...result,
-    exchange: attempts.exchange,
-  };
+  const message = result.outcome === 'updated' ? revision.message : null;
+  return { message, ...result, exchange: attempts.exchange };
 }
 
 /** What became of an update that was in doubt, if the carer shows that. */
@@ -248,14 +237,14 @@ function isUntouched({ visible, replaced }: Update, now: ShownCarer): boolean {
 }
 
 async function conclude(
-  { ending }: Attempts,
-  inDoubt: boolean,
+  { ending, inDoubt }: Attempts,
   readBack: boolean,
   update: Update,
   context: RowContext,
 ): Promise<UpdateResult> {
   const { row, key } = update;
   const updated: RowResult = { outcome: 'updated', oneTouchId: key.id };
+  const stopFor = (what: string) => notSent(wrongRoute('update', what), false);
   const look = (once: boolean) =>
     context.oneTouch.lookUp(key, { signal: context.settling, priority: 'followUp', once });
 
@@ -263,7 +252,7 @@ async function conclude(
   if (ending.kind === 'written') {
     if (ending.id && ending.id !== key.id) {
       const what = `The update for row ${row.number} was answered with another carer, OneTouch ID ${ending.id}. Check that carer.`;
-      return notSent(wrongRoute('update', what), false);
+      return stopFor(what);
     }
     if (!readBack) return updated;
     const after = await look(false);
@@ -273,15 +262,8 @@ async function conclude(
         'An update could not be read back to check it. Carry on when OneTouch is working again.';
       return notSent(after.kind === 'halted' ? after.stop : { code: 'unavailable', message }, true);
     }
-    if (isUntouched(update, after.carer)) {
-      return notSent(
-        wrongRoute(
-          'update',
-          `OneTouch accepted the update for row ${row.number}, but the carer did not change.`,
-        ),
-        false,
-      );
-    }
+    if (isUntouched(update, after.carer))
+      return stopFor(`OneTouch accepted the update for row ${row.number}, but the carer did not change.`);
     const evidence = update.visible.length > 0 ? 'took' : ending.id ? 'addressed' : undefined;
     return { ...updated, evidence, after: after.carer };
   }
@@ -296,10 +278,7 @@ async function conclude(
   if (ending.kind === 'busy') return failedByOutage(ending.message, stillInDoubt);
   if (ending.status === 404 || ending.status === 405) {
     if (isAwkward(key.externalId)) return failedFor(UNREACHABLE_ID);
-    return notSent(
-      wrongRoute('update', `OneTouch has the carer in row ${row.number}, but did not find them to update.`),
-      false,
-    );
+    return stopFor(`OneTouch has the carer in row ${row.number}, but did not find them to update.`);
   }
   if (after?.kind === 'halted') return notSent(after.stop, true);
   return inDoubt && !carer ? failedByOutage(ending.message, true) : failedByRejection(ending);

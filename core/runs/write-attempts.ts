@@ -18,14 +18,15 @@ export type Ending =
 
 export interface Attempts {
   ending: Ending;
-  /** A request that did not end in success may have been applied all the same. */
-  mayHaveLanded: boolean;
+  /** A request that did not end in success, in this session or an earlier one, may have been applied all the same. */
+  inDoubt: boolean;
   exchange?: Exchange;
 }
 
 interface Write {
   send(options: WriteOptions): Promise<Attempt>;
   priority: Priority;
+  wasInDoubt?: boolean;
   /** Called before another attempt when an earlier one may have been applied. A result ends the attempts. */
   beforeResend?(): Promise<RowResult | null>;
 }
@@ -39,7 +40,11 @@ export async function attemptWrite(
 ): Promise<Attempts> {
   let mayHaveLanded = false;
   let exchange: Exchange | undefined;
-  const end = (ending: Ending): Attempts => ({ ending, mayHaveLanded, exchange });
+  const end = (ending: Ending): Attempts => ({
+    ending,
+    inDoubt: write.wasInDoubt || mayHaveLanded,
+    exchange,
+  });
 
   for (let attempt = 1; ; attempt++) {
     const priority = attempt === 1 ? write.priority : 'followUp';

@@ -8,7 +8,7 @@ import { type NewRun, type RunFilter, type RunSetup, type StoredRun, scopeOf } f
 import type { StoredRow } from '../store/stored-row.ts';
 import { problemOf } from '../system/problems.ts';
 import { ifFree, interrupted, tryLock } from '../system/process-lock.ts';
-import { ActiveRun, type Start, type WriterServices } from './active-run.ts';
+import { ActiveRun, type Answers, type Start, type WriterServices } from './active-run.ts';
 import { connectionFor } from './run-login.ts';
 import type { EarlierReading } from './run-plan.ts';
 import { runView } from './run-views.ts';
@@ -73,49 +73,40 @@ export class Writer {
     const { store, connections, register, clock } = this.#services;
     const { id, connectionId, setup, firstRunId = id } = request;
     const takeLogin = await connections.prepareLease(connectionId, setup.requestsPerSecond);
-    const answers = { isUnattended: true, trustUpdateRoute: false, wholeRecords: false, sendHeld: false };
+    const start = { isUnattended: true, isResume: false, reading, connectionId, takeLogin };
 
-    await this.#launch(
-      firstRunId,
-      { ...answers, isResume: false, reading, connectionId, takeLogin },
-      async () => {
-        if (store.runs.find(id)) refuse('busy', 'This import has been sent already. Look in Runs.');
-        const sequence = store.register.nextSequence();
-        const run: NewRun = {
-          ...request,
-          firstRunId,
-          sequence,
-          setup: { ...setup, sinceSequence: setup.sinceSequence ?? sequence },
-          connectionName: connections.get(connectionId).name,
-          computerUser: userInfo().username,
-          startedAt: clock.now().toISOString(),
-        };
-        store.runs.prepare(run);
-        const linker = new RowLinker(run, resent, store, register);
-        for await (const rows of pages) store.together(() => linker.add(rows));
-        store.together(() => {
-          if (store.runs.find(firstRunId)?.endedBy) refuse('invalid', ENDED);
-          linker.finish();
-          store.runs.begin(id, connectionId);
-          alongside?.();
-        });
-        return [id];
-      },
-    );
+    await this.#launch(firstRunId, start, async () => {
+      if (store.runs.find(id)) refuse('busy', 'This import has been sent already. Look in Runs.');
+      const sequence = store.register.nextSequence();
+      const run: NewRun = {
+        ...request,
+        firstRunId,
+        sequence,
+        setup: { ...setup, sinceSequence: setup.sinceSequence ?? sequence },
+        connectionName: connections.get(connectionId).name,
+        computerUser: userInfo().username,
+        startedAt: clock.now().toISOString(),
+      };
+      store.runs.prepare(run);
+      const linker = new RowLinker(run, resent, store, register);
+      for await (const rows of pages) store.together(() => linker.add(rows));
+      store.together(() => {
+        if (store.runs.find(firstRunId)?.endedBy) refuse('invalid', ENDED);
+        linker.finish();
+        store.runs.begin(id, connectionId);
+        alongside?.();
+      });
+      return [id];
+    });
     return this.get(id);
   }
 
   /** Carries on with a run and with each of its retries that has anything left, one after another. */
-  async resume(
-    id: string,
-    answers: Pick<Start, 'isUnattended' | 'trustUpdateRoute' | 'wholeRecords' | 'sendHeld'> & {
-      connectionId?: string;
-    },
-  ): Promise<Run> {
+  async resume(id: string, answers: Answers & { connectionId?: string }): Promise<Run> {
     const { store, connections } = this.#services;
     const run = this.stored(id);
     if (run.endedBy) refuse('invalid', ENDED);
-    const connectionId = connectionFor(run, connections, store.accounts, answers.connectionId);
+    const connectionId = connectionFor(run, this.#services, answers.connectionId);
     const takeLogin = await connections.prepareLease(connectionId, run.setup.requestsPerSecond);
     const hasWork = ({ id, endedBy, stop }: StoredRun) =>
       !endedBy && (stop || store.rows.totals({ id, withRetries: false }).toCarryOn > 0);
@@ -180,10 +171,9 @@ export class Writer {
   }
 
   #view(run: StoredRun, isAlone = false): Run {
-    const { store, connections } = this.#services;
     const parts = isAlone ? [run] : this.#partsOf(run);
     const active = parts.some(({ status }) => status === 'running') && this.#active.get(run.firstRunId);
-    return runView(run, parts, active ? active.run.progress : null, store, connections);
+    return runView(run, parts, active ? active.run.progress : null, this.#services);
   }
 
   #reopen(id: string, connectionId: string): void {
