@@ -11,7 +11,7 @@ import type { LoginKey } from '../store/account-store.ts';
 import { type HolderKind, SecretHolders } from '../store/secret-holders.ts';
 import type { StoredConnection } from '../store/store.ts';
 import type { Table } from '../store/table.ts';
-import { addressProblem } from '../system/http/addresses.ts';
+import { baseAddressProblem } from '../system/http/addresses.ts';
 import type { SecretInput, Vault } from '../system/vault.ts';
 import type { Lease, Logins } from './logins.ts';
 import type { OneTouch } from './onetouch.ts';
@@ -142,8 +142,7 @@ export class Connections extends SecretHolders<StoredConnection, Connection> {
 function checkedSettings(given: ConnectionSettings): ConnectionSettings {
   const routes = Object.entries(given.routes) as [RouteName, string][];
   const problem = [
-    addressProblem(given.baseUrl),
-    /[?#]/.test(given.baseUrl) && 'The address must end before any ? or #.',
+    baseAddressProblem(given.baseUrl),
     given.signIn === 'password' && !given.username && 'Enter the OneTouch user name.',
     ...routes.map(([route, path]) => routeProblem(route, path)),
   ].find(Boolean);

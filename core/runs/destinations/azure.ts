@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { BlobServiceClient, type RestError, StorageSharedKeyCredential } from '@azure/storage-blob';
-import { type Access, contentTypeOf, InTheWay, type Remote, UploadFailure } from './remote.ts';
-import { agentFor, statusFailure } from './web-agent.ts';
+import { type Access, contentTypeOf, InTheWay, type Remote } from './remote.ts';
+import { agentFor, webFailure } from './web-agent.ts';
 
 const CAUSES: Record<string, string> = {
   AuthenticationFailed:
@@ -15,8 +15,7 @@ const CAUSES: Record<string, string> = {
 
 function explain(error: RestError): never {
   if (error.code === 'BlobAlreadyExists') throw new InTheWay();
-  const cause = CAUSES[error.code ?? ''];
-  throw cause ? new UploadFailure(cause) : (statusFailure(error.statusCode) ?? error);
+  throw webFailure(CAUSES[error.code ?? ''], error.statusCode) ?? error;
 }
 
 export async function open(access: Access<'azure'>): Promise<Remote> {
@@ -41,8 +40,6 @@ export async function open(access: Access<'azure'>): Promise<Remote> {
       const conditions = mustBeNew ? { ifNoneMatch: '*' } : {};
       await blob.upload(bytes, bytes.length, { blobHTTPHeaders, conditions, abortSignal }).catch(explain);
     },
-    async delete(path) {
-      await container.deleteBlob(path, { abortSignal });
-    },
+    delete: (path) => container.deleteBlob(path, { abortSignal }),
   };
 }

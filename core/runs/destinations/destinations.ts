@@ -1,7 +1,9 @@
+import type { z } from 'zod';
 import {
   type Destination,
   type DestinationPlace,
   type DestinationTest,
+  type destinationCalls,
   secretRecipientOf,
   secretWordOf,
 } from '../../contract/destinations.ts';
@@ -27,13 +29,6 @@ export interface DestinationServices {
   proxyFor(url: string): Promise<string | null>;
 }
 
-interface DestinationInput extends Partial<Credentials> {
-  id?: string;
-  name: string;
-  place: DestinationPlace;
-  remember: boolean;
-}
-
 const DESTINATION: HolderKind<StoredDestination, Destination> = {
   noun: 'destination',
   nameOf: ({ name }) => name,
@@ -57,7 +52,7 @@ export class Destinations extends SecretHolders<StoredDestination, Destination> 
     this.#services = services;
   }
 
-  async save(input: DestinationInput): Promise<Destination> {
+  async save(input: z.output<(typeof destinationCalls)['destinations.save']['input']>): Promise<Destination> {
     const { id, name, secret, passphrase, remember } = input;
     const place = tidyPlace(input.place);
     const credentials = secret ? await checkedCredentials(place, { secret, passphrase }) : null;
@@ -96,14 +91,11 @@ export class Destinations extends SecretHolders<StoredDestination, Destination> 
   ): Promise<T> {
     const stored = this.stored(id);
     const access = await this.#access(stored, signal);
-    return attempt(access, this.#services.clock, byteCount, work).catch((error) =>
-      signal.aborted
-        ? refuse('cancelled', `Sending the file to “${stored.name}” was stopped.`)
-        : refuse(
-            'storage',
-            `Muster could not send the file to “${stored.name}”. ${explainFailure(error, access)}`,
-          ),
-    );
+    return attempt(access, this.#services.clock, byteCount, work).catch((error) => {
+      if (signal.aborted) refuse('cancelled', `Sending the file to “${stored.name}” was stopped.`);
+      const why = explainFailure(error, access);
+      refuse('storage', `Muster could not send the file to “${stored.name}”. ${why}`);
+    });
   }
 
   async test(id: string, signal: AbortSignal): Promise<DestinationTest> {

@@ -34,9 +34,7 @@ export function remoteOn(server: FileServer): Remote {
         throw error;
       }
     },
-    async delete(path) {
-      await server.delete(path);
-    },
+    delete: (path) => server.delete(path),
   };
 }
 

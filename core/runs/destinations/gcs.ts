@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { Storage } from '@google-cloud/storage';
 import { DefaultTransporter, JWT } from 'google-auth-library';
+import { readServiceAccountKey } from './credentials.ts';
 import { type Access, contentTypeOf, type Remote, UploadFailure } from './remote.ts';
-import { readServiceAccountKey } from './service-account-key.ts';
-import { agentFor, statusFailure } from './web-agent.ts';
+import { agentFor, webFailure } from './web-agent.ts';
 
 const GOOGLE_STORAGE = 'https://storage.googleapis.com';
 const GOOGLE_TOKENS = 'https://oauth2.googleapis.com/token';
@@ -22,7 +22,7 @@ const CAUSES: Record<number, string> = {
 function explain(error: Error & { status?: number; code?: unknown }): never {
   const status = error.status ?? Number(error.code);
   const cause = error.message.includes('invalid_grant') ? WRONG_KEY : CAUSES[status];
-  throw cause ? new UploadFailure(cause) : (statusFailure(status) ?? error);
+  throw webFailure(cause, status) ?? error;
 }
 
 /** Carries every request of the libraries', so that none goes anywhere but to the destination. */

@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
 import type { DestinationPlace } from '../../contract/destinations.ts';
-import { addressProblem } from '../../system/http/addresses.ts';
+import { baseAddressProblem } from '../../system/http/addresses.ts';
 
 /** The place with its optional settings left out when blank, so that equal places compare as equal. */
 export function tidyPlace(place: DestinationPlace): DestinationPlace {
@@ -43,17 +43,13 @@ function problemsOf(place: DestinationPlace): (string | false | null)[] {
   }
 }
 
-function bucketProblem(bucket: string): string | null {
-  return /^[a-z0-9][\w.-]+[a-z0-9]$/i.test(bucket)
-    ? null
-    : 'Give the bucket’s name alone, such as office-results, with no address or folder.';
+function bucketProblem(bucket: string): string | false {
+  const isName = /^[a-z0-9][\w.-]+[a-z0-9]$/i.test(bucket);
+  return !isName && 'Give the bucket’s name alone, such as office-results, with no address or folder.';
 }
 
 function endpointProblem(endpoint: string | undefined): string | null {
-  if (endpoint === undefined) return null;
-  return (
-    addressProblem(endpoint) ?? (/[?#]/.test(endpoint) ? 'The address must end before any ? or #.' : null)
-  );
+  return endpoint === undefined ? null : baseAddressProblem(endpoint);
 }
 
 function serverProblems({ host, username }: { host: string; username: string }): (string | false)[] {

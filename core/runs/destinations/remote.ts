@@ -22,7 +22,7 @@ export interface Remote {
   put(path: string, bytes: Buffer, mustBeNew: boolean): Promise<void>;
   /** Null if nothing is there. Servers lack this, since Muster asks them for no right to read. */
   read?(path: string): Promise<Buffer | null>;
-  delete(path: string): Promise<void>;
+  delete(path: string): Promise<unknown>;
 }
 
 /** A failure that a kind has recognised. Its message says what happened and what to do. */

@@ -6,8 +6,8 @@ import {
   S3Client,
   type S3ServiceException,
 } from '@aws-sdk/client-s3';
-import { type Access, contentTypeOf, InTheWay, type Remote, UploadFailure } from './remote.ts';
-import { agentFor, statusFailure } from './web-agent.ts';
+import { type Access, contentTypeOf, InTheWay, type Remote } from './remote.ts';
+import { agentFor, webFailure } from './web-agent.ts';
 
 /** The SDK looks up any setting that it is not given in the environment and in ~/.aws. */
 const NOTHING_LOOKED_UP = {
@@ -40,8 +40,7 @@ const CAUSES: Record<string, string> = {
 };
 
 function explain(error: S3ServiceException): never {
-  const cause = CAUSES[error.name];
-  throw cause ? new UploadFailure(cause) : (statusFailure(error.$metadata?.httpStatusCode) ?? error);
+  throw webFailure(CAUSES[error.name], error.$metadata?.httpStatusCode) ?? error;
 }
 
 export async function open(access: Access<'s3'>): Promise<Remote> {
@@ -56,19 +55,20 @@ export async function open(access: Access<'s3'>): Promise<Remote> {
     credentials: { accessKeyId: place.accessKeyId, secretAccessKey: secret },
     requestHandler: { httpAgent: agent, httpsAgent: agent },
   });
+  const objectAt = (path: string) => ({ Bucket: place.bucket, Key: path });
+  const statusOf = (path: string) =>
+    client.send(new HeadObjectCommand(objectAt(path)), { abortSignal }).then(
+      (found) => found.$metadata.httpStatusCode,
+      (error: S3ServiceException) => error.$metadata?.httpStatusCode,
+    );
   return {
     // An object exists only once all of it has arrived, so it needs no temporary name.
     async put(path, bytes, mustBeNew) {
       // Not every service takes a condition, so that is kept for a key that may not look.
-      const head = new HeadObjectCommand({ Bucket: place.bucket, Key: path });
-      const status = mustBeNew
-        ? (await client.send(head, { abortSignal }).catch((error: S3ServiceException) => error)).$metadata
-            ?.httpStatusCode
-        : 404;
+      const status = mustBeNew ? await statusOf(path) : 404;
       if (status === 200) throw new InTheWay();
       const command = new PutObjectCommand({
-        Bucket: place.bucket,
-        Key: path,
+        ...objectAt(path),
         Body: bytes,
         IfNoneMatch: status === 404 ? undefined : '*',
         ContentType: contentTypeOf(path),
@@ -76,8 +76,6 @@ export async function open(access: Access<'s3'>): Promise<Remote> {
       });
       await client.send(command, { abortSignal }).catch(explain);
     },
-    async delete(path) {
-      await client.send(new DeleteObjectCommand({ Bucket: place.bucket, Key: path }), { abortSignal });
-    },
+    delete: (path) => client.send(new DeleteObjectCommand(objectAt(path)), { abortSignal }),
   };
 }

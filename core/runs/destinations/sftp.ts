@@ -48,8 +48,7 @@ function signIn(client: Client, { place, secret, passphrase, hostKey }: Access<'
     client.on('ready', resolve);
     client.on('error', (error) => {
       const refused = `It refused the username or ${usesKey ? 'private key' : 'password'}. Check both, then try again.`;
-      if (error.level === 'client-authentication') reject(new UploadFailure(refused));
-      else reject(error);
+      reject(error.level === 'client-authentication' ? new UploadFailure(refused) : error);
     });
     // Some servers take a password only as the answer to a prompt.
     client.on('keyboard-interactive', (_name, _instructions, _language, prompts, answer) =>
@@ -70,20 +69,14 @@ function signIn(client: Client, { place, secret, passphrase, hostKey }: Access<'
   });
 }
 
+/** The server's own refusals are numbered. */
+function explain({ code }: { code?: unknown }): never {
+  throw new UploadFailure(typeof code === 'number' ? MAY_NOT_WRITE : DROPPED);
+}
+
 function stepsOf(sftp: SFTPWrapper, dropped: Promise<never>): FileServer {
-  type Done<T> = (error?: Error | null, value?: T) => void;
-  function step<T>(start: (done: Done<T>) => void): Promise<T | undefined> {
-    const answer = new Promise<T | undefined>((resolve, reject) =>
-      start((error, value) => {
-        if (!error) return resolve(value);
-        // The server's own refusals are numbered.
-        reject(
-          new UploadFailure(typeof (error as { code?: unknown }).code === 'number' ? MAY_NOT_WRITE : DROPPED),
-        );
-      }),
-    );
-    return Promise.race([answer, dropped]);
-  }
+  const step = <T>(start: (done: (error: unknown, value?: T) => void) => void) =>
+    Promise.race([promisify(start)().catch(explain), dropped]);
   // A broken channel also fails the step that is under way, which is where it is reported.
   sftp.on('error', () => {});
   return {

@@ -31,8 +31,9 @@ async function secureAgent(url: string, { proxyFor, signal }: Route): Promise<ht
   }
 }
 
-/** What any of the storage services, or a proxy before it, means by these statuses. */
-export function statusFailure(status: number | undefined): UploadFailure | null {
+/** The service's own `cause` if it is known, or else what any storage service, or a proxy, means by this status. */
+export function webFailure(cause: string | undefined, status: number | undefined): UploadFailure | null {
+  if (cause) return new UploadFailure(cause);
   if (status === 412) return new InTheWay();
   if (status === 407)
     return new UploadFailure('This network’s proxy wants a login. Ask whoever looks after the network.');

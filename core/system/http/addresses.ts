@@ -14,3 +14,8 @@ export function addressProblem(address: string): string | null {
   if (url.protocol === 'https:' || (url.protocol === 'http:' && isLoopback(url))) return null;
   return 'The address must start with https://, so that the login cannot be read on its way.';
 }
+
+/** As `addressProblem`, for an address that paths are added to. */
+export function baseAddressProblem(address: string): string | null {
+  return addressProblem(address) ?? (/[?#]/.test(address) ? 'The address must end before any ? or #.' : null);
+}
