@@ -4,6 +4,8 @@ import type { OneTouch } from './onetouch.ts';
 import { unchecked } from './reads.ts';
 import type { Halted } from './session.ts';
 
+const UNCHECKED = 'those values cannot be checked, and nothing was sent';
+
 export function refuseHalted({ stop }: Halted): never {
   if (!stop) refuse('cancelled', 'Cancelled.');
   if (stop.code === 'fewerCarers') refuse(stop.code, stop.message);
@@ -27,19 +29,11 @@ export async function readLists(
   const reads = fields.map(async (field) => ({ field, read: await oneTouch.readList(field, { signal }) }));
   for (const { field, read } of await Promise.all(reads)) {
     if (read.kind === 'halted') refuseHalted(read);
-    if (read.kind === 'unreadable' && read.cause === 'down' && !wanted.includes(field))
-      refuseHalted(
-        unchecked(
-          `OneTouch’s ${FIELDS[field].label} list`,
-          'those values cannot be checked, and nothing was sent',
-          read,
-        ),
-      );
+    const list = `${FIELDS[field].label} list`;
     if (read.kind === 'read') lists[field] = read.value;
-    else
-      notes.push(
-        `The ${FIELDS[field].label} list could not be read (${read.message}), so those values were not checked.`,
-      );
+    else if (read.cause !== 'down' || wanted.includes(field))
+      notes.push(`The ${list} could not be read (${read.message}), so those values were not checked.`);
+    else refuseHalted(unchecked(`OneTouch’s ${list}`, UNCHECKED, read));
   }
   return { lists, notes };
 }

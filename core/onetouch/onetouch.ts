@@ -12,7 +12,6 @@ import { type Read, type ReadOptions, type Unreadable, unreadable } from './read
 import {
   type Busy,
   fullMessage,
-  type ListPage,
   NOT_DATA,
   type Rejected,
   readEntry,
@@ -32,6 +31,7 @@ import {
   type Attempt,
   EXPIRED_TOKEN,
   type Halted,
+  halt,
   type Login,
   type Request,
   type Session,
@@ -128,15 +128,10 @@ export class OneTouch {
 
   /** One try. The caller decides whether another is safe. */
   async create(values: CarerValues, options: WriteOptions): Promise<Attempt> {
-    const attempt = await this.#send({
-      route: 'create',
-      url: urlOf(this.#login, 'create'),
-      body: values,
-      ...options,
-    });
+    const url = urlOf(this.#login, 'create');
+    const attempt = await this.#send({ route: 'create', url, body: values, ...options });
     if (!findsNobody(attempt) || Object.keys(attempt.details).length > 0) return this.#unlessRefused(attempt);
-    const message = `OneTouch has no such route for adding a carer. ${routeAdvice('create')}`;
-    return { kind: 'halted', stop: { code: 'wrongRoute', message } };
+    return halt('wrongRoute', `OneTouch has no such route for adding a carer. ${routeAdvice('create')}`);
   }
 
   /** One try. A form that finds nobody has changed nothing, so each other that `isSafe` is then tried. */
@@ -163,10 +158,8 @@ export class OneTouch {
   stopForRefusal(said: string): Stop {
     if (this.#login.signIn === 'token') return EXPIRED_TOKEN;
     const advice = 'Check that this user may add and change carers, and the connection’s address.';
-    return {
-      code: 'refused',
-      message: `OneTouch refused Muster, and not because of any row. ${said} ${advice}`,
-    };
+    const message = `OneTouch refused Muster, and not because of any row. ${said} ${advice}`;
+    return { code: 'refused', message };
   }
 
   /** Reads any URL, with the usual retries. */
@@ -257,12 +250,7 @@ export class OneTouch {
       : null;
   }
 
-  #readPage(
-    route: RouteName,
-    page: number,
-    size: number | undefined,
-    options: ReadOptions,
-  ): Promise<Read<ListPage>> {
+  #readPage(route: RouteName, page: number, size: number | undefined, options: ReadOptions) {
     const url = urlOf(this.#login, route);
     url.searchParams.set('page', String(page));
     if (size && !url.searchParams.has('per_page')) url.searchParams.set('per_page', String(size));

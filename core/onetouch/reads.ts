@@ -1,5 +1,5 @@
 import type { Priority } from '../system/http/pacer.ts';
-import type { Halted } from './session.ts';
+import { type Halted, halt } from './session.ts';
 
 export interface Unreadable {
   kind: 'unreadable';
@@ -30,11 +30,5 @@ export function unreadable(
 export function unchecked(what: string, consequence: string, { cause, message }: Unreadable): Halted {
   const advice =
     cause === 'down' ? 'Try again when it is working.' : 'Use Test, under Connections, and Save diagnostics.';
-  return {
-    kind: 'halted',
-    stop: {
-      code: 'unavailable',
-      message: `${what} could not be read, so ${consequence}. ${message} ${advice}`,
-    },
-  };
+  return halt('unavailable', `${what} could not be read, so ${consequence}. ${message} ${advice}`);
 }

@@ -70,7 +70,7 @@ function possibleExpiry(attempt: Attempt): 'forbidden' | 'redirect' | undefined 
   return attempt.status >= 300 && attempt.status < 400 ? 'redirect' : undefined;
 }
 
-function halt(code: Stop['code'], message: string): Halted {
+export function halt(code: Stop['code'], message: string): Halted {
   return { kind: 'halted', stop: { code, message } };
 }
 

@@ -17,13 +17,10 @@ import { safeFileName } from './result-places.ts';
 
 type Targets = Partial<Record<ResultKind, DeliveryTarget>>;
 
-export function targetsOf({
-  failedFile,
-  writtenFile,
-}: Pick<RunOptions, 'failedFile' | 'writtenFile'>): Targets {
+export function targetsOf(options: Pick<RunOptions, 'failedFile' | 'writtenFile'>): Targets {
   const target = (place: RunOptions['failedFile']) =>
     typeof place === 'object' && 'destinationId' in place ? place : undefined;
-  return { failed: target(failedFile), written: target(writtenFile) };
+  return { failed: target(options.failedFile), written: target(options.writtenFile) };
 }
 
 type Named = Pick<StoredRun, 'id' | 'fileName' | 'startedAt'>;
@@ -68,13 +65,9 @@ export class Deliveries {
         : remotePathProblem(filled);
       if (problem) refuse('invalid', problem);
     }
-    if (
-      failed &&
-      failed.destinationId === written?.destinationId &&
-      resultPath(failed.path, ANY_RUN).toLowerCase() === resultPath(written.path, ANY_RUN).toLowerCase()
-    ) {
-      refuse('invalid', 'The two result files need different paths.');
-    }
+    if (!failed || failed.destinationId !== written?.destinationId) return;
+    const [one, other] = [failed, written].map(({ path }) => resultPath(path, ANY_RUN).toLowerCase());
+    if (one === other) refuse('invalid', 'The two result files need different paths.');
   }
 
   /** What a run that has just ended has to deliver. It is saved first, so that a crash leaves it to be tried again. */

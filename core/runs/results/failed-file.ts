@@ -3,13 +3,14 @@ import { type ByField, type CarerValues, FIELDS, isField } from '../../contract/
 import type { RowIssue } from '../../contract/mapping.ts';
 import { ROW_DOUBTS } from '../../input/checks/check-row.ts';
 import type { SheetRow, Table } from '../../input/sheets/table.ts';
+import { parseJson } from '../../onetouch/replies.ts';
 
 /** The columns before the fields. */
 export const FAILED_HEADINGS = ['Error', 'Request JSON'];
 /** The columns after the fields. The last is never empty, so a stray comma always makes a row too long. */
 export const TRAILING_HEADINGS = ['Muster Error Codes', 'Muster Row ID'];
 
-const requestSchema = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
+const requestSchema = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).catch({});
 
 /** A row of a failed-rows file. Files from earlier versions have no IDs or codes. */
 export interface FailedRow {
@@ -37,7 +38,7 @@ export function restoreFailedFile(table: Table) {
   const rows = table.rows.map((row): SheetRow => {
     const cells = [...row.cells];
     const [error = '', json = '', codes = '', id = ''] = columns.map((column) => cells[column]);
-    const [request, errorCodes] = [readRequest(json), codes.split(' ')];
+    const [request, errorCodes] = [requestSchema.parse(parseJson(json)), codes.split(' ')];
     const texts: ByField<string> = {};
     let isCorrected = false;
     for (const [column, field] of table.headings.entries()) {
@@ -64,14 +65,6 @@ export function restoreFailedFile(table: Table) {
     return { ...row, cells };
   });
   return { table: { ...table, rows }, failedRows, warnings, doubts };
-}
-
-function readRequest(json: string): z.infer<typeof requestSchema> {
-  try {
-    return requestSchema.parse(JSON.parse(json));
-  } catch {
-    return {};
-  }
 }
 
 /** Where the cell `hadError`, 42 for 0042 may be just the correction that was needed. Nobody types 4.2E+11. */
