@@ -23,12 +23,10 @@ import {
   likelyValue,
   type PresentCarer,
 } from '../register/people/carer.ts';
-import type { Details, Evidence } from '../register/people/matching/evidence.ts';
-import { isLikely } from '../register/people/matching/evidence.ts';
+import { type Details, type Evidence, isLikely } from '../register/people/matching/evidence.ts';
 import type { Lookalike } from '../register/people/matching/people-index.ts';
 import { describeEvidence } from '../register/people/matching/reasons.ts';
-import type { Link } from '../register/people/people.ts';
-import { weighCarer } from '../register/people/people.ts';
+import { type Link, weighCarer } from '../register/people/people.ts';
 import { printOf } from '../register/people/sealed.ts';
 import {
   asShown,
@@ -40,8 +38,7 @@ import {
   type ShownValue,
 } from '../register/people/shown-carer.ts';
 import type { Twin } from './across-rows.ts';
-import type { Decisions } from './decisions.ts';
-import { holdKey, identityKey, pairKeys } from './decisions.ts';
+import { type Decisions, holdKey, identityKey, pairKeys } from './decisions.ts';
 
 /** What is shown of two people side by side, besides any other field that the evidence rests on. */
 const COMPARED: Field[] = [...IDENTIFYING_FIELDS, 'address', 'postcode', 'location', 'status'];

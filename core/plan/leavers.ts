@@ -1,7 +1,6 @@
 import type { AccountLists, Field, FieldValue } from '../contract/fields.ts';
 import type { Leaver } from '../contract/plan.ts';
-import type { PresentCarer } from '../register/people/carer.ts';
-import { knownCarer } from '../register/people/carer.ts';
+import { knownCarer, type PresentCarer } from '../register/people/carer.ts';
 import { asValue, externalIdOf, hasValue, isArchived } from '../register/people/shown-carer.ts';
 
 const DESCRIBED_BY: Field[] = ['external_id', 'firstname', 'lastname', 'location', 'area', 'status'];

@@ -1,16 +1,13 @@
 import type { ConnectionSettings } from '../contract/connections.ts';
-import type { CarerValues, Field } from '../contract/fields.ts';
-import { activeStatus } from '../contract/fields.ts';
+import { activeStatus, type CarerValues, type Field } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import { type Hold, keepsField, type RowPlan } from '../contract/plan.ts';
 import type { Operation } from '../contract/runs.ts';
-import type { PresentCarer } from '../register/people/carer.ts';
-import { detailsIn, idsOf } from '../register/people/carer.ts';
+import { detailsIn, idsOf, type PresentCarer } from '../register/people/carer.ts';
 import type { Match, Matcher } from '../register/people/matcher.ts';
 import { isLikely } from '../register/people/matching/evidence.ts';
 import { isFormRead, meansTheSame } from '../register/people/meaning.ts';
-import type { Link } from '../register/people/people.ts';
-import { weighCarer } from '../register/people/people.ts';
+import { type Link, weighCarer } from '../register/people/people.ts';
 import { isSameText } from '../register/people/sealed.ts';
 import {
   asShown,

@@ -1,6 +1,5 @@
 import type { Operation } from '../contract/runs.ts';
-import type { Carer } from '../register/people/carer.ts';
-import { idsOf } from '../register/people/carer.ts';
+import { type Carer, idsOf } from '../register/people/carer.ts';
 import type { Details } from '../register/people/matching/evidence.ts';
 import type { People } from '../register/people/people.ts';
 

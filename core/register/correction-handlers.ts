@@ -2,8 +2,7 @@ import type { correctionCalls, KeptCorrection } from '../contract/history.ts';
 import type { Handlers } from '../contract/index.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import { historyCarer } from './history/carer-changes.ts';
-import type { AccountServices } from './listing/accounts.ts';
-import { accountOf } from './listing/accounts.ts';
+import { type AccountServices, accountOf } from './listing/accounts.ts';
 import { correctionsOf } from './people/carer.ts';
 import { dropCorrection } from './people/recording.ts';
 

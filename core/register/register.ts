@@ -7,15 +7,12 @@ import type { Store } from '../store/store.ts';
 import type { StoredRow } from '../store/stored-row.ts';
 import type { Clock } from '../system/clock.ts';
 import { type Carer, detailsOf, detailsShown, identityOf, isOnlyInRows } from './people/carer.ts';
-import type { Details } from './people/matching/evidence.ts';
-import { isLikely } from './people/matching/evidence.ts';
-import type { Link } from './people/people.ts';
-import { weighCarer } from './people/people.ts';
+import { type Details, isLikely } from './people/matching/evidence.ts';
+import { type Link, weighCarer } from './people/people.ts';
 import { absorb, forgetOneTouchRecord, isReplacedBy, recordSeen } from './people/recording.ts';
 import { isSameAccount, locationTest, mostLost, overlapOf } from './people/same-account.ts';
 import { externalIdOf, type ShownCarer } from './people/shown-carer.ts';
-import type { Sighting } from './people/sightings.ts';
-import { recordFound, recordUnlisted, whereabouts } from './people/sightings.ts';
+import { recordFound, recordUnlisted, type Sighting, whereabouts } from './people/sightings.ts';
 
 /** All that Muster remembers of an account, which is all that a plan reads. */
 export interface Remembered {

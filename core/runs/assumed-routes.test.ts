@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { madeUpCarer, madeUpCarers, NEW_MOBILE, withNewMobile } from '../../tests/support/made-up-carers.ts';
 import { startTestWriter } from '../../tests/support/test-engine.ts';
-import type { TestOneTouch } from '../../tests/support/test-onetouch.ts';
-import { reply, startTestOneTouch } from '../../tests/support/test-onetouch.ts';
+import { reply, startTestOneTouch, type TestOneTouch } from '../../tests/support/test-onetouch.ts';
 
 const update = { operation: 'update' } as const;
 /** Their staff ID is the OneTouch ID of Prudence Practice, P001. */

@@ -11,14 +11,12 @@ import { asPresent } from '../register/people/carer.ts';
 import type { Link } from '../register/people/people.ts';
 import { changesTo } from '../register/people/shown-carer.ts';
 import type { Scope } from '../store/row-store.ts';
-import type { RunSetup, StoredRun } from '../store/run-store.ts';
-import { scopeOf } from '../store/run-store.ts';
+import { type RunSetup, type StoredRun, scopeOf } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
 import { failureOf, requestText, type StoredRow, textOf, writtenValues } from '../store/stored-row.ts';
 import { resultFile } from './results/result-files.ts';
 import { resultFileName } from './results/result-places.ts';
-import type { UndoServices } from './undoer.ts';
-import { previewUndo, startUndo } from './undoer.ts';
+import { previewUndo, startUndo, type UndoServices } from './undoer.ts';
 
 interface Setting extends Pick<RunSetup, 'fields' | 'lists'> {
   scope: Scope;

@@ -1,16 +1,13 @@
 import { type AccountLists, FIELDS } from '../contract/fields.ts';
 import { LEFT_BECAUSE, type LeftField } from '../contract/history.ts';
-import type { Plan, PlannedRow } from '../plan/planner.ts';
-import { isSkipped, type Planner } from '../plan/planner.ts';
+import { isSkipped, type Plan, type PlannedRow, type Planner } from '../plan/planner.ts';
 import { MATCH_CHANGED } from '../plan/problems.ts';
 import { rivalsAmong } from '../plan/rival-rows.ts';
 import { reverse } from '../plan/undo.ts';
-import type { PresentCarer } from '../register/people/carer.ts';
-import { detailsIn } from '../register/people/carer.ts';
+import { detailsIn, type PresentCarer } from '../register/people/carer.ts';
 import type { Matcher } from '../register/people/matcher.ts';
 import { changesTo, externalIdOf } from '../register/people/shown-carer.ts';
-import type { Settlement, StoredRow } from '../store/stored-row.ts';
-import { writtenValues } from '../store/stored-row.ts';
+import { type Settlement, type StoredRow, writtenValues } from '../store/stored-row.ts';
 import { failedFor, type Revision } from './row-work.ts';
 
 /** A row that needs a request. */

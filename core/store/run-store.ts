@@ -4,8 +4,7 @@ import type { AccountLists, ByField, Field } from '../contract/fields.ts';
 import type { DateOrder } from '../contract/mapping.ts';
 import type { ResultKind, Run, RunOptions, Stop } from '../contract/runs.ts';
 import type { Recipe } from '../input/mapping/recipe.ts';
-import type { Scope } from './row-store.ts';
-import { IS_OPEN } from './row-store.ts';
+import { IS_OPEN, type Scope } from './row-store.ts';
 import { Queries, Table } from './table.ts';
 
 /** How a run was set up. It is fixed at the start, so that a resume goes on in the same way. */

@@ -1,5 +1,4 @@
-import type { Run } from '../../core/contract/runs.ts';
-import { stillFailed } from '../../core/contract/runs.ts';
+import { type Run, stillFailed } from '../../core/contract/runs.ts';
 import { counted, listed } from '../../core/contract/words.ts';
 import { Notice } from '../feedback/notice.tsx';
 import { UndoOutcome } from '../undo/undo-outcome.tsx';

@@ -1,8 +1,7 @@
 import { Box, Button, Checkbox, Text, Title } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { UndoPreview } from '../../core/contract/history.ts';
-import type { Run } from '../../core/contract/runs.ts';
-import { unfinishedRows } from '../../core/contract/runs.ts';
+import { type Run, unfinishedRows } from '../../core/contract/runs.ts';
 import { counted } from '../../core/contract/words.ts';
 import { AccountFailure } from '../account/account-failure.tsx';
 import { useAction } from '../engine/calls.ts';

@@ -1,6 +1,5 @@
 import { Button } from '@mantine/core';
-import type { Run, Undoing } from '../../core/contract/runs.ts';
-import { unfinishedRows } from '../../core/contract/runs.ts';
+import { type Run, type Undoing, unfinishedRows } from '../../core/contract/runs.ts';
 import { counted } from '../../core/contract/words.ts';
 import { Notice } from '../feedback/notice.tsx';
 import { useGo } from '../navigation/place.ts';

@@ -16,8 +16,7 @@ import { inputOf, isWritten, type StoredRow, textOf } from '../../store/stored-r
 import { scrub } from '../../system/sqlite.ts';
 import { type Carer, detailsIn, detailsOf, identityOf, idsOf, isOnlyInRows } from '../people/carer.ts';
 import { isLikely } from '../people/matching/evidence.ts';
-import type { Link } from '../people/people.ts';
-import { People } from '../people/people.ts';
+import { type Link, People } from '../people/people.ts';
 import { historyCarer } from './carer-changes.ts';
 
 /** With a whole name, any of these says that a row is one person's. */

@@ -5,11 +5,9 @@ import { refuse } from '../../contract/result.ts';
 import { writeCsv } from '../../input/sheets/write-csv.ts';
 import { writeReport } from '../../input/sheets/write-report.ts';
 import type { StoredCarer } from '../../store/register-store.ts';
-import type { AccountServices } from '../listing/accounts.ts';
-import { accountOf } from '../listing/accounts.ts';
+import { type AccountServices, accountOf } from '../listing/accounts.ts';
 import { changeRows, changesIn, historyCarer } from './carer-changes.ts';
-import type { EraserServices } from './eraser.ts';
-import { eraseCarer, eraseRun } from './eraser.ts';
+import { type EraserServices, eraseCarer, eraseRun } from './eraser.ts';
 
 export function historyHandlers(services: EraserServices & AccountServices): Handlers<typeof historyCalls> {
   const { store } = services;

@@ -12,8 +12,7 @@ import { saveLink } from '../answers.ts';
 import type { CarerReader } from '../carer-reader.ts';
 import { fullName } from '../people/carer.ts';
 import { recordDownload } from '../people/recording.ts';
-import type { AccountServices } from './accounts.ts';
-import { accountOf, listings } from './accounts.ts';
+import { type AccountServices, accountOf, listings } from './accounts.ts';
 import type { Entry } from './listing.ts';
 import { refreshList, refreshRecords } from './refresh.ts';
 

@@ -21,8 +21,7 @@ import { groupBy, tally } from '../../system/collections.ts';
 import { asPresent, identityOf, idsOf } from '../people/carer.ts';
 import { duplicateConcerns, ownConcerns } from '../people/concerns.ts';
 import { asValue, externalIdOf, isArchived, readableTexts } from '../people/shown-carer.ts';
-import type { Viewpoint } from '../people/sightings.ts';
-import { whereabouts } from '../people/sightings.ts';
+import { type Viewpoint, whereabouts } from '../people/sightings.ts';
 import type { Remembered } from '../register.ts';
 
 const inOrder = new Intl.Collator('en-GB', { numeric: true }).compare;

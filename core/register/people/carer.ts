@@ -8,8 +8,7 @@ import {
   IDENTIFYING_FIELDS,
 } from '../../contract/fields.ts';
 import type { KnownCarer } from '../../contract/plan.ts';
-import type { Details } from './matching/evidence.ts';
-import { DETAIL_FIELDS } from './matching/evidence.ts';
+import { DETAIL_FIELDS, type Details } from './matching/evidence.ts';
 import { asShown, asValue, readableTexts, type ShownCarer, type ShownValue } from './shown-carer.ts';
 import type { Sighting } from './sightings.ts';
 

@@ -1,8 +1,7 @@
 import type { Concern } from '../../contract/directory.ts';
 import { type ByField, FIELD_NAMES, FIELDS } from '../../contract/fields.ts';
 import { formatReader } from '../../input/checks/read-text.ts';
-import type { Carer } from './carer.ts';
-import { detailsOf, fullName } from './carer.ts';
+import { type Carer, detailsOf, fullName } from './carer.ts';
 import type { Evidence } from './matching/evidence.ts';
 import { likelyPairs } from './matching/people-index.ts';
 import { describeEvidence } from './matching/reasons.ts';

@@ -1,8 +1,7 @@
 import { type Field, fieldEntries } from '../../contract/fields.ts';
 import { FINDERS } from '../../contract/mapping.ts';
 import { staffIdKey } from '../../input/checks/formats.ts';
-import type { Correction } from './carer.ts';
-import { type Carer, detailsIn, detailsOf, isOnlyInRows } from './carer.ts';
+import { type Carer, type Correction, detailsIn, detailsOf, isOnlyInRows } from './carer.ts';
 import { type Details, type Evidence, isCertain, isLikely, weigh } from './matching/evidence.ts';
 import { type Lookalike, PeopleIndex } from './matching/people-index.ts';
 import { finderKey, meansTheSame } from './meaning.ts';

@@ -18,8 +18,7 @@ import {
   valuesOf,
   type Write,
 } from './carer.ts';
-import type { Details } from './matching/evidence.ts';
-import { isSomebodyElse } from './matching/evidence.ts';
+import { type Details, isSomebodyElse } from './matching/evidence.ts';
 import { isSameText } from './sealed.ts';
 import { asShown, asValue, hasValue, type ShownValue } from './shown-carer.ts';
 
