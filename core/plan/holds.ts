@@ -11,8 +11,8 @@ import {
 } from '../contract/fields.ts';
 import type { Candidate, Hold, YesOrNo } from '../contract/plan.ts';
 import { inSentence } from '../input/checks/wording.ts';
-import type { Carer } from '../register/people/carer.ts';
 import {
+  type Carer,
   detailsIn,
   detailsOf,
   type FieldRecord,
@@ -57,6 +57,13 @@ export interface HoldContext {
   firstRun: { id: string; sinceSequence: number } | null;
 }
 
+/** Which of a carer's rows this is, when rows reach them under several staff IDs. */
+export interface Route {
+  /** The row's staff ID, if it is not the carer's own. */
+  via: string | undefined;
+  saysTheyLeft: boolean;
+}
+
 /** Raises the holds of one row, each with the person's earlier answer to it, if any. */
 export class Holds {
   readonly #values: CarerValues;
@@ -87,7 +94,7 @@ export class Holds {
     const known = { ...carer, believed: { ...asShownValues(detailsOf(carer.record)), ...carer.believed } };
     const message =
       `${describeCarer(carer)} is no longer in OneTouch, and this row would add them again. ` +
-      'They may have been removed, merged with another record, or moved where this login cannot see them.';
+      'They may have been removed, merged with another record, or archived or moved where this login cannot see them.';
     const key = holdKey('gone', [carer.record.key, carer.id]);
     return this.#hold('gone', key, message, known, comparedBy(evidence));
   }
@@ -146,7 +153,7 @@ export class Holds {
   }
 
   /** A hold for each field in which the row would overwrite something newer than the sheet. */
-  stale(carer: PresentCarer, values: CarerValues, triedAt = Infinity): Hold[] {
+  stale(carer: PresentCarer, values: CarerValues, route: Route | null, triedAt = Infinity): Hold[] {
     const { lists } = this.#context;
     return fieldEntries(values).flatMap(([field, value]) => {
       const record = carer.record.fields[field] ?? {};
@@ -155,7 +162,7 @@ export class Holds {
       if (!now || hasValue(now, field, value, lists) !== false) return [];
       // While a row was in doubt, a retry may have sent a correction of it.
       const isOvertaken = (record.sent?.at(-1)?.sequence ?? 0) > triedAt;
-      const why = isOvertaken ? CHANGED_LATER : this.#whyStale(record, now, field, value);
+      const why = isOvertaken ? CHANGED_LATER : this.#whyStale(record, now, field, value, route);
       const what = why ?? 'has been changed in OneTouch';
       const message = `${FIELDS[field].label} ${what}, and this row would put the old value back.`;
       const texts = [asShown(value), now].map((one) => one.text ?? readable(one, field, lists));
@@ -168,21 +175,16 @@ export class Holds {
   }
 
   /** Three versions decide it: what Muster was given before, what it is given now, and what is there now. */
-  #whyStale(record: FieldRecord, now: ShownValue, field: Field, value: FieldValue): string | null {
+  #whyStale(record: FieldRecord, now: ShownValue, field: Field, value: FieldValue, route: Route | null) {
     const { lists, firstRun } = this.#context;
-    const { sent = [], agreed = [], adopted, downloaded = [], agreedSequence = 0 } = record;
+    const { sent = [], agreed = [], adopted, changedVia, downloaded = [], agreedSequence = 0 } = record;
     const differs = (shown: ShownValue, from: FieldValue | undefined) =>
       from !== undefined && hasValue(shown, field, from, lists) === false;
 
     const last = sent.at(-1);
-    if (
-      firstRun &&
-      last &&
-      last.sequence > firstRun.sinceSequence &&
-      last.firstRunId !== firstRun.id &&
-      differs(asShown(value), last.value)
-    )
-      return CHANGED_LATER;
+    const isLater =
+      firstRun && last && last.sequence > firstRun.sinceSequence && last.firstRunId !== firstRun.id;
+    if (isLater && differs(asShown(value), last.value)) return CHANGED_LATER;
     if (firstRun && agreedSequence > firstRun.sinceSequence && differs(asShown(value), agreed.at(-1)))
       return 'was different in a later run';
 
@@ -198,6 +200,9 @@ export class Holds {
         ? inDoubt.some((write) => !differs(now, write.value) || !write.before || isSame(write.before, now))
         : !differs(now, agreed.at(-1)) && adopted === undefined;
     if (wasGiven && !isMustersDoing) return 'has been changed in OneTouch since an earlier import';
+    // Such as a returning leaver's old row in payroll, or a recruitment tracker that payroll has overtaken.
+    if (route && route.via !== changedVia && (wasGiven || (route.saysTheyLeft && changedVia)))
+      return `has been changed by a row with ${changedVia ? `staff ID ${changedVia}` : 'their own staff ID'}`;
     const wasDownloaded = downloaded.some((old) => hasValue(asShown(old), field, value, lists));
     return wasDownloaded ? 'has been changed since it was downloaded' : null;
   }

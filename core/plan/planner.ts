@@ -3,7 +3,7 @@ import { activeStatus, type CarerValues, type Field } from '../contract/fields.t
 import type { RowIssue } from '../contract/mapping.ts';
 import { type Hold, keepsField, type RowPlan } from '../contract/plan.ts';
 import type { Operation } from '../contract/runs.ts';
-import { detailsIn, idsOf, type PresentCarer } from '../register/people/carer.ts';
+import { detailsIn, type PresentCarer } from '../register/people/carer.ts';
 import type { Match, Matcher } from '../register/people/matcher.ts';
 import { isLikely } from '../register/people/matching/evidence.ts';
 import { isFormRead, meansTheSame } from '../register/people/meaning.ts';
@@ -32,7 +32,7 @@ import {
   sameCarerAs,
   somebodyElses,
 } from './problems.ts';
-import type { Rival } from './rival-rows.ts';
+import { type Rival, saysTheyLeft } from './rival-rows.ts';
 
 /** More look-alikes than this would not fit side by side. Any other carer can be searched for. */
 const MOST_CANDIDATES = 5;
@@ -121,9 +121,9 @@ export class Planner {
     if (operation !== 'update') return this.#planCreate(row);
     if (!showsExternalIds)
       return { kind: 'changed', values, carer: null, changes: changesTo({}, values, lists), holds: [] };
-    const [similar] = matcher.people.withSimilarId(String(values.external_id));
-    const isThere = similar && matcher.whereIs(similar) !== 'gone';
-    return problem(isThere ? likeId(idsOf(similar).externalId) : NOT_THERE);
+    const isThere = (id: string) => matcher.people.knownAs(id).some((one) => matcher.whereIs(one) !== 'gone');
+    const similar = matcher.people.similarIds(String(values.external_id)).find(isThere);
+    return problem(similar ? likeId(similar) : NOT_THERE);
   }
 
   /**
@@ -142,16 +142,25 @@ export class Planner {
     const revival = leftOn && !returning ? raise.archived(carer, given, leftOn) : [];
     const identity = raise.identity(carer, by, matcher.betterFit(detailsIn(row.values), carer.record));
     const isUnnumbered = externalIdOf(carer) === '';
+    const external_id = this.#staffIdFor(row, carer);
+    const via = external_id === link?.staffId ? undefined : link?.staffId;
+    // A person who has just made a link has seen both sets of values.
+    const route = link?.isUnused ? null : { via, saysTheyLeft: saysTheyLeft(row, lists) };
     const holds = [
       ...(link && (link.isUnused || isUnnumbered) ? [raise.linked(carer, link)] : []),
       // Making a link answers whether the row is this carer, so that question is not listed beside it.
       ...identity.filter(({ decision }) => !link || decision !== 'send'),
       ...revival,
-      ...raise.stale(carer, without(given, returning || revival.length > 0 ? ['status'] : []), triedAt),
+      ...raise.stale(
+        carer,
+        without(given, returning || revival.length > 0 ? ['status'] : []),
+        route,
+        triedAt,
+      ),
     ];
 
     const kept = holds.flatMap((hold) => (keepsField(hold) && hold.decision === 'skip' ? hold.fields : []));
-    const values = { external_id: this.#staffIdFor(row, carer), ...without(given, kept), ...returning };
+    const values = { external_id, ...without(given, kept), ...returning };
     const differences = changesTo(carer.believed, values, lists);
     const tidied = differences.flatMap(({ field, to }) =>
       this.#isOnlyTidied(carer, field, to) ? field : [],

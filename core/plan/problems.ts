@@ -77,27 +77,14 @@ export function sameCarerAs(row: number): RowIssue {
 export function noMatch(why: NoMatch, finder: Field = 'external_id'): RowIssue {
   const what = inSentence(finder);
   const issue = (cause: string, message: string) => ({ field: finder, cause, message });
-  switch (why) {
-    case 'changed':
-      return MATCH_CHANGED;
-    case 'linkClash':
-      return LINK_CLASH;
-    case 'nobody':
-      return issue(
-        `${what} not in OneTouch`,
-        `Muster found no carer with this ${what}. Correct it, or leave this row out.`,
-      );
-    case 'noStaffId':
-      return issue(
-        'carer has no staff ID',
-        'This row’s carer has no staff ID. Give them one in OneTouch first.',
-      );
-    case 'shared':
-      return finder === 'external_id'
-        ? SHARED_ID
-        : issue(
-            `${what} shared in OneTouch`,
-            `More than one carer has this ${what}. Find this one by their staff ID.`,
-          );
-  }
+  const nobody = `Muster found no carer with this ${what}. Correct it, or leave this row out.`;
+  const shared = `More than one carer has this ${what}. Find this one by their staff ID.`;
+  const noStaffId = 'This row’s carer has no staff ID. Give them one in OneTouch first.';
+  return {
+    changed: MATCH_CHANGED,
+    linkClash: LINK_CLASH,
+    nobody: issue(`${what} not in OneTouch`, nobody),
+    noStaffId: issue('carer has no staff ID', noStaffId),
+    shared: finder === 'external_id' ? SHARED_ID : issue(`${what} shared in OneTouch`, shared),
+  }[why];
 }

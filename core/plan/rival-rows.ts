@@ -3,6 +3,7 @@ import { detailsIn } from '../register/people/carer.ts';
 import { isLikely } from '../register/people/matching/evidence.ts';
 import { weighIdentified } from '../register/people/people.ts';
 import { asShown, isArchived } from '../register/people/shown-carer.ts';
+import { groupBy } from '../system/collections.ts';
 import { UNREADABLE_DATE } from './holds.ts';
 import type { PlannedRow } from './planner.ts';
 
@@ -15,19 +16,19 @@ export interface Rival {
 
 type NumberedRow = PlannedRow & { number: number };
 
+export function saysTheyLeft({ leftOn, values: { status } }: PlannedRow, lists: AccountLists): boolean {
+  return leftOn !== undefined || (status !== undefined && isArchived(asShown(status), lists));
+}
+
 /**
  * A carer takes one row from a sheet. Payroll often keeps a returning leaver's old row beside the new one, so a row
  * that says they left gives way to one that does not, or that says they left later. Returns the rows that cannot go.
  */
 export function rivalsAmong(rows: NumberedRow[], lists: AccountLists): Map<number, Rival> {
-  const lastDay = ({ leftOn, values: { status } }: NumberedRow) => {
-    const hasLeft = leftOn ?? (status !== undefined && isArchived(asShown(status), lists));
-    return !hasLeft ? Infinity : leftOn && leftOn !== UNREADABLE_DATE ? Date.parse(leftOn) : 0;
-  };
-  const byCarer = new Map<number, NumberedRow[]>();
-  for (const row of rows)
-    if (row.match?.kind === 'carer' && !byCarer.get(row.match.key)?.push(row))
-      byCarer.set(row.match.key, [row]);
+  const dateOf = ({ leftOn }: NumberedRow) => (leftOn && leftOn !== UNREADABLE_DATE ? Date.parse(leftOn) : 0);
+  const lastDay = (row: NumberedRow) => (saysTheyLeft(row, lists) ? dateOf(row) : Infinity);
+  const byCarer = groupBy(rows, ({ match }) => (match?.kind === 'carer' ? match.key : null));
+  byCarer.delete(null);
 
   const rivals = new Map<number, Rival>();
   for (const group of byCarer.values()) {

@@ -38,8 +38,13 @@ export function saveAnswer(
   const staffId = String(values.external_id);
   const save = store.decisions.save.bind(store.decisions, accountId, staffId);
 
+  const linked = holds.find((hold) => hold.decision === 'link');
+  /** The carer's own staff ID was made a link only because the row's was to replace it. */
+  const ownId = linked?.candidate?.givesStaffId && linked.carer?.texts.external_id;
+
   if (decision === 'link') {
     if (!link || !holds.some(asksWho)) return;
+    if (ownId) store.links.remove(accountId, ownId);
     const { oneTouchId } = saveLink(store, accountId, staffId, link);
     save(holds.filter(asksWho), null);
     // The person has just compared the row with this carer, so their details are not asked about again.
@@ -48,11 +53,10 @@ export function saveAnswer(
   }
 
   // A yes or no is for the questions that came after a link, if there are any. Otherwise it replaces the link.
-  const linked = holds.find((hold) => hold.decision === 'link');
   const others = holds.filter((hold) => hold !== linked);
   const keepsLink = decision !== null && others.length > 0;
   save(keepsLink ? others : holds, decision);
   if (!linked || keepsLink) return;
-  store.links.remove(accountId, staffId);
+  for (const id of ownId ? [staffId, ownId] : [staffId]) store.links.remove(accountId, id);
   save([{ key: identityKey(linked.carer?.oneTouchId ?? '', values) }], null);
 }

@@ -87,7 +87,9 @@ export class RowLinker {
     const typed = row.typed ?? [];
     for (const field of typed)
       recordCorrection(carer, field, this.#correction(row, field), this.#run.firstRunId);
-    if (!carer.oneTouchId) Object.assign(carer, { claimed: details, leftOutAt: null });
+    // Somebody who has gone from OneTouch must still be known by the details that they had there.
+    const claimed = Object.keys(carer.sightings).length > 0 ? { ...details, ...carer.claimed } : details;
+    if (!carer.oneTouchId) Object.assign(carer, { claimed, leftOutAt: null });
     if (!carer.oneTouchId || typed.length > 0) register.save(carer);
     if (!known) this.#people.add(carer);
     this.#claimed.add(carer.key);

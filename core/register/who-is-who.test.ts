@@ -240,3 +240,109 @@ describe('erasing a carer', () => {
     expect(filesHolding(home, ['Osric'])).toEqual([]);
   });
 });
+
+describe('a carer who is known by two staff IDs', () => {
+  const old = { ...bram, status: 'Left', bank_account_number: '11111111' };
+  const present = { ...old, external_id: 'N9', status: 'Active', bank_account_number: '22222222' };
+
+  /** Bram has left, and has come back as N9. */
+  async function startWithLink(choice = {}, options = {}) {
+    const office = await startTestEngine(options);
+    const { call, importRows, preview, plansOf } = office;
+    await importRows([old]);
+    const id = await preview([present]);
+    const { carer } = (await plansOf(id))[0].holds[0].candidate;
+    const link = { carer, hasComeBack: true, ...choice };
+    await call('imports.decide', { id, rows: [2], decision: 'link', link });
+    return { ...office, id, carer };
+  }
+
+  test('is not put back by his old row when that comes alone, but can leave again under his new ID', async () => {
+    const { id, send, importRows, rowsOf, oneTouch } = await startWithLink();
+    await send(id);
+    const [row] = await rowsOf(await importRows([old], upsert));
+    expect(row.held.holds.map(({ fields }) => fields)).toEqual([['status'], ['bank_account_number']]);
+    expect(row.message).toContain('Status has been changed by a row with staff ID N9');
+    expect(oneTouch.valuesOf('T001')).toMatchObject({ status: ACTIVE, bank_account_number: '22222222' });
+
+    const leaving = await importRows([{ ...present, status: 'Left' }], upsert);
+    expect(leaving.counts).toMatchObject({ updated: 1, held: 0 });
+  });
+
+  test('is asked about when a new row has his linked ID in other capitals', async () => {
+    const { id, send, importRows } = await startWithLink();
+    await send(id);
+    const run = await importRows([madeUpCarer(2, { external_id: 'n9' })], upsert);
+    expect(run.counts).toMatchObject({ held: 1, created: 0 });
+  });
+
+  test('has no link left once the answer is taken back', async () => {
+    const oneTouch = await startTestOneTouch({ ways: ['own-id-lookup', 'own-id-update'] });
+    const { id, carer, call } = await startWithLink({ givesStaffId: true }, { oneTouch });
+    await call('imports.decide', { id, rows: [2], decision: null });
+    expect((await call('carers.details', { carer })).links).toEqual([]);
+    oneTouch.edit('T001', { external_id: 'X1' });
+    await call('carers.refresh', { connectionId: (await call('imports.get', { id })).connectionId });
+    expect((await call('carers.details', { carer })).links).toEqual([]);
+  });
+
+  test('keeps the link after an undo, which says so', async () => {
+    const { id, send, undo } = await startWithLink();
+    expect((await undo(await send(id))).notes).toEqual([expect.stringContaining('links, which stay')]);
+  });
+
+  test('is erased with the failed rows that had his former name or a slip in his linked ID', async () => {
+    const { id, carer, send, importRows, call, home } = await startWithLink();
+    await send(id);
+    const { firstname, lastname } = bram;
+    const update = { operation: 'update', maxErrors: -1, setAsideProblems: true };
+    await importRows([{ external_id: 'T010', firstname, lastname, bank_account_number: '33333333' }], update);
+    await importRows([{ external_id: 'n9', bank_account_number: '44444444' }], update);
+    await importRows([{ ...present, lastname: 'Renamed' }], upsert);
+    await call('history.eraseCarer', { carer });
+    expect(filesHolding(home, ['33333333', '44444444'])).toEqual([]);
+  });
+});
+
+test('erasing a carer takes the record that was merged into theirs', async () => {
+  const { oneTouch, importRows, preview, plansOf, call, send, home } = await startTestEngine();
+  const row = { ...bram, bank_account_number: '11111111' };
+  await importRows([row]);
+  oneTouch.has([{ ...bram, external_id: 'H1' }]);
+  oneTouch.carers.remove(oneTouch.carers.find('T001').id);
+  const id = await preview([row]);
+  const { carer } = (await plansOf(id))[0].holds[0].candidate;
+  await call('imports.decide', { id, rows: [2], decision: 'link', link: { carer } });
+  await send(id);
+  await call('history.eraseCarer', { carer });
+  expect(filesHolding(home, ['11111111'])).toEqual([]);
+});
+
+test('an undo takes back the answer that a doubtful row was the carer with its staff ID', async () => {
+  const { importRows, call, resume, undo } = await startTestEngine();
+  await importRows([bram]);
+  const stranger = madeUpCarer(2, { external_id: 'T001', dob: '1999-09-09' });
+  const run = await importRows([stranger], upsert);
+  await call('runs.decide', { id: run.id, rows: [2], decision: 'send' });
+  await undo(await resume(run));
+  expect((await importRows([stranger], upsert)).counts).toMatchObject({ held: 1, updated: 0 });
+});
+
+test('a failed row does not make Muster forget who has gone from OneTouch', async () => {
+  const { oneTouch, importRows, preview, plansOf, call, send } = await startTestEngine();
+  await importRows([bram]);
+  const id = await preview([{ ...bram, external_id: 'REC-1' }]);
+  const { carer } = (await plansOf(id))[0].holds[0].candidate;
+  await call('imports.decide', { id, rows: [2], decision: 'link', link: { carer } });
+  await send(id);
+  const record = oneTouch.carers.find('T001');
+  oneTouch.carers.change(record, madeUpCarer(2, { dob: '1999-09-09', primary_email: 'other@example.org' }));
+
+  const { firstname, lastname } = bram;
+  const update = { operation: 'update', maxErrors: -1, setAsideProblems: true };
+  expect((await importRows([{ external_id: 'REC-1', firstname, lastname }], update)).counts.failed).toBe(1);
+  expect((await importRows([{ ...bram, dob: undefined }], upsert)).counts).toMatchObject({
+    held: 1,
+    created: 0,
+  });
+});

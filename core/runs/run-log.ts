@@ -81,7 +81,7 @@ export function runLog(run: StoredRun, user: string, services: WriterServices) {
     for (const [field, correction] of correctionsOf(carer)) {
       if (!setup.fields.includes(field)) continue;
       const cell = { input: inputOf(row, field), text: textOf(row, field), wasSent: field in values };
-      followInput(correction, { ...cell, layout: setup.layout, firstRunId, startedAt });
+      followInput(field, correction, { ...cell, layout: setup.layout, firstRunId, startedAt });
     }
   }
 
@@ -117,8 +117,11 @@ export function runLog(run: StoredRun, user: string, services: WriterServices) {
   }
 
   function writeOf(row: StoredRow): RowWrite {
+    const values = writtenValues(row);
+    const linkedId = values.external_id === row.values.external_id ? '' : String(row.values.external_id);
     return {
-      values: writtenValues(row),
+      values,
+      via: row.kind === 'input' ? linkedId : undefined,
       replaced: row.replaced ?? {},
       undone: row.facts.undoes?.wrote,
       firstRunId: run.firstRunId,

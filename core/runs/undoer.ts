@@ -5,6 +5,7 @@ import type { Run } from '../contract/runs.ts';
 import { counted } from '../contract/words.ts';
 import { readLists, refuseHalted } from '../onetouch/account-lists.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
+import { identityKey } from '../plan/decisions.ts';
 import { type Overwrite, reverse } from '../plan/undo.ts';
 import { asPresent } from '../register/people/carer.ts';
 import { asShown, asValue, changesTo } from '../register/people/shown-carer.ts';
@@ -23,6 +24,9 @@ import type { Writer } from './writer.ts';
 /** Past this many carers the preview goes by the carer list and the register, to stay quick. */
 const MAX_PREVIEW_LOOKUPS = 40;
 const MAX_PREVIEW_ROWS = 1000;
+
+const LINKS_STAY =
+  'Some rows reached their carers through links, which stay. If a link was the mistake, remove it on the carer’s page in Carers.';
 
 const RECORD_LOST = {
   field: null,
@@ -125,7 +129,11 @@ export async function startUndo(
     sendHeld: false,
   };
   const { fileName, accountId } = run;
-  const request = { id: newId(), fileName, connectionId, accountId, undoes: id, setup, notes: [] };
+  const writes = store.rows.writes(scopeOf(run));
+  const notes = writes.some(({ match }) => match?.kind === 'carer' && match.by === 'link')
+    ? [LINKS_STAY]
+    : [];
+  const request = { id: newId(), fileName, connectionId, accountId, undoes: id, setup, notes };
   return services.writer.start({ ...request, operation: 'undo' }, [rows], {
     // What is left of a mistake must not be sent, and this undo does all that an earlier one left undone.
     alongside: () => {
@@ -134,6 +142,9 @@ export async function startUndo(
         .undosOf(run.firstRunId)
         .filter((undo) => undo.undoes === id && undo.id !== request.id);
       for (const ended of [...parts, ...earlier]) store.runs.endForGood(ended.id, 'undo');
+      // The mistake may have been to say that a row was this carer's, so next week's row is asked about again.
+      for (const { externalId, oneTouchId, values } of writes)
+        store.decisions.save(accountId, externalId, [{ key: identityKey(oneTouchId ?? '', values) }], null);
     },
   });
 }

@@ -105,11 +105,9 @@ function applyKey(home: string, id: string | null, key: DataKey | null, isGiven:
     } catch (error) {
       if (!isDamage(error)) throw error;
       // Settings lists it there, since it can still be read in part. The history is set aside when it is opened.
-      if (name !== HISTORY_FILE)
-        renameSync(
-          join(home, name),
-          join(makePrivateFolder(datedFolder(home, DAMAGED_FOLDER)), basename(name)),
-        );
+      if (name === HISTORY_FILE) continue;
+      const folder = makePrivateFolder(datedFolder(home, DAMAGED_FOLDER));
+      renameSync(join(home, name), join(folder, basename(name)));
     }
   }
   return key;

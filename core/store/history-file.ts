@@ -84,15 +84,9 @@ function setAside(home: string): string {
   const folder = makePrivateFolder(datedFolder(home, DAMAGED_FOLDER));
   if (existsSync(join(home, KEY_ID_FILE))) copyFileSync(join(home, KEY_ID_FILE), join(folder, KEY_ID_FILE));
   // Only it knows of the unfinished imports and the sources' tables, so they go first.
-  for (const name of [
-    IMPORTS_FOLDER,
-    SOURCES_FOLDER,
-    `${HISTORY_FILE}-wal`,
-    `${HISTORY_FILE}-shm`,
-    HISTORY_FILE,
-  ]) {
+  const ownFiles = ['-wal', '-shm', ''].map((ending) => HISTORY_FILE + ending);
+  for (const name of [IMPORTS_FOLDER, SOURCES_FOLDER, ...ownFiles])
     if (existsSync(join(home, name))) renameSync(join(home, name), join(folder, name));
-  }
   return folder;
 }
 

@@ -78,14 +78,11 @@ export class Preview {
     const linked = new Set(
       lines.flatMap(({ match }) => (match?.kind === 'carer' && match.by === 'link' ? match.key : [])),
     );
-    const rows = lines
-      .filter(({ match, leftOut }) => !leftOut && match?.kind === 'carer' && linked.has(match.key))
-      .map((line) => ({
-        match: line.match,
-        number: line.number,
-        values: line.checked.values,
-        leftOn: this.#leavingDateOf(line),
-      }));
+    const rows = lines.flatMap((line) => {
+      const { match, number, checked, leftOut } = line;
+      if (leftOut || match?.kind !== 'carer' || !linked.has(match.key)) return [];
+      return { match, number, values: checked.values, leftOn: this.#leavingDateOf(line) };
+    });
     return rivalsAmong(rows, this.state.account.lists);
   }
 

@@ -14,9 +14,10 @@ import type { StoredRun } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
 import { inputOf, isWritten, type StoredRow, textOf } from '../../store/stored-row.ts';
 import { scrub } from '../../system/sqlite.ts';
-import { type Carer, detailsIn, detailsOf, identityOf, idsOf, isOnlyInRows } from '../people/carer.ts';
+import { type Carer, detailsIn, detailsOf, identityOf, idsOf } from '../people/carer.ts';
 import { isLikely } from '../people/matching/evidence.ts';
 import { type Link, People } from '../people/people.ts';
+import { whereabouts } from '../people/sightings.ts';
 import { historyCarer } from './carer-changes.ts';
 
 /** With a whole name, any of these says that a row is one person's. */
@@ -85,7 +86,7 @@ export async function eraseRun(
 }
 
 export async function eraseCarer(services: EraserServices, carer: StoredCarer): Promise<Erasure> {
-  const { runs, rows, register, accounts } = services.store;
+  const { runs, rows, accounts } = services.store;
   refuseWhileSending(services);
   const { strays, doubtful } = straysOf(services.store, carer);
   const theirs = [carer, ...strays].flatMap(({ key }) => rows.about(key));
@@ -95,7 +96,7 @@ export async function eraseCarer(services: EraserServices, carer: StoredCarer): 
     await services.practice.removeCarer(carer.oneTouchId);
 
   const elsewhere = erase(services, () => {
-    for (const { key } of strays) register.remove(key);
+    for (const stray of strays) forget(services.store, stray, []);
     forget(services.store, carer, theirs);
   });
   const copies = theirs.flatMap((row) => {
@@ -121,18 +122,22 @@ export async function eraseCarer(services: EraserServices, carer: StoredCarer): 
   return { elsewhere: [...new Set([...copies, ...elsewhere, ...kept, ...tables])], alsoIn };
 }
 
-/** People who are known only from rows that reached nobody, and who are more probably this carer than any other. */
+/** People who are not in OneTouch, such as those known only from failed rows, who are most probably this carer. */
 function straysOf({ register, rows, links, decisions }: Store, carer: StoredCarer) {
   const everyone = register.of(carer.accountId);
-  const isStray = (one: Carer) => one.key !== carer.key && isOnlyInRows(one);
+  const isStray = (one: Carer) => one.key !== carer.key && whereabouts(one, { mayOmit: true }) === 'gone';
+  // A row may have the carer's former name, or a slip in one of their other staff IDs.
+  const arrived = rows.about(carer.key).filter(({ state, kind }) => state === 'done' && kind === 'input');
+  const texts = new Set(arrived.map(({ values }) => JSON.stringify(detailsIn(values))));
+  const former = [...texts].map((text) => ({ ...carer, fields: {}, claimed: JSON.parse(text) }));
   const people = new People(
-    everyone.filter((one) => !isStray(one)),
+    [...everyone.filter((one) => !isStray(one)), ...former],
     links.of(carer.accountId),
   );
   const answers = decisions.of(carer.accountId);
   const found = { strays: [] as StoredCarer[], doubtful: [] as StoredCarer[] };
   for (const stray of everyone.filter(isStray)) {
-    const versions = [stray.claimed, ...rows.about(stray.key).map(({ values }) => detailsIn(values))];
+    const versions = [detailsOf(stray), ...rows.about(stray.key).map(({ values }) => detailsIn(values))];
     const likely = versions
       .map((one) => people.likeliestFor(one))
       .filter((one) => one?.person.key === carer.key);

@@ -46,6 +46,8 @@ export interface FieldRecord {
   agreed?: FieldValue[];
   /** The latest of those, if an input only caught up with an edit that was made in OneTouch. */
   adopted?: FieldValue;
+  /** The linked staff ID of the row that last changed the field. Absent if that row had the carer's own. */
+  changedVia?: string;
   /** The values in the last few downloads, any of which may yet be imported. */
   downloaded?: FieldValue[];
   /** The newest run to find that the field needed no change. */

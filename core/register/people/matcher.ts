@@ -79,12 +79,8 @@ export class Matcher {
   /** The carers whom a new row may be, the likeliest first. Those who have gone from OneTouch are among them. */
   lookalikes(row: Details): Lookalike<PresentCarer>[] {
     // Excel and OneTouch's database may both take 42 for 0042, so that is asked about whoever has it.
-    const withSimilarId = this.#stillThere(this.people.withSimilarId(row.external_id ?? '')).map(
-      (person) => ({
-        person,
-        evidence: weigh(row, detailsOf(person)),
-      }),
-    );
+    const similar = this.#stillThere(this.people.withSimilarId(row.external_id ?? ''));
+    const withSimilarId = similar.map((person) => ({ person, evidence: weigh(row, detailsOf(person)) }));
     const all = [...this.people.identifiedBy(row), ...this.people.lookalikes(row), ...withSimilarId];
     return all
       .filter((one) => one === all.find(({ person }) => person === one.person))

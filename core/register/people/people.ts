@@ -40,8 +40,8 @@ export function weighCarer(row: Details, carer: Carer): Evidence {
 /** The details that tell two people apart even when all else is the same. */
 const TELLING: Field[] = ['firstname', 'dob', 'ni_number', 'pps'];
 
-function addUnder(groups: Map<string, Carer[]>, keys: (string | undefined)[], carer: Carer): void {
-  for (const key of new Set(keys)) if (key && !groups.get(key)?.push(carer)) groups.set(key, [carer]);
+function addUnder<Item>(groups: Map<string, Item[]>, keys: (string | undefined)[], item: Item): void {
+  for (const key of new Set(keys)) if (key && !groups.get(key)?.push(item)) groups.set(key, [item]);
 }
 
 /** Finds an account's people by an identifier, or by how alike they are. */
@@ -49,13 +49,14 @@ export class People {
   readonly #details = new Map<Carer, Details>();
   readonly #byKey = new Map<number, Carer>();
   readonly #byStaffId = new Map<string, Carer[]>();
-  readonly #bySimilarId = new Map<string, Carer[]>();
+  readonly #similarIds = new Map<string, string[]>();
   readonly #byField = new Map<Field, Map<string, Carer[]>>();
   readonly #links: Map<string, Link>;
   #index: PeopleIndex<Carer> | undefined;
 
   constructor(carers: Carer[], links: Link[] = []) {
     this.#links = new Map(links.map((link) => [link.staffId, link]));
+    for (const { staffId } of links) addUnder(this.#similarIds, [staffIdKey(staffId)], staffId);
     for (const carer of carers) this.add(carer);
   }
 
@@ -65,7 +66,7 @@ export class People {
     // OneTouch may have changed the capitals of a staff ID that Muster gave it.
     const given = String(carer.fields.external_id?.agreed?.at(-1) ?? staffId);
     addUnder(this.#byStaffId, [staffId, meansTheSame('external_id', staffId, given) ? given : ''], carer);
-    addUnder(this.#bySimilarId, [staffIdKey(staffId)], carer);
+    addUnder(this.#similarIds, [staffIdKey(staffId)], staffId);
     this.#details.set(carer, details);
     this.#byKey.set(carer.key, carer);
     this.#byField.clear();
@@ -84,10 +85,14 @@ export class People {
     return this.#byStaffId.get(staffId) ?? [];
   }
 
-  /** Those whose staff ID is this one, but for capitals or leading zeros. */
+  /** The staff IDs and links that differ from this one only in capitals or leading zeros. */
+  similarIds(staffId: string): string[] {
+    return this.#similarIds.get(staffIdKey(staffId))?.filter((other) => other !== staffId) ?? [];
+  }
+
   withSimilarId(staffId: string): Carer[] {
-    const similar = this.#bySimilarId.get(staffIdKey(staffId)) ?? [];
-    return similar.filter((carer) => !this.withStaffId(staffId).includes(carer));
+    const similar = new Set(this.similarIds(staffId).flatMap((other) => this.knownAs(other)));
+    return [...similar].filter((carer) => !this.withStaffId(staffId).includes(carer));
   }
 
   /** Everyone who has this email, NI or PPS number. */
@@ -152,12 +157,14 @@ export class People {
     const [byValue] = isAnonymous ? FINDERS.flatMap((field) => this.withValue(field, row[field] ?? '')) : [];
     const identified = byValue ?? this.identifiedBy(row)[0]?.person;
     if (identified) return { person: identified, isSure: true };
-    const [likeliest, next] = this.lookalikes(row);
+    const [likeliest, ...others] = this.lookalikes(row);
     if (!likeliest) return undefined;
     const { person, evidence } = likeliest;
     const isDoubted =
-      evidence.near.includes('dob') || evidence.different.some((field) => TELLING.includes(field));
-    return { person, isSure: isLikely(evidence) && !isDoubted && next?.evidence.score !== evidence.score };
+      evidence.near.some((field) => field === 'dob' || (field === 'firstname' && !isCertain(evidence))) ||
+      evidence.different.some((field) => TELLING.includes(field)) ||
+      others.some((other) => other.person.key !== person.key && other.evidence.score === evidence.score);
+    return { person, isSure: isLikely(evidence) && !isDoubted };
   }
 
   #indexed(): PeopleIndex<Carer> {

@@ -26,8 +26,14 @@ test.each([
   ],
 ])('a correction: %s', (_, cell, changes) => {
   const correction = { ...MISTAKE, layouts: ['payroll'] };
-  followInput(correction, { ...NEW_TEXT, ...cell });
+  followInput('dob', correction, { ...NEW_TEXT, ...cell });
   expect(correction).toEqual({ ...MISTAKE, layouts: ['payroll'], ...changes });
+});
+
+test('a correction outlasts a file that has the corrected text in capitals', () => {
+  const correction = { ...MISTAKE, text: 'Leds', to: 'Leeds' };
+  followInput('town', correction, { ...NEW_TEXT, input: 'LEEDS', text: 'LEEDS' });
+  expect(correction.endedIn).toBeUndefined();
 });
 
 test('a write that is in doubt makes a field unknown only if it would change the field', () => {

@@ -19,6 +19,7 @@ import {
   type Write,
 } from './carer.ts';
 import { type Details, isSomebodyElse } from './matching/evidence.ts';
+import { meansTheSame } from './meaning.ts';
 import { isSameText } from './sealed.ts';
 import { asShown, asValue, hasValue, type ShownValue } from './shown-carer.ts';
 
@@ -62,6 +63,8 @@ export interface RowWrite extends Pick<Write, 'firstRunId' | 'sequence'> {
   replaced: ByField<ShownValue>;
   /** For an undo: the values that it takes back. What it restores is not something that an input gave. */
   undone?: CarerValues;
+  /** For an input's row: its staff ID if that is a link, and otherwise empty. */
+  via?: string;
 }
 
 export function recordIntent(carer: Carer, { values, replaced, firstRunId, sequence }: RowWrite): void {
@@ -78,12 +81,7 @@ export function withdrawIntent(carer: Carer, sequence: number): void {
 }
 
 /** OneTouch has this value already. Unless Muster gave it, that is the office's doing, as a download would show. */
-function adoptedBy(
-  record: FieldRecord,
-  field: Field,
-  value: FieldValue,
-  own?: number,
-): FieldValue | undefined {
+function adoptedBy(record: FieldRecord, field: Field, value: FieldValue, own?: number) {
   const { agreed = [], sent = [], adopted } = record;
   const isSame = (other: FieldValue) => hasValue(asShown(other), field, value, {}) !== false;
   if (agreed.slice(-1).every(isSame)) return adopted;
@@ -91,7 +89,7 @@ function adoptedBy(
 }
 
 export function recordArrival(carer: Carer, write: RowWrite, sureFrom: number): void {
-  const { values, replaced, undone, firstRunId, sequence } = write;
+  const { values, replaced, undone, via, firstRunId, sequence } = write;
   for (const [field, value] of fieldEntries(values)) {
     const record = recordOf(carer, field);
     const later = record.sent?.filter((other) => other.sequence > sequence) ?? [];
@@ -99,6 +97,7 @@ export function recordArrival(carer: Carer, write: RowWrite, sureFrom: number): 
     const wasSo = !undone && hasValue(replaced[field], field, value, {}) === true;
     if (!wasSo)
       record.downloaded &&= record.downloaded.filter((old) => !hasValue(asShown(old), field, value, {}));
+    if (!wasSo && via !== undefined) record.changedVia = via || undefined;
     record.adopted = wasSo ? adoptedBy(record, field, value, sequence) : undefined;
     record.sent = [{ value, firstRunId, sequence, sureFrom, before: replaced[field] }, ...later];
     const agreed = record.agreed ?? [];
@@ -161,13 +160,14 @@ export interface ArrivedCell {
  * A correction ends when a file of a layout that had the mistake gives a text that is neither the mistake nor the
  * correction. The corrected text proves nothing, because it may come from a corrected copy of the same file.
  */
-export function followInput(correction: Correction, cell: ArrivedCell): void {
+export function followInput(field: Field, correction: Correction, cell: ArrivedCell): void {
   const hadMistake = correction.layouts.includes(cell.layout);
   if (cell.input === correction.text) {
     if (!hadMistake) correction.layouts.push(cell.layout);
     return;
   }
-  const isNewText = cell.wasSent && cell.input !== correction.to && cell.text !== correction.to;
+  const isCorrected = [cell.input, cell.text].some((text) => meansTheSame(field, correction.to, text));
+  const isNewText = cell.wasSent && !isCorrected;
   if (hadMistake && isNewText && correction.at <= cell.startedAt) correction.endedIn = cell.firstRunId;
 }
 
@@ -225,6 +225,7 @@ export function absorb(carer: Carer, other: Carer): void {
       sent: writes.slice(Math.max(0, lastSure)),
       agreed: latestOf([...(older.agreed ?? []), ...(newer.agreed ?? [])]),
       adopted: newer.adopted,
+      changedVia: newer.changedVia,
       downloaded: newer.downloaded ?? older.downloaded,
       agreedSequence: Math.max(ours.agreedSequence ?? 0, theirs.agreedSequence ?? 0),
       given: given.filter(
