@@ -55,8 +55,11 @@ function compareStaffIds(one: string, other: string): Agreement {
 
 function compareNames(one: Profile, other: Profile): (Agreement | undefined)[] {
   const isWhole = one.firstname && one.lastname && other.firstname && other.lastname;
-  if (isWhole && joined(one.firstname + one.lastname) === joined(other.firstname + other.lastname))
-    return ['same', 'same'];
+  const [ours, theirs] = [joined(one.firstname + one.lastname), joined(other.firstname + other.lastname)];
+  if (isWhole && ours === theirs) return ['same', 'same'];
+  // Harpreet Kaur may now be Harpreet Kaur Gill, with her old surname as a middle name.
+  const keepsOldName = ours === joined(other.firstname) || theirs === joined(one.firstname);
+  if (isWhole && keepsOldName) return ['variant', 'variant'];
 
   let first = agreement(one.firstname, other.firstname, compareFirstNames);
   if (first && first !== 'same' && (one.known_as === other.firstname || other.known_as === one.firstname))
@@ -99,7 +102,9 @@ function isPartOf(part: string, name: string): boolean {
 function compareSurnames(one: string, other: string): Agreement {
   if (joined(one) === joined(other)) return 'same';
   if (halvesOf(one).includes(other) || halvesOf(other).includes(one)) return 'variant';
-  return isSlip(joined(one), joined(other)) ? 'slip' : 'different';
+  // Two spellings of a surname have the same consonants after any Irish prefix, as Ní Bhriain and O'Brien do.
+  const [ours = '', theirs] = [one, other].map((name) => name.replace(/^(nic? |mh?[ai]?c)|[aeiouhy ]/g, ''));
+  return (ours.length >= 3 && ours === theirs) || isSlip(joined(one), joined(other)) ? 'slip' : 'different';
 }
 
 /** A surname of several words without its last word, and without its first. */

@@ -25,6 +25,7 @@ const [BANK, BANK_2] = [{ bank_account_number: '00000011' }, { bank_account_numb
 const HOME = { address: '1 Sample Road', postcode: 'ZZ1 1AA', phone_home: '01632 960001' };
 const HOME_2 = { address: '27 Pretend Avenue', postcode: 'ZZ9 8XY', phone_home: '01632 960002' };
 const CONTACTS = { ...MOBILE, ...EMAIL, ...HOME, ...BANK };
+const [DANIEL, DANIELLE] = [named('Daniel', 'Held'), named('Danielle', 'Held')];
 const CONTACTS_2 = { ...MOBILE_2, ...EMAIL_2, ...HOME_2, ...BANK_2 };
 
 /** What one record has, what the other has, and what both have. */
@@ -62,11 +63,69 @@ verdicts(
     ['all new contact and bank details, and no names', CONTACTS, CONTACTS_2],
     ['a marriage and a move', { ...ADA, ...CONTACTS }, { ...MARRIED, ...CONTACTS_2 }, DOB],
     ['another first name with the same birth date and NI number', ADA, BEA, { ...DOB, ...NI }],
+    ['a marriage and a new mobile', { ...ADA, ...MOBILE }, { ...MARRIED, ...MOBILE_2 }],
+    [
+      'a marriage, a new email and a new bank account',
+      { ...ADA, ...EMAIL, ...BANK },
+      { ...MARRIED, ...EMAIL_2, ...BANK_2 },
+    ],
+    [
+      'a marriage and a move, with the same mobile',
+      { ...ADA, ...CONTACTS },
+      { ...MARRIED, ...CONTACTS_2, ...MOBILE },
+    ],
+    ['a corrected birth date', DOB, DOB_2, { ...ADA, ...CONTACTS }],
+    ['a slip and a first bank account, with the same birth date', DANIEL, { ...DANIELLE, ...BANK }, DOB],
+    [
+      'a slip and a new bank account, with the same mobile',
+      { ...DANIEL, ...BANK },
+      { ...DANIELLE, ...BANK_2 },
+      MOBILE,
+    ],
+    ['a slip and the same bank account', DANIEL, DANIELLE, BANK],
+    ['a short form and a first bank account', DANIEL, { ...named('Dan', 'Held'), ...BANK }],
+    ['a new bank account', BANK, BANK_2, ADA],
     ['swapped names', ADA, named('Held', 'Ada')],
     ['a name split another way', named('Mary Ann', 'de Souza'), named('Mary', 'Ann de Souza')],
   ],
   [
     ['sisters', ADA, BEA],
+    [
+      'another surname, and other contact and bank details',
+      { ...ADA, ...CONTACTS },
+      { ...MARRIED, ...CONTACTS_2 },
+    ],
+    [
+      'another birth date, and other contact and bank details',
+      { ...DOB, ...CONTACTS },
+      { ...DOB_2, ...CONTACTS_2 },
+      ADA,
+    ],
+    [
+      'a parent and child at one address',
+      { ...DOB, ...MOBILE, ...BANK },
+      { ...DOB_2, ...MOBILE_2, ...BANK_2 },
+      { ...ADA, ...HOME },
+    ],
+    ...[
+      ['Daniel', 'Danielle'],
+      ['Patrick', 'Patricia'],
+      ['Maria', 'Marta'],
+      ['Mohammed Ali', 'Mohammed Usman'],
+    ].flatMap(([ours, theirs]): Case[] => [
+      [
+        `${ours} and ${theirs}, with two bank accounts`,
+        { firstname: ours, ...BANK },
+        { firstname: theirs, ...BANK_2 },
+        ADA,
+      ],
+      [
+        `${ours} and ${theirs}, with a first bank account`,
+        { firstname: ours },
+        { firstname: theirs, ...BANK },
+        ADA,
+      ],
+    ]),
     ['a sister’s NI number', ADA, BEA, NI],
     ['a sister’s NI number and another birth date', { ...ADA, ...DOB }, { ...BEA, ...DOB_2 }, NI],
     ['sisters whose short names are one letter apart', ADA, named('Ava', 'Held')],
@@ -106,6 +165,18 @@ verdicts(
     ['the same name and email', EMAIL, { ...EMAIL_2, secondary_email: 'Carer1@example.com' }, ADA],
     ['the same name and mobile', {}, {}, { ...ADA, ...MOBILE }],
     ['the same name and bank account', CONTACTS, { ...CONTACTS_2, ...BANK }, ADA],
+    [
+      'a surname that became a middle name',
+      { ...ADA, ...MOBILE },
+      { ...named('Ada Held', 'Madeup'), ...MOBILE_2 },
+      DOB,
+    ],
+    [
+      'a surname in Irish and in English',
+      { ...named('Ada', 'Ní Bhriain'), ...MOBILE },
+      { ...named('Ada', 'O’Brien'), ...MOBILE_2 },
+      DOB,
+    ],
     ['the same NI number alone', NI, { ni_number: 'qq 12 34 56' }],
     ['the same PPS number alone', { pps: '1234567T' }, { pps: '1234567 t' }],
     ['the same NI number and a new surname', ADA, MARRIED, NI],
@@ -168,6 +239,18 @@ describe.each(['', '1002'])('against the staff ID "%s"', (external_id) => {
     ['only the first name differs', ADA, BEA, TWINS],
     ['only the first name differs, and no address is known', ADA, BEA, DOB],
     ['only the surname differs, and no address is known', ADA, MARRIED, DOB],
+    [
+      'Funmi and Olufunmilayo',
+      named('Funmi', 'Held'),
+      { ...named('Olufunmilayo', 'Held'), ...DOB },
+      { ...MOBILE, ...EMAIL },
+    ],
+    [
+      'Md and Mohammed',
+      named('Md', 'Held'),
+      { ...named('Mohammed', 'Held'), ...DOB },
+      { ...MOBILE, ...EMAIL },
+    ],
     ['only the birth date differs', DOB, DOB_2, { ...HUGO, ...HOME }],
     ['a whole new name at the same home', BEA, MARRIED, { ...DOB, ...HOME }],
     ['the same NI number under other names', { ...BEA, ...CONTACTS }, { ...MARRIED, ...CONTACTS_2 }, NI],
@@ -198,7 +281,15 @@ describe.each(['', '1002'])('against the staff ID "%s"', (external_id) => {
       { ...DOB_2, ...HOME_2, postcode: HOME.postcode },
       ADA,
     ],
-    ['a family', ADA, BEA, CONTACTS],
+    ['a family with one mobile', ADA, BEA, { ...MOBILE, ...HOME, ...BANK }],
+    ['a family with their own NI numbers', { ...ADA, ...NI }, { ...BEA, ...NI_2 }, CONTACTS],
+    ['colleagues with the office’s mobile and email', BEA, MARRIED, { ...MOBILE, ...EMAIL }],
+    [
+      'strangers with one first name and birth date',
+      { ...named('Ada', 'Ní Bhriain'), ...MOBILE },
+      { ...named('Ada', 'O’Testa'), ...MOBILE_2 },
+      DOB,
+    ],
     ['a household with no first names', {}, {}, { lastname: 'Held', ...HOME, ...BANK }],
   ])('not worth asking: %s', (_, one, other, both) => {
     expect(isWorthAsking(weighed(one, other, both))).toBe(false);
@@ -273,6 +364,9 @@ it.each<[boolean, ...Case]>([
   [true, 'a new mobile and the same birth date', MOBILE, MOBILE_2, { ...ADA, ...DOB }],
   [false, 'a new mobile and only the name', MOBILE, MOBILE_2, ADA],
   [false, 'a short form and only the name', named('Liz', 'Held'), named('Elizabeth', 'Held')],
+  [true, 'a short form and the same mobile', named('Liz', 'Held'), named('Elizabeth', 'Held'), MOBILE],
+  [false, 'Mary and Mark with the family’s mobile', named('Mary', 'Held'), named('Mark', 'Held'), MOBILE],
+  [false, 'twins whose names rhyme', { firstname: 'Harpreet' }, { firstname: 'Manpreet' }, TWINS],
   [false, 'another first name', ADA, BEA, NI],
   [false, 'nothing is known', {}, {}],
 ])('isCertain is %s for %s', (expected, _, one, other, both = {}) => {
@@ -286,6 +380,30 @@ it.each<[boolean, ...Case]>([
   [true, 'the first name and birth date differ', { ...ADA, ...DOB }, { ...BEA, ...DOB_2 }],
   [true, 'the first name and staff ID differ', ADA, { ...BEA, ...NEW_ID }, HOME],
   [true, 'only the first name is the same', { ...ADA, ...DOB }, { ...MARRIED, ...DOB_2, ...NEW_ID }],
+  ...['1001', ''].flatMap((external_id): [boolean, ...Case][] => [
+    [
+      true,
+      `another surname, birth date and mobile, with staff ID "${external_id}"`,
+      { ...ADA, ...DOB, ...MOBILE },
+      { ...MARRIED, ...DOB_2, ...MOBILE_2, external_id },
+    ],
+    [
+      true,
+      `another first name, mobile and email, with staff ID "${external_id}"`,
+      { ...ADA, ...DOB, ...MOBILE, ...EMAIL },
+      { ...BEA, ...MOBILE_2, ...EMAIL_2, external_id },
+    ],
+  ]),
+  [true, 'a sister with the family’s mobile and email', { ...ADA, ...DOB }, { ...BEA, ...DOB_2 }, CONTACTS],
+  [
+    false,
+    'a whole new name with the same birth date, mobile and email',
+    BEA,
+    MARRIED,
+    { ...DOB, ...MOBILE, ...EMAIL },
+  ],
+  [false, 'a marriage and a move', { ...ADA, ...CONTACTS }, { ...MARRIED, ...CONTACTS_2 }],
+  [false, 'a marriage and a corrected birth date', { ...ADA, ...DOB }, { ...MARRIED, ...DOB_2 }, MOBILE],
   [false, 'a marriage', ADA, MARRIED],
   [false, 'a corrected birth date', DOB, DOB_2, ADA],
   [

@@ -16,18 +16,20 @@ export interface Evidence {
   same: Field[];
   near: Field[];
   different: Field[];
+  firstName: Comparison['firstname'];
 }
 
 const PERSONAL = ['dob', 'ni_number', 'pps', 'primary_email', 'phone_mobile'] as const;
 
 export function weigh(one: Details, other: Details): Evidence {
-  return evidenceFrom(compare(profileOf(one), profileOf(other)));
+  const hasBank = [one, other].some((person) => person.bank_account_number || person.bank_iban);
+  return evidenceFrom(compare(profileOf(one), profileOf(other)), hasBank);
 }
 
-export function evidenceFrom(comparison: Comparison): Evidence {
-  const settled = withoutDoubtfulSlip(comparison);
+export function evidenceFrom(comparison: Comparison, hasBank = false): Evidence {
+  const settled = withoutDoubtfulSlip(comparison, hasBank);
   const { score, zone } = verdictOn(settled);
-  const evidence: Evidence = { score, zone, same: [], near: [], different: [] };
+  const evidence: Evidence = { score, zone, same: [], near: [], different: [], firstName: settled.firstname };
   for (const field of COMPARED_FIELDS) {
     const found = settled[field];
     if (found) evidence[found === 'same' || found === 'different' ? found : 'near'].push(field);
@@ -47,8 +49,9 @@ export function isWorthAsking({ zone }: Evidence): boolean {
 
 /** Whether the two are likely, and either agree in everything or share a personal detail besides their names. */
 export function isCertain(evidence: Evidence): boolean {
-  const { same, near, different } = evidence;
-  if (!isLikely(evidence) || different.includes('firstname')) return false;
+  const { same, near, different, firstName } = evidence;
+  // Mary and Mark are only a slip apart, and may share the family's mobile.
+  if (!isLikely(evidence) || firstName === 'slip' || firstName === 'different') return false;
   return near.length + different.length === 0 || PERSONAL.some((field) => same.includes(field));
 }
 
@@ -58,10 +61,11 @@ export function isCertain(evidence: Evidence): boolean {
  */
 export function isSomebodyElse(known: Details, shown: Details): boolean {
   const comparison = compare(profileOf(known), profileOf(shown));
-  const { external_id, firstname, ni_number, pps } = comparison;
+  const { external_id, firstname, dob, ni_number, pps, primary_email, phone_mobile } = comparison;
+  const contacts = [primary_email, phone_mobile];
   if (!firstname || ni_number === 'same' || pps === 'same') return false;
-  const conflicts = conflictsIn(comparison);
-  const hasOtherId = external_id === 'different';
-  if (firstname !== 'different') return conflicts + Number(hasOtherId) >= 3;
-  return conflicts >= 2 || (hasOtherId && !PERSONAL.some((field) => comparison[field] === 'same'));
+  if (dob === 'same' && [firstname, ...contacts].includes('same')) return false;
+  const otherSigns = Number(external_id === 'different') + Number(contacts.includes('different'));
+  const signs = conflictsIn(comparison) + (contacts.includes('same') ? 0 : otherSigns);
+  return signs >= (firstname === 'different' ? 2 : 3);
 }

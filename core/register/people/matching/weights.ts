@@ -12,8 +12,8 @@ const WEIGHTS: Record<ComparedField, Partial<Record<Agreement, number>>> = {
   firstname: { same: 8, variant: 7, slip: 7, different: -24 },
   lastname: { same: 4, variant: 3, slip: 2, different: -8 },
   dob: { same: 9, variant: 4, slip: 0, different: -8 },
-  ni_number: { same: 60, different: -6 },
-  pps: { same: 60, different: -6 },
+  ni_number: { same: 70, different: -6 },
+  pps: { same: 70, different: -6 },
   primary_email: { same: 13, different: -1 },
   phone_mobile: { same: 12, different: -1 },
   phone_home: { same: 5, different: 0 },
@@ -28,7 +28,7 @@ const MOST_FOR_HOUSEHOLD = 5;
 /** The most that contact and bank details take away, since they often change at once. Nothing if any agrees. */
 const MOST_FOR_MOVING = -2;
 /** One different identity detail may be a marriage or a correction. A second one costs this much more. */
-const SECOND_CONFLICT = -10;
+const SECOND_CONFLICT = -20;
 /** Twins rarely share both an email and a mobile. This outweighs a first name that is an unknown nickname. */
 const BIRTH_DATE_AND_BOTH_CONTACTS = 26;
 
@@ -40,14 +40,16 @@ export function conflictsIn(comparison: Comparison): number {
   return IDENTITY.filter((field) => comparison[field] === 'different').length;
 }
 
-/** Jon and Joan are two names, and not a typing slip, when their other personal details differ as well. */
-export function withoutDoubtfulSlip(comparison: Comparison): Comparison {
-  const { firstname, lastname, dob, ni_number, pps, primary_email, phone_mobile, bank_account_number } =
-    comparison;
+/** Jon and Joan are two names, not a typing slip, when other details differ or pay could go to the wrong person. */
+export function withoutDoubtfulSlip(comparison: Comparison, hasBank: boolean): Comparison {
+  const { external_id, firstname, lastname, dob, ni_number, pps, primary_email, phone_mobile } = comparison;
   if (firstname !== 'slip') return comparison;
+  const banks = [comparison.bank_account_number, comparison.bank_iban];
   const hasOwnContacts = primary_email === 'different' && phone_mobile === 'different';
   const isBorneOut = [ni_number, pps, primary_email, phone_mobile].includes('same');
-  const couldBeAnother = bank_account_number === 'different' || (lastname === 'different' && dob !== 'same');
+  const risksPay = external_id === 'same' && hasBank && !banks.includes('same');
+  const needsBirthDate = risksPay || lastname === 'different';
+  const couldBeAnother = banks.includes('different') || (needsBirthDate && dob !== 'same');
   const isDoubtful =
     hasOwnContacts || [dob, ni_number, pps].includes('different') || (couldBeAnother && !isBorneOut);
   return isDoubtful ? { ...comparison, firstname: 'different' } : comparison;
@@ -57,7 +59,7 @@ export function withoutDoubtfulSlip(comparison: Comparison): Comparison {
 export type Zone = 'likely' | 'worthAsking' | 'unlikely';
 
 export function verdictOn(comparison: Comparison): { score: number; zone: Zone } {
-  const { firstname, dob } = comparison;
+  const { firstname, dob, phone_mobile } = comparison;
   let [identity, agreeing, contact, household, moving] = [0, 0, 0, 0, 0];
   for (const field of COMPARED_FIELDS) {
     const found = comparison[field];
@@ -69,11 +71,14 @@ export function verdictOn(comparison: Comparison): { score: number; zone: Zone }
     else household += weight;
   }
   const shared = contact + Math.min(household, MOST_FOR_HOUSEHOLD);
+  // Another mobile with another email, address or bank account is a conflict, unless something personal agrees.
+  const hasOtherContacts =
+    phone_mobile === 'different' && moving <= MOST_FOR_MOVING && !contact && !agrees(dob);
 
   // Relatives share a home, a bank account and even an email, so those cannot make up for two conflicts or for
   // a different first name.
   let score = identity;
-  if (conflictsIn(comparison) >= 2) score += SECOND_CONFLICT;
+  if (conflictsIn(comparison) + Number(hasOtherContacts) >= 2) score += SECOND_CONFLICT;
   else if (firstname !== 'different') score += shared > 0 ? shared : Math.max(moving, MOST_FOR_MOVING);
   else if (dob === 'same' && CONTACT.every((field) => comparison[field] === 'same'))
     score += BIRTH_DATE_AND_BOTH_CONTACTS;
@@ -90,6 +95,8 @@ function areToldApart(comparison: Comparison, shareHomeOrContact: boolean): bool
   const { firstname, lastname, dob, address, postcode, ni_number, pps, primary_email, phone_mobile } =
     comparison;
   if (shareHomeOrContact && agrees(firstname) && agrees(dob)) return false;
+  if (!dob && agrees(lastname) && CONTACT.every((field) => comparison[field] === 'same'))
+    return [ni_number, pps].includes('different');
   const mayBeRelatives = firstname === 'different' ? dob !== 'same' : !agrees(firstname) && !agrees(dob);
   if (mayBeRelatives || (lastname === 'different' && dob === 'different')) return true;
   const liveApart = (address ?? postcode) === 'different' && !(shareHomeOrContact && dob === 'same');
