@@ -335,8 +335,7 @@ test('a failed row does not make Muster forget who has gone from OneTouch', asyn
   const { carer } = (await plansOf(id))[0].holds[0].candidate;
   await call('imports.decide', { id, rows: [2], decision: 'link', link: { carer } });
   await send(id);
-  const record = oneTouch.carers.find('T001');
-  oneTouch.carers.change(record, madeUpCarer(2, { dob: '1999-09-09', primary_email: 'other@example.org' }));
+  oneTouch.edit('T001', madeUpCarer(2, { dob: '1999-09-09', primary_email: 'other@example.org' }));
 
   const { firstname, lastname } = bram;
   const update = { operation: 'update', maxErrors: -1, setAsideProblems: true };
@@ -345,4 +344,12 @@ test('a failed row does not make Muster forget who has gone from OneTouch', asyn
     held: 1,
     created: 0,
   });
+});
+
+test('erasing a carer leaves their twin’s held row, and says so', async () => {
+  const { importRows, erase, withRetries } = await startTestEngine();
+  await importRows([{ ...bram, firstname: 'Tina' }]);
+  const run = await importRows([{ ...bram, external_id: 'N9', firstname: 'Gina' }], upsert);
+  expect((await erase('T001')).elsewhere).toEqual([expect.stringContaining('Staff ID N9')]);
+  expect((await withRetries(run)).counts.held).toBe(1);
 });

@@ -31,7 +31,7 @@ test.each([
 });
 
 test('a correction outlasts a file that has the corrected text in capitals', () => {
-  const correction = { ...MISTAKE, text: 'Leds', to: 'Leeds' };
+  const correction = { ...MISTAKE, text: 'Leds', to: 'Leeds', layouts: ['payroll'] };
   followInput('town', correction, { ...NEW_TEXT, input: 'LEEDS', text: 'LEEDS' });
   expect(correction.endedIn).toBeUndefined();
 });
