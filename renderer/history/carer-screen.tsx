@@ -24,10 +24,16 @@ export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
   const person = query.data;
   const writes = useCall('history.carerChanges', { carer });
   const details = useCall('carers.details', { carer });
+  const account =
+    person && details.data?.connectionId ? { name: person.accountName, practice: person.isPractice } : null;
   const [revealed, setRevealed] = useState(false);
   const file = useAction('history.exportCarer', { onError: announceFailure });
   return (
-    <Screen title={person?.name || person?.externalId || 'Carer'} subtitle={person && subtitleOf(person)}>
+    <Screen
+      title={person?.name || person?.externalId || 'Carer'}
+      subtitle={person && subtitleOf(person)}
+      account={account}
+    >
       <ScreenBody>
         <Loaded query={query}>
           {({ isInOneTouch }) => (
