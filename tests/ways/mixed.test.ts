@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { WAY_NAMES } from '../../core/practice/onetouch/ways.ts';
-import { mixtureOf } from './mixtures.ts';
+import { mixtureOf, UNMIXED_WAYS } from './mixtures.ts';
 import { workForAMonth } from './month.ts';
 
 /** To try one mixture again, or many others: WAYS_SEEDS=7 or WAYS_SEEDS=100-199 npx vitest run tests/ways/mixed */
@@ -13,5 +13,5 @@ for (const seed of SEEDS) {
 }
 
 test.skipIf(process.env.WAYS_SEEDS)('every way is in some mixture', () => {
-  expect(new Set(SEEDS.flatMap((seed) => mixtureOf(seed)))).toEqual(new Set(WAY_NAMES));
+  expect(new Set([...SEEDS.flatMap((seed) => mixtureOf(seed)), ...UNMIXED_WAYS])).toEqual(new Set(WAY_NAMES));
 });

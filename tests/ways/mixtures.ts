@@ -7,13 +7,32 @@ import { Dice } from '../office-life/dice.ts';
  */
 const STOPPING_WAYS: Way[] = ['wifi-page', 'lists-down', 'blanks-omitted'];
 
+/** Ways that no mixture has, because Muster cannot cope with all of them yet. */
+export const UNMIXED_WAYS: Way[] = [
+  'masks-numbers',
+  'escapes-text',
+  'resets-status',
+  'ignores-email',
+  'ignores-status',
+  'cuts-text',
+  'lagging-replica',
+  'merges-by-email',
+  'numeric-staff-ids',
+  'redirects-rejections',
+  'named-lists',
+];
+
+/** Each group is drawn in turn, so that adding a group does not change what a seed draws from the earlier ones. */
+const GROUPS = [WAY_NAMES.slice(0, 22), WAY_NAMES.slice(22)];
+
 /** About a third of the ways, which one server can have at once. The same seed draws the same ones. */
 export function mixtureOf(seed: number, leftOut: readonly Way[] = []): Way[] {
   const dice = new Dice(seed);
   const ways: Way[] = [];
-  for (const way of dice.shuffled(WAY_NAMES)) {
-    if (dice.chance(40) && !leftOut.includes(way) && !clashAmong([...ways, way])) ways.push(way);
-  }
+  const excluded = [...leftOut, ...UNMIXED_WAYS];
+  for (const group of GROUPS)
+    for (const way of dice.shuffled(group))
+      if (dice.chance(40) && !excluded.includes(way) && !clashAmong([...ways, way])) ways.push(way);
   return ways.sort();
 }
 

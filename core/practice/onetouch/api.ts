@@ -1,14 +1,24 @@
 import { randomUUID } from 'node:crypto';
 import { Hono, type MiddlewareHandler } from 'hono';
+import type { ListedField } from '../../contract/fields.ts';
 import type { Clock } from '../../system/clock.ts';
 import { type Behaviour, carerRoutes, type SignedIn } from './carer-routes.ts';
 import type { CarerStore } from './carer-store.ts';
 import { MASTER_USER, PRACTICE_LISTS, type PracticeUser, RESTRICTED_USER } from './contents.ts';
+import { shown } from './read-shape.ts';
 import { unauthenticated } from './refusals.ts';
 import { bodyOf } from './validation.ts';
 
 const TOKEN_LIFETIME_MS = 15 * 60_000;
 const REQUESTS_PER_SECOND = 8;
+/** Some lists come bare and some under `data`, since it is not known which OneTouch does. */
+const LIST_ROUTES: [field: ListedField, path: string, wrapper?: 'data'][] = [
+  ['location', '/general/locations'],
+  ['area', '/general/get-areas', 'data'],
+  ['position', '/carer/get-positions'],
+  ['status', '/carer/statuses', 'data'],
+  ['recruitment_source', '/carer/recruitment-sources'],
+];
 
 /** The routes are spelt out here, not shared with the client, so that each checks the other. */
 export function createApi(store: CarerStore, clock: Clock, behaviour: Behaviour): Hono<SignedIn> {
@@ -38,17 +48,18 @@ export function createApi(store: CarerStore, clock: Clock, behaviour: Behaviour)
     return next();
   });
 
-  api.route('/', carerRoutes(store, behaviour));
+  api.route('/', carerRoutes(store, clock, behaviour));
 
-  // Some lists come bare and some under `data`, since it is not known which OneTouch does.
-  api.get('/general/locations', (context) => {
-    const { locationId } = context.var.user;
-    return context.json(PRACTICE_LISTS.location.filter(({ id }) => !locationId || id === locationId));
-  });
-  api.get('/general/get-areas', (context) => context.json({ data: PRACTICE_LISTS.area }));
-  api.get('/carer/get-positions', (context) => context.json(PRACTICE_LISTS.position));
-  api.get('/carer/statuses', (context) => context.json({ data: PRACTICE_LISTS.status }));
-  api.get('/carer/recruitment-sources', (context) => context.json(PRACTICE_LISTS.recruitment_source));
+  for (const [field, path, wrapper] of LIST_ROUTES) {
+    api.get(path, (context) => {
+      const { locationId } = context.var.user;
+      const entries = PRACTICE_LISTS[field]
+        .filter(({ id }) => field !== 'location' || !locationId || id === locationId)
+        .map((entry) => ({ ...entry, name: shown(entry.name, field, behaviour.ways) }));
+      const key = behaviour.ways.has('named-lists') ? `${field}${field === 'status' ? 'es' : 's'}` : wrapper;
+      return context.json(key ? { [key]: entries } : entries);
+    });
+  }
 
   // Only sources read these.
   const onePage = (data: object[]) => ({

@@ -1,15 +1,17 @@
 import { type Context, Hono } from 'hono';
 import { archivedStatuses } from '../../contract/fields.ts';
-import type { CarerStore } from './carer-store.ts';
+import type { Clock } from '../../system/clock.ts';
+import type { CarerStore, PracticeCarer, Write } from './carer-store.ts';
 import { PRACTICE_LISTS, type PracticeUser } from './contents.ts';
 import { fullRecord, listRow } from './read-shape.ts';
 import { queryError, refusal } from './refusals.ts';
-import { tidied } from './tidying.ts';
+import { storedValues } from './tidying.ts';
 import { bodyOf, validate } from './validation.ts';
 import type { Ways } from './ways.ts';
 
 const USUAL_PAGE = 100;
 const LARGEST_PAGE = 500;
+const REPLICA_LAG_MS = 4000;
 const ARCHIVED_IDS = archivedStatuses(PRACTICE_LISTS).map(({ id }) => id);
 
 export type SignedIn = { Variables: { user: PracticeUser } };
@@ -21,10 +23,17 @@ export interface Behaviour {
 }
 
 /** The routes that create, update, show and list carers. */
-export function carerRoutes(store: CarerStore, behaviour: Behaviour): Hono<SignedIn> {
+export function carerRoutes(store: CarerStore, clock: Clock, behaviour: Behaviour): Hono<SignedIn> {
   const { ways } = behaviour;
   const routes = new Hono<SignedIn>();
   const notFound = (context: Context) => context.json({ error: 'Carer not found' }, 404);
+  let recentWrites: (Write & { atMs: number })[] = [];
+
+  /** Reads the account without the writes that have yet to reach a lagging replica. */
+  function fromReplica<T>(read: () => T): T {
+    recentWrites = recentWrites.filter(({ atMs }) => atMs > clock.monotonicMs() - REPLICA_LAG_MS);
+    return recentWrites.length > 0 ? store.readBefore(recentWrites, read) : read();
+  }
 
   function visibleCarer(context: Context<SignedIn>, key: unknown, isOwnId: boolean) {
     const carer = isOwnId ? store.withId(Number(key)) : store.find(String(key ?? ''));
@@ -32,18 +41,23 @@ export function carerRoutes(store: CarerStore, behaviour: Behaviour): Hono<Signe
     return !locationId || carer?.values.location === locationId ? carer : undefined;
   }
 
-  /** Creates a carer, or updates the one with `ownId`. */
-  function write(context: Context<SignedIn>, body: Record<string, unknown>, ownId?: number): Response {
-    const { values, errors, isIncomplete } = validate(body, context.var.user, store, ownId);
+  /** Updates the given carer, or else creates one. */
+  function write(context: Context<SignedIn>, body: Record<string, unknown>, carer?: PracticeCarer): Response {
+    const { values, errors, isIncomplete } = validate(body, context.var.user, store, carer?.id);
     if (Object.keys(errors).length > 0) {
+      if (ways.has('redirects-rejections')) return context.redirect(new URL('/', context.req.url).href);
       return ways.has('query-error') && !isIncomplete
-        ? queryError(context, body, ownId)
+        ? queryError(context, body, carer?.id)
         : refusal(context, ways, errors);
     }
-    const stored = ways.has('tidies-values') ? tidied(values) : values;
-    if (ownId && ways.has('blanks-omitted')) store.replace(ownId, stored);
-    else if (ownId) store.change(ownId, stored);
-    const id = ownId ?? store.add(stored);
+    const stored = storedValues(values, ways, carer?.values);
+    const [sameEmail] = ways.has('merges-by-email') ? store.withEmail(String(values.primary_email)) : [];
+    const before = carer ?? sameEmail;
+    if (carer && ways.has('blanks-omitted')) store.replace(carer.id, stored);
+    else if (before) store.change(before.id, carer ? stored : { ...stored, external_id: undefined });
+    const id = before?.id ?? store.add(stored);
+    if (ways.has('lagging-replica'))
+      recentWrites.push({ id, before, after: store.withId(id), atMs: clock.monotonicMs() });
     const success = ways.has('success-as-text') ? 'true' : true;
     return context.json(ways.has('wraps-in-data') ? { success, data: { id } } : { success, id });
   }
@@ -62,17 +76,18 @@ export function carerRoutes(store: CarerStore, behaviour: Behaviour): Hono<Signe
     const isOwnId = ways.has('own-id-update');
     const key = context.req.param('key') ?? (isOwnId ? body.id : body.external_id);
     const carer = visibleCarer(context, key, isOwnId);
-    return carer ? write(context, body, carer.id) : notFound(context);
+    return carer ? write(context, body, carer) : notFound(context);
   });
 
   routes.get('/carer/get/:key', (context) => {
-    const carer = visibleCarer(context, context.req.param('key'), ways.has('own-id-lookup'));
+    const key = context.req.param('key');
+    const carer = fromReplica(() => visibleCarer(context, key, ways.has('own-id-lookup')));
     if (!carer) return notFound(context);
     const record = fullRecord(carer, ways);
     return context.json(ways.has('wraps-in-data') ? { data: record } : record);
   });
 
-  routes.get('/carers/all', (context) => carerPage(context, store, behaviour));
+  routes.get('/carers/all', (context) => fromReplica(() => carerPage(context, store, behaviour)));
   return routes;
 }
 
@@ -99,16 +114,16 @@ function carerPage(context: Context<SignedIn>, store: CarerStore, behaviour: Beh
     carers.splice(0, 1, ...store.list({ ...filter, offset: offset - 1, limit: 1 }));
   }
 
-  const data = carers.map((carer) => listRow(carer, ways));
+  const list = { [ways.has('named-lists') ? 'carers' : 'data']: carers.map((carer) => listRow(carer, ways)) };
   const lastPage = Math.max(1, Math.ceil(total / size));
   // Laravel's links drop the rest of the query, `per_page` included, unless they are told to keep it.
   const link = (to: number) =>
     to >= 1 && to <= lastPage ? new URL(`?page=${to}`, context.req.url).href : null;
   if (!ways.has('nested-paging')) {
-    return context.json({ data, current_page: page, last_page: lastPage, next_page_url: link(page + 1) });
+    return context.json({ ...list, current_page: page, last_page: lastPage, next_page_url: link(page + 1) });
   }
   return context.json({
-    data,
+    ...list,
     links: { first: link(1), last: link(lastPage), prev: link(page - 1), next: link(page + 1) },
     meta: { current_page: page, last_page: lastPage, per_page: size, total },
   });

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { CarerValues } from '../../contract/fields.ts';
 import { type DatabaseFile, openDatabase, type Sqlite, scrub } from '../../system/sqlite.ts';
 import { DEFAULT_STATUS_ID, FIRST_CARERS } from './contents.ts';
@@ -19,6 +20,13 @@ export interface PracticeCarer {
   values: CarerValues;
 }
 
+/** One create or update. A create has no `before`. */
+export interface Write {
+  id: number;
+  before?: PracticeCarer;
+  after?: PracticeCarer;
+}
+
 interface Filter {
   locationId?: number;
   withoutStatuses?: number[];
@@ -36,8 +44,10 @@ function parametersOf({ locationId, withoutStatuses = [] }: Filter): object {
 /** The practice account's carers, kept until it is reset. */
 export class CarerStore {
   readonly #database: Sqlite;
+  readonly #hasNumericStaffIds: boolean;
 
-  constructor(file: DatabaseFile | string) {
+  constructor(file: DatabaseFile | string, hasNumericStaffIds = false) {
+    this.#hasNumericStaffIds = hasNumericStaffIds;
     this.#database = openDatabase(file, MIGRATIONS);
     this.#database.transaction(() => this.count() === 0 && this.reset()).immediate();
   }
@@ -50,7 +60,7 @@ export class CarerStore {
   }
 
   add(values: CarerValues): number {
-    const record = JSON.stringify({ status: DEFAULT_STATUS_ID, ...values });
+    const record = this.#record({ status: DEFAULT_STATUS_ID, ...values });
     return Number(
       this.#database.prepare('INSERT INTO carers (record) VALUES (?)').run(record).lastInsertRowid,
     );
@@ -59,11 +69,11 @@ export class CarerStore {
   change(id: number, values: CarerValues): void {
     this.#database
       .prepare('UPDATE carers SET record = json_patch(record, ?) WHERE id = ?')
-      .run(JSON.stringify(values), id);
+      .run(this.#record(values), id);
   }
 
   replace(id: number, values: CarerValues): void {
-    this.#database.prepare('UPDATE carers SET record = ? WHERE id = ?').run(JSON.stringify(values), id);
+    this.#database.prepare('UPDATE carers SET record = ? WHERE id = ?').run(this.#record(values), id);
   }
 
   /** Leaves none of the carer's details in the file. The real OneTouch has no such thing. */
@@ -77,7 +87,7 @@ export class CarerStore {
   }
 
   find(externalId: string): PracticeCarer | undefined {
-    return this.#select('WHERE external_id = ?', externalId)[0];
+    return this.#select('WHERE external_id = ?', String(this.#staffId(externalId)))[0];
   }
 
   withEmail(email: string): PracticeCarer[] {
@@ -94,8 +104,31 @@ export class CarerStore {
     return this.#select(where, { ...parametersOf(filter), offset, limit });
   }
 
+  /** Reads the account as it was before these writes. A carer who has been changed since is read as they are now. */
+  readBefore<T>(writes: Write[], read: () => T): T {
+    this.#database.exec('BEGIN');
+    try {
+      for (const { id, before, after } of writes.toReversed()) {
+        if (!isDeepStrictEqual(this.withId(id), after)) continue;
+        if (before) this.replace(id, before.values);
+        else this.#database.prepare('DELETE FROM carers WHERE id = ?').run(id);
+      }
+      return read();
+    } finally {
+      this.#database.exec('ROLLBACK');
+    }
+  }
+
   close(): void {
     this.#database.close();
+  }
+
+  #staffId(given: CarerValues['external_id']) {
+    return this.#hasNumericStaffIds && /^\d+$/.test(String(given)) ? Number(given) : given;
+  }
+
+  #record(values: CarerValues): string {
+    return JSON.stringify(values, (name, value) => (name === 'external_id' ? this.#staffId(value) : value));
   }
 
   #select(where: string, parameter: unknown): PracticeCarer[] {

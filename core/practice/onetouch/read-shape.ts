@@ -1,17 +1,33 @@
-import { FIELD_NAMES, FIELDS, type Field, type FieldValue } from '../../contract/fields.ts';
+import { type ByField, FIELD_NAMES, FIELDS, type Field, type FieldValue } from '../../contract/fields.ts';
 import type { PracticeCarer } from './carer-store.ts';
 import { PRACTICE_LISTS } from './contents.ts';
-import type { Ways } from './ways.ts';
+import type { Way, Ways } from './ways.ts';
 
 const LISTED: Field[] = ['external_id', 'firstname', 'lastname', 'dob', 'primary_email', 'phone_mobile'];
 const SHOWN = FIELD_NAMES.filter(
   (field) => FIELDS[field].group !== 'Bank' && ['text', 'date'].includes(FIELDS[field].kind),
 );
 const LONDON_HOUR = { timeZone: 'Europe/London', hour: 'numeric', hourCycle: 'h23' } as const;
+const HTML_ESCAPES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": '#039' };
+const MASKS: ByField<(text: string) => string> = {
+  bank_sort_code: (text) => `**-**-${text.slice(-2)}`,
+  bank_account_number: (text) => `XXXX${text.slice(-4)}`,
+  bank_iban: (text) => text.slice(-4).padStart(text.length, '*'),
+  ni_number: (text) => text.slice(-3).padStart(text.length, '*'),
+  pps: (text) => text.slice(-3).padStart(text.length, '•'),
+};
 
-function entry({ values }: PracticeCarer, field: keyof typeof PRACTICE_LISTS) {
+/** How each way changes a stored text before showing it. */
+const SHOWN_TEXT: [Way, (text: string, field: Field) => string][] = [
+  ['uk-dates', (text, field) => (FIELDS[field].kind === 'date' ? text.split('-').reverse().join('/') : text)],
+  ['utc-dates', (text, field) => (FIELDS[field].kind === 'date' ? londonMidnight(text) : text)],
+  ['masks-numbers', (text, field) => MASKS[field]?.(text) ?? text],
+  ['escapes-text', (text) => text.replace(/[&<>"']/g, (character) => `&${HTML_ESCAPES[character]};`)],
+];
+
+function entry({ values }: PracticeCarer, field: keyof typeof PRACTICE_LISTS, ways: Ways) {
   const found = PRACTICE_LISTS[field].find(({ id }) => id === values[field]);
-  return found ? { id: String(found.id), name: found.name } : null;
+  return found ? { id: String(found.id), name: shown(found.name, field, ways) } : null;
 }
 
 /** As Laravel shows a date when the application's time zone is London's. */
@@ -21,20 +37,18 @@ function londonMidnight(date: string): string {
   return new Date(midnightMs - hoursAhead * 3_600_000).toISOString().replace('Z', '000Z');
 }
 
-function shown({ values }: PracticeCarer, field: Field, ways: Ways): FieldValue | null {
-  const value = values[field] ?? null;
-  if (typeof value !== 'string' || FIELDS[field].kind !== 'date') return value;
-  if (ways.has('uk-dates')) return value.split('-').reverse().join('/');
-  return ways.has('utc-dates') ? londonMidnight(value) : value;
+export function shown(value: FieldValue | undefined, field: Field, ways: Ways): FieldValue | null {
+  if (typeof value !== 'string') return value ?? null;
+  return SHOWN_TEXT.reduce((text, [way, change]) => (ways.has(way) ? change(text, field) : text), value);
 }
 
 function shape(carer: PracticeCarer, fields: Field[], ways: Ways): object {
-  const place = { location: entry(carer, 'location'), branch: entry(carer, 'branch') };
+  const place = { location: entry(carer, 'location', ways), branch: entry(carer, 'branch', ways) };
   return {
     id: String(carer.id),
-    ...Object.fromEntries(fields.map((field) => [field, shown(carer, field, ways)])),
-    status: entry(carer, 'status')?.name ?? null,
-    organisation: { ...(ways.has('hides-location') ? {} : place), area: entry(carer, 'area') },
+    ...Object.fromEntries(fields.map((field) => [field, shown(carer.values[field], field, ways)])),
+    status: entry(carer, 'status', ways)?.name ?? null,
+    organisation: { ...(ways.has('hides-location') ? {} : place), area: entry(carer, 'area', ways) },
   };
 }
 
@@ -43,12 +57,13 @@ export function listRow(carer: PracticeCarer, ways: Ways): object {
   return shape(carer, LISTED, ways);
 }
 
-/** The single record. Bank details are never shown. */
+/** The single record. Bank details are shown masked or not at all. */
 export function fullRecord(carer: PracticeCarer, ways: Ways): object {
+  const masked = FIELD_NAMES.filter((field) => ways.has('masks-numbers') && MASKS[field]);
   return {
-    ...shape(carer, SHOWN, ways),
-    position: entry(carer, 'position'),
-    recruitment_source: entry(carer, 'recruitment_source'),
-    transport_type: entry(carer, 'transport_type'),
+    ...shape(carer, [...SHOWN, ...masked], ways),
+    position: entry(carer, 'position', ways),
+    recruitment_source: entry(carer, 'recruitment_source', ways),
+    transport_type: entry(carer, 'transport_type', ways),
   };
 }

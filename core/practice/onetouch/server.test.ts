@@ -4,7 +4,7 @@ import { madeUpCarer, madeUpCarers } from '../../../tests/support/made-up-carers
 import { scratchFolder } from '../../../tests/support/scratch-folder.ts';
 import { startTestOneTouch } from '../../../tests/support/test-onetouch.ts';
 import { CarerStore } from './carer-store.ts';
-import { FIRST_CARERS, MASTER_USER, RESTRICTED_USER } from './contents.ts';
+import { FIRST_CARERS, MASTER_USER, PRACTICE_LISTS, RESTRICTED_USER } from './contents.ts';
 import { SPELL_MS } from './spells.ts';
 import type { Way } from './ways.ts';
 
@@ -128,6 +128,9 @@ describe('its ways', () => {
     ['hides-location', 'carer/get/P001', { organisation: expect.not.objectContaining({ branch: null }) }],
     ['nested-paging', 'carers/all?page=3', { links: { next: null }, meta: { last_page: 3, total: 5 } }],
     ['ignores-page-size', 'carers/all?per_page=1', { last_page: 3 }],
+    ['named-lists', 'carers/all', { carers: [{ id: '5001' }, { id: '5002' }], last_page: 3 }],
+    ['named-lists', 'carer/statuses', { statuses: PRACTICE_LISTS.status }],
+    ['named-lists', 'general/locations', { locations: PRACTICE_LISTS.location }],
     ['refuses-page-size', 'carers/all?per_page=500', { status: 422 }],
   ])('%s answers %s', async (way, path, answer) => {
     expect(await (await withWays(way)).ask(path)).toMatchObject(answer);
@@ -135,6 +138,9 @@ describe('its ways', () => {
 
   test.each<[Way, object, object]>([
     ['wraps-in-data', {}, { success: true, data: { id: 5006 } }],
+    ['redirects-rejections', { location: 99 }, { status: 302 }],
+    ['redirects-rejections', {}, { success: true }],
+    ['merges-by-email', { primary_email: 'nobody.else@example.org' }, { id: 5006 }],
     ['success-as-text', { location: 99 }, { status: 200, success: 'false' }],
     [
       'query-error',
@@ -143,6 +149,109 @@ describe('its ways', () => {
     ],
   ])('%s answers a create with %j', async (way, changes, answer) => {
     expect(await (await withWays(way)).ask('carer/create', madeUpCarer(1, changes))).toMatchObject(answer);
+  });
+
+  const LONG = 'Flat 12, The Old Granary, Mill Lane';
+  const LONG_EMAIL = 'a.very.long.address.indeed@example.org';
+  const NUMBERS = {
+    bank_sort_code: '00-00-84',
+    bank_account_number: '12340000',
+    bank_iban: 'GB00TEST12345678',
+    ni_number: 'QQ123456C',
+    pps: '1234567T',
+  };
+
+  test.each<[Way, object, object]>([
+    [
+      'masks-numbers',
+      NUMBERS,
+      {
+        bank_sort_code: '**-**-84',
+        bank_account_number: 'XXXX0000',
+        bank_iban: '************5678',
+        ni_number: '******56C',
+        pps: '•••••67T',
+      },
+    ],
+    ['masks-numbers', { town: 'Upton' }, { town: 'Upton', bank_sort_code: null, ni_number: null }],
+    [
+      'escapes-text',
+      { lastname: "O'Neill", comment: '<"R&D"> é' },
+      { lastname: 'O&#039;Neill', comment: '&lt;&quot;R&amp;D&quot;&gt; é' },
+    ],
+    [
+      'cuts-text',
+      { address: LONG, firstname: 'Łucja Zoë' },
+      { address: LONG.slice(0, 30), firstname: '?ucja Zoë' },
+    ],
+    [
+      'cuts-text',
+      { external_id: LONG, primary_email: LONG_EMAIL },
+      { external_id: LONG, primary_email: LONG_EMAIL },
+    ],
+    ['numeric-staff-ids', { external_id: '007' }, { external_id: 7 }],
+    ['numeric-staff-ids', { external_id: '007A' }, { external_id: '007A' }],
+    ['ignores-status', { status: 54 }, { status: 'Left' }],
+    ['ignores-email', { primary_email: LONG_EMAIL }, { primary_email: LONG_EMAIL }],
+  ])('%s shows a carer who was created with %j', async (way, changes, record) => {
+    const { ask } = await withWays(way);
+    const carer = madeUpCarer(1, changes);
+    await ask('carer/create', carer);
+    expect(await ask(`carer/get/${carer.external_id}`)).toMatchObject(record);
+  });
+
+  test.each<[Way[], object, object]>([
+    [[], {}, { status: 54 }],
+    [['resets-status'], {}, { status: 51 }],
+    [['resets-status'], { status: 52 }, { status: 52 }],
+    [['ignores-status'], { status: 52, town: 'Upton' }, { status: 54, town: 'Upton' }],
+    [
+      ['ignores-email'],
+      { primary_email: 'new@example.org', status: 52 },
+      { primary_email: 'old@example.org', status: 52 },
+    ],
+    [['ignores-email', 'blanks-omitted'], {}, { primary_email: 'old@example.org' }],
+    [['numeric-staff-ids'], { town: 'Upton' }, { external_id: 7, town: 'Upton' }],
+    [['numeric-staff-ids', 'update-in-body'], { town: 'Upton' }, { external_id: 7, town: 'Upton' }],
+  ])('with %j, updating a leaver with %j stores %j', async (ways, changes, stored) => {
+    const { oneTouch, ask } = await withWays(...ways);
+    const carer = madeUpCarer(1, { external_id: '007' });
+    oneTouch.has([{ ...carer, status: 54, primary_email: 'old@example.org' }]);
+    const path = ways.includes('update-in-body') ? 'carer/update' : 'carer/update/007';
+    expect(await ask(path, { ...carer, ...changes })).toMatchObject({ success: true });
+    expect(oneTouch.valuesOf('007')).toMatchObject(stored);
+  });
+
+  test('merges-by-email gives an existing carer the new values, but not the staff ID', async () => {
+    const { oneTouch, ask } = await withWays('merges-by-email');
+    const carer = madeUpCarer(1, { primary_email: 'triona.trialrun@example.org' });
+    expect(await ask('carer/create', carer)).toMatchObject({ id: 5003 });
+    expect(oneTouch.valuesOf('P003')).toMatchObject({ ...carer, external_id: 'P003' });
+    expect(oneTouch.carers.count()).toBe(FIRST_CARERS.length);
+  });
+
+  test('lagging-replica shows a write after four seconds, and checks writes against the present', async () => {
+    const { oneTouch, ask } = await withWays('lagging-replica');
+    await ask('carer/create', madeUpCarer(1));
+    await ask('carer/update/P001', { ...PRUDENCE, town: 'Upton' });
+    expect((await ask('carer/create', madeUpCarer(1))).status).toBe(422);
+    await oneTouch.clock.sleep(3999);
+    await ask('carer/update/P001', { ...PRUDENCE, town: 'Newtown' });
+    expect((await ask('carer/get/T001')).status).toBe(404);
+    expect(await ask('carer/get/P001')).toMatchObject({ town: null });
+    expect(staffIds(await ask('carers/all?page=3'))).toEqual([null]);
+    await oneTouch.clock.sleep(1);
+    expect(await ask('carer/get/P001')).toMatchObject({ town: 'Upton' });
+    expect(staffIds(await ask('carers/all?page=3'))).toEqual([null, 'T001']);
+  });
+
+  test('lagging-replica shows a test’s own changes at once', async () => {
+    const { oneTouch, ask } = await withWays('lagging-replica');
+    await ask('carer/update/P001', { ...PRUDENCE, town: 'Upton' });
+    oneTouch.edit('P001', { town: 'Newtown' });
+    oneTouch.has([madeUpCarer(1)]);
+    expect(await ask('carer/get/P001')).toMatchObject({ town: 'Newtown' });
+    expect(await ask('carer/get/T001')).toMatchObject({ external_id: 'T001' });
   });
 
   test('a list may shift, or leave archived carers out', async () => {

@@ -36,7 +36,7 @@ export async function startPracticeOneTouch(options: PracticeOptions) {
   const clash = clashAmong(options.ways ?? []);
   if (clash) throw new Error(clash);
   const ways = new Set(options.ways);
-  const carers = new CarerStore(options.database);
+  const carers = new CarerStore(options.database, ways.has('numeric-staff-ids'));
   const app = new Hono().notFound((context) => context.json({ message: 'No such route.' }, 404));
   app.get('/login', (context) => context.html('<!doctype html><title>Log in</title><h1>Log in</h1>'));
   if (options.middleware) app.use(options.middleware);

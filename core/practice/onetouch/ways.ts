@@ -24,6 +24,17 @@ export const WAYS = {
   'hides-location': 'never shows a carer’s location or branch',
   'ignores-page-size': 'ignores a request for larger pages',
   'refuses-page-size': 'refuses a request for larger pages',
+  'masks-numbers': 'shows bank, NI and PPS numbers masked, as **-**-84',
+  'escapes-text': 'shows O’Neill as O&#039;Neill',
+  'resets-status': 'sets the status to Active when an update leaves it out',
+  'ignores-email': 'ignores the email in an update',
+  'ignores-status': 'ignores the status in an update',
+  'cuts-text': 'cuts text to 30 characters, and stores Ł as ?',
+  'lagging-replica': 'shows carers as they were four seconds ago',
+  'merges-by-email': 'merges a new carer into one with the same email',
+  'numeric-staff-ids': 'stores the staff ID 007 as the number 7',
+  'redirects-rejections': 'answers a bad row with a redirect',
+  'named-lists': 'puts each list under its own name, such as carers',
 } as const;
 
 export type Way = keyof typeof WAYS;
@@ -38,6 +49,10 @@ const EXCLUSIVE: [Way, Way][] = [
   ['expiry-403', 'expiry-redirect'],
   ['wifi-page', 'lists-down'],
   ['ignores-page-size', 'refuses-page-size'],
+  ['resets-status', 'ignores-status'],
+  ['resets-status', 'blanks-omitted'],
+  ['redirects-rejections', 'success-as-text'],
+  ['redirects-rejections', 'query-error'],
 ];
 
 export function isWay(name: string): name is Way {
