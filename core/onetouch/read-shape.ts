@@ -1,14 +1,15 @@
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import { FIELD_NAMES, FIELDS, type FieldKind } from '../contract/fields.ts';
+import { FIELD_NAMES, FIELDS, type Field } from '../contract/fields.ts';
+import { isMasked } from '../input/checks/formats.ts';
 import type { ShownCarer, ShownValue } from '../register/people/shown-carer.ts';
-import { idSchema } from './replies.ts';
+import { idSchema, unescaped } from './replies.ts';
 
 const recordSchema = z.looseObject({
   id: idSchema,
   organisation: z.looseObject({}).optional().catch(undefined),
 });
-const entrySchema = z.object({ id: idSchema.nullish(), name: z.string().nullish() });
+const entrySchema = z.object({ id: idSchema.nullish(), name: z.string().transform(unescaped).nullish() });
 
 /**
  * A carer reads back in another shape than it is written, and only part of that shape is known. A field counts
@@ -19,19 +20,19 @@ export function readCarer(body: unknown): ShownCarer | undefined {
   if (!record) return undefined;
   const carer: ShownCarer = { id: record.id, fields: {} };
   for (const field of FIELD_NAMES) {
-    const { kind } = FIELDS[field];
-    const nested = kind === 'list' ? record.organisation?.[field] : undefined;
-    const shown = readValue(nested === undefined ? record[field] : nested, kind);
+    const nested = FIELDS[field].kind === 'list' ? record.organisation?.[field] : undefined;
+    const shown = readValue(nested === undefined ? record[field] : nested, field);
     if (shown) carer.fields[field] = shown;
   }
   return carer;
 }
 
-function readValue(raw: unknown, kind: FieldKind): ShownValue | undefined {
+function readValue(raw: unknown, field: Field): ShownValue | undefined {
+  const { kind } = FIELDS[field];
   if (raw === undefined) return undefined;
   if (raw === null || raw === '') return { text: '' };
   if (typeof raw === 'object') return kind === 'list' ? readEntry(raw) : undefined;
-  const text = String(raw).trim();
+  const text = unescaped(String(raw)).trim();
   switch (kind) {
     case 'list':
       return typeof raw === 'number' ? { id: raw } : { text };
@@ -41,7 +42,7 @@ function readValue(raw: unknown, kind: FieldKind): ShownValue | undefined {
       return { text: String(text === 'true' || text === '1') };
     case 'text':
       // A masked value, such as ****1234, could be neither compared nor put back.
-      return /[*•]{3}/.test(text) ? undefined : { text };
+      return isMasked(field, text) ? undefined : { text };
   }
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readPage, readReply, readWrite, withoutSensitive } from './replies.ts';
+import { readEntry, readPage, readReply, readWrite, withoutSensitive } from './replies.ts';
 import { shapeOf } from './reply-shape.ts';
 
 const kindOf = (status: number, body: unknown) =>
@@ -30,6 +30,34 @@ test('paging is read wherever it is put', () => {
   expect(readPage({ data: [1], meta: counts, links: { next: 'more' } })).toEqual(page);
   expect(readPage({ data: { data: [1], ...counts, next_page_url: 'more' } })).toEqual(page);
 });
+
+test.each([
+  [{ statuses: [1] }, { records: [1] }],
+  [{ success: true, carers: [] }, { records: [] }],
+  [
+    { carers: [1], last_page: 3 },
+    { records: [1], lastPage: 3 },
+  ],
+  [
+    { carers: [1], meta: { total: 9 } },
+    { records: [1], total: 9 },
+  ],
+  [{ carers: { data: [1], last_page: 3, links: [] } }, { records: [1], lastPage: 3 }],
+  [{ data: { carers: [1] } }, { records: [1] }],
+  [{ data: [1], tags: [2] }, { records: [1] }],
+  [{ data: null, tags: [] }, undefined],
+  [{ carers: [1], clients: [2] }, undefined],
+  [{ carers: { data: [1] }, clients: [2] }, undefined],
+  [{ success: false, carers: [] }, undefined],
+  [{ error: 'Not allowed', details: [] }, undefined],
+  [{ message: 'Not allowed', errors: [] }, undefined],
+  [{ message: 'Not allowed' }, undefined],
+])('the list %j is read as %j', (body, page) => expect(readPage(body)).toEqual(page));
+
+test.each([
+  ['St John&#039;s &amp; Bow', "St John's & Bow"],
+  ['R&D', 'R&D'],
+])('the list entry %s is read as %s', (name, read) => expect(readEntry({ id: 1, name })?.name).toBe(read));
 
 test('a sensitive value is hidden however OneTouch has spaced it', () => {
   const values = { ni_number: 'qq 12 34 56 c', bank_sort_code: '000011', town: 'Upton' };

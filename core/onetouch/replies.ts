@@ -1,3 +1,4 @@
+import { decodeHTMLStrict } from 'entities/decode';
 import { z } from 'zod';
 import { type CarerValues, FIELDS, fieldEntries, type ListEntry } from '../contract/fields.ts';
 import { isBusy, retryAfterMs } from '../system/http/retry.ts';
@@ -148,8 +149,15 @@ export function readWrite(body: unknown): { id: string | null } | null {
   return verdictOf(body) || id ? { id: id ?? null } : null;
 }
 
+/** OneTouch may escape text for a web page, as O&#039;Neill. Only an escape with its semicolon counts, so R&D stays. */
+export function unescaped(text: string): string {
+  return decodeHTMLStrict(text);
+}
+
+const entrySchema = z.object({ id: wholeNumber, name: z.string().transform(unescaped), type: optionalText });
+
 export function readEntry(record: unknown): ListEntry | undefined {
-  return z.object({ id: wholeNumber, name: z.string(), type: optionalText }).safeParse(record).data;
+  return entrySchema.safeParse(record).data;
 }
 
 /** What a page says of the others is absent where it does not say. */
@@ -170,10 +178,20 @@ const pageSchema = counts.extend({
   links: z.object({ next: link }).optional().catch(undefined),
 });
 
+const ERROR_NAMES = /^(errors?|messages?|warnings?|trace)$/i;
+
+/** Turns a reply whose only list is under its own name, as `{carers: […]}`, into one with the list under `data`. */
+function withListAsData(body: unknown): unknown {
+  if (typeof body !== 'object' || !body || 'data' in body || verdictOf(body) === false) return body;
+  const [only, another] = Object.entries(body).filter(([, value]) => Array.isArray(value?.data ?? value));
+  if (!only || another || ERROR_NAMES.test(only[0])) return body;
+  return { ...body, ...(Array.isArray(only[1]) ? { data: only[1] } : only[1]) };
+}
+
 export function readPage(body: unknown): ListPage | undefined {
   if (Array.isArray(body)) return { records: body };
   return unwrapped(body, (one) => {
-    const said = pageSchema.safeParse(one).data;
+    const said = pageSchema.safeParse(withListAsData(one)).data;
     if (!said) return undefined;
     const { meta, links, data: records } = said;
     const next = [said.next_page_url, meta?.next_page_url, links?.next].find((url) => url !== undefined);

@@ -1,12 +1,21 @@
 import { isValidPhoneNumber } from 'libphonenumber-js/max';
 import email from 'validator/lib/isEmail.js';
 import iban from 'validator/lib/isIBAN.js';
+import type { Field } from '../../contract/fields.ts';
 
 const PLACEHOLDER = /^(n\/?a|n\.a\.?|null|\\N|nil|none|[-–—]+)$/i;
 
 /** What people and databases write to mean "nothing here". */
 export function isPlaceholder(text: string): boolean {
   return text.length <= 4 && PLACEHOLDER.test(text);
+}
+
+const SENSITIVE_NUMBERS: Field[] = ['bank_sort_code', 'bank_account_number', 'bank_iban', 'ni_number', 'pps'];
+
+/** Whether part of a value has been hidden, as in the account number XXXX1234 or the mobile 07*** ***123. */
+export function isMasked(field: Field, text: string): boolean {
+  const mask = SENSITIVE_NUMBERS.includes(field) ? /[*•●#]|xxx/i : /[*•●]{3}/;
+  return mask.test(text.replace(/[\s./–-]/g, ''));
 }
 
 /** Nearly every address is this plain, and the library takes far longer to say so. */
