@@ -275,8 +275,13 @@ export class OneTouch {
 
   #unlessRefused(attempt: Attempt): Attempt {
     if (attempt.kind !== 'rejected' || Object.keys(attempt.details).length > 0) return attempt;
-    // The only 5xx that counts as a refusal is a query error.
     const { status, isPage } = attempt;
+    // The session has checked that the token is still good, so this redirect is how Laravel rejects a form.
+    if (status === 302 || status === 303) {
+      const advice = 'Check its values, such as the email and location.';
+      return { ...attempt, message: `OneTouch turned this row away without saying why. ${advice}` };
+    }
+    // The only 5xx that counts as a refusal is a query error.
     const isAboutRow = status < 300 || status >= 500 || (ABOUT_THE_ROW.includes(status) && !isPage);
     return isAboutRow ? attempt : { kind: 'halted', stop: this.stopForRefusal(attempt.message) };
   }

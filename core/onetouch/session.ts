@@ -63,11 +63,15 @@ export const EXPIRED_TOKEN: Stop = {
   message: 'OneTouch refused the API token, which has probably expired. Enter a new one.',
 };
 
-/** A 403 or a redirect may be how this OneTouch says that a token has expired. Only a new token can tell. */
+/** A 403 or a redirect may be how this OneTouch says that a token has expired, or may be about the request alone. */
 function possibleExpiry(attempt: Attempt): 'forbidden' | 'redirect' | undefined {
   if (attempt.kind !== 'rejected' || Object.keys(attempt.details).length > 0) return undefined;
   if (attempt.status === 403) return 'forbidden';
   return attempt.status >= 300 && attempt.status < 400 ? 'redirect' : undefined;
+}
+
+function isUnauthorised(attempt: Attempt): boolean {
+  return attempt.kind === 'rejected' && attempt.status === 401;
 }
 
 export function halt(code: Stop['code'], message: string): Halted {
@@ -92,7 +96,7 @@ export class Session {
   readonly #pacer: Pacer;
   readonly #clock: Clock;
   readonly #secrets = new Set<string>();
-  /** The reads that even a new token was refused, which are not worth another sign-in. */
+  /** The reads that a good token was refused. Another refusal of one says nothing about the token. */
   readonly #forbidden = new Set<string>();
   /** A read that this login is known to be allowed. */
   #allowed: URL | undefined;
@@ -131,21 +135,23 @@ export class Session {
       const attempt = await this.#send(login, { ...request, priority, signal }, token.value);
       if (attempt.kind === 'halted' && !request.signal.aborted) continue;
       const sign = possibleExpiry(attempt);
-      const isPlain = attempt.kind === 'rejected' && attempt.status === 401;
-      if (login.signIn === 'token')
-        return isPlain || sign === 'redirect' ? { kind: 'halted', stop: EXPIRED_TOKEN } : attempt;
-
-      // A token that has been replaced meanwhile was refused for that, whatever else is so.
-      const isBelieved =
-        sign &&
-        (suspected ? await this.#isStillGood(login, token, signal) : this.#forbidden.has(subject)) &&
-        !token.refused.signal.aborted;
-      if (!isPlain && (!sign || isBelieved)) {
+      let hasExpired = isUnauthorised(attempt);
+      if (sign) {
+        // Every row of a run may be refused, so a write checks its token before asking for a new one.
+        const check = request.body || suspected ? this.#isStillGood(login, token, signal) : null;
+        // With no answer from a check, a password tries one new token. An API token has no other to try.
+        const isPresumedGood = login.signIn === 'token' ? sign === 'forbidden' : Boolean(suspected);
+        const isGood = (await check) ?? (this.#forbidden.has(subject) || isPresumedGood);
+        if (request.signal.aborted) return CANCELLED;
+        hasExpired = !isGood || token.refused.signal.aborted;
+      }
+      if (!hasExpired) {
         if (sign && !request.body) this.#forbidden.add(subject);
         if (attempt.kind === 'accepted' && !request.body) this.#allowed = request.url;
         if (suspected && attempt.kind === 'accepted') login.knowledge.learn({ expiry: suspected });
         return attempt;
       }
+      if (login.signIn === 'token') return { kind: 'halted', stop: EXPIRED_TOKEN };
       if (!token.refused.signal.aborted) this.#token = null;
       token.refused.abort();
       // At a slow pace five sign-ins never fit into a minute, and this would go on for ever.
@@ -189,11 +195,13 @@ export class Session {
     if ((await token)?.kind === 'halted' && this.#token === token) this.#token = null;
   }
 
-  /** Another tool on the same login can end even a token that is new. */
-  async #isStillGood(login: Login, token: Token, signal: AbortSignal): Promise<boolean> {
-    const url = this.#allowed;
-    if (!url) return true;
-    return !possibleExpiry(await this.#send(login, { url, priority: 'followUp', signal }, token.value));
+  /** Tries the token on a read that has worked before, or else on the statuses. Null if the answer proves nothing. */
+  async #isStillGood(login: Login, token: Token, signal: AbortSignal): Promise<boolean | null> {
+    const allowed = this.#allowed;
+    const check: Request = { url: allowed ?? urlOf(login, 'status'), priority: 'followUp', signal };
+    const answer = await this.persist(check, (request) => this.#send(login, request, token.value));
+    if (answer.kind === 'accepted') return true;
+    return allowed && answer.kind === 'rejected' ? !possibleExpiry(answer) && !isUnauthorised(answer) : null;
   }
 
   #wait(reason: string, waitMs: number): void {
