@@ -10,13 +10,14 @@ import {
   type ListEntry,
 } from './fields.ts';
 import { type DateOrder, dateOrderSchema, type Mapping, mappingSchema } from './mapping.ts';
+import { allowanceSchema } from './plan.ts';
 import type { Problem, QuestionKind } from './result.ts';
 import { operationSchema, paceSchema, type Run, runOptionsSchema } from './runs.ts';
 import { listed } from './words.ts';
 
 export const MAX_FILE_BYTES = 100 * 1024 * 1024;
 
-export const IMPORT_STEPS = ['file', 'columns', 'values', 'review', 'send'] as const;
+export const IMPORT_STEPS = ['file', 'columns', 'values', 'review'] as const;
 export type ImportStep = (typeof IMPORT_STEPS)[number];
 
 export const TAB_COLUMN = 'Tab name';
@@ -65,6 +66,10 @@ export const importChoicesSchema = z.object({
   leavesExisting: z.boolean().optional(),
   /** Send held rows without asking. */
   sendHeld: z.boolean(),
+  /** Send the rows that these guards hold, and no other held rows. */
+  allow: z.array(allowanceSchema).optional(),
+  /** Whether to `send` the bank details that Muster meets for the first time, as by default, or to `assume` that OneTouch has them. */
+  firstBankDetails: z.enum(['send', 'assume']).optional(),
   /** The sheet has every current carer of its locations, so anyone else there may have left. */
   isCompleteList: z.boolean(),
   /** The leavers chosen to be archived, by staff ID, and the status to give them. */

@@ -5,6 +5,7 @@ import { sourceSecretsSchema } from './connector.ts';
 import { deliveryTargetSchema } from './destinations.ts';
 import type { Field } from './fields.ts';
 import type { Import } from './imports.ts';
+import { allowanceSchema } from './plan.ts';
 import { type Operation, operationSchema, paceSchema, pageSchema } from './runs.ts';
 import { scheduleSchema } from './schedule.ts';
 
@@ -35,6 +36,8 @@ export const jobSettingsSchema = z.object({
   maxErrors: z.int().min(-1).default(-1),
   /** If more carers than this would be added or changed, the job writes nothing and waits for a person. */
   maxChanges: z.int().min(1).default(25),
+  /** A change to a carer's bank details is sent without being held. */
+  trustsBankDetails: z.boolean().optional(),
   failedFile: deliveryTargetSchema.optional(),
   writtenFile: deliveryTargetSchema.optional(),
   schedule: scheduleSchema.nullable().default(null),
@@ -119,6 +122,7 @@ export const jobCalls = {
       /** Another scheduler is asking, so a job that is paused refuses. */
       isUnattended: z.boolean().default(false),
       allowMoreChanges: z.boolean().default(false),
+      allow: z.array(allowanceSchema).optional(),
       sourceSecrets: sourceSecretsSchema.optional(),
     }),
   ).returns<JobRun>(),

@@ -39,6 +39,8 @@ export type LinkChoice = z.infer<typeof linkChoiceSchema>;
 export const answerSchema = z.object({
   decision: decisionSchema.nullable(),
   link: linkChoiceSchema.optional(),
+  /** The `key` or `kind` of the holds that are answered. By default, every hold that can keep the row back. */
+  only: z.string().optional(),
 });
 export type Answer = z.infer<typeof answerSchema>;
 
@@ -51,22 +53,38 @@ export interface Candidate extends LinkChoice {
   mayGiveStaffId?: boolean;
 }
 
-/** A reason for a row to wait for a person. OneTouch has no delete, so a mistake here would last. */
+/**
+ * Each kind of hold, the riskiest first. `about` says what a "skip" leaves unsent: the whole row for `who` and `row`,
+ * and otherwise only the hold's fields. A `sheet` question covers many rows, and is answered once. A hold that is
+ * only `listed` keeps no row back: its field is not sent unless a person asks for that.
+ */
+export const HOLD_KINDS = {
+  shuffled: { about: 'sheet', label: 'Other carers’ details' },
+  outOfDate: { about: 'sheet', label: 'Looks out of date' },
+  sweeping: { about: 'sheet', label: 'Changes for many carers' },
+  bank: { about: 'fields', label: 'New bank details' },
+  taken: { about: 'fields', label: 'Another carer’s number' },
+  identity: { about: 'who', label: 'Possibly someone else' },
+  duplicate: { about: 'who', label: 'Possible duplicate' },
+  twin: { about: 'who', label: 'Possibly in the sheet twice' },
+  gone: { about: 'who', label: 'No longer in OneTouch' },
+  overtaken: { about: 'fields', label: 'Changed since the plan' },
+  conflict: { about: 'fields', label: 'Changed in both' },
+  archived: { about: 'fields', label: 'Archived in OneTouch' },
+  leaver: { about: 'row', label: 'Has left' },
+  malformed: { about: 'listed', label: 'Does not look right' },
+  kept: { about: 'listed', label: 'Changed in OneTouch' },
+} as const;
+export type HoldKind = keyof typeof HOLD_KINDS;
+
+/** What `--allow` can name, and the kind of hold that each lets through. */
+export const ALLOWANCES = { 'bank-changes': 'bank', 'many-changes': 'sweeping' } as const;
+export const allowanceSchema = z.enum(['bank-changes', 'many-changes']);
+export type Allowance = z.infer<typeof allowanceSchema>;
+
+/** A reason for a row, or a part of it, to wait for a person. */
 export interface Hold {
-  kind: /** A new row looks like a carer who is there. It has one of these for each such carer, the likeliest first. */
-    | 'duplicate'
-    /** A new row looks like another row of its own sheet. */
-    | 'twin'
-    /** A new row is about a carer who is no longer in OneTouch. */
-    | 'gone'
-    /** The row's details do not fit the carer whom its staff ID leads to. */
-    | 'identity'
-    /** The row would put back a value that has since been changed. */
-    | 'stale'
-    /** A new row has a past leaving date. */
-    | 'leaver'
-    /** The row would bring back an archived carer whose leaving date is past. */
-    | 'archived';
+  kind: HoldKind;
   /** Names this very question, so that the answer holds until the facts change. */
   key: string;
   message: string;
@@ -83,12 +101,37 @@ export interface Hold {
 
 /** Whether a hold asks who the row is about, so that linking the row to a carer would answer it. */
 export function asksWho({ kind }: Pick<Hold, 'kind'>): boolean {
-  return kind === 'duplicate' || kind === 'twin' || kind === 'gone' || kind === 'identity';
+  return HOLD_KINDS[kind].about === 'who';
 }
 
-/** Whether a hold is about one field, and not about the whole row. */
+/** Whether a "skip" leaves only the hold's fields unsent, and lets the rest of the row go. */
 export function keepsField({ kind }: Pick<Hold, 'kind'>): boolean {
-  return kind === 'stale' || kind === 'archived';
+  return !['who', 'row'].includes(HOLD_KINDS[kind].about);
+}
+
+export function isOnlyListed({ kind }: Pick<Hold, 'kind'>): boolean {
+  return HOLD_KINDS[kind].about === 'listed';
+}
+
+export function isForSheet({ kind }: Pick<Hold, 'kind'>): boolean {
+  return HOLD_KINDS[kind].about === 'sheet';
+}
+
+/** Whether a hold keeps its row back until somebody answers it. */
+export function isWaiting(hold: Hold): boolean {
+  return hold.decision === null && !isOnlyListed(hold);
+}
+
+/**
+ * The parts of Review's list. A row is in one at most. A row that waits only for a `SheetQuestion` is in none.
+ * `leaving` archives its carer, `toKnow` sends nothing but has something to say, and `answered` sends nothing by choice.
+ */
+export const SECTIONS = ['toDecide', 'leaving', 'new', 'changed', 'toKnow', 'answered'] as const;
+export type Section = (typeof SECTIONS)[number];
+
+/** One question that covers many rows. Answer it with `only` set to its kind. */
+export interface SheetQuestion extends Pick<Hold, 'kind' | 'message' | 'decision'> {
+  rows: number;
 }
 
 export interface RowPlan {
@@ -100,15 +143,29 @@ export interface RowPlan {
   kind: 'new' | 'changed' | 'unchanged' | 'uncompared' | 'held' | 'declined' | 'toKeyIn';
   /** For a carer who is already there. */
   changes: Change[];
-  /** Decided ones too. The row is held while any is not. */
+  /** Decided ones too. The row is held while any `isWaiting`. */
   holds: Hold[];
+  /** What Muster cannot do for the carer, such as clear a phone number, as sentences. */
+  notes: string[];
+  /** When the row's fields were last read from OneTouch, or the carer was added. Null if that is not known. */
+  checkedAt: string | null;
 }
 
 export interface PlanSummary {
   /** They add up to the review's `ready`. */
   counts: Record<RowPlan['kind'], number>;
-  /** Each field that changes, the most changed first. `isSweeping` marks one that changes for suspiciously many. */
-  fields: { field: Field; carers: number; isSweeping: boolean }[];
+  sections: Record<Section, number>;
+  /** The riskiest first. Answered ones too. */
+  questions: SheetQuestion[];
+  /** Each field that changes, the most changed first. */
+  fields: { field: Field; carers: number }[];
+  /** The oldest `checkedAt` among the unchanged rows. Null if there are none, or some carer's is not known. */
+  checkedSince: string | null;
+  /**
+   * The first time that a sheet has bank details for carers who are already in OneTouch: how many such carers there
+   * are. Otherwise 0. The app then asks for the import's `firstBankDetails`.
+   */
+  firstBankDetails: number;
   /** The carers whom `imports.compare` would look up: the `uncompared`, and others whose changes are known in part. */
   toCompare: number;
   /** Changes that undo could not take back, because the field is empty now or its value is not known. */
@@ -123,4 +180,6 @@ export interface Leaver extends KnownCarer {
   leftOn: string | null;
   /** Null for a carer who has none, and who can be archived only in OneTouch itself. */
   externalId: string | null;
+  /** Their row gives them an archived status, so they need no other archiving. */
+  isArchivedByRow: boolean;
 }

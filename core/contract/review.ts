@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { byId, call, type Page, type SavedFile } from './call.ts';
 import { type ByField, type CarerValues, type Field, fieldSchema } from './fields.ts';
 import type { RowIssue } from './mapping.ts';
-import { answerSchema, type Leaver, type PlanSummary, type RowPlan } from './plan.ts';
+import { answerSchema, type Leaver, type PlanSummary, type RowPlan, SECTIONS } from './plan.ts';
 import { type Comparison, type Report, reportOptionsSchema } from './reports.ts';
 import { paceSchema, pageSchema } from './runs.ts';
 import { counted } from './words.ts';
@@ -19,6 +19,8 @@ export interface IssueGroup {
   fixable: number;
   /** It is OneTouch's rejection, or a doubt of Muster's, which `accept` lets go as it is. */
   acceptable: boolean;
+  /** It is a warning about cells of which none would be sent, such as a number that OneTouch has had for months. */
+  isOld: boolean;
 }
 
 export interface Review {
@@ -30,6 +32,8 @@ export interface Review {
     repeats: number;
     leftOut: number;
     warnings: number;
+    /** Rows with a warning about something that would be sent. */
+    newWarnings: number;
     /** Rows with a cell that is corrected as it was in an earlier import, and how many such cells there are. */
     corrected: number;
     correctedCells: number;
@@ -48,7 +52,7 @@ export interface Review {
   longest: ByField<number>;
   /** How many staff IDs belong to other people in OneTouch, where that is so of nearly all that it has. */
   clashes: number;
-  /** Bank, NI and PPS fields that have a value in a ready row. */
+  /** The bank, NI and PPS fields that would be sent for some carer. */
   sensitiveFields: Field[];
   /** Null until the account's carers have been read. */
   plan: PlanSummary | null;
@@ -122,6 +126,10 @@ export const rowFilterSchema = z.object({
       'held',
     ])
     .default('all'),
+  /** Only the rows of this part of Review's list. Those `toDecide` come riskiest first. */
+  section: z.enum(SECTIONS).optional(),
+  /** Only rows that have a hold of this kind, answered or not. */
+  holdKind: z.string().optional(),
   /** Only rows that change this field. */
   changing: fieldSchema.optional(),
   /** An `IssueGroup.key`. */

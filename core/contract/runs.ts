@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { byId, call, type Page, type SavedFile } from './call.ts';
 import { deliveryTargetSchema } from './destinations.ts';
 import type { ByField, Field } from './fields.ts';
-import { answerSchema, type Change, type Hold } from './plan.ts';
+import { allowanceSchema, answerSchema, type Change, type Hold } from './plan.ts';
 import { listed } from './words.ts';
 
 /** `upsert` adds the carers who are new and updates the others. */
@@ -161,6 +161,12 @@ export interface Run {
   undoing: Undoing | null;
   /** For an undo: how many values it leaves alone. */
   leftAlone: number;
+  /** Writes that were read back and found in OneTouch. The rest were taken on OneTouch's word. */
+  confirmed: number;
+  /** Written rows with a field that OneTouch did not accept. */
+  notAccepted: number;
+  /** Rows that have `notes`. */
+  noted: number;
   /** The pace and the maximum errors that it was started with. */
   options: Pick<RunOptions, 'requestsPerSecond' | 'maxErrors'>;
   /** Present while this process is sending it. */
@@ -217,6 +223,8 @@ export interface RunRow {
   /** For a failed row: what has become of it. */
   failure: keyof Failures | null;
   message: string | null;
+  /** What the run left alone or could not do for the carer, as sentences. */
+  notes: string[];
   oneTouchId: string | null;
   /** Whether a request for it left. A row can fail Muster's own checks without one. */
   wasSent: boolean;
@@ -244,9 +252,13 @@ export const runCalls = {
   ).returns<Page<Run>>(),
   'runs.get': call(byId).returns<Run>(),
   /** In the sheet's order. */
-  'runs.rows': call(pageSchema.extend({ id: z.string(), outcome: z.enum(OUTCOMES).optional() })).returns<
-    Page<RunRow>
-  >(),
+  'runs.rows': call(
+    pageSchema.extend({
+      id: z.string(),
+      outcome: z.enum(OUTCOMES).optional(),
+      isNoted: z.boolean().optional(),
+    }),
+  ).returns<Page<RunRow>>(),
   /** The row's last write, or null if none left. It can hold bank details. */
   'runs.exchange': call(byId.extend({ row: z.int() })).returns<Exchange | null>(),
   /** Lets the requests in flight finish, and replies once the run has ended. It also puts a paused run aside. */
@@ -259,6 +271,7 @@ export const runCalls = {
       trustUpdateRoute: z.boolean().default(false),
       wholeRecords: z.boolean().default(false),
       sendHeld: z.boolean().default(false),
+      allow: z.array(allowanceSchema).default([]),
     }),
   ).returns<Run>(),
   /** Remembers a choice about held rows; null takes it back. Resuming the run then acts on it. */
