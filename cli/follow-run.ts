@@ -1,12 +1,22 @@
 import { SingleBar } from 'cli-progress';
+import { ALLOWANCES } from '../core/contract/allowances.ts';
 import { NOT_ALL_DONE, NOT_STARTED } from '../core/contract/exit-status.ts';
-import { type Counts, OUTCOMES, type Outcome, type Run, stillFailed } from '../core/contract/runs.ts';
+import { isWaiting } from '../core/contract/plan.ts';
+import {
+  type Counts,
+  OUTCOMES,
+  type Outcome,
+  type Run,
+  type RunRow,
+  stillFailed,
+} from '../core/contract/runs.ts';
 import { counted } from '../core/contract/words.ts';
 import { onInterruption } from './interruption.ts';
 import { print, say, TO_ACCEPT_LIST } from './report.ts';
 import type { CommandEngine } from './with-engine.ts';
 
 const ROWS_LISTED = 20;
+const PAGE_ROWS = 1000;
 
 export function describeCounts(counts: Counts): string {
   const word = (outcome: Outcome) => (outcome === 'notSent' ? 'not sent' : outcome);
@@ -67,16 +77,37 @@ async function showProgress(engine: CommandEngine, { id, fixes }: Run): Promise<
   }
 }
 
+/** A row's note as the command gives it: "Row 4, Ada Testa (1020): …". */
+export function describeNote(
+  { row, name, externalId }: Pick<RunRow, 'row' | 'name' | 'externalId'>,
+  note: string,
+): string {
+  return `Row ${row}, ${name ? `${name} (${externalId})` : externalId}: ${note}`;
+}
+
+/** All that a run left alone or could not do: its own notes, then its rows'. */
+export async function notesOf(engine: CommandEngine, { id, notes, noted }: Run): Promise<string[]> {
+  const all = [...notes];
+  for (let offset = 0; offset < noted; offset += PAGE_ROWS) {
+    const { rows } = await engine.ask('runs.rows', { id, isNoted: true, offset, limit: PAGE_ROWS });
+    all.push(...rows.flatMap((row) => row.notes.map((note) => describeNote(row, note))));
+  }
+  return all;
+}
+
 async function report(
   engine: CommandEngine,
   run: Run,
   asJson: boolean | undefined,
   more: object,
 ): Promise<void> {
-  const { id, status, stop, counts, notes, files } = run;
+  const { id, status, stop, counts, files } = run;
+  const notes = await notesOf(engine, run);
+  const heldFor = new Set<string>();
   for (const outcome of ['failed', 'held'] as const) {
     const { rows, total } = await engine.ask('runs.rows', { id, outcome, offset: 0, limit: ROWS_LISTED });
-    for (const { row, isInSheet, externalId, failure, message } of rows) {
+    for (const { row, isInSheet, externalId, failure, message, held } of rows) {
+      for (const { kind } of held?.holds.filter(isWaiting) ?? []) heldFor.add(kind);
       const which = isInSheet ? `Row ${row}` : `Archiving ${externalId}`;
       if (failure !== 'putRight' && failure !== 'leftOut') say(`${which} ${outcome}: ${message}`);
     }
@@ -84,6 +115,11 @@ async function report(
   }
   if (counts.held > 0)
     say(`Decide the held rows in the app, or send them all: muster resume ${id} --send-held`);
+  for (const [allowance, kind] of Object.entries(ALLOWANCES))
+    if (heldFor.has(kind))
+      say(
+        `To send only those held for ${allowance.replace('-', ' ')}: muster resume ${id} --allow ${allowance}`,
+      );
   const { toRetry } = run.failures;
   if (toRetry > 0 && !stop)
     say(`OneTouch was down for ${counted(toRetry, 'row')}. To try again: muster resume ${id}`);
@@ -116,7 +152,8 @@ async function report(
     ],
   );
   if (isQuestion && counts.created + counts.updated === 0) process.exitCode = NOT_STARTED;
-  else if (stop || stillFailed(run) + counts.held + undelivered.length > 0) process.exitCode = NOT_ALL_DONE;
+  else if (stop || stillFailed(run) + counts.held + run.notAccepted + undelivered.length > 0)
+    process.exitCode = NOT_ALL_DONE;
 }
 
 function nextStep({ id, stop, counts }: Run): string {

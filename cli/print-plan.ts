@@ -1,13 +1,13 @@
 import { NOT_ALL_DONE } from '../core/contract/exit-status.ts';
 import { FIELDS } from '../core/contract/fields.ts';
 import { ambiguity, type Import } from '../core/contract/imports.ts';
-import type { Change, RowPlan } from '../core/contract/plan.ts';
+import { type Change, isWaiting, notesIn, type RowPlan } from '../core/contract/plan.ts';
 import { masked } from '../core/contract/reports.ts';
 import { Refusal } from '../core/contract/result.ts';
 import { describeCarried, type ReviewRow } from '../core/contract/review.ts';
 import { noCounts, type Outcome } from '../core/contract/runs.ts';
 import { counted } from '../core/contract/words.ts';
-import { describeCounts } from './follow-run.ts';
+import { describeCounts, describeNote } from './follow-run.ts';
 import { allRows } from './open-sheet.ts';
 import { print, say } from './report.ts';
 import type { Warning } from './warnings.ts';
@@ -44,12 +44,17 @@ export function maskedChange({ field, from, to }: Change, showSensitive = false)
 function plannedRow({ row, texts, errors, plan }: ReviewRow, showSensitive: boolean | undefined) {
   const outcome = errors.length > 0 ? 'failed' : WOULD_BE[plan?.kind ?? 'unchanged'];
   const reasons =
-    outcome === 'held'
-      ? (plan?.holds.filter(({ decision, isToKeyIn }) => !decision || isToKeyIn) ?? [])
-      : errors;
-  const message = reasons.map((reason) => reason.message).join(' ') || undefined;
+    outcome === 'held' ? (plan?.holds.filter((hold) => isWaiting(hold) || hold.isToKeyIn) ?? []) : errors;
+  const message = [...new Set(reasons.map((reason) => reason.message))].join(' ') || undefined;
   const changes = (plan?.changes ?? []).map((change) => maskedChange(change, showSensitive));
-  return { row, externalId: texts.external_id ?? '', outcome, changes, message };
+  return {
+    row,
+    externalId: texts.external_id ?? '',
+    outcome,
+    changes,
+    message,
+    checkedAt: plan?.checkedAt ?? undefined,
+  };
 }
 
 /** A dry run: what sending the import would do. */
@@ -72,25 +77,20 @@ export async function printPlan(
         : Promise.reject(error),
   );
 
-  const rows = (await allRows(engine, id))
-    .filter(({ leftOut }) => !leftOut)
-    .map((row) => plannedRow(row, options.showSensitive));
+  const included = (await allRows(engine, id)).filter(({ leftOut }) => !leftOut);
+  const rows = included.map((row) => plannedRow(row, options.showSensitive));
   const counts = noCounts();
   for (const { outcome } of rows) counts[outcome]++;
 
   const review = await engine.ask('imports.review', { id });
-  const { plan } = review;
   const notes = [
     ...ofSheet,
     ...(account?.notes ?? []),
     ...uncompared,
     ...describeCarried(review),
-    ...(plan?.fields ?? [])
-      .filter(({ isSweeping }) => isSweeping)
-      .map(
-        ({ field, carers }) =>
-          `${FIELDS[field].label} would change for ${counted(carers, 'carer')}. Check its column.`,
-      ),
+    ...included.flatMap(({ row, found, plan }) =>
+      plan && found ? notesIn(plan).map((note) => describeNote({ row, ...found }, note)) : [],
+    ),
   ];
   if (options.maxErrors !== -1 && counts.failed > options.maxErrors) {
     notes.push('With this many problems a real run would send nothing. Fix them, or raise --max-errors.');

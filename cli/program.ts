@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { ALLOWANCES } from '../core/contract/allowances.ts';
 import { clashAmong, isWay, WAYS, type Way } from '../core/practice/onetouch/ways.ts';
 import { VERSION } from '../core/system/installation.ts';
 
@@ -21,7 +22,7 @@ Exit status: 0 all done; 1 some rows failed or are held, or the run stopped; 2 n
 const WAYS_HELP = `
 Ways:
 ${Object.entries(WAYS)
-  .map(([name, description]) => `  ${name.padEnd(19)}${description}`)
+  .map(([name, description]) => `  ${name.padEnd(22)}${description}`)
   .join('\n')}`;
 
 function collectWay(name: string, earlier: Way[] = []): Way[] {
@@ -34,6 +35,12 @@ function collectWay(name: string, earlier: Way[] = []): Way[] {
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+function collectAllowance(name: string, earlier: string[] = []): string[] {
+  if (!Object.hasOwn(ALLOWANCES, name))
+    throw new InvalidArgumentError(`It must be ${Object.keys(ALLOWANCES).join(' or ')}.`);
+  return [...earlier, name];
 }
 
 function numberIn(least: number, most: number, expected: string, whole = true): (text: string) => number {
@@ -139,6 +146,10 @@ export function createProgram(): Command {
   const command = (name: string, description: string) =>
     program.command(name).description(description).option('--json', 'print one JSON object');
   const sendHeld = ['--send-held', 'send held rows without asking'] as const;
+  const allow = () =>
+    new Option('--allow <what>', 'send the rows that are held for this, and no others; it can be repeated')
+      .choices(Object.keys(ALLOWANCES))
+      .argParser(collectAllowance);
   const wholeRecords = [
     '--whole-records',
     'where an update empties what it leaves out, send all that is known and lose the rest',
@@ -185,6 +196,7 @@ export function createProgram(): Command {
     .option(...showSensitive)
     .option('--resend-all', 'send rows even when nothing seems to have changed')
     .option(...sendHeld)
+    .addOption(allow())
     .option('--set-existing', 'in an upsert, give --set values to existing carers too')
     .option('--leaving-column <COLUMN>', 'the column that says when a carer left; empty for none')
     .option(...trustRoute)
@@ -222,6 +234,7 @@ export function createProgram(): Command {
   command('resume', 'carry on with the latest unfinished run, or that one')
     .argument('[run]')
     .option(...sendHeld)
+    .addOption(allow())
     .option(...trustRoute)
     .option(...wholeRecords)
     .action(async (run, options) => (await import('./commands/resume.ts')).resume(run, options));
@@ -270,6 +283,7 @@ export function createProgram(): Command {
     job.command(name).description(description).option('--json', 'print one JSON object');
   jobCommand('run <name>', 'run a saved job')
     .option('--allow-more-changes', 'go ahead even if it would change more carers than the job allows')
+    .addOption(allow())
     .option('--file <name>', 'say which of its spreadsheets to send, when it asks')
     .action(async (name, options) => (await jobs()).runJob(name, options));
   jobCommand('list', 'list the saved jobs').action(async (options) => (await jobs()).listJobs(options));

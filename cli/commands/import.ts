@@ -1,4 +1,5 @@
 import { type Import, type ImportChoices, obstacle } from '../../core/contract/imports.ts';
+import type { Allowance } from '../../core/contract/plan.ts';
 import { Refusal } from '../../core/contract/result.ts';
 import type { Operation } from '../../core/contract/runs.ts';
 import { type AccountOptions, chooseConnection } from '../choose-connection.ts';
@@ -22,6 +23,7 @@ interface ImportOptions extends SheetOptions, AccountOptions {
   showSensitive?: boolean;
   resendAll?: boolean;
   sendHeld?: boolean;
+  allow?: Allowance[];
   setExisting?: boolean;
   leavingColumn?: string;
   trustUpdateRoute?: boolean;
@@ -74,12 +76,13 @@ export function importFile(file: string, options: ImportOptions): Promise<void> 
 }
 
 function choicesOf({ mapping, columns }: Import, options: ImportOptions): Partial<ImportChoices> {
-  const { operation, resendAll, sendHeld, setExisting, leavingColumn: leaving } = options;
+  const { operation, resendAll, sendHeld, allow, setExisting, leavingColumn: leaving } = options;
   const headings = columns.map(({ heading }) => heading);
   return {
     operation,
     resendAll,
     sendHeld,
+    allow,
     mapping: mapping.map((mapped) => (setExisting ? { ...mapped, forExisting: true } : mapped)),
     leavingColumn: leaving === undefined ? undefined : leaving === '' ? null : columnNamed(leaving, headings),
   };

@@ -1,9 +1,11 @@
 import { jobExitStatus } from '../../core/contract/exit-status.ts';
 import { describeAttempt, type Job } from '../../core/contract/jobs.ts';
+import type { Allowance } from '../../core/contract/plan.ts';
 import { refuse } from '../../core/contract/result.ts';
 import { noCounts } from '../../core/contract/runs.ts';
 import { describeSchedule } from '../../core/contract/schedule.ts';
 import { unlockJob } from '../environment-secrets.ts';
+import { notesOf } from '../follow-run.ts';
 import { onInterruption } from '../interruption.ts';
 import { columns, print, say } from '../report.ts';
 import { type CommandEngine, withEngine } from '../with-engine.ts';
@@ -67,7 +69,12 @@ export function pauseJob(name: string, isPaused: boolean, { json }: { json?: boo
 
 export function runJob(
   name: string,
-  { json, allowMoreChanges, file }: { json?: boolean; allowMoreChanges?: boolean; file?: string },
+  {
+    json,
+    allowMoreChanges,
+    allow,
+    file,
+  }: { json?: boolean; allowMoreChanges?: boolean; allow?: Allowance[]; file?: string },
 ): Promise<void> {
   return withEngine(async (engine) => {
     const job = await jobNamed(engine, name);
@@ -87,7 +94,7 @@ export function runJob(
       void engine.call('jobs.stop', { id: job.id });
     });
     const ended = await engine
-      .ask('jobs.run', { id: job.id, isUnattended: true, allowMoreChanges, sourceSecrets })
+      .ask('jobs.run', { id: job.id, isUnattended: true, allowMoreChanges, allow, sourceSecrets })
       .finally(stopListening);
 
     const run = ended.runId ? await engine.ask('runs.get', { id: ended.runId }) : null;
@@ -101,6 +108,8 @@ export function runJob(
     ].join(' ');
     const counts = run?.counts ?? noCounts();
     const why = isDone ? {} : { reason: summary, error: summary };
+    const notes = run ? await notesOf(engine, run) : [];
+    for (const note of notes) say(note);
     if (!isDone) say(summary);
     print(
       json,
@@ -108,7 +117,7 @@ export function runJob(
         job: job.name,
         run: ended.runId,
         file: ended.fileName,
-        notes: ended.untold,
+        notes: [...ended.untold, ...notes],
         status: isDone ? 'finished' : 'stopped',
         ...why,
         counts,

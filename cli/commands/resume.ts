@@ -1,3 +1,4 @@
+import type { Allowance } from '../../core/contract/plan.ts';
 import { refuse } from '../../core/contract/result.ts';
 import { unlockRun } from '../environment-secrets.ts';
 import { followRun } from '../follow-run.ts';
@@ -5,7 +6,13 @@ import { withEngine } from '../with-engine.ts';
 
 export function resume(
   runId: string | undefined,
-  options: { json?: boolean; trustUpdateRoute?: boolean; wholeRecords?: boolean; sendHeld?: boolean },
+  options: {
+    json?: boolean;
+    trustUpdateRoute?: boolean;
+    wholeRecords?: boolean;
+    sendHeld?: boolean;
+    allow?: Allowance[];
+  },
 ): Promise<void> {
   return withEngine(async (engine) => {
     const run = runId
@@ -14,10 +21,18 @@ export function resume(
     if (!run) refuse('notFound', 'There is no unfinished run to carry on with.');
 
     const connectionId = await unlockRun(engine, run);
-    const { trustUpdateRoute, wholeRecords, sendHeld, json } = options;
+    const { trustUpdateRoute, wholeRecords, sendHeld, allow, json } = options;
     await followRun(
       engine,
-      () => engine.ask('runs.resume', { id: run.id, connectionId, trustUpdateRoute, wholeRecords, sendHeld }),
+      () =>
+        engine.ask('runs.resume', {
+          id: run.id,
+          connectionId,
+          trustUpdateRoute,
+          wholeRecords,
+          sendHeld,
+          allow,
+        }),
       json,
     );
   });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { ByField, Field } from './fields.ts';
+import { type ByField, FIELDS, type Field } from './fields.ts';
+import { listed } from './words.ts';
 
 /** Values are as a person reads them: an entry by its name, a date as `yyyy-mm-dd`. */
 export interface Change {
@@ -77,8 +78,6 @@ export const HOLD_KINDS = {
 } as const;
 export type HoldKind = keyof typeof HOLD_KINDS;
 
-/** What `--allow` can name, and the kind of hold that each lets through. */
-export const ALLOWANCES = { 'bank-changes': 'bank', 'many-changes': 'sweeping' } as const;
 export const allowanceSchema = z.enum(['bank-changes', 'many-changes']);
 export type Allowance = z.infer<typeof allowanceSchema>;
 
@@ -95,6 +94,8 @@ export interface Hold {
   /** For a `twin`: the other row. Its `texts` are filled in only for a screen, so that a run does not keep them twice. */
   otherRow?: { row: number; texts?: ByField<string> };
   decision: Decision | null;
+  /** It is an option or a job's setting that says to send, and not a person's answer. */
+  isAllowed?: boolean;
   /** The row is linked, and waits for somebody to key its staff ID into OneTouch. */
   isToKeyIn?: true;
 }
@@ -149,6 +150,16 @@ export interface RowPlan {
   notes: string[];
   /** When the row's fields were last read from OneTouch, or the carer was added. Null if that is not known. */
   checkedAt: string | null;
+}
+
+/** All that a row leaves alone or cannot do, as sentences. */
+export function notesIn({ holds, notes }: Pick<RowPlan, 'holds' | 'notes'>): string[] {
+  const unsent = holds.flatMap((hold) => {
+    if (isOnlyListed(hold)) return hold.decision === 'send' ? [] : hold.message;
+    const labels = listed(hold.fields.map((field) => FIELDS[field].label));
+    return keepsField(hold) && hold.decision === 'skip' ? `Not sent, as was chosen: ${labels}.` : [];
+  });
+  return [...unsent, ...notes];
 }
 
 export interface PlanSummary {

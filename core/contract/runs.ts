@@ -69,6 +69,8 @@ export type StopCode =
   /** OneTouch's list has lost most of the known carers. `carers.refresh` with `acceptsFewer` says that it is right. */
   | 'fewerCarers'
   | 'wrongRoute'
+  /** Reading back showed that OneTouch did something other than what it was asked. */
+  | 'notAsSent'
   /** OneTouch refused a write for a reason that is not about its row. */
   | 'refused'
   /** An update here empties the fields that it leaves out. Resuming with `wholeRecords` goes ahead. */

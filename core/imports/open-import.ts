@@ -147,11 +147,11 @@ export class OpenImport {
   }
 
   async decide(rows: RowChoice, answer: Answer): Promise<void> {
-    const { store } = this.#services;
+    const { store, clock } = this.#services;
     const { accountId } = await this.account();
     const asked = await this.draft.askedRows(rows);
     store.together(() => {
-      for (const row of asked) saveAnswer(store, accountId, row, answer);
+      for (const row of asked) saveAnswer(store, accountId, row, answer, clock.now());
     });
   }
 

@@ -1,11 +1,9 @@
-import { createHash } from 'node:crypto';
 import { archivedStatuses, FIELD_NAMES } from '../contract/fields.ts';
 import { ambiguity, type Import, obstacle } from '../contract/imports.ts';
 import type { DateOrder } from '../contract/mapping.ts';
 import { Refusal, refuse } from '../contract/result.ts';
 import { describeCarried } from '../contract/review.ts';
 import type { Run, RunOptions } from '../contract/runs.ts';
-import { columnKeys } from '../input/mapping/layouts.ts';
 import { targetsOf } from '../runs/results/deliveries.ts';
 import { describeExcess } from '../runs/sender.ts';
 import { type ImportServices, isReadFor, type OpenImport } from './open-import.ts';
@@ -33,7 +31,8 @@ export async function sendImport(
   const { id, fileName, fixes } = opened.summary;
   deliveries.check(targetsOf(options));
   if (fixes) await opened.refreshRejected();
-  const { view, reading, review, sendAs } = await pass(opened, options.requestsPerSecond, unattended);
+  const { view, reading, review } = await pass(opened, options.requestsPerSecond, unattended);
+  const { origin, fingerprint } = await opened.draft.dispatch();
   const { connectionId, accountId } = await opened.account();
   const retry = opened.retry(accountId);
   const firstRun = retry?.joinsFirstRun ? retry.firstRun : undefined;
@@ -50,11 +49,10 @@ export async function sendImport(
     ...settings,
     ...setupOf(view, Boolean(review.plan?.archives)),
     lists: reading.lists,
-    sendAs,
+    ...origin,
     jobId: unattended?.jobId,
     jobName: unattended?.jobName,
     maxChanges: unattended?.maxChanges,
-    layout: retry?.resent.size ? retry.firstRun.setup.layout : layoutKey(view),
     sinceSequence: firstRun?.setup.sinceSequence,
     wasListRead: reading.carers.wasListed,
     recipe: recipe ?? undefined,
@@ -76,6 +74,7 @@ export async function sendImport(
     reading: reading.carers,
     alongside() {
       store.imports.delete({ id });
+      if (fingerprint && !retry) store.accounts.noteSentFile(accountId, fingerprint);
       unattended?.alongside();
     },
   });
@@ -87,7 +86,7 @@ async function pass(opened: OpenImport, requestsPerSecond: number, unattended: U
   const view = await opened.view();
   const problem = obstacle(view);
   if (problem) throw new Refusal(problem);
-  const { reading: earlier, sendAs } = await opened.draft.dispatch();
+  const { reading: earlier } = await opened.draft.dispatch();
   const isRead = earlier && isReadFor(earlier, view);
   const reading = isRead ? earlier : await opened.plan(requestsPerSecond, false);
   const question = ambiguity(await opened.rows('values'));
@@ -102,21 +101,26 @@ async function pass(opened: OpenImport, requestsPerSecond: number, unattended: U
   const changes = plan ? plan.counts.new + plan.counts.changed + plan.counts.uncompared : 0;
   if (maxChanges !== undefined && changes > maxChanges)
     refuse('tooManyChanges', describeExcess(changes, maxChanges));
-  return { view, reading, review, sendAs };
+  return { view, reading, review };
 }
 
 /** What an import's own choices say about its run. */
-function setupOf({ mapping, dateOrders, resendAll, sendHeld }: Import, archives: boolean) {
+function setupOf(
+  { mapping, dateOrders, resendAll, sendHeld, allow, firstBankDetails }: Import,
+  archives: boolean,
+) {
   const orders = Object.values(dateOrders);
   const dateOrder: DateOrder = orders.length > 0 && orders.every((order) => order === 'mdy') ? 'mdy' : 'dmy';
   const fields = FIELD_NAMES.filter(
     (field) => mapping.some((mapped) => mapped.field === field) || (archives && field === 'status'),
   );
-  return { resendAll, sendHeld, finder: mapping.find(({ finds }) => finds)?.field, fields, dateOrder };
-}
-
-/** Tells one input from another by its headings. */
-function layoutKey({ columns }: Import): string {
-  const headings = columnKeys(columns.map(({ heading }) => heading)).sort();
-  return createHash('sha256').update(JSON.stringify(headings)).digest('base64url').slice(0, 12);
+  return {
+    resendAll,
+    sendHeld,
+    allow,
+    firstBankDetails,
+    finder: mapping.find(({ finds }) => finds)?.field,
+    fields,
+    dateOrder,
+  };
 }

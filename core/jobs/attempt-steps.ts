@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { PRACTICE_HR_TOKEN, PRACTICE_HR_URL, type SourceSecrets } from '../contract/connector.ts';
+import type { Allowance } from '../contract/plan.ts';
 import { refuse } from '../contract/result.ts';
 import type { Run } from '../contract/runs.ts';
 import type { Extraction } from '../contract/sources.ts';
@@ -16,6 +17,7 @@ const PATIENCE_MS = 30 * 60_000;
 
 export interface AttemptOptions {
   allowMoreChanges: boolean;
+  allow?: Allowance[];
   sourceSecrets?: SourceSecrets;
 }
 
@@ -76,7 +78,7 @@ export class AttemptSteps {
   /** Opens the job's rows for the length of `work`, unless they are not as the job expects. Null is an empty table. */
   async withRows<T>(work: (rows: JobImport | null) => Promise<T>): Promise<T> {
     this.begin('Reading the rows.');
-    const rows = await openJobImport(this.job, false, this.ending, this.services);
+    const rows = await openJobImport(this.job, false, this.ending, this.services, this.options.allow);
     const { id, fileName } = rows.opened.summary;
     try {
       this.#supervision.report({ fileName });

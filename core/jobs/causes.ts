@@ -46,6 +46,7 @@ const STOPPED_BECAUSE: Record<StopCode, string> = {
   otherAccount: 'Its login now shows another account.',
   fewerCarers: FEWER_CARERS,
   wrongRoute: 'OneTouch did not take its updates.',
+  notAsSent: 'OneTouch did something other than what it was asked.',
   refused: 'OneTouch refused its changes.',
   blanksFields: 'OneTouch empties the fields that an update leaves out.',
   unprovedRoute: 'Muster could not safely check that updates work.',
@@ -54,10 +55,11 @@ const STOPPED_BECAUSE: Record<StopCode, string> = {
 };
 
 /** Why a run needs a person, if it does. */
-export function causeOf({ stop, counts, failures, deliveries }: Run): string | null {
+export function causeOf({ stop, counts, failures, notAccepted, deliveries }: Run): string | null {
   if (stop) return STOPPED_BECAUSE[stop.code];
   const causes = [
     failures.toFix + failures.toRetry + counts.held > 0 && 'Some rows have failed or are held.',
+    notAccepted > 0 && 'OneTouch did not accept some of the changes.',
     deliveries.some(({ problem }) => problem) && UNDELIVERED,
   ];
   return causes.filter(Boolean).join(' ') || null;

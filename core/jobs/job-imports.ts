@@ -1,5 +1,6 @@
 import { type AccountLists, type Field, LISTED_FIELDS } from '../contract/fields.ts';
 import type { Mapping } from '../contract/mapping.ts';
+import type { Allowance } from '../contract/plan.ts';
 import { refuse } from '../contract/result.ts';
 import type { OpenImport } from '../imports/open-import.ts';
 import type { StoredJob } from '../store/job-store.ts';
@@ -18,11 +19,13 @@ export async function openJobImport(
   keep: boolean,
   signal: AbortSignal,
   { store, imports, deliveries, clock }: JobServices,
+  allowed: Allowance[] = [],
 ): Promise<JobImport> {
   const { name, input, conditions, connectionId, operation } = settings;
   if (input.kind === 'source' || !recipe)
     refuse('invalid', 'This job only runs a source, so it has no rows to import.');
-  const choices = { connectionId, operation, leavesExisting: true };
+  const allow: Allowance[] = settings.trustsBankDetails ? ['bank-changes', ...allowed] : allowed;
+  const choices = { connectionId, operation, leavesExisting: true, jobId: id, allow };
   const beginning = { recipe: { ...recipe, conditions, name }, choices };
   if (input.kind === 'table') return { opened: await imports.open(input, keep, beginning), file: null };
   const file = await readInputFile(input, deliveries.namesUsed(), store.jobs.sentFile(id), clock, signal);

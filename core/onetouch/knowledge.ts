@@ -1,4 +1,6 @@
 import { PRACTICE_ADDRESS, type RouteName } from '../contract/connections.ts';
+import { FIELDS, type Field } from '../contract/fields.ts';
+import { listed } from '../contract/words.ts';
 import type { AccountStore, LoginKey } from '../store/account-store.ts';
 import { shapeOf } from './reply-shape.ts';
 import { USUAL_UPDATE } from './routes.ts';
@@ -11,6 +13,12 @@ export interface Learnt {
   updateForm?: string;
   /** What an update does to the fields that it leaves out. */
   omitted?: 'kept' | 'emptied';
+  /** The fields that an update has changed by leaving them out, so that each update must repeat them. */
+  resets?: Field[];
+  /** The fields whose new values it has not accepted, so that every write of one is read back. */
+  ignores?: Field[];
+  /** It has put a new carer's details on another carer who has the same email. */
+  mergesByEmail?: true;
   refusesLargePages?: true;
   /** A carer whom the list left out has been found by looking them up. */
   listOmitsSome?: true;
@@ -68,6 +76,7 @@ export class Knowledge {
 /** For people who know OneTouch's screens, and not HTTP. */
 export function describeLearnt(learnt: Learnt): string[] {
   const { lookupBy, updateForm, omitted, refusesLargePages, listOmitsSome, expiry } = learnt;
+  const labels = (fields: Field[]) => listed(fields.map((field) => FIELDS[field].label));
   const by = (isOwn: boolean) => (isOwn ? 'OneTouch’s own ID' : 'their staff ID');
   return [
     lookupBy && `A carer is looked up by ${by(lookupBy === 'id')}.`,
@@ -77,6 +86,12 @@ export function describeLearnt(learnt: Learnt): string[] {
     omitted === 'kept' && 'An update keeps the fields that it leaves out.',
     omitted === 'emptied' &&
       'An update empties the fields that it leaves out, so Muster stops and asks before changing anyone.',
+    learnt.resets &&
+      `An update resets ${labels(learnt.resets)} unless it is sent, so Muster always sends it.`,
+    learnt.ignores &&
+      `OneTouch has ignored a change of ${labels(learnt.ignores)}, so Muster checks each one.`,
+    learnt.mergesByEmail &&
+      'OneTouch merges a new carer into one with the same email, so Muster does not add such a carer.',
     refusesLargePages && 'The list of carers comes only in small pages, so reading it takes longer.',
     listOmitsSome &&
       'The list leaves some carers out, so Muster looks for each new staff ID before adding it.',

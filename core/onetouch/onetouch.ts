@@ -1,7 +1,7 @@
 import type { ConnectionSettings, RouteName } from '../contract/connections.ts';
-import type { CarerValues, ListEntry, ListedField } from '../contract/fields.ts';
+import type { CarerValues, Field, ListEntry, ListedField } from '../contract/fields.ts';
 import type { Stop } from '../contract/runs.ts';
-import { meansTheSame } from '../register/people/meaning.ts';
+import { isStoredFormOf } from '../register/people/meaning.ts';
 import { externalIdOf, type ShownCarer } from '../register/people/shown-carer.ts';
 import type { LoginKey } from '../store/account-store.ts';
 import type { NoAnswer } from '../system/http/transport.ts';
@@ -116,6 +116,13 @@ export class OneTouch {
     this.#login.knowledge.learn(facts);
   }
 
+  /** Adds to the fields that this API has been found to reset or ignore. */
+  learnOf(habit: 'resets' | 'ignores', fields: Field[]): void {
+    const known = this.learnt[habit] ?? [];
+    if (fields.some((field) => !known.includes(field)))
+      this.learn({ [habit]: [...new Set([...known, ...fields])] });
+  }
+
   /** Says whether the last update was seen to change the right carer, or to fail to. */
   judgeUpdates(work: boolean): void {
     this.learn({ updateForm: work ? this.updateForms[0].name : undefined });
@@ -184,7 +191,9 @@ export class OneTouch {
     let first: Lookup | undefined;
     for (const form of usable()) {
       const lookup = await this.#lookUpBy(form, key, options);
-      if (lookup.kind === 'found' && key.externalId !== lookup.carer.id && !this.#login.routes.carer)
+      const areIdsAlike =
+        lookup.kind === 'found' && isStoredFormOf('external_id', lookup.carer.id, key.externalId);
+      if (lookup.kind === 'found' && !areIdsAlike && !this.#login.routes.carer)
         this.learn({ lookupBy: form.by === 'id' ? 'id' : 'staffId' });
       const isFinal =
         lookup.kind === 'unreadable' ? lookup.cause === 'down' : ['found', 'halted'].includes(lookup.kind);
@@ -265,7 +274,7 @@ export class OneTouch {
     if (read.kind !== 'read') return read;
     const carer = read.value;
     if (!carer) return { kind: 'missing' };
-    const hasStaffId = meansTheSame('external_id', externalIdOf(carer) ?? '', key.externalId);
+    const hasStaffId = isStoredFormOf('external_id', externalIdOf(carer) ?? '', key.externalId.trim());
     if (!hasStaffId)
       return { kind: key.id === carer.id && externalIdOf(carer) !== undefined ? 'renumbered' : 'stranger' };
     if (key.id && key.id !== carer.id) return { kind: 'renumbered' };

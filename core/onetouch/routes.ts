@@ -1,4 +1,5 @@
 import type { ConnectionSettings, RouteInfo, RouteName } from '../contract/connections.ts';
+import type { Stop } from '../contract/runs.ts';
 
 export const ROUTES: Record<RouteName, Omit<RouteInfo, 'name'>> = {
   signIn: { label: 'Sign in', path: 'auth', grade: 'seen' },
@@ -99,4 +100,9 @@ export function routeAdvice(route: RouteName): string {
     `Ask OneTouch for the right path, and give it as the “${ROUTES[route].label}” route in the connection’s ` +
     'advanced settings.'
   );
+}
+
+/** The stop for a route that has done something other than it should. */
+export function wrongRoute(route: RouteName, what: string): Stop {
+  return { code: 'wrongRoute', message: `${what} ${routeAdvice(route)}` };
 }

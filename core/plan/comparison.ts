@@ -4,11 +4,12 @@ import { type Comparison, FINDINGS, type Finding } from '../contract/reports.ts'
 import { counted } from '../contract/words.ts';
 import { fullName, nameOf, type PresentCarer } from '../register/people/carer.ts';
 import type { Match } from '../register/people/matcher.ts';
-import { externalIdOf, hasValue, isArchived, readable } from '../register/people/shown-carer.ts';
+import { asShown, externalIdOf, hasValue, isArchived, readable } from '../register/people/shown-carer.ts';
 import type { NumberedRow } from './across-rows.ts';
 import { noMatch, OUT_OF_REACH } from './problems.ts';
 
 const BLANK = { row: null, externalId: '', name: '', field: null, inSheet: '', inOneTouch: '', note: '' };
+const CORRECTED = 'Corrected in Muster. The file still has the mistake.';
 const KINDS = Object.keys(FINDINGS) as Finding['kind'][];
 
 export interface ComparedRow extends NumberedRow {
@@ -20,6 +21,10 @@ export interface ComparedRow extends NumberedRow {
   carer?: PresentCarer;
   /** The carer's full record is needed, and could not be read. */
   isUnread?: boolean;
+  /** The file's own text in each cell that is corrected as in an earlier import. */
+  corrected?: ByField<string>;
+  /** An earlier row that is about the same carer. */
+  sameAs?: number;
   /** For a row with no carer: the one whom it is most like. */
   lookalike?: PresentCarer;
 }
@@ -42,6 +47,8 @@ export function compareWithOneTouch(
     const own = carer
       ? differences(row, carer, mapping, lists, neverShown)
       : [absence(row, finderOf(mapping))];
+    if (row.sameAs)
+      own.unshift({ kind: 'different', note: `This carer is in the sheet twice: in row ${row.sameAs} too.` });
     const name = fullName(texts) || (carer ? nameOf(carer) : '');
     findings.push(
       ...own.map((one) => ({ ...BLANK, row: number, externalId: texts.external_id ?? '', name, ...one })),
@@ -82,7 +89,7 @@ function absence({ match, texts, checked, lookalike, hasLeft }: ComparedRow, fin
 
 /** Values are compared by meaning, so a phone number with other spaces is the same. */
 function differences(
-  { checked, resolved, match, hasLeft, isUnread }: ComparedRow,
+  { checked, resolved, match, hasLeft, isUnread, corrected = {} }: ComparedRow,
   carer: PresentCarer,
   mapping: Mapping,
   lists: AccountLists,
@@ -105,11 +112,22 @@ function differences(
     const isSame = hasValue(shown, field, value ?? inSheet, lists);
     if (isSame === null || !carer.fields[field]) neverShown.set(field, (neverShown.get(field) ?? 0) + 1);
     const note = carer.fields[field] ? '' : 'OneTouch does not show it. This is what Muster last sent.';
-    return isSame === false ? [{ ...sides, kind: 'different', note }] : [];
+    if (isSame === false) return [{ ...sides, kind: 'different', note }];
+    const inFile = corrected[field];
+    return inFile === undefined ? [] : [{ ...sides, inSheet: inFile, kind: 'different', note: CORRECTED }];
   });
   const { status } = carer.believed;
-  const isOutOfStep = status && lists.status && hasLeft && !isArchived(status, lists);
-  if (!isOutOfStep || found.some(({ field }) => field === 'status')) return found;
-  const sides = { inSheet: 'Has left', inOneTouch: readable(status, 'status', lists) };
-  return [...found, { kind: 'different', field: 'status', ...sides, note: 'Their leaving date is past.' }];
+  const saysArchived =
+    checked.values.status !== undefined && isArchived(asShown(checked.values.status), lists);
+  const isOutOfStep =
+    status && lists.status && (isArchived(status, lists) ? !hasLeft && !saysArchived : hasLeft);
+  if (!isOutOfStep || found.some(({ field, kind }) => field === 'status' && kind === 'different'))
+    return found;
+  const [inSheet, note] = hasLeft
+    ? ['Has left', 'Their leaving date is past.']
+    : ['Has not left', 'They are archived in OneTouch.'];
+  return [
+    ...found,
+    { kind: 'different', field: 'status', inSheet, inOneTouch: readable(status, 'status', lists), note },
+  ];
 }

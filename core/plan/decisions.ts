@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import type { CarerValues } from '../contract/fields.ts';
-import type { Hold, YesOrNo } from '../contract/plan.ts';
+import type { YesOrNo } from '../contract/plan.ts';
 
 /** What people chose for held rows, by the row's staff ID and then by each hold's key. */
 export type Decisions = Map<string, Map<string, YesOrNo>>;
 
 /** Names a question by the facts behind it, so that its answer lasts until they change. */
-export function holdKey(kind: Hold['kind'], facts: unknown[]): string {
+export function holdKey(kind: string, facts: unknown[]): string {
   return hash('sha256', JSON.stringify([kind, ...facts]), 'base64url').slice(0, 22);
 }
 

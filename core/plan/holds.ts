@@ -1,44 +1,38 @@
 import { DateTime } from 'luxon';
+import { ALLOWANCES } from '../contract/allowances.ts';
 import {
   type AccountLists,
   type ByField,
   type CarerValues,
-  FIELDS,
   type Field,
-  type FieldValue,
   fieldEntries,
   IDENTIFYING_FIELDS,
 } from '../contract/fields.ts';
-import type { Candidate, Hold, YesOrNo } from '../contract/plan.ts';
+import type { Allowance, Candidate, Hold, HoldKind, YesOrNo } from '../contract/plan.ts';
 import { inSentence } from '../input/checks/wording.ts';
 import {
   type Carer,
+  describeCarer,
   detailsIn,
   detailsOf,
-  type FieldRecord,
-  fullName,
-  identityOf,
   idsOf,
   knownCarer,
-  likelyValue,
   type PresentCarer,
 } from '../register/people/carer.ts';
 import { type Details, type Evidence, isLikely } from '../register/people/matching/evidence.ts';
 import type { Lookalike } from '../register/people/matching/people-index.ts';
 import { describeEvidence } from '../register/people/matching/reasons.ts';
 import { type Link, weighCarer } from '../register/people/people.ts';
-import { printOf } from '../register/people/sealed.ts';
 import {
   asShown,
-  asValue,
   externalIdOf,
   hasValue,
   isArchived,
-  readable,
   type ShownValue,
 } from '../register/people/shown-carer.ts';
 import type { Twin } from './across-rows.ts';
 import { type Decisions, holdKey, identityKey, pairKeys } from './decisions.ts';
+import type { Objection } from './guards/guard.ts';
 
 /** What is shown of two people side by side, besides any other field that the evidence rests on. */
 const COMPARED: Field[] = [...IDENTIFYING_FIELDS, 'address', 'postcode', 'location', 'status'];
@@ -46,22 +40,13 @@ const COMPARED: Field[] = [...IDENTIFYING_FIELDS, 'address', 'postcode', 'locati
 /** Stands for a leaving date that is there, and so probably means that they have left, but cannot be read. */
 export const UNREADABLE_DATE = 'unreadable';
 
-const CHANGED_LATER = 'has been changed by a later run';
-
 export interface HoldContext {
   decisions: Decisions;
   lists: AccountLists;
   /** This OneTouch can be told to give a carer a staff ID. */
   mayUpdateById: boolean;
-  /** The rows' first run, and the place in the order of events from which they date. Null in a new sheet's preview. */
-  firstRun: { id: string; sinceSequence: number } | null;
-}
-
-/** Which of a carer's rows this is, when rows reach them under several staff IDs. */
-export interface Route {
-  /** The row's staff ID, if it is not the carer's own. */
-  via: string | undefined;
-  saysTheyLeft: boolean;
+  /** The guards whose holds are let through without asking. */
+  allow?: Allowance[];
 }
 
 /** Raises the holds of one row, each with the person's earlier answer to it, if any. */
@@ -140,8 +125,8 @@ export class Holds {
   }
 
   /** `by` is what led the row to the carer. */
-  identity(carer: PresentCarer, by: Field | 'link', betterFit: Carer | undefined): Hold[] {
-    const evidence = weighCarer(detailsIn(this.#values), carer.record);
+  identity(carer: PresentCarer, details: Details, by: Field | 'link', betterFit: Carer | undefined): Hold[] {
+    const evidence = weighCarer(details, carer.record);
     if (isLikely(evidence) && !betterFit) return [];
     const how = by === 'link' ? 'staff ID is linked to' : `${inSentence(by)} belongs to`;
     const other = betterFit && idsOf(betterFit).externalId;
@@ -152,59 +137,13 @@ export class Holds {
     ];
   }
 
-  /** A hold for each field in which the row would overwrite something newer than the sheet. */
-  stale(carer: PresentCarer, values: CarerValues, route: Route | null, triedAt = Infinity): Hold[] {
-    const { lists } = this.#context;
-    return fieldEntries(values).flatMap(([field, value]) => {
-      const record = carer.record.fields[field] ?? {};
-      // A write that is in doubt, to a field that is never shown, may be there all the same.
-      const now = likelyValue(record);
-      if (!now || hasValue(now, field, value, lists) !== false) return [];
-      // While a row was in doubt, a retry may have sent a correction of it.
-      const isOvertaken = (record.sent?.at(-1)?.sequence ?? 0) > triedAt;
-      const why = isOvertaken ? CHANGED_LATER : this.#whyStale(record, now, field, value, route);
-      const what = why ?? 'has been changed in OneTouch';
-      const message = `${FIELDS[field].label} ${what}, and this row would put the old value back.`;
-      const texts = [asShown(value), now].map((one) => one.text ?? readable(one, field, lists));
-      // The question is the same one after the value has been sealed.
-      const details = [carer.id, field, ...(FIELDS[field].sensitive ? texts.map(printOf) : texts)];
-      const hold = this.#hold('stale', holdKey('stale', details), message, carer, [field]);
-      // Once a sheet has agreed with OneTouch's own value, only the decision shows that it was a correction.
-      return why || hold.decision === 'skip' ? hold : [];
-    });
-  }
-
-  /** Three versions decide it: what Muster was given before, what it is given now, and what is there now. */
-  #whyStale(record: FieldRecord, now: ShownValue, field: Field, value: FieldValue, route: Route | null) {
-    const { lists, firstRun } = this.#context;
-    const { sent = [], agreed = [], adopted, changedVia, downloaded = [], agreedSequence = 0 } = record;
-    const differs = (shown: ShownValue, from: FieldValue | undefined) =>
-      from !== undefined && hasValue(shown, field, from, lists) === false;
-
-    const last = sent.at(-1);
-    const isLater =
-      firstRun && last && last.sequence > firstRun.sinceSequence && last.firstRunId !== firstRun.id;
-    if (isLater && differs(asShown(value), last.value)) return CHANGED_LATER;
-    if (firstRun && agreedSequence > firstRun.sinceSequence && differs(asShown(value), agreed.at(-1)))
-      return 'was different in a later run';
-
-    const inDoubt = sent.filter(
-      ({ sureFrom, sequence }) => sureFrom === undefined && sequence > agreedSequence,
-    );
-    const wasGiven = [...agreed, ...inDoubt.map((write) => write.value)].some((old) =>
-      hasValue(asShown(old), field, value, lists),
-    );
-    // A write in doubt leaves either its own value or the one before, which may not be known.
-    const isMustersDoing =
-      inDoubt.length > 0
-        ? inDoubt.some((write) => !differs(now, write.value) || !write.before || isSame(write.before, now))
-        : !differs(now, agreed.at(-1)) && adopted === undefined;
-    if (wasGiven && !isMustersDoing) return 'has been changed in OneTouch since an earlier import';
-    // Such as a returning leaver's old row in payroll, or a recruitment tracker that payroll has overtaken.
-    if (route && route.via !== changedVia && (wasGiven || (route.saysTheyLeft && changedVia)))
-      return `has been changed by a row with ${changedVia ? `staff ID ${changedVia}` : 'their own staff ID'}`;
-    const wasDownloaded = downloaded.some((old) => hasValue(asShown(old), field, value, lists));
-    return wasDownloaded ? 'has been changed since it was downloaded' : null;
+  /** A guard's objection, as a hold. `carer` is the row's own, unless it is to add one. */
+  objection(kind: HoldKind, { fields, message, facts, other }: Objection, carer: PresentCarer | null): Hold {
+    // Whether the sheet's value should replace OneTouch's is one question, whichever of these guards asks it.
+    const question = ['kept', 'conflict', 'overtaken'].includes(kind) ? 'stale' : kind;
+    const hold = this.#hold(kind, holdKey(question, [carer?.id, ...facts]), message, other ?? null, []);
+    const isAllowed = this.#context.allow?.some((allowance) => ALLOWANCES[allowance] === kind);
+    return { ...hold, fields, ...(isAllowed && !hold.decision && { decision: 'send', isAllowed }) };
   }
 
   #reasons(evidence: Evidence, carer: PresentCarer): string {
@@ -238,17 +177,6 @@ function comparedBy({ same, near, different }: Evidence): Field[] {
 
 function asShownValues(details: Details): ByField<ShownValue> {
   return Object.fromEntries(fieldEntries(details).map(([field, text]) => [field, { text }]));
-}
-
-/** As in "Ada Testa (staff ID 1020)". */
-function describeCarer({ record }: PresentCarer): string {
-  const { externalId, id } = idsOf(record);
-  const label = externalId ? ` (staff ID ${externalId})` : id && ` (OneTouch ID ${id})`;
-  return (fullName(identityOf(record)) || 'a carer') + label;
-}
-
-function isSame(one: ShownValue, other: ShownValue): boolean {
-  return asValue(one) === asValue(other);
 }
 
 function saysTheyLeft(who: string, date: string): string {

@@ -9,6 +9,8 @@ const DESCRIBED_BY: Field[] = ['external_id', 'firstname', 'lastname', 'location
 interface Mentions {
   /** Each carer whom a row's staff ID leads to, with the date on which they left, if they have. */
   identified: Map<number, string | null>;
+  /** The carers whose own rows archive them. */
+  archivedByRows: Set<number>;
   /** The carers whom some row may be about, although its staff ID does not lead to them. */
   lookalikes: Set<number>;
   /** The locations that its rows name, or null unless the sheet is a complete staff list. */
@@ -31,6 +33,7 @@ export function findLeavers(carers: PresentCarer[], mentions: Mentions, lists: A
           ...knownCarer(carer, DESCRIBED_BY, lists),
           externalId,
           leftOn,
+          isArchivedByRow: mentions.archivedByRows.has(carer.record.key),
         }
       : [];
   });

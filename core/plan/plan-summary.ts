@@ -1,9 +1,21 @@
-import type { Field } from '../contract/fields.ts';
-import type { PlanSummary, RowPlan } from '../contract/plan.ts';
+import type { AccountLists, Field } from '../contract/fields.ts';
+import {
+  HOLD_KINDS,
+  type Hold,
+  isForSheet,
+  isOnlyListed,
+  isWaiting,
+  type PlanSummary,
+  type RowPlan,
+  SECTIONS,
+  type Section,
+  type SheetQuestion,
+} from '../contract/plan.ts';
+import { asShown, isArchived } from '../register/people/shown-carer.ts';
+import { groupBy, tally } from '../system/collections.ts';
 import { type Action, isSkipped } from './planner.ts';
 
-/** A column that changes for this many carers, and this share of them, may be mapped wrongly or badly exported. */
-const SWEEPING = { carers: 5, share: 0.25 };
+const BY_RISK = Object.keys(HOLD_KINDS);
 
 /** The writer leaves a declined row as it leaves an unchanged one, but a person must not be told that it is the same. */
 export function kindOf(action: Action): RowPlan['kind'];
@@ -13,39 +25,68 @@ export function kindOf(action: Action | null): RowPlan['kind'] | undefined {
   return action && isSkipped(action.holds) ? 'declined' : action?.kind;
 }
 
-export function summarisePlans(actions: Action[], archives: number): PlanSummary {
-  const counts: Record<RowPlan['kind'], number> = {
-    new: 0,
-    changed: 0,
-    unchanged: 0,
-    uncompared: 0,
-    held: 0,
-    declined: 0,
-    toKeyIn: 0,
-  };
-  const byField = new Map<Field, { carers: number; known: number }>();
-  let lastingChanges = 0;
-  let existing = 0;
-  let toCompare = 0;
+/** Whether the row would archive its carer. */
+export function archives({ kind, values: { status }, carer }: Action, lists: AccountLists): boolean {
+  const isToBe = kind !== 'unchanged' && status !== undefined && isArchived(asShown(status), lists);
+  return isToBe && carer !== null && !isArchived(carer.believed.status, lists);
+}
 
-  for (const action of actions) {
-    const { kind, changes, carer, needsLookup } = action;
-    counts[kindOf(action)]++;
-    if (carer) existing++;
-    if (needsLookup) toCompare++;
-    if (kind === 'uncompared') continue;
-    for (const { field, from } of changes) {
-      const tally = byField.get(field) ?? { carers: 0, known: 0 };
-      byField.set(field, tally);
-      tally.carers++;
-      if (from !== null) tally.known++;
-      if (kind === 'changed' && !from) lastingChanges++;
-    }
-  }
-  const fields = [...byField].map(([field, { carers, known }]) => ({
-    field,
-    carers,
-    isSweeping: known >= Math.max(SWEEPING.carers, existing * SWEEPING.share),
+export function sectionOf(action: Action, lists: AccountLists): Section | undefined {
+  const { kind, holds, notes } = action;
+  if (kind === 'held')
+    return holds.some((hold) => hold.isToKeyIn || (isWaiting(hold) && !isForSheet(hold)))
+      ? 'toDecide'
+      : undefined;
+  if (kind === 'new' || kind === 'changed') return archives(action, lists) ? 'leaving' : kind;
+  if (notes.length > 0 || (holds.some(isOnlyListed) && !isSkipped(holds))) return 'toKnow';
+  return holds.some((hold) => !isForSheet(hold)) ? 'answered' : undefined;
+}
+
+/** The lower, the riskier. A bank change that comes with other changes, such as to the email, is riskier than one alone. */
+export function riskOrder(holds: Hold[]): number {
+  return Math.min(
+    ...holds.filter(isWaiting).map(({ kind, fields }) => BY_RISK.indexOf(kind) - fields.length / 100),
+    BY_RISK.length,
+  );
+}
+
+function questionsIn(actions: Action[]): SheetQuestion[] {
+  const asked = actions.flatMap((action) =>
+    action.holds.filter(isForSheet).map((hold) => ({ ...hold, action })),
+  );
+  const questions = [...groupBy(asked, ({ kind }) => kind)].map(([kind, holds]) => ({
+    kind,
+    message: [...new Set(holds.map(({ message }) => message))].join(' '),
+    decision: holds.some(isWaiting) ? null : (holds[0]?.decision ?? null),
+    rows: new Set(holds.map(({ action }) => action)).size,
   }));
-  return { counts, fields: fields.sort((a, b) => b.carers - a.carers), toCompare, lastingChanges, archives };
+  return questions.sort((a, b) => BY_RISK.indexOf(a.kind) - BY_RISK.indexOf(b.kind));
+}
+
+function countsOf<Key extends string>(keys: readonly Key[], found: (Key | undefined)[]): Record<Key, number> {
+  const counts = tally(found);
+  return Object.fromEntries(keys.map((key) => [key, counts.get(key) ?? 0])) as Record<Key, number>;
+}
+
+export function summarisePlans(
+  actions: Action[],
+  lists: AccountLists,
+): Omit<PlanSummary, 'archives' | 'checkedSince' | 'firstBankDetails'> {
+  const compared = actions.filter(({ kind }) => kind !== 'uncompared');
+  const byField = tally<Field>(compared.flatMap(({ changes }) => changes.map(({ field }) => field)));
+  const toSend = compared.flatMap(({ kind, changes }) => (kind === 'changed' ? changes : []));
+  return {
+    counts: countsOf(
+      ['new', 'changed', 'unchanged', 'uncompared', 'held', 'declined', 'toKeyIn'],
+      actions.map((one) => kindOf(one)),
+    ),
+    sections: countsOf(
+      SECTIONS,
+      actions.map((one) => sectionOf(one, lists)),
+    ),
+    questions: questionsIn(actions),
+    fields: [...byField].map(([field, carers]) => ({ field, carers })).sort((a, b) => b.carers - a.carers),
+    toCompare: actions.filter(({ needsLookup }) => needsLookup).length,
+    lastingChanges: toSend.filter(({ from }) => !from).length,
+  };
 }

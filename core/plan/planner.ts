@@ -1,14 +1,21 @@
 import type { ConnectionSettings } from '../contract/connections.ts';
-import { activeStatus, type CarerValues, type Field } from '../contract/fields.ts';
+import {
+  activeStatus,
+  type ByField,
+  type CarerValues,
+  type Field,
+  fieldEntries,
+  REQUIRED_FIELDS,
+} from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
-import { type Hold, keepsField, type RowPlan } from '../contract/plan.ts';
+import { type Hold, isWaiting, keepsField, type RowPlan } from '../contract/plan.ts';
 import type { Operation } from '../contract/runs.ts';
 import { detailsIn, type PresentCarer } from '../register/people/carer.ts';
-import type { Match, Matcher } from '../register/people/matcher.ts';
+import { inputFor } from '../register/people/last-given.ts';
+import type { Match } from '../register/people/matcher.ts';
 import { isLikely } from '../register/people/matching/evidence.ts';
-import { isFormRead, meansTheSame } from '../register/people/meaning.ts';
+import { meansTheSame } from '../register/people/meaning.ts';
 import { type Link, weighCarer } from '../register/people/people.ts';
-import { isSameText } from '../register/people/sealed.ts';
 import {
   asShown,
   asValue,
@@ -16,14 +23,21 @@ import {
   externalIdOf,
   hasValue,
   isArchived,
+  type ShownValue,
 } from '../register/people/shown-carer.ts';
 import type { Twin } from './across-rows.ts';
+import { type ChangeContext, decideFields, type FieldChange } from './changes.ts';
 import { twinKey } from './decisions.ts';
+import type { Doubt, GuardContext, Proposal } from './guards/guard.ts';
+import { applyGuards, surveySheet } from './guards/index.ts';
 import { type HoldContext, Holds } from './holds.ts';
+import { type NoteContext, notesOn } from './notes.ts';
 import {
   ALREADY_THERE,
+  EMAIL_WOULD_MERGE,
   likeId,
   NEW_WITHOUT_LOCATION,
+  NEW_WITHOUT_NAME,
   NO_LOCATION,
   NOT_THERE,
   noMatch,
@@ -32,14 +46,13 @@ import {
   sameCarerAs,
   somebodyElses,
 } from './problems.ts';
-import { type Rival, saysTheyLeft } from './rival-rows.ts';
+import type { Rival } from './rival-rows.ts';
 
 /** More look-alikes than this would not fit side by side. Any other carer can be searched for. */
 const MOST_CANDIDATES = 5;
 
 /** A row that has passed its checks. */
-export interface PlannedRow {
-  values: CarerValues;
+export interface PlannedRow extends Omit<Proposal, 'carer' | 'changes'> {
   match: Match | null;
   /** Fields that only a new carer gets. */
   newOnly?: Field[];
@@ -48,29 +61,36 @@ export interface PlannedRow {
   twin?: Twin;
 }
 
-export interface PlanContext extends HoldContext {
+export interface PlanContext extends HoldContext, ChangeContext, GuardContext, NoteContext {
   operation: Operation;
   key: ConnectionSettings['key'];
-  matcher: Matcher;
   /** False when the list could not say who is there, so that only a lookup can show a staff ID to be nobody's. */
   showsExternalIds: boolean;
   /** Staff IDs of the carers that this run has added, whom its other rows are not held against. */
   ownCreations?: Set<string>;
-  resendAll: boolean;
+  /** This OneTouch has put a new carer's details on another who has the same email. */
+  mergesByEmail?: boolean;
   sendHeld: boolean;
 }
 
-export interface Action extends RowPlan {
-  /** What to send. */
+export interface Action extends Omit<RowPlan, 'checkedAt'> {
+  /** What to write: the staff ID and the fields that change or, for a new carer, all of them. */
   values: CarerValues;
   /** The carer to update, where the register says who that is. */
   carer: PresentCarer | null;
+  /** The row's values that the carer has already. */
+  agreed?: CarerValues;
+  /** Each field that the row is to change, or may once a person has answered, with its value now. */
+  planned?: ByField<ShownValue | null>;
   /** The carer's full record, which has never been read, may show fields that are not yet known. */
   needsLookup?: boolean;
   /** Why nothing is sent, where that is not simply that nothing has changed. */
-  note?: string;
-  /** Fields that OneTouch holds in another form, which is to stay. */
-  tidied?: Field[];
+  reason?: string;
+}
+
+/** The plan of a row that sends nothing, and asks nothing. */
+export function noAction(values: CarerValues, carer: PresentCarer | null): Action {
+  return { kind: 'unchanged', values, carer, changes: [], holds: [], notes: [] };
 }
 
 /** A problem has an `owner` when the row's staff ID is that other carer's. */
@@ -84,6 +104,17 @@ export function without(values: CarerValues, fields: Field[]): CarerValues {
 /** Whether a person has chosen that the whole row is not to be sent. */
 export function isSkipped(holds: Hold[]): boolean {
   return holds.some((hold) => hold.decision === 'skip' && !keepsField(hold));
+}
+
+function valuesAfter(changes: FieldChange[]): CarerValues {
+  return Object.fromEntries(changes.map(({ field, to }) => [field, to]));
+}
+
+function asNew({ values }: PlannedRow): Pick<Proposal, 'carer' | 'changes'> {
+  const changes = fieldEntries(values).map(
+    ([field, to]): FieldChange => ({ field, from: undefined, to, verdict: 'change' }),
+  );
+  return { carer: null, changes };
 }
 
 function problem(issue: RowIssue): Plan {
@@ -105,10 +136,8 @@ export class Planner {
     if (match?.kind === 'none') return problem(noMatch(match.why));
     if (match?.kind === 'unreachable') return problem(OUT_OF_REACH);
     if (rival && !rival.isNewer) return problem(sameCarerAs(rival.row));
-    if (rival) {
-      const note = `Row ${rival.row} is a newer row for the same carer.`;
-      return { kind: 'unchanged', values, carer: null, changes: [], holds: [], note };
-    }
+    if (rival)
+      return { ...noAction(values, null), reason: `Row ${rival.row} is a newer row for the same carer.` };
 
     const carer = matcher.carerOf(match);
     if (carer && operation === 'create' && !this.#linkOf(row)?.isUnused) {
@@ -120,58 +149,120 @@ export class Planner {
     if (carer) return this.#withPlace(this.planUpdate(row, carer));
     if (operation !== 'update') return this.#planCreate(row);
     if (!showsExternalIds)
-      return { kind: 'changed', values, carer: null, changes: changesTo({}, values, lists), holds: [] };
+      return { ...noAction(values, null), kind: 'changed', changes: changesTo({}, values, lists) };
     const isThere = (id: string) => matcher.people.knownAs(id).some((one) => matcher.whereIs(one) !== 'gone');
     const similar = matcher.people.similarIds(String(values.external_id)).find(isThere);
     return problem(similar ? likeId(similar) : NOT_THERE);
   }
 
-  /**
-   * It is asked again just before sending, with the carer's full record, which can raise more holds. `triedAt` is the
-   * place of any earlier try in the order of events.
-   */
-  planUpdate(row: PlannedRow, carer: PresentCarer, triedAt?: number): Action {
-    const { lists, resendAll, matcher } = this.#context;
-    const { match, newOnly = [], leftOn } = row;
-    const by = match?.kind === 'carer' ? match.by : 'external_id';
-    const link = this.#linkOf(row);
+  /** Looks across rows for what none of them shows alone. Each row's doubts are given back to `plan` with it. */
+  survey(rows: (PlannedRow & { number: number })[]): Map<number, Doubt[]> {
+    const { operation, matcher } = this.#context;
+    const sheet = rows.flatMap((row) => {
+      const carer = matcher.carerOf(row.match);
+      if (!carer) return row.match?.kind === 'new' && operation !== 'update' ? { ...row, ...asNew(row) } : [];
+      if (operation === 'create') return [];
+      const { changes } = this.#propose(row, carer);
+      // A row that is wholly another carer's is asked about as that, and says nothing of any column.
+      const isAstray = changes.length > 0 && matcher.betterFit(detailsIn(row.values), carer.record);
+      return isAstray ? [] : { ...row, carer, changes };
+    });
+    return surveySheet(sheet, this.#context);
+  }
+
+  /** It is asked again just before sending, with the carer's full record, which can raise more holds. */
+  planUpdate(row: PlannedRow, carer: PresentCarer): Action {
+    const { lists, resendAll } = this.#context;
     const raise = new Holds(row.values, this.#context);
-    // A cell that only finds the carer is never written to them.
-    const given = without(row.values, ['external_id', ...newOnly, ...(by === 'link' ? [] : [by])]);
-    const returning = link?.hasComeBack ? this.#returningStatus(row, carer) : undefined;
-    const revival = leftOn && !returning ? raise.archived(carer, given, leftOn) : [];
-    const identity = raise.identity(carer, by, matcher.betterFit(detailsIn(row.values), carer.record));
-    const isUnnumbered = externalIdOf(carer) === '';
+    const proposal = this.#propose(row, carer);
+    const guarded = applyGuards(proposal, this.#context, (kind, objection) =>
+      raise.objection(kind, objection, carer),
+    );
+    const revival = proposal.leftOn
+      ? raise.archived(carer, valuesAfter(guarded.changes), proposal.leftOn)
+      : [];
+    const holds = [...this.#whoHolds(row, carer, guarded.holds, raise), ...revival, ...guarded.holds];
+    const staysArchived = revival.some(({ decision }) => decision === 'skip');
+    const changes = guarded.changes.filter(({ field }) => field !== 'status' || !staysArchived);
+
     const external_id = this.#staffIdFor(row, carer);
-    const via = external_id === link?.staffId ? undefined : link?.staffId;
+    const values = { external_id, ...(resendAll && proposal.agreed), ...valuesAfter(changes) };
+    const before = {
+      ...carer.believed,
+      ...Object.fromEntries(changes.map(({ field, from }) => [field, from])),
+    };
+    const shown = changesTo(before, { external_id, ...valuesAfter(changes) }, lists);
+    const isUnread = carer.record.lookedUpAt === null && externalIdOf(carer) !== '';
+    const unseen = isUnread ? shown.filter(({ from }) => from === null).length : 0;
+    const need = resendAll || shown.length > unseen ? 'changed' : unseen > 0 ? 'uncompared' : 'unchanged';
+    const kind = this.#verdict(holds, need);
+    const open = proposal.changes.filter(({ verdict }) => verdict !== 'kept');
+    return {
+      kind,
+      values,
+      carer,
+      holds,
+      changes: kind === 'unchanged' ? [] : shown,
+      notes: isSkipped(holds) ? [] : notesOn({ ...row, changes }, carer, this.#context),
+      agreed: { external_id, ...proposal.agreed },
+      planned: Object.fromEntries(open.map(({ field, from = null }) => [field, from])),
+      needsLookup: kind !== 'unchanged' && unseen > 0,
+    };
+  }
+
+  /** What the three versions say of each field that the row may write. */
+  #propose(
+    row: PlannedRow,
+    carer: PresentCarer,
+  ): Proposal & Pick<PlannedRow, 'leftOn'> & { agreed: CarerValues } {
+    const { lists, input } = this.#context;
+    const { match, newOnly = [], leftOn } = row;
+    const link = this.#linkOf(row);
+    const returning = link?.hasComeBack ? this.#returningStatus(row, carer) : undefined;
+    // A cell that only finds the carer is never written to them.
+    const finder = match?.kind === 'carer' && match.by !== 'link' ? [match.by] : [];
+    // Payroll often keeps a leaver's old status, which is no request to bring them back.
+    const isOldStatus =
+      leftOn &&
+      isArchived(carer.believed.status, lists) &&
+      carer.record.fields.status?.agreed?.some(
+        (old) =>
+          row.values.status !== undefined && hasValue(asShown(old), 'status', row.values.status, lists),
+      );
+    const unsent: Field[] = ['external_id', ...newOnly, ...finder];
+    if (isOldStatus && !row.typed?.includes('status')) unsent.push('status');
+    const given = { ...without(row.values, unsent), ...returning };
     // A person who has just made a link has seen both sets of values.
-    const route = link?.isUnused ? null : { via, saysTheyLeft: saysTheyLeft(row, lists) };
-    const holds = [
-      ...(link && (link.isUnused || isUnnumbered) ? [raise.linked(carer, link)] : []),
+    const history = link?.isUnused ? { typed: fieldEntries(given).map(([field]) => field) } : row;
+    const context = { ...this.#context, input: inputFor(input, row.values, carer.record) };
+    const decided = decideFields(given, carer, history, context);
+    return { ...row, ...decided, carer, wasNew: row.wasNew && !link, leftOn: returning ? undefined : leftOn };
+  }
+
+  /** The holds that ask whether the row is about this carer at all. */
+  #whoHolds(row: PlannedRow, carer: PresentCarer, guarded: Hold[], raise: Holds): Hold[] {
+    const { match, values } = row;
+    const link = this.#linkOf(row);
+    // One column in disorder is one question, and does not make a stranger of every row.
+    const astray = guarded.flatMap(({ kind, fields, decision }) =>
+      kind === 'shuffled' && decision !== 'send' ? fields : [],
+    );
+    const junk = guarded.flatMap(({ kind, fields, decision }) =>
+      kind === 'malformed' && decision !== 'send' ? fields : [],
+    );
+    const details = detailsIn(without(values, astray.length === 1 ? [...astray, ...junk] : junk));
+    const by = match?.kind === 'carer' ? match.by : 'external_id';
+    const identity = raise.identity(
+      carer,
+      details,
+      by,
+      this.#context.matcher.betterFit(details, carer.record),
+    );
+    return [
+      ...(link && (link.isUnused || externalIdOf(carer) === '') ? [raise.linked(carer, link)] : []),
       // Making a link answers whether the row is this carer, so that question is not listed beside it.
       ...identity.filter(({ decision }) => !link || decision !== 'send'),
-      ...revival,
-      ...raise.stale(
-        carer,
-        without(given, returning || revival.length > 0 ? ['status'] : []),
-        route,
-        triedAt,
-      ),
     ];
-
-    const kept = holds.flatMap((hold) => (keepsField(hold) && hold.decision === 'skip' ? hold.fields : []));
-    const values = { external_id, ...without(given, kept), ...returning };
-    const differences = changesTo(carer.believed, values, lists);
-    const tidied = differences.flatMap(({ field, to }) =>
-      this.#isOnlyTidied(carer, field, to) ? field : [],
-    );
-    const changes = differences.filter(({ field }) => !tidied.includes(field));
-    const isUnread = carer.record.lookedUpAt === null && !isUnnumbered;
-    const unseen = isUnread ? changes.filter(({ from }) => from === null).length : 0;
-    const need = resendAll || changes.length > unseen ? 'changed' : unseen > 0 ? 'uncompared' : 'unchanged';
-    const kind = this.#verdict(holds, need);
-    if (kind === 'unchanged') return { kind, values, carer, changes: [], holds };
-    return { kind, values, carer, changes, holds, tidied, needsLookup: unseen > 0 };
   }
 
   /** For a linked carer who is to get the row's staff ID, where OneTouch gives no way to do that. */
@@ -179,7 +270,7 @@ export class Planner {
     const link = this.#linkOf(row);
     if (!link) return problem(NOT_THERE);
     const holds = [new Holds(row.values, this.#context).toKeyIn(carer, link)];
-    return { kind: 'held', values: row.values, carer, changes: [], holds };
+    return { ...noAction(row.values, carer), kind: 'held', holds };
   }
 
   #linkOf({ match, values }: PlannedRow): Link | undefined {
@@ -205,13 +296,6 @@ export class Planner {
     return wanted === undefined ? undefined : { status: wanted };
   }
 
-  /** A change only in form is sent once: when the input makes it or, at first, where people read the form. */
-  #isOnlyTidied({ believed, record }: PresentCarer, field: Field, text: string): boolean {
-    if (!hasValue(believed[field], field, text, this.#context.lists)) return false;
-    const given = record.fields[field]?.agreed?.at(-1);
-    return given === undefined ? !isFormRead(field) : isSameText(given, text);
-  }
-
   /** An update that lacks a place sends the carer's own, which only their full record may show. */
   #withPlace(action: Action): Plan {
     const { kind, values, carer } = action;
@@ -224,11 +308,16 @@ export class Planner {
       : { ...action, needsLookup: true };
   }
 
-  #planCreate({ values, leftOn, twin }: PlannedRow): Plan {
+  #planCreate(row: PlannedRow): Plan {
     const { matcher, ownCreations, key } = this.#context;
-    const raise = new Holds(values, this.#context);
+    const { leftOn, twin } = row;
+    const raise = new Holds(row.values, this.#context);
+    const guarded = applyGuards({ ...row, ...asNew(row) }, this.#context, (kind, objection) =>
+      raise.objection(kind, objection, null),
+    );
+    const values = guarded.holds.length > 0 ? valuesAfter(guarded.changes) : row.values;
     const lookalikes = matcher
-      .lookalikes(detailsIn(values))
+      .lookalikes(detailsIn(row.values))
       .filter(({ person }) => !ownCreations?.has(externalIdOf(person) ?? ''));
     const present = lookalikes.filter(({ person }) => matcher.whereIs(person.record) !== 'gone');
     const gone = lookalikes.find((one) => !present.includes(one));
@@ -239,15 +328,23 @@ export class Planner {
         ? [raise.twin(twin)]
         : []),
       ...(leftOn ? [raise.leaver(leftOn)] : []),
+      ...guarded.holds,
     ];
     const kind = this.#verdict(holds, 'new');
     const isPlaceless = key === 'master' && values.location === undefined && values.branch === undefined;
     if (kind === 'new' && isPlaceless) return problem(NEW_WITHOUT_LOCATION);
-    return { kind, values, carer: null, changes: [], holds };
+    const sharers = this.#context.mergesByEmail
+      ? matcher.people.withValue('primary_email', String(values.primary_email))
+      : [];
+    if (kind === 'new' && sharers.some((one) => matcher.whereIs(one) !== 'gone'))
+      return problem(EMAIL_WOULD_MERGE);
+    if (kind === 'new' && REQUIRED_FIELDS.some((field) => field in row.values && !(field in values)))
+      return problem(NEW_WITHOUT_NAME);
+    return { ...noAction(values, null), kind, holds };
   }
 
   #verdict(holds: Hold[], otherwise: RowPlan['kind']): RowPlan['kind'] {
     if (isSkipped(holds)) return 'unchanged';
-    return !this.#context.sendHeld && holds.some(({ decision }) => decision === null) ? 'held' : otherwise;
+    return !this.#context.sendHeld && holds.some(isWaiting) ? 'held' : otherwise;
   }
 }

@@ -46,6 +46,19 @@ export const NEW_WITHOUT_LOCATION: RowIssue = {
   message: 'This carer is new, and this connection needs a location or branch for every new carer.',
 };
 
+export const NEW_WITHOUT_NAME: RowIssue = {
+  field: null,
+  cause: 'new carer whose name is not to be sent',
+  message: 'This carer is new, and their name is in a column that you chose not to send. Correct the sheet.',
+};
+
+export const EMAIL_WOULD_MERGE: RowIssue = {
+  field: 'primary_email',
+  cause: 'new carer with another carer’s email',
+  message:
+    'Another carer has this email, and this OneTouch would merge the two. Give this carer an email of their own, or none.',
+};
+
 export const NO_LOCATION: RowIssue = {
   field: null,
   cause: 'no location or branch',

@@ -1,9 +1,19 @@
+import { userInfo } from 'node:os';
 import type { CarerValues } from '../contract/fields.ts';
-import { type Answer, asksWho, type Hold, type LinkChoice } from '../contract/plan.ts';
+import {
+  type Answer,
+  asksWho,
+  type Hold,
+  isOnlyListed,
+  keepsField,
+  type LinkChoice,
+} from '../contract/plan.ts';
 import { refuse } from '../contract/result.ts';
 import { identityKey } from '../plan/decisions.ts';
+import type { LoggedAnswer } from '../store/decision-store.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { Store } from '../store/store.ts';
+import { groupBy } from '../system/collections.ts';
 import { identityOf } from './people/carer.ts';
 import { whereabouts } from './people/sightings.ts';
 
@@ -27,15 +37,36 @@ export function saveLink(store: Store, accountId: number, staffId: string, choic
   return carer;
 }
 
+/** Keeps who gave an answer and when, for the report of changes. */
+export function logAnswer(
+  store: Store,
+  answer: Omit<LoggedAnswer, 'kind' | 'fields' | 'computerUser'>,
+  holds: Pick<Hold, 'kind' | 'fields'>[],
+): void {
+  const computerUser = userInfo().username;
+  for (const [kind, ofKind] of groupBy(holds, (hold) => hold.kind)) {
+    const fields = keepsField({ kind }) ? ofKind.flatMap((hold) => hold.fields) : [];
+    store.decisions.log({ ...answer, kind, fields, computerUser });
+  }
+}
+
 /** Remembers a person's answer to a held row, for its own import and for later ones. Call it in a transaction. */
 export function saveAnswer(
   store: Store,
   accountId: number,
-  { values, holds }: AskedRow,
+  { values, holds: all }: AskedRow,
   answer: Answer,
+  at: Date,
 ): void {
-  const { decision, link = holds.find(({ candidate }) => candidate)?.candidate } = answer;
+  const { decision, only, link = all.find(({ candidate }) => candidate)?.candidate } = answer;
+  const holds = all.filter((hold) => (only ? only === hold.key || only === hold.kind : !isOnlyListed(hold)));
   const staffId = String(values.external_id);
+  const answered = decision === 'link' ? holds.filter(asksWho) : holds;
+  logAnswer(
+    store,
+    { accountId, staffId, decision, at: at.toISOString() },
+    answered.filter((hold) => hold.decision !== decision),
+  );
   const save = store.decisions.save.bind(store.decisions, accountId, staffId);
 
   const linked = holds.find((hold) => hold.decision === 'link');

@@ -34,6 +34,7 @@ export interface ListFacts {
   showsExternalIds: boolean;
   /** False once it is known that a carer cannot be updated by OneTouch's own ID. */
   mayUpdateById: boolean;
+  mergesByEmail?: boolean;
   /** The fields that the list shows. */
   fields: Field[];
   /** The list gave as many carers as it says that it has. */
@@ -111,6 +112,7 @@ export class CarerReader {
       note: noteOn(read, namesAll),
       isWhole,
       mayUpdateById: oneTouch.mayUpdateById,
+      mergesByEmail: oneTouch.learnt.mergesByEmail,
     };
   }
 

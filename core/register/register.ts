@@ -20,6 +20,7 @@ export interface Remembered {
   links: Link[];
   decisions: Decisions;
   matches: SavedMatch[];
+  sentFiles: string[];
 }
 
 /** Keeps each account's people in step with what OneTouch shows, and each login with its account. */
@@ -43,6 +44,7 @@ export class Register {
       links: links.of(accountId),
       decisions: decisions.of(accountId),
       matches: matches.of(accountId),
+      sentFiles: this.#store.accounts.sentFiles(accountId),
     };
   }
 
@@ -149,6 +151,7 @@ export class Register {
 
   join(other: StoredCarer, carer: StoredCarer): void {
     absorb(carer, other);
+    if (Object.keys(other.sightings).length > 0) this.#store.unchanged.moveTo(other.key, carer.key);
     this.#store.register.remove(other.key, carer.key);
     this.#store.register.save(carer);
   }

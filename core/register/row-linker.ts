@@ -1,8 +1,8 @@
-import { type Field, IDENTIFYING_FIELDS } from '../contract/fields.ts';
+import { type CarerValues, type Field, IDENTIFYING_FIELDS } from '../contract/fields.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { NewRun } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
-import { inputOf, type NewRow, type StoredRow, textOf } from '../store/stored-row.ts';
+import { inputOf, type NewRow, type StoredRow, textOf, withoutDetails } from '../store/stored-row.ts';
 import { type Carer, type Correction, correctionsOf, detailsIn, isOnlyInRows } from './people/carer.ts';
 import { type Details, type Evidence, isCertain, isLikely } from './people/matching/evidence.ts';
 import { People, weighCarer } from './people/people.ts';
@@ -17,6 +17,8 @@ export interface OutgoingRow extends NewRow {
   dropped?: { carerKey: number; field: Field }[];
   /** It is no part of the run. Only its person is remembered, and only if they are new. */
   isLeftOut?: boolean;
+  /** For a row that its import found unchanged, with nothing to say: the values that its carer has. */
+  agreed?: CarerValues;
 }
 
 /** Stores a run's rows, each pointing at its person, and keeps their corrections. Call it within transactions. */
@@ -25,8 +27,8 @@ export class RowLinker {
   readonly #resent: Map<number, StoredRow>;
   readonly #store: Store;
   readonly #register: Register;
-  readonly #people: People;
-  readonly #neverReached: People;
+  /** Read when first needed, which for a run with nothing new is never. */
+  #known: { people: People; neverReached: People } | undefined;
   readonly #claimed = new Set<number>();
   readonly #leftOut: NewRow[] = [];
   /** Pairs of keys: a person who never reached OneTouch, and the one whom they seem to be. */
@@ -39,17 +41,27 @@ export class RowLinker {
     this.#resent = resent;
     this.#store = store;
     this.#register = register;
-    this.#people = new People(store.register.of(run.accountId), store.links.of(run.accountId));
-    this.#neverReached = new People(this.#people.everyone().filter(isOnlyInRows));
     this.#lastNumber = store.rows.lastNumberIn(run.firstRunId);
   }
 
-  add(rows: OutgoingRow[]): void {
+  /** An unchanged row is not stored, only who it was about. `onUnchanged` is given it, to record what it agreed with. */
+  add(
+    rows: OutgoingRow[],
+    onUnchanged: (carer: StoredCarer, row: NewRow, agreed: CarerValues) => void,
+  ): void {
+    const unchanged: { number: number; carerKey: number }[] = [];
     for (const row of rows) {
-      if (row.isLeftOut) this.#leftOut.push(row);
+      const { number, match, agreed } = row;
+      const carer = agreed && match?.kind === 'carer' ? this.#store.register.find(match.key) : undefined;
+      if (agreed && carer) {
+        if (Object.keys(agreed).length > 0) onUnchanged(carer, row, agreed);
+        this.#claimed.add(carer.key);
+        unchanged.push({ number, carerKey: carer.key });
+      } else if (row.isLeftOut) this.#leftOut.push(row);
       else if (row.kind === 'input') this.#addFromInput(row);
-      else if (row.match?.kind === 'carer') this.#store.rows.add(this.#run.id, row, row.match.key);
+      else if (match?.kind === 'carer') this.#store.rows.add(this.#run.id, row, match.key);
     }
+    this.#store.unchanged.add(this.#run.id, unchanged);
   }
 
   /** What can be decided only once it is known who else is in the run. */
@@ -93,7 +105,8 @@ export class RowLinker {
     if (!carer.oneTouchId || typed.length > 0) register.save(carer);
     if (!known) this.#people.add(carer);
     this.#claimed.add(carer.key);
-    rows.add(this.#run.id, row, carer.key, this.#firstRunNumber(row, earlier));
+    const kept = row.outcome === 'unchanged' ? { ...row, ...withoutDetails(row) } : row;
+    rows.add(this.#run.id, kept, carer.key, this.#firstRunNumber(row, earlier));
   }
 
   /** A fixed row was made from the first one's input, so what differs from its last try is a correction to that. */
@@ -201,9 +214,21 @@ export class RowLinker {
     const isPlain = (evidence: Evidence) =>
       isCertain(evidence) &&
       (isNewcomer || evidence.same.some((field) => field !== 'firstname' && field !== 'lastname'));
-    return this.#neverReached
-      .lookalikes(row)
+    return this.#read()
+      .neverReached.lookalikes(row)
       .flatMap(({ person, evidence }) => (isPlain(evidence) ? person : []));
+  }
+
+  get #people(): People {
+    return this.#read().people;
+  }
+
+  #read(): { people: People; neverReached: People } {
+    const { register, links } = this.#store;
+    if (this.#known) return this.#known;
+    const people = new People(register.of(this.#accountId()), links.of(this.#accountId()));
+    this.#known = { people, neverReached: new People(people.everyone().filter(isOnlyInRows)) };
+    return this.#known;
   }
 
   #accountId(): number {

@@ -29,7 +29,8 @@ export interface WriterServices {
 }
 
 /** What a person said when carrying on with a run. A yes that was given when the run began still stands. */
-export interface Answers extends Partial<Pick<RunSetup, 'trustUpdateRoute' | 'wholeRecords' | 'sendHeld'>> {
+export interface Answers
+  extends Partial<Pick<RunSetup, 'trustUpdateRoute' | 'wholeRecords' | 'sendHeld' | 'allow'>> {
   /** A job's cap holds only while nobody is there to say otherwise. */
   isUnattended: boolean;
 }
@@ -99,6 +100,8 @@ export class ActiveRun {
       const { stop } = this.#stopRules;
       await this.#deliver(stop?.code === 'asked' || stop?.code === 'paused');
       store.runs.end(run.id, stop, clock.now().toISOString(), files);
+      const isOver = store.rows.totals({ id: run.id, withRetries: false }).toCarryOn === 0;
+      if (isOver) store.runs.change(run.id, { idsAtStart: null });
       return stop;
     } catch (error) {
       return stopForError(error);
@@ -128,6 +131,7 @@ export class ActiveRun {
 
     const setup = { ...run.setup, maxChanges: start.isUnattended ? run.setup.maxChanges : undefined };
     setup.sendHeld ||= start.sendHeld === true;
+    setup.allow = [...(setup.allow ?? []), ...(start.allow ?? [])];
     setup.trustUpdateRoute ||= start.trustUpdateRoute === true;
     setup.wholeRecords ||= start.wholeRecords === true;
     // The first few rows are a trial, so a run that stopped short of its limit is still bound by it.

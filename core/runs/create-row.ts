@@ -2,8 +2,12 @@ import type { RowIssue } from '../contract/mapping.ts';
 import type { ReadOptions } from '../onetouch/reads.ts';
 import { isAwkward } from '../onetouch/routes.ts';
 import type { Halted } from '../onetouch/session.ts';
+import { compareWithExpected, surelyArrived } from '../plan/confirmation.ts';
 import { without } from '../plan/planner.ts';
 import { ALREADY_THERE } from '../plan/problems.ts';
+import { detailsIn, detailsShown } from '../register/people/carer.ts';
+import { isSomebodyElse } from '../register/people/matching/evidence.ts';
+import { isStoredFormOf, meansTheSame } from '../register/people/meaning.ts';
 import {
   asShown,
   differingFields,
@@ -12,15 +16,20 @@ import {
   type ShownCarer,
   showsExternalIds,
 } from '../register/people/shown-carer.ts';
-import type { SearchMethod, StoredRow } from '../store/stored-row.ts';
+import { bodyFor, type SearchMethod, type StoredRow, writtenValues } from '../store/stored-row.ts';
 import type { RowContext } from './row-context.ts';
 import { failedByOutage, failedByRejection, failedFor, notSent, type RowResult } from './row-work.ts';
-import { reconsider } from './survey.ts';
+import { reconsider, type Task } from './survey.ts';
 import { type Attempts, attemptWrite } from './write-attempts.ts';
 
+/** A row, with the OneTouch ID that its create was answered with, if any. */
+type Sought = StoredRow & { id?: string };
 type Found = { kind: 'found'; carer: ShownCarer; by: SearchMethod };
 type Search =
-  Found | { kind: 'missing'; mayBeHidden?: boolean } | { kind: 'unknown'; isOutage: boolean } | Halted;
+  | Found
+  | { kind: 'missing'; mayBeHidden?: boolean; isSure?: boolean }
+  | { kind: 'unknown'; isOutage: boolean }
+  | Halted;
 
 const UNCHECKED_NOTE =
   'Carers could not be looked up, so Muster relied on OneTouch to refuse a staff ID that it already has.';
@@ -44,10 +53,14 @@ const PERHAPS_ADDED: RowResult = {
 };
 
 /** Adds one carer: never twice, and reported as created only when this run can be shown to have added them. */
-export async function createRow(stored: StoredRow, context: RowContext): Promise<RowResult> {
+export async function createRow(
+  { row: stored, values, holds }: Task,
+  context: RowContext,
+): Promise<RowResult> {
   const { oneTouch, sending } = context;
   const wasInDoubt = stored.intent !== null;
-  const row: StoredRow = wasInDoubt ? stored : { ...stored, absentFrom: 'list' };
+  const body = holds?.length ? bodyFor(stored, values, {}, holds) : null;
+  const row: StoredRow = wasInDoubt ? stored : { ...stored, absentFrom: 'list', body };
 
   if (wasInDoubt) {
     const search = await find(row, context, { signal: sending, priority: 'followUp' });
@@ -65,9 +78,9 @@ export async function createRow(stored: StoredRow, context: RowContext): Promise
     if (!row.absentFrom) context.note(UNCHECKED_NOTE);
   }
 
-  context.log.intend(row, { intent: 'create', absentFrom: row.absentFrom });
+  context.log.intend(row, { intent: 'create', absentFrom: row.absentFrom, body: row.body });
   const attempts = await attemptWrite(context, {
-    send: (options) => oneTouch.create(row.values, options),
+    send: (options) => oneTouch.create(writtenValues(row), options),
     priority: wasInDoubt ? 'followUp' : 'fresh',
     wasInDoubt,
     // When looking cannot tell, sending again is still safe: OneTouch refuses a staff ID that it has.
@@ -81,19 +94,13 @@ export async function createRow(stored: StoredRow, context: RowContext): Promise
 
 async function conclude(attempts: Attempts, row: StoredRow, context: RowContext): Promise<RowResult> {
   const { ending, inDoubt } = attempts;
-  const look = (once: boolean) =>
-    find(row, context, { signal: context.settling, priority: 'followUp', once });
+  const look = (once: boolean) => findAfterWrite(row, context, once, inDoubt);
 
   switch (ending.kind) {
     case 'settled':
       return ending.result;
     case 'written':
-      return ending.id && context.isListed(ending.id)
-        ? failedFor({
-            ...ALREADY_THERE,
-            message: 'OneTouch answered with a carer who was already there. Check them there.',
-          })
-        : { outcome: 'created', oneTouchId: ending.id };
+      return confirm(row, ending.id, context);
     case 'halted': {
       const search = inDoubt && !ending.stop ? await look(true) : null;
       return search?.kind === 'found' ? judge(search, row, context) : notSent(ending.stop, inDoubt);
@@ -126,6 +133,68 @@ async function conclude(attempts: Attempts, row: StoredRow, context: RowContext)
   }
 }
 
+/** For a create that OneTouch says it has made. */
+async function confirm(row: StoredRow, id: string | null, context: RowContext): Promise<RowResult> {
+  const { oneTouch, confirmer, createdIds, lists } = context;
+  if (id && (context.isListed(id) || createdIds.has(id))) return mergedInto(id, row, context);
+  if (id) createdIds.set(id, String(row.values.primary_email ?? ''));
+  const expected = { written: writtenValues(row), before: {} };
+  const created: RowResult = { outcome: 'created', oneTouchId: id };
+  const isDue = confirmer.isDue('create', expected) || context.isLastRow() || (id && context.wasThere(id));
+  if (!isDue || confirmer.lacksLookups) return created;
+
+  const search = await findAfterWrite({ ...row, id: id ?? undefined }, context, false, true);
+  if (search.kind === 'missing' && search.isSure) {
+    const message = `OneTouch said that it had added the carer in row ${row.number}, but does not have them. Check in OneTouch, then carry on.`;
+    return notSent({ code: 'notAsSent', message }, true);
+  }
+  // Reading the whole list after each write would take too long.
+  confirmer.lacksLookups =
+    search.kind !== 'halted' &&
+    !isAwkward(row.externalId) &&
+    !(await oneTouch.canLookUp({ signal: context.settling }));
+  if (search.kind !== 'found' || confirmer.lacksLookups) context.noteUnconfirmed();
+  if (search.kind !== 'found') return { ...created, stop: search.kind === 'halted' ? search.stop : null };
+
+  const { carer } = search;
+  const isAnother = !isStoredFormOf('external_id', externalIdOf(carer) ?? row.externalId, row.externalId);
+  if (
+    (id && carer.id !== id) ||
+    isAnother ||
+    isSomebodyElse(detailsIn(row.values), detailsShown(carer.fields))
+  )
+    return mergedInto(id ?? carer.id, row, context);
+  const found = compareWithExpected(expected, carer.fields, lists);
+  const { after, notes } = confirmer.conclude('create', expected, carer, found);
+  return { ...created, oneTouchId: carer.id, notes, after: search.by === 'lookup' ? after : undefined };
+}
+
+/** Nobody has been added, and the other carer may now have the row's details. */
+function mergedInto(id: string, row: StoredRow, context: RowContext): RowResult {
+  const email = context.createdIds.get(id) ?? context.emailOf(id);
+  if (email && meansTheSame('primary_email', email, String(row.values.primary_email)))
+    context.oneTouch.learn({ mergesByEmail: true });
+  const message =
+    `OneTouch did not add the carer in row ${row.number}. It answered with a carer who was already there, OneTouch ID ${id}, ` +
+    'and may have given them this row’s details. Check that carer in OneTouch now, including their bank details.';
+  return {
+    ...failedFor({ ...ALREADY_THERE, cause: 'answered with another carer', message }),
+    stop: { code: 'notAsSent', message },
+  };
+}
+
+/** `mayBeThere` makes it wait and look again, since OneTouch may be slow to show a new carer. */
+function findAfterWrite(
+  row: Sought,
+  context: RowContext,
+  once: boolean,
+  mayBeThere: boolean,
+): Promise<Search> {
+  const { confirmer, settling: signal } = context;
+  const look = () => find(row, context, { signal, priority: 'followUp', once });
+  return confirmer.patiently(look, ({ kind }) => !mayBeThere || kind !== 'missing', signal);
+}
+
 function judge({ carer, by }: Found, row: StoredRow, context: RowContext): RowResult {
   const { lists } = context;
   const notOurs = (issue: RowIssue) => ({ ...failedFor(issue), existing: carer });
@@ -133,7 +202,10 @@ function judge({ carer, by }: Found, row: StoredRow, context: RowContext): RowRe
   const wasListed = row.intent === null && context.isListed(carer.id);
   if (wasListed || context.wasThere(carer.id)) return notOurs(ALREADY_THERE);
   const since = context.writtenSince(row, carer.id);
-  if (differingFields(carer, without(row.values, since), lists).length > 0) return notOurs(NOT_AS_SENT);
+  const expected = { written: without(writtenValues(row), since), before: {} };
+  const arrived = surelyArrived(expected, carer.fields, lists);
+  if (differingFields(carer, expected.written, lists).some((field) => !arrived.includes(field)))
+    return notOurs(NOT_AS_SENT);
   // A list may leave archived carers out, and a new carer is archived only if their row says so.
   const isLeaver = isArchived(carer.fields.status, lists) && !since.includes('status');
   if (isLeaver && !isArchived(asShown(row.values.status ?? ''), lists)) return notOurs(ALREADY_THERE);
@@ -143,23 +215,29 @@ function judge({ carer, by }: Found, row: StoredRow, context: RowContext): RowRe
 }
 
 /** Looks for the row's carer, in the carer list if the lookup cannot say or cannot be believed. */
-async function find(row: StoredRow, { oneTouch, lists }: RowContext, options: ReadOptions): Promise<Search> {
+async function find(row: Sought, { oneTouch, lists }: RowContext, options: ReadOptions): Promise<Search> {
   const lookup = await oneTouch.lookUp(row, options);
   if (lookup.kind === 'found') return { ...lookup, by: 'lookup' };
   if (lookup.kind === 'halted') return lookup;
   if (lookup.kind === 'missing' && !isAwkward(row.externalId) && (await oneTouch.canLookUp(options)))
-    return lookup;
+    return { ...lookup, isSure: true };
 
   const list = await oneTouch.readCarers(options);
   if (list.kind === 'halted') return list;
   const listed = list.kind === 'read' ? list.value.carers : null;
-  const carer = listed?.find((one) => externalIdOf(one) === row.externalId);
+  const carer =
+    listed?.find((one) => externalIdOf(one) === row.externalId) ?? listed?.find((one) => one.id === row.id);
   if (carer) return { kind: 'found', carer, by: 'list' };
   if (listed && showsExternalIds(listed)) {
     // A list that shows nobody who is archived may leave them all out.
     const isLeaver = isArchived(asShown(row.values.status ?? ''), lists);
     const hidesLeavers = !listed.some(({ fields }) => isArchived(fields.status, lists));
-    return { kind: 'missing', mayBeHidden: isLeaver && hidesLeavers };
+    const mayBeHidden = isLeaver && hidesLeavers;
+    return {
+      kind: 'missing',
+      mayBeHidden,
+      isSure: !mayBeHidden && list.kind === 'read' && list.value.isWhole,
+    };
   }
   if (lookup.kind === 'missing') return lookup;
   const isOutage = [lookup, list].some((read) => read.kind === 'unreadable' && read.cause === 'down');

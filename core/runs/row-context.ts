@@ -1,17 +1,27 @@
-import type { Field } from '../contract/fields.ts';
+import { type Field, fieldEntries } from '../contract/fields.ts';
 import type { ReadOptions } from '../onetouch/reads.ts';
 import type { CarerIds } from '../onetouch/routes.ts';
 import { asPresent, writtenSince } from '../register/people/carer.ts';
+import type { ShownValue } from '../register/people/shown-carer.ts';
 import { whereabouts } from '../register/people/sightings.ts';
 import type { StoredRow } from '../store/stored-row.ts';
+import { Confirmer } from './confirmer.ts';
 import type { CarerLookup } from './row-work.ts';
 import type { RunPlan, RunSession } from './run-plan.ts';
+
+const UNCONFIRMED =
+  'Some carers could not be read back, so Muster has only OneTouch’s word that their rows arrived.';
 
 export type RowContext = ReturnType<typeof rowContext>;
 
 /** What sending one row can use. `isListProof` is true if a list will still show, after a restart, who was not there. */
-export function rowContext(session: RunSession, plan: RunPlan, isListProof: boolean) {
-  const { run, oneTouch, stopRules, log, store, reader } = session;
+export function rowContext(
+  session: RunSession,
+  plan: RunPlan,
+  isListProof: boolean,
+  isLastRow: () => boolean,
+) {
+  const { run, oneTouch, stopRules, log, store, reader, clock } = session;
   const { planner, matcher, listedIds } = plan;
   const listed = new Set(matcher.carers.map(({ id }) => id));
   const wereThere = new Set(store.runs.idsAtStart(run.id));
@@ -22,6 +32,14 @@ export function rowContext(session: RunSession, plan: RunPlan, isListProof: bool
     listedIds,
     log,
     isListProof,
+    confirmer: new Confirmer(store.rows.countAnswered(run.id), clock),
+    /** The OneTouch IDs with which this session's creates have been answered, each with its row's email. */
+    createdIds: new Map<string, string>(),
+    emailOf: (oneTouchId: string) => registered(oneTouchId)?.fields.primary_email?.seen?.text,
+    /** Reading the last write back lets OneTouch catch up before anything else reads it, such as an undo. */
+    isLastRow,
+    /** Updates go one at a time until they are known to change the right carer, and to keep what they leave out. */
+    needsCare: () => !oneTouch.isUpdateProved || (!oneTouch.learnt.omitted && !run.setup.wholeRecords),
     lists: run.setup.lists,
     /** A carer who turns out to be there already is updated, and not a failure. */
     isUpsert: run.operation === 'upsert',
@@ -41,7 +59,9 @@ export function rowContext(session: RunSession, plan: RunPlan, isListProof: bool
       const lookup = await reader.lookUp(oneTouch, key, options);
       if (lookup.kind !== 'found') return lookup;
       const known = asPresent(lookup.record);
-      const { fields } = lookup.carer;
+      // Only the register knows what a value stands for, where OneTouch has stored it in another form.
+      const isKnown = ([field, { text }]: [Field, ShownValue]) => text && text === known.fields[field]?.text;
+      const fields = Object.fromEntries(fieldEntries(lookup.carer.fields).filter((one) => !isKnown(one)));
       const believed = { ...known.believed, ...fields };
       return { kind: 'found', carer: { ...known, fields: { ...known.fields, ...fields }, believed } };
     },
@@ -63,6 +83,7 @@ export function rowContext(session: RunSession, plan: RunPlan, isListProof: bool
 
     /** Says that a row will fail unless a lookup clears it, so that the run does not go past its limit meanwhile. */
     suspect: (row: StoredRow) => stopRules.suspect(row.number),
+    noteUnconfirmed: () => store.runs.addNote(run.id, UNCONFIRMED),
     note: (text: string) => store.runs.addNote(run.id, text),
   };
 }

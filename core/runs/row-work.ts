@@ -1,15 +1,20 @@
-import { type CarerValues, type Field, isField } from '../contract/fields.ts';
+import { isField } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import type { Stop } from '../contract/runs.ts';
 import type { Lookup } from '../onetouch/onetouch.ts';
 import { fullMessage, type Rejected } from '../onetouch/replies.ts';
+import type { Action } from '../plan/planner.ts';
 import type { PresentCarer } from '../register/people/carer.ts';
 import type { ShownCarer } from '../register/people/shown-carer.ts';
 import type { Settlement } from '../store/stored-row.ts';
 
 /** What to send to a carer who has just been looked up, or why there is nothing to. */
-export type Revision =
-  { values: CarerValues; message?: string; leftAlone?: number; tidied?: Field[] } | Settlement;
+export type Revision = ToWrite | Settlement;
+
+export interface ToWrite extends Pick<Action, 'values' | 'agreed'>, Partial<Pick<Action, 'holds' | 'notes'>> {
+  message?: string;
+  leftAlone?: number;
+}
 
 export type NotFound = Exclude<Lookup, { kind: 'found' }>;
 export type CarerLookup = NotFound | { kind: 'found'; carer: PresentCarer };
@@ -19,6 +24,8 @@ export interface RowResult extends Settlement {
   stop?: Stop | null;
   /** For a create that failed: the carer who has its staff ID. */
   existing?: ShownCarer;
+  /** It failed through no fault of its row, and does not count towards the run's maximum of errors. */
+  isNoError?: boolean;
 }
 
 const IN_DOUBT = 'This may have reached OneTouch. Carry on with the run and Muster will find out.';

@@ -1,3 +1,4 @@
+import { DateTime } from 'luxon';
 import type { ByField } from '../contract/fields.ts';
 import type { undoCalls } from '../contract/history.ts';
 import type { Handlers } from '../contract/index.ts';
@@ -7,13 +8,20 @@ import { OUTCOMES, type RunRow, type runCalls } from '../contract/runs.ts';
 import type { Decisions } from '../plan/decisions.ts';
 import { Holds } from '../plan/holds.ts';
 import { saveAnswer } from '../register/answers.ts';
-import { asPresent } from '../register/people/carer.ts';
+import { asPresent, fullName, identityOf } from '../register/people/carer.ts';
 import type { Link } from '../register/people/people.ts';
 import { changesTo } from '../register/people/shown-carer.ts';
 import type { Scope } from '../store/row-store.ts';
 import { type RunSetup, type StoredRun, scopeOf } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
-import { failureOf, requestText, type StoredRow, textOf, writtenValues } from '../store/stored-row.ts';
+import {
+  asJson,
+  failureOf,
+  requestBody,
+  type StoredRow,
+  textOf,
+  writtenValues,
+} from '../store/stored-row.ts';
 import { resultFile } from './results/result-files.ts';
 import { resultFileName } from './results/result-places.ts';
 import { previewUndo, startUndo, type UndoServices } from './undoer.ts';
@@ -53,7 +61,7 @@ function holdsNow(row: StoredRow, setting: Setting): Hold[] {
       ...others,
     ];
   const searchedFor = isUnused && store.register.find(carer);
-  const raise = new Holds(row.values, { decisions, lists, mayUpdateById: givesStaffId, firstRun: null });
+  const raise = new Holds(row.values, { decisions, lists, mayUpdateById: givesStaffId });
   return searchedFor ? [raise.linked(asPresent(searchedFor), link)] : answered;
 }
 
@@ -68,10 +76,36 @@ function rowView(row: StoredRow, setting: Setting): RunRow {
     outcome,
     failure: failureOf(row),
     message,
+    notes: row.intent ? [] : (row.notes ?? []),
     oneTouchId,
     wasSent: row.exchange !== null,
     changes: outcome === 'updated' ? changesTo(row.replaced ?? {}, writtenValues(row), setting.lists) : [],
     held: outcome === 'held' ? { texts: textsOf(row, setting), holds: holdsNow(row, setting) } : null,
+  };
+}
+
+/** A row of which only the carer is kept. */
+function unchangedView(row: number, carerKey: number, store: Store): RunRow {
+  const carer = store.register.find(carerKey);
+  const identity = carer ? identityOf(carer) : {};
+  const checkedAt = carer?.lookedUpAt ?? carer?.addedAt;
+  const checked =
+    checkedAt &&
+    `Last checked in full on ${DateTime.fromISO(checkedAt, { locale: 'en-GB' }).toFormat('d MMM yyyy')}.`;
+  return {
+    row,
+    isInSheet: true,
+    carer: carerKey,
+    externalId: identity.external_id ?? '',
+    name: fullName(identity),
+    outcome: 'unchanged',
+    failure: null,
+    message: carer ? (checked ?? null) : 'This carer has since been erased.',
+    notes: [],
+    oneTouchId: carer?.oneTouchId ?? null,
+    wasSent: false,
+    changes: [],
+    held: null,
   };
 }
 
@@ -87,20 +121,28 @@ export function runHandlers(services: UndoServices): Handlers<typeof runCalls & 
   return {
     'runs.list': (filter) => writer.list(filter),
     'runs.get': ({ id }) => writer.get(id),
-    'runs.rows': ({ id, outcome, offset, limit }) => {
+    'runs.rows': ({ id, outcome, isNoted = false, offset, limit }) => {
       const setting = settingOf(writer.stored(id), store);
       const { scope } = setting;
       const { counts } = store.rows.totals(scope);
       const outcomes = outcome ? [outcome] : [...OUTCOMES];
       return {
-        total: outcomes.reduce((total, one) => total + counts[one], 0),
-        rows: store.rows.withOutcome(scope, outcomes, { offset, limit }).map((row) => rowView(row, setting)),
+        total: isNoted
+          ? store.rows.remarks(scope).noted
+          : outcomes.reduce((total, one) => total + counts[one], 0),
+        rows: store.rows
+          .placesIn(scope, outcomes, isNoted, { offset, limit })
+          .map(({ runId, number, carerKey }) =>
+            runId
+              ? rowView(store.rows.at({ runId, number }) as StoredRow, setting)
+              : unchangedView(number, carerKey, store),
+          ),
       };
     },
     'runs.exchange': ({ id, row: number }) => {
       const row = rowIn(id, number);
       if (!row?.exchange) return null;
-      return { ...row.exchange, request: `${row.exchange.request}\n${requestText(row)}` };
+      return { ...row.exchange, request: `${row.exchange.request}\n${asJson(requestBody(row))}` };
     },
     'runs.stop': ({ id, pause }) => writer.stop(id, pause),
     'runs.resume': ({ id, ...answers }) => writer.resume(id, { ...answers, isUnattended: false }),
@@ -110,12 +152,13 @@ export function runHandlers(services: UndoServices): Handlers<typeof runCalls & 
       store.together(() => {
         for (const row of rows.flatMap((number) => store.rows.numbered(setting.scope, number) ?? [])) {
           const holds = holdsNow(row, setting);
-          saveAnswer(store, run.accountId, { values: row.values, holds }, answer);
+          saveAnswer(store, run.accountId, { values: row.values, holds }, answer, services.clock.now());
           // Making or taking back a link is a person's own choice of carer, which replaces the one that Review showed.
           const wasLinked = holds.some(({ decision }) => decision === 'link');
-          const isRelinked =
-            answer.decision === 'link' || (wasLinked && (!answer.decision || holds.length === 1));
-          if (isRelinked && row.state === 'toDecide' && !row.intent) store.rows.change(row, { match: null });
+          const isUnlinked =
+            wasLinked && !store.links.of(run.accountId).some(({ staffId }) => staffId === row.externalId);
+          if ((answer.decision === 'link' || isUnlinked) && row.state === 'toDecide' && !row.intent)
+            store.rows.change(row, { match: null, facts: { ...row.facts, planned: undefined } });
         }
       });
     },

@@ -1,25 +1,35 @@
 import { type CarerValues, fieldEntries } from '../contract/fields.ts';
-import { correctionsOf, writtenSince } from '../register/people/carer.ts';
+import { keepsField } from '../contract/plan.ts';
+import { surelyArrived } from '../plan/confirmation.ts';
+import { logAnswer } from '../register/answers.ts';
+import { correctionsOf, likelyValue, shownValue, valuesOf, writtenSince } from '../register/people/carer.ts';
+import { inputFor } from '../register/people/last-given.ts';
 import {
   followInput,
   type RowWrite,
   recordAgreement,
   recordArrival,
+  recordBlanks,
   recordIntent,
+  recordSeen,
   reviveCorrections,
   withdrawIntent,
 } from '../register/people/recording.ts';
+import { hasValue } from '../register/people/shown-carer.ts';
 import { recordFound } from '../register/people/sightings.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { RowPlace } from '../store/row-store.ts';
-import type { StoredRun } from '../store/run-store.ts';
+import type { NewRun } from '../store/run-store.ts';
 import {
+  asAccepted,
   type Intention,
   inputOf,
   isWritten,
+  type NewRow,
   type Settlement,
   type StoredRow,
   textOf,
+  withoutDetails,
   writtenValues,
 } from '../store/stored-row.ts';
 import type { WriterServices } from './active-run.ts';
@@ -27,11 +37,13 @@ import type { WriterServices } from './active-run.ts';
 export type RunLog = ReturnType<typeof runLog>;
 
 /** Records what happens to a run's rows. The run log and the register change together or not at all. */
-export function runLog(run: StoredRun, user: string, services: WriterServices) {
+export function runLog(run: NewRun, user: string, services: WriterServices) {
   const { store, clock } = services;
   const { rows, runs, register, links } = store;
+  const { lists, layout, input, sinceSequence } = run.setup;
   /** Read afresh, since the row's person may have been joined to another. Nothing is erased while a run goes. */
   const rowAt = (place: RowPlace) => rows.at(place) as StoredRow;
+  const withOpenRows = rows.withOpenRows(run.accountId, run.sequence);
 
   /** Must commit before the row's request leaves. */
   function intend(place: RowPlace, intention: Intention): void {
@@ -42,14 +54,26 @@ export function runLog(run: StoredRun, user: string, services: WriterServices) {
       const carer = aimOf(row);
       // A create is no write to a record that its person had before.
       if (!carer || (row.intent === 'create' && carer.oneTouchId)) return;
-      recordIntent(carer, writeOf(row));
+      if (intention.intent === 'update') agree(carer, row, intention.agreed ?? {});
+      if (row.kind === 'undo') settleUndoneDoubts(carer, row);
+      recordIntent(carer, writeOf(row, carer));
       register.save(carer);
     });
   }
 
   function settle(settlements: [RowPlace, Settlement][]): void {
     store.together(() => {
-      for (const [place, settlement] of settlements) settleRow(rowAt(place), settlement);
+      const unchanged: StoredRow[] = [];
+      for (const [place, settlement] of settlements) {
+        settleRow(rowAt(place), settlement);
+        if (settlement.outcome !== 'unchanged') continue;
+        const row = rowAt(place);
+        if (row.kind !== 'input') continue;
+        if (row.message || row.notes || run.firstRunId !== run.id) rows.change(row, withoutDetails(row));
+        else unchanged.push(row);
+      }
+      for (const row of unchanged) rows.remove(row);
+      store.unchanged.add(run.id, unchanged);
     });
   }
 
@@ -58,35 +82,86 @@ export function runLog(run: StoredRun, user: string, services: WriterServices) {
     if (!inDoubt) withdraw(row);
     rows.settle(row, settlement, clock.now());
     if (outcome === 'failed' && row.intent && !inDoubt) closeIfOvertaken(row);
-    if (!isWritten(settlement) && !agreed) return;
-
-    const carer = services.register.reachedBy(row, oneTouchId, outcome === 'created');
-    if (agreed) recordAgreement(carer, agreed, run.setup.sinceSequence);
-    else recordArrival(carer, writeOf(row), register.nextSequence());
-    carer.wasAdded ||= outcome === 'created';
-    if (!agreed) recordFound(carer, user);
-    const values = agreed ?? writtenValues(row);
-    const undone = run.undoes && runs.find(run.undoes);
-    if (undone) reviveCorrections(carer, values, undone.firstRunId);
-    if (row.kind === 'input') {
-      links.noteUsed(carer.accountId, row.externalId);
-      followCorrections(carer, row, values);
-      closeEarlierRows(carer, row, agreed === undefined);
-    }
-    register.save({ ...carer, leftOutAt: null });
+    if (agreed) settleUnchanged(services.register.reachedBy(row, oneTouchId, false), row, agreed, true);
+    if (isWritten(settlement)) settleWritten(row, settlement);
   }
 
-  function followCorrections(carer: StoredCarer, row: StoredRow, values: CarerValues): void {
-    const { firstRunId, setup, startedAt } = runs.find(run.firstRunId) ?? run;
-    for (const [field, correction] of correctionsOf(carer)) {
+  /** For a row that needs no write. Its carer is saved only if something is new, which on most days nothing is. */
+  function settleUnchanged(carer: StoredCarer, row: NewRow, agreed: CarerValues, isToSave = false): void {
+    const news = [agree(carer, row, agreed), dealWith(carer, row, false), carer.leftOutAt !== null, isToSave];
+    if (news.includes(true)) register.save({ ...carer, leftOutAt: null });
+  }
+
+  function settleWritten(sent: StoredRow, { outcome, oneTouchId = null, after }: Settlement): void {
+    const row = asAccepted(sent, after?.notAccepted ?? []);
+    rows.change(row, { body: row.body, replaced: row.replaced });
+    const carer = services.register.reachedBy(row, oneTouchId, outcome === 'created');
+    const at = clock.now().toISOString();
+    recordArrival(carer, writeOf(row, carer), register.nextSequence());
+    recordFound(carer, user);
+    if (outcome === 'created') Object.assign(carer, { wasAdded: true, addedAt: at });
+    if (after) {
+      recordSeen(carer, after.fields, register.sequence());
+      carer.lookedUpAt = at;
+    }
+    const undone = run.undoes && runs.find(run.undoes);
+    if (undone) reviveCorrections(carer, writtenValues(row), undone.firstRunId);
+    if (row.kind === 'input') dealWith(carer, row, true);
+    register.save({ ...carer, leftOutAt: null });
+
+    // A yes to one change is no yes to the same change another day.
+    const { answered = [] } = row.body ?? {};
+    store.decisions.save(carer.accountId, row.externalId, answered.filter(keepsField), null);
+    const byOption = answered.filter(({ decision }) => decision === null);
+    logAnswer(store, { accountId: carer.accountId, staffId: row.externalId, decision: 'send', at }, byOption);
+  }
+
+  /** Returns whether the carer's record changed. */
+  function agree(carer: StoredCarer, row: NewRow, values: CarerValues): boolean {
+    const isNews = recordAgreement(carer, values, inputFor(input, row.values, carer), lists);
+    if (!withOpenRows.has(carer.key)) return isNews;
+    // An older row for this carer may yet be sent, and must not undo what this run has found.
+    for (const [field, record] of fieldEntries(carer.fields))
+      if (field in values) record.agreedSequence = Math.max(record.agreedSequence ?? 0, sinceSequence);
+    return true;
+  }
+
+  /** What follows from an input's row having reached its carer. Returns whether the carer's record changed. */
+  function dealWith(carer: StoredCarer, row: NewRow, wasWritten: boolean): boolean {
+    const corrections = correctionsOf(carer);
+    if (row.match?.kind !== 'carer' || row.match.by === 'link')
+      links.noteUsed(carer.accountId, textOf(row, 'external_id'));
+    if (wasWritten || withOpenRows.has(carer.key)) closeEarlierRows(carer, row, wasWritten);
+    const { firstRunId, setup, startedAt } = (corrections.length > 0 && runs.find(run.firstRunId)) || run;
+    for (const [field, correction] of corrections) {
       if (!setup.fields.includes(field)) continue;
-      const cell = { input: inputOf(row, field), text: textOf(row, field), wasSent: field in values };
+      const value = row.values[field];
+      const wasSent =
+        value !== undefined &&
+        hasValue(likelyValue(carer.fields[field] ?? {}), field, value, lists) !== false;
+      const cell = { input: inputOf(row, field), text: textOf(row, field), wasSent };
       followInput(field, correction, { ...cell, layout: setup.layout, firstRunId, startedAt });
+    }
+    return recordBlanks(carer, row.values, row.facts?.blanks ?? [], layout) || corrections.length > 0;
+  }
+
+  /** An undo has just looked the carer up. If they have what a row in doubt wrote, that row did arrive. */
+  function settleUndoneDoubts(carer: StoredCarer, undo: StoredRow): void {
+    const undone = runs.find(run.undoes ?? '');
+    for (const row of undone ? rows.about(undo.carerKey) : []) {
+      if (row.intent !== 'update' || row.firstRunId !== undone?.firstRunId) continue;
+      const expected = { written: writtenValues(row), before: row.replaced ?? {} };
+      if (surelyArrived(expected, valuesOf(carer, shownValue), lists).length === 0) continue;
+      rows.settle(
+        row,
+        { outcome: 'updated', oneTouchId: carer.oneTouchId },
+        new Date(row.settledAt ?? undone.startedAt),
+      );
     }
   }
 
   /** A row says nothing of the fields that it lacks. That matters unless it was written and the earlier row was faulty. */
-  function closeEarlierRows(carer: StoredCarer, row: StoredRow, wasWritten: boolean): void {
+  function closeEarlierRows(carer: StoredCarer, row: NewRow, wasWritten: boolean): void {
     const { fields } = run.setup;
     for (const earlier of rows.awaiting(carer.key, run.sequence)) {
       const couldGoAsItIs = earlier.state === 'toRetry' || earlier.state === 'toDecide';
@@ -116,12 +191,11 @@ export function runLog(run: StoredRun, user: string, services: WriterServices) {
     return own && oneTouchId ? register.withOneTouchId(own.accountId, oneTouchId) : own;
   }
 
-  function writeOf(row: StoredRow): RowWrite {
-    const values = writtenValues(row);
-    const linkedId = values.external_id === row.values.external_id ? '' : String(row.values.external_id);
+  function writeOf(row: StoredRow, carer: StoredCarer): RowWrite {
     return {
-      values,
-      via: row.kind === 'input' ? linkedId : undefined,
+      values: writtenValues(row),
+      input: row.kind === 'input' ? inputFor(input, row.values, carer) : {},
+      lists,
       replaced: row.replaced ?? {},
       undone: row.facts.undoes?.wrote,
       firstRunId: run.firstRunId,
@@ -129,5 +203,5 @@ export function runLog(run: StoredRun, user: string, services: WriterServices) {
     };
   }
 
-  return { intend, settle };
+  return { intend, settle, settleUnchanged };
 }

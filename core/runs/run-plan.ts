@@ -9,8 +9,8 @@ import { Matcher } from '../register/people/matcher.ts';
 import type { StoredRun } from '../store/run-store.ts';
 import type { WriterServices } from './active-run.ts';
 import type { Meter } from './meter.ts';
-import { isSafe, ListedIds, willShow } from './route-proof.ts';
 import type { RunLog } from './run-log.ts';
+import { ListedIds } from './safe-route.ts';
 import type { StopRules } from './stop-rules.ts';
 import { type Survey, survey } from './survey.ts';
 
@@ -66,6 +66,7 @@ export async function planRun(session: RunSession): Promise<RunPlan | null> {
     const planner = new Planner({
       ...run.setup,
       ...reading,
+      input: run.setup.input ?? {},
       firstRun: { id: run.firstRunId, sinceSequence: run.setup.sinceSequence },
       operation,
       key: oneTouch.settings.key,
@@ -103,21 +104,18 @@ export async function planRun(session: RunSession): Promise<RunPlan | null> {
     return reading.kind === 'halted' ? stop(reading.stop) : planFrom(reading);
   }
 
-  /** Looks up the carers who cannot wait. Any other is compared as their row's turn comes, which costs no more. */
+  /** The guards must see every change before any is sent, so the carers who are known only in part are read first. */
   async function compared(plan: RunPlan): Promise<RunPlan | null> {
-    const { tasks, settled, reading, matcher, listedIds } = plan;
-    const { lists, maxChanges } = run.setup;
-    const canProve = () =>
-      tasks.some((task) => willShow(task, lists) && isSafe(task, oneTouch.updateForms[0], listedIds));
-    const canWait = maxChanges === undefined && (oneTouch.isUpdateProved || canProve());
-    const uncompared = tasks.flatMap(({ carer, isUncompared }) => (isUncompared && !canWait && carer) || []);
+    const { tasks, settled, reading, matcher } = plan;
+    const partlyKnown = tasks.flatMap(({ carer, needsLookup }) => (needsLookup && carer) || []);
     // What an earlier lookup saw may have been put right since, and the list would never say so.
-    const held = settled.flatMap(([{ match }, { holds = [] }]) => {
+    const toReread = settled.flatMap(([{ match, facts }, { holds = [] }]) => {
       const carer = matcher.carerOf(match);
       const isUnlisted = (field: Field) => carer?.fields[field] && !reading.fields.includes(field);
-      return carer && holds.some(({ fields }) => fields.some(isUnlisted)) ? carer : [];
+      const isDue = facts.isDueReading || holds.some(({ fields }) => fields.some(isUnlisted));
+      return carer && isDue ? carer : [];
     });
-    const keys = [...uncompared, ...held].map(({ record }) => idsOf(record));
+    const keys = [...partlyKnown, ...toReread].map(({ record }) => idsOf(record));
     if (keys.length === 0) return plan;
     const onProgress = (done: number) =>
       meter.doing(

@@ -75,6 +75,7 @@ export function runView(
     undoes,
     undoing: undoingOf(run, store),
     leftAlone: operation === 'undo' ? store.rows.countLeftAlone(id) : 0,
+    ...store.rows.remarks(scope),
     options: { requestsPerSecond: setup.requestsPerSecond, maxErrors: setup.maxErrors },
     progress,
   };
@@ -105,7 +106,8 @@ function undoingOf(run: StoredRun, store: Store): Undoing | null {
     }
     if (written.has(carerKey)) tally.restored++;
     if (lastTry) {
-      if (lastTry.outcome === 'failed' || lastTry.outcome === 'notSent') tally.outstanding++;
+      if (['failed', 'notSent'].includes(lastTry.outcome) || lastTry.readBack === 'notAccepted')
+        tally.outstanding++;
       tally.leftAlone += lastTry.leftAlone;
     } else if (!overwrite) {
       tally.stillAdded++;

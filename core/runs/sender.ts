@@ -1,18 +1,20 @@
 import pMap from 'p-map';
+import type { Field } from '../contract/fields.ts';
 import type { Stop } from '../contract/runs.ts';
 import { counted } from '../contract/words.ts';
 import { asPresent } from '../register/people/carer.ts';
 import { externalIdOf } from '../register/people/shown-carer.ts';
 import { isWritten } from '../store/stored-row.ts';
 import { problemOf } from '../system/problems.ts';
+import type { UpdateResult } from './conclude-update.ts';
 import { createRow } from './create-row.ts';
-import { inProvingOrder, isSafe, UNPROVED_ROUTE } from './route-proof.ts';
-import { type RowContext, rowContext } from './row-context.ts';
+import { rowContext } from './row-context.ts';
 import { failedFor, type RowResult } from './row-work.ts';
 import { planRun, type RunPlan, type RunSession } from './run-plan.ts';
+import { inProvingOrder, isSafe, UNPROVED_ROUTE, visibleChanges } from './safe-route.ts';
 import { UNAVAILABLE } from './stop-rules.ts';
 import type { Task } from './survey.ts';
-import { type UpdateResult, updateRow } from './update-row.ts';
+import { updateRow } from './update-row.ts';
 
 const MAX_ROWS_IN_FLIGHT = 8;
 /** After this many refusals in a row, it is the login that OneTouch is refusing. */
@@ -40,7 +42,7 @@ export async function sendRows(session: RunSession): Promise<void> {
   const plan = await planRun(session);
   if (!plan || stopRules.stop) return;
 
-  const { tasks, settled, reading, matcher } = plan;
+  const { tasks, settled, doubted, reading, matcher } = plan;
   if (reading.note) store.runs.addNote(run.id, reading.note);
   // While a create is in doubt, today's list may hold the run's own work, so the earlier one stands.
   const isToBeSaved = !tasks.some(({ row }) => row.intent === 'create');
@@ -49,7 +51,10 @@ export async function sendRows(session: RunSession): Promise<void> {
     .everyone()
     .flatMap((carer) => (matcher.whereIs(carer) !== 'gone' && carer.oneTouchId) || []);
   store.together(() => {
-    if (reading.wasListed && isToBeSaved) store.runs.change(run.id, { idsAtStart: known });
+    // Only a create needs to know who was there before it.
+    const idsAtStart = tasks.some(({ kind }) => kind === 'create') ? known : [];
+    if (reading.wasListed && isToBeSaved) store.runs.change(run.id, { idsAtStart });
+    for (const row of doubted) store.rows.change(row, { facts: row.facts });
     session.log.settle(settled);
   });
 
@@ -60,12 +65,13 @@ export async function sendRows(session: RunSession): Promise<void> {
     stopRules.stopWith({ code: 'maxChanges', message: describeExcess(changes, maxChanges) });
   if (!setAsideProblems)
     stopRules.countKnown(settled.filter(([, { outcome }]) => outcome === 'failed').length);
-  if (!stopRules.stop) await sendTasks(session, plan, rowContext(session, plan, isListProof));
+  if (!stopRules.stop) await sendTasks(session, plan, isListProof);
 }
 
-async function sendTasks(session: RunSession, plan: RunPlan, context: RowContext): Promise<void> {
+async function sendTasks(session: RunSession, plan: RunPlan, isListProof: boolean): Promise<void> {
   const { run, oneTouch, stopRules, meter, log, limit, store, register } = session;
   const tasks = new Set(plan.tasks);
+  const context = rowContext(session, plan, isListProof, () => tasks.size === 1);
   /**
    * A refusal with no details may be of the login or of one carer, and only other rows can tell. Such a row is set
    * aside, so that it neither fails for the login's fault nor blocks the run at every resume.
@@ -74,30 +80,48 @@ async function sendTasks(session: RunSession, plan: RunPlan, context: RowContext
   let refusalsRunning = 0;
   let allowance = limit;
   let leftInDoubt = false;
-  /** Some row must go alone, so no more are started alongside each other. */
-  let isCareNeeded = false;
 
   const canGoOn = () => !stopRules.stop && tasks.size > 0 && allowance > 0;
   const areUpdatesBarred = () => oneTouch.learnt.omitted === 'emptied' && !run.setup.wholeRecords;
 
-  /** Updates go one at a time, and are read back, until they are known to change the right carer and nothing else. */
   async function sendOneAtATime(): Promise<void> {
-    const updates = [...tasks].filter((task) => task.kind === 'update');
-    const inOrder = oneTouch.isUpdateProved
-      ? updates.filter(({ needsCare }) => needsCare)
-      : inProvingOrder(updates, oneTouch.updateForms, plan.listedIds, run.setup.lists);
-    let mayRisk = run.setup.trustUpdateRoute;
+    const { lists, trustUpdateRoute } = run.setup;
+    const updates = context.needsCare() ? [...tasks].filter((task) => task.kind === 'update') : [];
+    let mayRisk = trustUpdateRoute;
+    /** An update that changed nothing. One more, of another field, tells whether it is the route or only that field. */
+    let failure: { fields: Field[]; stop: Stop } | undefined;
 
-    for (const task of inOrder) {
-      const isProved = oneTouch.isUpdateProved;
-      if (!canGoOn() || (isProved && (!task.needsCare || oneTouch.learnt.omitted))) return;
-      if (!isProved && !mayRisk && !isSafe(task, oneTouch.updateForms[0], plan.listedIds))
-        return stopRules.stopWith(UNPROVED_ROUTE);
+    for (const task of inProvingOrder(updates, oneTouch.updateForms, plan.listedIds, lists)) {
+      if (!canGoOn() || !context.needsCare()) break;
+      const isUnsafe = !oneTouch.isUpdateProved && !isSafe(task, oneTouch.updateForms[0], plan.listedIds);
+      if (
+        failure &&
+        (isUnsafe || visibleChanges(task, lists).every((field) => failure?.fields.includes(field)))
+      )
+        continue;
+      if (isUnsafe && !mayRisk) return stopRules.stopWith(UNPROVED_ROUTE);
       meter.doing('Checking that updates change the right carer and nothing else, one at a time.');
-      const { evidence } = await sendRow(task, true);
+      const isSecondTry = task.row.intent !== null;
+      const result = await sendRow(task);
+      const { evidence, unseen, stop } = result;
       if (evidence === 'took') oneTouch.judgeUpdates(true);
       mayRisk ||= evidence === 'addressed';
+      count(task, unseen && !failure ? { ...result, stop: null } : result);
+      if (failure && evidence !== 'took') break;
+      // A row that has failed twice must not keep the others back for ever.
+      failure = unseen && stop ? { fields: isSecondTry ? [] : unseen, stop } : undefined;
     }
+    if (failure) stopFor(failure.stop);
+  }
+
+  function stopFor(stop: Stop): void {
+    if (stop.code === 'wrongRoute') oneTouch.judgeUpdates(false);
+    stopRules.stopWith(stop);
+  }
+
+  function count(task: Task, result: RowResult): void {
+    if (result.stop) stopFor(result.stop);
+    stopRules.count(task.row.number, result);
   }
 
   function nextTasks(): Task[] {
@@ -109,18 +133,18 @@ async function sendTasks(session: RunSession, plan: RunPlan, context: RowContext
   }
 
   async function sendAlongsideOthers(task: Task): Promise<void> {
-    if (stopRules.stop || isCareNeeded) return;
-    await sendRow(task, false).catch((error) => stopRules.stopWith(stopForError(error)));
+    try {
+      if (!stopRules.stop) count(task, await sendRow(task));
+    } catch (error) {
+      stopRules.stopWith(stopForError(error));
+    }
   }
 
-  async function sendRow(task: Task, readBack: boolean): Promise<UpdateResult> {
+  async function sendRow(task: Task): Promise<UpdateResult> {
     const result: UpdateResult =
       task.kind === 'create'
-        ? asUpdateIfThere(task, await createRow(task.row, context))
-        : await updateRow(task, readBack, context);
-    task.needsCare = result.needsCare;
-    isCareNeeded ||= result.needsCare === true;
-
+        ? asUpdateIfThere(task, await createRow(task, context))
+        : await updateRow(task, context);
     log.settle([[task.row, result]]);
     if (result.outcome === 'notSent') {
       task.row = { ...(store.rows.at(task.row) ?? task.row), match: task.row.match };
@@ -136,8 +160,6 @@ async function sendTasks(session: RunSession, plan: RunPlan, context: RowContext
       refused.set(task, result.stop);
       if (++refusalsRunning < MAX_REFUSALS_RUNNING) result.stop = null;
     }
-    if (result.stop?.code === 'wrongRoute') oneTouch.judgeUpdates(false);
-    stopRules.count(task.row.number, result);
     return result;
   }
 
@@ -167,7 +189,6 @@ async function sendTasks(session: RunSession, plan: RunPlan, context: RowContext
 
   meter.begin(Math.min(tasks.size, limit));
   while (canGoOn()) {
-    isCareNeeded = false;
     if (!areUpdatesBarred()) await sendOneAtATime();
     meter.doing('Sending to OneTouch.');
     await pMap(nextTasks().slice(0, allowance), sendAlongsideOthers, { concurrency: MAX_ROWS_IN_FLIGHT });

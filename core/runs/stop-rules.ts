@@ -6,7 +6,7 @@ import type { RowResult } from './row-work.ts';
 const MAX_OUTAGES_RUNNING = 3;
 const SETTLING_MS = 5000;
 /** These leave a little time for lookups. After the rest, OneTouch or the disk is in no state for any. */
-const GENTLE_STOPS: Stop['code'][] = ['paused', 'asked', 'wrongRoute'];
+const GENTLE_STOPS: Stop['code'][] = ['paused', 'asked', 'wrongRoute', 'notAsSent', 'blanksFields'];
 
 export const UNAVAILABLE: Stop = {
   code: 'unavailable',
@@ -64,10 +64,9 @@ export class StopRules {
 
   count(rowNumber: number, result: RowResult): void {
     this.#suspects.delete(rowNumber);
-    if (result.outcome === 'failed') this.#failed++;
+    if (result.outcome === 'failed' && !result.isNoError) this.#failed++;
     if (result.retryable) this.#outages++;
     if (result.outcome !== 'notSent') this.#outagesRunning = result.retryable ? this.#outagesRunning + 1 : 0;
-    if (result.stop) this.stopWith(result.stop);
     if (this.#outagesRunning >= MAX_OUTAGES_RUNNING) this.stopWith(UNAVAILABLE);
     this.#checkErrors();
   }

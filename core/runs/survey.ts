@@ -1,6 +1,7 @@
 import { type AccountLists, FIELDS } from '../contract/fields.ts';
 import { LEFT_BECAUSE, type LeftField } from '../contract/history.ts';
-import { isSkipped, type Plan, type PlannedRow, type Planner } from '../plan/planner.ts';
+import { isOnlyListed, isWaiting, notesIn } from '../contract/plan.ts';
+import { type Action, isSkipped, type Plan, type PlannedRow, type Planner } from '../plan/planner.ts';
 import { MATCH_CHANGED } from '../plan/problems.ts';
 import { rivalsAmong } from '../plan/rival-rows.ts';
 import { reverse } from '../plan/undo.ts';
@@ -11,17 +12,13 @@ import { type Settlement, type StoredRow, writtenValues } from '../store/stored-
 import { failedFor, type Revision } from './row-work.ts';
 
 /** A row that needs a request. */
-export interface Task {
+export interface Task extends Pick<Action, 'values' | 'needsLookup'>, Partial<Pick<Action, 'holds'>> {
   kind: 'create' | 'update';
   row: StoredRow;
   /** The carer to update, where the register says who that is. */
   carer: PresentCarer | null;
   /** The staff ID that the request will have. */
   staffId: string;
-  /** Looking the carer up may show that there is nothing to write. */
-  isUncompared?: boolean;
-  /** It must go alone, and be read back. */
-  needsCare?: boolean;
 }
 
 export interface Survey {
@@ -29,20 +26,28 @@ export interface Survey {
   tasks: Task[];
   /** Rows that the register alone has settled. */
   settled: [StoredRow, Settlement][];
+  /** Rows in which looking across the run has found something that their import had not. */
+  doubted: StoredRow[];
 }
 
 /** Sorts the rows that are still to send, given who is in the account now. */
 export function survey(unsent: StoredRow[], planner: Planner, matcher: Matcher, lists: AccountLists): Survey {
-  const { tasks, settled }: Survey = { tasks: [], settled: [] };
+  const { tasks, settled, doubted }: Survey = { tasks: [], settled: [], doubted: [] };
   // A row in doubt carries on with what it had begun, since the list may now show its own effect.
   const isAimed = ({ intent, kind }: StoredRow) => intent !== null || kind !== 'input';
   const rows = unsent.map((row) =>
     isAimed(row) ? row : { ...row, match: matcher.confirm(row.match, detailsIn(row.values)) },
   );
-  const rivals = rivalsAmong(
-    rows.flatMap((row) => (row.kind === 'input' ? { ...plannedRow(row), number: row.number } : [])),
-    lists,
+  const inputs = rows.flatMap((row) =>
+    row.kind === 'input' ? { ...plannedRow(row), number: row.number } : [],
   );
+  const rivals = rivalsAmong(inputs, lists);
+  const doubts = planner.survey(inputs.filter(({ number }) => !rivals.has(number)));
+  for (const row of rows) {
+    if (!doubts.has(row.number) || doubts.get(row.number) === row.facts.doubts) continue;
+    row.facts = { ...row.facts, doubts: doubts.get(row.number) };
+    doubted.push(row);
+  }
   for (const row of [...rows.filter((one) => one.intent), ...rows.filter((one) => !one.intent)]) {
     if (isAimed(row)) {
       const carer = matcher.carerOf(row.match) ?? null;
@@ -50,7 +55,7 @@ export function survey(unsent: StoredRow[], planner: Planner, matcher: Matcher, 
         (row.intent ? writtenValues(row).external_id : carer && externalIdOf(carer)) || row.externalId,
       );
       if (row.intent !== 'create' && row.match && !carer?.id) settled.push([row, failedFor(MATCH_CHANGED)]);
-      else tasks.push({ kind: row.intent ?? 'update', row, carer, staffId });
+      else tasks.push({ kind: row.intent ?? 'update', row, carer, staffId, values: writtenValues(row) });
       continue;
     }
     const plan = planner.plan(plannedRow(row), rivals.get(row.number));
@@ -63,14 +68,16 @@ export function survey(unsent: StoredRow[], planner: Planner, matcher: Matcher, 
       row,
       carer: plan.carer,
       staffId: String(plan.values.external_id),
-      isUncompared: plan.kind === 'uncompared',
+      values: plan.values,
+      holds: plan.holds,
+      needsLookup: plan.needsLookup,
     });
   }
-  return { tasks, settled };
+  return { tasks, settled, doubted };
 }
 
-function plannedRow({ values, match, facts }: StoredRow): PlannedRow {
-  return { ...facts, values, match };
+function plannedRow({ values, match, facts, sequence }: StoredRow): PlannedRow {
+  return { ...facts, values, match, triedAt: sequence ?? undefined };
 }
 
 /** A full record shows more than the list did, and shows it as it is now. */
@@ -89,10 +96,8 @@ export function revise(row: StoredRow, carer: PresentCarer, planner: Planner, li
     const isNeeded = changesTo(carer.fields, values, lists).length > 0;
     return isNeeded ? { values } : { outcome: 'unchanged', message: 'It was already so.' };
   }
-  const plan = planner.planUpdate(plannedRow(row), carer, row.sequence ?? undefined);
-  return plan.kind === 'held' || plan.kind === 'unchanged'
-    ? withheld(plan)
-    : { values: plan.values, tidied: plan.tidied };
+  const plan = planner.planUpdate(plannedRow(row), carer);
+  return plan.kind === 'held' || plan.kind === 'unchanged' ? withheld(plan) : plan;
 }
 
 /** What becomes of a row whose linked carer cannot be given its staff ID. */
@@ -108,17 +113,18 @@ export function reconsider(row: StoredRow, planner: Planner): Settlement | null 
 
 function withheld(plan: Plan): Settlement {
   if (plan.kind === 'problem') return failedFor(plan.issue);
-  const { kind, holds, carer, values, note } = plan;
+  const { kind, holds, carer, agreed, reason } = plan;
   if (kind === 'unchanged') {
-    const wasChosen = holds.some(({ decision }) => decision === 'skip');
+    const wasChosen = holds.some((hold) => hold.decision === 'skip' && !isOnlyListed(hold));
     return {
       outcome: kind,
-      message: note ?? (wasChosen ? 'Left alone, as was chosen.' : null),
-      ...(carer && !isSkipped(holds) && { agreed: values, oneTouchId: carer.id }),
+      holds: holds.filter(isOnlyListed),
+      message: reason ?? (wasChosen ? 'Left alone, as was chosen.' : null),
+      ...(carer && !isSkipped(holds) && { agreed, oneTouchId: carer.id, notes: notesIn(plan) }),
     };
   }
-  const open = holds.filter(({ decision, isToKeyIn }) => decision === null || isToKeyIn);
-  return { outcome: 'held', holds, message: open.map(({ message }) => message).join(' ') };
+  const open = holds.filter((hold) => isWaiting(hold) || hold.isToKeyIn);
+  return { outcome: 'held', holds, message: [...new Set(open.map(({ message }) => message))].join(' ') };
 }
 
 export function describeLeft(left: LeftField[]): string | undefined {

@@ -1,14 +1,8 @@
-import type { ConnectionSettings } from '../contract/connections.ts';
-import {
-  type AccountLists,
-  type ByField,
-  type CarerValues,
-  type Field,
-  fieldEntries,
-} from '../contract/fields.ts';
-import type { Stop } from '../contract/runs.ts';
+import { type ByField, type CarerValues, type Field, fieldEntries } from '../contract/fields.ts';
+import { notesIn } from '../contract/plan.ts';
 import type { ReadOptions } from '../onetouch/reads.ts';
-import { isAwkward, routeAdvice } from '../onetouch/routes.ts';
+import { isAwkward, wrongRoute } from '../onetouch/routes.ts';
+import { compareWithExpected, surelyArrived } from '../plan/confirmation.ts';
 import {
   MATCH_CHANGED,
   NO_LOCATION,
@@ -17,62 +11,36 @@ import {
   OUT_OF_REACH,
   UNREACHABLE_ID,
 } from '../plan/problems.ts';
-import type { PresentCarer } from '../register/people/carer.ts';
+import { knownValue, type PresentCarer } from '../register/people/carer.ts';
 import type { Match } from '../register/people/matcher.ts';
 import { meansTheSame } from '../register/people/meaning.ts';
 import {
   asSent,
   asShown,
   asValue,
-  differingFields,
   externalIdOf,
   hasValue,
-  type ShownCarer,
   type ShownValue,
 } from '../register/people/shown-carer.ts';
-import { requestBody, type StoredRow, writtenValues } from '../store/stored-row.ts';
-import { EMPTIES_FIELDS, leftOutOf, omittedFieldsToCheck, putBack } from './emptied-fields.ts';
-import { concludeLink, findLinked } from './linked-row.ts';
-import { isSafe } from './route-proof.ts';
+import { bodyFor, requestBody, type StoredRow, writtenValues } from '../store/stored-row.ts';
+import { concludeUpdate, type Update, type UpdateResult } from './conclude-update.ts';
+import { findLinked } from './linked-row.ts';
 import type { RowContext } from './row-context.ts';
 import {
   failedByOutage,
-  failedByRejection,
   failedFor,
   type NotFound,
   notSent,
   type RowResult,
+  type ToWrite,
 } from './row-work.ts';
+import { isSafe } from './safe-route.ts';
 import { leaveToKeyIn, revise, type Task } from './survey.ts';
-import { type Attempts, attemptWrite } from './write-attempts.ts';
+import { EMPTIES_FIELDS, isEmptied, omittedFieldsToCheck, restoreRecord } from './unasked-changes.ts';
+import { attemptWrite } from './write-attempts.ts';
 
-export interface UpdateResult extends RowResult {
-  /** What it showed about the update route: that it changes the right carer, or only that it names them. */
-  evidence?: 'took' | 'addressed';
-  /** It was not sent, as it is the first that could show whether an update empties what it leaves out. */
-  needsCare?: boolean;
-  /** The carer as they were read back, if they were. */
-  after?: ShownCarer;
-}
-
-/** An update, with the carer as it found them. */
-interface Update {
-  row: StoredRow;
-  key: { externalId: string; id: string };
-  replaced: ByField<ShownValue>;
-  /** The fields in which it should make a difference that can be seen. */
-  visible: Field[];
-}
-
-function wrongRoute(route: 'carer' | 'update', what: string): Stop {
-  return { code: 'wrongRoute', message: `${what} ${routeAdvice(route)}` };
-}
-
-/**
- * Changes one carer, after looking them up to make sure of who they are and to record what is replaced. An update
- * that goes alone is `readBack` to check it.
- */
-export async function updateRow(task: Task, readBack: boolean, context: RowContext): Promise<UpdateResult> {
+/** Changes one carer, after looking them up to make sure of who they are and to record what is replaced. */
+export async function updateRow(task: Task, context: RowContext): Promise<UpdateResult> {
   const { oneTouch, lists, listedIds } = context;
   const { row, carer: known } = task;
   const wasInDoubt = row.intent !== null;
@@ -94,58 +62,87 @@ export async function updateRow(task: Task, readBack: boolean, context: RowConte
   const revision = revise(row, carer, context.planner, lists);
   // A held row may have been sent before it came to be held, and that is still to be settled.
   if ('outcome' in revision) return { ...revision, inDoubt: wasInDoubt && revision.outcome === 'held' };
-  const { tidied = [], leftAlone } = revision;
-  const update = describe({ ...row, values: revision.values }, carer, lists, tidied);
-  const { key } = oneTouch.settings;
-  const needed = ownValuesNeeded(revision.values, tidied, carer, key);
-  const leftOut = leftOutOf({ ...revision.values, ...needed }, carer);
-  const supplied = context.wholeRecords ? { ...asSent(leftOut), ...needed } : needed;
-  const values = { ...revision.values, ...supplied };
-  if (key === 'master' && values.location === undefined && values.branch === undefined)
+  const update = prepare(row, revision, carer, context);
+  const { key, body, written, replaced, supplied } = update;
+  if (oneTouch.settings.key === 'master' && body.location === undefined && body.branch === undefined)
     return failedFor(NO_LOCATION);
 
-  const habit = context.wholeRecords ? 'kept' : oneTouch.learnt.omitted;
-  if (habit === 'emptied') return notSent(EMPTIES_FIELDS, wasInDoubt);
-  const toCheck = habit ? [] : omittedFieldsToCheck(leftOut, carer);
-  const mayEmpty = toCheck.length > 0 || (context.wholeRecords && oneTouch.learnt.omitted !== 'kept');
-  const atRisk = fieldEntries(leftOut).flatMap(([field, shown]) =>
-    asValue(shown) === undefined ? field : [],
+  const { omitted } = oneTouch.learnt;
+  if (omitted === 'emptied' && !context.wholeRecords) return notSent(EMPTIES_FIELDS, wasInDoubt);
+  const mayEmpty =
+    omitted !== 'kept' && (context.wholeRecords || omittedFieldsToCheck(update, carer).length > 0);
+  const atRisk = fieldEntries(update.known).flatMap(([field, shown]) =>
+    field in body || shown.text === '' || asValue(shown) !== undefined ? [] : field,
   );
   if (mayEmpty && atRisk.length > 0) return failedFor(noLongerKept(atRisk));
-  if (toCheck.length > 0 && !readBack) return { ...notSent(null, wasInDoubt), needsCare: true };
-  // Until it is known that they are kept, the other fields are saved too, so that even a crash cannot lose them.
-  const replaced = toCheck.length > 0 ? { ...leftOut, ...update.replaced } : update.replaced;
 
-  const omitted = fieldEntries(row.values).flatMap(([field]) => (field in revision.values ? [] : field));
-  const planned = Object.fromEntries(
-    fieldEntries(revision.values).filter(([field, value]) => value !== row.values[field]),
-  );
+  const { agreed, holds = [], notes = [], leftAlone } = revision;
   const match: Match =
     row.match?.kind === 'carer' ? row.match : { kind: 'carer', key: carer.record.key, by: 'external_id' };
   context.log.intend(row, {
     intent: 'update',
     id: carer.id,
     match,
-    replaced,
-    body: { omitted, planned, supplied },
+    // Until it is known that they are kept, the other fields are saved too, so that even a crash cannot lose them.
+    replaced: mayEmpty ? { ...update.known, ...replaced } : replaced,
+    body: { ...bodyFor(row, written, agreed, holds), supplied },
+    agreed,
+    notes: notesIn({ holds, notes }),
     leftAlone,
   });
   // Sending the same values twice does no harm, so nothing is looked up between attempts.
   const attempts = await attemptWrite(context, {
     priority: 'followUp',
     wasInDoubt,
-    send: (options) => oneTouch.update(update.key, values, options, (form) => isSafe(task, form, listedIds)),
+    send: (options) => oneTouch.update(key, body, options, (form) => isSafe(task, form, listedIds)),
   });
-  const result: UpdateResult =
-    (update.key.externalId !== externalIdOf(carer) &&
-      (await concludeLink(attempts, row, carer, update.key, context))) ||
-    (await conclude(attempts, readBack, update, context));
-  const { after, evidence } = result;
-  if (after && toCheck.some((field) => after.fields[field]?.text === ''))
-    return { ...(await putBack(row, update.key, values, replaced, context)), evidence };
-  if (after && toCheck.length > 0 && result.outcome === 'updated') oneTouch.learn({ omitted: 'kept' });
+  const result = await concludeUpdate(attempts, update, context);
   const message = result.outcome === 'updated' ? revision.message : null;
   return { message, ...result, exchange: attempts.exchange };
+}
+
+/** A request has the changed fields, and only what else OneTouch requires. */
+function prepare(row: StoredRow, { values, agreed = {} }: ToWrite, carer: PresentCarer, context: RowContext) {
+  const { oneTouch, lists, wholeRecords } = context;
+  // What an earlier try has changed is sent again, so that the row's record of what it replaced stays whole.
+  const earlier = row.intent ? writtenValues(row) : {};
+  const arrived = fieldEntries(earlier).filter(([field, value]) =>
+    hasValue(carer.fields[field], field, value, lists),
+  );
+  const written: CarerValues = { ...Object.fromEntries(arrived), ...values };
+  const replaced: ByField<ShownValue> = {};
+  for (const [field, value] of fieldEntries(written)) {
+    const now = knownValue(carer, field);
+    const mayBeOwn = field in earlier && hasValue(carer.believed[field], field, value, lists) !== false;
+    const old = (mayBeOwn && row.replaced?.[field]) || now;
+    if (old) replaced[field] = old;
+  }
+
+  const known = { ...carer.believed };
+  for (const [field, value] of fieldEntries(agreed))
+    if (asValue(known[field]) === undefined) known[field] = asShown(value);
+  const needsPlace = oneTouch.settings.key !== 'restricted' && !written.location && !written.branch;
+  const place = asValue(known.location) === undefined ? 'branch' : 'location';
+  const required: Field[] = ['firstname', 'lastname', ...(oneTouch.learnt.resets ?? [])];
+  if (needsPlace) required.push(place);
+  const own = fieldEntries(known).filter(
+    ([field]) => !(field in written) && (wholeRecords || required.includes(field)),
+  );
+  const supplied = asSent(Object.fromEntries(own));
+
+  // OneTouch may have the same staff ID in other capitals. A different one is being given to the carer.
+  const [ownId = '', givenId] = [externalIdOf(carer), String(written.external_id)];
+  const key = { externalId: meansTheSame('external_id', ownId, givenId) ? ownId : givenId, id: carer.id };
+  const update: Update = {
+    row,
+    key,
+    carer,
+    known,
+    written,
+    before: carer.fields,
+    body: { ...written, ...supplied },
+  };
+  return { ...update, replaced, supplied };
 }
 
 /** What became of an update that was in doubt, if the carer shows that. */
@@ -154,13 +151,14 @@ async function settleEarlierTry(
   carer: PresentCarer,
   context: RowContext,
 ): Promise<RowResult | null> {
-  const [body, before] = [requestBody(row), row.replaced ?? {}];
-  const update = describe({ ...row, values: writtenValues(row) }, carer, context.lists, []);
-  const leftOut = Object.fromEntries(fieldEntries(before).filter(([field]) => !(field in body)));
-  const toCheck = context.oneTouch.learnt.omitted === 'kept' ? [] : omittedFieldsToCheck(leftOut, carer);
-  if (toCheck.length > 0 && toCheck.every((field) => carer.fields[field]?.text === ''))
-    return putBack(row, update.key, body, before, context);
-  return hasLanded(update, carer, context.lists) ? { outcome: 'updated', oneTouchId: carer.id } : null;
+  const { oneTouch, lists } = context;
+  const expected = { written: writtenValues(row), before: row.replaced ?? {} };
+  const key = { externalId: String(expected.written.external_id), id: carer.id };
+  const sent = { row, key, body: requestBody(row), known: expected.before };
+  if (oneTouch.learnt.omitted !== 'kept' && isEmptied(sent, carer)) return restoreRecord(sent, context);
+  const { missing } = compareWithExpected(expected, carer.fields, lists);
+  const hasLanded = missing.length === 0 && surelyArrived(expected, carer.fields, lists).length > 0;
+  return hasLanded ? { outcome: 'updated', oneTouchId: carer.id } : null;
 }
 
 async function withoutCarer(
@@ -190,96 +188,4 @@ async function withoutCarer(
         ? notSent(oneTouch.stopForRefusal(lookup.message), inDoubt)
         : stopFor(`A carer could not be looked up. ${lookup.message}`);
   }
-}
-
-function describe(row: StoredRow, carer: PresentCarer, lists: AccountLists, tidied: Field[]): Update {
-  const replaced: ByField<ShownValue> = {};
-  for (const [field, value] of fieldEntries(row.values)) {
-    const known = tidied.includes(field) ? asShown(value) : carer.believed[field];
-    // What an earlier attempt may have overwritten is known only from its own record.
-    const earlier =
-      row.intent && hasValue(known, field, value, lists) !== false ? row.replaced?.[field] : undefined;
-    if (earlier ?? known) replaced[field] = earlier ?? known;
-  }
-  const visible = differingFields({ id: carer.id, fields: replaced }, row.values, lists).filter(
-    (field) => carer.fields[field],
-  );
-  // OneTouch may have the same staff ID in other capitals. A different one is being given to the carer.
-  const [own = '', given] = [externalIdOf(carer), String(row.values.external_id)];
-  const externalId = meansTheSame('external_id', own, given) ? own : given;
-  return { row, key: { externalId, id: carer.id }, replaced, visible };
-}
-
-/**
- * OneTouch wants names on every write, and may want a location. What the row lacks, the carer's own supplies, and so
- * it does for a field that is to keep its form. Sex is the exception: what is shown for it may be only a code.
- */
-function ownValuesNeeded(
-  values: CarerValues,
-  tidied: Field[],
-  { believed }: PresentCarer,
-  key: ConnectionSettings['key'],
-): CarerValues {
-  const needsPlace = key !== 'restricted' && values.location === undefined && values.branch === undefined;
-  const needed: Field[] = ['firstname', 'lastname', ...(needsPlace ? (['location', 'branch'] as const) : [])];
-  const own = [...needed.filter((field) => !(field in values)), ...tidied.filter((field) => field !== 'sex')];
-  return asSent(Object.fromEntries(own.map((field) => [field, believed[field]])));
-}
-
-function hasLanded({ row, visible }: Update, now: ShownCarer, lists: AccountLists): boolean {
-  return visible.length > 0 && differingFields(now, row.values, lists).length === 0;
-}
-
-/** OneTouch may tidy what it is sent, so a field counts as touched once it is no longer what it was. */
-function isUntouched({ visible, replaced }: Update, now: ShownCarer): boolean {
-  const isAsBefore = (field: Field) => asValue(now.fields[field]) === asValue(replaced[field]);
-  return visible.length > 0 && visible.every(isAsBefore);
-}
-
-async function conclude(
-  { ending, inDoubt }: Attempts,
-  readBack: boolean,
-  update: Update,
-  context: RowContext,
-): Promise<UpdateResult> {
-  const { row, key } = update;
-  const updated: RowResult = { outcome: 'updated', oneTouchId: key.id };
-  const stopFor = (what: string) => notSent(wrongRoute('update', what), false);
-  const look = (once: boolean) =>
-    context.oneTouch.lookUp(key, { signal: context.settling, priority: 'followUp', once });
-
-  if (ending.kind === 'settled') return ending.result;
-  if (ending.kind === 'written') {
-    if (ending.id && ending.id !== key.id) {
-      const what = `The update for row ${row.number} was answered with another carer, OneTouch ID ${ending.id}. Check that carer.`;
-      return stopFor(what);
-    }
-    if (!readBack) return updated;
-    const after = await look(false);
-    if (after.kind !== 'found') {
-      // OneTouch's word is not enough while the route is unproved, so the row stays in doubt.
-      const message =
-        'An update could not be read back to check it. Carry on when OneTouch is working again.';
-      return notSent(after.kind === 'halted' ? after.stop : { code: 'unavailable', message }, true);
-    }
-    if (isUntouched(update, after.carer))
-      return stopFor(`OneTouch accepted the update for row ${row.number}, but the carer did not change.`);
-    const evidence = update.visible.length > 0 ? 'took' : ending.id ? 'addressed' : undefined;
-    return { ...updated, evidence, after: after.carer };
-  }
-
-  const canLook = inDoubt && !(ending.kind === 'halted' && ending.stop);
-  const after = canLook ? await look(ending.kind !== 'rejected') : null;
-  const carer = after?.kind === 'found' ? after.carer : null;
-  if (carer && hasLanded(update, carer, context.lists)) return { ...updated, after: carer };
-  const stillInDoubt = inDoubt && !(carer && isUntouched(update, carer));
-
-  if (ending.kind === 'halted') return notSent(ending.stop, inDoubt);
-  if (ending.kind === 'busy') return failedByOutage(ending.message, stillInDoubt);
-  if (ending.status === 404 || ending.status === 405) {
-    if (isAwkward(key.externalId)) return failedFor(UNREACHABLE_ID);
-    return stopFor(`OneTouch has the carer in row ${row.number}, but did not find them to update.`);
-  }
-  if (after?.kind === 'halted') return notSent(after.stop, true);
-  return inDoubt && !carer ? failedByOutage(ending.message, true) : failedByRejection(ending);
 }

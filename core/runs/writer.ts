@@ -9,6 +9,7 @@ import type { StoredRow } from '../store/stored-row.ts';
 import { problemOf } from '../system/problems.ts';
 import { ifFree, interrupted, tryLock } from '../system/process-lock.ts';
 import { ActiveRun, type Answers, type Start, type WriterServices } from './active-run.ts';
+import { runLog } from './run-log.ts';
 import { connectionFor } from './run-login.ts';
 import type { EarlierReading } from './run-plan.ts';
 import { runView } from './run-views.ts';
@@ -89,7 +90,8 @@ export class Writer {
       };
       store.runs.prepare(run);
       const linker = new RowLinker(run, resent, store, register);
-      for await (const rows of pages) store.together(() => linker.add(rows));
+      const { settleUnchanged } = runLog(run, '', this.#services);
+      for await (const rows of pages) store.together(() => linker.add(rows, settleUnchanged));
       store.together(() => {
         if (store.runs.find(firstRunId)?.endedBy) refuse('invalid', ENDED);
         linker.finish();

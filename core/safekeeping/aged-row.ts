@@ -39,6 +39,8 @@ export function ageRow(row: StoredRow): void {
   const values = quoted.filter((one) => one.length >= SHORTEST_QUOTED).sort((a, b) => b.length - a.length);
   row.message &&= values.reduce((message, value) => message.replaceAll(value, REMOVED), row.message);
   Object.assign(row, { holds: [], issues: null });
+  row.notes &&= row.notes.map((note) => note.replace(/••••\w*/g, REMOVED));
+  delete row.facts.planned;
   const reply = row.exchange?.reply;
   if (row.exchange && reply && (SENSITIVE_NAME.test(reply) || values.some((value) => reply.includes(value))))
     row.exchange.reply = `${reply.split('\n')[0]}\n${REMOVED}`;

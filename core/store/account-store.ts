@@ -24,13 +24,15 @@ export interface Account {
 }
 
 /** `learnt` is what the account's API has been found to do, and `shapes` the names and types in its replies. */
-type Observed = { learnt: object; lists: AccountLists; shapes: Record<string, string> };
+type Observed = { learnt: object; lists: AccountLists; shapes: Record<string, string>; sentFiles: string[] };
+
+const MAX_SENT_FILES = 400;
 
 /** Each agency's OneTouch, and the logins that lead to it. Both outlast their connections. */
 export class AccountStore extends Queries {
   readonly #accounts = new Table<Account, Observed>(this.database, 'accounts', {
-    json: ['learnt'],
-    unread: ['learnt', 'lists', 'shapes'],
+    json: ['learnt', 'sentFiles'],
+    unread: ['learnt', 'lists', 'shapes', 'sentFiles'],
   });
 
   get(id: number): Account | undefined {
@@ -69,6 +71,18 @@ export class AccountStore extends Queries {
 
   saveLearnt(id: number, learnt: object): void {
     this.#accounts.update({ id }, { learnt });
+  }
+
+  /** A fingerprint of each file that has been sent, in the order in which they were first sent. */
+  sentFiles(id: number): string[] {
+    return this.#accounts.cell('sentFiles', id);
+  }
+
+  noteSentFile(id: number, fingerprint: string): void {
+    this.#accounts.update(
+      { id },
+      { sentFiles: [...new Set([...this.sentFiles(id), fingerprint])].slice(-MAX_SENT_FILES) },
+    );
   }
 
   lists(id: number): AccountLists {
@@ -110,7 +124,7 @@ export class AccountStore extends Queries {
 
   /** Gives all that one account has to another, which keeps its own choices. Carers in both must be joined first. */
   merge(from: number, into: number): void {
-    for (const table of ['logins', 'carers', 'runs', 'links', 'decisions', 'value_matches'])
+    for (const table of ['logins', 'carers', 'runs', 'links', 'decisions', 'answers', 'value_matches'])
       this.sql(`UPDATE OR IGNORE ${table} SET account_id = ? WHERE account_id = ?`).run(into, from);
     this.sql(
       `UPDATE accounts SET learnt = json_patch(other.learnt, accounts.learnt), shapes = json_patch(other.shapes, accounts.shapes)

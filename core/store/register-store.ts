@@ -16,7 +16,7 @@ const IN_NO_RUN = 'NOT EXISTS (SELECT 1 FROM run_rows WHERE carer_key = key)';
 /** Every account's people, with what has been seen, sent and given for each of their fields. */
 export class RegisterStore extends Queries {
   readonly #carers = new Table<StoredCarer, Indexed>(this.database, 'carers', {
-    json: ['claimed', 'fields', 'sightings'],
+    json: ['claimed', 'fields', 'sightings', 'inputs'],
     boolean: ['wasAdded'],
     unread: ['staffId', 'name', 'isCorrected'],
   });

@@ -1,10 +1,11 @@
-import { type Counts, type Failures, noCounts, type Outcome } from '../contract/runs.ts';
+import { type Counts, type Failures, noCounts, type Outcome, type Run } from '../contract/runs.ts';
 import { fullName } from '../register/people/carer.ts';
 import type { StoredCarer } from './register-store.ts';
 import {
   failureOf,
   type Intention,
   isOpen,
+  isWritten,
   type NewRow,
   OPEN_STATES,
   type Settlement,
@@ -13,6 +14,7 @@ import {
   textOf,
 } from './stored-row.ts';
 import { Queries, Table } from './table.ts';
+import { UNCHANGED, UnchangedStore } from './unchanged-store.ts';
 
 /** One run's own rows or, `withRetries`, each row as it last stood in the run or any of its retries. */
 export interface Scope {
@@ -43,14 +45,27 @@ function numberIn({ withRetries }: Scope): string {
 /** The run log: each row of each run, what was meant and what became of it. No plan depends on it. */
 export class RowStore extends Queries {
   readonly #rows = new Table<StoredRow>(this.database, 'run_rows', {
-    json: ['match', 'values', 'texts', 'input', 'facts', 'holds', 'issues', 'replaced', 'body', 'exchange'],
+    json: [
+      'match',
+      'values',
+      'texts',
+      'input',
+      'facts',
+      'holds',
+      'issues',
+      'replaced',
+      'body',
+      'exchange',
+      'notes',
+    ],
     readAs: {
       input: `coalesce(input, '{}')`,
       facts: `coalesce(facts, '{}')`,
       holds: `coalesce(holds, '[]')`,
     },
-    writeAs: { holds: `nullif(?, '[]')` },
+    writeAs: { holds: `nullif(?, '[]')`, notes: `nullif(?, '[]')` },
   });
+  readonly #unchanged = new UnchangedStore(this.database);
 
   /** The row counts towards no first run until `joinFirstRun`. */
   add(runId: string, row: NewRow, carerKey: number, firstRunNumber = row.number): void {
@@ -74,6 +89,10 @@ export class RowStore extends Queries {
     this.#rows.update({ runId, number }, changes);
   }
 
+  remove({ runId, number }: RowPlace): void {
+    this.#rows.delete({ runId, number });
+  }
+
   intend(place: RowPlace, intention: Intention, sequence: number): void {
     const blank = { absentFrom: null, replaced: null, body: null };
     const update = intention.intent === 'update' ? intention : undefined;
@@ -86,8 +105,24 @@ export class RowStore extends Queries {
     const [state, settledAt] = [stateAfter(row.kind, settlement), at.toISOString()];
     // An undefined value leaves its column as it was.
     const [intent, oneTouchId] = [settlement.inDoubt ? undefined : null, settlement.oneTouchId ?? undefined];
-    const result = { outcome, message, issues, holds, leftAlone, exchange, oneTouchId };
-    this.change(row, { ...result, state, intent, settledAt });
+    const { after, notes = [] } = settlement;
+    const result = {
+      outcome,
+      message,
+      issues,
+      holds: outcome === 'held' ? holds : [],
+      leftAlone,
+      exchange,
+      oneTouchId,
+    };
+    const readBack = after?.notAccepted.length ? 'notAccepted' : after?.isConfirmed ? 'confirmed' : null;
+    // A write's own notes were saved with its intent, and are true only once it has arrived.
+    const allNotes = isWritten(settlement)
+      ? [...(row.notes ?? []), ...notes]
+      : settlement.inDoubt
+        ? undefined
+        : notes;
+    this.change(row, { ...result, state, intent, settledAt, readBack, notes: allNotes });
   }
 
   /** A later run has dealt with the row's person. A failed row keeps its error, and any other counts as unchanged. */
@@ -107,10 +142,12 @@ export class RowStore extends Queries {
 
   /** Whether a later import than the row's own, with all of its columns, has dealt with the row's person. */
   isOvertaken({ runId, carerKey }: StoredRow): boolean {
-    const sql = `SELECT 1 FROM runs AS own, run_rows JOIN runs AS later ON later.id = run_id
-      WHERE own.id = @runId AND own.status <> 'running' AND carer_key = @carerKey AND state = 'done' AND kind = 'input'
-        AND later.sequence > own.sequence AND NOT EXISTS (
-          SELECT value FROM json_each(own.setup, '$.fields') EXCEPT SELECT value FROM json_each(later.setup, '$.fields'))`;
+    const sql = `SELECT 1 FROM runs AS own, runs AS later
+      WHERE own.id = @runId AND own.status <> 'running' AND later.sequence > own.sequence AND NOT EXISTS (
+          SELECT value FROM json_each(own.setup, '$.fields') EXCEPT SELECT value FROM json_each(later.setup, '$.fields')
+        ) AND EXISTS (
+          SELECT 1 FROM run_rows WHERE run_id = later.id AND carer_key = @carerKey AND state = 'done' AND kind = 'input'
+          UNION ALL SELECT 1 FROM ${UNCHANGED} WHERE run_id = later.id AND carer_key = @carerKey)`;
     return this.sql(sql).get({ runId, carerKey }) !== undefined;
   }
 
@@ -154,7 +191,36 @@ export class RowStore extends Queries {
       if (failure) totals.failures[failure] += group.rows;
       if (isOpen(group) && group.state !== 'toFix') totals.toCarryOn += group.rows;
     }
+    totals.counts.unchanged += this.#unchanged.count(scope.id);
     return totals;
+  }
+
+  /** How many of the rows were read back, and how many have notes. */
+  remarks(scope: Scope): Pick<Run, 'confirmed' | 'notAccepted' | 'noted'> {
+    const runs = scope.withRetries ? `IN (SELECT id FROM runs WHERE first_run_id = @id)` : '= @id';
+    const sql = `SELECT total(read_back = 'confirmed') AS confirmed, total(read_back = 'notAccepted') AS notAccepted,
+        total(notes IS NOT NULL AND intent IS NULL) AS noted
+      FROM run_rows INDEXED BY run_rows_remarkable WHERE run_id ${runs} AND (notes IS NOT NULL OR read_back IS NOT NULL)
+        AND state <> 'resent'`;
+    return this.sql<[object], Run>(sql).get({ id: scope.id }) as Run;
+  }
+
+  /** A page of a run in the sheet's order. An unchanged row of which only the carer is kept has no `runId`. */
+  placesIn(
+    scope: Scope,
+    outcomes: readonly Outcome[],
+    isNoted: boolean,
+    page: { offset: number; limit: number },
+  ) {
+    const sql = `SELECT run_id AS runId, number, carer_key AS carerKey, ${numberIn(scope)} AS place FROM run_rows
+        WHERE ${within(scope)} AND outcome IN (SELECT value FROM json_each(@outcomes)) ${isNoted ? 'AND notes IS NOT NULL AND intent IS NULL' : ''}
+      UNION ALL SELECT NULL, number, carer_key, number FROM ${UNCHANGED} WHERE run_id = @id AND @withUnchanged
+      ORDER BY place LIMIT @limit OFFSET @offset`;
+    const withUnchanged = Number(!isNoted && outcomes.includes('unchanged'));
+    const parameters = { id: scope.id, outcomes: JSON.stringify(outcomes), withUnchanged, ...page };
+    return this.sql<[object], { runId: string | null; number: number; carerKey: number }>(sql).all(
+      parameters,
+    );
   }
 
   /** The rows that OneTouch has written or refused, which are those that count towards a run's limit. */
@@ -174,8 +240,10 @@ export class RowStore extends Queries {
   }
 
   lastNumberIn(firstRunId: string): number {
-    const sql = 'SELECT max(0, coalesce(max(first_run_number), 0)) FROM run_rows WHERE first_run_id = ?';
-    return this.value(sql, firstRunId);
+    const sql = `SELECT max(0, coalesce(max(number), 0)) FROM (
+      SELECT first_run_number AS number FROM run_rows WHERE first_run_id = @firstRunId
+      UNION ALL SELECT number FROM ${UNCHANGED} WHERE run_id = @firstRunId)`;
+    return this.value(sql, { firstRunId });
   }
 
   /** The staff IDs of the carers that a run has added, or may have. */
@@ -185,7 +253,8 @@ export class RowStore extends Queries {
   }
 
   carerKeys(runId: string): number[] {
-    return this.column('SELECT carer_key FROM run_rows WHERE run_id = ?', runId);
+    const keys = this.column<number>('SELECT carer_key FROM run_rows WHERE run_id = ?', runId);
+    return [...keys, ...this.#unchanged.carerKeys(runId)];
   }
 
   at({ runId, number }: RowPlace): StoredRow | undefined {
@@ -206,11 +275,10 @@ export class RowStore extends Queries {
   }
 
   /** In the sheet's order. */
-  withOutcome(scope: Scope, outcomes: readonly Outcome[], page = { offset: 0, limit: -1 }): StoredRow[] {
+  withOutcome(scope: Scope, outcomes: readonly Outcome[]): StoredRow[] {
     return this.#rows.select(
-      `${within(scope)} AND outcome IN (SELECT value FROM json_each(@outcomes))
-       ORDER BY ${numberIn(scope)} LIMIT @limit OFFSET @offset`,
-      { id: scope.id, outcomes: JSON.stringify(outcomes), ...page },
+      `${within(scope)} AND outcome IN (SELECT value FROM json_each(@outcomes)) ORDER BY ${numberIn(scope)}`,
+      { id: scope.id, outcomes: JSON.stringify(outcomes) },
     );
   }
 
@@ -251,6 +319,14 @@ export class RowStore extends Queries {
        AND first_run_id IN (SELECT id FROM runs WHERE account_id = @accountId) ORDER BY rowid`,
       { accountId },
     );
+  }
+
+  /** The people who have a row in an account's runs that may yet be sent. */
+  withOpenRows(accountId: number, beforeSequence: number): Set<number> {
+    const sql = `SELECT carer_key FROM runs JOIN run_rows ON run_id = runs.id
+      WHERE account_id = ? AND runs.sequence < ? AND outcome IN ('notSent', 'held', 'failed')
+        AND (${IS_OPEN} OR state = 'ended' AND outcome = 'failed')`;
+    return new Set(this.column(sql, accountId, beforeSequence));
   }
 
   /** A person's failed and held input rows that nothing has dealt with, from runs before a place in the order of events. */

@@ -1,9 +1,12 @@
 import type { Page } from '../contract/call.ts';
 import type { DeliveryTarget } from '../contract/destinations.ts';
 import type { AccountLists, ByField, Field } from '../contract/fields.ts';
+import type { ImportChoices } from '../contract/imports.ts';
 import type { DateOrder } from '../contract/mapping.ts';
+import type { Allowance } from '../contract/plan.ts';
 import type { ResultKind, Run, RunOptions, Stop } from '../contract/runs.ts';
 import type { Recipe } from '../input/mapping/recipe.ts';
+import type { Input } from '../register/people/last-given.ts';
 import { IS_OPEN, type Scope } from './row-store.ts';
 import { Queries, Table } from './table.ts';
 
@@ -33,6 +36,10 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   maxChanges?: number;
   resendAll: boolean;
   sendHeld: boolean;
+  allow?: Allowance[];
+  firstBankDetails?: ImportChoices['firstBankDetails'];
+  /** Where its rows come from. */
+  input?: Input;
   /** Its preview could read the carer list. */
   wasListRead?: boolean;
   /** The place in the order of events from which its rows date. Rejected rows are as old as the run that they came from. */
@@ -136,7 +143,7 @@ export class RunStore extends Queries {
     ).run(connectionId, id);
   }
 
-  change(id: string, changes: Partial<StoredRun & { idsAtStart: string[]; isAged: true }>): void {
+  change(id: string, changes: Partial<StoredRun & { idsAtStart: string[] | null; isAged: true }>): void {
     this.#runs.update({ id }, changes);
   }
 

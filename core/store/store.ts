@@ -17,6 +17,7 @@ import { RunStore } from './run-store.ts';
 import { SettingsStore } from './settings-store.ts';
 import { SourceStore } from './source-store.ts';
 import { Table } from './table.ts';
+import { UnchangedStore } from './unchanged-store.ts';
 
 export type StoredConnection = { id: string; settings: ConnectionSettings; inKeychain: boolean };
 export type StoredChannel = { id: string; name: string; way: ChannelWay; inKeychain: boolean };
@@ -51,6 +52,7 @@ export function openStore(home: string, key: DataKey | null = null) {
     channels: new Table<StoredChannel>(database, 'channels', { json: ['way'], boolean: ['inKeychain'] }),
     runs: new RunStore(database),
     rows: new RowStore(database),
+    unchanged: new UnchangedStore(database),
 
     /** Takes the write lock first, since a reader that turns writer cannot wait for another process. */
     together<T>(work: () => T): T {

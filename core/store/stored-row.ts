@@ -1,6 +1,12 @@
-import { type ByField, type CarerValues, type Field, SENSITIVE_FIELDS } from '../contract/fields.ts';
+import {
+  type ByField,
+  type CarerValues,
+  type Field,
+  fieldEntries,
+  SENSITIVE_FIELDS,
+} from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
-import type { Hold } from '../contract/plan.ts';
+import { type Hold, isWaiting } from '../contract/plan.ts';
 import type { Exchange, Failures, Outcome } from '../contract/runs.ts';
 import { type PlannedRow, without } from '../plan/planner.ts';
 import type { Overwrite } from '../plan/undo.ts';
@@ -32,6 +38,8 @@ export type RowState =
 
 /** What else a row's plan depends on, besides its values. */
 export interface RowFacts extends Omit<PlannedRow, 'values' | 'match'> {
+  /** The carer has not been read for weeks, so the run reads them though nothing seems to have changed. */
+  isDueReading?: true;
   /** For an undo: the update that it puts back. */
   undoes?: Overwrite;
   /** The fields that had errors, if it failed before it could be sent. */
@@ -80,7 +88,12 @@ export interface StoredRow extends Required<NewRow> {
   replaced: ByField<ShownValue> | null;
   /** How the request's body differs from `values`. */
   body: {
+    /** Left out by a guard, a person or a rule, or not accepted by OneTouch. */
     omitted: Field[];
+    /** Left out because the carer has them already. */
+    agreed?: Field[];
+    /** The holds that a person, or an option, let the write past. */
+    answered?: Pick<Hold, 'kind' | 'key' | 'fields' | 'decision'>[];
     /** What the plan wrote in their place or as well, such as a returning carer's status. */
     planned?: CarerValues;
     /** What OneTouch requires and the row lacks, from the carer's own record. */
@@ -90,11 +103,18 @@ export interface StoredRow extends Required<NewRow> {
   /** Its request is without the body. */
   exchange: Exchange | null;
   settledAt: string | null;
+  /** What the run left alone or could not do, as sentences. */
+  notes: string[] | null;
+  /** What reading the carer back showed. Null if nothing could be checked, or the write was not read back. */
+  readBack: 'confirmed' | 'notAccepted' | null;
 }
 
 /** What became of a row. */
 export interface Settlement extends Pick<NewRow, 'outcome' | 'message' | 'issues' | 'leftAlone'> {
   holds?: Hold[];
+  notes?: string[];
+  /** For a write that was read back: the carer as they then were, and the fields that OneTouch did not accept. */
+  after?: { fields: ByField<ShownValue>; notAccepted: Field[]; isConfirmed: boolean };
   oneTouchId?: string | null;
   exchange?: Exchange;
   /** For an unchanged row: the values that the carer was found to hold. */
@@ -107,8 +127,11 @@ export interface Settlement extends Pick<NewRow, 'outcome' | 'message' | 'issues
 
 /** A write, as it is about to be sent. */
 export type Intention =
-  | { intent: 'create'; absentFrom: SearchMethod | null }
-  | ({ intent: 'update'; id: string; match: Match } & Pick<StoredRow, 'replaced' | 'body'> &
+  | ({ intent: 'create'; absentFrom: SearchMethod | null } & Pick<StoredRow, 'body'>)
+  | ({ intent: 'update'; id: string; match: Match; agreed?: CarerValues } & Pick<
+      StoredRow,
+      'replaced' | 'body' | 'notes'
+    > &
       Pick<NewRow, 'leftAlone'>);
 
 /** The same in every retry. It starts with a word, so that Excel takes it for no number, date or time. */
@@ -127,7 +150,7 @@ export function inputOf(row: NewRow, field: Field): string {
 
 /** The values that a row's request was sent in order to write. */
 export function writtenValues({ values, body }: Pick<StoredRow, 'values' | 'body'>): CarerValues {
-  return { ...without(values, body?.omitted ?? []), ...body?.planned };
+  return { ...without(values, [...(body?.omitted ?? []), ...(body?.agreed ?? [])]), ...body?.planned };
 }
 
 /** What was sent or, for a row that never left, as much of it as could be read. */
@@ -135,9 +158,61 @@ export function requestBody(row: Pick<StoredRow, 'values' | 'body'>): CarerValue
   return { ...writtenValues(row), ...row.body?.supplied };
 }
 
-/** The same as JSON, to be read. */
-export function requestText(row: Pick<StoredRow, 'values' | 'body'>): string {
-  return JSON.stringify(requestBody(row), (_name, value) => unlessSealed(value));
+/** Values as JSON, to be read. */
+export function asJson(values: CarerValues): string {
+  return JSON.stringify(values, (_name, value) => unlessSealed(value));
+}
+
+/** How a request that is to write these values differs from its row. */
+export function bodyFor(
+  row: Pick<NewRow, 'values'>,
+  written: CarerValues,
+  agreed: CarerValues = {},
+  holds: Hold[] = [],
+): NonNullable<StoredRow['body']> {
+  const unsent = fieldEntries(row.values).flatMap(([field]) => (field in written ? [] : field));
+  const passed = holds.filter((hold) => hold.decision === 'send' || isWaiting(hold));
+  return {
+    omitted: unsent.filter((field) => !(field in agreed)),
+    agreed: unsent.filter((field) => field in agreed),
+    planned: Object.fromEntries(
+      fieldEntries(written).filter(([field, value]) => value !== row.values[field]),
+    ),
+    supplied: {},
+    answered: passed.map(({ kind, key, fields, decision, isAllowed }) => ({
+      kind,
+      key,
+      fields,
+      decision: isAllowed ? null : decision,
+    })),
+  };
+}
+
+/** A written row as it is kept: without the fields that OneTouch did not accept, and with only the old values that it replaced. */
+export function asAccepted(row: StoredRow, notAccepted: Field[]): StoredRow {
+  const sent = requestBody(row);
+  const written = without(writtenValues(row), notAccepted);
+  const replaced =
+    row.replaced && Object.fromEntries(fieldEntries(row.replaced).filter(([field]) => field in written));
+  if (notAccepted.length === 0) return { ...row, replaced };
+  const { omitted = [], planned = {} } = row.body ?? {};
+  const supplied = without(sent, Object.keys(written) as Field[]);
+  return {
+    ...row,
+    replaced,
+    body: {
+      ...row.body,
+      omitted: [...omitted, ...notAccepted],
+      planned: without(planned, notAccepted),
+      supplied,
+    },
+  };
+}
+
+/** All that is kept of a row that changed nothing: who it was about. */
+export function withoutDetails(row: NewRow): Pick<StoredRow, 'values' | 'texts' | 'input' | 'facts'> {
+  const texts = { firstname: textOf(row, 'firstname'), lastname: textOf(row, 'lastname') };
+  return { values: { external_id: textOf(row, 'external_id') }, texts, input: {}, facts: {} };
 }
 
 /** Its bank, NI or PPS values have been taken out, so it can never be sent again. */

@@ -22,6 +22,8 @@ export function registered(key: number, values: CarerValues, sighting: Sighting 
     ),
     sightings: { [USER]: sighting },
     lookedUpAt: '2026-01-05T09:00:00.000Z',
+    addedAt: null,
+    inputs: [],
     leftOutAt: null,
     wasAdded: false,
   };
@@ -43,6 +45,8 @@ export function planning(
     lists: PRACTICE_LISTS,
     decisions: new Map(),
     firstRun: null,
+    input: {},
+    layout: 'payroll',
     showsExternalIds: true,
     mayUpdateById: false,
     resendAll: false,

@@ -5,6 +5,7 @@ import type { ConnectionSettings } from '../../core/contract/connections.ts';
 import type { CarerValues, Field } from '../../core/contract/fields.ts';
 import type { ImportChoices } from '../../core/contract/imports.ts';
 import type { CallInput, CallName } from '../../core/contract/index.ts';
+import type { Allowance } from '../../core/contract/plan.ts';
 import { unwrap } from '../../core/contract/result.ts';
 import type { CellEdit } from '../../core/contract/review.ts';
 import {
@@ -50,6 +51,7 @@ type Sending = Partial<RunOptions> & {
   maxChanges?: number;
   resendAll?: boolean;
   sendHeld?: boolean;
+  allow?: Allowance[];
 };
 
 /** Unless it `encrypts`, it has no room for a data key, so that a test can search the files and share them. */
@@ -122,9 +124,9 @@ export async function startTestEngine(setup: Setup = {}) {
     send,
     async importRows(
       rows: Rows | Uint8Array,
-      { operation = 'create', resendAll, sendHeld, ...options }: Sending = {},
+      { operation = 'create', resendAll, sendHeld, allow, ...options }: Sending = {},
     ) {
-      return send((await open(rows, { operation, resendAll, sendHeld })).id, options);
+      return send((await open(rows, { operation, resendAll, sendHeld, allow })).id, options);
     },
     async resume({ id }: Run, trustUpdateRoute = false) {
       await call('runs.resume', { id, trustUpdateRoute });
@@ -203,7 +205,14 @@ export async function startTestWriter(setup: Setup & { announce?(run: Run): void
 
   function start(
     carers: CarerValues[],
-    { operation = 'create', resendAll = false, sendHeld = false, maxChanges, ...options }: Sending = {},
+    {
+      operation = 'create',
+      resendAll = false,
+      sendHeld = false,
+      allow,
+      maxChanges,
+      ...options
+    }: Sending = {},
   ) {
     const setup = {
       ...runOptionsSchema.parse(options),
@@ -215,6 +224,7 @@ export async function startTestWriter(setup: Setup & { announce?(run: Run): void
       layout: 'carers',
       resendAll,
       sendHeld,
+      allow,
       maxChanges,
     };
     return running.writer.start(

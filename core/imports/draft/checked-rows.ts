@@ -1,7 +1,10 @@
 import type { RowIssue } from '../../contract/mapping.ts';
+import type { Section } from '../../contract/plan.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
 import { type AcrossRows, checkAcrossRows, type Twin, twinWarning } from '../../plan/across-rows.ts';
-import type { Action, Plan } from '../../plan/planner.ts';
+import type { Doubt } from '../../plan/guards/guard.ts';
+import { sectionOf } from '../../plan/plan-summary.ts';
+import { type Action, noAction, type Plan } from '../../plan/planner.ts';
 import type { Rival } from '../../plan/rival-rows.ts';
 import type { PresentCarer } from '../../register/people/carer.ts';
 import type { OutgoingRow } from '../../register/row-linker.ts';
@@ -22,6 +25,7 @@ export class CheckedRows {
   readonly #indexOf = new Map<number, number>();
   #acrossRows: AcrossRows | null = null;
   #rivals: Map<number, Rival> | null = null;
+  #doubts: Map<number, Doubt[]> | null = null;
 
   constructor(state: DraftState, report: Report) {
     this.#rules = lineRules(state);
@@ -45,6 +49,7 @@ export class CheckedRows {
   planAgain(state: DraftState): void {
     this.preview = new Preview(state, this.context);
     this.#rivals = null;
+    this.#doubts = null;
   }
 
   line(number: number): Line | undefined {
@@ -73,6 +78,7 @@ export class CheckedRows {
     }
     this.#acrossRows = null;
     this.#rivals = null;
+    this.#doubts = null;
   }
 
   errorsOf(line: Line): RowIssue[] {
@@ -97,6 +103,12 @@ export class CheckedRows {
     return plan?.kind === 'problem' ? null : plan;
   }
 
+  /** The part of Review's list that a row is in, if any. */
+  sectionOf(line: Line): Section | undefined {
+    const action = this.actionOf(line);
+    return action ? sectionOf(action, this.context.lists) : undefined;
+  }
+
   warningsOf(line: Line): RowIssue[] {
     const twin = this.#twinsOf(line).find(
       ({ row }) => !this.preview.isSettledPair(line, this.line(row) as Line),
@@ -116,7 +128,7 @@ export class CheckedRows {
   }
 
   factsOf(line: Line): OutgoingRow['facts'] {
-    return this.preview.factsOf(line, this.#twinOf(line));
+    return this.preview.factsOf(line, this.#twinOf(line), this.#doubtsOf(line));
   }
 
   /** Another row that is about the same carer, and keeps this one from being sent. */
@@ -127,10 +139,16 @@ export class CheckedRows {
 
   #planOf(line: Line): Plan | null {
     const { preview } = this;
-    if (preview.leavesAlone(line))
-      return { kind: 'unchanged', values: {}, carer: preview.carerOf(line) ?? null, changes: [], holds: [] };
+    if (preview.leavesAlone(line)) return noAction({}, preview.carerOf(line) ?? null);
     if (line.checked.errors.length > 0) return null;
-    return preview.planOf(line, this.#twinOf(line), this.rivalOf(line));
+    return preview.planOf(line, this.#twinOf(line), this.rivalOf(line), this.#doubtsOf(line));
+  }
+
+  #doubtsOf({ number }: Line): Doubt[] | undefined {
+    const counts = (line: Line) =>
+      !line.leftOut && !this.repeatedRow(line) && !this.rivalOf(line) && !line.isAsHandTyped;
+    this.#doubts ??= this.preview.doubtsIn(this.preview.isKnown ? this.lines.filter(counts) : []);
+    return this.#doubts.get(number);
   }
 
   #twinsOf({ number }: Line): Twin[] {

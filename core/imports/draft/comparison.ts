@@ -72,17 +72,31 @@ function compare(rows: CheckedRows): Comparison {
   ]);
 
   const compared: ComparedRow[] = [];
+  const firstRowOf = new Map<unknown, number>();
   for (const line of lines) {
     const { number, texts, checked, match } = line;
     const carer = preview.carerOf(line);
     for (const person of carer ? [carer.record] : people.knownAs(texts.external_id ?? ''))
       mentioned.add(person);
-    if (line.leftOut || rows.repeatedRow(line) || rows.rivalOf(line)?.isNewer) continue;
+    if (line.leftOut || rows.rivalOf(line)?.isNewer) continue;
+    const who = carer?.record.key ?? texts.external_id;
+    const sameAs = firstRowOf.get(who);
+    if (who && !sameAs) firstRowOf.set(who, number);
     const found = carer
       ? { carer, isUnread: isUnread(rows, carer) }
       : { lookalike: preview.lookalikeOf(line) };
     const hasLeft = preview.leftOn(line.row) !== null;
-    compared.push({ number, texts, resolved: line.resolvedTexts(), checked, match, hasLeft, ...found });
+    compared.push({
+      number,
+      texts,
+      resolved: line.resolvedTexts(),
+      corrected: line.correctedFrom(),
+      checked,
+      match,
+      hasLeft,
+      sameAs,
+      ...found,
+    });
   }
   const unmentioned = matcher.carers.filter(({ record }) => !mentioned.has(record));
   return compareWithOneTouch(compared, unmentioned, context.mapping, context.lists);

@@ -39,6 +39,7 @@ export const NO_ACCOUNT: StoredAccount = {
   links: [],
   decisions: new Map(),
   matches: [],
+  sentFiles: [],
 };
 
 /** All that a draft knows of the account that it is for. A reading that was made through another login is dropped. */

@@ -1,7 +1,11 @@
+import { hash } from 'node:crypto';
+import { FIELDS } from '../../contract/fields.ts';
 import type { Import } from '../../contract/imports.ts';
 import type { Mapping, RowIssue } from '../../contract/mapping.ts';
 import type { CheckContext } from '../../input/checks/check-context.ts';
+import { columnKeys } from '../../input/mapping/layouts.ts';
 import type { SheetRow, Table } from '../../input/sheets/table.ts';
+import type { Input } from '../../register/people/last-given.ts';
 import type { DraftAccount } from './draft-account.ts';
 import type { Choices } from './draft-store.ts';
 import type { Marks } from './marks.ts';
@@ -56,4 +60,22 @@ export function checkContextOf({ input, choices: { operation }, account }: Draft
     needsLocation: account.key === 'master' && operation === 'create',
     isUpdate: operation === 'update',
   };
+}
+
+/** Where a draft's rows come from. Rows that are being sent again come from where they did at first. */
+export function inputOf({ sheet, input, choices: { jobId, mapping }, account, retry }: DraftState): Input {
+  if (retry?.resent.size) return { ...retry.firstRun.setup.input, wasSentBefore: undefined };
+  const isDownload = mapping.every(
+    ({ field, origin }) =>
+      origin.kind !== 'column' || input.table.headings[origin.column] === FIELDS[field].label,
+  );
+  const wasSentBefore =
+    account.sentFiles.length > 1 && account.sentFiles.slice(0, -1).includes(sheet?.fingerprint ?? '');
+  return { jobId, isDownload: isDownload && !jobId, wasSentBefore };
+}
+
+/** Tells one input from another by its headings. A retry has its first run's. */
+export function layoutOf({ input, retry }: DraftState): string {
+  if (retry?.resent.size) return retry.firstRun.setup.layout;
+  return hash('sha256', JSON.stringify(columnKeys(input.table.headings).sort()), 'base64url').slice(0, 12);
 }

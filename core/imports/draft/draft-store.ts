@@ -22,6 +22,8 @@ const MIGRATIONS = [
        value, '$.moreSheets', json('[]'), '$.join', NULL, '$.encoding', NULL, '$.struckRows', NULL,
        '$.broughtBack', json('[]'), '$.addedRows', 0
      ) WHERE name = 'choices';`,
+  // Sending is now a part of Review.
+  `UPDATE facts SET value = json_set(value, '$.step', 'review') WHERE name = 'choices' AND value ->> 'step' = 'send';`,
 ];
 
 const ROWS_PER_BLOCK = 1000;
@@ -29,6 +31,8 @@ const ROWS_PER_BLOCK = 1000;
 export interface Choices extends ImportChoices, Pick<Import, 'table'> {
   /** Its carers were picked from the account's own, but for those who have no staff ID. */
   picked?: { withoutId: number };
+  /** The job whose input this is. */
+  jobId?: string;
   /** The layout that the mapping started from. */
   remembered:
     | (Pick<Layout, 'fileName' | 'usedAt' | 'monthFirst' | 'target'> &

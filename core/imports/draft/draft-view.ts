@@ -31,7 +31,7 @@ const NO_SHEET = { sheets: [], encodings: [], offsets: [], notes: [], preview: [
 /** All that the screens and the command are told about a draft, apart from its rows. */
 export function viewOf(state: DraftState): Omit<Import, keyof ImportSummary> {
   const { sheet, input, choices, account } = state;
-  const { remembered, picked: _, ...chosen } = choices;
+  const { remembered, picked: _, jobId: __, ...chosen } = choices;
   const { table } = input;
   const first = sheet ? table.rows.slice(0, ROWS_SEARCHED_FOR_EXAMPLES) : [];
   const examplesOf = (column: number) =>

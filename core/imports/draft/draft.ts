@@ -11,7 +11,7 @@ import type { DatabaseFile } from '../../system/sqlite.ts';
 import { CheckedRows } from './checked-rows.ts';
 import { checksAlike, draftAccount, NO_ACCOUNT, type StoredAccount } from './draft-account.ts';
 import { type AddedFile, type DraftFiles, readAs, withFile } from './draft-files.ts';
-import { checkContextOf, type DraftState, type InputRows } from './draft-state.ts';
+import { checkContextOf, type DraftState, type InputRows, inputOf, layoutOf } from './draft-state.ts';
 import { type Choices, DraftStore } from './draft-store.ts';
 import { viewOf } from './draft-view.ts';
 import { eraseFromDraft } from './erasure.ts';
@@ -130,9 +130,11 @@ export class Draft {
 
   /** What a run needs of a draft, besides its view and its rows. */
   dispatch() {
-    const { account, input } = this.#state();
+    const state = this.#state();
+    const { account, input, sheet } = state;
     const sendAs = Object.fromEntries(input.mapping.map(({ field, sendAs }) => [field, sendAs]));
-    return { reading: account.reading, sendAs };
+    const origin = { sendAs, input: inputOf(state), layout: layoutOf(state) };
+    return { reading: account.reading, origin, fingerprint: sheet?.fingerprint };
   }
 
   choose(changes: Partial<ImportChoices>, layouts: Layout[]): DraftTarget {

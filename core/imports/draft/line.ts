@@ -112,6 +112,13 @@ export class Line {
     );
   }
 
+  /** The input's own text in each of the `corrected` cells. */
+  correctedFrom(): ByField<string> {
+    const { corrected } = this;
+    const mapping = this.#rules.mapping.filter(({ field }) => corrected.includes(field));
+    return Object.fromEntries(mapping.map((mapped) => [mapped.field, fieldText(mapped, this.row.cells)]));
+  }
+
   /** An added row counts as left out, and is not counted at all, until something is typed in it. */
   get isBlank(): boolean {
     return this.isAdded && this.edited.length === 0;
@@ -136,6 +143,12 @@ export class Line {
     if (Line.#last?.line !== this)
       Line.#last = { line: this, texts: textsOf(this.row, this.#rules, this.carried) };
     return Line.#last.texts;
+  }
+
+  /** Whether a person has chosen "Keep as it is" for a cell. */
+  isKeptAsItIs(field: Field): boolean {
+    const kept = this.#rules.marks.of(this.number)?.get(keepKey(field));
+    return kept !== undefined && kept === this.texts[field];
   }
 
   /** What the grid shows in a cell. */

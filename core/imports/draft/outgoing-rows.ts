@@ -2,7 +2,12 @@ import type { ByField } from '../../contract/fields.ts';
 import { inputText } from '../../input/mapping/origin-text.ts';
 import type { OutgoingRow } from '../../register/row-linker.ts';
 import type { CheckedRows } from './checked-rows.ts';
+import { dueForReading } from './last-checked.ts';
 import type { Line } from './line.ts';
+import type { Preview } from './preview.ts';
+
+/** Worked out once for all the pages of one plan. */
+const DUE = new WeakMap<Preview, Set<Line>>();
 
 /** Null is the end. A rejected row that nobody has mended or touched stays with its run as it is. */
 export function outgoingRows(rows: CheckedRows, offset: number, limit: number): OutgoingRow[] | null {
@@ -10,13 +15,17 @@ export function outgoingRows(rows: CheckedRows, offset: number, limit: number): 
   const areRejected = rows.state.sheet === null;
   const stays = (line: Line) =>
     line.leftOut || (rows.stateOf(line) === 'problem' && line.edited.length === 0);
+  const due = DUE.get(rows.preview) ?? dueForReading(rows);
+  DUE.set(rows.preview, due);
   return rows.lines
     .slice(offset, offset + limit)
-    .flatMap((line) => (line.isBlank || (areRejected && stays(line)) ? [] : outgoingRow(rows, line)));
+    .flatMap((line) =>
+      line.isBlank || (areRejected && stays(line)) ? [] : outgoingRow(rows, line, due.has(line)),
+    );
 }
 
 /** A row as its run keeps it: only the mapped fields, and already failed if it has a problem. */
-function outgoingRow(rows: CheckedRows, line: Line): OutgoingRow {
+function outgoingRow(rows: CheckedRows, line: Line, isDueReading: boolean): OutgoingRow {
   const { number, checked, match } = line;
   const base = { number, kind: 'input' as const, match, values: checked.values };
   if (line.leftOut) return { ...base, texts: {}, outcome: 'notSent', isLeftOut: true };
@@ -45,16 +54,26 @@ function outgoingRow(rows: CheckedRows, line: Line): OutgoingRow {
     const errorFields = errors.flatMap(({ field }) => field ?? []);
     return { ...row, facts: { ...facts, errorFields }, outcome: 'failed', message, issues };
   }
+  const action = rows.actionOf(line);
   const message = whyUnchanged(rows, line);
-  return message ? { ...row, outcome: 'unchanged', message } : { ...row, outcome: 'notSent' };
+  const isAsBefore = line.edited.length === 0 && !rows.state.retry;
+  // Such rows are nearly all of a weekly sheet, and the run keeps only who they were about.
+  if (isAsBefore && rows.preview.leavesAlone(line))
+    return { ...row, outcome: 'unchanged', message, agreed: {} };
+  if (message) return { ...row, outcome: 'unchanged', message };
+  const isQuiet = action?.kind === 'unchanged' && action.holds.length + action.notes.length === 0;
+  if (isQuiet && isAsBefore && !isDueReading) return { ...row, outcome: 'notSent', agreed: action.agreed };
+  const wasNew = (match?.kind === 'new' && rows.state.choices.operation === 'upsert') || undefined;
+  const planFacts = { planned: action?.planned, wasNew, isDueReading: isDueReading || undefined };
+  return { ...row, facts: { ...facts, ...planFacts }, outcome: 'notSent' };
 }
 
 /** Why a row that has no problem need not be sent at all. */
 function whyUnchanged(rows: CheckedRows, line: Line): string | undefined {
   if (rows.preview.leavesAlone(line)) return 'Already in OneTouch, so left alone.';
   if (line.isAsHandTyped) return 'It is as in OneTouch, where they have no staff ID.';
-  const note = rows.rivalOf(line) && rows.actionOf(line)?.note;
-  if (note) return note;
+  const reason = rows.rivalOf(line) && rows.actionOf(line)?.reason;
+  if (reason) return reason;
   const repeated = rows.repeatedRow(line);
   return repeated ? `The same as row ${repeated}.` : undefined;
 }

@@ -1,13 +1,16 @@
 import type { Field } from '../../contract/fields.ts';
+import type { MappedField } from '../../contract/mapping.ts';
 import type { Leaver } from '../../contract/plan.ts';
 import type { CheckContext } from '../../input/checks/check-context.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
 import type { Twin } from '../../plan/across-rows.ts';
 import { areToldApart } from '../../plan/decisions.ts';
+import type { Doubt } from '../../plan/guards/guard.ts';
 import { UNREADABLE_DATE } from '../../plan/holds.ts';
 import { findLeavers } from '../../plan/leavers.ts';
-import { type Plan, type PlannedRow, Planner } from '../../plan/planner.ts';
+import { archives } from '../../plan/plan-summary.ts';
+import { noAction, type Plan, type PlannedRow, Planner } from '../../plan/planner.ts';
 import { ALREADY_THERE } from '../../plan/problems.ts';
 import { type Rival, rivalsAmong } from '../../plan/rival-rows.ts';
 import { detailsIn, type PresentCarer } from '../../register/people/carer.ts';
@@ -15,9 +18,13 @@ import { isLikely } from '../../register/people/matching/evidence.ts';
 import { weighCarer } from '../../register/people/people.ts';
 import { asShown, externalIdOf, hasValue } from '../../register/people/shown-carer.ts';
 import type { CheckedRows } from './checked-rows.ts';
-import type { DraftState } from './draft-state.ts';
+import { type DraftState, inputOf, layoutOf } from './draft-state.ts';
 import { pastLeavingDate } from './leaving-dates.ts';
 import type { Line } from './line.ts';
+
+function unlessEmpty(fields: Field[]): Field[] | undefined {
+  return fields.length > 0 ? fields : undefined;
+}
 
 /** Says what sending an import would do, once the account's carers are known. */
 export class Preview {
@@ -28,7 +35,7 @@ export class Preview {
   readonly #plans = new WeakMap<Line['checked'], Plan>();
 
   constructor(state: DraftState, context: CheckContext) {
-    const { operation, resendAll, sendHeld, leavingColumn, archive } = state.choices;
+    const { operation, resendAll, sendHeld, allow, firstBankDetails, leavingColumn, archive } = state.choices;
     const { reading, matcher, lists, key, decisions } = state.account;
     const { retry } = state;
     this.state = state;
@@ -37,9 +44,27 @@ export class Preview {
     const firstRun = retry?.joinsFirstRun
       ? { id: retry.firstRun.id, sinceSequence: retry.firstRun.setup.sinceSequence }
       : null;
-    const settings = { operation, resendAll, sendHeld, lists, firstRun };
+    const settings = {
+      operation,
+      resendAll,
+      sendHeld,
+      allow,
+      firstBankDetails,
+      lists,
+      firstRun,
+      key,
+      decisions,
+    };
     this.#planner =
-      reading && matcher && new Planner({ ...settings, ...reading.carers, key, decisions, matcher });
+      reading &&
+      matcher &&
+      new Planner({
+        ...settings,
+        ...reading.carers,
+        matcher,
+        input: inputOf(state),
+        layout: layoutOf(state),
+      });
   }
 
   get isKnown(): boolean {
@@ -47,7 +72,7 @@ export class Preview {
   }
 
   /** A value that a person typed is meant for that carer, whatever its field's rule. */
-  factsOf(line: Line, twinInSheet: Twin | undefined): Omit<PlannedRow, 'values' | 'match'> | undefined {
+  factsOf(line: Line, twinInSheet?: Twin, found?: Doubt[]): Omit<PlannedRow, 'values' | 'match'> {
     const { choices, retry, account } = this.state;
     const { operation, mapping } = choices;
     const earlier = retry?.tries.get(line.number);
@@ -68,9 +93,27 @@ export class Preview {
       .map(({ field }) => field);
     // Their status is for the row that archives them to set.
     if (leftOn && line.carer && this.#toArchive.has(externalIdOf(line.carer) ?? '')) newOnly.push('status');
-    return newOnly.length > 0 || leftOn || twin
-      ? { newOnly: newOnly.length > 0 ? newOnly : undefined, leftOn, twin }
-      : undefined;
+    const doubts = found ?? earlier?.facts.doubts?.filter(({ field }) => !isChanged(field));
+    const facts = { newOnly: unlessEmpty(newOnly), leftOn, twin, doubts };
+    if (!line.carer) return facts;
+
+    const fieldsWhere = (test: (mapped: MappedField) => unknown) =>
+      unlessEmpty(mapping.filter(test).map(({ field }) => field));
+    const isTyped = (field: Field) =>
+      line.edited.includes(field) || (earlier?.facts.typed?.includes(field) && !isChanged(field));
+    return {
+      ...facts,
+      typed: fieldsWhere(({ field }) => choices.picked || isTyped(field)),
+      shaped: fieldsWhere(({ field, tidy }) => tidy?.length || line.carried?.corrections[field]),
+      accepted: fieldsWhere(({ field }) => line.isKeptAsItIs(field)),
+      blanks: fieldsWhere(({ field }) => !(field in line.checked.values)),
+    };
+  }
+
+  /** What no row shows alone, by row number. Rows with problems count too, since they may be fixed and sent later. */
+  doubtsIn(lines: Line[]): Map<number, Doubt[]> {
+    if (!this.#planner) return new Map();
+    return this.#planner.survey(lines.map((line) => ({ ...this.#plannedRow(line), number: line.number })));
   }
 
   /** Only a link can bring two staff IDs to one carer, and most sheets have none. */
@@ -100,16 +143,14 @@ export class Preview {
   }
 
   /** For a row with no errors of its own. An edit gives a row a new `checked`, and so a new plan. */
-  planOf(line: Line, twin?: Twin, rival?: Rival): Plan | null {
-    const { checked, match, carer } = line;
+  planOf(line: Line, twin?: Twin, rival?: Rival, doubts?: Doubt[]): Plan | null {
+    const { checked, carer } = line;
     if (!this.#planner) return null;
-    if (carer && line.isAsHandTyped)
-      return { kind: 'unchanged', values: checked.values, carer, changes: [], holds: [] };
-    // Twins and rivals come and go with edits to other rows.
-    const isAlone = !twin && !rival;
+    if (carer && line.isAsHandTyped) return noAction(checked.values, carer);
+    // Twins, rivals and doubts come and go with edits to other rows.
+    const isAlone = !twin && !rival && !doubts;
     const known = isAlone ? this.#plans.get(checked) : undefined;
-    const plan =
-      known ?? this.#planner.plan({ values: checked.values, match, ...this.factsOf(line, twin) }, rival);
+    const plan = known ?? this.#planner.plan(this.#plannedRow(line, twin, doubts), rival);
     if (isAlone) this.#plans.set(checked, plan);
     return plan;
   }
@@ -170,7 +211,17 @@ export class Preview {
     ]);
     const locations = lines.flatMap(({ leftOut, checked }) => (!leftOut && checked.values.location) || []);
     const completeFor = isCompleteList && reading?.carers.showsExternalIds ? new Set(locations) : null;
-    return findLeavers(matcher.carers, { identified, lookalikes: new Set(others), completeFor }, lists);
+    const archivedByRows = new Set(
+      lines.flatMap((line) => {
+        const action = line.carer && identified.get(line.carer.record.key) ? rows.actionOf(line) : null;
+        return action?.carer && archives(action, lists) ? action.carer.record.key : [];
+      }),
+    );
+    return findLeavers(
+      matcher.carers,
+      { identified, archivedByRows, lookalikes: new Set(others), completeFor },
+      lists,
+    );
   }
 
   /** The leavers whom the person has chosen to archive, and who are still leavers. */
@@ -179,6 +230,10 @@ export class Preview {
     return chosen.size === 0
       ? []
       : this.leavers(rows).filter(({ externalId }) => externalId && chosen.has(externalId));
+  }
+
+  #plannedRow(line: Line, twin?: Twin, doubts?: Doubt[]): PlannedRow {
+    return { values: line.checked.values, match: line.match, ...this.factsOf(line, twin, doubts) };
   }
 
   get #matcher() {

@@ -1,13 +1,14 @@
 import { type ByField, FIELD_NAMES, FIELDS, type Field } from '../../contract/fields.ts';
 import type { RowIssue } from '../../contract/mapping.ts';
-import type { Hold } from '../../contract/plan.ts';
+import type { Hold, PlanSummary } from '../../contract/plan.ts';
 import type { IssueGroup, Review, ReviewRow, Severity } from '../../contract/review.ts';
-import { fieldText } from '../../input/mapping/origin-text.ts';
+import { isFirstBankDetail } from '../../plan/changes.ts';
 import { kindOf, summarisePlans } from '../../plan/plan-summary.ts';
 import { ALREADY_THERE, somebodyElses } from '../../plan/problems.ts';
 import { nameOf } from '../../register/people/carer.ts';
 import { externalIdOf } from '../../register/people/shown-carer.ts';
 import type { CheckedRows, LineState } from './checked-rows.ts';
+import { checkedAt } from './last-checked.ts';
 import type { Line } from './line.ts';
 
 /** A column mapped to the wrong field can give every row a cause of its own. */
@@ -16,6 +17,7 @@ const ROWS_MEASURED = 300;
 const ICON_CHARACTERS = 3;
 const NOT_SHOWN_CHARACTERS = 8;
 const LEAST_CLASHES = 3;
+const BANK_FIELDS = FIELD_NAMES.filter((field) => FIELDS[field].group === 'Bank');
 
 const COUNTED_AS: Record<LineState, keyof Review['counts']> = {
   ready: 'ready',
@@ -74,6 +76,31 @@ function countClashes(rows: CheckedRows): number {
   return clashes >= own * 10 ? clashes : 0;
 }
 
+/** Whether a cell, or for a null field anything of its row, would be sent now or once the row is fixed or decided. */
+function maySend(rows: CheckedRows, line: Line, field: Field | null): boolean {
+  const action = rows.actionOf(line);
+  return !action || (action.kind !== 'unchanged' && (field === null || field in action.values));
+}
+
+function planSummary(rows: CheckedRows): PlanSummary {
+  const actions = rows.lines.flatMap((line) => rows.actionOf(line) ?? []);
+  const checks = rows.lines.flatMap((line) =>
+    line.carer && rows.actionOf(line)?.kind === 'unchanged' ? [checkedAt(rows, line)] : [],
+  );
+  // For each carer who is there already and whose row has bank details: whether they are the first that Muster has met.
+  const areFirst = rows.lines.flatMap(({ carer, checked, leftOut }) => {
+    const given = carer && !leftOut ? BANK_FIELDS.filter((field) => field in checked.values) : [];
+    return carer && given.length > 0 ? given.every((field) => isFirstBankDetail(carer, field)) : [];
+  });
+  const { length: first } = areFirst.filter(Boolean);
+  return {
+    ...summarisePlans(actions, rows.context.lists),
+    archives: rows.preview.archiving(rows).length,
+    checkedSince: checks.includes(null) ? null : (checks.sort()[0] ?? null),
+    firstBankDetails: first > areFirst.length / 2 ? first : 0,
+  };
+}
+
 export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
   const counts = {
     rows: 0,
@@ -82,6 +109,7 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
     repeats: 0,
     leftOut: 0,
     warnings: 0,
+    newWarnings: 0,
     corrected: 0,
     correctedCells: 0,
     leftOutBefore: 0,
@@ -93,10 +121,20 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
     let group = groups.get(key);
     if (!group) {
       const acceptable = issue.keepable === true || line.rejections.includes(issue);
-      group = { key, severity, field: issue.field, cause: issue.cause, rows: 0, fixable: 0, acceptable };
+      group = {
+        key,
+        severity,
+        field: issue.field,
+        cause: issue.cause,
+        rows: 0,
+        fixable: 0,
+        acceptable,
+        isOld: true,
+      };
       groups.set(key, group);
     }
     group.rows++;
+    group.isOld &&= severity === 'warning' && !maySend(rows, line, issue.field);
     if (issue.fix !== undefined) group.fixable++;
   };
 
@@ -112,6 +150,7 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
     if (correctedCells > 0) counts.corrected++;
     const warnings = rows.warningsOf(line);
     if (warnings.length > 0) counts.warnings++;
+    if (warnings.some(({ field }) => maySend(rows, line, field))) counts.newWarnings++;
     for (const issue of rows.errorsOf(line)) file(line, 'error', issue);
     for (const issue of warnings) file(line, 'warning', issue);
   }
@@ -126,10 +165,9 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
       return isSent && field in (action ?? line.checked).values;
     });
   const sorted = [...groups.values()].sort((a, b) => a.severity.localeCompare(b.severity) || b.rows - a.rows);
-  const actions = () => rows.lines.flatMap((line) => rows.actionOf(line) ?? []);
   return {
     counts,
-    plan: rows.preview.isKnown ? summarisePlans(actions(), rows.preview.archiving(rows).length) : null,
+    plan: rows.preview.isKnown ? planSummary(rows) : null,
     groups: sorted.slice(0, MAX_GROUPS),
     moreGroups: Math.max(0, sorted.length - MAX_GROUPS),
     fields,
@@ -140,7 +178,7 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
 }
 
 export function reviewRow(rows: CheckedRows, line: Line): ReviewRow {
-  const { columnCount, mapping } = rows.context;
+  const { columnCount } = rows.context;
   const { cells } = line.row;
   const action = rows.actionOf(line);
   const owner = action ? undefined : rows.ownerOfId(line);
@@ -154,16 +192,18 @@ export function reviewRow(rows: CheckedRows, line: Line): ReviewRow {
     texts: line.texts,
     values: line.checked.values,
     edited: [...line.edited],
-    corrected: Object.fromEntries(
-      mapping.flatMap((mapped) =>
-        line.corrected.includes(mapped.field) ? [[mapped.field, fieldText(mapped, cells)]] : [],
-      ),
-    ),
+    corrected: line.correctedFrom(),
     errors: line.isBlank ? [] : owner ? [somebodyElses(nameOf(owner))] : rows.errorsOf(line),
     warnings: rows.warningsOf(line),
     leftOut: line.leftOut && !line.isBlank,
     leftOutBefore: line.isLeftOutAsBefore,
     found: line.carer ? { externalId: externalIdOf(line.carer) ?? '', name: nameOf(line.carer) } : null,
-    plan: action && { kind: kindOf(action), changes: action.changes, holds: action.holds.map(withOtherRow) },
+    plan: action && {
+      kind: kindOf(action),
+      changes: action.changes,
+      holds: action.holds.map(withOtherRow),
+      notes: action.notes,
+      checkedAt: checkedAt(rows, line),
+    },
   };
 }

@@ -10,6 +10,7 @@ import type {
   RowFilter,
   Subject,
 } from '../../contract/review.ts';
+import { isWellFormed } from '../../input/checks/read-text.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
 import { cleanCell } from '../../input/sheets/cell-text.ts';
 import type { CarerIds } from '../../onetouch/routes.ts';
@@ -157,7 +158,13 @@ export function rowEditor(rows: CheckedRows, marks: Marks, shown: ShownRows) {
     accept(choice: RowChoice, field?: Field | null): Review {
       const markFor = (line: Line) => {
         const errors = rows.errorsOf(line).filter((error) => error.field === field);
-        if (field && errors.some(({ keepable }) => keepable))
+        const value = field ? line.checked.values[field] : undefined;
+        const isMalformed = field && value !== undefined && !isWellFormed(field, value);
+        if (
+          field &&
+          (isMalformed || errors.some(({ keepable }) => keepable)) &&
+          !errors.some((error) => line.rejections.includes(error) && !error.keepable)
+        )
           return { key: keepKey(field), value: line.texts[field] ?? '' };
         const isRejected = errors.some((error) => line.rejections.includes(error));
         return !field || isRejected ? { key: ACCEPTED, value: '' } : null;

@@ -1,9 +1,10 @@
 import type { Page } from '../../contract/call.ts';
 import { FIELDS } from '../../contract/fields.ts';
+import { isOnlyListed } from '../../contract/plan.ts';
 import type { Condition, RowFilter, Subject } from '../../contract/review.ts';
 import { readableDate } from '../../contract/shown-text.ts';
 import { valueKey } from '../../input/checks/list-values.ts';
-import { kindOf } from '../../plan/plan-summary.ts';
+import { kindOf, riskOrder } from '../../plan/plan-summary.ts';
 import { nameOf } from '../../register/people/carer.ts';
 import { tally } from '../../system/collections.ts';
 import type { CheckedRows } from './checked-rows.ts';
@@ -56,20 +57,26 @@ function sorted(lines: Line[], { field, descending }: NonNullable<RowFilter['sor
 
 export function filterLines(
   rows: CheckedRows,
-  { show, group, changing, search, where, sort }: RowFilter,
+  { show, section, holdKind, group, changing, search, where, sort }: RowFilter,
 ): Line[] {
   const tests = where.map(conditionTest);
   if (show === 'problems') tests.push((line) => rows.stateOf(line) === 'problem');
   else if (show === 'warnings') tests.push((line) => !line.leftOut && rows.warningsOf(line).length > 0);
   else if (show === 'leftOut') tests.push((line) => line.leftOut && !line.isBlank);
   else if (show === 'corrected') tests.push((line) => !line.leftOut && line.corrected.length > 0);
-  else if (show === 'held') tests.push((line) => Boolean(rows.actionOf(line)?.holds.length));
+  else if (show === 'held')
+    tests.push((line) => rows.actionOf(line)?.holds.some((hold) => !isOnlyListed(hold)) === true);
   else if (show !== 'all') tests.push((line) => kindOf(rows.actionOf(line)) === show);
+  if (section) tests.push((line) => rows.sectionOf(line) === section);
+  if (holdKind)
+    tests.push((line) => rows.actionOf(line)?.holds.some(({ kind }) => kind === holdKind) === true);
   if (changing)
     tests.push((line) => rows.actionOf(line)?.changes.some(({ field }) => field === changing) === true);
   if (group !== undefined) tests.push((line) => issueInGroup(rows, line, group) !== undefined);
   if (search?.trim()) tests.push(searchTest(rows, search.trim()));
   const lines = rows.lines.filter((line) => tests.every((test) => test(line)));
+  const riskOf = (line: Line) => riskOrder(rows.actionOf(line)?.holds ?? []);
+  if (section === 'toDecide') lines.sort((a, b) => riskOf(a) - riskOf(b));
   return sort ? sorted(lines, sort) : lines;
 }
 

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { type ByField, FIELDS } from '../../contract/fields.ts';
 import type { Import, SkippedRow } from '../../contract/imports.ts';
 import type { DateOrder, MappedField } from '../../contract/mapping.ts';
@@ -44,6 +45,7 @@ export class SheetRows {
   readonly failedRows: Map<number, FailedRow>;
   readonly #background: Required<Pick<InputRows, 'doubts' | 'warnings' | 'lastRow'>>;
   #outline: Pick<Import, 'sheets' | 'encodings'> | undefined;
+  #fingerprint: string | undefined;
   #sorted: { key: string; carers: SheetRow[]; skipped: SkippedRow[] } | undefined;
 
   /** What is not given is found. */
@@ -90,6 +92,16 @@ export class SheetRows {
       encodings: encodingPreviews(this.files),
     };
     return this.#outline;
+  }
+
+  /** The same for a file with the same cells, whatever its name and format. An extracted table has none. */
+  get fingerprint(): string | undefined {
+    if (this.sheet.numericColumns) return undefined;
+    this.#fingerprint ??= this.table.rows
+      .reduce((digest, { cells }) => digest.update(`${cells.join('\t')}\n`), createHash('sha256'))
+      .digest('base64url')
+      .slice(0, 16);
+    return this.#fingerprint;
   }
 
   /** The choices that start afresh with each table. */

@@ -1,11 +1,12 @@
 import { DateTime } from 'luxon';
-import type { ByField, Field } from '../../contract/fields.ts';
+import { type ByField, FIELDS, type Field, type FieldValue } from '../../contract/fields.ts';
 import { splitPhones } from '../mapping/tidy.ts';
 import type { CheckContext } from './check-context.ts';
 import {
   dialledDigits,
   isEmail,
   isIban,
+  isMasked,
   isMobile,
   isNiNumber,
   isPhone,
@@ -84,6 +85,19 @@ const FORMATS: ByField<Format> = {
   },
 };
 
+/** What people type to fill a cell whose value they do not have. */
+const FILLER =
+  /^(tb[acd]|to (be \w+|follow)|unknown|not known|awaiting|pending|x+|nan|n\/?a|null|none|#.*)\W*$/i;
+
+/** Whether a value could be a real one of its field: `tbc` is no email and no surname, and `0` is no mobile. */
+export function isWellFormed(field: Field, value: FieldValue): boolean {
+  if (FIELDS[field].kind !== 'text' || field === 'external_id') return true;
+  const text = String(value);
+  const format = field === 'town' ? undefined : FORMATS[field];
+  if (format) return format.fits(text);
+  return field === 'sex' ? !/^(\W*|tb[acd])$/i.test(text) : /\p{L}/u.test(text) && !FILLER.test(text);
+}
+
 /** Puts back the 0 or + that Excel takes from the front of a number, where only one number can be meant. */
 function restorePhone(text: string): string {
   if (!/^[1-9][\d -]+$/.test(text)) return text;
@@ -113,6 +127,8 @@ export function formatReader(field: Field, isMisread: boolean): (text: string) =
   const format = FORMATS[field];
   return (value) => {
     const error = garbledIssue(field, value, isMisread);
+    if (!error && FIELDS[field].sensitive && isMasked(field, value))
+      return { warning: cellIssue(field, value, 'is masked', 'is masked, so it is not sent.') };
     if (error || !format || format.fits(value)) return { value, error };
 
     const [cause = '', what, fix] = format.damage?.(value) || [];

@@ -2,7 +2,9 @@ import { DateTime } from 'luxon';
 import { PRACTICE_ADDRESS } from '../../contract/connections.ts';
 import { type AccountLists, FIELDS } from '../../contract/fields.ts';
 import type { CarerChange, HistoryCarer } from '../../contract/history.ts';
+import { HOLD_KINDS } from '../../contract/plan.ts';
 import { masked } from '../../contract/reports.ts';
+import type { LoggedAnswer } from '../../store/decision-store.ts';
 import type { StoredCarer } from '../../store/register-store.ts';
 import type { StoredRun } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
@@ -24,7 +26,9 @@ const HEADINGS = [
   'Name',
   'Job',
   'Account',
+  'Answer',
 ];
+const ANSWERS = { send: 'send', skip: 'do not send', link: 'same person', none: 'answer taken back' };
 
 function actionOf(row: StoredRow, { operation }: StoredRun, lists: AccountLists): CarerChange['action'] {
   if (!isWritten(row)) return row.intent === 'create' ? 'Perhaps added' : 'Perhaps changed';
@@ -63,9 +67,39 @@ export function changesIn(store: Store, rows: StoredRow[]): CarerChange[] {
   });
 }
 
-/** A line for each field of each write, under its headings. */
-export function changeRows(writes: CarerChange[], showsSensitive: boolean): string[][] {
-  return [HEADINGS, ...writes.flatMap((write) => linesOf(write, showsSensitive))];
+/** A line for each field of each write, and for each answer to a held row, in order of time and under their headings. */
+export function changeRows(
+  store: Store,
+  writes: CarerChange[],
+  answers: LoggedAnswer[],
+  showsSensitive: boolean,
+): string[][] {
+  const lines = [
+    ...answers.map((answer) => ({ at: answer.at, cells: [answerLine(store, answer)] })),
+    ...writes.map((write) => ({ at: write.at, cells: linesOf(write, showsSensitive) })),
+  ];
+  const inOrder = answers.length > 0 ? lines.sort((a, b) => a.at.localeCompare(b.at)) : lines;
+  return [HEADINGS, ...inOrder.flatMap(({ cells }) => cells)];
+}
+
+function timeOf(at: string): string {
+  return DateTime.fromISO(at).toFormat('yyyy-MM-dd HH:mm:ss ZZ');
+}
+
+function answerLine({ accounts, register }: Store, answer: LoggedAnswer): string[] {
+  const { accountId, staffId, kind, fields, decision } = answer;
+  const [carer] = register.withStaffId(accountId, staffId);
+  const cells: Record<string, string | undefined> = {
+    When: timeOf(answer.at),
+    'Staff ID': staffId,
+    Action: 'Answered',
+    Field: fields.map((field) => FIELDS[field].label).join(', '),
+    'Computer user': answer.computerUser,
+    Name: carer && fullName(identityOf(carer)),
+    Account: accounts.get(accountId)?.name,
+    Answer: `${HOLD_KINDS[kind].label}: ${ANSWERS[decision ?? 'none']}`,
+  };
+  return HEADINGS.map((heading) => cells[heading] ?? '');
 }
 
 function linesOf(write: CarerChange, showsSensitive: boolean): string[][] {
@@ -76,7 +110,7 @@ function linesOf(write: CarerChange, showsSensitive: boolean): string[][] {
     masked(field, to, showsSensitive),
   ]);
   return (details.length > 0 ? details : [['(sent again unchanged)', '', '']]).map((detail) => [
-    DateTime.fromISO(write.at).toFormat('yyyy-MM-dd HH:mm:ss ZZ'),
+    timeOf(write.at),
     write.externalId,
     write.action,
     ...detail,
@@ -87,6 +121,7 @@ function linesOf(write: CarerChange, showsSensitive: boolean): string[][] {
     write.name,
     write.jobName ?? '',
     write.accountName,
+    '',
   ]);
 }
 

@@ -63,7 +63,7 @@ export async function eraseRun(
   id: string,
   forgetCarers: boolean,
 ): Promise<Erasure> {
-  const { runs, rows, register, attempts } = services.store;
+  const { runs, rows, unchanged, register, attempts } = services.store;
   const erased = withRetriesAndUndos(runs, services.writer.stored(id).firstRunId);
   refuseWhileSending(services);
   await services.imports.discardFixesOf(erased.map((run) => run.id));
@@ -73,7 +73,9 @@ export async function eraseRun(
       runs.remove(run.id);
       attempts.forgetRun(run.id);
     }
-    if (forgetCarers) for (const carer of register.withoutRows(keys)) forget(services.store, carer, []);
+    const inOtherRuns = new Set(forgetCarers ? unchanged.carerKeys() : keys);
+    for (const carer of register.withoutRows(keys.filter((key) => !inOtherRuns.has(key))))
+      forget(services.store, carer, []);
     register.prune();
   });
   const kept = [...new Set(keys)].filter((key) => register.find(key)).length;

@@ -21,21 +21,25 @@ export function historyHandlers(services: EraserServices & AccountServices): Han
         DateTime.fromISO(day).plus({ days }).toJSDate().toISOString();
       // A login that has never been used has no account, and so no changes.
       const accountId = account === undefined ? null : (accountOf(services, account)?.id ?? 0);
-      const rows = store.rows.writesBetween(
-        accountId,
-        from ? startOf(from) : '',
-        to ? startOf(to, 1) : '9999',
-      );
+      const period = [accountId, from ? startOf(from) : '', to ? startOf(to, 1) : '9999'] as const;
+      const writes = changesIn(store, store.rows.writesBetween(...period));
       const name = ['Changes', from && `from ${from}`, to && `to ${to}`].filter(Boolean).join(' ');
-      return writeReport(name, changeRows(changesIn(store, rows), showsSensitive), format);
+      return writeReport(
+        name,
+        changeRows(store, writes, store.decisions.loggedBetween(...period), showsSensitive),
+        format,
+      );
     },
     'history.carer': ({ carer }) => view(stored(carer)),
     'history.carerChanges': ({ carer }) => changesIn(store, store.rows.about(carer)),
     'history.exportCarer': ({ carer }) => {
       const { externalId, name } = view(stored(carer));
+      const answers = store.decisions
+        .loggedBetween(stored(carer).accountId, '', '9999')
+        .filter(({ staffId }) => staffId === externalId);
       return {
         name: `Changes to ${(externalId || name).replace(/[^\p{L}\p{N}-]/gu, '_')}.csv`,
-        bytes: writeCsv(changeRows(changesIn(store, store.rows.about(carer)), true)),
+        bytes: writeCsv(changeRows(store, changesIn(store, store.rows.about(carer)), answers, true)),
       };
     },
     'history.eraseRun': ({ id, forgetCarers }) => eraseRun(services, id, forgetCarers),

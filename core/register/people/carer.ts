@@ -22,6 +22,8 @@ export interface Write {
   sureFrom?: number;
   /** What the field held before, if that was known. */
   before?: ShownValue;
+  /** An input had given the value before, so undoing this write does not take that back. */
+  isRepeat?: true;
 }
 
 /** While an input gives `text` for the field, Muster uses `to`. */
@@ -44,14 +46,16 @@ export interface FieldRecord {
   sent?: Write[];
   /** The values that Muster was given and that OneTouch then held, the latest last. */
   agreed?: FieldValue[];
-  /** The latest of those, if an input only caught up with an edit that was made in OneTouch. */
+  /** What an input last gave, by its `inputKey`, where another input has since given something else. */
+  lastBy?: Record<string, FieldValue>;
+  /** The latest agreed value, if an input only caught up with an edit that was made in OneTouch. */
   adopted?: FieldValue;
-  /** The linked staff ID of the row that last changed the field. Absent if that row had the carer's own. */
-  changedVia?: string;
   /** The values in the last few downloads, any of which may yet be imported. */
   downloaded?: FieldValue[];
-  /** The newest run to find that the field needed no change. */
+  /** The newest run to find that the field needed no change while an earlier run's row for the carer was still open. */
   agreedSequence?: number;
+  /** The file layouts in which the field has become blank. A person has been told so, once. */
+  blankIn?: string[];
   /** Oldest first. Each text has at most one that has not ended. */
   given?: Correction[];
 }
@@ -67,8 +71,12 @@ export interface Carer {
   fields: ByField<FieldRecord>;
   /** By each login's user. `whereabouts` says what they come to. */
   sightings: Record<string, Sighting>;
+  /** The `inputKey` of each job or linked staff ID that has given their details. */
+  inputs: string[];
   /** When their full record was last read. */
   lookedUpAt: string | null;
+  /** When Muster added them. Null for anyone else, and for those added before this was kept. */
+  addedAt: string | null;
   /** When a row that would have added them was left out by hand. */
   leftOutAt: string | null;
   /** Some run reports them as its own creation. */
@@ -94,6 +102,12 @@ export function believedValue(record: FieldRecord): ShownValue | undefined {
   // A write that repeats the value before it leaves that value, whether or not it arrived.
   const isKnown = last && (last.sureFrom !== undefined || asValue(last.before) === last.value);
   return shownValue(record) ?? (isKnown ? asShown(last.value) : undefined);
+}
+
+/** What a field is taken to hold. Where OneTouch shows nothing and Muster has written nothing, an input may have said. */
+export function knownValue({ believed, record }: PresentCarer, field: Field): ShownValue | undefined {
+  const agreed = record.fields[field]?.agreed?.at(-1);
+  return believed[field] ?? (agreed === undefined ? undefined : asShown(agreed));
 }
 
 /** The best guess at a field: a write that is in doubt counts as having arrived. */
@@ -127,7 +141,8 @@ export function detailsOf(carer: Carer, fields = DETAIL_FIELDS): Details {
   const details: Details = {};
   for (const field of fields) {
     const record = isOnlyInRows(carer) ? undefined : carer.fields[field];
-    const text = (record && likelyValue(record)?.text) ?? carer.claimed[field];
+    const value = record && likelyValue(record);
+    const text = (field !== 'external_id' && value?.standsFor) || (value?.text ?? carer.claimed[field]);
     if (text !== undefined) details[field] = text;
   }
   return details;
@@ -172,6 +187,13 @@ export function knownCarer(
 
 export function nameOf({ believed }: PresentCarer): string {
   return fullName({ firstname: believed.firstname?.text, lastname: believed.lastname?.text });
+}
+
+/** As in "Ada Testa (staff ID 1020)". */
+export function describeCarer({ record }: PresentCarer): string {
+  const { externalId, id } = idsOf(record);
+  const label = externalId ? ` (staff ID ${externalId})` : id && ` (OneTouch ID ${id})`;
+  return (fullName(identityOf(record)) || 'a carer') + label;
 }
 
 export function activeCorrections({ fields }: Carer, field: Field): Correction[] {

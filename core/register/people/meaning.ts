@@ -1,5 +1,5 @@
 import { FIELDS, type Field } from '../../contract/fields.ts';
-import { dialledDigits, lettersAndDigits } from '../../input/checks/formats.ts';
+import { dialledDigits, lettersAndDigits, staffIdKey } from '../../input/checks/formats.ts';
 import { fingerprint, isSealed, printsIn } from './sealed.ts';
 
 const PHONES: Field[] = ['phone_mobile', 'phone_home', 'phone_work'];
@@ -44,7 +44,13 @@ export function meansTheSame(field: Field, shown: string, given: string): boolea
   return theirs === ours || (PHONES.includes(field) && theirs === `0${ours}`);
 }
 
-/** Whether people care how a field is written, as they do for a name, and not only what it says. */
-export function isFormRead(field: Field): boolean {
-  return ![...PHONES, ...EMAILS, ...CODES].includes(field);
+/** A database's column is not narrower than this, so a shorter beginning of a text is somebody's edit. */
+const NARROWEST_COLUMN = 10;
+
+/** Whether a database could have made `shown` of `given`: by cutting it short, losing letters such as Ł, or dropping zeros. */
+export function isStoredFormOf(field: Field, shown: string, given: string): boolean {
+  if (field === 'external_id') return staffIdKey(shown) === staffIdKey(given);
+  const plain = (text: string) => text.toLowerCase().replace(/[^ ->@-~]+/g, '?');
+  const [theirs, ours] = [plain(shown), plain(given)];
+  return theirs === ours || (theirs.length >= NARROWEST_COLUMN && ours.startsWith(theirs));
 }

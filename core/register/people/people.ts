@@ -63,9 +63,11 @@ export class People {
   add(carer: Carer): void {
     const details = detailsOf(carer);
     const staffId = details.external_id ?? '';
-    // OneTouch may have changed the capitals of a staff ID that Muster gave it.
-    const given = String(carer.fields.external_id?.agreed?.at(-1) ?? staffId);
-    addUnder(this.#byStaffId, [staffId, meansTheSame('external_id', staffId, given) ? given : ''], carer);
+    // OneTouch may have changed the capitals of a staff ID that Muster gave it, or dropped its zeros.
+    const { agreed, seen } = carer.fields.external_id ?? {};
+    const given = String(agreed?.at(-1) ?? staffId);
+    const asGiven = [meansTheSame('external_id', staffId, given) ? given : '', seen?.standsFor];
+    addUnder(this.#byStaffId, [staffId, ...asGiven], carer);
     addUnder(this.#similarIds, [staffIdKey(staffId)], staffId);
     this.#details.set(carer, details);
     this.#byKey.set(carer.key, carer);

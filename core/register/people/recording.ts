@@ -1,4 +1,5 @@
 import {
+  type AccountLists,
   type ByField,
   type CarerValues,
   type Field,
@@ -18,15 +19,14 @@ import {
   valuesOf,
   type Write,
 } from './carer.ts';
+import { type Input, latestOf, recordGiven } from './last-given.ts';
 import { type Details, isSomebodyElse } from './matching/evidence.ts';
-import { meansTheSame } from './meaning.ts';
+import { isStoredFormOf, meansTheSame } from './meaning.ts';
 import { isSameText } from './sealed.ts';
 import { asShown, asValue, hasValue, type ShownValue } from './shown-carer.ts';
 
 // What each event does to a carer's record. They change it in place, and the caller saves it.
 
-/** How many past values of a field are kept, to recognise an out-of-date sheet. */
-const MAX_AGREED_VALUES = 20;
 const MAX_DOWNLOADED_VALUES = 3;
 const MAX_ENDED_CORRECTIONS = 3;
 
@@ -51,10 +51,19 @@ export function recordSeen(
       (staysSealed ? isSameText(known.text, value.text) : known.text === value.text) &&
       known.id === value.id;
     if (isSame || (record.seen?.sequence ?? 0) > sequence) continue;
-    record.seen = { ...value, sequence };
+    const standsFor = value.standsFor ?? sentAs(record, field, value.text);
+    record.seen = { ...value, ...(standsFor && { standsFor }), sequence };
     isNew = true;
   }
   return isNew;
+}
+
+/** What Muster sent, if the text that OneTouch now shows is only the form in which that was stored. */
+function sentAs(record: FieldRecord, field: Field, text: string | undefined): string | undefined {
+  if (record.seen?.text === text) return record.seen?.standsFor;
+  const sent = shownValue(record) ? undefined : record.sent?.at(-1)?.value;
+  const isAltered = text && typeof sent === 'string' && !meansTheSame(field, text, sent);
+  return isAltered && isStoredFormOf(field, text, sent) ? sent : undefined;
 }
 
 /** A row's write, to all of its fields. */
@@ -63,8 +72,8 @@ export interface RowWrite extends Pick<Write, 'firstRunId' | 'sequence'> {
   replaced: ByField<ShownValue>;
   /** For an undo: the values that it takes back. What it restores is not something that an input gave. */
   undone?: CarerValues;
-  /** For an input's row: its staff ID if that is a link, and otherwise empty. */
-  via?: string;
+  input: Input;
+  lists: AccountLists;
 }
 
 export function recordIntent(carer: Carer, { values, replaced, firstRunId, sequence }: RowWrite): void {
@@ -80,43 +89,67 @@ export function withdrawIntent(carer: Carer, sequence: number): void {
     record.sent &&= record.sent.filter((write) => write.sequence !== sequence);
 }
 
-/** OneTouch has this value already. Unless Muster gave it, that is the office's doing, as a download would show. */
-function adoptedBy(record: FieldRecord, field: Field, value: FieldValue, own?: number) {
-  const { agreed = [], sent = [], adopted } = record;
-  const isSame = (other: FieldValue) => hasValue(asShown(other), field, value, {}) !== false;
-  if (agreed.slice(-1).every(isSame)) return adopted;
-  return sent.some((write) => write.sequence !== own && isSame(write.value)) ? undefined : value;
-}
-
 export function recordArrival(carer: Carer, write: RowWrite, sureFrom: number): void {
-  const { values, replaced, undone, via, firstRunId, sequence } = write;
+  const { values, replaced, undone, input, lists, firstRunId, sequence } = write;
   for (const [field, value] of fieldEntries(values)) {
     const record = recordOf(carer, field);
-    const later = record.sent?.filter((other) => other.sequence > sequence) ?? [];
+    const { agreed = [], sent = [] } = record;
+    const later = sent.filter((other) => other.sequence > sequence);
     if (later.some((other) => other.sureFrom !== undefined)) continue;
-    const wasSo = !undone && hasValue(replaced[field], field, value, {}) === true;
-    if (!wasSo)
-      record.downloaded &&= record.downloaded.filter((old) => !hasValue(asShown(old), field, value, {}));
-    if (!wasSo && via !== undefined) record.changedVia = via || undefined;
-    record.adopted = wasSo ? adoptedBy(record, field, value, sequence) : undefined;
-    record.sent = [{ value, firstRunId, sequence, sureFrom, before: replaced[field] }, ...later];
-    const agreed = record.agreed ?? [];
-    record.agreed = undone
-      ? agreed.filter((old) => !isSameText(old, undone[field]))
-      : latestOf([...agreed, value]);
+    const before = replaced[field];
+    if (!undone) {
+      // What OneTouch had is a past value too, though no input may have given it.
+      const old = asValue(before);
+      if (old !== undefined && !agreed.some((one) => hasValue(before, field, one, lists)))
+        agreed.unshift(old);
+      record.agreed = agreed;
+    } else if (!sent.findLast((other) => other.sureFrom !== undefined)?.isRepeat) {
+      record.agreed = agreed.filter((old) => !isSameText(old, undone[field]));
+      record.downloaded &&= record.downloaded.map((old) => (isSameText(old, undone[field]) ? value : old));
+    }
+    const isNews = undone || recordGiven(carer, field, value, input, lists);
+    if (!hasValue(before, field, value, lists)) record.adopted = undefined;
+    record.sent = [
+      { value, firstRunId, sequence, sureFrom, before, ...(!isNews && { isRepeat: true }) },
+      ...later,
+    ];
   }
 }
 
-/** A run whose rows date from `sequence` found that OneTouch held these values already. */
-export function recordAgreement(carer: Carer, values: CarerValues, sequence: number): void {
+/** A run has found that OneTouch holds these values already. Returns whether the record changed. */
+export function recordAgreement(
+  carer: Carer,
+  values: CarerValues,
+  input: Input,
+  lists: AccountLists,
+): boolean {
+  let isNews = false;
   for (const [field, value] of fieldEntries(values)) {
-    const record = recordOf(carer, field);
-    record.adopted = adoptedBy(record, field, value);
-    record.agreed = latestOf([...(record.agreed ?? []), value]);
+    const { agreed, sent = [] } = carer.fields[field] ?? {};
+    if (!recordGiven(carer, field, value, input, lists)) continue;
+    isNews = true;
+    const isSame = (other: FieldValue) => hasValue(asShown(other), field, value, lists) !== false;
+    // A new value that is there already, and that Muster did not send, was typed into OneTouch.
+    if (agreed && !agreed.slice(-1).every(isSame))
+      recordOf(carer, field).adopted = sent.some((write) => isSame(write.value)) ? undefined : value;
     // A leaver who returns has their sealed values again.
-    for (const write of record.sent ?? []) if (isSameText(write.value, value)) write.value = value;
-    record.agreedSequence = Math.max(record.agreedSequence ?? 0, sequence);
+    for (const write of sent) if (isSameText(write.value, value)) write.value = value;
   }
+  return isNews;
+}
+
+/** Notes which of a file's fields are blank though they once had a value. Returns whether the record changed. */
+export function recordBlanks(carer: Carer, values: CarerValues, blanks: Field[], layout: string): boolean {
+  const changed = [...(Object.keys(values) as Field[]), ...blanks].filter((field) => {
+    const { agreed, blankIn } = carer.fields[field] ?? {};
+    return agreed && field in values === (blankIn?.includes(layout) ?? false);
+  });
+  for (const field of changed) {
+    const record = recordOf(carer, field);
+    const others = record.blankIn?.filter((other) => other !== layout) ?? [];
+    record.blankIn = field in values ? others : [...others, layout];
+  }
+  return changed.length > 0;
 }
 
 export function recordDownload(carer: Carer, fields: Field[]): void {
@@ -203,6 +236,7 @@ export function forgetOneTouchRecord(carer: Carer, sightings: Carer['sightings']
     fieldEntries(carer.fields).map(([field, { given }]) => [field, { given }]),
   );
   Object.assign(carer, { claimed, fields, sightings, oneTouchId: null, lookedUpAt: null, wasAdded: false });
+  Object.assign(carer, { inputs: [], addedAt: null });
 }
 
 /** Whether OneTouch now shows another person under this carer's ID, as it can after being restored from a backup. */
@@ -225,7 +259,7 @@ export function absorb(carer: Carer, other: Carer): void {
       sent: writes.slice(Math.max(0, lastSure)),
       agreed: latestOf([...(older.agreed ?? []), ...(newer.agreed ?? [])]),
       adopted: newer.adopted,
-      changedVia: newer.changedVia,
+      lastBy: newer.lastBy,
       downloaded: newer.downloaded ?? older.downloaded,
       agreedSequence: Math.max(ours.agreedSequence ?? 0, theirs.agreedSequence ?? 0),
       given: given.filter(
@@ -235,15 +269,11 @@ export function absorb(carer: Carer, other: Carer): void {
   }
   if (other.oneTouchId === carer.oneTouchId) carer.sightings = { ...other.sightings, ...carer.sightings };
   carer.lookedUpAt ??= other.lookedUpAt;
+  carer.addedAt ??= other.addedAt;
   carer.wasAdded ||= other.wasAdded;
+  carer.inputs = [...new Set([...carer.inputs, ...other.inputs])];
 }
 
 function lastHeardOf({ sent, agreedSequence = 0 }: FieldRecord): number {
   return Math.max(agreedSequence, sent?.at(-1)?.sequence ?? 0);
-}
-
-function latestOf<Value>(values: Value[]): Value[] {
-  return values
-    .filter((value, index) => values.findLastIndex((other) => isSameText(other, value)) === index)
-    .slice(-MAX_AGREED_VALUES);
 }

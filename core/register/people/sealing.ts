@@ -23,8 +23,10 @@ export function sealRecord(carer: Carer, isCurrent: boolean): void {
     const sealValue = <Value extends FieldValue>(value: Value) =>
       typeof value === 'string' && value !== present ? sealed(field, value) : value;
     const sealAll = (values: FieldValue[]) => [...new Set(values.map(sealValue).reverse())].reverse();
-    const sealShown = (shown: ShownValue | undefined) =>
-      shown?.text && Object.assign(shown, { text: sealValue(shown.text) });
+    const sealShown = (shown: ShownValue | undefined) => {
+      if (shown?.text) shown.text = sealValue(shown.text);
+      if (shown?.standsFor && isSealed(shown.text)) shown.standsFor = sealed(field, shown.standsFor);
+    };
     const sealIn = (texts: ByField<string> = {}) =>
       texts[field] && Object.assign(texts, { [field]: sealValue(texts[field]) });
 
@@ -37,6 +39,9 @@ export function sealRecord(carer: Carer, isCurrent: boolean): void {
     record.agreed &&= sealAll(record.agreed);
     record.downloaded &&= sealAll(record.downloaded);
     record.adopted &&= sealValue(record.adopted);
+    record.lastBy &&= Object.fromEntries(
+      Object.entries(record.lastBy).map(([key, last]) => [key, sealValue(last)]),
+    );
     for (const { given = [] } of Object.values(carer.fields)) for (const { whose } of given) sealIn(whose);
   }
 }

@@ -16,6 +16,8 @@ import { isSameText, isSealed, unlessSealed } from './sealed.ts';
 export interface ShownValue {
   text?: string;
   id?: number;
+  /** What Muster sent, where OneTouch stored that as `text`: "Łukasz" for "?ukasz". */
+  standsFor?: string;
 }
 
 /** A carer as read back from OneTouch. A field that it does not show is absent. */
@@ -43,6 +45,7 @@ export function hasValue(
 ): boolean | null {
   if (!shown) return null;
   if (shown.text === '') return false;
+  if (shown.standsFor && meansTheSame(field, shown.standsFor, String(value))) return true;
   const entries = lists[field] ?? [];
   if (typeof value === 'number') {
     const id = shown.id ?? entries.find((entry) => entry.name === shown.text)?.id;
@@ -56,6 +59,12 @@ export function hasValue(
   return isEntry(text) && isEntry(String(value)) ? text === value : meansTheSame(field, text, String(value));
 }
 
+/** Whether two readings of a field could be of one value. */
+export function isSameShown(one: ShownValue, other: ShownValue, field: Field, lists: AccountLists): boolean {
+  if (one.text === '' || other.text === '') return one.text === other.text;
+  return hasValue(one, field, other.id ?? other.text ?? '', lists) !== false;
+}
+
 /** The fields in which OneTouch plainly holds something other than these values. */
 export function differingFields(carer: ShownCarer, values: CarerValues, lists: AccountLists): Field[] {
   return fieldEntries(values)
@@ -65,7 +74,7 @@ export function differingFields(carer: ShownCarer, values: CarerValues, lists: A
 
 /** A shown value as it would be sent, or undefined if it is empty or no longer kept. */
 export function asValue(shown: ShownValue | undefined): FieldValue | undefined {
-  return shown?.id ?? ((!isSealed(shown?.text) && shown?.text) || undefined);
+  return shown?.id ?? ((!isSealed(shown?.text) && (shown?.standsFor ?? shown?.text)) || undefined);
 }
 
 /** Those that are not empty, as they would be sent. */
@@ -88,7 +97,7 @@ export function hasExactly(
   lists: AccountLists,
 ): boolean {
   return FIELDS[field].kind === 'text'
-    ? isSameText(shown?.text, value)
+    ? [shown?.text, shown?.standsFor].some((text) => isSameText(text, value))
     : hasValue(shown, field, value, lists) === true;
 }
 

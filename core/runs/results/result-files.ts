@@ -5,7 +5,7 @@ import type { ResultKind, Run } from '../../contract/runs.ts';
 import { writeCsv } from '../../input/sheets/write-csv.ts';
 import { type StoredRun, scopeOf } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
-import { failureOf, requestText, rowIdOf, type StoredRow, textOf } from '../../store/stored-row.ts';
+import { asJson, failureOf, requestBody, rowIdOf, type StoredRow, textOf } from '../../store/stored-row.ts';
 import { FAILED_HEADINGS, TRAILING_HEADINGS } from './failed-file.ts';
 
 const WRITTEN_HEADING = 'OneTouch Id';
@@ -29,13 +29,18 @@ export function resultTable(run: StoredRun, kind: ResultKind, store: Store): str
     const cells = (row: StoredRow) => fields.map((field) => textOf(row, field));
     return [
       [...FAILED_HEADINGS, ...fields, ...TRAILING_HEADINGS],
-      ...rows.map((row) => [row.message ?? '', requestText(row), ...cells(row), codesOf(row), rowIdOf(row)]),
+      ...rows.map((row) => [row.message ?? '', requestOf(row), ...cells(row), codesOf(row), rowIdOf(row)]),
     ];
   }
   const rows = store.rows.withOutcome(scope, ['created', 'updated']);
   const cells = (row: StoredRow) =>
     fields.map((field) => (row.body?.omitted.includes(field) ? '' : textOf(row, field)));
   return [[WRITTEN_HEADING, ...fields], ...rows.map((row) => [row.oneTouchId ?? '', ...cells(row)])];
+}
+
+/** It has the unchanged fields too, so that any cell which Excel damages can be restored from it. */
+function requestOf(row: StoredRow): string {
+  return asJson(requestBody({ ...row, body: row.body && { ...row.body, agreed: [] } }));
 }
 
 /** The fields that had errors, and the codes of any doubts about the whole row: `shifted dob`. */

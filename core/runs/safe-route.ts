@@ -1,4 +1,4 @@
-import type { AccountLists } from '../contract/fields.ts';
+import type { AccountLists, Field } from '../contract/fields.ts';
 import type { Stop } from '../contract/runs.ts';
 import { type Form, isAwkward } from '../onetouch/routes.ts';
 import { without } from '../plan/planner.ts';
@@ -52,9 +52,9 @@ export function isSafe({ staffId, carer }: Task, { by }: Form, listed: ListedIds
   return listed ? !listed.hasOwnIdLike(staffId, carer?.id) : readingsOf(staffId).length === 1;
 }
 
-export function willShow({ row, carer }: Task, lists: AccountLists): boolean {
-  const values = without(row.values, ['external_id', ...(row.facts.newOnly ?? [])]);
-  return carer !== null && differingFields(carer, values, lists).length > 0;
+/** The fields in which an update should make a difference that can be seen. */
+export function visibleChanges({ values, carer }: Task, lists: AccountLists): Field[] {
+  return carer ? differingFields(carer, without(values, ['external_id']), lists) : [];
 }
 
 /** The best updates to prove the route with come first: safe in every form, plainly addressed, and to be seen. */
@@ -69,7 +69,8 @@ export function inProvingOrder(
       isSafe(update, forms[0], listed),
       !isAwkward(update.staffId),
       forms.every((form) => isSafe(update, form, listed)),
-      willShow(update, lists),
+      visibleChanges(update, lists).length > 0,
+      visibleChanges(update, lists).length > 1,
     ].reduce((total, has) => total * 2 + Number(has), 0);
   const merits = new Map(updates.map((update) => [update, merit(update)]));
   return updates.toSorted((one, other) => (merits.get(other) ?? 0) - (merits.get(one) ?? 0));

@@ -1,0 +1,110 @@
+import {
+  type AccountLists,
+  type ByField,
+  type CarerValues,
+  FIELDS,
+  type Field,
+  type FieldValue,
+  fieldEntries,
+} from '../contract/fields.ts';
+import { isWellFormed } from '../input/checks/read-text.ts';
+import { knownValue, type PresentCarer } from '../register/people/carer.ts';
+import { type Input, lastGiven } from '../register/people/last-given.ts';
+import { isSameText, isSealed } from '../register/people/sealed.ts';
+import { asShown, hasExactly, hasValue, type ShownValue } from '../register/people/shown-carer.ts';
+
+/** A field in which a row and OneTouch differ. */
+export interface FieldChange {
+  field: Field;
+  /** Undefined if it is not known what OneTouch holds. */
+  from: ShownValue | undefined;
+  to: FieldValue;
+  verdict: /** The input's value is new, and OneTouch's is not. */
+    | 'change'
+    /** A person made the change, while looking at OneTouch's value. */
+    | 'typed'
+    /** The two mean the same, and the way that it is written is to change. */
+    | 'form'
+    /** Both are new. */
+    | 'conflict'
+    /** Only OneTouch's value is new, so it stays. */
+    | 'kept';
+}
+
+/** What people have done to a row, and what an earlier plan made of it. */
+export interface RowHistory {
+  /** The fields that a person typed or chose for this import. */
+  typed?: Field[];
+  /** The fields whose text a person has shaped in some other way: by an earlier correction, or by tidying. */
+  shaped?: Field[];
+  /** For a row that was planned before its run began: the fields that were to change, each with its value then. */
+  planned?: ByField<ShownValue | null>;
+}
+
+export interface ChangeContext {
+  lists: AccountLists;
+  input: Input;
+  firstBankDetails?: 'send' | 'assume';
+}
+
+/** Whether nothing says what bank details a carer has in OneTouch: it never shows them, and no input has given any. */
+export function isFirstBankDetail(carer: PresentCarer, field: Field): boolean {
+  return (
+    FIELDS[field].group === 'Bank' && !knownValue(carer, field) && !carer.record.fields[field]?.sent?.length
+  );
+}
+
+/**
+ * Decides each field from three versions: what this input gave last time, what it gives now, and what OneTouch has
+ * now. `agreed` are the values that OneTouch holds already.
+ */
+export function decideFields(
+  values: CarerValues,
+  carer: PresentCarer,
+  history: RowHistory,
+  context: ChangeContext,
+): { changes: FieldChange[]; agreed: CarerValues } {
+  const changes: FieldChange[] = [];
+  const agreed: CarerValues = {};
+  for (const [field, to] of fieldEntries(values)) {
+    const verdict = verdictOn(field, to, carer, history, context);
+    // A run does what Review showed, or less. It does not change a field that Review left alone.
+    const isUnplanned = history.planned && !(field in history.planned);
+    if (verdict === 'same' || (verdict === 'form' && isUnplanned)) agreed[field] = to;
+    else changes.push({ field, from: knownValue(carer, field), to, verdict: isUnplanned ? 'kept' : verdict });
+  }
+  return { changes, agreed };
+}
+
+function verdictOn(
+  field: Field,
+  value: FieldValue,
+  carer: PresentCarer,
+  { typed, shaped }: RowHistory,
+  { lists, input, firstBankDetails }: ChangeContext,
+): FieldChange['verdict'] | 'same' {
+  const record = carer.record.fields[field] ?? {};
+  const has = (shown: ShownValue | undefined, other: FieldValue) => hasValue(shown, field, other, lists);
+  const now = carer.believed[field];
+  if (hasExactly(now, field, value, lists)) return 'same';
+
+  const last = lastGiven(record, input);
+  if (has(now, value)) {
+    const isEdited = input.isDownload && record.downloaded?.length && !isSameText(last, value);
+    const isByPerson = isEdited || typed?.includes(field) || shaped?.includes(field);
+    const mends = !isSealed(now?.text) && !isWellFormed(field, now?.text ?? '') && isWellFormed(field, value);
+    const wasSent = record.sent?.some((write) => write.sureFrom && isSameText(write.value, value));
+    return (isByPerson || mends) && !wasSent ? 'form' : 'same';
+  }
+  if (typed?.includes(field)) return 'typed';
+  if (firstBankDetails === 'assume' && carer.record.lookedUpAt && isFirstBankDetail(carer, field))
+    return 'same';
+
+  // A write that is in doubt may be what OneTouch holds, and that is nobody's edit.
+  const mayBeOwn = record.sent?.some((write) => !write.sureFrom && has(now, write.value) !== false);
+  if (last === undefined || mayBeOwn) return 'change';
+  const known = knownValue(carer, field);
+  if (has(asShown(last), value)) return has(known, value) === false ? 'kept' : 'same';
+  if (!now && has(known, value)) return 'same';
+  return has(known, last) === false ? 'conflict' : 'change';
+}

@@ -1,0 +1,91 @@
+import type { AccountLists, CarerValues, Field } from '../../contract/fields.ts';
+import { FIELDS } from '../../contract/fields.ts';
+import type { HoldKind } from '../../contract/plan.ts';
+import type { PresentCarer } from '../../register/people/carer.ts';
+import type { Input } from '../../register/people/last-given.ts';
+import type { Matcher } from '../../register/people/matcher.ts';
+import { printOf } from '../../register/people/sealed.ts';
+import { asShown, readable, type ShownValue } from '../../register/people/shown-carer.ts';
+import type { FieldChange, RowHistory } from '../changes.ts';
+
+/** What looking across a whole sheet found about one field of a row. The row keeps it, so no later, smaller look can miss it. */
+export interface Doubt {
+  kind: HoldKind;
+  field: Field;
+  /** How many carers the finding is about. */
+  carers?: number;
+  /** Who else has the value: a carer, or a row that is to add one. */
+  other?: { key: number } | { row: number };
+}
+
+/** What a row would do, if no guard objected. For a new carer, every value is a change. */
+export interface Proposal extends RowHistory {
+  values: CarerValues;
+  carer: PresentCarer | null;
+  changes: FieldChange[];
+  /** The fields that the input has a column for, and the row has no value in. */
+  blanks?: Field[];
+  doubts?: Doubt[];
+  /** The fields in which a person has chosen "Keep as it is". */
+  accepted?: Field[];
+  /** The row was planned as a new carer, and OneTouch has its staff ID by now. */
+  wasNew?: boolean;
+  /** The place of any earlier try in the order of events. */
+  triedAt?: number;
+}
+
+export type NumberedProposal = Proposal & { number: number };
+
+export interface GuardContext {
+  lists: AccountLists;
+  input: Input;
+  matcher: Matcher;
+  resendAll: boolean;
+  /** The rows' first run, and the place in the order of events from which they date. Null in a new sheet's preview. */
+  firstRun: { id: string; sinceSequence: number } | null;
+}
+
+export interface Objection {
+  /** The fields that a "skip" leaves unsent. */
+  fields: Field[];
+  /** What is wrong, and what to do about it. */
+  message: string;
+  /** An answer lasts for as long as these stay the same. */
+  facts: unknown[];
+  /** Another carer whom the message names. */
+  other?: PresentCarer;
+}
+
+export interface Guard {
+  kind: HoldKind;
+  /** For what no row shows alone. Each finding goes to its row's `doubts`. */
+  survey?(sheet: NumberedProposal[], context: GuardContext): [row: number, Omit<Doubt, 'kind'>][];
+  check(row: Proposal, context: GuardContext): Objection[];
+}
+
+/** A question about a change is the same one while both values are, even after they have been sealed. */
+export function factsOf({ field, from = { text: '' }, to }: FieldChange, lists: AccountLists): unknown[] {
+  const texts = [asShown(to), from].map((one) => one.text ?? readable(one, field, lists));
+  return [field, ...(FIELDS[field].sensitive ? texts.map(printOf) : texts)];
+}
+
+/** A value for a message. Of a bank, NI or PPS value, at most the last four characters show. */
+export function quote(value: ShownValue | undefined, field: Field, lists: AccountLists): string {
+  const text = value ? readable(value, field, lists) : '';
+  if (!FIELDS[field].sensitive || text === '' || text !== value?.text) return text || 'nothing';
+  return `••••${field === 'bank_account_name' ? '' : text.replace(/[\s-]/g, '').slice(-4)}`;
+}
+
+/** The check of a guard that has a `survey`: an objection for each of its doubts whose field would still change. */
+export function fromDoubts(
+  kind: HoldKind,
+  describe: (doubt: Doubt, context: GuardContext) => Pick<Objection, 'message' | 'other'>,
+): Guard['check'] {
+  return ({ doubts = [], changes }, context) =>
+    doubts.flatMap((doubt) => {
+      const change = doubt.kind === kind && changes.find(({ field }) => field === doubt.field);
+      return change
+        ? { fields: [doubt.field], facts: factsOf(change, context.lists), ...describe(doubt, context) }
+        : [];
+    });
+}

@@ -1,0 +1,57 @@
+import { FIELDS, type Field } from '../../contract/fields.ts';
+import { type Hold, type HoldKind, isOnlyListed } from '../../contract/plan.ts';
+import type { FieldChange } from '../changes.ts';
+import { bank, taken } from './bank.ts';
+import type { Doubt, Guard, GuardContext, NumberedProposal, Objection, Proposal } from './guard.ts';
+import { conflict, isMalformed, kept, malformed, overtaken } from './one-field.ts';
+import { outOfDate, shuffled, sweeping } from './whole-sheet.ts';
+
+/** Every check on what a row would change, alike in the app, the command and jobs. Each sees what the earlier ones let by. */
+const GUARDS: Guard[] = [kept, malformed, shuffled, outOfDate, taken, sweeping, bank, conflict, overtaken];
+
+/** Looks across a sheet, and gives each row's doubts by its number. A field of a row gets one doubt at most. */
+export function surveySheet(proposals: NumberedProposal[], context: GuardContext): Map<number, Doubt[]> {
+  const doubts = new Map(proposals.flatMap(({ number, doubts }) => (doubts ? [[number, doubts]] : [])));
+  const sheet = proposals.map((row) => ({
+    ...row,
+    changes: row.changes.filter(
+      (one) => one.verdict !== 'kept' && one.verdict !== 'form' && !isMalformed(one, row),
+    ),
+  }));
+  for (const { kind, survey } of GUARDS) {
+    for (const [number, found] of survey?.(sheet, context) ?? []) {
+      const earlier = doubts.get(number) ?? [];
+      if (!earlier.some(({ field }) => field === found.field))
+        doubts.set(number, [...earlier, { kind, ...found }]);
+    }
+  }
+  return doubts;
+}
+
+/** Puts a row through the guards. Returns their holds, and the changes that no guard or answer has ruled out. */
+export function applyGuards(
+  proposal: Proposal,
+  context: GuardContext,
+  raise: (kind: HoldKind, objection: Objection) => Hold,
+): { holds: Hold[]; changes: FieldChange[] } {
+  const holds: Hold[] = [];
+  let { changes } = proposal;
+  for (const { kind, check } of changes.length > 0 ? GUARDS : []) {
+    for (const objection of check({ ...proposal, changes }, context)) {
+      const hold = raise(kind, objection);
+      holds.push(hold);
+      // Half of one bank account with half of another would be nobody's.
+      const isRuledOut = (field: Field) =>
+        isOnlyListed(hold)
+          ? hold.decision !== 'send' && objection.fields.includes(field)
+          : hold.decision === 'skip' &&
+            objection.fields.some((one) => one === field || (isBank(one) && isBank(field)));
+      changes = changes.filter(({ field }) => !isRuledOut(field));
+    }
+  }
+  return { holds, changes };
+}
+
+function isBank(field: Field): boolean {
+  return FIELDS[field].group === 'Bank';
+}

@@ -1,0 +1,99 @@
+import { FIELDS } from '../../contract/fields.ts';
+import { isWellFormed } from '../../input/checks/read-text.ts';
+import { inSentence } from '../../input/checks/wording.ts';
+import { isSealed } from '../../register/people/sealed.ts';
+import { asShown, hasValue, isSameShown } from '../../register/people/shown-carer.ts';
+import type { FieldChange } from '../changes.ts';
+import { factsOf, type Guard, type GuardContext, type Proposal, quote } from './guard.ts';
+
+interface Texts {
+  label: string;
+  from: string;
+  to: string;
+}
+
+/** A check that looks at each change alone. `describe` gives the message for a change that it objects to. */
+function eachChange(
+  describe: (
+    change: FieldChange,
+    texts: Texts,
+    row: Proposal,
+    context: GuardContext,
+  ) => string | false | null | undefined,
+): Guard['check'] {
+  return (row, context) =>
+    row.changes.flatMap((change) => {
+      const { field } = change;
+      const [from, to] = [change.from, asShown(change.to)].map((one) => quote(one, field, context.lists));
+      const message =
+        row.carer && describe(change, { label: inSentence(field), from, to } as Texts, row, context);
+      return message ? { fields: [field], message, facts: factsOf(change, context.lists) } : [];
+    });
+}
+
+/** Somebody has edited OneTouch, and the input has not caught up. */
+export const kept: Guard = {
+  kind: 'kept',
+  check: eachChange(
+    ({ verdict }, { label, from, to }, _row, { resendAll }) =>
+      verdict === 'kept' &&
+      !resendAll &&
+      `Their ${label} was changed to ${from} in OneTouch. The sheet still has ${to}, so Muster keeps the one in OneTouch.`,
+  ),
+};
+
+export function isMalformed({ field, from, to }: FieldChange, { accepted }: Proposal): boolean {
+  const replacesGood = isSealed(from?.text) || isWellFormed(field, from?.text ?? '');
+  return replacesGood && !isWellFormed(field, to) && !accepted?.includes(field);
+}
+
+export const malformed: Guard = {
+  kind: 'malformed',
+  check: eachChange(
+    (change, { label, from, to }, row) =>
+      isMalformed(change, row) &&
+      `The sheet’s ${label}, “${to}”, does not look right, so it is not sent. OneTouch keeps ${from}. Correct the sheet.`,
+  ),
+};
+
+/** Sending whole rows would overwrite a value that is otherwise kept, so that is asked about too. */
+export const conflict: Guard = {
+  kind: 'conflict',
+  check: eachChange(
+    ({ field, verdict }, { from, to }, _row, { resendAll }) =>
+      (verdict === 'conflict' || (verdict === 'kept' && resendAll)) &&
+      `${FIELDS[field].label} was changed to ${from} in OneTouch, but the sheet has ${to}. Choose which is right.`,
+  ),
+};
+
+/** The row is older than what OneTouch has, as when a stopped run is carried on days later. */
+export const overtaken: Guard = {
+  kind: 'overtaken',
+  check: eachChange((change, { label, from, to }, row, context) => {
+    const why =
+      change.verdict !== 'conflict' && change.verdict !== 'kept' && whyOvertaken(change, row, context);
+    return (
+      why && `${why} Their ${label} is now ${from}, and this row would make it ${to}. Choose which is right.`
+    );
+  }),
+};
+
+function whyOvertaken({ field, from, to }: FieldChange, row: Proposal, { lists, firstRun }: GuardContext) {
+  const { planned, wasNew, triedAt = Infinity } = row;
+  if (wasNew && from?.text !== '') return from && 'This carer was to be added, and is in OneTouch already.';
+  const { sent = [], agreed = [], agreedSequence = 0 } = row.carer?.record.fields[field] ?? {};
+  const differs = (other = to) => hasValue(asShown(other), field, to, lists) === false;
+  const write = sent.at(-1);
+  // While a row was in doubt, a retry may have sent a correction of it.
+  const since = write?.firstRunId === firstRun?.id ? triedAt : (firstRun?.sinceSequence ?? Infinity);
+  if (write && write.sequence > since && differs(write.value)) return 'A later run has changed this carer.';
+  if (firstRun && agreedSequence > firstRun.sinceSequence && differs(agreed.at(-1)))
+    return 'A later run had other details for this carer.';
+  const then = planned?.[field];
+  return (
+    then &&
+    from &&
+    !isSameShown(from, then, field, lists) &&
+    'OneTouch has changed since this row was planned.'
+  );
+}

@@ -1,0 +1,51 @@
+import { type AccountLists, FIELDS, type Field } from '../contract/fields.ts';
+import { listed } from '../contract/words.ts';
+import { inSentence } from '../input/checks/wording.ts';
+import { knownValue, type PresentCarer } from '../register/people/carer.ts';
+import { readable } from '../register/people/shown-carer.ts';
+import type { Proposal } from './guards/guard.ts';
+
+const ADDRESS_PARTS: Field[] = ['address', 'town', 'county', 'postcode'];
+
+export interface NoteContext {
+  lists: AccountLists;
+  /** Stands for the input's headings. */
+  layout: string;
+}
+
+/** OneTouch's API cannot empty a field. These sentences say what a person must therefore clear in OneTouch itself. */
+export function notesOn(
+  { values, blanks: allBlanks = [], changes }: Pick<Proposal, 'values' | 'blanks' | 'changes'>,
+  carer: PresentCarer,
+  { lists, layout }: NoteContext,
+): string[] {
+  const remains = (field: Field) => {
+    const known = field in values ? undefined : knownValue(carer, field);
+    return known !== undefined && known.text !== '';
+  };
+  const hasMoved = changes.some(
+    ({ field, from, verdict }) =>
+      (field === 'address' || field === 'postcode') && from?.text && verdict !== 'form',
+  );
+  const oldParts = hasMoved ? ADDRESS_PARTS.filter(remains) : [];
+  const blanks = allBlanks.filter((field) => {
+    const { agreed, blankIn } = carer.record.fields[field] ?? {};
+    const isNews = agreed?.length && !blankIn?.includes(layout) && !oldParts.includes(field);
+    return remains(field) && isNews && FIELDS[field].group !== 'Required';
+  });
+
+  const notes: string[] = [];
+  if (oldParts.length > 0) {
+    const parts = oldParts.map(
+      (field) => `${inSentence(field)} (${readable(knownValue(carer, field) ?? {}, field, lists)})`,
+    );
+    notes.push(`The address changes, but OneTouch keeps the old ${listed(parts)}. Check the address there.`);
+  }
+  if (blanks.length > 0) {
+    const them = blanks.length > 1 ? 'them' : 'it';
+    notes.push(
+      `The sheet no longer has their ${listed(blanks.map(inSentence))}. Muster cannot empty a field, so clear ${them} in OneTouch.`,
+    );
+  }
+  return notes;
+}

@@ -1,0 +1,182 @@
+import type { Field } from '../contract/fields.ts';
+import type { Lookup } from '../onetouch/onetouch.ts';
+import { isAwkward, wrongRoute } from '../onetouch/routes.ts';
+import { compareWithExpected, type Expected, type ReadBack, showsNothing } from '../plan/confirmation.ts';
+import { UNREACHABLE_ID } from '../plan/problems.ts';
+import type { PresentCarer } from '../register/people/carer.ts';
+import { externalIdOf, hasValue, type ShownCarer } from '../register/people/shown-carer.ts';
+import { describeNotAccepted } from './confirmer.ts';
+import type { RowContext } from './row-context.ts';
+import { failedByOutage, failedByRejection, failedFor, notSent, type RowResult } from './row-work.ts';
+import { leaveToKeyIn } from './survey.ts';
+import {
+  isEmptied,
+  omittedFieldsToCheck,
+  restoreFields,
+  restoreRecord,
+  type SentUpdate,
+} from './unasked-changes.ts';
+import type { Attempts } from './write-attempts.ts';
+
+export interface Update extends SentUpdate, Expected {
+  key: { externalId: string; id: string };
+  /** As they were looked up just before the update. */
+  carer: PresentCarer;
+}
+
+export interface UpdateResult extends RowResult {
+  /** What it showed about the update route: that it changes the right carer, or only that it names them. */
+  evidence?: 'took' | 'addressed';
+  /** OneTouch said yes, and none of these fields changed. */
+  unseen?: Field[];
+}
+
+const UNREAD = 'An update could not be read back to check it. Carry on when OneTouch is working again.';
+
+function givesStaffId({ key, carer }: Update): boolean {
+  return key.externalId !== externalIdOf(carer);
+}
+
+/** Says what became of an update, from OneTouch's reply and from reading the carer back. */
+export async function concludeUpdate(
+  { ending, inDoubt }: Attempts,
+  update: Update,
+  context: RowContext,
+): Promise<UpdateResult> {
+  const { row, key, carer } = update;
+  if (ending.kind === 'settled') return ending.result;
+  if (ending.kind === 'written') return confirm(update, ending.id, context);
+
+  const canLook = inDoubt && !(ending.kind === 'halted' && ending.stop);
+  const after = canLook ? await readBack(update, ending.kind !== 'rejected', context) : null;
+  const found =
+    after?.kind === 'found' ? compareWithExpected(update, after.carer.fields, context.lists) : null;
+  if (after?.kind === 'found' && found && hasTaken(found))
+    return settleBy(after.carer, found, update, context);
+  const stillInDoubt = inDoubt && !(found && showsNothing(found));
+
+  if (ending.kind === 'halted') return notSent(ending.stop, inDoubt);
+  if (ending.kind === 'busy') return failedByOutage(ending.message, stillInDoubt);
+  if (ending.status === 404 || ending.status === 405) {
+    if (givesStaffId(update) && !inDoubt) return leaveToKeyIn(row, carer, context.planner);
+    if (isAwkward(key.externalId)) return failedFor(UNREACHABLE_ID);
+    return notSent(
+      wrongRoute('update', `OneTouch has the carer in row ${row.number}, but did not find them to update.`),
+      false,
+    );
+  }
+  if (after?.kind === 'halted') return notSent(after.stop, true);
+  return inDoubt && !found ? failedByOutage(ending.message, true) : failedByRejection(ending);
+}
+
+function hasTaken({ arrived, altered }: ReadBack): boolean {
+  return arrived.length + altered.length > 0;
+}
+
+function readBack(
+  update: Update,
+  once: boolean,
+  { oneTouch, confirmer, lists, settling }: RowContext,
+): Promise<Lookup> {
+  const isEnough = (lookup: Lookup) =>
+    lookup.kind === 'found'
+      ? !showsNothing(compareWithExpected(update, lookup.carer.fields, lists))
+      : lookup.kind === 'halted' || lookup.kind === 'unreadable';
+  const look = () => oneTouch.lookUp(update.key, { signal: settling, priority: 'followUp', once });
+  return confirmer.patiently(look, isEnough, settling);
+}
+
+/** For an update that OneTouch says it has made. */
+async function confirm(
+  update: Update,
+  answeredId: string | null,
+  context: RowContext,
+): Promise<UpdateResult> {
+  const { oneTouch, confirmer, lists } = context;
+  const { row, key, written } = update;
+  const stopFor = (what: string, inDoubt: boolean) => notSent(wrongRoute('update', what), inDoubt);
+  if (answeredId && answeredId !== key.id)
+    return stopFor(
+      `The update for row ${row.number} was answered with another carer, OneTouch ID ${answeredId}. Check that carer.`,
+      false,
+    );
+
+  const { ignores = [] } = oneTouch.learnt;
+  const updated: RowResult = { outcome: 'updated', oneTouchId: key.id };
+  const isNeeded = context.needsCare() || givesStaffId(update) || ignores.some((field) => field in written);
+  if (!confirmer.isDue('update', update) && !isNeeded && !context.isLastRow()) return updated;
+
+  const after = await readBack(update, false, context);
+  if (after.kind === 'halted' || after.kind === 'unreadable') {
+    const stop = after.kind === 'halted' ? after.stop : null;
+    // OneTouch's word is not enough until updates have been seen to work, so the row then stays in doubt.
+    if (context.needsCare())
+      return notSent(after.kind === 'halted' ? stop : { code: 'unavailable', message: UNREAD }, true);
+    context.noteUnconfirmed();
+    return { ...updated, stop };
+  }
+  if (after.kind !== 'found' && givesStaffId(update)) {
+    const note = `OneTouch took the update, but does not find them by their new staff ID. Give them ${key.externalId} there.`;
+    return { ...updated, notes: [note] };
+  }
+  if (after.kind !== 'found')
+    return stopFor(
+      `After the update for row ${row.number}, OneTouch no longer finds that carer by their staff ID.`,
+      true,
+    );
+
+  const found = compareWithExpected(update, after.carer.fields, lists);
+  if (!showsNothing(found) || isEmptied(update, after.carer)) {
+    const result = await settleBy(after.carer, found, update, context);
+    return { ...result, evidence: result.evidence ?? (answeredId ? 'addressed' : undefined) };
+  }
+  // Where other updates plainly work, it is these fields that OneTouch ignores, and no reason to stop.
+  const { updatedFields } = confirmer;
+  const isTheFields =
+    updatedFields.size > 0 && (row.intent || !found.missing.some((field) => updatedFields.has(field)));
+  if (!isTheFields && !found.missing.every((field) => ignores.includes(field)))
+    return {
+      ...stopFor(`OneTouch accepted the update for row ${row.number}, but the carer did not change.`, true),
+      unseen: found.missing,
+    };
+  return settleBy(after.carer, found, update, context);
+}
+
+/** Settles a row by the carer's record as it was read back. */
+async function settleBy(
+  shown: ShownCarer,
+  found: ReadBack,
+  update: Update,
+  context: RowContext,
+): Promise<UpdateResult> {
+  const { oneTouch, confirmer, lists } = context;
+  const { carer, written } = update;
+  const evidence = hasTaken(found) ? 'took' : undefined;
+  if (isEmptied(update, shown)) return { ...(await restoreRecord(update, context)), evidence };
+  if (omittedFieldsToCheck(update, shown).length > 0) oneTouch.learn({ omitted: 'kept' });
+  oneTouch.learnOf('ignores', found.missing);
+
+  // The lookup before the update may have been too early to show Muster's own last write.
+  const unasked = found.unasked.filter((field) => {
+    const { value, firstRunId } = carer.record.fields[field]?.sent?.at(-1) ?? {};
+    return firstRunId !== update.row.firstRunId || !hasValue(shown.fields[field], field, value ?? '', lists);
+  });
+  const repair = unasked.length > 0 ? await restoreFields(update, unasked, shown, context) : undefined;
+  const { after, notes = [] } = confirmer.conclude('update', update, repair?.after ?? shown, found);
+  const { stop } = repair ?? {};
+  const isAllMissing = Object.keys(written).every(
+    (field) => field === 'external_id' || found.missing.includes(field as Field),
+  );
+  if (!isAllMissing || found.missing.length === 0)
+    return {
+      outcome: 'updated',
+      oneTouchId: carer.id,
+      after,
+      notes: notes.concat(repair?.note ?? []),
+      evidence,
+      stop,
+    };
+  const message = describeNotAccepted(found.missing);
+  const issue = { field: found.missing[0] ?? null, cause: 'not accepted by OneTouch', message };
+  return { ...failedFor(issue), notes: [message].concat(repair?.note ?? []), isNoError: true, stop };
+}

@@ -1,0 +1,114 @@
+import { type ByField, type CarerValues, type Field, fieldEntries } from '../contract/fields.ts';
+import type { Stop } from '../contract/runs.ts';
+import { listed } from '../contract/words.ts';
+import { inSentence } from '../input/checks/wording.ts';
+import type { CarerIds } from '../onetouch/routes.ts';
+import { asSent, isSameShown, type ShownCarer, type ShownValue } from '../register/people/shown-carer.ts';
+import type { StoredRow } from '../store/stored-row.ts';
+import type { RowContext } from './row-context.ts';
+import { notSent, type RowResult } from './row-work.ts';
+import { attemptWrite } from './write-attempts.ts';
+
+// What is done when an update has changed fields that it left out.
+
+/** An update that empties the rest of a record may still leave these, as a carer must have them. */
+const ALWAYS_KEPT: Field[] = ['status', 'location', 'branch', 'unique_email'];
+const CHOICE =
+  'Going ahead sends all that Muster knows of each carer, but details that OneTouch never shows and that Muster ' +
+  'did not send, such as bank details typed in by hand, would be lost.';
+
+export const EMPTIES_FIELDS: Stop = {
+  code: 'blanksFields',
+  message: `This OneTouch empties any field that an update leaves out, so Muster has not changed these carers. ${CHOICE}`,
+};
+
+/** An update's request, and what its carer was known to hold before it. */
+export interface SentUpdate {
+  row: StoredRow;
+  key: CarerIds;
+  body: CarerValues;
+  known: ByField<ShownValue>;
+}
+
+/** The fields that a request leaves out, and that would show whether an update empties what it leaves out. */
+export function omittedFieldsToCheck(
+  { body, known }: Pick<SentUpdate, 'body' | 'known'>,
+  { fields }: ShownCarer,
+): Field[] {
+  return fieldEntries(known).flatMap(([field, { text }]) =>
+    !(field in body) && text !== '' && fields[field] && !ALWAYS_KEPT.includes(field) ? field : [],
+  );
+}
+
+/** Whether it is the whole record that has been emptied, and not one field among others that were kept. */
+export function isEmptied(update: SentUpdate, after: ShownCarer): boolean {
+  const omitted = omittedFieldsToCheck(update, after);
+  const { length: emptied } = omitted.filter((field) => after.fields[field]?.text === '');
+  return emptied > 1 || (emptied === 1 && omitted.length === 1);
+}
+
+/** Not even a stop may leave a carer changed by mistake, so nothing aborts this. Returns whether OneTouch took it. */
+async function sendRepair(
+  { key }: SentUpdate,
+  values: CarerValues,
+  { oneTouch }: RowContext,
+): Promise<boolean> {
+  const { ending } = await attemptWrite(
+    { oneTouch, sending: new AbortController().signal },
+    { priority: 'followUp', send: (options) => oneTouch.update(key, values, options, () => false) },
+  );
+  return ending.kind === 'written';
+}
+
+/** Makes an emptied carer as they were before the update, and stops the run. */
+export async function restoreRecord(update: SentUpdate, context: RowContext): Promise<RowResult> {
+  const { row, key, body, known } = update;
+  context.oneTouch.learn({ omitted: 'emptied' });
+  const unknown = fieldEntries(body).filter(([field]) => !known[field] || ALWAYS_KEPT.includes(field));
+  // A staff ID that was empty before cannot be taken away again, and every update needs one.
+  const isBack = await sendRepair(
+    update,
+    { external_id: key.externalId, ...Object.fromEntries(unknown), ...asSent(known) },
+    context,
+  );
+  const state = isBack
+    ? 'Muster has put back all that it could see. Check their bank details in OneTouch.'
+    : 'Muster could not put them back. Try again, so that it can.';
+  const what = `This OneTouch emptied the fields that the update for row ${row.number} left out.`;
+  context.note(`${what} Check that carer’s bank details, and anything else that Muster is never shown.`);
+  return notSent({ code: 'blanksFields', message: `${what} ${state} ${CHOICE}` }, !isBack);
+}
+
+/**
+ * Puts back the fields that an update changed unasked, and from then on has every update repeat them. Returns the
+ * carer as they are afterwards, with a stop if they are still not as they were.
+ */
+export async function restoreFields(
+  update: SentUpdate,
+  fields: Field[],
+  after: ShownCarer,
+  context: RowContext,
+): Promise<{ after: ShownCarer; note: string; stop?: Stop }> {
+  const { oneTouch, confirmer, lists } = context;
+  const { row, key, body, known } = update;
+  const isNews = fields.some((field) => !oneTouch.learnt.resets?.includes(field));
+  oneTouch.learnOf('resets', fields);
+  const old = asSent(Object.fromEntries(fields.map((field) => [field, known[field]])));
+  const isBack = ({ fields: now }: ShownCarer) =>
+    fields.every((field) => isSameShown(now[field] ?? {}, known[field] ?? {}, field, lists));
+
+  const { signal } = new AbortController();
+  const wasSent = Object.keys(old).length > 0 && (await sendRepair(update, { ...body, ...old }, context));
+  const look = () => oneTouch.lookUp(key, { signal, priority: 'followUp' });
+  const again =
+    wasSent && (await confirmer.patiently(look, (one) => one.kind !== 'found' || isBack(one.carer), signal));
+  const now = again && again.kind === 'found' ? again.carer : after;
+  const what = `OneTouch also changed their ${listed(fields.map(inSentence))}, which Muster had not asked for.`;
+  if (isBack(now)) return { after: now, note: `${what} Muster has put that back.` };
+
+  const note = `${what} Muster could not put that back. Check them in OneTouch.`;
+  // An empty field that OneTouch fills with a default cannot be emptied again, and has lost nothing.
+  const isHarmless = !isNews && Object.keys(old).length === 0;
+  const message = `Row ${row.number} was sent. ${note} Carrying on sends the other rows.`;
+  return { after: now, note, stop: isHarmless ? undefined : { code: 'notAsSent', message } };
+}
