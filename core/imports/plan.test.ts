@@ -86,7 +86,7 @@ describe('only what changed', () => {
     const { oneTouch, write } = await startTestWriter();
     oneTouch.has(unlisted);
     const sent = async (changes) => {
-      await write([{ ...unlisted[0], ...changes }], upsert);
+      await write([{ ...unlisted[0], ...changes }], { ...upsert, allow: ['bank-changes'] });
       return oneTouch.takeWrites().length;
     };
     const [moved, banked] = [{ town: 'Newtown' }, { bank_sort_code: '00-00-02' }];
@@ -108,9 +108,10 @@ describe('only what changed', () => {
     const { oneTouch, write } = await startTestWriter();
     await write(unlisted);
     oneTouch.on('update', drop);
-    await write([{ ...unlisted[0], bank_sort_code: '00-00-02' }], upsert);
+    const trusting = { ...upsert, allow: ['bank-changes'] };
+    await write([{ ...unlisted[0], bank_sort_code: '00-00-02' }], trusting);
     oneTouch.mend();
-    expect((await write([{ ...unlisted[0], bank_sort_code }], upsert)).counts.updated).toBe(1);
+    expect((await write([{ ...unlisted[0], bank_sort_code }], trusting)).counts.updated).toBe(1);
   });
 
   test('takes nothing that was written to one record for another with its staff ID', async () => {
@@ -124,7 +125,8 @@ describe('only what changed', () => {
     // Nor is the first record forgotten, as two accounts at one address take turns in just this way.
     oneTouch.edit('T001', { external_id: 'OTHER' });
     oneTouch.carers.change(first, { external_id: 'T001', phone_mobile: NEW_MOBILE });
-    expect((await write(unlisted, upsert)).counts.held).toBe(1);
+    expect(await write(unlisted, upsert)).toMatchObject({ counts: { unchanged: 1 }, noted: 1 });
+    expect(oneTouch.valuesOf('T001').phone_mobile).toBe(NEW_MOBILE);
   });
 
   test('looks each carer up when the list cannot be read', async () => {
@@ -137,16 +139,20 @@ describe('only what changed', () => {
   });
 });
 
-test('a column that changes for many carers is pointed out, and one that changes for a few is not', async () => {
+test('a column that changes for many carers is one question, and one that changes for a few is none', async () => {
   const { oneTouch, call, preview } = await startTestEngine();
   oneTouch.has(madeUpCarers(12));
   const id = await preview(
     madeUpCarers(12).map((carer, n) => ({ ...withNewMobile(carer), location: n < 2 ? 12 : 11 })),
   );
-  expect((await call('imports.review', { id })).plan.fields).toEqual([
-    { field: 'phone_mobile', carers: 12, isSweeping: true },
-    { field: 'location', carers: 2, isSweeping: false },
-  ]);
+  expect((await call('imports.review', { id })).plan).toMatchObject({
+    fields: [
+      { field: 'phone_mobile', carers: 12 },
+      { field: 'location', carers: 2 },
+    ],
+    questions: [{ kind: 'sweeping', rows: 12, message: expect.stringContaining('mobile') }],
+    sections: { toDecide: 0 },
+  });
 });
 
 test('a complete list shows who is missing from its locations, and archives only those chosen', async () => {

@@ -88,7 +88,7 @@ test('erasing a practice run does not let an old sheet overwrite a correction in
   const practice = await send((await open(sheet, { connectionId: 'practice' })).id);
   oneTouch.edit('Z900', { phone_mobile: NEW_MOBILE });
   await call('history.eraseRun', { id: practice.id, forgetCarers: true });
-  expect((await importRows(sheet, upsert)).counts.held).toBe(1);
+  expect(await importRows(sheet, upsert)).toMatchObject({ counts: { unchanged: 1 }, noted: 1 });
   expect(oneTouch.valuesOf('Z900').phone_mobile).toBe(NEW_MOBILE);
 });
 

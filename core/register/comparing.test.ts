@@ -73,14 +73,14 @@ test.each(['phone_mobile', 'town'])(
     oneTouch.has(staff(1));
     await write(staff(1), upsert);
     oneTouch.edit('T001', { [field]: 'Corrected' });
-    expect((await write([{ ...staff(1)[0], comment: 'New' }], upsert)).counts.held).toBe(1);
-    expect(oneTouch.takeWrites()).toEqual([]);
+    expect((await write([{ ...staff(1)[0], comment: 'New' }], upsert)).noted).toBe(1);
+    expect(oneTouch.valuesOf('T001')).toMatchObject({ [field]: 'Corrected', comment: 'New' });
   },
 );
 
 test('a hold that rests on a lookup clears once OneTouch is put back', async () => {
   const { oneTouch, write } = await startTestWriter();
-  const sheet = [{ ...staff(1)[0], phone_mobile: NEW_MOBILE }];
+  const sheet = [{ ...staff(1)[0], town: 'Newtown' }];
   await write(staff(1));
   oneTouch.edit('T001', { town: 'Wrongtown' });
   expect((await write(sheet, upsert)).counts.held).toBe(1);

@@ -54,14 +54,15 @@ describe('a correction', () => {
   });
 
   test('ends once a new text has been sent, and comes back if that run is undone', async () => {
-    const { importRows, undo, mobile } = await corrected();
+    const { call, importRows, undo, mobile } = await corrected();
     await undo(await importRows(payroll({ phone_mobile: '07700 900555' }), upsert));
     await importRows(payroll(), upsert);
     expect(mobile()).toBe(RIGHT);
 
     await importRows(payroll({ phone_mobile: '07700 900555' }), upsert);
+    expect((await call('corrections.list', ALL)).total).toBe(0);
     await importRows(payroll(), upsert);
-    expect(mobile()).toBe(GIVEN);
+    expect(mobile()).toBe('07700 900555');
   });
 
   test('that follows another outlasts the undo of its run, as does the other', async () => {
@@ -104,8 +105,9 @@ describe('a correction', () => {
     const review = await call('imports.dropCorrections', { id, rows: [2] });
     expect(review).toMatchObject({
       counts: { correctedCells: 0, toRemember: 1 },
-      plan: { counts: { changed: 1 } },
+      plan: { sections: { toKnow: 1 } },
     });
+    await call('imports.accept', { id, rows: [2], field: 'phone_mobile' });
     expect((await call('corrections.list', ALL)).total).toBe(1);
     await send(id);
     expect((await call('corrections.list', ALL)).total).toBe(0);
@@ -118,7 +120,7 @@ describe('a correction', () => {
     const { rows } = await call('corrections.list', ALL);
     expect(rows).toMatchObject([{ externalId: 'T001', field: 'phone_mobile', text: GIVEN, to: RIGHT }]);
     await call('corrections.drop', { corrections: rows });
-    expect((await plansOf(id))[0].kind).toBe('changed');
+    expect((await plansOf(id))[0].holds).toMatchObject([{ kind: 'malformed', fields: ['phone_mobile'] }]);
   });
 
   test('is not made to somebody else who is given the staff ID, nor in another account', async () => {
@@ -163,7 +165,8 @@ describe('a correction', () => {
     const { oneTouch, importRows } = await corrected(banked(''), [
       { row: 2, field: 'bank_account_number', text: '11112222' },
     ]);
-    for (const sheet of [payroll(), banked('33334444'), banked('')]) await importRows(sheet, upsert);
+    for (const sheet of [payroll(), banked('33334444'), banked('')])
+      await importRows(sheet, { ...upsert, allow: ['bank-changes'] });
     expect(oneTouch.valuesOf('T001').bank_account_number).toBe('33334444');
   });
 

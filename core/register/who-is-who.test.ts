@@ -143,7 +143,10 @@ describe('when OneTouch is restored from a backup, and gives a known ID to a new
   test('he inherits no bank details and no undo, and the carer who was lost is asked about', async () => {
     const { oneTouch, call, connectionId, importRows, rowsOf, undo } = await startTestEngine();
     await importRows([{ ...bram, bank_account_number: '10000001' }]);
-    const run = await importRows([{ ...bram, bank_account_number: '10000002' }], upsert);
+    const run = await importRows([{ ...bram, bank_account_number: '10000002' }], {
+      ...upsert,
+      allow: ['bank-changes'],
+    });
     oneTouch.carers.replace(oneTouch.carers.find('T001').id, newcomer);
     oneTouch.takeWrites();
 
@@ -254,6 +257,7 @@ describe('a carer who is known by two staff IDs', () => {
     const { carer } = (await plansOf(id))[0].holds[0].candidate;
     const link = { carer, hasComeBack: true, ...choice };
     await call('imports.decide', { id, rows: [2], decision: 'link', link });
+    await call('imports.decide', { id, rows: [2], decision: 'send', only: 'bank' });
     return { ...office, id, carer };
   }
 
@@ -261,8 +265,7 @@ describe('a carer who is known by two staff IDs', () => {
     const { id, send, importRows, rowsOf, oneTouch } = await startWithLink();
     await send(id);
     const [row] = await rowsOf(await importRows([old], upsert));
-    expect(row.held.holds.map(({ fields }) => fields)).toEqual([['status'], ['bank_account_number']]);
-    expect(row.message).toContain('Status has been changed by a row with staff ID N9');
+    expect(row.notes).toEqual([expect.stringMatching(/status/i), expect.stringMatching(/bank account/i)]);
     expect(oneTouch.valuesOf('T001')).toMatchObject({ status: ACTIVE, bank_account_number: '22222222' });
 
     const leaving = await importRows([{ ...present, status: 'Left' }], upsert);

@@ -97,13 +97,14 @@ test('a damaged backup, another file, or another Muster’s having the folder op
 test('a restored run is never carried on over what was sent since', async () => {
   const office = await startBackingUp();
   const { call, importRows, oneTouch, resume, withRetries, erase, drive, engine } = office;
-  const paidInto = (account: string) => STAFF.map((row) => ({ ...row, bank_account_number: account }));
-  const run = await importRows(paidInto('73001005'), { operation: 'upsert', limit: 1 });
+  const paidInto = (start: string) => STAFF.map((row, n) => ({ ...row, bank_account_number: start + n }));
+  const trusting = { operation: 'upsert', allow: ['bank-changes'] };
+  const run = await importRows(paidInto('7300105'), { ...trusting, limit: 1 });
   const backUp = (name: string) =>
     call('settings.backUp', { granted: engine().grantFile(join(drive, name)) });
   const file = await backUp('earlier');
   await resume(run);
-  await importRows(paidInto('73001006'), { operation: 'upsert' });
+  await importRows(paidInto('7300106'), trusting);
   const later = await backUp('later');
 
   expect((await restoreTo(office, file)).endedRuns).toEqual([run.fileName]);
@@ -112,7 +113,7 @@ test('a restored run is never carried on over what was sent since', async () => 
     stop: { code: 'asked', message: expect.stringContaining('came from a backup') },
   });
   await expect(resume(run)).rejects.toThrow('came from a backup');
-  expect(oneTouch.valuesOf('T002').bank_account_number).toBe('73001006');
+  expect(oneTouch.valuesOf('T002').bank_account_number).toBe('73001061');
   expect((await erase('T002')).elsewhere).toEqual(
     expect.arrayContaining([file, later].map((one) => expect.stringContaining(one))),
   );

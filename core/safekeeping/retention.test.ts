@@ -16,7 +16,7 @@ import { openDatabase } from '../system/sqlite.ts';
 
 const DAY_MS = 86_400_000;
 const ARCHIVED = archivedStatuses(PRACTICE_LISTS)[0].id;
-const UPSERT = { operation: 'upsert', maxErrors: -1 } as const;
+const UPSERT = { operation: 'upsert', maxErrors: -1, allow: ['bank-changes'] } as const;
 const ni = (n: number) => `JG10300${n}C`;
 const account = (n: number) => `7300100${n}`;
 const paid = (n: number, changes = {}) =>
@@ -59,7 +59,7 @@ test('an old value is gone after 90 days and not before, while its change, and t
     Buffer.from((await call('runs.resultFile', { id: run.id, kind: 'written' })).bytes).toString(),
   ];
   expect(shown).toMatchObject([
-    { request: expect.stringContaining('"ni_number":"(removed)"') },
+    { request: expect.stringContaining('"bank_account_number":"(removed)"') },
     expect.not.stringMatching(/removed|7300|\p{Cc}[ab]/u),
   ]);
 
@@ -121,9 +121,9 @@ test('an archived carer’s values go too, and no plan changes', async () => {
   const before = await plans();
   expect(before.map(([kind]) => kind)).toEqual([
     'unchanged',
-    'changed',
-    'changed',
-    'changed',
+    'held',
+    'unchanged',
+    'unchanged',
     'held',
     'changed',
     'held',
@@ -189,13 +189,14 @@ test('a decision about a value outlasts that value', async () => {
   await importRows([row]);
   oneTouch.edit('T001', { ni_number: ni(4) });
   await call('carers.refresh', { connectionId, inFull: { show: 'all' } });
-  const id = await preview([row]);
+  const conflicting = { ...row, ni_number: ni(5) };
+  const id = await preview([conflicting]);
   await call('imports.decide', { id, rows: [2], decision: 'skip' });
   await send(id, UPSERT);
 
   await after(91);
-  expect(kept(ni(1), ni(4))).toEqual([]);
-  expect(await plansOf(await preview([row]))).toMatchObject([
+  expect(kept(ni(1), ni(4), ni(5))).toEqual([]);
+  expect(await plansOf(await preview([conflicting]))).toMatchObject([
     { kind: 'unchanged', holds: [{ decision: 'skip' }] },
   ]);
 });

@@ -47,11 +47,10 @@ async function upgraded({ isNewComputer = false } = {}) {
 
 // These leave out of a recorded answer what a later version is free to change.
 
-const lastingHold = ({ kind, decision, carer }) => ({
-  kind,
-  decision,
-  carer: carer && { oneTouchId: carer.oneTouchId },
-});
+const lastingHold = ({ kind, decision, carer }) =>
+  kind === 'stale'
+    ? { kind: expect.stringMatching(/conflict|kept/), decision }
+    : { kind, decision, carer: carer && { oneTouchId: carer.oneTouchId } };
 
 const lastingRun = ({ stop, ...run }) => ({ ...run, stop: stop && { code: stop.code } });
 

@@ -130,7 +130,8 @@ test('an erased run does not make a later plan skip a row that is needed', async
   const living = (town: string) => [madeUpCarer(1, { town })];
   await importRows(living('Oldtown'));
   await call('history.eraseRun', { id: (await importRows(living('Newtown'), upsert)).id });
-  expect((await importRows(living('Oldtown'), upsert)).counts.updated).toBe(1);
+  const movedBack = [...living('Oldtown'), madeUpCarer(2)];
+  expect((await importRows(movedBack, upsert)).counts.updated).toBe(1);
   expect(oneTouch.valuesOf('T001').town).toBe('Oldtown');
 });
 

@@ -156,14 +156,17 @@ describe('a download', () => {
     );
   });
 
-  test('is held where it would put back what has been changed since', async () => {
+  test('does not put back what has been changed since', async () => {
     const { oneTouch, refresh, download, importRows } = await start();
     await refresh({});
     const file = await download();
     oneTouch.edit('P001', { phone_mobile: '07700 900555' });
     oneTouch.edit('P002', { status: 54 });
     await importRows([{ external_id: 'P003', position: 'Team Leader' }], { operation: 'update' });
-    expect((await importRows(file, { operation: 'update' })).counts).toMatchObject({ held: 3, updated: 0 });
+    expect(await importRows(file, { operation: 'update' })).toMatchObject({
+      counts: { held: 0, updated: 0 },
+      noted: 3,
+    });
   });
 
   test('does not make an edit in OneTouch pass for Muster’s own', async () => {
