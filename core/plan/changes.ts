@@ -8,7 +8,7 @@ import {
   fieldEntries,
 } from '../contract/fields.ts';
 import { isWellFormed } from '../input/checks/read-text.ts';
-import { knownValue, type PresentCarer } from '../register/people/carer.ts';
+import { knownValue, likelyValue, type PresentCarer } from '../register/people/carer.ts';
 import { type Input, lastGiven } from '../register/people/last-given.ts';
 import { isSameText, isSealed } from '../register/people/sealed.ts';
 import { asShown, hasExactly, hasValue, type ShownValue } from '../register/people/shown-carer.ts';
@@ -71,9 +71,21 @@ export function decideFields(
     // A run does what Review showed, or less. It does not change a field that Review left alone.
     const isUnplanned = history.planned && !(field in history.planned);
     if (verdict === 'same' || (verdict === 'form' && isUnplanned)) agreed[field] = to;
-    else changes.push({ field, from: knownValue(carer, field), to, verdict: isUnplanned ? 'kept' : verdict });
+    else
+      changes.push({
+        field,
+        from: valueReplaced(carer, field, to),
+        to,
+        verdict: isUnplanned ? 'kept' : verdict,
+      });
   }
   return { changes, agreed };
+}
+
+/** Where a write is in doubt, the field may hold its value or the one before. The one that differs is at stake. */
+function valueReplaced(carer: PresentCarer, field: Field, to: FieldValue): ShownValue | undefined {
+  const possible = [knownValue(carer, field), likelyValue(carer.record.fields[field] ?? {})];
+  return carer.believed[field] ?? possible.find((one) => one && !hasValue(one, field, to, {}));
 }
 
 function verdictOn(

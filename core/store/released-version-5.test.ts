@@ -65,6 +65,10 @@ function lastingRunRow({ row, message, held, ...rest }) {
 
 /** T005 was removed from OneTouch, and would have been added again. T103's carer has another staff ID, and was held. */
 const PLANNED_BETTER = {
+  // A change of bank account is held, and an edit in OneTouch that the sheet has not caught up with is only listed.
+  T001: { plan: { kind: 'held', changes: [{ from: '20000001' }], holds: [{ kind: 'bank' }] } },
+  T007: { plan: { kind: 'unchanged', holds: [{ kind: 'kept', fields: ['location'] }] } },
+  T032: { plan: { kind: 'unchanged', holds: [{ kind: 'kept', fields: ['phone_mobile'] }] } },
   T005: { plan: { holds: [{ kind: 'gone' }] } },
   T103: { found: { externalId: 'T301' }, plan: { kind: 'unchanged' } },
 };
@@ -120,7 +124,9 @@ test('next week’s files plan the same, with their links, decisions, correction
   const { answers, sheets, ids, preview, rowsOfImport } = await upgraded();
   for (const [name, rows] of Object.entries(answers.nextWeek)) {
     const id = await preview(sheets[name], ids.connections[name === 'riverside' ? 'restricted' : 'master']);
-    const expected = rows.map((row) => PLANNED_BETTER[row.texts.external_id] ?? lastingImportRow(row));
+    const expected = rows.map(
+      (row) => (row.plan && PLANNED_BETTER[row.texts.external_id]) || lastingImportRow(row),
+    );
     expect(await rowsOfImport(id), name).toMatchObject(expected);
   }
 });

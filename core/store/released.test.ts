@@ -134,7 +134,7 @@ test('unfinished imports keep their edits, their matches and their plans', async
 test.each([
   ['inDoubt', ['T003'], { created: 1, updated: 2 }],
   ['limited', ['T016', 'T017'], { created: 3 }],
-  ['held', ['T109'], { created: 1, held: 4 }],
+  ['held', ['T109'], { created: 1, held: 3, unchanged: 2 }],
 ])('the %s run carries on, and sends nothing twice', async (name, writes, counts) => {
   const { call, ended, runs, oneTouch } = await upgraded();
   expect(await ended(call('runs.resume', { id: runs[name] }))).toMatchObject({ status: 'finished', counts });
