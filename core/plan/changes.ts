@@ -11,7 +11,13 @@ import { isWellFormed } from '../input/checks/read-text.ts';
 import { knownValue, likelyValue, type PresentCarer } from '../register/people/carer.ts';
 import { type Input, lastGiven } from '../register/people/last-given.ts';
 import { isSameText, isSealed } from '../register/people/sealed.ts';
-import { asShown, hasExactly, hasValue, type ShownValue } from '../register/people/shown-carer.ts';
+import {
+  asShown,
+  hasExactly,
+  hasValue,
+  isSameShown,
+  type ShownValue,
+} from '../register/people/shown-carer.ts';
 
 /** A field in which a row and OneTouch differ. */
 export interface FieldChange {
@@ -114,7 +120,12 @@ function verdictOn(
 
   // A write that is in doubt may be what OneTouch holds, and that is nobody's edit.
   const mayBeOwn = record.sent?.some((write) => !write.sureFrom && has(now, write.value) !== false);
-  if (last === undefined || mayBeOwn) return 'change';
+  if (mayBeOwn) return 'change';
+  if (last === undefined) {
+    // If OneTouch has neither what that write sent nor what it was to replace, somebody has edited the field since.
+    const before = record.sent?.findLast((write) => !write.sureFrom)?.before;
+    return before && now && !isSameShown(now, before, field, lists) ? 'conflict' : 'change';
+  }
   const known = knownValue(carer, field);
   if (has(asShown(last), value)) return has(known, value) === false ? 'kept' : 'same';
   if (!now && has(known, value)) return 'same';
