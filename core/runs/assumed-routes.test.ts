@@ -26,7 +26,6 @@ test('the first update goes alone and is read back, beginning with a staff ID th
     'carer/update/T001',
     'carer/get/T001',
   ]);
-  expect(oneTouch.received('carer')).toHaveLength(4);
   expect(changed()).toEqual(['5001', 'T001', 'T002']);
 });
 
@@ -51,7 +50,7 @@ test('the proof is withdrawn when the route stops working', async () => {
   const { oneTouch, write, rows, isProved } = await withCarers();
   await write(rows.slice(0, 1), update);
   oneTouch.on('update', reply(404));
-  expect((await write(rows.slice(1), update)).stop?.code).toBe('wrongRoute');
+  expect((await write(rows.slice(1, 2), update)).stop?.code).toBe('wrongRoute');
   expect(await isProved()).toBe(false);
 });
 

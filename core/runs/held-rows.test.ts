@@ -49,7 +49,7 @@ describe('a new row', () => {
   });
 
   test('that was held does not slip through while the list is down, in its own run or a later one', async () => {
-    const { oneTouch, writer, store, write, resume } = await startTestWriter();
+    const { oneTouch, writer, store, clock, write, resume } = await startTestWriter();
     oneTouch.has(madeUpCarers(1));
     const rows = [madeUpCarer(1, { external_id: 'X1' })];
     const run = await write(rows);
@@ -58,7 +58,7 @@ describe('a new row', () => {
     oneTouch.mend();
     expect((await resume(run)).counts.held).toBe(1);
 
-    await runHandlers({ writer, store })['runs.decide']({ id: run.id, rows: [2], decision: 'skip' });
+    await runHandlers({ writer, store, clock })['runs.decide']({ id: run.id, rows: [2], decision: 'skip' });
     oneTouch.on('carers', reply(503));
     expect((await write(rows, upsert)).stop?.code).toBe('unavailable');
     expect(oneTouch.takeWrites()).toEqual([]);
@@ -83,44 +83,63 @@ test.each([
   ['held', { firstname: 'Zed', ni_number: 'QQ654321C' }],
   ['held', { dob: '1990-03-04', pps: '7654321T' }],
   ['updated', { lastname: 'Married' }],
-  ['updated', namesake],
+  ['unchanged', namesake],
 ])('an update is %s when it sets %o', async (outcome, changes) => {
   const { oneTouch, write, rowsOf } = await startTestWriter();
   const carer = { ...known, external_id: 'T001' };
   oneTouch.has([{ ...carer, ni_number: 'QQ123456C', pps: '1234567T' }]);
-  const [row] = rowsOf(await write([{ ...carer, ...changes }], upsert));
-  expect(row).toMatchObject({ outcome, holds: outcome === 'held' ? [{ kind: 'identity' }] : [] });
-  expect(oneTouch.takeWrites()).toHaveLength(outcome === 'held' ? 0 : 1);
+  const run = await write([{ ...carer, ...changes }], upsert);
+  expect(run.counts[outcome]).toBe(1);
+  expect(rowsOf(run).flatMap(({ holds }) => holds)).toMatchObject(
+    outcome === 'held' ? [{ kind: 'identity' }] : [],
+  );
+  expect(oneTouch.takeWrites()).toHaveLength(outcome === 'updated' ? 1 : 0);
 });
 
 describe.each([
-  ['the list shows', 'phone_mobile', CORRECTED],
-  ['only the full record shows', 'town', 'Righttown'],
-  ['every write must have', 'lastname', 'Married'],
-])('a correction to a field that %s', (_, field, corrected) => {
-  const week = (n: number) => [madeUpCarer(1, { town: 'Oldtown', comment: `Week ${n}` })];
+  ['the list shows', 'phone_mobile', CORRECTED, NEW_MOBILE],
+  ['only the full record shows', 'town', 'Righttown', 'Newtown'],
+  ['every write must have', 'lastname', 'Married', 'Remarried'],
+])('an edit in OneTouch to a field that %s', (_, field, edited, newer) => {
+  const week = (n: number, changes = {}) => [
+    madeUpCarer(1, { town: 'Oldtown', comment: `Week ${n}`, ...changes }),
+  ];
 
-  async function heldRun() {
+  async function afterEdit() {
     const office = await startTestWriter();
     await office.write(week(1));
-    office.oneTouch.edit('T001', { [field]: corrected });
-    const run = await office.write(week(2), upsert);
-    const calls = runHandlers({ writer: office.writer, store: office.store });
-    const { rows } = await calls['runs.rows']({ id: run.id, offset: 0, limit: 1 });
-    expect(rows[0].held.holds).toMatchObject([{ kind: 'stale', fields: [field] }]);
+    office.oneTouch.edit('T001', { [field]: edited });
+    return office;
+  }
+
+  /** The sheet has a new value for the edited field too. */
+  async function heldRun() {
+    const office = await afterEdit();
+    const run = await office.write(week(2, { [field]: newer }), upsert);
+    expect(office.rowsOf(run)[0].holds).toMatchObject([{ kind: 'conflict', fields: [field] }]);
     expect(office.oneTouch.takeWrites()).toEqual(['T001']);
-    const decide = (decision) => calls['runs.decide']({ id: run.id, rows: [2], decision });
+    const decide = (decision) => runHandlers(office)['runs.decide']({ id: run.id, rows: [2], decision });
     return { ...office, run, decide };
   }
 
-  test('stays kept week after week, while the rest of the row is sent', async () => {
+  test('is kept and noted week after week, while the rest of the row is sent', async () => {
+    const { oneTouch, write, rowsOf } = await afterEdit();
+    const run = await write(week(2), upsert);
+    expect(rowsOf(run)).toMatchObject([{ outcome: 'updated', notes: [expect.stringContaining(edited)] }]);
+    expect((await write(week(2), upsert)).counts.unchanged).toBe(1);
+    expect((await write(week(3), { ...upsert, resendAll: true })).counts.held).toBe(1);
+    expect((await write(week(4), upsert)).counts.updated).toBe(1);
+    expect(oneTouch.valuesOf('T001')).toMatchObject({ [field]: edited, comment: 'Week 4' });
+  });
+
+  test('stays when a person has chosen it over the sheet’s new value', async () => {
     const { oneTouch, write, resume, run, decide } = await heldRun();
     await decide('skip');
     expect((await resume(run)).counts.updated).toBe(1);
-    expect((await write(week(2), upsert)).counts.unchanged).toBe(1);
-    expect((await write(week(3), { ...upsert, resendAll: true, sendHeld: true })).counts.updated).toBe(1);
-    expect((await write(week(4), upsert)).counts.updated).toBe(1);
-    expect(oneTouch.valuesOf('T001')).toMatchObject({ [field]: corrected, comment: 'Week 4' });
+    const forced = { ...upsert, resendAll: true, sendHeld: true };
+    expect((await write(week(3, { [field]: newer }), forced)).counts.updated).toBe(1);
+    expect((await write(week(4, { [field]: newer }), upsert)).counts.updated).toBe(1);
+    expect(oneTouch.valuesOf('T001')).toMatchObject({ [field]: edited, comment: 'Week 4' });
   });
 
   test('is overwritten only while that is the choice', async () => {
@@ -130,18 +149,8 @@ describe.each([
     expect((await resume(run)).counts.held).toBe(1);
     await decide('send');
     expect((await resume(run)).counts.updated).toBe(1);
-    expect(oneTouch.valuesOf('T001')).toMatchObject(week(2)[0]);
+    expect(oneTouch.valuesOf('T001')).toMatchObject(week(2, { [field]: newer })[0]);
   });
-});
-
-test('a value that Muster never wrote is no stale one, and an older one that it did write is', async () => {
-  const { oneTouch, write } = await startTestWriter();
-  await write(madeUpCarers(1));
-  oneTouch.edit('T001', { phone_mobile: CORRECTED });
-  expect((await write([withNewMobile(madeUpCarer(1))], upsert)).counts.updated).toBe(1);
-  oneTouch.edit('T001', { phone_mobile: CORRECTED });
-  expect((await write(madeUpCarers(1), upsert)).counts.held).toBe(1);
-  expect((await write(madeUpCarers(1), { ...upsert, sendHeld: true })).counts.updated).toBe(1);
 });
 
 describe('a resumed run', () => {

@@ -61,12 +61,12 @@ describe.each([
 test.each([
   ['a dropped connection', drop],
   ['a 500', reply(500)],
-])('a create that did not land before %s is looked up, then sent again', async (_, fault) => {
+])('a create that did not land before %s is looked up, sent again and read back', async (_, fault) => {
   const { oneTouch, write } = await startTestWriter();
   oneTouch.on('create', fault, { times: 1 });
   expect((await write(one)).counts.created).toBe(1);
   const about = oneTouch.requests.filter(({ key }) => key === 'T001');
-  expect(about.map(({ kind }) => kind)).toEqual(['create', 'carer', 'create']);
+  expect(about.map(({ kind }) => kind)).toEqual(['create', 'carer', 'create', 'carer']);
 });
 
 test('a page that is not JSON is no success', async () => {
@@ -212,7 +212,7 @@ test('an unreadable list and lookup do not block creates, and the person is told
   oneTouch.on('carer', reply(403));
   expect(await write(madeUpCarers(2))).toMatchObject({
     counts: { created: 2 },
-    notes: [expect.stringContaining('list of carers'), expect.stringContaining('looked up')],
+    notes: ['list of carers', 'looked up', 'read back'].map((words) => expect.stringContaining(words)),
   });
 });
 

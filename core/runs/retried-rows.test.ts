@@ -6,6 +6,7 @@ import { afterApplying, drop, reply } from '../../tests/support/test-onetouch.ts
 
 const upsert = { operation: 'upsert', maxErrors: -1 } as const;
 const UNFINISHED = { unfinished: true, offset: 0, limit: 10 };
+const NEW_MOBILES = [0, 1, 2, 3].map((n) => `07700 90099${n}`);
 const email = (row: number) => ({ row, field: 'primary_email', text: `carer${row}@example.org` });
 const linesOf = (bytes: Uint8Array) => Buffer.from(bytes).toString().trim().split('\r\n').length - 1;
 
@@ -14,7 +15,8 @@ async function threeRejected(options = {}) {
   const office = await startTestEngine();
   office.oneTouch.has(madeUpCarers(4));
   const sheet = madeUpCarers(4).map((carer, n) => ({
-    ...withNewMobile(carer),
+    ...carer,
+    phone_mobile: NEW_MOBILES[n],
     primary_email: n > 0 ? 'bad' : '',
   }));
   const run = await office.importRows(sheet, { ...upsert, ...options });
@@ -162,7 +164,7 @@ describe('undo', () => {
     const { run, fix, importRows, correctFailedFile, undo, withRetries, mobiles } = await threeRejected();
     await fix(run, [email(3)]);
     await importRows(await correctFailedFile(run, [{ primary_email: '' }, { primary_email: '' }]), upsert);
-    expect(mobiles()).toEqual(Array(4).fill(NEW_MOBILE));
+    expect(mobiles()).toEqual(NEW_MOBILES);
     await undo(run);
     expect(mobiles()).toEqual(before);
     // The email that was added cannot be emptied again.
@@ -172,7 +174,7 @@ describe('undo', () => {
   test('of a later part alone leaves the rest, and says so', async () => {
     const { run, fix, undo, withRetries, mobiles } = await threeRejected();
     await undo(await fix(run, [{ ...email(3), text: '' }]));
-    expect(mobiles()).toEqual([NEW_MOBILE, ...before.slice(1)]);
+    expect(mobiles()).toEqual([NEW_MOBILES[0], ...before.slice(1)]);
     expect((await withRetries(run)).undoing).toMatchObject({ state: 'partly', restored: 1, outstanding: 1 });
   });
 
@@ -192,8 +194,10 @@ describe('undo', () => {
     const { oneTouch, importRows, undo } = await startTestEngine();
     await importRows(madeUpCarers(1));
     oneTouch.edit('T001', { phone_mobile: '07700 900777' });
-    await undo(await importRows([withNewMobile(madeUpCarer(1))], upsert));
-    expect((await importRows(madeUpCarers(1), upsert)).counts.held).toBe(1);
+    const run = await importRows([withNewMobile(madeUpCarer(1))], { ...upsert, sendHeld: true });
+    expect((await undo(run)).counts.updated).toBe(1);
+    expect(await importRows(madeUpCarers(1), upsert)).toMatchObject({ counts: { unchanged: 1 }, noted: 1 });
+    expect(oneTouch.valuesOf('T001').phone_mobile).toBe('07700 900777');
   });
 
   test('that is itself undone has undone nothing', async () => {
@@ -216,10 +220,11 @@ describe('undo', () => {
 
   describe('of a bank number', () => {
     const banked = (bank_account_number: string) => [madeUpCarer(1, { bank_account_number })];
+    const allowed = { ...upsert, allow: ['bank-changes' as const] };
     async function wrongNumber() {
       const office = await startTestEngine();
       await office.importRows(banked('11111111'));
-      const run = await office.importRows(banked('22222222'), upsert);
+      const run = await office.importRows(banked('22222222'), allowed);
       return { ...office, run, number: () => office.oneTouch.valuesOf('T001').bank_account_number };
     }
 
@@ -232,7 +237,7 @@ describe('undo', () => {
 
     test('leaves one that a later run wrote, and totals it', async () => {
       const { run, importRows, undo, number } = await wrongNumber();
-      await importRows(banked('33333333'), upsert);
+      await importRows(banked('33333333'), allowed);
       expect(await undo(run)).toMatchObject({ counts: { updated: 0 }, leftAlone: 1 });
       expect(number()).toBe('33333333');
     });
@@ -253,22 +258,19 @@ describe('a leaver who is ticked', () => {
   const leaver = (changes) => [{ ...madeUpCarer(1, changes), 'Leaving date': '2020-01-31' }];
 
   test('stays archived when the same file, which still says Active, is sent again', async () => {
-    const { oneTouch, call, preview, send, importRows, rowsOf, resume } = await startTestEngine();
+    const { oneTouch, preview, send, importRows } = await startTestEngine();
     const sheet = leaver({ status: 'Active', town: 'Newtown' });
     oneTouch.has(madeUpCarers(1));
     await send(await preview(sheet, { archive }));
     expect(oneTouch.valuesOf('T001')).toMatchObject({ status: 54, town: 'Newtown' });
     oneTouch.takeWrites();
 
-    const again = await importRows(sheet, upsert);
-    expect((await rowsOf(again))[0].held.holds).toMatchObject([{ kind: 'archived' }]);
-    await call('runs.decide', { id: again.id, rows: [2], decision: 'skip' });
-    expect((await resume(again)).counts.unchanged).toBe(1);
+    expect((await importRows(sheet, upsert)).counts.unchanged).toBe(1);
     expect((await importRows(sheet, upsert)).counts.unchanged).toBe(1);
     expect(oneTouch.takeWrites()).toEqual([]);
   });
 
-  test('is asked about again when archived a second time', async () => {
+  test('stays archived the second time, though a person once chose to bring her back', async () => {
     const { oneTouch, call, preview, send, importRows } = await startTestEngine();
     const sheet = leaver({ status: 'Active' });
     oneTouch.has([madeUpCarer(1, { status: 54 })]);
@@ -276,7 +278,8 @@ describe('a leaver who is ticked', () => {
     await call('imports.decide', { id, rows: [2], decision: 'send' });
     expect((await send(id)).counts.updated).toBe(1);
     await send(await preview(sheet, { archive }));
-    expect((await importRows(sheet, upsert)).counts.held).toBe(1);
+    expect((await importRows(sheet, upsert)).counts.unchanged).toBe(1);
+    expect(oneTouch.valuesOf('T001').status).toBe(54);
   });
 
   test('is archived, as Send says, though her own row is held', async () => {

@@ -121,6 +121,8 @@ describe('signing in', () => {
     const run = await write(madeUpCarers(5));
     expect(run).toMatchObject({ stop: { code: 'signIn' }, counts: { created: 2, notSent: 3 } });
 
+    // The run has used up this second's requests, so a sign-in would be refused.
+    await oneTouch.clock.sleep(1000);
     await connections.unlock(connectionId, { secret: await newToken(), remember: false });
     expect((await resume(run)).counts.created).toBe(5);
     expect(oneTouch.received('signIn')).toEqual([]);

@@ -83,13 +83,15 @@ test('follows a carer to their new staff ID, and never writes to whoever has bee
 });
 
 test('puts back an update in doubt that landed, and names a create in doubt', async () => {
-  const { oneTouch, call, importRows, undo, resume } = await startTestEngine();
-  oneTouch.has(madeUpCarers(3));
-  await importRows([withNewMobile(madeUpCarer(3))], upsert);
+  const { oneTouch, call, importRows, undo, resume, rowsOf } = await startTestEngine();
+  // A town that the first run leaves as it was shows that updates keep other fields, so later ones go together.
+  oneTouch.has(madeUpCarers(3).map((carer) => ({ ...carer, town: 'Oldtown' })));
+  const rows = madeUpCarers(4).map((carer, n) => ({ ...carer, phone_mobile: `07700 90099${n}` }));
+  await importRows([rows[2]], upsert);
   oneTouch.on('update', afterApplying(drop), { key: 'T001' });
   oneTouch.on('update', drop);
   oneTouch.on('create', drop);
-  const run = await importRows(madeUpCarers(4).map(withNewMobile), upsert);
+  const run = await importRows(rows, upsert);
   expect(run.counts.notSent).toBe(3);
   oneTouch.mend();
 
@@ -100,6 +102,8 @@ test('puts back an update in doubt that landed, and names a create in doubt', as
   expect((await call('runs.list', { unfinished: true, offset: 0, limit: 1 })).total).toBe(0);
   await expect(resume(run)).rejects.toThrow('has been undone');
   expect(oneTouch.valuesOf('T001')).toMatchObject(madeUpCarer(1));
+  // The undo saw that the first update had arrived, so that is no longer in doubt.
+  expect((await rowsOf(run))[0]).toMatchObject({ outcome: 'updated', changes: [{ to: '07700 900990' }] });
 });
 
 test('puts a boolean back as a boolean', () => {

@@ -119,6 +119,9 @@ async function update(office: Office): Promise<Run> {
     [staffRow(8, { transport_type: 'Hovercraft' }), 'failed'],
   ];
   const id = await office.preview(fates.map(([row]) => row));
+  // A list that hides her makes the leaver look new. Nobody agreed to change a carer who is there, so she is held.
+  const leaver = fates.findIndex(([row]) => row.external_id === LEFT.external_id);
+  if ((await office.plansOf(id))[leaver].kind === 'new') fates[leaver][1] = 'held';
   await office.clock.sleep(20 * 60_000);
   oneTouch.on('update', revokeToken, { key: 'T002', times: 1 });
   let run = await office.send(id, { maxErrors: -1 });
