@@ -1,5 +1,6 @@
 import { Button } from '@mantine/core';
-import { useEffect } from 'react';
+import { useIsMutating } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
 import { ask, useCall } from '../engine/calls.ts';
 import { useConnection } from '../engine/use-connection.ts';
 import { announceFailure } from '../feedback/failure.tsx';
@@ -37,12 +38,16 @@ export function CompareScreen({ id }: { id: string }) {
   const query = useCall('imports.get', { id });
   const draft = query.data;
   const store = useChoose(id);
-  // Reaching the Values step keeps a mapping for the next import, which one made only for comparing must not be.
-  const choose: Choose = (choices, meanwhile) =>
-    store(choices.step === 'values' ? { step: 'send' } : choices, meanwhile);
+  const [isMapped, setMapped] = useState(false);
+  const isStoring = useIsMutating({ mutationKey: ['imports.choose', id] }) > 0;
+  // Storing a step after Columns keeps a mapping for the next import, which one made only for comparing must not be.
+  const choose: Choose = (choices, meanwhile) => {
+    setMapped(choices.step === 'values' || choices.step === 'review');
+    store(choices.step && choices.step !== 'file' ? { step: 'columns' } : choices, meanwhile);
+  };
   const account = useConnection(draft?.connectionId ?? null);
   useEffect(() => () => void ask('imports.discard', { id }).catch(announceFailure), [id]);
-  const Step = draft?.step === 'file' ? FileStep : draft?.step === 'columns' ? ColumnsStep : Result;
+  const Step = isMapped && !isStoring ? Result : draft?.step === 'file' ? FileStep : ColumnsStep;
   return (
     <Screen title={draft?.fileName ?? 'Compare'} subtitle="Compare" account={account ?? null}>
       {draft ? (

@@ -1,14 +1,17 @@
-import { Badge, Box, Table } from '@mantine/core';
+import { Badge, Box, Stack, Table } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { type ByField, FIELDS, type Field } from '../../core/contract/fields.ts';
+import type { Candidate, Hold, LinkChoice } from '../../core/contract/plan.ts';
 import { shownValue } from '../wording/values.ts';
 import classes from './comparison.module.css';
+import { headingOf, linkLabel } from './hold-wording.ts';
+import { AnswerButton } from './question.tsx';
 
 const LABEL_WIDTH = 96;
 const NARROWEST_COLUMN = 150;
 
 /** A carer, or another row of the sheet, that a held row is compared with. */
-export interface Compared {
+interface Compared {
   key: string;
   heading: string;
   texts: ByField<string>;
@@ -19,9 +22,36 @@ export interface Compared {
 interface ComparisonProps {
   row: number;
   texts: ByField<string>;
-  people: Compared[];
-  fields: Field[];
+  holds: Hold[];
   revealed: boolean;
+  onLink(link: LinkChoice): void;
+}
+
+function linkButtons({ carer, isArchived }: Candidate, onLink: ComparisonProps['onLink']) {
+  return (
+    <Stack gap={6} py={3} align="flex-start">
+      {(isArchived ? [true, false] : [false]).map((hasComeBack) => (
+        <AnswerButton
+          key={String(hasComeBack)}
+          variant="light"
+          onClick={() => onLink({ carer, hasComeBack })}
+        >
+          {linkLabel(hasComeBack)}
+        </AnswerButton>
+      ))}
+    </Stack>
+  );
+}
+
+function peopleIn(holds: Hold[], onLink: ComparisonProps['onLink']): Compared[] {
+  const hasRivals = holds.filter(({ candidate }) => candidate).length > 1;
+  return holds.flatMap((hold) => {
+    const { key, carer, otherRow, candidate, message } = hold;
+    const texts = carer?.texts ?? otherRow?.texts;
+    const reasons = candidate && hasRivals ? (candidate.reasons ?? message) : undefined;
+    const answers = candidate && linkButtons(candidate, onLink);
+    return texts ? { key, heading: headingOf(hold), texts, reasons, answers } : [];
+  });
 }
 
 /** Capitals, spaces and the way that a date is written tell nobody apart. */
@@ -32,7 +62,9 @@ function essence(field: Field, text = ''): string {
 }
 
 /** The sheet's row beside everybody whom it may be about. */
-export function Comparison({ row, texts, people, fields, revealed }: ComparisonProps) {
+export function Comparison({ row, texts, holds, revealed, onLink }: ComparisonProps) {
+  const people = peopleIn(holds, onLink);
+  const fields = [...new Set(holds.flatMap((hold) => hold.fields))];
   const shown = (field: Field, text = '') => shownValue(field, text, revealed) || '–';
   const extraRow = (label: string, part: 'reasons' | 'answers') =>
     people.some((person) => person[part]) && (

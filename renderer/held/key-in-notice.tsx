@@ -8,6 +8,7 @@ import { download } from '../saving/download.ts';
 
 export function KeyInNotice({ account, count }: { account: AccountRef; count: number }) {
   const list = useAction('carers.toKeyIn', { onDone: download, onError: announceFailure });
+  if (count === 0) return null;
   const save = (
     <Button size="xs" variant="default" loading={list.isPending} onClick={() => list.mutate({ account })}>
       Save the list to key in

@@ -1,4 +1,5 @@
 import { Button, Text, UnstyledButton } from '@mantine/core';
+import { useState } from 'react';
 import type { Import } from '../../core/contract/imports.ts';
 import type { Review, RowFilter } from '../../core/contract/review.ts';
 import { counted } from '../../core/contract/words.ts';
@@ -34,14 +35,17 @@ export function CauseList({
   changes,
   onView,
 }: CauseListProps) {
+  const [showsOld, setShowsOld] = useState(false);
+  const old = distinctGroups(groups).filter(({ isOld }) => isOld);
+  const current = distinctGroups(groups).filter(({ isOld }) => !isOld);
   const unchecked = account?.notes ?? [NOT_READ];
   return (
     <>
       {groups.length === 0 && unchecked.length === 0 && !plan?.counts.held && (
         <Heading>No problems found</Heading>
       )}
-      {groups.length > 0 && <Heading>What needs a look</Heading>}
-      {distinctGroups(groups).map(({ key, severity, field, cause, rows, fixable }) => (
+      {current.length > 0 && <Heading>What needs a look</Heading>}
+      {[...current, ...(showsOld ? old : [])].map(({ key, severity, field, cause, rows, fixable }) => (
         <div key={key}>
           <UnstyledButton
             className={classes.choice}
@@ -71,6 +75,18 @@ export function CauseList({
           )}
         </div>
       ))}
+      {old.length > 0 && (
+        <Button
+          size="compact-xs"
+          variant="subtle"
+          mt="xs"
+          title="These are about values that will not be sent."
+          aria-expanded={showsOld}
+          onClick={() => setShowsOld(!showsOld)}
+        >
+          {showsOld ? 'Hide' : 'Show'} {counted(old.length, 'old warning')}
+        </Button>
+      )}
       {moreGroups > 0 && (
         <Text size="xs" c="dimmed" p={8}>
           There are {counted(moreGroups, 'more cause')}, listed as these are dealt with. So many often means

@@ -4,10 +4,9 @@ import { FIELDS, type Field } from '../../core/contract/fields.ts';
 import { type Import, placeOfRow } from '../../core/contract/imports.ts';
 import type { IssueGroup } from '../../core/contract/review.ts';
 import { isSensitive } from '../masking/mask.ts';
-import { changeInWords, uncomparedInWords } from '../plan/plan-wording.ts';
 import { dayInWords } from '../wording/times.ts';
 import { AsBeforeIcon, correctedFields, correctionInWords } from './corrections.tsx';
-import { changesOf, isAcceptable, issuesOf, messageOf } from './issues.ts';
+import { isAcceptable, issuesOf, messageOf } from './issues.ts';
 import classes from './row-editor.module.css';
 import { SeverityIcon } from './severity-icon.tsx';
 import type { RowChanges } from './use-row-changes.ts';
@@ -53,13 +52,7 @@ export function CellDetails({ draft, cell, groups, revealed, changes, rowAction 
     Number(b.field === cell.field) - Number(a.field === cell.field);
   const issues = issuesOf(row).toSorted(activeFirst);
   const corrected = correctedFields(row).toSorted((a, b) => activeFirst({ field: a }, { field: b }));
-  const planned = [
-    ...(row.plan?.holds ?? []).map(({ message }) => message),
-    ...changesOf(row)
-      .toSorted(activeFirst)
-      .map((change) => changeInWords(change, revealed)),
-    ...(row.plan?.kind === 'uncompared' ? [uncomparedInWords(row.plan)] : []),
-  ];
+  const planned = (row.plan?.holds ?? []).map(({ message }) => message);
   return (
     <section className={classes.details} aria-label="About this row">
       <Group gap={4} wrap="nowrap" mb={2}>

@@ -2,9 +2,8 @@ import { Badge } from '@mantine/core';
 import { IconArrowRight } from '@tabler/icons-react';
 import type { CustomCellRendererProps } from 'ag-grid-react';
 import type { Field } from '../../core/contract/fields.ts';
-import type { Change } from '../../core/contract/plan.ts';
+import type { Change, RowPlan } from '../../core/contract/plan.ts';
 import type { ReviewRow } from '../../core/contract/review.ts';
-import { KIND_LOOKS } from '../plan/plan-wording.ts';
 import { shownValue } from '../wording/values.ts';
 import { AsBeforeIcon, correctedFields } from './corrections.tsx';
 import { changeAt, issuesAt, issuesOf } from './issues.ts';
@@ -12,6 +11,16 @@ import classes from './row-editor.module.css';
 import { SeverityIcon } from './severity-icon.tsx';
 
 type CellProps = CustomCellRendererProps<ReviewRow>;
+
+const KIND_LOOKS: Record<RowPlan['kind'], { label: string; color: string }> = {
+  new: { label: 'New', color: 'teal' },
+  changed: { label: 'Changed', color: 'teal' },
+  unchanged: { label: 'Unchanged', color: 'gray' },
+  uncompared: { label: 'Not compared', color: 'gray' },
+  declined: { label: 'Not to send', color: 'gray' },
+  toKeyIn: { label: 'To key in', color: 'orange' },
+  held: { label: 'Held', color: 'orange' },
+};
 
 function OldValue({ change: { field, from }, revealed }: { change: Change; revealed: boolean }) {
   return (

@@ -4,14 +4,8 @@ import type { AccountLists } from '../../core/contract/fields.ts';
 import type { Import } from '../../core/contract/imports.ts';
 import type { Review, RowFilter } from '../../core/contract/review.ts';
 import { CompareButton } from '../comparing/compare-button.tsx';
-import { useCall } from '../engine/calls.ts';
-import { KeyInNotice } from '../held/key-in-notice.tsx';
 import { isSensitive, sensitiveColumns } from '../masking/mask.ts';
 import { RevealSwitch } from '../masking/reveal-switch.tsx';
-import { CompareOffer } from '../plan/compare-offer.tsx';
-import { HeldList } from '../plan/held-list.tsx';
-import { sweepingFields } from '../plan/plan-wording.ts';
-import { SweepingNotice } from '../plan/sweeping-notice.tsx';
 import { CauseList } from './cause-list.tsx';
 import { CellDetails } from './cell-details.tsx';
 import { FilterBar } from './filter-bar.tsx';
@@ -22,7 +16,7 @@ import { SaveCorrected } from './save-corrected.tsx';
 import { SearchBox } from './search-box.tsx';
 import { Toolbar } from './toolbar.tsx';
 import { useRowChanges } from './use-row-changes.ts';
-import { type ActiveCell, ALL_ROWS, changesView, HELD_ROWS, isNarrowed, opened, type View } from './view.ts';
+import { type ActiveCell, ALL_ROWS, isNarrowed, opened, type View } from './view.ts';
 import { ViewList } from './view-list.tsx';
 
 // A constant, because the grid rebuilds its columns when this is a new object.
@@ -34,12 +28,10 @@ interface RowEditorProps {
   review: Review;
   /** One more thing that can be done with the active row. */
   rowAction?(row: number): ReactNode;
-  /** Goes back to the mapping, where there is one to go back to. */
-  onColumns?(): void;
 }
 
 /** An import's rows with their problems, to be fixed in place: before sending, and after a rejection. */
-export function RowEditor({ draft, review, rowAction, onColumns }: RowEditorProps) {
+export function RowEditor({ draft, review, rowAction }: RowEditorProps) {
   const [view, showView] = useState(ALL_ROWS);
   const setView = (next: View) => showView(opened(next));
   const [revealed, setRevealed] = useState(false);
@@ -48,119 +40,72 @@ export function RowEditor({ draft, review, rowAction, onColumns }: RowEditorProp
   const { changes, revision, revise } = useRowChanges(draft.id);
   const { filter } = view;
   const { fields, groups, counts, plan } = review;
-  const holds = useCall('imports.rows', { id: draft.id, filter: HELD_ROWS, offset: 0, limit: 1 });
-  const anyHolds = Boolean(plan?.counts.held || holds.data?.total);
   const lists = draft.account?.lists ?? NO_LISTS;
   const total = counted?.view === view ? counted.total : null;
   const group = groups.find(({ key }) => key === filter.group);
   const narrowed = isNarrowed(filter);
-  const onFilter = (next: RowFilter) => setView({ filter: next, only: view.only });
+  const onFilter = (next: RowFilter) => setView({ filter: next });
   const onTotal = useCallback((rows: number) => setCounted({ view, total: rows }), [view]);
 
-  const deciding = filter.show === 'held' && !narrowed;
   const isDealtWith =
     total !== 0 && !narrowed && (filter.group ? !group : filter.show === 'problems' && counts.problems === 0);
   const addRows = () => changes.addRows(ROWS_ADDED, () => setView({ ...ALL_ROWS, lastRows: ROWS_ADDED }));
-  const [sweeping] = sweepingFields(plan);
-  const sheet = (
-    <>
-      {group && !narrowed && <GroupBar {...{ group, fields, lists, revealed, changes }} />}
-      {isDealtWith && (
-        <Group className={classes.bar} justify="space-between" role="status">
-          <Text size="sm" fw={600}>
-            That is all of those dealt with.
-          </Text>
-          <Button size="compact-xs" variant="light" onClick={() => setView(ALL_ROWS)}>
-            Show all rows
-          </Button>
-        </Group>
-      )}
-      {!isDealtWith && (narrowed || filter.show !== 'all' || filter.changing) && (
-        <FilterBar
-          {...{ draft, filter, total, revealed, changes, onFilter }}
-          anyLeftOut={counts.leftOut > 0}
-        />
-      )}
-      <RowGrid
-        {...{ draft, fields, lists, view, revealed, changes, revision, onTotal }}
-        changing={plan?.fields.map(({ field }) => field) ?? []}
-        longest={review.longest}
-        onSort={(sort) => onFilter({ ...filter, sort })}
-        showsKinds={plan !== null && !view.only && (draft.operation !== 'create' || anyHolds)}
-        onActive={setActive}
-      />
-      {total === 0 ? (
-        <Group className={classes.details} justify="center" role="status">
-          <Text size="sm">{narrowed ? 'No row matches.' : 'That is all of those dealt with.'}</Text>
-          <Button size="xs" variant="light" onClick={() => setView(ALL_ROWS)}>
-            Show all rows
-          </Button>
-        </Group>
-      ) : (
-        <CellDetails cell={active} {...{ draft, groups, revealed, changes, rowAction }} />
-      )}
-    </>
-  );
 
   return (
-    <>
-      {sweeping && (
-        <SweepingNotice plan={plan}>
-          <Button
-            size="xs"
-            variant="default"
-            onClick={() => setView(changesView({ changing: sweeping.field }, [sweeping.field]))}
-          >
-            See those rows
-          </Button>
-          {onColumns && (
-            <Button size="xs" variant="default" onClick={onColumns}>
-              Check the columns
+    <div className={classes.editor}>
+      <SearchBox search={filter.search ?? ''} onSearch={(search) => onFilter({ ...filter, search })} />
+      <Toolbar
+        {...{ draft, review, filter, revealed, changes, onFilter }}
+        onAddRows={draft.fixes ? undefined : addRows}
+      />
+      <Stack gap="xs">
+        <section className={classes.causes} aria-label="Rows to show">
+          <ViewList review={review} filter={filter} onView={setView} />
+          <CauseList {...{ review, filter, changes }} account={draft.account} onView={setView} />
+        </section>
+        {(fields.some(isSensitive) || sensitiveColumns(draft).size > 0) && (
+          <RevealSwitch revealed={revealed} onChange={setRevealed} />
+        )}
+        <SaveCorrected importId={draft.id} />
+        {plan && !draft.fixes && <CompareButton draft={draft} onCompared={revise} />}
+      </Stack>
+      <Paper className={classes.sheet}>
+        {group && !narrowed && <GroupBar {...{ group, fields, lists, revealed, changes }} />}
+        {isDealtWith && (
+          <Group className={classes.bar} justify="space-between" role="status">
+            <Text size="sm" fw={600}>
+              That is all of those dealt with.
+            </Text>
+            <Button size="compact-xs" variant="light" onClick={() => setView(ALL_ROWS)}>
+              Show all rows
             </Button>
-          )}
-        </SweepingNotice>
-      )}
-      {draft.connectionId && Boolean(plan?.counts.toKeyIn) && (
-        <KeyInNotice account={draft.connectionId} count={plan?.counts.toKeyIn ?? 0} />
-      )}
-      <CompareOffer draft={draft} carers={plan?.toCompare ?? 0} onCompared={revise} />
-      <div className={classes.editor}>
-        <SearchBox search={filter.search ?? ''} onSearch={(search) => onFilter({ ...filter, search })} />
-        {/* Undo would take back an earlier edit, out of sight, and not the decision just made. */}
-        {deciding ? (
-          <Text size="sm" c="dimmed" my="auto">
-            A mistake in these rows would be hard to put right, so each waits for you.
-          </Text>
-        ) : (
-          <Toolbar
-            {...{ draft, review, filter, revealed, changes, onFilter }}
-            onAddRows={draft.fixes ? undefined : addRows}
+          </Group>
+        )}
+        {!isDealtWith && (narrowed || filter.show !== 'all') && (
+          <FilterBar
+            {...{ draft, filter, total, revealed, changes, onFilter }}
+            anyLeftOut={counts.leftOut > 0}
           />
         )}
-        <Stack gap="xs">
-          <section className={classes.causes} aria-label="Rows to show">
-            <ViewList review={review} anyHolds={anyHolds} filter={filter} onView={setView} />
-            <CauseList {...{ review, filter, changes }} account={draft.account} onView={setView} />
-          </section>
-          {(fields.some(isSensitive) || sensitiveColumns(draft).size > 0 || deciding) && (
-            <RevealSwitch revealed={revealed} onChange={setRevealed} />
-          )}
-          <SaveCorrected importId={draft.id} />
-          {plan && !draft.fixes && <CompareButton draft={draft} onCompared={revise} />}
-        </Stack>
-        <Paper className={classes.sheet}>
-          {deciding ? (
-            <HeldList
-              importId={draft.id}
-              connectionId={draft.connectionId ?? ''}
-              undecided={plan?.counts.held ?? 0}
-              {...{ lists, revealed, changes }}
-            />
-          ) : (
-            sheet
-          )}
-        </Paper>
-      </div>
-    </>
+        <RowGrid
+          {...{ draft, fields, lists, view, revealed, changes, revision, onTotal }}
+          changing={plan?.fields.map(({ field }) => field) ?? []}
+          longest={review.longest}
+          onSort={(sort) => onFilter({ ...filter, sort })}
+          showsKinds={plan !== null && (draft.operation !== 'create' || plan.counts.new < counts.ready)}
+          onActive={setActive}
+        />
+        {total === 0 ? (
+          <Group className={classes.details} justify="center" role="status">
+            <Text size="sm">{narrowed ? 'No row matches.' : 'That is all of those dealt with.'}</Text>
+            <Button size="xs" variant="light" onClick={() => setView(ALL_ROWS)}>
+              Show all rows
+            </Button>
+          </Group>
+        ) : (
+          <CellDetails cell={active} {...{ draft, groups, revealed, changes, rowAction }} />
+        )}
+      </Paper>
+    </div>
   );
 }

@@ -46,15 +46,12 @@ const GRID_OPTIONS = gridOptions<ReviewRow>();
 const MOVES = /^(Arrow|Page|Home|End)/;
 
 export function RowGrid(props: RowGridProps) {
-  const { draft, showsKinds, lists, view, revealed, changes, revision, onActive, onTotal, onSort } = props;
+  const { draft, fields, showsKinds, lists, view, revealed, changes, revision, onActive, onTotal, onSort } =
+    props;
   const { id: importId } = draft;
   // Widths are set once, so that columns do not move under someone who is typing.
   const [{ changing, longest }] = useState(props);
   const { where, sort } = view.filter;
-  const fields = useMemo(
-    () => props.fields.filter((field) => view.only?.includes(field) ?? true),
-    [props.fields, view.only],
-  );
   const narrow = useNarrow();
   const grid = useRef<GridApi<ReviewRow>>(null);
   const position = useRef<Position>(null);
@@ -83,8 +80,8 @@ export function RowGrid(props: RowGridProps) {
     return [
       rowNumberColumn(revealed, toggle),
       ...fields.filter((field) => pinned.includes(field)).map(columnOf),
-      ...(draft.operation === 'update' && !REQUIRED_FIELDS.every((field) => props.fields.includes(field))
-        ? [foundColumn(!props.fields.includes('external_id'), !narrow)]
+      ...(draft.operation === 'update' && !REQUIRED_FIELDS.every((field) => fields.includes(field))
+        ? [foundColumn(!fields.includes('external_id'), !narrow)]
         : []),
       ...(showsKinds ? [KIND_COLUMN] : []),
       ...where.flatMap(({ subject }) => ('column' in subject ? sheetColumn(draft, subject, revealed) : [])),
@@ -94,7 +91,6 @@ export function RowGrid(props: RowGridProps) {
     draft,
     where,
     sort,
-    props.fields,
     fields,
     changing,
     longest,
@@ -193,7 +189,7 @@ export function RowGrid(props: RowGridProps) {
 /** What a view was opened to see in a row. */
 function noteworthy(row: ReviewRow | undefined, view: View): { field: Field | null } | undefined {
   if (view.filter.show === 'corrected') return correctedFields(row).map((field) => ({ field }))[0];
-  return view.only ? row?.plan?.changes[0] : issuesOf(row)[0];
+  return view.filter.show === 'changed' ? row?.plan?.changes[0] : issuesOf(row)[0];
 }
 
 /** Each view opens on its first problem, change or correction, which may be many columns to the right. */

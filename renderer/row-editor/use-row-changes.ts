@@ -2,14 +2,11 @@ import { useMutation } from '@tanstack/react-query';
 import { useMemo, useReducer } from 'react';
 import type { Field } from '../../core/contract/fields.ts';
 import { MAX_ADDED_ROWS } from '../../core/contract/imports.ts';
-import type { Answer, YesOrNo } from '../../core/contract/plan.ts';
+import type { Answer } from '../../core/contract/plan.ts';
 import type { GroupFix, Replacement, Review, RowChoice, RowFilter } from '../../core/contract/review.ts';
 import { showReview } from '../engine/cache.ts';
 import { ask } from '../engine/calls.ts';
 import { announceFailure } from '../feedback/failure.tsx';
-import { HELD_ROWS } from './view.ts';
-
-const LARGEST_PAGE = 1000;
 
 /** Every change that a person can make to an import's rows. Each but a decision is one step to undo. */
 export interface RowChanges {
@@ -24,20 +21,9 @@ export interface RowChanges {
   leaveOut(rows: RowChoice, leftOut: boolean): void;
   /** Goes back to the file's own text, in one field or in all. */
   dropCorrections(rows: RowChoice, field?: Field): void;
-  decide(rows: RowChoice, answer: Answer): void;
-  /** Leaves alone the held rows that have been decided one by one. */
-  decideTheRest(decision: YesOrNo): void;
+  decide(rows: number[] | Partial<RowFilter>, answer: Answer): void;
   undo(): void;
   redo(): void;
-}
-
-async function undecidedRows(id: string): Promise<number[]> {
-  const numbers: number[] = [];
-  for (let offset = 0; ; offset += LARGEST_PAGE) {
-    const { rows } = await ask('imports.rows', { id, filter: HELD_ROWS, offset, limit: LARGEST_PAGE });
-    numbers.push(...rows.filter(({ plan }) => plan?.kind === 'held').map(({ row }) => row));
-    if (rows.length < LARGEST_PAGE) return numbers;
-  }
 }
 
 async function addRows(id: string, count: number): Promise<Review> {
@@ -67,8 +53,6 @@ export function useRowChanges(id: string): { changes: RowChanges; revision: numb
       leaveOut: (rows, leftOut) => mutate(() => ask('imports.leaveOut', { id, rows, leftOut })),
       dropCorrections: (rows, field) => mutate(() => ask('imports.dropCorrections', { id, rows, field })),
       decide: (rows, answer) => mutate(() => ask('imports.decide', { id, rows, ...answer })),
-      decideTheRest: (decision) =>
-        mutate(async () => ask('imports.decide', { id, rows: await undecidedRows(id), decision })),
       undo: () => mutate(() => ask('imports.undo', { id })),
       redo: () => mutate(() => ask('imports.redo', { id })),
     }),

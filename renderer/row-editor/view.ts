@@ -1,4 +1,4 @@
-import { type Field, REQUIRED_FIELDS } from '../../core/contract/fields.ts';
+import type { Field } from '../../core/contract/fields.ts';
 import type { ReviewRow, RowFilter } from '../../core/contract/review.ts';
 
 /** The cell that the person is looking at. `field` is null on the row's number. */
@@ -11,8 +11,6 @@ export interface ActiveCell {
 export interface View {
   filter: RowFilter;
   field?: Field | null;
-  /** The only columns to show. */
-  only?: Field[];
   /** It opens on the first of so many rows at its end. */
   lastRows?: number;
 }
@@ -20,21 +18,13 @@ export interface View {
 // A constant, because the grid starts afresh when its view is a new object.
 export const ALL_ROWS: View = { filter: { show: 'all', where: [] } };
 
-export const HELD_ROWS: RowFilter = { show: 'held', where: [] };
-
 export function viewOf(parts: Partial<RowFilter>, field?: Field | null): View {
   return { filter: { ...ALL_ROWS.filter, ...parts }, field };
 }
 
-/** Shows just who each carer is and what changes, so that both are in sight together. */
-export function changesView(parts: Partial<RowFilter>, changing: Field[]): View {
-  return { ...viewOf(parts, parts.changing), only: [...REQUIRED_FIELDS, ...changing] };
-}
-
 /** From now on its rows keep their places, however they are edited. The whole sheet in its own order does so anyway. */
 export function opened({ filter: { view: _, ...filter }, ...rest }: View): View {
-  const isWhole =
-    filter.show === 'all' && !filter.group && !filter.changing && !filter.sort && !isNarrowed(filter);
+  const isWhole = filter.show === 'all' && !filter.group && !filter.sort && !isNarrowed(filter);
   return { ...rest, filter: isWhole ? filter : { ...filter, view: Math.random().toString(36) } };
 }
 

@@ -1,28 +1,29 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Button, Group, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { Decision } from '../../core/contract/plan.ts';
+import type { ByField } from '../../core/contract/fields.ts';
+import { type Answer, type Hold, isForSheet } from '../../core/contract/plan.ts';
 import type { Run, RunRow } from '../../core/contract/runs.ts';
 import { counted } from '../../core/contract/words.ts';
 import { ask, useAction } from '../engine/calls.ts';
 import { Failure } from '../feedback/failure.tsx';
 import { NotLoaded } from '../feedback/loaded.tsx';
 import { Notice } from '../feedback/notice.tsx';
+import { AnswerSeveral } from '../held/answer-several.tsx';
 import { HeldRow } from '../held/held-row.tsx';
-import { decisionOf } from '../held/hold-wording.ts';
 import { KeyInNotice } from '../held/key-in-notice.tsx';
+import { Line } from '../held/line.tsx';
+import { questionsOf, waitingHolds } from '../held/questions.ts';
+import { SheetQuestionLine } from '../held/sheet-question.tsx';
+import { ScrollPanel } from '../layout/screen.tsx';
 import { isSensitive } from '../masking/mask.ts';
 import { RevealSwitch } from '../masking/reveal-switch.tsx';
-import { PAGE_SIZE, Pager, pageRange } from '../paging/pager.tsx';
+import { FirstLines } from '../paging/first-lines.tsx';
 import { figure } from '../wording/figures.ts';
+import { ChangeList } from './change-list.tsx';
 import { useCarryOn } from './use-carry-on.tsx';
 
 const LARGEST_PAGE = 1000;
-const FOR_ALL: { label: string; decision: Decision | null }[] = [
-  { label: 'Skip all', decision: 'skip' },
-  { label: 'Send all anyway', decision: 'send' },
-  { label: 'Clear choices', decision: null },
-];
 
 /** Every page is read, to count the choices made and to make one for all. */
 async function readHeld(id: string): Promise<RunRow[]> {
@@ -32,6 +33,10 @@ async function readHeld(id: string): Promise<RunRow[]> {
     rows.push(...page.rows);
     if (page.rows.length < LARGEST_PAGE) return rows;
   }
+}
+
+function heldChanges({ fields, carer }: Hold, texts: ByField<string>) {
+  return fields.map((field) => ({ field, from: carer?.texts[field] ?? null, to: texts[field] ?? '' }));
 }
 
 function ActOnChoices({ run, decided }: { run: Run; decided: number }) {
@@ -57,58 +62,70 @@ function ActOnChoices({ run, decided }: { run: Run; decided: number }) {
 }
 
 export function HeldRows({ run }: { run: Run }) {
-  const { id } = run;
+  const { id, connection } = run;
   const query = useQuery({ queryKey: ['runs.rows', { id }, 'held'], queryFn: () => readHeld(id) });
   const decide = useAction('runs.decide', { queue: id });
-  const [page, setPage] = useState(1);
   const [revealed, setRevealed] = useState(false);
   if (!query.isSuccess) return <NotLoaded query={query} />;
 
-  const rows = query.data.flatMap(({ row, held }) => (held ? { row, ...held } : []));
+  const rows = query.data.flatMap(({ row, name, externalId: staffId, held }) =>
+    held ? { row, name, staffId, ...held } : [],
+  );
   if (rows.length === 0) return <Text c="dimmed">No rows are held.</Text>;
+  const answer = (numbers: number[], given: Answer) => decide.mutate({ id, rows: numbers, ...given });
   const hasSensitive = rows.some(({ holds }) => holds.some(({ fields }) => fields.some(isSensitive)));
-  const toKeyIn = rows.filter(({ holds }) =>
-    holds.some((hold) => hold.isToKeyIn && hold.decision === 'link'),
-  ).length;
-  // Sending a linked row anyway would add its carer a second time.
-  const forAll = (decision: Decision | null) =>
-    rows.flatMap(({ row, holds }) => (decision && decisionOf(holds) === 'link' ? [] : row));
-  const { offset } = pageRange(page);
+  const toKeyIn = rows.filter(({ holds }) => holds.some(({ isToKeyIn }) => isToKeyIn)).length;
+  const withOwnLine = rows.filter(({ holds }) => questionsOf(holds).length > 0);
+  const sheetHolds = rows.flatMap((row) => row.holds.filter(isForSheet).map((hold) => ({ ...row, hold })));
   return (
     <>
-      <ActOnChoices run={run} decided={rows.filter(({ holds }) => decisionOf(holds)).length} />
-      {toKeyIn > 0 && <KeyInNotice account={run.connection.id} count={toKeyIn} />}
-      {(rows.length > 1 || hasSensitive) && (
-        <Group justify="space-between">
-          <Group gap="xs">
-            {rows.length > 1 &&
-              FOR_ALL.map(({ label, decision }) => (
-                <Button
-                  key={label}
-                  size="xs"
-                  variant="default"
-                  onClick={() => decide.mutate({ id, rows: forAll(decision), decision })}
-                >
-                  {label}
-                </Button>
-              ))}
-          </Group>
-          {hasSensitive && <RevealSwitch revealed={revealed} onChange={setRevealed} />}
-        </Group>
-      )}
+      <ActOnChoices run={run} decided={rows.filter(({ holds }) => waitingHolds(holds).length === 0).length} />
+      <KeyInNotice account={connection.id} count={toKeyIn} />
+      <Group justify="flex-end">
+        <AnswerSeveral rows={rows} onAnswer={answer} />
+        {hasSensitive && <RevealSwitch revealed={revealed} onChange={setRevealed} />}
+      </Group>
       <Failure error={decide.error} />
-      <Stack key={page} gap="sm" mih={120} pos="relative" style={{ overflowY: 'auto' }}>
-        {rows.slice(offset, offset + PAGE_SIZE).map((held) => (
-          <HeldRow
-            key={held.row}
-            {...held}
-            revealed={revealed}
-            connectionId={run.connection.id}
-            onAnswer={(answer) => decide.mutate({ id, rows: [held.row], ...answer })}
-          />
-        ))}
-      </Stack>
-      <Pager page={page} total={rows.length} onChange={setPage} />
+      <ScrollPanel label="Held rows">
+        {[...Map.groupBy(sheetHolds, ({ hold }) => hold.kind)].map(([kind, covered]) => {
+          const numbers = [...new Set(covered.map(({ row }) => row))];
+          const first = covered.find(({ hold }) => hold.decision === null) ?? covered[0];
+          return (
+            first && (
+              <SheetQuestionLine
+                key={kind}
+                question={{ ...first.hold, rows: numbers.length }}
+                onAnswer={(given) => answer(numbers, given)}
+              >
+                <FirstLines total={covered.length}>
+                  {({ offset, limit }) =>
+                    covered.slice(offset, offset + limit).map(({ row, name, staffId, texts, hold }) => (
+                      <Line key={`${row} ${hold.key}`} name={name} staffId={staffId}>
+                        <ChangeList changes={heldChanges(hold, texts)} revealed={revealed} />
+                      </Line>
+                    ))
+                  }
+                </FirstLines>
+              </SheetQuestionLine>
+            )
+          );
+        })}
+        <FirstLines total={withOwnLine.length}>
+          {({ offset, limit }) =>
+            withOwnLine
+              .slice(offset, offset + limit)
+              .map((held) => (
+                <HeldRow
+                  key={held.row}
+                  {...held}
+                  revealed={revealed}
+                  connectionId={connection.id}
+                  onAnswer={(given) => answer([held.row], given)}
+                />
+              ))
+          }
+        </FirstLines>
+      </ScrollPanel>
     </>
   );
 }

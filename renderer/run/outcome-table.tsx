@@ -6,11 +6,11 @@ import { NotLoaded } from '../feedback/loaded.tsx';
 import { Pager, pageRange } from '../paging/pager.tsx';
 import { RowTable } from './row-table.tsx';
 
-export function OutcomeTable({ runId, outcome }: { runId: string; outcome: Outcome | undefined }) {
+export function OutcomeTable({ runId, ...filter }: { runId: string; outcome?: Outcome; isNoted?: true }) {
   const [page, setPage] = useState(1);
   const query = useCall(
     'runs.rows',
-    { id: runId, outcome, ...pageRange(page) },
+    { id: runId, ...filter, ...pageRange(page) },
     { placeholderData: keepPreviousData },
   );
   if (!query.isSuccess) return <NotLoaded query={query} />;

@@ -39,6 +39,9 @@ function Line({ runId, row, revealed }: { runId: string; row: RunRow; revealed: 
       <Table.Td>
         <ChangeList changes={row.changes} revealed={revealed} />
         {row.message}
+        {row.notes.map((note) => (
+          <div key={note}>{note}</div>
+        ))}
         <Text inherit c="dimmed">
           {asides.filter(Boolean).join(' ')}
         </Text>

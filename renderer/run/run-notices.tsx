@@ -1,8 +1,10 @@
+import { Text } from '@mantine/core';
 import { type Run, stillFailed } from '../../core/contract/runs.ts';
 import { counted, listed } from '../../core/contract/words.ts';
 import { Notice } from '../feedback/notice.tsx';
 import { UndoOutcome } from '../undo/undo-outcome.tsx';
 import { UndoingNotice } from '../undo/undoing-notice.tsx';
+import { figure } from '../wording/figures.ts';
 import { moment } from '../wording/times.ts';
 import { arrivalNote, FailedDeliveries } from './deliveries.tsx';
 import { StopNotice } from './stop-notice.tsx';
@@ -14,6 +16,7 @@ function Finished({ run }: { run: Run }) {
     failures.toFix > 0 && `${counted(failures.toFix, 'row')} to fix`,
     unfixable > 0 && counted(unfixable, 'failed row'),
     counts.held > 0 && `${counted(counts.held, 'row')} held`,
+    run.notAccepted > 0 && `${counted(run.notAccepted, 'row')} not accepted in full`,
   ].filter((part) => part !== false);
   if (remaining.length > 0) return <Notice tone="warning" title={`Finished, with ${listed(remaining)}`} />;
   const nothing = counts.failed > 0 || run.fixedBy.length > 0 ? 'nothing left to fix' : 'no failed rows';
@@ -39,6 +42,13 @@ function fixesNotes({ fixedBy, fileName }: Run): string[] {
   return [`Fixed rows were sent ${when}${from}. They are counted here.`];
 }
 
+function readBackInWords({ counts, confirmed }: Run): string | undefined {
+  const written = counts.created + counts.updated;
+  if (written === 0) return undefined;
+  const rest = confirmed < written ? ' It took OneTouch’s word for the rest.' : '';
+  return `Muster read back and confirmed ${figure(confirmed)} of the ${counted(written, 'carer')} that it added or changed.${rest}`;
+}
+
 export function RunNotices({ run, isDeciding }: { run: Run; isDeciding: boolean }) {
   const notes = [
     ...fixesNotes(run),
@@ -46,11 +56,23 @@ export function RunNotices({ run, isDeciding }: { run: Run; isDeciding: boolean 
     ...Object.values(run.files).map((path) => `Saved ${path}`),
     ...run.deliveries.filter(({ problem }) => problem === null).map(arrivalNote),
   ];
+  const readBack = readBackInWords(run);
   // The list of held rows opens with a notice of its own.
   const isSaidBelow = isDeciding && run.stop === null && stillFailed(run) === 0;
   return (
     <>
       {!isSaidBelow && <HowItEnded run={run} />}
+      {run.notAccepted > 0 && (
+        <Notice tone="warning">
+          OneTouch did not accept a value for {counted(run.notAccepted, 'carer')}, although it reported
+          success. See which under “For you to know”, and enter it in OneTouch yourself.
+        </Notice>
+      )}
+      {readBack && (
+        <Text size="sm" c="dimmed">
+          {readBack}
+        </Text>
+      )}
       <FailedDeliveries run={run} />
       {notes.length > 0 && (
         <Notice tone="info">

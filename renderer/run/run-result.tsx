@@ -12,15 +12,23 @@ import { NotChecked } from '../work/not-checked.tsx';
 import { AllRows } from './all-rows.tsx';
 import { FirstRows } from './first-rows.tsx';
 import { HeldRows } from './held-rows.tsx';
+import { OutcomeTable } from './outcome-table.tsx';
 import { RejectedRows, SendRejected } from './rejected-rows.tsx';
 import { RunActions } from './run-actions.tsx';
 import { RunNotices } from './run-notices.tsx';
 import { Totals } from './totals.tsx';
 
-type View = 'first' | 'fix' | 'held' | 'all';
+type View = 'first' | 'fix' | 'held' | 'noted' | 'all';
 
 /** The most pressing comes first. An undo has ended a run's trial, and the fixing and deciding of its rows. */
-function viewsOf({ counts, failures, stop, canCarryOn, undoing }: Run): { value: View; label: string }[] {
+function viewsOf({
+  counts,
+  failures,
+  stop,
+  canCarryOn,
+  undoing,
+  noted,
+}: Run): { value: View; label: string }[] {
   const written = counts.created + counts.updated;
   const isTrial = stop?.code === 'limit' && canCarryOn && written <= PAGE_SIZE;
   const special = [
@@ -29,6 +37,7 @@ function viewsOf({ counts, failures, stop, canCarryOn, undoing }: Run): { value:
       ? ({ value: 'fix', label: 'Rows to fix', count: failures.toFix } as const)
       : ({ value: 'fix', label: 'Left out', count: undoing ? 0 : failures.leftOut } as const),
     { value: 'held', label: 'Held rows', count: canCarryOn ? counts.held : 0 },
+    { value: 'noted', label: 'For you to know', count: noted },
   ] as const;
   return [
     ...special
@@ -81,6 +90,7 @@ export function RunResult({ run, isAtWork }: { run: Run; isAtWork: boolean }) {
             <NotChecked fileName={run.fileName} query={rejected} />
           ))}
         {view === 'held' && <HeldRows run={run} />}
+        {view === 'noted' && <OutcomeTable runId={run.id} isNoted />}
         {view === 'all' && <AllRows run={run} />}
       </ScreenBody>
       <ScreenFooter>

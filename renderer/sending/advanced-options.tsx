@@ -1,4 +1,4 @@
-import { Checkbox, NumberInput, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Checkbox, NumberInput, Paper, SimpleGrid, Stack, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import {
   MAX_REQUESTS_PER_SECOND,
@@ -6,7 +6,6 @@ import {
   type RunOptions,
 } from '../../core/contract/runs.ts';
 import { useCall } from '../engine/calls.ts';
-import { Advanced } from '../layout/advanced.tsx';
 import { ResultTargets } from './result-targets.tsx';
 
 const NO_LIMIT = -1;
@@ -73,17 +72,16 @@ export function PaceAndErrors({
 }
 
 interface AdvancedOptionsProps {
-  open: boolean;
   options: RunOptions;
   onChange(changes: Partial<RunOptions>): void;
   /** More boxes to tick. */
   children: ReactNode;
 }
 
-export function AdvancedOptions({ open, options, onChange, children }: AdvancedOptionsProps) {
+export function AdvancedOptions({ options, onChange, children }: AdvancedOptionsProps) {
   const resultsFolder = useCall('app.status', {}).data?.resultsFolder;
   return (
-    <Advanced open={open}>
+    <Paper component="section" aria-label="Advanced" p="sm" mah="45vh" style={{ overflowY: 'auto' }}>
       <SimpleGrid cols={2} spacing="lg">
         <PaceAndErrors options={options} onChange={onChange} />
         <Stack gap="xs">
@@ -105,6 +103,6 @@ export function AdvancedOptions({ open, options, onChange, children }: AdvancedO
       <Stack gap="xs" mt="md">
         <ResultTargets places={options} onChange={onChange} />
       </Stack>
-    </Advanced>
+    </Paper>
   );
 }

@@ -1,6 +1,6 @@
 import { Checkbox, type CheckboxProps } from '@mantine/core';
 
-interface LiveTickProps extends Pick<CheckboxProps, 'checked' | 'description' | 'mt'> {
+interface LiveTickProps extends Pick<CheckboxProps, 'checked' | 'description' | 'ml'> {
   accountName: string;
   onChange(checked: boolean): void;
 }

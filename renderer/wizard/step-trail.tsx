@@ -6,8 +6,7 @@ const LABELS: Record<ImportStep, string> = {
   file: 'File',
   columns: 'Columns',
   values: 'Values',
-  review: 'Review',
-  send: 'Send',
+  review: 'Review and send',
 };
 
 /** Only earlier steps can be clicked: the way forward is Next, which checks each one. */

@@ -42,6 +42,14 @@ export function StepHeading({
   );
 }
 
+export function BackButton({ onClick }: { onClick(): void }) {
+  return (
+    <Button variant="default" leftSection={<IconArrowLeft size={16} aria-hidden />} onClick={onClick}>
+      Back
+    </Button>
+  );
+}
+
 interface StepFooterProps {
   onBack(): void;
   onNext?(): void;
@@ -63,9 +71,7 @@ export function StepFooter({
 }: StepFooterProps) {
   return (
     <ScreenFooter>
-      <Button variant="default" leftSection={<IconArrowLeft size={16} aria-hidden />} onClick={onBack}>
-        Back
-      </Button>
+      <BackButton onClick={onBack} />
       <Text
         role="status"
         size="sm"

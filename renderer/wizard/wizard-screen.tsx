@@ -3,13 +3,12 @@ import { useState } from 'react';
 import { AccountReader } from '../account/account-reader.tsx';
 import { useCall } from '../engine/calls.ts';
 import { useConnection } from '../engine/use-connection.ts';
+import { ReviewStep } from '../import/review/review-step.tsx';
 import { Screen, ScreenBody } from '../layout/screen.tsx';
 import { OPERATION_LABELS } from '../wording/runs.ts';
 import { NotChecked } from '../work/not-checked.tsx';
 import { ColumnsStep } from './columns/columns-step.tsx';
 import { FileStep } from './file/file-step.tsx';
-import { ReviewStep } from './review/review-step.tsx';
-import { SendStep } from './send/send-step.tsx';
 import { StepFooter, type StepProps } from './step.tsx';
 import { StepTrail } from './step-trail.tsx';
 import { useChoose } from './use-choose.ts';
@@ -36,9 +35,8 @@ function RowSteps(props: StepProps) {
       </>
     );
   }
-  if (draft.step === 'values')
-    return <ValuesStep {...props} skipIfMatched={cameFrom !== 'review' && cameFrom !== 'send'} />;
-  return draft.step === 'review' ? <ReviewStep {...props} /> : <SendStep {...props} />;
+  if (draft.step === 'values') return <ValuesStep {...props} skipIfMatched={cameFrom !== 'review'} />;
+  return <ReviewStep {...props} />;
 }
 
 function CurrentStep(props: StepProps) {

@@ -31,10 +31,11 @@ export function madeBy({ jobName, computerUser }: Pick<Run, 'jobName' | 'compute
   return jobName ? `by the job “${jobName}”` : `by ${computerUser}`;
 }
 
-export function statusOf({ status, stop, undoing, operation, counts }: Run): Look {
+export function statusOf({ status, stop, undoing, operation, counts, notAccepted }: Run): Look {
   if (undoing) return UNDOING_LOOKS[undoing.state];
   if (operation === 'undo' && status === 'finished' && counts.failed > 0)
     return counts.updated > 0 ? { label: 'Partly failed', color: 'orange' } : OUTCOME_LOOKS.failed;
+  if (status === 'finished' && notAccepted > 0) return { label: 'Partly accepted', color: 'orange' };
   const isPaused = stop?.code === 'paused' || stop?.code === 'limit';
   return { label: isPaused ? 'Paused' : STATUS_LABELS[status], color: STATUS_COLORS[status] };
 }

@@ -1,5 +1,15 @@
 import { expect } from '@playwright/test';
-import { cell, nextTo, openToColumns, press, visit } from './actions.ts';
+import {
+  cell,
+  nextTo,
+  nextToGrid,
+  openToColumns,
+  press,
+  section,
+  sendChanges,
+  showAs,
+  visit,
+} from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
 import { choose, openRun, staff } from './runs.ts';
@@ -18,11 +28,12 @@ test('axe finds nothing serious on the main screens', async ({ page }) => {
   await nextTo(page, '57 rows ready, 3 to fix');
   await expect(cell(page, 0, 'external_id')).toHaveText('E1001');
   await checkLightAndDark(page, 'Review');
-  await nextTo(page, 'Ready to send');
+  await showAs(page, 'List');
+  await expect(section(page, 'New')).toContainText('E1001');
   await press(page, 'Advanced');
   await checkLightAndDark(page, 'Send');
   await page.getByLabel('Pace').fill('1');
-  await press(page, /^Send the 57/);
+  await press(page, sendChanges(57));
   await expect(page.getByRole('progressbar').first()).toBeVisible();
   await checkLightAndDark(page, 'Progress');
   await press(page, 'Stop');
@@ -83,16 +94,15 @@ test('axe finds nothing serious after a run', async ({ page, muster }) => {
 test('axe finds nothing serious where corrections are shown', async ({ page }) => {
   const sheet = staff(3, { mobile: 'O77009001' });
   await openToColumns(page, sheet, 'Both');
-  await nextTo(page, '3 rows ready');
+  await nextToGrid(page, '3 rows ready');
   await page.getByLabel('Include row 4', { exact: true }).click();
   await press(page, 'Correct 2 rows');
-  await nextTo(page, 'Ready to send');
-  await press(page, 'Send 2 rows');
+  await press(page, sendChanges(2));
   await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
 
   await visit(page, 'Import');
   await openToColumns(page, sheet, 'Both');
-  await nextTo(page, '0 rows ready, 2 unchanged');
+  await nextToGrid(page, '0 rows ready, 2 unchanged');
   await cell(page, 0, 'phone_mobile').click();
   await expect(page.getByRole('button', { name: 'Drop the correction to Mobile' })).toBeVisible();
   await checkLightAndDark(page, 'Corrected rows');

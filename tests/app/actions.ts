@@ -17,6 +17,32 @@ export async function nextTo(page: Page, heading: string | RegExp): Promise<void
   await page.getByRole('heading', { name: heading }).waitFor();
 }
 
+/** Switches between Review's two views. */
+export function showAs(page: Page, view: 'List' | 'Grid'): Promise<void> {
+  return page.getByRole('radiogroup', { name: 'Show as' }).getByText(view).click();
+}
+
+/** For rows with no problems, whose Review opens on the list. */
+export async function nextToGrid(page: Page, heading: string | RegExp): Promise<void> {
+  await nextTo(page, heading);
+  await showAs(page, 'Grid');
+}
+
+/** The name of the button that sends so many changes, to whichever account. */
+export function sendChanges(count: number): RegExp {
+  return new RegExp(`^Send ${count} changes? to `);
+}
+
+/** A group of Review's list, such as "Changed". */
+export function section(page: Page, title: string): Locator {
+  return page.getByRole('region', { name: title, exact: true });
+}
+
+/** A line of Review's list or of a run's held rows, by the name at its start. */
+export function line(within: Page | Locator, name: string): Locator {
+  return within.getByRole('group', { name: new RegExp(`^${name}`) });
+}
+
 export async function pick(page: Page, label: string, option: string | RegExp): Promise<void> {
   await page.getByRole('combobox', { name: label, exact: true }).click();
   await page.getByRole('option', { name: option, exact: true }).click();

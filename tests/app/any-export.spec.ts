@@ -1,7 +1,18 @@
 import { expect } from '@playwright/test';
 import iconv from 'iconv-lite';
 import { acquiredCarer, acquiredWorkbook } from './acquired-agency.ts';
-import { cell, copyElsewhere, nextTo, openCsv, pick, press, totals, visit } from './actions.ts';
+import {
+  cell,
+  copyElsewhere,
+  nextTo,
+  nextToGrid,
+  openCsv,
+  pick,
+  press,
+  sendChanges,
+  totals,
+  visit,
+} from './actions.ts';
 import { checkAccessibility } from './axe.ts';
 import { test } from './fixtures.ts';
 import { practiceCarers } from './practice-account.ts';
@@ -44,8 +55,7 @@ test('an acquired agencyâ€™s workbook goes in within 25 actions, and next monthâ
   await act(press(page, 'Accept all 3 suggestions'));
   await expect(page.getByText('Matched', { exact: true })).toHaveCount(3);
   await act(nextTo(page, /^150 rows ready$/));
-  await act(nextTo(page, 'Ready to send'));
-  await act(press(page, 'Send 150 rows'));
+  await act(press(page, sendChanges(150)));
   await expect(totals(page)).toHaveText(['150 added', '0 failed'], { timeout: 60_000 });
   annotations.push({ type: 'actions', description: String(actions) });
   expect(actions).toBeLessThanOrEqual(25);
@@ -60,8 +70,7 @@ test('an acquired agencyâ€™s workbook goes in within 25 actions, and next monthâ
   await open(acquiredWorkbook('February.xlsx', nextMonth));
   await press(page, 'Go straight to Review');
   await expect(page.getByRole('heading', { name: '2 rows ready, 149 unchanged' })).toBeVisible();
-  await nextTo(page, 'Ready to send');
-  await press(page, 'Send 2 rows');
+  await press(page, sendChanges(2));
   await expect(totals(page)).toHaveText(['1 added', '1 updated', '149 unchanged', '0 failed']);
   expect(inOrder(sent())).toEqual(inOrder(nextMonth).map((carer) => ({ ...carer, status: 51 })));
 });
@@ -81,7 +90,7 @@ test('carers with no file are pasted without headings, or typed in', async ({ pa
   await pick(page, 'Column for Staff ID', 'Column A');
   await pick(page, 'Field for Column B', 'Full name, to split');
   await pick(page, 'Column for Location', 'Column C');
-  await nextTo(page, '2 rows ready');
+  await nextToGrid(page, '2 rows ready');
   // On a slow computer, the new rows take several frames to draw.
   const browser = await page.context().newCDPSession(page);
   await browser.send('Emulation.setCPUThrottlingRate', { rate: 4 });

@@ -1,7 +1,7 @@
 import { expect, type Page } from '@playwright/test';
 import { writeCsv } from '../../core/input/sheets/write-csv.ts';
 import { staffList } from '../support/staff-list.ts';
-import { cell, pick, press } from './actions.ts';
+import { cell, pick, press, showAs } from './actions.ts';
 
 export const BIG_ROWS = 100_000;
 /** Generous, because a busy machine may be running other tests too. */
@@ -27,7 +27,8 @@ export async function reviewBigFile(page: Page): Promise<void> {
 }
 
 export async function untilReviewed(page: Page): Promise<void> {
-  // Among so many made-up carers, a few are alike enough to be held.
+  await page.getByRole('heading', { name: /rows ready/ }).waitFor(PATIENCE);
+  await showAs(page, 'Grid');
   await page.getByRole('button', { name: 'All rows 100,000' }).waitFor(PATIENCE);
   await expect(cell(page, 0, 'external_id')).toHaveText('S0000001', PATIENCE);
 }

@@ -5,7 +5,19 @@ import { FIELDS } from '../../core/contract/fields.ts';
 import { writeWorkbook } from '../../core/input/sheets/write-workbook.ts';
 import { PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
 import { reportLines, reportRows } from '../support/report-rows.ts';
-import { cell, nextTo, openCsv, pick, press, totals, views, visit } from './actions.ts';
+import {
+  cell,
+  line,
+  nextTo,
+  openCsv,
+  pick,
+  press,
+  section,
+  sendChanges,
+  showAs,
+  totals,
+  visit,
+} from './actions.ts';
 import { checkAccessibility } from './axe.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, OFFICE, type OfficeOneTouch, reviewForOffice } from './office-onetouch.ts';
@@ -66,8 +78,7 @@ test('a download with two cells edited changes exactly two values', async ({ pag
     .setInputFiles({ name: 'Carers.xlsx', mimeType: 'application/zip', buffer: Buffer.from(edited) });
   await asUpdate(page);
   await nextTo(page, /^2 rows ready, 3 unchanged$/);
-  await nextTo(page, 'Ready to send');
-  await confirmAndPress(page, 'Send 2 rows');
+  await confirmAndPress(page, sendChanges(2));
   await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
   expect(changes()).toEqual([
     'P001|Mobile|07700 900901|07700 900555',
@@ -84,14 +95,15 @@ test('a two-column change of area, an archiving and its undo are reported as the
   await openCsv(page, 'areas.csv', ['Staff ID,Area', 'P001,West', 'P003,East']);
   await asUpdate(page);
   await nextTo(page, '2 rows ready');
+  await expect(line(page, 'Prudence Practice')).toContainText(/Area.*West/);
+  await showAs(page, 'Grid');
   await expect(page.locator('[role="gridcell"][col-id="found"]')).toHaveText([
     'Prudence Practice',
     'Tríona Trialrun',
   ]);
   await checkAccessibility(page, 'No names');
-  await nextTo(page, 'Ready to send');
   await expect(page.getByText('no names to check each staff ID against')).toBeVisible();
-  await confirmAndPress(page, 'Send 2 rows');
+  await confirmAndPress(page, sendChanges(2));
   await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
   const record = changes();
   expect(record).toEqual(['P001|Area|North|West', 'P003|Area||East']);
@@ -103,9 +115,8 @@ test('a two-column change of area, an archiving and its undo are reported as the
   await pick(page, 'Status to give them', 'Retired');
   await checkAccessibility(page, 'Change selected');
   await press(page, 'Review the changes');
-  await expect(cell(page, 0, 'status')).toHaveText(/Active.*Retired/);
-  await nextTo(page, 'Ready to send');
-  await confirmAndPress(page, 'Send 1 row');
+  await expect(line(section(page, 'Leaving'), 'Rory Rehearsal')).toContainText(/Active.*Retired/);
+  await confirmAndPress(page, sendChanges(1));
   await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
   record.push(...changes());
   await press(page, 'Undo this run…');
@@ -152,6 +163,7 @@ test('a month-end comparison sends nothing, and Review saves the same report', a
   ]);
 
   await reviewForOffice(page, payroll, '2 rows ready, 1 unchanged');
+  await showAs(page, 'Grid');
   await press(page, 'Report the differences…');
   await expect(page.getByText('1 row agrees')).toBeVisible();
   await checkAccessibility(page, 'Comparison in Review');
@@ -168,7 +180,6 @@ test('a linked hand-typed carer waits on a list to key in, and is shown in Carer
     ['Staff ID,First name,Surname,Location', 'S7,Hattie,Handtyped,Northfield'],
     '0 rows ready, 1 held',
   );
-  await press(views(page), 'Held 1');
   await press(page, 'Same person');
   await expect(page.getByRole('heading', { name: '0 rows ready, 1 to key in' })).toBeVisible();
   await checkAccessibility(page, 'To key in');

@@ -1,5 +1,15 @@
 import { expect, type Page } from '@playwright/test';
-import { keepOutOfKeychain, nextTo, openCsv, pick, press, totals, visit } from './actions.ts';
+import {
+  keepOutOfKeychain,
+  line,
+  nextTo,
+  openCsv,
+  pick,
+  press,
+  sendChanges,
+  totals,
+  visit,
+} from './actions.ts';
 import { test } from './fixtures.ts';
 import { signIn } from './practice-account.ts';
 import { choose, openRun, staff } from './runs.ts';
@@ -10,11 +20,10 @@ async function sendSlowly(page: Page, login?: string): Promise<void> {
   await pick(page, 'Account', login ? `LIVE: ${login}` : 'Practice account');
   await nextTo(page, 'Check the columns');
   await nextTo(page, /12 rows ready/);
-  await nextTo(page, 'Ready to send');
   await press(page, 'Advanced');
   await page.getByLabel('Pace').fill('1');
   if (login) await page.getByLabel(/^Yes, change real/).check();
-  await press(page, /^Send (all )?12/);
+  await press(page, sendChanges(12));
   await expect(totals(page).first()).toHaveText(/^[1-9] added/);
 }
 
@@ -87,14 +96,16 @@ test('held rows are decided, all at once or singly, and then acted on', async ({
   const lookalikes = ['X1,Rory,Rehearsal,07700 900902,,Northfield', 'X2,Hattie,Handtyped,,,Northfield'];
   await muster.import('staff.csv', [...staff(1), ...lookalikes], '--practice');
   await openRun(page, 'staff.csv');
-  const rory = page.getByRole('region', { name: 'Held row 3' });
+  const rory = line(page, 'Rory Rehearsal');
   await expect(rory.getByRole('row', { name: /^Staff ID/ })).toHaveText(/X1.*P002 differs/);
   await expect(page.getByRole('button', { name: 'Act on my choices' })).toBeDisabled();
 
-  await press(page, 'Skip all');
+  await press(page, 'Answer several…');
+  await page.getByRole('menuitem', { name: 'Do not send this row' }).click();
   await expect(page.getByText('2 decided')).toBeVisible();
+  await press(rory, 'Take back');
   await press(rory, 'Different people: add them');
-  await expect(rory.getByRole('button', { pressed: true })).toHaveText('Different people: add them');
+  await expect(rory).toContainText(/Different people: add them\s*Take back/);
   await press(page, 'Act on my choices');
   await expect(totals(page)).toHaveText(['2 added', '1 unchanged', '0 failed']);
   await choose(page, 'Added');

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { cell, nextTo, press, totals, views } from './actions.ts';
+import { cell, press, section, showAs, totals, views } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
@@ -17,15 +17,17 @@ test('carers who are not yet compared are looked up by the run, and written only
   oneTouch,
 }) => {
   await reviewForOffice(page, SHEET, '3 rows ready');
+  await expect(page.getByRole('button', { name: 'Compare 3 carers now' })).toBeVisible();
+  await expect(page.getByRole('main')).not.toContainText(/unchanged/i);
+  await showAs(page, 'Grid');
   await press(views(page), 'Not compared 3');
   await expect(cell(page, 0, 'plan')).toHaveText('Not compared');
   await expect(cell(page, 0, 'position')).toHaveText('Team Leader');
   await expect(views(page)).not.toContainText(/changed/i);
   await checkLightAndDark(page, 'Not compared');
 
-  await nextTo(page, 'Ready to send');
-  await expect(page.getByText('They are looked up first, and written to only if they differ.')).toBeVisible();
-  await confirmAndPress(page, 'Compare 3 carers, send any changes');
+  await expect(page.getByText('3 carers will be looked up, and changed only if they differ.')).toBeVisible();
+  await confirmAndPress(page, 'Send up to 3 changes to Oak Care');
   await expect(totals(page)).toHaveText(['0 added', '1 updated', '2 unchanged', '0 failed']);
   expect(oneTouch.takeWrites()).toEqual(['P003']);
 });
@@ -44,6 +46,7 @@ test('comparing makes the plan exact, and keeps what it saw when it is cancelled
   await press(dialog, 'Cancel');
   await expect(dialog.getByRole('button', { name: 'Cancel' })).toBeDisabled();
   slow.resolve(new Response('Bad Gateway', { status: 502 }));
+  await showAs(page, 'Grid');
   await expect(page.locator('[role="gridcell"][col-id="plan"]')).toHaveText([
     'Unchanged',
     'Unchanged',
@@ -52,9 +55,9 @@ test('comparing makes the plan exact, and keeps what it saw when it is cancelled
   await expect(page.getByRole('alert')).toBeHidden();
 
   oneTouch.spoil(null);
+  await showAs(page, 'List');
   await press(page, 'Compare 1 carer now');
-  await press(views(page), 'Changed 1');
-  await expect(cell(page, 0, 'position')).toHaveText(/Care Assistant.*Senior Carer/);
+  await expect(section(page, 'Changed')).toContainText(/Tríona.*Care Assistant.*Senior Carer/);
   await expect(page.getByRole('button', { name: /^Compare/ })).toBeHidden();
   expect(oneTouch.takeWrites()).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { cell, nextTo, press, totals, typeInto, views, visit } from './actions.ts';
+import { cell, press, sendChanges, showAs, totals, typeInto, views, visit } from './actions.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
 import { choose } from './runs.ts';
@@ -14,12 +14,12 @@ const SHEET = [
 /** Two mobiles and an NI number are corrected, and Declan is left out. */
 async function correctAndSend(page: Page): Promise<void> {
   await reviewForOffice(page, SHEET, '3 rows ready');
+  await showAs(page, 'Grid');
   await press(page, 'Correct 2 rows');
   await page.getByLabel('Include row 4', { exact: true }).click();
   await page.getByRole('switch', { name: 'Show bank, NI and PPS details' }).check();
   await typeInto(cell(page, 1, 'ni_number'), 'AB654321C');
-  await nextTo(page, 'Ready to send');
-  await confirmAndPress(page, 'Send 2 rows');
+  await confirmAndPress(page, sendChanges(2));
   await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
 }
 
@@ -29,6 +29,7 @@ test('corrections are marked in the grid and can be dropped, and a left-out row 
 }) => {
   await correctAndSend(page);
   await reviewForOffice(page, SHEET, '0 rows ready, 2 unchanged');
+  await showAs(page, 'Grid');
   const details = page.getByRole('region', { name: 'About this row' });
   await cell(page, 2, 'firstname').click();
   await expect(details).toContainText('left out, as it was in an earlier import');
@@ -46,9 +47,8 @@ test('corrections are marked in the grid and can be dropped, and a left-out row 
   await expect(views(page).getByRole('button', { name: /^Corrected/ })).toBeHidden();
   await press(page, /^Take back/);
 
-  await nextTo(page, 'Ready to send');
-  await expect(page.getByText('As in earlier imports: 2 cells corrected.')).toBeVisible();
-  await confirmAndPress(page, 'Send 2 rows');
+  await expect(page.getByText('2 cells corrected, as before.')).toBeVisible();
+  await confirmAndPress(page, sendChanges(2));
   await expect(totals(page)).toHaveText(['1 added', '1 updated', '1 unchanged', '0 failed']);
   expect(oneTouch.valuesOf('S1')?.phone_mobile).toBe('07700900101');
   expect(oneTouch.valuesOf('S2')).toMatchObject({ phone_mobile: 'O7700900102', ni_number: 'AB654321C' });
@@ -79,20 +79,20 @@ test('kept corrections are listed, masked and dropped', async ({ page, oneTouch 
   expect(oneTouch.takeWrites()).toEqual([]);
 
   await reviewForOffice(page, SHEET, '2 rows ready, 1 unchanged');
+  await showAs(page, 'Grid');
   await expect(page.locator('[role="gridcell"][col-id="plan"]')).toHaveText(['Changed', 'Unchanged', 'New']);
 });
 
 test('a correction is kept even when OneTouch needs no change', async ({ page, oneTouch }) => {
   const sheet = ['Staff ID,First name,Surname,Mobile', 'P001,Prudence,Practice,O7700900901'];
   await reviewForOffice(page, sheet, '1 row ready');
+  await showAs(page, 'Grid');
   await typeInto(cell(page, 0, 'phone_mobile'), '07700 900901');
-  await nextTo(page, 'Nothing to send');
-  await press(page, 'Keep corrections, send nothing');
+  await press(page, 'Finish, sending nothing');
   await expect(totals(page)).toContainText(['1 unchanged']);
   expect(oneTouch.takeWrites()).toEqual([]);
 
   await reviewForOffice(page, sheet, 'Nothing to change in 1 row');
   await expect(page.getByText('1 cell corrected, as before.')).toBeVisible();
-  await nextTo(page, 'Nothing to send');
-  await expect(page.getByRole('button', { name: /^Keep corrections/ })).toBeHidden();
+  await expect(page.getByText('Muster will remember')).toBeHidden();
 });

@@ -2,7 +2,7 @@ import { mkdir, truncate, writeFile } from 'node:fs/promises';
 import { expect } from '@playwright/test';
 import { MAX_FILE_BYTES } from '../../core/contract/imports.ts';
 import { sheetJs } from '../../core/input/sheets/sheetjs.ts';
-import { cell, nextTo, openCsv, pick, press, typeInto, visit } from './actions.ts';
+import { cell, nextTo, nextToGrid, openCsv, pick, press, typeInto, visit } from './actions.ts';
 import { test } from './fixtures.ts';
 
 const HEADINGS = ['Staff ID', 'First name', 'Surname', 'Location'];
@@ -40,7 +40,7 @@ test('another sheet can be chosen, and its hidden rows must be asked about', asy
   await expect(page.getByRole('button', { name: 'Next' })).toBeDisabled();
   await page.getByLabel('Leave hidden rows out').check();
   await nextTo(page, 'Check the columns');
-  await nextTo(page, '1 row ready');
+  await nextToGrid(page, '1 row ready');
   await expect(cell(page, 0, 'external_id')).toHaveText('B2');
 });
 

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { expect, type Page } from '@playwright/test';
-import { cell, nextTo, press, totals, typeInto, visit } from './actions.ts';
+import { cell, press, sendChanges, totals, typeInto, visit } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
@@ -17,10 +17,9 @@ const SHEET = [
 
 async function sendWithoutStopping(page: Page, lines: string[]): Promise<void> {
   await reviewForOffice(page, lines, /rows ready/);
-  await nextTo(page, 'Ready to send');
   await press(page, 'Advanced');
   await page.getByLabel('Never stop for rejected rows').check();
-  await confirmAndPress(page, /^Send \d+ rows$/);
+  await confirmAndPress(page, /^Send \d+ changes/);
 }
 
 test('a run and its fixes are shown as one, whose counts follow each row', async ({ page, oneTouch }) => {
@@ -30,7 +29,7 @@ test('a run and its fixes are shown as one, whose counts follow each row', async
 
   await typeInto(cell(page, 0, 'primary_email'), 'tom@example.com');
   await press(page, 'Send 1 fixed row…');
-  await confirmAndPress(page, 'Send the 1 good row, keep 2 to fix');
+  await confirmAndPress(page, sendChanges(1));
   await expect(page.getByText('Finished, with 2 rows to fix')).toBeVisible();
   await expect(totals(page)).toHaveText(['2 added', '0 updated', '2 failed']);
   expect(oneTouch.takeWrites()).toEqual(['S2']);
@@ -64,8 +63,7 @@ test('the file of failed rows, corrected and imported, joins its first run', asy
   // Only the Email column is corrected, and not the record of the request beside it.
   const corrected = failed.replace(/(?<=,\w+)\.example/g, '@example');
   await reviewForOffice(page, [corrected], '3 rows ready');
-  await nextTo(page, 'Ready to send');
-  await confirmAndPress(page, 'Send 3 rows');
+  await confirmAndPress(page, sendChanges(3));
   await expect(page.getByText('Finished, with nothing left to fix')).toBeVisible();
   await expect(totals(page)).toHaveText(['4 added', '0 updated', '0 failed']);
   expect(oneTouch.valuesOf('S4')?.primary_email).toBe('kofi@example.com');

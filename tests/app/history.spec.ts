@@ -2,7 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
-import { cell, nextTo, press, totals, visit } from './actions.ts';
+import { cell, nextTo, press, sendChanges, totals, visit } from './actions.ts';
 import { test } from './fixtures.ts';
 import { signIn } from './practice-account.ts';
 import { openRun, staff } from './runs.ts';
@@ -82,8 +82,7 @@ test('“Run again” takes a newer file, and sends only what has changed', asyn
   await expect(page.getByRole('radio', { name: 'Both' })).toBeChecked();
   await nextTo(page, 'Check the columns');
   await nextTo(page, /rows ready/);
-  await nextTo(page, 'Ready to send');
-  await press(page, /^Send (all )?\d/);
+  await press(page, sendChanges(2));
   await expect(totals(page)).toHaveText(['1 added', '1 updated', '1 unchanged', '0 failed']);
 });
 

@@ -37,7 +37,6 @@ export async function listAt(login: PracticeLogin): Promise<string> {
 /** From Columns, for rows whose wording all matches the account's. */
 export async function onToSend(page: Page): Promise<void> {
   await nextTo(page, /rows? ready/);
-  await nextTo(page, /Ready to send|Nothing to send/);
 }
 
 export async function addFilter(page: Page, column: string, value: string): Promise<void> {

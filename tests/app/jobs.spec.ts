@@ -7,7 +7,17 @@ import { decode } from '@msgpack/msgpack';
 import { expect, type Page } from '@playwright/test';
 import type { Job } from '../../core/contract/jobs.ts';
 import { type Result, unwrap } from '../../core/contract/result.ts';
-import { addLogin, cell, nextTo, openCsv, openToColumns, pick, press, visit } from './actions.ts';
+import {
+  addLogin,
+  cell,
+  nextTo,
+  openCsv,
+  openToColumns,
+  pick,
+  press,
+  sendChanges,
+  visit,
+} from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import { jobCard, listAt, onToSend, saveJob, test, visitJobs } from './jobs-actions.ts';
 import { staff } from './runs.ts';
@@ -199,7 +209,7 @@ test('a result file that did not arrive is tried again, and its run is saved as 
   await pick(page, 'Send the rows that went in to', 'Shared drive');
   await box(page, 'Path').fill('went-in.csv');
   await checkLightAndDark(page, 'sending to a destination');
-  await press(page, 'Send 2 rows');
+  await press(page, sendChanges(2));
   await expect(page.getByText('A result file did not arrive')).toBeVisible();
   await expect(page.getByText('Trying again does not touch OneTouch')).toBeVisible();
   await checkLightAndDark(page, 'a failed delivery');

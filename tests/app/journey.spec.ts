@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { expect } from '@playwright/test';
-import { cell, nextTo, pick, press, reviewSample, totals, typeInto, visit } from './actions.ts';
+import { cell, nextTo, pick, press, reviewSample, sendChanges, totals, typeInto, visit } from './actions.ts';
 import { test } from './fixtures.ts';
 import { signIn } from './practice-account.ts';
 
@@ -16,10 +16,9 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
 }) => {
   await test.step('send the good rows', async () => {
     await reviewSample(page);
-    await nextTo(page, 'Ready to send');
-    await expect(page.getByText('Add 57 carers to the practice account')).toBeVisible();
+    await expect(page.getByText('3 rows with problems will be kept to fix later')).toBeVisible();
     await expect(page.getByText('These will be sent: NI number')).toBeVisible();
-    await press(page, 'Send the 57 good rows, keep 3 to fix');
+    await press(page, 'Send 57 changes to the practice account');
     await expect(page.getByText('This run stopped before the end')).toBeVisible();
   });
 
@@ -63,7 +62,7 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
     await typeInto(cell(page, 0, 'primary_email'), 'niamh.sample@example.com');
 
     await press(page, 'Send 4 fixed rows…');
-    await press(page, 'Send 4 rows');
+    await press(page, sendChanges(4));
     await expect(page.getByText('Finished, with nothing left to fix')).toBeVisible();
     await expect(totals(page)).toHaveText(['60 added', '0 failed']);
   });
@@ -75,8 +74,7 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
     await page.getByRole('radiogroup', { name: 'What to do' }).getByText('Update existing').click();
     await nextTo(page, 'Check the columns');
     await nextTo(page, '5 rows ready');
-    await nextTo(page, 'Ready to send');
-    await press(page, 'Send 5 rows');
+    await press(page, sendChanges(5));
     await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
     await expect(totals(page)).toHaveText(['5 updated', '0 failed']);
   });
@@ -107,10 +105,9 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
 
 test('a run can be watched from another screen, stopped and carried on', async ({ page }) => {
   await reviewSample(page);
-  await nextTo(page, 'Ready to send');
   await press(page, 'Advanced');
   await page.getByLabel('Pace').fill('1');
-  await press(page, /^Send the 57/);
+  await press(page, sendChanges(57));
   await expect(page.getByRole('heading', { name: /^Sending/ })).toBeVisible();
   await visit(page, 'Connections');
   await press(page.getByRole('complementary'), /Sending carers\.xlsx/);

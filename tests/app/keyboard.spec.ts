@@ -1,5 +1,5 @@
 import { expect, type Locator, type Page } from '@playwright/test';
-import { cell, totals } from './actions.ts';
+import { cell, sendChanges, totals } from './actions.ts';
 import { test } from './fixtures.ts';
 
 const MOST_PRESSES = 80;
@@ -54,10 +54,11 @@ test('the sample is imported and fixed from the keyboard alone', async ({ page, 
 
   await fix(page, /1 row: no surname/, cell(page, 0, 'lastname'), 'Mended');
   await expect(heading(page, '59 rows ready, 1 to fix')).toBeVisible();
-  await activate(page, 'Next');
-  await expect(heading(page, 'Ready to send')).toBeFocused();
+  await pressUntil(page, 'Shift+Tab', page.getByRole('radio', { name: 'Grid' }));
+  await page.keyboard.press('ArrowLeft');
+  await activate(page, 'Show 49 more');
 
-  await activate(page, /^Send the 59/);
+  await activate(page, sendChanges(59));
   await expect(page.getByText('This run stopped before the end')).toBeVisible();
   await expect(heading(page, 'carers.xlsx')).toBeFocused();
   await activate(page, 'Carry on');
@@ -67,7 +68,7 @@ test('the sample is imported and fixed from the keyboard alone', async ({ page, 
   await fix(page, /1 row:.*valid email/, cell(page, 0, 'primary_email'), 'niamh.sample@example.com');
   await activate(page, 'Send 1 fixed row…');
   await expect(page.getByRole('dialog').locator(':focus')).toBeVisible();
-  await activate(page, /^Send (the )?1 (good )?row/);
+  await activate(page, sendChanges(1));
   await expect(totals(page).first()).toHaveText('59 added');
   await expect(page.getByRole('heading', { level: 1 })).toBeFocused();
 

@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { nextTo, pick, press, totals, views } from './actions.ts';
+import { pick, press, section, sendChanges, totals } from './actions.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
 
@@ -7,7 +7,7 @@ const ACTIVE = 51;
 const RETIRED = 55;
 
 async function tickLeaver(page: Page, name: RegExp): Promise<void> {
-  await press(page, '1 may have left…');
+  await press(page, 'Choose who to archive…');
   await page.getByRole('dialog').getByLabel(name).check();
   await pick(page, 'Status to give them', 'Retired');
   await press(page, 'Archive 1 carer when I send');
@@ -21,9 +21,8 @@ test('a ticked leaver is archived although her own row is held', async ({ page, 
   ];
   await reviewForOffice(page, sheet, '0 rows ready, 1 unchanged, 1 held');
   await tickLeaver(page, /Pru/);
-  await nextTo(page, 'Ready to send');
-  await expect(page.getByText('1 carer will be archived as “Retired”')).toBeVisible();
-  await confirmAndPress(page, 'Archive 1 carer');
+  await expect(section(page, 'Leaving')).toContainText('Will be archived as “Retired”');
+  await confirmAndPress(page, sendChanges(1));
   await expect(totals(page)).toHaveText(['0 added', '1 updated', '1 unchanged', '1 held', '0 failed']);
   expect(oneTouch.valuesOf('P001')).toMatchObject({ firstname: 'Prudence', status: RETIRED });
 });
@@ -38,23 +37,20 @@ test('an archived leaver whose row still says Active is held, until it is said w
   ];
   await reviewForOffice(page, sheet('07700 900902'), 'Nothing to change in 1 row');
   await tickLeaver(page, /Rory/);
-  await nextTo(page, 'Ready to send');
-  await confirmAndPress(page, 'Archive 1 carer');
+  await confirmAndPress(page, sendChanges(1));
   await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
 
   await reviewForOffice(page, sheet('07700 900333'), '0 rows ready, 1 held');
-  await press(views(page), 'Held 1');
   await press(page, 'Keep them archived, send the rest');
-  await nextTo(page, 'Ready to send');
-  await confirmAndPress(page, 'Send 1 row');
+  await confirmAndPress(page, sendChanges(1));
   await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
   expect(oneTouch.valuesOf('P002')).toMatchObject({ phone_mobile: '07700 900333', status: RETIRED });
 
   await reviewForOffice(page, sheet('07700 900333'), 'Nothing to change in 1 row');
-  await press(views(page), 'Held 0');
+  await press(page, 'Show my answers');
+  await press(page, 'Take back');
   await press(page, 'Bring them back');
-  await nextTo(page, 'Ready to send');
-  await confirmAndPress(page, 'Send 1 row');
+  await confirmAndPress(page, sendChanges(1));
   await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
   expect(oneTouch.valuesOf('P002')?.status).toBe(ACTIVE);
 });

@@ -1,7 +1,17 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { expect, type Page } from '@playwright/test';
-import { addLogin, keepOutOfKeychain, nextTo, openCsv, pick, press, totals, visit } from './actions.ts';
+import {
+  addLogin,
+  keepOutOfKeychain,
+  nextTo,
+  openCsv,
+  pick,
+  press,
+  sendChanges,
+  totals,
+  visit,
+} from './actions.ts';
 import { test } from './fixtures.ts';
 
 const JARGON = /ECONN|JSON|HTTP \d|\b401\b|fetch/;
@@ -42,10 +52,9 @@ test('a wrong password is explained, and the import goes on once it is put right
   await press(prompt, 'Sign in');
   await expect(page.getByRole('heading', { name: '1 row ready' })).toBeVisible();
 
-  await nextTo(page, 'Ready to send');
-  await expect(page.getByRole('button', { name: 'Send 1 row' })).toBeDisabled();
+  await expect(page.getByRole('button', { name: sendChanges(1) })).toBeDisabled();
   await page.getByLabel('Yes, change real carers’ records in Oak Care').check();
-  await press(page, 'Send 1 row');
+  await press(page, sendChanges(1));
   await expect(totals(page)).toHaveText(['1 added', '0 failed']);
 });
 

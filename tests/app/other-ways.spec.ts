@@ -1,7 +1,7 @@
 // What the screens say when OneTouch does not behave as Muster first guessed.
 import { expect, type Page } from '@playwright/test';
 import { SPELL_MS } from '../../core/practice/onetouch/spells.ts';
-import { nextTo, press, totals, views } from './actions.ts';
+import { line, press, sendChanges, showAs, totals, views } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, OFFICE, reviewForOffice } from './office-onetouch.ts';
@@ -15,8 +15,7 @@ async function testLogin(page: Page) {
 
 async function send(page: Page, lines: string[]): Promise<void> {
   await reviewForOffice(page, lines, /rows? ready/);
-  await nextTo(page, 'Ready to send');
-  await confirmAndPress(page, /^(Send|Compare) \d/);
+  await confirmAndPress(page, /^Send (up to )?\d/);
 }
 
 test.describe('where carers are looked up by OneTouch’s own ID', () => {
@@ -46,6 +45,7 @@ test.describe('while the list of carers is down', () => {
 
     oneTouch.skipTime(SPELL_MS);
     await press(page, 'Retry');
+    await showAs(page, 'Grid');
     await expect(views(page)).toContainText('No problems found');
   });
 });
@@ -56,6 +56,7 @@ test('Review says what a login may not check, and not that there are no problems
 }) => {
   oneTouch.refuse('/carers/all');
   await reviewForOffice(page, staff(2), '2 rows ready');
+  await showAs(page, 'Grid');
   await expect(views(page)).toContainText('Not everything was checked');
   await expect(views(page)).not.toContainText('No problems found');
 });
@@ -67,12 +68,10 @@ test('a new carer who is in the sheet twice is held, and added once', async ({ p
     ['Staff ID,First name,Surname,Date of birth,Location', ...twice],
     '1 row ready, 1 held',
   );
-  await press(views(page), 'Held 1');
-  const held = page.getByRole('region', { name: 'Held row 3' });
-  await expect(held).toContainText(/Possibly in the sheet twice.*Row 2/);
+  const held = line(page, 'Una Testa S2');
+  await expect(held).toContainText('Row 2 of your sheet');
   await press(held, 'Same person: do not add');
-  await nextTo(page, 'Ready to send');
-  await confirmAndPress(page, 'Send 1 row');
+  await confirmAndPress(page, sendChanges(1));
   await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
   expect(oneTouch.takeWrites()).toEqual(['S1']);
 });

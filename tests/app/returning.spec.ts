@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { cell, nextTo, openToColumns, pick, press, reviewSample, typeInto, visit } from './actions.ts';
+import { cell, line, nextTo, openToColumns, pick, press, reviewSample, typeInto, visit } from './actions.ts';
 import { test } from './fixtures.ts';
 
 test('an unfinished import keeps its edits through a restart', async ({ page, muster }) => {
@@ -38,7 +38,5 @@ test('next week’s file comes back mapped and matched, with its columns in anot
   await nextTo(page, /Match your wording/);
   await expect(page.getByText('Matched', { exact: true })).toBeVisible();
   await nextTo(page, '1 row ready');
-  await expect(cell(page, 0, 'external_id')).toHaveText('S2');
-  await expect(cell(page, 0, 'position')).toHaveText('Senior Carer');
-  await expect(cell(page, 0, 'location')).toHaveText('Riverside');
+  await expect(line(page, 'Tom Demo S2')).toContainText('Senior Carer at Riverside');
 });

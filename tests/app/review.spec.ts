@@ -2,7 +2,17 @@ import { readFile } from 'node:fs/promises';
 import { expect, type Page } from '@playwright/test';
 import { sheetJs } from '../../core/input/sheets/sheetjs.ts';
 import { staffList } from '../support/staff-list.ts';
-import { cell, copyElsewhere, filterBy, nextTo, openCsv, openToColumns, pick, press } from './actions.ts';
+import {
+  cell,
+  copyElsewhere,
+  filterBy,
+  nextTo,
+  nextToGrid,
+  openCsv,
+  openToColumns,
+  pick,
+  press,
+} from './actions.ts';
 import { checkAccessibility } from './axe.ts';
 import { test } from './fixtures.ts';
 
@@ -16,7 +26,7 @@ const STAFF = [
 
 async function review(page: Page): Promise<void> {
   await openToColumns(page, STAFF);
-  await nextTo(page, '4 rows ready');
+  await nextToGrid(page, '4 rows ready');
   await expect(cell(page, 0, 'external_id')).toHaveText('S1');
 }
 
@@ -138,7 +148,7 @@ test('rows are sorted, a block is copied as in Excel, and a click elsewhere lose
   await pick(page, 'Field for Cost centre', 'Town');
   await expect(page.locator('footer')).toContainText('Say whether to keep your changes.');
   await press(page, 'Keep my changes');
-  await nextTo(page, '4 rows ready');
+  await nextToGrid(page, '4 rows ready');
   await expect(cell(page, 2, 'town')).toHaveText('Quickton');
 });
 

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { cell, nextTo, press, totals, views, visit } from './actions.ts';
+import { cell, line, press, sendChanges, totals, visit } from './actions.ts';
 import { checkAccessibility } from './axe.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
@@ -21,14 +21,12 @@ test('a row is linked to the second of two carers, and a leaver comes back under
   oneTouch.carers.add({ ...MARY, external_id: 'M2', phone_mobile: '07700 900999' });
   oneTouch.carers.add({ ...DORA, external_id: 'D1', status: LEFT });
   await reviewForOffice(page, SHEET, '0 rows ready, 2 held');
-  await press(views(page), 'Held 2');
-  const mary = page.getByRole('region', { name: 'Held row 2' });
+  const mary = line(page, 'Mary Madeup');
   await expect(mary.getByRole('row', { name: /^Staff ID/ })).toHaveText(/S1.*M1.*M2/);
   await checkAccessibility(page, 'Two candidates');
   await mary.getByRole('button', { name: 'Same person' }).nth(1).click();
   await press(page, 'Same person, who has come back');
-  await nextTo(page, 'Ready to send');
-  await confirmAndPress(page, 'Send 2 rows');
+  await confirmAndPress(page, sendChanges(2));
   await expect(totals(page)).toContainText(['0 added', '2 updated']);
   expect(oneTouch.valuesOf('M2')?.phone_mobile).toBe('07700 900111');
   expect(oneTouch.valuesOf('D1')?.status).toBe(ACTIVE);

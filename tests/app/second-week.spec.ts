@@ -1,6 +1,17 @@
 import { expect, type Page } from '@playwright/test';
 import { PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
-import { cell, nextTo, pick, press, totals, typeInto, views, visit } from './actions.ts';
+import {
+  cell,
+  nextTo,
+  pick,
+  press,
+  section,
+  sendChanges,
+  totals,
+  typeInto,
+  views,
+  visit,
+} from './actions.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, OFFICE } from './office-onetouch.ts';
 import { payrollFile, WEEK_ONE, WEEK_TWO } from './payroll.ts';
@@ -42,9 +53,8 @@ test('next week’s payroll export, with the same mistakes, changes only what ha
     await typeInto(cell(page, 2, 'firstname'), 'Eve');
     await typeInto(cell(page, 2, 'lastname'), 'Madeup Namesake');
 
-    await nextTo(page, 'Ready to send');
     await expect(page.getByText('Muster will remember what you did to 3 rows')).toBeVisible();
-    await confirmAndPress(page, 'Send 11 rows');
+    await confirmAndPress(page, sendChanges(11));
     await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
     expect(oneTouch.takeWrites()).toHaveLength(11);
     expect(oneTouch.valuesOf('00102')?.phone_mobile).toBe('07700900602');
@@ -53,22 +63,16 @@ test('next week’s payroll export, with the same mistakes, changes only what ha
 
   await test.step('the second week is corrected as before', async () => {
     await runAgain(page, payrollFile('payroll-wk2.xlsx', WEEK_TWO));
-    for (const view of ['Changed 3', 'New 2', 'Held 1', 'Unchanged 7', 'Corrected 2', 'Left out 1'])
-      await expect(views(page).getByRole('button', { name: view, exact: true })).toBeVisible();
+    for (const name of ['Needs your decision (1)', 'New (2)', 'Changed (3)'])
+      await expect(page.getByRole('heading', { name })).toBeVisible();
     await expect(page.getByText('3 cells corrected and 1 row left out, as before.')).toBeVisible();
-    await expect(page.getByText(/wrong column/)).toBeHidden();
 
     await page.getByLabel('This is the complete staff list').check();
-    await press(page, '1 may have left…');
-    await expect(page.getByRole('dialog')).toContainText('Hugh Hypothetical');
-    await press(page, 'Cancel');
+    await expect(section(page, 'Leaving')).toContainText(/Leaving \(1\).*Hugh Hypothetical/);
   });
 
   await test.step('only the real changes are sent', async () => {
-    await nextTo(page, 'Ready to send');
-    await expect(page.getByText('Add 2, change 3, leave 7 as they are')).toBeVisible();
-    await expect(page.getByText(/wrong column/)).toBeHidden();
-    await confirmAndPress(page, 'Send 5 rows');
+    await confirmAndPress(page, sendChanges(5));
     await expect(page.getByText('1 row held for you to decide')).toBeVisible();
     await expect(totals(page)).toHaveText(['2 added', '3 updated', '7 unchanged', '1 held', '0 failed']);
 
@@ -82,6 +86,6 @@ test('next week’s payroll export, with the same mistakes, changes only what ha
 
   await test.step('the same file again has nothing to send', async () => {
     await runAgain(page, payrollFile('payroll-wk2.xlsx', WEEK_TWO));
-    await nextTo(page, 'Nothing to send');
+    await expect(page.getByRole('button', { name: 'Finish, sending nothing' })).toBeEnabled();
   });
 });

@@ -1,5 +1,17 @@
 import { expect } from '@playwright/test';
-import { addLogin, cell, nextTo, openCsv, openToColumns, pick, press, totals, visit } from './actions.ts';
+import {
+  addLogin,
+  cell,
+  line,
+  nextTo,
+  openCsv,
+  openToColumns,
+  pick,
+  press,
+  sendChanges,
+  totals,
+  visit,
+} from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
@@ -18,9 +30,8 @@ test('an update with the wrong phone column is previewed, sent and undone, leavi
   await openToColumns(page, staff(3), 'Update existing');
   await pick(page, 'Field for Emergency Contact Phone', 'Mobile');
   await nextTo(page, /3 rows ready/);
-  await expect(page.getByRole('gridcell', { name: /07700 ?900101.*07700 ?900501/ })).toBeVisible();
-  await nextTo(page, 'Ready to send');
-  await press(page, /^Send (all )?3/);
+  await expect(line(page, 'Una Testa')).toContainText(/07700 ?900101.*07700 ?900501/);
+  await press(page, sendChanges(3));
   await expect(page.getByRole('row', { name: /S1/ })).toContainText(/Mobile: 07700 ?900101.*07700 ?900501/);
   expect(await server.read('S1')).toMatch(/07700 ?900501/);
 
@@ -78,9 +89,8 @@ test('looking at an old run does not sign in, and undoing a live one needs a tic
   await pick(page, 'Account', 'LIVE: Oak Care');
   await nextTo(page, 'Check the columns');
   await nextTo(page, /1 row ready/);
-  await nextTo(page, 'Ready to send');
   await page.getByLabel('Yes, change real carers’ records in Oak Care').check();
-  await press(page, /^Send the/);
+  await press(page, sendChanges(1));
   await expect(cell(page, 0, 'external_id')).toHaveText('S2');
 
   const calls: string[] = [];
@@ -105,12 +115,11 @@ test('a carer archived without being in the sheet is listed as such, and brought
   await openToColumns(page, staff(1), 'Both');
   await nextTo(page, /1 row ready/);
   await page.getByLabel('This is the complete staff list').check();
-  await press(page, /may have left…$/);
+  await press(page, 'Choose who to archive…');
   await page.getByRole('dialog').getByLabel('Prudence Practice').check();
   await pick(page, 'Status to give them', 'Retired');
   await press(page, 'Archive 1 carer when I send');
-  await nextTo(page, 'Ready to send');
-  await press(page, 'Send 1 row, archive 1');
+  await press(page, sendChanges(2));
   const prudence = page.getByRole('row', { name: /P001/ });
   await expect(prudence).toHaveText(/^–.*Active.*Retired.*was ticked as a leaver/);
 
@@ -122,8 +131,7 @@ test('a carer archived without being in the sheet is listed as such, and brought
 test('an undo that OneTouch refuses says so, and can be tried again', async ({ page, oneTouch }) => {
   const sheet = ['Staff ID,First name,Surname,Mobile', 'P001,Prudence,Practice,07700 900555'];
   await reviewForOffice(page, sheet, '1 row ready');
-  await nextTo(page, 'Ready to send');
-  await confirmAndPress(page, 'Send 1 row');
+  await confirmAndPress(page, sendChanges(1));
   await press(page, 'Undo this run…');
   oneTouch.spoil(({ kind }) =>
     kind === 'write' ? Response.json({ message: 'This carer is locked.' }, { status: 422 }) : undefined,
@@ -153,7 +161,6 @@ test('undoing a trial ends it, so that the rest of the mistake cannot be sent', 
   const faulty = ['X1,Rory,Rehearsal,07700 900902,,Northfield', 'X2,Sam,,,,Northfield'];
   await openToColumns(page, [...staff(8, { mobile: '07700 9002' }), ...faulty], 'Both');
   await nextTo(page, '8 rows ready, 1 held, 1 to fix');
-  await nextTo(page, 'Ready to send');
   await press(page, 'Send five first');
   await press(page, 'Undo these…');
   await expect(page.getByText(/Undoing ends the run/)).toBeVisible();

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { serve } from '@hono/node-server';
 import { expect } from '@playwright/test';
-import { addLogin, nextTo, openCsv, pick, press, visit } from './actions.ts';
+import { addLogin, line, nextTo, openCsv, pick, press, visit } from './actions.ts';
 import { test } from './fixtures.ts';
 
 /** The practice OneTouch at `baseUrl`, but with a position whose name is Senior Carer's ID. */
@@ -48,7 +48,7 @@ test('a value that is one entry’s name and another’s ID must be chosen for',
     await expect(page.getByRole('button', { name: 'Use 42 (ID 45)' })).toBeVisible();
     await press(page, 'Use Senior Carer (ID 42)');
     await nextTo(page, '1 row ready');
-    await expect(page.getByRole('gridcell', { name: 'Senior Carer' })).toBeVisible();
+    await expect(line(page, 'Una Testa')).toContainText('Senior Carer at Northfield');
   } finally {
     server.close();
   }

@@ -1,5 +1,19 @@
 import { expect } from '@playwright/test';
-import { cell, nextTo, openCsv, openToColumns, pick, press, reviewSample, totals } from './actions.ts';
+import {
+  cell,
+  line,
+  nextTo,
+  nextToGrid,
+  openCsv,
+  openToColumns,
+  pick,
+  press,
+  reviewSample,
+  section,
+  sendChanges,
+  showAs,
+  totals,
+} from './actions.ts';
 import { test } from './fixtures.ts';
 
 test('markup in a cell is shown as text', async ({ page }) => {
@@ -18,8 +32,9 @@ test('markup in a cell is shown as text', async ({ page }) => {
   await cell(page, 1, 'location').hover();
   await expect(page.locator('.ag-tooltip')).toContainText(markup);
   await expect(planted).toHaveCount(0);
-  await nextTo(page, 'Ready to send');
-  await press(page, /^Send the 1 good row/);
+  await showAs(page, 'List');
+  await expect(section(page, 'New')).toContainText(markup);
+  await press(page, sendChanges(1));
   await expect(totals(page)).toHaveText(['1 added', '1 failed']);
   await page.getByText('Every row').click();
   await expect(page.getByRole('cell', { name: `${markup} Testa` })).toBeVisible();
@@ -35,7 +50,7 @@ test('Columns says why it cannot go on until the mapping and the dates are settl
   await page.getByLabel('4 March (month first)').check();
   await pick(page, 'Column for Location', 'The same value for everyone…');
   await page.getByLabel('Location for everyone').fill('Riverside');
-  await nextTo(page, '1 row ready');
+  await nextToGrid(page, '1 row ready');
   await expect(cell(page, 0, 'location')).toHaveText('Riverside');
   await cell(page, 0, 'dob').click();
   await expect(page.getByText('Date of birth is read as 4 March 1990.')).toBeVisible();
@@ -94,13 +109,20 @@ test('NI numbers are masked on every step until asked for', async ({ page }) => 
     'S1,Una,Testa,QQ12,Northfield',
   ]);
   await pick(page, 'Account', 'Practice account');
-  for (const heading of ['Check the columns', '1 row ready', 'Ready to send']) {
+  async function reveal() {
     await expect(main).toContainText('••••••');
     await expect(main).not.toContainText('QQ12');
     await page.getByRole('switch', { name: 'Show bank, NI and PPS details' }).check();
     await expect(main).toContainText('QQ12');
-    await nextTo(page, heading);
   }
+  await reveal();
+  await nextTo(page, 'Check the columns');
+  await reveal();
+  await nextTo(page, '1 row ready');
+  await expect(line(page, 'Una Testa')).toBeVisible();
+  await expect(main).not.toContainText('QQ12');
+  await showAs(page, 'Grid');
+  await reveal();
 });
 
 test('a sort code that Excel made a date is put right in one click, and a mobile’s zero unasked', async ({
@@ -122,10 +144,9 @@ test('a row that OneTouch rejected can be sent again as it is, at the same pace'
     'S1,Una,Testa,una.example.com,Northfield',
   ]);
   await nextTo(page, '1 row ready');
-  await nextTo(page, 'Ready to send');
   await press(page, 'Advanced');
   await page.getByLabel('Pace').fill('5');
-  await press(page, 'Send 1 row');
+  await press(page, sendChanges(1));
   await expect(page.getByRole('region', { name: 'About this row' })).toContainText('OneTouch said');
   await expect(page.getByRole('main')).not.toContainText('does not look right');
   await expect(page.getByRole('button', { name: 'Send fixed rows…' })).toBeDisabled();
@@ -164,7 +185,7 @@ test('a full name is split, and address columns are joined', async ({ page }) =>
   await pick(page, 'Field for Who', 'Full name, to split');
   await pick(page, 'Field for Bit A', 'Address');
   await pick(page, 'Field for Bit B', 'Address');
-  await nextTo(page, '1 row ready');
+  await nextToGrid(page, '1 row ready');
   await expect(cell(page, 0, 'firstname')).toHaveText('Una');
   await expect(cell(page, 0, 'lastname')).toHaveText('Testa');
   await expect(cell(page, 0, 'address')).toHaveText('Flat 2, 9 Sample Road');

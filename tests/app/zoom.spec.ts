@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { cell, nextTo, press, visit } from './actions.ts';
+import { cell, nextTo, press, sendChanges, showAs, visit } from './actions.ts';
 import { checkAccessibility } from './axe.ts';
 import { test } from './fixtures.ts';
 import { saveJob } from './jobs-actions.ts';
@@ -51,12 +51,13 @@ test('an import and its run can be used at 200%', async ({ page }) => {
   await page.keyboard.press('Escape');
   await cell(page, 6, 'lastname').click();
   expect((await page.locator('.ag-root-wrapper').boundingBox())?.height).toBeGreaterThanOrEqual(200);
-  await check(page, 'Review', 'Next');
-  await nextTo(page, 'Ready to send');
+  await check(page, 'Grid', sendChanges(57));
+  await showAs(page, 'List');
+  await check(page, 'List', 'Show 47 more');
   await press(page, 'Advanced');
   await page.getByLabel('Pace').fill('1');
-  await check(page, 'Send', /^Send the 57/);
-  await press(page, /^Send the 57/);
+  await check(page, 'Send', sendChanges(57));
+  await press(page, sendChanges(57));
   await check(page, 'Progress', 'Stop');
   await press(page, 'Stop');
   await expect(cell(page, 0, 'external_id')).toHaveText('E1007');

@@ -1,10 +1,27 @@
 import { fileURLToPath } from 'node:url';
 import { chromium, expect } from '@playwright/test';
-import { cell, nextTo, pick, press, visit } from '../app/actions.ts';
+import { cell, nextTo, openToColumns, pick, press, sendChanges, showAs, visit } from '../app/actions.ts';
 import { Installation } from '../app/installation.ts';
 import { chromiumLaunchOptions } from './chromium.ts';
 
 const CHANGES = fileURLToPath(new URL('../../resources/samples/changes.csv', import.meta.url));
+const PAYROLL =
+  'Staff ID,First name,Surname,Email,Mobile,Position,Location,Start date,Leaving date,Bank account name,Sort code,Account number';
+const LAST_WEEK = [
+  'W1,Janet,Madeup,janet@example.com,07700 900701,Care Assistant,Northfield,04/03/2024,,J MADEUP,20-00-00,11223587',
+  'W2,Kirsty,Specimen,kirsty@example.com,07700 900702,Care Assistant,Riverside,10/06/2024,,K SPECIMEN,20-00-00,11224001',
+  'W3,Danielle,Notreal,danielle@example.com,07700 900703,Senior Carer,Hillcrest,02/09/2024,,D NOTREAL,20-00-00,11224002',
+  'W4,Carol,Invented,carol@example.com,07700 900704,Care Assistant,Riverside,13/01/2025,,C INVENTED,20-00-00,11224003',
+  'W5,Owen,Fictional,owen@example.com,07700 900705,Care Assistant,Hillcrest,07/04/2025,,O FICTIONAL,20-00-00,11224004',
+];
+const THIS_WEEK = [
+  'W1,Janet,Madeup,jm8841@example.net,07700 900701,Care Assistant,Northfield,04/03/2024,,MR K OTHER,04-00-04,55512398',
+  'W2,Kirsty,Specimen,kirsty@example.com,07700 900712,Senior Carer,Riverside,10/06/2024,,K SPECIMEN,20-00-00,11224001',
+  'W3,Danielle,Notreal,danielle@example.com,07700 900703,Senior Carer,Hillcrest,02/09/2024,18/12/2025,D NOTREAL,20-00-00,11224002',
+  'W4,Carol,Invented,carol@example.com,,Care Assistant,Riverside,13/01/2025,,C INVENTED,20-00-00,11224003',
+  ...LAST_WEEK.slice(4),
+  'W6,Ruth,Newcomer,ruth@example.com,07700 900706,Care Assistant,Riverside,19/01/2026,,R NEWCOMER,20-00-00,11224005',
+];
 const muster = new Installation();
 const browser = await chromium.launch(chromiumLaunchOptions);
 
@@ -31,10 +48,9 @@ try {
   await cell(page, 6, 'lastname').click();
   await take('review');
 
-  await nextTo(page, 'Ready to send');
   await press(page, 'Advanced');
   await page.getByLabel('Never stop for rejected rows').check();
-  await press(page, /^Send the 57/);
+  await press(page, sendChanges(57));
   await cell(page, 3, 'external_id').waitFor();
   await expect(page.getByRole('region', { name: 'About this row' })).toBeVisible();
   await take('result');
@@ -45,11 +61,9 @@ try {
   await page.getByText('Update existing').click();
   await nextTo(page, 'Check the columns');
   await press(page, 'Next');
+  await showAs(page, 'Grid');
   await cell(page, 0, 'phone_mobile').click();
   await take('changes');
-
-  await nextTo(page, 'Ready to send');
-  await take('send');
 
   await visit(page, 'Carers');
   await press(page, 'Read full records');
@@ -68,6 +82,13 @@ try {
   await press(page, 'Next');
   await page.getByRole('region', { name: 'Findings' }).waitFor();
   await take('comparison');
+
+  await muster.import('payroll.csv', [PAYROLL, ...LAST_WEEK], '--practice');
+  await visit(page, 'Import');
+  await openToColumns(page, [PAYROLL, ...THIS_WEEK], 'Both');
+  await nextTo(page, /rows ready/);
+  await page.getByRole('button', { name: 'I have checked with Janet' }).waitFor();
+  await take('send');
 } finally {
   await browser.close();
   await muster.remove();

@@ -1,4 +1,4 @@
-import { NumberInput, SimpleGrid, Stack, Table, Text } from '@mantine/core';
+import { Checkbox, NumberInput, SimpleGrid, Stack, Table, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { FIELDS } from '../../../core/contract/fields.ts';
 import { useCall } from '../../engine/calls.ts';
@@ -33,6 +33,12 @@ export function AccountFields({ values, onChange, children }: JobFieldsProps & {
         allowNegative={false}
         value={values.maxChanges || ''}
         onChange={(typed) => onChange({ maxChanges: Number(typed) || 0 })}
+      />
+      <Checkbox
+        label="Send changed bank details without asking"
+        description="Tick this only if every change of bank account is checked before it reaches the job."
+        checked={values.trustsBankDetails ?? false}
+        onChange={(event) => onChange({ trustsBankDetails: event.currentTarget.checked })}
       />
     </>
   );

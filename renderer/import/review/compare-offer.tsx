@@ -1,19 +1,19 @@
 import { Button, Modal } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { Import } from '../../core/contract/imports.ts';
-import { MAX_REQUESTS_PER_SECOND } from '../../core/contract/runs.ts';
-import { counted } from '../../core/contract/words.ts';
-import { AccountFailure } from '../account/account-failure.tsx';
-import { rereadAfter } from '../engine/cache.ts';
-import { ask, problemOf } from '../engine/calls.ts';
-import { useWork } from '../engine/use-work.ts';
-import { announceFailure } from '../feedback/failure.tsx';
-import { Notice } from '../feedback/notice.tsx';
-import { roughly } from '../wording/times.ts';
-import { WorkProgress } from '../work/work-progress.tsx';
+import type { Import } from '../../../core/contract/imports.ts';
+import { MAX_REQUESTS_PER_SECOND } from '../../../core/contract/runs.ts';
+import { counted } from '../../../core/contract/words.ts';
+import { AccountFailure } from '../../account/account-failure.tsx';
+import { rereadAfter } from '../../engine/cache.ts';
+import { ask, problemOf } from '../../engine/calls.ts';
+import { useWork } from '../../engine/use-work.ts';
+import { announceFailure } from '../../feedback/failure.tsx';
+import { Notice } from '../../feedback/notice.tsx';
+import { roughly } from '../../wording/times.ts';
+import { WorkProgress } from '../../work/work-progress.tsx';
 
-/** A dialog, because edits and the next step would only queue up behind the lookups. */
+/** A dialog, because edits and sending would only queue up behind the lookups. */
 function Comparing({ draft: { id, fileName } }: { draft: Import }) {
   const work = useWork(({ importId }) => importId === id);
   const [isStopping, setStopping] = useState(false);
@@ -43,20 +43,14 @@ function Comparing({ draft: { id, fileName } }: { draft: Import }) {
   );
 }
 
-interface CompareOfferProps {
-  draft: Import;
-  carers: number;
-  onCompared(): void;
-}
-
 /** Offers to look up the carers whom OneTouch's list shows only in part, so that the plan is exact. */
-export function CompareOffer({ draft, carers, onCompared }: CompareOfferProps) {
+export function CompareOffer({ draft, carers }: { draft: Import; carers: number }) {
   const { id, connectionId } = draft;
   const { mutate, isPending, error } = useMutation({
     scope: { id },
     mutationFn: () => ask('imports.compare', { id }),
     // What was seen before a cancel or a failure is kept.
-    onSettled: () => rereadAfter('imports.compare').then(onCompared),
+    onSettled: () => rereadAfter('imports.compare'),
   });
   const compare = () => mutate();
   return (

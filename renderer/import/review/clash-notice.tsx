@@ -3,7 +3,7 @@ import { type SyntheticEvent, useState } from 'react';
 import { withStep } from '../../../core/contract/mapping.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { Notice } from '../../feedback/notice.tsx';
-import type { StepProps } from '../step.tsx';
+import type { StepProps } from '../../wizard/step.tsx';
 
 /** Another agency's works numbers, which start from 1 just as this one's do. */
 export function ClashNotice({ draft, choose, clashes }: StepProps & { clashes: number }) {

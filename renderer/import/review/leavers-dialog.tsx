@@ -1,16 +1,16 @@
 import { Button, Checkbox, Group, Modal, Select, Stack, Table, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
-import { archivedStatuses } from '../../core/contract/fields.ts';
-import type { Leaver } from '../../core/contract/plan.ts';
-import { readableDate } from '../../core/contract/shown-text.ts';
-import { counted } from '../../core/contract/words.ts';
-import { useAction } from '../engine/calls.ts';
-import { announceFailure } from '../feedback/failure.tsx';
-import { Notice } from '../feedback/notice.tsx';
-import { ScrollPanel } from '../layout/screen.tsx';
-import { Pager, pageRange } from '../paging/pager.tsx';
-import { download } from '../saving/download.ts';
-import type { StepProps } from '../wizard/step.tsx';
+import { archivedStatuses } from '../../../core/contract/fields.ts';
+import type { Leaver } from '../../../core/contract/plan.ts';
+import { readableDate } from '../../../core/contract/shown-text.ts';
+import { counted } from '../../../core/contract/words.ts';
+import { useAction } from '../../engine/calls.ts';
+import { announceFailure } from '../../feedback/failure.tsx';
+import { Notice } from '../../feedback/notice.tsx';
+import { ScrollPanel } from '../../layout/screen.tsx';
+import { Pager, pageRange } from '../../paging/pager.tsx';
+import { download } from '../../saving/download.ts';
+import type { StepProps } from '../../wizard/step.tsx';
 
 function LeaverRow({
   leaver,

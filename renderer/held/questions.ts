@@ -1,0 +1,21 @@
+import { type Hold, isForSheet, isWaiting, keepsField } from '../../core/contract/plan.ts';
+
+/** The holds of a row that still need an answer. None does once a person has said not to send the row. */
+export function waitingHolds(holds: Hold[]): Hold[] {
+  return holds.some((hold) => hold.decision === 'skip' && !keepsField(hold)) ? [] : holds.filter(isWaiting);
+}
+
+/**
+ * What a person's own line asks, or has asked. `only` is what to answer: each hold about fields on its own, and
+ * all the look-alikes of a new row together.
+ */
+export function questionsOf(holds: Hold[]): { only: string; hold: Hold }[] {
+  const waiting = waitingHolds(holds);
+  const own = holds.filter((hold) => !isForSheet(hold) && (!isWaiting(hold) || waiting.includes(hold)));
+  const groups = Map.groupBy(own, (hold) => (keepsField(hold) ? hold.key : hold.kind));
+  return [...groups].flatMap(([only, alike]) => {
+    const hold = alike.find(isWaiting) ?? alike[0];
+    const message = `${alike.length} carers in OneTouch look like this row. The likeliest is first.`;
+    return hold ? { only, hold: alike.length > 1 && hold.candidate ? { ...hold, message } : hold } : [];
+  });
+}

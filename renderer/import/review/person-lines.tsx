@@ -1,0 +1,97 @@
+import { Group, Text } from '@mantine/core';
+import { keepPreviousData } from '@tanstack/react-query';
+import type { ByField } from '../../../core/contract/fields.ts';
+import type { Import } from '../../../core/contract/imports.ts';
+import { HOLD_KINDS, isForSheet } from '../../../core/contract/plan.ts';
+import type { ReviewRow, RowFilter } from '../../../core/contract/review.ts';
+import { readableDate } from '../../../core/contract/shown-text.ts';
+import { useCall } from '../../engine/calls.ts';
+import { Loaded } from '../../feedback/loaded.tsx';
+import { HeldRow } from '../../held/held-row.tsx';
+import { FirstLines } from '../../paging/first-lines.tsx';
+import { changesOf, issuesOf, messageOf } from '../../row-editor/issues.ts';
+import { readableTexts } from '../../row-editor/shown-text.ts';
+import type { RowChanges } from '../../row-editor/use-row-changes.ts';
+import { ChangeList } from '../../run/change-list.tsx';
+
+export interface ListProps {
+  draft: Import;
+  revealed: boolean;
+  decide: RowChanges['decide'];
+}
+
+/** "Care Assistant at Riverside, start date 8 Feb 2027". */
+function newCarerInWords({ position = 'New carer', location, branch, date_start }: ByField<string>): string {
+  const post = [position, location ?? branch].filter(Boolean).join(' at ');
+  return date_start ? `${post}, start date ${readableDate(date_start)}` : post;
+}
+
+function PersonLine({
+  row,
+  filter,
+  draft,
+  revealed,
+  decide,
+}: ListProps & { row: ReviewRow; filter: Partial<RowFilter> }) {
+  const { kind, holds = [], notes = [] } = row.plan ?? {};
+  const texts = readableTexts(row, draft.account?.lists ?? {});
+  const changes = changesOf(row);
+  const warnings = issuesOf(row).filter(
+    ({ field }) => kind === 'new' || changes.some((change) => change.field === field),
+  );
+  const declined = holds.filter((hold) => isForSheet(hold) && hold.decision === 'skip');
+  return (
+    <HeldRow
+      {...{ texts, revealed }}
+      connectionId={draft.connectionId ?? ''}
+      row={row.row}
+      name={
+        (texts.lastname ? `${texts.firstname ?? ''} ${texts.lastname}` : row.found?.name) ?? `Row ${row.row}`
+      }
+      staffId={texts.external_id ?? ''}
+      // The rows under a sheet's question have lines of their own for any other questions.
+      holds={filter.holdKind ? [] : holds}
+      onAnswer={(answer) => decide([row.row], answer)}
+    >
+      {kind === 'new' && newCarerInWords(texts)}
+      {kind === 'changed' && changes.length === 0 && 'Sent again, although nothing has changed.'}
+      {changes.length > 0 && (
+        <Group gap="0 20px">
+          <ChangeList changes={changes} revealed={revealed} />
+        </Group>
+      )}
+      {declined.map(({ key, kind }) => (
+        <div key={key}>Not changed, as you answered for “{HOLD_KINDS[kind].label}”.</div>
+      ))}
+      {notes.map((note) => (
+        <div key={note}>{note}</div>
+      ))}
+      {warnings.map((warning) => (
+        <Text key={`${warning.field} ${warning.message}`} inherit c="orange">
+          {messageOf(warning, row, revealed)}
+        </Text>
+      ))}
+    </HeldRow>
+  );
+}
+
+interface PersonLinesProps extends ListProps {
+  filter: Partial<RowFilter>;
+  total: number;
+}
+
+function PageOfLines({ range, ...props }: PersonLinesProps & { range: { offset: number; limit: number } }) {
+  const input = { id: props.draft.id, filter: props.filter, ...range };
+  const query = useCall('imports.rows', input, { placeholderData: keepPreviousData });
+  return (
+    <Loaded query={query}>
+      {({ rows }) => rows.map((row) => <PersonLine key={row.row} row={row} {...props} />)}
+    </Loaded>
+  );
+}
+
+/** A line in words for each row that passes a filter. */
+export function PersonLines(props: PersonLinesProps) {
+  if (props.total === 0) return null;
+  return <FirstLines total={props.total}>{(range) => <PageOfLines range={range} {...props} />}</FirstLines>;
+}

@@ -1,0 +1,122 @@
+import { Checkbox, Group, Text } from '@mantine/core';
+import { useState } from 'react';
+import type { PlanSummary, Section } from '../../../core/contract/plan.ts';
+import type { Review } from '../../../core/contract/review.ts';
+import { counted } from '../../../core/contract/words.ts';
+import { useCall } from '../../engine/calls.ts';
+import { AnswerSeveral } from '../../held/answer-several.tsx';
+import { KeyInNotice } from '../../held/key-in-notice.tsx';
+import { SheetQuestionLine } from '../../held/sheet-question.tsx';
+import { isSensitive } from '../../masking/mask.ts';
+import { RevealSwitch } from '../../masking/reveal-switch.tsx';
+import { useRowChanges } from '../../row-editor/use-row-changes.ts';
+import type { StepProps } from '../../wizard/step.tsx';
+import { figure } from '../../wording/figures.ts';
+import { dayOf } from '../../wording/times.ts';
+import { CompareOffer } from './compare-offer.tsx';
+import { FirstBankDetails } from './first-bank-details.tsx';
+import { Leaving } from './leaving.tsx';
+import { ListSection } from './list-section.tsx';
+import { PersonLines } from './person-lines.tsx';
+
+const HELD_ROWS = { filter: { show: 'held' }, offset: 0, limit: 1000 } as const;
+
+/** The rows that need no line of their own. */
+function theRest({ leftOut, repeats }: Review['counts'], { counts, checkedSince }: PlanSummary): string[] {
+  const checked = checkedSince ? `, checked against OneTouch on ${dayOf(checkedSince)} or later` : '';
+  return [
+    counts.unchanged > 0 && `${figure(counts.unchanged)} unchanged${checked}.`,
+    leftOut > 0 && `${counted(leftOut, 'row is', 'rows are')} left out.`,
+    repeats > 0 &&
+      `${counted(repeats, 'row only repeats', 'rows only repeat')} another, and will not be sent.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+/** What sending would do, with a line for each person who needs one. The riskiest group comes first. */
+export function ReviewList({
+  draft,
+  choose,
+  review,
+  plan,
+}: StepProps & { review: Review; plan: PlanSummary }) {
+  const [revealed, setRevealed] = useState(false);
+  const { decide } = useRowChanges(draft.id).changes;
+  const held = useCall('imports.rows', { id: draft.id, ...HELD_ROWS }).data?.rows ?? [];
+  const { sections } = plan;
+  const list = { draft, revealed, decide };
+  const linesOf = (section: Section) => (
+    <PersonLines {...list} filter={{ section }} total={sections[section]} />
+  );
+
+  function sheetQuestions(isAnswered: boolean) {
+    const lines = plan.questions
+      .filter(({ decision }) => (decision !== null) === isAnswered)
+      .map((question) => (
+        <SheetQuestionLine
+          key={question.kind}
+          question={question}
+          onAnswer={(answer) => decide({ holdKind: question.kind }, answer)}
+        >
+          <PersonLines {...list} filter={{ holdKind: question.kind }} total={question.rows} />
+        </SheetQuestionLine>
+      ));
+    if (plan.firstBankDetails > 0 && Boolean(draft.firstBankDetails) === isAnswered)
+      lines.push(
+        <FirstBankDetails key="bank" draft={draft} choose={choose} carers={plan.firstBankDetails} />,
+      );
+    return lines;
+  }
+  const [waiting, answered] = [sheetQuestions(false), sheetQuestions(true)];
+
+  return (
+    <>
+      <Group gap="xs" justify="flex-end">
+        {draft.operation !== 'create' && !draft.fixes && (
+          <Checkbox
+            size="xs"
+            mr="auto"
+            label="This is the complete staff list"
+            checked={draft.isCompleteList}
+            onChange={(event) => choose({ isCompleteList: event.currentTarget.checked })}
+          />
+        )}
+        <AnswerSeveral
+          rows={held.map(({ row, plan }) => ({ row, holds: plan?.holds ?? [] }))}
+          onAnswer={decide}
+        />
+        {review.fields.some(isSensitive) && <RevealSwitch revealed={revealed} onChange={setRevealed} />}
+      </Group>
+      <ListSection title="Needs your decision" count={waiting.length + sections.toDecide} isUrgent>
+        {waiting}
+        {linesOf('toDecide')}
+      </ListSection>
+      <KeyInNotice account={draft.connectionId ?? ''} count={plan.counts.toKeyIn} />
+      <CompareOffer draft={draft} carers={plan.toCompare} />
+      <Leaving draft={draft} choose={choose} rows={sections.leaving}>
+        {linesOf('leaving')}
+      </Leaving>
+      <ListSection title="New" count={sections.new}>
+        {linesOf('new')}
+      </ListSection>
+      <ListSection title="Changed" count={sections.changed}>
+        {linesOf('changed')}
+      </ListSection>
+      <ListSection title="For you to know" count={sections.toKnow}>
+        {linesOf('toKnow')}
+      </ListSection>
+      <ListSection title="Answered" count={answered.length + sections.answered} isFolded>
+        {answered}
+        {linesOf('answered')}
+      </ListSection>
+      <div>
+        {[...theRest(review.counts, plan), ...draft.notes, ...(draft.account?.notes ?? [])].map(
+          (sentence) => (
+            <Text key={sentence} size="sm" c="dimmed">
+              {sentence}
+            </Text>
+          ),
+        )}
+      </div>
+    </>
+  );
+}

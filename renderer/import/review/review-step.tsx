@@ -1,0 +1,124 @@
+import { Button, Group, SegmentedControl } from '@mantine/core';
+import { IconCalendarRepeat } from '@tabler/icons-react';
+import { useState } from 'react';
+import type { Review } from '../../../core/contract/review.ts';
+import { counted, listed } from '../../../core/contract/words.ts';
+import { useCall } from '../../engine/calls.ts';
+import { Notice } from '../../feedback/notice.tsx';
+import { useDialog } from '../../feedback/use-dialog.ts';
+import { ConfirmDiscard } from '../../home/confirm-discard.tsx';
+import { ScreenBody, ScreenFooter } from '../../layout/screen.tsx';
+import { useGo } from '../../navigation/place.ts';
+import { RowEditor } from '../../row-editor/row-editor.tsx';
+import { SendForm } from '../../sending/send-form.tsx';
+import { mostWrites } from '../../sending/workload.ts';
+import { BackButton, StepFooter, StepHeading, type StepProps } from '../../wizard/step.tsx';
+import { figure } from '../../wording/figures.ts';
+import { NotChecked } from '../../work/not-checked.tsx';
+import { ClashNotice } from './clash-notice.tsx';
+import { ReviewList } from './review-list.tsx';
+
+function titleFor({ counts: { rows, ready, problems }, plan }: Review): string {
+  const { held = 0, unchanged = 0, declined = 0, toKeyIn = 0 } = plan?.counts ?? {};
+  const toSend = ready - held - unchanged - declined - toKeyIn;
+  if (rows === 0) return 'Type the carers in';
+  if (unchanged === rows) return `Nothing to change in ${counted(rows, 'row')}`;
+  return [
+    `${counted(toSend, 'row')} ready`,
+    unchanged > 0 && `${figure(unchanged)} unchanged`,
+    declined > 0 && `${figure(declined)} not to send`,
+    toKeyIn > 0 && `${figure(toKeyIn)} to key in`,
+    held > 0 && `${figure(held)} held`,
+    problems > 0 && `${figure(problems)} to fix`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+/** "9 cells corrected and 1 row left out, as before.", or nothing if no earlier import had a hand in this one. */
+function doneAsBefore({ correctedCells, leftOutBefore }: Review['counts']): string | undefined {
+  const done = [
+    correctedCells > 0 && `${counted(correctedCells, 'cell')} corrected`,
+    leftOutBefore > 0 && `${counted(leftOutBefore, 'row')} left out`,
+  ].filter((part) => part !== false);
+  return done.length > 0 ? `${listed(done)}, as before.` : undefined;
+}
+
+interface CheckedRowsProps extends StepProps {
+  review: Review;
+  onBack(): void;
+}
+
+function CheckedRows({ draft, choose, jobId, review, onBack }: CheckedRowsProps) {
+  const { counts, plan, clashes } = review;
+  const go = useGo();
+  const discard = useDialog();
+  // It is chosen once, so that the grid stays when its last problem is fixed.
+  const [view, setView] = useState(counts.problems > 0 || counts.ready === 0 ? 'Grid' : 'List');
+  return (
+    <>
+      <ScreenBody>
+        <StepHeading title={titleFor(review)} hint={doneAsBefore(counts)}>
+          <Group gap="xs">
+            {plan && (
+              <SegmentedControl
+                aria-label="Show as"
+                size="xs"
+                data={['List', 'Grid']}
+                value={view}
+                onChange={setView}
+              />
+            )}
+            <Button
+              size="xs"
+              variant={jobId ? 'light' : 'default'}
+              leftSection={<IconCalendarRepeat size={14} aria-hidden />}
+              onClick={() => go({ screen: 'job', id: jobId, from: { importId: draft.id } })}
+            >
+              {jobId ? 'Save to the job…' : 'Save as a job…'}
+            </Button>
+          </Group>
+        </StepHeading>
+        {draft.caution && <Notice tone="warning">{draft.caution}</Notice>}
+        {clashes > 0 && <ClashNotice draft={draft} choose={choose} clashes={clashes} />}
+        {/* A prefix changes every row, so the key has them read afresh. */}
+        {plan && view === 'List' ? (
+          <ReviewList key={String(clashes > 0)} {...{ draft, choose, review, plan }} />
+        ) : (
+          <RowEditor key={String(clashes > 0)} draft={draft} review={review} />
+        )}
+      </ScreenBody>
+      <ScreenFooter>
+        <SendForm draft={draft} review={review}>
+          <BackButton onClick={onBack} />
+          {mostWrites(review) === 0 && (
+            <Button variant="default" onClick={() => discard.open(true)}>
+              Discard this import
+            </Button>
+          )}
+        </SendForm>
+      </ScreenFooter>
+      {discard.subject && (
+        <ConfirmDiscard draft={draft} onDiscarded={() => go({ screen: 'home' })} onClose={discard.close} />
+      )}
+    </>
+  );
+}
+
+/** The last step of an import: see what would change, answer any questions, fix cells, and send. */
+export function ReviewStep(props: StepProps) {
+  const { id } = props.draft;
+  const review = useCall('imports.review', { id });
+  const valuesWereSkipped = useCall('imports.values', { id }).data?.every(({ state }) => state === 'exact');
+  const back = () => props.choose({ step: valuesWereSkipped ? 'columns' : 'values' });
+  if (review.isSuccess) return <CheckedRows {...props} review={review.data} onBack={back} />;
+  return (
+    <>
+      <ScreenBody>
+        <StepHeading title="Checking the rows" />
+        <NotChecked importId={id} query={review} />
+      </ScreenBody>
+      <StepFooter onBack={back} />
+    </>
+  );
+}
