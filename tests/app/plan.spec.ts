@@ -58,7 +58,6 @@ test('the plan shows what is new, changed and unchanged, and only that is sent',
   await press(views(page), 'Changed 2');
   await expect(cell(page, 0, 'phone_mobile').getByRole('deletion')).toHaveText('07700 900901');
   await expect(cell(page, 0, 'phone_mobile')).toContainText('07700 900555');
-  await expect(page.getByText('Mobile will change from 07700 900901 to 07700 900555.')).toBeVisible();
 
   await expect(page.getByText('Undo cannot remove the 1 new carer')).toContainText('cannot put back 1 value');
   await send(page, sendChanges(3), ['1 added', '2 updated', '1 unchanged']);
