@@ -25,7 +25,7 @@ interface QuestionProps {
   message: ReactNode;
   answer?: string | null;
   /** Its buttons. */
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 export function Question({ message, answer, children }: QuestionProps) {
@@ -43,13 +43,14 @@ export function Question({ message, answer, children }: QuestionProps) {
 }
 
 interface HoldQuestionProps {
-  hold: Pick<Hold, 'kind' | 'message' | 'decision' | 'candidate'>;
+  hold: Pick<Hold, 'kind' | 'message' | 'decision' | 'candidate' | 'isAllowed'>;
   firstName?: string;
   onDecide(decision: YesOrNo | null): void;
 }
 
 /** A hold with its choices or, once one has been made, with that answer and a way to take it back. */
 export function HoldQuestion({ hold, firstName, onDecide }: HoldQuestionProps) {
+  if (hold.isAllowed) return <Question message={hold.message} answer="Sent without asking" />;
   const choices: YesOrNo[] = isOnlyListed(hold) ? ['send'] : ['send', 'skip'];
   const answer = hold.decision && choiceLabel(hold, hold.decision, firstName);
   return (

@@ -2,7 +2,7 @@ import { Button, Group, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ByField } from '../../core/contract/fields.ts';
-import { type Answer, type Hold, isForSheet } from '../../core/contract/plan.ts';
+import { type Answer, type Hold, isForSheet, isWaiting } from '../../core/contract/plan.ts';
 import type { Run, RunRow } from '../../core/contract/runs.ts';
 import { counted } from '../../core/contract/words.ts';
 import { ask, useAction } from '../engine/calls.ts';
@@ -89,25 +89,25 @@ export function HeldRows({ run }: { run: Run }) {
       <ScrollPanel label="Held rows">
         {[...Map.groupBy(sheetHolds, ({ hold }) => hold.kind)].map(([kind, covered]) => {
           const numbers = [...new Set(covered.map(({ row }) => row))];
-          const first = covered.find(({ hold }) => hold.decision === null) ?? covered[0];
+          const holds = covered.map(({ hold }) => hold);
+          const message = [...new Set(holds.map((hold) => hold.message))].join(' ');
+          const decision = holds.some(isWaiting) ? null : (holds[0]?.decision ?? null);
           return (
-            first && (
-              <SheetQuestionLine
-                key={kind}
-                question={{ ...first.hold, rows: numbers.length }}
-                onAnswer={(given) => answer(numbers, given)}
-              >
-                <FirstLines total={covered.length}>
-                  {({ offset, limit }) =>
-                    covered.slice(offset, offset + limit).map(({ row, name, staffId, texts, hold }) => (
-                      <Line key={`${row} ${hold.key}`} name={name} staffId={staffId}>
-                        <ChangeList changes={heldChanges(hold, texts)} revealed={revealed} />
-                      </Line>
-                    ))
-                  }
-                </FirstLines>
-              </SheetQuestionLine>
-            )
+            <SheetQuestionLine
+              key={kind}
+              question={{ kind, message, decision, rows: numbers.length }}
+              onAnswer={(given) => answer(numbers, given)}
+            >
+              <FirstLines total={covered.length}>
+                {({ offset, limit }) =>
+                  covered.slice(offset, offset + limit).map(({ row, name, staffId, texts, hold }) => (
+                    <Line key={`${row} ${hold.key}`} name={name} staffId={staffId}>
+                      <ChangeList changes={heldChanges(hold, texts)} revealed={revealed} />
+                    </Line>
+                  ))
+                }
+              </FirstLines>
+            </SheetQuestionLine>
           );
         })}
         <FirstLines total={withOwnLine.length}>

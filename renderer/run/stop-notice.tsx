@@ -27,6 +27,7 @@ const TITLES: { [Name in StopCode]?: string } = {
   asked: 'Stopped',
   unprovedRoute: 'Muster needs your decision',
   refused: 'OneTouch refused to make a change',
+  notAsSent: 'OneTouch did not do what it was asked',
   blanksFields: 'Updating carers here can lose their details',
   maxChanges: 'More changes than its job allows',
   otherAccount: 'This login now leads to another account',

@@ -81,7 +81,13 @@ interface AdvancedOptionsProps {
 export function AdvancedOptions({ options, onChange, children }: AdvancedOptionsProps) {
   const resultsFolder = useCall('app.status', {}).data?.resultsFolder;
   return (
-    <Paper component="section" aria-label="Advanced" p="sm" mah="45vh" style={{ overflowY: 'auto' }}>
+    <Paper
+      component="section"
+      aria-label="Advanced"
+      p="sm"
+      mah="45vh"
+      style={{ overflowY: 'auto', order: -1 }}
+    >
       <SimpleGrid cols={2} spacing="lg">
         <PaceAndErrors options={options} onChange={onChange} />
         <Stack gap="xs">

@@ -1,5 +1,6 @@
 import { Text } from '@mantine/core';
 import { useState } from 'react';
+import type { ImportStep } from '../../core/contract/imports.ts';
 import { AccountReader } from '../account/account-reader.tsx';
 import { useCall } from '../engine/calls.ts';
 import { useConnection } from '../engine/use-connection.ts';
@@ -15,11 +16,9 @@ import { useChoose } from './use-choose.ts';
 import { ValuesStep } from './values/values-step.tsx';
 
 /** The plan is only as fresh as the reading, so the account is read each time that these steps are come to. */
-function RowSteps(props: StepProps) {
+function RowSteps({ cameFrom, ...props }: StepProps & { cameFrom: ImportStep }) {
   const { draft, choose } = props;
   const [isRead, setIsRead] = useState(false);
-  const [{ step, cameFrom }, setTrail] = useState({ step: draft.step, cameFrom: draft.step });
-  if (step !== draft.step) setTrail({ step: draft.step, cameFrom: step });
 
   if (!isRead || !draft.account) {
     return (
@@ -35,13 +34,15 @@ function RowSteps(props: StepProps) {
       </>
     );
   }
-  if (draft.step === 'values') return <ValuesStep {...props} skipIfMatched={cameFrom !== 'review'} />;
-  return <ReviewStep {...props} />;
+  return draft.step === 'values' ? <ValuesStep {...props} cameFrom={cameFrom} /> : <ReviewStep {...props} />;
 }
 
 function CurrentStep(props: StepProps) {
-  if (props.draft.step === 'file') return <FileStep {...props} />;
-  return props.draft.step === 'columns' ? <ColumnsStep {...props} /> : <RowSteps {...props} />;
+  const { step } = props.draft;
+  const [trail, setTrail] = useState({ step, cameFrom: step });
+  if (trail.step !== step) setTrail({ step, cameFrom: trail.step });
+  if (step === 'file') return <FileStep {...props} />;
+  return step === 'columns' ? <ColumnsStep {...props} /> : <RowSteps {...props} cameFrom={trail.cameFrom} />;
 }
 
 export function WizardScreen({ id, jobId }: { id: string; jobId?: string }) {

@@ -72,7 +72,7 @@ export function FileStep({ draft, choose, isComparing }: StepProps) {
           <Notice
             tone="success"
             actions={
-              <Button size="xs" onClick={() => choose({ step: 'review' })}>
+              <Button size="xs" onClick={() => choose({ step: 'values' })}>
                 Go straight to Review
               </Button>
             }

@@ -1,7 +1,7 @@
 import { Button, Table, Text } from '@mantine/core';
 import { IconRefresh } from '@tabler/icons-react';
 import { useEffect, useEffectEvent, useState } from 'react';
-import type { SheetValue } from '../../../core/contract/imports.ts';
+import type { ImportStep, SheetValue } from '../../../core/contract/imports.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { AccountFailure } from '../../account/account-failure.tsx';
 import { useAction, useCall } from '../../engine/calls.ts';
@@ -13,7 +13,7 @@ import { NotChecked } from '../../work/not-checked.tsx';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
 import { ValueRow } from './value-row.tsx';
 
-export function ValuesStep({ draft, choose, skipIfMatched }: StepProps & { skipIfMatched: boolean }) {
+export function ValuesStep({ draft, choose, cameFrom }: StepProps & { cameFrom: ImportStep }) {
   const { id } = draft;
   const [page, setPage] = useState(1);
   const query = useCall('imports.values', { id });
@@ -28,7 +28,9 @@ export function ValuesStep({ draft, choose, skipIfMatched }: StepProps & { skipI
   );
   const { offset, limit } = pageRange(page);
 
-  const skip = skipIfMatched && toMatch?.length === 0;
+  // "Go straight to Review" stops here only for wording that is still unmatched, such as this week's first "Leaver".
+  const toShow = cameFrom === 'file' ? inState('unknown') + inState('ambiguous') : toMatch?.length;
+  const skip = query.isSuccess && cameFrom !== 'review' && toShow === 0;
   const goOn = useEffectEvent(() => choose({ step: 'review' }));
   useEffect(() => {
     if (skip) goOn();
