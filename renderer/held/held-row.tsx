@@ -1,7 +1,14 @@
 import { Checkbox } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { ByField } from '../../core/contract/fields.ts';
-import { type Answer, asksWho, type Hold, type LinkChoice } from '../../core/contract/plan.ts';
+import {
+  type Answer,
+  asksWho,
+  type Hold,
+  isWaiting,
+  type LinkChoice,
+  type YesOrNo,
+} from '../../core/contract/plan.ts';
 import { CarerSearch } from './carer-search.tsx';
 import { Comparison } from './comparison.tsx';
 import { Line } from './line.tsx';
@@ -29,22 +36,37 @@ export function HeldRow(props: HeldRowProps) {
   const aboutWho = waitingHolds(holds).filter(asksWho);
   const linked = holds.find(({ decision }) => decision === 'link')?.candidate;
   const onLink = (link: LinkChoice) => onAnswer({ decision: 'link', link });
+  const questions = questionsOf(holds).map(({ only, hold }) => ({
+    isAboutWho: asksWho(hold) && isWaiting(hold),
+    only,
+    hold,
+    firstName: texts.firstname ?? hold.carer?.texts.firstname,
+    onDecide: (decision: YesOrNo | null) => onAnswer({ decision, only }),
+  }));
+  // Adding somebody twice cannot be undone, so the buttons that do it come after the comparison.
   const sideBySide = aboutWho.length > 0 && (
     <>
       <Comparison holds={aboutWho} {...{ row, texts, revealed, onLink }} />
-      <CarerSearch account={connectionId} onLink={onLink} />
+      {questions
+        .filter(({ isAboutWho }) => isAboutWho)
+        .map((question, place) => (
+          <HoldQuestion
+            key={question.only}
+            {...question}
+            message={place === 0 && <CarerSearch account={connectionId} onLink={onLink} />}
+          />
+        ))}
     </>
   );
   return (
     <Line name={name} staffId={staffId} below={sideBySide}>
-      {questionsOf(holds).map(({ only, hold }) => (
-        <HoldQuestion
-          key={only}
-          hold={hold}
-          firstName={texts.firstname ?? hold.carer?.texts.firstname}
-          onDecide={(decision) => onAnswer({ decision, only })}
-        />
-      ))}
+      {questions.map(({ isAboutWho, only, ...question }) =>
+        isAboutWho ? (
+          <div key={only}>{question.hold.message}</div>
+        ) : (
+          <HoldQuestion key={only} {...question} message={question.hold.message} />
+        ),
+      )}
       {linked?.mayGiveStaffId && (
         <Checkbox
           size="xs"

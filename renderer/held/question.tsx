@@ -43,18 +43,19 @@ export function Question({ message, answer, children }: QuestionProps) {
 }
 
 interface HoldQuestionProps {
-  hold: Pick<Hold, 'kind' | 'message' | 'decision' | 'candidate' | 'isAllowed'>;
+  message: ReactNode;
+  hold: Pick<Hold, 'kind' | 'decision' | 'candidate' | 'isAllowed'>;
   firstName?: string;
   onDecide(decision: YesOrNo | null): void;
 }
 
 /** A hold with its choices or, once one has been made, with that answer and a way to take it back. */
-export function HoldQuestion({ hold, firstName, onDecide }: HoldQuestionProps) {
-  if (hold.isAllowed) return <Question message={hold.message} answer="Sent without asking" />;
+export function HoldQuestion({ message, hold, firstName, onDecide }: HoldQuestionProps) {
+  if (hold.isAllowed) return <Question message={message} answer="Sent without asking" />;
   const choices: YesOrNo[] = isOnlyListed(hold) ? ['send'] : ['send', 'skip'];
   const answer = hold.decision && choiceLabel(hold, hold.decision, firstName);
   return (
-    <Question message={hold.message} answer={answer}>
+    <Question message={message} answer={answer}>
       {(answer ? [null] : choices).map((decision) => (
         <AnswerButton key={decision} onClick={() => onDecide(decision)}>
           {decision ? choiceLabel(hold, decision, firstName) : 'Take back'}

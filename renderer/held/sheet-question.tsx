@@ -17,7 +17,11 @@ export function SheetQuestionLine({ question, onAnswer, children }: SheetQuestio
   const [isOpen, setOpen] = useState(false);
   return (
     <Line name={HOLD_KINDS[question.kind].label} below={isOpen && <Paper>{children}</Paper>}>
-      <HoldQuestion hold={question} onDecide={(decision) => onAnswer({ decision, only: question.kind })} />
+      <HoldQuestion
+        message={question.message}
+        hold={question}
+        onDecide={(decision) => onAnswer({ decision, only: question.kind })}
+      />
       <Anchor component="button" inherit mr="auto" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         {isOpen ? 'Hide' : 'See'} the {counted(question.rows, 'row')}
       </Anchor>

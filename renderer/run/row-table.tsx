@@ -24,7 +24,10 @@ function Line({ runId, row, revealed }: { runId: string; row: RunRow; revealed: 
   const asides = [
     row.outcome === 'failed' && !row.wasSent && 'Muster did not send this row.',
     !row.isInSheet && 'This carer was ticked as a leaver.',
-    !row.message && row.changes.length === 0 && row.oneTouchId && `OneTouch ID ${row.oneTouchId}`,
+    !row.message &&
+      row.changes.length + row.notes.length === 0 &&
+      row.oneTouchId &&
+      `OneTouch ID ${row.oneTouchId}`,
   ];
   return (
     <Table.Tr style={{ verticalAlign: 'baseline' }}>

@@ -15,7 +15,7 @@ function sentences(parts: (string | false)[]): string[] {
 export function sendCautions({ counts, plan }: Review, leavers: number): string[] {
   const held = plan?.counts.held ?? 0;
   return sentences([
-    held > 0 && `${counted(held, 'held row')} will wait until you decide in the list.`,
+    held > 0 && `${counted(held, 'held row')} will wait for your decision in the list.`,
     counts.problems > 0 && `${counted(counts.problems, 'row')} with problems will be kept to fix later.`,
     counts.newWarnings > 0 && `${counted(counts.newWarnings, 'row has a warning', 'rows have warnings')}.`,
     leavers > 0 && `${counted(leavers, 'carer')} who may have left will not be archived.`,

@@ -137,6 +137,7 @@ test('the first bank details for carers who are already there are asked about on
   await expect(page.getByText(/be sent: Sort code/)).toBeVisible();
   await press(page, 'Show my answers');
   await press(page, 'Change to “OneTouch already has them”');
+  await press(page, 'Compare 1 carer now');
   await press(page, 'Finish, sending nothing');
   await expect(totals(page)).toContainText(['1 unchanged']);
   expect(oneTouch.takeWrites()).toEqual([]);

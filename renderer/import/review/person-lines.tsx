@@ -8,6 +8,7 @@ import { readableDate } from '../../../core/contract/shown-text.ts';
 import { useCall } from '../../engine/calls.ts';
 import { Loaded } from '../../feedback/loaded.tsx';
 import { HeldRow } from '../../held/held-row.tsx';
+import { isSensitive } from '../../masking/mask.ts';
 import { FirstLines } from '../../paging/first-lines.tsx';
 import { changesOf, issuesOf, messageOf } from '../../row-editor/issues.ts';
 import { readableTexts } from '../../row-editor/shown-text.ts';
@@ -36,9 +37,15 @@ function PersonLine({
   const { kind, holds = [], notes = [] } = row.plan ?? {};
   const texts = readableTexts(row, draft.account?.lists ?? {});
   const changes = changesOf(row);
+  // The rows under a sheet's question have lines of their own for any other questions.
+  const ownHolds = filter.holdKind ? [] : holds.filter((hold) => !isForSheet(hold));
   const warnings = issuesOf(row).filter(
     ({ field }) => kind === 'new' || changes.some((change) => change.field === field),
   );
+  // A question about a masked value already says more than "•••••• → ••••••" would.
+  const masked = revealed ? [] : ownHolds.flatMap(({ fields }) => fields.filter(isSensitive));
+  const shown = changes.filter(({ field }) => !masked.includes(field));
+  const leavingDate = filter.section === 'leaving' && row.cells[draft.leavingColumn ?? -1];
   const declined = holds.filter((hold) => isForSheet(hold) && hold.decision === 'skip');
   return (
     <HeldRow
@@ -49,15 +56,15 @@ function PersonLine({
         (texts.lastname ? `${texts.firstname ?? ''} ${texts.lastname}` : row.found?.name) ?? `Row ${row.row}`
       }
       staffId={texts.external_id ?? ''}
-      // The rows under a sheet's question have lines of their own for any other questions.
-      holds={filter.holdKind ? [] : holds}
+      holds={ownHolds}
       onAnswer={(answer) => decide([row.row], answer)}
     >
       {kind === 'new' && newCarerInWords(texts)}
       {kind === 'changed' && changes.length === 0 && 'Sent again, although nothing has changed.'}
-      {changes.length > 0 && (
+      {shown.length > 0 && (
         <Group gap="0 20px">
-          <ChangeList changes={changes} revealed={revealed} />
+          <ChangeList changes={shown} revealed={revealed} />
+          {leavingDate && `Leaving date ${readableDate(leavingDate)}`}
         </Group>
       )}
       {declined.map(({ key, kind }) => (

@@ -30,7 +30,9 @@ export function ValuesStep({ draft, choose, cameFrom }: StepProps & { cameFrom: 
 
   // "Go straight to Review" stops here only for wording that is still unmatched, such as this week's first "Leaver".
   const toShow = cameFrom === 'file' ? inState('unknown') + inState('ambiguous') : toMatch?.length;
-  const skip = query.isSuccess && cameFrom !== 'review' && toShow === 0;
+  const [stays, setStays] = useState(cameFrom === 'review');
+  if (toShow && !stays) setStays(true);
+  const skip = query.isSuccess && !stays && !toShow;
   const goOn = useEffectEvent(() => choose({ step: 'review' }));
   useEffect(() => {
     if (skip) goOn();
