@@ -100,9 +100,13 @@ export const shuffled: Guard = {
         const isOwned = owners.length > 0 && owners.length <= MOST_OWNERS;
         // A new carer often has the title or town that somebody else is giving up, and may have a relative's phone.
         if (!cell.row.carer) return isOwned && givenUp.has(newKey(cell));
+        // A carer whose full record has yet to be read may have the value already.
+        if (!cell.from && !cell.row.carer.record.lookedUpAt) return false;
         return givenUp.has(newKey(cell)) || (isOwned && DISTINCTIVE.includes(field));
       });
-      if (astray.length < 2) return [];
+      // Two starters may well live in the town that one carer is leaving.
+      const isTelling = DISTINCTIVE.includes(field) || astray.some(({ row }) => row.carer);
+      if (astray.length < 2 || !isTelling) return [];
       const moved = new Set(astray.map(newKey));
       const isInvolved = (cell: Cell) => astray.includes(cell) || moved.has(keyOf(cell.from, field, lists));
       return doubting(astray.length >= WHOLE_COLUMN ? cells : cells.filter(isInvolved), astray.length);
