@@ -21,18 +21,23 @@ export interface ReadBack {
   arrived: Field[];
   /** Changed to the sent value in another form, such as cut short. */
   altered: Field[];
+  /** It had the sent value in another form before the write too, so it shows nothing about the write. */
+  alike: Field[];
   /** Not changed as asked. */
   missing: Field[];
   /** Changed, though the write did not ask for that. */
   unasked: Field[];
 }
 
+/** A shorter text that stays as it was has been ignored, and not cut: "ada@example.co" for "ada@example.com". */
+const SURELY_CUT_LENGTH = 25;
+
 export function compareWithExpected(
   { written, before }: Expected,
   after: ByField<ShownValue>,
   lists: AccountLists,
 ): ReadBack {
-  const found: ReadBack = { arrived: [], altered: [], missing: [], unasked: [] };
+  const found: ReadBack = { arrived: [], altered: [], alike: [], missing: [], unasked: [] };
   for (const [field, now] of fieldEntries(after)) {
     const [value, old] = [written[field], before[field]];
     const isAsBefore = old !== undefined && isSameShown(now, old, field, lists);
@@ -40,19 +45,26 @@ export function compareWithExpected(
       if (old && !isAsBefore) found.unasked.push(field);
     } else if (hasValue(now, field, value, lists) ?? !isAsBefore) {
       found.arrived.push(field);
+    } else if (FIELDS[field].kind !== 'text' || !now.text) {
+      found.missing.push(field);
+    } else if (!isAsBefore) {
+      found.altered.push(field);
     } else {
-      // An old value that is only the start of the new one is no sign of the write, unless it was itself cut short.
-      const isCutAlike = old?.standsFor !== undefined && isStoredFormOf(field, now.text ?? '', String(value));
-      const isAltered = FIELDS[field].kind === 'text' && now.text !== '' && (!isAsBefore || isCutAlike);
-      found[isAltered ? 'altered' : 'missing'].push(field);
+      const isAltering = old.standsFor || now.text.includes('?') || now.text.length >= SURELY_CUT_LENGTH;
+      found[isAltering && isStoredFormOf(field, now.text, String(value)) ? 'alike' : 'missing'].push(field);
     }
   }
   return found;
 }
 
+/** Whether any of a write's changes can be seen. */
+export function showsChange({ arrived, altered }: ReadBack): boolean {
+  return arrived.length + altered.length > 0;
+}
+
 /** Whether none of a write's changes can be seen, though some should. */
-export function showsNothing({ arrived, altered, missing }: ReadBack): boolean {
-  return missing.length > 0 && arrived.length + altered.length === 0;
+export function showsNothing(found: ReadBack): boolean {
+  return found.missing.length > 0 && !showsChange(found);
 }
 
 /** For a write whose reply never came. A value that is no form of the one sent may be somebody's edit, and proves nothing. */

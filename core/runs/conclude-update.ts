@@ -1,7 +1,13 @@
 import type { Field } from '../contract/fields.ts';
 import type { Lookup } from '../onetouch/onetouch.ts';
 import { isAwkward, wrongRoute } from '../onetouch/routes.ts';
-import { compareWithExpected, type Expected, type ReadBack, showsNothing } from '../plan/confirmation.ts';
+import {
+  compareWithExpected,
+  type Expected,
+  type ReadBack,
+  showsChange,
+  showsNothing,
+} from '../plan/confirmation.ts';
 import { UNREACHABLE_ID } from '../plan/problems.ts';
 import type { PresentCarer } from '../register/people/carer.ts';
 import { externalIdOf, hasValue, type ShownCarer } from '../register/people/shown-carer.ts';
@@ -51,7 +57,7 @@ export async function concludeUpdate(
   const after = canLook ? await readBack(update, ending.kind !== 'rejected', context) : null;
   const found =
     after?.kind === 'found' ? compareWithExpected(update, after.carer.fields, context.lists) : null;
-  if (after?.kind === 'found' && found && hasTaken(found))
+  if (after?.kind === 'found' && found && showsChange(found))
     return settleBy(after.carer, found, update, context);
   const stillInDoubt = inDoubt && !(found && showsNothing(found));
 
@@ -67,10 +73,6 @@ export async function concludeUpdate(
   }
   if (after?.kind === 'halted') return notSent(after.stop, true);
   return inDoubt && !found ? failedByOutage(ending.message, true) : failedByRejection(ending);
-}
-
-function hasTaken({ arrived, altered }: ReadBack): boolean {
-  return arrived.length + altered.length > 0;
 }
 
 function readBack(
@@ -93,7 +95,7 @@ async function confirm(
   context: RowContext,
 ): Promise<UpdateResult> {
   const { oneTouch, confirmer, lists } = context;
-  const { row, key, written } = update;
+  const { row, key, written, body } = update;
   const stopFor = (what: string, inDoubt: boolean) => notSent(wrongRoute('update', what), inDoubt);
   if (answeredId && answeredId !== key.id)
     return stopFor(
@@ -101,10 +103,15 @@ async function confirm(
       false,
     );
 
-  const { ignores = [] } = oneTouch.learnt;
+  const { ignores = [], resets = [], omitted } = oneTouch.learnt;
   const updated: RowResult = { outcome: 'updated', oneTouchId: key.id };
-  const isNeeded = context.needsCare() || givesStaffId(update) || ignores.some((field) => field in written);
-  if (!confirmer.isDue('update', update) && !isNeeded && !context.isLastRow()) return updated;
+  // A habit may have come to light in another row while this one was on its way.
+  const meetsHabit =
+    ignores.some((field) => field in written) ||
+    resets.some((field) => !(field in body) && update.before[field]?.text) ||
+    (omitted === 'emptied' && !context.wholeRecords);
+  const isNeeded = context.needsCare() || givesStaffId(update) || meetsHabit;
+  if (!confirmer.isDue('update', update) && !isNeeded && !context.isNearEnd()) return updated;
 
   const after = await readBack(update, false, context);
   if (after.kind === 'halted' || after.kind === 'unreadable') {
@@ -151,7 +158,7 @@ async function settleBy(
 ): Promise<UpdateResult> {
   const { oneTouch, confirmer, lists } = context;
   const { carer, written } = update;
-  const evidence = hasTaken(found) ? 'took' : undefined;
+  const evidence = showsChange(found) ? 'took' : undefined;
   if (isEmptied(update, shown)) return { ...(await restoreRecord(update, context)), evidence };
   if (omittedFieldsToCheck(update, shown).length > 0) oneTouch.learn({ omitted: 'kept' });
   oneTouch.learnOf('ignores', found.missing);

@@ -55,11 +55,12 @@ export class Confirmer {
     after: ShownCarer,
     found: ReadBack,
   ): Pick<Settlement, 'after' | 'notes'> {
-    const { arrived, altered, missing } = found;
+    const { arrived, altered, alike, missing } = found;
+    const inOtherForm = [...altered, ...alike];
     for (const aspect of aspectsOf(intent, expected)) this.#checked.add(aspect);
     if (intent === 'update') for (const field of [...arrived, ...altered]) this.updatedFields.add(field);
     const fields = { ...after.fields };
-    for (const field of altered)
+    for (const field of inOtherForm)
       fields[field] = { ...fields[field], standsFor: String(expected.written[field]) };
     const isShown = fieldEntries(expected.written).some(
       ([field]) => field !== 'external_id' && fields[field],
@@ -67,7 +68,7 @@ export class Confirmer {
     return {
       after: { fields, notAccepted: missing, isConfirmed: isShown },
       notes: [
-        ...altered.map(
+        ...inOtherForm.map(
           (field) =>
             `OneTouch has stored their ${inSentence(field)} in another form: ${quote(fields[field], field, {})}.`,
         ),

@@ -4,7 +4,7 @@ import { isAwkward } from '../onetouch/routes.ts';
 import type { Halted } from '../onetouch/session.ts';
 import { compareWithExpected, surelyArrived } from '../plan/confirmation.ts';
 import { without } from '../plan/planner.ts';
-import { ALREADY_THERE } from '../plan/problems.ts';
+import { ALREADY_THERE, EMAIL_WOULD_MERGE } from '../plan/problems.ts';
 import { detailsIn, detailsShown } from '../register/people/carer.ts';
 import { isSomebodyElse } from '../register/people/matching/evidence.ts';
 import { isStoredFormOf, meansTheSame } from '../register/people/meaning.ts';
@@ -57,7 +57,7 @@ export async function createRow(
   { row: stored, values, holds }: Task,
   context: RowContext,
 ): Promise<RowResult> {
-  const { oneTouch, sending } = context;
+  const { oneTouch, sending, emailsSent } = context;
   const wasInDoubt = stored.intent !== null;
   const body = holds?.length ? bodyFor(stored, values, {}, holds) : null;
   const row: StoredRow = wasInDoubt ? stored : { ...stored, absentFrom: 'list', body };
@@ -77,6 +77,12 @@ export async function createRow(
     row.absentFrom = lookup.kind === 'missing' ? 'lookup' : null;
     if (!row.absentFrom) context.note(UNCHECKED_NOTE);
   }
+
+  // The plan has compared the email with the carers who were there, but not with those whom this run is adding.
+  const email = String(values.primary_email ?? '').toLowerCase();
+  if (!wasInDoubt && oneTouch.learnt.mergesByEmail && emailsSent.has(email))
+    return failedFor(EMAIL_WOULD_MERGE);
+  if (email) emailsSent.add(email);
 
   context.log.intend(row, { intent: 'create', absentFrom: row.absentFrom, body: row.body });
   const attempts = await attemptWrite(context, {
@@ -140,7 +146,7 @@ async function confirm(row: StoredRow, id: string | null, context: RowContext): 
   if (id) createdIds.set(id, String(row.values.primary_email ?? ''));
   const expected = { written: writtenValues(row), before: {} };
   const created: RowResult = { outcome: 'created', oneTouchId: id };
-  const isDue = confirmer.isDue('create', expected) || context.isLastRow() || (id && context.wasThere(id));
+  const isDue = confirmer.isDue('create', expected) || context.isNearEnd() || (id && context.wasThere(id));
   if (!isDue || confirmer.lacksLookups) return created;
 
   const search = await findAfterWrite({ ...row, id: id ?? undefined }, context, false, true);

@@ -19,7 +19,7 @@ export function rowContext(
   session: RunSession,
   plan: RunPlan,
   isListProof: boolean,
-  isLastRow: () => boolean,
+  isNearEnd: () => boolean,
 ) {
   const { run, oneTouch, stopRules, log, store, reader, clock } = session;
   const { planner, matcher, listedIds } = plan;
@@ -35,9 +35,11 @@ export function rowContext(
     confirmer: new Confirmer(store.rows.countAnswered(run.id), clock),
     /** The OneTouch IDs with which this session's creates have been answered, each with its row's email. */
     createdIds: new Map<string, string>(),
+    /** The emails that this session's creates have had, in lower case. */
+    emailsSent: new Set<string>(),
     emailOf: (oneTouchId: string) => registered(oneTouchId)?.fields.primary_email?.seen?.text,
-    /** Reading the last write back lets OneTouch catch up before anything else reads it, such as an undo. */
-    isLastRow,
+    /** Reading the last writes back lets OneTouch catch up before anything else reads it, such as an undo. */
+    isNearEnd,
     /** Updates go one at a time until they are known to change the right carer, and to keep what they leave out. */
     needsCare: () => !oneTouch.isUpdateProved || (!oneTouch.learnt.omitted && !run.setup.wholeRecords),
     lists: run.setup.lists,

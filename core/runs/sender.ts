@@ -71,7 +71,7 @@ export async function sendRows(session: RunSession): Promise<void> {
 async function sendTasks(session: RunSession, plan: RunPlan, isListProof: boolean): Promise<void> {
   const { run, oneTouch, stopRules, meter, log, limit, store, register } = session;
   const tasks = new Set(plan.tasks);
-  const context = rowContext(session, plan, isListProof, () => tasks.size === 1);
+  const context = rowContext(session, plan, isListProof, () => tasks.size <= MAX_ROWS_IN_FLIGHT);
   /**
    * A refusal with no details may be of the login or of one carer, and only other rows can tell. Such a row is set
    * aside, so that it neither fails for the login's fault nor blocks the run at every resume.

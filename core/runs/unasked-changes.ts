@@ -2,6 +2,7 @@ import { type ByField, type CarerValues, type Field, fieldEntries } from '../con
 import type { Stop } from '../contract/runs.ts';
 import { listed } from '../contract/words.ts';
 import { inSentence } from '../input/checks/wording.ts';
+import type { Lookup } from '../onetouch/onetouch.ts';
 import type { CarerIds } from '../onetouch/routes.ts';
 import { asSent, isSameShown, type ShownCarer, type ShownValue } from '../register/people/shown-carer.ts';
 import type { StoredRow } from '../store/stored-row.ts';
@@ -47,17 +48,24 @@ export function isEmptied(update: SentUpdate, after: ShownCarer): boolean {
   return emptied > 1 || (emptied === 1 && omitted.length === 1);
 }
 
-/** Not even a stop may leave a carer changed by mistake, so nothing aborts this. Returns whether OneTouch took it. */
+/**
+ * Sends values that put a carer back, and waits until the carer `isBack`. Returns how they last looked, or null if
+ * OneTouch did not take the values. Not even a stop may leave a carer changed by mistake, so nothing aborts this.
+ */
 async function sendRepair(
   { key }: SentUpdate,
   values: CarerValues,
-  { oneTouch }: RowContext,
-): Promise<boolean> {
+  isBack: (carer: ShownCarer) => boolean,
+  { oneTouch, confirmer }: RowContext,
+): Promise<Lookup | null> {
+  const { signal } = new AbortController();
   const { ending } = await attemptWrite(
-    { oneTouch, sending: new AbortController().signal },
+    { oneTouch, sending: signal },
     { priority: 'followUp', send: (options) => oneTouch.update(key, values, options, () => false) },
   );
-  return ending.kind === 'written';
+  if (ending.kind !== 'written') return null;
+  const look = () => oneTouch.lookUp(key, { signal, priority: 'followUp' });
+  return confirmer.patiently(look, (lookup) => lookup.kind !== 'found' || isBack(lookup.carer), signal);
 }
 
 /** Makes an emptied carer as they were before the update, and stops the run. */
@@ -66,11 +74,8 @@ export async function restoreRecord(update: SentUpdate, context: RowContext): Pr
   context.oneTouch.learn({ omitted: 'emptied' });
   const unknown = fieldEntries(body).filter(([field]) => !known[field] || ALWAYS_KEPT.includes(field));
   // A staff ID that was empty before cannot be taken away again, and every update needs one.
-  const isBack = await sendRepair(
-    update,
-    { external_id: key.externalId, ...Object.fromEntries(unknown), ...asSent(known) },
-    context,
-  );
+  const values = { external_id: key.externalId, ...Object.fromEntries(unknown), ...asSent(known) };
+  const isBack = await sendRepair(update, values, (carer) => !isEmptied(update, carer), context);
   const state = isBack
     ? 'Muster has put back all that it could see. Check their bank details in OneTouch.'
     : 'Muster could not put them back. Try again, so that it can.';
@@ -89,19 +94,16 @@ export async function restoreFields(
   after: ShownCarer,
   context: RowContext,
 ): Promise<{ after: ShownCarer; note: string; stop?: Stop }> {
-  const { oneTouch, confirmer, lists } = context;
-  const { row, key, body, known } = update;
+  const { oneTouch, lists } = context;
+  const { row, body, known } = update;
   const isNews = fields.some((field) => !oneTouch.learnt.resets?.includes(field));
   oneTouch.learnOf('resets', fields);
   const old = asSent(Object.fromEntries(fields.map((field) => [field, known[field]])));
   const isBack = ({ fields: now }: ShownCarer) =>
     fields.every((field) => isSameShown(now[field] ?? {}, known[field] ?? {}, field, lists));
 
-  const { signal } = new AbortController();
-  const wasSent = Object.keys(old).length > 0 && (await sendRepair(update, { ...body, ...old }, context));
-  const look = () => oneTouch.lookUp(key, { signal, priority: 'followUp' });
   const again =
-    wasSent && (await confirmer.patiently(look, (one) => one.kind !== 'found' || isBack(one.carer), signal));
+    Object.keys(old).length > 0 && (await sendRepair(update, { ...body, ...old }, isBack, context));
   const now = again && again.kind === 'found' ? again.carer : after;
   const what = `OneTouch also changed their ${listed(fields.map(inSentence))}, which Muster had not asked for.`;
   if (isBack(now)) return { after: now, note: `${what} Muster has put that back.` };
@@ -111,4 +113,9 @@ export async function restoreFields(
   const isHarmless = !isNews && Object.keys(old).length === 0;
   const message = `Row ${row.number} was sent. ${note} Carrying on sends the other rows.`;
   return { after: now, note, stop: isHarmless ? undefined : { code: 'notAsSent', message } };
+}
+
+/** For an update that was in doubt while its run was stopped. Somebody may have edited the carer, so nothing is put back. */
+export function describeUnexplained(fields: Field[]): string {
+  return `Their ${listed(fields.map(inSentence))} changed too, either through this update or while the run was stopped. Check them in OneTouch.`;
 }

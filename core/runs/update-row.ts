@@ -36,7 +36,13 @@ import {
 } from './row-work.ts';
 import { isSafe } from './safe-route.ts';
 import { leaveToKeyIn, revise, type Task } from './survey.ts';
-import { EMPTIES_FIELDS, isEmptied, omittedFieldsToCheck, restoreRecord } from './unasked-changes.ts';
+import {
+  describeUnexplained,
+  EMPTIES_FIELDS,
+  isEmptied,
+  omittedFieldsToCheck,
+  restoreRecord,
+} from './unasked-changes.ts';
 import { attemptWrite } from './write-attempts.ts';
 
 /** Changes one carer, after looking them up to make sure of who they are and to record what is replaced. */
@@ -83,8 +89,8 @@ export async function updateRow(task: Task, context: RowContext): Promise<Update
     intent: 'update',
     id: carer.id,
     match,
-    // Until it is known that they are kept, the other fields are saved too, so that even a crash cannot lose them.
-    replaced: mayEmpty ? { ...update.known, ...replaced } : replaced,
+    // The other fields are saved until the write is settled, so that even a crash cannot hide a change to them.
+    replaced: { ...(mayEmpty ? update.known : carer.fields), ...replaced },
     body: { ...bodyFor(row, written, agreed, holds), supplied },
     agreed,
     notes: notesIn({ holds, notes }),
@@ -156,9 +162,10 @@ async function settleEarlierTry(
   const key = { externalId: String(expected.written.external_id), id: carer.id };
   const sent = { row, key, body: requestBody(row), known: expected.before };
   if (oneTouch.learnt.omitted !== 'kept' && isEmptied(sent, carer)) return restoreRecord(sent, context);
-  const { missing } = compareWithExpected(expected, carer.fields, lists);
+  const { missing, unasked } = compareWithExpected(expected, carer.fields, lists);
   const hasLanded = missing.length === 0 && surelyArrived(expected, carer.fields, lists).length > 0;
-  return hasLanded ? { outcome: 'updated', oneTouchId: carer.id } : null;
+  const notes = unasked.length > 0 ? [describeUnexplained(unasked)] : [];
+  return hasLanded ? { outcome: 'updated', oneTouchId: carer.id, notes } : null;
 }
 
 async function withoutCarer(
