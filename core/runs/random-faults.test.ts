@@ -66,10 +66,8 @@ function caseOf(
   ways: Way[],
 ): { before?: CarerValues; row: CarerValues; outcome: string } {
   const before = madeUpCarer(n, { town: 'Oldtown' });
-  // What OneTouch does not show, or shows in other capitals, is written the first time that it is seen.
-  const seemsSame =
-    !ways.includes('hides-location') &&
-    !(ways.includes('tidies-values') && tidied(before).lastname !== before.lastname);
+  // What OneTouch does not show is written the first time that it is seen.
+  const seemsSame = !ways.includes('hides-location');
   const cases = {
     new: { row: before, outcome: 'created' },
     changed: { before, row: { ...withNewMobile(before), town: 'Newtown' }, outcome: 'updated' },
@@ -143,13 +141,22 @@ async function trySchedule(schedule: Schedule, seed: number, office: Office, way
     office,
   );
   const stored = office.rowsOf(run);
-  expect(stored).toHaveLength(cases.length);
+  expect(stored.flatMap(({ holds }) => holds.map(({ message }) => message))).toEqual([]);
+  // A run keeps only the number of a row that was unchanged.
+  expect(stored.length + current().store.unchanged.count(run.id)).toBe(cases.length);
   expect(oneTouch.carers.count()).toBe(
-    countBefore + stored.filter((_, n) => cases[n].outcome === 'created').length,
+    countBefore + cases.filter(({ outcome }) => outcome === 'created').length,
   );
 
-  for (const [index, { outcome, intent, values, replaced, oneTouchId, externalId }] of stored.entries()) {
-    const { before, row, outcome: expected } = cases[index];
+  for (const { before, row, outcome: expected } of cases) {
+    const externalId = String(row.external_id);
+    const {
+      outcome = 'unchanged',
+      intent = null,
+      values,
+      replaced,
+      oneTouchId,
+    } = stored.find((one) => one.externalId === externalId) ?? {};
     const carer = oneTouch.carers.find(externalId);
     // Muster hears only the refusal of the second delivery, and rightly does not claim a carer who was there.
     const isDisowned =
@@ -164,18 +171,16 @@ async function trySchedule(schedule: Schedule, seed: number, office: Office, way
       intent: null,
     });
     expect(carer?.values).toEqual(
-      outcome === 'failed' ? undefined : asKept({ status: 51, ...before, ...values }),
+      outcome === 'failed' ? undefined : asKept({ status: 51, ...before, ...row }),
     );
-    expect(values).toEqual(row);
+    if (outcome !== 'unchanged') expect(values).toEqual(row);
     if (outcome === 'created' || outcome === 'updated') expect(oneTouchId).toBe(String(carer.id));
     if (expected !== 'updated') continue;
-    const wasReplaced = fieldEntries(replaced)
-      .filter(([field]) => field in row)
-      .map(([field, { id, text }]) => [field, id ?? text]);
-    const wasShown = fieldEntries(before).filter(
-      ([field]) => field in row && !(field === 'location' && ways.includes('hides-location')),
+    const wasReplaced = fieldEntries(replaced).map(([field, { id, text }]) => [field, id ?? text]);
+    const wasChanged = fieldEntries(before).filter(
+      ([field, value]) => field === 'external_id' || (field in row && row[field] !== value),
     );
-    expect(asKept(Object.fromEntries(wasReplaced))).toEqual(asKept(Object.fromEntries(wasShown)));
+    expect(asKept(Object.fromEntries(wasReplaced))).toEqual(asKept(Object.fromEntries(wasChanged)));
   }
   return struck.map(({ name }) => name);
 }

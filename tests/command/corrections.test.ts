@@ -35,7 +35,9 @@ test('a corrected failed file joins its run, lasts into next week, and can be li
   expect(kept).toMatchObject({ externalId: 'T002', field: 'primary_email', to: 'cleo@example.org' });
   expect((await muster(['corrections', '--drop'])).status).toBe(2);
   await muster(['corrections', '--connection', kept.account, '--staff-id', 'T002', '--drop']);
-  expect((await muster([...upsert, '--dry-run'])).json.counts.updated).toBe(1);
+  expect((await muster([...upsert, '--dry-run'])).json.notes).toEqual([
+    expect.stringContaining('“cleo.example.org”, does not look right'),
+  ]);
   expect(oneTouch.arrivalsAt('carer/update')).toEqual([]);
 });
 

@@ -68,7 +68,8 @@ test.runIf(canStartKeyring())(
       json: { error: expect.stringContaining('MUSTER_DATA_KEY') },
     });
     const cron = { MUSTER_DATA_KEY: (await muster(home, ['key', '--json'], keyring.env)).json.key };
-    expect((await muster(home, importing, cron)).json.counts.updated).toBe(1);
+    const allowing = [...importing, '--allow', 'bank-changes'];
+    expect((await muster(home, allowing, cron)).json.counts.updated).toBe(1);
     const backup = join(folder, 'office.muster-backup');
     expect([
       (await muster(home, ['backup', sheet], cron)).status,

@@ -7,38 +7,26 @@ import { Dice } from '../office-life/dice.ts';
  */
 const STOPPING_WAYS: Way[] = ['wifi-page', 'lists-down', 'blanks-omitted'];
 
-/** Ways that no mixture has, because Muster cannot cope with all of them yet. */
-export const UNMIXED_WAYS: Way[] = [
-  'masks-numbers',
-  'escapes-text',
-  'resets-status',
-  'ignores-email',
-  'ignores-status',
-  'cuts-text',
-  'lagging-replica',
-  'merges-by-email',
-  'numeric-staff-ids',
-  'redirects-rejections',
-  'named-lists',
-];
+/** With this way nobody can be archived, so a month's work cannot come out right. */
+export const UNMIXED_WAYS: Way[] = ['ignores-status'];
 
-/** Each group is drawn in turn, so that adding a group does not change what a seed draws from the earlier ones. */
-const GROUPS = [WAY_NAMES.slice(0, 22), WAY_NAMES.slice(22)];
+/** The ways in which OneTouch is asked and answers, and then its habits in storing and showing values. */
+const [ROUTE_WAYS, STORAGE_WAYS] = [WAY_NAMES.slice(0, 22), WAY_NAMES.slice(22)];
 
 /** About a third of the ways, which one server can have at once. The same seed draws the same ones. */
-export function mixtureOf(seed: number, leftOut: readonly Way[] = []): Way[] {
+export function mixtureOf(seed: number, leftOut: readonly Way[] = UNMIXED_WAYS): Way[] {
   const dice = new Dice(seed);
   const ways: Way[] = [];
-  const excluded = [...leftOut, ...UNMIXED_WAYS];
-  for (const group of GROUPS)
+  // Each group is drawn in turn, so that adding a group does not change what a seed draws from the earlier ones.
+  for (const group of [ROUTE_WAYS, STORAGE_WAYS])
     for (const way of dice.shuffled(group))
-      if (dice.chance(40) && !excluded.includes(way) && !clashAmong([...ways, way])) ways.push(way);
+      if (dice.chance(40) && !leftOut.includes(way) && !clashAmong([...ways, way])) ways.push(way);
   return ways.sort();
 }
 
 /** A server with a mixture that never stops a run. Small pages cost requests, so only ways of paging get them. */
 export function serverThatNeverStops(seed: number, smallPage: number): { ways: Way[]; largestPage?: number } {
-  const ways = mixtureOf(seed, STOPPING_WAYS);
+  const ways = mixtureOf(seed, [...STOPPING_WAYS, ...STORAGE_WAYS]);
   const isAboutPaging = ways.includes('nested-paging') || ways.includes('shifting-list');
   // A carer whom the list misses cannot then be looked up at all, and the right result is that their row fails.
   const losesCarers = ways.includes('shifting-list') && ways.includes('own-id-lookup');

@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import type { CarerValues } from '../../core/contract/fields.ts';
 import type { Operation, Run, RunOptions } from '../../core/contract/runs.ts';
 import { SPELL_MS } from '../../core/practice/onetouch/spells.ts';
-import { tidied } from '../../core/practice/onetouch/tidying.ts';
+import { storedValues } from '../../core/practice/onetouch/tidying.ts';
 import type { Way } from '../../core/practice/onetouch/ways.ts';
 import { startTestEngine } from '../support/test-engine.ts';
 import { startTestOneTouch } from '../support/test-onetouch.ts';
@@ -20,7 +20,7 @@ export async function startOffice(ways: Way[]) {
   const engine = await startTestEngine({ oneTouch });
   const { call, clock } = engine;
   const hasSpells = ways.includes('wifi-page') || ways.includes('lists-down');
-  const asKept = (values: CarerValues) => (ways.includes('tidies-values') ? tidied(values) : values);
+  const asKept = (values: CarerValues) => storedValues(values, new Set(ways));
   const records = () => oneTouch.carers.list().map(({ values }) => values);
 
   /** Does as a person would when told that a list is down: waits, and tries again. */

@@ -2,7 +2,7 @@ import { type CarerValues, fieldEntries } from '../../core/contract/fields.ts';
 import { stored } from '../office-life/payroll.ts';
 import { madeUpCarer } from '../support/made-up-carers.ts';
 
-/** A row of a staff list. It has summer dates, and values that a server might tidy. */
+/** A row of a staff list. It has summer dates, and values that a server might tidy, escape, cut short or mask. */
 export function staffRow(n: number, changes: CarerValues = {}): CarerValues {
   const row = madeUpCarer(n);
   return {
@@ -13,6 +13,7 @@ export function staffRow(n: number, changes: CarerValues = {}): CarerValues {
     sex: n % 2 === 0 ? 'Female' : 'Male',
     ni_number: `AB1234${10 + n}C`,
     bank_account_number: `735191${10 + n}`,
+    address: `${n} St John's Row, Łódź Terrace, Upper Sham`,
     town: 'Oldtown upon Sham',
     postcode: 'ZZ9 9ZZ',
     position: 'Care Assistant',
