@@ -94,11 +94,13 @@ export class SheetRows {
     return this.#outline;
   }
 
-  /** The same for a file with the same cells, whatever its name and format. An extracted table has none. */
+  /** The same for a file with the same rows in any order, whatever its name and format. An extracted table has none. */
   get fingerprint(): string | undefined {
     if (this.sheet.numericColumns) return undefined;
     this.#fingerprint ??= this.table.rows
-      .reduce((digest, { cells }) => digest.update(`${cells.join('\t')}\n`), createHash('sha256'))
+      .map(({ cells }) => `${cells.join('\t')}\n`)
+      .sort()
+      .reduce((digest, line) => digest.update(line), createHash('sha256'))
       .digest('base64url')
       .slice(0, 16);
     return this.#fingerprint;
