@@ -87,7 +87,7 @@ const FORMATS: ByField<Format> = {
 
 /** What people type to fill a cell whose value they do not have. */
 const FILLER =
-  /^(tb[acd]|to (be \w+|follow)|unknown|not known|awaiting|pending|x+|nan|n\/?a|null|none|#.*)\W*$/i;
+  /^(tb[acd]|to (be \w+|follow)|unknown|not known|awaiting|pending|x[x ]*|n\W?a|null|nil|none|#[a-z]\S*)\W*$/i;
 
 /** Whether a value could be a real one of its field: `tbc` is no email and no surname, and `0` is no mobile. */
 export function isWellFormed(field: Field, value: FieldValue): boolean {
@@ -95,7 +95,8 @@ export function isWellFormed(field: Field, value: FieldValue): boolean {
   const text = String(value);
   const format = field === 'town' ? undefined : FORMATS[field];
   if (format) return format.fits(text);
-  return field === 'sex' ? !/^(\W*|tb[acd])$/i.test(text) : /\p{L}/u.test(text) && !FILLER.test(text);
+  const isCodeForSex = field === 'sex' && /^[12x]$/i.test(text);
+  return isCodeForSex || (/\p{L}/u.test(text) && !FILLER.test(text) && text !== 'NaN');
 }
 
 /** Puts back the 0 or + that Excel takes from the front of a number, where only one number can be meant. */
