@@ -95,7 +95,8 @@ describe('a row with a carer’s staff ID', () => {
     ['a new mobile and no names', { phone_mobile: ANOTHERS.phone_mobile }, 'changed'],
   ])('and %s', (_, row, kind) => {
     const planned = plan({ ...row, external_id: '1020' });
-    expect([planned.kind, kindsOf(planned)]).toEqual([kind, kind === 'held' ? ['identity'] : []]);
+    const bank = 'bank_account_number' in row ? ['bank'] : [];
+    expect([planned.kind, kindsOf(planned)]).toEqual([kind, kind === 'held' ? ['identity', ...bank] : []]);
   });
 
   test.each([
@@ -113,7 +114,7 @@ describe('a row with a carer’s staff ID', () => {
   test('is no stranger when her first name has been edited in OneTouch since', () => {
     const renamed = registered(1, { ...ELIZABETH, firstname: 'Daisy' });
     renamed.fields.firstname.agreed = ['Elizabeth'];
-    expect(kindsOf(planning([renamed]).plan(ELIZABETH))).toEqual(['stale']);
+    expect(kindsOf(planning([renamed]).plan(ELIZABETH))).toEqual(['kept']);
   });
 });
 
@@ -192,7 +193,6 @@ test('a cell that only finds the carer is never written', () => {
   const row = { external_id: 'OLD', primary_email: OWN.primary_email, town: 'Newtown' };
   expect(plan(row, { match: { kind: 'carer', key: 1, by: 'primary_email' } }).values).toEqual({
     external_id: '1020',
-    location: 11,
     town: 'Newtown',
   });
 });

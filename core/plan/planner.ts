@@ -244,20 +244,15 @@ export class Planner {
     const { match, values } = row;
     const link = this.#linkOf(row);
     // One column in disorder is one question, and does not make a stranger of every row.
-    const astray = guarded.flatMap(({ kind, fields, decision }) =>
-      kind === 'shuffled' && decision !== 'send' ? fields : [],
+    const unsent = (wanted: Hold['kind']) =>
+      guarded.flatMap(({ kind, fields, decision }) => (kind === wanted && decision !== 'send' ? fields : []));
+    const astray = unsent('shuffled');
+    const details = detailsIn(
+      without(values, [...unsent('malformed'), ...(astray.length === 1 ? astray : [])]),
     );
-    const junk = guarded.flatMap(({ kind, fields, decision }) =>
-      kind === 'malformed' && decision !== 'send' ? fields : [],
-    );
-    const details = detailsIn(without(values, astray.length === 1 ? [...astray, ...junk] : junk));
     const by = match?.kind === 'carer' ? match.by : 'external_id';
-    const identity = raise.identity(
-      carer,
-      details,
-      by,
-      this.#context.matcher.betterFit(details, carer.record),
-    );
+    const betterFit = this.#context.matcher.betterFit(details, carer.record);
+    const identity = raise.identity(carer, details, by, betterFit);
     return [
       ...(link && (link.isUnused || externalIdOf(carer) === '') ? [raise.linked(carer, link)] : []),
       // Making a link answers whether the row is this carer, so that question is not listed beside it.

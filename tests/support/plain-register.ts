@@ -1,7 +1,8 @@
-import { type CarerValues, fieldEntries } from '../../core/contract/fields.ts';
+import { type CarerValues, type Field, fieldEntries } from '../../core/contract/fields.ts';
 import { type PlanContext, type PlannedRow, Planner } from '../../core/plan/planner.ts';
 import { PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
 import { type Carer, detailsIn } from '../../core/register/people/carer.ts';
+import { recordGiven } from '../../core/register/people/last-given.ts';
 import { Matcher } from '../../core/register/people/matcher.ts';
 import type { Link } from '../../core/register/people/people.ts';
 import { asShown } from '../../core/register/people/shown-carer.ts';
@@ -27,6 +28,14 @@ export function registered(key: number, values: CarerValues, sighting: Sighting 
     leftOutAt: null,
     wasAdded: false,
   };
+}
+
+/** A carer for whom imports have given each of these versions in turn. OneTouch has the last, with any `edits` made there. */
+export function imported(key: number, versions: CarerValues[], edits: CarerValues = {}): Carer {
+  const carer = registered(key, Object.assign({}, ...versions, edits));
+  for (const [field, value] of versions.flatMap(fieldEntries))
+    recordGiven(carer, field, value, {}, PRACTICE_LISTS);
+  return carer;
 }
 
 export function linkOf(staffId: string, carerKey: number, asked: Partial<Link> = {}): Link {
@@ -58,5 +67,18 @@ export function planning(
     const values = { location: 11, ...given };
     return planner.plan({ values, match: matcher.find(detailsIn(values)), ...facts });
   };
-  return { matcher, plan };
+  /** Plans a whole sheet, whose rows are numbered from 2, so that the guards can look across them. */
+  const planSheet = (sheet: CarerValues[], facts: Partial<PlannedRow> = {}) => {
+    const columns = [...new Set(sheet.flatMap(Object.keys))] as Field[];
+    const rows = sheet.map((given, index) => {
+      const values = Object.fromEntries(
+        Object.entries({ location: 11, ...given }).filter(([, value]) => value !== ''),
+      );
+      const blanks = columns.filter((field) => !(field in values));
+      return { number: index + 2, values, blanks, match: matcher.find(detailsIn(values)), ...facts };
+    });
+    const doubts = planner.survey(rows);
+    return rows.map((row) => planner.plan({ ...row, doubts: doubts.get(row.number) }));
+  };
+  return { matcher, plan, planSheet };
 }

@@ -1,4 +1,4 @@
-import { FIELDS, type Field } from '../../contract/fields.ts';
+import { FIELDS, type Field, type FieldValue } from '../../contract/fields.ts';
 import { listed } from '../../contract/words.ts';
 import { lettersAndDigits } from '../../input/checks/formats.ts';
 import { isWellFormed } from '../../input/checks/read-text.ts';
@@ -19,10 +19,21 @@ import {
 import { meaningKey, meansTheSame } from '../../register/people/meaning.ts';
 import { asShown, hasValue } from '../../register/people/shown-carer.ts';
 import { groupBy } from '../../system/collections.ts';
-import { type Doubt, factsOf, fromDoubts, type Guard, type Proposal, quote } from './guard.ts';
-import { holdersOf } from './whole-sheet.ts';
+import {
+  changeTo,
+  type Finding,
+  factsOf,
+  fromDoubts,
+  type Guard,
+  type GuardContext,
+  keyOf,
+  type NumberedProposal,
+  type Proposal,
+  quote,
+} from './guard.ts';
 
-const NUMBERS: Field[] = ['bank_account_number', 'bank_iban', 'bank_sort_code'];
+const ACCOUNTS: Field[] = ['bank_account_number', 'bank_iban'];
+const NUMBERS: Field[] = [...ACCOUNTS, 'bank_sort_code'];
 const CONTACTS: Field[] = ['primary_email', 'phone_mobile'];
 const TITLES = ['mr', 'mrs', 'miss', 'ms', 'mx', 'dr'];
 
@@ -32,33 +43,27 @@ export const bank: Guard = {
   check({ carer, values, changes: all }, { lists }) {
     const changes = all.filter(({ field, from, to }) => !hasValue(from, field, to, lists));
     const ofBank = changes.filter(({ field }) => FIELDS[field].group === 'Bank');
-    const known = carer && NUMBERS.map((field) => knownValue(carer, field)).find((one) => one?.text);
-    if (!carer || !known || ofBank.length === 0) return [];
+    if (!carer || ofBank.length === 0) return [];
 
-    // A first IBAN for the account that is there, or a first sort code for it, moves no money.
-    const isSameAccount = (text: string) =>
-      [text, known.text ?? '']
-        .map(lettersAndDigits)
-        .some((one, index, both) => one.endsWith(both[1 - index] ?? ''));
-    const number = NUMBERS.flatMap((field) => ofBank.filter((one) => one.field === field)).find(
-      ({ field, from, to }) => from?.text || (field !== 'bank_sort_code' && !isSameAccount(String(to))),
+    const account = ACCOUNTS.map((field) => knownValue(carer, field)).find((one) => one?.text);
+    const number = NUMBERS.flatMap((field) => changeTo(field, { changes }) ?? []).find(
+      ({ field, from, to }) => from?.text || (ACCOUNTS.includes(field) && isOtherAccount(account?.text, to)),
     );
     const name = String(values.bank_account_name ?? '');
     const isAnothers = name !== '' && !isOwnName(name, carer, values);
-    const isRenamed =
-      isAnothers && ofBank.some(({ field, from }) => field === 'bank_account_name' && from?.text);
+    const isRenamed = isAnothers && changeTo('bank_account_name', { changes })?.from?.text;
     if (!number && !isRenamed) return [];
 
     const contacts = changes.filter(({ field }) => CONTACTS.includes(field));
     const what = number
-      ? `${number.field === 'bank_sort_code' ? 'Sort code' : 'Bank account'} ${quote(number.from?.text ? number.from : known, number.field, lists)} → ${quote(asShown(number.to), number.field, lists)}`
+      ? `${number.field === 'bank_sort_code' ? 'Sort code' : 'Bank account'} ${quote(number.from?.text ? number.from : account, number.field, lists)} → ${quote(asShown(number.to), number.field, lists)}`
       : 'The bank account is renamed';
     const whose = isAnothers ? `, in the name of ${name}, which is not the carer’s` : '';
     const also = listed(contacts.map(({ field }) => inSentence(field)));
     const message = [
       `${what}${whose}.`,
       ...(also ? [`Their ${also} ${contacts.length > 1 ? 'change' : 'changes'} too.`] : []),
-      'Check with the carer in person, or on a number that you already had.',
+      'Check with the carer in person, or ring a number that you already had for them.',
     ].join(' ');
     const doubted = [...ofBank, ...contacts];
     return [
@@ -70,6 +75,12 @@ export const bank: Guard = {
     ];
   },
 };
+
+/** A first IBAN for the account that is there moves no money. An IBAN ends with its account number. */
+function isOtherAccount(known: string | undefined, given: FieldValue): boolean {
+  const [one, other] = [lettersAndDigits(known ?? ''), lettersAndDigits(String(given))];
+  return !one.endsWith(other) && !other.endsWith(one);
+}
 
 /** "J VOSS", "Voss" and "Mr K & Mrs J Voss" are Janet Voss's, and so is the name that she had before she married. */
 function isOwnName(accountName: string, { record }: PresentCarer, values: Proposal['values']): boolean {
@@ -95,59 +106,55 @@ function isOwnName(accountName: string, { record }: PresentCarer, values: Propos
 
 const ONE_EACH: Field[] = ['bank_account_number', 'bank_iban', 'ni_number', 'pps'];
 const COMPARED: Field[] = [...DETAIL_FIELDS, 'bank_sort_code'];
+/** However many share a number, comparing a row with a few of them shows whether it may share it too. */
+const MOST_COMPARED = 5;
 
 /** A new bank account, NI or PPS number that another carer has, or that another row would give them. */
 export const taken: Guard = {
   kind: 'taken',
-  survey(sheet, { matcher }) {
-    const detailsAfter = ({ carer, values }: Proposal) => ({
-      ...(carer && detailsOf(carer.record, COMPARED)),
-      ...detailsIn(values, COMPARED),
-    });
-    return ONE_EACH.flatMap((field) => {
-      const getting = sheet.filter((row) =>
-        row.changes.some((one) => one.field === field && isWellFormed(field, one.to)),
-      );
-      const holders = getting.length > 0 ? holdersOf(field, matcher.carers) : undefined;
-      const byValue = groupBy(getting, ({ values }) => meaningKey(field, String(values[field])));
-      return [...byValue].flatMap(([key, rows]) =>
-        rows.flatMap((row): [number, Omit<Doubt, 'kind'>][] => {
-          const isReplacing = row.changes.some((one) => one.field === field && one.from?.text);
-          const isClash = (theirs: Details) => !mayShare(field, detailsAfter(row), theirs, isReplacing);
-          const holder = holders
-            ?.get(key)
-            ?.find((one) => one.id !== row.carer?.id && isClash(detailsOf(one.record, COMPARED)));
-          const rival = rows.find((one) => one !== row && isClash(detailsAfter(one)));
-          const carer = holder ?? rival?.carer;
-          const other = carer ? { key: carer.record.key } : rival && { row: rival.number };
-          return other ? [[row.number, { field, other }]] : [];
-        }),
-      );
-    });
-  },
+  survey: (sheet, context) => ONE_EACH.flatMap((field) => findTaken(field, sheet, context)),
   check: fromDoubts('taken', ({ field, other: who }, { matcher }) => {
-    const other =
-      who && 'key' in who ? matcher.carerOf({ kind: 'carer', key: who.key, by: field }) : undefined;
-    const name =
-      who && 'row' in who
-        ? `the new carer in row ${who.row}`
-        : other
-          ? describeCarer(other)
-          : 'another carer';
+    const other = who?.key ? matcher.carerOf({ kind: 'carer', key: who.key, by: field }) : undefined;
+    const newCarer = who?.row ? `the new carer in row ${who.row}` : 'another carer';
+    const name = other ? describeCarer(other) : newCarer;
     return {
       other,
-      message: `This carer would have the same ${inSentence(field)} as ${name}. Check whose it is.`,
+      message: `This carer would have the same ${inSentence(field)} as ${name}. Check whose number it is.`,
     };
   }),
 };
 
-/** Two records of one person are for the matcher to ask about. A household may have had a joint account all along. */
+function findTaken(field: Field, sheet: NumberedProposal[], { matcher, lists }: GuardContext): Finding[] {
+  const getting = sheet.filter((row) => changeTo(field, row) && isWellFormed(field, row.values[field] ?? ''));
+  if (getting.length === 0) return [];
+  const holders = groupBy(matcher.carers, (carer) => keyOf(knownValue(carer, field), field, lists));
+  const byNumber = groupBy(getting, ({ values }) => meaningKey(field, String(values[field])));
+  return [...byNumber].flatMap(([key, rows]) => {
+    const present = holders.get(key)?.map((carer) => ({ carer, values: {}, number: undefined })) ?? [];
+    const sharers = [...present, ...rows].slice(0, MOST_COMPARED);
+    return rows.flatMap((row): Finding[] => {
+      const isReplacing = Boolean(changeTo(field, row)?.from?.text);
+      const other = sharers.find(
+        (one) => one !== row && !mayShare(field, detailsAfter(row), detailsAfter(one), isReplacing),
+      );
+      return other
+        ? [[row.number, { field, other: { key: other.carer?.record.key, row: other.number } }]]
+        : [];
+    });
+  });
+}
+
+function detailsAfter({ carer, values }: Pick<Proposal, 'carer' | 'values'>): Details {
+  return { ...(carer && detailsOf(carer.record, COMPARED)), ...detailsIn(values, COMPARED) };
+}
+
+/** A household may have had a joint account all along. Two records of one person get a question of their own. */
 function mayShare(field: Field, one: Details, other: Details, isReplacing: boolean): boolean {
   const agrees = (detail: Field) =>
     one[detail] && other[detail] ? meansTheSame(detail, one[detail], other[detail]) : undefined;
   if (field === 'bank_account_number' && agrees('bank_sort_code') === false) return true;
   if (isReplacing) return false;
-  const isHousehold = agrees('address') ?? agrees('postcode') ?? agrees('lastname');
+  const isHousehold = agrees('lastname') || (agrees('address') ?? agrees('postcode'));
   return (
     (FIELDS[field].group === 'Bank' && isHousehold) ||
     isWorthAsking(weigh({ ...one, external_id: '' }, other))

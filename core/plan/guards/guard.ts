@@ -1,9 +1,9 @@
-import type { AccountLists, CarerValues, Field } from '../../contract/fields.ts';
-import { FIELDS } from '../../contract/fields.ts';
+import { type AccountLists, type CarerValues, FIELDS, type Field } from '../../contract/fields.ts';
 import type { HoldKind } from '../../contract/plan.ts';
 import type { PresentCarer } from '../../register/people/carer.ts';
 import type { Input } from '../../register/people/last-given.ts';
 import type { Matcher } from '../../register/people/matcher.ts';
+import { meaningKey } from '../../register/people/meaning.ts';
 import { printOf } from '../../register/people/sealed.ts';
 import { asShown, readable, type ShownValue } from '../../register/people/shown-carer.ts';
 import type { FieldChange, RowHistory } from '../changes.ts';
@@ -14,9 +14,11 @@ export interface Doubt {
   field: Field;
   /** How many carers the finding is about. */
   carers?: number;
-  /** Who else has the value: a carer, or a row that is to add one. */
-  other?: { key: number } | { row: number };
+  /** Who else has the value: a carer's key or, for a carer who is yet to be added, their row. */
+  other?: { key?: number; row?: number };
 }
+
+export type Finding = [row: number, Omit<Doubt, 'kind'>];
 
 /** What a row would do, if no guard objected. For a new carer, every value is a change. */
 export interface Proposal extends RowHistory {
@@ -59,8 +61,24 @@ export interface Objection {
 export interface Guard {
   kind: HoldKind;
   /** For what no row shows alone. Each finding goes to its row's `doubts`. */
-  survey?(sheet: NumberedProposal[], context: GuardContext): [row: number, Omit<Doubt, 'kind'>][];
+  survey?(sheet: NumberedProposal[], context: GuardContext): Finding[];
   check(row: Proposal, context: GuardContext): Objection[];
+}
+
+/** An office changes these for many carers at once, on purpose. */
+const NOT_PERSONAL: Field[] = ['unique_email', 'location', 'branch', 'area', 'position', 'status'];
+
+export function isPersonal(field: Field): boolean {
+  return !NOT_PERSONAL.includes(field);
+}
+
+export function changeTo(field: Field, { changes }: Pick<Proposal, 'changes'>): FieldChange | undefined {
+  return changes.find((change) => change.field === field);
+}
+
+/** The same for two values that mean the same. It is empty for no value. */
+export function keyOf(value: ShownValue | undefined, field: Field, lists: AccountLists): string {
+  return value ? meaningKey(field, value.standsFor ?? value.text ?? readable(value, field, lists)) : '';
 }
 
 /** A question about a change is the same one while both values are, even after they have been sealed. */
@@ -83,7 +101,7 @@ export function fromDoubts(
 ): Guard['check'] {
   return ({ doubts = [], changes }, context) =>
     doubts.flatMap((doubt) => {
-      const change = doubt.kind === kind && changes.find(({ field }) => field === doubt.field);
+      const change = doubt.kind === kind && changeTo(doubt.field, { changes });
       return change
         ? { fields: [doubt.field], facts: factsOf(change, context.lists), ...describe(doubt, context) }
         : [];

@@ -4,7 +4,8 @@ import type { FieldChange } from '../changes.ts';
 import { bank, taken } from './bank.ts';
 import type { Doubt, Guard, GuardContext, NumberedProposal, Objection, Proposal } from './guard.ts';
 import { conflict, isMalformed, kept, malformed, overtaken } from './one-field.ts';
-import { outOfDate, shuffled, sweeping } from './whole-sheet.ts';
+import { shuffled } from './shuffled.ts';
+import { outOfDate, sweeping } from './whole-sheet.ts';
 
 /** Every check on what a row would change, alike in the app, the command and jobs. Each sees what the earlier ones let by. */
 const GUARDS: Guard[] = [kept, malformed, shuffled, outOfDate, taken, sweeping, bank, conflict, overtaken];

@@ -6,27 +6,24 @@ import { asShown, hasValue, isSameShown } from '../../register/people/shown-care
 import type { FieldChange } from '../changes.ts';
 import { factsOf, type Guard, type GuardContext, type Proposal, quote } from './guard.ts';
 
+type Message = string | false | null | undefined;
+
 interface Texts {
   label: string;
   from: string;
   to: string;
 }
 
-/** A check that looks at each change alone. `describe` gives the message for a change that it objects to. */
+/** A check that looks at each change to a carer alone. `describe` gives the message for a change that it objects to. */
 function eachChange(
-  describe: (
-    change: FieldChange,
-    texts: Texts,
-    row: Proposal,
-    context: GuardContext,
-  ) => string | false | null | undefined,
+  describe: (change: FieldChange, texts: Texts, row: Proposal, context: GuardContext) => Message,
 ): Guard['check'] {
   return (row, context) =>
-    row.changes.flatMap((change) => {
+    (row.carer ? row.changes : []).flatMap((change) => {
       const { field } = change;
-      const [from, to] = [change.from, asShown(change.to)].map((one) => quote(one, field, context.lists));
-      const message =
-        row.carer && describe(change, { label: inSentence(field), from, to } as Texts, row, context);
+      const from = quote(change.from, field, context.lists);
+      const to = quote(asShown(change.to), field, context.lists);
+      const message = describe(change, { label: inSentence(field), from, to }, row, context);
       return message ? { fields: [field], message, facts: factsOf(change, context.lists) } : [];
     });
 }
@@ -52,7 +49,7 @@ export const malformed: Guard = {
   check: eachChange(
     (change, { label, from, to }, row) =>
       isMalformed(change, row) &&
-      `The sheet’s ${label}, “${to}”, does not look right, so it is not sent. OneTouch keeps ${from}. Correct the sheet.`,
+      `The sheet’s ${label}, “${to}”, does not look right, so it is not sent. OneTouch keeps ${from}. Correct it in the sheet.`,
   ),
 };
 
@@ -80,20 +77,22 @@ export const overtaken: Guard = {
 
 function whyOvertaken({ field, from, to }: FieldChange, row: Proposal, { lists, firstRun }: GuardContext) {
   const { planned, wasNew, triedAt = Infinity } = row;
-  if (wasNew && from?.text !== '') return from && 'This carer was to be added, and is in OneTouch already.';
+  if (wasNew && from?.text !== '')
+    return from && 'This row was to add the carer, but somebody else has added them since.';
   const { sent = [], agreed = [], agreedSequence = 0 } = row.carer?.record.fields[field] ?? {};
   const differs = (other = to) => hasValue(asShown(other), field, to, lists) === false;
   const write = sent.at(-1);
   // While a row was in doubt, a retry may have sent a correction of it.
   const since = write?.firstRunId === firstRun?.id ? triedAt : (firstRun?.sinceSequence ?? Infinity);
-  if (write && write.sequence > since && differs(write.value)) return 'A later run has changed this carer.';
+  if (write && write.sequence > since && differs(write.value))
+    return 'A later import has changed this carer.';
   if (firstRun && agreedSequence > firstRun.sinceSequence && differs(agreed.at(-1)))
-    return 'A later run had other details for this carer.';
+    return 'A later import had different details for this carer.';
   const then = planned?.[field];
   return (
     then &&
     from &&
     !isSameShown(from, then, field, lists) &&
-    'OneTouch has changed since this row was planned.'
+    'This carer has been changed in OneTouch since the sheet was reviewed.'
   );
 }

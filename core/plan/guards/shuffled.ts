@@ -1,0 +1,151 @@
+import { type AccountLists, type ByField, FIELDS, type Field } from '../../contract/fields.ts';
+import { counted } from '../../contract/words.ts';
+import { inSentence } from '../../input/checks/wording.ts';
+import { knownValue, type PresentCarer } from '../../register/people/carer.ts';
+import { asShown } from '../../register/people/shown-carer.ts';
+import { tally } from '../../system/collections.ts';
+import {
+  changeTo,
+  type Finding,
+  fromDoubts,
+  type Guard,
+  type GuardContext,
+  isPersonal,
+  keyOf,
+  type NumberedProposal,
+} from './guard.ts';
+
+/** Two carers seldom come by the same one of these. They often have the same town, title or surname. */
+const DISTINCTIVE: Field[] = ['primary_email', 'secondary_email', 'phone_mobile', 'phone_home', 'address'];
+/** In ordinary life, a new town comes with a new address, and a new title with a new surname. */
+const CHANGES_WITH: ByField<Field> = {
+  title: 'lastname',
+  address: 'postcode',
+  town: 'address',
+  county: 'address',
+  postcode: 'address',
+  country: 'address',
+  phone_home: 'address',
+};
+/** A value that more carers have, such as a town or the office's own number, is a common one. */
+const MOST_OWNERS = 2;
+/** In a large office, a few carers take up a common value every week while others give it up. */
+const SHARE_FOR_COMMON = 1 / 100;
+/** How many rows down or up a column may have slipped. */
+const SLIPS = [1, 2, 3, 4, 5].flatMap((rows) => [rows, -rows]);
+/** How far the cells for a slip must outnumber those against. A slip down leaves a gap, and is less likely without one. */
+const LEAD = { withGap: 2, withoutGap: 4, hopeless: -10 };
+
+/** One row of a column. Each value is its `keyOf`, which is empty for no value. */
+interface Cell {
+  row: NumberedProposal;
+  before: string;
+  after: string;
+}
+
+/** Carers would get each other's values, as when one column was sorted alone or has slipped by a row. */
+export const shuffled: Guard = {
+  kind: 'shuffled',
+  survey(sheet, context) {
+    if (!sheet.some(({ carer }) => carer)) return [];
+    const changing = new Set(sheet.flatMap(({ changes }) => changes.map(({ field }) => field)));
+    const found = new Map<Field, Finding[]>();
+    // These come first, because a column that is itself in disorder explains no other change.
+    for (const field of new Set<Field>(['address', 'lastname', ...changing])) {
+      if (!changing.has(field) || field === 'external_id') continue;
+      const column = sheet.map((row) => cellOf(row, field, context.lists));
+      const cause = CHANGES_WITH[field];
+      const isExplained = ({ row }: Cell) => Boolean(cause && !found.has(cause) && changeTo(cause, row));
+      const astray = isPersonal(field) ? countAstray(column, field, isExplained, context) : 0;
+      const carers = Math.max(astray, ...SLIPS.map((rows) => countSlipped(column, rows)));
+      if (carers === 0) continue;
+      // A value that nobody had before, such as a starter's, may have landed in the wrong row too.
+      const changed = sheet.filter((row) => changeTo(field, row));
+      found.set(
+        field,
+        changed.map(({ number }) => [number, { field, carers }]),
+      );
+    }
+    return [...found.values()].flat();
+  },
+  check: fromDoubts('shuffled', ({ field, carers = 0 }) => ({
+    message: `${counted(carers, 'carer')} would get the ${inSentence(field)} that another carer has now. Check whether the ${FIELDS[field].label} column was sorted on its own, or has slipped up or down.`,
+  })),
+};
+
+function cellOf(row: NumberedProposal, field: Field, lists: AccountLists): Cell {
+  const [carer, change] = [row.carer, changeTo(field, row)];
+  const known = carer ? keyOf(knownValue(carer, field), field, lists) : '';
+  // A value that was only ever typed into OneTouch has not gone missing from the sheet.
+  if (row.blanks?.includes(field))
+    return { row, before: carer?.record.fields[field]?.agreed?.length ? known : '', after: '' };
+  const after = change ? keyOf(asShown(change.to), field, lists) : known;
+  // A carer whose full record has yet to be read may have the value already.
+  const isUnread = carer && !change?.from && !carer.record.lookedUpAt;
+  return { row, before: isUnread ? after : known, after };
+}
+
+/** How many carers would get a value that another has now. It is 0 if an ordinary week could have so many. */
+function countAstray(
+  column: Cell[],
+  field: Field,
+  isExplained: (cell: Cell) => boolean,
+  { matcher, lists, firstRun }: GuardContext,
+): number {
+  // A value that these very rows have given somebody, before a stop, was not theirs to begin with.
+  const hadBefore = ({ record }: PresentCarer) =>
+    !firstRun || record.fields[field]?.sent?.at(-1)?.firstRunId !== firstRun.id;
+  const owners = tally(
+    matcher.carers.filter(hadBefore).map((one) => keyOf(knownValue(one, field), field, lists)),
+  );
+  const changed = column.filter(({ before, after }) => before !== after);
+  const lost = new Set(changed.map(({ before }) => before));
+  const givenUp = new Set(changed.flatMap((cell) => (isExplained(cell) ? [] : cell.before)));
+  const isDistinctive = DISTINCTIVE.includes(field);
+
+  /** How many carers like this one it takes to raise the question. */
+  function numberNeeded(cell: Cell): number {
+    const isRare = (owners.get(cell.after) ?? Infinity) <= MOST_OWNERS;
+    const isStarter = cell.row.carer === null;
+    if (isRare && isDistinctive && (isStarter ? givenUp : lost).has(cell.after)) return 1;
+    if (!isStarter && isExplained(cell)) return Infinity;
+    if (isRare && givenUp.has(cell.after)) return 2;
+    // A starter often has the title or town that somebody else is giving up, and may have a relative's phone.
+    if (isStarter) return Infinity;
+    if (isRare && isDistinctive) return 2;
+    return givenUp.has(cell.after) ? Math.max(2, matcher.carers.length * SHARE_FOR_COMMON) : Infinity;
+  }
+  const needed = changed.filter(({ after }) => after).map(numberNeeded);
+  const astray = needed.filter(Number.isFinite).sort((a, b) => a - b);
+  return astray.some((least, index) => index + 1 >= least) ? astray.length : 0;
+}
+
+/**
+ * How many carers would get the value from so many rows above, if the end of the column has slipped by that much.
+ * Working up from the last row, a cell that is emptied or takes that value counts for the slip, and a cell that fails to
+ * take it counts against.
+ */
+function countSlipped(column: Cell[], rows: number): number {
+  const isMostlyFilled = column.filter(({ after }) => after).length > column.length / 2;
+  let [lead, moved, slipped] = [0, 0, 0];
+  let needed = rows > 0 ? LEAD.withoutGap : LEAD.withGap;
+  for (let index = column.length - 1; index >= 0 && lead > LEAD.hopeless; index--) {
+    const { row, before, after } = column[index] as Cell;
+    const source = column[index - rows]?.row.number === row.number - rows ? column[index - rows] : undefined;
+    const isGap = after === '' && (before !== '' || (isMostlyFilled && index - rows >= column.length));
+    const isChanged = row.carer !== null && before !== after;
+    if (isGap) {
+      lead++;
+      needed = LEAD.withGap;
+    } else if (after !== (source?.before ?? '')) {
+      // The value may be new this week: a starter's, or a change that has slipped with the rest.
+      const mayBeNew = source && (isChanged || !source.row.carer);
+      if (!mayBeNew) lead--;
+    } else if (isChanged || (before !== after && source?.after !== after)) {
+      lead++;
+      moved++;
+    }
+    if (lead >= needed) slipped = moved;
+  }
+  return slipped;
+}
