@@ -223,6 +223,15 @@ describe('a row that is linked to a hand-typed carer', () => {
     expect([hattie().external_id, oneTouch.carers.count()]).toEqual(['S7', 5]);
   });
 
+  test('waits to be keyed in, and blames no route, when an unanswered try is followed by "not found"', async () => {
+    const { id, send, oneTouch, resume } = await start(['own-id-lookup', 'update-in-body']);
+    oneTouch.on('update', drop);
+    const run = await send(id);
+    oneTouch.mend();
+    expect(run.counts.held).toBe(0);
+    expect(await resume(run)).toMatchObject({ stop: null, counts: { held: 1, notSent: 0 } });
+  });
+
   test.each([[[]], [['own-id-lookup']], [['update-in-body']]])(
     'otherwise waits to be keyed in, whatever is renamed or forced: %j',
     async (ways) => {

@@ -64,7 +64,8 @@ export async function concludeUpdate(
   if (ending.kind === 'halted') return notSent(ending.stop, inDoubt);
   if (ending.kind === 'busy') return failedByOutage(ending.message, stillInDoubt);
   if (ending.status === 404 || ending.status === 405) {
-    if (givesStaffId(update) && !inDoubt) return leaveToKeyIn(row, carer, context.planner);
+    // An earlier try that went unanswered was the same request, so that found nobody either.
+    if (givesStaffId(update)) return leaveToKeyIn(row, carer, context.planner);
     if (isAwkward(key.externalId)) return failedFor(UNREACHABLE_ID);
     return notSent(
       wrongRoute('update', `OneTouch has the carer in row ${row.number}, but did not find them to update.`),
