@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { unwrap } from '../../core/contract/result.ts';
 import { createEngine } from '../../core/engine.ts';
-import { madeUpCarers } from '../support/made-up-carers.ts';
+import { madeUpCarer, madeUpCarers } from '../support/made-up-carers.ts';
 import { LOGIN } from '../support/real-time-onetouch.ts';
 import { connectorFor, startApi } from '../support/test-api.ts';
 import { memoryKeychain } from '../support/test-engine.ts';
@@ -92,6 +92,30 @@ test('a job’s exit status says whether it waited, finished or left rows to fix
     { name: 'Starters', schedule: null, lastRun: { status: 'attention' } },
     { name: 'Refresh', schedule: 'Weekdays at 07:00', lastRun: null },
   ]);
+});
+
+test('a job holds a bank change until it is allowed, and notes an edit that it keeps', async () => {
+  const people = [madeUpCarer(1, { bank_account_number: '73001001' })];
+  const { oneTouch, muster } = await startJobs({ people, auth: 'none' });
+  await muster(RUN);
+  const { id } = oneTouch.carers.find('T001');
+  oneTouch.carers.change(id, { phone_mobile: '07700 900777' });
+  people[0].bank_account_number = '73001002';
+  expect(await muster([...RUN, '--allow', 'many-changes'])).toMatchObject({
+    status: 1,
+    json: { counts: { held: 1 } },
+  });
+
+  const kept = expect.stringContaining('07700 900777');
+  expect(await muster([...RUN, '--allow', 'bank-changes'])).toMatchObject({
+    status: 0,
+    stderr: kept,
+    json: { counts: { updated: 1 }, notes: [kept] },
+  });
+  expect(oneTouch.carers.withId(id).values).toMatchObject({
+    bank_account_number: '73001002',
+    phone_mobile: '07700 900777',
+  });
 });
 
 test('Ctrl-C stops a job cleanly, and does not keep it from running again', async () => {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import type { Way } from '../../core/practice/onetouch/ways.ts';
 import { muster, startMuster } from '../support/command.ts';
 import { saveCsv } from '../support/csv-file.ts';
 import { LOGIN, startRealTimeOneTouch } from '../support/real-time-onetouch.ts';
@@ -8,10 +9,10 @@ import { scratchFolder } from '../support/scratch-folder.ts';
 export const sample = (name: string) => join(import.meta.dirname, '../../resources/samples', name);
 
 /** A data folder, a OneTouch to import into, and the built command with its login. */
-export async function startOffice(latencyMs = 0) {
+export async function startOffice(latencyMs = 0, ways?: Way[]) {
   const folder = scratchFolder();
   const home = join(folder, 'home');
-  const oneTouch = await startRealTimeOneTouch(folder, latencyMs);
+  const oneTouch = await startRealTimeOneTouch(folder, latencyMs, ways);
   onTestFinished(oneTouch.close);
   return {
     folder,

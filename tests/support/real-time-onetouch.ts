@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MASTER_USER } from '../../core/practice/onetouch/contents.ts';
 import { startPracticeOneTouch } from '../../core/practice/onetouch/server.ts';
+import type { Way } from '../../core/practice/onetouch/ways.ts';
 import { systemClock } from '../../core/system/clock.ts';
 
 export interface Arrival {
@@ -9,17 +10,20 @@ export interface Arrival {
   token: string | undefined;
   atMs: number;
   status?: number;
+  /** Known once it has been handled. */
+  body?: unknown;
 }
 
 export const LOGIN = { MUSTER_USERNAME: MASTER_USER.username, MUSTER_PASSWORD: MASTER_USER.password };
 
 /** The practice OneTouch on the real clock, for a Muster in another process. */
-export async function startRealTimeOneTouch(folder: string, latencyMs = 0) {
+export async function startRealTimeOneTouch(folder: string, latencyMs = 0, ways?: Way[]) {
   const arrivals: Arrival[] = [];
   const watchers = new Set<(arrival: Arrival) => void>();
   const server = await startPracticeOneTouch({
     database: join(folder, 'onetouch.sqlite'),
     clock: systemClock,
+    ways,
     async middleware(context, next) {
       const arrival: Arrival = {
         path: context.req.path.replace('/connect/c2/v1/', ''),
@@ -29,6 +33,7 @@ export async function startRealTimeOneTouch(folder: string, latencyMs = 0) {
       arrivals.push(arrival);
       await next();
       arrival.status = context.res.status;
+      arrival.body = await context.req.json().catch(() => undefined);
       for (const watcher of watchers) watcher(arrival);
       await sleep(latencyMs);
     },

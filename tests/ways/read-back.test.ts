@@ -308,6 +308,24 @@ test('a row that is answered with a redirect fails alone, week after week', asyn
     expect(await send([rejected, carer(n)])).toMatchObject({ stop: null, counts: { created: 1, failed: 1 } });
 });
 
+test('an update that reads back as another carer stops the run', async () => {
+  const { oneTouch, send } = await officeWith([], [carer(1)]);
+  oneTouch.on('update', (turn) => {
+    oneTouch.on('carer', (lookup) => lookup.apply('carer/get/P001'));
+    return turn.apply();
+  });
+  expect(await send([moved(1)])).toMatchObject({ stop: { code: 'wrongRoute' }, counts: { updated: 0 } });
+});
+
+test('a create that reads back as another carer stops the run, with nobody created', async () => {
+  const { oneTouch, send } = await officeWith([]);
+  oneTouch.on('create', () => {
+    const [id] = oneTouch.has([carer(12, { external_id: 'T001' })]);
+    return Response.json({ success: true, id });
+  });
+  expect(await send([carer(1)])).toMatchObject({ stop: { code: 'notAsSent' }, counts: { created: 0 } });
+});
+
 test('a create that OneTouch confirms but does not have stops the run, and is sent when it is carried on', async () => {
   const { oneTouch, send, resume } = await officeWith([]);
   oneTouch.on('create', reply(200, { success: true }), { times: 1 });

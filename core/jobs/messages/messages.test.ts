@@ -1,15 +1,18 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { MAIL_PASSWORD, startMailServer } from '../../../tests/support/listeners.ts';
 import { madeUpCarer, madeUpCarers } from '../../../tests/support/made-up-carers.ts';
 import { filesHolding } from '../../../tests/support/scratch-folder.ts';
 import { startApi, withStatus } from '../../../tests/support/test-api.ts';
+import type { Setup } from '../../../tests/support/test-engine.ts';
 import { startOffice } from '../../../tests/support/test-jobs.ts';
-import { reply } from '../../../tests/support/test-onetouch.ts';
+import { reply, startTestOneTouch } from '../../../tests/support/test-onetouch.ts';
 
 const HOOK = '/hooks/made-up-secret';
 
-async function startTelling() {
-  const office = await startOffice();
+async function startTelling(setup?: Setup) {
+  const office = await startOffice(setup);
   const [server, webhook] = [await startMailServer(), await startApi(() => 'ok')];
   onTestFinished(server.close);
   const add = async (name, way, secret) => (await office.call('channels.save', { name, way, secret })).id;
@@ -79,6 +82,37 @@ test('a message has counts and no details, keeps a name as text, and comes again
   await call('jobs.save', { ...job, tellsEveryRun: true });
   await run(job);
   expect(posts()).toHaveLength(2);
+});
+
+test('a change that OneTouch does not accept needs a person, and no note reaches a message or the status file', async () => {
+  const { fileJob, saveFile, run, slack, posts, oneTouch, call, chosen, folder } = await startTelling({
+    oneTouch: await startTestOneTouch({ ways: ['ignores-email'] }),
+  });
+  const { path } = await chosen('folder', folder);
+  const { id: destinationId } = await call('destinations.save', {
+    name: 'Shared',
+    place: { kind: 'folder', path },
+  });
+  const before = madeUpCarer(1, { primary_email: 'old@example.org', bank_account_number: '73001001' });
+  const job = await fileJob([before], {
+    channelIds: [slack],
+    name: 'Payroll',
+    trustsBankDetails: true,
+    writtenFile: { destinationId, path: 'written.csv' },
+  });
+  await run(job);
+  oneTouch.edit('T001', { phone_mobile: '07700 900777' });
+  saveFile('staff.csv', [
+    { ...before, firstname: 'Bramwell', primary_email: 'new@example.org', bank_account_number: '73001002' },
+  ]);
+  expect((await run(job)).status).toBe('attention');
+  expect(oneTouch.valuesOf('T001').bank_account_number).toBe('73001002');
+
+  const statusFile = join(folder, 'Muster status - Payroll.txt');
+  for (const text of [posts()[0].text, readFileSync(statusFile, 'utf8')]) {
+    expect(text).toContain('did not accept some of the changes');
+    expect(text).not.toMatch(/T001|Bram|900777|example\.org|7300/);
+  }
 });
 
 test('a message that could not be sent shows, and is sent at the next attempt', async () => {
