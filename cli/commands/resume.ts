@@ -21,19 +21,7 @@ export function resume(
     if (!run) refuse('notFound', 'There is no unfinished run to carry on with.');
 
     const connectionId = await unlockRun(engine, run);
-    const { trustUpdateRoute, wholeRecords, sendHeld, allow, json } = options;
-    await followRun(
-      engine,
-      () =>
-        engine.ask('runs.resume', {
-          id: run.id,
-          connectionId,
-          trustUpdateRoute,
-          wholeRecords,
-          sendHeld,
-          allow,
-        }),
-      json,
-    );
+    const { json, ...answers } = options;
+    await followRun(engine, () => engine.ask('runs.resume', { ...answers, id: run.id, connectionId }), json);
   });
 }

@@ -1,4 +1,4 @@
-import type { Field } from '../contract/fields.ts';
+import { type Field, fieldEntries } from '../contract/fields.ts';
 import type { Lookup } from '../onetouch/onetouch.ts';
 import { isAwkward, wrongRoute } from '../onetouch/routes.ts';
 import {
@@ -112,7 +112,7 @@ async function confirm(
     resets.some((field) => !(field in body) && update.before[field]?.text) ||
     (omitted === 'emptied' && !context.wholeRecords);
   const isNeeded = context.needsCare() || givesStaffId(update) || meetsHabit;
-  if (!confirmer.isDue('update', update) && !isNeeded && !context.isNearEnd()) return updated;
+  if (!confirmer.isDue('update', update) && !isNeeded) return updated;
 
   const after = await readBack(update, false, context);
   if (after.kind === 'halted' || after.kind === 'unreadable') {
@@ -134,20 +134,18 @@ async function confirm(
     );
 
   const found = compareWithExpected(update, after.carer.fields, lists);
-  if (!showsNothing(found) || isEmptied(update, after.carer)) {
-    const result = await settleBy(after.carer, found, update, context);
-    return { ...result, evidence: result.evidence ?? (answeredId ? 'addressed' : undefined) };
-  }
   // Where other updates plainly work, it is these fields that OneTouch ignores, and no reason to stop.
   const { updatedFields } = confirmer;
-  const isTheFields =
-    updatedFields.size > 0 && (row.intent || !found.missing.some((field) => updatedFields.has(field)));
-  if (!isTheFields && !found.missing.every((field) => ignores.includes(field)))
-    return {
-      ...stopFor(`OneTouch accepted the update for row ${row.number}, but the carer did not change.`, true),
-      unseen: found.missing,
-    };
-  return settleBy(after.carer, found, update, context);
+  const areFieldsIgnored =
+    found.missing.every((field) => ignores.includes(field)) ||
+    (updatedFields.size > 0 && (row.intent || !found.missing.some((field) => updatedFields.has(field))));
+  if (showsNothing(found) && !areFieldsIgnored && !isEmptied(update, after.carer)) {
+    const what = `OneTouch accepted the update for row ${row.number}, but the carer did not change.`;
+    return { ...stopFor(what, true), unseen: found.missing };
+  }
+  const result = await settleBy(after.carer, found, update, context);
+  const isAddressed = answeredId && !showsNothing(found);
+  return { ...result, evidence: result.evidence ?? (isAddressed ? 'addressed' : undefined) };
 }
 
 /** Settles a row by the carer's record as it was read back. */
@@ -171,20 +169,11 @@ async function settleBy(
   });
   const repair = unasked.length > 0 ? await restoreFields(update, unasked, shown, context) : undefined;
   const { after, notes = [] } = confirmer.conclude('update', update, repair?.after ?? shown, found);
-  const { stop } = repair ?? {};
-  const isAllMissing = Object.keys(written).every(
-    (field) => field === 'external_id' || found.missing.includes(field as Field),
-  );
-  if (!isAllMissing || found.missing.length === 0)
-    return {
-      outcome: 'updated',
-      oneTouchId: carer.id,
-      after,
-      notes: notes.concat(repair?.note ?? []),
-      evidence,
-      stop,
-    };
+  const remarks = { notes: notes.concat(repair?.note ?? []), stop: repair?.stop };
+  const changes = fieldEntries(written).filter(([field]) => field !== 'external_id');
+  if (found.missing.length === 0 || changes.some(([field]) => !found.missing.includes(field)))
+    return { outcome: 'updated', oneTouchId: carer.id, after, evidence, ...remarks };
   const message = describeNotAccepted(found.missing);
   const issue = { field: found.missing[0] ?? null, cause: 'not accepted by OneTouch', message };
-  return { ...failedFor(issue), notes: [message].concat(repair?.note ?? []), isNoError: true, stop };
+  return { ...failedFor(issue), isNoError: true, ...remarks };
 }

@@ -20,16 +20,19 @@ export class Confirmer {
   lacksLookups = false;
   readonly #checked = new Set<string>();
   readonly #clock: Clock;
+  readonly #isNearEnd: () => boolean;
   #writes: number;
 
-  constructor(writesSoFar: number, clock: Clock) {
+  /** Reading a run's last writes back lets OneTouch catch up before anything else reads it, such as an undo. */
+  constructor(writesSoFar: number, isNearEnd: () => boolean, clock: Clock) {
+    this.#isNearEnd = isNearEnd;
     this.#writes = writesSoFar;
     this.#clock = clock;
   }
 
   /** Counts a write, and says whether it is among those to read back. */
   isDue(intent: Intent, expected: Expected): boolean {
-    const isSampled = ++this.#writes <= ALL_OF_FIRST || this.#writes % THEN_ONE_IN === 0;
+    const isSampled = ++this.#writes <= ALL_OF_FIRST || this.#writes % THEN_ONE_IN === 0 || this.#isNearEnd();
     return isSampled || aspectsOf(intent, expected).some((aspect) => !this.#checked.has(aspect));
   }
 

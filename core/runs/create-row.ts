@@ -146,7 +146,7 @@ async function confirm(row: StoredRow, id: string | null, context: RowContext): 
   if (id) createdIds.set(id, String(row.values.primary_email ?? ''));
   const expected = { written: writtenValues(row), before: {} };
   const created: RowResult = { outcome: 'created', oneTouchId: id };
-  const isDue = confirmer.isDue('create', expected) || context.isNearEnd() || (id && context.wasThere(id));
+  const isDue = confirmer.isDue('create', expected) || (id && context.wasThere(id));
   if (!isDue || confirmer.lacksLookups) return created;
 
   const search = await findAfterWrite({ ...row, id: id ?? undefined }, context, false, true);

@@ -32,14 +32,12 @@ export function rowContext(
     listedIds,
     log,
     isListProof,
-    confirmer: new Confirmer(store.rows.countAnswered(run.id), clock),
+    confirmer: new Confirmer(store.rows.countAnswered(run.id), isNearEnd, clock),
     /** The OneTouch IDs with which this session's creates have been answered, each with its row's email. */
     createdIds: new Map<string, string>(),
     /** The emails that this session's creates have had, in lower case. */
     emailsSent: new Set<string>(),
     emailOf: (oneTouchId: string) => registered(oneTouchId)?.fields.primary_email?.seen?.text,
-    /** Reading the last writes back lets OneTouch catch up before anything else reads it, such as an undo. */
-    isNearEnd,
     /** Updates go one at a time until they are known to change the right carer, and to keep what they leave out. */
     needsCare: () => !oneTouch.isUpdateProved || (!oneTouch.learnt.omitted && !run.setup.wholeRecords),
     lists: run.setup.lists,

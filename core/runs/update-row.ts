@@ -24,9 +24,9 @@ import {
 } from '../register/people/shown-carer.ts';
 import { bodyFor, requestBody, type StoredRow, writtenValues } from '../store/stored-row.ts';
 import { concludeUpdate, type Update, type UpdateResult } from './conclude-update.ts';
-import { findLinked } from './linked-row.ts';
 import type { RowContext } from './row-context.ts';
 import {
+  type CarerLookup,
   failedByOutage,
   failedFor,
   type NotFound,
@@ -105,6 +105,22 @@ export async function updateRow(task: Task, context: RowContext): Promise<Update
   const result = await concludeUpdate(attempts, update, context);
   const message = result.outcome === 'updated' ? revision.message : null;
   return { message, ...result, exchange: attempts.exchange };
+}
+
+/** Looks up a linked carer who has no staff ID yet. Null when OneTouch has no safe way to reach them. */
+async function findLinked(
+  carer: PresentCarer,
+  options: ReadOptions,
+  { lookUp, oneTouch }: RowContext,
+): Promise<CarerLookup | null> {
+  if (!oneTouch.mayUpdateById) return null;
+  const lookup = await lookUp({ externalId: '', id: carer.id }, options);
+  const isDown = lookup.kind === 'unreadable' && lookup.cause === 'down';
+  if (lookup.kind === 'found' || lookup.kind === 'halted' || isDown) return lookup;
+  // The list alone is enough only where updates are known to reach the right carer, and to keep what they leave out.
+  const isListEnough =
+    oneTouch.isUpdateProved && oneTouch.learnt.omitted === 'kept' && oneTouch.learnt.lookupBy !== 'id';
+  return isListEnough ? { kind: 'found', carer } : null;
 }
 
 /** A request has the changed fields, and only what else OneTouch requires. */
