@@ -169,6 +169,8 @@ async function settleBy(
   });
   const repair = unasked.length > 0 ? await restoreFields(update, unasked, shown, context) : undefined;
   const { after, notes = [] } = confirmer.conclude('update', update, repair?.after ?? shown, found);
+  // A stop at a run's last row stops nothing, so a refused repair must count against the row too.
+  if (repair?.stop && after) after.notAccepted = [...found.missing, ...unasked];
   const remarks = { notes: notes.concat(repair?.note ?? []), stop: repair?.stop };
   const changes = fieldEntries(written).filter(([field]) => field !== 'external_id');
   if (found.missing.length === 0 || changes.some(([field]) => !found.missing.includes(field)))

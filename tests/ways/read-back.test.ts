@@ -140,7 +140,11 @@ describe('where an update resets the status', () => {
     const { oneTouch, send, resume } = await officeWith(['resets-status'], leavers);
     oneTouch.on('update', reply(422), { skip: 1, times: 1 });
     const run = await send([moved(1), moved(2)]);
-    expect(run).toMatchObject({ stop: { code: 'notAsSent' }, counts: { updated: 1, notSent: 1 } });
+    expect(run).toMatchObject({
+      stop: { code: 'notAsSent' },
+      counts: { updated: 1, notSent: 1 },
+      notAccepted: 1,
+    });
     expect((await resume(run)).counts.updated).toBe(2);
     expect(oneTouch.valuesOf('T002')).toEqual(moved(2, { status: LEFT }));
   });
@@ -318,12 +322,13 @@ test('an update that reads back as another carer stops the run', async () => {
 });
 
 test('a create that reads back as another carer stops the run, with nobody created', async () => {
-  const { oneTouch, send } = await officeWith([]);
+  const { oneTouch, importRows } = await officeWith([]);
   oneTouch.on('create', () => {
     const [id] = oneTouch.has([carer(12, { external_id: 'T001' })]);
     return Response.json({ success: true, id });
   });
-  expect(await send([carer(1)])).toMatchObject({ stop: { code: 'notAsSent' }, counts: { created: 0 } });
+  const run = await importRows([carer(1), carer(2)], { ...upsert, limit: 1 });
+  expect(run).toMatchObject({ stop: { code: 'notAsSent' }, counts: { created: 0, failed: 1 } });
 });
 
 test('a create that OneTouch confirms but does not have stops the run, and is sent when it is carried on', async () => {
