@@ -1,19 +1,12 @@
 import { Checkbox } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { ByField } from '../../core/contract/fields.ts';
-import {
-  type Answer,
-  asksWho,
-  type Hold,
-  isWaiting,
-  type LinkChoice,
-  type YesOrNo,
-} from '../../core/contract/plan.ts';
+import { type Answer, asksWho, type Hold, isWaiting, type LinkChoice } from '../../core/contract/plan.ts';
 import { CarerSearch } from './carer-search.tsx';
 import { Comparison } from './comparison.tsx';
 import { Line } from './line.tsx';
 import { HoldQuestion } from './question.tsx';
-import { questionsOf, waitingHolds } from './questions.ts';
+import { questionsOf, type RowQuestion, waitingHolds } from './questions.ts';
 
 interface HeldRowProps {
   connectionId: string;
@@ -36,36 +29,28 @@ export function HeldRow(props: HeldRowProps) {
   const aboutWho = waitingHolds(holds).filter(asksWho);
   const linked = holds.find(({ decision }) => decision === 'link')?.candidate;
   const onLink = (link: LinkChoice) => onAnswer({ decision: 'link', link });
-  const questions = questionsOf(holds).map(({ only, hold }) => ({
-    isAboutWho: asksWho(hold) && isWaiting(hold),
-    only,
-    hold,
-    firstName: texts.firstname ?? hold.carer?.texts.firstname,
-    onDecide: (decision: YesOrNo | null) => onAnswer({ decision, only }),
-  }));
+  const questions = questionsOf(holds);
+  const isAboutWho = ({ hold }: RowQuestion) => asksWho(hold) && isWaiting(hold);
+  const ask = ({ only, hold }: RowQuestion, message?: string) => (
+    <HoldQuestion
+      key={only}
+      {...{ hold, message }}
+      firstName={texts.firstname ?? hold.carer?.texts.firstname}
+      onDecide={(decision) => onAnswer({ decision, only })}
+    />
+  );
   // Adding somebody twice cannot be undone, so the buttons that do it come after the comparison.
   const sideBySide = aboutWho.length > 0 && (
     <>
       <Comparison holds={aboutWho} {...{ row, texts, revealed, onLink }} />
-      {questions
-        .filter(({ isAboutWho }) => isAboutWho)
-        .map((question, place) => (
-          <HoldQuestion
-            key={question.only}
-            {...question}
-            message={place === 0 && <CarerSearch account={connectionId} onLink={onLink} />}
-          />
-        ))}
+      <CarerSearch account={connectionId} onLink={onLink} />
+      {questions.filter(isAboutWho).map((question) => ask(question))}
     </>
   );
   return (
     <Line name={name} staffId={staffId} below={sideBySide}>
-      {questions.map(({ isAboutWho, only, ...question }) =>
-        isAboutWho ? (
-          <div key={only}>{question.hold.message}</div>
-        ) : (
-          <HoldQuestion key={only} {...question} message={question.hold.message} />
-        ),
+      {questions.map((one) =>
+        isAboutWho(one) ? <div key={one.only}>{one.hold.message}</div> : ask(one, one.hold.message),
       )}
       {linked?.mayGiveStaffId && (
         <Checkbox

@@ -5,11 +5,14 @@ export function waitingHolds(holds: Hold[]): Hold[] {
   return holds.some((hold) => hold.decision === 'skip' && !keepsField(hold)) ? [] : holds.filter(isWaiting);
 }
 
-/**
- * What a person's own line asks, or has asked. `only` is what to answer: each hold about fields on its own, and
- * all the look-alikes of a new row together.
- */
-export function questionsOf(holds: Hold[]): { only: string; hold: Hold }[] {
+export interface RowQuestion {
+  /** What an answer is for: one hold about fields, or all the look-alikes of a new row together. */
+  only: string;
+  hold: Hold;
+}
+
+/** What a person's own line asks, or has asked. */
+export function questionsOf(holds: Hold[]): RowQuestion[] {
   const waiting = waitingHolds(holds);
   const own = holds.filter((hold) => !isForSheet(hold) && (!isWaiting(hold) || waiting.includes(hold)));
   const groups = Map.groupBy(own, (hold) => (keepsField(hold) ? hold.key : hold.kind));

@@ -1,11 +1,9 @@
 import type { ColDef } from 'ag-grid-community';
 import { type AccountLists, FIELDS, type Field } from '../../core/contract/fields.ts';
 import type { Import } from '../../core/contract/imports.ts';
-import type { Change } from '../../core/contract/plan.ts';
 import type { ReviewRow, RowFilter } from '../../core/contract/review.ts';
 import { readableDate, shownText } from '../../core/contract/shown-text.ts';
 import { isSensitive, mask } from '../masking/mask.ts';
-import { shownValue } from '../wording/values.ts';
 import { FieldCell, KindCell, RowNumberCell } from './cells.tsx';
 import { USUAL_WIDTH } from './column-widths.ts';
 import { correctedFields, correctionInWords } from './corrections.tsx';
@@ -74,14 +72,6 @@ export function sheetColumn(
   };
 }
 
-function changeInWords({ field, from, to }: Change, revealed: boolean): string {
-  const { label } = FIELDS[field];
-  const after = shownValue(field, to, revealed);
-  if (from === null) return `${label} will be set to ${after}. OneTouch has not shown what it is now.`;
-  if (from === '') return `${label} is blank in OneTouch, and will become ${after}.`;
-  return `${label} will change from ${shownValue(field, from, revealed)} to ${after}.`;
-}
-
 interface FieldLook {
   lists: AccountLists;
   revealed: boolean;
@@ -121,11 +111,9 @@ export function fieldColumn(field: Field, look: FieldLook): ColDef<ReviewRow> {
     cellClassRules: { [classes.selected ?? '']: ({ rowIndex }) => isSelected(rowIndex, field) },
     tooltipValueGetter: ({ data }) => {
       if (!data) return '';
-      const change = changeAt(data, field);
       return [
         ...issuesAt(data, field).map((issue) => messageOf(issue, data, revealed)),
         ...(correctedFields(data).includes(field) ? [correctionInWords(data, field, revealed)] : []),
-        ...(change ? [changeInWords(change, revealed)] : []),
       ].join(' ');
     },
     cellEditor: TextEditor,

@@ -98,32 +98,26 @@ export function HeldRows({ run }: { run: Run }) {
               question={{ kind, message, decision, rows: numbers.length }}
               onAnswer={(given) => answer(numbers, given)}
             >
-              <FirstLines total={covered.length}>
-                {({ offset, limit }) =>
-                  covered.slice(offset, offset + limit).map(({ row, name, staffId, texts, hold }) => (
-                    <Line key={`${row} ${hold.key}`} name={name} staffId={staffId}>
-                      <ChangeList changes={heldChanges(hold, texts)} revealed={revealed} />
-                    </Line>
-                  ))
-                }
+              <FirstLines>
+                {covered.map(({ row, name, staffId, texts, hold }) => (
+                  <Line key={`${row} ${hold.key}`} name={name} staffId={staffId}>
+                    <ChangeList changes={heldChanges(hold, texts)} revealed={revealed} />
+                  </Line>
+                ))}
               </FirstLines>
             </SheetQuestionLine>
           );
         })}
-        <FirstLines total={withOwnLine.length}>
-          {({ offset, limit }) =>
-            withOwnLine
-              .slice(offset, offset + limit)
-              .map((held) => (
-                <HeldRow
-                  key={held.row}
-                  {...held}
-                  revealed={revealed}
-                  connectionId={connection.id}
-                  onAnswer={(given) => answer([held.row], given)}
-                />
-              ))
-          }
+        <FirstLines>
+          {withOwnLine.map((held) => (
+            <HeldRow
+              key={held.row}
+              {...held}
+              revealed={revealed}
+              connectionId={connection.id}
+              onAnswer={(given) => answer([held.row], given)}
+            />
+          ))}
         </FirstLines>
       </ScrollPanel>
     </>

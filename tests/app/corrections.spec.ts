@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { cell, press, sendChanges, showAs, totals, typeInto, views, visit } from './actions.ts';
+import { cell, press, section, sendChanges, showAs, totals, typeInto, views, visit } from './actions.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
 import { choose } from './runs.ts';
@@ -48,6 +48,9 @@ test('corrections are marked in the grid and can be dropped, and a left-out row 
   await press(page, /^Take back/);
 
   await expect(page.getByText('2 cells corrected, as before.')).toBeVisible();
+  // The file's own mobile is malformed, so it replaces a good one only when asked for.
+  await showAs(page, 'List');
+  await press(page, 'Keep as it is, and send it');
   await confirmAndPress(page, sendChanges(2));
   await expect(totals(page)).toHaveText(['1 added', '1 updated', '1 unchanged', '0 failed']);
   expect(oneTouch.valuesOf('S1')?.phone_mobile).toBe('07700900101');
@@ -78,14 +81,14 @@ test('kept corrections are listed, masked and dropped', async ({ page, oneTouch 
   await expect(list.locator('tbody tr')).toHaveCount(2);
   expect(oneTouch.takeWrites()).toEqual([]);
 
-  await reviewForOffice(page, SHEET, '2 rows ready, 1 unchanged');
-  await showAs(page, 'Grid');
-  await expect(page.locator('[role="gridcell"][col-id="plan"]')).toHaveText(['Changed', 'Unchanged', 'New']);
+  await reviewForOffice(page, SHEET, '1 row ready, 2 unchanged');
+  await expect(section(page, 'For you to know')).toContainText(/Una Testa.*O7700900101/);
+  await expect(section(page, 'New')).toContainText('Declan Deskbound');
 });
 
 test('a correction is kept even when OneTouch needs no change', async ({ page, oneTouch }) => {
   const sheet = ['Staff ID,First name,Surname,Mobile', 'P001,Prudence,Practice,O7700900901'];
-  await reviewForOffice(page, sheet, '1 row ready');
+  await reviewForOffice(page, sheet, 'Nothing to change in 1 row');
   await showAs(page, 'Grid');
   await typeInto(cell(page, 0, 'phone_mobile'), '07700 900901');
   await press(page, 'Finish, sending nothing');

@@ -36,21 +36,19 @@ export function Leaving({ draft, choose, rows, children }: LeavingProps) {
       )}
       <ListSection title="Leaving" count={rows + leavers.length} action={action}>
         {children}
-        <FirstLines total={leavers.length}>
-          {({ offset, limit }) =>
-            leavers.slice(offset, offset + limit).map((leaver) => (
-              <Line
-                key={leaver.key}
-                name={[leaver.texts.firstname, leaver.texts.lastname].join(' ')}
-                staffId={leaver.externalId}
-              >
-                {leaver.leftOn ? `Left on ${readableDate(leaver.leftOn)}. ` : 'Not in your file. '}
-                {isChosen(leaver)
-                  ? `Will be archived as “${status?.name}”.`
-                  : 'Not archived unless you choose to.'}
-              </Line>
-            ))
-          }
+        <FirstLines>
+          {leavers.map((leaver) => (
+            <Line
+              key={leaver.key}
+              name={[leaver.texts.firstname, leaver.texts.lastname].join(' ')}
+              staffId={leaver.externalId}
+            >
+              {leaver.leftOn ? `Left on ${readableDate(leaver.leftOn)}. ` : 'Not in your file. '}
+              {isChosen(leaver)
+                ? `Will be archived as “${status?.name}”.`
+                : 'Not archived unless you choose to.'}
+            </Line>
+          ))}
         </FirstLines>
       </ListSection>
       {dialog.subject && (

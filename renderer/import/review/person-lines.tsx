@@ -6,17 +6,18 @@ import { HOLD_KINDS, isForSheet } from '../../../core/contract/plan.ts';
 import type { ReviewRow, RowFilter } from '../../../core/contract/review.ts';
 import { readableDate } from '../../../core/contract/shown-text.ts';
 import { useCall } from '../../engine/calls.ts';
-import { Loaded } from '../../feedback/loaded.tsx';
+import { NotLoaded } from '../../feedback/loaded.tsx';
 import { HeldRow } from '../../held/held-row.tsx';
 import { isSensitive } from '../../masking/mask.ts';
-import { FirstLines } from '../../paging/first-lines.tsx';
+import { useFirstLines } from '../../paging/first-lines.tsx';
 import { changesOf, issuesOf, messageOf } from '../../row-editor/issues.ts';
 import { readableTexts } from '../../row-editor/shown-text.ts';
 import type { RowChanges } from '../../row-editor/use-row-changes.ts';
 import { ChangeList } from '../../run/change-list.tsx';
 
-export interface ListProps {
+interface ListProps {
   draft: Import;
+  filter: Partial<RowFilter>;
   revealed: boolean;
   decide: RowChanges['decide'];
 }
@@ -27,15 +28,10 @@ function newCarerInWords({ position = 'New carer', location, branch, date_start 
   return date_start ? `${post}, start date ${readableDate(date_start)}` : post;
 }
 
-function PersonLine({
-  row,
-  filter,
-  draft,
-  revealed,
-  decide,
-}: ListProps & { row: ReviewRow; filter: Partial<RowFilter> }) {
+function PersonLine({ row, filter, draft, revealed, decide }: ListProps & { row: ReviewRow }) {
   const { kind, holds = [], notes = [] } = row.plan ?? {};
   const texts = readableTexts(row, draft.account?.lists ?? {});
+  const name = texts.lastname ? `${texts.firstname ?? ''} ${texts.lastname}` : row.found?.name;
   const changes = changesOf(row);
   // The rows under a sheet's question have lines of their own for any other questions.
   const ownHolds = filter.holdKind ? [] : holds.filter((hold) => !isForSheet(hold));
@@ -52,9 +48,7 @@ function PersonLine({
       {...{ texts, revealed }}
       connectionId={draft.connectionId ?? ''}
       row={row.row}
-      name={
-        (texts.lastname ? `${texts.firstname ?? ''} ${texts.lastname}` : row.found?.name) ?? `Row ${row.row}`
-      }
+      name={name ?? `Row ${row.row}`}
       staffId={texts.external_id ?? ''}
       holds={ownHolds}
       onAnswer={(answer) => decide([row.row], answer)}
@@ -82,23 +76,12 @@ function PersonLine({
   );
 }
 
-interface PersonLinesProps extends ListProps {
-  filter: Partial<RowFilter>;
-  total: number;
-}
-
-function PageOfLines({ range, ...props }: PersonLinesProps & { range: { offset: number; limit: number } }) {
-  const input = { id: props.draft.id, filter: props.filter, ...range };
-  const query = useCall('imports.rows', input, { placeholderData: keepPreviousData });
-  return (
-    <Loaded query={query}>
-      {({ rows }) => rows.map((row) => <PersonLine key={row.row} row={row} {...props} />)}
-    </Loaded>
-  );
-}
-
 /** A line in words for each row that passes a filter. */
-export function PersonLines(props: PersonLinesProps) {
-  if (props.total === 0) return null;
-  return <FirstLines total={props.total}>{(range) => <PageOfLines range={range} {...props} />}</FirstLines>;
+export function PersonLines({ total, ...list }: ListProps & { total: number }) {
+  const { more, ...range } = useFirstLines(total);
+  const input = { id: list.draft.id, filter: list.filter, ...range };
+  const query = useCall('imports.rows', input, { placeholderData: keepPreviousData, enabled: total > 0 });
+  if (total === 0) return null;
+  if (!query.isSuccess) return <NotLoaded query={query} />;
+  return [...query.data.rows.map((row) => <PersonLine key={row.row} row={row} {...list} />), more];
 }
