@@ -199,6 +199,18 @@ test.each([
   ]);
 });
 
+test('a row that gave a carer its staff ID is what next week’s row is compared with', async () => {
+  const { upsert, preview, call, send, planOf } = await start(['own-id-lookup', 'own-id-update']);
+  const bram = madeUpCarer(1, { town: 'Oldtown' });
+  await upsert([bram]);
+  const renumbered = { ...bram, external_id: 'N9', town: 'Newtown' };
+  const link = { carer: (await planOf(renumbered)).holds[0].candidate.carer, givesStaffId: true };
+  const id = await preview([renumbered]);
+  await call('imports.decide', { id, rows: [2], decision: 'link', link });
+  await send(id);
+  expect(await planOf({ ...renumbered, town: 'Othertown' })).toMatchObject({ kind: 'changed', holds: [] });
+});
+
 test('a file that was sent before a later one is held, even with its rows in another order', async () => {
   const { upsert } = await start();
   const [bram, cleo] = madeUpCarers(2);

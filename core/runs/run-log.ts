@@ -3,7 +3,7 @@ import { keepsField } from '../contract/plan.ts';
 import { surelyArrived } from '../plan/confirmation.ts';
 import { logAnswer } from '../register/answers.ts';
 import { correctionsOf, likelyValue, shownValue, valuesOf, writtenSince } from '../register/people/carer.ts';
-import { inputFor } from '../register/people/last-given.ts';
+import { type Input, inputFor } from '../register/people/last-given.ts';
 import {
   followInput,
   type RowWrite,
@@ -54,7 +54,7 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
       const carer = aimOf(row);
       // A create is no write to a record that its person had before.
       if (!carer || (row.intent === 'create' && carer.oneTouchId)) return;
-      if (intention.intent === 'update') agree(carer, row, intention.agreed ?? {});
+      if (intention.intent === 'update') agree(carer, intention.agreed ?? {}, writeOf(row, carer).input);
       if (row.kind === 'undo') settleUndoneDoubts(carer, row);
       recordIntent(carer, writeOf(row, carer));
       register.save(carer);
@@ -88,7 +88,12 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
 
   /** For a row that needs no write. Its carer is saved only if something is new, which on most days nothing is. */
   function settleUnchanged(carer: StoredCarer, row: NewRow, agreed: CarerValues, isToSave = false): void {
-    const news = [agree(carer, row, agreed), dealWith(carer, row, false), carer.leftOutAt !== null, isToSave];
+    const news = [
+      agree(carer, agreed, inputFor(input, row.values, carer)),
+      dealWith(carer, row, false),
+      carer.leftOutAt !== null,
+      isToSave,
+    ];
     if (news.includes(true)) register.save({ ...carer, leftOutAt: null });
   }
 
@@ -117,8 +122,8 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
   }
 
   /** Returns whether the carer's record changed. */
-  function agree(carer: StoredCarer, row: NewRow, values: CarerValues): boolean {
-    const isNews = recordAgreement(carer, values, inputFor(input, row.values, carer), lists);
+  function agree(carer: StoredCarer, values: CarerValues, from: Input): boolean {
+    const isNews = recordAgreement(carer, values, from, lists);
     if (!withOpenRows.has(carer.key)) return isNews;
     // An older row for this carer may yet be sent, and must not undo what this run has found.
     for (const [field, record] of fieldEntries(carer.fields))
@@ -192,9 +197,12 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
   }
 
   function writeOf(row: StoredRow, carer: StoredCarer): RowWrite {
+    const values = writtenValues(row);
+    // A linked row that gives the carer its staff ID is their own row from then on.
+    const isOwnRow = values.external_id === row.values.external_id;
     return {
-      values: writtenValues(row),
-      input: row.kind === 'input' ? inputFor(input, row.values, carer) : {},
+      values,
+      input: row.kind !== 'input' ? {} : isOwnRow ? (input ?? {}) : inputFor(input, row.values, carer),
       lists,
       replaced: row.replaced ?? {},
       undone: row.facts.undoes?.wrote,
