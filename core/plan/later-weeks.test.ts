@@ -199,6 +199,14 @@ test.each([
   ]);
 });
 
+test('a cell that cannot be read is not the gap that a slipped column leaves', async () => {
+  const { upsert, preview, call } = await start();
+  const [bram, cleo, starter] = madeUpCarers(3);
+  await upsert([bram, cleo]);
+  const id = await preview([bram, { ...cleo, location: 'Nowhere' }, starter]);
+  expect((await call('imports.review', { id })).plan.questions).toEqual([]);
+});
+
 test('a row that gave a carer its staff ID is what next week’s row is compared with', async () => {
   const { upsert, preview, call, send, planOf } = await start(['own-id-lookup', 'own-id-update']);
   const bram = madeUpCarer(1, { town: 'Oldtown' });

@@ -106,7 +106,10 @@ export class Preview {
       typed: fieldsWhere(({ field }) => choices.picked || isTyped(field)),
       shaped: fieldsWhere(({ field, tidy }) => tidy?.length || line.carried?.corrections[field]),
       accepted: fieldsWhere(({ field }) => line.isKeptAsItIs(field)),
-      blanks: fieldsWhere(({ field }) => !(field in line.checked.values)),
+      blanks: fieldsWhere(
+        ({ field }) =>
+          !(field in line.checked.values) && !line.checked.errors.some((error) => error.field === field),
+      ),
     };
   }
 

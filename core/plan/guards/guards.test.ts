@@ -247,6 +247,13 @@ describe('a column in disorder', () => {
       'a starter lives where a relative is moving out',
       { 2: { address: '1 New Road', postcode: 'ZZ9 9ZZ' }, 12: { address, postcode } },
     ],
+    [
+      'a starter has the mobile that a relative at the same address is giving up',
+      {
+        0: { phone_mobile: '07700 900999' },
+        12: { phone_mobile: ADA.phone_mobile, lastname: ADA.lastname, address: ADA.address },
+      },
+    ],
     ['one goes on leave as her neighbour comes back', { 2: { status: ON_LEAVE }, 3: { status: ACTIVE } }],
     ['two neighbours are transferred', { 0: { location: 12 }, 1: { location: 13 } }],
   ])('is not seen when %s', (_, changes) => {

@@ -3,7 +3,7 @@ import { counted } from '../../contract/words.ts';
 import { inSentence } from '../../input/checks/wording.ts';
 import { knownValue, type PresentCarer } from '../../register/people/carer.ts';
 import { asShown } from '../../register/people/shown-carer.ts';
-import { tally } from '../../system/collections.ts';
+import { groupBy, tally } from '../../system/collections.ts';
 import {
   changeTo,
   type Finding,
@@ -99,15 +99,23 @@ function countAstray(
     matcher.carers.filter(hadBefore).map((one) => keyOf(knownValue(one, field), field, lists)),
   );
   const changed = column.filter(({ before, after }) => before !== after);
-  const lost = new Set(changed.map(({ before }) => before));
+  const givers = groupBy(changed, ({ before }) => before);
   const givenUp = new Set(changed.flatMap((cell) => (isExplained(cell) ? [] : cell.before)));
   const isDistinctive = DISTINCTIVE.includes(field);
+
+  /** A starter may have shared a phone with a relative, who is now getting their own. */
+  const isFromHousehold = ({ row: { values }, after }: Cell) =>
+    values.address !== undefined &&
+    givers
+      .get(after)
+      ?.some(({ row }) => row.values.address === values.address && row.values.lastname === values.lastname);
 
   /** How many carers like this one it takes to raise the question. */
   function numberNeeded(cell: Cell): number {
     const isRare = (owners.get(cell.after) ?? Infinity) <= MOST_OWNERS;
     const isStarter = cell.row.carer === null;
-    if (isRare && isDistinctive && (isStarter ? givenUp : lost).has(cell.after)) return 1;
+    if (isStarter && isDistinctive && isFromHousehold(cell)) return Infinity;
+    if (isRare && isDistinctive && (isStarter ? givenUp : givers).has(cell.after)) return 1;
     if (!isStarter && isExplained(cell)) return Infinity;
     if (isRare && givenUp.has(cell.after)) return 2;
     // A starter often has the title or town that somebody else is giving up, and may have a relative's phone.
