@@ -2,7 +2,7 @@ import { Button, Group, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ByField } from '../../core/contract/fields.ts';
-import { type Answer, type Hold, isForSheet, isWaiting } from '../../core/contract/plan.ts';
+import { type Answer, type Hold, isForSheet, isWaiting, keepsField } from '../../core/contract/plan.ts';
 import type { Run, RunRow } from '../../core/contract/runs.ts';
 import { counted } from '../../core/contract/words.ts';
 import { ask, useAction } from '../engine/calls.ts';
@@ -35,8 +35,12 @@ async function readHeld(id: string): Promise<RunRow[]> {
   }
 }
 
-function heldChanges({ fields, carer }: Hold, texts: ByField<string>) {
-  return fields.map((field) => ({ field, from: carer?.texts[field] ?? null, to: texts[field] ?? '' }));
+/** What a row's holds keep back. */
+function heldChanges(holds: Hold[], texts: ByField<string>) {
+  const before = new Map(
+    holds.flatMap(({ fields, carer }) => fields.map((field) => [field, carer?.texts[field]])),
+  );
+  return [...before].map(([field, from = null]) => ({ field, from, to: texts[field] ?? '' }));
 }
 
 function ActOnChoices({ run, decided }: { run: Run; decided: number }) {
@@ -101,7 +105,7 @@ export function HeldRows({ run }: { run: Run }) {
               <FirstLines>
                 {covered.map(({ row, name, staffId, texts, hold }) => (
                   <Line key={`${row} ${hold.key}`} name={name} staffId={staffId}>
-                    <ChangeList changes={heldChanges(hold, texts)} revealed={revealed} />
+                    <ChangeList changes={heldChanges([hold], texts)} revealed={revealed} />
                   </Line>
                 ))}
               </FirstLines>
@@ -116,7 +120,11 @@ export function HeldRows({ run }: { run: Run }) {
               revealed={revealed}
               connectionId={connection.id}
               onAnswer={(given) => answer([held.row], given)}
-            />
+            >
+              {revealed && (
+                <ChangeList changes={heldChanges(held.holds.filter(keepsField), held.texts)} revealed />
+              )}
+            </HeldRow>
           ))}
         </FirstLines>
       </ScrollPanel>

@@ -42,11 +42,17 @@ function fixesNotes({ fixedBy, fileName }: Run): string[] {
   return [`Fixed rows were sent ${when}${from}. They are counted here.`];
 }
 
-function readBackInWords({ counts, confirmed }: Run): string | undefined {
+function ReadBack({ run: { counts, confirmed, notAccepted } }: { run: Run }) {
   const written = counts.created + counts.updated;
-  if (written === 0) return undefined;
-  const rest = confirmed < written ? ' It took OneTouch’s word for the rest.' : '';
-  return `Muster read back and confirmed ${figure(confirmed)} of the ${counted(written, 'carer')} that it added or changed.${rest}`;
+  if (written === 0) return null;
+  return (
+    <Text size="sm" c={notAccepted > 0 ? 'orange' : 'dimmed'}>
+      Muster read back and confirmed {figure(confirmed)} of {counted(written, 'carer')} added or changed.
+      {notAccepted > 0 &&
+        ` OneTouch did not accept a value for ${figure(notAccepted)}: see “For you to know”.`}
+      {confirmed + notAccepted < written && ' Muster took OneTouch’s word for the rest.'}
+    </Text>
+  );
 }
 
 export function RunNotices({ run, isDeciding }: { run: Run; isDeciding: boolean }) {
@@ -56,23 +62,12 @@ export function RunNotices({ run, isDeciding }: { run: Run; isDeciding: boolean 
     ...Object.values(run.files).map((path) => `Saved ${path}`),
     ...run.deliveries.filter(({ problem }) => problem === null).map(arrivalNote),
   ];
-  const readBack = readBackInWords(run);
   // The list of held rows opens with a notice of its own.
-  const isSaidBelow = isDeciding && run.stop === null && stillFailed(run) === 0;
+  const isSaidBelow = isDeciding && run.stop === null && stillFailed(run) + run.notAccepted === 0;
   return (
     <>
       {!isSaidBelow && <HowItEnded run={run} />}
-      {run.notAccepted > 0 && (
-        <Notice tone="warning">
-          OneTouch did not accept a value for {counted(run.notAccepted, 'carer')}, although it reported
-          success. See which under “For you to know”, and enter it in OneTouch yourself.
-        </Notice>
-      )}
-      {readBack && (
-        <Text size="sm" c="dimmed">
-          {readBack}
-        </Text>
-      )}
+      <ReadBack run={run} />
       <FailedDeliveries run={run} />
       {notes.length > 0 && (
         <Notice tone="info">

@@ -30,7 +30,7 @@ function cannotBeUndone({ operation }: Import, { plan }: Review): string[] {
     ]);
   const { counts, lastingChanges } = plan;
   return sentences([
-    counts.new > 0 && `Undo cannot remove the ${counted(counts.new, 'new carer')} from OneTouch.`,
+    counts.new > 0 && `Undo cannot remove ${counted(counts.new, 'new carer')} from OneTouch.`,
     lastingChanges > 0 && `Undo cannot put back ${counted(lastingChanges, 'value')} now blank or not known.`,
   ]);
 }

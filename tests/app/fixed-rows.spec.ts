@@ -16,10 +16,10 @@ const SHEET = [
 ];
 
 async function sendWithoutStopping(page: Page, lines: string[]): Promise<void> {
-  await reviewForOffice(page, lines, /rows ready/);
+  await reviewForOffice(page, lines, /rows? ready/);
   await press(page, 'Advanced');
   await page.getByLabel('Never stop for rejected rows').check();
-  await confirmAndPress(page, /^Send \d+ changes/);
+  await confirmAndPress(page, /^Send \d+ change/);
 }
 
 test('a run and its fixes are shown as one, whose counts follow each row', async ({ page, oneTouch }) => {
@@ -114,4 +114,14 @@ test('a login cannot be removed while a run is using it', async ({ page, oneTouc
   await press(page.getByRole('dialog'), 'Remove');
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText(/run/);
   slow.resolve(undefined);
+});
+
+test('a fixed row that is held is answered in the dialog that sends it', async ({ page, oneTouch }) => {
+  await sendWithoutStopping(page, [...SHEET.slice(0, 2), 'S7,Hattie,,,Northfield']);
+  await typeInto(cell(page, 0, 'lastname'), 'Handtyped');
+  await press(page, 'Send 1 fixed row…');
+  await press(page.getByRole('dialog'), 'Different people: add them');
+  await confirmAndPress(page, sendChanges(1));
+  await expect(page.getByText('Finished, with nothing left to fix')).toBeVisible();
+  expect(oneTouch.takeWrites()).toEqual(['S1', 'S7']);
 });

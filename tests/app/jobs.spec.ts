@@ -42,6 +42,7 @@ test('a job waits when a column has gone, and runs once it is mapped again', asy
   const [headings = '', ...rows] = staff(3);
   await startFileJob(page, folder, [headings, ...rows]);
   await expect(page.getByText('this job will change existing ones')).toBeVisible();
+  await expect(page.getByLabel('Send changed bank details without asking')).not.toBeChecked();
   await checkLightAndDark(page, 'saving a job');
   const card = await saveJob(page, 'Weekly list');
   write(folder, [headings.replace('Surname', 'Kin'), ...rows, 'S9,,Testa,,,Northfield']);

@@ -121,3 +121,21 @@ test.describe('where an update empties the fields that it leaves out', () => {
     });
   });
 });
+
+test.describe('where an update ignores the email', () => {
+  test.use({ ways: ['ignores-email'] });
+
+  test('the run says what was not accepted, and does not look like a success', async ({
+    page,
+    clock,
+    oneTouch: _,
+  }) => {
+    clock.hurry();
+    await send(page, [
+      'Staff ID,First name,Surname,Email,Town',
+      'P001,Prudence,Practice,pru@example.com,Newtown',
+    ]);
+    await expect(page.getByText('Finished, with 1 row not accepted in full')).toBeVisible();
+    await expect(page.getByRole('row', { name: /Prudence/ })).toContainText(/did not accept|not accepted/);
+  });
+});

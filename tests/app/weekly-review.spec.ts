@@ -35,7 +35,7 @@ test('each week asks only about what is risky, and sends the rest', async ({ pag
   const toDecide = section(page, 'Needs your decision');
   await reviewForOffice(page, payroll(), '6 rows ready');
   await send(page, 6);
-  await expect(page.getByText('read back and confirmed 6 of the 6 carers')).toBeVisible();
+  await expect(page.getByText('read back and confirmed 6 of 6 carers')).toBeVisible();
   oneTouch.takeWrites();
 
   await test.step('a clean week asks nothing', async () => {

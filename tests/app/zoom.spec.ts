@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { cell, nextTo, press, sendChanges, showAs, visit } from './actions.ts';
+import { cell, nextTo, openToColumns, press, sendChanges, showAs, visit } from './actions.ts';
 import { checkAccessibility } from './axe.ts';
 import { test } from './fixtures.ts';
 import { saveJob } from './jobs-actions.ts';
@@ -64,6 +64,12 @@ test('an import and its run can be used at 200%', async ({ page }) => {
   await check(page, 'Result', 'Send fixed rows…');
   await visit(page, 'Runs');
   await check(page, 'Runs', 'carers.xlsx');
+});
+
+test('a question in Review’s list can be answered at 200%', async ({ page }) => {
+  await openToColumns(page, ['Staff ID,First name,Surname,Location', 'S7,Hattie,Handtyped,Northfield']);
+  await nextTo(page, '0 rows ready, 1 held');
+  await check(page, 'A question', 'Different people: add them');
 });
 
 test('sources, jobs and connections can be used at 200%', async ({ page }) => {
