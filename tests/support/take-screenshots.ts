@@ -51,6 +51,7 @@ try {
   await press(page, 'Advanced');
   await page.getByLabel('Never stop for rejected rows').check();
   await press(page, sendChanges(57));
+  await page.getByText(/^Finished, with/).waitFor({ timeout: 60_000 });
   await cell(page, 3, 'external_id').waitFor();
   await expect(page.getByRole('region', { name: 'About this row' })).toBeVisible();
   await take('result');
