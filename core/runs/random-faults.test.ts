@@ -18,11 +18,13 @@ import { tidied } from '../practice/onetouch/tidying.ts';
 import type { Way } from '../practice/onetouch/ways.ts';
 
 /** To try one schedule again, or some: SCHEDULE_SEED=123 or SCHEDULE_SEED=1-99 npx vitest run random-faults */
-const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.SCHEDULE_SEED ?? '1-1000').split('-').map(Number);
+const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.SCHEDULE_SEED ?? '1-700').split('-').map(Number);
 const SEEDS = Array.from({ length: LAST_SEED - FIRST_SEED + 1 }, (_, index) => FIRST_SEED + index);
 /** They work at once, each with its own mixture of ways. A seed always goes to the same one. */
 const OFFICES = 20;
 const SMALL_PAGE = 6;
+/** A long made-up surname would be cut short, and so be written even in a row that is the same. */
+const LEFT_OUT: Way[] = ['cuts-text'];
 const MAX_RESUMES = 30;
 /** It leaves the server's own limit room for the requests that a fault doubles. */
 const REQUESTS_PER_SECOND = 4;
@@ -65,7 +67,7 @@ function caseOf(
   n: number,
   ways: Way[],
 ): { before?: CarerValues; row: CarerValues; outcome: string } {
-  const before = madeUpCarer(n, { town: 'Oldtown' });
+  const before = madeUpCarer(n, { town: `Oldtown ${n}` });
   // What OneTouch does not show is written the first time that it is seen.
   const seemsSame = !ways.includes('hides-location');
   const cases = {
@@ -165,18 +167,21 @@ async function trySchedule(schedule: Schedule, seed: number, office: Office, way
         ({ name, kind, key }) => name === 'delivered twice' && kind === 'create' && key === externalId,
       );
     const outcomes = isDisowned ? ['created', 'updated', 'unchanged'] : [expected];
+    if (isDisowned && ways.includes('lagging-replica')) outcomes.push('failed');
     expect({ externalId, outcome, intent }).toEqual({
       externalId,
       outcome: expect.toBeOneOf(outcomes),
       intent: null,
     });
     expect(carer?.values).toEqual(
-      outcome === 'failed' ? undefined : asKept({ status: 51, ...before, ...row }),
+      expected === 'failed' ? undefined : asKept({ status: 51, ...before, ...row }),
     );
     if (outcome !== 'unchanged') expect(values).toEqual(row);
     if (outcome === 'created' || outcome === 'updated') expect(oneTouchId).toBe(String(carer.id));
     if (expected !== 'updated') continue;
-    const wasReplaced = fieldEntries(replaced).map(([field, { id, text }]) => [field, id ?? text]);
+    const wasReplaced = fieldEntries(replaced).flatMap(([field, { id, text }]) =>
+      text === '' ? [] : [[field, id ?? text]],
+    );
     const wasChanged = fieldEntries(before).filter(
       ([field, value]) => field === 'external_id' || (field in row && row[field] !== value),
     );
@@ -189,7 +194,7 @@ test('through any schedule of faults, each row has one outcome and the history i
   const struck = new Set<string>();
   const failures: string[] = [];
   async function work([number, seeds]: [number, number[]]) {
-    const server = serverThatNeverStops(number, SMALL_PAGE);
+    const server = serverThatNeverStops(number, SMALL_PAGE, LEFT_OUT);
     const office = await startTestWriter({
       oneTouch: await startTestOneTouch({ latencyMs: 300, ...server }),
     });

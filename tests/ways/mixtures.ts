@@ -25,8 +25,12 @@ export function mixtureOf(seed: number, leftOut: readonly Way[] = UNMIXED_WAYS):
 }
 
 /** A server with a mixture that never stops a run. Small pages cost requests, so only ways of paging get them. */
-export function serverThatNeverStops(seed: number, smallPage: number): { ways: Way[]; largestPage?: number } {
-  const ways = mixtureOf(seed, [...STOPPING_WAYS, ...STORAGE_WAYS]);
+export function serverThatNeverStops(
+  seed: number,
+  smallPage: number,
+  leftOut = STORAGE_WAYS,
+): { ways: Way[]; largestPage?: number } {
+  const ways = mixtureOf(seed, [...STOPPING_WAYS, ...leftOut]);
   const isAboutPaging = ways.includes('nested-paging') || ways.includes('shifting-list');
   // A carer whom the list misses cannot then be looked up at all, and the right result is that their row fails.
   const losesCarers = ways.includes('shifting-list') && ways.includes('own-id-lookup');
