@@ -142,6 +142,7 @@ async function report(
       ...(isQuestion && { error: reason }),
       ...(run.fixes && { fixes: run.fixes }),
       counts,
+      confirmed: run.confirmed,
       notes,
       files,
       ...more,

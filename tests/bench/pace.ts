@@ -41,7 +41,9 @@ export function measure(): Promise<Figure[]> {
       { ...LOGIN, MUSTER_DATA_KEY: process.env.MUSTER_DATA_KEY ?? '' },
     );
     if (json.counts?.created !== ROWS) throw new Error(stderr);
-    const rate = perSecond(oneTouch.arrivalsAt('carer/create'));
+    const rate = perSecond(
+      oneTouch.arrivalsAt('carer/').filter(({ path }) => /^carer\/(create|get\/)/.test(path)),
+    );
     const most = mostInOneSecond(oneTouch.arrivals.splice(0));
 
     await sendOneAtATime(oneTouch.baseUrl);

@@ -14,6 +14,7 @@ const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Figure[]> }>
   rerun: () => import('./rerun.ts'),
   sheets: () => import('./sheets.ts'),
   'start-up': () => import('./start-up.ts'),
+  weekly: () => import('./weekly.ts'),
 };
 
 // Every Muster that is started from here is encrypted, and keeps out of the real keychain.

@@ -12,8 +12,8 @@ export async function reportCost(work) {
 }
 
 /** Gives `work` a way to call an engine with an empty data folder, or the one named. */
-export async function withEngine(work, folder) {
-  const { createEngine } = await import('../../../dist/engine.js');
+export async function withEngine(work, folder, dist = join(import.meta.dirname, '../../../dist')) {
+  const { createEngine } = await import(join(dist, 'engine.js'));
   const home = folder ?? mkdtempSync(join(tmpdir(), 'muster-bench-'));
   const noKeychain = () => Promise.reject(new Error('Benchmarks keep no secrets'));
   const secrets = { get: noKeychain, set: noKeychain, delete: noKeychain };

@@ -1,0 +1,102 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { MASTER_USER } from '../../core/practice/onetouch/contents.ts';
+import { muster } from '../support/command.ts';
+import { LOGIN, startRealTimeOneTouch } from '../support/real-time-onetouch.ts';
+import { atLeast, atMost, costOf, type Figure, figure, inScratchFolder, median } from './figure.ts';
+import { CHANGED, firstImport, saveExport } from './weekly-office.ts';
+
+const CHECKOUT = join(import.meta.dirname, '../..');
+const DIST = join(CHECKOUT, 'dist');
+/** Version 0.2.0, which planning is compared with. */
+const BASELINE = '1c79415';
+const DAYS = 5;
+const TIMINGS = 9;
+
+function bytesIn(folder: string): number {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((one) => one.isFile());
+  return entries.reduce((total, { parentPath, name }) => total + statSync(join(parentPath, name)).size, 0);
+}
+
+async function startOffice(parent: string, name: string, carers: number, dist = DIST) {
+  const folder = join(parent, name);
+  mkdirSync(folder);
+  const oneTouch = await startRealTimeOneTouch(folder, 0, await firstImport(folder, carers, dist));
+  const home = join(folder, 'home');
+  return {
+    close: oneTouch.close,
+    planSeconds: async () =>
+      (await costOf('plan.js', [dist, home, saveExport(folder, carers, 1), MASTER_USER.password], 1)).seconds,
+
+    /** One day's import by the command. */
+    async send(day: number) {
+      const bytesBefore = bytesIn(home);
+      oneTouch.arrivals.splice(0);
+      const args = [
+        'import',
+        saveExport(folder, carers, day),
+        '--connection',
+        'Office',
+        '--operation',
+        'upsert',
+        '--json',
+      ];
+      const { json, stderr } = await muster(home, args, {
+        ...LOGIN,
+        MUSTER_DATA_KEY: process.env.MUSTER_DATA_KEY ?? '',
+        NODE_OPTIONS: `--import ${new URL('timed/peak.js', import.meta.url)}`,
+      });
+      if (json.counts?.updated !== CHANGED || json.counts.unchanged !== carers - CHANGED)
+        throw new Error(stderr);
+      return {
+        requests: oneTouch.arrivals.length,
+        confirmed: json.confirmed,
+        grownKb: (bytesIn(home) - bytesBefore) / 1000,
+        peakMb: Math.max(...[...stderr.matchAll(/Peak ([\d.]+) MB/g)].map(([, peak]) => Number(peak))),
+      };
+    },
+  };
+}
+
+/** Builds an earlier commit with this checkout's libraries. */
+function buildBaseline(parent: string): string {
+  const folder = join(parent, BASELINE);
+  mkdirSync(folder);
+  const archive = execFileSync('git', ['archive', BASELINE], { cwd: CHECKOUT, maxBuffer: 2 ** 28 });
+  execFileSync('tar', ['-x'], { cwd: folder, input: archive });
+  symlinkSync(join(CHECKOUT, 'node_modules'), join(folder, 'node_modules'));
+  execFileSync(join(CHECKOUT, 'node_modules/.bin/rolldown'), ['-c'], { cwd: folder });
+  return join(folder, 'dist');
+}
+
+export function measure(): Promise<Figure[]> {
+  return inScratchFolder(async (folder) => {
+    const office = await startOffice(folder, 'office', 2000);
+    const baseline = await startOffice(folder, 'baseline', 2000, buildBaseline(folder));
+    // In turn, so that any other load on the machine falls on both alike.
+    const [now, before]: number[][] = [[], []];
+    for (let timing = 0; timing < TIMINGS; timing++) {
+      now.push(await office.planSeconds());
+      before.push(await baseline.planSeconds());
+    }
+    const days = [];
+    for (let day = 1; day <= DAYS; day++) days.push(await office.send(day));
+    const large = await startOffice(folder, 'large', 20_000);
+    const largeDays = [await large.send(1), await large.send(2)];
+    await Promise.all([office, baseline, large].map(({ close }) => close()));
+
+    const most = (some: typeof days, name: keyof (typeof days)[number]) =>
+      Math.max(...some.map((day) => day[name]));
+    return [
+      atMost(75, `2,000 carers with ${CHANGED} changed`, most(days, 'requests'), 'requests'),
+      atLeast(CHANGED, 'Writes confirmed by reading back', Math.min(...days.map((day) => day.confirmed)), ''),
+      atMost(50, 'The data folder’s growth in one run', most(days, 'grownKb'), 'kB'),
+      atMost(250, 'The command’s peak memory', most(days, 'peakMb'), 'MB'),
+      atMost(500, 'The same for 20,000 carers', most(largeDays, 'peakMb'), 'MB'),
+      figure('Processor time to plan 2,000 carers', median(now) * 1000, 'ms'),
+      figure(`The same at commit ${BASELINE}`, median(before) * 1000, 'ms'),
+      atMost(0.5, 'The one against the other', median(now) / median(before), 'times'),
+    ];
+  });
+}
