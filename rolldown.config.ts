@@ -45,6 +45,8 @@ export default defineConfig([
     },
     platform: 'node',
     external: isInstalled,
+    // Each thread loads only the libraries that it uses.
+    treeshake: { moduleSideEffects: 'no-external' },
     transform: { target: 'node20.19' },
     plugins: [removeOldChunks, makeCommandExecutable, includeManual],
     // Flat, because core/system/installation.ts finds the installed files from whichever chunk it lands in.

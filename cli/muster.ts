@@ -1,8 +1,12 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { NOT_STARTED } from '../core/contract/exit-status.ts';
 import { createProgram } from './program.ts';
 import { reportFailure } from './report.ts';
+
+// Left alone, V8 spends 60 MB on room for short-lived objects, and 10 MB on optimising the HTTP parser.
+setFlagsFromString('--semi-space-growth-factor=1 --liftoff-only');
 
 try {
   await createProgram().parseAsync();

@@ -98,11 +98,9 @@ export class Imports {
     );
   }
 
-  /** The import is gone once its run has begun. */
+  /** The import is gone once its run is stored, so that the two never hold a big account in memory at once. */
   async send(id: string, options: RunOptions, unattended?: Unattended): Promise<Run> {
-    await sendImport(await this.get(id), this.#services, options, unattended);
-    await this.discard(id);
-    return this.#services.writer.get(id);
+    return sendImport(await this.get(id), this.#services, options, () => this.discard(id), unattended);
   }
 
   async discard(id: string): Promise<void> {

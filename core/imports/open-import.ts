@@ -106,6 +106,12 @@ export class OpenImport {
     return answer;
   }
 
+  /** Who the sound rows are about, apart from those with one of these staff IDs. */
+  async identities(except?: Set<string>) {
+    await this.#syncAccount();
+    return this.draft.identities(except);
+  }
+
   async choose(choices: Partial<ImportChoices>): Promise<Import> {
     this.#aimAt(await this.draft.choose(choices, this.#services.store.layouts.all()));
     // Going on from the Columns step is what completes a mapping.
@@ -124,7 +130,7 @@ export class OpenImport {
     const recipe = await this.draft.recipe();
     // Columns with no headings cannot be known again.
     if (!recipe?.headings.some(Boolean)) return recipe;
-    const { connectionId, operation } = await this.draft.view();
+    const { connectionId, operation } = await this.draft.choices();
     // Next time some of these carers will be there already.
     const next = operation === 'update' ? operation : 'upsert';
     const layout = layoutOf(recipe, this.summary.fileName, clock.now().toISOString());
@@ -163,7 +169,7 @@ export class OpenImport {
   ): Promise<AccountReading> {
     const { connections, reader, store } = this.#services;
     const connection = await this.#connection();
-    const choices = await this.draft.view();
+    const choices = await this.draft.choices();
     const tried = listsNeeded(choices);
     const onlyWanted = tried.filter((field) => !choices.mapping.some((mapped) => mapped.field === field));
 
@@ -171,12 +177,10 @@ export class OpenImport {
       const { lists, notes } = await readLists(oneTouch, tried, signal, onlyWanted);
       // A login's first list can show it to be a known account's, whose corrections change who the rows are about.
       const finder = finderOf(choices.mapping);
-      const roll = async () => ({
-        operation: choices.operation,
-        rows: await this.rows('identities'),
-        concernsAll: finder !== 'external_id',
+      const carers = await reader.readList(oneTouch, signal, async (settled) => {
+        const rows = await this.identities(settled);
+        return { operation: choices.operation, rows, concernsAll: finder !== 'external_id' };
       });
-      const carers = await reader.readList(oneTouch, signal, roll);
       if (carers.kind === 'halted') refuseHalted(carers);
       if (carers.note) notes.push(carers.note);
       const accountId = this.#accountOf(connection);
@@ -186,14 +190,21 @@ export class OpenImport {
         const means = { reader, oneTouch, signal, onProgress };
         notes.push(...(await readFinder(finder, carers, store.register.of(accountId), means)));
       }
+      const reading = {
+        login: loginStamp(connection),
+        tried,
+        finder,
+        lists,
+        notes,
+        carers: { ...carers, isPreview },
+      };
+      await this.#syncAccount(reading);
       const hasWords = choices.mapping.some(({ field }) => isWordField(field));
       if (hasWords && (await this.rows('values')).some(({ state }) => state === 'unfamiliar'))
         await reader.sampleRecords(oneTouch, signal);
-      return { login: loginStamp(connection), tried, finder, lists, notes, carers: { ...carers, isPreview } };
+      return reading;
     };
-    const reading = await connections.use(connection.id, read, requestsPerSecond);
-    await this.#syncAccount(reading);
-    return reading;
+    return connections.use(connection.id, read, requestsPerSecond);
   }
 
   /** Looks up the carers whom the plan knows only in part, or all those that a comparison has `unread`. */
@@ -268,12 +279,12 @@ export class OpenImport {
     const account = connection && store.accounts.behind(connections.loginKey(connection.id));
     const login = connection && { login: loginStamp(connection), key: connection.key };
     const stamp = login ? JSON.stringify([login, account?.id, account?.revision]) : '';
-    if (stamp !== this.#pushed || reading) {
+    if (stamp !== this.#pushed) {
       const retry = account ? findRetry(this.#target.failedRows, account.id, store) : null;
-      const stored = { ...NO_ACCOUNT, ...login, ...(account && register.remembered(account.id)), retry };
+      const stored = { ...NO_ACCOUNT, ...login, ...(account && register.packed(account.id)), retry };
       this.#pushed = stamp;
       await this.draft.useAccount(stored, reading);
-    }
+    } else if (reading) await this.draft.useAccount(null, reading);
     return connection;
   }
 

@@ -25,6 +25,7 @@ export async function sendImport(
   opened: OpenImport,
   services: ImportServices,
   options: RunOptions,
+  onStored: () => Promise<void>,
   unattended?: Unattended,
 ): Promise<Run> {
   const { store, writer, places, deliveries } = services;
@@ -72,6 +73,7 @@ export async function sendImport(
   return writer.start({ ...request, firstRunId: firstRun?.id }, opened.outgoingRows(), {
     resent: retry?.resent,
     reading: reading.carers,
+    onStored,
     alongside() {
       store.imports.delete({ id });
       if (fingerprint && !retry) store.accounts.noteSentFile(accountId, fingerprint);

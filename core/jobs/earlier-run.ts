@@ -48,7 +48,7 @@ async function dropDeletedHires(steps: AttemptSteps, runId: string): Promise<voi
   const { input, operation } = steps.job.settings;
   if (input.kind !== 'table' || operation === 'update') return;
   await steps.readSource(input.sourceId, 'full');
-  const present = await steps.withRows(async (table) => (await table?.opened.rows('identities')) ?? []);
+  const present = await steps.withRows(async (table) => (await table?.opened.identities()) ?? []);
   const wanted = new Set(present.map(({ external_id }) => external_id));
   for (const row of rows.withOutcome({ id: runId, withRetries: false }, ['notSent', 'failed'])) {
     const wouldGo = row.state === 'toSend' || row.state === 'toRetry';

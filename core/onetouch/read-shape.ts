@@ -1,14 +1,10 @@
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import { FIELD_NAMES, FIELDS, type Field } from '../contract/fields.ts';
+import { type ByField, FIELD_NAMES, FIELDS, type Field } from '../contract/fields.ts';
 import { isMasked } from '../input/checks/formats.ts';
 import type { ShownCarer, ShownValue } from '../register/people/shown-carer.ts';
 import { idSchema, unescaped } from './replies.ts';
 
-const recordSchema = z.looseObject({
-  id: idSchema,
-  organisation: z.looseObject({}).optional().catch(undefined),
-});
 const entrySchema = z.object({ id: idSchema.nullish(), name: z.string().transform(unescaped).nullish() });
 
 /**
@@ -16,9 +12,10 @@ const entrySchema = z.object({ id: idSchema.nullish(), name: z.string().transfor
  * as shown only under its own name, at the top or in `organisation`, and in a form that can be compared.
  */
 export function readCarer(body: unknown): ShownCarer | undefined {
-  const record = recordSchema.safeParse(body).data;
-  if (!record) return undefined;
-  const carer: ShownCarer = { id: record.id, fields: {} };
+  const record = body as { id?: unknown; organisation?: ByField<unknown> | null } & ByField<unknown>;
+  const id = idSchema.safeParse(record?.id).data;
+  if (!id) return undefined;
+  const carer: ShownCarer = { id, fields: {} };
   for (const field of FIELD_NAMES) {
     const nested = FIELDS[field].kind === 'list' ? record.organisation?.[field] : undefined;
     const shown = readValue(nested === undefined ? record[field] : nested, field);

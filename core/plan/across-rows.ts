@@ -4,6 +4,7 @@ import type { RowIssue } from '../contract/mapping.ts';
 import { listed } from '../contract/words.ts';
 import type { CheckedRow } from '../input/checks/check-row.ts';
 import { subject } from '../input/checks/wording.ts';
+import type { PresentCarer } from '../register/people/carer.ts';
 import type { Details } from '../register/people/matching/evidence.ts';
 import { likelyPairs } from '../register/people/matching/people-index.ts';
 import { describeLikeness } from '../register/people/matching/reasons.ts';
@@ -13,6 +14,8 @@ export interface NumberedRow {
   number: number;
   checked: CheckedRow;
   texts: ByField<string>;
+  /** The carer whom the row updates. Two carers who are both in OneTouch already are for the Carers screen to point out. */
+  carer?: PresentCarer;
 }
 
 /** Another row that seems to be the same person, under another staff ID. */
@@ -107,7 +110,12 @@ function findTwins(rows: NumberedRow[]): AcrossRows['twins'] {
       { row: other.number, key: twinKey(idOf(other)), reason },
     ]);
   // Every detail that the matcher reads is text, so a row's values serve without being copied.
-  for (const { one, other, evidence } of likelyPairs(rows, ({ checked }) => checked.values as Details)) {
+  const pairs = likelyPairs(
+    rows,
+    ({ checked }) => checked.values as Details,
+    ({ carer }) => !carer,
+  );
+  for (const { one, other, evidence } of pairs) {
     if (idOf(one) === idOf(other)) continue;
     const reason = describeLikeness(evidence);
     add(one, other, reason);

@@ -18,7 +18,6 @@ export interface ComparedRow extends NumberedRow {
   match: Match | null;
   /** The row's leaving date is past. */
   hasLeft: boolean;
-  carer?: PresentCarer;
   /** The carer's full record is needed, and could not be read. */
   isUnread?: boolean;
   /** The file's own text in each cell that is corrected as in an earlier import. */

@@ -76,7 +76,11 @@ export class Holds {
   }
 
   gone({ person: carer, evidence }: Lookalike<PresentCarer>): Hold {
-    const known = { ...carer, believed: { ...asShownValues(detailsOf(carer.record)), ...carer.believed } };
+    const known = {
+      ...carer,
+      fields: {},
+      believed: { ...asShownValues(detailsOf(carer.record)), ...carer.believed },
+    };
     const message =
       `${describeCarer(carer)} is no longer in OneTouch, and this row would add them again. ` +
       'They may have been removed, merged with another record, or archived or moved where this login cannot see them.';

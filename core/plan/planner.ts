@@ -10,7 +10,7 @@ import {
 import type { RowIssue } from '../contract/mapping.ts';
 import { type Hold, isWaiting, keepsField, type RowPlan } from '../contract/plan.ts';
 import type { Operation } from '../contract/runs.ts';
-import { detailsIn, type PresentCarer } from '../register/people/carer.ts';
+import { detailsIn, knownValue, type PresentCarer } from '../register/people/carer.ts';
 import { inputFor } from '../register/people/last-given.ts';
 import type { Match } from '../register/people/matcher.ts';
 import { isLikely } from '../register/people/matching/evidence.ts';
@@ -21,6 +21,7 @@ import {
   asValue,
   changesTo,
   externalIdOf,
+  hasExactly,
   hasValue,
   isArchived,
   type ShownValue,
@@ -161,7 +162,7 @@ export class Planner {
     const sheet = rows.flatMap((row) => {
       const carer = matcher.carerOf(row.match);
       if (!carer) return row.match?.kind === 'new' && operation !== 'update' ? { ...row, ...asNew(row) } : [];
-      if (operation === 'create') return [];
+      if (operation === 'create' || this.#isAsItIs(row, carer)) return [];
       const { changes } = this.#propose(row, carer);
       // A row that is wholly another carer's is asked about as that, and says nothing of any column.
       const isAstray = changes.length > 0 && matcher.betterFit(detailsIn(row.values), carer.record);
@@ -173,6 +174,8 @@ export class Planner {
   /** It is asked again just before sending, with the carer's full record, which can raise more holds. */
   planUpdate(row: PlannedRow, carer: PresentCarer): Action {
     const { lists, resendAll } = this.#context;
+    if (this.#isAsItIs(row, carer))
+      return { ...noAction(row.values, carer), agreed: row.values, planned: {} };
     const raise = new Holds(row.values, this.#context);
     const proposal = this.#propose(row, carer);
     const guarded = applyGuards(proposal, this.#context, (kind, objection) =>
@@ -208,6 +211,18 @@ export class Planner {
       planned: Object.fromEntries(open.map(({ field, from = null }) => [field, from])),
       needsLookup: kind !== 'unchanged' && unseen > 0,
     };
+  }
+
+  /** Whether a row says just what OneTouch has, to the letter. Nearly every row does, and then there is nothing to weigh. */
+  #isAsItIs({ values, match, blanks = [] }: PlannedRow, carer: PresentCarer): boolean {
+    const { lists, resendAll } = this.#context;
+    if (resendAll || match?.kind !== 'carer' || match.by !== 'external_id') return false;
+    const { believed } = carer;
+    for (const name in values) {
+      const field = name as Field;
+      if (!hasExactly(believed[field], field, values[field] ?? '', lists)) return false;
+    }
+    return blanks.every((field) => !asValue(knownValue(carer, field)));
   }
 
   /** What the three versions say of each field that the row may write. */

@@ -48,6 +48,9 @@ export interface ListFacts {
 
 export type RecordedLookup = Exclude<Lookup, { kind: 'found' }> | (Lookup & { kind: 'found'; record: Carer });
 
+/** Gives an import's rows. It may leave out those that have one of these staff IDs, of which the list has said all. */
+type RowsExcept = (settled: Set<string>) => RowsToPlan | Promise<RowsToPlan>;
+
 const isUnfound = ({ kind }: Lookup) => kind !== 'found';
 
 /** Reads carers from OneTouch. Whatever it sees goes into the register. */
@@ -76,7 +79,7 @@ export class CarerReader {
   async readList(
     oneTouch: OneTouch,
     signal: AbortSignal,
-    rowsToPlan?: () => RowsToPlan | Promise<RowsToPlan>,
+    rowsToPlan?: RowsExcept,
     acceptsFewer = false,
   ): Promise<ListFacts | Halted> {
     const sequence = this.#store.sequence();
@@ -94,7 +97,7 @@ export class CarerReader {
 
     const namesAll = list !== null && showsExternalIds(list.carers);
     const halted =
-      rowsToPlan && (await this.#findOthers(oneTouch, signal, await rowsToPlan(), namesAll ? list : null));
+      rowsToPlan && (await this.#findOthers(oneTouch, signal, rowsToPlan, namesAll ? list : null));
     if (halted) return halted;
     const isWhole = list?.isWhole === true;
     return {
@@ -167,12 +170,15 @@ export class CarerReader {
   async #findOthers(
     oneTouch: OneTouch,
     signal: AbortSignal,
-    rows: RowsToPlan,
+    rowsExcept: RowsExcept,
     list: ListedCarers | null,
   ): Promise<Halted | undefined> {
     const sequence = this.#store.sequence();
     const inList = new Set<string | null>(list?.carers.map(({ id }) => id));
-    const { carers, links } = this.#register.remembered(this.#register.accountOf(oneTouch.loginKey));
+    const accountId = this.#register.accountOf(oneTouch.loginKey);
+    const rows = await rowsExcept(this.#register.settledBy(accountId, list?.carers ?? []));
+    if (rows.rows.length === 0 && !rows.concernsAll) return undefined;
+    const { carers, links } = this.#register.remembered(accountId);
     const people = new People(
       carers.filter(({ oneTouchId }) => oneTouchId),
       links,

@@ -2,21 +2,21 @@ import type { SavedMatch } from '../input/checks/list-values.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
 import type { Decisions } from '../plan/decisions.ts';
 import type { LoginKey } from '../store/account-store.ts';
-import type { StoredCarer } from '../store/register-store.ts';
+import { type PackedCarer, type StoredCarer, unpackCarer } from '../store/register-store.ts';
 import type { Store } from '../store/store.ts';
 import type { StoredRow } from '../store/stored-row.ts';
 import type { Clock } from '../system/clock.ts';
 import { type Carer, detailsOf, detailsShown, identityOf, isOnlyInRows } from './people/carer.ts';
 import { type Details, isLikely } from './people/matching/evidence.ts';
 import { type Link, weighCarer } from './people/people.ts';
-import { absorb, forgetOneTouchRecord, isReplacedBy, recordSeen } from './people/recording.ts';
+import { absorb, forgetOneTouchRecord, isReplacedBy, newsIn, recordSeen } from './people/recording.ts';
 import { isSameAccount, locationTest, mostLost, overlapOf } from './people/same-account.ts';
 import { externalIdOf, type ShownCarer } from './people/shown-carer.ts';
 import { recordFound, recordUnlisted, type Sighting, whereabouts } from './people/sightings.ts';
 
 /** All that Muster remembers of an account, which is all that a plan reads. */
-export interface Remembered {
-  carers: Carer[];
+export interface Remembered<Person = Carer> {
+  carers: Person[];
   links: Link[];
   decisions: Decisions;
   matches: SavedMatch[];
@@ -38,9 +38,15 @@ export class Register {
   }
 
   remembered(accountId: number): Remembered {
+    const packed = this.packed(accountId);
+    return { ...packed, carers: packed.carers.map((carer) => unpackCarer(carer)) };
+  }
+
+  /** The same, for another thread. */
+  packed(accountId: number): Remembered<PackedCarer> {
     const { register, links, decisions, matches } = this.#store;
     return {
-      carers: register.of(accountId),
+      carers: register.packed(accountId),
       links: links.of(accountId),
       decisions: decisions.of(accountId),
       matches: matches.of(accountId),
@@ -80,18 +86,38 @@ export class Register {
       const byId = new Map(known.map((carer) => [carer.oneTouchId, carer]));
       const unplaced = new Set(known.flatMap((one) => (one.oneTouchId ? [] : identityOf(one).external_id)));
       for (const shown of list) {
-        const carer = this.#recordFor(accountId, shown.id, detailsShown(shown.fields), byId.get(shown.id));
+        let carer = byId.get(shown.id);
         // A list that still shows a leaver's NI number would otherwise bring it back every day.
-        const hasNews = recordSeen(carer, shown.fields, sequence, carer.goneSince !== null);
-        if (hasNews || carer.sightings[login.user] !== 'listed') {
+        const staysSealed = Boolean(carer?.goneSince);
+        if (
+          carer?.sightings[login.user] !== 'listed' ||
+          newsIn(carer, shown.fields, sequence, staysSealed).length > 0
+        ) {
+          carer = this.#recordFor(
+            accountId,
+            shown.id,
+            detailsShown(shown.fields),
+            carer && register.find(carer.key),
+          );
+          recordSeen(carer, shown.fields, sequence, staysSealed);
           carer.sightings[login.user] = 'listed';
           register.save(carer);
         }
-        if (unplaced.has(externalIdOf(shown))) this.#joinUnplaced(carer);
+        if (unplaced.has(externalIdOf(shown))) this.#joinUnplaced(register.get(carer.key));
       }
       accounts.noteListed(accountId, login.name, this.#clock.now().toISOString());
       return null;
     });
+  }
+
+  /** The staff IDs that lead to carers in this list, and could lead to nobody else. */
+  settledBy(accountId: number, list: ShownCarer[]): Set<string> {
+    const listed = new Set(list.map(({ id }) => id));
+    const settled = new Set(list.flatMap((carer) => externalIdOf(carer) || []));
+    for (const { staffId } of this.#store.links.of(accountId)) settled.delete(staffId);
+    for (const [id, staffId] of this.#store.register.staffIds(accountId))
+      if (!listed.has(id)) settled.delete(staffId);
+    return settled;
   }
 
   /** Records what OneTouch has shown of one carer. `sequence` is from before it was asked for. */
@@ -203,7 +229,7 @@ export class Register {
       const [older, newer] = [Math.min(id, other.id), Math.max(id, other.id)];
       for (const carer of register.of(newer)) {
         const same = carer.oneTouchId && register.withOneTouchId(older, carer.oneTouchId);
-        if (same) this.join(carer, same);
+        if (same) this.join(register.get(carer.key), same);
       }
       accounts.merge(newer, older);
       id = older;

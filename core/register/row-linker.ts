@@ -3,7 +3,7 @@ import type { StoredCarer } from '../store/register-store.ts';
 import type { NewRun } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
 import { inputOf, type NewRow, type StoredRow, textOf, withoutDetails } from '../store/stored-row.ts';
-import { type Carer, type Correction, correctionsOf, detailsIn, isOnlyInRows } from './people/carer.ts';
+import { type Carer, type Correction, correctionsOf, detailsIn } from './people/carer.ts';
 import { type Details, type Evidence, isCertain, isLikely } from './people/matching/evidence.ts';
 import { People, weighCarer } from './people/people.ts';
 import { dropCorrection, recordCorrection } from './people/recording.ts';
@@ -27,8 +27,9 @@ export class RowLinker {
   readonly #resent: Map<number, StoredRow>;
   readonly #store: Store;
   readonly #register: Register;
-  /** Read when first needed, which for a run with nothing new is never. */
-  #known: { people: People; neverReached: People } | undefined;
+  /** Read when first needed, which for a run with no new carer is never. */
+  #everyone: People | undefined;
+  readonly #neverReached: People;
   readonly #claimed = new Set<number>();
   readonly #leftOut: NewRow[] = [];
   /** Pairs of keys: a person who never reached OneTouch, and the one whom they seem to be. */
@@ -41,6 +42,7 @@ export class RowLinker {
     this.#resent = resent;
     this.#store = store;
     this.#register = register;
+    this.#neverReached = new People(store.register.onlyInRows(run.accountId));
     this.#lastNumber = store.rows.lastNumberIn(run.firstRunId);
   }
 
@@ -199,11 +201,9 @@ export class RowLinker {
   /** The carer of a row's match, if its details bear that out. Otherwise it is kept under a person of its own. */
   #personOf({ match, values }: NewRow): StoredCarer | undefined {
     const details = detailsIn(values);
-    const matched = match && 'key' in match ? this.#people.withKey(match.key) : undefined;
-    const found =
-      matched && isLikely(weighCarer(details, matched))
-        ? matched
-        : this.#people.personFor(details, ({ key }) => !this.#claimed.has(key));
+    const matched = match && 'key' in match ? this.#store.register.find(match.key) : undefined;
+    if (matched && isLikely(weighCarer(details, matched))) return matched;
+    const found = this.#people.personFor(details, ({ key }) => !this.#claimed.has(key));
     // Others may have written to the register since it was read.
     return found && this.#store.register.find(found.key);
   }
@@ -214,21 +214,15 @@ export class RowLinker {
     const isPlain = (evidence: Evidence) =>
       isCertain(evidence) &&
       (isNewcomer || evidence.same.some((field) => field !== 'firstname' && field !== 'lastname'));
-    return this.#read()
-      .neverReached.lookalikes(row)
+    return this.#neverReached
+      .lookalikes(row)
       .flatMap(({ person, evidence }) => (isPlain(evidence) ? person : []));
   }
 
   get #people(): People {
-    return this.#read().people;
-  }
-
-  #read(): { people: People; neverReached: People } {
     const { register, links } = this.#store;
-    if (this.#known) return this.#known;
-    const people = new People(register.of(this.#accountId()), links.of(this.#accountId()));
-    this.#known = { people, neverReached: new People(people.everyone().filter(isOnlyInRows)) };
-    return this.#known;
+    this.#everyone ??= new People(register.of(this.#accountId()), links.of(this.#accountId()));
+    return this.#everyone;
   }
 
   #accountId(): number {

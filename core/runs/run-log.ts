@@ -99,7 +99,11 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
 
   function settleWritten(sent: StoredRow, { outcome, oneTouchId = null, after }: Settlement): void {
     const row = asAccepted(sent, after?.notAccepted ?? []);
-    rows.change(row, { body: row.body, replaced: row.replaced });
+    rows.change(row, {
+      body: row.body,
+      replaced: row.replaced,
+      facts: { ...row.facts, planned: undefined, blanks: undefined },
+    });
     const carer = services.register.reachedBy(row, oneTouchId, outcome === 'created');
     const at = clock.now().toISOString();
     recordArrival(carer, writeOf(row, carer), register.nextSequence());

@@ -40,6 +40,8 @@ interface Preparation {
   reading?: EarlierReading;
   /** Commits with the start. */
   alongside?(): void;
+  /** Called once the run is safely stored, and before it reads or sends anything. */
+  onStored?(): Promise<void>;
 }
 
 interface Active {
@@ -69,7 +71,7 @@ export class Writer {
   async start(
     request: RunRequest,
     pages: AsyncIterable<OutgoingRow[]> | Iterable<OutgoingRow[]>,
-    { resent = new Map(), reading, alongside }: Preparation = {},
+    { resent = new Map(), reading, alongside, onStored }: Preparation = {},
   ): Promise<Run> {
     const { store, connections, register, clock } = this.#services;
     const { id, connectionId, setup, firstRunId = id } = request;
@@ -98,6 +100,7 @@ export class Writer {
         store.runs.begin(id, connectionId);
         alongside?.();
       });
+      await onStored?.();
       return [id];
     });
     return this.get(id);

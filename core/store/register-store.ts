@@ -1,11 +1,19 @@
 import { refuse } from '../contract/result.ts';
 import { type Carer, correctionsOf, fullName, identityOf } from '../register/people/carer.ts';
+import { packFields, unpackFields } from './packed-fields.ts';
 import { Queries, Table } from './table.ts';
 
 export interface StoredCarer extends Carer {
   accountId: number;
   /** From when they are known to have been archived, or not in OneTouch's list. It is brought up to date daily. */
   goneSince: string | null;
+}
+
+/** A carer whose fields are still the text that is stored, which is cheap to give to another thread. */
+export type PackedCarer = Omit<StoredCarer, 'fields'> & { fields: string };
+
+export function unpackCarer(carer: PackedCarer, toChange = false): StoredCarer {
+  return Object.assign(carer, { fields: unpackFields(carer.fields, toChange) });
 }
 
 /** Worked out as a carer is saved, so that SQL can find carers by them. */
@@ -15,8 +23,8 @@ const IN_NO_RUN = 'NOT EXISTS (SELECT 1 FROM run_rows WHERE carer_key = key)';
 
 /** Every account's people, with what has been seen, sent and given for each of their fields. */
 export class RegisterStore extends Queries {
-  readonly #carers = new Table<StoredCarer, Indexed>(this.database, 'carers', {
-    json: ['claimed', 'fields', 'sightings', 'inputs'],
+  readonly #carers = new Table<PackedCarer, Indexed>(this.database, 'carers', {
+    json: ['claimed', 'sightings', 'inputs'],
     boolean: ['wasAdded'],
     unread: ['staffId', 'name', 'isCorrected'],
   });
@@ -30,8 +38,24 @@ export class RegisterStore extends Queries {
     return this.value('UPDATE write_order SET latest = latest + 1 RETURNING latest');
   }
 
-  of(accountId: number): StoredCarer[] {
+  packed(accountId: number): PackedCarer[] {
     return this.#carers.select('account_id = ? ORDER BY key', accountId);
+  }
+
+  /** Their fields are only to be read. To change a carer's, `find` them. */
+  of(accountId: number): StoredCarer[] {
+    return this.packed(accountId).map((carer) => unpackCarer(carer));
+  }
+
+  /** The people who are not known ever to have reached OneTouch. */
+  onlyInRows(accountId: number): StoredCarer[] {
+    return this.#select('account_id = ? AND onetouch_id IS NULL AND NOT was_added ORDER BY key', accountId);
+  }
+
+  /** Those of the carers who have been in OneTouch. */
+  staffIds(accountId: number): [oneTouchId: string, staffId: string][] {
+    const sql = 'SELECT onetouch_id, staff_id FROM carers WHERE account_id = ? AND onetouch_id IS NOT NULL';
+    return this.sql<[number], [string, string]>(sql).raw().all(accountId);
   }
 
   keysOf(accountId: number): number[] {
@@ -39,7 +63,7 @@ export class RegisterStore extends Queries {
   }
 
   find(key: number): StoredCarer | undefined {
-    return this.#carers.select('key = ?', key)[0];
+    return this.#select('key = ?', key)[0];
   }
 
   /** For a key that a screen has given. */
@@ -48,16 +72,16 @@ export class RegisterStore extends Queries {
   }
 
   withOneTouchId(accountId: number, oneTouchId: string): StoredCarer | undefined {
-    return this.#carers.select('account_id = ? AND onetouch_id = ?', accountId, oneTouchId)[0];
+    return this.#select('account_id = ? AND onetouch_id = ?', accountId, oneTouchId)[0];
   }
 
   withStaffId(accountId: number, staffId: string): StoredCarer[] {
-    return this.#carers.select('account_id = ? AND staff_id = ?', accountId, staffId);
+    return this.#select('account_id = ? AND staff_id = ?', accountId, staffId);
   }
 
   /** Those with a correction, or who were left out, in every account. */
   corrected(): StoredCarer[] {
-    return this.#carers.select('is_corrected OR left_out_at IS NOT NULL ORDER BY name, key');
+    return this.#select('is_corrected OR left_out_at IS NOT NULL ORDER BY name, key');
   }
 
   /** A person with nothing known of them yet. Save them once there is. */
@@ -69,8 +93,12 @@ export class RegisterStore extends Queries {
     // Only merging two accounts moves a carer.
     const { key, accountId: _, ...changes } = carer;
     const identity = identityOf(carer);
+    const isCorrected = correctionsOf(carer).length > 0;
     const [staffId, name] = [identity.external_id ?? '', fullName(identity)];
-    this.#carers.update({ key }, { ...changes, staffId, name, isCorrected: correctionsOf(carer).length > 0 });
+    this.#carers.update(
+      { key },
+      { ...changes, fields: packFields(carer.fields), staffId, name, isCorrected },
+    );
   }
 
   /** The person's rows and links go with them or, if they have turned out to be another person, to that `successor`. */
@@ -88,17 +116,18 @@ export class RegisterStore extends Queries {
 
   /** Those of these who are in no run. */
   withoutRows(keys: number[]): StoredCarer[] {
-    return this.#carers.select(
-      `key IN (SELECT value FROM json_each(?)) AND ${IN_NO_RUN}`,
-      JSON.stringify(keys),
-    );
+    return this.#select(`key IN (SELECT value FROM json_each(?)) AND ${IN_NO_RUN}`, JSON.stringify(keys));
   }
 
   /** Removes the people who were known only from rows that have gone, and whom no plan depends on. */
   prune(): void {
     this.sql(
       `DELETE FROM carers WHERE onetouch_id IS NULL AND NOT is_corrected AND left_out_at IS NULL
-         AND fields -> '$.external_id.sent[0]' IS NULL AND ${IN_NO_RUN}`,
+         AND NOT was_added AND fields -> '$.external_id.sent[0]' IS NULL AND ${IN_NO_RUN}`,
     ).run();
+  }
+
+  #select(where: string, ...parameters: unknown[]): StoredCarer[] {
+    return this.#carers.select(where, ...parameters).map((carer) => unpackCarer(carer, true));
   }
 }

@@ -2,6 +2,7 @@ import {
   type ByField,
   type CarerValues,
   type Field,
+  type FieldValue,
   fieldEntries,
   SENSITIVE_FIELDS,
 } from '../contract/fields.ts';
@@ -90,8 +91,8 @@ export interface StoredRow extends Required<NewRow> {
   body: {
     /** Left out by a guard, a person or a rule, or not accepted by OneTouch. */
     omitted: Field[];
-    /** Left out because the carer has them already. */
-    agreed?: Field[];
+    /** For an update: the fields that it changes. The carer has the row's other values already. */
+    changed?: Field[];
     /** The holds that a person, or an option, let the write past. */
     answered?: Pick<Hold, 'kind' | 'key' | 'fields' | 'decision'>[];
     /** What the plan wrote in their place or as well, such as a returning carer's status. */
@@ -150,7 +151,9 @@ export function inputOf(row: NewRow, field: Field): string {
 
 /** The values that a row's request was sent in order to write. */
 export function writtenValues({ values, body }: Pick<StoredRow, 'values' | 'body'>): CarerValues {
-  return { ...without(values, [...(body?.omitted ?? []), ...(body?.agreed ?? [])]), ...body?.planned };
+  const isSent = ([field]: [Field, FieldValue]) =>
+    !body?.omitted.includes(field) && body?.changed?.includes(field) !== false;
+  return { ...Object.fromEntries(fieldEntries(values).filter(isSent)), ...body?.planned };
 }
 
 /** What was sent or, for a row that never left, as much of it as could be read. */
@@ -174,7 +177,7 @@ export function bodyFor(
   const passed = holds.filter((hold) => hold.decision === 'send' || isWaiting(hold));
   return {
     omitted: unsent.filter((field) => !(field in agreed)),
-    agreed: unsent.filter((field) => field in agreed),
+    changed: unsent.length > 0 ? (Object.keys(written) as Field[]) : undefined,
     planned: Object.fromEntries(
       fieldEntries(written).filter(([field, value]) => value !== row.values[field]),
     ),

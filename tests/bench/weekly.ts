@@ -22,7 +22,7 @@ function bytesIn(folder: string): number {
 async function startOffice(parent: string, name: string, carers: number, dist = DIST) {
   const folder = join(parent, name);
   mkdirSync(folder);
-  const oneTouch = await startRealTimeOneTouch(folder, 0, await firstImport(folder, carers, dist));
+  const oneTouch = await startRealTimeOneTouch(folder, 0, [], await firstImport(folder, carers, dist));
   const home = join(folder, 'home');
   return {
     close: oneTouch.close,

@@ -17,13 +17,14 @@ export interface Arrival {
 export const LOGIN = { MUSTER_USERNAME: MASTER_USER.username, MUSTER_PASSWORD: MASTER_USER.password };
 
 /** The practice OneTouch on the real clock, for a Muster in another process. */
-export async function startRealTimeOneTouch(folder: string, latencyMs = 0, ways?: Way[]) {
+export async function startRealTimeOneTouch(folder: string, latencyMs = 0, ways?: Way[], port?: number) {
   const arrivals: Arrival[] = [];
   const watchers = new Set<(arrival: Arrival) => void>();
   const server = await startPracticeOneTouch({
     database: join(folder, 'onetouch.sqlite'),
     clock: systemClock,
     ways,
+    port,
     async middleware(context, next) {
       const arrival: Arrival = {
         path: context.req.path.replace('/connect/c2/v1/', ''),

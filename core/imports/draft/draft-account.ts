@@ -7,11 +7,12 @@ import { likelyValue, valuesOf } from '../../register/people/carer.ts';
 import { type Match, Matcher } from '../../register/people/matcher.ts';
 import type { Remembered } from '../../register/register.ts';
 import type { EarlierReading } from '../../runs/run-plan.ts';
+import { type PackedCarer, unpackCarer } from '../../store/register-store.ts';
 import { EarlierCorrections } from './earlier-corrections.ts';
 import type { Retry } from './rejected-rows.ts';
 
 /** The chosen connection, and what the store has of its account. */
-export interface StoredAccount extends Remembered {
+export interface StoredAccount extends Remembered<PackedCarer> {
   /** Changes whenever the connection comes to mean another login. */
   login: string;
   key: ConnectionSettings['key'];
@@ -31,7 +32,13 @@ export interface AccountReading {
   carers: EarlierReading;
 }
 
-export const NO_ACCOUNT: StoredAccount = {
+type UnpackedAccount = Omit<StoredAccount, 'carers'> & Remembered;
+
+export function unpackAccount(stored: StoredAccount): UnpackedAccount {
+  return { ...stored, carers: stored.carers.map((carer) => unpackCarer(carer)) };
+}
+
+export const NO_ACCOUNT: StoredAccount & UnpackedAccount = {
   login: '',
   key: 'unsure',
   retry: null,
@@ -44,7 +51,7 @@ export const NO_ACCOUNT: StoredAccount = {
 
 /** All that a draft knows of the account that it is for. A reading that was made through another login is dropped. */
 export function draftAccount(
-  stored: StoredAccount,
+  stored: UnpackedAccount,
   lastReading: AccountReading | null,
   shownMatches = new Map<string, Match>(),
 ) {
@@ -52,6 +59,7 @@ export function draftAccount(
   const lists = reading?.lists ?? {};
   return {
     ...stored,
+    stored,
     reading,
     lists,
     matches: currentMatches(stored.matches, lists),

@@ -9,13 +9,14 @@ import type { Erased } from '../../register/history/eraser.ts';
 import type { FailedRow } from '../../runs/results/failed-file.ts';
 import type { DatabaseFile } from '../../system/sqlite.ts';
 import { CheckedRows } from './checked-rows.ts';
-import { checksAlike, draftAccount, NO_ACCOUNT, type StoredAccount } from './draft-account.ts';
+import { checksAlike, draftAccount, NO_ACCOUNT, type StoredAccount, unpackAccount } from './draft-account.ts';
 import { type AddedFile, type DraftFiles, readAs, withFile } from './draft-files.ts';
 import { checkContextOf, type DraftState, type InputRows, inputOf, layoutOf } from './draft-state.ts';
 import { type Choices, DraftStore } from './draft-store.ts';
 import { viewOf } from './draft-view.ts';
 import { eraseFromDraft } from './erasure.ts';
 import type { Departures } from './follow-recipe.ts';
+import { identitiesIn } from './line.ts';
 import { Marks } from './marks.ts';
 import { type Beginning, openInput, type Report, reopen } from './opening.ts';
 import type { Input } from './read-input.ts';
@@ -104,6 +105,10 @@ export class Draft {
     return viewOf(this.#state());
   }
 
+  choices(): ImportChoices {
+    return this.#choices;
+  }
+
   editor(): RowEditor {
     this.#checked ??= new CheckedRows(this.#state(), this.#report);
     return rowEditor(this.#checked, this.#marks, this.#shown);
@@ -111,6 +116,10 @@ export class Draft {
 
   target(): DraftTarget {
     return { connectionId: this.#choices.connectionId, failedRows: this.#sheet?.failedRows ?? new Map() };
+  }
+
+  identities(except = new Set<string>()) {
+    return identitiesIn(this.#state(), except);
   }
 
   departures(): Departures {
@@ -179,8 +188,10 @@ export class Draft {
     return this.target();
   }
 
-  useAccount(stored: StoredAccount, reading = this.#account.reading): void {
+  /** A null `packed` account is the one that the draft has already. */
+  useAccount(packed: StoredAccount | null, reading = this.#account.reading): void {
     const before = this.#account;
+    const stored = packed ? unpackAccount(packed) : before.stored;
     const keepsMatches = reading === before.reading && isDeepStrictEqual(stored.links, before.links);
     this.#account = draftAccount(stored, reading, keepsMatches ? before.shownMatches : undefined);
     if (this.#account.wasMonthFirst !== before.wasMonthFirst) this.#input = null;

@@ -3,6 +3,7 @@ import type { Erased } from '../../register/history/eraser.ts';
 import { detailsIn, detailsOf } from '../../register/people/carer.ts';
 import { weigh } from '../../register/people/matching/evidence.ts';
 import { People } from '../../register/people/people.ts';
+import { unpackCarer } from '../../store/register-store.ts';
 import { CheckedRows } from './checked-rows.ts';
 import type { DraftFiles } from './draft-files.ts';
 import type { DraftState } from './draft-state.ts';
@@ -52,7 +53,10 @@ export function eraseFromDraft(
 
 /** A mapped row is theirs if the register says so. One that it does not know is judged as any other sheet's would be. */
 function placesOf(person: Erased, isTheirAccount: boolean, source: SheetRows, lines: Line[]): RowPlace[] {
-  const people = new People(isTheirAccount ? person.register : [], person.links);
+  const people = new People(
+    isTheirAccount ? person.register.map((carer) => unpackCarer(carer)) : [],
+    person.links,
+  );
   const isTheirs = new Map<number, boolean>();
   for (const { number, checked } of lines) {
     const row = detailsIn(checked.values);

@@ -6,6 +6,7 @@ import { fieldText } from '../../input/mapping/origin-text.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
 import { detailsIn, type PresentCarer } from '../../register/people/carer.ts';
 import type { Match } from '../../register/people/matcher.ts';
+import type { Details } from '../../register/people/matching/evidence.ts';
 import type { OutgoingRow } from '../../register/row-linker.ts';
 import { checkContextOf, type DraftState } from './draft-state.ts';
 import { type Carried, correctedBefore } from './earlier-corrections.ts';
@@ -209,4 +210,15 @@ export class Line {
     const warnings = input.warnings?.get(number);
     if (warnings) checked.warnings.push(...warnings.filter(stands));
   }
+}
+
+/** Who the rows with no errors of their own say that they are about, apart from those with one of these staff IDs. */
+export function identitiesIn(state: DraftState, except: Set<string>): Details[] {
+  const rules = lineRules(state);
+  const onlyId = { ...rules, mapping: rules.mapping.filter(({ field }) => field === 'external_id') };
+  return state.input.included.flatMap((row) => {
+    if (except.has(textsOf(row, onlyId, carriedTo(row, rules)).external_id ?? '')) return [];
+    const { leftOut, checked } = new Line(row, rules);
+    return leftOut || checked.errors.length > 0 ? [] : detailsIn(checked.values);
+  });
 }

@@ -15,7 +15,6 @@ import { fieldText } from '../../input/mapping/origin-text.ts';
 import { cleanCell } from '../../input/sheets/cell-text.ts';
 import type { CarerIds } from '../../onetouch/routes.ts';
 import type { AskedRow } from '../../register/answers.ts';
-import { detailsIn } from '../../register/people/carer.ts';
 import { externalIdOf } from '../../register/people/shown-carer.ts';
 import { groupEdits, pasteEdits, replacementEdits } from './bulk-edits.ts';
 import type { CheckedRows } from './checked-rows.ts';
@@ -115,12 +114,6 @@ export function rowEditor(rows: CheckedRows, marks: Marks, shown: ShownRows) {
         values: line.checked.values,
         holds: rows.actionOf(line)?.holds ?? [],
       }));
-    },
-
-    /** Who the rows with no errors of their own say that they are about. */
-    identities() {
-      const sound = rows.lines.filter(({ leftOut, checked }) => !leftOut && checked.errors.length === 0);
-      return sound.map(({ checked }) => detailsIn(checked.values));
     },
 
     paste(text: string, filter: RowFilter, firstRow: number, fields: Field[]): Review {

@@ -1,7 +1,9 @@
-import { isValidPhoneNumber } from 'libphonenumber-js/max';
+import { createRequire } from 'node:module';
 import email from 'validator/lib/isEmail.js';
 import iban from 'validator/lib/isIBAN.js';
 import type { Field } from '../../contract/fields.ts';
+
+const require = createRequire(import.meta.url);
 
 const PLACEHOLDER = /^(n\/?a|n\.a\.?|null|\\N|nil|none|[-–—]+)$/i;
 
@@ -69,6 +71,8 @@ export function isPhone(text: string): boolean {
   const digits = dialledDigits(text);
   if (MOBILE.test(digits) || UK_LANDLINE.test(digits)) return true;
   if (!/^[+0]\d{7}/.test(digits)) return false;
+  // Loaded only now, because the world's numbering plans take 15 MB and most offices never need them.
+  const { isValidPhoneNumber }: typeof import('libphonenumber-js/max') = require('libphonenumber-js/max');
   return isValidPhoneNumber(digits, 'IE') || isValidPhoneNumber(digits, 'GB');
 }
 

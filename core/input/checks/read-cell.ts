@@ -101,6 +101,7 @@ function readBoolean(field: Field, text: string): Cell {
 function dateReader(field: Field, { dateOrders, date1904, today }: CheckContext): CellReader {
   const { [field]: order = 'dmy' } = dateOrders;
   const latestYear = today.getUTCFullYear() + (field === 'dob' ? 0 : YEARS_AHEAD);
+  const todayText = today.toISOString();
   return (text) => {
     if (isNoDate(text)) return EMPTY;
     const reading = readDate(text, { order, date1904, latestYear });
@@ -108,15 +109,15 @@ function dateReader(field: Field, { dateOrders, date1904, today }: CheckContext)
       const [cause, advice] = dateFaults(order)[reading.fault];
       return { error: cellIssue(field, text, cause, `${cause}. ${advice}`) };
     }
-    const warning = field === 'dob' ? ageWarning(text, reading.date, today) : undefined;
+    const warning = field === 'dob' ? ageWarning(text, reading.date, todayText) : undefined;
     return { value: reading.date, warning };
   };
 }
 
 /** `birthDate` is what `text` was read as. */
-function ageWarning(text: string, birthDate: string, today: Date): RowIssue | undefined {
-  const birthdayToCome = today.toISOString().slice(5, 10) < birthDate.slice(5);
-  const age = today.getUTCFullYear() - Number(birthDate.slice(0, 4)) - Number(birthdayToCome);
+function ageWarning(text: string, birthDate: string, today: string): RowIssue | undefined {
+  const birthdayToCome = today.slice(5, 10) < birthDate.slice(5);
+  const age = Number(today.slice(0, 4)) - Number(birthDate.slice(0, 4)) - Number(birthdayToCome);
   if (age >= YOUNGEST_YEARS && age <= OLDEST_YEARS) return undefined;
   const what = age < 0 ? 'is in the future' : `makes this carer ${age} years old`;
   return { field: 'dob', cause: 'unlikely age', message: `${subject('dob', text)} ${what}. Check the year.` };

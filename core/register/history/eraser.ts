@@ -9,7 +9,7 @@ import { counted } from '../../contract/words.ts';
 import { areToldApart } from '../../plan/decisions.ts';
 import { copiesSetAside } from '../../store/data-folder.ts';
 import { deleteUpgradeCopies } from '../../store/history-file.ts';
-import type { StoredCarer } from '../../store/register-store.ts';
+import type { PackedCarer, StoredCarer } from '../../store/register-store.ts';
 import type { StoredRun } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
 import { inputOf, isWritten, type StoredRow, textOf } from '../../store/stored-row.ts';
@@ -35,7 +35,7 @@ export interface Erased {
   carer: Carer;
   accountId: number;
   /** The rest of their account's people, and its links, which say whose a mapped row is. */
-  register: Carer[];
+  register: PackedCarer[];
   links: Link[];
   /** Empty unless they are in OneTouch under one. */
   staffId: string;
@@ -186,7 +186,9 @@ function describe(
   return {
     carer,
     accountId: carer.accountId,
-    register: register.of(carer.accountId).filter(({ key }) => !strays.some((stray) => stray.key === key)),
+    register: register
+      .packed(carer.accountId)
+      .filter(({ key }) => !strays.some((stray) => stray.key === key)),
     links: links.of(carer.accountId),
     staffId: (carer.oneTouchId && identity.external_id) || '',
     names: names.map(({ firstname = '', lastname = '' }) => [firstname, lastname]),

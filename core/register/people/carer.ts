@@ -91,17 +91,19 @@ export interface PresentCarer extends ShownCarer {
 }
 
 export function shownValue({ seen, sent }: FieldRecord): ShownValue | undefined {
-  const last = sent?.at(-1);
+  const last = seen && sent?.at(-1);
   if (!seen || (last && seen.sequence < (last.sureFrom ?? last.sequence))) return undefined;
+  if (seen.id === undefined && !seen.standsFor) return { text: seen.text };
   const { sequence: _, ...value } = seen;
   return value;
 }
 
 export function believedValue(record: FieldRecord): ShownValue | undefined {
-  const last = record.sent?.at(-1);
+  const shown = shownValue(record);
+  const last = shown ? undefined : record.sent?.at(-1);
   // A write that repeats the value before it leaves that value, whether or not it arrived.
   const isKnown = last && (last.sureFrom !== undefined || asValue(last.before) === last.value);
-  return shownValue(record) ?? (isKnown ? asShown(last.value) : undefined);
+  return isKnown ? asShown(last.value) : shown;
 }
 
 /** What a field is taken to hold. Where OneTouch shows nothing and Muster has written nothing, an input may have said. */
@@ -112,8 +114,9 @@ export function knownValue({ believed, record }: PresentCarer, field: Field): Sh
 
 /** The best guess at a field: a write that is in doubt counts as having arrived. */
 export function likelyValue(record: FieldRecord): ShownValue | undefined {
-  const last = record.sent?.at(-1);
-  return shownValue(record) ?? (last && asShown(last.value));
+  const shown = shownValue(record);
+  const last = shown ? undefined : record.sent?.at(-1);
+  return last ? asShown(last.value) : shown;
 }
 
 export function valuesOf(
@@ -121,19 +124,40 @@ export function valuesOf(
   read: (record: FieldRecord) => ShownValue | undefined,
 ): ByField<ShownValue> {
   const values: ByField<ShownValue> = {};
-  for (const [field, record] of fieldEntries(fields)) {
-    const value = read(record);
+  for (const field of Object.keys(fields) as Field[]) {
+    const value = read(fields[field] ?? {});
     if (value) values[field] = value;
   }
   return values;
 }
 
+/** Most carers are never asked about, so each set of values is worked out when it is first needed. */
+class Present implements PresentCarer {
+  readonly id: string;
+  readonly record: Carer;
+  #fields: ByField<ShownValue> | undefined;
+  #believed: ByField<ShownValue> | undefined;
+
+  constructor(record: Carer) {
+    this.id = record.oneTouchId ?? '';
+    this.record = record;
+  }
+
+  get fields(): ByField<ShownValue> {
+    // Every write repeats the staff ID, so one that is in doubt does not make the staff ID unknown.
+    const external_id = this.#fields ? undefined : likelyValue(this.record.fields.external_id ?? {});
+    this.#fields ??= { ...valuesOf(this.record, shownValue), ...(external_id && { external_id }) };
+    return this.#fields;
+  }
+
+  get believed(): ByField<ShownValue> {
+    this.#believed ??= valuesOf(this.record, believedValue);
+    return this.#believed;
+  }
+}
+
 export function asPresent(record: Carer): PresentCarer {
-  const id = record.oneTouchId ?? '';
-  // Every write repeats the staff ID, so one that is in doubt does not make the staff ID unknown.
-  const external_id = likelyValue(record.fields.external_id ?? {});
-  const fields = { ...valuesOf(record, shownValue), ...(external_id && { external_id }) };
-  return { id, fields, believed: valuesOf(record, believedValue), record };
+  return new Present(record);
 }
 
 /** What is known of who a person is, for the matcher. */
@@ -201,7 +225,10 @@ export function activeCorrections({ fields }: Carer, field: Field): Correction[]
 }
 
 export function correctionsOf(carer: Carer): [Field, Correction][] {
-  return fieldEntries(carer.fields).flatMap(([field]) =>
+  const corrected = (Object.keys(carer.fields) as Field[]).filter(
+    (field) => carer.fields[field]?.given?.length,
+  );
+  return corrected.flatMap((field) =>
     activeCorrections(carer, field).map((one): [Field, Correction] => [field, one]),
   );
 }

@@ -35,27 +35,28 @@ function recordOf({ fields }: Carer, field: Field): FieldRecord {
   return fields[field];
 }
 
-/** `sequence` is from before the request left. Returns whether there was anything new. */
+/** What OneTouch shows that the register does not have yet. `sequence` is from before the request left. */
+export function newsIn(carer: Carer, fields: ByField<ShownValue>, sequence: number, staysSealed: boolean) {
+  return fieldEntries(fields).filter(([field, { id, text }]) => {
+    const record = carer.fields[field] ?? {};
+    const known = shownValue(record);
+    const isSame =
+      known && (staysSealed ? isSameText(known.text, text) : known.text === text) && known.id === id;
+    return !isSame && (record.seen?.sequence ?? 0) <= sequence;
+  });
+}
+
 export function recordSeen(
   carer: Carer,
   fields: ByField<ShownValue>,
   sequence: number,
   staysSealed = false,
-): boolean {
-  let isNew = false;
-  for (const [field, value] of fieldEntries(fields)) {
+): void {
+  for (const [field, value] of newsIn(carer, fields, sequence, staysSealed)) {
     const record = recordOf(carer, field);
-    const known = shownValue(record);
-    const isSame =
-      known &&
-      (staysSealed ? isSameText(known.text, value.text) : known.text === value.text) &&
-      known.id === value.id;
-    if (isSame || (record.seen?.sequence ?? 0) > sequence) continue;
     const standsFor = value.standsFor ?? sentAs(record, field, value.text);
     record.seen = { ...value, ...(standsFor && { standsFor }), sequence };
-    isNew = true;
   }
-  return isNew;
 }
 
 /** What Muster sent, if the text that OneTouch now shows is only the form in which that was stored. */

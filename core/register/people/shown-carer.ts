@@ -96,8 +96,9 @@ export function hasExactly(
   value: FieldValue,
   lists: AccountLists,
 ): boolean {
+  if (shown?.text === value) return true;
   return FIELDS[field].kind === 'text'
-    ? [shown?.text, shown?.standsFor].some((text) => isSameText(text, value))
+    ? isSameText(shown?.text, value) || isSameText(shown?.standsFor, value)
     : hasValue(shown, field, value, lists) === true;
 }
 

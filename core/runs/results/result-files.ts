@@ -40,7 +40,7 @@ export function resultTable(run: StoredRun, kind: ResultKind, store: Store): str
 
 /** It has the unchanged fields too, so that any cell which Excel damages can be restored from it. */
 function requestOf(row: StoredRow): string {
-  return asJson(requestBody({ ...row, body: row.body && { ...row.body, agreed: [] } }));
+  return asJson(requestBody({ ...row, body: row.body && { ...row.body, changed: undefined } }));
 }
 
 /** The fields that had errors, and the codes of any doubts about the whole row: `shifted dob`. */

@@ -69,7 +69,7 @@ export class PeopleIndex<Person> {
   }
 
   /** Each pair who are worth asking about, in the order of `other` and then of `one`, who is the earlier. */
-  pairs(): { one: Person; other: Person; evidence: Evidence }[] {
+  pairs(isWanted: (person: Person) => boolean): { one: Person; other: Person; evidence: Evidence }[] {
     const count = this.#people.length;
     const numberedPairs = new Set<number>();
     for (const { positions } of this.#blocks.shared.filter(({ key }) => this.#isSearched(key))) {
@@ -79,6 +79,7 @@ export class PeopleIndex<Person> {
     const profileOfPerson = (person: Person) => this.#ownProfile(this.#detailsOf(person));
     return [...Float64Array.from(numberedPairs).sort()].flatMap((pair) => {
       const [one, other] = [this.#at(pair % count), this.#at(Math.floor(pair / count))];
+      if (!isWanted(one) && !isWanted(other)) return [];
       const evidence = evidenceFrom(compare(profileOfPerson(one), profileOfPerson(other)));
       return isWorthAsking(evidence) ? { one, other, evidence } : [];
     });
@@ -132,7 +133,13 @@ export class PeopleIndex<Person> {
   }
 }
 
-export function likelyPairs<Person>(people: Person[], detailsOf: (person: Person) => Details) {
+/** Only the pairs with somebody who `isWanted`. */
+export function likelyPairs<Person>(
+  people: Person[],
+  detailsOf: (person: Person) => Details,
+  isWanted = (_: Person) => true,
+) {
+  if (!people.some(isWanted)) return [];
   const isQuick = people.length > BIG_SHEET && people.every((person) => detailsOf(person).external_id);
-  return new PeopleIndex(people, detailsOf, isQuick ? quickKeys : allKeys).pairs();
+  return new PeopleIndex(people, detailsOf, isQuick ? quickKeys : allKeys).pairs(isWanted);
 }

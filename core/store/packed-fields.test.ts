@@ -1,0 +1,39 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { packFields, unpackFields } from './packed-fields.ts';
+
+const value = fc.constantFrom('Ada', 'ADA', '', '0', 0, 11, true, false);
+const text = fc.constantFrom('Ada', 'ADA', '', '0', '11', 'true');
+const sequence = fc.integer({ min: 1, max: 3 });
+const some = (parts, requiredKeys = []) => fc.record(parts, { requiredKeys, noNullPrototype: true });
+const write = some({ value, sequence, isSure: fc.boolean(), before: some({ text }) }, [
+  'value',
+  'sequence',
+]).map(({ isSure, ...rest }) => ({
+  ...rest,
+  firstRunId: `run ${rest.sequence}`,
+  ...(isSure && { sureFrom: rest.sequence + 1 }),
+}));
+const record = some({
+  seen: some({ text, id: fc.constantFrom(0, 11), sequence, standsFor: fc.constant('Łada') }, ['sequence']),
+  sent: fc.array(write, { minLength: 1, maxLength: 2 }),
+  agreed: fc.array(value, { minLength: 1, maxLength: 2 }),
+  agreedSequence: sequence,
+  adopted: value,
+});
+
+test('any fields read back as they were saved', () => {
+  fc.assert(
+    fc.property(some({ firstname: record, location: record, town: record }), (fields) => {
+      expect(unpackFields(packFields(fields), true)).toEqual(fields);
+      expect(unpackFields(packFields(unpackFields(packFields(fields), false)), true)).toEqual(fields);
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+});
+
+test('a field that has had one value holds it once', () => {
+  const sent = [{ value: 'Ada', firstRunId: 'a1', sequence: 4, sureFrom: 5 }];
+  const json = packFields({ firstname: { seen: { text: 'Ada', sequence: 6 }, sent, agreed: ['Ada'] } });
+  expect(json.match(/Ada/g)).toHaveLength(1);
+});
