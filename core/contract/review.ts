@@ -130,8 +130,6 @@ export const rowFilterSchema = z.object({
   section: z.enum(SECTIONS).optional(),
   /** Only rows that have a hold of this kind, answered or not. */
   holdKind: z.string().optional(),
-  /** Only rows that change this field. */
-  changing: fieldSchema.optional(),
   /** An `IssueGroup.key`. */
   group: z.string().optional(),
   /** Text to find in any mapped field. */

@@ -22,7 +22,8 @@ export function kindOf(action: Action): RowPlan['kind'];
 export function kindOf(action: Action | null): RowPlan['kind'] | undefined;
 export function kindOf(action: Action | null): RowPlan['kind'] | undefined {
   if (action?.holds.some(({ isToKeyIn }) => isToKeyIn)) return 'toKeyIn';
-  return action && isSkipped(action.holds) ? 'declined' : action?.kind;
+  const isDeclined = action?.holds.some((hold) => hold.decision === 'skip' && !isOnlyListed(hold));
+  return action?.kind === 'unchanged' && isDeclined ? 'declined' : action?.kind;
 }
 
 /** Whether the row would archive its carer. */

@@ -1,19 +1,25 @@
 import { join } from 'node:path';
 import type { Clock } from '../system/clock.ts';
 import type { DataKey } from '../system/data-key.ts';
-import { PRACTICE_HR_DATABASE, startPracticeHr } from './hr/server.ts';
-import { PRACTICE_DATABASE, startPracticeOneTouch } from './onetouch/server.ts';
 
 export type PracticeServers = ReturnType<typeof practiceServers>;
 
-/** An engine's practice servers. Each starts when it is first wanted. */
+/** An engine's practice servers. Each is loaded and started when it is first wanted. */
 export function practiceServers(home: string, key: DataKey | null, clock: Clock) {
   const file = (name: string) => ({ path: join(home, name), key });
-  let oneTouch: ReturnType<typeof startPracticeOneTouch> | undefined;
-  let hr: ReturnType<typeof startPracticeHr> | undefined;
+  async function startOneTouch() {
+    const { PRACTICE_DATABASE, startPracticeOneTouch } = await import('./onetouch/server.ts');
+    return startPracticeOneTouch({ database: file(PRACTICE_DATABASE), clock });
+  }
+  async function startHr() {
+    const { PRACTICE_HR_DATABASE, startPracticeHr } = await import('./hr/server.ts');
+    return startPracticeHr(file(PRACTICE_HR_DATABASE), clock);
+  }
+  let oneTouch: ReturnType<typeof startOneTouch> | undefined;
+  let hr: ReturnType<typeof startHr> | undefined;
   return {
-    oneTouch: () => (oneTouch ??= startPracticeOneTouch({ database: file(PRACTICE_DATABASE), clock })),
-    hr: () => (hr ??= startPracticeHr(file(PRACTICE_HR_DATABASE), clock)),
+    oneTouch: () => (oneTouch ??= startOneTouch()),
+    hr: () => (hr ??= startHr()),
     async removeCarer(oneTouchId: string): Promise<void> {
       (await this.oneTouch()).carers.remove(Number(oneTouchId));
     },

@@ -115,11 +115,10 @@ function withheld(plan: Plan): Settlement {
   if (plan.kind === 'problem') return failedFor(plan.issue);
   const { kind, holds, carer, agreed, reason } = plan;
   if (kind === 'unchanged') {
-    const wasChosen = holds.some((hold) => hold.decision === 'skip' && !isOnlyListed(hold));
     return {
       outcome: kind,
       holds: holds.filter(isOnlyListed),
-      message: reason ?? (wasChosen ? 'Left alone, as was chosen.' : null),
+      message: reason ?? (isSkipped(holds) ? 'Left alone, as was chosen.' : null),
       ...(carer && !isSkipped(holds) && { agreed, oneTouchId: carer.id, notes: notesIn(plan) }),
     };
   }

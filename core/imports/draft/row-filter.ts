@@ -57,7 +57,7 @@ function sorted(lines: Line[], { field, descending }: NonNullable<RowFilter['sor
 
 export function filterLines(
   rows: CheckedRows,
-  { show, section, holdKind, group, changing, search, where, sort }: RowFilter,
+  { show, section, holdKind, group, search, where, sort }: RowFilter,
 ): Line[] {
   const tests = where.map(conditionTest);
   if (show === 'problems') tests.push((line) => rows.stateOf(line) === 'problem');
@@ -70,8 +70,6 @@ export function filterLines(
   if (section) tests.push((line) => rows.sectionOf(line) === section);
   if (holdKind)
     tests.push((line) => rows.actionOf(line)?.holds.some(({ kind }) => kind === holdKind) === true);
-  if (changing)
-    tests.push((line) => rows.actionOf(line)?.changes.some(({ field }) => field === changing) === true);
   if (group !== undefined) tests.push((line) => issueInGroup(rows, line, group) !== undefined);
   if (search?.trim()) tests.push(searchTest(rows, search.trim()));
   const lines = rows.lines.filter((line) => tests.every((test) => test(line)));

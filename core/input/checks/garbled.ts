@@ -1,4 +1,4 @@
-import { DomUtils, parseDocument } from 'htmlparser2';
+import { decodeHTML } from 'entities/decode';
 import type { Field } from '../../contract/fields.ts';
 import { columnsOf, type Mapping, type RowIssue } from '../../contract/mapping.ts';
 import type { Table } from '../sheets/table.ts';
@@ -40,7 +40,7 @@ export function garbledNames({ rows }: Table, mapping: Mapping): string[] {
 }
 
 function withoutEscapes(text: string): string {
-  return DomUtils.textContent(parseDocument(text.replace(/\\u([\da-f]{4})/gi, '&#x$1;')));
+  return decodeHTML(text.replace(/\\u([\da-f]{4})/gi, '&#x$1;'));
 }
 
 /** Text that nobody can have meant. In a file that `isMisread`, even a likely accent may be the wrong one. */
