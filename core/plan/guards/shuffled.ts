@@ -114,13 +114,12 @@ function countAstray(
   function numberNeeded(cell: Cell): number {
     const isRare = (owners.get(cell.after) ?? Infinity) <= MOST_OWNERS;
     const isStarter = cell.row.carer === null;
-    if (isStarter && isDistinctive && isFromHousehold(cell)) return Infinity;
-    if (isRare && isDistinctive && (isStarter ? givenUp : givers).has(cell.after)) return 1;
-    if (!isStarter && isExplained(cell)) return Infinity;
-    if (isRare && givenUp.has(cell.after)) return 2;
+    const isPassedOn = () =>
+      isStarter ? givenUp.has(cell.after) && !isFromHousehold(cell) : givers.has(cell.after);
+    if (isRare && isDistinctive && isPassedOn()) return 1;
     // A starter often has the title or town that somebody else is giving up, and may have a relative's phone.
-    if (isStarter) return Infinity;
-    if (isRare && isDistinctive) return 2;
+    if (isStarter || isExplained(cell)) return Infinity;
+    if (isRare && (isDistinctive || givenUp.has(cell.after))) return 2;
     return givenUp.has(cell.after) ? Math.max(2, matcher.carers.length * SHARE_FOR_COMMON) : Infinity;
   }
   const needed = changed.filter(({ after }) => after).map(numberNeeded);
@@ -149,6 +148,7 @@ function countSlipped(column: Cell[], rows: number): number {
       // The value may be new this week: a starter's, or a change that has slipped with the rest.
       const mayBeNew = source && (isChanged || !source.row.carer);
       if (!mayBeNew) lead--;
+      else if (isChanged && !source.row.carer) moved++;
     } else if (isChanged || (before !== after && source?.after !== after)) {
       lead++;
       moved++;
