@@ -162,7 +162,9 @@ export class Planner {
     const sheet = rows.flatMap((row) => {
       const carer = matcher.carerOf(row.match);
       if (!carer) return row.match?.kind === 'new' && operation !== 'update' ? { ...row, ...asNew(row) } : [];
-      if (operation === 'create' || this.#isAsItIs(row, carer)) return [];
+      if (operation === 'create') return [];
+      // The rows that stay as they are show whether a column has slipped.
+      if (this.#isAsItIs(row, carer)) return { ...row, carer, changes: [] };
       const { changes } = this.#propose(row, carer);
       // A row that is wholly another carer's is asked about as that, and says nothing of any column.
       const isAstray = changes.length > 0 && matcher.betterFit(detailsIn(row.values), carer.record);

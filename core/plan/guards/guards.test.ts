@@ -208,6 +208,7 @@ describe('a column in disorder', () => {
     ['the last email slips down', withColumn('primary_email', slippedDown(10)), [11]],
     ['the titles slip up by three', withColumn('title', slippedUp(7, 3)), [7, 8]],
     ['two starters’ mobiles slip up', withColumn('phone_mobile', slippedUp(10, 2), staffOf(14)), [10, 11]],
+    ['the statuses slip up', withColumn('status', slippedUp(1)), [2, 3, 6, 7, 10]],
     ['the statuses slip down', withColumn('status', slippedDown(6)), [7, 8, 11]],
     [
       'the mobiles slip onto two starters',

@@ -43,6 +43,13 @@ interface Cell {
   after: string;
 }
 
+/** Its cells are worked out only when they are wanted, which in an ordinary week is for the last few rows. */
+interface Column {
+  length: number;
+  isMostlyFilled: boolean;
+  cellAt(index: number): Cell | undefined;
+}
+
 /** Carers would get each other's values, as when one column was sorted alone or has slipped by a row. */
 export const shuffled: Guard = {
   kind: 'shuffled',
@@ -53,10 +60,12 @@ export const shuffled: Guard = {
     // These come first, because a column that is itself in disorder explains no other change.
     for (const field of new Set<Field>(['address', 'lastname', ...changing])) {
       if (!changing.has(field) || field === 'external_id') continue;
-      const column = sheet.map((row) => cellOf(row, field, context.lists));
       const cause = CHANGES_WITH[field];
       const isExplained = ({ row }: Cell) => Boolean(cause && !found.has(cause) && changeTo(cause, row));
-      const astray = isPersonal(field) ? countAstray(column, field, isExplained, context) : 0;
+      const astray = isPersonal(field) ? countAstray(sheet, field, isExplained, context) : 0;
+      const isMostlyFilled = sheet.filter(({ values }) => field in values).length > sheet.length / 2;
+      const cellAt = (index: number) => sheet[index] && cellOf(sheet[index], field, context.lists);
+      const column = { length: sheet.length, isMostlyFilled, cellAt };
       const carers = Math.max(astray, ...SLIPS.map((rows) => countSlipped(column, rows)));
       if (carers === 0) continue;
       // A value that nobody had before, such as a starter's, may have landed in the wrong row too.
@@ -87,7 +96,7 @@ function cellOf(row: NumberedProposal, field: Field, lists: AccountLists): Cell 
 
 /** How many carers would get a value that another has now. It is 0 if an ordinary week could have so many. */
 function countAstray(
-  column: Cell[],
+  sheet: NumberedProposal[],
   field: Field,
   isExplained: (cell: Cell) => boolean,
   { matcher, lists, firstRun }: GuardContext,
@@ -98,7 +107,10 @@ function countAstray(
   const owners = tally(
     matcher.carers.filter(hadBefore).map((one) => keyOf(knownValue(one, field), field, lists)),
   );
-  const changed = column.filter(({ before, after }) => before !== after);
+  const changed = sheet
+    .filter((row) => changeTo(field, row) || row.blanks?.includes(field))
+    .map((row) => cellOf(row, field, lists))
+    .filter(({ before, after }) => before !== after);
   const givers = groupBy(changed, ({ before }) => before);
   const givenUp = new Set(changed.flatMap((cell) => (isExplained(cell) ? [] : cell.before)));
   const isDistinctive = DISTINCTIVE.includes(field);
@@ -132,14 +144,14 @@ function countAstray(
  * Working up from the last row, a cell that is emptied or takes that value counts for the slip, and a cell that fails to
  * take it counts against.
  */
-function countSlipped(column: Cell[], rows: number): number {
-  const isMostlyFilled = column.filter(({ after }) => after).length > column.length / 2;
+function countSlipped({ length, isMostlyFilled, cellAt }: Column, rows: number): number {
   let [lead, moved, slipped] = [0, 0, 0];
   let needed = rows > 0 ? LEAD.withoutGap : LEAD.withGap;
-  for (let index = column.length - 1; index >= 0 && lead > LEAD.hopeless; index--) {
-    const { row, before, after } = column[index] as Cell;
-    const source = column[index - rows]?.row.number === row.number - rows ? column[index - rows] : undefined;
-    const isGap = after === '' && (before !== '' || (isMostlyFilled && index - rows >= column.length));
+  for (let index = length - 1; index >= 0 && lead > LEAD.hopeless; index--) {
+    const { row, before, after } = cellAt(index) as Cell;
+    const above = cellAt(index - rows);
+    const source = above?.row.number === row.number - rows ? above : undefined;
+    const isGap = after === '' && (before !== '' || (isMostlyFilled && index - rows >= length));
     const isChanged = row.carer !== null && before !== after;
     if (isGap) {
       lead++;
