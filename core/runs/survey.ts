@@ -42,7 +42,11 @@ export function survey(unsent: StoredRow[], planner: Planner, matcher: Matcher, 
     row.kind === 'input' ? { ...plannedRow(row), number: row.number } : [],
   );
   const rivals = rivalsAmong(inputs, lists);
-  const doubts = planner.survey(inputs.filter(({ number }) => !rivals.has(number)));
+  // The import has looked across the whole sheet, of which a run has only a part. It may not have known every value.
+  const hadUnknowns = unsent.some(
+    ({ match, facts }) => !match || Object.values(facts.planned ?? {}).includes(null),
+  );
+  const doubts = planner.survey(hadUnknowns ? inputs.filter(({ number }) => !rivals.has(number)) : []);
   for (const row of rows) {
     if (!doubts.has(row.number) || doubts.get(row.number) === row.facts.doubts) continue;
     row.facts = { ...row.facts, doubts: doubts.get(row.number) };
