@@ -88,6 +88,9 @@ function whyOvertaken({ field, from, to }: FieldChange, row: Proposal, { lists, 
     return 'A later import has changed this carer.';
   if (firstRun && agreedSequence > firstRun.sinceSequence && differs(agreed.at(-1)))
     return 'A later import had different details for this carer.';
+  // Finding out whether a write in doubt arrived is no change in OneTouch.
+  const inDoubt = write && !write.sureFrom ? [asShown(write.value), write.before] : [];
+  if (from && inDoubt.some((one) => one && isSameShown(from, one, field, lists))) return false;
   const then = planned?.[field];
   return (
     then &&
