@@ -1,4 +1,4 @@
-import { type Field, fieldEntries } from '../contract/fields.ts';
+import { activeStatus, type Field, fieldEntries } from '../contract/fields.ts';
 import type { Lookup } from '../onetouch/onetouch.ts';
 import { isAwkward, wrongRoute } from '../onetouch/routes.ts';
 import {
@@ -81,10 +81,15 @@ function readBack(
   once: boolean,
   { oneTouch, confirmer, lists, settling }: RowContext,
 ): Promise<Lookup> {
-  const isEnough = (lookup: Lookup) =>
-    lookup.kind === 'found'
-      ? !showsNothing(compareWithExpected(update, lookup.carer.fields, lists))
-      : lookup.kind === 'halted' || lookup.kind === 'unreadable';
+  const active = activeStatus(lists)?.id;
+  const risksStatus =
+    !('status' in update.body) && active && hasValue(update.before.status, 'status', active, lists) === false;
+  const isEnough = (lookup: Lookup) => {
+    if (lookup.kind !== 'found') return lookup.kind === 'halted' || lookup.kind === 'unreadable';
+    const found = compareWithExpected(update, lookup.carer.fields, lists);
+    // After a change that OneTouch never shows, a record that has not caught up would hide a status reset to Active.
+    return risksStatus ? showsChange(found) || found.unasked.length > 0 : !showsNothing(found);
+  };
   const look = () => oneTouch.lookUp(update.key, { signal: settling, priority: 'followUp', once });
   return confirmer.patiently(look, isEnough, settling);
 }
