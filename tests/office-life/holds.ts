@@ -1,9 +1,19 @@
-import type { CarerValues, Field } from '../../core/contract/fields.ts';
-import { type Answer, asksWho, type Hold, keepsField } from '../../core/contract/plan.ts';
+import type { CarerValues } from '../../core/contract/fields.ts';
+import {
+  type Answer,
+  asksWho,
+  type Hold,
+  isForSheet,
+  isOnlyListed,
+  isWaiting,
+  keepsField,
+  type YesOrNo,
+} from '../../core/contract/plan.ts';
 import { haveSameFirstName, mayBeOnePerson } from './clerk.ts';
+import { isFieldHoldDeserved, isRightToSend } from './field-holds.ts';
 import { ensure } from './invariants.ts';
-import { keyOf, type Question, type Row, type TrackedRun } from './model.ts';
-import { describePerson, nameIn, stored, type Texts } from './payroll.ts';
+import type { Question, Row, TrackedRun } from './model.ts';
+import { BANK, describePerson, nameIn, stored, type Texts } from './payroll.ts';
 import { asWritten, type Write } from './records.ts';
 import { ARCHIVED, type World } from './world.ts';
 
@@ -29,28 +39,16 @@ function versionsOf({ records }: World, { writes = [] }: HeldRow, id: number | s
 function lookalikeRows({ tracked, row, texts }: HeldRow): Row[] {
   return tracked.rows.filter(
     (other) =>
-      other !== row && (other.line.person === row.line.person || mayBeOnePerson(texts, other.line.texts)),
-  );
-}
-
-/** Whether OneTouch's value was typed there by hand, or the field has had another value since the row's run began. */
-function wasChanged(
-  { model, records }: World,
-  { tracked, texts }: HeldRow,
-  id: string,
-  field: Field,
-): boolean {
-  return model.valuesGiven.some(
-    (given) =>
-      given.id === Number(id) &&
-      given.field === field &&
-      given.value !== stored(field, texts[field]) &&
-      (given.isByHand ? given.value === records.valuesOf(id)[field] : given.at > tracked.startedAt),
+      other !== row &&
+      (other.line.person === row.line.person ||
+        // A row that is corrected and sent again is still asked about as it was in its file.
+        [texts, row.line.texts].some((own) => mayBeOnePerson(own, other.line.texts))),
   );
 }
 
 /** Judges a hold from what really happened, and never from Muster's matcher. */
-function isDeserved(world: World, held: HeldRow, { kind, carer, fields }: Hold): boolean {
+function isDeserved(world: World, held: HeldRow, hold: Hold): boolean {
+  const { kind, carer } = hold;
   const { records } = world;
   const { person, leavingDate } = held.row.line;
   const id = carer?.oneTouchId;
@@ -71,34 +69,54 @@ function isDeserved(world: World, held: HeldRow, { kind, carer, fields }: Hold):
         records.ownerOf(id) !== person ||
         versionsOf(world, held, id).some((values) => !haveSameFirstName(held.texts, values))
       );
-    case 'stale':
-      return wasChanged(world, held, id, fields[0]);
     case 'leaver':
       return leavingDate !== '';
     case 'archived':
       return leavingDate !== '' && records.valuesOf(id).status === ARCHIVED;
+    case 'shuffled':
+    case 'outOfDate':
+    case 'sweeping':
+    case 'taken':
+      return held.row.doubts.has(`${kind} ${hold.fields[0]}`);
+    default:
+      return [...held.row.aims].some((aim) =>
+        isFieldHoldDeserved(world, held, hold, aim, versionsOf(world, held, aim)),
+      );
   }
 }
 
 /** The facts that an answer depends on. While they stay the same, the question is the same. */
 function questionIn({ model, records }: World, held: HeldRow, { kind, carer, fields }: Hold): Question {
   const { texts, row } = held;
-  const id = Number(carer?.oneTouchId);
+  const isAboutValues = keepsField({ kind }) && kind !== 'archived';
+  const id = isAboutValues ? model.recordFor(texts.external_id, row.line.person) : Number(carer?.oneTouchId);
   const others = kind === 'twin' ? lookalikeRows(held) : [];
   const facts = {
     twin: others.map(({ allowed }) => allowed.external_id).sort(),
     gone: records.everOf(row.line.person),
     identity: [texts.firstname, texts.lastname, texts.dob],
-    stale: [fields[0], texts[fields[0]], carer?.texts[fields[0]]],
     leaver: row.line.leavingDate,
     archived: [
       row.line.leavingDate,
       model.valuesGiven.filter((given) => given.id === id && given.field === 'status').length,
     ],
   }[kind];
+  const values = fields.map((field) => [
+    texts[field],
+    field === BANK ? model.inputs.latest(id, field) : records.valuesOf(id)?.[field],
+  ]);
+  // Whether the sheet's value should replace OneTouch's is one question, however it comes to be asked.
+  const subject = ['kept', 'conflict', 'overtaken'].includes(kind) ? 'which value' : kind;
   return {
+    kind,
     about: [row.line.person, records.ownerOf(id), ...others.map(({ line }) => line.person)],
-    facts: JSON.stringify([kind, row.line.person.tag, texts.external_id, id, facts]),
+    facts: JSON.stringify([
+      subject,
+      row.line.person.tag,
+      texts.external_id,
+      id,
+      isAboutValues ? values : facts,
+    ]),
   };
 }
 
@@ -126,7 +144,8 @@ export function checkHolds(world: World, held: HeldRow): void {
     );
     held.row.questions.set(hold.key, question);
     const isOwn = world.records.ownerOf(hold.carer?.oneTouchId) === person;
-    world.exercised.add(`held, ${hold.kind}`).add(`held, ${hold.kind}, ${isOwn ? 'own' : 'another'} record`);
+    world.exercised.add(`held, ${hold.kind}`);
+    if (asksWho(hold)) world.exercised.add(`held, ${hold.kind}, ${isOwn ? 'own' : 'another'} record`);
   }
 }
 
@@ -148,8 +167,7 @@ async function linkToOwnRecord(
   if (!carer) return undefined;
   const hasComeBack = !leavingDate && records.of(person).status === ARCHIVED;
   const givesStaffId = isRightId && offered?.mayGiveStaffId === true && dice.chance(50);
-  if (hasComeBack) model.allowOverwriting(person, 'status');
-  model.links.set(texts.external_id, { person, id, name: nameIn(texts), givesStaffId });
+  model.links.set(texts.external_id, { person, id, name: nameIn(texts), givesStaffId, isUnused: true });
   // A row that is already in a run does not get the corrections of the carer to whom it is then linked.
   tracked.leavesWork ||= tracked.id !== '' && model.corrections.some((one) => one.person === person);
   if (hasComeBack) world.exercised.add('brought a leaver back');
@@ -164,15 +182,61 @@ async function linkToOwnRecord(
 /** Whether "send it" would be true: the row would then reach its own person, or add somebody who is not there. */
 function maySend({ records }: World, held: HeldRow): boolean {
   const { person } = held.row.line;
-  const isUpdate = held.holds.some((hold) => hold.kind === 'identity' || keepsField(hold));
-  if (isUpdate) return held.holds.every(({ carer }) => records.ownerOf(carer.oneTouchId) === person);
+  const identity = held.holds.find(({ kind }) => kind === 'identity');
+  if (identity) return records.ownerOf(identity.carer.oneTouchId) === person;
   return (
     !records.of(person) && !held.tracked.rows.some((row) => row !== held.row && row.line.person === person)
   );
 }
 
+/** Brings the model up to date with a yes or a no to one hold. */
+function noteAnswer(world: World, { row, texts }: HeldRow, hold: Hold, decision: YesOrNo): void {
+  const { model } = world;
+  const { kind, key, fields } = hold;
+  const { person } = row.line;
+  const question = row.questions.get(key);
+  if (question) model.answered.push(question);
+  if (decision === 'skip' && !keepsField(hold)) model.skipped.add(person);
+  if (decision === 'send' && kind === 'gone') model.mayBeAddedAgain.add(person);
+  const id = model.recordFor(texts.external_id, person);
+  for (const field of keepsField(hold) ? fields : [])
+    model.fieldAnswers.push({ id, field, value: stored(field, texts[field]), kind, decision, question });
+  const about = keepsField(hold) ? fields.map((field) => `${field} ${texts[field]}`) : '';
+  world.did(`decided to ${decision}, ${kind}`, `${describePerson(person)} as ${texts.external_id} ${about}`);
+}
+
+/** For the holds that ask who a row is about, or whether to send it at all. */
+async function answerAboutRow(world: World, held: HeldRow, holds: Hold[]): Promise<Answer | undefined> {
+  const { person } = held.row.line;
+  if (world.dice.chance(holds.some(asksWho) ? 15 : 50)) return { decision: 'skip' };
+  if (maySend(world, held)) return { decision: 'send' };
+  const answer = holds.some(asksWho) && world.records.of(person) && (await linkToOwnRecord(world, held));
+  if (!answer) return undefined;
+  for (const { kind } of holds) world.exercised.add(`decided to link, ${kind}`);
+  world.did(
+    'linked a row',
+    `${describePerson(person)} as ${held.texts.external_id} ${JSON.stringify(answer.link)}`,
+  );
+  return answer;
+}
+
+/** A question that covers many rows is answered once for all of them, and with a yes only if each row is right. */
+export function answersToSheet(world: World, held: HeldRow[], percent: number): (Answer & { rows: Row[] })[] {
+  const asked = held.flatMap((one) =>
+    one.holds
+      .filter((hold) => isForSheet(hold) && isWaiting(hold))
+      .map((hold) => ({ one: { ...one, texts: asWritten(one.texts) as Texts }, hold })),
+  );
+  return [...Map.groupBy(asked, ({ hold }) => hold.kind)].flatMap(([only, ofKind]) => {
+    if (!world.dice.chance(percent)) return [];
+    const decision = ofKind.every(({ one, hold }) => isRightToSend(world, one, hold)) ? 'send' : 'skip';
+    for (const { one, hold } of ofKind) noteAnswer(world, one, hold, decision);
+    return { decision, only, rows: [...new Set(ofKind.map(({ one }) => one.row))] };
+  });
+}
+
 /** What a person who knows everybody would answer. It is always true, but may be to skip the row or not to answer. */
-export async function answerTo(world: World, held: HeldRow): Promise<Answer | undefined> {
+export async function answersTo(world: World, held: HeldRow): Promise<Answer[]> {
   const { model, dice, records } = world;
   const { row, texts } = held;
   const { person } = row.line;
@@ -183,35 +247,31 @@ export async function answerTo(world: World, held: HeldRow): Promise<Answer | un
       held.tracked.leavesWork = true;
       world.did('keyed a staff ID in', describePerson(person));
     }
-    return undefined;
+    return [];
   }
-  const holds = held.holds.filter(({ decision }) => decision !== 'link');
-  if (holds.every(({ decision }) => decision !== null)) return undefined;
-
-  const isSkipping = dice.chance(holds.some(asksWho) ? 15 : 50);
-  const answer: Answer | undefined = isSkipping
-    ? { decision: 'skip' }
-    : maySend(world, held)
-      ? { decision: 'send' }
-      : holds.some(asksWho) && records.of(person)
-        ? await linkToOwnRecord(world, held)
-        : undefined;
-  if (!answer) return undefined;
-
-  const { decision } = answer;
-  for (const hold of decision === 'link' ? [] : holds) {
-    if (row.questions.has(hold.key)) model.answered.push(row.questions.get(hold.key));
-    if (decision === 'skip' && !keepsField(hold)) model.skipped.add(person);
-    if (decision === 'send' && hold.kind === 'gone') model.mayBeAddedAgain.add(person);
-    for (const field of keepsField(hold) ? hold.fields : [])
-      if (decision === 'skip') model.keptValues.add(keyOf(person, field));
-      else model.allowOverwriting(person, field);
+  const aboutRow = held.holds.filter((hold) => !keepsField(hold) && hold.decision !== 'link');
+  const answers = new Map<Hold, YesOrNo>();
+  if (aboutRow.some(isWaiting)) {
+    const answer = await answerAboutRow(world, held, aboutRow);
+    if (!answer) return [];
+    if (answer.decision === 'link') return [answer];
+    for (const hold of aboutRow) answers.set(hold, answer.decision);
   }
-  for (const { kind } of holds) world.exercised.add(`decided to ${decision}, ${kind}`);
-  const kinds = holds.map((hold) => (keepsField(hold) ? `${hold.kind} ${hold.fields}` : hold.kind));
-  world.did(
-    `decided to ${decision}`,
-    `${describePerson(person)} as ${texts.external_id}, ${kinds} ${JSON.stringify(answer.link) ?? ''}`,
+  for (const hold of held.holds.filter(
+    (one) => keepsField(one) && !isForSheet(one) && one.decision === null,
+  )) {
+    const isSending =
+      isRightToSend(world, { ...held, texts: asWritten(texts) as Texts }, hold) ?? dice.chance(50);
+    if (isSending || !isOnlyListed(hold)) answers.set(hold, isSending ? 'send' : 'skip');
+  }
+  for (const [hold, decision] of answers)
+    noteAnswer(world, { ...held, texts: asWritten(texts) as Texts }, hold, decision);
+
+  // One press answers the whole row, where every question that keeps it back gets the same answer.
+  const [first] = answers.values();
+  const isOnePress = held.holds.every(
+    (hold) => answers.get(hold) === (isOnlyListed(hold) ? undefined : first),
   );
-  return answer;
+  if (first && isOnePress) return [{ decision: first }];
+  return [...answers].map(([{ key }, decision]) => ({ decision, only: key }));
 }

@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import Papa from 'papaparse';
 import { type Field, fieldEntries } from '../../core/contract/fields.ts';
 
-import { asksWho } from '../../core/contract/plan.ts';
+import { asksWho, isOnlyListed } from '../../core/contract/plan.ts';
 import type { Run, RunOptions } from '../../core/contract/runs.ts';
 import { csvOf } from '../support/csv-file.ts';
-import { answerTo, checkHolds } from './holds.ts';
+import { lookAcrossFile } from './field-holds.ts';
+import { answersTo, answersToSheet, checkHolds } from './holds.ts';
 import { keyOf, type Row, rowBehind, setText, type TrackedRun } from './model.ts';
 import { describePerson, type Export, nameIn, TAG, type Texts } from './payroll.ts';
 import { type Mishap, send } from './sending.ts';
@@ -20,6 +21,7 @@ export async function open(
   isPreview: boolean,
 ) {
   const { call, connectionId } = world;
+  await world.pause();
   const { id } = await call('imports.open', { fileName: name, bytes, keep: isPreview });
   await call('imports.choose', { id, choices: { connectionId, operation: 'upsert' } });
   await call('imports.readAccount', { id, isPreview });
@@ -64,7 +66,7 @@ async function review(world: World, tracked: TrackedRun, id: string): Promise<vo
     const { person, texts } = row.line;
     const [[dropped] = []] = fieldEntries(shown.corrected);
     if (shown.leftOut) continue;
-    if (person.isClerk && !world.records.of(person)) {
+    if (person.isClerk && world.records.everOf(person).length === 0) {
       await call('imports.leaveOut', { id, rows: [row.number], leftOut: true });
       row.isLeftOut = true;
       model.leaveOut(row.line, 'kept');
@@ -83,14 +85,18 @@ async function review(world: World, tracked: TrackedRun, id: string): Promise<vo
   const rows = await shownRows();
   for (const { row, leftOut } of rows) if (leftOut) model.editsNotSent(tracked.rows[row - 2]);
   const held = rows.flatMap(({ row, texts, plan }) =>
-    plan?.kind === 'held' || plan?.kind === 'toKeyIn'
+    plan?.holds.length && plan.kind !== 'declined'
       ? { tracked, row: tracked.rows[row - 2], texts, holds: plan.holds }
       : [],
   );
+  lookAcrossFile(world, tracked);
   for (const one of held) checkHolds(world, one);
+  for (const { rows, ...answer } of answersToSheet(world, held, 65))
+    await call('imports.decide', { id, rows: rows.map(({ number }) => number), ...answer });
   for (const one of held) {
-    const answer = dice.chance(one.holds.some(asksWho) ? 70 : 40) && (await answerTo(world, one));
-    if (answer) await call('imports.decide', { id, rows: [one.row.number], ...answer });
+    if (!dice.chance(one.holds.some(asksWho) ? 70 : one.holds.every(isOnlyListed) ? 20 : 65)) continue;
+    for (const answer of await answersTo(world, one))
+      await call('imports.decide', { id, rows: [one.row.number], ...answer });
   }
 }
 
@@ -147,7 +153,7 @@ export async function importByJob(world: World, file: Export, origin: TrackedRun
   const { id } = await call('jobs.save', { id: jobId, name: 'Payroll', input, connectionId, from });
   world.jobId = id;
   world.did('imported by a job', file.name);
-  await send(world, world.model.begin(file), async () => {
+  await send(world, { ...world.model.begin(file), isJob: true }, async () => {
     const { runId, status, summary } = await call('jobs.run', { id, allowMoreChanges: true });
     if (status === 'waiting') throw new Error(`The job is waiting: ${summary}`);
     return runId ? { id: runId } : null;
@@ -184,10 +190,13 @@ export async function fixInGrid(world: World, tracked: TrackedRun): Promise<void
   if (isLeavingOut) model.unsettle();
 }
 
-export async function fixInFailedFile(world: World, tracked: TrackedRun): Promise<void> {
+export async function fixInFailedFile(world: World, tracked: TrackedRun): Promise<unknown> {
   const { bytes } = await world.call('runs.resultFile', { id: tracked.id, kind: 'failed' });
   const { data } = Papa.parse<Texts>(new TextDecoder().decode(bytes), { header: true, skipEmptyLines: true });
-  const rows = data.map((seen) => {
+  // A leaver whose archiving failed has a line too. It is no row of payroll's, so the clerk deletes it.
+  const ofPayroll = data.filter((seen) => seen[TAG]);
+  if (ofPayroll.length === 0) return false;
+  const rows = ofPayroll.map((seen) => {
     const own = tracked.rows.filter(({ line }) => line.person.tag === seen[TAG]);
     const row =
       own.find(({ line, allowed }) =>
@@ -207,11 +216,16 @@ export function carryOn(world: World, tracked: TrackedRun): Promise<Run> {
 
 export async function decideHeldRows(world: World, tracked: TrackedRun): Promise<void> {
   const { id } = tracked;
-  for (const shown of (await world.call('runs.rows', { id, outcome: 'held', ...EVERY_ROW })).rows) {
-    const answer =
-      world.dice.chance(90) &&
-      (await answerTo(world, { tracked, row: rowBehind(tracked, shown), ...shown.held }));
-    if (answer) await world.call('runs.decide', { id, rows: [shown.row], ...answer });
+  const { rows: shown } = await world.call('runs.rows', { id, outcome: 'held', ...EVERY_ROW });
+  const held = shown.map((one) => ({ tracked, row: rowBehind(tracked, one), number: one.row, ...one.held }));
+  for (const { rows, ...answer } of answersToSheet(world, held, 90)) {
+    const numbers = held.flatMap(({ row, number }) => (rows.includes(row) ? number : []));
+    await world.call('runs.decide', { id, rows: numbers, ...answer });
+  }
+  for (const one of held) {
+    if (!world.dice.chance(90)) continue;
+    for (const answer of await answersTo(world, one))
+      await world.call('runs.decide', { id, rows: [one.number], ...answer });
   }
   await carryOn(world, tracked);
 }

@@ -1,15 +1,20 @@
 import { expect } from 'vitest';
-import { fieldEntries } from '../../core/contract/fields.ts';
+import { type Field, fieldEntries } from '../../core/contract/fields.ts';
 import { noCounts, type Run, type RunRow } from '../../core/contract/runs.ts';
 import { arePlainlyAlike, haveSameFirstName } from './clerk.ts';
-import { changedFields, keyOf, type Model, type Row, rowBehind, shownFor, type TrackedRun } from './model.ts';
-import { describePerson, type Line, nameIn, type Person, stored } from './payroll.ts';
+import { changedFields, type Model, type Row, rowBehind, shownFor, type TrackedRun } from './model.ts';
+import { BANK, describePerson, isSpoilt, type Line, nameIn, type Person, stored } from './payroll.ts';
 import type { Write } from './records.ts';
 import { ARCHIVED, EVERY_ROW, type World } from './world.ts';
 
 export const PASSED = ['created', 'updated', 'unchanged'];
 
 export const CLOSED = 'A later run dealt with this carer.';
+
+const ERASED = 'This carer has since been erased.';
+
+/** What OneTouch requires in every update. */
+const REQUIRED: Field[] = ['external_id', 'firstname', 'lastname', 'location'];
 
 export function ensure(isTrue: unknown, otherwise: string): void {
   if (!isTrue) throw new Error(otherwise);
@@ -28,11 +33,50 @@ export function describeWrite(write: Write): string {
   return `updated ${before.external_id} ${nameIn(before)} (${changes.join(', ')})`;
 }
 
+/** A request has no field that it does not change, unless OneTouch requires it or Muster could not know its value. */
+function checkOnlyChanges(world: World, tracked: TrackedRun, write: Write): void {
+  const { id, person, before, sent } = write;
+  if (!before || tracked.inDoubt.has(person)) return;
+  const changed = changedFields(write);
+  const mayBeUnknown = world.model.inputs.latest(id, BANK).some((number) => number !== before[BANK]);
+  const needless = sent.filter(
+    (field) => !changed.includes(field) && !REQUIRED.includes(field) && !(field === BANK && mayBeUnknown),
+  );
+  ensure(needless.length === 0, `Muster ${describeWrite(write)}, and sent ${needless} for nothing.`);
+}
+
+/** Why a row may not replace a field's value without a person's say, if there is a reason. */
+function whyForbidden(
+  { model }: World,
+  tracked: TrackedRun,
+  row: Row,
+  write: Write,
+  field: Field,
+): string | false {
+  const { id, before, after } = write;
+  const [from, to] = [before[field], after[field]];
+  if (field === row.line.misplaced) return 'which is a colleague’s';
+  if (isSpoilt(field, to) && from !== undefined && !isSpoilt(field, from)) return 'which is malformed';
+  const answers = model.answersAbout(id, field, to, 'send');
+  const isAccountKnown = field === BANK && !model.inputs.latest(id, field).includes(undefined);
+  if (isAccountKnown && !answers.some(({ kind }) => kind === 'bank')) return 'though nobody had checked it';
+  const isJustLinked = row.allowed.external_id.some((staffId) => model.links.get(staffId)?.isUnused);
+  if (answers.length > 0 || row.typed.has(field) || isJustLinked || field === 'external_id') return false;
+
+  const last = model.lastGiven(tracked, row, id, field);
+  if (last.every((value) => value === to)) return 'from an unchanged input';
+  if (!last.includes(undefined) && !last.includes(from) && field !== BANK)
+    return 'though OneTouch’s value had changed too';
+  return tracked.wasSentBefore && model.inputs.surelyGave(id, field, to) && 'from an out-of-date file';
+}
+
 /** A write is to the row's own person, with the row's own corrected values, and spares edits made in OneTouch. */
-export function checkWrite({ model, records }: World, tracked: TrackedRun, write: Write): void {
+export function checkWrite(world: World, tracked: TrackedRun, write: Write): void {
+  const { model, records } = world;
   const { person, before, after } = write;
   const what = `Muster ${describeWrite(write)}`;
   ensure(person, `${what}, who is somebody else.`);
+  checkOnlyChanges(world, tracked, write);
   // A leaver who has come back may have two rows, and a write must not be a mixture of them.
   const wrongFields = ({ allowed }: Row) =>
     changedFields(write).filter(
@@ -55,15 +99,18 @@ export function checkWrite({ model, records }: World, tracked: TrackedRun, write
       `${what}, though nobody asked for a new staff ID.`,
     );
   for (const field of changedFields(write)) {
-    const edit = model.handEdits.find(
-      (one) => one.person === person && one.field === field && one.value === before?.[field],
-    );
     const isArchiving = field === 'status' && after.status === ARCHIVED && tracked.archiving.has(person);
     if (isArchiving) continue;
-    ensure(edit?.inputWas !== after[field], `${what}, over an edit in OneTouch, from an unchanged input.`);
     if (tracked.undoes) {
       const own = tracked.undoes.writes.filter((one) => one.id === write.id);
-      const isPutBack = own.some((one) => one.before?.[field] === after[field]);
+      // Muster never sees a bank number that was typed in, so it puts back the one that it last knew.
+      const isPutBack = own.some(
+        (one) =>
+          one.before?.[field] === after[field] ||
+          (field === BANK &&
+            model.wasEditedByHand(write.id, field, one.before?.[field]) &&
+            model.inputs.surelyGave(write.id, field, after[field])),
+      );
       const wasItsOwn = own.some((one) => one.after[field] === before[field]);
       ensure(
         (isPutBack && wasItsOwn) || tracked.undoes.inDoubt.has(person),
@@ -78,6 +125,8 @@ export function checkWrite({ model, records }: World, tracked: TrackedRun, write
       !wrongFields(row).includes(field),
       `${what}, but ${field} should be ${row.allowed[field]}, not ${after[field]}.`,
     );
+    const why = before && whyForbidden(world, tracked, row, write, field);
+    ensure(!why, `${what}, ${why} (${field}).`);
   }
 }
 
@@ -107,7 +156,7 @@ export function checkNotAddedTwice(world: World, write: Write, listedIds: number
   );
   // The office notices, and has the two records merged.
   records.remove(earlier);
-  model.forgetInput(person);
+  model.unsettle();
   world.did(`added twice, the first record being ${isUnlike ? 'unlike' : 'unseen'}`, describePerson(person));
 }
 
@@ -121,20 +170,38 @@ export function checkGaveWay({ rows }: TrackedRun, { line }: Row, shown: RunRow 
   return true;
 }
 
+/** Whether the rules leave a field as it is in OneTouch, although a row that got through has another value. */
+function mayStay(world: World, tracked: TrackedRun, row: Row, field: Field, text: string): boolean {
+  const { model, records } = world;
+  const id = records.idOf(row.line.person);
+  const [value, held] = [stored(field, text), records.valuesOf(id)[field]];
+  return (
+    model.lastGiven(tracked, row, id, field).includes(value) ||
+    // An edit that OneTouch's list does not show is not seen until the carer is next looked up.
+    (model.wasEditedByHand(id, field) && model.inputs.latest(id, field).includes(value)) ||
+    model.answersAbout(id, field, value, 'skip').length > 0 ||
+    // A run that is carried on leaves alone what has been changed since it began.
+    model.wasGivenAnotherValue(id, field, value, tracked.startedAt) ||
+    (isSpoilt(field, value) && held !== undefined && !isSpoilt(field, held)) ||
+    (held === ARCHIVED && (row.line.leavingDate !== '' || tracked.archiving.has(row.line.person)))
+  );
+}
+
 /** A row that has just been called written or unchanged is what OneTouch now holds. */
-export function checkArrived(world: World, { line: { person }, allowed }: Row, shown: RunRow): void {
-  const { handEdits, keptValues, links, renumbered } = world.model;
+export function checkArrived(world: World, tracked: TrackedRun, row: Row, shown: RunRow): void {
+  const { links, renumbered } = world.model;
+  const { person } = row.line;
   const record = world.records.of(person);
   ensure(record, `${describeRow(shown)}, but is not in OneTouch.`);
-  const mayHaveOtherId = links.get(shown.externalId)?.person === person || renumbered.has(person);
-  for (const [field, texts] of fieldEntries(allowed)) {
-    const isOfficesOwn = handEdits.some(
-      (edit) => edit.person === person && edit.field === field && edit.value === record[field],
-    );
+  const mayHaveOtherId =
+    row.allowed.external_id.some((staffId) => links.get(staffId)?.person === person) ||
+    renumbered.has(person);
+  for (const [field, texts] of fieldEntries(row.allowed)) {
     if (field === 'external_id' && mayHaveOtherId) continue;
-    if (isOfficesOwn || keptValues.has(keyOf(person, field)) || record[field] === ARCHIVED) continue;
     ensure(
-      texts.some((text) => stored(field, text) === record[field]),
+      texts.some(
+        (text) => stored(field, text) === record[field] || mayStay(world, tracked, row, field, text),
+      ),
       `${describeRow(shown)}, but OneTouch has ${field} ${record[field]} and not ${texts}.`,
     );
   }
@@ -146,7 +213,7 @@ export function checkUndone(world: World, tracked: TrackedRun): void {
     const { person, before, after } = write;
     if (!before || tracked.inDoubt.has(person) || world.records.isRemoved(write.id)) continue;
     // Whether a bank number can go back depends on whether Muster still knows the one before.
-    for (const field of changedFields(write).filter((one) => one !== 'bank_account_number')) {
+    for (const field of changedFields(write).filter((one) => one !== BANK)) {
       const isStillThere = field in before && world.records.of(person)[field] === after[field];
       const wasWrittenAgain = world.model.runs.some(
         (other) =>
@@ -222,6 +289,15 @@ export function mayFail(world: World, tracked: TrackedRun, row: Row): boolean {
   const leadsToPerson = (staffId: string) =>
     records.holderOf(staffId) === person || model.links.get(staffId)?.person === person;
   const isUnlike = ({ line }: Row) => line.person !== person || !haveSameFirstName(line.truth, truth);
+  // A new carer cannot be added without a name.
+  const isNameDeclined = model.fieldAnswers.some(
+    ({ id, field, value, decision }) =>
+      !id &&
+      !records.of(person) &&
+      decision === 'skip' &&
+      field.endsWith('name') &&
+      allowed[field].includes(String(value)),
+  );
   const hasLostItsRecord = records.everOf(person).some((id) => records.isRemoved(id));
   // Only the list can tell Muster of a staff ID that was changed by hand.
   const hasLostItsStaffId =
@@ -234,6 +310,7 @@ export function mayFail(world: World, tracked: TrackedRun, row: Row): boolean {
     tracked.rows.some((other) => other !== row && staffIdsOf(other).includes(truth.external_id)) ||
     (tracked.hadRestrictedLogin && truth.location !== 'Riverside') ||
     tracked.rows.some((other) => other !== row && isUnlike(other) && staffIdsOf(other).some(leadsToPerson)) ||
+    isNameDeclined ||
     hasLostItsRecord ||
     hasLostItsStaffId
   );
@@ -287,7 +364,12 @@ async function checkCounts(
 
   for (const shown of rows.filter(({ isInSheet }) => isInSheet)) {
     const row = rowBehind(tracked, shown);
+    // An unchanged row is kept only as a count and a carer's key, so it stays in the count without a name.
+    const isNameless = shown.message === ERASED && shown.name + shown.externalId === '' && !shown.oneTouchId;
+    if (isNameless && tracked.erasedRows.includes(shown.row)) continue;
     ensure(row, `${describeRow(shown)}, though it was erased.`);
+    const isOwn = row.line.person.names.has(shown.name);
+    ensure(shown.outcome !== 'unchanged' || isOwn, `${describeRow(shown)}, but is ${row.line.person.tag}’s.`);
     ensure(row.number === shown.row || tracked.hadOutage, `${describeRow(shown)}, and is there twice.`);
   }
   for (const row of tracked.rows) {
@@ -313,6 +395,7 @@ async function checkCounts(
 async function checkSameAgain(world: World): Promise<void> {
   const { latest, isSettled } = world.model;
   if (!isSettled || (latest.hadRestrictedLogin && world.key === 'master')) return;
+  await world.pause();
   const copy = world.computer.copy();
   try {
     const { name: fileName, bytes } = latest.file;

@@ -1,6 +1,8 @@
 import { type CarerValues, type Field, fieldEntries } from '../../core/contract/fields.ts';
+import type { HoldKind, YesOrNo } from '../../core/contract/plan.ts';
 import type { RunRow } from '../../core/contract/runs.ts';
 import { arePlainlyAlike, haveSameFirstName } from './clerk.ts';
+import { Inputs, type Source, type Value } from './inputs.ts';
 import { cellOf, type Export, type Line, nameIn, type Person } from './payroll.ts';
 import type { Records, Write } from './records.ts';
 
@@ -22,9 +24,20 @@ export interface Correction {
 
 /** What a hold asks. */
 export interface Question {
+  kind: HoldKind;
   /** If Muster is told to forget any of these people, it may forget the answer too. */
   about: Person[];
   facts: string;
+}
+
+/** Somebody has said whether a field of the record with OneTouch's ID `id` is to get a value. */
+interface FieldAnswer {
+  id: number | undefined;
+  field: Field;
+  value: Value;
+  kind: HoldKind;
+  decision: YesOrNo;
+  question: Question | undefined;
 }
 
 export interface Row {
@@ -40,13 +53,24 @@ export interface Row {
   mayFail: boolean;
   /** What it has been held for, by the key of each hold. */
   questions: Map<string, Question>;
+  /** The fields that a person has typed into it. */
+  typed: Set<Field>;
+  /** What a look across its file gave reason to ask about, as in "shuffled phone_mobile". */
+  doubts: Set<string>;
+  /** OneTouch's IDs for the records that its staff ID has led to, at any of its tries. */
+  aims: Set<number>;
 }
 
 /** An import and its retries, or an undo, which has no rows of its own here. */
 export interface TrackedRun {
   id: string;
   file: Export | null;
+  isJob: boolean;
+  /** The same file had been sent before a later one. */
+  wasSentBefore: boolean;
   rows: Row[];
+  /** The numbers of the rows whose people have been erased. */
+  erasedRows: number[];
   undoes: TrackedRun | null;
   startedAt: number;
   writes: Write[];
@@ -60,14 +84,6 @@ export interface TrackedRun {
   isUndone: boolean;
   /** Something was done after its rows were read that gives the same file more to do, such as keying in a staff ID. */
   leavesWork?: boolean;
-}
-
-interface HandEdit {
-  person: Person;
-  field: Field;
-  value: CarerValues[Field];
-  /** What the input gave when the edit was made, if Muster had dealt with that. */
-  inputWas: CarerValues[Field];
 }
 
 /** A value that a record was given by hand, or that a run wrote to it or found it to have. */
@@ -86,6 +102,8 @@ interface Link {
   /** Empty where Muster may have forgotten the link, or nobody has compared a row with the record. */
   name: string;
   givesStaffId: boolean;
+  /** The person who made it has seen both sets of values, and no row has gone through it yet. */
+  isUnused?: boolean;
 }
 
 export const keyOf = (person: Person, field: Field) => `${person.tag} ${field}`;
@@ -93,12 +111,12 @@ export const keyOf = (person: Person, field: Field) => `${person.tag} ${field}`;
 /** A row that was in doubt keeps its place when it is sent again, so its second try has a number of its own. */
 export function rowBehind(
   { file, rows }: TrackedRun,
-  { row, name, externalId }: Pick<RunRow, 'row' | 'name' | 'externalId'>,
+  { row, name, externalId, outcome }: Pick<RunRow, 'row' | 'name' | 'externalId'> & Partial<RunRow>,
 ): Row | undefined {
   const numbered = rows.find(({ number }) => number === row);
   // That number comes after the last row that the run has, so it may be that of a row that was left out.
   const isSecondTry = numbered
-    ? numbered.isLeftOut && nameIn(numbered.line.texts) !== name
+    ? numbered.isLeftOut && outcome !== 'unchanged' && nameIn(numbered.line.texts) !== name
     : row - 2 >= file.lines.length;
   if (!isSecondTry) return numbered;
   const named = rows.filter(({ line }) => nameIn(line.texts) === name);
@@ -140,9 +158,12 @@ export class Model {
   now = 0;
   runs: TrackedRun[] = [];
   corrections: Correction[] = [];
-  handEdits: HandEdit[] = [];
+  readonly inputs = new Inputs();
+  /** Each file once, in the order in which they were first sent. */
+  readonly filesSent = new Set<Export>();
   readonly valuesGiven: GivenValue[] = [];
   answered: Question[] = [];
+  fieldAnswers: FieldAnswer[] = [];
   /** By staff ID. */
   readonly links = new Map<string, Link>();
   /** People whose record has been given another staff ID. */
@@ -151,10 +172,6 @@ export class Model {
   readonly unknownToMuster = new Set<Person>();
   /** People whose record was removed, and for whom somebody has chosen to make a new one. */
   readonly mayBeAddedAgain = new Set<Person>();
-  /** By `keyOf`: the value that an input last gave in a row that was written or found unchanged. */
-  readonly lastInput = new Map<string, CarerValues[Field]>();
-  /** By `keyOf`: fields for which somebody chose OneTouch's value. */
-  readonly keptValues = new Set<string>();
   /** People with a held row that somebody chose not to send, which then counts as unchanged. */
   readonly skipped = new Set<Person>();
   /** The start of the latest run that surely wrote each person, their record as that run left it, and its row. */
@@ -183,11 +200,17 @@ export class Model {
       triedAt: startedAt,
       mayFail: false,
       questions: new Map(),
+      typed: new Set<Field>(),
+      doubts: new Set<string>(),
+      aims: new Set<number>(),
     }));
     return {
       id: '',
       file,
+      isJob: false,
+      wasSentBefore: [...this.filesSent].slice(0, -1).includes(file),
       rows,
+      erasedRows: [],
       undoes,
       startedAt,
       writes: [],
@@ -217,6 +240,7 @@ export class Model {
       wasForRecord: this.#leadsToRecord(row.line),
     });
     setText(tracked, row, field, truth[field]);
+    row.typed.add(field);
   }
 
   leaveOut(line: Line, state: Correction['state']): void {
@@ -276,6 +300,10 @@ export class Model {
 
   undone(tracked: TrackedRun, undo: TrackedRun): void {
     tracked.isUndone = true;
+    // The mistake may have been to say that a row was this carer's, so that may be asked again.
+    const wasWritten = (person: Person) =>
+      tracked.inDoubt.has(person) || tracked.writes.some((write) => write.person === person);
+    this.answered = this.answered.filter(({ kind, about }) => kind !== 'identity' || !about.some(wasWritten));
     for (const correction of this.corrections) {
       const { person, field, state, endedBy } = correction;
       if (state !== 'ended' || !tracked.writes.some((write) => write.person === person)) continue;
@@ -284,8 +312,6 @@ export class Model {
       );
       correction.state = wentBack && endedBy === tracked ? 'kept' : 'open';
     }
-    for (const write of undo.writes)
-      for (const field of changedFields(write)) this.lastInput.delete(keyOf(write.person, field));
     this.unsettle();
   }
 
@@ -296,21 +322,56 @@ export class Model {
     this.answered = this.answered.filter(({ about }) => !about.includes(person));
     for (const link of this.links.values()) if (link.person === person) link.name = '';
     this.unknownToMuster.add(person);
-    this.forgetInput(person);
-  }
-
-  /** What the input gave no longer protects an edit, because Muster has forgotten it or the record has gone. */
-  forgetInput(person: Person): void {
-    for (const [field] of fieldEntries(person.truth)) {
-      this.allowOverwriting(person, field);
-      this.lastInput.delete(keyOf(person, field));
-    }
+    for (const id of this.#records.everOf(person)) this.inputs.forget(id, state === 'ended');
     this.unsettle();
   }
 
-  allowOverwriting(person: Person, field: Field): void {
-    for (const edit of this.handEdits)
-      if (edit.person === person && edit.field === field) edit.inputWas = undefined;
+  /** OneTouch's ID for the record that a person's row would be written to. A staff ID may be one carer's, and linked to another. */
+  recordFor(staffId: string, person: Person): number | undefined {
+    const ids = [this.links.get(staffId)?.id, this.#records.withStaffId(staffId)].filter(
+      (id) => id !== undefined && !this.#records.isRemoved(id),
+    );
+    return ids.find((id) => this.#records.ownerOf(id) === person) ?? ids[0];
+  }
+
+  sourceOf({ isJob }: TrackedRun, staffId: string, id: number): Source {
+    const own = this.#records.valuesOf(id).external_id ?? staffId;
+    return { isJob, linkedStaffId: own === staffId ? '' : staffId };
+  }
+
+  /** What a row's input may have given for a field last time. */
+  lastGiven(tracked: TrackedRun, { allowed }: Row, id: number, field: Field): Value[] {
+    return allowed.external_id.flatMap((staffId) =>
+      this.inputs.last(id, field, this.sourceOf(tracked, staffId, id)),
+    );
+  }
+
+  /** Whether what a record now has in a field was typed into OneTouch. */
+  wasEditedByHand(id: number, field: Field, value = this.#records.valuesOf(id)[field]): boolean {
+    return this.valuesGiven.some(
+      (given) => given.isByHand && given.id === id && given.field === field && given.value === value,
+    );
+  }
+
+  wasGivenAnotherValue(id: number, field: Field, value: Value, since: number): boolean {
+    return this.valuesGiven.some(
+      (given) => given.id === id && given.field === field && given.value !== value && given.at > since,
+    );
+  }
+
+  answersAbout(id: number, field: Field, value: Value, decision: YesOrNo): FieldAnswer[] {
+    return this.fieldAnswers.filter(
+      (one) =>
+        (one.id ?? id) === id && one.field === field && one.value === value && one.decision === decision,
+    );
+  }
+
+  /** A yes to a change is no yes to the same change another day. Muster may not know that a write in doubt arrived. */
+  useUpAnswers({ id, after, sent }: Write, isInDoubt: boolean): void {
+    const yeses = this.fieldAnswers.filter((one) => (one.id ?? id) === id && one.decision === 'send');
+    this.answered = this.answered.filter((question) => !yeses.some((one) => one.question === question));
+    const used = yeses.filter(({ field, value }) => sent.includes(field) && after[field] === value);
+    if (!isInDoubt) this.fieldAnswers = this.fieldAnswers.filter((one) => !used.includes(one));
   }
 
   unsettle(): void {

@@ -1,8 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { clashAmong, type Way } from '../../core/practice/onetouch/ways.ts';
 import { DETAIL_FIELDS } from '../../core/register/people/matching/evidence.ts';
 import { serverThatNeverStops } from '../ways/mixtures.ts';
+import { Dice } from './dice.ts';
 import { importByPreview, importUnattended } from './import-steps.ts';
 import { checkAfterStep } from './invariants.ts';
 import { TAG } from './payroll.ts';
@@ -23,6 +25,14 @@ const STEPS_EACH = 22;
 const SMALL_PAGE = 12;
 const FOUR_DAYS_MS = 4 * 24 * 3_600_000;
 
+const HARMLESS_WAYS: Way[] = [
+  'masks-numbers',
+  'escapes-text',
+  'named-lists',
+  'redirects-rejections',
+  'lagging-replica',
+];
+
 /** Besides each of the steps, these must really have come about. */
 const EVENTS = [
   'starter',
@@ -42,8 +52,18 @@ const EVENTS = [
   'corrected lastname',
   'dropped a correction in the grid',
   'dropped a correction from the list',
-  'decided to send, stale',
-  'decided to skip, stale',
+  'edited in OneTouch, bank_account_number',
+  'held, kept',
+  'held, malformed',
+  'held, overtaken',
+  'held, taken',
+  'decided to send, kept',
+  'decided to send, conflict',
+  'decided to skip, conflict',
+  'decided to send, bank',
+  'decided to skip, shuffled',
+  'decided to send, sweeping',
+  'held, outOfDate',
   'decided to send, duplicate',
   'decided to send, gone',
   'decided to link, duplicate',
@@ -66,6 +86,15 @@ const EVENTS = [
   'carried on straight after the crash',
   'checked that the same input writes nothing',
 ];
+
+/** A server with a mixture of ways, none of which should ever stop a run or change what it comes to. */
+function serverFor(seed: number): ReturnType<typeof serverThatNeverStops> {
+  const server = serverThatNeverStops(seed, SMALL_PAGE);
+  const dice = new Dice(-seed);
+  const ways = new Set(server.ways);
+  for (const way of HARMLESS_WAYS) if (dice.chance(30) && !clashAmong([...ways, way])) ways.add(way);
+  return { ...server, ways: [...ways] };
+}
 
 async function live(world: World): Promise<void> {
   const { dice, log, payroll } = world;
@@ -94,7 +123,7 @@ async function playOffices() {
   const failures: string[] = [];
   async function work() {
     for (const seed of seeds) {
-      const server = serverThatNeverStops(seed, SMALL_PAGE);
+      const server = serverFor(seed);
       const world = await World.start(seed, server);
       world.log.push(`  with ${server.ways.join(', ')}`);
       let verdict = PASSED;

@@ -20,11 +20,15 @@ export const SHORT_FORMS = {
   Victoria: 'Vicky',
 };
 const FIRST_NAMES = Object.keys(SHORT_FORMS);
-const SURNAME_STARTS = ['Mock', 'Sham', 'Fable', 'Dummy', 'Feign', 'Bogus', 'Myth', 'Spoof'];
+/** One has an apostrophe, which a server may escape. */
+const SURNAME_STARTS = ['Mock', 'Sham', 'Fable', 'Dummy', "D'feign", 'Bogus', 'Myth', 'Spoof'];
 const SURNAME_ENDS = ['ley', 'ford', 'wick', 'ton', 'by', 'worth', 'field', 'more'];
 
 /** Every row says in this column whom it is really about. Muster sends the column, and does not match on it. */
 export const TAG = 'comment';
+
+/** The one bank field of the office's files. OneTouch never shows it. */
+export const BANK = 'bank_account_number';
 
 export type Texts = ByField<string>;
 
@@ -53,6 +57,8 @@ export interface Line {
   texts: Texts;
   truth: Texts;
   leavingDate: string;
+  /** A field in which the row has a colleague's value, because the column was sorted alone. */
+  misplaced?: Field;
 }
 
 export interface Export {
@@ -72,6 +78,12 @@ export function cellOf({ texts }: Line, field: Field): string {
 /** A text as OneTouch's own records hold it. */
 export function stored(field: Field, text: string): CarerValues[Field] {
   return PRACTICE_LISTS[field]?.find(({ name }) => name === text)?.id ?? text;
+}
+
+/** Whether a value has the mistake that `Payroll.spoil` makes. */
+export function isSpoilt(field: Field, value: unknown): boolean {
+  if (field === 'phone_mobile') return String(value).startsWith('O');
+  return field === 'primary_email' && !String(value).includes('@');
 }
 
 export function lineFor(person: Person): Line {
@@ -202,22 +214,26 @@ export class Payroll {
     const lines = this.#dice.shuffled(
       this.staff.flatMap((person) => [lineFor(person), person.oldRow ?? []].flat()),
     );
-    const rows = lines.map((line) => ({
-      'Staff ID': line.texts.external_id,
-      'Employee Name': cellOf(line, 'lastname'),
-      'Date of birth': line.texts.dob,
-      Mobile: line.texts.phone_mobile,
-      Email: line.texts.primary_email,
-      Address: line.texts.address,
-      Town: line.texts.town,
-      'Bank account number': line.texts.bank_account_number,
-      Location: line.texts.location,
-      Status: line.texts.status,
-      Comment: line.texts[TAG],
-      'Leaving date': line.leavingDate,
-    }));
-    const file = { name: `payroll-${this.exports.length + 1}.csv`, lines, bytes: csvOf(rows) };
+    const file = fileOf(`payroll-${this.exports.length + 1}.csv`, lines);
     this.exports.push(file);
     return file;
   }
+}
+
+export function fileOf(name: string, lines: Line[]): Export {
+  const rows = lines.map((line) => ({
+    'Staff ID': line.texts.external_id,
+    'Employee Name': cellOf(line, 'lastname'),
+    'Date of birth': line.texts.dob,
+    Mobile: line.texts.phone_mobile,
+    Email: line.texts.primary_email,
+    Address: line.texts.address,
+    Town: line.texts.town,
+    'Bank account number': line.texts.bank_account_number,
+    Location: line.texts.location,
+    Status: line.texts.status,
+    Comment: line.texts[TAG],
+    'Leaving date': line.leavingDate,
+  }));
+  return { name, lines, bytes: csvOf(rows) };
 }

@@ -1,4 +1,4 @@
-import type { CarerValues } from '../../core/contract/fields.ts';
+import type { CarerValues, Field } from '../../core/contract/fields.ts';
 import type { TestOneTouch } from '../support/test-onetouch.ts';
 import { nameIn, type Payroll, type Person, TAG } from './payroll.ts';
 
@@ -11,6 +11,8 @@ export interface Write {
   /** Undefined for a create. */
   before: CarerValues | undefined;
   after: CarerValues;
+  /** The fields that the request had. */
+  sent: Field[];
 }
 
 /** The model knows a mobile as payroll writes it, and a server that tidies values keeps it in another form. */
@@ -33,6 +35,7 @@ export class Records {
   readonly #carers: TestOneTouch['carers'];
   readonly #owners = new Map<number, Person>();
   readonly #values = new Map<number, CarerValues>();
+  readonly #past: Pick<Write, 'id' | 'after'>[] = [];
   readonly #removed = new Set<number>();
   readonly #writes: Write[] = [];
 
@@ -41,18 +44,25 @@ export class Records {
     this.#carers = carers;
     for (const { id, values } of carers.list()) this.#values.set(id, values);
     const [add, change] = [carers.add.bind(carers), carers.change.bind(carers)];
-    const note = (id: number) => {
+    const note = (id: number, values: CarerValues) => {
       const [before, after] = [this.#values.get(id), asWritten(carers.withId(id).values)];
       if (!before) this.#owners.set(id, payroll.tagged(after[TAG]));
       this.#values.set(id, after);
       this.ownerOf(id)?.names.add(nameIn(after));
-      this.#writes.push({ id, person: this.ownerOf(id), before, after });
+      this.#past.push({ id, after });
+      this.#writes.push({
+        id,
+        person: this.ownerOf(id),
+        before,
+        after,
+        sent: Object.keys(values) as Field[],
+      });
       return id;
     };
-    carers.add = (values) => note(add(values));
+    carers.add = (values) => note(add(values), values);
     carers.change = (id, values) => {
       change(id, values);
-      note(id);
+      note(id, values);
     };
   }
 
@@ -63,6 +73,15 @@ export class Records {
   /** For a record that has been removed, these are the values that it last had. */
   valuesOf(id: number | string): CarerValues | undefined {
     return this.#values.get(Number(id));
+  }
+
+  /** Every record that there has been, including those that were removed. */
+  ids(): number[] {
+    return [...this.#values.keys()];
+  }
+
+  hasHad(id: number, field: Field, value: unknown): boolean {
+    return this.#past.some((version) => version.id === id && version.after[field] === value);
   }
 
   isRemoved(id: number | string): boolean {
@@ -82,8 +101,12 @@ export class Records {
     return this.#values.get(this.idOf(person));
   }
 
+  withStaffId(staffId: unknown): number | undefined {
+    return this.#carers.find(String(staffId))?.id;
+  }
+
   holderOf(staffId: unknown): Person | undefined {
-    return this.ownerOf(this.#carers.find(String(staffId))?.id);
+    return this.ownerOf(this.withStaffId(staffId));
   }
 
   /** What the server has applied for Muster since this was last called. */

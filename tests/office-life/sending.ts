@@ -1,8 +1,9 @@
 import { fieldEntries } from '../../core/contract/fields.ts';
-import type { Hold } from '../../core/contract/plan.ts';
 import type { Run, RunRow } from '../../core/contract/runs.ts';
 import { afterApplying, drop, type Fault, reply } from '../support/test-onetouch.ts';
+import { mayBeOnePerson } from './clerk.ts';
 import type { Computer } from './computer.ts';
+import { lookAcrossFile } from './field-holds.ts';
 import { checkHolds } from './holds.ts';
 import {
   CLOSED,
@@ -11,12 +12,14 @@ import {
   checkNotAddedTwice,
   checkWrite,
   describeWrite,
+  ensure,
   mayFail,
   PASSED,
 } from './invariants.ts';
-import { changedFields, keyOf, type Row, rowBehind, shownFor, type TrackedRun } from './model.ts';
-import { stored, TAG } from './payroll.ts';
-import { EVERY_ROW, type World } from './world.ts';
+import { changedFields, type Row, rowBehind, shownFor, type TrackedRun } from './model.ts';
+import { BANK, stored, TAG } from './payroll.ts';
+import type { Write } from './records.ts';
+import { ARCHIVED, EVERY_ROW, type World } from './world.ts';
 
 export type Mishap = 'outage' | 'crash';
 
@@ -72,6 +75,35 @@ function noteDoubts(world: World, tracked: TrackedRun): void {
   }
 }
 
+/** A value counts as given once OneTouch holds it. Muster may also take a value to be held that an edit has replaced. */
+function noteGiven({ model, records }: World, tracked: TrackedRun, row: Row, isSure: boolean): void {
+  const id = records.idOf(row.line.person);
+  if (id === undefined) return;
+  const [staffId, another] = row.allowed.external_id;
+  for (const [field, texts] of fieldEntries(row.allowed)) {
+    const latest = model.inputs.latest(id, field);
+    for (const value of texts.map((text) => stored(field, text))) {
+      const isHeld = records.valuesOf(id)[field] === value;
+      const wasDeclined = model.answersAbout(id, field, value, 'skip').length > 0;
+      if (isHeld && isSure && another === undefined && !(field === BANK && wasDeclined))
+        model.inputs.gave(id, field, value, model.sourceOf(tracked, staffId, id));
+      else if (isHeld || latest.includes(value)) model.inputs.mayHaveGiven(id, field, value);
+    }
+  }
+}
+
+function noteWrite({ model }: World, tracked: TrackedRun, write: Write): void {
+  const { id, person, before, after } = write;
+  const isInDoubt = tracked.inDoubt.has(person);
+  model.useUpAnswers(write, isInDoubt);
+  for (const field of changedFields(write)) {
+    model.valuesGiven.push({ id, field, value: after[field], at: model.now });
+    if (tracked.undoes) model.inputs.takeBack(id, field, before[field]);
+    if (tracked.undoes || after[field] === ARCHIVED) model.inputs.mayHaveGiven(id, field, before?.[field]);
+    model.inputs.mayHaveGiven(id, field, after[field]);
+  }
+}
+
 function noteRows(
   world: World,
   tracked: TrackedRun,
@@ -89,13 +121,18 @@ function noteRows(
     row.mayFail ||= mayFail(world, tracked, row);
     if (shown?.outcome === 'failed') tracked.failed.push(JSON.stringify(row.line.texts));
     const hasPassed = PASSED.includes(shown?.outcome) && !PASSED.includes(was?.outcome);
+    // A request that OneTouch refused was still compared with the carer.
+    if (isInDoubt || (shown?.outcome === 'failed' && shown.wasSent)) noteGiven(world, tracked, row, false);
     if (!hasPassed && !isInDoubt) continue;
     model.dealtWithAt.set(person, model.now);
     if (model.skipped.has(person) && shown?.message?.startsWith('Left alone')) continue;
     if (shown?.message === CLOSED || checkGaveWay(tracked, row, shown)) continue;
     model.passed(tracked, row, written.has(person) && !isInDoubt, world.records.of(person));
     if (isInDoubt) continue;
-    checkArrived(world, row, shown);
+    checkArrived(world, tracked, row, shown);
+    noteGiven(world, tracked, row, true);
+    const link = row.allowed.external_id.length === 1 && model.links.get(row.allowed.external_id[0]);
+    if (link) link.isUnused = false;
     model.unknownToMuster.delete(person);
     const isLatest = !(model.lastWritten.get(person)?.at > tracked.startedAt);
     if (
@@ -112,9 +149,6 @@ function noteRows(
           value: stored(field, text),
           at: model.now,
         });
-    for (const [field, texts] of fieldEntries(row.allowed))
-      if (texts.length === 1) model.lastInput.set(keyOf(person, field), stored(field, texts[0]));
-      else model.lastInput.delete(keyOf(person, field));
   }
 }
 
@@ -129,8 +163,10 @@ export async function send(
   { mishap, isResumed }: { mishap?: Mishap; isResumed?: boolean } = {},
 ): Promise<Run | null> {
   const { model, oneTouch } = world;
+  await world.pause();
   const before = await rowsOf(world, tracked);
   const listedIds = world.listedIds();
+  lookAcrossFile(world, tracked);
   model.now++;
   oneTouch.takeWrites();
   const clearUp = arrange(world, mishap);
@@ -139,12 +175,14 @@ export async function send(
   // After a crash there may be no engine to answer.
   const waited = world.call('runs.wait', started);
   await (mishap === 'crash' ? waited.catch(() => {}) : waited);
-  if (await clearUp()) {
+  const hasStruck = await clearUp();
+  if (hasStruck) {
     tracked.hadOutage = true;
     noteDoubts(world, tracked);
   }
 
   const part = await world.call('runs.get', started);
+  if (tracked.file) model.filesSent.add(tracked.file);
   if (!tracked.id) model.runs.push(Object.assign(tracked, { id: started.id }));
   const run = await world.call('runs.get', tracked);
   tracked.hadRestrictedLogin ||= [part, run].some(({ connection }) => connection.name === 'restricted');
@@ -159,22 +197,24 @@ export async function send(
     `    run ${tracked.startedAt} ${run.stop?.code ?? run.status}: ${[...writes.map(describeWrite), ...remarks].join('; ')}`,
   );
 
+  const mayStop = !part.stop || part.stop.code === 'limit' || hasStruck;
+  ensure(mayStop, `The run stopped with nothing wrong: ${part.stop?.message}`);
   for (const write of writes) {
     checkWrite(world, tracked, write);
     if (!write.before) checkNotAddedTwice(world, write, listedIds);
-    for (const field of changedFields(write))
-      model.valuesGiven.push({ id: write.id, field, value: write.after[field], at: model.now });
+    noteWrite(world, tracked, write);
   }
   tracked.writes.push(...writes);
   for (const { person } of writes) model.dealtWithAt.set(person, model.now);
   noteRows(world, tracked, before, after, new Set(writes.map(({ person }) => person)));
 
+  // Once a hand-typed carer has been given their details, their namesake's row has no reason to be asked about.
+  const namesakes = writes.flatMap(({ before }) => (before && !before.dob ? before : []));
+  tracked.leavesWork ||= tracked.rows.some(
+    ({ line }) =>
+      !world.records.of(line.person) && namesakes.some((typed) => mayBeOnePerson(line.texts, typed)),
+  );
   for (const shown of after.filter(({ held }) => held)) {
-    // Once a hand-typed carer has been given their details, their namesake's row has no reason to wait.
-    const isAbout = ({ kind, carer }: Hold) =>
-      kind === 'duplicate' &&
-      writes.some(({ id, before }) => before && !before.dob && id === Number(carer.oneTouchId));
-    tracked.leavesWork ||= shown.held.holds.some(isAbout);
     const wasHeld = before.some(({ row, held }) => row === shown.row && held);
     if (!wasHeld || (isResumed && run.status === 'finished'))
       checkHolds(world, { tracked, writes, row: rowBehind(tracked, shown), ...shown.held });

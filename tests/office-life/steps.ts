@@ -16,9 +16,9 @@ import {
 } from './import-steps.ts';
 import { checkUndone } from './invariants.ts';
 import { keyOf, type TrackedRun } from './model.ts';
-import { describePerson } from './payroll.ts';
+import { BANK, describePerson } from './payroll.ts';
 import { type Mishap, send } from './sending.ts';
-import { editByHand, nextWeek, typeIn } from './weeks.ts';
+import { editByHand, nextWeek, typeIn, withSlippedColumn } from './weeks.ts';
 import { ARCHIVED, EVERY_ROW, type World } from './world.ts';
 
 /** It gives false if there is nothing for it to do as things stand. */
@@ -97,7 +97,7 @@ async function editInOneTouch(world: World): Promise<unknown> {
   for (const person of people) {
     const field = person.leavingDate
       ? 'status'
-      : dice.pick(['phone_mobile', 'primary_email', 'town'] as const);
+      : dice.pick(['phone_mobile', 'primary_email', 'town', BANK] as const);
     editByHand(world, person, field, field === 'status' ? ARCHIVED : payroll.fresh(field));
   }
   return people.length > 0;
@@ -162,6 +162,9 @@ async function erasePerson(world: World): Promise<unknown> {
     model.forget(other, 'open');
   }
   for (const tracked of model.runs) {
+    tracked.erasedRows.push(
+      ...tracked.rows.flatMap(({ line, number }) => (line.person === person ? number : [])),
+    );
     tracked.rows = tracked.rows.filter(({ line }) => line.person !== person);
     tracked.writes = tracked.writes.filter((write) => write.person !== person);
   }
@@ -200,7 +203,7 @@ async function removeFromOneTouch(world: World): Promise<unknown> {
   const person = dice.pick(payroll.staff.filter((one) => records.of(one) && !model.unknownToMuster.has(one)));
   if (!person) return false;
   records.remove(records.idOf(person));
-  model.forgetInput(person);
+  model.unsettle();
   world.did('removed from OneTouch', describePerson(person));
   await (dice.chance(60) ? importByPreview : importUnattended)(world, nextWeek(world));
 }
@@ -234,6 +237,16 @@ export const STEPS: Record<string, Step> = {
     const file = world.dice.pick(world.payroll.exports.slice(0, -1));
     if (!file) return false;
     await importUnattended(world, file);
+  },
+  async 'a column slips'(world) {
+    const file = withSlippedColumn(world);
+    if (!file) return false;
+    await (world.dice.chance(60) ? importByPreview : importUnattended)(world, file);
+  },
+  async 'everybody gets a new email'(world) {
+    if (world.payroll.staff.length < 12) return false;
+    for (const person of world.payroll.staff) world.payroll.change(person, 'primary_email');
+    await importByPreview(world, nextWeek(world));
   },
   async 'send five first'(world) {
     const tracked = await importByPreview(world, nextWeek(world, 8), { options: { limit: 5 } });

@@ -1,6 +1,15 @@
 import { type Field, fieldEntries } from '../../core/contract/fields.ts';
-import { keyOf } from './model.ts';
-import { describePerson, type Export, lineFor, type Person, SHORT_FORMS, stored } from './payroll.ts';
+import {
+  BANK,
+  describePerson,
+  type Export,
+  fileOf,
+  type Line,
+  lineFor,
+  type Person,
+  SHORT_FORMS,
+  stored,
+} from './payroll.ts';
 import { ARCHIVED, type World } from './world.ts';
 
 /** Staff IDs of carers who are in OneTouch and not on this payroll. The restricted login cannot see the first. */
@@ -28,6 +37,8 @@ function makeMistake(world: World, person: Person, mistake: (typeof MISTAKES)[nu
 export function typeIn(world: World, person: Person, texts = person.truth): void {
   const values = Object.fromEntries(fieldEntries(texts).map(([field, text]) => [field, stored(field, text)]));
   world.records.typeIn(person, values);
+  const [id, at] = [world.records.idOf(person), ++world.model.now];
+  for (const [field, value] of fieldEntries(values)) world.model.valuesGiven.push({ id, field, value, at });
   world.model.unknownToMuster.add(person);
   world.model.unsettle();
 }
@@ -36,14 +47,15 @@ export function typeIn(world: World, person: Person, texts = person.truth): void
 export function editByHand(world: World, person: Person, field: Field, value: string | number): void {
   const { model, records } = world;
   if (records.of(person)[field] === value) return;
-  const inputWas = model.lastInput.get(keyOf(person, field));
   // An edit to a value that the input has not settled may give the same file something to do.
-  if (inputWas === undefined) model.unsettle();
+  const id = records.idOf(person);
+  const row = model.latest?.rows.find(({ line }) => line.person === person);
+  const isSettled = (text: string) =>
+    model.lastGiven(model.latest, row, id, field).every((last) => last === stored(field, text));
+  if (row && !row.allowed[field].every(isSettled)) model.unsettle();
   records.edit(person, { [field]: value });
-  model.handEdits = model.handEdits.filter((edit) => edit.person !== person || edit.field !== field);
-  model.handEdits.push({ person, field, value, inputWas });
-  model.valuesGiven.push({ id: records.idOf(person), field, value, at: model.now, isByHand: true });
-  world.did('edited in OneTouch', `${keyOf(person, field)} ${value}`);
+  model.valuesGiven.push({ id, field, value, at: ++model.now, isByHand: true });
+  world.did(`edited in OneTouch, ${field}`, `${person.tag} ${value}`);
 }
 
 /** A starter is typed in with no staff ID and few details, perhaps under a short form of their name. */
@@ -90,7 +102,7 @@ function rename({ payroll, dice }: World, newName: (person: Person) => Person['t
   return person;
 }
 
-/** What can make it hard to say who a row is about. Each returns the person to whom it happened, if there was one. */
+/** What can make it hard to say who a row or a value belongs to. Each returns the person to whom it happened, if there was one. */
 export const LIFE_EVENTS: Record<string, (world: World) => Person | undefined> = {
   'a sister starts': ({ payroll, dice }) => payroll.hireRelative(dice.pick(payroll.people), false),
   'a twin starts': ({ payroll, dice }) => payroll.hireRelative(dice.pick(payroll.people), true),
@@ -114,6 +126,11 @@ export const LIFE_EVENTS: Record<string, (world: World) => Person | undefined> =
     relative.isOnPayroll = dice.chance(25);
     typeIn(world, relative);
     person.mistakes.external_id = relative.truth.external_id;
+    return person;
+  },
+  'a carer is paid into a colleague’s account'({ payroll, dice }) {
+    const [person, colleague] = dice.shuffled(payroll.staff);
+    person.truth[BANK] = colleague.truth[BANK];
     return person;
   },
   'a marriage': (world) => rename(world, () => ({ lastname: world.payroll.fresh('lastname') })),
@@ -165,4 +182,50 @@ export function nextWeek(world: World, changes = 1 + world.dice.below(3)): Expor
   const person = LIFE_EVENTS[event](world);
   if (person) world.did(event, `${JSON.stringify(lineFor(person).texts)}`);
   return payroll.export();
+}
+
+/**
+ * The last export, with the mobiles of a few rows moved down by one. Only carers whose own number Muster has seen are
+ * chosen, since nothing could tell that any other number was somebody else's. Undefined if there are too few.
+ */
+export function withSlippedColumn(world: World): Export | undefined {
+  const { payroll, records, model, dice } = world;
+  const field = 'phone_mobile';
+  const { lines } = payroll.exports.at(-1);
+  const isPlain = (line: Line) => {
+    const { person, texts, truth } = line;
+    const id = records.idOf(person);
+    const isAsInOneTouch = fieldEntries(truth).every(
+      ([one, text]) => texts[one] === text && records.of(person)?.[one] === stored(one, text),
+    );
+    return (
+      isAsInOneTouch &&
+      truth.location === 'Riverside' &&
+      !world.isOutOfSight(id) &&
+      model.inputs.latest(id, field).every((value) => value === truth[field]) &&
+      !lines.some(
+        (other) =>
+          other !== line &&
+          (other.person === person ||
+            other.texts.external_id === truth.external_id ||
+            other.truth[field] === truth[field]),
+      )
+    );
+  };
+  const chosen = lines.filter(isPlain).slice(0, 2 + dice.below(3));
+  if (chosen.length < 2) return undefined;
+  const slipped = chosen.map((line, index): Line => {
+    const mobile = { [field]: chosen.at(index - 1).texts[field] };
+    // Nobody can see from the row alone that the number is wrong, so nobody corrects it.
+    return {
+      ...line,
+      texts: { ...line.texts, ...mobile },
+      truth: { ...line.truth, ...mobile },
+      misplaced: field,
+    };
+  });
+  return fileOf(
+    'payroll-sorted.csv',
+    lines.map((line) => slipped[chosen.indexOf(line)] ?? line),
+  );
 }

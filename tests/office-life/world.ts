@@ -11,6 +11,8 @@ import { Records } from './records.ts';
 type ServerOptions = Parameters<typeof startTestOneTouch>[0];
 type Key = 'master' | 'restricted';
 
+const PAUSE_MS = 10_000;
+
 export const ARCHIVED = 54;
 export const EVERY_ROW = { offset: 0, limit: 1000 };
 
@@ -67,6 +69,11 @@ export class World {
   did(what: string, detail = ''): void {
     this.exercised.add(what);
     this.log.push(`    ${what}${detail && `: ${detail}`}`);
+  }
+
+  /** People take longer to move from one screen to the next than a lagging replica takes to catch up. */
+  pause(): Promise<void> {
+    return this.oneTouch.clock.sleep(PAUSE_MS);
   }
 
   /** Deals the keys of an object like cards, so that even a short life has nearly every kind. */

@@ -1,0 +1,76 @@
+import type { CarerValues, Field } from '../../core/contract/fields.ts';
+
+export type Value = CarerValues[Field];
+
+/** Where a row comes from. The office's job, and a staff ID that is only linked to a carer, each have their own memory. */
+export interface Source {
+  isJob: boolean;
+  /** The row's staff ID if the record has another, and otherwise empty. */
+  linkedStaffId: string;
+}
+
+interface Given {
+  /** OneTouch's own ID for the record. */
+  id: number;
+  field: Field;
+  /** Undefined stands for "nothing", where Muster may have forgotten what came before. */
+  value: Value;
+  /** Absent where Muster may or may not have noted the value, as after a write that was never answered. */
+  source?: Source;
+}
+
+/**
+ * What each input gave for each field of each record. Muster cannot always know whether a value arrived, so every
+ * question is answered with all the values that Muster may fairly have in mind. `undefined` among them is "none".
+ */
+export class Inputs {
+  #given: Given[] = [];
+
+  gave(id: number, field: Field, value: Value, source: Source): void {
+    this.#given.push({ id, field, value, source });
+  }
+
+  mayHaveGiven(id: number, field: Field, value: Value): void {
+    this.#given.push({ id, field, value });
+  }
+
+  /** An undo has taken a value back, so that an earlier one is the last again. */
+  takeBack(id: number, field: Field, value: Value): void {
+    for (const given of this.#of(id, field)) if (given.value === value) given.source = undefined;
+  }
+
+  forget(id: number, isSure: boolean): void {
+    if (isSure) this.#given = this.#given.filter((given) => given.id !== id);
+    for (const given of this.#given) if (given.id === id) given.source = undefined;
+  }
+
+  /** What any input gave most recently. Of a bank number, which OneTouch never shows, that is all that Muster knows. */
+  latest(id: number, field: Field): Value[] {
+    return this.#since(id, field, () => true);
+  }
+
+  /** What this input gave last time. An input that is new to the carer goes by what the others gave. */
+  last(id: number, field: Field, { isJob, linkedStaffId }: Source): Value[] {
+    const isOwn = (other: Source) => other.linkedStaffId === linkedStaffId && (other.isJob || !isJob);
+    const own = this.#since(id, field, isOwn);
+    if (!own.includes(undefined)) return own;
+    const isNew = !this.#given.some((given) => given.id === id && (!given.source || isOwn(given.source)));
+    const others = isNew ? [] : this.#of(id, field).map(({ value }) => value);
+    return [...others, ...this.latest(id, field)];
+  }
+
+  surelyGave(id: number, field: Field, value: Value): boolean {
+    return this.#of(id, field).some((given) => given.source && given.value === value);
+  }
+
+  #of(id: number, field: Field): Given[] {
+    return this.#given.filter((given) => given.id === id && given.field === field);
+  }
+
+  /** The last value that a wanted source surely gave, and any that may have been given since. */
+  #since(id: number, field: Field, isWanted: (source: Source) => boolean): Value[] {
+    const given = this.#of(id, field).filter(({ source }) => !source || isWanted(source));
+    const start = given.findLastIndex(({ source }) => source);
+    return [...(start < 0 ? [undefined] : []), ...given.slice(Math.max(start, 0)).map(({ value }) => value)];
+  }
+}
