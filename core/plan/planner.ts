@@ -10,10 +10,10 @@ import {
 import type { RowIssue } from '../contract/mapping.ts';
 import { type Hold, isWaiting, keepsField, type RowPlan } from '../contract/plan.ts';
 import type { Operation } from '../contract/runs.ts';
-import { detailsIn, knownValue, type PresentCarer } from '../register/people/carer.ts';
+import { detailsIn, detailsOf, knownValue, type PresentCarer } from '../register/people/carer.ts';
 import { inputFor } from '../register/people/last-given.ts';
 import type { Match } from '../register/people/matcher.ts';
-import { isLikely } from '../register/people/matching/evidence.ts';
+import { isLikely, isSomebodyElse } from '../register/people/matching/evidence.ts';
 import { meansTheSame } from '../register/people/meaning.ts';
 import { type Link, weighCarer } from '../register/people/people.ts';
 import {
@@ -166,8 +166,11 @@ export class Planner {
       // The rows that stay as they are show whether a column has slipped.
       if (this.#isAsItIs(row, carer)) return { ...row, carer, changes: [] };
       const { changes } = this.#propose(row, carer);
-      // A row that is wholly another carer's is asked about as that, and says nothing of any column.
-      const isAstray = changes.length > 0 && matcher.betterFit(detailsIn(row.values), carer.record);
+      // A row that is wholly another person's is asked about as that, and says nothing of any column.
+      const details = detailsIn(row.values);
+      const isAstray =
+        changes.length > 0 &&
+        (isSomebodyElse(detailsOf(carer.record), details) || matcher.betterFit(details, carer.record));
       return isAstray ? [] : { ...row, carer, changes };
     });
     return surveySheet(sheet, this.#context);

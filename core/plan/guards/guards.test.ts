@@ -262,6 +262,16 @@ describe('a column in disorder', () => {
     expect(questionsOn(changed(changes))).toEqual({});
   });
 
+  test('is not seen in a stranger’s row that has the staff ID of a carer who has been renumbered', () => {
+    const stranger = { ...staffRow(40), external_id: ADA.external_id, lastname: 'Stranger' };
+    const sheet = changed({
+      0: stranger,
+      1: { phone_mobile: '07700 900999' },
+      12: { ...ADA, external_id: 'N9' },
+    });
+    expect(questionsOn(sheet).shuffled).toBeUndefined();
+  });
+
   test('takes more than a few common values in a large office, but only two rare ones', () => {
     const staff = staffOf(400);
     const carers = registerOf(staff);
