@@ -34,9 +34,9 @@ export function describeWrite(write: Write): string {
 }
 
 /** A request has no field that it does not change, unless OneTouch requires it or Muster could not know its value. */
-function checkOnlyChanges(world: World, tracked: TrackedRun, write: Write): void {
+function checkOnlyChanges(world: World, write: Write): void {
   const { id, person, before, sent } = write;
-  if (!before || tracked.inDoubt.has(person)) return;
+  if (!before || world.model.isInDoubt(person)) return;
   const changed = changedFields(write);
   const mayBeUnknown = world.model.inputs.latest(id, BANK).some((number) => number !== before[BANK]);
   const needless = sent.filter(
@@ -76,7 +76,7 @@ export function checkWrite(world: World, tracked: TrackedRun, write: Write): voi
   const { person, before, after } = write;
   const what = `Muster ${describeWrite(write)}`;
   ensure(person, `${what}, who is somebody else.`);
-  checkOnlyChanges(world, tracked, write);
+  checkOnlyChanges(world, write);
   // A leaver who has come back may have two rows, and a write must not be a mixture of them.
   const wrongFields = ({ allowed }: Row) =>
     changedFields(write).filter(
@@ -134,7 +134,12 @@ export function checkWrite(world: World, tracked: TrackedRun, write: Write): voi
  * Nobody gets a second record, and nobody who was removed comes back unasked. The only excuses are that a clerk would
  * not have known them either, or that Muster had no way to see the first record.
  */
-export function checkNotAddedTwice(world: World, write: Write, listedIds: number[]): void {
+export function checkNotAddedTwice(
+  world: World,
+  tracked: TrackedRun,
+  write: Write,
+  listedIds: number[],
+): void {
   const { model, records } = world;
   const { id, person, after } = write;
   const earlier = records.everOf(person).findLast((one) => one < id);
@@ -156,7 +161,7 @@ export function checkNotAddedTwice(world: World, write: Write, listedIds: number
   );
   // The office notices, and has the two records merged.
   records.remove(earlier);
-  model.unsettle();
+  tracked.leavesWork = true;
   world.did(`added twice, the first record being ${isUnlike ? 'unlike' : 'unseen'}`, describePerson(person));
 }
 
@@ -384,7 +389,9 @@ async function checkCounts(
         world.model.dealtWithAt.get(person) > tracked.startedAt,
         `${describeRow(shown[0])}, which is not so.`,
       );
-    if (shown[0]?.outcome === 'held' && !tracked.isUndone && !tracked.inDoubt.has(person))
+    // Until a create that is in doubt has been settled, Muster cannot tell that the new record is a removed carer's.
+    const isAddedInDoubt = world.records.everOf(person).length > 1 && world.model.isInDoubt(person);
+    if (shown[0]?.outcome === 'held' && !tracked.isUndone && !tracked.inDoubt.has(person) && !isAddedInDoubt)
       ensure(!isOvertaken(world.model, row), `${describeRow(shown[0])}, though a later run wrote them.`);
     // An undo ends a run, so that nothing of it is left to fix.
     if (shown[0]?.outcome === 'failed' && !tracked.isUndone) checkFailure(world, tracked, row, shown[0]);

@@ -374,6 +374,11 @@ export class Model {
     if (!isInDoubt) this.fieldAnswers = this.fieldAnswers.filter((one) => !used.includes(one));
   }
 
+  /** Whether any run has a write to this person of which Muster could not know whether it arrived. */
+  isInDoubt(person: Person): boolean {
+    return this.runs.some(({ inDoubt }) => inDoubt.has(person));
+  }
+
   unsettle(): void {
     this.latest = null;
     this.isSettled = false;

@@ -1,4 +1,5 @@
 import { fieldEntries } from '../../core/contract/fields.ts';
+import { type Hold, isForSheet } from '../../core/contract/plan.ts';
 import type { Run, RunRow } from '../../core/contract/runs.ts';
 import { afterApplying, drop, type Fault, reply } from '../support/test-onetouch.ts';
 import { mayBeOnePerson } from './clerk.ts';
@@ -104,6 +105,16 @@ function noteWrite({ model }: World, tracked: TrackedRun, write: Write): void {
   }
 }
 
+/** Whether the same file, sent again, may fairly get past a hold that nobody has answered. */
+function mayLapse({ records }: World, { line }: Row, hold: Hold, writes: Write[]): boolean {
+  // A carer whom one reading of the list misses may be in the next.
+  if (hold.kind === 'gone') return records.of(line.person) !== undefined;
+  // Once the other rows of a question about many have been sent, too few may be left to raise it.
+  return (
+    isForSheet(hold) && writes.some((write) => write.before && changedFields(write).includes(hold.fields[0]))
+  );
+}
+
 function noteRows(
   world: World,
   tracked: TrackedRun,
@@ -201,7 +212,7 @@ export async function send(
   ensure(mayStop, `The run stopped with nothing wrong: ${part.stop?.message}`);
   for (const write of writes) {
     checkWrite(world, tracked, write);
-    if (!write.before) checkNotAddedTwice(world, write, listedIds);
+    if (!write.before) checkNotAddedTwice(world, tracked, write, listedIds);
     noteWrite(world, tracked, write);
   }
   tracked.writes.push(...writes);
@@ -215,9 +226,11 @@ export async function send(
       !world.records.of(line.person) && namesakes.some((typed) => mayBeOnePerson(line.texts, typed)),
   );
   for (const shown of after.filter(({ held }) => held)) {
+    const row = rowBehind(tracked, shown);
+    tracked.leavesWork ||= shown.held.holds.some((hold) => mayLapse(world, row, hold, tracked.writes));
     const wasHeld = before.some(({ row, held }) => row === shown.row && held);
     if (!wasHeld || (isResumed && run.status === 'finished'))
-      checkHolds(world, { tracked, writes, row: rowBehind(tracked, shown), ...shown.held });
+      checkHolds(world, { tracked, writes, row, ...shown.held });
   }
 
   if (before.length === 0 && tracked.file) model.latest = tracked;
