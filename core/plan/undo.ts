@@ -61,7 +61,9 @@ export function reverse({ wrote, replaced }: Overwrite, carer: Carer | null, lis
     if (old === undefined ? now?.text === '' : isBack(now, field, old, lists)) continue;
 
     // If a later run replaced the value, then whoever brought it back was not this run.
-    const isChanged = [now, valueNow({ sent: record.sent }, old)].some(
+    // A later write that is only in doubt has replaced nothing, where OneTouch still shows this run's value.
+    const sent = record.sent?.filter((write) => write.sureFrom !== undefined || write.value === value);
+    const isChanged = [now, valueNow({ sent }, old)].some(
       (one) => hasValue(one, field, value, lists) === false,
     );
     if (!replaced[field]) reversal.left.push({ field, reason: 'neverShown' });

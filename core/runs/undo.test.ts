@@ -121,3 +121,17 @@ test('leaves a value that a later run replaced, and that somebody then typed in 
   oneTouch.edit('T001', { town: 'Newtown' });
   expect(await undo(run)).toMatchObject({ counts: { updated: 0 }, leftAlone: 1 });
 });
+
+test('puts back a value that a later update, cut off by an outage, never replaced', async () => {
+  const { oneTouch, importRows, undo } = await startTestEngine();
+  oneTouch.has([madeUpCarer(1, { town: 'Oldtown' })]);
+  const run = await importRows([madeUpCarer(1, { town: 'Newtown' })], upsert);
+  oneTouch.on('update', (turn) => {
+    oneTouch.on('any', drop);
+    return turn.drop();
+  });
+  await importRows([madeUpCarer(1, { town: 'Othertown' })], upsert);
+  oneTouch.mend();
+  await undo(run);
+  expect(oneTouch.valuesOf('T001').town).toBe('Oldtown');
+});
