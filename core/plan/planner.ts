@@ -10,7 +10,7 @@ import {
 import type { RowIssue } from '../contract/mapping.ts';
 import { type Hold, isWaiting, keepsField, type RowPlan } from '../contract/plan.ts';
 import type { Operation } from '../contract/runs.ts';
-import { detailsIn, detailsOf, knownValue, type PresentCarer } from '../register/people/carer.ts';
+import { believedIn, detailsIn, detailsOf, knownValue, type PresentCarer } from '../register/people/carer.ts';
 import { inputFor } from '../register/people/last-given.ts';
 import type { Match } from '../register/people/matcher.ts';
 import { isLikely, isSomebodyElse } from '../register/people/matching/evidence.ts';
@@ -222,10 +222,9 @@ export class Planner {
   #isAsItIs({ values, match, blanks = [] }: PlannedRow, carer: PresentCarer): boolean {
     const { lists, resendAll } = this.#context;
     if (resendAll || match?.kind !== 'carer' || match.by !== 'external_id') return false;
-    const { believed } = carer;
     for (const name in values) {
       const field = name as Field;
-      if (!hasExactly(believed[field], field, values[field] ?? '', lists)) return false;
+      if (!hasExactly(believedIn(carer, field), field, values[field] ?? '', lists)) return false;
     }
     return blanks.every((field) => !asValue(knownValue(carer, field)));
   }

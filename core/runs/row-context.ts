@@ -63,7 +63,10 @@ export function rowContext(
       const isKnown = ([field, { text }]: [Field, ShownValue]) => text && text === known.fields[field]?.text;
       const fields = Object.fromEntries(fieldEntries(lookup.carer.fields).filter((one) => !isKnown(one)));
       const believed = { ...known.believed, ...fields };
-      return { kind: 'found', carer: { ...known, fields: { ...known.fields, ...fields }, believed } };
+      return {
+        kind: 'found',
+        carer: { id: known.id, record: known.record, fields: { ...known.fields, ...fields }, believed },
+      };
     },
 
     /** Whether the list that this session was planned from has the carer. */

@@ -19,32 +19,47 @@ type Packed = [
 
 /** A packed record as it is read. It cannot be changed, or sent to another thread. */
 class PackedRecord implements FieldRecord {
-  readonly #packed: Packed;
+  readonly agreedSequence: number | undefined;
+  readonly #value: FieldValue | null;
   readonly #arrival: Arrival | undefined;
+  readonly #seenSequence: number | undefined;
+  readonly #seenText: string | undefined;
+  readonly #seenId: number | undefined;
 
   constructor(packed: Packed, arrivals: Arrival[]) {
-    this.#packed = packed;
-    this.#arrival = arrivals[packed[1] - 1];
+    const { 0: value, 1: write, 2: agreedSequence, 3: seenSequence, 4: seenText, 5: seenId } = packed;
+    this.agreedSequence = agreedSequence || undefined;
+    this.#value = value;
+    this.#arrival = write > 0 ? arrivals[write - 1] : undefined;
+    this.#seenSequence = seenSequence;
+    this.#seenText = seenText === 0 ? String(value) : (seenText ?? undefined);
+    this.#seenId = seenId;
   }
 
   get seen(): FieldRecord['seen'] {
-    const { 0: value, 3: sequence, 4: seenText, 5: id } = this.#packed;
+    const sequence = this.#seenSequence;
     if (sequence === undefined) return undefined;
-    const text = seenText === 0 ? String(value) : (seenText ?? undefined);
-    return id === undefined ? { text, sequence } : { id, text, sequence };
+    return this.#seenId === undefined
+      ? { text: this.#seenText, sequence }
+      : { id: this.#seenId, text: this.#seenText, sequence };
   }
 
   get sent(): Write[] | undefined {
-    const [arrival, value] = [this.#arrival, this.#packed[0] as FieldValue];
-    return arrival && [{ value, firstRunId: arrival[0], sequence: arrival[1], sureFrom: arrival[2] }];
+    const arrival = this.#arrival;
+    return (
+      arrival && [
+        {
+          value: this.#value as FieldValue,
+          firstRunId: arrival[0],
+          sequence: arrival[1],
+          sureFrom: arrival[2],
+        },
+      ]
+    );
   }
 
   get agreed(): FieldValue[] | undefined {
-    return this.#packed[0] === null ? undefined : [this.#packed[0]];
-  }
-
-  get agreedSequence(): number | undefined {
-    return this.#packed[2] || undefined;
+    return this.#value === null ? undefined : [this.#value];
   }
 }
 
@@ -85,18 +100,16 @@ export function packFields(fields: ByField<FieldRecord>): string {
   const packed = Object.fromEntries(
     fieldEntries(fields).map(([field, record]) => [field, pack(opened(record))]),
   );
-  return JSON.stringify({ ...packed, arrivals });
+  return JSON.stringify([packed, arrivals]);
 }
 
 /** Unless they are `toChange`, the packed records stay packed, and can only be read. */
 export function unpackFields(json: string, toChange: boolean): ByField<FieldRecord> {
-  const stored = JSON.parse(json);
-  const fields: Record<string, FieldRecord> = {};
-  for (const name in stored) {
-    if (name === 'arrivals') continue;
-    const record = Array.isArray(stored[name])
-      ? new PackedRecord(stored[name] as Packed, stored.arrivals)
-      : stored[name];
+  // A carer who has not been saved since version 0.2.0 has only their fields, none of them packed.
+  const [fields, arrivals] = [JSON.parse(json)].flat();
+  for (const name in fields) {
+    if (!Array.isArray(fields[name])) continue;
+    const record = new PackedRecord(fields[name] as Packed, arrivals);
     fields[name] = toChange ? opened(record) : record;
   }
   return fields;

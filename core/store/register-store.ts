@@ -123,7 +123,7 @@ export class RegisterStore extends Queries {
   prune(): void {
     this.sql(
       `DELETE FROM carers WHERE onetouch_id IS NULL AND NOT is_corrected AND left_out_at IS NULL
-         AND NOT was_added AND fields -> '$.external_id.sent[0]' IS NULL AND ${IN_NO_RUN}`,
+         AND NOT was_added AND coalesce(fields -> 0, fields) -> '$.external_id.sent[0]' IS NULL AND ${IN_NO_RUN}`,
     ).run();
   }
 

@@ -4,7 +4,13 @@ import type { CheckedRow } from '../../input/checks/check-row.ts';
 import { inSentence } from '../../input/checks/wording.ts';
 import { cleanCell } from '../../input/sheets/cell-text.ts';
 import { noMatch } from '../../plan/problems.ts';
-import { type Carer, detailsIn, identityOf, type PresentCarer } from '../../register/people/carer.ts';
+import {
+  believedIn,
+  type Carer,
+  detailsIn,
+  identityOf,
+  type PresentCarer,
+} from '../../register/people/carer.ts';
 import type { Match, Matcher } from '../../register/people/matcher.ts';
 import type { Details } from '../../register/people/matching/evidence.ts';
 import { isSameText } from '../../register/people/sealed.ts';
@@ -64,7 +70,7 @@ export class KnownCarers {
       const onlyFinds = field !== 'external_id' && field === this.#finder;
       if (onlyFinds) checked.errors = checked.errors.filter((error) => error.field !== field);
       if (!this.#holds(carer, field, text)) continue;
-      const [shown, value] = [carer.believed[field], checked.values[field]];
+      const [shown, value] = [believedIn(carer, field), checked.values[field]];
       const hasError = checked.errors.some((error) => error.field === field);
       if (hasError) checked.errors = checked.errors.filter((error) => error.field !== field);
       const isMisread =
@@ -87,8 +93,8 @@ export class KnownCarers {
     return match;
   }
 
-  #holds({ believed }: PresentCarer, field: Field, text: string): boolean {
-    const shown = believed[field];
+  #holds(carer: PresentCarer, field: Field, text: string): boolean {
+    const shown = believedIn(carer, field);
     if (!shown) return false;
     return isSameText(shown.text, text) || cleanCell(readable(shown, field, this.#account.lists)) === text;
   }

@@ -41,8 +41,8 @@ function outgoingRow(rows: CheckedRows, line: Line, isDueReading: boolean): Outg
   }
   // The run names its people, though an update's rows need not.
   for (const field of ['firstname', 'lastname'] as const) {
-    const own = line.carer?.believed[field]?.text;
-    if (own && line.texts[field] === undefined) texts[field] = own;
+    const own = line.texts[field] === undefined && line.carer?.believed[field]?.text;
+    if (own) texts[field] = own;
   }
   const facts = rows.factsOf(line);
   const row = { ...base, texts, input, facts, ...line.changesToKeep() };

@@ -107,9 +107,15 @@ export function believedValue(record: FieldRecord): ShownValue | undefined {
 }
 
 /** What a field is taken to hold. Where OneTouch shows nothing and Muster has written nothing, an input may have said. */
-export function knownValue({ believed, record }: PresentCarer, field: Field): ShownValue | undefined {
-  const agreed = record.fields[field]?.agreed?.at(-1);
-  return believed[field] ?? (agreed === undefined ? undefined : asShown(agreed));
+export function knownValue(carer: PresentCarer, field: Field): ShownValue | undefined {
+  const believed = believedIn(carer, field);
+  const agreed = believed ? undefined : carer.record.fields[field]?.agreed?.at(-1);
+  return agreed === undefined ? believed : asShown(agreed);
+}
+
+/** One of a carer's `believed` values. For work on every carer, since it does not make them keep all the others. */
+export function believedIn({ record }: PresentCarer, field: Field): ShownValue | undefined {
+  return believedValue(record.fields[field] ?? {});
 }
 
 /** The best guess at a field: a write that is in doubt counts as having arrived. */
@@ -135,18 +141,22 @@ export function valuesOf(
 class Present implements PresentCarer {
   readonly id: string;
   readonly record: Carer;
+  readonly staffId: string | undefined;
   #fields: ByField<ShownValue> | undefined;
   #believed: ByField<ShownValue> | undefined;
 
   constructor(record: Carer) {
     this.id = record.oneTouchId ?? '';
     this.record = record;
+    // Every write repeats the staff ID, so one that is in doubt does not make the staff ID unknown.
+    this.staffId = likelyValue(record.fields.external_id ?? {})?.text;
   }
 
   get fields(): ByField<ShownValue> {
-    // Every write repeats the staff ID, so one that is in doubt does not make the staff ID unknown.
-    const external_id = this.#fields ? undefined : likelyValue(this.record.fields.external_id ?? {});
-    this.#fields ??= { ...valuesOf(this.record, shownValue), ...(external_id && { external_id }) };
+    const own = this.staffId !== undefined && {
+      external_id: likelyValue(this.record.fields.external_id ?? {}),
+    };
+    this.#fields ??= { ...valuesOf(this.record, shownValue), ...own };
     return this.#fields;
   }
 

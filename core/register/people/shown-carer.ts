@@ -25,11 +25,13 @@ export interface ShownCarer {
   /** OneTouch's own. */
   id: string;
   fields: ByField<ShownValue>;
+  /** The text of `fields.external_id`, where that can be had without the other fields. */
+  staffId?: string;
 }
 
 /** Empty for a carer who has none, and undefined where OneTouch does not show it. */
 export function externalIdOf(carer: ShownCarer): string | undefined {
-  return carer.fields.external_id?.text;
+  return carer.staffId ?? carer.fields.external_id?.text;
 }
 
 export function showsExternalIds(list: ShownCarer[]): boolean {
