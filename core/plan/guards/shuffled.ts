@@ -158,9 +158,10 @@ function countSlipped({ length, isMostlyFilled, cellAt }: Column, rows: number):
       needed = LEAD.withGap;
     } else if (after !== (source?.before ?? '')) {
       // The value may be new this week: a starter's, or a change that has slipped with the rest.
-      const mayBeNew = source && (isChanged || !source.row.carer);
-      if (!mayBeNew) lead--;
-      else if (isChanged && !source.row.carer) moved++;
+      // A starter in the last rows may have been added already, by an earlier try with the same file.
+      const isFromStarter = source && (!source.row.carer || (!source.before && index - 2 * rows >= length));
+      if (isChanged && isFromStarter) moved++;
+      if (!isFromStarter && !(isChanged && source)) lead--;
     } else if (isChanged || (before !== after && source?.after !== after)) {
       lead++;
       moved++;
