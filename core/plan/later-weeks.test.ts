@@ -199,6 +199,18 @@ test.each([
   ]);
 });
 
+test('a no to a question about many rows stands when only one of them is still wrong', async () => {
+  const { oneTouch, upsert, preview, call, send } = await start();
+  const [bram, cleo] = madeUpCarers(2);
+  await upsert([bram, cleo]);
+  const misplaced = { ...bram, phone_mobile: cleo.phone_mobile };
+  const id = await preview([misplaced, { ...cleo, phone_mobile: bram.phone_mobile }]);
+  await call('imports.decide', { id, rows: { holdKind: 'shuffled' }, only: 'shuffled', decision: 'skip' });
+  await send(id);
+  expect((await upsert([misplaced, cleo])).counts).toMatchObject({ updated: 0, held: 0 });
+  expect(oneTouch.valuesOf('T001').phone_mobile).toBe(bram.phone_mobile);
+});
+
 test('a cell that cannot be read is not the gap that a slipped column leaves', async () => {
   const { upsert, preview, call } = await start();
   const [bram, cleo, starter] = madeUpCarers(3);

@@ -7,6 +7,7 @@ import { meaningKey } from '../../register/people/meaning.ts';
 import { printOf } from '../../register/people/sealed.ts';
 import { asShown, readable, type ShownValue } from '../../register/people/shown-carer.ts';
 import type { FieldChange, RowHistory } from '../changes.ts';
+import type { Decisions } from '../decisions.ts';
 
 /** What looking across a whole sheet found about one field of a row. The row keeps it, so no later, smaller look can miss it. */
 export interface Doubt {
@@ -42,6 +43,7 @@ export interface GuardContext {
   lists: AccountLists;
   input: Input;
   matcher: Matcher;
+  decisions: Decisions;
   resendAll: boolean;
   /** The rows' first run, and the place in the order of events from which they date. Null in a new sheet's preview. */
   firstRun: { id: string; sinceSequence: number } | null;

@@ -1,14 +1,24 @@
 import { FIELDS, type Field } from '../../contract/fields.ts';
-import { type Hold, type HoldKind, isOnlyListed } from '../../contract/plan.ts';
+import { type Hold, type HoldKind, isForSheet, isOnlyListed } from '../../contract/plan.ts';
 import type { FieldChange } from '../changes.ts';
 import { bank, taken } from './bank.ts';
-import type { Doubt, Guard, GuardContext, NumberedProposal, Objection, Proposal } from './guard.ts';
+import {
+  type Doubt,
+  factsOf,
+  type Guard,
+  type GuardContext,
+  type NumberedProposal,
+  type Objection,
+  type Proposal,
+} from './guard.ts';
 import { conflict, isMalformed, kept, malformed, overtaken } from './one-field.ts';
 import { shuffled } from './shuffled.ts';
 import { outOfDate, sweeping } from './whole-sheet.ts';
 
 /** Every check on what a row would change, alike in the app, the command and jobs. Each sees what the earlier ones let by. */
 const GUARDS: Guard[] = [kept, malformed, shuffled, outOfDate, taken, sweeping, bank, conflict, overtaken];
+
+const DECLINED_BEFORE = 'Somebody chose not to send this change when an earlier sheet had it.';
 
 /** Looks across a sheet, and gives each row's doubts by its number. A field of a row gets one doubt at most. */
 export function surveySheet(proposals: NumberedProposal[], context: GuardContext): Map<number, Doubt[]> {
@@ -37,8 +47,21 @@ export function applyGuards(
 ): { holds: Hold[]; changes: FieldChange[] } {
   const holds: Hold[] = [];
   let { changes } = proposal;
+  const hasAnswers = context.decisions.has(String(proposal.values.external_id));
   for (const { kind, check } of changes.length > 0 ? GUARDS : []) {
-    for (const objection of check({ ...proposal, changes }, context)) {
+    const objections = check({ ...proposal, changes }, context);
+    // A no to a question about many rows stands, even when too few rows are left to raise that question again.
+    if (hasAnswers && isForSheet({ kind }))
+      for (const change of changes) {
+        const isAsked = objections.some(({ fields }) => fields.includes(change.field));
+        const objection = {
+          fields: [change.field],
+          facts: factsOf(change, context.lists),
+          message: DECLINED_BEFORE,
+        };
+        if (!isAsked && raise(kind, objection).decision === 'skip') objections.push(objection);
+      }
+    for (const objection of objections) {
       const hold = raise(kind, objection);
       holds.push(hold);
       // Half of one bank account with half of another would be nobody's.
