@@ -31,7 +31,7 @@ import {
   type ShownValue,
 } from '../register/people/shown-carer.ts';
 import type { Twin } from './across-rows.ts';
-import { type Decisions, holdKey, identityKey, pairKeys } from './decisions.ts';
+import { type Decisions, holdKey, identityKey, pairKeys, twinKey } from './decisions.ts';
 import type { Objection } from './guards/guard.ts';
 
 /** What is shown of two people side by side, besides any other field that the evidence rests on. */
@@ -105,9 +105,15 @@ export class Holds {
     return { ...this.linked(carer, link), message, isToKeyIn: true };
   }
 
-  twin({ row, key, reason }: Twin): Hold {
+  /** Where the other row's carer is among `carers`, an answer about that carer is an answer about the row too. */
+  twin({ row, key, reason }: Twin, carers: PresentCarer[]): Hold {
+    const other = this.#decisions && carers.find((carer) => twinKey(externalIdOf(carer)) === key);
+    const answered = other && pairKeys(idsOf(other.record)).find((one) => this.#decisions?.has(one));
     const message = `Row ${row} of this sheet has ${reason}. Adding both could make a duplicate.`;
-    return { ...this.#hold('twin', holdKey('twin', [key]), message, null, COMPARED), otherRow: { row } };
+    return {
+      ...this.#hold('twin', answered ?? holdKey('twin', [key]), message, null, COMPARED),
+      otherRow: { row },
+    };
   }
 
   leaver(leftOn: string): Hold {

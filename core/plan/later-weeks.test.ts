@@ -211,6 +211,22 @@ test('a no to a question about many rows stands when only one of them is still w
   expect(oneTouch.valuesOf('T001').phone_mobile).toBe(bram.phone_mobile);
 });
 
+test('twins who were told apart are not asked about again when a rejected row is corrected', async () => {
+  const { upsert, preview, call, send } = await start();
+  const bram = madeUpCarer(1, {
+    dob: '1970-01-01',
+    address: '1 Madeup Lane',
+    primary_email: 'bram@example.org',
+  });
+  await upsert([bram]);
+  const first = await preview([bram, { ...bram, external_id: 'N9', firstname: 'Kit', primary_email: 'kit' }]);
+  await call('imports.decide', { id: first, rows: [3], decision: 'send' });
+  const { id } = await call('imports.openRejected', { runId: (await send(first)).id });
+  await call('imports.readAccount', { id });
+  await call('imports.edit', { id, cells: [{ row: 3, field: 'primary_email', text: 'kit@example.org' }] });
+  expect((await send(id)).counts).toMatchObject({ held: 0, created: 1 });
+});
+
 test('a cell that cannot be read is not the gap that a slipped column leaves', async () => {
   const { upsert, preview, call } = await start();
   const [bram, cleo, starter] = madeUpCarers(3);

@@ -339,7 +339,7 @@ export class Planner {
       ...present.slice(0, MOST_CANDIDATES).map((one) => raise.duplicate(one)),
       ...(gone ? [raise.gone(gone)] : []),
       ...(twin && !present.some(({ person }) => twinKey(externalIdOf(person)) === twin.key)
-        ? [raise.twin(twin)]
+        ? [raise.twin(twin, matcher.carers)]
         : []),
       ...(leftOn ? [raise.leaver(leftOn)] : []),
       ...guarded.holds,
