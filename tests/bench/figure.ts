@@ -44,16 +44,16 @@ export interface Cost {
   peakMb: number;
 }
 
-/** Runs a script from `timed/` in a fresh process each time, and returns the median run. */
+/** Runs a script from `timed/` in a fresh process, and returns the figures that it prints. */
+export async function runTimed<T>(script: string, args: string[]): Promise<T> {
+  const path = join(import.meta.dirname, 'timed', script);
+  return JSON.parse((await promisify(execFile)(process.execPath, [path, ...args])).stdout);
+}
+
+/** The median of three runs. */
 export async function costOf(script: string, args: string[], runs = 3): Promise<Cost> {
   const costs: Cost[] = [];
-  for (let run = 0; run < runs; run++) {
-    const { stdout } = await promisify(execFile)(process.execPath, [
-      join(import.meta.dirname, 'timed', script),
-      ...args,
-    ]);
-    costs.push(JSON.parse(stdout));
-  }
+  for (let run = 0; run < runs; run++) costs.push(await runTimed(script, args));
   return {
     seconds: median(costs.map(({ seconds }) => seconds)),
     peakMb: median(costs.map(({ peakMb }) => peakMb)),

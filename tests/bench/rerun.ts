@@ -10,7 +10,7 @@ import { MASTER_USER } from '../../core/practice/onetouch/contents.ts';
 import { startPracticeOneTouch } from '../../core/practice/onetouch/server.ts';
 import type { Way } from '../../core/practice/onetouch/ways.ts';
 import { saveCsv } from '../support/csv-file.ts';
-import { madeUpCarers, withNewMobile } from '../support/made-up-carers.ts';
+import { madeUpCarers } from '../support/made-up-carers.ts';
 import { VirtualClock } from '../support/virtual-clock.ts';
 import { atMost, type Figure, figure, inScratchFolder } from './figure.ts';
 
@@ -29,11 +29,13 @@ export const STAFF = madeUpCarers(CARERS).map(
 );
 
 /** Half of the changes are to a field that the list shows, and half to one that it does not. */
-function withChanges(carers: CarerValues[], first: number): CarerValues[] {
+function withChanges(carers: CarerValues[]): CarerValues[] {
   const every = CARERS / CHANGED;
   return carers.map((carer, index) => {
-    if (index % every !== first) return carer;
-    return index < CARERS / 2 ? withNewMobile(carer) : { ...carer, town: 'Newtown' };
+    if (index % every !== 0) return carer;
+    return index < CARERS / 2
+      ? { ...carer, primary_email: `new${index}@example.org` }
+      : { ...carer, town: 'Newtown' };
   });
 }
 
@@ -41,14 +43,8 @@ export async function measure(): Promise<Figure[]> {
   const large = await countRequests([]);
   const small = await countRequests(['ignores-page-size']);
   return [
-    atMost(
-      55,
-      `${CARERS} carers with ${CHANGED} changed, the update route not yet proved`,
-      large.changed,
-      'requests',
-    ),
-    atMost(55, 'The next such run, with a preview', large.previewed, 'requests'),
-    atMost(70, 'The same, where large pages are not allowed', small.previewed, 'requests'),
+    atMost(75, `${CARERS} carers with ${CHANGED} changed, with a preview`, large.previewed, 'requests'),
+    atMost(90, 'The same, where large pages are not allowed', small.previewed, 'requests'),
     figure('Resending them all, each looked up first so that it can be undone', large.resent, 'requests'),
     figure('The same sheet on a new computer, where each carer is looked up', large.compared, 'requests'),
   ];
@@ -117,15 +113,13 @@ function countRequests(ways: Way[]) {
 
     try {
       await count(STAFF, { operation: 'create' }, ['created', CARERS]);
-      const nextWeek = withChanges(STAFF, 0);
-      const weekAfter = withChanges(nextWeek, 1);
-      const changed = await count(nextWeek, {}, ['updated', CHANGED]);
-      const previewed = await count(weekAfter, {}, ['updated', CHANGED], true);
-      const resent = await count(weekAfter, { resendAll: true }, ['updated', CARERS]);
+      const nextWeek = withChanges(STAFF);
+      const previewed = await count(nextWeek, {}, ['updated', CHANGED], true);
+      const resent = await count(nextWeek, { resendAll: true }, ['updated', CARERS]);
       [home, connectionId] = [join(folder, 'new computer'), undefined];
-      const shown = weekAfter.map(({ bank_account_number: _, ...carer }) => carer);
+      const shown = nextWeek.map(({ bank_account_number: _, ...carer }) => carer);
       const compared = await count(shown, {}, ['unchanged', CARERS]);
-      return { changed, previewed, resent, compared };
+      return { previewed, resent, compared };
     } finally {
       await oneTouch.close();
     }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { MASTER_USER } from '../../core/practice/onetouch/contents.ts';
 import { muster } from '../support/command.ts';
 import { LOGIN, startRealTimeOneTouch } from '../support/real-time-onetouch.ts';
-import { atLeast, atMost, costOf, type Figure, figure, inScratchFolder, median } from './figure.ts';
+import { atLeast, atMost, type Figure, figure, inScratchFolder, median, runTimed } from './figure.ts';
 import { CHANGED, firstImport, saveExport } from './weekly-office.ts';
 
 const CHECKOUT = join(import.meta.dirname, '../..');
@@ -13,6 +13,9 @@ const DIST = join(CHECKOUT, 'dist');
 const BASELINE = '1c79415';
 const DAYS = 5;
 const TIMINGS = 9;
+
+/** Of processor time, for the first plan that a newly started Muster makes and for its second. */
+type PlanTimes = Record<'firstSeconds' | 'secondSeconds', number>;
 
 function bytesIn(folder: string): number {
   const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((one) => one.isFile());
@@ -26,8 +29,8 @@ async function startOffice(parent: string, name: string, carers: number, dist = 
   const home = join(folder, 'home');
   return {
     close: oneTouch.close,
-    planSeconds: async () =>
-      (await costOf('plan.js', [dist, home, saveExport(folder, carers, 1), MASTER_USER.password], 1)).seconds,
+    timePlans: () =>
+      runTimed<PlanTimes>('plan.js', [dist, home, saveExport(folder, carers, 1), MASTER_USER.password]),
 
     /** One day's import by the command. */
     async send(day: number) {
@@ -75,10 +78,10 @@ export function measure(): Promise<Figure[]> {
     const office = await startOffice(folder, 'office', 2000);
     const baseline = await startOffice(folder, 'baseline', 2000, buildBaseline(folder));
     // In turn, so that any other load on the machine falls on both alike.
-    const [now, before]: number[][] = [[], []];
+    const [now, before]: [PlanTimes[], PlanTimes[]] = [[], []];
     for (let timing = 0; timing < TIMINGS; timing++) {
-      now.push(await office.planSeconds());
-      before.push(await baseline.planSeconds());
+      now.push(await office.timePlans());
+      before.push(await baseline.timePlans());
     }
     const days = [];
     for (let day = 1; day <= DAYS; day++) days.push(await office.send(day));
@@ -88,15 +91,22 @@ export function measure(): Promise<Figure[]> {
 
     const most = (some: typeof days, name: keyof (typeof days)[number]) =>
       Math.max(...some.map((day) => day[name]));
+    const ms = (times: PlanTimes[], which: keyof PlanTimes) => median(times.map((one) => one[which])) * 1000;
+    const share = (which: keyof PlanTimes) => ms(now, which) / ms(before, which);
     return [
       atMost(75, `2,000 carers with ${CHANGED} changed`, most(days, 'requests'), 'requests'),
       atLeast(CHANGED, 'Writes confirmed by reading back', Math.min(...days.map((day) => day.confirmed)), ''),
       atMost(50, 'The data folder’s growth in one run', most(days, 'grownKb'), 'kB'),
       atMost(250, 'The command’s peak memory', most(days, 'peakMb'), 'MB'),
       atMost(500, 'The same for 20,000 carers', most(largeDays, 'peakMb'), 'MB'),
-      figure('Processor time to plan 2,000 carers', median(now) * 1000, 'ms'),
-      figure(`The same at commit ${BASELINE}`, median(before) * 1000, 'ms'),
-      atMost(0.5, 'The one against the other', median(now) / median(before), 'times'),
+      figure('Processor time to plan 2,000 carers', ms(now, 'secondSeconds'), 'ms'),
+      atMost(0.5, `Against commit ${BASELINE}`, share('secondSeconds'), 'times'),
+      figure(
+        'The first plan after starting, which also loads the HTTP client',
+        ms(now, 'firstSeconds'),
+        'ms',
+      ),
+      figure(`Against commit ${BASELINE}`, share('firstSeconds'), 'times'),
     ];
   });
 }

@@ -24,7 +24,7 @@ await withEngine(
       return (user + system) / 1e6;
     }
     // The first plan also pays for loading and compiling the HTTP client.
-    console.log(JSON.stringify({ firstSeconds: await planSeconds(), seconds: await planSeconds() }));
+    console.log(JSON.stringify({ firstSeconds: await planSeconds(), secondSeconds: await planSeconds() }));
   },
   home,
   dist,
