@@ -69,7 +69,8 @@ const PLANNED_BETTER = {
   T001: { plan: { kind: 'held', changes: [{ from: '20000001' }], holds: [{ kind: 'bank' }] } },
   T007: { plan: { kind: 'unchanged', holds: [{ kind: 'kept', fields: ['location'] }] } },
   T032: { plan: { kind: 'unchanged', holds: [{ kind: 'kept', fields: ['phone_mobile'] }] } },
-  T005: { plan: { holds: [{ kind: 'gone' }] } },
+  // The two rows under T005's have lost their sort codes, as they would if that column had slipped up.
+  T005: { plan: { holds: [{ kind: 'gone' }, { kind: 'shuffled' }] } },
   T103: { found: { externalId: 'T301' }, plan: { kind: 'unchanged' } },
 };
 
