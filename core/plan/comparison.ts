@@ -2,7 +2,7 @@ import { type AccountLists, type ByField, FIELDS, type Field } from '../contract
 import { finderOf, type Mapping } from '../contract/mapping.ts';
 import { type Comparison, FINDINGS, type Finding } from '../contract/reports.ts';
 import { counted } from '../contract/words.ts';
-import { fullName, nameOf, type PresentCarer } from '../register/people/carer.ts';
+import { fullName, isArchivedCarer, nameOf, type PresentCarer } from '../register/people/carer.ts';
 import type { Match } from '../register/people/matcher.ts';
 import { asShown, externalIdOf, hasValue, isArchived, readable } from '../register/people/shown-carer.ts';
 import type { NumberedRow } from './across-rows.ts';
@@ -55,7 +55,7 @@ export function compareWithOneTouch(
     if (own.some(({ kind }) => kind === 'notCompared')) failed++;
     else if (own.every(({ kind }) => kind === 'emptyInSheet')) agreeing++;
   }
-  for (const carer of unmentioned.filter(({ believed }) => !isArchived(believed.status, lists))) {
+  for (const carer of unmentioned.filter((carer) => !isArchivedCarer(carer, lists))) {
     const place = carer.believed.location && readable(carer.believed.location, 'location', lists);
     const who = { externalId: externalIdOf(carer) ?? '', name: nameOf(carer) };
     findings.push({ ...BLANK, ...who, kind: 'missingFromSheet', note: place ? `At ${place}.` : '' });

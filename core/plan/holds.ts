@@ -16,6 +16,7 @@ import {
   detailsIn,
   detailsOf,
   idsOf,
+  isArchivedCarer,
   knownCarer,
   type PresentCarer,
 } from '../register/people/carer.ts';
@@ -62,7 +63,7 @@ export class Holds {
   }
 
   duplicate({ person: carer, evidence }: Lookalike<PresentCarer>): Hold {
-    const where = isArchived(carer.believed.status, this.#context.lists) ? 'archived' : 'already';
+    const where = isArchivedCarer(carer, this.#context.lists) ? 'archived' : 'already';
     // A new row's staff ID is nobody's, so that it differs goes without saying.
     const different = evidence.different.filter((field) => field !== 'external_id');
     const reasons = this.#reasons({ ...evidence, different }, carer);
@@ -164,7 +165,7 @@ export class Holds {
     const { lists, mayUpdateById } = this.#context;
     return {
       carer: carer.record.key,
-      isArchived: isArchived(carer.believed.status, lists),
+      isArchived: isArchivedCarer(carer, lists),
       mayGiveStaffId: mayUpdateById && Boolean(externalIdOf(carer)),
     };
   }

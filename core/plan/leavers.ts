@@ -1,7 +1,7 @@
 import type { AccountLists, Field, FieldValue } from '../contract/fields.ts';
 import type { Leaver } from '../contract/plan.ts';
-import { knownCarer, type PresentCarer } from '../register/people/carer.ts';
-import { asValue, externalIdOf, hasValue, isArchived } from '../register/people/shown-carer.ts';
+import { believedIn, isArchivedCarer, knownCarer, type PresentCarer } from '../register/people/carer.ts';
+import { asValue, externalIdOf, hasValue } from '../register/people/shown-carer.ts';
 
 const DESCRIBED_BY: Field[] = ['external_id', 'firstname', 'lastname', 'location', 'area', 'status'];
 
@@ -20,15 +20,15 @@ interface Mentions {
 /** The carers who seem to have left, and are not archived yet. Those with a leaving date come first. */
 export function findLeavers(carers: PresentCarer[], mentions: Mentions, lists: AccountLists): Leaver[] {
   const locations = coveredLocations(carers, mentions);
-  const isMissing = ({ record, believed }: PresentCarer) =>
-    !mentions.identified.has(record.key) &&
-    !mentions.lookalikes.has(record.key) &&
-    locations.some((location) => hasValue(believed.location, 'location', location, lists));
+  const isMissing = (carer: PresentCarer) =>
+    !mentions.identified.has(carer.record.key) &&
+    !mentions.lookalikes.has(carer.record.key) &&
+    locations.some((location) => hasValue(believedIn(carer, 'location'), 'location', location, lists));
 
   const leavers = carers.flatMap((carer): Leaver | [] => {
     const externalId = externalIdOf(carer) || null;
     const leftOn = mentions.identified.get(carer.record.key) ?? null;
-    return (leftOn || isMissing(carer)) && !isArchived(carer.believed.status, lists)
+    return (leftOn || isMissing(carer)) && !isArchivedCarer(carer, lists)
       ? {
           ...knownCarer(carer, DESCRIBED_BY, lists),
           externalId,
@@ -44,5 +44,5 @@ export function findLeavers(carers: PresentCarer[], mentions: Mentions, lists: A
 function coveredLocations(carers: PresentCarer[], { completeFor, identified }: Mentions): FieldValue[] {
   if (!completeFor || completeFor.size > 0) return [...(completeFor ?? [])];
   const mentioned = carers.filter(({ record }) => identified.has(record.key));
-  return [...new Set(mentioned.flatMap(({ believed }) => asValue(believed.location) ?? []))];
+  return [...new Set(mentioned.flatMap((carer) => asValue(believedIn(carer, 'location')) ?? []))];
 }

@@ -11,6 +11,7 @@ import {
   type Section,
   type SheetQuestion,
 } from '../contract/plan.ts';
+import { isArchivedCarer } from '../register/people/carer.ts';
 import { asShown, isArchived } from '../register/people/shown-carer.ts';
 import { groupBy, tally } from '../system/collections.ts';
 import { type Action, isSkipped } from './planner.ts';
@@ -29,7 +30,7 @@ export function kindOf(action: Action | null): RowPlan['kind'] | undefined {
 /** Whether the row would archive its carer. */
 export function archives({ kind, values: { status }, carer }: Action, lists: AccountLists): boolean {
   const isToBe = kind !== 'unchanged' && status !== undefined && isArchived(asShown(status), lists);
-  return isToBe && carer !== null && !isArchived(carer.believed.status, lists);
+  return isToBe && carer !== null && !isArchivedCarer(carer, lists);
 }
 
 export function sectionOf(action: Action, lists: AccountLists): Section | undefined {

@@ -10,7 +10,14 @@ import {
 import type { RowIssue } from '../contract/mapping.ts';
 import { type Hold, isWaiting, keepsField, type RowPlan } from '../contract/plan.ts';
 import type { Operation } from '../contract/runs.ts';
-import { believedIn, detailsIn, detailsOf, knownValue, type PresentCarer } from '../register/people/carer.ts';
+import {
+  believedIn,
+  detailsIn,
+  detailsOf,
+  isArchivedCarer,
+  knownValue,
+  type PresentCarer,
+} from '../register/people/carer.ts';
 import { inputFor } from '../register/people/last-given.ts';
 import type { Match } from '../register/people/matcher.ts';
 import { isLikely, isSomebodyElse } from '../register/people/matching/evidence.ts';
@@ -243,7 +250,7 @@ export class Planner {
     // Payroll often keeps a leaver's old status, which is no request to bring them back.
     const isOldStatus =
       leftOn &&
-      isArchived(carer.believed.status, lists) &&
+      isArchivedCarer(carer, lists) &&
       carer.record.fields.status?.agreed?.some(
         (old) =>
           row.values.status !== undefined && hasValue(asShown(old), 'status', row.values.status, lists),
@@ -304,7 +311,7 @@ export class Planner {
   /** The status for a leaver who has come back: the row's own, unless it has none or that is archived too. */
   #returningStatus({ values: { status } }: PlannedRow, carer: PresentCarer): CarerValues | undefined {
     const { lists } = this.#context;
-    if (!isArchived(carer.believed.status, lists)) return undefined;
+    if (!isArchivedCarer(carer, lists)) return undefined;
     const wanted =
       status === undefined || isArchived(asShown(status), lists) ? activeStatus(lists)?.id : status;
     return wanted === undefined ? undefined : { status: wanted };

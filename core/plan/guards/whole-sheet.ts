@@ -1,6 +1,7 @@
 import type { FieldValue } from '../../contract/fields.ts';
 import { counted } from '../../contract/words.ts';
 import { inSentence } from '../../input/checks/wording.ts';
+import { isArchivedCarer } from '../../register/people/carer.ts';
 import { asShown, hasValue, isArchived } from '../../register/people/shown-carer.ts';
 import { groupBy } from '../../system/collections.ts';
 import type { FieldChange } from '../changes.ts';
@@ -69,7 +70,7 @@ export const sweeping: Guard = {
   survey(sheet, { matcher, lists }) {
     const replaced = replacementsIn(sheet).filter(({ field }) => isPersonal(field));
     if (replaced.length < SWEEPING.carers) return [];
-    const current = matcher.carers.filter(({ believed }) => !isArchived(believed.status, lists));
+    const current = matcher.carers.filter((carer) => !isArchivedCarer(carer, lists));
     const least = Math.max(SWEEPING.carers, current.length * SWEEPING.share);
     const columns = [...groupBy(replaced, ({ field }) => field).values()];
     return columns.filter(({ length }) => length >= least).flatMap(doubting);

@@ -9,7 +9,14 @@ import {
 } from '../../contract/fields.ts';
 import type { KnownCarer } from '../../contract/plan.ts';
 import { DETAIL_FIELDS, type Details } from './matching/evidence.ts';
-import { asShown, asValue, readableTexts, type ShownCarer, type ShownValue } from './shown-carer.ts';
+import {
+  asShown,
+  asValue,
+  isArchived,
+  readableTexts,
+  type ShownCarer,
+  type ShownValue,
+} from './shown-carer.ts';
 import type { Sighting } from './sightings.ts';
 
 // Each `sequence` is a place in the store's one order of events, which holds whatever the computer's clock does.
@@ -116,6 +123,10 @@ export function knownValue(carer: PresentCarer, field: Field): ShownValue | unde
 /** One of a carer's `believed` values. For work on every carer, since it does not make them keep all the others. */
 export function believedIn({ record }: PresentCarer, field: Field): ShownValue | undefined {
   return believedValue(record.fields[field] ?? {});
+}
+
+export function isArchivedCarer(carer: PresentCarer, lists: AccountLists): boolean {
+  return isArchived(believedIn(carer, 'status'), lists);
 }
 
 /** The best guess at a field: a write that is in doubt counts as having arrived. */
