@@ -5,8 +5,9 @@ import { NOT_STARTED } from '../core/contract/exit-status.ts';
 import { createProgram } from './program.ts';
 import { reportFailure } from './report.ts';
 
-// Left alone, V8 spends 60 MB on room for short-lived objects, and 10 MB on optimising the HTTP parser.
-setFlagsFromString('--semi-space-growth-factor=1 --liftoff-only');
+// Left alone, V8 spends 60 MB on room for short-lived objects and 10 MB on optimising the HTTP parser, and lets
+// garbage grow to several times what is in use.
+setFlagsFromString('--semi-space-growth-factor=1 --liftoff-only --heap-growing-percent=30');
 
 try {
   await createProgram().parseAsync();

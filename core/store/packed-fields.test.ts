@@ -6,10 +6,10 @@ const value = fc.constantFrom('Ada', 'ADA', '', '0', 0, 11, true, false);
 const text = fc.constantFrom('Ada', 'ADA', '', '0', '11', 'true');
 const sequence = fc.integer({ min: 1, max: 3 });
 const some = (parts, requiredKeys = []) => fc.record(parts, { requiredKeys, noNullPrototype: true });
-const write = some({ value, sequence, isSure: fc.boolean(), before: some({ text }) }, [
-  'value',
-  'sequence',
-]).map(({ isSure, ...rest }) => ({
+const write = some(
+  { value, sequence, isSure: fc.boolean(), before: some({ text }), isRepeat: fc.constant(true) },
+  ['value', 'sequence'],
+).map(({ isSure, ...rest }) => ({
   ...rest,
   firstRunId: `run ${rest.sequence}`,
   ...(isSure && { sureFrom: rest.sequence + 1 }),
@@ -36,4 +36,15 @@ test('a field that has had one value holds it once', () => {
   const sent = [{ value: 'Ada', firstRunId: 'a1', sequence: 4, sureFrom: 5 }];
   const json = packFields({ firstname: { seen: { text: 'Ada', sequence: 6 }, sent, agreed: ['Ada'] } });
   expect(json.match(/Ada/g)).toHaveLength(1);
+});
+
+test.each([
+  ['changed once', 'Ada', { before: { text: 'Aida' } }, ['Aida', 'Ada']],
+  ['filled in', 'Ada', { before: { text: '' } }, ['Ada']],
+  ['repeated by an update', 'Ada', { before: { text: 'Ada' }, isRepeat: true }, ['Ada']],
+])('a field that has been %s is packed too', (_, value, more, agreed) => {
+  const sent = [{ value, firstRunId: 'a1', sequence: 4, sureFrom: 5, ...more }];
+  const fields = { firstname: { seen: { text: value, sequence: 6 }, sent, agreed } };
+  expect(packFields(fields)).not.toContain('sent');
+  expect(unpackFields(packFields(fields), true)).toEqual(fields);
 });

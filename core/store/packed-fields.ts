@@ -1,15 +1,20 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type ByField, type FieldValue, fieldEntries } from '../contract/fields.ts';
 import type { FieldRecord, Write } from '../register/people/carer.ts';
 
-// Nearly every field of every carer has had one value only. Written out in full, such a record is six objects that
-// hold that value three times, and a register of them is most of a plan's time and memory. So it is kept as a tuple.
+// Nearly every field of every carer has had one value, or has been changed once. Written out in full, such a record is
+// six objects that hold its value three times, and a register of them is most of a plan's time and memory. So it is
+// kept as a tuple.
 
 /** The run, and the two places in the order of events, of a write that surely arrived. */
 type Arrival = [firstRunId: string, sequence: number, sureFrom: number];
 
+/** The value, or for an update the value and then the text that it replaced. */
+type Values = FieldValue | null | [value: FieldValue, before: string];
+
 /** `write` counts from 1 in the carer's arrivals, and is 0 for none. A `seenText` of 0 is the value itself. */
 type Packed = [
-  value: FieldValue | null,
+  values: Values,
   write: number,
   agreedSequence: number,
   seenSequence?: number,
@@ -17,49 +22,58 @@ type Packed = [
   seenId?: number,
 ];
 
+/** Half of a carer's fields have only ever been seen empty. Such a field is kept as just its `seenSequence`. */
+function seenEmpty(seenSequence: number): Packed {
+  return [null, 0, 0, seenSequence, ''];
+}
+
+function currentOf(values: Values): FieldValue | null {
+  return Array.isArray(values) ? values[0] : values;
+}
+
+function agreedOf(values: Values): FieldValue[] | undefined {
+  if (!Array.isArray(values)) return values === null ? undefined : [values];
+  const [value, before] = values;
+  return before === value || before === '' ? [value] : [before, value];
+}
+
+function sentOf(values: Values, [firstRunId, sequence, sureFrom]: Arrival): Write[] {
+  const write = { value: currentOf(values) as FieldValue, firstRunId, sequence, sureFrom };
+  if (!Array.isArray(values)) return [write];
+  return [{ ...write, before: { text: values[1] }, ...(values[1] === values[0] && { isRepeat: true }) }];
+}
+
 /** A packed record as it is read. It cannot be changed, or sent to another thread. */
 class PackedRecord implements FieldRecord {
   readonly agreedSequence: number | undefined;
-  readonly #value: FieldValue | null;
+  readonly #values: Values;
   readonly #arrival: Arrival | undefined;
   readonly #seenSequence: number | undefined;
   readonly #seenText: string | undefined;
   readonly #seenId: number | undefined;
 
   constructor(packed: Packed, arrivals: Arrival[]) {
-    const { 0: value, 1: write, 2: agreedSequence, 3: seenSequence, 4: seenText, 5: seenId } = packed;
+    const { 0: values, 1: write, 2: agreedSequence, 3: seenSequence, 4: seenText, 5: seenId } = packed;
     this.agreedSequence = agreedSequence || undefined;
-    this.#value = value;
+    this.#values = values;
     this.#arrival = write > 0 ? arrivals[write - 1] : undefined;
     this.#seenSequence = seenSequence;
-    this.#seenText = seenText === 0 ? String(value) : (seenText ?? undefined);
+    this.#seenText = seenText === 0 ? String(currentOf(values)) : (seenText ?? undefined);
     this.#seenId = seenId;
   }
 
   get seen(): FieldRecord['seen'] {
-    const sequence = this.#seenSequence;
+    const [id, text, sequence] = [this.#seenId, this.#seenText, this.#seenSequence];
     if (sequence === undefined) return undefined;
-    return this.#seenId === undefined
-      ? { text: this.#seenText, sequence }
-      : { id: this.#seenId, text: this.#seenText, sequence };
+    return id === undefined ? { text, sequence } : { id, text, sequence };
   }
 
   get sent(): Write[] | undefined {
-    const arrival = this.#arrival;
-    return (
-      arrival && [
-        {
-          value: this.#value as FieldValue,
-          firstRunId: arrival[0],
-          sequence: arrival[1],
-          sureFrom: arrival[2],
-        },
-      ]
-    );
+    return this.#arrival && sentOf(this.#values, this.#arrival);
   }
 
   get agreed(): FieldValue[] | undefined {
-    return this.#value === null ? undefined : [this.#value];
+    return agreedOf(this.#values);
   }
 }
 
@@ -69,38 +83,34 @@ function opened(record: FieldRecord): FieldRecord {
   return record instanceof PackedRecord ? { seen, sent, agreed, agreedSequence } : record;
 }
 
+/** A record that a tuple cannot hold is returned as it is. Any new arrival is added to `arrivals`. */
+function pack(record: FieldRecord, arrivals: Arrival[]): Packed | number | FieldRecord {
+  const { seen, sent = [], agreed = [], agreedSequence = 0, ...rest } = record;
+  const [value = null, write] = [agreed.at(-1), sent[0]];
+  const values: Values =
+    value !== null && write?.before?.text !== undefined ? [value, write.before.text] : value;
+  const arrival: Arrival | undefined = write && [write.firstRunId, write.sequence, write.sureFrom ?? 0];
+  const hasMore = seen?.standsFor || Object.values(rest).some((one) => [one ?? []].flat().length > 0);
+  // As JSON, because a property that is undefined is as good as none.
+  const isKept = (whole: unknown, part: unknown = []) => JSON.stringify(whole) === JSON.stringify(part);
+  if (hasMore || !isKept(agreed, agreedOf(values)) || !isKept(sent, arrival && sentOf(values, arrival)))
+    return record;
+
+  if (arrival && !arrivals.some((one) => one[1] === arrival[1])) arrivals.push(arrival);
+  const packed: Packed = [
+    values,
+    arrivals.findIndex((one) => one[1] === write?.sequence) + 1,
+    agreedSequence,
+  ];
+  if (!seen) return packed;
+  packed.push(seen.sequence, seen.text === value ? 0 : (seen.text ?? null), ...[seen.id ?? []].flat());
+  return seen.text === '' && isDeepStrictEqual(packed, seenEmpty(seen.sequence)) ? seen.sequence : packed;
+}
+
 export function packFields(fields: ByField<FieldRecord>): string {
   const arrivals: Arrival[] = [];
-  const pack = (record: FieldRecord): Packed | FieldRecord => {
-    const { seen, sent = [], agreed = [], agreedSequence = 0, ...rest } = record;
-    const [value = null, write] = [agreed[0], sent[0]];
-    const isOneValue = agreed.length <= 1 && sent.length <= 1 && !seen?.standsFor;
-    const isPlainWrite =
-      !write || (write.value === value && write.sureFrom && !write.isRepeat && !write.before);
-    if (
-      !isOneValue ||
-      !isPlainWrite ||
-      Object.values(rest)
-        .flat()
-        .some((one) => one !== undefined)
-    )
-      return record;
-
-    if (write && !arrivals.some((one) => one[1] === write.sequence))
-      arrivals.push([write.firstRunId, write.sequence, write.sureFrom ?? 0]);
-    const packed: Packed = [
-      value,
-      arrivals.findIndex((one) => one[1] === write?.sequence) + 1,
-      agreedSequence,
-    ];
-    if (seen)
-      packed.push(seen.sequence, seen.text === value ? 0 : (seen.text ?? null), ...[seen.id ?? []].flat());
-    return packed;
-  };
-  const packed = Object.fromEntries(
-    fieldEntries(fields).map(([field, record]) => [field, pack(opened(record))]),
-  );
-  return JSON.stringify([packed, arrivals]);
+  const packed = fieldEntries(fields).map(([field, record]) => [field, pack(opened(record), arrivals)]);
+  return JSON.stringify([Object.fromEntries(packed), arrivals]);
 }
 
 /** Unless they are `toChange`, the packed records stay packed, and can only be read. */
@@ -108,8 +118,9 @@ export function unpackFields(json: string, toChange: boolean): ByField<FieldReco
   // A carer who has not been saved since version 0.2.0 has only their fields, none of them packed.
   const [fields, arrivals] = [JSON.parse(json)].flat();
   for (const name in fields) {
-    if (!Array.isArray(fields[name])) continue;
-    const record = new PackedRecord(fields[name] as Packed, arrivals);
+    const stored = typeof fields[name] === 'number' ? seenEmpty(fields[name]) : fields[name];
+    if (!Array.isArray(stored)) continue;
+    const record = new PackedRecord(stored as Packed, arrivals);
     fields[name] = toChange ? opened(record) : record;
   }
   return fields;

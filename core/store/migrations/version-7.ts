@@ -12,7 +12,8 @@ const SCHEMA = `
   CREATE TABLE unchanged_rows (
     run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
     first_number INTEGER NOT NULL,
-    carer_keys TEXT NOT NULL                                      -- JSON: the carers of that row and the next ones
+    length INTEGER NOT NULL,                                      -- how many rows there are, from that one on
+    carer_keys BLOB NOT NULL                                      -- their carers, as unchanged-store.ts packs them
   ) STRICT;
   CREATE INDEX unchanged_rows_by_run ON unchanged_rows (run_id);
 
