@@ -1,6 +1,5 @@
-import type { Field } from '../../core/contract/fields.ts';
 import type { Dice } from '../office-life/dice.ts';
-import { type Row, WORK_COLUMNS } from './office.ts';
+import type { Row } from './office.ts';
 
 const JUNK = [
   'tbc',
@@ -48,7 +47,7 @@ const slip: Damage = (rows, dice) => {
 
 /** Excel puts blank cells last, whichever way it sorts. */
 const sort: Damage = (rows, dice) => {
-  const field = dice.pick(columnsOf(rows).filter((one) => !WORK_COLUMNS.includes(one as Field)));
+  const field = dice.pick(columnsOf(rows));
   const sorted = rows.flatMap((row) => row[field] || []).sort();
   if (field === 'external_id' || dice.chance(50)) sorted.reverse();
   return { kind: 'sort', description: `${field} is sorted alone`, rows: withColumn(rows, field, sorted) };

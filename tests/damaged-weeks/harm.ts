@@ -1,6 +1,6 @@
 import { DEFAULT_STATUS_ID } from '../../core/practice/onetouch/contents.ts';
 import type { Damaged } from './damage.ts';
-import type { Row } from './office.ts';
+import { type Row, WORK_COLUMNS } from './office.ts';
 import type { Account } from './senders.ts';
 
 /** No ordinary week passes one of these from one carer to another. */
@@ -57,5 +57,6 @@ export function looksOrdinary(
     const isChange = !isStarter(id) && text !== rowIn(lastWeek, id)[field];
     return isChange && text && text !== rowIn(truth, id)[field] && lastValues.has(text);
   });
-  return misplaced.length <= 1;
+  // In a sheet that is in order of location, it is also how it looks when up to three carers trade places.
+  return misplaced.length <= (kind === 'sort' && WORK_COLUMNS.includes(field) ? 3 : 1);
 }

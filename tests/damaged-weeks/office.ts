@@ -1,4 +1,4 @@
-import type { CarerValues, Field } from '../../core/contract/fields.ts';
+import type { CarerValues } from '../../core/contract/fields.ts';
 import { PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
 import type { Dice } from '../office-life/dice.ts';
 
@@ -15,7 +15,7 @@ const ENDINGS = 'ley ton well ford by wood field worth ham more stead wick dale 
 const TOWNS = 'Mockton Shamford Fableby Dummywich Feignham Spoofleigh';
 const STREETS = 'Madeup Pretend Sample Invented Notreal Standin';
 
-export const WORK_COLUMNS: Field[] = ['location', 'position', 'status'];
+export const WORK_COLUMNS = ['location', 'position', 'status'];
 
 /** The record that a row should become in OneTouch. */
 export function recordOf(row: Row): CarerValues {

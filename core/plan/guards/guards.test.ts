@@ -208,6 +208,7 @@ describe('a column in disorder', () => {
     ['the last email slips down', withColumn('primary_email', slippedDown(10)), [11]],
     ['the titles slip up by three', withColumn('title', slippedUp(7, 3)), [7, 8]],
     ['two starters’ mobiles slip up', withColumn('phone_mobile', slippedUp(10, 2), staffOf(14)), [10, 11]],
+    ['the statuses are sorted alone', withColumn('status', (cells) => cells.toSorted()), [3, 7, 9, 10]],
     ['the statuses slip up', withColumn('status', slippedUp(1)), [2, 3, 6, 7, 10]],
     ['the statuses slip down', withColumn('status', slippedDown(6)), [7, 8, 11]],
     [
@@ -257,6 +258,10 @@ describe('a column in disorder', () => {
       },
     ],
     ['one goes on leave as her neighbour comes back', { 2: { status: ON_LEAVE }, 3: { status: ACTIVE } }],
+    [
+      'two go on leave as two come back',
+      { 0: { status: ON_LEAVE }, 3: { status: ACTIVE }, 5: { status: ON_LEAVE }, 7: { status: ACTIVE } },
+    ],
     ['two neighbours are transferred', { 0: { location: 12 }, 1: { location: 13 } }],
   ])('is not seen when %s', (_, changes) => {
     expect(questionsOn(changed(changes))).toEqual({});
@@ -270,6 +275,12 @@ describe('a column in disorder', () => {
       12: { ...ADA, external_id: 'N9' },
     });
     expect(questionsOn(sheet).shuffled).toBeUndefined();
+  });
+
+  test('is not seen when transfers go one way, in a sheet that is in order of location', () => {
+    const before = STAFF.map((row, n) => ({ ...row, location: 11 + (n % 2) }));
+    const sheet = before.map((row, n) => (n < 8 ? { ...row, location: 11 } : { ...row, location: 13 }));
+    expect(questionsOn(sheet, registerOf(before))).toEqual({});
   });
 
   test('takes more than a few common values in a large office, but only two rare ones', () => {

@@ -31,6 +31,8 @@ const CHANGES_WITH: ByField<Field> = {
 const MOST_OWNERS = 2;
 /** In a large office, a few carers take up a common value every week while others give it up. */
 const SHARE_FOR_COMMON = 1 / 100;
+/** A sheet may be in order of location, and a few carers may trade places in one week. */
+const LEAST_SORTED = { carers: 4, share: 1 / 50 };
 /** How many rows down or up a column may have slipped. */
 const SLIPS = [1, 2, 3, 4, 5].flatMap((rows) => [rows, -rows]);
 /** How far the cells for a slip must outnumber those against. A slip down leaves a gap, and is less likely without one. */
@@ -62,7 +64,9 @@ export const shuffled: Guard = {
       if (!changing.has(field) || field === 'external_id') continue;
       const cause = CHANGES_WITH[field];
       const isExplained = ({ row }: Cell) => Boolean(cause && !found.has(cause) && changeTo(cause, row));
-      const astray = isPersonal(field) ? countAstray(sheet, field, isExplained, context) : 0;
+      const astray = isPersonal(field)
+        ? countAstray(sheet, field, isExplained, context)
+        : countSorted(sheet, field, context.lists);
       const isMostlyFilled = sheet.filter(({ values }) => field in values).length > sheet.length / 2;
       const cellAt = (index: number) => sheet[index] && cellOf(sheet[index], field, context.lists);
       const column = { length: sheet.length, isMostlyFilled, cellAt };
@@ -137,6 +141,21 @@ function countAstray(
   const needed = changed.filter(({ after }) => after).map(numberNeeded);
   const astray = needed.filter(Number.isFinite).sort((a, b) => a - b);
   return astray.some((least, index) => index + 1 >= least) ? astray.length : 0;
+}
+
+/** How many carers would only trade values such as locations, if that leaves the column in order. Otherwise it is 0. */
+function countSorted(sheet: NumberedProposal[], field: Field, lists: AccountLists): number {
+  const least = Math.max(LEAST_SORTED.carers, sheet.length * LEAST_SORTED.share);
+  if (sheet.filter((row) => row.carer && changeTo(field, row)).length < least) return 0;
+  const cells = sheet.flatMap((row) => (row.carer ? cellOf(row, field, lists) : []));
+  const isInOrder = (values: string[]) =>
+    values.filter((value, index) => value !== values[index - 1]).length === new Set(values).size;
+  if (!isInOrder(cells.map(({ after }) => after)) || isInOrder(cells.map(({ before }) => before))) return 0;
+  const changed = cells.filter(({ before, after }) => before !== after);
+  const givenUp = tally(changed.map(({ before }) => before));
+  const taken = [...tally(changed.map(({ after }) => after))];
+  const traded = taken.reduce((sum, [value, count]) => sum + Math.min(count, givenUp.get(value) ?? 0), 0);
+  return traded >= least ? traded : 0;
 }
 
 /**
