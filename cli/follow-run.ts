@@ -126,6 +126,8 @@ async function report(
   if (run.leftAlone > 0) say(`${counted(run.leftAlone, 'value was', 'values were')} left alone.`);
   if (run.fixes) say(`These rows are now part of run ${run.fixes}, whose counts and undo include them.`);
   for (const note of notes) say(note);
+  const written = counts.created + counts.updated;
+  if (written > 0) say(`Muster read back and confirmed ${run.confirmed} of ${counted(written, 'write')}.`);
   const undelivered = run.deliveries.filter(({ problem }) => problem);
   for (const { kind, destinationName, problem } of undelivered)
     say(`The ${kind} rows did not reach ${destinationName}. ${problem}`);
