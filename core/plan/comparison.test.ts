@@ -21,7 +21,8 @@ function carer(changes = {}) {
     status: { id: 1 },
     ...changes,
   };
-  return { id: '1', fields, believed: fields };
+  const seen = Object.entries(fields).map(([field, shown]) => [field, { seen: { ...shown, sequence: 1 } }]);
+  return { id: '1', fields, believed: fields, record: { fields: Object.fromEntries(seen) } };
 }
 
 function row(mobile: string, changes = {}) {

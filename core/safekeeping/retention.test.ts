@@ -197,7 +197,7 @@ test('a decision about a value outlasts that value', async () => {
   await after(91);
   expect(kept(ni(1), ni(4), ni(5))).toEqual([]);
   expect(await plansOf(await preview([conflicting]))).toMatchObject([
-    { kind: 'unchanged', holds: [{ decision: 'skip' }] },
+    { kind: 'declined', holds: [{ decision: 'skip' }] },
   ]);
 });
 
