@@ -3,6 +3,7 @@ import type { Import } from '../../core/contract/imports.ts';
 import { useAction } from '../engine/calls.ts';
 import { useWork } from '../engine/use-work.ts';
 import { Waiting } from '../feedback/loaded.tsx';
+import { WorkToCancel } from '../work/not-checked.tsx';
 import { AccountFailure } from './account-failure.tsx';
 
 interface AccountReaderProps {
@@ -19,10 +20,12 @@ export function AccountReader({ draft: { id, connectionId }, quiet, onRead, chil
   const read = () => mutate({ id }, { onSuccess: onRead });
   const begin = useEffectEvent(read);
   useEffect(() => begin(), []);
-  const work = useWork(({ importId, activity }) => importId === id && activity === 'readingCarers');
-  const doing = work
-    ? `Reading each carer’s record: ${Math.floor((work.fraction ?? 0) * 100)}%`
-    : 'Reading the account’s lists and carers';
+  const work = useWork(({ importId }) => importId === id);
+  if (!error && work?.activity === 'checkingRows') return <WorkToCancel work={work} />;
+  const doing =
+    work?.activity === 'readingCarers'
+      ? `Reading each carer’s record: ${Math.floor((work.fraction ?? 0) * 100)}%`
+      : 'Reading the account’s lists and carers';
   if (!error) return <Waiting>{doing}. Nothing is being changed.</Waiting>;
   return (
     <>

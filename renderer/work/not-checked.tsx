@@ -1,4 +1,5 @@
 import type { UseQueryResult } from '@tanstack/react-query';
+import type { Work } from '../../core/contract/imports.ts';
 import { ask } from '../engine/calls.ts';
 import { useWork } from '../engine/use-work.ts';
 import { announceFailure } from '../feedback/failure.tsx';
@@ -9,14 +10,17 @@ import { WorkProgress } from './work-progress.tsx';
 /** An import that is still being opened has no id yet, so it is known by its file. */
 type NotCheckedProps = { query: UseQueryResult } & ({ importId: string } | { fileName: string });
 
-/** Stands in for a read that may have a big file to get through. Cancelling leaves the import for later. */
+/** Stands in for a read that may have a big file to get through. */
 export function NotChecked({ query, ...wanted }: NotCheckedProps) {
-  const go = useGo();
   const work = useWork((each) =>
     'importId' in wanted ? each.importId === wanted.importId : each.fileName === wanted.fileName,
   );
-  if (query.error || !work) return <NotLoaded query={query} />;
+  return query.error || !work ? <NotLoaded query={query} /> : <WorkToCancel work={work} />;
+}
 
+/** Cancelling leaves the import for later. */
+export function WorkToCancel({ work }: { work: Work }) {
+  const go = useGo();
   function cancel(id: string) {
     go({ screen: 'home' });
     ask('imports.cancel', { id }).catch(announceFailure);
