@@ -21,6 +21,8 @@ export default defineConfig({
   use: {
     launchOptions: {
       ...chromiumLaunchOptions,
+      // Closing one page can end `timezoneId` for another that shares its process.
+      env: { ...process.env, TZ: 'Europe/London' },
       args: [
         ...(chromiumLaunchOptions.args ?? []),
         // No page lives long enough to repay the work of V8's optimising compilers.

@@ -17,6 +17,8 @@ const SOURCE_ONLY = {
   token: env.MUSTER_SOURCE_TOKEN,
 };
 
+export const FILE_PASSWORD = env.MUSTER_FILE_PASSWORD || undefined;
+
 type Credentials = Pick<ConnectionSettings, 'signIn' | 'username'> & { secret: string };
 
 /** A password is preferred, since a token can expire in the middle of a run. */

@@ -57,6 +57,15 @@ function stepNamed(text: string): TidyStep {
   return PLAIN_STEPS.get(text) ?? refuse('invalid', `--tidy has no step “${text}”. The steps are ${known}.`);
 }
 
+/** Each `--map` as its column and its field's name, which is empty to unmap the column. */
+export function columnsNamedIn(map: string[], headings: string[]): [column: number, field: string][] {
+  return map.map((text) => {
+    // A heading may hold an "=", and a field never does.
+    const [heading, field] = splitOption('--map', text, text.lastIndexOf('='));
+    return [columnNamed(heading, headings), field];
+  });
+}
+
 /** Lays `--map`, `--set` and the other options over the automatic mapping. Conflicts among them are left to be refused. */
 export function applyMappingOptions(
   automatic: Mapping,
@@ -65,10 +74,7 @@ export function applyMappingOptions(
 ): Mapping {
   const given: Mapping = [];
   const namedColumns = new Set<number>();
-  for (const text of map) {
-    // A heading may hold an "=", and a field never does.
-    const [heading, field] = splitOption('--map', text, text.lastIndexOf('='));
-    const column = columnNamed(heading, headings);
+  for (const [column, field] of columnsNamedIn(map, headings)) {
     namedColumns.add(column);
     if (field) given.push({ field: fieldNamed(field), origin: { kind: 'column', column } });
   }

@@ -1,17 +1,28 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Field } from '../core/contract/fields.ts';
-import { type Import, type ImportChoices, MAX_FILE_BYTES } from '../core/contract/imports.ts';
+import {
+  type Import,
+  type ImportChoices,
+  importChoicesSchema,
+  MAX_FILE_BYTES,
+} from '../core/contract/imports.ts';
 import { finderOf, withFinder } from '../core/contract/mapping.ts';
 import { refuse } from '../core/contract/result.ts';
 import type { ReviewRow, RowFilter } from '../core/contract/review.ts';
-import { applyMappingOptions, fieldNamed, type MappingOptions } from './mapping-options.ts';
+import { FILE_PASSWORD } from './environment-secrets.ts';
+import { applyMappingOptions, columnsNamedIn, fieldNamed, type MappingOptions } from './mapping-options.ts';
 import { say } from './report.ts';
 import type { CommandEngine } from './with-engine.ts';
 
 export interface SheetOptions
   extends MappingOptions,
-    Partial<Pick<ImportChoices, 'headingRow' | 'dateOrder' | 'hiddenRows' | 'struckRows'>> {
+    Partial<
+      Pick<
+        ImportChoices,
+        'headingRow' | 'dateOrder' | 'swappedDates' | 'repeatedRows' | 'hiddenRows' | 'struckRows'
+      >
+    > {
   sheet?: string[];
   join?: string;
   joinSheet?: string;
@@ -45,24 +56,28 @@ export async function openSheet(engine: CommandEngine, path: string, options: Sh
   const { id } = await engine.ask('imports.open', {
     fileName: basename(path),
     bytes: await readBytes(path),
+    password: FILE_PASSWORD,
     keep: false,
     usesLayouts: false,
     encoding: options.encoding,
   });
   const { headingRow, join, joinSheet, dateOrder = null, hiddenRows = null, struckRows = null } = options;
-  const { operation = 'create', matchOn = 'external_id' } = options;
+  const { operation = 'create', matchOn = 'external_id', swappedDates, repeatedRows } = options;
+  if (!importChoicesSchema.shape.repeatedRows.safeParse(repeatedRows).success)
+    refuse('invalid', '--repeated-rows takes first, last or latest:COLUMN.');
   if (matchOn !== 'external_id' && operation !== 'update')
     refuse('invalid', '--match-on needs --operation update.');
+  const broughtBack = options.carerRow ?? [];
   const [sheet, ...moreSheets] = options.sheet ?? [];
   const sameFile = joinSheet === undefined || join ? null : { sheet: joinSheet };
   await engine.ask('imports.choose', { id, choices: { sheet, headingRow, moreSheets, join: sameFile } });
   if (join) {
-    const file = { fileName: basename(join), bytes: await readBytes(join) };
+    const file = { fileName: basename(join), bytes: await readBytes(join), password: FILE_PASSWORD };
     await engine.ask('imports.addFile', { id, ...file, as: 'columns', sheet: joinSheet });
   }
   const found = await engine.ask('imports.choose', {
     id,
-    choices: { dateOrder, hiddenRows, struckRows, broughtBack: options.carerRow ?? [], operation },
+    choices: { dateOrder, swappedDates, repeatedRows, hiddenRows, struckRows, broughtBack, operation },
   });
   if (found.sheets.length > 1 && !sheet) say(`Reading the sheet “${found.sheet}”. Use --sheet for another.`);
 
@@ -71,7 +86,10 @@ export async function openSheet(engine: CommandEngine, path: string, options: Sh
     const headings = columns.map(({ heading }) => heading);
     return engine.ask('imports.choose', {
       id,
-      choices: { mapping: withFinder(applyMappingOptions(mapping, headings, options), matchOn) },
+      choices: {
+        mapping: withFinder(applyMappingOptions(mapping, headings, options), matchOn),
+        settledColumns: columnsNamedIn(options.map ?? [], headings).map(([column]) => column),
+      },
     });
   };
   // What a script sends must not change because of something done in the app, so a remembered mapping is

@@ -8,6 +8,7 @@ Environment:
   MUSTER_HOME                       the data folder
   MUSTER_USERNAME, MUSTER_PASSWORD  a login, for OneTouch or a source
   MUSTER_TOKEN                      an API token, in place of a login
+  MUSTER_FILE_PASSWORD              the password of a protected workbook
   MUSTER_CLIENT_SECRET, MUSTER_REFRESH_TOKEN
                                     for a source that signs in with OAuth
   MUSTER_SOURCE_USERNAME, MUSTER_SOURCE_PASSWORD, MUSTER_SOURCE_TOKEN
@@ -93,6 +94,13 @@ function withReadingOptions(command: Command): Command {
     )
     .option('--encoding <name>', 'a text file’s encoding, such as windows-1250')
     .addOption(new Option('--date-order <order>', 'day first or month first').choices(['dmy', 'mdy']))
+    .addOption(
+      new Option('--swapped-dates <choice>', 'for dates whose day and month Excel has swapped').choices([
+        'swap',
+        'keep',
+      ]),
+    )
+    .option('--repeated-rows <rule>', 'which of a carer’s rows counts: first, last or latest:COLUMN')
     .addOption(
       new Option('--hidden-rows <choice>', 'what to do with hidden rows').choices(['include', 'skip']),
     )

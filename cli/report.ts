@@ -4,6 +4,7 @@ import { problemOf } from '../core/system/problems.ts';
 
 const SETTLED_BY: Record<QuestionKind, string> = {
   dateOrder: 'Add --date-order dmy (day first) or --date-order mdy (month first).',
+  swappedDates: 'Add --swapped-dates swap if it should, or --swapped-dates keep.',
   hiddenRows: 'Add --hidden-rows include or --hidden-rows skip.',
   struckRows: 'Add --struck-rows include or --struck-rows skip.',
   edits: 'Open the import in the app.',
@@ -18,6 +19,7 @@ export function explain({ code, message, question }: Problem): string {
   if (question) return `${message} ${SETTLED_BY[question]}`;
   if (code === 'mapping') return `${message} Use --map 'COLUMN=field' or --set field=VALUE.`;
   if (code === 'fewerCarers') return `${message} ${TO_ACCEPT_LIST}`;
+  if (code === 'needsPassword') return `${message} The command takes it in MUSTER_FILE_PASSWORD.`;
   if (code === 'locked')
     return `${message} The command takes a recovery key in MUSTER_DATA_KEY: “muster key” prints it where the keychain can be reached.`;
   if (code === 'needsSecret')

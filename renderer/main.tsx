@@ -8,6 +8,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { cssVariables, theme } from './appearance/theme.ts';
 import { followRuns, queryClient } from './engine/cache.ts';
+import { WorkbookPassword } from './home/workbook-password.tsx';
 import { App } from './shell/app.tsx';
 import { WhenUnlocked } from './shell/when-unlocked.tsx';
 
@@ -21,6 +22,7 @@ createRoot(root).render(
       <Notifications position="top-right" />
       <WhenUnlocked>
         <App />
+        <WorkbookPassword />
       </WhenUnlocked>
     </QueryClientProvider>
   </MantineProvider>,

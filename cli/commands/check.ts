@@ -1,7 +1,7 @@
 import { NOT_ALL_DONE, NOT_STARTED } from '../../core/contract/exit-status.ts';
 import { type Import, obstacle, placeOfRow } from '../../core/contract/imports.ts';
 import { columnsOf, type RowIssue } from '../../core/contract/mapping.ts';
-import type { ReviewRow } from '../../core/contract/review.ts';
+import { describeCarried, type ReviewRow } from '../../core/contract/review.ts';
 import { counted } from '../../core/contract/words.ts';
 import { allRows, openSheet, type SheetOptions } from '../open-sheet.ts';
 import { columns, explain, print, say } from '../report.ts';
@@ -13,6 +13,7 @@ export function check(file: string, options: SheetOptions): Promise<void> {
   return withEngine(async (engine) => {
     const sheet = await openSheet(engine, file, options);
     const rows = await allRows(engine, sheet.id);
+    const notes = [...sheet.notes, ...describeCarried(await engine.ask('imports.review', { id: sheet.id }))];
     const problem = obstacle(sheet);
     const error = problem ? explain(problem) : undefined;
     const failed = rows.filter(({ errors }) => errors.length > 0).length;
@@ -26,10 +27,11 @@ export function check(file: string, options: SheetOptions): Promise<void> {
         return { heading, field: fields[0] ?? null, ...(fields.length > 1 && { fields }) };
       }),
       skipped: await engine.ask('imports.skipped', { id: sheet.id }),
-      notes: sheet.notes,
-      rows: rows.map(({ row, cells, values, errors, warnings }) => ({
+      notes,
+      rows: rows.map(({ row, cells, values, errors, warnings, mergedInto }) => ({
         row,
         ...(sheet.offsets.length > 0 && { from: placeOfRow(sheet, row) }),
+        mergedInto,
         cells,
         values,
         errors: brief(errors),
@@ -46,7 +48,7 @@ export function check(file: string, options: SheetOptions): Promise<void> {
     const verdict = ['', ...issueLines(rows), `${counted(rows.length, 'row')}, ${failed} with errors.`];
     print(options.json, result, error ? mapping : [...mapping, ...verdict]);
 
-    for (const note of sheet.notes) say(note);
+    for (const note of notes) say(note);
     if (error) say(error);
     if (error || failed > 0) process.exitCode = error ? NOT_STARTED : NOT_ALL_DONE;
   });

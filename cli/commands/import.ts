@@ -43,9 +43,8 @@ export function importFile(file: string, options: ImportOptions): Promise<void> 
         [failedCsv, writtenCsv].flatMap((path) => path ?? []),
       );
     const connectionId = await chooseConnection(engine, options);
-    const problem = obstacle(
-      await engine.ask('imports.choose', { id, choices: { ...choicesOf(opened, options), connectionId } }),
-    );
+    await engine.ask('imports.choose', { id, choices: { ...choicesOf(opened, options), connectionId } });
+    const problem = obstacle(await engine.askInTurn('imports.mapByValues', { id, requestsPerSecond: rate }));
     if (problem) throw new Refusal(problem);
 
     const sheet = await engine.askInTurn('imports.readAccount', {

@@ -4,7 +4,7 @@ import type { Allowance } from '../../core/contract/plan.ts';
 import { refuse } from '../../core/contract/result.ts';
 import { noCounts } from '../../core/contract/runs.ts';
 import { describeSchedule } from '../../core/contract/schedule.ts';
-import { unlockJob } from '../environment-secrets.ts';
+import { FILE_PASSWORD, unlockJob } from '../environment-secrets.ts';
 import { notesOf } from '../follow-run.ts';
 import { onInterruption } from '../interruption.ts';
 import { columns, print, say } from '../report.ts';
@@ -94,7 +94,14 @@ export function runJob(
       void engine.call('jobs.stop', { id: job.id });
     });
     const ended = await engine
-      .ask('jobs.run', { id: job.id, isUnattended: true, allowMoreChanges, allow, sourceSecrets })
+      .ask('jobs.run', {
+        id: job.id,
+        isUnattended: true,
+        allowMoreChanges,
+        allow,
+        sourceSecrets,
+        filePassword: FILE_PASSWORD,
+      })
       .finally(stopListening);
 
     const run = ended.runId ? await engine.ask('runs.get', { id: ended.runId }) : null;

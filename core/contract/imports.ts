@@ -58,6 +58,15 @@ export const importChoicesSchema = z.object({
   mapping: mappingSchema,
   /** Null lets each date column's values decide. */
   dateOrder: dateOrderSchema.nullable(),
+  /** For a list in which Excel seems to have swapped some days and months: whether to `swap` them back. */
+  swappedDates: z.enum(['swap', 'keep']).optional(),
+  /** Which of a carer's rows counts where they disagree: `first`, `last`, or `latest:` and a date column's heading. */
+  repeatedRows: z
+    .string()
+    .regex(/^(first|last|latest:.+)$/s)
+    .nullish(),
+  /** Columns that a person has unmapped, which are therefore not mapped by their values. */
+  settledColumns: z.array(z.int()).optional(),
   /** The column that says when a carer left. It is never sent. */
   leavingColumn: z.int().min(0).nullable(),
   /** Send rows even when nothing seems to have changed. */
@@ -100,6 +109,8 @@ export const SKIPPED_KINDS = {
   headings: ['row of headings', 'rows of headings'],
   rule: ['ruled line', 'ruled lines'],
   label: ['title or footer', 'titles or footers'],
+  example: ['example', 'examples'],
+  vacancy: ['unfilled post', 'unfilled posts'],
 } as const;
 
 /** A row that is no carer. */
@@ -132,7 +143,7 @@ export interface Import extends ImportSummary, ImportChoices {
   encodings: { encoding: string; label: string; names: string[] }[];
   /** Some name has characters that no name has, and no encoding has been chosen. */
   isGarbled: boolean;
-  /** What each mapped field comes to in the first few rows that have it, before and after its tidying. */
+  /** Each mapped field in the first few rows that have it: the file's text, and what would be sent. */
   samples: ByField<{ before: string; after: string }[]>;
   offers: TidyOffer[];
   columns: { heading: string; examples: string[] }[];
@@ -144,6 +155,10 @@ export interface Import extends ImportSummary, ImportChoices {
   struckRowCount: number;
   /** How many of them the conditions and the choices about hidden and struck rows let through. */
   includedRowCount: number;
+  /** How many carers have several rows that disagree. */
+  disagreeingCarers: number;
+  /** The file stops in the middle of its last row. */
+  isCutShort: boolean;
   /** The extracted table that it reads, if it is not a file. */
   table: { sourceId: string; name: string } | null;
   /** The order in which each mapped date field is read; null while a `dateOrder` question is open. */
@@ -205,6 +220,8 @@ export interface SheetValue {
   entry: ListEntry | null;
   /** The likeliest entries, best first. Never used until accepted. */
   suggestions: ListEntry[];
+  /** The first suggestion is only another spelling or word for the same thing, so nobody need read it. */
+  isSafe?: boolean;
 }
 
 /** The question about the first value that could mean two entries, if there is one. */
@@ -231,6 +248,7 @@ export const importCalls = {
     z.object({
       fileName: z.string().min(1),
       bytes: bytesSchema,
+      password: z.string().optional(),
       /** False keeps the import off the disk and out of the list of unfinished ones. */
       keep: z.boolean().default(true),
       encoding: z.string().optional(),
@@ -249,6 +267,7 @@ export const importCalls = {
     byId.extend({
       fileName: z.string().min(1),
       bytes: bytesSchema,
+      password: z.string().optional(),
       as: z.enum(['rows', 'columns']),
       sheet: z.string().optional(),
     }),
@@ -270,6 +289,8 @@ export const importCalls = {
   'imports.choose': call(byId.extend({ choices: importChoicesSchema.partial() })).returns<Import>(),
   /** Maps the columns again: as they were for a file with this layout, if there was one, or automatically. */
   'imports.remap': call(byId.extend({ from: z.enum(['remembered', 'automatic']) })).returns<Import>(),
+  /** Maps any column whose values are one of the account's lists. Reading the account does this too. */
+  'imports.mapByValues': call(byId.extend({ requestsPerSecond: paceSchema })).returns<Import>(),
   /** Signs in and reads the chosen account. Until then, list fields are not checked and there is no plan. */
   'imports.readAccount': call(
     byId.extend({

@@ -113,10 +113,15 @@ export const jobCalls = {
   'jobs.suggest': call(z.object({ from: originSchema })).returns<JobSuggestion>(),
   /** Adds a job or, with `id`, changes one. A new one that imports needs `from`; given later, it replaces the mapping. */
   'jobs.save': call(
-    jobSettingsSchema.extend({ id: z.string().optional(), from: originSchema.optional() }),
+    jobSettingsSchema.extend({
+      id: z.string().optional(),
+      from: originSchema.optional(),
+      /** Its workbook's password, for the keychain. Left out, the import's or the one from before is kept. */
+      filePassword: z.string().optional(),
+    }),
   ).returns<Job>(),
   'jobs.remove': call(byId).returns<null>(),
-  /** Replies once it has ended. `job` events say how it is going. `sourceSecrets` serve for this run only. */
+  /** Replies once it has ended. `job` events say how it is going. The secrets serve for this run only. */
   'jobs.run': call(
     byId.extend({
       /** Another scheduler is asking, so a job that is paused refuses. */
@@ -124,6 +129,7 @@ export const jobCalls = {
       allowMoreChanges: z.boolean().default(false),
       allow: z.array(allowanceSchema).optional(),
       sourceSecrets: sourceSecretsSchema.optional(),
+      filePassword: z.string().optional(),
     }),
   ).returns<JobRun>(),
   'jobs.setPaused': call(byId.extend({ isPaused: z.boolean() })).returns<null>(),

@@ -106,7 +106,7 @@ export interface RowIssue {
   /** Null when it concerns the whole row. */
   field: Field | null;
   /** Names the issue for code that must know it again. Its wording may change. */
-  code?: 'shifted' | 'holdsRows';
+  code?: 'shifted' | 'holdsRows' | 'cutShort';
   /** Rows with the same cause are listed together, as "14 rows: unknown position 'Snr Carer'". */
   cause: string;
   /** A full sentence about this row: what is wrong and what to do. */

@@ -4,6 +4,8 @@ export type ProblemCode =
   | 'notFound'
   /** The file cannot be read, or is past a limit. */
   | 'file'
+  /** The workbook is protected, and its password is missing or wrong. */
+  | 'needsPassword'
   | 'mapping'
   /** The input has no rows, or they are all left out. */
   | 'noRows'
@@ -30,7 +32,7 @@ export type ProblemCode =
   /** A bug in Muster. */
   | 'internal';
 
-export type QuestionKind = 'dateOrder' | 'hiddenRows' | 'struckRows' | 'edits' | 'idOrName';
+export type QuestionKind = 'dateOrder' | 'swappedDates' | 'hiddenRows' | 'struckRows' | 'edits' | 'idOrName';
 
 export interface Problem {
   code: ProblemCode;

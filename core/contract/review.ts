@@ -37,6 +37,8 @@ export interface Review {
     /** Rows with a cell that is corrected as it was in an earlier import, and how many such cells there are. */
     corrected: number;
     correctedCells: number;
+    /** Cells such as `N/A` and `TBC`, which are read as empty. */
+    placeholders: number;
     /** Rows that are left out because they were in an earlier import. */
     leftOutBefore: number;
     /** Rows with something for Muster to remember or forget, so that sending is worthwhile even with no change. */
@@ -61,9 +63,15 @@ export interface Review {
   redo: string | null;
 }
 
-/** Nobody may be looking at the rows, so what was carried over from earlier imports is never left unsaid. */
-export function describeCarried({ counts: { correctedCells, leftOutBefore } }: Review): string[] {
+export function describePlaceholders(cells: number): string {
+  return `${counted(cells, 'cell')} such as “N/A” or “TBC” ${cells > 1 ? 'were' : 'was'} read as empty.`;
+}
+
+/** Nobody may be looking at the rows, so whatever is not read as it stands is said. */
+export function describeCarried({ counts }: Review): string[] {
+  const { correctedCells, leftOutBefore, placeholders } = counts;
   return [
+    placeholders > 0 && describePlaceholders(placeholders),
     correctedCells > 0 &&
       `${counted(correctedCells, 'cell was', 'cells were')} corrected as in an earlier import.`,
     leftOutBefore > 0 &&
@@ -89,6 +97,8 @@ export interface ReviewRow {
   leftOut: boolean;
   /** It is left out because it was in an earlier import. */
   leftOutBefore: boolean;
+  /** The same carer's row that has taken in this one's details, and is sent in its place. */
+  mergedInto?: number;
   /** Who it is about in OneTouch, if they have been found. */
   found: { externalId: string; name: string } | null;
   /** Null unless the row is ready and the account's carers have been read. */

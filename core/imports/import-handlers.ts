@@ -73,6 +73,8 @@ export function importHandlers(imports: Imports, services: ImportServices): Hand
     'imports.choose': async ({ id, choices }) => (await imports.get(id)).choose(choices),
     'imports.remap': ({ id, from }) =>
       changed(id, ({ draft }) => draft.remap(from === 'remembered' ? store.layouts.all() : [])),
+    'imports.mapByValues': ({ id, requestsPerSecond }) =>
+      changed(id, (opened) => opened.mapByValues(requestsPerSecond)),
     'imports.readAccount': ({ id, requestsPerSecond, isPreview }) =>
       changed(id, (opened) => opened.plan(requestsPerSecond, isPreview)),
     'imports.values': async ({ id }) => (await imports.get(id)).rows('values'),

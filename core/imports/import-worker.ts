@@ -1,5 +1,6 @@
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
+import { unlockWorkbook } from '../input/sheets/protected-workbook.ts';
 import { problemOf } from '../system/problems.ts';
 import { Draft, type DraftTarget } from './draft/draft.ts';
 import type { Report } from './draft/opening.ts';
@@ -13,9 +14,9 @@ type Beginning<Start> = Start extends (report: Report, ...args: infer Args) => D
 type DraftStart = 'read' | 'load' | 'fix';
 export type RowCalls = keyof RowEditor;
 
-/** What a draft's thread can be asked. Its first call must be one of the three that begin a draft. */
+/** What a draft's thread can be asked. Its first call, apart from `unlock`, must be one of the three that begin a draft. */
 export type DraftCalls = { [Name in DraftStart]: Beginning<(typeof Draft)[Name]> } & Omit<Draft, 'editor'> &
-  RowEditor;
+  RowEditor & { unlock: typeof unlockWorkbook };
 
 let draft: Draft;
 let reportedMs = 0;
@@ -28,6 +29,10 @@ const report: Report = (activity, fraction) => {
 
 function answer(name: string, args: unknown[]): unknown {
   try {
+    if (name === 'unlock')
+      return Reflect.apply(unlockWorkbook, null, args).catch((error: unknown) =>
+        Promise.reject(problemOf(error)),
+      );
     if (name === 'read' || name === 'fix' || name === 'load') {
       draft = Reflect.apply(Draft[name], Draft, [report, ...args]);
       return draft.target();

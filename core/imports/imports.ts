@@ -10,17 +10,19 @@ import { ifFree, type ProcessLock, tryLock } from '../system/process-lock.ts';
 import type { DatabaseFile } from '../system/sqlite.ts';
 import type { DraftTarget } from './draft/draft.ts';
 import type { Beginning } from './draft/opening.ts';
-import { type ImportServices, OpenImport } from './open-import.ts';
+import { type GivenFile, type ImportServices, OpenImport, unlocked } from './open-import.ts';
 import { rejectedRows } from './resending.ts';
 import { sendImport, type Unattended } from './sending.ts';
 
 /** Each open import holds a thread and its rows, so those not used lately go back to the disk. */
 const MAX_OPEN = 3;
 
-export type ImportInput = { fileName: string; bytes: Uint8Array } | { sourceId: string; table: string };
+export type ImportInput = GivenFile | { sourceId: string; table: string };
 
 /** Opens, keeps and ends imports. */
 export class Imports {
+  /** Of the protected workbooks opened since Muster started, for a job that is saved from the import or its run. */
+  readonly passwords = new Map<string, string>();
   readonly #services: ImportServices;
   /** The most recently used last. An import that is not kept on disk has no lock. */
   readonly #open = new Map<string, { opened: OpenImport; lock: ProcessLock | null }>();
@@ -44,17 +46,19 @@ export class Imports {
     const { store, sources } = this.#services;
     const isFile = 'bytes' in input;
     const name = isFile ? input.fileName : `${sources.get(input.sourceId).connector.name}: ${input.table}`;
-    const rows = isFile
-      ? input.bytes
-      : { database: sources.databasePath(input.sourceId), table: input.table };
+    const rowsFor = async (draft: OpenImport['draft']) =>
+      isFile
+        ? unlocked(input, draft)
+        : { database: sources.databasePath(input.sourceId), table: input.table };
     const table = isFile ? null : { sourceId: input.sourceId, name: input.table };
     const layouts = beginning.layouts ?? store.layouts.all();
     const start = { ...beginning, layouts, choices: { ...beginning.choices, table } };
     const summary = this.#newSummary(name, null);
     try {
-      const opened = await this.#start(summary, keep, (draft, file) =>
-        draft.read(rows, keep ? file : null, start),
+      const opened = await this.#start(summary, keep, async (draft, file) =>
+        draft.read(await rowsFor(draft), keep ? file : null, start),
       );
+      if (isFile && input.password && keep) this.passwords.set(summary.id, input.password);
       if (keep) store.imports.insert(summary);
       return opened;
     } catch (error) {

@@ -20,7 +20,7 @@ test('a resumed run holds a value that a later run found no need to change', asy
 test('an old run’s rejected rows are held, in the plan too, where a later run has had its say', async () => {
   const { oneTouch, call, importRows, plansOf, send } = await startTestEngine();
   oneTouch.has(madeUpCarers(3));
-  const rows = madeUpCarers(3).map((carer) => ({ ...withNewMobile(carer), dob: 'Unknown' }));
+  const rows = madeUpCarers(3).map((carer) => ({ ...withNewMobile(carer), dob: 'Springtime' }));
   const old = await importRows(rows, upsert);
   await importRows([madeUpCarer(1, { phone_mobile: '07700 900777' }), madeUpCarer(2)], upsert);
   oneTouch.takeWrites();

@@ -8,6 +8,7 @@ import type { RowChoice } from '../contract/review.ts';
 import { isWordField } from '../input/checks/word-forms.ts';
 import { findLayout } from '../input/mapping/layouts.ts';
 import { layoutOf, type Recipe } from '../input/mapping/recipe.ts';
+import { mayBeProtected } from '../input/sheets/protected-workbook.ts';
 import { readLists, refuseHalted } from '../onetouch/account-lists.ts';
 import type { Connections } from '../onetouch/connections.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
@@ -45,6 +46,12 @@ export interface ImportServices extends FolderServices {
   importsFolder: string;
 }
 
+export interface GivenFile {
+  fileName: string;
+  bytes: Uint8Array;
+  password?: string;
+}
+
 /** Every plan needs the statuses too, to tell who is archived. */
 function listsNeeded({ mapping }: ImportChoices): ListedField[] {
   return LISTED_FIELDS.filter(
@@ -55,6 +62,14 @@ function listsNeeded({ mapping }: ImportChoices): ListedField[] {
 /** Whether a reading has all that these choices need. */
 export function isReadFor({ tried, finder }: AccountReading, choices: ImportChoices): boolean {
   return listsNeeded(choices).every((field) => tried.includes(field)) && finder === finderOf(choices.mapping);
+}
+
+/** Decrypting takes a second, so the draft's thread does it. */
+export async function unlocked(
+  { bytes, password }: GivenFile,
+  draft: DraftThread['calls'],
+): Promise<Uint8Array> {
+  return mayBeProtected(bytes) ? draft.unlock(bytes, password) : bytes;
 }
 
 function loginStamp({ id, baseUrl, username, routes }: Connection): string {
@@ -119,7 +134,11 @@ export class OpenImport {
     return this.view();
   }
 
-  async addFile({ bytes, ...file }: AddedFile & { bytes: Uint8Array }): Promise<Import> {
+  async addFile(given: AddedFile & GivenFile): Promise<Import> {
+    const [bytes, file] = [
+      await unlocked(given, this.draft),
+      { fileName: given.fileName, as: given.as, sheet: given.sheet },
+    ];
     this.#aimAt(await this.draft.addFile(bytes, file, this.#services.store.layouts.all()));
     return this.view();
   }
@@ -161,6 +180,15 @@ export class OpenImport {
     });
   }
 
+  /** Maps a column such as "Department" whose values are the account's locations, areas, positions or statuses. */
+  async mapByValues(requestsPerSecond: number, signal = this.thread.ended): Promise<void> {
+    const { id } = await this.#connection();
+    const fields = await this.draft.listsToMapBy();
+    if (fields.length === 0) return;
+    const read = (oneTouch: OneTouch) => readLists(oneTouch, fields, signal, fields);
+    await this.draft.mapByValues((await this.#services.connections.use(id, read, requestsPerSecond)).lists);
+  }
+
   /** Reads the account's lists and carers, after which every row has a plan. */
   async plan(
     requestsPerSecond: number,
@@ -168,6 +196,7 @@ export class OpenImport {
     signal = this.thread.ended,
   ): Promise<AccountReading> {
     const { connections, reader, store } = this.#services;
+    await this.mapByValues(requestsPerSecond, signal);
     const connection = await this.#connection();
     const choices = await this.draft.choices();
     const tried = listsNeeded(choices);

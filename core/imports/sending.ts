@@ -85,6 +85,7 @@ export async function sendImport(
 /** The one gate that every import goes through, whoever sends it. */
 async function pass(opened: OpenImport, requestsPerSecond: number, unattended: Unattended | undefined) {
   const maxChanges = unattended?.maxChanges;
+  if ((await opened.view()).connectionId) await opened.mapByValues(requestsPerSecond);
   const view = await opened.view();
   const problem = obstacle(view);
   if (problem) throw new Refusal(problem);

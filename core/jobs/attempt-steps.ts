@@ -19,6 +19,7 @@ export interface AttemptOptions {
   allowMoreChanges: boolean;
   allow?: Allowance[];
   sourceSecrets?: SourceSecrets;
+  filePassword?: string;
 }
 
 interface Supervision {
@@ -78,7 +79,7 @@ export class AttemptSteps {
   /** Opens the job's rows for the length of `work`, unless they are not as the job expects. Null is an empty table. */
   async withRows<T>(work: (rows: JobImport | null) => Promise<T>): Promise<T> {
     this.begin('Reading the rows.');
-    const rows = await openJobImport(this.job, false, this.ending, this.services, this.options.allow);
+    const rows = await openJobImport(this.job, false, this.ending, this.services, this.options);
     const { id, fileName } = rows.opened.summary;
     try {
       this.#supervision.report({ fileName });
@@ -129,6 +130,11 @@ export class AttemptSteps {
       this.why = { fileChoices: file.doubt.choices };
       refuse('file', `${file.doubt.message} Say which file to send.`);
     }
+    if ((await opened.view()).isCutShort)
+      refuse(
+        'file',
+        `${opened.summary.fileName} stops in the middle of a row, so it may be incomplete. Export it again.`,
+      );
     const { gone, doubt } = await opened.draft.departures();
     if (gone.length > 0) {
       const columns = `${gone.length > 1 ? 'columns' : 'column'} ${listed(gone.map((heading) => `“${heading}”`))}`;

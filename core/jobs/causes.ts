@@ -17,6 +17,7 @@ export const WAITED_BECAUSE: Record<ProblemCode, string> = {
   invalid: NOT_SET_UP,
   notFound: NOT_SET_UP,
   file: 'Its file is missing, cannot be read, or may be an old one.',
+  needsPassword: 'Its workbook has a password that the job does not know.',
   mapping: 'Its rows are no longer laid out as they were.',
   noRows: 'It has no rows.',
   question: 'Its rows could be read in more than one way.',

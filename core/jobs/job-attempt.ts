@@ -1,5 +1,5 @@
 import { FIELDS } from '../contract/fields.ts';
-import { Refusal, refuse } from '../contract/result.ts';
+import { type ProblemCode, Refusal, refuse } from '../contract/result.ts';
 import { describeCarried } from '../contract/review.ts';
 import { describeRun, runOptionsSchema } from '../contract/runs.ts';
 import { matchByName } from '../imports/value-matches.ts';
@@ -13,6 +13,12 @@ import { type JobImport, listsLacking } from './job-imports.ts';
 
 const NO_ROWS: Ending = { status: 'finished', summary: 'There were no rows to send.' };
 const MAP_AGAIN = 'Open the job’s rows, check them, and save the job again.';
+const ADVICE: Partial<Record<ProblemCode, string>> = {
+  mapping: MAP_AGAIN,
+  question: MAP_AGAIN,
+  needsPassword:
+    'Change the job, and give it the workbook’s password. The command takes it in MUSTER_FILE_PASSWORD.',
+};
 
 /** One go at a job, with nobody watching. It waits, before writing, wherever a person ought to look first. It never rejects. */
 export async function takeAttempt(steps: AttemptSteps): Promise<Ending> {
@@ -30,8 +36,7 @@ function endingAt(error: unknown, { services, ending, runId, why }: AttemptSteps
     : problemOf(error);
   const cause = isClosing ? CLOSED : WAITED_BECAUSE[code];
   if (runId) return { status: 'stopped', summary: message, cause };
-  const advice = code === 'mapping' || code === 'question' ? ` ${MAP_AGAIN}` : '';
-  const summary = `${message}${advice} Nothing was sent.`;
+  const summary = [message, ADVICE[code], 'Nothing was sent.'].filter(Boolean).join(' ');
   return { status: 'waiting', summary, cause, hasTooManyChanges: code === 'tooManyChanges', ...why };
 }
 

@@ -20,7 +20,7 @@ import { newId } from '../system/ids.ts';
 import { asSent } from './file-choice.ts';
 import { listInputFiles } from './input-files.ts';
 import { missingFrom, unattendedProblem } from './job-checks.ts';
-import { listsLacking, openJobImport } from './job-imports.ts';
+import { listsLacking, openJobImport, passwordEntry } from './job-imports.ts';
 import type { JobRunner } from './job-runner.ts';
 import type { JobServices } from './job-services.ts';
 import { jobFile, jobFromFile } from './job-sharing.ts';
@@ -28,7 +28,7 @@ import { reviseStatus } from './messages/notifier.ts';
 import { nextRunOf } from './scheduler.ts';
 
 export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<typeof jobCalls> {
-  const { store, paths, sources, deliveries, clock, closing } = services;
+  const { store, paths, sources, deliveries, clock, closing, vault, imports } = services;
 
   function view(job: StoredJob): Job {
     const lastRun = runner.lastRunOf(job);
@@ -47,14 +47,23 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
   const isTaken = (name: string, id?: string) =>
     store.jobs.all().some((job) => job.id !== id && job.settings.name.toLowerCase() === name.toLowerCase());
 
-  async function keep(definition: JobDefinition, before?: StoredJob): Promise<Job> {
+  async function keep(definition: JobDefinition, before?: StoredJob, secret?: string): Promise<Job> {
     const id = before?.id ?? newId();
+    const entry = passwordEntry({ id, password: before?.password });
+    const inKeychain = await vault.save(entry, entry, { secret, remember: true });
+    const password = inKeychain ? 'keychain' : secret ? 'untilClose' : before?.password;
+    if (definition.settings.schedule && password === 'untilClose')
+      refuse('invalid', 'A schedule needs the workbook’s password to be saved in the keychain.');
     // A new schedule counts from now, or it would seem to have been missed.
     const isSameSchedule =
       before && isDeepStrictEqual(before.settings.schedule, definition.settings.schedule);
-    store.jobs.save(id, definition, isSameSchedule ? runner.job(id).settledUntil : clock.now().toISOString());
+    store.jobs.save(
+      id,
+      { ...definition, password },
+      isSameSchedule ? runner.job(id).settledUntil : clock.now().toISOString(),
+    );
     const isCapped = store.attempts.latest(id)?.hasTooManyChanges === true;
-    if (before && !isDeepStrictEqual(workOf(before, isCapped), workOf(runner.job(id), isCapped)))
+    if (before && (secret || !isDeepStrictEqual(workOf(before, isCapped), workOf(runner.job(id), isCapped))))
       runner.overtake(id);
     if (before) await reviseStatus(before, services);
     return view(runner.job(id));
@@ -66,7 +75,7 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
       const { settings, recipe, importOperation } = await definitionFrom(from, services);
       return { ...settings, importOperation, ...describe(recipe) };
     },
-    'jobs.save': async ({ id, from, ...settings }) => {
+    'jobs.save': async ({ id, from, filePassword, ...settings }) => {
       const before = id === undefined ? undefined : runner.job(id);
       const origin = from ? await definitionFrom(from, services) : before;
       const { recipe = null, matches = [], unlisted = [] } = origin ?? {};
@@ -80,13 +89,15 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
       deliveries.check(targetsOf(settings));
       const problem = schedule && unattendedProblem(settings, services);
       if (problem) refuse('invalid', problem);
-      return keep({ settings, recipe, matches, unlisted }, before);
+      const opened = from && imports.passwords.get('runId' in from ? from.runId : from.importId);
+      return keep({ settings, recipe, matches, unlisted }, before, filePassword || opened);
     },
     'jobs.remove': async ({ id }) => {
       const job = runner.job(id);
       if (runner.lastRunOf(job)?.status === 'running')
         refuse('busy', 'The job is running. Wait for it to end.');
       store.jobs.remove(id);
+      await vault.forget(passwordEntry(job));
       await reviseStatus(job, services);
     },
     'jobs.run': ({ id, isUnattended, ...options }) =>

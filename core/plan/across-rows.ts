@@ -1,4 +1,3 @@
-import { crc32 } from 'node:zlib';
 import { type ByField, FIELD_NAMES, type FieldValue } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import { listed } from '../contract/words.ts';
@@ -8,6 +7,7 @@ import type { PresentCarer } from '../register/people/carer.ts';
 import type { Details } from '../register/people/matching/evidence.ts';
 import { likelyPairs } from '../register/people/matching/people-index.ts';
 import { describeLikeness } from '../register/people/matching/reasons.ts';
+import { sharingKey } from '../system/collections.ts';
 import { twinKey } from './decisions.ts';
 
 export interface NumberedRow {
@@ -43,7 +43,7 @@ const MOST_ROWS_NAMED = 3;
 export function checkAcrossRows(rows: NumberedRow[]): AcrossRows {
   const errors = new Map<number, RowIssue>();
   const repeats = new Map<number, number>();
-  for (const group of sharing(rows, idOf)) {
+  for (const group of sharingKey(rows, (row) => String(idOf(row) ?? ''))) {
     const [first, ...others] = group;
     if (others.every((other) => areSame(first, other))) {
       for (const { number } of others) repeats.set(number, first.number);
@@ -56,23 +56,6 @@ export function checkAcrossRows(rows: NumberedRow[]): AcrossRows {
 
 function idOf({ checked }: NumberedRow): FieldValue | undefined {
   return checked.values.external_id;
-}
-
-/**
- * The groups of two or more rows that have the same key. An empty key is shared with nobody. A map of every key
- * would be the largest thing that checking a big sheet makes, so only the keys whose checksums repeat go in one.
- */
-function sharing(rows: NumberedRow[], keyOf: (row: NumberedRow) => FieldValue | undefined): Group[] {
-  const checksums = Uint32Array.from(rows, (row) => crc32(String(keyOf(row) ?? '')));
-  const repeated = new Set(
-    checksums.toSorted().filter((checksum, index, sorted) => checksum === sorted[index - 1]),
-  );
-  const groups = new Map<FieldValue, Group>();
-  rows.forEach((row, index) => {
-    const key = repeated.has(checksums[index] ?? 0) && keyOf(row);
-    if (key && !groups.get(key)?.push(row)) groups.set(key, [row]);
-  });
-  return [...groups.values()].filter((group) => group.length > 1);
 }
 
 /** Compares what would be sent, so two spellings of one date agree. A failed field has only its text. */
@@ -98,7 +81,8 @@ function sharedIdError(row: NumberedRow, group: Group): RowIssue {
     cause: 'same staff ID with different details',
     message:
       `${subject('external_id', String(idOf(row)))} is also on ${group.length > 2 ? 'rows' : 'row'} ${others}, ` +
-      'and the details differ. Give each carer their own ID, or leave out the rows that are wrong.',
+      'and the details differ. If they are two people, give each their own ID. If they are one, choose which row counts, ' +
+      'on the Columns step or with --repeated-rows.',
   };
 }
 

@@ -11,6 +11,8 @@ export interface JobDefinition {
   matches: NamedMatch[];
   /** The mapped fields whose lists OneTouch would not give when it was saved, which it therefore does without. */
   unlisted: Field[];
+  /** Where the password of its workbook is, if that has one. */
+  password?: 'keychain' | 'untilClose';
 }
 
 export interface StoredJob extends JobDefinition {
@@ -59,9 +61,13 @@ export class JobStore extends Queries {
   }
 
   /** The file that a job last sent is forgotten if its input changes. */
-  save(id: string, { settings, recipe, matches, unlisted }: JobDefinition, settledUntil: string): void {
+  save(
+    id: string,
+    { settings, recipe, matches, unlisted, password }: JobDefinition,
+    settledUntil: string,
+  ): void {
     this.#jobs.insert(
-      { id, definition: { settings, recipe, matches, unlisted }, settledUntil },
+      { id, definition: { settings, recipe, matches, unlisted, password }, settledUntil },
       `ON CONFLICT DO UPDATE SET definition = excluded.definition, settled_until = excluded.settled_until,
          sent_file = iif(definition -> '$.settings.input' = excluded.definition -> '$.settings.input', sent_file, NULL)`,
     );

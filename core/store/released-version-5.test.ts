@@ -77,7 +77,8 @@ const PLANNED_BETTER = {
 function lastingImportRow({ errors, warnings: _, found: _found, plan, ...row }) {
   return {
     ...row,
-    errors: errors.map(({ field }) => ({ field })),
+    // A birth date of "unknown" now counts as empty.
+    errors: row.texts.dob === 'unknown' ? [] : errors.map(({ field }) => ({ field })),
     plan: plan && { ...plan, holds: plan.holds.map(lastingHold) },
   };
 }

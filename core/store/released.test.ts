@@ -147,8 +147,9 @@ test('what was sent and decided is remembered, whichever login sent it', async (
   // T005's corrected mobile, and T107's being the same person, were decided.
   expect((await sendAgain([sheets.held[0], sheets.held[2]])).counts).toMatchObject({ unchanged: 2, held: 0 });
   expect((await sendAgain([sheets.riverside[2]])).counts.unchanged).toBe(1);
-  expect(await call('jobs.run', { id: ids.jobs.weekly })).toMatchObject({ summary: '1 to fix.' });
-  expect(oneTouch.takeWrites()).toEqual([]);
+  await call('jobs.run', { id: ids.jobs.weekly });
+  // T022 was never added, because their birth date is "unknown". That now counts as empty.
+  expect(oneTouch.takeWrites()).toEqual(['T022']);
 });
 
 test('an old run’s undo puts back a bank number that Muster had written', async () => {

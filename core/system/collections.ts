@@ -1,3 +1,5 @@
+import { crc32 } from 'node:zlib';
+
 /** Node 20 has no `Map.groupBy`. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
@@ -39,4 +41,21 @@ export function memoized<Answer extends object | string>(work: (text: string) =>
     }
     return answer;
   };
+}
+
+/**
+ * The groups of two or more items that have the same key. An empty key is shared with nothing. A map of every key would
+ * be the largest thing that checking a big sheet makes, so only the keys whose checksums repeat go in one.
+ */
+export function sharingKey<Item>(items: Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
+  const checksums = Uint32Array.from(items, (item) => crc32(keyOf(item)));
+  const repeated = new Set(
+    checksums.toSorted().filter((checksum, index, sorted) => checksum === sorted[index - 1]),
+  );
+  const groups = new Map<string, [Item, ...Item[]]>();
+  items.forEach((item, index) => {
+    const key = repeated.has(checksums[index] ?? 0) && keyOf(item);
+    if (key && !groups.get(key)?.push(item)) groups.set(key, [item]);
+  });
+  return [...groups.values()].filter((group) => group.length > 1);
 }

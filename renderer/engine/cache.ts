@@ -56,6 +56,7 @@ const OUTDATES: { [Name in CallName]?: CallName[] } = {
   'imports.readAccount': ['imports.get', 'imports.values', 'imports.review', 'imports.leavers'],
   'imports.choose': ['imports.review', 'imports.leavers'],
   'imports.compare': ['imports.get', 'imports.review', 'imports.rows', 'imports.leavers'],
+  'imports.mapByValues': ['imports.get'],
   'imports.remap': ['imports.get'],
   'imports.addFile': ['imports.get'],
   'imports.settleEdits': ['imports.get'],

@@ -27,7 +27,7 @@ export function NoFile() {
 
   return (
     <Text size="sm" c="dimmed" ta="center" mt={-14}>
-      Only a few carers? Copy their cells in Excel and paste them here, or{' '}
+      Only a few carers? Copy them from Excel or an email and paste them here, or{' '}
       <Anchor component="button" inherit underline="always" disabled={isPending} onClick={() => start(null)}>
         type them in
       </Anchor>

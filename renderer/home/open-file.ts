@@ -1,6 +1,7 @@
 import { type Import, MAX_FILE_BYTES } from '../../core/contract/imports.ts';
 import { refuse } from '../../core/contract/result.ts';
 import { ask } from '../engine/calls.ts';
+import { withPassword } from './workbook-password.tsx';
 
 const MAX_FILE_MB = MAX_FILE_BYTES / 1024 / 1024;
 
@@ -24,9 +25,11 @@ async function bytesOf(file: File): Promise<Uint8Array> {
 
 /** Starts an import of a picked file. `again` is a run to take the account and columns from. */
 export async function openFile(file: File, options?: { again?: string; keep?: boolean }): Promise<Import> {
-  return ask('imports.open', { fileName: file.name, bytes: await bytesOf(file), ...options });
+  const given = { fileName: file.name, bytes: await bytesOf(file), ...options };
+  return withPassword(file.name, (password) => ask('imports.open', { ...given, password }));
 }
 
 export async function addFile(id: string, file: File, as: 'rows' | 'columns'): Promise<Import> {
-  return ask('imports.addFile', { id, fileName: file.name, bytes: await bytesOf(file), as });
+  const given = { id, fileName: file.name, bytes: await bytesOf(file), as };
+  return withPassword(file.name, (password) => ask('imports.addFile', { ...given, password }));
 }

@@ -16,6 +16,8 @@ const HOW_TO_EDIT =
   'Double-click a cell to change it, or paste from Excel. Your own file is never changed. Once you send, Muster keeps your corrections for next time.';
 
 function describe({ row, field }: ActiveCell): string {
+  if (row.mergedInto)
+    return `Merged into row ${row.mergedInto}, which is the same carer’s and is sent in its place.`;
   if (row.leftOutBefore)
     return 'This row is left out, as it was in an earlier import. Tick it to bring it back.';
   if (row.leftOut) return 'This row is left out, and will not be sent.';

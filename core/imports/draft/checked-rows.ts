@@ -73,8 +73,8 @@ export class CheckedRows {
   recheck(numbers: Iterable<number>): void {
     for (const number of new Set(numbers)) {
       const index = this.#indexOf.get(number) ?? -1;
-      const line = this.lines[index];
-      if (line) this.lines[index] = new Line(line.row, this.#rules);
+      const row = this.state.input.included[index];
+      if (row) this.lines[index] = new Line(row, this.#rules);
     }
     this.#acrossRows = null;
     this.#rivals = null;
@@ -82,6 +82,7 @@ export class CheckedRows {
   }
 
   errorsOf(line: Line): RowIssue[] {
+    if (line.mergedInto) return [];
     const shared = this.#across().errors.get(line.number);
     if (shared) return [...line.checked.errors, shared];
     const plan = this.#planOf(line);
@@ -110,15 +111,16 @@ export class CheckedRows {
   }
 
   warningsOf(line: Line): RowIssue[] {
+    if (line.mergedInto) return [];
     const twin = this.#twinsOf(line).find(
       ({ row }) => !this.preview.isSettledPair(line, this.line(row) as Line),
     );
     return twin ? [...line.checked.warnings, twinWarning(twin)] : line.checked.warnings;
   }
 
-  /** The number of the row that this one repeats exactly. */
-  repeatedRow({ number }: Line): number | undefined {
-    return this.#across().repeats.get(number);
+  /** The number of the row that this one repeats exactly, or has been merged into. */
+  repeatedRow({ number, mergedInto }: Line): number | undefined {
+    return mergedInto ?? this.#across().repeats.get(number);
   }
 
   stateOf(line: Line): LineState {
@@ -162,7 +164,7 @@ export class CheckedRows {
   }
 
   #across(): AcrossRows {
-    this.#acrossRows ??= checkAcrossRows(this.lines.filter((line) => !line.leftOut));
+    this.#acrossRows ??= checkAcrossRows(this.lines.filter((line) => !line.leftOut && !line.mergedInto));
     return this.#acrossRows;
   }
 }

@@ -5,6 +5,7 @@ import type { Mapping, RowIssue } from '../../contract/mapping.ts';
 import type { CheckContext } from '../../input/checks/check-context.ts';
 import { columnKeys } from '../../input/mapping/layouts.ts';
 import type { SheetRow, Table } from '../../input/sheets/table.ts';
+import type { Merged } from '../../input/tables/merge-rows.ts';
 import type { Input } from '../../register/people/last-given.ts';
 import type { DraftAccount } from './draft-account.ts';
 import type { Choices } from './draft-store.ts';
@@ -22,6 +23,7 @@ export interface InputRows {
   mapping: Mapping;
   dateOrders: Import['dateOrders'];
   dateQuestion?: string | null;
+  merged?: Omit<Merged, 'rows'>;
   isGarbled?: boolean;
   isMisread?: boolean;
   /** Any row after this one was added to be typed into. */
@@ -78,4 +80,8 @@ export function inputOf({ sheet, input, choices: { jobId, mapping }, account, re
 export function layoutOf({ input, retry }: DraftState): string {
   if (retry?.resent.size) return retry.firstRun.setup.layout;
   return hash('sha256', JSON.stringify(columnKeys(input.table.headings).sort()), 'base64url').slice(0, 12);
+}
+
+export function isCutShort({ table }: InputRows): boolean {
+  return table.rows.some((row) => row.isCutShort);
 }

@@ -1,6 +1,7 @@
 import type { Import, ImportChoices } from '../../contract/imports.ts';
 import { refuse } from '../../contract/result.ts';
 import type { Layout } from '../../input/mapping/layouts.ts';
+import type { ListColumn } from '../../input/mapping/list-columns.ts';
 import type { Sheet, SheetRow, Workbook } from '../../input/sheets/table.ts';
 import { Queries } from '../../store/table.ts';
 import { type DatabaseFile, openDatabase, scrub } from '../../system/sqlite.ts';
@@ -31,6 +32,8 @@ const ROWS_PER_BLOCK = 1000;
 export interface Choices extends ImportChoices, Pick<Import, 'table'> {
   /** Its carers were picked from the account's own, but for those who have no staff ID. */
   picked?: { withoutId: number };
+  /** The columns whose values are entries of this connection's lists. They are looked for once. */
+  byValues?: { connectionId: string | null; columns: ListColumn[] };
   /** The job whose input this is. */
   jobId?: string;
   /** The layout that the mapping started from. */
@@ -63,6 +66,10 @@ export const FIRST_SHEET_CHOICES = {
   struckRows: null,
   broughtBack: [],
   dateOrder: null,
+  swappedDates: undefined,
+  repeatedRows: undefined,
+  settledColumns: undefined,
+  byValues: undefined,
   leavingColumn: null,
   remembered: null,
 } satisfies Partial<Choices>;

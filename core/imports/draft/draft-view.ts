@@ -1,3 +1,4 @@
+import { DateTime } from 'luxon';
 import { FIELDS } from '../../contract/fields.ts';
 import {
   type Import,
@@ -8,14 +9,18 @@ import {
 } from '../../contract/imports.ts';
 import { finderOf, type MappedField } from '../../contract/mapping.ts';
 import { counted, listed } from '../../contract/words.ts';
+import { createCellReader } from '../../input/checks/read-cell.ts';
 import { inSentence } from '../../input/checks/wording.ts';
 import { sampleOf } from '../../input/mapping/columns.ts';
 import { mappingProblems } from '../../input/mapping/mapping-problems.ts';
 import { fieldText, inputText } from '../../input/mapping/origin-text.ts';
 import { tidyOffers } from '../../input/mapping/tidy-offers.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
-import { checkContextOf, type DraftState } from './draft-state.ts';
+import { columnHeaded } from '../../input/tables/headings.ts';
+import type { Mended } from '../../input/tables/mend-cells.ts';
+import { checkContextOf, type DraftState, isCutShort } from './draft-state.ts';
 import type { Choices } from './draft-store.ts';
+import { mappingAdvice } from './mapping-advice.ts';
 import { headingsLacking } from './row-conditions.ts';
 import { countMarked, type SheetRows } from './sheet-rows.ts';
 
@@ -31,21 +36,24 @@ const NO_SHEET = { sheets: [], encodings: [], offsets: [], notes: [], preview: [
 /** All that the screens and the command are told about a draft, apart from its rows. */
 export function viewOf(state: DraftState): Omit<Import, keyof ImportSummary> {
   const { sheet, input, choices, account } = state;
-  const { remembered, picked: _, jobId: __, ...chosen } = choices;
+  const { remembered, picked: _, jobId: __, byValues: ___, ...chosen } = choices;
   const { table } = input;
   const first = sheet ? table.rows.slice(0, ROWS_SEARCHED_FOR_EXAMPLES) : [];
   const examplesOf = (column: number) =>
     [...new Set(first.flatMap((row) => row.cells[column] || []))].slice(0, EXAMPLES);
+  const latestBy = /^latest:(.+)/s.exec(choices.repeatedRows ?? '')?.[1];
   const marked = countMarked(table.rows);
   return {
     ...chosen,
-    ...(sheet ? describeSheet(sheet, choices, first) : { ...NO_SHEET, samples: {} }),
+    ...(sheet ? describeSheet(sheet, state, first) : { ...NO_SHEET, samples: {} }),
     ...marked,
     columns: table.headings.map((heading, column) => ({ heading, examples: examplesOf(column) })),
     rowCount: table.rows.length,
     includedRowCount: input.included.length - chosen.addedRows,
     caution: cautionOn(choices),
     dateOrders: input.dateOrders,
+    disagreeingCarers: input.merged?.disagreeing ?? 0,
+    isCutShort: isCutShort(input),
     isGarbled: input.isGarbled === true,
     questions: sheet ? questionsOn(state, marked) : [],
     rememberedFrom: remembered && {
@@ -58,6 +66,9 @@ export function viewOf(state: DraftState): Omit<Import, keyof ImportSummary> {
     mappingProblems: [
       ...(sheet?.found.problem ? [sheet.found.problem] : []),
       ...mappingProblems(chosen.mapping, checkContextOf(state)),
+      ...(latestBy && columnHeaded(table, latestBy) < 0
+        ? [`The rule for a carer’s several rows needs a column “${latestBy}”.`]
+        : []),
       ...headingsLacking(table, chosen.conditions).map(
         (heading) => `The row filter needs a column “${heading}”.`,
       ),
@@ -67,26 +78,28 @@ export function viewOf(state: DraftState): Omit<Import, keyof ImportSummary> {
 }
 
 /** What the first steps show of a sheet. `first` are its first few carers. */
-function describeSheet(source: SheetRows, choices: Choices, first: SheetRow[]) {
+function describeSheet(source: SheetRows, state: DraftState, first: SheetRow[]) {
+  const { choices } = state;
   const { headingRow, mapping } = choices;
   const { sheet, outline, found } = source;
   const { carers, skipped } = source.sort(choices);
+  const advice = mappingAdvice(state.input.table, choices);
   const headingIndex = sheet.rows.findIndex(({ number }) => number === headingRow);
   return {
     ...outline,
     offsets: found.offsets,
-    notes: [...notesOn(source, choices), ...(found.joined?.notes ?? [])],
+    notes: [...notesOn(source, state), ...(found.joined?.notes ?? []), ...advice.notes],
     preview: sheet.rows
       .slice(Math.max(0, headingIndex - 50), headingIndex + 1 + PREVIEW_ROWS)
       .map(({ number, cells }) => ({ row: number, cells })),
     skipped: skipped.slice(0, SKIPPED_LISTED),
-    samples: Object.fromEntries(mapping.map((mapped) => [mapped.field, samplesOf(mapped, first)])),
-    offers: tidyOffers(mapping, [...first, ...sampleOf({ rows: carers })]),
+    samples: Object.fromEntries(mapping.map((mapped) => [mapped.field, samplesOf(mapped, first, state)])),
+    offers: [...advice.offers, ...tidyOffers(mapping, [...first, ...sampleOf({ rows: carers })])],
   };
 }
 
 function questionsOn(
-  { choices, input, marks }: DraftState,
+  { sheet, choices, input, marks }: DraftState,
   marked: ReturnType<typeof countMarked>,
 ): Question[] {
   const questions: Question[] = [];
@@ -98,6 +111,9 @@ function questionsOn(
   askAboutRows('hiddenRows', marked.hiddenRowCount, 'hidden or filtered out');
   askAboutRows('struckRows', marked.struckRowCount, 'struck through');
   if (input.dateQuestion) questions.push({ kind: 'dateOrder', message: input.dateQuestion });
+  const swapped = sheet?.sort(choices).halfSwapped;
+  if (swapped && !choices.swappedDates)
+    questions.push({ kind: 'swappedDates', message: askAboutSwap(swapped) });
 
   const stranded = marks.stranded(choices.mapping);
   const labels = listed([...new Set(stranded.map(({ field }) => FIELDS[field].label))]);
@@ -106,10 +122,31 @@ function questionsOn(
   return questions;
 }
 
+function askAboutSwap({ date, text }: NonNullable<Mended['halfSwapped']>): string {
+  const inWords = (format: string) =>
+    DateTime.fromFormat(date, format, { locale: 'en-GB' }).toFormat('d MMMM yyyy');
+  return (
+    `Excel seems to have swapped the day and month of some dates, because those such as '${text}' are still text. ` +
+    `Should the file’s ${inWords('yyyy-MM-dd')} be ${inWords('yyyy-dd-MM')}?`
+  );
+}
+
 /** Rows that the field's tidying changes come first. */
-function samplesOf(mapped: MappedField, rows: SheetRow[]): { before: string; after: string }[] {
+function samplesOf(
+  mapped: MappedField,
+  rows: SheetRow[],
+  state: DraftState,
+): { before: string; after: string }[] {
   const untidied = { ...mapped, tidy: undefined };
-  const pairs = rows.map(({ cells }) => [inputText(untidied, cells), fieldText(mapped, cells)] as const);
+  const read = createCellReader(mapped.field, checkContextOf(state));
+  // A date is clearer as the file has it, and an entry of a list is matched in the next step.
+  const asSent = (text: string) => {
+    const { value = text, isPlaceholder } = read(text);
+    return isPlaceholder ? '' : FIELDS[mapped.field].kind === 'text' ? String(value) : text;
+  };
+  const pairs = rows.map(
+    ({ cells }) => [inputText(untidied, cells), asSent(fieldText(mapped, cells))] as const,
+  );
   const all = [...new Map(pairs)].flatMap(([before, after]) => (after ? { before, after } : []));
   const isChanged = ({ before, after }: (typeof all)[number]) =>
     Number(Boolean(mapped.tidy) && before !== after);
@@ -131,9 +168,9 @@ function cautionOn({ operation, mapping, picked }: Choices): string | null {
 }
 
 /** Nobody may be looking at the sheet, so whatever is passed over is said. No note holds a carer's details. */
-function notesOn(source: SheetRows, choices: Choices): string[] {
+function notesOn(source: SheetRows, { choices, input: { merged } }: DraftState): string[] {
   const { sheets } = source.outline;
-  const { skipped } = source.sort(choices);
+  const { skipped, dittos, wholeNumbers, halfSwapped } = source.sort(choices);
   const quoted = (names: string[]) => named(names.map((name) => `“${name}”`));
   const kinds = Object.entries(SKIPPED_KINDS).flatMap(([kind, [one, many]]) => {
     const { length } = skipped.filter((row) => row.kind === kind);
@@ -146,6 +183,13 @@ function notesOn(source: SheetRows, choices: Choices): string[] {
     skipped.length > 0 &&
       `Passed over as not carers: ${listed(kinds)}, in ${skipped.length > 1 ? 'rows' : 'row'} ${named(skipped.map(({ row }) => row))}.`,
     ...unreadSheets(sheets),
+    dittos > 0 && `${counted(dittos, 'ditto was', 'dittos were')} read as the cell above.`,
+    wholeNumbers > 0 &&
+      `${counted(wholeNumbers, 'number')} such as 101.0 or 1,234 lost the decimal point or comma.`,
+    halfSwapped !== null &&
+      choices.swappedDates === 'swap' &&
+      'Days and months that Excel had swapped were put back.',
+    Boolean(merged?.carers) && `The several rows of ${counted(merged?.carers ?? 0, 'carer')} were merged.`,
     gone.length > 0 && `Last time this import also used ${quoted(gone)}, which this file does not have.`,
     starts.length > 0 && `To tell the sheets apart, row numbers have ${listed(starts)} added.`,
   ].filter((note) => note !== false);

@@ -1,8 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { AccountLists } from '../../contract/fields.ts';
 import type { ImportChoices } from '../../contract/imports.ts';
 import { withFinder } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
 import type { Layout } from '../../input/mapping/layouts.ts';
+import {
+  type FieldByValues,
+  findListColumns,
+  spareColumns,
+  unmappedListFields,
+  withListColumn,
+} from '../../input/mapping/list-columns.ts';
 import { mappingProblems } from '../../input/mapping/mapping-problems.ts';
 import type { Recipe } from '../../input/mapping/recipe.ts';
 import type { Erased } from '../../register/history/eraser.ts';
@@ -47,6 +55,9 @@ const CHECKED_CHOICES = [
   'operation',
   'mapping',
   'dateOrder',
+  'swappedDates',
+  'repeatedRows',
+  'leavingColumn',
   'remembered',
 ] as const;
 const WHERE = ['sheet', 'headingRow', 'moreSheets', 'join'] as const;
@@ -169,6 +180,25 @@ export class Draft {
     return this.target();
   }
 
+  /** The lists that some unmapped column may hold. A mapping that a person has completed before is left alone. */
+  listsToMapBy(): FieldByValues[] {
+    const state = this.#state();
+    const { mapping, remembered, byValues, connectionId, settledColumns, picked } = state.choices;
+    if (!state.sheet || remembered || picked || byValues?.connectionId === connectionId) return [];
+    const isUsable =
+      mappingProblems(mapping, { ...checkContextOf(state), needsLocation: false }).length === 0;
+    const hasSpare = isUsable && spareColumns(state.input.table, mapping, settledColumns).length > 0;
+    return hasSpare ? unmappedListFields(mapping) : [];
+  }
+
+  mapByValues(lists: AccountLists): void {
+    const { mapping, connectionId, settledColumns } = this.#choices;
+    const spare = spareColumns(this.#state().input.table, mapping, settledColumns);
+    const columns = findListColumns(spare, unmappedListFields(mapping), lists);
+    const mapped = columns.filter(({ isSure }) => isSure).reduce(withListColumn, mapping);
+    this.#adopt({ ...this.#choices, mapping: mapped, byValues: { connectionId, columns } });
+  }
+
   settleEdits(keep: boolean): void {
     this.#marks.settleStranded(this.#choices.mapping, keep);
     this.#checked = null;
@@ -177,7 +207,7 @@ export class Draft {
 
   remap(layouts: Layout[]): void {
     const { mapping, remembered } = this.#requireSheet().firstChoices(layouts);
-    this.#adopt({ ...this.#choices, mapping, remembered });
+    this.#adopt({ ...this.#choices, mapping, remembered, byValues: undefined });
   }
 
   /** Takes a run's rejected rows afresh. Edits, what is known of the account, and how to send them are kept. */

@@ -48,9 +48,11 @@ export function followRecipe(workbook: DraftFiles, recipe: Recipe, name: string)
   const source = new SheetRows(workbook, { sheet: sheet.name, headingRow, moreSheets, join });
 
   const { headings } = source.table;
-  const { conditions, monthFirst } = recipe;
+  const { conditions, monthFirst, swappedDates, repeatedRows } = recipe;
   const { mapping, leavingColumn, gone: columnsGone } = applyLayout(layout, headings);
-  const { hiddenRowCount } = countMarked(source.sort({ mapping, broughtBack: [] }).carers);
+  const { hiddenRowCount } = countMarked(
+    source.sort({ mapping, leavingColumn, swappedDates, broughtBack: [] }).carers,
+  );
   const doubt = dateDoubt(source.table, mapping, recipe);
   const lost = columnsGone.map((column) => recipe.headings[column] ?? '');
   const gone = [...new Set([...lost, ...filtersGone(recipe, headings)])];
@@ -62,6 +64,8 @@ export function followRecipe(workbook: DraftFiles, recipe: Recipe, name: string)
     struckRows: recipe.struckRows ?? null,
     hiddenRows: hiddenRowCount > recipe.hiddenRowCount * HIDDEN_GROWTH ? null : recipe.hiddenRows,
     dateOrder: doubt ? null : recipe.dateOrder,
+    swappedDates,
+    repeatedRows,
     conditions,
     mapping,
     leavingColumn,

@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
+import { saysNone } from '../../input/checks/cell-kinds.ts';
 import type { CheckContext } from '../../input/checks/check-context.ts';
 import { isNoDate, readDate } from '../../input/checks/dates.ts';
-import { isPlaceholder } from '../../input/checks/formats.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
 import { UNREADABLE_DATE } from '../../plan/holds.ts';
 
@@ -22,7 +22,7 @@ export function pastLeavingDate(
   const todayText = DateTime.fromJSDate(today).toFormat('yyyy-MM-dd');
   return ({ cells }) => {
     const text = cells[column];
-    if (!text || isPlaceholder(text) || isNoDate(text) || STILL_HERE.test(text)) return undefined;
+    if (!text || saysNone(text) || isNoDate(text) || STILL_HERE.test(text)) return undefined;
     // This date is never sent, so one that fits only the other order is simply read that way.
     const readings = [
       readDate(text, { ...settings, order: usual }),

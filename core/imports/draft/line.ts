@@ -1,12 +1,17 @@
-import { type ByField, type Field, fieldEntries } from '../../contract/fields.ts';
-import { finderOf, type RowIssue } from '../../contract/mapping.ts';
+import { type ByField, FIELDS, type Field, fieldEntries } from '../../contract/fields.ts';
+import { columnsOf, finderOf, type RowIssue } from '../../contract/mapping.ts';
 import { shownText } from '../../contract/shown-text.ts';
+import { saysNone } from '../../input/checks/cell-kinds.ts';
 import { type CheckedRow, createRowChecker } from '../../input/checks/check-row.ts';
+import { isWellFormed } from '../../input/checks/read-text.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
+import { tidied } from '../../input/mapping/tidy.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
-import { detailsIn, type PresentCarer } from '../../register/people/carer.ts';
+import type { JoinedRow } from '../../input/tables/join.ts';
+import { detailsIn, knownValue, type PresentCarer } from '../../register/people/carer.ts';
 import type { Match } from '../../register/people/matcher.ts';
 import type { Details } from '../../register/people/matching/evidence.ts';
+import { isSealed } from '../../register/people/sealed.ts';
 import type { OutgoingRow } from '../../register/row-linker.ts';
 import { checkContextOf, type DraftState } from './draft-state.ts';
 import { type Carried, correctedBefore } from './earlier-corrections.ts';
@@ -59,6 +64,17 @@ function carriedTo(row: SheetRow, rules: LineRules): Carried | undefined {
     : account.corrections.of(mapping, row.cells, typed, read);
 }
 
+/** A row whose staff ID has been corrected takes its joined columns from the row that has the corrected ID. */
+function joinedAgain(row: SheetRow, rules: LineRules): JoinedRow | undefined {
+  const joined = rules.sheet?.found.joined;
+  const mapped = joined && rules.mapping.find(({ field }) => field === 'external_id');
+  if (!mapped || !columnsOf(mapped.origin).includes(joined.column)) return undefined;
+  const staffId = textsOf(row, rules, carriedTo(row, rules)).external_id ?? '';
+  if (staffId === fieldText(mapped, row.cells)) return undefined;
+  const untidied = joined.staffIds.find((one) => tidied(one, mapped.tidy ?? [], mapped.field) === staffId);
+  return joined.joinRow(row, untidied ?? staffId);
+}
+
 /** A row as it stands, checked, with the person's edits and what earlier imports did to it. An edit makes a new line. */
 export class Line {
   /** Rows are read one after another, so remembering the last one's texts spares nearly all the work. */
@@ -78,8 +94,10 @@ export class Line {
   readonly checked: CheckedRow;
   readonly #rules: LineRules;
 
-  constructor(row: SheetRow, rules: LineRules) {
+  constructor(given: SheetRow, rules: LineRules) {
     const { input, mapping, known } = rules;
+    const rejoined = joinedAgain(given, rules);
+    const row = rejoined?.row ?? given;
     const marks = rules.marks.of(row.number);
     this.#rules = rules;
     this.row = row;
@@ -97,7 +115,8 @@ export class Line {
     this.checked = rules.check(row, texts);
     this.match = known?.match(this.checked, texts) ?? null;
     this.carer = this.match && rules.mayUpdate ? known?.amend(this.checked, texts, this.match) : undefined;
-    this.#applyPast(texts, marks);
+    for (const field of this.checked.placeholders ?? []) this.#weighPlaceholder(field, texts[field] ?? '');
+    this.#applyPast(texts, marks, rejoined);
   }
 
   get number(): number {
@@ -118,6 +137,11 @@ export class Line {
     const { corrected } = this;
     const mapping = this.#rules.mapping.filter(({ field }) => corrected.includes(field));
     return Object.fromEntries(mapping.map((mapped) => [mapped.field, fieldText(mapped, this.row.cells)]));
+  }
+
+  /** A row that has been typed in stands for itself again. */
+  get mergedInto(): number | undefined {
+    return this.edited.length === 0 ? this.row.mergedInto : undefined;
   }
 
   /** An added row counts as left out, and is not counted at all, until something is typed in it. */
@@ -190,13 +214,28 @@ export class Line {
     return changes;
   }
 
+  /** `TBC` is sent if a person keeps it. Over a carer's good value it is a change, for the guards to refuse and list. */
+  #weighPlaceholder(field: Field, text: string): void {
+    const { checked, carer } = this;
+    const isName = field in checked.values;
+    if (!isName && (saysNone(text) || FIELDS[field].kind !== 'text' || field === 'external_id')) return;
+    const own = carer && knownValue(carer, field)?.text;
+    const replacesGood = own && (isSealed(own) || isWellFormed(field, own));
+    if (replacesGood) checked.errors = checked.errors.filter((error) => error.field !== field);
+    if (replacesGood || this.isKeptAsItIs(field)) checked.values[field] = text;
+  }
+
   /** Adds the issues that the row's cells cannot show, and takes away those that a person has accepted. */
-  #applyPast(texts: ByField<string>, marks: ReadonlyMap<string, string> | undefined): void {
+  #applyPast(
+    texts: ByField<string>,
+    marks: ReadonlyMap<string, string> | undefined,
+    rejoined?: JoinedRow,
+  ): void {
     const { checked, edited, number } = this;
     const { input, finder } = this.#rules;
     const isAccepted = marks?.has(ACCEPTED) === true;
     if (this.carried?.isInDoubt) checked.errors.push(correctedBefore(finder));
-    const doubts = input.doubts?.get(number);
+    const doubts = rejoined?.doubts ?? input.doubts?.get(number);
     if (doubts) checked.errors.unshift(...doubts.filter((doubt) => !checked.errors.includes(doubt)));
     const isKept = ({ field }: RowIssue) =>
       field === null ? isAccepted : marks?.get(keepKey(field)) === texts[field];
@@ -207,8 +246,8 @@ export class Line {
     const stands = ({ field }: RowIssue) =>
       field && field in texts ? !edited.includes(field) : edited.length === 0;
     if (input.rejections && !isAccepted) checked.errors.push(...this.rejections.filter(stands));
-    const warnings = input.warnings?.get(number);
-    if (warnings) checked.warnings.push(...warnings.filter(stands));
+    const warnings = rejoined?.warnings ?? input.warnings?.get(number)?.filter(stands);
+    if (warnings) checked.warnings.push(...warnings);
   }
 }
 

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ImportChoices, Work } from '../../contract/imports.ts';
+import { refuse } from '../../contract/result.ts';
 import { applyLayout, columnKeys, type Layout } from '../../input/mapping/layouts.ts';
 import type { Recipe } from '../../input/mapping/recipe.ts';
 import { scoreHeadings } from '../../input/mapping/suggest-mapping.ts';
+import type { Sheet } from '../../input/sheets/table.ts';
 import { type DraftFiles, isEncodingGuessed } from './draft-files.ts';
 import { type Choices, FIRST_CHOICES, type SheetChoices } from './draft-store.ts';
 import { type Departures, followRecipe } from './follow-recipe.ts';
@@ -29,6 +31,18 @@ interface Opened {
   departures?: Departures;
 }
 
+const NO_CARERS_PASTED =
+  'Muster could not find any carers in what you pasted. Paste cells from Excel or a table from an email, or choose “type them in”.';
+
+/** Cells that were copied make rows of one length. Sentences do not, or are all in one column. */
+function isProse({ rows, cellCounts = [] }: Sheet): boolean {
+  const isTable = (count: number) =>
+    count > 1 && cellCounts.filter((one) => one === count).length > rows.length / 2;
+  return (
+    !cellCounts.some(isTable) && rows.some(({ cells }) => cells.some((cell) => cell.split(' ').length > 3))
+  );
+}
+
 export function openInput(input: Input, beginning: Beginning, report: Report): Opened {
   const { recipe, layouts, choices, isPasted, safeTargets = [] } = beginning;
   const onProgress = (fraction: number) => report('readingFile', fraction);
@@ -43,7 +57,8 @@ export function openInput(input: Input, beginning: Beginning, report: Report): O
 
   const hasHeadings =
     choices.headingRow !== 0 &&
-    (!isPasted || files.sheets[0]?.rows.slice(0, 5).some(({ cells }) => scoreHeadings(cells) > 1));
+    (!isPasted || files.sheets[0]?.rows.slice(0, 50).some(({ cells }) => scoreHeadings(cells) > 1));
+  if (isPasted && !hasHeadings && files.sheets.every(isProse)) refuse('file', NO_CARERS_PASTED);
   const sheet = hasHeadings
     ? SheetRows.asRemembered(files, layouts)
     : new SheetRows(files, { headingRow: 0 });
@@ -71,9 +86,12 @@ export function reopen(
 function choicesFor(source: SheetRows, earlier: SheetRows, before: Choices, layouts: Layout[]): SheetChoices {
   const fresh = source.firstChoices(layouts);
   if (fresh.sheet !== before.sheet || fresh.headingRow !== before.headingRow) return fresh;
-  const { hiddenRows, struckRows, dateOrder, mapping, leavingColumn, remembered } = before;
+  const { hiddenRows, struckRows, dateOrder, swappedDates, mapping, leavingColumn, remembered } = before;
   const isSameRows = isDeepStrictEqual(fresh.moreSheets, before.moreSheets);
-  const answers = isSameRows ? { hiddenRows, struckRows, dateOrder, broughtBack: before.broughtBack } : {};
+  const answers = {
+    repeatedRows: before.repeatedRows ?? fresh.repeatedRows,
+    ...(isSameRows && { hiddenRows, struckRows, dateOrder, swappedDates, broughtBack: before.broughtBack }),
+  };
   const untouched = earlier.firstChoices(layouts);
   if (isDeepStrictEqual([mapping, leavingColumn], [untouched.mapping, untouched.leavingColumn]))
     return { ...fresh, ...answers };

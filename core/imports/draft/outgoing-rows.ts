@@ -74,6 +74,7 @@ function whyUnchanged(rows: CheckedRows, line: Line): string | undefined {
   if (line.isAsHandTyped) return 'It is as in OneTouch, where they have no staff ID.';
   const reason = rows.rivalOf(line) && rows.actionOf(line)?.reason;
   if (reason) return reason;
+  if (line.mergedInto) return `Merged into row ${line.mergedInto}, which is the same carer’s.`;
   const repeated = rows.repeatedRow(line);
   return repeated ? `The same as row ${repeated}.` : undefined;
 }

@@ -1,6 +1,7 @@
 import type { Field } from '../../contract/fields.ts';
 import type { MappedField } from '../../contract/mapping.ts';
 import type { Leaver } from '../../contract/plan.ts';
+import { saysNone } from '../../input/checks/cell-kinds.ts';
 import type { CheckContext } from '../../input/checks/check-context.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
@@ -18,7 +19,7 @@ import { isLikely } from '../../register/people/matching/evidence.ts';
 import { weighCarer } from '../../register/people/people.ts';
 import { asShown, externalIdOf, hasValue } from '../../register/people/shown-carer.ts';
 import type { CheckedRows } from './checked-rows.ts';
-import { type DraftState, inputOf, layoutOf } from './draft-state.ts';
+import { type DraftState, inputOf, isCutShort, layoutOf } from './draft-state.ts';
 import { pastLeavingDate } from './leaving-dates.ts';
 import type { Line } from './line.ts';
 
@@ -108,7 +109,9 @@ export class Preview {
       accepted: fieldsWhere(({ field }) => line.isKeptAsItIs(field)),
       blanks: fieldsWhere(
         ({ field }) =>
-          !(field in line.checked.values) && !line.checked.errors.some((error) => error.field === field),
+          !(field in line.checked.values) &&
+          !line.checked.errors.some((error) => error.field === field) &&
+          (!line.checked.placeholders?.includes(field) || saysNone(line.texts[field] ?? '')),
       ),
     };
   }
@@ -213,7 +216,8 @@ export class Preview {
       ...this.#lookalikesOf(line).map(({ record }) => record.key),
     ]);
     const locations = lines.flatMap(({ leftOut, checked }) => (!leftOut && checked.values.location) || []);
-    const completeFor = isCompleteList && reading?.carers.showsExternalIds ? new Set(locations) : null;
+    const isWhole = isCompleteList && !isCutShort(this.state.input);
+    const completeFor = isWhole && reading?.carers.showsExternalIds ? new Set(locations) : null;
     const archivedByRows = new Set(
       lines.flatMap((line) => {
         const action = line.carer && identified.get(line.carer.record.key) ? rows.actionOf(line) : null;

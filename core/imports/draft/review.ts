@@ -112,6 +112,7 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
     newWarnings: 0,
     corrected: 0,
     correctedCells: 0,
+    placeholders: 0,
     leftOutBefore: 0,
     toRemember: 0,
   };
@@ -147,6 +148,8 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
     if (line.leftOut) continue;
     const { length: correctedCells } = line.corrected;
     counts.correctedCells += correctedCells;
+    counts.placeholders +=
+      line.checked.placeholders?.filter((field) => !(field in line.checked.values)).length ?? 0;
     if (correctedCells > 0) counts.corrected++;
     const warnings = rows.warningsOf(line);
     if (warnings.length > 0) counts.warnings++;
@@ -197,6 +200,7 @@ export function reviewRow(rows: CheckedRows, line: Line): ReviewRow {
     warnings: rows.warningsOf(line),
     leftOut: line.leftOut && !line.isBlank,
     leftOutBefore: line.isLeftOutAsBefore,
+    mergedInto: line.mergedInto,
     found: line.carer ? { externalId: externalIdOf(line.carer) ?? '', name: nameOf(line.carer) } : null,
     plan: action && {
       kind: kindOf(action),

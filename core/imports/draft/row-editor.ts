@@ -1,4 +1,5 @@
 import type { Field } from '../../contract/fields.ts';
+import type { MappedField } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
 import type {
   CellEdit,
@@ -12,6 +13,7 @@ import type {
 } from '../../contract/review.ts';
 import { isWellFormed } from '../../input/checks/read-text.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
+import { tidied } from '../../input/mapping/tidy.ts';
 import { cleanCell } from '../../input/sheets/cell-text.ts';
 import type { CarerIds } from '../../onetouch/routes.ts';
 import type { AskedRow } from '../../register/answers.ts';
@@ -31,6 +33,12 @@ import type { ShownRows } from './shown-rows.ts';
 const REPLACEMENTS_SHOWN = 4;
 
 export type RowEditor = ReturnType<typeof rowEditor>;
+
+/** A staff ID that is typed gets the prefix that the sheet's own get, unless it was typed with that. */
+function withPrefix(staffId: string, { field, tidy = [] }: MappedField): string {
+  const lacks = tidy.some((step) => step.kind === 'prefix' && !staffId.startsWith(step.text));
+  return lacks ? tidied(staffId, tidy, field) : staffId;
+}
 
 /** The calls that show and change an import's rows, under one mapping and one account. */
 export function rowEditor(rows: CheckedRows, marks: Marks, shown: ShownRows) {
@@ -54,7 +62,7 @@ export function rowEditor(rows: CheckedRows, marks: Marks, shown: ShownRows) {
     const line = rows.line(row);
     if (!mapped || !line)
       refuse('notFound', 'That cell is not part of this import. Map its field in the Columns step.');
-    const value = cleanCell(text);
+    const value = field === 'external_id' ? withPrefix(cleanCell(text), mapped) : cleanCell(text);
     const unedited = line.carried?.corrections[field]?.to ?? fieldText(mapped, line.row.cells);
     return { row, key: editKey(mapped), value: value === unedited ? null : value };
   }
@@ -152,7 +160,9 @@ export function rowEditor(rows: CheckedRows, marks: Marks, shown: ShownRows) {
       const markFor = (line: Line) => {
         const errors = rows.errorsOf(line).filter((error) => error.field === field);
         const value = field ? line.checked.values[field] : undefined;
-        const isMalformed = field && value !== undefined && !isWellFormed(field, value);
+        const isMalformed =
+          field &&
+          (value === undefined ? line.checked.placeholders?.includes(field) : !isWellFormed(field, value));
         if (
           field &&
           (isMalformed || errors.some(({ keepable }) => keepable)) &&

@@ -9,6 +9,8 @@ import { fieldText } from '../../input/mapping/origin-text.ts';
 import type { Recipe } from '../../input/mapping/recipe.ts';
 import { findLeavingDateColumn, suggestMapping } from '../../input/mapping/suggest-mapping.ts';
 import type { Sheet, SheetRow, Table } from '../../input/sheets/table.ts';
+import { type Mended, mendCells } from '../../input/tables/mend-cells.ts';
+import { mergeRows } from '../../input/tables/merge-rows.ts';
 import { notCarerTest } from '../../input/tables/not-carers.ts';
 import {
   describeSheets,
@@ -46,7 +48,7 @@ export class SheetRows {
   readonly #background: Required<Pick<InputRows, 'doubts' | 'warnings' | 'lastRow'>>;
   #outline: Pick<Import, 'sheets' | 'encodings'> | undefined;
   #fingerprint: string | undefined;
-  #sorted: { key: string; carers: SheetRow[]; skipped: SkippedRow[] } | undefined;
+  #sorted: ({ key: string; carers: SheetRow[]; skipped: SkippedRow[] } & Omit<Mended, 'rows'>) | undefined;
 
   /** What is not given is found. */
   constructor(files: DraftFiles, given: Partial<Where> = {}) {
@@ -115,7 +117,7 @@ export class SheetRows {
     const layout = findLayout(headings, layouts);
     if (!layout) return automatic;
 
-    const { columns, tabs, fileName, usedAt, monthFirst, target } = layout;
+    const { columns, tabs, fileName, usedAt, monthFirst, target, repeatedRows } = layout;
     const sheets = tabs ? [tabs.sheet, ...tabs.moreSheets, ...(tabs.join ? [tabs.join.sheet] : [])] : [];
     const isExact = columns.toSorted().join() === columnKeys(headings).toSorted().join();
     const applied = applyLayout(layout, headings, mapping);
@@ -126,6 +128,7 @@ export class SheetRows {
     return {
       ...automatic,
       mapping: applied.mapping,
+      repeatedRows,
       leavingColumn: applied.leavingColumn ?? leavingColumn,
       remembered: { fileName, usedAt, monthFirst, target, isExact, sheets, gone },
     };
@@ -176,11 +179,13 @@ export class SheetRows {
     // A number that an API gave as a number is an ID, unless the mapping says otherwise.
     const isNumeric = ({ origin }: MappedField) =>
       origin.kind === 'column' && this.sheet.numericColumns?.includes(origin.column);
+    const { rows: included, ...merged } = mergeRows({ ...this.table, rows: this.included(choices) }, choices);
     const garbled = this.files.texts.length > 0 && !encoding ? garbledNames(this.table, mapping) : [];
     return {
       ...this.#background,
       table: { ...this.table, rows: this.sort(choices).carers },
-      included: this.included(choices),
+      included,
+      merged,
       mapping: mapping.map((mapped) =>
         isNumeric(mapped) ? { ...mapped, sendAs: mapped.sendAs ?? 'id' } : mapped,
       ),
@@ -193,7 +198,7 @@ export class SheetRows {
 
   recipe(choices: Choices, dateOrders: Import['dateOrders']): Recipe {
     const { sheet, moreSheets, join, encoding, hiddenRows, struckRows, dateOrder } = choices;
-    const { mapping, leavingColumn, conditions, table } = choices;
+    const { mapping, leavingColumn, conditions, table, swappedDates, repeatedRows } = choices;
     const monthFirst = [
       ...Object.values(dateOrders),
       ...dateFilterColumns(this.table, conditions).map((column) => this.orderOf(column, choices)),
@@ -202,7 +207,7 @@ export class SheetRows {
     const { sheets } = this.files;
     return {
       ...{ sheet, moreSheets, join, encoding, hiddenRows, struckRows, dateOrder },
-      ...{ mapping, leavingColumn, conditions, table, monthFirst },
+      ...{ mapping, leavingColumn, conditions, table, monthFirst, swappedDates, repeatedRows },
       isOneOff:
         choices.headingRow === 0 || sheets.some(({ name, fileName }) => fileName && used.includes(name)),
       headings: this.table.headings,
@@ -211,9 +216,11 @@ export class SheetRows {
     };
   }
 
-  /** Parts the carers from totals, footers and the like. An extracted table has only records in it. */
-  sort({ mapping, broughtBack }: Pick<Choices, 'mapping' | 'broughtBack'>) {
-    const key = JSON.stringify([mapping.map(({ field, origin }) => [field, origin]), broughtBack]);
+  /** Parts the carers from totals, footers and the like, and mends their cells. An extracted table has only records in it. */
+  sort(choices: Pick<Choices, 'mapping' | 'broughtBack' | 'leavingColumn' | 'swappedDates'>) {
+    const { mapping, broughtBack, leavingColumn, swappedDates } = choices;
+    const origins = mapping.map(({ field, origin }) => [field, origin]);
+    const key = JSON.stringify([origins, broughtBack, leavingColumn, swappedDates]);
     if (this.#sorted?.key === key) return this.#sorted;
     const kindOf = this.sheet.numericColumns ? () => null : notCarerTest(this.table, mapping);
     const skipped: SkippedRow[] = [];
@@ -223,7 +230,8 @@ export class SheetRows {
       skipped.push({ row: row.number, kind, cells: row.cells });
       return false;
     });
-    this.#sorted = { key, carers, skipped };
+    const { rows, ...mended } = mendCells(carers, choices);
+    this.#sorted = { key, carers: rows, skipped, ...mended };
     return this.#sorted;
   }
 }

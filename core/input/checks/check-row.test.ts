@@ -34,7 +34,7 @@ describe('values', () => {
     });
   });
 
-  it.each(['N/A', '-', 'NULL'])('reads %s as empty in a date, email or phone, but not in a name', (text) => {
+  it.each(['Nil', '-', 'NULL'])('reads %s as empty in a date, email or phone, but not in a name', (text) => {
     const { values, errors } = check({ dob: text, primary_email: text, phone_home: text, lastname: text });
     expect(values).toStrictEqual({ ...ANN, lastname: text });
     expect(errors).toEqual([]);

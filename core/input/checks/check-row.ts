@@ -6,18 +6,21 @@ import {
   REQUIRED_FIELDS,
 } from '../../contract/fields.ts';
 import { columnsOf, type Mapping, type RowIssue } from '../../contract/mapping.ts';
+import { endsInStreet } from '../mapping/address-parts.ts';
 import { splitFullName } from '../mapping/full-name.ts';
 import { fieldText } from '../mapping/origin-text.ts';
 import type { SheetRow } from '../sheets/table.ts';
 import type { CheckContext } from './check-context.ts';
-import { createCellReader } from './read-cell.ts';
-import { inSentence, quoted } from './wording.ts';
+import { type Cell, createCellReader } from './read-cell.ts';
+import { cellIssue, inSentence, quoted } from './wording.ts';
 
 export interface CheckedRow {
   /** A field that failed is absent, unless its error is `keepable`; the others are there even when the row has errors. */
   values: CarerValues;
   errors: RowIssue[];
   warnings: RowIssue[];
+  /** The fields whose text stands for no value. */
+  placeholders?: Field[];
 }
 
 const SHIFTED: RowIssue = {
@@ -38,8 +41,23 @@ const HOLDS_ROWS: RowIssue = {
     'A stray quotation mark (") is the usual cause: remove it in Notepad or TextEdit, and open the file again.',
   keepable: true,
 };
+const CUT_SHORT: RowIssue = {
+  field: null,
+  code: 'cutShort',
+  cause: 'the file stops in the middle of a row',
+  message:
+    'The file stops in the middle of this row, so its last value may be cut short and later carers may be missing. ' +
+    'Export or download the file again.',
+  keepable: true,
+};
 /** Doubts about how a whole row was read. No edit answers them. */
-export const ROW_DOUBTS = [SHIFTED, HOLDS_ROWS];
+export const ROW_DOUBTS = [SHIFTED, HOLDS_ROWS, CUT_SHORT];
+const NOT_SPLIT: RowIssue = {
+  field: 'address',
+  cause: 'address could not be split',
+  message:
+    'Muster could not tell which part of the address is the town, so Town is empty. Move the town there.',
+};
 const NO_EMAIL: RowIssue = {
   field: 'unique_email',
   cause: 'no email to keep unique',
@@ -60,6 +78,9 @@ export function createRowChecker(
     read: createCellReader(field, context),
     whenEmpty: required.includes(field) ? missing(field) : undefined,
   }));
+  const splitsTown = context.mapping.some(
+    ({ field, origin }) => field === 'town' && origin.kind === 'addressPart',
+  );
   const noLocation: RowIssue = {
     field: fields.has('branch') && !fields.has('location') ? 'branch' : 'location',
     cause: 'no location or branch',
@@ -72,9 +93,14 @@ export function createRowChecker(
     const { values, errors, warnings } = checked;
     if (row.cells.length > context.columnCount) errors.push(SHIFTED);
     if (row.holdsRows) errors.push(HOLDS_ROWS);
+    else if (row.isCutShort) errors.push(CUT_SHORT);
 
     for (const { field, read, whenEmpty } of readers) {
-      const { value, error = whenEmpty, warning } = read(texts[field] ?? '');
+      const text = texts[field] ?? '';
+      const cell = read(text);
+      if (cell.isPlaceholder) checked.placeholders = [...(checked.placeholders ?? []), field];
+      const isNoName = cell.isPlaceholder && whenEmpty && field !== 'external_id';
+      const { value, error = whenEmpty, warning } = isNoName ? notAName(field, text) : cell;
       if (value !== undefined) values[field] = value;
       if (error && (value === undefined || error.keepable)) errors.push(error);
       if (warning) warnings.push(warning);
@@ -90,8 +116,14 @@ export function createRowChecker(
     if (row.struckColumns) warnings.push(...struckWarnings(context.mapping, row.struckColumns));
     const guess = guessedNameWarning(context.mapping, row, texts);
     if (guess) warnings.push(guess);
+    if (splitsTown && !texts.town && isUnsplit(texts)) warnings.push(NOT_SPLIT);
     return checked;
   };
+}
+
+/** "14 High Street" has no town to find, but "14 High Street Leeds" may have. */
+function isUnsplit({ address = '' }: ByField<string>): boolean {
+  return address.includes(' ') && !address.includes(',') && !endsInStreet(address);
 }
 
 /** A field that failed is not empty, and has its own error already. */
@@ -105,6 +137,11 @@ function missing(field: Field): RowIssue {
     cause: `no ${inSentence(field)}`,
     message: `${FIELDS[field].label} is missing, and every carer needs one. Type it in, or leave this row out.`,
   };
+}
+
+function notAName(field: Field, text: string): Cell {
+  const what = 'is not a name, and every carer needs one. Type it in, or leave this row out.';
+  return { value: text, error: { ...cellIssue(field, text, 'is not a name', what), keepable: true } };
 }
 
 function struckWarnings(mapping: Mapping, columns: number[]): RowIssue[] {

@@ -5,13 +5,6 @@ import type { Field } from '../../contract/fields.ts';
 
 const require = createRequire(import.meta.url);
 
-const PLACEHOLDER = /^(n\/?a|n\.a\.?|null|\\N|nil|none|[-–—]+)$/i;
-
-/** What people and databases write to mean "nothing here". */
-export function isPlaceholder(text: string): boolean {
-  return text.length <= 4 && PLACEHOLDER.test(text);
-}
-
 const SENSITIVE_NUMBERS: Field[] = ['bank_sort_code', 'bank_account_number', 'bank_iban', 'ni_number', 'pps'];
 
 /** Whether part of a value has been hidden, as in the account number XXXX1234 or the mobile 07*** ***123. */
@@ -83,7 +76,7 @@ export function lettersAndDigits(text: string): string {
   return folded.normalize('NFKD').replace(/[^\p{L}\d]|ʼ/gu, '');
 }
 
-/** Excel drops leading zeros and people forget capitals, so 42 and 00042, or e1 and E1, have the same key. */
+/** Excel drops leading zeros, pandas adds `.0` and people forget capitals, so 42, 00042 and 42.0, or e1 and E1, have the same key. */
 export function staffIdKey(staffId = ''): string {
-  return staffId.replace(/^0+(?=.)/, '').toLowerCase();
+  return staffId.replace(/^0+(?=[^.])|(?<=^\d+)\.0+$/g, '').toLowerCase();
 }

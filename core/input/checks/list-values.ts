@@ -96,7 +96,7 @@ function closedUp(key: string): string {
 
 function suggest(field: Field, text: string, entries: ListEntry[]): ListEntry[] {
   const ofType = field === 'status' ? statusesOfType(text, entries) : [];
-  return ofType.length > 0 ? ofType : nearestEntries(text, entries);
+  return ofType.length > 0 ? ofType : nearestEntries(field, text, entries);
 }
 
 /** A value match by name, which can be used on another account. A null entry sends nothing. */

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import type { ListEntry } from '../../contract/fields.ts';
+import type { Field, ListEntry } from '../../contract/fields.ts';
 
 const MOST_SUGGESTIONS = 3;
 const LEAST_LIKENESS = 0.5;
@@ -7,15 +7,84 @@ const LEAST_LIKENESS = 0.5;
 const LEAST_SPELLING_LIKENESS = 0.7;
 const ABBREVIATION_LIKENESS = 0.8;
 
-/** The entries that a person may have meant, best first. Empty when nothing is near. */
-export function nearestEntries(text: string, entries: ListEntry[]): ListEntry[] {
+/** Each word, with what offices write for it. */
+const OTHER_WORDS = Object.entries({
+  senior: 'snr|sr|sen',
+  junior: 'jnr|jr',
+  assistant: 'asst|assist|ass',
+  manager: 'mgr|mngr',
+  coordinator: 'co ?ord(?:inator)?',
+  supervisor: 'supv|spvr',
+  administrator: 'admin',
+  deputy: 'dep|dpty',
+  registered: 'reg',
+  leader: 'ldr|lead',
+  carer: '(?:health ?|home ?)?care (?:assistant|worker)|care ?giver|hca',
+  north: 'nth',
+  south: 'sth',
+  and: '',
+}).map(([word, others]) => [new RegExp(`\\b(?:${others || word})\\b`, 'g'), others && word] as const);
+
+/** What payroll calls a status: the words that mean just the same, the words that are near, and OneTouch's type. */
+const STATUSES = [
+  { same: /^(active|current|employed|working|live|in post)$/, near: /^(probation|notice)/, type: 'Active' },
+  {
+    same: /^(left|leavers?|ex (employee|staff)|former)$/,
+    near: /^(resign|terminat|dismiss|retire|deceased)/,
+    type: 'Archived',
+  },
+  { same: /^(on )?leave$/, near: /^(mat|pat|sick|long term|career break|suspend)/, type: 'Inactive' },
+  { same: /^on ?boarding$/, near: /^(new )?starter|^(pre |applicant|induction)/, type: 'Pending' },
+];
+const PLACES: Field[] = ['location', 'branch', 'area'];
+/** One slip in a shorter name may make another name, as in Bolton and Boston. */
+const SHORTEST_WITH_SLIP = { place: 8, other: 6 };
+
+function standardWords(text: string): string[] {
+  const spaced = wordsOf(text).join(' ');
+  return wordsOf(OTHER_WORDS.reduce((sofar, [pattern, word]) => sofar.replace(pattern, word), spaced));
+}
+
+function statusMeant(text: string) {
+  const plain = wordsOf(text).join(' ');
+  const same = STATUSES.find((one) => one.same.test(plain));
+  return { same, type: (same ?? STATUSES.find((one) => one.near.test(plain)))?.type };
+}
+
+/** The entries that a text is only another spelling, an abbreviation or a plain synonym of. No word may come or go. */
+export function sameEntries(field: Field, text: string, entries: ListEntry[]): ListEntry[] {
+  const { same, type } = field === 'status' ? statusMeant(text) : {};
+  if (type)
+    return entries.filter(
+      (one) => same && same === statusMeant(one.name).same && (one.type ?? type) === type,
+    );
+  const shortest = PLACES.includes(field) ? SHORTEST_WITH_SLIP.place : SHORTEST_WITH_SLIP.other;
+  const isSameWord = (a: string, b = '') =>
+    a === b ||
+    (Math.max(a.length, b.length) >= shortest &&
+      a[0] === b[0] &&
+      !/\d/.test(a + b) &&
+      slipsBetween(a, b) <= 1);
+  const words = standardWords(text);
+  const closedUp = (some: string[]) => some.join(' ').replace(/(?<!\d) | (?!\d)/g, '');
+  const exact = entries.filter(({ name }) => closedUp(standardWords(name)) === closedUp(words));
+  const isSlipOf = (theirs: string[]) =>
+    theirs.length === words.length && words.every((word, at) => isSameWord(word, theirs[at]));
+  if (words.length === 0 || exact.length > 0) return words.length > 0 ? exact : [];
+  return entries.filter(({ name }) => isSlipOf(standardWords(name)) || isSlipOf(wordsOf(name)));
+}
+
+/** The entries that a person may have meant, best first. A status is never offered for a word of another type. */
+export function nearestEntries(field: Field, text: string, entries: ListEntry[]): ListEntry[] {
+  const { type } = field === 'status' ? statusMeant(text) : {};
   const words = wordsOf(text);
-  return entries
+  const near = entries
+    .filter((entry) => !type || (entry.type ?? statusMeant(entry.name).type ?? type) === type)
     .map((entry) => ({ entry, likeness: nameLikeness(words, wordsOf(entry.name)) }))
-    .filter(({ likeness }) => likeness >= LEAST_LIKENESS)
+    .filter(({ entry, likeness }) => likeness >= LEAST_LIKENESS || (type && entry.type === type))
     .sort((a, b) => b.likeness - a.likeness)
-    .slice(0, MOST_SUGGESTIONS)
     .map(({ entry }) => entry);
+  return [...new Set([...sameEntries(field, text, entries), ...near])].slice(0, MOST_SUGGESTIONS);
 }
 
 function wordsOf(text: string): string[] {
@@ -39,11 +108,14 @@ function wordLikeness(a: string, b: string): number {
   return Math.max(spellingLikeness(a, b), abbreviates(a, b) || abbreviates(b, a) ? ABBREVIATION_LIKENESS : 0);
 }
 
-function spellingLikeness(a: string, b: string): number {
+/** Two letters typed the wrong way round are one slip, though they take two edits. */
+function slipsBetween(a: string, b: string): number {
   const swapped = a.length === b.length && a.length > 3 && [...a].sort().join('') === [...b].sort().join('');
-  // Two letters typed the wrong way round are one slip, though they take two edits.
-  const slips = Math.max(0, distance(a, b) - Number(swapped));
-  const likeness = 1 - slips / Math.max(a.length, b.length);
+  return Math.max(0, distance(a, b) - Number(swapped));
+}
+
+function spellingLikeness(a: string, b: string): number {
+  const likeness = 1 - slipsBetween(a, b) / Math.max(a.length, b.length);
   return likeness >= LEAST_SPELLING_LIKENESS ? likeness : 0;
 }
 

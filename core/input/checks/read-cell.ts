@@ -2,9 +2,9 @@ import { FIELDS, type Field, type FieldValue, type ListEntry } from '../../contr
 import type { DateOrder, RowIssue } from '../../contract/mapping.ts';
 import { listed } from '../../contract/words.ts';
 import { memoized } from '../../system/collections.ts';
+import { lostValue, placeholderTest } from './cell-kinds.ts';
 import type { CheckContext } from './check-context.ts';
 import { type DateFault, isNoDate, readDate } from './dates.ts';
-import { isPlaceholder } from './formats.ts';
 import { asId, createListResolver, type ResolvedValue, statusesOfType, valueKey } from './list-values.ts';
 import { textReader } from './read-text.ts';
 import { cellIssue, inSentence, quoted, subject } from './wording.ts';
@@ -14,53 +14,33 @@ export interface Cell {
   value?: FieldValue;
   error?: RowIssue;
   warning?: RowIssue;
+  /** It is empty because its text, such as `TBC`, stands for no value. */
+  isPlaceholder?: true;
 }
 
 type CellReader = (text: string) => Cell;
 
 const EMPTY: Cell = {};
+const PLACEHOLDER: Cell = { isPlaceholder: true };
 /** How far ahead a start date with a two-digit year may be. */
 const YEARS_AHEAD = 10;
 const YOUNGEST_YEARS = 16;
 const OLDEST_YEARS = 85;
-/** Joined address lines can have one in the middle. */
-const EXCEL_ERROR =
-  /(?:^|, )(#(?:N\/A|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|FIELD)!|#{3,}))(?:$|, )/;
-const SCIENTIFIC = /^[+-]?\d(?:[.,]\d+E\+?|E\+)\d+$/i;
-const LOST_DIGITS =
-  'has lost digits, because Excel shortened it. ' +
-  'Type the whole number, or export the file again and do not save it in Excel.';
-
-const NUMBER_FIELDS = new Set<Field>([
-  'external_id',
-  'phone_mobile',
-  'phone_home',
-  'phone_work',
-  'bank_sort_code',
-  'bank_account_number',
-]);
-
-/** Whether "N/A" or "None" cannot be a field's real value, as it can be for a name or an entry of a list. */
-function skipsPlaceholders(field: Field): boolean {
-  const { kind, group } = FIELDS[field];
-  const isCode = NUMBER_FIELDS.has(field) || ['ni_number', 'pps', 'bank_iban'].includes(field);
-  return isCode || kind === 'date' || group === 'Contact' || group === 'Address';
-}
 
 /** Turns one field's text into the value to send. */
 export function createCellReader(field: Field, context: CheckContext): CellReader {
   const read = readerForKind(field, context);
-  const hasPlaceholders = skipsPlaceholders(field);
-  const holdsDigits = NUMBER_FIELDS.has(field) || FIELDS[field].kind === 'list';
+  const isPlaceholder = placeholderTest(field);
+  /** An account may have a transport called None, and a person may have matched TBC to a status. */
+  const mayBeEntry = (text: string) =>
+    FIELDS[field].kind === 'list' &&
+    (context.lists[field] ? read(text).value !== undefined : /^(none|unknown)$/i.test(text));
 
   return (text) => {
-    if (text === '' || (hasPlaceholders && isPlaceholder(text))) return EMPTY;
-    // A database's own words for nothing. Null is a surname too.
-    if (text === '\\N' || (text === 'NULL' && field !== 'lastname')) return EMPTY;
-    const excelError = text.includes('#') && EXCEL_ERROR.exec(text)?.[1];
-    if (excelError) return showsExcelError(field, excelError);
-    const isShortened = holdsDigits && SCIENTIFIC.test(text);
-    return isShortened ? { error: cellIssue(field, text, 'shortened by Excel', LOST_DIGITS) } : read(text);
+    if (text === '') return EMPTY;
+    const error = lostValue(field, text);
+    if (error) return { error };
+    return isPlaceholder(text) && !mayBeEntry(text) ? PLACEHOLDER : read(text);
   };
 }
 
@@ -80,11 +60,6 @@ function readerForKind(field: Field, context: CheckContext): CellReader {
 
 function failed(field: Field, cause: string, message: string): Cell {
   return { error: { field, cause, message } };
-}
-
-function showsExcelError(field: Field, error: string): Cell {
-  const message = `${FIELDS[field].label} shows the Excel error ${error}. Type the right value, or correct the cell in Excel.`;
-  return failed(field, `Excel error in ${inSentence(field)}`, message);
 }
 
 function readBoolean(field: Field, text: string): Cell {

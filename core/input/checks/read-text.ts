@@ -1,6 +1,8 @@
 import { DateTime } from 'luxon';
 import { type ByField, FIELDS, type Field, type FieldValue } from '../../contract/fields.ts';
+import { memoized } from '../../system/collections.ts';
 import { splitPhones } from '../mapping/tidy.ts';
+import { doubtfulValue, lostValue, placeholderTest } from './cell-kinds.ts';
 import type { CheckContext } from './check-context.ts';
 import {
   dialledDigits,
@@ -85,9 +87,7 @@ const FORMATS: ByField<Format> = {
   },
 };
 
-/** What people type to fill a cell whose value they do not have. */
-const FILLER =
-  /^(tb[acd]|to (be \w+|follow)|unknown|not known|awaiting|pending|x[x ]*|n\W?a|null|nil|none|#[a-z]\S*)\W*$/i;
+const placeholderIn = memoized((field) => placeholderTest(field as Field));
 
 /** Whether a value could be a real one of its field: `tbc` is no email and no surname, and `0` is no mobile. */
 export function isWellFormed(field: Field, value: FieldValue): boolean {
@@ -95,8 +95,8 @@ export function isWellFormed(field: Field, value: FieldValue): boolean {
   const text = String(value);
   const format = field === 'town' ? undefined : FORMATS[field];
   if (format) return format.fits(text);
-  const isCodeForSex = field === 'sex' && /^[12x]$/i.test(text);
-  return isCodeForSex || (/\p{L}/u.test(text) && !FILLER.test(text) && text !== 'NaN');
+  const hasLetters = /\p{L}/u.test(text) || (field === 'sex' && /^[12]$/.test(text));
+  return hasLetters && !placeholderIn(field)(text) && !lostValue(field, text);
 }
 
 /** Puts back the 0 or + that Excel takes from the front of a number, where only one number can be meant. */
@@ -127,7 +127,7 @@ export function textReader(field: Field, context: CheckContext): (text: string) 
 export function formatReader(field: Field, isMisread: boolean): (text: string) => Cell {
   const format = FORMATS[field];
   return (value) => {
-    const error = garbledIssue(field, value, isMisread);
+    const error = garbledIssue(field, value, isMisread) ?? doubtfulValue(field, value);
     if (!error && FIELDS[field].sensitive && isMasked(field, value))
       return { warning: cellIssue(field, value, 'is masked', 'is masked, so it is not sent.') };
     if (error || !format || format.fits(value)) return { value, error };

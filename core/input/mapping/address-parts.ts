@@ -1,5 +1,6 @@
 import type { AddressPart } from '../../contract/mapping.ts';
-import { isPlaceholder, isPostcode } from '../checks/formats.ts';
+import { isPlaceholder } from '../checks/cell-kinds.ts';
+import { isPostcode } from '../checks/formats.ts';
 import { isCountry, isCounty, isCountyTown } from './value-shapes.ts';
 
 const HOUSE_NUMBER = /^\d+[a-z]?(?:[-/]\d+[a-z]?)?$/i;
@@ -9,8 +10,13 @@ const NEARLY_CODE = /^[A-Z]{1,2}\d[A-Z\d]?(?: [A-Z\d]{1,4})?$|^[A-Z]{2,4} \d[A-Z
 const ENDS_IN_SHIRE =
   /^(?!(?:north|south|east|west|mid|[nsew]\.?) (?:\S+|riding .*)$)(.+?) ((?:(?:north|south|east|west|[nsew]\.?) )?\S+shire)$/i;
 /** Only the plainest signs, since St Albans, Burgess Hill and Street are towns. */
-const NOT_A_TOWN =
-  /^(?!dublin \d).*\d|^(flat|apartment|apt|unit|the)\b|.\b(?<!\ble.)(house|cottage|road|rd|street|st|lane|avenue|ave|close|drive|way|crescent|terrace|court)\.?$/i;
+const NOT_A_TOWN = /^(?!dublin \d).*\d|^(flat|apartment|apt|unit|the)\b/i;
+
+export function endsInStreet(line: string): boolean {
+  return /.\b(?<!\ble.)(house|cottage|road|rd|street|st|lane|avenue|ave|close|drive|way|crescent|terrace|court)\.?$/i.test(
+    line,
+  );
+}
 
 /** A house number stands beside its street, and other lines are parted by commas. */
 export function joinLines(lines: string[]): string {
@@ -47,7 +53,8 @@ export function splitAddress(cells: string[], wanted: AddressPart[]): Record<Add
     [found[part] = ''] = rest.splice(index, 1);
     if (wanted.includes(part)) lines.splice(lines.lastIndexOf(found[part]), 1);
   };
-  const couldBeTown = (index: number) => index > 0 && !NOT_A_TOWN.test(rest[index] ?? '');
+  const couldBeTown = (index: number) =>
+    index > 0 && !NOT_A_TOWN.test(rest[index] ?? '') && !endsInStreet(rest[index] ?? '');
   const last = () => rest.length - 1;
 
   take('postcode', rest.findLastIndex(isPostcode));

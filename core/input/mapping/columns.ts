@@ -1,4 +1,4 @@
-import { isPlaceholder } from '../checks/formats.ts';
+import { isPlaceholder } from '../checks/cell-kinds.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
 import { type Heading, readHeading } from './heading-meanings.ts';
 
@@ -6,6 +6,7 @@ const SAMPLE_ROWS = 200;
 
 export interface Column extends Heading {
   index: number;
+  isHidden: boolean;
   /** The filled cells of a sample of the rows. */
   values: string[];
 }
@@ -16,11 +17,12 @@ export function sampleOf({ rows }: Pick<Table, 'rows'>): SheetRow[] {
   return rows.filter((_, index) => index % step === 0);
 }
 
-export function readColumns({ headings, rows }: Table): Column[] {
+export function readColumns({ headings, rows, hiddenColumns = [] }: Table): Column[] {
   const sample = sampleOf({ rows });
   return headings.map((heading, index) => ({
     ...readHeading(heading),
     index,
+    isHidden: hiddenColumns.includes(index),
     values: sample.map(({ cells }) => cells[index] ?? '').filter((cell) => cell && !isPlaceholder(cell)),
   }));
 }

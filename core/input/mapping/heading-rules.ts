@@ -52,7 +52,7 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
     allows: NAME,
   },
   title: {
-    names: ['salutation|honorific', 'title', 'prefix', 'form address'],
+    names: ['salutation|honorific', 'title', 'prefix', 'form address', 'mr mrs'],
     allows: 'name personal courtesy prefix title legal mr mrs ms miss',
   },
   known_as: {
@@ -63,9 +63,9 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'goes by',
       'called',
     ],
-    allows: 'name first given also preferred do you like to be',
+    allows: 'name first given also preferred do you like likes to be',
   },
-  dob: { names: ['birth date|day|on', 'dob'], allows: 'personal date birth' },
+  dob: { names: ['birth date|day|on', 'dob', 'birth'], allows: 'personal date birth' },
   sex: {
     names: ['sex|gender', 'male female', 'm f'],
     allows: 'sex gender legal personal code m f hmrc at birth identity self key description',
@@ -136,7 +136,7 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'start|hire|join|commence',
     ],
     allows:
-      'employment work job company contract original service latest most recent actual at legal employer',
+      'employment work working job company contract original service latest most recent actual agreed with at legal employer',
   },
   leavingDate: {
     names: [
@@ -160,19 +160,19 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'applied|applying for',
       'title',
     ],
-    allows: `${LISTED} job title position role employment held`,
+    allows: `${LISTED} job title position role employment held applied applying for`,
   },
   location: {
     names: ['location', 'site|workplace', 'place work', 'office|base', 'location|site id|code'],
     allows: `${LISTED} work office home base job employment`,
   },
-  branch: { names: ['branch', 'branch id'], allows: `${LISTED} work home office` },
+  branch: { names: ['branch', 'branch id'], allows: `${LISTED} work home office assigned` },
   area: {
     names: ['area', 'zone|patch|territory', 'region', 'area id'],
-    allows: `${LISTED} work care service covered run sub geographical geographic operational`,
+    allows: `${LISTED} work care service covered run round sub geographical geographic operational`,
   },
   status: {
-    names: ['status', 'employment|work status', 'active inactive', 'status id'],
+    names: ['status', 'employment|work|position status|state', 'active inactive', 'status id'],
     allows: `${LISTED} user assignment`,
   },
   recruitment_source: {
@@ -185,7 +185,7 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
     allows: `${LISTED} id did you they about us`,
   },
   transport_type: {
-    names: ['transport', 'vehicle type'],
+    names: ['transport', 'vehicle type', 'driver walker'],
     allows: `${LISTED} id type mode method means form to work`,
   },
   comment: { names: ['note'], allows: 'other internal hr any' },

@@ -19,7 +19,7 @@ export function headingWords(heading: string): string[] {
     .replace(DATE_FORMAT, ' ')
     .replace(/\b(?:[a-z][. ]){1,3}[a-z]\b/gi, (initials) => initials.replace(/[. ]/g, ''))
     .replace(/\ba\/c\b/gi, 'account')
-    .replace(/\bdob\b/gi, 'dob')
+    .replace(/\b(dob|d\.? of b)\b/gi, 'dob')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replace(/([A-Z])([A-Z][a-z])/g, '$1 $2')
     .toLowerCase()

@@ -10,6 +10,7 @@ export interface Layout {
   leavingColumn?: number | null;
   /** Its dates had the month first. */
   monthFirst: boolean;
+  repeatedRows?: ImportChoices['repeatedRows'];
   fileName: string;
   /** Where it went, and what another like it would do there. */
   target?: Pick<ImportChoices, 'operation'> & { connectionId: string };

@@ -1,5 +1,5 @@
 import type { MappedField, Origin } from '../../contract/mapping.ts';
-import { isPlaceholder } from '../checks/formats.ts';
+import { isPlaceholder } from '../checks/cell-kinds.ts';
 import { joinLines, splitAddress } from './address-parts.ts';
 import { splitFullName } from './full-name.ts';
 import { tidied } from './tidy.ts';

@@ -6,7 +6,7 @@ import { columnKeys, type Layout } from './layouts.ts';
 
 /** How an import was read and mapped, to do the same with newer rows. It also arrives in job files. */
 export const recipeSchema = importChoicesSchema
-  .pick({ sheet: true, hiddenRows: true, dateOrder: true })
+  .pick({ sheet: true, hiddenRows: true, dateOrder: true, swappedDates: true, repeatedRows: true })
   .extend({
     headings: z.array(z.string()),
     moreSheets: z.array(z.string()).optional(),
@@ -30,10 +30,19 @@ export const recipeSchema = importChoicesSchema
 export type Recipe = z.infer<typeof recipeSchema>;
 
 export function layoutOf(
-  { headings, mapping, leavingColumn, monthFirst, sheet, moreSheets = [], join = null }: Recipe,
+  { headings, mapping, leavingColumn, monthFirst, repeatedRows, sheet, moreSheets = [], join = null }: Recipe,
   fileName: string,
   usedAt: string,
 ): Layout {
   const tabs = moreSheets.length > 0 || join ? { sheet, moreSheets, join } : undefined;
-  return { columns: columnKeys(headings), mapping, leavingColumn, monthFirst, fileName, usedAt, tabs };
+  return {
+    columns: columnKeys(headings),
+    mapping,
+    leavingColumn,
+    monthFirst,
+    repeatedRows,
+    fileName,
+    usedAt,
+    tabs,
+  };
 }

@@ -1,4 +1,4 @@
-import { FIELD_NAMES, type Field } from '../../contract/fields.ts';
+import { type ByField, FIELD_NAMES, type Field } from '../../contract/fields.ts';
 import type { Mapping, Origin } from '../../contract/mapping.ts';
 import type { Table } from '../sheets/table.ts';
 import { addressOrigins } from './address-origins.ts';
@@ -50,6 +50,14 @@ export function findLeavingDateColumn(table: Table): number | null {
   return chooseColumns(findCandidates(readColumns(table))).get('leavingDate')?.index ?? null;
 }
 
+/** The columns that have some NI or PPS numbers in them. A mapping can use only one of the two. */
+export function nationalNumberColumns(table: Table): ByField<number> {
+  const chosen = chooseColumns(findCandidates(readColumns(table)));
+  const filled = (meaning: Meaning) =>
+    chosen.get(meaning)?.values.length ? chosen.get(meaning)?.index : undefined;
+  return { ni_number: filled('ni_number'), pps: filled('pps') };
+}
+
 function findCandidates(columns: Column[]): Candidate[] {
   const otherPeoples = otherPeoplesColumns(columns);
   return columns.flatMap((column): Candidate[] => {
@@ -78,7 +86,7 @@ function isJobTitle(column: Column, columns: Column[]): boolean {
   return share(column.values, (value) => /\p{L}{4}/u.test(value) && !isTitle(value)) > 0.5;
 }
 
-/** Gives each meaning its surest column, and each column one meaning. A tie goes to the leftmost. */
+/** Gives each meaning its surest column, and each column one meaning. A visible column comes first, and a tie goes to the leftmost. */
 function chooseColumns(candidates: Candidate[]): Chosen {
   const chosen: Chosen = new Map();
   const taken = new Set<Column>();
@@ -86,8 +94,15 @@ function chooseColumns(candidates: Candidate[]): Chosen {
   const waits = ({ meaning, column }: Candidate) =>
     Number(meaning === 'secondary_email' && !column.own && column.meanings.has('primary_email'));
 
-  for (const { column, meaning } of candidates.toSorted((a, b) => waits(a) - waits(b) || a.rank - b.rank)) {
+  const isHidden = ({ column }: Candidate) => Number(column.isHidden);
+  const ranked = candidates.toSorted(
+    (a, b) => isHidden(a) - isHidden(b) || waits(a) - waits(b) || a.rank - b.rank,
+  );
+
+  for (const { column, meaning } of ranked) {
     if (chosen.has(meaning) || taken.has(column)) continue;
+    // A hidden column that has lost to a visible one is an old copy, and no second number or email.
+    if (column.isHidden && meaning !== ranked.find((one) => one.column === column)?.meaning) continue;
     chosen.set(meaning, column);
     taken.add(column);
   }

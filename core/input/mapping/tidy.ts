@@ -1,6 +1,7 @@
 import type { Field } from '../../contract/fields.ts';
 import type { TidyStep } from '../../contract/mapping.ts';
-import { isPhone, isPlaceholder } from '../checks/formats.ts';
+import { isNoStaffId } from '../checks/cell-kinds.ts';
+import { isPhone } from '../checks/formats.ts';
 import { properCase } from './proper-case.ts';
 
 const DIGITS = /[+(]{0,2}\d+/g;
@@ -34,7 +35,7 @@ function apply(step: TidyStep, text: string, field: Field): string {
       // Neither 901 nor NORRIS1 has a prefix already, in its 9 or its N.
       const runsOn = /^\d+$/.test(step.text) || /^\p{L}{2}/u.test(text.slice(step.text.length - 1));
       const hasIt = !runsOn && text.toLowerCase().startsWith(step.text.toLowerCase());
-      return hasIt || isPlaceholder(text) ? text : step.text + text;
+      return hasIt || isNoStaffId(text) ? text : step.text + text;
     }
     case 'pad':
       return /^\d+$/.test(text) ? text.padStart(step.length, '0') : text;

@@ -6,6 +6,7 @@ import { Allowance } from './limits.ts';
 import type { Sheet, SheetRow } from './table.ts';
 
 const ROWS_PER_PROGRESS = 5_000;
+const ROWS_COMPARED = 50;
 
 export function readCsv(whole: string, onProgress: (fraction: number) => void): Sheet {
   const dialect = dialectOf(whole);
@@ -16,7 +17,16 @@ export function readCsv(whole: string, onProgress: (fraction: number) => void): 
     (text.includes('\\"') ? read(withoutBackslashes(text)) : undefined) ??
     read(escapeStrayQuotes(text, dialect));
   if (!sheet) throw new Error('A misplaced quote was neither escaped nor refused');
+  const last = sheet.rows.at(-1);
+  if (last && !/[\r\n\t] *$/.test(whole.slice(-80)) && endsEarly(sheet.cellCounts ?? []))
+    last.isCutShort = true;
   return sheet;
+}
+
+/** Whether the last row has fewer cells than any of the few above it. Some programs leave empty cells off every row. */
+function endsEarly(cellCounts: number[]): boolean {
+  const above = cellCounts.slice(-1 - ROWS_COMPARED, -1).filter((count) => count > 1);
+  return above.length > 0 && (cellCounts.at(-1) ?? 0) < Math.min(...above);
 }
 
 /** Gives up at a misplaced quote, after which Papa Parse would run several rows together. */

@@ -69,6 +69,8 @@ export function readOds(zip: Zip, onProgress: (fraction: number) => void): Workb
     else if (name === 'table-row') column = 0;
     else if (name === 'table-column' && columnStyles.length < 1000) {
       const upTo = (columnStyles.at(-1)?.upTo ?? 0) + count(attributes, 'columns-repeated');
+      const repeats = count(attributes, 'columns-repeated');
+      if (attributes['table:visibility'] === 'collapse') builder.hideColumns(upTo - repeats, repeats);
       columnStyles.push({ upTo, style: attributes['table:default-cell-style-name'] });
     } else if (name === 'table') [rowIndex, columnStyles] = [0, []];
     else if (name === 'style') {

@@ -1,5 +1,6 @@
 import { decodeText, type Encodings } from './decode-text.ts';
 import { checkLimit } from './limits.ts';
+import { COMPOUND_FILE } from './protected-workbook.ts';
 import { readCsv } from './read-csv.ts';
 import { readHtml } from './read-html.ts';
 import { readOds } from './read-ods.ts';
@@ -8,18 +9,14 @@ import { readXlsx } from './read-xlsx.ts';
 import { readXmlSpreadsheet } from './read-xml-spreadsheet.ts';
 import type { Workbook } from './table.ts';
 import { refuseFile } from './unreadable.ts';
+import { writtenListAsTable } from './written-list.ts';
 import { asBuffer, Zip } from './zip.ts';
 
 type OnProgress = (fraction: number) => void;
 
 const ZIP = 'PK\x03\x04';
-/** A compound file, which holds an xls workbook or an xlsx one that has a password; then Excel 2, 3 and 4. */
-const BINARY = [
-  '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1',
-  '\x09\x00\x04\x00',
-  '\x09\x02\x06\x00',
-  '\x09\x04\x06\x00',
-];
+/** The last three are Excel 2, 3 and 4. */
+const BINARY = [COMPOUND_FILE, '\x09\x00\x04\x00', '\x09\x02\x06\x00', '\x09\x04\x06\x00'];
 const WEB_ARCHIVE = /^bplist00|^MIME-Version: 1/m;
 const XML_SPREADSHEET = /<(?:\w+:)?Workbook\b/;
 const MARKUP =
@@ -62,7 +59,7 @@ function readByContent(bytes: Buffer, onProgress: OnProgress, encodings?: Encodi
 function readText(text: string, onProgress: OnProgress): Workbook {
   const start = text.slice(0, 4000);
   const isMarkup = MARKUP.test(start) || XML_SPREADSHEET.test(start.trimStart().slice(0, 20));
-  if (!isMarkup) return { sheets: [readCsv(text, onProgress)], date1904: false };
+  if (!isMarkup) return { sheets: [readCsv(writtenListAsTable(text) ?? text, onProgress)], date1904: false };
   return XML_SPREADSHEET.test(start) ? readXmlSpreadsheet(text, onProgress) : readHtml(text);
 }
 

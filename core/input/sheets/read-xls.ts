@@ -32,6 +32,7 @@ export function readXls(bytes: Buffer): Workbook {
     });
     for (const { s: first, e: last } of worksheet['!merges'] ?? [])
       builder.merge({ top: first.r, left: first.c, bottom: last.r, right: last.c });
+    worksheet['!cols']?.forEach((one, column) => void (one?.hidden && builder.hideColumns(column)));
     builder.endSheet(name, Boolean(book.Workbook?.Sheets?.[index]?.Hidden));
   }
   return { sheets: builder.sheets, date1904 };

@@ -109,6 +109,11 @@ function worksheetHandlers(builder: SheetBuilder, parts: XlsxParts, readNumber: 
       row = attributes.r ? rowOf(attributes.r) : row + 1;
       column = -1;
       builder.endRow(row, isTrue(attributes.hidden));
+    } else if (name === 'col' && (isTrue(attributes.hidden) || attributes.width === '0')) {
+      builder.hideColumns(
+        Math.max(0, Number(attributes.min) - 1),
+        Number(attributes.max) - Number(attributes.min) + 1,
+      );
     } else if (name === 'mergeCell') {
       const [first = '', last = first] = attributes.ref?.replaceAll('$', '').split(':') ?? [];
       builder.merge({ top: rowOf(first), left: columnOf(first), bottom: rowOf(last), right: columnOf(last) });

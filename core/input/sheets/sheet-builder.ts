@@ -3,6 +3,7 @@ import { Allowance, checkLimit } from './limits.ts';
 import type { Sheet, SheetRow, Span } from './table.ts';
 
 const ROWS_WITH_SPANS = 200;
+const MOST_HIDDEN = 1000;
 
 /** A cell's text, gathered a run at a time. */
 export class RichText {
@@ -34,6 +35,7 @@ export class SheetBuilder {
   readonly #allowance = new Allowance();
   #rows: SheetRow[] = [];
   #merges: Merge[] = [];
+  #hiddenColumns: number[] = [];
   #cells: string[] = [];
   /** For each cell of this row with struck text, what is left of it. */
   #unstruck = new Map<number, string>();
@@ -60,6 +62,12 @@ export class SheetBuilder {
     this.#cells = [];
   }
 
+  /** A workbook may hide every column to its far edge, so those past the limit on columns are not kept. */
+  hideColumns(first: number, count = 1): void {
+    for (let column = first; column < Math.min(first + count, MOST_HIDDEN); column++)
+      this.#hiddenColumns.push(column);
+  }
+
   merge(merge: Merge): void {
     if (merge.bottom <= merge.top && merge.right <= merge.left) return;
     this.#allowance.takeCells(1, 0);
@@ -73,7 +81,14 @@ export class SheetBuilder {
     const spans = this.#merges.flatMap(({ top, left, right }): Span[] =>
       right > left && top < ROWS_WITH_SPANS ? [{ row: top + 1, first: left, last: right }] : [],
     );
-    this.sheets.push({ name, rows, ...(isHidden && { hidden: true }), ...(spans.length > 0 && { spans }) });
+    const hiddenColumns = [...new Set(this.#hiddenColumns.splice(0))];
+    this.sheets.push({
+      name,
+      rows,
+      ...(isHidden && { hidden: true }),
+      ...(spans.length > 0 && { spans }),
+      ...(hiddenColumns.length > 0 && { hiddenColumns }),
+    });
     this.#rows = [];
     this.#merges = [];
     this.#cells = [];

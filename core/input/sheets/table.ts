@@ -17,6 +17,10 @@ export interface SheetRow {
   struckColumns?: number[];
   /** One of its cells seems to hold the rows that follow, as after a stray quotation mark. */
   holdsRows?: true;
+  /** The file ends part of the way through it. */
+  isCutShort?: true;
+  /** Only among an import's rows: the number of the same carer's row that has taken in this one's details. */
+  mergedInto?: number;
   /** Only in a table: it says again what stood at or above the headings. */
   isRepeat?: true;
 }
@@ -34,6 +38,7 @@ export interface Sheet {
   rows: SheetRow[];
   /** The workbook shows no tab for it. */
   hidden?: true;
+  hiddenColumns?: number[];
   /** Those near the top, where they may group the headings. */
   spans?: Span[];
   /** Only for a CSV file: how many cells each of `rows` had in the file, counting empty ones at its end. */
@@ -61,5 +66,6 @@ export interface Table {
   headings: string[];
   /** A row with more cells than there are headings has probably shifted. */
   rows: SheetRow[];
+  hiddenColumns?: number[];
   date1904: boolean;
 }

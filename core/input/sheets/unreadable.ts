@@ -3,8 +3,8 @@ import { refuse } from '../../contract/result.ts';
 const MESSAGES = {
   empty: 'This file is empty. Check that it was saved with the carers in it, then choose it again.',
   password:
-    'This workbook is protected by a password. Open it in Excel, remove the password ' +
-    '(File > Info > Protect Workbook > Encrypt with Password), save a copy and choose that.',
+    'This workbook has a kind of password that Muster cannot open. Open it in Excel or LibreOffice, ' +
+    'save it as an Excel Workbook (.xlsx), with or without a password, and choose that.',
   damaged:
     'This workbook is damaged or incomplete, perhaps because it did not finish downloading. ' +
     'Download or save it again, then choose the new copy.',

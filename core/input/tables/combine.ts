@@ -69,6 +69,7 @@ export function stackTabs(tabs: Tab[]): { table: Table; offsets: { sheet: string
     table: {
       headings: [...columns.map(({ heading }) => heading), TAB_COLUMN],
       rows,
+      hiddenColumns: tabs[0]?.table.hiddenColumns,
       date1904: tabs.some(({ table }) => table.date1904),
     },
     offsets: tabs.map(({ name }, index) => ({ sheet: name, offset: index * apart })),

@@ -7,6 +7,11 @@ import { headingsAt } from './headings.ts';
 type HeadingScore = (cells: string[]) => number;
 
 const ROWS_SEARCHED = 50;
+/** "Old" counts only by itself or beside a word for a list, since a branch may be called Old Town. */
+const PAST =
+  /\b(leavers?|left|archived?|former|terminated|inactive|superseded|backup|do not use|(ex|past|previous)\W?(staff|employees?|carers?))\b|\bold\b(?!\W+(?!list|staff|carers?|employees?|data|version|copy|sheet|tab)\p{L})/iu;
+const PRESENT =
+  /\b(current|active|all|starters|joiners|excl\w*|incl\w*|without|no)\b.*\b(leavers?|left|archived?|inactive|former)\b|leavers (and|&|removed|excluded)/i;
 export const SUPPORTING_SHEET =
   /^(?:lists?|look ?ups?|drop ?downs?|options|codes|instructions|notes|examples?|cover(?: page| sheet)?)$/i;
 
@@ -22,6 +27,17 @@ export function findHeadingRow(sheet: Sheet, score: HeadingScore): number {
   return rows.find((row) => filledCount(row) >= enough)?.number ?? 1;
 }
 
+/** Whether a tab's name, or a title above its headings, says that it has leavers or is an old copy. */
+export function isOfThePast({ name, rows }: Sheet, headingRow: number): boolean {
+  const titles = rows
+    .slice(0, ROWS_SEARCHED)
+    .filter((row) => row.number < headingRow && filledCount(row) === 1);
+  return [name, ...titles.map(({ cells }) => cells.join(''))].some((text) => {
+    const words = text.replaceAll('_', ' ');
+    return PAST.test(words) && !PRESENT.test(words);
+  });
+}
+
 /** The sheet most like a list of carers. Of two that are as like one, the first. */
 export function chooseSheet(workbook: Workbook, score: HeadingScore): Sheet {
   const chosen = highest(workbook.sheets, (sheet) => {
@@ -32,6 +48,7 @@ export function chooseSheet(workbook: Workbook, score: HeadingScore): Sheet {
       Number(matches > 1),
       Number(!SUPPORTING_SHEET.test(sheet.name)),
       Number(body.length > 0),
+      Number(!isOfThePast(sheet, headingRow)),
       Number(!sheet.hidden),
       matches,
       matches > 1 ? 0 : body.reduce((total, row) => total + row.cells.length, 0),
@@ -59,6 +76,7 @@ export function tableOf(workbook: Workbook, sheet: Sheet, headingRow: number): T
   const top = sheet.rows.slice(0, sheet.rows.length - below.length);
   return {
     ...alignBlocks({ headings: padded(named, width), rows: markRepeats(rows, top) }),
+    ...(sheet.hiddenColumns && { hiddenColumns: sheet.hiddenColumns }),
     date1904: workbook.date1904,
   };
 }

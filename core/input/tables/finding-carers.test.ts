@@ -137,7 +137,7 @@ describe('rows that are not carers', () => {
   });
 
   test.each([
-    ['TBC,Cy,Fake', ''],
+    ['TBC,Cy,Fake', 'no staff ID'],
     ['3,Tom,Total', ''],
     ['TOTAL3,Paige,Report', ''],
     ['3,Count,Fake', ''],
@@ -146,7 +146,7 @@ describe('rows that are not carers', () => {
     ['3', 'no first name,no surname'],
     [',Cy', 'no staff ID,no surname'],
   ])('%s is a carer, with any problem that they have', (line, causes) => {
-    expect(openDraft(`${HEAD}\n1,Ada,Testa\n2,Ben,Mock\n${line}`).causes()).toEqual(['', '', causes]);
+    expect(openDraft(`${HEAD}\n1,Ada,Testa\n2,Ben,Mock\n${line}\n`).causes()).toEqual(['', '', causes]);
   });
 });
 

@@ -3,7 +3,8 @@ import type { Join } from '../../contract/imports.ts';
 import type { RowIssue } from '../../contract/mapping.ts';
 import { counted, listed } from '../../contract/words.ts';
 import { groupBy } from '../../system/collections.ts';
-import { isPlaceholder, lettersAndDigits, staffIdKey } from '../checks/formats.ts';
+import { isNoStaffId } from '../checks/cell-kinds.ts';
+import { lettersAndDigits, staffIdKey } from '../checks/formats.ts';
 import { checkLimit } from '../sheets/limits.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
 import { rearranged } from './blocks.ts';
@@ -12,8 +13,21 @@ import { columnHeaded, underGroup } from './headings.ts';
 
 const MOST_NAMED = 5;
 
+/** A row with the other sheet's columns, and why they are empty if they are. */
+export interface JoinedRow {
+  row: SheetRow;
+  /** The number of the row that it took them from. */
+  partner?: number;
+  doubts: RowIssue[];
+  warnings: RowIssue[];
+}
+
 export interface Joined {
   table: Table;
+  /** The table's column that it was joined by, and the staff IDs in the other sheet. */
+  column: number;
+  staffIds: string[];
+  joinRow(row: SheetRow, staffId: string): JoinedRow;
   /** With the headings that were used, where they could be found. */
   join: Join;
   /** By row number: the row of the other sheet that it took its columns from, or why it has none. */
@@ -31,7 +45,7 @@ function columnsHolding(fields: Map<number, string>, wanted: string[]): number[]
 
 function byKey(rows: SheetRow[], keyOf: (row: SheetRow) => string): Map<string, SheetRow[]> {
   const groups = groupBy(rows, keyOf);
-  for (const key of groups.keys()) if (!key || isPlaceholder(key)) groups.delete(key);
+  for (const key of groups.keys()) if (!key || isNoStaffId(key)) groups.delete(key);
   return groups;
 }
 
@@ -71,6 +85,9 @@ export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join)
   const joined: Joined = {
     table,
     join,
+    column: own,
+    staffIds: other.rows.flatMap(({ cells }) => cells[theirs] || []),
+    joinRow: (row) => ({ row, doubts: [], warnings: [] }),
     partners: new Map(),
     doubts: new Map(),
     warnings: new Map(),
@@ -85,7 +102,10 @@ export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join)
 
   const added = other.headings.flatMap((_, column) => (column === theirs ? [] : column));
   const headings = added.map((column) => {
-    const heading = underGroup(name, other.headings[column] ?? '');
+    const plain = other.headings[column] ?? '';
+    const heading = underGroup(name, plain);
+    // "Name" on a tab called Bank is the carer's or the account's, and "Bank Name" would be neither.
+    if (/^name$/i.test(plain)) return `${plain} (${name} tab)`;
     return table.headings.includes(heading) ? `${heading} (${name})` : heading;
   });
   const width = table.headings.length + added.length;
@@ -105,19 +125,16 @@ export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join)
   );
   const used = new Set<SheetRow>();
 
-  function partnerOf(row: SheetRow): SheetRow | undefined {
-    const key = loosely(own)(row);
-    const found =
-      exact.get(row.cells[own] ?? '') ?? (ownLoose.get(key)?.length === 1 ? loose.get(key) : undefined);
+  function partnerOf(row: SheetRow, staffId: string): SheetRow | RowIssue {
+    const key = staffIdKey(staffId);
+    const found = exact.get(staffId) ?? ((ownLoose.get(key)?.length ?? 0) <= 1 ? loose.get(key) : undefined);
     const [partner] = found ?? [];
     const without = 'Correct the file, or keep the row as it is, without those details.';
     const doubt = (cause: string, what: string) =>
-      void joined.doubts.set(row.number, [
-        { field: null, cause, message: `${what} ${without}`, keepable: true },
-      ]);
+      ({ field: null, cause, message: `${what} ${without}`, keepable: true }) as const;
     if (!found || !partner) {
       const message = `“${name}” has no row with this staff ID, so nothing is taken from it.`;
-      return void joined.warnings.set(row.number, [{ field: null, cause: `not in “${name}”`, message }]);
+      return { field: null, cause: `not in “${name}”`, message };
     }
     for (const one of found) used.add(one);
     const detailsOf = ({ cells }: SheetRow) => added.map((column) => cells[column] ?? '');
@@ -140,20 +157,36 @@ export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join)
       holder.length > 1 && carers.has(briefly(holder)) && !ours.includes(holder.at(-1) ?? '');
     if (isColleagues || areTwoNames(ours, nameWords(partner, otherNames)))
       return doubt(`another name in “${name}”`, `${where} has this staff ID, but somebody else’s name.`);
-    joined.partners.set(row.number, partner.number);
     return partner;
   }
 
   const places = table.headings.map((_, column) => column);
-  const rows = table.rows.map((row) => {
-    const partner = partnerOf(row);
-    const wide = rearranged(row, places, width);
+  /** `wide` has room for the other sheet's columns already. */
+  function joinRow({ ...wide }: SheetRow, staffId: string): JoinedRow {
+    const found = partnerOf(wide, staffId);
+    const [partner, issues] = 'cells' in found ? [found, []] : [undefined, [found]];
+    wide.cells = Array.from(
+      { length: Math.max(width, wide.cells.length) },
+      (_, column) => wide.cells[column] ?? '',
+    );
     added.forEach((column, index) => {
       wide.cells[places.length + index] = partner?.cells[column] ?? '';
       if (partner?.struckColumns?.includes(column))
         wide.struckColumns = [...(wide.struckColumns ?? []), places.length + index];
     });
-    return wide;
+    const [doubts, warnings] = [issues.filter((one) => one.keepable), issues.filter((one) => !one.keepable)];
+    return { row: wide, partner: partner?.number, doubts, warnings };
+  }
+
+  const rows = table.rows.map((narrow) => {
+    const { row, partner, doubts, warnings } = joinRow(
+      rearranged(narrow, places, width),
+      narrow.cells[own] ?? '',
+    );
+    if (partner) joined.partners.set(row.number, partner);
+    if (doubts.length > 0) joined.doubts.set(row.number, doubts);
+    if (warnings.length > 0) joined.warnings.set(row.number, warnings);
+    return row;
   });
   const unused = other.rows.filter((row) => !used.has(row)).map(({ number }) => number);
   if (unused.length > 0) {
@@ -162,5 +195,5 @@ export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join)
       `${counted(unused.length, 'row')} of “${name}” matched no carer’s staff ID: ${unused.length > 1 ? 'rows' : 'row'} ${listed(some)}.`,
     );
   }
-  return { ...joined, table: { ...table, headings: [...table.headings, ...headings], rows } };
+  return { ...joined, joinRow, table: { ...table, headings: [...table.headings, ...headings], rows } };
 }

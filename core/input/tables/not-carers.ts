@@ -1,6 +1,7 @@
 import { IDENTIFYING_FIELDS } from '../../contract/fields.ts';
 import type { SkippedRow } from '../../contract/imports.ts';
 import { columnsOf, type Mapping } from '../../contract/mapping.ts';
+import { placeholderTest } from '../checks/cell-kinds.ts';
 import { sampleOf } from '../mapping/columns.ts';
 import { share } from '../mapping/value-shapes.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
@@ -19,7 +20,13 @@ const FOOTER =
 const SECTION =
   /^(?:dept|department|branch|zone|team|area|region|site|group|section|cost cent(?:re|er)|page|week|period)\.? \w/i;
 const PRINT_DATE = /^\d\d?[/.]\d\d?[/.](?:19|20)\d\d\b/;
-const EXAMPLE = /^(?:e\.g\.?|eg|example:) /i;
+const EXAMPLE = /^\W*(?:(?:e\.g\.?|eg|example:) |e\.g\.)/i;
+const EXAMPLE_ID = /^\W*(?:example|sample|eg)(?: row)?(?: \d)?\W*$/i;
+/** What a template says beside its example. */
+const EXAMPLE_NOTE =
+  /^\W*example\W*$|\b(?:example|sample) (?:row|line|entry|only)\b|this is (?:just |only )?an? (?:example|sample)|\b(?:delete|remove|overwrite) (?:this (?:row|line|example)|me\b|before)/i;
+const EXAMPLE_ROWS = 3;
+const VACANCY = /^\W*(?:vacan(?:t|cy)|unfilled|to be recruited)(?: (?:post|position|role))?(?: \d+)?\W*$/i;
 /** Only a whole name that is in one cell is tried against it. */
 const NOBODY = /^(?:employees|staff|carers|records|headcount|average|sum)$/i;
 const PAGE = /^page \d/i;
@@ -27,6 +34,21 @@ const LONGEST_GROUP = 1000;
 const LONGEST_SUMMARY = 30;
 const DETAIL = /@|\d\d[-/. ]\w+[-/. ]\d\d|\d{5}/;
 const AMOUNT = /^[£€(-]*[\d,.]+[)%]?$/;
+
+const isNoName = placeholderTest('lastname');
+
+function isName(text: string): boolean {
+  return /^\p{L}/u.test(text) && !/total|\d/i.test(text) && !NOBODY.test(text);
+}
+
+/** A post that nobody holds is called "Vacant", or has "TBC" for every name. A row with no names is a carer's. */
+function isVacancy(names: string[]): boolean {
+  const isNobody = (name: string) => VACANCY.test(name) || (isNoName(name) && /^t/i.test(name));
+  return (
+    names.some(isNobody) &&
+    names.every((name) => !name || isNobody(name) || /^(post|position|role)$/i.test(name))
+  );
+}
 
 /** Whether a row's amount is the sum of two or more that lead up to it. */
 function addsUp({ cells }: SheetRow, above: SheetRow[], column: number): boolean {
@@ -42,7 +64,7 @@ function addsUp({ cells }: SheetRow, above: SheetRow[], column: number): boolean
 }
 
 /**
- * Makes the test for totals, footers, rules, and headings said again. It errs towards a carer: a row that could be one
+ * Makes the test for totals, footers, rules, examples, unfilled posts and headings said again. It errs towards a carer: a row that could be one
  * with cells missing stays, and is a problem there.
  */
 export function notCarerTest(
@@ -105,8 +127,10 @@ export function notCarerTest(
     if (index >= summary && !hasDetails(cells)) return 'total';
     const id = cells[idColumn] ?? '';
     const names = nameColumns.map((column) => cells[column] ?? '');
+    const isNote = (cell: string, column: number) => !nameColumns.includes(column) && EXAMPLE_NOTE.test(cell);
+    if (index < EXAMPLE_ROWS && (EXAMPLE_ID.test(id) || cells.some(isNote))) return 'example';
+    if (isVacancy(names) && !hasDetails(cells)) return 'vacancy';
     // Nearly every row is settled here.
-    const isName = (name: string) => /^\p{L}/u.test(name) && !/total|\d/i.test(name) && !NOBODY.test(name);
     if (/^[^\s/.]*\d$/.test(id) && names.length > 0 && names.every(isName)) return null;
 
     const filled = cells.flatMap((cell, column) => (cell ? column : []));
@@ -126,9 +150,11 @@ export function notCarerTest(
     const isOnlySurname = (column: number) => names.length > 1 && column === surnameColumn && id !== '';
     if (PLAIN_TOTAL.test(id) || COUNT.test(id) || (TOTAL.test(id) && !couldBeId(id))) return 'total';
     if (FOOTER.test(id) && !couldBeId(id)) return 'label';
-    if ([id, ...names].some((text) => EXAMPLE.test(text))) return 'label';
+    if ([id, ...names].some((text) => EXAMPLE.test(text))) return 'example';
     if (hasDetails(cells)) return null;
-    if (PRINT_DATE.test(id) || (SECTION.test(id) && !idsHaveSpaces)) return 'label';
+    // Beside a first name and a surname, a bare date is a staff ID that Excel has damaged.
+    const isPrintDate = PRINT_DATE.test(id) && (id.includes(' ') || !hasWholeName || !names.every(isName));
+    if (isPrintDate || (SECTION.test(id) && !idsHaveSpaces)) return 'label';
     if (names.some((name) => PAGE.test(name))) return 'label';
     if (isSecondHeading(row, id, names)) return 'headings';
     const [wholeName = ''] = names.length === 1 ? names : [];

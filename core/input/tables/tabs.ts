@@ -8,7 +8,7 @@ import { share } from '../mapping/value-shapes.ts';
 import type { Sheet, Table, Workbook } from '../sheets/table.ts';
 import { hasListBeside } from './blocks.ts';
 import { fieldColumns, stackTabs, type Tab } from './combine.ts';
-import { chooseSheet, findHeadingRow, SUPPORTING_SHEET, tableOf } from './find-table.ts';
+import { chooseSheet, findHeadingRow, isOfThePast, SUPPORTING_SHEET, tableOf } from './find-table.ts';
 import { type Joined, joinTab } from './join.ts';
 import { notCarerTest } from './not-carers.ts';
 
@@ -39,13 +39,13 @@ export function scoreAgainst(headings: string[]): (cells: string[]) => number {
 }
 
 /** Another sheet, whose headings may be those of the first or its own. */
-function otherTab(workbook: Workbook, sheet: Sheet, headings: string[]): Tab {
+function otherTab(workbook: Workbook, sheet: Sheet, headings: string[]): Tab & { headingRow: number } {
   const alike = scoreAgainst(headings);
   const score = (cells: string[]) => Math.max(alike(cells), scoreHeadings(cells));
   const headingRow = findHeadingRow(sheet, score);
   // With no headings at all, its first row is a carer like the rest.
   const hasHeadings = sheet.rows.some(({ number, cells }) => number === headingRow && score(cells) > 0);
-  return { name: sheet.name, table: tableOf(workbook, sheet, hasHeadings ? headingRow : 0) };
+  return { name: sheet.name, headingRow, table: tableOf(workbook, sheet, hasHeadings ? headingRow : 0) };
 }
 
 /** What is not given is found. */
@@ -111,9 +111,13 @@ export function describeSheets(workbook: Workbook, { where, table }: FoundTable)
   return workbook.sheets.map((sheet) => {
     const about = { name: sheet.name, rows: sheet.rows.length, looksLike: null };
     if (inUse.includes(sheet.name)) return { ...about, headings: [] };
-    const other = otherTab(workbook, sheet, table.headings).table;
+    const { table: other, headingRow } = otherTab(workbook, sheet, table.headings);
     const { headings } = other;
-    const isAside = sheet.hidden || SUPPORTING_SHEET.test(sheet.name) || sheet.name === where.join?.sheet;
+    const isAside =
+      sheet.hidden ||
+      isOfThePast(sheet, headingRow) ||
+      SUPPORTING_SHEET.test(sheet.name) ||
+      sheet.name === where.join?.sheet;
     if (isAside || other.rows.length === 0) return { ...about, headings };
 
     const fields = suggestMapping(other).map(({ field }) => field);

@@ -5,9 +5,16 @@ import { counted } from '../../../core/contract/words.ts';
 import { Notice } from '../../feedback/notice.tsx';
 import type { StepProps } from '../../wizard/step.tsx';
 
+/** The first letter of the file's name that the staff IDs do not begin with already. */
+function suggestPrefix({ fileName, samples }: StepProps['draft']): string {
+  const isNew = (letter: string) =>
+    !samples.external_id?.some(({ after }) => after.toUpperCase().startsWith(letter));
+  return `${fileName}XYZ`.toUpperCase().match(/\p{L}/gu)?.find(isNew) ?? 'X';
+}
+
 /** Another agency's works numbers, which start from 1 just as this one's do. */
 export function ClashNotice({ draft, choose, clashes }: StepProps & { clashes: number }) {
-  const [prefix, setPrefix] = useState(/\p{L}/u.exec(draft.fileName)?.[0].toUpperCase() ?? 'X');
+  const [prefix, setPrefix] = useState(() => suggestPrefix(draft));
   function add(event: SyntheticEvent) {
     event.preventDefault();
     choose({ mapping: withStep(draft.mapping, 'external_id', { kind: 'prefix', text: prefix.trim() }) });

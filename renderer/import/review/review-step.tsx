@@ -1,9 +1,10 @@
 import { Button, Group, SegmentedControl } from '@mantine/core';
 import { IconCalendarRepeat } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { Review } from '../../../core/contract/review.ts';
+import { describePlaceholders, type Review } from '../../../core/contract/review.ts';
 import { counted, listed } from '../../../core/contract/words.ts';
 import { useCall } from '../../engine/calls.ts';
+import { useConnection } from '../../engine/use-connection.ts';
 import { Notice } from '../../feedback/notice.tsx';
 import { useDialog } from '../../feedback/use-dialog.ts';
 import { ConfirmDiscard } from '../../home/confirm-discard.tsx';
@@ -51,6 +52,11 @@ interface CheckedRowsProps extends StepProps {
 
 function CheckedRows({ draft, choose, jobId, review, onBack }: CheckedRowsProps) {
   const { counts, plan, clashes } = review;
+  const hint = [doneAsBefore(counts), counts.placeholders > 0 && describePlaceholders(counts.placeholders)]
+    .filter(Boolean)
+    .join(' ');
+  const mayNeedPlace = useConnection(draft.connectionId)?.key === 'unsure' && Boolean(plan?.counts.new);
+  const hasPlace = review.fields.includes('location') || review.fields.includes('branch');
   const go = useGo();
   const discard = useDialog();
   // It is chosen once, so that the grid stays when its last problem is fixed.
@@ -58,7 +64,7 @@ function CheckedRows({ draft, choose, jobId, review, onBack }: CheckedRowsProps)
   return (
     <>
       <ScreenBody>
-        <StepHeading title={titleFor(review)} hint={doneAsBefore(counts)}>
+        <StepHeading title={titleFor(review)} hint={hint || undefined}>
           <Group gap="xs">
             {plan && (
               <SegmentedControl
@@ -80,6 +86,17 @@ function CheckedRows({ draft, choose, jobId, review, onBack }: CheckedRowsProps)
           </Group>
         </StepHeading>
         {draft.caution && <Notice tone="warning">{draft.caution}</Notice>}
+        {mayNeedPlace && !hasPlace && (
+          <Notice tone="warning">
+            The new carers have no location, and OneTouch may refuse them without one. Go back to Columns to
+            give them one.
+          </Notice>
+        )}
+        {draft.isCutShort && (
+          <Notice tone="warning">
+            The file stops in the middle of its last row, so carers may be missing from it.
+          </Notice>
+        )}
         {clashes > 0 && <ClashNotice draft={draft} choose={choose} clashes={clashes} />}
         {/* A prefix changes every row, so the key has them read afresh. */}
         {plan && view === 'List' ? (

@@ -1,4 +1,4 @@
-import { Group, Radio, SimpleGrid, Text, TextInput } from '@mantine/core';
+import { Group, PasswordInput, Radio, SimpleGrid, Text, TextInput } from '@mantine/core';
 import { useRef } from 'react';
 import type { JobInput } from '../../../core/contract/jobs.ts';
 import { PathChooser } from '../../destinations/path-chooser.tsx';
@@ -72,7 +72,7 @@ function PathDetails({ input, onChange }: DetailsProps<Extract<JobInput, { path:
   );
 }
 
-export function InputFields({ values: { input }, onChange }: JobFieldsProps) {
+export function InputFields({ values: { input, filePassword = '' }, onChange }: JobFieldsProps) {
   const setAside = useRef(new Map<string, JobInput>());
   const setInput = (next: JobInput) => onChange({ input: next });
 
@@ -103,6 +103,16 @@ export function InputFields({ values: { input }, onChange }: JobFieldsProps) {
           {HINTS[input.kind]}
         </Text>
       </div>
+      {'path' in input && (
+        <PasswordInput
+          maw={360}
+          label="Workbook password, if it has one"
+          description="Kept in the keychain. Leave it empty to keep the one that Muster has."
+          autoComplete="off"
+          value={filePassword}
+          onChange={(event) => onChange({ filePassword: event.currentTarget.value })}
+        />
+      )}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { Box, Button, Divider, Group, Stack, Text, TextInput, Title } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import type { JobOrigin, JobSettings } from '../../../core/contract/jobs.ts';
+import type { JobOrigin } from '../../../core/contract/jobs.ts';
 import { useAction, useCall } from '../../engine/calls.ts';
 import { useConnection } from '../../engine/use-connection.ts';
 import { Confirm } from '../../feedback/confirm.tsx';
@@ -66,7 +66,7 @@ export function JobForm({ title, id, from, start, back, children }: JobFormProps
     blockerOf({ ...values, connectionId: account?.id ?? null }) ??
     (needsTick && !isConfirmed ? 'Tick the box to confirm the account.' : undefined);
 
-  function onChange(changes: Partial<JobSettings>) {
+  function onChange(changes: Partial<JobValues>) {
     if (save.isError) save.reset();
     setValues((before) => ({ ...before, ...changes }));
   }

@@ -1,18 +1,14 @@
-import {
-  type Job,
-  type JobSettings,
-  type JobSuggestion,
-  jobSettingsSchema,
-} from '../../../core/contract/jobs.ts';
+import { type Job, type JobSuggestion, jobSettingsSchema } from '../../../core/contract/jobs.ts';
 import { type Schedule, scheduleSchema } from '../../../core/contract/schedule.ts';
 import { targetsBlocker } from '../../sending/result-targets.tsx';
 
 /** A job as its form holds it, which may not yet be fit to save. */
-export type JobValues = Omit<JobSuggestion, 'importOperation'> & Partial<JobSuggestion>;
+export type JobValues = Omit<JobSuggestion, 'importOperation'> &
+  Partial<JobSuggestion> & { filePassword?: string };
 
 export interface JobFieldsProps {
   values: JobValues;
-  onChange(changes: Partial<JobSettings>): void;
+  onChange(changes: Partial<JobValues>): void;
 }
 
 export const WEEKDAY_MORNINGS: Schedule = { days: [1, 2, 3, 4, 5], times: ['07:00'] };

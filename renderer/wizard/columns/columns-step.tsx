@@ -1,6 +1,8 @@
 import { Table } from '@mantine/core';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
+import type { QuestionKind } from '../../../core/contract/result.ts';
 import { counted } from '../../../core/contract/words.ts';
+import { useAction } from '../../engine/calls.ts';
 import { ScreenBody, ScrollPanel } from '../../layout/screen.tsx';
 import { sensitiveColumns } from '../../masking/mask.ts';
 import { RevealSwitch } from '../../masking/reveal-switch.tsx';
@@ -12,20 +14,26 @@ import { purposeOf } from './column-uses.ts';
 import { DateOrderChoice } from './date-order-choice.tsx';
 import { FixedValues } from './fixed-values.tsx';
 import { RememberedMapping } from './remembered-mapping.tsx';
+import { RepeatedRowsChoice, SwappedDatesChoice } from './row-rules.tsx';
 
-const WAITING_FOR = {
+const WAITING_FOR: Partial<Record<QuestionKind, string>> = {
   dateOrder: 'Say which way round the dates are.',
+  swappedDates: 'Say whether days and months have been swapped.',
   edits: 'Say whether to keep your changes.',
 };
 
 export function ColumnsStep(props: StepProps) {
   const { draft, choose } = props;
   const [revealed, setRevealed] = useState(false);
+  const { id, connectionId } = draft;
+  // If the account cannot be read now, the next step will say why.
+  const { mutate: mapByValues } = useAction('imports.mapByValues');
+  useEffect(() => {
+    if (connectionId) mapByValues({ id });
+  }, [mapByValues, id, connectionId]);
   const columns = [...draft.columns.keys()];
   const unused = columns.filter((column) => purposeOf(draft, column) === 'none').length;
-  const [waitingFor] = draft.questions.map(({ kind, message }) =>
-    kind === 'dateOrder' || kind === 'edits' ? WAITING_FOR[kind] : message,
-  );
+  const [waitingFor] = draft.questions.map(({ kind, message }) => WAITING_FOR[kind] ?? message);
   // The names in brackets are for the command line.
   const problems = draft.mappingProblems.join(' ').replace(/ \([a-z_]+\)/g, '');
 
@@ -44,6 +52,8 @@ export function ColumnsStep(props: StepProps) {
         {draft.isGarbled && <EncodingChoice {...props} />}
         <RememberedMapping {...props} />
         <TidyOffers {...props} />
+        <RepeatedRowsChoice {...props} />
+        <SwappedDatesChoice {...props} />
         <DateOrderChoice {...props} />
         <ScrollPanel label="Columns and their fields">
           <Table data-fits layout="fixed" stickyHeader verticalSpacing={4}>

@@ -52,6 +52,12 @@ function TidyForm({ mapped, samples, isMasked, onChange, onDone }: TidyProps & {
     setAnswers(['', '']);
   }
 
+  /** What has been typed is meant, whether or not its own button was pressed. */
+  function finish() {
+    if (step && KINDS[kind].asks.length > 0) setSteps([...tidy, step]);
+    onDone();
+  }
+
   return (
     <Stack component="form" gap="xs" onSubmit={add}>
       <Select
@@ -100,7 +106,7 @@ function TidyForm({ mapped, samples, isMasked, onChange, onDone }: TidyProps & {
         Steps are made in order, and again for the next file like this one.
       </Text>
       <Group gap="xs" justify="flex-end">
-        <Button size="xs" variant="default" onClick={onDone}>
+        <Button size="xs" variant="default" onClick={finish}>
           Done
         </Button>
         <Button size="xs" type="submit" disabled={!step}>

@@ -22,9 +22,8 @@ export function ValuesStep({ draft, choose, cameFrom }: StepProps & { cameFrom: 
   const inState = (state: SheetValue['state']) =>
     query.data?.filter((value) => value.state === state).length ?? 0;
   const toMatch = query.data?.filter(({ state }) => state !== 'exact');
-  // A value that could mean two things has no best guess.
-  const suggested = (toMatch ?? []).flatMap(({ field, text, state, suggestions: [best] }) =>
-    (state === 'unknown' || state === 'unfamiliar') && best ? { field, text, to: best.id } : [],
+  const suggested = (toMatch ?? []).flatMap(({ field, text, isSafe, suggestions: [best] }) =>
+    isSafe && best ? { field, text, to: best.id } : [],
   );
   const { offset, limit } = pageRange(page);
 
@@ -80,7 +79,8 @@ export function ValuesStep({ draft, choose, cameFrom }: StepProps & { cameFrom: 
                   </Button>
                 }
               >
-                If the first suggestion is right for each value, accept them together.
+                These only change a spelling, or use OneTouch’s word for the same thing. Any other match is
+                left for you.
               </Notice>
             )}
             <ScrollPanel label="Values to match">

@@ -1,0 +1,46 @@
+import { FIELDS, type Field } from '../../contract/fields.ts';
+import type { TidyOffer } from '../../contract/imports.ts';
+import { columnsOf, inFieldOrder } from '../../contract/mapping.ts';
+import { inSentence } from '../../input/checks/wording.ts';
+import { withListColumn } from '../../input/mapping/list-columns.ts';
+import { nationalNumberColumns } from '../../input/mapping/suggest-mapping.ts';
+import type { Table } from '../../input/sheets/table.ts';
+import type { Choices } from './draft-store.ts';
+
+/** What Muster has decided about columns that a person would not expect, and the other choices that they could make. */
+export function mappingAdvice(
+  table: Table,
+  { mapping, byValues }: Choices,
+): { notes: string[]; offers: TidyOffer[] } {
+  const advice: ReturnType<typeof mappingAdvice> = { notes: [], offers: [] };
+  const columnFor = (field: Field) =>
+    mapping.flatMap((one) => (one.field === field ? columnsOf(one.origin) : []))[0];
+  const isUsed = (column: number) => mapping.some(({ origin }) => columnsOf(origin).includes(column));
+
+  for (const found of byValues?.columns ?? []) {
+    const [heading, { label }] = [`“${table.headings[found.column]}”`, FIELDS[found.field]];
+    if (columnFor(found.field) === found.column) {
+      if (found.isSure)
+        advice.notes.push(`${heading} holds this account’s own values for ${label}, so it is used for that.`);
+    } else if (!isUsed(found.column) && !mapping.some(({ field }) => field === found.field)) {
+      const message = `${heading} may hold each carer’s ${inSentence(found.field)}, and is not being used.`;
+      advice.notes.push(message);
+      advice.offers.push({ message, action: `Use it for ${label}`, mapping: withListColumn(mapping, found) });
+    }
+  }
+
+  const used = mapping.find(({ field }) => field === 'ni_number' || field === 'pps');
+  const field = used?.field === 'pps' ? 'ni_number' : 'pps';
+  const column = used && nationalNumberColumns(table)[field];
+  if (used && column !== undefined && !isUsed(column)) {
+    const message = `OneTouch takes NI numbers or PPS numbers in one import, but not both, so “${table.headings[column]}” is not being used. Import the file again for the carers who have that number.`;
+    const others = mapping.filter((one) => one !== used);
+    advice.notes.push(message);
+    advice.offers.push({
+      message,
+      action: `Use ${FIELDS[field].label} instead`,
+      mapping: inFieldOrder([...others, { field, origin: { kind: 'column', column } }]),
+    });
+  }
+  return advice;
+}

@@ -1,0 +1,209 @@
+import { describe, expect, test } from 'vitest';
+import { openDraft, workbookOf } from '../../../tests/support/test-draft.ts';
+
+const HEAD = 'Staff ID,First name,Surname';
+
+/** What becomes of one cell in Ada Testa's row. */
+function read(heading: string, text: string) {
+  const cells = { 'Staff ID': '1', 'First name': 'Ada', Surname: 'Testa', [heading]: text };
+  const line = (texts: string[]) => texts.map((one) => `"${one.replaceAll('"', '""')}"`).join();
+  const { draft, rows } = openDraft(`${line(Object.keys(cells))}\n${line(Object.values(cells))}\n`);
+  const column = Object.keys(cells).indexOf(heading);
+  const { field } = draft.view().mapping.find(({ origin }) => origin.column === column);
+  const [{ values, errors }] = rows();
+  return { value: values[field], causes: errors.map(({ cause }) => cause).join(), fix: errors[0]?.fix };
+}
+
+describe('a placeholder', () => {
+  test.each([
+    ...['nan', 'NaN', 'None', 'n/a', '0', 'TBC', '?'].map((text) => ['Known as', text]),
+    ...['nan', 'T.B.C.', '??', '0', 'Unknown', '(blank)', 'xxx', 'not known', '<NA>'].map((text) => [
+      'Town',
+      text,
+    ]),
+    ...['no email', 'tbc', 'Not provided', 'none given', '0'].map((text) => ['Email', text]),
+    ...['APPLIED FOR', 'PENDING', 'awaiting NI', 'to follow'].map((text) => ['NI number', text]),
+    ...['00000000000', '0.0', '-', 'No phone'].map((text) => ['Mobile', text]),
+    ...['NaT', 'TBA', '0'].map((text) => ['Start date', text]),
+    ...['nan', 'TBC', 'N/A'].map((text) => ['Position', text]),
+    ['Sort code', '0'],
+    ['Sex', 'Not stated'],
+  ])('in %s, %s is empty', (heading, text) => {
+    expect(read(heading, text)).toMatchObject({ value: undefined, causes: '' });
+  });
+
+  test.each([
+    ...['Nan', 'Na', 'NAN', 'Nat', 'Nil', 'X'].map((text) => ['First name', text]),
+    ...['Sample', 'Null', 'NULL', 'Blank', 'Ditto', 'Left', 'Bank', 'Pending', '-'].map((text) => [
+      'Surname',
+      text,
+    ]),
+    ...['0', '10.10', '14-20', 'MAR-01', 'NA1'].map((text) => ['Staff ID', text]),
+    ['Known as', 'Nan'],
+    ['Email', 'no.one@example.org'],
+    ['Address', 'No 5 High Street'],
+    ['Town', 'Nantwich'],
+    ['Sex', 'X'],
+    ['Status', 'Pending'],
+    ['Transport', 'None'],
+    ['Sort code', '00-00-00'],
+  ])('in %s, %s is a value', (heading, text) => {
+    expect(read(heading, text)).toMatchObject({ value: text, causes: '' });
+  });
+
+  test('is a problem where a value is required, and is counted', () => {
+    expect(read('Surname', 'nan').causes).toBe('surname is not a name');
+    expect(read('Staff ID', 'TBC').causes).toBe('no staff ID');
+    const { draft } = openDraft(`${HEAD},Town,Email\n1,Ada,Testa,?,nan\n`);
+    expect(draft.editor().review().counts.placeholders).toBe(2);
+  });
+
+  test('is sent if a person keeps it', () => {
+    const { draft, values } = openDraft(`${HEAD},Town,County\n1,Ada,Testa,TBC,N/A\n`);
+    for (const field of ['town', 'county']) draft.editor().accept([2], field);
+    expect(values()).toEqual([{ external_id: '1', firstname: 'Ada', lastname: 'Testa', town: 'TBC' }]);
+  });
+});
+
+describe('a damaged cell', () => {
+  test.each(['27-Aug', 'Aug-27', '1-Feb-27', '2027-08-27', '27/08/2027'])(
+    'staff ID %s was turned into a date',
+    (text) => {
+      expect(read('Staff ID', text).causes).toBe('staff ID turned into a date');
+    },
+  );
+
+  test.each([
+    'Testa (LEFT)',
+    'Testa [maternity]',
+    'Testa (left 12/3)',
+    'Testa - DO NOT USE',
+    'Testa (bank)',
+    'Testa LEAVER',
+    'Testa **check**',
+    'Testa*',
+    'zzTesta',
+    'ZZ Testa',
+  ])('%s is offered without its note', (text) => {
+    expect(read('Surname', text)).toMatchObject({ causes: 'surname has a note in it', fix: 'Testa' });
+  });
+
+  test.each(['Testa - Mock', 'Testa (Mock)', 'Van Bank', 'Zzaman', 'De Left', 'New-Testa'])(
+    '%s has no note',
+    (text) => {
+      expect(read('Surname', text)).toMatchObject({ value: text, causes: '' });
+    },
+  );
+});
+
+describe('a cell that its column explains', () => {
+  const linesOf = (heading: string, ...cells: string[]) =>
+    openDraft(`${HEAD},${heading}\n${cells.map((cell, n) => `${n + 1},Ada,Testa,${cell}\n`).join('')}`)
+      .values()
+      .map((values) => Object.values(values)[3]);
+
+  test.each(['""""', 'ditto', 'Same as above', '〃', '-do-', 'AS ABOVE'])('%s is the cell above', (ditto) => {
+    expect(linesOf('Town', 'Leeds', ditto, ditto, 'Otley')).toEqual(['Leeds', 'Leeds', 'Leeds', 'Otley']);
+  });
+
+  test('a ditto is the cell above in the file, whatever is filtered out', () => {
+    const { choose, lines } = openDraft(
+      `${HEAD},Town\n1,Ada,Testa,Leeds\n2,Ben,Mock,Otley\n3,Cy,Fake,ditto\n`,
+    );
+    choose({ conditions: [{ heading: 'Town', test: 'is', texts: ['Otley'] }] });
+    expect(lines()).toEqual(['2|Ben|Mock|Otley', '3|Cy|Fake|Otley']);
+  });
+
+  test.each([
+    [
+      ['101.0', '102.0'],
+      ['101', '102'],
+    ],
+    [
+      ['999', '"1,234"', '"1,235.00"'],
+      ['999', '1234', '1235'],
+    ],
+    [
+      ['10.10', '11.0'],
+      ['10.10', '11.0'],
+    ],
+    [
+      ['"1,23"', '"1,234"'],
+      ['1,23', '1,234'],
+    ],
+  ])('staff IDs %j are %j', (cells, ids) => {
+    const { values } = openDraft(`${HEAD}\n${cells.map((id) => `${id},Ada,Testa\n`).join('')}`);
+    expect(values().map(({ external_id }) => external_id)).toEqual(ids);
+  });
+
+  test('a phone number and a bank number lose their decimals too', () => {
+    expect(linesOf('Mobile', '7700900101.0', '447700900102.0')).toEqual(['07700900101', '+447700900102']);
+    expect(linesOf('Account number', '12345678.0')).toEqual(['12345678']);
+  });
+
+  const born = (...dates: string[]) =>
+    openDraft(
+      workbookOf({ Staff: `${HEAD},DOB\n${dates.map((date, n) => `${n},Ada,Testa,${date}`).join('\n')}` }),
+    );
+
+  test.each([
+    ['swap', '1980-04-03'],
+    ['keep', '1980-03-04'],
+  ])('half-swapped dates are asked about once, and %s gives %s', (swappedDates, dob) => {
+    const { draft, choose, values } = born('1980-03-04', '25/06/1981', '1982-11-11');
+    expect(draft.view().questions).toMatchObject([{ kind: 'swappedDates' }]);
+    choose({ swappedDates });
+    expect(draft.view().questions).toEqual([]);
+    expect(values().map((one) => one.dob)).toEqual([dob, '1981-06-25', '1982-11-11']);
+  });
+
+  test.each([
+    [['1980-03-04', '25/06/1981', '1982-11-20']],
+    [['1980-03-04', '25/06/1981', '03/04/1982']],
+    [['1980-03-04', '1981-06-05']],
+    [['1980-03-03', '25/06/1981']],
+  ])('%j were not swapped, even in a job that once swapped some back', (dates) => {
+    const { draft, choose, values } = born(...dates);
+    expect(draft.view().questions).toEqual([]);
+    choose({ swappedDates: 'swap' });
+    expect(values()[0].dob).toBe(dates[0]);
+  });
+});
+
+describe('rows that are nobody', () => {
+  test.each([
+    ['EXAMPLE,Jane,Smith,', 'example'],
+    ['100,Jane,Smith,Delete this row before sending', 'example'],
+    ['e.g. 100,Jane,Smith,', 'example'],
+    ['4,VACANT,VACANT,', 'vacancy'],
+    ['4,Vacant,Post,', 'vacancy'],
+    ['4,TBC,TBC,', 'vacancy'],
+  ])('%s is passed over as an %s, and can be brought back', (line, kind) => {
+    const { skipped, choose, rows } = openDraft(`${HEAD},Notes\n${line}\n101,Ada,Testa,\n`);
+    expect(skipped()).toEqual([`2 ${kind}`]);
+    choose({ broughtBack: [2] });
+    expect(rows()).toHaveLength(2);
+  });
+
+  test.each(['EG1,Sam,Sample,', '4,Eve,Example,Sets a good example', '4,TBC,Testa,', '4,Ada,Vacant,'])(
+    '%s is a carer',
+    (line) => expect(openDraft(`${HEAD},Notes\n${line}\n101,Ada,Testa,\n`).skipped()).toEqual([]),
+  );
+});
+
+describe('a file that was cut short', () => {
+  const top = `${HEAD},Town\n1,Ada,Testa,Leeds\n`;
+  test.each([
+    [`${top}2,Ben,Moc`, true],
+    [`${top}2,Ben,Moc`.replaceAll(',', '\t'), true],
+    [`${top}2,Ben,Mock\n`, false],
+    [`${top}2,Ben,Mock,`, false],
+    [`${top}2,Ben,Mock,`.replaceAll(',', '\t'), false],
+    [`${top}Total: 1`, false],
+    [`${top}3,Cy,Fake\n2,Ben,Mock`, false],
+  ])('%j: %s', (file, isCutShort) => {
+    const { draft, causes } = openDraft(file);
+    expect(draft.view().isCutShort).toBe(isCutShort);
+    expect(causes().at(-1)).toBe(isCutShort ? 'the file stops in the middle of a row' : '');
+  });
+});

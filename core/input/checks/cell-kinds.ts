@@ -1,0 +1,135 @@
+import { FIELDS, type Field } from '../../contract/fields.ts';
+import type { RowIssue } from '../../contract/mapping.ts';
+import { cellIssue, inSentence } from './wording.ts';
+
+// Before any check, a cell is a value, a placeholder that means empty, a repeat of the cell above, or damaged.
+
+/** A name is a person's, a code has a set form (a phone number, an email, a date), and words are any other text. */
+type Holding = 'id' | 'name' | 'code' | 'words' | 'entry';
+
+const NAMES: Field[] = ['firstname', 'lastname', 'known_as'];
+const CODES: Field[] = ['ni_number', 'pps', 'postcode', 'bank_sort_code', 'bank_account_number', 'bank_iban'];
+
+function holdingOf(field: Field): Holding {
+  const { kind, group } = FIELDS[field];
+  if (field === 'external_id') return 'id';
+  if (NAMES.includes(field)) return 'name';
+  if (kind === 'list' || kind === 'boolean' || field === 'sex' || field === 'comment') return 'entry';
+  return kind === 'date' || group === 'Contact' || CODES.includes(field) ? 'code' : 'words';
+}
+
+/** Whether Excel and pandas would take a field's values for numbers. */
+export function holdsNumbers(field: Field): boolean {
+  return (
+    FIELDS[field].kind !== 'text' || /^(external_id|phone_|bank_sort_code|bank_account_number)/.test(field)
+  );
+}
+
+/** What people and programs write to say that there is none. */
+const NONE =
+  /^(n ?\/ ?a|n\.a\.?|na|<na>|nan|nat|null|\\N|nil|none|undefined|\((blank|empty|null|none)\)|[-–—]+)$/i;
+/** What people write for a value that they do not have yet. */
+const NOT_KNOWN =
+  /^(t\.?b\.?[acd]|to (be \w+|follow|come)|unknown|not (yet )?(known|applicable|available|given|provided|set|stated|supplied)|[^\p{L}\d]+$)\W*$/iu;
+const ZEROS = /^(0{1,5}|0{9,})(\.0)?$/;
+
+/** The other placeholders of each kind of field. "Pending" may be a status, X a sex, and 0 a staff ID. */
+const ALSO: Record<Holding, RegExp[]> = {
+  id: [/^(pending|awaiting)\D*$/i],
+  name: [ZEROS, /^x[x ]+$/i],
+  words: [ZEROS, /^(x[x ]*|pending|awaiting)$/i],
+  code: [
+    ZEROS,
+    /^(x[x ]*|(no|not|none|awaiting|waiting|pending|applied|applying|refused|declined|missing)( [^\d@]*)?)$/i,
+  ],
+  entry: [],
+};
+/** Real names that look like a placeholder. Programs write `nan`, `NaN` and `NaT`, and never `Nan`. */
+const REAL_NAME = /^(Nan?|NAN?|Nat|NAT|nat?|[Nn]il|NIL|[Nn]ull)$/;
+const LONGEST_PLACEHOLDER = 30;
+
+/** Whether a cell says that the carer has none, as `N/A` does, and not just that nobody knows, as `TBC` does. */
+export function saysNone(text: string): boolean {
+  return NONE.test(text);
+}
+
+/** Makes the test for whether one field's cells stand for no value. */
+export function placeholderTest(field: Field): (text: string) => boolean {
+  const holding = holdingOf(field);
+  const patterns = [NONE, NOT_KNOWN, ...ALSO[holding]].map(({ source }) => source);
+  const placeholder = new RegExp(patterns.join('|'), 'iu');
+  // A database writes NULL for nothing, but that is a surname too. So is a dash, for a carer with only one name.
+  const isRealName = (text: string) =>
+    REAL_NAME.test(text) || (field === 'lastname' && /^(NULL|[-.])$/.test(text));
+  return (text) =>
+    text.length <= LONGEST_PLACEHOLDER && placeholder.test(text) && !(holding === 'name' && isRealName(text));
+}
+
+/** For a cell whose field is not known, or is a part of an address. */
+export const isPlaceholder = placeholderTest('address');
+export const isNoStaffId = placeholderTest('external_id');
+
+const DITTO = /^(?:["“”„〃]+|''|,,|-+ ?(?:do|ditto|") ?-+|(?:ditto|(?:same as|as|see) above)\.?)$/i;
+
+/** Whether a cell stands for the one above it. Ditto is a surname too. */
+export function isDitto(text: string, isSurname: boolean): boolean {
+  return DITTO.test(text) && !(isSurname && /^D(itto|ITTO)$/.test(text));
+}
+
+/** Joined address lines can have one in the middle. */
+const EXCEL_ERROR =
+  /(?:^|, )(#(?:N\/A|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|FIELD)!|#{3,}))(?:$|, )/;
+const SCIENTIFIC = /^[+-]?\d(?:[.,]\d+E\+?|E\+)\d+$/i;
+const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)';
+/** As Excel shows `27-8` or `8-27` once it has taken them for dates, and as a workbook stores them. */
+const TURNED_DATE = new RegExp(
+  `^(?:\\d\\d?-${MONTH}(?:-\\d\\d)?|${MONTH}-\\d\\d|(?:19|20)\\d\\d-[01]\\d-[0-3]\\d|[0-3]?\\d/[0-3]?\\d/(?:19|20)\\d\\d)$`,
+);
+const NOTE_WORDS =
+  "left|leaver|leaving|resigned|dismissed|retired|deceased|inactive|suspended|archived|do not [a-z]+|don['’]?t use|dnu|duplicate|maternity|mat leave|on leave|sick|agency|starter";
+/** These are names too, so they count as a note only in brackets. */
+const NOTE_WORDS_IN_BRACKETS = 'bank|new|old|temp|nights?|driver|relief|senior|office|n[eé]e';
+/** "(LEFT)", "- do not use", "**new**" or "zz". A name in brackets, as in "Margaret (Peggy)", is none of these. */
+const NOTES_IN_NAME = [
+  new RegExp(
+    `[([{][^)\\]}]*(?:\\d|\\b(?:${NOTE_WORDS}|${NOTE_WORDS_IN_BRACKETS})\\b)[^)\\]}]*[)\\]}]?(?=\\s|$)`,
+    'i',
+  ),
+  new RegExp(`(?:\\s[-–/]|[-–/,]\\s)\\s*(?:${NOTE_WORDS})\\b.*$`, 'i'),
+  new RegExp(`\\s(?:${NOTE_WORDS}|${NOTE_WORDS.toUpperCase()})\\b.*$`),
+  /\*+[^*]*\*+|\*+|^z{2,}[\s_-]+|^z{2,}(?=\p{Lu}\p{Ll})|^ZZ+[\s_-]+/u,
+];
+
+/** Damage whose cell cannot be sent at all. */
+export function lostValue(field: Field, text: string): RowIssue | undefined {
+  const error = text.includes('#') && EXCEL_ERROR.exec(text)?.[1];
+  if (error) {
+    const message = `${FIELDS[field].label} shows the Excel error ${error}. Type the right value, or correct the cell in Excel.`;
+    return { field, cause: `Excel error in ${inSentence(field)}`, message };
+  }
+  if (!SCIENTIFIC.test(text) || !holdsNumbers(field) || FIELDS[field].kind === 'date') return undefined;
+  const what =
+    'has lost digits, because Excel shortened it. Type the whole number, or export the file again and do not save it in Excel.';
+  return cellIssue(field, text, 'shortened by Excel', what);
+}
+
+/** Damage that could just be a real value, which a person may therefore keep. */
+export function doubtfulValue(field: Field, text: string): RowIssue | undefined {
+  if (field === 'external_id' && TURNED_DATE.test(text)) {
+    const what =
+      'seems to have been turned into a date by Excel. Type the real ID, or export the file again and do not save it in Excel.';
+    return { ...cellIssue(field, text, 'turned into a date', what), keepable: true };
+  }
+  if ((field !== 'firstname' && field !== 'lastname') || /^[a-y][a-z]*$/i.test(text)) return undefined;
+  if (!NOTES_IN_NAME.some((note) => note.test(text))) return undefined;
+  const fix = NOTES_IN_NAME.reduce((name, note) => name.replace(note, ''), text)
+    .replace(/\s+/g, ' ')
+    .trim();
+  const issue = cellIssue(
+    field,
+    text,
+    'has a note in it',
+    'has a note in it, which would become part of the name.',
+  );
+  return { ...issue, fix: fix || undefined, keepable: true };
+}

@@ -1,0 +1,65 @@
+import type { AccountLists, ListEntry } from '../../contract/fields.ts';
+import { columnsOf, inFieldOrder, type Mapping } from '../../contract/mapping.ts';
+import { memoized } from '../../system/collections.ts';
+import { sameEntries } from '../checks/nearest-entries.ts';
+import type { Table } from '../sheets/table.ts';
+import { type Column, readColumns } from './columns.ts';
+import { share } from './value-shapes.ts';
+
+const BY_VALUES = ['location', 'area', 'position', 'status'] as const;
+export type FieldByValues = (typeof BY_VALUES)[number];
+
+/** A column whose values are the entries of one of the account's lists. */
+export interface ListColumn {
+  field: FieldByValues;
+  column: number;
+  isSure: boolean;
+}
+
+const SHARE = { sure: 0.9, worthOffering: 0.5 };
+const MOST_DISTINCT = 100;
+
+export function unmappedListFields(mapping: Mapping): FieldByValues[] {
+  return BY_VALUES.filter((field) => !mapping.some((mapped) => mapped.field === field));
+}
+
+/** The unmapped columns of words whose headings say nothing either way, such as "Department". */
+export function spareColumns(table: Table, mapping: Mapping, settled: number[] = []): Column[] {
+  const used = [...mapping.flatMap(({ origin }) => columnsOf(origin)), ...settled];
+  return readColumns(table).filter(
+    ({ index, isHidden, own, ruledOut, meanings, values }) =>
+      !used.includes(index) &&
+      !isHidden &&
+      !own &&
+      !ruledOut &&
+      meanings.size === 0 &&
+      new Set(values).size <= MOST_DISTINCT &&
+      share(values, (value) => /^\p{L}[^@]{3}/u.test(value)) >= SHARE.worthOffering,
+  );
+}
+
+/** A column is sure only if no other fits its field, and it fits no other field. */
+export function findListColumns(
+  columns: Column[],
+  fields: FieldByValues[],
+  lists: AccountLists,
+): ListColumn[] {
+  const fits = fields.flatMap((field) => {
+    const entriesFor = memoized((text): ListEntry[] => sameEntries(field, text, lists[field] ?? []));
+    return columns.flatMap(({ index, values }) => {
+      const known = share(values, (value) => entriesFor(value).length > 0);
+      // A login or a uniform can be Active for everyone too.
+      const isTelling = field !== 'status' || new Set(values.flatMap(entriesFor)).size > 1;
+      return known < SHARE.worthOffering
+        ? []
+        : { field, column: index, isSure: known >= SHARE.sure && isTelling };
+    });
+  });
+  const hasRival = (one: ListColumn) =>
+    fits.some((other) => other !== one && (other.field === one.field || other.column === one.column));
+  return fits.map((one) => ({ ...one, isSure: one.isSure && !hasRival(one) }));
+}
+
+export function withListColumn(mapping: Mapping, { field, column }: ListColumn): Mapping {
+  return inFieldOrder([...mapping, { field, origin: { kind: 'column', column } }]);
+}

@@ -1,0 +1,81 @@
+import Papa from 'papaparse';
+import { isEmail, isNiNumber, isPhone, isPostcode } from '../checks/formats.ts';
+import { readHeading } from '../mapping/heading-meanings.ts';
+
+// Carers as an email lists them: a block of "Label: value" lines for each, or one line such as "Ada Testa - S11".
+
+type Person = Map<string, string>;
+
+const LONGEST_TEXT = 200_000;
+const MAIL_HEADER = /^(from|to|cc|bcc|sent|date|subject|importance|attachments):/i;
+const BULLET = /^(?:[>\s]*)(?:[-*•·]\s+|\d{1,3}[.)]\s+)?/;
+const LABELLED = /^(\p{L}[^:,;]{0,40}):\s*(.*)$/u;
+const BETWEEN_PARTS = /\s[-–—]\s/;
+const OTHER = 'Other text';
+/** What a part of a line must be, by its shape alone. */
+const SHAPES: [heading: string, fits: (text: string) => boolean][] = [
+  ['Email', isEmail],
+  ['Phone', isPhone],
+  ['NI number', isNiNumber],
+  ['Postcode', isPostcode],
+  ['Staff ID', (text) => /^[a-z]{0,5}-?\d{1,9}[a-z]?$/i.test(text)],
+  ['Full name', (text) => /^\p{Lu}[\p{L}'’.-]*,?( [\p{L}'’.-]+){1,3}$/u.test(text)],
+];
+
+function isField(label: string): boolean {
+  const { own, meanings } = readHeading(label);
+  return Boolean(own) || meanings.size > 0;
+}
+
+/** The same carers as tab-separated text with headings. Null for any other text, such as a table. */
+export function writtenListAsTable(text: string): string | null {
+  if (text.length > LONGEST_TEXT || text.includes('\t')) return null;
+  const lines = text
+    .split(/\r\n?|\n/)
+    .map((line) => line.replace(BULLET, '').trim())
+    .filter((line) => !MAIL_HEADER.test(line));
+  const hasHeadings = lines.slice(0, 50).some((line) => line.split(/[,;|]/).filter(isField).length > 1);
+  const people = hasHeadings ? null : (fromBlocks(lines) ?? fromLines(lines));
+  if (!people) return null;
+  const headings = [...new Set(people.flatMap((person) => [...person.keys()]))];
+  const rows = people.map((person) => headings.map((heading) => person.get(heading) ?? ''));
+  return `sep=\t\n${Papa.unparse([headings, ...rows], { delimiter: '\t' })}\n`;
+}
+
+function fromBlocks(lines: string[]): Person[] | null {
+  const labelled = lines.map((line) => LABELLED.exec(line));
+  const spellings = new Map(labelled.flatMap((one) => (one?.[1] ? [[one[1].toLowerCase(), one[1]]] : [])));
+  if ([...spellings.values()].filter(isField).length < 2) return null;
+  // Some mail programs put a blank line after every line, and a blank line then parts nobody.
+  const hasBlocks = labelled.some((one, index) => one && labelled[index + 1]);
+  const people: Person[] = [];
+  let person: Person | undefined;
+  lines.forEach((line, index) => {
+    const [, label = '', value = ''] = labelled[index] ?? [];
+    const heading = spellings.get(label.toLowerCase());
+    const [lastHeading = '', lastValue] = [...(person ?? [])].at(-1) ?? [];
+    if (line === '' && hasBlocks) person = undefined;
+    else if (!heading && line && /address/i.test(lastHeading) && hasBlocks)
+      person?.set(lastHeading, lastValue ? `${lastValue}, ${line}` : line);
+    if (!heading || (value === '' && !isField(heading))) return;
+    if (!person || person.has(heading)) person = people[people.push(new Map()) - 1];
+    person?.set(heading, value);
+  });
+  return people;
+}
+
+function fromLines(lines: string[]): Person[] | null {
+  const people = lines.filter(Boolean).map((line) => {
+    const parts = line.split(BETWEEN_PARTS).map((part) => part.trim());
+    const person: Person = new Map();
+    for (const part of parts) {
+      const [heading = OTHER] =
+        (parts.length > 1 && SHAPES.find(([one, fits]) => !person.has(one) && fits(part))) || [];
+      person.set(heading, [person.get(heading) ?? [], part].flat().join(', '));
+    }
+    return person;
+  });
+  const isCarer = (person: Person) => person.has('Full name') && person.size - Number(person.has(OTHER)) > 1;
+  const hasCells = lines.some((line) => BETWEEN_PARTS.test(line) && line.split(/[,;|]/).length > 2);
+  return people.some(isCarer) && !hasCells ? people : null;
+}

@@ -1,0 +1,95 @@
+import { FIELDS } from '../../contract/fields.ts';
+import type { ImportChoices } from '../../contract/imports.ts';
+import { columnsOf, type Mapping } from '../../contract/mapping.ts';
+import { holdsNumbers, isDitto } from '../checks/cell-kinds.ts';
+import { orderShownBy } from '../checks/dates.ts';
+import type { SheetRow } from '../sheets/table.ts';
+
+export interface Mended {
+  rows: SheetRow[];
+  /** How many cells were read as the cell above, and as whole numbers. */
+  dittos: number;
+  wholeNumbers: number;
+  /** A real date, and a date that stayed text, from a list whose days and months Excel may have swapped. */
+  halfSwapped: { date: string; text: string } | null;
+}
+
+type Settings = Pick<ImportChoices, 'mapping' | 'leavingColumn' | 'swappedDates'>;
+
+const LONGEST_DITTO = 14;
+/** As pandas writes 101 (`101.0`), and a report writer 1234 (`1,234`). */
+const DRESSED_NUMBER = /^\+?(?:\d+\.0{1,4}|[1-9]\d{0,2}(?:,\d{3})+(?:\.0{1,4})?)$/;
+const REAL_DATE = /^(\d{4})-(\d\d)-(\d\d)$/;
+
+function columnsFor(mapping: Mapping, isWanted: (mapped: Mapping[number]) => boolean): number[] {
+  return [...new Set(mapping.filter(isWanted).flatMap(({ origin }) => columnsOf(origin)))];
+}
+
+/** Mends the cells that only the rest of their column can explain. Rows that need nothing are not copied. */
+export function mendCells(given: SheetRow[], { mapping, leavingColumn, swappedDates }: Settings): Mended {
+  const rows = [...given];
+  /** Returns how many cells `mend` changed. */
+  function mendColumns(
+    columns: number[],
+    mend: (text: string, column: number, above?: SheetRow) => string,
+  ): number {
+    let count = 0;
+    for (const [index, row] of rows.entries()) {
+      let { cells } = row;
+      for (const column of columns) {
+        const text = cells[column];
+        const mended = text && mend(text, column, rows[index - 1]);
+        if (mended === text) continue;
+        cells = cells.with(column, mended ?? '');
+        count++;
+      }
+      if (cells !== row.cells) rows[index] = { ...row, cells };
+    }
+    return count;
+  }
+
+  const surnames = columnsFor(mapping, ({ field }) => field === 'lastname');
+  const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
+  const dittos = mendColumns([...Array(width).keys()], (text, column, above) =>
+    text.length <= LONGEST_DITTO && isDitto(text, surnames.includes(column))
+      ? (above?.cells[column] ?? '')
+      : text,
+  );
+
+  // Beside a staff ID such as 10.10, 11.0 may be one too.
+  const isOtherForm = (text = '') => /^\d+[.,][\d.,]+$/.test(text) && !DRESSED_NUMBER.test(text);
+  const exempt = columnsFor(mapping, ({ field }) => field === 'external_id').filter((column) =>
+    rows.some(({ cells }) => isOtherForm(cells[column])),
+  );
+  const numbers = columnsFor(mapping, ({ field }) => holdsNumbers(field)).filter(
+    (one) => !exempt.includes(one),
+  );
+  const wholeNumbers = mendColumns(numbers, (text) =>
+    DRESSED_NUMBER.test(text) ? text.replace(/,|\.0+$/g, '') : text,
+  );
+
+  const dates = columnsFor(mapping, ({ field }) => FIELDS[field].kind === 'date').concat(leavingColumn ?? []);
+  const swapped = dates.filter((column) => couldBeHalfSwapped(rows, column));
+  const halfSwapped = examplesIn(rows, swapped);
+  if (halfSwapped && swappedDates === 'swap')
+    mendColumns(swapped, (text) => text.replace(REAL_DATE, '$1-$3-$2'));
+  return { rows, dittos, wholeNumbers, halfSwapped };
+}
+
+/**
+ * American Excel takes a British 03/04/1990 for 4 March, and leaves 25/04/1990 as text. So every real date of such a
+ * column has a day of 12 or less, and none of its text dates has.
+ */
+function couldBeHalfSwapped(rows: SheetRow[], column: number): boolean {
+  return rows.every(({ cells: { [column]: text = '' } }) => {
+    const day = REAL_DATE.exec(text)?.[3];
+    return day ? Number(day) <= 12 : orderShownBy(text) !== 'either';
+  });
+}
+
+function examplesIn(rows: SheetRow[], columns: number[]): Mended['halfSwapped'] {
+  const texts = columns.flatMap((column) => rows.flatMap(({ cells }) => cells[column] || []));
+  const date = texts.find((one) => one.replace(REAL_DATE, '$1-$3-$2') !== one);
+  const text = date && texts.find((one) => orderShownBy(one));
+  return date && text ? { date, text } : null;
+}

@@ -1,0 +1,123 @@
+import { FIELDS, type Field } from '../../contract/fields.ts';
+import type { ImportChoices } from '../../contract/imports.ts';
+import { columnsOf, type MappedField } from '../../contract/mapping.ts';
+import { sharingKey } from '../../system/collections.ts';
+import { isNoStaffId, isPlaceholder } from '../checks/cell-kinds.ts';
+import { orderLeantTo } from '../checks/date-order.ts';
+import { readDate } from '../checks/dates.ts';
+import { dialledDigits, lettersAndDigits } from '../checks/formats.ts';
+import { valueKey } from '../checks/list-values.ts';
+import { fieldText } from '../mapping/origin-text.ts';
+import type { SheetRow, Table } from '../sheets/table.ts';
+import { columnHeaded } from './headings.ts';
+
+export interface Merged {
+  /** In their old order. A carer's other rows are still there, and say which row they were `mergedInto`. */
+  rows: SheetRow[];
+  carers: number;
+  /** How many carers have rows that disagree, and so need the rule. */
+  disagreeing: number;
+}
+
+type Settings = Pick<ImportChoices, 'mapping' | 'leavingColumn' | 'repeatedRows'>;
+
+/** Rows that disagree in one of these may be two people who were given one staff ID. */
+const WHO: Field[] = ['firstname', 'dob', 'ni_number', 'pps'];
+/** Half of an old address or bank account must not fill the gaps in a new one. */
+const WHOLE_GROUPS = ['Address', 'Bank'];
+const YEARS_AHEAD = 10;
+
+function keyOf(mapped: MappedField, { cells }: SheetRow): string {
+  const text = fieldText(mapped, cells);
+  if (isPlaceholder(text) && FIELDS[mapped.field].group !== 'Required') return '';
+  return mapped.field.startsWith('phone_') ? dialledDigits(text) : valueKey(text);
+}
+
+function disagree(mapped: MappedField, rows: SheetRow[]): boolean {
+  return new Set(rows.flatMap((row) => keyOf(mapped, row) || [])).size > 1;
+}
+
+/** Makes one row of a carer's several, as a report with a row for each post has. Exact repeats are left as they are. */
+export function mergeRows(table: Table, settings: Settings): Merged {
+  const { mapping, leavingColumn } = settings;
+  const staffId = mapping.find(({ field }) => field === 'external_id');
+  const idOf = ({ cells }: SheetRow) => (staffId ? fieldText(staffId, cells) : '');
+  const groups = sharingKey(table.rows, idOf).filter(([row]) => !isNoStaffId(idOf(row)));
+  const pickWinner = winnerPicker(table, settings);
+  const replaced = new Map<SheetRow, SheetRow>();
+  const merged = { carers: 0, disagreeing: 0 };
+
+  for (const rows of groups) {
+    const differing = mapping.filter((one) => new Set(rows.map((row) => fieldText(one, row.cells))).size > 1);
+    const disputed = differing.filter((one) => disagree(one, rows));
+    const isSound = (row: SheetRow) =>
+      row.cells.length <= table.headings.length && !row.holdsRows && !row.isCutShort;
+    if (differing.length === 0 || !rows.every(isSound) || !areOnePerson(rows, disputed, mapping)) continue;
+    if (disputed.length > 0) merged.disagreeing++;
+    const winner = disputed.length > 0 ? pickWinner(rows) : rows[0];
+    if (!winner) continue;
+
+    const cells = table.headings.map((_, column) => winner.cells[column] ?? '');
+    for (const mapped of differing.filter((one) => !keyOf(one, winner))) {
+      const givers = giversOf(mapped, rows, winner, disputed);
+      const giver = disagree(mapped, givers) ? pickWinner(givers) : givers[0];
+      if (!giver) continue;
+      // A column that holds a whole address or name may have other parts that the winner does have.
+      for (const column of columnsOf(mapped.origin))
+        if (mapped.origin.kind === 'column' || !cells[column]) cells[column] = giver.cells[column] ?? '';
+    }
+    // The end of one post is no leaving date while another post goes on.
+    if (leavingColumn !== null && rows.some((row) => !/\d/.test(row.cells[leavingColumn] ?? '')))
+      cells[leavingColumn] = '';
+    for (const row of rows)
+      replaced.set(row, row === winner ? { ...row, cells } : { ...row, mergedInto: winner.number });
+    merged.carers++;
+  }
+  return {
+    ...merged,
+    rows: replaced.size > 0 ? table.rows.map((row) => replaced.get(row) ?? row) : table.rows,
+  };
+}
+
+/** The rows that could fill a field which the `winner` lacks. */
+function giversOf(
+  mapped: MappedField,
+  rows: SheetRow[],
+  winner: SheetRow,
+  disputed: MappedField[],
+): SheetRow[] {
+  const { group } = FIELDS[mapped.field];
+  const parts = disputed.filter(({ field }) => WHOLE_GROUPS.includes(group) && FIELDS[field].group === group);
+  return rows.filter((row) => keyOf(mapped, row) && !parts.some((one) => disagree(one, [row, winner])));
+}
+
+/** A surname may have changed from one post to the next, if something else shows that it is the same person. */
+function areOnePerson(rows: SheetRow[], disputed: MappedField[], mapping: MappedField[]): boolean {
+  const isOtherName = (mapped: MappedField) =>
+    new Set(rows.flatMap((row) => lettersAndDigits(keyOf(mapped, row)) || [])).size > 1;
+  if (disputed.some((one) => WHO.includes(one.field) && isOtherName(one))) return false;
+  const isProved = mapping.some(
+    (one) => WHO.includes(one.field) && one.field !== 'firstname' && rows.every((row) => keyOf(one, row)),
+  );
+  return isProved || !disputed.some((one) => one.field === 'lastname' && isOtherName(one));
+}
+
+/** The row that a person's rule prefers. There is none without a rule, or if the dates do not single one out. */
+function winnerPicker(
+  table: Table,
+  { repeatedRows: rule }: Settings,
+): (rows: SheetRow[]) => SheetRow | undefined {
+  if (!rule) return () => undefined;
+  if (rule === 'first' || rule === 'last') return (rows) => rows.at(rule === 'first' ? 0 : -1);
+  const column = columnHeaded(table, rule.slice('latest:'.length));
+  const order = orderLeantTo(table.rows.map(({ cells }) => cells[column] ?? '')) ?? 'dmy';
+  const settings = { order, date1904: table.date1904, latestYear: new Date().getFullYear() + YEARS_AHEAD };
+  return (rows) => {
+    const dates = rows.flatMap(({ cells }) => {
+      const reading = readDate(cells[column] ?? '', settings);
+      return 'date' in reading ? reading.date : [];
+    });
+    const [latest = '', next] = dates.toSorted().reverse();
+    return dates.length === rows.length && latest !== next ? rows[dates.indexOf(latest)] : undefined;
+  };
+}
