@@ -5,9 +5,12 @@ import { NOT_STARTED } from '../core/contract/exit-status.ts';
 import { createProgram } from './program.ts';
 import { reportFailure } from './report.ts';
 
-// Left alone, V8 spends 60 MB on room for short-lived objects and 10 MB on optimising the HTTP parser, and lets
-// garbage grow to several times what is in use.
-setFlagsFromString('--semi-space-growth-factor=1 --liftoff-only --heap-growing-percent=30');
+// Left alone, V8 spends 60 MB on room for short-lived objects, and 10 MB on optimising the HTTP parser.
+setFlagsFromString('--semi-space-growth-factor=1 --liftoff-only');
+// It also lets garbage grow to several times what is in use. These commands mostly wait for OneTouch, so they can
+// spare the time to collect it sooner.
+if (['import', 'compare', 'resume', 'job'].includes(process.argv[2] ?? ''))
+  setFlagsFromString('--heap-growing-percent=30');
 
 try {
   await createProgram().parseAsync();
