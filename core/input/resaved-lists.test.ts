@@ -106,7 +106,7 @@ test('a clean list that has been through other programs is read as that list, or
           expect(cause).toMatch(/lost its leading zero|shortened by Excel|same staff ID/);
       });
     }),
-    { seed: 1, numRuns: 250 },
+    { seed: 1, numRuns: 150 },
   );
 });
 

@@ -21,7 +21,7 @@ async function sendSlowly(page: Page, login?: string): Promise<void> {
   await nextTo(page, 'Check the columns');
   await nextTo(page, /12 rows ready/);
   await press(page, 'Advanced');
-  await page.getByLabel('Pace').fill('1');
+  await page.getByLabel('Pace').fill('2');
   if (login) await page.getByLabel(/^Yes, change real/).check();
   await press(page, sendChanges(12));
   await expect(totals(page).first()).toHaveText(/^[1-9] added/);
@@ -84,7 +84,7 @@ test('a trial of five shows those five, then sends the rest', async ({ page, mus
 
 test('a run that the command line is sending is followed to its end', async ({ page, muster }) => {
   await visit(page, 'Runs');
-  const command = muster.import('staff.csv', staff(12), '--practice', '--rate', '1');
+  const command = muster.import('staff.csv', staff(12), '--practice', '--rate', '2');
   await press(page, 'staff.csv');
   await expect(page.getByText('Another copy of Muster')).toBeVisible();
   await expect(page.getByRole('button', { name: 'Pause' })).toBeHidden();

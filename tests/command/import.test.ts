@@ -106,7 +106,7 @@ it('stops cleanly at Ctrl-C, and resumes with the rest', async () => {
     status: 'finished',
     counts: { ...NONE, created: 40 },
   });
-  expect(oneTouch.arrivalsAt('carer/create').filter((arrival) => arrival.status !== 429)).toHaveLength(40);
+  expect(oneTouch.arrivalsAt('carer/create')).toHaveLength(40);
 });
 
 it('matches a value that the account spells otherwise', async () => {

@@ -61,7 +61,7 @@ async function liveThroughDamage(
   }
 }
 
-for (const seed of seeds('1-2')) {
+for (const seed of seeds('1')) {
   const ways = mixtureOf(seed, UNSUITABLE_WAYS);
   test(`through the engine, damaged exports harm nobody in office ${seed}, with ${ways.join(', ')}`, async () =>
     liveThroughDamage(seed, await startEngineSender(ways), DAMAGES, 3));

@@ -42,7 +42,8 @@ export async function startRealTimeOneTouch(folder: string, latencyMs = 0, ways?
   return {
     ...server,
     arrivals,
-    arrivalsAt: (path: string) => arrivals.filter((arrival) => arrival.path.startsWith(path)),
+    /** A busy machine can bunch requests together. One that was turned away for that had no effect, and is left out. */
+    arrivalsAt: (path: string) => arrivals.filter((one) => one.path.startsWith(path) && one.status !== 429),
     /** Resolves once this many more requests to a path have taken effect, before the last is answered. */
     untilHandled(path: string, count: number): Promise<void> {
       let left = count;
