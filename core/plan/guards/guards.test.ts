@@ -283,6 +283,11 @@ describe('a column in disorder', () => {
     expect(questionsOn(sheet, registerOf(before))).toEqual({});
   });
 
+  test('is not seen when five neighbours join the five above them', () => {
+    const staffAt = (first) => staffOf(30).map((row, n) => ({ ...row, location: n < first ? 12 : 11 }));
+    expect(questionsOn(staffAt(10), registerOf(staffAt(5)))).toEqual({});
+  });
+
   test('takes more than a few common values in a large office, but only two rare ones', () => {
     const staff = staffOf(400);
     const carers = registerOf(staff);

@@ -165,6 +165,7 @@ function countSorted(sheet: NumberedProposal[], field: Field, lists: AccountList
  */
 function countSlipped({ length, isMostlyFilled, cellAt }: Column, rows: number): number {
   let [lead, moved, slipped] = [0, 0, 0];
+  const taken = new Set<string>();
   let needed = rows > 0 ? LEAD.withoutGap : LEAD.withGap;
   for (let index = length - 1; index >= 0 && lead > LEAD.hopeless; index--) {
     const { row, before, after } = cellAt(index) as Cell;
@@ -174,6 +175,7 @@ function countSlipped({ length, isMostlyFilled, cellAt }: Column, rows: number):
     const isChanged = row.carer !== null && before !== after;
     if (isGap) {
       lead++;
+      taken.add('');
       needed = LEAD.withGap;
     } else if (after !== (source?.before ?? '')) {
       // The value may be new this week: a starter's, or a change that has slipped with the rest.
@@ -184,8 +186,10 @@ function countSlipped({ length, isMostlyFilled, cellAt }: Column, rows: number):
     } else if (isChanged || (before !== after && source?.after !== after)) {
       lead++;
       moved++;
+      taken.add(after);
     }
-    if (lead >= needed) slipped = moved;
+    // With no gap, neighbours who all take one value have only been transferred together.
+    if (lead >= needed && (taken.size > 1 || taken.has(''))) slipped = moved;
   }
   return slipped;
 }
