@@ -18,6 +18,7 @@ import { tidyOffers } from '../../input/mapping/tidy-offers.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
 import { columnHeaded } from '../../input/tables/headings.ts';
 import type { Mended } from '../../input/tables/mend-cells.ts';
+import { dateHeadingOf } from '../../input/tables/merge-rows.ts';
 import { checkContextOf, type DraftState, isCutShort } from './draft-state.ts';
 import type { Choices } from './draft-store.ts';
 import { mappingAdvice } from './mapping-advice.ts';
@@ -41,7 +42,7 @@ export function viewOf(state: DraftState): Omit<Import, keyof ImportSummary> {
   const first = sheet ? table.rows.slice(0, ROWS_SEARCHED_FOR_EXAMPLES) : [];
   const examplesOf = (column: number) =>
     [...new Set(first.flatMap((row) => row.cells[column] || []))].slice(0, EXAMPLES);
-  const latestBy = /^latest:(.+)/s.exec(choices.repeatedRows ?? '')?.[1];
+  const latestBy = dateHeadingOf(choices.repeatedRows);
   const marked = countMarked(table.rows);
   return {
     ...chosen,
@@ -185,7 +186,7 @@ function notesOn(source: SheetRows, { choices, input: { merged } }: DraftState):
     ...unreadSheets(sheets),
     dittos > 0 && `${counted(dittos, 'ditto was', 'dittos were')} read as the cell above.`,
     wholeNumbers > 0 &&
-      `${counted(wholeNumbers, 'number')} such as 101.0 or 1,234 lost the decimal point or comma.`,
+      `Muster read ${counted(wholeNumbers, 'cell')} as a whole number, such as 101 for 101.0.`,
     halfSwapped !== null &&
       choices.swappedDates === 'swap' &&
       'Days and months that Excel had swapped were put back.',

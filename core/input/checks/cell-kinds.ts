@@ -4,7 +4,10 @@ import { cellIssue, inSentence } from './wording.ts';
 
 // Before any check, a cell is a value, a placeholder that means empty, a repeat of the cell above, or damaged.
 
-/** A name is a person's, a code has a set form (a phone number, an email, a date), and words are any other text. */
+/**
+ * What a field holds, which decides its placeholders. A `code` has a set form, as a phone number or a date does. An
+ * `entry` is one of the office's own choices, such as a status. `words` are any other text, such as a town.
+ */
 type Holding = 'id' | 'name' | 'code' | 'words' | 'entry';
 
 const NAMES: Field[] = ['firstname', 'lastname', 'known_as'];
@@ -87,7 +90,7 @@ const TURNED_DATE = new RegExp(
 );
 const NOTE_WORDS =
   "left|leaver|leaving|resigned|dismissed|retired|deceased|inactive|suspended|archived|do not [a-z]+|don['’]?t use|dnu|duplicate|maternity|mat leave|on leave|sick|agency|starter";
-/** These are names too, so they count as a note only in brackets. */
+/** Bank and New are surnames too, so such words count as a note only in brackets, as in "Di (bank)". */
 const NOTE_WORDS_IN_BRACKETS = 'bank|new|old|temp|nights?|driver|relief|senior|office|n[eé]e';
 /** "(LEFT)", "- do not use", "**new**" or "zz". A name in brackets, as in "Margaret (Peggy)", is none of these. */
 const NOTES_IN_NAME = [

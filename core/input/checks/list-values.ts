@@ -8,7 +8,7 @@ import {
 import type { SheetValue } from '../../contract/imports.ts';
 import type { MappedField } from '../../contract/mapping.ts';
 import { groupBy } from '../../system/collections.ts';
-import { nearestEntries } from './nearest-entries.ts';
+import { closedUp, nearestEntries } from './nearest-entries.ts';
 
 type SendAs = MappedField['sendAs'];
 /** The person's choice for a value: an entry's ID, or to send nothing. */
@@ -87,11 +87,6 @@ function indexByName(entries: ListEntry[]): (text: string) => ListEntry[] {
     const same = alike.filter(({ name }) => valueKey(name) === key);
     return same.length > 0 ? same : alike;
   };
-}
-
-/** Spaces between digits stay: "Zone 1 2" is not "Zone 12". */
-function closedUp(key: string): string {
-  return key.replace(/(?<!\d) | (?!\d)/g, '');
 }
 
 function suggest(field: Field, text: string, entries: ListEntry[]): ListEntry[] {

@@ -7,7 +7,7 @@ const LEAST_LIKENESS = 0.5;
 const LEAST_SPELLING_LIKENESS = 0.7;
 const ABBREVIATION_LIKENESS = 0.8;
 
-/** Each word, with what offices write for it. */
+/** Each standard word, with what offices write for it: "Snr" is "senior". A word with no other forms is dropped. */
 const OTHER_WORDS = Object.entries({
   senior: 'snr|sr|sen',
   junior: 'jnr|jr',
@@ -40,6 +40,11 @@ const PLACES: Field[] = ['location', 'branch', 'area'];
 /** One slip in a shorter name may make another name, as in Bolton and Boston. */
 const SHORTEST_WITH_SLIP = { place: 8, other: 6 };
 
+/** A text without its spaces, except between digits: "Zone 1 2" is not "Zone 12". */
+export function closedUp(key: string): string {
+  return key.replace(/(?<!\d) | (?!\d)/g, '');
+}
+
 function standardWords(text: string): string[] {
   const spaced = wordsOf(text).join(' ');
   return wordsOf(OTHER_WORDS.reduce((sofar, [pattern, word]) => sofar.replace(pattern, word), spaced));
@@ -66,11 +71,13 @@ export function sameEntries(field: Field, text: string, entries: ListEntry[]): L
       !/\d/.test(a + b) &&
       slipsBetween(a, b) <= 1);
   const words = standardWords(text);
-  const closedUp = (some: string[]) => some.join(' ').replace(/(?<!\d) | (?!\d)/g, '');
-  const exact = entries.filter(({ name }) => closedUp(standardWords(name)) === closedUp(words));
+  if (words.length === 0) return [];
+  const exact = entries.filter(
+    ({ name }) => closedUp(standardWords(name).join(' ')) === closedUp(words.join(' ')),
+  );
+  if (exact.length > 0) return exact;
   const isSlipOf = (theirs: string[]) =>
     theirs.length === words.length && words.every((word, at) => isSameWord(word, theirs[at]));
-  if (words.length === 0 || exact.length > 0) return words.length > 0 ? exact : [];
   return entries.filter(({ name }) => isSlipOf(standardWords(name)) || isSlipOf(wordsOf(name)));
 }
 

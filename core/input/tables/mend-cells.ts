@@ -21,6 +21,10 @@ const LONGEST_DITTO = 14;
 const DRESSED_NUMBER = /^\+?(?:\d+\.0{1,4}|[1-9]\d{0,2}(?:,\d{3})+(?:\.0{1,4})?)$/;
 const REAL_DATE = /^(\d{4})-(\d\d)-(\d\d)$/;
 
+function swapDayAndMonth(text: string): string {
+  return text.replace(REAL_DATE, '$1-$3-$2');
+}
+
 function columnsFor(mapping: Mapping, isWanted: (mapped: Mapping[number]) => boolean): number[] {
   return [...new Set(mapping.filter(isWanted).flatMap(({ origin }) => columnsOf(origin)))];
 }
@@ -71,8 +75,7 @@ export function mendCells(given: SheetRow[], { mapping, leavingColumn, swappedDa
   const dates = columnsFor(mapping, ({ field }) => FIELDS[field].kind === 'date').concat(leavingColumn ?? []);
   const swapped = dates.filter((column) => couldBeHalfSwapped(rows, column));
   const halfSwapped = examplesIn(rows, swapped);
-  if (halfSwapped && swappedDates === 'swap')
-    mendColumns(swapped, (text) => text.replace(REAL_DATE, '$1-$3-$2'));
+  if (halfSwapped && swappedDates === 'swap') mendColumns(swapped, swapDayAndMonth);
   return { rows, dittos, wholeNumbers, halfSwapped };
 }
 
@@ -89,7 +92,7 @@ function couldBeHalfSwapped(rows: SheetRow[], column: number): boolean {
 
 function examplesIn(rows: SheetRow[], columns: number[]): Mended['halfSwapped'] {
   const texts = columns.flatMap((column) => rows.flatMap(({ cells }) => cells[column] || []));
-  const date = texts.find((one) => one.replace(REAL_DATE, '$1-$3-$2') !== one);
+  const date = texts.find((one) => swapDayAndMonth(one) !== one);
   const text = date && texts.find((one) => orderShownBy(one));
   return date && text ? { date, text } : null;
 }

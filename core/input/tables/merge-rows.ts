@@ -102,6 +102,11 @@ function areOnePerson(rows: SheetRow[], disputed: MappedField[], mapping: Mapped
   return isProved || !disputed.some((one) => one.field === 'lastname' && isOtherName(one));
 }
 
+/** The column that a rule such as `latest:Start date` goes by. */
+export function dateHeadingOf(rule: Settings['repeatedRows']): string | undefined {
+  return /^latest:(.+)/s.exec(rule ?? '')?.[1];
+}
+
 /** The row that a person's rule prefers. There is none without a rule, or if the dates do not single one out. */
 function winnerPicker(
   table: Table,
@@ -109,7 +114,7 @@ function winnerPicker(
 ): (rows: SheetRow[]) => SheetRow | undefined {
   if (!rule) return () => undefined;
   if (rule === 'first' || rule === 'last') return (rows) => rows.at(rule === 'first' ? 0 : -1);
-  const column = columnHeaded(table, rule.slice('latest:'.length));
+  const column = columnHeaded(table, dateHeadingOf(rule) ?? '');
   const order = orderLeantTo(table.rows.map(({ cells }) => cells[column] ?? '')) ?? 'dmy';
   const settings = { order, date1904: table.date1904, latestYear: new Date().getFullYear() + YEARS_AHEAD };
   return (rows) => {
