@@ -1,8 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import officeCrypto from 'officecrypto-tool';
 import { expect, it } from 'vitest';
 import { muster } from '../support/command.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
+import { workbookOf } from '../support/test-draft.ts';
 
 function check(text: string, ...args: string[]) {
   const folder = scratchFolder();
@@ -82,4 +84,22 @@ it('lists a bad row with status 1, and keeps a cell from steering the terminal',
   expect(stdout).toContain('Row 2: Date of birth');
   expect(stdout).not.toContain('\u001b');
   expect(status).toBe(1);
+});
+
+it('takes the rule for a carer’s several rows, and a workbook’s password from the environment', async () => {
+  const folder = scratchFolder();
+  const report =
+    'Staff ID,Forename,Surname,Town,From\nT1,Ada,Testa,Newton,02/03/2024\nT1,Ada,Testa,Oldham,25/03/2020';
+  const locked = officeCrypto.encrypt(Buffer.from(workbookOf({ Staff: report })), {
+    password: 'made up',
+    type: 'standard',
+  });
+  writeFileSync(join(folder, 'posts.xlsx'), locked);
+  const args = ['check', join(folder, 'posts.xlsx'), '--repeated-rows', 'latest:From', '--json'];
+
+  const refused = await muster(join(folder, 'home'), args);
+  const { status, json } = await muster(join(folder, 'home'), args, { MUSTER_FILE_PASSWORD: 'made up' });
+
+  expect([refused.status, refused.json.error]).toEqual([2, expect.stringContaining('MUSTER_FILE_PASSWORD')]);
+  expect([status, json.rows[0].values.town, json.rows[1].mergedInto]).toEqual([0, 'Newton', 2]);
 });

@@ -26,6 +26,7 @@ const PLACEHOLDER: Cell = { isPlaceholder: true };
 const YEARS_AHEAD = 10;
 const YOUNGEST_YEARS = 16;
 const OLDEST_YEARS = 85;
+const SELDOM_SHARED = /^(external_id|ni_number|pps|address|phone_|bank_[ai])|y_email$/;
 
 /** Turns one field's text into the value to send. */
 export function createCellReader(field: Field, context: CheckContext): CellReader {
@@ -36,25 +37,26 @@ export function createCellReader(field: Field, context: CheckContext): CellReade
     FIELDS[field].kind === 'list' &&
     (context.lists[field] ? read(text).value !== undefined : /^(none|unknown)$/i.test(text));
 
-  return (text) => {
+  function readCell(text: string): Cell {
     if (text === '') return EMPTY;
     const error = lostValue(field, text);
     if (error) return { error };
     return isPlaceholder(text) && !mayBeEntry(text) ? PLACEHOLDER : read(text);
-  };
+  }
+  // Names, dates and towns repeat down a sheet, and cost far more to read than to look up.
+  return SELDOM_SHARED.test(field) ? readCell : memoized(readCell);
 }
 
-/** Dates and list values repeat down a sheet, and cost far more to read than to look up. */
 function readerForKind(field: Field, context: CheckContext): CellReader {
   switch (FIELDS[field].kind) {
     case 'text':
       return textReader(field, context);
     case 'date':
-      return memoized(dateReader(field, context));
+      return dateReader(field, context);
     case 'boolean':
       return (text) => readBoolean(field, text);
     case 'list':
-      return memoized(listReader(field, context));
+      return listReader(field, context);
   }
 }
 

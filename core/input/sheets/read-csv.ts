@@ -10,7 +10,7 @@ const ROWS_COMPARED = 50;
 
 export function readCsv(whole: string, onProgress: (fraction: number) => void): Sheet {
   const dialect = dialectOf(whole);
-  const text = closeUpQuotes(whole.trimEnd(), dialect);
+  const text = whole.includes('"') ? closeUpQuotes(whole.trimEnd(), dialect) : whole.trimEnd();
   const read = (attempt: string) => parse(attempt, dialect, onProgress);
   const sheet =
     read(text) ??
@@ -36,6 +36,7 @@ function parse(text: string, dialect: CsvDialect, onProgress: (fraction: number)
   const cellCounts: number[] = [];
   let [number, width] = [0, 0];
   let wellQuoted = true;
+  const hasQuotes = text.includes('"');
   Papa.parse<string[]>(text.slice(dialect.preambleLength), {
     delimiter: dialect.delimiter,
     newline: dialect.newline,
@@ -52,7 +53,8 @@ function parse(text: string, dialect: CsvDialect, onProgress: (fraction: number)
       dropTrailingBlanks(cells);
       if (cells.length === 0) return;
       allowance.takeRow(cells);
-      const holdsRows = width > 1 && data.some((_, column) => isSeveralRows(data, column, width, dialect));
+      const holdsRows =
+        hasQuotes && width > 1 && data.some((_, column) => isSeveralRows(data, column, width, dialect));
       rows.push(holdsRows ? { number, cells, holdsRows } : { number, cells });
       cellCounts.push(data.length);
       if (!holdsRows) width = data.length;

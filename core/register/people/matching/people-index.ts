@@ -10,7 +10,7 @@ export interface Lookalike<Person> {
   evidence: Evidence;
 }
 
-/** Among more people than this, who all have staff IDs, pairs are found by the quick keys alone. */
+/** Among more people than this, two who both have staff IDs are paired by the quick keys alone. */
 const BIG_SHEET = 5000;
 /** Of the people who share one key, only this many are compared, so that a search takes a bounded time. */
 const MOST_COMPARED = 50;
@@ -140,6 +140,13 @@ export function likelyPairs<Person>(
   isWanted = (_: Person) => true,
 ) {
   if (!people.some(isWanted)) return [];
-  const isQuick = people.length > BIG_SHEET && people.every((person) => detailsOf(person).external_id);
-  return new PeopleIndex(people, detailsOf, isQuick ? quickKeys : allKeys).pairs(isWanted);
+  if (people.length <= BIG_SHEET) return new PeopleIndex(people, detailsOf).pairs(isWanted);
+  const unnumbered = new Set(people.filter((person) => !detailsOf(person).external_id));
+  const numbered = people.filter((person) => !unnumbered.has(person));
+  const others =
+    unnumbered.size > 0 ? new PeopleIndex(people, detailsOf).pairs((one) => unnumbered.has(one)) : [];
+  return [
+    ...new PeopleIndex(numbered, detailsOf, quickKeys).pairs(isWanted),
+    ...others.filter(({ one, other }) => isWanted(one) || isWanted(other)),
+  ];
 }
