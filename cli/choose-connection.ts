@@ -66,3 +66,13 @@ async function saveAddress(
   const settings = { name, baseUrl, key: options.key ?? 'unsure', routes };
   return (await engine.ask('connections.save', { id, ...settings, ...credentials, remember: false })).id;
 }
+
+/** For a command that asks nothing of OneTouch, so a saved connection needs no password. With none named, it is for all. */
+export async function connectionIfNamed(
+  engine: CommandEngine,
+  options: AccountOptions,
+): Promise<string | undefined> {
+  if (options.connection !== undefined)
+    return connectionNamed(options.connection, await engine.ask('connections.list', {})).id;
+  return options.practice || options.baseUrl ? chooseConnection(engine, options) : undefined;
+}

@@ -58,7 +58,6 @@ export async function openSheet(engine: CommandEngine, path: string, options: Sh
     bytes: await readBytes(path),
     password: FILE_PASSWORD,
     keep: false,
-    usesLayouts: false,
     encoding: options.encoding,
   });
   const { headingRow, join, joinSheet, dateOrder = null, hiddenRows = null, struckRows = null } = options;
@@ -81,8 +80,7 @@ export async function openSheet(engine: CommandEngine, path: string, options: Sh
   });
   if (found.sheets.length > 1 && !sheet) say(`Reading the sheet “${found.sheet}”. Use --sheet for another.`);
 
-  const mapFrom = async (from: 'automatic' | 'remembered') => {
-    const { mapping, columns } = await engine.ask('imports.remap', { id, from });
+  const applyOptions = ({ mapping, columns }: Import) => {
     const headings = columns.map(({ heading }) => heading);
     return engine.ask('imports.choose', {
       id,
@@ -94,11 +92,12 @@ export async function openSheet(engine: CommandEngine, path: string, options: Sh
   };
   // What a script sends must not change because of something done in the app, so a remembered mapping is
   // used only where the command would otherwise be refused.
-  const automatic = await mapFrom('automatic');
-  const mapped = automatic.mappingProblems.length === 0 ? automatic : await mapFrom('remembered');
+  const automatic = await applyOptions(found);
+  const from = automatic.mappingProblems.length > 0 && (await engine.ask('imports.borrowMapping', { id }));
+  const mapped = from ? await applyOptions(await engine.ask('imports.get', { id })) : automatic;
   if (finderOf(mapped.mapping) !== matchOn)
     refuse('mapping', `--match-on names ${matchOn}, which is not mapped.`);
-  if (mapped.rememberedFrom) say(`Mapping the columns as they were for ${mapped.rememberedFrom.fileName}.`);
+  if (from) say(`Mapping the columns as they were for ${from}.`);
   if (mapped.isGarbled)
     say('Some names are garbled. If the file is in another encoding, name it with --encoding.');
   for (const field of (options.keep ?? []).map(fieldNamed))

@@ -7,6 +7,8 @@ import { Refusal } from '../core/contract/result.ts';
 import { describeCarried, type ReviewRow } from '../core/contract/review.ts';
 import { noCounts, type Outcome } from '../core/contract/runs.ts';
 import { counted } from '../core/contract/words.ts';
+import { fullName } from '../core/register/people/carer.ts';
+import { describeLeftOn } from '../core/register/people/leavings.ts';
 import { describeCounts, describeNote } from './follow-run.ts';
 import { allRows } from './open-sheet.ts';
 import { print, say } from './report.ts';
@@ -88,6 +90,12 @@ export async function printPlan(
     ...(account?.notes ?? []),
     ...uncompared,
     ...describeCarried(review),
+    ...(await engine.ask('imports.leavers', { id })).flatMap(
+      ({ texts, externalId, leftOn, isArchivedByRow }) =>
+        leftOn && !isArchivedByRow
+          ? `${fullName(texts)} (staff ID ${externalId}): ${describeLeftOn(leftOn)}`
+          : [],
+    ),
     ...included.flatMap(({ row, found, plan }) =>
       plan && found ? notesIn(plan).map((note) => describeNote({ row, ...found }, note)) : [],
     ),

@@ -292,7 +292,10 @@ export function createProgram(): Command {
   jobCommand('run <name>', 'run a saved job')
     .option('--allow-more-changes', 'go ahead even if it would change more carers than the job allows')
     .addOption(allow())
-    .option('--file <name>', 'say which of its spreadsheets to send, when it asks')
+    .option(
+      '--file <name>',
+      'the file for a job whose files are dropped; for any other, which spreadsheet to send when it asks',
+    )
     .action(async (name, options) => (await jobs()).runJob(name, options));
   jobCommand('list', 'list the saved jobs').action(async (options) => (await jobs()).listJobs(options));
   jobCommand('log [name]', 'list the latest attempts, of one job or of all').action(async (name, options) =>
@@ -304,6 +307,12 @@ export function createProgram(): Command {
   jobCommand('resume <name>', 'let a paused job run again').action(async (name, options) =>
     (await jobs()).pauseJob(name, false, options),
   );
+
+  command('todo', 'list everything that needs a person')
+    .addOption(new Option('--practice', 'only for the practice account').conflicts(['connection', 'baseUrl']))
+    .addOption(new Option('--connection <name>', 'only for this connection’s account').conflicts('baseUrl'))
+    .option('--base-url <url>', 'only for this address and the login in the environment')
+    .action(async (options) => (await import('./commands/todo.ts')).listTodo(options));
 
   const safekeeping = () => import('./commands/safekeeping.ts');
   command('key', 'print the data folder’s recovery key').action(async (options) =>

@@ -3,6 +3,8 @@ import type { Problem, QuestionKind } from '../core/contract/result.ts';
 import { problemOf } from '../core/system/problems.ts';
 
 const SETTLED_BY: Record<QuestionKind, string> = {
+  job: 'Open the file in the app.',
+  newSheets: 'Open the job’s rows in the app.',
   dateOrder: 'Add --date-order dmy (day first) or --date-order mdy (month first).',
   swappedDates: 'Add --swapped-dates swap if it should, or --swapped-dates keep.',
   hiddenRows: 'Add --hidden-rows include or --hidden-rows skip.',

@@ -18,19 +18,14 @@ export function appHandlers(
     Runs: store.runs.list({ offset: 0, limit: 0 }).total,
     'Unfinished imports': store.imports.all().length,
   });
-  const backupNotice = () => {
-    const { backsUpDaily, lastBackup } = store.settings.all();
-    return backsUpDaily && lastBackup?.problem
-      ? [`The daily backup was not made. ${lastBackup.problem}`]
-      : [];
-  };
   return {
     'app.status': async () => ({
       version: VERSION,
       keychain: await vault.hasKeychain(),
       firstStart: Object.values(holdings()).every((count) => count === 0),
+      handedOverAt: store.settings.all().handedOver?.at ?? null,
       resultsFolder,
-      notices: [...store.notices, ...retentionNotice('app', store), ...backupNotice()],
+      notices: [...store.notices, ...retentionNotice('app', store)],
     }),
     'app.diagnostics': async () => {
       const facts = {

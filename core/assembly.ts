@@ -5,6 +5,7 @@ import { PRACTICE_CONNECTION_ID } from './contract/connections.ts';
 import type { calls, EngineEvent, Handlers } from './contract/index.ts';
 import { refuse } from './contract/result.ts';
 import type { folderCalls, Safekeeping } from './contract/safekeeping.ts';
+import { handedOverWarning } from './contract/safekeeping.ts';
 import { importHandlers } from './imports/import-handlers.ts';
 import { Imports } from './imports/imports.ts';
 import { reviewHandlers } from './imports/review-handlers.ts';
@@ -13,6 +14,7 @@ import { JobRunner } from './jobs/job-runner.ts';
 import { channelHandlers } from './jobs/messages/channel-handlers.ts';
 import { Channels } from './jobs/messages/channels.ts';
 import { keepSchedules } from './jobs/scheduler.ts';
+import { todoHandlers } from './jobs/todo/todo-handlers.ts';
 import { connectionHandlers } from './onetouch/connection-handlers.ts';
 import { Connections } from './onetouch/connections.ts';
 import { loginPool } from './onetouch/logins.ts';
@@ -134,7 +136,7 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
   }
 
   const handlers: Handlers<Omit<typeof calls, keyof typeof folderCalls>> = {
-    ...settingsHandlers({ ...basics, encryption, places, backups }),
+    ...settingsHandlers({ ...basics, encryption, places, backups, isBusy }),
     ...appHandlers(basics, log, resultsFolder),
     ...connectionHandlers(connections, resetPractice, isSending, (oneTouch) =>
       reader.test(oneTouch, closing),
@@ -147,11 +149,12 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
     ...correctionHandlers(forRuns),
     ...directoryHandlers({
       ...forRuns,
-      openImport: async (file, choices) => (await imports.open(file, true, { layouts: [], choices })).view(),
+      openImport: async (file, choices) => (await imports.open(file, false, { choices })).view(),
     }),
     ...historyHandlers(forJobs),
     ...sourceHandlers(extractor, places, forSources),
     ...jobHandlers(runner, forJobs),
+    ...todoHandlers(runner, forJobs, encryption),
   };
 
   let chores: Promise<void> | undefined;
@@ -161,12 +164,18 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
     isBusy,
     async readyForCommand(): Promise<string[]> {
       await applyRetentionIfDue(basics);
-      const notices = [...store.notices, ...retentionNotice('command', store)];
+      const { handedOver } = store.settings.all();
+      const notices = [
+        ...store.notices,
+        ...retentionNotice('command', store),
+        ...(handedOver ? [handedOverWarning(handedOver.at)] : []),
+      ];
       noteToldOfRetention('command', store);
       return notices;
     },
+    own: () => ({ key, settings: store.settings.all() }),
     recoveryKey: () => writtenKey(key ?? refuse('invalid', NOT_ENCRYPTED)),
-    toGiveAgain: () => toGiveAgain(store, [connections, sources, destinations, channels]),
+    toGiveAgain: () => toGiveAgain(basics, [connections, sources, destinations, channels]),
     keepSchedules(): void {
       if (chores) return;
       chores = keepChores(backups, isBusy, basics);

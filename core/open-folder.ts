@@ -1,12 +1,14 @@
+import { rm } from 'node:fs/promises';
 import { type Assembly, assemble, type Surroundings } from './assembly.ts';
 import type { Handlers } from './contract/index.ts';
 import { refuse } from './contract/result.ts';
 import type { folderCalls, Restored } from './contract/safekeeping.ts';
 import { dateOfBackup, NEEDS_KEY } from './safekeeping/backup-file.ts';
+import { takeOver } from './safekeeping/hand-over.ts';
 import { restoreBackup } from './safekeeping/restore.ts';
 import { replaceContents } from './store/data-folder.ts';
 import { keepKey, keptKey, keyIdIn, unlockFolder } from './store/folder-key.ts';
-import { type DataKey, readKey } from './system/data-key.ts';
+import { type DataKey, keyOfCode, readKey } from './system/data-key.ts';
 import { problemOf } from './system/problems.ts';
 
 /** The data folder and the services on it. They are built when first wanted, and again after an unlocking or a restore. */
@@ -57,6 +59,7 @@ export class OpenFolder {
         return this.#reopen(async () => replaceContents(home, () => {}));
       },
       'folder.restore': ({ path, recoveryKey }) => this.#restore(path, recoveryKey),
+      'folder.takeOver': ({ path, code }) => this.#takeOver(path, code),
       'places.choose': ({ kind, typed }) => paths.choose(kind, typed),
       'places.areTyped': () => paths.areTyped,
     };
@@ -98,6 +101,30 @@ export class OpenFolder {
     const result = await done;
     await reopening;
     return result;
+  }
+
+  async #takeOver(path: string, code: string): Promise<Restored> {
+    const { home, clock, paths } = this.#surroundings;
+    paths.require(path);
+    const file = { path, key: keyOfCode(code) };
+    const madeAt = dateOfBackup(
+      path,
+      file.key,
+      'That is not the code of this hand-over file. Nothing was changed.',
+    );
+    const { isBusy, own } = await this.assembly();
+    if (isBusy()) refuse('busy', 'Wait for the run or job under way to end.');
+    const mine = own();
+    const keptIn = await this.#reopen(async () => takeOver(home, file, mine, clock.now()));
+    // The code is for one use: a second computer with the same file would send everything again.
+    await rm(path, { force: true }).catch(() => {});
+    return {
+      madeAt,
+      keptIn,
+      pausedJobs: [],
+      endedRuns: [],
+      toGiveAgain: await (await this.assembly()).toGiveAgain(),
+    };
   }
 
   async #restore(path: string, recoveryKey: string | undefined): Promise<Restored> {

@@ -34,7 +34,7 @@ export class ScheduleTray {
   async refresh(): Promise<void> {
     const jobs = await this.#engine.call('jobs.list', {});
     if (!jobs.ok) return;
-    const scheduled = jobs.value.filter(({ schedule }) => schedule);
+    const scheduled = jobs.value.filter(({ schedule, input }) => schedule && input.kind !== 'dropped');
     if (scheduled.length > 0) {
       this.#tray ??= this.#create();
     } else if (this.#window.current) {

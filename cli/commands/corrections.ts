@@ -1,9 +1,8 @@
-import { PRACTICE_CONNECTION_ID } from '../../core/contract/connections.ts';
 import { FIELDS } from '../../core/contract/fields.ts';
 import type { KeptCorrection } from '../../core/contract/history.ts';
 import { refuse } from '../../core/contract/result.ts';
 import { counted } from '../../core/contract/words.ts';
-import { connectionNamed } from '../choose-connection.ts';
+import { connectionIfNamed } from '../choose-connection.ts';
 import { fieldNamed } from '../mapping-options.ts';
 import { columns, print } from '../report.ts';
 import { withEngine } from '../with-engine.ts';
@@ -27,10 +26,9 @@ function summary({ accountName, externalId, name, field, text, to, at }: KeptCor
 
 export function corrections(options: CorrectionOptions): Promise<void> {
   return withEngine(async (engine) => {
-    const { json, practice, connection, staffId, drop } = options;
+    const { json, staffId, drop } = options;
     const field = options.field === undefined ? undefined : fieldNamed(options.field);
-    const named = connection && connectionNamed(connection, await engine.ask('connections.list', {})).id;
-    const connectionId = practice ? PRACTICE_CONNECTION_ID : named;
+    const connectionId = await connectionIfNamed(engine, options);
     if (drop && !connectionId)
       refuse('invalid', 'Say whose corrections to drop: --practice or --connection NAME.');
 

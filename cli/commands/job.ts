@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { jobExitStatus } from '../../core/contract/exit-status.ts';
 import { describeAttempt, type Job } from '../../core/contract/jobs.ts';
 import type { Allowance } from '../../core/contract/plan.ts';
@@ -7,6 +8,7 @@ import { describeSchedule } from '../../core/contract/schedule.ts';
 import { FILE_PASSWORD, unlockJob } from '../environment-secrets.ts';
 import { notesOf } from '../follow-run.ts';
 import { onInterruption } from '../interruption.ts';
+import { readBytes } from '../open-sheet.ts';
 import { columns, print, say } from '../report.ts';
 import { type CommandEngine, withEngine } from '../with-engine.ts';
 
@@ -29,7 +31,7 @@ export function listJobs({ json }: { json?: boolean }): Promise<void> {
         lastRun ? describeAttempt(lastRun) : 'Never run.',
       ]),
     ]);
-    print(json, { jobs }, jobs.length > 0 ? table : ['No jobs yet. Save one from an import in the app.']);
+    print(json, { jobs }, jobs.length > 0 ? table : ['No jobs yet. Sending a file in the app makes one.']);
   });
 }
 
@@ -78,7 +80,12 @@ export function runJob(
 ): Promise<void> {
   return withEngine(async (engine) => {
     const job = await jobNamed(engine, name);
-    if (file !== undefined && !job.isPaused) await engine.ask('jobs.chooseFile', { id: job.id, name: file });
+    const dropped =
+      file !== undefined && job.input.kind === 'dropped'
+        ? { fileName: basename(file), bytes: await readBytes(file) }
+        : undefined;
+    if (file !== undefined && !dropped && !job.isPaused)
+      await engine.ask('jobs.chooseFile', { id: job.id, name: file });
     const sourceSecrets = await unlockJob(engine, job);
 
     let said = '';
@@ -100,6 +107,7 @@ export function runJob(
         allowMoreChanges,
         allow,
         sourceSecrets,
+        file: dropped,
         filePassword: FILE_PASSWORD,
       })
       .finally(stopListening);

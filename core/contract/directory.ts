@@ -82,6 +82,8 @@ const connection = z.object({ connectionId: z.string() });
 export const directoryCalls = {
   /** Every connection, then the accounts that no longer have one. */
   'carers.accounts': call(z.object({})).returns<{ account: AccountRef; name: string; practice: boolean }[]>(),
+  /** The account's lists, as they were last read. */
+  'carers.lists': call(z.object({ account: accountSchema })).returns<AccountLists>(),
   'carers.summary': call(z.object({ account: accountSchema })).returns<Directory>(),
   'carers.rows': call(filtered.extend(pageSchema.shape)).returns<Page<CarerRow>>(),
   'carers.details': call(z.object({ carer: z.int() })).returns<CarerDetails>(),
@@ -104,7 +106,7 @@ export const directoryCalls = {
   'carers.download': call(filtered.extend(reportOptionsSchema.shape)).returns<Report>(),
   /** The hand-typed carers who are linked to a row, each with the staff ID to give them in OneTouch. */
   'carers.toKeyIn': call(z.object({ account: accountSchema })).returns<Report>(),
-  /** Opens an update of one field, at its Review step. Nothing is sent until that is. */
+  /** Opens an update of one field, which is not kept on disk. Nothing is sent until that import is. */
   'carers.change': call(
     connection.extend({ carers: z.array(z.int()).min(1), field: z.enum(CHANGEABLE_FIELDS), to: z.int() }),
   ).returns<Import>(),

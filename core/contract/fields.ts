@@ -53,7 +53,7 @@ const catalogue = {
 export type Field = keyof typeof catalogue;
 
 export const FIELDS: Record<Field, FieldInfo> = catalogue;
-/** Every field, in the order that screens and result files use. */
+/** Every field, in the order that screens and result files use. `Carer.givenBy` is stored by place, so add new ones last. */
 export const FIELD_NAMES = Object.keys(catalogue) as [Field, ...Field[]];
 export const REQUIRED_FIELDS = FIELD_NAMES.filter((field) => FIELDS[field].group === 'Required');
 export const SENSITIVE_FIELDS = FIELD_NAMES.filter((field) => FIELDS[field].sensitive);
@@ -108,4 +108,12 @@ export function activeStatus({ status = [] }: AccountLists): ListEntry | undefin
 
 export function archivedStatuses({ status = [] }: AccountLists): ListEntry[] {
   return status.filter(({ type }) => type?.toLowerCase() === 'archived');
+}
+
+/** The status for a leaver, where the account has only one archived status or one that is plainly meant for that. */
+export function leaverStatus(lists: AccountLists): ListEntry | undefined {
+  const archived = archivedStatuses(lists);
+  return archived.length === 1
+    ? archived[0]
+    : archived.find(({ name }) => /^(left|leaver|archived)$/i.test(name));
 }

@@ -12,6 +12,7 @@ import {
 import { type DateOrder, dateOrderSchema, type Mapping, mappingSchema } from './mapping.ts';
 import { allowanceSchema } from './plan.ts';
 import type { Problem, QuestionKind } from './result.ts';
+import type { RunOptions } from './runs.ts';
 import { operationSchema, paceSchema, type Run, runOptionsSchema } from './runs.ts';
 import { listed } from './words.ts';
 
@@ -79,7 +80,11 @@ export const importChoicesSchema = z.object({
   allow: z.array(allowanceSchema).optional(),
   /** Whether to `send` the bank details that Muster meets for the first time, as by default, or to `assume` that OneTouch has them. */
   firstBankDetails: z.enum(['send', 'assume']).optional(),
-  /** The sheet has every current carer of its locations, so anyone else there may have left. */
+  /** Sheets of carers that are new since its job's last file are not to be imported. */
+  skipsNewSheets: z.boolean().optional(),
+  /** For an input that no job knows: whether sending makes a job of it, and what that is to be called. */
+  newJob: z.object({ name: z.string().trim().min(1).max(100), isWanted: z.boolean() }).optional(),
+  /** The sheet has every current carer, so anyone else whom its job has given may have left. */
   isCompleteList: z.boolean(),
   /** The leavers chosen to be archived, by staff ID, and the status to give them. */
   archive: z.object({ statusId: z.int(), externalIds: z.array(z.string()) }).nullable(),
@@ -89,6 +94,29 @@ export type ImportChoices = z.infer<typeof importChoicesSchema>;
 export interface GoneColumn {
   heading: string;
   successor: string | null;
+}
+
+/** How a file differs from the last one that its job read. */
+export interface Departures {
+  goneSheets: string[];
+  /** The columns that the job reads and the file lacks, each with the new one that may have taken its place. */
+  gone: GoneColumn[];
+  /** What to add to the mapping, and to choose, in order to read those instead. */
+  mended?: Pick<ImportChoices, 'mapping' | 'leavingColumn' | 'conditions'>;
+  /** The headings of new columns that Muster has found a use for. */
+  newColumns: string[];
+  /** Why the job's order of dates cannot be right for the file. */
+  doubt: string | null;
+}
+
+/** The job that an import is read under. */
+export interface JobOfImport extends Departures {
+  id: string;
+  name: string;
+  /** How the job sends. */
+  options: Pick<RunOptions, 'requestsPerSecond' | 'maxErrors' | 'failedFile' | 'writtenFile'>;
+  /** What sending would change in the job, such as "its filter". Null if the import goes to another account instead. */
+  differences: string[] | null;
 }
 
 export interface ImportSummary {
@@ -163,17 +191,9 @@ export interface Import extends ImportSummary, ImportChoices {
   table: { sourceId: string; name: string } | null;
   /** The order in which each mapped date field is read; null while a `dateOrder` question is open. */
   dateOrders: ByField<DateOrder | null>;
-  /** The earlier file whose mapping this one started from. */
-  rememberedFrom: {
-    fileName: string;
-    usedAt: string;
-    /** That file had exactly these columns. */
-    isExact: boolean;
-    /** The columns that were read then and are not here, each with the new one that may have taken its place. */
-    gone: GoneColumn[];
-    /** What to add to the mapping, and to choose, in order to read those instead. */
-    mended?: Pick<ImportChoices, 'mapping' | 'leavingColumn' | 'conditions'>;
-  } | null;
+  job: JobOfImport | null;
+  /** For the `job` question: the jobs that the file could be for. */
+  jobChoices: { id: string; name: string }[];
   /** Why the mapping cannot be used. Empty when it can. */
   mappingProblems: string[];
   /** Each blocks sending. */
@@ -254,10 +274,10 @@ export const importCalls = {
       encoding: z.string().optional(),
       /** Cells from the clipboard, which may have no headings. */
       isPasted: z.boolean().default(false),
-      /** False reads it as if no file had been seen before. */
-      usesLayouts: z.boolean().default(true),
-      /** A run to take the account and mapping from. One that only added carers now updates them too. */
-      again: z.string().optional(),
+      /** Reads it under the job that it fits, or offers to make one. */
+      findsJob: z.boolean().default(false),
+      /** The job that it was dropped on. */
+      jobId: z.string().optional(),
     }),
   ).returns<Import>(),
   /** Opens a grid with the usual columns and no rows, to type into. */
@@ -277,7 +297,9 @@ export const importCalls = {
   /** All the rows that are no carers. */
   'imports.skipped': call(byId).returns<SkippedRow[]>(),
   /** Opens an extracted table, as its source's last good run left it. */
-  'imports.openTable': call(z.object({ sourceId: z.string(), table: z.string() })).returns<Import>(),
+  'imports.openTable': call(
+    z.object({ sourceId: z.string(), table: z.string(), findsJob: z.boolean().default(false) }),
+  ).returns<Import>(),
   /** Opens the sample workbook, set to add its carers to the practice account. */
   'imports.openSample': call(z.object({})).returns<Import>(),
   /** Opens a run's rejected rows to be fixed, or returns the import that already has them. */
@@ -287,8 +309,10 @@ export const importCalls = {
   'imports.get': call(byId).returns<Import>(),
   /** Another sheet or heading row is mapped afresh. */
   'imports.choose': call(byId.extend({ choices: importChoicesSchema.partial() })).returns<Import>(),
-  /** Maps the columns again: as they were for a file with this layout, if there was one, or automatically. */
-  'imports.remap': call(byId.extend({ from: z.enum(['remembered', 'automatic']) })).returns<Import>(),
+  /** Reads the file under a job or, with null, as something new. It answers the `job` question. */
+  'imports.useJob': call(byId.extend({ jobId: z.string().nullable() })).returns<Import>(),
+  /** Maps the columns as they were when such a file was last sent, and replies with the name of that job or file. */
+  'imports.borrowMapping': call(byId).returns<string | null>(),
   /** Maps any column whose values are one of the account's lists. Reading the account does this too. */
   'imports.mapByValues': call(byId.extend({ requestsPerSecond: paceSchema })).returns<Import>(),
   /** Signs in and reads the chosen account. Until then, list fields are not checked and there is no plan. */

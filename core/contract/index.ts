@@ -12,6 +12,7 @@ import { reviewCalls } from './review.ts';
 import { type Run, runCalls } from './runs.ts';
 import { folderCalls, safekeepingCalls } from './safekeeping.ts';
 import { type Extraction, sourceCalls } from './sources.ts';
+import { todoCalls } from './todo.ts';
 
 export interface AppStatus {
   version: string;
@@ -19,6 +20,8 @@ export interface AppStatus {
   keychain: boolean;
   /** No run, import or login of the person's own exists yet. */
   firstStart: boolean;
+  /** When this computer's work was handed over to another, if it has not been handed back. */
+  handedOverAt: string | null;
   /** Where result files go when a run is asked to keep them. */
   resultsFolder: string;
   /** Things that the person must be told at the start, such as that a damaged history was set aside. */
@@ -48,6 +51,7 @@ export const calls = {
   ...correctionCalls,
   ...sourceCalls,
   ...jobCalls,
+  ...todoCalls,
   ...destinationCalls,
   ...channelCalls,
 };

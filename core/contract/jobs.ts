@@ -4,6 +4,7 @@ import { rowConditionSchema } from './conditions.ts';
 import { sourceSecretsSchema } from './connector.ts';
 import { deliveryTargetSchema } from './destinations.ts';
 import type { Field } from './fields.ts';
+import { fieldSchema } from './fields.ts';
 import type { Import } from './imports.ts';
 import { allowanceSchema } from './plan.ts';
 import { type Operation, operationSchema, paceSchema, pageSchema } from './runs.ts';
@@ -11,6 +12,8 @@ import { scheduleSchema } from './schedule.ts';
 
 /** A path comes from `places.choose`. It is null until one has been chosen, as for a job from another office. */
 const jobInputSchema = z.discriminatedUnion('kind', [
+  /** A person drops each file on Muster. The job's schedule then only says when the next file is due. */
+  z.object({ kind: z.literal('dropped') }),
   z.object({ kind: z.literal('file'), path: z.string().nullable() }),
   /** The newest spreadsheet there whose name contains `nameContains`. */
   z.object({
@@ -38,6 +41,10 @@ export const jobSettingsSchema = z.object({
   maxChanges: z.int().min(1).default(25),
   /** A change to a carer's bank details is sent without being held. */
   trustsBankDetails: z.boolean().optional(),
+  /** Its rows are everybody who works there, so a carer who drops out of them may have left. */
+  isCompleteList: z.boolean().optional(),
+  /** The ID of the status that it gives, unasked, to carers whose leaving date has passed. */
+  archivesLeaversAs: z.int().nullish(),
   failedFile: deliveryTargetSchema.optional(),
   writtenFile: deliveryTargetSchema.optional(),
   schedule: scheduleSchema.nullable().default(null),
@@ -54,7 +61,8 @@ export interface JobRun {
   jobName: string;
   trigger: 'person' | 'schedule';
   /**
-   * `attention` finished, but with rows that failed or are held, or a result file or message that did not arrive.
+   * `attention` finished, but with rows that failed or are held, leavers who are still active, or a result file or
+   * message that did not arrive.
    * `waiting` stopped before writing anything. `stopped` stopped while writing.
    * `untried` is not known: what it waited for may since have been put right, or its run has been erased.
    */
@@ -69,6 +77,8 @@ export interface JobRun {
   fileChoices: string[];
   /** It is waiting only because of `maxChanges`, so it can be told to go ahead. */
   hasTooManyChanges: boolean;
+  /** Everything was sent, and it needs a person only to archive leavers. */
+  hasOnlyLeavers?: boolean;
   startedAt: string;
   endedAt: string | null;
   /** The file or table that it read. */
@@ -83,6 +93,8 @@ export interface Job extends JobSettings {
   headings: string[];
   /** Where each field comes from, in words. */
   mapped: { field: Field; from: string }[];
+  /** The fields in which its values outrank those of the account's other jobs. */
+  decides: Field[];
   /** What must be chosen before it can run. */
   missing: string[];
   /** Neither its schedule nor another scheduler runs it. A person still can. */
@@ -103,7 +115,7 @@ export function describeAttempt({ summary, fileName, status, untold }: JobRun): 
   return [summary, ...(isNamed ? [] : [`It read ${fileName}.`]), ...untold].join(' ');
 }
 
-/** Whose mapping and value matches a job takes. Edits to single rows, and rows left out by hand, are not taken. */
+/** The import or run whose mapping and value matches a job takes. */
 const originSchema = z.union([z.object({ importId: z.string() }), z.object({ runId: z.string() })]);
 export type JobOrigin = z.infer<typeof originSchema>;
 
@@ -118,6 +130,8 @@ export const jobCalls = {
       from: originSchema.optional(),
       /** Its workbook's password, for the keychain. Left out, the import's or the one from before is kept. */
       filePassword: z.string().optional(),
+      /** The fields that it is to go on deciding. Left out, they stay as they are. */
+      decides: z.array(fieldSchema).optional(),
     }),
   ).returns<Job>(),
   'jobs.remove': call(byId).returns<null>(),
@@ -129,6 +143,8 @@ export const jobCalls = {
       allowMoreChanges: z.boolean().default(false),
       allow: z.array(allowanceSchema).optional(),
       sourceSecrets: sourceSecretsSchema.optional(),
+      /** For a job whose files are dropped. */
+      file: z.object({ fileName: z.string().min(1), bytes: bytesSchema }).optional(),
       filePassword: z.string().optional(),
     }),
   ).returns<JobRun>(),

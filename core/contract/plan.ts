@@ -42,6 +42,8 @@ export const answerSchema = z.object({
   link: linkChoiceSchema.optional(),
   /** The `key` or `kind` of the holds that are answered. By default, every hold that can keep the row back. */
   only: z.string().optional(),
+  /** For a `disputed` field: the job whose value is chosen is to decide that field for everybody. */
+  isForAlways: z.boolean().optional(),
 });
 export type Answer = z.infer<typeof answerSchema>;
 
@@ -71,10 +73,12 @@ export const HOLD_KINDS = {
   gone: { about: 'who', label: 'No longer in OneTouch' },
   overtaken: { about: 'fields', label: 'Changed since the plan' },
   conflict: { about: 'fields', label: 'Changed in both' },
+  disputed: { about: 'fields', label: 'Two jobs disagree' },
   archived: { about: 'fields', label: 'Archived in OneTouch' },
   leaver: { about: 'row', label: 'Has left' },
   malformed: { about: 'listed', label: 'Does not look right' },
   kept: { about: 'listed', label: 'Changed in OneTouch' },
+  outranked: { about: 'listed', label: 'Decided by another job' },
 } as const;
 export type HoldKind = keyof typeof HOLD_KINDS;
 
@@ -91,6 +95,8 @@ export interface Hold {
   carer: KnownCarer | null;
   fields: Field[];
   candidate?: Candidate;
+  /** For a `disputed` field: the job that each answer favours. */
+  jobs?: Record<YesOrNo, { id: string; name: string }>;
   /** For a `twin`: the other row. Its `texts` are filled in only for a screen, so that a run does not keep them twice. */
   otherRow?: { row: number; texts?: ByField<string> };
   decision: Decision | null;
@@ -187,10 +193,12 @@ export interface PlanSummary {
 
 /** Someone who may have left. */
 export interface Leaver extends KnownCarer {
-  /** The sheet's leaving date. Without one, they are missing from a complete staff list. */
+  /** The leaving date. Without one, they have dropped out of their job's filter or complete list. */
   leftOn: string | null;
   /** Null for a carer who has none, and who can be archived only in OneTouch itself. */
   externalId: string | null;
   /** Their row gives them an archived status, so they need no other archiving. */
   isArchivedByRow: boolean;
+  /** They were archived for this once, and somebody has brought them back. */
+  wasArchived: boolean;
 }

@@ -32,7 +32,8 @@ export type ProblemCode =
   /** A bug in Muster. */
   | 'internal';
 
-export type QuestionKind = 'dateOrder' | 'swappedDates' | 'hiddenRows' | 'struckRows' | 'edits' | 'idOrName';
+export type QuestionKind =
+  'job' | 'newSheets' | 'dateOrder' | 'swappedDates' | 'hiddenRows' | 'struckRows' | 'edits' | 'idOrName';
 
 export interface Problem {
   code: ProblemCode;

@@ -136,6 +136,7 @@ export interface Run {
   connection: { id: string; name: string; practice: boolean };
   /** Who was signed in to the computer when it began. */
   computerUser: string;
+  jobId: string | null;
   jobName: string | null;
   /** ISO 8601, as are all times in the contract. */
   startedAt: string;
@@ -167,6 +168,8 @@ export interface Run {
   confirmed: number;
   /** Written rows with a field that OneTouch did not accept. */
   notAccepted: number;
+  /** Muster's keys for the carers whose leaving date had passed, and who are still active. `notes` names them. */
+  leavers: number[];
   /** Rows that have `notes`. */
   noted: number;
   /** The pace and the maximum errors that it was started with. */

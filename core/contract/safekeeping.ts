@@ -55,6 +55,10 @@ export const safekeepingCalls = {
   'settings.saveKey': call(z.object({ folder: path })).returns<string>(),
   /** To a file that the host has granted, or else the backup folder. Returns the file. */
   'settings.backUp': call(z.object({ granted: z.string().optional() })).returns<string>(),
+  /** Saves everything in that folder for another computer, under a code of its own, and pauses the jobs here. */
+  'settings.handOver': call(z.object({ folder: path })).returns<{ path: string; code: string }>(),
+  /** For a hand-over that nobody took up. Resumes the jobs that it paused. */
+  'settings.cancelHandOver': call(z.object({})).returns<null>(),
 };
 
 /** These work even while the data folder is `locked`, when every other call is refused. */
@@ -65,6 +69,8 @@ export const folderCalls = {
   'folder.startAfresh': call(z.object({})).returns<string | null>(),
   /** Checks a backup, then lets it take the place of all the data. By default its key is taken to be the folder's own. */
   'folder.restore': call(z.object({ path, recoveryKey: z.string().optional() })).returns<Restored>(),
+  /** The same for a hand-over file. This computer keeps its own key and backups, and the jobs keep their schedules. */
+  'folder.takeOver': call(z.object({ path, code: z.string() })).returns<Restored>(),
   /** Has the person choose a file or folder for Muster to use. Null is a cancelled dialog. */
   'places.choose': call(
     z.object({ kind: z.enum(['file', 'folder', 'backup']), typed: z.string().optional() }),
@@ -72,3 +78,8 @@ export const folderCalls = {
   /** The host has no file dialogs, so `places.choose` takes a typed path. */
   'places.areTyped': call(z.object({})).returns<boolean>(),
 };
+
+export function handedOverWarning(at: string): string {
+  const day = new Date(at).toLocaleDateString('en-GB', { dateStyle: 'long' });
+  return `This computer was handed over on ${day}. It does not know what the other computer has sent since, so sending from here could undo that. Take over again first.`;
+}

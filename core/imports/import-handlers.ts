@@ -4,13 +4,15 @@ import { PRACTICE_CONNECTION_ID } from '../contract/connections.ts';
 import { FIELD_NAMES, FIELDS, LISTED_FIELDS } from '../contract/fields.ts';
 import type { Import, importCalls } from '../contract/imports.ts';
 import type { Handlers } from '../contract/index.ts';
-import { layoutOf } from '../input/mapping/recipe.ts';
+import { refuse } from '../contract/result.ts';
+import { mayBeProtected } from '../input/sheets/protected-workbook.ts';
 import { writeCsv } from '../input/sheets/write-csv.ts';
 import { readLists } from '../onetouch/account-lists.ts';
 import { RESOURCES_FOLDER } from '../system/installation.ts';
 import type { Beginning } from './draft/opening.ts';
 import type { Imports } from './imports.ts';
-import type { ImportServices, OpenImport } from './open-import.ts';
+import { borrowMapping, findJob, jobsFitting, openUnder, passwordEntry } from './job-memory.ts';
+import type { GivenFile, ImportServices, OpenImport } from './open-import.ts';
 import { template } from './template.ts';
 import { saveMatches } from './value-matches.ts';
 
@@ -20,7 +22,7 @@ const EMPTY_ROWS = 10;
 const TYPED_FIELDS = FIELD_NAMES.filter((field) => field !== 'pps' && field !== 'unique_email');
 
 export function importHandlers(imports: Imports, services: ImportServices): Handlers<typeof importCalls> {
-  const { writer, connections, store, closing } = services;
+  const { connections, store, closing } = services;
 
   /** Replies with the import as it is after `change`. */
   async function changed(id: string, change: (opened: OpenImport) => Promise<unknown>): Promise<Import> {
@@ -29,37 +31,41 @@ export function importHandlers(imports: Imports, services: ImportServices): Hand
     return opened.view();
   }
 
-  function asBefore(runId: string): Partial<Beginning> {
-    const { setup, fileName, startedAt, operation } = writer.stored(runId);
-    return {
-      layouts: setup.recipe && [layoutOf(setup.recipe, fileName, startedAt), ...store.layouts.all()],
-      choices: {
-        connectionId: writer.get(runId).connection.id,
-        conditions: setup.recipe?.conditions ?? [],
-        operation: operation === 'update' ? 'update' : 'upsert',
-      },
-    };
+  /** A protected workbook is first tried with the passwords that jobs have. */
+  async function openFile(file: GivenFile, keep: boolean, beginning: Beginning, triesJobs: boolean) {
+    const jobs = triesJobs && !file.password && mayBeProtected(file.bytes) ? store.jobs.all() : [];
+    const kept = await Promise.all(jobs.map((job) => services.vault.get(passwordEntry(job))));
+    for (const password of new Set(kept)) {
+      const opened =
+        password && (await imports.open({ ...file, password }, keep, beginning).catch(() => null));
+      if (opened) return opened;
+    }
+    return imports.open(file, keep, beginning);
   }
 
   return {
-    'imports.open': async ({ keep, again, encoding, isPasted, usesLayouts, ...file }) => {
-      const { choices, ...before } = again === undefined ? {} : asBefore(again);
-      const all = connections.list();
-      const safeTargets = all.length > 2 ? [] : all.map(({ id }) => id);
-      const beginning = { ...before, ...(!usesLayouts && { layouts: [] }), isPasted, safeTargets };
-      return (await imports.open(file, keep, { ...beginning, choices: { ...choices, encoding } })).view();
+    'imports.open': async ({ keep, encoding, isPasted, findsJob, jobId, ...file }) => {
+      const opened = await openFile(file, keep, { isPasted, choices: { encoding } }, findsJob);
+      if (findsJob) await findJob(opened, store, jobId);
+      else if (isPasted && (await opened.view()).mappingProblems.length > 0)
+        await borrowMapping(opened, store);
+      return opened.view();
     },
     'imports.openEmpty': async () => {
       const file = {
         fileName: 'Typed in',
         bytes: writeCsv([TYPED_FIELDS.map((field) => FIELDS[field].label)]),
       };
-      return (await imports.open(file, true, { layouts: [], choices: { addedRows: EMPTY_ROWS } })).view();
+      return (await imports.open(file, true, { choices: { addedRows: EMPTY_ROWS } })).view();
     },
     'imports.addFile': async ({ id, ...file }) => (await imports.get(id)).addFile(file),
     'imports.settleEdits': ({ id, keep }) => changed(id, ({ draft }) => draft.settleEdits(keep)),
     'imports.skipped': async ({ id }) => (await imports.get(id)).draft.skipped(),
-    'imports.openTable': async (table) => (await imports.open(table, true)).view(),
+    'imports.openTable': async ({ findsJob, ...table }) => {
+      const opened = await imports.open(table, true);
+      if (findsJob) await findJob(opened, store);
+      return opened.view();
+    },
     'imports.openSample': async () => {
       const file = {
         fileName: SAMPLE_FILE,
@@ -71,8 +77,13 @@ export function importHandlers(imports: Imports, services: ImportServices): Hand
     'imports.list': () => imports.list(),
     'imports.get': async ({ id }) => (await imports.get(id)).view(),
     'imports.choose': async ({ id, choices }) => (await imports.get(id)).choose(choices),
-    'imports.remap': ({ id, from }) =>
-      changed(id, ({ draft }) => draft.remap(from === 'remembered' ? store.layouts.all() : [])),
+    'imports.useJob': ({ id, jobId }) =>
+      changed(id, async (opened) => {
+        if (jobId === null) return opened.useJob(null);
+        const chosen = (await jobsFitting(opened, store, jobId)).find(({ job }) => job.id === jobId);
+        await openUnder(opened, chosen ?? refuse('notFound', 'That job has been removed.'), store);
+      }),
+    'imports.borrowMapping': async ({ id }) => borrowMapping(await imports.get(id), store),
     'imports.mapByValues': ({ id, requestsPerSecond }) =>
       changed(id, (opened) => opened.mapByValues(requestsPerSecond)),
     'imports.readAccount': ({ id, requestsPerSecond, isPreview }) =>

@@ -5,6 +5,7 @@ import { refuse } from '../contract/result.ts';
 import type { Run, RunOptions } from '../contract/runs.ts';
 import type { Erased } from '../register/history/eraser.ts';
 import { scopeOf } from '../store/run-store.ts';
+import type { StoredImport } from '../store/store.ts';
 import { newId } from '../system/ids.ts';
 import { ifFree, type ProcessLock, tryLock } from '../system/process-lock.ts';
 import type { DatabaseFile } from '../system/sqlite.ts';
@@ -33,7 +34,7 @@ export class Imports {
   }
 
   /** The unfinished imports. An import of a run's rejected rows is finished once there are none to fix. */
-  list(): ImportSummary[] {
+  list(): StoredImport[] {
     const { runs, rows } = this.#services.store;
     return this.#stored().filter(({ fixes }) => {
       const run = fixes && runs.find(fixes);
@@ -51,15 +52,14 @@ export class Imports {
         ? unlocked(input, draft)
         : { database: sources.databasePath(input.sourceId), table: input.table };
     const table = isFile ? null : { sourceId: input.sourceId, name: input.table };
-    const layouts = beginning.layouts ?? store.layouts.all();
-    const start = { ...beginning, layouts, choices: { ...beginning.choices, table } };
+    const start = { ...beginning, choices: { ...beginning.choices, table } };
     const summary = this.#newSummary(name, null);
     try {
       const opened = await this.#start(summary, keep, async (draft, file) =>
         draft.read(await rowsFor(draft), keep ? file : null, start),
       );
       if (isFile && input.password && keep) this.passwords.set(summary.id, input.password);
-      if (keep) store.imports.insert(summary);
+      if (keep) store.imports.insert({ ...summary, people: await opened.draft.people(true) });
       return opened;
     } catch (error) {
       await this.discard(summary.id);
@@ -104,7 +104,12 @@ export class Imports {
 
   /** The import is gone once its run is stored, so that the two never hold a big account in memory at once. */
   async send(id: string, options: RunOptions, unattended?: Unattended): Promise<Run> {
-    return sendImport(await this.get(id), this.#services, options, () => this.discard(id), unattended);
+    const onStored = () => this.discard(id);
+    return sendImport(await this.get(id), this.#services, options, {
+      onStored,
+      password: this.passwords.get(id),
+      unattended,
+    });
   }
 
   async discard(id: string): Promise<void> {
@@ -134,7 +139,7 @@ export class Imports {
     await Promise.all([...this.#open.keys()].map((id) => this.#putAway(id)));
   }
 
-  #stored(): ImportSummary[] {
+  #stored(): StoredImport[] {
     return this.#services.store.imports.all().reverse();
   }
 
@@ -156,10 +161,12 @@ export class Imports {
     keep: boolean,
     begin: (draft: OpenImport['draft'], file: DatabaseFile) => Promise<DraftTarget>,
   ): Promise<OpenImport> {
-    const { id } = summary;
+    const { id, fileName, openedAt, fixes } = summary;
     const lock = keep ? (this.#open.get(id)?.lock ?? this.#lock(id)) : null;
     const file = { path: this.#pathOf(id, 'sqlite'), key: this.#services.key };
-    const opened = new OpenImport(summary, this.#services, (draft) => begin(draft, file));
+    const opened = new OpenImport({ id, fileName, openedAt, fixes }, this.#services, (draft) =>
+      begin(draft, file),
+    );
     this.#open.set(id, { opened, lock });
     opened.report('opening', null);
 

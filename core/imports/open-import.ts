@@ -6,8 +6,6 @@ import type { Answer } from '../contract/plan.ts';
 import { refuse } from '../contract/result.ts';
 import type { RowChoice } from '../contract/review.ts';
 import { isWordField } from '../input/checks/word-forms.ts';
-import { findLayout } from '../input/mapping/layouts.ts';
-import { layoutOf, type Recipe } from '../input/mapping/recipe.ts';
 import { mayBeProtected } from '../input/sheets/protected-workbook.ts';
 import { readLists, refuseHalted } from '../onetouch/account-lists.ts';
 import type { Connections } from '../onetouch/connections.ts';
@@ -15,6 +13,7 @@ import type { OneTouch } from '../onetouch/onetouch.ts';
 import { saveAnswer } from '../register/answers.ts';
 import type { CarerReader } from '../register/carer-reader.ts';
 import type { Erased } from '../register/history/eraser.ts';
+import { dayOf } from '../register/people/leavings.ts';
 import type { Register } from '../register/register.ts';
 import type { OutgoingRow } from '../register/row-linker.ts';
 import type { Deliveries } from '../runs/results/deliveries.ts';
@@ -25,6 +24,7 @@ import type { FolderServices } from '../store/folder-services.ts';
 import type { DraftTarget } from './draft/draft.ts';
 import { type AccountReading, NO_ACCOUNT } from './draft/draft-account.ts';
 import type { AddedFile } from './draft/draft-files.ts';
+import type { FollowedJob } from './draft/draft-store.ts';
 import type { Report } from './draft/opening.ts';
 import type { Rejected, Retry } from './draft/rejected-rows.ts';
 import { DraftThread } from './draft-thread.ts';
@@ -128,9 +128,7 @@ export class OpenImport {
   }
 
   async choose(choices: Partial<ImportChoices>): Promise<Import> {
-    this.#aimAt(await this.draft.choose(choices, this.#services.store.layouts.all()));
-    // Going on from the Columns step is what completes a mapping.
-    if (choices.step === 'values' || choices.step === 'review') await this.rememberRecipe();
+    this.#aimAt(await this.draft.choose(choices));
     return this.view();
   }
 
@@ -139,26 +137,12 @@ export class OpenImport {
       await unlocked(given, this.draft),
       { fileName: given.fileName, as: given.as, sheet: given.sheet },
     ];
-    this.#aimAt(await this.draft.addFile(bytes, file, this.#services.store.layouts.all()));
+    this.#aimAt(await this.draft.addFile(bytes, file));
     return this.view();
   }
 
-  /** Keeps the import's choices for the next file with these headings. */
-  async rememberRecipe(isSent = false): Promise<Recipe | null> {
-    const { store, clock } = this.#services;
-    const recipe = await this.draft.recipe();
-    // Columns with no headings cannot be known again.
-    if (!recipe?.headings.some(Boolean)) return recipe;
-    const { connectionId, operation } = await this.draft.choices();
-    // Next time some of these carers will be there already.
-    const next = operation === 'update' ? operation : 'upsert';
-    const layout = layoutOf(recipe, this.summary.fileName, clock.now().toISOString());
-    const earlier = findLayout(recipe.headings, store.layouts.all())?.target;
-    store.layouts.save({
-      ...layout,
-      target: connectionId && isSent ? { connectionId, operation: next } : earlier,
-    });
-    return recipe;
+  async useJob(job: FollowedJob | null, isUnattended = false): Promise<void> {
+    this.#aimAt(await this.draft.useJob(job, isUnattended));
   }
 
   async account(): Promise<{ connectionId: string; accountId: number }> {
@@ -301,12 +285,16 @@ export class OpenImport {
     this.#target = target;
   }
 
-  /** Gives the draft its account, if the login or the register has changed since it last had them. */
+  /** Gives the draft its account, if the login, the register or the day has changed since it last had them. */
   async #syncAccount(reading?: AccountReading): Promise<Connection | undefined> {
-    const { store, connections, register } = this.#services;
+    const { store, connections, register, clock } = this.#services;
     const connection = connections.list().find(({ id }) => id === this.#target.connectionId);
     const account = connection && store.accounts.behind(connections.loginKey(connection.id));
-    const login = connection && { login: loginStamp(connection), key: connection.key };
+    const login = connection && {
+      login: loginStamp(connection),
+      key: connection.key,
+      today: dayOf(clock.now()),
+    };
     const stamp = login ? JSON.stringify([login, account?.id, account?.revision]) : '';
     if (stamp !== this.#pushed) {
       const retry = account ? findRetry(this.#target.failedRows, account.id, store) : null;

@@ -59,7 +59,7 @@ export function reviewHandlers(imports: Imports): Handlers<typeof reviewCalls> {
       const rows = (await rowsOf(id)('leavers')).map(({ texts, leftOn }) => [
         ...LEAVER_FIELDS.map((field) => texts[field] ?? ''),
         leftOn ?? '',
-        leftOn ? 'Has a leaving date' : 'Not in the file',
+        leftOn ? 'Has a leaving date' : 'No longer in the list',
       ]);
       const headings = [...LEAVER_FIELDS.map((field) => FIELDS[field].label), 'Leaving date', 'Why'];
       return { name: 'Possible leavers.csv', bytes: writeCsv([headings, ...rows]) };

@@ -4,14 +4,16 @@ import type { DateOrder } from '../contract/mapping.ts';
 import { Refusal, refuse } from '../contract/result.ts';
 import { describeCarried } from '../contract/review.ts';
 import type { Run, RunOptions } from '../contract/runs.ts';
+import { share } from '../input/mapping/value-shapes.ts';
+import { withLeaving } from '../register/people/leavings.ts';
 import { targetsOf } from '../runs/results/deliveries.ts';
 import { describeExcess } from '../runs/sender.ts';
+import type { Store } from '../store/store.ts';
+import { keepPassword, saveJobSent } from './job-memory.ts';
 import { type ImportServices, isReadFor, type OpenImport } from './open-import.ts';
 
 /** For a job, which has nobody to look at its plan. */
 export interface Unattended {
-  jobId: string;
-  jobName: string;
   /** Absent once a person has told it to go ahead. */
   maxChanges?: number;
   /** Aborts when the job is stopped. */
@@ -20,26 +22,43 @@ export interface Unattended {
   alongside(): void;
 }
 
+/** The share of an unfinished import's people that a later import must have, in order to have overtaken it. */
+const OVERTAKING_SHARE = 0.8;
+
+interface Sending {
+  onStored(): Promise<void>;
+  /** That of its workbook. */
+  password?: string;
+  unattended?: Unattended;
+}
+
 /** Turns an import into a run, or refuses with the first thing in the way. Only its mapped fields go with it. */
 export async function sendImport(
   opened: OpenImport,
   services: ImportServices,
   options: RunOptions,
-  onStored: () => Promise<void>,
-  unattended?: Unattended,
+  { onStored, password, unattended }: Sending,
 ): Promise<Run> {
-  const { store, writer, places, deliveries } = services;
+  const { store, writer, places, deliveries, vault } = services;
   const { id, fileName, fixes } = opened.summary;
   deliveries.check(targetsOf(options));
   if (fixes) await opened.refreshRejected();
   const { view, reading, review } = await pass(opened, options.requestsPerSecond, unattended);
-  const { origin, fingerprint } = await opened.draft.dispatch();
+  const { origin, answers, fingerprint } = await opened.draft.dispatch();
   const { connectionId, accountId } = await opened.account();
   const retry = opened.retry(accountId);
   const firstRun = retry?.joinsFirstRun ? retry.firstRun : undefined;
   if (firstRun && firstRun.accountId !== accountId)
     refuse('account', 'These rows were rejected by another account. Add its login again in Connections.');
-  const recipe = await opened.rememberRecipe(true);
+  const recipe = await opened.draft.recipe();
+  const { jobId } = origin.input;
+  const leavings = await opened.rows('leavingNews');
+  const overtaken = fixes ? [] : await importsOvertaken(opened, store);
+  const job = !unattended &&
+    !retry &&
+    jobId &&
+    recipe && { id: jobId, password: store.jobs.find(jobId)?.password };
+  if (job) job.password = await keepPassword(vault, job, password);
 
   // Rows that were fixed in the grid bring their first run's result files up to date. A file's run has its own.
   const edited = fixes ? firstRun?.setup : undefined;
@@ -51,8 +70,8 @@ export async function sendImport(
     ...setupOf(view, Boolean(review.plan?.archives)),
     lists: reading.lists,
     ...origin,
-    jobId: unattended?.jobId,
-    jobName: unattended?.jobName,
+    ...(jobId && !retry && { jobId, jobName: view.job?.name ?? view.newJob?.name }),
+    leavers: leavings.due,
     maxChanges: unattended?.maxChanges,
     sinceSequence: firstRun?.setup.sinceSequence,
     wasListRead: reading.carers.wasListed,
@@ -77,19 +96,38 @@ export async function sendImport(
     alongside() {
       store.imports.delete({ id });
       if (fingerprint && !retry) store.accounts.noteSentFile(accountId, fingerprint);
+      for (const one of overtaken) store.imports.update({ id: one }, { isOvertaken: true });
+      for (const { key, row = 0, leaving } of leavings.changes) {
+        const carer = store.register.find(key ?? store.rows.at({ runId: id, number: row })?.carerKey ?? 0);
+        if (carer) store.register.save(withLeaving(carer, jobId ?? '', leaving));
+      }
+      if (job) saveJobSent(job.id, view, { recipe, answers, password: job.password }, services);
       unattended?.alongside();
     },
   });
 }
 
+/** The IDs of the earlier imports that are still unfinished, and whose people this one has too. */
+async function importsOvertaken({ summary, draft }: OpenImport, store: Store): Promise<string[]> {
+  const earlier = store.imports
+    .all()
+    .filter(({ id, fixes, openedAt }) => id !== summary.id && !fixes && openedAt <= summary.openedAt);
+  const ours = new Set(earlier.length > 0 ? await draft.people() : []);
+  return earlier.flatMap(({ id, people, fileName }) =>
+    (people ? share(people, (one) => ours.has(one)) >= OVERTAKING_SHARE : fileName === summary.fileName)
+      ? id
+      : [],
+  );
+}
+
 /** The one gate that every import goes through, whoever sends it. */
 async function pass(opened: OpenImport, requestsPerSecond: number, unattended: Unattended | undefined) {
   const maxChanges = unattended?.maxChanges;
-  if ((await opened.view()).connectionId) await opened.mapByValues(requestsPerSecond);
+  if ((await opened.draft.choices()).connectionId) await opened.mapByValues(requestsPerSecond);
   const view = await opened.view();
   const problem = obstacle(view);
   if (problem) throw new Refusal(problem);
-  const { reading: earlier } = await opened.draft.dispatch();
+  const earlier = await opened.draft.reading();
   const isRead = earlier && isReadFor(earlier, view);
   const reading = isRead ? earlier : await opened.plan(requestsPerSecond, false);
   const question = ambiguity(await opened.rows('values'));
@@ -101,7 +139,7 @@ async function pass(opened: OpenImport, requestsPerSecond: number, unattended: U
   if (counts.rows === counts.leftOut && !plan?.archives) refuse('noRows', 'There are no rows to send.');
   if (plan?.archives && !archivedStatuses(reading.lists).some(({ id }) => id === view.archive?.statusId))
     refuse('invalid', 'Choose the status to archive the leavers with.');
-  const changes = plan ? plan.counts.new + plan.counts.changed + plan.counts.uncompared : 0;
+  const changes = plan ? plan.counts.new + plan.counts.changed + plan.counts.uncompared + plan.archives : 0;
   if (maxChanges !== undefined && changes > maxChanges)
     refuse('tooManyChanges', describeExcess(changes, maxChanges));
   return { view, reading, review };

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { PRACTICE_HR_TOKEN, PRACTICE_HR_URL, type SourceSecrets } from '../contract/connector.ts';
-import type { Allowance } from '../contract/plan.ts';
+import { PRACTICE_HR_TOKEN, PRACTICE_HR_URL } from '../contract/connector.ts';
+import type { Import } from '../contract/imports.ts';
 import { refuse } from '../contract/result.ts';
 import type { Run } from '../contract/runs.ts';
 import type { Extraction } from '../contract/sources.ts';
@@ -9,18 +9,13 @@ import type { StoredAttempt } from '../store/attempt-store.ts';
 import type { StoredJob } from '../store/job-store.ts';
 import { tryLock } from '../system/process-lock.ts';
 import { inTurn } from '../system/turns.ts';
+import type { InputFile } from './input-files.ts';
 import { describeExtraction, type Ending } from './job-endings.ts';
+import type { AttemptOptions } from './job-imports.ts';
 import { type JobImport, openJobImport } from './job-imports.ts';
 import type { JobServices } from './job-services.ts';
 
 const PATIENCE_MS = 30 * 60_000;
-
-export interface AttemptOptions {
-  allowMoreChanges: boolean;
-  allow?: Allowance[];
-  sourceSecrets?: SourceSecrets;
-  filePassword?: string;
-}
 
 interface Supervision {
   report(progress: Partial<StoredAttempt>): void;
@@ -83,10 +78,10 @@ export class AttemptSteps {
     const { id, fileName } = rows.opened.summary;
     try {
       this.#supervision.report({ fileName });
-      const { table, rowCount } = await rows.opened.view();
+      const view = await rows.opened.view();
       // A table's columns come from its rows, so an empty one may have none.
-      if (table && rowCount === 0) return await work(null);
-      await this.#check(rows);
+      if (view.table && view.rowCount === 0) return await work(null);
+      this.#check(view, rows.file);
       return await work(rows);
     } finally {
       await this.services.imports.discard(id);
@@ -125,22 +120,25 @@ export class AttemptSteps {
     });
   }
 
-  async #check({ opened, file }: JobImport): Promise<void> {
+  #check({ fileName, isCutShort, job }: Import, file: InputFile | null): void {
     if (file?.doubt) {
       this.why = { fileChoices: file.doubt.choices };
       refuse('file', `${file.doubt.message} Say which file to send.`);
     }
-    if ((await opened.view()).isCutShort)
-      refuse(
-        'file',
-        `${opened.summary.fileName} stops in the middle of a row, so it may be incomplete. Export it again.`,
-      );
-    const { gone, doubt } = await opened.draft.departures();
+    if (isCutShort)
+      refuse('file', `${fileName} stops in the middle of a row, so it may be incomplete. Export it again.`);
+    const { goneSheets = [], gone = [], newColumns: [leavingDates] = [], doubt } = job ?? {};
+    if (goneSheets[0]) refuse('mapping', `The file no longer has the sheet “${goneSheets[0]}”.`);
     if (gone.length > 0) {
-      const columns = `${gone.length > 1 ? 'columns' : 'column'} ${listed(gone.map((heading) => `“${heading}”`))}`;
+      const columns = `${gone.length > 1 ? 'columns' : 'column'} ${listed(gone.map(({ heading }) => `“${heading}”`))}`;
       this.why = { cause: `Its rows no longer have the ${columns}.` };
-      refuse('mapping', `${opened.summary.fileName} no longer has the ${columns}.`);
+      refuse('mapping', `${fileName} no longer has the ${columns}.`);
     }
+    if (leavingDates)
+      refuse(
+        'mapping',
+        `${fileName} has a new column, “${leavingDates}”, which seems to say when carers leave.`,
+      );
     if (doubt) refuse('question', doubt);
   }
 }

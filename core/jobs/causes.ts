@@ -8,6 +8,7 @@ const NOT_SET_UP = 'Something that it needs has been removed, or has not been ch
 const NO_SPACE = 'Muster could not save to its data folder. The disk may be full.';
 const TOO_MANY = 'It would add or change more carers than it allows.';
 export const UNDELIVERED = 'A result file has not arrived.';
+export const LEAVERS = 'Some carers have left, and are still active in OneTouch.';
 export const UNTOLD = 'A message or its status file could not be sent.';
 const STOPPED_BY_HAND = 'Somebody stopped it.';
 
@@ -56,12 +57,13 @@ const STOPPED_BECAUSE: Record<StopCode, string> = {
 };
 
 /** Why a run needs a person, if it does. */
-export function causeOf({ stop, counts, failures, notAccepted, deliveries }: Run): string | null {
+export function causeOf({ stop, counts, failures, notAccepted, deliveries, leavers }: Run): string | null {
   if (stop) return STOPPED_BECAUSE[stop.code];
   const causes = [
     failures.toFix + failures.toRetry + counts.held > 0 && 'Some rows have failed or are held.',
     notAccepted > 0 && 'OneTouch did not accept some of the changes.',
     deliveries.some(({ problem }) => problem) && UNDELIVERED,
+    leavers.length > 0 && LEAVERS,
   ];
   return causes.filter(Boolean).join(' ') || null;
 }

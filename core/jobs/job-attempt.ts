@@ -2,6 +2,7 @@ import { FIELDS } from '../contract/fields.ts';
 import { type ProblemCode, Refusal, refuse } from '../contract/result.ts';
 import { describeCarried } from '../contract/review.ts';
 import { describeRun, runOptionsSchema } from '../contract/runs.ts';
+import { listsLacking } from '../imports/job-memory.ts';
 import { matchByName } from '../imports/value-matches.ts';
 import { problemOf } from '../system/problems.ts';
 import type { AttemptSteps } from './attempt-steps.ts';
@@ -9,7 +10,7 @@ import { WAITED_BECAUSE } from './causes.ts';
 import { finishEarlierRun } from './earlier-run.ts';
 import { missingFrom } from './job-checks.ts';
 import { CLOSED, describeExtraction, describeReading, type Ending, endingOf } from './job-endings.ts';
-import { type JobImport, listsLacking } from './job-imports.ts';
+import type { JobImport } from './job-imports.ts';
 
 const NO_ROWS: Ending = { status: 'finished', summary: 'There were no rows to send.' };
 const MAP_AGAIN = 'Open the job’s rows, check them, and save the job again.';
@@ -92,10 +93,17 @@ async function send(
   const options = runOptionsSchema.parse({ ...settings, setAsideProblems: true });
   const maxChanges = steps.options.allowMoreChanges ? undefined : settings.maxChanges;
   const alongside = () => store.jobs.intend(jobId, id, file?.sent ?? null);
+  if (settings.archivesLeaversAs) {
+    const externalIds = (await opened.rows('leavers')).flatMap(
+      ({ leftOn, isArchivedByRow, wasArchived, externalId }) =>
+        leftOn && externalId && !isArchivedByRow && !wasArchived ? externalId : [],
+    );
+    await opened.choose({ archive: { statusId: settings.archivesLeaversAs, externalIds } });
+  }
   const review = await opened.rows('review');
   if (!mayAdd && review.plan?.counts.new) return null;
   const run = await steps
-    .inTurn(() => imports.send(id, options, { jobId, jobName: settings.name, maxChanges, signal, alongside }))
+    .inTurn(() => imports.send(id, options, { maxChanges, signal, alongside }))
     .catch((error) =>
       error instanceof Refusal && error.problem.code === 'noRows' ? null : Promise.reject(error),
     );

@@ -28,6 +28,7 @@ export function missingFrom(
 export function unattendedProblem(settings: JobSettings, services: JobServices): string | undefined {
   const { connections, sources, destinations, channels } = services;
   const { input, connectionId, failedFile, writtenFile } = settings;
+  if (input.kind === 'dropped') return undefined;
   const [missing] = missingFrom(settings, services);
   if (missing) return `${missing} Then it can be scheduled.`;
 

@@ -4,7 +4,7 @@ import { describeRun, type Run } from '../contract/runs.ts';
 import type { Extraction } from '../contract/sources.ts';
 import { counted } from '../contract/words.ts';
 import type { StoredAttempt } from '../store/attempt-store.ts';
-import { causeOf } from './causes.ts';
+import { causeOf, LEAVERS } from './causes.ts';
 
 export const CLOSED = 'Muster closed before the job had finished.';
 
@@ -21,10 +21,20 @@ export function endingOf(run: Run): Ending {
       : undoing && undoing.restored > 0
         ? `It has since been ${undoing.state === 'undone' ? '' : 'partly '}undone.`
         : [];
-  const summary = [describeRun(run), stop?.message ?? [], undelivered, since].flat().join(' ');
+  const leavers =
+    run.leavers.length > 0
+      ? `${counted(run.leavers.length, 'carer has left and is', 'carers have left and are')} still active.`
+      : [];
+  const summary = [describeRun(run), stop?.message ?? [], undelivered, leavers, since].flat().join(' ');
   const cause = causeOf(run);
   const isUnfinished = stop || run.status === 'running';
-  return { status: isUnfinished ? 'stopped' : cause ? 'attention' : 'finished', summary, cause, runId: id };
+  return {
+    status: isUnfinished ? 'stopped' : cause ? 'attention' : 'finished',
+    summary,
+    cause,
+    runId: id,
+    hasOnlyLeavers: cause === LEAVERS,
+  };
 }
 
 export function describeExtraction({ endpoints }: Extraction): string {

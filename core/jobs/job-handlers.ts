@@ -1,18 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Field } from '../contract/fields.ts';
+import { fieldEntries } from '../contract/fields.ts';
 import type { Handlers } from '../contract/index.ts';
-import {
-  type Job,
-  type JobOrigin,
-  type JobSettings,
-  type jobCalls,
-  jobSettingsSchema,
-} from '../contract/jobs.ts';
+import type { Job, JobOrigin, jobCalls } from '../contract/jobs.ts';
 import { columnsOf } from '../contract/mapping.ts';
 import { refuse } from '../contract/result.ts';
 import type { Operation } from '../contract/runs.ts';
+import { jobNameFor } from '../imports/job-fit.ts';
+import { jobFrom, keepPassword, matchesFor, passwordEntry } from '../imports/job-memory.ts';
 import { matchByName } from '../imports/value-matches.ts';
 import type { NamedMatch } from '../input/checks/list-values.ts';
 import type { Recipe } from '../input/mapping/recipe.ts';
+import { unusedName } from '../input/sheets/write-workbook.ts';
+import { accountOf } from '../register/listing/accounts.ts';
 import { targetsOf } from '../runs/results/deliveries.ts';
 import { safeFileName } from '../runs/results/result-places.ts';
 import type { JobDefinition, StoredJob } from '../store/job-store.ts';
@@ -20,7 +20,7 @@ import { newId } from '../system/ids.ts';
 import { asSent } from './file-choice.ts';
 import { listInputFiles } from './input-files.ts';
 import { missingFrom, unattendedProblem } from './job-checks.ts';
-import { listsLacking, openJobImport, passwordEntry } from './job-imports.ts';
+import { openJobImport } from './job-imports.ts';
 import type { JobRunner } from './job-runner.ts';
 import type { JobServices } from './job-services.ts';
 import { jobFile, jobFromFile } from './job-sharing.ts';
@@ -38,21 +38,36 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
       ...describe(job.recipe),
       id: job.id,
       isPaused: job.isPaused,
+      decides: fieldsDecidedBy(job),
       missing: missingFrom(job.settings, services),
       nextRunAt:
         nextRunOf(isUnderWay ? { ...job, settledUntil: lastRun.startedAt } : job)?.toISOString() ?? null,
       lastRun,
     };
   }
+  /** Its login may have been removed, or never used. */
+  function accountIdOf({ settings }: StoredJob): number {
+    const connection = services.connections.list().find(({ id }) => id === settings.connectionId);
+    return (connection && accountOf(services, connection.id)?.id) ?? 0;
+  }
+
+  function fieldsDecidedBy(job: StoredJob): Field[] {
+    return fieldEntries(store.accounts.deciders(accountIdOf(job)) ?? {}).flatMap(([field, id]) =>
+      id === job.id ? field : [],
+    );
+  }
+
   const isTaken = (name: string, id?: string) =>
     store.jobs.all().some((job) => job.id !== id && job.settings.name.toLowerCase() === name.toLowerCase());
 
   async function keep(definition: JobDefinition, before?: StoredJob, secret?: string): Promise<Job> {
     const id = before?.id ?? newId();
-    const entry = passwordEntry({ id, password: before?.password });
-    const inKeychain = await vault.save(entry, entry, { secret, remember: true });
-    const password = inKeychain ? 'keychain' : secret ? 'untilClose' : before?.password;
-    if (definition.settings.schedule && password === 'untilClose')
+    const password = await keepPassword(vault, { id, password: before?.password }, secret);
+    if (
+      definition.settings.schedule &&
+      definition.settings.input.kind !== 'dropped' &&
+      password === 'untilClose'
+    )
       refuse('invalid', 'A schedule needs the workbook’s password to be saved in the keychain.');
     // A new schedule counts from now, or it would seem to have been missed.
     const isSameSchedule =
@@ -75,22 +90,30 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
       const { settings, recipe, importOperation } = await definitionFrom(from, services);
       return { ...settings, importOperation, ...describe(recipe) };
     },
-    'jobs.save': async ({ id, from, filePassword, ...settings }) => {
+    'jobs.save': async ({ id, from, filePassword, decides, ...settings }) => {
       const before = id === undefined ? undefined : runner.job(id);
       const origin = from ? await definitionFrom(from, services) : before;
-      const { recipe = null, matches = [], unlisted = [] } = origin ?? {};
+      const { recipe = null, matches = [], unlisted = [], answers = before?.answers } = origin ?? {};
       const { input, name, schedule } = settings;
       if (isTaken(name, id))
         refuse('invalid', `There is already a job called “${name}”. Choose another name.`);
       if (!recipe && input.kind !== 'source')
         refuse('invalid', 'A job that imports must be saved from an import.');
+      if (recipe?.isOneOff && input.kind !== 'dropped')
+        refuse(
+          'mapping',
+          'A job that runs by itself reads one file. Put these rows in one workbook, and import that.',
+        );
       const pathBefore = before && 'path' in before.settings.input ? before.settings.input.path : null;
       if ('path' in input && input.path) paths.require(input.path, pathBefore);
       deliveries.check(targetsOf(settings));
       const problem = schedule && unattendedProblem(settings, services);
       if (problem) refuse('invalid', problem);
       const opened = from && imports.passwords.get('runId' in from ? from.runId : from.importId);
-      return keep({ settings, recipe, matches, unlisted }, before, filePassword || opened);
+      const givenUp =
+        before && decides ? fieldsDecidedBy(before).filter((field) => !decides.includes(field)) : [];
+      if (before && givenUp.length > 0) store.accounts.setDecider(accountIdOf(before), givenUp, null);
+      return keep({ settings, recipe, matches, unlisted, answers }, before, filePassword || opened);
     },
     'jobs.remove': async ({ id }) => {
       const job = runner.job(id);
@@ -125,13 +148,12 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
     'jobs.open': async ({ id }) => {
       const job = runner.job(id);
       const { opened } = await openJobImport(job, true, closing, services);
-      const { gone, doubt } = await opened.draft.departures();
       // If the account cannot be read now, the wizard will say so when it tries again.
       await opened
         .plan(job.settings.requestsPerSecond, true)
         .then(() => matchByName(opened, job.matches, store))
         .catch(() => {});
-      return opened.choose({ step: gone.length > 0 || doubt ? 'columns' : 'file' });
+      return opened.view();
     },
     'jobs.exportFile': ({ id }) => {
       const job = runner.job(id);
@@ -147,9 +169,7 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
     },
     'jobs.importFile': async ({ bytes }) => {
       const definition = await jobFromFile(bytes, sources);
-      const wanted = definition.settings.name;
-      for (let copy = 2; isTaken(definition.settings.name); copy++)
-        definition.settings.name = `${wanted.slice(0, 90)} (${copy})`;
+      definition.settings.name = unusedName(definition.settings.name, Object.values(store.jobs.names()), 100);
       return keep(definition);
     },
   };
@@ -168,55 +188,36 @@ async function readOrigin(from: JobOrigin, { imports, writer }: JobServices) {
     const { id, fileName, operation, setup } = writer.stored(from.runId);
     const { recipe, lists, requestsPerSecond, targets } = setup;
     const sending = { requestsPerSecond, failedFile: targets?.failed, writtenFile: targets?.written };
-    return { fileName, operation, connectionId: writer.get(id).connection.id, recipe, lists, sending };
+    return {
+      fileName,
+      operation,
+      connectionId: writer.get(id).connection.id,
+      recipe,
+      lists,
+      sending,
+      isCompleteList: false,
+    };
   }
   const opened = await imports.get(from.importId);
-  const { fileName, operation, connectionId, account } = await opened.view();
-  return { fileName, operation, connectionId, recipe: await opened.draft.recipe(), lists: account?.lists };
+  const { fileName, operation, connectionId, isCompleteList, account } = await opened.view();
+  const [recipe, { answers }] = [await opened.draft.recipe(), await opened.draft.dispatch()];
+  return { fileName, operation, connectionId, isCompleteList, recipe, answers, lists: account?.lists };
 }
 
 async function definitionFrom(
   from: JobOrigin,
   services: JobServices,
 ): Promise<JobDefinition & { importOperation: Operation }> {
-  const { fileName, operation, connectionId, recipe, lists, sending } = await readOrigin(from, services);
-  if (!recipe) refuse('mapping', 'A job needs an import of a file or a table, with its columns mapped.');
-  if (recipe.isOneOff)
+  const { fileName, recipe, sending, answers, ...origin } = await readOrigin(from, services);
+  if (!recipe?.headings.some(Boolean))
     refuse(
       'mapping',
-      'A job reads one file with headings. Put these rows in one workbook, under headings, and import that.',
+      'A job needs an import of a file or a table that has headings, with its columns mapped.',
     );
-
-  const settings: JobSettings = jobSettingsSchema.parse({
-    name: fileName.replace(/\.\w{2,4}$/, '').slice(0, 100) || 'Job',
-    input: recipe.table
-      ? { kind: 'table', sourceId: recipe.table.sourceId, table: recipe.table.name }
-      : { kind: 'file', path: null },
-    conditions: recipe.conditions,
-    connectionId,
-    // Adding is where every first import starts, and its job is nearly always meant to keep them up to date too.
-    operation: operation === 'update' ? 'update' : 'upsert',
-    ...sending,
-  });
-  return {
-    settings,
-    recipe,
-    matches: matchesFor(recipe, connectionId, services),
-    unlisted: lists ? listsLacking(recipe.mapping, lists) : [],
-    importOperation: operation === 'undo' ? 'update' : operation,
-  };
-}
-
-function matchesFor(
-  recipe: Recipe | null,
-  connectionId: string | null,
-  { store, connections }: JobServices,
-): NamedMatch[] {
-  const connection = connections.list().find(({ id }) => id === connectionId);
-  const account = connection && store.accounts.behind(connections.loginKey(connection.id));
-  return (account ? store.matches.of(account.id) : [])
-    .filter(({ field }) => recipe?.mapping.some((mapped) => mapped.field === field))
-    .map(({ entryId: _, ...match }) => match);
+  const name = unusedName(jobNameFor(fileName), Object.values(services.store.jobs.names()));
+  const { settings, ...job } = jobFrom({ ...origin, name, recipe }, services);
+  const importOperation = origin.operation === 'undo' ? 'update' : origin.operation;
+  return { ...job, settings: { ...settings, ...sending }, answers, importOperation };
 }
 
 function describe(recipe: Recipe | null): Pick<Job, 'headings' | 'mapped'> {

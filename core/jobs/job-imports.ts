@@ -1,45 +1,54 @@
-import { type AccountLists, type Field, LISTED_FIELDS } from '../contract/fields.ts';
-import type { Mapping } from '../contract/mapping.ts';
+import type { SourceSecrets } from '../contract/connector.ts';
 import type { Allowance } from '../contract/plan.ts';
 import { refuse } from '../contract/result.ts';
-import type { OpenImport } from '../imports/open-import.ts';
+import { FIT } from '../imports/job-fit.ts';
+import { openUnder, passwordEntry, toFollow } from '../imports/job-memory.ts';
+import type { GivenFile, OpenImport } from '../imports/open-import.ts';
 import type { StoredJob } from '../store/job-store.ts';
-import { entryTiedTo, type VaultEntry } from '../system/vault.ts';
 import { type InputFile, readInputFile } from './input-files.ts';
 import type { JobServices } from './job-services.ts';
 
-export interface JobImport {
-  opened: OpenImport;
-  /** Null for a table. */
-  file: InputFile | null;
+export const NEEDS_FILE =
+  'This job reads a file that you give it each time. Drop the file on Home, or add --file to the command.';
+
+export interface AttemptOptions {
+  allowMoreChanges?: boolean;
+  allow?: Allowance[];
+  sourceSecrets?: SourceSecrets;
+  filePassword?: string;
+  file?: GivenFile;
 }
 
-export function passwordEntry({ id, password }: Pick<StoredJob, 'id' | 'password'>): VaultEntry {
-  return entryTiedTo('workbook', `job-${id}`, password === 'keychain');
+export interface JobImport {
+  opened: OpenImport;
+  /** Null for a table, and for a file that was dropped. */
+  file: InputFile | null;
 }
 
 /** Opens a job's input as it now stands, mapped as the job says. */
 export async function openJobImport(
   job: StoredJob,
-  keep: boolean,
+  isAttended: boolean,
   signal: AbortSignal,
   { store, imports, deliveries, clock, vault }: JobServices,
-  { allow: allowed = [], filePassword }: { allow?: Allowance[]; filePassword?: string } = {},
+  { allow, filePassword, file: dropped }: AttemptOptions = {},
 ): Promise<JobImport> {
-  const { id, settings, recipe } = job;
-  const { name, input, conditions, connectionId, operation } = settings;
-  if (input.kind === 'source' || !recipe)
-    refuse('invalid', 'This job only runs a source, so it has no rows to import.');
-  const allow: Allowance[] = settings.trustsBankDetails ? ['bank-changes', ...allowed] : allowed;
-  const choices = { connectionId, operation, leavesExisting: true, jobId: id, allow };
-  const beginning = { recipe: { ...recipe, conditions, name }, choices };
-  if (input.kind === 'table') return { opened: await imports.open(input, keep, beginning), file: null };
-  const file = await readInputFile(input, deliveries.namesUsed(), store.jobs.sentFile(id), clock, signal);
+  const { input } = job.settings;
+  const followed = toFollow(job, allow);
+  const file =
+    'path' in input
+      ? await readInputFile(input, deliveries.namesUsed(), store.jobs.sentFile(job.id), clock, signal)
+      : null;
   const password = filePassword ?? (await vault.get(passwordEntry(job))) ?? undefined;
-  return { opened: await imports.open({ ...file, password }, keep, beginning), file };
-}
-
-/** The mapped fields that take their values from one of the account's lists, but whose list is not in `lists`. */
-export function listsLacking(mapping: Mapping, lists: AccountLists): Field[] {
-  return LISTED_FIELDS.filter((field) => !lists[field] && mapping.some((mapped) => mapped.field === field));
+  const given =
+    input.kind === 'table' ? input : { ...(file ?? dropped ?? refuse('invalid', NEEDS_FILE)), password };
+  const opened = await imports.open(given, isAttended);
+  await (isAttended
+    ? openUnder(opened, { job: followed, fit: FIT.samePeople }, store)
+    : opened.useJob(followed, true)
+  ).catch(async (error) => {
+    await imports.discard(opened.summary.id);
+    throw error;
+  });
+  return { opened, file };
 }

@@ -4,11 +4,14 @@ import type { JobRun } from '../contract/jobs.ts';
 import { refuse } from '../contract/result.ts';
 import type { AttemptFilter, StoredAttempt } from '../store/attempt-store.ts';
 import type { StoredJob } from '../store/job-store.ts';
+import type { StoredRun } from '../store/run-store.ts';
 import { newId } from '../system/ids.ts';
 import { interrupted, tryLock } from '../system/process-lock.ts';
-import { type AttemptOptions, AttemptSteps } from './attempt-steps.ts';
+import { AttemptSteps } from './attempt-steps.ts';
 import { takeAttempt } from './job-attempt.ts';
 import { CLOSED } from './job-endings.ts';
+import type { AttemptOptions } from './job-imports.ts';
+import { NEEDS_FILE } from './job-imports.ts';
 import type { JobServices } from './job-services.ts';
 import { attemptView, standingOf } from './job-standing.ts';
 import { sendNotifications } from './messages/notifier.ts';
@@ -29,7 +32,8 @@ export class JobRunner {
 
   async run(id: string, trigger: JobRun['trigger'], options: AttemptOptions): Promise<JobRun> {
     if (this.#services.closing.aborted) refuse('cancelled', 'Muster is closing.');
-    const lock = tryLock(this.#lockPath(this.job(id).id)) ?? refuse('busy', 'This job is already running.');
+    if (this.job(id).settings.input.kind === 'dropped' && !options.file) refuse('invalid', NEEDS_FILE);
+    const lock = tryLock(this.#lockPath(id)) ?? refuse('busy', 'This job is already running.');
     const stopper = new AbortController();
     const ended = this.#take(id, trigger, options, stopper.signal).finally(() => {
       lock.release();
@@ -43,14 +47,25 @@ export class JobRunner {
     const going = this.#going.get(id);
     if (!going && this.#latest(id)?.status === 'running')
       refuse('busy', 'Another Muster is running this job. Stop it there.');
+    const byHand = !going && this.#sentByHand(this.job(id), this.#latest(id));
+    if (byHand && byHand.status === 'running') await this.#services.writer.stop(byHand.id, false);
     going?.stopper.abort();
     await going?.ended;
   }
 
-  /** Its latest attempt, as things stand now. */
+  /** Its latest attempt or, if a person has since sent a file under it, that run. Either is as things stand now. */
   lastRunOf(job: StoredJob): JobRun | null {
     const attempt = this.#latest(job.id);
-    return attempt ? attemptView(standingOf(job, attempt, this.#services)) : null;
+    const run = this.#sentByHand(job, attempt);
+    if (!run) return attempt ? attemptView(standingOf(job, attempt, this.#services)) : null;
+    const { id: runId, fileName, endedAt, startedAt, status } = run;
+    const sent = { ...newAttempt(job, 'person', new Date(startedAt)), id: runId, runId, fileName, endedAt };
+    const summary = `Sending ${fileName}.`;
+    return attemptView(
+      status === 'running'
+        ? { ...sent, summary }
+        : standingOf(job, { ...sent, status: 'finished' }, this.#services),
+    );
   }
 
   /** Past attempts, each as it ended. */
@@ -74,6 +89,17 @@ export class JobRunner {
   /** The engine stops what they are waiting on. This lets them record that. */
   async close(): Promise<void> {
     await Promise.allSettled([...this.#going.values()].map(({ ended }) => ended));
+  }
+
+  #sentByHand({ latestRunId: id }: StoredJob, attempt: StoredAttempt | undefined): StoredRun | undefined {
+    const { store, writer } = this.#services;
+    const run =
+      id &&
+      id !== attempt?.runId &&
+      attempt?.status !== 'running' &&
+      store.runs.find(id) &&
+      writer.stored(id);
+    return run && run.startedAt >= (attempt?.endedAt ?? attempt?.startedAt ?? '') ? run : undefined;
   }
 
   #latest(id: string): StoredAttempt | undefined {
@@ -107,7 +133,8 @@ export class JobRunner {
     report({});
     const ending = await takeAttempt(new AttemptSteps(job, options, this.#services, { report, stopping }));
     // A time that was cut short by closing, or by a crash, is still due at the next start.
-    if (isScheduled && !closing.aborted) store.jobs.settle(job, attempt.startedAt);
+    if ((isScheduled || (options.file && ending.runId)) && !closing.aborted)
+      store.jobs.settle(job, attempt.startedAt);
     const ended = { ...attempt, ...ending };
     const signal = AbortSignal.any([stopping, closing]);
     if (!closing.aborted)

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Connector, connectorSchema } from '../contract/connector.ts';
 import { fieldSchema } from '../contract/fields.ts';
-import { type JobInput, jobSettingsSchema } from '../contract/jobs.ts';
+import { jobSettingsSchema } from '../contract/jobs.ts';
 import { refuse } from '../contract/result.ts';
 import { recipeSchema } from '../input/mapping/recipe.ts';
 import { readJsonFile } from '../input/sheets/json-file.ts';
@@ -19,9 +19,10 @@ const jobFileSchema = z.object({
     requestsPerSecond: true,
     maxErrors: true,
     maxChanges: true,
+    isCompleteList: true,
   }),
   input: z.discriminatedUnion('kind', [
-    z.object({ kind: z.literal('file') }),
+    z.object({ kind: z.literal(['dropped', 'file']) }),
     z.object({ kind: z.literal('folder'), nameContains: z.string() }),
     z.object({ kind: z.literal('table'), connector: connectorSchema, table: z.string() }),
     z.object({ kind: z.literal('source'), connector: connectorSchema }),
@@ -50,7 +51,7 @@ export async function jobFromFile(bytes: Uint8Array, sources: Sources): Promise<
   const file = jobFileSchema.safeParse(json).data;
   if (!file || (!file.recipe && file.input.kind !== 'source'))
     refuse('file', 'This is not a job file that this version of Muster can read.');
-  let input: JobInput;
+  let input: object;
   if ('connector' in file.input) {
     const { connector, ...rest } = file.input;
     const known = sources

@@ -59,5 +59,6 @@ export function standingOf(
   const late = new Set(lateFiles(job, attempt, store).map(({ firstRunId }) => firstRunId)).size;
   if (late > 0) now.summary += ` The result files of ${counted(late, 'earlier run')} have still not arrived.`;
   const cause = (late > 0 && UNDELIVERED) || (attempt.untold.length > 0 && UNTOLD);
-  return cause && now.status === 'finished' ? { ...now, status: 'attention', cause } : now;
+  const wasDone = now.status === 'finished' || now.hasOnlyLeavers;
+  return cause && wasDone ? { ...now, status: 'attention', cause, hasOnlyLeavers: false } : now;
 }

@@ -12,7 +12,7 @@ export function nextRunOf({ settings, settledUntil, isPaused }: StoredJob): Date
 }
 
 export function isDue(job: StoredJob, now: Date): boolean {
-  return (nextRunOf(job) ?? Infinity) <= now;
+  return job.settings.input.kind !== 'dropped' && (nextRunOf(job) ?? Infinity) <= now;
 }
 
 /** Starts each job that is due. It stays due until `run` has seen it through, however many times were missed. */
@@ -24,7 +24,10 @@ export async function keepSchedules(
     try {
       const now = clock.now();
       for (const job of store.jobs.all()) {
-        if (Date.parse(job.settledUntil) > now.getTime() + CLOCK_SLIP_MS)
+        if (
+          job.settings.input.kind !== 'dropped' &&
+          Date.parse(job.settledUntil) > now.getTime() + CLOCK_SLIP_MS
+        )
           store.jobs.settle(job, now.toISOString());
         // A job that is still going refuses, and is asked again at the next look.
         else if (isDue(job, now)) run(job.id).catch(() => {});

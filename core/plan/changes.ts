@@ -18,6 +18,8 @@ import {
   isSameShown,
   type ShownValue,
 } from '../register/people/shown-carer.ts';
+import type { Contest, JobRanks } from './between-jobs.ts';
+import { contestOver } from './between-jobs.ts';
 
 /** A field in which a row and OneTouch differ. */
 export interface FieldChange {
@@ -34,7 +36,14 @@ export interface FieldChange {
     /** Both are new. */
     | 'conflict'
     /** Only OneTouch's value is new, so it stays. */
-    | 'kept';
+    | 'kept'
+    /** Another job gave OneTouch's value, and it is asked which is right, or that job's stays. */
+    | Contest['verdict'];
+}
+
+/** Whether OneTouch's value stays, unless a person asks for the input's. */
+export function isLeftAlone({ verdict }: Pick<FieldChange, 'verdict'>): boolean {
+  return verdict === 'kept' || verdict === 'outranked';
 }
 
 /** What people have done to a row, and what an earlier plan made of it. */
@@ -50,6 +59,7 @@ export interface RowHistory {
 export interface ChangeContext {
   lists: AccountLists;
   input: Input;
+  jobs: JobRanks;
   firstBankDetails?: 'send' | 'assume';
 }
 
@@ -82,7 +92,7 @@ export function decideFields(
         field,
         from: valueReplaced(carer, field, to),
         to,
-        verdict: isUnplanned ? 'kept' : verdict,
+        verdict: isUnplanned && verdict !== 'outranked' ? 'kept' : verdict,
       });
   }
   return { changes, agreed };
@@ -99,14 +109,15 @@ function verdictOn(
   value: FieldValue,
   carer: PresentCarer,
   { typed, shaped }: RowHistory,
-  { lists, input, firstBankDetails }: ChangeContext,
+  context: ChangeContext,
 ): FieldChange['verdict'] | 'same' {
+  const { lists, input, firstBankDetails } = context;
   const record = carer.record.fields[field] ?? {};
   const has = (shown: ShownValue | undefined, other: FieldValue) => hasValue(shown, field, other, lists);
   const now = carer.believed[field];
   if (hasExactly(now, field, value, lists)) return 'same';
 
-  const last = lastGiven(record, input);
+  const last = lastGiven(carer.record, field, input);
   if (has(now, value)) {
     const isEdited = input.isDownload && record.downloaded?.length && !isSameText(last, value);
     const isByPerson = isEdited || typed?.includes(field) || shaped?.includes(field);
@@ -118,6 +129,8 @@ function verdictOn(
   if (firstBankDetails === 'assume' && carer.record.lookedUpAt && isFirstBankDetail(carer, field))
     return 'same';
 
+  const contest = contestOver(field, value, carer, context);
+  if (contest) return contest.verdict;
   // A write that is in doubt may be what OneTouch holds, and that is nobody's edit.
   const mayBeOwn = record.sent?.some((write) => !write.sureFrom && has(now, write.value) !== false);
   if (mayBeOwn) return 'change';

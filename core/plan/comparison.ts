@@ -4,7 +4,13 @@ import { type Comparison, FINDINGS, type Finding } from '../contract/reports.ts'
 import { counted } from '../contract/words.ts';
 import { fullName, isArchivedCarer, nameOf, type PresentCarer } from '../register/people/carer.ts';
 import type { Match } from '../register/people/matcher.ts';
-import { asShown, externalIdOf, hasValue, isArchived, readable } from '../register/people/shown-carer.ts';
+import {
+  externalIdOf,
+  hasArchivedStatus,
+  hasValue,
+  isArchived,
+  readable,
+} from '../register/people/shown-carer.ts';
 import type { NumberedRow } from './across-rows.ts';
 import { noMatch, OUT_OF_REACH } from './problems.ts';
 
@@ -116,8 +122,7 @@ function differences(
     return inFile === undefined ? [] : [{ ...sides, inSheet: inFile, kind: 'different', note: CORRECTED }];
   });
   const { status } = carer.believed;
-  const saysArchived =
-    checked.values.status !== undefined && isArchived(asShown(checked.values.status), lists);
+  const saysArchived = hasArchivedStatus(checked.values, lists);
   const isOutOfStep =
     status && lists.status && (isArchived(status, lists) ? !hasLeft && !saysArchived : hasLeft);
   if (!isOutOfStep || found.some(({ field, kind }) => field === 'status' && kind === 'different'))

@@ -1,4 +1,3 @@
-import { DateTime } from 'luxon';
 import { ALLOWANCES } from '../contract/allowances.ts';
 import {
   type AccountLists,
@@ -9,6 +8,7 @@ import {
   IDENTIFYING_FIELDS,
 } from '../contract/fields.ts';
 import type { Allowance, Candidate, Hold, HoldKind, YesOrNo } from '../contract/plan.ts';
+import { readableDate } from '../contract/shown-text.ts';
 import { inSentence } from '../input/checks/wording.ts';
 import {
   type Carer,
@@ -117,8 +117,10 @@ export class Holds {
     };
   }
 
-  leaver(leftOn: string): Hold {
-    const message = `This carer is not in OneTouch, and the sheet ${saysTheyLeft('they', leftOn)}.`;
+  /** For a new carer who has left, by their leaving date or, without one, by their status. */
+  leaver(leftOn: string | undefined): Hold {
+    const says = leftOn ? saysTheyLeft('they', leftOn) : 'gives them a leaver’s status';
+    const message = `This carer is not in OneTouch, and the sheet ${says}.`;
     return this.#hold('leaver', holdKey('leaver', [leftOn]), message, null, []);
   }
 
@@ -149,12 +151,23 @@ export class Holds {
   }
 
   /** A guard's objection, as a hold. `carer` is the row's own, unless it is to add one. */
-  objection(kind: HoldKind, { fields, message, facts, other }: Objection, carer: PresentCarer | null): Hold {
+  objection(
+    kind: HoldKind,
+    { fields, message, facts, other, jobs }: Objection,
+    carer: PresentCarer | null,
+  ): Hold {
     // Whether the sheet's value should replace OneTouch's is one question, whichever of these guards asks it.
-    const question = ['kept', 'conflict', 'overtaken'].includes(kind) ? 'stale' : kind;
+    const question = ['kept', 'outranked', 'conflict', 'disputed', 'overtaken'].includes(kind)
+      ? 'stale'
+      : kind;
     const hold = this.#hold(kind, holdKey(question, [carer?.id, ...facts]), message, other ?? null, []);
     const isAllowed = this.#context.allow?.some((allowance) => ALLOWANCES[allowance] === kind);
-    return { ...hold, fields, ...(isAllowed && !hold.decision && { decision: 'send', isAllowed }) };
+    return {
+      ...hold,
+      fields,
+      ...(jobs && { jobs }),
+      ...(isAllowed && !hold.decision && { decision: 'send', isAllowed }),
+    };
   }
 
   #reasons(evidence: Evidence, carer: PresentCarer): string {
@@ -192,5 +205,5 @@ function asShownValues(details: Details): ByField<ShownValue> {
 
 function saysTheyLeft(who: string, date: string): string {
   if (date === UNREADABLE_DATE) return 'has a leaving date that cannot be read';
-  return `says ${who} left on ${DateTime.fromISO(date, { locale: 'en-GB' }).toFormat('d MMM yyyy')}`;
+  return `says ${who} left on ${readableDate(date)}`;
 }

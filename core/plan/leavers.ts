@@ -1,48 +1,63 @@
-import type { AccountLists, Field, FieldValue } from '../contract/fields.ts';
+import type { AccountLists, Field } from '../contract/fields.ts';
 import type { Leaver } from '../contract/plan.ts';
-import { believedIn, isArchivedCarer, knownCarer, type PresentCarer } from '../register/people/carer.ts';
-import { asValue, externalIdOf, hasValue } from '../register/people/shown-carer.ts';
+import type { Leaving, PresentCarer } from '../register/people/carer.ts';
+import { isArchivedCarer, knownCarer } from '../register/people/carer.ts';
+import { jobsOf } from '../register/people/last-given.ts';
+import { isDueOn } from '../register/people/leavings.ts';
+import { externalIdOf } from '../register/people/shown-carer.ts';
 
 const DESCRIBED_BY: Field[] = ['external_id', 'firstname', 'lastname', 'location', 'area', 'status'];
 
-/** Whom a sheet mentions, by Muster's keys for them. Rows that are left out, hidden or faulty mention people too. */
-interface Mentions {
-  /** Each carer whom a row's staff ID leads to, with the date on which they left, if they have. */
+/** What a sheet says of people, by Muster's keys for them. Rows that are left out, hidden or faulty count too. */
+export interface Mentions {
+  jobId: string | undefined;
+  today: string;
+  /** The sheet has a column of leaving dates. */
+  hasDates: boolean;
+  isCompleteList: boolean;
+  /** Each carer whom a row's staff ID leads to, with the row's leaving date if it has one. */
   identified: Map<number, string | null>;
-  /** The carers whose own rows archive them. */
-  archivedByRows: Set<number>;
-  /** The carers whom some row may be about, although its staff ID does not lead to them. */
+  /** The carers whose rows all fail the job's filter. */
+  filteredOut: Set<number>;
+  /** The carers whom some row may be about, although it is not sure to be. */
   lookalikes: Set<number>;
-  /** The locations that its rows name, or null unless the sheet is a complete staff list. */
-  completeFor: Set<FieldValue> | null;
 }
 
-/** The carers who seem to have left, and are not archived yet. Those with a leaving date come first. */
-export function findLeavers(carers: PresentCarer[], mentions: Mentions, lists: AccountLists): Leaver[] {
-  const locations = coveredLocations(carers, mentions);
-  const isMissing = (carer: PresentCarer) =>
-    !mentions.identified.has(carer.record.key) &&
-    !mentions.lookalikes.has(carer.record.key) &&
-    locations.some((location) => hasValue(believedIn(carer, 'location'), 'location', location, lists));
+/** What an input now says about a carer's leaving. A date stands after the carer's row has gone from the input. */
+export function leavingOf(carer: PresentCarer, mentions: Mentions, lists: AccountLists): Leaving | null {
+  const { jobId = '', today, hasDates, isCompleteList, identified, filteredOut, lookalikes } = mentions;
+  const { key, leavings } = carer.record;
+  const before = leavings?.[jobId] ?? null;
+  const isListed = identified.has(key);
+  if (!isListed && lookalikes.has(key)) return before;
+  const on = (isListed && hasDates ? identified.get(key) : before?.on) ?? null;
+  const jobs = jobsOf(carer.record);
+  // A recruit who has moved on to payroll is expected to drop out of the recruitment tracker's filter.
+  const hasDroppedOut = isListed
+    ? filteredOut.has(key) && jobs.at(-1) === jobId
+    : before !== null || (isCompleteList && jobs.includes(jobId));
+  if (!on && !hasDroppedOut) return null;
+  if (isArchivedCarer(carer, lists) && isDueOn(today, { on })) return { on, settled: 'archived' };
+  return before?.on === on ? before : { on };
+}
 
-  const leavers = carers.flatMap((carer): Leaver | [] => {
-    const externalId = externalIdOf(carer) || null;
-    const leftOn = mentions.identified.get(carer.record.key) ?? null;
-    return (leftOn || isMissing(carer)) && !isArchivedCarer(carer, lists)
+/** The carers whose leaving is due, and who are not archived yet. Those with a leaving date come first. */
+export function findLeavers(
+  leavings: [PresentCarer, Leaving | null][],
+  archivedByRows: Set<number>,
+  today: string,
+  lists: AccountLists,
+): Leaver[] {
+  const leavers = leavings.flatMap(([carer, leaving]): Leaver | [] =>
+    leaving && isDueOn(today, leaving) && leaving.settled !== 'dismissed' && !isArchivedCarer(carer, lists)
       ? {
           ...knownCarer(carer, DESCRIBED_BY, lists),
-          externalId,
-          leftOn,
-          isArchivedByRow: mentions.archivedByRows.has(carer.record.key),
+          externalId: externalIdOf(carer) || null,
+          leftOn: leaving.on,
+          isArchivedByRow: archivedByRows.has(carer.record.key),
+          wasArchived: leaving.settled === 'archived',
         }
-      : [];
-  });
+      : [],
+  );
   return leavers.sort((a, b) => (b.leftOn ?? '').localeCompare(a.leftOn ?? ''));
-}
-
-/** A sheet with no locations of its own covers those where its carers are now. */
-function coveredLocations(carers: PresentCarer[], { completeFor, identified }: Mentions): FieldValue[] {
-  if (!completeFor || completeFor.size > 0) return [...(completeFor ?? [])];
-  const mentioned = carers.filter(({ record }) => identified.has(record.key));
-  return [...new Set(mentioned.flatMap((carer) => asValue(believedIn(carer, 'location')) ?? []))];
 }

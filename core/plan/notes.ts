@@ -2,6 +2,8 @@ import { type AccountLists, FIELDS, type Field } from '../contract/fields.ts';
 import { listed } from '../contract/words.ts';
 import { inSentence } from '../input/checks/wording.ts';
 import { knownValue, type PresentCarer } from '../register/people/carer.ts';
+import type { Input } from '../register/people/last-given.ts';
+import { isTakenBack } from '../register/people/last-given.ts';
 import { readable } from '../register/people/shown-carer.ts';
 import type { Proposal } from './guards/guard.ts';
 
@@ -11,13 +13,14 @@ export interface NoteContext {
   lists: AccountLists;
   /** Stands for the input's headings. */
   layout: string;
+  input: Input;
 }
 
 /** OneTouch's API cannot empty a field. These sentences say what a person must therefore clear in OneTouch itself. */
 export function notesOn(
   { values, blanks: allBlanks = [], changes }: Pick<Proposal, 'values' | 'blanks' | 'changes'>,
   carer: PresentCarer,
-  { lists, layout }: NoteContext,
+  { lists, layout, input }: NoteContext,
 ): string[] {
   const remains = (field: Field) => {
     const known = field in values ? undefined : knownValue(carer, field);
@@ -29,9 +32,13 @@ export function notesOn(
   );
   const oldParts = hasMoved ? ADDRESS_PARTS.filter(remains) : [];
   const blanks = allBlanks.filter((field) => {
-    const { agreed, blankIn } = carer.record.fields[field] ?? {};
-    const isNews = agreed?.length && !blankIn?.includes(layout) && !oldParts.includes(field);
-    return remains(field) && isNews && FIELDS[field].group !== 'Required';
+    const isNews = !carer.record.fields[field]?.blankIn?.includes(layout) && !oldParts.includes(field);
+    return (
+      remains(field) &&
+      isNews &&
+      isTakenBack(carer.record, field, input) &&
+      FIELDS[field].group !== 'Required'
+    );
   });
 
   const notes: string[] = [];
@@ -41,11 +48,11 @@ export function notesOn(
     );
     notes.push(`The address changes, but OneTouch keeps the old ${listed(parts)}. Check the address there.`);
   }
-  if (blanks.length > 0) {
-    const them = blanks.length > 1 ? 'them' : 'it';
-    notes.push(
-      `The sheet no longer has their ${listed(blanks.map(inSentence))}. Muster cannot empty a field, so clear ${them} in OneTouch.`,
-    );
-  }
+  if (blanks.length > 0) notes.push(describeBlanks(blanks));
   return notes;
+}
+
+export function describeBlanks(fields: Field[]): string {
+  const them = fields.length > 1 ? 'them' : 'it';
+  return `The sheet no longer has their ${listed(fields.map(inSentence))}. Muster cannot empty a field, so clear ${them} in OneTouch.`;
 }

@@ -12,7 +12,7 @@ import {
   type SheetQuestion,
 } from '../contract/plan.ts';
 import { isArchivedCarer } from '../register/people/carer.ts';
-import { asShown, isArchived } from '../register/people/shown-carer.ts';
+import { hasArchivedStatus } from '../register/people/shown-carer.ts';
 import { groupBy, tally } from '../system/collections.ts';
 import { type Action, isSkipped } from './planner.ts';
 
@@ -28,8 +28,8 @@ export function kindOf(action: Action | null): RowPlan['kind'] | undefined {
 }
 
 /** Whether the row would archive its carer. */
-export function archives({ kind, values: { status }, carer }: Action, lists: AccountLists): boolean {
-  const isToBe = kind !== 'unchanged' && status !== undefined && isArchived(asShown(status), lists);
+export function archives({ kind, values, carer }: Action, lists: AccountLists): boolean {
+  const isToBe = kind !== 'unchanged' && hasArchivedStatus(values, lists);
   return isToBe && carer !== null && !isArchivedCarer(carer, lists);
 }
 

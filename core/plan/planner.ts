@@ -1,4 +1,5 @@
 import type { ConnectionSettings } from '../contract/connections.ts';
+import type { FieldValue } from '../contract/fields.ts';
 import {
   activeStatus,
   type ByField,
@@ -10,6 +11,7 @@ import {
 import type { RowIssue } from '../contract/mapping.ts';
 import { type Hold, isWaiting, keepsField, type RowPlan } from '../contract/plan.ts';
 import type { Operation } from '../contract/runs.ts';
+import { readableDate } from '../contract/shown-text.ts';
 import {
   believedIn,
   detailsIn,
@@ -28,15 +30,18 @@ import {
   asValue,
   changesTo,
   externalIdOf,
+  hasArchivedStatus,
   hasExactly,
   hasValue,
   isArchived,
   type ShownValue,
 } from '../register/people/shown-carer.ts';
 import type { Twin } from './across-rows.ts';
-import { type ChangeContext, decideFields, type FieldChange } from './changes.ts';
+import { contestOver } from './between-jobs.ts';
+import { type ChangeContext, decideFields, type FieldChange, isLeftAlone } from './changes.ts';
 import { twinKey } from './decisions.ts';
 import type { Doubt, GuardContext, Proposal } from './guards/guard.ts';
+import { isPersonal } from './guards/guard.ts';
 import { applyGuards, surveySheet } from './guards/index.ts';
 import { type HoldContext, Holds } from './holds.ts';
 import { type NoteContext, notesOn } from './notes.ts';
@@ -66,6 +71,8 @@ export interface PlannedRow extends Omit<Proposal, 'carer' | 'changes'> {
   newOnly?: Field[];
   /** The sheet's leaving date, if it is past or cannot be read. */
   leftOn?: string;
+  /** The sheet's leaving date, if it is today or later. */
+  leavesOn?: string;
   twin?: Twin;
 }
 
@@ -211,14 +218,16 @@ export class Planner {
     const unseen = isUnread ? shown.filter(({ from }) => from === null).length : 0;
     const need = resendAll || shown.length > unseen ? 'changed' : unseen > 0 ? 'uncompared' : 'unchanged';
     const kind = this.#verdict(holds, need);
-    const open = proposal.changes.filter(({ verdict }) => verdict !== 'kept');
+    const open = proposal.changes.filter((change) => !isLeftAlone(change));
     return {
       kind,
       values,
       carer,
       holds,
       changes: kind === 'unchanged' ? [] : shown,
-      notes: isSkipped(holds) ? [] : notesOn({ ...row, changes }, carer, this.#context),
+      notes: isSkipped(holds)
+        ? []
+        : [...notesOn({ ...row, changes }, carer, this.#context), ...this.#noticeNote(row, carer)],
       agreed: { external_id, ...proposal.agreed },
       planned: Object.fromEntries(open.map(({ field, from = null }) => [field, from])),
       needsLookup: kind !== 'unchanged' && unseen > 0,
@@ -257,12 +266,33 @@ export class Planner {
       );
     const unsent: Field[] = ['external_id', ...newOnly, ...finder];
     if (isOldStatus && !row.typed?.includes('status')) unsent.push('status');
+    if (this.#noticeNote(row, carer).length > 0) unsent.push('status');
     const given = { ...without(row.values, unsent), ...returning };
-    // A person who has just made a link has seen both sets of values.
-    const history = link?.isUnused ? { typed: fieldEntries(given).map(([field]) => field) } : row;
     const context = { ...this.#context, input: inputFor(input, row.values, carer.record) };
+    // A person who has just made a link has compared the two people's details, but not said where they work.
+    const isCompared = ([field, value]: [Field, FieldValue]) => {
+      const contest = !(returning && field === 'status') && contestOver(field, value, carer, context);
+      return !contest || row.typed?.includes(field) || (isPersonal(field) && !contest.isByRule);
+    };
+    const history = link?.isUnused
+      ? {
+          typed: fieldEntries(given)
+            .filter(isCompared)
+            .map(([field]) => field),
+        }
+      : row;
     const decided = decideFields(given, carer, history, context);
     return { ...row, ...decided, carer, wasNew: row.wasNew && !link, leftOn: returning ? undefined : leftOn };
+  }
+
+  /** A carer who is working their notice still has visits to make, so an archived status waits. */
+  #noticeNote({ leavesOn, values, typed }: PlannedRow, carer: PresentCarer | null): string[] {
+    const { lists } = this.#context;
+    const isToArchive =
+      leavesOn && hasArchivedStatus(values, lists) && !(carer && isArchivedCarer(carer, lists));
+    return isToArchive && !typed?.includes('status')
+      ? [`Their last day is ${readableDate(leavesOn)}, so they are not archived until that has passed.`]
+      : [];
   }
 
   /** The holds that ask whether the row is about this carer at all. */
@@ -330,13 +360,15 @@ export class Planner {
   }
 
   #planCreate(row: PlannedRow): Plan {
-    const { matcher, ownCreations, key } = this.#context;
+    const { matcher, ownCreations, key, lists } = this.#context;
     const { leftOn, twin } = row;
     const raise = new Holds(row.values, this.#context);
     const guarded = applyGuards({ ...row, ...asNew(row) }, this.#context, (kind, objection) =>
       raise.objection(kind, objection, null),
     );
-    const values = guarded.holds.length > 0 ? valuesAfter(guarded.changes) : row.values;
+    const notes = this.#noticeNote(row, null);
+    const allowed = guarded.holds.length > 0 ? valuesAfter(guarded.changes) : row.values;
+    const values = without(allowed, notes.length > 0 ? ['status'] : []);
     const lookalikes = matcher
       .lookalikes(detailsIn(row.values))
       .filter(({ person }) => !ownCreations?.has(externalIdOf(person) ?? ''));
@@ -348,7 +380,7 @@ export class Planner {
       ...(twin && !present.some(({ person }) => twinKey(externalIdOf(person)) === twin.key)
         ? [raise.twin(twin, matcher.carers)]
         : []),
-      ...(leftOn ? [raise.leaver(leftOn)] : []),
+      ...(leftOn || hasArchivedStatus(row.values, lists) ? [raise.leaver(leftOn)] : []),
       ...guarded.holds,
     ];
     const kind = this.#verdict(holds, 'new');
@@ -361,7 +393,7 @@ export class Planner {
       return problem(EMAIL_WOULD_MERGE);
     if (kind === 'new' && REQUIRED_FIELDS.some((field) => field in row.values && !(field in values)))
       return problem(NEW_WITHOUT_NAME);
-    return { ...noAction(values, null), kind, holds };
+    return { ...noAction(values, null), kind, holds, notes };
   }
 
   #verdict(holds: Hold[], otherwise: RowPlan['kind']): RowPlan['kind'] {

@@ -2,7 +2,7 @@ import type { AccountLists } from '../contract/fields.ts';
 import { detailsIn } from '../register/people/carer.ts';
 import { isLikely } from '../register/people/matching/evidence.ts';
 import { weighIdentified } from '../register/people/people.ts';
-import { asShown, isArchived } from '../register/people/shown-carer.ts';
+import { hasArchivedStatus } from '../register/people/shown-carer.ts';
 import { groupBy } from '../system/collections.ts';
 import { UNREADABLE_DATE } from './holds.ts';
 import type { PlannedRow } from './planner.ts';
@@ -16,8 +16,8 @@ export interface Rival {
 
 type NumberedRow = PlannedRow & { number: number };
 
-export function saysTheyLeft({ leftOn, values: { status } }: PlannedRow, lists: AccountLists): boolean {
-  return leftOn !== undefined || (status !== undefined && isArchived(asShown(status), lists));
+export function saysTheyLeft({ leftOn, values }: PlannedRow, lists: AccountLists): boolean {
+  return leftOn !== undefined || hasArchivedStatus(values, lists);
 }
 
 /**

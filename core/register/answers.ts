@@ -67,6 +67,9 @@ export function saveAnswer(
     { accountId, staffId, decision, at: at.toISOString() },
     answered.filter((hold) => hold.decision !== decision),
   );
+  for (const { jobs, fields } of answer.isForAlways ? holds : [])
+    if (jobs && decision && decision !== 'link')
+      store.accounts.setDecider(accountId, fields, jobs[decision].id);
   const save = store.decisions.save.bind(store.decisions, accountId, staffId);
 
   const linked = holds.find((hold) => hold.decision === 'link');

@@ -1,5 +1,6 @@
 import type { SavedMatch } from '../input/checks/list-values.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
+import type { JobRanks } from '../plan/between-jobs.ts';
 import type { Decisions } from '../plan/decisions.ts';
 import type { LoginKey } from '../store/account-store.ts';
 import { type PackedCarer, type StoredCarer, unpackCarer } from '../store/register-store.ts';
@@ -21,6 +22,7 @@ export interface Remembered<Person = Carer> {
   decisions: Decisions;
   matches: SavedMatch[];
   sentFiles: string[];
+  jobs: JobRanks;
 }
 
 /** Keeps each account's people in step with what OneTouch shows, and each login with its account. */
@@ -51,6 +53,7 @@ export class Register {
       decisions: decisions.of(accountId),
       matches: matches.of(accountId),
       sentFiles: this.#store.accounts.sentFiles(accountId),
+      jobs: { names: this.#store.jobs.names(), deciders: this.#store.accounts.deciders(accountId) },
     };
   }
 

@@ -1,9 +1,11 @@
+import type { Field, FieldValue } from '../contract/fields.ts';
 import { type CarerValues, fieldEntries } from '../contract/fields.ts';
 import { keepsField } from '../contract/plan.ts';
 import { surelyArrived } from '../plan/confirmation.ts';
 import { logAnswer } from '../register/answers.ts';
 import { correctionsOf, likelyValue, shownValue, valuesOf, writtenSince } from '../register/people/carer.ts';
-import { type Input, inputFor } from '../register/people/last-given.ts';
+import { type Input, inputFor, isTakenBack } from '../register/people/last-given.ts';
+import { dayOf, settleLeavings } from '../register/people/leavings.ts';
 import {
   followInput,
   type RowWrite,
@@ -15,7 +17,7 @@ import {
   reviveCorrections,
   withdrawIntent,
 } from '../register/people/recording.ts';
-import { hasValue } from '../register/people/shown-carer.ts';
+import { hasArchivedStatus, hasValue } from '../register/people/shown-carer.ts';
 import { recordFound } from '../register/people/sightings.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { RowPlace } from '../store/row-store.ts';
@@ -116,6 +118,7 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
     const undone = run.undoes && runs.find(run.undoes);
     if (undone) reviveCorrections(carer, writtenValues(row), undone.firstRunId);
     if (row.kind === 'input') dealWith(carer, row, true);
+    if (hasArchivedStatus(writtenValues(row), lists)) settleLeavings(carer, dayOf(clock.now()), 'archived');
     register.save({ ...carer, leftOutAt: null });
 
     // A yes to one change is no yes to the same change another day.
@@ -151,7 +154,8 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
       const cell = { input: inputOf(row, field), text: textOf(row, field), wasSent };
       followInput(field, correction, { ...cell, layout: setup.layout, firstRunId, startedAt });
     }
-    return recordBlanks(carer, row.values, row.facts?.blanks ?? [], layout) || corrections.length > 0;
+    const blanks = row.facts?.blanks?.filter((field) => isTakenBack(carer, field, input ?? {})) ?? [];
+    return recordBlanks(carer, row.values, blanks, layout) || corrections.length > 0;
   }
 
   /** An undo has just looked the carer up. If they have what a row in doubt wrote, that row did arrive. */
@@ -173,10 +177,13 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
   function closeEarlierRows(carer: StoredCarer, row: NewRow, wasWritten: boolean): void {
     const { fields } = run.setup;
     for (const earlier of rows.awaiting(carer.key, run.sequence)) {
-      const couldGoAsItIs = earlier.state === 'toRetry' || earlier.state === 'toDecide';
-      const isCovered = couldGoAsItIs
-        ? fieldEntries(earlier.values).every(([field]) => field in row.values)
-        : wasWritten || runs.find(earlier.runId)?.setup.fields.every((field) => fields.includes(field));
+      // A row that has not even been tried may be the newer of the two, so it goes only if it says the same.
+      const isRepeated = ([field, value]: [Field, FieldValue]) =>
+        earlier.state === 'toSend' ? row.values[field] === value : field in row.values;
+      const isCovered =
+        earlier.state === 'toFix' || earlier.state === 'ended'
+          ? wasWritten || runs.find(earlier.runId)?.setup.fields.every((field) => fields.includes(field))
+          : fieldEntries(earlier.values).every(isRepeated);
       if (isCovered) rows.putRight(earlier);
     }
   }

@@ -61,7 +61,7 @@ export async function planRun(session: RunSession): Promise<RunPlan | null> {
   function planFrom(reading: ListFacts): RunPlan | null {
     const accountId = register.accountOf(oneTouch.loginKey);
     if (accountId !== store.runs.accountOf(run.id)) return stop(OTHER_ACCOUNT);
-    const { carers, links, decisions } = register.remembered(accountId);
+    const { carers, links, decisions, jobs } = register.remembered(accountId);
     const matcher = new Matcher(carers, links, reading.view);
     const planner = new Planner({
       ...run.setup,
@@ -72,6 +72,7 @@ export async function planRun(session: RunSession): Promise<RunPlan | null> {
       key: oneTouch.settings.key,
       matcher,
       decisions,
+      jobs,
       ownCreations: store.rows.creations(run.id),
     });
     const listedIds = reading.wasListed ? new ListedIds(matcher.carers) : null;

@@ -3,6 +3,9 @@ import { FIELD_NAMES } from '../contract/fields.ts';
 import { OUTCOMES, type Progress, type Run, type Stop, type Undoing } from '../contract/runs.ts';
 import { counted } from '../contract/words.ts';
 import { reverse } from '../plan/undo.ts';
+import type { Carer } from '../register/people/carer.ts';
+import { asPresent, describeCarer } from '../register/people/carer.ts';
+import { dayOf, describeLeftOn, dueLeaving } from '../register/people/leavings.ts';
 import { type StoredRun, scopeOf } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
 import type { WriterServices } from './active-run.ts';
@@ -29,8 +32,9 @@ export function runView(
   run: StoredRun,
   parts: StoredRun[],
   progress: Progress | null,
-  { store, connections }: WriterServices,
+  services: WriterServices,
 ): Run {
+  const { store, connections } = services;
   const { id, operation, fileName, startedAt, undoes, setup } = run;
   const scope = { id, withRetries: parts.length > 1 };
   const { counts, failures, toCarryOn } = store.rows.totals(scope);
@@ -47,6 +51,7 @@ export function runView(
   const undone = undoes ? store.runs.find(undoes) : undefined;
   const ends = parts.flatMap(({ endedAt }) => endedAt ?? []).sort();
   const deliveries = parts.flatMap((part) => part.deliveries);
+  const leavers = isRunning ? [] : leaversOf(run, services);
 
   return {
     id,
@@ -58,6 +63,7 @@ export function runView(
       practice: run.connectionId === PRACTICE_CONNECTION_ID,
     },
     computerUser: run.computerUser,
+    jobId: setup.jobId ?? null,
     jobName: setup.jobName ?? null,
     startedAt,
     endedAt: isRunning ? null : (ends.at(-1) ?? null),
@@ -67,7 +73,12 @@ export function runView(
     failures,
     canCarryOn: !isRunning && !isEnded && (stop !== null || toCarryOn > 0),
     fields: FIELD_NAMES.filter((field) => parts.some((part) => part.setup.fields.includes(field))),
-    notes: [...new Set(parts.flatMap(({ notes }) => notes)), ...(undone ? notesOnDoubts(undone, store) : [])],
+    notes: [
+      ...new Set(parts.flatMap(({ notes }) => notes)),
+      ...(undone ? notesOnDoubts(undone, store) : []),
+      ...leavers.map(({ note }) => note),
+    ],
+    leavers: leavers.map(({ key }) => key),
     files: Object.assign({}, ...parts.map(({ files }) => files)),
     deliveries: [...new Map(deliveries.map((one) => [`${one.destinationId} ${one.path}`, one])).values()],
     fixes: run.firstRunId === id ? null : run.firstRunId,
@@ -79,6 +90,16 @@ export function runView(
     options: { requestsPerSecond: setup.requestsPerSecond, maxErrors: setup.maxErrors },
     progress,
   };
+}
+
+/** The run keeps only their keys, so a leaver's note goes once they have been archived or erased. */
+function leaversOf({ setup }: StoredRun, { store, clock }: WriterServices) {
+  return (setup.leavers ?? []).flatMap((key) => {
+    const carer = store.register.find(key);
+    const leaving = carer && dueLeaving(carer, dayOf(clock.now()), setup.lists);
+    if (!leaving?.on || leaving.settled) return [];
+    return { key, note: `${describeCarer(asPresent(carer as Carer))}: ${describeLeftOn(leaving.on)}` };
+  });
 }
 
 /** Each carer counts as their latest undo left them. */

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { refuse } from '../contract/result.ts';
 import { databasesIn, HISTORY_FILE, staysPlain } from '../store/data-folder.ts';
 import type { DataKey } from '../system/data-key.ts';
-import { checkDatabase, formOf, putInPlace } from '../system/encryption.ts';
+import { changeKey, checkDatabase, formOf, putInPlace } from '../system/encryption.ts';
 import { makePrivateFolder } from '../system/folders.ts';
 import {
   closeAfter,
@@ -31,9 +31,8 @@ const DAMAGED = 'The backup is damaged, so nothing was changed. Try another one.
 
 /** Each database is copied as it stood at one moment, by way of `scratch`, while Muster carries on using it. */
 export async function writeBackup(
-  home: string,
-  key: DataKey,
-  path: string,
+  { home, key: ownKey }: { home: string; key: DataKey | null },
+  { path, key }: { path: string; key: DataKey },
   scratch: string,
   now: Date,
 ): Promise<void> {
@@ -46,7 +45,8 @@ export async function writeBackup(
       backup.exec('BEGIN');
       const add = backup.prepare('INSERT INTO pieces VALUES (?, ?)');
       for (const name of databasesIn(home).filter((one) => DATABASE_NAME.test(one))) {
-        if (!copyOne(home, name, key, scratch)) continue;
+        if (!copyOne(home, name, ownKey, scratch)) continue;
+        if (!staysPlain(name)) changeKey({ path: scratch, key: ownKey }, key);
         for await (const piece of createReadStream(scratch, { highWaterMark: PIECE_BYTES }))
           add.run(name, piece);
       }
@@ -63,7 +63,7 @@ export async function writeBackup(
 }
 
 /** An import may have been sent meanwhile, and only damage to the history is worth going without a backup for. */
-function copyOne(home: string, name: string, key: DataKey, to: string): boolean {
+function copyOne(home: string, name: string, key: DataKey | null, to: string): boolean {
   if (!existsSync(join(home, name))) return false;
   const database = connect({ path: join(home, name), key: staysPlain(name) ? null : key });
   try {
@@ -86,7 +86,7 @@ function reading<T>(path: string, key: DataKey, work: (backup: Sqlite) => T): T 
 }
 
 /** When it was made. Refuses a file that is no backup, or is not this key's. */
-export function dateOfBackup(path: string, key: DataKey): string {
+export function dateOfBackup(path: string, key: DataKey, ifWrongKey = NEEDS_KEY): string {
   const notOne = () => refuse('file', `${path} is not one of Muster’s backups.`);
   if (path.endsWith('.sqlite') || formOf(path) !== 'encrypted') notOne();
   return reading(path, key, (backup) => {
@@ -95,7 +95,7 @@ export function dateOfBackup(path: string, key: DataKey): string {
       return backup.prepare<[], string>('SELECT made_at FROM about').pluck().get() ?? notOne();
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
-      if (code === 'SQLITE_NOTADB') refuse('locked', NEEDS_KEY);
+      if (code === 'SQLITE_NOTADB') refuse('locked', ifWrongKey);
       if (code === 'SQLITE_ERROR') notOne();
       throw error;
     }

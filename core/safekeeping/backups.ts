@@ -4,6 +4,7 @@ import { DateTime } from 'luxon';
 import { refuse } from '../contract/result.ts';
 import { DAILY_BACKUPS_KEPT } from '../contract/safekeeping.ts';
 import type { FolderServices } from '../store/folder-services.ts';
+import type { DataKey } from '../system/data-key.ts';
 import { problemOf } from '../system/problems.ts';
 import { ifFree, tryLock } from '../system/process-lock.ts';
 import { writeBackup } from './backup-file.ts';
@@ -32,10 +33,10 @@ export class Backups {
     if (existsSync(this.#scratch)) ifFree(this.#lockPath, () => rmSync(this.#scratch, { force: true }));
   }
 
-  /** By default, in the backup folder. Returns the file. */
-  async make(path?: string, isDaily = false): Promise<string> {
+  /** By default, in the backup folder and under the data folder's key. Returns the file. */
+  async make(path?: string, isDaily = false, key = this.#services.key): Promise<string> {
     const lock = tryLock(this.#lockPath) ?? refuse('inUse', 'A backup is being made already.');
-    const making = this.#make(path, isDaily).finally(lock.release);
+    const making = this.#make(path, isDaily, key).finally(lock.release);
     this.#making = making.catch(() => {});
     return making;
   }
@@ -61,8 +62,8 @@ export class Backups {
     await this.#making;
   }
 
-  async #make(given: string | undefined, isDaily: boolean): Promise<string> {
-    const { home, key, store, clock } = this.#services;
+  async #make(given: string | undefined, isDaily: boolean, key: DataKey | null): Promise<string> {
+    const { home, store, clock } = this.#services;
     if (!key) refuse('invalid', NOT_ENCRYPTED);
     const now = clock.now();
     const path =
@@ -71,7 +72,7 @@ export class Backups {
     refuseInside(home, path);
     if (path.endsWith('.sqlite'))
       refuse('invalid', 'A backup’s name cannot end in .sqlite. Use .muster-backup.');
-    await writeBackup(home, key, path, this.#scratch, now).catch((error) => {
+    await writeBackup(this.#services, { path, key }, this.#scratch, now).catch((error) => {
       if (!/^(SQLITE_(CANTOPEN|IOERR|READONLY)|E[A-Z]+$)/.test(error.code ?? '')) throw error;
       refuse(
         'file',

@@ -1,20 +1,23 @@
 import { writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { DateTime } from 'luxon';
 import type { Handlers } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';
 import type { Safekeeping, safekeepingCalls } from '../contract/safekeeping.ts';
 import type { ResultPlaces } from '../runs/results/result-places.ts';
 import { copiesSetAside } from '../store/data-folder.ts';
 import type { FolderServices } from '../store/folder-services.ts';
-import { type DataKey, idOfKey, writtenKey } from '../system/data-key.ts';
+import { type DataKey, idOfKey, keyOfCode, newCode, writtenKey } from '../system/data-key.ts';
 import { type Backups, NOT_ENCRYPTED, refuseInside } from './backups.ts';
+import { noteHandOver } from './hand-over.ts';
 import { applyRetention } from './retention.ts';
 
 interface SettingsServices extends FolderServices {
   encryption(): Promise<Safekeeping['encryption']>;
   places: ResultPlaces;
   backups: Backups;
+  isBusy(): boolean;
 }
 
 function keyFile(key: DataKey): string {
@@ -62,6 +65,26 @@ export function settingsHandlers(services: SettingsServices): Handlers<typeof sa
       settings.save({ keySavedAt: clock.now().toISOString() });
       return path;
     },
+    'settings.handOver': async ({ folder }) => {
+      paths.require(folder);
+      if (services.isBusy()) refuse('busy', 'Wait for the run or job under way to end.');
+      if (settings.all().handedOver)
+        refuse('invalid', 'This computer has been handed over already. Take it back first.');
+      const [code, at] = [newCode(), clock.now()];
+      const path = join(
+        folder,
+        `Muster hand-over ${DateTime.fromJSDate(at).toFormat('yyyy-MM-dd HHmmss')}.muster-backup`,
+      );
+      // The jobs are paused first, so that none sends anything which the file would lack.
+      const jobIds = store.jobs.all().flatMap(({ id, isPaused }) => (isPaused ? [] : id));
+      noteHandOver(store, { at: at.toISOString(), jobIds }, at);
+      await backups.make(path, false, keyOfCode(code)).catch((error) => {
+        noteHandOver(store, null, clock.now());
+        throw error;
+      });
+      return { path, code };
+    },
+    'settings.cancelHandOver': () => noteHandOver(store, null, clock.now()),
     'settings.backUp': ({ granted }) => backups.make(granted && places.granted(granted)),
   };
 }

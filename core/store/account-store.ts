@@ -1,5 +1,5 @@
 import { PRACTICE_ADDRESS } from '../contract/connections.ts';
-import type { AccountLists } from '../contract/fields.ts';
+import type { AccountLists, ByField, Field } from '../contract/fields.ts';
 import { Queries, Table } from './table.ts';
 
 /** Who signs in where. An API token names no user, so its connection stands in for one. */
@@ -24,7 +24,13 @@ export interface Account {
 }
 
 /** `learnt` is what the account's API has been found to do, and `shapes` the names and types in its replies. */
-type Observed = { learnt: object; lists: AccountLists; shapes: Record<string, string>; sentFiles: string[] };
+type Observed = {
+  learnt: object;
+  lists: AccountLists;
+  shapes: Record<string, string>;
+  sentFiles: string[];
+  deciders: ByField<string>;
+};
 
 const MAX_SENT_FILES = 400;
 
@@ -32,7 +38,7 @@ const MAX_SENT_FILES = 400;
 export class AccountStore extends Queries {
   readonly #accounts = new Table<Account, Observed>(this.database, 'accounts', {
     json: ['learnt', 'sentFiles'],
-    unread: ['learnt', 'lists', 'shapes', 'sentFiles'],
+    unread: ['learnt', 'lists', 'shapes', 'sentFiles', 'deciders'],
   });
 
   get(id: number): Account | undefined {
@@ -85,6 +91,18 @@ export class AccountStore extends Queries {
     );
   }
 
+  /** The job that always decides each field, where a person has said so. */
+  deciders(id: number): ByField<string> {
+    return this.#accounts.cell('deciders', id);
+  }
+
+  setDecider(id: number, fields: Field[], jobId: string | null): void {
+    const patch = JSON.stringify(Object.fromEntries(fields.map((field) => [field, jobId])));
+    this.sql(
+      'UPDATE accounts SET deciders = json_patch(deciders, ?), revision = revision + 1 WHERE id = ?',
+    ).run(patch, id);
+  }
+
   lists(id: number): AccountLists {
     return this.#accounts.cell('lists', id);
   }
@@ -127,7 +145,8 @@ export class AccountStore extends Queries {
     for (const table of ['logins', 'carers', 'runs', 'links', 'decisions', 'answers', 'value_matches'])
       this.sql(`UPDATE OR IGNORE ${table} SET account_id = ? WHERE account_id = ?`).run(into, from);
     this.sql(
-      `UPDATE accounts SET learnt = json_patch(other.learnt, accounts.learnt), shapes = json_patch(other.shapes, accounts.shapes)
+      `UPDATE accounts SET learnt = json_patch(other.learnt, accounts.learnt), shapes = json_patch(other.shapes, accounts.shapes),
+         deciders = json_patch(other.deciders, accounts.deciders)
        FROM accounts AS other WHERE other.id = ? AND accounts.id = ?`,
     ).run(from, into);
     this.#accounts.delete({ id: from });

@@ -11,6 +11,8 @@ export interface JobDefinition {
   matches: NamedMatch[];
   /** The mapped fields whose lists OneTouch would not give when it was saved, which it therefore does without. */
   unlisted: Field[];
+  /** Fingerprints of the cells that a person kept as they were, and of the carers' other rows that they left out. */
+  answers?: string[];
   /** Where the password of its workbook is, if that has one. */
   password?: 'keychain' | 'untilClose';
 }
@@ -60,14 +62,19 @@ export class JobStore extends Queries {
     return this.all().find((job) => job.id === id);
   }
 
+  /** By ID. */
+  names(): Record<string, string> {
+    return Object.fromEntries(this.all().map(({ id, settings }) => [id, settings.name]));
+  }
+
   /** The file that a job last sent is forgotten if its input changes. */
   save(
     id: string,
-    { settings, recipe, matches, unlisted, password }: JobDefinition,
+    { settings, recipe, matches, unlisted, answers, password }: JobDefinition,
     settledUntil: string,
   ): void {
     this.#jobs.insert(
-      { id, definition: { settings, recipe, matches, unlisted, password }, settledUntil },
+      { id, definition: { settings, recipe, matches, unlisted, answers, password }, settledUntil },
       `ON CONFLICT DO UPDATE SET definition = excluded.definition, settled_until = excluded.settled_until,
          sent_file = iif(definition -> '$.settings.input' = excluded.definition -> '$.settings.input', sent_file, NULL)`,
     );
@@ -84,7 +91,7 @@ export class JobStore extends Queries {
   }
 
   /** Must commit before the run starts, so that no crash leaves a run which its job does not know of. */
-  intend(id: string, latestRunId: string, sentFile: SentFile | null): void {
+  intend(id: string, latestRunId: string, sentFile?: SentFile | null): void {
     this.#jobs.update({ id }, { latestRunId, sentFile });
   }
 

@@ -6,6 +6,7 @@ import { toVersion4 } from './migrations/version-4.ts';
 import { toVersion5 } from './migrations/version-5.ts';
 import { toVersion6 } from './migrations/version-6.ts';
 import { toVersion7 } from './migrations/version-7.ts';
+import { toVersion8 } from './migrations/version-8.ts';
 
 /**
  * The store's schema. `MIGRATIONS[n]` takes a database from version n to n + 1. One that has been released is
@@ -19,4 +20,5 @@ export const MIGRATIONS: Migration[] = [
   toVersion5,
   toVersion6,
   toVersion7,
+  toVersion8,
 ];

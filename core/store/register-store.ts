@@ -24,7 +24,7 @@ const IN_NO_RUN = 'NOT EXISTS (SELECT 1 FROM run_rows WHERE carer_key = key)';
 /** Every account's people, with what has been seen, sent and given for each of their fields. */
 export class RegisterStore extends Queries {
   readonly #carers = new Table<PackedCarer, Indexed>(this.database, 'carers', {
-    json: ['claimed', 'sightings', 'inputs'],
+    json: ['claimed', 'sightings', 'givenBy', 'leavings'],
     boolean: ['wasAdded'],
     unread: ['staffId', 'name', 'isCorrected'],
   });
@@ -82,6 +82,24 @@ export class RegisterStore extends Queries {
   /** Those with a correction, or who were left out, in every account. */
   corrected(): StoredCarer[] {
     return this.#select('is_corrected OR left_out_at IS NOT NULL ORDER BY name, key');
+  }
+
+  /** Those whom an input has said will leave, or has stopped listing. */
+  leaving(accountId: number): StoredCarer[] {
+    return this.#select('account_id = ? AND leavings IS NOT NULL ORDER BY name', accountId);
+  }
+
+  /** Those for whom some run has left something alone. */
+  noted(accountId: number): StoredCarer[] {
+    const noted = 'SELECT carer_key FROM run_rows INDEXED BY run_rows_noted WHERE notes IS NOT NULL';
+    return this.#select(`key IN (${noted}) AND +account_id = ? ORDER BY name`, accountId);
+  }
+
+  /** The name of each carer whom a job has given, by each staff ID that leads to them. */
+  givenBy(jobId: string): Map<string, string> {
+    const sql = `WITH given AS (SELECT key, staff_id, name FROM carers WHERE instr(given_by, '"' || ? || '/'))
+      SELECT staff_id, name FROM given UNION ALL SELECT links.staff_id, name FROM given JOIN links ON carer_key = key`;
+    return new Map(this.sql<[string], [string, string]>(sql).raw().all(jobId));
   }
 
   /** A person with nothing known of them yet. Save them once there is. */

@@ -312,6 +312,10 @@ export class RowStore extends Queries {
     return this.#rows.select('carer_key = @carerKey ORDER BY sequence', { carerKey });
   }
 
+  latestOf(carerKey: number): StoredRow | undefined {
+    return this.#rows.select('rowid = (SELECT max(rowid) FROM run_rows WHERE carer_key = ?)', carerKey)[0];
+  }
+
   /** An account's failed rows that came from an input, in the order in which they were stored. */
   failedIn(accountId: number): StoredRow[] {
     return this.#rows.select(
@@ -329,11 +333,23 @@ export class RowStore extends Queries {
     return new Set(this.column(sql, accountId, beforeSequence));
   }
 
-  /** A person's failed and held input rows that nothing has dealt with, from runs before a place in the order of events. */
+  /** The latest row of each person in an account that was held or failed, if it still needs deciding or fixing. */
+  keptBack(accountId: number): StoredRow[] {
+    return this.#rows.select(
+      `rowid IN (SELECT max(rowid) FROM run_rows INDEXED BY run_rows_kept_back
+         WHERE outcome IN ('held', 'failed') AND (${IS_OPEN} OR state = 'leftOut') GROUP BY carer_key)
+       AND state IN ('toDecide', 'toFix') AND (SELECT account_id FROM runs WHERE id = run_id AND status <> 'preparing') = ?
+       ORDER BY rowid`,
+      accountId,
+    );
+  }
+
+  /** A person's input rows that nothing has dealt with, from runs before a place in the order of events. */
   awaiting(carerKey: number, beforeSequence: number): StoredRow[] {
     return this.#rows.select(
-      `carer_key = @carerKey AND outcome IN ('failed', 'held') AND (${IS_OPEN} OR state = 'ended' AND outcome = 'failed')
-       AND intent IS NULL AND kind = 'input' AND (SELECT sequence FROM runs WHERE id = run_id) < @beforeSequence`,
+      `carer_key = @carerKey AND outcome IN ('failed', 'held', 'notSent') AND (${IS_OPEN} OR state = 'ended' AND outcome = 'failed')
+       AND intent IS NULL AND kind = 'input' AND EXISTS (
+         SELECT 1 FROM runs WHERE id = run_id AND runs.sequence < @beforeSequence AND (status <> 'running' OR state <> 'toSend'))`,
       { carerKey, beforeSequence },
     );
   }

@@ -21,7 +21,7 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   sendAs: ByField<'id' | 'name'>;
   /** Stands for its input's headings. A retry or an undo has its first run's. */
   layout: string;
-  /** To run it again with a newer file. */
+  /** How its input was read, for a job that is saved from it. */
   recipe?: Recipe;
   /** The destinations of the result files. */
   targets?: Partial<Record<ResultKind, DeliveryTarget>>;
@@ -29,7 +29,9 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   reportsFirstRun?: boolean;
   /** What found each row's carer, if not their staff ID. */
   finder?: Field;
-  /** The job that made it. */
+  /** The keys of the carers whose leaving date had passed, and who were still active. */
+  leavers?: number[];
+  /** The job that it was sent under. */
   jobName?: string;
   jobId?: string;
   /** A job's cap: with nobody watching, it writes nothing if it would write to more carers than this. */
@@ -196,6 +198,28 @@ export class RunStore extends Queries {
   /** The undos of a first run or any of its retries, oldest first. */
   undosOf(firstRunId: string): StoredRun[] {
     return this.#select('undoes IN (SELECT id FROM runs WHERE first_run_id = ?) ORDER BY rowid', firstRunId);
+  }
+
+  /** The latest run of each set of headings that was sent under no job, newest first. */
+  latestOneOffs(): StoredRun[] {
+    return this.#select(`rowid IN (SELECT max(rowid) FROM runs WHERE setup ->> 'jobId' IS NULL AND id = first_run_id
+      AND setup ->> 'recipe' IS NOT NULL GROUP BY setup ->> 'layout') ORDER BY rowid DESC`);
+  }
+
+  /** The first runs that have a row still to send or to try again, newest first. */
+  withRowsToSend(limit: number): StoredRun[] {
+    const hasRow = (outcome: string, state: string) =>
+      `EXISTS (SELECT 1 FROM run_rows WHERE first_run_id = runs.id AND outcome = '${outcome}' AND state = '${state}')`;
+    return this.#select(
+      `(${hasRow('notSent', 'toSend')} OR ${hasRow('failed', 'toRetry')}) ORDER BY rowid DESC LIMIT ?`,
+      limit,
+    );
+  }
+
+  hasLater({ accountId, sequence }: StoredRun): boolean {
+    return (
+      this.value('SELECT count(*) FROM runs WHERE account_id = ? AND sequence > ?', accountId, sequence) > 0
+    );
   }
 
   running(): StoredRun[] {

@@ -14,6 +14,10 @@ interface Settings {
   lastBackup: BackupAttempt | null;
   /** Every backup that has been made and not since deleted by Muster, oldest first. */
   backups: { path: string; isDaily: boolean }[];
+  /** The keys of the to-do items that a person has dismissed. */
+  dismissed: string[];
+  /** While another computer has this one's work: since when, and the jobs that were paused for it. */
+  handedOver: { at: string; jobIds: string[] } | null;
 }
 
 const DEFAULTS: Settings = {
@@ -26,6 +30,8 @@ const DEFAULTS: Settings = {
   backsUpDaily: false,
   lastBackup: null,
   backups: [],
+  dismissed: [],
+  handedOver: null,
 };
 
 export class SettingsStore extends Queries {

@@ -8,7 +8,6 @@ import { DecisionStore } from './decision-store.ts';
 import { DestinationStore } from './destination-store.ts';
 import { openHistory } from './history-file.ts';
 import { JobStore } from './job-store.ts';
-import { LayoutStore } from './layout-store.ts';
 import { LinkStore } from './link-store.ts';
 import { MatchStore } from './match-store.ts';
 import { RegisterStore } from './register-store.ts';
@@ -22,6 +21,11 @@ import { UnchangedStore } from './unchanged-store.ts';
 export type StoredConnection = { id: string; settings: ConnectionSettings; inKeychain: boolean };
 export type StoredChannel = { id: string; name: string; way: ChannelWay; inKeychain: boolean };
 
+export interface StoredImport extends ImportSummary {
+  /** Checksums of some of its people, by which a later import of the same people is known. */
+  people?: number[] | null;
+  isOvertaken?: boolean;
+}
 export type Store = ReturnType<typeof openStore>;
 
 /** Opens what Muster remembers: one SQLite file, with a store for each subject. */
@@ -39,8 +43,7 @@ export function openStore(home: string, key: DataKey | null = null) {
     }),
     destinations: new DestinationStore(database),
     /** The index of unfinished imports. */
-    imports: new Table<ImportSummary>(database, 'imports'),
-    layouts: new LayoutStore(database),
+    imports: new Table<StoredImport>(database, 'imports', { json: ['people'], boolean: ['isOvertaken'] }),
     matches: new MatchStore(database),
     accounts: new AccountStore(database),
     register: new RegisterStore(database),

@@ -28,3 +28,20 @@ export function readKey(text: string, what: string): DataKey {
 export function idOfKey(key: DataKey): string {
   return createHash('sha256').update(`Muster data key ${key}`).digest('hex').slice(0, 20);
 }
+
+/** Without the letters that could be read as digits. */
+const CODE_CHARACTERS = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
+const CODE_LENGTH = 20;
+
+/** 100 random bits, in groups that can be read out, such as 7K2M-X9QD-…. */
+export function newCode(): string {
+  const characters = [...randomBytes(CODE_LENGTH)].map(
+    (byte) => CODE_CHARACTERS[byte % CODE_CHARACTERS.length],
+  );
+  return characters.join('').replace(/(.{4})(?!$)/g, '$1-');
+}
+
+export function keyOfCode(code: string): DataKey {
+  const characters = code.toUpperCase().replace(/[\s-]/g, '').replace(/O/g, '0').replace(/[IL]/g, '1');
+  return createHash('sha256').update(`Muster hand-over ${characters}`).digest('hex') as DataKey;
+}

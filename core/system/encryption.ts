@@ -9,6 +9,7 @@ import {
   rmSync,
 } from 'node:fs';
 import type { DataKey } from './data-key.ts';
+import type { DatabaseFile } from './sqlite.ts';
 import { closeAfter, connect, keyPragma } from './sqlite.ts';
 
 const PLAIN_START = 'SQLite format 3\0';
@@ -45,16 +46,22 @@ export function encryptDatabase(path: string, key: DataKey): void {
   foldLog(path);
   try {
     copyFileSync(path, copy);
-    closeAfter(connect({ path: copy, key: null }), (converted) => {
-      converted.pragma('journal_mode = MEMORY');
-      converted.pragma('temp_store = MEMORY');
-      converted.pragma(keyPragma('rekey', key));
-    });
+    changeKey({ path: copy, key: null }, key);
     checkDatabase(copy, key);
     putInPlace(copy, path);
   } finally {
     rmSync(copy, { force: true });
   }
+}
+
+/** For a copy that nothing depends on yet. A null key leaves it plain. */
+export function changeKey(file: DatabaseFile, key: DataKey | null): void {
+  if (file.key === key) return;
+  closeAfter(connect(file), (database) => {
+    database.pragma('journal_mode = MEMORY');
+    database.pragma('temp_store = MEMORY');
+    database.pragma(key ? keyPragma('rekey', key) : `rekey = ''`);
+  });
 }
 
 /** Reads all of a database, and throws as SQLite does if any of it is damaged. */

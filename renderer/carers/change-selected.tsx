@@ -7,7 +7,7 @@ import { useAction } from '../engine/calls.ts';
 import { DialogFooter } from '../feedback/dialog-footer.tsx';
 import { Failure } from '../feedback/failure.tsx';
 import { useDialog } from '../feedback/use-dialog.ts';
-import { useGo } from '../navigation/place.ts';
+import { ChangeDialog } from '../sending/send-dialog.tsx';
 
 interface ChangeProps {
   connectionId: string;
@@ -17,13 +17,13 @@ interface ChangeProps {
 
 const KINDS = [...CHANGEABLE_FIELDS, 'archive'] as const;
 
-function ChangeDialog({ connectionId, lists, selected, onClose }: ChangeProps & { onClose(): void }) {
-  const go = useGo();
+function ChooseChange({ connectionId, lists, selected, onClose }: ChangeProps & { onClose(): void }) {
   const [kind, setKind] = useState<(typeof KINDS)[number]>('area');
   const [to, setTo] = useState<string | null>(null);
-  const change = useAction('carers.change', { onDone: ({ id }) => go({ screen: 'wizard', id }) });
+  const change = useAction('carers.change');
   const field = kind === 'archive' ? 'status' : kind;
   const entries = kind === 'archive' ? archivedStatuses(lists) : (lists[field] ?? []);
+  if (change.data) return <ChangeDialog opened={change.data} onClose={onClose} />;
   return (
     <Modal opened title={`Change ${counted(selected.size, 'carer')}`} onClose={onClose}>
       <Stack gap="sm">
@@ -78,7 +78,7 @@ export function ChangeSelected(props: ChangeProps) {
       >
         Change selected…
       </Button>
-      {dialog.subject && <ChangeDialog {...props} onClose={dialog.close} />}
+      {dialog.subject && <ChooseChange {...props} onClose={dialog.close} />}
     </>
   );
 }

@@ -12,7 +12,7 @@ export function CompareFile({ connectionId }: { connectionId: string }) {
   const open = useMutation({
     async mutationFn(file: File) {
       const { id } = await openFile(file, { keep: false });
-      return ask('imports.choose', { id, choices: { connectionId, operation: 'update' } });
+      return ask('imports.choose', { id, choices: { connectionId, operation: 'update', step: 'file' } });
     },
     onSuccess: ({ id }) => go({ screen: 'compare', id }),
     onError: announceFailure,

@@ -1,6 +1,5 @@
 import { Button } from '@mantine/core';
-import { useIsMutating } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
+import { useEffect } from 'react';
 import { ask, useCall } from '../engine/calls.ts';
 import { useConnection } from '../engine/use-connection.ts';
 import { announceFailure } from '../feedback/failure.tsx';
@@ -9,7 +8,7 @@ import { useGo } from '../navigation/place.ts';
 import { ColumnsStep } from '../wizard/columns/columns-step.tsx';
 import { FileStep } from '../wizard/file/file-step.tsx';
 import { StepFooter, StepHeading, type StepProps } from '../wizard/step.tsx';
-import { type Choose, useChoose } from '../wizard/use-choose.ts';
+import { useChoose } from '../wizard/use-choose.ts';
 import { NotChecked } from '../work/not-checked.tsx';
 import { ComparisonView } from './comparison-view.tsx';
 
@@ -37,17 +36,11 @@ function Result({ draft, choose }: StepProps) {
 export function CompareScreen({ id }: { id: string }) {
   const query = useCall('imports.get', { id });
   const draft = query.data;
-  const store = useChoose(id);
-  const [isMapped, setMapped] = useState(false);
-  const isStoring = useIsMutating({ mutationKey: ['imports.choose', id] }) > 0;
-  // Storing a step after Columns keeps a mapping for the next import, which one made only for comparing must not be.
-  const choose: Choose = (choices, meanwhile) => {
-    setMapped(choices.step === 'values' || choices.step === 'review');
-    store(choices.step && choices.step !== 'file' ? { step: 'columns' } : choices, meanwhile);
-  };
+  const choose = useChoose(id);
+  const isMapped = draft?.step === 'values' || draft?.step === 'review';
   const account = useConnection(draft?.connectionId ?? null);
   useEffect(() => () => void ask('imports.discard', { id }).catch(announceFailure), [id]);
-  const Step = isMapped && !isStoring ? Result : draft?.step === 'file' ? FileStep : ColumnsStep;
+  const Step = isMapped ? Result : draft?.step === 'file' ? FileStep : ColumnsStep;
   return (
     <Screen title={draft?.fileName ?? 'Compare'} subtitle="Compare" account={account ?? null}>
       {draft ? (

@@ -43,7 +43,7 @@ const OUTDATES: { [Name in CallName]?: CallName[] } = {
   'connections.save': ['connections.list', 'app.status', 'runs.list'],
   'connections.unlock': ['connections.list'],
   'connections.remove': ['connections.list', 'app.status', 'runs.list'],
-  'carers.refresh': ['carers.accounts', 'carers.summary', 'carers.details', 'history.carer'],
+  'carers.refresh': ['carers.accounts', 'carers.summary', 'carers.details', 'history.carer', 'todo.list'],
   'carers.link': ['carers.details'],
   'carers.unlink': ['carers.details'],
   'channels.save': ['channels.list'],
@@ -57,11 +57,11 @@ const OUTDATES: { [Name in CallName]?: CallName[] } = {
   'imports.choose': ['imports.review', 'imports.leavers'],
   'imports.compare': ['imports.get', 'imports.review', 'imports.rows', 'imports.leavers'],
   'imports.mapByValues': ['imports.get'],
-  'imports.remap': ['imports.get'],
+  'imports.useJob': ['imports.get'],
   'imports.addFile': ['imports.get'],
   'imports.settleEdits': ['imports.get'],
   'imports.match': ['imports.values'],
-  'imports.discard': ['imports.list', 'app.status'],
+  'imports.discard': ['app.status', 'todo.list'],
   'imports.send': ['runs.list', 'runs.get'],
   'jobs.save': ['jobs.list'],
   'jobs.remove': ['jobs.list'],
@@ -73,10 +73,13 @@ const OUTDATES: { [Name in CallName]?: CallName[] } = {
   'runs.deliverAgain': ['runs.get', 'jobs.list'],
   'runs.stop': RUN_READS,
   'runs.resume': RUN_READS,
-  'runs.decide': ['runs.rows'],
-  'settings.save': ['settings.get'],
-  'settings.saveKey': ['settings.get'],
-  'settings.backUp': ['settings.get'],
+  'runs.decide': ['runs.rows', 'todo.list'],
+  'settings.save': ['settings.get', 'todo.list'],
+  'settings.saveKey': ['settings.get', 'todo.list'],
+  'settings.backUp': ['settings.get', 'todo.list'],
+  'settings.handOver': ['app.status', 'jobs.list'],
+  'settings.cancelHandOver': ['app.status', 'jobs.list'],
+  'todo.dismiss': ['jobs.list'],
   'sources.save': ['sources.list'],
   'sources.remove': ['sources.list'],
   'sources.setProcessedTo': ['sources.list'],
@@ -85,6 +88,8 @@ const OUTDATES: { [Name in CallName]?: CallName[] } = {
 };
 
 async function reread(names: CallName[]): Promise<void> {
+  // Whatever changes how a job stands may change what is to do. Nothing waits for that list.
+  if (names.includes('jobs.list')) void queryClient.invalidateQueries({ queryKey: ['todo.list'] });
   await Promise.all(names.map((name) => queryClient.invalidateQueries({ queryKey: [name] })));
 }
 

@@ -36,7 +36,7 @@ export function HeldRow(props: HeldRowProps) {
       key={only}
       {...{ hold, message }}
       firstName={texts.firstname ?? hold.carer?.texts.firstname}
-      onDecide={(decision) => onAnswer({ decision, only })}
+      onDecide={(decision, isForAlways) => onAnswer({ decision, only, isForAlways })}
     />
   );
   // Adding somebody twice cannot be undone, so the buttons that do it come after the comparison.

@@ -20,6 +20,8 @@ const CHOICES: Record<HoldKind, Record<YesOrNo, string>> = {
   leaver: { send: 'Add them anyway', skip: 'Do not add them' },
   malformed: { ...SHEET_OR_ONETOUCH, send: 'Keep as it is, and send it' },
   kept: SHEET_OR_ONETOUCH,
+  disputed: SHEET_OR_ONETOUCH,
+  outranked: SHEET_OR_ONETOUCH,
 };
 
 export function linkLabel(hasComeBack = false): string {

@@ -1,6 +1,7 @@
 import { Badge, Button, type ButtonProps, Group } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import type { MouseEvent, ReactNode } from 'react';
+import { FIELDS } from '../../core/contract/fields.ts';
 import { type Hold, isOnlyListed, type YesOrNo } from '../../core/contract/plan.ts';
 import { choiceLabel } from './hold-wording.ts';
 import classes from './lines.module.css';
@@ -44,9 +45,9 @@ export function Question({ message, answer, children }: QuestionProps) {
 
 interface HoldQuestionProps {
   message: ReactNode;
-  hold: Pick<Hold, 'kind' | 'decision' | 'candidate' | 'isAllowed'>;
+  hold: Pick<Hold, 'kind' | 'decision' | 'candidate' | 'isAllowed' | 'jobs'> & Partial<Pick<Hold, 'fields'>>;
   firstName?: string;
-  onDecide(decision: YesOrNo | null): void;
+  onDecide(decision: YesOrNo | null, isForAlways?: boolean): void;
 }
 
 /** A hold with its choices or, once one has been made, with that answer and a way to take it back. */
@@ -59,6 +60,11 @@ export function HoldQuestion({ message, hold, firstName, onDecide }: HoldQuestio
       {(answer ? [null] : choices).map((decision) => (
         <AnswerButton key={decision} onClick={() => onDecide(decision)}>
           {decision ? choiceLabel(hold, decision, firstName) : 'Take back'}
+        </AnswerButton>
+      ))}
+      {(!answer && hold.jobs ? choices : []).map((decision) => (
+        <AnswerButton key={decision} variant="light" onClick={() => onDecide(decision, true)}>
+          {hold.jobs?.[decision].name} always decides {hold.fields?.map((field) => FIELDS[field].label)}
         </AnswerButton>
       ))}
     </Question>

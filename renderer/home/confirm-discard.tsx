@@ -3,7 +3,7 @@ import { useAction } from '../engine/calls.ts';
 import { Confirm } from '../feedback/confirm.tsx';
 
 interface ConfirmDiscardProps {
-  draft: ImportSummary;
+  draft: Pick<ImportSummary, 'id' | 'fileName'>;
   onDiscarded?(): void;
   onClose(): void;
 }

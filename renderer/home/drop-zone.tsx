@@ -1,6 +1,5 @@
 import { FileButton, UnstyledButton } from '@mantine/core';
-import { useWindowEvent } from '@mantine/hooks';
-import { type DragEvent, type ReactNode, useState } from 'react';
+import { type DragEvent, type ReactNode, useRef, useState } from 'react';
 import classes from './drop-zone.module.css';
 
 interface DropZoneProps {
@@ -10,24 +9,31 @@ interface DropZoneProps {
   children: ReactNode;
 }
 
-/** A browser would open a file that misses the zone in place of the app. */
-function keepFromBrowser(event: globalThis.DragEvent): void {
+/** A browser would open a dropped file in place of the app. */
+export function keepFromBrowser(event: globalThis.DragEvent): void {
   if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
 }
 
 /** Reads the drop's own files. Libraries ask for file system handles, which the desktop app denies. */
 export function DropZone({ label, onFiles, children }: DropZoneProps) {
   const [isOver, setOver] = useState(false);
-  useWindowEvent('dragover', keepFromBrowser);
-  useWindowEvent('drop', keepFromBrowser);
+  const forgetFile = useRef<() => void>(null);
 
-  function drop({ dataTransfer: { files } }: DragEvent) {
+  function drop(event: DragEvent) {
     setOver(false);
-    if (files.length > 0) onFiles([...files]);
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.dataTransfer.files.length > 0) onFiles([...event.dataTransfer.files]);
+  }
+
+  function pick(file: File | null) {
+    if (file) onFiles([file]);
+    // Otherwise the same file could not be picked again once it has been put right.
+    forgetFile.current?.();
   }
 
   return (
-    <FileButton inputProps={{ 'aria-label': label }} onChange={(file) => file && onFiles([file])}>
+    <FileButton resetRef={forgetFile} inputProps={{ 'aria-label': label }} onChange={pick}>
       {({ onClick }) => (
         <UnstyledButton
           className={classes.zone}

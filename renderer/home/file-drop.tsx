@@ -11,52 +11,71 @@ import { WorkProgress } from '../work/work-progress.tsx';
 import { DropZone } from './drop-zone.tsx';
 import { openFile } from './open-file.ts';
 
-async function openDropped([file, ...others]: File[]): Promise<Import> {
+async function openDropped({
+  files: [file, ...others],
+  jobId,
+}: {
+  files: File[];
+  jobId?: string;
+}): Promise<Import> {
   if (!file || others.length > 0)
     refuse('file', 'Drop one spreadsheet first. You can add the others to it in the next step.');
-  return openFile(file);
+  return openFile(file, { jobId });
+}
+
+function scrollTo(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
 }
 
 function Reading({ fileName }: { fileName: string }) {
   const work = useWork((each) => each.fileName === fileName);
+  const cancel = (id: string) => ask('imports.cancel', { id }).catch(announceFailure);
   return (
-    <Paper>
-      <WorkProgress
-        fileName={fileName}
-        work={work}
-        onCancel={(id) => ask('imports.cancel', { id }).catch(announceFailure)}
-      />
+    <Paper ref={scrollTo}>
+      <WorkProgress fileName={fileName} work={work} onCancel={cancel} />
     </Paper>
   );
 }
 
-export function FileDrop() {
+/** Opens a dropped file under its job. `feedback` must be on screen. */
+export function useOpenFile() {
   const go = useGo();
-  const open = useMutation({ mutationFn: openDropped });
-  if (open.isPending) return <Reading fileName={open.variables[0]?.name ?? ''} />;
+  const { mutate, isPending, variables, error } = useMutation({ mutationFn: openDropped });
+  const hasFailed = error && problemOf(error).code !== 'cancelled';
+  return {
+    isPending,
+    open: (files: File[], jobId?: string) =>
+      mutate({ files, jobId }, { onSuccess: ({ id }) => go({ screen: 'wizard', id }) }),
+    feedback: isPending ? (
+      <Reading fileName={variables.files[0]?.name ?? ''} />
+    ) : (
+      hasFailed && (
+        <div ref={scrollTo}>
+          <Failure error={error} />
+        </div>
+      )
+    ),
+  };
+}
+
+/** Any kind of file is let through: the engine goes by its contents, and explains a refusal. */
+export function FileDrop({ onFiles }: { onFiles(files: File[]): void }) {
   return (
-    <>
-      {/* Any kind of file is let through: the engine goes by its contents, and explains a refusal. */}
-      <DropZone
-        label="Spreadsheet file"
-        onFiles={(files) => open.mutate(files, { onSuccess: ({ id }) => go({ screen: 'wizard', id }) })}
-      >
-        <Stack align="center" gap={4} py="lg">
-          <ThemeIcon variant="light" size={52} radius="xl" mb={8}>
-            <IconFileSpreadsheet size={28} stroke={1.5} aria-hidden />
-          </ThemeIcon>
-          <Text size="lg" fw={600}>
-            Drop a spreadsheet here, or{' '}
-            <Text span inherit c="teal" td="underline">
-              choose a file
-            </Text>
+    <DropZone label="Spreadsheet file" onFiles={onFiles}>
+      <Stack align="center" gap={4} py="lg">
+        <ThemeIcon variant="light" size={52} radius="xl" mb={8}>
+          <IconFileSpreadsheet size={28} stroke={1.5} aria-hidden />
+        </ThemeIcon>
+        <Text size="lg" fw={600}>
+          Drop a spreadsheet here, or{' '}
+          <Text span inherit c="teal" td="underline">
+            choose a file
           </Text>
-          <Text size="sm" c="dimmed">
-            Excel or CSV, one carer to a row. Your own file is never changed.
-          </Text>
-        </Stack>
-      </DropZone>
-      {problemOf(open.error).code !== 'cancelled' && <Failure error={open.error} />}
-    </>
+        </Text>
+        <Text size="sm" c="dimmed">
+          Excel or CSV, one carer to a row. Your own file is never changed.
+        </Text>
+      </Stack>
+    </DropZone>
   );
 }

@@ -26,7 +26,7 @@ export function NoFile() {
   });
 
   return (
-    <Text size="sm" c="dimmed" ta="center" mt={-14}>
+    <Text size="sm" c="dimmed" ta="center">
       Only a few carers? Copy them from Excel or an email and paste them here, or{' '}
       <Anchor component="button" inherit underline="always" disabled={isPending} onClick={() => start(null)}>
         type them in

@@ -23,9 +23,9 @@ async function bytesOf(file: File): Promise<Uint8Array> {
   return new Uint8Array(contents);
 }
 
-/** Starts an import of a picked file. `again` is a run to take the account and columns from. */
-export async function openFile(file: File, options?: { again?: string; keep?: boolean }): Promise<Import> {
-  const given = { fileName: file.name, bytes: await bytesOf(file), ...options };
+/** Starts an import of a picked file, under the job that it fits. `jobId` is the job that it was dropped on. */
+export async function openFile(file: File, options?: { jobId?: string; keep?: boolean }): Promise<Import> {
+  const given = { fileName: file.name, bytes: await bytesOf(file), findsJob: true, ...options };
   return withPassword(file.name, (password) => ask('imports.open', { ...given, password }));
 }
 

@@ -1,4 +1,4 @@
-import { Button, Group, Menu, Text } from '@mantine/core';
+import { Button, Menu } from '@mantine/core';
 import { IconChevronDown, IconDownload } from '@tabler/icons-react';
 import { AccountFailure } from '../account/account-failure.tsx';
 import { useAction, useCall } from '../engine/calls.ts';
@@ -12,34 +12,29 @@ export function SaveTemplate() {
   const lastAsked = template.variables?.connectionId ?? null;
   return (
     <>
-      <Group justify="space-between" wrap="nowrap">
-        <Text size="sm" c="dimmed">
-          No spreadsheet yet? Give HR one with the right headings to fill in.
-        </Text>
-        <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false}>
-          <Menu.Target>
-            <Button
-              size="xs"
-              variant="default"
-              flex="none"
-              loading={template.isPending}
-              leftSection={<IconDownload size={14} aria-hidden />}
-              rightSection={<IconChevronDown size={14} aria-hidden />}
-            >
-              Save a blank template
-            </Button>
-          </Menu.Target>
-          <Menu.Dropdown>
-            <Menu.Label>Locations, positions and other lists go on a second sheet</Menu.Label>
-            {connections.data?.map(({ id, name, practice }) => (
-              <Menu.Item key={id} onClick={() => save(id)}>
-                With the lists of {practice ? 'the practice account' : name}
-              </Menu.Item>
-            ))}
-            <Menu.Item onClick={() => save(null)}>Without lists</Menu.Item>
-          </Menu.Dropdown>
-        </Menu>
-      </Group>
+      <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false}>
+        <Menu.Target>
+          <Button
+            size="xs"
+            variant="default"
+            title="A spreadsheet with the right headings, for HR to fill in."
+            loading={template.isPending}
+            leftSection={<IconDownload size={14} aria-hidden />}
+            rightSection={<IconChevronDown size={14} aria-hidden />}
+          >
+            Save a blank template
+          </Button>
+        </Menu.Target>
+        <Menu.Dropdown>
+          <Menu.Label>Locations, positions and other lists go on a second sheet</Menu.Label>
+          {connections.data?.map(({ id, name, practice }) => (
+            <Menu.Item key={id} onClick={() => save(id)}>
+              With the lists of {practice ? 'the practice account' : name}
+            </Menu.Item>
+          ))}
+          <Menu.Item onClick={() => save(null)}>Without lists</Menu.Item>
+        </Menu.Dropdown>
+      </Menu>
       <Failure error={connections.error} onRetry={() => void connections.refetch()} />
       {template.error && (
         <AccountFailure error={template.error} connectionId={lastAsked} onRetry={() => save(lastAsked)} />

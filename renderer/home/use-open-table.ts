@@ -9,6 +9,6 @@ export function useOpenTable() {
   return {
     isPending,
     open: (sourceId: string, table: string) =>
-      mutate({ sourceId, table }, { onSuccess: ({ id }) => go({ screen: 'wizard', id }) }),
+      mutate({ sourceId, table, findsJob: true }, { onSuccess: ({ id }) => go({ screen: 'wizard', id }) }),
   };
 }

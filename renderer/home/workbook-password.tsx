@@ -49,7 +49,7 @@ export function WorkbookPassword() {
   return (
     <Modal opened title="This workbook has a password" onClose={() => end(null)}>
       <Stack component="form" gap="sm" onSubmit={(event) => end(password, event)}>
-        <Text size="sm">Muster keeps the password only if you save this import as a job.</Text>
+        <Text size="sm">Muster keeps the password in the keychain if you send this file under a job.</Text>
         <PasswordInput
           data-autofocus
           label={`Password for ${request.fileName}`}

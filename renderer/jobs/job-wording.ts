@@ -1,4 +1,4 @@
-import type { Job, JobInput, JobRun } from '../../core/contract/jobs.ts';
+import type { JobInput, JobRun } from '../../core/contract/jobs.ts';
 import type { Source } from '../../core/contract/sources.ts';
 import type { Place } from '../navigation/place.ts';
 
@@ -16,11 +16,8 @@ export const TRIGGER_WORDS: Record<JobRun['trigger'], string> = {
   person: 'on request',
 };
 
-export function needsPerson({ lastRun, missing }: Job): boolean {
-  return missing.length > 0 || ['waiting', 'stopped', 'attention'].includes(lastRun?.status ?? '');
-}
-
 export function describeInput(input: JobInput, sources: Source[] | undefined): string {
+  if (input.kind === 'dropped') return 'The file that you drop';
   if (input.kind === 'file') return input.path ?? 'A file, not yet chosen';
   if (input.kind === 'folder') {
     const named = input.nameContains && ` with “${input.nameContains}” in its name`;
@@ -32,5 +29,5 @@ export function describeInput(input: JobInput, sources: Source[] | undefined): s
 
 /** A job's run, which opens on any rejected rows, or the job itself if it sent nothing. */
 export function placeOfOutcome(jobId: string, runId: string | null): Place {
-  return runId ? { screen: 'run', id: runId } : { screen: 'jobs', show: jobId };
+  return runId ? { screen: 'run', id: runId } : { screen: 'home', show: jobId };
 }

@@ -7,21 +7,19 @@ import type { JobOrigin } from '../../core/contract/jobs.ts';
 export type Erased = Erasure & { what: string; leftPractice?: boolean };
 
 export type Place =
-  | { screen: 'home' }
-  /** `job` is the job that the import was opened from. */
-  | { screen: 'wizard'; id: string; job?: string }
+  /** `show` scrolls to a job. */
+  | { screen: 'home'; show?: string }
+  | { screen: 'wizard'; id: string }
   /** An import that is only compared with its account, and never sent. */
   | { screen: 'compare'; id: string }
   /** `erased` reports on what has just been erased. */
   | { screen: 'carers'; account?: AccountRef; filter?: CarerFilter; erased?: Erased }
   | { screen: 'runs'; view?: 'corrections'; erased?: Erased }
   /** Someone who is only `looking` is not signed in to OneTouch until they ask to fix the run's rows. */
-  | { screen: 'run'; id: string; looking?: boolean }
+  | { screen: 'run'; id: string; looking?: boolean; view?: 'fix' | 'held' }
   | { screen: 'undo'; id: string }
   /** `back` is where the person came from. */
   | { screen: 'carer'; carer: number; back: Place }
-  /** `show` scrolls to a job, and `unsent` is the import that it has just been saved from. */
-  | { screen: 'jobs'; show?: string; unsent?: string }
   /** Edits the job `id`, or makes one. `from` supplies its mapping. With neither, it schedules a source. */
   | { screen: 'job'; id?: string; from?: JobOrigin }
   | { screen: 'settings' }

@@ -1,13 +1,11 @@
-import { Button, Modal, Stack } from '@mantine/core';
+import { Button } from '@mantine/core';
 import type { Import } from '../../core/contract/imports.ts';
 import { counted } from '../../core/contract/words.ts';
 import { AccountReader } from '../account/account-reader.tsx';
 import { useCall } from '../engine/calls.ts';
 import { useDialog } from '../feedback/use-dialog.ts';
-import { ReviewList } from '../import/review/review-list.tsx';
 import { RowEditor } from '../row-editor/row-editor.tsx';
-import { SendForm } from '../sending/send-form.tsx';
-import { useChoose } from '../wizard/use-choose.ts';
+import { SendDialog } from '../sending/send-dialog.tsx';
 import { NotChecked } from '../work/not-checked.tsx';
 import { ExchangeIfSent } from './exchange.tsx';
 
@@ -40,27 +38,13 @@ export function RejectedRows({ runId, opened }: { runId: string; opened: Import 
 export function SendRejected({ opened }: { opened: Import }) {
   const { draft, review } = useRejected(opened);
   const dialog = useDialog();
-  const choose = useChoose(draft.id);
   const ready = draft.account && review.data ? review.data.counts.ready : 0;
   return (
     <>
       <Button disabled={ready === 0} onClick={() => dialog.open(true)}>
         {ready === 0 ? 'Send fixed rows…' : `Send ${counted(ready, 'fixed row')}…`}
       </Button>
-      {dialog.subject && review.data && (
-        <Modal opened size={860} title="Send these rows again" onClose={dialog.close}>
-          <Stack gap="sm">
-            {review.data.plan && (
-              <ReviewList draft={draft} choose={choose} review={review.data} plan={review.data.plan} />
-            )}
-            <SendForm draft={draft} review={review.data}>
-              <Button variant="default" onClick={dialog.close}>
-                Cancel
-              </Button>
-            </SendForm>
-          </Stack>
-        </Modal>
-      )}
+      {dialog.subject && <SendDialog title="Send these rows again" opened={draft} onClose={dialog.close} />}
     </>
   );
 }

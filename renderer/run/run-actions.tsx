@@ -1,9 +1,9 @@
 import { Button, Group } from '@mantine/core';
 import { IconArrowBackUp } from '@tabler/icons-react';
 import type { Run } from '../../core/contract/runs.ts';
+import { useCall } from '../engine/calls.ts';
 import { EraseRun } from '../history/erase.tsx';
 import { useGo } from '../navigation/place.ts';
-import { RunAgain } from './run-again.tsx';
 import { SaveResults } from './save-results.tsx';
 
 function hasMoreToUndo({ counts, failures, status, undoing }: Run): boolean {
@@ -15,6 +15,7 @@ function hasMoreToUndo({ counts, failures, status, undoing }: Run): boolean {
 /** What can be done with any run that has ended. */
 export function RunActions({ run }: { run: Run }) {
   const go = useGo();
+  const job = useCall('jobs.list', {}).data?.find(({ id }) => id === run.jobId);
   const isImport = run.operation !== 'undo';
   return (
     <Group gap={10} flex="1 1 auto">
@@ -28,8 +29,16 @@ export function RunActions({ run }: { run: Run }) {
           Undo this run…
         </Button>
       )}
-      {isImport && <RunAgain runId={run.id} />}
-      {isImport && (
+      {job && (
+        <Button
+          variant="default"
+          title={`Opens the job “${job.name}”.`}
+          onClick={() => go({ screen: 'home', show: job.id })}
+        >
+          Run again…
+        </Button>
+      )}
+      {isImport && !job && (
         <Button variant="default" onClick={() => go({ screen: 'job', from: { runId: run.id } })}>
           Save as a job…
         </Button>

@@ -52,14 +52,14 @@ export function roundOf({ fixedBy, endedAt }: Run): string {
   return `${fixedBy.length} ${endedAt}`;
 }
 
-export function RunResult({ run, isAtWork }: { run: Run; isAtWork: boolean }) {
+export function RunResult({ run, isAtWork, wanted }: { run: Run; isAtWork: boolean; wanted?: View }) {
   const go = useGo();
   const views = viewsOf(run);
   const { toFix } = run.failures;
   // Fixing rows signs in to OneTouch, which someone who has come only to look has not asked for.
   const usual = views.find(({ value }) => value !== 'fix' || (isAtWork && toFix > 0))?.value;
   // It starts as chosen, so that the grid stays when its last row is left out.
-  const [chosen, setView] = useState(usual);
+  const [chosen, setView] = useState(wanted === 'held' ? wanted : usual);
   const view = views.some(({ value }) => value === chosen) ? chosen : usual;
   const rejected = useQuery({
     queryKey: ['imports.openRejected', { runId: run.id }, roundOf(run)],
@@ -103,7 +103,7 @@ export function RunResult({ run, isAtWork }: { run: Run; isAtWork: boolean }) {
         )}
         {toFix === 0 && (
           <Button variant="default" onClick={() => go({ screen: 'home' })}>
-            Import another file
+            Go to Home
           </Button>
         )}
       </ScreenFooter>

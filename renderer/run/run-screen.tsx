@@ -2,12 +2,13 @@ import { useState } from 'react';
 import { useRun } from '../engine/use-run.ts';
 import { NotLoaded } from '../feedback/loaded.tsx';
 import { Screen } from '../layout/screen.tsx';
+import type { Place } from '../navigation/place.ts';
 import { madeBy, OPERATION_LABELS } from '../wording/runs.ts';
 import { moment } from '../wording/times.ts';
 import { RunProgress } from './run-progress.tsx';
 import { RunResult, roundOf } from './run-result.tsx';
 
-export function RunScreen({ id, looking = false }: { id: string; looking?: boolean }) {
+export function RunScreen({ id, looking = false, view }: Extract<Place, { screen: 'run' }>) {
   // Rows that were fixed and sent again are shown with the run that they came from.
   const query = useRun(useRun(id).data?.fixes ?? id);
   const run = query.data;
@@ -27,7 +28,7 @@ export function RunScreen({ id, looking = false }: { id: string; looking?: boole
         (run.status === 'running' ? (
           <RunProgress run={run} />
         ) : (
-          <RunResult key={roundOf(run)} run={run} isAtWork={isAtWork} />
+          <RunResult key={roundOf(run)} run={run} isAtWork={isAtWork} wanted={view} />
         ))}
     </Screen>
   );

@@ -40,11 +40,6 @@ const BUTTONS: { [Name in StopCode]?: string } = {
   fewerCarers: 'Try again',
 };
 
-/** Whether carrying on answers a question, which only the run's own page puts. */
-export function asksFirst({ stop }: Run): boolean {
-  return stop !== null && stop.code in BUTTONS;
-}
-
 function wordingOf({ counts, failures: { toRetry }, connection, stop }: Run) {
   const written = counts.created + counts.updated;
   if (toRetry > 0 && AFTER_OUTAGE.includes(stop?.code)) {

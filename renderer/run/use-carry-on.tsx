@@ -8,16 +8,15 @@ import { useDialog } from '../feedback/use-dialog.ts';
 interface CarryOnOptions {
   trustUpdateRoute?: boolean;
   wholeRecords?: boolean;
-  onGoing?(): void;
 }
 
 /** Resumes a run, first asking for the password if that is why it stopped. `feedback` must be on screen. */
-export function useCarryOn({ id, connection, stop }: Run, { onGoing, ...answers }: CarryOnOptions = {}) {
+export function useCarryOn({ id, connection, stop }: Run, answers: CarryOnOptions = {}) {
   const account = useConnection(connection.id);
   const login = account?.practice === false ? account : undefined;
   const action = useAction('runs.resume');
   const prompt = useDialog();
-  const resume = () => action.mutate({ id, ...answers }, { onSuccess: onGoing });
+  const resume = () => action.mutate({ id, ...answers });
   return {
     login,
     isPending: action.isPending,

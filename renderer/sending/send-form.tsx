@@ -57,7 +57,7 @@ export function SendForm({ draft, review, children }: SendFormProps) {
     queue: draft.id,
     onDone: ({ id, fixes }) => go({ screen: 'run', id: fixes ?? id }),
   });
-  const options = { ...USUAL_OPTIONS, ...parent?.options, ...changed };
+  const options = { ...USUAL_OPTIONS, ...draft.job?.options, ...parent?.options, ...changed };
   const writes = mostWrites(review);
   const isLiveWrite = connection?.practice === false && writes > 0;
   const lastLimit = send.variables?.options.limit;

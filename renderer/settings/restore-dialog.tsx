@@ -1,19 +1,41 @@
 import { Button, Group, List, Modal, PasswordInput, Stack, Text } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Restored } from '../../core/contract/safekeeping.ts';
 import { listed } from '../../core/contract/words.ts';
+import { SecretPrompt } from '../account/secret-prompt.tsx';
 import { PathChooser } from '../destinations/path-chooser.tsx';
-import { useAction } from '../engine/calls.ts';
+import { ask, useCall } from '../engine/calls.ts';
 import { DialogFooter } from '../feedback/dialog-footer.tsx';
 import { Failure } from '../feedback/failure.tsx';
 import { Notice } from '../feedback/notice.tsx';
 import { moment } from '../wording/times.ts';
 
+/** Asks for the password of each login that this computer lacks, one after another. */
+function Passwords() {
+  const [skipped, setSkipped] = useState<string[]>([]);
+  const lacking = useCall('connections.list', {}).data?.find(
+    ({ id, secret }) => secret === 'missing' && !skipped.includes(id),
+  );
+  return (
+    lacking && (
+      <SecretPrompt
+        key={lacking.id}
+        connection={lacking}
+        reason="Passwords are never in the file, so this computer needs its own."
+        onUnlocked={() => {}}
+        onClose={() => setSkipped([...skipped, lacking.id])}
+      />
+    )
+  );
+}
+
 function Outcome({ madeAt, keptIn, toGiveAgain, pausedJobs, endedRuns }: Restored) {
   return (
     <>
       <Text>
-        The backup of {moment(madeAt)} is restored. {keptIn && `What it replaced is in ${keptIn}.`}
+        Muster now has everything as it was on {moment(madeAt)}.{' '}
+        {keptIn && `What it replaced is in ${keptIn}.`}
       </Text>
       {toGiveAgain.length > 0 && (
         <Notice tone="warning" title="To give again">
@@ -32,7 +54,7 @@ function Outcome({ madeAt, keptIn, toGiveAgain, pausedJobs, endedRuns }: Restore
       )}
       {pausedJobs.length > 0 && (
         <Notice tone="info" title="Schedules are paused">
-          Resume {listed(pausedJobs.map((name) => `“${name}”`))} in Jobs, once the old computer has stopped
+          Resume {listed(pausedJobs.map((name) => `“${name}”`))} on Home, once the old computer has stopped
           running them.
         </Notice>
       )}
@@ -40,18 +62,42 @@ function Outcome({ madeAt, keptIn, toGiveAgain, pausedJobs, endedRuns }: Restore
   );
 }
 
-export function RestoreDialog({ onClose }: { onClose(): void }) {
+const WORDING = {
+  restore: {
+    title: 'Restore a backup',
+    file: 'Backup file',
+    secret: 'Recovery key',
+    hint: 'Of the computer that made it. Leave it empty if that is this one.',
+    button: 'Restore',
+  },
+  takeOver: {
+    title: 'Take over from another computer',
+    file: 'Hand-over file',
+    secret: 'Code',
+    hint: 'The other computer showed it when it was handed over.',
+    button: 'Take over',
+  },
+};
+
+export function RestoreDialog({ isTakeOver, onClose }: { isTakeOver?: boolean; onClose(): void }) {
+  const words = WORDING[isTakeOver ? 'takeOver' : 'restore'];
   const [path, setPath] = useState('');
-  const [recoveryKey, setRecoveryKey] = useState('');
-  const restore = useAction('folder.restore');
+  const [secret, setSecret] = useState('');
+  const restore = useMutation({
+    mutationFn: () =>
+      isTakeOver
+        ? ask('folder.takeOver', { path, code: secret })
+        : ask('folder.restore', { path, recoveryKey: secret.trim() || undefined }),
+  });
   // Nothing on any screen is about the same data any more.
   const close = restore.data ? () => window.location.reload() : restore.isPending ? () => {} : onClose;
   return (
-    <Modal opened size={600} closeOnClickOutside={false} title="Restore a backup" onClose={close}>
+    <Modal opened size={600} closeOnClickOutside={false} title={words.title} onClose={close}>
       <Stack gap="sm" style={{ overflowWrap: 'anywhere' }}>
         {restore.data ? (
           <>
             <Outcome {...restore.data} />
+            {isTakeOver && <Passwords />}
             <Group justify="flex-end">
               <Button onClick={close}>Done</Button>
             </Group>
@@ -59,16 +105,16 @@ export function RestoreDialog({ onClose }: { onClose(): void }) {
         ) : (
           <>
             <Text>
-              Muster checks the backup, then uses it in place of everything here, which is kept aside. Nothing
+              Muster checks the file, then uses it in place of everything here, which is kept aside. Nothing
               changes in OneTouch.
             </Text>
-            <PathChooser kind="backup" label="Backup file" value={path} onChange={setPath} />
+            <PathChooser kind="backup" label={words.file} value={path} onChange={setPath} />
             <PasswordInput
-              label="Recovery key"
-              description="Of the computer that made it. Leave it empty if that is this one."
+              label={words.secret}
+              description={words.hint}
               autoComplete="off"
-              value={recoveryKey}
-              onChange={(event) => setRecoveryKey(event.currentTarget.value)}
+              value={secret}
+              onChange={(event) => setSecret(event.currentTarget.value)}
             />
             <Failure error={restore.error} />
             <DialogFooter cautious onCancel={close}>
@@ -76,9 +122,9 @@ export function RestoreDialog({ onClose }: { onClose(): void }) {
                 color="orange"
                 disabled={path === ''}
                 loading={restore.isPending}
-                onClick={() => restore.mutate({ path, recoveryKey: recoveryKey.trim() || undefined })}
+                onClick={() => restore.mutate()}
               >
-                Restore
+                {words.button}
               </Button>
             </DialogFooter>
           </>

@@ -11,6 +11,7 @@ import { Notice } from '../feedback/notice.tsx';
 import { useDialog } from '../feedback/use-dialog.ts';
 import { Screen, ScreenBody } from '../layout/screen.tsx';
 import { moment } from '../wording/times.ts';
+import { HandingOver } from './handing-over.tsx';
 import { RestoreDialog } from './restore-dialog.tsx';
 import { isEncrypted, SaveKeyDialog } from './save-key-dialog.tsx';
 
@@ -196,6 +197,9 @@ export function SettingsScreen() {
               <Encryption settings={settings} />
               <Retention settings={settings} />
               <Backups settings={settings} />
+              <Part title="Going on holiday">
+                <HandingOver />
+              </Part>
             </Stack>
           )}
         </Loaded>

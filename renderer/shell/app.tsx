@@ -6,7 +6,6 @@ import { CarerScreen } from '../history/carer-screen.tsx';
 import { HomeScreen } from '../home/home-screen.tsx';
 import { JobScreen } from '../jobs/form/job-screen.tsx';
 import { JobNews } from '../jobs/job-news.tsx';
-import { JobsScreen } from '../jobs/list/jobs-screen.tsx';
 import { whenFreeToLeave } from '../navigation/leave-guard.ts';
 import { GoContext, type Place } from '../navigation/place.ts';
 import { RunScreen } from '../run/run-screen.tsx';
@@ -25,9 +24,9 @@ import { Sidebar } from './sidebar.tsx';
 function CurrentScreen({ place }: { place: Place }) {
   switch (place.screen) {
     case 'home':
-      return <HomeScreen />;
+      return <HomeScreen show={place.show} />;
     case 'wizard':
-      return <WizardScreen id={place.id} jobId={place.job} />;
+      return <WizardScreen id={place.id} />;
     case 'compare':
       return <CompareScreen id={place.id} />;
     case 'carers':
@@ -35,13 +34,11 @@ function CurrentScreen({ place }: { place: Place }) {
     case 'runs':
       return <RunsScreen view={place.view} erased={place.erased} />;
     case 'run':
-      return <RunScreen id={place.id} looking={place.looking} />;
+      return <RunScreen {...place} />;
     case 'undo':
       return <UndoScreen id={place.id} />;
     case 'carer':
       return <CarerScreen carer={place.carer} back={place.back} />;
-    case 'jobs':
-      return <JobsScreen show={place.show} unsent={place.unsent} />;
     case 'job':
       return <JobScreen id={place.id} from={place.from} />;
     case 'sources':

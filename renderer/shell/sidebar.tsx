@@ -1,28 +1,26 @@
 import { Box, NavLink, Text } from '@mantine/core';
 import {
-  IconCalendarRepeat,
   IconDatabase,
-  IconFileImport,
   IconHistory,
+  IconHome,
   IconPlugConnected,
   IconSettings,
   IconUsers,
 } from '@tabler/icons-react';
 import { AppearanceSwitch } from '../appearance/appearance-switch.tsx';
 import logo from '../appearance/logo.svg';
-import { WaitingCount } from '../jobs/waiting-count.tsx';
+import { TodoCount } from '../home/todo/todo-count.tsx';
 import { type Place, useGo } from '../navigation/place.ts';
 import { RunningRuns } from './running-runs.tsx';
 import { SaveDiagnostics } from './save-diagnostics.tsx';
 import classes from './shell.module.css';
 
-const WAITING_ID = 'waiting-jobs';
+const TODO_ID = 'todo-count';
 
 const SECTIONS = [
-  { label: 'Import', Icon: IconFileImport, screens: ['home', 'wizard'] },
+  { label: 'Home', Icon: IconHome, screens: ['home', 'wizard', 'job'] },
   { label: 'Carers', Icon: IconUsers, screens: ['carers', 'carer', 'compare'] },
   { label: 'Runs', Icon: IconHistory, screens: ['runs', 'run', 'undo'] },
-  { label: 'Jobs', Icon: IconCalendarRepeat, screens: ['jobs', 'job'] },
   { label: 'Sources', Icon: IconDatabase, screens: ['sources', 'source', 'builder'] },
   { label: 'Connections', Icon: IconPlugConnected, screens: ['connections'] },
   { label: 'Settings', Icon: IconSettings, screens: ['settings'] },
@@ -50,9 +48,9 @@ export function Sidebar({ place }: { place: Place }) {
               mb={2}
               label={label}
               leftSection={<Icon size={18} stroke={1.75} aria-hidden />}
-              {...(label === 'Jobs' && {
-                rightSection: <WaitingCount id={WAITING_ID} />,
-                'aria-describedby': WAITING_ID,
+              {...(label === 'Home' && {
+                rightSection: <TodoCount id={TODO_ID} />,
+                'aria-describedby': TODO_ID,
               })}
               active={active}
               aria-current={active ? 'page' : undefined}

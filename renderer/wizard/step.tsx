@@ -8,8 +8,6 @@ import type { Choose } from './use-choose.ts';
 export interface StepProps {
   draft: Import;
   choose: Choose;
-  /** The job that the import was opened from. */
-  jobId?: string;
   /** The rows are only to be compared with the account. */
   isComparing?: boolean;
 }

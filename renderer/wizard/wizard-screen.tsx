@@ -26,7 +26,7 @@ function RowSteps({ cameFrom, ...props }: StepProps & { cameFrom: ImportStep }) 
         <ScreenBody>
           <AccountReader draft={draft} onRead={() => setIsRead(true)}>
             <Text size="sm" c="dimmed">
-              Nothing has been sent, and your work is saved. You can come back to it from Import at any time.
+              Nothing has been sent, and your work is saved. You can come back to it from Home at any time.
             </Text>
           </AccountReader>
         </ScreenBody>
@@ -45,7 +45,7 @@ function CurrentStep(props: StepProps) {
   return step === 'columns' ? <ColumnsStep {...props} /> : <RowSteps {...props} cameFrom={trail.cameFrom} />;
 }
 
-export function WizardScreen({ id, jobId }: { id: string; jobId?: string }) {
+export function WizardScreen({ id }: { id: string }) {
   const query = useCall('imports.get', { id });
   const draft = query.data;
   const choose = useChoose(id);
@@ -62,7 +62,7 @@ export function WizardScreen({ id, jobId }: { id: string; jobId?: string }) {
       {draft ? (
         <>
           <StepTrail step={draft.step} onStep={(step) => choose({ step })} />
-          <CurrentStep draft={draft} choose={choose} jobId={jobId} />
+          <CurrentStep draft={draft} choose={choose} />
         </>
       ) : (
         <NotChecked importId={id} query={query} />

@@ -1,4 +1,5 @@
 import { type CarerValues, type Field, fieldEntries } from '../../core/contract/fields.ts';
+import { NO_JOBS } from '../../core/plan/between-jobs.ts';
 import { type PlanContext, type PlannedRow, Planner } from '../../core/plan/planner.ts';
 import { PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
 import { type Carer, detailsIn } from '../../core/register/people/carer.ts';
@@ -24,7 +25,8 @@ export function registered(key: number, values: CarerValues, sighting: Sighting 
     sightings: { [USER]: sighting },
     lookedUpAt: '2026-01-05T09:00:00.000Z',
     addedAt: null,
-    inputs: [],
+    givenBy: {},
+    leavings: null,
     leftOutAt: null,
     wasAdded: false,
   };
@@ -55,6 +57,7 @@ export function planning(
     decisions: new Map(),
     firstRun: null,
     input: {},
+    jobs: NO_JOBS,
     layout: 'payroll',
     showsExternalIds: true,
     mayUpdateById: false,

@@ -10,12 +10,12 @@ export function workbookOf(tabs: Record<string, string>): Uint8Array {
 
 /** A file as an import reads it, with no thread and no account. */
 export function openDraft(file: string | Uint8Array, { path = null, ...beginning } = {}) {
-  const draft = Draft.read(() => {}, Buffer.from(file), path, { layouts: [], choices: {}, ...beginning });
+  const draft = Draft.read(() => {}, Buffer.from(file), path, { choices: {}, ...beginning });
   const rows = (filter = {}) => draft.editor().page(rowFilterSchema.parse(filter), 0, 1000).rows;
   return {
     draft,
     rows,
-    choose: (choices) => draft.choose(choices, []),
+    choose: (choices) => draft.choose(choices),
     values: () => rows().map(({ values }) => values),
     /** Each row's values, in the order of the fields. */
     lines: () => rows().map(({ values }) => Object.values(values).join('|')),

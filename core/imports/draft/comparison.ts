@@ -85,7 +85,7 @@ function compare(rows: CheckedRows): Comparison {
     const found = carer
       ? { carer, isUnread: isUnread(rows, carer) }
       : { lookalike: preview.lookalikeOf(line) };
-    const hasLeft = preview.leftOn(line.row) !== null;
+    const hasLeft = preview.hasLeft(line);
     compared.push({
       number,
       texts,

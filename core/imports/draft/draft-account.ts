@@ -3,7 +3,9 @@ import type { ConnectionSettings } from '../../contract/connections.ts';
 import type { AccountLists, Field } from '../../contract/fields.ts';
 import { currentMatches } from '../../input/checks/list-values.ts';
 import { formsIn } from '../../input/checks/word-forms.ts';
+import { NO_JOBS } from '../../plan/between-jobs.ts';
 import { likelyValue, valuesOf } from '../../register/people/carer.ts';
+import { dayOf } from '../../register/people/leavings.ts';
 import { type Match, Matcher } from '../../register/people/matcher.ts';
 import type { Remembered } from '../../register/register.ts';
 import type { EarlierReading } from '../../runs/run-plan.ts';
@@ -18,6 +20,8 @@ export interface StoredAccount extends Remembered<PackedCarer> {
   key: ConnectionSettings['key'];
   /** For a failed-rows file that came from one of the account's runs. */
   retry: Retry | null;
+  /** As `yyyy-mm-dd`, by the engine's clock. Without an account, the thread's own clock serves. */
+  today?: string;
 }
 
 /** What was read from OneTouch, and through which login. */
@@ -47,6 +51,7 @@ export const NO_ACCOUNT: StoredAccount & UnpackedAccount = {
   decisions: new Map(),
   matches: [],
   sentFiles: [],
+  jobs: NO_JOBS,
 };
 
 /** All that a draft knows of the account that it is for. A reading that was made through another login is dropped. */
@@ -69,6 +74,7 @@ export function draftAccount(
     matcher: reading && new Matcher(stored.carers, stored.links, reading.carers.view),
     /** The carers whom rows have been matched to since the account was read, or since a person last changed a link. */
     shownMatches,
+    today: stored.today ?? dayOf(new Date()),
     wasMonthFirst: stored.retry?.firstRun.setup.dateOrder === 'mdy',
   };
 }

@@ -53,7 +53,7 @@ export function encodingPreviews({ texts }: DraftFiles): Import['encodings'] {
   return Object.entries(words.size > 0 ? ENCODINGS : {}).map(([encoding, label]) => ({
     encoding,
     label,
-    names: [...words].map((word) => decodeText(Buffer.from(word, 'latin1'), { chosen: encoding }).text),
+    names: [...words].map((word) => decodeText(Buffer.from(word, 'latin1'), encoding).text),
   }));
 }
 
@@ -61,7 +61,7 @@ export function encodingPreviews({ texts }: DraftFiles): Import['encodings'] {
 export function withFile(own: DraftFiles, bytes: Uint8Array, added: AddedFile, encoding: string | null) {
   const fileNames = own.sheets.flatMap((sheet) => sheet.fileName ?? []);
   const fileName = unusedName(added.fileName, fileNames);
-  const other = filesOf(readWorkbook(bytes, undefined, { chosen: encoding }), bytes, fileName);
+  const other = filesOf(readWorkbook(bytes, undefined, encoding), bytes, fileName);
   if (!own.isText && !other.isText && other.date1904 !== own.date1904)
     refuse(
       'file',
@@ -98,7 +98,7 @@ export function withFile(own: DraftFiles, bytes: Uint8Array, added: AddedFile, e
 }
 
 export function readAs(files: DraftFiles, encoding: string | null): DraftFiles {
-  const sheetsIn = (bytes: Uint8Array) => readWorkbook(bytes, undefined, { chosen: encoding }).sheets;
+  const sheetsIn = (bytes: Uint8Array) => readWorkbook(bytes, undefined, encoding).sheets;
   const reread = new Map(files.texts.map(({ fileName, bytes }) => [fileName, sheetsIn(bytes)]));
   const sheets = files.sheets.map((sheet) => ({
     ...sheet,

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { PRACTICE_CONNECTION_ID } from '../../contract/connections.ts';
 import { FIELDS } from '../../contract/fields.ts';
 import type { Import } from '../../contract/imports.ts';
 import type { Mapping, RowIssue } from '../../contract/mapping.ts';
@@ -54,7 +55,7 @@ export function checkContextOf({ input, choices: { operation }, account }: Draft
     isMisread,
     columnCount: table.headings.length,
     date1904: table.date1904,
-    today: new Date(),
+    today: new Date(`${account.today}T12:00`),
     lists: account.lists,
     matches: account.matches,
     forms: account.forms,
@@ -64,13 +65,26 @@ export function checkContextOf({ input, choices: { operation }, account }: Draft
   };
 }
 
-/** Where a draft's rows come from. Rows that are being sent again come from where they did at first. */
-export function inputOf({ sheet, input, choices: { jobId, mapping }, account, retry }: DraftState): Input {
-  if (retry?.resent.size) return { ...retry.firstRun.setup.input, wasSentBefore: undefined };
-  const isDownload = mapping.every(
-    ({ field, origin }) =>
-      origin.kind !== 'column' || input.table.headings[origin.column] === FIELDS[field].label,
+/** The job that an import is sent under. A trial on another account is under none, and leaves its job as it is. */
+export function jobIdOf({ job, newJob, newJobId, connectionId, headingRow }: Choices): string | undefined {
+  if (headingRow === 0) return undefined;
+  if (!job) return newJob?.isWanted ? newJobId : undefined;
+  const own = job.target.connectionId ?? connectionId;
+  const mayMove = !job.isScheduled && connectionId !== PRACTICE_CONNECTION_ID;
+  return own === connectionId || mayMove ? job.id : undefined;
+}
+
+/** Whether every column that is read has the heading that Muster's own download gives it. */
+export function hasOwnHeadings({ headings }: Table, mapping: Mapping): boolean {
+  return mapping.every(
+    ({ field, origin }) => origin.kind !== 'column' || headings[origin.column] === FIELDS[field].label,
   );
+}
+
+/** Where a draft's rows come from. Rows that are being sent again come from where they did at first. */
+export function inputOf({ sheet, input, choices, account, retry }: DraftState): Input {
+  if (retry?.resent.size) return { ...retry.firstRun.setup.input, wasSentBefore: undefined };
+  const [jobId, isDownload] = [jobIdOf(choices), hasOwnHeadings(input.table, choices.mapping)];
   const wasSentBefore =
     account.sentFiles.length > 1 && account.sentFiles.slice(0, -1).includes(sheet?.fingerprint ?? '');
   return { jobId, isDownload: isDownload && !jobId, wasSentBefore };

@@ -1,7 +1,7 @@
-import type { Import, ImportChoices } from '../../contract/imports.ts';
+import type { Departures, Import, ImportChoices, JobOfImport } from '../../contract/imports.ts';
 import { refuse } from '../../contract/result.ts';
-import type { Layout } from '../../input/mapping/layouts.ts';
 import type { ListColumn } from '../../input/mapping/list-columns.ts';
+import type { Recipe } from '../../input/mapping/recipe.ts';
 import type { Sheet, SheetRow, Workbook } from '../../input/sheets/table.ts';
 import { Queries } from '../../store/table.ts';
 import { type DatabaseFile, openDatabase, scrub } from '../../system/sqlite.ts';
@@ -25,22 +25,37 @@ const MIGRATIONS = [
      ) WHERE name = 'choices';`,
   // Sending is now a part of Review.
   `UPDATE facts SET value = json_set(value, '$.step', 'review') WHERE name = 'choices' AND value ->> 'step' = 'send';`,
+  // Remembered mappings have become jobs. An import that began with one keeps its own mapping.
+  `UPDATE facts SET value = json_remove(
+       json_set(value, '$.wasMonthFirst', json(coalesce(value -> '$.remembered.monthFirst', 'false'))), '$.remembered', '$.jobId'
+     ) WHERE name = 'choices';`,
 ];
 
 const ROWS_PER_BLOCK = 1000;
+
+/** What an import needs to know of a job. */
+export interface FollowedJob extends Pick<JobOfImport, 'id' | 'name' | 'options'> {
+  recipe: Recipe;
+  answers: string[];
+  /** The choices that are not in its recipe. */
+  target: Pick<ImportChoices, 'connectionId' | 'operation' | 'isCompleteList' | 'allow'>;
+  /** It runs by itself, so no import may move it to another account. */
+  isScheduled: boolean;
+}
 
 export interface Choices extends ImportChoices, Pick<Import, 'table'> {
   /** Its carers were picked from the account's own, but for those who have no staff ID. */
   picked?: { withoutId: number };
   /** The columns whose values are entries of this connection's lists. They are looked for once. */
   byValues?: { connectionId: string | null; columns: ListColumn[] };
-  /** The job whose input this is. */
-  jobId?: string;
-  /** The layout that the mapping started from. */
-  remembered:
-    | (Pick<Layout, 'fileName' | 'usedAt' | 'monthFirst' | 'target'> &
-        Partial<Import['rememberedFrom']> & { sheets?: string[] })
-    | null;
+  /** The job that it is read under. */
+  job?: FollowedJob & { departures: Departures };
+  /** The jobs that it could be for, until a person has said which. */
+  jobChoices?: Import['jobChoices'];
+  /** The ID that its `newJob` will have. */
+  newJobId?: string;
+  /** The last file like this one had the month first. */
+  wasMonthFirst?: boolean;
 }
 
 /** The choices that do not depend on the sheet. */
@@ -71,7 +86,6 @@ export const FIRST_SHEET_CHOICES = {
   settledColumns: undefined,
   byValues: undefined,
   leavingColumn: null,
-  remembered: null,
 } satisfies Partial<Choices>;
 
 export type SheetChoices = Omit<Choices, keyof typeof FIRST_CHOICES>;

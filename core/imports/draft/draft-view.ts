@@ -1,5 +1,6 @@
 import { DateTime } from 'luxon';
 import { FIELDS } from '../../contract/fields.ts';
+import type { JobOfImport } from '../../contract/imports.ts';
 import {
   type Import,
   type ImportSummary,
@@ -14,12 +15,14 @@ import { inSentence } from '../../input/checks/wording.ts';
 import { sampleOf } from '../../input/mapping/columns.ts';
 import { mappingProblems } from '../../input/mapping/mapping-problems.ts';
 import { fieldText, inputText } from '../../input/mapping/origin-text.ts';
+import type { Recipe } from '../../input/mapping/recipe.ts';
+import { recipeDifferences } from '../../input/mapping/recipe.ts';
 import { tidyOffers } from '../../input/mapping/tidy-offers.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
 import { columnHeaded } from '../../input/tables/headings.ts';
 import type { Mended } from '../../input/tables/mend-cells.ts';
 import { dateHeadingOf } from '../../input/tables/merge-rows.ts';
-import { checkContextOf, type DraftState, isCutShort } from './draft-state.ts';
+import { checkContextOf, type DraftState, isCutShort, jobIdOf } from './draft-state.ts';
 import type { Choices } from './draft-store.ts';
 import { mappingAdvice } from './mapping-advice.ts';
 import { headingsLacking } from './row-conditions.ts';
@@ -37,7 +40,7 @@ const NO_SHEET = { sheets: [], encodings: [], offsets: [], notes: [], preview: [
 /** All that the screens and the command are told about a draft, apart from its rows. */
 export function viewOf(state: DraftState): Omit<Import, keyof ImportSummary> {
   const { sheet, input, choices, account } = state;
-  const { remembered, picked: _, jobId: __, byValues: ___, ...chosen } = choices;
+  const { job, jobChoices = [], picked, newJobId, byValues, wasMonthFirst, ...chosen } = choices;
   const { table } = input;
   const first = sheet ? table.rows.slice(0, ROWS_SEARCHED_FOR_EXAMPLES) : [];
   const examplesOf = (column: number) =>
@@ -57,13 +60,8 @@ export function viewOf(state: DraftState): Omit<Import, keyof ImportSummary> {
     isCutShort: isCutShort(input),
     isGarbled: input.isGarbled === true,
     questions: sheet ? questionsOn(state, marked) : [],
-    rememberedFrom: remembered && {
-      fileName: remembered.fileName,
-      usedAt: remembered.usedAt,
-      isExact: remembered.isExact === true,
-      gone: remembered.gone ?? [],
-      mended: remembered.mended,
-    },
+    job: job && sheet ? describeJob(job, sheet.recipe(choices, input.dateOrders), choices) : null,
+    jobChoices,
     mappingProblems: [
       ...(sheet?.found.problem ? [sheet.found.problem] : []),
       ...mappingProblems(chosen.mapping, checkContextOf(state)),
@@ -76,6 +74,27 @@ export function viewOf(state: DraftState): Omit<Import, keyof ImportSummary> {
     ],
     account: account.reading && { lists: account.lists, notes: account.reading.notes },
   };
+}
+
+function describeJob(job: NonNullable<Choices['job']>, recipe: Recipe, choices: Choices): JobOfImport {
+  const { id, name, options, departures, target } = job;
+  const differences = [
+    target.connectionId !== null && target.connectionId !== choices.connectionId && 'its account',
+    target.operation !== choices.operation && 'whether it adds and updates carers',
+    target.isCompleteList !== choices.isCompleteList && 'whether it is the complete staff list',
+    ...recipeDifferences(job.recipe, recipe),
+  ].filter((part) => part !== false);
+  return { id, name, options, ...departures, differences: jobIdOf(choices) ? differences : null };
+}
+
+/** The sheets of carers that the job's last file did not have, and that are not being read. */
+function newSheetsIn({ outline }: SheetRows, { job, skipsNewSheets }: Choices): string[] {
+  if (!job || skipsNewSheets) return [];
+  const { sheet, moreSheets = [], otherSheets } = job.recipe;
+  const known = [sheet, ...moreSheets, ...otherSheets];
+  return outline.sheets.flatMap(({ name, looksLike }) =>
+    looksLike === 'carers' && !known.includes(name) ? name : [],
+  );
 }
 
 /** What the first steps show of a sheet. `first` are its first few carers. */
@@ -104,6 +123,17 @@ function questionsOn(
   marked: ReturnType<typeof countMarked>,
 ): Question[] {
   const questions: Question[] = [];
+  const jobs = choices.jobChoices?.map(({ name }) => `“${name}”`) ?? [];
+  const whyAsked =
+    jobs.length > 1
+      ? `could be for ${listed(jobs, 'or')}`
+      : `is not like the last one of ${jobs}, which had other people in it`;
+  if (jobs.length > 0)
+    questions.push({ kind: 'job', message: `This file ${whyAsked}. Say which job it is for.` });
+  const added = sheet ? newSheetsIn(sheet, choices).map((name) => `“${name}”`) : [];
+  const isNew = `${listed(added)} ${added.length > 1 ? 'are new sheets' : 'is a new sheet'} of carers.`;
+  if (added.length > 0)
+    questions.push({ kind: 'newSheets', message: `${isNew} Choose whether to import them too.` });
   const askAboutRows = (kind: 'hiddenRows' | 'struckRows', count: number, how: string) => {
     const some = counted(count, 'row that is', 'rows that are');
     const message = `The sheet has ${some} ${how}. Choose whether to include or skip them.`;
@@ -177,8 +207,7 @@ function notesOn(source: SheetRows, { choices, input: { merged } }: DraftState):
     const { length } = skipped.filter((row) => row.kind === kind);
     return length > 0 ? counted(length, one, many) : [];
   });
-  const gone =
-    choices.remembered?.sheets?.filter((name) => !sheets.some((sheet) => sheet.name === name)) ?? [];
+  const gone = choices.job?.departures.goneSheets ?? [];
   const starts = source.found.offsets.slice(1).map(({ sheet, offset }) => `${offset} for “${sheet}”`);
   return [
     skipped.length > 0 &&
@@ -191,7 +220,7 @@ function notesOn(source: SheetRows, { choices, input: { merged } }: DraftState):
       choices.swappedDates === 'swap' &&
       'Days and months that Excel had swapped were put back.',
     Boolean(merged?.carers) && `The several rows of ${counted(merged?.carers ?? 0, 'carer')} were merged.`,
-    gone.length > 0 && `Last time this import also used ${quoted(gone)}, which this file does not have.`,
+    gone.length > 0 && `Last time the job read ${quoted(gone)}, which this file does not have.`,
     starts.length > 0 && `To tell the sheets apart, row numbers have ${listed(starts)} added.`,
   ].filter((note) => note !== false);
 }

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import { crc32 } from 'node:zlib';
 import type { AccountLists } from '../../contract/fields.ts';
-import type { ImportChoices } from '../../contract/imports.ts';
-import { withFinder } from '../../contract/mapping.ts';
+import type { Import, ImportChoices } from '../../contract/imports.ts';
+import { finderOf, withFinder } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
-import type { Layout } from '../../input/mapping/layouts.ts';
+import { sampleOf } from '../../input/mapping/columns.ts';
 import {
   type FieldByValues,
   findListColumns,
@@ -12,18 +13,29 @@ import {
   withListColumn,
 } from '../../input/mapping/list-columns.ts';
 import { mappingProblems } from '../../input/mapping/mapping-problems.ts';
+import { originText } from '../../input/mapping/origin-text.ts';
 import type { Recipe } from '../../input/mapping/recipe.ts';
 import type { Erased } from '../../register/history/eraser.ts';
 import type { FailedRow } from '../../runs/results/failed-file.ts';
 import type { DatabaseFile } from '../../system/sqlite.ts';
 import { CheckedRows } from './checked-rows.ts';
 import { checksAlike, draftAccount, NO_ACCOUNT, type StoredAccount, unpackAccount } from './draft-account.ts';
-import { type AddedFile, type DraftFiles, readAs, withFile } from './draft-files.ts';
-import { checkContextOf, type DraftState, type InputRows, inputOf, layoutOf } from './draft-state.ts';
-import { type Choices, DraftStore } from './draft-store.ts';
+import { type AddedFile, type DraftFiles, isEncodingGuessed, readAs, withFile } from './draft-files.ts';
+import {
+  checkContextOf,
+  type DraftState,
+  hasOwnHeadings,
+  type InputRows,
+  inputOf,
+  layoutOf,
+} from './draft-state.ts';
+import type { FollowedJob } from './draft-store.ts';
+import { type Choices, DraftStore, FIRST_CHOICES } from './draft-store.ts';
 import { viewOf } from './draft-view.ts';
 import { eraseFromDraft } from './erasure.ts';
-import type { Departures } from './follow-recipe.ts';
+import type {} from './follow-recipe.ts';
+import { followJob, peopleUnder } from './follow-recipe.ts';
+import { answersIn, marksFor } from './job-answers.ts';
 import { identitiesIn } from './line.ts';
 import { Marks } from './marks.ts';
 import { type Beginning, openInput, type Report, reopen } from './opening.ts';
@@ -58,7 +70,7 @@ const CHECKED_CHOICES = [
   'swappedDates',
   'repeatedRows',
   'leavingColumn',
-  'remembered',
+  'wasMonthFirst',
 ] as const;
 const WHERE = ['sheet', 'headingRow', 'moreSheets', 'join'] as const;
 
@@ -71,19 +83,16 @@ export class Draft {
   #choices: Choices;
   #marks: Marks;
   #account = draftAccount(NO_ACCOUNT, null);
-  #departures: Departures | undefined;
   // Worked out when first needed, and dropped when what they came from changes.
   #input: InputRows | null = null;
   #checked: CheckedRows | null = null;
 
   /** `file` is where to keep the draft, or null to hold it in memory only. */
   static read(report: Report, input: Input, file: DatabaseFile | null, beginning: Beginning): Draft {
-    const { sheet, choices, departures } = openInput(input, beginning, report);
+    const { sheet, choices } = openInput(input, beginning, report);
     const store = file && new DraftStore(file);
     store?.saveFiles(sheet.files, choices);
-    const draft = new Draft(store, sheet, choices, report);
-    draft.#departures = departures;
-    return draft;
+    return new Draft(store, sheet, choices, report);
   }
 
   static load(report: Report, file: DatabaseFile): Draft {
@@ -116,7 +125,7 @@ export class Draft {
     return viewOf(this.#state());
   }
 
-  choices(): ImportChoices {
+  choices(): Choices {
     return this.#choices;
   }
 
@@ -133,8 +142,20 @@ export class Draft {
     return identitiesIn(this.#state(), except);
   }
 
-  departures(): Departures {
-    return this.#departures ?? { gone: [], doubt: null };
+  peopleUnder(recipes: Recipe[]) {
+    const { files, failedRows } = this.#requireSheet();
+    return recipes.map((recipe) => (failedRows.size > 0 ? null : peopleUnder(files, recipe)));
+  }
+
+  /** Checksums of who the rows are about, as the file itself has them. */
+  people(isSample = false): number[] {
+    const { input, choices } = this.#state();
+    const who = choices.mapping.filter(
+      ({ field }) => field === 'lastname' || field === finderOf(choices.mapping),
+    );
+    return (isSample ? sampleOf(input.table) : input.table.rows).map(({ cells }) =>
+      crc32(who.map(({ origin }) => originText(origin, cells)).join()),
+    );
   }
 
   skipped() {
@@ -151,40 +172,81 @@ export class Draft {
   /** What a run needs of a draft, besides its view and its rows. */
   dispatch() {
     const state = this.#state();
-    const { account, input, sheet } = state;
+    const { input, sheet } = state;
     const sendAs = Object.fromEntries(input.mapping.map(({ field, sendAs }) => [field, sendAs]));
     const origin = { sendAs, input: inputOf(state), layout: layoutOf(state) };
-    return { reading: account.reading, origin, fingerprint: sheet?.fingerprint };
+    const answers = sheet ? answersIn(state) : [];
+    return { origin, answers, fingerprint: sheet?.fingerprint };
   }
 
-  choose(changes: Partial<ImportChoices>, layouts: Layout[]): DraftTarget {
+  reading() {
+    return this.#account.reading;
+  }
+
+  /** Reads the files again: under a job or, with null, as if no file had been seen before. */
+  useJob(job: FollowedJob | null, isUnattended = false): DraftTarget {
+    const { files } = this.#requireSheet();
+    const { table, newJob, newJobId, job: before } = this.#choices;
+    // An export that has since moved to UTF-8 no longer needs its old encoding.
+    const encoding = this.#choices.encoding ?? ((isEncodingGuessed(files) && job?.recipe.encoding) || null);
+    const reread = encoding === this.#choices.encoding ? files : readAs(files, encoding);
+    const fresh = (sheet: SheetRows) => ({ sheet, choices: sheet.firstChoices() });
+    const { sheet, choices } = job ? followJob(reread, job, isUnattended) : fresh(new SheetRows(reread));
+    this.#marks.restore(
+      marksFor(before?.answers ?? [], this.#state()).map((mark) => ({ ...mark, value: null })),
+    );
+    this.#use(sheet, { ...FIRST_CHOICES, ...choices, table, newJob, newJobId, encoding });
+    this.#marks.restore(marksFor(job?.answers ?? [], this.#state()));
+    return this.target();
+  }
+
+  /** For an input that no job has claimed. A failed-rows file belongs to its run, and a download seldom comes again. */
+  offerJob(newJobId: string, name: string, jobChoices: Import['jobChoices']): void {
+    const { table, failedRows } = this.#requireSheet();
+    const isWanted = !hasOwnHeadings(table, this.#choices.mapping);
+    if (failedRows.size === 0)
+      this.#adopt({ ...this.#choices, newJobId, newJob: { name, isWanted }, jobChoices });
+  }
+
+  /** Maps the columns as a recipe does, for an import that is not under its job. */
+  borrowMapping(recipe: Recipe): void {
+    const { mapping, leavingColumn } = this.#requireSheet().firstChoices(recipe);
+    this.#adopt({
+      ...this.#choices,
+      mapping,
+      leavingColumn,
+      wasMonthFirst: recipe.monthFirst,
+      byValues: undefined,
+    });
+  }
+
+  choose(changes: Partial<ImportChoices>): DraftTarget {
     const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
     const wanted = { ...this.#choices, ...given };
     // Only an update can do without staff IDs.
     if (changes.operation && changes.operation !== 'update' && !changes.mapping)
       wanted.mapping = withFinder(wanted.mapping, 'external_id');
     const differs = (name: keyof ImportChoices) => !isDeepStrictEqual(wanted[name], this.#choices[name]);
-    if (differs('encoding'))
-      this.#reread(readAs(this.#requireSheet().files, wanted.encoding), given, layouts);
-    else if (WHERE.some(differs)) this.#reread(this.#requireSheet().files, given, layouts);
+    if (differs('encoding')) this.#reread(readAs(this.#requireSheet().files, wanted.encoding), given);
+    else if (WHERE.some(differs)) this.#reread(this.#requireSheet().files, given);
     else this.#adopt(wanted);
     return this.target();
   }
 
-  addFile(bytes: Uint8Array, added: AddedFile, layouts: Layout[]): DraftTarget {
+  addFile(bytes: Uint8Array, added: AddedFile): DraftTarget {
     const { encoding, moreSheets } = this.#choices;
     this.#report('readingFile', null);
     const { files, sheet } = withFile(this.#requireSheet().files, bytes, added, encoding);
     const where = added.as === 'rows' ? { moreSheets: [...moreSheets, sheet] } : { join: { sheet } };
-    this.#reread(files, where, layouts);
+    this.#reread(files, where);
     return this.target();
   }
 
   /** The lists that some unmapped column may hold. A mapping that a person has completed before is left alone. */
   listsToMapBy(): FieldByValues[] {
     const state = this.#state();
-    const { mapping, remembered, byValues, connectionId, settledColumns, picked } = state.choices;
-    if (!state.sheet || remembered || picked || byValues?.connectionId === connectionId) return [];
+    const { mapping, job, byValues, connectionId, settledColumns, picked } = state.choices;
+    if (!state.sheet || job || picked || byValues?.connectionId === connectionId) return [];
     const isUsable =
       mappingProblems(mapping, { ...checkContextOf(state), needsLocation: false }).length === 0;
     const hasSpare = isUsable && spareColumns(state.input.table, mapping, settledColumns).length > 0;
@@ -203,11 +265,6 @@ export class Draft {
     this.#marks.settleStranded(this.#choices.mapping, keep);
     this.#checked = null;
     this.#shown.forget();
-  }
-
-  remap(layouts: Layout[]): void {
-    const { mapping, remembered } = this.#requireSheet().firstChoices(layouts);
-    this.#adopt({ ...this.#choices, mapping, remembered, byValues: undefined });
   }
 
   /** Takes a run's rejected rows afresh. Edits, what is known of the account, and how to send them are kept. */
@@ -256,10 +313,14 @@ export class Draft {
     return { sheet, input: this.#input, choices, marks, account, retry };
   }
 
-  #reread(files: DraftFiles, given: Partial<ImportChoices>, layouts: Layout[]): void {
+  #reread(files: DraftFiles, given: Partial<ImportChoices>): void {
+    const { sheet, choices } = reopen(files, given, this.#requireSheet(), this.#choices);
+    this.#use(sheet, choices);
+  }
+
+  #use(sheet: SheetRows, choices: Choices): void {
     const earlier = this.#requireSheet();
-    const { sheet, choices } = reopen(files, given, earlier, this.#choices, layouts);
-    if (files !== earlier.files) this.#store?.saveFiles(files, choices);
+    if (sheet.files !== earlier.files) this.#store?.saveFiles(sheet.files, choices);
     this.#adopt(choices, sheet);
     if (!isDeepStrictEqual(sheet.tabs, earlier.tabs)) this.#marks = new Marks(this.#store, sheet.tabs);
   }

@@ -1,77 +1,98 @@
+import type { Field } from '../../contract/fields.ts';
 import { FIELDS } from '../../contract/fields.ts';
+import type { Departures } from '../../contract/imports.ts';
 import { columnsOf, type Mapping } from '../../contract/mapping.ts';
-import { refuse } from '../../contract/result.ts';
 import { orderLeantTo } from '../../input/checks/date-order.ts';
 import { valueKey } from '../../input/checks/list-values.ts';
-import { applyLayout } from '../../input/mapping/layouts.ts';
-import { layoutOf, type Recipe } from '../../input/mapping/recipe.ts';
+import { applyLayout, fitsLayout } from '../../input/mapping/layouts.ts';
+import { fieldText } from '../../input/mapping/origin-text.ts';
+import type { Recipe } from '../../input/mapping/recipe.ts';
 import { successorsOf } from '../../input/mapping/successors.ts';
 import { scoreHeadings } from '../../input/mapping/suggest-mapping.ts';
 import type { Table } from '../../input/sheets/table.ts';
-import { findHeadingRow } from '../../input/tables/find-table.ts';
+import { chooseSheet, findHeadingRow } from '../../input/tables/find-table.ts';
 import { scoreAgainst } from '../../input/tables/tabs.ts';
 import type { DraftFiles } from './draft-files.ts';
-import { type Choices, FIRST_CHOICES } from './draft-store.ts';
-import { dateFilterColumns } from './row-conditions.ts';
+import type { Choices, FollowedJob } from './draft-store.ts';
+import { conditionsTest, dateFilterColumns } from './row-conditions.ts';
 import { countMarked, SheetRows } from './sheet-rows.ts';
 
 /** With this many times more hidden rows, somebody has probably left a filter on. */
 const HIDDEN_GROWTH = 2;
 
-/** How rows differ from those that a recipe was made for. */
-export interface Departures {
-  /** The headings that the recipe needs and the rows lack. */
-  gone: string[];
-  /** Why the recipe's order of dates cannot be right for the rows. */
-  doubt: string | null;
+/** The table that a recipe would read, and the sheets that it reads and the files lack. */
+export function tableUnder(files: DraftFiles, recipe: Recipe, isUnattended = false) {
+  const { moreSheets = [], join, otherSheets } = recipe;
+  const has = (name: string) => files.sheets.some((sheet) => sheet.name === name);
+  const added = [...moreSheets, ...(join ? [join.sheet] : [])];
+  const fresh = files.sheets.filter(({ name }) => !otherSheets.includes(name) && !added.includes(name));
+  const known = scoreAgainst(recipe.headings);
+  const sheet =
+    files.sheets.find(({ name }) => name === recipe.sheet) ??
+    chooseSheet(fresh.length > 0 ? { ...files, sheets: fresh } : files, known);
+  const isRenamed = fresh.length === 1 && (!isUnattended || files.sheets.length === 1);
+  // Headings that take two rows are in neither of them whole.
+  const isKnown = sheet.rows.slice(0, 50).some(({ cells }) => known(cells) * 2 > cells.length);
+  const source = new SheetRows(files, {
+    sheet: sheet.name,
+    headingRow: sheet.numericColumns ? 1 : findHeadingRow(sheet, isKnown ? known : scoreHeadings),
+    moreSheets: moreSheets.filter(has),
+    join: join && has(join.sheet) && join.sheet !== sheet.name ? join : null,
+  });
+  return {
+    source,
+    goneSheets: [...(isRenamed ? [] : [recipe.sheet]), ...added].filter((name) => name && !has(name)),
+  };
 }
 
-/** Nobody may be there to check, so a column that is new since the recipe was made is not mapped. */
-export function followRecipe(workbook: DraftFiles, recipe: Recipe, name: string) {
-  const layout = layoutOf(recipe, name, new Date().toISOString());
-  const [only, another] = workbook.sheets;
-  const sheet =
-    workbook.sheets.find((one) => one.name === recipe.sheet) ??
-    (another || recipe.otherSheets.includes(only?.name ?? '') ? undefined : only) ??
-    refuse('mapping', `The file no longer has the sheet “${recipe.sheet}”.`);
-  const { moreSheets = [], join = null } = recipe;
-  for (const wanted of [...moreSheets, ...(join ? [join.sheet] : [])]) {
-    if (!workbook.sheets.some((one) => one.name === wanted))
-      refuse('mapping', `The file no longer has the sheet “${wanted}”.`);
-  }
-  // Headings that take two rows are in neither of them whole.
-  const known = scoreAgainst(recipe.headings);
-  const score = sheet.rows.slice(0, 50).some(({ cells }) => known(cells) * 2 > cells.length)
-    ? known
-    : scoreHeadings;
-  const headingRow = sheet.numericColumns ? 1 : findHeadingRow(sheet, score);
-  const source = new SheetRows(workbook, { sheet: sheet.name, headingRow, moreSheets, join });
-
+/** Reads files as a job says. With nobody there to check, a column that is new since the job's last file is not sent. */
+export function followJob(files: DraftFiles, job: FollowedJob, isUnattended: boolean) {
+  const { recipe } = job;
+  const { source, goneSheets } = tableUnder(files, recipe, isUnattended);
   const { headings } = source.table;
-  const { conditions, monthFirst, swappedDates, repeatedRows } = recipe;
-  const { mapping, leavingColumn, gone: columnsGone } = applyLayout(layout, headings);
-  const { hiddenRowCount } = countMarked(
-    source.sort({ mapping, leavingColumn, swappedDates, broughtBack: [] }).carers,
-  );
-  const doubt = dateDoubt(source.table, mapping, recipe);
-  const lost = columnsGone.map((column) => recipe.headings[column] ?? '');
+  const own = applyLayout(recipe, headings);
+  const first = source.firstChoices(recipe);
+  const { conditions, swappedDates } = recipe;
+  const read = { ...first, swappedDates, mapping: isUnattended ? own.mapping : first.mapping };
+
+  const lost = own.gone.map((column) => recipe.headings[column] ?? '');
   const gone = [...new Set([...lost, ...filtersGone(recipe, headings)])];
-  const succession = gone.length > 0 ? successorsOf(gone, recipe, source.table) : {};
-  const choices: Choices = {
-    ...FIRST_CHOICES,
-    ...source.found.where,
-    broughtBack: [],
+  const inUse = ({ mapping, leavingColumn }: Pick<Choices, 'mapping' | 'leavingColumn'>) =>
+    mapping.flatMap(({ origin }) => columnsOf(origin)).concat(leavingColumn ?? []);
+  const newColumns = new Set(inUse(read).filter((column) => !inUse(own).includes(column)));
+  const departures: Departures = {
+    ...(gone.length > 0 ? successorsOf(gone, recipe, source.table) : { gone: [] }),
+    goneSheets,
+    newColumns: [...newColumns].map((column) => headings[column] ?? ''),
+    doubt: dateDoubt(source.table, read.mapping, recipe),
+  };
+  const { hiddenRowCount } = countMarked(source.sort(read).carers);
+  const choices = {
+    ...read,
+    ...job.target,
     struckRows: recipe.struckRows ?? null,
     hiddenRows: hiddenRowCount > recipe.hiddenRowCount * HIDDEN_GROWTH ? null : recipe.hiddenRows,
-    dateOrder: doubt ? null : recipe.dateOrder,
-    swappedDates,
-    repeatedRows,
+    dateOrder: departures.doubt ? null : recipe.dateOrder,
+    wasMonthFirst: recipe.monthFirst,
     conditions,
-    mapping,
-    leavingColumn,
-    remembered: { fileName: name, usedAt: layout.usedAt, monthFirst, ...succession },
-  };
-  return { sheet: source, choices, departures: { gone, doubt } };
+    leavesExisting: true,
+    job: { ...job, departures },
+  } satisfies Partial<Choices>;
+  return { sheet: source, choices };
+}
+
+/** The staff ID and name in each row that a recipe would import. Null if the headings do not fit it. */
+export function peopleUnder(files: DraftFiles, recipe: Recipe): [staffId: string, name: string][] | null {
+  const known = scoreAgainst(recipe.headings);
+  if (!files.sheets.some(({ rows }) => rows.slice(0, 50).some(({ cells }) => known(cells) > 1))) return null;
+  const { table } = tableUnder(files, recipe).source;
+  if (!fitsLayout(table.headings, recipe)) return null;
+  const { mapping } = applyLayout(recipe, table.headings);
+  const textOf = (cells: string[], ...fields: Field[]) =>
+    mapping.flatMap((mapped) => (fields.includes(mapped.field) ? fieldText(mapped, cells) : [])).join(' ');
+  return table.rows
+    .filter(conditionsTest(table, recipe.conditions, () => (recipe.monthFirst ? 'mdy' : 'dmy')))
+    .map(({ cells }) => [textOf(cells, 'external_id'), textOf(cells, 'firstname', 'lastname')]);
 }
 
 /** A heading that has gained or lost a twin no longer says which column was meant. */

@@ -1,4 +1,6 @@
 import { DateTime } from 'luxon';
+import type { Field } from '../../contract/fields.ts';
+import { isStillToClear } from '../../register/people/carer.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import type { Line } from './line.ts';
 
@@ -17,12 +19,17 @@ export function checkedAt({ state, context }: CheckedRows, { carer }: Line): str
   return isCovered ? new Date(list.atMs).toISOString() : (lookedUpAt ?? addedAt);
 }
 
-/** The unchanged rows whose carers the run is to read again: those read longest ago. */
+/** The unchanged rows whose carers the run is to read again: those read longest ago, or with a value to clear. */
 export function dueForReading(rows: CheckedRows): Set<Line> {
   const nowMs = rows.state.account.reading?.carers.atMs ?? 0;
   const cutoff = DateTime.fromMillis(nowMs).minus(READ_AGAIN_AFTER).toJSDate().toISOString();
+  const listed = rows.state.account.reading?.carers.fields;
+  const unlisted = rows.context.mapping.flatMap(({ field }) => (listed?.includes(field) ? [] : field));
   const due = rows.lines.flatMap((line) => {
-    const at = checkedAt(rows, line) ?? '';
+    const { carer, checked } = line;
+    const isToClear = (field: Field) =>
+      !(field in checked.values) && carer && isStillToClear(carer.record, field);
+    const at = (!unlisted.some(isToClear) && checkedAt(rows, line)) || '';
     return line.carer && !line.isAsHandTyped && at <= cutoff && rows.actionOf(line)?.kind === 'unchanged'
       ? { line, at }
       : [];

@@ -16,7 +16,7 @@ import type { OutgoingRow } from '../../register/row-linker.ts';
 import { checkContextOf, type DraftState } from './draft-state.ts';
 import { type Carried, correctedBefore } from './earlier-corrections.ts';
 import { KnownCarers } from './known-carers.ts';
-import { ACCEPTED, BROUGHT_BACK, editKey, keepKey, LEFT_OUT } from './marks.ts';
+import { ACCEPTED, AS_BEFORE, BROUGHT_BACK, editKey, keepKey, LEFT_OUT } from './marks.ts';
 
 const NOTHING_EDITED: readonly Field[] = [];
 
@@ -155,7 +155,8 @@ export class Line {
   }
 
   get isLeftOutAsBefore(): boolean {
-    return this.leftOut && this.carried?.wasLeftOut === true;
+    const isByJob = this.#rules.marks.of(this.number)?.get(LEFT_OUT) === AS_BEFORE;
+    return isByJob || (this.leftOut && this.carried?.wasLeftOut === true);
   }
 
   /** Why the row failed, if it is one of a run's rejected rows. */
@@ -237,8 +238,7 @@ export class Line {
     if (this.carried?.isInDoubt) checked.errors.push(correctedBefore(finder));
     const doubts = rejoined?.doubts ?? input.doubts?.get(number);
     if (doubts) checked.errors.unshift(...doubts.filter((doubt) => !checked.errors.includes(doubt)));
-    const isKept = ({ field }: RowIssue) =>
-      field === null ? isAccepted : marks?.get(keepKey(field)) === texts[field];
+    const isKept = ({ field }: RowIssue) => (field === null ? isAccepted : this.isKeptAsItIs(field));
     if (checked.errors.length > 0)
       checked.errors = checked.errors.filter((error) => !(error.keepable && isKept(error)));
 

@@ -29,8 +29,9 @@ interface Step {
   marks: Mark[];
 }
 
-/** Its value is empty or, for a row that earlier imports left out, `BROUGHT_BACK`. */
+/** Its value is empty, `AS_BEFORE` if the import's job left the row out, or `BROUGHT_BACK` if the register would. */
 export const LEFT_OUT = 'leftOut';
+export const AS_BEFORE = 'before';
 export const BROUGHT_BACK = 'no';
 /** The row is right as it is, although it was rejected or seems to have shifted. */
 export const ACCEPTED = 'accepted';
@@ -64,6 +65,10 @@ export class Marks {
 
   get labels(): { undo: string | null; redo: string | null } {
     return { undo: this.#undo.at(-1)?.label ?? null, redo: this.#redo.at(-1)?.label ?? null };
+  }
+
+  get isEmpty(): boolean {
+    return this.#byRow.size === 0;
   }
 
   of(row: number): ReadonlyMap<string, string> | undefined {

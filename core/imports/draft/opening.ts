@@ -1,13 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ImportChoices, Work } from '../../contract/imports.ts';
 import { refuse } from '../../contract/result.ts';
-import { applyLayout, columnKeys, type Layout } from '../../input/mapping/layouts.ts';
-import type { Recipe } from '../../input/mapping/recipe.ts';
+import { applyLayout } from '../../input/mapping/layouts.ts';
 import { scoreHeadings } from '../../input/mapping/suggest-mapping.ts';
 import type { Sheet } from '../../input/sheets/table.ts';
-import { type DraftFiles, isEncodingGuessed } from './draft-files.ts';
+import type { DraftFiles } from './draft-files.ts';
 import { type Choices, FIRST_CHOICES, type SheetChoices } from './draft-store.ts';
-import { type Departures, followRecipe } from './follow-recipe.ts';
 import { type Input, readInput } from './read-input.ts';
 import { SheetRows } from './sheet-rows.ts';
 
@@ -15,20 +13,14 @@ export type Report = (activity: Work['activity'], fraction: number | null) => vo
 
 /** How a new input is first read and mapped. */
 export interface Beginning {
-  /** To be followed exactly, for a job. Otherwise the columns are mapped as in a layout that fits, or automatically. */
-  recipe?: Recipe & { name: string };
-  layouts: Layout[];
   choices: Partial<Choices>;
   /** Cells from the clipboard, which may have no headings. */
   isPasted?: boolean;
-  /** The connections that a layout may bring back. With two agencies to choose from, that is never assumed. */
-  safeTargets?: string[];
 }
 
 interface Opened {
   sheet: SheetRows;
   choices: Choices;
-  departures?: Departures;
 }
 
 const NO_CARERS_PASTED =
@@ -43,29 +35,16 @@ function isProse({ rows, cellCounts = [] }: Sheet): boolean {
   );
 }
 
-export function openInput(input: Input, beginning: Beginning, report: Report): Opened {
-  const { recipe, layouts, choices, isPasted, safeTargets = [] } = beginning;
-  const onProgress = (fraction: number) => report('readingFile', fraction);
-  const files = readInput(input, onProgress, { chosen: choices.encoding, legacy: recipe?.encoding });
-  // An export that has since moved to UTF-8 no longer needs its old encoding.
-  const encoding = choices.encoding ?? ((isEncodingGuessed(files) && recipe?.encoding) || null);
+export function openInput(input: Input, { choices, isPasted }: Beginning, report: Report): Opened {
+  const files = readInput(input, (fraction) => report('readingFile', fraction), choices.encoding);
   report('findingColumns', null);
-  if (recipe) {
-    const followed = followRecipe(files, recipe, recipe.name);
-    return { ...followed, choices: { ...followed.choices, ...choices, encoding } };
-  }
-
   const hasHeadings =
     choices.headingRow !== 0 &&
     (!isPasted || files.sheets[0]?.rows.slice(0, 50).some(({ cells }) => scoreHeadings(cells) > 1));
   if (isPasted && !hasHeadings && files.sheets.every(isProse)) refuse('file', NO_CARERS_PASTED);
-  const sheet = hasHeadings
-    ? SheetRows.asRemembered(files, layouts)
-    : new SheetRows(files, { headingRow: 0 });
-  const first = sheet.firstChoices(layouts);
-  const target = first.remembered?.target;
-  const asBefore = target && safeTargets.includes(target.connectionId) ? target : {};
-  return { sheet, choices: { ...FIRST_CHOICES, ...first, ...asBefore, ...choices, encoding } };
+  const sheet = new SheetRows(files, hasHeadings ? {} : { headingRow: 0 });
+  const encoding = choices.encoding ?? null;
+  return { sheet, choices: { ...FIRST_CHOICES, ...sheet.firstChoices(), ...choices, encoding } };
 }
 
 /** Finds the table again, in these files. Another first sheet is read by itself, from its own headings. */
@@ -74,29 +53,28 @@ export function reopen(
   given: Partial<ImportChoices>,
   earlier: SheetRows,
   before: Choices,
-  layouts: Layout[],
 ): Opened {
   const isSameSheet = (given.sheet ?? before.sheet).toLowerCase() === before.sheet.toLowerCase();
   const sheet = new SheetRows(files, isSameSheet ? { ...before, ...given } : given);
-  const kept = choicesFor(sheet, earlier, before, layouts);
+  const kept = choicesFor(sheet, earlier, before);
   return { sheet, choices: { ...before, ...kept, ...given, ...sheet.found.where } };
 }
 
 /** The choices for another table. What a person has already done to columns that are still there is kept. */
-function choicesFor(source: SheetRows, earlier: SheetRows, before: Choices, layouts: Layout[]): SheetChoices {
-  const fresh = source.firstChoices(layouts);
+function choicesFor(source: SheetRows, earlier: SheetRows, before: Choices): SheetChoices {
+  const fresh = source.firstChoices(before.job?.recipe);
   if (fresh.sheet !== before.sheet || fresh.headingRow !== before.headingRow) return fresh;
-  const { hiddenRows, struckRows, dateOrder, swappedDates, mapping, leavingColumn, remembered } = before;
+  const { hiddenRows, struckRows, dateOrder, swappedDates, mapping, leavingColumn } = before;
   const isSameRows = isDeepStrictEqual(fresh.moreSheets, before.moreSheets);
   const answers = {
     repeatedRows: before.repeatedRows ?? fresh.repeatedRows,
     ...(isSameRows && { hiddenRows, struckRows, dateOrder, swappedDates, broughtBack: before.broughtBack }),
   };
-  const untouched = earlier.firstChoices(layouts);
+  const untouched = earlier.firstChoices(before.job?.recipe);
   if (isDeepStrictEqual([mapping, leavingColumn], [untouched.mapping, untouched.leavingColumn]))
     return { ...fresh, ...answers };
 
-  const own = { columns: columnKeys(earlier.table.headings), mapping, leavingColumn };
+  const own = { headings: earlier.table.headings, mapping, leavingColumn };
   const applied = applyLayout(own, source.table.headings, fresh.mapping);
-  return { ...fresh, ...answers, remembered, mapping: applied.mapping, leavingColumn: applied.leavingColumn };
+  return { ...fresh, ...answers, mapping: applied.mapping, leavingColumn: applied.leavingColumn };
 }

@@ -3,6 +3,7 @@ import { inputText } from '../../input/mapping/origin-text.ts';
 import type { OutgoingRow } from '../../register/row-linker.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import { dueForReading } from './last-checked.ts';
+import { leaversToArchive } from './leavers.ts';
 import type { Line } from './line.ts';
 import type { Preview } from './preview.ts';
 
@@ -83,7 +84,7 @@ function whyUnchanged(rows: CheckedRows, line: Line): string | undefined {
 export function archivingRows(rows: CheckedRows): OutgoingRow[] {
   const { input, choices } = rows.state;
   const lastRow = Math.max(input.table.rows.at(-1)?.number ?? 0, rows.lines.at(-1)?.number ?? 0);
-  return rows.preview.archiving(rows).map(({ key, externalId, texts: { firstname, lastname } }, index) => ({
+  return leaversToArchive(rows).map(({ key, externalId, texts: { firstname, lastname } }, index) => ({
     number: lastRow + index + 1,
     kind: 'archive',
     match: { kind: 'carer', key, by: 'external_id' },

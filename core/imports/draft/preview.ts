@@ -1,16 +1,11 @@
 import type { Field } from '../../contract/fields.ts';
 import type { MappedField } from '../../contract/mapping.ts';
-import type { Leaver } from '../../contract/plan.ts';
 import { saysNone } from '../../input/checks/cell-kinds.ts';
 import type { CheckContext } from '../../input/checks/check-context.ts';
-import { fieldText } from '../../input/mapping/origin-text.ts';
-import type { SheetRow } from '../../input/sheets/table.ts';
 import type { Twin } from '../../plan/across-rows.ts';
 import { areToldApart } from '../../plan/decisions.ts';
 import type { Doubt } from '../../plan/guards/guard.ts';
 import { UNREADABLE_DATE } from '../../plan/holds.ts';
-import { findLeavers } from '../../plan/leavers.ts';
-import { archives } from '../../plan/plan-summary.ts';
 import { noAction, type Plan, type PlannedRow, Planner } from '../../plan/planner.ts';
 import { ALREADY_THERE } from '../../plan/problems.ts';
 import { type Rival, rivalsAmong } from '../../plan/rival-rows.ts';
@@ -18,9 +13,8 @@ import { detailsIn, type PresentCarer } from '../../register/people/carer.ts';
 import { isLikely } from '../../register/people/matching/evidence.ts';
 import { weighCarer } from '../../register/people/people.ts';
 import { asShown, externalIdOf, hasValue } from '../../register/people/shown-carer.ts';
-import type { CheckedRows } from './checked-rows.ts';
-import { type DraftState, inputOf, isCutShort, layoutOf } from './draft-state.ts';
-import { pastLeavingDate } from './leaving-dates.ts';
+import { type DraftState, inputOf, layoutOf } from './draft-state.ts';
+import { leavingDateReader } from './leaving-dates.ts';
 import type { Line } from './line.ts';
 
 function unlessEmpty(fields: Field[]): Field[] | undefined {
@@ -31,17 +25,19 @@ function unlessEmpty(fields: Field[]): Field[] | undefined {
 export class Preview {
   readonly state: DraftState;
   readonly #toArchive: Set<string>;
-  readonly #pastLeavingDate: ReturnType<typeof pastLeavingDate>;
+  /** A row's leaving date, whether or not that is past. */
+  readonly leavingDateIn: ReturnType<typeof leavingDateReader>;
   readonly #planner: Planner | null;
   readonly #plans = new WeakMap<Line['checked'], Plan>();
 
   constructor(state: DraftState, context: CheckContext) {
     const { operation, resendAll, sendHeld, allow, firstBankDetails, leavingColumn, archive } = state.choices;
-    const { reading, matcher, lists, key, decisions } = state.account;
+    const { reading, matcher, lists, key, decisions, jobs } = state.account;
+    const { newJob, newJobId = '' } = state.choices;
     const { retry } = state;
     this.state = state;
     this.#toArchive = new Set(operation === 'create' ? [] : archive?.externalIds);
-    this.#pastLeavingDate = pastLeavingDate(leavingColumn, context);
+    this.leavingDateIn = leavingDateReader(leavingColumn, context);
     const firstRun = retry?.joinsFirstRun
       ? { id: retry.firstRun.id, sinceSequence: retry.firstRun.setup.sinceSequence }
       : null;
@@ -55,6 +51,7 @@ export class Preview {
       firstRun,
       key,
       decisions,
+      jobs: newJob ? { ...jobs, names: { ...jobs.names, [newJobId]: newJob.name } } : jobs,
     };
     this.#planner =
       reading &&
@@ -77,7 +74,7 @@ export class Preview {
     const { choices, retry, account } = this.state;
     const { operation, mapping } = choices;
     const earlier = retry?.tries.get(line.number);
-    const leftOn = this.#leavingDateOf(line);
+    const { leftOn, leavesOn } = this.#leavingOf(line);
     const twin = twinInSheet ?? retry?.resent.get(line.number)?.facts.twin;
     const isChanged = (field: Field) => {
       const [then, now] = [earlier?.values[field], line.checked.values[field]];
@@ -95,7 +92,7 @@ export class Preview {
     // Their status is for the row that archives them to set.
     if (leftOn && line.carer && this.#toArchive.has(externalIdOf(line.carer) ?? '')) newOnly.push('status');
     const doubts = found ?? earlier?.facts.doubts?.filter(({ field }) => !isChanged(field));
-    const facts = { newOnly: unlessEmpty(newOnly), leftOn, twin, doubts };
+    const facts = { newOnly: unlessEmpty(newOnly), leftOn, leavesOn, twin, doubts };
     if (!line.carer) return facts;
 
     const fieldsWhere = (test: (mapped: MappedField) => unknown) =>
@@ -130,7 +127,7 @@ export class Preview {
     const rows = lines.flatMap((line) => {
       const { match, number, checked, leftOut } = line;
       if (leftOut || match?.kind !== 'carer' || !linked.has(match.key)) return [];
-      return { match, number, values: checked.values, leftOn: this.#leavingDateOf(line) };
+      return { match, number, values: checked.values, ...this.#leavingOf(line) };
     });
     return rivalsAmong(rows, this.state.account.lists);
   }
@@ -178,65 +175,12 @@ export class Preview {
 
   /** For a row that has found no carer: the one in OneTouch whom it is most like. */
   lookalikeOf(line: Line): PresentCarer | undefined {
-    return this.#lookalikesOf(line).find(({ record }) => this.#matcher?.whereIs(record) !== 'gone');
+    return this.lookalikesOf(line).find(({ record }) => this.#matcher?.whereIs(record) !== 'gone');
   }
 
-  /** A row's leaving date, if it can be read and is past. */
-  leftOn(row: SheetRow): string | null {
-    const date = this.#pastLeavingDate(row);
-    return date && date !== UNREADABLE_DATE ? date : null;
-  }
-
-  /** The carers of rows that are hidden or filtered out are not missing from the sheet, but may have left. */
-  leavers(rows: CheckedRows): Leaver[] {
-    const { lines } = rows;
-    const { operation, mapping, isCompleteList } = this.state.choices;
-    const { matcher, reading, lists } = this.state.account;
-    const mappedId = mapping.find(({ field }) => field === 'external_id');
-    if (operation === 'create' || !matcher || !mappedId) return [];
-
-    const keysOf = (staffId: string | undefined) =>
-      matcher.people.knownAs(staffId ?? '').map(({ key }) => key);
-    const mentions = [
-      ...lines.map(({ row, match, texts }) => ({
-        row,
-        keys: match && 'key' in match ? [match.key] : keysOf(texts.external_id),
-      })),
-      ...rows.excluded().map((row) => ({ row, keys: keysOf(fieldText(mappedId, row.cells)) })),
-    ];
-    // A carer who has come back has an old row with a leaving date, and a new one without.
-    const identified = new Map<number, string | null>();
-    for (const { row, keys } of mentions) {
-      const date = this.leftOn(row);
-      for (const key of keys) identified.set(key, identified.get(key) === null ? null : date);
-    }
-    // A row whose staff ID was corrected may still be the mention of the carer who has it.
-    const others = lines.flatMap((line) => [
-      ...keysOf(fieldText(mappedId, line.row.cells)),
-      ...this.#lookalikesOf(line).map(({ record }) => record.key),
-    ]);
-    const locations = lines.flatMap(({ leftOut, checked }) => (!leftOut && checked.values.location) || []);
-    const isWhole = isCompleteList && !isCutShort(this.state.input);
-    const completeFor = isWhole && reading?.carers.showsExternalIds ? new Set(locations) : null;
-    const archivedByRows = new Set(
-      lines.flatMap((line) => {
-        const action = line.carer && identified.get(line.carer.record.key) ? rows.actionOf(line) : null;
-        return action?.carer && archives(action, lists) ? action.carer.record.key : [];
-      }),
-    );
-    return findLeavers(
-      matcher.carers,
-      { identified, archivedByRows, lookalikes: new Set(others), completeFor },
-      lists,
-    );
-  }
-
-  /** The leavers whom the person has chosen to archive, and who are still leavers. */
-  archiving(rows: CheckedRows): Leaver[] {
-    const chosen = this.#toArchive;
-    return chosen.size === 0
-      ? []
-      : this.leavers(rows).filter(({ externalId }) => externalId && chosen.has(externalId));
+  /** Whether a row's leaving date can be read, and is past. */
+  hasLeft(line: Line): boolean {
+    return ![undefined, UNREADABLE_DATE].includes(this.#leavingOf(line).leftOn);
   }
 
   #plannedRow(line: Line, twin?: Twin, doubts?: Doubt[]): PlannedRow {
@@ -247,12 +191,16 @@ export class Preview {
     return this.state.account.matcher;
   }
 
-  #leavingDateOf({ number, row }: Line): string | undefined {
-    return this.state.retry?.tries.get(number)?.facts.leftOn ?? this.#pastLeavingDate(row);
+  #leavingOf({ number, row }: Line): Pick<PlannedRow, 'leftOn' | 'leavesOn'> {
+    const earlier = this.state.retry?.tries.get(number)?.facts;
+    const date = earlier?.leftOn ?? earlier?.leavesOn ?? this.leavingDateIn(row);
+    return date && date !== UNREADABLE_DATE && date >= this.state.account.today
+      ? { leavesOn: date }
+      : { leftOn: date };
   }
 
   /** A row whose match is borne out is about nobody else. */
-  #lookalikesOf({ match, checked }: Line): PresentCarer[] {
+  lookalikesOf({ match, checked }: Line): PresentCarer[] {
     const [details, carer] = [detailsIn(checked.values), this.#matcher?.carerOf(match)];
     if (carer && isLikely(weighCarer(details, carer.record))) return [];
     return this.#matcher?.lookalikes(details).map(({ person }) => person) ?? [];

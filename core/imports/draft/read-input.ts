@@ -1,5 +1,5 @@
 import { cleanCell, dropTrailingBlanks } from '../../input/sheets/cell-text.ts';
-import type { Encodings } from '../../input/sheets/decode-text.ts';
+import type {} from '../../input/sheets/decode-text.ts';
 import { checkLimit } from '../../input/sheets/limits.ts';
 import { readWorkbook } from '../../input/sheets/read-workbook.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
@@ -13,9 +13,9 @@ export type Input = Uint8Array | { database: string; table: string };
 export function readInput(
   input: Input,
   onProgress: (fraction: number) => void,
-  encodings: Encodings,
+  encoding?: string | null,
 ): DraftFiles {
-  if (input instanceof Uint8Array) return filesOf(readWorkbook(input, onProgress, encodings), input);
+  if (input instanceof Uint8Array) return filesOf(readWorkbook(input, onProgress, encoding), input);
   const sourceDatabase = new SourceDatabase(input.database);
   try {
     return workbookOf(input.table, new TableReader(sourceDatabase, input.table));

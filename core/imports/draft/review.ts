@@ -9,6 +9,7 @@ import { nameOf } from '../../register/people/carer.ts';
 import { externalIdOf } from '../../register/people/shown-carer.ts';
 import type { CheckedRows, LineState } from './checked-rows.ts';
 import { checkedAt } from './last-checked.ts';
+import { leaversToArchive } from './leavers.ts';
 import type { Line } from './line.ts';
 
 /** A column mapped to the wrong field can give every row a cause of its own. */
@@ -95,7 +96,7 @@ function planSummary(rows: CheckedRows): PlanSummary {
   const { length: first } = areFirst.filter(Boolean);
   return {
     ...summarisePlans(actions, rows.context.lists),
-    archives: rows.preview.archiving(rows).length,
+    archives: leaversToArchive(rows).length,
     checkedSince: checks.includes(null) ? null : (checks.sort()[0] ?? null),
     firstBankDetails: first > areFirst.length / 2 ? first : 0,
   };

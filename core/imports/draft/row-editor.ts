@@ -22,6 +22,7 @@ import { groupEdits, pasteEdits, replacementEdits } from './bulk-edits.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import { comparisonCalls } from './comparison.ts';
 import { correctedSheet } from './corrected-sheet.ts';
+import { leaversIn, leavingNews } from './leavers.ts';
 import type { Line } from './line.ts';
 import { ACCEPTED, BROUGHT_BACK, editKey, keepKey, LEFT_OUT, type Mark, type Marks } from './marks.ts';
 import { archivingRows, outgoingRows } from './outgoing-rows.ts';
@@ -93,7 +94,8 @@ export function rowEditor(rows: CheckedRows, marks: Marks, shown: ShownRows) {
     replace: (replacement: Replacement) => edit(replacing(replacement)),
     values: () => sheetValues(rows),
     distinct: (subject: Subject) => commonestValues(rows, subject),
-    leavers: () => rows.preview.leavers(rows),
+    leavers: () => leaversIn(rows),
+    leavingNews: () => leavingNews(rows),
     leftOutRows: () => new Set(rows.lines.flatMap(({ leftOut, number }) => (leftOut ? number : []))),
     correctedSheet: () => correctedSheet(rows),
     outgoingRows: (offset: number, limit: number) => outgoingRows(rows, offset, limit),

@@ -4,7 +4,7 @@ import type { Import, SkippedRow } from '../../contract/imports.ts';
 import type { DateOrder, MappedField } from '../../contract/mapping.ts';
 import { decideDateOrders, orderLeantTo } from '../../input/checks/date-order.ts';
 import { garbledNames, showsOtherEncoding } from '../../input/checks/garbled.ts';
-import { applyLayout, columnKeys, findLayout, type Layout } from '../../input/mapping/layouts.ts';
+import { applyLayout, columnKeys } from '../../input/mapping/layouts.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
 import type { Recipe } from '../../input/mapping/recipe.ts';
 import { findLeavingDateColumn, suggestMapping } from '../../input/mapping/suggest-mapping.ts';
@@ -69,24 +69,6 @@ export class SheetRows {
     };
   }
 
-  /** Reads a workbook as the last one like it was read, if that took several of its sheets. */
-  static asRemembered(files: DraftFiles, layouts: Layout[]): SheetRows {
-    const plain = new SheetRows(files);
-    const own = findLayout(plain.table.headings, layouts);
-    const has = (name: string) => files.sheets.some((sheet) => sheet.name === name);
-    for (const layout of layouts) {
-      const { tabs } = layout;
-      if (!tabs && layout === own) break;
-      if (!tabs) continue;
-      const [sheet, ...moreSheets] = [tabs.sheet, ...tabs.moreSheets].filter(has);
-      const join = tabs.join && has(tabs.join.sheet) ? tabs.join : null;
-      const source =
-        sheet && (moreSheets.length > 0 || join) && new SheetRows(files, { sheet, moreSheets, join });
-      if (source && findLayout(source.table.headings, [layout])) return source;
-    }
-    return plain;
-  }
-
   /** What the files hold besides this table, whatever is chosen. */
   get outline(): Pick<Import, 'sheets' | 'encodings'> {
     this.#outline ??= {
@@ -108,29 +90,21 @@ export class SheetRows {
     return this.#fingerprint;
   }
 
-  /** The choices that start afresh with each table. */
-  firstChoices(layouts: Layout[]): SheetChoices {
-    const { headings } = this.table;
+  /** The choices that start afresh with each table. The columns that a job's `recipe` has met are read as it says. */
+  firstChoices(recipe?: Recipe): SheetChoices {
     const mapping = suggestMapping(this.table);
     const leavingColumn = findLeavingDateColumn(this.table);
     const automatic = { ...FIRST_SHEET_CHOICES, ...this.found.where, mapping, leavingColumn };
-    const layout = findLayout(headings, layouts);
-    if (!layout) return automatic;
-
-    const { columns, tabs, fileName, usedAt, monthFirst, target, repeatedRows } = layout;
-    const sheets = tabs ? [tabs.sheet, ...tabs.moreSheets, ...(tabs.join ? [tabs.join.sheet] : [])] : [];
-    const isExact = columns.toSorted().join() === columnKeys(headings).toSorted().join();
-    const applied = applyLayout(layout, headings, mapping);
-    const gone = applied.gone.map((column) => ({
-      heading: columns[column]?.split('\n')[0] ?? '',
-      successor: null,
-    }));
+    if (!recipe) return automatic;
+    const applied = applyLayout(recipe, this.table.headings, mapping);
+    const isNew = !columnKeys(recipe.headings).includes(
+      columnKeys(this.table.headings)[leavingColumn ?? -1] ?? '',
+    );
     return {
       ...automatic,
       mapping: applied.mapping,
-      repeatedRows,
-      leavingColumn: applied.leavingColumn ?? leavingColumn,
-      remembered: { fileName, usedAt, monthFirst, target, isExact, sheets, gone },
+      repeatedRows: recipe.repeatedRows,
+      leavingColumn: applied.leavingColumn ?? (isNew ? leavingColumn : null),
     };
   }
 
@@ -145,11 +119,11 @@ export class SheetRows {
   }
 
   /** How a filter reads the dates in a column, which need not be mapped. */
-  orderOf(column: number, { dateOrder, remembered }: Choices): DateOrder {
+  orderOf(column: number, { dateOrder, wasMonthFirst }: Choices): DateOrder {
     return (
       dateOrder ??
       orderLeantTo(this.table.rows.map(({ cells }) => cells[column] ?? '')) ??
-      (remembered?.monthFirst ? 'mdy' : 'dmy')
+      (wasMonthFirst ? 'mdy' : 'dmy')
     );
   }
 
@@ -168,13 +142,13 @@ export class SheetRows {
 
   /** `wasMonthFirst` is for a failed-rows file whose run read its dates in that way. */
   input(choices: Choices, wasMonthFirst: boolean): InputRows {
-    const { mapping, dateOrder, remembered, encoding } = choices;
+    const { mapping, dateOrder, encoding } = choices;
     // A filter must not hide the dates that show which order a column is in.
     const unfiltered = this.included({ ...choices, conditions: [] });
     const dates: ByField<string[]> = {};
     for (const mapped of mapping.filter(({ field }) => FIELDS[field].kind === 'date'))
       dates[mapped.field] = unfiltered.map((row) => fieldText(mapped, row.cells));
-    const { orders, question } = decideDateOrders(dates, dateOrder, wasMonthFirst || remembered?.monthFirst);
+    const { orders, question } = decideDateOrders(dates, dateOrder, wasMonthFirst || choices.wasMonthFirst);
 
     // A number that an API gave as a number is an ID, unless the mapping says otherwise.
     const isNumeric = ({ origin }: MappedField) =>
@@ -213,6 +187,8 @@ export class SheetRows {
       headings: this.table.headings,
       otherSheets: sheets.map(({ name }) => name).filter((name) => name !== sheet),
       hiddenRowCount: countMarked(this.sort(choices).carers).hiddenRowCount,
+      rowCount: this.table.rows.length,
+      hasNewPeople: choices.job?.recipe.hasNewPeople,
     };
   }
 

@@ -148,3 +148,8 @@ function calendarDay(year: number, month: number, day: number): DateReading {
 function exists(year: number, month: number, day: number): boolean {
   return month >= 1 && month <= 12 && day >= 1 && Date.UTC(year, month - 1, day) < Date.UTC(year, month, 1);
 }
+
+/** The latest year that a start or leaving date with a two-digit year may be in. */
+export function latestYearAhead(today: Date): number {
+  return today.getFullYear() + 10;
+}

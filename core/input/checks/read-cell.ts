@@ -4,7 +4,7 @@ import { listed } from '../../contract/words.ts';
 import { memoized } from '../../system/collections.ts';
 import { lostValue, placeholderTest } from './cell-kinds.ts';
 import type { CheckContext } from './check-context.ts';
-import { type DateFault, isNoDate, readDate } from './dates.ts';
+import { type DateFault, isNoDate, latestYearAhead, readDate } from './dates.ts';
 import { asId, createListResolver, type ResolvedValue, statusesOfType, valueKey } from './list-values.ts';
 import { textReader } from './read-text.ts';
 import { cellIssue, inSentence, quoted, subject } from './wording.ts';
@@ -22,8 +22,6 @@ type CellReader = (text: string) => Cell;
 
 const EMPTY: Cell = {};
 const PLACEHOLDER: Cell = { isPlaceholder: true };
-/** How far ahead a start date with a two-digit year may be. */
-const YEARS_AHEAD = 10;
 const YOUNGEST_YEARS = 16;
 const OLDEST_YEARS = 85;
 const SELDOM_SHARED = /^(external_id|ni_number|pps|address|phone_|bank_[ai])|y_email$/;
@@ -77,7 +75,7 @@ function readBoolean(field: Field, text: string): Cell {
 
 function dateReader(field: Field, { dateOrders, date1904, today }: CheckContext): CellReader {
   const { [field]: order = 'dmy' } = dateOrders;
-  const latestYear = today.getUTCFullYear() + (field === 'dob' ? 0 : YEARS_AHEAD);
+  const latestYear = field === 'dob' ? today.getFullYear() : latestYearAhead(today);
   const todayText = today.toISOString();
   return (text) => {
     if (isNoDate(text)) return EMPTY;

@@ -1,8 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { rowConditionSchema } from '../../contract/conditions.ts';
+import type { Field } from '../../contract/fields.ts';
+import { FIELD_NAMES, FIELDS } from '../../contract/fields.ts';
 import { importChoicesSchema, joinSchema } from '../../contract/imports.ts';
+import type { Mapping } from '../../contract/mapping.ts';
 import { mappingSchema } from '../../contract/mapping.ts';
-import { columnKeys, type Layout } from './layouts.ts';
+import { applyLayout } from './layouts.ts';
 
 /** How an import was read and mapped, to do the same with newer rows. It also arrives in job files. */
 export const recipeSchema = importChoicesSchema
@@ -19,6 +23,9 @@ export const recipeSchema = importChoicesSchema
     otherSheets: z.array(z.string()).default([]),
     /** How many rows the answer about hidden rows was given for. */
     hiddenRowCount: z.int().min(0).default(0),
+    rowCount: z.int().min(0).optional(),
+    /** Its last file had other people than the one before, as a list of starters does. */
+    hasNewPeople: z.boolean().optional(),
     mapping: mappingSchema,
     leavingColumn: z.int().min(0).nullable(),
     /** Its dates had the month first, whether or not anyone had to say so. */
@@ -29,20 +36,28 @@ export const recipeSchema = importChoicesSchema
   });
 export type Recipe = z.infer<typeof recipeSchema>;
 
-export function layoutOf(
-  { headings, mapping, leavingColumn, monthFirst, repeatedRows, sheet, moreSheets = [], join = null }: Recipe,
-  fileName: string,
-  usedAt: string,
-): Layout {
-  const tabs = moreSheets.length > 0 || join ? { sheet, moreSheets, join } : undefined;
-  return {
-    columns: columnKeys(headings),
-    mapping,
-    leavingColumn,
-    monthFirst,
-    repeatedRows,
-    fileName,
-    usedAt,
-    tabs,
-  };
+/** The parts in which one recipe differs from another, such as "its filter" or "Mobile". Moved columns are no difference. */
+export function recipeDifferences(before: Recipe, now: Recipe): string[] {
+  const moved = applyLayout(before, now.headings);
+  const mappedAs = ({ mapping }: { mapping: Mapping }, wanted: Field) =>
+    mapping.find(({ field }) => field === wanted);
+  const parts: [string, unknown, unknown][] = [
+    ['its filter', before.conditions, now.conditions],
+    ['its sheets', [before.moreSheets ?? [], before.join?.sheet], [now.moreSheets ?? [], now.join?.sheet]],
+    [
+      'its leaving dates',
+      before.leavingColumn === null ? null : (moved.leavingColumn ?? -1),
+      now.leavingColumn,
+    ],
+    ['its order of dates', before.dateOrder, now.dateOrder],
+    ['which of a carer’s rows counts', before.repeatedRows ?? null, now.repeatedRows ?? null],
+    ...FIELD_NAMES.map((field): [string, unknown, unknown] => [
+      `how it reads ${FIELDS[field].label}`,
+      mappedAs(moved, field) ?? Boolean(mappedAs(before, field)),
+      mappedAs(now, field) ?? false,
+    ]),
+  ];
+  // Through JSON, because a property that is undefined is as good as none.
+  const plain = (value: unknown) => JSON.parse(JSON.stringify(value));
+  return parts.flatMap(([name, one, other]) => (isDeepStrictEqual(plain(one), plain(other)) ? [] : name));
 }

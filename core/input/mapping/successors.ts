@@ -1,11 +1,11 @@
-import type { Import } from '../../contract/imports.ts';
+import type { Departures } from '../../contract/imports.ts';
 import { columnsOf, type Mapping } from '../../contract/mapping.ts';
 import type { Table } from '../sheets/table.ts';
 import { applyLayout, columnKeys } from './layouts.ts';
 import type { Recipe } from './recipe.ts';
 import { findLeavingDateColumn, suggestMapping } from './suggest-mapping.ts';
 
-type Succession = Pick<NonNullable<Import['rememberedFrom']>, 'gone' | 'mended'>;
+type Succession = Pick<Departures, 'gone' | 'mended'>;
 
 function meaningsOf(column: number, mapping: Mapping, leavingColumn: number | null): string[] {
   const fields = mapping.flatMap(({ field, origin }) => (columnsOf(origin).includes(column) ? field : []));
@@ -34,7 +34,7 @@ export function successorsOf(headings: string[], recipe: Recipe, table: Table): 
   });
   if (gone.every(({ successor }) => !successor)) return { gone };
 
-  const moved = applyLayout({ ...recipe, columns: columnKeys(renamed) }, table.headings);
+  const moved = applyLayout({ ...recipe, headings: renamed }, table.headings);
   const conditions = recipe.conditions.map((condition) => ({
     ...condition,
     heading: gone.find(({ heading }) => heading === condition.heading)?.successor ?? condition.heading,

@@ -6,7 +6,7 @@ import { wordSet } from './vocabulary.ts';
 type Test = (value: string) => boolean;
 
 /** The fraction of values that pass; 0 when there are none. */
-export function share(values: string[], test: Test): number {
+export function share<Value>(values: Value[], test: (value: Value) => boolean): number {
   return values.length === 0 ? 0 : values.filter(test).length / values.length;
 }
 

@@ -9,9 +9,10 @@ test.each([
   ['utf-8', true, false],
   ['utf-16le', true, false],
   ['windows-1250', false, true],
-])('a job’s old encoding is used only on bytes that are not Unicode: %s', (encoding, addBOM, isGuessed) => {
+])('only bytes that are not Unicode need a guess: %s', (encoding, addBOM, isGuessed) => {
   const bytes = iconv.encode(TEXT, encoding, { addBOM });
-  expect(decodeText(bytes, { legacy: 'windows-1250' })).toEqual({ text: TEXT, isGuessed });
+  expect(decodeText(bytes).isGuessed).toBe(isGuessed);
+  expect(decodeText(bytes, isGuessed ? encoding : null).text).toBe(TEXT);
 });
 
 test('plain ASCII needs no guess', () => {

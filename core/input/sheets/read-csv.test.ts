@@ -22,9 +22,7 @@ describe('as other programs write it', () => {
 
   it('reads the encoding that it is told', () => {
     const file = iconv.encode('Name\nMałgorzata', 'windows-1250');
-    expect(readWorkbook(file, undefined, { chosen: 'windows-1250' }).sheets[0]?.rows[1]?.cells).toEqual([
-      'Małgorzata',
-    ]);
+    expect(readWorkbook(file, undefined, 'windows-1250').sheets[0]?.rows[1]?.cells).toEqual(['Małgorzata']);
   });
 
   it('makes odd spaces ordinary, and keeps a joiner that a script needs', () => {

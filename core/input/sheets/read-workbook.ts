@@ -1,4 +1,4 @@
-import { decodeText, type Encodings } from './decode-text.ts';
+import { decodeText } from './decode-text.ts';
 import { checkLimit } from './limits.ts';
 import { COMPOUND_FILE } from './protected-workbook.ts';
 import { readCsv } from './read-csv.ts';
@@ -24,22 +24,22 @@ const MARKUP =
 /** DOS ended a text file with Ctrl-Z, and some payroll programs still do. */
 const END_OF_FILE = 0x1a;
 
-/** Reads any kind of spreadsheet. Its content says which, since names often mislead. `encodings` is for text files. */
+/** Reads any kind of spreadsheet. Its content says which, since names often mislead. `encoding` is for text files. */
 export function readWorkbook(
   bytes: Uint8Array,
   onProgress: OnProgress = () => {},
-  encodings?: Encodings,
+  encoding?: string | null,
 ): Workbook {
   checkLimit('fileBytes', bytes.length);
   if (bytes.length === 0) refuseFile('empty');
-  const workbook = readByContent(asBuffer(bytes), onProgress, encodings);
+  const workbook = readByContent(asBuffer(bytes), onProgress, encoding);
   const sheets = workbook.sheets.filter((sheet) => sheet.rows.length > 0);
   if (sheets.length === 0) refuseFile('empty');
   onProgress(1);
   return { ...workbook, sheets };
 }
 
-function readByContent(bytes: Buffer, onProgress: OnProgress, encodings?: Encodings): Workbook {
+function readByContent(bytes: Buffer, onProgress: OnProgress, encoding?: string | null): Workbook {
   const opening = bytes.toString('latin1', 0, 500);
   if (opening.startsWith('%PDF-')) refuseFile('pdf');
   if (WEB_ARCHIVE.test(opening)) refuseFile('webArchive');
@@ -50,7 +50,7 @@ function readByContent(bytes: Buffer, onProgress: OnProgress, encodings?: Encodi
   }
 
   const content = bytes.at(-1) === END_OF_FILE ? bytes.subarray(0, -1) : bytes;
-  const { text, isGuessed } = decodeText(content, encodings);
+  const { text, isGuessed } = decodeText(content, encoding);
   const workbook = readText(text, onProgress);
   for (const sheet of workbook.sheets) sheet.isEncodingGuessed = isGuessed;
   return { ...workbook, isText: true };

@@ -4,7 +4,7 @@ import { columnsOf, type MappedField } from '../../contract/mapping.ts';
 import { sharingKey } from '../../system/collections.ts';
 import { isNoStaffId, isPlaceholder } from '../checks/cell-kinds.ts';
 import { orderLeantTo } from '../checks/date-order.ts';
-import { readDate } from '../checks/dates.ts';
+import { latestYearAhead, readDate } from '../checks/dates.ts';
 import { dialledDigits, lettersAndDigits } from '../checks/formats.ts';
 import { valueKey } from '../checks/list-values.ts';
 import { fieldText } from '../mapping/origin-text.ts';
@@ -25,7 +25,6 @@ type Settings = Pick<ImportChoices, 'mapping' | 'leavingColumn' | 'repeatedRows'
 const WHO: Field[] = ['firstname', 'dob', 'ni_number', 'pps'];
 /** Half of an old address or bank account must not fill the gaps in a new one. */
 const WHOLE_GROUPS = ['Address', 'Bank'];
-const YEARS_AHEAD = 10;
 
 function keyOf(mapped: MappedField, { cells }: SheetRow): string {
   const text = fieldText(mapped, cells);
@@ -116,7 +115,7 @@ function winnerPicker(
   if (rule === 'first' || rule === 'last') return (rows) => rows.at(rule === 'first' ? 0 : -1);
   const column = columnHeaded(table, dateHeadingOf(rule) ?? '');
   const order = orderLeantTo(table.rows.map(({ cells }) => cells[column] ?? '')) ?? 'dmy';
-  const settings = { order, date1904: table.date1904, latestYear: new Date().getFullYear() + YEARS_AHEAD };
+  const settings = { order, date1904: table.date1904, latestYear: latestYearAhead(new Date()) };
   return (rows) => {
     const dates = rows.flatMap(({ cells }) => {
       const reading = readDate(cells[column] ?? '', settings);

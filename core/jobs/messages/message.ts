@@ -25,7 +25,7 @@ export function messageOf(
       ...(cause ? [cause] : []),
       ...tally,
       `It began on ${inWords(startedAt)}, on the computer ${hostname()}.`,
-      ...(cause ? ['For more, open Jobs in Muster there.'] : []),
+      ...(cause ? ['For more, open Muster there.'] : []),
     ],
   };
 }

@@ -119,7 +119,8 @@ async function sendMessages(
 
 function rowsInTrouble({ runId }: StoredAttempt, store: Store): string[] {
   const rows = runId ? store.rows.withOutcome({ id: runId, withRetries: true }, ['failed', 'held']) : [];
-  return rows.map(({ externalId, name }) => fingerprint(externalId || name));
+  const leavers = (runId && store.runs.find(runId)?.setup.leavers) || [];
+  return [...rows.map(({ externalId, name }) => fingerprint(externalId || name)), ...leavers.map(String)];
 }
 
 /** A job's status file is for people who are not at this computer. Returns what went wrong. */

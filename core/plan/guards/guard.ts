@@ -1,11 +1,12 @@
 import { type AccountLists, type CarerValues, FIELDS, type Field } from '../../contract/fields.ts';
-import type { HoldKind } from '../../contract/plan.ts';
+import type { Hold, HoldKind } from '../../contract/plan.ts';
 import type { PresentCarer } from '../../register/people/carer.ts';
 import type { Input } from '../../register/people/last-given.ts';
 import type { Matcher } from '../../register/people/matcher.ts';
 import { meaningKey } from '../../register/people/meaning.ts';
 import { printOf } from '../../register/people/sealed.ts';
 import { asShown, readable, type ShownValue } from '../../register/people/shown-carer.ts';
+import type { JobRanks } from '../between-jobs.ts';
 import type { FieldChange, RowHistory } from '../changes.ts';
 import type { Decisions } from '../decisions.ts';
 
@@ -42,6 +43,7 @@ export type NumberedProposal = Proposal & { number: number };
 export interface GuardContext {
   lists: AccountLists;
   input: Input;
+  jobs: JobRanks;
   matcher: Matcher;
   decisions: Decisions;
   resendAll: boolean;
@@ -58,6 +60,7 @@ export interface Objection {
   facts: unknown[];
   /** Another carer whom the message names. */
   other?: PresentCarer;
+  jobs?: Hold['jobs'];
 }
 
 export interface Guard {

@@ -1,6 +1,7 @@
 import { FIELDS, type Field } from '../../contract/fields.ts';
 import { type Hold, type HoldKind, isForSheet, isOnlyListed } from '../../contract/plan.ts';
 import type { FieldChange } from '../changes.ts';
+import { isLeftAlone } from '../changes.ts';
 import { bank, taken } from './bank.ts';
 import {
   type Doubt,
@@ -11,12 +12,24 @@ import {
   type Objection,
   type Proposal,
 } from './guard.ts';
-import { conflict, isMalformed, kept, malformed, overtaken } from './one-field.ts';
+import { conflict, disputed, isMalformed, kept, malformed, outranked, overtaken } from './one-field.ts';
 import { shuffled } from './shuffled.ts';
 import { outOfDate, sweeping } from './whole-sheet.ts';
 
 /** Every check on what a row would change, alike in the app, the command and jobs. Each sees what the earlier ones let by. */
-const GUARDS: Guard[] = [kept, malformed, shuffled, outOfDate, taken, sweeping, bank, conflict, overtaken];
+const GUARDS: Guard[] = [
+  kept,
+  outranked,
+  malformed,
+  shuffled,
+  outOfDate,
+  taken,
+  sweeping,
+  bank,
+  conflict,
+  disputed,
+  overtaken,
+];
 
 const DECLINED_BEFORE = 'Somebody chose not to send this change when an earlier sheet had it.';
 
@@ -26,7 +39,7 @@ export function surveySheet(proposals: NumberedProposal[], context: GuardContext
   const sheet = proposals.map((row) => ({
     ...row,
     changes: row.changes.filter(
-      (one) => one.verdict !== 'kept' && one.verdict !== 'form' && !isMalformed(one, row),
+      (one) => !isLeftAlone(one) && one.verdict !== 'form' && !isMalformed(one, row),
     ),
   }));
   for (const { kind, survey } of GUARDS) {

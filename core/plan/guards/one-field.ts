@@ -3,7 +3,9 @@ import { isWellFormed } from '../../input/checks/read-text.ts';
 import { inSentence } from '../../input/checks/wording.ts';
 import { isSealed } from '../../register/people/sealed.ts';
 import { asShown, hasValue, isSameShown } from '../../register/people/shown-carer.ts';
+import { contestOver } from '../between-jobs.ts';
 import type { FieldChange } from '../changes.ts';
+import { isLeftAlone } from '../changes.ts';
 import { factsOf, type Guard, type GuardContext, type Proposal, quote } from './guard.ts';
 
 type Message = string | false | null | undefined;
@@ -14,17 +16,18 @@ interface Texts {
   to: string;
 }
 
+function textsOf({ field, from, to }: FieldChange, { lists }: GuardContext): Texts {
+  return { label: inSentence(field), from: quote(from, field, lists), to: quote(asShown(to), field, lists) };
+}
+
 /** A check that looks at each change to a carer alone. `describe` gives the message for a change that it objects to. */
 function eachChange(
   describe: (change: FieldChange, texts: Texts, row: Proposal, context: GuardContext) => Message,
 ): Guard['check'] {
   return (row, context) =>
     (row.carer ? row.changes : []).flatMap((change) => {
-      const { field } = change;
-      const from = quote(change.from, field, context.lists);
-      const to = quote(asShown(change.to), field, context.lists);
-      const message = describe(change, { label: inSentence(field), from, to }, row, context);
-      return message ? { fields: [field], message, facts: factsOf(change, context.lists) } : [];
+      const message = describe(change, textsOf(change, context), row, context);
+      return message ? { fields: [change.field], message, facts: factsOf(change, context.lists) } : [];
     });
 }
 
@@ -63,12 +66,47 @@ export const conflict: Guard = {
   ),
 };
 
+/** A guard for the changes that come to this verdict against another job's value. */
+function betweenJobs(
+  kind: 'disputed' | 'outranked',
+  describe: (texts: Texts, own: string, other: string, isByRule: boolean) => string,
+): Guard {
+  return {
+    kind,
+    check: ({ carer, changes }, context) =>
+      changes.flatMap((change) => {
+        const contest =
+          carer && change.verdict === kind && contestOver(change.field, change.to, carer, context);
+        if (!contest) return [];
+        const job = (id = '') => ({ id, name: context.jobs.names[id] ?? 'This job' });
+        const [send, skip] = [job(context.input.jobId), job(contest.other)];
+        return {
+          fields: [change.field],
+          message: describe(textsOf(change, context), send.name, skip.name, contest.isByRule),
+          facts: factsOf(change, context.lists),
+          jobs: kind === 'disputed' ? { send, skip } : undefined,
+        };
+      }),
+  };
+}
+
+export const disputed = betweenJobs(
+  'disputed',
+  ({ label, from, to }, own, other) =>
+    `${own} gives their ${label} as ${to}, but ${other} gave ${from}. Choose which is right.`,
+);
+
+export const outranked = betweenJobs('outranked', ({ label, from, to }, own, other, isByRule) => {
+  const why = isByRule ? `${other} decides their ${label}` : `${other} has since given another ${label}`;
+  return `${own} has ${to}, but ${why}, so OneTouch keeps ${from}.`;
+});
+
 /** The row is older than what OneTouch has, as when a stopped run is carried on days later. */
 export const overtaken: Guard = {
   kind: 'overtaken',
   check: eachChange((change, { label, from, to }, row, context) => {
-    const why =
-      change.verdict !== 'conflict' && change.verdict !== 'kept' && whyOvertaken(change, row, context);
+    const isAsked = change.verdict === 'conflict' || change.verdict === 'disputed' || isLeftAlone(change);
+    const why = !isAsked && whyOvertaken(change, row, context);
     return (
       why && `${why} Their ${label} is now ${from}, and this row would make it ${to}. Choose which is right.`
     );

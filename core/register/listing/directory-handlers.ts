@@ -46,6 +46,7 @@ export function directoryHandlers(services: Services): Handlers<typeof directory
         })),
       ];
     },
+    'carers.lists': ({ account }) => store.accounts.lists(accountOf(services, account)?.id ?? 0) ?? {},
     'carers.summary': ({ account }) => ({
       ...listingOf(account).summary(),
       listedAt: accountOf(services, account)?.listedAt ?? null,

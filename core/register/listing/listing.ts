@@ -60,7 +60,11 @@ export class Listing {
   /** Scrolling asks for page after page of one filter. */
   #last: { key: string; entries: Entry[] } | undefined;
 
-  constructor(remembered: Omit<Remembered, 'matches' | 'sentFiles'>, view: Viewpoint, lists: AccountLists) {
+  constructor(
+    remembered: Pick<Remembered, 'carers' | 'links' | 'decisions'>,
+    view: Viewpoint,
+    lists: AccountLists,
+  ) {
     const { carers, links, decisions } = remembered;
     const linksTo = groupBy(links, ({ carerKey }) => carerKey);
 

@@ -67,6 +67,14 @@ export interface FieldRecord {
   given?: Correction[];
 }
 
+/** An input says that a carer leaves, or no longer lists them. */
+export interface Leaving {
+  /** Their last day, as `yyyy-mm-dd`. Null if they have dropped out of the input. */
+  on: string | null;
+  /** Nothing more needs doing: they have been archived for it once, or a person has said that they stay. */
+  settled?: 'archived' | 'dismissed';
+}
+
 /** A person in one account's register. */
 export interface Carer {
   /** Muster's own. */
@@ -78,8 +86,10 @@ export interface Carer {
   fields: ByField<FieldRecord>;
   /** By each login's user. `whereabouts` says what they come to. */
   sightings: Record<string, Sighting>;
-  /** The `inputKey` of each job or linked staff ID that has given their details. */
-  inputs: string[];
+  /** The fields that each job or linked staff ID has given, by its `inputKey`, as one bit for each field. */
+  givenBy: Record<string, number>;
+  /** What each job has said about their leaving, by its ID. Imports that are no job share an empty ID. */
+  leavings: Record<string, Leaving> | null;
   /** When their full record was last read. */
   lookedUpAt: string | null;
   /** When Muster added them. Null for anyone else, and for those added before this was kept. */
@@ -264,4 +274,10 @@ export function writtenSince({ fields }: Carer, sequence: number): Field[] {
   return fieldEntries(fields).flatMap(([field, { sent = [] }]) =>
     sent.some((write) => write.sureFrom !== undefined && write.sequence > sequence) ? field : [],
   );
+}
+
+/** Whether an input has taken a value back, and OneTouch still shows one. */
+export function isStillToClear({ fields }: Carer, field: Field): boolean {
+  const record = fields[field];
+  return Boolean(record?.blankIn?.length && record.seen && likelyValue(record)?.text !== '');
 }

@@ -237,7 +237,7 @@ export function forgetOneTouchRecord(carer: Carer, sightings: Carer['sightings']
     fieldEntries(carer.fields).map(([field, { given }]) => [field, { given }]),
   );
   Object.assign(carer, { claimed, fields, sightings, oneTouchId: null, lookedUpAt: null, wasAdded: false });
-  Object.assign(carer, { inputs: [], addedAt: null });
+  Object.assign(carer, { givenBy: {}, leavings: null, addedAt: null });
 }
 
 /** Whether OneTouch now shows another person under this carer's ID, as it can after being restored from a backup. */
@@ -272,7 +272,8 @@ export function absorb(carer: Carer, other: Carer): void {
   carer.lookedUpAt ??= other.lookedUpAt;
   carer.addedAt ??= other.addedAt;
   carer.wasAdded ||= other.wasAdded;
-  carer.inputs = [...new Set([...carer.inputs, ...other.inputs])];
+  carer.givenBy = { ...other.givenBy, ...carer.givenBy };
+  carer.leavings ??= other.leavings;
 }
 
 function lastHeardOf({ sent, agreedSequence = 0 }: FieldRecord): number {

@@ -142,3 +142,7 @@ export function changesTo(before: ByField<ShownValue>, values: CarerValues, list
     };
   });
 }
+
+export function hasArchivedStatus({ status }: CarerValues, lists: AccountLists): boolean {
+  return status !== undefined && isArchived(asShown(status), lists);
+}

@@ -1,6 +1,6 @@
 import { Button, Checkbox, Group, Modal, Select, Stack, Table, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
-import { archivedStatuses } from '../../../core/contract/fields.ts';
+import { archivedStatuses, leaverStatus } from '../../../core/contract/fields.ts';
 import type { Leaver } from '../../../core/contract/plan.ts';
 import { readableDate } from '../../../core/contract/shown-text.ts';
 import { counted } from '../../../core/contract/words.ts';
@@ -38,7 +38,7 @@ function LeaverRow({
       </Table.Td>
       <Table.Td c={externalId ? undefined : 'dimmed'}>{externalId ?? 'None: archive in OneTouch'}</Table.Td>
       <Table.Td>{texts.location}</Table.Td>
-      <Table.Td>{leftOn ? `Left on ${readableDate(leftOn)}` : 'Not in your file'}</Table.Td>
+      <Table.Td>{leftOn ? `Left on ${readableDate(leftOn)}` : 'No longer in this list'}</Table.Td>
     </Table.Tr>
   );
 }
@@ -51,7 +51,9 @@ export function LeaversDialog({
 }: StepProps & { leavers: Leaver[]; onClose(): void }) {
   const statuses = archivedStatuses(draft.account?.lists ?? {});
   const [ticked, setTicked] = useState(draft.archive?.externalIds ?? []);
-  const [statusId, setStatusId] = useState(draft.archive?.statusId);
+  const [statusId, setStatusId] = useState(
+    draft.archive?.statusId ?? leaverStatus(draft.account?.lists ?? {})?.id,
+  );
   const [page, setPage] = useState(1);
   const [search, setSearch] = useState('');
   const file = useAction('imports.leaversFile', { onDone: download, onError: announceFailure });

@@ -1,9 +1,11 @@
 import { Button, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { leaverStatus } from '../../../core/contract/fields.ts';
 import { readableDate } from '../../../core/contract/shown-text.ts';
 import { Failure } from '../../feedback/failure.tsx';
 import { useDialog } from '../../feedback/use-dialog.ts';
 import { Line } from '../../held/line.tsx';
+import { AnswerButton, Question } from '../../held/question.tsx';
 import { FirstLines } from '../../paging/first-lines.tsx';
 import type { StepProps } from '../../wizard/step.tsx';
 import { LeaversDialog } from './leavers-dialog.tsx';
@@ -20,7 +22,17 @@ interface LeavingProps extends StepProps {
 export function Leaving({ draft, choose, rows, children }: LeavingProps) {
   const { query, leavers, isChosen } = useLeavers(draft);
   const dialog = useDialog();
-  const status = draft.account?.lists.status?.find(({ id }) => id === draft.archive?.statusId);
+  const lists = draft.account?.lists ?? {};
+  const status = lists.status?.find(({ id }) => id === draft.archive?.statusId) ?? leaverStatus(lists);
+
+  function toggle(externalId: string, statusId: number) {
+    const before = draft.archive?.externalIds ?? [];
+    const externalIds = before.includes(externalId)
+      ? before.filter((id) => id !== externalId)
+      : [...before, externalId];
+    choose({ archive: { statusId, externalIds } });
+  }
+
   const action = leavers.length > 0 && (
     <Button size="compact-xs" variant="default" onClick={() => dialog.open(true)}>
       Choose who to archive…
@@ -29,9 +41,9 @@ export function Leaving({ draft, choose, rows, children }: LeavingProps) {
   return (
     <>
       <Failure error={query.error} onRetry={() => void query.refetch()} />
-      {draft.isCompleteList && !query.isFetching && query.data?.length === 0 && (
+      {draft.isCompleteList && !draft.job && (
         <Text role="status" size="sm" c="dimmed">
-          No leavers found
+          From this job’s next file on, Muster will say who has dropped out of the list.
         </Text>
       )}
       <ListSection title="Leaving" count={rows + leavers.length} action={action}>
@@ -43,10 +55,20 @@ export function Leaving({ draft, choose, rows, children }: LeavingProps) {
               name={[leaver.texts.firstname, leaver.texts.lastname].join(' ')}
               staffId={leaver.externalId}
             >
-              {leaver.leftOn ? `Left on ${readableDate(leaver.leftOn)}. ` : 'Not in your file. '}
-              {isChosen(leaver)
-                ? `Will be archived as “${status?.name}”.`
-                : 'Not archived unless you choose to.'}
+              <Question
+                message={
+                  leaver.leftOn
+                    ? `Their last day was ${readableDate(leaver.leftOn)}.`
+                    : 'No longer in this list.'
+                }
+                answer={isChosen(leaver) ? `Will be archived as “${status?.name}”` : null}
+              >
+                {status && leaver.externalId && (
+                  <AnswerButton onClick={() => toggle(leaver.externalId ?? '', status.id)}>
+                    {isChosen(leaver) ? 'Take back' : `Archive as “${status.name}”`}
+                  </AnswerButton>
+                )}
+              </Question>
             </Line>
           ))}
         </FirstLines>

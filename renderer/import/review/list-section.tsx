@@ -6,15 +6,15 @@ interface ListSectionProps {
   title: string;
   count: number;
   isUrgent?: boolean;
-  /** Its lines are hidden until they are asked for. */
-  isFolded?: boolean;
+  /** What to call its lines, if they are hidden until they are asked for. */
+  folded?: string;
   action?: ReactNode;
   children: ReactNode;
 }
 
-/** One group of Review's list. An empty group is not shown. */
-export function ListSection({ title, count, isUrgent, isFolded, action, children }: ListSectionProps) {
-  const [isOpen, setOpen] = useState(!isFolded);
+/** One group of Review's list, or of the to-do list. An empty group is not shown. */
+export function ListSection({ title, count, isUrgent, folded, action, children }: ListSectionProps) {
+  const [isOpen, setOpen] = useState(!folded);
   if (count === 0) return null;
   return (
     <Paper component="section" aria-label={title} flex="none" style={{ overflow: 'clip' }}>
@@ -29,9 +29,9 @@ export function ListSection({ title, count, isUrgent, isFolded, action, children
           {title} ({figure(count)})
         </Title>
         {action}
-        {isFolded && (
+        {folded && (
           <Button size="compact-xs" variant="default" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
-            {isOpen ? 'Hide' : 'Show'} my answers
+            {isOpen ? 'Hide' : 'Show'} {folded}
           </Button>
         )}
       </Group>

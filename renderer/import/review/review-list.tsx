@@ -71,7 +71,7 @@ export function ReviewList({
   return (
     <>
       <Group gap="xs" justify="flex-end">
-        {draft.operation !== 'create' && !draft.fixes && (
+        {draft.operation !== 'create' && (draft.job || draft.newJob?.isWanted) && (
           <Checkbox
             size="xs"
             mr="auto"
@@ -104,7 +104,7 @@ export function ReviewList({
       <ListSection title="For you to know" count={sections.toKnow}>
         {linesOf('toKnow')}
       </ListSection>
-      <ListSection title="Answered" count={answered.length + sections.answered} isFolded>
+      <ListSection title="Answered" count={answered.length + sections.answered} folded="my answers">
         {answered}
         {linesOf('answered')}
       </ListSection>

@@ -17,6 +17,7 @@ import { BackButton, StepFooter, StepHeading, type StepProps } from '../../wizar
 import { figure } from '../../wording/figures.ts';
 import { NotChecked } from '../../work/not-checked.tsx';
 import { ClashNotice } from './clash-notice.tsx';
+import { JobLine } from './job-line.tsx';
 import { ReviewList } from './review-list.tsx';
 
 function titleFor({ counts: { rows, ready, problems }, plan }: Review): string {
@@ -50,13 +51,14 @@ interface CheckedRowsProps extends StepProps {
   onBack(): void;
 }
 
-function CheckedRows({ draft, choose, jobId, review, onBack }: CheckedRowsProps) {
+function CheckedRows({ draft, choose, review, onBack }: CheckedRowsProps) {
   const { counts, plan, clashes } = review;
   const hint = [doneAsBefore(counts), counts.placeholders > 0 && describePlaceholders(counts.placeholders)]
     .filter(Boolean)
     .join(' ');
   const mayNeedPlace = useConnection(draft.connectionId)?.key === 'unsure' && Boolean(plan?.counts.new);
   const hasPlace = review.fields.includes('location') || review.fields.includes('branch');
+  const jobId = draft.job?.id;
   const go = useGo();
   const discard = useDialog();
   // It is chosen once, so that the grid stays when its last problem is fixed.
@@ -77,7 +79,7 @@ function CheckedRows({ draft, choose, jobId, review, onBack }: CheckedRowsProps)
             )}
             <Button
               size="xs"
-              variant={jobId ? 'light' : 'default'}
+              variant="default"
               leftSection={<IconCalendarRepeat size={14} aria-hidden />}
               onClick={() => go({ screen: 'job', id: jobId, from: { importId: draft.id } })}
             >
@@ -85,6 +87,7 @@ function CheckedRows({ draft, choose, jobId, review, onBack }: CheckedRowsProps)
             </Button>
           </Group>
         </StepHeading>
+        <JobLine draft={draft} choose={choose} />
         {draft.caution && <Notice tone="warning">{draft.caution}</Notice>}
         {mayNeedPlace && !hasPlace && (
           <Notice tone="warning">

@@ -1,6 +1,6 @@
-import { Checkbox, NumberInput, SimpleGrid, Stack, Table, Text } from '@mantine/core';
+import { Button, Checkbox, Group, NumberInput, Select, SimpleGrid, Stack, Table, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { FIELDS } from '../../../core/contract/fields.ts';
+import { archivedStatuses, FIELDS } from '../../../core/contract/fields.ts';
 import { useCall } from '../../engine/calls.ts';
 import { Failure } from '../../feedback/failure.tsx';
 import { Advanced } from '../../layout/advanced.tsx';
@@ -25,7 +25,7 @@ export function AccountFields({ values, onChange, children }: JobFieldsProps & {
       <Failure error={connections.error} onRetry={() => void connections.refetch()} />
       <NumberInput
         label="Most carers it may change"
-        description="If a run would add or change more than this, it sends nothing and waits for you."
+        description="If it runs by itself and would add, change or archive more than this, it sends nothing and waits for you."
         inputWrapperOrder={['label', 'input', 'description']}
         styles={{ wrapper: { width: 120 } }}
         min={1}
@@ -39,6 +39,47 @@ export function AccountFields({ values, onChange, children }: JobFieldsProps & {
         description="Tick this only if every change of bank account is checked before it reaches the job."
         checked={values.trustsBankDetails ?? false}
         onChange={(event) => onChange({ trustsBankDetails: event.currentTarget.checked })}
+      />
+      {values.decides?.map((field) => (
+        <Group key={field} gap="xs">
+          <Text size="sm">Where jobs disagree, this one decides {FIELDS[field].label}.</Text>
+          <Button
+            size="compact-xs"
+            variant="default"
+            onClick={() => onChange({ decides: values.decides?.filter((one) => one !== field) })}
+          >
+            Ask me again about {FIELDS[field].label}
+          </Button>
+        </Group>
+      ))}
+    </>
+  );
+}
+
+export function LeaverFields({
+  values: { connectionId, isCompleteList, archivesLeaversAs },
+  onChange,
+}: JobFieldsProps) {
+  const lists =
+    useCall('carers.lists', { account: connectionId ?? '' }, { enabled: connectionId !== null }).data ?? {};
+  const statuses = archivedStatuses(lists).map(({ id, name }) => ({
+    value: id,
+    label: `Archive them as “${name}”`,
+  }));
+  return (
+    <>
+      <Checkbox
+        label="This is the complete staff list"
+        description="A carer who drops out of it goes on the to-do list, as somebody who may have left."
+        checked={isCompleteList ?? false}
+        onChange={(event) => onChange({ isCompleteList: event.currentTarget.checked })}
+      />
+      <Select
+        maw={420}
+        label="When it runs by itself, and a leaving date has passed"
+        data={[{ value: 0, label: 'Put them on the to-do list' }, ...statuses]}
+        value={archivesLeaversAs ?? 0}
+        onChange={(id) => onChange({ archivesLeaversAs: id || null })}
       />
     </>
   );
@@ -56,7 +97,7 @@ export function AdvancedFields({ values, onChange }: JobFieldsProps) {
             Columns
           </Text>
           <Text size="xs" c="dimmed">
-            To change these, choose “Look at it first” from the job’s menu, then “Save to the job”.
+            To change these, open the job’s next file, and go back to Columns before you send it.
           </Text>
           <Table verticalSpacing={4} mt={4} layout="fixed">
             <Table.Tbody>

@@ -8,12 +8,14 @@ import { SourceSelect, TableSelect } from '../../home/table-picker.tsx';
 import type { JobFieldsProps } from './job-values.ts';
 
 const KINDS: { blank: JobInput; label: string }[] = [
+  { blank: { kind: 'dropped' }, label: 'A file that I drop' },
   { blank: { kind: 'file', path: null }, label: 'The same file each time' },
   { blank: { kind: 'folder', path: null, nameContains: '' }, label: 'The newest file in a folder' },
   { blank: { kind: 'table', sourceId: '', table: '' }, label: 'A source’s table' },
 ];
 
 const HINTS: Record<JobInput['kind'], string> = {
+  dropped: 'Drop each file on Home. You see what will change before anything is sent.',
   file: 'Muster reads it afresh each time, so save newer rows over it.',
   folder: 'Muster takes the spreadsheet there that was saved last.',
   table: 'Muster runs the source first, so the rows are always the latest.',
@@ -94,16 +96,13 @@ export function InputFields({ values: { input, filePassword = '' }, onChange }: 
         </Radio.Group>
       )}
       <div>
-        {'path' in input ? (
-          <PathDetails input={input} onChange={setInput} />
-        ) : (
-          <SourceDetails input={input} onChange={setInput} />
-        )}
+        {'path' in input && <PathDetails input={input} onChange={setInput} />}
+        {'sourceId' in input && <SourceDetails input={input} onChange={setInput} />}
         <Text size="xs" c="dimmed" mt={5}>
           {HINTS[input.kind]}
         </Text>
       </div>
-      {'path' in input && (
+      {!('sourceId' in input) && (
         <PasswordInput
           maw={360}
           label="Workbook password, if it has one"

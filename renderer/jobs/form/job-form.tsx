@@ -13,7 +13,7 @@ import { type Place, useGo } from '../../navigation/place.ts';
 import { LiveTick } from '../../sending/live-tick.tsx';
 import { ResultTargets } from '../../sending/result-targets.tsx';
 import { RowConditions } from '../../wizard/filter/row-conditions.tsx';
-import { AccountFields, AdvancedFields } from './import-fields.tsx';
+import { AccountFields, AdvancedFields, LeaverFields } from './import-fields.tsx';
 import { InputFields } from './input-fields.tsx';
 import { blockerOf, type JobValues } from './job-values.ts';
 import { MessageFields } from './message-fields.tsx';
@@ -60,7 +60,8 @@ export function JobForm({ title, id, from, start, back, children }: JobFormProps
   const isWidened = values.importOperation === 'create' && values.operation !== 'create';
   const isImport = values.input.kind !== 'source';
   const account = useConnection(isImport ? values.connectionId : null);
-  const needsTick = account?.practice === false && values.schedule !== null;
+  const needsTick =
+    account?.practice === false && values.schedule !== null && values.input.kind !== 'dropped';
   const isConfirmed = confirmedFor === values.connectionId;
   const blocker =
     blockerOf({ ...values, connectionId: account?.id ?? null }) ??
@@ -81,13 +82,6 @@ export function JobForm({ title, id, from, start, back, children }: JobFormProps
     <Screen title={title} account={account ?? null}>
       <ScreenBody>
         <Stack gap="md" maw={820}>
-          {from && (
-            <Notice tone="info">
-              A job keeps the columns, the row filter and the wording that you matched. It also makes the
-              corrections that Muster has kept, and leaves out new carers whom you left out by hand. Those are
-              kept once you send an import that has them.
-            </Notice>
-          )}
           <Part title="Job">
             <Group gap="sm" grow align="flex-start">
               {children}
@@ -120,6 +114,11 @@ export function JobForm({ title, id, from, start, back, children }: JobFormProps
                   </Notice>
                 )}
               </AccountFields>
+            </Part>
+          )}
+          {isImport && (
+            <Part title="Leavers">
+              <LeaverFields {...fields} />
             </Part>
           )}
           <Part title="Schedule">
@@ -179,7 +178,7 @@ export function JobForm({ title, id, from, start, back, children }: JobFormProps
           onClick={() =>
             save.mutate(
               { ...values, id, from },
-              { onSuccess: (job) => leaveFor({ screen: 'jobs', show: job.id, unsent: importId }) },
+              { onSuccess: (job) => leaveFor({ screen: 'home', show: job.id }) },
             )
           }
         >

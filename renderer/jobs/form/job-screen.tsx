@@ -27,7 +27,7 @@ function SaveAsJob({ from, id, jobs }: { from: JobOrigin; id?: string; jobs: Job
   const back: Place =
     'runId' in from
       ? { screen: 'run', id: from.runId, looking: true }
-      : { screen: 'wizard', id: from.importId, job: id };
+      : { screen: 'wizard', id: from.importId };
   return (
     <JobForm
       key={job?.id}
@@ -66,7 +66,7 @@ function ScheduleSource() {
   }
   const [only] = sources.data.length === 1 ? sources.data : [];
   const start = sourceJob(only?.id ?? '', only ? `Refresh ${only.connector.name}`.slice(0, 100) : '');
-  return <JobForm title={title} start={start} back={{ screen: 'jobs' }} />;
+  return <JobForm title={title} start={start} back={{ screen: 'home' }} />;
 }
 
 export function JobScreen({ id, from }: { id?: string; from?: JobOrigin }) {
@@ -74,7 +74,7 @@ export function JobScreen({ id, from }: { id?: string; from?: JobOrigin }) {
   const job = jobs.data?.find((one) => one.id === id);
   if (from && jobs.data) return <SaveAsJob from={from} id={id} jobs={jobs.data} />;
   if (!from && !id) return <ScheduleSource />;
-  if (job) return <JobForm title={job.name} id={id} start={job} back={{ screen: 'jobs', show: id }} />;
+  if (job) return <JobForm title={job.name} id={id} start={job} back={{ screen: 'home', show: id }} />;
   return (
     <Screen title="Job">
       {jobs.data ? (

@@ -4,7 +4,7 @@ import { targetsBlocker } from '../../sending/result-targets.tsx';
 
 /** A job as its form holds it, which may not yet be fit to save. */
 export type JobValues = Omit<JobSuggestion, 'importOperation'> &
-  Partial<JobSuggestion> & { filePassword?: string };
+  Partial<JobSuggestion & Pick<Job, 'decides'>> & { filePassword?: string };
 
 export interface JobFieldsProps {
   values: JobValues;
@@ -25,7 +25,8 @@ export function sourceJob(sourceId: string, name: string): JobValues {
 /** A job with an import's columns and filter. It keeps its own file or folder, which an import does not know. */
 export function withMappingOf(suggested: JobSuggestion, job: Job, isItsOwn: boolean): JobValues {
   const { headings, mapped, conditions, connectionId, importOperation } = suggested;
-  const input = 'path' in suggested.input && 'path' in job.input ? job.input : suggested.input;
+  const input =
+    suggested.input.kind === 'dropped' && !('sourceId' in job.input) ? job.input : suggested.input;
   // One that was opened from the job began with the job's choices, so any change to them was meant.
   const chosen = isItsOwn ? { operation: importOperation, connectionId } : {};
   return { ...job, ...chosen, headings, mapped, conditions, input };

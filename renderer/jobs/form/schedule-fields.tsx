@@ -11,7 +11,6 @@ import {
 import { type JobFieldsProps, WEEKDAY_MORNINGS } from './job-values.ts';
 
 const MOST_TIMES = 24;
-const BY_HAND = 'Only when I press Run now';
 const OTHER = 'Other days or times';
 const PRESETS: Schedule[] = [
   WEEKDAY_MORNINGS,
@@ -103,14 +102,16 @@ function DaysAndTimes({ schedule, onChange }: { schedule: Schedule; onChange(sch
   );
 }
 
-export function ScheduleFields({ values: { schedule }, onChange }: JobFieldsProps) {
+export function ScheduleFields({ values: { schedule, input }, onChange }: JobFieldsProps) {
+  const isDropped = input.kind === 'dropped';
+  const none = isDropped ? 'Do not remind me' : 'Only when I press Run now';
   const note = useRef<HTMLParagraphElement>(null);
   const presets = PRESETS.map(describeSchedule);
   const words = scheduleSchema.safeParse(schedule).success && schedule ? describeSchedule(schedule) : OTHER;
   const own = presets.includes(words) || !schedule ? [] : [words];
 
   function choose(label: string | null) {
-    const chosen = label === BY_HAND ? null : (PRESETS[presets.indexOf(label ?? '')] ?? schedule);
+    const chosen = label === none ? null : (PRESETS[presets.indexOf(label ?? '')] ?? schedule);
     // The days and times appear below the list, which may be at the foot of the window.
     flushSync(() => onChange({ schedule: chosen }));
     note.current?.scrollIntoView({ block: 'nearest' });
@@ -119,19 +120,20 @@ export function ScheduleFields({ values: { schedule }, onChange }: JobFieldsProp
   return (
     <>
       <Select
-        label="Run it"
+        label={isDropped ? 'Its next file is due' : 'Run it'}
         description={!schedule && 'Choose any schedule to set your own days and times.'}
         inputWrapperOrder={['label', 'input', 'description']}
-        data={[BY_HAND, ...presets, ...own]}
-        value={schedule ? words : BY_HAND}
+        data={[none, ...presets, ...own]}
+        value={schedule ? words : none}
         onChange={choose}
       />
       {schedule && (
         <>
           <DaysAndTimes schedule={schedule} onChange={(next) => onChange({ schedule: next })} />
           <Text size="xs" c="dimmed" ref={note} style={{ scrollMargin: 16 }}>
-            It runs while Muster is open or in the tray, by this computer’s clock. If a time is missed, it
-            runs once when Muster next starts.
+            {isDropped
+              ? 'If no file has been sent by then, the to-do list says so.'
+              : 'It runs while Muster is open or in the tray, by this computer’s clock. If a time is missed, it runs once when Muster next starts.'}
           </Text>
         </>
       )}

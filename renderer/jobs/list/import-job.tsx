@@ -23,7 +23,7 @@ export function ImportJob() {
   const open = useMutation({ mutationFn: importJob, onError: announceFailure });
 
   function pick(file: File | null) {
-    if (file) open.mutate(file, { onSuccess: ({ id }) => go({ screen: 'jobs', show: id }) });
+    if (file) open.mutate(file, { onSuccess: ({ id }) => go({ screen: 'home', show: id }) });
     forgetFile.current?.();
   }
 
@@ -38,7 +38,7 @@ export function ImportJob() {
         <Button
           {...props}
           variant="default"
-          flex="none"
+          size="compact-xs"
           title="Adds a job that another office exported. It arrives unscheduled."
           loading={open.isPending}
         >

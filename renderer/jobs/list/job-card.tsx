@@ -8,6 +8,7 @@ import { AccountBadge } from '../../account/account-badge.tsx';
 import { useAction, useCall } from '../../engine/calls.ts';
 import { Failure } from '../../feedback/failure.tsx';
 import { Notice } from '../../feedback/notice.tsx';
+import { DropZone } from '../../home/drop-zone.tsx';
 import { useGo } from '../../navigation/place.ts';
 import { describeCondition } from '../../wizard/filter/condition-wording.ts';
 import { moment } from '../../wording/times.ts';
@@ -16,7 +17,13 @@ import { JobMenu } from './job-menu.tsx';
 import { LastRun } from './last-run.tsx';
 import { useRunJob } from './use-run-job.tsx';
 
-const INPUT_ICONS = { file: IconFileSpreadsheet, folder: IconFolder, table: IconTable, source: IconDatabase };
+const INPUT_ICONS = {
+  dropped: IconFileSpreadsheet,
+  file: IconFileSpreadsheet,
+  folder: IconFolder,
+  table: IconTable,
+  source: IconDatabase,
+};
 
 function Fact({ Icon, children }: { Icon: typeof IconClock; children: ReactNode }) {
   return (
@@ -27,7 +34,13 @@ function Fact({ Icon, children }: { Icon: typeof IconClock; children: ReactNode 
   );
 }
 
-export function JobCard({ job, isWanted }: { job: Job; isWanted: boolean }) {
+interface JobCardProps {
+  job: Job;
+  isWanted: boolean;
+  onFiles(files: File[]): void;
+}
+
+export function JobCard({ job, isWanted, onFiles }: JobCardProps) {
   const { id, name, input, conditions, schedule, nextRunAt, lastRun, missing, isPaused } = job;
   const go = useGo();
   const sources = useCall('sources.list', {}).data;
@@ -35,13 +48,13 @@ export function JobCard({ job, isWanted }: { job: Job; isWanted: boolean }) {
   const open = useAction('jobs.open');
   const look = {
     isPending: open.isPending,
-    start: () =>
-      open.mutate({ id }, { onSuccess: (draft) => go({ screen: 'wizard', id: draft.id, job: id }) }),
+    start: () => open.mutate({ id }, { onSuccess: (draft) => go({ screen: 'wizard', id: draft.id }) }),
   };
   const card = useRef<HTMLElement>(null);
   useEffect(() => {
     if (isWanted) card.current?.scrollIntoView({ block: 'nearest' });
   }, [isWanted]);
+  const isDropped = input.kind === 'dropped';
   const edit = () => go({ screen: 'job', id });
 
   return (
@@ -65,29 +78,41 @@ export function JobCard({ job, isWanted }: { job: Job; isWanted: boolean }) {
               {describeInput(input, sources)}
               {conditions.length > 0 && `, where ${listed(conditions.map(describeCondition))}`}
             </Fact>
-            <Fact Icon={IconClock}>
-              {schedule ? describeSchedule(schedule) : 'Not scheduled'}
-              {nextRunAt && `. Next: ${moment(nextRunAt)}`}
-              {isPaused && '. While it is paused, only Run now runs it'}
-            </Fact>
+            {(schedule || !isDropped) && (
+              <Fact Icon={IconClock}>
+                {schedule ? describeSchedule(schedule) : 'Not scheduled'}
+                {nextRunAt && `. Next ${isDropped ? 'file due' : 'run'}: ${moment(nextRunAt)}`}
+                {isPaused && !isDropped && '. While it is paused, only Run now runs it'}
+              </Fact>
+            )}
           </Box>
-          <Button
-            size="xs"
-            variant="light"
-            color={account?.practice === false ? 'orange' : undefined}
-            disabled={!canStart}
-            loading={isRunning}
-            onClick={() => start({ allowMoreChanges: false })}
-          >
-            Run now
-          </Button>
+          {isDropped ? (
+            <Box w={190} flex="none">
+              <DropZone label={`Next file for ${name}`} onFiles={onFiles}>
+                <Text size="sm" ta="center">
+                  Drop its next file here, or choose it
+                </Text>
+              </DropZone>
+            </Box>
+          ) : (
+            <Button
+              size="xs"
+              variant="light"
+              color={account?.practice === false ? 'orange' : undefined}
+              disabled={!canStart}
+              loading={isRunning}
+              onClick={() => start({ allowMoreChanges: false })}
+            >
+              Run now
+            </Button>
+          )}
           <Button size="xs" variant="default" onClick={edit}>
             Edit
           </Button>
           <JobMenu job={job} onLook={look.start} />
         </Group>
         {lastRun?.status !== 'waiting' && missing.length === 0 && <Divider color="var(--line)" />}
-        {missing.length > 0 && (
+        {missing.length > 0 && !isDropped && (
           <Notice
             tone="warning"
             title="It cannot run yet"
@@ -105,7 +130,11 @@ export function JobCard({ job, isWanted }: { job: Job; isWanted: boolean }) {
             job={job}
             run={lastRun}
             look={look}
-            onRun={canStart && !isRunning ? (allowMoreChanges) => start({ allowMoreChanges }) : undefined}
+            onRun={
+              canStart && !isRunning && !isDropped
+                ? (allowMoreChanges) => start({ allowMoreChanges })
+                : undefined
+            }
           />
         )}
         {!lastRun && missing.length === 0 && (

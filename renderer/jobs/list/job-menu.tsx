@@ -15,7 +15,9 @@ export function JobMenu({ job: { id, name, input, isPaused }, onLook }: { job: J
   return (
     <>
       <MoreMenu name={name} onRemove={() => confirm.open(true)}>
-        {input.kind !== 'source' && <Menu.Item onClick={onLook}>Look at it first</Menu.Item>}
+        {input.kind !== 'source' && input.kind !== 'dropped' && (
+          <Menu.Item onClick={onLook}>Look at it first</Menu.Item>
+        )}
         <Menu.Item onClick={() => pause.mutate({ id, isPaused: !isPaused })}>
           {isPaused ? 'Resume' : 'Pause'}
         </Menu.Item>
@@ -31,7 +33,8 @@ export function JobMenu({ job: { id, name, input, isPaused }, onLook }: { job: J
           onConfirm={() => remove.mutate({ id })}
           onClose={confirm.close}
         >
-          It will not run again. Its past runs stay in Runs, and nothing changes in OneTouch.
+          Muster forgets how its files are read, and it will not run again. Its past runs stay in Runs, and
+          nothing changes in OneTouch.
         </Confirm>
       )}
     </>

@@ -92,7 +92,7 @@ export function LastRun(props: LastRunProps) {
   const { input } = job;
   const { runId, extractionId } = run;
   const stop = useAction('jobs.stop', { onError: announceFailure });
-  if (run.status === 'waiting') return <WaitingNotice {...props} />;
+  if (run.status === 'waiting' && input.kind !== 'dropped') return <WaitingNotice {...props} />;
   const { label, color } = JOB_LOOKS[run.status];
   return (
     <Group gap="xs" wrap="nowrap" mih={30}>

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { Job } from '../../../core/contract/jobs.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { SecretPrompt } from '../../account/secret-prompt.tsx';
-import { useAction } from '../../engine/calls.ts';
+import { useAction, useCall } from '../../engine/calls.ts';
 import { useConnection } from '../../engine/use-connection.ts';
 import { DialogFooter } from '../../feedback/dialog-footer.tsx';
 import { Failure } from '../../feedback/failure.tsx';
@@ -48,6 +48,7 @@ export function useRunJob(job: Job) {
   const action = useAction('jobs.run');
   const question = useDialog<Wish>();
   const prompt = useDialog<Wish>();
+  const isHandedOver = useCall('app.status', {}).data?.handedOverAt;
   const isLive = account?.practice === false;
   const run = (wish: Wish) => action.mutate({ id: job.id, ...wish });
   const signInAndRun = (wish: Wish) =>
@@ -62,7 +63,7 @@ export function useRunJob(job: Job) {
     isRunning: action.isPending || job.lastRun?.status === 'running',
     start(wish: Wish) {
       // The tick for a schedule has already allowed the job's ordinary runs.
-      if (isLive && (wish.allowMoreChanges || !job.schedule)) question.open(wish);
+      if (isLive && (wish.allowMoreChanges || !job.schedule || isHandedOver)) question.open(wish);
       else signInAndRun(wish);
     },
     feedback: (

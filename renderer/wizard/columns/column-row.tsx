@@ -161,7 +161,7 @@ export function ColumnRow({
           )}
           {draft.leavingColumn === column && (
             <Text size="sm" c="dimmed">
-              Muster asks before adding anyone who has left.
+              A carer is archived only after this day.
             </Text>
           )}
         </Stack>

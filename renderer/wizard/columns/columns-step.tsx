@@ -8,12 +8,12 @@ import { sensitiveColumns } from '../../masking/mask.ts';
 import { RevealSwitch } from '../../masking/reveal-switch.tsx';
 import { EncodingChoice } from '../file/encoding-choice.tsx';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
+import { ColumnNews } from './column-news.tsx';
 import { EditsQuestion, FinderChoice, StillNeeded, TidyOffers } from './column-notices.tsx';
 import { ColumnRow } from './column-row.tsx';
 import { purposeOf } from './column-uses.ts';
 import { DateOrderChoice } from './date-order-choice.tsx';
 import { FixedValues } from './fixed-values.tsx';
-import { RememberedMapping } from './remembered-mapping.tsx';
 import { RepeatedRowsChoice, SwappedDatesChoice } from './row-rules.tsx';
 
 const WAITING_FOR: Partial<Record<QuestionKind, string>> = {
@@ -50,7 +50,7 @@ export function ColumnsStep(props: StepProps) {
         <StillNeeded {...props} />
         <EditsQuestion {...props} />
         {draft.isGarbled && <EncodingChoice {...props} />}
-        <RememberedMapping {...props} />
+        <ColumnNews {...props} />
         <TidyOffers {...props} />
         <RepeatedRowsChoice {...props} />
         <SwappedDatesChoice {...props} />

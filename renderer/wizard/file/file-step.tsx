@@ -1,9 +1,7 @@
-import { Anchor, Button, SimpleGrid, Text } from '@mantine/core';
-import { obstacle } from '../../../core/contract/imports.ts';
+import { Anchor, SimpleGrid, Text } from '@mantine/core';
 import { counted } from '../../../core/contract/words.ts';
 import { useCall } from '../../engine/calls.ts';
 import { Failure } from '../../feedback/failure.tsx';
-import { Notice } from '../../feedback/notice.tsx';
 import { ScreenBody } from '../../layout/screen.tsx';
 import { useGo } from '../../navigation/place.ts';
 import { figure } from '../../wording/figures.ts';
@@ -14,6 +12,7 @@ import { MarkedRowsQuestions } from './marked-rows-questions.tsx';
 import { SheetNotes } from './sheet-notes.tsx';
 import { SheetPreview } from './sheet-preview.tsx';
 import { AccountSelect, OperationChoice } from './target-fields.tsx';
+import { WhichJob } from './which-job.tsx';
 
 export function FileStep({ draft, choose, isComparing }: StepProps) {
   const go = useGo();
@@ -22,17 +21,10 @@ export function FileStep({ draft, choose, isComparing }: StepProps) {
   const headings = draft.columns.map(({ heading }) => heading);
   const isFiltered = draft.conditions.length > 0;
 
-  const prefix = draft.mapping
-    .find(({ field }) => field === 'external_id')
-    ?.tidy?.find((step) => step.kind === 'prefix');
   const isTyped = draft.rowCount === 0 && draft.addedRows > 0;
-  // A value that was typed in for everyone is in no column of this file, so it must be seen again.
-  const isAsBefore =
-    draft.rememberedFrom?.isExact &&
-    !obstacle(draft) &&
-    draft.mapping.every(({ origin }) => origin.kind !== 'fixed');
-
   function blocker() {
+    if (draft.jobChoices.length > 0) return 'Say which job this file is for.';
+    if (draft.questions.some(({ kind }) => kind === 'newSheets')) return 'Say what to do with the new sheet.';
     if (draft.rowCount === 0 && draft.table) return 'This table has no rows.';
     if (draft.rowCount === 0 && !isTyped)
       return 'There are no rows below the headings. Choose another sheet or heading row.';
@@ -52,6 +44,7 @@ export function FileStep({ draft, choose, isComparing }: StepProps) {
     <>
       <ScreenBody>
         <StepHeading title={isComparing ? 'What should be compared?' : 'Where should these carers go?'} />
+        <WhichJob draft={draft} choose={choose} />
         <SimpleGrid cols={2} spacing="lg">
           <AccountSelect
             connections={connections.data}
@@ -68,19 +61,6 @@ export function FileStep({ draft, choose, isComparing }: StepProps) {
           )}
         </SimpleGrid>
         <Failure error={connections.error} onRetry={() => void connections.refetch()} />
-        {isAsBefore && !isComparing && !blocker() && (
-          <Notice
-            tone="success"
-            actions={
-              <Button size="xs" onClick={() => choose({ step: 'values' })}>
-                Go straight to Review
-              </Button>
-            }
-          >
-            This has the same columns as {draft.rememberedFrom?.fileName}, and is read in the same way
-            {prefix && `, with “${prefix.text}” before each staff ID`}.
-          </Notice>
-        )}
         <SheetNotes draft={draft} choose={choose} />
         <EncodingChoice draft={draft} choose={choose} />
         <MarkedRowsQuestions draft={draft} choose={choose} />

@@ -11,17 +11,25 @@ export function SheetNotes({ draft, choose }: StepProps) {
     sheets.flatMap(({ name, looksLike }) => (looksLike === kind ? name : []));
   const [unread] = unreadSheets(sheets);
   const [details] = join ? [] : named('details');
+  const newSheets = draft.questions.find(({ kind }) => kind === 'newSheets');
   const lines = [
     ...notes.map((text, index) => ({
-      text,
+      text: (text === unread && newSheets?.message) || text,
       action:
         text === unread ? (
-          <Button
-            size="compact-xs"
-            onClick={() => choose({ moreSheets: [...moreSheets, ...named('carers')] })}
-          >
-            {named('carers').length > 1 ? 'Import them too' : 'Import it too'}
-          </Button>
+          <>
+            {newSheets && (
+              <Button size="compact-xs" variant="default" onClick={() => choose({ skipsNewSheets: true })}>
+                Do not import
+              </Button>
+            )}
+            <Button
+              size="compact-xs"
+              onClick={() => choose({ moreSheets: [...moreSheets, ...named('carers')] })}
+            >
+              {named('carers').length > 1 ? 'Import them too' : 'Import it too'}
+            </Button>
+          </>
         ) : (
           // The note about them comes first.
           index === 0 && skipped.length > 0 && <SkippedRows draft={draft} choose={choose} />

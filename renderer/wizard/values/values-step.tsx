@@ -27,10 +27,10 @@ export function ValuesStep({ draft, choose, cameFrom }: StepProps & { cameFrom: 
   );
   const { offset, limit } = pageRange(page);
 
-  // "Go straight to Review" stops here only for wording that is still unmatched, such as this week's first "Leaver".
-  const toShow = cameFrom === 'file' ? inState('unknown') + inState('ambiguous') : toMatch?.length;
+  // Under a job it stops only while some wording is unmatched, such as this week's first "Leaver".
+  const toShow = draft.job ? inState('unknown') + inState('ambiguous') : toMatch?.length;
   const [stays, setStays] = useState(cameFrom === 'review');
-  if (toShow && !stays) setStays(true);
+  if (toShow && !stays && !draft.job) setStays(true);
   const skip = query.isSuccess && !stays && !toShow;
   const goOn = useEffectEvent(() => choose({ step: 'review' }));
   useEffect(() => {

@@ -1,10 +1,9 @@
-import { Anchor, Button, Modal, Stack, Text } from '@mantine/core';
+import { Button, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Source } from '../../core/contract/sources.ts';
 import { useCall } from '../engine/calls.ts';
 import { DialogFooter } from '../feedback/dialog-footer.tsx';
 import { Loaded } from '../feedback/loaded.tsx';
-import { useDialog } from '../feedback/use-dialog.ts';
 import { useGo } from '../navigation/place.ts';
 import { SourceSelect, TableSelect } from './table-picker.tsx';
 import { useOpenTable } from './use-open-table.ts';
@@ -48,28 +47,12 @@ function TableForm({ sources, onClose }: { sources: Source[]; onClose(): void })
   );
 }
 
-function TableDialog({ onClose }: { onClose(): void }) {
+export function TableDialog({ onClose }: { onClose(): void }) {
   return (
     <Modal opened title="Use a source’s table" onClose={onClose}>
       <Loaded query={useCall('sources.list', {})}>
         {(sources) => <TableForm sources={sources} onClose={onClose} />}
       </Loaded>
     </Modal>
-  );
-}
-
-export function TableLink() {
-  const dialog = useDialog();
-  return (
-    <>
-      <Text size="sm" c="dimmed" ta="center" mt={-8}>
-        Or{' '}
-        <Anchor component="button" inherit underline="always" onClick={() => dialog.open(true)}>
-          use a source’s table
-        </Anchor>
-        , such as the people in your HR system.
-      </Text>
-      {dialog.subject && <TableDialog onClose={dialog.close} />}
-    </>
   );
 }

@@ -1,0 +1,140 @@
+import type { AccountLists, Field } from '../../contract/fields.ts';
+import { FIELD_NAMES, FIELDS } from '../../contract/fields.ts';
+import { asksWho, isWaiting } from '../../contract/plan.ts';
+import type { TodoItem, TodoKind } from '../../contract/todo.ts';
+import { inSentence } from '../../input/checks/wording.ts';
+import { quote } from '../../plan/guards/guard.ts';
+import { describeBlanks } from '../../plan/notes.ts';
+import { isSkipped } from '../../plan/planner.ts';
+import type { Carer, PresentCarer } from '../../register/people/carer.ts';
+import {
+  asPresent,
+  believedIn,
+  fullName,
+  identityOf,
+  idsOf,
+  isArchivedCarer,
+  isStillToClear,
+  knownValue,
+} from '../../register/people/carer.ts';
+import { lastByJob } from '../../register/people/last-given.ts';
+import { describeLeftOn, dueLeaving } from '../../register/people/leavings.ts';
+import { asShown, hasValue } from '../../register/people/shown-carer.ts';
+import { whereabouts } from '../../register/people/sightings.ts';
+import { describeNotAccepted } from '../../runs/confirmer.ts';
+import type { Store } from '../../store/store.ts';
+import { todoItem } from './item.ts';
+
+/** What is known of an account, and the login through which to act on it. */
+export interface TodoAccount {
+  id: number;
+  connectionId: string;
+  lists: AccountLists;
+  jobNames: Record<string, string>;
+  today: string;
+}
+
+function about(carer: Carer, { connectionId }: TodoAccount) {
+  const identity = identityOf(carer);
+  return { name: fullName(identity), carer: carer.key, externalId: identity.external_id ?? '', connectionId };
+}
+
+/** One item for each person whose latest row was held or failed, however many runs met the problem. */
+export function rowItems(account: TodoAccount, store: Store): TodoItem[] {
+  const decisions = store.decisions.of(account.id);
+  const linked = new Set(store.links.of(account.id).map(({ staffId }) => staffId));
+  return store.rows.keptBack(account.id).flatMap((row) => {
+    const { externalId, carerKey: carer, firstRunId: runId } = row;
+    const who = {
+      name: row.name || `Row ${row.firstRunNumber}`,
+      carer,
+      externalId,
+      runId,
+      connectionId: account.connectionId,
+    };
+    // Row numbers change from week to week, and the problem does not.
+    const item = (kind: TodoKind, message: string) =>
+      todoItem(kind, [carer, message.replace(/[Rr]ows? \d+/g, '')], { ...who, message });
+    if (row.state === 'toFix') return item('toFix', row.message ?? '');
+    const holds = row.holds.map((hold) => ({
+      ...hold,
+      decision: decisions.get(externalId)?.get(hold.key) ?? null,
+    }));
+    const toKeyIn = holds.find(({ isToKeyIn }) => isToKeyIn);
+    if (isSkipped(holds)) return [];
+    if (toKeyIn && !idsOf(store.register.get(toKeyIn.carer?.key ?? carer)).externalId)
+      return item('toKeyIn', toKeyIn.message);
+    const isAnswered =
+      holds.length > 0 &&
+      holds.every((hold) => !isWaiting(hold) || (asksWho(hold) && linked.has(externalId)));
+    return item(
+      'held',
+      isAnswered
+        ? 'You have answered for this carer, but their row has not been sent yet.'
+        : (row.message ?? ''),
+    );
+  });
+}
+
+export function leaverItems(account: TodoAccount, store: Store): TodoItem[] {
+  return store.register.leaving(account.id).flatMap((carer) => {
+    const leaving = dueLeaving(carer, account.today, account.lists);
+    const job = leaving && account.jobNames[leaving.jobId];
+    if (!leaving || !(leaving.on || job)) return [];
+    return todoItem(leaving.on ? 'leaver' : 'possibleLeaver', [carer.key, leaving.on], {
+      ...about(carer, account),
+      message: leaving.on
+        ? describeLeftOn(leaving.on)
+        : `${job} no longer lists them. If they have left, archive them.`,
+      isDismissed: leaving.settled === 'dismissed',
+    });
+  });
+}
+
+/** What runs have left alone, where OneTouch still differs when it was last read. */
+export function valueItems(account: TodoAccount, store: Store): TodoItem[] {
+  return store.register.noted(account.id).flatMap((record) => {
+    const carer = asPresent(record);
+    if (whereabouts(record) !== 'here' || isArchivedCarer(carer, account.lists)) return [];
+    const fields = FIELD_NAMES.filter(
+      (field) => FIELDS[field].group !== 'Required' && isStillToClear(record, field),
+    );
+    const sentences: [TodoKind, string[]][] = [
+      ['toKeyIn', notAccepted(carer, account, store)],
+      ['toClear', fields.length > 0 ? [describeBlanks(fields)] : []],
+      ['kept', FIELD_NAMES.flatMap((field) => keptDifference(carer, field, account))],
+    ];
+    return sentences.flatMap(([kind, parts]) =>
+      parts.length > 0
+        ? todoItem(kind, [record.key, parts], { ...about(record, account), message: parts.join(' ') })
+        : [],
+    );
+  });
+}
+
+/** A value that no input agrees with was typed into OneTouch. One that another job gave needs nobody. */
+function keptDifference(carer: PresentCarer, field: Field, { jobNames, lists }: TodoAccount): string[] {
+  const { seen, agreed } = carer.record.fields[field] ?? {};
+  const [now, latest] = [knownValue(carer, field), agreed?.at(-1)];
+  if (!seen || latest === undefined || field === 'external_id') return [];
+  const byJob = [...lastByJob(carer.record, field)].filter(([id]) => id in jobNames);
+  const given = byJob.length > 0 ? byJob : [['', latest] as const];
+  const [jobId = '', value = latest] = given.at(-1) ?? [];
+  const isTakenBack = carer.record.fields[field]?.blankIn?.length;
+  if (isTakenBack || given.some(([, one]) => hasValue(now, field, one, lists) !== false)) return [];
+  const [theirs, ours] = [now, asShown(value)].map((one) => quote(one, field, lists));
+  const input = jobNames[jobId] ?? 'the last import';
+  return [
+    `Their ${inSentence(field)} is ${theirs} in OneTouch, but ${input} has ${ours}. Correct the one that is wrong.`,
+  ];
+}
+
+/** The fields of the carer's latest write that OneTouch ignored, and still lacks. */
+function notAccepted(carer: PresentCarer, { lists }: TodoAccount, store: Store): string[] {
+  const row = store.rows.latestOf(carer.record.key);
+  const omitted = (row?.readBack === 'notAccepted' && row.body?.omitted) || [];
+  const fields = omitted.filter(
+    (field) => hasValue(believedIn(carer, field), field, row?.values[field] ?? '', lists) === false,
+  );
+  return fields.length > 0 ? [describeNotAccepted(fields)] : [];
+}

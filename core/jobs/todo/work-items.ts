@@ -1,0 +1,112 @@
+import type { Field } from '../../contract/fields.ts';
+import { fieldEntries } from '../../contract/fields.ts';
+import { describeAttempt } from '../../contract/jobs.ts';
+import type { TodoItem, TodoKind } from '../../contract/todo.ts';
+import { counted } from '../../contract/words.ts';
+import type { StoredRun } from '../../store/run-store.ts';
+import { scopeOf } from '../../store/run-store.ts';
+import type { Store } from '../../store/store.ts';
+import type { StoredRow } from '../../store/stored-row.ts';
+import { isOpen } from '../../store/stored-row.ts';
+import { UNDELIVERED } from '../causes.ts';
+import { missingFrom } from '../job-checks.ts';
+import type { JobRunner } from '../job-runner.ts';
+import type { JobServices } from '../job-services.ts';
+import { inWords } from '../messages/message.ts';
+import { nextRunOf } from '../scheduler.ts';
+import { todoItem } from './item.ts';
+
+/** A schedule's time may pass while a run goes, or just before Muster starts. */
+const GRACE_MS = 60 * 60_000;
+const MOST_RUNS = 100;
+
+export function jobItems(runner: JobRunner, services: JobServices): TodoItem[] {
+  return services.store.jobs.all().flatMap((job) => {
+    const { name, connectionId, input } = job.settings;
+    const item = (kind: TodoKind, message: string, ...facts: unknown[]) =>
+      todoItem(kind, [job.id, message, ...facts], {
+        name,
+        message,
+        jobId: job.id,
+        connectionId: connectionId ?? undefined,
+      });
+    const isDropped = input.kind === 'dropped';
+    const missing = isDropped ? [] : missingFrom(job.settings, services);
+    if (missing.length > 0) return item('job', `It cannot run yet. ${missing.join(' ')}`);
+    const last = runner.lastRunOf(job);
+    // A run that stopped, and its rows, have items of their own.
+    const isStuck = last?.status === 'waiting' || last?.untold.length || last?.cause?.includes(UNDELIVERED);
+    if (last && isStuck) return item('job', describeAttempt(last), job.latestRunId);
+    const due = nextRunOf(job);
+    if (!due || last?.status === 'running' || services.clock.now().getTime() - due.getTime() < GRACE_MS)
+      return [];
+    const advice = isDropped
+      ? 'Drop its next file on Home.'
+      : 'It runs only while Muster is open, so open Muster or run it now.';
+    return item('overdue', `It was due on ${inWords(due)}. ${advice}`);
+  });
+}
+
+/** Runs with rows still to send. A row counts only if no later work has dealt with its carer. */
+export function runItems({ writer, store }: JobServices): TodoItem[] {
+  writer.running();
+  return store.runs.withRowsToSend(MOST_RUNS).flatMap((stored) => {
+    const { id: runId, fileName, connection, stop, canCarryOn } = writer.get(stored.id);
+    const rows = store.rows
+      .withOutcome(scopeOf(stored), ['notSent', 'failed'])
+      .filter(({ state }) => state === 'toSend' || state === 'toRetry');
+    const hasLaterWork = store.runs.hasLater(stored);
+    const left = rows.filter((row) => row.intent || !hasLaterWork || !isOvertaken(row, stored, store)).length;
+    if (!canCarryOn || stop?.code === 'asked' || left === 0) return [];
+    const message = `${stop?.message ?? 'OneTouch was down.'} ${counted(left, 'row is', 'rows are')} still to send.`;
+    return todoItem('unsent', [runId, left], { name: fileName, message, runId, connectionId: connection.id });
+  });
+}
+
+/** Whether a later run has been given the carer's details in place of this row's. */
+function isOvertaken(row: StoredRow, { sequence }: StoredRun, store: Store): boolean {
+  const { fields } = store.register.get(row.carerKey);
+  const isNewer = ([field]: [Field, unknown]) =>
+    Math.max(
+      fields[field]?.agreedSequence ?? 0,
+      fields[field]?.sent?.findLast(({ firstRunId }) => firstRunId !== row.firstRunId)?.sequence ?? 0,
+    ) > sequence;
+  const later = store.rows.latestOf(row.carerKey);
+  return (
+    fieldEntries(row.values).every(isNewer) ||
+    (later !== undefined && later.firstRunId !== row.firstRunId && isOpen(later))
+  );
+}
+
+/** An import that a later one has overtaken counts as dismissed. A run's rejected rows have items of their own. */
+export function importItems({ imports }: JobServices): TodoItem[] {
+  return imports.list().flatMap(({ id, fileName, openedAt, fixes, isOvertaken }) => {
+    const advice = isOvertaken
+      ? 'A later import had the same carers, so discard it.'
+      : 'Continue it, or discard it.';
+    const message = `You opened it on ${inWords(openedAt)}, and did not send it. ${advice}`;
+    return fixes
+      ? []
+      : todoItem('unfinishedImport', [id], {
+          name: fileName,
+          message,
+          importId: id,
+          isDismissed: isOvertaken === true,
+        });
+  });
+}
+
+export function safekeepingItems(isKeyInKeychain: boolean, { store }: JobServices): TodoItem[] {
+  const { backsUpDaily, lastBackup, keySavedAt } = store.settings.all();
+  const items: TodoItem[] = [];
+  if (backsUpDaily && lastBackup?.problem) {
+    const message = `The daily backup was not made. ${lastBackup.problem}`;
+    items.push(todoItem('backup', [lastBackup.at.slice(0, 10)], { name: 'Daily backup', message }));
+  }
+  if (isKeyInKeychain && !keySavedAt && store.connections.all().length > 0) {
+    const message =
+      'If this computer or its keychain is lost, only the recovery key opens Muster’s data and backups. Save it.';
+    items.push(todoItem('recoveryKey', [], { name: 'Recovery key', message }));
+  }
+  return items;
+}

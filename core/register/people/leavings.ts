@@ -1,0 +1,51 @@
+import { DateTime } from 'luxon';
+import type { AccountLists } from '../../contract/fields.ts';
+import { readableDate } from '../../contract/shown-text.ts';
+import type { Carer, Leaving } from './carer.ts';
+import { likelyValue } from './carer.ts';
+import { isArchived } from './shown-carer.ts';
+import { whereabouts } from './sightings.ts';
+
+/** The day of a moment on this computer's calendar, as `yyyy-mm-dd`. */
+export function dayOf(moment: Date): string {
+  return DateTime.fromJSDate(moment).toFormat('yyyy-MM-dd');
+}
+
+/** A leaving date acts once that last day is over. */
+export function isDueOn(today: string, { on }: Leaving): boolean {
+  return on === null || on < today;
+}
+
+/** Null takes back what the job had said. */
+export function withLeaving<Person extends Carer>(
+  carer: Person,
+  jobId: string,
+  leaving: Leaving | null,
+): Person {
+  const { [jobId]: _, ...others } = carer.leavings ?? {};
+  const all = leaving ? { ...others, [jobId]: leaving } : others;
+  return { ...carer, leavings: Object.keys(all).length > 0 ? all : null };
+}
+
+/** Settles every leaving that is due, so that one answer does for all the jobs that have said it. */
+export function settleLeavings(carer: Carer, today: string, settled: Leaving['settled']): void {
+  for (const leaving of Object.values(carer.leavings ?? {}))
+    if (isDueOn(today, leaving) && leaving.settled !== 'archived') leaving.settled = settled;
+}
+
+/** The leaving that is due for a carer who is still active, and the job that said it. A dated one comes first. */
+export function dueLeaving(carer: Carer, today: string, lists: AccountLists) {
+  const isActive =
+    whereabouts(carer) === 'here' && !isArchived(likelyValue(carer.fields.status ?? {}), lists);
+  return Object.entries((isActive && carer.leavings) || {})
+    .flatMap(([jobId, leaving]) =>
+      isDueOn(today, leaving) && leaving.settled !== 'archived' ? { ...leaving, jobId } : [],
+    )
+    .sort(
+      (a, b) => Number(Boolean(a.settled)) - Number(Boolean(b.settled)) || Number(!a.on) - Number(!b.on),
+    )[0];
+}
+
+export function describeLeftOn(lastDay: string): string {
+  return `Their last day was ${readableDate(lastDay)}, but they are still active in OneTouch. Archive them.`;
+}

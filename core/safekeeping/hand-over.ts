@@ -1,0 +1,36 @@
+import { JobStore } from '../store/job-store.ts';
+import { SettingsStore } from '../store/settings-store.ts';
+import type { Store } from '../store/store.ts';
+import type { DataKey } from '../system/data-key.ts';
+import { replaceWithBackup } from './restore.ts';
+
+type HandOver = ReturnType<SettingsStore['all']>['handedOver'];
+
+/** Pauses the jobs of a hand-over or, with null, resumes those that the last one paused. */
+export function noteHandOver(
+  { settings, jobs }: Pick<Store, 'settings' | 'jobs'>,
+  handedOver: HandOver,
+  now: Date,
+): void {
+  const { jobIds = [] } = handedOver ?? settings.all().handedOver ?? {};
+  settings.save({ handedOver });
+  for (const id of jobIds) jobs.setPaused(id, handedOver !== null, now.toISOString());
+}
+
+/**
+ * Puts a hand-over file in place of the data, under this computer's own key. The first computer has stopped sending, so
+ * unfinished runs can be carried on here, and the jobs go on.
+ */
+export function takeOver(
+  home: string,
+  file: { path: string; key: DataKey },
+  own: { key: DataKey | null; settings: ReturnType<SettingsStore['all']> },
+  now: Date,
+): string | null {
+  const { keySavedAt, backupFolder, backsUpDaily, lastBackup, backups } = own.settings;
+  return replaceWithBackup(home, file, own.key, (database) => {
+    const settings = new SettingsStore(database);
+    noteHandOver({ settings, jobs: new JobStore(database) }, null, now);
+    settings.save({ keySavedAt, backupFolder, backsUpDaily, lastBackup, backups });
+  });
+}

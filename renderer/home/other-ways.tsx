@@ -1,0 +1,54 @@
+import { Button, Group, Stack } from '@mantine/core';
+import { useAction } from '../engine/calls.ts';
+import { announceFailure } from '../feedback/failure.tsx';
+import { useDialog } from '../feedback/use-dialog.ts';
+import { useGo } from '../navigation/place.ts';
+import { RestoreDialog } from '../settings/restore-dialog.tsx';
+import { NoFile } from './no-file.tsx';
+import { SaveTemplate } from './save-template.tsx';
+import { TableDialog } from './table-dialog.tsx';
+
+/** The ways to begin that are not a dropped file. */
+export function OtherWays({ isFirstVisit }: { isFirstVisit: boolean }) {
+  const go = useGo();
+  const sample = useAction('imports.openSample', { onError: announceFailure });
+  const dialog = useDialog<'table' | 'restore' | 'takeOver'>();
+  return (
+    <Stack gap="xs" align="center" mt={-8}>
+      <NoFile />
+      <Group gap="xs" justify="center">
+        <Button
+          size="xs"
+          variant={isFirstVisit ? 'filled' : 'default'}
+          title="Imports 60 made-up carers into a practice account on this computer. No real record is touched."
+          loading={sample.isPending}
+          onClick={() => sample.mutate({}, { onSuccess: ({ id }) => go({ screen: 'wizard', id }) })}
+        >
+          Try the sample
+        </Button>
+        {isFirstVisit ? (
+          <>
+            <Button size="xs" variant="default" onClick={() => dialog.open('restore')}>
+              Restore a backup…
+            </Button>
+            <Button size="xs" variant="default" onClick={() => dialog.open('takeOver')}>
+              Take over…
+            </Button>
+          </>
+        ) : (
+          <>
+            <Button size="xs" variant="default" onClick={() => dialog.open('table')}>
+              Use a source’s table…
+            </Button>
+            <SaveTemplate />
+          </>
+        )}
+      </Group>
+      {dialog.subject === 'table' ? (
+        <TableDialog onClose={dialog.close} />
+      ) : (
+        dialog.subject && <RestoreDialog isTakeOver={dialog.subject === 'takeOver'} onClose={dialog.close} />
+      )}
+    </Stack>
+  );
+}

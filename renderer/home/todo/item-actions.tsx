@@ -1,0 +1,70 @@
+import { archivedStatuses, leaverStatus } from '../../../core/contract/fields.ts';
+import type { Import } from '../../../core/contract/imports.ts';
+import type { TodoItem } from '../../../core/contract/todo.ts';
+import { useAction, useCall } from '../../engine/calls.ts';
+import { announceFailure } from '../../feedback/failure.tsx';
+import { useDialog } from '../../feedback/use-dialog.ts';
+import { AnswerButton } from '../../held/question.tsx';
+import type { Place } from '../../navigation/place.ts';
+import { useGo } from '../../navigation/place.ts';
+import { ChangeDialog } from '../../sending/send-dialog.tsx';
+import { ConfirmDiscard } from '../confirm-discard.tsx';
+
+function Archive({ item: { connectionId = '', carer = 0, externalId } }: { item: TodoItem }) {
+  const lists = useCall('carers.lists', { account: connectionId }).data ?? {};
+  const dialog = useDialog<Import>();
+  const change = useAction('carers.change', { onDone: dialog.open, onError: announceFailure });
+  const usual = leaverStatus(lists);
+  // A carer with no staff ID can be archived only in OneTouch itself.
+  const statuses = externalId ? (usual ? [usual] : archivedStatuses(lists)) : [];
+  return (
+    <>
+      {statuses.map(({ id, name }) => (
+        <AnswerButton
+          key={id}
+          variant="light"
+          loading={change.isPending}
+          onClick={() => change.mutate({ connectionId, carers: [carer], field: 'status', to: id })}
+        >
+          Archive as “{name}”…
+        </AnswerButton>
+      ))}
+      {dialog.subject && <ChangeDialog opened={dialog.subject} onClose={dialog.close} />}
+    </>
+  );
+}
+
+function Discard({ item: { importId = '', name } }: { item: TodoItem }) {
+  const confirm = useDialog();
+  return (
+    <>
+      <AnswerButton onClick={() => confirm.open(true)}>Discard</AnswerButton>
+      {confirm.subject && <ConfirmDiscard draft={{ id: importId, fileName: name }} onClose={confirm.close} />}
+    </>
+  );
+}
+
+/** The button that goes to where an item is done. */
+function wayTo({ kind, runId: id = '', jobId, importId = '', carer = 0 }: TodoItem): [label: string, Place] {
+  if (kind === 'held') return ['Decide', { screen: 'run', id, looking: true, view: 'held' }];
+  if (kind === 'toFix') return ['Fix', { screen: 'run', id }];
+  if (kind === 'unsent') return ['Open the run', { screen: 'run', id, looking: true }];
+  if (kind === 'unfinishedImport') return ['Continue', { screen: 'wizard', id: importId }];
+  if (kind === 'backup' || kind === 'recoveryKey') return ['Open Settings', { screen: 'settings' }];
+  if (jobId) return ['Go to the job', { screen: 'home', show: jobId }];
+  return ['See their details', { screen: 'carer', carer, back: { screen: 'home' } }];
+}
+
+export function ItemActions({ item }: { item: TodoItem }) {
+  const go = useGo();
+  if (item.kind === 'leaver' || item.kind === 'possibleLeaver') return <Archive item={item} />;
+  const [label, place] = wayTo(item);
+  return (
+    <>
+      <AnswerButton variant="light" onClick={() => go(place)}>
+        {label}
+      </AnswerButton>
+      {item.importId && <Discard item={item} />}
+    </>
+  );
+}

@@ -1,0 +1,112 @@
+import { Button, Group, Stack, Text, Title } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { PRACTICE_CONNECTION_ID } from '../../../core/contract/connections.ts';
+import type { TodoItem, TodoKind } from '../../../core/contract/todo.ts';
+import { TODO_KINDS } from '../../../core/contract/todo.ts';
+import { AccountBadge } from '../../account/account-badge.tsx';
+import { rereadAfter } from '../../engine/cache.ts';
+import { ask, useAction } from '../../engine/calls.ts';
+import { useConnection } from '../../engine/use-connection.ts';
+import { announceFailure } from '../../feedback/failure.tsx';
+import { Line } from '../../held/line.tsx';
+import { AnswerButton, Question } from '../../held/question.tsx';
+import { ListSection } from '../../import/review/list-section.tsx';
+import { FirstLines } from '../../paging/first-lines.tsx';
+import { ItemActions } from './item-actions.tsx';
+
+/** These go once OneTouch has been put right by hand, which Muster learns only by reading it. */
+const DONE_IN_ONETOUCH: TodoKind[] = ['leaver', 'possibleLeaver', 'toKeyIn', 'toClear', 'kept'];
+
+function CheckAgain({ items }: { items: TodoItem[] }) {
+  const byHand = items.filter(({ kind }) => DONE_IN_ONETOUCH.includes(kind));
+  const check = useMutation({
+    async mutationFn() {
+      for (const [connectionId = '', alike] of Map.groupBy(byHand, (item) => item.connectionId))
+        await ask('carers.refresh', { connectionId, inFull: alike.flatMap(({ carer }) => carer ?? []) });
+    },
+    onSettled: () => rereadAfter('carers.refresh'),
+    onError: announceFailure,
+  });
+  return (
+    byHand.length > 0 && (
+      <Button size="compact-xs" variant="default" loading={check.isPending} onClick={() => check.mutate()}>
+        Check OneTouch again
+      </Button>
+    )
+  );
+}
+
+function ItemLine({ item, namesAccount }: { item: TodoItem; namesAccount: boolean }) {
+  const { key, name, externalId, message, isDismissed, connectionId = null } = item;
+  const account = useConnection(connectionId);
+  const dismiss = useAction('todo.dismiss', { onError: announceFailure });
+  return (
+    <Line name={name} staffId={externalId}>
+      <Question
+        message={
+          <>
+            {message} {namesAccount && account && <AccountBadge account={account} size="sm" />}
+          </>
+        }
+      >
+        <ItemActions item={item} />
+        <AnswerButton
+          variant="subtle"
+          color="gray"
+          onClick={() => dismiss.mutate({ keys: [key], isDismissed: !isDismissed })}
+        >
+          {isDismissed ? 'Put back' : 'Dismiss'}
+        </AnswerButton>
+      </Question>
+    </Line>
+  );
+}
+
+/** Everything that needs a person, the most urgent first. */
+export function TodoList({ items }: { items: TodoItem[] }) {
+  const dismiss = useAction('todo.dismiss', { onError: announceFailure });
+  const open = items.filter(({ isDismissed }) => !isDismissed);
+  const accounts = new Set(items.flatMap(({ connectionId }) => connectionId ?? []));
+  const linesOf = (some: TodoItem[]) => (
+    <FirstLines>
+      {some.map((item) => (
+        <ItemLine
+          key={item.key}
+          item={item}
+          namesAccount={accounts.size > 1 || accounts.has(PRACTICE_CONNECTION_ID)}
+        />
+      ))}
+    </FirstLines>
+  );
+  const dismissAll = (some: TodoItem[]) =>
+    some.length > 2 && (
+      <AnswerButton
+        variant="subtle"
+        color="gray"
+        onClick={() => dismiss.mutate({ keys: some.map(({ key }) => key), isDismissed: true })}
+      >
+        Dismiss all
+      </AnswerButton>
+    );
+  return (
+    <Stack component="section" aria-label="To do" gap="xs">
+      <Group justify="space-between">
+        <Title order={2}>To do</Title>
+        <CheckAgain items={open} />
+      </Group>
+      {open.length === 0 && (
+        <Text size="sm" c="dimmed">
+          Nothing needs you.
+        </Text>
+      )}
+      {[...Map.groupBy(open, ({ kind }) => kind)].map(([kind, alike]) => (
+        <ListSection key={kind} title={TODO_KINDS[kind]} count={alike.length} action={dismissAll(alike)}>
+          {linesOf(alike)}
+        </ListSection>
+      ))}
+      <ListSection title="Dismissed" count={items.length - open.length} folded="them">
+        {linesOf(items.filter(({ isDismissed }) => isDismissed))}
+      </ListSection>
+    </Stack>
+  );
+}

@@ -1,0 +1,57 @@
+import { Checkbox, Group, Text, TextInput } from '@mantine/core';
+import { FIELDS } from '../../../core/contract/fields.ts';
+import type { Import } from '../../../core/contract/imports.ts';
+import { listed } from '../../../core/contract/words.ts';
+import { isSensitive, mask } from '../../masking/mask.ts';
+import { describeCondition } from '../../wizard/filter/condition-wording.ts';
+import type { StepProps } from '../../wizard/step.tsx';
+
+/** What is in no column of the file, and so could otherwise apply to everyone unnoticed. */
+function unseenRules({ conditions, mapping }: Import): string[] {
+  const ofFields = mapping.flatMap(({ field, origin, tidy = [] }) => {
+    const { label } = FIELDS[field];
+    const shown = (text: string) => (isSensitive(field) ? mask(text) : text);
+    if (origin.kind === 'fixed') return origin.text === '' ? [] : `${label} “${shown(origin.text)}”`;
+    return tidy.flatMap((step) =>
+      step.kind === 'prefix' ? `“${shown(step.text)}” before each ${label}` : [],
+    );
+  });
+  return [...conditions.map((condition) => `only rows where ${describeCondition(condition)}`), ...ofFields];
+}
+
+/** Says which job an import is under and what is different this time, or offers to make a job of it. */
+export function JobLine({ draft, choose }: StepProps) {
+  const { job, newJob, headingRow } = draft;
+  if (job) {
+    const rules = unseenRules(draft);
+    return (
+      <Text size="sm" c="dimmed">
+        Read as the job “{job.name}”{rules.length > 0 && `, with ${listed(rules)}`}.{' '}
+        <Text span inherit fw={600} c="orange">
+          {job.differences === null && 'It goes to another account this time, so the job stays as it is.'}
+          {Boolean(job.differences?.length) &&
+            `Sending will change the job: ${listed(job.differences ?? [])}.`}
+        </Text>
+      </Text>
+    );
+  }
+  if (!newJob || headingRow === 0) return null;
+  return (
+    <Group gap="xs">
+      <Checkbox
+        label="Remember this as:"
+        checked={newJob.isWanted}
+        onChange={(event) => choose({ newJob: { ...newJob, isWanted: event.currentTarget.checked } })}
+      />
+      <TextInput
+        size="xs"
+        aria-label="Name of the job"
+        maxLength={100}
+        defaultValue={newJob.name}
+        onBlur={({ currentTarget: { value } }) =>
+          value.trim() && value !== newJob.name && choose({ newJob: { ...newJob, name: value } })
+        }
+      />
+    </Group>
+  );
+}

@@ -1,0 +1,51 @@
+import { Button, Group, Stack, Text, Title } from '@mantine/core';
+import { useCall } from '../../engine/calls.ts';
+import { Loaded } from '../../feedback/loaded.tsx';
+import { useGo } from '../../navigation/place.ts';
+import { ImportJob } from './import-job.tsx';
+import { JobCard } from './job-card.tsx';
+
+/** Events cover this process. Polling covers a job that the command line is running. */
+const POLL_MS = 3000;
+
+interface JobListProps {
+  /** The job to scroll to. */
+  show?: string;
+  onFiles(files: File[], jobId: string): void;
+}
+
+export function JobList({ show, onFiles }: JobListProps) {
+  const go = useGo();
+  const query = useCall('jobs.list', {}, { refetchInterval: POLL_MS });
+  return (
+    <Stack gap="xs">
+      <Group gap="xs">
+        <Title order={2} mr="auto">
+          Your jobs
+        </Title>
+        <ImportJob />
+        <Button size="compact-xs" variant="default" onClick={() => go({ screen: 'job' })}>
+          Schedule a source
+        </Button>
+      </Group>
+      <Loaded query={query}>
+        {(jobs) =>
+          jobs.length === 0 ? (
+            <Text size="sm" c="dimmed">
+              None yet. When you send a file, Muster remembers how it was read, as a job for the next one.
+            </Text>
+          ) : (
+            jobs.map((job) => (
+              <JobCard
+                key={job.id}
+                job={job}
+                isWanted={job.id === show}
+                onFiles={(files) => onFiles(files, job.id)}
+              />
+            ))
+          )
+        }
+      </Loaded>
+    </Stack>
+  );
+}
