@@ -84,7 +84,7 @@ describe('an unfinished import', () => {
 
 describe('what is remembered', () => {
   it('maps next week’s file, with its columns moved, and matches its values', async () => {
-    const { call, open, send, restart, oneTouch } = await startTestEngine();
+    const { call, open, openAgain, send, restart, oneTouch } = await startTestEngine();
     const first = await open([{ A: 'T1', B: 'Ada', C: 'Testa', D: 'Snr Carer', E: 'Riverside' }]);
     const mapping = ['external_id', 'firstname', 'lastname', 'position', 'location'].map(column);
     await call('imports.choose', { id: first.id, choices: { mapping, step: 'values' } });
@@ -100,12 +100,12 @@ describe('what is remembered', () => {
       id: first.id,
       matches: [{ field: 'position', text: 'Snr Carer', to: 42 }],
     });
+    await send(first.id);
 
     await restart();
-    const next = await open([
+    const next = await openAgain([
       { E: 'Riverside', Email: 'b@example.com', D: 'SNR CARER', C: 'Sample', B: 'Bram', A: 'T2' },
     ]);
-    expect(next.rememberedFrom?.fileName).toBe('carers.csv');
     await send(next.id);
     expect(oneTouch.carers.find('T2')?.values).toMatchObject({
       firstname: 'Bram',
@@ -131,12 +131,12 @@ describe('what is remembered', () => {
   });
 
   it('asks about dates that could go either way when the layout was month first before', async () => {
-    const { open, importRows } = await startTestEngine();
+    const { openAgain, importRows } = await startTestEngine();
     await importRows([madeUpCarer(1, { dob: '04/25/1990' })]);
-    expect((await open([madeUpCarer(2, { dob: '01/04/1990' })])).questions).toMatchObject([
+    expect((await openAgain([madeUpCarer(2, { dob: '01/04/1990' })])).questions).toMatchObject([
       { kind: 'dateOrder' },
     ]);
-    expect((await open([madeUpCarer(2, { dob: '25/04/1990' })])).questions).toEqual([]);
+    expect((await openAgain([madeUpCarer(2, { dob: '25/04/1990' })])).questions).toEqual([]);
   });
 });
 

@@ -1,10 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { DateTime } from 'luxon';
 import type { AccountLists, Field } from '../contract/fields.ts';
 import { LISTED_FIELDS } from '../contract/fields.ts';
 import type { Import, ImportChoices, Question } from '../contract/imports.ts';
 import { obstacle } from '../contract/imports.ts';
 import { jobSettingsSchema } from '../contract/jobs.ts';
-import type { Mapping } from '../contract/mapping.ts';
+import type { MappedField, Mapping } from '../contract/mapping.ts';
 import type { Allowance } from '../contract/plan.ts';
 import { refuse } from '../contract/result.ts';
 import type { Run } from '../contract/runs.ts';
@@ -43,7 +44,7 @@ export function toFollow(
   { id, settings, recipe, answers = [] }: StoredJob,
   allowed: Allowance[] = [],
 ): FollowedJob {
-  const { name, conditions, connectionId, operation, isCompleteList = false, schedule, input } = settings;
+  const { name, conditions, connectionId, operation, isCompleteList = false, input } = settings;
   const { requestsPerSecond, maxErrors, failedFile, writtenFile } = settings;
   if (!recipe) refuse('invalid', 'This job only runs a source, so it has no rows to import.');
   const allow: Allowance[] = settings.trustsBankDetails ? ['bank-changes', ...allowed] : allowed;
@@ -54,7 +55,7 @@ export function toFollow(
     recipe: { ...recipe, conditions },
     target: { connectionId, operation, isCompleteList, allow },
     options: { requestsPerSecond, maxErrors, failedFile, writtenFile },
-    isScheduled: schedule !== null && input.kind !== 'dropped',
+    isDropped: input.kind === 'dropped',
   };
 }
 
@@ -118,13 +119,26 @@ export async function openUnder(
   });
 }
 
+function hasPrefix({ tidy = [] }: MappedField): boolean {
+  return tidy.some(({ kind }) => kind === 'prefix');
+}
+
 /** For a paste or the command, which are under no job. Returns the name of the job or file whose mapping it took. */
 export async function borrowMapping(opened: OpenImport, store: Store): Promise<string | null> {
-  const [best, another] = likeliestJobs(await jobsFitting(opened, store));
+  const likeliest = likeliestJobs(await jobsFitting(opened, store));
   const headings = (await opened.view()).columns.map(({ heading }) => heading);
   const sent = store.runs.latestOneOffs().map(({ fileName: name, setup: { recipe } }) => ({ name, recipe }));
+  // A prefix marks one job's people, so it is lent only to a file that has them.
+  const safe = likeliest.filter(
+    ({ fit, job }) => (fit && likeliest.length === 1) || !job.recipe.mapping.some(hasPrefix),
+  );
+  const agreed = safe.filter(({ job }) =>
+    safe.every((one) => isDeepStrictEqual(one.job.recipe.mapping, job.recipe.mapping)),
+  );
   const from =
-    best?.fit && !another ? best.job : sent.find(({ recipe }) => recipe && fitsLayout(headings, recipe));
+    agreed.find(({ fit }) => fit)?.job ??
+    sent.find(({ recipe }) => recipe && fitsLayout(headings, recipe)) ??
+    agreed[0]?.job;
   if (from?.recipe) await opened.draft.borrowMapping(from.recipe);
   return from?.name ?? null;
 }

@@ -46,7 +46,7 @@ test('an account number that was kept is not asked about next week', async () =>
 });
 
 test('IDs that are other people’s are named, and a prefix and its corrections last', async () => {
-  const { oneTouch, call, preview, send, open, rowsOf } = await startTestEngine();
+  const { oneTouch, call, preview, send, open, openAgain, rowsOf } = await startTestEngine();
   oneTouch.has(madeUpCarers(3));
   const rows = madeUpCarers(3).map((carer, index) => ({
     ...carer,
@@ -68,7 +68,7 @@ test('IDs that are other people’s are named, and a prefix and its corrections 
   });
   await call('imports.edit', { id, cells: [{ row: 2, field: 'lastname', text: 'Mended' }] });
   expect((await send(id)).counts.created).toBe(3);
-  expect((await send(await preview(rows))).counts.unchanged).toBe(3);
+  expect((await send((await openAgain(rows, upsert)).id)).counts.unchanged).toBe(3);
   expect(oneTouch.valuesOf('HT001').lastname).toBe('Mended');
 });
 

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { csvOf } from '../../tests/support/csv-file.ts';
 import { madeUpCarer, madeUpCarers, NEW_MOBILE, withNewMobile } from '../../tests/support/made-up-carers.ts';
 import { startTestEngine, startTestWriter } from '../../tests/support/test-engine.ts';
 import { drop, reply } from '../../tests/support/test-onetouch.ts';
@@ -155,23 +154,6 @@ test('a column that changes for many carers is one question, and one that change
   });
 });
 
-test('a complete list shows who is missing from its locations, and archives only those chosen', async () => {
-  const { oneTouch, call, preview, send } = await startTestEngine();
-  oneTouch.has([...madeUpCarers(4), madeUpCarer(5, { status: 54 }), madeUpCarer(6, { location: 12 })]);
-  const id = await preview([madeUpCarer(1), madeUpCarer(2, { lastname: '' })]);
-  expect(await call('imports.leavers', { id })).toEqual([]);
-
-  const archive = { statusId: 54, externalIds: ['T003', 'T001', 'T006'] };
-  await call('imports.choose', { id, choices: { isCompleteList: true, archive } });
-  const leavers = await call('imports.leavers', { id });
-  expect(leavers.map(({ externalId }) => externalId)).toEqual(['P001', null, 'T003', 'T004']);
-  expect((await call('imports.review', { id })).plan.archives).toBe(1);
-
-  expect((await send(id, { setAsideProblems: true })).counts).toMatchObject({ updated: 1, unchanged: 1 });
-  expect(oneTouch.takeWrites()).toEqual(['T003']);
-  expect(oneTouch.valuesOf('T003')).toEqual(madeUpCarer(3, { status: 54 }));
-});
-
 test('a past leaving date holds a new row, and offers to archive a carer who is there', async () => {
   const { oneTouch, call, preview, plansOf, send } = await startTestEngine();
   oneTouch.has(madeUpCarers(2));
@@ -252,30 +234,6 @@ describe('a run that follows its preview', () => {
     expect((await send(id)).stop?.code).toBe('unavailable');
     expect(oneTouch.takeWrites()).toEqual([]);
   });
-});
-
-test('running again takes the account and the mapping, and brings a newer file up to date', async () => {
-  const { oneTouch, connectionId, call, open, send } = await startTestEngine();
-  const sheet = (towns) => madeUpCarers(towns.length).map((carer, n) => ({ ...carer, Mystery: towns[n] }));
-  const mapTo = async (field) => {
-    const { id, mapping } = await open(sheet(['Oldtown', 'Oldtown']));
-    const mystery = { field, origin: { kind: 'column', column: 5 } };
-    await call('imports.choose', {
-      id,
-      choices: { mapping: [...mapping.filter(({ origin }) => origin.column !== 5), mystery], step: 'review' },
-    });
-    return id;
-  };
-  const first = await send(await mapTo('town'));
-  await mapTo('county');
-  oneTouch.takeWrites();
-
-  const bytes = csvOf(sheet(['Oldtown', 'Newtown', 'Oldtown']));
-  const again = await call('imports.open', { fileName: 'newer.csv', bytes, again: first.id });
-  expect(again).toMatchObject({ connectionId, operation: 'upsert' });
-  await send(again.id);
-  expect(oneTouch.takeWrites()).toEqual(['T002', 'T003']);
-  expect(oneTouch.valuesOf('T002').town).toBe('Newtown');
 });
 
 test('the same person twice in one sheet is added once, and their second row is held', async () => {

@@ -13,12 +13,12 @@ import { CLOSED, describeExtraction, describeReading, type Ending, endingOf } fr
 import type { JobImport } from './job-imports.ts';
 
 const NO_ROWS: Ending = { status: 'finished', summary: 'There were no rows to send.' };
-const MAP_AGAIN = 'Open the job’s rows, check them, and save the job again.';
+const MAP_AGAIN = 'Open the job’s rows in Muster, check them, and send them or save the job again.';
 const ADVICE: Partial<Record<ProblemCode, string>> = {
   mapping: MAP_AGAIN,
   question: MAP_AGAIN,
   needsPassword:
-    'Change the job, and give it the workbook’s password. The command takes it in MUSTER_FILE_PASSWORD.',
+    'Edit the job, and give it the workbook’s password. The command takes it in MUSTER_FILE_PASSWORD.',
 };
 
 /** One go at a job, with nobody watching. It waits, before writing, wherever a person ought to look first. It never rejects. */

@@ -2,7 +2,7 @@ import type { SourceSecrets } from '../contract/connector.ts';
 import type { Allowance } from '../contract/plan.ts';
 import { refuse } from '../contract/result.ts';
 import { FIT } from '../imports/job-fit.ts';
-import { openUnder, passwordEntry, toFollow } from '../imports/job-memory.ts';
+import { jobsFitting, openUnder, passwordEntry, toFollow } from '../imports/job-memory.ts';
 import type { GivenFile, OpenImport } from '../imports/open-import.ts';
 import type { StoredJob } from '../store/job-store.ts';
 import { type InputFile, readInputFile } from './input-files.ts';
@@ -43,12 +43,18 @@ export async function openJobImport(
   const given =
     input.kind === 'table' ? input : { ...(file ?? dropped ?? refuse('invalid', NEEDS_FILE)), password };
   const opened = await imports.open(given, isAttended);
-  await (isAttended
-    ? openUnder(opened, { job: followed, fit: FIT.samePeople }, store)
-    : opened.useJob(followed, true)
-  ).catch(async (error) => {
+  try {
+    const fits = input.kind === 'dropped' ? await jobsFitting(opened, store) : [];
+    if (fits.some((one) => one.job.id === job.id && one.fit === FIT.headingsOnly))
+      refuse(
+        'question',
+        `${opened.summary.fileName} has the job’s headings, but seems to be about other people.`,
+      );
+    if (isAttended) await openUnder(opened, { job: followed, fit: FIT.samePeople }, store);
+    else await opened.useJob(followed, true);
+  } catch (error) {
     await imports.discard(opened.summary.id);
     throw error;
-  });
+  }
   return { opened, file };
 }

@@ -12,9 +12,9 @@ test('a job saved from a run follows its columns when they move, and never sends
   const from = { runId: (await importRows(madeUpCarers(2))).id };
   const suggested = await call('jobs.suggest', { from });
   expect(suggested).toMatchObject({
-    name: 'carers',
+    name: 'Carers',
     operation: 'upsert',
-    input: { kind: 'file', path: null },
+    input: { kind: 'dropped' },
   });
   oneTouch.takeWrites();
 
@@ -32,8 +32,11 @@ test('a job saved from a run follows its columns when they move, and never sends
   expect(oneTouch.valuesOf('T002').phone_mobile).toBe(NEW_MOBILE);
   expect(await call('imports.list', {})).toEqual([]);
 
-  const { id } = await call('jobs.open', { id: job.id });
-  expect((await call('imports.review', { id })).plan.counts).toMatchObject({ unchanged: 3 });
+  // A person who looks at the job's rows is offered the new column.
+  expect(await call('jobs.open', { id: job.id })).toMatchObject({
+    step: 'columns',
+    job: { newColumns: ['town'] },
+  });
 });
 
 test('a job can find its carers by email, and is named in Runs and in the report of changes', async () => {
@@ -174,7 +177,7 @@ test('a job goes to another office with its matches by name, and nothing of this
     await theirs.call('jobs.save', { ...arrived, input: theirInput, connectionId: theirs.connectionId }),
   );
   expect(theirs.oneTouch.received('create').map(({ body }) => body.position)).toEqual([44, undefined]);
-  expect((await theirs.call('jobs.importFile', { bytes })).name).toBe('carers (2)');
+  expect((await theirs.call('jobs.importFile', { bytes })).name).toBe('Carers (2)');
 });
 
 test.each([

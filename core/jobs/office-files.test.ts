@@ -46,14 +46,12 @@ test('a job waits for a file that was cut short', async () => {
   expect(oneTouch.takeWrites()).toEqual([]);
 });
 
-test('a rule for several rows is chosen once, for the next file and for a job', async () => {
-  const { fileJob, open, send, run, oneTouch } = await startOffice();
+test('a rule for several rows is chosen once, and the job keeps it', async () => {
+  const { sendDropped, oneTouch } = await startOffice();
   const posts = (last) => Buffer.from(`${HEAD},Town\n1,Ada,Testa,Northfield,Leeds\n1,Ada,Testa,,${last}\n`);
-  expect((await send((await open(posts('Otley'), { repeatedRows: 'last' })).id)).counts).toMatchObject({
-    created: 1,
-    unchanged: 1,
-  });
-  expect(await run(await fileJob(posts('Ilkley')))).toMatchObject({ status: 'finished' });
+  const first = await sendDropped('posts.csv', posts('Otley'), { repeatedRows: 'last' });
+  expect(first.counts).toMatchObject({ created: 1, unchanged: 1 });
+  await sendDropped('posts.csv', posts('Ilkley'));
   expect(oneTouch.valuesOf('1').town).toBe('Ilkley');
 });
 

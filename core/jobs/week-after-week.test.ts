@@ -32,10 +32,9 @@ test('a job waits when its incremental source renames a field, and then suggests
     cause: 'Its rows no longer have the column “phone_mobile”.',
   });
 
-  const { id, rememberedFrom, mapping } = await call('jobs.open', { id: job.id });
-  expect(rememberedFrom.gone).toEqual([{ heading: 'phone_mobile', successor: 'mobile_phone' }]);
-  expect(mapping.map(({ field }) => field)).not.toContain('phone_mobile');
-  await call('imports.choose', { id, choices: rememberedFrom.mended });
+  const { id, job: departures } = await call('jobs.open', { id: job.id });
+  expect(departures.gone).toEqual([{ heading: 'phone_mobile', successor: 'mobile_phone' }]);
+  await call('imports.choose', { id, choices: departures.mended });
   const mended = await call('jobs.save', { ...job, from: { importId: id } });
   expect([mended.lastRun.status, mended.mapped]).toEqual([
     'untried',

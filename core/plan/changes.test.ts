@@ -4,6 +4,7 @@ import { PRACTICE_LISTS } from '../practice/onetouch/contents.ts';
 import { asPresent } from '../register/people/carer.ts';
 import { recordGiven } from '../register/people/last-given.ts';
 import { recordBlanks } from '../register/people/recording.ts';
+import { NO_JOBS } from './between-jobs.ts';
 import { decideFields } from './changes.ts';
 
 const ADA = { external_id: '1020', firstname: 'Ada', lastname: 'Testa' };
@@ -18,7 +19,7 @@ function adaWith(field, last, inOneTouch) {
 }
 
 function verdictOn(field, value, carer, history = {}, context = {}) {
-  const settings = { lists: PRACTICE_LISTS, input: {}, ...context };
+  const settings = { lists: PRACTICE_LISTS, input: {}, jobs: NO_JOBS, ...context };
   return (
     decideFields({ [field]: value }, asPresent(carer), history, settings).changes[0]?.verdict ?? 'nothing'
   );

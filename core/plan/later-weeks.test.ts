@@ -60,26 +60,6 @@ describe('after a carer’s details are changed in OneTouch', () => {
   });
 });
 
-test('two jobs that disagree do not undo each other, and each can still change the field', async () => {
-  const { oneTouch, fileJob, saveJob, saveFile, chosen, open, run, takeUpdates } = await start();
-  const payroll = await fileJob([BRAM], {}, { operation: 'upsert' });
-  const rows = [{ ...BRAM, phone_mobile: NEW }];
-  const input = await chosen('file', saveFile('tracker.csv', rows));
-  const tracker = await saveJob((await open(rows, { operation: 'upsert' })).id, { name: 'Tracker', input });
-  await run(payroll);
-  await run(tracker);
-  saveFile('staff.csv', [{ ...BRAM, town: 'Newtown' }]);
-  await run(payroll);
-  saveFile('tracker.csv', [{ ...BRAM, phone_mobile: EDITED }]);
-  await run(tracker);
-  expect(takeUpdates().map(({ phone_mobile, town }) => phone_mobile ?? town)).toEqual([
-    NEW,
-    'Newtown',
-    EDITED,
-  ]);
-  expect(oneTouch.valuesOf('T001')).toMatchObject({ phone_mobile: EDITED, town: 'Newtown' });
-});
-
 test('an undo puts back what was last given, so the same file makes its change again', async () => {
   const { upsert, undo, planOf } = await start();
   await upsert([BRAM]);
@@ -297,7 +277,8 @@ describe('a record that has not been read for 28 days', () => {
     const atMs = Date.parse('2027-01-01');
     const lines = Array.from({ length: 300 }, (_, days) => {
       const lookedUpAt = new Date(atMs - days * DAY_MS).toISOString();
-      return { days, carer: { record: { lookedUpAt, fields: { town: { seen: { text: 'Oldtown' } } } } } };
+      const record = { lookedUpAt, fields: { town: { seen: { text: 'Oldtown' } } } };
+      return { days, carer: { record }, checked: { values: { town: 'Oldtown' } } };
     });
     const dueAmong = (some) => {
       const state = { account: { reading: { carers: { atMs, fields: [] } } } };

@@ -22,7 +22,7 @@ test.each([
   async (_, isInReview) => {
     const { oneTouch, call, preview, plansOf, send, resume, importRows, rowsOf, undo } =
       await startTestEngine();
-    await importRows([{ ...bram, status: LEFT }]);
+    await importRows([{ ...bram, status: LEFT }], { sendHeld: true });
     const sheet = [
       { ...bram, status: 'Left' },
       { ...withNewMobile(bram), external_id: 'N9', status: 'Active' },
@@ -207,7 +207,7 @@ test('a new carer who is archived from the start, and whose reply is lost, is no
   const oneTouch = await startTestOneTouch({ ways: ['own-id-lookup', 'hides-archived'] });
   const { importRows, resume, rowsOf, call } = await startTestEngine({ oneTouch });
   oneTouch.on('create', afterApplying(drop), { times: 1 });
-  const run = await resume(await importRows([{ ...bram, status: 'Left' }]));
+  const run = await resume(await importRows([{ ...bram, status: 'Left' }], { sendHeld: true }));
   const [row] = await rowsOf(run);
   expect(row).toMatchObject({ failure: 'toRetry', message: expect.stringContaining('may have added') });
   expect(await call('history.carerChanges', row)).toMatchObject([{ action: 'Perhaps added' }]);
@@ -252,7 +252,7 @@ describe('a carer who is known by two staff IDs', () => {
   async function startWithLink(choice = {}, options = {}) {
     const office = await startTestEngine(options);
     const { call, importRows, preview, plansOf } = office;
-    await importRows([old]);
+    await importRows([old], { sendHeld: true });
     const id = await preview([present]);
     const { carer } = (await plansOf(id))[0].holds[0].candidate;
     const link = { carer, hasComeBack: true, ...choice };

@@ -283,12 +283,21 @@ describe('a leaver who is ticked', () => {
   });
 
   test('is archived, as Send says, though her own row is held', async () => {
-    const { oneTouch, call, preview, send } = await startTestEngine();
-    oneTouch.has(madeUpCarers(1));
-    const id = await preview(leaver({ firstname: 'Pru', lastname: 'Married' }), { archive });
+    const { oneTouch, call, preview, send, importRows } = await startTestEngine();
+    await importRows([madeUpCarer(1, { bank_account_number: '11111111' })]);
+    const id = await preview(leaver({ bank_account_number: '22222222' }), { archive });
     expect((await call('imports.review', { id })).plan).toMatchObject({ counts: { held: 1 }, archives: 1 });
     expect((await send(id)).counts).toMatchObject({ held: 1, updated: 1 });
-    expect(oneTouch.valuesOf('T001')).toEqual(madeUpCarer(1, { status: 54 }));
+    expect(oneTouch.valuesOf('T001')).toEqual(
+      madeUpCarer(1, { status: 54, bank_account_number: '11111111' }),
+    );
+  });
+
+  test('is not archived on the word of a row that may be about somebody else', async () => {
+    const { oneTouch, call, preview } = await startTestEngine();
+    oneTouch.has(madeUpCarers(1));
+    const id = await preview(leaver({ firstname: 'Pru', lastname: 'Other' }), { archive });
+    expect((await call('imports.review', { id })).plan).toMatchObject({ counts: { held: 1 }, archives: 0 });
   });
 
   test('has both of her rows undone', async () => {

@@ -149,7 +149,9 @@ test('daily backups keep the last seven, erasure lists them, and a missing folde
   engine().keepSchedules();
   await vi.waitFor(
     async () =>
-      expect((await call('app.status', {})).notices).toEqual([expect.stringContaining('is not there')]),
+      expect(await call('todo.list', {})).toContainEqual(
+        expect.objectContaining({ kind: 'backup', message: expect.stringContaining('is not there') }),
+      ),
     20_000,
   );
 });

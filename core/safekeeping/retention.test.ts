@@ -165,7 +165,7 @@ test('a held or unsent row that a later run has dealt with loses its values, and
 test('where an update empties what it leaves out, a value that is no longer kept is never lost', async () => {
   const { importRows, after, oneTouch, rowsOf } = await startAgeing(['blanks-omitted']);
   const WHOLE = { ...UPSERT, wholeRecords: true };
-  await importRows([paid(1, { status: ARCHIVED, town: 'Ely' })]);
+  await importRows([paid(1, { status: ARCHIVED, town: 'Ely' })], { sendHeld: true });
   await after(1);
   await after(91);
   const moved = madeUpCarer(1, { postcode: 'CB7 4AA' });

@@ -33,14 +33,14 @@ test.each(Object.keys(DAMAGES))(
 test('a backup is taken before a migration, and only then', () => {
   const home = scratchFolder();
   const open = (migrations) => openHistory(home, null, expect.unreachable, migrations).database;
-  open(MIGRATIONS).exec(`INSERT INTO layouts VALUES ('headings', 'layout')`).close();
+  open(MIGRATIONS).exec(`INSERT INTO settings VALUES ('retentionDays', '30')`).close();
   open(MIGRATIONS).close();
   expect(readdirSync(home)).not.toContain('backups');
 
-  open([...MIGRATIONS, 'DROP TABLE layouts']).close();
+  open([...MIGRATIONS, 'DROP TABLE settings']).close();
   const name = `history-version-${MIGRATIONS.length}.sqlite`;
   expect(readdirSync(join(home, 'backups'))).toEqual([name]);
   const backup = openDatabase(join(home, 'backups', name), MIGRATIONS);
-  expect(backup.prepare('SELECT layout FROM layouts').pluck().all()).toEqual(['layout']);
+  expect(backup.prepare('SELECT value FROM settings').pluck().all()).toEqual(['30']);
   backup.close();
 });

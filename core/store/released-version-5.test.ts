@@ -212,13 +212,28 @@ test('unfinished imports open with their edits, and can be sent', async () => {
 test('the job runs, with its mapping and the correction to its file', async () => {
   const { call, answers, ids, jobInput, writes } = await upgraded();
   const [{ lastRun, ...job }] = answers['jobs.list'];
-  expect(await call('jobs.list', {})).toMatchObject([
+  expect((await call('jobs.list', {})).slice(0, 1)).toMatchObject([
     { ...job, lastRun: { id: lastRun.id, runId: lastRun.runId, status: lastRun.status } },
   ]);
   writeFileSync(jobInput, readFileSync(jobInput, 'utf8').replace('unknown', '1983-01-15'));
   const { runId } = await call('jobs.run', { id: ids.jobs.weekly });
   expect((await call('runs.get', { id: runId })).counts).toMatchObject({ created: 1, unchanged: 2 });
   expect(writes()).toEqual(['T063']);
+});
+
+test('remembered mappings have become jobs, under which their next files open', async () => {
+  const { call, ids } = await upgraded();
+  const jobs = (await call('jobs.list', {})).filter(({ input }) => input.kind === 'dropped');
+  expect(jobs.map(({ name }) => name)).toEqual(expect.arrayContaining(['first', 'links', 'stopped']));
+  const links = jobs.find(({ name }) => name === 'links');
+  expect(links).toMatchObject({ connectionId: ids.connections.master, missing: [] });
+  const bytes = Buffer.from(`${links.headings}\nT900,Ada,Testa,Riverside,Ely,`);
+  const { id, job, jobChoices } = await call('imports.open', { fileName: 'next.csv', bytes, findsJob: true });
+  expect((job ? [job] : jobChoices).map(({ name }) => name)).toEqual(['links']);
+  expect(await call('imports.useJob', { id, jobId: links.id })).toMatchObject({
+    mappingProblems: [],
+    leavingColumn: 5,
+  });
 });
 
 test('the backup restores on a new computer, with its unfinished runs ended', async () => {

@@ -7,6 +7,7 @@ const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Figure[]> }>
   carers: () => import('./carers.ts'),
   extract: () => import('./extract.ts'),
   grid: () => import('./grid.ts'),
+  home: () => import('./home.ts'),
   limits: () => import('./limits.ts'),
   matching: () => import('./matching.ts'),
   pace: () => import('./pace.ts'),

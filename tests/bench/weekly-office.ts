@@ -9,6 +9,7 @@ import { VirtualClock } from '../support/virtual-clock.ts';
 import { NO_KEYCHAIN } from './rerun.ts';
 
 export const CHANGED = 20;
+export const DAY_MS = 24 * 3_600_000;
 
 /**
  * An export of 21 columns. Each day 20 more carers have a new email or a new address, and the rows are in another
@@ -29,12 +30,9 @@ export function saveExport(folder: string, carers: number, day: number): string 
   return path;
 }
 
-/** Has the Muster that is built in `dist` add an office's carers to a practice OneTouch. Returns that server's port. */
-export async function firstImport(folder: string, carers: number, dist: string): Promise<number> {
+/** The Muster that is built in `dist`, on the data in `folder`. */
+export async function startMuster(folder: string, dist: string, clock: VirtualClock) {
   const { createEngine } = await import(join(dist, 'engine.js'));
-  const clock = new VirtualClock();
-  clock.setTime(new Date(Date.now() - 24 * 3_600_000));
-  const oneTouch = await startPracticeOneTouch({ database: join(folder, 'onetouch.sqlite'), clock });
   const engine = createEngine({
     home: join(folder, 'home'),
     clock,
@@ -44,6 +42,20 @@ export async function firstImport(folder: string, carers: number, dist: string):
     proxyFor: async () => null,
   });
   const call = async (name: string, input: object) => unwrap(await engine.call(name, input));
+  return { call, close: () => engine.close() };
+}
+
+/** Adds an office's carers to a new practice OneTouch, that many days ago, and leaves it and Muster running. */
+export async function openOffice(folder: string, carers: number, dist: string, daysAgo = 1) {
+  const clock = new VirtualClock();
+  clock.setTime(new Date(Date.now() - daysAgo * DAY_MS));
+  const oneTouch = await startPracticeOneTouch({ database: join(folder, 'onetouch.sqlite'), clock });
+  const muster = await startMuster(folder, dist, clock);
+  const { call } = muster;
+  const close = async () => {
+    await muster.close();
+    await oneTouch.close();
+  };
   try {
     const { username, password: secret } = MASTER_USER;
     const login = {
@@ -63,9 +75,16 @@ export async function firstImport(folder: string, carers: number, dist: string):
     await call('runs.resume', { id, sendHeld: true });
     const run = await call('runs.wait', { id });
     if (run.counts.created !== carers) throw new Error(JSON.stringify(run));
-    return Number(new URL(oneTouch.baseUrl).port);
-  } finally {
-    await engine.close();
-    await oneTouch.close();
+    return { call, close, clock, runId: id, port: Number(new URL(oneTouch.baseUrl).port) };
+  } catch (error) {
+    await close();
+    throw error;
   }
+}
+
+/** Returns the port on which the practice OneTouch ran. */
+export async function firstImport(folder: string, carers: number, dist: string): Promise<number> {
+  const { close, port } = await openOffice(folder, carers, dist);
+  await close();
+  return port;
 }

@@ -85,6 +85,10 @@ test('a job’s exit status says whether it waited, finished or left rows to fix
     status: 1,
     json: { status: 'finished', counts: { failed: 1, unchanged: 1 } },
   });
+  expect(await muster(['todo'])).toMatchObject({
+    status: 0,
+    json: { items: [{ kind: 'toFix', externalId: 'T001', message: expect.stringContaining('Last name') }] },
+  });
   expect(oneTouch.arrivalsAt('carer/create')).toHaveLength(2);
   expect(new Set(sentToSource())).toEqual(new Set(['Bearer hr-token']));
 

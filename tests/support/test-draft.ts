@@ -9,8 +9,9 @@ export function workbookOf(tabs: Record<string, string>): Uint8Array {
 }
 
 /** A file as an import reads it, with no thread and no account. */
-export function openDraft(file: string | Uint8Array, { path = null, ...beginning } = {}) {
+export function openDraft(file: string | Uint8Array, { path = null, recipe = null, ...beginning } = {}) {
   const draft = Draft.read(() => {}, Buffer.from(file), path, { choices: {}, ...beginning });
+  if (recipe) draft.useJob({ id: 'job', name: 'Job', answers: [], recipe, target: {}, options: {} }, true);
   const rows = (filter = {}) => draft.editor().page(rowFilterSchema.parse(filter), 0, 1000).rows;
   return {
     draft,

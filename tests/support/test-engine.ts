@@ -111,6 +111,12 @@ export async function startTestEngine(setup: Setup = {}) {
     engine: () => engine,
     call,
     open,
+    /** Opens rows with the mapping that such a file was last sent with, as the command does when it must. */
+    async openAgain(rows: Rows, choices: Partial<ImportChoices> = {}) {
+      const { id } = await open(rows, choices);
+      await call('imports.borrowMapping', { id });
+      return call('imports.get', { id });
+    },
     /** Opens rows and reads the account, as the wizard does before its review. */
     async preview(rows: Rows, choices: Partial<ImportChoices> = {}) {
       const { id } = await open(rows, { operation: 'upsert', ...choices });

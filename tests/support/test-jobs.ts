@@ -50,8 +50,28 @@ export async function startOffice(setup?: Setup) {
     return call('imports.choose', { id, choices: { connectionId, ...choices } });
   }
 
+  /** Drops a file on Home and, unless Muster asks which job it is for, reads the account. */
+  async function drop(fileName: string, rows: Rows | Uint8Array, choices: Partial<ImportChoices> = {}) {
+    const bytes = Array.isArray(rows) ? csvOf(rows) : rows;
+    const opened = await call('imports.open', { fileName, bytes, findsJob: true });
+    if (opened.questions.some(({ kind }) => kind === 'job')) return opened;
+    const { id, job } = opened;
+    await call('imports.choose', {
+      id,
+      choices: job ? choices : { connectionId, operation: 'upsert', ...choices },
+    });
+    return call('imports.readAccount', { id });
+  }
+
   return {
     ...office,
+    drop,
+    sendDropped: async (...dropped: Parameters<typeof drop>) => office.send((await drop(...dropped)).id),
+    /** Each item that is not dismissed, as its kind and its staff ID or name. */
+    todo: async () =>
+      (await call('todo.list', {})).flatMap(({ kind, externalId, name, isDismissed }) =>
+        isDismissed ? [] : `${kind} ${externalId || name}`,
+      ),
     folder,
     saveFile,
     saveJob,

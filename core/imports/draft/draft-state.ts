@@ -70,7 +70,7 @@ export function jobIdOf({ job, newJob, newJobId, connectionId, headingRow }: Cho
   if (headingRow === 0) return undefined;
   if (!job) return newJob?.isWanted ? newJobId : undefined;
   const own = job.target.connectionId ?? connectionId;
-  const mayMove = !job.isScheduled && connectionId !== PRACTICE_CONNECTION_ID;
+  const mayMove = job.isDropped && connectionId !== PRACTICE_CONNECTION_ID;
   return own === connectionId || mayMove ? job.id : undefined;
 }
 
@@ -87,7 +87,7 @@ export function inputOf({ sheet, input, choices, account, retry }: DraftState): 
   const [jobId, isDownload] = [jobIdOf(choices), hasOwnHeadings(input.table, choices.mapping)];
   const wasSentBefore =
     account.sentFiles.length > 1 && account.sentFiles.slice(0, -1).includes(sheet?.fingerprint ?? '');
-  return { jobId, isDownload: isDownload && !jobId, wasSentBefore };
+  return { jobId, isDownload: isDownload && !choices.job, wasSentBefore };
 }
 
 /** Tells one input from another by its headings. A retry has its first run's. */

@@ -39,8 +39,8 @@ export interface FollowedJob extends Pick<JobOfImport, 'id' | 'name' | 'options'
   answers: string[];
   /** The choices that are not in its recipe. */
   target: Pick<ImportChoices, 'connectionId' | 'operation' | 'isCompleteList' | 'allow'>;
-  /** It runs by itself, so no import may move it to another account. */
-  isScheduled: boolean;
+  /** A person drops its files. Any other job may be run by a scheduler, so no import may move it to another account. */
+  isDropped: boolean;
 }
 
 export interface Choices extends ImportChoices, Pick<Import, 'table'> {

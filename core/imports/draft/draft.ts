@@ -162,9 +162,10 @@ export class Draft {
     return this.#requireSheet().sort(this.#choices).skipped;
   }
 
-  /** How the input is read and mapped. Null while the mapping is incomplete, and for rejected rows. */
+  /** How the input is read and mapped. Null while the mapping is incomplete, and for rejected rows or picked carers. */
   recipe(): Recipe | null {
     const state = this.#state();
+    if (state.choices.picked) return null;
     const isMapped = mappingProblems(state.choices.mapping, checkContextOf(state)).length === 0;
     return state.sheet && isMapped ? state.sheet.recipe(state.choices, state.input.dateOrders) : null;
   }
@@ -200,10 +201,10 @@ export class Draft {
     return this.target();
   }
 
-  /** For an input that no job has claimed. A failed-rows file belongs to its run, and a download seldom comes again. */
+  /** For an input that no job has claimed. A failed-rows file belongs to its run, and a download from Carers seldom comes again. */
   offerJob(newJobId: string, name: string, jobChoices: Import['jobChoices']): void {
     const { table, failedRows } = this.#requireSheet();
-    const isWanted = !hasOwnHeadings(table, this.#choices.mapping);
+    const isWanted = !(name.startsWith('Carers') && hasOwnHeadings(table, this.#choices.mapping));
     if (failedRows.size === 0)
       this.#adopt({ ...this.#choices, newJobId, newJob: { name, isWanted }, jobChoices });
   }

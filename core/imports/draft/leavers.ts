@@ -72,7 +72,10 @@ function leavingsIn(rows: CheckedRows): [PresentCarer, Leaving | null][] {
       ]),
     ),
   };
-  return matcher.carers.map((carer) => [carer, leavingOf(carer, mentions, lists)]);
+  // Without a job, nothing ties the input to the carers of earlier ones.
+  return matcher.carers
+    .filter(({ record }) => mentions.jobId || identified.has(record.key))
+    .map((carer) => [carer, leavingOf(carer, mentions, lists)]);
 }
 
 /** An import that only adds carers cannot archive any, so it lists none. */

@@ -2,7 +2,6 @@ import { describe, expect, it } from 'vitest';
 import { openDraft } from '../../../tests/support/test-draft.ts';
 import { withStep } from '../../contract/mapping.ts';
 import { rowFilterSchema } from '../../contract/review.ts';
-import { layoutOf } from '../../input/mapping/recipe.ts';
 import { readWorkbook } from '../../input/sheets/read-workbook.ts';
 import { PRACTICE_LISTS } from '../../practice/onetouch/contents.ts';
 import { Draft } from './draft.ts';
@@ -15,7 +14,7 @@ T3,Cleo,Madeup,07700 900003,Care Assistant,bank
 T4,Dara,,,Team Leader,`;
 
 function open(file: string | Uint8Array = STAFF, matches = []) {
-  const draft = Draft.read(() => {}, Buffer.from(file), null, { layouts: [], choices: {} });
+  const draft = Draft.read(() => {}, Buffer.from(file), null, { choices: {} });
   const carers = { listed: [], found: [], showsExternalIds: true };
   draft.useAccount({ ...NO_ACCOUNT, matches }, { login: '', lists: PRACTICE_LISTS, notes: [], carers });
   const editor = draft.editor();
@@ -257,8 +256,9 @@ describe('the corrected sheet', () => {
       { mapping: withStep(draft.view().mapping, 'external_id', { kind: 'prefix', text: '9' }) },
       [],
     );
-    const layouts = [layoutOf(draft.recipe(), 'staff.csv', '')];
-    expect(openDraft(draft.editor().correctedSheet(), { layouts }).values()[0].external_id).toBe('9T1');
+    const corrected = openDraft(draft.editor().correctedSheet());
+    corrected.draft.borrowMapping(draft.recipe());
+    expect(corrected.values()[0].external_id).toBe('9T1');
   });
 
   it('opens to the same values, even with split names, joined lines and month-first dates', () => {

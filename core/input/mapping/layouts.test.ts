@@ -1,38 +1,28 @@
 import { describe, expect, it } from 'vitest';
-import { applyLayout, columnKeys, findLayout } from './layouts.ts';
+import { applyLayout, fitsLayout } from './layouts.ts';
 
 const column = (field, index) => ({ field, origin: { kind: 'column', column: index } });
 const fixed = (field, text) => ({ field, origin: { kind: 'fixed', text } });
 
-function layoutOf(headings, extra = [], fileName = 'week 1.csv') {
+function layoutOf(headings, extra = []) {
   const mapping = [column('external_id', 0), column('firstname', 1), column('lastname', 2), ...extra];
-  return { columns: columnKeys(headings), mapping, monthFirst: false, fileName, usedAt: '' };
+  return { headings, mapping };
 }
 
 const HEADINGS = ['Clock', 'Given', 'Family', 'Line A', 'Line B', 'Phone', 'Pay', 'Grade'];
 
-describe('finding a layout', () => {
-  const layout = layoutOf(HEADINGS);
-
-  it('knows it with columns reordered, added or in another case', () => {
-    expect(findLayout(['New', ...HEADINGS.toReversed().map((one) => one.toUpperCase())], [layout])).toBe(
-      layout,
-    );
-  });
-
-  it('does not take another system’s file for it', () => {
-    expect(findLayout(['Clock', 'Given', 'Family', 'Shoe size'], [layout])).toBeUndefined();
-    expect(findLayout(HEADINGS, [layoutOf(HEADINGS.slice(0, 3))])).toBeUndefined();
-  });
-
-  it('does not use one whose required column has gone', () => {
-    expect(findLayout(HEADINGS.slice(1), [layout])).toBeUndefined();
-  });
-
-  it('prefers the closest', () => {
-    const wider = layoutOf([...HEADINGS, 'Extra']);
-    expect(findLayout(HEADINGS, [wider, layout])).toBe(layout);
-  });
+describe('knowing a layout again', () => {
+  it.each([
+    [
+      'columns are moved, added or in another case',
+      ['New', ...HEADINGS.toReversed().map((one) => one.toUpperCase())],
+      HEADINGS,
+      true,
+    ],
+    ['the file is another system’s', ['Clock', 'Given', 'Family', 'Shoe size'], HEADINGS, false],
+    ['most of the file’s headings are new', HEADINGS, HEADINGS.slice(0, 3), false],
+    ['a required column has gone', HEADINGS.slice(1), HEADINGS, false],
+  ])('when %s', (_, headings, before, fits) => expect(fitsLayout(headings, layoutOf(before))).toBe(fits));
 });
 
 describe('applying a layout', () => {

@@ -3,7 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { scratchFolder } from '../../../tests/support/scratch-folder.ts';
 import { openDraft, workbookOf } from '../../../tests/support/test-draft.ts';
 import { Draft } from '../../imports/draft/draft.ts';
-import { layoutOf } from '../mapping/recipe.ts';
 
 const NORTH = 'Staff ID,First name,Surname,Town\n01,Ada,Testa,Upton\n02,Ben,Mock,Upton\nTotal,,,';
 const SOUTH = 'South branch\nLast name,Staff ID,First name,Mobile\nFake,03,Cy,07700 900003';
@@ -31,15 +30,14 @@ test('tabs are lined up by heading or meaning, named in a column, and joined by 
   ]);
 });
 
-test('the next workbook, and a job, are read in the same way', () => {
+test('a job reads the next workbook in the same way', () => {
   const first = openDraft(BOOK);
   first.choose(ALL);
   const recipe = first.draft.recipe();
-  expect(openDraft(BOOK, { layouts: [layoutOf(recipe, 'last.xlsx', '')] }).lines()).toEqual(LINES);
   expect(openDraft(BOOK, { recipe }).lines()).toEqual(LINES);
 
   const lacking = workbookOf({ North: NORTH, South: SOUTH });
-  expect(() => openDraft(lacking, { recipe })).toThrow('no longer has the sheet “Bank”');
+  expect(openDraft(lacking, { recipe }).draft.view().job.goneSheets).toEqual(['Bank']);
 });
 
 describe('a join gives nobody details that may be another’s', () => {

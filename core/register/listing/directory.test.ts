@@ -202,5 +202,5 @@ test('selected carers are changed by a run that can be undone, and that teaches 
     bytes: Buffer.from('1,2,3,4'),
     isPasted: true,
   });
-  expect(pasted.rememberedFrom).toBeNull();
+  expect(await call('imports.borrowMapping', { id: pasted.id })).toBeNull();
 });

@@ -31,6 +31,6 @@ test('a job that was saved for a file with no IDs or codes reads one that has th
   const file = `${old.replace('\n', `,${TRAILING_HEADINGS}\n`)},external_id,run-0123456789-row-2`;
   const { draft, lines } = openDraft(file, { recipe: openDraft(old).draft.recipe() });
   expect([lines(), openDraft(file).lines()]).toEqual([['T1|Ada|Testa'], ['T1|Ada|Testa']]);
-  expect(draft.departures()).toEqual({ gone: [], doubt: null });
+  expect(draft.view().job).toMatchObject({ gone: [], doubt: null });
   expect(draft.view()).toMatchObject({ questions: [], mappingProblems: [], notes: [] });
 });

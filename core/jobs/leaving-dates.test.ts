@@ -1,0 +1,145 @@
+import { expect, test } from 'vitest';
+import { madeUpCarer } from '../../tests/support/made-up-carers.ts';
+import { startOffice } from '../../tests/support/test-jobs.ts';
+import { LEAVERS } from './causes.ts';
+
+// The clock starts on 2 March 2026.
+const [ACTIVE, LEFT] = [51, 54];
+
+const row = (n: number, Status = 'Active', leaves = '', Team = 'Care') => ({
+  ...madeUpCarer(n),
+  Status,
+  'Leaving date': leaves,
+  Team,
+});
+const staff = (first = row(1)) => [first, row(2), row(3), row(4)];
+
+async function startWithJob(settings = {}, rows = staff(), choices = {}) {
+  const office = await startOffice();
+  const job = await office.fileJob(rows, settings, { operation: 'upsert', ...choices });
+  await office.run(job);
+  return {
+    ...office,
+    job,
+    runWith(next) {
+      office.saveFile('staff.csv', next);
+      return office.run(job);
+    },
+    goTo: (day: string) => office.clock.setTime(new Date(`${day}T12:00:00Z`)),
+    statusOf: (n: number) => office.oneTouch.valuesOf(`T00${n}`)?.status,
+  };
+}
+
+test('the status Left waits until the last day has passed', async () => {
+  const { runWith, goTo, statusOf, todo } = await startWithJob();
+  const rows = staff(row(1, 'Left', '30/03/2026'));
+  for (const day of ['2026-03-03', '2026-03-30']) {
+    goTo(day);
+    expect([(await runWith(rows)).status, statusOf(1), await todo()]).toEqual(['finished', ACTIVE, []]);
+  }
+  goTo('2026-03-31');
+  expect(await todo()).toEqual(['leaver T001']);
+  expect([(await runWith(rows)).status, statusOf(1), await todo()]).toEqual(['finished', LEFT, []]);
+});
+
+test.each([
+  ['no leaving date', 'Left', '', LEFT],
+  ['a leaving date that has passed', 'Left', '27/02/2026', LEFT],
+  ['another kind of status', 'On Leave', '30/03/2026', 52],
+])('a status with %s goes at once', async (_, status, leaves, sent) => {
+  const { runWith, statusOf, todo } = await startWithJob();
+  await runWith(staff(row(1, status, leaves)));
+  expect([statusOf(1), await todo()]).toEqual([sent, []]);
+});
+
+test('a leaver who is still active is in the run’s notes, the job’s cause and the to-do list, until archived', async () => {
+  const { runWith, call, todo, oneTouch, statusOf } = await startWithJob();
+  const rows = staff(row(1, 'Active', '20/02/2026'));
+  const ended = await runWith(rows);
+  expect([ended.status, ended.cause, statusOf(1)]).toEqual(['attention', LEAVERS, ACTIVE]);
+  expect((await call('runs.get', { id: ended.runId })).notes.join()).toContain('Bram Madeup');
+  await runWith(rows);
+  expect(await todo()).toEqual(['leaver T001']);
+
+  oneTouch.edit('T001', { status: LEFT });
+  expect([(await runWith(rows)).status, statusOf(1), await todo()]).toEqual(['finished', LEFT, []]);
+});
+
+test('a job can archive leavers, within its limit', async () => {
+  const { runWith, job, call, statusOf, todo } = await startWithJob({ archivesLeaversAs: LEFT });
+  await call('jobs.save', { ...job, maxChanges: 1 });
+  const left = (n: number) => row(n, 'Active', '20/02/2026');
+  expect(await runWith([left(1), left(2), row(3), row(4)])).toMatchObject({ hasTooManyChanges: true });
+  expect([statusOf(1), statusOf(2)]).toEqual([ACTIVE, ACTIVE]);
+
+  for (const _ of [1, 2])
+    expect([(await runWith(staff(left(1)))).status, statusOf(1), await todo()]).toEqual([
+      'finished',
+      LEFT,
+      [],
+    ]);
+});
+
+test('a leaving date that passes between two files is on the to-do list the next day, unless it was withdrawn', async () => {
+  const { runWith, goTo, todo } = await startWithJob();
+  await runWith([row(1, 'Active', '05/03/2026'), row(2, 'Active', '05/03/2026'), row(3), row(4)]);
+  await runWith(staff(row(1, 'Active', '05/03/2026')));
+  goTo('2026-03-05');
+  expect(await todo()).toEqual([]);
+  goTo('2026-03-06');
+  expect(await todo()).toEqual(['leaver T001']);
+});
+
+test.each([
+  ['an archived status', row(5, 'Retired'), 1],
+  ['a leaving date that has passed', row(5, 'Active', '20/02/2026'), 1],
+  ['a leaving date to come', row(5, 'Active', '20/04/2026'), 0],
+  ['a pending status', row(5, 'Onboarding'), 0],
+])('a new row with %s', async (_, starter, held) => {
+  const { runWith, call } = await startWithJob();
+  const { runId } = await runWith([...staff(), starter]);
+  expect((await call('runs.get', { id: runId })).counts).toMatchObject({ held, created: 1 - held });
+});
+
+test.each([
+  ['Leaving date', 'waiting'],
+  ['Termination Date', 'waiting'],
+  ['Last appraisal', 'finished'],
+])('a job that first meets a column “%s” ends as %s', async (heading, status) => {
+  const carers = [1, 2, 3].map((n) => madeUpCarer(n));
+  const { runWith, oneTouch } = await startWithJob({}, carers);
+  const ended = await runWith([...carers, madeUpCarer(5, { [heading]: '20/02/2026' })]);
+  expect([ended.status, oneTouch.valuesOf('T005') === undefined]).toEqual([status, status === 'waiting']);
+  if (status === 'waiting') expect(ended.summary).toContain(heading);
+});
+
+test.each([
+  [
+    'filter',
+    { conditions: [{ heading: 'Team', test: 'is', texts: ['Care'] }] },
+    staff(row(1, 'Active', '', 'Office')),
+  ],
+  ['complete list', { isCompleteList: true }, staff().slice(1)],
+])(
+  'a carer who drops out of a job’s %s may have left, until they are back in it',
+  async (_, settings, without) => {
+    const { runWith, todo, statusOf } = await startWithJob({ ...settings, archivesLeaversAs: LEFT });
+    await runWith(without);
+    expect([await todo(), statusOf(1)]).toEqual([['possibleLeaver T001'], ACTIVE]);
+    await runWith(staff());
+    expect(await todo()).toEqual([]);
+  },
+);
+
+test('a carer who is merely absent from a list that is not complete is no leaver', async () => {
+  const { runWith, todo } = await startWithJob();
+  expect([(await runWith(staff().slice(1))).status, await todo()]).toEqual(['finished', []]);
+});
+
+test('an import under no job names only the leavers in its own file', async () => {
+  const { importRows } = await startOffice();
+  await importRows(staff());
+  const upsert = { operation: 'upsert' };
+  expect((await importRows([row(1, 'Active', '20/02/2026')], upsert)).leavers).toHaveLength(1);
+  expect((await importRows([madeUpCarer(2)], upsert)).leavers).toEqual([]);
+});

@@ -1,0 +1,119 @@
+import { expect, test } from 'vitest';
+import { madeUpCarer, madeUpCarers, withNewMobile } from '../../../tests/support/made-up-carers.ts';
+import { scratchFolder } from '../../../tests/support/scratch-folder.ts';
+import { startOffice } from '../../../tests/support/test-jobs.ts';
+import { reply } from '../../../tests/support/test-onetouch.ts';
+
+const STAFF = madeUpCarers(4);
+const [FIRST, ...OTHERS] = STAFF;
+const DAY_MS = 24 * 3_600_000;
+
+async function startWithStaff(rows = STAFF) {
+  const office = await startOffice();
+  const sendWeek = (week) => office.sendDropped('staff.csv', week.map(asExported), {});
+  await sendWeek(rows);
+  return { ...office, sendWeek };
+}
+
+/** Muster's own headings would be taken for a download, which is not remembered as a job. */
+const asExported = ({ external_id, firstname, ...rest }) => ({
+  'Employee No': external_id,
+  Forename: firstname,
+  ...rest,
+});
+
+test('a carer has one item however many runs met the problem, and it goes when a later file puts it right', async () => {
+  const { sendWeek, todo, call, drop, send } = await startWithStaff();
+  expect(await todo()).toEqual([]);
+  for (const starters of [[], [madeUpCarer(6)]]) {
+    const { id } = await drop(
+      'staff.csv',
+      [...starters, ...STAFF, madeUpCarer(5, { location: 'Nowhere' })].map(asExported),
+    );
+    await send(id, { setAsideProblems: true });
+  }
+  expect(await todo()).toEqual(['toFix T005']);
+  expect((await call('todo.list', {}))[0].message).toContain('Nowhere');
+  await sendWeek([...STAFF, madeUpCarer(5)]);
+  expect(await todo()).toEqual([]);
+});
+
+test('a held row is an item until it has been answered and sent', async () => {
+  const banked = (number: string) =>
+    STAFF.map((carer, index) => ({ ...carer, bank_account_number: index ? `7300100${index}` : number }));
+  const { sendWeek, todo, call, resume } = await startWithStaff(banked('73001000'));
+  await sendWeek(banked('61002000'));
+  const run = await sendWeek(banked('61002000'));
+  expect(await todo()).toEqual(['held T001']);
+  expect(JSON.stringify(await call('todo.list', {}))).not.toMatch(/73001000|61002000/);
+
+  await call('runs.decide', { id: run.id, rows: [2], decision: 'send' });
+  expect(await todo()).toEqual(['held T001']);
+  await resume(run);
+  expect(await todo()).toEqual([]);
+});
+
+test('a value to clear, and a difference that was kept, go when OneTouch is put right by hand', async () => {
+  const { sendWeek, todo, oneTouch } = await startWithStaff();
+  const week = [{ ...FIRST, phone_mobile: '' }, ...OTHERS];
+  oneTouch.edit('T002', { lastname: 'Edited' });
+  await sendWeek(week);
+  await sendWeek(week);
+  expect(await todo()).toEqual(['toClear T001', 'kept T002']);
+
+  oneTouch.edit('T001', { phone_mobile: '' });
+  oneTouch.edit('T002', { lastname: OTHERS[0].lastname });
+  await sendWeek(week);
+  expect(await todo()).toEqual([]);
+});
+
+test('an item stays dismissed until its facts change', async () => {
+  const { sendWeek, todo, call, oneTouch, restart } = await startWithStaff();
+  oneTouch.edit('T002', { lastname: 'Edited' });
+  await sendWeek(STAFF);
+  const keys = (await call('todo.list', {})).map(({ key }) => key);
+  await call('todo.dismiss', { keys, isDismissed: true });
+  await restart();
+  await sendWeek(STAFF);
+  expect([keys.length, await todo()]).toEqual([1, []]);
+  oneTouch.edit('T002', { lastname: 'Edited-Again' });
+  await sendWeek(STAFF);
+  expect(await todo()).toEqual(['kept T002']);
+});
+
+test('an unfinished run or import is an item until later work overtakes it', async () => {
+  const { drop, send, sendWeek, todo, oneTouch } = await startWithStaff();
+  const week = [withNewMobile(FIRST), ...OTHERS, ...madeUpCarers(3, 5)];
+  await drop('draft.csv', week.map(asExported));
+  expect(await todo()).toEqual(['unfinishedImport draft.csv']);
+  oneTouch.on('create', reply(503));
+  oneTouch.on('update', reply(503));
+  await send((await drop('monday.csv', week.map(asExported))).id);
+  expect(await todo()).toEqual(['unsent monday.csv']);
+  oneTouch.mend();
+  await sendWeek(week);
+  expect(await todo()).toEqual([]);
+});
+
+test('a job that waits or is overdue is an item, until it has run', async () => {
+  const { fileJob, run, todo, call, clock, sendWeek } = await startWithStaff();
+  const job = await fileJob(madeUpCarers(2, 11), { name: 'Starters', maxChanges: 1 });
+  await run(job);
+  expect(await todo()).toEqual(['job Starters']);
+  await run(job, true);
+
+  const dropped = (await call('jobs.list', {})).find(({ name }) => name === 'Staff');
+  await call('jobs.save', { ...dropped, schedule: { days: [1], times: ['09:00'] } });
+  expect(await todo()).toEqual([]);
+  clock.setTime(new Date(clock.now().getTime() + 8 * DAY_MS));
+  expect(await todo()).toEqual(['overdue Staff']);
+  await sendWeek(STAFF);
+  expect(await todo()).toEqual([]);
+});
+
+test('the recovery key is an item until it has been saved', async () => {
+  const { todo, call, chosen } = await startOffice({ encrypts: true });
+  expect(await todo()).toEqual(['recoveryKey Recovery key']);
+  await call('settings.saveKey', { folder: (await chosen('folder', scratchFolder())).path });
+  expect(await todo()).toEqual([]);
+});
