@@ -80,6 +80,14 @@ describe('when Ada’s staff ID is given to Bram after Review', () => {
   });
 });
 
+test('a row with the staff ID and birth date of a carer who has gone looks like them, under any first name', () => {
+  const born = { ...ADA, dob: '1970-01-13' };
+  const matcher = matcherOf([registered(1, born, 'missing')]);
+  const renamed = { ...born, firstname: 'Zed', primary_email: 'zed@example.org' };
+  expect(matcher.lookalikes(renamed)).toHaveLength(1);
+  expect(matcher.lookalikes({ ...renamed, dob: '1985-06-20' })).toEqual([]);
+});
+
 test.each([
   ['listed', {}, {}, 'here'],
   ['found', {}, {}, 'here'],

@@ -81,7 +81,9 @@ export class Matcher {
     // Excel and OneTouch's database may both take 42 for 0042, so that is asked about whoever has it.
     const similar = this.#stillThere(this.people.withSimilarId(row.external_id ?? ''));
     const withSimilarId = similar.map((person) => ({ person, evidence: weigh(row, detailsOf(person)) }));
-    const all = [...this.people.identifiedBy(row), ...this.people.lookalikes(row), ...withSimilarId];
+    // A twin does not get the staff ID too, so that and the birth date are worth asking about under any name.
+    const identified = this.people.identifiedBy(row, (one) => isLikely(one) || one.same.includes('dob'));
+    const all = [...identified, ...this.people.lookalikes(row), ...withSimilarId];
     return all
       .filter((one) => one === all.find(({ person }) => person === one.person))
       .map(({ person, evidence }) => ({ person: this.#asPresent(person), evidence }));

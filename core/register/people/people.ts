@@ -118,10 +118,10 @@ export class People {
   }
 
   /** Those whom the row's staff ID could mean, and whom its other details bear out. */
-  identifiedBy(row: Details): Lookalike<Carer>[] {
+  identifiedBy(row: Details, isBorneOut = isLikely): Lookalike<Carer>[] {
     return this.knownAs(row.external_id ?? '')
       .map((person) => ({ person, evidence: weighCarer(row, person) }))
-      .filter(({ evidence }) => isLikely(evidence));
+      .filter(({ evidence }) => isBorneOut(evidence));
   }
 
   /** The likeliest first. */
