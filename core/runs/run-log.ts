@@ -17,7 +17,7 @@ import {
   reviveCorrections,
   withdrawIntent,
 } from '../register/people/recording.ts';
-import { hasArchivedStatus, hasValue } from '../register/people/shown-carer.ts';
+import { hasArchivedStatus, hasValue, isArchived } from '../register/people/shown-carer.ts';
 import { recordFound } from '../register/people/sightings.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { RowPlace } from '../store/row-store.ts';
@@ -118,7 +118,9 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
     const undone = run.undoes && runs.find(run.undoes);
     if (undone) reviveCorrections(carer, writtenValues(row), undone.firstRunId);
     if (row.kind === 'input') dealWith(carer, row, true);
-    if (hasArchivedStatus(writtenValues(row), lists)) settleLeavings(carer, dayOf(clock.now()), 'archived');
+    // A carer who was archived by hand, and is brought back, is no leaver either.
+    if (hasArchivedStatus(writtenValues(row), lists) || isArchived(row.replaced?.status, lists))
+      settleLeavings(carer, dayOf(clock.now()), 'archived');
     register.save({ ...carer, leftOutAt: null });
 
     // A yes to one change is no yes to the same change another day.
