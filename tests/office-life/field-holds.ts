@@ -5,12 +5,16 @@ import type { HeldRow } from './holds.ts';
 import type { Value } from './inputs.ts';
 import type { Row, TrackedRun } from './model.ts';
 import { BANK, isSpoilt, stored } from './payroll.ts';
+import { betweenJobs } from './two-jobs.ts';
 import type { World } from './world.ts';
 
 /** An office changes these for many carers at once, on purpose. */
 const NOT_PERSONAL: Field[] = ['external_id', 'location', 'status'];
 const ONE_EACH: Field[] = ['phone_mobile', 'primary_email'];
 const MANY_CARERS = 10;
+
+/** Whether the sheet's value should replace OneTouch's is one question, however it comes to be asked. */
+export const WHICH_VALUE = ['kept', 'conflict', 'overtaken', 'disputed', 'outranked'];
 
 /** A value that a row may give to a record, which is undefined for a new carer. */
 interface Cell {
@@ -23,7 +27,11 @@ interface Cell {
 /** What Muster may take a field to hold. It does not see every edit at once, and never sees a bank number. */
 function mayBeHeld({ model, records }: World, id: number | undefined, field: Field): Value[] {
   if (id === undefined) return [undefined];
-  return [...model.inputs.latest(id, field), ...(field === BANK ? [] : [records.valuesOf(id)[field]])];
+  return [
+    ...model.inputs.latest(id, field),
+    ...model.valuesInDoubt(id, field),
+    ...(field === BANK ? [] : [records.valuesOf(id)[field]]),
+  ];
 }
 
 function changesIn(world: World, { rows }: TrackedRun): Cell[] {
@@ -105,7 +113,17 @@ export function isFieldHoldDeserved(
   const now = field === BANK ? model.inputs.latest(id, field) : versions.map((values) => values[field]);
   const others = now.filter((one) => one !== undefined && one !== value);
   const isOvertaken = model.wasGivenAnotherValue(id, field, value, tracked.startedAt);
+  // Until it next looks the carer up, Muster may go by a value that an edit or an unanswered write has replaced.
+  const mayBeStale = model.isInDoubt(world.records.ownerOf(id)) || model.wasEditedByHand(id, field);
+  const believed = [...others, ...(mayBeStale ? model.inputs.latest(id, field) : [])];
+  const contests = believed
+    .filter((one) => one !== value)
+    .map((from) => betweenJobs(model, tracked, { id, field, from, to: value }));
   switch (kind) {
+    case 'disputed':
+      return contests.some(({ mayAsk }) => mayAsk);
+    case 'outranked':
+      return contests.some(({ mayGiveWay }) => mayGiveWay);
     case 'kept':
       return others.length > 0 && (last.includes(value) || isOvertaken);
     case 'malformed':
@@ -129,6 +147,6 @@ export function isRightToSend(
   const { person, misplaced } = row.line;
   const id = world.model.recordFor(texts.external_id, person);
   if ((id !== undefined && world.records.ownerOf(id) !== person) || fields.includes(misplaced)) return false;
-  if (['kept', 'conflict', 'overtaken', 'archived'].includes(kind)) return undefined;
+  if ([...WHICH_VALUE, 'archived'].includes(kind)) return undefined;
   return fields.every((field) => texts[field] === person.truth[field]);
 }

@@ -10,11 +10,13 @@ import {
   type YesOrNo,
 } from '../../core/contract/plan.ts';
 import { haveSameFirstName, mayBeOnePerson } from './clerk.ts';
-import { isFieldHoldDeserved, isRightToSend } from './field-holds.ts';
-import { ensure } from './invariants.ts';
+import { ensure } from './ensure.ts';
+import { isFieldHoldDeserved, isRightToSend, WHICH_VALUE } from './field-holds.ts';
+import { hasPassed } from './last-days.ts';
 import type { Question, Row, TrackedRun } from './model.ts';
 import { BANK, describePerson, nameIn, stored, type Texts } from './payroll.ts';
 import { asWritten, type Write } from './records.ts';
+import { otherJob } from './two-jobs.ts';
 import { ARCHIVED, type World } from './world.ts';
 
 /** A held row, as a preview or a run shows it. */
@@ -70,9 +72,9 @@ function isDeserved(world: World, held: HeldRow, hold: Hold): boolean {
         versionsOf(world, held, id).some((values) => !haveSameFirstName(held.texts, values))
       );
     case 'leaver':
-      return leavingDate !== '';
+      return hasPassed(leavingDate, world.today()) || held.row.line.texts.status === 'Left';
     case 'archived':
-      return leavingDate !== '' && records.valuesOf(id).status === ARCHIVED;
+      return hasPassed(leavingDate, world.today()) && records.valuesOf(id).status === ARCHIVED;
     case 'shuffled':
     case 'outOfDate':
     case 'sweeping':
@@ -95,7 +97,7 @@ function questionIn({ model, records }: World, held: HeldRow, { kind, carer, fie
     twin: others.map(({ allowed }) => allowed.external_id).sort(),
     gone: records.everOf(row.line.person),
     identity: [texts.firstname, texts.lastname, texts.dob],
-    leaver: row.line.leavingDate,
+    leaver: [row.line.leavingDate, hasPassed(row.line.leavingDate, held.tracked.day)],
     archived: [
       row.line.leavingDate,
       model.valuesGiven.filter((given) => given.id === id && given.field === 'status').length,
@@ -105,8 +107,7 @@ function questionIn({ model, records }: World, held: HeldRow, { kind, carer, fie
     texts[field],
     field === BANK ? model.inputs.latest(id, field) : records.valuesOf(id)?.[field],
   ]);
-  // Whether the sheet's value should replace OneTouch's is one question, however it comes to be asked.
-  const subject = ['kept', 'conflict', 'overtaken'].includes(kind) ? 'which value' : kind;
+  const subject = WHICH_VALUE.includes(kind) ? 'which value' : kind;
   return {
     kind,
     about: [row.line.person, records.ownerOf(id), ...others.map(({ line }) => line.person)],
@@ -228,7 +229,7 @@ export function answersToSheet(world: World, held: HeldRow[], percent: number): 
       .map((hold) => ({ one: { ...one, texts: asWritten(one.texts) as Texts }, hold })),
   );
   return [...Map.groupBy(asked, ({ hold }) => hold.kind)].flatMap(([only, ofKind]) => {
-    if (!world.dice.chance(percent)) return [];
+    if (!world.chanceOf(`decided to send, ${only}`, percent)) return [];
     const decision = ofKind.every(({ one, hold }) => isRightToSend(world, one, hold)) ? 'send' : 'skip';
     for (const { one, hold } of ofKind) noteAnswer(world, one, hold, decision);
     return { decision, only, rows: [...new Set(ofKind.map(({ one }) => one.row))] };
@@ -260,12 +261,30 @@ export async function answersTo(world: World, held: HeldRow): Promise<Answer[]> 
   for (const hold of held.holds.filter(
     (one) => keepsField(one) && !isForSheet(one) && one.decision === null,
   )) {
+    // An answer for always has settled the same question about everybody else.
+    if (hold.kind === 'disputed' && model.deciders[hold.fields[0]]) continue;
     const isSending =
       isRightToSend(world, { ...held, texts: asWritten(texts) as Texts }, hold) ?? dice.chance(50);
     if (isSending || !isOnlyListed(hold)) answers.set(hold, isSending ? 'send' : 'skip');
   }
   for (const [hold, decision] of answers)
     noteAnswer(world, { ...held, texts: asWritten(texts) as Texts }, hold, decision);
+
+  const disputed = [...answers.keys()].find(({ kind }) => kind === 'disputed');
+  if (disputed && dice.chance(30)) {
+    const { job } = held.tracked;
+    const [field] = disputed.fields;
+    model.deciders[field] = answers.get(disputed) === 'send' ? job : otherJob(job);
+    // The job that now decides has its own values to send.
+    model.unsettle();
+    held.tracked.leavesWork ||= held.tracked.id !== '';
+    world.did('said which job always decides', `${model.deciders[field]}, ${field}`);
+    return [...answers].map(([hold, decision]) => ({
+      decision,
+      only: hold.key,
+      isForAlways: hold === disputed,
+    }));
+  }
 
   // One press answers the whole row, where every question that keeps it back gets the same answer.
   const [first] = answers.values();

@@ -9,24 +9,12 @@ import { csvOf } from '../support/csv-file.ts';
 import { lookAcrossFile } from './field-holds.ts';
 import { answersTo, answersToSheet, checkHolds } from './holds.ts';
 import { keyOf, type Row, rowBehind, setText, type TrackedRun } from './model.ts';
-import { describePerson, type Export, nameIn, TAG, type Texts } from './payroll.ts';
+import { open } from './opening.ts';
+import { describePerson, type Export, nameIn, type Person, TAG, type Texts } from './payroll.ts';
 import { type Mishap, send } from './sending.ts';
 import { ARCHIVED, EVERY_ROW, type World } from './world.ts';
 
 const LENIENT = { maxErrors: -1, setAsideProblems: true };
-
-export async function open(
-  world: World,
-  { name, bytes }: Pick<Export, 'name' | 'bytes'>,
-  isPreview: boolean,
-) {
-  const { call, connectionId } = world;
-  await world.pause();
-  const { id } = await call('imports.open', { fileName: name, bytes, keep: isPreview });
-  await call('imports.choose', { id, choices: { connectionId, operation: 'upsert' } });
-  await call('imports.readAccount', { id, isPreview });
-  return id;
-}
 
 /** Puts right some of the mistakes that a person can see in a row, and returns the cells to change. */
 function correct(
@@ -39,7 +27,7 @@ function correct(
 ): [Field, string][] {
   const { truth, texts, person } = row.line;
   const wrong = fieldEntries(truth).filter(([field, text]) => texts[field] !== text && seen[field] !== text);
-  if (wrong.length === 0 || !world.dice.chance(percent)) return [];
+  if (wrong.length === 0 || !world.chanceOf(`corrected ${where}`, percent)) return [];
   for (const [field] of wrong) {
     world.model.correct(tracked, row, field);
     world.did(`corrected ${where}`, keyOf(person, field));
@@ -71,7 +59,7 @@ async function review(world: World, tracked: TrackedRun, id: string): Promise<vo
       row.isLeftOut = true;
       model.leaveOut(row.line, 'kept');
       world.did('left a clerk out', person.tag);
-    } else if (dropped === 'phone_mobile' && dice.chance(30)) {
+    } else if (dropped === 'phone_mobile' && dice.chance(40)) {
       await call('imports.dropCorrections', { id, rows: [row.number], field: dropped });
       model.drop(person, dropped, texts[dropped]);
       setText(tracked, row, dropped, texts[dropped]);
@@ -93,10 +81,15 @@ async function review(world: World, tracked: TrackedRun, id: string): Promise<vo
   for (const one of held) checkHolds(world, one);
   for (const { rows, ...answer } of answersToSheet(world, held, 65))
     await call('imports.decide', { id, rows: rows.map(({ number }) => number), ...answer });
+  const linked = new Set<Person>();
   for (const one of held) {
-    if (!dice.chance(one.holds.some(asksWho) ? 70 : one.holds.every(isOnlyListed) ? 20 : 65)) continue;
-    for (const answer of await answersTo(world, one))
+    // Once a rehire's new row is linked, Review asks nothing more about their old one.
+    if (linked.has(one.row.line.person) && one.row.line === one.row.line.person.oldRow) continue;
+    if (!dice.chance(one.holds.some(asksWho) ? 70 : one.holds.every(isOnlyListed) ? 30 : 65)) continue;
+    for (const answer of await answersTo(world, one)) {
       await call('imports.decide', { id, rows: [one.row.number], ...answer });
+      if (answer.decision === 'link') linked.add(one.row.line.person);
+    }
   }
 }
 
@@ -105,7 +98,7 @@ async function tickLeavers(world: World, tracked: TrackedRun, id: string): Promi
   const leavers = (await world.call('imports.leavers', { id })).filter(
     (one) => one.externalId && ownerOf(one)?.leavingDate,
   );
-  if (leavers.length === 0) return;
+  if (leavers.length === 0 || world.dice.chance(50)) return;
   tracked.archiving = new Set(leavers.map(ownerOf));
   const archive = { statusId: ARCHIVED, externalIds: leavers.map(({ externalId }) => externalId) };
   await world.call('imports.choose', { id, choices: { archive } });
@@ -121,9 +114,9 @@ export async function importByPreview(
     afterReview,
   }: { options?: Partial<RunOptions>; mishap?: Mishap; afterReview?(): void } = {},
 ): Promise<TrackedRun> {
-  const tracked = world.model.begin(file);
+  const tracked = world.model.begin(file, { isForJob: true });
   world.did('imported by preview', file.name);
-  const id = await open(world, file, true);
+  const id = await open(world, file, { isForJob: true, isPreview: true });
   await review(world, tracked, id);
   await tickLeavers(world, tracked, id);
   afterReview?.();
@@ -136,24 +129,35 @@ export async function importByPreview(
 export async function importUnattended(world: World, file: Export, mishap?: Mishap): Promise<TrackedRun> {
   const tracked = world.model.begin(file);
   world.did('imported unattended', file.name);
-  const id = await open(world, file, false);
+  const id = await open(world, file);
   await send(world, tracked, () => world.call('imports.send', { id, options: { maxErrors: -1 } }), {
     mishap,
   });
   return tracked;
 }
 
-/** `origin` is a run whose mapping the job takes, when it is first saved. */
+/** `origin` is a run whose mapping and filter the job takes, if no file has been sent under it yet. */
 export async function importByJob(world: World, file: Export, origin: TrackedRun): Promise<void> {
-  const { call, connectionId, jobId } = world;
+  const { call, connectionId, model, dice } = world;
+  // The job would finish that run first, and the writes of the two could not then be told apart.
+  const last = model.runs.findLast(({ job }) => job === 'Payroll');
+  if (last?.hadOutage && (await call('runs.get', last)).canCarryOn) await carryOn(world, last);
   const typed = join(world.folder, 'payroll.csv');
   writeFileSync(typed, file.bytes);
   const input = { kind: 'file' as const, path: await call('places.choose', { kind: 'file', typed }) };
-  const from = jobId ? undefined : { runId: origin.id };
-  const { id } = await call('jobs.save', { id: jobId, name: 'Payroll', input, connectionId, from });
-  world.jobId = id;
-  world.did('imported by a job', file.name);
-  await send(world, { ...world.model.begin(file), isJob: true }, async () => {
+  const job = (await call('jobs.list', {})).find(({ name }) => name === 'Payroll');
+  const from = job ? undefined : { runId: origin.id };
+  const archivesLeavers = dice.chance(75);
+  const { id } = await call('jobs.save', {
+    ...(job ?? (await call('jobs.suggest', { from }))),
+    name: 'Payroll',
+    input,
+    connectionId,
+    from,
+    archivesLeaversAs: archivesLeavers ? ARCHIVED : null,
+  });
+  world.did('imported by a job', `${file.name}${archivesLeavers ? ', archiving leavers' : ''}`);
+  await send(world, { ...model.begin(file, { isForJob: true }), archivesLeavers }, async () => {
     const { runId, status, summary } = await call('jobs.run', { id, allowMoreChanges: true });
     if (status === 'waiting') throw new Error(`The job is waiting: ${summary}`);
     return runId ? { id: runId } : null;
@@ -161,7 +165,7 @@ export async function importByJob(world: World, file: Export, origin: TrackedRun
 }
 
 export async function fixInGrid(world: World, tracked: TrackedRun): Promise<void> {
-  const { call, dice, model } = world;
+  const { call, model } = world;
   const { id } = await call('imports.openRejected', { runId: tracked.id });
   await call('imports.readAccount', { id });
   let isLeavingOut = false;
@@ -174,7 +178,7 @@ export async function fixInGrid(world: World, tracked: TrackedRun): Promise<void
     if (shown.leftOut) continue;
     const cells = correct(world, tracked, row, shown.texts, 'in the fix grid', 75);
     await edit(world, id, row, cells);
-    if (cells.length > 0 || dice.chance(50)) continue;
+    if (cells.length > 0 || !world.chanceOf('left a failed row out', 50)) continue;
     await call('imports.leaveOut', { id, rows: [row.number], leftOut: true });
     row.isSetAside = isLeavingOut = true;
     model.leaveOut(row.line, 'open');
@@ -204,7 +208,7 @@ export async function fixInFailedFile(world: World, tracked: TrackedRun): Promis
       ) ?? own[0];
     return { ...seen, ...Object.fromEntries(correct(world, tracked, row, seen, 'in the failed file', 80)) };
   });
-  const id = await open(world, { name: 'failed.csv', bytes: csvOf(rows) }, false);
+  const id = await open(world, { name: 'failed.csv', bytes: csvOf(rows) });
   tracked.hadRestrictedLogin ||= world.key === 'restricted';
   await send(world, tracked, () => world.call('imports.send', { id, options: { maxErrors: -1 } }));
 }

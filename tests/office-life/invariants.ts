@@ -2,10 +2,23 @@ import { expect } from 'vitest';
 import { type Field, fieldEntries } from '../../core/contract/fields.ts';
 import { noCounts, type Run, type RunRow } from '../../core/contract/runs.ts';
 import { arePlainlyAlike, haveSameFirstName } from './clerk.ts';
-import { changedFields, type Model, type Row, rowBehind, shownFor, type TrackedRun } from './model.ts';
+import { ensure } from './ensure.ts';
+import { hasPassed } from './last-days.ts';
+import { checkLeaversListed } from './leavers.ts';
+import {
+  changedFields,
+  describeWrite,
+  type Model,
+  type Row,
+  rowBehind,
+  shownFor,
+  type TrackedRun,
+} from './model.ts';
+import { open } from './opening.ts';
 import { BANK, describePerson, isSpoilt, type Line, nameIn, type Person, stored } from './payroll.ts';
 import type { Write } from './records.ts';
-import { ARCHIVED, EVERY_ROW, type World } from './world.ts';
+import { betweenJobs } from './two-jobs.ts';
+import { ARCHIVED, type CarerShown, EVERY_ROW, type World } from './world.ts';
 
 export const PASSED = ['created', 'updated', 'unchanged'];
 
@@ -16,22 +29,15 @@ const ERASED = 'This carer has since been erased.';
 /** What OneTouch requires in every update. */
 const REQUIRED: Field[] = ['external_id', 'firstname', 'lastname', 'location'];
 
-export function ensure(isTrue: unknown, otherwise: string): void {
-  if (!isTrue) throw new Error(otherwise);
-}
-
 const describeRow = ({ row, name, outcome, failure, message }: RunRow) =>
   `row ${row} (${name}) is ${outcome} (${failure ?? '-'}, ${message ?? '-'})`;
 
 const isNewerJob = (one: Line, other: Line) =>
   one.person === other.person && (one.leavingDate || 'never') > (other.leavingDate || 'never');
 
-export function describeWrite(write: Write): string {
-  const { before, after } = write;
-  if (!before) return `added ${after.external_id} ${nameIn(after)}`;
-  const changes = changedFields(write).map((field) => `${field} ${before[field]} > ${after[field]}`);
-  return `updated ${before.external_id} ${nameIn(before)} (${changes.join(', ')})`;
-}
+/** Whether it has been left to a run to archive a person, whatever their row says. */
+const isToArchive = ({ archiving, archivesLeavers, lastDays, day }: TrackedRun, person: Person) =>
+  archiving.has(person) || (archivesLeavers && lastDays.get(person)?.some((one) => hasPassed(one, day)));
 
 /** A request has no field that it does not change, unless OneTouch requires it or Muster could not know its value. */
 function checkOnlyChanges(world: World, write: Write): void {
@@ -63,6 +69,9 @@ function whyForbidden(
   const isJustLinked = row.allowed.external_id.some((staffId) => model.links.get(staffId)?.isUnused);
   if (answers.length > 0 || row.typed.has(field) || isJustLinked || field === 'external_id') return false;
 
+  const { mayOverrule, mustNotWrite } = betweenJobs(model, tracked, { id, field, from, to });
+  if (mayOverrule) return false;
+  if (mustNotWrite) return 'which undoes the other job';
   const last = model.lastGiven(tracked, row, id, field);
   if (last.every((value) => value === to)) return 'from an unchanged input';
   if (!last.includes(undefined) && !last.includes(from) && field !== BANK)
@@ -70,17 +79,22 @@ function whyForbidden(
   return tracked.wasSentBefore && model.inputs.surelyGave(id, field, to) && 'from an out-of-date file';
 }
 
+/** The tracker has no statuses, and a carer who is added without one is active. */
+const textsFor = (allowed: Row['allowed'], field: Field, { before }: Write) =>
+  allowed[field] ?? (field === 'status' && !before ? ['Active'] : []);
+
 /** A write is to the row's own person, with the row's own corrected values, and spares edits made in OneTouch. */
 export function checkWrite(world: World, tracked: TrackedRun, write: Write): void {
   const { model, records } = world;
   const { person, before, after } = write;
   const what = `Muster ${describeWrite(write)}`;
   ensure(person, `${what}, who is somebody else.`);
+  ensure(!tracked.file?.filteredOut.includes(person), `${what}, whom the filter leaves out.`);
   checkOnlyChanges(world, write);
   // A leaver who has come back may have two rows, and a write must not be a mixture of them.
   const wrongFields = ({ allowed }: Row) =>
     changedFields(write).filter(
-      (field) => !allowed[field].some((text) => stored(field, text) === after[field]),
+      (field) => !textsFor(allowed, field, write).some((text) => stored(field, text) === after[field]),
     );
   const isSuperseded = (one: Row) =>
     tracked.rows.some(({ line, allowed, isLeftOut }) => {
@@ -99,7 +113,7 @@ export function checkWrite(world: World, tracked: TrackedRun, write: Write): voi
       `${what}, though nobody asked for a new staff ID.`,
     );
   for (const field of changedFields(write)) {
-    const isArchiving = field === 'status' && after.status === ARCHIVED && tracked.archiving.has(person);
+    const isArchiving = field === 'status' && after.status === ARCHIVED && isToArchive(tracked, person);
     if (isArchiving) continue;
     if (tracked.undoes) {
       const own = tracked.undoes.writes.filter((one) => one.id === write.id);
@@ -152,6 +166,9 @@ export function checkNotAddedTwice(
       model.mayBeAddedAgain.delete(person) || isUnlike || isUnseen,
       `Muster ${describeWrite(write)} again, unasked.`,
     );
+    // Corrections need not follow somebody whom a clerk would not have known.
+    for (const correction of arePlainlyAlike(first, after) ? [] : model.corrections)
+      if (correction.person === person && correction.state === 'kept') correction.state = 'open';
     world.did('added a removed carer again', describePerson(person));
     return;
   }
@@ -180,7 +197,16 @@ function mayStay(world: World, tracked: TrackedRun, row: Row, field: Field, text
   const { model, records } = world;
   const id = records.idOf(row.line.person);
   const [value, held] = [stored(field, text), records.valuesOf(id)[field]];
+  const isWorkingNotice = value === ARCHIVED && !hasPassed(row.line.leavingDate, tracked.day);
+  if (isWorkingNotice) world.exercised.add('a status waited for the last day');
+  const { mayGiveWay } = betweenJobs(model, tracked, { id, field, from: held, to: value });
+  if (mayGiveWay && model.inputs.surelyGave(id, field, held))
+    world.exercised.add(`${tracked.job} left the other job’s value`);
   return (
+    isWorkingNotice ||
+    // A leaver who is ticked is archived by a row of its own, which may be yet to be sent.
+    (value === ARCHIVED && tracked.archiving.has(row.line.person)) ||
+    mayGiveWay ||
     model.lastGiven(tracked, row, id, field).includes(value) ||
     // An edit that OneTouch's list does not show is not seen until the carer is next looked up.
     (model.wasEditedByHand(id, field) && model.inputs.latest(id, field).includes(value)) ||
@@ -188,7 +214,7 @@ function mayStay(world: World, tracked: TrackedRun, row: Row, field: Field, text
     // A run that is carried on leaves alone what has been changed since it began.
     model.wasGivenAnotherValue(id, field, value, tracked.startedAt) ||
     (isSpoilt(field, value) && held !== undefined && !isSpoilt(field, held)) ||
-    (held === ARCHIVED && (row.line.leavingDate !== '' || tracked.archiving.has(row.line.person)))
+    (held === ARCHIVED && (row.line.leavingDate !== '' || isToArchive(tracked, row.line.person)))
   );
 }
 
@@ -246,9 +272,8 @@ export function checkUndone(world: World, tracked: TrackedRun): void {
   }
 }
 
-async function checkNobodyTwiceInHistory(world: World): Promise<void> {
+async function checkNobodyTwiceInHistory(world: World, entries: CarerShown[]): Promise<void> {
   const { call, payroll, records } = world;
-  const entries = await world.carersShown();
   for (const person of payroll.people) {
     const own = entries.filter((entry) => entry.person === person);
     const recordsEver = records.everOf(person).length;
@@ -310,7 +335,7 @@ export function mayFail(world: World, tracked: TrackedRun, row: Row): boolean {
     (records.of(person)?.external_id !== truth.external_id || world.isOutOfSight(records.idOf(person)));
   return (
     allowed.external_id.some((text) => text !== truth.external_id) ||
-    allowed.primary_email.some((text) => text !== truth.primary_email) ||
+    allowed.primary_email?.some((text) => text !== truth.primary_email) ||
     tracked.file.lines.some((other) => other !== row.line && other.texts.external_id === truth.external_id) ||
     tracked.rows.some((other) => other !== row && staffIdsOf(other).includes(truth.external_id)) ||
     (tracked.hadRestrictedLogin && truth.location !== 'Riverside') ||
@@ -322,18 +347,24 @@ export function mayFail(world: World, tracked: TrackedRun, row: Row): boolean {
 }
 
 /** Whether a later run has written the row's person, with details by which a clerk would know them. */
-function isOvertaken({ lastWritten }: Model, { line, triedAt }: Row): boolean {
+function isOvertaken({ lastWritten }: Model, { file }: TrackedRun, { line, triedAt }: Row): boolean {
   const later = lastWritten.get(line.person);
   // The row of a leaver's old job says nothing of the row of their new one.
   const isSameJob = later?.line.truth.external_id === line.truth.external_id;
-  return isSameJob && later.at > triedAt && arePlainlyAlike(line.texts, later.values);
+  return (
+    isSameJob &&
+    later.file.job === file.job &&
+    later.at > triedAt &&
+    arePlainlyAlike(line.texts, later.values)
+  );
 }
 
 function checkFailure({ model }: World, tracked: TrackedRun, row: Row, shown: RunRow): void {
   const { person } = row.line;
   const isRight = {
     // A row in doubt is tried again as it was, beside any correction of it.
-    toFix: (row.mayFail || tracked.inDoubt.has(person)) && !row.isSetAside && !isOvertaken(model, row),
+    toFix:
+      (row.mayFail || tracked.inDoubt.has(person)) && !row.isSetAside && !isOvertaken(model, tracked, row),
     toRetry: tracked.hadOutage,
     putRight: model.dealtWithAt.get(person) > tracked.startedAt,
     leftOut: row.isSetAside || model.corrections.some((one) => one.person === person && !one.field),
@@ -392,36 +423,42 @@ async function checkCounts(
     // Until a create that is in doubt has been settled, Muster cannot tell that the new record is a removed carer's.
     const isAddedInDoubt = world.records.everOf(person).length > 1 && world.model.isInDoubt(person);
     if (shown[0]?.outcome === 'held' && !tracked.isUndone && !tracked.inDoubt.has(person) && !isAddedInDoubt)
-      ensure(!isOvertaken(world.model, row), `${describeRow(shown[0])}, though a later run wrote them.`);
+      ensure(
+        !isOvertaken(world.model, tracked, row),
+        `${describeRow(shown[0])}, though a later run wrote them.`,
+      );
     // An undo ends a run, so that nothing of it is left to fix.
     if (shown[0]?.outcome === 'failed' && !tracked.isUndone) checkFailure(world, tracked, row, shown[0]);
   }
 }
 
+/** Whether an import's file, sent again today, has nothing to do. */
+function isSpent(world: World, { file, day, hadRestrictedLogin }: TrackedRun): boolean {
+  const hasFallenDue = ({ leavingDate }: Line) =>
+    hasPassed(leavingDate, world.today()) && !hasPassed(leavingDate, day);
+  return !(hadRestrictedLogin && world.key === 'master') && !file.lines.some(hasFallenDue);
+}
+
 /** On a copy of the computer, so that the check does not itself tidy up for the next step. */
 async function checkSameAgain(world: World): Promise<void> {
-  const { latest, isSettled } = world.model;
-  if (!isSettled || (latest.hadRestrictedLogin && world.key === 'master')) return;
-  await world.pause();
-  const copy = world.computer.copy();
+  const { latest, settledBefore, isSettled } = world.model;
+  if (!isSettled || !isSpent(world, latest)) return;
+  const imports = settledBefore && isSpent(world, settledBefore) ? [settledBefore, latest] : [latest];
+  const computer = world.computer.copy();
   try {
-    const { name: fileName, bytes } = latest.file;
-    const { id } = await copy.call('imports.open', { fileName, bytes, keep: false });
-    await copy.call('imports.choose', {
-      id,
-      choices: { connectionId: world.connectionId, operation: 'upsert' },
-    });
-    await copy.call('imports.readAccount', { id, isPreview: false });
-    const run = await copy.call(
-      'runs.wait',
-      await copy.call('imports.send', { id, options: { maxErrors: -1 } }),
-    );
-    const writes = world.records.takeWrites().map(describeWrite);
-    ensure(writes.length === 0, `Sending ${fileName} again ${writes.join(' and ')}.`);
-    ensure(run.status === 'finished', `Sending ${fileName} again stopped: ${run.stop?.message}`);
-    world.did('checked that the same input writes nothing');
+    for (const { file, job } of imports) {
+      const id = await open(world, file, { isForJob: job !== null, computer });
+      const run = await computer.call(
+        'runs.wait',
+        await computer.call('imports.send', { id, options: { maxErrors: -1 } }),
+      );
+      const writes = world.records.takeWrites().map(describeWrite);
+      ensure(writes.length === 0, `Sending ${file.name} again ${writes.join(' and ')}.`);
+      ensure(run.status === 'finished', `Sending ${file.name} again stopped: ${run.stop?.message}`);
+    }
+    world.did(`checked that ${imports.length > 1 ? 'either job’s file' : 'the same input'} writes nothing`);
   } finally {
-    await copy.scrap();
+    await computer.scrap();
   }
 }
 
@@ -429,8 +466,10 @@ export async function checkAfterStep(world: World): Promise<void> {
   const { model, call } = world;
   const strays = world.records.takeWrites().map(describeWrite);
   ensure(strays.length === 0, `With nothing being sent, Muster ${strays.join(' and ')}.`);
-  await checkNobodyTwiceInHistory(world);
+  const entries = await world.carersShown();
+  await checkNobodyTwiceInHistory(world, entries);
   await checkCorrectionsListed(world);
+  await checkLeaversListed(world, entries);
   const { rows: listed } = await call('runs.list', EVERY_ROW);
   expect(
     listed.map(({ id }) => id).sort(),

@@ -1,9 +1,10 @@
-import { type CarerValues, type Field, fieldEntries } from '../../core/contract/fields.ts';
+import { type ByField, type CarerValues, type Field, fieldEntries } from '../../core/contract/fields.ts';
 import type { HoldKind, YesOrNo } from '../../core/contract/plan.ts';
 import type { RunRow } from '../../core/contract/runs.ts';
 import { arePlainlyAlike, haveSameFirstName } from './clerk.ts';
 import { Inputs, type Source, type Value } from './inputs.ts';
-import { cellOf, type Export, type Line, nameIn, type Person } from './payroll.ts';
+import { LastDays } from './last-days.ts';
+import { cellOf, type Export, type JobName, type Line, nameIn, type Person, stored } from './payroll.ts';
 import type { Records, Write } from './records.ts';
 
 export interface Correction {
@@ -65,7 +66,14 @@ export interface Row {
 export interface TrackedRun {
   id: string;
   file: Export | null;
-  isJob: boolean;
+  /** Null for an import that is under no job. */
+  job: JobName | null;
+  /** Its job was set to archive leavers unasked. */
+  archivesLeavers?: boolean;
+  /** The day on which its rows were read. */
+  day: string;
+  /** The last days that its input may have given for each person, up to and including its own file. */
+  lastDays: Map<Person, string[]>;
   /** The same file had been sent before a later one. */
   wasSentBefore: boolean;
   rows: Row[];
@@ -152,6 +160,13 @@ export function changedFields({ before = {}, after }: Write): Field[] {
   return fieldEntries(after).flatMap(([field, value]) => (before[field] === value ? [] : field));
 }
 
+export function describeWrite(write: Write): string {
+  const { before, after } = write;
+  if (!before) return `added ${after.external_id} ${nameIn(after)}`;
+  const changes = changedFields(write).map((field) => `${field} ${before[field]} > ${after[field]}`);
+  return `updated ${before.external_id} ${nameIn(before)} (${changes.join(', ')})`;
+}
+
 /** What should be true, worked out from what people did and what the server applied. */
 export class Model {
   /** Counts the times that anything was put to the engine, to say which came later. */
@@ -159,6 +174,9 @@ export class Model {
   runs: TrackedRun[] = [];
   corrections: Correction[] = [];
   readonly inputs = new Inputs();
+  readonly lastDays = new LastDays();
+  /** The job that somebody has said always decides each field. */
+  readonly deciders: ByField<JobName> = {};
   /** Each file once, in the order in which they were first sent. */
   readonly filesSent = new Set<Export>();
   readonly valuesGiven: GivenValue[] = [];
@@ -175,19 +193,23 @@ export class Model {
   /** People with a held row that somebody chose not to send, which then counts as unchanged. */
   readonly skipped = new Set<Person>();
   /** The start of the latest run that surely wrote each person, their record as that run left it, and its row. */
-  readonly lastWritten = new Map<Person, { at: number; values: CarerValues; line: Line }>();
+  readonly lastWritten = new Map<Person, { at: number; values: CarerValues; line: Line; file: Export }>();
   /** When each person was last dealt with in any way. */
   readonly dealtWithAt = new Map<Person, number>();
   /** The last import, unless something has since given its file new work to do. */
   latest: TrackedRun | null = null;
   isSettled = false;
+  /** The payroll job's import, if it had left nothing to do when the tracker's came straight after it. */
+  settledBefore: TrackedRun | null = null;
   readonly #records: Records;
+  readonly #today: () => string;
 
-  constructor(records: Records) {
+  constructor(records: Records, today: () => string) {
+    this.#today = today;
     this.#records = records;
   }
 
-  begin(file: Export | null, undoes: TrackedRun | null = null): TrackedRun {
+  begin(file: Export | null, { isForJob = false, undoes = null as TrackedRun | null } = {}): TrackedRun {
     const startedAt = ++this.now;
     const rows = (file?.lines ?? []).map((line, index) => ({
       number: index + 2,
@@ -207,7 +229,9 @@ export class Model {
     return {
       id: '',
       file,
-      isJob: false,
+      job: isForJob ? file.job : null,
+      day: this.#today(),
+      lastDays: new Map(),
       wasSentBefore: [...this.filesSent].slice(0, -1).includes(file),
       rows,
       erasedRows: [],
@@ -288,7 +312,7 @@ export class Model {
       if (person !== line.person) continue;
       if (field === null) {
         if (record && state === 'kept') correction.state = 'open';
-      } else if (cellOf(line, field) !== given) {
+      } else if (tracked.file.job === 'Payroll' && cellOf(line, field) !== given) {
         if (state === 'ended') correction.endedBy = undefined;
         if (state !== 'kept') continue;
         const isNewText = allowed[field].includes(String(record?.[field])) && record[field] !== to;
@@ -322,6 +346,7 @@ export class Model {
     this.answered = this.answered.filter(({ about }) => !about.includes(person));
     for (const link of this.links.values()) if (link.person === person) link.name = '';
     this.unknownToMuster.add(person);
+    this.lastDays.doubt(person);
     for (const id of this.#records.everOf(person)) this.inputs.forget(id, state === 'ended');
     this.unsettle();
   }
@@ -334,9 +359,9 @@ export class Model {
     return ids.find((id) => this.#records.ownerOf(id) === person) ?? ids[0];
   }
 
-  sourceOf({ isJob }: TrackedRun, staffId: string, id: number): Source {
+  sourceOf({ job }: TrackedRun, staffId: string, id: number): Source {
     const own = this.#records.valuesOf(id).external_id ?? staffId;
-    return { isJob, linkedStaffId: own === staffId ? '' : staffId };
+    return { job, linkedStaffId: own === staffId ? '' : staffId };
   }
 
   /** What a row's input may have given for a field last time. */
@@ -379,8 +404,17 @@ export class Model {
     return this.runs.some(({ inDoubt }) => inDoubt.has(person));
   }
 
+  /** What the writes to a record that are in doubt would have made a field. */
+  valuesInDoubt(id: number, field: Field): Value[] {
+    const person = this.#records.ownerOf(id);
+    return this.runs
+      .flatMap(({ inDoubt, rows }) => (inDoubt.has(person) ? rows : []))
+      .flatMap(({ line, allowed }) => (line.person === person && allowed[field]) || [])
+      .map((text) => stored(field, text));
+  }
+
   unsettle(): void {
-    this.latest = null;
+    this.latest = this.settledBefore = null;
     this.isSettled = false;
   }
 

@@ -8,12 +8,12 @@ import { Dice } from './dice.ts';
 import { importByPreview, importUnattended } from './import-steps.ts';
 import { checkAfterStep } from './invariants.ts';
 import { TAG } from './payroll.ts';
-import { STEPS } from './steps.ts';
+import { STEPS, sendTracker } from './steps.ts';
 import { firstWeek, LIFE_EVENTS } from './weeks.ts';
 import { World } from './world.ts';
 
 /** To play one office again, or many others: OFFICE_SEEDS=7,100-199 npx vitest run tests/office-life */
-const SEEDS = (process.env.OFFICE_SEEDS ?? '2,41,53').split(',').flatMap((range) => {
+const SEEDS = (process.env.OFFICE_SEEDS ?? '2,4,5,7').split(',').flatMap((range) => {
   const [first, last = first] = range.split('-').map(Number);
   return Array.from({ length: last - first + 1 }, (_, index) => first + index);
 });
@@ -21,7 +21,8 @@ const SEEDS = (process.env.OFFICE_SEEDS ?? '2,41,53').split(',').flatMap((range)
 const LOGS = process.env.OFFICE_LOGS;
 const PASSED = 'passed';
 const OFFICES_AT_ONCE = 2;
-const STEPS_EACH = 22;
+const STEPS_EACH = 19;
+const STEPS_BETWEEN_TRACKERS = 5;
 const SMALL_PAGE = 12;
 const FOUR_DAYS_MS = 4 * 24 * 3_600_000;
 
@@ -85,6 +86,25 @@ const EVENTS = [
   'carried on straight after the outage',
   'carried on straight after the crash',
   'checked that the same input writes nothing',
+  'checked that either job’s file writes nothing',
+  'recruit',
+  'left the filter to the job',
+  'somebody starts in the office',
+  'a carer moves to the office',
+  'decided to send, disputed',
+  'decided to skip, disputed',
+  'said which job always decides',
+  'Payroll left the other job’s value',
+  'Tracker left the other job’s value',
+  'listed a carer who dropped out of the filter',
+  'a status waited for the last day',
+  'a row archived a leaver',
+  'a job archived a leaver',
+  'listed a leaver who is due',
+  'made a rehire active again',
+  'listed a leaver whose last day passed between two files',
+  'a rehire kept their record, under a new staff ID',
+  'a rehire kept their record, under the same staff ID',
 ];
 
 /** A server with a mixture of ways, none of which should ever stop a run or change what it comes to. */
@@ -106,7 +126,7 @@ async function live(world: World): Promise<void> {
   for (let taken = 0; taken < STEPS_EACH; ) {
     const name = world.deal(STEPS);
     await world.oneTouch.clock.sleep(FOUR_DAYS_MS);
-    log.push(`  ${name}`);
+    log.push(`  ${name}, on ${world.today()}`);
     if ((await STEPS[name](world)) === false) {
       log.pop();
       continue;
@@ -114,7 +134,15 @@ async function live(world: World): Promise<void> {
     taken++;
     world.exercised.add(name);
     await checkAfterStep(world);
+    if (taken % STEPS_BETWEEN_TRACKERS !== 2) continue;
+    log.push('  the tracker');
+    await sendTracker(world);
+    await checkAfterStep(world);
   }
+
+  // That step often finds nothing to do when it is dealt, and by now there are nearly always rows to fix.
+  log.push('  fix in the grid, at the end');
+  if ((await STEPS['fix in the grid'](world)) !== false) await checkAfterStep(world);
 }
 
 async function playOffices() {
@@ -150,7 +178,7 @@ async function playOffices() {
 }
 
 test(
-  'through months of office life, nothing is sent twice, lost, miscounted, done to somebody else or held in vain',
+  'through months of office life, nothing is sent twice, lost, miscounted, undone, archived early, done to somebody else or held in vain',
   async () => {
     expect(DETAIL_FIELDS, 'The column that says who is who').not.toContain(TAG);
     const { exercised, failures } = await playOffices();

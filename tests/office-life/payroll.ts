@@ -1,3 +1,4 @@
+import type { RowCondition } from '../../core/contract/conditions.ts';
 import type { ByField, CarerValues, Field } from '../../core/contract/fields.ts';
 import { PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
 import { csvOf } from '../support/csv-file.ts';
@@ -30,7 +31,11 @@ export const TAG = 'comment';
 /** The one bank field of the office's files. OneTouch never shows it. */
 export const BANK = 'bank_account_number';
 
+/** Payroll's files have the office's own staff too. */
+export const ONLY_CARERS: RowCondition = { heading: 'Department', test: 'is', texts: ['Care'] };
+
 export type Texts = ByField<string>;
+export type JobName = 'Payroll' | 'Tracker';
 
 export interface Person {
   /** Such as "Person 7". It never changes, and is the text of the `TAG` column. */
@@ -41,7 +46,10 @@ export interface Person {
   isClerk: boolean;
   /** False for somebody whom the exports leave out, such as an agency worker or a leaver. */
   isOnPayroll: boolean;
+  /** They have a row that the filter leaves out, and are not counted as on the payroll. */
+  isOfficeStaff?: boolean;
   leavingDate: string;
+  hasComeBack?: boolean;
   /** For a leaver who has come back: the row of the job that they left, if payroll keeps it. */
   oldRow?: Line;
   /** Their sisters and twins. */
@@ -63,7 +71,12 @@ export interface Line {
 
 export interface Export {
   name: string;
+  /** The job that reads such files. */
+  job: JobName;
+  /** The rows that pass the filter. */
   lines: Line[];
+  /** The people whose rows do not. */
+  filteredOut: Person[];
   bytes: Uint8Array;
 }
 
@@ -192,6 +205,10 @@ export class Payroll {
     return this.hire({ shared: { firstname, lastname } });
   }
 
+  moveToOffice(person: Person): Person {
+    return Object.assign(person, { isOfficeStaff: true, isOnPayroll: false });
+  }
+
   rename(person: Person, name: Texts): void {
     person.names.add(nameIn(Object.assign(person.truth, name)));
   }
@@ -214,14 +231,16 @@ export class Payroll {
     const lines = this.#dice.shuffled(
       this.staff.flatMap((person) => [lineFor(person), person.oldRow ?? []].flat()),
     );
-    const file = fileOf(`payroll-${this.exports.length + 1}.csv`, lines);
+    const officeStaff = this.people.filter(({ isOfficeStaff }) => isOfficeStaff);
+    const file = fileOf(`payroll-${this.exports.length + 1}.csv`, lines, officeStaff);
     this.exports.push(file);
     return file;
   }
 }
 
-export function fileOf(name: string, lines: Line[]): Export {
-  const rows = lines.map((line) => ({
+/** The office staff come last, so that a row's number is its place in `lines`. */
+export function fileOf(name: string, lines: Line[], filteredOut: Person[]): Export {
+  const rows = [...lines, ...filteredOut.map(lineFor)].map((line, index) => ({
     'Staff ID': line.texts.external_id,
     'Employee Name': cellOf(line, 'lastname'),
     'Date of birth': line.texts.dob,
@@ -234,6 +253,7 @@ export function fileOf(name: string, lines: Line[]): Export {
     Status: line.texts.status,
     Comment: line.texts[TAG],
     'Leaving date': line.leavingDate,
+    Department: index < lines.length ? 'Care' : 'Office',
   }));
-  return { name, lines, bytes: csvOf(rows) };
+  return { name, job: 'Payroll', lines, filteredOut, bytes: csvOf(rows) };
 }

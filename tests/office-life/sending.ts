@@ -4,6 +4,7 @@ import type { Run, RunRow } from '../../core/contract/runs.ts';
 import { afterApplying, drop, type Fault, reply } from '../support/test-onetouch.ts';
 import { mayBeOnePerson } from './clerk.ts';
 import type { Computer } from './computer.ts';
+import { ensure } from './ensure.ts';
 import { lookAcrossFile } from './field-holds.ts';
 import { checkHolds } from './holds.ts';
 import {
@@ -12,12 +13,11 @@ import {
   checkGaveWay,
   checkNotAddedTwice,
   checkWrite,
-  describeWrite,
-  ensure,
   mayFail,
   PASSED,
 } from './invariants.ts';
-import { changedFields, type Row, rowBehind, shownFor, type TrackedRun } from './model.ts';
+import { checkNotArchivedEarly, noteBroughtBack, noteLastDays } from './leavers.ts';
+import { changedFields, describeWrite, type Row, rowBehind, shownFor, type TrackedRun } from './model.ts';
 import { BANK, stored, TAG } from './payroll.ts';
 import type { Write } from './records.ts';
 import { ARCHIVED, EVERY_ROW, type World } from './world.ts';
@@ -88,7 +88,7 @@ function noteGiven({ model, records }: World, tracked: TrackedRun, row: Row, isS
       const wasDeclined = model.answersAbout(id, field, value, 'skip').length > 0;
       if (isHeld && isSure && another === undefined && !(field === BANK && wasDeclined))
         model.inputs.gave(id, field, value, model.sourceOf(tracked, staffId, id));
-      else if (isHeld || latest.includes(value)) model.inputs.mayHaveGiven(id, field, value);
+      else if (isHeld || latest.includes(value)) model.inputs.mayHaveGiven(id, field, value, tracked.job);
     }
   }
 }
@@ -101,7 +101,7 @@ function noteWrite({ model }: World, tracked: TrackedRun, write: Write): void {
     model.valuesGiven.push({ id, field, value: after[field], at: model.now });
     if (tracked.undoes) model.inputs.takeBack(id, field, before[field]);
     if (tracked.undoes || after[field] === ARCHIVED) model.inputs.mayHaveGiven(id, field, before?.[field]);
-    model.inputs.mayHaveGiven(id, field, after[field]);
+    model.inputs.mayHaveGiven(id, field, after[field], tracked.job);
   }
 }
 
@@ -142,6 +142,10 @@ function noteRows(
     if (isInDoubt) continue;
     checkArrived(world, tracked, row, shown);
     noteGiven(world, tracked, row, true);
+    if (person.hasComeBack && !row.line.leavingDate && tracked.file === world.payroll.exports.at(-1))
+      world.exercised.add(
+        `a rehire kept their record, under ${model.links.has(row.line.texts.external_id) ? 'a new' : 'the same'} staff ID`,
+      );
     const link = row.allowed.external_id.length === 1 && model.links.get(row.allowed.external_id[0]);
     if (link) link.isUnused = false;
     model.unknownToMuster.delete(person);
@@ -151,7 +155,12 @@ function noteRows(
       isLatest &&
       tracked.rows.every((one) => one.line.person !== person || hasPassedNow(one))
     )
-      model.lastWritten.set(person, { at: tracked.startedAt, values: records.of(person), line: row.line });
+      model.lastWritten.set(person, {
+        at: tracked.startedAt,
+        values: records.of(person),
+        line: row.line,
+        file: tracked.file,
+      });
     for (const [field, texts] of fieldEntries(row.allowed))
       for (const text of texts)
         model.valuesGiven.push({
@@ -178,6 +187,7 @@ export async function send(
   const before = await rowsOf(world, tracked);
   const listedIds = world.listedIds();
   lookAcrossFile(world, tracked);
+  if (!tracked.id) noteLastDays(world, tracked);
   model.now++;
   oneTouch.takeWrites();
   const clearUp = arrange(world, mishap);
@@ -211,9 +221,11 @@ export async function send(
   const mayStop = !part.stop || part.stop.code === 'limit' || hasStruck;
   ensure(mayStop, `The run stopped with nothing wrong: ${part.stop?.message}`);
   for (const write of writes) {
+    checkNotArchivedEarly(world, tracked, write);
     checkWrite(world, tracked, write);
     if (!write.before) checkNotAddedTwice(world, tracked, write, listedIds);
     noteWrite(world, tracked, write);
+    noteBroughtBack(world, tracked, write);
   }
   tracked.writes.push(...writes);
   for (const { person } of writes) model.dealtWithAt.set(person, model.now);
@@ -233,7 +245,11 @@ export async function send(
       checkHolds(world, { tracked, writes, row, ...shown.held });
   }
 
-  if (before.length === 0 && tracked.file) model.latest = tracked;
+  if (before.length === 0 && tracked.file) {
+    const followsPayroll = tracked.job === 'Tracker' && model.isSettled && model.latest.job === 'Payroll';
+    model.settledBefore = followsPayroll ? model.latest : null;
+    model.latest = tracked;
+  }
   if (model.latest !== tracked) model.unsettle();
   else model.isSettled = run.status === 'finished' && run.failures.toRetry === 0 && !tracked.leavesWork;
   return run;

@@ -12,13 +12,14 @@ import {
   importByJob,
   importByPreview,
   importUnattended,
-  open,
 } from './import-steps.ts';
 import { checkUndone } from './invariants.ts';
 import { keyOf, type TrackedRun } from './model.ts';
+import { open } from './opening.ts';
 import { BANK, describePerson } from './payroll.ts';
 import { type Mishap, send } from './sending.ts';
-import { editByHand, nextWeek, typeIn, withSlippedColumn } from './weeks.ts';
+import { nextTracker } from './tracker.ts';
+import { editByHand, loseCarer, nextWeek, typeIn, withSlippedColumn } from './weeks.ts';
 import { ARCHIVED, EVERY_ROW, type World } from './world.ts';
 
 /** It gives false if there is nothing for it to do as things stand. */
@@ -73,7 +74,7 @@ function importThrough(mishap: Mishap): Step {
 
 async function undo(world: World, tracked: TrackedRun, isRefused = false): Promise<void> {
   const { model, oneTouch, dice, call } = world;
-  const undoing = model.begin(null, tracked);
+  const undoing = model.begin(null, { undoes: tracked });
   const archiveStatusId = dice.chance(30) ? ARCHIVED : undefined;
   if (archiveStatusId)
     undoing.archiving = new Set(tracked.writes.filter(({ before }) => !before).map(({ person }) => person));
@@ -97,7 +98,7 @@ async function editInOneTouch(world: World): Promise<unknown> {
   for (const person of people) {
     const field = person.leavingDate
       ? 'status'
-      : dice.pick(['phone_mobile', 'primary_email', 'town', BANK] as const);
+      : dice.pick(['phone_mobile', 'primary_email', 'town', BANK, BANK] as const);
     editByHand(world, person, field, field === 'status' ? ARCHIVED : payroll.fresh(field));
   }
   return people.length > 0;
@@ -212,25 +213,35 @@ async function removeFromOneTouch(world: World): Promise<unknown> {
 async function loseTheList(world: World): Promise<void> {
   const { call, connectionId, oneTouch, dice } = world;
   // Nobody can be missed from the first list that a login is given, so the import reads a whole one first.
-  const id = await open(world, world.payroll.exports.at(-1), false);
+  const id = await open(world, world.payroll.exports.at(-1));
   oneTouch.on('carers', reply(200, { data: [], current_page: 1, last_page: 1 }));
   const refusal = { problem: { code: 'fewerCarers' } };
   await expect(call('imports.readAccount', { id }), 'An empty list').rejects.toMatchObject(refusal);
   await call('imports.discard', { id });
-  if (dice.chance(50)) {
+  if (dice.chance(65)) {
     await call('carers.refresh', { connectionId, acceptsFewer: true });
     await call('carers.refresh', { connectionId });
+    for (const person of world.payroll.people) world.model.lastDays.doubt(person);
     world.did('accepted an empty list');
   }
   oneTouch.mend();
+}
+
+/** The tracker's next file or, now and then, its last one again. */
+export async function sendTracker(world: World): Promise<void> {
+  const again = world.dice.chance(35) && world.trackerFiles.at(-1);
+  await importByPreview(world, again || nextTracker(world));
 }
 
 export const STEPS: Record<string, Step> = {
   'next week, by preview': (world) => importByPreview(world, nextWeek(world)),
   'next week, unattended': (world) => importUnattended(world, nextWeek(world)),
   'next week, by a job': onRun(
-    () => true,
-    (world, origin) => importByJob(world, nextWeek(world), origin),
+    (_, { file }) => file.job === 'Payroll',
+    (world, origin) => {
+      loseCarer(world, -1, 'Active');
+      return importByJob(world, nextWeek(world), origin);
+    },
   ),
   'the same file again': (world) => importByPreview(world, world.payroll.exports.at(-1)),
   async 'an older file'(world) {
@@ -244,8 +255,9 @@ export const STEPS: Record<string, Step> = {
     await (world.dice.chance(60) ? importByPreview : importUnattended)(world, file);
   },
   async 'everybody gets a new email'(world) {
-    if (world.payroll.staff.length < 12) return false;
-    for (const person of world.payroll.staff) world.payroll.change(person, 'primary_email');
+    const { payroll, records } = world;
+    while (payroll.staff.filter((one) => records.of(one)).length < 12) typeIn(world, payroll.hire());
+    for (const person of payroll.staff) payroll.change(person, 'primary_email');
     await importByPreview(world, nextWeek(world));
   },
   async 'send five first'(world) {
@@ -288,6 +300,8 @@ export const STEPS: Record<string, Step> = {
   async 'remove the login and add it again'(world) {
     await world.call('connections.remove', { id: world.connectionId });
     await world.addLogin(world.key);
+    // Whose account a login is for is not known until it has been used.
+    for (const person of world.payroll.people) world.model.lastDays.doubt(person);
     world.did('added a login again', world.key);
   },
 };

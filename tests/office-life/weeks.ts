@@ -1,4 +1,5 @@
 import { type Field, fieldEntries } from '../../core/contract/fields.ts';
+import { hasPassed } from './last-days.ts';
 import {
   BANK,
   describePerson,
@@ -52,7 +53,8 @@ export function editByHand(world: World, person: Person, field: Field, value: st
   const row = model.latest?.rows.find(({ line }) => line.person === person);
   const isSettled = (text: string) =>
     model.lastGiven(model.latest, row, id, field).every((last) => last === stored(field, text));
-  if (row && !row.allowed[field].every(isSettled)) model.unsettle();
+  if (row?.allowed[field] && !row.allowed[field].every(isSettled)) model.unsettle();
+  model.settledBefore = null;
   records.edit(person, { [field]: value });
   model.valuesGiven.push({ id, field, value, at: ++model.now, isByHand: true });
   world.did(`edited in OneTouch, ${field}`, `${person.tag} ${value}`);
@@ -74,26 +76,61 @@ function typeInWithoutStaffId(world: World, person: Person, hasBirthDate: boolea
   world.log.push(`    typed in by hand: ${JSON.stringify(typed)}`);
 }
 
-function leave({ dice }: World, person: Person): void {
+/** Payroll may give a leaver's status as soon as it knows their last day, or never. */
+function leave(
+  world: World,
+  person: Person,
+  daysLeft: number,
+  status = world.dice.chance(35) ? 'Left' : 'Active',
+): void {
   // A second job must end later than the first.
-  person.leavingDate ||= person.oldRow ? '2026-02-28' : '2026-02-27';
-  person.isOnPayroll = person.oldRow !== undefined || dice.chance(85);
+  const day = world.today(daysLeft);
+  person.leavingDate ||= day > (person.oldRow?.leavingDate ?? '') ? day : world.today();
+  person.truth.status = status;
+  person.isOnPayroll = person.oldRow !== undefined || world.dice.chance(90);
 }
 
-function comeBack(world: World, keepsOldRow: boolean): Person | undefined {
+/** A carer who is in OneTouch gets a last day. */
+export function loseCarer(world: World, daysLeft: number, status?: string): Person | undefined {
+  const person = world.dice.pick(
+    world.payroll.staff.filter((one) => world.records.of(one) && !one.leavingDate),
+  );
+  if (!person) return undefined;
+  leave(world, person, daysLeft, status);
+  world.did('leaver', `${describePerson(person)} ${person.leavingDate} ${person.truth.status}`);
+  return person;
+}
+
+function comeBack(world: World, as: 'new row' | 'second row' | 'same row'): Person | undefined {
   const { payroll, dice, records } = world;
   const able = payroll.people.filter(
-    (one) => records.of(one)?.external_id && !one.oldRow && !('external_id' in one.mistakes),
+    (one) =>
+      records.of(one)?.external_id &&
+      !one.oldRow &&
+      !one.isOfficeStaff &&
+      !('external_id' in one.mistakes) &&
+      (!one.leavingDate || hasPassed(one.leavingDate, world.today())),
   );
-  const person = able.find(({ leavingDate }) => leavingDate) ?? dice.pick(able);
+  const person =
+    able.find(({ leavingDate }) => leavingDate) ?? (as === 'same row' ? undefined : dice.pick(able));
   if (!person) return undefined;
-  leave(world, person);
-  if (dice.chance(70)) editByHand(world, person, 'status', ARCHIVED);
-  person.oldRow = keepsOldRow ? lineFor(person) : undefined;
-  Object.assign(person, { leavingDate: '', isOnPayroll: true });
-  person.truth.external_id = payroll.fresh('external_id');
+  leave(world, person, -3);
+  if (as !== 'same row' && dice.chance(70)) editByHand(world, person, 'status', ARCHIVED);
+  person.oldRow = as === 'second row' ? lineFor(person) : undefined;
+  Object.assign(person, { leavingDate: '', isOnPayroll: true, hasComeBack: true });
+  person.truth.status = 'Active';
+  if (as !== 'same row') person.truth.external_id = payroll.fresh('external_id');
   if (dice.chance(50)) payroll.change(person, dice.pick(CHANGING));
   return person;
+}
+
+function moveToOffice({ payroll, dice, records }: World): Person | undefined {
+  const person = dice.pick(
+    payroll.staff.filter(
+      (one) => records.of(one) && !one.leavingDate && !one.hasComeBack && !('external_id' in one.mistakes),
+    ),
+  );
+  return person && payroll.moveToOffice(person);
 }
 
 function rename({ payroll, dice }: World, newName: (person: Person) => Person['truth']): Person | undefined {
@@ -141,8 +178,13 @@ export const LIFE_EVENTS: Record<string, (world: World) => Person | undefined> =
       if (world.dice.chance(60)) world.payroll.change(person, 'primary_email');
       return { firstname: world.payroll.unusedFirstName(person.truth.lastname) };
     }),
-  'a leaver comes back, and the old row goes': (world) => comeBack(world, false),
-  'a leaver comes back, and the old row stays': (world) => comeBack(world, true),
+  'a leaver is archived by hand, and payroll has them on leave'(world) {
+    const person = loseCarer(world, -2, 'On Leave');
+    if (person) editByHand(world, person, 'status', ARCHIVED);
+    return person;
+  },
+  'a leaver comes back, and the old row goes': (world) => comeBack(world, 'new row'),
+  'a leaver comes back, and the old row stays': (world) => comeBack(world, 'second row'),
 };
 
 /** The staff at the start. Two of them were typed into OneTouch before the office had Muster. */
@@ -150,6 +192,7 @@ export function firstWeek(world: World): void {
   const { payroll } = world;
   for (const person of [payroll.hire(), payroll.hire()]) typeIn(world, person);
   payroll.hire({ isClerk: true });
+  payroll.moveToOffice(payroll.hire());
   payroll.hire({ hasLongName: true });
   for (const mistake of new Set(MISTAKES)) makeMistake(world, payroll.hire(), mistake);
   payroll.export();
@@ -172,12 +215,14 @@ export function nextWeek(world: World, changes = 1 + world.dice.below(3)): Expor
     if (dice.chance(60)) makeMistake(world, starter, dice.pick(MISTAKES));
   }
   if (dice.chance(45)) makeMistake(world, dice.pick(payroll.staff), dice.pick(MISTAKES));
-  const leaver = dice.pick(payroll.staff);
+  const rehire = dice.chance(25) && comeBack(world, 'same row');
+  if (rehire) world.did('a leaver comes back under the same staff ID', describePerson(rehire));
+  const moved = dice.chance(15) && moveToOffice(world);
+  if (moved) world.did('a carer moves to the office', describePerson(moved));
+  if (dice.chance(15))
+    world.did('somebody starts in the office', describePerson(payroll.moveToOffice(payroll.hire())));
   const hasNobodyLeft = payroll.people.every(({ leavingDate }) => !leavingDate);
-  if (dice.chance(hasNobodyLeft ? 60 : 20) && world.records.of(leaver)) {
-    leave(world, leaver);
-    world.did('leaver', describePerson(leaver));
-  }
+  if (dice.chance(hasNobodyLeft ? 80 : 35)) loseCarer(world, dice.pick([-9, -1, 0, 2, 2, 4, 11]));
   const event = world.deal(LIFE_EVENTS);
   const person = LIFE_EVENTS[event](world);
   if (person) world.did(event, `${JSON.stringify(lineFor(person).texts)}`);
@@ -191,7 +236,7 @@ export function nextWeek(world: World, changes = 1 + world.dice.below(3)): Expor
 export function withSlippedColumn(world: World): Export | undefined {
   const { payroll, records, model, dice } = world;
   const field = 'phone_mobile';
-  const { lines } = payroll.exports.at(-1);
+  const { lines, filteredOut } = payroll.exports.at(-1);
   const isPlain = (line: Line) => {
     const { person, texts, truth } = line;
     const id = records.idOf(person);
@@ -227,5 +272,6 @@ export function withSlippedColumn(world: World): Export | undefined {
   return fileOf(
     'payroll-sorted.csv',
     lines.map((line) => slipped[chosen.indexOf(line)] ?? line),
+    filteredOut,
   );
 }

@@ -4,8 +4,9 @@ import { scratchFolder } from '../support/scratch-folder.ts';
 import { startTestOneTouch, type TestOneTouch } from '../support/test-onetouch.ts';
 import { Computer } from './computer.ts';
 import { Dice } from './dice.ts';
+import { dayAt } from './last-days.ts';
 import { Model } from './model.ts';
-import { nameIn, Payroll, type Person, type Texts } from './payroll.ts';
+import { type Export, nameIn, Payroll, type Person, type Texts } from './payroll.ts';
 import { Records } from './records.ts';
 
 type ServerOptions = Parameters<typeof startTestOneTouch>[0];
@@ -15,6 +16,8 @@ const PAUSE_MS = 10_000;
 
 export const ARCHIVED = 54;
 export const EVERY_ROW = { offset: 0, limit: 1000 };
+
+export type CarerShown = CarerRow & { person?: Person };
 
 /** One office: its payroll, its OneTouch, its computer, and what should be true of them. */
 export class World {
@@ -27,7 +30,7 @@ export class World {
   computer: Computer;
   readonly logins: Partial<Record<Key, string>> = {};
   key: Key = 'master';
-  jobId: string | undefined;
+  readonly trackerFiles: Export[] = [];
   /** What has happened, to print on failure. */
   readonly log: string[] = [];
   readonly exercised = new Set<string>();
@@ -47,7 +50,7 @@ export class World {
     this.oneTouch = oneTouch;
     this.computer = new Computer(this.folder, oneTouch.clock);
     this.records = new Records(oneTouch, this.payroll);
-    this.model = new Model(this.records);
+    this.model = new Model(this.records, () => this.today());
   }
 
   get call(): Computer['call'] {
@@ -69,6 +72,15 @@ export class World {
   did(what: string, detail = ''): void {
     this.exercised.add(what);
     this.log.push(`    ${what}${detail && `: ${detail}`}`);
+  }
+
+  /** Something rare is far likelier until it has happened once, so that a few offices have all of it between them. */
+  chanceOf(what: string, percent: number): boolean {
+    return this.dice.chance(this.exercised.has(what) ? percent : Math.max(percent, 85));
+  }
+
+  today(daysLater = 0): string {
+    return dayAt(this.oneTouch.clock.now(), daysLater);
   }
 
   /** People take longer to move from one screen to the next than a lagging replica takes to catch up. */
@@ -117,7 +129,7 @@ export class World {
   }
 
   /** The entries of the Carers screen, for every account. */
-  async carersShown(views = ['all', 'elsewhere'] as const): Promise<(CarerRow & { person?: Person })[]> {
+  async carersShown(views = ['all', 'elsewhere'] as const): Promise<CarerShown[]> {
     const entries = new Map<number, CarerRow>();
     for (const { account } of await this.call('carers.accounts', {}))
       for (const show of views)

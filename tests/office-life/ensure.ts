@@ -1,0 +1,3 @@
+export function ensure(isTrue: unknown, otherwise: string): void {
+  if (!isTrue) throw new Error(otherwise);
+}
