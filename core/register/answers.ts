@@ -4,7 +4,9 @@ import {
   type Answer,
   asksWho,
   type Hold,
+  isForSheet,
   isOnlyListed,
+  isWaiting,
   keepsField,
   type LinkChoice,
 } from '../contract/plan.ts';
@@ -50,6 +52,17 @@ export function logAnswer(
   }
 }
 
+/** Declining to send some fields also answers the row's other questions that are about only those fields. */
+function withThoseSettled(declined: Hold[], all: Hold[]): Hold[] {
+  const unsent = declined.filter(keepsField).flatMap(({ fields }) => fields);
+  const isSettled = (hold: Hold) =>
+    isWaiting(hold) &&
+    keepsField(hold) &&
+    !isForSheet(hold) &&
+    hold.fields.every((field) => unsent.includes(field));
+  return all.filter((hold) => declined.includes(hold) || isSettled(hold));
+}
+
 /** Remembers a person's answer to a held row, for its own import and for later ones. Call it in a transaction. */
 export function saveAnswer(
   store: Store,
@@ -59,7 +72,8 @@ export function saveAnswer(
   at: Date,
 ): void {
   const { decision, only, link = all.find(({ candidate }) => candidate)?.candidate } = answer;
-  const holds = all.filter((hold) => (only ? only === hold.key || only === hold.kind : !isOnlyListed(hold)));
+  const named = all.filter((hold) => (only ? only === hold.key || only === hold.kind : !isOnlyListed(hold)));
+  const holds = decision === 'skip' ? withThoseSettled(named, all) : named;
   const staffId = String(values.external_id);
   const answered = decision === 'link' ? holds.filter(asksWho) : holds;
   logAnswer(
