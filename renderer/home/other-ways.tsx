@@ -36,13 +36,11 @@ export function OtherWays({ isFirstVisit }: { isFirstVisit: boolean }) {
             </Button>
           </>
         ) : (
-          <>
-            <Button size="xs" variant="default" onClick={() => dialog.open('table')}>
-              Use a source’s table…
-            </Button>
-            <SaveTemplate />
-          </>
+          <Button size="xs" variant="default" onClick={() => dialog.open('table')}>
+            Use a source’s table…
+          </Button>
         )}
+        <SaveTemplate />
       </Group>
       {dialog.subject === 'table' ? (
         <TableDialog onClose={dialog.close} />

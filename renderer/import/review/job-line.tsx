@@ -19,39 +19,52 @@ function unseenRules({ conditions, mapping }: Import): string[] {
   return [...conditions.map((condition) => `only rows where ${describeCondition(condition)}`), ...ofFields];
 }
 
+function UnderJob({ draft, job }: { draft: Import; job: NonNullable<Import['job']> }) {
+  const rules = unseenRules(draft);
+  return (
+    <Text size="sm" c="dimmed" flex="1 1 300px">
+      Read as the job “{job.name}”{rules.length > 0 && `, with ${listed(rules)}`}.{' '}
+      <Text span inherit fw={600} c="orange">
+        {job.differences === null && 'It goes to another account this time, so the job stays as it is.'}
+        {Boolean(job.differences?.length) && `Sending will change the job: ${listed(job.differences ?? [])}.`}
+      </Text>
+    </Text>
+  );
+}
+
 /** Says which job an import is under and what is different this time, or offers to make a job of it. */
 export function JobLine({ draft, choose }: StepProps) {
-  const { job, newJob, headingRow } = draft;
-  if (job) {
-    const rules = unseenRules(draft);
-    return (
-      <Text size="sm" c="dimmed">
-        Read as the job “{job.name}”{rules.length > 0 && `, with ${listed(rules)}`}.{' '}
-        <Text span inherit fw={600} c="orange">
-          {job.differences === null && 'It goes to another account this time, so the job stays as it is.'}
-          {Boolean(job.differences?.length) &&
-            `Sending will change the job: ${listed(job.differences ?? [])}.`}
-        </Text>
-      </Text>
-    );
-  }
-  if (!newJob || headingRow === 0) return null;
+  const { job, newJob, headingRow, operation } = draft;
+  if (!job && (!newJob || headingRow === 0)) return null;
   return (
     <Group gap="xs">
-      <Checkbox
-        label="Remember this as:"
-        checked={newJob.isWanted}
-        onChange={(event) => choose({ newJob: { ...newJob, isWanted: event.currentTarget.checked } })}
-      />
-      <TextInput
-        size="xs"
-        aria-label="Name of the job"
-        maxLength={100}
-        defaultValue={newJob.name}
-        onBlur={({ currentTarget: { value } }) =>
-          value.trim() && value !== newJob.name && choose({ newJob: { ...newJob, name: value } })
-        }
-      />
+      {job && <UnderJob draft={draft} job={job} />}
+      {!job && newJob && (
+        <>
+          <Checkbox
+            label="Remember this as:"
+            checked={newJob.isWanted}
+            onChange={(event) => choose({ newJob: { ...newJob, isWanted: event.currentTarget.checked } })}
+          />
+          <TextInput
+            size="xs"
+            aria-label="Name of the job"
+            maxLength={100}
+            defaultValue={newJob.name}
+            onBlur={({ currentTarget: { value } }) =>
+              value.trim() && value !== newJob.name && choose({ newJob: { ...newJob, name: value } })
+            }
+          />
+        </>
+      )}
+      {(job ? operation !== 'create' : newJob?.isWanted) && (
+        <Checkbox
+          ml="auto"
+          label="This is the complete staff list"
+          checked={draft.isCompleteList}
+          onChange={(event) => choose({ isCompleteList: event.currentTarget.checked })}
+        />
+      )}
     </Group>
   );
 }

@@ -1,4 +1,4 @@
-import { Checkbox, Group, Text } from '@mantine/core';
+import { Group, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { PlanSummary, Section } from '../../../core/contract/plan.ts';
 import type { Review } from '../../../core/contract/review.ts';
@@ -71,15 +71,6 @@ export function ReviewList({
   return (
     <>
       <Group gap="xs" justify="flex-end">
-        {draft.operation !== 'create' && (draft.job || draft.newJob?.isWanted) && (
-          <Checkbox
-            size="xs"
-            mr="auto"
-            label="This is the complete staff list"
-            checked={draft.isCompleteList}
-            onChange={(event) => choose({ isCompleteList: event.currentTarget.checked })}
-          />
-        )}
         <AnswerSeveral
           rows={held.map(({ row, plan }) => ({ row, holds: plan?.holds ?? [] }))}
           onAnswer={decide}

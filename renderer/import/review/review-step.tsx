@@ -61,8 +61,10 @@ function CheckedRows({ draft, choose, review, onBack }: CheckedRowsProps) {
   const jobId = draft.job?.id;
   const go = useGo();
   const discard = useDialog();
+  // A job's file may have the same faulty row every week, which must not hide this week's questions.
+  const startsWithFixing = counts.problems > 0 && !(jobId && plan?.counts.held);
   // It is chosen once, so that the grid stays when its last problem is fixed.
-  const [view, setView] = useState(counts.problems > 0 || counts.ready === 0 ? 'Grid' : 'List');
+  const [view, setView] = useState(startsWithFixing || counts.ready === 0 ? 'Grid' : 'List');
   return (
     <>
       <ScreenBody>

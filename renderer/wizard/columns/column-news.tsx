@@ -23,7 +23,9 @@ export function ColumnNews({ draft, choose }: StepProps) {
       draft.conditions.some(({ heading }) => gone.some((one) => one.heading === heading && one.successor)));
   const news = [
     ...gone.map(describeGone),
-    ...newColumns.map((heading) => `The column “${heading}” is new: check what it is used for.`),
+    ...newColumns
+      .filter((heading) => !gone.some(({ successor }) => successor === heading))
+      .map((heading) => `The column “${heading}” is new: check what it is used for.`),
     ...(doubt ? [doubt] : []),
   ];
   if (news.length === 0) return null;
