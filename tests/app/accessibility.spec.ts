@@ -5,6 +5,8 @@ import {
   nextToGrid,
   openToColumns,
   press,
+  rememberAsJob,
+  reviewNextFile,
   section,
   sendChanges,
   showAs,
@@ -56,9 +58,9 @@ test('axe finds nothing serious after a run', async ({ page, muster }) => {
   const week = [...staff(12, { mobile: '07700 9002' }), 'X1,Rory,Rehearsal,07700 900902,,Northfield'];
   await muster.import('week.csv', week, '--practice', '--operation', 'upsert', '--limit', '5');
   await page.reload();
-  await expect(page.getByRole('dialog', { name: 'A run has not finished' })).toBeVisible();
-  await checkLightAndDark(page, 'Unfinished runs');
-  await press(page, 'Look at it');
+  await expect(section(page, 'Held for your decision')).toContainText('Rory Rehearsal');
+  await checkLightAndDark(page, 'Home, with things to do');
+  await press(section(page, 'Runs to carry on'), 'Open the run');
   await expect(page.getByRole('cell', { name: 'S1', exact: true })).toBeVisible();
   await checkLightAndDark(page, 'Trial');
   await choose(page, 'Held rows (1)');
@@ -97,12 +99,15 @@ test('axe finds nothing serious where corrections are shown', async ({ page }) =
   await nextToGrid(page, '3 rows ready');
   await page.getByLabel('Include row 4', { exact: true }).click();
   await press(page, 'Correct 2 rows');
+  await rememberAsJob(page);
   await press(page, sendChanges(2));
   await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
 
-  await visit(page, 'Import');
-  await openToColumns(page, sheet, 'Both');
-  await nextToGrid(page, '0 rows ready, 2 unchanged');
+  await visit(page, 'Home');
+  await expect(section(page, 'Staff')).toContainText('2 added');
+  await checkLightAndDark(page, 'Home, with a job');
+  await reviewNextFile(page, sheet, '0 rows ready, 2 unchanged');
+  await showAs(page, 'Grid');
   await cell(page, 0, 'phone_mobile').click();
   await expect(page.getByRole('button', { name: 'Drop the correction to Mobile' })).toBeVisible();
   await checkLightAndDark(page, 'Corrected rows');

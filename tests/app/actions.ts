@@ -6,7 +6,7 @@ export function press(within: Page | Locator, name: string | RegExp): Promise<vo
   return within.getByRole('button', { name, exact: true }).click();
 }
 
-export function visit(page: Page, section: 'Import' | 'Carers' | 'Runs' | 'Connections'): Promise<void> {
+export function visit(page: Page, section: 'Home' | 'Carers' | 'Runs' | 'Connections'): Promise<void> {
   return press(page.getByRole('complementary'), section);
 }
 
@@ -51,6 +51,18 @@ export async function pick(page: Page, label: string, option: string | RegExp): 
 export function openCsv(page: Page, name: string, lines: string[]): Promise<void> {
   const file = { name, mimeType: 'text/csv', buffer: Buffer.from(lines.join('\n')) };
   return page.getByLabel('Spreadsheet file').setInputFiles(file);
+}
+
+/** A sheet with Muster's own headings is taken for a download, which becomes a job only when that is asked for. */
+export function rememberAsJob(page: Page): Promise<void> {
+  return page.getByLabel('Remember this as:').check();
+}
+
+/** Opens the next file of a job, which goes straight to Review. */
+export async function reviewNextFile(page: Page, lines: string[], heading: string | RegExp): Promise<void> {
+  await visit(page, 'Home');
+  await openCsv(page, 'staff.csv', lines);
+  await page.getByRole('heading', { name: heading }).waitFor();
 }
 
 export async function openToColumns(

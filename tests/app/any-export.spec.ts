@@ -67,9 +67,8 @@ test('an acquired agencyâ€™s workbook goes in within 25 actions, and next monthâ
     ...carers.slice(1),
     { ...acquiredCarer(151), lastname: 'Starter' },
   ];
-  await visit(page, 'Import');
+  await visit(page, 'Home');
   await open(acquiredWorkbook('February.xlsx', nextMonth));
-  await press(page, 'Go straight to Review');
   await expect(page.getByRole('heading', { name: '2 rows ready, 149 unchanged' })).toBeVisible();
   await press(page, sendChanges(2));
   await expect(totals(page)).toHaveText(['1 added', '1 updated', '149 unchanged', '0 failed']);
@@ -103,7 +102,7 @@ test('carers with no file are pasted without headings, or typed in', async ({ pa
   await expect(page.getByRole('heading', { name: '3 rows ready' })).toBeVisible();
   await expect(cell(page, 2, 'location')).toHaveText('Hillcrest');
 
-  await visit(page, 'Import');
+  await visit(page, 'Home');
   await press(page, 'type them in');
   await pick(page, 'Account', 'Practice account');
   await nextTo(page, 'Type the carers in');

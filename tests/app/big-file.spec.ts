@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { cell, filterBy, press, visit } from './actions.ts';
+import { cell, filterBy, line, press, visit } from './actions.ts';
 import { BIG_ROWS, bigFile, openBigFile, untilReviewed } from './big-file.ts';
 import { test } from './fixtures.ts';
 
@@ -28,20 +28,20 @@ test('a file of 100,000 rows can be cancelled at each stage, and reviewed', asyn
     await expect(page.getByText('Drop a spreadsheet here')).toBeVisible();
     await expect(page.getByRole('alert')).toHaveCount(0);
     await visit(page, 'Runs');
-    await visit(page, 'Import');
+    await visit(page, 'Home');
     await expect(page.getByText('Welcome to Muster')).toBeVisible();
   });
 
   await test.step('cancelling the checking keeps the import', async () => {
     await openBigFile(page);
     await Promise.all([cancelWhenOffered(page), press(page, 'Next')]);
-    await expect(page.getByRole('button', { name: 'Continue big.csv' })).toBeVisible();
+    await expect(line(page, 'big.csv')).toBeVisible();
     await expect(page.getByRole('alert')).toHaveCount(0);
   });
 
   await test.step('its rows are scrolled to the end and filtered, a screenful at a time', async () => {
     const drawn = page.locator('[col-id="external_id"][role="gridcell"]');
-    await press(page, 'Continue big.csv');
+    await press(line(page, 'big.csv'), 'Continue');
     await untilReviewed(page);
     await cell(page, 0, 'firstname').click();
     await page.keyboard.press('Control+ArrowDown');

@@ -72,7 +72,7 @@ test('a download with two cells edited changes exactly two values', async ({ pag
   const edited = writeWorkbook([
     { name: 'Carers', rows: [Object.keys(rows[0]), ...rows.map(Object.values)] },
   ]);
-  await visit(page, 'Import');
+  await visit(page, 'Home');
   await page
     .getByLabel('Spreadsheet file')
     .setInputFiles({ name: 'Carers.xlsx', mimeType: 'application/zip', buffer: Buffer.from(edited) });
@@ -91,7 +91,7 @@ test('a two-column change of area, an archiving and its undo are reported as the
   oneTouch,
 }) => {
   const changes = watch(oneTouch);
-  await visit(page, 'Import');
+  await visit(page, 'Home');
   await openCsv(page, 'areas.csv', ['Staff ID,Area', 'P001,West', 'P003,East']);
   await asUpdate(page);
   await nextTo(page, '2 rows ready');

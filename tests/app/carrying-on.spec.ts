@@ -6,6 +6,7 @@ import {
   openCsv,
   pick,
   press,
+  section,
   sendChanges,
   totals,
   visit,
@@ -32,7 +33,7 @@ async function expectAllAdded(page: Page): Promise<void> {
   await expect(totals(page)).toHaveText(['12 added', '0 failed']);
 }
 
-test('a run is paused, put aside at the next start, and carried on from its page', async ({
+test('a run is paused, dismissed from the to-do list, and carried on from its page', async ({
   page,
   clock,
 }) => {
@@ -40,14 +41,13 @@ test('a run is paused, put aside at the next start, and carried on from its page
   await press(page, 'Pause');
   await expect(page.getByText('Paused', { exact: true })).toBeVisible();
   await expect(totals(page).last()).toContainText('not sent');
-  await expect(page.getByRole('dialog')).toBeHidden();
 
+  await visit(page, 'Home');
+  await press(section(page, 'Runs to carry on'), 'Dismiss');
+  await expect(page.getByText('Nothing needs you.')).toBeVisible();
   await page.reload();
-  await press(page.getByRole('dialog'), 'Put aside');
-  await expect(page.getByRole('dialog')).toBeHidden();
-  await page.reload();
+  await expect(page.getByText('Nothing needs you.')).toBeVisible();
   await openRun(page, 'staff.csv');
-  await expect(page.getByText('Stopped', { exact: true })).toBeVisible();
   clock.hurry();
   await press(page, 'Carry on');
   await expectAllAdded(page);
@@ -63,9 +63,10 @@ test.describe('in a process of its own', () => {
     await sendSlowly(page);
     await muster.stop('SIGKILL');
     await page.goto(await muster.serve());
-    const offer = page.getByRole('dialog', { name: 'A run has not finished' });
+    const offer = section(page, 'Runs to carry on');
     await expect(offer).toContainText('Muster closed before this run had finished');
-    await press(offer, 'Carry on');
+    await press(offer, 'Open the run');
+    await press(page, 'Carry on');
     await expectAllAdded(page);
 
     const server = await signIn(await muster.servePractice());
@@ -128,7 +129,7 @@ test('a run whose token is revoked asks for a new one, and carries on', async ({
   await press(dialog, 'Advanced');
   await dialog.getByLabel('Base URL').fill(login.baseUrl);
   await press(dialog, 'Save');
-  await visit(page, 'Import');
+  await visit(page, 'Home');
   await sendSlowly(page, 'Oak Care');
 
   const newer = await signIn(login);

@@ -25,12 +25,13 @@ test('a dropped spreadsheet opens, though file system handles are refused', asyn
   await expect(page.getByRole('heading', { name: 'new-carers.csv' })).toBeVisible();
 });
 
-test('two files or a folder are refused, and a file that misses the zone does nothing', async ({ page }) => {
-  await drop(page.getByRole('heading', { name: 'Import', exact: true }), [SHEET]);
+test('two files or a folder are refused, and a file that misses the zone still opens', async ({ page }) => {
   await drop(zone(page), [SHEET, SHEET]);
   await expect(page.getByRole('alert')).toContainText('Drop one spreadsheet');
   await drop(zone(page), [SAMPLES]);
   await expect(page.getByRole('alert')).toContainText('If it is a folder');
+  await drop(page.getByRole('heading', { name: 'Home', exact: true }), [SHEET]);
+  await expect(page.getByRole('heading', { name: 'new-carers.csv' })).toBeVisible();
 });
 
 test('a file can be chosen from the keyboard', async ({ page }) => {

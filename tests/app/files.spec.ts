@@ -2,7 +2,7 @@ import { mkdir, truncate, writeFile } from 'node:fs/promises';
 import { expect } from '@playwright/test';
 import { MAX_FILE_BYTES } from '../../core/contract/imports.ts';
 import { sheetJs } from '../../core/input/sheets/sheetjs.ts';
-import { cell, nextTo, nextToGrid, openCsv, pick, press, typeInto, visit } from './actions.ts';
+import { cell, line, nextTo, nextToGrid, openCsv, pick, press, typeInto, visit } from './actions.ts';
 import { test } from './fixtures.ts';
 
 const HEADINGS = ['Staff ID', 'First name', 'Surname', 'Location'];
@@ -57,8 +57,8 @@ test('the last row of a long file can be reached and fixed, and the import disca
   await expect(page.getByRole('heading', { name: '2,000 rows ready' })).toBeVisible();
   await expect(cell(page, 1999, 'lastname')).toHaveText('Demo');
 
-  await visit(page, 'Import');
-  await press(page, 'Discard long.csv');
+  await visit(page, 'Home');
+  await press(line(page, 'long.csv'), 'Discard');
   await press(page.getByRole('dialog'), 'Discard');
-  await expect(page.getByRole('button', { name: 'Continue long.csv' })).toBeHidden();
+  await expect(line(page, 'long.csv')).toBeHidden();
 });

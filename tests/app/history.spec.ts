@@ -2,7 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
-import { cell, nextTo, press, sendChanges, totals, visit } from './actions.ts';
+import { cell, press, visit } from './actions.ts';
 import { test } from './fixtures.ts';
 import { signIn } from './practice-account.ts';
 import { openRun, staff } from './runs.ts';
@@ -69,21 +69,6 @@ test('erasing a run keeps what is remembered of its carers, unless asked', async
   await visit(page, 'Carers');
   await find(page, 'Testa');
   await expect(cell(page, 0, 'firstname')).toHaveText('Una');
-});
-
-test('“Run again” takes a newer file, and sends only what has changed', async ({ page, muster }) => {
-  await muster.import('staff.csv', staff(2), '--practice');
-  await openRun(page, 'staff.csv');
-  const chooser = page.waitForEvent('filechooser');
-  await press(page, 'Run again…');
-  const newer = staff(3).join('\n').replace('900102', '900202');
-  await (await chooser).setFiles({ name: 'newer.csv', mimeType: 'text/csv', buffer: Buffer.from(newer) });
-
-  await expect(page.getByRole('radio', { name: 'Both' })).toBeChecked();
-  await nextTo(page, 'Check the columns');
-  await nextTo(page, /rows ready/);
-  await press(page, sendChanges(2));
-  await expect(totals(page)).toHaveText(['1 added', '1 updated', '1 unchanged', '0 failed']);
 });
 
 test('resetting the practice account removes the carers added to it', async ({ page, muster }) => {

@@ -17,10 +17,6 @@ export const test = base.extend<{ folder: string }>({
   },
 });
 
-export function visitJobs(page: Page): Promise<void> {
-  return press(page.getByRole('complementary'), 'Jobs');
-}
-
 export function jobCard(page: Page, name: string): Locator {
   return page.getByRole('region', { name, exact: true });
 }

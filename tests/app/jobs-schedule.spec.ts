@@ -1,8 +1,8 @@
 import { expect, type Page } from '@playwright/test';
-import { nextTo, pick, press, totals } from './actions.ts';
+import { nextTo, pick, press, totals, visit } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import type { PracticeLogin } from './installation.ts';
-import { addFilter, jobCard, listAt, onToSend, saveJob, test, visitJobs } from './jobs-actions.ts';
+import { addFilter, jobCard, listAt, onToSend, saveJob, test } from './jobs-actions.ts';
 import { box, expectOutcome, newSource, showView, visitSources } from './sources-actions.ts';
 
 const HOUR_MS = 3_600_000;
@@ -28,8 +28,8 @@ test('a job from the HR API sends a new hire and a new number at its next schedu
   test.slow();
   const login = await muster.servePractice();
   await runPracticeHr(page);
-  await press(page.getByRole('complementary'), 'Import');
-  await press(page, 'use a source’s table');
+  await visit(page, 'Home');
+  await press(page, 'Use a source’s table…');
   await pick(page, 'Table', 'employees (24 rows)');
   await checkLightAndDark(page, 'choosing a table');
   await press(page, 'Use this table');
@@ -56,7 +56,7 @@ test('a job from the HR API sends a new hire and a new number at its next schedu
   await press(page, 'Change a phone number');
   await expect(page.getByText('now has the mobile 07700 900602')).toBeVisible();
 
-  await visitJobs(page);
+  await visit(page, 'Home');
   await press(card, 'Edit');
   await pick(page, 'Run it', 'Every day at 07:00');
   await checkLightAndDark(page, 'a schedule');
@@ -87,8 +87,8 @@ test('a table is imported from its source and filtered by date, and a source is 
   await runPracticeHr(page);
   await press(page, 'Hire someone');
   await expect(page.getByText(/^Hired .* H125/)).toBeVisible();
-  await visitJobs(page);
-  await expect(page.getByText('No jobs yet')).toBeVisible();
+  await visit(page, 'Home');
+  await expect(page.getByText('None yet.')).toBeVisible();
   await checkLightAndDark(page, 'no jobs');
   await press(page, 'Schedule a source');
   await page.getByRole('group', { name: 'Days' }).getByText('Sat').click();

@@ -15,11 +15,12 @@ import {
   openToColumns,
   pick,
   press,
+  section,
   sendChanges,
   visit,
 } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
-import { jobCard, listAt, onToSend, saveJob, test, visitJobs } from './jobs-actions.ts';
+import { jobCard, listAt, onToSend, saveJob, test } from './jobs-actions.ts';
 import { staff } from './runs.ts';
 import { box, downloaded, fromMenu } from './sources-actions.ts';
 
@@ -35,6 +36,7 @@ async function startFileJob(page: Page, folder: string, lines: string[]): Promis
   await openToColumns(page, lines);
   await onToSend(page);
   await press(page, 'Save as a job…');
+  await page.getByLabel('The same file each time').check();
   await box(page, 'File').fill(write(folder, lines));
 }
 
@@ -48,8 +50,10 @@ test('a job waits when a column has gone, and runs once it is mapped again', asy
   write(folder, [headings.replace('Surname', 'Kin'), ...rows, 'S9,,Testa,,,Northfield']);
   await press(card, 'Run now');
   await expect(card).toContainText('no longer has the column “Surname”');
-  await expect(page.getByRole('button', { name: 'Jobs', exact: true })).toHaveAccessibleDescription(
-    '1 job needs you',
+  await expect(section(page, 'Jobs that need you')).toContainText('Weekly list');
+  // The other is the import that the job was saved from, which was never sent.
+  await expect(page.getByRole('button', { name: 'Home', exact: true })).toHaveAccessibleDescription(
+    '2 things to do',
   );
 
   await checkLightAndDark(page, 'a column gone');
@@ -75,7 +79,7 @@ test('a live job that would change too many sends nothing until it is told to go
 }) => {
   const login = await muster.servePractice();
   await addLogin(page, 'Sunrise Care', login);
-  await visit(page, 'Import');
+  await visit(page, 'Home');
   await openCsv(page, 'staff.csv', staff(4));
   await pick(page, 'Account', 'LIVE: Sunrise Care');
   await nextTo(page, 'Check the columns');
@@ -144,7 +148,7 @@ test('an exported job arrives unscheduled, and says what it lacks', async ({ pag
   await press(card, 'Finish setting it up');
   await box(page, 'File').fill(join(folder, 'staff.csv'));
   await pick(page, 'Account', 'Practice account');
-  await visitJobs(page);
+  await visit(page, 'Home');
   await press(page.getByRole('dialog', { name: 'Leave without saving the job?' }), 'Cancel');
   await press(page, 'Save the job');
   await press(card, 'Run now');
@@ -203,7 +207,7 @@ test('a result file that did not arrive is tried again, and its run is saved as 
   await expect(page.getByRole('dialog')).toBeHidden();
   rmSync(drive, { recursive: true });
 
-  await visit(page, 'Import');
+  await visit(page, 'Home');
   await openToColumns(page, staff(2));
   await onToSend(page);
   await press(page, 'Advanced');

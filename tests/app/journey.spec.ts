@@ -68,7 +68,7 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
   });
 
   await test.step('update five mobiles', async () => {
-    await visit(page, 'Import');
+    await visit(page, 'Home');
     await page.getByLabel('Spreadsheet file').setInputFiles(CHANGES);
     await pick(page, 'Account', 'Practice account');
     await page.getByRole('radiogroup', { name: 'What to do' }).getByText('Update existing').click();

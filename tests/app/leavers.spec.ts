@@ -13,15 +13,19 @@ async function tickLeaver(page: Page, name: RegExp): Promise<void> {
 }
 
 test('a ticked leaver is archived although her own row is held', async ({ page, oneTouch }) => {
+  // Both rows are held, because they give the same NI number.
   const sheet = [
-    'Staff ID,First name,Surname,Leaving date',
-    'P001,Sam,Stranger,31/01/2020',
-    'P002,Rory,Rehearsal,',
+    'Staff ID,First name,Surname,NI number,Leaving date',
+    'P001,Prudence,Practice,AB123456C,31/01/2020',
+    'P002,Rory,Rehearsal,AB123456C,',
   ];
-  await reviewForOffice(page, sheet, '0 rows ready, 1 unchanged, 1 held');
+  await reviewForOffice(page, sheet, '2 rows ready');
+  await press(page, 'Compare 2 carers now');
+  await expect(page.getByRole('heading', { name: '0 rows ready, 2 held' })).toBeVisible();
   await tickLeaver(page, /Pru/);
   await expect(section(page, 'Leaving')).toContainText('Will be archived as “Retired”');
   await confirmAndPress(page, sendChanges(1));
-  await expect(totals(page)).toHaveText(['0 added', '1 updated', '1 unchanged', '1 held', '0 failed']);
-  expect(oneTouch.valuesOf('P001')).toMatchObject({ firstname: 'Prudence', status: RETIRED });
+  await expect(totals(page)).toHaveText(['0 added', '1 updated', '2 held', '0 failed']);
+  expect(oneTouch.valuesOf('P001')).toMatchObject({ status: RETIRED });
+  expect(oneTouch.valuesOf('P001')?.ni_number).toBeUndefined();
 });

@@ -4,6 +4,7 @@ import { expect, type Page } from '@playwright/test';
 import {
   addLogin,
   keepOutOfKeychain,
+  line,
   nextTo,
   openCsv,
   pick,
@@ -17,7 +18,7 @@ import { test } from './fixtures.ts';
 const JARGON = /ECONN|JSON|HTTP \d|\b401\b|fetch/;
 
 async function importInto(page: Page, login: string): Promise<void> {
-  await visit(page, 'Import');
+  await visit(page, 'Home');
   await openCsv(page, 'starters.csv', ['Staff ID,First name,Surname,Location', 'S1,Una,Testa,Northfield']);
   await pick(page, 'Account', `LIVE: ${login}`);
   await nextTo(page, 'Check the columns');
@@ -44,8 +45,8 @@ test('a wrong password is explained, and the import goes on once it is put right
   await expect(prompt).not.toContainText(JARGON);
   await press(prompt, 'Cancel');
 
-  await visit(page, 'Import');
-  await press(page, 'Continue starters.csv');
+  await visit(page, 'Home');
+  await press(line(page, 'starters.csv'), 'Continue');
 
   await prompt.getByLabel('Password', { exact: true }).fill(login.password);
   await keepOutOfKeychain(prompt);
@@ -73,7 +74,7 @@ test('an unreachable server is explained, and the import outlasts a restart', as
 
   await muster.stop();
   await page.goto(await muster.serve());
-  await press(page, 'Continue starters.csv');
+  await press(line(page, 'starters.csv'), 'Continue');
   await expect(page.getByRole('dialog', { name: 'Sign in to Elm Care' })).toBeVisible();
 });
 

@@ -69,7 +69,7 @@ export async function startOfficeOneTouch(ways: Way[] = [], clock: Clock = syste
 
 /** Takes a sheet to Review, to add and update carers in the office's account. */
 export async function reviewForOffice(page: Page, lines: string[], heading: string | RegExp): Promise<void> {
-  await visit(page, 'Import');
+  await visit(page, 'Home');
   await openCsv(page, 'staff.csv', lines);
   await pick(page, 'Account', `LIVE: ${OFFICE}`);
   await page.getByRole('radiogroup', { name: 'What to do' }).getByText('Both').click();

@@ -1,7 +1,7 @@
 // What the screens say when OneTouch does not behave as Muster first guessed.
 import { expect, type Page } from '@playwright/test';
 import { SPELL_MS } from '../../core/practice/onetouch/spells.ts';
-import { line, press, sendChanges, showAs, totals, views } from './actions.ts';
+import { line, press, section, sendChanges, showAs, totals, views, visit } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, OFFICE, reviewForOffice } from './office-onetouch.ts';
@@ -97,11 +97,8 @@ test.describe('where an update empties the fields that it leaves out', () => {
     await send(page, ['Staff ID,First name,Surname,Town', 'S1,Una,Testa,Leeds', 'S2,Tom,Testa,York']);
     await expect(stopped).toBeVisible();
 
-    await page.reload();
-    const offer = page.getByRole('dialog', { name: 'A run has not finished' });
-    await expect(offer.getByRole('button', { name: 'Look at it' })).toBeVisible();
-    await expect(offer.getByRole('button', { name: /Carry on|Go ahead/ })).toBeHidden();
-    await press(offer, 'Look at it');
+    await visit(page, 'Home');
+    await press(section(page, 'Runs to carry on'), 'Open the run');
     await press(page, 'Try again');
     await expect(page.getByText(/has not changed these carers/)).toBeVisible();
 

@@ -7,12 +7,13 @@ import {
   openToColumns,
   pick,
   press,
+  rememberAsJob,
+  reviewNextFile,
   section,
   sendChanges,
   showAs,
   totals,
   views,
-  visit,
 } from './actions.ts';
 import { checkAccessibility } from './axe.ts';
 import { test } from './fixtures.ts';
@@ -60,11 +61,10 @@ test('the plan shows what is new, changed and unchanged, and only that is sent',
   await expect(cell(page, 0, 'phone_mobile')).toContainText('07700 900555');
 
   await expect(page.getByText('Undo cannot remove 1 new carer')).toContainText('cannot put back 1 value');
+  await rememberAsJob(page);
   await send(page, sendChanges(3), ['1 added', '2 updated', '1 unchanged']);
 
-  await visit(page, 'Import');
-  await openToColumns(page, lines, 'Both');
-  await nextTo(page, 'Nothing to change in 4 rows');
+  await reviewNextFile(page, lines, 'Nothing to change in 4 rows');
   await checkAccessibility(page, 'Nothing to send');
   await press(page, 'Advanced');
   await page.getByLabel('Send unchanged rows too').check();
@@ -72,7 +72,7 @@ test('the plan shows what is new, changed and unchanged, and only that is sent',
   await page.getByLabel('Send unchanged rows too').uncheck();
   await press(page, 'Discard this import');
   await press(page.getByRole('dialog'), 'Discard');
-  await expect(page.getByText('None. If you leave an import part-way')).toBeVisible();
+  await expect(page.getByText('Nothing needs you.')).toBeVisible();
 });
 
 test('a fixed value goes to existing carers only when asked, and the plan follows the operation', async ({
@@ -124,34 +124,35 @@ test('held rows are decided singly or together, and a choice can be taken back',
   await send(page, sendChanges(2), ['2 added']);
 });
 
-test('a complete staff list shows who is missing, and archives only those who are ticked', async ({
+test('a complete staff list shows who has dropped out of it, and archives only those who are ticked', async ({
   page,
 }) => {
-  const lines = [`${HEADINGS},Leaving date`, `${UNA},`, `${RORY},31/01/2020`];
-  await openToColumns(page, lines, 'Both');
-  await nextTo(page, '1 row ready, 1 unchanged');
-  await expect(line(section(page, 'Leaving'), 'Rory Rehearsal')).toContainText('Left on 31 Jan 2020');
+  const headings = `${HEADINGS},Leaving date`;
+  await openToColumns(page, [headings, ...[UNA, PRUDENCE, RORY].map((row) => `${row},`)], 'Both');
+  await nextTo(page, '1 row ready, 2 unchanged');
+  await rememberAsJob(page);
   await page.getByLabel('This is the complete staff list').check();
-  await expect(section(page, 'Leaving')).toContainText('Leaving (4)');
+  await expect(page.getByText('Muster will say who has dropped out')).toBeVisible();
+  await send(page, sendChanges(1), ['1 added']);
+
+  // Tríona and the others in OneTouch were never in this list, so they have not dropped out of it.
+  const lines = [headings, `${UNA},`, `${RORY},31/01/2020`];
+  await reviewNextFile(page, lines, 'Nothing to change in 2 rows');
+  await expect(section(page, 'Leaving')).toContainText('Leaving (2)');
+  await expect(line(page, 'Rory Rehearsal')).toContainText('Their last day was 31 Jan 2020');
   await press(page, 'Choose who to archive…');
 
   const dialog = page.getByRole('dialog');
   await expect(dialog.getByRole('row', { name: /Rory/ })).toContainText('Left on 31 Jan 2020');
   await expect(dialog.getByRole('checkbox', { checked: true })).toHaveCount(0);
-  await expect(dialog.getByLabel('Hattie Handtyped')).toBeDisabled();
   await dialog.getByLabel('Prudence Practice').check();
-  await expect(dialog.getByRole('button', { name: 'Archive 1 carer when I send' })).toBeDisabled();
   await pick(page, 'Status to give them', 'Retired');
   await checkAccessibility(page, 'Leavers');
   await press(dialog, 'Archive 1 carer when I send');
   await expect(line(page, 'Prudence Practice')).toContainText('Will be archived as “Retired”');
-  await expect(page.getByText('3 carers who may have left will not be archived')).toBeVisible();
-  await send(page, sendChanges(2), ['1 added', '1 updated']);
+  await expect(page.getByText('1 carer who may have left will not be archived')).toBeVisible();
+  await send(page, sendChanges(1), ['1 updated']);
 
-  await visit(page, 'Import');
-  await openToColumns(page, lines, 'Both');
-  await nextTo(page, 'Nothing to change in 2 rows');
-  await page.getByLabel('This is the complete staff list').check();
-  await expect(section(page, 'Leaving')).toContainText(/Leaving \(3\).*Rory/);
-  await expect(section(page, 'Leaving')).not.toContainText('Prudence');
+  await reviewNextFile(page, lines, 'Nothing to change in 2 rows');
+  await expect(section(page, 'Leaving')).toContainText(/Leaving \(1\).*Rory/);
 });

@@ -1,5 +1,18 @@
 import { expect } from '@playwright/test';
-import { cell, line, nextTo, openToColumns, pick, press, reviewSample, typeInto, visit } from './actions.ts';
+import {
+  cell,
+  line,
+  nextTo,
+  openCsv,
+  openToColumns,
+  pick,
+  press,
+  reviewSample,
+  sendChanges,
+  totals,
+  typeInto,
+  visit,
+} from './actions.ts';
 import { test } from './fixtures.ts';
 
 test('an unfinished import keeps its edits through a restart', async ({ page, muster }) => {
@@ -10,7 +23,7 @@ test('an unfinished import keeps its edits through a restart', async ({ page, mu
 
   await muster.stop();
   await page.goto(await muster.serve());
-  await press(page, 'Continue carers.xlsx');
+  await press(line(page, 'carers.xlsx'), 'Continue');
   await expect(page.getByRole('heading', { name: '57 rows ready, 2 to fix' })).toBeVisible();
   await press(page, 'Left out 1');
   await expect(cell(page, 0, 'external_id')).toHaveText('E1001');
@@ -29,14 +42,13 @@ test('next week’s file comes back mapped and matched, with its columns in anot
   await nextTo(page, /Match your wording/);
   await press(page, 'Use Senior Carer');
   await nextTo(page, '1 row ready');
+  await page.getByLabel('Name of the job').fill('Starters');
+  await press(page, sendChanges(1));
+  await expect(totals(page)).toContainText(['1 added']);
 
-  await visit(page, 'Import');
-  await openToColumns(page, ['Position,Surname,Code word,First name', 'Snr Carer,Demo,S2,Tom']);
-  await expect(page.getByText('Matched as you had them for staff.csv')).toContainText(
-    'for everyone: Location “Riverside”',
-  );
-  await nextTo(page, /Match your wording/);
-  await expect(page.getByText('Matched', { exact: true })).toBeVisible();
-  await nextTo(page, '1 row ready');
+  await visit(page, 'Home');
+  await openCsv(page, 'staff.csv', ['Position,Surname,Code word,First name', 'Snr Carer,Demo,S2,Tom']);
+  await press(page, 'It is for Starters');
+  await expect(page.getByText('Read as the job “Starters”')).toContainText('Location “Riverside”');
   await expect(line(page, 'Tom Demo S2')).toContainText('Senior Carer at Riverside');
 });

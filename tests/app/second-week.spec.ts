@@ -1,5 +1,4 @@
 import { expect, type Page } from '@playwright/test';
-import { PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
 import {
   cell,
   nextTo,
@@ -16,26 +15,20 @@ import { test } from './fixtures.ts';
 import { confirmAndPress, OFFICE } from './office-onetouch.ts';
 import { payrollFile, WEEK_ONE, WEEK_TWO } from './payroll.ts';
 
-const ELSEWHERE = PRACTICE_LISTS.location.find(({ name }) => name === 'Hillcrest')?.id;
-
 async function runAgain(page: Page, file: ReturnType<typeof payrollFile>): Promise<void> {
-  const chooser = page.waitForEvent('filechooser');
   await press(page, 'Run again…');
-  await (await chooser).setFiles(file);
-  await nextTo(page, 'Check the columns');
-  await nextTo(page, /rows ready|Nothing to change/);
+  await page.getByLabel('Next file for Payroll').setInputFiles(file);
+  await page.getByRole('heading', { name: /rows ready|Nothing to change/ }).waitFor();
 }
 
 test('next week’s payroll export, with the same mistakes, changes only what has really changed', async ({
   page,
   oneTouch,
 }) => {
-  // The carers whom the server starts with would be missing from a list of their own locations.
-  for (const { id } of oneTouch.carers.list()) oneTouch.carers.change(id, { location: ELSEWHERE });
   const mobiles = () => WEEK_ONE.slice(1).map((each) => oneTouch.valuesOf(each['Works No.'])?.phone_mobile);
 
   await test.step('the first week is corrected by hand', async () => {
-    await visit(page, 'Import');
+    await visit(page, 'Home');
     await page.getByLabel('Spreadsheet file').setInputFiles(payrollFile('payroll-wk1.xlsx', WEEK_ONE));
     await pick(page, 'Account', `LIVE: ${OFFICE}`);
     await nextTo(page, 'Check the columns');
@@ -53,6 +46,7 @@ test('next week’s payroll export, with the same mistakes, changes only what ha
     await typeInto(cell(page, 2, 'firstname'), 'Eve');
     await typeInto(cell(page, 2, 'lastname'), 'Madeup Namesake');
 
+    await page.getByLabel('This is the complete staff list').check();
     await expect(page.getByText('Muster will remember what you did to 3 rows')).toBeVisible();
     await confirmAndPress(page, sendChanges(11));
     await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
@@ -67,7 +61,6 @@ test('next week’s payroll export, with the same mistakes, changes only what ha
       await expect(page.getByRole('heading', { name })).toBeVisible();
     await expect(page.getByText('3 cells corrected and 1 row left out, as before.')).toBeVisible();
 
-    await page.getByLabel('This is the complete staff list').check();
     await expect(section(page, 'Leaving')).toContainText(/Leaving \(1\).*Hugh Hypothetical/);
   });
 

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { newKey } from '../../core/system/data-key.ts';
-import { addLogin, press, visit } from './actions.ts';
+import { addLogin, press, section, visit } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import { test } from './jobs-actions.ts';
 import { box } from './sources-actions.ts';
@@ -58,8 +58,7 @@ test('a folder is encrypted, its key saved, and it is backed up, unlocked, begun
   await checkLightAndDark(page, 'locked');
   await box(page, 'Recovery key').fill(key);
   await press(page, 'Unlock');
-  await expect(page.getByRole('dialog')).toContainText('staff.csv');
-  await page.keyboard.press('Escape');
+  await expect(section(page, 'Runs to carry on')).toContainText('staff.csv');
   await visit(page, 'Connections');
   await expect(page.getByRole('region', { name: 'Sunrise Care' })).toBeVisible();
 

@@ -5,7 +5,7 @@ import { MAIL_PASSWORD, startMailServer } from '../support/listeners.ts';
 import { PAGED_APIS, PAGED_ITS_OWN_WAY } from '../support/paged-api.ts';
 import { nextTo, openToColumns, pick, press, visit } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
-import { onToSend, saveJob, visitJobs, test as withFolder } from './jobs-actions.ts';
+import { onToSend, saveJob, test as withFolder } from './jobs-actions.ts';
 import { staff } from './runs.ts';
 import {
   box,
@@ -60,7 +60,7 @@ test('the builder’s suggestions alone fetch every record, or it says that it c
   await expectOutcome(page, 'Finished');
   for (const name of Object.keys(PAGED_APIS)) await expect(countsOf(page, name).nth(1)).toHaveText('23');
 
-  await visitJobs(page);
+  await visit(page, 'Home');
   await press(page, 'Schedule a source');
   await saveJob(page, 'Refresh HR');
   await visit(page, 'Sources');
@@ -91,7 +91,7 @@ test('a job emails when it needs a person, asks which file to send, and is pause
   await press(page.getByRole('region', { name: 'Cover' }), 'Test');
   await expect(page.getByText('The server took a test message')).toBeVisible();
 
-  await visit(page, 'Import');
+  await visit(page, 'Home');
   await openToColumns(page, staff(2));
   await onToSend(page);
   await press(page, 'Save as a job…');
@@ -114,7 +114,7 @@ test('a job emails when it needs a person, asks which file to send, and is pause
   await expect(
     page.getByText('The column “Surname” has gone. “Family name” may have taken its place.'),
   ).toBeVisible();
-  await press(page, 'Use “Family name”');
+  await expect(page.getByRole('combobox', { name: 'Field for Family name' })).toHaveValue('Surname');
   await press(page, 'Back');
   await page.getByText('Update existing', { exact: true }).click();
   await nextTo(page, 'Check the columns');

@@ -8,6 +8,8 @@ import {
   openToColumns,
   pick,
   press,
+  rememberAsJob,
+  reviewNextFile,
   sendChanges,
   totals,
   visit,
@@ -84,7 +86,7 @@ test('looking at an old run does not sign in, and undoing a live one needs a tic
 }) => {
   const login = await muster.servePractice();
   await addLogin(page, 'Oak Care', login);
-  await visit(page, 'Import');
+  await visit(page, 'Home');
   await openCsv(page, 'starters.csv', [...staff(1), 'S2,Tom,,,,Northfield']);
   await pick(page, 'Account', 'LIVE: Oak Care');
   await nextTo(page, 'Check the columns');
@@ -112,14 +114,18 @@ test('looking at an old run does not sign in, and undoing a live one needs a tic
 });
 
 test('a carer archived without being in the sheet is listed as such, and brought back', async ({ page }) => {
-  await openToColumns(page, staff(1), 'Both');
+  await openToColumns(page, [...staff(1), 'P001,Prudence,Practice,,,Northfield'], 'Both');
   await nextTo(page, /1 row ready/);
+  await rememberAsJob(page);
   await page.getByLabel('This is the complete staff list').check();
+  await press(page, sendChanges(1));
+  await expect(totals(page)).toContainText(['1 added']);
+  await reviewNextFile(page, staff(1), 'Nothing to change in 1 row');
   await press(page, 'Choose who to archive…');
   await page.getByRole('dialog').getByLabel('Prudence Practice').check();
   await pick(page, 'Status to give them', 'Retired');
   await press(page, 'Archive 1 carer when I send');
-  await press(page, sendChanges(2));
+  await press(page, sendChanges(1));
   const prudence = page.getByRole('row', { name: /P001/ });
   await expect(prudence).toHaveText(/^–.*Active.*Retired.*was ticked as a leaver/);
 
@@ -171,8 +177,8 @@ test('undoing a trial ends it, so that the rest of the mistake cannot be sent', 
   await expect(page.getByText('This run was undone')).toBeVisible();
   await expect(page.getByRole('button', { name: /Carry on|Send|Fix|Act on|^Undo/ })).toBeHidden();
   await expect(page.getByRole('radiogroup', { name: 'Rows to list' })).toBeHidden();
-  await page.reload();
+  await visit(page, 'Home');
+  await expect(page.getByText('Nothing needs you.')).toBeVisible();
   await visit(page, 'Runs');
   await expect(page.getByRole('row', { name: /Both/ })).toContainText('Undone');
-  await expect(page.getByRole('dialog')).toBeHidden();
 });

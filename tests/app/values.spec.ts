@@ -35,7 +35,7 @@ test('a value that is one entry’s name and another’s ID must be chosen for',
   const { server, baseUrl } = await withNumberedPosition(login.baseUrl);
   try {
     await addLogin(page, 'Agency', { ...login, baseUrl });
-    await visit(page, 'Import');
+    await visit(page, 'Home');
     await openCsv(page, 'staff.csv', [
       'Staff ID,First name,Surname,Position,Location',
       'S1,Una,Testa,42,Northfield',

@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { line, press, section, sendChanges, totals } from './actions.ts';
+import { line, press, rememberAsJob, reviewNextFile, section, sendChanges, totals } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
@@ -34,12 +34,13 @@ test('each week asks only about what is risky, and sends the rest', async ({ pag
   clock.hurry();
   const toDecide = section(page, 'Needs your decision');
   await reviewForOffice(page, payroll(), '6 rows ready');
+  await rememberAsJob(page);
   await send(page, 6);
   await expect(page.getByText('read back and confirmed 6 of 6 carers')).toBeVisible();
   oneTouch.takeWrites();
 
   await test.step('a clean week asks nothing', async () => {
-    await reviewForOffice(page, payroll(), 'Nothing to change in 6 rows');
+    await reviewNextFile(page, payroll(), 'Nothing to change in 6 rows');
     await expect(page.getByText(/^6 unchanged, checked against OneTouch on/)).toBeVisible();
     await expect(page.getByRole('main').getByRole('heading', { level: 3 })).toHaveCount(0);
     await expect(page.locator('footer').getByRole('status')).toHaveText('');
@@ -54,7 +55,7 @@ test('each week asks only about what is risky, and sends the rest', async ({ pag
       S2: { Mobile: '07700 900103' },
       S3: { Mobile: '07700 900101' },
     };
-    await reviewForOffice(page, payroll(mobiles), /3 held/);
+    await reviewNextFile(page, payroll(mobiles), /3 held/);
     await expect(toDecide.getByRole('group')).toHaveCount(1);
     await press(toDecide, 'See the 3 rows');
     await expect(line(toDecide, 'Una Testa')).toContainText(/900101.*900102/);
@@ -76,7 +77,7 @@ test('each week asks only about what is risky, and sends the rest', async ({ pag
       S5: { 'Account number': '55512398' },
       S6: { 'Account number': '55519999' },
     };
-    await reviewForOffice(page, payroll(changes), /2 held/);
+    await reviewNextFile(page, payroll(changes), /2 held/);
     const orla = page.getByRole('main').getByRole('group').first();
     await expect(orla).toContainText(/Orla Fictional.*3305 → ••••2398/);
     await expect(orla).toBeInViewport({ ratio: 1 });
@@ -107,15 +108,16 @@ test('a value that was changed in OneTouch is kept, until the sheet’s is asked
 }) => {
   const sheet = payroll().slice(0, 2);
   await reviewForOffice(page, sheet, '1 row ready');
+  await rememberAsJob(page);
   await send(page, 1);
   oneTouch.carers.change(oneTouch.carers.find('S1')?.id ?? 0, { phone_mobile: '07700 900777' });
 
-  await reviewForOffice(page, sheet, 'Nothing to change in 1 row');
+  await reviewNextFile(page, sheet, 'Nothing to change in 1 row');
   await press(page, 'Finish, sending nothing');
   await expect(page.getByRole('radio', { name: 'For you to know (1)' })).toBeChecked();
   await expect(page.getByRole('row', { name: /Una Testa/ })).toContainText('07700 900777');
 
-  await reviewForOffice(page, sheet, 'Nothing to change in 1 row');
+  await reviewNextFile(page, sheet, 'Nothing to change in 1 row');
   await press(section(page, 'For you to know'), 'Use the sheet’s value');
   await expect(section(page, 'Changed')).toContainText(/Mobile: 07700 900777.*07700 900101/);
   await send(page, 1);
@@ -131,6 +133,7 @@ test('the first bank details for carers who are already there are asked about on
     'P001,Prudence,Practice,20-00-00,11223344',
   ];
   await reviewForOffice(page, sheet, /row/);
+  await rememberAsJob(page);
   await expect(page.getByText('Answer the question about bank details')).toBeVisible();
   await expect(page.locator('footer').getByRole('button').last()).toBeDisabled();
   await press(section(page, 'Needs your decision'), 'Send them');
@@ -142,6 +145,6 @@ test('the first bank details for carers who are already there are asked about on
   await expect(totals(page)).toContainText(['1 unchanged']);
   expect(oneTouch.takeWrites()).toEqual([]);
 
-  await reviewForOffice(page, sheet, 'Nothing to change in 1 row');
+  await reviewNextFile(page, sheet, 'Nothing to change in 1 row');
   await expect(page.getByRole('button', { name: 'Finish, sending nothing' })).toBeEnabled();
 });

@@ -84,7 +84,7 @@ test('sources, jobs and connections can be used at 200%', async ({ page }) => {
   await check(page, 'Builder', 'Test');
   // The test pane lies under the whole form, and does not squeeze it into a strip.
   expect(await page.getByRole('tabpanel').evaluate((form) => form.scrollHeight - form.clientHeight)).toBe(0);
-  await press(page.getByRole('complementary'), 'Jobs');
+  await visit(page, 'Home');
   await press(page, 'Schedule a source');
   await check(page, 'A job’s form', 'Save the job');
   await saveJob(page, 'Nightly');
