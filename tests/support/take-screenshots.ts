@@ -1,6 +1,16 @@
 import { fileURLToPath } from 'node:url';
 import { chromium, expect } from '@playwright/test';
-import { cell, nextTo, openToColumns, pick, press, sendChanges, showAs, visit } from '../app/actions.ts';
+import {
+  cell,
+  nextTo,
+  openToColumns,
+  pick,
+  press,
+  section,
+  sendChanges,
+  showAs,
+  visit,
+} from '../app/actions.ts';
 import { Installation } from '../app/installation.ts';
 import { chromiumLaunchOptions } from './chromium.ts';
 
@@ -56,7 +66,7 @@ try {
   await expect(page.getByRole('region', { name: 'About this row' })).toBeVisible();
   await take('result');
 
-  await visit(page, 'Import');
+  await visit(page, 'Home');
   await page.getByLabel('Spreadsheet file').setInputFiles(CHANGES);
   await pick(page, 'Account', 'Practice account');
   await page.getByText('Update existing').click();
@@ -85,11 +95,19 @@ try {
   await take('comparison');
 
   await muster.import('payroll.csv', [PAYROLL, ...LAST_WEEK], '--practice');
-  await visit(page, 'Import');
+  await visit(page, 'Home');
   await openToColumns(page, [PAYROLL, ...THIS_WEEK], 'Both');
   await nextTo(page, /rows ready/);
   await page.getByRole('button', { name: 'I have checked with Janet' }).waitFor();
   await take('send');
+
+  await page.getByLabel('Remember this as:').check();
+  await page.getByLabel('Name of the job').fill('Payroll');
+  await press(page, /^Send \d+ changes/);
+  await page.getByText('held for you to decide').waitFor();
+  await visit(page, 'Home');
+  await section(page, 'Payroll').waitFor();
+  await take('home');
 } finally {
   await browser.close();
   await muster.remove();
