@@ -5,7 +5,6 @@ import {
   nextToGrid,
   openToColumns,
   press,
-  rememberAsJob,
   reviewNextFile,
   section,
   sendChanges,
@@ -99,7 +98,6 @@ test('axe finds nothing serious where corrections are shown', async ({ page }) =
   await nextToGrid(page, '3 rows ready');
   await page.getByLabel('Include row 4', { exact: true }).click();
   await press(page, 'Correct 2 rows');
-  await rememberAsJob(page);
   await press(page, sendChanges(2));
   await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
 

@@ -53,11 +53,6 @@ export function openCsv(page: Page, name: string, lines: string[]): Promise<void
   return page.getByLabel('Spreadsheet file').setInputFiles(file);
 }
 
-/** A sheet with Muster's own headings is taken for a download, which becomes a job only when that is asked for. */
-export function rememberAsJob(page: Page): Promise<void> {
-  return page.getByLabel('Remember this as:').check();
-}
-
 /** Opens the next file of a job, which goes straight to Review. */
 export async function reviewNextFile(page: Page, lines: string[], heading: string | RegExp): Promise<void> {
   await visit(page, 'Home');

@@ -1,5 +1,16 @@
 import { expect, type Page } from '@playwright/test';
-import { cell, press, section, sendChanges, showAs, totals, typeInto, views, visit } from './actions.ts';
+import {
+  cell,
+  press,
+  reviewNextFile,
+  section,
+  sendChanges,
+  showAs,
+  totals,
+  typeInto,
+  views,
+  visit,
+} from './actions.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
 import { choose } from './runs.ts';
@@ -28,7 +39,7 @@ test('corrections are marked in the grid and can be dropped, and a left-out row 
   oneTouch,
 }) => {
   await correctAndSend(page);
-  await reviewForOffice(page, SHEET, '0 rows ready, 2 unchanged');
+  await reviewNextFile(page, SHEET, '0 rows ready, 2 unchanged');
   await showAs(page, 'Grid');
   const details = page.getByRole('region', { name: 'About this row' });
   await cell(page, 2, 'firstname').click();
@@ -81,7 +92,7 @@ test('kept corrections are listed, masked and dropped', async ({ page, oneTouch 
   await expect(list.locator('tbody tr')).toHaveCount(2);
   expect(oneTouch.takeWrites()).toEqual([]);
 
-  await reviewForOffice(page, SHEET, '1 row ready, 2 unchanged');
+  await reviewNextFile(page, SHEET, '1 row ready, 2 unchanged');
   await expect(section(page, 'For you to know')).toContainText(/Una Testa.*O7700900101/);
   await expect(section(page, 'New')).toContainText('Declan Deskbound');
 });
@@ -95,7 +106,7 @@ test('a correction is kept even when OneTouch needs no change', async ({ page, o
   await expect(totals(page)).toContainText(['1 unchanged']);
   expect(oneTouch.takeWrites()).toEqual([]);
 
-  await reviewForOffice(page, sheet, 'Nothing to change in 1 row');
+  await reviewNextFile(page, sheet, 'Nothing to change in 1 row');
   await expect(page.getByText('1 cell corrected, as before.')).toBeVisible();
   await expect(page.getByText('Muster will remember')).toBeHidden();
 });

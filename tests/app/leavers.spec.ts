@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { pick, press, section, sendChanges, totals } from './actions.ts';
+import { pick, press, reviewNextFile, section, sendChanges, totals } from './actions.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
 
@@ -13,19 +13,16 @@ async function tickLeaver(page: Page, name: RegExp): Promise<void> {
 }
 
 test('a ticked leaver is archived although her own row is held', async ({ page, oneTouch }) => {
-  // Both rows are held, because they give the same NI number.
-  const sheet = [
-    'Staff ID,First name,Surname,NI number,Leaving date',
-    'P001,Prudence,Practice,AB123456C,31/01/2020',
-    'P002,Rory,Rehearsal,AB123456C,',
-  ];
-  await reviewForOffice(page, sheet, '2 rows ready');
-  await press(page, 'Compare 2 carers now');
-  await expect(page.getByRole('heading', { name: '0 rows ready, 2 held' })).toBeVisible();
-  await tickLeaver(page, /Pru/);
+  const headings = 'Staff ID,First name,Surname,Location,Sort code,Account number,Leaving date';
+  await reviewForOffice(page, [headings, 'S1,Una,Testa,Riverside,20-00-00,11223301,'], '1 row ready');
+  await confirmAndPress(page, sendChanges(1));
+  await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
+
+  const withNewAccount = 'S1,Una,Testa,Riverside,20-00-00,55512398,31/01/2020';
+  await reviewNextFile(page, [headings, withNewAccount], '0 rows ready, 1 held');
+  await tickLeaver(page, /Una/);
   await expect(section(page, 'Leaving')).toContainText('Will be archived as “Retired”');
   await confirmAndPress(page, sendChanges(1));
-  await expect(totals(page)).toHaveText(['0 added', '1 updated', '2 held', '0 failed']);
-  expect(oneTouch.valuesOf('P001')).toMatchObject({ status: RETIRED });
-  expect(oneTouch.valuesOf('P001')?.ni_number).toBeUndefined();
+  await expect(totals(page)).toHaveText(['0 added', '1 updated', '1 held', '0 failed']);
+  expect(oneTouch.valuesOf('S1')).toMatchObject({ bank_account_number: '11223301', status: RETIRED });
 });

@@ -7,7 +7,6 @@ import {
   openToColumns,
   pick,
   press,
-  rememberAsJob,
   reviewNextFile,
   section,
   sendChanges,
@@ -61,7 +60,6 @@ test('the plan shows what is new, changed and unchanged, and only that is sent',
   await expect(cell(page, 0, 'phone_mobile')).toContainText('07700 900555');
 
   await expect(page.getByText('Undo cannot remove 1 new carer')).toContainText('cannot put back 1 value');
-  await rememberAsJob(page);
   await send(page, sendChanges(3), ['1 added', '2 updated', '1 unchanged']);
 
   await reviewNextFile(page, lines, 'Nothing to change in 4 rows');
@@ -130,7 +128,6 @@ test('a complete staff list shows who has dropped out of it, and archives only t
   const headings = `${HEADINGS},Leaving date`;
   await openToColumns(page, [headings, ...[UNA, PRUDENCE, RORY].map((row) => `${row},`)], 'Both');
   await nextTo(page, '1 row ready, 2 unchanged');
-  await rememberAsJob(page);
   await page.getByLabel('This is the complete staff list').check();
   await expect(page.getByText('Muster will say who has dropped out')).toBeVisible();
   await send(page, sendChanges(1), ['1 added']);

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { cell, line, press, sendChanges, totals, visit } from './actions.ts';
+import { cell, line, press, reviewNextFile, sendChanges, totals, visit } from './actions.ts';
 import { checkAccessibility } from './axe.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
@@ -31,7 +31,7 @@ test('a row is linked to the second of two carers, and a leaver comes back under
   expect(oneTouch.valuesOf('M2')?.phone_mobile).toBe('07700 900111');
   expect(oneTouch.valuesOf('D1')?.status).toBe(ACTIVE);
 
-  await reviewForOffice(page, SHEET, /^Nothing to change in 2 rows$/);
+  await reviewNextFile(page, SHEET, /^Nothing to change in 2 rows$/);
   await visit(page, 'Carers');
   await cell(page, 0, 'lastname').getByText('Demo').click();
   await expect(page.getByRole('region', { name: 'Other staff IDs' })).toContainText('S2');

@@ -8,7 +8,6 @@ import {
   openToColumns,
   pick,
   press,
-  rememberAsJob,
   reviewNextFile,
   sendChanges,
   totals,
@@ -116,7 +115,6 @@ test('looking at an old run does not sign in, and undoing a live one needs a tic
 test('a carer archived without being in the sheet is listed as such, and brought back', async ({ page }) => {
   await openToColumns(page, [...staff(1), 'P001,Prudence,Practice,,,Northfield'], 'Both');
   await nextTo(page, /1 row ready/);
-  await rememberAsJob(page);
   await page.getByLabel('This is the complete staff list').check();
   await press(page, sendChanges(1));
   await expect(totals(page)).toContainText(['1 added']);

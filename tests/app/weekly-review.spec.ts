@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { line, press, rememberAsJob, reviewNextFile, section, sendChanges, totals } from './actions.ts';
+import { line, press, reviewNextFile, section, sendChanges, totals } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
@@ -34,7 +34,6 @@ test('each week asks only about what is risky, and sends the rest', async ({ pag
   clock.hurry();
   const toDecide = section(page, 'Needs your decision');
   await reviewForOffice(page, payroll(), '6 rows ready');
-  await rememberAsJob(page);
   await send(page, 6);
   await expect(page.getByText('read back and confirmed 6 of 6 carers')).toBeVisible();
   oneTouch.takeWrites();
@@ -108,7 +107,6 @@ test('a value that was changed in OneTouch is kept, until the sheet’s is asked
 }) => {
   const sheet = payroll().slice(0, 2);
   await reviewForOffice(page, sheet, '1 row ready');
-  await rememberAsJob(page);
   await send(page, 1);
   oneTouch.carers.change(oneTouch.carers.find('S1')?.id ?? 0, { phone_mobile: '07700 900777' });
 
@@ -133,7 +131,6 @@ test('the first bank details for carers who are already there are asked about on
     'P001,Prudence,Practice,20-00-00,11223344',
   ];
   await reviewForOffice(page, sheet, /row/);
-  await rememberAsJob(page);
   await expect(page.getByText('Answer the question about bank details')).toBeVisible();
   await expect(page.locator('footer').getByRole('button').last()).toBeDisabled();
   await press(section(page, 'Needs your decision'), 'Send them');

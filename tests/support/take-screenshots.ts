@@ -101,7 +101,6 @@ try {
   await page.getByRole('button', { name: 'I have checked with Janet' }).waitFor();
   await take('send');
 
-  await page.getByLabel('Remember this as:').check();
   await page.getByLabel('Name of the job').fill('Payroll');
   await press(page, /^Send \d+ changes/);
   await page.getByText('held for you to decide').waitFor();
