@@ -105,7 +105,11 @@ try {
   await press(page, /^Send \d+ changes/);
   await page.getByText('held for you to decide').waitFor();
   await visit(page, 'Home');
-  await section(page, 'Payroll').waitFor();
+  // What the earlier pictures left behind would push the job out of sight.
+  await press(section(page, 'Rows to fix'), 'Dismiss all');
+  await section(page, 'Rows to fix').waitFor({ state: 'hidden' });
+  await press(section(page, 'Unfinished imports'), 'Dismiss');
+  await section(page, 'Unfinished imports').waitFor({ state: 'hidden' });
   await take('home');
 } finally {
   await browser.close();

@@ -1,6 +1,5 @@
 import { Button, Group, Stack, Text, Title } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import { PRACTICE_CONNECTION_ID } from '../../../core/contract/connections.ts';
 import type { TodoItem, TodoKind } from '../../../core/contract/todo.ts';
 import { TODO_KINDS } from '../../../core/contract/todo.ts';
 import { AccountBadge } from '../../account/account-badge.tsx';
@@ -29,7 +28,13 @@ function CheckAgain({ items }: { items: TodoItem[] }) {
   });
   return (
     byHand.length > 0 && (
-      <Button size="compact-xs" variant="default" loading={check.isPending} onClick={() => check.mutate()}>
+      <Button
+        size="compact-xs"
+        variant="default"
+        ml="auto"
+        loading={check.isPending}
+        onClick={() => check.mutate()}
+      >
         Check OneTouch again
       </Button>
     )
@@ -66,15 +71,12 @@ function ItemLine({ item, namesAccount }: { item: TodoItem; namesAccount: boolea
 export function TodoList({ items }: { items: TodoItem[] }) {
   const dismiss = useAction('todo.dismiss', { onError: announceFailure });
   const open = items.filter(({ isDismissed }) => !isDismissed);
-  const accounts = new Set(items.flatMap(({ connectionId }) => connectionId ?? []));
+  const accounts = [...new Set(items.flatMap(({ connectionId }) => connectionId ?? []))];
+  const account = useConnection(accounts[0] ?? null);
   const linesOf = (some: TodoItem[]) => (
     <FirstLines>
       {some.map((item) => (
-        <ItemLine
-          key={item.key}
-          item={item}
-          namesAccount={accounts.size > 1 || accounts.has(PRACTICE_CONNECTION_ID)}
-        />
+        <ItemLine key={item.key} item={item} namesAccount={accounts.length > 1} />
       ))}
     </FirstLines>
   );
@@ -90,8 +92,9 @@ export function TodoList({ items }: { items: TodoItem[] }) {
     );
   return (
     <Stack component="section" aria-label="To do" gap="xs">
-      <Group justify="space-between">
+      <Group gap="xs">
         <Title order={2}>To do</Title>
+        {account && accounts.length === 1 && open.length > 0 && <AccountBadge account={account} />}
         <CheckAgain items={open} />
       </Group>
       {open.length === 0 && (
