@@ -127,7 +127,7 @@ function questionsOn(
   const whyAsked =
     jobs.length > 1
       ? `could be for ${listed(jobs, 'or')}`
-      : `is not like the last one of ${jobs}, which had other people in it`;
+      : `has the same columns as the job ${jobs}, but not the same list of people`;
   if (jobs.length > 0)
     questions.push({ kind: 'job', message: `This file ${whyAsked}. Say which job it is for.` });
   const added = sheet ? newSheetsIn(sheet, choices).map((name) => `“${name}”`) : [];
