@@ -63,7 +63,7 @@ export function HoldQuestion({ message, hold, firstName, onDecide }: HoldQuestio
         </AnswerButton>
       ))}
       {(!answer && hold.jobs ? choices : []).map((decision) => (
-        <AnswerButton key={decision} variant="light" onClick={() => onDecide(decision, true)}>
+        <AnswerButton key={decision} onClick={() => onDecide(decision, true)}>
           {hold.jobs?.[decision].name} always decides {hold.fields?.map((field) => FIELDS[field].label)}
         </AnswerButton>
       ))}

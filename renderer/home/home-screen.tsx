@@ -20,7 +20,8 @@ function Welcome() {
       </Title>
       <Text c="dimmed" mt={4}>
         Put a spreadsheet of carers into OneTouch. You see every row first, and nothing changes until you
-        press Send.
+        press Send. To practise first, try the sample: its made-up carers go to a practice account on this
+        computer.
       </Text>
     </div>
   );

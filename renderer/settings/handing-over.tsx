@@ -24,15 +24,15 @@ function HandOverDialog({ onClose }: { onClose(): void }) {
       <Stack gap="sm" style={{ overflowWrap: 'anywhere' }}>
         {data ? (
           <>
-            <Text>
-              Give your deputy the file {data.path}, and tell them this code. It is not shown again.
-            </Text>
+            <Text>Give your deputy this file:</Text>
+            <Text fw={600}>{data.path}</Text>
+            <Text>Tell them this code. It is not shown again.</Text>
             <Code fz="xl" ta="center" p="sm">
               {data.code}
             </Code>
             <Text>
-              They press “Take over…” in their Muster. When you are back, they hand over to you in the same
-              way.
+              They press “Take over…” in their Muster’s Settings. When you are back, they hand over to you in
+              the same way.
             </Text>
             <Button ml="auto" onClick={onClose}>
               Done
