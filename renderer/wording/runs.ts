@@ -28,7 +28,7 @@ const UNDOING_LOOKS: Record<Undoing['state'], Look> = {
 };
 
 export function madeBy({ jobName, computerUser }: Pick<Run, 'jobName' | 'computerUser'>): string {
-  return jobName ? `as the job “${jobName}”` : `by ${computerUser}`;
+  return jobName ? `by ${computerUser}, as the job “${jobName}”` : `by ${computerUser}`;
 }
 
 export function statusOf({ status, stop, undoing, operation, counts, notAccepted }: Run): Look {
