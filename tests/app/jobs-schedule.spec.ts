@@ -64,7 +64,7 @@ test('a job from the HR API sends a new hire and a new number at its next schedu
   const time = due.toTimeString().slice(0, 5);
   await box(page, 'Time 1').fill(time);
   await press(page, 'Save the job');
-  await expect(card).toContainText(`Every day at ${time}. Next:`);
+  await expect(card).toContainText(`Every day at ${time}. Next run:`);
 
   clock.skipTo(due);
   const news = page.getByRole('alert').filter({ hasText: 'New starters: finished' });

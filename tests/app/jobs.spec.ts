@@ -214,6 +214,7 @@ test('a result file that did not arrive is tried again, and its run is saved as 
   await pick(page, 'Send the rows that went in to', 'Shared drive');
   await box(page, 'Path').fill('went-in.csv');
   await checkLightAndDark(page, 'sending to a destination');
+  await page.getByLabel('Remember this as:').uncheck();
   await press(page, sendChanges(2));
   await expect(page.getByText('A result file did not arrive')).toBeVisible();
   await expect(page.getByText('Trying again does not touch OneTouch')).toBeVisible();

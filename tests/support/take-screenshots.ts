@@ -1,16 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { chromium, expect } from '@playwright/test';
-import {
-  cell,
-  nextTo,
-  openToColumns,
-  pick,
-  press,
-  section,
-  sendChanges,
-  showAs,
-  visit,
-} from '../app/actions.ts';
+import { cell, nextTo, openCsv, pick, press, section, sendChanges, showAs, visit } from '../app/actions.ts';
 import { Installation } from '../app/installation.ts';
 import { chromiumLaunchOptions } from './chromium.ts';
 
@@ -94,14 +84,18 @@ try {
   await page.getByRole('region', { name: 'Findings' }).waitFor();
   await take('comparison');
 
-  await muster.import('payroll.csv', [PAYROLL, ...LAST_WEEK], '--practice');
   await visit(page, 'Home');
-  await openToColumns(page, [PAYROLL, ...THIS_WEEK], 'Both');
+  await openCsv(page, 'payroll-wk1.csv', [PAYROLL, ...LAST_WEEK]);
+  await pick(page, 'Account', 'Practice account');
+  await nextTo(page, 'Check the columns');
   await nextTo(page, /rows ready/);
+  await press(page, sendChanges(LAST_WEEK.length));
+  await page.getByText(/^Finished, with/).waitFor();
+  await visit(page, 'Home');
+  await openCsv(page, 'payroll-wk2.csv', [PAYROLL, ...THIS_WEEK]);
   await page.getByRole('button', { name: 'I have checked with Janet' }).waitFor();
   await take('send');
 
-  await page.getByLabel('Name of the job').fill('Payroll');
   await press(page, /^Send \d+ changes/);
   await page.getByText('held for you to decide').waitFor();
   await visit(page, 'Home');
