@@ -8,11 +8,12 @@ import { jobSettingsSchema } from '../contract/jobs.ts';
 import type { MappedField, Mapping } from '../contract/mapping.ts';
 import type { Allowance } from '../contract/plan.ts';
 import { refuse } from '../contract/result.ts';
-import type { Run } from '../contract/runs.ts';
+import type { Run, RunOptions } from '../contract/runs.ts';
 import type { NamedMatch } from '../input/checks/list-values.ts';
 import { fitsLayout } from '../input/mapping/layouts.ts';
 import type { Recipe } from '../input/mapping/recipe.ts';
 import { unusedName } from '../input/sheets/write-workbook.ts';
+import { targetsOf } from '../runs/results/deliveries.ts';
 import type { JobDefinition, StoredJob } from '../store/job-store.ts';
 import type { Store } from '../store/store.ts';
 import type { Clock } from '../system/clock.ts';
@@ -192,11 +193,13 @@ export function jobFrom(
 export function saveJobSent(
   jobId: string,
   view: Import,
-  sent: Pick<JobDefinition, 'answers' | 'password'> & { recipe: Recipe },
+  { options, ...sent }: Pick<JobDefinition, 'answers' | 'password'> & { recipe: Recipe; options: RunOptions },
   services: Services & { clock: Clock },
 ): void {
   const { jobs } = services.store;
   const { connectionId, operation, isCompleteList, newJob, account } = view;
+  const { requestsPerSecond } = options;
+  const { failed: failedFile, written: writtenFile } = targetsOf(options);
   const before = jobs.find(jobId);
   if (view.job && !before) return;
   const name = before?.settings.name ?? unusedName(newJob?.name ?? '', Object.values(jobs.names()));
@@ -206,7 +209,7 @@ export function saveJobSent(
   );
   const settings = before
     ? { ...before.settings, connectionId, operation, isCompleteList, conditions: sent.recipe.conditions }
-    : made.settings;
+    : { ...made.settings, requestsPerSecond, failedFile, writtenFile };
   const isDropped = settings.input.kind === 'dropped';
   // A job that reads one file by itself cannot be given a second.
   const isReadable = isDropped || !before || !sent.recipe.isOneOff;

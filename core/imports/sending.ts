@@ -95,13 +95,14 @@ export async function sendImport(
     onStored,
     alongside() {
       store.imports.delete({ id });
-      if (fingerprint && !retry) store.accounts.noteSentFile(accountId, fingerprint);
+      if (fingerprint && !retry)
+        store.accounts.noteSentFile(accountId, [fingerprint, jobId ?? []].flat().join(' '));
       for (const one of overtaken) store.imports.update({ id: one }, { isOvertaken: true });
       for (const { key, row = 0, leaving } of leavings.changes) {
         const carer = store.register.find(key ?? store.rows.at({ runId: id, number: row })?.carerKey ?? 0);
         if (carer) store.register.save(withLeaving(carer, jobId ?? '', leaving));
       }
-      if (job) saveJobSent(job.id, view, { recipe, answers, password: job.password }, services);
+      if (job) saveJobSent(job.id, view, { recipe, answers, password: job.password, options }, services);
       unattended?.alongside();
     },
   });

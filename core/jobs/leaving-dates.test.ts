@@ -143,3 +143,14 @@ test('an import under no job names only the leavers in its own file', async () =
   expect((await importRows([row(1, 'Active', '20/02/2026')], upsert)).leavers).toHaveLength(1);
   expect((await importRows([madeUpCarer(2)], upsert)).leavers).toEqual([]);
 });
+
+test('a leaver who was archived by hand is no leaver once a job has brought them back', async () => {
+  const { runWith, importRows, oneTouch, todo, statusOf, call, resume } = await startWithJob();
+  await importRows([row(1, 'Active', '20/02/2026')], { operation: 'upsert' });
+  oneTouch.edit('T001', { status: LEFT });
+  await runWith(staff(row(1, 'Left')));
+  const { runId: id } = await runWith(staff());
+  await call('runs.decide', { id, rows: [2], decision: 'send' });
+  await resume({ id });
+  expect([statusOf(1), await todo()]).toEqual([ACTIVE, []]);
+});

@@ -163,6 +163,25 @@ describe('a job remembers how its file is read', () => {
   });
 });
 
+test('a new job keeps the pace that its first file was sent at', async () => {
+  const { drop, send, call } = await startOffice();
+  await send((await drop('payroll.csv', PAYROLL)).id, { requestsPerSecond: 2 });
+  expect(await call('jobs.list', {})).toMatchObject([{ requestsPerSecond: 2 }]);
+});
+
+test.each([
+  ['Riverside', ['Use it for Location']],
+  ['Harbour Office', []],
+])(
+  'a column “Branch” that holds %s is offered as the location only if it is one',
+  async (Branch, actions) => {
+    const rows = PAYROLL.map(({ Location, Department, ...row }) => ({ ...row, Branch }));
+    const { offers } = await (await startOffice()).drop('tracker.csv', rows);
+    expect(offers.map(({ action }) => action)).toEqual(actions);
+    for (const { mapping } of offers) expect(mapping.map(({ field }) => field)).not.toContain('branch');
+  },
+);
+
 test('a file with Muster’s own headings is remembered, unless it is a download from Carers', async () => {
   const { drop } = await startOffice();
   const rows = [{ 'Staff ID': 'T1', 'First name': 'Ada', Surname: 'Testa' }];

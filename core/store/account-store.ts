@@ -28,6 +28,7 @@ type Observed = {
   learnt: object;
   lists: AccountLists;
   shapes: Record<string, string>;
+  /** Each is a file's fingerprint and, after a space, the ID of any job that it was sent under. */
   sentFiles: string[];
   deciders: ByField<string>;
 };

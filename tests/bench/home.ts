@@ -9,17 +9,14 @@ const CARERS = 2000;
 const DAYS = 365;
 const TIMINGS = 9;
 
-/** Five carers a day move house. Every day, twenty rows lack a surname and twenty have an emptied email. */
+/** Five carers a day move house. Every day, the same twenty rows lack a surname. */
 function exportOn(day: number): Uint8Array {
   const [headings = [], ...rows] = staffList(CARERS);
-  const [email, address, surname] = ['Email Address', 'Address 1', 'Surname'].map((one) =>
-    headings.indexOf(one),
-  );
+  const [address, surname] = ['Address 1', 'Surname'].map((one) => headings.indexOf(one));
   rows.forEach((row, n) => {
     row.push(String(10_000_000 + n));
     if (n < day * 5) row[address] = `${n} Newer Road`;
     if (n % 100 === 1) row[surname] = '';
-    if (n % 100 === 2) row[email] = '';
   });
   return Buffer.from(Papa.unparse([[...headings, 'Account Number'], ...rows]));
 }

@@ -85,8 +85,11 @@ export function hasOwnHeadings({ headings }: Table, mapping: Mapping): boolean {
 export function inputOf({ sheet, input, choices, account, retry }: DraftState): Input {
   if (retry?.resent.size) return { ...retry.firstRun.setup.input, wasSentBefore: undefined };
   const [jobId, isDownload] = [jobIdOf(choices), hasOwnHeadings(input.table, choices.mapping)];
-  const wasSentBefore =
-    account.sentFiles.length > 1 && account.sentFiles.slice(0, -1).includes(sheet?.fingerprint ?? '');
+  // Another job's later file does not make this job's latest an old one.
+  const sent = account.sentFiles
+    .map((one) => one.split(' '))
+    .filter(([, job = jobId]) => !jobId || job === jobId);
+  const wasSentBefore = sent.slice(0, -1).some(([fingerprint]) => fingerprint === sheet?.fingerprint);
   return { jobId, isDownload: isDownload && !choices.job, wasSentBefore };
 }
 

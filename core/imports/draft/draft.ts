@@ -6,6 +6,7 @@ import { finderOf, withFinder } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
 import { sampleOf } from '../../input/mapping/columns.ts';
 import {
+  branchColumnIn,
   type FieldByValues,
   findListColumns,
   spareColumns,
@@ -257,7 +258,10 @@ export class Draft {
   mapByValues(lists: AccountLists): void {
     const { mapping, connectionId, settledColumns } = this.#choices;
     const spare = spareColumns(this.#state().input.table, mapping, settledColumns);
-    const columns = findListColumns(spare, unmappedListFields(mapping), lists);
+    const columns = findListColumns(spare, unmappedListFields(mapping), lists).map((one) => ({
+      ...one,
+      isSure: one.isSure && one.column !== branchColumnIn(mapping),
+    }));
     const mapped = columns.filter(({ isSure }) => isSure).reduce(withListColumn, mapping);
     this.#adopt({ ...this.#choices, mapping: mapped, byValues: { connectionId, columns } });
   }

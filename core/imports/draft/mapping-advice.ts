@@ -2,7 +2,7 @@ import { FIELDS, type Field } from '../../contract/fields.ts';
 import type { TidyOffer } from '../../contract/imports.ts';
 import { columnsOf, inFieldOrder } from '../../contract/mapping.ts';
 import { inSentence } from '../../input/checks/wording.ts';
-import { withListColumn } from '../../input/mapping/list-columns.ts';
+import { branchColumnIn, withListColumn } from '../../input/mapping/list-columns.ts';
 import { nationalNumberColumns } from '../../input/mapping/suggest-mapping.ts';
 import type { Table } from '../../input/sheets/table.ts';
 import type { Choices } from './draft-store.ts';
@@ -19,11 +19,13 @@ export function mappingAdvice(
 
   for (const found of byValues?.columns ?? []) {
     const [heading, { label }] = [`“${table.headings[found.column]}”`, FIELDS[found.field]];
+    const isBranch = found.column === branchColumnIn(mapping);
     if (columnFor(found.field) === found.column) {
       if (found.isSure)
         advice.notes.push(`${heading} holds this account’s own values for ${label}, so it is used for that.`);
-    } else if (!isUsed(found.column) && !mapping.some(({ field }) => field === found.field)) {
-      const message = `${heading} may hold each carer’s ${inSentence(found.field)}, and is not being used.`;
+    } else if ((isBranch || !isUsed(found.column)) && !mapping.some(({ field }) => field === found.field)) {
+      const use = isBranch ? 'is being sent as their branch' : 'is not being used';
+      const message = `${heading} may hold each carer’s ${inSentence(found.field)}, and ${use}.`;
       advice.notes.push(message);
       advice.offers.push({ message, action: `Use it for ${label}`, mapping: withListColumn(mapping, found) });
     }

@@ -23,18 +23,25 @@ export function unmappedListFields(mapping: Mapping): FieldByValues[] {
   return BY_VALUES.filter((field) => !mapping.some((mapped) => mapped.field === field));
 }
 
-/** The unmapped columns of words whose headings say nothing either way, such as "Department". */
+/** Offices often say "Branch" for what OneTouch calls a location, and OneTouch does not list its branches. */
+export function branchColumnIn(mapping: Mapping): number | undefined {
+  const origin = mapping.find(({ field }) => field === 'branch')?.origin;
+  return origin?.kind === 'column' ? origin.column : undefined;
+}
+
+/** The unmapped columns of words whose headings say nothing either way, such as "Department", and any for Branch. */
 export function spareColumns(table: Table, mapping: Mapping, settled: number[] = []): Column[] {
   const used = [...mapping.flatMap(({ origin }) => columnsOf(origin)), ...settled];
   return readColumns(table).filter(
     ({ index, isHidden, own, ruledOut, meanings, values }) =>
-      !used.includes(index) &&
-      !isHidden &&
-      !own &&
-      !ruledOut &&
-      meanings.size === 0 &&
-      new Set(values).size <= MOST_DISTINCT &&
-      share(values, (value) => /^\p{L}[^@]{3}/u.test(value)) >= SHARE.worthOffering,
+      index === branchColumnIn(mapping) ||
+      (!used.includes(index) &&
+        !isHidden &&
+        !own &&
+        !ruledOut &&
+        meanings.size === 0 &&
+        new Set(values).size <= MOST_DISTINCT &&
+        share(values, (value) => /^\p{L}[^@]{3}/u.test(value)) >= SHARE.worthOffering),
   );
 }
 
@@ -61,5 +68,6 @@ export function findListColumns(
 }
 
 export function withListColumn(mapping: Mapping, { field, column }: ListColumn): Mapping {
-  return inFieldOrder([...mapping, { field, origin: { kind: 'column', column } }]);
+  const others = mapping.filter((one) => one.field !== 'branch' || branchColumnIn(mapping) !== column);
+  return inFieldOrder([...others, { field, origin: { kind: 'column', column } }]);
 }
