@@ -38,10 +38,14 @@ function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-function collectAllowance(name: string, earlier: string[] = []): string[] {
-  if (!Object.hasOwn(ALLOWANCES, name))
-    throw new InvalidArgumentError(`It must be ${Object.keys(ALLOWANCES).join(' or ')}.`);
-  return [...earlier, name];
+/** `--allow`, which can be repeated. */
+function allowOption(description: string, names: string[]): Option {
+  return new Option('--allow <what>', description)
+    .choices(names)
+    .argParser((name, earlier: string[] = []) => {
+      if (!names.includes(name)) throw new InvalidArgumentError(`It must be ${names.join(' or ')}.`);
+      return [...earlier, name];
+    });
 }
 
 function numberIn(least: number, most: number, expected: string, whole = true): (text: string) => number {
@@ -154,10 +158,11 @@ export function createProgram(): Command {
   const command = (name: string, description: string) =>
     program.command(name).description(description).option('--json', 'print one JSON object');
   const sendHeld = ['--send-held', 'send held rows without asking'] as const;
-  const allow = () =>
-    new Option('--allow <what>', 'send the rows that are held for this, and no others; it can be repeated')
-      .choices(Object.keys(ALLOWANCES))
-      .argParser(collectAllowance);
+  const allow = (...more: string[]) =>
+    allowOption('let through what is held for this, and nothing else; it can be repeated', [
+      ...Object.keys(ALLOWANCES),
+      ...more,
+    ]);
   const wholeRecords = [
     '--whole-records',
     'where an update empties what it leaves out, send all that is known and lose the rest',
@@ -273,6 +278,7 @@ export function createProgram(): Command {
         .choices(['full', 'incremental'])
         .default('incremental'),
     )
+    .addOption(allowOption('accept a table that has shrunk by more than half', ['fewer-records']))
     .action(async (connector, options) =>
       (await import('./commands/extract.ts')).extract(connector, options),
     );
@@ -291,7 +297,7 @@ export function createProgram(): Command {
     job.command(name).description(description).option('--json', 'print one JSON object');
   jobCommand('run <name>', 'run a saved job')
     .option('--allow-more-changes', 'go ahead even if it would change more carers than the job allows')
-    .addOption(allow())
+    .addOption(allow('fewer-records'))
     .option(
       '--file <name>',
       'the file for a job whose files are dropped; for any other, which spreadsheet to send when it asks',

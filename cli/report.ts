@@ -61,3 +61,12 @@ export function columns(rows: string[][]): string[] {
       .trimEnd(),
   );
 }
+
+const ALLOW_FEWER = 'To accept it, add --allow fewer-records.';
+
+/** For the causes that an option of the command lets through. */
+export const TO_GO_AHEAD: Record<string, string | undefined> = {
+  tooManyChanges: 'To go ahead, add --allow-more-changes.',
+  sourceShrank: ALLOW_FEWER,
+  noRows: ALLOW_FEWER,
+};

@@ -24,13 +24,13 @@ export function notifyOfJobs(engine: Client, window: MainWindow): void {
 
   engine.subscribe(async (event) => {
     if (event.type !== 'job') return;
-    const { jobId, jobName, trigger, status, runId } = event.run;
-    if (trigger !== 'schedule' || status === 'running' || !Notification.isSupported()) return;
+    const { jobId, jobName, trigger, status, runId, retryAt, cause } = event.run;
+    if (trigger !== 'schedule' || status === 'running' || retryAt || !Notification.isSupported()) return;
 
     const run = runId ? await engine.call('runs.get', { id: runId }) : null;
     const words = {
       title: `${jobName} ${ENDINGS[status]}`,
-      body: run?.ok ? describeRun(run.value) : 'Nothing was sent to OneTouch.',
+      body: run?.ok ? describeRun(run.value) : `${cause ?? ''} Nothing was sent to OneTouch.`.trim(),
     };
     const show: ShowEvent = { type: 'show', jobId, runId };
     const notification = new Notification(onWindows ? { ...words, toastXml: toastXml(words, show) } : words);

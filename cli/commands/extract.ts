@@ -5,28 +5,41 @@ import { counted } from '../../core/contract/words.ts';
 import { findSource } from '../choose-source.ts';
 import { unlockSource } from '../environment-secrets.ts';
 import { onInterruption } from '../interruption.ts';
-import { columns, print, say } from '../report.ts';
+import { columns, print, say, TO_GO_AHEAD } from '../report.ts';
 import { type CommandEngine, withEngine } from '../with-engine.ts';
 
 export function extract(
   nameOrFile: string,
-  { mode, json }: { mode: Extraction['mode']; json?: boolean },
+  { mode, json, allow }: { mode: Extraction['mode']; json?: boolean; allow?: string[] },
 ): Promise<void> {
   return withEngine(async (engine) => {
     const { source, connector } = await findSource(engine, nameOrFile);
+    const { warnings } = await engine.ask('sources.check', { id: source?.id, connector });
     const { id: sourceId } = await engine.ask('sources.save', { id: source?.id, connector });
     const secrets = await unlockSource(engine, connector.auth);
-    const { id, status, message, endpoints, notes } = await follow(
+    const { id, status, message, cause, mend, endpoints, notes } = await follow(
       engine,
-      await engine.askInTurn('extractions.start', { sourceId, mode, secrets }),
+      await engine.askInTurn('extractions.start', {
+        sourceId,
+        mode,
+        secrets,
+        allowsFewer: allow !== undefined,
+      }),
     );
 
     const inFull = endpoints.filter((endpoint) => mode === 'incremental' && endpoint.mode === 'full');
-    const allNotes = [...inFull.map(({ name, reason }) => `“${name}” ran in full. ${reason}`), ...notes];
+    const allNotes = [
+      ...warnings,
+      ...inFull.map(({ name, reason }) => `“${name}” ran in full. ${reason}`),
+      ...notes,
+    ];
     const isFinished = status === 'finished';
+    const advice = mend ? `In the endpoint, that is ${JSON.stringify(mend)}.` : TO_GO_AHEAD[cause ?? ''];
     const error = isFinished
       ? undefined
-      : `${message ?? 'The run was cancelled.'} The tables are as they were.`;
+      : [message ?? 'The run was cancelled.', advice, 'The tables are as they were.']
+          .filter(Boolean)
+          .join(' ');
     for (const line of [...allNotes, ...(error ? [error] : [])]) say(line);
 
     const { database, tables } = await engine.ask('sources.tables', { id: sourceId });

@@ -9,7 +9,7 @@ import { FILE_PASSWORD, unlockJob } from '../environment-secrets.ts';
 import { notesOf } from '../follow-run.ts';
 import { onInterruption } from '../interruption.ts';
 import { readBytes } from '../open-sheet.ts';
-import { columns, print, say } from '../report.ts';
+import { columns, print, say, TO_GO_AHEAD } from '../report.ts';
 import { type CommandEngine, withEngine } from '../with-engine.ts';
 
 export function listJobs({ json }: { json?: boolean }): Promise<void> {
@@ -76,7 +76,7 @@ export function runJob(
     allowMoreChanges,
     allow,
     file,
-  }: { json?: boolean; allowMoreChanges?: boolean; allow?: Allowance[]; file?: string },
+  }: { json?: boolean; allowMoreChanges?: boolean; allow?: (Allowance | 'fewer-records')[]; file?: string },
 ): Promise<void> {
   return withEngine(async (engine) => {
     const job = await jobNamed(engine, name);
@@ -105,7 +105,8 @@ export function runJob(
         id: job.id,
         isUnattended: true,
         allowMoreChanges,
-        allow,
+        allow: allow?.filter((name) => name !== 'fewer-records'),
+        allowsFewer: allow?.includes('fewer-records'),
         sourceSecrets,
         file: dropped,
         filePassword: FILE_PASSWORD,
@@ -116,7 +117,7 @@ export function runJob(
     const isDone = ended.status === 'finished' || ended.status === 'attention';
     const summary = [
       describeAttempt(ended),
-      ...(ended.hasTooManyChanges ? ['To go ahead, add --allow-more-changes.'] : []),
+      ...(ended.causes ?? []).flatMap((cause) => TO_GO_AHEAD[cause] ?? []),
       ...(ended.fileChoices.length > 0
         ? [`Add --file with ${ended.fileChoices.map((one) => `“${one}”`).join(' or ')}.`]
         : []),

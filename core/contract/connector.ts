@@ -118,7 +118,12 @@ export const endpointSchema = z.strictObject({
       equalsSelector: filled.optional(),
     })
     .optional(),
-  total: filled.optional(),
+  /** Where the API counts its records. Left out, the usual names are looked for. False says that none of them is a count. */
+  total: z.union([filled, z.literal(false)]).optional(),
+  /** How the API answers a request for a page past its last, if not with an empty one. */
+  afterLastPage: z.literal([404, 400, 'repeat']).optional(),
+  /** A full run may leave its table with less than half of its rows, as one of next week's absences may. */
+  mayShrink: z.boolean().optional(),
   /** For a dependent endpoint whose API answers 404 when a parent has no records. */
   notFoundIsEmpty: z.boolean().default(false),
 });
@@ -171,3 +176,15 @@ export const SECRETS_OF: Record<
   oauthRefreshToken: { needs: ['refreshToken'], may: ['clientSecret'] },
   oneTouch: { needs: [], may: [] },
 };
+
+export function describePaging(rule: Transformer): string {
+  if (rule.type === 'incrementing') return `count up ${rule.parameter}`;
+  return rule.type === 'translating' && rule.parameter
+    ? `send ${rule.selector} as ${rule.parameter}`
+    : `follow the address in ${rule.selector}`;
+}
+
+/** Whether some endpoint makes a table of this name: its own, or one for a list inside its records. */
+export function mayMakeTable({ endpoints }: Connector, table: string): boolean {
+  return endpoints.some(({ name, enabled }) => enabled && (table === name || table.startsWith(`${name}_`)));
+}

@@ -10,8 +10,8 @@ const endpoint = z.string().trim().optional();
 
 /** Where result files can be sent. The comment on each kind says what its secret is. */
 export const destinationPlaceSchema = z.discriminatedUnion('kind', [
-  /** None. The path comes from `places.choose`. */
-  z.object({ kind: z.literal('folder'), path: filled }),
+  /** None. The path comes from `places.choose`. Unless it `isShared`, only this computer's user can read result files. */
+  z.object({ kind: z.literal('folder'), path: filled, isShared: z.boolean().optional() }),
   /** The secret access key. */
   z.object({ kind: z.literal('s3'), bucket: filled, region: filled, accessKeyId: filled, endpoint }),
   /** The text of a service account's JSON key file. */

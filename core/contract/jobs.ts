@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { byId, bytesSchema, call, type Page, type SavedFile } from './call.ts';
+import type { CauseCode } from './causes.ts';
 import { rowConditionSchema } from './conditions.ts';
 import { sourceSecretsSchema } from './connector.ts';
 import { deliveryTargetSchema } from './destinations.ts';
@@ -71,14 +72,20 @@ export interface JobRun {
   summary: string;
   /** Why it needs a person, in words that hold nobody's details. */
   cause: string | null;
+  /** The same as entries in the table of causes, the gravest first. Attempts from version 0.2.0 have none. */
+  causes?: CauseCode[];
+  /** Whether to wait, and what to do. */
+  remedy?: string | null;
+  /** There is nothing to do yet but wait. */
+  isPassing?: boolean;
+  /** Its schedule will try it again then, and nobody has been told yet. */
+  retryAt?: string;
   /** Why each message or status file could not be sent. */
   untold: string[];
   /** It is waiting to be told which of these files to send. */
   fileChoices: string[];
   /** It is waiting only because of `maxChanges`, so it can be told to go ahead. */
   hasTooManyChanges: boolean;
-  /** Everything was sent, and it needs a person only to archive leavers. */
-  hasOnlyLeavers?: boolean;
   startedAt: string;
   endedAt: string | null;
   /** The file or table that it read. */
@@ -97,6 +104,8 @@ export interface Job extends JobSettings {
   decides: Field[];
   /** What must be chosen before it can run. */
   missing: string[];
+  /** Why its schedule will fail, although a person could run it. */
+  warning: string | null;
   /** Neither its schedule nor another scheduler runs it. A person still can. */
   isPaused: boolean;
   nextRunAt: string | null;
@@ -109,10 +118,12 @@ export interface JobSuggestion extends JobSettings, Pick<Job, 'headings' | 'mapp
   importOperation: Operation;
 }
 
-/** Its summary, and what it read. */
-export function describeAttempt({ summary, fileName, status, untold }: JobRun): string {
+/** Its summary, what it read, and what to do. */
+export function describeAttempt({ summary, fileName, status, untold, remedy }: JobRun): string {
   const isNamed = !fileName || status === 'running' || summary.includes(fileName);
-  return [summary, ...(isNamed ? [] : [`It read ${fileName}.`]), ...untold].join(' ');
+  // A run's own summary says what to do about it.
+  const advice = status === 'waiting' && remedy;
+  return [summary, !isNamed && `It read ${fileName}.`, advice, ...untold].filter(Boolean).join(' ');
 }
 
 /** The import or run whose mapping and value matches a job takes. */
@@ -142,6 +153,8 @@ export const jobCalls = {
       isUnattended: z.boolean().default(false),
       allowMoreChanges: z.boolean().default(false),
       allow: z.array(allowanceSchema).optional(),
+      /** Its source's tables may lose more than half of their rows, or its file may be empty, this once. */
+      allowsFewer: z.boolean().optional(),
       sourceSecrets: sourceSecretsSchema.optional(),
       /** For a job whose files are dropped. */
       file: z.object({ fileName: z.string().min(1), bytes: bytesSchema }).optional(),

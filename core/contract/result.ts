@@ -1,3 +1,6 @@
+import type { CauseCode } from './causes.ts';
+import type { Proposal } from './sources.ts';
+
 export type ProblemCode =
   /** The call's arguments do not fit the contract. */
   | 'invalid'
@@ -40,6 +43,10 @@ export interface Problem {
   /** Plain English: what happened and what to do next. */
   message: string;
   question?: QuestionKind;
+  /** What a job tells its people, where the code alone would say too little. */
+  cause?: CauseCode;
+  /** For a source: the settings of its endpoint that would put it right. */
+  mend?: Proposal;
 }
 
 /** Failures cross every host boundary as data, because `contextBridge` drops an error's own properties. */
@@ -63,8 +70,8 @@ export class Refusal extends Error {
   }
 }
 
-export function refuse(code: ProblemCode, message: string): never {
-  throw new Refusal({ code, message });
+export function refuse(code: ProblemCode, message: string, cause?: CauseCode): never {
+  throw new Refusal({ code, message, ...(cause && { cause }) });
 }
 
 export function unwrap<T>(result: Result<T>): T {

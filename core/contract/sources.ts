@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { byId, bytesSchema, call, type Page, type SavedFile } from './call.ts';
+import type { CauseCode } from './causes.ts';
 import { type Connector, type Endpoint, sourceSecretsSchema } from './connector.ts';
 import { pageSchema } from './runs.ts';
 
@@ -33,6 +34,8 @@ export interface ConnectorCheck {
   problems: ConnectorProblem[];
   /** How each endpoint that is switched on would run incrementally. Empty while there are problems. */
   endpoints: EndpointPlan[];
+  /** What saving it would do to the jobs that read the source. */
+  warnings: string[];
 }
 
 export type TableValue = string | number | boolean | null;
@@ -47,7 +50,8 @@ export interface SourceTable {
 
 /** Settings worked out from a first reply. Nothing is proposed for what is already set. */
 export type Proposal = Partial<
-  Pick<Endpoint, 'records' | 'keys' | 'pivotPaths' | 'transformers' | 'terminator' | 'total' | 'parameters'>
+  Pick<Endpoint, 'records' | 'keys' | 'pivotPaths' | 'transformers' | 'terminator' | 'total' | 'parameters'> &
+    Pick<Endpoint, 'afterLastPage' | 'notFoundIsEmpty'>
 >;
 
 /** Something that records hold, which can be left out by its `path`. */
@@ -94,6 +98,9 @@ export interface Extraction {
   status: 'running' | 'finished' | 'failed' | 'cancelled';
   /** Why it failed. */
   message: string | null;
+  cause?: CauseCode;
+  /** The settings that would put it right, for the endpoint that was being fetched. */
+  mend?: Proposal;
   startedAt: string;
   endedAt: string | null;
   endpoints: EndpointProgress[];
@@ -120,7 +127,7 @@ export const sourceCalls = {
   'sources.list': call(z.object({})).returns<Source[]>(),
   /** Connectors to start from. None of the vendors' has been run against its live service. */
   'sources.presets': call(z.object({})).returns<Connector[]>(),
-  'sources.check': call(uncheckedConnector).returns<ConnectorCheck>(),
+  'sources.check': call(uncheckedConnector.extend({ id: z.string().optional() })).returns<ConnectorCheck>(),
   /**
    * Adds a source or, with `id`, changes one. Leaving `secrets` out keeps the stored ones, unless the host, the
    * token URL or the kind of sign-in changed: then they are forgotten.
@@ -160,7 +167,13 @@ export const sourceCalls = {
 
   /** Replies once it is going. `secrets` serve in place of the stored ones, for this run only. */
   'extractions.start': call(
-    z.object({ sourceId: z.string(), mode: extractionModeSchema, secrets: sourceSecretsSchema.optional() }),
+    z.object({
+      sourceId: z.string(),
+      mode: extractionModeSchema,
+      secrets: sourceSecretsSchema.optional(),
+      /** Tables may lose more than half of their rows, this once. */
+      allowsFewer: z.boolean().optional(),
+    }),
   ).returns<Extraction>(),
   'extractions.get': call(byId).returns<Extraction>(),
   'extractions.wait': call(byId).returns<Extraction>(),

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { CauseCode } from '../contract/causes.ts';
 import { PRACTICE_HR_TOKEN, PRACTICE_HR_URL } from '../contract/connector.ts';
 import type { Import } from '../contract/imports.ts';
 import { refuse } from '../contract/result.ts';
@@ -17,6 +18,13 @@ import type { JobServices } from './job-services.ts';
 
 const PATIENCE_MS = 30 * 60_000;
 
+/** A source that reads OneTouch may have another login than its job, so its troubles are told as the source's. */
+const OF_SOURCE: Partial<Record<CauseCode, CauseCode>> = {
+  signIn: 'sourceSignIn',
+  unreachable: 'sourceDown',
+  unavailable: 'sourceDown',
+};
+
 interface Supervision {
   report(progress: Partial<StoredAttempt>): void;
   /** Aborts when a person stops the job. */
@@ -34,6 +42,7 @@ export class AttemptSteps {
   readonly remarks: string[] = [];
   /** What it did before its own run, in words that can be sent to anyone. */
   readonly tally: string[] = [];
+  lead: string | undefined;
   /** What it knows of why it is refusing, beyond the problem itself. */
   why: Partial<Ending> = {};
   runId: string | null = null;
@@ -58,12 +67,21 @@ export class AttemptSteps {
     const { name, baseUrl } = sources.get(sourceId).connector;
     const secrets = baseUrl === PRACTICE_HR_URL ? { token: PRACTICE_HR_TOKEN } : this.options.sourceSecrets;
     this.begin(`Reading “${name}”.`);
-    const { id } = await this.inTurn(() => extractor.start(sourceId, mode, secrets));
+    const { id } = await this.inTurn(() =>
+      extractor.start({ sourceId, mode, secrets, allowsFewer: this.options.allowsFewer }),
+    );
     this.#supervision.report({ summary: `Reading “${name}”.`, extractionId: id });
     const extraction = await cancelledBy(this.ending, extractor.wait(id), () => extractor.cancel(id));
-    const { status, message, notes } = extraction;
-    if (status !== 'finished')
-      refuse('source', `The source “${name}” ${message ? `failed. ${message}` : 'was cancelled.'}`);
+    const { status, message, notes, endpoints, cause = 'cancelled' } = extraction;
+    if (status !== 'finished') {
+      const failed = endpoints.find(({ state }) => state === 'fetching');
+      this.why = { detail: failed && message ? `It was reading “${failed.name}”.` : undefined };
+      refuse(
+        'source',
+        `The source “${name}” ${message ? `failed. ${message}` : 'was cancelled.'}`,
+        OF_SOURCE[cause] ?? cause,
+      );
+    }
     this.remarks.push(...notes.filter((note) => !this.remarks.includes(note)));
     const warned =
       notes.length > 0 ? ` It gave ${counted(notes.length, 'warning')}, which Muster shows.` : '';
@@ -82,7 +100,7 @@ export class AttemptSteps {
       // A table's columns come from its rows, so an empty one may have none.
       if (view.table && view.rowCount === 0) return await work(null);
       this.#check(view, rows.file);
-      return await work(rows);
+      return await work(view.rowCount > 0 ? rows : this.#acceptEmpty(view, rows.file));
     } finally {
       await this.services.imports.discard(id);
     }
@@ -120,18 +138,28 @@ export class AttemptSteps {
     });
   }
 
+  /** An export that has failed often has only its headings. A list of starters has them in any quiet week. */
+  #acceptEmpty({ fileName }: Import, file: InputFile | null): null {
+    const { id, settings, recipe } = this.job;
+    const { jobs } = this.services.store;
+    const isAccepted = this.options.allowsFewer || (file && file.sent.savedMs === jobs.sentFile(id)?.savedMs);
+    if (!isAccepted && settings.operation !== 'create' && !recipe?.hasNewPeople)
+      refuse('noRows', `${fileName} has headings but no carers.`);
+    if (file) jobs.saveSentFile(id, file.sent);
+    return null;
+  }
+
   #check({ fileName, isCutShort, job }: Import, file: InputFile | null): void {
     if (file?.doubt) {
       this.why = { fileChoices: file.doubt.choices };
-      refuse('file', `${file.doubt.message} Say which file to send.`);
+      refuse('file', file.doubt.message, 'inputDoubt');
     }
-    if (isCutShort)
-      refuse('file', `${fileName} stops in the middle of a row, so it may be incomplete. Export it again.`);
+    if (isCutShort) refuse('file', `${fileName} stops in the middle of a row, so it may be incomplete.`);
     const { goneSheets = [], gone = [], newColumns: [leavingDates] = [], doubt } = job ?? {};
     if (goneSheets[0]) refuse('mapping', `The file no longer has the sheet “${goneSheets[0]}”.`);
     if (gone.length > 0) {
       const columns = `${gone.length > 1 ? 'columns' : 'column'} ${listed(gone.map(({ heading }) => `“${heading}”`))}`;
-      this.why = { cause: `Its rows no longer have the ${columns}.` };
+      this.why = { detail: `They no longer have the ${columns}.` };
       refuse('mapping', `${fileName} no longer has the ${columns}.`);
     }
     if (leavingDates)

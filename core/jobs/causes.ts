@@ -1,69 +1,54 @@
-import type { ProblemCode } from '../contract/result.ts';
-import type { Run, StopCode } from '../contract/runs.ts';
+import { CAUSES, type CauseCode } from '../contract/causes.ts';
+import type { JobRun, JobSettings } from '../contract/jobs.ts';
+import type { Run } from '../contract/runs.ts';
+import type { StoredAttempt } from '../store/attempt-store.ts';
+import type { JobServices } from './job-services.ts';
 
-// A problem's own message may quote a row or a reply. These can be sent to anyone.
+/** A passing failure that has lasted this long is no longer something to wait for. */
+const PATIENCE_HOURS = 20;
 
-const FAULT = 'Muster met a fault of its own.';
-const NOT_SET_UP = 'Something that it needs has been removed, or has not been chosen.';
-const NO_SPACE = 'Muster could not save to its data folder. The disk may be full.';
-const TOO_MANY = 'It would add or change more carers than it allows.';
-export const UNDELIVERED = 'A result file has not arrived.';
-export const LEAVERS = 'Some carers have left, and are still active in OneTouch.';
-export const UNTOLD = 'A message or its status file could not be sent.';
-const STOPPED_BY_HAND = 'Somebody stopped it.';
+/** Why a run needs a person, the gravest first. */
+export function causesOf({ stop, counts, failures, notAccepted, deliveries, leavers }: Run): CauseCode[] {
+  if (stop) return [stop.code];
+  return (
+    [
+      failures.toFix + failures.toRetry + counts.held > 0 && 'rows',
+      notAccepted > 0 && 'notAccepted',
+      deliveries.some(({ problem }) => problem) && 'undelivered',
+      leavers.length > 0 && 'leavers',
+    ] as const
+  ).filter((code) => code !== false);
+}
 
-const FEWER_CARERS = 'OneTouch’s list has lost most of its carers, and somebody must check that it is right.';
+/** What the table of causes calls {source}, {login} and {input}, for one job. */
+export function subjectsOf({ input, connectionId }: JobSettings, { sources, connections }: JobServices) {
+  const named = (name: string | undefined) => (name ? `“${name}”` : 'of the job');
+  const source = named(
+    'sourceId' in input ? sources.all().find(({ id }) => id === input.sourceId)?.connector.name : '',
+  );
+  return {
+    source,
+    login: named(connections.list().find(({ id }) => id === connectionId)?.name),
+    input:
+      'sourceId' in input
+        ? `the source ${source}`
+        : ('path' in input && input.path) || 'the path that the job was given',
+  };
+}
 
-export const WAITED_BECAUSE: Record<ProblemCode, string> = {
-  invalid: NOT_SET_UP,
-  notFound: NOT_SET_UP,
-  file: 'Its file is missing, cannot be read, or may be an old one.',
-  needsPassword: 'Its workbook has a password that the job does not know.',
-  mapping: 'Its rows are no longer laid out as they were.',
-  noRows: 'It has no rows.',
-  question: 'Its rows could be read in more than one way.',
-  tooManyChanges: TOO_MANY,
-  needsSecret: 'It does not have a password or key that it needs.',
-  account: 'OneTouch could not be read, or refused the login.',
-  fewerCarers: FEWER_CARERS,
-  inUse: 'Something else was using its login, account or source for too long.',
-  busy: 'Its last run is unfinished.',
-  source: 'Its source failed.',
-  storage: NO_SPACE,
-  locked: 'Muster does not have the key to its data.',
-  cancelled: STOPPED_BY_HAND,
-  internal: FAULT,
-};
-
-const STOPPED_BECAUSE: Record<StopCode, string> = {
-  paused: 'Its run is paused.',
-  asked: STOPPED_BY_HAND,
-  limit: 'Its run stopped after its first rows.',
-  maxErrors: 'More rows failed than it allows.',
-  maxChanges: TOO_MANY,
-  unreachable: 'OneTouch could not be reached.',
-  unavailable: 'OneTouch seems to be down.',
-  signIn: 'OneTouch refused the login.',
-  sharedLogin: 'Something else is signing in with its OneTouch login.',
-  otherAccount: 'Its login now shows another account.',
-  fewerCarers: FEWER_CARERS,
-  wrongRoute: 'OneTouch did not take its updates.',
-  notAsSent: 'OneTouch did something other than what it was asked.',
-  refused: 'OneTouch refused its changes.',
-  blanksFields: 'OneTouch empties the fields that an update leaves out.',
-  unprovedRoute: 'Muster could not safely check that updates work.',
-  storage: NO_SPACE,
-  interrupted: 'Muster closed before it had finished.',
-};
-
-/** Why a run needs a person, if it does. */
-export function causeOf({ stop, counts, failures, notAccepted, deliveries, leavers }: Run): string | null {
-  if (stop) return STOPPED_BECAUSE[stop.code];
-  const causes = [
-    failures.toFix + failures.toRetry + counts.held > 0 && 'Some rows have failed or are held.',
-    notAccepted > 0 && 'OneTouch did not accept some of the changes.',
-    deliveries.some(({ problem }) => problem) && UNDELIVERED,
-    leavers.length > 0 && LEAVERS,
-  ];
-  return causes.filter(Boolean).join(' ') || null;
+/** An attempt's causes in words: what happened, and whether to wait or what to do. */
+export function causesInWords(
+  { causes = [], detail, failingSince, startedAt }: Partial<StoredAttempt>,
+  subjects: Record<string, string>,
+): Pick<JobRun, 'cause' | 'remedy' | 'isPassing'> {
+  const met = causes.map((code) => CAUSES[code]);
+  const what = met.map((cause) => cause.what.replace(/\{(\w+)\}/g, (_, name) => subjects[name] ?? ''));
+  const remedy = met.map((cause) => cause.remedy).join(' ');
+  const hours = (Date.parse(startedAt ?? '') - Date.parse(failingSince ?? '')) / 3_600_000;
+  const isPassing = met[0]?.isPassing === true && !(hours >= PATIENCE_HOURS);
+  return {
+    cause: [...what, ...(detail ? [detail] : [])].join(' ') || null,
+    remedy: isPassing ? `This usually passes, so wait. If it goes on: ${remedy}` : remedy || null,
+    isPassing,
+  };
 }

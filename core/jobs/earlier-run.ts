@@ -13,7 +13,6 @@ const MISHAPS: StopCode[] = [
   'refused',
   'storage',
 ];
-const IN_RUNS = 'Carry on with it, or stop it, in Runs.';
 
 /** Rows of an earlier run may be in doubt, and only that run can settle them. Returns it if it stops again. */
 export async function finishEarlierRun(steps: AttemptSteps): Promise<Run | null> {
@@ -21,7 +20,7 @@ export async function finishEarlierRun(steps: AttemptSteps): Promise<Run | null>
   const id = steps.job.latestRunId;
   const earlier = id && store.runs.find(id) ? writer.get(id) : null;
   if (earlier?.status === 'running') refuse('busy', 'The job’s last run is still being sent.');
-  if (earlier?.stop?.code === 'paused') refuse('busy', `The job’s last run is paused. ${IN_RUNS}`);
+  if (earlier?.stop?.code === 'paused') refuse('busy', 'The job’s last run is paused.');
   if (!earlier?.stop) return null;
   if (!MISHAPS.includes(earlier.stop.code)) {
     await writer.stop(earlier.id, false);
@@ -31,14 +30,13 @@ export async function finishEarlierRun(steps: AttemptSteps): Promise<Run | null>
   const resumed = await steps.withAccount(async () => {
     steps.begin('Finishing the last run.');
     await writer.resume(earlier.id, { isUnattended: true }).catch((error) => {
-      const { code, message } = problemOf(error);
-      refuse(code, `The job’s last run is unfinished. ${message} ${IN_RUNS}`);
+      const { code, message, cause } = problemOf(error);
+      refuse(code, `The job’s last run is unfinished. ${message}`, cause);
     });
     return steps.follow(earlier.id, 'Finishing the last run.');
   });
   if (resumed.stop) return resumed;
-  steps.remarks.push(`Before that, the last run was finished: ${describeRun(resumed)}`);
-  steps.tally.push(`It first finished its last run: ${describeRun(resumed)}`);
+  steps.lead = `Its last run had been cut short, and is now finished: ${describeRun(resumed)}`;
   return null;
 }
 

@@ -1,6 +1,6 @@
-import { createReadStream, type Stats } from 'node:fs';
+import { createReadStream, existsSync, type Stats } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, parse } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { MAX_FILE_BYTES } from '../contract/imports.ts';
 import type { JobInput } from '../contract/jobs.ts';
@@ -20,14 +20,21 @@ const NEVER_INPUT = /^[~.]| [\da-f]{10} (failed|written)\.csv$|^Muster status - 
 type FileInput = Extract<JobInput, { kind: 'file' | 'folder' }>;
 
 function stillSaving(path: string): never {
-  return refuse('file', `${basename(path)} is still being saved.`);
+  return refuse('file', `${basename(path)} is still being saved.`, 'inputBusy');
 }
 
 function unreadable(path: string): (error: NodeJS.ErrnoException) => never {
-  return ({ code }) =>
-    code === 'EBUSY'
-      ? stillSaving(path)
-      : refuse('file', `${path} ${code === 'ENOENT' ? 'is not there' : `cannot be read (${code})`}.`);
+  return ({ code = '' }) => {
+    if (code === 'EBUSY') stillSaving(path);
+    // A drive that is not connected is missing with everything on it.
+    if (code === 'ENOENT')
+      refuse('file', `${path} is not there.`, existsSync(parse(path).root) ? 'inputGone' : 'inputAway');
+    return refuse(
+      'file',
+      `${path} cannot be read (${code}).`,
+      /^(EACCES|EPERM|EISDIR|ENOTDIR)$/.test(code) ? 'file' : 'inputAway',
+    );
+  };
 }
 
 /** The spreadsheets that a job could read, newest first. `results` are names that Muster has given its own files. */
@@ -61,6 +68,7 @@ export async function listInputFiles(
     refuse(
       'file',
       `There is no spreadsheet in ${path}${nameContains && ` with “${nameContains}” in its name`}.`,
+      'inputGone',
     );
   return [newest, ...others];
 }
@@ -96,6 +104,6 @@ export async function readInputFile(
   if (after.size !== before.size || after.mtimeMs !== file.savedMs || bytes.length !== before.size)
     stillSaving(path);
   // Some browsers keep an empty file under the final name while they download.
-  if (bytes.length === 0) refuse('file', `${basename(path)} is empty, or is still being saved.`);
+  if (bytes.length === 0) refuse('file', `${basename(path)} is empty, or is still being saved.`, 'inputBusy');
   return { fileName: file.name, bytes, doubt, sent: asSent(file, files) };
 }

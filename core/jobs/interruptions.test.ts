@@ -16,7 +16,9 @@ test('a run that lost OneTouch is finished first, and then the newer rows are se
   oneTouch.takeWrites();
 
   saveFile('staff.csv', madeUpCarers(2));
-  expect((await run(job)).summary).toBe('1 added. Before that, the last run was finished: 1 added.');
+  expect((await run(job)).summary).toBe(
+    'Its last run had been cut short, and is now finished: 1 added. After that: 1 added.',
+  );
   expect((await call('runs.get', { id: first.runId })).status).toBe('finished');
   expect(oneTouch.takeWrites()).toEqual(['T002']);
 });
@@ -30,7 +32,7 @@ test('closing or stopping at any stage ends the job there, and every carer is st
   for (const stage of ['Reading “hr”', 'Reading the rows', 'Working out']) {
     for (const [end, said] of [
       [restart, 'Muster closed'],
-      [stop, 'The job was stopped'],
+      [stop, 'Somebody stopped the job'],
     ]) {
       const [ending] = await Promise.all([
         run(job),

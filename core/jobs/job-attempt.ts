@@ -1,44 +1,45 @@
+import { CAUSES } from '../contract/causes.ts';
 import { FIELDS } from '../contract/fields.ts';
-import { type ProblemCode, Refusal, refuse } from '../contract/result.ts';
+import { Refusal, refuse } from '../contract/result.ts';
 import { describeCarried } from '../contract/review.ts';
 import { describeRun, runOptionsSchema } from '../contract/runs.ts';
 import { listsLacking } from '../imports/job-memory.ts';
 import { matchByName } from '../imports/value-matches.ts';
 import { problemOf } from '../system/problems.ts';
 import type { AttemptSteps } from './attempt-steps.ts';
-import { WAITED_BECAUSE } from './causes.ts';
 import { finishEarlierRun } from './earlier-run.ts';
 import { missingFrom } from './job-checks.ts';
-import { CLOSED, describeExtraction, describeReading, type Ending, endingOf } from './job-endings.ts';
+import { describeExtraction, describeReading, type Ending, endingOf, summaryOf } from './job-endings.ts';
 import type { JobImport } from './job-imports.ts';
 
 const NO_ROWS: Ending = { status: 'finished', summary: 'There were no rows to send.' };
-const MAP_AGAIN = 'Open the job’s rows in Muster, check them, and send them or save the job again.';
-const ADVICE: Partial<Record<ProblemCode, string>> = {
-  mapping: MAP_AGAIN,
-  question: MAP_AGAIN,
-  needsPassword:
-    'Edit the job, and give it the workbook’s password. The command takes it in MUSTER_FILE_PASSWORD.',
-};
 
 /** One go at a job, with nobody watching. It waits, before writing, wherever a person ought to look first. It never rejects. */
 export async function takeAttempt(steps: AttemptSteps): Promise<Ending> {
   const ending = await work(steps).catch((error) => endingAt(error, steps));
-  const { job, services, runId, remarks } = steps;
+  const { job, services, runId, remarks, lead } = steps;
   const unsent = job.settings.input.kind === 'source' ? [] : 'None of its latest rows was sent to OneTouch.';
   const tally = steps.tally.concat(runId ? describeRun(services.writer.get(runId)) : unsent);
-  return { ...ending, tally, remarks, summary: [ending.summary, ...remarks].join(' ') };
+  return { ...ending, tally, remarks, lead, summary: summaryOf(ending, steps) };
 }
 
-function endingAt(error: unknown, { services, ending, runId, why }: AttemptSteps): Ending {
-  const isClosing = services.closing.aborted;
-  const { code, message } = ending.aborted
-    ? { code: 'cancelled' as const, message: isClosing ? CLOSED : 'The job was stopped.' }
-    : problemOf(error);
-  const cause = isClosing ? CLOSED : WAITED_BECAUSE[code];
-  if (runId) return { status: 'stopped', summary: message, cause };
-  const summary = [message, ADVICE[code], 'Nothing was sent.'].filter(Boolean).join(' ');
-  return { status: 'waiting', summary, cause, hasTooManyChanges: code === 'tooManyChanges', ...why };
+function endingAt(error: unknown, { services, ending, runId, why, lead }: AttemptSteps): Ending {
+  const problem = problemOf(error);
+  const cause = services.closing.aborted
+    ? 'interrupted'
+    : ending.aborted
+      ? 'cancelled'
+      : (problem.cause ?? problem.code);
+  const message = ending.aborted ? CAUSES[cause].what : problem.message;
+  if (runId) return { status: 'stopped', summary: message, causes: [cause] };
+  const summary = `${message} Nothing ${lead ? 'more ' : ''}was sent.`;
+  return {
+    status: 'waiting',
+    summary,
+    causes: [cause],
+    hasTooManyChanges: cause === 'tooManyChanges',
+    ...why,
+  };
 }
 
 async function work(steps: AttemptSteps): Promise<Ending> {

@@ -1,6 +1,8 @@
-import { PRACTICE_HR_URL } from '../contract/connector.ts';
+import { mayMakeTable, PRACTICE_HR_URL } from '../contract/connector.ts';
 import type { JobSettings } from '../contract/jobs.ts';
 import { connectionNamed } from '../sources/open-api.ts';
+import type { StoredJob } from '../store/job-store.ts';
+import { problemOf } from '../system/problems.ts';
 import type { JobServices } from './job-services.ts';
 
 /** What must be chosen before a job can run. */
@@ -9,14 +11,17 @@ export function missingFrom(
   { connections, sources, destinations }: JobServices,
 ): string[] {
   const { input, connectionId, failedFile, writtenFile } = settings;
+  const source = sources.all().find(({ id }) => 'sourceId' in input && id === input.sourceId);
   const lacksDestination = [failedFile, writtenFile].some(
     (target) => target && !destinations.list().some(({ id }) => id === target.destinationId),
   );
   return [
     'path' in input && input.path === null && `Choose its ${input.kind}.`,
-    'sourceId' in input &&
-      !sources.all().some(({ id }) => id === input.sourceId) &&
-      'Its source has been removed.',
+    'sourceId' in input && !source && 'Its source has been removed.',
+    input.kind === 'table' &&
+      source !== undefined &&
+      !mayMakeTable(source.connector, input.table) &&
+      `Its source no longer makes the table “${input.table}”. Put the endpoint back, or choose another table.`,
     input.kind !== 'source' &&
       !connections.list().some(({ id }) => id === connectionId) &&
       'Choose its OneTouch account.',
@@ -52,4 +57,14 @@ export function unattendedProblem(settings: JobSettings, services: JobServices):
   ];
   const unsaved = secrets.find(({ secret }) => secret !== 'keychain' && secret !== 'none');
   return unsaved && `A schedule needs the password or key for “${unsaved.name}” to be saved in the keychain.`;
+}
+
+/** What has come to stand in the way of a schedule since it was saved, such as a token that has been forgotten. */
+export function scheduleWarning({ settings, isPaused }: StoredJob, services: JobServices): string | null {
+  if (!settings.schedule || isPaused || missingFrom(settings, services).length > 0) return null;
+  try {
+    return unattendedProblem(settings, services) ?? null;
+  } catch (error) {
+    return problemOf(error).message;
+  }
 }

@@ -4,9 +4,7 @@ import { describeRun, type Run } from '../contract/runs.ts';
 import type { Extraction } from '../contract/sources.ts';
 import { counted } from '../contract/words.ts';
 import type { StoredAttempt } from '../store/attempt-store.ts';
-import { causeOf, LEAVERS } from './causes.ts';
-
-export const CLOSED = 'Muster closed before the job had finished.';
+import { causesOf } from './causes.ts';
 
 export type Ending = Pick<JobRun, 'status' | 'summary'> & Partial<StoredAttempt>;
 
@@ -26,15 +24,22 @@ export function endingOf(run: Run): Ending {
       ? `${counted(run.leavers.length, 'carer has left and is', 'carers have left and are')} still active.`
       : [];
   const summary = [describeRun(run), stop?.message ?? [], undelivered, leavers, since].flat().join(' ');
-  const cause = causeOf(run);
+  const causes = causesOf(run);
   const isUnfinished = stop || run.status === 'running';
   return {
-    status: isUnfinished ? 'stopped' : cause ? 'attention' : 'finished',
+    status: isUnfinished ? 'stopped' : causes.length > 0 ? 'attention' : 'finished',
     summary,
-    cause,
+    causes,
     runId: id,
-    hasOnlyLeavers: cause === LEAVERS,
   };
+}
+
+/** An attempt's whole summary, in the order in which things happened. */
+export function summaryOf(
+  { summary }: Ending,
+  { lead, remarks }: Pick<StoredAttempt, 'lead' | 'remarks'>,
+): string {
+  return [...(lead ? [lead, 'After that:'] : []), summary, ...remarks].join(' ');
 }
 
 export function describeExtraction({ endpoints }: Extraction): string {

@@ -19,7 +19,7 @@ import type { JobDefinition, StoredJob } from '../store/job-store.ts';
 import { newId } from '../system/ids.ts';
 import { asSent } from './file-choice.ts';
 import { listInputFiles } from './input-files.ts';
-import { missingFrom, unattendedProblem } from './job-checks.ts';
+import { missingFrom, scheduleWarning, unattendedProblem } from './job-checks.ts';
 import { openJobImport } from './job-imports.ts';
 import type { JobRunner } from './job-runner.ts';
 import type { JobServices } from './job-services.ts';
@@ -40,8 +40,10 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
       isPaused: job.isPaused,
       decides: fieldsDecidedBy(job),
       missing: missingFrom(job.settings, services),
+      warning: scheduleWarning(job, services),
       nextRunAt:
-        nextRunOf(isUnderWay ? { ...job, settledUntil: lastRun.startedAt } : job)?.toISOString() ?? null,
+        nextRunOf(isUnderWay ? { ...job, settledUntil: lastRun.startedAt } : job, services)?.toISOString() ??
+        null,
       lastRun,
     };
   }

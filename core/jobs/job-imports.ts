@@ -14,6 +14,7 @@ export const NEEDS_FILE =
 export interface AttemptOptions {
   allowMoreChanges?: boolean;
   allow?: Allowance[];
+  allowsFewer?: boolean;
   sourceSecrets?: SourceSecrets;
   filePassword?: string;
   file?: GivenFile;

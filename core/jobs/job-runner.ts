@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Page } from '../contract/call.ts';
+import { CAUSES } from '../contract/causes.ts';
 import type { JobRun } from '../contract/jobs.ts';
 import { refuse } from '../contract/result.ts';
 import type { AttemptFilter, StoredAttempt } from '../store/attempt-store.ts';
@@ -8,13 +9,14 @@ import type { StoredRun } from '../store/run-store.ts';
 import { newId } from '../system/ids.ts';
 import { interrupted, tryLock } from '../system/process-lock.ts';
 import { AttemptSteps } from './attempt-steps.ts';
+import { causesInWords, subjectsOf } from './causes.ts';
 import { takeAttempt } from './job-attempt.ts';
-import { CLOSED } from './job-endings.ts';
 import type { AttemptOptions } from './job-imports.ts';
 import { NEEDS_FILE } from './job-imports.ts';
 import type { JobServices } from './job-services.ts';
 import { attemptView, standingOf } from './job-standing.ts';
 import { sendNotifications } from './messages/notifier.ts';
+import { retryAfter } from './retries.ts';
 import { isDue } from './scheduler.ts';
 
 /** Runs jobs and records how each went. A job's lock keeps it from overlapping itself, in any process. */
@@ -111,7 +113,8 @@ export class JobRunner {
 
   #endLost(attempt: StoredAttempt): StoredAttempt {
     const status = attempt.runId ? 'stopped' : 'waiting';
-    const ended: StoredAttempt = { ...attempt, status, summary: CLOSED, cause: CLOSED };
+    const { what } = CAUSES.interrupted;
+    const ended: StoredAttempt = { ...attempt, status, summary: what, cause: what, causes: ['interrupted'] };
     this.#services.store.attempts.save(ended);
     return ended;
   }
@@ -120,7 +123,7 @@ export class JobRunner {
     const { store, clock, closing, emit } = this.#services;
     const job = this.job(id);
     const isScheduled = trigger === 'schedule';
-    if (isScheduled && !isDue(job, clock.now())) refuse('busy', 'Another Muster has just run this job.');
+    if (isScheduled && !isDue(job, this.#services)) refuse('busy', 'Another Muster has just run this job.');
     const earlier = store.attempts.latest(id);
     if (earlier?.status === 'running') this.#endLost(earlier);
     let attempt = newAttempt(job, trigger, clock.now());
@@ -131,14 +134,18 @@ export class JobRunner {
     };
 
     report({});
+    const startMs = clock.monotonicMs();
     const ending = await takeAttempt(new AttemptSteps(job, options, this.#services, { report, stopping }));
-    // A time that was cut short by closing, or by a crash, is still due at the next start.
-    if ((isScheduled || (options.file && ending.runId)) && !closing.aborted)
-      store.jobs.settle(job, attempt.startedAt);
     const ended = { ...attempt, ...ending };
-    const signal = AbortSignal.any([stopping, closing]);
     if (!closing.aborted)
+      Object.assign(ended, retryAfter(ended, earlier, clock.monotonicMs() - startMs, clock.now()));
+    Object.assign(ended, causesInWords(ended, subjectsOf(job.settings, this.#services)));
+    // A time that is to be tried again, or was cut short by closing or by a crash, is still due.
+    if (!closing.aborted && !ended.retryAt) {
+      if (isScheduled || (options.file && ending.runId)) store.jobs.settle(job, attempt.startedAt);
+      const signal = AbortSignal.any([stopping, closing]);
       await sendNotifications(this.job(id), ended, this.#services, signal, (summary) => report({ summary }));
+    }
     attempt = { ...ended, endedAt: clock.now().toISOString() };
     store.attempts.save(attempt);
     const standing = attemptView(standingOf(job, attempt, this.#services));

@@ -3,12 +3,13 @@ import { counted } from '../contract/words.ts';
 import type { StoredAttempt } from '../store/attempt-store.ts';
 import type { StoredJob } from '../store/job-store.ts';
 import type { Store } from '../store/store.ts';
-import { UNDELIVERED, UNTOLD } from './causes.ts';
-import { endingOf } from './job-endings.ts';
+import { causesInWords, subjectsOf } from './causes.ts';
+import { endingOf, summaryOf } from './job-endings.ts';
 import type { JobServices } from './job-services.ts';
 
-export function attemptView({ remarks: _, tally: __, isOvertaken: ___, ...attempt }: StoredAttempt): JobRun {
-  return attempt;
+export function attemptView(attempt: StoredAttempt): JobRun {
+  const { remarks, tally, isOvertaken, lead, detail, failingSince, retriedMs, ...view } = attempt;
+  return view;
 }
 
 /** What the runs before an attempt's own have still to send to the job's destinations. */
@@ -40,11 +41,8 @@ function isOvertaken(job: StoredJob, attempt: StoredAttempt, store: Store): bool
 }
 
 /** A job's latest attempt as things stand now, when its rows may have been fixed or its files delivered. */
-export function standingOf(
-  job: StoredJob,
-  attempt: StoredAttempt,
-  { store, writer }: JobServices,
-): StoredAttempt {
+export function standingOf(job: StoredJob, attempt: StoredAttempt, services: JobServices): StoredAttempt {
+  const { store, writer } = services;
   let now = { ...attempt };
   if (attempt.status === 'running') return now;
   if (attempt.status === 'waiting' && isOvertaken(job, attempt, store)) {
@@ -53,12 +51,15 @@ export function standingOf(
   }
   if (attempt.runId && store.runs.find(attempt.runId)) {
     const ending = endingOf(writer.get(attempt.runId));
-    now = { ...now, ...ending, summary: [ending.summary, ...attempt.remarks].join(' ') };
+    now = { ...now, ...ending, summary: summaryOf(ending, attempt) };
   }
 
   const late = new Set(lateFiles(job, attempt, store).map(({ firstRunId }) => firstRunId)).size;
   if (late > 0) now.summary += ` The result files of ${counted(late, 'earlier run')} have still not arrived.`;
-  const cause = (late > 0 && UNDELIVERED) || (attempt.untold.length > 0 && UNTOLD);
-  const wasDone = now.status === 'finished' || now.hasOnlyLeavers;
-  return cause && wasDone ? { ...now, status: 'attention', cause, hasOnlyLeavers: false } : now;
+  const more = ([late > 0 && 'undelivered', attempt.untold.length > 0 && 'untold'] as const).filter(
+    (one) => one !== false,
+  );
+  if (more.length > 0 && (now.status === 'finished' || now.status === 'attention'))
+    now = { ...now, status: 'attention', causes: [...new Set([...(now.causes ?? []), ...more])] };
+  return now.causes ? { ...now, ...causesInWords(now, subjectsOf(job.settings, services)) } : now;
 }

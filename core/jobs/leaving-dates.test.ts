@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { madeUpCarer } from '../../tests/support/made-up-carers.ts';
 import { startOffice } from '../../tests/support/test-jobs.ts';
-import { LEAVERS } from './causes.ts';
 
 // The clock starts on 2 March 2026.
 const [ACTIVE, LEFT] = [51, 54];
@@ -56,7 +55,7 @@ test('a leaver who is still active is in the run’s notes, the job’s cause an
   const { runWith, call, todo, oneTouch, statusOf } = await startWithJob();
   const rows = staff(row(1, 'Active', '20/02/2026'));
   const ended = await runWith(rows);
-  expect([ended.status, ended.cause, statusOf(1)]).toEqual(['attention', LEAVERS, ACTIVE]);
+  expect([ended.status, ended.causes, statusOf(1)]).toEqual(['attention', ['leavers'], ACTIVE]);
   expect((await call('runs.get', { id: ended.runId })).notes.join()).toContain('Bram Madeup');
   await runWith(rows);
   expect(await todo()).toEqual(['leaver T001']);

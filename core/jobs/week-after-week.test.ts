@@ -29,7 +29,7 @@ test('a job waits when its incremental source renames a field, and then suggests
   hr.changes = [{ ...hr.everyone[0], mobile_phone: '07700 900999' }];
   expect(await run(job)).toMatchObject({
     status: 'waiting',
-    cause: 'Its rows no longer have the column “phone_mobile”.',
+    cause: expect.stringContaining('no longer have the column “phone_mobile”.'),
   });
 
   const { id, job: departures } = await call('jobs.open', { id: job.id });
@@ -60,7 +60,7 @@ test('a job shows its source’s notes, and stops waiting for a source that has 
   expect((await run(job)).summary).toContain('had no key');
   const { answer } = api;
   api.answer = () => withStatus(403);
-  expect(await run(job)).toMatchObject({ status: 'waiting', cause: 'Its source failed.' });
+  expect(await run(job)).toMatchObject({ status: 'waiting', causes: ['sourceSignIn'] });
   api.answer = answer;
   await call('extractions.wait', { id: (await call('extractions.start', { sourceId, mode: 'full' })).id });
   expect(await call('jobs.list', {})).toMatchObject([{ lastRun: { status: 'untried' } }]);

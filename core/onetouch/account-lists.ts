@@ -9,7 +9,7 @@ const UNCHECKED = 'those values cannot be checked, and nothing was sent';
 export function refuseHalted({ stop }: Halted): never {
   if (!stop) refuse('cancelled', 'Cancelled.');
   if (stop.code === 'fewerCarers') refuse(stop.code, stop.message);
-  refuse(stop.code === 'signIn' ? 'needsSecret' : 'account', stop.message);
+  refuse(stop.code === 'signIn' ? 'needsSecret' : 'account', stop.message, stop.code);
 }
 
 /**

@@ -39,7 +39,7 @@ test('a test shows one request, its reply and its tables, masks the secret and s
     nextUrl: `${api.origin}/people?cursor=b`,
     problem: null,
   });
-  expect([api.asked.length, readdirSync(join(home, 'sources'))]).toEqual([1, []]);
+  expect([api.asked.length, readdirSync(join(home, 'sources'))]).toEqual([2, []]);
   expect(await call('sources.list', {})).toMatchObject([{ processedTo: null, lastExtraction: null }]);
 });
 

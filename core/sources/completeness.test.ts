@@ -95,7 +95,7 @@ test('what is left out goes by its column’s name or in any case, and a rule th
   const endpoint = { exclude: ['bank_account', 'NI_Number', 'salry'] };
   const source = await startSource(() => ({ data: [PERSON] }), { endpoint });
   const notes = ['“people”: No record has these parts to leave out: “salry”.'];
-  expect([(await tryOut(source)).notes, (await source.run()).notes]).toEqual([notes, notes]);
+  expect([(await tryOut(source)).notes.slice(1), (await source.run()).notes]).toEqual([notes, notes]);
   expect(filesHolding(source.home, ['10000001', 'QQ123456C'])).toEqual([]);
 });
 
@@ -262,7 +262,7 @@ test.each<[string, (query) => unknown]>([
   expect([(await source.run()).message, await source.rows()]).toEqual([null, STAFF]);
 });
 
-test('paging is found while one page is enough, and a full page with no way on is pointed out', async () => {
+test('paging is found while one page is enough', async () => {
   let staff = STAFF.slice(0, 8);
   const source = await startSource(({ query: { page = 1 } }) => ({
     data: staff.slice(page * 10 - 10, page * 10),
@@ -270,13 +270,13 @@ test('paging is found while one page is enough, and a full page with no way on i
   }));
   const { proposal } = await tryOut(source);
   staff = STAFF;
-  expect((await source.run()).notes).toEqual([expect.stringContaining('Its one page is full')]);
+  expect((await source.run()).status).toBe('failed');
   await source.change({ endpoint: proposal });
   await source.run();
   expect(await source.rows()).toEqual(STAFF);
 
   source.api.answer = () => ({ data: tenFrom(0) });
-  expect((await tryOut(source)).notes).toEqual([expect.stringContaining('looks like a full page')]);
+  expect((await tryOut(source)).notes).toEqual([expect.stringContaining('could not check the paging')]);
 });
 
 test.each([

@@ -1,12 +1,14 @@
 import type { Connector } from '../contract/connector.ts';
 import { Refusal, refuse } from '../contract/result.ts';
 import type { EndpointProgress, Extraction } from '../contract/sources.ts';
+import { listed } from '../contract/words.ts';
 import { type PlannedEndpoint, planEndpoints } from './connector/endpoint-plans.ts';
 import { durationOf, passes, type Times, variablesUsed } from './connector/variables.ts';
 import type { Api } from './fetching/api-client.ts';
 import { firstRequest } from './fetching/page-request.ts';
-import { checkPage, pageOf } from './fetching/read-page.ts';
+import { pageOf } from './fetching/read-page.ts';
 import { MAX_PAGES, walkPages } from './fetching/walk-pages.ts';
+import { checkShrinking, nextPageCheck } from './fetching/wholeness.ts';
 import { EndpointTable, type Scope } from './tables/endpoint-table.ts';
 import type { SourceDatabase } from './tables/source-database.ts';
 
@@ -24,6 +26,7 @@ export interface Fetching {
   sourceDatabase: SourceDatabase;
   api: Api;
   signal: AbortSignal;
+  allowsFewer?: boolean;
   /** Adds to the run's notes, unless they say that already. */
   note(text: string): void;
 }
@@ -95,6 +98,8 @@ async function fetchEndpoints(fetching: Fetching, fullBecause?: string): Promise
     });
 
     if (table.hasChangedShape()) return plan.name;
+    if (plan.mode === 'full' && !fetching.allowsFewer)
+      checkShrinking(plan.endpoint, table.sizeBefore, table.size);
     const { changes, notes } = await table.finish();
     Object.assign(progress, { state: 'done', fraction: 1, changes });
     notes.forEach(fetching.note);
@@ -119,6 +124,7 @@ async function fetchEndpoint(
   const failed = new AbortController();
   const signal = AbortSignal.any([fetching.signal, failed.signal]);
   const variables = variablesUsed(connector, endpoint);
+  const checkNextPage = nextPageCheck();
   const hasRanges = variables.some(({ type }) => type.endsWith('Range'));
 
   async function fetchScope(scope: Scope | null): Promise<void> {
@@ -133,19 +139,21 @@ async function fetchEndpoint(
           'Its ranges have more than 100,000 windows, which is Muster’s limit. Use a longer step.',
         );
       const passStart = table.nextRowId;
-      const first = firstRequest(api.baseUrl, endpoint, { ...bindings, ...scope?.values }, startDate);
-      await walkPages(endpoint, first, {
-        async fetch(request, mayBeMissing) {
-          const page = pageOf(await api.send(request, signal), api);
-          return mayBeMissing && page.status === 404 ? page : checkPage(page, endpoint);
-        },
-        needsList: table.hadRows && progress.mode === 'full' && !scope && !hasRanges,
+      await walkPages({
+        endpoint,
+        requestFor: (one) => firstRequest(api.baseUrl, one, { ...bindings, ...scope?.values }, startDate),
+        fetch: async (request) => pageOf(await api.send(request, signal), api),
+        needsList: table.sizeBefore > 0 && progress.mode === 'full' && !scope && !hasRanges,
+        parent: scope ? `the record of “${endpoint.dependsOn}” with ${describeScope(scope)}` : undefined,
+        checkNextPage,
         note: (text) => fetching.note(`“${endpoint.name}”: ${text}`),
-        store(records, total) {
+        store(records) {
           progress.requests++;
           progress.records += records.length;
-          if (!scope && windows === 1) progress.fraction = total && Math.min(1, progress.records / total);
           return table.write(records, scope, passStart);
+        },
+        onTotal(total) {
+          if (!scope && windows === 1) progress.fraction = total && Math.min(1, progress.records / total);
         },
       });
     }
@@ -163,4 +171,9 @@ async function fetchEndpoint(
   await Promise.all(Array.from({ length: PASSES_AT_ONCE }, lane));
   failed.signal.throwIfAborted();
   if (fetching.signal.aborted) refuse('cancelled', 'The run was cancelled.');
+}
+
+/** "employeeId 17". */
+function describeScope({ values }: Scope): string {
+  return listed(Object.entries(values).map(([name, value]) => `${name} ${value}`));
 }

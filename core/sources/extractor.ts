@@ -1,5 +1,5 @@
 import type { Page } from '../contract/call.ts';
-import type { SourceSecrets } from '../contract/connector.ts';
+import type { CallInput } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';
 import type { Extraction, LoggedRequest } from '../contract/sources.ts';
 import type { ExtractionFilter } from '../store/source-store.ts';
@@ -29,7 +29,12 @@ export class Extractor {
     this.#services = services;
   }
 
-  async start(sourceId: string, mode: Extraction['mode'], given?: SourceSecrets): Promise<Extraction> {
+  async start({
+    sourceId,
+    mode,
+    secrets: given,
+    allowsFewer,
+  }: CallInput<'extractions.start'>): Promise<Extraction> {
     const { sources, store, clock, emit } = this.#services;
     const source = sources.get(sourceId);
     const { connector } = source;
@@ -69,7 +74,7 @@ export class Extractor {
     }
     const active: Active = { extraction, requests, cancel: new AbortController() };
     this.#active.set(extraction.id, active);
-    const fetching = { extraction, connector, api, note, signal: active.cancel.signal };
+    const fetching = { extraction, connector, api, note, allowsFewer, signal: active.cancel.signal };
     active.ended = this.#drive(fetching, requests).finally(() => {
       this.#active.delete(extraction.id);
       lock.release();
@@ -125,8 +130,9 @@ export class Extractor {
       );
       extraction.status = 'finished';
     } catch (error) {
-      extraction.status = signal.aborted ? 'cancelled' : 'failed';
-      extraction.message = signal.aborted ? null : api.hide(problemOf(error).message);
+      const { code, cause = code, message, mend } = problemOf(error);
+      const failure = { status: 'failed', message: api.hide(message), cause, mend };
+      Object.assign(extraction, signal.aborted ? { status: 'cancelled' } : failure);
     }
     clearInterval(ticker);
     extraction.endedAt = clock.now().toISOString();

@@ -245,22 +245,21 @@ test.each([
 test('an endpoint fails after 100,000 pages', async () => {
   let pages = 0;
   const url = new URL('http://localhost/people');
-  const walk = walkPages(
-    endpointSchema.parse({ name: 'people', records: 'data', ...byCursor }),
-    { method: 'GET', url, headers: {} },
-    {
-      fetch: async () => ({
-        url,
-        status: 200,
-        headers: {},
-        text: '',
-        json: page([1], ++pages),
-        quote: String,
-      }),
-      store: () => 1,
-      note() {},
-    },
-  );
+  const walk = walkPages({
+    endpoint: endpointSchema.parse({ name: 'people', records: 'data', ...byCursor }),
+    requestFor: () => ({ method: 'GET', url, headers: {} }),
+    onTotal() {},
+    fetch: async () => ({
+      url,
+      status: 200,
+      headers: {},
+      text: '',
+      json: page([1], ++pages),
+      quote: String,
+    }),
+    store: () => 1,
+    note() {},
+  });
   await expect(walk).rejects.toThrow('100,000 pages');
   expect(pages).toBe(100_000);
 });

@@ -2,7 +2,7 @@ import { createWriteStream } from 'node:fs';
 import { readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { type Connector, connectorSchema } from '../contract/connector.ts';
+import { type Connector, connectorSchema, mayMakeTable } from '../contract/connector.ts';
 import type { Handlers } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';
 import type { Source, sourceCalls } from '../contract/sources.ts';
@@ -15,6 +15,7 @@ import { PROCESSED_TO } from './extract.ts';
 import type { Extractor } from './extractor.ts';
 import { openApi, type SourceServices } from './open-api.ts';
 import type { SavedSource } from './sources.ts';
+import { recipientOf } from './sources.ts';
 import { exportTable } from './tables/table-export.ts';
 import { describeTables, TableReader } from './tables/table-reader.ts';
 import { tryEndpoint } from './try-endpoint.ts';
@@ -34,6 +35,18 @@ export function sourceHandlers(
     return { id, connector, secrets, processedTo, lastExtraction };
   }
 
+  function jobWarnings(id: string, connector: Connector): string[] {
+    const isMoved = recipientOf(sources.get(id).connector) !== recipientOf(connector);
+    return services.store.jobs.all().flatMap(({ settings: { name, input } }) => {
+      if (!('sourceId' in input) || input.sourceId !== id) return [];
+      if (input.kind === 'table' && !mayMakeTable(connector, input.table))
+        return `The job “${name}” reads the table “${input.table}”, which no endpoint would make any more.`;
+      return isMoved
+        ? `The job “${name}” reads this source, whose address or sign-in would change. Any saved key or token is forgotten.`
+        : [];
+    });
+  }
+
   return {
     'sources.list': () => sources.list().map(view),
     'sources.presets': async () => {
@@ -44,10 +57,12 @@ export function sourceHandlers(
         ),
       );
     },
-    'sources.check': ({ connector: unchecked }) => {
+    'sources.check': ({ id, connector: unchecked }) => {
       const { connector, problems } = checkConnector(unchecked);
       const plans = connector && problems.length === 0 ? planEndpoints(connector) : [];
-      return { problems, endpoints: plans.map(({ name, mode, reason }) => ({ name, mode, reason })) };
+      const endpoints = plans.map(({ name, mode, reason }) => ({ name, mode, reason }));
+      const warnings = id && connector && problems.length === 0 ? jobWarnings(id, connector) : [];
+      return { problems, endpoints, warnings };
     },
     'sources.save': async ({ id, connector, secrets, remember }) =>
       view(await sources.save(id, soundConnector(connector), secrets, remember)),
@@ -98,7 +113,7 @@ export function sourceHandlers(
         return reader.count();
       }),
 
-    'extractions.start': ({ sourceId, mode, secrets }) => extractor.start(sourceId, mode, secrets),
+    'extractions.start': (wanted) => extractor.start(wanted),
     'extractions.get': ({ id }) => extractor.get(id).extraction,
     'extractions.wait': ({ id }) => extractor.wait(id),
     'extractions.cancel': ({ id }) => extractor.cancel(id),

@@ -22,7 +22,7 @@ const SECRET_WORDS: Record<keyof SourceSecrets, string> = {
 };
 
 /** Who a connector's secrets are sent to. They must never follow it anywhere else. */
-function recipientOf(connector: Connector): string {
+export function recipientOf(connector: Connector): string {
   const { auth } = connector;
   return JSON.stringify([
     auth.type,
@@ -107,7 +107,10 @@ export class Sources extends SecretHolders<StoredSource, SavedSource> {
     const mayUseSaved = saved && recipientOf(saved.connector) === recipientOf(connector);
     const secrets = relevant(connector, given) ?? (mayUseSaved ? await this.#storedSecrets(saved) : null);
     const needed = SECRETS_OF[connector.auth.type].needs.map((name) => SECRET_WORDS[name]).join(' and ');
-    return secrets ?? refuse('needsSecret', `Enter the ${needed} for the source “${connector.name}”.`);
+    return (
+      secrets ??
+      refuse('needsSecret', `Enter the ${needed} for the source “${connector.name}”.`, 'sourceSecret')
+    );
   }
 
   databasePath(id: string): string {

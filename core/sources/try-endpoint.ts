@@ -3,14 +3,17 @@ import { refuse } from '../contract/result.ts';
 import type { SourceTest } from '../contract/sources.ts';
 import { problemOf } from '../system/problems.ts';
 import { ancestorsOf } from './connector/endpoint-plans.ts';
+import { pagingSigns } from './connector/paging-signs.ts';
 import { propose } from './connector/proposal.ts';
 import { partsOf } from './connector/record-parts.ts';
 import { isObject, isPlain } from './connector/selectors.ts';
 import { passes, variablesUsed } from './connector/variables.ts';
 import type { Answered, Api } from './fetching/api-client.ts';
+import type { FirstPage } from './fetching/find-paging.ts';
 import { parseJson } from './fetching/json.ts';
+import type { PageRequest } from './fetching/page-request.ts';
 import { firstRequest } from './fetching/page-request.ts';
-import { isPaged, nextRequest } from './fetching/paging.ts';
+import { nextRequest } from './fetching/paging.ts';
 import { checkPage, pageOf, recordsOf } from './fetching/read-page.ts';
 import { provePaging } from './prove-paging.ts';
 import { EndpointTable, isUsable, type Scope } from './tables/endpoint-table.ts';
@@ -19,7 +22,12 @@ import { describeTables, TableReader } from './tables/table-reader.ts';
 
 const SHOWN = { items: 5, rows: 10, chars: 20_000 };
 
-/** Fetches an endpoint's first page, after the first of each parent's, into tables that are thrown away. With no paging set, it tries for a second. */
+/** A dependent endpoint is tried for this many of its parent's records, since only a full one shows its paging. */
+const MOST_PARENTS = 20;
+/** Of those with the most records, some may have exactly one page. */
+const MOST_PAGINGS_TRIED = 3;
+
+/** Fetches an endpoint's first page, after its parents', into tables that are thrown away, and proves its paging. */
 export async function tryEndpoint(
   connector: Connector,
   name: string,
@@ -42,16 +50,59 @@ export async function tryEndpoint(
     notes: [],
   };
 
+  const fetch = async (request: PageRequest) => pageOf(await api.send(request, signal), api);
+
   /** The test shows the latest request and reply, so a parent that fails is the one that is shown. */
-  async function firstPage(endpoint: Endpoint, scope: Scope | null) {
-    const [bindings] = passes(variablesUsed(connector, endpoint), connector, { now, processedTo: null });
+  async function firstPage(given: Endpoint, scope: Scope | null) {
+    const [bindings] = passes(variablesUsed(connector, given), connector, { now, processedTo: null });
     const requestFor = (one: Endpoint) =>
       firstRequest(api.baseUrl, one, { ...bindings, ...scope?.values }, connector.startDate);
-    const answered = await api.send(requestFor(endpoint), signal);
+    const answered = await api.send(requestFor(given), signal);
     const page = pageOf(answered, api);
-    Object.assign(test, shown(answered, page.headers, api));
-    checkPage(page, endpoint);
-    return { requestFor, page, safe: { ...page, json: parseJson(api.hide(page.text)) ?? page.json } };
+    const exchange = shown(answered, page.headers, api);
+    Object.assign(test, exchange);
+    checkPage(page, { ...given, notFoundIsEmpty: true });
+    const safe = { ...page, json: parseJson(api.hide(page.text)) ?? page.json };
+    const proposal = given === wanted ? propose(given, safe) : {};
+    const endpoint = { ...given, records: proposal.records ?? given.records };
+    return {
+      endpoint,
+      page,
+      requestFor,
+      fetch,
+      scope,
+      exchange,
+      safe,
+      proposal,
+      ...recordsOf(safe, endpoint),
+    };
+  }
+
+  /** The scopes that the first pages of a parent, and of its own parents, offer. */
+  async function scopesFor(child: Endpoint): Promise<(Scope | null)[]> {
+    const [parent] = ancestorsOf(connector, child);
+    if (!parent) return [null];
+    const scopes: Scope[] = [];
+    for (const scope of await scopesFor(parent)) {
+      const table = await tableOf(parent, (await firstPage(parent, scope)).records, scope);
+      if (scopes.push(...[...table.scopes().each].filter((one) => isUsable(one, child))) >= MOST_PARENTS)
+        break;
+    }
+    if (scopes.length === 0)
+      refuse('source', `The first page of “${parent.name}” has no record with its outputs.`);
+    return scopes.slice(0, MOST_PARENTS);
+  }
+
+  /** The wanted endpoint's first pages, the fullest first. */
+  async function firstPages() {
+    const pages = [];
+    for (const scope of await scopesFor(wanted)) {
+      const first = await firstPage(wanted, scope);
+      pages.push(first);
+      if (first.isList ? pagingSigns(first.page, first.endpoint).saysMore : first.records.length > 0) break;
+    }
+    const isMissing = ({ page }: FirstPage) => Number(page.status === 404);
+    return pages.sort((a, b) => b.records.length - a.records.length || isMissing(a) - isMissing(b));
   }
 
   async function tableOf(endpoint: Endpoint, records: unknown[], scope: Scope | null) {
@@ -62,28 +113,28 @@ export async function tryEndpoint(
   }
 
   try {
-    let scope: Scope | null = null;
-    for (const parent of ancestorsOf(connector, wanted).reverse()) {
-      const { safe } = await firstPage(parent, scope);
-      const table = await tableOf(parent, recordsOf(safe, parent).records, scope);
-      scope =
-        [...table.scopes().each].find((one) => isUsable(one, wanted)) ??
-        refuse('source', `The first page of “${parent.name}” has no record with its outputs.`);
-    }
-
-    const { requestFor, page, safe } = await firstPage(wanted, scope);
-    test.proposal = propose(wanted, safe);
-    const meant = { ...wanted, records: test.proposal.records ?? wanted.records };
-    if (!isPaged(wanted)) {
-      const { proposal, notes } = await provePaging(meant, page, requestFor, api, signal);
-      Object.assign(test, { proposal: { ...test.proposal, ...proposal }, notes });
-    }
+    const pages = await firstPages();
+    const fullest = pages[0] ?? refuse('internal', 'No page was asked for.');
+    const { endpoint: meant, page, requestFor, scope, safe } = fullest;
+    Object.assign(test, fullest.exchange);
+    checkPage(page, wanted);
+    let paging = await provePaging(fullest);
+    for (const other of pages.slice(1, MOST_PAGINGS_TRIED))
+      if (paging.notes.length > 0 && other.records.length === fullest.records.length)
+        paging = await provePaging(other);
+    const hasEmptyParent = !wanted.notFoundIsEmpty && pages.some((one) => one.page.status === 404);
+    test.proposal = {
+      ...fullest.proposal,
+      ...paging.proposal,
+      ...(hasEmptyParent && { notFoundIsEmpty: true }),
+    };
 
     const { records } = recordsOf(safe, wanted);
-    test.parts = partsOf(recordsOf(safe, meant).records.filter(isObject), meant);
+    test.parts = partsOf(fullest.records.filter(isObject), meant);
     const table = await tableOf(wanted, records, scope);
     const next = nextRequest(wanted, requestFor(wanted), page, records.length);
-    test.notes.push(...table.idleRuleNotes([false]));
+    // Until the endpoint says where its records are, no rule about their parts can match.
+    test.notes = [...paging.notes, ...(meant.records === wanted.records ? table.idleRuleNotes([false]) : [])];
     test.nextUrl = next && api.hide(next.url.href);
     test.tables = describeTables(sourceDatabase, name).map((table) => ({
       ...table,

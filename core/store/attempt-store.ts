@@ -8,6 +8,14 @@ export interface StoredAttempt extends JobRun {
   remarks: string[];
   /** What it did, as counts, in sentences that hold nobody's details. */
   tally: string[];
+  /** What comes before its own summary: how it finished the run of an earlier attempt. */
+  lead?: string;
+  /** What it knows beyond its causes, in words that hold nobody's details. */
+  detail?: string;
+  /** The start of the first attempt in an unbroken row of passing failures. */
+  failingSince?: string;
+  /** How long its scheduled time has been tried for, with the wait until `retryAt`. */
+  retriedMs?: number;
   /** What stood in its way may have been put right since. */
   isOvertaken?: boolean;
 }
@@ -48,7 +56,13 @@ export class AttemptStore extends Queries {
 
   /** Clears what attempts said about an erased run, since that may quote a row. */
   forgetRun(runId: string): void {
-    const erased = { status: 'untried', summary: 'Its run has been erased.', remarks: [] };
+    const erased = {
+      status: 'untried',
+      summary: 'Its run has been erased.',
+      remarks: [],
+      causes: [],
+      remedy: null,
+    };
     this.sql(
       `UPDATE job_attempts SET details = json_set(json_patch(details, ?), '$.runId', NULL, '$.cause', NULL)
          WHERE details ->> 'runId' = ?`,

@@ -37,6 +37,7 @@ export interface SentFile {
 /** Something that needs a person, as a channel was told of it. */
 export interface Trouble {
   cause: string;
+  isPassing?: boolean;
   /** A fingerprint of whose each failed or held row is. */
   rows: string[];
 }

@@ -109,7 +109,16 @@ export function ChannelForm({ channel, onClose }: { channel: Channel | undefined
         <SimpleGrid cols={2}>
           <TextInput label="To" placeholder="One address or several" {...form.getInputProps('to')} />
           <TextInput label="From" {...form.getInputProps('from')} />
-          <TextInput label="Mail server" placeholder="smtp.example.org" {...form.getInputProps('host')} />
+          <TextInput
+            label="Mail server"
+            placeholder="smtp.example.org"
+            description={
+              /office365|outlook\.com/i.test(values.host) &&
+              'Microsoft 365 usually refuses a password. A Teams channel is simpler.'
+            }
+            inputWrapperOrder={['label', 'input', 'description', 'error']}
+            {...form.getInputProps('host')}
+          />
           <SimpleGrid cols={2} spacing="xs">
             <Select
               label="Encryption"

@@ -21,7 +21,10 @@ const WHERE_SECRET_IS = {
 };
 
 function whereIs(place: DestinationPlace): string {
-  if (place.kind === 'folder') return place.path;
+  if (place.kind === 'folder') {
+    const isOpen = place.isShared || /^([a-z]:|\\\\)/i.test(place.path);
+    return `${place.path}. ${isOpen ? 'Everyone who can open the folder' : 'Only you'} can read its result files.`;
+  }
   if ('host' in place) return `Signs in to ${place.host}, port ${place.port}, as ${place.username}.`;
   const store =
     place.kind === 'azure' ? `Container ${place.container} in ${place.account}` : `Bucket ${place.bucket}`;

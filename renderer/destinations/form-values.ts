@@ -12,6 +12,7 @@ const BLANK = {
   name: '',
   kind: 'folder' as DestinationKind,
   path: '',
+  isShared: false,
   bucket: '',
   region: 'eu-west-2',
   accessKeyId: '',

@@ -82,14 +82,21 @@ function Server(props: FieldsProps) {
 
 function FolderFields({ form }: FieldsProps) {
   return (
-    <PathChooser
-      kind="folder"
-      label="Folder"
-      description="On this computer or a network drive."
-      value={form.values.path}
-      error={form.errors.path}
-      onChange={(path) => form.setFieldValue('path', path)}
-    />
+    <>
+      <PathChooser
+        kind="folder"
+        label="Folder"
+        description="On this computer or a network drive."
+        value={form.values.path}
+        error={form.errors.path}
+        onChange={(path) => form.setFieldValue('path', path)}
+      />
+      <Checkbox
+        label="Let everyone who can open this folder read the result files"
+        description="They hold carers’ details. Windows goes by the folder’s own permissions either way."
+        {...form.getInputProps('isShared', { type: 'checkbox' })}
+      />
+    </>
   );
 }
 

@@ -24,6 +24,7 @@ export function JobNews() {
       if (event.type === 'show') open(event.jobId, event.runId);
       if (event.type !== 'job' || event.run.trigger !== 'schedule' || event.run.status === 'running') return;
       const { run } = event;
+      if (run.retryAt) return;
       const { jobId, jobName } = run;
       const { label, color } = JOB_LOOKS[run.status];
       hide(jobId);

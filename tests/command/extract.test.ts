@@ -145,3 +145,21 @@ test('killed at any point, it leaves the tables and Processed To of one good run
     tables: { people: 40, people_roles: 40, sites: 1 },
   });
 }, 120_000);
+
+test('a table that has collapsed is kept, until fewer records are allowed', async () => {
+  const people = withIds(...Array(24).keys());
+  const { file, muster } = await startWith(
+    () => ({ data: people }),
+    () => ({}),
+  );
+  await muster(['extract', file]);
+  people.length = 4;
+  expect(await muster(['extract', file])).toMatchObject({
+    status: 1,
+    json: { tables: { people: 24 }, error: expect.stringContaining('--allow fewer-records') },
+  });
+  expect(await muster(['extract', file, '--allow', 'fewer-records'])).toMatchObject({
+    status: 0,
+    json: { tables: { people: 4 } },
+  });
+});

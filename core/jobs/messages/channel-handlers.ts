@@ -12,7 +12,7 @@ export function channelHandlers(channels: Channels, closing: AbortSignal): Handl
     'channels.test': async ({ id }) => {
       const lines = [`Muster, on the computer ${hostname()}, can say here when a job needs a person.`];
       const { problem } = await channels.send(id, { subject: 'Muster: a test', lines }, closing);
-      return { ok: !problem, message: problem ?? 'The server took a test message. Check that it arrived.' };
+      return { ok: !problem, message: problem ?? 'Sent. Check that it arrived.' };
     },
   };
 }

@@ -13,19 +13,24 @@ export function inWords(time: Date | string): string {
   return new Date(time).toLocaleString('en-GB', WHEN);
 }
 
+/** When a job will be tried again. */
+export function whatNext(next: Date | null, isPaused: boolean): string {
+  if (next) return `Muster will run the job again on ${inWords(next)}.`;
+  return isPaused
+    ? 'The job is paused, so Muster will not run it again by itself.'
+    : 'The job has no schedule in Muster, so it runs again only when a person or another scheduler starts it.';
+}
+
 /** How an attempt went. `wasInTrouble` means that the last message to this reader was about a problem. */
 export function messageOf(
-  { jobName, cause, tally, startedAt }: StoredAttempt,
+  { jobName, cause, remedy, isPassing, lead, tally, startedAt }: StoredAttempt,
+  next: string,
   wasInTrouble = false,
 ): Message {
-  const state = cause ? 'needs a person' : wasInTrouble ? 'is well again' : 'has finished';
+  const trouble = isPassing ? 'is held up' : 'needs a person';
+  const began = `It began on ${inWords(startedAt)}, on the computer ${hostname()}.`;
   return {
-    subject: `Muster: “${jobName}” ${state}`,
-    lines: [
-      ...(cause ? [cause] : []),
-      ...tally,
-      `It began on ${inWords(startedAt)}, on the computer ${hostname()}.`,
-      ...(cause ? ['For more, open Muster there.'] : []),
-    ],
+    subject: `Muster: “${jobName}” ${cause ? trouble : wasInTrouble ? 'is well again' : 'has finished'}`,
+    lines: [cause, remedy, lead, ...tally, began, next].flatMap((line) => line || []),
   };
 }

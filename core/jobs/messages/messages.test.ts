@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { MAIL_PASSWORD, startMailServer } from '../../../tests/support/listeners.ts';
@@ -110,7 +111,7 @@ test('a change that OneTouch does not accept needs a person, and no note reaches
 
   const statusFile = join(folder, 'Muster status - Payroll.txt');
   for (const text of [posts()[0].text, readFileSync(statusFile, 'utf8')]) {
-    expect(text).toContain('did not accept some of the changes');
+    expect(text).toContain('did not accept some of the job’s changes');
     expect(text).not.toMatch(/T001|Bram|900777|example\.org|7300/);
   }
 });
@@ -141,7 +142,7 @@ test('a message that could not be sent shows, and is sent at the next attempt', 
 test('a test says what is wrong, and a password goes nowhere new or unencrypted', async () => {
   const { add, way, email, call, mails } = await startTelling();
   const tested = async (id: string) => (await call('channels.test', { id })).message;
-  expect([await tested(email), mails.length]).toEqual([expect.stringContaining('took a test message'), 1]);
+  expect([await tested(email), mails.length]).toEqual(['Sent. Check that it arrived.', 1]);
   expect(await tested(await add('A', way, 'wrong one'))).toBe(
     'It refused the username or password. Check both, then try again.',
   );
@@ -172,5 +173,24 @@ test('somebody else’s failing is news, and the counts include a run that was f
   await run(job);
   oneTouch.mend();
   await run(job);
-  expect(posts().at(-1).text).toMatch(/is well again.*first finished its last run: 11 added/s);
+  expect(posts().at(-1).text).toMatch(/is well again.*is now finished: 11 added/s);
+});
+
+test.each([
+  [535, '5.7.139 Authentication unsuccessful, basic authentication is disabled.', 'Teams'],
+  [550, '5.7.30 Basic authentication is not supported for Client Submission.', 'Teams'],
+  [534, '5.7.9 Application-specific password required.', 'app password'],
+  [454, '4.7.0 Too many login attempts, please try again later.', 'try again later'],
+  [421, '4.7.0 Try again later, closing connection.', 'try again later'],
+  [535, '5.7.8 Username and Password not accepted.', 'refused the username or password'],
+])('a mail server’s %i %s is explained', async (code, text, advice) => {
+  const { add, way, call } = await startTelling();
+  const { message } = await call('channels.test', { id: await add('Refused', way, `${code} ${text}`) });
+  expect(message).toContain(advice);
+});
+
+test('Muster greets a mail server by the computer’s name', async () => {
+  const { call, email, mails } = await startTelling();
+  await call('channels.test', { id: email });
+  expect(mails[0].greeting).toBe(hostname().toLowerCase());
 });

@@ -10,7 +10,7 @@ import { problemOf } from '../../system/problems.ts';
 import type { JobServices } from '../job-services.ts';
 import { lateFiles, standingOf } from '../job-standing.ts';
 import { nextRunOf } from '../scheduler.ts';
-import { inWords, messageOf } from './message.ts';
+import { messageOf, whatNext } from './message.ts';
 
 /** A person is waiting for the screen, and a destination may hang. */
 const AWAITED_MS = 3000;
@@ -68,9 +68,12 @@ export async function reviseStatus(before: StoredJob, services: JobServices): Pr
   });
 }
 
-/** The same trouble is news again only when it has spread to somebody else's row. */
+/** The same trouble is news again only when waiting will no longer do, or it has spread to somebody else's row. */
 function isNews(now: Trouble | undefined, told: Trouble | undefined): boolean {
-  return now?.cause !== told?.cause || Boolean(now?.rows.some((row) => !told?.rows.includes(row)));
+  const needsAction = told?.isPassing === true && !now?.isPassing;
+  return (
+    now?.cause !== told?.cause || needsAction || Boolean(now?.rows.some((row) => !told?.rows.includes(row)))
+  );
 }
 
 /** It goes in the innermost folder that all of the target's files share, since a login may be allowed no other. */
@@ -87,29 +90,24 @@ function statusPlaces({ settings }: StoredJob): Map<string, string> {
   );
 }
 
-function whatNext(job: StoredJob): string {
-  const next = nextRunOf(job);
-  if (next)
-    return `It is next due on ${inWords(next)}. If this file is unchanged well after that, the job is not running.`;
-  return job.isPaused
-    ? 'It is paused, so it is not due again.'
-    : 'It has no schedule in Muster, so Muster cannot say when it is next due.';
-}
-
 /** Returns what went wrong. A channel that cannot be reached still has the news to come, at the next attempt. */
 async function sendMessages(
-  { id, settings }: StoredJob,
+  job: StoredJob,
   attempt: StoredAttempt,
   signal: AbortSignal,
-  { store, channels }: JobServices,
+  services: JobServices,
 ): Promise<string[]> {
-  const trouble = attempt.cause ? { cause: attempt.cause, rows: rowsInTrouble(attempt, store) } : undefined;
+  const { id, settings, isPaused } = job;
+  const { store, channels } = services;
+  const { cause, isPassing } = attempt;
+  const trouble = cause ? { cause, isPassing, rows: rowsInTrouble(attempt, store) } : undefined;
+  const next = whatNext(nextRunOf(job, services), isPaused);
   const wanted = channels.list().filter((channel) => settings.channelIds.includes(channel.id));
   const problems = wanted.map(async (channel) => {
     const told = store.jobs.told(id)[channel.id];
     const { arrived, problem } =
       settings.tellsEveryRun || isNews(trouble, told)
-        ? await channels.send(channel.id, messageOf(attempt, told !== undefined), signal)
+        ? await channels.send(channel.id, messageOf(attempt, next, told !== undefined), signal)
         : { arrived: true, problem: null };
     if (arrived) store.jobs.saveTold(id, channel.id, trouble);
     return problem ? [`A message could not be sent to “${channel.name}”. ${problem}`] : [];
@@ -126,9 +124,14 @@ function rowsInTrouble({ runId }: StoredAttempt, store: Store): string[] {
 /** A job's status file is for people who are not at this computer. Returns what went wrong. */
 function writeStatus(job: StoredJob, attempt: StoredAttempt, signal: AbortSignal, services: JobServices) {
   const standing = standingOf(job, attempt, services);
-  const { subject, lines } = messageOf({ ...standing, jobName: job.settings.name });
+  const next = nextRunOf(job, services);
+  const { subject, lines } = messageOf(
+    { ...standing, jobName: job.settings.name },
+    whatNext(next, job.isPaused),
+  );
+  const stale = next ? ['If this file is unchanged well after that, the job is not running.'] : [];
   const read = attempt.fileName ? [`It read ${attempt.fileName}.`] : [];
-  return putStatusFiles(statusPlaces(job), [subject, '', ...lines, ...read, whatNext(job)], signal, services);
+  return putStatusFiles(statusPlaces(job), [subject, '', ...lines, ...stale, ...read], signal, services);
 }
 
 /** Writes a status file to each of some `statusPlaces`, and returns what went wrong. */

@@ -8,8 +8,7 @@ import { scopeOf } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
 import type { StoredRow } from '../../store/stored-row.ts';
 import { isOpen } from '../../store/stored-row.ts';
-import { UNDELIVERED } from '../causes.ts';
-import { missingFrom } from '../job-checks.ts';
+import { missingFrom, scheduleWarning } from '../job-checks.ts';
 import type { JobRunner } from '../job-runner.ts';
 import type { JobServices } from '../job-services.ts';
 import { inWords } from '../messages/message.ts';
@@ -33,11 +32,13 @@ export function jobItems(runner: JobRunner, services: JobServices): TodoItem[] {
     const isDropped = input.kind === 'dropped';
     const missing = isDropped ? [] : missingFrom(job.settings, services);
     if (missing.length > 0) return item('job', `It cannot run yet. ${missing.join(' ')}`);
-    const last = runner.lastRunOf(job);
+    const [last, due] = [runner.lastRunOf(job), nextRunOf(job, services)];
     // A run that stopped, and its rows, have items of their own.
-    const isStuck = last?.status === 'waiting' || last?.untold.length || last?.cause?.includes(UNDELIVERED);
-    if (last && isStuck) return item('job', describeAttempt(last), job.latestRunId);
-    const due = nextRunOf(job);
+    const isStuck =
+      last?.status === 'waiting' || last?.untold.length || last?.causes?.includes('undelivered');
+    if (last && isStuck && !last.retryAt) return item('job', describeAttempt(last), job.latestRunId);
+    const warning = scheduleWarning(job, services);
+    if (warning) return item('job', warning);
     if (!due || last?.status === 'running' || services.clock.now().getTime() - due.getTime() < GRACE_MS)
       return [];
     const advice = isDropped

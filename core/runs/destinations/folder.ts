@@ -27,7 +27,7 @@ export async function open({ place, signal }: Access<'folder'>): Promise<Remote>
       if (mustBeNew && (await stat(join(place.path, path)).catch(() => null))) throw new InTheWay();
       const temporary = join(place.path, temporaryPath(path));
       // A result file holds carers' details. Anything else is for colleagues to read.
-      const mode = /\.csv$/i.test(path) ? 0o600 : undefined;
+      const mode = /\.csv$/i.test(path) && !place.isShared ? 0o600 : undefined;
       try {
         await mkdir(dirname(temporary), { recursive: true });
         await writeFile(temporary, bytes, { flag: 'wx', mode, flush: true, signal });

@@ -6,9 +6,8 @@ import { type Access, contentTypeOf, type Remote, UploadFailure } from './remote
 import { agentFor, webFailure } from './web-agent.ts';
 
 const GOOGLE_STORAGE = 'https://storage.googleapis.com';
-const GOOGLE_TOKENS = 'https://oauth2.googleapis.com/token';
-/** Where the library asks for a token, whatever it is told. */
-const LIBRARY_TOKENS = 'https://www.googleapis.com/oauth2/v4/token';
+/** Where the library asks for a token, whatever it is told. It signs its request for this address. */
+const GOOGLE_TOKENS = 'https://www.googleapis.com/oauth2/v4/token';
 const SCOPE = 'https://www.googleapis.com/auth/devstorage.read_write';
 
 const WRONG_KEY =
@@ -31,7 +30,7 @@ function transporterFor(access: Access<'gcs'>, endpoint: string): DefaultTranspo
   const transporter = new DefaultTransporter();
   const request = transporter.request.bind(transporter);
   transporter.request = async (options) => {
-    const url = String(options.url) === LIBRARY_TOKENS ? tokens : String(options.url);
+    const url = String(options.url) === GOOGLE_TOKENS ? tokens : String(options.url);
     if (url !== tokens && new URL(url).origin !== new URL(endpoint).origin)
       throw new UploadFailure(
         'It asked for the file to go to another address. Check the destination’s address.',

@@ -36,7 +36,7 @@ export function webFailure(cause: string | undefined, status: number | undefined
   if (cause) return new UploadFailure(cause);
   if (status === 412) return new InTheWay();
   if (status === 407)
-    return new UploadFailure('This network’s proxy wants a login. Ask whoever looks after the network.');
+    return new UploadFailure('This network’s proxy wants a sign-in. Ask whoever looks after the network.');
   if (status === 429 || (status ?? 0) >= 500)
     return new UploadFailure(`It is busy or has a fault (status ${status}). Try again in a few minutes.`);
   return null;

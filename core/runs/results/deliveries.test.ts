@@ -120,7 +120,7 @@ test('a failed-rows file has rows or replaces one that had, and the status file 
   await run(job);
   expect(names()).toEqual([STATUS, 'staff.csv']);
   expect(read(STATUS)).toMatch(
-    /has finished.*1 added.*It read staff\.csv.*next due on Monday,? 9 March 2026/s,
+    /has finished.*1 added.*again on Monday,? 9 March 2026.*It read staff\.csv/s,
   );
 
   saveFile('staff.csv', [madeUpCarer(1), BAD]);
@@ -205,7 +205,7 @@ test('the status file follows a pause and a new name, and one that cannot be wri
   const { job, run, read, call } = await startInOneFolder({ failed: 'failed.csv' });
   await run(job);
   await call('jobs.setPaused', { id: job.id, isPaused: true });
-  expect(read(STATUS)).toContain('It is paused');
+  expect(read(STATUS)).toContain('The job is paused');
   await call('jobs.save', { ...job, name: 'Daily' });
   expect([read(STATUS), read('Muster status - Daily.txt')]).toEqual([
     expect.stringContaining('no longer reports'),
@@ -232,4 +232,13 @@ test('after an upgrade, a path that once had a result does not cost her the file
   const before = read('hers.csv');
   await run(job);
   expect(read('hers.csv')).toBe(before);
+});
+
+test('a shared folder’s result files can be read by whoever can read any other new file there', async () => {
+  const { call, destination, fileJob, run } = await startDelivering();
+  const { id, path } = await destination('Team');
+  await call('destinations.save', { id, name: 'Team', place: { kind: 'folder', path, isShared: true } });
+  await run(await fileJob([madeUpCarer(1)], { writtenFile: { destinationId: id, path: 'written.csv' } }));
+  appendFileSync(join(path, 'note.txt'), '');
+  expect(statSync(join(path, 'written.csv')).mode).toBe(statSync(join(path, 'note.txt')).mode);
 });

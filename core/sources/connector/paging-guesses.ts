@@ -26,7 +26,7 @@ function parametersFor(next: Place): string[] {
 
 /** The ways in which an endpoint may be paged, the likeliest first. None is to be trusted until it has been tried. */
 export function pagingGuesses(endpoint: Endpoint, reply: Reply, records: unknown[]): Proposal[] {
-  const { flag, next, nextHeader, token, page, lastPage, offset, hasLink } = pagingSigns(reply);
+  const { flag, next, nextHeader, token, page, lastPage, offset, hasLink } = pagingSigns(reply, endpoint);
   const ending: Proposal =
     flag && !endpoint.terminator
       ? { terminator: { selector: selectorOf(flag.steps), value: flag.atEnd } }
@@ -62,7 +62,7 @@ export function pagingGuesses(endpoint: Endpoint, reply: Reply, records: unknown
   const last = page &&
     lastPage &&
     Number(page.value) === 1 && {
-      terminator: { selector: selectorOf(page.steps), equalsSelector: selectorOf(lastPage.steps) },
+      terminator: { selector: selectorOf(page.steps), equalsSelector: lastPage.selector },
     };
   if (page)
     guesses.push(...namesFor(page, 'page').map((name) => ({ ...counting(name, page.value, 1), ...last })));

@@ -1,4 +1,6 @@
-import { isObject, isPlain, type JsonObject, type Reply, select } from './selectors.ts';
+import type { Endpoint } from '../../contract/connector.ts';
+import { selectorOf, stepsOf } from '../../contract/selector-steps.ts';
+import { follower, isObject, isPlain, type JsonObject, type Reply, select } from './selectors.ts';
 
 const MAX_DEPTH = 3;
 
@@ -27,7 +29,7 @@ export function isKeyedById(value: JsonObject): boolean {
 }
 
 /** A place's path without capitals or punctuation, so that `next_cursor` and `nextCursor` read alike. */
-export function wordsOf({ steps }: Place): string {
+export function wordsOf({ steps }: Pick<Place, 'steps'>): string {
   return steps
     .join(' ')
     .toLowerCase()
@@ -36,8 +38,48 @@ export function wordsOf({ steps }: Place): string {
 
 const isGiven = (value: unknown) => isPlain(value) && value !== '' && value !== false;
 
+/** The groups in which APIs put their counts. Anywhere else, a `total` may be of hours or pounds. */
+const ABOUT_PAGES =
+  /^(meta(data)?|pag(ination|ing|es?|er|einfo)|info|links|cursor|query|response|results?|data|d)$/;
+const TOTAL =
+  /(^| )(total(count|elements|entries|items|results?|records?|rows|size)?(count)?|(odata|records?|inline)count|numfound)$/;
+const PAGE_COUNT = /(lastpage|totalpages|pagecount|numpages|(^| )pages)$/;
+
+interface Count {
+  selector: string;
+  value: unknown;
+  /** It is called only `count` and equals the page's size, so it may be no total. */
+  mayCountPage?: boolean;
+}
+
+/** A whole number that has this name, among the reply's headers or in a group that is about its pages. */
+function countIn(
+  { headers, json }: Reply,
+  around: Place[],
+  { records = '', total }: Endpoint,
+  name: RegExp,
+): Count | undefined {
+  // A reply with an ID is one record, and its numbers are that record's own.
+  const isRecord = isObject(json) && 'id' in json;
+  const isAboutPages = (step: string) =>
+    stepsOf(records).includes(step) || ABOUT_PAGES.test(wordsOf({ steps: [step] }));
+  const counts = [
+    ...around
+      .filter(({ steps }) => !isRecord && steps.slice(0, -1).every(isAboutPages))
+      .map(({ steps, value }) => ({ selector: selectorOf(steps), value, words: wordsOf({ steps }) })),
+    ...Object.entries(headers).map(([header, value]) => ({
+      selector: `header:${header}`,
+      value,
+      words: header.replace(/^(x-)?(wp-|pagination-)?|-/g, ''),
+    })),
+  ];
+  return counts.find(
+    ({ words, value }) => total !== false && name.test(words) && /^\d+$/.test(String(value)),
+  );
+}
+
 /** What a reply that has a list of records says, around it, about other pages. It is the last of `pagesRead`. */
-export function pagingSigns(reply: Reply, pagesRead = 1) {
+export function pagingSigns(reply: Reply, endpoint: Endpoint, pagesRead = 1) {
   const places = placesIn(reply.json);
   const around = places.filter(({ value }) => !Array.isArray(value) && !isObject(value));
   const named = (name: RegExp, fits = (_value: unknown) => true) =>
@@ -61,10 +103,20 @@ export function pagingSigns(reply: Reply, pagesRead = 1) {
   );
   const hasLink = Boolean(select(reply, 'link:next'));
   const offersNext = hasLink || listsNext || isGiven(next?.value) || isGiven(reply.headers[nextHeader ?? '']);
-  const [page, lastPage] = [
-    counting(/(^| )(current)?page(number|no|index)?$/),
-    counting(/(lastpage|totalpages|pagecount|(^| )pages)$/),
-  ];
+  const page = counting(/(^| )(current)?page(number|no|index)?$/);
+  const lastPage = countIn(reply, around, endpoint, PAGE_COUNT);
+  const offset = counting(/(^| )(offset|skip|start(at|index)?)$/);
+  const pageSize = counting(/(perpage|pagesize|(^| )limit)$/);
+  // Beside an offset, or in answer to a parameter of that name, `count` is the size of page that was asked for.
+  const isSize =
+    (offset && !pageSize) ||
+    'count' in { ...endpoint.parameters, ...endpoint.body } ||
+    /[?&]count=/.test(endpoint.path);
+  const count = isSize ? undefined : countIn(reply, around, endpoint, /(^| )count$/);
+  const list = follower(endpoint.records?.replace(/\?$/, '') ?? '')(reply.json);
+  const mayCountPage = !Array.isArray(list) || list.length === Number(count?.value);
+  // However they are numbered.
+  const hasLaterPage = Math.max(Number(page?.value ?? 0), pagesRead) < Number(lastPage?.value);
   const flag = more ?? done;
   const isYes = /^(true|1)$/.test(String(flag?.value));
   return {
@@ -83,12 +135,12 @@ export function pagingSigns(reply: Reply, pagesRead = 1) {
     ),
     page,
     lastPage,
-    offset: counting(/(^| )(offset|skip|start(at|index)?)$/),
-    pageSize: counting(/(perpage|pagesize|(^| )limit)$/),
-    total: counting(/(^| )total(count|elements|items|results|records|size)?$/),
+    offset,
+    pageSize,
+    total: countIn(reply, around, endpoint, TOTAL) ?? (count && { ...count, mayCountPage }),
     hasLink,
     offersNext,
-    /** However they are numbered. */
-    hasLaterPage: Math.max(Number(page?.value), pagesRead) < Number(lastPage?.value),
+    hasLaterPage,
+    saysMore: flag ? isYes === (flag === more) : offersNext || hasLaterPage,
   };
 }

@@ -18,13 +18,11 @@ export function propose(endpoint: Endpoint, reply: Reply): Proposal {
   const proposal: Proposal = {};
   const key = findKey(records);
   const pivotPaths = findPivots(records).filter((path) => !endpoint.pivotPaths.includes(path));
-  const total = Array.isArray(found) ? pagingSigns(reply).total : undefined;
-  const totalHeader = ['total', 'x-total-count'].find((name) => name in reply.headers);
+  const total = Array.isArray(found) && pagingSigns(reply, { ...endpoint, records: recordsPath }).total;
   if (!endpoint.records && recordsPath) proposal.records = recordsPath;
   if (endpoint.keys.length === 0 && key) proposal.keys = [key];
   if (pivotPaths.length > 0) proposal.pivotPaths = [...endpoint.pivotPaths, ...pivotPaths];
-  if (!endpoint.total && (total || totalHeader))
-    proposal.total = total ? selectorOf(total.steps) : `header:${totalHeader}`;
+  if (!endpoint.total && total && !total.mayCountPage) proposal.total = total.selector;
   return proposal;
 }
 

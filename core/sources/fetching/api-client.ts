@@ -104,7 +104,11 @@ export function apiClient(
       if (reply?.kind === 'reply' && (!isBusy(reply.status) || attempt === MAX_ATTEMPTS)) return reply;
       if (!reply || signal.aborted) refuse('cancelled', 'The run was cancelled.');
       if (reply.kind === 'unanswered' && (reply.isFinal || attempt === MAX_ATTEMPTS))
-        refuse('source', `${request.url.host} gave no usable answer: ${reply.cause}.`);
+        refuse(
+          'source',
+          `${request.url.host} gave no usable answer: ${reply.cause}.`,
+          reply.isFinal ? 'source' : 'sourceDown',
+        );
 
       const waitMs = backoffMs(attempt, reply.kind === 'reply' ? askedWaitMs(reply, clock.now()) : 0);
       if (reply.kind === 'reply' && reply.status === 429) pacer.hold(waitMs);

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Auth, SourceSecrets } from '../../contract/connector.ts';
 import { refuse } from '../../contract/result.ts';
 import { redact } from '../../system/http/redaction.ts';
+import { isBusy } from '../../system/http/retry.ts';
 import type { HttpReply, HttpRequest } from '../../system/http/transport.ts';
 import type { Vault, VaultEntry } from '../../system/vault.ts';
 import { follower, isObject } from '../connector/selectors.ts';
@@ -121,6 +122,7 @@ export function credentialsFor(auth: Auth, given: SourceSecrets, vault: Vault, n
       refuse(
         'needsSecret',
         `Signing in was refused, with status ${reply.status}: ${hide(reply.text).slice(0, 300)}`,
+        isBusy(reply.status) ? 'sourceDown' : 'sourceSignIn',
       );
     const accessToken = follower(auth.tokenSelector)(json);
     // This reply is not quoted: it may hold the token under another name.

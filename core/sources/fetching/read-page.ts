@@ -1,6 +1,7 @@
 import { stringify } from 'lossless-json';
 import type { Endpoint } from '../../contract/connector.ts';
 import { refuse } from '../../contract/result.ts';
+import { isBusy } from '../../system/http/retry.ts';
 import { follower, isObject, isPlain, type JsonObject, type Reply } from '../connector/selectors.ts';
 import { pivoted } from '../tables/flattener.ts';
 import { pivotsOf } from '../tables/pruner.ts';
@@ -39,19 +40,31 @@ export function pageOf({ request, reply }: Answered, api: Api): Page {
   };
 }
 
+/** The status of a reply, if it is one with which some APIs answer a request for a page past their last. */
+export function pastEndStatus({ status }: Page): 404 | 400 | undefined {
+  return status === 404 || status === 400 ? status : undefined;
+}
+
 /** Refuses a page that is an error, or is not data. */
 export function checkPage(page: Page, { notFoundIsEmpty, dependsOn }: Endpoint): Page {
   const { status, json, text } = page;
   if (status === 204 || (status === 404 && notFoundIsEmpty && dependsOn)) return page;
   if (status >= 300) {
     const said = json === undefined ? '' : ` It said: ${page.quote(text)}`;
-    refuse('source', `The API answered with status ${status}.${ADVICE[status] ?? ''}${said}`);
+    const cause = isBusy(status)
+      ? 'sourceDown'
+      : status === 401 || status === 403
+        ? 'sourceSignIn'
+        : 'source';
+    refuse('source', `The API answered with status ${status}.${ADVICE[status] ?? ''}${said}`, cause);
   }
-  if (json === undefined)
+  if (json === undefined && /^\s*</.test(text))
     refuse(
       'source',
-      `The reply is not JSON${/^\s*</.test(text) ? ', but a web page. A sign-in page or a proxy may be in the way' : ''}.`,
+      'The reply is not JSON, but a web page. A sign-in page or a proxy may be in the way.',
+      'sourceDown',
     );
+  if (json === undefined) refuse('source', 'The reply is not JSON.');
   if (page.isGarbled)
     refuse(
       'source',

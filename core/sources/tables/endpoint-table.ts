@@ -33,11 +33,20 @@ function hashOf(record: JsonObject, hasKey: boolean): bigint | string {
 
 const isFilled = (value: unknown) => isPlain(value) && value !== '';
 
+/** How many records an endpoint has. Where the whole reply is one row, they are the longest list inside that row. */
+function sizeOf(sourceDatabase: SourceDatabase, endpoint: string): number {
+  const rowsIn = ({ name }: { name: string }) =>
+    sourceDatabase.value<number>(`SELECT count(*) FROM ${quoted(name)}`) ?? 0;
+  const tables = sourceDatabase.tables(endpoint);
+  const own = tables[0] ? rowsIn(tables[0]) : 0;
+  return own === 1 ? Math.max(...tables.map(rowsIn)) : own;
+}
+
 /** One endpoint's part in a run. It is used inside the run's transaction, one endpoint at a time. */
 export class EndpointTable {
   /** Rows from this ID on were written by this run. */
   readonly firstRowId: number;
-  readonly hadRows: boolean;
+  readonly sizeBefore: number;
   /** The rules that have matched nothing so far. */
   readonly #idleRules: Set<RuleTest>;
   readonly #earlierColumns: string[];
@@ -65,12 +74,12 @@ export class EndpointTable {
   ): Promise<EndpointTable> {
     const changes = new ChangeCounter(sourceDatabase.database, quoted(endpoint.name));
     const exists = sourceDatabase.columns(endpoint.name).length > 0;
-    const hadRows = exists && sourceDatabase.value(`SELECT 1 FROM ${quoted(endpoint.name)}`) === 1;
+    const sizeBefore = sizeOf(sourceDatabase, endpoint.name);
     if (mode === 'full' && exists) {
       await changes.rememberAll();
       sourceDatabase.dropEndpoint(endpoint.name);
     }
-    return new EndpointTable(sourceDatabase, endpoint, mode, changes, hadRows);
+    return new EndpointTable(sourceDatabase, endpoint, mode, changes, sizeBefore);
   }
 
   private constructor(
@@ -78,7 +87,7 @@ export class EndpointTable {
     endpoint: Endpoint,
     mode: EndpointMode,
     changes: ChangeCounter,
-    hadRows: boolean,
+    sizeBefore: number,
   ) {
     const { name, keys, transformers, dependsOn, pivotPaths } = endpoint;
     this.#sourceDatabase = sourceDatabase;
@@ -90,7 +99,7 @@ export class EndpointTable {
     this.#prune = pruner(endpoint);
     this.#idleRules = new Set(mode === 'full' ? ruleTests(endpoint) : []);
     this.#earlierColumns = sourceDatabase.columns(name);
-    this.hadRows = hadRows;
+    this.sizeBefore = sizeBefore;
     this.#keys = keys.map(follower);
     this.#outputs = transformers.flatMap((one) =>
       one.type === 'output' ? [[one.name, follower(one.selector)]] : [],
@@ -168,6 +177,10 @@ export class EndpointTable {
     return fresh;
   }
 
+  get size(): number {
+    return sizeOf(this.#sourceDatabase, this.#endpoint.name);
+  }
+
   get nextRowId(): number {
     return this.#flattener.nextRowId;
   }
@@ -179,7 +192,7 @@ export class EndpointTable {
 
   /** Whether the records that were merged have a column that is new, or lack one that they, or most rows, had filled. */
   hasChangedShape(): boolean {
-    if (this.#mode !== 'merge' || !this.hadRows || this.nextRowId === this.firstRowId) return false;
+    if (this.#mode !== 'merge' || this.sizeBefore === 0 || this.nextRowId === this.firstRowId) return false;
     const seen = this.#flattener.columnsSeen;
     if (seen.some((column) => !this.#earlierColumns.includes(column))) return true;
     const earlierRows = `FROM ${this.#table} WHERE _row_id < ${this.firstRowId}`;
@@ -223,7 +236,7 @@ export class EndpointTable {
         'had the key of a different one. All were kept. Until the key is unique, every run is a full one.',
       ),
       this.idleRuleNotes(),
-      this.hadRows && this.#mode === 'full' && this.nextRowId === this.firstRowId
+      this.sizeBefore > 0 && this.#mode === 'full' && this.nextRowId === this.firstRowId
         ? `“${name}” had records before, and the API now lists none.`
         : [],
       this.#lacksOutput

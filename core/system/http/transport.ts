@@ -38,6 +38,9 @@ export interface NoAnswer {
 const UNTRUSTED =
   'this computer does not trust its security certificate, which can happen where an office inspects secure traffic';
 
+const PROXY_SIGN_IN =
+  'this network’s proxy wants a sign-in, so ask whoever looks after the network to let Muster through';
+
 const CAUSES: Record<string, string> = {
   UNABLE_TO_VERIFY_LEAF_SIGNATURE: UNTRUSTED,
   UNABLE_TO_GET_ISSUER_CERT_LOCALLY: UNTRUSTED,
@@ -145,7 +148,12 @@ function dispatch(
     let bytes = 0;
     let underWay: Dispatcher.DispatchController | undefined;
     const giveUp = (cause: string) =>
-      resolve({ kind: 'unanswered', cause, left: underWay !== undefined, isFinal: bytes > MAX_REPLY_BYTES });
+      resolve({
+        kind: 'unanswered',
+        cause,
+        left: underWay !== undefined,
+        isFinal: cause === TOO_LARGE || cause === PROXY_SIGN_IN,
+      });
 
     deadline.addEventListener('abort', () => {
       giveUp(`it did not answer in ${TIMEOUT_MS / 1000} seconds`);
@@ -170,7 +178,11 @@ function dispatch(
         },
         onResponseEnd: () => resolve(withText(reply, Buffer.concat(chunks.splice(0)))),
         onResponseError: (_controller, error: NodeJS.ErrnoException) =>
-          giveUp(CAUSES[error.code ?? ''] ?? error.message),
+          giveUp(
+            /Proxy response \(407\)/.test(error.message)
+              ? PROXY_SIGN_IN
+              : (CAUSES[error.code ?? ''] ?? error.message),
+          ),
       },
     );
   });

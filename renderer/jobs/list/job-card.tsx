@@ -101,7 +101,7 @@ export function JobCard({ job, isWanted, onFiles }: JobCardProps) {
               color={account?.practice === false ? 'orange' : undefined}
               disabled={!canStart}
               loading={isRunning}
-              onClick={() => start({ allowMoreChanges: false })}
+              onClick={() => start({})}
             >
               Run now
             </Button>
@@ -125,16 +125,13 @@ export function JobCard({ job, isWanted, onFiles }: JobCardProps) {
             {missing.join(' ')}
           </Notice>
         )}
+        {job.warning && <Notice tone="warning">{job.warning}</Notice>}
         {lastRun && (lastRun.status !== 'waiting' || missing.length === 0) && (
           <LastRun
             job={job}
             run={lastRun}
             look={look}
-            onRun={
-              canStart && !isRunning && !isDropped
-                ? (allowMoreChanges) => start({ allowMoreChanges })
-                : undefined
-            }
+            onRun={canStart && !isRunning && !isDropped ? start : undefined}
           />
         )}
         {!lastRun && missing.length === 0 && (

@@ -1,11 +1,15 @@
 import { Badge, Button, Group, Loader, Text } from '@mantine/core';
+import type { Cause } from '../../../core/contract/causes.ts';
+import { CAUSES } from '../../../core/contract/causes.ts';
 import { describeAttempt, type Job, type JobRun } from '../../../core/contract/jobs.ts';
-import { useAction, useCall } from '../../engine/calls.ts';
+import { useAction } from '../../engine/calls.ts';
 import { announceFailure } from '../../feedback/failure.tsx';
 import { Notice } from '../../feedback/notice.tsx';
+import type { Place } from '../../navigation/place.ts';
 import { useGo } from '../../navigation/place.ts';
 import { moment } from '../../wording/times.ts';
 import { JOB_LOOKS, TRIGGER_WORDS } from '../job-wording.ts';
+import type { Wish } from './use-run-job.tsx';
 
 const BUTTON = { size: 'xs', variant: 'default', flex: 'none' };
 
@@ -15,50 +19,68 @@ interface LastRunProps {
   /** Opening the job in the wizard. */
   look: { isPending: boolean; start(): void };
   /** Absent while the job cannot be run. */
-  onRun?(allowMoreChanges: boolean): void;
+  onRun?(wish: Wish): void;
 }
 
 function whenOf({ trigger, startedAt }: JobRun): string {
   return `${moment(startedAt)}, ${TRIGGER_WORDS[trigger]}`;
 }
 
-function WaitingNotice({ job: { id, input }, run, look, onRun }: LastRunProps) {
+/** The button to the place where a job's trouble is mended, unless that is its rows or its run. */
+function MendButton({ job: { id, input, connectionId }, run }: Pick<LastRunProps, 'job' | 'run'>) {
   const go = useGo();
-  const choose = useAction('jobs.chooseFile', { onError: announceFailure });
-  const isAsking = run.hasTooManyChanges || run.fileChoices.length > 0;
-  const extraction = useCall(
-    'extractions.get',
-    { id: run.extractionId ?? '' },
-    { enabled: run.extractionId !== null },
-  ).data;
-  // Then the table is an old one, and what needs mending is in Sources.
-  const didSourceFail = run.extractionId === null || (extraction && extraction.status !== 'finished');
-  const actions =
-    'sourceId' in input && (didSourceFail || input.kind === 'source') ? (
-      <Button
-        {...BUTTON}
-        onClick={() => go({ screen: 'source', id: input.sourceId, extraction: extraction?.id })}
-      >
-        Open the source
+  const { place } = CAUSES[run.causes?.[0] ?? 'invalid'];
+  const ways: Partial<Record<Cause['place'], [label: string, Place]>> = {
+    job: ['Edit the job', { screen: 'job', id }],
+    login: ['Open the login', { screen: 'connections', edit: connectionId ?? undefined }],
+    connections: ['Open Connections', { screen: 'connections' }],
+    ...(!run.runId && { run: ['Open Runs', { screen: 'runs' }] }),
+    ...('sourceId' in input && {
+      source: [
+        'Open the source',
+        { screen: 'source', id: input.sourceId, extraction: run.extractionId ?? undefined },
+      ],
+    }),
+  };
+  const way = ways[place];
+  return (
+    way && (
+      <Button {...BUTTON} onClick={() => go(way[1])}>
+        {way[0]}
       </Button>
-    ) : (
-      <>
+    )
+  );
+}
+
+function WaitingNotice({ job, run, look, onRun }: LastRunProps) {
+  const { id } = job;
+  const choose = useAction('jobs.chooseFile', { onError: announceFailure });
+  const [cause = 'question'] = run.causes ?? [];
+  const wish = run.hasTooManyChanges
+    ? { allowMoreChanges: true }
+    : cause === 'noRows' && { allowsFewer: true };
+  const actions = (
+    <>
+      {CAUSES[cause].place === 'rows' && (
         <Button {...BUTTON} loading={look.isPending} onClick={look.start}>
           Look at it
         </Button>
-        {run.hasTooManyChanges ? (
-          <Button {...BUTTON} disabled={!onRun} onClick={() => onRun?.(true)}>
-            Go ahead
-          </Button>
-        ) : isAsking ? null : (
-          <Button {...BUTTON} onClick={() => go({ screen: 'job', id })}>
-            Edit the job
-          </Button>
-        )}
-      </>
-    );
+      )}
+      {wish && (
+        <Button {...BUTTON} disabled={!onRun} onClick={() => onRun?.(wish)}>
+          Go ahead
+        </Button>
+      )}
+      <MendButton job={job} run={run} />
+    </>
+  );
+  const isAsking = wish || run.fileChoices.length > 0;
   return (
-    <Notice tone="warning" title={JOB_LOOKS.waiting.label} actions={actions}>
+    <Notice
+      tone={run.isPassing ? 'info' : 'warning'}
+      title={run.isPassing ? 'Held up' : JOB_LOOKS.waiting.label}
+      actions={actions}
+    >
       {describeAttempt(run)}
       {run.fileChoices.length > 0 && (
         <Group gap="xs" my={6}>
@@ -69,7 +91,7 @@ function WaitingNotice({ job: { id, input }, run, look, onRun }: LastRunProps) {
               disabled={!onRun}
               onClick={() =>
                 choose.mutateAsync({ id, name }).then(
-                  () => onRun?.(false),
+                  () => onRun?.({}),
                   () => {},
                 )
               }
@@ -80,7 +102,10 @@ function WaitingNotice({ job: { id, input }, run, look, onRun }: LastRunProps) {
         </Group>
       )}
       <Text size="xs" mt={2}>
-        {whenOf(run)}.{!isAsking && ' Once that is put right, press Run now.'}
+        {whenOf(run)}.
+        {run.retryAt
+          ? ` Muster will try again: ${moment(run.retryAt)}.`
+          : !isAsking && ' Once that is put right, press Run now.'}
       </Text>
     </Notice>
   );
@@ -114,6 +139,7 @@ export function LastRun(props: LastRunProps) {
           Stop
         </Button>
       )}
+      {run.causes?.[0] && run.status !== 'untried' && <MendButton job={job} run={run} />}
       {runId && (
         <Button {...BUTTON} onClick={() => go({ screen: 'run', id: runId })}>
           Open the run

@@ -1,5 +1,6 @@
 import { Button, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
+import type { CallInput } from '../../../core/contract/index.ts';
 import type { Job } from '../../../core/contract/jobs.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { SecretPrompt } from '../../account/secret-prompt.tsx';
@@ -10,9 +11,7 @@ import { Failure } from '../../feedback/failure.tsx';
 import { useDialog } from '../../feedback/use-dialog.ts';
 import { LiveTick } from '../../sending/live-tick.tsx';
 
-interface Wish {
-  allowMoreChanges: boolean;
-}
+export type Wish = Pick<CallInput<'jobs.run'>, 'allowMoreChanges' | 'allowsFewer'>;
 
 interface LiveQuestionProps extends Wish {
   job: Job;

@@ -4,7 +4,7 @@ import { useEffect, useState } from 'react';
 import type { Connector } from '../../../core/contract/connector.ts';
 import type { ConnectorProblem, Source } from '../../../core/contract/sources.ts';
 import { counted } from '../../../core/contract/words.ts';
-import { problemOf, useAction } from '../../engine/calls.ts';
+import { ask, problemOf, useAction } from '../../engine/calls.ts';
 import { Confirm } from '../../feedback/confirm.tsx';
 import { useDialog } from '../../feedback/use-dialog.ts';
 import { Screen, ScreenFooter } from '../../layout/screen.tsx';
@@ -35,6 +35,7 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
   const secrets = useFormSecrets(form);
   const { problems, plans, error, catchUp } = useCheck(form);
   const removal = useDialog<EndpointValues>();
+  const upset = useDialog<string[]>();
   const leaving = useDialog<{ leave(): void }>();
   const isChanged = secrets.isTyped || JSON.stringify(form) !== JSON.stringify(first);
   const guard = useLeaveGuard(isChanged, (leave) => leaving.open({ leave }));
@@ -60,9 +61,11 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
 
   const store = useAction('sources.save');
   const save = useMutation({
-    async mutationFn() {
+    async mutationFn(isSure: boolean) {
       const [problem] = await catchUp();
       if (problem) return show(problem);
+      const { warnings } = await ask('sources.check', { id: saved?.id, connector: connectorOf(form) });
+      if (warnings.length > 0 && !isSure) return upset.open(warnings);
       const { id } = await store.mutateAsync({
         id: saved?.id,
         connector: connectorOf(form),
@@ -161,7 +164,7 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
             Show me
           </Button>
         )}
-        <Button loading={save.isPending} onClick={() => save.mutate()}>
+        <Button loading={save.isPending} onClick={() => save.mutate(false)}>
           Save
         </Button>
       </ScreenFooter>
@@ -174,6 +177,17 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
           onClose={removal.close}
         >
           Its settings go now. Once you save, the next run removes its tables.
+        </Confirm>
+      )}
+      {upset.subject && (
+        <Confirm
+          title="This affects a job"
+          confirmLabel="Save anyway"
+          action={save}
+          onConfirm={() => save.mutate(true)}
+          onClose={upset.close}
+        >
+          {upset.subject.join(' ')}
         </Confirm>
       )}
       {leaving.subject && (

@@ -3,6 +3,7 @@ import type { EndpointPlan } from '../../../core/contract/sources.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { Notice } from '../../feedback/notice.tsx';
 import type { EndpointValues, SourceValues } from '../form/source-values.ts';
+import { AFTER_LAST_PAGE } from '../form/source-values.ts';
 import { BodyList } from './body-list.tsx';
 import { Choice, TextList } from './controls.tsx';
 import { type Part, useFields } from './fields.ts';
@@ -111,10 +112,21 @@ export function EndpointForm({ form, plan, onRemove, ...whole }: EndpointFormPro
         >
           <PagingRules {...part('transformers')} />
           <TerminatorFields {...part('terminator')} />
+          <Choice
+            label="After the last page, the API sends"
+            labels={AFTER_LAST_PAGE}
+            {...field('afterLastPage')}
+          />
           <TextInput
             label="Total"
             description="Where the API gives its own count. A run that gets fewer records fails."
+            placeholder="One of the usual names"
+            disabled={endpoint.ignoresCounts}
             {...text('total')}
+          />
+          <Checkbox
+            label="The API’s counts are not of these records, so ignore them"
+            {...tick('ignoresCounts')}
           />
         </Fold>
         <Fold title="Outputs" summary={outputs.map(({ name }) => name).join(', ')} problems={inOutputs}>
@@ -156,6 +168,7 @@ export function EndpointForm({ form, plan, onRemove, ...whole }: EndpointFormPro
             label="Take “404 Not found” to mean that there are no records"
             {...tick('notFoundIsEmpty')}
           />
+          <Checkbox label="This table may lose more than half of its rows in a run" {...tick('mayShrink')} />
           <TextInput label="Description" {...text('description')} />
         </Fold>
       </Stack>

@@ -70,7 +70,7 @@ function terminatorOf({ kind, selector, value }: TerminatorValues) {
   return { selector, value: values[kind] };
 }
 
-function endpointOf({ id: _, ...endpoint }: EndpointValues, all: EndpointValues[]) {
+function endpointOf({ id: _, ignoresCounts, ...endpoint }: EndpointValues, all: EndpointValues[]) {
   return {
     ...endpoint,
     description: optional(endpoint.description),
@@ -79,7 +79,9 @@ function endpointOf({ id: _, ...endpoint }: EndpointValues, all: EndpointValues[
     parameters: textsOf(endpoint.parameters),
     body: endpoint.method === 'POST' ? bodyOf(endpoint.body) : undefined,
     records: optional(endpoint.records),
-    total: optional(endpoint.total),
+    total: ignoresCounts ? false : optional(endpoint.total),
+    afterLastPage: Number(endpoint.afterLastPage) || optional(endpoint.afterLastPage),
+    mayShrink: endpoint.mayShrink || undefined,
     transformers: endpoint.transformers.map(transformerOf),
     terminator: terminatorOf(endpoint.terminator),
   };

@@ -39,6 +39,13 @@ export interface TerminatorValues {
   value: string;
 }
 
+export const AFTER_LAST_PAGE = {
+  '': 'An empty page, or no next page',
+  404: '“404 Not found”',
+  400: '“400 Bad request”',
+  repeat: 'An earlier page again',
+};
+
 export interface EndpointValues
   extends Row,
     Record<'description' | 'records' | 'total', string>,
@@ -46,6 +53,10 @@ export interface EndpointValues
     Pick<Endpoint, 'keys' | 'pivotPaths' | 'include' | 'exclude'> {
   /** The other endpoint's `id`, so that it can be renamed; a name, if a file named one that is not there. */
   dependsOn: string;
+  afterLastPage: `${keyof typeof AFTER_LAST_PAGE}`;
+  mayShrink: boolean;
+  /** `total` is false. */
+  ignoresCounts: boolean;
   headers: Pair[];
   parameters: Pair[];
   body: BodyField[];
@@ -116,7 +127,10 @@ function endpointValues(endpoint: Endpoint): EndpointValues {
     description: endpoint.description ?? '',
     dependsOn: endpoint.dependsOn ?? '',
     records: endpoint.records ?? '',
-    total: endpoint.total ?? '',
+    total: endpoint.total || '',
+    ignoresCounts: endpoint.total === false,
+    afterLastPage: `${endpoint.afterLastPage ?? ''}`,
+    mayShrink: endpoint.mayShrink ?? false,
     headers: pairsOf(endpoint.headers),
     parameters: pairsOf(endpoint.parameters),
     body: bodyFieldsOf(endpoint.body ?? {}),

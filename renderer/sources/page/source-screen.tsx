@@ -44,25 +44,38 @@ function SourcePage({ source, extraction }: { source: Source; extraction: string
     setEarlier(undefined);
   }
 
-  function begin(mode: Mode) {
-    start.mutate({ sourceId: id, mode, secrets }, { onSuccess: () => show('run') });
+  function begin(mode: Mode, allowsFewer = false) {
+    start.mutate({ sourceId: id, mode, secrets, allowsFewer }, { onSuccess: () => show('run') });
+  }
+
+  const save = useAction('sources.save', { onError: announceFailure });
+  function mendAndRun({ mode, mend, endpoints: steps }: Extraction) {
+    const failed = steps.find(({ state }) => state === 'fetching')?.name;
+    const endpoints = connector.endpoints.map((one) => (one.name === failed ? { ...one, ...mend } : one));
+    save.mutate({ id, connector: { ...connector, endpoints } }, { onSuccess: () => run(mode) });
   }
 
   const run = (mode: Mode) =>
     takesSecrets && source.secrets === 'missing' ? prompt.open(mode) : begin(mode);
 
-  const remedies = ({ mode, status }: Extraction) => (
-    <>
-      {takesSecrets && status === 'failed' && (
-        <Button size="xs" variant="default" onClick={() => prompt.open(mode)}>
-          Change the {secretWords(connector.auth.type)}
-        </Button>
-      )}
-      <Button size="xs" variant="default" disabled={start.isPending} onClick={() => run(mode)}>
-        Retry
+  function remedies(failed: Extraction) {
+    const { mode, cause, mend } = failed;
+    const button = (label: string, onClick: () => void) => (
+      <Button size="xs" variant="default" disabled={start.isPending} onClick={onClick}>
+        {label}
       </Button>
-    </>
-  );
+    );
+    return (
+      <>
+        {mend && button('Use that setting', () => mendAndRun(failed))}
+        {cause === 'sourceShrank' && button('Accept fewer records', () => begin('full', true))}
+        {takesSecrets &&
+          (cause === 'sourceSignIn' || cause === 'source') &&
+          button(`Change the ${secretWords(connector.auth.type)}`, () => prompt.open(mode))}
+        {button('Retry', () => run(mode))}
+      </>
+    );
+  }
 
   return (
     <Screen title={connector.name}>

@@ -1,15 +1,13 @@
-import type { Transformer } from '../../../core/contract/connector.ts';
+import { describePaging } from '../../../core/contract/connector.ts';
 import type { Proposal } from '../../../core/contract/sources.ts';
 import { listed } from '../../../core/contract/words.ts';
 import { pairsOf } from '../form/rows.ts';
-import { type EndpointValues, terminatorValues, transformerValues } from '../form/source-values.ts';
-
-function pagingWords(rule: Transformer): string {
-  if (rule.type === 'incrementing') return `Paging: count up ${rule.parameter}`;
-  return rule.type === 'translating' && rule.parameter
-    ? `Paging: send ${rule.selector} as ${rule.parameter}`
-    : `Paging: follow the address in ${rule.selector}`;
-}
+import {
+  AFTER_LAST_PAGE,
+  type EndpointValues,
+  terminatorValues,
+  transformerValues,
+} from '../form/source-values.ts';
 
 /** The endpoint with the proposal taken up, and what that changes. Nothing set since the test is overwritten. */
 export function withProposal(endpoint: EndpointValues, proposal: Proposal) {
@@ -19,7 +17,7 @@ export function withProposal(endpoint: EndpointValues, proposal: Proposal) {
     changes.push(words);
     Object.assign(accepted, settings);
   };
-  const { records, keys, terminator, total } = proposal;
+  const { records, keys, terminator, total, afterLastPage, notFoundIsEmpty } = proposal;
   const rule = proposal.transformers?.find(({ type }) => type !== 'output');
   const pivots = proposal.pivotPaths?.filter((path) => !endpoint.pivotPaths.includes(path)) ?? [];
 
@@ -32,7 +30,7 @@ export function withProposal(endpoint: EndpointValues, proposal: Proposal) {
         name === rule.parameter &&
         !endpoint.parameters.some((pair) => pair.name === name),
     );
-    take(pagingWords(rule), {
+    take(`Paging: ${describePaging(rule)}`, {
       transformers: [transformerValues(rule), ...endpoint.transformers],
       parameters: [...endpoint.parameters, ...firstValue],
     });
@@ -45,5 +43,9 @@ export function withProposal(endpoint: EndpointValues, proposal: Proposal) {
   if (pivots.length > 0)
     take(`Pivot paths: ${listed(pivots)}`, { pivotPaths: [...endpoint.pivotPaths, ...pivots] });
   if (total && !endpoint.total) take(`Total: ${total}`, { total });
+  if (afterLastPage && endpoint.afterLastPage !== String(afterLastPage))
+    take(`After the last page: ${AFTER_LAST_PAGE[afterLastPage]}`, { afterLastPage: `${afterLastPage}` });
+  if (notFoundIsEmpty && !endpoint.notFoundIsEmpty)
+    take('“404 Not found” means no records', { notFoundIsEmpty });
   return { accepted, changes };
 }
