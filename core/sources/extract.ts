@@ -159,7 +159,8 @@ async function fetchEndpoint(
     }
   }
 
-  if (!parent) return fetchScope(null);
+  // A page may have been asked for ahead.
+  if (!parent) return fetchScope(null).finally(() => failed.abort());
   const { count, each } = parent.scopes();
   let done = 0;
   const lane = async () => {

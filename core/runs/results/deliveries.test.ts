@@ -119,9 +119,7 @@ test('a failed-rows file has rows or replaces one that had, and the status file 
   const { job, run, read, names, saveFile, fix } = await startInOneFolder({ failed: 'failed.csv' });
   await run(job);
   expect(names()).toEqual([STATUS, 'staff.csv']);
-  expect(read(STATUS)).toMatch(
-    /has finished.*1 added.*again on Monday,? 9 March 2026.*It read staff\.csv/s,
-  );
+  expect(read(STATUS)).toMatch(/has finished.*1 added.*again on Monday,? 9 March 2026.*It read staff\.csv/s);
 
   saveFile('staff.csv', [madeUpCarer(1), BAD]);
   const { runId: id } = await run(job);

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import type { Endpoint } from '../../contract/connector.ts';
 import { Refusal, refuse } from '../../contract/result.ts';
@@ -22,6 +23,12 @@ interface Walk extends Pick<FirstPage, 'endpoint' | 'requestFor' | 'fetch'> {
   /** For a dependent endpoint: the record that this pass is for, in words. */
   parent?: string;
   checkNextPage: ReturnType<typeof nextPageCheck>;
+}
+
+interface Asked {
+  request: PageRequest;
+  number: number;
+  reply: Promise<Page>;
 }
 
 const WHOLE = { depth: 64, maxArrayLength: null, maxStringLength: null, breakLength: Infinity };
@@ -61,9 +68,28 @@ export async function walkPages(walk: Walk): Promise<void> {
     );
   }
 
+  /** Sends the request for a page, unless the pass must end before it. */
+  function ask(request: PageRequest | null, number: number): Asked | null {
+    if (!request) return null;
+    if (asked.add(digestOf(identityOf(request))).size < number) {
+      // An empty page is an end, unless its cursor is new.
+      if (emptyPagesRunning > 0) return null;
+      refusePaging(`Its pages go round in a loop: page ${number} would repeat an earlier request.`);
+    }
+    if (emptyPagesRunning > MAX_EMPTY_PAGES_FOLLOWED) {
+      note('It was ended after six empty pages running, although the API still offered another.');
+      return null;
+    }
+    if (number > MAX_PAGES) refusePaging('It has more than 100,000 pages, which is Muster’s limit.');
+    const reply = fetch(request);
+    // If storing the page before it fails, nothing awaits this reply.
+    reply.catch(() => {});
+    return { request, number, reply };
+  }
+
   // Apart from the loop, so that no page is held while the next is awaited. V8 answers that by growing its heap.
-  async function takePage(request: PageRequest, number: number): Promise<PageRequest | null> {
-    const page = await fetch(request);
+  async function takePage({ request, number, reply }: Asked): Promise<Asked | null> {
+    const page = await reply;
     const pastEnd = pastEndStatus(page);
     if (number > 1 && pastEnd) return endAt(number, pastEnd);
     if (isEmptyParent(page, walk)) return null;
@@ -85,26 +111,17 @@ export async function walkPages(walk: Walk): Promise<void> {
     }
     hasHadList ||= isList;
     emptyPagesRunning = records.length > 0 ? 0 : emptyPagesRunning + 1;
+    // The API prepares the next page while this one is stored.
+    const next = ask(nextRequest(endpoint, request, page, records.length), number + 1);
+    if (next) await letOthersRun();
     tally.add(page, records.length, walk.store(records), isList);
     walk.onTotal(tally.total);
     if (isList && !isPaged(endpoint))
       await walk.checkNextPage({ ...walk, page }, records.length, tally.mayHaveMore);
-    return nextRequest(endpoint, request, page, records.length);
+    return next;
   }
 
-  for (let request: PageRequest | null = walk.requestFor(endpoint), number = 1; request; number++) {
-    if (asked.add(digestOf(identityOf(request))).size < number) {
-      // An empty page is an end, unless its cursor is new.
-      if (emptyPagesRunning > 0) break;
-      refusePaging(`Its pages go round in a loop: page ${number} would repeat an earlier request.`);
-    }
-    if (emptyPagesRunning > MAX_EMPTY_PAGES_FOLLOWED) {
-      note('It was ended after six empty pages running, although the API still offered another.');
-      break;
-    }
-    if (number > MAX_PAGES) refusePaging('It has more than 100,000 pages, which is Muster’s limit.');
-    request = await takePage(request, number);
-  }
+  for (let next = ask(walk.requestFor(endpoint), 1); next; ) next = await takePage(next);
   const unchecked = tally.close();
   if (unchecked) note(unchecked);
 }
