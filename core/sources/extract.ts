@@ -9,6 +9,7 @@ import { firstRequest } from './fetching/page-request.ts';
 import { pageOf } from './fetching/read-page.ts';
 import { MAX_PAGES, walkPages } from './fetching/walk-pages.ts';
 import { checkShrinking, nextPageCheck } from './fetching/wholeness.ts';
+import { holdMemorySteady, RECORDS_BEFORE_HOLDING } from './steady-memory.ts';
 import { EndpointTable, type Scope } from './tables/endpoint-table.ts';
 import type { SourceDatabase } from './tables/source-database.ts';
 
@@ -48,6 +49,7 @@ export async function extract(fetching: Fetching): Promise<void> {
     sourceDatabase.setState(LAST_GOOD_RUN, extraction.id);
     database.exec('COMMIT');
   } finally {
+    holdMemorySteady(false);
     if (database.inTransaction) database.exec('ROLLBACK');
   }
 }
@@ -150,6 +152,7 @@ async function fetchEndpoint(
         store(records) {
           progress.requests++;
           progress.records += records.length;
+          if (progress.records > RECORDS_BEFORE_HOLDING) holdMemorySteady(true);
           return table.write(records, scope, passStart);
         },
         onTotal(total) {

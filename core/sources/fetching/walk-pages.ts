@@ -11,6 +11,8 @@ import { type nextPageCheck, refusePaging, Tally } from './wholeness.ts';
 
 export const MAX_PAGES = 100_000;
 const MAX_EMPTY_PAGES_FOLLOWED = 5;
+/** The HTTP client takes this many turns of the event loop to write a request to a connection that it is reusing. */
+const TURNS_TO_LEAVE = 3;
 
 interface Walk extends Pick<FirstPage, 'endpoint' | 'requestFor' | 'fetch'> {
   /** Stores a page's records, and returns how many of them this pass had not had already. */
@@ -113,7 +115,7 @@ export async function walkPages(walk: Walk): Promise<void> {
     emptyPagesRunning = records.length > 0 ? 0 : emptyPagesRunning + 1;
     // The API prepares the next page while this one is stored.
     const next = ask(nextRequest(endpoint, request, page, records.length), number + 1);
-    if (next) await letOthersRun();
+    for (let turn = 0; next && turn < TURNS_TO_LEAVE; turn++) await letOthersRun();
     tally.add(page, records.length, walk.store(records), isList);
     walk.onTotal(tally.total);
     if (isList && !isPaged(endpoint))

@@ -29,10 +29,17 @@ export class ChangeCounter {
 
   /** The rows from `firstRowId` on are those that arrived. */
   async count(firstRowId: number): Promise<EndpointProgress['changes']> {
+    const gone = this.#database.prepare('SELECT total(copies) FROM _gone').pluck().get() as number;
+    const [matches, join] =
+      gone > 0
+        ? [
+            ', count(old.hash), total(old.hash = new._hash)',
+            'LEFT JOIN _gone AS old ON old.identity = coalesce(new._key, new._hash)',
+          ]
+        : ['', ''];
     const compare = this.#database
       .prepare<[number[]], [number, number, number]>(
-        `SELECT count(*), count(old.hash), total(old.hash = new._hash) FROM ${this.#table} AS new
-         LEFT JOIN _gone AS old ON old.identity = coalesce(new._key, new._hash) WHERE new._row_id BETWEEN ? AND ?`,
+        `SELECT count(*)${matches} FROM ${this.#table} AS new ${join} WHERE new._row_id BETWEEN ? AND ?`,
       )
       .raw();
     let [arrived, known, same] = [0, 0, 0];
@@ -42,7 +49,6 @@ export class ChangeCounter {
       known += knownRows;
       same += sameRows;
     }
-    const gone = this.#database.prepare('SELECT total(copies) FROM _gone').pluck().get() as number;
     const kept = Math.min(known, gone);
     return { added: arrived - kept, changed: known - same, removed: gone - kept };
   }

@@ -65,6 +65,7 @@ export class EndpointTable {
   #keyless = 0;
   #lacksOutput = false;
   #clashes = 0;
+  #highestKey = -1n;
 
   /** In full mode, the old tables go. */
   static async open(
@@ -158,7 +159,7 @@ export class EndpointTable {
       const key = this.#keyOf(whole, scope);
       const hash = hashOf(record, key !== null);
       const links = [scope?.text ?? null, this.#offersOf(whole, scope)];
-      if (!this.#flattener.write(record, [key, hash, ...links])) {
+      if (!this.#flattener.write(record, [key, hash, ...links], this.#mayBeTaken(key))) {
         const holder = this.#prepared(`SELECT _row_id, _hash = ? FROM ${this.#table} WHERE _key = ?`);
         const [heldBy, isSameRecord] = holder.raw().get(hash, key) as [number, 0 | 1];
         if (heldBy < this.firstRowId) {
@@ -244,6 +245,13 @@ export class EndpointTable {
         : [],
     ].flat();
     return { changes, notes };
+  }
+
+  /** Most APIs list their records by rising ID, and in a new table such a key needs no looking for. */
+  #mayBeTaken(key: unknown): boolean {
+    if (this.#mode !== 'full' || typeof key !== 'bigint' || key <= this.#highestKey) return key !== null;
+    this.#highestKey = key;
+    return false;
   }
 
   /** A dependent's key need only be unique under its parent. */

@@ -5,8 +5,8 @@ import { pivotsOf } from './pruner.ts';
 import { HIDDEN_COLUMNS, quoted, type SourceDatabase } from './source-database.ts';
 
 const MAX_DEPTH = 64;
-/** A statement costs about as much to run as a small row does to store, so child rows go in together. */
-const CHILD_ROWS_AT_ONCE = 20;
+/** A statement costs about as much to run as a small row does to store, so rows go in together. */
+const ROWS_AT_ONCE = 20;
 export const TOO_DEEP = `A record is nested more than ${MAX_DEPTH} levels deep, which is Muster’s limit.`;
 
 /** A place in the records. What it becomes is worked out once, when a value is first seen there. */
@@ -26,7 +26,7 @@ interface Table {
   columns: string[];
   /** By how many rows they insert. Prepared again whenever a column is added. */
   inserts: Map<number, Statement>;
-  /** The values of child rows that are waiting to be inserted, end to end. */
+  /** The values of rows that are waiting to be inserted, end to end. */
   waiting: unknown[];
   nextRowId: number;
 }
@@ -66,19 +66,27 @@ export class Flattener {
     return this.#root.columns;
   }
 
-  /** `bookkeeping` fills the hidden columns. Returns false, having written nothing, if the key is taken. */
-  write(record: JsonObject, bookkeeping: unknown[]): boolean {
+  /** `bookkeeping` fills the hidden columns. Returns false, having written nothing, if a key that `mayBeTaken` is. */
+  write(record: JsonObject, bookkeeping: unknown[], mayBeTaken = false): boolean {
     const table = this.#root;
     const values = [table.nextRowId, ...bookkeeping];
     const pending = this.#fill(table, record, values);
-    if (this.#insert(table, 1).run(...values).changes === 0) return false;
+    if (mayBeTaken) {
+      this.#flush(table);
+      if (this.#insert(table, 1).run(...values).changes === 0) return false;
+    } else this.#queue(table, values);
     this.#writeChildren(table.nextRowId++, pending);
     return true;
   }
 
-  /** Must be called before the child tables are read or deleted from. */
+  /** Must be called before the tables are read or deleted from. */
   flush(): void {
     for (const table of this.#tables) this.#flush(table);
+  }
+
+  #queue(table: Table, values: unknown[]): void {
+    if (table.waiting.push(...values) === ROWS_AT_ONCE * values.length)
+      this.#insert(table, ROWS_AT_ONCE).run(...table.waiting.splice(0));
   }
 
   #flush(table: Table): void {
@@ -92,8 +100,7 @@ export class Flattener {
         const item = items[position];
         const values = [table.nextRowId, parentRowId, position];
         const inner = this.#fill(table, isObject(item) ? item : { value: item }, values);
-        if (table.waiting.push(...values) === CHILD_ROWS_AT_ONCE * values.length)
-          this.#insert(table, CHILD_ROWS_AT_ONCE).run(...table.waiting.splice(0));
+        this.#queue(table, values);
         this.#writeChildren(table.nextRowId++, inner);
       }
     }
