@@ -40,6 +40,7 @@ win:
 nsis:
   oneClick: true
   perMachine: false
+  include: electron/installer.nsh
   # These two serve only an updater, and Muster has none.
   differentialPackage: false
   packElevateHelper: false

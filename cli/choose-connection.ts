@@ -64,7 +64,15 @@ async function saveAddress(
   );
   const id = connections.find((connection) => connection.name.toLowerCase() === name.toLowerCase())?.id;
   const settings = { name, baseUrl, key: options.key ?? 'unsure', routes };
-  return (await engine.ask('connections.save', { id, ...settings, ...credentials, remember: false })).id;
+  return (
+    await engine.ask('connections.save', {
+      id,
+      ...settings,
+      ...credentials,
+      remember: false,
+      leavesKeychainAlone: true,
+    })
+  ).id;
 }
 
 /** For a command that asks nothing of OneTouch, so a saved connection needs no password. With none named, it is for all. */

@@ -1,6 +1,7 @@
-import { accessSync, constants, existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { refuse } from '../core/contract/result.ts';
+import { makeFolder } from '../core/system/files.ts';
 
 /** Finds out before anything is sent that the result files can be written, and would overwrite nothing in use. */
 export function prepareResultPaths(input: string, paths: string[]): void {
@@ -13,7 +14,7 @@ export function prepareResultPaths(input: string, paths: string[]): void {
 /** Makes a file's folder, or refuses if the file could not be written. */
 export function prepareOutputPath(path: string): void {
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolder(dirname(path));
     accessSync(dirname(path), constants.W_OK);
   } catch {
     refuse('invalid', `${path} cannot be written. Check its folder.`);

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { type Report, type ReportOptions, reportOptionsSchema } from '../core/contract/reports.ts';
 import { refuse } from '../core/contract/result.ts';
+import { writePrivateFile } from '../core/system/files.ts';
 import type { AccountOptions } from './choose-connection.ts';
 import { prepareOutputPath } from './output-paths.ts';
 
@@ -22,8 +22,10 @@ export function prepareReport({ out, showSensitive }: ReportCommandOptions): Rep
   return options;
 }
 
-export function saveReport(path: string, { bytes }: Report): Promise<void> {
-  return writeFileAtomic(path, Buffer.from(bytes), { mode: 0o600 }).catch(() =>
-    refuse('file', `${path} cannot be written. If it is open in Excel, close it and try again.`),
-  );
+export function saveReport(path: string, { bytes }: Report): void {
+  try {
+    writePrivateFile(path, bytes);
+  } catch {
+    refuse('file', `${path} cannot be written. If it is open in Excel, close it and try again.`);
+  }
 }

@@ -21,6 +21,7 @@ import { loginPool } from './onetouch/logins.ts';
 import { practiceServers } from './practice/practice-servers.ts';
 import { CarerReader } from './register/carer-reader.ts';
 import { correctionHandlers } from './register/correction-handlers.ts';
+import { finishErasures } from './register/history/erasures.ts';
 import { historyHandlers } from './register/history/history-handlers.ts';
 import { directoryHandlers } from './register/listing/directory-handlers.ts';
 import { Register } from './register/register.ts';
@@ -34,17 +35,19 @@ import { Backups, NOT_ENCRYPTED } from './safekeeping/backups.ts';
 import { keepChores } from './safekeeping/chores.ts';
 import { toGiveAgain } from './safekeeping/restore.ts';
 import {
+  applyRetention,
   applyRetentionIfDue,
   beginRetention,
   noteToldOfRetention,
+  REMOVAL_OWED,
   retentionNotice,
 } from './safekeeping/retention.ts';
 import { settingsHandlers } from './safekeeping/settings-handlers.ts';
 import { Extractor } from './sources/extractor.ts';
 import { sourceHandlers } from './sources/source-handlers.ts';
 import { Sources } from './sources/sources.ts';
-import { IMPORTS_FOLDER, SOURCES_FOLDER } from './store/data-folder.ts';
 import { keptKey } from './store/folder-key.ts';
+import { IMPORTS_FOLDER, SOURCES_FOLDER } from './store/places.ts';
 import { openStore } from './store/store.ts';
 import type { ChosenPaths, PickPath } from './system/chosen-paths.ts';
 import type { Clock } from './system/clock.ts';
@@ -53,6 +56,7 @@ import { makePrivateFolder } from './system/folders.ts';
 import { Transport } from './system/http/transport.ts';
 import type { Keychain } from './system/keychain.ts';
 import type { Log } from './system/log/log.ts';
+import { problemOf } from './system/problems.ts';
 import { Vault } from './system/vault.ts';
 
 export interface EngineOptions {
@@ -78,6 +82,13 @@ export interface Surroundings extends EngineOptions {
   paths: ChosenPaths;
   places: ResultPlaces;
 }
+
+const STORED_PLAIN =
+  'Muster’s data, including any bank details, is stored without encryption, because no keychain can be reached. To encrypt it, put a key in MUSTER_DATA_KEY, such as “openssl rand -hex 32” makes, and keep that key safe.';
+const NOT_ENCRYPTED_YET =
+  'Muster’s data is not encrypted yet. Close every other Muster, and it will be when one next starts.';
+const KEY_NOT_SAVED =
+  'Muster’s data is encrypted, and would be lost with this computer’s keychain. Run “muster key”, and keep that recovery key safe.';
 
 export type Assembly = ReturnType<typeof assemble>;
 
@@ -118,6 +129,8 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
   const channels = new Channels(basics);
   const forJobs = { ...forSources, destinations, channels, register, extractor, imports, writer, deliveries };
   const runner = new JobRunner(forJobs);
+  const forSafekeeping = { ...forJobs, backups };
+  const secretHolders = [connections, sources, destinations, channels];
   const isBusy = () => runner.isBusy || writer.running().length > 0;
   const isSending = (id: string) => writer.running().some(({ connectionId }) => connectionId === id);
 
@@ -136,7 +149,7 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
   }
 
   const handlers: Handlers<Omit<typeof calls, keyof typeof folderCalls>> = {
-    ...settingsHandlers({ ...basics, encryption, places, backups, isBusy }),
+    ...settingsHandlers({ ...forSafekeeping, encryption, places, isBusy }),
     ...appHandlers(basics, log, resultsFolder),
     ...connectionHandlers(connections, resetPractice, isSending, (oneTouch) =>
       reader.test(oneTouch, closing),
@@ -151,7 +164,7 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
       ...forRuns,
       openImport: async (file, choices) => (await imports.open(file, false, { choices })).view(),
     }),
-    ...historyHandlers(forJobs),
+    ...historyHandlers(forSafekeeping),
     ...sourceHandlers(extractor, places, forSources),
     ...jobHandlers(runner, forJobs),
     ...todoHandlers(runner, forJobs, encryption),
@@ -162,23 +175,55 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
   return {
     handlers,
     isBusy,
+    notices: store.notices,
+
+    /** Finishes whatever was cut short, and adds to what the person must be told. It never rejects. */
+    async settle(notices: string[], isReplacing: boolean): Promise<void> {
+      store.notices.push(...notices, ...(await finishErasures(forSafekeeping)));
+      if (store.settings.all().isRemovalOwed)
+        await applyRetention(forSafekeeping).then(
+          () =>
+            isReplacing ||
+            store.notices.push(
+              'Removing older bank, NI and PPS values had been cut short, and Muster has now finished it.',
+            ),
+          (error) => store.notices.push(`${REMOVAL_OWED} ${problemOf(error).message}`),
+        );
+      await Promise.all(secretHolders.map((holder) => holder.checkKeychain()));
+    },
+
     async readyForCommand(): Promise<string[]> {
-      await applyRetentionIfDue(basics);
-      const { handedOver } = store.settings.all();
+      await applyRetentionIfDue(forSafekeeping);
+      const { handedOver, keySavedAt } = store.settings.all();
+      const state = await encryption();
+      const isKeyAtRisk = state === 'keychain' && !keySavedAt && store.connections.all().length > 0;
       const notices = [
         ...store.notices,
         ...retentionNotice('command', store),
         ...(handedOver ? [handedOverWarning(handedOver.at)] : []),
+        ...(key ? [] : [state === 'postponed' ? NOT_ENCRYPTED_YET : STORED_PLAIN]),
+        ...(isKeyAtRisk ? [KEY_NOT_SAVED] : []),
       ];
       noteToldOfRetention('command', store);
       return notices;
     },
-    own: () => ({ key, settings: store.settings.all() }),
-    recoveryKey: () => writtenKey(key ?? refuse('invalid', NOT_ENCRYPTED)),
-    toGiveAgain: () => toGiveAgain(basics, [connections, sources, destinations, channels]),
+
+    own: () => ({
+      key,
+      settings: store.settings.all(),
+      hasRuns: store.runs.list({ offset: 0, limit: 0 }).total > 0,
+      erasures: store.erasures.all(),
+    }),
+    recoveryKey(): string {
+      const written = writtenKey(key ?? refuse('invalid', NOT_ENCRYPTED));
+      store.settings.save({ keySavedAt: clock.now().toISOString() });
+      return written;
+    },
+    toGiveAgain: () => toGiveAgain(basics, secretHolders),
+
     keepSchedules(): void {
       if (chores) return;
-      chores = keepChores(backups, isBusy, basics);
+      chores = keepChores(backups, isBusy, forSafekeeping);
       void keepSchedules((id) => runner.run(id, 'schedule', { allowMoreChanges: false }), basics);
     },
     async close(): Promise<void> {

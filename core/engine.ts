@@ -18,7 +18,7 @@ export interface Engine extends Client {
    * must be told. Throws a `Refusal` if it cannot be used.
    */
   open(): Promise<string[]>;
-  /** It is no call, so that no window can ask for it. */
+  /** For a person to keep, so it then counts as saved. It is no call, so that no window can ask for it. */
   recoveryKey(): Promise<string>;
   /** Allows a run to write a file that the person named. Calls take the handle, never a path. */
   grantFile(path: string): string;

@@ -1,14 +1,19 @@
+import { statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { type Assembly, assemble, type Surroundings } from './assembly.ts';
 import type { Handlers } from './contract/index.ts';
 import { refuse } from './contract/result.ts';
 import type { folderCalls, Restored } from './contract/safekeeping.ts';
-import { dateOfBackup, NEEDS_KEY } from './safekeeping/backup-file.ts';
+import { dateOfBackup, NEEDS_KEY, NOT_ITS_KEY, unpackSetAside } from './safekeeping/backup-file.ts';
 import { takeOver } from './safekeeping/hand-over.ts';
-import { restoreBackup } from './safekeeping/restore.ts';
-import { replaceContents } from './store/data-folder.ts';
+import { backupAt, restoreBackup } from './safekeeping/restore.ts';
+import { copiesSetAside, replaceContents } from './store/data-folder.ts';
 import { keepKey, keptKey, keyIdIn, unlockFolder } from './store/folder-key.ts';
-import { type DataKey, keyOfCode, readKey } from './system/data-key.ts';
+import { HISTORY_FILE } from './store/places.ts';
+import { type DataKey, idOfKey, keyOfCode, readKey } from './system/data-key.ts';
+import { formOf } from './system/encryption.ts';
+import { whileHeld } from './system/files.ts';
 import { problemOf } from './system/problems.ts';
 
 /** The data folder and the services on it. They are built when first wanted, and again after an unlocking or a restore. */
@@ -18,6 +23,7 @@ export class OpenFolder {
   /** A key that has been typed in, or came with a backup. It takes the place of the environment's. */
   #key: DataKey | undefined;
   #keepsSchedules = false;
+  #isReplacing = false;
   #isClosed = false;
 
   constructor(surroundings: Surroundings) {
@@ -68,7 +74,12 @@ export class OpenFolder {
   async #open(): Promise<Assembly> {
     if (this.#isClosed) refuse('cancelled', 'Muster is closing.');
     const { home, secrets } = this.#surroundings;
-    const assembly = assemble(this.#surroundings, await unlockFolder(home, secrets, this.#givenKey()));
+    const notices: string[] = [];
+    const assembly = assemble(
+      this.#surroundings,
+      await unlockFolder(home, secrets, this.#givenKey(), notices),
+    );
+    await assembly.settle(notices, this.#isReplacing);
     if (this.#keepsSchedules) assembly.keepSchedules();
     return assembly;
   }
@@ -103,6 +114,29 @@ export class OpenFolder {
     return result;
   }
 
+  /** Once `work` has replaced the data, that is reported as done, whatever then stops the folder from opening. */
+  async #replace(work: () => Promise<Omit<Restored, 'toGiveAgain'>>): Promise<Restored> {
+    if ((await this.#opening?.catch(() => undefined))?.isBusy())
+      refuse('busy', 'Wait for the run or job under way to end.');
+    let done: Omit<Restored, 'toGiveAgain'> | undefined;
+    this.#isReplacing = true;
+    try {
+      const outcome = await this.#reopen(async () => (done = await work()));
+      const assembly = await this.assembly();
+      return {
+        ...outcome,
+        notes: [...outcome.notes, ...assembly.notices],
+        toGiveAgain: await assembly.toGiveAgain(),
+      };
+    } catch (error) {
+      if (!done) throw error;
+      const note = `The data has been replaced, but Muster cannot open it yet. ${problemOf(error).message}`;
+      return { ...done, notes: [note, ...done.notes], toGiveAgain: [] };
+    } finally {
+      this.#isReplacing = false;
+    }
+  }
+
   async #takeOver(path: string, code: string): Promise<Restored> {
     const { home, clock, paths } = this.#surroundings;
     paths.require(path);
@@ -112,39 +146,66 @@ export class OpenFolder {
       file.key,
       'That is not the code of this hand-over file. Nothing was changed.',
     );
-    const { isBusy, own } = await this.assembly();
-    if (isBusy()) refuse('busy', 'Wait for the run or job under way to end.');
-    const mine = own();
-    const keptIn = await this.#reopen(async () => takeOver(home, file, mine, clock.now()));
-    // The code is for one use: a second computer with the same file would send everything again.
-    await rm(path, { force: true }).catch(() => {});
-    return {
-      madeAt,
-      keptIn,
-      pausedJobs: [],
-      endedRuns: [],
-      toGiveAgain: await (await this.assembly()).toGiveAgain(),
-    };
+    const own = (await this.assembly()).own();
+    return this.#replace(async () => {
+      const keptIn = takeOver(home, file, own, clock.now());
+      // The code is for one use: a second computer with the same file would send everything again.
+      await whileHeld(() => rm(path, { force: true })).catch(() => {});
+      return { madeAt, keptIn, pausedJobs: [], endedRuns: [], notes: [] };
+    });
   }
 
   async #restore(path: string, recoveryKey: string | undefined): Promise<Restored> {
-    const { home, secrets, clock, paths } = this.#surroundings;
-    paths.require(path);
-    const id = keyIdIn(home);
-    const key = recoveryKey
-      ? readKey(recoveryKey, 'That')
-      : (this.#givenKey() ?? (id ? await keptKey(secrets, id).catch(() => null) : null));
-    if (!key) refuse('locked', NEEDS_KEY);
-    const madeAt = dateOfBackup(path, key);
-    if ((await this.#opening?.catch(() => undefined))?.isBusy())
-      refuse('busy', 'Wait for the run or job under way to end.');
-    const restored = await this.#reopen(async () => {
+    const { home, secrets, clock } = this.#surroundings;
+    const typed = recoveryKey ? readKey(recoveryKey, 'That') : null;
+    const aside = copiesSetAside(home).find(
+      (folder) => path === folder || path === join(folder, HISTORY_FILE),
+    );
+    const { backup, madeAt } = await (aside
+      ? this.#findSetAside(aside, typed)
+      : this.#findBackup(path, typed));
+    // The command restores without opening the folder, whose key may not be the one that it was given.
+    const replaced = await (keyIdIn(home) || this.#opening
+      ? this.assembly().then(
+          ({ own }) => own(),
+          () => null,
+        )
+      : null);
+    return this.#replace(async () => {
       // A key must be safe before anything depends on it.
-      await keepKey(secrets, key);
-      const outcome = restoreBackup(home, path, key, clock.now());
-      this.#key = key;
+      if (backup.key) await keepKey(secrets, backup.key);
+      const outcome = restoreBackup(home, backup, madeAt, replaced, clock.now());
+      this.#key = backup.key ?? this.#key;
       return outcome;
     });
-    return { ...restored, madeAt, toGiveAgain: await (await this.assembly()).toGiveAgain() };
+  }
+
+  /** The key that was given when Muster started or, failing that, the keychain's for a folder. */
+  async #keyFor(folder: string): Promise<DataKey | null> {
+    const id = keyIdIn(folder);
+    return this.#givenKey() ?? (id ? keptKey(this.#surroundings.secrets, id).catch(() => null) : null);
+  }
+
+  async #findBackup(path: string, typed: DataKey | null) {
+    this.#surroundings.paths.require(path);
+    const key = typed ?? (await this.#keyFor(this.#surroundings.home)) ?? refuse('locked', NEEDS_KEY);
+    return {
+      backup: backupAt(path, key),
+      madeAt: dateOfBackup(path, key, typed || this.#surroundings.dataKey ? NOT_ITS_KEY : NEEDS_KEY),
+    };
+  }
+
+  async #findSetAside(path: string, typed: DataKey | null) {
+    const history = join(path, HISTORY_FILE);
+    const madeAt =
+      statSync(history, { throwIfNoEntry: false })?.mtime.toISOString() ??
+      refuse('file', 'That data has no history, so nothing was changed.');
+    const id = keyIdIn(path);
+    const key =
+      formOf(history) === 'encrypted'
+        ? (typed ?? (await this.#keyFor(path)) ?? refuse('locked', NEEDS_KEY))
+        : null;
+    if (key && id && idOfKey(key) !== id) refuse('locked', typed ? NOT_ITS_KEY : NEEDS_KEY);
+    return { backup: { path, key, unpack: (folder: string) => unpackSetAside(path, key, folder) }, madeAt };
   }
 }

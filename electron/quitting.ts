@@ -37,6 +37,13 @@ export function manageQuitting(engine: Engine, { window, sending, staysInTray }:
   window.on('opened', (opened) => {
     opened.on('close', (event) => staysInTray() || askIfSending(event));
     opened.on('closed', () => staysInTray() || end());
+    // Windows asks before it signs out or shuts down, and then ends the process with no other event.
+    opened.on('query-session-end', (event) => {
+      if (sending().length === 0) return;
+      event.preventDefault();
+      end();
+    });
+    opened.on('session-end', end);
   });
   // With no listener, Electron would quit.
   app.on('window-all-closed', () => {});

@@ -50,7 +50,13 @@ jobs:
         env:
           REQUIRE_ELECTRON: "true"
       - name: Make the installers
-        run: npm run package
+        env:
+          # A .pfx certificate, in base64, and its password. Without them the Windows installers are not signed.
+          WIN_CSC_LINK: ${{ secrets.WINDOWS_CERTIFICATE }}
+          WIN_CSC_KEY_PASSWORD: ${{ secrets.WINDOWS_CERTIFICATE_PASSWORD }}
+        run: |
+          test -n "$WIN_CSC_LINK" || unset WIN_CSC_LINK WIN_CSC_KEY_PASSWORD
+          npm run package
       - name: Start the packaged app, with its fuses set
         timeout-minutes: 3
         env:

@@ -21,7 +21,7 @@ export function saveCarers(
       acceptsFewer: options.allow === 'fewer-carers',
     });
     const report = await engine.ask('carers.download', { account: connectionId, ...format });
-    await saveReport(out, report);
+    saveReport(out, report);
     print(json, { file: out, rows: report.rows, notes }, [
       `Wrote ${counted(report.rows, 'carer')} to ${out}`,
     ]);

@@ -10,7 +10,7 @@ export function saveChanges(options: ReportCommandOptions & { from?: string; to?
     const format = prepareReport(options);
     const account = await connectionIfNamed(engine, options);
     const report = await engine.ask('history.changes', { account, from, to, ...format });
-    await saveReport(out, report);
+    saveReport(out, report);
     print(json, { file: out, rows: report.rows }, [`Wrote ${counted(report.rows, 'change')} to ${out}`]);
   });
 }

@@ -33,7 +33,7 @@ export function compare(file: string, options: CompareOptions): Promise<void> {
       requestsPerSecond,
     });
     const report = await engine.ask('imports.comparisonFile', { id, ...format });
-    await saveReport(out, report);
+    saveReport(out, report);
     print(json, { file: out, rows: report.rows, counts, agreeing, failed, notes }, [
       `Rows that agree: ${agreeing}`,
       ...Object.entries(FINDINGS).map(([kind, label]) => `${label}: ${counts[kind as Finding['kind']]}`),

@@ -17,7 +17,6 @@ export function printKey({ json }: { json?: boolean }): Promise<void> {
 
 export function backUp(file: string, { json }: { json?: boolean }): Promise<void> {
   return withEngine(async (engine) => {
-    await engine.recoveryKey();
     prepareOutputPath(file);
     if (existsSync(file) && (file.endsWith('.sqlite') || formOf(file) !== 'encrypted'))
       refuse('invalid', `${file} is there already, and is not a backup. Choose another name.`);
@@ -34,10 +33,11 @@ export function restore(file: string, { json }: { json?: boolean }): Promise<voi
     async (engine) => {
       const path = await engine.ask('places.choose', { kind: 'backup', typed: resolve(file) });
       const restored = await engine.ask('folder.restore', { path: path ?? '' });
-      const { madeAt, keptIn, toGiveAgain, pausedJobs, endedRuns } = restored;
+      const { madeAt, keptIn, toGiveAgain, pausedJobs, endedRuns, notes } = restored;
       print(json, restored, [
         `Restored the backup of ${new Date(madeAt).toLocaleString('en-GB')}.`,
         ...(keptIn ? [`What it replaced is in ${keptIn}.`] : []),
+        ...notes,
         ...(toGiveAgain.length > 0 ? ['To give again:', ...toGiveAgain.map((line) => `  ${line}`)] : []),
         ...(endedRuns.length > 0
           ? [`Unfinished runs were ended: ${listed(endedRuns)}. Import the latest file to send what is left.`]

@@ -81,8 +81,10 @@ export const connectionCalls = {
     connectionSettingsSchema.extend({
       id: z.string().optional(),
       secret: secret.optional(),
-      /** False holds the secret in memory only, and leaves the keychain alone. */
+      /** False holds the secret in memory only, and takes any earlier one out of the keychain. */
       remember: z.boolean().default(true),
+      /** For the command, whose secret is for one run and says nothing about what the app remembers. */
+      leavesKeychainAlone: z.boolean().optional(),
     }),
   ).returns<Connection>(),
   /** Supplies a secret that is missing or was refused. */

@@ -21,6 +21,12 @@ export interface Safekeeping {
   backupFolder: string | null;
   backsUpDaily: boolean;
   lastBackup: BackupAttempt | null;
+  /** The last that was made before one failed. */
+  lastGoodBackup: BackupAttempt | null;
+  /** Where bank, NI and PPS values can outlast the time limit, as sentences. */
+  keepingValues: string[];
+  /** The computer's date has jumped, so nothing is being removed yet. */
+  isDateInDoubt: boolean;
   /** Whole histories that were damaged or replaced. No time limit or erasure reaches them. */
   setAside: string[];
 }
@@ -34,6 +40,8 @@ export interface Restored {
   pausedJobs: string[];
   /** The files of the runs that still had rows to send. None of those will be sent. */
   endedRuns: string[];
+  /** What the backup cannot know, and anything that is still to be finished, as sentences. */
+  notes: string[];
 }
 
 /** From `places.choose`. */
@@ -67,7 +75,7 @@ export const folderCalls = {
   'folder.unlock': call(z.object({ recoveryKey: z.string().optional() })).returns<null>(),
   /** Only while it is locked. Returns where the old data is kept. */
   'folder.startAfresh': call(z.object({})).returns<string | null>(),
-  /** Checks a backup, then lets it take the place of all the data. By default its key is taken to be the folder's own. */
+  /** Checks a backup, or data that was set aside, then lets it take the place of all the data. By default its key is taken to be the folder's own. */
   'folder.restore': call(z.object({ path, recoveryKey: z.string().optional() })).returns<Restored>(),
   /** The same for a hand-over file. This computer keeps its own key and backups, and the jobs keep their schedules. */
   'folder.takeOver': call(z.object({ path, code: z.string() })).returns<Restored>(),

@@ -14,6 +14,7 @@ export const TODO_KINDS = {
   toClear: 'To clear in OneTouch',
   kept: 'Different in OneTouch',
   unfinishedImport: 'Unfinished imports',
+  safekeeping: 'Muster’s own data',
   backup: 'Backups',
   recoveryKey: 'Recovery key',
 } as const;

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ImportSummary } from '../contract/imports.ts';
 import { refuse } from '../contract/result.ts';
@@ -6,7 +6,10 @@ import type { Run, RunOptions } from '../contract/runs.ts';
 import type { Erased } from '../register/history/eraser.ts';
 import { scopeOf } from '../store/run-store.ts';
 import type { StoredImport } from '../store/store.ts';
+import { reportFault } from '../system/faults.ts';
+import { removePath } from '../system/files.ts';
 import { newId } from '../system/ids.ts';
+import { problemOf } from '../system/problems.ts';
 import { ifFree, type ProcessLock, tryLock } from '../system/process-lock.ts';
 import type { DatabaseFile } from '../system/sqlite.ts';
 import type { DraftTarget } from './draft/draft.ts';
@@ -131,6 +134,19 @@ export class Imports {
     }
   }
 
+  /** Takes the bank, NI and PPS values out of an unfinished import. */
+  async age(id: string): Promise<void> {
+    await (await this.get(id)).draft.age();
+    await this.#putAway(id);
+    this.#services.store.imports.update({ id }, { isAged: true });
+  }
+
+  /** The edits to a run's rejected rows are of no use once none is left to fix. */
+  async discardFinishedFixes(): Promise<void> {
+    const wanted = new Set([...this.list().map(({ id }) => id), ...this.#open.keys()]);
+    for (const { id } of this.#stored()) if (!wanted.has(id)) await this.discard(id).catch(problemOf);
+  }
+
   async cancel(id: string): Promise<void> {
     if (!this.#open.get(id)?.opened.stopComparing()) await this.#putAway(id);
   }
@@ -197,10 +213,14 @@ export class Imports {
     const files = readdirSync(this.#services.importsFolder);
     for (const id of new Set(files.map((file) => file.split('.')[0] ?? ''))) {
       const isListed = () => this.#stored().some((one) => one.id === id);
-      const hasEnded = !isListed() && ifFree(this.#pathOf(id, 'lock'), () => true) && !isListed();
-      if (!hasEnded) continue;
-      for (const ending of ['sqlite', 'sqlite-journal', 'sqlite-wal', 'sqlite-shm', 'lock'])
-        rmSync(this.#pathOf(id, ending), { force: true });
+      try {
+        if (isListed() || !ifFree(this.#pathOf(id, 'lock'), () => true) || isListed()) continue;
+        for (const ending of ['sqlite', 'sqlite-journal', 'sqlite-wal', 'sqlite-shm', 'lock'])
+          removePath(this.#pathOf(id, ending));
+      } catch (error) {
+        // A run may have begun by now, and must not be reported as failed. The next sweep tries again.
+        reportFault(error);
+      }
     }
   }
 }

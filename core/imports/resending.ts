@@ -7,7 +7,7 @@ import type { FailedRow } from '../runs/results/failed-file.ts';
 import { loginFor } from '../runs/run-login.ts';
 import { scopeOf } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
-import { isAged, isOpen, requestBody, rowIdOf, type StoredRow, textOf } from '../store/stored-row.ts';
+import { isOpen, requestBody, rowIdOf, type StoredRow, textOf } from '../store/stored-row.ts';
 import { groupBy } from '../system/collections.ts';
 import type { Rejected, Retry } from './draft/rejected-rows.ts';
 import type { ImportServices } from './open-import.ts';
@@ -19,7 +19,7 @@ export function rejectedRows(runId: string, { writer, store, connections }: Impo
   const failed = run.endedBy ? [] : store.rows.withOutcome(scopeOf(run), ['failed']);
   const tries = new Map(
     failed
-      .filter((row) => row.state === 'toFix' || (row.state === 'leftOut' && !isAged(row)))
+      .filter((row) => row.state === 'toFix' || row.state === 'leftOut')
       .map((row) => [row.firstRunNumber, row]),
   );
   return {

@@ -14,8 +14,8 @@ export function connectionHandlers(
   return {
     'connections.list': () => connections.list(),
     'connections.routes': () => ROUTE_NAMES.map((name) => ({ name, ...ROUTES[name] })),
-    'connections.save': ({ id, secret, remember, ...settings }) =>
-      connections.save(id, settings, { secret, remember }),
+    'connections.save': ({ id, secret, remember, leavesKeychainAlone, ...settings }) =>
+      connections.save(id, settings, { secret, remember, leavesKeychainAlone }),
     'connections.unlock': ({ id, ...secret }) => connections.unlock(id, secret),
     'connections.signInAs': ({ id, ...credentials }) => connections.signInAs(id, credentials),
     'connections.remove': async ({ id }) => {

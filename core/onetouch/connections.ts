@@ -75,7 +75,7 @@ export class Connections extends SecretHolders<StoredConnection, Connection> {
     if (!input.secret && !isSameLogin)
       refuse('needsSecret', `Enter the ${secretWord(settings)} for this connection.`);
     if (before) this.#borrowed.delete(borrowingKey(before));
-    return this.keep(before, { settings }, { ...input, leavesKeychainAlone: true });
+    return this.keep(before, { settings }, input);
   }
 
   unlock(id: string, input: SecretInput): Promise<Connection> {

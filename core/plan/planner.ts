@@ -216,7 +216,8 @@ export class Planner {
     const shown = changesTo(before, { external_id, ...valuesAfter(changes) }, lists);
     const isUnread = carer.record.lookedUpAt === null && externalIdOf(carer) !== '';
     const unseen = isUnread ? shown.filter(({ from }) => from === null).length : 0;
-    const need = resendAll || shown.length > unseen ? 'changed' : unseen > 0 ? 'uncompared' : 'unchanged';
+    const needsLookup = unseen > 0 || (isUnread && carer.record.isStale === true);
+    const need = resendAll || shown.length > unseen ? 'changed' : needsLookup ? 'uncompared' : 'unchanged';
     const kind = this.#verdict(holds, need);
     const open = proposal.changes.filter((change) => !isLeftAlone(change));
     return {
@@ -230,14 +231,15 @@ export class Planner {
         : [...notesOn({ ...row, changes }, carer, this.#context), ...this.#noticeNote(row, carer)],
       agreed: { external_id, ...proposal.agreed },
       planned: Object.fromEntries(open.map(({ field, from = null }) => [field, from])),
-      needsLookup: kind !== 'unchanged' && unseen > 0,
+      needsLookup: kind !== 'unchanged' && needsLookup,
     };
   }
 
   /** Whether a row says just what OneTouch has, to the letter. Nearly every row does, and then there is nothing to weigh. */
   #isAsItIs({ values, match, blanks = [] }: PlannedRow, carer: PresentCarer): boolean {
     const { lists, resendAll } = this.#context;
-    if (resendAll || match?.kind !== 'carer' || match.by !== 'external_id') return false;
+    if (resendAll || carer.record.isStale || match?.kind !== 'carer' || match.by !== 'external_id')
+      return false;
     for (const name in values) {
       const field = name as Field;
       if (!hasExactly(believedIn(carer, field), field, values[field] ?? '', lists)) return false;

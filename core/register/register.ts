@@ -132,7 +132,7 @@ export class Register {
       const carer = this.#recordFor(accountId, shown.id, detailsShown(shown.fields), known);
       recordSeen(carer, shown.fields, sequence);
       recordFound(carer, login.user);
-      if (isInFull) carer.lookedUpAt = this.#clock.now().toISOString();
+      if (isInFull) Object.assign(carer, { lookedUpAt: this.#clock.now().toISOString(), isStale: false });
       register.save(carer);
       this.#joinUnplaced(carer);
       return carer;

@@ -95,7 +95,7 @@ export class ActiveRun {
     await this.#send(start).catch((error) => this.#stopRules.stopWith(stopForError(error)));
     this.#stopRules.close();
     try {
-      const files = await saveResultFiles(run, store);
+      const files = saveResultFiles(run, store);
       // Whatever is asked of it from here on, the rows have been dealt with.
       const { stop } = this.#stopRules;
       await this.#deliver(stop?.code === 'asked' || stop?.code === 'paused');

@@ -3,6 +3,7 @@ import { REMOVED } from '../contract/reports.ts';
 import { ANOTHER_VALUE, isSameText, SOME_VALUE } from '../register/people/sealed.ts';
 import type { ShownValue } from '../register/people/shown-carer.ts';
 import type { StoredRow } from '../store/stored-row.ts';
+import { isAged } from '../store/stored-row.ts';
 
 /** A reply may repeat a whole record, with values that the row never had. */
 const SENSITIVE_NAME = /"[^"]*(bank|iban|sort.?code|account.?n|ni.?n|insurance|pps)[^"]*"\s*:/i;
@@ -39,6 +40,8 @@ export function ageRow(row: StoredRow): void {
   const values = quoted.filter((one) => one.length >= SHORTEST_QUOTED).sort((a, b) => b.length - a.length);
   row.message &&= values.reduce((message, value) => message.replaceAll(value, REMOVED), row.message);
   Object.assign(row, { holds: [], issues: null });
+  // A row that was left out cannot be brought back without its values.
+  if (row.state === 'leftOut' && isAged(row)) row.state = 'ended';
   row.notes &&= row.notes.map((note) => note.replace(/••••\w*/g, REMOVED));
   delete row.facts.planned;
   const reply = row.exchange?.reply;

@@ -1,9 +1,11 @@
-import { appendFileSync, createReadStream, existsSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, createReadStream, existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { refuse } from '../contract/result.ts';
-import { databasesIn, HISTORY_FILE, staysPlain } from '../store/data-folder.ts';
+import { databasesIn, staysPlain } from '../store/data-folder.ts';
+import { HISTORY_FILE, placeOf } from '../store/places.ts';
 import type { DataKey } from '../system/data-key.ts';
 import { changeKey, checkDatabase, formOf, putInPlace } from '../system/encryption.ts';
+import { removePath } from '../system/files.ts';
 import { makePrivateFolder } from '../system/folders.ts';
 import {
   closeAfter,
@@ -24,9 +26,11 @@ const MIGRATIONS = [
 ];
 const PIECE_BYTES = 4 * 1024 * 1024;
 /** Whatever a backup says, it can write nowhere else. */
-const DATABASE_NAME = /^((imports|sources)\/)?[\w-]+\.sqlite$/;
+const isBackedUp = (name: string) => /^([a-z]+\/)?[\w-]+\.sqlite$/.test(name) && placeOf(name)?.isBackedUp;
 export const NEEDS_KEY =
   'This backup needs the recovery key of the computer that made it. Nothing was changed.';
+export const NOT_ITS_KEY =
+  'That is not the recovery key of this backup. Check it against the key of the computer that made the backup. Nothing was changed.';
 const DAMAGED = 'The backup is damaged, so nothing was changed. Try another one.';
 
 /** Each database is copied as it stood at one moment, by way of `scratch`, while Muster carries on using it. */
@@ -37,14 +41,14 @@ export async function writeBackup(
   now: Date,
 ): Promise<void> {
   const partial = `${path}.partial`;
-  rmSync(partial, { force: true });
+  removePath(partial);
   try {
     // It may be on any kind of drive, and is of use only once it is complete, so it has no log beside it.
     const backup = openDatabase({ path: partial, key }, MIGRATIONS, { journal: 'MEMORY' });
     try {
       backup.exec('BEGIN');
       const add = backup.prepare('INSERT INTO pieces VALUES (?, ?)');
-      for (const name of databasesIn(home).filter((one) => DATABASE_NAME.test(one))) {
+      for (const name of databasesIn(home).filter(isBackedUp)) {
         if (!copyOne(home, name, ownKey, scratch)) continue;
         if (!staysPlain(name)) changeKey({ path: scratch, key: ownKey }, key);
         for await (const piece of createReadStream(scratch, { highWaterMark: PIECE_BYTES }))
@@ -58,7 +62,7 @@ export async function writeBackup(
     checkDatabase(partial, key);
     putInPlace(partial, path);
   } finally {
-    for (const leftover of [partial, scratch]) rmSync(leftover, { force: true });
+    for (const leftover of [partial, scratch]) removePath(leftover);
   }
 }
 
@@ -109,10 +113,26 @@ export function unpackBackup(path: string, key: DataKey, folder: string): void {
       'SELECT name, bytes FROM pieces ORDER BY rowid',
     );
     for (const { name, bytes } of pieces.iterate()) {
-      if (!DATABASE_NAME.test(name)) refuse('file', DAMAGED);
+      if (!isBackedUp(name)) refuse('file', DAMAGED);
       makePrivateFolder(dirname(join(folder, name)));
       appendFileSync(join(folder, name), bytes, { mode: 0o600, flush: true });
     }
-    for (const name of databasesIn(folder)) checkDatabase(join(folder, name), staysPlain(name) ? null : key);
+    checkAll(folder, key);
   });
+}
+
+/** The same for data that was set aside, which stays where it is too. */
+export function unpackSetAside(path: string, key: DataKey | null, folder: string): void {
+  for (const name of readdirSync(path).filter((one) => placeOf(one)?.isBackedUp))
+    cpSync(join(path, name), join(folder, name), { recursive: true });
+  try {
+    checkAll(folder, key);
+  } catch (error) {
+    if (isDamage(error)) refuse('file', 'That data is damaged, so nothing was changed.');
+    throw error;
+  }
+}
+
+function checkAll(folder: string, key: DataKey | null): void {
+  for (const name of databasesIn(folder)) checkDatabase(join(folder, name), staysPlain(name) ? null : key);
 }

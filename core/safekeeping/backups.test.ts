@@ -161,7 +161,7 @@ test('the recovery key is saved only where a person chose, and never beside the 
   await expect(call('settings.saveKey', { folder })).rejects.toThrow('Choose the file or folder again');
   for (const place of [drive, home])
     await expect(call('settings.saveKey', { folder: (await chosen('folder', place)).path })).rejects.toThrow(
-      /Choose (another|somewhere)/,
+      /different places|Choose somewhere/,
     );
   const file = await call('settings.saveKey', { folder: (await chosen('folder', folder)).path });
   expect(readFileSync(file, 'utf8')).toContain(key);

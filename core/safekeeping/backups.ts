@@ -1,10 +1,12 @@
-import { existsSync, rmSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { DateTime } from 'luxon';
 import { refuse } from '../contract/result.ts';
 import { DAILY_BACKUPS_KEPT } from '../contract/safekeeping.ts';
 import type { FolderServices } from '../store/folder-services.ts';
 import type { DataKey } from '../system/data-key.ts';
+import { idOfKey } from '../system/data-key.ts';
+import { removePath } from '../system/files.ts';
 import { problemOf } from '../system/problems.ts';
 import { ifFree, tryLock } from '../system/process-lock.ts';
 import { writeBackup } from './backup-file.ts';
@@ -13,9 +15,39 @@ const RETRY_AFTER_MS = 3_600_000;
 export const NOT_ENCRYPTED =
   'This data folder is not encrypted, so it has no key. It needs a keychain, or a key in MUSTER_DATA_KEY, such as “openssl rand -hex 32” makes.';
 
+export const KEY_BESIDE_BACKUPS =
+  'Anyone who found the backups would find their recovery key too. Keep the two in different places.';
+
+function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+export function keyFileIn(folder: string, key: DataKey): string {
+  return join(folder, `Muster recovery key ${idOfKey(key).slice(0, 6)}.txt`);
+}
+
+/** Whether one folder is in the other, or both are on one drive that could be carried off apart from the data's. */
+export function areTogether(one: string, other: string, home: string): boolean {
+  const [drive, otherDrive, ownDrive] = [one, other, home].map(
+    (path) => statSync(path, { throwIfNoEntry: false })?.dev,
+  );
+  return (
+    isInside(one, other) ||
+    isInside(other, one) ||
+    (drive !== undefined && drive === otherDrive && drive !== ownDrive)
+  );
+}
+
+/** An earlier version did not note where it saved the key, so every folder above this one is looked in too. */
+export function refuseBesideKey(folder: string, { home, key, store }: FolderServices): void {
+  const above = folder.split(sep).map((_, depth, steps) => steps.slice(0, depth + 1).join(sep) + sep);
+  const hasKey = (one: string) => key && existsSync(keyFileIn(one, key)) && areTogether(one, folder, home);
+  if ([...above, ...store.settings.all().keyFolders].some(hasKey)) refuse('invalid', KEY_BESIDE_BACKUPS);
+}
+
 export function refuseInside(home: string, path: string): void {
-  const way = relative(home, path);
-  if (!way.startsWith('..') && !isAbsolute(way))
+  if (isInside(home, path))
     refuse('invalid', 'That is inside Muster’s own data folder. Choose somewhere else.');
 }
 
@@ -30,7 +62,12 @@ export class Backups {
     this.#services = services;
     this.#scratch = join(services.home, 'backup.scratch');
     this.#lockPath = join(services.locksFolder, 'backup.lock');
-    if (existsSync(this.#scratch)) ifFree(this.#lockPath, () => rmSync(this.#scratch, { force: true }));
+    this.clearScratch();
+  }
+
+  /** Deletes the copy of a database that a backup which was cut short has left. */
+  clearScratch(): void {
+    if (existsSync(this.#scratch)) ifFree(this.#lockPath, () => removePath(this.#scratch));
   }
 
   /** By default, in the backup folder and under the data folder's key. Returns the file. */
@@ -54,7 +91,10 @@ export class Backups {
     await this.make(undefined, true).catch((error) => {
       const { code, message: problem } = problemOf(error);
       if (code !== 'inUse')
-        store.settings.save({ lastBackup: { at: now.toISOString(), path: backupFolder ?? '', problem } });
+        store.settings.save({
+          lastBackup: { at: now.toISOString(), path: backupFolder ?? '', problem },
+          ...(lastBackup?.problem === null && { lastGoodBackup: lastBackup }),
+        });
     });
   }
 
@@ -70,6 +110,7 @@ export class Backups {
       given ??
       join(this.#folder(), `Muster ${DateTime.fromJSDate(now).toFormat('yyyy-MM-dd HHmmss')}.muster-backup`);
     refuseInside(home, path);
+    if (given && key === this.#services.key) refuseBesideKey(dirname(resolve(given)), this.#services);
     if (path.endsWith('.sqlite'))
       refuse('invalid', 'A backup’s name cannot end in .sqlite. Use .muster-backup.');
     await writeBackup(this.#services, { path, key }, this.#scratch, now).catch((error) => {
@@ -104,7 +145,7 @@ export class Backups {
 /** A backup that is out of reach stays on the list, for erasure to name. */
 function isDeleted(path: string): boolean {
   try {
-    rmSync(path, { force: true });
+    removePath(path);
     return existsSync(join(path, '..'));
   } catch {
     return false;

@@ -2,7 +2,7 @@ import { JobStore } from '../store/job-store.ts';
 import { SettingsStore } from '../store/settings-store.ts';
 import type { Store } from '../store/store.ts';
 import type { DataKey } from '../system/data-key.ts';
-import { replaceWithBackup } from './restore.ts';
+import { backupAt, replaceWithBackup } from './restore.ts';
 
 type HandOver = ReturnType<SettingsStore['all']>['handedOver'];
 
@@ -27,10 +27,19 @@ export function takeOver(
   own: { key: DataKey | null; settings: ReturnType<SettingsStore['all']> },
   now: Date,
 ): string | null {
-  const { keySavedAt, backupFolder, backsUpDaily, lastBackup, backups } = own.settings;
-  return replaceWithBackup(home, file, own.key, (database) => {
+  const { keySavedAt, keyFolders, backupFolder, backsUpDaily, lastBackup, lastGoodBackup, backups } =
+    own.settings;
+  return replaceWithBackup(home, backupAt(file.path, file.key), own.key, (database) => {
     const settings = new SettingsStore(database);
     noteHandOver({ settings, jobs: new JobStore(database) }, null, now);
-    settings.save({ keySavedAt, backupFolder, backsUpDaily, lastBackup, backups });
+    settings.save({
+      keySavedAt,
+      keyFolders,
+      backupFolder,
+      backsUpDaily,
+      lastBackup,
+      lastGoodBackup,
+      backups,
+    });
   });
 }

@@ -2,30 +2,61 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { refuse } from '../contract/result.ts';
 import type { Restored } from '../contract/safekeeping.ts';
+import { counted } from '../contract/words.ts';
 import { passwordEntry } from '../imports/job-memory.ts';
-import { databasesIn, HISTORY_FILE, replaceContents, staysPlain } from '../store/data-folder.ts';
+import { inWords } from '../jobs/messages/message.ts';
+import { copiesSetAside, databasesIn, replaceContents, staysPlain } from '../store/data-folder.ts';
 import { writeKeyId } from '../store/folder-key.ts';
 import type { FolderServices } from '../store/folder-services.ts';
 import type { StoredJob } from '../store/job-store.ts';
 import { JobStore } from '../store/job-store.ts';
 import { MIGRATIONS } from '../store/migrations.ts';
+import { HISTORY_FILE } from '../store/places.ts';
+import { RegisterStore } from '../store/register-store.ts';
 import { RunStore } from '../store/run-store.ts';
+import type { Settings } from '../store/settings-store.ts';
 import { SettingsStore } from '../store/settings-store.ts';
+import type { StoredErasure } from '../store/store.ts';
 import type { DataKey } from '../system/data-key.ts';
 import { changeKey } from '../system/encryption.ts';
 import type { Sqlite } from '../system/sqlite.ts';
-import { closeAfter, connect, openDatabase } from '../system/sqlite.ts';
+import { closeAfter, openDatabase } from '../system/sqlite.ts';
 import { unpackBackup } from './backup-file.ts';
+
+/** A backup file, or data that was set aside. Only the second can be plain, with a null key. */
+export interface Backup {
+  path: string;
+  key: DataKey | null;
+  unpack(folder: string): void;
+}
+
+export function backupAt(path: string, key: DataKey): Backup {
+  return { path, key, unpack: (folder) => unpackBackup(path, key, folder) };
+}
+
+/** What the data that a restore replaces still has a say in. It is null if that data could not be opened. */
+export interface Replaced {
+  settings: Settings;
+  hasRuns: boolean;
+  erasures: StoredErasure[];
+}
+
+/** What a person must know after a restore, for as long as they have not dismissed it. */
+export function restoreNote({ madeAt, erasuresLost }: NonNullable<Settings['restored']>): string {
+  const erased =
+    erasuresLost > 0 ? ` It also undid ${counted(erasuresLost, 'erasure')}, so erase those again.` : '';
+  return `The restore took Muster back to ${inWords(madeAt)}. The next import reads each carer from OneTouch again, but OneTouch never shows bank details, so any that were sent since then are unknown. Check them in OneTouch.${erased}`;
+}
 
 /** Unpacks a backup under `key`, has its history `adjusted`, and only then sets the data aside for it. */
 export function replaceWithBackup(
   home: string,
-  backup: { path: string; key: DataKey },
+  backup: Backup,
   key: DataKey | null,
   adjust: (history: Sqlite) => void,
 ): string | null {
   return replaceContents(home, (folder) => {
-    unpackBackup(backup.path, backup.key, folder);
+    backup.unpack(folder);
     if (!existsSync(join(folder, HISTORY_FILE)))
       refuse('file', 'The backup has no history, so nothing was changed.');
     for (const name of databasesIn(folder).filter((one) => !staysPlain(one)))
@@ -41,13 +72,16 @@ export function replaceWithBackup(
 /** The folder takes the backup's key with its data, so a recovery key that was saved goes on working. */
 export function restoreBackup(
   home: string,
-  path: string,
-  key: DataKey,
+  backup: Backup,
+  madeAt: string,
+  replaced: Replaced | null,
   now: Date,
-): Pick<Restored, 'keptIn' | 'pausedJobs' | 'endedRuns'> {
+): Omit<Restored, 'toGiveAgain'> {
+  const erasuresLost = replaced?.erasures.filter(({ at }) => at > madeAt).length ?? 0;
+  const restored = { at: now.toISOString(), madeAt, erasuresLost };
   let pausedJobs: string[] = [];
   let endedRuns: string[] = [];
-  const keptIn = replaceWithBackup(home, { path, key }, key, (database) => {
+  const keptIn = replaceWithBackup(home, backup, backup.key, (database) => {
     // The computer that made it may still be running them.
     const jobs = new JobStore(database);
     const scheduled = jobs
@@ -59,30 +93,29 @@ export function restoreBackup(
     pausedJobs = scheduled.map(({ settings }) => settings.name);
     // It may also have sent their rows, and newer values since, to fields that OneTouch never shows.
     endedRuns = new RunStore(database).endForRestore();
-    // Two computers would delete each other's daily backups.
+    new RegisterStore(database).markAllStale();
+
     const settings = new SettingsStore(database);
-    const backups = new Set([
-      ...settings.all().backups.map((one) => one.path),
-      path,
-      ...backupsKnownTo(home, key),
-    ]);
+    const { backups, retentionDays, isGraceOver } = settings.all();
+    // Erasure should still name later backups.
+    const known = [...backups, ...(replaced?.settings.backups ?? [])].map(({ path }) => path);
+    const isFile = !copiesSetAside(home).includes(backup.path);
+    // A computer that has sent nothing has no limit of its own yet, unless somebody has chosen one.
+    const own = replaced && (replaced.hasRuns || replaced.settings.isGraceOver) ? replaced.settings : null;
     settings.save({
+      restored,
+      retentionDays: Math.min(retentionDays, own?.retentionDays ?? Infinity),
+      isGraceOver: isGraceOver || own?.isGraceOver === true,
+      isRemovalOwed: !own?.retentionClock?.doubtedDays.length,
+      // Two computers would delete each other's daily backups.
       backsUpDaily: false,
-      backups: [...backups].map((one) => ({ path: one, isDaily: false })),
+      backups: [...new Set([...known, ...(isFile ? [backup.path] : [])])].map((path) => ({
+        path,
+        isDaily: false,
+      })),
     });
   });
-  return { keptIn, pausedJobs, endedRuns };
-}
-
-/** Erasure should still name later backups. The history that is being replaced may have another key, or be damaged. */
-function backupsKnownTo(home: string, key: DataKey): string[] {
-  try {
-    const database = connect({ path: join(home, HISTORY_FILE), key }, { readonly: true });
-    const { backups } = closeAfter(database, () => new SettingsStore(database).all());
-    return backups.map(({ path }) => path);
-  } catch {
-    return [];
-  }
+  return { madeAt, keptIn, pausedJobs, endedRuns, notes: [restoreNote(restored)] };
 }
 
 /** What a restored history needs before it can be used on this computer: secrets, and paths that are not here. */

@@ -32,9 +32,12 @@ async function startAgeing(ways = []) {
   return {
     ...office,
     async after(days: number) {
-      office.clock.setTime(new Date(office.clock.now().getTime() + days * DAY_MS));
-      await office.restart();
-      await office.engine().open();
+      // Muster believes a long jump only on the third day that it is opened.
+      for (const step of days > 31 ? [days - 2, 1, 1] : [days]) {
+        office.clock.setTime(new Date(office.clock.now().getTime() + step * DAY_MS));
+        await office.restart();
+        await office.engine().open();
+      }
     },
     kept: (...values: string[]) => values.filter((value) => filesHolding(office.home, [value]).length > 0),
   };
@@ -254,7 +257,7 @@ test('older runs count their days from the upgrade, which the app says until it 
   ]);
   await call('app.noticed');
   expect((await call('app.status')).notices).toEqual([]);
-  expect((await openAfter(89)).from).toBe('10000001');
+  for (const days of [30, 30, 29]) expect((await openAfter(days)).from).toBe('10000001');
   expect((await openAfter(2)).from).toBe('(removed)');
   expect(existsSync(join(home, 'backups', 'history-version-1.sqlite'))).toBe(false);
 });

@@ -4,16 +4,105 @@ import { dropEndedCorrections, sealRecord } from '../register/people/sealing.ts'
 import { isArchived } from '../register/people/shown-carer.ts';
 import { whereabouts } from '../register/people/sightings.ts';
 import type { Account } from '../store/account-store.ts';
+import { databasesIn } from '../store/data-folder.ts';
 import type { FolderServices } from '../store/folder-services.ts';
 import { deleteUpgradeCopies } from '../store/history-file.ts';
+import { namesOfBackups, namesOfSetAside } from '../store/out-of-reach.ts';
+import type { PlaceName } from '../store/places.ts';
+import { BACKUPS_FOLDER } from '../store/places.ts';
 import type { StoredCarer } from '../store/register-store.ts';
+import { advance, clockFrom, timeBetween, timeOn } from '../store/retention-clock.ts';
 import type { Store } from '../store/store.ts';
 import { isOpen } from '../store/stored-row.ts';
+import { problemOf } from '../system/problems.ts';
 import { ageRow } from './aged-row.ts';
 
 const DAY_MS = 86_400_000;
 /** Few enough that neither the window nor a run is held up. */
 const AT_ONCE = 500;
+
+/** How long the to-do list warns of an unfinished import before its values go. */
+export const NOTICE_DAYS = 7;
+
+export const REMOVAL_OWED =
+  'The shorter time is saved, but some older values remain. Muster removes them when it next starts.';
+
+export interface RetentionServices extends FolderServices {
+  imports: { age(id: string): Promise<void>; discardFinishedFixes(): Promise<void> };
+  sources: { all(): { id: string; connector: { name: string } }[]; hasTables(id: string): boolean };
+  backups: { clearScratch(): void };
+}
+
+/** One round of removal. Its times are by the retention clock. */
+interface Round extends RetentionServices {
+  now: string;
+  /** Whatever dates from this time or earlier goes. */
+  cutoff: string;
+  /** The same time, and the present, by the computer's own clock. */
+  recently: [string, string];
+  /** When the limit began for values that were there before it. */
+  from: string;
+  isGraceOver: boolean;
+  /** A person has asked for this round, and been told that older values go now. */
+  isOwed: boolean;
+  /** When something happened that has not been dated yet, given the computer's time for it. */
+  dated(computerTime: string | null): string;
+}
+
+/** What becomes of old values in each place, and what Settings says of any that it keeps for longer. */
+const AGEING: Record<
+  PlaceName,
+  { age?(round: Round): unknown; keeps?(services: RetentionServices): string[] }
+> = {
+  history: { age: ageHistory },
+  imports: {
+    age: ageImports,
+    keeps: ({ store }) =>
+      store.imports
+        .all()
+        .flatMap(({ fileName, fixes, isAged }) =>
+          fixes || isAged
+            ? []
+            : `The unfinished import of ${fileName} loses its values after ${NOTICE_DAYS} days’ notice on the to-do list.`,
+        ),
+  },
+  upgradeCopies: {
+    age: ({ home, recently: [since], isOwed }) =>
+      deleteUpgradeCopies(home, isOwed ? Infinity : Date.parse(since)),
+    keeps: ({ home }) =>
+      databasesIn(home).some((name) => name.startsWith(BACKUPS_FOLDER))
+        ? [
+            'The copy of the history from before Muster was upgraded is deleted when it is that old, or when the time is shortened.',
+          ]
+        : [],
+  },
+  halfMade: { age: ({ backups }) => backups.clearScratch() },
+  sources: {
+    keeps: ({ sources }) =>
+      sources
+        .all()
+        .flatMap(({ id, connector }) =>
+          sources.hasTables(id)
+            ? `The tables of the source “${connector.name}” keep whatever that source gives.`
+            : [],
+        ),
+  },
+  practice: {
+    keeps: ({ home }) =>
+      databasesIn(home).includes('practice.sqlite')
+        ? ['The practice account keeps whatever was sent to it, until it is reset.']
+        : [],
+  },
+  setAside: { keeps: namesOfSetAside },
+};
+
+/** The places in which values can outlast the time limit, as sentences. */
+export function placesKeepingValues(services: RetentionServices): string[] {
+  return [
+    ...Object.values(AGEING).flatMap(({ keeps }) => keeps?.(services) ?? []),
+    ...namesOfBackups(services),
+  ];
+}
 
 /** Notes when the time limit began for this folder, unless that is known already. */
 export function beginRetention({ store, clock }: FolderServices): void {
@@ -27,9 +116,9 @@ export function beginRetention({ store, clock }: FolderServices): void {
 
 /** What somebody who has upgraded must hear, once. */
 export function retentionNotice(host: 'app' | 'command', store: Store): string[] {
-  const { retentionDays, retentionFrom, toTellOfRetention } = store.settings.all();
+  const { retentionDays, retentionFrom, toTellOfRetention, isGraceOver } = store.settings.all();
   const first = new Date(Date.parse(retentionFrom ?? '') + retentionDays * DAY_MS);
-  return toTellOfRetention.includes(host)
+  return toTellOfRetention.includes(host) && !isGraceOver
     ? [
         `Muster now removes bank, NI and PPS values from its record of a run after ${retentionDays} days, and keeps that they were changed. ` +
           `Your earlier runs keep theirs until ${first.toLocaleDateString('en-GB', { dateStyle: 'long' })}. The time can be changed in Settings.`,
@@ -43,93 +132,126 @@ export function noteToldOfRetention(host: 'app' | 'command', store: Store): void
 }
 
 /** At most once a day. */
-export async function applyRetentionIfDue(services: FolderServices): Promise<void> {
-  const { store, clock } = services;
-  const sinceMs = clock.now().getTime() - Date.parse(store.settings.all().agedAt ?? '');
-  if (!(sinceMs >= 0 && sinceMs < DAY_MS)) await applyRetention(services);
+export async function applyRetentionIfDue(services: RetentionServices): Promise<void> {
+  const { agedAt, isRemovalOwed } = services.store.settings.all();
+  const sinceMs = services.clock.now().getTime() - Date.parse(agedAt ?? '');
+  if (isRemovalOwed || !(sinceMs >= 0 && sinceMs < DAY_MS)) await applyRetention(services);
 }
 
-/** Removes the bank, NI and PPS values that are older than the setting allows. */
-export async function applyRetention(services: FolderServices): Promise<void> {
-  const { home, store, clock, closing } = services;
-  const { settings, accounts, database } = store;
-  const { retentionDays, retentionFrom } = settings.all();
-  const now = clock.now();
-  const cutoff = new Date(now.getTime() - retentionDays * DAY_MS).toISOString();
-  const from = retentionFrom ?? now.toISOString();
-  let changed = 0;
-  if (from <= cutoff) {
-    changed += await ageRuns(cutoff, services);
-    deleteUpgradeCopies(home, Date.parse(cutoff));
-  }
-  for (const account of accounts.withCarers()) changed += await ageRegister(account, from, cutoff, services);
-  if (closing.aborted) return;
-  settings.save({ agedAt: now.toISOString() });
+/** Removes the bank, NI and PPS values that are older than the setting allows, unless the date is in doubt. */
+export async function applyRetention(services: RetentionServices): Promise<void> {
+  const { store, closing } = services;
+  const {
+    retentionDays,
+    retentionFrom,
+    retentionClock,
+    agedAt,
+    isGraceOver,
+    isRemovalOwed: isOwed,
+  } = store.settings.all();
+  const nowMs = services.clock.now().getTime();
+  const before = retentionClock ?? clockFrom(Date.parse(agedAt ?? retentionFrom ?? ''));
+  const clock = advance(before, nowMs, isOwed);
+  if (clock.doubtedDays.length > 0) return store.settings.save({ retentionClock: clock });
+
+  const [now, cutoff] = [timeOn(clock), timeOn(clock, -retentionDays)];
+  const from = retentionFrom && retentionFrom < now ? retentionFrom : now;
+  const dated = (computerTime: string | null) => timeBetween(before, clock, computerTime);
+  // An earlier version may have dated something by a clock that was fast.
+  const isUndated = ({ keptFrom }: { keptFrom?: string | null }) => !keptFrom || keptFrom > now;
+  store.together(() => {
+    for (const { id, startedAt } of store.runs.notYetAged().filter(isUndated))
+      store.runs.change(id, { keptFrom: dated(startedAt) });
+    for (const { id, openedAt } of store.imports.all().filter(isUndated))
+      store.imports.update({ id }, { keptFrom: dated(openedAt) });
+    store.settings.save({ retentionClock: clock, retentionFrom: from });
+  });
+
+  const recently: Round['recently'] = [
+    new Date(nowMs - retentionDays * DAY_MS + 1).toISOString(),
+    new Date(nowMs).toISOString(),
+  ];
+  for (const { age } of Object.values(AGEING))
+    await age?.({ ...services, now, cutoff, recently, from, isGraceOver, isOwed, dated });
+  if (!closing.aborted) store.settings.save({ agedAt: recently[1], isRemovalOwed: false });
+}
+
+async function ageHistory(round: Round): Promise<void> {
+  const { store, from, cutoff, isGraceOver } = round;
+  if (isGraceOver || from <= cutoff) await ageRuns(round);
+  for (const account of store.accounts.withCarers()) await ageRegister(account, round);
   // The log still has the pages as they were.
-  if (changed > 0) database.pragma('wal_checkpoint(TRUNCATE)');
+  store.database.pragma('wal_checkpoint(TRUNCATE)');
 }
 
-/** Each batch is read again in its own transaction, since a run may be going. Returns how many `change` changed. */
+async function ageImports({ store, imports, now, cutoff }: Round): Promise<void> {
+  await imports.discardFinishedFixes();
+  const plusNotice = (time: string) => new Date(Date.parse(time) + NOTICE_DAYS * DAY_MS).toISOString();
+  for (const { id, keptFrom, warnedAt, isAged, fixes } of store.imports.all()) {
+    if (fixes || isAged || !keptFrom) continue;
+    const isNearlyDue = keptFrom <= plusNotice(cutoff);
+    if (!isNearlyDue || !warnedAt) store.imports.update({ id }, { warnedAt: isNearlyDue ? now : null });
+    // One that another Muster has open waits for the next round, and Settings goes on naming it.
+    else if (keptFrom <= cutoff && plusNotice(warnedAt) <= now) await imports.age(id).catch(problemOf);
+  }
+}
+
+/** Each batch is read again in its own transaction, since a run may be going. */
 async function inBatches<Item>(
   { store, closing }: FolderServices,
   items: Item[],
-  change: (item: Item) => boolean,
-): Promise<number> {
-  let changed = 0;
+  change: (item: Item) => void,
+): Promise<void> {
   for (let start = 0; start < items.length && !closing.aborted; start += AT_ONCE) {
-    changed += store.together(() => items.slice(start, start + AT_ONCE).filter(change).length);
+    store.together(() => items.slice(start, start + AT_ONCE).forEach(change));
     await setImmediate();
   }
-  return changed;
 }
 
-async function ageRuns(cutoff: string, services: FolderServices): Promise<number> {
-  const { runs, rows } = services.store;
-  let changed = 0;
-  for (const runId of runs.notYetAged(cutoff)) {
+async function ageRuns(round: Round): Promise<void> {
+  const { runs, rows } = round.store;
+  for (const { id: runId } of runs
+    .notYetAged()
+    .filter(({ keptFrom }) => keptFrom && keptFrom <= round.cutoff)) {
     const waiting = rows.withOutcome({ id: runId, withRetries: false }, ['held', 'notSent']);
     for (const row of waiting) if (isOpen(row) && !row.intent && rows.isOvertaken(row)) rows.putRight(row);
     let isWhole = true;
-    changed += await inBatches(services, rows.numbersIn(runId), (number) => {
-      const row = rows.ifDoneWith({ runId, number }, cutoff);
+    await inBatches(round, rows.numbersIn(runId), (number) => {
+      const row = rows.ifDoneWith({ runId, number }, round.recently);
       isWhole &&= row !== undefined;
-      return row !== undefined && savedIfChanged(row, ageRow, () => rows.change(row, row));
+      if (row) saveIfChanged(row, ageRow, () => rows.change(row, row));
     });
-    if (isWhole && !services.closing.aborted) runs.change(runId, { isAged: true });
+    if (isWhole && !round.closing.aborted) runs.change(runId, { isAged: true });
   }
-  return changed;
 }
 
-function ageRegister(
-  account: Account,
-  from: string,
-  cutoff: string,
-  services: FolderServices,
-): Promise<number> {
-  const { accounts, register, runs } = services.store;
+function ageRegister(account: Account, round: Round): Promise<void> {
+  const { store, now, from, cutoff, isGraceOver, dated } = round;
+  const { accounts, register, runs } = store;
   const lists = accounts.lists(account.id);
+  const isOld = (time: string) =>
+    isGraceOver ? time <= cutoff || time === from : time <= cutoff && from <= cutoff;
+  // Muster learnt that a carer had gone no later than it last read the account.
+  const learntAt = account.listedAt && account.listedAt > from ? dated(account.listedAt) : from;
   const age = (carer: StoredCarer) => {
     const status = likelyValue(carer.fields.status ?? {});
     const isGone = isArchived(status, lists) || whereabouts(carer) !== 'here';
-    // Muster learnt of it no later than it last read the account.
-    const learntAt = account.listedAt && account.listedAt > from ? account.listedAt : from;
-    carer.goneSince = isGone ? (carer.goneSince ?? learntAt) : null;
-    sealRecord(carer, carer.goneSince === null || carer.goneSince > cutoff);
-    dropEndedCorrections(
-      carer,
-      (firstRunId) => from <= cutoff && (runs.find(firstRunId)?.startedAt ?? '') <= cutoff,
-    );
+    carer.goneSince = isGone
+      ? carer.goneSince && carer.goneSince <= now
+        ? carer.goneSince
+        : learntAt
+      : null;
+    sealRecord(carer, carer.goneSince === null || !isOld(carer.goneSince));
+    dropEndedCorrections(carer, (firstRunId) => isOld(runs.find(firstRunId)?.keptFrom ?? ''));
   };
-  return inBatches(services, register.keysOf(account.id), (key) => {
+  return inBatches(round, register.keysOf(account.id), (key) => {
     const carer = register.find(key);
-    return carer !== undefined && savedIfChanged(carer, age, () => register.save(carer));
+    if (carer) saveIfChanged(carer, age, () => register.save(carer));
   });
 }
 
-function savedIfChanged<Record>(record: Record, change: (record: Record) => void, save: () => void): boolean {
+function saveIfChanged<Record>(record: Record, change: (record: Record) => void, save: () => void): void {
   const before = JSON.stringify(record);
   change(record);
-  const isChanged = JSON.stringify(record) !== before;
-  if (isChanged) save();
-  return isChanged;
+  if (JSON.stringify(record) !== before) save();
 }

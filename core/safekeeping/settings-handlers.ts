@@ -1,19 +1,29 @@
+import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { DateTime } from 'luxon';
 import type { Handlers } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';
 import type { Safekeeping, safekeepingCalls } from '../contract/safekeeping.ts';
 import type { ResultPlaces } from '../runs/results/result-places.ts';
 import { copiesSetAside } from '../store/data-folder.ts';
-import type { FolderServices } from '../store/folder-services.ts';
-import { type DataKey, idOfKey, keyOfCode, newCode, writtenKey } from '../system/data-key.ts';
-import { type Backups, NOT_ENCRYPTED, refuseInside } from './backups.ts';
+import { type DataKey, keyOfCode, newCode, writtenKey } from '../system/data-key.ts';
+import { problemOf } from '../system/problems.ts';
+import {
+  areTogether,
+  type Backups,
+  KEY_BESIDE_BACKUPS,
+  keyFileIn,
+  NOT_ENCRYPTED,
+  refuseBesideKey,
+  refuseInside,
+} from './backups.ts';
 import { noteHandOver } from './hand-over.ts';
-import { applyRetention } from './retention.ts';
+import type { RetentionServices } from './retention.ts';
+import { applyRetention, placesKeepingValues, REMOVAL_OWED } from './retention.ts';
 
-interface SettingsServices extends FolderServices {
+interface SettingsServices extends RetentionServices {
   encryption(): Promise<Safekeeping['encryption']>;
   places: ResultPlaces;
   backups: Backups;
@@ -37,32 +47,63 @@ export function settingsHandlers(services: SettingsServices): Handlers<typeof sa
   const { settings } = store;
   return {
     'settings.get': async () => {
-      const { keySavedAt, retentionDays, backupFolder, backsUpDaily, lastBackup } = settings.all();
-      const chosen = { keySavedAt, retentionDays, backupFolder, backsUpDaily, lastBackup };
-      return { ...chosen, folder: home, encryption: await encryption(), setAside: copiesSetAside(home) };
+      const {
+        keySavedAt,
+        retentionDays,
+        retentionClock,
+        backupFolder,
+        backsUpDaily,
+        lastBackup,
+        lastGoodBackup,
+      } = settings.all();
+      return {
+        ...{ keySavedAt, retentionDays, backupFolder, backsUpDaily, lastBackup, lastGoodBackup },
+        folder: home,
+        encryption: await encryption(),
+        setAside: copiesSetAside(home),
+        keepingValues: placesKeepingValues(services),
+        isDateInDoubt: Boolean(retentionClock?.doubtedDays.length),
+      };
     },
     'settings.save': async (changes) => {
       const before = settings.all();
       const { backupFolder = before.backupFolder, backsUpDaily, retentionDays } = changes;
       if (backupFolder) paths.require(backupFolder, before.backupFolder);
       if (backupFolder) refuseInside(home, backupFolder);
+      if (backupFolder && changes.backupFolder) refuseBesideKey(backupFolder, services);
       if (backsUpDaily && !(key && backupFolder))
         refuse('invalid', key ? 'Choose a folder for backups first.' : NOT_ENCRYPTED);
-      settings.save({ ...changes, ...(backupFolder !== before.backupFolder && { lastBackup: null }) });
-      if (retentionDays) await applyRetention(services);
+      const isShorter = retentionDays !== undefined && retentionDays < before.retentionDays;
+      settings.save({
+        ...changes,
+        ...(backupFolder !== before.backupFolder && { lastBackup: null, lastGoodBackup: null }),
+        ...(isShorter && { isGraceOver: true, isRemovalOwed: true }),
+      });
+      if (isShorter)
+        await applyRetention(services).catch((error) => {
+          const { code, message } = problemOf(error);
+          refuse(code, `${message} ${REMOVAL_OWED}`);
+        });
       if (backsUpDaily) await backups.makeIfDue();
     },
     'settings.saveKey': async ({ folder }) => {
       if (!key) refuse('invalid', NOT_ENCRYPTED);
       paths.require(folder);
       refuseInside(home, folder);
-      if (folder === settings.all().backupFolder)
-        refuse('invalid', 'Anyone who found the backups would find their key too. Choose another folder.');
-      const path = join(folder, `Muster recovery key ${idOfKey(key).slice(0, 6)}.txt`);
+      const { backupFolder, backups: made, keyFolders } = settings.all();
+      const backupFolders = [
+        backupFolder ?? [],
+        made.flatMap(({ path }) => (existsSync(path) ? dirname(path) : [])),
+      ].flat();
+      if (backupFolders.some((one) => areTogether(one, folder, home))) refuse('invalid', KEY_BESIDE_BACKUPS);
+      const path = keyFileIn(folder, key);
       await writeFile(path, keyFile(key), { mode: 0o600, flush: true }).catch(() =>
         refuse('file', 'The key could not be saved there. Choose another folder.'),
       );
-      settings.save({ keySavedAt: clock.now().toISOString() });
+      settings.save({
+        keySavedAt: clock.now().toISOString(),
+        keyFolders: [...new Set([...keyFolders, folder])],
+      });
       return path;
     },
     'settings.handOver': async ({ folder }) => {

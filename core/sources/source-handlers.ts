@@ -1,5 +1,5 @@
 import { createWriteStream } from 'node:fs';
-import { readdir, readFile, rename, rm } from 'node:fs/promises';
+import { readdir, readFile, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type Connector, connectorSchema, mayMakeTable } from '../contract/connector.ts';
@@ -8,6 +8,7 @@ import { refuse } from '../contract/result.ts';
 import type { Source, sourceCalls } from '../contract/sources.ts';
 import { readJsonFile } from '../input/sheets/json-file.ts';
 import { type ResultPlaces, safeFileName } from '../runs/results/result-places.ts';
+import { removePath, whileHeld } from '../system/files.ts';
 import { RESOURCES_FOLDER } from '../system/installation.ts';
 import { checkConnector, describeProblems, soundConnector } from './connector/connector-problems.ts';
 import { planEndpoints } from './connector/endpoint-plans.ts';
@@ -137,8 +138,8 @@ async function writeWhole(path: string, pieces: Iterable<Uint8Array>): Promise<v
   const partial = `${path}.${process.pid}.partial`;
   try {
     await pipeline(pieces, createWriteStream(partial, { mode: 0o600 }));
-    await rename(partial, path);
+    await whileHeld(() => rename(partial, path));
   } finally {
-    await rm(partial, { force: true });
+    removePath(partial);
   }
 }

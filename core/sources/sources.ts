@@ -1,10 +1,11 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Connector, PRACTICE_HR_URL, SECRETS_OF, type SourceSecrets } from '../contract/connector.ts';
 import { refuse } from '../contract/result.ts';
 import type { Source } from '../contract/sources.ts';
 import { type HolderKind, SecretHolders } from '../store/secret-holders.ts';
 import type { SourceStore, StoredSource } from '../store/source-store.ts';
+import { movePath, removePath } from '../system/files.ts';
 import { type ProcessLock, tryLock } from '../system/process-lock.ts';
 import { closeAfter, isDamage } from '../system/sqlite.ts';
 import type { Vault, VaultEntry } from '../system/vault.ts';
@@ -89,10 +90,10 @@ export class Sources extends SecretHolders<StoredSource, SavedSource> {
     const source = this.get(id);
     const lock = this.lock(id);
     try {
+      // The tables go first: they are not encrypted, and nothing would lead to them once the source had gone.
+      for (const ending of ['-wal', '-shm', DAMAGED, '']) removePath(this.databasePath(id) + ending);
       await this.#forgetSuccessor(source);
       await super.remove(id);
-      for (const ending of ['', '-wal', '-shm', DAMAGED])
-        rmSync(this.databasePath(id) + ending, { force: true });
     } finally {
       lock.release();
     }
@@ -139,8 +140,8 @@ export class Sources extends SecretHolders<StoredSource, SavedSource> {
     return this.#use(id, work).catch((error) => {
       if (!isDamage(error)) throw error;
       const path = this.databasePath(id);
-      renameSync(path, path + DAMAGED);
-      for (const ending of ['-wal', '-shm']) rmSync(path + ending, { force: true });
+      movePath(path, path + DAMAGED);
+      for (const ending of ['-wal', '-shm']) removePath(path + ending);
       onDamage();
       return this.#use(id, work);
     });

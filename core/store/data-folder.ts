@@ -1,19 +1,20 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { refuse } from '../contract/result.ts';
+import { reportFault } from '../system/faults.ts';
+import { movePath, removePath } from '../system/files.ts';
 import { makePrivateFolder } from '../system/folders.ts';
 import { ifFree, type ProcessLock, shareLock } from '../system/process-lock.ts';
-
-export const HISTORY_FILE = 'history.sqlite';
-export const KEY_ID_FILE = 'key-id.txt';
-export const IMPORTS_FOLDER = 'imports';
-export const SOURCES_FOLDER = 'sources';
-export const BACKUPS_FOLDER = 'backups';
-export const DAMAGED_FOLDER = 'damaged';
-const SET_ASIDE_FOLDER = 'set-aside';
-
-/** Any other database at the top of the folder is somebody else's, and is left alone. */
-const OWN_FILE = /^(history|practice|practice-hr)\.sqlite(-wal|-shm|-journal)?$/;
+import {
+  BACKUPS_FOLDER,
+  DAMAGED_FOLDER,
+  HISTORY_FILE,
+  IMPORTS_FOLDER,
+  KEY_ID_FILE,
+  placeOf,
+  SET_ASIDE_FOLDER,
+  SOURCES_FOLDER,
+} from './places.ts';
 
 const POLL_MS = 50;
 const MAX_WAIT_MS = 5 * 60_000;
@@ -40,20 +41,19 @@ export function isUnused(home: string): boolean {
   return ifFree(lockPath(home, 'in-use'), () => true) ?? false;
 }
 
-/** Every database, by its path from the folder. The history comes first. */
+/** Every database of Muster's own, by its path from the folder. The history comes first. */
 export function databasesIn(home: string): string[] {
   const within = (folder: string) =>
     (existsSync(join(home, folder)) ? readdirSync(join(home, folder)) : [])
-      .filter((name) => name.endsWith('.sqlite') && (folder || OWN_FILE.test(name)))
+      .filter((name) => name.endsWith('.sqlite') && (folder || placeOf(name)))
       .map((name) => (folder ? `${folder}/${name}` : name));
   return ['', IMPORTS_FOLDER, SOURCES_FOLDER, BACKUPS_FOLDER]
     .flatMap(within)
     .sort((a, b) => Number(b === HISTORY_FILE) - Number(a === HISTORY_FILE));
 }
 
-/** Other programs may read a source's tables. */
 export function staysPlain(database: string): boolean {
-  return database.startsWith(`${SOURCES_FOLDER}/`);
+  return placeOf(database)?.staysPlain === true;
 }
 
 export function datedFolder(home: string, kind: string): string {
@@ -71,8 +71,7 @@ export function copiesSetAside(home: string): string[] {
 const [FILLING, READY, ARRIVING] = ['new.filling', 'new.ready', 'new.arriving'];
 const LEAVING = 'old.leaving';
 
-const isData = (name: string) =>
-  OWN_FILE.test(name) || [KEY_ID_FILE, IMPORTS_FOLDER, SOURCES_FOLDER, BACKUPS_FOLDER].includes(name);
+const isData = (name: string) => name === KEY_ID_FILE || placeOf(name)?.isLive;
 
 /** Sets all the data aside for whatever `fill` puts in a folder, unless that throws. Returns where the old went, if there was any. */
 export function replaceContents(home: string, fill: (folder: string) => void): string | null {
@@ -85,29 +84,43 @@ export function replaceContents(home: string, fill: (folder: string) => void): s
     finishReplacing(home);
     try {
       fill(makePrivateFolder(join(home, FILLING)));
-      renameSync(join(home, FILLING), join(home, READY));
+      movePath(join(home, FILLING), join(home, READY));
     } finally {
-      rmSync(join(home, FILLING), { recursive: true, force: true });
+      removePath(join(home, FILLING));
     }
-    return finishReplacing(home);
+    // The replacement now stands. If the rest of it fails here, opening the folder tries again and says why.
+    try {
+      return finishReplacing(home);
+    } catch (error) {
+      reportFault(error);
+      return null;
+    }
   });
+}
+
+/** What to tell a person about a replacement that a crash has left, before `finishReplacing` settles it. */
+export function replacementNotices(home: string): string[] {
+  if (existsSync(join(home, FILLING)))
+    return ['A restore was cut short before it had changed anything. Restore the backup again.'];
+  const isUnderWay = [READY, ARRIVING].some((name) => existsSync(join(home, name)));
+  return isUnderWay ? ['A restore or a fresh start had been cut short, and Muster has now finished it.'] : [];
 }
 
 /** Must come first `whileOpening`. */
 export function finishReplacing(home: string): string | null {
   const at = (...names: string[]) => join(home, ...names);
-  rmSync(at(FILLING), { recursive: true, force: true });
+  removePath(at(FILLING));
   if (existsSync(at(READY))) {
     for (const name of readdirSync(home).filter(isData)) {
       mkdirSync(at(LEAVING), { recursive: true, mode: 0o700 });
-      renameSync(at(name), at(LEAVING, name));
+      movePath(at(name), at(LEAVING, name));
     }
-    renameSync(at(READY), at(ARRIVING));
+    movePath(at(READY), at(ARRIVING));
   }
   if (!existsSync(at(ARRIVING))) return null;
   const aside = existsSync(at(LEAVING)) ? datedFolder(home, SET_ASIDE_FOLDER) : null;
-  if (aside) renameSync(at(LEAVING), aside);
-  for (const name of readdirSync(at(ARRIVING))) renameSync(at(ARRIVING, name), at(name));
-  rmSync(at(ARRIVING), { recursive: true });
+  if (aside) movePath(at(LEAVING), aside);
+  for (const name of readdirSync(at(ARRIVING))) movePath(at(ARRIVING, name), at(name));
+  removePath(at(ARRIVING));
   return aside;
 }

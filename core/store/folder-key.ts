@@ -1,24 +1,23 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { refuse } from '../contract/result.ts';
 import { type DataKey, idOfKey, newKey, readKey } from '../system/data-key.ts';
 import { encryptDatabase, foldLog, formOf } from '../system/encryption.ts';
+import { movePath, removePath, writePrivateFile } from '../system/files.ts';
 import { makePrivateFolder } from '../system/folders.ts';
 import type { Keychain } from '../system/keychain.ts';
 import { closeAfter, connect, isDamage, refuseIfNewer, versionOf } from '../system/sqlite.ts';
 import {
-  DAMAGED_FOLDER,
   databasesIn,
   datedFolder,
   finishReplacing,
-  HISTORY_FILE,
   isUnused,
-  KEY_ID_FILE,
+  replacementNotices,
   staysPlain,
   whileOpening,
 } from './data-folder.ts';
 import { MIGRATIONS } from './migrations.ts';
+import { DAMAGED_FOLDER, HISTORY_FILE, KEY_ID_FILE } from './places.ts';
 
 const UNCHANGED = 'Nothing was changed.';
 export const WRONG_KEY = `That is not the recovery key of this data folder. ${UNCHANGED}`;
@@ -35,7 +34,7 @@ export function keyIdIn(folder: string): string | null {
 }
 
 export function writeKeyId(folder: string, key: DataKey): void {
-  writeFileAtomic.sync(join(folder, KEY_ID_FILE), `${idOfKey(key)}\n`, { mode: 0o600 });
+  writePrivateFile(join(folder, KEY_ID_FILE), `${idOfKey(key)}\n`);
 }
 
 /** Returns whether the keychain now has it. */
@@ -60,9 +59,12 @@ export async function unlockFolder(
   home: string,
   keychain: Keychain,
   given: DataKey | null,
+  notices: string[] = [],
 ): Promise<DataKey | null> {
   const id = whileOpening(makePrivateFolder(home), () => {
+    const cutShort = replacementNotices(home);
     finishReplacing(home);
+    notices.push(...cutShort);
     return keyIdIn(home);
   });
   const made = !given && !id ? newKey() : null;
@@ -107,7 +109,7 @@ function applyKey(home: string, id: string | null, key: DataKey | null, isGiven:
       // Settings lists it there, since it can still be read in part. The history is set aside when it is opened.
       if (name === HISTORY_FILE) continue;
       const folder = makePrivateFolder(datedFolder(home, DAMAGED_FOLDER));
-      renameSync(join(home, name), join(folder, basename(name)));
+      movePath(join(home, name), join(folder, basename(name)));
     }
   }
   return key;
@@ -128,6 +130,6 @@ function readableVersion(path: string, key: DataKey | null): number | null {
 function shutOutOlderMusters(home: string): void {
   const path = join(home, 'history.lock');
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return;
-  rmSync(path, { force: true });
+  removePath(path);
   mkdirSync(path, { mode: 0o700 });
 }

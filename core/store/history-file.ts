@@ -1,28 +1,27 @@
-import { copyFileSync, existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { refuse } from '../contract/result.ts';
 import type { DataKey } from '../system/data-key.ts';
 import { formOf } from '../system/encryption.ts';
+import { movePath, removePath } from '../system/files.ts';
 import { makePrivateFolder } from '../system/folders.ts';
 import type { ProcessLock } from '../system/process-lock.ts';
 import { copyDatabase, isDamage, type Migration, openDatabase, type Sqlite } from '../system/sqlite.ts';
+import { datedFolder, isUnused, markInUse, whileOpening } from './data-folder.ts';
+import { MIGRATIONS } from './migrations.ts';
 import {
   BACKUPS_FOLDER,
   DAMAGED_FOLDER,
-  datedFolder,
   HISTORY_FILE,
   IMPORTS_FOLDER,
-  isUnused,
   KEY_ID_FILE,
-  markInUse,
   SOURCES_FOLDER,
-  whileOpening,
-} from './data-folder.ts';
-import { MIGRATIONS } from './migrations.ts';
+} from './places.ts';
 
 const CHECK_REQUEST = 'history.check';
 /** A bigger history is checked only once it has shown damage, since checking reads all of it. */
 const ALWAYS_CHECKED_BYTES = 20 * 1024 * 1024;
+const SMALLEST_PAGE_BYTES = 512;
 
 /** Has the history checked in full at the next start. */
 export function requestCheck(home: string): void {
@@ -41,7 +40,7 @@ export function openHistory(
       beforeUpgrade: (old, version) => backUp(home, old, version),
     });
   return whileOpening(home, () => {
-    let database = openIfSound(home, open);
+    let database = hasBeenEmptied(home) ? null : openIfSound(home, open);
     if (!database) {
       notify(
         `Muster’s history was damaged, so it has been set aside in ${setAside(home)} and a new one begun. ` +
@@ -49,9 +48,18 @@ export function openHistory(
       );
       database = open();
     }
-    rmSync(join(home, CHECK_REQUEST), { force: true });
+    removePath(join(home, CHECK_REQUEST));
     return { database, presence: markInUse(home) };
   });
+}
+
+/** SQLite would take an empty or missing file for a new database, though the folder shows that there was a history. */
+function hasBeenEmptied(home: string): boolean {
+  const size = statSync(join(home, HISTORY_FILE), { throwIfNoEntry: false })?.size;
+  const folders = [IMPORTS_FOLDER, SOURCES_FOLDER].map((name) => join(home, name)).filter(existsSync);
+  if (size === undefined)
+    return folders.some((folder) => readdirSync(folder).some((name) => name.endsWith('.sqlite')));
+  return size < SMALLEST_PAGE_BYTES && folders.length > 0;
 }
 
 function openIfSound(home: string, open: () => Sqlite): Sqlite | null {
@@ -86,14 +94,14 @@ function setAside(home: string): string {
   // Only it knows of the unfinished imports and the sources' tables, so they go first.
   const ownFiles = ['-wal', '-shm', ''].map((ending) => HISTORY_FILE + ending);
   for (const name of [IMPORTS_FOLDER, SOURCES_FOLDER, ...ownFiles])
-    if (existsSync(join(home, name))) renameSync(join(home, name), join(folder, name));
+    if (existsSync(join(home, name))) movePath(join(home, name), join(folder, name));
   return folder;
 }
 
 function backUp(home: string, database: Sqlite, version: number): void {
   const path = join(makePrivateFolder(join(home, BACKUPS_FOLDER)), `history-version-${version}.sqlite`);
   copyDatabase(database, `${path}.partial`);
-  renameSync(`${path}.partial`, path);
+  movePath(`${path}.partial`, path);
 }
 
 /** The copies from before an upgrade are in an older format, so nothing can be taken out of them. */
@@ -101,6 +109,6 @@ export function deleteUpgradeCopies(home: string, madeBefore = Infinity): void {
   const folder = join(home, BACKUPS_FOLDER);
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const madeMs = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (madeMs < madeBefore) rmSync(join(folder, name), { recursive: true, force: true });
+    if (madeMs < madeBefore) removePath(join(folder, name));
   }
 }

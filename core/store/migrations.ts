@@ -7,6 +7,7 @@ import { toVersion5 } from './migrations/version-5.ts';
 import { toVersion6 } from './migrations/version-6.ts';
 import { toVersion7 } from './migrations/version-7.ts';
 import { toVersion8 } from './migrations/version-8.ts';
+import { VERSION_9 } from './migrations/version-9.ts';
 
 /**
  * The store's schema. `MIGRATIONS[n]` takes a database from version n to n + 1. One that has been released is
@@ -21,4 +22,5 @@ export const MIGRATIONS: Migration[] = [
   toVersion6,
   toVersion7,
   toVersion8,
+  VERSION_9,
 ];

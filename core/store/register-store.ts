@@ -25,7 +25,7 @@ const IN_NO_RUN = 'NOT EXISTS (SELECT 1 FROM run_rows WHERE carer_key = key)';
 export class RegisterStore extends Queries {
   readonly #carers = new Table<PackedCarer, Indexed>(this.database, 'carers', {
     json: ['claimed', 'sightings', 'givenBy', 'leavings'],
-    boolean: ['wasAdded'],
+    boolean: ['wasAdded', 'isStale'],
     unread: ['staffId', 'name', 'isCorrected'],
   });
 
@@ -130,6 +130,13 @@ export class RegisterStore extends Queries {
       this.sql('UPDATE links SET carer_key = ? WHERE carer_key = ?').run(successor, key);
     }
     this.#carers.delete({ key });
+  }
+
+  /** After a restore. */
+  markAllStale(): void {
+    this.sql(
+      'UPDATE carers SET is_stale = 1, looked_up_at = NULL, added_at = NULL WHERE onetouch_id IS NOT NULL',
+    ).run();
   }
 
   /** Those of these who are in no run. */

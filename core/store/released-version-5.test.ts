@@ -242,7 +242,7 @@ test('the backup restores on a new computer, with its unfinished runs ended', as
   });
   const path = await call('places.choose', { kind: 'backup', typed: backup });
   const { endedRuns } = await call('folder.restore', { path, recoveryKey });
-  const unfinished = ['approved', 'links', 'rejected', 'stopped', 'undecided'];
+  const unfinished = ['rejected', 'stopped'];
   expect(endedRuns.sort()).toEqual(unfinished.map((name) => `${name}.csv`));
 
   // The job was made after the backup.

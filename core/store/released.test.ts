@@ -34,7 +34,10 @@ async function upgraded(encrypts = true) {
 
 test('what was saved opens as it was, after a backup', async () => {
   const { engine, call, answers, home } = await upgraded();
-  expect(await engine.open()).toEqual([expect.stringContaining('after 90 days')]);
+  expect(await engine.open()).toEqual([
+    expect.stringContaining('after 90 days'),
+    expect.stringContaining('muster key'),
+  ]);
   expect(filesHolding(home, ['Madeup', '10000001']).filter((name) => !name.startsWith('sources'))).toEqual(
     [],
   );

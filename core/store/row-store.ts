@@ -155,14 +155,14 @@ export class RowStore extends Queries {
     return this.column('SELECT number FROM run_rows WHERE run_id = ?', runId);
   }
 
-  /** A row that was settled by then, unless some try at it is still open or in doubt. */
-  ifDoneWith(place: RowPlace, settledBy: string): StoredRow | undefined {
+  /** A row that was not settled between those times, unless some try at it is still open or in doubt. */
+  ifDoneWith(place: RowPlace, [since, until]: [string, string]): StoredRow | undefined {
     return this.#rows.select(
-      `${AT} AND coalesce(settled_at, '') <= @settledBy AND NOT EXISTS (
+      `${AT} AND coalesce(settled_at, '') NOT BETWEEN @since AND @until AND NOT EXISTS (
          SELECT 1 FROM run_rows AS other
          WHERE other.first_run_id = run_rows.first_run_id AND other.first_run_number = run_rows.first_run_number 
            AND (${IS_OPEN} OR intent IS NOT NULL))`,
-      { ...place, settledBy },
+      { ...place, since, until },
     )[0];
   }
 

@@ -70,6 +70,8 @@ export interface NewRun {
 export interface StoredRun extends NewRun, Pick<Run, 'status' | 'stop' | 'endedAt' | 'files' | 'deliveries'> {
   /** What ended the run for good, so that nothing more of it is sent. */
   endedBy: 'undo' | 'restore' | null;
+  /** When it was made, by the retention clock. Null until retention has next been applied. */
+  keptFrom: string | null;
 }
 
 /** What a run's ID stands for: a first run with its retries, or a retry by itself. */
@@ -159,9 +161,9 @@ export class RunStore extends Queries {
     this.sql(`UPDATE run_rows SET state = 'ended' WHERE run_id = ? AND ${IS_OPEN}`).run(id);
   }
 
-  /** Ends every run that could be carried on, with its retries, and returns their file names. */
+  /** Ends every run that has rows still to send, with its retries, and returns their file names. */
   endForRestore(): string[] {
-    const open = `SELECT first_run_id FROM run_rows WHERE ${IS_OPEN} AND state <> 'toFix'`;
+    const open = `SELECT first_run_id FROM run_rows WHERE state IN ('toSend', 'toRetry')`;
     const runs = this.#select(`ended_by IS NULL AND first_run_id IN (${open})`);
     for (const { id } of runs) this.endForGood(id, 'restore');
     return runs.flatMap(({ id, firstRunId, fileName }) => (id === firstRunId ? fileName : []));
@@ -247,10 +249,10 @@ export class RunStore extends Queries {
     };
   }
 
-  /** Those that began by then, and may still have bank, NI or PPS values. */
-  notYetAged(startedBy: string): string[] {
-    const sql = `SELECT id FROM runs WHERE NOT is_aged AND started_at <= ? AND status <> 'preparing'`;
-    return this.column(sql, startedBy);
+  /** Those that may still have bank, NI or PPS values. */
+  notYetAged(): Pick<StoredRun, 'id' | 'startedAt' | 'keptFrom'>[] {
+    const sql = `SELECT id, started_at AS startedAt, kept_from AS keptFrom FROM runs WHERE NOT is_aged AND status <> 'preparing'`;
+    return this.sql<[], StoredRun>(sql).all();
   }
 
   addNote(id: string, note: string): void {

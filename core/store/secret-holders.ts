@@ -46,6 +46,11 @@ export abstract class SecretHolders<Stored extends { id: string; inKeychain: boo
     this.#table.delete({ id } as Partial<Stored>);
   }
 
+  /** Finds out which remembered secrets the keychain has lost, so that no screen says that Muster has them. */
+  async checkKeychain(): Promise<void> {
+    for (const stored of this.all()) await this.secretOf(stored);
+  }
+
   /** After a restore: describes each secret that is not on this computer, and notes that the keychain lacks it. */
   async lackingSecrets(): Promise<string[]> {
     const { needsSecret, isPractice, describeSecret } = this.#kind;

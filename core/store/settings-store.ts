@@ -1,17 +1,29 @@
 import type { BackupAttempt } from '../contract/safekeeping.ts';
+import type { RetentionClock } from './retention-clock.ts';
 import { Queries } from './table.ts';
 
-interface Settings {
+export interface Settings {
   retentionDays: number;
   /** When values began to have a time limit. Older runs count their days from then. */
   retentionFrom: string | null;
   /** Who has still to be told of that limit. */
   toTellOfRetention: ('app' | 'command')[];
+  /** A person has shortened the limit, so older runs count their days from when they were made. */
+  isGraceOver: boolean;
+  /** A person has been told that older values are being removed, and that is not finished. */
+  isRemovalOwed: boolean;
+  retentionClock: RetentionClock | null;
   agedAt: string | null;
   keySavedAt: string | null;
+  /** The folders in which the recovery key has been saved. */
+  keyFolders: string[];
+  /** The latest restore, and when its backup was made. */
+  restored: { at: string; madeAt: string; erasuresLost: number } | null;
   backupFolder: string | null;
   backsUpDaily: boolean;
   lastBackup: BackupAttempt | null;
+  /** While `lastBackup` has a problem: the last that had none. */
+  lastGoodBackup: BackupAttempt | null;
   /** Every backup that has been made and not since deleted by Muster, oldest first. */
   backups: { path: string; isDaily: boolean }[];
   /** The keys of the to-do items that a person has dismissed. */
@@ -24,11 +36,17 @@ const DEFAULTS: Settings = {
   retentionDays: 90,
   retentionFrom: null,
   toTellOfRetention: [],
+  isGraceOver: false,
+  isRemovalOwed: false,
+  retentionClock: null,
   agedAt: null,
   keySavedAt: null,
+  keyFolders: [],
+  restored: null,
   backupFolder: null,
   backsUpDaily: false,
   lastBackup: null,
+  lastGoodBackup: null,
   backups: [],
   dismissed: [],
   handedOver: null,

@@ -25,6 +25,23 @@ export interface StoredImport extends ImportSummary {
   /** Checksums of some of its people, by which a later import of the same people is known. */
   people?: number[] | null;
   isOvertaken?: boolean;
+  /** By the retention clock: when it was opened, and when the to-do list began to say that its time was nearly up. */
+  keptFrom?: string | null;
+  warnedAt?: string | null;
+  /** Its bank, NI and PPS values have been removed. */
+  isAged?: boolean;
+}
+
+export type ErasureSubject = { carer: number } | { run: string; forgetCarers: boolean };
+
+/** That an erasure was made. Once it is finished, nothing says whose details they were. */
+export interface StoredErasure {
+  id: number;
+  at: string;
+  computerUser: string;
+  accountId: number;
+  what: 'carer' | 'run';
+  unfinished: ErasureSubject | null;
 }
 export type Store = ReturnType<typeof openStore>;
 
@@ -43,7 +60,11 @@ export function openStore(home: string, key: DataKey | null = null) {
     }),
     destinations: new DestinationStore(database),
     /** The index of unfinished imports. */
-    imports: new Table<StoredImport>(database, 'imports', { json: ['people'], boolean: ['isOvertaken'] }),
+    imports: new Table<StoredImport>(database, 'imports', {
+      json: ['people'],
+      boolean: ['isOvertaken', 'isAged'],
+    }),
+    erasures: new Table<StoredErasure>(database, 'erasures', { json: ['unfinished'] }),
     matches: new MatchStore(database),
     accounts: new AccountStore(database),
     register: new RegisterStore(database),

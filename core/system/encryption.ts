@@ -1,14 +1,6 @@
-import {
-  closeSync,
-  copyFileSync,
-  existsSync,
-  fsyncSync,
-  openSync,
-  readSync,
-  renameSync,
-  rmSync,
-} from 'node:fs';
+import { closeSync, copyFileSync, existsSync, fsyncSync, openSync, readSync } from 'node:fs';
 import type { DataKey } from './data-key.ts';
+import { movePath, removePath } from './files.ts';
 import type { DatabaseFile } from './sqlite.ts';
 import { closeAfter, connect, keyPragma } from './sqlite.ts';
 
@@ -32,7 +24,7 @@ export function putInPlace(finished: string, path: string): void {
   const file = openSync(finished, 'r+');
   fsyncSync(file);
   closeSync(file);
-  renameSync(finished, path);
+  movePath(finished, path);
 }
 
 /** Leaves a plain database whole in its one file. It is refused while another program has it open. */
@@ -50,7 +42,7 @@ export function encryptDatabase(path: string, key: DataKey): void {
     checkDatabase(copy, key);
     putInPlace(copy, path);
   } finally {
-    rmSync(copy, { force: true });
+    removePath(copy);
   }
 }
 

@@ -1,8 +1,8 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import writeFileAtomic from 'write-file-atomic';
+import { makeFolder, writePrivateFile } from './files.ts';
 
 /** Local, never roaming: a roaming profile would copy carers' details, and SQLite's locks, across the network. */
 export function dataFolder(): string {
@@ -21,7 +21,7 @@ export function usualDocumentsFolder(): string {
 export function noteDocumentsFolder(path: string): void {
   if (path === notedDocumentsFolder()) return;
   try {
-    writeFileAtomic.sync(documentsNote(), path, { mode: 0o600 });
+    writePrivateFile(documentsNote(), path);
   } catch {
     // A full disk is no reason not to start.
   }
@@ -42,7 +42,7 @@ export function defaultResultsFolder(): string {
 
 /** On Windows the mode does nothing, and the profile's own access list keeps other users out. */
 export function makePrivateFolder(path: string): string {
-  mkdirSync(path, { recursive: true, mode: 0o700 });
+  makeFolder(path, 0o700);
   chmodSync(path, 0o700);
   return path;
 }

@@ -1,9 +1,9 @@
-import { rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import Database from 'better-sqlite3';
 import { refuse } from '../contract/result.ts';
 import { memoized } from './collections.ts';
 import type { DataKey } from './data-key.ts';
+import { removePath } from './files.ts';
 import { createPrivateFile } from './folders.ts';
 
 export type Sqlite = Database.Database;
@@ -120,7 +120,7 @@ export function statementsOf(database: Sqlite): Sqlite['prepare'] {
 
 /** Makes a compact copy of a database as it now stands, under the same key. */
 export function copyDatabase(database: Sqlite, path: string): void {
-  rmSync(path, { force: true });
+  removePath(path);
   createPrivateFile(path);
   database.prepare('VACUUM INTO ?').run(path);
 }
@@ -130,6 +130,5 @@ export function scrub(database: Sqlite): void {
   database.pragma('temp_store = MEMORY');
   database.exec('VACUUM');
   const [{ busy }] = database.pragma('wal_checkpoint(TRUNCATE)') as [{ busy: number }];
-  if (busy)
-    refuse('busy', 'Another Muster is reading the history, so traces remain. Close it and erase again.');
+  if (busy) refuse('busy', 'Another Muster is reading the history. Close that one.');
 }

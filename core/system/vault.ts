@@ -32,6 +32,9 @@ export class Vault {
   readonly #keychain: Keychain;
   readonly #inMemory = new Map<string, { secret: string; recipient: string }>();
 
+  /** The entries that should be in the keychain, and were not when it was last asked. */
+  readonly #lost = new Set<string>();
+
   constructor(keychain: Keychain) {
     this.#keychain = keychain;
   }
@@ -41,7 +44,7 @@ export class Vault {
   }
 
   stateOf(entry: VaultEntry): 'keychain' | 'untilClose' | 'missing' {
-    if (entry.inKeychain) return 'keychain';
+    if (entry.inKeychain && !this.#lost.has(entry.name)) return 'keychain';
     return this.#fromMemory(entry) === null ? 'missing' : 'untilClose';
   }
 
@@ -49,13 +52,17 @@ export class Vault {
   async save(
     before: VaultEntry | undefined,
     { name, recipient }: VaultEntry,
-    { secret, remember, leavesKeychainAlone }: SecretInput,
+    { secret: given, remember, leavesKeychainAlone }: SecretInput,
   ): Promise<boolean> {
     if (before && before.recipient !== recipient) await this.forget(before);
     const wasInKeychain = before?.recipient === recipient && before.inKeychain;
-    if (!secret) return wasInKeychain;
+    // A secret that is no longer to be remembered serves until Muster closes.
+    const isUnticked = wasInKeychain && !remember && !leavesKeychainAlone;
+    const secret = given || (isUnticked ? await this.get(before) : null);
+    if (!secret) return wasInKeychain && !isUnticked;
     if (remember && (await succeeds(this.#keychain.set(name, secret)))) {
       this.#inMemory.delete(name);
+      this.#lost.delete(name);
       return true;
     }
     this.#inMemory.set(name, { secret, recipient });
@@ -70,9 +77,13 @@ export class Vault {
   }
 
   async get(entry: VaultEntry): Promise<string | null> {
-    return (
-      this.#fromMemory(entry) ?? (entry.inKeychain ? this.#keychain.get(entry.name).catch(() => null) : null)
-    );
+    const held = this.#fromMemory(entry);
+    if (held !== null || !entry.inKeychain) return held;
+    // A keychain that cannot be reached may well have it still.
+    const secret = await this.#keychain.get(entry.name).catch(() => undefined);
+    if (secret === null) this.#lost.add(entry.name);
+    else this.#lost.delete(entry.name);
+    return secret ?? null;
   }
 
   async forget({ name, inKeychain }: VaultEntry): Promise<void> {

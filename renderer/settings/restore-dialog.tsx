@@ -30,13 +30,14 @@ function Passwords() {
   );
 }
 
-function Outcome({ madeAt, keptIn, toGiveAgain, pausedJobs, endedRuns }: Restored) {
+function Outcome({ madeAt, keptIn, toGiveAgain, pausedJobs, endedRuns, notes }: Restored) {
   return (
     <>
       <Text>
         Muster now has everything as it was on {moment(madeAt)}.{' '}
         {keptIn && `What it replaced is in ${keptIn}.`}
       </Text>
+      {notes.length > 0 && <Notice tone="warning">{notes.join(' ')}</Notice>}
       {toGiveAgain.length > 0 && (
         <Notice tone="warning" title="To give again">
           <List size="sm">
@@ -79,9 +80,16 @@ const WORDING = {
   },
 };
 
-export function RestoreDialog({ isTakeOver, onClose }: { isTakeOver?: boolean; onClose(): void }) {
+interface RestoreDialogProps {
+  isTakeOver?: boolean;
+  /** The folder of older data to restore, in place of a file. */
+  setAside?: string;
+  onClose(): void;
+}
+
+export function RestoreDialog({ isTakeOver, setAside = '', onClose }: RestoreDialogProps) {
   const words = WORDING[isTakeOver ? 'takeOver' : 'restore'];
-  const [path, setPath] = useState('');
+  const [path, setPath] = useState(setAside);
   const [secret, setSecret] = useState('');
   const restore = useMutation({
     mutationFn: () =>
@@ -108,7 +116,11 @@ export function RestoreDialog({ isTakeOver, onClose }: { isTakeOver?: boolean; o
               Muster checks the file, then uses it in place of everything here, which is kept aside. Nothing
               changes in OneTouch.
             </Text>
-            <PathChooser kind="backup" label={words.file} value={path} onChange={setPath} />
+            {setAside ? (
+              <Text size="sm">{setAside}</Text>
+            ) : (
+              <PathChooser kind="backup" label={words.file} value={path} onChange={setPath} />
+            )}
             <PasswordInput
               label={words.secret}
               description={words.hint}

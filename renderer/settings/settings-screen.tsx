@@ -1,4 +1,4 @@
-import { Button, Group, List, NumberInput, Paper, Stack, Switch, Text, Title } from '@mantine/core';
+import { Anchor, Button, Group, List, NumberInput, Paper, Stack, Switch, Text, Title } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { DAILY_BACKUPS_KEPT, MAX_RETENTION_DAYS, type Safekeeping } from '../../core/contract/safekeeping.ts';
 import { counted } from '../../core/contract/words.ts';
@@ -40,6 +40,7 @@ function Part({ title, children }: { title: string; children: ReactNode }) {
 function Encryption({ settings }: { settings: Safekeeping }) {
   const { encryption, keySavedAt, folder, setAside } = settings;
   const saving = useDialog();
+  const restoring = useDialog<string>();
   return (
     <Part title="Encryption">
       <Notice tone={isEncrypted(settings) ? 'success' : 'warning'}>{ENCRYPTION[encryption]}</Notice>
@@ -63,17 +64,28 @@ function Encryption({ settings }: { settings: Safekeeping }) {
           No time limit or erasure reaches these. Delete any that you do not need.
           <List size="sm">
             {setAside.map((path) => (
-              <List.Item key={path}>{path}</List.Item>
+              <List.Item key={path}>
+                {path}{' '}
+                <Anchor
+                  component="button"
+                  size="sm"
+                  aria-label={`Restore ${path}`}
+                  onClick={() => restoring.open(path)}
+                >
+                  Restore…
+                </Anchor>
+              </List.Item>
             ))}
           </List>
         </Notice>
       )}
+      {restoring.subject && <RestoreDialog setAside={restoring.subject} onClose={restoring.close} />}
       {saving.subject && <SaveKeyDialog onClose={saving.close} />}
     </Part>
   );
 }
 
-function Retention({ settings: { retentionDays } }: { settings: Safekeeping }) {
+function Retention({ settings: { retentionDays, keepingValues, isDateInDoubt } }: { settings: Safekeeping }) {
   const [typed, setTyped] = useState<string | number>(retentionDays);
   const save = useAction('settings.save');
   const question = useDialog();
@@ -84,9 +96,23 @@ function Retention({ settings: { retentionDays } }: { settings: Safekeeping }) {
     <Part title="Bank, NI and PPS values">
       <Text size="sm">
         They leave the record of a run after {counted(retentionDays, 'day')}, and a carer’s own record that
-        long after the carer is archived. That they were changed stays. Rows that are still to fix, held or in
-        doubt keep theirs.
+        long after the carer is archived. That they were changed stays. These keep theirs for longer:
       </Text>
+      <List size="sm">
+        <List.Item>
+          Rows that are still to fix, held or in doubt, a correction that is in force, a value that was typed
+          into a mapping, and any file that you have saved.
+        </List.Item>
+        {keepingValues.map((place) => (
+          <List.Item key={place}>{place}</List.Item>
+        ))}
+      </List>
+      {isDateInDoubt && (
+        <Notice tone="info">
+          This computer’s date has moved on by more than a month. In case it is wrong, nothing is removed
+          until Muster has been opened on two more days.
+        </Notice>
+      )}
       <Group gap="xs" align="flex-start">
         <NumberInput
           w={170}
@@ -115,7 +141,8 @@ function Retention({ settings: { retentionDays } }: { settings: Safekeeping }) {
           onConfirm={apply}
           onClose={question.close}
         >
-          Older values are removed now, for good. An undo can then no longer put them back.
+          Older values are removed now from Muster’s record of runs and carers, and an undo can no longer put
+          them back. They stay in the places that Settings lists.
         </Confirm>
       ) : (
         <Failure error={save.error} />
@@ -125,7 +152,7 @@ function Retention({ settings: { retentionDays } }: { settings: Safekeeping }) {
 }
 
 function Backups({ settings }: { settings: Safekeeping }) {
-  const { backupFolder, backsUpDaily, lastBackup } = settings;
+  const { backupFolder, backsUpDaily, lastBackup, lastGoodBackup } = settings;
   const [chosen, setChosen] = useState(backupFolder ?? '');
   const save = useAction('settings.save');
   const backUp = useAction('settings.backUp');
@@ -166,6 +193,9 @@ function Backups({ settings }: { settings: Safekeeping }) {
           {lastBackup.problem
             ? `The backup on ${moment(lastBackup.at)} was not made. ${lastBackup.problem}`
             : `Last backed up on ${moment(lastBackup.at)}, to ${lastBackup.path}`}
+          {lastBackup.problem &&
+            lastGoodBackup &&
+            ` The last good one was made on ${moment(lastGoodBackup.at)}.`}
         </Notice>
       )}
       <Group gap="xs">

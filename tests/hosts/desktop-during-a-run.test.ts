@@ -72,6 +72,16 @@ test('a window that is lost without a question still stops the run cleanly', asy
   expect(await runAtNextStart(home, id)).toMatchObject({ status: 'stopped', stop: { code: 'interrupted' } });
 });
 
+test('when Windows asks whether it may sign out, the run is stopped cleanly first', async () => {
+  const home = scratchFolder();
+  const { window, exited, id, seen } = await launchAndSendSlowly(home);
+  const preventDefault = vi.fn();
+  window.emit('query-session-end', { preventDefault });
+
+  expect([await exited, preventDefault.mock.calls.length, seen.questions]).toEqual([0, 1, []]);
+  expect(await runAtNextStart(home, id)).toMatchObject({ status: 'stopped', failures: { toRetry: 0 } });
+});
+
 test('nothing is asked once the run has ended', async () => {
   const { client, seen, window, exited, id } = await launchAndSendSlowly();
   await client.call('runs.stop', { id });

@@ -84,6 +84,7 @@ test('the configuration fits electron-builder’s schema, and asks for every ins
     linux: { target: ['AppImage', 'deb'] },
     electronFuses: { runAsNode: false, enableNodeCliInspectArguments: false, onlyLoadAppFromAsar: true },
   });
+  expect(readFileSync(config.nsis.include, 'utf8')).toContain('"$INSTDIR" /grant *S-1-15-2-2:(OI)(CI)(RX)');
 });
 
 test('the manual gives the path at which each Windows installer puts the program', async () => {

@@ -1,3 +1,4 @@
+import { SENSITIVE_FIELDS } from '../../contract/fields.ts';
 import type { Departures, Import, ImportChoices, JobOfImport } from '../../contract/imports.ts';
 import { refuse } from '../../contract/result.ts';
 import type { ListColumn } from '../../input/mapping/list-columns.ts';
@@ -163,6 +164,13 @@ export class DraftStore extends Queries {
   eraseRows(rows: RowPlace[]): void {
     const erase = this.sql('DELETE FROM marks WHERE sheet = @sheet AND row = @row');
     for (const row of rows) erase.run(row);
+    scrub(this.database);
+  }
+
+  /** Removes whatever was typed into, or kept in, a bank, NI or PPS cell, and all trace of what has been removed. */
+  eraseSensitiveEdits(): void {
+    const erase = this.sql(`DELETE FROM marks WHERE instr(' ' || key || ' ', ' ' || ? || ' ')`);
+    for (const field of SENSITIVE_FIELDS) erase.run(field);
     scrub(this.database);
   }
 

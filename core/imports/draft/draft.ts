@@ -19,6 +19,7 @@ import type { Recipe } from '../../input/mapping/recipe.ts';
 import type { Erased } from '../../register/history/eraser.ts';
 import type { FailedRow } from '../../runs/results/failed-file.ts';
 import type { DatabaseFile } from '../../system/sqlite.ts';
+import { ageDraft } from './ageing.ts';
 import { CheckedRows } from './checked-rows.ts';
 import { checksAlike, draftAccount, NO_ACCOUNT, type StoredAccount, unpackAccount } from './draft-account.ts';
 import { type AddedFile, type DraftFiles, isEncodingGuessed, readAs, withFile } from './draft-files.ts';
@@ -294,6 +295,11 @@ export class Draft {
   /** The draft must not be used afterwards. */
   erase(person: Erased, isTheirAccount: boolean): void {
     if (this.#store) eraseFromDraft(this.#store, this.#state(), person, isTheirAccount, this.#report);
+  }
+
+  /** The draft must not be used afterwards. */
+  age(): void {
+    if (this.#store) ageDraft(this.#store, this.#state());
   }
 
   get #sheet(): SheetRows | null {

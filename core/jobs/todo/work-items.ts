@@ -3,6 +3,10 @@ import { fieldEntries } from '../../contract/fields.ts';
 import { describeAttempt } from '../../contract/jobs.ts';
 import type { TodoItem, TodoKind } from '../../contract/todo.ts';
 import { counted } from '../../contract/words.ts';
+import { UNFINISHED_ERASURE, unfinishedErasures } from '../../register/history/erasures.ts';
+import { dayOf } from '../../register/people/leavings.ts';
+import { restoreNote } from '../../safekeeping/restore.ts';
+import { NOTICE_DAYS, REMOVAL_OWED } from '../../safekeeping/retention.ts';
 import type { StoredRun } from '../../store/run-store.ts';
 import { scopeOf } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
@@ -81,33 +85,49 @@ function isOvertaken(row: StoredRow, { sequence }: StoredRun, store: Store): boo
 
 /** An import that a later one has overtaken counts as dismissed. A run's rejected rows have items of their own. */
 export function importItems({ imports }: JobServices): TodoItem[] {
-  return imports.list().flatMap(({ id, fileName, openedAt, fixes, isOvertaken }) => {
-    const advice = isOvertaken
-      ? 'A later import had the same carers, so discard it.'
-      : 'Continue it, or discard it.';
-    const message = `You opened it on ${inWords(openedAt)}, and did not send it. ${advice}`;
-    return fixes
-      ? []
-      : todoItem('unfinishedImport', [id], {
-          name: fileName,
-          message,
-          importId: id,
-          isDismissed: isOvertaken === true,
-        });
+  return imports.list().flatMap(({ id, fileName, openedAt, fixes, isOvertaken, warnedAt, isAged }) => {
+    if (fixes) return [];
+    const isWarned = Boolean(warnedAt) && !isAged;
+    const message = [
+      `You opened it on ${inWords(openedAt)}, and did not send it.`,
+      isWarned &&
+        `Its bank, NI and PPS values are nearly too old to keep, and go within about ${NOTICE_DAYS} days.`,
+      isAged && 'Its bank, NI and PPS values have been removed.',
+      isOvertaken ? 'A later import had the same carers, so discard it.' : 'Continue it, or discard it.',
+    ]
+      .filter(Boolean)
+      .join(' ');
+    // The warning is news even to somebody who has dismissed the import.
+    return todoItem('unfinishedImport', [id, isWarned], {
+      name: fileName,
+      message,
+      importId: id,
+      isDismissed: isOvertaken === true && !isWarned,
+    });
   });
 }
 
-export function safekeepingItems(isKeyInKeychain: boolean, { store }: JobServices): TodoItem[] {
-  const { backsUpDaily, lastBackup, keySavedAt } = store.settings.all();
+export function safekeepingItems(isKeyInKeychain: boolean, services: JobServices): TodoItem[] {
+  const { store, clock } = services;
+  const { backsUpDaily, lastBackup, lastGoodBackup, keySavedAt, restored, isRemovalOwed } =
+    store.settings.all();
+  const today = dayOf(clock.now());
   const items: TodoItem[] = [];
+  const tell = (name: string, message: string, since: string) =>
+    items.push(todoItem('safekeeping', [name, since], { name, message }));
+  if (unfinishedErasures(services).length > 0) tell('Erasure', UNFINISHED_ERASURE, today);
+  if (isRemovalOwed) tell('Bank, NI and PPS values', REMOVAL_OWED, today);
+  if (restored) tell('Restore', restoreNote(restored), restored.at);
   if (backsUpDaily && lastBackup?.problem) {
-    const message = `The daily backup was not made. ${lastBackup.problem}`;
+    const lastGood = lastGoodBackup ? ` The last good one was made on ${inWords(lastGoodBackup.at)}.` : '';
+    const message = `The daily backup was not made. ${lastBackup.problem}${lastGood}`;
     items.push(todoItem('backup', [lastBackup.at.slice(0, 10)], { name: 'Daily backup', message }));
   }
   if (isKeyInKeychain && !keySavedAt && store.connections.all().length > 0) {
     const message =
       'If this computer or its keychain is lost, only the recovery key opens Muster’s data and backups. Save it.';
-    items.push(todoItem('recoveryKey', [], { name: 'Recovery key', message }));
+    // Dismissing it puts it off for one day.
+    items.push(todoItem('recoveryKey', [today], { name: 'Recovery key', message }));
   }
   return items;
 }

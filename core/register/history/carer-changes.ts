@@ -7,7 +7,7 @@ import { masked } from '../../contract/reports.ts';
 import type { LoggedAnswer } from '../../store/decision-store.ts';
 import type { StoredCarer } from '../../store/register-store.ts';
 import type { StoredRun } from '../../store/run-store.ts';
-import type { Store } from '../../store/store.ts';
+import type { Store, StoredErasure } from '../../store/store.ts';
 import { isWritten, type StoredRow, writtenValues } from '../../store/stored-row.ts';
 import { fullName, identityOf } from '../people/carer.ts';
 import { asShown, changesTo, isArchived } from '../people/shown-carer.ts';
@@ -67,15 +67,15 @@ export function changesIn(store: Store, rows: StoredRow[]): CarerChange[] {
   });
 }
 
-/** A line for each field of each write, and for each answer to a held row, in order of time and under their headings. */
+/** A line for each field of each write, and for each answer to a held row or erasure, in order of time and under their headings. */
 export function changeRows(
   store: Store,
   writes: CarerChange[],
-  answers: LoggedAnswer[],
+  answers: (LoggedAnswer | StoredErasure)[],
   showsSensitive: boolean,
 ): string[][] {
   const lines = [
-    ...answers.map((answer) => ({ at: answer.at, cells: [answerLine(store, answer)] })),
+    ...answers.map((answer) => ({ at: answer.at, cells: [eventLine(store, answer)] })),
     ...writes.map((write) => ({ at: write.at, cells: linesOf(write, showsSensitive) })),
   ];
   const inOrder = answers.length > 0 ? lines.sort((a, b) => a.at.localeCompare(b.at)) : lines;
@@ -86,20 +86,27 @@ function timeOf(at: string): string {
   return DateTime.fromISO(at).toFormat('yyyy-MM-dd HH:mm:ss ZZ');
 }
 
-function answerLine({ accounts, register }: Store, answer: LoggedAnswer): string[] {
-  const { accountId, staffId, kind, fields, decision } = answer;
-  const [carer] = register.withStaffId(accountId, staffId);
+function eventLine(store: Store, event: LoggedAnswer | StoredErasure): string[] {
   const cells: Record<string, string | undefined> = {
-    When: timeOf(answer.at),
+    When: timeOf(event.at),
+    'Computer user': event.computerUser,
+    Account: store.accounts.get(event.accountId)?.name,
+    ...('what' in event
+      ? { Action: 'Erased', Field: `(all that Muster had of one ${event.what})` }
+      : answerCells(store, event)),
+  };
+  return HEADINGS.map((heading) => cells[heading] ?? '');
+}
+
+function answerCells({ register }: Store, { accountId, staffId, kind, fields, decision }: LoggedAnswer) {
+  const [carer] = register.withStaffId(accountId, staffId);
+  return {
     'Staff ID': staffId,
     Action: 'Answered',
     Field: fields.map((field) => FIELDS[field].label).join(', '),
-    'Computer user': answer.computerUser,
     Name: carer && fullName(identityOf(carer)),
-    Account: accounts.get(accountId)?.name,
     Answer: `${HOLD_KINDS[kind].label}: ${ANSWERS[decision ?? 'none']}`,
   };
-  return HEADINGS.map((heading) => cells[heading] ?? '');
 }
 
 function linesOf(write: CarerChange, showsSensitive: boolean): string[][] {

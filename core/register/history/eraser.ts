@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { PRACTICE_ADDRESS } from '../../contract/connections.ts';
 import type { Field } from '../../contract/fields.ts';
 import type { Erasure } from '../../contract/history.ts';
@@ -7,13 +5,11 @@ import { refuse } from '../../contract/result.ts';
 import type { ResultKind } from '../../contract/runs.ts';
 import { counted } from '../../contract/words.ts';
 import { areToldApart } from '../../plan/decisions.ts';
-import { copiesSetAside } from '../../store/data-folder.ts';
-import { deleteUpgradeCopies } from '../../store/history-file.ts';
+import type { FolderServices } from '../../store/folder-services.ts';
 import type { PackedCarer, StoredCarer } from '../../store/register-store.ts';
 import type { StoredRun } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
 import { inputOf, isWritten, type StoredRow, textOf } from '../../store/stored-row.ts';
-import { scrub } from '../../system/sqlite.ts';
 import { type Carer, detailsIn, detailsOf, identityOf, idsOf } from '../people/carer.ts';
 import { isLikely } from '../people/matching/evidence.ts';
 import { type Link, People } from '../people/people.ts';
@@ -48,16 +44,15 @@ export interface Erased {
 }
 
 /** What an erasure needs from the rest of the engine. */
-export interface EraserServices {
-  home: string;
-  store: Store;
+export interface EraserServices extends FolderServices {
+  backups: { clearScratch(): void };
   writer: { stored(id: string): StoredRun; running(): StoredRun[] };
   imports: { discardFixesOf(runIds: string[]): Promise<void>; erase(person: Erased): Promise<void> };
   sources: { all(): { id: string; connector: { name: string } }[]; hasTables(id: string): boolean };
   practice: { removeCarer(oneTouchId: string): Promise<void> };
 }
 
-/** Erases a run so that its bytes are gone, and says what it could not reach. So does `eraseCarer`, for a person. */
+/** Removes a run's records, and says what it could not reach. So does `eraseCarer`, for a person. */
 export async function eraseRun(
   services: EraserServices,
   id: string,
@@ -68,7 +63,8 @@ export async function eraseRun(
   refuseWhileSending(services);
   await services.imports.discardFixesOf(erased.map((run) => run.id));
   const keys = erased.flatMap((run) => rows.carerKeys(run.id));
-  const elsewhere = erase(services, () => {
+  services.store.together(() => {
+    refuseWhileSending(services);
     for (const run of erased) {
       runs.remove(run.id);
       attempts.forgetRun(run.id);
@@ -83,8 +79,7 @@ export async function eraseRun(
     `Muster still remembers ${counted(kept, 'carer')} from this run, with what it last sent them, ` +
     'so that the next import is right. Each can be erased from their page in Carers.';
   const copies = erased.flatMap((run) => copiesOf(run, ['failed', 'written']));
-  if (kept > 0) elsewhere.push(remembered);
-  return { elsewhere: [...new Set([...copies, ...elsewhere])], alsoIn: [] };
+  return { elsewhere: kept > 0 ? [...copies, remembered] : copies, alsoIn: [] };
 }
 
 export async function eraseCarer(services: EraserServices, carer: StoredCarer): Promise<Erasure> {
@@ -97,7 +92,8 @@ export async function eraseCarer(services: EraserServices, carer: StoredCarer): 
   if (carer.oneTouchId && accounts.get(carer.accountId)?.address === PRACTICE_ADDRESS)
     await services.practice.removeCarer(carer.oneTouchId);
 
-  const elsewhere = erase(services, () => {
+  services.store.together(() => {
+    refuseWhileSending(services);
     for (const stray of strays) forget(services.store, stray, []);
     forget(services.store, carer, theirs);
   });
@@ -114,14 +110,7 @@ export async function eraseCarer(services: EraserServices, carer: StoredCarer): 
       ({ externalId, runId }) =>
         `Staff ID ${externalId} in ${runs.find(runId)?.fileName} looked like this carer. If it is the same person, erase it too.`,
     );
-  const tables = services.sources
-    .all()
-    .filter(({ id }) => services.sources.hasTables(id))
-    .map(
-      ({ connector }) =>
-        `The tables of the source “${connector.name}” may hold this carer. Remove the source, or erase them where it reads from and run it in full.`,
-    );
-  return { elsewhere: [...new Set([...copies, ...elsewhere, ...kept, ...tables])], alsoIn };
+  return { elsewhere: [...copies, ...kept], alsoIn };
 }
 
 /** People who are not in OneTouch, such as those known only from failed rows, who are most probably this carer. */
@@ -209,30 +198,8 @@ function forget({ register, rows, decisions, links }: Store, carer: StoredCarer,
 }
 
 /** Rewriting the database would stall a run, and could take a row from under it. */
-function refuseWhileSending(services: EraserServices): void {
+export function refuseWhileSending(services: EraserServices): void {
   if (services.writer.running().length > 0) refuse('busy', 'Wait for the run under way to end.');
-}
-
-function erase(services: EraserServices, remove: () => void): string[] {
-  services.store.together(() => {
-    refuseWhileSending(services);
-    remove();
-  });
-  deleteUpgradeCopies(services.home);
-  scrub(services.store.database);
-  return [
-    ...copiesSetAside(services.home).map(
-      (path) => `The history that was set aside in ${path} cannot be edited. Delete it if it is not needed.`,
-    ),
-    ...services.store.settings
-      .all()
-      // One whose folder is out of reach may well be there still.
-      .backups.filter(({ path }) => existsSync(path) || !existsSync(dirname(path)))
-      .map(
-        ({ path, isDaily }) =>
-          `The backup ${path} cannot be edited. ${isDaily ? 'Later daily backups will replace it, or you can delete it.' : 'Make a new one, then delete it.'}`,
-      ),
-  ];
 }
 
 function copiesOf({ files, deliveries }: StoredRun, kinds: ResultKind[]): string[] {

@@ -7,7 +7,8 @@ import { writeReport } from '../../input/sheets/write-report.ts';
 import type { StoredCarer } from '../../store/register-store.ts';
 import { type AccountServices, accountOf } from '../listing/accounts.ts';
 import { changeRows, changesIn, historyCarer } from './carer-changes.ts';
-import { type EraserServices, eraseCarer, eraseRun } from './eraser.ts';
+import type { EraserServices } from './eraser.ts';
+import { erase } from './erasures.ts';
 
 export function historyHandlers(services: EraserServices & AccountServices): Handlers<typeof historyCalls> {
   const { store } = services;
@@ -23,10 +24,14 @@ export function historyHandlers(services: EraserServices & AccountServices): Han
       const accountId = account === undefined ? null : (accountOf(services, account)?.id ?? 0);
       const period = [accountId, from ? startOf(from) : '', to ? startOf(to, 1) : '9999'] as const;
       const writes = changesIn(store, store.rows.writesBetween(...period));
+      const erasures = store.erasures.select(
+        'account_id = coalesce(?, account_id) AND at >= ? AND at < ?',
+        ...period,
+      );
       const name = ['Changes', from && `from ${from}`, to && `to ${to}`].filter(Boolean).join(' ');
       return writeReport(
         name,
-        changeRows(store, writes, store.decisions.loggedBetween(...period), showsSensitive),
+        changeRows(store, writes, [...store.decisions.loggedBetween(...period), ...erasures], showsSensitive),
         format,
       );
     },
@@ -42,7 +47,7 @@ export function historyHandlers(services: EraserServices & AccountServices): Han
         bytes: writeCsv(changeRows(store, changesIn(store, store.rows.about(carer)), answers, true)),
       };
     },
-    'history.eraseRun': ({ id, forgetCarers }) => eraseRun(services, id, forgetCarers),
-    'history.eraseCarer': ({ carer }) => eraseCarer(services, stored(carer)),
+    'history.eraseRun': ({ id, forgetCarers }) => erase(services, { run: id, forgetCarers }),
+    'history.eraseCarer': ({ carer }) => erase(services, { carer }),
   };
 }

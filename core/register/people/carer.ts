@@ -92,6 +92,8 @@ export interface Carer {
   leavings: Record<string, Leaving> | null;
   /** When their full record was last read. */
   lookedUpAt: string | null;
+  /** What is known of them is from a backup, and their full record has not been read since. */
+  isStale?: boolean;
   /** When Muster added them. Null for anyone else, and for those added before this was kept. */
   addedAt: string | null;
   /** When a row that would have added them was left out by hand. */

@@ -1,5 +1,6 @@
-import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { makeFolder, whileHeld } from '../../system/files.ts';
 import { type Access, InTheWay, type Remote, temporaryPath, UploadFailure } from './remote.ts';
 
 const CAUSES: [code: RegExp, message: string][] = [
@@ -29,11 +30,11 @@ export async function open({ place, signal }: Access<'folder'>): Promise<Remote>
       // A result file holds carers' details. Anything else is for colleagues to read.
       const mode = /\.csv$/i.test(path) && !place.isShared ? 0o600 : undefined;
       try {
-        await mkdir(dirname(temporary), { recursive: true });
+        makeFolder(dirname(temporary));
         await writeFile(temporary, bytes, { flag: 'wx', mode, flush: true, signal });
-        await rename(temporary, join(place.path, path));
+        await whileHeld(() => rename(temporary, join(place.path, path)));
       } catch (error) {
-        await rm(temporary, { force: true }).catch(() => {});
+        await whileHeld(() => rm(temporary, { force: true })).catch(() => {});
         const cause = CAUSES.find(([code]) => code.test((error as NodeJS.ErrnoException).code ?? ''));
         throw cause ? new UploadFailure(cause[1]) : error;
       }
@@ -42,6 +43,6 @@ export async function open({ place, signal }: Access<'folder'>): Promise<Remote>
       readFile(join(place.path, path), { signal }).catch(({ code }) =>
         code === 'ENOENT' ? null : Buffer.of(),
       ),
-    delete: (path) => rm(join(place.path, path)),
+    delete: (path) => whileHeld(() => rm(join(place.path, path))),
   };
 }

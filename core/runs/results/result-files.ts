@@ -1,11 +1,10 @@
-import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { ResultKind, Run } from '../../contract/runs.ts';
 import { writeCsv } from '../../input/sheets/write-csv.ts';
 import { type StoredRun, scopeOf } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
 import { asJson, failureOf, requestBody, rowIdOf, type StoredRow, textOf } from '../../store/stored-row.ts';
+import { makeFolder, writePrivateFile } from '../../system/files.ts';
 import { FAILED_HEADINGS, TRAILING_HEADINGS } from './failed-file.ts';
 
 const WRITTEN_HEADING = 'OneTouch Id';
@@ -50,12 +49,12 @@ function codesOf({ issues, facts }: StoredRow): string {
 }
 
 /** Writes the files that the run asked for. One that cannot be written becomes a note, and loses nothing. */
-export async function saveResultFiles(run: StoredRun, store: Store): Promise<Run['files']> {
+export function saveResultFiles(run: StoredRun, store: Store): Run['files'] {
   const saved: Run['files'] = {};
   for (const [kind, path] of Object.entries(run.setup.resultPaths) as [ResultKind, string][]) {
     try {
-      await mkdir(dirname(path), { recursive: true });
-      await writeFileAtomic(path, Buffer.from(resultFile(run, kind, store)), { mode: 0o600 });
+      makeFolder(dirname(path));
+      writePrivateFile(path, resultFile(run, kind, store));
       saved[kind] = path;
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;

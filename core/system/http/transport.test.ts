@@ -36,3 +36,13 @@ test('a proxy’s 407 is explained, and not tried again', async () => {
     isFinal: true,
   });
 });
+
+test('https on a port that has none is explained', async () => {
+  const server = await listenOnLoopback({ fetch: () => new Response() });
+  const transport = new Transport(async () => null, new VirtualClock());
+  onTestFinished(() => transport.close().then(server.close));
+  const url = new URL(server.origin.replace('http', 'https'));
+  expect(await transport.send({ method: 'GET', url, headers: {} }, () => {})).toMatchObject({
+    cause: expect.stringContaining('does not use https'),
+  });
+});

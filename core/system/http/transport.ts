@@ -41,6 +41,8 @@ const UNTRUSTED =
 const PROXY_SIGN_IN =
   'this network’s proxy wants a sign-in, so ask whoever looks after the network to let Muster through';
 
+const NOT_HTTPS = 'it does not use https at that address, so check the address and its port';
+
 const CAUSES: Record<string, string> = {
   UNABLE_TO_VERIFY_LEAF_SIGNATURE: UNTRUSTED,
   UNABLE_TO_GET_ISSUER_CERT_LOCALLY: UNTRUSTED,
@@ -48,6 +50,8 @@ const CAUSES: Record<string, string> = {
   DEPTH_ZERO_SELF_SIGNED_CERT: UNTRUSTED,
   CERT_HAS_EXPIRED: 'its security certificate has expired, or this computer’s date is wrong',
   ERR_TLS_CERT_ALTNAME_INVALID: 'its security certificate is for another address',
+  ERR_SSL_WRONG_VERSION_NUMBER: NOT_HTTPS,
+  ERR_SSL_PACKET_LENGTH_TOO_LONG: NOT_HTTPS,
   ECONNREFUSED: 'nothing is answering at that address',
   ENOTFOUND: 'its address could not be found',
   EAI_AGAIN: 'its address could not be found',

@@ -50,7 +50,8 @@ function wayTo({ kind, runId: id = '', jobId, importId = '', carer = 0 }: TodoIt
   if (kind === 'toFix') return ['Fix', { screen: 'run', id }];
   if (kind === 'unsent') return ['Open the run', { screen: 'run', id, looking: true }];
   if (kind === 'unfinishedImport') return ['Continue', { screen: 'wizard', id: importId }];
-  if (kind === 'backup' || kind === 'recoveryKey') return ['Open Settings', { screen: 'settings' }];
+  if (['safekeeping', 'backup', 'recoveryKey'].includes(kind))
+    return ['Open Settings', { screen: 'settings' }];
   if (jobId) return ['Go to the job', { screen: 'home', show: jobId }];
   return ['See their details', { screen: 'carer', carer, back: { screen: 'home' } }];
 }

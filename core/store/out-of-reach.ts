@@ -1,0 +1,23 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { copiesSetAside } from './data-folder.ts';
+import type { FolderServices } from './folder-services.ts';
+
+// Whole copies of the data, which neither a time limit nor an erasure can edit. Each is named in a sentence.
+
+export function namesOfSetAside({ home }: Pick<FolderServices, 'home'>): string[] {
+  return copiesSetAside(home).map(
+    (path) => `The history that was set aside in ${path} cannot be edited. Delete it if it is not needed.`,
+  );
+}
+
+export function namesOfBackups({ store }: Pick<FolderServices, 'store'>): string[] {
+  // One whose folder is out of reach may well be there still.
+  const backups = store.settings
+    .all()
+    .backups.filter(({ path }) => existsSync(path) || !existsSync(dirname(path)));
+  return backups.map(
+    ({ path, isDaily }) =>
+      `The backup ${path} cannot be edited. ${isDaily ? 'Later daily backups will replace it, or you can delete it.' : 'Make a new one, then delete it.'}`,
+  );
+}
