@@ -3,7 +3,7 @@ import { imported, planning, registered } from '../../tests/support/plain-regist
 import { PRACTICE_LISTS } from '../practice/onetouch/contents.ts';
 import { asPresent } from '../register/people/carer.ts';
 import { recordGiven } from '../register/people/last-given.ts';
-import { recordBlanks } from '../register/people/recording.ts';
+import { recordBlanks, recordIntent, recordSeen } from '../register/people/recording.ts';
 import { NO_JOBS } from './between-jobs.ts';
 import { decideFields } from './changes.ts';
 
@@ -63,6 +63,24 @@ describe('three versions decide a field', () => {
     recordGiven(carer, 'phone_mobile', OLD, { jobId: 'payroll' }, PRACTICE_LISTS);
     recordGiven(carer, 'phone_mobile', NEW, {}, PRACTICE_LISTS);
     expect(verdictOn('phone_mobile', now, carer, {}, { input })).toBe(verdict);
+  });
+
+  test.each([
+    ['its own', 'tracker', 'change'],
+    ['another job’s', 'payroll', 'kept'],
+  ])('for a job that repeats itself, after %s write was left in doubt', (_, jobId, verdict) => {
+    const carer = registered(1, { ...ADA, phone_mobile: OLD });
+    const input = { jobId: 'tracker' };
+    recordGiven(carer, 'phone_mobile', OLD, input, PRACTICE_LISTS);
+    recordIntent(carer, {
+      values: { phone_mobile: NEW },
+      replaced: {},
+      firstRunId: 'run',
+      sequence: 2,
+      input: { jobId },
+    });
+    recordSeen(carer, { phone_mobile: { text: NEW } }, 3);
+    expect(verdictOn('phone_mobile', OLD, carer, {}, { input })).toBe(verdict);
   });
 });
 

@@ -8,6 +8,7 @@ import {
   fieldEntries,
 } from '../contract/fields.ts';
 import { isWellFormed } from '../input/checks/read-text.ts';
+import type { Write } from '../register/people/carer.ts';
 import { knownValue, likelyValue, type PresentCarer } from '../register/people/carer.ts';
 import { type Input, lastGiven } from '../register/people/last-given.ts';
 import { isSameText, isSealed } from '../register/people/sealed.ts';
@@ -131,8 +132,11 @@ function verdictOn(
 
   const contest = contestOver(field, value, carer, context);
   if (contest) return contest.verdict;
-  // A write that is in doubt may be what OneTouch holds, and that is nobody's edit.
-  const mayBeOwn = record.sent?.some((write) => !write.sureFrom && has(now, write.value) !== false);
+  // A write that is in doubt may be what OneTouch holds, and that is nobody's edit. Another job's is not to be undone.
+  const isOtherJobs = ({ jobId }: Write) => Boolean(jobId && input.jobId && jobId !== input.jobId);
+  const mayBeOwn = record.sent?.some(
+    (write) => !write.sureFrom && !isOtherJobs(write) && has(now, write.value) !== false,
+  );
   if (mayBeOwn) return 'change';
   if (last === undefined) {
     // If OneTouch has neither what that write sent nor what it was to replace, somebody has edited the field since.

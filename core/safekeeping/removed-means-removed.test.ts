@@ -16,6 +16,8 @@ import { readKey } from '../system/data-key.ts';
 import { changeKey } from '../system/encryption.ts';
 
 const DAY_MS = 86_400_000;
+/** In a report of changes, for a carer whose number the fixture still has. */
+const BANK_NUMBER = /"T008","Action":"Added","Field":"Bank account number","From":"","To":"\d{8}/;
 const ALL = { filter: {}, offset: 0, limit: 100 };
 const ada = (bank_account_number: string, more = {}) =>
   madeUpCarer(1, { dob: '1980-02-03', bank_account_number, ...more });
@@ -168,9 +170,9 @@ test('shortening the time on an upgraded folder removes its old values at once, 
         reportRows(bytes),
       ),
     );
-  expect(await replaced()).toContain('10000001');
+  expect(await replaced()).toMatch(BANK_NUMBER);
   await call('settings.save', { retentionDays: 30 });
-  expect([(await replaced()).includes('10000001'), readdirSync(join(home, 'backups'))]).toEqual([false, []]);
+  expect([BANK_NUMBER.test(await replaced()), readdirSync(join(home, 'backups'))]).toEqual([false, []]);
 });
 
 test('restoring an older backup keeps the shorter time, applies it at once, and says that an erasure was undone', async () => {

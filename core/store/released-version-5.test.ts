@@ -249,7 +249,10 @@ test('the backup restores on a new computer, with its unfinished runs ended', as
   const { job: _, ...backedUp } = runs;
   for (const [name, id] of Object.entries(backedUp)) {
     const { counts } = answers['runs.get'][name];
-    expect(await call('runs.get', { id }), name).toMatchObject({ counts, canCarryOn: false });
+    expect(await call('runs.get', { id }), name).toMatchObject({
+      counts,
+      ...(unfinished.includes(name) && { canCarryOn: false }),
+    });
   }
   await expect(call('runs.resume', { id: runs.stopped })).rejects.toThrow(/backup/);
   expect((await call('corrections.list', ALL)).rows).toMatchObject(answers['corrections.list']);

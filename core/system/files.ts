@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { retryifyAsync, retryifySync } from 'stubborn-utils';
 
 // On Windows, a virus scanner or an indexer holds each new file open for a moment, and deleting or renaming that file
@@ -42,5 +42,5 @@ export function writePrivateFile(path: string, content: Uint8Array | string): vo
 
 /** Windows refuses to make a drive's root, such as E:\, even when it is told that the folder may be there already. */
 export function makeFolder(path: string, mode?: number): void {
-  if (!existsSync(path)) mkdirSync(path, { recursive: true, mode });
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) mkdirSync(path, { recursive: true, mode });
 }

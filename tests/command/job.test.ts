@@ -87,7 +87,9 @@ test('a job’s exit status says whether it waited, finished or left rows to fix
   });
   expect(await muster(['todo'])).toMatchObject({
     status: 0,
-    json: { items: [{ kind: 'toFix', externalId: 'T001', message: expect.stringContaining('Last name') }] },
+    json: {
+      items: [{ kind: 'toFix', externalId: 'T001', message: expect.stringContaining('Surname is missing') }],
+    },
   });
   expect(oneTouch.arrivalsAt('carer/create')).toHaveLength(2);
   expect(new Set(sentToSource())).toEqual(new Set(['Bearer hr-token']));

@@ -124,11 +124,11 @@ test('a scheduled job ends with a notification of counts, whose click opens a wi
   expect(seen.notifications).toHaveLength(1);
 });
 
-test('a job that waits for a person says so, without its message', async () => {
+test('a job that waits for a person says why, in the fixed words of its cause', async () => {
   const { seen } = await relaunchAfterMissedTime({ loseFile: true });
   expect((await vi.waitUntil(() => seen.notifications[0], PATIENCE)).options).toEqual({
     title: 'Starters is waiting for you',
-    body: 'Nothing was sent to OneTouch.',
+    body: expect.stringMatching(/^There is nothing for the job to read at .* Nothing was sent to OneTouch.$/),
   });
 });
 

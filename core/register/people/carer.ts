@@ -27,6 +27,8 @@ export interface Write {
   sequence: number;
   /** When it was known to have arrived. Absent while it is in doubt. */
   sureFrom?: number;
+  /** While it is in doubt: the job that made it. */
+  jobId?: string;
   /** What the field held before, if that was known. */
   before?: ShownValue;
   /** An input had given the value before, so undoing this write does not take that back. */

@@ -77,10 +77,16 @@ export interface RowWrite extends Pick<Write, 'firstRunId' | 'sequence'> {
   lists: AccountLists;
 }
 
-export function recordIntent(carer: Carer, { values, replaced, firstRunId, sequence }: RowWrite): void {
+export function recordIntent(
+  carer: Carer,
+  { values, replaced, firstRunId, sequence, input: { jobId } }: RowWrite,
+): void {
   for (const [field, value] of fieldEntries(values)) {
     const record = recordOf(carer, field);
-    record.sent = [...(record.sent ?? []), { value, firstRunId, sequence, before: replaced[field] }];
+    record.sent = [
+      ...(record.sent ?? []),
+      { value, firstRunId, sequence, before: replaced[field], ...(jobId && { jobId }) },
+    ];
   }
 }
 

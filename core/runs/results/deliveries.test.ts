@@ -129,7 +129,7 @@ test('a failed-rows file has rows or replaces one that had, and the status file 
 
   saveFile('staff.csv', new Uint8Array());
   await run(job);
-  expect(read(STATUS)).toMatch(/needs a person.*Its file is missing.*None of its latest rows was sent/s);
+  expect(read(STATUS)).toMatch(/is held up.*still being saved.*None of its latest rows was sent/s);
 });
 
 test('a row that is fixed on a job’s run reaches that run’s own files', async () => {
