@@ -1,16 +1,16 @@
 import '@fontsource-variable/inter/index.css';
 import '@mantine/core/styles.css';
 import '@mantine/notifications/styles.css';
-import './appearance/global.css';
+import './ui/appearance/global.css';
 import { MantineProvider } from '@mantine/core';
 import { Notifications } from '@mantine/notifications';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
-import { cssVariables, theme } from './appearance/theme.ts';
-import { followRuns, queryClient } from './engine/cache.ts';
 import { WorkbookPassword } from './home/workbook-password.tsx';
 import { App } from './shell/app.tsx';
+import { followRuns, queryClient } from './shell/engine/cache.ts';
 import { WhenUnlocked } from './shell/when-unlocked.tsx';
+import { cssVariables, theme } from './ui/appearance/theme.ts';
 
 const root = document.getElementById('root');
 if (!root) throw new Error('index.html has no #root');

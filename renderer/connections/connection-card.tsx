@@ -1,13 +1,13 @@
 import { Box, Button, Group, Paper, Stack, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import type { Connection } from '../../core/contract/connections.ts';
-import { AccountBadge } from '../account/account-badge.tsx';
-import { AccountFailure } from '../account/account-failure.tsx';
-import { secretName } from '../account/secret-fields.tsx';
-import { useAction } from '../engine/calls.ts';
-import { Confirm } from '../feedback/confirm.tsx';
-import { useDialog } from '../feedback/use-dialog.ts';
 import { UsedByJobs } from '../jobs/used-by-jobs.tsx';
+import { useAction } from '../shell/engine/calls.ts';
+import { Confirm } from '../ui/confirm.tsx';
+import { useDialog } from '../ui/use-dialog.ts';
+import { AccountBadge } from './account/account-badge.tsx';
+import { AccountFailure } from './account/account-failure.tsx';
+import { secretName } from './account/secret-fields.tsx';
 import { TestReport } from './test-report.tsx';
 
 const WHERE_SECRET_IS: Record<Connection['secret'], string> = {

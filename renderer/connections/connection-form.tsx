@@ -5,10 +5,10 @@ import {
   type ConnectionSettings,
   DEFAULT_BASE_URL,
 } from '../../core/contract/connections.ts';
-import { RememberSecret, secretLabel, secretName } from '../account/secret-fields.tsx';
-import { useAction } from '../engine/calls.ts';
-import { FormDialog } from '../feedback/form-dialog.tsx';
-import { Advanced } from '../layout/advanced.tsx';
+import { useAction } from '../shell/engine/calls.ts';
+import { Advanced } from '../ui/advanced.tsx';
+import { FormDialog } from '../ui/form-dialog.tsx';
+import { RememberSecret, secretLabel, secretName } from './account/secret-fields.tsx';
 import { RouteFields } from './route-fields.tsx';
 
 type Values = ConnectionSettings & { secret: string; remember: boolean };

@@ -1,15 +1,15 @@
 import { Button, Group, List, Stack, Text, Title } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
-import { ChannelsSection } from '../channels/channels-section.tsx';
-import { DestinationsSection } from '../destinations/destinations-section.tsx';
-import { useCall } from '../engine/calls.ts';
-import { Loaded } from '../feedback/loaded.tsx';
-import { Notice } from '../feedback/notice.tsx';
-import { useDialog } from '../feedback/use-dialog.ts';
-import { Screen, ScreenBody } from '../layout/screen.tsx';
 import { isEncrypted, SaveKeyDialog } from '../settings/save-key-dialog.tsx';
+import { useCall } from '../shell/engine/calls.ts';
+import { Loaded } from '../ui/loaded.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { Screen, ScreenBody } from '../ui/screen.tsx';
+import { useDialog } from '../ui/use-dialog.ts';
+import { ChannelsSection } from './channels/channels-section.tsx';
 import { ConnectionCard } from './connection-card.tsx';
 import { ConnectionForm } from './connection-form.tsx';
+import { DestinationsSection } from './destinations/destinations-section.tsx';
 
 export function ConnectionsScreen({ edit }: { edit: string | undefined }) {
   const query = useCall('connections.list', {});

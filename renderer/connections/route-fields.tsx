@@ -1,7 +1,7 @@
 import { Badge, Group, Stack, Text, TextInput } from '@mantine/core';
 import type { ConnectionSettings, RouteName } from '../../core/contract/connections.ts';
-import { useCall } from '../engine/calls.ts';
-import { Loaded } from '../feedback/loaded.tsx';
+import { useCall } from '../shell/engine/calls.ts';
+import { Loaded } from '../ui/loaded.tsx';
 
 type Routes = ConnectionSettings['routes'];
 

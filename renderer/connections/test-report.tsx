@@ -1,7 +1,7 @@
 import { Badge, List, Table, Text } from '@mantine/core';
 import { useId } from 'react';
 import type { ConnectionTest, RouteCheck } from '../../core/contract/connections.ts';
-import { Notice } from '../feedback/notice.tsx';
+import { Notice } from '../ui/notice.tsx';
 
 const LOOKS: Record<RouteCheck['outcome'], { label: string; color: string }> = {
   ok: { label: 'Works', color: 'teal' },

@@ -1,6 +1,6 @@
 import type { ImportSummary } from '../../core/contract/imports.ts';
-import { useAction } from '../engine/calls.ts';
-import { Confirm } from '../feedback/confirm.tsx';
+import { useAction } from '../shell/engine/calls.ts';
+import { Confirm } from '../ui/confirm.tsx';
 
 interface ConfirmDiscardProps {
   draft: Pick<ImportSummary, 'id' | 'fileName'>;

@@ -3,11 +3,11 @@ import { IconFileSpreadsheet } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import type { Import } from '../../core/contract/imports.ts';
 import { refuse } from '../../core/contract/result.ts';
-import { ask, problemOf } from '../engine/calls.ts';
-import { useWork } from '../engine/use-work.ts';
-import { announceFailure, Failure } from '../feedback/failure.tsx';
-import { useGo } from '../navigation/place.ts';
-import { WorkProgress } from '../work/work-progress.tsx';
+import { WorkProgress } from '../import/work/work-progress.tsx';
+import { ask, problemOf } from '../shell/engine/calls.ts';
+import { useWork } from '../shell/engine/use-work.ts';
+import { useGo } from '../shell/place.ts';
+import { announceFailure, Failure } from '../ui/failure.tsx';
 import { DropZone } from './drop-zone.tsx';
 import { openFile } from './open-file.ts';
 

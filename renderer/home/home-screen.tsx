@@ -1,11 +1,11 @@
 import { Stack, Text, Title } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
 import { handedOverWarning } from '../../core/contract/safekeeping.ts';
-import { useCall } from '../engine/calls.ts';
-import { Loaded } from '../feedback/loaded.tsx';
-import { Notice } from '../feedback/notice.tsx';
 import { JobList } from '../jobs/list/job-list.tsx';
-import { Screen, ScreenBody } from '../layout/screen.tsx';
+import { useCall } from '../shell/engine/calls.ts';
+import { Loaded } from '../ui/loaded.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { Screen, ScreenBody } from '../ui/screen.tsx';
 import { keepFromBrowser } from './drop-zone.tsx';
 import { FileDrop, useOpenFile } from './file-drop.tsx';
 import { OtherWays } from './other-ways.tsx';

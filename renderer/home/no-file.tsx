@@ -1,9 +1,9 @@
 import { Anchor, Text } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
-import { ask } from '../engine/calls.ts';
-import { announceFailure } from '../feedback/failure.tsx';
-import { useGo } from '../navigation/place.ts';
+import { ask } from '../shell/engine/calls.ts';
+import { useGo } from '../shell/place.ts';
+import { announceFailure } from '../ui/failure.tsx';
 
 function open(pasted: string | null) {
   if (pasted === null) return ask('imports.openEmpty', {});

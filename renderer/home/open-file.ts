@@ -1,6 +1,6 @@
 import { type Import, MAX_FILE_BYTES } from '../../core/contract/imports.ts';
 import { refuse } from '../../core/contract/result.ts';
-import { ask } from '../engine/calls.ts';
+import { ask } from '../shell/engine/calls.ts';
 import { withPassword } from './workbook-password.tsx';
 
 const MAX_FILE_MB = MAX_FILE_BYTES / 1024 / 1024;

@@ -1,9 +1,9 @@
 import { Button, Group, Stack } from '@mantine/core';
-import { useAction } from '../engine/calls.ts';
-import { announceFailure } from '../feedback/failure.tsx';
-import { useDialog } from '../feedback/use-dialog.ts';
-import { useGo } from '../navigation/place.ts';
 import { RestoreDialog } from '../settings/restore-dialog.tsx';
+import { useAction } from '../shell/engine/calls.ts';
+import { useGo } from '../shell/place.ts';
+import { announceFailure } from '../ui/failure.tsx';
+import { useDialog } from '../ui/use-dialog.ts';
 import { NoFile } from './no-file.tsx';
 import { SaveTemplate } from './save-template.tsx';
 import { TableDialog } from './table-dialog.tsx';

@@ -1,9 +1,9 @@
 import { Button, Menu } from '@mantine/core';
 import { IconChevronDown, IconDownload } from '@tabler/icons-react';
-import { AccountFailure } from '../account/account-failure.tsx';
-import { useAction, useCall } from '../engine/calls.ts';
-import { Failure } from '../feedback/failure.tsx';
-import { download } from '../saving/download.ts';
+import { AccountFailure } from '../connections/account/account-failure.tsx';
+import { useAction, useCall } from '../shell/engine/calls.ts';
+import { download } from '../ui/download.ts';
+import { Failure } from '../ui/failure.tsx';
 
 export function SaveTemplate() {
   const connections = useCall('connections.list', {});

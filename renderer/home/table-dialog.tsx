@@ -1,10 +1,10 @@
 import { Button, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Source } from '../../core/contract/sources.ts';
-import { useCall } from '../engine/calls.ts';
-import { DialogFooter } from '../feedback/dialog-footer.tsx';
-import { Loaded } from '../feedback/loaded.tsx';
-import { useGo } from '../navigation/place.ts';
+import { useCall } from '../shell/engine/calls.ts';
+import { useGo } from '../shell/place.ts';
+import { DialogFooter } from '../ui/dialog-footer.tsx';
+import { Loaded } from '../ui/loaded.tsx';
 import { SourceSelect, TableSelect } from './table-picker.tsx';
 import { useOpenTable } from './use-open-table.ts';
 

@@ -1,7 +1,7 @@
 import { Select } from '@mantine/core';
 import type { Source } from '../../core/contract/sources.ts';
 import { counted } from '../../core/contract/words.ts';
-import { problemOf, useCall } from '../engine/calls.ts';
+import { problemOf, useCall } from '../shell/engine/calls.ts';
 
 interface SourceSelectProps {
   sources: Source[];

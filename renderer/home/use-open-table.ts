@@ -1,6 +1,6 @@
-import { useAction } from '../engine/calls.ts';
-import { announceFailure } from '../feedback/failure.tsx';
-import { useGo } from '../navigation/place.ts';
+import { useAction } from '../shell/engine/calls.ts';
+import { useGo } from '../shell/place.ts';
+import { announceFailure } from '../ui/failure.tsx';
 
 /** Takes a source's table into the wizard. */
 export function useOpenTable() {

@@ -1,8 +1,8 @@
 import { Button, Modal, PasswordInput, Stack, Text } from '@mantine/core';
 import { type SyntheticEvent, useEffect, useState } from 'react';
 import { refuse } from '../../core/contract/result.ts';
-import { problemOf } from '../engine/calls.ts';
-import { DialogFooter } from '../feedback/dialog-footer.tsx';
+import { problemOf } from '../shell/engine/calls.ts';
+import { DialogFooter } from '../ui/dialog-footer.tsx';
 
 interface Request {
   fileName: string;

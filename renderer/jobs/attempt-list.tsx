@@ -3,13 +3,13 @@ import { IconHistory } from '@tabler/icons-react';
 import { keepPreviousData } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { JobRun } from '../../core/contract/jobs.ts';
-import { ask, useCall } from '../engine/calls.ts';
-import { announceFailure } from '../feedback/failure.tsx';
-import { Loaded } from '../feedback/loaded.tsx';
-import { ScrollPanel } from '../layout/screen.tsx';
-import { useGo } from '../navigation/place.ts';
-import { Pager, pageRange } from '../paging/pager.tsx';
-import { moment } from '../wording/times.ts';
+import { ask, useCall } from '../shell/engine/calls.ts';
+import { useGo } from '../shell/place.ts';
+import { announceFailure } from '../ui/failure.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { Pager, pageRange } from '../ui/pager.tsx';
+import { ScrollPanel } from '../ui/screen.tsx';
+import { moment } from '../ui/wording/times.ts';
 import { JOB_LOOKS, TRIGGER_WORDS } from './job-wording.ts';
 
 /** The command line may be running jobs too, and sends no events here. */

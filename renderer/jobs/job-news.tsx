@@ -3,7 +3,7 @@ import { notifications } from '@mantine/notifications';
 import { useEffect } from 'react';
 import { describeAttempt } from '../../core/contract/jobs.ts';
 import { host } from '../host.ts';
-import { useGo } from '../navigation/place.ts';
+import { useGo } from '../shell/place.ts';
 import { JOB_LOOKS, placeOfOutcome } from './job-wording.ts';
 
 const GOOD_NEWS_MS = 15_000;

@@ -1,6 +1,6 @@
 import type { JobInput, JobRun } from '../../core/contract/jobs.ts';
 import type { Source } from '../../core/contract/sources.ts';
-import type { Place } from '../navigation/place.ts';
+import type { Place } from '../shell/place.ts';
 
 export const JOB_LOOKS: Record<JobRun['status'], { label: string; color: string }> = {
   running: { label: 'Running', color: 'teal' },

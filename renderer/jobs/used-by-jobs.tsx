@@ -1,7 +1,7 @@
 import { Text } from '@mantine/core';
 import type { Job } from '../../core/contract/jobs.ts';
 import { listed } from '../../core/contract/words.ts';
-import { useCall } from '../engine/calls.ts';
+import { useCall } from '../shell/engine/calls.ts';
 
 interface UsedByJobsProps {
   uses(job: Job): boolean;

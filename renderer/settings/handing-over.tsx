@@ -1,12 +1,12 @@
 import { Button, Code, Group, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
-import { PathChooser } from '../destinations/path-chooser.tsx';
-import { useAction, useCall } from '../engine/calls.ts';
-import { Confirm } from '../feedback/confirm.tsx';
-import { DialogFooter } from '../feedback/dialog-footer.tsx';
-import { Failure } from '../feedback/failure.tsx';
-import { useDialog } from '../feedback/use-dialog.ts';
-import { moment } from '../wording/times.ts';
+import { useAction, useCall } from '../shell/engine/calls.ts';
+import { Confirm } from '../ui/confirm.tsx';
+import { DialogFooter } from '../ui/dialog-footer.tsx';
+import { Failure } from '../ui/failure.tsx';
+import { PathChooser } from '../ui/path-chooser.tsx';
+import { useDialog } from '../ui/use-dialog.ts';
+import { moment } from '../ui/wording/times.ts';
 import { RestoreDialog } from './restore-dialog.tsx';
 
 function HandOverDialog({ onClose }: { onClose(): void }) {

@@ -3,13 +3,13 @@ import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Restored } from '../../core/contract/safekeeping.ts';
 import { listed } from '../../core/contract/words.ts';
-import { SecretPrompt } from '../account/secret-prompt.tsx';
-import { PathChooser } from '../destinations/path-chooser.tsx';
-import { ask, useCall } from '../engine/calls.ts';
-import { DialogFooter } from '../feedback/dialog-footer.tsx';
-import { Failure } from '../feedback/failure.tsx';
-import { Notice } from '../feedback/notice.tsx';
-import { moment } from '../wording/times.ts';
+import { SecretPrompt } from '../connections/account/secret-prompt.tsx';
+import { ask, useCall } from '../shell/engine/calls.ts';
+import { DialogFooter } from '../ui/dialog-footer.tsx';
+import { Failure } from '../ui/failure.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { PathChooser } from '../ui/path-chooser.tsx';
+import { moment } from '../ui/wording/times.ts';
 
 /** Asks for the password of each login that this computer lacks, one after another. */
 function Passwords() {

@@ -1,10 +1,10 @@
 import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Safekeeping } from '../../core/contract/safekeeping.ts';
-import { PathChooser } from '../destinations/path-chooser.tsx';
-import { useAction } from '../engine/calls.ts';
-import { Failure } from '../feedback/failure.tsx';
-import { Notice } from '../feedback/notice.tsx';
+import { useAction } from '../shell/engine/calls.ts';
+import { Failure } from '../ui/failure.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { PathChooser } from '../ui/path-chooser.tsx';
 
 export function isEncrypted({ encryption }: Safekeeping): boolean {
   return encryption === 'keychain' || encryption === 'given';

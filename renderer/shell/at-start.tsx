@@ -1,9 +1,9 @@
 import { Button, Modal, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { ask } from '../engine/calls.ts';
-import { Notice } from '../feedback/notice.tsx';
 import { host } from '../host.ts';
+import { Notice } from '../ui/notice.tsx';
+import { ask } from './engine/calls.ts';
 
 /** What the person must hear as Muster opens, such as that a damaged history was set aside. */
 export function AtStart() {

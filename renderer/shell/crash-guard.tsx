@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
 import { Component, type ReactNode } from 'react';
-import { Notice } from '../feedback/notice.tsx';
-import { ScreenBody } from '../layout/screen.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { ScreenBody } from '../ui/screen.tsx';
 
 /** A bug in one screen must not blank the window, least of all during a run. */
 export class CrashGuard extends Component<{ children: ReactNode }, { error: Error | null }> {

@@ -1,10 +1,10 @@
 import { Text, UnstyledButton } from '@mantine/core';
 import type { Run } from '../../core/contract/runs.ts';
-import { AccountBadge } from '../account/account-badge.tsx';
-import { useRun, useRunningRuns } from '../engine/use-run.ts';
-import { useGo } from '../navigation/place.ts';
-import { ProgressBar, rowsDoneText } from '../run/progress-bar.tsx';
-import { activityOf } from '../wording/runs.ts';
+import { AccountBadge } from '../connections/account/account-badge.tsx';
+import { ProgressBar, rowsDoneText } from '../runs/page/progress-bar.tsx';
+import { activityOf } from '../ui/wording/runs.ts';
+import { useRun, useRunningRuns } from './engine/use-run.ts';
+import { useGo } from './place.ts';
 import classes from './shell.module.css';
 
 function RunningRun({ listed }: { listed: Run }) {

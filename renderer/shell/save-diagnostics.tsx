@@ -1,8 +1,8 @@
 import { NavLink } from '@mantine/core';
 import { IconLifebuoy } from '@tabler/icons-react';
-import { useAction } from '../engine/calls.ts';
-import { announceFailure } from '../feedback/failure.tsx';
-import { download } from '../saving/download.ts';
+import { download } from '../ui/download.ts';
+import { announceFailure } from '../ui/failure.tsx';
+import { useAction } from './engine/calls.ts';
 import classes from './shell.module.css';
 
 export function SaveDiagnostics() {

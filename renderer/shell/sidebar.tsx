@@ -7,10 +7,10 @@ import {
   IconSettings,
   IconUsers,
 } from '@tabler/icons-react';
-import { AppearanceSwitch } from '../appearance/appearance-switch.tsx';
-import logo from '../appearance/logo.svg';
 import { TodoCount } from '../home/todo/todo-count.tsx';
-import { type Place, useGo } from '../navigation/place.ts';
+import { AppearanceSwitch } from '../ui/appearance/appearance-switch.tsx';
+import logo from '../ui/appearance/logo.svg';
+import { type Place, useGo } from './place.ts';
 import { RunningRuns } from './running-runs.tsx';
 import { SaveDiagnostics } from './save-diagnostics.tsx';
 import classes from './shell.module.css';

@@ -1,12 +1,12 @@
 import { Box, Button, Divider, Group, PasswordInput, Stack, Text, Title } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { ask, problemOf, useAction } from '../engine/calls.ts';
-import { Confirm } from '../feedback/confirm.tsx';
-import { Failure } from '../feedback/failure.tsx';
-import { Notice } from '../feedback/notice.tsx';
-import { useDialog } from '../feedback/use-dialog.ts';
 import { RestoreDialog } from '../settings/restore-dialog.tsx';
+import { Confirm } from '../ui/confirm.tsx';
+import { Failure } from '../ui/failure.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { useDialog } from '../ui/use-dialog.ts';
+import { ask, problemOf, useAction } from './engine/calls.ts';
 
 const onDone = () => window.location.reload();
 

@@ -1,13 +1,13 @@
 import { archivedStatuses, leaverStatus } from '../../../core/contract/fields.ts';
 import type { Import } from '../../../core/contract/imports.ts';
 import type { TodoItem } from '../../../core/contract/todo.ts';
-import { useAction, useCall } from '../../engine/calls.ts';
-import { announceFailure } from '../../feedback/failure.tsx';
-import { useDialog } from '../../feedback/use-dialog.ts';
-import { AnswerButton } from '../../held/question.tsx';
-import type { Place } from '../../navigation/place.ts';
-import { useGo } from '../../navigation/place.ts';
-import { ChangeDialog } from '../../sending/send-dialog.tsx';
+import { AnswerButton } from '../../import/held/question.tsx';
+import { ChangeDialog } from '../../import/sending/send-dialog.tsx';
+import { useAction, useCall } from '../../shell/engine/calls.ts';
+import type { Place } from '../../shell/place.ts';
+import { useGo } from '../../shell/place.ts';
+import { announceFailure } from '../../ui/failure.tsx';
+import { useDialog } from '../../ui/use-dialog.ts';
 import { ConfirmDiscard } from '../confirm-discard.tsx';
 
 function Archive({ item: { connectionId = '', carer = 0, externalId } }: { item: TodoItem }) {

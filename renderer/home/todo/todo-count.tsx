@@ -1,7 +1,7 @@
 import { Badge } from '@mantine/core';
 import { counted } from '../../../core/contract/words.ts';
-import { useCall } from '../../engine/calls.ts';
-import { figure } from '../../wording/figures.ts';
+import { useCall } from '../../shell/engine/calls.ts';
+import { figure } from '../../ui/wording/figures.ts';
 
 /** Slow, since events cover this process: it is for the command line's runs, and for a day that ends. */
 const POLL_MS = 30_000;

@@ -2,15 +2,15 @@ import { Button, Group, Stack, Text, Title } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { TodoItem, TodoKind } from '../../../core/contract/todo.ts';
 import { TODO_KINDS } from '../../../core/contract/todo.ts';
-import { AccountBadge } from '../../account/account-badge.tsx';
-import { rereadAfter } from '../../engine/cache.ts';
-import { ask, useAction } from '../../engine/calls.ts';
-import { useConnection } from '../../engine/use-connection.ts';
-import { announceFailure } from '../../feedback/failure.tsx';
-import { Line } from '../../held/line.tsx';
-import { AnswerButton, Question } from '../../held/question.tsx';
-import { ListSection } from '../../import/review/list-section.tsx';
-import { FirstLines } from '../../paging/first-lines.tsx';
+import { AccountBadge } from '../../connections/account/account-badge.tsx';
+import { Line } from '../../import/held/line.tsx';
+import { AnswerButton, Question } from '../../import/held/question.tsx';
+import { rereadAfter } from '../../shell/engine/cache.ts';
+import { ask, useAction } from '../../shell/engine/calls.ts';
+import { useConnection } from '../../shell/engine/use-connection.ts';
+import { announceFailure } from '../../ui/failure.tsx';
+import { FirstLines } from '../../ui/first-lines.tsx';
+import { ListSection } from '../../ui/list-section.tsx';
 import { ItemActions } from './item-actions.tsx';
 
 /** These go once OneTouch has been put right by hand, which Muster learns only by reading it. */

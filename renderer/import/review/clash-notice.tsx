@@ -2,8 +2,8 @@ import { Button, Group, TextInput } from '@mantine/core';
 import { type SyntheticEvent, useState } from 'react';
 import { withStep } from '../../../core/contract/mapping.ts';
 import { counted } from '../../../core/contract/words.ts';
-import { Notice } from '../../feedback/notice.tsx';
-import type { StepProps } from '../../wizard/step.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import type { StepProps } from '../wizard/step.tsx';
 
 /** The first letter of the file's name that the staff IDs do not begin with already. */
 function suggestPrefix({ fileName, samples }: StepProps['draft']): string {

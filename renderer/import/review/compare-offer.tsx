@@ -4,14 +4,14 @@ import { useState } from 'react';
 import type { Import } from '../../../core/contract/imports.ts';
 import { MAX_REQUESTS_PER_SECOND } from '../../../core/contract/runs.ts';
 import { counted } from '../../../core/contract/words.ts';
-import { AccountFailure } from '../../account/account-failure.tsx';
-import { rereadAfter } from '../../engine/cache.ts';
-import { ask, problemOf } from '../../engine/calls.ts';
-import { useWork } from '../../engine/use-work.ts';
-import { announceFailure } from '../../feedback/failure.tsx';
-import { Notice } from '../../feedback/notice.tsx';
-import { roughly } from '../../wording/times.ts';
-import { WorkProgress } from '../../work/work-progress.tsx';
+import { AccountFailure } from '../../connections/account/account-failure.tsx';
+import { rereadAfter } from '../../shell/engine/cache.ts';
+import { ask, problemOf } from '../../shell/engine/calls.ts';
+import { useWork } from '../../shell/engine/use-work.ts';
+import { announceFailure } from '../../ui/failure.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { roughly } from '../../ui/wording/times.ts';
+import { WorkProgress } from '../work/work-progress.tsx';
 
 /** A dialog, because edits and sending would only queue up behind the lookups. */
 function Comparing({ draft: { id, fileName } }: { draft: Import }) {

@@ -1,7 +1,7 @@
 import { counted } from '../../../core/contract/words.ts';
-import { Line } from '../../held/line.tsx';
-import { AnswerButton, Question } from '../../held/question.tsx';
-import type { StepProps } from '../../wizard/step.tsx';
+import { Line } from '../held/line.tsx';
+import { AnswerButton, Question } from '../held/question.tsx';
+import type { StepProps } from '../wizard/step.tsx';
 
 const CHOICES = [
   { value: 'send', label: 'Send them' },

@@ -2,9 +2,9 @@ import { Checkbox, Group, Text, TextInput } from '@mantine/core';
 import { FIELDS } from '../../../core/contract/fields.ts';
 import type { Import } from '../../../core/contract/imports.ts';
 import { listed } from '../../../core/contract/words.ts';
-import { isSensitive, mask } from '../../masking/mask.ts';
-import { describeCondition } from '../../wizard/filter/condition-wording.ts';
-import type { StepProps } from '../../wizard/step.tsx';
+import { isSensitive, mask } from '../../ui/mask.ts';
+import { describeCondition } from '../wizard/filter/condition-wording.ts';
+import type { StepProps } from '../wizard/step.tsx';
 
 /** What is in no column of the file, and so could otherwise apply to everyone unnoticed. */
 function unseenRules({ conditions, mapping }: Import): string[] {

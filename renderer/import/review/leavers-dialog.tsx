@@ -4,13 +4,13 @@ import { archivedStatuses, leaverStatus } from '../../../core/contract/fields.ts
 import type { Leaver } from '../../../core/contract/plan.ts';
 import { readableDate } from '../../../core/contract/shown-text.ts';
 import { counted } from '../../../core/contract/words.ts';
-import { useAction } from '../../engine/calls.ts';
-import { announceFailure } from '../../feedback/failure.tsx';
-import { Notice } from '../../feedback/notice.tsx';
-import { ScrollPanel } from '../../layout/screen.tsx';
-import { Pager, pageRange } from '../../paging/pager.tsx';
-import { download } from '../../saving/download.ts';
-import type { StepProps } from '../../wizard/step.tsx';
+import { useAction } from '../../shell/engine/calls.ts';
+import { download } from '../../ui/download.ts';
+import { announceFailure } from '../../ui/failure.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { Pager, pageRange } from '../../ui/pager.tsx';
+import { ScrollPanel } from '../../ui/screen.tsx';
+import type { StepProps } from '../wizard/step.tsx';
 
 function LeaverRow({
   leaver,

@@ -2,14 +2,14 @@ import { Button, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { leaverStatus } from '../../../core/contract/fields.ts';
 import { readableDate } from '../../../core/contract/shown-text.ts';
-import { Failure } from '../../feedback/failure.tsx';
-import { useDialog } from '../../feedback/use-dialog.ts';
-import { Line } from '../../held/line.tsx';
-import { AnswerButton, Question } from '../../held/question.tsx';
-import { FirstLines } from '../../paging/first-lines.tsx';
-import type { StepProps } from '../../wizard/step.tsx';
+import { Failure } from '../../ui/failure.tsx';
+import { FirstLines } from '../../ui/first-lines.tsx';
+import { ListSection } from '../../ui/list-section.tsx';
+import { useDialog } from '../../ui/use-dialog.ts';
+import { Line } from '../held/line.tsx';
+import { AnswerButton, Question } from '../held/question.tsx';
+import type { StepProps } from '../wizard/step.tsx';
 import { LeaversDialog } from './leavers-dialog.tsx';
-import { ListSection } from './list-section.tsx';
 import { useLeavers } from './use-leavers.ts';
 
 interface LeavingProps extends StepProps {

@@ -5,15 +5,15 @@ import type { Import } from '../../../core/contract/imports.ts';
 import { HOLD_KINDS, isForSheet } from '../../../core/contract/plan.ts';
 import type { ReviewRow, RowFilter } from '../../../core/contract/review.ts';
 import { readableDate } from '../../../core/contract/shown-text.ts';
-import { useCall } from '../../engine/calls.ts';
-import { NotLoaded } from '../../feedback/loaded.tsx';
-import { HeldRow } from '../../held/held-row.tsx';
-import { isSensitive } from '../../masking/mask.ts';
-import { useFirstLines } from '../../paging/first-lines.tsx';
-import { changesOf, issuesOf, messageOf } from '../../row-editor/issues.ts';
-import { readableTexts } from '../../row-editor/shown-text.ts';
-import type { RowChanges } from '../../row-editor/use-row-changes.ts';
-import { ChangeList } from '../../run/change-list.tsx';
+import { useCall } from '../../shell/engine/calls.ts';
+import { ChangeList } from '../../ui/change-list.tsx';
+import { useFirstLines } from '../../ui/first-lines.tsx';
+import { NotLoaded } from '../../ui/loaded.tsx';
+import { isSensitive } from '../../ui/mask.ts';
+import { HeldRow } from '../held/held-row.tsx';
+import { changesOf, issuesOf, messageOf } from '../row-editor/issues.ts';
+import { readableTexts } from '../row-editor/shown-text.ts';
+import type { RowChanges } from '../row-editor/use-row-changes.ts';
 
 interface ListProps {
   draft: Import;

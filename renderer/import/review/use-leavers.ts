@@ -1,6 +1,6 @@
 import type { Import } from '../../../core/contract/imports.ts';
 import type { Leaver } from '../../../core/contract/plan.ts';
-import { useCall } from '../../engine/calls.ts';
+import { useCall } from '../../shell/engine/calls.ts';
 
 /** The carers who may have left, other than those whose own row archives them. A run's fixed rows have none. */
 export function useLeavers({ id, fixes, archive }: Import) {

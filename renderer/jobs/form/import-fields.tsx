@@ -1,12 +1,12 @@
 import { Button, Checkbox, Group, NumberInput, Select, SimpleGrid, Stack, Table, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { archivedStatuses, FIELDS } from '../../../core/contract/fields.ts';
-import { useCall } from '../../engine/calls.ts';
-import { Failure } from '../../feedback/failure.tsx';
-import { Advanced } from '../../layout/advanced.tsx';
-import { isSensitive, mask } from '../../masking/mask.ts';
-import { PaceAndErrors } from '../../sending/advanced-options.tsx';
-import { AccountSelect, OperationChoice } from '../../wizard/file/target-fields.tsx';
+import { PaceAndErrors } from '../../import/sending/advanced-options.tsx';
+import { AccountSelect, OperationChoice } from '../../import/wizard/file/target-fields.tsx';
+import { useCall } from '../../shell/engine/calls.ts';
+import { Advanced } from '../../ui/advanced.tsx';
+import { Failure } from '../../ui/failure.tsx';
+import { isSensitive, mask } from '../../ui/mask.ts';
 import type { JobFieldsProps } from './job-values.ts';
 
 export function AccountFields({ values, onChange, children }: JobFieldsProps & { children: ReactNode }) {

@@ -1,10 +1,10 @@
 import { Group, PasswordInput, Radio, SimpleGrid, Text, TextInput } from '@mantine/core';
 import { useRef } from 'react';
 import type { JobInput } from '../../../core/contract/jobs.ts';
-import { PathChooser } from '../../destinations/path-chooser.tsx';
-import { useCall } from '../../engine/calls.ts';
-import { Loaded } from '../../feedback/loaded.tsx';
 import { SourceSelect, TableSelect } from '../../home/table-picker.tsx';
+import { useCall } from '../../shell/engine/calls.ts';
+import { Loaded } from '../../ui/loaded.tsx';
+import { PathChooser } from '../../ui/path-chooser.tsx';
 import type { JobFieldsProps } from './job-values.ts';
 
 const KINDS: { blank: JobInput; label: string }[] = [

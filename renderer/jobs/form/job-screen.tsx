@@ -1,11 +1,11 @@
 import { Select } from '@mantine/core';
 import { useState } from 'react';
 import type { Job, JobOrigin } from '../../../core/contract/jobs.ts';
-import { useCall } from '../../engine/calls.ts';
-import { NotLoaded } from '../../feedback/loaded.tsx';
-import { Notice } from '../../feedback/notice.tsx';
-import { Screen, ScreenBody } from '../../layout/screen.tsx';
-import type { Place } from '../../navigation/place.ts';
+import { useCall } from '../../shell/engine/calls.ts';
+import type { Place } from '../../shell/place.ts';
+import { NotLoaded } from '../../ui/loaded.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { Screen, ScreenBody } from '../../ui/screen.tsx';
 import { JobForm } from './job-form.tsx';
 import { sourceJob, withMappingOf } from './job-values.ts';
 

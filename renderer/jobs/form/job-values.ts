@@ -1,6 +1,6 @@
 import { type Job, type JobSuggestion, jobSettingsSchema } from '../../../core/contract/jobs.ts';
 import { type Schedule, scheduleSchema } from '../../../core/contract/schedule.ts';
-import { targetsBlocker } from '../../sending/result-targets.tsx';
+import { targetsBlocker } from '../../import/sending/result-targets.tsx';
 
 /** A job as its form holds it, which may not yet be fit to save. */
 export type JobValues = Omit<JobSuggestion, 'importOperation'> &

@@ -1,5 +1,5 @@
 import { Checkbox, Group, Text } from '@mantine/core';
-import { useCall } from '../../engine/calls.ts';
+import { useCall } from '../../shell/engine/calls.ts';
 import type { JobFieldsProps } from './job-values.ts';
 
 export function MessageFields({ values: { channelIds, tellsEveryRun }, onChange }: JobFieldsProps) {

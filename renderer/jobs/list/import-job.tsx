@@ -2,10 +2,10 @@ import { Button, FileButton } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useRef } from 'react';
 import { refuse } from '../../../core/contract/result.ts';
-import { rereadAfter } from '../../engine/cache.ts';
-import { ask } from '../../engine/calls.ts';
-import { announceFailure } from '../../feedback/failure.tsx';
-import { useGo } from '../../navigation/place.ts';
+import { rereadAfter } from '../../shell/engine/cache.ts';
+import { ask } from '../../shell/engine/calls.ts';
+import { useGo } from '../../shell/place.ts';
+import { announceFailure } from '../../ui/failure.tsx';
 
 const MAX_JOB_FILE_BYTES = 5 * 1024 * 1024;
 

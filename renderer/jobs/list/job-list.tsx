@@ -1,7 +1,7 @@
 import { Button, Group, Stack, Text, Title } from '@mantine/core';
-import { useCall } from '../../engine/calls.ts';
-import { Loaded } from '../../feedback/loaded.tsx';
-import { useGo } from '../../navigation/place.ts';
+import { useCall } from '../../shell/engine/calls.ts';
+import { useGo } from '../../shell/place.ts';
+import { Loaded } from '../../ui/loaded.tsx';
 import { ImportJob } from './import-job.tsx';
 import { JobCard } from './job-card.tsx';
 

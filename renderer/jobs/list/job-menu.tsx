@@ -1,11 +1,11 @@
 import { Menu } from '@mantine/core';
 import type { Job } from '../../../core/contract/jobs.ts';
-import { useAction } from '../../engine/calls.ts';
-import { Confirm } from '../../feedback/confirm.tsx';
-import { announceFailure } from '../../feedback/failure.tsx';
-import { useDialog } from '../../feedback/use-dialog.ts';
-import { MoreMenu } from '../../layout/more-menu.tsx';
-import { download } from '../../saving/download.ts';
+import { useAction } from '../../shell/engine/calls.ts';
+import { Confirm } from '../../ui/confirm.tsx';
+import { download } from '../../ui/download.ts';
+import { announceFailure } from '../../ui/failure.tsx';
+import { MoreMenu } from '../../ui/more-menu.tsx';
+import { useDialog } from '../../ui/use-dialog.ts';
 
 export function JobMenu({ job: { id, name, input, isPaused }, onLook }: { job: Job; onLook(): void }) {
   const file = useAction('jobs.exportFile', { onError: announceFailure });

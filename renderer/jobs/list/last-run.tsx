@@ -2,12 +2,12 @@ import { Badge, Button, Group, Loader, Text } from '@mantine/core';
 import type { Cause } from '../../../core/contract/causes.ts';
 import { CAUSES } from '../../../core/contract/causes.ts';
 import { describeAttempt, type Job, type JobRun } from '../../../core/contract/jobs.ts';
-import { useAction } from '../../engine/calls.ts';
-import { announceFailure } from '../../feedback/failure.tsx';
-import { Notice } from '../../feedback/notice.tsx';
-import type { Place } from '../../navigation/place.ts';
-import { useGo } from '../../navigation/place.ts';
-import { moment } from '../../wording/times.ts';
+import { useAction } from '../../shell/engine/calls.ts';
+import type { Place } from '../../shell/place.ts';
+import { useGo } from '../../shell/place.ts';
+import { announceFailure } from '../../ui/failure.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { moment } from '../../ui/wording/times.ts';
 import { JOB_LOOKS, TRIGGER_WORDS } from '../job-wording.ts';
 import type { Wish } from './use-run-job.tsx';
 

@@ -3,13 +3,13 @@ import { useState } from 'react';
 import type { CallInput } from '../../../core/contract/index.ts';
 import type { Job } from '../../../core/contract/jobs.ts';
 import { counted } from '../../../core/contract/words.ts';
-import { SecretPrompt } from '../../account/secret-prompt.tsx';
-import { useAction, useCall } from '../../engine/calls.ts';
-import { useConnection } from '../../engine/use-connection.ts';
-import { DialogFooter } from '../../feedback/dialog-footer.tsx';
-import { Failure } from '../../feedback/failure.tsx';
-import { useDialog } from '../../feedback/use-dialog.ts';
-import { LiveTick } from '../../sending/live-tick.tsx';
+import { SecretPrompt } from '../../connections/account/secret-prompt.tsx';
+import { LiveTick } from '../../import/sending/live-tick.tsx';
+import { useAction, useCall } from '../../shell/engine/calls.ts';
+import { useConnection } from '../../shell/engine/use-connection.ts';
+import { DialogFooter } from '../../ui/dialog-footer.tsx';
+import { Failure } from '../../ui/failure.tsx';
+import { useDialog } from '../../ui/use-dialog.ts';
 
 export type Wish = Pick<CallInput<'jobs.run'>, 'allowMoreChanges' | 'allowsFewer'>;
 

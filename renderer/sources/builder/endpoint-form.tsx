@@ -1,7 +1,7 @@
 import { Button, Checkbox, Group, Stack, Switch, TextInput } from '@mantine/core';
 import type { EndpointPlan } from '../../../core/contract/sources.ts';
 import { counted } from '../../../core/contract/words.ts';
-import { Notice } from '../../feedback/notice.tsx';
+import { Notice } from '../../ui/notice.tsx';
 import type { EndpointValues, SourceValues } from '../form/source-values.ts';
 import { AFTER_LAST_PAGE } from '../form/source-values.ts';
 import { BodyList } from './body-list.tsx';

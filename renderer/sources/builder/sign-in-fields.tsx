@@ -1,7 +1,7 @@
 import { Group, Select, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useCall } from '../../engine/calls.ts';
-import { Failure } from '../../feedback/failure.tsx';
+import { useCall } from '../../shell/engine/calls.ts';
+import { Failure } from '../../ui/failure.tsx';
 import type { AuthValues } from '../form/source-values.ts';
 import { Choice } from './controls.tsx';
 import { type Part, useFields } from './fields.ts';

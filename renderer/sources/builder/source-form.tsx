@@ -1,7 +1,7 @@
 import { Anchor, Stack, Textarea, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { PRACTICE_HR_URL } from '../../../core/contract/connector.ts';
-import { Notice } from '../../feedback/notice.tsx';
+import { Notice } from '../../ui/notice.tsx';
 import { replaced } from '../form/rows.ts';
 import type { SourceValues } from '../form/source-values.ts';
 import { type Part, useFields, useProblemAt } from './fields.ts';

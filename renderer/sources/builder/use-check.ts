@@ -2,7 +2,7 @@ import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ConnectorProblem } from '../../../core/contract/sources.ts';
-import { ask, useCall } from '../../engine/calls.ts';
+import { ask, useCall } from '../../shell/engine/calls.ts';
 import { connectorOf } from '../form/connector-of.ts';
 import type { SourceValues } from '../form/source-values.ts';
 import { typingProblems } from '../form/typing-problems.ts';

@@ -1,7 +1,7 @@
 import { Progress, Table, Text } from '@mantine/core';
 import type { EndpointProgress, Extraction } from '../../../core/contract/sources.ts';
-import { ScrollPanel } from '../../layout/screen.tsx';
-import { figure } from '../../wording/figures.ts';
+import { ScrollPanel } from '../../ui/screen.tsx';
+import { figure } from '../../ui/wording/figures.ts';
 import classes from '../sources.module.css';
 import { CHANGES } from './wording.tsx';
 

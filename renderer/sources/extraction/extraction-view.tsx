@@ -1,9 +1,9 @@
 import { Button, Group, Text, Title } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Extraction } from '../../../core/contract/sources.ts';
-import { Loaded } from '../../feedback/loaded.tsx';
-import { Notice } from '../../feedback/notice.tsx';
-import { moment } from '../../wording/times.ts';
+import { Loaded } from '../../ui/loaded.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { moment } from '../../ui/wording/times.ts';
 import { EndpointProgressTable } from './endpoint-progress.tsx';
 import { RequestLog } from './request-log.tsx';
 import { useExtraction } from './use-extraction.ts';

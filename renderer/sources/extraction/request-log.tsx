@@ -1,11 +1,11 @@
 import { Table, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Extraction } from '../../../core/contract/sources.ts';
-import { useCall } from '../../engine/calls.ts';
-import { Loaded } from '../../feedback/loaded.tsx';
-import { ScrollPanel } from '../../layout/screen.tsx';
-import { Pager, pageRange } from '../../paging/pager.tsx';
-import { figure } from '../../wording/figures.ts';
+import { useCall } from '../../shell/engine/calls.ts';
+import { Loaded } from '../../ui/loaded.tsx';
+import { Pager, pageRange } from '../../ui/pager.tsx';
+import { ScrollPanel } from '../../ui/screen.tsx';
+import { figure } from '../../ui/wording/figures.ts';
 import classes from '../sources.module.css';
 import { isRunning, POLL_MS } from './use-extraction.ts';
 

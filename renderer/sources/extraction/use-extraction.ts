@@ -1,5 +1,5 @@
 import type { Extraction } from '../../../core/contract/sources.ts';
-import { useCall } from '../../engine/calls.ts';
+import { useCall } from '../../shell/engine/calls.ts';
 
 /** The command line may be running sources too, and sends no events here. */
 export const POLL_MS = 2000;

@@ -1,6 +1,6 @@
 import { Badge } from '@mantine/core';
 import type { Extraction } from '../../../core/contract/sources.ts';
-import { figure } from '../../wording/figures.ts';
+import { figure } from '../../ui/wording/figures.ts';
 
 export const STATUS_LABELS: Record<Extraction['status'], string> = {
   running: 'Running',

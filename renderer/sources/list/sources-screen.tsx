@@ -2,12 +2,12 @@ import { Anchor, Box, Button, EmptyState, Group, Paper, Stack, Text, Title } fro
 import { IconDatabase, IconPlus } from '@tabler/icons-react';
 import type { Source } from '../../../core/contract/sources.ts';
 import { counted } from '../../../core/contract/words.ts';
-import { Failure } from '../../feedback/failure.tsx';
-import { Loaded } from '../../feedback/loaded.tsx';
-import { useDialog } from '../../feedback/use-dialog.ts';
-import { Screen, ScreenBody } from '../../layout/screen.tsx';
-import { useGo } from '../../navigation/place.ts';
-import { moment } from '../../wording/times.ts';
+import { useGo } from '../../shell/place.ts';
+import { Failure } from '../../ui/failure.tsx';
+import { Loaded } from '../../ui/loaded.tsx';
+import { Screen, ScreenBody } from '../../ui/screen.tsx';
+import { useDialog } from '../../ui/use-dialog.ts';
+import { moment } from '../../ui/wording/times.ts';
 import { changesText, StatusBadge } from '../extraction/wording.tsx';
 import { SourceMenu } from '../page/source-menu.tsx';
 import { useSources } from '../page/with-source.tsx';

@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
-import { useAction } from '../../engine/calls.ts';
-import { announceFailure } from '../../feedback/failure.tsx';
-import { Notice } from '../../feedback/notice.tsx';
+import { useAction } from '../../shell/engine/calls.ts';
+import { announceFailure } from '../../ui/failure.tsx';
+import { Notice } from '../../ui/notice.tsx';
 
 const CHANGES = [
   ['hire', 'Hire someone'],

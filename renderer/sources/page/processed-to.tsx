@@ -1,11 +1,11 @@
 import { Anchor, Button, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import type { Source } from '../../../core/contract/sources.ts';
-import { useAction } from '../../engine/calls.ts';
-import { Failure } from '../../feedback/failure.tsx';
-import { useDialog } from '../../feedback/use-dialog.ts';
-import { DayInput, readDay } from '../../runs/day-input.tsx';
-import { moment } from '../../wording/times.ts';
+import { useAction } from '../../shell/engine/calls.ts';
+import { DayInput, readDay } from '../../ui/day-input.tsx';
+import { Failure } from '../../ui/failure.tsx';
+import { useDialog } from '../../ui/use-dialog.ts';
+import { moment } from '../../ui/wording/times.ts';
 
 const CLOCK_TIME = /^([01]?\d|2[0-3])[:.]([0-5]\d)$/;
 

@@ -1,13 +1,13 @@
 import { Menu } from '@mantine/core';
 import type { Source } from '../../../core/contract/sources.ts';
-import { useAction } from '../../engine/calls.ts';
-import { Confirm } from '../../feedback/confirm.tsx';
-import { announceFailure } from '../../feedback/failure.tsx';
-import { useDialog } from '../../feedback/use-dialog.ts';
 import { UsedByJobs } from '../../jobs/used-by-jobs.tsx';
-import { MoreMenu } from '../../layout/more-menu.tsx';
-import { useGo } from '../../navigation/place.ts';
-import { download } from '../../saving/download.ts';
+import { useAction } from '../../shell/engine/calls.ts';
+import { useGo } from '../../shell/place.ts';
+import { Confirm } from '../../ui/confirm.tsx';
+import { download } from '../../ui/download.ts';
+import { announceFailure } from '../../ui/failure.tsx';
+import { MoreMenu } from '../../ui/more-menu.tsx';
+import { useDialog } from '../../ui/use-dialog.ts';
 
 export function SourceMenu({ source: { id, connector }, size }: { source: Source; size: number }) {
   const go = useGo();

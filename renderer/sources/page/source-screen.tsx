@@ -2,11 +2,11 @@ import { Button, EmptyState, Group, SegmentedControl, Text } from '@mantine/core
 import { IconPlayerPlay } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Extraction, Source } from '../../../core/contract/sources.ts';
-import { useAction } from '../../engine/calls.ts';
-import { announceFailure } from '../../feedback/failure.tsx';
-import { useDialog } from '../../feedback/use-dialog.ts';
-import { Screen, ScreenBody, ScreenFooter } from '../../layout/screen.tsx';
-import { useGo } from '../../navigation/place.ts';
+import { useAction } from '../../shell/engine/calls.ts';
+import { useGo } from '../../shell/place.ts';
+import { announceFailure } from '../../ui/failure.tsx';
+import { Screen, ScreenBody, ScreenFooter } from '../../ui/screen.tsx';
+import { useDialog } from '../../ui/use-dialog.ts';
 import { ExtractionList } from '../extraction/extraction-list.tsx';
 import { ExtractionView } from '../extraction/extraction-view.tsx';
 import { isRunning } from '../extraction/use-extraction.ts';

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Source } from '../../../core/contract/sources.ts';
-import { useCall } from '../../engine/calls.ts';
-import { NotLoaded } from '../../feedback/loaded.tsx';
-import { Notice } from '../../feedback/notice.tsx';
-import { Screen, ScreenBody } from '../../layout/screen.tsx';
+import { useCall } from '../../shell/engine/calls.ts';
+import { NotLoaded } from '../../ui/loaded.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { Screen, ScreenBody } from '../../ui/screen.tsx';
 import { isRunning, POLL_MS } from '../extraction/use-extraction.ts';
 
 export function useSources() {

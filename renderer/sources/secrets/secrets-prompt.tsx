@@ -2,10 +2,10 @@ import { Button, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { SECRETS_OF, type SourceSecrets } from '../../../core/contract/connector.ts';
 import type { Source } from '../../../core/contract/sources.ts';
-import { RememberSecret } from '../../account/secret-fields.tsx';
-import { useAction } from '../../engine/calls.ts';
-import { DialogFooter } from '../../feedback/dialog-footer.tsx';
-import { Failure } from '../../feedback/failure.tsx';
+import { RememberSecret } from '../../connections/account/secret-fields.tsx';
+import { useAction } from '../../shell/engine/calls.ts';
+import { DialogFooter } from '../../ui/dialog-footer.tsx';
+import { Failure } from '../../ui/failure.tsx';
 import { SecretInputs, secretWords } from './secret-inputs.tsx';
 
 interface SecretsPromptProps {

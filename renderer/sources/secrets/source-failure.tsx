@@ -1,6 +1,6 @@
-import { AccountFailure } from '../../account/account-failure.tsx';
-import { useCall } from '../../engine/calls.ts';
-import { Failure } from '../../feedback/failure.tsx';
+import { AccountFailure } from '../../connections/account/account-failure.tsx';
+import { useCall } from '../../shell/engine/calls.ts';
+import { Failure } from '../../ui/failure.tsx';
 
 interface SourceFailureProps {
   error: Error | null;

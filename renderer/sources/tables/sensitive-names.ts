@@ -1,4 +1,4 @@
-import { isSensitiveHeading } from '../../masking/mask.ts';
+import { isSensitiveHeading } from '../../ui/mask.ts';
 
 /** An API writes "NI number" as `niNumber` or `ni-number`. */
 export function looksSensitive(name: string): boolean {

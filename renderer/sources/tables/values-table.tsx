@@ -1,7 +1,7 @@
 import { Table } from '@mantine/core';
 import type { SourceTable, TableValue } from '../../../core/contract/sources.ts';
-import { ScrollPanel } from '../../layout/screen.tsx';
-import { mask } from '../../masking/mask.ts';
+import { mask } from '../../ui/mask.ts';
+import { ScrollPanel } from '../../ui/screen.tsx';
 import classes from '../sources.module.css';
 import { isSensitiveColumn } from './sensitive-names.ts';
 

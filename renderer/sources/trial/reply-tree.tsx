@@ -2,7 +2,7 @@ import { ActionIcon, Box, Group, Menu, Text, UnstyledButton } from '@mantine/cor
 import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Step } from '../../../core/contract/selector-steps.ts';
-import { mask } from '../../masking/mask.ts';
+import { mask } from '../../ui/mask.ts';
 import classes from '../sources.module.css';
 import { looksSensitive } from '../tables/sensitive-names.ts';
 import type { Use } from './uses.ts';

@@ -3,7 +3,7 @@ import { notifications } from '@mantine/notifications';
 import { IconFlask } from '@tabler/icons-react';
 import { useEffect, useRef } from 'react';
 import { listed } from '../../../core/contract/words.ts';
-import { Notice } from '../../feedback/notice.tsx';
+import { Notice } from '../../ui/notice.tsx';
 import type { EndpointValues } from '../form/source-values.ts';
 import { SourceFailure } from '../secrets/source-failure.tsx';
 import classes from '../sources.module.css';

@@ -2,7 +2,7 @@ import { Code, Paper, SegmentedControl, Stack, Text, Title } from '@mantine/core
 import { useState } from 'react';
 import type { SourceTest } from '../../../core/contract/sources.ts';
 import { counted } from '../../../core/contract/words.ts';
-import { RevealSwitch } from '../../masking/reveal-switch.tsx';
+import { RevealSwitch } from '../../ui/reveal-switch.tsx';
 import type { EndpointValues } from '../form/source-values.ts';
 import classes from '../sources.module.css';
 import { ValuesTable } from '../tables/values-table.tsx';

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { SourceSecrets } from '../../../core/contract/connector.ts';
 import { refuse } from '../../../core/contract/result.ts';
 import type { ConnectorProblem, SourceTest } from '../../../core/contract/sources.ts';
-import { ask } from '../../engine/calls.ts';
+import { ask } from '../../shell/engine/calls.ts';
 import { problemsNow } from '../builder/use-check.ts';
 import { connectorOf } from '../form/connector-of.ts';
 import { chainOf, type EndpointValues, type SourceValues } from '../form/source-values.ts';

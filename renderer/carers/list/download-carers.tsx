@@ -1,0 +1,110 @@
+import { Button, Checkbox, Radio, Stack, Text } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import { IconDownload } from '@tabler/icons-react';
+import { type SubmitEvent, useState } from 'react';
+import { type AccountRef, type CarerFilter, carerFilterSchema } from '../../../core/contract/directory.ts';
+import { MAX_REQUESTS_PER_SECOND } from '../../../core/contract/runs.ts';
+import { useAction } from '../../shell/engine/calls.ts';
+import { download } from '../../ui/download.ts';
+import { FormDialog } from '../../ui/form-dialog.tsx';
+import { ReportFields, USUAL_REPORT } from '../../ui/report-fields.tsx';
+import { useDialog } from '../../ui/use-dialog.ts';
+import { figure } from '../../ui/wording/figures.ts';
+import { roughly } from '../../ui/wording/times.ts';
+import { useRefresh } from './use-refresh.tsx';
+
+interface DownloadProps {
+  account: AccountRef;
+  filter: CarerFilter;
+  everyone: number;
+  shown: number;
+}
+
+function DownloadDialog({
+  account,
+  filter: narrowed,
+  everyone,
+  shown,
+  onClose,
+}: DownloadProps & { onClose(): void }) {
+  const hasLogin = typeof account === 'string';
+  const isNarrowed = shown > 0 && (shown !== everyone || narrowed.show === 'elsewhere');
+  const [who, setWho] = useState(isNarrowed ? 'shown' : 'everyone');
+  const [isFresh, setFresh] = useState(hasLogin);
+  const [options, setOptions] = useState(USUAL_REPORT);
+  const refresh = useRefresh(String(account));
+  const file = useAction('carers.download', { onDone: download });
+  const filter = who === 'shown' ? narrowed : carerFilterSchema.parse({ sort: narrowed.sort });
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    const save = (notes: string[]) =>
+      file.mutate(
+        { account, filter, ...options },
+        {
+          onSuccess() {
+            for (const message of notes)
+              notifications.show({
+                color: 'orange',
+                title: 'About this download',
+                message,
+                autoClose: false,
+                closeButtonProps: { 'aria-label': 'Close' },
+              });
+            onClose();
+          },
+        },
+      );
+    if (isFresh) refresh.start(filter, save);
+    else save([]);
+  }
+
+  return (
+    <FormDialog
+      title="Download carers"
+      save={{ isPending: refresh.isPending || file.isPending, error: file.error }}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <Text size="sm">
+        You can correct the file in Excel and import it as an update. Only the cells that you change are
+        changed.
+      </Text>
+      {isNarrowed && (
+        <Radio.Group aria-label="Who" value={who} onChange={setWho}>
+          <Stack gap={6}>
+            <Radio value="shown" label={`The ${figure(shown)} shown`} />
+            <Radio value="everyone" label={`All ${figure(everyone)}`} />
+          </Stack>
+        </Radio.Group>
+      )}
+      <ReportFields value={options} onChange={setOptions} />
+      {hasLogin && (
+        <Checkbox
+          label={`Read their full records first, which takes ${roughly((who === 'shown' ? shown : everyone) / MAX_REQUESTS_PER_SECOND)}`}
+          description="Otherwise the file has only what Muster last saw."
+          checked={isFresh}
+          onChange={({ currentTarget }) => setFresh(currentTarget.checked)}
+        />
+      )}
+      {refresh.feedback}
+    </FormDialog>
+  );
+}
+
+export function DownloadCarers(props: DownloadProps) {
+  const dialog = useDialog();
+  return (
+    <>
+      <Button
+        size="xs"
+        variant="default"
+        leftSection={<IconDownload size={14} aria-hidden />}
+        onClick={() => dialog.open(true)}
+      >
+        Download…
+      </Button>
+      {dialog.subject && <DownloadDialog {...props} onClose={dialog.close} />}
+    </>
+  );
+}

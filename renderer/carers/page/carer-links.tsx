@@ -1,0 +1,55 @@
+import { Button, Group, Paper, Pill, Text, TextInput } from '@mantine/core';
+import { type SubmitEvent, useState } from 'react';
+import type { CarerDetails } from '../../../core/contract/directory.ts';
+import { useAction } from '../../shell/engine/calls.ts';
+import { announceFailure } from '../../ui/failure.tsx';
+
+/** The staff IDs, besides their own, by which a file can refer to a carer. */
+export function CarerLinks({ carer, links }: Pick<CarerDetails, 'carer' | 'links'>) {
+  const [typed, setTyped] = useState('');
+  const link = useAction('carers.link', { onDone: () => setTyped('') });
+  const unlink = useAction('carers.unlink', { onError: announceFailure });
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    link.mutate({ carer, staffId: typed });
+  }
+
+  return (
+    <Paper component="section" aria-label="Other staff IDs" p="sm" flex="none">
+      <Text size="sm">
+        <b>Other staff IDs.</b> A row with a linked staff ID updates this carer, if its other details agree.
+      </Text>
+      <Group component="form" gap="xs" mt={6} align="flex-start" onSubmit={submit}>
+        {links.map((staffId) => (
+          <Pill
+            key={staffId}
+            size="md"
+            mt={2}
+            withRemoveButton
+            removeButtonProps={{
+              'aria-label': `Remove the link to ${staffId}`,
+              'aria-hidden': false,
+              tabIndex: 0,
+            }}
+            onRemove={() => unlink.mutate({ carer, staffId })}
+          >
+            {staffId}
+          </Pill>
+        ))}
+        <TextInput
+          size="xs"
+          w={200}
+          aria-label="Another staff ID"
+          placeholder="Another staff ID"
+          value={typed}
+          error={link.variables?.staffId === typed && link.error?.message}
+          onChange={(event) => setTyped(event.currentTarget.value)}
+        />
+        <Button type="submit" size="xs" variant="default" disabled={!typed.trim()} loading={link.isPending}>
+          Link it
+        </Button>
+      </Group>
+    </Paper>
+  );
+}

@@ -1,0 +1,79 @@
+import { Button, Text } from '@mantine/core';
+import { IconDownload } from '@tabler/icons-react';
+import { useState } from 'react';
+import type { HistoryCarer } from '../../../core/contract/history.ts';
+import { useAction, useCall } from '../../shell/engine/calls.ts';
+import { type Place, useGo } from '../../shell/place.ts';
+import { download } from '../../ui/download.ts';
+import { announceFailure } from '../../ui/failure.tsx';
+import { Loaded } from '../../ui/loaded.tsx';
+import { Screen, ScreenBody, ScreenFooter } from '../../ui/screen.tsx';
+import { CarerCorrections } from '../corrections/carer-corrections.tsx';
+import { EraseCarer } from '../erase.tsx';
+import { CarerChanges } from './carer-changes.tsx';
+import { CarerFacts } from './carer-facts.tsx';
+import { CarerLinks } from './carer-links.tsx';
+
+function subtitleOf({ externalId, accountName }: HistoryCarer): string {
+  return `${externalId || 'No staff ID'} · ${accountName}`;
+}
+
+export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
+  const go = useGo();
+  const query = useCall('history.carer', { carer });
+  const person = query.data;
+  const writes = useCall('history.carerChanges', { carer });
+  const details = useCall('carers.details', { carer });
+  const account =
+    person && details.data?.connectionId ? { name: person.accountName, practice: person.isPractice } : null;
+  const [revealed, setRevealed] = useState(false);
+  const file = useAction('history.exportCarer', { onError: announceFailure });
+  return (
+    <Screen
+      title={person?.name || person?.externalId || 'Carer'}
+      subtitle={person && subtitleOf(person)}
+      account={account}
+    >
+      <ScreenBody>
+        <Loaded query={query}>
+          {({ isInOneTouch }) => (
+            <>
+              <Loaded query={details}>
+                {(data) => <CarerFacts details={data} revealed={revealed} onReveal={setRevealed} />}
+              </Loaded>
+              {isInOneTouch && details.data && <CarerLinks carer={carer} links={details.data.links} />}
+              <Loaded query={writes}>
+                {(data) => <CarerChanges writes={data} isInOneTouch={isInOneTouch} revealed={revealed} />}
+              </Loaded>
+              <CarerCorrections carer={carer} />
+            </>
+          )}
+        </Loaded>
+      </ScreenBody>
+      <ScreenFooter>
+        <Button variant="default" onClick={() => go(back)}>
+          Back
+        </Button>
+        {person && (
+          <EraseCarer
+            carer={person}
+            onErased={(erased) =>
+              go(back.screen === 'carers' ? { ...back, erased } : { screen: 'runs', erased })
+            }
+          />
+        )}
+        <Text size="sm" c="dimmed" flex={1} ta="right">
+          The file shows any bank, NI and PPS details in full.
+        </Text>
+        <Button
+          leftSection={<IconDownload size={16} aria-hidden />}
+          disabled={!writes.data?.length}
+          loading={file.isPending}
+          onClick={() => file.mutate({ carer }, { onSuccess: download })}
+        >
+          Save as CSV
+        </Button>
+      </ScreenFooter>
+    </Screen>
+  );
+}

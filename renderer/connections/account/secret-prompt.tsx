@@ -1,0 +1,55 @@
+import { Button, Modal, PasswordInput, Stack, Text } from '@mantine/core';
+import { useState } from 'react';
+import type { Connection } from '../../../core/contract/connections.ts';
+import { useAction } from '../../shell/engine/calls.ts';
+import { DialogFooter } from '../../ui/dialog-footer.tsx';
+import { Failure } from '../../ui/failure.tsx';
+import { RememberSecret, secretLabel, secretName } from './secret-fields.tsx';
+
+interface SecretPromptProps {
+  connection: Connection;
+  /** Why Muster is asking. */
+  reason: string;
+  onUnlocked(): void;
+  onClose(): void;
+}
+
+export function SecretPrompt({ connection, reason, onUnlocked, onClose }: SecretPromptProps) {
+  const [secret, setSecret] = useState('');
+  const [remember, setRemember] = useState(true);
+  const unlock = useAction('connections.unlock');
+
+  function onSuccess() {
+    onClose();
+    onUnlocked();
+  }
+
+  return (
+    <Modal opened title={`Sign in to ${connection.name}`} onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          unlock.mutate({ id: connection.id, secret, remember }, { onSuccess });
+        }}
+      >
+        <Stack>
+          <Text size="sm">{reason}</Text>
+          <PasswordInput
+            data-autofocus
+            label={secretLabel(connection)}
+            description={connection.username && `For the OneTouch user ${connection.username}`}
+            value={secret}
+            onChange={(event) => setSecret(event.currentTarget.value)}
+          />
+          <RememberSecret name={secretName(connection)} checked={remember} onChange={setRemember} />
+          <Failure error={unlock.error} />
+          <DialogFooter onCancel={onClose}>
+            <Button type="submit" disabled={secret === ''} loading={unlock.isPending}>
+              Sign in
+            </Button>
+          </DialogFooter>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}

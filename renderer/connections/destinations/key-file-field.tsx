@@ -1,0 +1,66 @@
+import { Button, FileButton, Group, Input, Text } from '@mantine/core';
+import { type ReactNode, useRef, useState } from 'react';
+import { MAX_KEY_FILE_BYTES } from '../../../core/contract/destinations.ts';
+
+interface KeyFileFieldProps {
+  label: string;
+  description: string;
+  /** What to say until a file is chosen. */
+  standing: string;
+  error?: ReactNode;
+  onLoad(text: string): void;
+  /** Given when there is something that may be taken away. */
+  onClear?(): void;
+}
+
+/** Reads a key or a certificate from its file, without ever showing it. */
+export function KeyFileField({ label, description, standing, error, onLoad, onClear }: KeyFileFieldProps) {
+  const [fileName, setFileName] = useState<string | null>(null);
+  const [isUnusable, setIsUnusable] = useState(false);
+  const forgetChoice = useRef<() => void>(null);
+
+  async function load(file: File | null) {
+    if (!file) return;
+    const text = file.size > MAX_KEY_FILE_BYTES ? '' : await file.text().catch(() => '');
+    // Otherwise choosing the same file again would do nothing.
+    forgetChoice.current?.();
+    setIsUnusable(text === '');
+    if (text === '') return;
+    setFileName(file.name);
+    onLoad(text);
+  }
+
+  function clear() {
+    setFileName(null);
+    onClear?.();
+  }
+
+  return (
+    <Input.Wrapper
+      role="group"
+      aria-label={label}
+      label={label}
+      labelElement="div"
+      description={description}
+      error={isUnusable ? 'That file is empty, too large or cannot be read. Choose another.' : error}
+    >
+      <Group gap="xs" my={5} wrap="nowrap">
+        <FileButton resetRef={forgetChoice} onChange={load} inputProps={{ 'aria-label': `${label} file` }}>
+          {(props) => (
+            <Button {...props} variant="default" flex="none">
+              Choose file…
+            </Button>
+          )}
+        </FileButton>
+        <Text size="sm" c={fileName ? undefined : 'dimmed'} truncate role="status">
+          {fileName ?? standing}
+        </Text>
+        {onClear && (
+          <Button size="xs" variant="subtle" flex="none" onClick={clear}>
+            Clear
+          </Button>
+        )}
+      </Group>
+    </Input.Wrapper>
+  );
+}

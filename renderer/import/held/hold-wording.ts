@@ -1,0 +1,46 @@
+import type { Decision, Hold, HoldKind, YesOrNo } from '../../../core/contract/plan.ts';
+
+const DIFFERENT_PEOPLE = 'Different people: add them';
+const FOR_SHEET = { send: 'Send these changes', skip: 'Don’t change these' };
+const SHEET_OR_ONETOUCH = { send: 'Use the sheet’s value', skip: 'Keep what OneTouch has' };
+
+const CHOICES: Record<HoldKind, Record<YesOrNo, string>> = {
+  shuffled: FOR_SHEET,
+  outOfDate: FOR_SHEET,
+  sweeping: FOR_SHEET,
+  bank: { send: 'I have checked with', skip: 'Don’t change' },
+  taken: { send: 'It is right: send it', skip: 'Don’t send it' },
+  identity: { send: 'Same person: update them', skip: 'Someone else: do not update' },
+  duplicate: { send: DIFFERENT_PEOPLE, skip: 'Do not send this row' },
+  twin: { send: DIFFERENT_PEOPLE, skip: 'Same person: do not add' },
+  gone: { send: 'Add them again', skip: 'Do not add them' },
+  overtaken: SHEET_OR_ONETOUCH,
+  conflict: SHEET_OR_ONETOUCH,
+  archived: { send: 'Bring them back', skip: 'Keep them archived, send the rest' },
+  leaver: { send: 'Add them anyway', skip: 'Do not add them' },
+  malformed: { ...SHEET_OR_ONETOUCH, send: 'Keep as it is, and send it' },
+  kept: SHEET_OR_ONETOUCH,
+  disputed: SHEET_OR_ONETOUCH,
+  outranked: SHEET_OR_ONETOUCH,
+};
+
+export function linkLabel(hasComeBack = false): string {
+  return hasComeBack ? 'Same person, who has come back' : 'Same person';
+}
+
+export function choiceLabel(
+  { kind, candidate }: Pick<Hold, 'kind' | 'candidate'>,
+  decision: Decision,
+  firstName = 'the carer',
+): string {
+  if (decision === 'link') return linkLabel(candidate?.hasComeBack);
+  const label = CHOICES[kind][decision];
+  return kind === 'bank' && decision === 'send' ? `${label} ${firstName}` : label;
+}
+
+/** Heads the column of the person whom a hold concerns. */
+export function headingOf({ kind, otherRow, candidate }: Hold): string {
+  if (otherRow) return `Row ${otherRow.row} of your sheet`;
+  if (kind === 'gone') return 'Was in OneTouch';
+  return candidate?.isArchived ? 'Archived in OneTouch' : 'In OneTouch';
+}

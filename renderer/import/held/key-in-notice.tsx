@@ -1,0 +1,23 @@
+import { Button } from '@mantine/core';
+import type { AccountRef } from '../../../core/contract/directory.ts';
+import { counted } from '../../../core/contract/words.ts';
+import { useAction } from '../../shell/engine/calls.ts';
+import { download } from '../../ui/download.ts';
+import { announceFailure } from '../../ui/failure.tsx';
+import { Notice } from '../../ui/notice.tsx';
+
+export function KeyInNotice({ account, count }: { account: AccountRef; count: number }) {
+  const list = useAction('carers.toKeyIn', { onDone: download, onError: announceFailure });
+  if (count === 0) return null;
+  const save = (
+    <Button size="xs" variant="default" loading={list.isPending} onClick={() => list.mutate({ account })}>
+      Save the list to key in
+    </Button>
+  );
+  return (
+    <Notice tone="warning" actions={save}>
+      {counted(count, 'hand-typed carer is', 'hand-typed carers are')} waiting for a staff ID. Once you have
+      keyed it into OneTouch, Muster can send the rest of their details.
+    </Notice>
+  );
+}

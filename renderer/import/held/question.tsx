@@ -1,0 +1,72 @@
+import { Badge, Button, type ButtonProps, Group } from '@mantine/core';
+import { IconCheck } from '@tabler/icons-react';
+import type { MouseEvent, ReactNode } from 'react';
+import { FIELDS } from '../../../core/contract/fields.ts';
+import { type Hold, isOnlyListed, type YesOrNo } from '../../../core/contract/plan.ts';
+import { choiceLabel } from './hold-wording.ts';
+import classes from './lines.module.css';
+
+/** An answered line makes way for the next person's, so the second half of a double click is ignored. */
+export function AnswerButton({ onClick, ...button }: ButtonProps & { onClick(): void }) {
+  return (
+    <Button
+      size="compact-xs"
+      variant="default"
+      h="auto"
+      mih={26}
+      px={10}
+      styles={{ label: { whiteSpace: 'normal', lineHeight: 1.2, paddingBlock: 4 } }}
+      onClick={(event: MouseEvent) => event.detail <= 1 && onClick()}
+      {...button}
+    />
+  );
+}
+
+interface QuestionProps {
+  message: ReactNode;
+  answer?: string | null;
+  /** Its buttons. */
+  children?: ReactNode;
+}
+
+export function Question({ message, answer, children }: QuestionProps) {
+  return (
+    <div className={classes.question}>
+      <div>{message}</div>
+      <Group gap={6} ml="auto">
+        {answer && (
+          <Badge leftSection={<IconCheck size={13} role="img" aria-label="Your answer:" />}>{answer}</Badge>
+        )}
+        {children}
+      </Group>
+    </div>
+  );
+}
+
+interface HoldQuestionProps {
+  message: ReactNode;
+  hold: Pick<Hold, 'kind' | 'decision' | 'candidate' | 'isAllowed' | 'jobs'> & Partial<Pick<Hold, 'fields'>>;
+  firstName?: string;
+  onDecide(decision: YesOrNo | null, isForAlways?: boolean): void;
+}
+
+/** A hold with its choices or, once one has been made, with that answer and a way to take it back. */
+export function HoldQuestion({ message, hold, firstName, onDecide }: HoldQuestionProps) {
+  if (hold.isAllowed) return <Question message={message} answer="Sent without asking" />;
+  const choices: YesOrNo[] = isOnlyListed(hold) ? ['send'] : ['send', 'skip'];
+  const answer = hold.decision && choiceLabel(hold, hold.decision, firstName);
+  return (
+    <Question message={message} answer={answer}>
+      {(answer ? [null] : choices).map((decision) => (
+        <AnswerButton key={decision} onClick={() => onDecide(decision)}>
+          {decision ? choiceLabel(hold, decision, firstName) : 'Take back'}
+        </AnswerButton>
+      ))}
+      {(!answer && hold.jobs ? choices : []).map((decision) => (
+        <AnswerButton key={decision} onClick={() => onDecide(decision, true)}>
+          {hold.jobs?.[decision].name} always decides {hold.fields?.map((field) => FIELDS[field].label)}
+        </AnswerButton>
+      ))}
+    </Question>
+  );
+}

@@ -1,0 +1,37 @@
+import { useMutation } from '@tanstack/react-query';
+import type { Import, ImportChoices } from '../../../core/contract/imports.ts';
+import { queryClient, rereadAfter } from '../../shell/engine/cache.ts';
+import { ask } from '../../shell/engine/calls.ts';
+import { announceFailure } from '../../ui/failure.tsx';
+
+/** `meanwhile` is what else to show until the engine has answered. */
+export type Choose = (choices: Partial<ImportChoices>, meanwhile?: Partial<Import>) => void;
+
+/** Stores choices. Each shows at once, so that a quick second choice builds on the first. */
+export function useChoose(id: string): Choose {
+  const queryKey = ['imports.get', { id }];
+  const mutationKey = ['imports.choose', id];
+  const { mutate } = useMutation({
+    mutationKey,
+    scope: { id },
+    mutationFn: (choices: Partial<ImportChoices>) => ask('imports.choose', { id, choices }),
+    onSuccess(draft, { step }) {
+      const isLatest = queryClient.isMutating({ mutationKey }) === 1;
+      if (isLatest) queryClient.setQueryData(queryKey, draft);
+      // A new step reads what it needs for itself.
+      return step ? undefined : rereadAfter('imports.choose');
+    },
+    onError(error) {
+      announceFailure(error);
+      return queryClient.invalidateQueries({ queryKey });
+    },
+  });
+  return (choices, meanwhile) => {
+    // The step waits for the engine, so that the next one never reads ahead of what is being stored.
+    queryClient.setQueryData<Import>(
+      queryKey,
+      (draft) => draft && { ...draft, ...choices, ...meanwhile, step: draft.step },
+    );
+    mutate(choices);
+  };
+}

@@ -1,0 +1,139 @@
+import { Button, Table, Text } from '@mantine/core';
+import { IconRefresh } from '@tabler/icons-react';
+import { useEffect, useEffectEvent, useState } from 'react';
+import type { ImportStep, SheetValue } from '../../../../core/contract/imports.ts';
+import { counted } from '../../../../core/contract/words.ts';
+import { AccountFailure } from '../../../connections/account/account-failure.tsx';
+import { useAction, useCall } from '../../../shell/engine/calls.ts';
+import { announceFailure } from '../../../ui/failure.tsx';
+import { Notice } from '../../../ui/notice.tsx';
+import { Pager, pageRange } from '../../../ui/pager.tsx';
+import { ScreenBody, ScrollPanel } from '../../../ui/screen.tsx';
+import { NotChecked } from '../../work/not-checked.tsx';
+import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
+import { ValueRow } from './value-row.tsx';
+
+export function ValuesStep({ draft, choose, cameFrom }: StepProps & { cameFrom: ImportStep }) {
+  const { id } = draft;
+  const [page, setPage] = useState(1);
+  const query = useCall('imports.values', { id });
+  const match = useAction('imports.match', { queue: id, onError: announceFailure });
+  const read = useAction('imports.readAccount');
+  const inState = (state: SheetValue['state']) =>
+    query.data?.filter((value) => value.state === state).length ?? 0;
+  const toMatch = query.data?.filter(({ state }) => state !== 'exact');
+  const suggested = (toMatch ?? []).flatMap(({ field, text, isSafe, suggestions: [best] }) =>
+    isSafe && best ? { field, text, to: best.id } : [],
+  );
+  const { offset, limit } = pageRange(page);
+
+  // Under a job it stops only while some wording is unmatched, such as this week's first "Leaver".
+  const toShow = draft.job ? inState('unknown') + inState('ambiguous') : toMatch?.length;
+  const [stays, setStays] = useState(cameFrom === 'review');
+  if (toShow && !stays && !draft.job) setStays(true);
+  const skip = query.isSuccess && !stays && !toShow;
+  const goOn = useEffectEvent(() => choose({ step: 'review' }));
+  useEffect(() => {
+    if (skip) goOn();
+  }, [skip]);
+
+  return (
+    <>
+      <ScreenBody>
+        <StepHeading
+          title="Match your wording to OneTouch’s"
+          hint="Match each value once for all its rows. Muster remembers your choices for this account."
+        >
+          <Button
+            size="xs"
+            variant="default"
+            flex="none"
+            leftSection={<IconRefresh size={14} aria-hidden />}
+            loading={read.isPending}
+            onClick={() => read.mutate({ id })}
+          >
+            Read OneTouch’s lists again
+          </Button>
+        </StepHeading>
+        {read.error && (
+          <AccountFailure
+            error={read.error}
+            connectionId={draft.connectionId}
+            onRetry={() => read.mutate({ id })}
+          />
+        )}
+        {!toMatch && <NotChecked importId={id} query={query} />}
+        {toMatch?.length === 0 && <Notice tone="success">There is nothing to match.</Notice>}
+        {toMatch && toMatch.length > 0 && (
+          <>
+            {suggested.length > 1 && (
+              <Notice
+                tone="info"
+                actions={
+                  <Button
+                    size="xs"
+                    loading={match.isPending}
+                    onClick={() => match.mutate({ id, matches: suggested })}
+                  >
+                    Accept all {suggested.length} suggestions
+                  </Button>
+                }
+              >
+                These only change a spelling, or use OneTouch’s word for the same thing. Any other match is
+                left for you.
+              </Notice>
+            )}
+            <ScrollPanel label="Values to match">
+              <Table data-fits layout="fixed" stickyHeader verticalSpacing="xs">
+                <Table.Thead>
+                  <Table.Tr>
+                    <Table.Th>Your file says</Table.Th>
+                    <Table.Th w="34%">In OneTouch</Table.Th>
+                    <Table.Th>Match</Table.Th>
+                  </Table.Tr>
+                </Table.Thead>
+                <Table.Tbody>
+                  {toMatch.slice(offset, offset + limit).map((value) => (
+                    <ValueRow
+                      key={`${value.field}:${value.text}`}
+                      value={value}
+                      entries={value.choices ?? draft.account?.lists[value.field] ?? []}
+                      onMatch={(to) =>
+                        match.mutate({ id, matches: [{ field: value.field, text: value.text, to }] })
+                      }
+                    />
+                  ))}
+                </Table.Tbody>
+              </Table>
+            </ScrollPanel>
+            <Pager page={page} total={toMatch.length} onChange={setPage} />
+          </>
+        )}
+        {inState('exact') > 0 && (
+          <Text size="sm" c="dimmed">
+            {counted(inState('exact'), 'value')} matched OneTouch’s own lists without help.
+          </Text>
+        )}
+        {draft.account?.notes.map((note) => (
+          <Notice key={note} tone="info">
+            {note}
+          </Notice>
+        ))}
+      </ScreenBody>
+      <StepFooter
+        blocker={
+          inState('ambiguous') > 0
+            ? `Choose for the ${counted(inState('ambiguous'), 'value')} that could mean two things.`
+            : undefined
+        }
+        note={
+          inState('unknown') > 0
+            ? `${counted(inState('unknown'), 'value')} not matched. You can go on, and fix those rows next.`
+            : undefined
+        }
+        onBack={() => choose({ step: 'columns' })}
+        onNext={toMatch && (() => choose({ step: 'review' }))}
+      />
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import { Badge, Table, Text, VisuallyHidden } from '@mantine/core';
+import { useState } from 'react';
+import type { RunRow } from '../../../core/contract/runs.ts';
+import { CarerLink } from '../../carers/carer-link.tsx';
+import { ChangeList, hasSensitive } from '../../ui/change-list.tsx';
+import { RevealSwitch } from '../../ui/reveal-switch.tsx';
+import { ScrollPanel } from '../../ui/screen.tsx';
+import { OUTCOME_LOOKS, SETTLED_LOOKS } from '../../ui/wording/runs.ts';
+import { ExchangeButton } from './exchange.tsx';
+
+const KEPT_BACK = { label: 'Kept back', color: 'red' };
+const REJECTED = { label: 'Rejected', color: 'red' };
+const TO_RETRY = { label: 'To try again', color: 'orange' };
+
+function lookOf({ outcome, failure, wasSent }: RunRow) {
+  if (outcome !== 'failed') return OUTCOME_LOOKS[outcome];
+  if (failure === 'putRight' || failure === 'leftOut') return SETTLED_LOOKS[failure];
+  if (failure === 'toRetry') return TO_RETRY;
+  return wasSent ? REJECTED : KEPT_BACK;
+}
+
+function Line({ runId, row, revealed }: { runId: string; row: RunRow; revealed: boolean }) {
+  const { label, color } = lookOf(row);
+  const asides = [
+    row.outcome === 'failed' && !row.wasSent && 'Muster did not send this row.',
+    !row.isInSheet && 'This carer was ticked as a leaver.',
+    !row.message &&
+      row.changes.length + row.notes.length === 0 &&
+      row.oneTouchId &&
+      `OneTouch ID ${row.oneTouchId}`,
+  ];
+  return (
+    <Table.Tr style={{ verticalAlign: 'baseline' }}>
+      <Table.Td c="dimmed">{row.isInSheet ? row.row : '–'}</Table.Td>
+      <Table.Td>{row.externalId}</Table.Td>
+      <Table.Td>
+        <CarerLink carer={row.carer} name={row.name} back={{ screen: 'run', id: runId, looking: true }} />
+      </Table.Td>
+      <Table.Td>
+        <Badge color={color}>{label}</Badge>
+      </Table.Td>
+      <Table.Td>
+        <ChangeList changes={row.changes} revealed={revealed} />
+        {row.message}
+        {row.notes.map((note) => (
+          <div key={note}>{note}</div>
+        ))}
+        <Text inherit c="dimmed">
+          {asides.filter(Boolean).join(' ')}
+        </Text>
+      </Table.Td>
+      <Table.Td pl={0}>
+        {row.wasSent && (
+          <ExchangeButton runId={runId} row={row.row} name={row.isInSheet ? undefined : row.name} />
+        )}
+      </Table.Td>
+    </Table.Tr>
+  );
+}
+
+export function RowTable({ runId, rows }: { runId: string; rows: RunRow[] }) {
+  const [revealed, setRevealed] = useState(false);
+  if (rows.length === 0) return <Text c="dimmed">There are no rows to show.</Text>;
+  return (
+    <>
+      <ScrollPanel label="Rows and their outcomes">
+        <Table layout="fixed" stickyHeader verticalSpacing={5} style={{ overflowWrap: 'anywhere' }}>
+          <Table.Thead>
+            <Table.Tr>
+              <Table.Th w={60}>Row</Table.Th>
+              <Table.Th w={80}>Staff ID</Table.Th>
+              <Table.Th w="18%">Name</Table.Th>
+              <Table.Th w={128}>Outcome</Table.Th>
+              <Table.Th>Details</Table.Th>
+              <Table.Th w={114}>
+                <VisuallyHidden>Request and reply</VisuallyHidden>
+              </Table.Th>
+            </Table.Tr>
+          </Table.Thead>
+          <Table.Tbody>
+            {rows.map((row) => (
+              <Line key={row.row} runId={runId} row={row} revealed={revealed} />
+            ))}
+          </Table.Tbody>
+        </Table>
+      </ScrollPanel>
+      {rows.some(({ changes }) => hasSensitive(changes)) && (
+        <RevealSwitch revealed={revealed} onChange={setRevealed} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,49 @@
+import { Button, Group } from '@mantine/core';
+import { IconArrowBackUp } from '@tabler/icons-react';
+import type { Run } from '../../../core/contract/runs.ts';
+import { EraseRun } from '../../carers/erase.tsx';
+import { useCall } from '../../shell/engine/calls.ts';
+import { useGo } from '../../shell/place.ts';
+import { SaveResults } from './save-results.tsx';
+
+function hasMoreToUndo({ counts, failures, status, undoing }: Run): boolean {
+  if (undoing) return undoing.state !== 'running' && (undoing.state !== 'undone' || undoing.stillAdded > 0);
+  // A run that stopped, or met an outage, may have a write in doubt, which is not counted.
+  return counts.created + counts.updated + failures.toRetry > 0 || status === 'stopped';
+}
+
+/** What can be done with any run that has ended. */
+export function RunActions({ run }: { run: Run }) {
+  const go = useGo();
+  const job = useCall('jobs.list', {}).data?.find(({ id }) => id === run.jobId);
+  const isImport = run.operation !== 'undo';
+  return (
+    <Group gap={10} flex="1 1 auto">
+      <SaveResults run={run} />
+      {isImport && hasMoreToUndo(run) && (
+        <Button
+          variant="default"
+          leftSection={<IconArrowBackUp size={16} aria-hidden />}
+          onClick={() => go({ screen: 'undo', id: run.id })}
+        >
+          Undo this run…
+        </Button>
+      )}
+      {job && (
+        <Button
+          variant="default"
+          title={`Opens the job “${job.name}”.`}
+          onClick={() => go({ screen: 'home', show: job.id })}
+        >
+          Run again…
+        </Button>
+      )}
+      {isImport && !job && (
+        <Button variant="default" onClick={() => go({ screen: 'job', from: { runId: run.id } })}>
+          Save as a job…
+        </Button>
+      )}
+      <EraseRun run={run} />
+    </Group>
+  );
+}

@@ -1,0 +1,35 @@
+import type { Run } from '../../../core/contract/runs.ts';
+import { AccountFailure } from '../../connections/account/account-failure.tsx';
+import { SecretPrompt } from '../../connections/account/secret-prompt.tsx';
+import { useAction } from '../../shell/engine/calls.ts';
+import { useConnection } from '../../shell/engine/use-connection.ts';
+import { useDialog } from '../../ui/use-dialog.ts';
+
+interface CarryOnOptions {
+  trustUpdateRoute?: boolean;
+  wholeRecords?: boolean;
+}
+
+/** Resumes a run, first asking for the password if that is why it stopped. `feedback` must be on screen. */
+export function useCarryOn({ id, connection, stop }: Run, answers: CarryOnOptions = {}) {
+  const account = useConnection(connection.id);
+  const login = account?.practice === false ? account : undefined;
+  const action = useAction('runs.resume');
+  const prompt = useDialog();
+  const resume = () => action.mutate({ id, ...answers });
+  return {
+    login,
+    isPending: action.isPending,
+    start: login && stop?.code === 'signIn' ? () => prompt.open(true) : resume,
+    feedback: (
+      <>
+        {action.error && (
+          <AccountFailure error={action.error} connectionId={connection.id} onRetry={resume} />
+        )}
+        {prompt.subject && login && stop && (
+          <SecretPrompt connection={login} reason={stop.message} onUnlocked={resume} onClose={prompt.close} />
+        )}
+      </>
+    ),
+  };
+}

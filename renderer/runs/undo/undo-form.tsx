@@ -1,0 +1,86 @@
+import { Box, Button, Checkbox, Text, Title } from '@mantine/core';
+import { type ReactNode, useState } from 'react';
+import type { UndoPreview } from '../../../core/contract/history.ts';
+import { type Run, unfinishedRows } from '../../../core/contract/runs.ts';
+import { counted } from '../../../core/contract/words.ts';
+import { AccountFailure } from '../../connections/account/account-failure.tsx';
+import { useAction } from '../../shell/engine/calls.ts';
+import { useGo } from '../../shell/place.ts';
+import { Notice } from '../../ui/notice.tsx';
+import { ScreenBody, ScreenFooter } from '../../ui/screen.tsx';
+import { ArchiveOffer } from './archive-offer.tsx';
+import { UndoTable } from './undo-table.tsx';
+
+function headline({ carers, restores }: UndoPreview['counts']): string {
+  if (restores === 0) return 'There are no values to put back';
+  return `Put back ${counted(restores, 'value')} for ${counted(carers, 'carer')}`;
+}
+
+function explanation({ counts, rows }: UndoPreview, run: Run): string {
+  const isCut = rows.flatMap(({ restores }) => restores).length < counts.restores;
+  const unfinished = run.undoing ? 0 : unfinishedRows(run);
+  return [
+    'Nothing has been changed yet.',
+    counts.restores > 0 &&
+      'Each value is checked again first, and left alone if someone has changed it since.',
+    counts.left > 0 && `${counted(counts.left, 'value')} cannot be put back.`,
+    run.fixedBy.length > 0 && 'The rows that were fixed and sent later are included.',
+    unfinished > 0 &&
+      `Undoing ends the run, so the ${counted(unfinished, 'row')} that did not go in will not be sent.`,
+    isCut && `The first ${counted(rows.length, 'carer')} are listed.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function UndoForm({ run, preview, back }: { run: Run; preview: UndoPreview; back: ReactNode }) {
+  const go = useGo();
+  const { counts, rows, archivedStatuses } = preview;
+  const { connection } = run;
+  const [archiveStatusId, setArchiveStatusId] = useState<number>();
+  const [isSure, setSure] = useState(connection.practice);
+  const undo = useAction('runs.undo', { onDone: ({ id }) => go({ screen: 'run', id }) });
+  const carers = counts.carers + (archiveStatusId === undefined ? 0 : counts.created);
+  const start = () => undo.mutate({ id: run.id, archiveStatusId });
+  return (
+    <>
+      <ScreenBody>
+        <div>
+          <Title order={2}>{headline(counts)}</Title>
+          <Text size="sm" c="dimmed" mt={2}>
+            {explanation(preview, run)}
+          </Text>
+        </div>
+        {preview.notes?.map((note) => (
+          <Notice key={note} tone="warning">
+            {note}
+          </Notice>
+        ))}
+        {rows.length > 0 && <UndoTable rows={rows} />}
+        {counts.created > 0 && (
+          <ArchiveOffer
+            created={counts.created}
+            statuses={archivedStatuses}
+            statusId={archiveStatusId}
+            onChange={setArchiveStatusId}
+          />
+        )}
+        {undo.error && <AccountFailure error={undo.error} connectionId={connection.id} onRetry={start} />}
+      </ScreenBody>
+      <ScreenFooter>
+        {back}
+        <Box flex={1} />
+        {!connection.practice && carers > 0 && (
+          <Checkbox
+            label={`Yes, change real carers’ records in ${connection.name}`}
+            checked={isSure}
+            onChange={(event) => setSure(event.currentTarget.checked)}
+          />
+        )}
+        <Button disabled={carers === 0 || !isSure} loading={undo.isPending} onClick={start}>
+          {carers === 0 ? 'Undo' : `Undo for ${counted(carers, 'carer')}`}
+        </Button>
+      </ScreenFooter>
+    </>
+  );
+}

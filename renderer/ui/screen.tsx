@@ -1,0 +1,53 @@
+import { Box, Paper, Text, Title } from '@mantine/core';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { type Account, AccountBadge } from '../connections/account/account-badge.tsx';
+import { useRunningRuns } from '../shell/engine/use-run.ts';
+import classes from './screen.module.css';
+
+interface ScreenProps {
+  title: string;
+  subtitle?: string;
+  /** The account that this screen writes to. Left out, it is that of any run under way. */
+  account?: Account | null;
+  children: ReactNode;
+}
+
+/** A heading and the account, over a `ScreenBody` that scrolls and a `ScreenFooter` that does not. */
+export function Screen({ title, subtitle, account, children }: ScreenProps) {
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => heading.current?.focus(), []);
+  const [running] = useRunningRuns();
+  return (
+    <div className={classes.screen}>
+      <header className={classes.bar}>
+        <Title ref={heading} tabIndex={-1} lineClamp={1} style={{ overflowWrap: 'anywhere' }}>
+          {title}
+        </Title>
+        <Box flex="1 1000 auto" miw={0}>
+          <Text size="sm" c="dimmed" mt={2} truncate>
+            {subtitle}
+          </Text>
+        </Box>
+        <AccountBadge account={account === undefined ? running?.connection : account} size="lg" />
+      </header>
+      {children}
+    </div>
+  );
+}
+
+export function ScreenBody({ children }: { children: ReactNode }) {
+  return <div className={classes.body}>{children}</div>;
+}
+
+export function ScreenFooter({ children }: { children: ReactNode }) {
+  return <footer className={classes.bar}>{children}</footer>;
+}
+
+/** A frame for a table, which takes what height is left and scrolls by mouse or keyboard. */
+export function ScrollPanel({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <Paper component="section" aria-label={label} tabIndex={0} className={classes.panel}>
+      {children}
+    </Paper>
+  );
+}
