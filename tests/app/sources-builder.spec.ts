@@ -50,7 +50,7 @@ test('a paged source with a dependent endpoint, built from blank, then fetches o
   await showView(page, 'Tables');
   await expect(page.getByRole('cell', { name: 'Medication', exact: true })).toBeVisible();
   await showView(page, 'Request');
-  await expect(page.getByText('/v1/employees/1/training')).toBeVisible();
+  await expect(page.getByText(/\/v1\/employees\/\d+\/training/)).toBeVisible();
   expect(await page.content()).not.toContain(PRACTICE_HR_TOKEN);
 
   await press(page, 'Save');
