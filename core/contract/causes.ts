@@ -74,6 +74,12 @@ export const CAUSES = {
     'Open the source to read the answer, and test its settings.',
   ),
 
+  proxySignIn: act(
+    'nowhere',
+    'The network’s proxy wants a sign-in before it lets Muster through.',
+    'Ask whoever looks after the network to let Muster through.',
+  ),
+
   unreachable: wait(
     'login',
     'OneTouch could not be reached with the login {login}.',
@@ -128,7 +134,11 @@ export const CAUSES = {
   blanksFields: act('run', 'OneTouch empties the fields that an update leaves out.', READ_RUN),
   unprovedRoute: act('run', 'Muster could not safely check that OneTouch takes updates.', READ_RUN),
 
-  inputAway: wait('job', 'This computer cannot reach {input}.', 'Reconnect the drive that it is on.'),
+  inputAway: wait(
+    'job',
+    'This computer cannot reach {input}.',
+    'Reconnect the drive that it is on, or edit the job and choose its new place.',
+  ),
   inputBusy: wait(
     'rows',
     'The spreadsheet at {input} is still being saved.',

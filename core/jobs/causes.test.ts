@@ -167,6 +167,21 @@ describe('a scheduled job that meets a passing failure', () => {
     ]);
   });
 
+  test('tells its people once it has failed for a day, however few tries the computer was on for', async () => {
+    const { attemptAt, told, todo } = await startFailing(503);
+    const { retryAt } = await attemptAt(new Date(2026, 2, 4, 7));
+    expect([Boolean(retryAt), told().length, await todo()]).toEqual([true, 1, ['job Sync']]);
+  });
+
+  test('no longer promises another try once it is paused', async () => {
+    const { job, call, todo } = await startFailing(503);
+    await call('jobs.setPaused', { id: job.id, isPaused: true });
+    expect([(await call('jobs.list', {}))[0].lastRun.retryAt, await todo()]).toEqual([
+      undefined,
+      ['job Sync'],
+    ]);
+  });
+
   test('does not try again what only a person can mend', async () => {
     const { first, told } = await startFailing(401);
     expect([first.retryAt, told().length]).toEqual([undefined, 1]);

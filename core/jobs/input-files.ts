@@ -1,6 +1,6 @@
 import { createReadStream, existsSync, type Stats } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
-import { basename, dirname, join, parse } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { MAX_FILE_BYTES } from '../contract/imports.ts';
 import type { JobInput } from '../contract/jobs.ts';
@@ -26,9 +26,9 @@ function stillSaving(path: string): never {
 function unreadable(path: string): (error: NodeJS.ErrnoException) => never {
   return ({ code = '' }) => {
     if (code === 'EBUSY') stillSaving(path);
-    // A drive that is not connected is missing with everything on it.
+    // A drive that is not connected is missing with every folder on it.
     if (code === 'ENOENT')
-      refuse('file', `${path} is not there.`, existsSync(parse(path).root) ? 'inputGone' : 'inputAway');
+      refuse('file', `${path} is not there.`, existsSync(dirname(path)) ? 'inputGone' : 'inputAway');
     return refuse(
       'file',
       `${path} cannot be read (${code}).`,

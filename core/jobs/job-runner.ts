@@ -141,8 +141,10 @@ export class JobRunner {
       Object.assign(ended, retryAfter(ended, earlier, clock.monotonicMs() - startMs, clock.now()));
     Object.assign(ended, causesInWords(ended, subjectsOf(job.settings, this.#services)));
     // A time that is to be tried again, or was cut short by closing or by a crash, is still due.
-    if (!closing.aborted && !ended.retryAt) {
-      if (isScheduled || (options.file && ending.runId)) store.jobs.settle(job, attempt.startedAt);
+    const isOver = !closing.aborted && !ended.retryAt;
+    if (isOver && (isScheduled || (options.file && ending.runId))) store.jobs.settle(job, attempt.startedAt);
+    // On a computer that is seldom on, the tries of one time can last for days, and its people must hear before then.
+    if (isOver || (ended.retryAt && earlier?.isPassing && !ended.isPassing)) {
       const signal = AbortSignal.any([stopping, closing]);
       await sendNotifications(this.job(id), ended, this.#services, signal, (summary) => report({ summary }));
     }

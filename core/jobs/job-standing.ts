@@ -6,6 +6,7 @@ import type { Store } from '../store/store.ts';
 import { causesInWords, subjectsOf } from './causes.ts';
 import { endingOf, summaryOf } from './job-endings.ts';
 import type { JobServices } from './job-services.ts';
+import { nextRunOf } from './scheduler.ts';
 
 export function attemptView(attempt: StoredAttempt): JobRun {
   const { remarks, tally, isOvertaken, lead, detail, failingSince, retriedMs, ...view } = attempt;
@@ -45,6 +46,8 @@ export function standingOf(job: StoredJob, attempt: StoredAttempt, services: Job
   const { store, writer } = services;
   let now = { ...attempt };
   if (attempt.status === 'running') return now;
+  // The job may since have been paused, or given other times.
+  if (nextRunOf(job, services)?.toISOString() !== now.retryAt) delete now.retryAt;
   if (attempt.status === 'waiting' && isOvertaken(job, attempt, store)) {
     const summary = 'It waited, and things have changed since. Run it to see whether that has mended it.';
     return { ...now, status: 'untried', summary, hasTooManyChanges: false, fileChoices: [] };

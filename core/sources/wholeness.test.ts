@@ -38,6 +38,23 @@ describe('a count above what was read fails the run, without being configured', 
   });
 });
 
+test.each([
+  ['stored as one row', { count: 23, data: people(7) }, { records: undefined }],
+  ['keyed by ID', { count: 23, data: { 1: { name: 'A' }, 2: { name: 'B' } } }, { pivotPaths: ['data'] }],
+])('a reply that is %s is held to its count too', async (_, json, endpoint) => {
+  expect(await (await startSource(() => json, { endpoint })).run()).toMatchObject({ cause: 'sourcePaging' });
+});
+
+test('a count that only the first page gives still holds, and a record that one page lists twice counts twice', async () => {
+  const source = await startSource(
+    ({ query: { page } }) => ({ total: page === '1' ? 23 : 0, data: pageOf(people(20), page) }),
+    { endpoint: BY_PAGE },
+  );
+  expect(await source.run()).toMatchObject({ cause: 'sourcePaging' });
+  source.api.answer = ({ query: { page } }) => ({ total: 4, data: pageOf([...people(3), { id: 3 }], page) });
+  expect((await source.run()).status).toBe('finished');
+});
+
 describe('an endpoint with no paging', () => {
   test.each([
     ['a count', (all, { page }) => ({ count: all.length, data: pageOf(all, page, 20) }), 'count up page'],
@@ -47,6 +64,18 @@ describe('an endpoint with no paging', () => {
       (all, { offset = 0 }) => ({ data: all.slice(offset, Number(offset) + 20) }),
       'count up offset',
     ],
+    [
+      'a stated limit above its real one',
+      (all, { page }) => ({ limit: 100, data: pageOf(all, page, 20) }),
+      'count up page',
+    ],
+    [
+      'a total of each page',
+      (all, { page }) => ({ total: pageOf(all, page, 20).length, data: pageOf(all, page, 20) }),
+      'count up page',
+    ],
+    ['OData', (all, { $skip = 0 }) => ({ data: all.slice($skip, Number($skip) + 20) }), 'count up $skip'],
+    ['JSON:API', (all, query) => ({ data: pageOf(all, query['page[number]'], 20) }), 'count up page[number]'],
   ])('fails once it outgrows its page, and names the setting: %s', async (_, api, setting) => {
     let all = people(18);
     const source = await startSource(({ query }) => api(all, query));
@@ -166,6 +195,13 @@ describe('a table that shrinks', () => {
     source.api.answer = () => ({ data: people(after) });
     expect((await source.run('full')).status).toBe(status);
     expect(await source.counts()).toEqual(status === 'failed' ? kept : { people: after });
+  });
+
+  test('is not hidden by a long list inside its one remaining record', async () => {
+    const source = await startSource(() => ({ data: people(24) }));
+    await source.run();
+    source.api.answer = () => ({ data: [{ id: 1, shifts: people(31) }] });
+    expect(await source.run('full')).toMatchObject({ cause: 'sourceShrank' });
   });
 
   test('can be accepted, once', async () => {

@@ -40,7 +40,8 @@ export function jobItems(runner: JobRunner, services: JobServices): TodoItem[] {
     // A run that stopped, and its rows, have items of their own.
     const isStuck =
       last?.status === 'waiting' || last?.untold.length || last?.causes?.includes('undelivered');
-    if (last && isStuck && !last.retryAt) return item('job', describeAttempt(last), job.latestRunId);
+    if (last && isStuck && !(last.retryAt && last.isPassing))
+      return item('job', describeAttempt(last), job.latestRunId);
     const warning = scheduleWarning(job, services);
     if (warning) return item('job', warning);
     if (!due || last?.status === 'running' || services.clock.now().getTime() - due.getTime() < GRACE_MS)

@@ -2,7 +2,7 @@ import type { Endpoint, Transformer } from '../../contract/connector.ts';
 import { selectorOf } from '../../contract/selector-steps.ts';
 import type { Proposal } from '../../contract/sources.ts';
 import { type Place, pagingSigns, wordsOf } from './paging-signs.ts';
-import { isObject, isPlain, type Reply } from './selectors.ts';
+import { isObject, isPlain, type Reply, recordsPathOf } from './selectors.ts';
 
 const CURSORS = [
   'cursor',
@@ -68,8 +68,8 @@ export function pagingGuesses(endpoint: Endpoint, reply: Reply, records: unknown
     guesses.push(...namesFor(page, 'page').map((name) => ({ ...counting(name, page.value, 1), ...last })));
   const final = records.at(-1);
   if (isObject(final) && isPlain(final.id))
-    guesses.push(...sending(`${endpoint.records?.replace(/\?$/, '') ?? ''}[-1].id`, AFTER_AN_ID));
-  if (!page) guesses.push(counting('page', 1, 1), counting('page', 0, 1));
-  if (!offset) guesses.push(counting('offset', 0, 'records'), counting('skip', 0, 'records'));
+    guesses.push(...sending(`${recordsPathOf(endpoint)}[-1].id`, AFTER_AN_ID));
+  if (!page) guesses.push(counting('page', 1, 1), counting('page', 0, 1), counting('page[number]', 1, 1));
+  if (!offset) guesses.push(...['offset', 'skip', '$skip'].map((name) => counting(name, 0, 'records')));
   return guesses;
 }

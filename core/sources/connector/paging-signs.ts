@@ -1,6 +1,14 @@
 import type { Endpoint } from '../../contract/connector.ts';
 import { selectorOf, stepsOf } from '../../contract/selector-steps.ts';
-import { follower, isObject, isPlain, type JsonObject, type Reply, select } from './selectors.ts';
+import {
+  follower,
+  isObject,
+  isPlain,
+  type JsonObject,
+  type Reply,
+  recordsPathOf,
+  select,
+} from './selectors.ts';
 
 const MAX_DEPTH = 3;
 
@@ -113,17 +121,17 @@ export function pagingSigns(reply: Reply, endpoint: Endpoint, pagesRead = 1) {
     'count' in { ...endpoint.parameters, ...endpoint.body } ||
     /[?&]count=/.test(endpoint.path);
   const count = isSize ? undefined : countIn(reply, around, endpoint, /(^| )count$/);
-  const list = follower(endpoint.records?.replace(/\?$/, '') ?? '')(reply.json);
+  const list = follower(recordsPathOf(endpoint))(reply.json);
   const mayCountPage = !Array.isArray(list) || list.length === Number(count?.value);
   // However they are numbered.
   const hasLaterPage = Math.max(Number(page?.value ?? 0), pagesRead) < Number(lastPage?.value);
   const flag = more ?? done;
-  const isYes = /^(true|1)$/.test(String(flag?.value));
+  const flagsMore = /^(true|1)$/.test(String(flag?.value)) === (flag === more);
   return {
     /** Its own yes or no, which comes first: some APIs give a cursor even on their last page. */
     flag: flag && {
       ...flag,
-      saysMore: isYes === (flag === more),
+      saysMore: flagsMore,
       atEnd: typeof flag.value === 'number' ? 0 : flag === done,
     },
     next,
@@ -141,6 +149,6 @@ export function pagingSigns(reply: Reply, endpoint: Endpoint, pagesRead = 1) {
     hasLink,
     offersNext,
     hasLaterPage,
-    saysMore: flag ? isYes === (flag === more) : offersNext || hasLaterPage,
+    saysMore: flag ? flagsMore : offersNext || hasLaterPage,
   };
 }

@@ -2,7 +2,7 @@ import type { Endpoint } from '../../contract/connector.ts';
 import { selectorOf } from '../../contract/selector-steps.ts';
 import type { Proposal } from '../../contract/sources.ts';
 import { isKeyedById, type Place, pagingSigns, placesIn, wordsOf } from './paging-signs.ts';
-import { follower, isObject, isPlain, type JsonObject, type Reply } from './selectors.ts';
+import { follower, isObject, isPlain, type JsonObject, type Reply, recordsPathOf } from './selectors.ts';
 
 /** With fewer records, a value that merely happens not to repeat would pass for a key. */
 const FEWEST_FOR_KEY = { named: 2, other: 5 };
@@ -10,8 +10,7 @@ const RECORDS_SAMPLED = 100;
 
 /** Works out from an endpoint's first reply the settings that it does not have yet, but for its paging. */
 export function propose(endpoint: Endpoint, reply: Reply): Proposal {
-  const places = placesIn(reply.json);
-  const recordsPath = endpoint.records?.replace(/\?$/, '') || findRecords(places);
+  const recordsPath = recordsPathOf(endpoint) || findRecords(reply.json);
   const found = recordsPath ? follower(recordsPath)(reply.json) : reply.json;
   const records = (Array.isArray(found) ? found : [found]).slice(0, RECORDS_SAMPLED).filter(isObject);
 
@@ -27,7 +26,8 @@ export function propose(endpoint: Endpoint, reply: Reply): Proposal {
 }
 
 /** A record with an ID of its own is the row, whatever lists it holds. */
-function findRecords(places: Place[]): string | undefined {
+export function findRecords(json: unknown): string | undefined {
+  const places = placesIn(json);
   if (places.some(({ steps }) => steps.length === 1 && steps[0] === 'id')) return undefined;
   const rank = (place: Place) => {
     if (

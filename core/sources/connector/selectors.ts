@@ -55,3 +55,8 @@ export function select({ json, headers }: Reply, selector: string): unknown {
   if (kind === 'link') return LinkHeader.parse(headers.link ?? '').rel(name)[0]?.uri;
   return follower(selector)(json);
 }
+
+/** Where a reply's records are, without the `?` that also allows a bare list. Empty means the whole reply. */
+export function recordsPathOf({ records = '' }: { records?: string }): string {
+  return records.replace(/\?$/, '');
+}

@@ -107,7 +107,7 @@ export function apiClient(
         refuse(
           'source',
           `${request.url.host} gave no usable answer: ${reply.cause}.`,
-          reply.isFinal ? 'source' : 'sourceDown',
+          reply.isProxySignIn ? 'proxySignIn' : reply.isFinal ? 'source' : 'sourceDown',
         );
 
       const waitMs = backoffMs(attempt, reply.kind === 'reply' ? askedWaitMs(reply, clock.now()) : 0);

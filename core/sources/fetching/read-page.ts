@@ -2,7 +2,14 @@ import { stringify } from 'lossless-json';
 import type { Endpoint } from '../../contract/connector.ts';
 import { refuse } from '../../contract/result.ts';
 import { isBusy } from '../../system/http/retry.ts';
-import { follower, isObject, isPlain, type JsonObject, type Reply } from '../connector/selectors.ts';
+import {
+  follower,
+  isObject,
+  isPlain,
+  type JsonObject,
+  type Reply,
+  recordsPathOf,
+} from '../connector/selectors.ts';
 import { pivoted } from '../tables/flattener.ts';
 import { pivotsOf } from '../tables/pruner.ts';
 import type { Answered, Api } from './api-client.ts';
@@ -98,7 +105,7 @@ function isRecord(json: JsonObject, { keys }: Endpoint): boolean {
 export function recordsOf(page: Page, endpoint: Endpoint): { records: unknown[]; isList: boolean } {
   const { json, status } = page;
   if (status === 204 || status === 404) return { records: [], isList: false };
-  const path = endpoint.records?.replace(/\?$/, '') ?? '';
+  const path = recordsPathOf(endpoint);
   const found = endpoint.records?.endsWith('?') && Array.isArray(json) ? json : follower(path)(json);
 
   const isDoubtful = isObject(found) && !isRecord(found, endpoint);
@@ -116,5 +123,8 @@ export function recordsOf(page: Page, endpoint: Endpoint): { records: unknown[];
   const isPivoted =
     pivotsOf(pivotPaths).some((steps) => steps.length === 0) ||
     (pivotPaths.includes(path) && follower(path)(found) === undefined);
-  return { records: isPivoted ? Object.entries(found).map(pivoted) : [found], isList: false };
+  return {
+    records: isPivoted ? Object.entries(found).map(pivoted) : [found],
+    isList: isPivoted && path !== '',
+  };
 }

@@ -3,6 +3,7 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import type { Endpoint } from '../../contract/connector.ts';
 import { Refusal, refuse } from '../../contract/result.ts';
+import { findRecords } from '../connector/proposal.ts';
 import type { FirstPage } from './find-paging.ts';
 import type { PageRequest } from './page-request.ts';
 import { hasCursor, identityOf, isPaged, nextRequest } from './paging.ts';
@@ -116,10 +117,15 @@ export async function walkPages(walk: Walk): Promise<void> {
     // The API prepares the next page while this one is stored.
     const next = ask(nextRequest(endpoint, request, page, records.length), number + 1);
     for (let turn = 0; next && turn < TURNS_TO_LEAVE; turn++) await letOthersRun();
-    tally.add(page, records.length, walk.store(records), isList);
+    const fresh = walk.store(records);
+    // A reply that is stored as one row may still be a page, whose records are a list inside the row.
+    const inner = isList || endpoint.records ? undefined : findRecords(page.json);
+    const listing = inner ? { ...endpoint, records: inner } : endpoint;
+    const size = inner ? recordsOf(page, listing).records.length : records.length;
+    tally.add(page, listing, size, inner ? size : fresh, isList || Boolean(inner));
     walk.onTotal(tally.total);
-    if (isList && !isPaged(endpoint))
-      await walk.checkNextPage({ ...walk, page }, records.length, tally.mayHaveMore);
+    if ((isList || inner) && !isPaged(endpoint))
+      await walk.checkNextPage({ ...walk, endpoint: listing, page }, size, tally.mayHaveMore);
     return next;
   }
 

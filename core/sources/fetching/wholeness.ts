@@ -30,7 +30,8 @@ export class Tally {
   #received = 0;
   #pages = 0;
   #pageSize = 0;
-  #isSizeStated = false;
+  /** The size of page that the API says it has given. */
+  #statedSize = 0;
   /** What the latest page said, and its size. */
   #last = { size: 0, saysMore: false, hasMore: false, isFinal: false, mayCountPage: false };
   readonly #endpoint: Endpoint;
@@ -40,17 +41,17 @@ export class Tally {
   }
 
   /** `fresh` is how many of the page's records this pass had not had already. */
-  add(page: Page, size: number, fresh: number, isList: boolean): void {
-    const endpoint = this.#endpoint;
+  add(page: Page, endpoint: Endpoint, size: number, fresh: number, isList: boolean): void {
     const signs = pagingSigns(page, endpoint, ++this.#pages);
     this.#received += fresh;
-    this.#pageSize ||= Math.max(size, Number(signs.pageSize?.value ?? 0));
-    this.#isSizeStated ||= signs.pageSize !== undefined;
+    this.#statedSize ||= Number(signs.pageSize?.value ?? 0);
+    this.#pageSize ||= Math.max(size, this.#statedSize);
     const said = endpoint.total ? select(page, endpoint.total) : isList && signs.total?.value;
     const count = isPlain(said) && /^\d+$/.test(String(said)) ? Number(said) : null;
     // Under a usual name, a number that is below what has been read counts something else, such as the page.
+    const isCount = (one: number | null) => one !== null && one >= this.#received;
     if (count !== null && (size > 0 || this.total === null))
-      this.total = endpoint.total || count >= this.#received ? count : null;
+      this.total = [count, this.total].find(isCount) ?? (endpoint.total ? count : null);
 
     // Where the paging has found its cursor and chosen to stop, another cursor is no sign of more.
     const hasLostCursor = endpoint.transformers.some(
@@ -63,7 +64,7 @@ export class Tally {
       size,
       hasMore,
       saysMore: mayHaveMore && (hasMore || isOffered) && !isTerminated(endpoint, page),
-      isFinal: !hasMore && (signs.flag ?? signs.lastPage) !== undefined,
+      isFinal: !hasMore && ((signs.flag ?? signs.lastPage) !== undefined || signs.next?.value === null),
       mayCountPage: !endpoint.total && signs.total?.mayCountPage === true,
     };
   }
@@ -86,15 +87,11 @@ export class Tally {
 
   /** Whether an endpoint with no paging may have sent only its first page. */
   get mayHaveMore(): boolean {
-    const { size, saysMore, isFinal, mayCountPage } = this.#last;
+    const { size, saysMore, isFinal } = this.#last;
     if (saysMore || this.#isShort) return true;
-    const isVouchedFor = isFinal || (this.total !== null && !mayCountPage);
-    return (
-      !isVouchedFor &&
-      size <= LARGEST_PAGE &&
-      size === this.#pageSize &&
-      (size % PAGE_SIZES_DIVIDE_BY === 0 || this.#isSizeStated)
-    );
+    // A count that nobody has vouched for may be of the page alone.
+    if (isFinal || (this.#endpoint.total && this.total !== null)) return false;
+    return size <= LARGEST_PAGE && (size % PAGE_SIZES_DIVIDE_BY === 0 || size === this.#statedSize);
   }
 
   /** Refuses a pass that has ended short of what the API says. Returns a note if something could not be checked. */
@@ -109,7 +106,8 @@ export class Tally {
       refusePaging(
         `Page ${this.#pages} says that there are more records, but the paging does not lead to them. Test the endpoint, and check its paging.`,
       );
-    if (!isPaged(this.#endpoint) && this.#isSizeStated && this.total === null && this.mayHaveMore)
+    const isFull = this.#statedSize > 0 && this.#received === this.#statedSize;
+    if (!isPaged(this.#endpoint) && isFull && this.total === null && this.mayHaveMore)
       return 'Its one page is full, and Muster found no other. If the API has more records, set its paging.';
     return selector && this.total === null && this.#received > 0
       ? `There was no count at “${selector}”, so the number of records could not be checked.`
@@ -126,7 +124,7 @@ export function nextPageCheck(): (first: FirstPage, size: number, mayHaveMore: b
   let [largest, fruitless] = [0, 0];
   let heeded: Proposal | undefined;
   return async (first, size, mayHaveMore) => {
-    largest = Math.max(largest, size);
+    if (size > largest) [largest, fruitless] = [size, 0];
     if (!mayHaveMore || size === 0 || size < largest || fruitless >= MOST_FRUITLESS_SEARCHES) return;
     const { paging, hasMore } = (await findPaging(first, heeded)) ?? {};
     heeded ??= paging;
@@ -135,7 +133,7 @@ export function nextPageCheck(): (first: FirstPage, size: number, mayHaveMore: b
     if (hasMore && rule)
       refusePaging(
         `It has more records than the ${size} on its first page, and no paging. Its paging should be: ${describePaging(rule)}.`,
-        paging,
+        { ...paging, records: first.endpoint.records },
       );
   };
 }

@@ -33,13 +33,11 @@ function hashOf(record: JsonObject, hasKey: boolean): bigint | string {
 
 const isFilled = (value: unknown) => isPlain(value) && value !== '';
 
-/** How many records an endpoint has. Where the whole reply is one row, they are the longest list inside that row. */
-function sizeOf(sourceDatabase: SourceDatabase, endpoint: string): number {
-  const rowsIn = ({ name }: { name: string }) =>
-    sourceDatabase.value<number>(`SELECT count(*) FROM ${quoted(name)}`) ?? 0;
-  const tables = sourceDatabase.tables(endpoint);
-  const own = tables[0] ? rowsIn(tables[0]) : 0;
-  return own === 1 ? Math.max(...tables.map(rowsIn)) : own;
+/** The number of rows in each of an endpoint's tables, its own first. */
+function sizesOf(sourceDatabase: SourceDatabase, endpoint: string): number[] {
+  return sourceDatabase
+    .tables(endpoint)
+    .map(({ name }) => sourceDatabase.value<number>(`SELECT count(*) FROM ${quoted(name)}`) ?? 0);
 }
 
 /** One endpoint's part in a run. It is used inside the run's transaction, one endpoint at a time. */
@@ -47,6 +45,8 @@ export class EndpointTable {
   /** Rows from this ID on were written by this run. */
   readonly firstRowId: number;
   readonly sizeBefore: number;
+  /** The whole reply was one row, so the endpoint's records are the longest list inside that row. */
+  readonly #wasOneRow: boolean;
   /** The rules that have matched nothing so far. */
   readonly #idleRules: Set<RuleTest>;
   readonly #earlierColumns: string[];
@@ -75,12 +75,12 @@ export class EndpointTable {
   ): Promise<EndpointTable> {
     const changes = new ChangeCounter(sourceDatabase.database, quoted(endpoint.name));
     const exists = sourceDatabase.columns(endpoint.name).length > 0;
-    const sizeBefore = sizeOf(sourceDatabase, endpoint.name);
+    const sizesBefore = sizesOf(sourceDatabase, endpoint.name);
     if (mode === 'full' && exists) {
       await changes.rememberAll();
       sourceDatabase.dropEndpoint(endpoint.name);
     }
-    return new EndpointTable(sourceDatabase, endpoint, mode, changes, sizeBefore);
+    return new EndpointTable(sourceDatabase, endpoint, mode, changes, sizesBefore);
   }
 
   private constructor(
@@ -88,7 +88,7 @@ export class EndpointTable {
     endpoint: Endpoint,
     mode: EndpointMode,
     changes: ChangeCounter,
-    sizeBefore: number,
+    sizesBefore: number[],
   ) {
     const { name, keys, transformers, dependsOn, pivotPaths } = endpoint;
     this.#sourceDatabase = sourceDatabase;
@@ -100,7 +100,8 @@ export class EndpointTable {
     this.#prune = pruner(endpoint);
     this.#idleRules = new Set(mode === 'full' ? ruleTests(endpoint) : []);
     this.#earlierColumns = sourceDatabase.columns(name);
-    this.sizeBefore = sizeBefore;
+    this.#wasOneRow = sizesBefore[0] === 1;
+    this.sizeBefore = this.#sizeFrom(sizesBefore);
     this.#keys = keys.map(follower);
     this.#outputs = transformers.flatMap((one) =>
       one.type === 'output' ? [[one.name, follower(one.selector)]] : [],
@@ -139,7 +140,7 @@ export class EndpointTable {
     return this.#prepared(`SELECT 1 FROM ${this.#table} WHERE _scope = ?`).get(scope.text) !== undefined;
   }
 
-  /** Returns how many of the records had not been written already since row `passStart`. */
+  /** Returns how many of the records had not been written by an earlier page, since row `passStart`. */
   write(records: unknown[], scope: Scope | null, passStart: number): number {
     try {
       return this.#write(records, scope, passStart);
@@ -151,6 +152,7 @@ export class EndpointTable {
   }
 
   #write(records: unknown[], scope: Scope | null, passStart: number): number {
+    const pageStart = this.nextRowId;
     let fresh = 0;
     for (const raw of records) {
       const whole = isObject(raw) ? raw : { value: raw };
@@ -170,7 +172,7 @@ export class EndpointTable {
         } else if (!isSameRecord) {
           this.#flattener.write(record, [null, hashOf(record, false), ...links]);
           this.#clashes++;
-        } else if (heldBy >= passStart) continue;
+        } else if (heldBy >= passStart && heldBy < pageStart) continue;
       }
       fresh++;
     }
@@ -179,7 +181,11 @@ export class EndpointTable {
   }
 
   get size(): number {
-    return sizeOf(this.#sourceDatabase, this.#endpoint.name);
+    return this.#sizeFrom(sizesOf(this.#sourceDatabase, this.#endpoint.name));
+  }
+
+  #sizeFrom([own = 0, ...inner]: number[]): number {
+    return this.#wasOneRow ? Math.max(own, ...inner) : own;
   }
 
   get nextRowId(): number {

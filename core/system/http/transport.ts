@@ -33,6 +33,7 @@ export interface NoAnswer {
   left: boolean;
   /** Trying again would only end in the same way. */
   isFinal?: boolean;
+  isProxySignIn?: boolean;
 }
 
 const UNTRUSTED =
@@ -156,7 +157,8 @@ function dispatch(
         kind: 'unanswered',
         cause,
         left: underWay !== undefined,
-        isFinal: cause === TOO_LARGE || cause === PROXY_SIGN_IN,
+        isFinal: [TOO_LARGE, PROXY_SIGN_IN, NOT_HTTPS].includes(cause),
+        isProxySignIn: cause === PROXY_SIGN_IN,
       });
 
     deadline.addEventListener('abort', () => {
