@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Assembly, assemble, type Surroundings } from './assembly.ts';
@@ -164,8 +164,8 @@ export class OpenFolder {
     const { backup, madeAt } = await (aside
       ? this.#findSetAside(aside, typed)
       : this.#findBackup(path, typed));
-    // The command restores without opening the folder, whose key may not be the one that it was given.
-    const replaced = await (keyIdIn(home) || this.#opening
+    // Opening a folder that has no history would make one, only to set it aside.
+    const replaced = await (existsSync(join(home, HISTORY_FILE))
       ? this.assembly().then(
           ({ own }) => own(),
           () => null,

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { refuse } from '../../core/contract/result.ts';
 import { listed } from '../../core/contract/words.ts';
+import { HISTORY_FILE } from '../../core/store/places.ts';
 import { formOf } from '../../core/system/encryption.ts';
 import { prepareOutputPath } from '../output-paths.ts';
 import { print, say } from '../report.ts';
@@ -31,7 +32,9 @@ export function backUp(file: string, { json }: { json?: boolean }): Promise<void
 export function restore(file: string, { json }: { json?: boolean }): Promise<void> {
   return withEngine(
     async (engine) => {
-      const path = await engine.ask('places.choose', { kind: 'backup', typed: resolve(file) });
+      // Data that was set aside is a folder.
+      const typed = [resolve(file, HISTORY_FILE)].find(existsSync) ?? resolve(file);
+      const path = await engine.ask('places.choose', { kind: 'backup', typed });
       const restored = await engine.ask('folder.restore', { path: path ?? '' });
       const { madeAt, keptIn, toGiveAgain, pausedJobs, endedRuns, notes } = restored;
       print(json, restored, [

@@ -54,10 +54,10 @@ export async function sendImport(
   const { jobId } = origin.input;
   const leavings = await opened.rows('leavingNews');
   const overtaken = fixes ? [] : await importsOvertaken(opened, store);
-  const job = !unattended &&
-    !retry &&
-    jobId &&
-    recipe && { id: jobId, password: store.jobs.find(jobId)?.password };
+  const before = store.jobs.find(jobId ?? '');
+  // An import that has lost its old bank details has lost their columns too, and must not teach a job to leave them out.
+  const taught = store.imports.all({ id })[0]?.isAged ? before?.recipe : recipe;
+  const job = !unattended && !retry && jobId && taught && { id: jobId, password: before?.password };
   if (job) job.password = await keepPassword(vault, job, password);
 
   // Rows that were fixed in the grid bring their first run's result files up to date. A file's run has its own.
@@ -102,7 +102,8 @@ export async function sendImport(
         const carer = store.register.find(key ?? store.rows.at({ runId: id, number: row })?.carerKey ?? 0);
         if (carer) store.register.save(withLeaving(carer, jobId ?? '', leaving));
       }
-      if (job) saveJobSent(job.id, view, { recipe, answers, password: job.password, options }, services);
+      if (job)
+        saveJobSent(job.id, view, { recipe: taught, answers, password: job.password, options }, services);
       unattended?.alongside();
     },
   });

@@ -7,17 +7,20 @@ import { madeUpCarer } from '../../tests/support/made-up-carers.ts';
 import { restoreVersion5Folder } from '../../tests/support/released-folder.ts';
 import { reportRows } from '../../tests/support/report-rows.ts';
 import { filesHolding, scratchFolder } from '../../tests/support/scratch-folder.ts';
+import { withStatus } from '../../tests/support/test-api.ts';
 import { startOffice } from '../../tests/support/test-jobs.ts';
 import { reply } from '../../tests/support/test-onetouch.ts';
 import { unwrap } from '../contract/result.ts';
 import { createEngine } from '../engine.ts';
-import { IMPERSONAL, placeOf } from '../store/places.ts';
+import { placeOf } from '../store/places.ts';
 import { readKey } from '../system/data-key.ts';
 import { changeKey } from '../system/encryption.ts';
 
 const DAY_MS = 86_400_000;
 /** In a report of changes, for a carer whose number the fixture still has. */
 const BANK_NUMBER = /"T008","Action":"Added","Field":"Bank account number","From":"","To":"\d{8}/;
+/** All else that Muster puts in the data folder. None of it has anybody's details. */
+const IMPERSONAL = /^((key-id|documents-folder)\.txt|history\.(lock|check)|locks|logs|desktop(-jobs)?)$/;
 const ALL = { filter: {}, offset: 0, limit: 100 };
 const ada = (bank_account_number: string, more = {}) =>
   madeUpCarer(1, { dob: '1980-02-03', bank_account_number, ...more });
@@ -69,12 +72,14 @@ async function plantEverywhere(office) {
   await importRows([ada('20000001')], { ...CHANGING, sendHeld: true });
 
   const { id } = await open(
-    [{ ...ada('73910006'), 'Old acct': '7391 0007', Misc: 'Zoë was 73910008' }],
+    [{ ...ada('73910006'), 'Old acct': '7391 0007', Misc: 'Zoë was 73910008', Sort: '73.91.00' }],
     {},
     true,
   );
   await call('imports.edit', { id, cells: [{ row: 2, field: 'bank_account_number', text: '73910009' }] });
-  await source([ada('73910010')]);
+  const { api, sourceId } = await source([ada('73910010')]);
+  api.answer = () => withStatus(422, { error: 'Account 73910000 is closed.' });
+  await call('extractions.wait', await call('extractions.start', { sourceId, mode: 'full' }));
   await send((await open([ada('73910011')], { connectionId: 'practice' })).id);
   return { importId: id };
 }
@@ -120,8 +125,9 @@ test('after the time has passed, a planted number is only in the places that Set
     ['history.sqlite', 'practice.sqlite', 'sources'],
     [],
   ]);
+  expect(await placesHolding('73.91.00')).toEqual([]);
   // The practice account's carer is current, so the history keeps their present number.
-  for (let route = 1; route <= 9; route++)
+  for (let route = 0; route <= 9; route++)
     expect(await placesHolding(`7391000${route}`), `route ${route}`).toEqual([]);
   expect((await call('settings.get', {})).keepingValues.join()).toMatch(/source “hr”.*practice account/);
   const [{ values }] = (await call('imports.rows', { id, ...ALL })).rows;
@@ -193,6 +199,20 @@ test('restoring an older backup keeps the shorter time, applies it at once, and 
     '(removed)',
   ]);
   expect(notes).toEqual([expect.stringContaining('undid 1 erasure')]);
+  expect((await call('folder.restore', { path: typed })).notes).toEqual(notes);
+});
+
+test('an import that has lost its bank details does not teach its job to leave them out', async () => {
+  const { openAfter, send, drop, sendDropped } = await start();
+  await sendDropped('payroll.csv', [ada('73910001')]);
+  const { id } = await drop('payroll.csv', [ada('73910001', { phone_mobile: '07700 900555' })]);
+  await openAfter(100, 1, 1, 7);
+  await send(id);
+  const { job, mapping } = await drop('payroll.csv', [ada('73910001')]);
+  expect([job.name, mapping.map(({ field }) => field)]).toEqual([
+    'Payroll',
+    expect.arrayContaining(['bank_account_number']),
+  ]);
 });
 
 test('a row that was left out is no longer offered once its values have gone', async () => {

@@ -77,7 +77,9 @@ export function restoreBackup(
   replaced: Replaced | null,
   now: Date,
 ): Omit<Restored, 'toGiveAgain'> {
-  const erasuresLost = replaced?.erasures.filter(({ at }) => at > madeAt).length ?? 0;
+  const isFile = !copiesSetAside(home).includes(backup.path);
+  const lostBefore = (isFile && replaced?.settings.restored?.erasuresLost) || 0;
+  const erasuresLost = lostBefore + (replaced?.erasures.filter(({ at }) => at > madeAt).length ?? 0);
   const restored = { at: now.toISOString(), madeAt, erasuresLost };
   let pausedJobs: string[] = [];
   let endedRuns: string[] = [];
@@ -99,7 +101,6 @@ export function restoreBackup(
     const { backups, retentionDays, isGraceOver } = settings.all();
     // Erasure should still name later backups.
     const known = [...backups, ...(replaced?.settings.backups ?? [])].map(({ path }) => path);
-    const isFile = !copiesSetAside(home).includes(backup.path);
     // A computer that has sent nothing has no limit of its own yet, unless somebody has chosen one.
     const own = replaced && (replaced.hasRuns || replaced.settings.isGraceOver) ? replaced.settings : null;
     settings.save({

@@ -180,6 +180,7 @@ async function ageHistory(round: Round): Promise<void> {
   const { store, from, cutoff, isGraceOver } = round;
   if (isGraceOver || from <= cutoff) await ageRuns(round);
   for (const account of store.accounts.withCarers()) await ageRegister(account, round);
+  for (const table of [store.sources, store.attempts]) table.forgetQuotes(round.recently[0]);
   // The log still has the pages as they were.
   store.database.pragma('wal_checkpoint(TRUNCATE)');
 }

@@ -54,6 +54,14 @@ export class AttemptStore extends Queries {
     ).all(jobId);
   }
 
+  /** Where an attempt that began by this time had to wait, leaves only its cause, which never quotes a row. */
+  forgetQuotes(until: string): void {
+    this.sql(
+      `UPDATE job_attempts SET details = json_set(details, '$.summary', details ->> 'cause')
+         WHERE details ->> 'startedAt' <= ? AND details ->> 'status' = 'waiting' AND details ->> 'cause' <> details ->> 'summary'`,
+    ).run(until);
+  }
+
   /** Clears what attempts said about an erased run, since that may quote a row. */
   forgetRun(runId: string): void {
     const erased = {

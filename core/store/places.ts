@@ -35,10 +35,6 @@ export const PLACES = {
 
 export type PlaceName = keyof typeof PLACES;
 
-/** All else that Muster puts in the data folder. None of it has anybody's details. */
-export const IMPERSONAL =
-  /^((key-id|documents-folder)\.txt(\.\d+\.partial)?|history\.(lock|check)|locks|logs|desktop(-jobs)?)$/;
-
 /** The place that a path from the data folder is in, if it is in one. */
 export function placeOf(path: string): Place | undefined {
   return Object.values(PLACES).find(({ names }) => names.test(path.split('/')[0] ?? ''));

@@ -11,7 +11,7 @@ test.each([
   ['three wrong days are not in order', [400, 366, 380, 3], 3],
   ['it has really been closed for a year', [365, 366, 367], 367],
   ['it is opened only once a quarter', [90, 180, 270], 270],
-  ['the clock was 20 years slow for a week', [-7300, -7299, -7293, 8, 9, 10], 17],
+  ['the clock was 20 years slow for a week', [-7300, -7299, -7293, 8, 9, 10], 10],
   ['the clock went back a week, and was put right', [-7, 1], 1],
   ['its first start was a year fast', [-365, -364, -274, -273, -272], 93],
 ])('when %s', (_, days, passed) => {

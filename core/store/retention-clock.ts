@@ -9,7 +9,7 @@ const DAYS_TO_BELIEVE = 3;
  * only once Muster has been opened on two more days. All of its times are in milliseconds.
  */
 export interface RetentionClock {
-  /** The computer's time when it was last believed, and the latest that ever was. */
+  /** The computer's time when it was last believed, and how far a clock that was right would have come. */
   believedMs: number;
   furthestMs: number;
   /** Added to the computer's time, it gives this clock's. */
@@ -35,7 +35,7 @@ export function advance(clock: RetentionClock, nowMs: number, isVouchedFor = fal
   const passedMs = Math.max(0, nowMs >= furthestMs ? nowMs - furthestMs : stepMs);
   return {
     believedMs: nowMs,
-    furthestMs: Math.max(furthestMs, nowMs),
+    furthestMs: furthestMs + passedMs,
     skewMs: skewMs + passedMs - stepMs,
     doubtedDays: [],
   };

@@ -35,6 +35,15 @@ export class SourceStore extends Table<StoredSource> {
     this.#extractions.save({ ...details, details, requests });
   }
 
+  /** Clears the addresses and messages of the runs that began by this time, since they may quote a record. */
+  forgetQuotes(until: string): void {
+    this.sql(
+      `UPDATE extractions SET requests = '[]', details = json_replace(details, '$.message',
+         iif(details ->> 'message' IS NULL, NULL, 'Its message has been removed, since it may have quoted a record.'))
+         WHERE started_at <= ? AND requests <> '[]'`,
+    ).run(until);
+  }
+
   extraction(id: string): { extraction: Extraction; requests: LoggedRequest[] } | undefined {
     const [found] = this.#extractions.all({ id });
     return found && { extraction: found.details, requests: found.requests };

@@ -5,7 +5,9 @@ import type { DraftStore } from './draft-store.ts';
 
 /** Six digits or more, as every bank, NI and PPS number has, in a cell that is no date. */
 function mayBeNumber(cell: string): boolean {
-  return /\d{6}/.test(cell.replace(/[\s-]/g, '')) && !/^(\d{4}-\d\d-\d\d|\d\d-\d\d-\d{4})\b/.test(cell);
+  return (
+    /\d{6}/.test(cell.replace(/[\s./-]/g, '')) && !/^(\d{4}(\W\d\d?){2}|(\d\d?\W){2}\d{4})(\b|T)/.test(cell)
+  );
 }
 
 /**

@@ -18,7 +18,11 @@ export const UNFINISHED_ERASURE =
 const TRACES: Record<PlaceName, (services: EraserServices, subject: ErasureSubject) => string[] | undefined> =
   {
     upgradeCopies: ({ home }) => void deleteUpgradeCopies(home),
-    history: ({ store }) => void scrub(store.database),
+    history({ store, clock }, subject) {
+      if ('carer' in subject)
+        for (const table of [store.sources, store.attempts]) table.forgetQuotes(clock.now().toISOString());
+      return void scrub(store.database);
+    },
     setAside: namesOfSetAside,
     halfMade: ({ backups }) => void backups.clearScratch(),
     sources: ({ sources }, subject) =>
