@@ -188,7 +188,7 @@ export function jobFrom(
 
 /**
  * Makes or changes the job that a person has sent an import under. It commits with the start of the run. A job that has
- * been removed meanwhile stays so.
+ * been removed meanwhile stays so, and one that runs by itself keeps its own login.
  */
 export function saveJobSent(
   jobId: string,
@@ -201,7 +201,7 @@ export function saveJobSent(
   const { requestsPerSecond } = options;
   const { failed: failedFile, written: writtenFile } = targetsOf(options);
   const before = jobs.find(jobId);
-  if (view.job && !before) return;
+  if (view.job && !(before && view.job.differences)) return;
   const name = before?.settings.name ?? unusedName(newJob?.name ?? '', Object.values(jobs.names()));
   const made = jobFrom(
     { name, connectionId, operation, isCompleteList, recipe: sent.recipe, lists: account?.lists },

@@ -40,7 +40,7 @@ export function contestOver(
   if (others.includes(decider)) return { verdict: 'outranked', other: decider, isByRule: true };
   const [other, own] = [others.find((id) => isThere(lasts.get(id))), lasts.get(jobId)];
   if (!other || isThere(own)) return undefined;
-  if (decider === jobId) return { verdict: 'change', other, isByRule: true };
-  const isRepeat = own !== undefined && hasValue(asShown(own), field, value, lists);
-  return { verdict: isRepeat ? 'outranked' : 'disputed', other, isByRule: false };
+  if (own !== undefined && hasValue(asShown(own), field, value, lists))
+    return { verdict: 'outranked', other, isByRule: false };
+  return { verdict: decider === jobId ? 'change' : 'disputed', other, isByRule: decider === jobId };
 }

@@ -453,9 +453,14 @@ export class Model {
   }
 
   /** Under another staff ID it need not be taken for the same row. */
-  #isLeftOut({ person, texts }: Line): Row['isLeftOut'] {
+  #isLeftOut({ person, texts, truth }: Line): Row['isLeftOut'] {
     const live = this.#of(person, null).filter(({ state }) => state !== 'ended');
-    const isSure = live.some(({ state, given }) => state === 'kept' && given === texts.external_id);
+    const isSure = live.some(
+      ({ state, given, line }) =>
+        state === 'kept' &&
+        given === texts.external_id &&
+        (given !== '' || haveSameFirstName(truth, line.truth)),
+    );
     return isSure || (live.length > 0 && 'open');
   }
 }

@@ -65,13 +65,12 @@ export function checkContextOf({ input, choices: { operation }, account }: Draft
   };
 }
 
-/** The job that an import is sent under. A trial on another account is under none, and leaves its job as it is. */
+/** The job that an import is sent under, by whichever login. A trial on the practice account is under none. */
 export function jobIdOf({ job, newJob, newJobId, connectionId, headingRow }: Choices): string | undefined {
   if (headingRow === 0) return undefined;
   if (!job) return newJob?.isWanted ? newJobId : undefined;
   const own = job.target.connectionId ?? connectionId;
-  const mayMove = job.isDropped && connectionId !== PRACTICE_CONNECTION_ID;
-  return own === connectionId || mayMove ? job.id : undefined;
+  return own === connectionId || connectionId !== PRACTICE_CONNECTION_ID ? job.id : undefined;
 }
 
 /** Whether every column that is read has the heading that Muster's own download gives it. */

@@ -78,13 +78,15 @@ export function viewOf(state: DraftState): Omit<Import, keyof ImportSummary> {
 
 function describeJob(job: NonNullable<Choices['job']>, recipe: Recipe, choices: Choices): JobOfImport {
   const { id, name, options, departures, target } = job;
+  const isOtherLogin = target.connectionId !== null && target.connectionId !== choices.connectionId;
+  const changesJob = jobIdOf(choices) && (job.isDropped || !isOtherLogin);
   const differences = [
-    target.connectionId !== null && target.connectionId !== choices.connectionId && 'its account',
+    isOtherLogin && 'its account',
     target.operation !== choices.operation && 'whether it adds and updates carers',
     target.isCompleteList !== choices.isCompleteList && 'whether it is the complete staff list',
     ...recipeDifferences(job.recipe, recipe),
   ].filter((part) => part !== false);
-  return { id, name, options, ...departures, differences: jobIdOf(choices) ? differences : null };
+  return { id, name, options, ...departures, differences: changesJob ? differences : null };
 }
 
 /** The sheets of carers that the job's last file did not have, and that are not being read. */

@@ -25,7 +25,7 @@ function UnderJob({ draft, job }: { draft: Import; job: NonNullable<Import['job'
     <Text size="sm" c="dimmed" flex="1 1 300px">
       Read as the job “{job.name}”{rules.length > 0 && `, with ${listed(rules)}`}.{' '}
       <Text span inherit fw={600} c="orange">
-        {job.differences === null && 'It goes to another account this time, so the job stays as it is.'}
+        {job.differences === null && 'This file goes to another account or login, so the job stays as it is.'}
         {Boolean(job.differences?.length) && `Sending will change the job: ${listed(job.differences ?? [])}.`}
       </Text>
     </Text>
