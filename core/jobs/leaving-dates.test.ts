@@ -153,3 +153,30 @@ test('a leaver who was archived by hand is no leaver once a job has brought them
   await resume({ id });
   expect([statusOf(1), await todo()]).toEqual([ACTIVE, []]);
 });
+
+test('a rehire whom payroll called active all along is asked about, once', async () => {
+  const { runWith, call, oneTouch, statusOf, resume } = await startWithJob({ archivesLeaversAs: LEFT });
+  await runWith(staff(row(1, 'Active', '20/02/2026')));
+  expect(statusOf(1)).toBe(LEFT);
+  await runWith(staff());
+  const { runId: id } = await runWith(staff());
+  const [{ held }] = (await call('runs.rows', { id, outcome: 'held', offset: 0, limit: 5 })).rows;
+  expect([statusOf(1), held.holds[0].message]).toEqual([LEFT, expect.stringContaining('come back')]);
+  await call('runs.decide', { id, rows: [2], decision: 'send' });
+  await resume({ id });
+  oneTouch.takeWrites();
+  expect([statusOf(1), (await runWith(staff())).status, oneTouch.takeWrites()]).toEqual([
+    ACTIVE,
+    'finished',
+    [],
+  ]);
+});
+
+test('the leaving date in a row about somebody else never reaches the carer who has its staff ID', async () => {
+  const { runWith, call, todo, statusOf } = await startWithJob({ archivesLeaversAs: LEFT });
+  const stranger = { ...row(7, 'Active', '20/02/2026'), external_id: 'T001' };
+  const { runId: id } = await runWith(staff(stranger));
+  await call('runs.decide', { id, rows: [2], decision: 'skip' });
+  await runWith(staff(stranger));
+  expect([statusOf(1), await todo()]).toEqual([ACTIVE, []]);
+});

@@ -36,7 +36,9 @@ export function leavingOf(carer: PresentCarer, mentions: Mentions, lists: Accoun
   const hasDroppedOut = isListed
     ? filteredOut.has(key) && jobs.at(-1) === jobId
     : before !== null || (isCompleteList && jobs.includes(jobId));
-  if (!on && !hasDroppedOut) return null;
+  // A leaver who is back in the input is asked about, so their leaving is remembered for as long as they are archived.
+  if (!on && !hasDroppedOut)
+    return before && isArchivedCarer(carer, lists) ? { on: before.on, settled: 'archived' } : null;
   if (isArchivedCarer(carer, lists) && isDueOn(today, { on })) return { on, settled: 'archived' };
   return before?.on === on ? before : { on };
 }

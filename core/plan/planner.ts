@@ -284,6 +284,11 @@ export class Planner {
         }
       : row;
     const decided = decideFields(given, carer, history, context);
+    // Payroll may have called them active all along, so that the only news of a rehire is that they are no longer leaving.
+    const hadLeft = carer.record.leavings?.[input.jobId ?? ''] && isArchivedCarer(carer, lists);
+    if (hadLeft && !leftOn && !row.leavesOn && !hasArchivedStatus(given, lists))
+      for (const change of decided.changes)
+        if (change.field === 'status' && change.verdict === 'kept') change.verdict = 'conflict';
     return { ...row, ...decided, carer, wasNew: row.wasNew && !link, leftOn: returning ? undefined : leftOn };
   }
 

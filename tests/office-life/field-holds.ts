@@ -6,7 +6,7 @@ import type { Value } from './inputs.ts';
 import type { Row, TrackedRun } from './model.ts';
 import { BANK, isSpoilt, stored } from './payroll.ts';
 import { betweenJobs } from './two-jobs.ts';
-import type { World } from './world.ts';
+import { ARCHIVED, type World } from './world.ts';
 
 /** An office changes these for many carers at once, on purpose. */
 const NOT_PERSONAL: Field[] = ['external_id', 'location', 'status'];
@@ -131,6 +131,9 @@ export function isFieldHoldDeserved(
     case 'bank':
       return field === BANK && others.length > 0 && last.some((one) => one !== value);
     case 'conflict':
+      // A leaver is back on payroll, which may have called them active all along.
+      if (field === 'status' && others.includes(ARCHIVED) && world.records.ownerOf(id).hasEverLeft)
+        return true;
       return last.some((one) => one !== undefined && one !== value && others.some((other) => other !== one));
     case 'overtaken':
       // An edit that OneTouch's list does not show is first seen just before sending.

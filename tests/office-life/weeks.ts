@@ -86,6 +86,7 @@ function leave(
   // A second job must end later than the first.
   const day = world.today(daysLeft);
   person.leavingDate ||= day > (person.oldRow?.leavingDate ?? '') ? day : world.today();
+  person.hasEverLeft = true;
   person.truth.status = status;
   person.isOnPayroll = person.oldRow !== undefined || world.dice.chance(90);
 }

@@ -98,6 +98,13 @@ export class CheckedRows {
     return (isAsked && plan?.carer) || undefined;
   }
 
+  /** Whether a row may be about somebody other than the carer whom it leads to, even if it is never to be sent. */
+  mayBeAnother(line: Line): boolean {
+    const plan = this.#planOf(line);
+    if (plan?.kind === 'problem') return plan.owner !== undefined;
+    return plan?.holds.some(({ kind, decision }) => kind === 'identity' && decision !== 'send') ?? false;
+  }
+
   /** What sending a ready row would do, if that is known. */
   actionOf(line: Line): Action | null {
     const plan = this.stateOf(line) === 'ready' ? this.#planOf(line) : null;

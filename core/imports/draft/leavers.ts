@@ -39,7 +39,7 @@ function leavingsIn(rows: CheckedRows): [PresentCarer, Leaving | null][] {
       if (isLatest) identified.set(key, date);
     }
   }
-  for (const line of lines.filter((one) => !one.mergedInto && !rows.ownerOfId(one)))
+  for (const line of lines.filter((one) => !one.mergedInto && !rows.mayBeAnother(one)))
     identify(line.row, line.match && 'key' in line.match ? [line.match.key] : []);
   const inLines = new Set(identified.keys());
   const excluded = rows.excluded();

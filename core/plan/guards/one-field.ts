@@ -60,9 +60,11 @@ export const malformed: Guard = {
 export const conflict: Guard = {
   kind: 'conflict',
   check: eachChange(
-    ({ field, verdict }, { from, to }, _row, { resendAll }) =>
+    ({ field, verdict }, { from, to }, { carer }, { resendAll }) =>
       (verdict === 'conflict' || (verdict === 'kept' && resendAll)) &&
-      `${FIELDS[field].label} was changed to ${from} in OneTouch, but the sheet has ${to}. Choose which is right.`,
+      (field === 'status' && carer?.record.leavings
+        ? `Their status is ${from} in OneTouch, but the sheet has ${to}. If they have come back to work, use the sheet’s value.`
+        : `${FIELDS[field].label} was changed to ${from} in OneTouch, but the sheet has ${to}. Choose which is right.`),
   ),
 };
 
