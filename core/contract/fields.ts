@@ -1,13 +1,10 @@
 import { z } from 'zod';
 
-/** `list` fields take an ID (a JSON number) or a name (a JSON string). */
-export type FieldKind = 'text' | 'date' | 'boolean' | 'list';
-type FieldGroup = 'Required' | 'Personal' | 'Contact' | 'Address' | 'Work' | 'Bank';
-
-export interface FieldInfo {
+interface FieldInfo {
   label: string;
-  kind: FieldKind;
-  group: FieldGroup;
+  /** `list` fields take an ID (a JSON number) or a name (a JSON string). */
+  kind: 'text' | 'date' | 'boolean' | 'list';
+  group: 'Required' | 'Personal' | 'Contact' | 'Address' | 'Work' | 'Bank';
   /** Masked on screen until asked for. */
   sensitive?: boolean;
 }

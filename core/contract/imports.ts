@@ -12,8 +12,7 @@ import {
 import { type DateOrder, dateOrderSchema, type Mapping, mappingSchema } from './mapping.ts';
 import { allowanceSchema } from './plan.ts';
 import type { Problem, QuestionKind } from './result.ts';
-import type { RunOptions } from './runs.ts';
-import { operationSchema, paceSchema, type Run, runOptionsSchema } from './runs.ts';
+import { operationSchema, paceSchema, type Run, type RunOptions, runOptionsSchema } from './runs.ts';
 import { listed } from './words.ts';
 
 export const MAX_FILE_BYTES = 100 * 1024 * 1024;
@@ -262,13 +261,16 @@ export interface Work {
   fraction: number | null;
 }
 
+const fileSchema = z.object({
+  fileName: z.string().min(1),
+  bytes: bytesSchema,
+  password: z.string().optional(),
+});
+
 export const importCalls = {
   /** Reads a file, finds its sheet and headings, and maps its columns. */
   'imports.open': call(
-    z.object({
-      fileName: z.string().min(1),
-      bytes: bytesSchema,
-      password: z.string().optional(),
+    fileSchema.extend({
       /** False keeps the import off the disk and out of the list of unfinished ones. */
       keep: z.boolean().default(true),
       encoding: z.string().optional(),
@@ -284,13 +286,7 @@ export const importCalls = {
   'imports.openEmpty': call(z.object({})).returns<Import>(),
   /** Adds another file's sheets, and takes the likeliest as more rows or as more columns. */
   'imports.addFile': call(
-    byId.extend({
-      fileName: z.string().min(1),
-      bytes: bytesSchema,
-      password: z.string().optional(),
-      as: z.enum(['rows', 'columns']),
-      sheet: z.string().optional(),
-    }),
+    fileSchema.extend({ id: z.string(), as: z.enum(['rows', 'columns']), sheet: z.string().optional() }),
   ).returns<Import>(),
   /** Answers the `edits` question: moves cells that were edited to their field's new columns, or drops them. */
   'imports.settleEdits': call(byId.extend({ keep: z.boolean() })).returns<Import>(),

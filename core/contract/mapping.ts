@@ -83,6 +83,11 @@ export function columnsOf(origin: Origin): number[] {
   return 'columns' in origin ? origin.columns : [origin.column];
 }
 
+/** The columns that a mapping reads, for all of its fields or for the wanted ones. */
+export function columnsIn(mapping: Mapping, isWanted: (field: Field) => boolean = () => true): number[] {
+  return [...new Set(mapping.flatMap(({ field, origin }) => (isWanted(field) ? columnsOf(origin) : [])))];
+}
+
 /** The same kind of origin, taken from other columns. There must be at least one. */
 export function withColumns(origin: Origin, columns: number[]): Origin {
   if (origin.kind === 'fixed') return origin;

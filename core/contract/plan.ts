@@ -141,13 +141,23 @@ export interface SheetQuestion extends Pick<Hold, 'kind' | 'message' | 'decision
   rows: number;
 }
 
+/**
+ * `uncompared` has no known change, but has fields that OneTouch's list does not show. The carer is looked up,
+ * by `imports.compare` or else by the run, and is written to only if there is then something to change.
+ * `declined` was held, and a person has chosen not to send it. `toKeyIn` has a hold that `isToKeyIn`.
+ */
+export const PLAN_KINDS = [
+  'new',
+  'changed',
+  'unchanged',
+  'uncompared',
+  'held',
+  'declined',
+  'toKeyIn',
+] as const;
+
 export interface RowPlan {
-  /**
-   * `uncompared` has no known change, but has fields that OneTouch's list does not show. The carer is looked up,
-   * by `imports.compare` or else by the run, and is written to only if there is then something to change.
-   * `declined` was held, and a person has chosen not to send it. `toKeyIn` has a hold that `isToKeyIn`.
-   */
-  kind: 'new' | 'changed' | 'unchanged' | 'uncompared' | 'held' | 'declined' | 'toKeyIn';
+  kind: (typeof PLAN_KINDS)[number];
   /** For a carer who is already there. */
   changes: Change[];
   /** Decided ones too. The row is held while any `isWaiting`. */

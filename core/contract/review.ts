@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { byId, call, type Page, type SavedFile } from './call.ts';
 import { type ByField, type CarerValues, type Field, fieldSchema } from './fields.ts';
 import type { RowIssue } from './mapping.ts';
-import { answerSchema, type Leaver, type PlanSummary, type RowPlan, SECTIONS } from './plan.ts';
+import { answerSchema, type Leaver, PLAN_KINDS, type PlanSummary, type RowPlan, SECTIONS } from './plan.ts';
 import { type Comparison, type Report, reportOptionsSchema } from './reports.ts';
 import { paceSchema, pageSchema } from './runs.ts';
 import { counted } from './words.ts';
@@ -120,22 +120,7 @@ export type Condition = z.infer<typeof conditionSchema>;
 /** A row must pass every part. */
 export const rowFilterSchema = z.object({
   /** `held` also shows the rows that have been decided. */
-  show: z
-    .enum([
-      'all',
-      'problems',
-      'warnings',
-      'leftOut',
-      'corrected',
-      'new',
-      'changed',
-      'unchanged',
-      'uncompared',
-      'declined',
-      'toKeyIn',
-      'held',
-    ])
-    .default('all'),
+  show: z.enum(['all', 'problems', 'warnings', 'leftOut', 'corrected', ...PLAN_KINDS]).default('all'),
   /** Only the rows of this part of Review's list. Those `toDecide` come riskiest first. */
   section: z.enum(SECTIONS).optional(),
   /** Only rows that have a hold of this kind, answered or not. */

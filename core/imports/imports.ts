@@ -21,7 +21,7 @@ import { sendImport, type Unattended } from './sending.ts';
 /** Each open import holds a thread and its rows, so those not used lately go back to the disk. */
 const MAX_OPEN = 3;
 
-export type ImportInput = GivenFile | { sourceId: string; table: string };
+type ImportInput = GivenFile | { sourceId: string; table: string };
 
 /** Opens, keeps and ends imports. */
 export class Imports {
@@ -52,7 +52,7 @@ export class Imports {
     const name = isFile ? input.fileName : `${sources.get(input.sourceId).connector.name}: ${input.table}`;
     const rowsFor = async (draft: OpenImport['draft']) =>
       isFile
-        ? unlocked(input, draft)
+        ? unlocked(draft, input.bytes, input.password)
         : { database: sources.databasePath(input.sourceId), table: input.table };
     const table = isFile ? null : { sourceId: input.sourceId, name: input.table };
     const start = { ...beginning, choices: { ...beginning.choices, table } };
@@ -107,12 +107,8 @@ export class Imports {
 
   /** The import is gone once its run is stored, so that the two never hold a big account in memory at once. */
   async send(id: string, options: RunOptions, unattended?: Unattended): Promise<Run> {
-    const onStored = () => this.discard(id);
-    return sendImport(await this.get(id), this.#services, options, {
-      onStored,
-      password: this.passwords.get(id),
-      unattended,
-    });
+    const sending = { onStored: () => this.discard(id), password: this.passwords.get(id), unattended };
+    return sendImport(await this.get(id), this.#services, options, sending);
   }
 
   async discard(id: string): Promise<void> {

@@ -65,10 +65,7 @@ export function isReadFor({ tried, finder }: AccountReading, choices: ImportChoi
 }
 
 /** Decrypting takes a second, so the draft's thread does it. */
-export async function unlocked(
-  { bytes, password }: GivenFile,
-  draft: DraftThread['calls'],
-): Promise<Uint8Array> {
+export async function unlocked(draft: DraftThread['calls'], bytes: Uint8Array, password?: string) {
   return mayBeProtected(bytes) ? draft.unlock(bytes, password) : bytes;
 }
 
@@ -132,12 +129,8 @@ export class OpenImport {
     return this.view();
   }
 
-  async addFile(given: AddedFile & GivenFile): Promise<Import> {
-    const [bytes, file] = [
-      await unlocked(given, this.draft),
-      { fileName: given.fileName, as: given.as, sheet: given.sheet },
-    ];
-    this.#aimAt(await this.draft.addFile(bytes, file));
+  async addFile({ bytes, password, ...file }: AddedFile & GivenFile): Promise<Import> {
+    this.#aimAt(await this.draft.addFile(await unlocked(this.draft, bytes, password), file));
     return this.view();
   }
 

@@ -22,9 +22,8 @@ export async function readFinder(
   finder: Field,
   reading: ListFacts,
   register: Carer[],
-  means: Means,
+  { reader, oneTouch, signal, onProgress }: Means,
 ): Promise<string[]> {
-  const { reader, oneTouch, signal, onProgress } = means;
   const what = inSentence(finder);
   const cannot = (why: string) =>
     refuse('account', `${why}, so Muster cannot tell who has each ${what}. Find the carers by staff ID.`);

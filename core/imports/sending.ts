@@ -148,22 +148,13 @@ async function pass(opened: OpenImport, requestsPerSecond: number, unattended: U
 }
 
 /** What an import's own choices say about its run. */
-function setupOf(
-  { mapping, dateOrders, resendAll, sendHeld, allow, firstBankDetails }: Import,
-  archives: boolean,
-) {
+function setupOf(view: Import, archives: boolean) {
+  const { mapping, dateOrders, resendAll, sendHeld, allow, firstBankDetails } = view;
   const orders = Object.values(dateOrders);
   const dateOrder: DateOrder = orders.length > 0 && orders.every((order) => order === 'mdy') ? 'mdy' : 'dmy';
   const fields = FIELD_NAMES.filter(
     (field) => mapping.some((mapped) => mapped.field === field) || (archives && field === 'status'),
   );
-  return {
-    resendAll,
-    sendHeld,
-    allow,
-    firstBankDetails,
-    finder: mapping.find(({ finds }) => finds)?.field,
-    fields,
-    dateOrder,
-  };
+  const finder = mapping.find(({ finds }) => finds)?.field;
+  return { resendAll, sendHeld, allow, firstBankDetails, finder, fields, dateOrder };
 }

@@ -1,9 +1,8 @@
-import type { AccountLists, ByField, Field, FieldValue } from '../contract/fields.ts';
-import type { PresentCarer } from '../register/people/carer.ts';
-import { knownValue } from '../register/people/carer.ts';
-import type { Input } from '../register/people/last-given.ts';
+import type { ByField, Field, FieldValue } from '../contract/fields.ts';
+import { knownValue, type PresentCarer } from '../register/people/carer.ts';
 import { lastByJob } from '../register/people/last-given.ts';
 import { asShown, hasValue } from '../register/people/shown-carer.ts';
+import type { ChangeContext } from './changes.ts';
 
 /** An account's jobs by ID, and the job that a person has said always decides each field. */
 export interface JobRanks {
@@ -28,7 +27,7 @@ export function contestOver(
   field: Field,
   value: FieldValue,
   carer: PresentCarer,
-  { input: { jobId }, jobs, lists }: { input: Input; jobs: JobRanks; lists: AccountLists },
+  { input: { jobId }, jobs, lists }: ChangeContext,
 ): Contest | undefined {
   const known = knownValue(carer, field);
   const isThere = (one: FieldValue | undefined) =>

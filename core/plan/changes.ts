@@ -8,8 +8,7 @@ import {
   fieldEntries,
 } from '../contract/fields.ts';
 import { isWellFormed } from '../input/checks/read-text.ts';
-import type { Write } from '../register/people/carer.ts';
-import { knownValue, likelyValue, type PresentCarer } from '../register/people/carer.ts';
+import { knownValue, likelyValue, type PresentCarer, type Write } from '../register/people/carer.ts';
 import { type Input, lastGiven } from '../register/people/last-given.ts';
 import { isSameText, isSealed } from '../register/people/sealed.ts';
 import {
@@ -19,8 +18,7 @@ import {
   isSameShown,
   type ShownValue,
 } from '../register/people/shown-carer.ts';
-import type { Contest, JobRanks } from './between-jobs.ts';
-import { contestOver } from './between-jobs.ts';
+import { type Contest, contestOver, type JobRanks } from './between-jobs.ts';
 
 /** A field in which a row and OneTouch differ. */
 export interface FieldChange {

@@ -12,6 +12,7 @@ import {
   readable,
 } from '../register/people/shown-carer.ts';
 import type { NumberedRow } from './across-rows.ts';
+import { countsOf } from './plan-summary.ts';
 import { noMatch, OUT_OF_REACH } from './problems.ts';
 
 const BLANK = { row: null, externalId: '', name: '', field: null, inSheet: '', inOneTouch: '', note: '' };
@@ -70,11 +71,9 @@ export function compareWithOneTouch(
     const note = `OneTouch does not show this for ${counted(count, 'carer')}.`;
     findings.push({ ...BLANK, kind: 'notCompared', field, note });
   }
-  const counts = Object.fromEntries(
-    KINDS.map((kind) => [kind, findings.filter((one) => one.kind === kind).length]),
-  );
+  const kinds = findings.map(({ kind }) => kind);
   findings.sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
-  return { counts: counts as Comparison['counts'], agreeing, failed, findings };
+  return { counts: countsOf(KINDS, kinds), agreeing, failed, findings };
 }
 
 function absence({ match, texts, checked, lookalike, hasLeft }: ComparedRow, finder: Field): Found {

@@ -1,7 +1,6 @@
 import type { AccountLists, Field } from '../contract/fields.ts';
 import type { Leaver } from '../contract/plan.ts';
-import type { Leaving, PresentCarer } from '../register/people/carer.ts';
-import { isArchivedCarer, knownCarer } from '../register/people/carer.ts';
+import { isArchivedCarer, knownCarer, type Leaving, type PresentCarer } from '../register/people/carer.ts';
 import { jobsOf } from '../register/people/last-given.ts';
 import { isDueOn } from '../register/people/leavings.ts';
 import { externalIdOf } from '../register/people/shown-carer.ts';

@@ -1,26 +1,19 @@
-import { type AccountLists, FIELDS, type Field } from '../contract/fields.ts';
+import { FIELDS, type Field } from '../contract/fields.ts';
 import { listed } from '../contract/words.ts';
 import { inSentence } from '../input/checks/wording.ts';
 import { knownValue, type PresentCarer } from '../register/people/carer.ts';
-import type { Input } from '../register/people/last-given.ts';
 import { isTakenBack } from '../register/people/last-given.ts';
 import { readable } from '../register/people/shown-carer.ts';
 import type { Proposal } from './guards/guard.ts';
+import type { PlanContext } from './planner.ts';
 
 const ADDRESS_PARTS: Field[] = ['address', 'town', 'county', 'postcode'];
-
-export interface NoteContext {
-  lists: AccountLists;
-  /** Stands for the input's headings. */
-  layout: string;
-  input: Input;
-}
 
 /** OneTouch's API cannot empty a field. These sentences say what a person must therefore clear in OneTouch itself. */
 export function notesOn(
   { values, blanks: allBlanks = [], changes }: Pick<Proposal, 'values' | 'blanks' | 'changes'>,
   carer: PresentCarer,
-  { lists, layout, input }: NoteContext,
+  { lists, layout, input }: PlanContext,
 ): string[] {
   const remains = (field: Field) => {
     const known = field in values ? undefined : knownValue(carer, field);
@@ -33,12 +26,8 @@ export function notesOn(
   const oldParts = hasMoved ? ADDRESS_PARTS.filter(remains) : [];
   const blanks = allBlanks.filter((field) => {
     const isNews = !carer.record.fields[field]?.blankIn?.includes(layout) && !oldParts.includes(field);
-    return (
-      remains(field) &&
-      isNews &&
-      isTakenBack(carer.record, field, input) &&
-      FIELDS[field].group !== 'Required'
-    );
+    const isOptional = FIELDS[field].group !== 'Required';
+    return isOptional && remains(field) && isNews && isTakenBack(carer.record, field, input);
   });
 
   const notes: string[] = [];

@@ -5,7 +5,7 @@ import {
   isForSheet,
   isOnlyListed,
   isWaiting,
-  type PlanSummary,
+  PLAN_KINDS,
   type RowPlan,
   SECTIONS,
   type Section,
@@ -19,12 +19,10 @@ import { type Action, isSkipped } from './planner.ts';
 const BY_RISK = Object.keys(HOLD_KINDS);
 
 /** The writer leaves a declined row as it leaves an unchanged one, but a person must not be told that it is the same. */
-export function kindOf(action: Action): RowPlan['kind'];
-export function kindOf(action: Action | null): RowPlan['kind'] | undefined;
-export function kindOf(action: Action | null): RowPlan['kind'] | undefined {
-  if (action?.holds.some(({ isToKeyIn }) => isToKeyIn)) return 'toKeyIn';
-  const isDeclined = action?.holds.some((hold) => hold.decision === 'skip' && !isOnlyListed(hold));
-  return action?.kind === 'unchanged' && isDeclined ? 'declined' : action?.kind;
+export function kindOf({ kind, holds }: Action): RowPlan['kind'] {
+  if (holds.some(({ isToKeyIn }) => isToKeyIn)) return 'toKeyIn';
+  const isDeclined = holds.some((hold) => hold.decision === 'skip' && !isOnlyListed(hold));
+  return kind === 'unchanged' && isDeclined ? 'declined' : kind;
 }
 
 /** Whether the row would archive its carer. */
@@ -65,23 +63,20 @@ function questionsIn(actions: Action[]): SheetQuestion[] {
   return questions.sort((a, b) => BY_RISK.indexOf(a.kind) - BY_RISK.indexOf(b.kind));
 }
 
-function countsOf<Key extends string>(keys: readonly Key[], found: (Key | undefined)[]): Record<Key, number> {
+export function countsOf<Key extends string>(
+  keys: readonly Key[],
+  found: (Key | undefined)[],
+): Record<Key, number> {
   const counts = tally(found);
   return Object.fromEntries(keys.map((key) => [key, counts.get(key) ?? 0])) as Record<Key, number>;
 }
 
-export function summarisePlans(
-  actions: Action[],
-  lists: AccountLists,
-): Omit<PlanSummary, 'archives' | 'checkedSince' | 'firstBankDetails'> {
+export function summarisePlans(actions: Action[], lists: AccountLists) {
   const compared = actions.filter(({ kind }) => kind !== 'uncompared');
   const byField = tally<Field>(compared.flatMap(({ changes }) => changes.map(({ field }) => field)));
   const toSend = compared.flatMap(({ kind, changes }) => (kind === 'changed' ? changes : []));
   return {
-    counts: countsOf(
-      ['new', 'changed', 'unchanged', 'uncompared', 'held', 'declined', 'toKeyIn'],
-      actions.map((one) => kindOf(one)),
-    ),
+    counts: countsOf(PLAN_KINDS, actions.map(kindOf)),
     sections: countsOf(
       SECTIONS,
       actions.map((one) => sectionOf(one, lists)),

@@ -1,10 +1,10 @@
 import type { ConnectionSettings } from '../contract/connections.ts';
-import type { FieldValue } from '../contract/fields.ts';
 import {
   activeStatus,
   type ByField,
   type CarerValues,
   type Field,
+  type FieldValue,
   fieldEntries,
   REQUIRED_FIELDS,
 } from '../contract/fields.ts';
@@ -38,13 +38,12 @@ import {
 } from '../register/people/shown-carer.ts';
 import type { Twin } from './across-rows.ts';
 import { contestOver } from './between-jobs.ts';
-import { type ChangeContext, decideFields, type FieldChange, isLeftAlone } from './changes.ts';
+import { decideFields, type FieldChange, isLeftAlone } from './changes.ts';
 import { twinKey } from './decisions.ts';
-import type { Doubt, GuardContext, Proposal } from './guards/guard.ts';
-import { isPersonal } from './guards/guard.ts';
+import { type Doubt, type GuardContext, isPersonal, type Proposal } from './guards/guard.ts';
 import { applyGuards, surveySheet } from './guards/index.ts';
 import { type HoldContext, Holds } from './holds.ts';
-import { type NoteContext, notesOn } from './notes.ts';
+import { notesOn } from './notes.ts';
 import {
   ALREADY_THERE,
   EMAIL_WOULD_MERGE,
@@ -76,7 +75,9 @@ export interface PlannedRow extends Omit<Proposal, 'carer' | 'changes'> {
   twin?: Twin;
 }
 
-export interface PlanContext extends HoldContext, ChangeContext, GuardContext, NoteContext {
+export interface PlanContext extends HoldContext, GuardContext {
+  /** A hash of the input's headings. */
+  layout: string;
   operation: Operation;
   key: ConnectionSettings['key'];
   /** False when the list could not say who is there, so that only a lookup can show a staff ID to be nobody's. */
@@ -276,13 +277,8 @@ export class Planner {
       const contest = !(returning && field === 'status') && contestOver(field, value, carer, context);
       return !contest || row.typed?.includes(field) || (isPersonal(field) && !contest.isByRule);
     };
-    const history = link?.isUnused
-      ? {
-          typed: fieldEntries(given)
-            .filter(isCompared)
-            .map(([field]) => field),
-        }
-      : row;
+    const compared = link?.isUnused && fieldEntries(given).filter(isCompared);
+    const history = compared ? { typed: compared.map(([field]) => field) } : row;
     const decided = decideFields(given, carer, history, context);
     // Payroll may have called them active all along, so that the only news of a rehire is that they are no longer leaving.
     const hadLeft = carer.record.leavings?.[input.jobId ?? ''] && isArchivedCarer(carer, lists);

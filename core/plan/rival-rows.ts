@@ -16,17 +16,14 @@ export interface Rival {
 
 type NumberedRow = PlannedRow & { number: number };
 
-export function saysTheyLeft({ leftOn, values }: PlannedRow, lists: AccountLists): boolean {
-  return leftOn !== undefined || hasArchivedStatus(values, lists);
-}
-
 /**
  * A carer takes one row from a sheet. Payroll often keeps a returning leaver's old row beside the new one, so a row
  * that says they left gives way to one that does not, or that says they left later. Returns the rows that cannot go.
  */
 export function rivalsAmong(rows: NumberedRow[], lists: AccountLists): Map<number, Rival> {
   const dateOf = ({ leftOn }: NumberedRow) => (leftOn && leftOn !== UNREADABLE_DATE ? Date.parse(leftOn) : 0);
-  const lastDay = (row: NumberedRow) => (saysTheyLeft(row, lists) ? dateOf(row) : Infinity);
+  const lastDay = (row: NumberedRow) =>
+    row.leftOn || hasArchivedStatus(row.values, lists) ? dateOf(row) : Infinity;
   const byCarer = groupBy(rows, ({ match }) => (match?.kind === 'carer' ? match.key : null));
   byCarer.delete(null);
 

@@ -32,23 +32,19 @@ export function combined(earlier: Overwrite, later: Overwrite): Overwrite {
   };
 }
 
-export interface Reversal {
-  restore: CarerValues;
-  left: LeftField[];
-}
-
 /**
  * A field is put back only while it still holds what the run wrote. One of which the register knows nothing, as when
  * there is no `carer` to go by, is taken to be as the run left it.
  */
-export function reverse({ wrote, replaced }: Overwrite, carer: Carer | null, lists: AccountLists): Reversal {
-  const reversal: Reversal = { restore: {}, left: [] };
+export function reverse({ wrote, replaced }: Overwrite, carer: Carer | null, lists: AccountLists) {
+  const restore: CarerValues = {};
+  const left: LeftField[] = [];
   for (const [field, value] of fieldEntries(wrote)) {
     if (changesTo(replaced, { [field]: value }, lists).length === 0) continue;
     const old = asValue(replaced[field]);
     const isWriteKept = asValue(asShown(value)) !== undefined;
     if (replaced[field]?.text && (old === undefined || !isWriteKept)) {
-      reversal.left.push({ field, reason: 'removed' });
+      left.push({ field, reason: 'removed' });
       continue;
     }
     const record = carer?.fields[field] ?? {};
@@ -66,12 +62,12 @@ export function reverse({ wrote, replaced }: Overwrite, carer: Carer | null, lis
     const isChanged = [now, valueNow({ sent }, old)].some(
       (one) => hasValue(one, field, value, lists) === false,
     );
-    if (!replaced[field]) reversal.left.push({ field, reason: 'neverShown' });
-    else if (isWriteKept && isChanged) reversal.left.push({ field, reason: 'editedSince' });
-    else if (old === undefined) reversal.left.push({ field, reason: 'wasEmpty' });
-    else reversal.restore[field] = FIELDS[field].kind === 'boolean' ? old === 'true' : old;
+    if (!replaced[field]) left.push({ field, reason: 'neverShown' });
+    else if (isWriteKept && isChanged) left.push({ field, reason: 'editedSince' });
+    else if (old === undefined) left.push({ field, reason: 'wasEmpty' });
+    else restore[field] = FIELDS[field].kind === 'boolean' ? old === 'true' : old;
   }
-  return reversal;
+  return { restore, left };
 }
 
 /** An undo that is itself in doubt must not pass for one that has put the old value back. */

@@ -11,25 +11,12 @@ export interface RowsToPlan {
   concernsAll?: boolean;
 }
 
-type Ids = ReturnType<typeof idsOf>;
-
-export interface ToLookUp {
-  /** Carers of the register who matter to a row, and whom the list leaves out. */
-  unlisted: Ids[];
-  /** Listed carers whose full records could show whether they are a new row's person. */
-  worthReading: Ids[];
-  /** Some row may be linked to a carer, and that may mean giving the carer a staff ID. */
-  mayLink: boolean;
-  /** The other staff IDs that the list lacks. */
-  unknown: { externalId: string }[];
-}
-
 /** A list can leave people out, and shows only a part of each. This says who else a plan needs to know of. */
 export function whoToLookUp(
   { operation, rows, concernsAll }: RowsToPlan,
   people: People,
   isListed: (carer: Carer) => boolean,
-): ToLookUp {
+) {
   const concerned = new Set(concernsAll ? people.everyone() : []);
   const worthReading = new Set<Carer>();
   const unknown = new Set<string>();
@@ -54,9 +41,13 @@ export function whoToLookUp(
   const toAskFor = (carers: Carer[]) => carers.map(idsOf).filter(({ externalId }) => externalId);
   const unread = [...worthReading].filter(({ lookedUpAt }) => lookedUpAt === null);
   return {
+    /** Carers of the register who matter to a row, and whom the list leaves out. */
     unlisted: toAskFor([...new Set([...concerned, ...unread])].filter((carer) => !isListed(carer))),
+    /** Listed carers whose full records could show whether they are a new row's person. */
     worthReading: toAskFor(unread.filter(isListed)),
+    /** Some row may be linked to a carer, which may mean giving the carer a staff ID. */
     mayLink,
+    /** The other staff IDs that the list lacks. */
     unknown: [...unknown].map((externalId) => ({ externalId })),
   };
 }

@@ -1,5 +1,5 @@
 import { FIELDS } from '../../contract/fields.ts';
-import { columnsOf } from '../../contract/mapping.ts';
+import { columnsIn } from '../../contract/mapping.ts';
 import type { DraftState } from './draft-state.ts';
 import type { DraftStore } from './draft-store.ts';
 
@@ -17,15 +17,14 @@ function mayBeNumber(cell: string): boolean {
 export function ageDraft(store: DraftStore, { sheet, choices, input }: DraftState): void {
   if (!sheet) return;
   const mapping = choices.mapping.filter(({ field }) => !FIELDS[field].sensitive);
-  const sensitive = choices.mapping.filter(({ field }) => FIELDS[field].sensitive);
   const { headings, rows } = input.table;
   const cellsOf = (columns: number[]) =>
     new Set(rows.flatMap(({ cells }) => columns.map((column) => cells[column]?.trim())));
   const needed = cellsOf([
-    ...mapping.flatMap(({ origin }) => columnsOf(origin)),
+    ...columnsIn(mapping),
     ...choices.conditions.map(({ heading }) => headings.indexOf(heading)),
   ]);
-  const secret = cellsOf(sensitive.flatMap(({ origin }) => columnsOf(origin)));
+  const secret = cellsOf(columnsIn(choices.mapping, (field) => FIELDS[field].sensitive === true));
   const aged = (cell: string) =>
     !needed.has(cell.trim()) && (secret.has(cell.trim()) || mayBeNumber(cell)) ? '' : cell;
 

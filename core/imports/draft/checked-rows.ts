@@ -1,9 +1,7 @@
 import type { RowIssue } from '../../contract/mapping.ts';
-import type { Section } from '../../contract/plan.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
 import { type AcrossRows, checkAcrossRows, type Twin, twinWarning } from '../../plan/across-rows.ts';
 import type { Doubt } from '../../plan/guards/guard.ts';
-import { sectionOf } from '../../plan/plan-summary.ts';
 import { type Action, noAction, type Plan } from '../../plan/planner.ts';
 import type { Rival } from '../../plan/rival-rows.ts';
 import type { PresentCarer } from '../../register/people/carer.ts';
@@ -12,8 +10,6 @@ import type { DraftState } from './draft-state.ts';
 import { Line, type LineRules, lineRules, textsOf } from './line.ts';
 import type { Report } from './opening.ts';
 import { Preview } from './preview.ts';
-
-export type LineState = 'ready' | 'problem' | 'repeat' | 'leftOut';
 
 const ROWS_PER_PROGRESS = 5000;
 
@@ -111,12 +107,6 @@ export class CheckedRows {
     return plan?.kind === 'problem' ? null : plan;
   }
 
-  /** The part of Review's list that a row is in, if any. */
-  sectionOf(line: Line): Section | undefined {
-    const action = this.actionOf(line);
-    return action ? sectionOf(action, this.context.lists) : undefined;
-  }
-
   warningsOf(line: Line): RowIssue[] {
     if (line.mergedInto) return [];
     const twin = this.#twinsOf(line).find(
@@ -130,7 +120,7 @@ export class CheckedRows {
     return mergedInto ?? this.#across().repeats.get(number);
   }
 
-  stateOf(line: Line): LineState {
+  stateOf(line: Line): 'ready' | 'problem' | 'repeat' | 'leftOut' {
     if (line.leftOut) return 'leftOut';
     if (this.errorsOf(line).length > 0) return 'problem';
     return this.repeatedRow(line) === undefined ? 'ready' : 'repeat';

@@ -85,18 +85,8 @@ function compare(rows: CheckedRows): Comparison {
     const found = carer
       ? { carer, isUnread: isUnread(rows, carer) }
       : { lookalike: preview.lookalikeOf(line) };
-    const hasLeft = preview.hasLeft(line);
-    compared.push({
-      number,
-      texts,
-      resolved: line.resolvedTexts(),
-      corrected: line.correctedFrom(),
-      checked,
-      match,
-      hasLeft,
-      sameAs,
-      ...found,
-    });
+    const cells = { texts, resolved: line.resolvedTexts(), corrected: line.correctedFrom() };
+    compared.push({ number, checked, match, hasLeft: preview.hasLeft(line), sameAs, ...cells, ...found });
   }
   const unmentioned = matcher.carers.filter(({ record }) => !mentioned.has(record));
   return compareWithOneTouch(compared, unmentioned, context.mapping, context.lists);

@@ -1,5 +1,5 @@
 import { FIELDS } from '../../contract/fields.ts';
-import { columnsOf, type MappedField } from '../../contract/mapping.ts';
+import { columnsIn, columnsOf, type MappedField } from '../../contract/mapping.ts';
 import { writeWorkbook } from '../../input/sheets/write-workbook.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import type { Line } from './line.ts';
@@ -16,7 +16,7 @@ function correctedColumns(headings: string[], mapping: MappedField[]): Column[] 
     return { heading: isTaken ? mapped.field : label, mapped };
   };
   const fromSheet = headings.flatMap((heading, index): Column[] => {
-    if (!mapping.some(({ origin }) => columnsOf(origin).includes(index))) return [{ heading, index }];
+    if (!columnsIn(mapping).includes(index)) return [{ heading, index }];
     const starting = mapping.filter(({ origin }) => columnsOf(origin)[0] === index);
     return starting.map((mapped) =>
       starting.length === 1 && mapped.origin.kind === 'column' && !mapped.tidy

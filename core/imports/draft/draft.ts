@@ -31,11 +31,9 @@ import {
   inputOf,
   layoutOf,
 } from './draft-state.ts';
-import type { FollowedJob } from './draft-store.ts';
-import { type Choices, DraftStore, FIRST_CHOICES } from './draft-store.ts';
+import { type Choices, DraftStore, FIRST_CHOICES, type FollowedJob } from './draft-store.ts';
 import { viewOf } from './draft-view.ts';
 import { eraseFromDraft } from './erasure.ts';
-import type {} from './follow-recipe.ts';
 import { followJob, peopleUnder } from './follow-recipe.ts';
 import { answersIn, marksFor } from './job-answers.ts';
 import { identitiesIn } from './line.ts';

@@ -1,8 +1,7 @@
-import type { Field } from '../../contract/fields.ts';
-import { FIELDS } from '../../contract/fields.ts';
+import { FIELDS, type Field } from '../../contract/fields.ts';
 import type { Departures } from '../../contract/imports.ts';
-import { columnsOf, type Mapping } from '../../contract/mapping.ts';
-import { orderLeantTo } from '../../input/checks/date-order.ts';
+import { columnsIn, type Mapping } from '../../contract/mapping.ts';
+import { usualOrderIn } from '../../input/checks/date-order.ts';
 import { valueKey } from '../../input/checks/list-values.ts';
 import { applyLayout, fitsLayout } from '../../input/mapping/layouts.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
@@ -21,7 +20,7 @@ import { countMarked, SheetRows } from './sheet-rows.ts';
 const HIDDEN_GROWTH = 2;
 
 /** The table that a recipe would read, and the sheets that it reads and the files lack. */
-export function tableUnder(files: DraftFiles, recipe: Recipe, isUnattended = false) {
+function tableUnder(files: DraftFiles, recipe: Recipe, isUnattended = false) {
   const { moreSheets = [], join, otherSheets } = recipe;
   const has = (name: string) => files.sheets.some((sheet) => sheet.name === name);
   const added = [...moreSheets, ...(join ? [join.sheet] : [])];
@@ -58,7 +57,7 @@ export function followJob(files: DraftFiles, job: FollowedJob, isUnattended: boo
   const lost = own.gone.map((column) => recipe.headings[column] ?? '');
   const gone = [...new Set([...lost, ...filtersGone(recipe, headings)])];
   const inUse = ({ mapping, leavingColumn }: Pick<Choices, 'mapping' | 'leavingColumn'>) =>
-    mapping.flatMap(({ origin }) => columnsOf(origin)).concat(leavingColumn ?? []);
+    columnsIn(mapping).concat(leavingColumn ?? []);
   const newColumns = new Set(inUse(read).filter((column) => !inUse(own).includes(column)));
   const departures: Departures = {
     ...(gone.length > 0 ? successorsOf(gone, recipe, source.table) : { gone: [] }),
@@ -109,9 +108,9 @@ function filtersGone({ conditions, headings: before }: Recipe, headings: string[
 function dateDoubt(table: Table, mapping: Mapping, { dateOrder, conditions }: Recipe): string | null {
   if (!dateOrder) return null;
   const column = [
-    ...mapping.flatMap(({ field, origin }) => (FIELDS[field].kind === 'date' ? columnsOf(origin) : [])),
+    ...columnsIn(mapping, (field) => FIELDS[field].kind === 'date'),
     ...dateFilterColumns(table, conditions),
-  ].find((one) => (orderLeantTo(table.rows.map(({ cells }) => cells[one] ?? '')) ?? dateOrder) !== dateOrder);
+  ].find((one) => (usualOrderIn(table, one) ?? dateOrder) !== dateOrder);
   if (column === undefined) return null;
   const [usual, now] = dateOrder === 'dmy' ? ['day', 'month'] : ['month', 'day'];
   return `The job reads dates with the ${usual} first, but “${table.headings[column]}” now has the ${now} first.`;

@@ -5,8 +5,7 @@ import type { SheetRow } from '../../input/sheets/table.ts';
 import { fingerprint } from '../../register/people/sealed.ts';
 import { groupBy } from '../../system/collections.ts';
 import type { DraftState } from './draft-state.ts';
-import type { Mark } from './marks.ts';
-import { ACCEPTED, AS_BEFORE, keepKey, LEFT_OUT } from './marks.ts';
+import { ACCEPTED, AS_BEFORE, keepKey, LEFT_OUT, type Mark } from './marks.ts';
 
 // A job keeps two kinds of answer that are about rows and not about carers in OneTouch: "Keep as it is", and leaving
 // out one of a carer's rows. Each is kept as a fingerprint of what was asked, and holds while the row says the same.

@@ -3,20 +3,12 @@ import type { Leaver } from '../../contract/plan.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
 import { UNREADABLE_DATE } from '../../plan/holds.ts';
-import type { Mentions } from '../../plan/leavers.ts';
-import { findLeavers, leavingOf } from '../../plan/leavers.ts';
+import { findLeavers, leavingOf, type Mentions } from '../../plan/leavers.ts';
 import { archives } from '../../plan/plan-summary.ts';
 import type { Leaving, PresentCarer } from '../../register/people/carer.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import { isCutShort, jobIdOf } from './draft-state.ts';
 import { conditionsTest } from './row-conditions.ts';
-
-/** What sending an import records about who leaves. A carer who is yet to be added is known by their row. */
-export interface LeavingNews {
-  changes: { key?: number; row?: number; leaving: Leaving | null }[];
-  /** The keys of the carers whose leaving date has passed. */
-  due: number[];
-}
 
 /** What the import's input now says of each carer in OneTouch. Rejected rows and picked carers say nothing. */
 function leavingsIn(rows: CheckedRows): [PresentCarer, Leaving | null][] {
@@ -97,7 +89,8 @@ export function leaversToArchive(rows: CheckedRows): Leaver[] {
     : leaversIn(rows).filter(({ externalId }) => externalId && chosen.has(externalId));
 }
 
-export function leavingNews(rows: CheckedRows): LeavingNews {
+/** What sending an import records about who leaves. A carer who is yet to be added is known by their row. */
+export function leavingNews(rows: CheckedRows) {
   const { choices, account } = rows.state;
   const leavings = leavingsIn(rows);
   const jobId = jobIdOf(choices) ?? '';
@@ -108,10 +101,10 @@ export function leavingNews(rows: CheckedRows): LeavingNews {
   const changed = leavings.filter(
     ([{ record }, now]) => !isDeepStrictEqual(now, record.leavings?.[jobId] ?? null),
   );
-  return {
-    changes: [...changed.map(([{ record }, leaving]) => ({ key: record.key, leaving })), ...starters],
-    due: findLeavers(leavings, new Set(), account.today, account.lists).flatMap(({ key, leftOn }) =>
-      leftOn ? key : [],
-    ),
-  };
+  const changes: { key?: number; row?: number; leaving: Leaving | null }[] = [
+    ...changed.map(([{ record }, leaving]) => ({ key: record.key, leaving })),
+    ...starters,
+  ];
+  const leavers = findLeavers(leavings, new Set(), account.today, account.lists);
+  return { changes, due: leavers.flatMap(({ key, leftOn }) => (leftOn ? key : [])) };
 }

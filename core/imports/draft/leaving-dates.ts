@@ -1,3 +1,4 @@
+import type { DateOrder } from '../../contract/mapping.ts';
 import { saysNone } from '../../input/checks/cell-kinds.ts';
 import type { CheckContext } from '../../input/checks/check-context.ts';
 import { isNoDate, latestYearAhead, readDate } from '../../input/checks/dates.ts';
@@ -21,11 +22,8 @@ export function leavingDateReader(
     const text = cells[column];
     if (!text || saysNone(text) || isNoDate(text) || STILL_HERE.test(text)) return undefined;
     // This date is never sent, so one that fits only the other order is simply read that way.
-    const readings = [
-      readDate(text, { ...settings, order: usual }),
-      readDate(text, { ...settings, order: null }),
-    ];
-    const [date] = readings.flatMap((reading) => ('date' in reading ? reading.date : []));
+    const readIn = (order: DateOrder | null) => readDate(text, { ...settings, order }).date;
+    const date = readIn(usual) ?? readIn(null);
     if (!date) return UNREADABLE_DATE;
     return date > EARLIEST_REAL && date < String(settings.latestYear) ? date : undefined;
   };

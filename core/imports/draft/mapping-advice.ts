@@ -1,6 +1,6 @@
-import { FIELDS, type Field } from '../../contract/fields.ts';
+import { FIELDS } from '../../contract/fields.ts';
 import type { TidyOffer } from '../../contract/imports.ts';
-import { columnsOf, inFieldOrder } from '../../contract/mapping.ts';
+import { columnsIn, inFieldOrder } from '../../contract/mapping.ts';
 import { inSentence } from '../../input/checks/wording.ts';
 import { branchColumnIn, withListColumn } from '../../input/mapping/list-columns.ts';
 import { nationalNumberColumns } from '../../input/mapping/suggest-mapping.ts';
@@ -8,19 +8,14 @@ import type { Table } from '../../input/sheets/table.ts';
 import type { Choices } from './draft-store.ts';
 
 /** What Muster has decided about columns that a person would not expect, and the other choices that they could make. */
-export function mappingAdvice(
-  table: Table,
-  { mapping, byValues }: Choices,
-): { notes: string[]; offers: TidyOffer[] } {
-  const advice: ReturnType<typeof mappingAdvice> = { notes: [], offers: [] };
-  const columnFor = (field: Field) =>
-    mapping.flatMap((one) => (one.field === field ? columnsOf(one.origin) : []))[0];
-  const isUsed = (column: number) => mapping.some(({ origin }) => columnsOf(origin).includes(column));
+export function mappingAdvice(table: Table, { mapping, byValues }: Choices) {
+  const advice = { notes: [] as string[], offers: [] as TidyOffer[] };
+  const isUsed = (column: number) => columnsIn(mapping).includes(column);
 
   for (const found of byValues?.columns ?? []) {
     const [heading, { label }] = [`“${table.headings[found.column]}”`, FIELDS[found.field]];
     const isBranch = found.column === branchColumnIn(mapping);
-    if (columnFor(found.field) === found.column) {
+    if (columnsIn(mapping, (field) => field === found.field)[0] === found.column) {
       if (found.isSure)
         advice.notes.push(`${heading} holds this account’s own values for ${label}, so it is used for that.`);
     } else if ((isBranch || !isUsed(found.column)) && !mapping.some(({ field }) => field === found.field)) {

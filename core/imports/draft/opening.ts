@@ -18,11 +18,6 @@ export interface Beginning {
   isPasted?: boolean;
 }
 
-interface Opened {
-  sheet: SheetRows;
-  choices: Choices;
-}
-
 const NO_CARERS_PASTED =
   'Muster could not find any carers in what you pasted. Paste cells from Excel or a table from an email, or choose “type them in”.';
 
@@ -35,7 +30,7 @@ function isProse({ rows, cellCounts = [] }: Sheet): boolean {
   );
 }
 
-export function openInput(input: Input, { choices, isPasted }: Beginning, report: Report): Opened {
+export function openInput(input: Input, { choices, isPasted }: Beginning, report: Report) {
   const files = readInput(input, (fraction) => report('readingFile', fraction), choices.encoding);
   report('findingColumns', null);
   const hasHeadings =
@@ -53,7 +48,7 @@ export function reopen(
   given: Partial<ImportChoices>,
   earlier: SheetRows,
   before: Choices,
-): Opened {
+) {
   const isSameSheet = (given.sheet ?? before.sheet).toLowerCase() === before.sheet.toLowerCase();
   const sheet = new SheetRows(files, isSameSheet ? { ...before, ...given } : given);
   const kept = choicesFor(sheet, earlier, before);

@@ -1,5 +1,4 @@
 import { cleanCell, dropTrailingBlanks } from '../../input/sheets/cell-text.ts';
-import type {} from '../../input/sheets/decode-text.ts';
 import { checkLimit } from '../../input/sheets/limits.ts';
 import { readWorkbook } from '../../input/sheets/read-workbook.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';

@@ -2,12 +2,14 @@ import { type ByField, FIELD_NAMES, FIELDS, type Field } from '../../contract/fi
 import type { RowIssue } from '../../contract/mapping.ts';
 import type { Hold, PlanSummary } from '../../contract/plan.ts';
 import type { IssueGroup, Review, ReviewRow, Severity } from '../../contract/review.ts';
+import { padded } from '../../input/sheets/cell-text.ts';
 import { isFirstBankDetail } from '../../plan/changes.ts';
 import { kindOf, summarisePlans } from '../../plan/plan-summary.ts';
 import { ALREADY_THERE, somebodyElses } from '../../plan/problems.ts';
 import { nameOf } from '../../register/people/carer.ts';
 import { externalIdOf } from '../../register/people/shown-carer.ts';
-import type { CheckedRows, LineState } from './checked-rows.ts';
+import { tally } from '../../system/collections.ts';
+import type { CheckedRows } from './checked-rows.ts';
 import { checkedAt } from './last-checked.ts';
 import { leaversToArchive } from './leavers.ts';
 import type { Line } from './line.ts';
@@ -19,13 +21,6 @@ const ICON_CHARACTERS = 3;
 const NOT_SHOWN_CHARACTERS = 8;
 const LEAST_CLASHES = 3;
 const BANK_FIELDS = FIELD_NAMES.filter((field) => FIELDS[field].group === 'Bank');
-
-const COUNTED_AS: Record<LineState, keyof Review['counts']> = {
-  ready: 'ready',
-  problem: 'problems',
-  repeat: 'repeats',
-  leftOut: 'leftOut',
-};
 
 function groupKey(severity: Severity, { field, cause }: RowIssue): string {
   return `${severity} ${field} ${cause}`;
@@ -102,61 +97,49 @@ function planSummary(rows: CheckedRows): PlanSummary {
   };
 }
 
-export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
-  const counts = {
-    rows: 0,
-    ready: 0,
-    problems: 0,
-    repeats: 0,
-    leftOut: 0,
-    warnings: 0,
-    newWarnings: 0,
-    corrected: 0,
-    correctedCells: 0,
-    placeholders: 0,
-    leftOutBefore: 0,
-    toRemember: 0,
+function countRows(rows: CheckedRows): Review['counts'] {
+  const lines = rows.lines.filter(({ isBlank }) => !isBlank);
+  const kept = lines.filter(({ leftOut }) => !leftOut);
+  const states = tally(lines.map((line) => rows.stateOf(line)));
+  const warned = kept.filter((line) => rows.warningsOf(line).length > 0);
+  const corrected = kept.filter((line) => line.corrected.length > 0);
+  const hasNewWarning = (line: Line) => rows.warningsOf(line).some(({ field }) => maySend(rows, line, field));
+  const emptied = ({ checked }: Line) =>
+    checked.placeholders?.filter((field) => !(field in checked.values)) ?? [];
+  return {
+    rows: lines.length,
+    ready: states.get('ready') ?? 0,
+    problems: states.get('problem') ?? 0,
+    repeats: states.get('repeat') ?? 0,
+    leftOut: states.get('leftOut') ?? 0,
+    warnings: warned.length,
+    newWarnings: warned.filter(hasNewWarning).length,
+    corrected: corrected.length,
+    correctedCells: corrected.flatMap((line) => line.corrected).length,
+    placeholders: kept.flatMap(emptied).length,
+    leftOutBefore: lines.filter((line) => line.isLeftOutAsBefore).length,
+    toRemember: lines.filter((line) => hasNews(rows, line)).length,
   };
+}
+
+export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
   const groups = new Map<string, IssueGroup>();
-  const file = (line: Line, severity: Severity, issue: RowIssue) => {
+  const addToGroup = (line: Line, severity: Severity, issue: RowIssue) => {
     const key = groupKey(severity, issue);
+    const { field, cause } = issue;
     let group = groups.get(key);
     if (!group) {
       const acceptable = issue.keepable === true || line.rejections.includes(issue);
-      group = {
-        key,
-        severity,
-        field: issue.field,
-        cause: issue.cause,
-        rows: 0,
-        fixable: 0,
-        acceptable,
-        isOld: true,
-      };
+      group = { key, severity, field, cause, rows: 0, fixable: 0, acceptable, isOld: true };
       groups.set(key, group);
     }
     group.rows++;
-    group.isOld &&= severity === 'warning' && !maySend(rows, line, issue.field);
+    group.isOld &&= severity === 'warning' && !maySend(rows, line, field);
     if (issue.fix !== undefined) group.fixable++;
   };
-
-  for (const line of rows.lines) {
-    if (line.isBlank) continue;
-    counts.rows++;
-    counts[COUNTED_AS[rows.stateOf(line)]]++;
-    if (line.isLeftOutAsBefore) counts.leftOutBefore++;
-    if (hasNews(rows, line)) counts.toRemember++;
-    if (line.leftOut) continue;
-    const { length: correctedCells } = line.corrected;
-    counts.correctedCells += correctedCells;
-    counts.placeholders +=
-      line.checked.placeholders?.filter((field) => !(field in line.checked.values)).length ?? 0;
-    if (correctedCells > 0) counts.corrected++;
-    const warnings = rows.warningsOf(line);
-    if (warnings.length > 0) counts.warnings++;
-    if (warnings.some(({ field }) => maySend(rows, line, field))) counts.newWarnings++;
-    for (const issue of rows.errorsOf(line)) file(line, 'error', issue);
-    for (const issue of warnings) file(line, 'warning', issue);
+  for (const line of rows.lines.filter(({ leftOut }) => !leftOut)) {
+    for (const issue of rows.errorsOf(line)) addToGroup(line, 'error', issue);
+    for (const issue of rows.warningsOf(line)) addToGroup(line, 'warning', issue);
   }
 
   const fields = FIELD_NAMES.filter((field) => rows.context.mapping.some((mapped) => mapped.field === field));
@@ -170,7 +153,7 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
     });
   const sorted = [...groups.values()].sort((a, b) => a.severity.localeCompare(b.severity) || b.rows - a.rows);
   return {
-    counts,
+    counts: countRows(rows),
     plan: rows.preview.isKnown ? planSummary(rows) : null,
     groups: sorted.slice(0, MAX_GROUPS),
     moreGroups: Math.max(0, sorted.length - MAX_GROUPS),
@@ -182,8 +165,6 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
 }
 
 export function reviewRow(rows: CheckedRows, line: Line): ReviewRow {
-  const { columnCount } = rows.context;
-  const { cells } = line.row;
   const action = rows.actionOf(line);
   const owner = action ? undefined : rows.ownerOfId(line);
   const withOtherRow = ({ otherRow, ...hold }: Hold): Hold => {
@@ -192,7 +173,7 @@ export function reviewRow(rows: CheckedRows, line: Line): ReviewRow {
   };
   return {
     row: line.number,
-    cells: Array.from({ length: Math.max(columnCount, cells.length) }, (_, column) => cells[column] ?? ''),
+    cells: padded(line.row.cells, rows.context.columnCount),
     texts: line.texts,
     values: line.checked.values,
     edited: [...line.edited],

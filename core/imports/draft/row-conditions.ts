@@ -8,8 +8,7 @@ import { columnHeaded } from '../../input/tables/headings.ts';
 
 export function textTest(test: 'is' | 'isNot' | 'contains', texts: string[]): (text: string) => boolean {
   const keys = texts.map(valueKey);
-  if (test === 'contains')
-    return (text) => keys.length === 0 || keys.some((key) => valueKey(text).includes(key));
+  if (test === 'contains') return (text) => keys.some((key) => valueKey(text).includes(key));
   return (text) => keys.includes(valueKey(text)) === (test === 'is');
 }
 
@@ -34,8 +33,8 @@ export function conditionsTest(
   const isRecent = (days: number, order: DateOrder) => {
     const [first, last] = [today.minus({ days }).toISODate() ?? '', today.toISODate() ?? ''];
     return (text: string) => {
-      const reading = readDate(text, { order, date1904: table.date1904, latestYear: today.year });
-      return 'date' in reading && reading.date >= first && reading.date <= last;
+      const { date } = readDate(text, { order, date1904: table.date1904, latestYear: today.year });
+      return date !== undefined && date >= first && date <= last;
     };
   };
   const tests = conditions.map((condition) => {

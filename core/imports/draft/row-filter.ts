@@ -1,10 +1,10 @@
-import type { Page } from '../../contract/call.ts';
 import { FIELDS } from '../../contract/fields.ts';
 import { isOnlyListed } from '../../contract/plan.ts';
 import type { Condition, RowFilter, Subject } from '../../contract/review.ts';
 import { readableDate } from '../../contract/shown-text.ts';
 import { valueKey } from '../../input/checks/list-values.ts';
-import { kindOf, riskOrder } from '../../plan/plan-summary.ts';
+import { kindOf, riskOrder, sectionOf } from '../../plan/plan-summary.ts';
+import type { Action } from '../../plan/planner.ts';
 import { nameOf } from '../../register/people/carer.ts';
 import { tally } from '../../system/collections.ts';
 import type { CheckedRows } from './checked-rows.ts';
@@ -60,16 +60,19 @@ export function filterLines(
   { show, section, holdKind, group, search, where, sort }: RowFilter,
 ): Line[] {
   const tests = where.map(conditionTest);
+  const testAction = (test: (action: Action) => boolean) =>
+    tests.push((line) => {
+      const action = rows.actionOf(line);
+      return action !== null && test(action);
+    });
   if (show === 'problems') tests.push((line) => rows.stateOf(line) === 'problem');
   else if (show === 'warnings') tests.push((line) => !line.leftOut && rows.warningsOf(line).length > 0);
   else if (show === 'leftOut') tests.push((line) => line.leftOut && !line.isBlank);
   else if (show === 'corrected') tests.push((line) => !line.leftOut && line.corrected.length > 0);
-  else if (show === 'held')
-    tests.push((line) => rows.actionOf(line)?.holds.some((hold) => !isOnlyListed(hold)) === true);
-  else if (show !== 'all') tests.push((line) => kindOf(rows.actionOf(line)) === show);
-  if (section) tests.push((line) => rows.sectionOf(line) === section);
-  if (holdKind)
-    tests.push((line) => rows.actionOf(line)?.holds.some(({ kind }) => kind === holdKind) === true);
+  else if (show === 'held') testAction(({ holds }) => !holds.every(isOnlyListed));
+  else if (show !== 'all') testAction((action) => kindOf(action) === show);
+  if (section) testAction((action) => sectionOf(action, rows.context.lists) === section);
+  if (holdKind) testAction(({ holds }) => holds.some(({ kind }) => kind === holdKind));
   if (group !== undefined) tests.push((line) => issueInGroup(rows, line, group) !== undefined);
   if (search?.trim()) tests.push(searchTest(rows, search.trim()));
   const lines = rows.lines.filter((line) => tests.every((test) => test(line)));
@@ -79,10 +82,7 @@ export function filterLines(
 }
 
 /** Values that differ only in case and spaces are one, under the first spelling met. The commonest come first. */
-export function distinctValues(
-  lines: Line[],
-  textOf: (line: Line) => string,
-): { text: string; rows: number }[] {
+export function distinctValues(lines: Line[], textOf: (line: Line) => string) {
   const byKey = new Map<string, { text: string; rows: number }>();
   for (const [text, rows] of tally(lines.map(textOf))) {
     const value = byKey.get(valueKey(text)) ?? { text, rows: 0 };
@@ -92,7 +92,7 @@ export function distinctValues(
   return [...byKey.values()].sort((a, b) => b.rows - a.rows);
 }
 
-export function commonestValues(rows: CheckedRows, subject: Subject): Page<{ text: string; rows: number }> {
+export function commonestValues(rows: CheckedRows, subject: Subject) {
   const values = distinctValues(
     rows.lines.filter(({ isBlank }) => !isBlank),
     reader(subject),

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { type ByField, FIELDS } from '../../contract/fields.ts';
 import type { Import, SkippedRow } from '../../contract/imports.ts';
 import type { DateOrder, MappedField } from '../../contract/mapping.ts';
-import { decideDateOrders, orderLeantTo } from '../../input/checks/date-order.ts';
+import { decideDateOrders, usualOrderIn } from '../../input/checks/date-order.ts';
 import { garbledNames, showsOtherEncoding } from '../../input/checks/garbled.ts';
 import { applyLayout, columnKeys } from '../../input/mapping/layouts.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
@@ -120,11 +120,7 @@ export class SheetRows {
 
   /** How a filter reads the dates in a column, which need not be mapped. */
   orderOf(column: number, { dateOrder, wasMonthFirst }: Choices): DateOrder {
-    return (
-      dateOrder ??
-      orderLeantTo(this.table.rows.map(({ cells }) => cells[column] ?? '')) ??
-      (wasMonthFirst ? 'mdy' : 'dmy')
-    );
+    return dateOrder ?? usualOrderIn(this.table, column) ?? (wasMonthFirst ? 'mdy' : 'dmy');
   }
 
   included(choices: Choices): SheetRow[] {

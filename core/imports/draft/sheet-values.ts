@@ -28,15 +28,8 @@ export function sheetValues({ lines, context }: CheckedRows): SheetValue[] {
     return filled().map(({ text, rows }) => {
       const { state, entry, suggestions } = resolve(text, context.matches[field]?.get(valueKey(text)));
       const same = state === 'unknown' && suggestions.length > 0 ? sameEntries(field, text, entries) : [];
-      return {
-        field,
-        text,
-        rows,
-        state,
-        entry,
-        suggestions,
-        isSafe: same.length === 1 && same[0] === suggestions[0],
-      };
+      const isSafe = same.length === 1 && same[0] === suggestions[0];
+      return { field, text, rows, state, entry, suggestions, isSafe };
     });
   });
 }

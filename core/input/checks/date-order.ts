@@ -1,6 +1,7 @@
 import { type ByField, FIELDS, type Field, fieldEntries } from '../../contract/fields.ts';
 import type { DateOrder } from '../../contract/mapping.ts';
 import { groupBy } from '../../system/collections.ts';
+import type { Table } from '../sheets/table.ts';
 import { orderShownBy } from './dates.ts';
 
 /** A column's distinct dates, by the order that each must be in. */
@@ -34,9 +35,9 @@ export function decideDateOrders(
   return { orders, question };
 }
 
-/** The order that most of these dates must be in, if they lean either way. */
-export function orderLeantTo(texts: string[]): DateOrder | null {
-  const { dmy, mdy } = byOrder(texts);
+/** The order that most of a column's dates must be in. Null if as many need one order as the other. */
+export function usualOrderIn({ rows }: Table, column: number): DateOrder | null {
+  const { dmy, mdy } = byOrder(rows.map(({ cells }) => cells[column] ?? ''));
   if (dmy.length === mdy.length) return null;
   return dmy.length > mdy.length ? 'dmy' : 'mdy';
 }

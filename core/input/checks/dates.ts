@@ -10,7 +10,7 @@ export interface DateSettings {
 }
 
 export type DateFault = 'unreadable' | 'noSuchDay' | 'yearOnly' | 'otherOrder' | 'eitherOrder';
-type DateReading = { date: string } | { fault: DateFault };
+type DateReading = { date: string; fault?: never } | { date?: never; fault: DateFault };
 
 const FIRST_YEAR = 1900;
 const LAST_YEAR = 2099;
@@ -114,9 +114,9 @@ function readInOrder(first: number, second: number, year: number, order: DateOrd
   const monthFirst = calendarDay(year, first, second);
   const [wanted, other] = order === 'mdy' ? [monthFirst, dayFirst] : [dayFirst, monthFirst];
 
-  if ('fault' in other || first === second) return wanted;
-  if (order === null) return 'date' in wanted ? { fault: 'eitherOrder' } : other;
-  return 'date' in wanted ? wanted : { fault: 'otherOrder' };
+  if (other.fault || first === second) return wanted;
+  if (order === null) return wanted.date ? { fault: 'eitherOrder' } : other;
+  return wanted.date ? wanted : { fault: 'otherOrder' };
 }
 
 function readNamedMonth(bare: string, latestYear: number): DateReading {

@@ -1,6 +1,6 @@
 import { decodeHTML } from 'entities/decode';
 import type { Field } from '../../contract/fields.ts';
-import { columnsOf, type Mapping, type RowIssue } from '../../contract/mapping.ts';
+import { columnsIn, type Mapping, type RowIssue } from '../../contract/mapping.ts';
 import type { Table } from '../sheets/table.ts';
 import { cellIssue, subject } from './wording.ts';
 
@@ -31,9 +31,7 @@ export function showsOtherEncoding(name: string): boolean {
 
 /** The cells of a table's names that its file's encoding may be to blame for. */
 export function garbledNames({ rows }: Table, mapping: Mapping): string[] {
-  const columns = mapping.flatMap(({ field, origin }) =>
-    NAME_FIELDS.includes(field) ? columnsOf(origin) : [],
-  );
+  const columns = columnsIn(mapping, (field) => NAME_FIELDS.includes(field));
   const isGarbled = (name: string) =>
     SUSPECT.test(name) && (SIGN_FOR_LETTER.test(name) || TWO_FOR_ONE.test(name) || name.includes('\ufffd'));
   return rows.flatMap(({ cells }) => columns.map((column) => cells[column] ?? '').filter(isGarbled));

@@ -41,6 +41,10 @@ export function createListResolver(
   const entriesNamed = indexByName(entries);
   const byId = new Map<number | undefined, ListEntry>(entries.map((entry) => [entry.id, entry]));
   let unknownCount = 0;
+  const suggest = (text: string) => {
+    const ofType = field === 'status' ? statusesOfType(text, entries) : [];
+    return ofType.length > 0 ? ofType : nearestEntries(field, text, entries);
+  };
 
   return (text, match) => {
     if (match === 'empty') return { state: 'chosen', entry: null, value: undefined, suggestions: [] };
@@ -59,8 +63,7 @@ export function createListResolver(
     if (entry)
       return { state: 'exact', entry, value: named.length > 0 ? entry.name : entry.id, suggestions: [] };
 
-    unknownCount++;
-    const suggestions = unknownCount <= MOST_VALUES_HELPED ? suggest(field, text, entries) : [];
+    const suggestions = ++unknownCount <= MOST_VALUES_HELPED ? suggest(text) : [];
     return { state: 'unknown', entry: null, value: undefined, suggestions };
   };
 }
@@ -87,11 +90,6 @@ function indexByName(entries: ListEntry[]): (text: string) => ListEntry[] {
     const same = alike.filter(({ name }) => valueKey(name) === key);
     return same.length > 0 ? same : alike;
   };
-}
-
-function suggest(field: Field, text: string, entries: ListEntry[]): ListEntry[] {
-  const ofType = field === 'status' ? statusesOfType(text, entries) : [];
-  return ofType.length > 0 ? ofType : nearestEntries(field, text, entries);
 }
 
 /** A value match by name, which can be used on another account. A null entry sends nothing. */

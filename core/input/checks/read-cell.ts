@@ -58,19 +58,12 @@ function readerForKind(field: Field, context: CheckContext): CellReader {
   }
 }
 
-function failed(field: Field, cause: string, message: string): Cell {
-  return { error: { field, cause, message } };
-}
-
 function readBoolean(field: Field, text: string): Cell {
   if (/^(true|yes|y|1)$/i.test(text)) return { value: true };
   if (/^(false|no|n|0)$/i.test(text)) return { value: false };
   const label = `'${FIELDS[field].label}'`;
-  return failed(
-    field,
-    `${label} is not yes or no`,
-    `${label} holds ${quoted(text)}. Change it to Yes or No.`,
-  );
+  const message = `${label} holds ${quoted(text)}. Change it to Yes or No.`;
+  return { error: { field, cause: `${label} is not yes or no`, message } };
 }
 
 function dateReader(field: Field, { dateOrders, date1904, today }: CheckContext): CellReader {
@@ -80,7 +73,7 @@ function dateReader(field: Field, { dateOrders, date1904, today }: CheckContext)
   return (text) => {
     if (isNoDate(text)) return EMPTY;
     const reading = readDate(text, { order, date1904, latestYear });
-    if ('fault' in reading) {
+    if (reading.fault) {
       const [cause, advice] = dateFaults(order)[reading.fault];
       return { error: cellIssue(field, text, cause, `${cause}. ${advice}`) };
     }
@@ -128,7 +121,8 @@ function listReader(field: Field, { mapping, lists, matches }: CheckContext): Ce
     const spelling = spellings.get(key) ?? text;
     spellings.set(key, spelling);
     const cause = `${resolved.state} ${inSentence(field)} ${quoted(spelling)}`;
-    return failed(field, cause, `${subject(field, text)} ${explainUnresolved(field, text, resolved)}`);
+    const message = `${subject(field, text)} ${explainUnresolved(field, text, resolved)}`;
+    return { error: { field, cause, message } };
   };
 }
 

@@ -62,6 +62,11 @@ export function readHeading(text: string): Heading {
   return { words, own: OWN_NAMES.get(plain), ruledOut, meanings };
 }
 
+export function namesField(text: string): boolean {
+  const { own, meanings } = readHeading(text);
+  return own !== undefined || meanings.size > 0;
+}
+
 /** A yes or no about a thing, or the kind of it, which is not the thing itself. */
 function isFlag(text: string, words: string[]): boolean {
   const isQuestion = /\?\W*$/.test(text) && !words.some((word) => /^(what|which|where|when|how)$/.test(word));

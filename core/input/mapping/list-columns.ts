@@ -1,5 +1,5 @@
 import type { AccountLists, ListEntry } from '../../contract/fields.ts';
-import { columnsOf, inFieldOrder, type Mapping } from '../../contract/mapping.ts';
+import { columnsIn, inFieldOrder, type Mapping } from '../../contract/mapping.ts';
 import { memoized } from '../../system/collections.ts';
 import { sameEntries } from '../checks/nearest-entries.ts';
 import type { Table } from '../sheets/table.ts';
@@ -31,7 +31,7 @@ export function branchColumnIn(mapping: Mapping): number | undefined {
 
 /** The unmapped columns of words whose headings say nothing either way, such as "Department", and any for Branch. */
 export function spareColumns(table: Table, mapping: Mapping, settled: number[] = []): Column[] {
-  const used = [...mapping.flatMap(({ origin }) => columnsOf(origin)), ...settled];
+  const used = [...columnsIn(mapping), ...settled];
   return readColumns(table).filter(
     ({ index, isHidden, own, ruledOut, meanings, values }) =>
       index === branchColumnIn(mapping) ||

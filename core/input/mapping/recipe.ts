@@ -1,11 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { rowConditionSchema } from '../../contract/conditions.ts';
-import type { Field } from '../../contract/fields.ts';
-import { FIELD_NAMES, FIELDS } from '../../contract/fields.ts';
+import { FIELD_NAMES, FIELDS, type Field } from '../../contract/fields.ts';
 import { importChoicesSchema, joinSchema } from '../../contract/imports.ts';
-import type { Mapping } from '../../contract/mapping.ts';
-import { mappingSchema } from '../../contract/mapping.ts';
+import { type Mapping, mappingSchema } from '../../contract/mapping.ts';
 import { applyLayout } from './layouts.ts';
 
 /** How an import was read and mapped, to do the same with newer rows. It also arrives in job files. */

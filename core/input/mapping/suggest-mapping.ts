@@ -5,7 +5,7 @@ import { addressOrigins } from './address-origins.ts';
 import { fitsContext, otherPeoplesColumns } from './column-context.ts';
 import { type Column, readColumns } from './columns.ts';
 import { hasSurnameFirst, isTitle } from './full-name.ts';
-import { readHeading } from './heading-meanings.ts';
+import { namesField } from './heading-meanings.ts';
 import type { Meaning } from './heading-rules.ts';
 import { meaningOfValues, share, valuesContradict } from './value-shapes.ts';
 
@@ -43,7 +43,7 @@ export function suggestMapping(table: Table): Mapping {
 
 /** How many cells look like the headings of carer fields. A title merged across the row counts once. */
 export function scoreHeadings(cells: string[]): number {
-  return [...new Set(cells)].map(readHeading).filter(({ own, meanings }) => own || meanings.size > 0).length;
+  return [...new Set(cells)].filter(namesField).length;
 }
 
 export function findLeavingDateColumn(table: Table): number | null {

@@ -27,6 +27,11 @@ export function guardCell(value: string): string {
   return FORMULA.test(text) || GUARDED.test(text) ? `'${text}` : text;
 }
 
+/** A copy of a row's cells, with empty ones added to make it at least this wide. */
+export function padded(cells: string[], width: number): string[] {
+  return Array.from({ length: Math.max(width, cells.length) }, (_, column) => cells[column] ?? '');
+}
+
 export function dropTrailingBlanks(cells: string[]): void {
   while (cells.at(-1) === '') cells.pop();
 }

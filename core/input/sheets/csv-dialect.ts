@@ -1,24 +1,20 @@
-export interface CsvDialect {
-  delimiter: string;
-  /** Splitting at `\n` also serves for `\r\n` and a mixture of the two, since cells are trimmed. */
-  newline: '\n' | '\r';
-  /** The length of a first line such as `sep=;`, which Excel obeys and does not show. */
-  preambleLength: number;
-}
+export type CsvDialect = ReturnType<typeof dialectOf>;
 
 const DELIMITERS = [',', '\t', ';', '|'];
 const SAMPLE_LENGTH = 64 * 1024;
 const SEP_LINE = /^sep=([^"\r\n]) *(?:\r\n?|\n)/i;
 
-export function dialectOf(text: string): CsvDialect {
+export function dialectOf(text: string) {
   const sample = text.slice(0, SAMPLE_LENGTH);
   const sepLine = SEP_LINE.exec(sample);
   const unquoted = sample.replace(/(?<=^|[,\t;|\r\n])"(?:[^"]|"")*"/g, '');
   return {
     delimiter: sepLine?.[1] ?? likeliestDelimiter(unquoted.trimStart().split(/[\r\n]+/)),
+    /** Splitting at `\n` also serves for `\r\n` and a mixture of the two, since cells are trimmed. */
     newline: unquoted.includes('\r') && !unquoted.includes('\n') ? '\r' : '\n',
+    /** The length of a first line such as `sep=;`, which Excel obeys and does not show. */
     preambleLength: sepLine?.[0].length ?? 0,
-  };
+  } as const;
 }
 
 /**

@@ -32,22 +32,22 @@ export function checkLimit(limit: keyof typeof LIMITS, amount: number): void {
 }
 
 /** Counts what one file holds as it is read, since a small file can repeat a row or a text without end. */
-export class Allowance {
+export class SizeCounter {
   #rows = 0;
   #cells = 0;
   #characters = 0;
 
   /** Empty cells before the last full one take room too. */
-  takeRow(cells: string[]): void {
+  addRow(cells: string[]): void {
     checkLimit('columns', cells.length);
     checkLimit('rows', ++this.#rows);
-    this.takeCells(
+    this.addCells(
       cells.length,
       cells.reduce((total, { length }) => total + length, 0),
     );
   }
 
-  takeCells(cells: number, characters: number): void {
+  addCells(cells: number, characters: number): void {
     this.#cells += cells;
     this.#characters += characters;
     checkLimit('cells', this.#cells);

@@ -2,7 +2,7 @@ import Papa from 'papaparse';
 import { refuse } from '../../contract/result.ts';
 import { cleanCell, dropTrailingBlanks } from './cell-text.ts';
 import { type CsvDialect, dialectOf } from './csv-dialect.ts';
-import { Allowance } from './limits.ts';
+import { SizeCounter } from './limits.ts';
 import type { Sheet, SheetRow } from './table.ts';
 
 const ROWS_PER_PROGRESS = 5_000;
@@ -31,7 +31,7 @@ function endsEarly(cellCounts: number[]): boolean {
 
 /** Gives up at a misplaced quote, after which Papa Parse would run several rows together. */
 function parse(text: string, dialect: CsvDialect, onProgress: (fraction: number) => void): Sheet | undefined {
-  const allowance = new Allowance();
+  const counter = new SizeCounter();
   const rows: SheetRow[] = [];
   const cellCounts: number[] = [];
   let [number, width] = [0, 0];
@@ -52,7 +52,7 @@ function parse(text: string, dialect: CsvDialect, onProgress: (fraction: number)
       const cells = data.map(cleanCell);
       dropTrailingBlanks(cells);
       if (cells.length === 0) return;
-      allowance.takeRow(cells);
+      counter.addRow(cells);
       const holdsRows =
         hasQuotes && width > 1 && data.some((_, column) => isSeveralRows(data, column, width, dialect));
       rows.push(holdsRows ? { number, cells, holdsRows } : { number, cells });

@@ -1,5 +1,5 @@
 import { cleanCell, dropTrailingBlanks } from './cell-text.ts';
-import { Allowance, checkLimit } from './limits.ts';
+import { checkLimit, SizeCounter } from './limits.ts';
 import type { Sheet, SheetRow, Span } from './table.ts';
 
 const ROWS_WITH_SPANS = 200;
@@ -32,7 +32,7 @@ function detached(text: string): string {
 /** Makes a workbook's sheets from their cells, one sheet after another, in the same way for every kind of workbook. */
 export class SheetBuilder {
   readonly sheets: Sheet[] = [];
-  readonly #allowance = new Allowance();
+  readonly #counter = new SizeCounter();
   #rows: SheetRow[] = [];
   #merges: Merge[] = [];
   #hiddenColumns: number[] = [];
@@ -55,7 +55,7 @@ export class SheetBuilder {
     const marks = this.#unstruck.size > 0 ? this.#strike(this.#cells) : undefined;
     for (let repeat = 0; repeat < repeats; repeat++) {
       const number = index + repeat + 1;
-      this.#allowance.takeRow(this.#cells);
+      this.#counter.addRow(this.#cells);
       // A copy has no spare room at its end.
       this.#rows.push({ number, cells: this.#cells.slice(), ...(isHidden && { hidden: true }), ...marks });
     }
@@ -70,7 +70,7 @@ export class SheetBuilder {
 
   merge(merge: Merge): void {
     if (merge.bottom <= merge.top && merge.right <= merge.left) return;
-    this.#allowance.takeCells(1, 0);
+    this.#counter.addCells(1, 0);
     this.#merges.push(merge);
   }
 
@@ -120,7 +120,7 @@ export class SheetBuilder {
       for (let index = first + 1; text; index++) {
         const row = this.#rows[index];
         if (!row || row.number > bottom + 1) break;
-        this.#allowance.takeCells(Math.max(1, left + 1 - row.cells.length), text.length);
+        this.#counter.addCells(Math.max(1, left + 1 - row.cells.length), text.length);
         setCell(row.cells, left, text);
       }
     }

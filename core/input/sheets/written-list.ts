@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import { isEmail, isNiNumber, isPhone, isPostcode } from '../checks/formats.ts';
-import { readHeading } from '../mapping/heading-meanings.ts';
+import { namesField } from '../mapping/heading-meanings.ts';
 
 // Carers as an email lists them: a block of "Label: value" lines for each, or one line such as "Ada Testa - S11".
 
@@ -22,11 +22,6 @@ const SHAPES: [heading: string, fits: (text: string) => boolean][] = [
   ['Full name', (text) => /^\p{Lu}[\p{L}'’.-]*,?( [\p{L}'’.-]+){1,3}$/u.test(text)],
 ];
 
-function isField(label: string): boolean {
-  const { own, meanings } = readHeading(label);
-  return Boolean(own) || meanings.size > 0;
-}
-
 /** The same carers as tab-separated text with headings. Null for any other text, such as a table. */
 export function writtenListAsTable(text: string): string | null {
   if (text.length > LONGEST_TEXT || text.includes('\t')) return null;
@@ -34,7 +29,7 @@ export function writtenListAsTable(text: string): string | null {
     .split(/\r\n?|\n/)
     .map((line) => line.replace(BULLET, '').trim())
     .filter((line) => !MAIL_HEADER.test(line));
-  const hasHeadings = lines.slice(0, 50).some((line) => line.split(/[,;|]/).filter(isField).length > 1);
+  const hasHeadings = lines.slice(0, 50).some((line) => line.split(/[,;|]/).filter(namesField).length > 1);
   const people = hasHeadings ? null : (fromBlocks(lines) ?? fromLines(lines));
   if (!people) return null;
   const headings = [...new Set(people.flatMap((person) => [...person.keys()]))];
@@ -45,7 +40,7 @@ export function writtenListAsTable(text: string): string | null {
 function fromBlocks(lines: string[]): Person[] | null {
   const labelled = lines.map((line) => LABELLED.exec(line));
   const spellings = new Map(labelled.flatMap((one) => (one?.[1] ? [[one[1].toLowerCase(), one[1]]] : [])));
-  if ([...spellings.values()].filter(isField).length < 2) return null;
+  if ([...spellings.values()].filter(namesField).length < 2) return null;
   // Some mail programs put a blank line after every line, and a blank line then parts nobody.
   const hasBlocks = labelled.some((one, index) => one && labelled[index + 1]);
   const people: Person[] = [];
@@ -57,7 +52,7 @@ function fromBlocks(lines: string[]): Person[] | null {
     if (line === '' && hasBlocks) person = undefined;
     else if (!heading && line && /address/i.test(lastHeading) && hasBlocks)
       person?.set(lastHeading, lastValue ? `${lastValue}, ${line}` : line);
-    if (!heading || (value === '' && !isField(heading))) return;
+    if (!heading || (value === '' && !namesField(heading))) return;
     if (!person || person.has(heading)) person = people[people.push(new Map()) - 1];
     person?.set(heading, value);
   });

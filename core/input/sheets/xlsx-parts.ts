@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { Allowance } from './limits.ts';
+import { SizeCounter } from './limits.ts';
 import { refuseFile } from './unreadable.ts';
 import { builtInFormat } from './workbook-cell.ts';
 import { type Attributes, attribute, isTrue, walkXml } from './xml.ts';
@@ -115,13 +115,13 @@ function readStyles(xml: Uint8Array | string) {
 function readStrings(xml: Uint8Array | string): StoredText[] {
   const strings: StoredText[] = [];
   const reader = new StringReader();
-  const allowance = new Allowance();
+  const counter = new SizeCounter();
   walkXml(xml, {
     skipped: [PHONETIC_GUIDE],
-    text: (text) => allowance.takeCells(0, text.length),
+    text: (text) => counter.addCells(0, text.length),
     close(name, attributes, text) {
       if (name !== 'si') return reader.close(name, attributes, text);
-      allowance.takeCells(1, 0);
+      counter.addCells(1, 0);
       strings.push(reader.take());
     },
   });

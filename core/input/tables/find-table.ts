@@ -1,4 +1,5 @@
 import { tally } from '../../system/collections.ts';
+import { padded } from '../sheets/cell-text.ts';
 import type { Sheet, SheetRow, Table, Workbook } from '../sheets/table.ts';
 import { alignBlocks, markRepeats } from './blocks.ts';
 import { headingsAt } from './headings.ts';
@@ -91,10 +92,6 @@ function exposeShifts(rows: SheetRow[], cellCounts: number[], headingCount: numb
     const count = cellCounts[index] ?? 0;
     return count > expectedCount ? { ...row, cells: padded(row.cells, count) } : row;
   });
-}
-
-function padded(cells: string[], width: number): string[] {
-  return Array.from({ length: width }, (_, column) => cells[column] ?? '');
 }
 
 function filledCount(row: SheetRow): number {

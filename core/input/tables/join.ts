@@ -5,6 +5,7 @@ import { counted, listed } from '../../contract/words.ts';
 import { groupBy } from '../../system/collections.ts';
 import { isNoStaffId } from '../checks/cell-kinds.ts';
 import { lettersAndDigits, staffIdKey } from '../checks/formats.ts';
+import { padded } from '../sheets/cell-text.ts';
 import { checkLimit } from '../sheets/limits.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
 import { rearranged } from './blocks.ts';
@@ -22,7 +23,7 @@ export interface JoinedRow {
   warnings: RowIssue[];
 }
 
-export interface Joined {
+interface Joined {
   table: Table;
   /** The table's column that it was joined by, and the staff IDs in the other sheet. */
   column: number;
@@ -165,10 +166,7 @@ export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join)
   function joinRow({ ...wide }: SheetRow, staffId: string): JoinedRow {
     const found = partnerOf(wide, staffId);
     const [partner, issues] = 'cells' in found ? [found, []] : [undefined, [found]];
-    wide.cells = Array.from(
-      { length: Math.max(width, wide.cells.length) },
-      (_, column) => wide.cells[column] ?? '',
-    );
+    wide.cells = padded(wide.cells, width);
     added.forEach((column, index) => {
       wide.cells[places.length + index] = partner?.cells[column] ?? '';
       if (partner?.struckColumns?.includes(column))
@@ -179,10 +177,8 @@ export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join)
   }
 
   const rows = table.rows.map((narrow) => {
-    const { row, partner, doubts, warnings } = joinRow(
-      rearranged(narrow, places, width),
-      narrow.cells[own] ?? '',
-    );
+    const wide = rearranged(narrow, places, width);
+    const { row, partner, doubts, warnings } = joinRow(wide, narrow.cells[own] ?? '');
     if (partner) joined.partners.set(row.number, partner);
     if (doubts.length > 0) joined.doubts.set(row.number, doubts);
     if (warnings.length > 0) joined.warnings.set(row.number, warnings);

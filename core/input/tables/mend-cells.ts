@@ -1,6 +1,6 @@
 import { FIELDS } from '../../contract/fields.ts';
 import type { ImportChoices } from '../../contract/imports.ts';
-import { columnsOf, type Mapping } from '../../contract/mapping.ts';
+import { columnsIn } from '../../contract/mapping.ts';
 import { holdsNumbers, isDitto } from '../checks/cell-kinds.ts';
 import { orderShownBy } from '../checks/dates.ts';
 import type { SheetRow } from '../sheets/table.ts';
@@ -23,10 +23,6 @@ const REAL_DATE = /^(\d{4})-(\d\d)-(\d\d)$/;
 
 function swapDayAndMonth(text: string): string {
   return text.replace(REAL_DATE, '$1-$3-$2');
-}
-
-function columnsFor(mapping: Mapping, isWanted: (mapped: Mapping[number]) => boolean): number[] {
-  return [...new Set(mapping.filter(isWanted).flatMap(({ origin }) => columnsOf(origin)))];
 }
 
 /** Mends the cells that only the rest of their column can explain. Rows that need nothing are not copied. */
@@ -52,7 +48,7 @@ export function mendCells(given: SheetRow[], { mapping, leavingColumn, swappedDa
     return count;
   }
 
-  const surnames = columnsFor(mapping, ({ field }) => field === 'lastname');
+  const surnames = columnsIn(mapping, (field) => field === 'lastname');
   const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
   const dittos = mendColumns([...Array(width).keys()], (text, column, above) =>
     text.length <= LONGEST_DITTO && isDitto(text, surnames.includes(column))
@@ -62,17 +58,15 @@ export function mendCells(given: SheetRow[], { mapping, leavingColumn, swappedDa
 
   // Beside a staff ID such as 10.10, 11.0 may be one too.
   const isOtherForm = (text = '') => /^\d+[.,][\d.,]+$/.test(text) && !DRESSED_NUMBER.test(text);
-  const exempt = columnsFor(mapping, ({ field }) => field === 'external_id').filter((column) =>
+  const exempt = columnsIn(mapping, (field) => field === 'external_id').filter((column) =>
     rows.some(({ cells }) => isOtherForm(cells[column])),
   );
-  const numbers = columnsFor(mapping, ({ field }) => holdsNumbers(field)).filter(
-    (one) => !exempt.includes(one),
-  );
+  const numbers = columnsIn(mapping, holdsNumbers).filter((one) => !exempt.includes(one));
   const wholeNumbers = mendColumns(numbers, (text) =>
     DRESSED_NUMBER.test(text) ? text.replace(/,|\.0+$/g, '') : text,
   );
 
-  const dates = columnsFor(mapping, ({ field }) => FIELDS[field].kind === 'date').concat(leavingColumn ?? []);
+  const dates = columnsIn(mapping, (field) => FIELDS[field].kind === 'date').concat(leavingColumn ?? []);
   const swapped = dates.filter((column) => couldBeHalfSwapped(rows, column));
   const halfSwapped = examplesIn(rows, swapped);
   if (halfSwapped && swappedDates === 'swap') mendColumns(swapped, swapDayAndMonth);

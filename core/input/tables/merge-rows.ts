@@ -3,7 +3,7 @@ import type { ImportChoices } from '../../contract/imports.ts';
 import { columnsOf, type MappedField } from '../../contract/mapping.ts';
 import { sharingKey } from '../../system/collections.ts';
 import { isNoStaffId, isPlaceholder } from '../checks/cell-kinds.ts';
-import { orderLeantTo } from '../checks/date-order.ts';
+import { usualOrderIn } from '../checks/date-order.ts';
 import { latestYearAhead, readDate } from '../checks/dates.ts';
 import { dialledDigits, lettersAndDigits } from '../checks/formats.ts';
 import { valueKey } from '../checks/list-values.ts';
@@ -114,13 +114,10 @@ function winnerPicker(
   if (!rule) return () => undefined;
   if (rule === 'first' || rule === 'last') return (rows) => rows.at(rule === 'first' ? 0 : -1);
   const column = columnHeaded(table, dateHeadingOf(rule) ?? '');
-  const order = orderLeantTo(table.rows.map(({ cells }) => cells[column] ?? '')) ?? 'dmy';
+  const order = usualOrderIn(table, column) ?? 'dmy';
   const settings = { order, date1904: table.date1904, latestYear: latestYearAhead(new Date()) };
   return (rows) => {
-    const dates = rows.flatMap(({ cells }) => {
-      const reading = readDate(cells[column] ?? '', settings);
-      return 'date' in reading ? reading.date : [];
-    });
+    const dates = rows.flatMap(({ cells }) => readDate(cells[column] ?? '', settings).date ?? []);
     const [latest = '', next] = dates.toSorted().reverse();
     return dates.length === rows.length && latest !== next ? rows[dates.indexOf(latest)] : undefined;
   };

@@ -1,6 +1,6 @@
 import { IDENTIFYING_FIELDS } from '../../contract/fields.ts';
 import type { SkippedRow } from '../../contract/imports.ts';
-import { columnsOf, type Mapping } from '../../contract/mapping.ts';
+import { columnsIn, type Mapping } from '../../contract/mapping.ts';
 import { placeholderTest } from '../checks/cell-kinds.ts';
 import { sampleOf } from '../mapping/columns.ts';
 import { share } from '../mapping/value-shapes.ts';
@@ -71,18 +71,16 @@ export function notCarerTest(
   table: Table,
   mapping: Mapping,
 ): (row: SheetRow, index: number) => SkippedRow['kind'] | null {
-  const columnsFor = (wanted: (field: Mapping[number]['field']) => boolean) => [
-    ...new Set(mapping.flatMap(({ field, origin }) => (wanted(field) ? columnsOf(origin) : []))),
-  ];
-  const [idColumn = -1] = columnsFor((field) => field === 'external_id');
-  const [surnameColumn] = columnsFor((field) => field === 'lastname');
-  const nameColumns = columnsFor((field) => field === 'firstname' || field === 'lastname');
-  const personal = columnsFor((field) => IDENTIFYING_FIELDS.includes(field)).filter(
+  const [idColumn = -1] = columnsIn(mapping, (field) => field === 'external_id');
+  const [surnameColumn] = columnsIn(mapping, (field) => field === 'lastname');
+  const nameColumns = columnsIn(mapping, (field) => field === 'firstname' || field === 'lastname');
+  const personal = columnsIn(mapping, (field) => IDENTIFYING_FIELDS.includes(field)).filter(
     (column) => column !== idColumn && !nameColumns.includes(column),
   );
-  const mapped = columnsFor(() => true);
+  const mapped = columnsIn(mapping);
   const who = [idColumn, ...nameColumns].filter((column) => column >= 0);
-  const ids = sampleOf(table).flatMap(({ cells }) =>
+  const sample = sampleOf(table);
+  const ids = sample.flatMap(({ cells }) =>
     nameColumns.every((column) => cells[column]) ? cells[idColumn] || [] : [],
   );
   const idsHaveDigits = share(ids, (id) => /\d/.test(id)) >= 0.5;
@@ -91,7 +89,6 @@ export function notCarerTest(
     (!idsHaveDigits || /\d/.test(text)) && (idsHaveSpaces || !/ .* |\p{L}{4} /u.test(text));
 
   const hasDetails = (cells: string[]) => personal.some((column) => DETAIL.test(cells[column] ?? ''));
-  const sample = sampleOf(table);
   const mostHaveDetails = sample.filter(({ cells }) => hasDetails(cells)).length > sample.length * 0.6;
 
   /** A table of totals by department, under the list: where the carers' names were, it is headed something else. */

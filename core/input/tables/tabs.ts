@@ -9,20 +9,13 @@ import type { Sheet, Table, Workbook } from '../sheets/table.ts';
 import { hasListBeside } from './blocks.ts';
 import { fieldColumns, stackTabs, type Tab } from './combine.ts';
 import { chooseSheet, findHeadingRow, isOfThePast, SUPPORTING_SHEET, tableOf } from './find-table.ts';
-import { type Joined, joinTab } from './join.ts';
+import { joinTab } from './join.ts';
 import { notCarerTest } from './not-carers.ts';
 
 /** Where in a workbook its table is. */
 export type Where = Pick<ImportChoices, 'sheet' | 'headingRow' | 'moreSheets' | 'join'>;
 
-export interface FoundTable {
-  where: Where;
-  table: Table;
-  offsets: Import['offsets'];
-  joined: Joined | null;
-  /** Why it cannot be sent, however it is mapped. */
-  problem: string | null;
-}
+export type FoundTable = ReturnType<typeof findTable>;
 
 export function sheetNamed({ sheets }: Workbook, name: string): Sheet {
   const names = sheets.map((sheet) => `“${sheet.name}”`).join(', ');
@@ -48,8 +41,8 @@ function otherTab(workbook: Workbook, sheet: Sheet, headings: string[]): Tab & {
   return { name: sheet.name, headingRow, table: tableOf(workbook, sheet, hasHeadings ? headingRow : 0) };
 }
 
-/** What is not given is found. */
-export function findTable(workbook: Workbook, given: Partial<Where>): FoundTable {
+/** Muster works out any part of `Where` that is not given. A `problem` stops the import, however it is mapped. */
+export function findTable(workbook: Workbook, given: Partial<Where>) {
   const sheet =
     given.sheet === undefined ? chooseSheet(workbook, scoreHeadings) : sheetNamed(workbook, given.sheet);
   const headingRow = given.headingRow ?? (sheet.numericColumns ? 1 : findHeadingRow(sheet, scoreHeadings));

@@ -1,13 +1,11 @@
 import { type AccountLists, type CarerValues, FIELDS, type Field } from '../../contract/fields.ts';
 import type { Hold, HoldKind } from '../../contract/plan.ts';
 import type { PresentCarer } from '../../register/people/carer.ts';
-import type { Input } from '../../register/people/last-given.ts';
 import type { Matcher } from '../../register/people/matcher.ts';
 import { meaningKey } from '../../register/people/meaning.ts';
 import { printOf } from '../../register/people/sealed.ts';
 import { asShown, readable, type ShownValue } from '../../register/people/shown-carer.ts';
-import type { JobRanks } from '../between-jobs.ts';
-import type { FieldChange, RowHistory } from '../changes.ts';
+import type { ChangeContext, FieldChange, RowHistory } from '../changes.ts';
 import type { Decisions } from '../decisions.ts';
 
 /** What looking across a whole sheet found about one field of a row. The row keeps it, so no later, smaller look can miss it. */
@@ -40,10 +38,7 @@ export interface Proposal extends RowHistory {
 
 export type NumberedProposal = Proposal & { number: number };
 
-export interface GuardContext {
-  lists: AccountLists;
-  input: Input;
-  jobs: JobRanks;
+export interface GuardContext extends ChangeContext {
   matcher: Matcher;
   decisions: Decisions;
   resendAll: boolean;

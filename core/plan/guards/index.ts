@@ -1,7 +1,6 @@
 import { FIELDS, type Field } from '../../contract/fields.ts';
 import { type Hold, type HoldKind, isForSheet, isOnlyListed } from '../../contract/plan.ts';
-import type { FieldChange } from '../changes.ts';
-import { isLeftAlone } from '../changes.ts';
+import { type FieldChange, isLeftAlone } from '../changes.ts';
 import { bank, taken } from './bank.ts';
 import {
   type Doubt,

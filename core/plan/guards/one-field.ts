@@ -4,19 +4,13 @@ import { inSentence } from '../../input/checks/wording.ts';
 import { isSealed } from '../../register/people/sealed.ts';
 import { asShown, hasValue, isSameShown } from '../../register/people/shown-carer.ts';
 import { contestOver } from '../between-jobs.ts';
-import type { FieldChange } from '../changes.ts';
-import { isLeftAlone } from '../changes.ts';
+import { type FieldChange, isLeftAlone } from '../changes.ts';
 import { factsOf, type Guard, type GuardContext, type Proposal, quote } from './guard.ts';
 
 type Message = string | false | null | undefined;
+type Texts = ReturnType<typeof textsOf>;
 
-interface Texts {
-  label: string;
-  from: string;
-  to: string;
-}
-
-function textsOf({ field, from, to }: FieldChange, { lists }: GuardContext): Texts {
+function textsOf({ field, from, to }: FieldChange, { lists }: GuardContext) {
   return { label: inSentence(field), from: quote(from, field, lists), to: quote(asShown(to), field, lists) };
 }
 
