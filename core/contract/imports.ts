@@ -28,7 +28,7 @@ const rowsAnswerSchema = z.enum(['include', 'skip']).nullable();
 /** Another sheet, whose columns are added to each row that has the same staff ID. */
 export const joinSchema = z.object({
   sheet: z.string(),
-  /** The headings of the staff ID's column: in the rows, and in that sheet. What is absent is found. */
+  /** The heading of the staff ID column, in the main sheet and in this one. Muster guesses any that is absent. */
   heading: z.string().optional(),
   otherHeading: z.string().optional(),
 });
@@ -40,10 +40,10 @@ export const importChoicesSchema = z.object({
   sheet: z.string(),
   /** As Excel numbers it, or 0 if there is none. */
   headingRow: z.int().min(0),
-  /** Other sheets, whose rows follow. They are numbered from a round number each, and `TAB_COLUMN` names them. */
+  /** Other sheets whose rows are imported too. Their row numbers start at 1001, 2001 and so on. */
   moreSheets: z.array(z.string()),
   join: joinSchema.nullable(),
-  /** How its text files are read. Null lets their bytes decide. */
+  /** The encoding of the import's text files. Null lets Muster detect it. */
   encoding: z.string().nullable(),
   hiddenRows: rowsAnswerSchema,
   struckRows: rowsAnswerSchema,
@@ -51,7 +51,7 @@ export const importChoicesSchema = z.object({
   broughtBack: z.array(z.int()),
   /** How many empty rows follow the last, to type into. Those that stay empty are ignored. */
   addedRows: z.int().min(0).max(MAX_ADDED_ROWS),
-  /** Only rows that pass them all are imported. */
+  /** A row is imported only if it passes every condition. */
   conditions: z.array(rowConditionSchema),
   connectionId: z.string().nullable(),
   operation: operationSchema,
@@ -79,7 +79,7 @@ export const importChoicesSchema = z.object({
   allow: z.array(allowanceSchema).optional(),
   /** Whether to `send` the bank details that Muster meets for the first time, as by default, or to `assume` that OneTouch has them. */
   firstBankDetails: z.enum(['send', 'assume']).optional(),
-  /** Sheets of carers that are new since its job's last file are not to be imported. */
+  /** Do not import sheets of carers that the job's last file did not have. */
   skipsNewSheets: z.boolean().optional(),
   /** For an input that no job knows: whether sending makes a job of it, and what that is to be called. */
   newJob: z.object({ name: z.string().trim().min(1).max(100), isWanted: z.boolean() }).optional(),
@@ -140,7 +140,7 @@ export const SKIPPED_KINDS = {
   vacancy: ['unfilled post', 'unfilled posts'],
 } as const;
 
-/** A row that is no carer. */
+/** A row that is not a carer, such as a total. */
 export interface SkippedRow {
   row: number;
   kind: keyof typeof SKIPPED_KINDS;
@@ -160,11 +160,11 @@ export interface Import extends ImportSummary, ImportChoices {
   sheets: { name: string; rows: number; looksLike: 'carers' | 'details' | null; headings: string[] }[];
   /** For several sheets: the number that is added to each one's own row numbers. */
   offsets: { sheet: string; offset: number }[];
-  /** What is worth knowing about how the rows were found. Its run keeps them. */
+  /** Notes on how the rows were read, such as that totals were passed over. The run keeps them. */
   notes: string[];
-  /** What a person must be told before they send it. */
+  /** A warning to show before the import is sent. */
   caution: string | null;
-  /** The first few hundred. */
+  /** The first few hundred rows that are not carers. */
   skipped: SkippedRow[];
   /** For a text file: some of its accented names, as each likely encoding reads them. */
   encodings: { encoding: string; label: string; names: string[] }[];
@@ -180,7 +180,7 @@ export interface Import extends ImportSummary, ImportChoices {
   rowCount: number;
   hiddenRowCount: number;
   struckRowCount: number;
-  /** How many of them the conditions and the choices about hidden and struck rows let through. */
+  /** How many rows are left after the conditions, and the choices about hidden and struck rows. */
   includedRowCount: number;
   /** How many carers have several rows that disagree. */
   disagreeingCarers: number;
@@ -195,7 +195,7 @@ export interface Import extends ImportSummary, ImportChoices {
   jobChoices: { id: string; name: string }[];
   /** Why the mapping cannot be used. Empty when it can. */
   mappingProblems: string[];
-  /** Each blocks sending. */
+  /** The import cannot be sent until these are answered. */
   questions: Question[];
   /** Null until `imports.readAccount` has been called for the chosen connection. */
   account: { lists: AccountLists; notes: string[] } | null;
@@ -210,11 +210,12 @@ export function obstacle({ mappingProblems, questions: [question] }: Import): Pr
 /** A sentence about any sheets of carers that are being passed over. */
 export function unreadSheets(sheets: Import['sheets']): string[] {
   const names = sheets.flatMap(({ name, looksLike }) => (looksLike === 'carers' ? `“${name}”` : []));
-  const [look, are] = names.length > 1 ? ['look', 'are'] : ['looks', 'is'];
-  return names.length > 0 ? [`${listed(names)} ${look} like carers too, and ${are} not being imported.`] : [];
+  const [sheet, seems, is] = names.length > 1 ? ['sheets', 'seem', 'are'] : ['sheet', 'seems', 'is'];
+  const note = `The ${sheet} ${listed(names)} ${seems} to list carers too, but ${is} not being imported.`;
+  return names.length > 0 ? [note] : [];
 }
 
-/** Where a row of several sheets is, such as "row 5 of Hilltop". Null for a single sheet. */
+/** The sheet and row that a row number stands for, such as row 5 of Hilltop. Null for a single sheet. */
 export function placeOfRow(
   { offsets }: Pick<Import, 'offsets'>,
   row: number,
@@ -290,7 +291,7 @@ export const importCalls = {
   ).returns<Import>(),
   /** Answers the `edits` question: moves cells that were edited to their field's new columns, or drops them. */
   'imports.settleEdits': call(byId.extend({ keep: z.boolean() })).returns<Import>(),
-  /** All the rows that are no carers. */
+  /** All the rows that are not carers. */
   'imports.skipped': call(byId).returns<SkippedRow[]>(),
   /** Opens an extracted table, as its source's last good run left it. */
   'imports.openTable': call(
@@ -303,7 +304,7 @@ export const importCalls = {
   /** Unfinished imports, newest first. */
   'imports.list': call(z.object({})).returns<ImportSummary[]>(),
   'imports.get': call(byId).returns<Import>(),
-  /** Another sheet or heading row is mapped afresh. */
+  /** Choosing another sheet or heading row maps the columns afresh. */
   'imports.choose': call(byId.extend({ choices: importChoicesSchema.partial() })).returns<Import>(),
   /** Reads the file under a job or, with null, as something new. It answers the `job` question. */
   'imports.useJob': call(byId.extend({ jobId: z.string().nullable() })).returns<Import>(),
@@ -315,7 +316,7 @@ export const importCalls = {
   'imports.readAccount': call(
     byId.extend({
       requestsPerSecond: paceSchema,
-      /** False says that it is about to be sent unseen, so that its run need not read the account again. */
+      /** False when the import will be sent at once, so that its run need not read the account again. */
       isPreview: z.boolean().default(true),
     }),
   ).returns<Import>(),

@@ -64,7 +64,7 @@ export function finderOf(mapping: Mapping): Field {
   return mapping.find(({ finds }) => finds)?.field ?? 'external_id';
 }
 
-/** A column of staff IDs beside another finder is some other system's, so it is no longer mapped. */
+/** Finds carers by this field. If that is not the staff ID, any ID column is another system's, and is unmapped. */
 export function withFinder(mapping: Mapping, finder: Field): Mapping {
   return mapping
     .filter(({ field }) => field !== 'external_id' || finder === field)
@@ -98,7 +98,7 @@ export function inFieldOrder(mapping: Mapping): Mapping {
   return mapping.toSorted((a, b) => FIELD_NAMES.indexOf(a.field) - FIELD_NAMES.indexOf(b.field));
 }
 
-/** Gives a field one more step, after those that it has. */
+/** Adds a tidying step after a field's other steps. */
 export function withStep(mapping: Mapping, field: Field, step: TidyStep): Mapping {
   return mapping.map((one) => (one.field === field ? { ...one, tidy: [...(one.tidy ?? []), step] } : one));
 }
@@ -116,7 +116,7 @@ export interface RowIssue {
   cause: string;
   /** A full sentence about this row: what is wrong and what to do. */
   message: string;
-  /** Only what is wrong, where `message` goes on to give advice that suits only a file. */
+  /** `message` without its advice about the file, for the Carers screen. */
   finding?: string;
   /** The cell's corrected text, where there is only one sensible correction. */
   fix?: string;

@@ -71,8 +71,8 @@ export const HOLD_KINDS = {
   duplicate: { about: 'who', label: 'Possible duplicate' },
   twin: { about: 'who', label: 'Possibly in the sheet twice' },
   gone: { about: 'who', label: 'No longer in OneTouch' },
-  overtaken: { about: 'fields', label: 'Changed since the plan' },
-  conflict: { about: 'fields', label: 'Changed in both' },
+  overtaken: { about: 'fields', label: 'Changed since you reviewed it' },
+  conflict: { about: 'fields', label: 'Changed in the sheet and in OneTouch' },
   disputed: { about: 'fields', label: 'Two jobs disagree' },
   archived: { about: 'fields', label: 'Archived in OneTouch' },
   leaver: { about: 'row', label: 'Has left' },
@@ -88,7 +88,7 @@ export type Allowance = z.infer<typeof allowanceSchema>;
 /** A reason for a row, or a part of it, to wait for a person. */
 export interface Hold {
   kind: HoldKind;
-  /** Names this very question, so that the answer holds until the facts change. */
+  /** A hash of the facts behind the question, so that its answer lasts until they change. */
   key: string;
   message: string;
   /** The carer that it concerns, and the fields to compare. */
@@ -100,7 +100,7 @@ export interface Hold {
   /** For a `twin`: the other row. Its `texts` are filled in only for a screen, so that a run does not keep them twice. */
   otherRow?: { row: number; texts?: ByField<string> };
   decision: Decision | null;
-  /** It is an option or a job's setting that says to send, and not a person's answer. */
+  /** The decision to send came from an option or a job's setting, and not from a person. */
   isAllowed?: boolean;
   /** The row is linked, and waits for somebody to key its staff ID into OneTouch. */
   isToKeyIn?: true;
@@ -160,7 +160,7 @@ export interface RowPlan {
   kind: (typeof PLAN_KINDS)[number];
   /** For a carer who is already there. */
   changes: Change[];
-  /** Decided ones too. The row is held while any `isWaiting`. */
+  /** Includes answered holds. The row is held while any of them `isWaiting`. */
   holds: Hold[];
   /** What Muster cannot do for the carer, such as clear a phone number, as sentences. */
   notes: string[];
@@ -173,7 +173,7 @@ export function notesIn({ holds, notes }: Pick<RowPlan, 'holds' | 'notes'>): str
   const unsent = holds.flatMap((hold) => {
     if (isOnlyListed(hold)) return hold.decision === 'send' ? [] : hold.message;
     const labels = listed(hold.fields.map((field) => FIELDS[field].label));
-    return keepsField(hold) && hold.decision === 'skip' ? `Not sent, as was chosen: ${labels}.` : [];
+    return keepsField(hold) && hold.decision === 'skip' ? `Not sent, as you chose: ${labels}.` : [];
   });
   return [...unsent, ...notes];
 }
@@ -182,7 +182,7 @@ export interface PlanSummary {
   /** They add up to the review's `ready`. */
   counts: Record<RowPlan['kind'], number>;
   sections: Record<Section, number>;
-  /** The riskiest first. Answered ones too. */
+  /** Includes answered questions. The riskiest come first. */
   questions: SheetQuestion[];
   /** Each field that changes, the most changed first. */
   fields: { field: Field; carers: number }[];
@@ -209,6 +209,6 @@ export interface Leaver extends KnownCarer {
   externalId: string | null;
   /** Their row gives them an archived status, so they need no other archiving. */
   isArchivedByRow: boolean;
-  /** They were archived for this once, and somebody has brought them back. */
+  /** They were archived as a leaver before, and somebody has brought them back. */
   wasArchived: boolean;
 }

@@ -17,7 +17,7 @@ export interface IssueGroup {
   rows: number;
   /** How many of its rows have one sensible correction, which `suggested` applies. */
   fixable: number;
-  /** It is OneTouch's rejection, or a doubt of Muster's, which `accept` lets go as it is. */
+  /** `imports.accept` can send these rows as they are, although OneTouch rejected them or Muster doubts them. */
   acceptable: boolean;
   /** It is a warning about cells of which none would be sent, such as a number that OneTouch has had for months. */
   isOld: boolean;
@@ -67,7 +67,7 @@ export function describePlaceholders(cells: number): string {
   return `${counted(cells, 'cell')} such as “N/A” or “TBC” ${cells > 1 ? 'were' : 'was'} read as empty.`;
 }
 
-/** Nobody may be looking at the rows, so whatever is not read as it stands is said. */
+/** A run's notes on cells and rows that were not sent as the file has them, in case nobody saw Review. */
 export function describeCarried({ counts }: Review): string[] {
   const { correctedCells, leftOutBefore, placeholders } = counts;
   return [
@@ -109,7 +109,7 @@ export interface ReviewRow {
 const subjectSchema = z.union([z.object({ field: fieldSchema }), z.object({ column: z.int().min(0) })]);
 export type Subject = z.infer<typeof subjectSchema>;
 
-/** Case is ignored. `is` and `isNot` take any of `texts`, where '' is an empty cell; `contains` takes the first. */
+/** Case is ignored. A cell is compared with each of `texts`, where '' is an empty cell. */
 export const conditionSchema = z.object({
   subject: subjectSchema,
   test: z.enum(['is', 'isNot', 'contains']),
@@ -131,7 +131,7 @@ export const rowFilterSchema = z.object({
   search: z.string().optional(),
   where: z.array(conditionSchema).default([]),
   sort: z.object({ field: fieldSchema, descending: z.boolean() }).optional(),
-  /** Names one opening of a view. While that stays the same, so do its rows and their order, however they are edited. */
+  /** An ID for what is on screen. While it stays the same, edits do not change which rows show, or their order. */
   view: z.string().optional(),
 });
 export type RowFilter = z.infer<typeof rowFilterSchema>;

@@ -40,7 +40,7 @@ export class DraftThread {
     );
   }
 
-  /** Ends it at once. Whatever it had answered for is on disk already. */
+  /** Ends the thread at once. Every change that it has acknowledged is on disk already. */
   async stop(): Promise<void> {
     this.#end({ code: 'cancelled', message: 'Cancelled.' });
     await this.#worker.terminate();

@@ -25,7 +25,7 @@ type ImportInput = GivenFile | { sourceId: string; table: string };
 
 /** Opens, keeps and ends imports. */
 export class Imports {
-  /** Of the protected workbooks opened since Muster started, for a job that is saved from the import or its run. */
+  /** Workbook passwords by import ID, kept until Muster closes, for a job that is saved from the import or its run. */
   readonly passwords = new Map<string, string>();
   readonly #services: ImportServices;
   /** The most recently used last. An import that is not kept on disk has no lock. */
@@ -200,7 +200,7 @@ export class Imports {
   #lock(id: string): ProcessLock {
     return (
       tryLock(this.#pathOf(id, 'lock')) ??
-      refuse('busy', 'This import is open in another Muster. Close it there first.')
+      refuse('busy', 'This import is open in another copy of Muster. Close it there first.')
     );
   }
 

@@ -118,7 +118,7 @@ export class OpenImport {
     return answer;
   }
 
-  /** Who the sound rows are about, apart from those with one of these staff IDs. */
+  /** The identifying details of each row that has no errors, except rows with one of these staff IDs. */
   async identities(except?: Set<string>) {
     await this.#syncAccount();
     return this.draft.identities(except);

@@ -15,8 +15,8 @@ interface Means {
 }
 
 /**
- * That exactly one carer has an email or a number can be said only once everyone's has been read, and read today.
- * Returns notes about any who could not be.
+ * Reads every carer's email, NI or PPS number afresh, to be sure that a row's value belongs to only one carer.
+ * Returns notes about any carers who could not be read.
  */
 export async function readFinder(
   finder: Field,
@@ -44,6 +44,6 @@ export async function readFinder(
       `OneTouch does not show the ${what} of ${counted(unread.length, 'carer')} with no staff ID.`,
     (oneTouch.learnt.listOmitsSome ||
       register.some((carer) => whereabouts(carer, reading.view) === 'outOfReach')) &&
-      `This login’s list leaves some carers out. Muster knows the ${what} of only those whom it has met.`,
+      `OneTouch does not list every carer for this login, so Muster can find a carer by ${what} only if it has seen them before.`,
   ].filter((note) => typeof note === 'string');
 }

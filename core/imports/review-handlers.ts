@@ -36,7 +36,7 @@ export function reviewHandlers(imports: Imports): Handlers<typeof reviewCalls> {
       const review = await rowsOf(id)('review');
       const left = review.plan?.toCompare;
       return left
-        ? refuse('account', `${counted(left, 'carer')} could not be looked up in OneTouch.`)
+        ? refuse('account', `${counted(left, 'carer')} could not be looked up in OneTouch. Try again later.`)
         : review;
     },
     'imports.comparison': async ({ id, requestsPerSecond }) => {

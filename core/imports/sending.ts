@@ -27,7 +27,7 @@ const OVERTAKING_SHARE = 0.8;
 
 interface Sending {
   onStored(): Promise<void>;
-  /** That of its workbook. */
+  /** The workbook's password. */
   password?: string;
   unattended?: Unattended;
 }
@@ -43,13 +43,13 @@ export async function sendImport(
   const { id, fileName, fixes } = opened.summary;
   deliveries.check(targetsOf(options));
   if (fixes) await opened.refreshRejected();
-  const { view, reading, review } = await pass(opened, options.requestsPerSecond, unattended);
+  const { view, reading, review } = await checkBeforeSending(opened, options.requestsPerSecond, unattended);
   const { origin, answers, fingerprint } = await opened.draft.dispatch();
   const { connectionId, accountId } = await opened.account();
   const retry = opened.retry(accountId);
   const firstRun = retry?.joinsFirstRun ? retry.firstRun : undefined;
   if (firstRun && firstRun.accountId !== accountId)
-    refuse('account', 'These rows were rejected by another account. Add its login again in Connections.');
+    refuse('account', 'These rows belong to another OneTouch account. Add its login again in Connections.');
   const recipe = await opened.draft.recipe();
   const { jobId } = origin.input;
   const leavings = await opened.rows('leavingNews');
@@ -123,7 +123,11 @@ async function importsOvertaken({ summary, draft }: OpenImport, store: Store): P
 }
 
 /** The one gate that every import goes through, whoever sends it. */
-async function pass(opened: OpenImport, requestsPerSecond: number, unattended: Unattended | undefined) {
+async function checkBeforeSending(
+  opened: OpenImport,
+  requestsPerSecond: number,
+  unattended: Unattended | undefined,
+) {
   const maxChanges = unattended?.maxChanges;
   if ((await opened.draft.choices()).connectionId) await opened.mapByValues(requestsPerSecond);
   const view = await opened.view();

@@ -7,7 +7,7 @@ import type { OpenImport } from './open-import.ts';
 
 type Match = { field: Field; text: string; to: number | 'empty' | null };
 
-/** They are kept for the import's account. */
+/** Saves matches for the import's account, so that later imports use them too. */
 export async function saveMatches(opened: OpenImport, matches: Match[], store: Store): Promise<void> {
   const lists = (await opened.view()).account?.lists;
   const values = matches.some(({ field }) => isWordField(field)) ? await opened.rows('values') : [];
@@ -20,12 +20,12 @@ export async function saveMatches(opened: OpenImport, matches: Match[], store: S
       const entry = to === 'empty' ? to : choices?.find((one) => one.id === to);
       if (entry) store.matches.save(accountId, field, valueKey(text), entry);
       else if (to === null) store.matches.forget(accountId, field, valueKey(text));
-      else refuse('notFound', `That is not in the account’s ${FIELDS[field].label} list.`);
+      else refuse('notFound', `Your choice is not in OneTouch’s ${FIELDS[field].label} list. Choose again.`);
     }
   });
 }
 
-/** Matches from elsewhere settle the values that the account's own leave open. */
+/** Applies matches by name, such as a shared job's, to the values that the account has no match for. */
 export async function matchByName(opened: OpenImport, matches: NamedMatch[], store: Store): Promise<void> {
   const lists = (await opened.view()).account?.lists;
   const open = (await opened.rows('values')).filter(({ state }) => state !== 'exact' && state !== 'chosen');

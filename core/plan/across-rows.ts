@@ -81,8 +81,8 @@ function sharedIdError(row: NumberedRow, group: Group): RowIssue {
     cause: 'same staff ID with different details',
     message:
       `${subject('external_id', String(idOf(row)))} is also on ${group.length > 2 ? 'rows' : 'row'} ${others}, ` +
-      'and the details differ. If they are two people, give each their own ID. If they are one, choose which row counts, ' +
-      'on the Columns step or with --repeated-rows.',
+      'and the details differ. If they are two people, give each their own ID. ' +
+      'If they are one person, choose which row counts on the Columns step.',
   };
 }
 

@@ -12,7 +12,7 @@ export interface JobRanks {
 
 export const NO_JOBS: JobRanks = { names: {}, deciders: {} };
 
-/** A job's value differs from one that the `other` job gave. `isByRule` says that one of them always decides the field. */
+/** A job's value differs from the `other` job's. `isByRule` says that one of the jobs always decides the field. */
 export interface Contest {
   verdict: 'change' | 'disputed' | 'outranked';
   other: string;

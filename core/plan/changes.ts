@@ -32,11 +32,11 @@ export interface FieldChange {
     | 'typed'
     /** The two mean the same, and the way that it is written is to change. */
     | 'form'
-    /** Both are new. */
+    /** The input's value and OneTouch's have both changed. */
     | 'conflict'
     /** Only OneTouch's value is new, so it stays. */
     | 'kept'
-    /** Another job gave OneTouch's value, and it is asked which is right, or that job's stays. */
+    /** Another job gave OneTouch's value. A person is asked which is right, or the other job's value stays. */
     | Contest['verdict'];
 }
 
@@ -97,7 +97,7 @@ export function decideFields(
   return { changes, agreed };
 }
 
-/** Where a write is in doubt, the field may hold its value or the one before. The one that differs is at stake. */
+/** After a write with no reply, the field holds the old value or the new. This gives whichever differs from `to`. */
 function valueReplaced(carer: PresentCarer, field: Field, to: FieldValue): ShownValue | undefined {
   const possible = [knownValue(carer, field), likelyValue(carer.record.fields[field] ?? {})];
   return carer.believed[field] ?? possible.find((one) => one && !hasValue(one, field, to, {}));

@@ -65,7 +65,12 @@ export function compareWithOneTouch(
   for (const carer of unmentioned.filter((carer) => !isArchivedCarer(carer, lists))) {
     const place = carer.believed.location && readable(carer.believed.location, 'location', lists);
     const who = { externalId: externalIdOf(carer) ?? '', name: nameOf(carer) };
-    findings.push({ ...BLANK, ...who, kind: 'missingFromSheet', note: place ? `At ${place}.` : '' });
+    findings.push({
+      ...BLANK,
+      ...who,
+      kind: 'missingFromSheet',
+      note: place ? `Their location is ${place}.` : '',
+    });
   }
   for (const [field, count] of neverShown) {
     const note = `OneTouch does not show this for ${counted(count, 'carer')}.`;
@@ -99,7 +104,7 @@ function differences(
   lists: AccountLists,
   neverShown: Map<Field, number>,
 ): Found[] {
-  if (isUnread) return [{ kind: 'notCompared', note: 'Their full record could not be read.' }];
+  if (isUnread) return [{ kind: 'notCompared', note: 'Muster could not read their record in OneTouch.' }];
   const doubt = checked.errors.find(({ field }) => field === null);
   if (doubt) return [{ kind: 'notCompared', note: doubt.message }];
 
@@ -115,7 +120,7 @@ function differences(
       return [{ ...sides, kind: 'notCompared', note: error?.message ?? '' }];
     const isSame = hasValue(shown, field, value ?? inSheet, lists);
     if (isSame === null || !carer.fields[field]) neverShown.set(field, (neverShown.get(field) ?? 0) + 1);
-    const note = carer.fields[field] ? '' : 'OneTouch does not show it. This is what Muster last sent.';
+    const note = carer.fields[field] ? '' : 'OneTouch hides this field, so this is what Muster last sent.';
     if (isSame === false) return [{ ...sides, kind: 'different', note }];
     const inFile = corrected[field];
     return inFile === undefined ? [] : [{ ...sides, inSheet: inFile, kind: 'different', note: CORRECTED }];

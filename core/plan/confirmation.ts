@@ -21,7 +21,7 @@ export interface ReadBack {
   arrived: Field[];
   /** Changed to the sent value in another form, such as cut short. */
   altered: Field[];
-  /** It had the sent value in another form before the write too, so it shows nothing about the write. */
+  /** Already held the sent value in another form, so the field cannot show whether the write arrived. */
   alike: Field[];
   /** Not changed as asked. */
   missing: Field[];

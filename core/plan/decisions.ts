@@ -11,7 +11,7 @@ export function holdKey(kind: string, facts: unknown[]): string {
   return hash('sha256', JSON.stringify([kind, ...facts]), 'base64url').slice(0, 22);
 }
 
-/** The key of "is this row really the carer with this OneTouch ID?". It is the same however much of them is known. */
+/** The key of "is this row really the carer with this OneTouch ID?". It depends only on the row and that ID. */
 export function identityKey(
   oneTouchId: string,
   { firstname, lastname, dob, ni_number, pps }: CarerValues,

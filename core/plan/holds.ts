@@ -102,7 +102,7 @@ export class Holds {
   }
 
   toKeyIn(carer: PresentCarer, link: Link): Hold {
-    const message = `This row is linked to ${describeCarer(carer)}, but OneTouch does not let Muster give them a staff ID. Give them ${this.#values.external_id} in OneTouch, then send this row again.`;
+    const message = `This row is linked to ${describeCarer(carer)}, but OneTouch does not let Muster give them a staff ID. Type the staff ID ${this.#values.external_id} into their record in OneTouch, then send this row again.`;
     return { ...this.linked(carer, link), message, isToKeyIn: true };
   }
 
@@ -130,7 +130,7 @@ export class Holds {
     const now = carer.believed.status;
     if (status === undefined || hasValue(now, 'status', status, lists) !== false) return [];
     if (lists.status && (!isArchived(now, lists) || isArchived(asShown(status), lists))) return [];
-    const message = `The sheet ${saysTheyLeft('this carer', leftOn)}, but its status would bring them back.`;
+    const message = `The sheet ${saysTheyLeft('this carer', leftOn)}, but the status in their row would bring them back from the archive.`;
     // Bringing them back writes the status, so that answer is not taken for the next time that they are archived.
     const lastWrite = carer.record.fields.status?.sent?.find(({ sureFrom }) => sureFrom !== undefined);
     const key = holdKey('archived', [carer.id, leftOn, lastWrite?.sequence]);

@@ -18,7 +18,7 @@ export interface Mentions {
   identified: Map<number, string | null>;
   /** The carers whose rows all fail the job's filter. */
   filteredOut: Set<number>;
-  /** The carers whom some row may be about, although it is not sure to be. */
+  /** The carers whom some row may be about, without a sure match. */
   lookalikes: Set<number>;
 }
 

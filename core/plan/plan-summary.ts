@@ -18,7 +18,7 @@ import { type Action, isSkipped } from './planner.ts';
 
 const BY_RISK = Object.keys(HOLD_KINDS);
 
-/** The writer leaves a declined row as it leaves an unchanged one, but a person must not be told that it is the same. */
+/** The kind to show. A run treats a declined row as unchanged, but a person must see the difference. */
 export function kindOf({ kind, holds }: Action): RowPlan['kind'] {
   if (holds.some(({ isToKeyIn }) => isToKeyIn)) return 'toKeyIn';
   const isDeclined = holds.some((hold) => hold.decision === 'skip' && !isOnlyListed(hold));

@@ -181,7 +181,7 @@ export class Planner {
       // The rows that stay as they are show whether a column has slipped.
       if (this.#isAsItIs(row, carer)) return { ...row, carer, changes: [] };
       const { changes } = this.#propose(row, carer);
-      // A row that is wholly another person's is asked about as that, and says nothing of any column.
+      // A row that is wholly another person's gets an identity hold, and is no evidence of a shuffled column.
       const details = detailsIn(row.values);
       const isAstray =
         changes.length > 0 &&
@@ -191,7 +191,7 @@ export class Planner {
     return surveySheet(sheet, this.#context);
   }
 
-  /** It is asked again just before sending, with the carer's full record, which can raise more holds. */
+  /** A run calls this again just before sending, with the carer's full record, which can raise more holds. */
   planUpdate(row: PlannedRow, carer: PresentCarer): Action {
     const { lists, resendAll } = this.#context;
     if (this.#isAsItIs(row, carer))
@@ -248,7 +248,7 @@ export class Planner {
     return blanks.every((field) => !asValue(knownValue(carer, field)));
   }
 
-  /** What the three versions say of each field that the row may write. */
+  /** Decides each field that the row may write, from the input's last value, its new one and OneTouch's. */
   #propose(
     row: PlannedRow,
     carer: PresentCarer,
@@ -302,7 +302,7 @@ export class Planner {
   #whoHolds(row: PlannedRow, carer: PresentCarer, guarded: Hold[], raise: Holds): Hold[] {
     const { match, values } = row;
     const link = this.#linkOf(row);
-    // One column in disorder is one question, and does not make a stranger of every row.
+    // A shuffled column is asked about once, so its values must not make every row look like somebody else.
     const unsent = (wanted: Hold['kind']) =>
       guarded.flatMap(({ kind, fields, decision }) => (kind === wanted && decision !== 'send' ? fields : []));
     const astray = unsent('shuffled');

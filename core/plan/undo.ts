@@ -33,7 +33,7 @@ export function combined(earlier: Overwrite, later: Overwrite): Overwrite {
 }
 
 /**
- * A field is put back only while it still holds what the run wrote. One of which the register knows nothing, as when
+ * A field is put back only while it still holds what the run wrote. A field that the register does not know, as when
  * there is no `carer` to go by, is taken to be as the run left it.
  */
 export function reverse({ wrote, replaced }: Overwrite, carer: Carer | null, lists: AccountLists) {
@@ -49,7 +49,7 @@ export function reverse({ wrote, replaced }: Overwrite, carer: Carer | null, lis
     }
     const record = carer?.fields[field] ?? {};
     const now = valueNow(record, old);
-    // A change only in form is back only when its form is.
+    // If only the way of writing the value changed, as with spaces in a mobile, the old text must match exactly.
     const isOnlyForm =
       hasValue(replaced[field], field, value, lists) ||
       (old !== undefined && hasValue(asShown(value), field, old, lists));

@@ -32,7 +32,7 @@ export function ageDraft(store: DraftStore, { sheet, choices, input }: DraftStat
     ...one,
     rows: one.rows.map((row) => ({ ...row, cells: row.cells.map(aged) })),
   }));
-  // A file's own bytes cannot have some cells taken out, so they go, and its encoding stays as it is.
+  // Cells cannot be removed from the original file, so it is dropped. Its encoding can no longer be changed.
   store.saveFiles({ ...sheet.files, sheets, texts: [] }, { ...choices, mapping });
   store.eraseSensitiveEdits();
 }

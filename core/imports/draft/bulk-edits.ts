@@ -40,16 +40,15 @@ export function pasteEdits(text: string, lines: Line[], fields: Field[]): CellEd
   const { data, errors } = Papa.parse<string[]>(text.replace(/\r?\n$/, ''), { delimiter: '\t' });
   if (errors.length > 0)
     refuse('invalid', 'The copied text has a stray quotation mark. Copy the cells again from Excel.');
-  if (data.length > lines.length) {
+  const tooMany = (count: number, noun: string, room: number) =>
     refuse(
       'invalid',
-      `You copied ${counted(data.length, 'row')}, and there is room for ${lines.length} from here.`,
+      `You copied ${counted(count, noun)}, but there is room for only ${room} from this cell.`,
     );
-  }
+  if (data.length > lines.length) tooMany(data.length, 'row', lines.length);
   return lines.slice(0, data.length).flatMap(({ number, leftOut, isBlank }, index) =>
-    (leftOut && !isBlank ? [] : (data[index] ?? [])).map((cell, column) => {
-      const field =
-        fields[column] ?? refuse('invalid', `You copied more columns than the ${fields.length} from here.`);
+    (leftOut && !isBlank ? [] : (data[index] ?? [])).map((cell, column, { length }) => {
+      const field = fields[column] ?? tooMany(length, 'column', fields.length);
       return { row: number, field, text: cell };
     }),
   );

@@ -61,7 +61,7 @@ export class CheckedRows {
     return this.state.input.table.rows.filter(({ number }) => !this.#indexOf.has(number));
   }
 
-  /** Who any row of the sheet is about, whether or not it is among the lines. */
+  /** The staff ID of any row of the sheet, even a hidden or filtered-out row. */
   staffIdIn(row: SheetRow): string {
     return textsOf(row, this.#rules).external_id ?? '';
   }

@@ -29,7 +29,7 @@ export interface AccountReading {
   login: string;
   /** The lists that were asked for, whether or not they could be read. */
   tried: Field[];
-  /** What finds the rows' carers. Everyone's is known. */
+  /** The field that finds the rows' carers. It has been read for every carer. */
   finder: Field;
   lists: AccountLists;
   notes: string[];

@@ -65,7 +65,7 @@ export function withFile(own: DraftFiles, bytes: Uint8Array, added: AddedFile, e
   if (!own.isText && !other.isText && other.date1904 !== own.date1904)
     refuse(
       'file',
-      'These workbooks count their dates from different years. Save one of them as CSV, and use that.',
+      'These two workbooks store dates in different ways. Save one of them as CSV, then choose the CSV file.',
     );
 
   const hasOneSheet = other.sheets.length === 1;

@@ -27,7 +27,7 @@ export interface Carried {
   /** Each field's corrected text, and whose correction that is. */
   corrections: ByField<{ to: string; carerKey: number }>;
   wasLeftOut: boolean;
-  /** What finds its carer was corrected before, but is somebody else's as it stands. */
+  /** The cell that finds the carer was corrected before, but uncorrected it finds a different carer. */
   isInDoubt?: boolean;
 }
 
@@ -35,7 +35,7 @@ export function correctedBefore(field: Field): RowIssue {
   return {
     field,
     cause: `${inSentence(field)} was corrected before`,
-    message: `In an earlier import this ${inSentence(field)} was a mistake for another carer’s. Correct it again, or keep it as it is.`,
+    message: `This ${inSentence(field)} belongs to a carer in OneTouch, but in an earlier import it was corrected to another carer’s. Correct it again, or keep it as it is.`,
     keepable: true,
   };
 }
@@ -51,7 +51,7 @@ type ReadDetails = (texts: ByField<string>) => Details;
 
 /** Finds the corrections in an account's register that apply to a new input's rows. */
 export class EarlierCorrections {
-  /** All that its answers depend on, to tell whether rows must be checked again. */
+  /** Everything that the corrections depend on. When it changes, rows must be checked again. */
   readonly basis: unknown[];
   readonly #people: People;
   /** Most rows have nothing carried over, and their staff ID says so at once. */
@@ -85,7 +85,7 @@ export class EarlierCorrections {
   }
 
   /**
-   * For a row that only one cell says who it is about. That cell is settled first, since it decides whose other
+   * For a row whose carer is found by one cell alone. That cell is settled first, since it decides whose other
    * corrections apply. `typed` is what a person has given it in this import.
    */
   ofFound(
@@ -131,7 +131,7 @@ export class EarlierCorrections {
           .filter(([field, { text, to }]) => text === input[field] && to !== texts[field])
           .map(([field, { to }]) => [field, { to, carerKey: carer?.key }]),
       );
-    // A carer's own mistakes must not count against them. Nor may they count for them, since a blank is anybody's.
+    // A mistake that was corrected before is no evidence either way, so it is blanked, unless it is in a name.
     const details = read(texts);
     const forgiven = (carer: Carer): Details => {
       const made = fieldEntries(applying(carer)).map(([field, { to }]) => [

@@ -51,7 +51,7 @@ export function eraseFromDraft(
   store.eraseRows(erased);
 }
 
-/** A mapped row is theirs if the register says so. One that it does not know is judged as any other sheet's would be. */
+/** The person's rows: those that the register matches to them, and unmatched rows that `rowsAbout` finds. */
 function placesOf(person: Erased, isTheirAccount: boolean, source: SheetRows, lines: Line[]): RowPlace[] {
   const people = new People(
     isTheirAccount ? person.register.map((carer) => unpackCarer(carer)) : [],
@@ -90,7 +90,7 @@ function rowsAbout({ sheets }: DraftFiles, { names, details }: Erased): RowPlace
   );
 }
 
-/** A file's own bytes cannot have one row taken out, so they go, and its encoding stays as it is. */
+/** A row cannot be removed from the original file, so the file is dropped. Its encoding can no longer be changed. */
 function withoutRows(files: DraftFiles, erased: RowPlace[]): DraftFiles {
   const sheets = files.sheets.map((sheet) => {
     const stays = sheet.rows.map(

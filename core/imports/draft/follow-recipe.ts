@@ -30,7 +30,7 @@ function tableUnder(files: DraftFiles, recipe: Recipe, isUnattended = false) {
     files.sheets.find(({ name }) => name === recipe.sheet) ??
     chooseSheet(fresh.length > 0 ? { ...files, sheets: fresh } : files, known);
   const isRenamed = fresh.length === 1 && (!isUnattended || files.sheets.length === 1);
-  // Headings that take two rows are in neither of them whole.
+  // Headings that are spread over two rows match neither row, and are then found by their meaning.
   const isKnown = sheet.rows.slice(0, 50).some(({ cells }) => known(cells) * 2 > cells.length);
   const source = new SheetRows(files, {
     sheet: sheet.name,
@@ -94,7 +94,7 @@ export function peopleUnder(files: DraftFiles, recipe: Recipe): [staffId: string
     .map(({ cells }) => [textOf(cells, 'external_id'), textOf(cells, 'firstname', 'lastname')]);
 }
 
-/** A heading that has gained or lost a twin no longer says which column was meant. */
+/** The filter's headings that are missing, or that more or fewer columns now share. */
 function filtersGone({ conditions, headings: before }: Recipe, headings: string[]): string[] {
   return conditions
     .map(({ heading }) => heading)
@@ -104,7 +104,7 @@ function filtersGone({ conditions, headings: before }: Recipe, headings: string[
     });
 }
 
-/** Dates that fit only the other order would merely fail, but those beside them that fit either would be sent wrong. */
+/** Warns when a column's dates have changed order, since a date such as 03/04/1990 would then be sent wrong. */
 function dateDoubt(table: Table, mapping: Mapping, { dateOrder, conditions }: Recipe): string | null {
   if (!dateOrder) return null;
   const column = [

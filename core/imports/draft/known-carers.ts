@@ -37,13 +37,13 @@ export class KnownCarers {
     return 'key' in match ? this.#matcher.people.withKey(match.key) : undefined;
   }
 
-  /** For a row that is found by something else than a staff ID. */
+  /** The staff ID of the carer whom a row finds by email, NI or PPS number. */
   staffIdFor(texts: Texts): string | undefined {
     const carer = this.#finder === 'external_id' ? undefined : this.foundBy(texts[this.#finder]);
     return carer && identityOf(carer).external_id;
   }
 
-  /** A row with no staff ID is a hand-typed carer's own only if it says nothing new of them, as in a download. */
+  /** A row with no staff ID matches a carer who has none only if it repeats their details, as a download does. */
   match({ values }: CheckedRow, texts: Texts): Match {
     const finder = this.#finder;
     if (texts[finder] || finder !== 'external_id')
@@ -101,6 +101,6 @@ export class KnownCarers {
 }
 
 function noFinder(field: Field): RowIssue {
-  const message = `${FIELDS[field].label} is missing, and it is what finds the carer. Type it in.`;
+  const message = `${FIELDS[field].label} is missing, and Muster needs it to find the carer. Type it in.`;
   return { field, cause: `no ${inSentence(field)}`, message };
 }

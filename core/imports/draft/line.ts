@@ -139,7 +139,7 @@ export class Line {
     return Object.fromEntries(mapping.map((mapped) => [mapped.field, fieldText(mapped, this.row.cells)]));
   }
 
-  /** A row that has been typed in stands for itself again. */
+  /** A merged row that somebody has edited is no longer merged. */
   get mergedInto(): number | undefined {
     return this.edited.length === 0 ? this.row.mergedInto : undefined;
   }
@@ -242,7 +242,7 @@ export class Line {
     if (checked.errors.length > 0)
       checked.errors = checked.errors.filter((error) => !(error.keepable && isKept(error)));
 
-    // What was said of a cell stands until it is edited; what was said of the whole row, until any cell is.
+    // An issue with a cell lasts until that cell is edited. An issue with the whole row lasts until any cell is.
     const stands = ({ field }: RowIssue) =>
       field && field in texts ? !edited.includes(field) : edited.length === 0;
     if (input.rejections && !isAccepted) checked.errors.push(...this.rejections.filter(stands));

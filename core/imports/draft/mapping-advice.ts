@@ -17,7 +17,7 @@ export function mappingAdvice(table: Table, { mapping, byValues }: Choices) {
     const isBranch = found.column === branchColumnIn(mapping);
     if (columnsIn(mapping, (field) => field === found.field)[0] === found.column) {
       if (found.isSure)
-        advice.notes.push(`${heading} holds this account’s own values for ${label}, so it is used for that.`);
+        advice.notes.push(`${heading} matches OneTouch’s ${label} list, so it is used for ${label}.`);
     } else if ((isBranch || !isUsed(found.column)) && !mapping.some(({ field }) => field === found.field)) {
       const use = isBranch ? 'is being sent as their branch' : 'is not being used';
       const message = `${heading} may hold each carer’s ${inSentence(found.field)}, and ${use}.`;

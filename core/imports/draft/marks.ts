@@ -29,7 +29,7 @@ interface Step {
   marks: Mark[];
 }
 
-/** Its value is empty, `AS_BEFORE` if the import's job left the row out, or `BROUGHT_BACK` if the register would. */
+/** The mark's value is empty, `AS_BEFORE` if the import's job left the row out, or `BROUGHT_BACK` if the register would. */
 export const LEFT_OUT = 'leftOut';
 export const AS_BEFORE = 'before';
 export const BROUGHT_BACK = 'no';
@@ -42,7 +42,7 @@ export function editKey({ field, origin }: MappedField): string {
   return [field, origin.kind, ...columnsOf(origin), 'part' in origin ? origin.part : ''].join(' ');
 }
 
-/** Its value is a cell's text, which is right as it is. */
+/** The key of a "Keep as it is" mark, whose value is the cell's text. */
 export function keepKey(field: Field): string {
   return `keep ${field}`;
 }
@@ -85,7 +85,7 @@ export class Marks {
     return real.map(({ row }) => row);
   }
 
-  /** Sets marks that are kept elsewhere too, which is no step to undo. */
+  /** Sets marks without adding a step to undo. */
   restore(marks: Mark[]): void {
     this.#take({ label: '', marks: this.#differing(marks) });
   }

@@ -10,7 +10,7 @@ import type { Preview } from './preview.ts';
 /** Worked out once for all the pages of one plan. */
 const DUE = new WeakMap<Preview, Set<Line>>();
 
-/** Null is the end. A rejected row that nobody has mended or touched stays with its run as it is. */
+/** Null after the last page. A rejected row that nobody has mended or touched stays with its run as it is. */
 export function outgoingRows(rows: CheckedRows, offset: number, limit: number): OutgoingRow[] | null {
   if (offset >= rows.lines.length) return null;
   const areRejected = rows.state.sheet === null;
@@ -72,7 +72,7 @@ function outgoingRow(rows: CheckedRows, line: Line, isDueReading: boolean): Outg
 /** Why a row that has no problem need not be sent at all. */
 function whyUnchanged(rows: CheckedRows, line: Line): string | undefined {
   if (rows.preview.leavesAlone(line)) return 'Already in OneTouch, so left alone.';
-  if (line.isAsHandTyped) return 'It is as in OneTouch, where they have no staff ID.';
+  if (line.isAsHandTyped) return 'This carer has no staff ID, and OneTouch already has these details.';
   const reason = rows.rivalOf(line) && rows.actionOf(line)?.reason;
   if (reason) return reason;
   if (line.mergedInto) return `Merged into row ${line.mergedInto}, which is the same carer’s.`;

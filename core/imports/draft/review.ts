@@ -62,7 +62,7 @@ function longestTexts(rows: CheckedRows, fields: Field[]): ByField<number> {
   return longest;
 }
 
-/** One or two are mistyped IDs. When nearly all that match are other people's, the two lists were numbered apart. */
+/** Counts staff IDs that are other people's in OneTouch, if so many are that the sheet must have its own numbering. */
 function countClashes(rows: CheckedRows): number {
   if (!rows.preview.isKnown) return 0;
   const clashes = rows.lines.filter((line) => rows.ownerOfId(line)).length;

@@ -188,8 +188,8 @@ describe('pasting', () => {
   });
 
   it.each([
-    ['A\nB\nC', 'room for 2'],
-    ['A\tB', 'more columns'],
+    ['A\nB\nC', '3 rows, but there is room for only 2'],
+    ['A\tB', '2 columns, but there is room for only 1'],
   ])('refuses %j, which does not fit, and changes nothing', (text, message) => {
     const { editor } = open();
     expect(() => editor.paste(text, everyRow, 4, ['lastname'])).toThrow(message);

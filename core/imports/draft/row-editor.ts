@@ -62,7 +62,7 @@ export function rowEditor(rows: CheckedRows, marks: Marks, shown: ShownRows) {
     const mapped = mapping.find((one) => one.field === field);
     const line = rows.line(row);
     if (!mapped || !line)
-      refuse('notFound', 'That cell is not part of this import. Map its field in the Columns step.');
+      refuse('notFound', 'That field is not being imported. Choose its column on the Columns step.');
     const value = field === 'external_id' ? withPrefix(cleanCell(text), mapped) : cleanCell(text);
     const unedited = line.carried?.corrections[field]?.to ?? fieldText(mapped, line.row.cells);
     return { row, key: editKey(mapped), value: value === unedited ? null : value };
@@ -141,7 +141,7 @@ export function rowEditor(rows: CheckedRows, marks: Marks, shown: ShownRows) {
 
     leaveOut(choice: RowChoice, leftOut: boolean): Review {
       const value = leftOut ? '' : BROUGHT_BACK;
-      // A row needs no mark to be as earlier imports left it.
+      // No mark is needed when the choice is the same as in earlier imports.
       const markFor = ({ carried }: Line) => ({
         key: LEFT_OUT,
         value: leftOut === (carried?.wasLeftOut ?? false) ? null : value,

@@ -26,7 +26,7 @@ import { type Choices, FIRST_SHEET_CHOICES, type SheetChoices } from './draft-st
 import { placeIn, type RowPlace, type Tabs } from './marks.ts';
 import { conditionsTest, dateFilterColumns } from './row-conditions.ts';
 
-/** What rows that were typed in are stored under, after their sheet's name. No tab's name can have it. */
+/** Typed-in rows are stored under their sheet's name with this suffix, which no real tab name can have. */
 const ADDED = '\nadded';
 
 export function countMarked(rows: SheetRow[]): Pick<Import, 'hiddenRowCount' | 'struckRowCount'> {
@@ -50,7 +50,6 @@ export class SheetRows {
   #fingerprint: string | undefined;
   #sorted: ({ key: string; carers: SheetRow[]; skipped: SkippedRow[] } & Omit<Mended, 'rows'>) | undefined;
 
-  /** What is not given is found. */
   constructor(files: DraftFiles, given: Partial<Where> = {}) {
     this.files = files;
     this.found = findTable(files, given);

@@ -4,11 +4,11 @@ import type { CheckedRows } from './checked-rows.ts';
 import type { Line } from './line.ts';
 import { filterLines } from './row-filter.ts';
 
-/** Says which rows a filter shows. It outlasts any one checking of them. */
+/** Says which rows a filter shows, and remembers that even when the rows are checked again. */
 export class ShownRows {
   /** Scrolling asks for page after page of one filter, so the last is remembered. */
   #last: { filter: RowFilter; lines: Line[] } | null = null;
-  /** The rows that a view opened with. If one moved as it was put right, the next keys would land on another carer. */
+  /** The rows that a view opened with. If a row moved once fixed, further typing would land on another carer. */
   #view: { filter: RowFilter; numbers: number[] } | null = null;
 
   /** Call it when any row may have changed. */

@@ -79,7 +79,7 @@ export function isDitto(text: string, isSurname: boolean): boolean {
   return DITTO.test(text) && !(isSurname && /^D(itto|ITTO)$/.test(text));
 }
 
-/** Joined address lines can have one in the middle. */
+/** An address that is joined from several cells can have an Excel error in the middle. */
 const EXCEL_ERROR =
   /(?:^|, )(#(?:N\/A|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|FIELD)!|#{3,}))(?:$|, )/;
 const SCIENTIFIC = /^[+-]?\d(?:[.,]\d+E\+?|E\+)\d+$/i;
@@ -128,11 +128,6 @@ export function doubtfulValue(field: Field, text: string): RowIssue | undefined 
   const fix = NOTES_IN_NAME.reduce((name, note) => name.replace(note, ''), text)
     .replace(/\s+/g, ' ')
     .trim();
-  const issue = cellIssue(
-    field,
-    text,
-    'has a note in it',
-    'has a note in it, which would become part of the name.',
-  );
-  return { ...issue, fix: fix || undefined, keepable: true };
+  const what = 'has a note in it, which would become part of the name. Remove the note.';
+  return { ...cellIssue(field, text, 'has a note in it', what), fix: fix || undefined, keepable: true };
 }

@@ -12,7 +12,7 @@ export interface CheckContext {
   lists: AccountLists;
   matches: Matches;
   needsLocation: boolean;
-  /** It only changes carers who are there, and so needs no names. */
+  /** The import only updates existing carers, and so needs no names. */
   isUpdate?: boolean;
   /** The ways in which the account writes a sex or a title, the commonest first. */
   forms?: ByField<string[]>;

@@ -50,13 +50,13 @@ const CUT_SHORT: RowIssue = {
     'Export or download the file again.',
   keepable: true,
 };
-/** Doubts about how a whole row was read. No edit answers them. */
+/** Doubts about how a whole row was read. Editing a cell does not clear them. */
 export const ROW_DOUBTS = [SHIFTED, HOLDS_ROWS, CUT_SHORT];
 const NOT_SPLIT: RowIssue = {
   field: 'address',
   cause: 'address could not be split',
   message:
-    'Muster could not tell which part of the address is the town, so Town is empty. Move the town there.',
+    'Muster could not tell which part of the address is the town, so Town is empty. Type the town in Town.',
 };
 const NO_EMAIL: RowIssue = {
   field: 'unique_email',
@@ -85,7 +85,7 @@ export function createRowChecker(
     field: fields.has('branch') && !fields.has('location') ? 'branch' : 'location',
     cause: 'no location or branch',
     message:
-      'Location and Branch are both empty, and this connection needs one for every carer. Fill one in.',
+      'Location and Branch are both empty, but OneTouch needs one of the two for every carer. Fill one in.',
   };
 
   return (row, texts) => {
@@ -150,7 +150,7 @@ function struckWarnings(mapping: Mapping, columns: number[]): RowIssue[] {
     .map(({ field }) => ({
       field,
       cause: `struck-through text in ${inSentence(field)}`,
-      message: `${FIELDS[field].label} has text that is struck through in the file, and Muster has left that out.`,
+      message: `${FIELDS[field].label} has text that is struck through in the file, so Muster has ignored that text.`,
     }));
 }
 

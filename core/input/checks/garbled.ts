@@ -20,9 +20,9 @@ const ESCAPED = /&(?:#\d+|#x[\da-f]+|[a-z]{2,8});|\\u[\da-f]{4}/i;
 const LOST_LETTER = /\?\p{L}|\p{L}\?|^\?+$/u;
 const STRAY_MARK = /\\["']|^"[^"]*"$|^'.+'$|^[^"]*"[^"]*$/;
 
-const CHOOSE = 'Choose the file’s encoding, or type it in.';
-const ENCODING = `That is what happens when a file is read in the wrong encoding. ${CHOOSE}`;
-const LOST = 'That is what is left of a letter that was lost before this file was read. Type it in.';
+const CHOOSE = 'Choose the file’s encoding, or type the right spelling.';
+const ENCODING = `The file was probably saved with another language’s settings. ${CHOOSE}`;
+const LOST = 'A letter was probably lost when the file was saved. Type the right spelling.';
 
 /** Whether a name shows that its file was written in some other alphabet's encoding. */
 export function showsOtherEncoding(name: string): boolean {

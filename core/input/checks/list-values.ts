@@ -68,7 +68,7 @@ export function createListResolver(
   };
 }
 
-/** The ID that some digits are. `007` is more likely a code than ID 7, unless the mapping says otherwise. */
+/** Reads digits as an ID. `007` is more likely a code than ID 7, unless the mapping says otherwise. */
 export function asId(text: string, sendAs: SendAs): number | undefined {
   const id = Number(text);
   if (!/^\d+$/.test(text) || !Number.isSafeInteger(id)) return undefined;

@@ -130,7 +130,7 @@ function readUnlisted(field: Field, text: string, sendAs: 'id' | 'name' | undefi
   if (sendAs === 'name') return { value: text };
   const id = asId(text, sendAs);
   if (id !== undefined || sendAs !== 'id') return { value: id ?? text };
-  const what = 'is not an ID. Type its number in OneTouch, or send this column as names.';
+  const what = 'is not an ID. Type the number that OneTouch uses for it, or set this column to “All names”.';
   return { error: cellIssue(field, text, 'is not an ID', what) };
 }
 
@@ -143,5 +143,5 @@ function explainUnresolved(field: Field, text: string, { state, suggestions }: R
   if (field === 'status' && statusesOfType(text, suggestions).length > 0) {
     return `is a type of status in OneTouch, not a status. Choose ${names}.`;
   }
-  return `is not in OneTouch. ${names ? `Did you mean ${names}?` : 'Choose one that is, or add it there first.'}`;
+  return `is not in OneTouch. ${names ? `Did you mean ${names}?` : 'Choose from OneTouch’s list, or add it to that list first.'}`;
 }

@@ -29,7 +29,7 @@ interface Format {
   /** Completes "It should…". */
   should: string;
   damage?(text: string): Damage | false;
-  /** Why a wrong one stops its row. For any other field OneTouch has the last word. */
+  /** If set, a wrong value stops its row, with this advice. Otherwise it only gets a warning. */
   stops?: string;
 }
 
@@ -49,7 +49,7 @@ function sortCodeDamage(given: string): Damage | false {
   return ['turned into a date', 'seems to have been turned into a date by Excel', fix];
 }
 
-const WAGES = 'Wages go there, so check it.';
+const WAGES = 'Check it, because wages are paid into this account.';
 const EMAIL: Format = { fits: isEmail, should: 'be one address, like name@example.com' };
 const PHONE: Format = {
   fits: isPhone,
@@ -129,7 +129,7 @@ export function formatReader(field: Field, isMisread: boolean): (text: string) =
   return (value) => {
     const error = garbledIssue(field, value, isMisread) ?? doubtfulValue(field, value);
     if (!error && FIELDS[field].sensitive && isMasked(field, value))
-      return { warning: cellIssue(field, value, 'is masked', 'is masked, so it is not sent.') };
+      return { warning: cellIssue(field, value, 'is partly hidden', 'is partly hidden, so it is not sent.') };
     if (error || !format || format.fits(value)) return { value, error };
 
     const [cause = '', what, fix] = format.damage?.(value) || [];

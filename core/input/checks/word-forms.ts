@@ -53,7 +53,7 @@ export function formChoices(field: WordField, forms: ByField<string[]> = {}, tex
 
 type Resolved = Pick<SheetValue, 'state' | 'entry'> & { value: string | undefined };
 
-/** A value goes in the account's own form where it has one. With no sign of what that is, it goes as it is. */
+/** Writes a sex or title as the account's carers have it, such as Female for F, or else leaves it as it is. */
 export function wordResolver(field: WordField, { forms, matches }: CheckContext): (text: string) => Resolved {
   // A single letter may be only how OneTouch shows a word that it wants in full.
   const known = forms?.[field]?.filter(({ length }) => length > 1) ?? [];

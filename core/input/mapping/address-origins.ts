@@ -26,7 +26,7 @@ export function addressOrigins(
   const all = [...buildings, street, ...lines].map(({ index }) => index);
   const sample = sampleOf(table);
 
-  // Under the template's own heading, it is one carer's address just as OneTouch has it.
+  // A column with Muster's own heading holds addresses just as OneTouch has them, so it is not split.
   const named = ADDRESS_PARTS.flatMap((part) => (part === 'address' ? [] : (chosen.get(part)?.index ?? [])));
   const withNamed = [...all, ...named].sort((a, b) => a - b);
   if (!street.own && ignoresHeadings(withNamed, chosen.get('postcode')?.index, sample))

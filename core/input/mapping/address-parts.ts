@@ -5,7 +5,7 @@ import { isCountry, isCounty, isCountyTown } from './value-shapes.ts';
 
 const HOUSE_NUMBER = /^\d+[a-z]?(?:[-/]\d+[a-z]?)?$/i;
 const ENDS_IN_CODE = /^(.*\S)\s+([a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[\dw] ?[a-z\d]{4})$/i;
-/** Half a postcode, or one with a slip in it. It goes in that field, where it is pointed out. */
+/** Half a postcode, or a mistyped one. It goes in Postcode, where it gets a warning. */
 const NEARLY_CODE = /^[A-Z]{1,2}\d[A-Z\d]?(?: [A-Z\d]{1,4})?$|^[A-Z]{2,4} \d[A-Z]{2}$/;
 const ENDS_IN_SHIRE =
   /^(?!(?:north|south|east|west|mid|[nsew]\.?) (?:\S+|riding .*)$)(.+?) ((?:(?:north|south|east|west|[nsew]\.?) )?\S+shire)$/i;

@@ -34,14 +34,14 @@ export function fitsContext(meaning: Meaning, column: Column, columns: Column[])
   return !(isPlainPhone && meaning === 'phone_mobile' && areLandlines(column.values));
 }
 
-/** The plain "Phone" and "Address" that follow "Next of kin" or "Bank name" are not the carer's. Each comes with the column that it follows. */
+/** A plain "Phone" after "Next of kin" or "Bank name" is not the carer's. Maps each such column to its owner's. */
 export function otherPeoplesColumns(columns: Column[]): Map<Column, Column> {
   const theirs = new Map<Column, Column>();
   let owner: Column | null = null;
   for (const column of columns) {
     const { words } = column;
     if (words.some((word) => CONTACT_PEOPLE.has(word))) {
-      // "Emergency phone" shows that this sheet says so when a column is theirs.
+      // A sheet with "Emergency phone" names the contact in each of their headings, so a plain one is the carer's.
       owner = words.some((word) => /^(phone|mobile|number|email|address|code)$/.test(word)) ? null : column;
     } else if (words.join(' ') === 'bank name') {
       owner = column;

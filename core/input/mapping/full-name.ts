@@ -9,7 +9,7 @@ interface SplitName {
 
 const TITLE =
   /^(mr|mrs|miss|ms|mx|dr|doctor|prof|professor|rev|revd|fr|sr|sister|sir|dame|lady|lord|master|mstr)\.?$/i;
-/** Those that are nobody's name, and so can be dropped from the end too. */
+/** Titles that are never a surname, and so can be dropped from the end of a name too. */
 const PLAIN_TITLE = /^(mr|mrs|miss|ms|mx|dr)\.?$/i;
 /** A note such as "(Bank)" or "LEFT", a nickname, or a nurse's letters. */
 const ASIDE =

@@ -9,7 +9,7 @@ export interface Heading {
   own: Field | undefined;
   /** The column is about something else, whatever its values look like. */
   ruledOut: boolean;
-  /** One that only Muster's result files have. */
+  /** The heading occurs only in Muster's result files. */
   isResultHeading?: boolean;
   /** What it may mean, each with a rank: the lower, the surer. */
   meanings: Map<Meaning, number>;
@@ -46,7 +46,7 @@ const PATH_SEPARATOR = /(?<=\w{2})\.(?=[a-z])|\s*[:>]+\s*|\s[-–|]\s/i;
 const SECTIONS = wordSet(`personal private contact employment job about home attributes fields properties
   record core hr custom legal name address demographics identity payroll financial user`);
 
-/** All that one heading says, without the other headings or the values. */
+/** What a heading may mean by itself, before the other headings and the values are considered. */
 export function readHeading(text: string): Heading {
   const plain = text.trim().toLowerCase();
   const isResultHeading = RESULT_FILE_HEADING.test(plain);

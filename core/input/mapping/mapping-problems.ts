@@ -30,7 +30,7 @@ export function mappingProblems(
     (!context.isUpdate || has('external_id') || !FINDERS.some((one) => one === finder))
   ) {
     problems.push(
-      `${named(finder)} can find carers only in an update, and only in place of ${named('external_id')}.`,
+      `Carers can be found by ${named(finder)} only in an import that just updates them, and has no ${named('external_id')} column.`,
     );
   }
   if (has('pps') && has('ni_number')) {

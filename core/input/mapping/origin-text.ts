@@ -39,7 +39,7 @@ export function fieldText({ field, origin, tidy }: MappedField, cells: string[])
 
 /**
  * The text that a correction is made for: the input's own, so that it outlasts a change of tidying. A part of a name
- * or address is right or wrong only for the whole. A staff ID is nobody's until it has its prefix.
+ * or address is right or wrong only for the whole. A staff ID is taken with its prefix.
  */
 export function inputText(mapped: MappedField, cells: string[]): string {
   const { field, origin } = mapped;

@@ -22,11 +22,11 @@ export const recipeSchema = importChoicesSchema
     /** How many rows the answer about hidden rows was given for. */
     hiddenRowCount: z.int().min(0).default(0),
     rowCount: z.int().min(0).optional(),
-    /** Its last file had other people than the one before, as a list of starters does. */
+    /** The job's last file had different people from the file before, as a list of starters does. */
     hasNewPeople: z.boolean().optional(),
     mapping: mappingSchema,
     leavingColumn: z.int().min(0).nullable(),
-    /** Its dates had the month first, whether or not anyone had to say so. */
+    /** The file's dates had the month first, whether that was chosen or detected. */
     monthFirst: z.boolean(),
     conditions: z.array(rowConditionSchema),
     /** The extracted table that it read, if it was not a file. */

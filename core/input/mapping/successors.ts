@@ -12,7 +12,7 @@ function meaningsOf(column: number, mapping: Mapping, leavingColumn: number | nu
   return column === leavingColumn ? [...fields, 'leavingDate'] : fields;
 }
 
-/** For each heading that has gone, the new column that means the same or, if it means nothing else, stands where it stood. */
+/** Finds the renamed column for each missing heading: one with the same meaning, or an unknown one in its place. */
 export function successorsOf(headings: string[], recipe: Recipe, table: Table): Succession {
   const [before, now] = [columnKeys(recipe.headings), columnKeys(table.headings)];
   const unclaimed = new Set([...now.keys()].filter((column) => !before.includes(now[column] ?? '')));

@@ -65,7 +65,7 @@ const TELLTALES: [Meaning, Test][] = [
   ['postcode', (value) => isPostcode(value) && !/^[a-z]\d+$/i.test(value)],
 ];
 
-/** What the values can only be, whatever the heading. Repeated ones are an office's, not each carer's. */
+/** The field that the values' shape gives away, whatever the heading. Values that repeat are the office's own. */
 export function meaningOfValues(values: string[]): Meaning | undefined {
   if (mostlyRepeats(values)) return undefined;
   return TELLTALES.find(([, test]) => share(values, test) >= 0.8)?.[0];
@@ -81,7 +81,7 @@ const COUNTIES =
   humberside kent kerry lancs laois leics leitrim lincs lothian louth mayo meath merseyside middlesex middx midlands
   midlothian norfolk northants northumberland notts offaly oxon powys rutland somerset staffs strathclyde suffolk
   surrey sussex tyrone westmeath wilts worcs yorks`);
-/** Each is a town too. */
+/** Counties that are also the names of towns. */
 const COUNTY_TOWNS =
   wordSet(`antrim armagh carlow cavan cork donegal dublin durham galway kildare kilkenny limerick
   londonderry longford monaghan roscommon sligo tipperary waterford wexford wicklow`);

@@ -63,7 +63,7 @@ function parse(text: string, dialect: CsvDialect, onProgress: (fraction: number)
   return wellQuoted ? { name: 'Sheet1', rows, cellCounts } : undefined;
 }
 
-/** Between two stray quotes, the lines of a cell start as its own row does, or just fill out rows of this `width`. */
+/** Whether two stray quotes have put several rows in one cell: its lines start like rows, or are as wide as rows. */
 function isSeveralRows(
   row: string[],
   column: number,

@@ -24,7 +24,7 @@ interface Merge {
   right: number;
 }
 
-/** A piece of a string keeps the whole alive, and here the whole is a stretch of the file. This copies it. */
+/** Copies a substring, which would otherwise keep a large piece of the file in memory. */
 function detached(text: string): string {
   return text.length < 13 ? text : ` ${text}`.slice(1);
 }
@@ -49,7 +49,7 @@ export class SheetBuilder {
     if (left !== text) this.#unstruck.set(column, left);
   }
 
-  /** Ends the row being read, which stands at `index` and perhaps some that follow. */
+  /** Ends the row being read, and stores it `repeats` times from `index` down. */
   endRow(index: number, isHidden: boolean, repeats = 1): void {
     if (this.#cells.length === 0) return;
     const marks = this.#unstruck.size > 0 ? this.#strike(this.#cells) : undefined;

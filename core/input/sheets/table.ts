@@ -21,7 +21,7 @@ export interface SheetRow {
   isCutShort?: true;
   /** Only among an import's rows: the number of the same carer's row that has taken in this one's details. */
   mergedInto?: number;
-  /** Only in a table: it says again what stood at or above the headings. */
+  /** Only in a table: the row repeats the headings or a title, as on each page of a printed report. */
   isRepeat?: true;
 }
 
@@ -39,15 +39,15 @@ export interface Sheet {
   /** The workbook shows no tab for it. */
   hidden?: true;
   hiddenColumns?: number[];
-  /** Those near the top, where they may group the headings. */
+  /** The merged cells near the top, which may name groups of headings. */
   spans?: Span[];
   /** Only for a CSV file: how many cells each of `rows` had in the file, counting empty ones at its end. */
   cellCounts?: number[];
   /** Only for an extracted table: the columns whose every value the API gave as a number. */
   numericColumns?: number[];
-  /** It is from a text file that is not Unicode, and nobody has said which encoding that is in. */
+  /** The sheet is from a text file that is not Unicode, and nobody has chosen the file's encoding. */
   isEncodingGuessed?: boolean;
-  /** The file that it is from, if that is not the one which was opened first. */
+  /** Set only for a sheet from a file that was added to the import later. */
   fileName?: string;
 }
 

@@ -31,7 +31,7 @@ export function isoDayOf(text: string): string {
   return /^\d{4}-\d\d-\d\d/.exec(text)?.[0] ?? text;
 }
 
-/** The format that an xlsx style means by its number alone. */
+/** The number format that one of Excel's built-in format IDs stands for. */
 export function builtInFormat(id: number): string {
   if (id === 0 || id === 49) return 'General';
   const isRegionalDate = (id >= 27 && id <= 31) || id === 36 || (id >= 50 && id <= 58);

@@ -30,7 +30,7 @@ export function isTrue(text: string | undefined): boolean {
   return text === '1' || text === 'true';
 }
 
-/** Streams through a document, so that no tree of it is ever held. One that stops short is refused. */
+/** Streams through a document, so that no tree of it is ever held. An incomplete document is refused. */
 export function walkXml(
   xml: Uint8Array | string,
   { skipped = [], open, text, close }: XmlHandlers,

@@ -39,7 +39,7 @@ export function isOfThePast({ name, rows }: Sheet, headingRow: number): boolean 
   });
 }
 
-/** The sheet most like a list of carers. Of two that are as like one, the first. */
+/** The sheet that is most like a list of carers. A tie goes to the first. */
 export function chooseSheet(workbook: Workbook, score: HeadingScore): Sheet {
   const chosen = highest(workbook.sheets, (sheet) => {
     const headingRow = findHeadingRow(sheet, score);
@@ -98,7 +98,7 @@ function filledCount(row: SheetRow): number {
   return row.cells.filter((cell) => cell !== '').length;
 }
 
-/** The smallest, if several are as common. */
+/** A tie goes to the smallest value. */
 function commonest(values: number[]): number {
   return highest([...tally(values)], ([value, times]) => [times, -value])?.[0] ?? 0;
 }

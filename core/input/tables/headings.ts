@@ -7,8 +7,8 @@ import { CONTACT_PEOPLE } from '../mapping/vocabulary.ts';
 import type { Sheet, SheetRow, Table } from '../sheets/table.ts';
 
 const IDENTITY: Meaning[] = ['external_id', 'firstname', 'lastname', 'fullName'];
-/** What a bank has, as a carer does. */
-const A_BANKS = /^(address|building|town|count|postcode|phone|fullName|branch|location|undefined)/;
+/** Meanings that could be a bank's own details, such as its address, when they are under a "Bank" group. */
+const MAY_BE_THE_BANKS = /^(address|building|town|count|postcode|phone|fullName|branch|location|undefined)/;
 const LONGEST_GROUP_WORDS = 5;
 
 /** What a heading most likely means, by itself. */
@@ -44,7 +44,7 @@ export function underGroup(group: string, heading: string): string {
   const isBanks =
     words.includes('bank') &&
     !words.includes('employee') &&
-    A_BANKS.test(`${alone}`) &&
+    MAY_BE_THE_BANKS.test(`${alone}`) &&
     !/mob/i.test(heading);
   const isOtherThing = ruledOut || isBanks;
   if (isOtherThing) return alone || together ? both : heading;
@@ -59,8 +59,8 @@ export function headingsAt(sheet: Sheet, number: number): { headings: string[]; 
   if (!own) return { headings: [], lastRow: number };
 
   let [top, lastRow, headings] = [number, number, own.cells];
-  if (below && runsOn(own, below)) [lastRow, headings] = [number + 1, stacked(sheet, own, below)];
-  else if (above && !standsAlone(own, above) && runsOn(above, own))
+  if (below && continuesBelow(own, below)) [lastRow, headings] = [number + 1, stacked(sheet, own, below)];
+  else if (above && !standsAlone(own, above) && continuesBelow(above, own))
     [top, headings] = [number - 1, stacked(sheet, above, own)];
 
   const groupRow = sheet.rows.slice(0, top).findLast((row) => row.number < top);
@@ -96,14 +96,14 @@ function standsAlone({ cells }: SheetRow, above: SheetRow): boolean {
   return cells.map(meaningOf).some((meaning) => meaning === 'lastname' || meaning === 'fullName');
 }
 
-/** Whether the lower row finishes the upper's headings. Where it should say who a carer is, it says nothing of the kind. */
-function runsOn(upper: SheetRow, lower: SheetRow): boolean {
+/** Whether headings continue in the lower row: it has heading words where a carer's name and ID would be. */
+function continuesBelow(upper: SheetRow, lower: SheetRow): boolean {
   const pairs = upper.cells.map((heading, column) => [heading, lower.cells[column] ?? ''] as const);
   const fits = (heading: string, cell: string) =>
     /\p{L}/u.test(cell) && (cell === heading || Boolean(meaningOf(cell) ?? meaningOf(`${heading} ${cell}`)));
   const who = pairs.filter(([heading, cell]) => isIdentity(heading) || isIdentity(`${heading} ${cell}`));
   const isValue = (cell: string) => /\d\d|@/.test(cell) && !upper.cells.includes(cell);
-  // A second row that says it all again is skipped with the other rows that are no carers.
+  // A second row that only repeats the headings is skipped later, with the other rows that are not carers.
   const isSaidAgain = who.every(([heading, cell]) => cell !== '' && restates(heading, cell));
   const hasGaps = lower.cells.some((cell, column) => cell !== '' && !upper.cells[column]);
   return (
@@ -134,7 +134,7 @@ function stacked(sheet: Sheet, upper: SheetRow, lower: SheetRow): string[] {
     if (cell === '' || cell === own) return own;
     const isShared = groups.some((other, index) => other.first === first && index !== column);
     const grouped = underGroup(name, cell);
-    // A heading that is wrapped can stand before a short one, and then looks like its group.
+    // "Date of" above "Birth" is one wrapped heading, even if a blank beside it makes it look like a group.
     const isWrapped =
       own !== '' && (!isShared || (meaningOf(`${own} ${cell}`) && meaningOf(own) !== 'fullName'));
     return isWrapped ? `${own} ${cell}` : grouped;

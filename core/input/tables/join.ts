@@ -36,7 +36,7 @@ interface Joined {
   doubts: Map<number, RowIssue[]>;
   warnings: Map<number, RowIssue[]>;
   notes: string[];
-  /** Why they cannot be joined at all. */
+  /** Why the sheets cannot be joined at all. */
   problem: string | null;
 }
 
@@ -55,7 +55,7 @@ function nameWords({ cells }: SheetRow, columns: number[]): string[] {
   return words.filter((word) => word && !/^(mr|mrs|ms|miss|mx|dr)$/.test(word));
 }
 
-/** One may have an initial, a short form or a middle name. But each must not have a word that the other lacks. */
+/** Names differ only if each has a word that the other lacks, so initials, short forms and middle names pass. */
 function areTwoNames(one: string[], other: string[]): boolean {
   const lacks = (words: string[], word: string) =>
     !words.some((each) => each.startsWith(word) || word.startsWith(each)) && !words.join('').includes(word);
@@ -98,7 +98,7 @@ export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join)
   if (own < 0 || theirs < 0)
     return {
       ...joined,
-      problem: `Muster cannot tell which columns hold the staff ID that joins “${name}” to the rows.`,
+      problem: `Muster cannot add the details in “${name}” without staff IDs. Choose the staff ID column of each sheet.`,
     };
 
   const added = other.headings.flatMap((_, column) => (column === theirs ? [] : column));
@@ -130,7 +130,7 @@ export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join)
     const key = staffIdKey(staffId);
     const found = exact.get(staffId) ?? ((ownLoose.get(key)?.length ?? 0) <= 1 ? loose.get(key) : undefined);
     const [partner] = found ?? [];
-    const without = 'Correct the file, or keep the row as it is, without those details.';
+    const without = `Correct the file, or keep this row as it is, with nothing from “${name}”.`;
     const doubt = (cause: string, what: string) =>
       ({ field: null, cause, message: `${what} ${without}`, keepable: true }) as const;
     if (!found || !partner) {

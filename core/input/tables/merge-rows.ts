@@ -106,7 +106,7 @@ export function dateHeadingOf(rule: Settings['repeatedRows']): string | undefine
   return /^latest:(.+)/s.exec(rule ?? '')?.[1];
 }
 
-/** The row that a person's rule prefers. There is none without a rule, or if the dates do not single one out. */
+/** Picks a carer's row by the chosen rule. It picks none without a rule, or if no row has the latest date. */
 function winnerPicker(
   table: Table,
   { repeatedRows: rule }: Settings,

@@ -10,13 +10,13 @@ import { restates } from './headings.ts';
 const RULE = /^[-=_*~+|.—– ]+$/;
 const TOTAL =
   /^\W*(?:(?:grand|sub|report|page|overall)[- ]?)?totals?\b|\b(?:sub[- ]?)?totals?\W*$|^(?:head ?)?count\b/i;
-/** Words that no surname is followed or preceded by. */
+/** Wordings such as "Grand total" and "Total for", which cannot be a name such as Tom Total. */
 const PLAIN_TOTAL =
   /^\W*(?:(?:grand|sub|report|page|overall)[- ]?totals?|totals?(?:\W*$|:| (?:for|of|staff|employees|carers|records|hours|number|\d)))/i;
 const COUNT = /^\W*\d+ (?:rows?|records?|employees?|staff|carers?|people)\b|^(?:number|no\.?) of \w/i;
 const FOOTER =
   /^\W*(?:generated|printed|produced|exported|created|prepared|run) (?:by|on|at|from|date)\b|^\W*(?:page \d|end of\b|confidential\b|report\b.)|^[\p{L} ]+:(?: |$)|^\*{2}/iu;
-/** What stands before the number of a part of the firm, or of the report. */
+/** The start of a section title, such as "Dept 4" or "Page 2". */
 const SECTION =
   /^(?:dept|department|branch|zone|team|area|region|site|group|section|cost cent(?:re|er)|page|week|period)\.? \w/i;
 const PRINT_DATE = /^\d\d?[/.]\d\d?[/.](?:19|20)\d\d\b/;
@@ -27,7 +27,7 @@ const EXAMPLE_NOTE =
   /^\W*example\W*$|\b(?:example|sample) (?:row|line|entry|only)\b|this is (?:just |only )?an? (?:example|sample)|\b(?:delete|remove|overwrite) (?:this (?:row|line|example)|me\b|before)/i;
 const EXAMPLE_ROWS = 3;
 const VACANCY = /^\W*(?:vacan(?:t|cy)|unfilled|to be recruited)(?: (?:post|position|role))?(?: \d+)?\W*$/i;
-/** Only a whole name that is in one cell is tried against it. */
+/** Words that stand in the name column of a summary row. */
 const NOBODY = /^(?:employees|staff|carers|records|headcount|average|sum)$/i;
 const PAGE = /^page \d/i;
 const LONGEST_GROUP = 1000;

@@ -14,7 +14,7 @@ const LINES = ['01|Ada|Testa|Upton|000001', '02|Ben|Mock|Upton|000002', '03|Cy|F
 test('other tabs are pointed out as more carers or more details', () => {
   const { sheets, notes } = openDraft(BOOK).draft.view();
   expect(sheets.map(({ looksLike }) => looksLike)).toEqual([null, 'carers', 'details']);
-  expect(notes).toContain('“South” looks like carers too, and is not being imported.');
+  expect(notes).toContain('The sheet “South” seems to list carers too, but is not being imported.');
 });
 
 test('tabs are lined up by heading or meaning, named in a column, and joined by staff ID', () => {
@@ -72,7 +72,7 @@ describe('a join gives nobody details that may be another’s', () => {
 
   test('a bare ID is not trusted where there is a staff ID too', () => {
     const { draft } = joined('ID,Employee ID,Sort code\n1,2,000002', 'ID,Name\n1,Ada Testa');
-    expect(draft.view().mappingProblems).toEqual([expect.stringContaining('cannot tell which columns')]);
+    expect(draft.view().mappingProblems).toEqual([expect.stringContaining('Choose the staff ID column')]);
   });
 
   test('a tab called Bank has the bank’s address, but the carer’s mobile', () => {

@@ -47,7 +47,7 @@ export function findTable(workbook: Workbook, given: Partial<Where>) {
     given.sheet === undefined ? chooseSheet(workbook, scoreHeadings) : sheetNamed(workbook, given.sheet);
   const headingRow = given.headingRow ?? (sheet.numericColumns ? 1 : findHeadingRow(sheet, scoreHeadings));
   if (headingRow > 0 && !sheet.rows.some(({ number }) => number === headingRow))
-    refuse('file', `Row ${headingRow} is empty, so it cannot hold the headings.`);
+    refuse('file', `Row ${headingRow} is empty, so it cannot hold the headings. Choose another row.`);
   const first = { name: sheet.name, table: tableOf(workbook, sheet, headingRow) };
   const { headings } = first.table;
 
@@ -64,7 +64,7 @@ export function findTable(workbook: Workbook, given: Partial<Where>) {
 
   const source = given.join && sheetNamed(workbook, given.join.sheet);
   if (source && [sheet, ...more].includes(source))
-    refuse('invalid', `“${source.name}” cannot give both rows and more columns. Choose it for one of them.`);
+    refuse('invalid', `“${source.name}” is chosen both for rows and for more columns. Choose only one.`);
   const joined =
     source && given.join
       ? joinTab(table, withCarersOnly(otherTab(workbook, source, headings)), given.join)
@@ -78,12 +78,12 @@ export function findTable(workbook: Workbook, given: Partial<Where>) {
   const doubled = [first, ...tabs].find((tab) => hasListBeside(tab.table));
   const problem = doubled
     ? `${tabs.length > 0 ? `“${doubled.name}”` : 'The sheet'} has the same headings twice, side by side. ` +
-      'If those on the right are more carers, move them under the first list. If not, give them other headings.'
+      'If the right-hand columns list more carers, move them under the first list. If not, rename their headings.'
     : (joined?.problem ?? null);
   return { where, table: joined?.table ?? table, offsets, joined, problem };
 }
 
-/** Details that are struck through are old ones. */
+/** Drops totals and the like, and rows that are struck through, whose details are out of date. */
 function withCarersOnly({ name, table }: Tab): Tab {
   const notCarer = notCarerTest(table, suggestMapping(table));
   return {

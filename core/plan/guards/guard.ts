@@ -8,7 +8,7 @@ import { asShown, readable, type ShownValue } from '../../register/people/shown-
 import type { ChangeContext, FieldChange, RowHistory } from '../changes.ts';
 import type { Decisions } from '../decisions.ts';
 
-/** What looking across a whole sheet found about one field of a row. The row keeps it, so no later, smaller look can miss it. */
+/** What a guard's survey of the whole sheet found in one cell. It is stored, so a retry of a few rows is held too. */
 export interface Doubt {
   kind: HoldKind;
   field: Field;
@@ -32,7 +32,7 @@ export interface Proposal extends RowHistory {
   accepted?: Field[];
   /** The row was planned as a new carer, and OneTouch has its staff ID by now. */
   wasNew?: boolean;
-  /** The place of any earlier try in the order of events. */
+  /** The sequence number of the row's last try, if it has had one. */
   triedAt?: number;
 }
 
@@ -42,7 +42,7 @@ export interface GuardContext extends ChangeContext {
   matcher: Matcher;
   decisions: Decisions;
   resendAll: boolean;
-  /** The rows' first run, and the place in the order of events from which they date. Null in a new sheet's preview. */
+  /** The rows' first run, and the sequence number at which it began. Null in a new sheet's preview. */
   firstRun: { id: string; sinceSequence: number } | null;
 }
 

@@ -15,7 +15,7 @@ import { conflict, disputed, isMalformed, kept, malformed, outranked, overtaken 
 import { shuffled } from './shuffled.ts';
 import { outOfDate, sweeping } from './whole-sheet.ts';
 
-/** Every check on what a row would change, alike in the app, the command and jobs. Each sees what the earlier ones let by. */
+/** Every check on what a row would change, alike in the app, the command and jobs. Each sees only the changes still left. */
 const GUARDS: Guard[] = [
   kept,
   outranked,

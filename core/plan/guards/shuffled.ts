@@ -15,7 +15,7 @@ import {
   type NumberedProposal,
 } from './guard.ts';
 
-/** Two carers seldom come by the same one of these. They often have the same town, title or surname. */
+/** Fields in which two carers seldom have the same value, unlike a town, title or surname. */
 const DISTINCTIVE: Field[] = ['primary_email', 'secondary_email', 'phone_mobile', 'phone_home', 'address'];
 /** In ordinary life, a new town comes with a new address, and a new title with a new surname. */
 const CHANGES_WITH: ByField<Field> = {

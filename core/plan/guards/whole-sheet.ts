@@ -60,7 +60,7 @@ export const outOfDate: Guard = {
     return input.wasSentBefore || countCarers(signs) >= 2 || suspect.some(undoesEdit) ? doubting(back) : [];
   },
   check: fromDoubts('outOfDate', ({ carers = 0 }, { input }) => ({
-    message: `${input.wasSentBefore ? 'This file was sent before a later one, and ' : ''}${counted(carers, 'carer')} would go back to details that have since been replaced. Check that this is the latest file.`,
+    message: `${input.wasSentBefore ? 'This file has been imported before, and a newer one since. ' : ''}${counted(carers, 'carer')} would go back to details that have since been replaced. Check that this is the latest file.`,
   })),
 };
 

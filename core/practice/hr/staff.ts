@@ -48,7 +48,7 @@ function employee(n: number) {
   };
 }
 
-/** The practice HR API's people. Each change says what it did. */
+/** The practice HR API's people. Each change returns a sentence that describes it. */
 export class Staff {
   readonly #database: Sqlite;
   readonly #clock: Clock;
