@@ -35,11 +35,11 @@ export function leavingOf(carer: PresentCarer, mentions: Mentions, lists: Accoun
   const hasDroppedOut = isListed
     ? filteredOut.has(key) && jobs.at(-1) === jobId
     : before !== null || (isCompleteList && jobs.includes(jobId));
+  const now = on || hasDroppedOut ? { on } : null;
   // A leaver who is back in the input is asked about, so their leaving is remembered for as long as they are archived.
-  if (!on && !hasDroppedOut)
-    return before && isArchivedCarer(carer, lists) ? { on: before.on, settled: 'archived' } : null;
-  if (isArchivedCarer(carer, lists) && isDueOn(today, { on })) return { on, settled: 'archived' };
-  return before?.on === on ? before : { on };
+  const due = [now, before].find((one) => one && isDueOn(today, one));
+  if (due && isArchivedCarer(carer, lists)) return { on: due.on, settled: 'archived' };
+  return now && before?.on === on ? before : now;
 }
 
 /** The carers whose leaving is due, and who are not archived yet. Those with a leaving date come first. */

@@ -281,8 +281,9 @@ export class Planner {
     const history = compared ? { typed: compared.map(([field]) => field) } : row;
     const decided = decideFields(given, carer, history, context);
     // Payroll may have called them active all along, so that the only news of a rehire is that they are no longer leaving.
-    const hadLeft = carer.record.leavings?.[input.jobId ?? ''] && isArchivedCarer(carer, lists);
-    if (hadLeft && !leftOn && !row.leavesOn && !hasArchivedStatus(given, lists))
+    const leaving = carer.record.leavings?.[input.jobId ?? ''];
+    const isBack = leaving && !leftOn && leaving.on !== row.leavesOn && !hasArchivedStatus(given, lists);
+    if (isBack && isArchivedCarer(carer, lists))
       for (const change of decided.changes)
         if (change.field === 'status' && change.verdict === 'kept') change.verdict = 'conflict';
     return { ...row, ...decided, carer, wasNew: row.wasNew && !link, leftOn: returning ? undefined : leftOn };

@@ -291,12 +291,15 @@ export class Model {
 
   /** Drops the field's correction to one text, or all of them. */
   drop(person: Person, field: Field | null, text?: string): void {
-    for (const correction of this.#of(person, field))
+    for (const correction of this.#of(person, field)) {
+      const { state, given, line } = correction;
+      // A row whose staff ID has been given away has corrections of its own, beside those of its person's record.
+      const isTheOne = given === (text ?? given) && (!this.#records.of(person) || this.#leadsToRecord(line));
       Object.assign(correction, {
-        state:
-          correction.state === 'kept' && correction.given === (text ?? correction.given) ? 'ended' : 'open',
+        state: state === 'kept' && isTheOne ? 'ended' : 'open',
         endedBy: undefined,
       });
+    }
     this.unsettle();
   }
 
