@@ -5,6 +5,7 @@ import {
   ROUTE_NAMES,
 } from '../core/contract/connections.ts';
 import { refuse } from '../core/contract/result.ts';
+import { findNamed } from '../core/system/collections.ts';
 import { oneTouchCredentials, unlockConnection } from './environment-secrets.ts';
 import { splitOption } from './mapping-options.ts';
 import type { CommandEngine } from './with-engine.ts';
@@ -31,13 +32,11 @@ export async function chooseConnection(engine: CommandEngine, options: AccountOp
   return connection.id;
 }
 
-export function connectionNamed(wanted: string, connections: Connection[]): Connection {
+function connectionNamed(wanted: string, connections: Connection[]): Connection {
+  const names = connections.map(({ name }) => name).join(', ');
   return (
-    connections.find(({ name }) => name.toLowerCase() === wanted.toLowerCase()) ??
-    refuse(
-      'notFound',
-      `There is no connection “${wanted}”. There are: ${connections.map(({ name }) => name).join(', ')}.`,
-    )
+    findNamed(connections, wanted) ??
+    refuse('notFound', `There is no connection “${wanted}”. There are: ${names}.`)
   );
 }
 
@@ -58,21 +57,16 @@ async function saveAddress(
       refuse('invalid', `--route takes one of ${ROUTE_NAMES.join(', ')}.`);
     routes[route] = path;
   }
-  const name = `${credentials.username || 'Token'} at ${baseUrl.replace(/^\w+:\/\/|\/+$/g, '')}`.slice(
-    0,
-    200,
-  );
-  const id = connections.find((connection) => connection.name.toLowerCase() === name.toLowerCase())?.id;
-  const settings = { name, baseUrl, key: options.key ?? 'unsure', routes };
-  return (
-    await engine.ask('connections.save', {
-      id,
-      ...settings,
-      ...credentials,
-      remember: false,
-      leavesKeychainAlone: true,
-    })
-  ).id;
+  const address = baseUrl.replace(/^\w+:\/\/|\/+$/g, '');
+  const name = `${credentials.username || 'Token'} at ${address}`.slice(0, 200);
+  const id = findNamed(connections, name)?.id;
+  const settings = { id, name, baseUrl, key: options.key ?? 'unsure', routes, ...credentials };
+  const saved = await engine.ask('connections.save', {
+    ...settings,
+    remember: false,
+    leavesKeychainAlone: true,
+  });
+  return saved.id;
 }
 
 /** For a command that asks nothing of OneTouch, so a saved connection needs no password. With none named, it is for all. */

@@ -13,10 +13,9 @@ import {
 import { counted } from '../core/contract/words.ts';
 import { onInterruption } from './interruption.ts';
 import { print, say, TO_ACCEPT_LIST } from './report.ts';
-import type { CommandEngine } from './with-engine.ts';
+import { allPages, type CommandEngine } from './with-engine.ts';
 
 const ROWS_LISTED = 20;
-const PAGE_ROWS = 1000;
 
 export function describeCounts(counts: Counts): string {
   const word = (outcome: Outcome) => (outcome === 'notSent' ? 'not sent' : outcome);
@@ -26,12 +25,7 @@ export function describeCounts(counts: Counts): string {
 }
 
 /** Shows progress until the run ends, then reports it and sets the exit status. */
-export async function followRun(
-  engine: CommandEngine,
-  start: () => Promise<Run>,
-  asJson?: boolean,
-  more: object = {},
-): Promise<void> {
+export async function followRun(engine: CommandEngine, start: () => Promise<Run>, more = {}): Promise<void> {
   const started = start();
   const stopListening = onInterruption(async () => {
     say('\nStopping, once the requests under way have finished.');
@@ -40,8 +34,7 @@ export async function followRun(
     if (run) await engine.call('runs.stop', { id: run.id, pause: true });
   });
   try {
-    const run = await showProgress(engine, await started);
-    await report(engine, run, asJson, more);
+    await report(engine, await showProgress(engine, await started), more);
   } finally {
     stopListening();
   }
@@ -87,20 +80,12 @@ export function describeNote(
 
 /** All that a run left alone or could not do: its own notes, then its rows'. */
 export async function notesOf(engine: CommandEngine, { id, notes, noted }: Run): Promise<string[]> {
-  const all = [...notes];
-  for (let offset = 0; offset < noted; offset += PAGE_ROWS) {
-    const { rows } = await engine.ask('runs.rows', { id, isNoted: true, offset, limit: PAGE_ROWS });
-    all.push(...rows.flatMap((row) => row.notes.map((note) => describeNote(row, note))));
-  }
-  return all;
+  const rows =
+    noted > 0 ? await allPages((page) => engine.ask('runs.rows', { id, isNoted: true, ...page })) : [];
+  return [...notes, ...rows.flatMap((row) => row.notes.map((note) => describeNote(row, note)))];
 }
 
-async function report(
-  engine: CommandEngine,
-  run: Run,
-  asJson: boolean | undefined,
-  more: object,
-): Promise<void> {
+async function report(engine: CommandEngine, run: Run, more: object): Promise<void> {
   const { id, status, stop, counts, files } = run;
   const notes = await notesOf(engine, run);
   const heldFor = new Set<string>();
@@ -136,7 +121,6 @@ async function report(
   const reason = stop && `${stop.message} ${nextStep(run)}`;
   if (reason) say(reason);
   print(
-    asJson,
     {
       run: id,
       status,
@@ -154,7 +138,7 @@ async function report(
       ...Object.entries(files).map(([kind, path]) => `The ${kind} rows are in ${path}`),
     ],
   );
-  if (isQuestion && counts.created + counts.updated === 0) process.exitCode = NOT_STARTED;
+  if (isQuestion && written === 0) process.exitCode = NOT_STARTED;
   else if (stop || stillFailed(run) + counts.held + run.notAccepted + undelivered.length > 0)
     process.exitCode = NOT_ALL_DONE;
 }

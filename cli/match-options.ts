@@ -1,5 +1,6 @@
 import type { Import, SheetValue } from '../core/contract/imports.ts';
 import { refuse } from '../core/contract/result.ts';
+import { findNamed } from '../core/system/collections.ts';
 import { fieldNamed, splitOption } from './mapping-options.ts';
 import type { CommandEngine } from './with-engine.ts';
 
@@ -22,7 +23,7 @@ function parseMatch(option: string, { account }: Import, values: SheetValue[]) {
     account?.lists[field] ?? values.flatMap((one) => (one.field === field && one.choices) || []);
   const entry =
     entries.find(({ id }) => String(id) === wanted) ??
-    entries.find((one) => one.name.toLowerCase() === wanted.toLowerCase()) ??
+    findNamed(entries, wanted) ??
     refuse(
       'invalid',
       `--match: “${wanted}” is not in the account’s list for ${field}: ${entries.map((one) => one.name).join(', ')}.`,

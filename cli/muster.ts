@@ -21,6 +21,6 @@ try {
     if (error.exitCode !== 0 && process.argv.includes('--json'))
       console.log(JSON.stringify({ error: error.message }));
   } else {
-    reportFailure(error, process.argv.includes('--json'));
+    reportFailure(error);
   }
 }

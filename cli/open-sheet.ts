@@ -9,20 +9,16 @@ import {
 } from '../core/contract/imports.ts';
 import { finderOf, withFinder } from '../core/contract/mapping.ts';
 import { refuse } from '../core/contract/result.ts';
-import type { ReviewRow, RowFilter } from '../core/contract/review.ts';
+import type { RowFilter } from '../core/contract/review.ts';
 import { FILE_PASSWORD } from './environment-secrets.ts';
 import { applyMappingOptions, columnsNamedIn, fieldNamed, type MappingOptions } from './mapping-options.ts';
 import { say } from './report.ts';
-import type { CommandEngine } from './with-engine.ts';
+import { allPages, type CommandEngine } from './with-engine.ts';
 
-export interface SheetOptions
-  extends MappingOptions,
-    Partial<
-      Pick<
-        ImportChoices,
-        'headingRow' | 'dateOrder' | 'swappedDates' | 'repeatedRows' | 'hiddenRows' | 'struckRows'
-      >
-    > {
+type ReadingChoice =
+  'headingRow' | 'dateOrder' | 'swappedDates' | 'repeatedRows' | 'hiddenRows' | 'struckRows';
+
+export interface SheetOptions extends MappingOptions, Partial<Pick<ImportChoices, ReadingChoice>> {
   sheet?: string[];
   join?: string;
   joinSheet?: string;
@@ -31,10 +27,8 @@ export interface SheetOptions
   keep?: string[];
   operation?: ImportChoices['operation'];
   matchOn?: Field;
-  json?: boolean;
 }
 
-const PAGE_ROWS = 1000;
 const UNREADABLE: Record<string, string> = {
   ENOENT: 'there is no such file. Check its name and folder',
   EISDIR: 'it is a folder, not a file',
@@ -105,20 +99,6 @@ export async function openSheet(engine: CommandEngine, path: string, options: Sh
   return mapped;
 }
 
-export async function allRows(
-  engine: CommandEngine,
-  id: string,
-  show: RowFilter['show'] = 'all',
-): Promise<ReviewRow[]> {
-  const all: ReviewRow[] = [];
-  for (;;) {
-    const { rows, total } = await engine.ask('imports.rows', {
-      id,
-      filter: { show },
-      offset: all.length,
-      limit: PAGE_ROWS,
-    });
-    all.push(...rows);
-    if (all.length >= total) return all;
-  }
+export function allRows(engine: CommandEngine, id: string, show: RowFilter['show'] = 'all') {
+  return allPages((page) => engine.ask('imports.rows', { id, filter: { show }, ...page }));
 }

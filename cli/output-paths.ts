@@ -4,7 +4,8 @@ import { refuse } from '../core/contract/result.ts';
 import { makeFolder } from '../core/system/files.ts';
 
 /** Finds out before anything is sent that the result files can be written, and would overwrite nothing in use. */
-export function prepareResultPaths(input: string, paths: string[]): void {
+export function prepareResultPaths(input: string, outputs: (string | undefined)[]): void {
+  const paths = outputs.filter((path) => path !== undefined);
   const real = [input, ...paths].map((path) => (existsSync(path) ? realpathSync(path) : resolve(path)));
   if (new Set(real).size < real.length)
     refuse('invalid', 'The spreadsheet and each result file need different paths.');

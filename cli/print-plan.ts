@@ -64,7 +64,7 @@ export async function printPlan(
   engine: CommandEngine,
   { id, account, notes: ofSheet, caution }: Import,
   warnings: Warning[],
-  options: { json?: boolean; showSensitive?: boolean; rate: number; maxErrors: number; limit?: number },
+  options: { showSensitive?: boolean; rate: number; maxErrors: number; limit?: number },
 ): Promise<void> {
   const question = ambiguity(await engine.ask('imports.values', { id }));
   if (question) throw new Refusal(question);
@@ -115,7 +115,6 @@ export async function printPlan(
       : [],
   );
   print(
-    options.json,
     {
       run: null,
       status: 'finished',

@@ -2,6 +2,8 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { ALLOWANCES } from '../core/contract/allowances.ts';
 import { clashAmong, isWay, WAYS, type Way } from '../core/practice/onetouch/ways.ts';
 import { VERSION } from '../core/system/installation.ts';
+import { output } from './report.ts';
+import type { CommandEngine } from './with-engine.ts';
 
 const ENVIRONMENT = `
 Environment:
@@ -38,14 +40,16 @@ function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
+function choice(flags: string, description: string, choices: string[]): Option {
+  return new Option(flags, description).choices(choices);
+}
+
 /** `--allow`, which can be repeated. */
 function allowOption(description: string, names: string[]): Option {
-  return new Option('--allow <what>', description)
-    .choices(names)
-    .argParser((name, earlier: string[] = []) => {
-      if (!names.includes(name)) throw new InvalidArgumentError(`It must be ${names.join(' or ')}.`);
-      return [...earlier, name];
-    });
+  return choice('--allow <what>', description, names).argParser((name, earlier: string[] = []) => {
+    if (!names.includes(name)) throw new InvalidArgumentError(`It must be ${names.join(' or ')}.`);
+    return [...earlier, name];
+  });
 }
 
 function numberIn(least: number, most: number, expected: string, whole = true): (text: string) => number {
@@ -77,10 +81,7 @@ function withReadingOptions(command: Command): Command {
       collect,
     )
     .addOption(
-      new Option('--name-order <order>', 'in a full name with no comma').choices([
-        'first-name-first',
-        'surname-first',
-      ]),
+      choice('--name-order <order>', 'in a full name with no comma', ['first-name-first', 'surname-first']),
     )
     .option('--keep <field>', 'send this field’s doubtful values as they are', collect)
     .option('--sheet <name>', 'the sheet to read; repeat it to read several as one table', collect)
@@ -97,23 +98,13 @@ function withReadingOptions(command: Command): Command {
       (text, earlier: number[] = []) => [...earlier, oneOrMore(text)],
     )
     .option('--encoding <name>', 'a text file’s encoding, such as windows-1250')
-    .addOption(new Option('--date-order <order>', 'day first or month first').choices(['dmy', 'mdy']))
+    .addOption(choice('--date-order <order>', 'day first or month first', ['dmy', 'mdy']))
     .addOption(
-      new Option('--swapped-dates <choice>', 'for dates whose day and month Excel has swapped').choices([
-        'swap',
-        'keep',
-      ]),
+      choice('--swapped-dates <choice>', 'for dates whose day and month Excel has swapped', ['swap', 'keep']),
     )
     .option('--repeated-rows <rule>', 'which of a carer’s rows counts: first, last or latest:COLUMN')
-    .addOption(
-      new Option('--hidden-rows <choice>', 'what to do with hidden rows').choices(['include', 'skip']),
-    )
-    .addOption(
-      new Option('--struck-rows <choice>', 'what to do with struck-through rows').choices([
-        'include',
-        'skip',
-      ]),
-    );
+    .addOption(choice('--hidden-rows <choice>', 'what to do with hidden rows', ['include', 'skip']))
+    .addOption(choice('--struck-rows <choice>', 'what to do with struck-through rows', ['include', 'skip']));
 }
 
 function withAccountOptions(command: Command): Command {
@@ -122,9 +113,11 @@ function withAccountOptions(command: Command): Command {
     .addOption(new Option('--connection <name>', 'a saved connection').conflicts('baseUrl'))
     .option('--base-url <url>', 'this address, with a login from the environment')
     .addOption(
-      new Option('--key <kind>', 'with --base-url: the kind of key')
-        .choices(['master', 'restricted', 'unsure'])
-        .conflicts(['practice', 'connection']),
+      choice('--key <kind>', 'with --base-url: the kind of key', [
+        'master',
+        'restricted',
+        'unsure',
+      ]).conflicts(['practice', 'connection']),
     )
     .addOption(
       new Option('--route <name=PATH>', 'with --base-url: another path for a route')
@@ -148,15 +141,25 @@ function day(text: string): string {
   return iso;
 }
 
-/** Declares the commands. Each loads its code only when it runs, which keeps `--help` quick. */
+type Action = (engine: CommandEngine, ...args: never[]) => Promise<void>;
+
+/** Runs a command with an engine. Its code is loaded only then, which keeps `--help` quick. */
+function lazily(load: () => Promise<Action>, opensFolder = true) {
+  return async (...args: unknown[]) => {
+    const [{ withEngine }, run] = await Promise.all([import('./with-engine.ts'), load()]);
+    await withEngine((engine) => run(engine, ...(args as never[])), opensFolder);
+  };
+}
+
 export function createProgram(): Command {
   const program = new Command('muster')
     .description('Import a spreadsheet of carers into OneTouch Health.')
     .version(VERSION)
     .addHelpText('after', ENVIRONMENT)
+    .hook('preAction', (_, chosen) => void Object.assign(output, { isJson: chosen.opts().json === true }))
     .exitOverride();
-  const command = (name: string, description: string) =>
-    program.command(name).description(description).option('--json', 'print one JSON object');
+  const command = (name: string, description: string, parent = program) =>
+    parent.command(name).description(description).option('--json', 'print one JSON object');
   const sendHeld = ['--send-held', 'send held rows without asking'] as const;
   const allow = (...more: string[]) =>
     allowOption('let through what is held for this, and nothing else; it can be repeated', [
@@ -174,7 +177,7 @@ export function createProgram(): Command {
   ] as const;
   const rate = ['--rate <n>', 'requests a second', numberIn(0.1, 8, 'from 0.1 to 8', false), 8] as const;
   const matchOn = () =>
-    new Option('--match-on <field>', 'what finds each carer of an update').choices([
+    choice('--match-on <field>', 'what finds each carer of an update', [
       'external_id',
       'primary_email',
       'ni_number',
@@ -186,14 +189,16 @@ export function createProgram(): Command {
   ] as const;
 
   withReadingOptions(command('check', 'read, map and check a spreadsheet, with no connection')).action(
-    async (file, options) => (await import('./commands/check.ts')).check(file, options),
+    lazily(async () => (await import('./commands/check.ts')).check),
   );
 
   withAccountOptions(withReadingOptions(command('import', 'import a spreadsheet')))
     .addOption(
-      new Option('--operation <operation>', 'add carers, change them, or both')
-        .choices(['create', 'update', 'upsert'])
-        .default('create'),
+      choice('--operation <operation>', 'add carers, change them, or both', [
+        'create',
+        'update',
+        'upsert',
+      ]).default('create'),
     )
     .addOption(matchOn())
     .option(...match)
@@ -216,18 +221,17 @@ export function createProgram(): Command {
     .option(...wholeRecords)
     .option('--failed-csv <path>', 'save the failed rows')
     .option('--written-csv <path>', 'save the written rows')
-    .action(async (file, options) => (await import('./commands/import.ts')).importFile(file, options));
+    .action(lazily(async () => (await import('./commands/import.ts')).importFile));
 
   withReportOptions(command('carers', 'save everyone in an account, under the template’s headings'))
     .option('--list-only', 'read only OneTouch’s list, and not each carer’s full record')
     .addOption(
-      new Option(
-        '--allow <what>',
-        'believe a list that has lost most of the carers whom it had before',
-      ).choices(['fewer-carers']),
+      choice('--allow <what>', 'believe a list that has lost most of the carers whom it had before', [
+        'fewer-carers',
+      ]),
     )
     .option(...rate)
-    .action(async (options) => (await import('./commands/carers.ts')).saveCarers(options));
+    .action(lazily(async () => (await import('./commands/carers.ts')).saveCarers));
 
   withReportOptions(
     withReadingOptions(
@@ -237,12 +241,12 @@ export function createProgram(): Command {
     .addOption(matchOn())
     .option(...match)
     .option(...rate)
-    .action(async (file, options) => (await import('./commands/compare.ts')).compare(file, options));
+    .action(lazily(async () => (await import('./commands/compare.ts')).compare));
 
   withReportOptions(command('changes', 'save every change that Muster made, in one account or all'))
     .option('--from <day>', 'the first day', day)
     .option('--to <day>', 'the last day', day)
-    .action(async (options) => (await import('./commands/changes.ts')).saveChanges(options));
+    .action(lazily(async () => (await import('./commands/changes.ts')).saveChanges));
 
   command('resume', 'carry on with the latest unfinished run, or that one')
     .argument('[run]')
@@ -250,10 +254,10 @@ export function createProgram(): Command {
     .addOption(allow())
     .option(...trustRoute)
     .option(...wholeRecords)
-    .action(async (run, options) => (await import('./commands/resume.ts')).resume(run, options));
+    .action(lazily(async () => (await import('./commands/resume.ts')).resume));
 
-  command('runs', 'list the history').action(async (options) =>
-    (await import('./commands/runs.ts')).listRuns(options),
+  command('runs', 'list the history').action(
+    lazily(async () => (await import('./commands/runs.ts')).listRuns),
   );
 
   command('undo', 'put back the values that a run’s updates replaced')
@@ -261,7 +265,7 @@ export function createProgram(): Command {
     .option('--dry-run', 'print what would be put back, and write nothing')
     .option(...showSensitive)
     .option('--archive-created <status>', 'also give the carers that it created this archived status')
-    .action(async (run, options) => (await import('./commands/undo.ts')).undo(run, options));
+    .action(lazily(async () => (await import('./commands/undo.ts')).undo));
 
   command('corrections', 'list the corrections that are made again to each new file')
     .addOption(new Option('--practice', 'only those for the practice account').conflicts('connection'))
@@ -269,67 +273,61 @@ export function createProgram(): Command {
     .option('--staff-id <id>', 'only this carer’s')
     .option('--field <field>', 'only those to this field')
     .option('--drop', 'drop them, so that the file’s own text is used from now on')
-    .action(async (options) => (await import('./commands/corrections.ts')).corrections(options));
+    .action(lazily(async () => (await import('./commands/corrections.ts')).corrections));
 
   command('extract', 'run a saved source, or a connector’s JSON file')
     .argument('<connector>')
     .addOption(
-      new Option('--mode <mode>', 'fetch everything, or only changes')
-        .choices(['full', 'incremental'])
-        .default('incremental'),
+      choice('--mode <mode>', 'fetch everything, or only changes', ['full', 'incremental']).default(
+        'incremental',
+      ),
     )
     .addOption(allowOption('accept a table that has shrunk by more than half', ['fewer-records']))
-    .action(async (connector, options) =>
-      (await import('./commands/extract.ts')).extract(connector, options),
-    );
+    .action(lazily(async () => (await import('./commands/extract.ts')).extract));
 
   command('export', 'write a source’s table as CSV, xlsx or JSON')
     .argument('<source>')
     .argument('<table>')
     .requiredOption('--out <file>', 'ending in .csv, .xlsx or .json')
-    .action(async (source, table, options) =>
-      (await import('./commands/export.ts')).exportTable(source, table, options),
-    );
+    .action(lazily(async () => (await import('./commands/export.ts')).exportTable));
 
   const job = program.command('job').description('run, pause or list saved jobs');
   const jobs = () => import('./commands/job.ts');
-  const jobCommand = (name: string, description: string) =>
-    job.command(name).description(description).option('--json', 'print one JSON object');
-  jobCommand('run <name>', 'run a saved job')
+  command('run <name>', 'run a saved job', job)
     .option('--allow-more-changes', 'go ahead even if it would change more carers than the job allows')
     .addOption(allow('fewer-records'))
     .option(
       '--file <name>',
       'the file for a job whose files are dropped; for any other, which spreadsheet to send when it asks',
     )
-    .action(async (name, options) => (await jobs()).runJob(name, options));
-  jobCommand('list', 'list the saved jobs').action(async (options) => (await jobs()).listJobs(options));
-  jobCommand('log [name]', 'list the latest attempts, of one job or of all').action(async (name, options) =>
-    (await jobs()).listAttempts(name, options),
+    .action(lazily(async () => (await jobs()).runJob));
+  command('list', 'list the saved jobs', job).action(lazily(async () => (await jobs()).listJobs));
+  command('log [name]', 'list the latest attempts, of one job or of all', job).action(
+    lazily(async () => (await jobs()).listAttempts),
   );
-  jobCommand('pause <name>', 'keep a job from running on any schedule').action(async (name, options) =>
-    (await jobs()).pauseJob(name, true, options),
+  command('pause <name>', 'keep a job from running on any schedule', job).action(
+    lazily(async () => (await jobs()).pauseJob),
   );
-  jobCommand('resume <name>', 'let a paused job run again').action(async (name, options) =>
-    (await jobs()).pauseJob(name, false, options),
+  command('resume <name>', 'let a paused job run again', job).action(
+    lazily(async () => (await jobs()).resumeJob),
   );
 
   command('todo', 'list everything that needs a person')
     .addOption(new Option('--practice', 'only for the practice account').conflicts(['connection', 'baseUrl']))
     .addOption(new Option('--connection <name>', 'only for this connection’s account').conflicts('baseUrl'))
     .option('--base-url <url>', 'only for this address and the login in the environment')
-    .action(async (options) => (await import('./commands/todo.ts')).listTodo(options));
+    .action(lazily(async () => (await import('./commands/todo.ts')).listTodo));
 
   const safekeeping = () => import('./commands/safekeeping.ts');
-  command('key', 'print the data folder’s recovery key').action(async (options) =>
-    (await safekeeping()).printKey(options),
+  command('key', 'print the data folder’s recovery key').action(
+    lazily(async () => (await safekeeping()).printKey),
   );
   command('backup', 'save everything but secrets in one encrypted file')
     .argument('<file>')
-    .action(async (file, options) => (await safekeeping()).backUp(file, options));
+    .action(lazily(async () => (await safekeeping()).backUp));
   command('restore', 'put a backup in place of the data, which is kept aside')
     .argument('<file>')
-    .action(async (file, options) => (await safekeeping()).restore(file, options));
+    .action(lazily(async () => (await safekeeping()).restore, false));
 
   command('practice', 'serve the practice OneTouch, and print its base URL and login')
     .option('--port <n>', 'by default, any free port', port)
@@ -340,7 +338,7 @@ export function createProgram(): Command {
 
   command('serve', 'serve the app on a loopback address, and print it')
     .option('--port <n>', 'by default, any free port', port)
-    .action(async (options) => (await import('./commands/serve.ts')).serve(options));
+    .action(lazily(async () => (await import('./commands/serve.ts')).serve, false));
 
   return program;
 }

@@ -39,16 +39,19 @@ export function say(message: string): void {
   console.error(printable(message));
 }
 
+/** `isJson` is set from `--json`, before the command runs. */
+export const output = { isJson: false };
+
 /** The command's result: one JSON object, or lines for a person. */
-export function print(asJson: boolean | undefined, result: object, lines: string[]): void {
-  if (asJson) console.log(JSON.stringify(result));
+export function print(result: object, lines: string[]): void {
+  if (output.isJson) console.log(JSON.stringify(result));
   else if (lines.length > 0) console.log(printable(lines.join('\n')));
 }
 
-export function reportFailure(error: unknown, asJson: boolean): void {
+export function reportFailure(error: unknown): void {
   const message = explain(problemOf(error));
   say(message);
-  print(asJson, { error: message }, []);
+  print({ error: message }, []);
   process.exitCode = NOT_STARTED;
 }
 

@@ -8,7 +8,6 @@ import { prepareOutputPath } from './output-paths.ts';
 export interface ReportCommandOptions extends AccountOptions {
   out: string;
   showSensitive?: boolean;
-  json?: boolean;
 }
 
 /** Finds out, before any work is done, that the report can be written. */

@@ -1,6 +1,8 @@
 import { getProxyForUrl } from 'proxy-from-env';
+import type { Page } from '../core/contract/call.ts';
 import type { CallInput, CallName, CallOutput } from '../core/contract/index.ts';
 import { unwrap } from '../core/contract/result.ts';
+import type { PageRange } from '../core/contract/runs.ts';
 import { createEngine, type Engine } from '../core/engine.ts';
 import { systemClock } from '../core/system/clock.ts';
 import { dataFolder, defaultResultsFolder } from '../core/system/folders.ts';
@@ -15,10 +17,18 @@ export interface CommandEngine extends Engine {
   askInTurn: CommandEngine['ask'];
 }
 
-export async function withEngine(
-  work: (engine: CommandEngine) => Promise<void>,
-  { opensFolder = true } = {},
-): Promise<void> {
+const PAGE_ROWS = 1000;
+
+/** Asks for page after page, until it has every row. */
+export async function allPages<Row>(ask: (page: PageRange) => Promise<Page<Row>>): Promise<Row[]> {
+  const all: Row[] = [];
+  for (;;) {
+    const { rows, total } = await ask({ offset: all.length, limit: PAGE_ROWS });
+    if (all.push(...rows) >= total || rows.length === 0) return all;
+  }
+}
+
+export async function withEngine(work: (engine: CommandEngine) => Promise<void>, opensFolder: boolean) {
   const engine = createEngine({
     home: dataFolder(),
     secrets: osKeychain,

@@ -1,7 +1,7 @@
 import { app, Menu, type MenuItemConstructorOptions, type WebContents } from 'electron';
 import type { Client } from '../core/contract/index.ts';
+import { ICON_FILE } from '../core/system/installation.ts';
 import { saveDiagnostics } from './dialogs.ts';
-import { ICON_FILE } from './icon.ts';
 import { showManual } from './manual/manual-window.ts';
 
 type Items = MenuItemConstructorOptions[];

@@ -4,6 +4,7 @@ import { jobExitStatus, NOT_ALL_DONE, NOT_STARTED } from '../core/contract/exit-
 import { describeAttempt } from '../core/contract/jobs.ts';
 import { refuse, unwrap } from '../core/contract/result.ts';
 import type { Engine } from '../core/engine.ts';
+import { findNamed } from '../core/system/collections.ts';
 import { problemOf } from '../core/system/problems.ts';
 import { watchActivity } from './activity.ts';
 import { openEngine, useProfile } from './desktop-engine.ts';
@@ -34,7 +35,7 @@ export async function runJobAndExit(name: string): Promise<void> {
 
 async function runJob(engine: Engine, name: string): Promise<number> {
   const job =
-    unwrap(await engine.call('jobs.list', {})).find((one) => one.name.toLowerCase() === name.toLowerCase()) ??
+    findNamed(unwrap(await engine.call('jobs.list', {})), name) ??
     refuse('notFound', `There is no job “${name}”. Give a saved job’s name after --run-job.`);
   watchActivity(engine);
   let wasInterrupted = false;

@@ -1,7 +1,7 @@
 import { app, Menu, nativeImage, Tray } from 'electron';
 import type { Client } from '../core/contract/index.ts';
-import type { Job } from '../core/contract/jobs.ts';
-import { ICON_FILE } from './icon.ts';
+import { type Job, runsBySchedule } from '../core/contract/jobs.ts';
+import { ICON_FILE } from '../core/system/installation.ts';
 import type { MainWindow } from './main-window.ts';
 import { setStartsAtLogin, startsAtLogin } from './start-at-login.ts';
 
@@ -34,7 +34,7 @@ export class ScheduleTray {
   async refresh(): Promise<void> {
     const jobs = await this.#engine.call('jobs.list', {});
     if (!jobs.ok) return;
-    const scheduled = jobs.value.filter(({ schedule, input }) => schedule && input.kind !== 'dropped');
+    const scheduled = jobs.value.filter(runsBySchedule);
     if (scheduled.length > 0) {
       this.#tray ??= this.#create();
     } else if (this.#window.current) {

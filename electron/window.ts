@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { BrowserWindow, type Rectangle, screen } from 'electron';
 import Store from 'electron-store';
+import { ICON_FILE } from '../core/system/installation.ts';
 import { APP_URL } from './app-protocol.ts';
-import { ICON_FILE } from './icon.ts';
 import { lockedPreferences } from './lockdown.ts';
 
 const USUAL_SIZE = { width: 1280, height: 820 };

@@ -5,53 +5,48 @@ import { describeCarried, type ReviewRow } from '../../core/contract/review.ts';
 import { counted } from '../../core/contract/words.ts';
 import { allRows, openSheet, type SheetOptions } from '../open-sheet.ts';
 import { columns, explain, print, say } from '../report.ts';
-import { withEngine } from '../with-engine.ts';
+import type { CommandEngine } from '../with-engine.ts';
 
 const ISSUES_LISTED = 50;
 
-export function check(file: string, options: SheetOptions): Promise<void> {
-  return withEngine(async (engine) => {
-    const sheet = await openSheet(engine, file, options);
-    const rows = await allRows(engine, sheet.id);
-    const notes = [...sheet.notes, ...describeCarried(await engine.ask('imports.review', { id: sheet.id }))];
-    const problem = obstacle(sheet);
-    const error = problem ? explain(problem) : undefined;
-    const failed = rows.filter(({ errors }) => errors.length > 0).length;
+export async function check(engine: CommandEngine, file: string, options: SheetOptions): Promise<void> {
+  const sheet = await openSheet(engine, file, options);
+  const rows = await allRows(engine, sheet.id);
+  const notes = [...sheet.notes, ...describeCarried(await engine.ask('imports.review', { id: sheet.id }))];
+  const problem = obstacle(sheet);
+  const error = problem ? explain(problem) : undefined;
+  const failed = rows.filter(({ errors }) => errors.length > 0).length;
 
-    const brief = (issues: RowIssue[]) => issues.map(({ field, message, fix }) => ({ field, message, fix }));
-    const result = {
-      sheet: sheet.sheet,
-      headingRow: sheet.headingRow,
-      columns: sheet.columns.map(({ heading }, column) => {
-        const fields = fieldsOf(sheet, column);
-        return { heading, field: fields[0] ?? null, ...(fields.length > 1 && { fields }) };
-      }),
-      skipped: await engine.ask('imports.skipped', { id: sheet.id }),
-      notes,
-      rows: rows.map(({ row, cells, values, errors, warnings, mergedInto }) => ({
-        row,
-        ...(sheet.offsets.length > 0 && { from: placeOfRow(sheet, row) }),
-        mergedInto,
-        cells,
-        values,
-        errors: brief(errors),
-        warnings: brief(warnings),
-      })),
-      error,
-    };
-    const mapping = columns(
-      sheet.columns.map(({ heading }, column) => [
-        heading,
-        fieldsOf(sheet, column).join(', ') || '(not used)',
-      ]),
-    );
-    const verdict = ['', ...issueLines(rows), `${counted(rows.length, 'row')}, ${failed} with errors.`];
-    print(options.json, result, error ? mapping : [...mapping, ...verdict]);
+  const brief = (issues: RowIssue[]) => issues.map(({ field, message, fix }) => ({ field, message, fix }));
+  const result = {
+    sheet: sheet.sheet,
+    headingRow: sheet.headingRow,
+    columns: sheet.columns.map(({ heading }, column) => {
+      const fields = fieldsOf(sheet, column);
+      return { heading, field: fields[0] ?? null, ...(fields.length > 1 && { fields }) };
+    }),
+    skipped: await engine.ask('imports.skipped', { id: sheet.id }),
+    notes,
+    rows: rows.map(({ row, cells, values, errors, warnings, mergedInto }) => ({
+      row,
+      ...(sheet.offsets.length > 0 && { from: placeOfRow(sheet, row) }),
+      mergedInto,
+      cells,
+      values,
+      errors: brief(errors),
+      warnings: brief(warnings),
+    })),
+    error,
+  };
+  const mapping = columns(
+    sheet.columns.map(({ heading }, column) => [heading, fieldsOf(sheet, column).join(', ') || '(not used)']),
+  );
+  const verdict = ['', ...issueLines(rows), `${counted(rows.length, 'row')}, ${failed} with errors.`];
+  print(result, error ? mapping : [...mapping, ...verdict]);
 
-    for (const note of notes) say(note);
-    if (error) say(error);
-    if (error || failed > 0) process.exitCode = error ? NOT_STARTED : NOT_ALL_DONE;
-  });
+  for (const note of notes) say(note);
+  if (error) say(error);
+  if (error || failed > 0) process.exitCode = error ? NOT_STARTED : NOT_ALL_DONE;
 }
 
 function fieldsOf({ mapping }: Import, column: number): string[] {

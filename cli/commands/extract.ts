@@ -6,64 +6,55 @@ import { findSource } from '../choose-source.ts';
 import { unlockSource } from '../environment-secrets.ts';
 import { onInterruption } from '../interruption.ts';
 import { columns, print, say, TO_GO_AHEAD } from '../report.ts';
-import { type CommandEngine, withEngine } from '../with-engine.ts';
+import type { CommandEngine } from '../with-engine.ts';
 
-export function extract(
+export async function extract(
+  engine: CommandEngine,
   nameOrFile: string,
-  { mode, json, allow }: { mode: Extraction['mode']; json?: boolean; allow?: string[] },
+  { mode, allow }: { mode: Extraction['mode']; allow?: string[] },
 ): Promise<void> {
-  return withEngine(async (engine) => {
-    const { source, connector } = await findSource(engine, nameOrFile);
-    const { warnings } = await engine.ask('sources.check', { id: source?.id, connector });
-    const { id: sourceId } = await engine.ask('sources.save', { id: source?.id, connector });
-    const secrets = await unlockSource(engine, connector.auth);
-    const { id, status, message, cause, mend, endpoints, notes } = await follow(
-      engine,
-      await engine.askInTurn('extractions.start', {
-        sourceId,
-        mode,
-        secrets,
-        allowsFewer: allow !== undefined,
-      }),
-    );
+  const { source, connector } = await findSource(engine, nameOrFile);
+  const { warnings } = await engine.ask('sources.check', { id: source?.id, connector });
+  const { id: sourceId } = await engine.ask('sources.save', { id: source?.id, connector });
+  const secrets = await unlockSource(engine, connector.auth);
+  const allowsFewer = allow !== undefined;
+  const started = await engine.askInTurn('extractions.start', { sourceId, mode, secrets, allowsFewer });
+  const { id, status, message, cause, mend, endpoints, notes } = await follow(engine, started);
 
-    const inFull = endpoints.filter((endpoint) => mode === 'incremental' && endpoint.mode === 'full');
-    const allNotes = [
-      ...warnings,
-      ...inFull.map(({ name, reason }) => `“${name}” ran in full. ${reason}`),
-      ...notes,
-    ];
-    const isFinished = status === 'finished';
-    const advice = mend ? `In the endpoint, that is ${JSON.stringify(mend)}.` : TO_GO_AHEAD[cause ?? ''];
-    const error = isFinished
-      ? undefined
-      : [message ?? 'The run was cancelled.', advice, 'The tables are as they were.']
-          .filter(Boolean)
-          .join(' ');
-    for (const line of [...allNotes, ...(error ? [error] : [])]) say(line);
+  const inFull = endpoints.filter((endpoint) => mode === 'incremental' && endpoint.mode === 'full');
+  const allNotes = [
+    ...warnings,
+    ...inFull.map(({ name, reason }) => `“${name}” ran in full. ${reason}`),
+    ...notes,
+  ];
+  const isFinished = status === 'finished';
+  const advice = mend ? `In the endpoint, that is ${JSON.stringify(mend)}.` : TO_GO_AHEAD[cause ?? ''];
+  const error = isFinished
+    ? undefined
+    : [message ?? 'The run was cancelled.', advice, 'The tables are as they were.'].filter(Boolean).join(' ');
+  for (const line of [...allNotes, ...(error ? [error] : [])]) say(line);
 
-    const { database, tables } = await engine.ask('sources.tables', { id: sourceId });
-    const rows = Object.fromEntries(tables.map(({ name, rows }) => [name, rows]));
-    const table = columns(
-      tables.map(({ name, rows }) => [
-        name,
-        counted(rows, 'row'),
-        describe(endpoints.find((one) => one.name === name)),
-      ]),
-    );
-    const result = {
-      run: id,
-      status: isFinished ? status : 'stopped',
-      reason: error,
-      error,
-      database,
-      tables: rows,
-      endpoints,
-      notes: allNotes,
-    };
-    print(json, result, isFinished ? [...table, `Run ${id} finished. The tables are in ${database}`] : []);
-    if (!isFinished) process.exitCode = NOT_ALL_DONE;
-  });
+  const { database, tables } = await engine.ask('sources.tables', { id: sourceId });
+  const rows = Object.fromEntries(tables.map(({ name, rows }) => [name, rows]));
+  const table = columns(
+    tables.map(({ name, rows }) => [
+      name,
+      counted(rows, 'row'),
+      describe(endpoints.find((one) => one.name === name)),
+    ]),
+  );
+  const result = {
+    run: id,
+    status: isFinished ? status : 'stopped',
+    reason: error,
+    error,
+    database,
+    tables: rows,
+    endpoints,
+    notes: allNotes,
+  };
+  print(result, isFinished ? [...table, `Run ${id} finished. The tables are in ${database}`] : []);
+  if (!isFinished) process.exitCode = NOT_ALL_DONE;
 }
 
 function describe(endpoint: EndpointProgress | undefined): string {

@@ -11,17 +11,8 @@ import { osKeychain } from '../../core/system/os-keychain.ts';
 import { untilInterrupted } from '../interruption.ts';
 import { print, say } from '../report.ts';
 
-export async function servePractice({
-  port,
-  reset,
-  way: ways,
-  json,
-}: {
-  port?: number;
-  reset?: boolean;
-  way?: Way[];
-  json?: boolean;
-}): Promise<void> {
+export async function servePractice(options: { port?: number; reset?: boolean; way?: Way[] }): Promise<void> {
+  const { port, reset, way: ways } = options;
   const [home, given] = [dataFolder(), process.env.MUSTER_DATA_KEY];
   const key = await unlockFolder(home, osKeychain, given ? readKey(given, 'MUSTER_DATA_KEY') : null);
   const presence = whileOpening(home, () => markInUse(home));
@@ -35,7 +26,7 @@ export async function servePractice({
   if (reset) carers.reset();
   const interrupted = untilInterrupted();
   const { username, password } = MASTER_USER;
-  print(json, { baseUrl, username, password, restrictedUsername: RESTRICTED_USER.username }, [
+  print({ baseUrl, username, password, restrictedUsername: RESTRICTED_USER.username }, [
     `Base URL: ${baseUrl}`,
     `Username: ${username}`,
     `Password: ${password}`,

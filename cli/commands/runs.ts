@@ -1,10 +1,9 @@
 import { DateTime } from 'luxon';
-import type { Run, Undoing } from '../../core/contract/runs.ts';
+import type { Undoing } from '../../core/contract/runs.ts';
 import { describeCounts } from '../follow-run.ts';
 import { columns, print } from '../report.ts';
-import { withEngine } from '../with-engine.ts';
+import { allPages, type CommandEngine } from '../with-engine.ts';
 
-const PAGE_RUNS = 1000;
 const UNDO_WORDS: Record<Undoing['state'], string> = {
   running: 'being undone',
   undone: 'undone',
@@ -12,74 +11,37 @@ const UNDO_WORDS: Record<Undoing['state'], string> = {
   notUndone: 'not undone',
 };
 
-export function listRuns({ json }: { json?: boolean }): Promise<void> {
-  return withEngine(async (engine) => {
-    const runs: Run[] = [];
-    for (let total = 1; runs.length < total; ) {
-      // A script finds each run that it made, with that run's own counts.
-      const page = await engine.ask('runs.list', { eachPart: json, offset: runs.length, limit: PAGE_RUNS });
-      runs.push(...page.rows);
-      total = page.total;
-    }
-    const table = columns([
-      ['Run', 'Started', 'Operation', 'File', 'Account', 'Status', 'Rows', 'By'],
-      ...runs.map(
-        ({
-          id,
-          startedAt,
-          operation,
-          fileName,
-          connection,
-          status,
-          counts,
-          undoing,
-          jobName,
-          computerUser,
-        }) => [
-          id,
-          DateTime.fromISO(startedAt).toFormat('yyyy-MM-dd HH:mm'),
-          operation,
-          fileName,
-          connection.name,
-          undoing ? UNDO_WORDS[undoing.state] : status,
-          describeCounts(counts),
-          jobName ? `the job “${jobName}”` : computerUser,
-        ],
-      ),
-    ]);
-    const summaries = runs.map(
-      ({
-        id,
-        status,
-        stop,
-        operation,
-        fileName,
-        connection,
-        startedAt,
-        endedAt,
-        counts,
-        failures,
-        fixes,
-        undoing,
-        computerUser,
-        jobName,
-      }) => ({
-        run: id,
-        status,
-        reason: stop?.message,
-        operation,
-        file: fileName,
-        connection: connection.name,
-        user: computerUser,
-        job: jobName,
-        startedAt,
-        endedAt,
-        counts,
-        toFix: failures.toFix,
-        fixes,
-        undo: undoing?.state ?? null,
-      }),
-    );
-    print(json, { runs: summaries }, runs.length > 0 ? table : ['No runs yet.']);
-  });
+export async function listRuns(engine: CommandEngine, { json }: { json?: boolean }): Promise<void> {
+  // A script finds each run that it made, with that run's own counts.
+  const runs = await allPages((page) => engine.ask('runs.list', { eachPart: json, ...page }));
+  const table = columns([
+    ['Run', 'Started', 'Operation', 'File', 'Account', 'Status', 'Rows', 'By'],
+    ...runs.map((run) => [
+      run.id,
+      DateTime.fromISO(run.startedAt).toFormat('yyyy-MM-dd HH:mm'),
+      run.operation,
+      run.fileName,
+      run.connection.name,
+      run.undoing ? UNDO_WORDS[run.undoing.state] : run.status,
+      describeCounts(run.counts),
+      run.jobName ? `the job “${run.jobName}”` : run.computerUser,
+    ]),
+  ]);
+  const summaries = runs.map((run) => ({
+    run: run.id,
+    status: run.status,
+    reason: run.stop?.message,
+    operation: run.operation,
+    file: run.fileName,
+    connection: run.connection.name,
+    user: run.computerUser,
+    job: run.jobName,
+    startedAt: run.startedAt,
+    endedAt: run.endedAt,
+    counts: run.counts,
+    toFix: run.failures.toFix,
+    fixes: run.fixes,
+    undo: run.undoing?.state ?? null,
+  }));
+  print({ runs: summaries }, runs.length > 0 ? table : ['No runs yet.']);
 }

@@ -7,58 +7,53 @@ import { unlockRun } from '../environment-secrets.ts';
 import { followRun } from '../follow-run.ts';
 import { describeChange, maskedChange } from '../print-plan.ts';
 import { print, say } from '../report.ts';
-import { withEngine } from '../with-engine.ts';
+import type { CommandEngine } from '../with-engine.ts';
 
 interface UndoOptions {
-  json?: boolean;
   dryRun?: boolean;
   showSensitive?: boolean;
   archiveCreated?: string;
 }
 
-export function undo(
+export async function undo(
+  engine: CommandEngine,
   id: string,
-  { json, dryRun, showSensitive, archiveCreated }: UndoOptions,
+  { dryRun, showSensitive, archiveCreated }: UndoOptions,
 ): Promise<void> {
-  return withEngine(async (engine) => {
-    const connectionId = await unlockRun(engine, await engine.ask('runs.get', { id }));
-    const preview = await engine.askInTurn('runs.previewUndo', { id, connectionId });
-    const { carers, created } = preview.counts;
-    const archiveStatusId =
-      archiveCreated === undefined ? undefined : statusNamed(archiveCreated, preview.archivedStatuses);
-    const left = preview.rows.flatMap(({ row, externalId, left }) =>
-      left.map((one) => ({ row, externalId, ...one })),
-    );
+  const connectionId = await unlockRun(engine, await engine.ask('runs.get', { id }));
+  const preview = await engine.askInTurn('runs.previewUndo', { id, connectionId });
+  const { carers, created } = preview.counts;
+  const archiveStatusId =
+    archiveCreated === undefined ? undefined : statusNamed(archiveCreated, preview.archivedStatuses);
+  const left = preview.rows.flatMap(({ row, externalId, left }) =>
+    left.map((one) => ({ row, externalId, ...one })),
+  );
 
-    if (created > 0 && archiveStatusId === undefined) {
-      say(
-        `The run also created ${counted(created, 'carer')}, whom OneTouch cannot delete. To archive them, add --archive-created STATUS.`,
-      );
-    }
-    for (const note of preview.notes ?? []) say(note);
-    if (created > 0 && archiveStatusId !== undefined)
-      say(`To archive: ${preview.added.join(', ')}${created > preview.added.length ? ' and others' : ''}.`);
-    if (dryRun) {
-      const updated = carers + (archiveStatusId === undefined ? 0 : created);
-      const unchanged = preview.rows.filter(({ restores }) => restores.length === 0).length;
-      const counts = { ...noCounts(), updated, unchanged };
-      const summary = `Nothing was sent. It would change ${counted(updated, 'carer')}.`;
-      const rows = preview.rows.map((row) => ({
-        ...row,
-        restores: row.restores.map((change) => maskedChange(change, showSensitive)),
-      }));
-      return print(json, { run: null, status: 'finished', dryRun, counts, rows, left }, [
-        ...preview.rows.flatMap(describeRow),
-        summary,
-      ]);
-    }
-    for (const line of preview.rows.flatMap(describeRow)) say(line);
-    await followRun(
-      engine,
-      () => engine.askInTurn('runs.undo', { id, connectionId, archiveStatusId }),
-      json,
-      { left },
+  if (created > 0 && archiveStatusId === undefined) {
+    say(
+      `The run also created ${counted(created, 'carer')}, whom OneTouch cannot delete. To archive them, add --archive-created STATUS.`,
     );
+  }
+  for (const note of preview.notes ?? []) say(note);
+  if (created > 0 && archiveStatusId !== undefined)
+    say(`To archive: ${preview.added.join(', ')}${created > preview.added.length ? ' and others' : ''}.`);
+  if (dryRun) {
+    const updated = carers + (archiveStatusId === undefined ? 0 : created);
+    const unchanged = preview.rows.filter(({ restores }) => restores.length === 0).length;
+    const counts = { ...noCounts(), updated, unchanged };
+    const summary = `Nothing was sent. It would change ${counted(updated, 'carer')}.`;
+    const rows = preview.rows.map((row) => ({
+      ...row,
+      restores: row.restores.map((change) => maskedChange(change, showSensitive)),
+    }));
+    return print({ run: null, status: 'finished', dryRun, counts, rows, left }, [
+      ...preview.rows.flatMap(describeRow),
+      summary,
+    ]);
+  }
+  for (const line of preview.rows.flatMap(describeRow)) say(line);
+  await followRun(engine, () => engine.askInTurn('runs.undo', { id, connectionId, archiveStatusId }), {
+    left,
   });
 }
 

@@ -4,8 +4,7 @@ import type { CauseCode } from './causes.ts';
 import { rowConditionSchema } from './conditions.ts';
 import { sourceSecretsSchema } from './connector.ts';
 import { deliveryTargetSchema } from './destinations.ts';
-import type { Field } from './fields.ts';
-import { fieldSchema } from './fields.ts';
+import { type Field, fieldSchema } from './fields.ts';
 import type { Import } from './imports.ts';
 import { allowanceSchema } from './plan.ts';
 import { type Operation, operationSchema, paceSchema, pageSchema } from './runs.ts';
@@ -54,6 +53,11 @@ export const jobSettingsSchema = z.object({
   tellsEveryRun: z.boolean().default(false),
 });
 export type JobSettings = z.infer<typeof jobSettingsSchema>;
+
+/** The schedule of a job whose files are dropped only says when the next file is due. */
+export function runsBySchedule({ schedule, input }: JobSettings): boolean {
+  return Boolean(schedule) && input.kind !== 'dropped';
+}
 
 /** One attempt of a job. */
 export interface JobRun {

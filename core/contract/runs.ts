@@ -240,6 +240,7 @@ export interface RunRow {
 }
 
 export const pageSchema = z.object({ offset: z.int().min(0), limit: z.int().min(1).max(1000) });
+export type PageRange = z.infer<typeof pageSchema>;
 
 export const runCalls = {
   /** First runs and undos, newest first. `from` and `to` are times, both included. */

@@ -10,19 +10,23 @@ export interface BackupAttempt {
   problem: string | null;
 }
 
-/** How carers' details are being looked after. */
-export interface Safekeeping {
-  folder: string;
-  /** Where the key comes from or, if the folder is not encrypted, why. `given` is the environment, or a person. */
-  encryption: 'keychain' | 'given' | 'noKeychain' | 'postponed';
+/** The settings that belong to one computer, and that a hand-over therefore leaves where they are. */
+export interface ComputerSettings {
   /** When the recovery key was last saved from the app. */
   keySavedAt: string | null;
-  retentionDays: number;
   backupFolder: string | null;
   backsUpDaily: boolean;
   lastBackup: BackupAttempt | null;
-  /** The last that was made before one failed. */
+  /** While `lastBackup` has a problem: the last backup that had none. */
   lastGoodBackup: BackupAttempt | null;
+}
+
+/** How carers' details are being looked after. */
+export interface Safekeeping extends ComputerSettings {
+  folder: string;
+  /** Where the key comes from or, if the folder is not encrypted, why. `given` is the environment, or a person. */
+  encryption: 'keychain' | 'given' | 'noKeychain' | 'postponed';
+  retentionDays: number;
   /** Where bank, NI and PPS values can outlast the time limit, as sentences. */
   keepingValues: string[];
   /** The computer's date has jumped, so nothing is being removed yet. */

@@ -12,8 +12,7 @@ import { tryLock } from '../system/process-lock.ts';
 import { inTurn } from '../system/turns.ts';
 import type { InputFile } from './input-files.ts';
 import { describeExtraction, type Ending } from './job-endings.ts';
-import type { AttemptOptions } from './job-imports.ts';
-import { type JobImport, openJobImport } from './job-imports.ts';
+import { type AttemptOptions, type JobImport, openJobImport } from './job-imports.ts';
 import type { JobServices } from './job-services.ts';
 
 const PATIENCE_MS = 30 * 60_000;

@@ -16,7 +16,7 @@ const NO_ROWS: Ending = { status: 'finished', summary: 'There were no rows to se
 
 /** One go at a job, with nobody watching. It waits, before writing, wherever a person ought to look first. It never rejects. */
 export async function takeAttempt(steps: AttemptSteps): Promise<Ending> {
-  const ending = await work(steps).catch((error) => endingAt(error, steps));
+  const ending = await runSteps(steps).catch((error) => endingAt(error, steps));
   const { job, services, runId, remarks, lead } = steps;
   const unsent = job.settings.input.kind === 'source' ? [] : 'None of its latest rows was sent to OneTouch.';
   const tally = steps.tally.concat(runId ? describeRun(services.writer.get(runId)) : unsent);
@@ -33,16 +33,11 @@ function endingAt(error: unknown, { services, ending, runId, why, lead }: Attemp
   const message = ending.aborted ? CAUSES[cause].what : problem.message;
   if (runId) return { status: 'stopped', summary: message, causes: [cause] };
   const summary = `${message} Nothing ${lead ? 'more ' : ''}was sent.`;
-  return {
-    status: 'waiting',
-    summary,
-    causes: [cause],
-    hasTooManyChanges: cause === 'tooManyChanges',
-    ...why,
-  };
+  const hasTooManyChanges = cause === 'tooManyChanges';
+  return { status: 'waiting', summary, causes: [cause], hasTooManyChanges, ...why };
 }
 
-async function work(steps: AttemptSteps): Promise<Ending> {
+async function runSteps(steps: AttemptSteps): Promise<Ending> {
   const { settings } = steps.job;
   const { input } = settings;
   const missing = missingFrom(settings, steps.services);

@@ -26,12 +26,8 @@ export function endingOf(run: Run): Ending {
   const summary = [describeRun(run), stop?.message ?? [], undelivered, leavers, since].flat().join(' ');
   const causes = causesOf(run);
   const isUnfinished = stop || run.status === 'running';
-  return {
-    status: isUnfinished ? 'stopped' : causes.length > 0 ? 'attention' : 'finished',
-    summary,
-    causes,
-    runId: id,
-  };
+  const status = isUnfinished ? 'stopped' : causes.length > 0 ? 'attention' : 'finished';
+  return { status, summary, causes, runId: id };
 }
 
 /** An attempt's whole summary, in the order in which things happened. */

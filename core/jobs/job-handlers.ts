@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Field } from '../contract/fields.ts';
-import { fieldEntries } from '../contract/fields.ts';
+import { type Field, fieldEntries } from '../contract/fields.ts';
 import type { Handlers } from '../contract/index.ts';
-import type { Job, JobOrigin, jobCalls } from '../contract/jobs.ts';
+import { type Job, type JobOrigin, type jobCalls, runsBySchedule } from '../contract/jobs.ts';
 import { columnsOf } from '../contract/mapping.ts';
 import { refuse } from '../contract/result.ts';
 import type { Operation } from '../contract/runs.ts';
@@ -33,21 +32,21 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
   function view(job: StoredJob): Job {
     const lastRun = runner.lastRunOf(job);
     const isUnderWay = lastRun?.status === 'running' && lastRun.trigger === 'schedule';
+    const next = nextRunOf(isUnderWay ? { ...job, settledUntil: lastRun.startedAt } : job, services);
     return {
       ...job.settings,
-      ...describe(job.recipe),
+      ...describeRecipe(job.recipe),
       id: job.id,
       isPaused: job.isPaused,
       decides: fieldsDecidedBy(job),
       missing: missingFrom(job.settings, services),
       warning: scheduleWarning(job, services),
-      nextRunAt:
-        nextRunOf(isUnderWay ? { ...job, settledUntil: lastRun.startedAt } : job, services)?.toISOString() ??
-        null,
+      nextRunAt: next?.toISOString() ?? null,
       lastRun,
     };
   }
-  /** Its login may have been removed, or never used. */
+
+  /** The job's login may have been removed, or never used. */
   function accountIdOf({ settings }: StoredJob): number {
     const connection = services.connections.list().find(({ id }) => id === settings.connectionId);
     return (connection && accountOf(services, connection.id)?.id) ?? 0;
@@ -65,11 +64,7 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
   async function keep(definition: JobDefinition, before?: StoredJob, secret?: string): Promise<Job> {
     const id = before?.id ?? newId();
     const password = await keepPassword(vault, { id, password: before?.password }, secret);
-    if (
-      definition.settings.schedule &&
-      definition.settings.input.kind !== 'dropped' &&
-      password === 'untilClose'
-    )
+    if (runsBySchedule(definition.settings) && password === 'untilClose')
       refuse('invalid', 'A schedule needs the workbook’s password to be saved in the keychain.');
     // A new schedule counts from now, or it would seem to have been missed.
     const isSameSchedule =
@@ -80,7 +75,8 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
       isSameSchedule ? runner.job(id).settledUntil : clock.now().toISOString(),
     );
     const isCapped = store.attempts.latest(id)?.hasTooManyChanges === true;
-    if (before && (secret || !isDeepStrictEqual(workOf(before, isCapped), workOf(runner.job(id), isCapped))))
+    const blocking = (job: StoredJob) => blockingSettings(job, isCapped);
+    if (before && (secret || !isDeepStrictEqual(blocking(before), blocking(runner.job(id)))))
       runner.overtake(id);
     if (before) await reviseStatus(before, services);
     return view(runner.job(id));
@@ -90,7 +86,7 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
     'jobs.list': () => store.jobs.all().map(view),
     'jobs.suggest': async ({ from }) => {
       const { settings, recipe, importOperation } = await definitionFrom(from, services);
-      return { ...settings, importOperation, ...describe(recipe) };
+      return { ...settings, importOperation, ...describeRecipe(recipe) };
     },
     'jobs.save': async ({ id, from, filePassword, decides, ...settings }) => {
       const before = id === undefined ? undefined : runner.job(id);
@@ -178,7 +174,7 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
 }
 
 /** The settings that could be why a job is waiting. */
-function workOf({ settings, recipe, matches }: JobDefinition, isCapped: boolean): unknown[] {
+function blockingSettings({ settings, recipe, matches }: JobDefinition, isCapped: boolean): unknown[] {
   const { input, conditions, connectionId, operation, maxChanges, failedFile, writtenFile } = settings;
   const destinations = [failedFile?.destinationId, writtenFile?.destinationId];
   return [input, conditions, connectionId, operation, recipe, matches, destinations, isCapped && maxChanges];
@@ -190,15 +186,8 @@ async function readOrigin(from: JobOrigin, { imports, writer }: JobServices) {
     const { id, fileName, operation, setup } = writer.stored(from.runId);
     const { recipe, lists, requestsPerSecond, targets } = setup;
     const sending = { requestsPerSecond, failedFile: targets?.failed, writtenFile: targets?.written };
-    return {
-      fileName,
-      operation,
-      connectionId: writer.get(id).connection.id,
-      recipe,
-      lists,
-      sending,
-      isCompleteList: false,
-    };
+    const connectionId = writer.get(id).connection.id;
+    return { fileName, operation, connectionId, recipe, lists, sending, isCompleteList: false };
   }
   const opened = await imports.get(from.importId);
   const { fileName, operation, connectionId, isCompleteList, account } = await opened.view();
@@ -222,7 +211,7 @@ async function definitionFrom(
   return { ...job, settings: { ...settings, ...sending }, answers, importOperation };
 }
 
-function describe(recipe: Recipe | null): Pick<Job, 'headings' | 'mapped'> {
+function describeRecipe(recipe: Recipe | null): Pick<Job, 'headings' | 'mapped'> {
   const { headings = [], mapping = [] } = recipe ?? {};
   const mapped = mapping.map(({ field, origin }) => {
     if (origin.kind === 'fixed') return { field, from: `Always “${origin.text}”` };

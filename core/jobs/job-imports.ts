@@ -1,9 +1,8 @@
-import type { SourceSecrets } from '../contract/connector.ts';
-import type { Allowance } from '../contract/plan.ts';
+import type { CallInput } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';
 import { FIT } from '../imports/job-fit.ts';
 import { jobsFitting, openUnder, passwordEntry, toFollow } from '../imports/job-memory.ts';
-import type { GivenFile, OpenImport } from '../imports/open-import.ts';
+import type { OpenImport } from '../imports/open-import.ts';
 import type { StoredJob } from '../store/job-store.ts';
 import { type InputFile, readInputFile } from './input-files.ts';
 import type { JobServices } from './job-services.ts';
@@ -11,14 +10,7 @@ import type { JobServices } from './job-services.ts';
 export const NEEDS_FILE =
   'This job reads a file that you give it each time. Drop the file on Home, or add --file to the command.';
 
-export interface AttemptOptions {
-  allowMoreChanges?: boolean;
-  allow?: Allowance[];
-  allowsFewer?: boolean;
-  sourceSecrets?: SourceSecrets;
-  filePassword?: string;
-  file?: GivenFile;
-}
+export type AttemptOptions = Omit<CallInput<'jobs.run'>, 'id' | 'isUnattended'>;
 
 export interface JobImport {
   opened: OpenImport;

@@ -11,8 +11,7 @@ import { interrupted, tryLock } from '../system/process-lock.ts';
 import { AttemptSteps } from './attempt-steps.ts';
 import { causesInWords, subjectsOf } from './causes.ts';
 import { takeAttempt } from './job-attempt.ts';
-import type { AttemptOptions } from './job-imports.ts';
-import { NEEDS_FILE } from './job-imports.ts';
+import { type AttemptOptions, NEEDS_FILE } from './job-imports.ts';
 import type { JobServices } from './job-services.ts';
 import { attemptView, standingOf } from './job-standing.ts';
 import { sendNotifications } from './messages/notifier.ts';
@@ -95,12 +94,8 @@ export class JobRunner {
 
   #sentByHand({ latestRunId: id }: StoredJob, attempt: StoredAttempt | undefined): StoredRun | undefined {
     const { store, writer } = this.#services;
-    const run =
-      id &&
-      id !== attempt?.runId &&
-      attempt?.status !== 'running' &&
-      store.runs.find(id) &&
-      writer.stored(id);
+    if (!id || id === attempt?.runId || attempt?.status === 'running') return undefined;
+    const run = store.runs.find(id) && writer.stored(id);
     return run && run.startedAt >= (attempt?.endedAt ?? attempt?.startedAt ?? '') ? run : undefined;
   }
 

@@ -1,3 +1,4 @@
+import { runsBySchedule } from '../contract/jobs.ts';
 import type { FolderServices } from '../store/folder-services.ts';
 import type { StoredJob } from '../store/job-store.ts';
 import { nextTime } from './next-time.ts';
@@ -21,9 +22,7 @@ export function nextRunOf(
 }
 
 export function isDue(job: StoredJob, services: Services): boolean {
-  return (
-    job.settings.input.kind !== 'dropped' && (nextRunOf(job, services) ?? Infinity) <= services.clock.now()
-  );
+  return runsBySchedule(job.settings) && (nextRunOf(job, services) ?? Infinity) <= services.clock.now();
 }
 
 /** Starts each job that is due. It stays due until `run` has seen it through, however many times were missed. */
@@ -35,11 +34,8 @@ export async function keepSchedules(
     try {
       const now = clock.now();
       for (const job of store.jobs.all()) {
-        if (
-          job.settings.input.kind !== 'dropped' &&
-          Date.parse(job.settledUntil) > now.getTime() + CLOCK_SLIP_MS
-        )
-          store.jobs.settle(job, now.toISOString());
+        const isAhead = Date.parse(job.settledUntil) > now.getTime() + CLOCK_SLIP_MS;
+        if (isAhead && job.settings.input.kind !== 'dropped') store.jobs.settle(job, now.toISOString());
         // A job that is still going refuses, and is asked again at the next look.
         else if (isDue(job, { store, clock })) run(job.id).catch(() => {});
       }

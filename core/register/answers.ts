@@ -53,7 +53,7 @@ export function logAnswer(
 }
 
 /** Declining to send some fields also answers the row's other questions that are about only those fields. */
-function withThoseSettled(declined: Hold[], all: Hold[]): Hold[] {
+function withCoveredHolds(declined: Hold[], all: Hold[]): Hold[] {
   const unsent = declined.filter(keepsField).flatMap(({ fields }) => fields);
   const isSettled = (hold: Hold) =>
     isWaiting(hold) &&
@@ -73,7 +73,7 @@ export function saveAnswer(
 ): void {
   const { decision, only, link = all.find(({ candidate }) => candidate)?.candidate } = answer;
   const named = all.filter((hold) => (only ? only === hold.key || only === hold.kind : !isOnlyListed(hold)));
-  const holds = decision === 'skip' ? withThoseSettled(named, all) : named;
+  const holds = decision === 'skip' ? withCoveredHolds(named, all) : named;
   const staffId = String(values.external_id);
   const answered = decision === 'link' ? holds.filter(asksWho) : holds;
   logAnswer(

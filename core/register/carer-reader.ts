@@ -68,11 +68,7 @@ export class CarerReader {
   /** A test reads the list, which also says whose account the login leads to. */
   test(oneTouch: OneTouch, signal: AbortSignal): Promise<ConnectionTest> {
     const sequence = this.#store.sequence();
-    return testConnection(
-      oneTouch,
-      signal,
-      (list) => void this.#register.recordList(oneTouch, list, sequence),
-    );
+    return testConnection(oneTouch, signal, (list) => this.#register.recordList(oneTouch, list, sequence));
   }
 
   /** Reads who is in the account, then looks up whoever matters to the rows and is not settled by the list. */

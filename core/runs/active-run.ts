@@ -5,9 +5,8 @@ import type { Lease } from '../onetouch/logins.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
 import type { CarerReader } from '../register/carer-reader.ts';
 import type { Register } from '../register/register.ts';
+import type { FolderServices } from '../store/folder-services.ts';
 import type { RunSetup, StoredRun } from '../store/run-store.ts';
-import type { Store } from '../store/store.ts';
-import type { Clock } from '../system/clock.ts';
 import { inTurn } from '../system/turns.ts';
 import { Meter } from './meter.ts';
 import type { Deliveries } from './results/deliveries.ts';
@@ -19,13 +18,11 @@ import { StopRules } from './stop-rules.ts';
 
 const AWAITED_DELIVERY_MS = 10_000;
 
-export interface WriterServices {
-  store: Store;
+export interface WriterServices extends Pick<FolderServices, 'store' | 'clock'> {
   connections: Connections;
   register: Register;
   reader: CarerReader;
   deliveries: Deliveries;
-  clock: Clock;
 }
 
 /** What a person said when carrying on with a run. A yes that was given when the run began still stands. */

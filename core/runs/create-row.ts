@@ -9,9 +9,9 @@ import { detailsIn, detailsShown } from '../register/people/carer.ts';
 import { isSomebodyElse } from '../register/people/matching/evidence.ts';
 import { isStoredFormOf, meansTheSame } from '../register/people/meaning.ts';
 import {
-  asShown,
   differingFields,
   externalIdOf,
+  hasArchivedStatus,
   isArchived,
   type ShownCarer,
   showsExternalIds,
@@ -214,7 +214,7 @@ function judge({ carer, by }: Found, row: StoredRow, context: RowContext): RowRe
     return notOurs(NOT_AS_SENT);
   // A list may leave archived carers out, and a new carer is archived only if their row says so.
   const isLeaver = isArchived(carer.fields.status, lists) && !since.includes('status');
-  if (isLeaver && !isArchived(asShown(row.values.status ?? ''), lists)) return notOurs(ALREADY_THERE);
+  if (isLeaver && !hasArchivedStatus(row.values, lists)) return notOurs(ALREADY_THERE);
   // A lookup that cannot find the carer now proved nothing by not finding them before.
   const isNew = row.absentFrom === 'list' || row.absentFrom === by;
   return isNew ? { outcome: 'created', oneTouchId: carer.id } : notOurs(PERHAPS_OLD);
@@ -236,14 +236,10 @@ async function find(row: Sought, { oneTouch, lists }: RowContext, options: ReadO
   if (carer) return { kind: 'found', carer, by: 'list' };
   if (listed && showsExternalIds(listed)) {
     // A list that shows nobody who is archived may leave them all out.
-    const isLeaver = isArchived(asShown(row.values.status ?? ''), lists);
     const hidesLeavers = !listed.some(({ fields }) => isArchived(fields.status, lists));
-    const mayBeHidden = isLeaver && hidesLeavers;
-    return {
-      kind: 'missing',
-      mayBeHidden,
-      isSure: !mayBeHidden && list.kind === 'read' && list.value.isWhole,
-    };
+    const mayBeHidden = hasArchivedStatus(row.values, lists) && hidesLeavers;
+    const isWhole = list.kind === 'read' && list.value.isWhole;
+    return { kind: 'missing', mayBeHidden, isSure: isWhole && !mayBeHidden };
   }
   if (lookup.kind === 'missing') return lookup;
   const isOutage = [lookup, list].some((read) => read.kind === 'unreadable' && read.cause === 'down');

@@ -26,25 +26,25 @@ import { resultFile } from './results/result-files.ts';
 import { resultFileName } from './results/result-places.ts';
 import { previewUndo, startUndo, type UndoServices } from './undoer.ts';
 
-interface Setting extends Pick<RunSetup, 'fields' | 'lists'> {
+interface RunFacts extends Pick<RunSetup, 'fields' | 'lists'> {
   scope: Scope;
   decisions: Decisions;
   links: Map<string, Link>;
   store: Store;
 }
 
-function textsOf(row: StoredRow, { fields }: Setting): ByField<string> {
+function textsOf(row: StoredRow, { fields }: RunFacts): ByField<string> {
   return Object.fromEntries(fields.map((field) => [field, textOf(row, field)]));
 }
 
 /** A held row's questions, with the answers that a person has given since the run raised them. */
-function holdsNow(row: StoredRow, setting: Setting): Hold[] {
-  const { decisions, links, lists, store } = setting;
+function holdsNow(row: StoredRow, known: RunFacts): Hold[] {
+  const { decisions, links, lists, store } = known;
   const answered = row.holds.map((hold) => {
     const other = hold.otherRow && store.rows.at({ runId: row.runId, number: hold.otherRow.row });
     return {
       ...hold,
-      ...(other && { otherRow: { row: other.number, texts: textsOf(other, setting) } }),
+      ...(other && { otherRow: { row: other.number, texts: textsOf(other, known) } }),
       decision: decisions.get(row.externalId)?.get(hold.key) ?? null,
     };
   });
@@ -65,10 +65,10 @@ function holdsNow(row: StoredRow, setting: Setting): Hold[] {
   return searchedFor ? [raise.linked(asPresent(searchedFor), link)] : answered;
 }
 
-function rowView(row: StoredRow, setting: Setting): RunRow {
+function rowView(row: StoredRow, known: RunFacts): RunRow {
   const { externalId, name, outcome, message, oneTouchId } = row;
   return {
-    row: setting.scope.withRetries ? row.firstRunNumber : row.number,
+    row: known.scope.withRetries ? row.firstRunNumber : row.number,
     isInSheet: !row.facts.isBeyondSheet,
     carer: row.carerKey,
     externalId,
@@ -79,8 +79,8 @@ function rowView(row: StoredRow, setting: Setting): RunRow {
     notes: row.intent ? [] : (row.notes ?? []),
     oneTouchId,
     wasSent: row.exchange !== null,
-    changes: outcome === 'updated' ? changesTo(row.replaced ?? {}, writtenValues(row), setting.lists) : [],
-    held: outcome === 'held' ? { texts: textsOf(row, setting), holds: holdsNow(row, setting) } : null,
+    changes: outcome === 'updated' ? changesTo(row.replaced ?? {}, writtenValues(row), known.lists) : [],
+    held: outcome === 'held' ? { texts: textsOf(row, known), holds: holdsNow(row, known) } : null,
   };
 }
 
@@ -109,7 +109,7 @@ function unchangedView(row: number, carerKey: number, store: Store): RunRow {
   };
 }
 
-function settingOf(run: StoredRun, store: Store): Setting {
+function factsOf(run: StoredRun, store: Store): RunFacts {
   const scope = scopeOf(run);
   const links = new Map(store.links.of(run.accountId).map((link) => [link.staffId, link]));
   return { ...store.runs.setupOf(scope), scope, decisions: store.decisions.of(run.accountId), links, store };
@@ -117,13 +117,12 @@ function settingOf(run: StoredRun, store: Store): Setting {
 
 export function runHandlers(services: UndoServices): Handlers<typeof runCalls & typeof undoCalls> {
   const { writer, store, deliveries } = services;
-  const rowIn = (id: string, number: number) => store.rows.numbered(scopeOf(writer.stored(id)), number);
   return {
     'runs.list': (filter) => writer.list(filter),
     'runs.get': ({ id }) => writer.get(id),
     'runs.rows': ({ id, outcome, isNoted = false, offset, limit }) => {
-      const setting = settingOf(writer.stored(id), store);
-      const { scope } = setting;
+      const known = factsOf(writer.stored(id), store);
+      const { scope } = known;
       const { counts } = store.rows.totals(scope);
       const outcomes = outcome ? [outcome] : [...OUTCOMES];
       return {
@@ -134,13 +133,13 @@ export function runHandlers(services: UndoServices): Handlers<typeof runCalls & 
           .placesIn(scope, outcomes, isNoted, { offset, limit })
           .map(({ runId, number, carerKey }) =>
             runId
-              ? rowView(store.rows.at({ runId, number }) as StoredRow, setting)
+              ? rowView(store.rows.at({ runId, number }) as StoredRow, known)
               : unchangedView(number, carerKey, store),
           ),
       };
     },
     'runs.exchange': ({ id, row: number }) => {
-      const row = rowIn(id, number);
+      const row = store.rows.numbered(scopeOf(writer.stored(id)), number);
       if (!row?.exchange) return null;
       return { ...row.exchange, request: `${row.exchange.request}\n${asJson(requestBody(row))}` };
     },
@@ -148,10 +147,10 @@ export function runHandlers(services: UndoServices): Handlers<typeof runCalls & 
     'runs.resume': ({ id, ...answers }) => writer.resume(id, { ...answers, isUnattended: false }),
     'runs.decide': ({ id, rows, ...answer }) => {
       const run = writer.stored(id);
-      const setting = settingOf(run, store);
+      const known = factsOf(run, store);
       store.together(() => {
-        for (const row of rows.flatMap((number) => store.rows.numbered(setting.scope, number) ?? [])) {
-          const holds = holdsNow(row, setting);
+        for (const row of rows.flatMap((number) => store.rows.numbered(known.scope, number) ?? [])) {
+          const holds = holdsNow(row, known);
           saveAnswer(store, run.accountId, { values: row.values, holds }, answer, services.clock.now());
           // Making or taking back a link is a person's own choice of carer, which replaces the one that Review showed.
           const wasLinked = holds.some(({ decision }) => decision === 'link');

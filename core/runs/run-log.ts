@@ -1,5 +1,4 @@
-import type { Field, FieldValue } from '../contract/fields.ts';
-import { type CarerValues, fieldEntries } from '../contract/fields.ts';
+import { type CarerValues, type Field, type FieldValue, fieldEntries } from '../contract/fields.ts';
 import { keepsField } from '../contract/plan.ts';
 import { surelyArrived } from '../plan/confirmation.ts';
 import { logAnswer } from '../register/answers.ts';

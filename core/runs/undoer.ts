@@ -76,8 +76,7 @@ export async function previewUndo(
     archivedStatuses: archivedStatuses(statuses),
     notes: [
       ...notesOnDoubts(run, store),
-      ...describeLost(lost.length),
-      ...describeUnseen(effects.filter(({ carerKey }) => unseen.has(carerKey)).length),
+      ...describeUnreachable(lost.length, effects.filter(({ carerKey }) => unseen.has(carerKey)).length),
       ...describePlaceless(placeless, key === 'master'),
     ],
   };
@@ -193,15 +192,13 @@ async function readAccount(services: UndoServices, run: StoredRun, connectionId:
   return connections.use(connectionId, read, run.setup.requestsPerSecond);
 }
 
-function describeLost(carers: number): string[] {
-  const who = counted(carers, 'carer of this run is', 'carers of this run are');
-  return carers > 0 ? [`${who} no longer in OneTouch under the same record, and will be left alone.`] : [];
-}
-
-function describeUnseen(carers: number): string[] {
-  return carers > 0
-    ? [`This login’s list lacks ${counted(carers, 'carer')} of this run, whom it may not be able to change.`]
-    : [];
+function describeUnreachable(lost: number, unseen: number): string[] {
+  const gone = counted(lost, 'carer of this run is', 'carers of this run are');
+  return [
+    lost > 0 && `${gone} no longer in OneTouch under the same record, and will be left alone.`,
+    unseen > 0 &&
+      `This login cannot see ${counted(unseen, 'carer')} of this run, so the undo may fail for them.`,
+  ].filter((note) => note !== false);
 }
 
 function describePlaceless(staffIds: string[], isSure: boolean): string[] {

@@ -155,15 +155,8 @@ function prepare(row: StoredRow, { values, agreed = {} }: ToWrite, carer: Presen
   // OneTouch may have the same staff ID in other capitals. A different one is being given to the carer.
   const [ownId = '', givenId] = [externalIdOf(carer), String(written.external_id)];
   const key = { externalId: meansTheSame('external_id', ownId, givenId) ? ownId : givenId, id: carer.id };
-  const update: Update = {
-    row,
-    key,
-    carer,
-    known,
-    written,
-    before: carer.fields,
-    body: { ...written, ...supplied },
-  };
+  const body = { ...written, ...supplied };
+  const update: Update = { row, key, carer, known, written, before: carer.fields, body };
   return { ...update, replaced, supplied };
 }
 

@@ -2,8 +2,7 @@ import { type ByField, type CarerValues, SENSITIVE_FIELDS } from '../contract/fi
 import { REMOVED } from '../contract/reports.ts';
 import { ANOTHER_VALUE, isSameText, SOME_VALUE } from '../register/people/sealed.ts';
 import type { ShownValue } from '../register/people/shown-carer.ts';
-import type { StoredRow } from '../store/stored-row.ts';
-import { isAged } from '../store/stored-row.ts';
+import { isAged, type StoredRow } from '../store/stored-row.ts';
 
 /** A reply may repeat a whole record, with values that the row never had. */
 const SENSITIVE_NAME = /"[^"]*(bank|iban|sort.?code|account.?n|ni.?n|insurance|pps)[^"]*"\s*:/i;

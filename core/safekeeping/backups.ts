@@ -4,8 +4,7 @@ import { DateTime } from 'luxon';
 import { refuse } from '../contract/result.ts';
 import { DAILY_BACKUPS_KEPT } from '../contract/safekeeping.ts';
 import type { FolderServices } from '../store/folder-services.ts';
-import type { DataKey } from '../system/data-key.ts';
-import { idOfKey } from '../system/data-key.ts';
+import { type DataKey, idOfKey } from '../system/data-key.ts';
 import { removePath } from '../system/files.ts';
 import { problemOf } from '../system/problems.ts';
 import { ifFree, tryLock } from '../system/process-lock.ts';
@@ -21,6 +20,10 @@ export const KEY_BESIDE_BACKUPS =
 function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+export function backupPath(folder: string, name: string, at: Date): string {
+  return join(folder, `${name} ${DateTime.fromJSDate(at).toFormat('yyyy-MM-dd HHmmss')}.muster-backup`);
 }
 
 export function keyFileIn(folder: string, key: DataKey): string {
@@ -106,9 +109,7 @@ export class Backups {
     const { home, store, clock } = this.#services;
     if (!key) refuse('invalid', NOT_ENCRYPTED);
     const now = clock.now();
-    const path =
-      given ??
-      join(this.#folder(), `Muster ${DateTime.fromJSDate(now).toFormat('yyyy-MM-dd HHmmss')}.muster-backup`);
+    const path = given ?? backupPath(this.#folder(), 'Muster', now);
     refuseInside(home, path);
     if (given && key === this.#services.key) refuseBesideKey(dirname(resolve(given)), this.#services);
     if (path.endsWith('.sqlite'))

@@ -1,7 +1,6 @@
 import { problemOf } from '../system/problems.ts';
 import type { Backups } from './backups.ts';
-import type { RetentionServices } from './retention.ts';
-import { applyRetentionIfDue } from './retention.ts';
+import { applyRetentionIfDue, type RetentionServices } from './retention.ts';
 
 const LOOK_EVERY_MS = 10 * 60_000;
 const BUSY_LOOK_MS = 2000;

@@ -1,15 +1,13 @@
 import { JobStore } from '../store/job-store.ts';
-import { SettingsStore } from '../store/settings-store.ts';
+import { computerSettings, type Settings, SettingsStore } from '../store/settings-store.ts';
 import type { Store } from '../store/store.ts';
 import type { DataKey } from '../system/data-key.ts';
 import { backupAt, replaceWithBackup } from './restore.ts';
 
-type HandOver = ReturnType<SettingsStore['all']>['handedOver'];
-
 /** Pauses the jobs of a hand-over or, with null, resumes those that the last one paused. */
 export function noteHandOver(
   { settings, jobs }: Pick<Store, 'settings' | 'jobs'>,
-  handedOver: HandOver,
+  handedOver: Settings['handedOver'],
   now: Date,
 ): void {
   const { jobIds = [] } = handedOver ?? settings.all().handedOver ?? {};
@@ -24,22 +22,13 @@ export function noteHandOver(
 export function takeOver(
   home: string,
   file: { path: string; key: DataKey },
-  own: { key: DataKey | null; settings: ReturnType<SettingsStore['all']> },
+  own: { key: DataKey | null; settings: Settings },
   now: Date,
 ): string | null {
-  const { keySavedAt, keyFolders, backupFolder, backsUpDaily, lastBackup, lastGoodBackup, backups } =
-    own.settings;
+  const { keyFolders, backups } = own.settings;
   return replaceWithBackup(home, backupAt(file.path, file.key), own.key, (database) => {
     const settings = new SettingsStore(database);
     noteHandOver({ settings, jobs: new JobStore(database) }, null, now);
-    settings.save({
-      keySavedAt,
-      keyFolders,
-      backupFolder,
-      backsUpDaily,
-      lastBackup,
-      lastGoodBackup,
-      backups,
-    });
+    settings.save({ ...computerSettings(own.settings), keyFolders, backups });
   });
 }

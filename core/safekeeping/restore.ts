@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { runsBySchedule } from '../contract/jobs.ts';
 import { refuse } from '../contract/result.ts';
 import type { Restored } from '../contract/safekeeping.ts';
 import { counted } from '../contract/words.ts';
@@ -8,19 +9,16 @@ import { inWords } from '../jobs/messages/message.ts';
 import { copiesSetAside, databasesIn, replaceContents, staysPlain } from '../store/data-folder.ts';
 import { writeKeyId } from '../store/folder-key.ts';
 import type { FolderServices } from '../store/folder-services.ts';
-import type { StoredJob } from '../store/job-store.ts';
 import { JobStore } from '../store/job-store.ts';
 import { MIGRATIONS } from '../store/migrations.ts';
 import { HISTORY_FILE } from '../store/places.ts';
 import { RegisterStore } from '../store/register-store.ts';
 import { RunStore } from '../store/run-store.ts';
-import type { Settings } from '../store/settings-store.ts';
-import { SettingsStore } from '../store/settings-store.ts';
+import { type Settings, SettingsStore } from '../store/settings-store.ts';
 import type { StoredErasure } from '../store/store.ts';
 import type { DataKey } from '../system/data-key.ts';
 import { changeKey } from '../system/encryption.ts';
-import type { Sqlite } from '../system/sqlite.ts';
-import { closeAfter, openDatabase } from '../system/sqlite.ts';
+import { closeAfter, openDatabase, type Sqlite } from '../system/sqlite.ts';
 import { unpackBackup } from './backup-file.ts';
 
 /** A backup file, or data that was set aside. Only the second can be plain, with a null key. */
@@ -86,11 +84,7 @@ export function restoreBackup(
   const keptIn = replaceWithBackup(home, backup, backup.key, (database) => {
     // The computer that made it may still be running them.
     const jobs = new JobStore(database);
-    const scheduled = jobs
-      .all()
-      .filter(
-        ({ settings, isPaused }) => settings.schedule && settings.input.kind !== 'dropped' && !isPaused,
-      );
+    const scheduled = jobs.all().filter(({ settings, isPaused }) => runsBySchedule(settings) && !isPaused);
     for (const { id } of scheduled) jobs.setPaused(id, true, now.toISOString());
     pausedJobs = scheduled.map(({ settings }) => settings.name);
     // It may also have sent their rows, and newer values since, to fields that OneTouch never shows.
@@ -124,26 +118,18 @@ export async function toGiveAgain(
   { store, vault }: FolderServices,
   holders: { lackingSecrets(): Promise<string[]> }[],
 ): Promise<string[]> {
-  const secrets = await Promise.all(holders.map((holder) => holder.lackingSecrets()));
-  const lacksPassword = async (job: StoredJob) => job.password && !(await vault.get(passwordEntry(job)));
-  for (const job of store.jobs.all())
-    if (await lacksPassword(job)) secrets.push([`The workbook password of the job “${job.settings.name}”.`]);
-  const paths = [
-    ...store.jobs
-      .all()
-      .map(({ settings: { name, input } }) => [
-        `The ${input.kind} of the job “${name}”`,
-        'path' in input && input.path,
-      ]),
-    ...store.destinations
-      .all()
-      .map(({ name, place }) => [`The folder of the destination “${name}”`, 'path' in place && place.path]),
-  ];
-  return [
-    ...secrets.flat(),
-    ...paths.flatMap(([what, path]) => (path && !existsSync(path) ? `${what}, which was ${path}.` : [])),
-    ...(store.settings.all().backupFolder && !store.settings.all().backsUpDaily
-      ? ['Daily backups are off until you turn them on in Settings.']
-      : []),
-  ];
+  const needed = (await Promise.all(holders.map((holder) => holder.lackingSecrets()))).flat();
+  const checkPath = (what: string, path: string | null) =>
+    path && !existsSync(path) && needed.push(`${what}, which was ${path}.`);
+  const jobs = store.jobs.all();
+  for (const job of jobs)
+    if (job.password && !(await vault.get(passwordEntry(job))))
+      needed.push(`The workbook password of the job “${job.settings.name}”.`);
+  for (const { name, input } of jobs.map(({ settings }) => settings))
+    if ('path' in input) checkPath(`The ${input.kind} of the job “${name}”`, input.path);
+  for (const { name, place } of store.destinations.all())
+    if ('path' in place) checkPath(`The folder of the destination “${name}”`, place.path);
+  const { backupFolder, backsUpDaily } = store.settings.all();
+  if (backupFolder && !backsUpDaily) needed.push('Daily backups are off until you turn them on in Settings.');
+  return needed;
 }

@@ -8,8 +8,7 @@ import { databasesIn } from '../store/data-folder.ts';
 import type { FolderServices } from '../store/folder-services.ts';
 import { deleteUpgradeCopies } from '../store/history-file.ts';
 import { namesOfBackups, namesOfSetAside } from '../store/out-of-reach.ts';
-import type { PlaceName } from '../store/places.ts';
-import { BACKUPS_FOLDER } from '../store/places.ts';
+import { BACKUPS_FOLDER, type PlaceName } from '../store/places.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import { advance, clockFrom, timeBetween, timeOn } from '../store/retention-clock.ts';
 import type { Store } from '../store/store.ts';
@@ -29,7 +28,7 @@ export const REMOVAL_OWED =
 
 export interface RetentionServices extends FolderServices {
   imports: { age(id: string): Promise<void>; discardFinishedFixes(): Promise<void> };
-  sources: { all(): { id: string; connector: { name: string } }[]; hasTables(id: string): boolean };
+  sources: { namesWithTables(): string[] };
   backups: { clearScratch(): void };
 }
 
@@ -80,12 +79,8 @@ const AGEING: Record<
   sources: {
     keeps: ({ sources }) =>
       sources
-        .all()
-        .flatMap(({ id, connector }) =>
-          sources.hasTables(id)
-            ? `The tables of the source “${connector.name}” keep whatever that source gives.`
-            : [],
-        ),
+        .namesWithTables()
+        .map((name) => `The tables of the source “${name}” keep whatever that source gives.`),
   },
   practice: {
     keeps: ({ home }) =>
@@ -107,10 +102,9 @@ export function placesKeepingValues(services: RetentionServices): string[] {
 /** Notes when the time limit began for this folder, unless that is known already. */
 export function beginRetention({ store, clock }: FolderServices): void {
   if (store.settings.all().retentionFrom) return;
-  const hasRuns = store.runs.list({ offset: 0, limit: 0 }).total > 0;
   store.settings.save({
     retentionFrom: clock.now().toISOString(),
-    toTellOfRetention: hasRuns ? ['app', 'command'] : [],
+    toTellOfRetention: store.runs.count() > 0 ? ['app', 'command'] : [],
   });
 }
 
@@ -141,6 +135,7 @@ export async function applyRetentionIfDue(services: RetentionServices): Promise<
 /** Removes the bank, NI and PPS values that are older than the setting allows, unless the date is in doubt. */
 export async function applyRetention(services: RetentionServices): Promise<void> {
   const { store, closing } = services;
+  const settings = store.settings.all();
   const {
     retentionDays,
     retentionFrom,
@@ -148,7 +143,7 @@ export async function applyRetention(services: RetentionServices): Promise<void>
     agedAt,
     isGraceOver,
     isRemovalOwed: isOwed,
-  } = store.settings.all();
+  } = settings;
   const nowMs = services.clock.now().getTime();
   const before = retentionClock ?? clockFrom(Date.parse(agedAt ?? retentionFrom ?? ''));
   const clock = advance(before, nowMs, isOwed);
@@ -237,11 +232,8 @@ function ageRegister(account: Account, round: Round): Promise<void> {
   const age = (carer: StoredCarer) => {
     const status = likelyValue(carer.fields.status ?? {});
     const isGone = isArchived(status, lists) || whereabouts(carer) !== 'here';
-    carer.goneSince = isGone
-      ? carer.goneSince && carer.goneSince <= now
-        ? carer.goneSince
-        : learntAt
-      : null;
+    const knownSince = carer.goneSince && carer.goneSince <= now ? carer.goneSince : learntAt;
+    carer.goneSince = isGone ? knownSince : null;
     sealRecord(carer, carer.goneSince === null || !isOld(carer.goneSince));
     dropEndedCorrections(carer, (firstRunId) => isOld(runs.find(firstRunId)?.keptFrom ?? ''));
   };

@@ -1,18 +1,19 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
-import { dirname, join } from 'node:path';
-import { DateTime } from 'luxon';
+import { dirname } from 'node:path';
 import type { Handlers } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';
 import type { Safekeeping, safekeepingCalls } from '../contract/safekeeping.ts';
 import type { ResultPlaces } from '../runs/results/result-places.ts';
 import { copiesSetAside } from '../store/data-folder.ts';
+import { computerSettings } from '../store/settings-store.ts';
 import { type DataKey, keyOfCode, newCode, writtenKey } from '../system/data-key.ts';
 import { problemOf } from '../system/problems.ts';
 import {
   areTogether,
   type Backups,
+  backupPath,
   KEY_BESIDE_BACKUPS,
   keyFileIn,
   NOT_ENCRYPTED,
@@ -20,8 +21,7 @@ import {
   refuseInside,
 } from './backups.ts';
 import { noteHandOver } from './hand-over.ts';
-import type { RetentionServices } from './retention.ts';
-import { applyRetention, placesKeepingValues, REMOVAL_OWED } from './retention.ts';
+import { applyRetention, placesKeepingValues, REMOVAL_OWED, type RetentionServices } from './retention.ts';
 
 interface SettingsServices extends RetentionServices {
   encryption(): Promise<Safekeeping['encryption']>;
@@ -47,22 +47,15 @@ export function settingsHandlers(services: SettingsServices): Handlers<typeof sa
   const { settings } = store;
   return {
     'settings.get': async () => {
-      const {
-        keySavedAt,
-        retentionDays,
-        retentionClock,
-        backupFolder,
-        backsUpDaily,
-        lastBackup,
-        lastGoodBackup,
-      } = settings.all();
+      const saved = settings.all();
       return {
-        ...{ keySavedAt, retentionDays, backupFolder, backsUpDaily, lastBackup, lastGoodBackup },
+        ...computerSettings(saved),
+        retentionDays: saved.retentionDays,
         folder: home,
         encryption: await encryption(),
         setAside: copiesSetAside(home),
         keepingValues: placesKeepingValues(services),
-        isDateInDoubt: Boolean(retentionClock?.doubtedDays.length),
+        isDateInDoubt: Boolean(saved.retentionClock?.doubtedDays.length),
       };
     },
     'settings.save': async (changes) => {
@@ -112,10 +105,7 @@ export function settingsHandlers(services: SettingsServices): Handlers<typeof sa
       if (settings.all().handedOver)
         refuse('invalid', 'This computer has been handed over already. Take it back first.');
       const [code, at] = [newCode(), clock.now()];
-      const path = join(
-        folder,
-        `Muster hand-over ${DateTime.fromJSDate(at).toFormat('yyyy-MM-dd HHmmss')}.muster-backup`,
-      );
+      const path = backupPath(folder, 'Muster hand-over', at);
       // The jobs are paused first, so that none sends anything which the file would lack.
       const jobIds = store.jobs.all().flatMap(({ id, isPaused }) => (isPaused ? [] : id));
       noteHandOver(store, { at: at.toISOString(), jobIds }, at);

@@ -15,8 +15,7 @@ import { planEndpoints } from './connector/endpoint-plans.ts';
 import { PROCESSED_TO } from './extract.ts';
 import type { Extractor } from './extractor.ts';
 import { openApi, type SourceServices } from './open-api.ts';
-import type { SavedSource } from './sources.ts';
-import { recipientOf } from './sources.ts';
+import { recipientOf, type SavedSource } from './sources.ts';
 import { exportTable } from './tables/table-export.ts';
 import { describeTables, TableReader } from './tables/table-reader.ts';
 import { tryEndpoint } from './try-endpoint.ts';
@@ -52,18 +51,14 @@ export function sourceHandlers(
     'sources.list': () => sources.list().map(view),
     'sources.presets': async () => {
       const files = await readdir(PRESETS_FOLDER);
-      return Promise.all(
-        files.map(async (file) =>
-          connectorSchema.parse(JSON.parse(await readFile(join(PRESETS_FOLDER, file), 'utf8'))),
-        ),
-      );
+      const texts = await Promise.all(files.map((file) => readFile(join(PRESETS_FOLDER, file), 'utf8')));
+      return texts.map((text) => connectorSchema.parse(JSON.parse(text)));
     },
     'sources.check': ({ id, connector: unchecked }) => {
       const { connector, problems } = checkConnector(unchecked);
-      const plans = connector && problems.length === 0 ? planEndpoints(connector) : [];
-      const endpoints = plans.map(({ name, mode, reason }) => ({ name, mode, reason }));
-      const warnings = id && connector && problems.length === 0 ? jobWarnings(id, connector) : [];
-      return { problems, endpoints, warnings };
+      if (!connector || problems.length > 0) return { problems, endpoints: [], warnings: [] };
+      const endpoints = planEndpoints(connector).map(({ name, mode, reason }) => ({ name, mode, reason }));
+      return { problems, endpoints, warnings: id ? jobWarnings(id, connector) : [] };
     },
     'sources.save': async ({ id, connector, secrets, remember }) =>
       view(await sources.save(id, soundConnector(connector), secrets, remember)),

@@ -118,6 +118,10 @@ export class Sources extends SecretHolders<StoredSource, SavedSource> {
     return join(this.#folder, `${id}.sqlite`);
   }
 
+  namesWithTables(): string[] {
+    return this.all().flatMap(({ id, connector }) => (this.hasTables(id) ? connector.name : []));
+  }
+
   hasTables(id: string): boolean {
     return existsSync(this.databasePath(id));
   }

@@ -11,8 +11,7 @@ import { passes, variablesUsed } from './connector/variables.ts';
 import type { Answered, Api } from './fetching/api-client.ts';
 import type { FirstPage } from './fetching/find-paging.ts';
 import { parseJson } from './fetching/json.ts';
-import type { PageRequest } from './fetching/page-request.ts';
-import { firstRequest } from './fetching/page-request.ts';
+import { firstRequest, type PageRequest } from './fetching/page-request.ts';
 import { nextRequest } from './fetching/paging.ts';
 import { checkPage, pageOf, recordsOf } from './fetching/read-page.ts';
 import { provePaging } from './prove-paging.ts';
@@ -65,17 +64,8 @@ export async function tryEndpoint(
     const safe = { ...page, json: parseJson(api.hide(page.text)) ?? page.json };
     const proposal = given === wanted ? propose(given, safe) : {};
     const endpoint = { ...given, records: proposal.records ?? given.records };
-    return {
-      endpoint,
-      page,
-      requestFor,
-      fetch,
-      scope,
-      exchange,
-      safe,
-      proposal,
-      ...recordsOf(safe, endpoint),
-    };
+    const first: FirstPage = { endpoint, page, requestFor, fetch };
+    return { ...first, ...recordsOf(safe, endpoint), scope, exchange, safe, proposal };
   }
 
   /** The scopes that the first pages of a parent, and of its own parents, offer. */

@@ -67,7 +67,7 @@ export class AccountStore extends Queries {
   }
 
   addFor(login: LoginKey): number {
-    const id = this.add(login.address, login.name);
+    const id = this.#accounts.insert({ address: login.address, name: login.name });
     this.point(login, id);
     return id;
   }
@@ -127,10 +127,6 @@ export class AccountStore extends Queries {
     )
       .all(PRACTICE_ADDRESS)
       .map(({ learnt, shapes }) => ({ learnt, shapes: JSON.parse(shapes) }));
-  }
-
-  add(address: string, name: string): number {
-    return this.#accounts.insert({ address, name });
   }
 
   point({ address, user }: LoginKey, id: number): void {

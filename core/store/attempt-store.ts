@@ -1,4 +1,5 @@
 import type { Page } from '../contract/call.ts';
+import type { CallInput } from '../contract/index.ts';
 import type { JobRun } from '../contract/jobs.ts';
 import { Queries } from './table.ts';
 
@@ -20,11 +21,7 @@ export interface StoredAttempt extends JobRun {
   isOvertaken?: boolean;
 }
 
-export interface AttemptFilter {
-  jobId?: string;
-  offset: number;
-  limit: number;
-}
+export type AttemptFilter = CallInput<'jobs.attempts'>;
 
 /** Every attempt of every job. */
 export class AttemptStore extends Queries {

@@ -1,4 +1,11 @@
-import { type Counts, type Failures, noCounts, type Outcome, type Run } from '../contract/runs.ts';
+import {
+  type Counts,
+  type Failures,
+  noCounts,
+  type Outcome,
+  type PageRange,
+  type Run,
+} from '../contract/runs.ts';
 import { fullName } from '../register/people/carer.ts';
 import type { StoredCarer } from './register-store.ts';
 import {
@@ -101,20 +108,13 @@ export class RowStore extends Queries {
   }
 
   settle(row: StoredRow, settlement: Settlement, at: Date): void {
-    const { outcome, message = null, issues = null, holds = [], leftAlone, exchange } = settlement;
+    const { outcome, message = null, issues = null, leftAlone, exchange } = settlement;
+    const holds = (outcome === 'held' && settlement.holds) || [];
     const [state, settledAt] = [stateAfter(row.kind, settlement), at.toISOString()];
     // An undefined value leaves its column as it was.
     const [intent, oneTouchId] = [settlement.inDoubt ? undefined : null, settlement.oneTouchId ?? undefined];
     const { after, notes = [] } = settlement;
-    const result = {
-      outcome,
-      message,
-      issues,
-      holds: outcome === 'held' ? holds : [],
-      leftAlone,
-      exchange,
-      oneTouchId,
-    };
+    const result = { outcome, message, issues, leftAlone, exchange, oneTouchId };
     const readBack = after?.notAccepted.length ? 'notAccepted' : after?.isConfirmed ? 'confirmed' : null;
     // A write's own notes were saved with its intent, and are true only once it has arrived.
     const allNotes = isWritten(settlement)
@@ -122,7 +122,7 @@ export class RowStore extends Queries {
       : settlement.inDoubt
         ? undefined
         : notes;
-    this.change(row, { ...result, state, intent, settledAt, readBack, notes: allNotes });
+    this.change(row, { ...result, holds, state, intent, settledAt, readBack, notes: allNotes });
   }
 
   /** A later run has dealt with the row's person. A failed row keeps its error, and any other counts as unchanged. */
@@ -206,12 +206,7 @@ export class RowStore extends Queries {
   }
 
   /** A page of a run in the sheet's order. An unchanged row of which only the carer is kept has no `runId`. */
-  placesIn(
-    scope: Scope,
-    outcomes: readonly Outcome[],
-    isNoted: boolean,
-    page: { offset: number; limit: number },
-  ) {
+  placesIn(scope: Scope, outcomes: readonly Outcome[], isNoted: boolean, page: PageRange) {
     const sql = `SELECT run_id AS runId, number, carer_key AS carerKey, ${numberIn(scope)} AS place FROM run_rows
         WHERE ${within(scope)} AND outcome IN (SELECT value FROM json_each(@outcomes)) ${isNoted ? 'AND notes IS NOT NULL AND intent IS NULL' : ''}
       UNION ALL SELECT NULL, number, carer_key, number FROM ${UNCHANGED} WHERE run_id = @id AND @withUnchanged

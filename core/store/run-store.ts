@@ -2,6 +2,7 @@ import type { Page } from '../contract/call.ts';
 import type { DeliveryTarget } from '../contract/destinations.ts';
 import type { AccountLists, ByField, Field } from '../contract/fields.ts';
 import type { ImportChoices } from '../contract/imports.ts';
+import type { CallInput } from '../contract/index.ts';
 import type { DateOrder } from '../contract/mapping.ts';
 import type { Allowance } from '../contract/plan.ts';
 import type { ResultKind, Run, RunOptions, Stop } from '../contract/runs.ts';
@@ -79,16 +80,7 @@ export function scopeOf({ id, firstRunId }: Pick<NewRun, 'id' | 'firstRunId'>): 
   return { id, withRetries: id === firstRunId };
 }
 
-export interface RunFilter {
-  status?: Run['status'];
-  operation?: Run['operation'];
-  unfinished?: boolean;
-  eachPart?: boolean;
-  from?: string;
-  to?: string;
-  offset: number;
-  limit: number;
-}
+export type RunFilter = CallInput<'runs.list'>;
 
 /** A stop with no row left to send stopped nothing, unless it also cut the run's result files short. */
 const STATUS = `iif(status = 'stopped' AND stop ->> 'code' NOT IN ('interrupted', 'storage') AND NOT EXISTS (
@@ -222,6 +214,11 @@ export class RunStore extends Queries {
     return (
       this.value('SELECT count(*) FROM runs WHERE account_id = ? AND sequence > ?', accountId, sequence) > 0
     );
+  }
+
+  /** First runs and undos. */
+  count(): number {
+    return this.list({ offset: 0, limit: 0 }).total;
   }
 
   running(): StoredRun[] {

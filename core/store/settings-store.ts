@@ -1,8 +1,8 @@
-import type { BackupAttempt } from '../contract/safekeeping.ts';
+import type { ComputerSettings } from '../contract/safekeeping.ts';
 import type { RetentionClock } from './retention-clock.ts';
 import { Queries } from './table.ts';
 
-export interface Settings {
+export interface Settings extends ComputerSettings {
   retentionDays: number;
   /** When values began to have a time limit. Older runs count their days from then. */
   retentionFrom: string | null;
@@ -14,16 +14,10 @@ export interface Settings {
   isRemovalOwed: boolean;
   retentionClock: RetentionClock | null;
   agedAt: string | null;
-  keySavedAt: string | null;
   /** The folders in which the recovery key has been saved. */
   keyFolders: string[];
   /** The latest restore, and when its backup was made. */
   restored: { at: string; madeAt: string; erasuresLost: number } | null;
-  backupFolder: string | null;
-  backsUpDaily: boolean;
-  lastBackup: BackupAttempt | null;
-  /** While `lastBackup` has a problem: the last that had none. */
-  lastGoodBackup: BackupAttempt | null;
   /** Every backup that has been made and not since deleted by Muster, oldest first. */
   backups: { path: string; isDaily: boolean }[];
   /** The keys of the to-do items that a person has dismissed. */
@@ -51,6 +45,11 @@ const DEFAULTS: Settings = {
   dismissed: [],
   handedOver: null,
 };
+
+export function computerSettings(settings: Settings): ComputerSettings {
+  const { keySavedAt, backupFolder, backsUpDaily, lastBackup, lastGoodBackup } = settings;
+  return { keySavedAt, backupFolder, backsUpDaily, lastBackup, lastGoodBackup };
+}
 
 export class SettingsStore extends Queries {
   all(): Settings {

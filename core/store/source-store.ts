@@ -1,5 +1,6 @@
 import type { Page } from '../contract/call.ts';
 import type { Connector } from '../contract/connector.ts';
+import type { CallInput } from '../contract/index.ts';
 import type { Extraction, LoggedRequest } from '../contract/sources.ts';
 import type { Sqlite } from '../system/sqlite.ts';
 import { Table } from './table.ts';
@@ -10,14 +11,7 @@ export interface StoredSource {
   inKeychain: boolean;
 }
 
-export interface ExtractionFilter {
-  sourceId?: string;
-  status?: Extraction['status'];
-  from?: string;
-  to?: string;
-  offset: number;
-  limit: number;
-}
+export type ExtractionFilter = CallInput<'extractions.list'>;
 
 type ExtractionRow = { id: string; details: Extraction; requests: LoggedRequest[] };
 

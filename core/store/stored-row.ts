@@ -200,16 +200,8 @@ export function asAccepted(row: StoredRow, notAccepted: Field[]): StoredRow {
   if (notAccepted.length === 0) return { ...row, replaced };
   const { omitted = [], planned = {} } = row.body ?? {};
   const supplied = without(sent, Object.keys(written) as Field[]);
-  return {
-    ...row,
-    replaced,
-    body: {
-      ...row.body,
-      omitted: [...omitted, ...notAccepted],
-      planned: without(planned, notAccepted),
-      supplied,
-    },
-  };
+  const kept = { omitted: [...omitted, ...notAccepted], planned: without(planned, notAccepted), supplied };
+  return { ...row, replaced, body: { ...row.body, ...kept } };
 }
 
 /** All that is kept of a row that changed nothing: who it was about. */

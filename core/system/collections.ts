@@ -12,6 +12,11 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
+/** Capitals do not matter. */
+export function findNamed<Item extends { name: string }>(items: Item[], name: string): Item | undefined {
+  return items.find((item) => item.name.toLowerCase() === name.toLowerCase());
+}
+
 /** Lists of `size` items each, except that the last may be shorter. */
 export function* inChunks<Item>(items: Iterable<Item>, size: number): Generator<Item[]> {
   let chunk: Item[] = [];

@@ -1,8 +1,7 @@
 import { closeSync, copyFileSync, existsSync, fsyncSync, openSync, readSync } from 'node:fs';
 import type { DataKey } from './data-key.ts';
 import { movePath, removePath } from './files.ts';
-import type { DatabaseFile } from './sqlite.ts';
-import { closeAfter, connect, keyPragma } from './sqlite.ts';
+import { closeAfter, connect, type DatabaseFile, keyPragma } from './sqlite.ts';
 
 const PLAIN_START = 'SQLite format 3\0';
 /** The cipher leaves these three bytes of the header as they are, and they never vary. */

@@ -9,6 +9,7 @@ const root = join(dirname(thisFile), fromSource ? '../..' : '..');
 
 export const VERSION = manifest.version;
 export const RESOURCES_FOLDER = join(root, 'resources');
+export const ICON_FILE = join(RESOURCES_FOLDER, 'icons', 'icon.png');
 export const RENDERER_FOLDER = join(root, 'dist', 'renderer');
 export const MANUAL_FOLDER = join(root, 'dist', 'manual');
 export const IMPORT_WORKER_FILE = join(

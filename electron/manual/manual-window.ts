@@ -1,6 +1,6 @@
 import { BrowserWindow } from 'electron';
+import { ICON_FILE } from '../../core/system/installation.ts';
 import { MANUAL_URL } from '../app-protocol.ts';
-import { ICON_FILE } from '../icon.ts';
 import { lockedPreferences } from '../lockdown.ts';
 import { bringForward } from '../window.ts';
 

@@ -4,6 +4,7 @@ import {
   channelRecipientOf,
   channelSecretWord,
 } from '../../contract/channels.ts';
+import type { CallInput } from '../../contract/index.ts';
 import { refuse } from '../../contract/result.ts';
 import { listed } from '../../contract/words.ts';
 import { inTime } from '../../runs/destinations/attempt.ts';
@@ -22,12 +23,6 @@ export interface Sending {
   /** Somebody got it, even if there is a problem too. */
   arrived: boolean;
   problem: string | null;
-}
-
-interface ChannelInput extends Omit<StoredChannel, 'id' | 'inKeychain'> {
-  id?: string;
-  secret?: string;
-  remember: boolean;
 }
 
 const CHANNEL: HolderKind<StoredChannel, Channel> = {
@@ -55,7 +50,13 @@ export class Channels extends SecretHolders<StoredChannel, Channel> {
     this.#services = services;
   }
 
-  async save({ id, name, way, secret: given, remember }: ChannelInput): Promise<Channel> {
+  async save({
+    id,
+    name,
+    way,
+    secret: given,
+    remember = true,
+  }: CallInput<'channels.save'>): Promise<Channel> {
     const before = id === undefined ? undefined : this.stored(id);
     const recipient = channelRecipientOf(way);
     const secret = given && recipient ? checkedSecret(way, given) : undefined;
@@ -80,26 +81,19 @@ export class Channels extends SecretHolders<StoredChannel, Channel> {
     const { way } = stored;
     const { transport, clock } = this.#services;
     const secret = channelRecipientOf(way) ? await this.secretOf(stored) : '';
-    if (secret === null)
-      return {
-        arrived: false,
-        problem: `Muster does not have its ${channelSecretWord(way)}. Give it again in Connections.`,
-      };
+    const missing = `Muster does not have the channel’s ${channelSecretWord(way)}. Enter it again in Connections.`;
+    if (secret === null) return { arrived: false, problem: missing };
     try {
       const refused = await inTime(TIME_LIMIT_MS, clock, signal, async (over) => {
         if (way.kind === 'email') return (await import('./email.ts')).sendEmail(way, secret, message, over);
         await postToWebhook(way.kind, secret, message, transport, over);
         return [];
       });
-      return {
-        arrived: true,
-        problem: refused.length > 0 ? `The mail server turned down ${listed(refused)}.` : null,
-      };
+      const problem = refused.length > 0 ? `The mail server turned down ${listed(refused)}.` : null;
+      return { arrived: true, problem };
     } catch (error) {
-      return {
-        arrived: false,
-        problem: signal.aborted ? 'It was stopped.' : explainFailure(error, { secret }),
-      };
+      const problem = signal.aborted ? 'Sending was stopped.' : explainFailure(error, { secret });
+      return { arrived: false, problem };
     }
   }
 }

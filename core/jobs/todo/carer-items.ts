@@ -1,5 +1,4 @@
-import type { AccountLists, Field } from '../../contract/fields.ts';
-import { FIELD_NAMES, FIELDS } from '../../contract/fields.ts';
+import { type AccountLists, FIELD_NAMES, FIELDS, type Field } from '../../contract/fields.ts';
 import { asksWho, isWaiting } from '../../contract/plan.ts';
 import type { TodoItem, TodoKind } from '../../contract/todo.ts';
 import { inSentence } from '../../input/checks/wording.ts';

@@ -1,7 +1,6 @@
 import type { Handlers } from '../../contract/index.ts';
 import type { Safekeeping } from '../../contract/safekeeping.ts';
-import type { TodoItem } from '../../contract/todo.ts';
-import { TODO_KINDS, type todoCalls } from '../../contract/todo.ts';
+import { TODO_KINDS, type TodoItem, type todoCalls } from '../../contract/todo.ts';
 import { accountOf } from '../../register/listing/accounts.ts';
 import { dayOf, settleLeavings } from '../../register/people/leavings.ts';
 import { groupBy, memoized } from '../../system/collections.ts';

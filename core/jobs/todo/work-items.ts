@@ -1,5 +1,4 @@
-import type { Field } from '../../contract/fields.ts';
-import { fieldEntries } from '../../contract/fields.ts';
+import { type Field, fieldEntries } from '../../contract/fields.ts';
 import { describeAttempt } from '../../contract/jobs.ts';
 import type { TodoItem, TodoKind } from '../../contract/todo.ts';
 import { counted } from '../../contract/words.ts';
@@ -7,11 +6,9 @@ import { UNFINISHED_ERASURE, unfinishedErasures } from '../../register/history/e
 import { dayOf } from '../../register/people/leavings.ts';
 import { restoreNote } from '../../safekeeping/restore.ts';
 import { NOTICE_DAYS, REMOVAL_OWED } from '../../safekeeping/retention.ts';
-import type { StoredRun } from '../../store/run-store.ts';
-import { scopeOf } from '../../store/run-store.ts';
+import { type StoredRun, scopeOf } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
-import type { StoredRow } from '../../store/stored-row.ts';
-import { isOpen } from '../../store/stored-row.ts';
+import { isOpen, type StoredRow } from '../../store/stored-row.ts';
 import { missingFrom, scheduleWarning } from '../job-checks.ts';
 import type { JobRunner } from '../job-runner.ts';
 import type { JobServices } from '../job-services.ts';

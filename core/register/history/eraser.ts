@@ -48,7 +48,7 @@ export interface EraserServices extends FolderServices {
   backups: { clearScratch(): void };
   writer: { stored(id: string): StoredRun; running(): StoredRun[] };
   imports: { discardFixesOf(runIds: string[]): Promise<void>; erase(person: Erased): Promise<void> };
-  sources: { all(): { id: string; connector: { name: string } }[]; hasTables(id: string): boolean };
+  sources: { namesWithTables(): string[] };
   practice: { removeCarer(oneTouchId: string): Promise<void> };
 }
 
@@ -88,7 +88,7 @@ export async function eraseCarer(services: EraserServices, carer: StoredCarer): 
   const { strays, doubtful } = straysOf(services.store, carer);
   const theirs = [carer, ...strays].flatMap(({ key }) => rows.about(key));
   const alsoIn = inOtherAccounts(services.store, carer);
-  await services.imports.erase(describe(services.store, carer, strays, theirs));
+  await services.imports.erase(asErased(services.store, carer, strays, theirs));
   if (carer.oneTouchId && accounts.get(carer.accountId)?.address === PRACTICE_ADDRESS)
     await services.practice.removeCarer(carer.oneTouchId);
 
@@ -156,7 +156,7 @@ function withRetriesAndUndos(runs: Store['runs'], firstRunId: string): StoredRun
   return [...runs.partsOf({ id: firstRunId, withRetries: true }), ...undos];
 }
 
-function describe(
+function asErased(
   { register, links }: Store,
   carer: StoredCarer,
   strays: StoredCarer[],

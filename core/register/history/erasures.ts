@@ -26,13 +26,10 @@ const TRACES: Record<PlaceName, (services: EraserServices, subject: ErasureSubje
     setAside: namesOfSetAside,
     halfMade: ({ backups }) => void backups.clearScratch(),
     sources: ({ sources }, subject) =>
-      sources
-        .all()
-        .filter(({ id }) => 'carer' in subject && sources.hasTables(id))
-        .map(
-          ({ connector }) =>
-            `The tables of the source “${connector.name}” may hold this carer. Remove the source, or erase them where it reads from and run it in full.`,
-        ),
+      ('carer' in subject ? sources.namesWithTables() : []).map(
+        (name) =>
+          `The tables of the source “${name}” may hold this carer. Remove the source, or erase the carer in the system that it reads and then run it in full.`,
+      ),
     // `eraseCarer` deals with these two first, since only the history can say which of their rows are the carer's.
     imports: () => undefined,
     practice: () => undefined,
@@ -41,7 +38,7 @@ const TRACES: Record<PlaceName, (services: EraserServices, subject: ErasureSubje
 /** Erases a carer or a run so that the bytes are gone. It is noted first, so that the next start can finish it. */
 export function erase(services: EraserServices, subject: ErasureSubject): Promise<Erasure> {
   const { store, writer, clock } = services;
-  return alone(services, async () => {
+  return underErasureLock(services, async () => {
     const { accountId } = 'carer' in subject ? store.register.get(subject.carer) : writer.stored(subject.run);
     refuseWhileSending(services);
     const what = 'carer' in subject ? 'carer' : 'run';
@@ -66,7 +63,7 @@ export function unfinishedErasures({ store }: Pick<EraserServices, 'store'>): St
 /** Returns what the person must be told. */
 export async function finishErasures(services: EraserServices): Promise<string[]> {
   if (unfinishedErasures(services).length === 0) return [];
-  return alone(services, async () => {
+  return underErasureLock(services, async () => {
     const left: string[] = [];
     for (const { id, unfinished } of unfinishedErasures(services))
       if (unfinished) left.push(...(await carryOut(services, id, unfinished)).elsewhere);
@@ -74,7 +71,7 @@ export async function finishErasures(services: EraserServices): Promise<string[]
   }).catch((error) => [`${UNFINISHED_ERASURE} ${problemOf(error).message}`]);
 }
 
-async function alone<T>({ locksFolder }: EraserServices, work: () => Promise<T>): Promise<T> {
+async function underErasureLock<T>({ locksFolder }: EraserServices, work: () => Promise<T>): Promise<T> {
   const lock = tryLock(join(locksFolder, 'erasure.lock')) ?? refuse('busy', 'Another erasure is under way.');
   return work().finally(lock.release);
 }

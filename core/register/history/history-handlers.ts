@@ -4,7 +4,6 @@ import type { Handlers } from '../../contract/index.ts';
 import { refuse } from '../../contract/result.ts';
 import { writeCsv } from '../../input/sheets/write-csv.ts';
 import { writeReport } from '../../input/sheets/write-report.ts';
-import type { StoredCarer } from '../../store/register-store.ts';
 import { type AccountServices, accountOf } from '../listing/accounts.ts';
 import { changeRows, changesIn, historyCarer } from './carer-changes.ts';
 import type { EraserServices } from './eraser.ts';
@@ -12,8 +11,6 @@ import { erase } from './erasures.ts';
 
 export function historyHandlers(services: EraserServices & AccountServices): Handlers<typeof historyCalls> {
   const { store } = services;
-  const stored = (key: number) => store.register.get(key);
-  const view = (carer: StoredCarer) => historyCarer(carer, store);
 
   return {
     'history.changes': ({ account, from, to, format, showsSensitive }) => {
@@ -35,12 +32,13 @@ export function historyHandlers(services: EraserServices & AccountServices): Han
         format,
       );
     },
-    'history.carer': ({ carer }) => view(stored(carer)),
+    'history.carer': ({ carer }) => historyCarer(store.register.get(carer), store),
     'history.carerChanges': ({ carer }) => changesIn(store, store.rows.about(carer)),
     'history.exportCarer': ({ carer }) => {
-      const { externalId, name } = view(stored(carer));
+      const stored = store.register.get(carer);
+      const { externalId, name } = historyCarer(stored, store);
       const answers = store.decisions
-        .loggedBetween(stored(carer).accountId, '', '9999')
+        .loggedBetween(stored.accountId, '', '9999')
         .filter(({ staffId }) => staffId === externalId);
       return {
         name: `Changes to ${(externalId || name).replace(/[^\p{L}\p{N}-]/gu, '_')}.csv`,

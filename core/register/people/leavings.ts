@@ -1,8 +1,7 @@
 import { DateTime } from 'luxon';
 import type { AccountLists } from '../../contract/fields.ts';
 import { readableDate } from '../../contract/shown-text.ts';
-import type { Carer, Leaving } from './carer.ts';
-import { likelyValue } from './carer.ts';
+import { type Carer, type Leaving, likelyValue } from './carer.ts';
 import { isArchived } from './shown-carer.ts';
 import { whereabouts } from './sightings.ts';
 

@@ -1,19 +1,17 @@
-import type { z } from 'zod';
 import {
   type Destination,
   type DestinationPlace,
   type DestinationTest,
-  type destinationCalls,
   secretRecipientOf,
   secretWordOf,
 } from '../../contract/destinations.ts';
+import type { CallInput } from '../../contract/index.ts';
 import { refuse } from '../../contract/result.ts';
 import type { DestinationStore, StoredDestination } from '../../store/destination-store.ts';
+import type { FolderServices } from '../../store/folder-services.ts';
 import { type HolderKind, SecretHolders } from '../../store/secret-holders.ts';
-import type { ChosenPaths } from '../../system/chosen-paths.ts';
-import type { Clock } from '../../system/clock.ts';
 import { newId } from '../../system/ids.ts';
-import { entryTiedTo, type Vault } from '../../system/vault.ts';
+import { entryTiedTo } from '../../system/vault.ts';
 import { attempt } from './attempt.ts';
 import { checkedCredentials } from './credentials.ts';
 import { explainFailure } from './failures.ts';
@@ -22,12 +20,7 @@ import { type Access, type Credentials, type Remote, UnconfirmedHostKey } from '
 
 const TEST_FILE = Buffer.from('Muster wrote this file to test a destination. It can be deleted.\r\n');
 
-export interface DestinationServices {
-  vault: Vault;
-  paths: ChosenPaths;
-  clock: Clock;
-  proxyFor(url: string): Promise<string | null>;
-}
+type DestinationServices = Pick<FolderServices, 'vault' | 'paths' | 'clock'> & Pick<Access, 'proxyFor'>;
 
 const DESTINATION: HolderKind<StoredDestination, Destination> = {
   noun: 'destination',
@@ -52,8 +45,8 @@ export class Destinations extends SecretHolders<StoredDestination, Destination> 
     this.#services = services;
   }
 
-  async save(input: z.output<(typeof destinationCalls)['destinations.save']['input']>): Promise<Destination> {
-    const { id, name, secret, passphrase, remember } = input;
+  async save(input: CallInput<'destinations.save'>): Promise<Destination> {
+    const { id, name, secret, passphrase, remember = true } = input;
     const place = tidyPlace(input.place);
     const credentials = secret ? await checkedCredentials(place, { secret, passphrase }) : null;
     const before = id === undefined ? undefined : this.stored(id);

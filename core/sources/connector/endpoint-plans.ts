@@ -61,12 +61,8 @@ export function planEndpoints(
         : '';
       return { mode: 'merge', reason: `It fetches what has changed${among}, and merges it on its keys.` };
     }
-    if (hasIncrementalParent) {
-      return {
-        mode: 'byParent',
-        reason: `It fetches again only for the rows of “${endpoint.dependsOn}” that have changed.`,
-      };
-    }
+    const reason = `It fetches again only for the rows of “${endpoint.dependsOn}” that have changed.`;
+    if (hasIncrementalParent) return { mode: 'byParent', reason };
     return full(
       asksForChanges
         ? 'It has no key to merge on.'

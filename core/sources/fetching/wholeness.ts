@@ -1,5 +1,4 @@
-import type { Endpoint } from '../../contract/connector.ts';
-import { describePaging } from '../../contract/connector.ts';
+import { describePaging, type Endpoint } from '../../contract/connector.ts';
 import { Refusal } from '../../contract/result.ts';
 import type { Proposal } from '../../contract/sources.ts';
 import { pagingSigns } from '../connector/paging-signs.ts';

@@ -1,5 +1,6 @@
-import { FIELDS, type Field } from '../../../contract/fields.ts';
+import type { Field } from '../../../contract/fields.ts';
 import { listed } from '../../../contract/words.ts';
+import { inSentence } from '../../../input/checks/wording.ts';
 import type { Details, Evidence } from './evidence.ts';
 
 const NAMES: Field[] = ['firstname', 'lastname'];
@@ -11,7 +12,7 @@ export function describeEvidence({ same, near, different }: Evidence, one: Detai
   const sentences = [
     ...phrase('Same', labelsOf(same)),
     ...phrase('Nearly the same', labelsBesidesNames(near)),
-    ...changedNames.map((name) => `The ${labelOf(name)} differs: ${both(name)}`),
+    ...changedNames.map((name) => `The ${inSentence(name)} differs: ${both(name)}`),
     ...phrase('Different', labelsBesidesNames(different)),
   ];
   return sentences.map((sentence) => `${sentence}.`).join(' ');
@@ -28,15 +29,10 @@ function phrase(start: string, labels: string[]): string[] {
 
 function labelsOf(fields: Field[]): string[] {
   const isWholeName = NAMES.every((field) => fields.includes(field));
-  const labels = fields.map((field) => (isWholeName && NAMES.includes(field) ? 'name' : labelOf(field)));
+  const labels = fields.map((field) => (isWholeName && NAMES.includes(field) ? 'name' : inSentence(field)));
   return [...new Set(labels)];
 }
 
 function labelsBesidesNames(fields: Field[]): string[] {
-  return fields.filter((field) => !NAMES.includes(field)).map(labelOf);
-}
-
-/** The label for the middle of a sentence: "date of birth", but "NI number". */
-function labelOf(field: Field): string {
-  return FIELDS[field].label.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+  return fields.filter((field) => !NAMES.includes(field)).map(inSentence);
 }
