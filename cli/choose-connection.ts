@@ -69,7 +69,7 @@ async function saveAddress(
   return saved.id;
 }
 
-/** For a command that asks nothing of OneTouch, so a saved connection needs no password. With none named, it is for all. */
+/** For a command that asks nothing of OneTouch, so a saved connection needs no password. With none named, the command covers every account. */
 export async function connectionIfNamed(
   engine: CommandEngine,
   options: AccountOptions,

@@ -30,7 +30,7 @@ export function oneTouchCredentials(usualUsername = ''): Credentials | null {
 }
 
 /**
- * Has a connection sign in with the environment's secret, if there is one, for this process only. Only one with no
+ * Has a connection sign in with the environment's secret, if there is one, for this process only. Only a connection with no
  * secret of its own may change between password and token: otherwise the other kind is probably a source's.
  */
 export async function unlockConnection(engine: CommandEngine, connection: Connection): Promise<void> {

@@ -148,7 +148,7 @@ function nextStep({ id, stop, counts }: Run): string {
   if (stop?.code === 'blanksFields') return `To go ahead all the same: muster resume ${id} --whole-records`;
   if (stop?.code === 'fewerCarers') return `${TO_ACCEPT_LIST} To carry on: muster resume ${id}`;
   if (stop?.code === 'wrongRoute')
-    return `For --base-url, that is --route NAME=PATH. To carry on: muster resume ${id}`;
+    return `With --base-url, give the path as --route NAME=PATH. To carry on: muster resume ${id}`;
   const limit = stop?.code === 'maxErrors' ? 'The limit is set by --max-errors. ' : '';
   return `${limit}${counts.notSent > 0 || !limit ? `To carry on: muster resume ${id}` : ''}`.trim();
 }

@@ -124,7 +124,7 @@ export async function printPlan(
       warnings,
       rows,
     },
-    [...lines, `Nothing was sent. It would be: ${describeCounts(counts) || 'nothing to do'}.`],
+    [...lines, `Nothing was sent. A real run would give: ${describeCounts(counts) || 'nothing to do'}.`],
   );
   for (const note of notes) say(note);
   if (counts.failed + counts.held > 0) process.exitCode = NOT_ALL_DONE;

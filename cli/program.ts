@@ -248,7 +248,7 @@ export function createProgram(): Command {
     .option('--to <day>', 'the last day', day)
     .action(lazily(async () => (await import('./commands/changes.ts')).saveChanges));
 
-  command('resume', 'carry on with the latest unfinished run, or that one')
+  command('resume', 'carry on with a run, by default the latest unfinished one')
     .argument('[run]')
     .option(...sendHeld)
     .addOption(allow())

@@ -6,7 +6,7 @@ const SETTLED_BY: Record<QuestionKind, string> = {
   job: 'Open the file in the app.',
   newSheets: 'Open the job’s rows in the app.',
   dateOrder: 'Add --date-order dmy (day first) or --date-order mdy (month first).',
-  swappedDates: 'Add --swapped-dates swap if it should, or --swapped-dates keep.',
+  swappedDates: 'Add --swapped-dates swap to swap each day and month, or --swapped-dates keep.',
   hiddenRows: 'Add --hidden-rows include or --hidden-rows skip.',
   struckRows: 'Add --struck-rows include or --struck-rows skip.',
   edits: 'Open the import in the app.',
@@ -14,14 +14,14 @@ const SETTLED_BY: Record<QuestionKind, string> = {
 };
 
 export const TO_ACCEPT_LIST =
-  'To say that it is right: muster carers --list-only --allow fewer-carers --out FILE.';
+  'To accept the shorter list: muster carers --list-only --allow fewer-carers --out FILE.';
 
 /** A problem, with the option or variable that puts it right on the command line. */
 export function explain({ code, message, question }: Problem): string {
   if (question) return `${message} ${SETTLED_BY[question]}`;
   if (code === 'mapping') return `${message} Use --map 'COLUMN=field' or --set field=VALUE.`;
   if (code === 'fewerCarers') return `${message} ${TO_ACCEPT_LIST}`;
-  if (code === 'needsPassword') return `${message} The command takes it in MUSTER_FILE_PASSWORD.`;
+  if (code === 'needsPassword') return `${message} Put the password in MUSTER_FILE_PASSWORD.`;
   if (code === 'locked')
     return `${message} The command takes a recovery key in MUSTER_DATA_KEY: “muster key” prints it where the keychain can be reached.`;
   if (code === 'needsSecret')
@@ -65,11 +65,12 @@ export function columns(rows: string[][]): string[] {
   );
 }
 
-const ALLOW_FEWER = 'To accept it, add --allow fewer-records.';
+const ALLOW_FEWER = 'To go ahead, add --allow fewer-records.';
 
-/** For the causes that an option of the command lets through. */
+/** For the causes that an option or a variable of the command puts right. */
 export const TO_GO_AHEAD: Record<string, string | undefined> = {
   tooManyChanges: 'To go ahead, add --allow-more-changes.',
   sourceShrank: ALLOW_FEWER,
   noRows: ALLOW_FEWER,
+  needsPassword: 'The command takes the password in MUSTER_FILE_PASSWORD.',
 };

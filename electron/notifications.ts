@@ -18,7 +18,7 @@ export function notifyOfJobs(engine: Client, window: MainWindow): void {
   // A notification that is not held on to is collected, and its click is lost.
   const latest = new Map<string, Notification>();
   const onWindows = process.platform === 'win32';
-  // Windows keeps notifications after Muster has closed, and one of those has no object to hear its click.
+  // Windows keeps notifications after Muster has closed, and an old one has no object to hear its click.
   if (onWindows && Notification.isSupported())
     Notification.handleActivation((click) => window.show(eventOfToast(click.arguments)));
 

@@ -28,7 +28,7 @@ export async function extract(
     ...notes,
   ];
   const isFinished = status === 'finished';
-  const advice = mend ? `In the endpoint, that is ${JSON.stringify(mend)}.` : TO_GO_AHEAD[cause ?? ''];
+  const advice = mend ? `Add to the endpoint: ${JSON.stringify(mend)}.` : TO_GO_AHEAD[cause ?? ''];
   const error = isFinished
     ? undefined
     : [message ?? 'The run was cancelled.', advice, 'The tables are as they were.'].filter(Boolean).join(' ');

@@ -11,7 +11,9 @@ import type { CommandEngine } from '../with-engine.ts';
 export async function printKey(engine: CommandEngine): Promise<void> {
   const key = await engine.recoveryKey();
   print({ key }, [key]);
-  say('Whoever has this key can read the data folder and its backups. Keep it away from both.');
+  say(
+    'Whoever has this key can read the data folder and its backups. Keep the key in a different place from both.',
+  );
 }
 
 export async function backUp(engine: CommandEngine, file: string): Promise<void> {

@@ -41,7 +41,7 @@ export async function undo(
     const updated = carers + (archiveStatusId === undefined ? 0 : created);
     const unchanged = preview.rows.filter(({ restores }) => restores.length === 0).length;
     const counts = { ...noCounts(), updated, unchanged };
-    const summary = `Nothing was sent. It would change ${counted(updated, 'carer')}.`;
+    const summary = `Nothing was sent. The undo would change ${counted(updated, 'carer')}.`;
     const rows = preview.rows.map((row) => ({
       ...row,
       restores: row.restores.map((change) => maskedChange(change, showSensitive)),

@@ -8,9 +8,9 @@ import type { StopCode } from './runs.ts';
 export interface Cause {
   what: string;
   remedy: string;
-  /** Where in the app it is mended. `rows` are the job's own, opened as an import. */
+  /** Where in the app the problem is fixed. `rows` opens the job's rows as an import. */
   place: 'source' | 'login' | 'job' | 'rows' | 'run' | 'connections' | 'nowhere';
-  /** It usually ends by itself, so a scheduled job tries again, and its people are told to wait. */
+  /** The problem usually ends by itself, so a scheduled job tries again, and its message says to wait. */
   isPassing?: true;
 }
 
@@ -22,13 +22,13 @@ function wait(place: Cause['place'], what: string, remedy: string): Cause {
   return { place, what, remedy, isPassing: true };
 }
 
-const CHECK_ROWS = 'Open the job’s rows in Muster, check them, and send them or save the job again.';
-const CARRY_ON = 'Open its run in Muster, and carry on with it or stop it.';
-const READ_RUN = 'Open its run in Muster, which says what happened and how to go on.';
+const CHECK_ROWS = 'Open the job’s rows in Muster and check them. Then send them, or save the job again.';
+const CARRY_ON = 'Open the job’s run in Muster, and carry on with it or stop it.';
+const READ_RUN = 'Open the job’s run in Muster, which says what happened and how to go on.';
 const NOT_SET_UP = act(
   'job',
   'Something that the job needs has been removed, or has not been chosen.',
-  'Edit the job, and choose what its card says is missing.',
+  'Edit the job, and choose whatever is missing.',
 );
 const TOO_MANY = act(
   'rows',
@@ -41,37 +41,37 @@ export const CAUSES = {
   sourceDown: wait(
     'source',
     'The source {source} is down, or cannot be reached.',
-    'Check this computer’s network and proxy, then ask whoever runs that system.',
+    'Check this computer’s network, then ask whoever runs the system that the source reads.',
   ),
   sourceSignIn: act(
     'source',
-    'The source {source} refused Muster’s sign-in. Its key or token may have expired.',
-    'Get a new one from that system, and enter it on the source’s page.',
+    'The source {source} refused Muster’s sign-in. The key or token may have expired.',
+    'Get a new key or token, and enter it on the source’s page in Sources.',
   ),
   sourceSecret: act(
     'source',
     'Muster does not have the key or token for the source {source}.',
-    'Enter it on the source’s page.',
+    'Enter the key or token on the source’s page in Sources.',
   ),
   sourceRecord: act(
     'source',
     'The source {source} said “not found” when it was asked about one of its own records.',
-    'Open the source, which names the record and offers to take that as having nothing.',
+    'Open the source in Muster. It names the record, and offers to treat that record as empty.',
   ),
   sourcePaging: act(
     'source',
     'Muster could not be sure of reading every record of the source {source}.',
-    'Open the source, which says how to mend its paging.',
+    'Open the source in Muster, which says what to change in its settings.',
   ),
   sourceShrank: act(
     'source',
-    'The source {source} gave less than half of the records that it had before.',
-    'Check that system. If the records have really gone, accept that on the source’s page.',
+    'The source {source} gave less than half as many records as before.',
+    'Check whether the records have really gone. If they have, accept the smaller number on the source’s page.',
   ),
   source: act(
     'source',
     'The source {source} answered with something other than its records.',
-    'Open the source to read the answer, and test its settings.',
+    'Open the source in Muster to see what it answered, and test its settings.',
   ),
 
   proxySignIn: act(
@@ -83,7 +83,7 @@ export const CAUSES = {
   unreachable: wait(
     'login',
     'OneTouch could not be reached with the login {login}.',
-    'Check this computer’s network and proxy, then test the login in Connections.',
+    'Check this computer’s network, then test the login in Connections.',
   ),
   unavailable: wait(
     'login',
@@ -92,18 +92,18 @@ export const CAUSES = {
   ),
   account: wait(
     'login',
-    'OneTouch did not give its lists to the login {login}.',
+    'Muster could not read OneTouch’s lists, such as its list of carers, with the login {login}.',
     'Test the login in Connections, then ask OneTouch’s support.',
   ),
   signIn: act(
     'login',
     'OneTouch refused the password or token of the login {login}.',
-    'Enter the right one in Connections.',
+    'Enter the right password or token in Connections.',
   ),
   needsSecret: act(
     'login',
     'Muster does not have the password or token of the login {login}.',
-    'Enter it in Connections, and have Muster remember it.',
+    'Enter the password or token in Connections, and have Muster remember it.',
   ),
   sharedLogin: act(
     'login',
@@ -118,36 +118,36 @@ export const CAUSES = {
   fewerCarers: act(
     'rows',
     'OneTouch now lists far fewer carers for the login {login}.',
-    'Check the list in OneTouch. If it is right, open the job’s rows in Muster and say so.',
+    'Check the list of carers in OneTouch. If it is right, open the job’s rows in Muster and accept the list.',
   ),
   wrongRoute: act(
     'login',
-    'OneTouch did not take the updates of the login {login}.',
-    'Ask OneTouch how a carer is updated, and set that route in Connections.',
+    'OneTouch did not understand the changes that Muster sent with the login {login}.',
+    'Ask OneTouch’s support for the path that updates a carer, and enter it in the login’s advanced settings.',
   ),
   refused: act(
     'run',
-    'OneTouch refused the changes of the login {login}.',
-    'Ask OneTouch to let that login change carers, then carry on with the run.',
+    'OneTouch refused the changes that Muster sent with the login {login}.',
+    'Ask OneTouch’s support to let the login change carers, then carry on with the run.',
   ),
   notAsSent: act('run', 'OneTouch did something other than what the job asked.', READ_RUN),
   blanksFields: act('run', 'OneTouch empties the fields that an update leaves out.', READ_RUN),
-  unprovedRoute: act('run', 'Muster could not safely check that OneTouch takes updates.', READ_RUN),
+  unprovedRoute: act('run', 'Muster could not check that updates reach the right carer.', READ_RUN),
 
   inputAway: wait(
     'job',
     'This computer cannot reach {input}.',
-    'Reconnect the drive that it is on, or edit the job and choose its new place.',
+    'Reconnect the drive, or edit the job and choose where the spreadsheet is now.',
   ),
   inputBusy: wait(
     'rows',
     'The spreadsheet at {input} is still being saved.',
-    'Close the program that has it open, or export it again.',
+    'Close the program that has the spreadsheet open, or export the spreadsheet again.',
   ),
   inputGone: act(
     'job',
     'There is nothing for the job to read at {input}.',
-    'Put the spreadsheet there, or edit the job and choose its new place.',
+    'Put the spreadsheet back, or edit the job and choose where it is now.',
   ),
   inputDoubt: act(
     'rows',
@@ -157,17 +157,17 @@ export const CAUSES = {
   noRows: act(
     'rows',
     'The spreadsheet at {input} has headings but no carers.',
-    'Export it again. If it is meant to be empty, tell the job to go ahead.',
+    'Export the spreadsheet again. If it is meant to be empty, tell the job to go ahead.',
   ),
   file: act(
     'job',
-    'The spreadsheet at {input} is damaged, or Muster may not read it.',
-    'Export it again, and check who may read it.',
+    'The spreadsheet at {input} is damaged, or Muster is not allowed to open it.',
+    'Export the spreadsheet again, and check that you can open it.',
   ),
   needsPassword: act(
     'job',
     'The workbook at {input} has a password that the job does not know.',
-    'Edit the job and enter the password. The command takes it in MUSTER_FILE_PASSWORD.',
+    'Edit the job and enter the password.',
   ),
   mapping: act('rows', 'The rows from {input} are no longer laid out as they were.', CHECK_ROWS),
   question: act('rows', 'The rows from {input} could be read in more than one way.', CHECK_ROWS),
@@ -180,8 +180,8 @@ export const CAUSES = {
   asked: STOPPED,
   inUse: wait(
     'nowhere',
-    'Other work in Muster kept the job’s account or source busy for too long.',
-    'Finish or stop that work in Runs.',
+    'The job waited too long for another run that was using the same account or source.',
+    'Finish or stop the other run in Runs.',
   ),
   interrupted: wait(
     'nowhere',
@@ -194,12 +194,12 @@ export const CAUSES = {
   maxErrors: act(
     'run',
     'More rows failed than the job allows.',
-    'Open its run in Muster, fix those rows, and carry on.',
+    'Open the job’s run in Muster, fix the failed rows, and carry on.',
   ),
   storage: act(
     'nowhere',
     'Muster could not save to its data folder.',
-    'Free some space on that computer’s disk.',
+    'Free some disk space on the computer that runs Muster.',
   ),
   locked: act(
     'nowhere',
@@ -208,8 +208,8 @@ export const CAUSES = {
   ),
   internal: act(
     'nowhere',
-    'Muster met a fault of its own.',
-    'Run the job again. If the fault comes back, report it with what the job’s card says.',
+    'Something went wrong inside Muster.',
+    'Run the job again. If the same thing happens, report it, with the job’s message from Muster’s Home screen.',
   ),
 
   rows: act(
@@ -220,17 +220,17 @@ export const CAUSES = {
   notAccepted: act(
     'run',
     'OneTouch did not accept some of the job’s changes.',
-    'Key them into OneTouch. Muster’s to-do list names them.',
+    'Key the changes into OneTouch by hand. Muster’s to-do list names each one.',
   ),
   undelivered: act(
     'connections',
-    'One of the job’s result files has not arrived.',
-    'Test its destination in Connections.',
+    'One of the job’s result files has not reached its destination.',
+    'Test the file’s destination in Connections.',
   ),
   untold: act(
     'connections',
     'The job’s message or status file could not be sent.',
-    'Test its channels and destinations in Connections.',
+    'Test the job’s channels and destinations in Connections.',
   ),
   leavers: act(
     'nowhere',

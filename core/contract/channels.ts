@@ -47,7 +47,7 @@ const secret = z.string().min(1).max(4000);
 
 export const channelCalls = {
   'channels.list': call(z.object({})).returns<Channel[]>(),
-  /** Adds one or, with `id`, changes it. Leaving `secret` out keeps the stored one, unless the server or user changed. */
+  /** Adds a channel or, with `id`, changes one. Leaving `secret` out keeps the stored one, unless the server or user changed. */
   'channels.save': call(
     z.object({
       id: z.string().optional(),
@@ -57,9 +57,9 @@ export const channelCalls = {
       remember: z.boolean().default(true),
     }),
   ).returns<Channel>(),
-  /** Gives it a secret for this process only. */
+  /** Gives a channel a secret for this process only. */
   'channels.unlock': call(byId.extend({ secret })).returns<null>(),
-  /** Its jobs carry on without it. */
+  /** Jobs that used the channel carry on without it. */
   'channels.remove': call(byId).returns<null>(),
   /** Sends a short message. */
   'channels.test': call(byId).returns<{ ok: boolean; message: string }>(),

@@ -91,7 +91,7 @@ const transformerSchema = z.discriminatedUnion('type', [
 export const endpointSchema = z.strictObject({
   name,
   description: z.string().optional(),
-  /** One that is switched off is not fetched, and its tables are removed. */
+  /** An endpoint that is switched off is not fetched, and its tables are removed. */
   enabled: z.boolean().default(true),
   dependsOn: z.string().optional(),
   method: z
@@ -118,11 +118,11 @@ export const endpointSchema = z.strictObject({
       equalsSelector: filled.optional(),
     })
     .optional(),
-  /** Where the API counts its records. Left out, the usual names are looked for. False says that none of them is a count. */
+  /** Where the API counts its records. Left out, the usual names are looked for. False turns that search off. */
   total: z.union([filled, z.literal(false)]).optional(),
   /** How the API answers a request for a page past its last, if not with an empty one. */
   afterLastPage: z.literal([404, 400, 'repeat']).optional(),
-  /** A full run may leave its table with less than half of its rows, as one of next week's absences may. */
+  /** A full run may lose more than half of the table's rows, as is normal for a table of next week's absences. */
   mayShrink: z.boolean().optional(),
   /** For a dependent endpoint whose API answers 404 when a parent has no records. */
   notFoundIsEmpty: z.boolean().default(false),

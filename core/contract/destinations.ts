@@ -95,7 +95,7 @@ export type DeliveryTarget = z.infer<typeof deliveryTargetSchema>;
 
 export const destinationCalls = {
   'destinations.list': call(z.object({})).returns<Destination[]>(),
-  /** Adds one or, with `id`, changes it. Leaving `secret` out keeps the stored one, unless the server or user changed. */
+  /** Adds a destination or, with `id`, changes one. Leaving `secret` out keeps the stored one, unless the server or user changed. */
   'destinations.save': call(
     z.object({
       id: z.string().optional(),
@@ -107,7 +107,7 @@ export const destinationCalls = {
       remember: z.boolean().default(true),
     }),
   ).returns<Destination>(),
-  /** Gives it a secret for this process only. */
+  /** Gives a destination a secret for this process only. */
   'destinations.unlock': call(
     byId.extend({ secret: z.string().min(1), passphrase: z.string().optional() }),
   ).returns<null>(),

@@ -15,8 +15,8 @@ export interface LeftField {
 export const LEFT_BECAUSE: Record<LeftField['reason'], string> = {
   editedSince: 'someone has changed it since',
   wasEmpty: 'it was empty before, and OneTouch cannot empty a field',
-  neverShown: 'OneTouch never showed what it was, and Muster had not written it',
-  removed: 'Muster no longer keeps what it was',
+  neverShown: 'OneTouch never showed the old value, and Muster has no record of it',
+  removed: 'Muster no longer keeps the old value',
 };
 
 export interface UndoRow {
@@ -31,7 +31,7 @@ export interface UndoRow {
 export interface UndoPreview {
   /** The updated carers with something to restore or to leave: the first thousand. */
   rows: UndoRow[];
-  /** The staff IDs of the carers whom it added: the first thousand. */
+  /** The staff IDs of the carers whom the run added: the first thousand. */
   added: string[];
   counts: { carers: number; restores: number; left: number; created: number };
   /** The statuses that the run's new carers could be archived with. */
@@ -69,7 +69,7 @@ export interface KeptCorrection extends Pick<HistoryCarer, 'carer' | 'externalId
 export interface CarerChange {
   at: string;
   runId: string;
-  /** With `Perhaps`, it was sent and Muster does not know that it arrived. */
+  /** `Perhaps` means that the request was sent, and Muster does not know whether it arrived. */
   action: 'Added' | 'Changed' | 'Archived' | 'Brought back' | 'Undone' | 'Perhaps added' | 'Perhaps changed';
   /** The write was to add the carer, so no field had a value before. */
   isNew: boolean;
@@ -132,7 +132,7 @@ export const correctionCalls = {
   'corrections.list': call(
     pageSchema.extend({ connectionId: z.string().optional(), carer: z.int().optional() }),
   ).returns<Page<KeptCorrection>>(),
-  /** From now on the input's own text is used. Without a `text`, all of the field's go. Nothing is sent. */
+  /** From now on the input's own text is used. Without a `text`, all of the field's corrections go. Nothing is sent. */
   'corrections.drop': call(
     z.object({
       corrections: z.array(

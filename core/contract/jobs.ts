@@ -41,14 +41,14 @@ export const jobSettingsSchema = z.object({
   maxChanges: z.int().min(1).default(25),
   /** A change to a carer's bank details is sent without being held. */
   trustsBankDetails: z.boolean().optional(),
-  /** Its rows are everybody who works there, so a carer who drops out of them may have left. */
+  /** The input lists everybody who works there, so a carer who drops out of them may have left. */
   isCompleteList: z.boolean().optional(),
-  /** The ID of the status that it gives, unasked, to carers whose leaving date has passed. */
+  /** The ID of the status that the job gives, without asking, to carers whose leaving date has passed. */
   archivesLeaversAs: z.int().nullish(),
   failedFile: deliveryTargetSchema.optional(),
   writtenFile: deliveryTargetSchema.optional(),
   schedule: scheduleSchema.nullable().default(null),
-  /** Those to tell when it needs a person, and when it is well again. */
+  /** The channels to tell when the job needs a person, and when it works again. */
   channelIds: z.array(z.string()).default([]),
   tellsEveryRun: z.boolean().default(false),
 });
@@ -69,20 +69,20 @@ export interface JobRun {
    * `attention` finished, but with rows that failed or are held, leavers who are still active, or a result file or
    * message that did not arrive.
    * `waiting` stopped before writing anything. `stopped` stopped while writing.
-   * `untried` is not known: what it waited for may since have been put right, or its run has been erased.
+   * `untried` means that the outcome is out of date: its cause may have been put right since, or its run was erased.
    */
   status: 'running' | 'finished' | 'attention' | 'waiting' | 'stopped' | 'untried';
   /** What it is doing or how it went, in a sentence or two. */
   summary: string;
   /** Why it needs a person, in words that hold nobody's details. */
   cause: string | null;
-  /** The same as entries in the table of causes, the gravest first. Attempts from version 0.2.0 have none. */
+  /** The causes as keys of `CAUSES`, the gravest first. Attempts from version 0.2.0 have none. */
   causes?: CauseCode[];
   /** Whether to wait, and what to do. */
   remedy?: string | null;
   /** There is nothing to do yet but wait. */
   isPassing?: boolean;
-  /** Its schedule will try it again then, and nobody has been told yet. */
+  /** When the schedule will try the job again. Until then, nobody has been told yet. */
   retryAt?: string;
   /** Why each message or status file could not be sent. */
   untold: string[];
@@ -122,12 +122,12 @@ export interface JobSuggestion extends JobSettings, Pick<Job, 'headings' | 'mapp
   importOperation: Operation;
 }
 
-/** Its summary, what it read, and what to do. */
+/** An attempt's summary, the file that it read, and what to do. */
 export function describeAttempt({ summary, fileName, status, untold, remedy }: JobRun): string {
   const isNamed = !fileName || status === 'running' || summary.includes(fileName);
   // A run's own summary says what to do about it.
   const advice = status === 'waiting' && remedy;
-  return [summary, !isNamed && `It read ${fileName}.`, advice, ...untold].filter(Boolean).join(' ');
+  return [summary, !isNamed && `The job read ${fileName}.`, advice, ...untold].filter(Boolean).join(' ');
 }
 
 /** The import or run whose mapping and value matches a job takes. */

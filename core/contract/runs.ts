@@ -98,7 +98,7 @@ export interface Delivery {
   problem: string | null;
 }
 
-/** What has become of a run's failed rows. Those that cannot be edited, an undo's or an undone run's, are in none. */
+/** What has become of a run's failed rows. The rows of an undo or an undone run are in none of these counts. */
 export interface Failures {
   toFix: number;
   /** OneTouch was down, or it is not known whether they arrived. Carrying on tries them again. */
@@ -116,9 +116,9 @@ export interface Undoing {
   state: 'running' | 'undone' | 'partly' | 'notUndone';
   /** Carers who were put back or archived. */
   restored: number;
-  /** Carers for whom it was refused or not sent. Undoing again tries them. */
+  /** Carers whose undo was refused or not sent. Undoing again tries them. */
   outstanding: number;
-  /** Values that it leaves alone, as its rows explain. */
+  /** Values that the undo leaves alone. Its rows say why. */
   leftAlone: number;
   /** Carers whom the run added, and who have not been archived. */
   stillAdded: number;

@@ -75,9 +75,9 @@ export const safekeepingCalls = {
 
 /** These work even while the data folder is `locked`, when every other call is refused. */
 export const folderCalls = {
-  /** Tries again. A recovery key that works is put in the keychain. */
+  /** Tries to open the folder again. A recovery key that works is put in the keychain. */
   'folder.unlock': call(z.object({ recoveryKey: z.string().optional() })).returns<null>(),
-  /** Only while it is locked. Returns where the old data is kept. */
+  /** Only while the folder is locked. Returns where the old data is kept. */
   'folder.startAfresh': call(z.object({})).returns<string | null>(),
   /** Checks a backup, or data that was set aside, then lets it take the place of all the data. By default its key is taken to be the folder's own. */
   'folder.restore': call(z.object({ path, recoveryKey: z.string().optional() })).returns<Restored>(),
@@ -93,5 +93,5 @@ export const folderCalls = {
 
 export function handedOverWarning(at: string): string {
   const day = new Date(at).toLocaleDateString('en-GB', { dateStyle: 'long' });
-  return `This computer was handed over on ${day}. It does not know what the other computer has sent since, so sending from here could undo that. Take over again first.`;
+  return `This computer was handed over on ${day}. It does not know what the other computer has sent since, so sending from here could undo those changes. First use Take over, in Settings.`;
 }

@@ -37,12 +37,12 @@ export class AttemptSteps {
   readonly services: JobServices;
   /** Aborts when the job is stopped or the engine closes. */
   readonly ending: AbortSignal;
-  /** What the summary must say, however it ends. */
+  /** What the summary must say, however the attempt ends. */
   readonly remarks: string[] = [];
-  /** What it did before its own run, in words that can be sent to anyone. */
+  /** What the attempt did before its own run, in words that can be sent to anyone. */
   readonly tally: string[] = [];
   lead: string | undefined;
-  /** What it knows of why it is refusing, beyond the problem itself. */
+  /** What to add to the attempt's ending when a step refuses, such as the files to choose from. */
   why: Partial<Ending> = {};
   runId: string | null = null;
   readonly #supervision: Supervision;
@@ -74,7 +74,7 @@ export class AttemptSteps {
     const { status, message, notes, endpoints, cause = 'cancelled' } = extraction;
     if (status !== 'finished') {
       const failed = endpoints.find(({ state }) => state === 'fetching');
-      this.why = { detail: failed && message ? `It was reading “${failed.name}”.` : undefined };
+      this.why = { detail: failed && message ? `Muster was reading its table “${failed.name}”.` : undefined };
       refuse(
         'source',
         `The source “${name}” ${message ? `failed. ${message}` : 'was cancelled.'}`,
@@ -83,8 +83,8 @@ export class AttemptSteps {
     }
     this.remarks.push(...notes.filter((note) => !this.remarks.includes(note)));
     const warned =
-      notes.length > 0 ? ` It gave ${counted(notes.length, 'warning')}, which Muster shows.` : '';
-    this.tally.push(`Its source was read: ${describeExtraction(extraction)}${warned}`);
+      notes.length > 0 ? ` The source’s page in Muster shows ${counted(notes.length, 'warning')}.` : '';
+    this.tally.push(`The job read its source: ${describeExtraction(extraction)}${warned}`);
     return extraction;
   }
 
@@ -137,7 +137,7 @@ export class AttemptSteps {
     });
   }
 
-  /** An export that has failed often has only its headings. A list of starters has them in any quiet week. */
+  /** An export that has failed often has only its headings. So does a list of starters, in any quiet week. */
   #acceptEmpty({ fileName }: Import, file: InputFile | null): null {
     const { id, settings, recipe } = this.job;
     const { jobs } = this.services.store;
@@ -158,7 +158,7 @@ export class AttemptSteps {
     if (goneSheets[0]) refuse('mapping', `The file no longer has the sheet “${goneSheets[0]}”.`);
     if (gone.length > 0) {
       const columns = `${gone.length > 1 ? 'columns' : 'column'} ${listed(gone.map(({ heading }) => `“${heading}”`))}`;
-      this.why = { detail: `They no longer have the ${columns}.` };
+      this.why = { detail: `The rows no longer have the ${columns}.` };
       refuse('mapping', `${fileName} no longer has the ${columns}.`);
     }
     if (leavingDates)

@@ -36,7 +36,7 @@ export function chooseFile(files: [SavedFile, ...SavedFile[]], sent: SentFile | 
 
   const older = likeliest ? arrivals.find(({ savedMs }) => savedMs < sent.savedMs) : files[0];
   if (older) return doubted(older, 'is older than the file that the job last sent');
-  // The file that was last sent may well be corrected, but not in order to outrank one that has come since.
+  // Saving the last file again is a correction, unless another file has arrived too.
   const isCorrection = likeliest?.name === sent.name && arrivals.length <= 1;
   if (likeliest && likeliest !== same && !isCorrection && seen?.[likeliest.name] !== undefined)
     return doubted(likeliest, 'is an earlier file that has been saved again');

@@ -96,7 +96,7 @@ export async function readInputFile(
   const before = await look();
   if (before.size > MAX_FILE_BYTES)
     refuse('file', `${basename(path)} is over Muster’s limit of 100 MB a file.`);
-  // Its own time says nothing: a copy keeps the original's, and a server's clock may differ from this one.
+  // The file's own time says nothing: a copy keeps the original's, and a server's clock may differ from this one.
   await clock.sleep(QUIET_MS, signal);
   if (signal.aborted) refuse('cancelled', 'Cancelled.');
   const bytes = await readFile(path).catch(unreadable(path));

@@ -18,7 +18,8 @@ const NO_ROWS: Ending = { status: 'finished', summary: 'There were no rows to se
 export async function takeAttempt(steps: AttemptSteps): Promise<Ending> {
   const ending = await runSteps(steps).catch((error) => endingAt(error, steps));
   const { job, services, runId, remarks, lead } = steps;
-  const unsent = job.settings.input.kind === 'source' ? [] : 'None of its latest rows was sent to OneTouch.';
+  const unsent =
+    job.settings.input.kind === 'source' ? [] : 'None of the job’s latest rows was sent to OneTouch.';
   const tally = steps.tally.concat(runId ? describeRun(services.writer.get(runId)) : unsent);
   return { ...ending, tally, remarks, lead, summary: summaryOf(ending, steps) };
 }
@@ -56,7 +57,7 @@ async function runSteps(steps: AttemptSteps): Promise<Ending> {
   return (await importRows(steps, true)) ?? NO_ROWS;
 }
 
-/** Null, with nothing sent, if it would add somebody and may not. */
+/** Returns null, with nothing sent, if the rows would add a carer and `mayAdd` is false. */
 function importRows(steps: AttemptSteps, mayAdd: boolean): Promise<Ending | null> {
   return steps.withRows(async (rows) => {
     if (!rows) return NO_ROWS;

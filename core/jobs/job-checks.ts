@@ -16,16 +16,16 @@ export function missingFrom(
     (target) => target && !destinations.list().some(({ id }) => id === target.destinationId),
   );
   return [
-    'path' in input && input.path === null && `Choose its ${input.kind}.`,
-    'sourceId' in input && !source && 'Its source has been removed.',
+    'path' in input && input.path === null && `Choose the job’s ${input.kind}.`,
+    'sourceId' in input && !source && 'The job’s source has been removed.',
     input.kind === 'table' &&
       source !== undefined &&
       !mayMakeTable(source.connector, input.table) &&
-      `Its source no longer makes the table “${input.table}”. Put the endpoint back, or choose another table.`,
+      `The job’s source no longer makes the table “${input.table}”. Put the endpoint back, or choose another table.`,
     input.kind !== 'source' &&
       !connections.list().some(({ id }) => id === connectionId) &&
-      'Choose its OneTouch account.',
-    lacksDestination && 'A destination of its result files has been removed.',
+      'Choose the job’s OneTouch account.',
+    lacksDestination && 'A destination for the job’s result files has been removed.',
   ].filter((line) => line !== false);
 }
 
@@ -35,7 +35,7 @@ export function unattendedProblem(settings: JobSettings, services: JobServices):
   const { input, connectionId, failedFile, writtenFile } = settings;
   if (input.kind === 'dropped') return undefined;
   const [missing] = missingFrom(settings, services);
-  if (missing) return `${missing} Then it can be scheduled.`;
+  if (missing) return `${missing} Then the job can be scheduled.`;
 
   const source = 'sourceId' in input ? sources.get(input.sourceId) : undefined;
   const auth = source?.connector.auth;

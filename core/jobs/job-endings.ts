@@ -15,9 +15,9 @@ export function endingOf(run: Run): Ending {
     .map(({ kind, destinationName }) => `The ${kind} rows did not reach ${destinationName}.`);
   const since =
     run.status === 'running'
-      ? 'Its run is being carried on now.'
+      ? 'The run is being carried on now.'
       : undoing && undoing.restored > 0
-        ? `It has since been ${undoing.state === 'undone' ? '' : 'partly '}undone.`
+        ? `The run has since been ${undoing.state === 'undone' ? '' : 'partly '}undone.`
         : [];
   const leavers =
     run.leavers.length > 0
@@ -44,7 +44,7 @@ export function describeExtraction({ endpoints }: Extraction): string {
   return `${counted(total('added'), 'row')} added, ${total('changed')} changed and ${total('removed')} removed.`;
 }
 
-/** The answers were given about another file, so their use is never left unsaid. */
+/** The job's answers about hidden and struck rows were given for another file, so the summary says that they were used. */
 export function describeReading(view: Import): string[] {
   const marked = [
     ['hidden', view.hiddenRowCount, view.hiddenRows],

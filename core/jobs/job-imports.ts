@@ -7,8 +7,7 @@ import type { StoredJob } from '../store/job-store.ts';
 import { type InputFile, readInputFile } from './input-files.ts';
 import type { JobServices } from './job-services.ts';
 
-export const NEEDS_FILE =
-  'This job reads a file that you give it each time. Drop the file on Home, or add --file to the command.';
+export const NEEDS_FILE = 'This job reads a file that you give it each time. Drop the file on Home.';
 
 export type AttemptOptions = Omit<CallInput<'jobs.run'>, 'id' | 'isUnattended'>;
 

@@ -87,7 +87,7 @@ export class JobRunner {
     return this.#going.size > 0;
   }
 
-  /** The engine stops what they are waiting on. This lets them record that. */
+  /** Waits for the running jobs to record that the engine has stopped them. */
   async close(): Promise<void> {
     await Promise.allSettled([...this.#going.values()].map(({ ended }) => ended));
   }
@@ -138,7 +138,7 @@ export class JobRunner {
     // A time that is to be tried again, or was cut short by closing or by a crash, is still due.
     const isOver = !closing.aborted && !ended.retryAt;
     if (isOver && (isScheduled || (options.file && ending.runId))) store.jobs.settle(job, attempt.startedAt);
-    // On a computer that is seldom on, the tries of one time can last for days, and its people must hear before then.
+    // On a computer that is seldom on, the retries can last for days, and somebody must be told before they end.
     if (isOver || (ended.retryAt && earlier?.isPassing && !ended.isPassing)) {
       const signal = AbortSignal.any([stopping, closing]);
       await sendNotifications(this.job(id), ended, this.#services, signal, (summary) => report({ summary }));

@@ -13,7 +13,7 @@ export function attemptView(attempt: StoredAttempt): JobRun {
   return view;
 }
 
-/** What the runs before an attempt's own have still to send to the job's destinations. */
+/** The result files of the job's earlier runs that have still not reached its destinations. */
 export function lateFiles({ id, settings }: StoredJob, { runId }: StoredAttempt, store: Store) {
   const wanted = [settings.failedFile?.destinationId, settings.writtenFile?.destinationId];
   return store.attempts
@@ -49,7 +49,7 @@ export function standingOf(job: StoredJob, attempt: StoredAttempt, services: Job
   // The job may since have been paused, or given other times.
   if (nextRunOf(job, services)?.toISOString() !== now.retryAt) delete now.retryAt;
   if (attempt.status === 'waiting' && isOvertaken(job, attempt, store)) {
-    const summary = 'It waited, and things have changed since. Run it to see whether that has mended it.';
+    const summary = `“${job.settings.name}” could not run last time, but the cause may have been put right since. Run the job again to find out.`;
     return { ...now, status: 'untried', summary, hasTooManyChanges: false, fileChoices: [] };
   }
   if (attempt.runId && store.runs.find(attempt.runId)) {

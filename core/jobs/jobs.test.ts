@@ -171,7 +171,9 @@ test('a job goes to another office with its matches by name, and nothing of this
     connectionId: null,
     input: { path: null },
   });
-  expect((await theirs.run(arrived)).summary).toContain('Choose its file. Choose its OneTouch account.');
+  expect((await theirs.run(arrived)).summary).toContain(
+    'Choose the job’s file. Choose the job’s OneTouch account.',
+  );
   const theirInput = await theirs.chosen('file', theirs.saveFile('staff.csv', rows));
   await theirs.run(
     await theirs.call('jobs.save', { ...arrived, input: theirInput, connectionId: theirs.connectionId }),

@@ -119,7 +119,7 @@ test('the card follows a fixed row and an undo, while Runs keeps every attempt a
   await fix({ id }, [{ row: 3, field: 'lastname', text: 'Mended' }]);
   expect(await standing()).toMatchObject({ status: 'finished', summary: '2 changed.', cause: null });
   await undo({ id });
-  expect((await standing()).summary).toBe('2 changed. It has since been undone.');
+  expect((await standing()).summary).toBe('2 changed. The run has since been undone.');
 
   await call('jobs.remove', { id: job.id });
   expect((await call('jobs.attempts', PAGE)).rows).toMatchObject([
@@ -177,6 +177,6 @@ test('a job goes on waiting after a change that cannot help, and an erased run b
   saveFile('staff.csv', madeUpCarers(1));
   await call('history.eraseRun', { id: (await run(job)).runId, forgetCarers: false });
   expect(await call('jobs.list', {})).toMatchObject([
-    { lastRun: { summary: 'Its run has been erased.', runId: null } },
+    { lastRun: { summary: 'The job’s run has been erased.', runId: null } },
   ]);
 });

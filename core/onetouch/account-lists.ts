@@ -4,7 +4,7 @@ import type { OneTouch } from './onetouch.ts';
 import { unchecked } from './reads.ts';
 import type { Halted } from './session.ts';
 
-const UNCHECKED = 'those values cannot be checked, and nothing was sent';
+const UNCHECKED = 'Muster cannot check values against it, and nothing was sent';
 
 export function refuseHalted({ stop }: Halted): never {
   if (!stop) refuse('cancelled', 'Cancelled.');
@@ -13,8 +13,8 @@ export function refuseHalted({ stop }: Halted): never {
 }
 
 /**
- * Signs in and reads these lists. One that OneTouch will not give becomes a note. One that is down is refused, since
- * its values would be sent unchecked, unless it is among those that are only `wanted`.
+ * Signs in and reads these lists. A list that OneTouch will not give becomes a note. One that is down is a refusal, since
+ * its values would be sent unchecked, unless it is only `wanted`.
  */
 export async function readLists(
   oneTouch: OneTouch,

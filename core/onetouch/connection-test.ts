@@ -7,7 +7,7 @@ import type { Lookup, OneTouch } from './onetouch.ts';
 import type { Read } from './reads.ts';
 import { isAwkward, ROUTES, routeAdvice } from './routes.ts';
 
-const ONLY_READS = 'Not tried, since a test changes nothing.';
+const ONLY_READS = 'Not tried, because a test must not change any carer.';
 
 function check(route: RouteName, outcome: RouteCheck['outcome'], detail: string): RouteCheck {
   return { route, label: ROUTES[route].label, outcome, detail };
@@ -54,7 +54,7 @@ export async function testConnection(
     canImport: !isDown && (list.kind === 'read' || list.cause === 'refused'),
     findings: [
       ...(list.kind === 'read' && !list.value.isWhole
-        ? ['The list gave fewer carers than it says that it has.']
+        ? ['OneTouch listed fewer carers than it says the account has.']
         : []),
       ...describeFields(carers, lookup),
       ...describeLearnt({ ...oneTouch.learnt, ...(!oneTouch.isUpdateProved && { updateForm: undefined }) }),
@@ -96,6 +96,6 @@ function describeFields(carers: ShownCarer[], lookup: Lookup | undefined): strin
     inList.length > 0 &&
       `The list of carers shows ${labels(inList)}. For anything else, each carer is looked up.`,
     never.length > 0 &&
-      `A carer’s own record did not show ${labels(never)}. Muster knows only what it has sent there.`,
+      `A carer’s own record did not show ${labels(never)}. For these, Muster knows only what it has sent.`,
   ].flatMap((finding) => finding || []);
 }

@@ -96,7 +96,7 @@ export class Connections extends SecretHolders<StoredConnection, Connection> {
     await super.remove(this.#own(id).id);
   }
 
-  /** Who it signs in as just now, which says what account it leads to. */
+  /** The user that a connection signs in as just now, which decides its account. */
   loginKey(id: string): LoginKey {
     const stored = this.stored(id);
     const { baseUrl, name, username } = { ...stored.settings, ...this.#borrowed.get(borrowingKey(stored)) };

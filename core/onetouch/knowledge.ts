@@ -15,9 +15,9 @@ export interface Learnt {
   omitted?: 'kept' | 'emptied';
   /** The fields that an update has changed by leaving them out, so that each update must repeat them. */
   resets?: Field[];
-  /** The fields whose new values it has not accepted, so that every write of one is read back. */
+  /** The fields whose new values OneTouch has not accepted, so that every write of one is read back. */
   ignores?: Field[];
-  /** It has put a new carer's details on another carer who has the same email. */
+  /** OneTouch has put a new carer's details on another carer who has the same email. */
   mergesByEmail?: true;
   refusesLargePages?: true;
   /** A carer whom the list left out has been found by looking them up. */
@@ -82,7 +82,7 @@ export function describeLearnt(learnt: Learnt): string[] {
     lookupBy && `A carer is looked up by ${by(lookupBy === 'id')}.`,
     updateForm
       ? `Updates have been seen to reach the right carer, by ${updateForm.includes('{') ? by(updateForm.includes('{id}')) : 'the IDs sent with the details'}.`
-      : 'No update has been seen to reach the right carer yet. The first will go alone, and be read back.',
+      : 'No update has been seen to reach the right carer yet. Muster will send the first by itself, and check it.',
     omitted === 'kept' && 'An update keeps the fields that it leaves out.',
     omitted === 'emptied' &&
       'An update empties the fields that it leaves out, so Muster stops and asks before changing anyone.',

@@ -65,7 +65,7 @@ function findsNobody(attempt: Attempt): attempt is Attempt & Rejected & { status
   return attempt.kind === 'rejected' && (attempt.status === 404 || attempt.status === 405);
 }
 
-/** OneTouch's API, through one login. It finds out which of the plausible ways this one has, and remembers. */
+/** OneTouch's API, through one login. It finds out how this account's API behaves, and remembers. */
 export class OneTouch {
   readonly #session: Session;
   readonly #login: Login;
@@ -138,10 +138,13 @@ export class OneTouch {
     const url = urlOf(this.#login, 'create');
     const attempt = await this.#send({ route: 'create', url, body: values, ...options });
     if (!findsNobody(attempt) || Object.keys(attempt.details).length > 0) return this.#unlessRefused(attempt);
-    return halt('wrongRoute', `OneTouch has no such route for adding a carer. ${routeAdvice('create')}`);
+    return halt(
+      'wrongRoute',
+      `OneTouch did not recognise the request to add a carer. ${routeAdvice('create')}`,
+    );
   }
 
-  /** One try. A form that finds nobody has changed nothing, so each other that `isSafe` is then tried. */
+  /** One try. A form that finds nobody has changed nothing, so each other form that `isSafe` is then tried. */
   async update(
     carer: CarerIds,
     values: CarerValues,
@@ -164,8 +167,8 @@ export class OneTouch {
   /** Why a run must stop when its login is not allowed to do what it needs. */
   stopForRefusal(said: string): Stop {
     if (this.#login.signIn === 'token') return EXPIRED_TOKEN;
-    const advice = 'Check that this user may add and change carers, and the connection’s address.';
-    const message = `OneTouch refused Muster, and not because of any row. ${said} ${advice}`;
+    const advice = 'Check the connection’s address, and that its OneTouch user may add and change carers.';
+    const message = `OneTouch refused Muster’s request, and the fault is not in your rows. ${said} ${advice}`;
     return { code: 'refused', message };
   }
 
@@ -202,7 +205,7 @@ export class OneTouch {
     }
     // Finding nobody by staff ID means nothing if the route takes the other ID, which a listed carer will show.
     if (first && !key.id && !this.learnt.lookupBy) await this.canLookUp(options);
-    return first && usable().length > 0 ? first : unreadable('refused', 'OneTouch’s own ID is not known.');
+    return first && usable().length > 0 ? first : unreadable('refused', 'The OneTouch ID is not known.');
   }
 
   /** Gives the carers who are known to be there, for `canLookUp` to try one. */

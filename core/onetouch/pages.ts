@@ -19,7 +19,7 @@ interface Paging<T> {
   probes: boolean;
 }
 
-/** Reads a list once through. A part of it would make the others look new, so any page that fails fails it. */
+/** Reads a list once through. With a page missing, its carers would look new, so one failed page fails the list. */
 export async function readPages<T extends { id: string | number }>(
   paging: Paging<T>,
 ): Promise<Read<Pass<T>>> {
@@ -44,8 +44,8 @@ export async function readPages<T extends { id: string | number }>(
       value: { items: [...items.values()], expected: Math.max(records, total ?? 0) },
     };
     if (!(saysMore ?? mayBeMore)) return done;
-    if (!isNew) return unreadable('shape', 'Its pages repeat.');
-    if (reached >= MAX_PAGES) return unreadable('shape', `It has more than ${MAX_PAGES} pages.`);
+    if (!isNew) return unreadable('shape', 'OneTouch sent the same page twice.');
+    if (reached >= MAX_PAGES) return unreadable('shape', `The list has more than ${MAX_PAGES} pages.`);
 
     const numbers = Array.from(
       { length: Math.min((lastPage ?? reached + 1) - reached, PAGES_AT_ONCE) },
@@ -56,7 +56,7 @@ export async function readPages<T extends { id: string | number }>(
       if (saysMore === undefined && read.kind === 'unreadable' && read.status === 404) return done;
       if (read.kind !== 'read') return read;
       if (saysMore && (read.value.page ?? numbers[index]) !== numbers[index])
-        return unreadable('shape', `It sent another page for page ${numbers[index]}.`);
+        return unreadable('shape', `OneTouch sent the wrong page for page ${numbers[index]}.`);
       pages.push(read.value);
     }
   }

@@ -29,6 +29,8 @@ export function unreadable(
 /** Nothing that rests on a check is sent while that check cannot be made. `what` could not be read. */
 export function unchecked(what: string, consequence: string, { cause, message }: Unreadable): Halted {
   const advice =
-    cause === 'down' ? 'Try again when it is working.' : 'Use Test, under Connections, and Save diagnostics.';
+    cause === 'down'
+      ? 'Try again when OneTouch is working.'
+      : 'Test the login in Connections. If that fails too, use Save diagnostics and report the problem.';
   return halt('unavailable', `${what} could not be read, so ${consequence}. ${message} ${advice}`);
 }

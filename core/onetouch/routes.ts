@@ -55,7 +55,7 @@ export function updateForms({ routes }: Routing, lookupBy: 'staffId' | 'id' = 's
   ) as [Form, ...Form[]];
 }
 
-/** Those that could find this carer. The other ID is worth a try only for a carer whom the answer can be checked on. */
+/** The forms that could find this carer. Both kinds of ID are tried only if OneTouch's ID is known, to check the answer. */
 export function lookupForms(
   { routes }: Routing,
   lookupBy: 'staffId' | 'id' | undefined,
@@ -96,10 +96,7 @@ export function routeProblem(route: RouteName, path: string): string | null {
 
 /** The end of every message that blames a route. */
 export function routeAdvice(route: RouteName): string {
-  return (
-    `Ask OneTouch for the right path, and give it as the “${ROUTES[route].label}” route in the connection’s ` +
-    'advanced settings.'
-  );
+  return `Ask OneTouch’s support for the right path for “${ROUTES[route].label}”, and enter it in the connection’s advanced settings.`;
 }
 
 /** The stop for a route that has done something other than it should. */

@@ -60,7 +60,7 @@ const CANCELLED: Halted = { kind: 'halted', stop: null };
 
 export const EXPIRED_TOKEN: Stop = {
   code: 'signIn',
-  message: 'OneTouch refused the API token, which has probably expired. Enter a new one.',
+  message: 'OneTouch refused the API token, which has probably expired. Enter a new token.',
 };
 
 /** A 403 or a redirect may be how this OneTouch says that a token has expired, or may be about the request alone. */

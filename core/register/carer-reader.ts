@@ -23,7 +23,7 @@ const MAX_VAIN_LOOKUPS = 8;
 /** If so many of an update's staff IDs are neither listed nor found, the rest are taken not to be there either. */
 const UNLISTED_TRIED = 50;
 
-const NOT_CHECKED = 'Muster cannot tell who is there already, and nothing was sent that depends on it';
+const NOT_CHECKED = 'Muster cannot tell who is in OneTouch already, and has gone no further';
 
 /** What came of reading a login's list of carers. Who was in it, and what it showed of them, is in the register. */
 export interface ListFacts {
@@ -48,7 +48,7 @@ export interface ListFacts {
 
 export type RecordedLookup = Exclude<Lookup, { kind: 'found' }> | (Lookup & { kind: 'found'; record: Carer });
 
-/** Gives an import's rows. It may leave out those that have one of these staff IDs, of which the list has said all. */
+/** Gives an import's rows. It may leave out rows whose staff IDs are `settled`, which the list has found already. */
 type RowsExcept = (settled: Set<string>) => RowsToPlan | Promise<RowsToPlan>;
 
 const isUnfound = ({ kind }: Lookup) => kind !== 'found';
@@ -155,7 +155,7 @@ export class CarerReader {
     signal: AbortSignal,
     onProgress: (done: number) => void,
   ): Promise<CarerIds[]> {
-    // Those with no staff ID go last, since many an API finds none of them.
+    // Carers with no staff ID go last, since OneTouch may be unable to look any of them up.
     const inOrder = keys.toSorted((a, b) => Number(!a.externalId) - Number(!b.externalId));
     const lookups = await this.#lookUpAll(oneTouch, inOrder, signal, isUnfound, onProgress);
     for (const lookup of lookups.values()) if (lookup.kind === 'halted') refuseHalted(lookup);
@@ -242,9 +242,9 @@ export class CarerReader {
 /** What a plan made from this list could not check. */
 function noteOn(read: Exclude<Read<ListedCarers>, Halted>, showsExternalIds: boolean): string | null {
   if (read.kind === 'unreadable')
-    return `This login is refused the list of carers (${read.message}), so new rows were checked for duplicates only against the carers whom Muster has met.`;
+    return `OneTouch does not let this login read the list of carers (${read.message}), so new rows were checked for duplicates only against the carers whom Muster already knows.`;
   if (!showsExternalIds)
     return 'The list of carers does not show staff IDs, so rows were not checked against it.';
   if (read.value.isWhole) return null;
-  return 'The list gave fewer carers than it says that it has, so new rows could not be checked against all of them.';
+  return 'OneTouch listed fewer carers than it says the account has, so new rows could not be checked against all of them.';
 }

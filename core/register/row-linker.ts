@@ -11,11 +11,11 @@ import type { Register } from './register.ts';
 
 /** A row on its way into a run, with what a person did to it. */
 export interface OutgoingRow extends NewRow {
-  /** The fields whose text they changed. */
+  /** The fields whose text the person changed. */
   typed?: Field[];
   /** Earlier corrections that they took back. */
   dropped?: { carerKey: number; field: Field }[];
-  /** It is no part of the run. Only its person is remembered, and only if they are new. */
+  /** The row is no part of the run. Only its person is remembered, and only if they are new. */
   isLeftOut?: boolean;
   /** For a row that its import found unchanged, with nothing to say: the values that its carer has. */
   agreed?: CarerValues;
@@ -208,7 +208,7 @@ export class RowLinker {
     return found && this.#store.register.find(found.key);
   }
 
-  /** Those who never reached OneTouch, and are plainly this row's person under a missing or wrong staff ID. */
+  /** The people who never reached OneTouch, and are plainly this row's person under a missing or wrong staff ID. */
   #earlierAttemptsAt(row: Details, isNewcomer: boolean): Carer[] {
     // A name alone is not enough where somebody of that name is known already.
     const isPlain = (evidence: Evidence) =>

@@ -291,7 +291,7 @@ describe('a carer who is known by two staff IDs', () => {
 
   test('keeps the link after an undo, which says so', async () => {
     const { id, send, undo } = await startWithLink();
-    expect((await undo(await send(id))).notes).toEqual([expect.stringContaining('links, which stay')]);
+    expect((await undo(await send(id))).notes).toEqual([expect.stringContaining('keeps those links')]);
   });
 
   test('is erased with the failed rows that had his former name or a slip in his linked ID', async () => {

@@ -37,7 +37,7 @@ export interface UpdateResult extends RowResult {
   unseen?: Field[];
 }
 
-const UNREAD = 'An update could not be read back to check it. Carry on when OneTouch is working again.';
+const UNREAD = 'Muster could not check that an update had worked. Carry on when OneTouch is working again.';
 
 function givesStaffId({ key, carer }: Update): boolean {
   return key.externalId !== externalIdOf(carer);
@@ -105,13 +105,13 @@ async function confirm(
   const stopFor = (what: string, inDoubt: boolean) => notSent(wrongRoute('update', what), inDoubt);
   if (answeredId && answeredId !== key.id)
     return stopFor(
-      `The update for row ${row.number} was answered with another carer, OneTouch ID ${answeredId}. Check that carer.`,
+      `The update for row ${row.number} was answered with another carer, OneTouch ID ${answeredId}. Check that carer in OneTouch.`,
       false,
     );
 
   const { ignores = [], resets = [], omitted } = oneTouch.learnt;
   const updated: RowResult = { outcome: 'updated', oneTouchId: key.id };
-  // A habit may have come to light in another row while this one was on its way.
+  // While this row was on its way, another may have shown that OneTouch ignores, resets or empties fields.
   const meetsHabit =
     ignores.some((field) => field in written) ||
     resets.some((field) => !(field in body) && update.before[field]?.text) ||
@@ -129,7 +129,7 @@ async function confirm(
     return { ...updated, stop };
   }
   if (after.kind !== 'found' && givesStaffId(update)) {
-    const note = `OneTouch took the update, but does not find them by their new staff ID. Give them ${key.externalId} there.`;
+    const note = `OneTouch took the update, but does not find this carer by their new staff ID. Key ${key.externalId} into their record in OneTouch.`;
     return { ...updated, notes: [note] };
   }
   if (after.kind !== 'found')

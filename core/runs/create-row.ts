@@ -35,7 +35,8 @@ const UNCHECKED_NOTE =
   'Carers could not be looked up, so Muster relied on OneTouch to refuse a staff ID that it already has.';
 const NOT_AS_SENT = {
   ...ALREADY_THERE,
-  message: 'A carer with this staff ID is now in OneTouch, but not with these details. Check them there.',
+  message:
+    'A carer with this staff ID is now in OneTouch, but not with these details. Check the carer in OneTouch.',
 };
 const PERHAPS_OLD = {
   ...ALREADY_THERE,

@@ -10,11 +10,11 @@ import type { CarerLookup } from './row-work.ts';
 import type { RunPlan, RunSession } from './run-plan.ts';
 
 const UNCONFIRMED =
-  'Some carers could not be read back, so Muster has only OneTouch’s word that their rows arrived.';
+  'OneTouch accepted the rows of some carers who could not be read back, so Muster has not checked their records.';
 
 export type RowContext = ReturnType<typeof rowContext>;
 
-/** What sending one row can use. `isListProof` is true if a list will still show, after a restart, who was not there. */
+/** What sending one row can use. `isListProof` means that even after a restart, Muster can tell who was there before. */
 export function rowContext(
   session: RunSession,
   plan: RunPlan,

@@ -28,7 +28,7 @@ export interface RowResult extends Settlement {
   isNoError?: boolean;
 }
 
-const IN_DOUBT = 'This may have reached OneTouch. Carry on with the run and Muster will find out.';
+const IN_DOUBT = 'This row may have reached OneTouch. Carry on with the run and Muster will find out.';
 
 export function notSent(stop: Stop | null, inDoubt: boolean): RowResult {
   return { outcome: 'notSent', stop, inDoubt, message: inDoubt ? IN_DOUBT : null };
@@ -56,7 +56,7 @@ export function failedByRejection(rejection: Rejected): RowResult {
 }
 
 export function failedByOutage(said: string, inDoubt: boolean): RowResult {
-  const message = `OneTouch was unavailable each time. The last answer: ${said}`;
+  const message = `OneTouch was unavailable each time Muster tried this row. The last answer: ${said}`;
   return {
     outcome: 'failed',
     retryable: true,

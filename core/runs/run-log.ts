@@ -174,7 +174,7 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
     }
   }
 
-  /** A row says nothing of the fields that it lacks. That matters unless it was written and the earlier row was faulty. */
+  /** A row says nothing of the fields that it lacks. So it closes an earlier row only if it has all of them, or was written after that row failed. */
   function closeEarlierRows(carer: StoredCarer, row: NewRow, wasWritten: boolean): void {
     const { fields } = run.setup;
     for (const earlier of rows.awaiting(carer.key, run.sequence)) {

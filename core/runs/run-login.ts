@@ -6,7 +6,7 @@ type Services = Pick<WriterServices, 'store' | 'connections'>;
 
 export interface RunLogin {
   connectionId: string;
-  /** It is known to lead to the run's account. Otherwise it has never been read, and reading it will tell. */
+  /** The login is known to lead to the run's account. If not, its list has never been read, and reading it will tell. */
   isSure: boolean;
 }
 
@@ -35,7 +35,7 @@ export function connectionFor(run: StoredRun, services: Services, wanted?: strin
     refuse(
       'account',
       wanted
-        ? `“${connections.get(wanted).name}” is not known to lead to this run’s account.`
+        ? `Muster cannot tell that “${connections.get(wanted).name}” signs in to this run’s account. Use the login that the run was started with.`
         : `“${run.connectionName}” has been removed, or now has another address or user than this run was started with. Add its login again in Connections.`,
     );
   const login = connections.loginKey(connectionId);

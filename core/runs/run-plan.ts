@@ -20,16 +20,16 @@ const LIST_LOST: Stop = {
   code: 'unavailable',
   message:
     'OneTouch’s list of carers could not be read this time, so new rows could not be checked for duplicates. ' +
-    'Carry on with the run when it is working again.',
+    'Carry on with the run when OneTouch is working again.',
 };
 const OTHER_ACCOUNT: Stop = {
   code: 'otherAccount',
   message:
     'This login does not show the carers that the run was started with, so it may be another agency’s. ' +
-    'Nothing more was sent. Add the run’s own login again, then carry on.',
+    'Nothing more was sent. Add the run’s original login again in Connections, then carry on.',
 };
 
-/** What a run's import read of the account. Time has passed since one that `isPreview`, while a person looked. */
+/** What a run's import read of the account. If it `isPreview`, time has passed since, while a person looked at it. */
 export type EarlierReading = ListFacts & { isPreview: boolean };
 
 /** One stretch of sending, from a start or a resume until the run finishes or stops. */
@@ -88,7 +88,7 @@ export async function planRun(session: RunSession): Promise<RunPlan | null> {
   /** Somebody may have been typed in since a preview, so nobody is added on the strength of one. */
   function planFromEarlier(reading: EarlierReading): RunPlan | null {
     const ageMs = clock.now().getTime() - reading.atMs;
-    // The run's own place is the only one to have been taken since, unless something has been written.
+    // Starting the run moved the order of events on by one. Any more means that something has been written since.
     const isCurrent =
       ageMs >= 0 && ageMs < READING_LASTS_MS && store.register.sequence() === reading.sequence + 1;
     const plan = isCurrent ? planFrom(reading) : null;

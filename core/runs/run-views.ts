@@ -43,7 +43,7 @@ export function runView(
   let stop = stops.findLast(({ code }) => code !== 'asked') ?? stops.at(-1) ?? null;
   if (stop?.code === 'maxErrors' && failures.toFix + failures.toRetry === 0 && !undoes) {
     const rest = counted(counts.notSent, 'row is', 'rows are');
-    const message = `It stopped for rows that have since been dealt with. ${rest} still to send.`;
+    const message = `The failed rows that stopped this run have since been fixed or left out. ${rest} still to send.`;
     stop = { ...stop, message };
   }
   const login = loginFor(run, { store, connections });

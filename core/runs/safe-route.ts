@@ -10,7 +10,7 @@ export const UNPROVED_ROUTE: Stop = {
   message:
     'Muster has not yet seen an update reach the right carer on this connection, and every staff ID left in this ' +
     'run could be mistaken for another carer’s OneTouch ID. First update a carer whose staff ID has a letter at ' +
-    'the start, or ask OneTouch which ID its update route takes before going ahead.',
+    'the start, or ask OneTouch’s support whether updates go by staff ID or by OneTouch ID.',
 };
 
 /** The carers of a list, by the two IDs that an update's route could mistake for each other. */

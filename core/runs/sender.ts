@@ -24,7 +24,7 @@ const REFUSED_ALONE = failedFor({
   field: null,
   cause: 'not allowed',
   message:
-    'OneTouch refused this row without saying why, though it took others. This login may not cover them.',
+    'OneTouch refused this row without saying why, though it took others. This login may not be allowed to change this carer.',
 });
 
 export function stopForError(error: unknown): Stop {
@@ -33,7 +33,7 @@ export function stopForError(error: unknown): Stop {
 }
 
 export function describeExcess(changes: number, allowed: number): string {
-  return `It would add or change ${counted(changes, 'carer')}, and the job allows ${allowed}.`;
+  return `These rows would add or change ${counted(changes, 'carer')}, and the job allows ${allowed}.`;
 }
 
 /** Sends a run's unsent rows, recording each outcome as it happens. Why it stopped is left with the stop rules. */

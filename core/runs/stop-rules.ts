@@ -89,7 +89,8 @@ export class StopRules {
   }
 
   #tooManyErrors(): Stop {
-    const allowed = this.#maxErrors === 0 ? 'is set to stop at the first' : `allows ${this.#maxErrors}`;
+    const allowed =
+      this.#maxErrors === 0 ? 'is set to stop at the first failure' : `allows ${this.#maxErrors}`;
     return { code: 'maxErrors', message: `${counted(this.#failed, 'row')} failed, and this run ${allowed}.` };
   }
 }

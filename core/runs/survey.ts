@@ -93,12 +93,16 @@ export function revise(row: StoredRow, carer: PresentCarer, planner: Planner, li
     const { restore, left } = reverse(undoes, carer.record, lists);
     const [message, leftAlone] = [describeLeft(left), left.length];
     if (Object.keys(restore).length > 0) return { values: { external_id, ...restore }, message, leftAlone };
-    return { outcome: 'unchanged', message: message ?? 'It was already as before.', leftAlone };
+    return {
+      outcome: 'unchanged',
+      message: message ?? 'This carer already had their old details.',
+      leftAlone,
+    };
   }
   if (row.kind === 'archive') {
     const values = { ...row.values, external_id };
     const isNeeded = changesTo(carer.fields, values, lists).length > 0;
-    return isNeeded ? { values } : { outcome: 'unchanged', message: 'It was already so.' };
+    return isNeeded ? { values } : { outcome: 'unchanged', message: 'This carer was already archived.' };
   }
   const plan = planner.planUpdate(plannedRow(row), carer);
   return plan.kind === 'held' || plan.kind === 'unchanged' ? withheld(plan) : plan;
@@ -122,7 +126,7 @@ function withheld(plan: Plan): Settlement {
     return {
       outcome: kind,
       holds: holds.filter(isOnlyListed),
-      message: reason ?? (isSkipped(holds) ? 'Left alone, as was chosen.' : null),
+      message: reason ?? (isSkipped(holds) ? 'Left alone, because you chose not to send this row.' : null),
       ...(carer && !isSkipped(holds) && { agreed, oneTouchId: carer.id, notes: notesIn(plan) }),
     };
   }

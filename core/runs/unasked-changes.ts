@@ -20,7 +20,7 @@ const CHOICE =
 
 export const EMPTIES_FIELDS: Stop = {
   code: 'blanksFields',
-  message: `This OneTouch empties any field that an update leaves out, so Muster has not changed these carers. ${CHOICE}`,
+  message: `OneTouch empties any field that an update leaves out, so Muster has not changed these carers. ${CHOICE}`,
 };
 
 /** An update's request, and what its carer was known to hold before it. */
@@ -77,9 +77,9 @@ export async function restoreRecord(update: SentUpdate, context: RowContext): Pr
   const values = { external_id: key.externalId, ...Object.fromEntries(unknown), ...asSent(known) };
   const isBack = await sendRepair(update, values, (carer) => !isEmptied(update, carer), context);
   const state = isBack
-    ? 'Muster has put back all that it could see. Check their bank details in OneTouch.'
-    : 'Muster could not put them back. Try again, so that it can.';
-  const what = `This OneTouch emptied the fields that the update for row ${row.number} left out.`;
+    ? 'Muster has put back all that it could see. Check the carer’s bank details in OneTouch.'
+    : 'Muster could not put the fields back yet. Try again, and Muster will restore them.';
+  const what = `OneTouch emptied the fields that the update for row ${row.number} left out.`;
   context.note(`${what} Check that carer’s bank details, and anything else that Muster is never shown.`);
   return notSent({ code: 'blanksFields', message: `${what} ${state} ${CHOICE}` }, !isBack);
 }
@@ -106,9 +106,9 @@ export async function restoreFields(
     Object.keys(old).length > 0 && (await sendRepair(update, { ...body, ...old }, isBack, context));
   const now = again && again.kind === 'found' ? again.carer : after;
   const what = `OneTouch also changed their ${listed(fields.map(inSentence))}, which Muster had not asked for.`;
-  if (isBack(now)) return { after: now, note: `${what} Muster has put that back.` };
+  if (isBack(now)) return { after: now, note: `${what} Muster has undone that change.` };
 
-  const note = `${what} Muster could not put that back. Check them in OneTouch.`;
+  const note = `${what} Muster could not undo that change. Check the carer in OneTouch.`;
   // An empty field that OneTouch fills with a default cannot be emptied again, and has lost nothing.
   const isHarmless = !isNews && Object.keys(old).length === 0;
   const message = `Row ${row.number} was sent. ${note} Carrying on sends the other rows.`;
@@ -117,5 +117,5 @@ export async function restoreFields(
 
 /** For an update that was in doubt while its run was stopped. Somebody may have edited the carer, so nothing is put back. */
 export function describeUnexplained(fields: Field[]): string {
-  return `Their ${listed(fields.map(inSentence))} changed too, either through this update or while the run was stopped. Check them in OneTouch.`;
+  return `Their ${listed(fields.map(inSentence))} changed too, either through this update or while the run was stopped. Check the carer in OneTouch.`;
 }

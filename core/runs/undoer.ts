@@ -26,7 +26,7 @@ const MAX_PREVIEW_LOOKUPS = 40;
 const MAX_PREVIEW_ROWS = 1000;
 
 const LINKS_STAY =
-  'Some rows reached their carers through links, which stay. If a link was the mistake, remove it on the carer’s page in Carers.';
+  'Some rows were linked to a carer who has another staff ID, and an undo keeps those links. If a link was the mistake, remove it on the carer’s page in Carers.';
 
 const RECORD_LOST = {
   field: null,
@@ -181,7 +181,7 @@ async function readAccount(services: UndoServices, run: StoredRun, connectionId:
     if (register.accountOf(oneTouch.loginKey) !== store.runs.accountOf(run.id))
       refuse(
         'account',
-        'This login does not show the carers that the run was sent to. Add the run’s own login again.',
+        'This login does not show the carers that the run was sent to. Add the run’s original login again in Connections.',
       );
     const halted = await reader.lookUpEach(oneTouch, keys.length <= MAX_PREVIEW_LOOKUPS ? keys : [], closing);
     if (halted) refuseHalted(halted);
@@ -203,11 +203,11 @@ function describeUnreachable(lost: number, unseen: number): string[] {
 
 function describePlaceless(staffIds: string[], isSure: boolean): string[] {
   if (staffIds.length === 0) return [];
-  const who = `${counted(staffIds.length, 'carer')}, such as ${staffIds[0]},`;
+  const who = `${counted(staffIds.length, 'carer')}, such as staff ID ${staffIds[0]},`;
   const needs = isSure
     ? 'cannot be put back. OneTouch needs'
     : 'may not be put back. With a master key OneTouch needs';
-  return [`${who} ${needs} a location with every change, and it does not show theirs.`];
+  return [`${who} ${needs} a location with every change, and it does not show where these carers work.`];
 }
 
 function rowFor({ row, carerKey }: Effect, kind: RowKind, values: NewRow['values']): NewRow {

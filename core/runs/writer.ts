@@ -22,7 +22,7 @@ const ASKED: Stop = {
 };
 const INTERRUPTED: Stop = {
   code: 'interrupted',
-  message: 'Muster closed before this run had finished. Carry on with it: nothing will be sent twice.',
+  message: 'Muster closed before this run had finished. Carry on with the run: nothing will be sent twice.',
 };
 const ENDED =
   'This run has been undone, or came from a backup, so nothing more of it can be sent. Import the file instead.';

@@ -25,13 +25,13 @@ const MIGRATIONS = [
    CREATE TABLE pieces (name TEXT NOT NULL, bytes BLOB NOT NULL) STRICT;`,
 ];
 const PIECE_BYTES = 4 * 1024 * 1024;
-/** Whatever a backup says, it can write nowhere else. */
+/** The only names that a backup may unpack, so that it cannot write anywhere else. */
 const isBackedUp = (name: string) => /^([a-z]+\/)?[\w-]+\.sqlite$/.test(name) && placeOf(name)?.isBackedUp;
 export const NEEDS_KEY =
   'This backup needs the recovery key of the computer that made it. Nothing was changed.';
 export const NOT_ITS_KEY =
   'That is not the recovery key of this backup. Check it against the key of the computer that made the backup. Nothing was changed.';
-const DAMAGED = 'The backup is damaged, so nothing was changed. Try another one.';
+const DAMAGED = 'The backup is damaged, so nothing was changed. Try another backup.';
 
 /** Each database is copied as it stood at one moment, by way of `scratch`, while Muster carries on using it. */
 export async function writeBackup(
@@ -89,7 +89,7 @@ function reading<T>(path: string, key: DataKey, work: (backup: Sqlite) => T): T 
   }
 }
 
-/** When it was made. Refuses a file that is no backup, or is not this key's. */
+/** When a backup was made. Refuses a file that is no backup, or is not this key's. */
 export function dateOfBackup(path: string, key: DataKey, ifWrongKey = NEEDS_KEY): string {
   const notOne = () => refuse('file', `${path} is not one of Muster’s backups.`);
   if (path.endsWith('.sqlite') || formOf(path) !== 'encrypted') notOne();

@@ -12,10 +12,10 @@ import { writeBackup } from './backup-file.ts';
 
 const RETRY_AFTER_MS = 3_600_000;
 export const NOT_ENCRYPTED =
-  'This data folder is not encrypted, so it has no key. It needs a keychain, or a key in MUSTER_DATA_KEY, such as “openssl rand -hex 32” makes.';
+  'Muster’s data is not encrypted on this computer, so there is no recovery key and no backup can be made. Ask your IT support to set up a keychain.';
 
 export const KEY_BESIDE_BACKUPS =
-  'Anyone who found the backups would find their recovery key too. Keep the two in different places.';
+  'Anyone who found the backups would find their recovery key too. Keep the key and the backups in different places.';
 
 function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
@@ -132,7 +132,7 @@ export class Backups {
     return path;
   }
 
-  /** Making it again would put backups on this computer's disk where a network drive is usually mounted. */
+  /** The folder is never made again: that would put backups on this computer's disk where a network drive is usually mounted. */
   #folder(): string {
     const folder =
       this.#services.store.settings.all().backupFolder ??

@@ -69,7 +69,7 @@ const WORK = {
       },
       traces: [OLD],
       saysDone: /now finished it/,
-      saysUnfinished: /some older values remain/,
+      saysUnfinished: /some older bank, NI and PPS values remain/,
     };
   },
   async 'a restore'() {

@@ -32,7 +32,7 @@ export function backupAt(path: string, key: DataKey): Backup {
   return { path, key, unpack: (folder) => unpackBackup(path, key, folder) };
 }
 
-/** What the data that a restore replaces still has a say in. It is null if that data could not be opened. */
+/** What a restore takes over from the data that it replaces, if that data could be opened. */
 export interface Replaced {
   settings: Settings;
   hasRuns: boolean;
@@ -42,8 +42,10 @@ export interface Replaced {
 /** What a person must know after a restore, for as long as they have not dismissed it. */
 export function restoreNote({ madeAt, erasuresLost }: NonNullable<Settings['restored']>): string {
   const erased =
-    erasuresLost > 0 ? ` It also undid ${counted(erasuresLost, 'erasure')}, so erase those again.` : '';
-  return `The restore took Muster back to ${inWords(madeAt)}. The next import reads each carer from OneTouch again, but OneTouch never shows bank details, so any that were sent since then are unknown. Check them in OneTouch.${erased}`;
+    erasuresLost > 0
+      ? ` The restore also undid ${counted(erasuresLost, 'erasure')}, so erase the same carers or runs again.`
+      : '';
+  return `The restore took Muster back to ${inWords(madeAt)}. The next import reads each carer from OneTouch again, but OneTouch never shows bank details, so Muster does not know of any that were sent since then. Check those bank details in OneTouch.${erased}`;
 }
 
 /** Unpacks a backup under `key`, has its history `adjusted`, and only then sets the data aside for it. */
@@ -82,12 +84,12 @@ export function restoreBackup(
   let pausedJobs: string[] = [];
   let endedRuns: string[] = [];
   const keptIn = replaceWithBackup(home, backup, backup.key, (database) => {
-    // The computer that made it may still be running them.
+    // The computer that made the backup may still be running its jobs.
     const jobs = new JobStore(database);
     const scheduled = jobs.all().filter(({ settings, isPaused }) => runsBySchedule(settings) && !isPaused);
     for (const { id } of scheduled) jobs.setPaused(id, true, now.toISOString());
     pausedJobs = scheduled.map(({ settings }) => settings.name);
-    // It may also have sent their rows, and newer values since, to fields that OneTouch never shows.
+    // That computer may also have sent the unfinished runs' rows, and newer values since, to fields that OneTouch never shows.
     endedRuns = new RunStore(database).endForRestore();
     new RegisterStore(database).markAllStale();
 

@@ -24,7 +24,7 @@ const AT_ONCE = 500;
 export const NOTICE_DAYS = 7;
 
 export const REMOVAL_OWED =
-  'The shorter time is saved, but some older values remain. Muster removes them when it next starts.';
+  'The shorter time limit is saved, but some older bank, NI and PPS values remain. Muster removes them when it next starts.';
 
 export interface RetentionServices extends FolderServices {
   imports: { age(id: string): Promise<void>; discardFinishedFixes(): Promise<void> };
@@ -44,7 +44,7 @@ interface Round extends RetentionServices {
   isGraceOver: boolean;
   /** A person has asked for this round, and been told that older values go now. */
   isOwed: boolean;
-  /** When something happened that has not been dated yet, given the computer's time for it. */
+  /** Turns a time by the computer's clock into one by the retention clock. */
   dated(computerTime: string | null): string;
 }
 
@@ -62,7 +62,7 @@ const AGEING: Record<
         .flatMap(({ fileName, fixes, isAged }) =>
           fixes || isAged
             ? []
-            : `The unfinished import of ${fileName} loses its values after ${NOTICE_DAYS} days’ notice on the to-do list.`,
+            : `The unfinished import of ${fileName} loses its bank, NI and PPS values after ${NOTICE_DAYS} days’ notice on the to-do list.`,
         ),
   },
   upgradeCopies: {
@@ -71,7 +71,7 @@ const AGEING: Record<
     keeps: ({ home }) =>
       databasesIn(home).some((name) => name.startsWith(BACKUPS_FOLDER))
         ? [
-            'The copy of the history from before Muster was upgraded is deleted when it is that old, or when the time is shortened.',
+            'The copy of the history from before Muster was upgraded is deleted when it reaches the time limit, or when you shorten the limit.',
           ]
         : [],
   },
@@ -108,13 +108,13 @@ export function beginRetention({ store, clock }: FolderServices): void {
   });
 }
 
-/** What somebody who has upgraded must hear, once. */
+/** Tells somebody who has upgraded about the time limit, once. */
 export function retentionNotice(host: 'app' | 'command', store: Store): string[] {
   const { retentionDays, retentionFrom, toTellOfRetention, isGraceOver } = store.settings.all();
   const first = new Date(Date.parse(retentionFrom ?? '') + retentionDays * DAY_MS);
   return toTellOfRetention.includes(host) && !isGraceOver
     ? [
-        `Muster now removes bank, NI and PPS values from its record of a run after ${retentionDays} days, and keeps that they were changed. ` +
+        `Muster now removes bank, NI and PPS values from its record of a run after ${retentionDays} days, and records only that they were changed. ` +
           `Your earlier runs keep theirs until ${first.toLocaleDateString('en-GB', { dateStyle: 'long' })}. The time can be changed in Settings.`,
       ]
     : [];
@@ -187,7 +187,7 @@ async function ageImports({ store, imports, now, cutoff }: Round): Promise<void>
     if (fixes || isAged || !keptFrom) continue;
     const isNearlyDue = keptFrom <= plusNotice(cutoff);
     if (!isNearlyDue || !warnedAt) store.imports.update({ id }, { warnedAt: isNearlyDue ? now : null });
-    // One that another Muster has open waits for the next round, and Settings goes on naming it.
+    // An import that another Muster has open waits for the next round, and Settings goes on naming it.
     else if (keptFrom <= cutoff && plusNotice(warnedAt) <= now) await imports.age(id).catch(problemOf);
   }
 }

@@ -194,7 +194,7 @@ test('a damaged database spoils no list, and a run makes it again', async () => 
   writeFileSync(database, 'This is no database, though it is long enough for one’s heading. '.repeat(20));
   expect(await call('sources.list', {})).toMatchObject([{ processedTo: null }]);
   await expect(counts()).rejects.toThrow('tables are damaged');
-  expect(await run()).toMatchObject({ status: 'finished', notes: [expect.stringContaining('set aside')] });
+  expect(await run()).toMatchObject({ status: 'finished', notes: [expect.stringContaining('were damaged')] });
   expect([await counts(), readFileSync(`${database}.damaged`, 'utf8')]).toEqual([
     { people: 2 },
     expect.stringContaining('no database'),

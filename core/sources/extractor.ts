@@ -126,7 +126,7 @@ export class Extractor {
       await sources.write(
         extraction.sourceId,
         (sourceDatabase) => extract({ ...fetching, sourceDatabase }),
-        () => extraction.notes.push('Its tables were damaged, so they have been set aside and made again.'),
+        () => extraction.notes.push('The source’s tables were damaged, so Muster has made them again.'),
       );
       extraction.status = 'finished';
     } catch (error) {

@@ -119,7 +119,7 @@ export function sourceHandlers(
   };
 }
 
-/** Its other mistakes are left for the form to show beside their fields. */
+/** A connector's other mistakes are left for the form to show beside their fields. */
 async function readConnector(bytes: Uint8Array): Promise<Connector> {
   const json = await readJsonFile(bytes).catch((error) =>
     refuse('file', `The file is not a connector, because it is not JSON: ${error.message}`),

@@ -135,7 +135,7 @@ export class Sources extends SecretHolders<StoredSource, SavedSource> {
     );
   }
 
-  /** For whoever holds its lock. A damaged database is set aside, and the work done again in a new one. */
+  /** The caller must hold the source's lock. A damaged database is set aside, and the work done again in a new one. */
   async write(
     id: string,
     work: (sourceDatabase: SourceDatabase) => Promise<void>,
@@ -160,7 +160,7 @@ export class Sources extends SecretHolders<StoredSource, SavedSource> {
     }
   }
 
-  /** A value that its last good run left. */
+  /** A value that the source's last good run stored. */
   stateOf(id: string, name: string): string | null {
     if (!this.hasTables(id)) return null;
     try {

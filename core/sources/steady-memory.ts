@@ -13,5 +13,5 @@ export function holdMemorySteady(isHeld: boolean): void {
   setFlagsFromString(`--semi-space-growth-factor=${isHeld ? 1 : 2}`);
 }
 
-/** By then the space is as big as a page needs. */
+/** After this many records, V8's space for new objects is as big as a page needs. */
 export const RECORDS_BEFORE_HOLDING = 20_000;

@@ -23,7 +23,7 @@ const SHOWN = { items: 5, rows: 10, chars: 20_000 };
 
 /** A dependent endpoint is tried for this many of its parent's records, since only a full one shows its paging. */
 const MOST_PARENTS = 20;
-/** Of those with the most records, some may have exactly one page. */
+/** Several parents' paging is tried, since the one with the most records may have exactly one page. */
 const MOST_PAGINGS_TRIED = 3;
 
 /** Fetches an endpoint's first page, after its parents', into tables that are thrown away, and proves its paging. */

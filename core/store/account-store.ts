@@ -8,14 +8,14 @@ export interface LoginKey {
   address: string;
   user: string;
   isToken: boolean;
-  /** That of the connection. */
+  /** The connection's name. */
   name: string;
 }
 
 export interface Account {
   id: number;
   address: string;
-  /** That of the connection which last read it. */
+  /** The name of the connection that last read the account. */
   name: string;
   /** When its list of carers was last read. */
   listedAt: string | null;
@@ -108,7 +108,7 @@ export class AccountStore extends Queries {
     return this.#accounts.cell('lists', id);
   }
 
-  /** Those that are not given stay as they were. */
+  /** Lists that are not given stay as they were. */
   saveLists(id: number, lists: AccountLists): void {
     this.sql('UPDATE accounts SET lists = json_patch(lists, ?) WHERE id = ?').run(JSON.stringify(lists), id);
   }

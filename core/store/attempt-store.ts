@@ -11,13 +11,13 @@ export interface StoredAttempt extends JobRun {
   tally: string[];
   /** What comes before its own summary: how it finished the run of an earlier attempt. */
   lead?: string;
-  /** What it knows beyond its causes, in words that hold nobody's details. */
+  /** What the attempt can add to its causes, in words that hold nobody's details. */
   detail?: string;
   /** The start of the first attempt in an unbroken row of passing failures. */
   failingSince?: string;
   /** How long its scheduled time has been tried for, with the wait until `retryAt`. */
   retriedMs?: number;
-  /** What stood in its way may have been put right since. */
+  /** The cause of a waiting attempt may have been put right since. */
   isOvertaken?: boolean;
 }
 
@@ -51,7 +51,7 @@ export class AttemptStore extends Queries {
     ).all(jobId);
   }
 
-  /** Where an attempt that began by this time had to wait, leaves only its cause, which never quotes a row. */
+  /** Replaces the summary of each waiting attempt that began by this time with its cause, which never quotes a row. */
   forgetQuotes(until: string): void {
     this.sql(
       `UPDATE job_attempts SET details = json_set(details, '$.summary', details ->> 'cause')
@@ -63,7 +63,7 @@ export class AttemptStore extends Queries {
   forgetRun(runId: string): void {
     const erased = {
       status: 'untried',
-      summary: 'Its run has been erased.',
+      summary: 'The job’s run has been erased.',
       remarks: [],
       causes: [],
       remedy: null,

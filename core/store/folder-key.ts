@@ -85,7 +85,7 @@ export async function unlockFolder(
 
 function applyKey(home: string, id: string | null, key: DataKey | null, isGiven: boolean): DataKey | null {
   if (id && key && idOfKey(key) !== id) refuse('locked', WRONG_KEY);
-  // Whoever has it open has converted it or, having no key, still needs it plain.
+  // A Muster that has the folder open has encrypted it already or, having no key, still needs it plain.
   if (!isUnused(home)) return id ? key : null;
 
   const history = join(home, HISTORY_FILE);
@@ -106,7 +106,7 @@ function applyKey(home: string, id: string | null, key: DataKey | null, isGiven:
       if (formOf(join(home, name)) === 'plain') encryptDatabase(join(home, name), key);
     } catch (error) {
       if (!isDamage(error)) throw error;
-      // Settings lists it there, since it can still be read in part. The history is set aside when it is opened.
+      // Settings lists a damaged database, since it can still be read in part. The history is set aside when it is opened.
       if (name === HISTORY_FILE) continue;
       const folder = makePrivateFolder(datedFolder(home, DAMAGED_FOLDER));
       movePath(join(home, name), join(folder, basename(name)));

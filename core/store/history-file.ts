@@ -87,11 +87,11 @@ function setAside(home: string): string {
   if (!isUnused(home))
     refuse(
       'busy',
-      'Muster’s history cannot be read, and another Muster has it open. Close that one, then try again.',
+      'Muster’s history cannot be read, and another Muster has it open. Close the other Muster, then try again.',
     );
   const folder = makePrivateFolder(datedFolder(home, DAMAGED_FOLDER));
   if (existsSync(join(home, KEY_ID_FILE))) copyFileSync(join(home, KEY_ID_FILE), join(folder, KEY_ID_FILE));
-  // Only it knows of the unfinished imports and the sources' tables, so they go first.
+  // Only the history lists the unfinished imports and the sources' tables, so they move first.
   const ownFiles = ['-wal', '-shm', ''].map((ending) => HISTORY_FILE + ending);
   for (const name of [IMPORTS_FOLDER, SOURCES_FOLDER, ...ownFiles])
     if (existsSync(join(home, name))) movePath(join(home, name), join(folder, name));

@@ -86,7 +86,7 @@ export class JobStore extends Queries {
     this.#jobs.update({ id, isPaused: !isPaused }, { isPaused, settledUntil: now });
   }
 
-  /** It does nothing if the schedule has been changed since the job was read. */
+  /** Marks the scheduled times up to `until` as done. It does nothing if the schedule has been changed since the job was read. */
   settle({ id, settledUntil }: StoredJob, until: string): void {
     this.#jobs.update({ id, settledUntil }, { settledUntil: until });
   }
@@ -112,7 +112,7 @@ export class JobStore extends Queries {
     this.#jobs.update({ id }, { told: { ...this.told(id), [channelId]: trouble } });
   }
 
-  /** Its attempts stay. */
+  /** The job's attempts stay. */
   remove(id: string): void {
     this.#jobs.delete({ id });
   }

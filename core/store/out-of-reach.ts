@@ -7,17 +7,18 @@ import type { FolderServices } from './folder-services.ts';
 
 export function namesOfSetAside({ home }: Pick<FolderServices, 'home'>): string[] {
   return copiesSetAside(home).map(
-    (path) => `The history that was set aside in ${path} cannot be edited. Delete it if it is not needed.`,
+    (path) =>
+      `The history that was set aside in ${path} may still hold these details, and cannot be edited. Delete it if it is not needed.`,
   );
 }
 
 export function namesOfBackups({ store }: Pick<FolderServices, 'store'>): string[] {
-  // One whose folder is out of reach may well be there still.
+  // A backup whose folder is out of reach may well be there still.
   const backups = store.settings
     .all()
     .backups.filter(({ path }) => existsSync(path) || !existsSync(dirname(path)));
   return backups.map(
     ({ path, isDaily }) =>
-      `The backup ${path} cannot be edited. ${isDaily ? 'Later daily backups will replace it, or you can delete it.' : 'Make a new one, then delete it.'}`,
+      `The backup ${path} may still hold these details, and cannot be edited. ${isDaily ? 'Later daily backups will replace it, or you can delete it.' : 'Make a new backup, then delete the old one.'}`,
   );
 }

@@ -52,7 +52,7 @@ export class RegisterStore extends Queries {
     return this.#select('account_id = ? AND onetouch_id IS NULL AND NOT was_added ORDER BY key', accountId);
   }
 
-  /** Those of the carers who have been in OneTouch. */
+  /** Both IDs of each carer who has been in OneTouch. */
   staffIds(accountId: number): [oneTouchId: string, staffId: string][] {
     const sql = 'SELECT onetouch_id, staff_id FROM carers WHERE account_id = ? AND onetouch_id IS NOT NULL';
     return this.sql<[number], [string, string]>(sql).raw().all(accountId);
@@ -79,17 +79,17 @@ export class RegisterStore extends Queries {
     return this.#select('account_id = ? AND staff_id = ?', accountId, staffId);
   }
 
-  /** Those with a correction, or who were left out, in every account. */
+  /** The carers with a correction, or who were left out, in every account. */
   corrected(): StoredCarer[] {
     return this.#select('is_corrected OR left_out_at IS NOT NULL ORDER BY name, key');
   }
 
-  /** Those whom an input has said will leave, or has stopped listing. */
+  /** The carers whom an input has said will leave, or has stopped listing. */
   leaving(accountId: number): StoredCarer[] {
     return this.#select('account_id = ? AND leavings IS NOT NULL ORDER BY name', accountId);
   }
 
-  /** Those for whom some run has left something alone. */
+  /** The carers for whom some run has left something alone. */
   noted(accountId: number): StoredCarer[] {
     const noted = 'SELECT carer_key FROM run_rows INDEXED BY run_rows_noted WHERE notes IS NOT NULL';
     return this.#select(`key IN (${noted}) AND +account_id = ? ORDER BY name`, accountId);
@@ -132,14 +132,14 @@ export class RegisterStore extends Queries {
     this.#carers.delete({ key });
   }
 
-  /** After a restore. */
+  /** After a restore, every carer must be read from OneTouch again. */
   markAllStale(): void {
     this.sql(
       'UPDATE carers SET is_stale = 1, looked_up_at = NULL, added_at = NULL WHERE onetouch_id IS NOT NULL',
     ).run();
   }
 
-  /** Those of these who are in no run. */
+  /** The carers with these keys who are in no run. */
   withoutRows(keys: number[]): StoredCarer[] {
     return this.#select(`key IN (SELECT value FROM json_each(?)) AND ${IN_NO_RUN}`, JSON.stringify(keys));
   }

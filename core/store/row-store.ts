@@ -155,7 +155,7 @@ export class RowStore extends Queries {
     return this.column('SELECT number FROM run_rows WHERE run_id = ?', runId);
   }
 
-  /** A row that was not settled between those times, unless some try at it is still open or in doubt. */
+  /** The row, unless it was settled between `since` and `until`, or some try at it is still open or in doubt. */
   ifDoneWith(place: RowPlace, [since, until]: [string, string]): StoredRow | undefined {
     return this.#rows.select(
       `${AT} AND coalesce(settled_at, '') NOT BETWEEN @since AND @until AND NOT EXISTS (
@@ -169,7 +169,7 @@ export class RowStore extends Queries {
   /** Other people's held rows quote the carer whom they resemble. */
   eraseQuotes({ key, accountId, oneTouchId }: StoredCarer): void {
     this.sql(
-      `UPDATE run_rows SET holds = NULL, message = 'It resembled a carer who has since been erased.'
+      `UPDATE run_rows SET holds = NULL, message = 'This row resembled a carer who has since been erased.'
        WHERE holds IS NOT NULL AND run_id IN (SELECT id FROM runs WHERE account_id = ?) AND EXISTS (
          SELECT 1 FROM json_each(holds) WHERE value ->> '$.carer.key' = ? OR value ->> '$.carer.oneTouchId' = ?)`,
     ).run(accountId, key, oneTouchId);
@@ -302,7 +302,7 @@ export class RowStore extends Queries {
     );
   }
 
-  /** Those that were written come in the order of their writing. */
+  /** All of a carer's rows. The written ones come in the order of their writing. */
   about(carerKey: number): StoredRow[] {
     return this.#rows.select('carer_key = @carerKey ORDER BY sequence', { carerKey });
   }

@@ -43,7 +43,7 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   firstBankDetails?: ImportChoices['firstBankDetails'];
   /** Where its rows come from. */
   input?: Input;
-  /** Its preview could read the carer list. */
+  /** The run's preview could read the carer list. */
   wasListRead?: boolean;
   /** The place in the order of events from which its rows date. Rejected rows are as old as the run that they came from. */
   sinceSequence: number;
@@ -170,7 +170,7 @@ export class RunStore extends Queries {
     return this.#select('id = ?', id)[0];
   }
 
-  /** Its account can turn out to be another's while a run goes, so this is asked each time. */
+  /** Two accounts can be merged while a run goes, so this is read each time. */
   accountOf(id: string): number {
     return this.value('SELECT account_id FROM runs WHERE id = ?', id);
   }
@@ -246,7 +246,7 @@ export class RunStore extends Queries {
     };
   }
 
-  /** Those that may still have bank, NI or PPS values. */
+  /** The runs that may still have bank, NI or PPS values. */
   notYetAged(): Pick<StoredRun, 'id' | 'startedAt' | 'keptFrom'>[] {
     const sql = `SELECT id, started_at AS startedAt, kept_from AS keptFrom FROM runs WHERE NOT is_aged AND status <> 'preparing'`;
     return this.sql<[], StoredRun>(sql).all();

@@ -6,7 +6,7 @@ export interface Settings extends ComputerSettings {
   retentionDays: number;
   /** When values began to have a time limit. Older runs count their days from then. */
   retentionFrom: string | null;
-  /** Who has still to be told of that limit. */
+  /** The hosts that have still to tell their user of the time limit. */
   toTellOfRetention: ('app' | 'command')[];
   /** A person has shortened the limit, so older runs count their days from when they were made. */
   isGraceOver: boolean;
@@ -22,7 +22,7 @@ export interface Settings extends ComputerSettings {
   backups: { path: string; isDaily: boolean }[];
   /** The keys of the to-do items that a person has dismissed. */
   dismissed: string[];
-  /** While another computer has this one's work: since when, and the jobs that were paused for it. */
+  /** While the work is handed over to another computer: since when, and the jobs that were paused here. */
   handedOver: { at: string; jobIds: string[] } | null;
 }
 

@@ -33,7 +33,7 @@ export class SourceStore extends Table<StoredSource> {
   forgetQuotes(until: string): void {
     this.sql(
       `UPDATE extractions SET requests = '[]', details = json_replace(details, '$.message',
-         iif(details ->> 'message' IS NULL, NULL, 'Its message has been removed, since it may have quoted a record.'))
+         iif(details ->> 'message' IS NULL, NULL, 'The run’s message has been removed, since it may have quoted a record.'))
          WHERE started_at <= ? AND requests <> '[]'`,
     ).run(until);
   }

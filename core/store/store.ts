@@ -34,7 +34,7 @@ export interface StoredImport extends ImportSummary {
 
 export type ErasureSubject = { carer: number } | { run: string; forgetCarers: boolean };
 
-/** That an erasure was made. Once it is finished, nothing says whose details they were. */
+/** The record that an erasure was made. Once it is finished, nothing says whose details they were. */
 export interface StoredErasure {
   id: number;
   at: string;

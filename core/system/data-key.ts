@@ -8,7 +8,7 @@ export function newKey(): DataKey {
   return randomBytes(32).toString('hex') as DataKey;
 }
 
-/** As a person writes it down: the recovery key. */
+/** The recovery key: the same key in groups of capitals, for a person to write down. */
 export function writtenKey(key: DataKey): string {
   return key.toUpperCase().replace(/(.{8})(?!$)/g, '$1-');
 }

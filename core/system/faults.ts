@@ -28,7 +28,7 @@ export function reportFault(error: unknown): void {
   channel.close();
 }
 
-/** `catchUp` hears at once of those that are still on their way. */
+/** `catchUp` delivers at once any faults that have been reported and not yet heard. */
 export function hearFaults(hear: (description: string) => void) {
   const channel = new BroadcastChannel(CHANNEL);
   channel.onmessage = ({ data }) => hear(data);

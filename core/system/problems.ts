@@ -18,5 +18,5 @@ export function problemOf(error: unknown): Problem {
   const { code, message } = error as NodeJS.ErrnoException;
   const storage = STORAGE_CAUSES.find(([pattern]) => pattern.test(code ?? ''));
   if (storage) return { code: 'storage', message: storage[1] };
-  return { code: 'internal', message: `Muster met a fault of its own: ${message}` };
+  return { code: 'internal', message: `Something went wrong inside Muster: ${message}` };
 }

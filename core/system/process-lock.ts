@@ -23,7 +23,7 @@ export function tryLock(path: string): ProcessLock | null {
   }
 }
 
-/** One that any number of holders share, and that keeps `tryLock` out. Nobody may have it alone just now. */
+/** Takes a lock that many processes can share, and that keeps `tryLock` out. Nobody may be holding it by `tryLock`. */
 export function shareLock(path: string): ProcessLock {
   createPrivateFile(path);
   const database = new Database(path);

@@ -130,5 +130,5 @@ export function scrub(database: Sqlite): void {
   database.pragma('temp_store = MEMORY');
   database.exec('VACUUM');
   const [{ busy }] = database.pragma('wal_checkpoint(TRUNCATE)') as [{ busy: number }];
-  if (busy) refuse('busy', 'Another Muster is reading the history. Close that one.');
+  if (busy) refuse('busy', 'Another Muster is reading the history. Close the other Muster.');
 }

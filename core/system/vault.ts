@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Keychain } from './keychain.ts';
 
 export interface VaultEntry {
-  /** Its name in the keychain. People's keychains hold these, so a released one never changes. */
+  /** Its name in the keychain. People's keychains hold these names, so a released name never changes. */
   name: string;
   /** The server and user that the secret was given for. */
   recipient: string;
@@ -26,7 +26,7 @@ export interface SecretInput {
  * Secrets, in the keychain where there is one and otherwise in memory. They are never written to a file, and never
  * follow a connection, source or destination to another recipient.
  *
- * Another Muster can change a recipient, and cannot clear this one's memory. So a secret in memory has its own.
+ * Another Muster can change a recipient without clearing this process's memory, so a secret in memory keeps its recipient.
  */
 export class Vault {
   readonly #keychain: Keychain;
@@ -71,7 +71,7 @@ export class Vault {
     return false;
   }
 
-  /** It serves until Muster closes, ahead of any that is remembered. */
+  /** A lent secret serves until Muster closes, in place of any that is remembered. */
   lend({ name, recipient }: VaultEntry, secret: string): void {
     this.#inMemory.set(name, { secret, recipient });
   }

@@ -51,7 +51,7 @@ describe.runIf(canStartFtps())('FTPS, against ProFTPD', () => {
   });
 
   test.each<[string, ProftpdOptions, object, string]>([
-    ['an untrusted certificate', {}, { certificate: undefined }, 'does not trust its certificate'],
+    ['an untrusted certificate', {}, { certificate: undefined }, 'does not trust the server’s certificate'],
     [
       'an untrusted certificate, implicitly',
       { tls: 'implicit' },
@@ -99,7 +99,7 @@ describe.runIf(canStartFtps())('FTPS, against ProFTPD', () => {
       onTestFinished(() => void other.close());
     }
     expect(await refusalOf((await add()).send('a.csv', SMALL_FILE))).toContain(
-      'does not trust its certificate',
+      'does not trust the server’s certificate',
     );
     expect(receivedBytes).toBe(0);
     expect(filesIn(server.files)).not.toContain('a.csv');

@@ -143,7 +143,9 @@ for (const { title, start, canStart, refused } of STORES) {
       const routes = await Promise.all(offices.map(({ add }) => add(overTls(front.port), store.secret)));
       vi.stubEnv('NODE_TLS_REJECT_UNAUTHORIZED', '0');
       for (const { send } of routes)
-        expect(await refusalOf(send('tls.csv', SMALL_FILE))).toContain('does not trust its certificate');
+        expect(await refusalOf(send('tls.csv', SMALL_FILE))).toContain(
+          'does not trust the server’s certificate',
+        );
       expect(await store.names()).not.toContain('tls.csv');
 
       const usual = tls.getCACertificates('default');

@@ -84,7 +84,7 @@ describe.runIf(canStartSftp())('SFTP, against OpenSSH', () => {
     const { server, office, confirmed } = await setUp();
     const { id, send, test, confirmHostKey } = await confirmed();
     const newKey = await server.startWithNewHostKey();
-    expect(await refusalOf(send('a.csv', SMALL_FILE))).toContain('Its host key has changed');
+    expect(await refusalOf(send('a.csv', SMALL_FILE))).toContain('The server’s host key has changed');
     expect(await test()).toMatchObject({ ok: false, unconfirmedHostKey: newKey });
     expect(office.destinations.get(id).hostKey).toBe(server.hostKey);
     expect(server.space.log).not.toMatch(SIGN_IN_ATTEMPT);

@@ -125,7 +125,7 @@ describe('where an update resets the status', () => {
     const { oneTouch, send, undo, rowsOf, restart } = await officeWith(['resets-status'], leavers);
     const first = await send([moved(1)]);
     expect(await rowsOf(first)).toMatchObject([
-      { outcome: 'updated', notes: [expect.stringMatching(/status.*put that back/)] },
+      { outcome: 'updated', notes: [expect.stringMatching(/status.*has undone that change/)] },
     ]);
     await restart();
     oneTouch.takeWrites();

@@ -10,9 +10,11 @@ export function channelHandlers(channels: Channels, closing: AbortSignal): Handl
     'channels.unlock': ({ id, secret }) => channels.unlock(id, secret),
     'channels.remove': ({ id }) => channels.remove(id),
     'channels.test': async ({ id }) => {
-      const lines = [`Muster, on the computer ${hostname()}, can say here when a job needs a person.`];
+      const lines = [
+        `Muster, on the computer ${hostname()}, can send a message here when a job needs a person.`,
+      ];
       const { problem } = await channels.send(id, { subject: 'Muster: a test', lines }, closing);
-      return { ok: !problem, message: problem ?? 'Sent. Check that it arrived.' };
+      return { ok: !problem, message: problem ?? 'Sent. Check that the message arrived.' };
     },
   };
 }

@@ -30,10 +30,10 @@ function explain(error: NodeJS.ErrnoException & { command?: string; response?: s
   const [, known] = REPLIES.find(([reply]) => reply.test(error.response ?? '')) ?? [];
   if (known) throw new UploadFailure(known);
   if (error.code === 'EAUTH')
-    throw new UploadFailure('It refused the username or password. Check both, then try again.');
+    throw new UploadFailure('The mail server refused the username or password. Check both, then try again.');
   if (error.command === 'STARTTLS')
     throw new UploadFailure(
-      'It does not offer encryption on that port, so nothing was sent. Check the port.',
+      'The mail server does not offer encryption on that port, so nothing was sent. Check the port.',
     );
   throw error;
 }

@@ -142,9 +142,9 @@ test('a message that could not be sent shows, and is sent at the next attempt', 
 test('a test says what is wrong, and a password goes nowhere new or unencrypted', async () => {
   const { add, way, email, call, mails } = await startTelling();
   const tested = async (id: string) => (await call('channels.test', { id })).message;
-  expect([await tested(email), mails.length]).toEqual(['Sent. Check that it arrived.', 1]);
+  expect([await tested(email), mails.length]).toEqual(['Sent. Check that the message arrived.', 1]);
   expect(await tested(await add('A', way, 'wrong one'))).toBe(
-    'It refused the username or password. Check both, then try again.',
+    'The mail server refused the username or password. Check both, then try again.',
   );
   expect(await tested(await add('B', { ...way, security: 'starttls' }, MAIL_PASSWORD))).toContain(
     'does not offer encryption',

@@ -41,12 +41,12 @@ export async function sendNotifications(
   }
 
   if (statusPlaces(job).size > 0) {
-    doing('Sending its status file.');
+    doing('Sending the job’s status file.');
     const write = (until: AbortSignal) => writeStatus(job, attempt, until, services);
     attempt.untold = await (signal.aborted ? briefly(clock, write) : write(signal));
   }
   if (job.settings.channelIds.length > 0 && !signal.aborted) {
-    doing('Sending its messages.');
+    doing('Sending the job’s messages.');
     const problems = await sendMessages(job, standingOf(job, attempt, services), signal, services);
     attempt.untold = [...attempt.untold, ...problems];
   }
@@ -68,7 +68,7 @@ export async function reviseStatus(before: StoredJob, services: JobServices): Pr
   });
 }
 
-/** The same trouble is news again only when waiting will no longer do, or it has spread to somebody else's row. */
+/** The same trouble is reported again only when it stops being a passing one, or reaches another carer's row. */
 function isNews(now: Trouble | undefined, told: Trouble | undefined): boolean {
   const needsAction = told?.isPassing === true && !now?.isPassing;
   return (
@@ -76,7 +76,7 @@ function isNews(now: Trouble | undefined, told: Trouble | undefined): boolean {
   );
 }
 
-/** It goes in the innermost folder that all of the target's files share, since a login may be allowed no other. */
+/** The status file goes in the innermost folder that all of the target's files share, since a login may be allowed no other. */
 function statusPath(jobName: string, { path }: DeliveryTarget): string {
   const folder = /^([^{/]*\/)*/.exec(path)?.[0];
   return portablePath(`${folder}Muster status - ${safeFileName(jobName)}.txt`);
@@ -90,7 +90,7 @@ function statusPlaces({ settings }: StoredJob): Map<string, string> {
   );
 }
 
-/** Returns what went wrong. A channel that cannot be reached still has the news to come, at the next attempt. */
+/** Returns what went wrong. A channel that cannot be reached is sent the news at the next attempt. */
 async function sendMessages(
   job: StoredJob,
   attempt: StoredAttempt,
@@ -129,8 +129,8 @@ function writeStatus(job: StoredJob, attempt: StoredAttempt, signal: AbortSignal
     { ...standing, jobName: job.settings.name },
     whatNext(next, job.isPaused),
   );
-  const stale = next ? ['If this file is unchanged well after that, the job is not running.'] : [];
-  const read = attempt.fileName ? [`It read ${attempt.fileName}.`] : [];
+  const stale = next ? ['If this file is unchanged well after that time, the job is not running.'] : [];
+  const read = attempt.fileName ? [`The job read ${attempt.fileName}.`] : [];
   return putStatusFiles(statusPlaces(job), [subject, '', ...lines, ...stale, ...read], signal, services);
 }
 
@@ -147,7 +147,7 @@ async function putStatusFiles(
       .use(id, bytes.length, signal, (remote) => remote.put(path, bytes, false))
       .then(
         () => [],
-        (error) => [`Its status file was not written. ${problemOf(error).message}`],
+        (error) => [`The job’s status file was not written. ${problemOf(error).message}`],
       ),
   );
   return (await Promise.all(problems)).flat();

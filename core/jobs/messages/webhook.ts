@@ -44,12 +44,13 @@ export async function postToWebhook(
     () => {},
     signal,
   );
-  if (reply.kind === 'unanswered') throw new UploadFailure(`It could not be reached: ${reply.cause}.`);
+  if (reply.kind === 'unanswered')
+    throw new UploadFailure(`The webhook could not be reached: ${reply.cause}.`);
   // What it said is left out, since it may repeat the address.
   if (reply.status >= 500 || reply.status === 429)
-    throw new UploadFailure(`It is busy or has a fault (status ${reply.status}).`);
+    throw new UploadFailure(`The webhook is busy or has a fault (status ${reply.status}).`);
   if (reply.status >= 300)
     throw new UploadFailure(
-      `It answered with status ${reply.status}. The webhook may have been removed: make a new one.`,
+      `The webhook answered with status ${reply.status}. It may have been removed, so make a new webhook.`,
     );
 }

@@ -111,7 +111,7 @@ export function valueItems(account: TodoAccount, store: Store): TodoItem[] {
   });
 }
 
-/** A value that no input agrees with was typed into OneTouch. One that another job gave needs nobody. */
+/** A value that no input agrees with was typed into OneTouch. A value that another job gave needs no to-do item. */
 function keptDifference(carer: PresentCarer, field: Field, { jobNames, lists }: TodoAccount): string[] {
   const { seen, agreed } = carer.record.fields[field] ?? {};
   const [now, latest] = [knownValue(carer, field), agreed?.at(-1)];

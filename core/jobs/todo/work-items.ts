@@ -32,7 +32,7 @@ export function jobItems(runner: JobRunner, services: JobServices): TodoItem[] {
       });
     const isDropped = input.kind === 'dropped';
     const missing = isDropped ? [] : missingFrom(job.settings, services);
-    if (missing.length > 0) return item('job', `It cannot run yet. ${missing.join(' ')}`);
+    if (missing.length > 0) return item('job', `This job cannot run yet. ${missing.join(' ')}`);
     const [last, due] = [runner.lastRunOf(job), nextRunOf(job, services)];
     // A run that stopped, and its rows, have items of their own.
     const isStuck =
@@ -44,9 +44,9 @@ export function jobItems(runner: JobRunner, services: JobServices): TodoItem[] {
     if (!due || last?.status === 'running' || services.clock.now().getTime() - due.getTime() < GRACE_MS)
       return [];
     const advice = isDropped
-      ? 'Drop its next file on Home.'
-      : 'It runs only while Muster is open, so open Muster or run it now.';
-    return item('overdue', `It was due on ${inWords(due)}. ${advice}`);
+      ? 'Drop the next file on Home.'
+      : 'A job runs only while Muster is open. Run the job now.';
+    return item('overdue', `This job was due on ${inWords(due)}. ${advice}`);
   });
 }
 
@@ -87,11 +87,13 @@ export function importItems({ imports }: JobServices): TodoItem[] {
     if (fixes) return [];
     const isWarned = Boolean(warnedAt) && !isAged;
     const message = [
-      `You opened it on ${inWords(openedAt)}, and did not send it.`,
+      `You opened this file on ${inWords(openedAt)}, and did not send it.`,
       isWarned &&
-        `Its bank, NI and PPS values are nearly too old to keep, and go within about ${NOTICE_DAYS} days.`,
+        `Muster will remove its bank, NI and PPS values within about ${NOTICE_DAYS} days, when they are too old to keep.`,
       isAged && 'Its bank, NI and PPS values have been removed.',
-      isOvertaken ? 'A later import had the same carers, so discard it.' : 'Continue it, or discard it.',
+      isOvertaken
+        ? 'A later import had the same carers, so discard this import.'
+        : 'Continue the import, or discard it.',
     ]
       .filter(Boolean)
       .join(' ');
@@ -117,13 +119,13 @@ export function safekeepingItems(isKeyInKeychain: boolean, services: JobServices
   if (isRemovalOwed) tell('Bank, NI and PPS values', REMOVAL_OWED, today);
   if (restored) tell('Restore', restoreNote(restored), restored.at);
   if (backsUpDaily && lastBackup?.problem) {
-    const lastGood = lastGoodBackup ? ` The last good one was made on ${inWords(lastGoodBackup.at)}.` : '';
+    const lastGood = lastGoodBackup ? ` The last good backup was made on ${inWords(lastGoodBackup.at)}.` : '';
     const message = `The daily backup was not made. ${lastBackup.problem}${lastGood}`;
     items.push(todoItem('backup', [lastBackup.at.slice(0, 10)], { name: 'Daily backup', message }));
   }
   if (isKeyInKeychain && !keySavedAt && store.connections.all().length > 0) {
     const message =
-      'If this computer or its keychain is lost, only the recovery key opens Muster’s data and backups. Save it.';
+      'If this computer or its keychain is lost, only the recovery key opens Muster’s data and backups. Save the key somewhere safe.';
     // Dismissing it puts it off for one day.
     items.push(todoItem('recoveryKey', [today], { name: 'Recovery key', message }));
   }

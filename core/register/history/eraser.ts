@@ -77,7 +77,7 @@ export async function eraseRun(
   const kept = [...new Set(keys)].filter((key) => register.find(key)).length;
   const remembered =
     `Muster still remembers ${counted(kept, 'carer')} from this run, with what it last sent them, ` +
-    'so that the next import is right. Each can be erased from their page in Carers.';
+    'so that the next import is right. Each carer can be erased from their page in Carers.';
   const copies = erased.flatMap((run) => copiesOf(run, ['failed', 'written']));
   return { elsewhere: kept > 0 ? [...copies, remembered] : copies, alsoIn: [] };
 }
@@ -108,7 +108,7 @@ export async function eraseCarer(services: EraserServices, carer: StoredCarer): 
     .flatMap(({ key }) => rows.about(key))
     .map(
       ({ externalId, runId }) =>
-        `Staff ID ${externalId} in ${runs.find(runId)?.fileName} looked like this carer. If it is the same person, erase it too.`,
+        `Staff ID ${externalId} in ${runs.find(runId)?.fileName} looked like this carer. If they are the same person, erase that staff ID too.`,
     );
   return { elsewhere: [...copies, ...kept], alsoIn };
 }
@@ -204,11 +204,16 @@ export function refuseWhileSending(services: EraserServices): void {
 
 function copiesOf({ files, deliveries }: StoredRun, kinds: ResultKind[]): string[] {
   return [
-    ...kinds.flatMap((kind) => (files[kind] ? `The result file ${files[kind]} is yours to delete.` : [])),
+    ...kinds.flatMap((kind) =>
+      files[kind]
+        ? `The result file ${files[kind]} may still hold these details, so delete it yourself.`
+        : [],
+    ),
     ...deliveries
       .filter(({ kind, problem }) => kinds.includes(kind) && problem === null)
       .map(
-        ({ path, destinationName }) => `The result file ${path} in “${destinationName}” is yours to delete.`,
+        ({ path, destinationName }) =>
+          `The result file ${path} in “${destinationName}” may still hold these details, so delete it yourself.`,
       ),
   ];
 }

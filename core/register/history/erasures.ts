@@ -12,7 +12,7 @@ import { scrub } from '../../system/sqlite.ts';
 import { type EraserServices, eraseCarer, eraseRun, refuseWhileSending } from './eraser.ts';
 
 export const UNFINISHED_ERASURE =
-  'An erasure is not finished, so some of the details remain. Muster finishes it when it next starts.';
+  'An erasure is not finished, so some of the carer’s or run’s details remain. Muster finishes erasing them when it next starts.';
 
 /** What is still to do in each place once the subject's own records have gone. Each returns what it cannot reach. */
 const TRACES: Record<PlaceName, (services: EraserServices, subject: ErasureSubject) => string[] | undefined> =

@@ -72,7 +72,7 @@ test('erasing a carer lists the delivered file that names them, and not the one 
   const [failedFile, writtenFile] = ['failed.csv', 'written.csv'].map((path) => ({ destinationId, path }));
   await run(await fileJob([dora('E170')], { failedFile, writtenFile }));
   expect((await erase('Dora')).elsewhere).toEqual([
-    'The result file written.csv in “Shared” is yours to delete.',
+    'The result file written.csv in “Shared” may still hold these details, so delete it yourself.',
   ]);
 });
 

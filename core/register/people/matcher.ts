@@ -34,7 +34,7 @@ const NAMES_AND_NUMBERS: Field[] = ['firstname', 'lastname', 'dob', 'ni_number',
 export class Matcher {
   /** Everyone who is, or once was, in OneTouch. */
   readonly people: People;
-  /** Those whom the login has just seen. */
+  /** The carers whom the login has just seen. */
   readonly carers: PresentCarer[];
   readonly #view: Viewpoint;
   readonly #present = new Map<Carer, PresentCarer>();

@@ -117,7 +117,7 @@ export class People {
     return [...new Set([linked ?? [], this.withStaffId(staffId)].flat())];
   }
 
-  /** Those whom the row's staff ID could mean, and whom its other details bear out. */
+  /** The carers whom the row's staff ID could mean, and whom its other details bear out. */
   identifiedBy(row: Details, isBorneOut = isLikely): Lookalike<Carer>[] {
     return this.knownAs(row.external_id ?? '')
       .map((person) => ({ person, evidence: weighCarer(row, person) }))
@@ -129,7 +129,7 @@ export class People {
     return this.#indexed().lookalikes(row);
   }
 
-  /** Those whose full record could show whether they are the row's person. */
+  /** The carers whose full record could show whether they are the row's person. */
   worthReading(row: Details): Carer[] {
     return this.#indexed().worthReading(row);
   }

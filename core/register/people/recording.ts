@@ -211,7 +211,7 @@ export function followInput(field: Field, correction: Correction, cell: ArrivedC
   if (hadMistake && isNewText && correction.at <= cell.startedAt) correction.endedIn = cell.firstRunId;
 }
 
-/** Without a `text`, all of the field's go. */
+/** Without a `text`, all of the field's corrections go. */
 export function dropCorrection(carer: Carer, field: Field, text?: string): void {
   const record = recordOf(carer, field);
   record.given = record.given?.filter((one) => one.text !== (text ?? one.text));

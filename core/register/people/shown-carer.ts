@@ -79,7 +79,7 @@ export function asValue(shown: ShownValue | undefined): FieldValue | undefined {
   return shown?.id ?? ((!isSealed(shown?.text) && (shown?.standsFor ?? shown?.text)) || undefined);
 }
 
-/** Those that are not empty, as they would be sent. */
+/** The values that are not empty, as they would be sent. */
 export function asSent(shown: ByField<ShownValue>): CarerValues {
   return Object.fromEntries(
     fieldEntries(shown).flatMap(([field, one]) => {

@@ -5,9 +5,9 @@ import { agentFor, webFailure } from './web-agent.ts';
 
 const CAUSES: Record<string, string> = {
   AuthenticationFailed:
-    'It refused the account key. Check the account’s name and this computer’s clock, and give the key again.',
+    'Azure refused the account key. Check the account’s name and this computer’s clock, and give the key again.',
   AuthorizationFailure:
-    'It refused the account key, or does not allow this network. Give the key again, and check the account’s firewall.',
+    'Azure refused the account key, or does not allow this network. Give the key again, and check the account’s firewall.',
   KeyBasedAuthenticationNotPermitted:
     'The storage account does not allow account keys. Ask for “Allow storage account key access” to be turned on.',
   ContainerNotFound: 'There is no container of that name. Check its spelling.',

@@ -135,7 +135,7 @@ export class Destinations extends SecretHolders<StoredDestination, Destination> 
   }
 }
 
-/** Where its files are, whoever signs in. A folder's are known by their contents. */
+/** Where a destination's files are, whoever signs in. A folder's path is left out: its files are known by their contents. */
 function whereIs(place: DestinationPlace): string {
   const { kind, host, username, endpoint, bucket, account, container }: Record<string, unknown> = place;
   return JSON.stringify([kind, host, username, endpoint, bucket, account, container]);

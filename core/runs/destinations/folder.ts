@@ -4,7 +4,7 @@ import { makeFolder, whileHeld } from '../../system/files.ts';
 import { type Access, InTheWay, type Remote, temporaryPath, UploadFailure } from './remote.ts';
 
 const CAUSES: [code: RegExp, message: string][] = [
-  [/^(ENOSPC|EDQUOT)/, 'Its disk is full. Free some space, then try again.'],
+  [/^(ENOSPC|EDQUOT)/, 'The folder’s disk is full. Free some space, then try again.'],
   [
     /^(EACCES|EPERM|EROFS|EBUSY)/,
     'Muster may not write there. Close the file if it is open, check the folder’s permissions, then try again.',
@@ -17,7 +17,7 @@ const CAUSES: [code: RegExp, message: string][] = [
 ];
 
 export async function open({ place, signal }: Access<'folder'>): Promise<Remote> {
-  // Making it again would put files on this computer's disk where a network drive is usually mounted.
+  // Making the folder again would put files on this computer's disk where a network drive is usually mounted.
   if (!(await stat(place.path).catch(() => null))?.isDirectory()) {
     throw new UploadFailure(
       `The folder ${place.path} is not there. If it is on a network drive, reconnect it, then try again.`,

@@ -17,11 +17,11 @@ import { type Access, type Remote, UploadFailure } from './remote.ts';
 const SILENCE_LIMIT_MS = 30_000;
 const PIECE_BYTES = 64 * 1024;
 
-const NO_TLS = 'It does not offer TLS, so the password was not sent. Ask whoever runs it to turn FTPS on.';
-const NO_DATA_TLS = 'It will not encrypt files, so none was sent. Ask whoever runs it to allow TLS for data.';
-const WRONG_LOGIN = 'It refused the username or password. Check both, then try again.';
+const NO_TLS = 'The server does not offer TLS, so the password was not sent. Ask for FTPS to be turned on.';
+const NO_DATA_TLS = 'The server will not encrypt files, so none was sent. Ask for TLS on data connections.';
+const WRONG_LOGIN = 'The server refused the username or password. Check both, then try again.';
 const CAUSES: Record<number, string> = {
-  421: 'It is too busy, or is shutting down. Try again in a few minutes.',
+  421: 'The server is too busy, or is shutting down. Try again in a few minutes.',
   425: 'The connection for the file could not be made. Ask for the server’s passive ports to be let through the firewall.',
   426: DROPPED,
   452: MAY_NOT_WRITE,

@@ -11,7 +11,7 @@ const GOOGLE_TOKENS = 'https://www.googleapis.com/oauth2/v4/token';
 const SCOPE = 'https://www.googleapis.com/auth/devstorage.read_write';
 
 const WRONG_KEY =
-  'It refused the service account key, which may have been deleted. Check this computer’s clock, or choose a new key file.';
+  'Google refused the service account key, which may have been deleted. Check this computer’s clock, or choose a new key file.';
 const CAUSES: Record<number, string> = {
   401: WRONG_KEY,
   403: 'The service account may not write there. Ask for the Storage Object User role on the bucket.',
@@ -33,7 +33,7 @@ function transporterFor(access: Access<'gcs'>, endpoint: string): DefaultTranspo
     const url = String(options.url) === GOOGLE_TOKENS ? tokens : String(options.url);
     if (url !== tokens && new URL(url).origin !== new URL(endpoint).origin)
       throw new UploadFailure(
-        'It asked for the file to go to another address. Check the destination’s address.',
+        'The server asked for the file to go to another address. Check the destination’s address.',
       );
     const agent = await agentFor(url, access);
     return request({ ...options, url, agent, maxRedirects: 0, retry: false, retryConfig: undefined });
@@ -44,7 +44,7 @@ function transporterFor(access: Access<'gcs'>, endpoint: string): DefaultTranspo
 export async function open(access: Access<'gcs'>): Promise<Remote> {
   const { place, secret } = access;
   const key = readServiceAccountKey(secret);
-  if (!key) throw new UploadFailure('Its service account key cannot be read. Choose the key file again.');
+  if (!key) throw new UploadFailure('The service account key cannot be read. Choose the key file again.');
   const apiEndpoint = place.endpoint ?? GOOGLE_STORAGE;
   const authClient = new JWT({
     email: key.client_email,

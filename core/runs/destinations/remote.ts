@@ -18,7 +18,7 @@ export interface Access<Kind extends DestinationKind = DestinationKind> extends 
 
 /** A destination that is ready for files. */
 export interface Remote {
-  /** Makes missing folders, and replaces an older file only once the new one is whole. If it `mustBeNew`, one is `InTheWay`. */
+  /** Makes missing folders, and replaces an older file only once the new one is whole. With `mustBeNew`, an older file is `InTheWay`. */
   put(path: string, bytes: Buffer, mustBeNew: boolean): Promise<void>;
   /** Null if nothing is there. Servers lack this, since Muster asks them for no right to read. */
   read?(path: string): Promise<Buffer | null>;

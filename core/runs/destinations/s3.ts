@@ -27,7 +27,7 @@ const NOTHING_LOOKED_UP = {
   userAgentAppId: 'muster',
 } satisfies ConstructorParameters<typeof S3Client>[0];
 
-const WRONG_KEY = 'It refused the access key. Check the access key ID, and give the secret access key again.';
+const WRONG_KEY = 'S3 refused the access key. Check the access key ID, and give the secret access key again.';
 const WRONG_REGION = 'The bucket is in another region. Correct the region.';
 const CAUSES: Record<string, string> = {
   SignatureDoesNotMatch: WRONG_KEY,
@@ -64,7 +64,7 @@ export async function open(access: Access<'s3'>): Promise<Remote> {
   return {
     // An object exists only once all of it has arrived, so it needs no temporary name.
     async put(path, bytes, mustBeNew) {
-      // Not every service takes a condition, so that is kept for a key that may not look.
+      // Not every service takes IfNoneMatch, so it is sent only if the access key may not look for the file.
       const status = mustBeNew ? await statusOf(path) : 404;
       if (status === 200) throw new InTheWay();
       const command = new PutObjectCommand({

@@ -6,9 +6,9 @@ import { type FileServer, MAY_NOT_WRITE, remoteOn } from './file-server.ts';
 import { type Access, type Remote, UnconfirmedHostKey, UploadFailure } from './remote.ts';
 
 const NEW_KEY =
-  'Its host key has not been confirmed, so nothing was sent. Test the destination in Connections to confirm it.';
+  'The server’s host key has not been confirmed, so nothing was sent. Test the destination in Connections to confirm it.';
 const CHANGED_KEY =
-  'Its host key has changed, so nothing was sent. Another computer may be posing as the server. Ask whoever runs it, then test the destination in Connections.';
+  'The server’s host key has changed, so nothing was sent. Another computer may be posing as the server. Ask whoever runs the server, then test the destination in Connections.';
 
 /** As OpenSSH prints it. */
 function fingerprintOf(key: Buffer): string {
@@ -47,7 +47,7 @@ function signIn(client: Client, { place, secret, passphrase, hostKey }: Access<'
     client.on('connect', () => client.setNoDelay(true));
     client.on('ready', resolve);
     client.on('error', (error) => {
-      const refused = `It refused the username or ${usesKey ? 'private key' : 'password'}. Check both, then try again.`;
+      const refused = `The server refused the username or ${usesKey ? 'private key' : 'password'}. Check both, then try again.`;
       reject(error.level === 'client-authentication' ? new UploadFailure(refused) : error);
     });
     // Some servers take a password only as the answer to a prompt.

@@ -38,6 +38,8 @@ export function webFailure(cause: string | undefined, status: number | undefined
   if (status === 407)
     return new UploadFailure('This network’s proxy wants a sign-in. Ask whoever looks after the network.');
   if (status === 429 || (status ?? 0) >= 500)
-    return new UploadFailure(`It is busy or has a fault (status ${status}). Try again in a few minutes.`);
+    return new UploadFailure(
+      `The server is busy or has a fault (status ${status}). Try again in a few minutes.`,
+    );
   return null;
 }

@@ -119,7 +119,9 @@ test('a failed-rows file has rows or replaces one that had, and the status file 
   const { job, run, read, names, saveFile, fix } = await startInOneFolder({ failed: 'failed.csv' });
   await run(job);
   expect(names()).toEqual([STATUS, 'staff.csv']);
-  expect(read(STATUS)).toMatch(/has finished.*1 added.*again on Monday,? 9 March 2026.*It read staff\.csv/s);
+  expect(read(STATUS)).toMatch(
+    /has finished.*1 added.*again on Monday,? 9 March 2026.*The job read staff\.csv/s,
+  );
 
   saveFile('staff.csv', [madeUpCarer(1), BAD]);
   const { runId: id } = await run(job);
@@ -129,7 +131,7 @@ test('a failed-rows file has rows or replaces one that had, and the status file 
 
   saveFile('staff.csv', new Uint8Array());
   await run(job);
-  expect(read(STATUS)).toMatch(/is held up.*still being saved.*None of its latest rows was sent/s);
+  expect(read(STATUS)).toMatch(/is held up.*still being saved.*None of the job’s latest rows was sent/s);
 });
 
 test('a row that is fixed on a job’s run reaches that run’s own files', async () => {

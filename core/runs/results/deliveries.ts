@@ -79,7 +79,7 @@ export class Deliveries {
         destinationName:
           this.#destinations.list().find(({ id }) => id === destinationId)?.name ?? 'a removed destination',
         path: resultPath(path, this.#reported(run)),
-        problem: 'It has not been sent yet.',
+        problem: 'The file has not been sent yet.',
       }),
     );
   }
@@ -89,7 +89,7 @@ export class Deliveries {
     return new Set(this.#store.destinations.files.all().map(({ path }) => posix.basename(path)));
   }
 
-  /** Tries each delivery that has not succeeded. One's failure does not hold up the other. */
+  /** Tries each delivery that has not succeeded. One failure does not hold up the other file. */
   async send(
     run: StoredRun,
     deliveries: Delivery[],
@@ -109,7 +109,7 @@ export class Deliveries {
     this.#store.runs.change(run.id, { deliveries: tried.flat() });
   }
 
-  /** Tries again whatever a run and its retries have still to deliver. It leaves a `newer` run's paths to that, even those that it had no use for. */
+  /** Tries again whatever a run and its retries have still to deliver. It never takes a path of the `newer` run's, even an unused one. */
   async sendAgain(run: StoredRun, stopping?: AbortSignal, newer?: StoredRun): Promise<void> {
     for (const part of this.#store.runs.partsOf(scopeOf(run)))
       await this.send(part, part.deliveries, stopping, newer);
@@ -149,7 +149,7 @@ export class Deliveries {
     const put = async (remote: Remote) => {
       for (const { path, earlier } of places) {
         const there = await remote.read?.(path);
-        // One that has been edited since is the editor's.
+        // A file that somebody has edited since is no longer Muster's to replace.
         const isOwn = there
           ? [file.digest, earlier?.digest].includes(digestOf(there)) ||
             (earlier?.digest === null && startsLikeResult(there))

@@ -23,7 +23,7 @@ export interface FailedRow {
 
 /**
  * A failed-rows file is usually corrected in Excel, which drops leading zeros, rounds long numbers and takes
- * sort codes for dates. The request beside each row is text to Excel, so what it damaged is taken from there.
+ * sort codes for dates. The request beside each row is text to Excel, so a damaged cell is restored from the request.
  * Any other table comes back as it is. The maps are by row number.
  */
 export function restoreFailedFile(table: Table) {

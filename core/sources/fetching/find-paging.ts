@@ -8,7 +8,7 @@ import type { PageRequest } from './page-request.ts';
 import { nextRequest } from './paging.ts';
 import { checkPage, type Page, pastEndStatus, recordsOf } from './read-page.ts';
 
-/** Each is twice as far on as the last, where pages can be skipped. */
+/** Each look is twice as far on as the last, where pages can be skipped. */
 const MOST_LOOKS_FOR_END = 14;
 
 /** An endpoint's first page, and the means to ask for others. */

@@ -140,6 +140,6 @@ export function nextPageCheck(): (first: FirstPage, size: number, mayHaveMore: b
 /** Refuses a full run that would take a table below half its size. */
 export function checkShrinking({ mayShrink }: Endpoint, before: number, after: number): void {
   if (mayShrink || before < FEWEST_ROWS_TO_GUARD || after * 2 >= before) return;
-  const message = `It had ${before} records, and the API now gives ${after}. If that is right, accept it once. If this table often shrinks, set “mayShrink”.`;
+  const message = `The table had ${before} records, and the API now gives ${after}. If this table often shrinks, set “mayShrink”.`;
   throw new Refusal({ code: 'source', cause: 'sourceShrank', message });
 }

@@ -210,7 +210,7 @@ export class EndpointTable {
     );
   }
 
-  /** Of the rules that keep, those that leave out, or both. */
+  /** Notes on the rules that matched nothing. In `kinds`, true is the rules that keep and false those that leave out. */
   idleRuleNotes(kinds = [true, false]): string[] {
     return (this.nextRowId > this.firstRowId ? kinds : []).flatMap((keeps) => {
       const rules = [...this.#idleRules].flatMap((test) => (test.keeps === keeps ? `“${test.rule}”` : []));
@@ -276,7 +276,7 @@ export class EndpointTable {
 
   #offersOf(record: JsonObject, scope: Scope | null): string | null {
     if (this.#outputs.length === 0) return null;
-    // One that is missing holds up only the endpoints that use it.
+    // An output that is missing holds up only the endpoints that use it.
     const offers = this.#outputs.map(([name, follow]) => [
       name,
       isFilled(follow(record)) ? follow(record) : null,

@@ -2,7 +2,7 @@ import { release } from 'node:os';
 import type { SavedFile } from '../../contract/call.ts';
 import { VERSION } from '../installation.ts';
 
-/** Plain text, so that the person can read all that they are about to send. Facts cannot be words. */
+/** Plain text, so that the person can read all that they are about to send. Facts are never text, which could hold details. */
 export function diagnosticsFile(
   facts: Record<string, number | boolean>,
   accounts: { learnt: string; shapes: Record<string, string> }[],
