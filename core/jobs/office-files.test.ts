@@ -61,7 +61,7 @@ test('a column of the account’s locations is mapped by its values, unless a pe
   const { id } = await open(rows(2), { settledColumns: [3] });
   expect((await call('imports.mapByValues', { id })).mapping).toHaveLength(3);
   const { counts, notes } = await send((await open(rows(1))).id);
-  expect([counts.created, notes]).toEqual([1, [expect.stringContaining('“Department” holds')]]);
+  expect([counts.created, notes]).toEqual([1, [expect.stringContaining('“Department” matches')]]);
   expect(oneTouch.valuesOf('1').location).toBe(12);
 });
 

@@ -32,7 +32,7 @@ test('a login for one location makes no duplicate of a carer at another, and say
   for (const _week of [1, 2]) {
     expect((await sendThere([{ ...ELSEWHERE, external_id: 'R9', location: 12 }])).counts.held).toBe(1);
     expect(await rowsOf(await sendThere([ELSEWHERE].map(({ location: _, ...row }) => row)))).toMatchObject([
-      { outcome: 'failed', message: expect.stringContaining('does not find them') },
+      { outcome: 'failed', message: expect.stringContaining('this login cannot find them') },
     ]);
   }
   expect(oneTouch.takeWrites()).toEqual([]);
@@ -77,11 +77,13 @@ test('its undo says whom it may not reach', async () => {
   const { call, riverside, run } = await start();
   await call('carers.refresh', { connectionId: riverside, inFull: [] });
   const through = { id: run.id, connectionId: riverside };
-  expect((await call('runs.previewUndo', through)).notes).toEqual([expect.stringContaining('lacks 1 carer')]);
+  expect((await call('runs.previewUndo', through)).notes).toEqual([
+    expect.stringContaining('cannot see 1 carer'),
+  ]);
   const { id } = await call('runs.undo', { ...through, archiveStatusId: 54 });
   expect((await call('runs.wait', { id })).counts).toMatchObject({ updated: 1, failed: 1 });
   expect((await call('runs.rows', { id, offset: 0, limit: 9 })).rows[1].message).toContain(
-    'does not find them',
+    'this login cannot find them',
   );
 });
 

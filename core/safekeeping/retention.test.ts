@@ -176,7 +176,7 @@ test('where an update empties what it leaves out, a value that is no longer kept
     expect(await rowsOf(await importRows([moved], options))).toMatchObject([
       {
         outcome: 'failed',
-        message: expect.stringContaining('bank account number, which Muster no longer keeps'),
+        message: expect.stringContaining('bank account number in OneTouch, and Muster no longer has'),
       },
     ]);
 

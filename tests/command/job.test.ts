@@ -215,3 +215,12 @@ test('a destination’s and a channel’s secrets come from the environment, and
   ]);
   expect((await muster(['job', 'log'])).json.attempts).toMatchObject([{ summary: '2 added.' }]);
 });
+
+test('a job whose files are dropped names the option that gives it one', async () => {
+  const prepare = (call, job) => call('jobs.save', { ...job, input: { kind: 'dropped' } });
+  const { muster } = await startJobs({ prepare });
+  expect(await muster(RUN, LOGIN)).toMatchObject({
+    status: 2,
+    json: { error: expect.stringContaining('Add --file') },
+  });
+});
