@@ -8,6 +8,7 @@ import type { folderCalls, Safekeeping } from './contract/safekeeping.ts';
 import { handedOverWarning } from './contract/safekeeping.ts';
 import { importHandlers } from './imports/import-handlers.ts';
 import { Imports } from './imports/imports.ts';
+import { openPickedChange } from './imports/picked-changes.ts';
 import { reviewHandlers } from './imports/review-handlers.ts';
 import { jobHandlers } from './jobs/job-handlers.ts';
 import { JobRunner } from './jobs/job-runner.ts';
@@ -162,7 +163,7 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
     ...correctionHandlers(forRuns),
     ...directoryHandlers({
       ...forRuns,
-      openImport: async (file, choices) => (await imports.open(file, false, { choices })).view(),
+      openChange: (listing, change) => openPickedChange(imports, listing, change),
     }),
     ...historyHandlers(forSafekeeping),
     ...sourceHandlers(extractor, places, forSources),

@@ -150,8 +150,11 @@ export class OpenFolder {
     return this.#replace(async () => {
       const keptIn = takeOver(home, file, own, clock.now());
       // The code is for one use: a second computer with the same file would send everything again.
-      await whileHeld(() => rm(path, { force: true })).catch(() => {});
-      return { madeAt, keptIn, pausedJobs: [], endedRuns: [], notes: [] };
+      const notes = await whileHeld(() => rm(path, { force: true })).then(
+        () => [],
+        () => [`Delete ${path} yourself, so that no other computer takes over from it too.`],
+      );
+      return { madeAt, keptIn, pausedJobs: [], endedRuns: [], notes };
     });
   }
 

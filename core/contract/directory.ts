@@ -55,10 +55,18 @@ export interface Directory {
   lists: AccountLists;
 }
 
+/** Where one of a carer's values came from. */
+export interface ValueOrigin {
+  /** The names of the jobs that give this value, or else the person who sent it. Empty if it was found in OneTouch. */
+  givenBy: string[];
+  /** When OneTouch is last known to have shown it. Null if it has not since Muster sent it. */
+  checkedAt: string | null;
+}
+
 /** What is known of one carer. */
 export interface CarerDetails extends CarerRow {
-  /** The fields that OneTouch has not shown since Muster sent them. */
-  onlySent: Field[];
+  origins: ByField<ValueOrigin>;
+  isArchived: boolean;
   /** When their full record was last read. */
   lookedUpAt: string | null;
   /** The other staff IDs that lead to this carer. */
@@ -106,8 +114,19 @@ export const directoryCalls = {
   'carers.download': call(filtered.extend(reportOptionsSchema.shape)).returns<Report>(),
   /** The hand-typed carers who are linked to a row, each with the staff ID to give them in OneTouch. */
   'carers.toKeyIn': call(z.object({ account: accountSchema })).returns<Report>(),
-  /** Opens an update of one field, which is not kept on disk. Nothing is sent until that import is. */
+  /** Opens an import of changes that were chosen on a screen, which is not kept on disk. Nothing is sent until that import is. */
   'carers.change': call(
-    connection.extend({ carers: z.array(z.int()).min(1), field: z.enum(CHANGEABLE_FIELDS), to: z.int() }),
+    z.union([
+      connection.extend({ carers: z.array(z.int()).min(1), field: z.enum(CHANGEABLE_FIELDS), to: z.int() }),
+      /** The `fix` of each finding that a person has ticked in a comparison. */
+      connection.extend({ fixes: z.array(z.partialRecord(fieldSchema, z.string())).min(1) }),
+      connection.extend({
+        carer: z.int(),
+        /** The fields that a person has edited. An entry of one of the account's lists is given by its name. */
+        typed: z.partialRecord(fieldSchema.exclude(['external_id']), z.string()),
+        /** The import that was opened for an earlier state of this edit. Reusing it saves reading the account again. */
+        importId: z.string().optional(),
+      }),
+    ]),
   ).returns<Import>(),
 };

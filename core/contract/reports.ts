@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { SavedFile } from './call.ts';
-import { FIELDS, type Field } from './fields.ts';
+import { type ByField, FIELDS, type Field } from './fields.ts';
 
 export const reportOptionsSchema = z.object({
   format: z.enum(['xlsx', 'csv']).default('xlsx'),
@@ -42,6 +42,8 @@ export interface Finding {
   inSheet: string;
   inOneTouch: string;
   note: string;
+  /** The carer's staff ID and the values that would bring OneTouch into line with the sheet, if any can. */
+  fix?: ByField<string>;
 }
 
 export interface Comparison {

@@ -5,9 +5,11 @@ import { FIELD_NAMES, FIELDS, LISTED_FIELDS } from '../contract/fields.ts';
 import type { Import, importCalls } from '../contract/imports.ts';
 import type { Handlers } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';
+import { counted, listed } from '../contract/words.ts';
 import { mayBeProtected } from '../input/sheets/protected-workbook.ts';
 import { writeCsv } from '../input/sheets/write-csv.ts';
 import { readLists } from '../onetouch/account-lists.ts';
+import { fullName } from '../register/people/carer.ts';
 import { RESOURCES_FOLDER } from '../system/installation.ts';
 import type { Beginning } from './draft/opening.ts';
 import type { Imports } from './imports.ts';
@@ -18,6 +20,7 @@ import { saveMatches } from './value-matches.ts';
 
 const SAMPLE_FILE = 'carers.xlsx';
 const EMPTY_ROWS = 10;
+const NAMES_IN_TITLE = 2;
 /** OneTouch takes an NI or a PPS number, but not both. The Columns step can change which. */
 const TYPED_FIELDS = FIELD_NAMES.filter((field) => field !== 'pps' && field !== 'unique_email');
 
@@ -43,8 +46,19 @@ export function importHandlers(imports: Imports, services: ImportServices): Hand
     return imports.open(file, keep, beginning);
   }
 
+  /** "Pasted: Ada Testa, Bram Madeup and 3 others", if the paste plainly has names. */
+  async function nameOfPaste(file: GivenFile): Promise<string> {
+    const opened = await imports.open(file, false, { isPasted: true });
+    const { rows, total } = await opened.rows('page', { show: 'all', where: [] }, 0, NAMES_IN_TITLE);
+    await imports.discard(opened.summary.id);
+    const names = rows.flatMap(({ texts }) => fullName(texts) || []);
+    const others = total > names.length ? [counted(total - names.length, 'other')] : [];
+    return names.length > 0 ? `Pasted: ${listed([...names, ...others])}` : file.fileName;
+  }
+
   return {
     'imports.open': async ({ keep, encoding, isPasted, findsJob, jobId, ...file }) => {
+      if (isPasted) file.fileName = await nameOfPaste(file);
       const opened = await openFile(file, keep, { isPasted, choices: { encoding } }, findsJob);
       if (findsJob) await findJob(opened, store, jobId);
       else if (isPasted && (await opened.view()).mappingProblems.length > 0)

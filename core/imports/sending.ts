@@ -76,6 +76,7 @@ export async function sendImport(
     sinceSequence: firstRun?.setup.sinceSequence,
     wasListRead: reading.carers.wasListed,
     recipe: recipe ?? undefined,
+    ...(!recipe && !retry && { isPicked: true }),
     resultPaths: keepsPlaces ? edited.resultPaths : places.pathsFor(view, options),
     targets: { failed: failed ?? edited?.targets?.failed, written: written ?? edited?.targets?.written },
     ...(edited && { reportsFirstRun: true }),

@@ -1,4 +1,11 @@
-import { type AccountLists, type ByField, FIELDS, type Field } from '../contract/fields.ts';
+import {
+  type AccountLists,
+  activeStatus,
+  type ByField,
+  FIELDS,
+  type Field,
+  leaverStatus,
+} from '../contract/fields.ts';
 import { finderOf, type Mapping } from '../contract/mapping.ts';
 import { type Comparison, FINDINGS, type Finding } from '../contract/reports.ts';
 import { counted } from '../contract/words.ts';
@@ -70,6 +77,7 @@ export function compareWithOneTouch(
       ...who,
       kind: 'missingFromSheet',
       note: place ? `Their location is ${place}.` : '',
+      fix: fixFor(carer, 'status', leaverStatus(lists)?.name),
     });
   }
   for (const [field, count] of neverShown) {
@@ -81,7 +89,13 @@ export function compareWithOneTouch(
   return { counts: countsOf(KINDS, kinds), agreeing, failed, findings };
 }
 
-function absence({ match, texts, checked, lookalike, hasLeft }: ComparedRow, finder: Field): Found {
+/** Muster can change only a carer who has a staff ID, and never changes that ID. */
+function fixFor(carer: PresentCarer, field: Field, text: string | undefined): Finding['fix'] {
+  const external_id = externalIdOf(carer);
+  return external_id && text && field !== 'external_id' ? { external_id, [field]: text } : undefined;
+}
+
+function absence({ match, texts, resolved, checked, lookalike, hasLeft }: ComparedRow, finder: Field): Found {
   // The row may have nothing else to know it by.
   const sought = finder === 'external_id' ? {} : { field: finder, inSheet: texts[finder] ?? '' };
   const notCompared = (note: string): Found => ({ ...sought, kind: 'notCompared', note });
@@ -93,7 +107,8 @@ function absence({ match, texts, checked, lookalike, hasLeft }: ComparedRow, fin
     lookalike && `They may be ${nameOf(lookalike)} (${externalIdOf(lookalike) || 'no staff ID'}).`,
     hasLeft && 'The sheet says that they have left.',
   ];
-  return { ...sought, kind: 'missingFromOneTouch', note: notes.filter(Boolean).join(' ') };
+  const fix = texts.external_id && !hasLeft ? resolved : undefined;
+  return { ...sought, kind: 'missingFromOneTouch', note: notes.filter(Boolean).join(' '), fix };
 }
 
 /** Values are compared by meaning, so a phone number with other spaces is the same. */
@@ -121,7 +136,7 @@ function differences(
     const isSame = hasValue(shown, field, value ?? inSheet, lists);
     if (isSame === null || !carer.fields[field]) neverShown.set(field, (neverShown.get(field) ?? 0) + 1);
     const note = carer.fields[field] ? '' : 'OneTouch hides this field, so this is what Muster last sent.';
-    if (isSame === false) return [{ ...sides, kind: 'different', note }];
+    if (isSame === false) return [{ ...sides, kind: 'different', note, fix: fixFor(carer, field, inSheet) }];
     const inFile = corrected[field];
     return inFile === undefined ? [] : [{ ...sides, inSheet: inFile, kind: 'different', note: CORRECTED }];
   });
@@ -134,8 +149,9 @@ function differences(
   const [inSheet, note] = hasLeft
     ? ['Has left', 'Their leaving date is past.']
     : ['Has not left', 'They are archived in OneTouch.'];
+  const fix = fixFor(carer, 'status', (hasLeft ? leaverStatus : activeStatus)(lists)?.name);
   return [
     ...found,
-    { kind: 'different', field: 'status', inSheet, inOneTouch: readable(status, 'status', lists), note },
+    { kind: 'different', field: 'status', inSheet, inOneTouch: readable(status, 'status', lists), note, fix },
   ];
 }

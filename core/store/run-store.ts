@@ -24,6 +24,8 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   layout: string;
   /** How its input was read, for a job that is saved from it. */
   recipe?: Recipe;
+  /** Its changes were chosen on a screen. */
+  isPicked?: boolean;
   /** The destinations of the result files. */
   targets?: Partial<Record<ResultKind, DeliveryTarget>>;
   /** Its result files are for the first run with all its retries, and not only for its own rows. */
@@ -187,6 +189,14 @@ export class RunStore extends Queries {
       fields: [...new Set(setups.flatMap(({ fields }) => fields))],
       lists: Object.assign({}, ...setups.map(({ lists }) => lists)),
     };
+  }
+
+  /** Takes a person's name out of the names of runs and unfinished imports, such as "Pasted: Ada Testa and 2 others". */
+  eraseName(name: string): void {
+    for (const table of ['runs', 'imports'])
+      this.sql(
+        `UPDATE ${table} SET file_name = replace(file_name, @name, 'an erased carer') WHERE instr(file_name, @name)`,
+      ).run({ name });
   }
 
   /** The undos of a first run or any of its retries, oldest first. */

@@ -45,8 +45,8 @@ export interface FollowedJob extends Pick<JobOfImport, 'id' | 'name' | 'options'
 }
 
 export interface Choices extends ImportChoices, Pick<Import, 'table'> {
-  /** Its carers were picked from the account's own, but for those who have no staff ID. */
-  picked?: { withoutId: number };
+  /** Its changes were picked on a screen. `withoutId` names the carers who are left out for having no staff ID. */
+  picked?: { withoutId: string[] };
   /** The columns whose values are entries of this connection's lists. They are looked for once. */
   byValues?: { connectionId: string | null; columns: ListColumn[] };
   /** The job that it is read under. */

@@ -192,8 +192,9 @@ function named(items: (string | number)[]): string {
 
 function cautionOn({ operation, mapping, picked }: Choices): string | null {
   if (picked) {
-    const who = counted(picked.withoutId, 'selected carer has', 'selected carers have');
-    return picked.withoutId > 0 ? `${who} no staff ID, and can be changed only in OneTouch itself.` : null;
+    const { withoutId } = picked;
+    if (withoutId.length === 0) return null;
+    return `${named(withoutId)} ${withoutId.length > 1 ? 'have' : 'has'} no staff ID, and can be changed only in OneTouch itself.`;
   }
   if (operation !== 'update' || mapping.some(({ field }) => field === 'firstname' || field === 'lastname'))
     return null;

@@ -106,6 +106,7 @@ export class Preview {
       accepted: fieldsWhere(({ field }) => line.isKeptAsItIs(field)),
       blanks: fieldsWhere(
         ({ field }) =>
+          !choices.picked &&
           !(field in line.checked.values) &&
           !line.checked.errors.some((error) => error.field === field) &&
           (!line.checked.placeholders?.includes(field) || saysNone(line.texts[field] ?? '')),

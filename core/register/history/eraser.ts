@@ -88,7 +88,8 @@ export async function eraseCarer(services: EraserServices, carer: StoredCarer): 
   const { strays, doubtful } = straysOf(services.store, carer);
   const theirs = [carer, ...strays].flatMap(({ key }) => rows.about(key));
   const alsoIn = inOtherAccounts(services.store, carer);
-  await services.imports.erase(asErased(services.store, carer, strays, theirs));
+  const person = asErased(services.store, carer, strays, theirs);
+  await services.imports.erase(person);
   if (carer.oneTouchId && accounts.get(carer.accountId)?.address === PRACTICE_ADDRESS)
     await services.practice.removeCarer(carer.oneTouchId);
 
@@ -96,6 +97,7 @@ export async function eraseCarer(services: EraserServices, carer: StoredCarer): 
     refuseWhileSending(services);
     for (const stray of strays) forget(services.store, stray, []);
     forget(services.store, carer, theirs);
+    for (const name of person.names) if (name.every(Boolean)) runs.eraseName(name.join(' '));
   });
   const copies = theirs.flatMap((row) => {
     // A row that is waiting to be tried again was among the failed when its files were written.

@@ -1,11 +1,9 @@
 import { PRACTICE_ADDRESS } from '../../contract/connections.ts';
 import type { directoryCalls } from '../../contract/directory.ts';
-import { FIELDS, REQUIRED_FIELDS, TEMPLATE_FIELDS } from '../../contract/fields.ts';
-import type { Import, ImportChoices } from '../../contract/imports.ts';
-import type { EngineEvent, Handlers } from '../../contract/index.ts';
-import type { Mapping } from '../../contract/mapping.ts';
+import { FIELDS, TEMPLATE_FIELDS } from '../../contract/fields.ts';
+import type { Import } from '../../contract/imports.ts';
+import type { CallInput, EngineEvent, Handlers } from '../../contract/index.ts';
 import { refuse } from '../../contract/result.ts';
-import { writeCsv } from '../../input/sheets/write-csv.ts';
 import { writeReport } from '../../input/sheets/write-report.ts';
 import type { OneTouch } from '../../onetouch/onetouch.ts';
 import { saveLink } from '../answers.ts';
@@ -13,22 +11,19 @@ import type { CarerReader } from '../carer-reader.ts';
 import { fullName } from '../people/carer.ts';
 import { recordDownload } from '../people/recording.ts';
 import { type AccountServices, accountOf, listings } from './accounts.ts';
-import type { Entry } from './listing.ts';
+import type { Entry, Listing } from './listing.ts';
+import { originsOf } from './origins.ts';
 import { refreshList, refreshRecords } from './refresh.ts';
 
 interface Services extends AccountServices {
   reader: CarerReader;
-  /** Opens a file as an import with these choices, and returns what its screens show. */
-  openImport(
-    file: { fileName: string; bytes: Uint8Array },
-    choices: Partial<ImportChoices> & { picked: { withoutId: number } },
-  ): Promise<Import>;
+  openChange(listing: Listing, change: CallInput<'carers.change'>): Promise<Import>;
   emit(event: EngineEvent): void;
   closing: AbortSignal;
 }
 
 export function directoryHandlers(services: Services): Handlers<typeof directoryCalls> {
-  const { store, connections, openImport, emit, closing } = services;
+  const { store, connections, emit, closing } = services;
   const listingOf = listings(services);
   const refreshing = new Map<string, AbortController>();
 
@@ -59,13 +54,23 @@ export function directoryHandlers(services: Services): Handlers<typeof directory
       return { total: entries.length, rows };
     },
     'carers.details': ({ carer }) => {
-      const accountId = store.register.get(carer).accountId;
-      const [{ texts, concerns, links, onlySent, lookedUpAt, oneTouchId }] = listingOf(accountId).withKeys([
-        carer,
-      ]) as [Entry];
+      const record = store.register.get(carer);
+      const { accountId } = record;
+      const listing = listingOf(accountId);
+      const [entry] = listing.withKeys([carer]) as [Entry];
+      const { texts, concerns, links, lookedUpAt, oneTouchId, standing } = entry;
       const login =
         oneTouchId && connections.list().find(({ id }) => accountOf(services, id)?.id === accountId);
-      return { carer, texts, concerns, links, onlySent, lookedUpAt, connectionId: login ? login.id : null };
+      return {
+        carer,
+        texts,
+        concerns,
+        links,
+        lookedUpAt,
+        origins: originsOf(store, record, entry, listing.lists),
+        isArchived: standing === 'archived',
+        connectionId: login ? login.id : null,
+      };
     },
     'carers.keys': ({ account, filter }) =>
       listingOf(account)
@@ -126,33 +131,6 @@ export function directoryHandlers(services: Services): Handlers<typeof directory
         'xlsx',
       );
     },
-    'carers.change': async ({ connectionId, carers, field, to }) => {
-      const listing = listingOf(connectionId);
-      const { label } = FIELDS[field];
-      const entry =
-        listing.lists[field]?.find(({ id }) => id === to) ??
-        refuse('notFound', `That is not in the account’s ${label} list.`);
-      const chosen = listing.withKeys(carers);
-      const rows = chosen
-        .filter(({ texts }) => texts.external_id)
-        .map(({ texts }) => [...REQUIRED_FIELDS.map((one) => texts[one] ?? ''), String(to)]);
-      if (rows.length === 0)
-        refuse('invalid', 'A carer with no staff ID can be changed only in OneTouch itself.');
-      // The names are there to be read, and must not put back one that has changed since.
-      const mapping: Mapping = [
-        { field: 'external_id', origin: { kind: 'column', column: 0 } },
-        { field, origin: { kind: 'column', column: REQUIRED_FIELDS.length }, sendAs: 'id' },
-      ];
-      const file = { fileName: `${label} to ${entry.name}`, bytes: writeCsv(rows) };
-      const choices = {
-        connectionId,
-        operation: 'update',
-        step: 'review',
-        headingRow: 0,
-        mapping,
-        picked: { withoutId: chosen.length - rows.length },
-      } as const;
-      return openImport(file, choices);
-    },
+    'carers.change': (change) => services.openChange(listingOf(change.connectionId), change),
   };
 }

@@ -188,7 +188,7 @@ test('selected carers are changed by a run that can be undone, and that teaches 
     filter: { where: { location: 'Riverside' } },
   });
   const { id, caution, step } = await call('carers.change', { connectionId, carers, field: 'area', to: 34 });
-  expect([step, caution]).toEqual(['review', expect.stringMatching(/^1 selected carer has no staff ID/)]);
+  expect([step, caution]).toEqual(['review', expect.stringMatching(/^Noel Nonumber has no staff ID/)]);
 
   const run = await send(id);
   expect(await rowsOf(run)).toMatchObject([

@@ -34,7 +34,12 @@ export function resultTable(run: StoredRun, kind: ResultKind, store: Store): str
   const rows = store.rows.withOutcome(scope, ['created', 'updated']);
   const cells = (row: StoredRow) =>
     fields.map((field) => (row.body?.omitted.includes(field) ? '' : textOf(row, field)));
-  return [[WRITTEN_HEADING, ...fields], ...rows.map((row) => [row.oneTouchId ?? '', ...cells(row)])];
+  // Carers who were picked on a screen came from no file, in which a reader could look up whose each staff ID is.
+  const names = run.setup.isPicked && !fields.includes('lastname') ? ['Name'] : [];
+  return [
+    [WRITTEN_HEADING, ...fields, ...names],
+    ...rows.map((row) => [row.oneTouchId ?? '', ...cells(row), ...names.map(() => row.name)]),
+  ];
 }
 
 /** It has the unchanged fields too, so that any cell which Excel damages can be restored from it. */
