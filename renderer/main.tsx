@@ -19,7 +19,8 @@ followRuns();
 createRoot(root).render(
   <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
     <QueryClientProvider client={queryClient}>
-      <Notifications position="top-right" />
+      {/* In a corner, a toast would cover the account or the Send button. */}
+      <Notifications position="top-center" />
       <WhenUnlocked>
         <App />
         <WorkbookPassword />

@@ -4,8 +4,9 @@ import type { Erasure, HistoryCarer } from '../../core/contract/history.ts';
 import type { Run } from '../../core/contract/runs.ts';
 import { useAction } from '../shell/engine/calls.ts';
 import { type Erased, useGo } from '../shell/place.ts';
-import { Confirm } from '../ui/confirm.tsx';
+import { Confirm } from '../ui/form-dialog.tsx';
 import { Notice } from '../ui/notice.tsx';
+import { Lines } from '../ui/text.tsx';
 import { useDialog } from '../ui/use-dialog.ts';
 
 interface EraseProps {
@@ -31,9 +32,9 @@ function Erase({ what, action, onErase, onErased, leavesPractice, label = 'Erase
       {dialog.subject && (
         <Confirm
           title={`Erase ${what}?`}
-          confirmLabel="Erase for good"
+          submitLabel="Erase for good"
           action={action}
-          onConfirm={() => onErase({ onSuccess })}
+          onSubmit={() => onErase({ onSuccess })}
           onClose={dialog.close}
         >
           <Stack gap="sm">
@@ -130,9 +131,7 @@ export function ErasedNotice({ what, elsewhere, alsoIn, leftPractice }: Erased) 
       <Notice tone={elsewhere.length > 0 ? 'warning' : 'success'} title={`Erased ${what}`}>
         {leftPractice ? 'They have gone from the practice OneTouch too.' : 'OneTouch is untouched.'} Your own
         spreadsheets, and any files that you saved, have not been changed.
-        {elsewhere.map((sentence) => (
-          <div key={sentence}>{sentence}</div>
-        ))}
+        <Lines>{elsewhere}</Lines>
       </Notice>
       {alsoIn.map((carer) => (
         <AlsoIn key={carer.carer} carer={carer} />

@@ -1,13 +1,13 @@
-import { Box, Button, Group, Paper, Stack, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import type { Connection } from '../../core/contract/connections.ts';
 import { UsedByJobs } from '../jobs/used-by-jobs.tsx';
 import { useAction } from '../shell/engine/calls.ts';
-import { Confirm } from '../ui/confirm.tsx';
-import { useDialog } from '../ui/use-dialog.ts';
+import { DialogButton } from '../ui/buttons.tsx';
+import { Confirm } from '../ui/form-dialog.tsx';
 import { AccountBadge } from './account/account-badge.tsx';
 import { AccountFailure } from './account/account-failure.tsx';
 import { secretName } from './account/secret-fields.tsx';
+import { RemoveSaved, SavedCard } from './saved-section.tsx';
 import { TestReport } from './test-report.tsx';
 
 const WHERE_SECRET_IS: Record<Connection['secret'], string> = {
@@ -23,80 +23,56 @@ function describe(connection: Connection): string {
   return `${user}The ${secretName(connection)} ${WHERE_SECRET_IS[connection.secret]}.`;
 }
 
-export function ConnectionCard({ connection, onEdit }: { connection: Connection; onEdit(): void }) {
-  const { id, name, practice } = connection;
-  const test = useAction('connections.test');
-  const reset = useAction('practice.reset');
-  const remove = useAction('connections.remove');
-  const confirm = useDialog<'reset' | 'remove'>();
-
-  function edit() {
-    // A report on the old settings would pass for one on the new.
-    test.reset();
-    onEdit();
-  }
-
-  function onReset() {
-    confirm.close();
-    test.reset();
-    notifications.show({
-      message: 'The practice account is back to its first few carers.',
-      withCloseButton: false,
-    });
-  }
-
+function ResetPractice({ onReset }: { onReset(): void }) {
+  const reset = useAction('practice.reset', {
+    onDone() {
+      onReset();
+      notifications.show({
+        message: 'The practice account is back to its first few carers.',
+        withCloseButton: false,
+      });
+    },
+  });
   return (
-    <Paper component="section" aria-label={name} p="md">
-      <Stack gap="sm">
-        <Group gap="xs" wrap="nowrap">
-          <Box flex={1} miw={0}>
-            <AccountBadge account={connection} size="lg" />
-            <Text size="sm" c="dimmed" mt={6}>
-              {describe(connection)}
-            </Text>
-          </Box>
-          <Button size="xs" variant="light" loading={test.isPending} onClick={() => test.mutate({ id })}>
-            Test
-          </Button>
-          {!practice && (
-            <Button size="xs" variant="default" onClick={edit}>
-              Edit
-            </Button>
-          )}
-          <Button size="xs" variant="default" onClick={() => confirm.open(practice ? 'reset' : 'remove')}>
-            {practice ? 'Reset' : 'Remove'}
-          </Button>
-        </Group>
-        {test.error && (
-          <AccountFailure error={test.error} connectionId={id} onRetry={() => test.mutate({ id })} />
-        )}
-        {test.data && <TestReport test={test.data} />}
-      </Stack>
-      {confirm.subject === 'reset' && (
+    <DialogButton label="Reset">
+      {(close) => (
         <Confirm
           title="Reset the practice account?"
-          confirmLabel="Reset"
+          submitLabel="Reset"
           action={reset}
-          onConfirm={() => reset.mutate({}, { onSuccess: onReset })}
-          onClose={confirm.close}
+          onSubmit={() => reset.mutate({}, { onSuccess: close })}
+          onClose={close}
         >
           Every carer that you added or changed there goes back to how it started. No real account is
           affected.
         </Confirm>
       )}
-      {confirm.subject === 'remove' && (
-        <Confirm
-          title={`Remove ${name}?`}
-          confirmLabel="Remove"
-          action={remove}
-          onConfirm={() => remove.mutate({ id })}
-          onClose={confirm.close}
-        >
-          Muster forgets this login and its {secretName(connection)}. Its runs, carers and corrections stay,
-          for any other login to the same account. Nothing changes in OneTouch.
-          <UsedByJobs uses={({ input, connectionId }) => input.kind !== 'source' && connectionId === id} />
-        </Confirm>
+    </DialogButton>
+  );
+}
+
+export function ConnectionCard({ connection, onEdit }: { connection: Connection; onEdit(): void }) {
+  const { id, name, practice } = connection;
+  const test = useAction('connections.test');
+  const removal = (
+    <RemoveSaved call="connections.remove" saved={connection}>
+      Muster forgets this login and its {secretName(connection)}. Its runs, carers and corrections stay, for
+      any other login to the same account. Nothing changes in OneTouch.
+      <UsedByJobs uses={({ input, connectionId }) => input.kind !== 'source' && connectionId === id} />
+    </RemoveSaved>
+  );
+  return (
+    <SavedCard
+      {...{ id, name, test }}
+      heading={<AccountBadge account={connection} size="lg" />}
+      facts={[describe(connection)]}
+      onEdit={practice ? undefined : onEdit}
+      removal={practice ? <ResetPractice onReset={test.reset} /> : removal}
+    >
+      {test.error && (
+        <AccountFailure error={test.error} connectionId={id} onRetry={() => test.mutate({ id })} />
       )}
-    </Paper>
+      {test.data && <TestReport test={test.data} />}
+    </SavedCard>
   );
 }

@@ -30,16 +30,8 @@ const KEYS = [
 
 function initialValues(connection: Connection | undefined): Values {
   const { name, baseUrl, signIn, username, key, routes } = connection ?? NEW_LOGIN;
-  return {
-    name,
-    baseUrl,
-    signIn,
-    username,
-    key,
-    routes,
-    secret: '',
-    remember: connection?.secret !== 'untilClose',
-  };
+  const remember = connection?.secret !== 'untilClose';
+  return { name, baseUrl, signIn, username, key, routes, secret: '', remember };
 }
 
 /** The engine drops a stored secret rather than send it to another address or user. */
@@ -85,7 +77,8 @@ export function ConnectionForm({ connection, showAdvanced, onAdded, onClose }: C
   return (
     <FormDialog
       title={connection ? `Edit ${connection.name}` : 'Add a OneTouch login'}
-      save={save}
+      size={600}
+      action={save}
       onSubmit={form.onSubmit(submit)}
       onClose={onClose}
     >
@@ -96,7 +89,11 @@ export function ConnectionForm({ connection, showAdvanced, onAdded, onClose }: C
         maxLength={200}
         {...form.getInputProps('name')}
       />
-      <Radio.Group label="Sign in with" {...form.getInputProps('signIn')}>
+      <Radio.Group
+        label="Sign in with"
+        description="Use a OneTouch user that is only for Muster on this computer, because each sign-in ends that user’s last one."
+        {...form.getInputProps('signIn')}
+      >
         <Group mt={4}>
           <Radio value="password" label="A username and password" />
           <Radio value="token" label="An API token (lasts about 15 minutes)" />

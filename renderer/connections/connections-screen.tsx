@@ -1,10 +1,9 @@
-import { Button, Group, List, Stack, Text, Title } from '@mantine/core';
-import { IconPlus } from '@tabler/icons-react';
+import { Stack } from '@mantine/core';
 import { isEncrypted, SaveKeyDialog } from '../settings/save-key-dialog.tsx';
 import { useCall } from '../shell/engine/calls.ts';
 import { Loaded } from '../ui/loaded.tsx';
-import { Notice } from '../ui/notice.tsx';
-import { Screen, ScreenBody } from '../ui/screen.tsx';
+import { Screen, ScreenBody, SectionHeading } from '../ui/screen.tsx';
+import { Hint } from '../ui/text.tsx';
 import { useDialog } from '../ui/use-dialog.ts';
 import { ChannelsSection } from './channels/channels-section.tsx';
 import { ConnectionCard } from './connection-card.tsx';
@@ -28,17 +27,13 @@ export function ConnectionsScreen({ edit }: { edit: string | undefined }) {
         <Loaded query={query}>
           {(connections) => (
             <Stack gap="sm" maw={900}>
-              <Group justify="space-between">
-                <div>
-                  <Title order={2}>OneTouch accounts</Title>
-                  <Text size="sm" c="dimmed">
-                    Testing a connection only reads. It changes nothing.
-                  </Text>
-                </div>
-                <Button leftSection={<IconPlus size={16} aria-hidden />} onClick={() => form.open('new')}>
-                  Add a OneTouch login
-                </Button>
-              </Group>
+              <SectionHeading
+                title="OneTouch accounts"
+                hint="Testing a connection only reads. It changes nothing."
+                addLabel="Add a OneTouch login"
+                isMain
+                onAdd={() => form.open('new')}
+              />
               {connections.map((connection) => (
                 <ConnectionCard
                   key={connection.id}
@@ -47,22 +42,8 @@ export function ConnectionsScreen({ edit }: { edit: string | undefined }) {
                 />
               ))}
               {connections.every(({ practice }) => practice) && (
-                <Text size="sm" c="dimmed">
-                  You have no login of your own yet. Add one to import real carers.
-                </Text>
+                <Hint>You have no login of your own yet. Add one to import real carers.</Hint>
               )}
-              <Notice tone="info" title="Choosing a login">
-                <List size="sm" spacing={2} mt={2}>
-                  <List.Item>
-                    Use a OneTouch user made for Muster alone, one for each computer. Each sign-in ends that
-                    user’s previous one.
-                  </List.Item>
-                  <List.Item>
-                    Use a password rather than an API token for anything over 15 minutes. Tokens run out, but
-                    with a password Muster signs in again by itself.
-                  </List.Item>
-                </List>
-              </Notice>
               <DestinationsSection />
               <ChannelsSection />
               {form.subject && (

@@ -2,6 +2,7 @@ import { Badge, Group, Stack, Text, TextInput } from '@mantine/core';
 import type { ConnectionSettings, RouteName } from '../../core/contract/connections.ts';
 import { useCall } from '../shell/engine/calls.ts';
 import { Loaded } from '../ui/loaded.tsx';
+import { SmallHint } from '../ui/text.tsx';
 
 type Routes = ConnectionSettings['routes'];
 
@@ -18,10 +19,10 @@ export function RouteFields({ routes, onChange }: { routes: Routes; onChange(rou
       <Text size="sm" fw={600}>
         Routes
       </Text>
-      <Text size="xs" c="dimmed">
+      <SmallHint>
         Leave a route blank to use the usual one. “Seen” routes appear in another program that uses OneTouch.
         “Assumed” ones are partly Muster’s guess. A route to one carer takes {'{external_id}'} or {'{id}'}.
-      </Text>
+      </SmallHint>
       <Loaded query={usual}>
         {(known) =>
           known.map(({ name, label, path, grade }) => (

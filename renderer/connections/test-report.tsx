@@ -1,6 +1,6 @@
-import { Badge, List, Table, Text } from '@mantine/core';
-import { useId } from 'react';
+import { Badge, List, Table } from '@mantine/core';
 import type { ConnectionTest, RouteCheck } from '../../core/contract/connections.ts';
+import { Advanced } from '../ui/advanced.tsx';
 import { Notice } from '../ui/notice.tsx';
 
 const LOOKS: Record<RouteCheck['outcome'], { label: string; color: string }> = {
@@ -31,44 +31,34 @@ function Verdict({ signedIn, canImport, checks }: ConnectionTest) {
   );
 }
 
-function Findings({ findings }: { findings: string[] }) {
-  const heading = useId();
-  return (
-    <div>
-      <Text id={heading} size="sm" fw={600}>
-        What Muster knows about this OneTouch
-      </Text>
-      <List size="sm" spacing={2} mt={4} aria-labelledby={heading}>
-        {findings.map((finding) => (
-          <List.Item key={finding}>{finding}</List.Item>
-        ))}
-      </List>
-    </div>
-  );
-}
-
 export function TestReport({ test }: { test: ConnectionTest }) {
-  const { signedIn, checks, findings } = test;
+  const { signedIn, canImport, checks, findings } = test;
   if (!signedIn) return <Verdict {...test} />;
   return (
     <>
       <Verdict {...test} />
-      {findings.length > 0 && <Findings findings={findings} />}
-      <Table verticalSpacing={4} aria-label="What was tested">
-        <Table.Tbody>
-          {checks.map(({ route, label, outcome, detail }) => (
-            <Table.Tr key={route}>
-              <Table.Th scope="row" w="26%" fw={550}>
-                {label}
-              </Table.Th>
-              <Table.Td w={104}>
-                <Badge color={LOOKS[outcome].color}>{LOOKS[outcome].label}</Badge>
-              </Table.Td>
-              <Table.Td>{detail}</Table.Td>
-            </Table.Tr>
+      <Advanced title="Details" open={!canImport}>
+        <List size="sm" spacing={2} mb="xs" aria-label="What Muster knows about this OneTouch">
+          {findings.map((finding) => (
+            <List.Item key={finding}>{finding}</List.Item>
           ))}
-        </Table.Tbody>
-      </Table>
+        </List>
+        <Table verticalSpacing={4} aria-label="What was tested">
+          <Table.Tbody>
+            {checks.map(({ route, label, outcome, detail }) => (
+              <Table.Tr key={route}>
+                <Table.Th scope="row" w="26%" fw={550}>
+                  {label}
+                </Table.Th>
+                <Table.Td w={104}>
+                  <Badge color={LOOKS[outcome].color}>{LOOKS[outcome].label}</Badge>
+                </Table.Td>
+                <Table.Td>{detail}</Table.Td>
+              </Table.Tr>
+            ))}
+          </Table.Tbody>
+        </Table>
+      </Advanced>
     </>
   );
 }

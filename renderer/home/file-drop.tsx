@@ -8,6 +8,7 @@ import { ask, problemOf } from '../shell/engine/calls.ts';
 import { useWork } from '../shell/engine/use-work.ts';
 import { useGo } from '../shell/place.ts';
 import { announceFailure, Failure } from '../ui/failure.tsx';
+import { Hint } from '../ui/text.tsx';
 import { DropZone } from './drop-zone.tsx';
 import { openFile } from './open-file.ts';
 
@@ -20,7 +21,20 @@ async function openDropped({
 }): Promise<Import> {
   if (!file || others.length > 0)
     refuse('file', 'Drop one spreadsheet first. You can add the others to it in the next step.');
-  return openFile(file, { jobId });
+  return pastFileStep(await openFile(file, { jobId }));
+}
+
+/** With one login and one plain sheet, the File step has nothing to ask. Review still shows who is added or changed. */
+async function pastFileStep(draft: Import): Promise<Import> {
+  const { id, job, questions, sheets, notes, mappingProblems } = draft;
+  const [login, another] = (await ask('connections.list', {})).filter(({ practice }) => !practice);
+  if (job || !login || another) return draft;
+  const isPlain =
+    sheets.length === 1 &&
+    draft.rowCount > 0 &&
+    questions.length + notes.length + mappingProblems.length === 0;
+  const choices = isPlain ? ({ operation: 'upsert', step: 'columns' } as const) : {};
+  return ask('imports.choose', { id, choices: { connectionId: login.id, ...choices } });
 }
 
 function scrollTo(element: HTMLElement | null): void {
@@ -72,9 +86,7 @@ export function FileDrop({ onFiles }: { onFiles(files: File[]): void }) {
             choose a file
           </Text>
         </Text>
-        <Text size="sm" c="dimmed">
-          Excel or CSV, one carer to a row. Your own file is never changed.
-        </Text>
+        <Hint>Excel or CSV, one carer to a row. Your own file is never changed.</Hint>
       </Stack>
     </DropZone>
   );

@@ -1,15 +1,16 @@
-import { Anchor, Text } from '@mantine/core';
+import { Anchor } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import { ask } from '../shell/engine/calls.ts';
 import { useGo } from '../shell/place.ts';
 import { announceFailure } from '../ui/failure.tsx';
+import { Hint } from '../ui/text.tsx';
 
 function open(pasted: string | null) {
   if (pasted === null) return ask('imports.openEmpty', {});
   // Excel parts cells with tabs, whatever commas they hold.
   const bytes = new TextEncoder().encode(`\ufeff${pasted.includes('\t') ? 'sep=\t\n' : ''}${pasted}`);
-  return ask('imports.open', { fileName: 'Pasted from Excel', bytes, isPasted: true });
+  return ask('imports.open', { fileName: 'Pasted rows', bytes, isPasted: true });
 }
 
 /** For a few carers: cells pasted anywhere on the screen, or an empty grid. */
@@ -26,12 +27,12 @@ export function NoFile() {
   });
 
   return (
-    <Text size="sm" c="dimmed" ta="center">
+    <Hint ta="center">
       Only a few carers? Copy them from Excel or an email and paste them here, or{' '}
       <Anchor component="button" inherit underline="always" disabled={isPending} onClick={() => start(null)}>
         type them in
       </Anchor>
       .
-    </Text>
+    </Hint>
   );
 }

@@ -2,6 +2,7 @@ import { Button, Group, Stack } from '@mantine/core';
 import { RestoreDialog } from '../settings/restore-dialog.tsx';
 import { useAction } from '../shell/engine/calls.ts';
 import { useGo } from '../shell/place.ts';
+import { SmallButton } from '../ui/buttons.tsx';
 import { announceFailure } from '../ui/failure.tsx';
 import { useDialog } from '../ui/use-dialog.ts';
 import { NoFile } from './no-file.tsx';
@@ -28,17 +29,11 @@ export function OtherWays({ isFirstVisit }: { isFirstVisit: boolean }) {
         </Button>
         {isFirstVisit ? (
           <>
-            <Button size="xs" variant="default" onClick={() => dialog.open('restore')}>
-              Restore a backup…
-            </Button>
-            <Button size="xs" variant="default" onClick={() => dialog.open('takeOver')}>
-              Take over…
-            </Button>
+            <SmallButton onClick={() => dialog.open('restore')}>Restore a backup…</SmallButton>
+            <SmallButton onClick={() => dialog.open('takeOver')}>Take over…</SmallButton>
           </>
         ) : (
-          <Button size="xs" variant="default" onClick={() => dialog.open('table')}>
-            Use a source’s table…
-          </Button>
+          <SmallButton onClick={() => dialog.open('table')}>Use a source’s table…</SmallButton>
         )}
         <SaveTemplate />
       </Group>

@@ -1,7 +1,7 @@
-import { Button, Menu } from '@mantine/core';
-import { IconChevronDown, IconDownload } from '@tabler/icons-react';
+import { Menu } from '@mantine/core';
 import { AccountFailure } from '../connections/account/account-failure.tsx';
 import { useAction, useCall } from '../shell/engine/calls.ts';
+import { SaveMenu } from '../ui/buttons.tsx';
 import { download } from '../ui/download.ts';
 import { Failure } from '../ui/failure.tsx';
 
@@ -12,29 +12,19 @@ export function SaveTemplate() {
   const lastAsked = template.variables?.connectionId ?? null;
   return (
     <>
-      <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false}>
-        <Menu.Target>
-          <Button
-            size="xs"
-            variant="default"
-            title="A spreadsheet with the right headings, for HR to fill in."
-            loading={template.isPending}
-            leftSection={<IconDownload size={14} aria-hidden />}
-            rightSection={<IconChevronDown size={14} aria-hidden />}
-          >
-            Save a blank template
-          </Button>
-        </Menu.Target>
-        <Menu.Dropdown>
-          <Menu.Label>Locations, positions and other lists go on a second sheet</Menu.Label>
-          {connections.data?.map(({ id, name, practice }) => (
-            <Menu.Item key={id} onClick={() => save(id)}>
-              With the lists of {practice ? 'the practice account' : name}
-            </Menu.Item>
-          ))}
-          <Menu.Item onClick={() => save(null)}>Without lists</Menu.Item>
-        </Menu.Dropdown>
-      </Menu>
+      <SaveMenu
+        label="Save a blank template"
+        loading={template.isPending}
+        title="A spreadsheet with the right headings, for HR to fill in."
+      >
+        <Menu.Label>Locations, positions and other lists go on a second sheet</Menu.Label>
+        {connections.data?.map(({ id, name, practice }) => (
+          <Menu.Item key={id} onClick={() => save(id)}>
+            With the lists of {practice ? 'the practice account' : name}
+          </Menu.Item>
+        ))}
+        <Menu.Item onClick={() => save(null)}>Without lists</Menu.Item>
+      </SaveMenu>
       <Failure error={connections.error} onRetry={() => void connections.refetch()} />
       {template.error && (
         <AccountFailure error={template.error} connectionId={lastAsked} onRetry={() => save(lastAsked)} />

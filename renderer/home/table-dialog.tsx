@@ -1,10 +1,11 @@
-import { Button, Modal, Stack, Text } from '@mantine/core';
+import { Button, Modal, Stack } from '@mantine/core';
 import { useState } from 'react';
 import type { Source } from '../../core/contract/sources.ts';
 import { useCall } from '../shell/engine/calls.ts';
 import { useGo } from '../shell/place.ts';
 import { DialogFooter } from '../ui/dialog-footer.tsx';
 import { Loaded } from '../ui/loaded.tsx';
+import { Hint } from '../ui/text.tsx';
 import { SourceSelect, TableSelect } from './table-picker.tsx';
 import { useOpenTable } from './use-open-table.ts';
 
@@ -15,11 +16,11 @@ function TableForm({ sources, onClose }: { sources: Source[]; onClose(): void })
   const hasSources = sources.length > 0;
   return (
     <Stack gap="sm">
-      <Text size="sm" c="dimmed">
+      <Hint>
         {hasSources
           ? 'The rows are as the source’s last good run left them. Nothing is sent until the last step.'
           : 'You have no sources yet. A source reads another system, such as your HR system, into tables.'}
-      </Text>
+      </Hint>
       {hasSources && (
         <>
           <SourceSelect

@@ -1,8 +1,8 @@
-import { Button, Modal, PasswordInput, Stack, Text } from '@mantine/core';
-import { type SyntheticEvent, useEffect, useState } from 'react';
+import { PasswordInput, Text } from '@mantine/core';
+import { useEffect, useState } from 'react';
 import { refuse } from '../../core/contract/result.ts';
 import { problemOf } from '../shell/engine/calls.ts';
-import { DialogFooter } from '../ui/dialog-footer.tsx';
+import { FormDialog } from '../ui/form-dialog.tsx';
 
 interface Request {
   fileName: string;
@@ -40,30 +40,28 @@ export function WorkbookPassword() {
   }, []);
   if (!request) return null;
 
-  function end(answer: string | null, event?: SyntheticEvent) {
-    event?.preventDefault();
+  function end(answer: string | null) {
     request?.answer(answer);
     setRequest(null);
     setPassword('');
   }
   return (
-    <Modal opened title="This workbook has a password" onClose={() => end(null)}>
-      <Stack component="form" gap="sm" onSubmit={(event) => end(password, event)}>
-        <Text size="sm">Muster keeps the password in the keychain if you send this file under a job.</Text>
-        <PasswordInput
-          data-autofocus
-          label={`Password for ${request.fileName}`}
-          autoComplete="off"
-          error={request.error}
-          value={password}
-          onChange={(event) => setPassword(event.currentTarget.value)}
-        />
-        <DialogFooter onCancel={() => end(null)}>
-          <Button type="submit" disabled={password === ''}>
-            Open
-          </Button>
-        </DialogFooter>
-      </Stack>
-    </Modal>
+    <FormDialog
+      title="This workbook has a password"
+      submitLabel="Open"
+      isReady={password !== ''}
+      onSubmit={() => end(password)}
+      onClose={() => end(null)}
+    >
+      <Text size="sm">Muster keeps the password in the keychain if you send this file under a job.</Text>
+      <PasswordInput
+        data-autofocus
+        label={`Password for ${request.fileName}`}
+        autoComplete="off"
+        error={request.error}
+        value={password}
+        onChange={(event) => setPassword(event.currentTarget.value)}
+      />
+    </FormDialog>
   );
 }

@@ -1,9 +1,10 @@
-import { Button, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useEffect } from 'react';
 import { describeAttempt } from '../../core/contract/jobs.ts';
 import { host } from '../host.ts';
 import { useGo } from '../shell/place.ts';
+import { SmallButton } from '../ui/buttons.tsx';
 import { JOB_LOOKS, placeOfOutcome } from './job-wording.ts';
 
 const GOOD_NEWS_MS = 15_000;
@@ -31,8 +32,6 @@ export function JobNews() {
       const id = notifications.show({
         color,
         withBorder: true,
-        // In the usual corner it would hide which account is in use.
-        position: 'top-center',
         title: `${jobName}: ${label.toLowerCase()}`,
         autoClose: run.status === 'finished' && GOOD_NEWS_MS,
         closeButtonProps: { 'aria-label': 'Close' },
@@ -41,9 +40,9 @@ export function JobNews() {
             <Text size="sm" style={{ overflowWrap: 'anywhere' }}>
               {describeAttempt(run)}
             </Text>
-            <Button size="xs" variant="default" mt={6} onClick={() => open(jobId, run.runId)}>
+            <SmallButton mt={6} onClick={() => open(jobId, run.runId)}>
               {run.runId ? 'Open the run' : 'Open the job'}
-            </Button>
+            </SmallButton>
           </>
         ),
       });

@@ -1,9 +1,8 @@
 import { Button, Code, Group, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { useAction, useCall } from '../shell/engine/calls.ts';
-import { Confirm } from '../ui/confirm.tsx';
-import { DialogFooter } from '../ui/dialog-footer.tsx';
-import { Failure } from '../ui/failure.tsx';
+import { PlainButton } from '../ui/buttons.tsx';
+import { Confirm, FormDialog } from '../ui/form-dialog.tsx';
 import { PathChooser } from '../ui/path-chooser.tsx';
 import { useDialog } from '../ui/use-dialog.ts';
 import { moment } from '../ui/wording/times.ts';
@@ -13,49 +12,36 @@ function HandOverDialog({ onClose }: { onClose(): void }) {
   const [folder, setFolder] = useState('');
   const handOver = useAction('settings.handOver');
   const { data } = handOver;
+  const title = 'Hand over to another computer';
+  if (!data)
+    return (
+      <FormDialog
+        size={560}
+        title={title}
+        submitLabel="Hand over"
+        action={handOver}
+        isReady={folder !== ''}
+        onSubmit={() => handOver.mutate({ folder })}
+        onClose={onClose}
+      >
+        Muster saves your jobs, corrections, answers and history in one file, and pauses the jobs here.
+        <PathChooser kind="folder" label="Folder to save it in" value={folder} onChange={setFolder} />
+      </FormDialog>
+    );
   return (
-    <Modal
-      opened
-      size={560}
-      closeOnClickOutside={false}
-      title="Hand over to another computer"
-      onClose={onClose}
-    >
+    <Modal opened size={560} closeOnClickOutside={false} title={title} onClose={onClose}>
       <Stack gap="sm" style={{ overflowWrap: 'anywhere' }}>
-        {data ? (
-          <>
-            <Text>Give your deputy this file:</Text>
-            <Text fw={600}>{data.path}</Text>
-            <Text>Tell them this code. It is not shown again.</Text>
-            <Code fz="xl" ta="center" p="sm">
-              {data.code}
-            </Code>
-            <Text>
-              They press “Take over…” in their Muster’s Settings. When you are back, they hand over to you in
-              the same way.
-            </Text>
-            <Button ml="auto" onClick={onClose}>
-              Done
-            </Button>
-          </>
-        ) : (
-          <>
-            <Text>
-              Muster saves your jobs, corrections, answers and history in one file, and pauses the jobs here.
-            </Text>
-            <PathChooser kind="folder" label="Folder to save it in" value={folder} onChange={setFolder} />
-            <Failure error={handOver.error} />
-            <DialogFooter onCancel={onClose}>
-              <Button
-                disabled={folder === ''}
-                loading={handOver.isPending}
-                onClick={() => handOver.mutate({ folder })}
-              >
-                Hand over
-              </Button>
-            </DialogFooter>
-          </>
-        )}
+        Give your deputy this file:
+        <Text fw={600}>{data.path}</Text>
+        Tell them this code. It is not shown again.
+        <Code fz="xl" ta="center" p="sm">
+          {data.code}
+        </Code>
+        They press “Take over…” in their Muster’s Settings. When you are back, they hand over to you in the
+        same way.
+        <Button ml="auto" onClick={onClose}>
+          Done
+        </Button>
       </Stack>
     </Modal>
   );
@@ -73,21 +59,19 @@ export function HandingOver() {
           : 'One computer looks after an account at a time. Before a holiday, hand over to your deputy’s.'}
       </Text>
       <Group gap="xs">
-        <Button variant="default" onClick={() => dialog.open(handedOverAt ? 'cancel' : 'handOver')}>
+        <PlainButton onClick={() => dialog.open(handedOverAt ? 'cancel' : 'handOver')}>
           {handedOverAt ? 'Cancel the hand-over…' : 'Hand over…'}
-        </Button>
-        <Button variant="default" onClick={() => dialog.open('takeOver')}>
-          Take over…
-        </Button>
+        </PlainButton>
+        <PlainButton onClick={() => dialog.open('takeOver')}>Take over…</PlainButton>
       </Group>
       {dialog.subject === 'handOver' && <HandOverDialog onClose={dialog.close} />}
       {dialog.subject === 'takeOver' && <RestoreDialog isTakeOver onClose={dialog.close} />}
       {dialog.subject === 'cancel' && (
         <Confirm
           title="Cancel the hand-over?"
-          confirmLabel="Cancel the hand-over"
+          submitLabel="Cancel the hand-over"
           action={cancel}
-          onConfirm={() => cancel.mutate({}, { onSuccess: dialog.close })}
+          onSubmit={() => cancel.mutate({}, { onSuccess: dialog.close })}
           onClose={dialog.close}
         >
           Do this only if nobody has taken over. This computer’s jobs start again, and it will not know of

@@ -2,6 +2,7 @@ import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Safekeeping } from '../../core/contract/safekeeping.ts';
 import { useAction } from '../shell/engine/calls.ts';
+import { PlainButton } from '../ui/buttons.tsx';
 import { Failure } from '../ui/failure.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { PathChooser } from '../ui/path-chooser.tsx';
@@ -38,9 +39,7 @@ export function SaveKeyDialog({ onClose }: { onClose(): void }) {
         )}
         <Failure error={save.error} />
         <Group justify="flex-end" gap="xs">
-          <Button variant="default" onClick={onClose}>
-            {save.data ? 'Close' : 'Not now'}
-          </Button>
+          <PlainButton onClick={onClose}>{save.data ? 'Close' : 'Not now'}</PlainButton>
           {!save.data && (
             <Button disabled={folder === ''} loading={save.isPending} onClick={() => save.mutate({ folder })}>
               Save the key

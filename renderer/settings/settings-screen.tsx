@@ -3,12 +3,14 @@ import { type ReactNode, useState } from 'react';
 import { DAILY_BACKUPS_KEPT, MAX_RETENTION_DAYS, type Safekeeping } from '../../core/contract/safekeeping.ts';
 import { counted } from '../../core/contract/words.ts';
 import { useAction, useCall } from '../shell/engine/calls.ts';
-import { Confirm } from '../ui/confirm.tsx';
+import { PlainButton } from '../ui/buttons.tsx';
 import { Failure } from '../ui/failure.tsx';
+import { Confirm } from '../ui/form-dialog.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { PathChooser } from '../ui/path-chooser.tsx';
 import { Screen, ScreenBody } from '../ui/screen.tsx';
+import { Hint } from '../ui/text.tsx';
 import { useDialog } from '../ui/use-dialog.ts';
 import { moment } from '../ui/wording/times.ts';
 import { HandingOver } from './handing-over.tsx';
@@ -55,10 +57,10 @@ function Encryption({ settings }: { settings: Safekeeping }) {
           </Button>
         </Group>
       )}
-      <Text size="sm" c="dimmed">
+      <Hint>
         Muster’s data is in {folder}. Sources’ tables and result files are never encrypted, so that other
         programs can read them.
-      </Text>
+      </Hint>
       {setAside.length > 0 && (
         <Notice tone="info" title="Older data that was set aside">
           No time limit or erasure reaches these. Delete any that you do not need.
@@ -123,22 +125,21 @@ function Retention({ settings: { retentionDays, keepingValues, isDateInDoubt } }
           value={typed}
           onChange={setTyped}
         />
-        <Button
+        <PlainButton
           mt={22}
-          variant="default"
           disabled={!isValid || days === retentionDays}
           loading={save.isPending}
           onClick={() => (days < retentionDays ? question.open(true) : apply())}
         >
           Change
-        </Button>
+        </PlainButton>
       </Group>
       {question.subject ? (
         <Confirm
           title={`Keep them for only ${counted(days, 'day')}?`}
-          confirmLabel="Remove older values"
+          submitLabel="Remove older values"
           action={save}
-          onConfirm={apply}
+          onSubmit={apply}
           onClose={question.close}
         >
           Older values are removed now from Muster’s record of runs and carers, and an undo can no longer put
@@ -207,9 +208,7 @@ function Backups({ settings }: { settings: Safekeeping }) {
         >
           Back up now
         </Button>
-        <Button variant="default" onClick={() => restoring.open(true)}>
-          Restore a backup…
-        </Button>
+        <PlainButton onClick={() => restoring.open(true)}>Restore a backup…</PlainButton>
       </Group>
       {restoring.subject && <RestoreDialog onClose={restoring.close} />}
     </Part>

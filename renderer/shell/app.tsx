@@ -16,7 +16,7 @@ import { SourcesScreen } from '../sources/list/sources-screen.tsx';
 import { SourceScreen } from '../sources/page/source-screen.tsx';
 import { AtStart } from './at-start.tsx';
 import { CrashGuard } from './crash-guard.tsx';
-import { whenFreeToLeave } from './leave-guard.ts';
+import { whenFreeToLeave } from './leave-guard.tsx';
 import { GoContext, type Place } from './place.ts';
 import classes from './shell.module.css';
 import { Sidebar } from './sidebar.tsx';

@@ -1,7 +1,8 @@
-import { Button, Modal, Stack } from '@mantine/core';
+import { Modal, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { host } from '../host.ts';
+import { PlainButton } from '../ui/buttons.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { ask } from './engine/calls.ts';
 
@@ -28,9 +29,9 @@ export function AtStart() {
             {notice}
           </Notice>
         ))}
-        <Button variant="default" ml="auto" onClick={close} data-autofocus>
+        <PlainButton ml="auto" onClick={close} data-autofocus>
           OK
-        </Button>
+        </PlainButton>
       </Stack>
     </Modal>
   );

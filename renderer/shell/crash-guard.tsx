@@ -1,5 +1,5 @@
-import { Button } from '@mantine/core';
 import { Component, type ReactNode } from 'react';
+import { SmallButton } from '../ui/buttons.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { ScreenBody } from '../ui/screen.tsx';
 
@@ -18,11 +18,7 @@ export class CrashGuard extends Component<{ children: ReactNode }, { error: Erro
         <Notice
           tone="error"
           title="Muster could not show this screen"
-          actions={
-            <Button size="xs" variant="default" onClick={() => this.setState({ error: null })}>
-              Retry
-            </Button>
-          }
+          actions={<SmallButton onClick={() => this.setState({ error: null })}>Retry</SmallButton>}
         >
           Your work is saved, and any run carries on. The fault was: {this.state.error.message}
         </Notice>

@@ -13,7 +13,7 @@ export type Place =
   /** An import that is only compared with its account, and never sent. */
   | { screen: 'compare'; id: string }
   /** `erased` reports on what has just been erased. */
-  | { screen: 'carers'; account?: AccountRef; filter?: CarerFilter; erased?: Erased }
+  | { screen: 'carers'; account?: AccountRef; filter?: CarerFilter; ticked?: number[]; erased?: Erased }
   | { screen: 'runs'; view?: 'corrections'; erased?: Erased }
   /** Someone who is only `looking` is not signed in to OneTouch until they ask to fix the run's rows. */
   | { screen: 'run'; id: string; looking?: boolean; view?: 'fix' | 'held' }

@@ -2,6 +2,7 @@ import { Text, UnstyledButton } from '@mantine/core';
 import type { Run } from '../../core/contract/runs.ts';
 import { AccountBadge } from '../connections/account/account-badge.tsx';
 import { ProgressBar, rowsDoneText } from '../runs/page/progress-bar.tsx';
+import { SmallHint } from '../ui/text.tsx';
 import { activityOf } from '../ui/wording/runs.ts';
 import { useRun, useRunningRuns } from './engine/use-run.ts';
 import { useGo } from './place.ts';
@@ -17,9 +18,7 @@ function RunningRun({ listed }: { listed: Run }) {
         {activityOf(run)} {run.fileName}
       </Text>
       <ProgressBar run={run} size="sm" />
-      <Text className={classes.words} size="xs" c="dimmed">
-        {rowsDoneText(run)}
-      </Text>
+      <SmallHint className={classes.words}>{rowsDoneText(run)}</SmallHint>
       <div className={classes.words}>
         <AccountBadge account={run.connection} />
       </div>

@@ -2,9 +2,11 @@ import { Box, Button, Divider, Group, PasswordInput, Stack, Text, Title } from '
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { RestoreDialog } from '../settings/restore-dialog.tsx';
-import { Confirm } from '../ui/confirm.tsx';
+import { PlainButton } from '../ui/buttons.tsx';
 import { Failure } from '../ui/failure.tsx';
+import { Confirm } from '../ui/form-dialog.tsx';
 import { Notice } from '../ui/notice.tsx';
+import { Hint } from '../ui/text.tsx';
 import { useDialog } from '../ui/use-dialog.ts';
 import { ask, problemOf, useAction } from './engine/calls.ts';
 
@@ -24,9 +26,9 @@ function Locked({ why }: { why: string }) {
           <Text flex={1}>
             If the keychain was locked, or you refused Muster its use, put that right first.
           </Text>
-          <Button variant="default" disabled={unlock.isPending} onClick={() => unlock.mutate({})}>
+          <PlainButton disabled={unlock.isPending} onClick={() => unlock.mutate({})}>
             Try again
-          </Button>
+          </PlainButton>
         </Group>
         <form
           onSubmit={(event) => {
@@ -49,25 +51,19 @@ function Locked({ why }: { why: string }) {
         </form>
         <Failure error={unlock.error} />
         <Divider color="var(--line)" />
-        <Text size="sm" c="dimmed">
-          Either of these keeps the old data aside, in case its key turns up.
-        </Text>
+        <Hint>Either of these keeps the old data aside, in case its key turns up.</Hint>
         <Group gap="xs">
-          <Button variant="default" onClick={() => dialog.open('restore')}>
-            Restore a backup…
-          </Button>
-          <Button variant="default" onClick={() => dialog.open('afresh')}>
-            Start afresh…
-          </Button>
+          <PlainButton onClick={() => dialog.open('restore')}>Restore a backup…</PlainButton>
+          <PlainButton onClick={() => dialog.open('afresh')}>Start afresh…</PlainButton>
         </Group>
       </Stack>
       {dialog.subject === 'restore' && <RestoreDialog onClose={dialog.close} />}
       {dialog.subject === 'afresh' && (
         <Confirm
           title="Start afresh?"
-          confirmLabel="Start afresh"
+          submitLabel="Start afresh"
           action={afresh}
-          onConfirm={() => afresh.mutate({})}
+          onSubmit={() => afresh.mutate({})}
           onClose={dialog.close}
         >
           Muster begins with no logins, runs, corrections, sources or jobs. Nothing changes in OneTouch.

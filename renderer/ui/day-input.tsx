@@ -1,5 +1,6 @@
 import { TextInput } from '@mantine/core';
 import { useState } from 'react';
+import { BELOW_THE_BOX } from './input-order.ts';
 import { dayInWords } from './wording/times.ts';
 
 const DAY_FIRST = /^(\d{1,2})[/. -](\d{1,2})[/. -](?:20)?(\d\d)$/;
@@ -29,7 +30,7 @@ export function DayInput({ label, value, onChange }: DayInputProps) {
       w={140}
       label={label}
       placeholder="dd/mm/yyyy"
-      inputWrapperOrder={['label', 'input', 'description', 'error']}
+      inputWrapperOrder={BELOW_THE_BOX}
       description={day && dayInWords(day)}
       error={!isTyping && !day && value.trim() !== '' && 'Type day/month/year'}
       value={value}

@@ -1,4 +1,5 @@
-import { Button, Group, type GroupProps } from '@mantine/core';
+import { Group, type GroupProps } from '@mantine/core';
+import { PlainButton } from './buttons.tsx';
 
 interface DialogFooterProps extends GroupProps {
   onCancel(): void;
@@ -18,9 +19,9 @@ export function DialogFooter({
 }: DialogFooterProps) {
   return (
     <Group justify="flex-end" gap="xs" {...group}>
-      <Button variant="default" onClick={onCancel} data-autofocus={cautious}>
+      <PlainButton onClick={onCancel} data-autofocus={cautious}>
         {cancelLabel}
-      </Button>
+      </PlainButton>
       {children}
     </Group>
   );

@@ -1,22 +1,13 @@
-import { Button } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { problemOf } from '../shell/engine/calls.ts';
+import { SmallButton } from './buttons.tsx';
 import { Notice } from './notice.tsx';
 
 /** The engine's own message, in place. Shows nothing while there is no error. */
 export function Failure({ error, onRetry }: { error: unknown; onRetry?(): void }) {
   if (!error) return null;
   return (
-    <Notice
-      tone="error"
-      actions={
-        onRetry && (
-          <Button size="xs" variant="default" onClick={onRetry}>
-            Retry
-          </Button>
-        )
-      }
-    >
+    <Notice tone="error" actions={onRetry && <SmallButton onClick={onRetry}>Retry</SmallButton>}>
       {problemOf(error).message}
     </Notice>
   );

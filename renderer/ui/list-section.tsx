@@ -1,5 +1,6 @@
-import { Button, Group, Paper, Title } from '@mantine/core';
+import { Group, Paper, Title } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
+import { TinyButton } from './buttons.tsx';
 import { figure } from './wording/figures.ts';
 
 interface ListSectionProps {
@@ -30,9 +31,9 @@ export function ListSection({ title, count, isUrgent, folded, action, children }
         </Title>
         {action}
         {folded && (
-          <Button size="compact-xs" variant="default" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          <TinyButton aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
             {isOpen ? 'Hide' : 'Show'} {folded}
-          </Button>
+          </TinyButton>
         )}
       </Group>
       {isOpen && children}

@@ -12,7 +12,7 @@ interface MoreMenuProps {
 /** The rarer things to do with a job or a source, ending with its removal. */
 export function MoreMenu({ name, size = 30, onRemove, children }: MoreMenuProps) {
   return (
-    <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false}>
+    <Menu>
       <Menu.Target>
         <ActionIcon variant="default" size={size} aria-label={`More for ${name}`}>
           <IconDots size={16} aria-hidden />

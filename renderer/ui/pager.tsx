@@ -1,4 +1,6 @@
-import { Group, Pagination, Text } from '@mantine/core';
+import { Group, Pagination } from '@mantine/core';
+import { useState } from 'react';
+import { Hint } from './text.tsx';
 import { figure } from './wording/figures.ts';
 
 export const PAGE_SIZE = 50;
@@ -20,9 +22,9 @@ export function Pager({
   const { offset } = pageRange(page);
   return (
     <Group justify="space-between" flex="none">
-      <Text size="sm" c="dimmed">
+      <Hint>
         {figure(offset + 1)} to {figure(Math.min(offset + PAGE_SIZE, total))} of {figure(total)}
-      </Text>
+      </Hint>
       <Pagination
         size="sm"
         value={page}
@@ -32,4 +34,13 @@ export function Pager({
       />
     </Group>
   );
+}
+
+/** One page of a list that is all to hand, with the pager that turns it. */
+export function usePages<Item>(items: Item[]) {
+  const [chosen, setPage] = useState(1);
+  const page = Math.max(1, Math.min(chosen, Math.ceil(items.length / PAGE_SIZE)));
+  const { offset, limit } = pageRange(page);
+  const pager = <Pager page={page} total={items.length} onChange={setPage} />;
+  return { page, shown: items.slice(offset, offset + limit), pager };
 }

@@ -1,7 +1,8 @@
-import { Box, Button, Group, TextInput } from '@mantine/core';
+import { Box, Group, TextInput } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { problemOf, useAction, useCall } from '../shell/engine/calls.ts';
+import { PlainButton } from './buttons.tsx';
 
 interface PathChooserProps {
   kind: 'file' | 'folder' | 'backup';
@@ -32,9 +33,9 @@ function PickedPath({ kind, error, onChange, ...input }: PathChooserProps) {
       inputContainer={(box) => (
         <Group gap="xs" wrap="nowrap">
           <Box flex={1}>{box}</Box>
-          <Button variant="default" loading={choose.isPending} onClick={pick}>
+          <PlainButton loading={choose.isPending} onClick={pick}>
             Choose {kind}…
-          </Button>
+          </PlainButton>
         </Group>
       )}
     />

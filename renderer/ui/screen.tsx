@@ -1,8 +1,10 @@
-import { Box, Paper, Text, Title } from '@mantine/core';
+import { Box, Button, Group, Paper, Title } from '@mantine/core';
+import { IconPlus } from '@tabler/icons-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { type Account, AccountBadge } from '../connections/account/account-badge.tsx';
 import { useRunningRuns } from '../shell/engine/use-run.ts';
 import classes from './screen.module.css';
+import { Hint } from './text.tsx';
 
 interface ScreenProps {
   title: string;
@@ -24,9 +26,9 @@ export function Screen({ title, subtitle, account, children }: ScreenProps) {
           {title}
         </Title>
         <Box flex="1 1000 auto" miw={0}>
-          <Text size="sm" c="dimmed" mt={2} truncate>
+          <Hint mt={2} truncate>
             {subtitle}
-          </Text>
+          </Hint>
         </Box>
         <AccountBadge account={account === undefined ? running?.connection : account} size="lg" />
       </header>
@@ -49,5 +51,32 @@ export function ScrollPanel({ label, children }: { label: string; children: Reac
     <Paper component="section" aria-label={label} tabIndex={0} className={classes.panel}>
       {children}
     </Paper>
+  );
+}
+
+interface SectionHeadingProps {
+  title: string;
+  hint: string;
+  addLabel: string;
+  /** Adding is the screen's main action. */
+  isMain?: boolean;
+  onAdd(): void;
+}
+
+export function SectionHeading({ title, hint, addLabel, isMain, onAdd }: SectionHeadingProps) {
+  return (
+    <Group justify="space-between">
+      <div>
+        <Title order={2}>{title}</Title>
+        <Hint>{hint}</Hint>
+      </div>
+      <Button
+        variant={isMain ? 'filled' : 'default'}
+        leftSection={<IconPlus size={16} aria-hidden />}
+        onClick={onAdd}
+      >
+        {addLabel}
+      </Button>
+    </Group>
   );
 }

@@ -53,6 +53,16 @@ export function openCsv(page: Page, name: string, lines: string[]): Promise<void
   return page.getByLabel('Spreadsheet file').setInputFiles(file);
 }
 
+/** With one live login, a plain file opens on Columns, so this goes back to the File step if it must. */
+export async function chooseAccount(page: Page, name: string): Promise<void> {
+  const steps = page.getByRole('navigation', { name: 'Steps' });
+  if (!(await steps.locator('[aria-current]').innerText()).includes('File')) {
+    await press(page, 'Back');
+    await page.getByRole('radiogroup', { name: 'What to do' }).getByText('Add new').click();
+  }
+  await pick(page, 'Account', name);
+}
+
 /** Opens the next file of a job, which goes straight to Review. */
 export async function reviewNextFile(page: Page, lines: string[], heading: string | RegExp): Promise<void> {
   await visit(page, 'Home');
@@ -66,7 +76,7 @@ export async function openToColumns(
   operation?: 'Update existing' | 'Both',
 ): Promise<void> {
   await openCsv(page, 'staff.csv', lines);
-  await pick(page, 'Account', 'Practice account');
+  await chooseAccount(page, 'Practice account');
   if (operation) await page.getByRole('radiogroup', { name: 'What to do' }).getByText(operation).click();
   await nextTo(page, 'Check the columns');
 }
@@ -140,3 +150,10 @@ export async function keepOutOfKeychain(form: Locator): Promise<void> {
   await expect(remember.or(form.getByText('lasts only until Muster closes'))).toBeVisible();
   if (await remember.isVisible()) await remember.uncheck();
 }
+
+/** The page counts each click, each file given and each box filled, from when Muster is opened. */
+export const COUNT_ACTIONS = `{
+  window.actions = 0;
+  addEventListener('mousedown', () => actions++, true);
+  addEventListener('change', ({ target }) => target.matches('[type=checkbox], [type=radio]') || actions++, true);
+}`;

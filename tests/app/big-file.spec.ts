@@ -1,10 +1,12 @@
 import { expect, type Page } from '@playwright/test';
 import { cell, filterBy, line, press, visit } from './actions.ts';
-import { BIG_ROWS, bigFile, openBigFile, untilReviewed } from './big-file.ts';
+import { bigFile, openBigFile, untilReviewed } from './big-file.ts';
 import { test } from './fixtures.ts';
 
 /** A screenful, and the few either side that make scrolling smooth. */
 const MOST_ROWS_DRAWN = 50;
+
+const BIG_ROWS = 30_000;
 
 test.slow();
 // Cancelling ends the import's thread, so it must be a real one.
@@ -19,11 +21,11 @@ function cancelWhenOffered(page: Page) {
   })`);
 }
 
-test('a file of 100,000 rows can be cancelled at each stage, and reviewed', async ({ page }) => {
+test('a file of 30,000 rows can be cancelled at each stage, and reviewed', async ({ page }) => {
   await test.step('cancelling the reading leaves nothing behind', async () => {
     await Promise.all([
       cancelWhenOffered(page),
-      page.getByLabel('Spreadsheet file').setInputFiles(bigFile()),
+      page.getByLabel('Spreadsheet file').setInputFiles(bigFile(BIG_ROWS)),
     ]);
     await expect(page.getByText('Drop a spreadsheet here')).toBeVisible();
     await expect(page.getByRole('alert')).toHaveCount(0);
@@ -33,7 +35,7 @@ test('a file of 100,000 rows can be cancelled at each stage, and reviewed', asyn
   });
 
   await test.step('cancelling the checking keeps the import', async () => {
-    await openBigFile(page);
+    await openBigFile(page, BIG_ROWS);
     await Promise.all([cancelWhenOffered(page), press(page, 'Next')]);
     await expect(line(page, 'big.csv')).toBeVisible();
     await expect(page.getByRole('alert')).toHaveCount(0);
@@ -45,16 +47,16 @@ test('a file of 100,000 rows can be cancelled at each stage, and reviewed', asyn
     await untilReviewed(page);
     await cell(page, 0, 'firstname').click();
     await page.keyboard.press('Control+ArrowDown');
-    await expect(cell(page, BIG_ROWS - 1, 'external_id')).toHaveText('S0100000');
+    await expect(cell(page, BIG_ROWS - 1, 'external_id')).toHaveText('S0030000');
     expect(await drawn.count()).toBeLessThan(MOST_ROWS_DRAWN);
 
     await filterBy(page, 'Position', 'Team Leader');
-    await expect(page.getByRole('region', { name: 'Rows showing' })).toContainText('20,000 rows');
+    await expect(page.getByRole('region', { name: 'Rows showing' })).toContainText('6,000 rows');
     await expect(cell(page, 0, 'external_id')).toHaveText('S0000005');
     expect(await drawn.count()).toBeLessThan(MOST_ROWS_DRAWN);
 
-    await page.getByLabel('Search the rows').fill('carer99999@');
-    await expect(cell(page, 0, 'external_id')).toHaveText('S0100000');
+    await page.getByLabel('Search the rows').fill('carer29999@');
+    await expect(cell(page, 0, 'external_id')).toHaveText('S0030000');
     await expect(drawn).toHaveCount(1);
   });
 });

@@ -3,25 +3,24 @@ import { writeCsv } from '../../core/input/sheets/write-csv.ts';
 import { staffList } from '../support/staff-list.ts';
 import { cell, pick, press, showAs } from './actions.ts';
 
-export const BIG_ROWS = 100_000;
 /** Generous, because a busy machine may be running other tests too. */
 const PATIENCE = { timeout: 120_000 };
 
-export function bigFile() {
-  return { name: 'big.csv', mimeType: 'text/csv', buffer: Buffer.from(writeCsv(staffList(BIG_ROWS))) };
+export function bigFile(rows: number) {
+  return { name: 'big.csv', mimeType: 'text/csv', buffer: Buffer.from(writeCsv(staffList(rows))) };
 }
 
 /** Goes as far as Columns. */
-export async function openBigFile(page: Page): Promise<void> {
-  await page.getByLabel('Spreadsheet file').setInputFiles(bigFile(), PATIENCE);
+export async function openBigFile(page: Page, rows: number): Promise<void> {
+  await page.getByLabel('Spreadsheet file').setInputFiles(bigFile(rows), PATIENCE);
   await page.getByRole('heading', { name: 'big.csv' }).waitFor(PATIENCE);
   await pick(page, 'Account', 'Practice account');
   await press(page, 'Next');
   await page.getByRole('heading', { name: 'Check the columns' }).waitFor(PATIENCE);
 }
 
-export async function reviewBigFile(page: Page): Promise<void> {
-  await openBigFile(page);
+export async function reviewBigFile(page: Page, rows: number): Promise<void> {
+  await openBigFile(page, rows);
   await press(page, 'Next');
   await untilReviewed(page);
 }
@@ -29,6 +28,6 @@ export async function reviewBigFile(page: Page): Promise<void> {
 export async function untilReviewed(page: Page): Promise<void> {
   await page.getByRole('heading', { name: /rows ready/ }).waitFor(PATIENCE);
   await showAs(page, 'Grid');
-  await page.getByRole('button', { name: 'All rows 100,000' }).waitFor(PATIENCE);
+  await page.getByRole('button', { name: /^All rows [\d,]+$/ }).waitFor(PATIENCE);
   await expect(cell(page, 0, 'external_id')).toHaveText('S0000001', PATIENCE);
 }

@@ -6,7 +6,9 @@ import { writeWorkbook } from '../../core/input/sheets/write-workbook.ts';
 import { PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
 import { reportLines, reportRows } from '../support/report-rows.ts';
 import {
+  COUNT_ACTIONS,
   cell,
+  chooseAccount,
   line,
   nextTo,
   openCsv,
@@ -35,7 +37,7 @@ async function saved(page: Page, button: string): Promise<Buffer> {
 }
 
 async function asUpdate(page: Page): Promise<void> {
-  await pick(page, 'Account', `LIVE: ${OFFICE}`);
+  await chooseAccount(page, `LIVE: ${OFFICE}`);
   await page.getByRole('radiogroup', { name: 'What to do' }).getByText('Update existing').click();
   await nextTo(page, 'Check the columns');
 }
@@ -110,6 +112,9 @@ test('a two-column change of area, an archiving and its undo are reported as the
 
   await visit(page, 'Carers');
   await page.getByLabel('Select Rory Rehearsal').check();
+  await cell(page, 0, 'lastname').click();
+  await press(page, 'Back');
+  await expect(page.getByLabel('Select Rory Rehearsal')).toBeChecked();
   await press(page, 'Change selected…');
   await pick(page, 'What to change', 'Archive them');
   await pick(page, 'Status to give them', 'Retired');
@@ -138,19 +143,65 @@ test('a two-column change of area, an archiving and its undo are reported as the
   ]);
 });
 
-test('a month-end comparison sends nothing, and Review saves the same report', async ({ page, oneTouch }) => {
+test('a carer’s mobile is changed from their page in four actions, and they are archived and brought back', async ({
+  page,
+  oneTouch,
+}) => {
+  const changes = watch(oneTouch);
+  async function openPrudence() {
+    await visit(page, 'Carers');
+    await cell(page, 2, 'lastname').click();
+  }
+  await readCarers(page);
+  await openPrudence();
+  await page.evaluate(COUNT_ACTIONS);
+  await press(page, 'Edit');
+  await page.getByLabel('Mobile').fill('07700 900555');
+  await confirmAndPress(page, sendChanges(1));
+  expect(await page.evaluate('actions')).toBe(4);
+  await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
+  expect(changes()).toEqual(['P001|Mobile|07700 900901|07700 900555']);
+
+  await openPrudence();
+  await expect(section(page, 'Details')).toContainText(`07700 900555From ${userInfo().username}`);
+  await press(page, 'Edit');
+  await page.getByLabel('Mobile').clear();
+  await page.getByLabel('Date of birth').fill('31/02/1990');
+  await expect(page.getByLabel('Mobile')).toHaveAccessibleDescription(/cannot empty a field/);
+  await expect(page.getByLabel('Date of birth')).toHaveAccessibleDescription(/31\/02\/1990/);
+  await expect(page.getByLabel('Sort code')).toHaveAttribute('type', 'password');
+  await expect(page.getByRole('button', { name: /^(Send|Finish)/ })).toBeDisabled();
+  await checkAccessibility(page, 'Edit');
+  await press(page, 'Cancel');
+
+  for (const button of ['Archive', 'Bring back']) {
+    await openPrudence();
+    await press(page, button);
+    await confirmAndPress(page, sendChanges(1));
+    await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
+    expect(changes()).toEqual([expect.stringMatching(/^P001\|Status/)]);
+  }
+});
+
+test('a month-end comparison sends only the findings that are ticked, and Review saves the same report', async ({
+  page,
+  oneTouch,
+}) => {
   const payroll = [
     'Staff ID,First name,Surname,Position,Location',
     'P001,Prudence,Practice,Team Leader,Northfield',
     'P002,Rory,Rehearsal,Care Assistant,Riverside',
     'S1,Una,Testa,Care Assistant,Riverside',
   ];
+  async function compare() {
+    await page
+      .getByLabel('File to compare')
+      .setInputFiles({ name: 'payroll.csv', mimeType: 'text/csv', buffer: Buffer.from(payroll.join('\n')) });
+    await nextTo(page, 'Check the columns');
+    await nextTo(page, 'How this sheet differs from OneTouch');
+  }
   await readCarers(page);
-  await page
-    .getByLabel('File to compare')
-    .setInputFiles({ name: 'payroll.csv', mimeType: 'text/csv', buffer: Buffer.from(payroll.join('\n')) });
-  await nextTo(page, 'Check the columns');
-  await nextTo(page, 'How this sheet differs from OneTouch');
+  await compare();
   await expect(page.getByText('1 row agrees')).toBeVisible();
   await checkAccessibility(page, 'Comparison');
   const report = await saved(page, 'Save the report');
@@ -169,6 +220,16 @@ test('a month-end comparison sends nothing, and Review saves the same report', a
   await checkAccessibility(page, 'Comparison in Review');
   expect(reportRows(await saved(page, 'Save the report'))).toEqual(reportRows(report));
   expect(oneTouch.takeWrites()).toEqual([]);
+
+  await press(page, 'Close');
+  await visit(page, 'Carers');
+  await compare();
+  for (const finding of ['OneTouch: Una', 'sheet: Tríona', 'Rory Rehearsal: Position'])
+    await page.getByRole('checkbox', { name: finding }).check();
+  await press(page, 'Review: add 1 carer, update 1 carer and archive 1 carer…');
+  await confirmAndPress(page, sendChanges(3));
+  await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
+  expect(oneTouch.takeWrites()).toEqual(['P002', 'P003', 'S1']);
 });
 
 test('a linked hand-typed carer waits on a list to key in, and is shown in Carers with no connection', async ({

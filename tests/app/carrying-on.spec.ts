@@ -1,10 +1,10 @@
 import { expect, type Page } from '@playwright/test';
 import {
+  chooseAccount,
   keepOutOfKeychain,
   line,
   nextTo,
   openCsv,
-  pick,
   press,
   section,
   sendChanges,
@@ -18,7 +18,7 @@ import { choose, openRun, staff } from './runs.ts';
 /** Replies once some of the twelve carers are in, and the rest are still to go. */
 async function sendSlowly(page: Page, login?: string): Promise<void> {
   await openCsv(page, 'staff.csv', staff(12));
-  await pick(page, 'Account', login ? `LIVE: ${login}` : 'Practice account');
+  await chooseAccount(page, login ? `LIVE: ${login}` : 'Practice account');
   await nextTo(page, 'Check the columns');
   await nextTo(page, /12 rows ready/);
   await press(page, 'Advanced');

@@ -10,6 +10,7 @@ import { type Result, unwrap } from '../../core/contract/result.ts';
 import {
   addLogin,
   cell,
+  chooseAccount,
   nextTo,
   openCsv,
   openToColumns,
@@ -81,7 +82,7 @@ test('a live job that would change too many sends nothing until it is told to go
   await addLogin(page, 'Sunrise Care', login);
   await visit(page, 'Home');
   await openCsv(page, 'staff.csv', staff(4));
-  await pick(page, 'Account', 'LIVE: Sunrise Care');
+  await chooseAccount(page, 'LIVE: Sunrise Care');
   await nextTo(page, 'Check the columns');
   await onToSend(page);
   await press(page, 'Save as a job…');
@@ -149,7 +150,7 @@ test('an exported job arrives unscheduled, and says what it lacks', async ({ pag
   await box(page, 'File').fill(join(folder, 'staff.csv'));
   await pick(page, 'Account', 'Practice account');
   await visit(page, 'Home');
-  await press(page.getByRole('dialog', { name: 'Leave without saving the job?' }), 'Cancel');
+  await press(page.getByRole('dialog', { name: 'Leave without saving?' }), 'Cancel');
   await press(page, 'Save the job');
   await press(card, 'Run now');
   await expect(card).toContainText('2 added.');

@@ -3,11 +3,11 @@ import { type AddressInfo, createServer } from 'node:net';
 import { expect, type Page } from '@playwright/test';
 import {
   addLogin,
+  chooseAccount,
   keepOutOfKeychain,
   line,
   nextTo,
   openCsv,
-  pick,
   press,
   sendChanges,
   totals,
@@ -20,7 +20,7 @@ const JARGON = /ECONN|JSON|HTTP \d|\b401\b|fetch/;
 async function importInto(page: Page, login: string): Promise<void> {
   await visit(page, 'Home');
   await openCsv(page, 'starters.csv', ['Staff ID,First name,Surname,Location', 'S1,Una,Testa,Northfield']);
-  await pick(page, 'Account', `LIVE: ${login}`);
+  await chooseAccount(page, `LIVE: ${login}`);
   await nextTo(page, 'Check the columns');
   await press(page, 'Next');
 }

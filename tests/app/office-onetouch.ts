@@ -6,7 +6,7 @@ import { MASTER_USER } from '../../core/practice/onetouch/contents.ts';
 import { startPracticeOneTouch } from '../../core/practice/onetouch/server.ts';
 import type { Way } from '../../core/practice/onetouch/ways.ts';
 import { type Clock, systemClock } from '../../core/system/clock.ts';
-import { nextTo, openCsv, pick, press, visit } from './actions.ts';
+import { nextTo, openCsv, press, visit } from './actions.ts';
 
 export const OFFICE = 'Oak Care';
 
@@ -71,9 +71,7 @@ export async function startOfficeOneTouch(ways: Way[] = [], clock: Clock = syste
 export async function reviewForOffice(page: Page, lines: string[], heading: string | RegExp): Promise<void> {
   await visit(page, 'Home');
   await openCsv(page, 'staff.csv', lines);
-  await pick(page, 'Account', `LIVE: ${OFFICE}`);
-  await page.getByRole('radiogroup', { name: 'What to do' }).getByText('Both').click();
-  await nextTo(page, 'Check the columns');
+  await page.getByRole('heading', { name: 'Check the columns' }).waitFor();
   await nextTo(page, heading);
 }
 

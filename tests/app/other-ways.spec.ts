@@ -24,6 +24,7 @@ test.describe('where carers are looked up by OneTouch’s own ID', () => {
   test('Test says what it found', async ({ page, oneTouch: _ }) => {
     const card = await testLogin(page);
     await expect(card).toContainText('This connection works');
+    await press(card, 'Details');
     await expect(card.getByRole('list', { name: /What Muster knows/ })).toContainText(/own ID/);
     await checkLightAndDark(page, 'Test’s findings');
   });

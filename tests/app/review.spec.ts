@@ -120,7 +120,7 @@ test('cells are pasted from Excel and copied, and each step can be undone and re
 
   await cell(page, 3, 'firstname').click();
   await page.keyboard.press('Control+V');
-  await expect(page.getByText('You copied 2 rows, and there is room for 1')).toBeVisible();
+  await expect(page.getByText('You copied 2 rows, but there is room for only 1')).toBeVisible();
   await page.keyboard.press('Control+C');
   await cell(page, 0, 'firstname').click();
   await page.keyboard.press('Control+V');

@@ -1,6 +1,7 @@
 import { expect, type Page } from '@playwright/test';
 import {
   cell,
+  chooseAccount,
   nextTo,
   pick,
   press,
@@ -30,7 +31,7 @@ test('next week’s payroll export, with the same mistakes, changes only what ha
   await test.step('the first week is corrected by hand', async () => {
     await visit(page, 'Home');
     await page.getByLabel('Spreadsheet file').setInputFiles(payrollFile('payroll-wk1.xlsx', WEEK_ONE));
-    await pick(page, 'Account', `LIVE: ${OFFICE}`);
+    await chooseAccount(page, `LIVE: ${OFFICE}`);
     await nextTo(page, 'Check the columns');
     await pick(page, 'Field for Post Held', 'Position');
     await nextTo(page, /Match your wording/);

@@ -2,7 +2,18 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import { PRACTICE_LISTS } from '../../core/practice/onetouch/contents.ts';
-import { line, nextTo, openCsv, pick, press, section, sendChanges, totals, visit } from './actions.ts';
+import {
+  COUNT_ACTIONS,
+  line,
+  nextTo,
+  openCsv,
+  pick,
+  press,
+  section,
+  sendChanges,
+  totals,
+  visit,
+} from './actions.ts';
 import { checkAccessibility } from './axe.ts';
 import { InProcessInstallation } from './in-process-installation.ts';
 import { addFilter, jobCard, test } from './jobs-actions.ts';
@@ -90,19 +101,10 @@ async function send(page: Page, changes: number): Promise<void> {
 async function sendFirstPayroll(page: Page): Promise<void> {
   await visit(page, 'Home');
   await dropPayroll(page, 1, WEEK_1);
-  await pick(page, 'Account', `LIVE: ${OFFICE}`);
-  await nextTo(page, 'Check the columns');
   await nextTo(page, '7 rows ready');
   await expect(page.getByLabel('Remember this as:')).toBeChecked();
   await send(page, 7);
 }
-
-/** The page counts each click, each file given and each box filled, from when Muster is opened. */
-const COUNT_ACTIONS = `{
-  window.actions = 0;
-  addEventListener('mousedown', () => actions++, true);
-  addEventListener('change', ({ target }) => target.matches('[type=checkbox], [type=radio]') || actions++, true);
-}`;
 
 /** Everybody but the carers whom the server starts with. */
 function staffIn({ carers }: OfficeOneTouch): string[] {
@@ -160,7 +162,7 @@ test('a month of payroll and recruitment takes three actions a week, and one for
   await test.step('the recruitment tracker makes a second job', async () => {
     await visit(page, 'Home');
     await openCsv(page, 'recruitment.csv', TRACKER);
-    await pick(page, 'Account', `LIVE: ${OFFICE}`);
+    await press(page, 'Back');
     await addFilter(page, 'Stage', 'Cleared');
     await nextTo(page, 'Check the columns');
     await nextTo(page, '2 rows ready');
@@ -266,4 +268,14 @@ test('a deputy takes over a job, and is asked about a file that has other people
   } finally {
     await deputy.remove();
   }
+});
+
+test('the first five carers take four actions, of the twelve allowed', async ({ page, oneTouch }) => {
+  await visit(page, 'Home');
+  await page.evaluate(COUNT_ACTIONS);
+  await dropPayroll(page, 1, WEEK_1);
+  await nextTo(page, '7 rows ready');
+  await confirmAndPress(page, 'Send five first');
+  await expect(page.getByText('5 carers sent as a trial')).toBeVisible();
+  expect([await page.evaluate('actions'), oneTouch.takeWrites().length]).toEqual([4, 5]);
 });

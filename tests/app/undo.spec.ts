@@ -2,6 +2,7 @@ import { expect } from '@playwright/test';
 import {
   addLogin,
   cell,
+  chooseAccount,
   line,
   nextTo,
   openCsv,
@@ -87,7 +88,7 @@ test('looking at an old run does not sign in, and undoing a live one needs a tic
   await addLogin(page, 'Oak Care', login);
   await visit(page, 'Home');
   await openCsv(page, 'starters.csv', [...staff(1), 'S2,Tom,,,,Northfield']);
-  await pick(page, 'Account', 'LIVE: Oak Care');
+  await chooseAccount(page, 'LIVE: Oak Care');
   await nextTo(page, 'Check the columns');
   await nextTo(page, /1 row ready/);
   await page.getByLabel('Yes, change real carers’ records in Oak Care').check();

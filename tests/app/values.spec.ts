@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { serve } from '@hono/node-server';
 import { expect } from '@playwright/test';
-import { addLogin, line, nextTo, openCsv, pick, press, visit } from './actions.ts';
+import { addLogin, chooseAccount, line, nextTo, openCsv, press, visit } from './actions.ts';
 import { test } from './fixtures.ts';
 
 /** The practice OneTouch at `baseUrl`, but with a position whose name is Senior Carer's ID. */
@@ -40,7 +40,7 @@ test('a value that is one entry’s name and another’s ID must be chosen for',
       'Staff ID,First name,Surname,Position,Location',
       'S1,Una,Testa,42,Northfield',
     ]);
-    await pick(page, 'Account', 'LIVE: Agency');
+    await chooseAccount(page, 'LIVE: Agency');
     await nextTo(page, 'Check the columns');
     await nextTo(page, /Match your wording/);
     await expect(page.locator('footer')).toContainText('could mean two things');

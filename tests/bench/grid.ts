@@ -1,9 +1,11 @@
 import { chromium, type Page } from '@playwright/test';
 import { cell, pick, press } from '../app/actions.ts';
-import { BIG_ROWS, reviewBigFile } from '../app/big-file.ts';
+import { reviewBigFile } from '../app/big-file.ts';
 import { Installation } from '../app/installation.ts';
 import { chromiumLaunchOptions, VIEWPORT } from '../support/chromium.ts';
 import { atMost, type Figure, figure } from './figure.ts';
+
+const BIG_ROWS = 100_000;
 
 export const LONGEST_TASK_MS = 200;
 const WHEEL_TURNS = 40;
@@ -51,7 +53,7 @@ export async function measure(): Promise<Figure[]> {
   try {
     const page = await browser.newPage({ viewport: VIEWPORT, locale: 'en-GB' });
     await page.goto(await muster.serve());
-    await reviewBigFile(page);
+    await reviewBigFile(page, BIG_ROWS);
     await page.evaluate(WATCH_TASKS);
     await scrollToEnd(page);
     const filterMs = await msToFilter(page);

@@ -1,7 +1,7 @@
 import { FIELDS } from '../../../core/contract/fields.ts';
 import type { KeptCorrection } from '../../../core/contract/history.ts';
 import { useAction } from '../../shell/engine/calls.ts';
-import { Confirm } from '../../ui/confirm.tsx';
+import { Confirm } from '../../ui/form-dialog.tsx';
 
 /** As it reads after "Drop". */
 export function correctionName({ field, name, externalId }: KeptCorrection): string {
@@ -15,9 +15,9 @@ export function ConfirmDrop({ correction, onClose }: { correction: KeptCorrectio
   return (
     <Confirm
       title={`Drop ${correctionName(correction)}?`}
-      confirmLabel="Drop"
+      submitLabel="Drop"
       action={drop}
-      onConfirm={() => drop.mutate({ corrections: [{ carer, field, text }] })}
+      onSubmit={() => drop.mutate({ corrections: [{ carer, field, text }] })}
       onClose={onClose}
     >
       {field

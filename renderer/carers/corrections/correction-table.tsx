@@ -1,10 +1,12 @@
-import { Button, Table, Text, VisuallyHidden } from '@mantine/core';
+import { Table } from '@mantine/core';
 import { useState } from 'react';
 import { FIELDS } from '../../../core/contract/fields.ts';
 import type { KeptCorrection } from '../../../core/contract/history.ts';
+import { TinyButton } from '../../ui/buttons.tsx';
+import { DataTable } from '../../ui/data-table.tsx';
 import { isSensitive } from '../../ui/mask.ts';
 import { RevealSwitch } from '../../ui/reveal-switch.tsx';
-import { ScrollPanel } from '../../ui/screen.tsx';
+import { SmallHint } from '../../ui/text.tsx';
 import { useDialog } from '../../ui/use-dialog.ts';
 import { dayOf } from '../../ui/wording/times.ts';
 import { shownValue } from '../../ui/wording/values.ts';
@@ -15,9 +17,9 @@ function Whose({ correction: { carer, name, externalId, accountName } }: { corre
   return (
     <Table.Td>
       <CarerLink carer={carer} name={name} back={{ screen: 'runs', view: 'corrections' }} />
-      <Text size="xs" c="dimmed">
+      <SmallHint>
         {externalId || 'No staff ID'} · {accountName}
-      </Text>
+      </SmallHint>
     </Table.Td>
   );
 }
@@ -34,9 +36,7 @@ function What({
     <>
       <Table.Td>
         {field ? FIELDS[field].label : 'Whole row'}
-        <Text size="xs" c="dimmed">
-          {dayOf(at)}
-        </Text>
+        <SmallHint>{dayOf(at)}</SmallHint>
       </Table.Td>
       {field ? (
         <>
@@ -60,42 +60,36 @@ export function CorrectionTable({ corrections, showsWhose = false }: CorrectionT
   const dropping = useDialog<KeptCorrection>();
   return (
     <>
-      <ScrollPanel label="Corrections">
-        <Table layout="fixed" stickyHeader verticalSpacing={6} style={{ overflowWrap: 'anywhere' }}>
-          <Table.Thead>
-            <Table.Tr>
-              {showsWhose && <Table.Th w="23%">Carer</Table.Th>}
-              <Table.Th w={112}>Field</Table.Th>
-              <Table.Th>When the file has</Table.Th>
-              <Table.Th>Muster uses</Table.Th>
-              <Table.Th w={60}>
-                <VisuallyHidden>Drop</VisuallyHidden>
-              </Table.Th>
-            </Table.Tr>
-          </Table.Thead>
-          <Table.Tbody>
-            {corrections.map((correction) => (
-              <Table.Tr
-                key={`${correction.carer} ${correction.field} ${correction.text}`}
-                style={{ verticalAlign: 'baseline' }}
+      <DataTable
+        label="Corrections"
+        verticalSpacing={6}
+        columns={{
+          ...(showsWhose && { Carer: '23%' }),
+          Field: 112,
+          'When the file has': 'auto',
+          'Muster uses': 'auto',
+          Drop: 60,
+        }}
+        unseen="Drop"
+      >
+        {corrections.map((correction) => (
+          <Table.Tr
+            key={`${correction.carer} ${correction.field} ${correction.text}`}
+            style={{ verticalAlign: 'baseline' }}
+          >
+            {showsWhose && <Whose correction={correction} />}
+            <What correction={correction} revealed={revealed} />
+            <Table.Td pl={0}>
+              <TinyButton
+                aria-label={`Drop ${correctionName(correction)}`}
+                onClick={() => dropping.open(correction)}
               >
-                {showsWhose && <Whose correction={correction} />}
-                <What correction={correction} revealed={revealed} />
-                <Table.Td pl={0}>
-                  <Button
-                    size="compact-xs"
-                    variant="default"
-                    aria-label={`Drop ${correctionName(correction)}`}
-                    onClick={() => dropping.open(correction)}
-                  >
-                    Drop
-                  </Button>
-                </Table.Td>
-              </Table.Tr>
-            ))}
-          </Table.Tbody>
-        </Table>
-      </ScrollPanel>
+                Drop
+              </TinyButton>
+            </Table.Td>
+          </Table.Tr>
+        ))}
+      </DataTable>
       {corrections.some(({ field }) => field && isSensitive(field)) && (
         <RevealSwitch revealed={revealed} onChange={setRevealed} />
       )}

@@ -7,6 +7,7 @@ import {
   type CarerFilter,
   type CarerView,
   CONCERNS,
+  carerFilterSchema,
   type Directory,
   GROUPING_FIELDS,
 } from '../../../core/contract/directory.ts';
@@ -17,9 +18,10 @@ import classes from '../../import/row-editor/row-editor.module.css';
 import { SearchBox } from '../../import/row-editor/search-box.tsx';
 import { SortForm } from '../../import/row-editor/sort-form.tsx';
 import { ToolPopover } from '../../import/row-editor/tool-popover.tsx';
-import { Choice } from '../../import/row-editor/view-list.tsx';
+import { ViewChoice } from '../../import/row-editor/view-list.tsx';
 import { ask } from '../../shell/engine/calls.ts';
 import { useGo } from '../../shell/place.ts';
+import { TinyButton } from '../../ui/buttons.tsx';
 import { announceFailure } from '../../ui/failure.tsx';
 import { isSensitive } from '../../ui/mask.ts';
 import { RevealSwitch } from '../../ui/reveal-switch.tsx';
@@ -38,6 +40,7 @@ const LABELS: Record<CarerView, string> = {
   malformed: 'Malformed details',
   elsewhere: 'Only on this computer',
 };
+export const EVERYONE = carerFilterSchema.parse({});
 const NOBODY: ReadonlySet<number> = new Set();
 
 function GroupFilters({
@@ -78,18 +81,21 @@ function GroupFilters({
   );
 }
 
+/** The list as it was left, when a person comes back from a carer's page. */
+export type Opening = { filter?: CarerFilter; ticked?: number[] };
+
 interface CarerBrowserProps {
   account: AccountRef;
   directory: Directory;
   /** Changes whenever the carers may have. */
   readAt: number;
-  opening: CarerFilter;
+  opening: Opening;
 }
 
 export function CarerBrowser({ account, directory, readAt, opening }: CarerBrowserProps) {
   const go = useGo();
-  const [filter, onFilter] = useState(opening);
-  const [selected, setSelected] = useState(NOBODY);
+  const [filter, onFilter] = useState(opening.filter ?? EVERYONE);
+  const [selected, setSelected] = useState<ReadonlySet<number>>(new Set(opening.ticked));
   const [total, setTotal] = useState<number>();
   const [revealed, setRevealed] = useState(false);
   const { counts, longest, groups } = directory;
@@ -99,10 +105,8 @@ export function CarerBrowser({ account, directory, readAt, opening }: CarerBrows
   );
   const isNarrowed = wheres.length > 0 || filter.search !== '';
   const canSelect = typeof account === 'string' && filter.show !== 'elsewhere';
-  const onOpen = useCallback(
-    (carer: number) => go({ screen: 'carer', carer, back: { screen: 'carers', account, filter } }),
-    [go, account, filter],
-  );
+  const onOpen = (carer: number) =>
+    go({ screen: 'carer', carer, back: { screen: 'carers', account, filter, ticked: [...selected] } });
   const onToggle = useCallback(
     (carer: number) =>
       setSelected(
@@ -153,7 +157,7 @@ export function CarerBrowser({ account, directory, readAt, opening }: CarerBrows
               (show) =>
                 show === 'all' || show === filter.show || counts[show === 'current' ? 'archived' : show] > 0,
             ).map((show) => (
-              <Choice
+              <ViewChoice
                 key={show}
                 label={LABELS[show]}
                 count={counts[show]}
@@ -187,11 +191,7 @@ export function CarerBrowser({ account, directory, readAt, opening }: CarerBrows
                 Select nobody
               </Button>
             )}
-            {canSelect && Boolean(total) && (
-              <Button size="compact-xs" variant="default" onClick={selectShown}>
-                Select these
-              </Button>
-            )}
+            {canSelect && Boolean(total) && <TinyButton onClick={selectShown}>Select these</TinyButton>}
           </section>
           <CarerGrid
             {...{ account, filter, longest, revealed, selected, readAt, onOpen }}

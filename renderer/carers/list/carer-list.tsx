@@ -1,27 +1,28 @@
-import { Button, EmptyState, Group, Text } from '@mantine/core';
+import { Button, EmptyState, Group } from '@mantine/core';
 import { IconRefresh, IconUsers } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { type AccountRef, type CarerFilter, carerFilterSchema } from '../../../core/contract/directory.ts';
+import type { AccountRef } from '../../../core/contract/directory.ts';
 import { MAX_REQUESTS_PER_SECOND } from '../../../core/contract/runs.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { CompareFile } from '../../import/comparing/compare-file.tsx';
 import { useCall } from '../../shell/engine/calls.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
 import { NotLoaded } from '../../ui/loaded.tsx';
+import { SmallHint } from '../../ui/text.tsx';
 import { moment, roughly } from '../../ui/wording/times.ts';
-import { CarerBrowser } from './carer-browser.tsx';
+import type { Opening } from './carer-browser.tsx';
+import { CarerBrowser, EVERYONE } from './carer-browser.tsx';
 import { useRefresh } from './use-refresh.tsx';
-
-const EVERYONE = carerFilterSchema.parse({});
 
 interface CarerListProps {
   account: AccountRef;
-  opening?: CarerFilter;
+  opening: Opening;
   /** The choice of account. */
   children: ReactNode;
 }
 
 /** One account's carers, as they were when it was last read. */
-export function ListedCarers({ account, opening = EVERYONE, children }: CarerListProps) {
+export function ListedCarers({ account, opening, children }: CarerListProps) {
   const query = useCall('carers.summary', { account });
   const refresh = useRefresh(String(account));
   if (!query.data) return <NotLoaded query={query} />;
@@ -44,22 +45,20 @@ export function ListedCarers({ account, opening = EVERYONE, children }: CarerLis
     <>
       <Group gap="xs">
         {children}
-        <Text size="xs" c="dimmed" flex="1 1 160px" role="status">
+        <SmallHint flex="1 1 160px" role="status">
           {listedAt ? `Last read ${moment(listedAt)}.` : 'Its list has not been read.'}
           {notInFull > 0 && ` ${counted(notInFull, 'carer')} not read in full.`}
-        </Text>
+        </SmallHint>
         {hasLogin && !isEmpty && (
           <>
             {readButton('Refresh', false)}
-            <Button
-              size="xs"
-              variant="default"
+            <SmallButton
               title={`OneTouch’s list shows only some details. Reading the rest takes ${roughly(counts.all / MAX_REQUESTS_PER_SECOND)}.`}
               disabled={refresh.isPending}
               onClick={() => refresh.start(EVERYONE)}
             >
               Read full records
-            </Button>
+            </SmallButton>
           </>
         )}
         {hasLogin && <CompareFile connectionId={account} />}
@@ -67,8 +66,6 @@ export function ListedCarers({ account, opening = EVERYONE, children }: CarerLis
       {refresh.feedback}
       {isEmpty ? (
         <EmptyState
-          mt={80}
-          variant="light"
           icon={<IconUsers aria-hidden />}
           title={listedAt ? 'This account has no carers' : 'See who is in OneTouch'}
           description="Muster reads the account’s list and changes nothing. Afterwards you can search it with no connection."

@@ -7,7 +7,12 @@ import { ErasedNotice } from '../erase.tsx';
 import { AccountChoice, likeliestAccount } from './account-choice.tsx';
 import { ListedCarers } from './carer-list.tsx';
 
-export function CarersScreen({ account: opening, filter, erased }: Extract<Place, { screen: 'carers' }>) {
+export function CarersScreen({
+  account: opening,
+  filter,
+  ticked,
+  erased,
+}: Extract<Place, { screen: 'carers' }>) {
   const query = useCall('carers.accounts', {});
   const [picked, setPicked] = useState(opening);
   const accounts = query.data ?? [];
@@ -20,7 +25,7 @@ export function CarersScreen({ account: opening, filter, erased }: Extract<Place
           <ListedCarers
             key={chosen.account}
             account={chosen.account}
-            opening={chosen.account === opening ? filter : undefined}
+            opening={chosen.account === opening ? { filter, ticked: erased ? [] : ticked } : {}}
           >
             <AccountChoice
               aria-label="Account"

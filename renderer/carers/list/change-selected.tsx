@@ -1,13 +1,19 @@
-import { Button, Modal, Select, Stack, Text } from '@mantine/core';
+import { Select } from '@mantine/core';
 import { useState } from 'react';
 import { CHANGEABLE_FIELDS } from '../../../core/contract/directory.ts';
-import { type AccountLists, archivedStatuses, FIELDS } from '../../../core/contract/fields.ts';
+import {
+  type AccountLists,
+  activeStatus,
+  archivedStatuses,
+  FIELDS,
+  leaverStatus,
+} from '../../../core/contract/fields.ts';
 import { counted } from '../../../core/contract/words.ts';
-import { ChangeDialog } from '../../import/sending/send-dialog.tsx';
-import { useAction } from '../../shell/engine/calls.ts';
-import { DialogFooter } from '../../ui/dialog-footer.tsx';
-import { Failure } from '../../ui/failure.tsx';
-import { useDialog } from '../../ui/use-dialog.ts';
+import { ChangeDialog, useChange } from '../../import/sending/send-dialog.tsx';
+import { useAction, useCall } from '../../shell/engine/calls.ts';
+import { DialogButton, SmallButton } from '../../ui/buttons.tsx';
+import { FormDialog } from '../../ui/form-dialog.tsx';
+import { Hint } from '../../ui/text.tsx';
 
 interface ChangeProps {
   connectionId: string;
@@ -16,69 +22,103 @@ interface ChangeProps {
 }
 
 const KINDS = [...CHANGEABLE_FIELDS, 'archive'] as const;
+type Kind = (typeof KINDS)[number];
 
-function ChooseChange({ connectionId, lists, selected, onClose }: ChangeProps & { onClose(): void }) {
-  const [kind, setKind] = useState<(typeof KINDS)[number]>('area');
+interface ChooseChangeProps extends ChangeProps {
+  opening?: Kind;
+  onClose(): void;
+}
+
+function ChooseChange({ connectionId, lists, selected, opening, onClose }: ChooseChangeProps) {
+  const entriesFor = (one: Kind) => (one === 'archive' ? archivedStatuses(lists) : (lists[one] ?? []));
+  const [kind, setKind] = useState(opening ?? KINDS.find((one) => entriesFor(one).length > 0) ?? 'area');
   const [to, setTo] = useState<string | null>(null);
   const change = useAction('carers.change');
   const field = kind === 'archive' ? 'status' : kind;
-  const entries = kind === 'archive' ? archivedStatuses(lists) : (lists[field] ?? []);
+  const entries = entriesFor(kind);
   if (change.data) return <ChangeDialog opened={change.data} onClose={onClose} />;
   return (
-    <Modal opened title={`Change ${counted(selected.size, 'carer')}`} onClose={onClose}>
-      <Stack gap="sm">
-        <Select
-          label="What to change"
-          data={KINDS.map((one) => ({
-            value: one,
-            label: one === 'archive' ? 'Archive them' : FIELDS[one].label,
-          }))}
-          value={kind}
-          onChange={(picked) => {
-            setKind(picked ?? kind);
-            setTo(null);
-          }}
-        />
-        <Select
-          key={kind}
-          label={kind === 'archive' ? 'Status to give them' : 'Change it to'}
-          searchable
-          error={entries.length === 0 && 'Muster has not been given this list. Refresh, then try again.'}
-          data={entries.map(({ id, name }) => ({ value: String(id), label: name }))}
-          value={to}
-          onChange={setTo}
-        />
-        <Text size="sm" c="dimmed">
-          You will see each change before anything is sent, and the run can be undone.
-        </Text>
-        <Failure error={change.error} />
-        <DialogFooter onCancel={onClose}>
-          <Button
-            disabled={to === null}
-            loading={change.isPending}
-            onClick={() => change.mutate({ connectionId, carers: [...selected], field, to: Number(to) })}
-          >
-            Review the changes
-          </Button>
-        </DialogFooter>
-      </Stack>
-    </Modal>
+    <FormDialog
+      title={`Change ${counted(selected.size, 'carer')}`}
+      submitLabel="Review the changes"
+      action={change}
+      isReady={to !== null}
+      onSubmit={() => change.mutate({ connectionId, carers: [...selected], field, to: Number(to) })}
+      onClose={onClose}
+    >
+      <Select
+        label="What to change"
+        data={KINDS.map((one) => ({
+          value: one,
+          label: one === 'archive' ? 'Archive them' : FIELDS[one].label,
+        }))}
+        value={kind}
+        onChange={(picked) => {
+          setKind(picked ?? kind);
+          setTo(null);
+        }}
+      />
+      <Select
+        key={kind}
+        label={kind === 'archive' ? 'Status to give them' : 'Change it to'}
+        searchable
+        error={
+          entries.length === 0 && 'Muster has not read this list from OneTouch. Cancel, and press Refresh.'
+        }
+        data={entries.map(({ id, name }) => ({ value: String(id), label: name }))}
+        value={to}
+        onChange={setTo}
+      />
+      <Hint>You will see each change before anything is sent, and the run can be undone.</Hint>
+    </FormDialog>
+  );
+}
+
+/** Archives a carer or brings them back. It asks which status to give only if the account has no obvious one. */
+export function StatusButton({
+  connectionId,
+  carer,
+  isArchived,
+}: {
+  connectionId: string;
+  carer: number;
+  isArchived: boolean;
+}) {
+  const lists = useCall('carers.lists', { account: connectionId }).data;
+  const { open, isPending, dialog } = useChange();
+  if (!lists) return null;
+  const usual = (isArchived ? activeStatus : leaverStatus)(lists);
+  const label = isArchived ? 'Bring back' : 'Archive';
+  if (!usual)
+    return (
+      <DialogButton label={label}>
+        {(close) => (
+          <ChooseChange
+            {...{ connectionId, lists }}
+            selected={new Set([carer])}
+            opening={isArchived ? 'status' : 'archive'}
+            onClose={close}
+          />
+        )}
+      </DialogButton>
+    );
+  return (
+    <>
+      <SmallButton
+        loading={isPending}
+        onClick={() => open({ connectionId, carers: [carer], field: 'status', to: usual.id })}
+      >
+        {label}
+      </SmallButton>
+      {dialog}
+    </>
   );
 }
 
 export function ChangeSelected(props: ChangeProps) {
-  const dialog = useDialog();
   return (
-    <>
-      <Button
-        size="xs"
-        variant="default"
-        disabled={props.selected.size === 0}
-        onClick={() => dialog.open(true)}
-      >
-        Change selected…
-      </Button>
-      {dialog.subject && <ChooseChange {...props} onClose={dialog.close} />}
-    </>
+    <DialogButton label="Change selected…" disabled={props.selected.size === 0}>
+      {(close) => <ChooseChange {...props} onClose={close} />}
+    </DialogButton>
   );
 }

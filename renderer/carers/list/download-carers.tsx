@@ -1,17 +1,19 @@
-import { Button, Checkbox, Radio, Stack, Text } from '@mantine/core';
+import { Checkbox, Radio, Stack, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { IconDownload } from '@tabler/icons-react';
-import { type SubmitEvent, useState } from 'react';
+import { useState } from 'react';
 import { type AccountRef, type CarerFilter, carerFilterSchema } from '../../../core/contract/directory.ts';
 import { MAX_REQUESTS_PER_SECOND } from '../../../core/contract/runs.ts';
 import { useAction } from '../../shell/engine/calls.ts';
+import { DialogButton } from '../../ui/buttons.tsx';
 import { download } from '../../ui/download.ts';
 import { FormDialog } from '../../ui/form-dialog.tsx';
 import { ReportFields, USUAL_REPORT } from '../../ui/report-fields.tsx';
-import { useDialog } from '../../ui/use-dialog.ts';
 import { figure } from '../../ui/wording/figures.ts';
 import { roughly } from '../../ui/wording/times.ts';
 import { useRefresh } from './use-refresh.tsx';
+
+const NOTE_MS = 10_000;
 
 interface DownloadProps {
   account: AccountRef;
@@ -36,34 +38,27 @@ function DownloadDialog({
   const file = useAction('carers.download', { onDone: download });
   const filter = who === 'shown' ? narrowed : carerFilterSchema.parse({ sort: narrowed.sort });
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    const save = (notes: string[]) =>
-      file.mutate(
-        { account, filter, ...options },
-        {
-          onSuccess() {
-            for (const message of notes)
-              notifications.show({
-                color: 'orange',
-                title: 'About this download',
-                message,
-                autoClose: false,
-                closeButtonProps: { 'aria-label': 'Close' },
-              });
-            onClose();
-          },
-        },
-      );
-    if (isFresh) refresh.start(filter, save);
-    else save([]);
+  function save(notes: string[]) {
+    const onSuccess = () => {
+      for (const message of notes)
+        notifications.show({
+          color: 'orange',
+          title: 'About this download',
+          message,
+          autoClose: NOTE_MS,
+          withCloseButton: false,
+        });
+      onClose();
+    };
+    file.mutate({ account, filter, ...options }, { onSuccess });
   }
 
   return (
     <FormDialog
       title="Download carers"
-      save={{ isPending: refresh.isPending || file.isPending, error: file.error }}
-      onSubmit={submit}
+      size={600}
+      action={{ isPending: refresh.isPending || file.isPending, error: file.error }}
+      onSubmit={() => (isFresh ? refresh.start(filter, save) : save([]))}
       onClose={onClose}
     >
       <Text size="sm">
@@ -93,18 +88,9 @@ function DownloadDialog({
 }
 
 export function DownloadCarers(props: DownloadProps) {
-  const dialog = useDialog();
   return (
-    <>
-      <Button
-        size="xs"
-        variant="default"
-        leftSection={<IconDownload size={14} aria-hidden />}
-        onClick={() => dialog.open(true)}
-      >
-        Download…
-      </Button>
-      {dialog.subject && <DownloadDialog {...props} onClose={dialog.close} />}
-    </>
+    <DialogButton label="Download…" leftSection={<IconDownload size={14} aria-hidden />}>
+      {(close) => <DownloadDialog {...props} onClose={close} />}
+    </DialogButton>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Progress } from '@mantine/core';
+import { Progress } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import type { CarerFilter, DirectoryProgress } from '../../../core/contract/directory.ts';
@@ -6,6 +6,7 @@ import { AccountFailure } from '../../connections/account/account-failure.tsx';
 import { host } from '../../host.ts';
 import { rereadAfter } from '../../shell/engine/cache.ts';
 import { ask, problemOf } from '../../shell/engine/calls.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
 import { announceFailure } from '../../ui/failure.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { figure } from '../../ui/wording/figures.ts';
@@ -26,14 +27,7 @@ function Reading({ connectionId }: { connectionId: string }) {
   // A reading that nobody can see could not be stopped, and would be in the way of the next.
   useEffect(() => stop, [stop]);
   return (
-    <Notice
-      tone="info"
-      actions={
-        <Button size="xs" variant="default" onClick={stop}>
-          Stop
-        </Button>
-      }
-    >
+    <Notice tone="info" actions={<SmallButton onClick={stop}>Stop</SmallButton>}>
       {progress
         ? `Reading full records: ${figure(progress.done)} of ${figure(progress.total)}`
         : 'Reading the list of carers'}

@@ -2,7 +2,8 @@ import { Anchor, Badge, Table, Text } from '@mantine/core';
 import type { CarerChange } from '../../../core/contract/history.ts';
 import { useGo } from '../../shell/place.ts';
 import { ChangeList } from '../../ui/change-list.tsx';
-import { ScrollPanel } from '../../ui/screen.tsx';
+import { DataTable } from '../../ui/data-table.tsx';
+import { Hint, SmallHint } from '../../ui/text.tsx';
 import { madeBy } from '../../ui/wording/runs.ts';
 import { moment } from '../../ui/wording/times.ts';
 
@@ -19,9 +20,7 @@ function Line({ write, revealed }: { write: CarerChange; revealed: boolean }) {
     <Table.Tr style={{ verticalAlign: 'baseline' }}>
       <Table.Td>
         {moment(write.at)}
-        <Text size="xs" c="dimmed">
-          {madeBy(write)}
-        </Text>
+        <SmallHint>{madeBy(write)}</SmallHint>
       </Table.Td>
       <Table.Td>
         <Badge color={COLORS[write.action]}>{write.action}</Badge>
@@ -39,9 +38,7 @@ function Line({ write, revealed }: { write: CarerChange; revealed: boolean }) {
         >
           {write.fileName}
         </Anchor>
-        <Text size="xs" c="dimmed">
-          {write.row === null ? 'ticked as a leaver' : `row ${write.row}`}
-        </Text>
+        <SmallHint>{write.row === null ? 'ticked as a leaver' : `row ${write.row}`}</SmallHint>
       </Table.Td>
     </Table.Tr>
   );
@@ -66,26 +63,16 @@ export function CarerChanges({
     );
   return (
     <>
-      <Text size="sm" c="dimmed">
-        Every change in this computer’s runs, newest first. Edits made in OneTouch are not here.
-      </Text>
-      <ScrollPanel label="Changes to this carer">
-        <Table layout="fixed" stickyHeader verticalSpacing="xs" style={{ overflowWrap: 'anywhere' }}>
-          <Table.Thead>
-            <Table.Tr>
-              <Table.Th w={160}>When</Table.Th>
-              <Table.Th w={136}>Action</Table.Th>
-              <Table.Th>What changed</Table.Th>
-              <Table.Th w="22%">File</Table.Th>
-            </Table.Tr>
-          </Table.Thead>
-          <Table.Tbody>
-            {writes.toReversed().map((write) => (
-              <Line key={`${write.runId} ${write.row}`} write={write} revealed={revealed} />
-            ))}
-          </Table.Tbody>
-        </Table>
-      </ScrollPanel>
+      <Hint>Every change in this computer’s runs, newest first. Edits made in OneTouch are not here.</Hint>
+      <DataTable
+        label="Changes to this carer"
+        verticalSpacing="xs"
+        columns={{ When: 160, Action: 136, 'What changed': 'auto', File: '22%' }}
+      >
+        {writes.toReversed().map((write) => (
+          <Line key={`${write.runId} ${write.row}`} write={write} revealed={revealed} />
+        ))}
+      </DataTable>
     </>
   );
 }

@@ -1,12 +1,16 @@
-import { Button, Group, Paper, SimpleGrid, Text } from '@mantine/core';
-import type { CarerDetails } from '../../../core/contract/directory.ts';
+import { Group, Paper, SimpleGrid, Text } from '@mantine/core';
+import type { CarerDetails, ValueOrigin } from '../../../core/contract/directory.ts';
 import { FIELDS, TEMPLATE_FIELDS } from '../../../core/contract/fields.ts';
+import { listed } from '../../../core/contract/words.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
 import { isSensitive } from '../../ui/mask.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { RevealSwitch } from '../../ui/reveal-switch.tsx';
-import { moment } from '../../ui/wording/times.ts';
+import { Hint, SmallHint } from '../../ui/text.tsx';
+import { dayOf, moment } from '../../ui/wording/times.ts';
 import { shownValue } from '../../ui/wording/values.ts';
 import { useRefresh } from '../list/use-refresh.tsx';
+import { CarerActions } from './carer-actions.tsx';
 
 interface CarerFactsProps {
   details: CarerDetails;
@@ -14,32 +18,38 @@ interface CarerFactsProps {
   onReveal(revealed: boolean): void;
 }
 
+function Origin({ givenBy, checkedAt }: ValueOrigin) {
+  return (
+    <Text component="dd" fz={11} c="dimmed">
+      From {listed(givenBy) || 'OneTouch'}, {checkedAt ? `checked ${dayOf(checkedAt)}` : 'not checked since'}
+    </Text>
+  );
+}
+
 /** What is known of a carer, and how fresh that is. */
 export function CarerFacts({ details, revealed, onReveal }: CarerFactsProps) {
-  const { carer, texts, concerns, onlySent, lookedUpAt, connectionId } = details;
+  const { carer, texts, concerns, origins, lookedUpAt, connectionId } = details;
   const refresh = useRefresh(connectionId ?? '');
   const fields = TEMPLATE_FIELDS.filter((field) => texts[field]);
   return (
     <>
       <Group gap="xs">
-        <Text size="sm" c="dimmed" flex="1 1 240px">
+        <Hint flex="1 1 240px">
           {lookedUpAt
             ? `Their full record was last read ${moment(lookedUpAt)}.`
             : 'Their full record has not been read.'}
-          {onlySent.length > 0 && ' * is as Muster last sent it.'}
-        </Text>
+          {connectionId &&
+            !texts.external_id &&
+            ' With no staff ID, they can be changed only in OneTouch itself.'}
+        </Hint>
         {TEMPLATE_FIELDS.some((field) => isSensitive(field) && field in texts) && (
           <RevealSwitch revealed={revealed} onChange={onReveal} />
         )}
+        {connectionId && texts.external_id && <CarerActions details={details} connectionId={connectionId} />}
         {connectionId && (
-          <Button
-            size="xs"
-            variant="default"
-            disabled={refresh.isPending}
-            onClick={() => refresh.start([carer])}
-          >
+          <SmallButton disabled={refresh.isPending} onClick={() => refresh.start([carer])}>
             Read it now
-          </Button>
+          </SmallButton>
         )}
       </Group>
       {refresh.feedback}
@@ -54,19 +64,17 @@ export function CarerFacts({ details, revealed, onReveal }: CarerFactsProps) {
         <SimpleGrid
           component="dl"
           m={0}
-          cols={{ base: 2, sm: 5 }}
+          cols={{ base: 2, sm: 4 }}
           spacing="xs"
           style={{ overflowWrap: 'anywhere' }}
         >
           {fields.map((field) => (
             <div key={field}>
-              <Text component="dt" size="xs" c="dimmed">
-                {FIELDS[field].label}
-                {onlySent.includes(field) && ' *'}
-              </Text>
+              <SmallHint component="dt">{FIELDS[field].label}</SmallHint>
               <Text component="dd" size="sm">
                 {shownValue(field, texts[field] ?? '', revealed)}
               </Text>
+              {origins[field] && <Origin {...origins[field]} />}
             </div>
           ))}
         </SimpleGrid>

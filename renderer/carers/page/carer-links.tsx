@@ -1,7 +1,8 @@
-import { Button, Group, Paper, Pill, Text, TextInput } from '@mantine/core';
+import { Group, Paper, Text, TextInput } from '@mantine/core';
 import { type SubmitEvent, useState } from 'react';
 import type { CarerDetails } from '../../../core/contract/directory.ts';
 import { useAction } from '../../shell/engine/calls.ts';
+import { RemovablePill, SmallButton } from '../../ui/buttons.tsx';
 import { announceFailure } from '../../ui/failure.tsx';
 
 /** The staff IDs, besides their own, by which a file can refer to a carer. */
@@ -22,20 +23,15 @@ export function CarerLinks({ carer, links }: Pick<CarerDetails, 'carer' | 'links
       </Text>
       <Group component="form" gap="xs" mt={6} align="flex-start" onSubmit={submit}>
         {links.map((staffId) => (
-          <Pill
+          <RemovablePill
             key={staffId}
             size="md"
             mt={2}
-            withRemoveButton
-            removeButtonProps={{
-              'aria-label': `Remove the link to ${staffId}`,
-              'aria-hidden': false,
-              tabIndex: 0,
-            }}
+            removeLabel={`Remove the link to ${staffId}`}
             onRemove={() => unlink.mutate({ carer, staffId })}
           >
             {staffId}
-          </Pill>
+          </RemovablePill>
         ))}
         <TextInput
           size="xs"
@@ -46,9 +42,9 @@ export function CarerLinks({ carer, links }: Pick<CarerDetails, 'carer' | 'links
           error={link.variables?.staffId === typed && link.error?.message}
           onChange={(event) => setTyped(event.currentTarget.value)}
         />
-        <Button type="submit" size="xs" variant="default" disabled={!typed.trim()} loading={link.isPending}>
+        <SmallButton type="submit" disabled={!typed.trim()} loading={link.isPending}>
           Link it
-        </Button>
+        </SmallButton>
       </Group>
     </Paper>
   );

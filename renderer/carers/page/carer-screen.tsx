@@ -1,14 +1,16 @@
-import { Button, Text } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { HistoryCarer } from '../../../core/contract/history.ts';
 import { useAction, useCall } from '../../shell/engine/calls.ts';
 import { type Place, useGo } from '../../shell/place.ts';
+import { PlainButton } from '../../ui/buttons.tsx';
 import { download } from '../../ui/download.ts';
 import { announceFailure } from '../../ui/failure.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
 import { Screen, ScreenBody, ScreenFooter } from '../../ui/screen.tsx';
-import { CarerCorrections } from '../corrections/carer-corrections.tsx';
+import { Hint } from '../../ui/text.tsx';
+import { CarerCorrections } from '../corrections/corrections.tsx';
 import { EraseCarer } from '../erase.tsx';
 import { CarerChanges } from './carer-changes.tsx';
 import { CarerFacts } from './carer-facts.tsx';
@@ -24,8 +26,7 @@ export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
   const person = query.data;
   const writes = useCall('history.carerChanges', { carer });
   const details = useCall('carers.details', { carer });
-  const account =
-    person && details.data?.connectionId ? { name: person.accountName, practice: person.isPractice } : null;
+  const account = person && { name: person.accountName, practice: person.isPractice };
   const [revealed, setRevealed] = useState(false);
   const file = useAction('history.exportCarer', { onError: announceFailure });
   return (
@@ -51,9 +52,7 @@ export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
         </Loaded>
       </ScreenBody>
       <ScreenFooter>
-        <Button variant="default" onClick={() => go(back)}>
-          Back
-        </Button>
+        <PlainButton onClick={() => go(back)}>Back</PlainButton>
         {person && (
           <EraseCarer
             carer={person}
@@ -62,9 +61,9 @@ export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
             }
           />
         )}
-        <Text size="sm" c="dimmed" flex={1} ta="right">
+        <Hint flex={1} ta="right">
           The file shows any bank, NI and PPS details in full.
-        </Text>
+        </Hint>
         <Button
           leftSection={<IconDownload size={16} aria-hidden />}
           disabled={!writes.data?.length}

@@ -1,7 +1,7 @@
-import { Button } from '@mantine/core';
 import { useState } from 'react';
 import { problemOf } from '../../shell/engine/calls.ts';
 import { useConnection } from '../../shell/engine/use-connection.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { AcceptList } from './accept-list.tsx';
 import { secretName } from './secret-fields.tsx';
@@ -30,14 +30,10 @@ export function AccountFailure({ title, error, connectionId, quiet, onRetry }: A
         actions={
           <>
             {canSignIn && (
-              <Button size="xs" variant="default" onClick={() => setAsking(true)}>
-                Enter the {secretName(connection)}
-              </Button>
+              <SmallButton onClick={() => setAsking(true)}>Enter the {secretName(connection)}</SmallButton>
             )}
             {code !== 'needsSecret' && (
-              <Button size="xs" variant="default" onClick={onRetry}>
-                {code === 'fewerCarers' ? 'Try again' : 'Retry'}
-              </Button>
+              <SmallButton onClick={onRetry}>{code === 'fewerCarers' ? 'Try again' : 'Retry'}</SmallButton>
             )}
             {code === 'fewerCarers' && connectionId && (
               <AcceptList connectionId={connectionId} onAccepted={onRetry} />

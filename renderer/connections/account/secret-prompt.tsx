@@ -1,9 +1,8 @@
-import { Button, Modal, PasswordInput, Stack, Text } from '@mantine/core';
+import { PasswordInput, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Connection } from '../../../core/contract/connections.ts';
 import { useAction } from '../../shell/engine/calls.ts';
-import { DialogFooter } from '../../ui/dialog-footer.tsx';
-import { Failure } from '../../ui/failure.tsx';
+import { FormDialog } from '../../ui/form-dialog.tsx';
 import { RememberSecret, secretLabel, secretName } from './secret-fields.tsx';
 
 interface SecretPromptProps {
@@ -25,31 +24,23 @@ export function SecretPrompt({ connection, reason, onUnlocked, onClose }: Secret
   }
 
   return (
-    <Modal opened title={`Sign in to ${connection.name}`} onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          unlock.mutate({ id: connection.id, secret, remember }, { onSuccess });
-        }}
-      >
-        <Stack>
-          <Text size="sm">{reason}</Text>
-          <PasswordInput
-            data-autofocus
-            label={secretLabel(connection)}
-            description={connection.username && `For the OneTouch user ${connection.username}`}
-            value={secret}
-            onChange={(event) => setSecret(event.currentTarget.value)}
-          />
-          <RememberSecret name={secretName(connection)} checked={remember} onChange={setRemember} />
-          <Failure error={unlock.error} />
-          <DialogFooter onCancel={onClose}>
-            <Button type="submit" disabled={secret === ''} loading={unlock.isPending}>
-              Sign in
-            </Button>
-          </DialogFooter>
-        </Stack>
-      </form>
-    </Modal>
+    <FormDialog
+      title={`Sign in to ${connection.name}`}
+      submitLabel="Sign in"
+      action={unlock}
+      isReady={secret !== ''}
+      onSubmit={() => unlock.mutate({ id: connection.id, secret, remember }, { onSuccess })}
+      onClose={onClose}
+    >
+      <Text size="sm">{reason}</Text>
+      <PasswordInput
+        data-autofocus
+        label={secretLabel(connection)}
+        description={connection.username && `For the OneTouch user ${connection.username}`}
+        value={secret}
+        onChange={(event) => setSecret(event.currentTarget.value)}
+      />
+      <RememberSecret name={secretName(connection)} checked={remember} onChange={setRemember} />
+    </FormDialog>
   );
 }

@@ -9,6 +9,7 @@ import {
 } from '../../../core/contract/channels.ts';
 import { useAction } from '../../shell/engine/calls.ts';
 import { FormDialog } from '../../ui/form-dialog.tsx';
+import { BELOW_THE_BOX } from '../../ui/input-order.ts';
 import { RememberSecret } from '../account/secret-fields.tsx';
 
 type EmailWay = Extract<ChannelWay, { kind: 'email' }>;
@@ -84,7 +85,8 @@ export function ChannelForm({ channel, onClose }: { channel: Channel | undefined
   return (
     <FormDialog
       title={channel ? `Edit ${channel.name}` : 'Add a channel'}
-      save={save}
+      size={600}
+      action={save}
       onSubmit={form.onSubmit(() =>
         save.mutate(
           { id: channel?.id, name, way, secret: secret || undefined, remember },
@@ -116,7 +118,7 @@ export function ChannelForm({ channel, onClose }: { channel: Channel | undefined
               /office365|outlook\.com/i.test(values.host) &&
               'Microsoft 365 usually refuses a password. A Teams channel is simpler.'
             }
-            inputWrapperOrder={['label', 'input', 'description', 'error']}
+            inputWrapperOrder={BELOW_THE_BOX}
             {...form.getInputProps('host')}
           />
           <SimpleGrid cols={2} spacing="xs">

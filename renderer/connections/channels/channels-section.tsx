@@ -1,14 +1,11 @@
-import { Text } from '@mantine/core';
+import { Badge } from '@mantine/core';
 import { type Channel, channelSecretWord } from '../../../core/contract/channels.ts';
 import { listed } from '../../../core/contract/words.ts';
 import { UsedByJobs } from '../../jobs/used-by-jobs.tsx';
 import { useAction, useCall } from '../../shell/engine/calls.ts';
-import { Confirm } from '../../ui/confirm.tsx';
 import { Failure } from '../../ui/failure.tsx';
-import { Loaded } from '../../ui/loaded.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { useDialog } from '../../ui/use-dialog.ts';
-import { SavedCard, SavedSection } from '../saved-section.tsx';
+import { RemoveSaved, SavedCard, SavedSection } from '../saved-section.tsx';
 import { CHANNEL_KINDS, ChannelForm } from './channel-form.tsx';
 
 function factsOf({ way, secret }: Channel): string[] {
@@ -25,21 +22,23 @@ function factsOf({ way, secret }: Channel): string[] {
 function ChannelCard({ channel, onEdit }: { channel: Channel; onEdit(): void }) {
   const { id, name, way } = channel;
   const test = useAction('channels.test');
-  const remove = useAction('channels.remove');
-  const removal = useDialog();
+  const removal = (
+    <RemoveSaved call="channels.remove" saved={channel}>
+      Muster forgets this channel.
+      <UsedByJobs
+        uses={({ channelIds }) => channelIds.includes(id)}
+        outcome="will no longer send it messages"
+      />
+    </RemoveSaved>
+  );
+  const heading = [
+    name,
+    <Badge key="kind" color="gray">
+      {CHANNEL_KINDS[way.kind]}
+    </Badge>,
+  ];
   return (
-    <SavedCard
-      name={name}
-      kind={CHANNEL_KINDS[way.kind]}
-      facts={factsOf(channel)}
-      isTesting={test.isPending}
-      onTest={() => test.mutate({ id })}
-      onEdit={() => {
-        test.reset();
-        onEdit();
-      }}
-      onRemove={() => removal.open(true)}
-    >
+    <SavedCard {...{ id, name, heading, test, onEdit, removal }} facts={factsOf(channel)}>
       <Failure error={test.error} />
       {test.data && (
         <Notice
@@ -49,52 +48,20 @@ function ChannelCard({ channel, onEdit }: { channel: Channel; onEdit(): void }) 
           {test.data.message}
         </Notice>
       )}
-      {removal.subject && (
-        <Confirm
-          title={`Remove ${name}?`}
-          confirmLabel="Remove"
-          action={remove}
-          onConfirm={() => remove.mutate({ id })}
-          onClose={removal.close}
-        >
-          Muster forgets this channel.
-          <UsedByJobs
-            uses={({ channelIds }) => channelIds.includes(id)}
-            outcome="will no longer tell it anything"
-          />
-        </Confirm>
-      )}
     </SavedCard>
   );
 }
 
 export function ChannelsSection() {
-  const query = useCall('channels.list', {});
-  const form = useDialog<string>();
   return (
     <SavedSection
       title="Channels"
-      hint="Where jobs say that they need a person. Testing one sends a short message."
+      hint="Where jobs say that they need a person. Testing a channel sends a short message."
       addLabel="Add a channel"
-      onAdd={() => form.open('new')}
-    >
-      <Loaded query={query}>
-        {(channels) => (
-          <>
-            {channels.map((channel) => (
-              <ChannelCard key={channel.id} channel={channel} onEdit={() => form.open(channel.id)} />
-            ))}
-            {channels.length === 0 && (
-              <Text size="sm" c="dimmed">
-                You have none yet. One can be email, or a channel in Teams or Slack.
-              </Text>
-            )}
-            {form.subject && (
-              <ChannelForm channel={channels.find(({ id }) => id === form.subject)} onClose={form.close} />
-            )}
-          </>
-        )}
-      </Loaded>
-    </SavedSection>
+      query={useCall('channels.list', {})}
+      whenNone="You have none yet. A channel can be email, Teams or Slack."
+      card={(channel, edit) => <ChannelCard channel={channel} onEdit={edit} />}
+      form={(channel, close) => <ChannelForm channel={channel} onClose={close} />}
+    />
   );
 }

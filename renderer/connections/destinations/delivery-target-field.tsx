@@ -2,6 +2,7 @@ import { Select, SimpleGrid, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { DeliveryTarget } from '../../../core/contract/destinations.ts';
 import { useCall } from '../../shell/engine/calls.ts';
+import { BELOW_THE_BOX } from '../../ui/input-order.ts';
 
 const NOWHERE = 'nowhere';
 
@@ -37,7 +38,7 @@ export function DeliveryTargetField({
       <Select
         label={label}
         description={destinations?.length === 0 && 'Add a destination in Connections first.'}
-        inputWrapperOrder={['label', 'input', 'description', 'error']}
+        inputWrapperOrder={BELOW_THE_BOX}
         data={[
           { value: NOWHERE, label: 'Nowhere' },
           ...(destinations ?? []).map(({ id, name }) => ({ value: id, label: name })),
@@ -51,7 +52,7 @@ export function DeliveryTargetField({
         <TextInput
           label="Path"
           description="Put / between folders. Muster fills in {date}, {time}, {run} and {file}."
-          inputWrapperOrder={['label', 'input', 'description', 'error']}
+          inputWrapperOrder={BELOW_THE_BOX}
           spellCheck={false}
           value={value.path}
           error={error ?? (value.path.trim() === '' && 'Give the file a name.')}

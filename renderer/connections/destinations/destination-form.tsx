@@ -53,7 +53,8 @@ export function DestinationForm({ destination, onClose }: DestinationFormProps) 
   return (
     <FormDialog
       title={destination ? `Edit ${destination.name}` : 'Add a destination'}
-      save={save}
+      size={600}
+      action={save}
       onSubmit={form.onSubmit(submit)}
       onClose={onClose}
     >

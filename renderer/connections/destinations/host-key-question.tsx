@@ -1,9 +1,8 @@
-import { Button, Checkbox, Code, Modal, Stack, Text } from '@mantine/core';
+import { Checkbox, Code, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Destination } from '../../../core/contract/destinations.ts';
 import { useAction } from '../../shell/engine/calls.ts';
-import { DialogFooter } from '../../ui/dialog-footer.tsx';
-import { Failure } from '../../ui/failure.tsx';
+import { FormDialog } from '../../ui/form-dialog.tsx';
 import { Notice } from '../../ui/notice.tsx';
 
 interface HostKeyQuestionProps {
@@ -32,45 +31,37 @@ export function HostKeyQuestion({ destination, shown, onConfirmed, onClose }: Ho
   const [before] = useState(destination.hostKey);
   const [hasAsked, setHasAsked] = useState(false);
   return (
-    <Modal
-      opened
+    <FormDialog
       size={560}
       title={before ? 'The server’s host key has changed' : 'Is this the right server?'}
+      submitLabel={before ? 'Trust the new key' : 'It matches'}
+      color={before ? 'red' : undefined}
+      cautious
+      action={confirm}
+      isReady={!before || hasAsked}
+      onSubmit={() => confirm.mutate({ id: destination.id, hostKey: shown }, { onSuccess: onConfirmed })}
       onClose={onClose}
     >
-      <Stack gap="sm">
-        {before ? (
-          <Notice tone="error" title={`Another computer may be posing as ${destination.name}`}>
-            If you trust it, it will be sent your login and carers’ details. A key also changes when a server
-            is rebuilt, so ask whoever runs it, on a number that you already know. Nothing has been sent.
-          </Notice>
-        ) : (
-          <Text>
-            A server proves who it is with its host key. Check this fingerprint against the one from whoever
-            runs {destination.name}. From then on, Muster sends only to a server with this key.
-          </Text>
-        )}
-        {before && <Fingerprint label="The fingerprint that you confirmed">{before}</Fingerprint>}
-        <Fingerprint label={before ? 'The fingerprint now' : 'Fingerprint'}>{shown}</Fingerprint>
-        {before && (
-          <Checkbox
-            label="Whoever runs the server has confirmed the new fingerprint"
-            checked={hasAsked}
-            onChange={(event) => setHasAsked(event.currentTarget.checked)}
-          />
-        )}
-        <Failure error={confirm.error} />
-        <DialogFooter cautious onCancel={onClose}>
-          <Button
-            color={before ? 'red' : undefined}
-            disabled={before !== null && !hasAsked}
-            loading={confirm.isPending}
-            onClick={() => confirm.mutate({ id: destination.id, hostKey: shown }, { onSuccess: onConfirmed })}
-          >
-            {before ? 'Trust the new key' : 'It matches'}
-          </Button>
-        </DialogFooter>
-      </Stack>
-    </Modal>
+      {before ? (
+        <Notice tone="error" title={`Another computer may be posing as ${destination.name}`}>
+          If you trust it, it will be sent your login and carers’ details. A key also changes when a server is
+          rebuilt, so ask whoever runs it, on a number that you already know. Nothing has been sent.
+        </Notice>
+      ) : (
+        <Text>
+          A server proves who it is with its host key. Check this fingerprint against the one from whoever
+          runs {destination.name}. From then on, Muster sends only to a server with this key.
+        </Text>
+      )}
+      {before && <Fingerprint label="The fingerprint that you confirmed">{before}</Fingerprint>}
+      <Fingerprint label={before ? 'The fingerprint now' : 'Fingerprint'}>{shown}</Fingerprint>
+      {before && (
+        <Checkbox
+          label="Whoever runs the server has confirmed the new fingerprint"
+          checked={hasAsked}
+          onChange={(event) => setHasAsked(event.currentTarget.checked)}
+        />
+      )}
+    </FormDialog>
   );
 }

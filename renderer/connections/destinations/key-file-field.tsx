@@ -1,6 +1,7 @@
-import { Button, FileButton, Group, Input, Text } from '@mantine/core';
-import { type ReactNode, useRef, useState } from 'react';
+import { Button, Group, Input, Text } from '@mantine/core';
+import { type ReactNode, useState } from 'react';
 import { MAX_KEY_FILE_BYTES } from '../../../core/contract/destinations.ts';
+import { PickFileButton } from '../../ui/buttons.tsx';
 
 interface KeyFileFieldProps {
   label: string;
@@ -17,13 +18,9 @@ interface KeyFileFieldProps {
 export function KeyFileField({ label, description, standing, error, onLoad, onClear }: KeyFileFieldProps) {
   const [fileName, setFileName] = useState<string | null>(null);
   const [isUnusable, setIsUnusable] = useState(false);
-  const forgetChoice = useRef<() => void>(null);
 
-  async function load(file: File | null) {
-    if (!file) return;
+  async function load(file: File) {
     const text = file.size > MAX_KEY_FILE_BYTES ? '' : await file.text().catch(() => '');
-    // Otherwise choosing the same file again would do nothing.
-    forgetChoice.current?.();
     setIsUnusable(text === '');
     if (text === '') return;
     setFileName(file.name);
@@ -45,13 +42,9 @@ export function KeyFileField({ label, description, standing, error, onLoad, onCl
       error={isUnusable ? 'That file is empty, too large or cannot be read. Choose another.' : error}
     >
       <Group gap="xs" my={5} wrap="nowrap">
-        <FileButton resetRef={forgetChoice} onChange={load} inputProps={{ 'aria-label': `${label} file` }}>
-          {(props) => (
-            <Button {...props} variant="default" flex="none">
-              Choose file…
-            </Button>
-          )}
-        </FileButton>
+        <PickFileButton size="sm" flex="none" inputLabel={`${label} file`} onFile={load}>
+          Choose file…
+        </PickFileButton>
         <Text size="sm" c={fileName ? undefined : 'dimmed'} truncate role="status">
           {fileName ?? standing}
         </Text>

@@ -1,19 +1,15 @@
 import { archivedStatuses, leaverStatus } from '../../../core/contract/fields.ts';
-import type { Import } from '../../../core/contract/imports.ts';
 import type { TodoItem } from '../../../core/contract/todo.ts';
+import { DiscardButton } from '../../import/discard-button.tsx';
 import { AnswerButton } from '../../import/held/question.tsx';
-import { ChangeDialog } from '../../import/sending/send-dialog.tsx';
-import { useAction, useCall } from '../../shell/engine/calls.ts';
+import { useChange } from '../../import/sending/send-dialog.tsx';
+import { useCall } from '../../shell/engine/calls.ts';
 import type { Place } from '../../shell/place.ts';
 import { useGo } from '../../shell/place.ts';
-import { announceFailure } from '../../ui/failure.tsx';
-import { useDialog } from '../../ui/use-dialog.ts';
-import { ConfirmDiscard } from '../confirm-discard.tsx';
 
 function Archive({ item: { connectionId = '', carer = 0, externalId } }: { item: TodoItem }) {
   const lists = useCall('carers.lists', { account: connectionId }).data ?? {};
-  const dialog = useDialog<Import>();
-  const change = useAction('carers.change', { onDone: dialog.open, onError: announceFailure });
+  const { open, isPending, dialog } = useChange();
   const usual = leaverStatus(lists);
   // A carer with no staff ID can be archived only in OneTouch itself.
   const statuses = externalId ? (usual ? [usual] : archivedStatuses(lists)) : [];
@@ -23,23 +19,13 @@ function Archive({ item: { connectionId = '', carer = 0, externalId } }: { item:
         <AnswerButton
           key={id}
           variant="light"
-          loading={change.isPending}
-          onClick={() => change.mutate({ connectionId, carers: [carer], field: 'status', to: id })}
+          loading={isPending}
+          onClick={() => open({ connectionId, carers: [carer], field: 'status', to: id })}
         >
           Archive as “{name}”…
         </AnswerButton>
       ))}
-      {dialog.subject && <ChangeDialog opened={dialog.subject} onClose={dialog.close} />}
-    </>
-  );
-}
-
-function Discard({ item: { importId = '', name } }: { item: TodoItem }) {
-  const confirm = useDialog();
-  return (
-    <>
-      <AnswerButton onClick={() => confirm.open(true)}>Discard</AnswerButton>
-      {confirm.subject && <ConfirmDiscard draft={{ id: importId, fileName: name }} onClose={confirm.close} />}
+      {dialog}
     </>
   );
 }
@@ -65,7 +51,9 @@ export function ItemActions({ item }: { item: TodoItem }) {
       <AnswerButton variant="light" onClick={() => go(place)}>
         {label}
       </AnswerButton>
-      {item.importId && <Discard item={item} />}
+      {item.importId && (
+        <DiscardButton label="Discard" size="compact-xs" draft={{ id: item.importId, fileName: item.name }} />
+      )}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Group, Stack, Text, Title } from '@mantine/core';
+import { Group, Stack, Title } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { TodoItem, TodoKind } from '../../../core/contract/todo.ts';
 import { TODO_KINDS } from '../../../core/contract/todo.ts';
@@ -8,9 +8,11 @@ import { AnswerButton, Question } from '../../import/held/question.tsx';
 import { rereadAfter } from '../../shell/engine/cache.ts';
 import { ask, useAction } from '../../shell/engine/calls.ts';
 import { useConnection } from '../../shell/engine/use-connection.ts';
+import { TinyButton } from '../../ui/buttons.tsx';
 import { announceFailure } from '../../ui/failure.tsx';
 import { FirstLines } from '../../ui/first-lines.tsx';
 import { ListSection } from '../../ui/list-section.tsx';
+import { Hint } from '../../ui/text.tsx';
 import { ItemActions } from './item-actions.tsx';
 
 /** These go once OneTouch has been put right by hand, which Muster learns only by reading it. */
@@ -28,15 +30,9 @@ function CheckAgain({ items }: { items: TodoItem[] }) {
   });
   return (
     byHand.length > 0 && (
-      <Button
-        size="compact-xs"
-        variant="default"
-        ml="auto"
-        loading={check.isPending}
-        onClick={() => check.mutate()}
-      >
+      <TinyButton ml="auto" loading={check.isPending} onClick={() => check.mutate()}>
         Check OneTouch again
-      </Button>
+      </TinyButton>
     )
   );
 }
@@ -97,11 +93,7 @@ export function TodoList({ items }: { items: TodoItem[] }) {
         {account && accounts.length === 1 && open.length > 0 && <AccountBadge account={account} />}
         <CheckAgain items={open} />
       </Group>
-      {open.length === 0 && (
-        <Text size="sm" c="dimmed">
-          Nothing needs you.
-        </Text>
-      )}
+      {open.length === 0 && <Hint>Nothing needs you.</Hint>}
       {[...Map.groupBy(open, ({ kind }) => kind)].map(([kind, alike]) => (
         <ListSection key={kind} title={TODO_KINDS[kind]} count={alike.length} action={dismissAll(alike)}>
           {linesOf(alike)}

@@ -1,14 +1,12 @@
-import { Button, FileButton } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import { useRef } from 'react';
 import { openFile } from '../../home/open-file.ts';
 import { ask } from '../../shell/engine/calls.ts';
 import { useGo } from '../../shell/place.ts';
+import { PickFileButton } from '../../ui/buttons.tsx';
 import { announceFailure } from '../../ui/failure.tsx';
 
 export function CompareFile({ connectionId }: { connectionId: string }) {
   const go = useGo();
-  const forgetFile = useRef<() => void>(null);
   const open = useMutation({
     async mutationFn(file: File) {
       const { id } = await openFile(file, { keep: false });
@@ -16,19 +14,10 @@ export function CompareFile({ connectionId }: { connectionId: string }) {
     },
     onSuccess: ({ id }) => go({ screen: 'compare', id }),
     onError: announceFailure,
-    onSettled: () => forgetFile.current?.(),
   });
   return (
-    <FileButton
-      resetRef={forgetFile}
-      inputProps={{ 'aria-label': 'File to compare' }}
-      onChange={(file) => file && open.mutate(file)}
-    >
-      {(props) => (
-        <Button {...props} size="xs" variant="default" loading={open.isPending}>
-          Compare a spreadsheet…
-        </Button>
-      )}
-    </FileButton>
+    <PickFileButton inputLabel="File to compare" loading={open.isPending} onFile={open.mutate}>
+      Compare a spreadsheet…
+    </PickFileButton>
   );
 }

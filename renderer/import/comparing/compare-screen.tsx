@@ -1,8 +1,7 @@
-import { Button } from '@mantine/core';
 import { useEffect } from 'react';
 import { ask, useCall } from '../../shell/engine/calls.ts';
 import { useConnection } from '../../shell/engine/use-connection.ts';
-import { useGo } from '../../shell/place.ts';
+import { GoButton } from '../../ui/buttons.tsx';
 import { announceFailure } from '../../ui/failure.tsx';
 import { Screen, ScreenBody } from '../../ui/screen.tsx';
 import { ColumnsStep } from '../wizard/columns/columns-step.tsx';
@@ -13,7 +12,6 @@ import { NotChecked } from '../work/not-checked.tsx';
 import { ComparisonView } from './comparison-view.tsx';
 
 function Result({ draft, choose }: StepProps) {
-  const go = useGo();
   return (
     <>
       <ScreenBody>
@@ -21,12 +19,9 @@ function Result({ draft, choose }: StepProps) {
         <ComparisonView draft={draft} />
       </ScreenBody>
       <StepFooter onBack={() => choose({ step: 'columns' })} isComparing>
-        <Button
-          variant="default"
-          onClick={() => go({ screen: 'carers', account: draft.connectionId ?? undefined })}
-        >
+        <GoButton size="sm" to={{ screen: 'carers', account: draft.connectionId ?? undefined }}>
           Done
-        </Button>
+        </GoButton>
       </StepFooter>
     </>
   );

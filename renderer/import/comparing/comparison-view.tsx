@@ -1,30 +1,41 @@
-import { Badge, Button, Group, Table, Text } from '@mantine/core';
+import { Badge, Button, Checkbox, Group, Table, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
 import { useEffect, useEffectEvent, useState } from 'react';
 import { FIELDS } from '../../../core/contract/fields.ts';
 import type { Import } from '../../../core/contract/imports.ts';
 import { FINDINGS, type Finding } from '../../../core/contract/reports.ts';
-import { counted } from '../../../core/contract/words.ts';
+import { counted, listed } from '../../../core/contract/words.ts';
 import { AccountFailure } from '../../connections/account/account-failure.tsx';
 import { rereadAfter } from '../../shell/engine/cache.ts';
 import { ask, useAction } from '../../shell/engine/calls.ts';
 import { useWork } from '../../shell/engine/use-work.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
+import { DataTable } from '../../ui/data-table.tsx';
 import { download } from '../../ui/download.ts';
 import { announceFailure } from '../../ui/failure.tsx';
 import { ReportFields, USUAL_REPORT } from '../../ui/report-fields.tsx';
-import { ScrollPanel } from '../../ui/screen.tsx';
+import { Hint, SmallHint } from '../../ui/text.tsx';
 import { figure } from '../../ui/wording/figures.ts';
 import { shownValue } from '../../ui/wording/values.ts';
+import { useChange } from '../sending/send-dialog.tsx';
 import { WorkProgress } from '../work/work-progress.tsx';
 
 const KINDS = Object.keys(FINDINGS) as Finding['kind'][];
 
-function Line({ finding, revealed }: { finding: Finding; revealed: boolean }) {
+interface LineProps {
+  finding: Finding;
+  revealed: boolean;
+  /** Its box to tick, if it can be acted on. */
+  tick: ReactNode;
+}
+
+function Line({ finding, revealed, tick }: LineProps) {
   const { kind, externalId, name, field, inSheet, inOneTouch, note } = finding;
   return (
     <Table.Tr style={{ verticalAlign: 'baseline' }}>
-      <Table.Td>{FINDINGS[kind]}</Table.Td>
+      <Table.Td>{tick || FINDINGS[kind]}</Table.Td>
       <Table.Td>
         {name}{' '}
         <Text span inherit c="dimmed">
@@ -37,9 +48,7 @@ function Line({ finding, revealed }: { finding: Finding; revealed: boolean }) {
           <Table.Td>{field && shownValue(field, inSheet, revealed)}</Table.Td>
           <Table.Td>
             {field && shownValue(field, inOneTouch, revealed)}
-            <Text size="xs" c="dimmed">
-              {note}
-            </Text>
+            <SmallHint>{note}</SmallHint>
           </Table.Td>
         </>
       ) : (
@@ -48,6 +57,43 @@ function Line({ finding, revealed }: { finding: Finding; revealed: boolean }) {
         </Table.Td>
       )}
     </Table.Tr>
+  );
+}
+
+const FIXES = { missingFromOneTouch: 'add', different: 'update', missingFromSheet: 'archive' };
+
+interface FixFindingsProps {
+  connectionId: string;
+  fixable: Finding[];
+  ticked: Finding[];
+  setTicked(findings: Finding[]): void;
+}
+
+function FixFindings({ connectionId, fixable, ticked, setTicked }: FixFindingsProps) {
+  const { open, isPending, dialog } = useChange();
+  const toDo = Object.entries(FIXES).flatMap(([kind, verb]) => {
+    const carers = new Set(ticked.flatMap((one) => (one.kind === kind ? one.fix?.external_id : []))).size;
+    return carers > 0 ? `${verb} ${counted(carers, 'carer')}` : [];
+  });
+  const isAll = ticked.length === fixable.length;
+  return (
+    <Group gap="xs">
+      <Hint flex={1}>
+        Tick findings to make OneTouch match the sheet. A carer who is missing from the sheet is archived.
+      </Hint>
+      <SmallButton onClick={() => setTicked(isAll ? [] : fixable)}>
+        {isAll ? 'Tick none' : 'Tick all'}
+      </SmallButton>
+      <Button
+        size="xs"
+        disabled={toDo.length === 0}
+        loading={isPending}
+        onClick={() => open({ connectionId, fixes: ticked.flatMap(({ fix }) => fix ?? []) })}
+      >
+        {toDo.length > 0 ? `Review: ${listed(toDo)}…` : 'Review the changes…'}
+      </Button>
+      {dialog}
+    </Group>
   );
 }
 
@@ -60,6 +106,7 @@ export function ComparisonView({
   onRead?(): void;
 }) {
   const [options, setOptions] = useState(USUAL_REPORT);
+  const [ticked, setTicked] = useState<Finding[]>([]);
   const work = useWork(({ importId, activity }) => importId === id && activity === 'comparing');
   const file = useAction('imports.comparisonFile', { onDone: download, onError: announceFailure });
   const { mutate, data, error, isPending } = useMutation({
@@ -88,6 +135,22 @@ export function ComparisonView({
   }
 
   const { counts, agreeing, findings } = data;
+  // Review has its own way to send these rows.
+  const fixable = onRead ? [] : findings.filter(({ fix }) => fix);
+  const tickFor = (finding: Finding) =>
+    fixable.includes(finding) && (
+      <Checkbox
+        size="xs"
+        label={FINDINGS[finding.kind]}
+        aria-label={[FINDINGS[finding.kind], finding.name, finding.field && FIELDS[finding.field].label]
+          .filter(Boolean)
+          .join(': ')}
+        checked={ticked.includes(finding)}
+        onChange={({ currentTarget: { checked } }) =>
+          setTicked(checked ? [...ticked, finding] : ticked.filter((one) => one !== finding))
+        }
+      />
+    );
   const total = KINDS.reduce((sum, kind) => sum + counts[kind], 0);
   return (
     <>
@@ -103,32 +166,37 @@ export function ComparisonView({
           </Badge>
         ))}
       </Group>
+      {connectionId && fixable.length > 0 && (
+        <FixFindings {...{ connectionId, fixable, ticked, setTicked }} />
+      )}
       {total === 0 ? (
         <Text>Nobody is missing, and nothing is different.</Text>
       ) : (
-        <ScrollPanel label="Findings">
-          <Table layout="fixed" stickyHeader verticalSpacing={4} style={{ overflowWrap: 'anywhere' }}>
-            <Table.Thead>
-              <Table.Tr>
-                <Table.Th w="22%">Finding</Table.Th>
-                <Table.Th>Carer</Table.Th>
-                <Table.Th w="14%">Field</Table.Th>
-                <Table.Th>In the sheet</Table.Th>
-                <Table.Th>In OneTouch</Table.Th>
-              </Table.Tr>
-            </Table.Thead>
-            <Table.Tbody>
-              {findings.map((finding) => (
-                <Line key={JSON.stringify(finding)} finding={finding} revealed={options.showsSensitive} />
-              ))}
-            </Table.Tbody>
-          </Table>
-        </ScrollPanel>
+        <DataTable
+          label="Findings"
+          verticalSpacing={4}
+          columns={{
+            Finding: '22%',
+            Carer: 'auto',
+            Field: '14%',
+            'In the sheet': 'auto',
+            'In OneTouch': 'auto',
+          }}
+        >
+          {findings.map((finding) => (
+            <Line
+              key={JSON.stringify(finding)}
+              finding={finding}
+              revealed={options.showsSensitive}
+              tick={tickFor(finding)}
+            />
+          ))}
+        </DataTable>
       )}
       {total > findings.length && (
-        <Text size="sm" c="dimmed">
+        <Hint>
           These are the first {findings.length}. The report has all {figure(total)}.
-        </Text>
+        </Hint>
       )}
       <Group justify="space-between">
         <ReportFields value={options} onChange={setOptions} />

@@ -1,4 +1,4 @@
-import { Button, Menu } from '@mantine/core';
+import { Menu } from '@mantine/core';
 import { Fragment } from 'react';
 import {
   type Answer,
@@ -9,6 +9,7 @@ import {
   isOnlyListed,
 } from '../../../core/contract/plan.ts';
 import { counted } from '../../../core/contract/words.ts';
+import { TinyButton } from '../../ui/buttons.tsx';
 import { choiceLabel } from './hold-wording.ts';
 import { waitingHolds } from './questions.ts';
 
@@ -31,11 +32,9 @@ export function AnswerSeveral({ rows, onAnswer }: AnswerSeveralProps) {
   );
   const numbersOf = (some: { row: number }[]) => [...new Set(some.map(({ row }) => row))];
   return (
-    <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false}>
+    <Menu>
       <Menu.Target>
-        <Button size="compact-xs" variant="default">
-          Answer several…
-        </Button>
+        <TinyButton>Answer several…</TinyButton>
       </Menu.Target>
       <Menu.Dropdown>
         {[...kinds].map(([kind, alike]) => (

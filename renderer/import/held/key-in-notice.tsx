@@ -1,7 +1,7 @@
-import { Button } from '@mantine/core';
 import type { AccountRef } from '../../../core/contract/directory.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { useAction } from '../../shell/engine/calls.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
 import { download } from '../../ui/download.ts';
 import { announceFailure } from '../../ui/failure.tsx';
 import { Notice } from '../../ui/notice.tsx';
@@ -10,9 +10,9 @@ export function KeyInNotice({ account, count }: { account: AccountRef; count: nu
   const list = useAction('carers.toKeyIn', { onDone: download, onError: announceFailure });
   if (count === 0) return null;
   const save = (
-    <Button size="xs" variant="default" loading={list.isPending} onClick={() => list.mutate({ account })}>
+    <SmallButton loading={list.isPending} onClick={() => list.mutate({ account })}>
       Save the list to key in
-    </Button>
+    </SmallButton>
   );
   return (
     <Notice tone="warning" actions={save}>

@@ -1,17 +1,16 @@
-import { Badge, Button, type ButtonProps, Group } from '@mantine/core';
+import { Badge, type ButtonProps, Group } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { FIELDS } from '../../../core/contract/fields.ts';
 import { type Hold, isOnlyListed, type YesOrNo } from '../../../core/contract/plan.ts';
+import { TinyButton } from '../../ui/buttons.tsx';
 import { choiceLabel } from './hold-wording.ts';
 import classes from './lines.module.css';
 
 /** An answered line makes way for the next person's, so the second half of a double click is ignored. */
 export function AnswerButton({ onClick, ...button }: ButtonProps & { onClick(): void }) {
   return (
-    <Button
-      size="compact-xs"
-      variant="default"
+    <TinyButton
       h="auto"
       mih={26}
       px={10}

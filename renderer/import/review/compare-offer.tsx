@@ -1,4 +1,4 @@
-import { Button, Modal } from '@mantine/core';
+import { Modal } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Import } from '../../../core/contract/imports.ts';
@@ -8,6 +8,7 @@ import { AccountFailure } from '../../connections/account/account-failure.tsx';
 import { rereadAfter } from '../../shell/engine/cache.ts';
 import { ask, problemOf } from '../../shell/engine/calls.ts';
 import { useWork } from '../../shell/engine/use-work.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
 import { announceFailure } from '../../ui/failure.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { roughly } from '../../ui/wording/times.ts';
@@ -61,11 +62,7 @@ export function CompareOffer({ draft, carers }: { draft: Import; carers: number 
       {carers > 0 && (
         <Notice
           tone="info"
-          actions={
-            <Button size="xs" variant="default" onClick={compare}>
-              Compare {counted(carers, 'carer')} now
-            </Button>
-          }
+          actions={<SmallButton onClick={compare}>Compare {counted(carers, 'carer')} now</SmallButton>}
         >
           OneTouch’s list shows {counted(carers, 'carer')} only in part. Comparing in full takes{' '}
           {roughly(carers / MAX_REQUESTS_PER_SECOND)}.

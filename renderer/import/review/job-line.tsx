@@ -3,6 +3,7 @@ import { FIELDS } from '../../../core/contract/fields.ts';
 import type { Import } from '../../../core/contract/imports.ts';
 import { listed } from '../../../core/contract/words.ts';
 import { isSensitive, mask } from '../../ui/mask.ts';
+import { Hint } from '../../ui/text.tsx';
 import { describeCondition } from '../wizard/filter/condition-wording.ts';
 import type { StepProps } from '../wizard/step.tsx';
 
@@ -22,13 +23,13 @@ function unseenRules({ conditions, mapping }: Import): string[] {
 function UnderJob({ draft, job }: { draft: Import; job: NonNullable<Import['job']> }) {
   const rules = unseenRules(draft);
   return (
-    <Text size="sm" c="dimmed" flex="1 1 300px">
+    <Hint flex="1 1 300px">
       Read as the job “{job.name}”{rules.length > 0 && `, with ${listed(rules)}`}.{' '}
       <Text span inherit fw={600} c="orange">
         {job.differences === null && 'This file goes to another account or login, so the job stays as it is.'}
         {Boolean(job.differences?.length) && `Sending will change the job: ${listed(job.differences ?? [])}.`}
       </Text>
-    </Text>
+    </Hint>
   );
 }
 

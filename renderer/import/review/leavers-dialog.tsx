@@ -1,15 +1,17 @@
-import { Button, Checkbox, Group, Modal, Select, Stack, Table, Text, TextInput } from '@mantine/core';
+import { Button, Checkbox, Group, Modal, Select, Stack, Table, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { archivedStatuses, leaverStatus } from '../../../core/contract/fields.ts';
 import type { Leaver } from '../../../core/contract/plan.ts';
 import { readableDate } from '../../../core/contract/shown-text.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { useAction } from '../../shell/engine/calls.ts';
+import { PlainButton, SmallButton } from '../../ui/buttons.tsx';
 import { download } from '../../ui/download.ts';
 import { announceFailure } from '../../ui/failure.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { Pager, pageRange } from '../../ui/pager.tsx';
+import { usePages } from '../../ui/pager.tsx';
 import { ScrollPanel } from '../../ui/screen.tsx';
+import { Hint } from '../../ui/text.tsx';
 import type { StepProps } from '../wizard/step.tsx';
 
 function LeaverRow({
@@ -54,7 +56,6 @@ export function LeaversDialog({
   const [statusId, setStatusId] = useState(
     draft.archive?.statusId ?? leaverStatus(draft.account?.lists ?? {})?.id,
   );
-  const [page, setPage] = useState(1);
   const [search, setSearch] = useState('');
   const file = useAction('imports.leaversFile', { onDone: download, onError: announceFailure });
   const found = leavers.filter(({ texts: { external_id, firstname, lastname, location } }) =>
@@ -65,7 +66,7 @@ export function LeaversDialog({
   );
   const idsOf = (some: Leaver[]) => some.flatMap(({ externalId }) => externalId ?? []);
   const dated = idsOf(found.filter(({ leftOn }) => leftOn));
-  const { offset, limit } = pageRange(page);
+  const { shown, pager } = usePages(found);
   const status = statuses.find(({ id }) => id === statusId);
   const chosen = leavers.flatMap(({ externalId }) =>
     externalId && ticked.includes(externalId) ? externalId : [],
@@ -86,10 +87,10 @@ export function LeaversDialog({
   return (
     <Modal opened size={720} title="Carers who may have left" onClose={onClose}>
       <Stack gap="sm" mah="max(90vh - 80px, 440px)">
-        <Text size="sm" c="dimmed">
+        <Hint>
           Tick only those who have really left. They are given an archived status when you press Send, and
           nobody is deleted.
-        </Text>
+        </Hint>
         <Group gap="xs">
           <TextInput
             size="xs"
@@ -98,24 +99,16 @@ export function LeaversDialog({
             aria-label="Search these carers"
             placeholder="Search"
             value={search}
-            onChange={(event) => {
-              setSearch(event.currentTarget.value);
-              setPage(1);
-            }}
+            onChange={(event) => setSearch(event.currentTarget.value)}
           />
           {dated.length > 0 && dated.length < found.length && (
-            <Button size="xs" variant="default" onClick={() => tick(dated, true)}>
+            <SmallButton onClick={() => tick(dated, true)}>
               Tick the {dated.length} with a leaving date
-            </Button>
+            </SmallButton>
           )}
-          <Button
-            size="xs"
-            variant="default"
-            loading={file.isPending}
-            onClick={() => file.mutate({ id: draft.id })}
-          >
+          <SmallButton loading={file.isPending} onClick={() => file.mutate({ id: draft.id })}>
             Save this list
-          </Button>
+          </SmallButton>
         </Group>
         <ScrollPanel label="Carers who may have left">
           <Table stickyHeader verticalSpacing={6}>
@@ -137,7 +130,7 @@ export function LeaversDialog({
               </Table.Tr>
             </Table.Thead>
             <Table.Tbody>
-              {found.slice(offset, offset + limit).map((leaver) => (
+              {shown.map((leaver) => (
                 <LeaverRow
                   key={leaver.oneTouchId}
                   leaver={leaver}
@@ -148,7 +141,7 @@ export function LeaversDialog({
             </Table.Tbody>
           </Table>
         </ScrollPanel>
-        <Pager page={page} total={found.length} onChange={setPage} />
+        {pager}
         {statuses.length === 0 && (
           <Notice tone="warning">
             Muster found no archived status in this account, so archive these carers in OneTouch itself.
@@ -164,9 +157,7 @@ export function LeaversDialog({
             value={status?.id ?? null}
             onChange={(id) => setStatusId(id ?? undefined)}
           />
-          <Button variant="default" onClick={onClose}>
-            Cancel
-          </Button>
+          <PlainButton onClick={onClose}>Cancel</PlainButton>
           <Button disabled={chosen.length > 0 && !status} onClick={keep}>
             {chosen.length === 0
               ? 'Archive nobody'

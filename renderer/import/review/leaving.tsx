@@ -1,10 +1,11 @@
-import { Button, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { leaverStatus } from '../../../core/contract/fields.ts';
 import { readableDate } from '../../../core/contract/shown-text.ts';
+import { TinyButton } from '../../ui/buttons.tsx';
 import { Failure } from '../../ui/failure.tsx';
 import { FirstLines } from '../../ui/first-lines.tsx';
 import { ListSection } from '../../ui/list-section.tsx';
+import { Hint } from '../../ui/text.tsx';
 import { useDialog } from '../../ui/use-dialog.ts';
 import { Line } from '../held/line.tsx';
 import { AnswerButton, Question } from '../held/question.tsx';
@@ -34,17 +35,15 @@ export function Leaving({ draft, choose, rows, children }: LeavingProps) {
   }
 
   const action = leavers.length > 0 && (
-    <Button size="compact-xs" variant="default" onClick={() => dialog.open(true)}>
-      Choose who to archive…
-    </Button>
+    <TinyButton onClick={() => dialog.open(true)}>Choose who to archive…</TinyButton>
   );
   return (
     <>
       <Failure error={query.error} onRetry={() => void query.refetch()} />
       {draft.isCompleteList && !draft.job && (
-        <Text role="status" size="sm" c="dimmed">
+        <Hint role="status">
           From this job’s next file on, Muster will say who has dropped out of the list.
-        </Text>
+        </Hint>
       )}
       <ListSection title="Leaving" count={rows + leavers.length} action={action}>
         {children}

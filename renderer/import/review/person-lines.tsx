@@ -10,6 +10,7 @@ import { ChangeList } from '../../ui/change-list.tsx';
 import { useFirstLines } from '../../ui/first-lines.tsx';
 import { NotLoaded } from '../../ui/loaded.tsx';
 import { isSensitive } from '../../ui/mask.ts';
+import { Lines } from '../../ui/text.tsx';
 import { HeldRow } from '../held/held-row.tsx';
 import { changesOf, issuesOf, messageOf } from '../row-editor/issues.ts';
 import { readableTexts } from '../row-editor/shown-text.ts';
@@ -64,9 +65,7 @@ function PersonLine({ row, filter, draft, revealed, decide }: ListProps & { row:
       {declined.map(({ key, kind }) => (
         <div key={key}>Not changed, as you answered for “{HOLD_KINDS[kind].label}”.</div>
       ))}
-      {notes.map((note) => (
-        <div key={note}>{note}</div>
-      ))}
+      <Lines>{notes}</Lines>
       {warnings.map((warning) => (
         <Text key={`${warning.field} ${warning.message}`} inherit c="orange">
           {messageOf(warning, row, revealed)}

@@ -1,4 +1,4 @@
-import { Group, Text } from '@mantine/core';
+import { Group } from '@mantine/core';
 import { useState } from 'react';
 import type { PlanSummary, Section } from '../../../core/contract/plan.ts';
 import type { Review } from '../../../core/contract/review.ts';
@@ -7,6 +7,7 @@ import { useCall } from '../../shell/engine/calls.ts';
 import { ListSection } from '../../ui/list-section.tsx';
 import { isSensitive } from '../../ui/mask.ts';
 import { RevealSwitch } from '../../ui/reveal-switch.tsx';
+import { Hint } from '../../ui/text.tsx';
 import { figure } from '../../ui/wording/figures.ts';
 import { dayOf } from '../../ui/wording/times.ts';
 import { AnswerSeveral } from '../held/answer-several.tsx';
@@ -102,9 +103,7 @@ export function ReviewList({
       <div>
         {[...theRest(review.counts, plan), ...draft.notes, ...(draft.account?.notes ?? [])].map(
           (sentence) => (
-            <Text key={sentence} size="sm" c="dimmed">
-              {sentence}
-            </Text>
+            <Hint key={sentence}>{sentence}</Hint>
           ),
         )}
       </div>

@@ -1,16 +1,16 @@
-import { Button, Group, SegmentedControl } from '@mantine/core';
+import { Group, SegmentedControl } from '@mantine/core';
 import { IconCalendarRepeat } from '@tabler/icons-react';
 import { useState } from 'react';
 import { describePlaceholders, type Review } from '../../../core/contract/review.ts';
 import { counted, listed } from '../../../core/contract/words.ts';
-import { ConfirmDiscard } from '../../home/confirm-discard.tsx';
 import { useCall } from '../../shell/engine/calls.ts';
 import { useConnection } from '../../shell/engine/use-connection.ts';
 import { useGo } from '../../shell/place.ts';
+import { GoButton } from '../../ui/buttons.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { ScreenBody, ScreenFooter } from '../../ui/screen.tsx';
-import { useDialog } from '../../ui/use-dialog.ts';
 import { figure } from '../../ui/wording/figures.ts';
+import { DiscardButton } from '../discard-button.tsx';
 import { RowEditor } from '../row-editor/row-editor.tsx';
 import { SendForm } from '../sending/send-form.tsx';
 import { mostWrites } from '../sending/workload.ts';
@@ -60,7 +60,6 @@ function CheckedRows({ draft, choose, review, onBack }: CheckedRowsProps) {
   const hasPlace = review.fields.includes('location') || review.fields.includes('branch');
   const jobId = draft.job?.id;
   const go = useGo();
-  const discard = useDialog();
   // A job's file may have the same faulty row every week, which must not hide this week's questions.
   const startsWithFixing = counts.problems > 0 && !(jobId && plan?.counts.held);
   // It is chosen once, so that the grid stays when its last problem is fixed.
@@ -79,14 +78,12 @@ function CheckedRows({ draft, choose, review, onBack }: CheckedRowsProps) {
                 onChange={setView}
               />
             )}
-            <Button
-              size="xs"
-              variant="default"
+            <GoButton
               leftSection={<IconCalendarRepeat size={14} aria-hidden />}
-              onClick={() => go({ screen: 'job', id: jobId, from: { importId: draft.id } })}
+              to={{ screen: 'job', id: jobId, from: { importId: draft.id } }}
             >
               {jobId ? 'Save to the job…' : 'Save as a job…'}
-            </Button>
+            </GoButton>
           </Group>
         </StepHeading>
         <JobLine draft={draft} choose={choose} />
@@ -114,15 +111,15 @@ function CheckedRows({ draft, choose, review, onBack }: CheckedRowsProps) {
         <SendForm draft={draft} review={review}>
           <BackButton onClick={onBack} />
           {mostWrites(review) === 0 && (
-            <Button variant="default" onClick={() => discard.open(true)}>
-              Discard this import
-            </Button>
+            <DiscardButton
+              label="Discard this import"
+              size="sm"
+              draft={draft}
+              onDiscarded={() => go({ screen: 'home' })}
+            />
           )}
         </SendForm>
       </ScreenFooter>
-      {discard.subject && (
-        <ConfirmDiscard draft={draft} onDiscarded={() => go({ screen: 'home' })} onClose={discard.close} />
-      )}
     </>
   );
 }

@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { Import } from '../../../core/contract/imports.ts';
 import type { Review, RowFilter } from '../../../core/contract/review.ts';
 import { counted } from '../../../core/contract/words.ts';
+import { SmallHint } from '../../ui/text.tsx';
 import { distinctGroups } from './issues.ts';
 import classes from './row-editor.module.css';
 import { SeverityIcon } from './severity-icon.tsx';
@@ -14,9 +15,9 @@ const NOT_READ =
 
 function Heading({ children }: { children: string }) {
   return (
-    <Text size="xs" fw={600} c="dimmed" px={8} mt="sm" mb={4}>
+    <SmallHint fw={600} px={8} mt="sm" mb={4}>
       {children}
-    </Text>
+    </SmallHint>
   );
 }
 
@@ -88,10 +89,10 @@ export function CauseList({
         </Button>
       )}
       {moreGroups > 0 && (
-        <Text size="xs" c="dimmed" p={8}>
+        <SmallHint p={8}>
           There are {counted(moreGroups, 'more cause')}, listed as these are dealt with. So many often means
           that a column is matched to the wrong field.
-        </Text>
+        </SmallHint>
       )}
       {unchecked.length > 0 && <Heading>Not everything was checked</Heading>}
       {unchecked.map((note) => (

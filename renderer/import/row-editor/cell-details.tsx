@@ -3,7 +3,9 @@ import type { ReactNode } from 'react';
 import { FIELDS, type Field } from '../../../core/contract/fields.ts';
 import { type Import, placeOfRow } from '../../../core/contract/imports.ts';
 import type { IssueGroup } from '../../../core/contract/review.ts';
+import { TinyButton } from '../../ui/buttons.tsx';
 import { isSensitive } from '../../ui/mask.ts';
+import { Hint, SmallHint } from '../../ui/text.tsx';
 import { dayInWords } from '../../ui/wording/times.ts';
 import { AsBeforeIcon, correctedFields, correctionInWords } from './corrections.tsx';
 import { isAcceptable, issuesOf, messageOf } from './issues.ts';
@@ -39,12 +41,7 @@ interface CellDetailsProps {
 
 /** The active row's problems in full, for the keyboard and screen readers as much as the mouse. */
 export function CellDetails({ draft, cell, groups, revealed, changes, rowAction }: CellDetailsProps) {
-  if (!cell)
-    return (
-      <Text className={classes.details} size="sm" c="dimmed">
-        {HOW_TO_EDIT}
-      </Text>
-    );
+  if (!cell) return <Hint className={classes.details}>{HOW_TO_EDIT}</Hint>;
   const { row } = cell;
   // A row that was added has no cells, and is on no sheet.
   const place = row.cells.some(Boolean) && placeOfRow(draft, row.row);
@@ -77,9 +74,7 @@ export function CellDetails({ draft, cell, groups, revealed, changes, rowAction 
                 {messageOf(issue, row, revealed)}
               </Text>
               {isAcceptable(issue, groups) && (
-                <Button size="compact-xs" variant="default" onClick={() => changes.accept([row.row], field)}>
-                  Keep as it is
-                </Button>
+                <TinyButton onClick={() => changes.accept([row.row], field)}>Keep as it is</TinyButton>
               )}
               {field && fix !== undefined && (
                 <Button size="compact-xs" maw={220} onClick={() => changes.edit(row.row, field, fix)}>
@@ -95,14 +90,12 @@ export function CellDetails({ draft, cell, groups, revealed, changes, rowAction 
             <Text size="sm" flex={1}>
               {correctionInWords(row, field, revealed)}
             </Text>
-            <Button
-              size="compact-xs"
-              variant="default"
+            <TinyButton
               aria-label={`Drop the correction to ${FIELDS[field].label}`}
               onClick={() => changes.dropCorrections([row.row], field)}
             >
               Drop
-            </Button>
+            </TinyButton>
           </Group>
         ))}
         {planned.map((sentence) => (
@@ -110,11 +103,7 @@ export function CellDetails({ draft, cell, groups, revealed, changes, rowAction 
             {sentence}
           </Text>
         ))}
-        {issues.length + corrected.length + planned.length <= 1 && (
-          <Text size="xs" c="dimmed">
-            {describe(cell)}
-          </Text>
-        )}
+        {issues.length + corrected.length + planned.length <= 1 && <SmallHint>{describe(cell)}</SmallHint>}
       </div>
     </section>
   );

@@ -1,7 +1,8 @@
-import { Button, Group, Pill, Text } from '@mantine/core';
+import { Group, Text } from '@mantine/core';
 import type { Import } from '../../../core/contract/imports.ts';
 import type { RowFilter } from '../../../core/contract/review.ts';
 import { counted } from '../../../core/contract/words.ts';
+import { RemovablePill, TinyButton } from '../../ui/buttons.tsx';
 import classes from './row-editor.module.css';
 import { conditionInWords, subjectKey } from './subjects.ts';
 import type { RowChanges } from './use-row-changes.ts';
@@ -29,51 +30,31 @@ export function FilterBar({ draft, filter, total, anyLeftOut, revealed, changes,
         {where.map((condition) => {
           const words = conditionInWords(draft, condition, revealed);
           return (
-            <Pill
+            <RemovablePill
               key={subjectKey(condition.subject)}
               className={classes.condition}
-              withRemoveButton
-              removeButtonProps={{
-                'aria-label': `Remove the filter ${words}`,
-                'aria-hidden': false,
-                tabIndex: 0,
-              }}
+              removeLabel={`Remove the filter ${words}`}
               onRemove={() => onFilter({ ...filter, where: where.filter((each) => each !== condition) })}
             >
               {words}
-            </Pill>
+            </RemovablePill>
           );
         })}
       </Group>
       {anyLeftOut && !group && (show === 'all' || show === 'leftOut') && (
-        <Button
-          size="compact-xs"
-          variant="default"
-          disabled={!total}
-          onClick={() => changes.leaveOut(filter, false)}
-        >
+        <TinyButton disabled={!total} onClick={() => changes.leaveOut(filter, false)}>
           Bring these back
-        </Button>
+        </TinyButton>
       )}
       {show === 'corrected' && (
-        <Button
-          size="compact-xs"
-          variant="default"
-          disabled={!total}
-          onClick={() => changes.dropCorrections(filter)}
-        >
+        <TinyButton disabled={!total} onClick={() => changes.dropCorrections(filter)}>
           Drop these corrections
-        </Button>
+        </TinyButton>
       )}
       {show !== 'leftOut' && (
-        <Button
-          size="compact-xs"
-          variant="default"
-          disabled={!total}
-          onClick={() => changes.leaveOut(filter, true)}
-        >
+        <TinyButton disabled={!total} onClick={() => changes.leaveOut(filter, true)}>
           Leave these out
-        </Button>
+        </TinyButton>
       )}
     </section>
   );

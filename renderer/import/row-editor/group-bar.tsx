@@ -3,6 +3,7 @@ import { type SyntheticEvent, useState } from 'react';
 import { type AccountLists, FIELDS, type Field } from '../../../core/contract/fields.ts';
 import type { IssueGroup } from '../../../core/contract/review.ts';
 import { counted } from '../../../core/contract/words.ts';
+import { SmallButton, TinyButton } from '../../ui/buttons.tsx';
 import { isSensitive } from '../../ui/mask.ts';
 import classes from './row-editor.module.css';
 import { ToolPopover } from './tool-popover.tsx';
@@ -50,9 +51,7 @@ function OneValueForm({ field, rows, lists, revealed, onSet }: OneValueFormProps
         />
       )}
       <Group gap="xs" grow>
-        <Button size="xs" variant="default" onClick={() => onSet('')}>
-          Make them blank
-        </Button>
+        <SmallButton onClick={() => onSet('')}>Make them blank</SmallButton>
         <Button type="submit" size="xs" disabled={text.trim() === ''}>
           Change {counted(rows, 'cell')}
         </Button>
@@ -97,13 +96,9 @@ export function GroupBar({ group, fields, lists, revealed, changes }: GroupBarPr
         </ToolPopover>
       )}
       {acceptable && (
-        <Button size="compact-xs" variant="default" onClick={() => changes.accept(filter, field)}>
-          Keep all as they are
-        </Button>
+        <TinyButton onClick={() => changes.accept(filter, field)}>Keep all as they are</TinyButton>
       )}
-      <Button size="compact-xs" variant="default" onClick={() => changes.leaveOut(filter, true)}>
-        Leave these out
-      </Button>
+      <TinyButton onClick={() => changes.leaveOut(filter, true)}>Leave these out</TinyButton>
     </section>
   );
 }

@@ -1,15 +1,13 @@
-import { Button } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { useAction } from '../../shell/engine/calls.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
 import { download } from '../../ui/download.ts';
 import { announceFailure } from '../../ui/failure.tsx';
 
 export function SaveCorrected({ importId: id }: { importId: string }) {
   const sheet = useAction('imports.correctedSheet', { queue: id, onError: announceFailure });
   return (
-    <Button
-      size="xs"
-      variant="default"
+    <SmallButton
       flex="none"
       px={6}
       leftSection={<IconDownload size={14} aria-hidden />}
@@ -17,6 +15,6 @@ export function SaveCorrected({ importId: id }: { importId: string }) {
       onClick={() => sheet.mutate({ id }, { onSuccess: download })}
     >
       Save the corrected sheet
-    </Button>
+    </SmallButton>
   );
 }

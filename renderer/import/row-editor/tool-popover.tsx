@@ -1,6 +1,7 @@
-import { Button, type ButtonProps, Popover } from '@mantine/core';
+import { type ButtonProps, Popover } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { ReactNode } from 'react';
+import { SmallButton } from '../../ui/buttons.tsx';
 import { useNarrow } from '../../ui/use-narrow.ts';
 
 interface ToolPopoverProps extends Omit<ButtonProps, 'children'> {
@@ -26,9 +27,9 @@ export function ToolPopover({ label, children, ...look }: ToolPopoverProps) {
       returnFocus
     >
       <Popover.Target>
-        <Button size="xs" variant="default" flex="none" {...look} onClick={toggle}>
+        <SmallButton flex="none" {...look} onClick={toggle}>
           {label}
-        </Button>
+        </SmallButton>
       </Popover.Target>
       <Popover.Dropdown
         p="sm"

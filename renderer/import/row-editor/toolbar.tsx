@@ -1,7 +1,8 @@
-import { Button, Group } from '@mantine/core';
+import { Group } from '@mantine/core';
 import { IconFilter, IconReplace } from '@tabler/icons-react';
 import type { Import } from '../../../core/contract/imports.ts';
 import type { Condition, Review, RowFilter } from '../../../core/contract/review.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
 import { FilterForm } from './filter-form.tsx';
 import { ReplaceForm } from './replace-form.tsx';
 import { SortForm } from './sort-form.tsx';
@@ -67,11 +68,7 @@ export function Toolbar({ draft, review, filter, revealed, changes, onFilter, on
           />
         )}
       </ToolPopover>
-      {onAddRows && (
-        <Button size="xs" variant="default" onClick={onAddRows}>
-          Add rows
-        </Button>
-      )}
+      {onAddRows && <SmallButton onClick={onAddRows}>Add rows</SmallButton>}
       <UndoButtons review={review} changes={changes} />
     </Group>
   );

@@ -1,7 +1,8 @@
-import { ActionIcon, Button, Tooltip } from '@mantine/core';
+import { ActionIcon, Tooltip } from '@mantine/core';
 import { type HotkeyItem, useHotkeys } from '@mantine/hooks';
 import { IconArrowBackUp, IconArrowForwardUp } from '@tabler/icons-react';
 import type { Review } from '../../../core/contract/review.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
 import type { RowChanges } from './use-row-changes.ts';
 
 /** A text box has an undo of its own, and rows must not change behind a dialog, least of all the one that sends them. */
@@ -23,9 +24,7 @@ export function UndoButtons({ review: { undo, redo }, changes }: { review: Revie
   const redoLabel = redo ? `Redo: ${redo}` : 'Redo';
   return (
     <>
-      <Button
-        size="xs"
-        variant="default"
+      <SmallButton
         ml="auto"
         aria-label={undoLabel}
         title={undoLabel}
@@ -35,7 +34,7 @@ export function UndoButtons({ review: { undo, redo }, changes }: { review: Revie
         onClick={changes.undo}
       >
         Take back
-      </Button>
+      </SmallButton>
       <Tooltip label={redoLabel} disabled={!redo} events={{ hover: true, focus: true, touch: false }}>
         <ActionIcon
           size={30}

@@ -1,7 +1,8 @@
-import { Checkbox, Group, Stack, Text } from '@mantine/core';
+import { Checkbox, Group, Stack } from '@mantine/core';
 import type { Subject } from '../../../core/contract/review.ts';
 import { useCall } from '../../shell/engine/calls.ts';
 import { NotLoaded } from '../../ui/loaded.tsx';
+import { SmallHint } from '../../ui/text.tsx';
 import { figure } from '../../ui/wording/figures.ts';
 import { valueName } from './subjects.ts';
 
@@ -34,18 +35,12 @@ export function ValueChecklist({ importId, subject, hidden, ticked, onChange }: 
           {values.map(({ text, rows }) => (
             <Group key={text} justify="space-between" wrap="nowrap" align="flex-start">
               <Checkbox size="xs" value={text} label={valueName(text)} />
-              <Text size="xs" c="dimmed" flex="none">
-                {figure(rows)}
-              </Text>
+              <SmallHint flex="none">{figure(rows)}</SmallHint>
             </Group>
           ))}
         </Stack>
       </Checkbox.Group>
-      {note() && (
-        <Text size="xs" c="dimmed">
-          {note()}
-        </Text>
-      )}
+      {note() && <SmallHint>{note()}</SmallHint>}
     </>
   );
 }

@@ -19,7 +19,7 @@ const LABELS = {
 };
 const SHOWS = Object.keys(LABELS) as (keyof typeof LABELS)[];
 
-interface ChoiceProps {
+interface ViewChoiceProps {
   label: string;
   count: number;
   chosen: boolean;
@@ -27,7 +27,7 @@ interface ChoiceProps {
   onChoose(): void;
 }
 
-export function Choice({ label, count, chosen, marked, onChoose }: ChoiceProps) {
+export function ViewChoice({ label, count, chosen, marked, onChoose }: ViewChoiceProps) {
   return (
     <UnstyledButton className={classes.choice} py={4} aria-pressed={chosen} onClick={onChoose}>
       <Text span inherit flex={1} fw={550}>
@@ -54,7 +54,7 @@ export function ViewList({ review: { counts, groups, moreGroups, plan }, filter,
     moreGroups > 0 || distinctGroups(groups).some(({ severity, isOld }) => severity === 'warning' && !isOld);
   const tally = { ...counts, ...plan?.counts, all: counts.rows, warnings: anyWarnings ? counts.warnings : 0 };
   return SHOWS.filter((show) => show === 'all' || tally[show]).map((show) => (
-    <Choice
+    <ViewChoice
       key={show}
       label={LABELS[show]}
       count={tally[show] ?? 0}

@@ -1,4 +1,4 @@
-import { Checkbox, NumberInput, Paper, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Checkbox, NumberInput, Paper, SimpleGrid, Stack } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import {
   MAX_REQUESTS_PER_SECOND,
@@ -6,6 +6,7 @@ import {
   type RunOptions,
 } from '../../../core/contract/runs.ts';
 import { useCall } from '../../shell/engine/calls.ts';
+import { SmallHint } from '../../ui/text.tsx';
 import { ResultTargets } from './result-targets.tsx';
 
 const NO_LIMIT = -1;
@@ -101,10 +102,10 @@ export function AdvancedOptions({ options, onChange, children }: AdvancedOptions
           ))}
           {children}
         </Stack>
-        <Text size="xs" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
+        <SmallHint style={{ overflowWrap: 'anywhere' }}>
           These files go in {resultsFolder}, or you can send them to a destination instead. You can also save
           either one afterwards.
-        </Text>
+        </SmallHint>
       </SimpleGrid>
       <Stack gap="xs" mt="md">
         <ResultTargets places={options} onChange={onChange} />

@@ -9,6 +9,7 @@ import { AccountFailure } from '../../connections/account/account-failure.tsx';
 import { useAction, useCall } from '../../shell/engine/calls.ts';
 import { useConnection } from '../../shell/engine/use-connection.ts';
 import { useGo } from '../../shell/place.ts';
+import { PlainButton } from '../../ui/buttons.tsx';
 import { useLeavers } from '../review/use-leavers.ts';
 import { useChoose } from '../wizard/use-choose.ts';
 import { AdvancedOptions } from './advanced-options.tsx';
@@ -39,12 +40,14 @@ function rowsBlocker({ questions, firstBankDetails }: Import, { counts, plan }: 
 interface SendFormProps {
   draft: Import;
   review: Review;
+  /** Why the rows cannot be sent yet, if the screen around this form knows a reason. */
+  waitsFor?: string;
   /** The buttons that leave without sending. */
   children: ReactNode;
 }
 
 /** The foot of Review, and of the dialog that sends a run's fixed rows. */
-export function SendForm({ draft, review, children }: SendFormProps) {
+export function SendForm({ draft, review, waitsFor, children }: SendFormProps) {
   const go = useGo();
   const connection = useConnection(draft.connectionId);
   const choose = useChoose(draft.id);
@@ -61,7 +64,7 @@ export function SendForm({ draft, review, children }: SendFormProps) {
   const writes = mostWrites(review);
   const isLiveWrite = connection?.practice === false && writes > 0;
   const lastLimit = send.variables?.options.limit;
-  const blocker = rowsBlocker(draft, review) ?? targetsBlocker(options);
+  const blocker = waitsFor ?? rowsBlocker(draft, review) ?? targetsBlocker(options);
   const isAllowed = connection && !blocker && (confirmed || !isLiveWrite);
 
   function start(limit?: number) {
@@ -110,13 +113,12 @@ export function SendForm({ draft, review, children }: SendFormProps) {
           Advanced
         </Button>
         {writes > TRIAL_ROWS && (
-          <Button
-            variant="default"
+          <PlainButton
             title="Stops after five, so that you can look at them in OneTouch before sending the rest."
             {...starter(TRIAL_ROWS)}
           >
             Send five first
-          </Button>
+          </PlainButton>
         )}
         <Button
           color={isLiveWrite ? 'orange' : undefined}

@@ -3,6 +3,7 @@ import { IconArrowLeft, IconArrowRight } from '@tabler/icons-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { Import } from '../../../core/contract/imports.ts';
 import { ScreenFooter } from '../../ui/screen.tsx';
+import { Hint } from '../../ui/text.tsx';
 import type { Choose } from './use-choose.ts';
 
 export interface StepProps {
@@ -29,11 +30,7 @@ export function StepHeading({
         <Title order={2} ref={heading} tabIndex={-1}>
           {title}
         </Title>
-        {hint && (
-          <Text size="sm" c="dimmed">
-            {hint}
-          </Text>
-        )}
+        {hint && <Hint>{hint}</Hint>}
       </Box>
       {children}
     </Group>

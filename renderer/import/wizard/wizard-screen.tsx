@@ -1,10 +1,10 @@
-import { Text } from '@mantine/core';
 import { useState } from 'react';
 import type { ImportStep } from '../../../core/contract/imports.ts';
 import { AccountReader } from '../../connections/account/account-reader.tsx';
 import { useCall } from '../../shell/engine/calls.ts';
 import { useConnection } from '../../shell/engine/use-connection.ts';
 import { Screen, ScreenBody } from '../../ui/screen.tsx';
+import { Hint } from '../../ui/text.tsx';
 import { OPERATION_LABELS } from '../../ui/wording/runs.ts';
 import { ReviewStep } from '../review/review-step.tsx';
 import { NotChecked } from '../work/not-checked.tsx';
@@ -25,9 +25,9 @@ function RowSteps({ cameFrom, ...props }: StepProps & { cameFrom: ImportStep }) 
       <>
         <ScreenBody>
           <AccountReader draft={draft} onRead={() => setIsRead(true)}>
-            <Text size="sm" c="dimmed">
+            <Hint>
               Nothing has been sent, and your work is saved. You can come back to it from Home at any time.
-            </Text>
+            </Hint>
           </AccountReader>
         </ScreenBody>
         <StepFooter onBack={() => choose({ step: 'columns' })} />

@@ -1,5 +1,7 @@
-import { Button, Progress, Stack, Text } from '@mantine/core';
+import { Progress, Stack, Text } from '@mantine/core';
 import type { Work } from '../../../core/contract/imports.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
+import { Hint } from '../../ui/text.tsx';
 
 const ACTIVITIES: Record<Work['activity'], string> = {
   opening: 'Opening the file',
@@ -40,12 +42,10 @@ export function WorkProgress({
           aria-label={fraction === null ? undefined : activity}
         />
       </Progress.Root>
-      <Text role="status" size="sm" c="dimmed">
-        {activity}…
-      </Text>
-      <Button size="xs" variant="default" disabled={!work} onClick={() => work && onCancel(work.importId)}>
+      <Hint role="status">{activity}…</Hint>
+      <SmallButton disabled={!work} onClick={() => work && onCancel(work.importId)}>
         Cancel
-      </Button>
+      </SmallButton>
     </Stack>
   );
 }

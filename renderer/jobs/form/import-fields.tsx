@@ -1,12 +1,15 @@
-import { Button, Checkbox, Group, NumberInput, Select, SimpleGrid, Stack, Table, Text } from '@mantine/core';
+import { Checkbox, Group, NumberInput, Select, SimpleGrid, Stack, Table, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { archivedStatuses, FIELDS } from '../../../core/contract/fields.ts';
 import { PaceAndErrors } from '../../import/sending/advanced-options.tsx';
 import { AccountSelect, OperationChoice } from '../../import/wizard/file/target-fields.tsx';
 import { useCall } from '../../shell/engine/calls.ts';
 import { Advanced } from '../../ui/advanced.tsx';
+import { TinyButton } from '../../ui/buttons.tsx';
 import { Failure } from '../../ui/failure.tsx';
+import { BELOW_THE_BOX } from '../../ui/input-order.ts';
 import { isSensitive, mask } from '../../ui/mask.ts';
+import { SmallHint } from '../../ui/text.tsx';
 import type { JobFieldsProps } from './job-values.ts';
 
 export function AccountFields({ values, onChange, children }: JobFieldsProps & { children: ReactNode }) {
@@ -26,7 +29,7 @@ export function AccountFields({ values, onChange, children }: JobFieldsProps & {
       <NumberInput
         label="Most carers it may change"
         description="If it runs by itself and would add, change or archive more than this, it sends nothing and waits for you."
-        inputWrapperOrder={['label', 'input', 'description']}
+        inputWrapperOrder={BELOW_THE_BOX}
         styles={{ wrapper: { width: 120 } }}
         min={1}
         allowDecimal={false}
@@ -43,13 +46,9 @@ export function AccountFields({ values, onChange, children }: JobFieldsProps & {
       {values.decides?.map((field) => (
         <Group key={field} gap="xs">
           <Text size="sm">Where jobs disagree, this one decides {FIELDS[field].label}.</Text>
-          <Button
-            size="compact-xs"
-            variant="default"
-            onClick={() => onChange({ decides: values.decides?.filter((one) => one !== field) })}
-          >
+          <TinyButton onClick={() => onChange({ decides: values.decides?.filter((one) => one !== field) })}>
             Ask me again about {FIELDS[field].label}
-          </Button>
+          </TinyButton>
         </Group>
       ))}
     </>
@@ -96,9 +95,9 @@ export function AdvancedFields({ values, onChange }: JobFieldsProps) {
           <Text size="sm" fw={550}>
             Columns
           </Text>
-          <Text size="xs" c="dimmed">
+          <SmallHint>
             To change these, open the job’s next file, and go back to Columns before you send it.
-          </Text>
+          </SmallHint>
           <Table verticalSpacing={4} mt={4} layout="fixed">
             <Table.Tbody>
               {values.mapped.map(({ field, from }) => (

@@ -1,10 +1,11 @@
-import { Group, PasswordInput, Radio, SimpleGrid, Text, TextInput } from '@mantine/core';
+import { Group, PasswordInput, Radio, SimpleGrid, TextInput } from '@mantine/core';
 import { useRef } from 'react';
 import type { JobInput } from '../../../core/contract/jobs.ts';
 import { SourceSelect, TableSelect } from '../../home/table-picker.tsx';
 import { useCall } from '../../shell/engine/calls.ts';
 import { Loaded } from '../../ui/loaded.tsx';
 import { PathChooser } from '../../ui/path-chooser.tsx';
+import { SmallHint } from '../../ui/text.tsx';
 import type { JobFieldsProps } from './job-values.ts';
 
 const KINDS: { blank: JobInput; label: string }[] = [
@@ -98,9 +99,7 @@ export function InputFields({ values: { input, filePassword = '' }, onChange }: 
       <div>
         {'path' in input && <PathDetails input={input} onChange={setInput} />}
         {'sourceId' in input && <SourceDetails input={input} onChange={setInput} />}
-        <Text size="xs" c="dimmed" mt={5}>
-          {HINTS[input.kind]}
-        </Text>
+        <SmallHint mt={5}>{HINTS[input.kind]}</SmallHint>
       </div>
       {!('sourceId' in input) && (
         <PasswordInput

@@ -6,13 +6,13 @@ import { ResultTargets } from '../../import/sending/result-targets.tsx';
 import { RowConditions } from '../../import/wizard/filter/row-conditions.tsx';
 import { useAction, useCall } from '../../shell/engine/calls.ts';
 import { useConnection } from '../../shell/engine/use-connection.ts';
-import { useLeaveGuard } from '../../shell/leave-guard.ts';
+import { useLeaveGuard } from '../../shell/leave-guard.tsx';
 import { type Place, useGo } from '../../shell/place.ts';
-import { Confirm } from '../../ui/confirm.tsx';
+import { PlainButton } from '../../ui/buttons.tsx';
 import { Failure } from '../../ui/failure.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { Screen, ScreenBody, ScreenFooter } from '../../ui/screen.tsx';
-import { useDialog } from '../../ui/use-dialog.ts';
+import { SmallHint } from '../../ui/text.tsx';
 import { AccountFields, AdvancedFields, LeaverFields } from './import-fields.tsx';
 import { InputFields } from './input-fields.tsx';
 import { blockerOf, type JobValues } from './job-values.ts';
@@ -53,8 +53,7 @@ export function JobForm({ title, id, from, start, back, children }: JobFormProps
   const [values, setValues] = useState(start);
   const [confirmedFor, setConfirmedFor] = useState<string | null>(null);
   const save = useAction('jobs.save');
-  const leaving = useDialog<{ leave(): void }>();
-  const { release } = useLeaveGuard(values !== initial, (leave) => leaving.open({ leave }));
+  const { release, question } = useLeaveGuard(values !== initial, 'job');
   const importId = from && 'importId' in from ? from.importId : undefined;
   const draft = useCall('imports.get', { id: importId ?? '' }, { enabled: importId !== undefined }).data;
   const isWidened = values.importOperation === 'create' && values.operation !== 'create';
@@ -132,10 +131,10 @@ export function JobForm({ title, id, from, start, back, children }: JobFormProps
               <Part title="Result files">
                 <ResultTargets places={values} onChange={onChange} />
                 {(values.failedFile || values.writtenFile) && (
-                  <Text size="xs" c="dimmed">
+                  <SmallHint>
                     After every attempt it also leaves a status file there, which says how it went and when it
                     is next due.
-                  </Text>
+                  </SmallHint>
                 )}
               </Part>
               <AdvancedFields {...fields} />
@@ -157,9 +156,7 @@ export function JobForm({ title, id, from, start, back, children }: JobFormProps
         </Stack>
       )}
       <ScreenFooter>
-        <Button variant="default" onClick={() => leaveFor(back)}>
-          Cancel
-        </Button>
+        <PlainButton onClick={() => leaveFor(back)}>Cancel</PlainButton>
         <Box flex={1}>
           <Text
             role="status"
@@ -185,17 +182,7 @@ export function JobForm({ title, id, from, start, back, children }: JobFormProps
           Save the job
         </Button>
       </ScreenFooter>
-      {leaving.subject && (
-        <Confirm
-          title="Leave without saving the job?"
-          confirmLabel="Leave"
-          action={{ isPending: false, error: null }}
-          onConfirm={leaving.subject.leave}
-          onClose={leaving.close}
-        >
-          What you have changed on this page will be lost.
-        </Confirm>
-      )}
+      {question}
     </Screen>
   );
 }

@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { Job, JobOrigin } from '../../../core/contract/jobs.ts';
 import { useCall } from '../../shell/engine/calls.ts';
 import type { Place } from '../../shell/place.ts';
+import { BELOW_THE_BOX } from '../../ui/input-order.ts';
 import { NotLoaded } from '../../ui/loaded.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { Screen, ScreenBody } from '../../ui/screen.tsx';
@@ -41,7 +42,7 @@ function SaveAsJob({ from, id, jobs }: { from: JobOrigin; id?: string; jobs: Job
         <Select
           label="Save as"
           description={job && 'Its columns and row filter are replaced by these.'}
-          inputWrapperOrder={['label', 'input', 'description']}
+          inputWrapperOrder={BELOW_THE_BOX}
           data={[
             { value: NEW, label: 'A new job' },
             ...importing.map((one) => ({ value: one.id, label: `Replace ${one.name}` })),

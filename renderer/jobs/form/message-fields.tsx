@@ -1,14 +1,15 @@
-import { Checkbox, Group, Text } from '@mantine/core';
+import { Checkbox, Group } from '@mantine/core';
 import { useCall } from '../../shell/engine/calls.ts';
+import { Hint } from '../../ui/text.tsx';
 import type { JobFieldsProps } from './job-values.ts';
 
 export function MessageFields({ values: { channelIds, tellsEveryRun }, onChange }: JobFieldsProps) {
   const channels = useCall('channels.list', {}).data;
   if (channels?.length === 0) {
     return (
-      <Text size="sm" c="dimmed">
+      <Hint>
         To tell somebody by email, Teams or Slack when this job needs a person, add a channel in Connections.
-      </Text>
+      </Hint>
     );
   }
   const chosen = channelIds.filter((id) => channels?.some((channel) => channel.id === id));

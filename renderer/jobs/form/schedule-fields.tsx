@@ -1,4 +1,4 @@
-import { Button, Chip, CloseButton, Group, Select, Text, TextInput } from '@mantine/core';
+import { Chip, CloseButton, Group, Select, Text, TextInput } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
 import { useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
@@ -8,6 +8,9 @@ import {
   type Schedule,
   scheduleSchema,
 } from '../../../core/contract/schedule.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
+import { BELOW_THE_BOX } from '../../ui/input-order.ts';
+import { SmallHint } from '../../ui/text.tsx';
 import { type JobFieldsProps, WEEKDAY_MORNINGS } from './job-values.ts';
 
 const MOST_TIMES = 24;
@@ -88,15 +91,13 @@ function DaysAndTimes({ schedule, onChange }: { schedule: Schedule; onChange(sch
             onRemove={times.length > 1 ? () => setTimes(times.toSpliced(position, 1)) : undefined}
           />
         ))}
-        <Button
-          size="xs"
-          variant="default"
+        <SmallButton
           leftSection={<IconPlus size={14} aria-hidden />}
           disabled={times.length >= MOST_TIMES}
           onClick={() => setTimes([...times, ''])}
         >
           Add a time
-        </Button>
+        </SmallButton>
       </Group>
     </>
   );
@@ -122,7 +123,7 @@ export function ScheduleFields({ values: { schedule, input }, onChange }: JobFie
       <Select
         label={isDropped ? 'Its next file is due' : 'Run it'}
         description={!schedule && 'Choose any schedule to set your own days and times.'}
-        inputWrapperOrder={['label', 'input', 'description']}
+        inputWrapperOrder={BELOW_THE_BOX}
         data={[none, ...presets, ...own]}
         value={schedule ? words : none}
         onChange={choose}
@@ -130,11 +131,11 @@ export function ScheduleFields({ values: { schedule, input }, onChange }: JobFie
       {schedule && (
         <>
           <DaysAndTimes schedule={schedule} onChange={(next) => onChange({ schedule: next })} />
-          <Text size="xs" c="dimmed" ref={note} style={{ scrollMargin: 16 }}>
+          <SmallHint ref={note} style={{ scrollMargin: 16 }}>
             {isDropped
               ? 'If no file has been sent by then, the to-do list says so.'
               : 'It runs while Muster is open or in the tray, by this computer’s clock. If a time is missed, it runs once when Muster next starts.'}
-          </Text>
+          </SmallHint>
         </>
       )}
     </>

@@ -1,10 +1,9 @@
-import { Button, FileButton } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import { useRef } from 'react';
 import { refuse } from '../../../core/contract/result.ts';
 import { rereadAfter } from '../../shell/engine/cache.ts';
 import { ask } from '../../shell/engine/calls.ts';
 import { useGo } from '../../shell/place.ts';
+import { PickFileButton } from '../../ui/buttons.tsx';
 import { announceFailure } from '../../ui/failure.tsx';
 
 const MAX_JOB_FILE_BYTES = 5 * 1024 * 1024;
@@ -19,32 +18,17 @@ async function importJob(file: File) {
 
 export function ImportJob() {
   const go = useGo();
-  const forgetFile = useRef<() => void>(null);
   const open = useMutation({ mutationFn: importJob, onError: announceFailure });
-
-  function pick(file: File | null) {
-    if (file) open.mutate(file, { onSuccess: ({ id }) => go({ screen: 'home', show: id }) });
-    forgetFile.current?.();
-  }
-
   return (
-    <FileButton
-      resetRef={forgetFile}
+    <PickFileButton
+      size="compact-xs"
       accept=".json"
-      inputProps={{ 'aria-label': 'Job file' }}
-      onChange={pick}
+      inputLabel="Job file"
+      title="Adds a job that another office exported. The job arrives with no schedule."
+      loading={open.isPending}
+      onFile={(file) => open.mutate(file, { onSuccess: ({ id }) => go({ screen: 'home', show: id }) })}
     >
-      {(props) => (
-        <Button
-          {...props}
-          variant="default"
-          size="compact-xs"
-          title="Adds a job that another office exported. It arrives unscheduled."
-          loading={open.isPending}
-        >
-          Open a job file…
-        </Button>
-      )}
-    </FileButton>
+      Open a job file…
+    </PickFileButton>
   );
 }

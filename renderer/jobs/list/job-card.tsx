@@ -9,8 +9,10 @@ import { DropZone } from '../../home/drop-zone.tsx';
 import { describeCondition } from '../../import/wizard/filter/condition-wording.ts';
 import { useAction, useCall } from '../../shell/engine/calls.ts';
 import { useGo } from '../../shell/place.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
 import { Failure } from '../../ui/failure.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { Hint } from '../../ui/text.tsx';
 import { moment } from '../../ui/wording/times.ts';
 import { describeInput } from '../job-wording.ts';
 import { JobMenu } from './job-menu.tsx';
@@ -106,9 +108,7 @@ export function JobCard({ job, isWanted, onFiles }: JobCardProps) {
               Run now
             </Button>
           )}
-          <Button size="xs" variant="default" onClick={edit}>
-            Edit
-          </Button>
+          <SmallButton onClick={edit}>Edit</SmallButton>
           <JobMenu job={job} onLook={look.start} />
         </Group>
         {lastRun?.status !== 'waiting' && missing.length === 0 && <Divider color="var(--line)" />}
@@ -116,11 +116,7 @@ export function JobCard({ job, isWanted, onFiles }: JobCardProps) {
           <Notice
             tone="warning"
             title="It cannot run yet"
-            actions={
-              <Button size="xs" variant="default" onClick={edit}>
-                Finish setting it up
-              </Button>
-            }
+            actions={<SmallButton onClick={edit}>Finish setting it up</SmallButton>}
           >
             {missing.join(' ')}
           </Notice>
@@ -134,16 +130,8 @@ export function JobCard({ job, isWanted, onFiles }: JobCardProps) {
             onRun={canStart && !isRunning && !isDropped ? start : undefined}
           />
         )}
-        {!lastRun && missing.length === 0 && (
-          <Text size="sm" c="dimmed">
-            Not run yet
-          </Text>
-        )}
-        {open.isPending && (
-          <Text size="sm" c="dimmed" role="status">
-            Opening its rows. Nothing is being sent…
-          </Text>
-        )}
+        {!lastRun && missing.length === 0 && <Hint>Not run yet</Hint>}
+        {open.isPending && <Hint role="status">Opening its rows. Nothing is being sent…</Hint>}
         <Failure error={open.error} />
         {feedback}
       </Stack>

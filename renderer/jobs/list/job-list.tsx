@@ -1,7 +1,8 @@
-import { Button, Group, Stack, Text, Title } from '@mantine/core';
+import { Group, Stack, Title } from '@mantine/core';
 import { useCall } from '../../shell/engine/calls.ts';
-import { useGo } from '../../shell/place.ts';
+import { GoButton } from '../../ui/buttons.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
+import { Hint } from '../../ui/text.tsx';
 import { ImportJob } from './import-job.tsx';
 import { JobCard } from './job-card.tsx';
 
@@ -15,7 +16,6 @@ interface JobListProps {
 }
 
 export function JobList({ show, onFiles }: JobListProps) {
-  const go = useGo();
   const query = useCall('jobs.list', {}, { refetchInterval: POLL_MS });
   return (
     <Stack gap="xs">
@@ -24,16 +24,16 @@ export function JobList({ show, onFiles }: JobListProps) {
           Your jobs
         </Title>
         <ImportJob />
-        <Button size="compact-xs" variant="default" onClick={() => go({ screen: 'job' })}>
+        <GoButton to={{ screen: 'job' }} size="compact-xs">
           Schedule a source
-        </Button>
+        </GoButton>
       </Group>
       <Loaded query={query}>
         {(jobs) =>
           jobs.length === 0 ? (
-            <Text size="sm" c="dimmed">
+            <Hint>
               None yet. When you send a file, Muster remembers how it was read, as a job for the next one.
-            </Text>
+            </Hint>
           ) : (
             jobs.map((job) => (
               <JobCard

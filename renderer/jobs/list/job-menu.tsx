@@ -1,9 +1,9 @@
 import { Menu } from '@mantine/core';
 import type { Job } from '../../../core/contract/jobs.ts';
 import { useAction } from '../../shell/engine/calls.ts';
-import { Confirm } from '../../ui/confirm.tsx';
 import { download } from '../../ui/download.ts';
 import { announceFailure } from '../../ui/failure.tsx';
+import { Confirm } from '../../ui/form-dialog.tsx';
 import { MoreMenu } from '../../ui/more-menu.tsx';
 import { useDialog } from '../../ui/use-dialog.ts';
 
@@ -28,9 +28,9 @@ export function JobMenu({ job: { id, name, input, isPaused }, onLook }: { job: J
       {confirm.subject && (
         <Confirm
           title={`Remove ${name}?`}
-          confirmLabel="Remove"
+          submitLabel="Remove"
           action={remove}
-          onConfirm={() => remove.mutate({ id })}
+          onSubmit={() => remove.mutate({ id })}
           onClose={confirm.close}
         >
           Muster forgets how its files are read, and it will not run again. Its past runs stay in Runs, and

@@ -7,6 +7,7 @@ import type { Place } from '../../shell/place.ts';
 import { useGo } from '../../shell/place.ts';
 import { announceFailure } from '../../ui/failure.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { SmallHint } from '../../ui/text.tsx';
 import { moment } from '../../ui/wording/times.ts';
 import { JOB_LOOKS, TRIGGER_WORDS } from '../job-wording.ts';
 import type { Wish } from './use-run-job.tsx';
@@ -130,9 +131,9 @@ export function LastRun(props: LastRunProps) {
       </Badge>
       <Text size="sm" role="status" flex={1} miw={0}>
         {describeAttempt(run)}{' '}
-        <Text span size="xs" c="dimmed" ml={4} style={{ whiteSpace: 'nowrap' }}>
+        <SmallHint span ml={4} style={{ whiteSpace: 'nowrap' }}>
           {whenOf(run)}
-        </Text>
+        </SmallHint>
       </Text>
       {run.status === 'running' && (
         <Button {...BUTTON} loading={stop.isPending} onClick={() => stop.mutate({ id: job.id })}>

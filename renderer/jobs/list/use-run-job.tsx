@@ -1,4 +1,4 @@
-import { Button, Modal, Stack, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import { useState } from 'react';
 import type { CallInput } from '../../../core/contract/index.ts';
 import type { Job } from '../../../core/contract/jobs.ts';
@@ -7,8 +7,8 @@ import { SecretPrompt } from '../../connections/account/secret-prompt.tsx';
 import { LiveTick } from '../../import/sending/live-tick.tsx';
 import { useAction, useCall } from '../../shell/engine/calls.ts';
 import { useConnection } from '../../shell/engine/use-connection.ts';
-import { DialogFooter } from '../../ui/dialog-footer.tsx';
 import { Failure } from '../../ui/failure.tsx';
+import { FormDialog } from '../../ui/form-dialog.tsx';
 import { useDialog } from '../../ui/use-dialog.ts';
 
 export type Wish = Pick<CallInput<'jobs.run'>, 'allowMoreChanges' | 'allowsFewer'>;
@@ -23,21 +23,22 @@ interface LiveQuestionProps extends Wish {
 function LiveQuestion({ job, accountName, allowMoreChanges, onConfirm, onClose }: LiveQuestionProps) {
   const [isSure, setSure] = useState(false);
   return (
-    <Modal opened title={`Run “${job.name}”?`} onClose={onClose}>
-      <Stack>
-        <Text>
-          {allowMoreChanges
-            ? 'It reads its rows afresh and sends every change that it finds, however many there are.'
-            : `It sends what has changed without showing you first, unless that is more than ${counted(job.maxChanges, 'carer')}.`}
-        </Text>
-        <LiveTick accountName={accountName} checked={isSure} onChange={setSure} />
-        <DialogFooter cautious onCancel={onClose}>
-          <Button color="orange" disabled={!isSure} onClick={onConfirm}>
-            Run the job
-          </Button>
-        </DialogFooter>
-      </Stack>
-    </Modal>
+    <FormDialog
+      title={`Run “${job.name}”?`}
+      submitLabel="Run the job"
+      color="orange"
+      cautious
+      isReady={isSure}
+      onSubmit={onConfirm}
+      onClose={onClose}
+    >
+      <Text>
+        {allowMoreChanges
+          ? 'It reads its rows afresh and sends every change that it finds, however many there are.'
+          : `It sends what has changed without showing you first, unless that is more than ${counted(job.maxChanges, 'carer')}.`}
+      </Text>
+      <LiveTick accountName={accountName} checked={isSure} onChange={setSure} />
+    </FormDialog>
   );
 }
 

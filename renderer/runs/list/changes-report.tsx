@@ -1,15 +1,15 @@
-import { Button, Group, Text } from '@mantine/core';
+import { Group, Text } from '@mantine/core';
 import { IconReport } from '@tabler/icons-react';
-import { type SubmitEvent, useState } from 'react';
+import { useState } from 'react';
 import type { AccountRef } from '../../../core/contract/directory.ts';
 import { AccountChoice, likeliestAccount } from '../../carers/list/account-choice.tsx';
 import { useAction, useCall } from '../../shell/engine/calls.ts';
+import { DialogButton } from '../../ui/buttons.tsx';
 import { DayInput, readDay } from '../../ui/day-input.tsx';
 import { download } from '../../ui/download.ts';
 import { FormDialog } from '../../ui/form-dialog.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { ReportFields, USUAL_REPORT } from '../../ui/report-fields.tsx';
-import { useDialog } from '../../ui/use-dialog.ts';
 
 function ChangesDialog({ onClose }: { onClose(): void }) {
   const accounts = useCall('carers.accounts', {}).data ?? [];
@@ -19,8 +19,7 @@ function ChangesDialog({ onClose }: { onClose(): void }) {
   const report = useAction('history.changes');
   const account = picked ?? likeliestAccount(accounts)?.account;
 
-  function save(event: SubmitEvent) {
-    event.preventDefault();
+  function save() {
     // A mistyped day must not give a report of all time. Its box says what is wrong once it is left.
     if (account === undefined || Object.values(days).some((typed) => typed.trim() && !readDay(typed))) return;
     const input = { account, from: readDay(days.from), to: readDay(days.to), ...options };
@@ -34,7 +33,7 @@ function ChangesDialog({ onClose }: { onClose(): void }) {
   }
 
   return (
-    <FormDialog title="Report of changes" save={report} onSubmit={save} onClose={onClose}>
+    <FormDialog title="Report of changes" size={600} action={report} onSubmit={save} onClose={onClose}>
       <Text size="sm">
         Every change in this computer’s runs: when, who, which file or job, the carer, and the old and new
         value. Edits made in OneTouch itself are not in it. Leave a day empty for no limit.
@@ -55,18 +54,9 @@ function ChangesDialog({ onClose }: { onClose(): void }) {
 }
 
 export function ChangesReport() {
-  const dialog = useDialog();
   return (
-    <>
-      <Button
-        size="xs"
-        variant="default"
-        leftSection={<IconReport size={14} aria-hidden />}
-        onClick={() => dialog.open(true)}
-      >
-        Report of changes…
-      </Button>
-      {dialog.subject && <ChangesDialog onClose={dialog.close} />}
-    </>
+    <DialogButton label="Report of changes…" leftSection={<IconReport size={14} aria-hidden />}>
+      {(close) => <ChangesDialog onClose={close} />}
+    </DialogButton>
   );
 }

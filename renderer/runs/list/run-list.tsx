@@ -1,69 +1,95 @@
-import { Button, EmptyState } from '@mantine/core';
-import { IconHistory } from '@tabler/icons-react';
-import { keepPreviousData } from '@tanstack/react-query';
-import { useState } from 'react';
-import { useCall } from '../../shell/engine/calls.ts';
+import { Anchor, Badge, Table, Text } from '@mantine/core';
+import type { Run } from '../../../core/contract/runs.ts';
+import { AccountBadge } from '../../connections/account/account-badge.tsx';
 import { useGo } from '../../shell/place.ts';
-import { Loaded } from '../../ui/loaded.tsx';
-import { Pager, pageRange } from '../../ui/pager.tsx';
-import { type Filters, filterInput, isFiltered, RunFilters } from './run-filters.tsx';
-import { RunTable } from './run-table.tsx';
+import { GoButton } from '../../ui/buttons.tsx';
+import { DataTable } from '../../ui/data-table.tsx';
+import { PagedList } from '../../ui/paged-list.tsx';
+import { useRunFilters } from '../../ui/run-filters.tsx';
+import { SmallHint } from '../../ui/text.tsx';
+import { figure } from '../../ui/wording/figures.ts';
+import { madeBy, OPERATION_LABELS, STATUS_LABELS, statusOf } from '../../ui/wording/runs.ts';
+import { moment } from '../../ui/wording/times.ts';
+import { talliesOf } from '../page/tallies.ts';
 
-/** The command line may be making runs too, and sends no events here. */
-const POLL_MS = 3000;
+const NO_BREAK_SPACE = '\u00a0';
 
-function NoRuns({ filtered }: { filtered: boolean }) {
+function outcomesText(run: Run): string {
+  return talliesOf(run)
+    .map(({ count, words }) => `${figure(count)} ${words}`.replaceAll(' ', NO_BREAK_SPACE))
+    .join(', ');
+}
+
+function RunLine({ run }: { run: Run }) {
   const go = useGo();
+  const { toFix, toRetry } = run.failures;
+  const status = statusOf(run);
+  const toDo = [
+    toFix > 0 && `${figure(toFix)} still to fix`,
+    toRetry > 0 && run.canCarryOn && `${figure(toRetry)} to try again`,
+  ].filter(Boolean);
   return (
-    <EmptyState
-      mt={80}
-      variant="light"
-      icon={<IconHistory aria-hidden />}
-      title={filtered ? 'No runs match' : 'No runs yet'}
-      description={
-        filtered
-          ? 'Try other dates, or clear the filters.'
-          : 'Each import that you send is recorded here, row by row.'
-      }
+    // The file name is the keyboard's way in: pressing it clicks the row.
+    <Table.Tr style={{ cursor: 'pointer' }} onClick={() => go({ screen: 'run', id: run.id, looking: true })}>
+      <Table.Td>
+        <Anchor component="button" size="sm" fw={550} maw="100%" display="block" truncate>
+          {run.fileName}
+        </Anchor>
+        <SmallHint>
+          {OPERATION_LABELS[run.operation]}
+          {run.fixedBy.length > 0 && ', with fixed rows'}
+        </SmallHint>
+      </Table.Td>
+      <Table.Td>
+        {moment(run.startedAt)}
+        <SmallHint truncate>{madeBy(run)}</SmallHint>
+      </Table.Td>
+      <Table.Td>
+        <AccountBadge account={run.connection} />
+      </Table.Td>
+      <Table.Td>
+        <Badge color={status.color}>{status.label}</Badge>
+      </Table.Td>
+      <Table.Td>
+        {run.status === 'running' ? 'Under way' : outcomesText(run)}
+        {run.status !== 'running' && toDo.length > 0 && (
+          <Text size="xs" c="red">
+            {toDo.join(', ')}
+          </Text>
+        )}
+      </Table.Td>
+    </Table.Tr>
+  );
+}
+
+function RunTable({ runs }: { runs: Run[] }) {
+  return (
+    <DataTable
+      label="Runs"
+      highlightOnHover
+      verticalSpacing="xs"
+      columns={{ File: 'auto', Started: 156, Account: 150, Status: 128, Rows: 'auto' }}
     >
-      {!filtered && (
-        <EmptyState.Actions>
-          <Button onClick={() => go({ screen: 'home' })}>Import a spreadsheet</Button>
-        </EmptyState.Actions>
-      )}
-    </EmptyState>
+      {runs.map((run) => (
+        <RunLine key={run.id} run={run} />
+      ))}
+    </DataTable>
   );
 }
 
 export function RunList() {
-  const [filters, setFilters] = useState<Filters>({});
-  const [page, setPage] = useState(1);
-  const runs = useCall(
-    'runs.list',
-    { ...filterInput(filters), ...pageRange(page) },
-    { placeholderData: keepPreviousData, refetchInterval: POLL_MS },
+  const status = { ...STATUS_LABELS, stopped: 'Paused or stopped' };
+  const { input, bar, empty } = useRunFilters({ operation: OPERATION_LABELS, status });
+  const none = empty(
+    'Each import that you send is recorded here, row by row.',
+    <GoButton to={{ screen: 'home' }}>Import a spreadsheet</GoButton>,
   );
-
-  function filter(next: Filters) {
-    setFilters(next);
-    setPage(1);
-  }
-
   return (
     <>
-      <RunFilters filters={filters} onChange={filter} />
-      <Loaded query={runs}>
-        {({ rows, total }) =>
-          total === 0 ? (
-            <NoRuns filtered={isFiltered(filters)} />
-          ) : (
-            <>
-              <RunTable key={page} runs={rows} />
-              <Pager page={page} total={total} onChange={setPage} />
-            </>
-          )
-        }
-      </Loaded>
+      {bar}
+      <PagedList name="runs.list" input={input} polls empty={none}>
+        {({ rows }) => <RunTable runs={rows} />}
+      </PagedList>
     </>
   );
 }

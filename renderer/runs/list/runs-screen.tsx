@@ -1,6 +1,6 @@
 import { Group, SegmentedControl } from '@mantine/core';
 import { useState } from 'react';
-import { AllCorrections } from '../../carers/corrections/all-corrections.tsx';
+import { AllCorrections } from '../../carers/corrections/corrections.tsx';
 import { ErasedNotice } from '../../carers/erase.tsx';
 import { AttemptList } from '../../jobs/attempt-list.tsx';
 import { type Place, useGo } from '../../shell/place.ts';

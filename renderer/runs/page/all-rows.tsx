@@ -2,7 +2,7 @@ import { SegmentedControl } from '@mantine/core';
 import { useState } from 'react';
 import { OUTCOMES, type Outcome, type Run, stillFailed } from '../../../core/contract/runs.ts';
 import { OUTCOME_LOOKS } from '../../ui/wording/runs.ts';
-import { OutcomeTable } from './outcome-table.tsx';
+import { OutcomeTable } from './row-table.tsx';
 
 export function AllRows({ run }: { run: Run }) {
   const [shown, setShown] = useState<Outcome | 'all'>('all');

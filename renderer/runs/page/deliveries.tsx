@@ -1,6 +1,6 @@
-import { Button } from '@mantine/core';
 import type { Delivery, Run } from '../../../core/contract/runs.ts';
 import { useAction } from '../../shell/engine/calls.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
 import { announceFailure } from '../../ui/failure.tsx';
 import { Notice } from '../../ui/notice.tsx';
 
@@ -20,14 +20,9 @@ export function FailedDeliveries({ run }: { run: Run }) {
       tone="warning"
       title={`${isOne ? 'A result file' : 'The result files'} ${again.isSuccess ? 'still ' : ''}did not arrive`}
       actions={
-        <Button
-          size="xs"
-          variant="default"
-          loading={again.isPending}
-          onClick={() => again.mutate({ id: run.id })}
-        >
+        <SmallButton loading={again.isPending} onClick={() => again.mutate({ id: run.id })}>
           Try again
-        </Button>
+        </SmallButton>
       }
     >
       {failed.map(({ kind, problem }) => (

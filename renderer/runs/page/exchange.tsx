@@ -1,11 +1,11 @@
-import { Button, Code, Modal, Stack, Text, Title } from '@mantine/core';
+import { Code, Modal, Stack, Text, Title } from '@mantine/core';
 import { useState } from 'react';
 import type { Exchange } from '../../../core/contract/runs.ts';
 import { useCall } from '../../shell/engine/calls.ts';
+import { DialogButton } from '../../ui/buttons.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
 import { maskWithin, sensitiveValuesIn } from '../../ui/mask.ts';
 import { RevealSwitch } from '../../ui/reveal-switch.tsx';
-import { useDialog } from '../../ui/use-dialog.ts';
 
 interface RowProps {
   runId: string;
@@ -44,24 +44,20 @@ function RowExchange({ runId, row }: RowProps) {
 
 /** The raw request and reply, for whoever has to ask OneTouch's support. A row that is not in the sheet goes by `name`. */
 export function ExchangeButton({ runId, row, name }: RowProps & { name?: string }) {
-  const dialog = useDialog();
   const subject = name ?? `row ${row}`;
   return (
-    <>
-      <Button
-        size="compact-xs"
-        variant="subtle"
-        aria-label={`What was sent for ${subject}`}
-        onClick={() => dialog.open(true)}
-      >
-        What was sent
-      </Button>
-      {dialog.subject && (
-        <Modal opened size={680} title={`Request and reply for ${subject}`} onClose={dialog.close}>
+    <DialogButton
+      label="What was sent"
+      aria-label={`What was sent for ${subject}`}
+      size="compact-xs"
+      variant="subtle"
+    >
+      {(close) => (
+        <Modal opened size={680} title={`Request and reply for ${subject}`} onClose={close}>
           <RowExchange runId={runId} row={row} />
         </Modal>
       )}
-    </>
+    </DialogButton>
   );
 }
 

@@ -1,4 +1,3 @@
-import { Button } from '@mantine/core';
 import type { Import } from '../../../core/contract/imports.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { AccountReader } from '../../connections/account/account-reader.tsx';
@@ -6,7 +5,7 @@ import { RowEditor } from '../../import/row-editor/row-editor.tsx';
 import { SendDialog } from '../../import/sending/send-dialog.tsx';
 import { NotChecked } from '../../import/work/not-checked.tsx';
 import { useCall } from '../../shell/engine/calls.ts';
-import { useDialog } from '../../ui/use-dialog.ts';
+import { DialogButton } from '../../ui/buttons.tsx';
 import { ExchangeIfSent } from './exchange.tsx';
 
 function useRejected(opened: Import) {
@@ -37,14 +36,11 @@ export function RejectedRows({ runId, opened }: { runId: string; opened: Import 
 
 export function SendRejected({ opened }: { opened: Import }) {
   const { draft, review } = useRejected(opened);
-  const dialog = useDialog();
   const ready = draft.account && review.data ? review.data.counts.ready : 0;
+  const label = ready === 0 ? 'Send fixed rows…' : `Send ${counted(ready, 'fixed row')}…`;
   return (
-    <>
-      <Button disabled={ready === 0} onClick={() => dialog.open(true)}>
-        {ready === 0 ? 'Send fixed rows…' : `Send ${counted(ready, 'fixed row')}…`}
-      </Button>
-      {dialog.subject && <SendDialog title="Send these rows again" opened={draft} onClose={dialog.close} />}
-    </>
+    <DialogButton label={label} size="sm" variant="filled" disabled={ready === 0}>
+      {(close) => <SendDialog title="Send these rows again" opened={draft} onClose={close} />}
+    </DialogButton>
   );
 }

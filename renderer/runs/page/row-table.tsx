@@ -1,10 +1,12 @@
-import { Badge, Table, Text, VisuallyHidden } from '@mantine/core';
+import { Badge, Table, Text } from '@mantine/core';
 import { useState } from 'react';
-import type { RunRow } from '../../../core/contract/runs.ts';
+import type { Outcome, RunRow } from '../../../core/contract/runs.ts';
 import { CarerLink } from '../../carers/carer-link.tsx';
 import { ChangeList, hasSensitive } from '../../ui/change-list.tsx';
+import { DataTable } from '../../ui/data-table.tsx';
+import { PagedList } from '../../ui/paged-list.tsx';
 import { RevealSwitch } from '../../ui/reveal-switch.tsx';
-import { ScrollPanel } from '../../ui/screen.tsx';
+import { Hint, Lines } from '../../ui/text.tsx';
 import { OUTCOME_LOOKS, SETTLED_LOOKS } from '../../ui/wording/runs.ts';
 import { ExchangeButton } from './exchange.tsx';
 
@@ -42,9 +44,7 @@ function Line({ runId, row, revealed }: { runId: string; row: RunRow; revealed: 
       <Table.Td>
         <ChangeList changes={row.changes} revealed={revealed} />
         {row.message}
-        {row.notes.map((note) => (
-          <div key={note}>{note}</div>
-        ))}
+        <Lines>{row.notes}</Lines>
         <Text inherit c="dimmed">
           {asides.filter(Boolean).join(' ')}
         </Text>
@@ -60,33 +60,40 @@ function Line({ runId, row, revealed }: { runId: string; row: RunRow; revealed: 
 
 export function RowTable({ runId, rows }: { runId: string; rows: RunRow[] }) {
   const [revealed, setRevealed] = useState(false);
-  if (rows.length === 0) return <Text c="dimmed">There are no rows to show.</Text>;
   return (
     <>
-      <ScrollPanel label="Rows and their outcomes">
-        <Table layout="fixed" stickyHeader verticalSpacing={5} style={{ overflowWrap: 'anywhere' }}>
-          <Table.Thead>
-            <Table.Tr>
-              <Table.Th w={60}>Row</Table.Th>
-              <Table.Th w={80}>Staff ID</Table.Th>
-              <Table.Th w="18%">Name</Table.Th>
-              <Table.Th w={128}>Outcome</Table.Th>
-              <Table.Th>Details</Table.Th>
-              <Table.Th w={114}>
-                <VisuallyHidden>Request and reply</VisuallyHidden>
-              </Table.Th>
-            </Table.Tr>
-          </Table.Thead>
-          <Table.Tbody>
-            {rows.map((row) => (
-              <Line key={row.row} runId={runId} row={row} revealed={revealed} />
-            ))}
-          </Table.Tbody>
-        </Table>
-      </ScrollPanel>
+      <DataTable
+        label="Rows and their outcomes"
+        verticalSpacing={5}
+        columns={{
+          Row: 60,
+          'Staff ID': 80,
+          Name: '18%',
+          Outcome: 128,
+          Details: 'auto',
+          'Request and reply': 114,
+        }}
+        unseen="Request and reply"
+      >
+        {rows.map((row) => (
+          <Line key={row.row} runId={runId} row={row} revealed={revealed} />
+        ))}
+      </DataTable>
       {rows.some(({ changes }) => hasSensitive(changes)) && (
         <RevealSwitch revealed={revealed} onChange={setRevealed} />
       )}
     </>
+  );
+}
+
+export function OutcomeTable({ runId, ...filter }: { runId: string; outcome?: Outcome; isNoted?: true }) {
+  return (
+    <PagedList
+      name="runs.rows"
+      input={{ id: runId, ...filter }}
+      empty={<Hint>There are no rows to show.</Hint>}
+    >
+      {({ rows }) => <RowTable runId={runId} rows={rows} />}
+    </PagedList>
   );
 }

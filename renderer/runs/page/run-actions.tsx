@@ -4,6 +4,7 @@ import type { Run } from '../../../core/contract/runs.ts';
 import { EraseRun } from '../../carers/erase.tsx';
 import { useCall } from '../../shell/engine/calls.ts';
 import { useGo } from '../../shell/place.ts';
+import { GoButton } from '../../ui/buttons.tsx';
 import { SaveResults } from './save-results.tsx';
 
 function hasMoreToUndo({ counts, failures, status, undoing }: Run): boolean {
@@ -30,18 +31,14 @@ export function RunActions({ run }: { run: Run }) {
         </Button>
       )}
       {job && (
-        <Button
-          variant="default"
-          title={`Opens the job “${job.name}”.`}
-          onClick={() => go({ screen: 'home', show: job.id })}
-        >
+        <GoButton size="sm" title={`Opens the job “${job.name}”.`} to={{ screen: 'home', show: job.id }}>
           Run again…
-        </Button>
+        </GoButton>
       )}
       {isImport && !job && (
-        <Button variant="default" onClick={() => go({ screen: 'job', from: { runId: run.id } })}>
+        <GoButton size="sm" to={{ screen: 'job', from: { runId: run.id } }}>
           Save as a job…
-        </Button>
+        </GoButton>
       )}
       <EraseRun run={run} />
     </Group>

@@ -2,6 +2,7 @@ import { Text } from '@mantine/core';
 import { type Run, stillFailed } from '../../../core/contract/runs.ts';
 import { counted, listed } from '../../../core/contract/words.ts';
 import { Notice } from '../../ui/notice.tsx';
+import { Lines } from '../../ui/text.tsx';
 import { figure } from '../../ui/wording/figures.ts';
 import { moment } from '../../ui/wording/times.ts';
 import { UndoOutcome } from '../undo/undo-outcome.tsx';
@@ -71,9 +72,7 @@ export function RunNotices({ run, isDeciding }: { run: Run; isDeciding: boolean 
       <FailedDeliveries run={run} />
       {notes.length > 0 && (
         <Notice tone="info">
-          {notes.map((note) => (
-            <div key={note}>{note}</div>
-          ))}
+          <Lines>{notes}</Lines>
         </Notice>
       )}
     </>

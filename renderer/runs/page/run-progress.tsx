@@ -1,13 +1,14 @@
-import { Button, Group, Paper, Stack, Text, Title } from '@mantine/core';
+import { Button, Group, Paper, Stack, Title } from '@mantine/core';
 import { IconPlayerPause, IconPlayerStop } from '@tabler/icons-react';
 import type { Run } from '../../../core/contract/runs.ts';
 import { useAction } from '../../shell/engine/calls.ts';
 import { Failure } from '../../ui/failure.tsx';
 import { ScreenBody, ScreenFooter } from '../../ui/screen.tsx';
+import { Hint } from '../../ui/text.tsx';
 import { activityOf } from '../../ui/wording/runs.ts';
 import { roughly } from '../../ui/wording/times.ts';
-import { OutcomeTable } from './outcome-table.tsx';
 import { ProgressBar, rowsDoneText } from './progress-bar.tsx';
+import { OutcomeTable } from './row-table.tsx';
 import { Totals } from './totals.tsx';
 
 const HALTS = [
@@ -42,15 +43,13 @@ export function RunProgress({ run }: { run: Run }) {
               <Title order={2}>
                 {activityOf(run)}: {rowsDoneText(run)}
               </Title>
-              <Text size="sm" c="dimmed">
-                {paceText(run)}
-              </Text>
+              <Hint>{paceText(run)}</Hint>
             </Group>
             <ProgressBar run={run} size="lg" />
-            <Text size="sm" c="dimmed" role="status">
+            <Hint role="status">
               {run.progress?.activity ??
                 'Another copy of Muster, such as the command line, is sending this run.'}
-            </Text>
+            </Hint>
             <Totals run={run} />
           </Stack>
         </Paper>
@@ -64,9 +63,7 @@ export function RunProgress({ run }: { run: Run }) {
         )}
       </ScreenBody>
       <ScreenFooter>
-        <Text size="sm" c="dimmed" flex={1}>
-          {advice(run, stop.isPending)}
-        </Text>
+        <Hint flex={1}>{advice(run, stop.isPending)}</Hint>
         {run.progress &&
           HALTS.map(({ label, Icon, pause }) => (
             <Button

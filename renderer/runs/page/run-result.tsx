@@ -5,15 +5,15 @@ import type { Run } from '../../../core/contract/runs.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { NotChecked } from '../../import/work/not-checked.tsx';
 import { ask } from '../../shell/engine/calls.ts';
-import { useGo } from '../../shell/place.ts';
+import { GoButton } from '../../ui/buttons.tsx';
 import { PAGE_SIZE } from '../../ui/pager.tsx';
 import { ScreenBody, ScreenFooter } from '../../ui/screen.tsx';
 import { figure } from '../../ui/wording/figures.ts';
 import { AllRows } from './all-rows.tsx';
 import { FirstRows } from './first-rows.tsx';
 import { HeldRows } from './held-rows.tsx';
-import { OutcomeTable } from './outcome-table.tsx';
 import { RejectedRows, SendRejected } from './rejected-rows.tsx';
+import { OutcomeTable } from './row-table.tsx';
 import { RunActions } from './run-actions.tsx';
 import { RunNotices } from './run-notices.tsx';
 import { Totals } from './totals.tsx';
@@ -53,7 +53,6 @@ export function roundOf({ fixedBy, endedAt }: Run): string {
 }
 
 export function RunResult({ run, isAtWork, wanted }: { run: Run; isAtWork: boolean; wanted?: View }) {
-  const go = useGo();
   const views = viewsOf(run);
   const { toFix } = run.failures;
   // Fixing rows signs in to OneTouch, which someone who has come only to look has not asked for.
@@ -102,9 +101,9 @@ export function RunResult({ run, isAtWork, wanted }: { run: Run; isAtWork: boole
           </Button>
         )}
         {toFix === 0 && (
-          <Button variant="default" onClick={() => go({ screen: 'home' })}>
+          <GoButton size="sm" to={{ screen: 'home' }}>
             Go to Home
-          </Button>
+          </GoButton>
         )}
       </ScreenFooter>
     </>

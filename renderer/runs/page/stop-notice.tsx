@@ -2,7 +2,7 @@ import { Button } from '@mantine/core';
 import type { Run, StopCode } from '../../../core/contract/runs.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { AcceptList } from '../../connections/account/accept-list.tsx';
-import { useGo } from '../../shell/place.ts';
+import { GoButton } from '../../ui/buttons.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { useCarryOn } from './use-carry-on.tsx';
 import { WholeRecords } from './whole-records.tsx';
@@ -67,7 +67,6 @@ function wordingOf({ counts, failures: { toRetry }, connection, stop }: Run) {
 
 /** Why a run has rows still to send or to try again, and the way to carry on. */
 export function StopNotice({ run }: { run: Run }) {
-  const go = useGo();
   const code = run.stop?.code;
   const { login, start, isPending, feedback } = useCarryOn(run, {
     trustUpdateRoute: code === 'unprovedRoute',
@@ -78,15 +77,9 @@ export function StopNotice({ run }: { run: Run }) {
   const actions = run.canCarryOn && (
     <>
       {login && CURED_IN_SETTINGS.includes(code) && (
-        <Button size="xs" variant="default" onClick={() => go({ screen: 'connections', edit: login.id })}>
-          Check the connection’s settings
-        </Button>
+        <GoButton to={{ screen: 'connections', edit: login.id }}>Check the connection’s settings</GoButton>
       )}
-      {code === 'limit' && (
-        <Button size="xs" variant="default" onClick={() => go({ screen: 'undo', id: run.id })}>
-          Undo these…
-        </Button>
-      )}
+      {code === 'limit' && <GoButton to={{ screen: 'undo', id: run.id }}>Undo these…</GoButton>}
       {code === 'blanksFields' && (
         <WholeRecords account={run.connection.name} isPending={anyway.isPending} onConfirm={anyway.start} />
       )}

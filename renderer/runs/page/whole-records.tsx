@@ -1,6 +1,5 @@
-import { Button } from '@mantine/core';
-import { Confirm } from '../../ui/confirm.tsx';
-import { useDialog } from '../../ui/use-dialog.ts';
+import { DialogButton } from '../../ui/buttons.tsx';
+import { Confirm } from '../../ui/form-dialog.tsx';
 
 interface WholeRecordsProps {
   account: string;
@@ -10,23 +9,17 @@ interface WholeRecordsProps {
 
 /** The way past a `blanksFields` stop. What it loses cannot be undone, so it is never one click. */
 export function WholeRecords({ account, isPending, onConfirm }: WholeRecordsProps) {
-  const dialog = useDialog();
-  function goAhead() {
-    dialog.close();
-    onConfirm();
-  }
   return (
-    <>
-      <Button size="xs" variant="default" loading={isPending} onClick={() => dialog.open(true)}>
-        Go ahead anyway…
-      </Button>
-      {dialog.subject && (
+    <DialogButton label="Go ahead anyway…" loading={isPending}>
+      {(close) => (
         <Confirm
           title="Go ahead, and risk losing details?"
-          confirmLabel="Go ahead and risk it"
-          action={{ isPending, error: null }}
-          onConfirm={goAhead}
-          onClose={dialog.close}
+          submitLabel="Go ahead and risk it"
+          onSubmit={() => {
+            close();
+            onConfirm();
+          }}
+          onClose={close}
         >
           Muster will send everything that it knows about each carer that it updates in {account}. Any detail
           that OneTouch holds but never shows to Muster, such as bank details, may be emptied.{' '}
@@ -34,6 +27,6 @@ export function WholeRecords({ account, isPending, onConfirm }: WholeRecordsProp
           support first.
         </Confirm>
       )}
-    </>
+    </DialogButton>
   );
 }

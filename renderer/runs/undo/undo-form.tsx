@@ -1,13 +1,15 @@
-import { Box, Button, Checkbox, Text, Title } from '@mantine/core';
+import { Box, Button, Title } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { UndoPreview } from '../../../core/contract/history.ts';
 import { type Run, unfinishedRows } from '../../../core/contract/runs.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { AccountFailure } from '../../connections/account/account-failure.tsx';
+import { LiveTick } from '../../import/sending/live-tick.tsx';
 import { useAction } from '../../shell/engine/calls.ts';
 import { useGo } from '../../shell/place.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { ScreenBody, ScreenFooter } from '../../ui/screen.tsx';
+import { Hint } from '../../ui/text.tsx';
 import { ArchiveOffer } from './archive-offer.tsx';
 import { UndoTable } from './undo-table.tsx';
 
@@ -47,9 +49,7 @@ export function UndoForm({ run, preview, back }: { run: Run; preview: UndoPrevie
       <ScreenBody>
         <div>
           <Title order={2}>{headline(counts)}</Title>
-          <Text size="sm" c="dimmed" mt={2}>
-            {explanation(preview, run)}
-          </Text>
+          <Hint mt={2}>{explanation(preview, run)}</Hint>
         </div>
         {preview.notes?.map((note) => (
           <Notice key={note} tone="warning">
@@ -71,11 +71,7 @@ export function UndoForm({ run, preview, back }: { run: Run; preview: UndoPrevie
         {back}
         <Box flex={1} />
         {!connection.practice && carers > 0 && (
-          <Checkbox
-            label={`Yes, change real carers’ records in ${connection.name}`}
-            checked={isSure}
-            onChange={(event) => setSure(event.currentTarget.checked)}
-          />
+          <LiveTick accountName={connection.name} checked={isSure} onChange={setSure} />
         )}
         <Button disabled={carers === 0 || !isSure} loading={undo.isPending} onClick={start}>
           {carers === 0 ? 'Undo' : `Undo for ${counted(carers, 'carer')}`}

@@ -1,8 +1,7 @@
-import { Button } from '@mantine/core';
 import type { Run } from '../../../core/contract/runs.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { useCall } from '../../shell/engine/calls.ts';
-import { useGo } from '../../shell/place.ts';
+import { GoButton } from '../../ui/buttons.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { moment } from '../../ui/wording/times.ts';
 import { UndoAgain } from './undo-again.tsx';
@@ -24,7 +23,6 @@ function headlineOf({ id, status, counts, leftAlone }: Run, original: Run | unde
 
 /** On an undo's own page: how it went, and the way to the run that it undid. */
 export function UndoOutcome({ undo }: { undo: Run }) {
-  const go = useGo();
   // The original may have been erased, and there is then nothing to link to.
   const query = useCall('runs.get', { id: undo.undoes ?? '' }, { enabled: undo.undoes !== null });
   const original = query.data;
@@ -40,13 +38,7 @@ export function UndoOutcome({ undo }: { undo: Run }) {
   ];
   const actions = original && (
     <>
-      <Button
-        size="xs"
-        variant="default"
-        onClick={() => go({ screen: 'run', id: original.id, looking: true })}
-      >
-        Open the original run
-      </Button>
+      <GoButton to={{ screen: 'run', id: original.id, looking: true }}>Open the original run</GoButton>
       {undo.status === 'finished' && <UndoAgain run={original} />}
     </>
   );

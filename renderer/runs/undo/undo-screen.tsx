@@ -1,24 +1,22 @@
-import { Button } from '@mantine/core';
 import { AccountFailure } from '../../connections/account/account-failure.tsx';
 import { useCall } from '../../shell/engine/calls.ts';
 import { useRun } from '../../shell/engine/use-run.ts';
-import { useGo } from '../../shell/place.ts';
+import { GoButton } from '../../ui/buttons.tsx';
 import { Waiting } from '../../ui/loaded.tsx';
 import { Screen, ScreenBody, ScreenFooter } from '../../ui/screen.tsx';
 import { moment } from '../../ui/wording/times.ts';
 import { UndoForm } from './undo-form.tsx';
 
 export function UndoScreen({ id }: { id: string }) {
-  const go = useGo();
   const original = useRun(id);
   const run = original.data;
   // What the person has read must not change under them when the network comes back.
   const preview = useCall('runs.previewUndo', { id }, { refetchOnReconnect: false });
   const failed = [original, preview].find(({ error }) => error);
   const back = (
-    <Button variant="default" onClick={() => go({ screen: 'run', id, looking: true })}>
+    <GoButton size="sm" to={{ screen: 'run', id, looking: true }}>
       Back
-    </Button>
+    </GoButton>
   );
   return (
     <Screen

@@ -1,7 +1,6 @@
-import { Button } from '@mantine/core';
 import { type Run, type Undoing, unfinishedRows } from '../../../core/contract/runs.ts';
 import { counted } from '../../../core/contract/words.ts';
-import { useGo } from '../../shell/place.ts';
+import { GoButton } from '../../ui/buttons.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { moment } from '../../ui/wording/times.ts';
 import { UndoAgain } from './undo-again.tsx';
@@ -33,16 +32,9 @@ function detailsOf(run: Run, undoing: Undoing): string {
 
 /** On a run's page: how far it has really been taken back. */
 export function UndoingNotice({ run, undoing }: { run: Run; undoing: Undoing }) {
-  const go = useGo();
   const actions = (
     <>
-      <Button
-        size="xs"
-        variant="default"
-        onClick={() => go({ screen: 'run', id: undoing.runId, looking: true })}
-      >
-        Open the undo
-      </Button>
+      <GoButton to={{ screen: 'run', id: undoing.runId, looking: true }}>Open the undo</GoButton>
       <UndoAgain run={run} />
     </>
   );

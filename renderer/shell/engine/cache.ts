@@ -44,6 +44,7 @@ const OUTDATES: { [Name in CallName]?: CallName[] } = {
   'connections.unlock': ['connections.list'],
   'connections.remove': ['connections.list', 'app.status', 'runs.list'],
   'carers.refresh': ['carers.accounts', 'carers.summary', 'carers.details', 'history.carer', 'todo.list'],
+  'carers.change': ['imports.get', 'imports.review', 'imports.rows'],
   'carers.link': ['carers.details'],
   'carers.unlink': ['carers.details'],
   'channels.save': ['channels.list'],

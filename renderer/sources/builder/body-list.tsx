@@ -1,7 +1,8 @@
 import { Group, Input, Paper, Stack, TagsInput, TextInput } from '@mantine/core';
+import { Choice } from '../../ui/choice.tsx';
 import { BODY_KINDS, type BodyField, newBodyField } from '../form/body-fields.ts';
 import { replaced, without } from '../form/rows.ts';
-import { AddButton, Choice, FieldGroup, RemoveButton } from './controls.tsx';
+import { AddButton, FieldGroup, RemoveButton } from './controls.tsx';
 import { type Part, useFields, useProblemAt } from './fields.ts';
 import { type Insert, TemplateInput } from './template-input.tsx';
 

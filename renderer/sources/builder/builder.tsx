@@ -5,9 +5,10 @@ import type { Connector } from '../../../core/contract/connector.ts';
 import type { ConnectorProblem, Source } from '../../../core/contract/sources.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { ask, problemOf, useAction } from '../../shell/engine/calls.ts';
-import { useLeaveGuard } from '../../shell/leave-guard.ts';
+import { useLeaveGuard } from '../../shell/leave-guard.tsx';
 import { useGo } from '../../shell/place.ts';
-import { Confirm } from '../../ui/confirm.tsx';
+import { PlainButton } from '../../ui/buttons.tsx';
+import { Confirm } from '../../ui/form-dialog.tsx';
 import { Screen, ScreenFooter } from '../../ui/screen.tsx';
 import { useDialog } from '../../ui/use-dialog.ts';
 import { connectorOf } from '../form/connector-of.ts';
@@ -23,8 +24,6 @@ import { SourceForm } from './source-form.tsx';
 import { useCheck } from './use-check.ts';
 import { VariablesForm } from './variables-form.tsx';
 
-const AT_ONCE = { isPending: false, error: null };
-
 export function Builder({ start, saved }: { start: Connector; saved?: Source }) {
   const go = useGo();
   const [first] = useState(() => sourceValues(start));
@@ -36,9 +35,8 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
   const { problems, plans, error, catchUp } = useCheck(form);
   const removal = useDialog<EndpointValues>();
   const upset = useDialog<string[]>();
-  const leaving = useDialog<{ leave(): void }>();
   const isChanged = secrets.isTyped || JSON.stringify(form) !== JSON.stringify(first);
-  const guard = useLeaveGuard(isChanged, (leave) => leaving.open({ leave }));
+  const guard = useLeaveGuard(isChanged, 'source');
 
   const { endpoints } = form;
   const open = endpoints.find(({ id }) => id === section);
@@ -148,22 +146,15 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
         </Tabs>
       </ProblemsContext>
       <ScreenFooter>
-        <Button
-          variant="default"
-          onClick={() => go(saved ? { screen: 'source', id: saved.id } : { screen: 'sources' })}
-        >
+        <PlainButton onClick={() => go(saved ? { screen: 'source', id: saved.id } : { screen: 'sources' })}>
           Cancel
-        </Button>
+        </PlainButton>
         <Text size="sm" c="red" flex={1} ta="right" lineClamp={2} role="status">
           {failure
             ? problemOf(failure).message
             : firstProblem && `${counted(problems.length, 'thing')} to fix before saving`}
         </Text>
-        {firstProblem && (
-          <Button variant="default" onClick={() => show(firstProblem)}>
-            Show me
-          </Button>
-        )}
+        {firstProblem && <PlainButton onClick={() => show(firstProblem)}>Show me</PlainButton>}
         <Button loading={save.isPending} onClick={() => save.mutate(false)}>
           Save
         </Button>
@@ -171,9 +162,8 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
       {removal.subject && (
         <Confirm
           title={`Remove ${removal.subject.name}?`}
-          confirmLabel="Remove"
-          action={AT_ONCE}
-          onConfirm={() => removal.subject && removeEndpoint(removal.subject)}
+          submitLabel="Remove"
+          onSubmit={() => removal.subject && removeEndpoint(removal.subject)}
           onClose={removal.close}
         >
           Its settings go now. Once you save, the next run removes its tables.
@@ -182,25 +172,15 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
       {upset.subject && (
         <Confirm
           title="This affects a job"
-          confirmLabel="Save anyway"
+          submitLabel="Save anyway"
           action={save}
-          onConfirm={() => save.mutate(true)}
+          onSubmit={() => save.mutate(true)}
           onClose={upset.close}
         >
           {upset.subject.join(' ')}
         </Confirm>
       )}
-      {leaving.subject && (
-        <Confirm
-          title="Leave without saving?"
-          confirmLabel="Leave without saving"
-          action={AT_ONCE}
-          onConfirm={leaving.subject.leave}
-          onClose={leaving.close}
-        >
-          Your changes to this source will be lost.
-        </Confirm>
-      )}
+      {guard.question}
     </Screen>
   );
 }

@@ -1,25 +1,6 @@
-import { ActionIcon, Button, Input, Select, type SelectProps, Stack, TagsInput } from '@mantine/core';
+import { ActionIcon, Button, Input, Stack, TagsInput } from '@mantine/core';
 import { IconPlus, IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-
-interface ChoiceProps<Value extends string> extends Omit<SelectProps, 'value' | 'onChange' | 'data'> {
-  labels: Record<Value, string>;
-  value: Value;
-  onChange(value: Value): void;
-}
-
-export function Choice<Value extends string>({ labels, value, onChange, ...rest }: ChoiceProps<Value>) {
-  const values = Object.keys(labels) as Value[];
-  return (
-    <Select
-      size="xs"
-      {...rest}
-      data={values.map((each) => ({ value: String(each), label: labels[each] }))}
-      value={String(value)}
-      onChange={(picked) => onChange(values.find((each) => each === picked) ?? value)}
-    />
-  );
-}
 
 interface TextListProps {
   label: string;

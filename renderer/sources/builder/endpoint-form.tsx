@@ -1,11 +1,13 @@
-import { Button, Checkbox, Group, Stack, Switch, TextInput } from '@mantine/core';
+import { Checkbox, Group, Stack, Switch, TextInput } from '@mantine/core';
 import type { EndpointPlan } from '../../../core/contract/sources.ts';
 import { counted } from '../../../core/contract/words.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
+import { Choice } from '../../ui/choice.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import type { EndpointValues, SourceValues } from '../form/source-values.ts';
 import { AFTER_LAST_PAGE } from '../form/source-values.ts';
 import { BodyList } from './body-list.tsx';
-import { Choice, TextList } from './controls.tsx';
+import { TextList } from './controls.tsx';
 import { type Part, useFields } from './fields.ts';
 import { Fold } from './fold.tsx';
 import { PairList } from './pair-list.tsx';
@@ -173,9 +175,9 @@ export function EndpointForm({ form, plan, onRemove, ...whole }: EndpointFormPro
         </Fold>
       </Stack>
       <Group justify="flex-end">
-        <Button size="xs" variant="default" disabled={form.endpoints.length === 1} onClick={onRemove}>
+        <SmallButton disabled={form.endpoints.length === 1} onClick={onRemove}>
           Remove this endpoint
-        </Button>
+        </SmallButton>
       </Group>
     </Stack>
   );

@@ -1,5 +1,6 @@
 import { Accordion, Badge, Group, Stack, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
+import { SmallHint } from '../../ui/text.tsx';
 
 export function ProblemCount({ count }: { count: number }) {
   if (count === 0) return null;
@@ -35,9 +36,9 @@ export function Fold({ title, summary, problems, children }: FoldProps) {
             <Text span size="sm" fw={550} flex="none">
               {title}
             </Text>
-            <Text span size="xs" c="dimmed" flex={1} ta="right" truncate>
+            <SmallHint span flex={1} ta="right" truncate>
               {summary}
-            </Text>
+            </SmallHint>
             <ProblemCount count={problems} />
           </Group>
         </Accordion.Control>

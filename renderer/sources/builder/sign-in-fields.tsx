@@ -1,9 +1,9 @@
 import { Group, Select, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useCall } from '../../shell/engine/calls.ts';
+import { Choice } from '../../ui/choice.tsx';
 import { Failure } from '../../ui/failure.tsx';
 import type { AuthValues } from '../form/source-values.ts';
-import { Choice } from './controls.tsx';
 import { type Part, useFields } from './fields.ts';
 import { Fold } from './fold.tsx';
 import { PairList } from './pair-list.tsx';

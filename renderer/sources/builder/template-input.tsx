@@ -1,6 +1,7 @@
-import { ActionIcon, Menu, Text, TextInput, type TextInputProps } from '@mantine/core';
+import { ActionIcon, Menu, TextInput, type TextInputProps } from '@mantine/core';
 import { IconBraces } from '@tabler/icons-react';
 import { useRef } from 'react';
+import { SmallHint } from '../../ui/text.tsx';
 import {
   chainOf,
   type EndpointValues,
@@ -59,7 +60,7 @@ export function TemplateInput({ value, inserts, onChange, ...rest }: TemplateInp
   }
 
   const menu = (
-    <Menu position="bottom-end" shadow="md" returnFocus={false} withInitialFocusPlaceholder={false}>
+    <Menu returnFocus={false}>
       <Menu.Target>
         <ActionIcon
           size="sm"
@@ -74,7 +75,7 @@ export function TemplateInput({ value, inserts, onChange, ...rest }: TemplateInp
         {inserts.map(({ name, meaning }) => (
           <Menu.Item key={name} onClick={() => insert(name)}>
             {meaning}
-            <Text size="xs" c="dimmed" ff="monospace">{`{${name}}`}</Text>
+            <SmallHint ff="monospace">{`{${name}}`}</SmallHint>
           </Menu.Item>
         ))}
       </Menu.Dropdown>

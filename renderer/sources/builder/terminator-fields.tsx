@@ -1,6 +1,6 @@
 import { Group, TextInput } from '@mantine/core';
+import { Choice } from '../../ui/choice.tsx';
 import type { TerminatorValues } from '../form/source-values.ts';
-import { Choice } from './controls.tsx';
 import { type Part, useFields, useProblemAt } from './fields.ts';
 
 const KINDS: Record<TerminatorValues['kind'], string> = {

@@ -1,8 +1,9 @@
 import { Checkbox, Group, Paper, Stack, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { Choice } from '../../ui/choice.tsx';
 import { replaced, without } from '../form/rows.ts';
 import { type TransformerValues, transformerValues } from '../form/source-values.ts';
-import { AddButton, Choice, FieldGroup, RemoveButton } from './controls.tsx';
+import { AddButton, FieldGroup, RemoveButton } from './controls.tsx';
 import { type Part, useFields } from './fields.ts';
 
 type RowProps = Part<TransformerValues> & { onRemove(): void };

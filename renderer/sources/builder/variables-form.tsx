@@ -1,8 +1,10 @@
 import { Autocomplete, Group, Paper, Stack, Text, TextInput } from '@mantine/core';
 import { listed } from '../../../core/contract/words.ts';
+import { Choice } from '../../ui/choice.tsx';
+import { Hint, SmallHint } from '../../ui/text.tsx';
 import { freeName, replaced, without } from '../form/rows.ts';
 import { type VariableValues, variableValues } from '../form/source-values.ts';
-import { AddButton, Choice, RemoveButton } from './controls.tsx';
+import { AddButton, RemoveButton } from './controls.tsx';
 import { type Part, useFields } from './fields.ts';
 import { Fold } from './fold.tsx';
 import { insertsOf } from './template-input.tsx';
@@ -74,10 +76,10 @@ function VariableCard({ onRemove, ...part }: Part<VariableValues> & { onRemove()
             </Group>
           </Fold>
         )}
-        <Text size="xs" c="dimmed">
+        <SmallHint>
           Use it as {listed(insertsOf(part.value).map((insert) => `{${insert.name}}`))}.
           {type.endsWith('Range') && ' The endpoint is read once for each step.'}
-        </Text>
+        </SmallHint>
       </Stack>
     </Paper>
   );
@@ -90,11 +92,11 @@ export function VariablesForm({ value: variables, path, onChange }: Part<Variabl
   }
   return (
     <Stack gap="sm">
-      <Text size="sm" c="dimmed">
+      <Hint>
         A variable is a value to put in a path, a parameter, a header or a body. Two dates are always there:
         ProcessedTo, when the last good run started, and CurrentTime. Add a date of your own if the API wants
         one of them written another way.
-      </Text>
+      </Hint>
       {variables.length === 0 && <Text size="sm">This source has no variables of its own.</Text>}
       {variables.map((variable, index) => (
         <VariableCard

@@ -1,6 +1,7 @@
 import { Progress, Table, Text } from '@mantine/core';
 import type { EndpointProgress, Extraction } from '../../../core/contract/sources.ts';
 import { ScrollPanel } from '../../ui/screen.tsx';
+import { SmallHint } from '../../ui/text.tsx';
 import { figure } from '../../ui/wording/figures.ts';
 import classes from '../sources.module.css';
 import { CHANGES } from './wording.tsx';
@@ -47,9 +48,9 @@ export function EndpointProgressTable({ extraction: { endpoints, status } }: { e
                 <Text size="sm" fw={550}>
                   {endpoint.name}
                 </Text>
-                <Text size="xs" c="dimmed">
+                <SmallHint>
                   {endpoint.mode === 'full' ? 'In full.' : 'Incremental.'} {endpoint.reason}
-                </Text>
+                </SmallHint>
               </Table.Td>
               <Table.Td>
                 <State endpoint={endpoint} running={running} />

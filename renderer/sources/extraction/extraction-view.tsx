@@ -1,8 +1,10 @@
-import { Button, Group, Text, Title } from '@mantine/core';
+import { Group, Title } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Extraction } from '../../../core/contract/sources.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { Hint, Lines } from '../../ui/text.tsx';
 import { moment } from '../../ui/wording/times.ts';
 import { EndpointProgressTable } from './endpoint-progress.tsx';
 import { RequestLog } from './request-log.tsx';
@@ -27,13 +29,11 @@ export function ExtractionView({ id, remedies }: ExtractionViewProps) {
             </Title>
             <Group gap="sm" flex={1} role="status" aria-label="Outcome">
               <StatusBadge status={extraction.status} />
-              <Text size="sm" c="dimmed">
-                {changesText(extraction)}
-              </Text>
+              <Hint>{changesText(extraction)}</Hint>
             </Group>
-            <Button size="xs" variant="default" onClick={() => setShowsLog(!showsLog)}>
+            <SmallButton onClick={() => setShowsLog(!showsLog)}>
               {showsLog ? 'Show the endpoints' : 'Show the requests'}
-            </Button>
+            </SmallButton>
           </Group>
           {extraction.status === 'failed' && (
             <Notice tone="error" title="The run failed" actions={remedies(extraction)}>
@@ -47,9 +47,7 @@ export function ExtractionView({ id, remedies }: ExtractionViewProps) {
           )}
           {extraction.notes.length > 0 && (
             <Notice tone="warning">
-              {extraction.notes.map((note) => (
-                <div key={note}>{note}</div>
-              ))}
+              <Lines>{extraction.notes}</Lines>
             </Notice>
           )}
           {showsLog ? (

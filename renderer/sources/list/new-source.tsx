@@ -1,12 +1,14 @@
-import { Box, Button, FileButton, Group, Modal, Paper, SimpleGrid, Stack, Text, Title } from '@mantine/core';
+import { Box, Button, Group, Modal, Paper, SimpleGrid, Stack, Text, Title } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Connector } from '../../../core/contract/connector.ts';
 import { refuse } from '../../../core/contract/result.ts';
 import { ask, useCall } from '../../shell/engine/calls.ts';
 import { useGo } from '../../shell/place.ts';
+import { PickFileButton, SmallButton } from '../../ui/buttons.tsx';
 import { Failure } from '../../ui/failure.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
+import { SmallHint } from '../../ui/text.tsx';
 import { freeName } from '../form/rows.ts';
 import { blankConnector } from '../form/source-values.ts';
 import { isPracticeHr } from '../secrets/practice-hr.ts';
@@ -39,9 +41,7 @@ function Way({ title, about, children }: { title: string; about?: string; childr
           <Text size="sm" fw={600}>
             {title}
           </Text>
-          <Text size="xs" c="dimmed" lineClamp={2}>
-            {about}
-          </Text>
+          <SmallHint lineClamp={2}>{about}</SmallHint>
         </Box>
         {children}
       </Group>
@@ -73,32 +73,27 @@ export function NewSource({ taken, onClose }: { taken: string[]; onClose(): void
           </Button>
         </Way>
         <Way title="Any other API" about="Fill in forms, with its help pages open beside you.">
-          <Button size="xs" variant="default" onClick={() => build(blankConnector())}>
-            Start from blank
-          </Button>
+          <SmallButton onClick={() => build(blankConnector())}>Start from blank</SmallButton>
         </Way>
         <Way
           title="A connector file"
           about="One exported from Muster. Check its address before you type a secret."
         >
-          <FileButton
-            accept=".json,application/json"
-            inputProps={{ 'aria-label': 'Connector file' }}
-            onChange={(file) => file && read.mutate(file)}
+          <PickFileButton
+            accept=".json"
+            inputLabel="Connector file"
+            loading={read.isPending}
+            onFile={read.mutate}
           >
-            {(props) => (
-              <Button size="xs" variant="default" loading={read.isPending} {...props}>
-                Open a connector file
-              </Button>
-            )}
-          </FileButton>
+            Open a connector file
+          </PickFileButton>
         </Way>
         <Box mt="xs">
           <Title order={3}>Presets</Title>
-          <Text size="xs" c="dimmed">
+          <SmallHint>
             These follow each vendor’s documentation, but have not been run against the live service. Test one
             before you rely on it.
-          </Text>
+          </SmallHint>
         </Box>
         <Loaded query={presets}>
           {(all) => {
@@ -108,14 +103,9 @@ export function NewSource({ taken, onClose }: { taken: string[]; onClose(): void
               <SimpleGrid cols={2} spacing={6}>
                 {vendors.map((preset) => (
                   <Way key={preset.name} title={preset.name} about={preset.description?.split('. ')[0]}>
-                    <Button
-                      size="xs"
-                      variant="default"
-                      aria-label={`Set up ${preset.name}`}
-                      onClick={() => build(preset)}
-                    >
+                    <SmallButton aria-label={`Set up ${preset.name}`} onClick={() => build(preset)}>
                       Set up
-                    </Button>
+                    </SmallButton>
                   </Way>
                 ))}
               </SimpleGrid>

@@ -1,11 +1,13 @@
-import { Anchor, Box, Button, EmptyState, Group, Paper, Stack, Text, Title } from '@mantine/core';
-import { IconDatabase, IconPlus } from '@tabler/icons-react';
+import { Anchor, Box, Button, EmptyState, Group, Paper, Stack, Text } from '@mantine/core';
+import { IconDatabase } from '@tabler/icons-react';
 import type { Source } from '../../../core/contract/sources.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { useGo } from '../../shell/place.ts';
+import { GoButton } from '../../ui/buttons.tsx';
 import { Failure } from '../../ui/failure.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
-import { Screen, ScreenBody } from '../../ui/screen.tsx';
+import { Screen, ScreenBody, SectionHeading } from '../../ui/screen.tsx';
+import { SmallHint } from '../../ui/text.tsx';
 import { useDialog } from '../../ui/use-dialog.ts';
 import { moment } from '../../ui/wording/times.ts';
 import { changesText, StatusBadge } from '../extraction/wording.tsx';
@@ -38,25 +40,19 @@ function SourceCard({ source }: { source: Source }) {
           >
             {connector.name}
           </Anchor>
-          <Text size="xs" c="dimmed" truncate>
-            {describe(source)}
-          </Text>
+          <SmallHint truncate>{describe(source)}</SmallHint>
         </Box>
         <Box flex={1} maw={250}>
           <Group gap="xs">
             {last && <StatusBadge status={last.status} />}
             <Text size="sm">{last ? moment(last.startedAt) : 'Not run yet'}</Text>
           </Group>
-          <Text size="xs" c="dimmed" mt={2}>
-            {last && changesText(last)}
-          </Text>
+          <SmallHint mt={2}>{last && changesText(last)}</SmallHint>
         </Box>
         <Button size="xs" variant="light" onClick={() => go({ screen: 'source', id })}>
           Open
         </Button>
-        <Button size="xs" variant="default" onClick={() => go({ screen: 'builder', id })}>
-          Edit
-        </Button>
+        <GoButton to={{ screen: 'builder', id }}>Edit</GoButton>
         <SourceMenu source={source} size={30} />
       </Group>
     </Paper>
@@ -67,8 +63,6 @@ function NoSources() {
   const practice = useAddPractice([]);
   return (
     <EmptyState
-      mt={80}
-      variant="light"
       icon={<IconDatabase aria-hidden />}
       title="No sources yet"
       description="See how one works on made-up people, with nothing to set up."
@@ -91,17 +85,13 @@ export function SourcesScreen() {
         <Loaded query={useSources()}>
           {(sources) => (
             <Stack gap="sm" maw={900}>
-              <Group justify="space-between">
-                <div>
-                  <Title order={2}>Other systems</Title>
-                  <Text size="sm" c="dimmed">
-                    A source reads another system, such as your HR system, into tables on this computer.
-                  </Text>
-                </div>
-                <Button leftSection={<IconPlus size={16} aria-hidden />} onClick={() => adding.open(true)}>
-                  New source
-                </Button>
-              </Group>
+              <SectionHeading
+                title="Other systems"
+                hint="A source reads another system, such as your HR system, into tables on this computer."
+                addLabel="New source"
+                isMain
+                onAdd={() => adding.open(true)}
+              />
               {sources.map((source) => (
                 <SourceCard key={source.id} source={source} />
               ))}

@@ -1,5 +1,5 @@
-import { Button } from '@mantine/core';
 import { useAction } from '../../shell/engine/calls.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
 import { announceFailure } from '../../ui/failure.tsx';
 import { Notice } from '../../ui/notice.tsx';
 
@@ -15,9 +15,9 @@ export function PracticeChanges() {
     <Notice
       tone="info"
       actions={CHANGES.map(([change, label]) => (
-        <Button key={change} size="xs" variant="default" onClick={() => action.mutate({ change })}>
+        <SmallButton key={change} onClick={() => action.mutate({ change })}>
           {label}
-        </Button>
+        </SmallButton>
       ))}
     >
       {action.data ?? 'Change the practice HR system, then press Run.'}

@@ -1,9 +1,11 @@
-import { Anchor, Button, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { Anchor, Group, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import type { Source } from '../../../core/contract/sources.ts';
 import { useAction } from '../../shell/engine/calls.ts';
+import { SmallButton } from '../../ui/buttons.tsx';
 import { DayInput, readDay } from '../../ui/day-input.tsx';
-import { Failure } from '../../ui/failure.tsx';
+import { FormDialog } from '../../ui/form-dialog.tsx';
+import { Hint } from '../../ui/text.tsx';
 import { useDialog } from '../../ui/use-dialog.ts';
 import { moment } from '../../ui/wording/times.ts';
 
@@ -19,44 +21,32 @@ function ProcessedToForm({ source: { id, processedTo }, onClose }: { source: Sou
   const [, hour, minute] = CLOCK_TIME.exec(typedTime.trim()) ?? [];
   const chosen = day && hour && new Date(`${day}T${hour.padStart(2, '0')}:${minute}`).toISOString();
   return (
-    <Modal opened title="Change Processed To" onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (chosen) set(chosen);
-        }}
-      >
-        <Stack>
-          <Text size="sm">
-            The next run asks for what has changed since this time. Move it back to fetch changes again, or
-            clear it to make the next run a full one.
-          </Text>
-          <Group gap="sm" align="flex-start">
-            <DayInput label="Date" value={typedDay} onChange={setDay} />
-            <TextInput
-              size="xs"
-              w={140}
-              label="Time"
-              value={typedTime}
-              error={!hour && 'Type it as 14:30'}
-              onChange={(event) => setTime(event.currentTarget.value)}
-            />
-          </Group>
-          <Failure error={change.error} />
-          <Group gap="xs">
-            <Button variant="default" mr="auto" disabled={!processedTo} onClick={() => set(null)}>
-              Clear it
-            </Button>
-            <Button variant="default" onClick={onClose}>
-              Cancel
-            </Button>
-            <Button type="submit" disabled={!chosen} loading={change.isPending}>
-              Save
-            </Button>
-          </Group>
-        </Stack>
-      </form>
-    </Modal>
+    <FormDialog
+      title="Change Processed To"
+      action={change}
+      isReady={Boolean(chosen)}
+      onSubmit={() => chosen && set(chosen)}
+      onClose={onClose}
+    >
+      <Text size="sm">
+        The next run asks for what has changed since this time. Move it back to fetch changes again, or clear
+        it to make the next run a full one.
+      </Text>
+      <Group gap="sm" align="flex-start">
+        <DayInput label="Date" value={typedDay} onChange={setDay} />
+        <TextInput
+          size="xs"
+          w={140}
+          label="Time"
+          value={typedTime}
+          error={!hour && 'Type it as 14:30'}
+          onChange={(event) => setTime(event.currentTarget.value)}
+        />
+        <SmallButton mt={24} disabled={!processedTo} onClick={() => set(null)}>
+          Clear it
+        </SmallButton>
+      </Group>
+    </FormDialog>
   );
 }
 
@@ -64,9 +54,7 @@ export function ProcessedTo({ source }: { source: Source }) {
   const form = useDialog();
   return (
     <Group gap="xs" wrap="nowrap">
-      <Text size="sm" c="dimmed">
-        Processed To: {source.processedTo ? moment(source.processedTo) : 'not set'}
-      </Text>
+      <Hint>Processed To: {source.processedTo ? moment(source.processedTo) : 'not set'}</Hint>
       <Anchor component="button" size="sm" aria-label="Change Processed To" onClick={() => form.open(true)}>
         Change
       </Anchor>

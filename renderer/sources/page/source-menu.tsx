@@ -3,9 +3,9 @@ import type { Source } from '../../../core/contract/sources.ts';
 import { UsedByJobs } from '../../jobs/used-by-jobs.tsx';
 import { useAction } from '../../shell/engine/calls.ts';
 import { useGo } from '../../shell/place.ts';
-import { Confirm } from '../../ui/confirm.tsx';
 import { download } from '../../ui/download.ts';
 import { announceFailure } from '../../ui/failure.tsx';
+import { Confirm } from '../../ui/form-dialog.tsx';
 import { MoreMenu } from '../../ui/more-menu.tsx';
 import { useDialog } from '../../ui/use-dialog.ts';
 
@@ -31,9 +31,9 @@ export function SourceMenu({ source: { id, connector }, size }: { source: Source
       {confirm.subject && (
         <Confirm
           title={`Remove ${connector.name}?`}
-          confirmLabel="Remove"
+          submitLabel="Remove"
           action={remove}
-          onConfirm={removeAndLeave}
+          onSubmit={removeAndLeave}
           onClose={confirm.close}
         >
           Its settings, secrets, tables and runs are removed from this computer for good. Nothing changes in

@@ -1,11 +1,12 @@
-import { Button, EmptyState, Group, SegmentedControl, Text } from '@mantine/core';
+import { Button, EmptyState, Group, SegmentedControl } from '@mantine/core';
 import { IconPlayerPlay } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Extraction, Source } from '../../../core/contract/sources.ts';
 import { useAction } from '../../shell/engine/calls.ts';
-import { useGo } from '../../shell/place.ts';
+import { GoButton, PlainButton, SmallButton } from '../../ui/buttons.tsx';
 import { announceFailure } from '../../ui/failure.tsx';
 import { Screen, ScreenBody, ScreenFooter } from '../../ui/screen.tsx';
+import { Hint } from '../../ui/text.tsx';
 import { useDialog } from '../../ui/use-dialog.ts';
 import { ExtractionList } from '../extraction/extraction-list.tsx';
 import { ExtractionView } from '../extraction/extraction-view.tsx';
@@ -30,7 +31,6 @@ const VIEWS = [
 
 function SourcePage({ source, extraction }: { source: Source; extraction: string | undefined }) {
   const { id, connector, lastExtraction: last } = source;
-  const go = useGo();
   const [earlier, setEarlier] = useState(extraction === last?.id ? undefined : extraction);
   const [view, setView] = useState(earlier ? 'runs' : 'run');
   const start = useAction('extractions.start');
@@ -61,9 +61,9 @@ function SourcePage({ source, extraction }: { source: Source; extraction: string
   function remedies(failed: Extraction) {
     const { mode, cause, mend } = failed;
     const button = (label: string, onClick: () => void) => (
-      <Button size="xs" variant="default" disabled={start.isPending} onClick={onClick}>
+      <SmallButton disabled={start.isPending} onClick={onClick}>
         {label}
-      </Button>
+      </SmallButton>
     );
     return (
       <>
@@ -93,8 +93,6 @@ function SourcePage({ source, extraction }: { source: Source; extraction: string
         {view === 'run' && last && <ExtractionView key={last.id} id={last.id} remedies={remedies} />}
         {view === 'run' && !last && (
           <EmptyState
-            mt={80}
-            variant="light"
             icon={<IconPlayerPlay aria-hidden />}
             title="Not run yet"
             description="Press Run to read everything into tables on this computer. After that, Run fetches only what has changed, where the API allows."
@@ -118,22 +116,22 @@ function SourcePage({ source, extraction }: { source: Source; extraction: string
         )}
       </ScreenBody>
       <ScreenFooter>
-        <Button variant="default" onClick={() => go({ screen: 'builder', id })}>
+        <GoButton size="sm" to={{ screen: 'builder', id }}>
           Edit
-        </Button>
+        </GoButton>
         <SourceMenu source={source} size={36} />
-        <Text size="sm" c="dimmed" flex={1} ta="right">
+        <Hint flex={1} ta="right">
           The tables change only if the whole run finishes.
-        </Text>
+        </Hint>
         {last && isRunning(last) ? (
-          <Button variant="default" loading={cancel.isPending} onClick={() => cancel.mutate({ id: last.id })}>
+          <PlainButton loading={cancel.isPending} onClick={() => cancel.mutate({ id: last.id })}>
             Cancel the run
-          </Button>
+          </PlainButton>
         ) : (
           <>
-            <Button variant="default" disabled={start.isPending} onClick={() => run('full')}>
+            <PlainButton disabled={start.isPending} onClick={() => run('full')}>
               Run in full
-            </Button>
+            </PlainButton>
             <Button loading={start.isPending} onClick={() => run('incremental')}>
               Run
             </Button>

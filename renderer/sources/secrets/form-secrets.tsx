@@ -1,9 +1,9 @@
-import { Text } from '@mantine/core';
 import { useState } from 'react';
 import { SECRETS_OF, type SourceSecrets } from '../../../core/contract/connector.ts';
 import type { Source } from '../../../core/contract/sources.ts';
 import { RememberSecret } from '../../connections/account/secret-fields.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { SmallHint } from '../../ui/text.tsx';
 import { type SourceValues, sourceValues } from '../form/source-values.ts';
 import { practiceSecrets } from './practice-hr.ts';
 import { SecretInputs, secretWords } from './secret-inputs.tsx';
@@ -78,9 +78,9 @@ export function FormSecrets({ form, saved, secrets }: FormSecretsProps) {
         onChange={secrets.setTyped}
       />
       {stored && !secrets.isTyped ? (
-        <Text size="xs" c="dimmed">
+        <SmallHint>
           The {words} is kept {kept}, and is never shown again.
-        </Text>
+        </SmallHint>
       ) : (
         <RememberSecret name={words} checked={secrets.remember} onChange={secrets.setRemember} />
       )}

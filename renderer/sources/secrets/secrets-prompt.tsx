@@ -1,11 +1,10 @@
-import { Button, Modal, Stack, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import { useState } from 'react';
 import { SECRETS_OF, type SourceSecrets } from '../../../core/contract/connector.ts';
 import type { Source } from '../../../core/contract/sources.ts';
 import { RememberSecret } from '../../connections/account/secret-fields.tsx';
 import { useAction } from '../../shell/engine/calls.ts';
-import { DialogFooter } from '../../ui/dialog-footer.tsx';
-import { Failure } from '../../ui/failure.tsx';
+import { FormDialog } from '../../ui/form-dialog.tsx';
 import { SecretInputs, secretWords } from './secret-inputs.tsx';
 
 interface SecretsPromptProps {
@@ -26,29 +25,17 @@ export function SecretsPrompt({ source: { id, connector }, onSaved, onClose }: S
   }
 
   return (
-    <Modal opened title={`Sign in to ${connector.name}`} onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate({ id, connector, secrets, remember }, { onSuccess });
-        }}
-      >
-        <Stack>
-          <Text size="sm">Muster needs the {secretWords(type)} to run this source.</Text>
-          <SecretInputs type={type} typed={secrets} onChange={setSecrets} />
-          <RememberSecret name={secretWords(type)} checked={remember} onChange={setRemember} />
-          <Failure error={save.error} />
-          <DialogFooter onCancel={onClose}>
-            <Button
-              type="submit"
-              disabled={!SECRETS_OF[type].needs.every((name) => secrets[name])}
-              loading={save.isPending}
-            >
-              Sign in and run
-            </Button>
-          </DialogFooter>
-        </Stack>
-      </form>
-    </Modal>
+    <FormDialog
+      title={`Sign in to ${connector.name}`}
+      submitLabel="Sign in and run"
+      action={save}
+      isReady={SECRETS_OF[type].needs.every((name) => secrets[name])}
+      onSubmit={() => save.mutate({ id, connector, secrets, remember }, { onSuccess })}
+      onClose={onClose}
+    >
+      <Text size="sm">Muster needs the {secretWords(type)} to run this source.</Text>
+      <SecretInputs type={type} typed={secrets} onChange={setSecrets} />
+      <RememberSecret name={secretWords(type)} checked={remember} onChange={setRemember} />
+    </FormDialog>
   );
 }

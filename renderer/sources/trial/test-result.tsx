@@ -1,8 +1,9 @@
-import { Code, Paper, SegmentedControl, Stack, Text, Title } from '@mantine/core';
+import { Code, Paper, SegmentedControl, Stack, Title } from '@mantine/core';
 import { useState } from 'react';
 import type { SourceTest } from '../../../core/contract/sources.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { RevealSwitch } from '../../ui/reveal-switch.tsx';
+import { SmallHint } from '../../ui/text.tsx';
 import type { EndpointValues } from '../form/source-values.ts';
 import classes from '../sources.module.css';
 import { ValuesTable } from '../tables/values-table.tsx';
@@ -13,11 +14,7 @@ import { type Use, usesInReply, usesOf } from './uses.ts';
 const VIEWS = ['Reply', 'Headers', 'Request', 'Columns', 'Tables'];
 
 function Hint({ children }: { children: string }) {
-  return (
-    <Text size="xs" c="dimmed">
-      {children}
-    </Text>
-  );
+  return <SmallHint>{children}</SmallHint>;
 }
 
 function Raw({ children }: { children: string }) {
@@ -46,10 +43,7 @@ function TablesView({ test: { tables }, revealed }: { test: SourceTest; revealed
   return tables.map((table) => (
     <Stack key={table.name} gap={4}>
       <Title order={3}>
-        {table.name}{' '}
-        <Text span size="xs" c="dimmed">
-          {counted(table.rows, 'row')} from this page
-        </Text>
+        {table.name} <SmallHint span>{counted(table.rows, 'row')} from this page</SmallHint>
       </Title>
       <ValuesTable table={table} rows={table.sample} revealed={revealed} />
     </Stack>

@@ -3,6 +3,7 @@ import type { Field } from '../../../../core/contract/fields.ts';
 import { FINDERS, finderOf, requiredIn, withFinder } from '../../../../core/contract/mapping.ts';
 import { useAction } from '../../../shell/engine/calls.ts';
 import { useConnection } from '../../../shell/engine/use-connection.ts';
+import { SmallButton } from '../../../ui/buttons.tsx';
 import { announceFailure } from '../../../ui/failure.tsx';
 import { Notice } from '../../../ui/notice.tsx';
 import type { StepProps } from '../step.tsx';
@@ -100,9 +101,7 @@ export function EditsQuestion({ draft: { id, questions } }: StepProps) {
   if (!question) return null;
   const actions = (
     <>
-      <Button size="xs" variant="default" onClick={() => settle.mutate({ id, keep: false })}>
-        Use the file’s values
-      </Button>
+      <SmallButton onClick={() => settle.mutate({ id, keep: false })}>Use the file’s values</SmallButton>
       <Button size="xs" onClick={() => settle.mutate({ id, keep: true })}>
         Keep my changes
       </Button>

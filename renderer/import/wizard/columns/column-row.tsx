@@ -4,6 +4,7 @@ import type { Import } from '../../../../core/contract/imports.ts';
 import { columnsOf, type MappedField, nameOrderSchema } from '../../../../core/contract/mapping.ts';
 import { readableDate } from '../../../../core/contract/shown-text.ts';
 import { isSensitive, mask, sensitiveColumns } from '../../../ui/mask.ts';
+import { Hint, SmallHint } from '../../../ui/text.tsx';
 import type { StepProps } from '../step.tsx';
 import { columnName } from './column-names.ts';
 import { fieldsFrom, labelOf, purposeOf, replacing, type Use, withUse } from './column-uses.ts';
@@ -112,9 +113,7 @@ export function ColumnRow({
         <Text size="sm" fw={use === 'none' ? 400 : 550} c={use === 'none' ? 'dimmed' : undefined} truncate>
           {name}
         </Text>
-        <Text size="xs" c="dimmed" truncate>
-          {examples.join('  ·  ') || 'This column is empty'}
-        </Text>
+        <SmallHint truncate>{examples.join('  ·  ') || 'This column is empty'}</SmallHint>
       </Table.Th>
       <Table.Td>
         <Stack gap={4} mt={3}>
@@ -155,15 +154,9 @@ export function ColumnRow({
             />
           ))}
           {first && shown.length === 0 && (
-            <Text size="sm" c="dimmed" truncate>
-              Goes with {columnName(draft, columnsOf(first.origin)[0] ?? column)}
-            </Text>
+            <Hint truncate>Goes with {columnName(draft, columnsOf(first.origin)[0] ?? column)}</Hint>
           )}
-          {draft.leavingColumn === column && (
-            <Text size="sm" c="dimmed">
-              A carer is archived only after this day.
-            </Text>
-          )}
+          {draft.leavingColumn === column && <Hint>A carer is archived only after this day.</Hint>}
         </Stack>
       </Table.Td>
     </Table.Tr>

@@ -1,8 +1,9 @@
-import { Checkbox, CloseButton, Group, Select, Table, Text, TextInput } from '@mantine/core';
+import { Checkbox, CloseButton, Group, Select, Table, TextInput } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
 import { FIELD_NAMES, type Field } from '../../../../core/contract/fields.ts';
 import type { MappedField } from '../../../../core/contract/mapping.ts';
 import { isSensitive } from '../../../ui/mask.ts';
+import { Hint } from '../../../ui/text.tsx';
 import type { StepProps } from '../step.tsx';
 import { labelOf, missingFields, replacing } from './column-uses.ts';
 
@@ -54,9 +55,7 @@ function FixedRow({
               onChange={(event) => change({ forExisting: event.currentTarget.checked || undefined })}
             />
           ) : (
-            <Text size="sm" c="dimmed">
-              The same for every carer
-            </Text>
+            <Hint>The same for every carer</Hint>
           )}
           <CloseButton
             aria-label={`Remove the value for ${labelOf(field)}`}

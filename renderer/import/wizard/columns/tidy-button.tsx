@@ -1,7 +1,9 @@
-import { Button, Group, Pill, Select, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Group, Select, Stack, TextInput } from '@mantine/core';
 import { type SyntheticEvent, useState } from 'react';
 import type { MappedField, TidyStep } from '../../../../core/contract/mapping.ts';
+import { RemovablePill, SmallButton } from '../../../ui/buttons.tsx';
 import { mask } from '../../../ui/mask.ts';
+import { SmallHint } from '../../../ui/text.tsx';
 import { BeforeAfter } from '../../row-editor/before-after.tsx';
 import { ToolPopover } from '../../row-editor/tool-popover.tsx';
 import { labelOf } from './column-uses.ts';
@@ -81,18 +83,13 @@ function TidyForm({ mapped, samples, isMasked, onChange, onDone }: TidyProps & {
         <>
           <Group gap={4}>
             {[...tidy.entries()].map(([place, one]) => (
-              <Pill
+              <RemovablePill
                 key={place}
-                withRemoveButton
-                removeButtonProps={{
-                  'aria-label': `Remove ${stepInWords(one)}`,
-                  'aria-hidden': false,
-                  tabIndex: 0,
-                }}
+                removeLabel={`Remove ${stepInWords(one)}`}
                 onRemove={() => setSteps(tidy.toSpliced(place, 1))}
               >
                 {place + 1}. {stepInWords(one)}
-              </Pill>
+              </RemovablePill>
             ))}
           </Group>
           <BeforeAfter
@@ -102,13 +99,9 @@ function TidyForm({ mapped, samples, isMasked, onChange, onDone }: TidyProps & {
           />
         </>
       )}
-      <Text size="xs" c="dimmed">
-        Steps are made in order, and again for the next file like this one.
-      </Text>
+      <SmallHint>Steps are made in order, and again for the next file like this one.</SmallHint>
       <Group gap="xs" justify="flex-end">
-        <Button size="xs" variant="default" onClick={finish}>
-          Done
-        </Button>
+        <SmallButton onClick={finish}>Done</SmallButton>
         <Button size="xs" type="submit" disabled={!step}>
           Add this step
         </Button>

@@ -1,11 +1,12 @@
-import { Button, FileButton, Group, Modal, MultiSelect, Select, Stack } from '@mantine/core';
+import { Group, Modal, MultiSelect, Select, Stack } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { TAB_COLUMN } from '../../../../core/contract/imports.ts';
+import { counted } from '../../../../core/contract/words.ts';
 import { addFile } from '../../../home/open-file.ts';
 import { rereadAfter } from '../../../shell/engine/cache.ts';
+import { DialogButton, PickFileButton } from '../../../ui/buttons.tsx';
 import { DialogFooter } from '../../../ui/dialog-footer.tsx';
 import { Failure } from '../../../ui/failure.tsx';
-import { useDialog } from '../../../ui/use-dialog.ts';
 import type { StepProps } from '../step.tsx';
 
 const NONE = '\nnone';
@@ -23,21 +24,15 @@ function CombineForm({ draft, choose, onClose }: StepProps & { onClose(): void }
     onSuccess: () => rereadAfter('imports.addFile'),
   });
   const fromFile = (as: 'rows' | 'columns') => (
-    <FileButton
-      inputProps={{ 'aria-label': `File with more ${as}` }}
-      onChange={(file) => file && add.mutate({ file, as })}
+    <PickFileButton
+      size="sm"
+      inputLabel={`File with more ${as}`}
+      aria-label={`More ${as} from another file`}
+      loading={add.isPending}
+      onFile={(file) => add.mutate({ file, as })}
     >
-      {(props) => (
-        <Button
-          {...props}
-          variant="default"
-          aria-label={`More ${as} from another file`}
-          loading={add.isPending}
-        >
-          Another file…
-        </Button>
-      )}
-    </FileButton>
+      Another file…
+    </PickFileButton>
   );
 
   return (
@@ -92,18 +87,15 @@ function CombineForm({ draft, choose, onClose }: StepProps & { onClose(): void }
 
 export function CombineSheets(props: StepProps) {
   const { moreSheets, join } = props.draft;
-  const dialog = useDialog();
   const count = moreSheets.length + Number(join !== null);
+  const label = count > 0 ? `With ${counted(count, 'more sheet')}…` : 'Add a sheet or file…';
   return (
-    <>
-      <Button size="xs" variant={count > 0 ? 'light' : 'default'} onClick={() => dialog.open(true)}>
-        {count > 0 ? `With ${count} more ${count > 1 ? 'sheets' : 'sheet'}…` : 'Add a sheet or file…'}
-      </Button>
-      {dialog.subject && (
-        <Modal opened size={620} title="Several sheets or files as one table" onClose={dialog.close}>
-          <CombineForm {...props} onClose={dialog.close} />
+    <DialogButton label={label} variant={count > 0 ? 'light' : 'default'}>
+      {(close) => (
+        <Modal opened size={620} title="Several sheets or files as one table" onClose={close}>
+          <CombineForm {...props} onClose={close} />
         </Modal>
       )}
-    </>
+    </DialogButton>
   );
 }

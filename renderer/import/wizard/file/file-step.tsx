@@ -1,9 +1,10 @@
-import { Anchor, SimpleGrid, Text } from '@mantine/core';
+import { Anchor, SimpleGrid } from '@mantine/core';
 import { counted } from '../../../../core/contract/words.ts';
 import { useCall } from '../../../shell/engine/calls.ts';
 import { useGo } from '../../../shell/place.ts';
 import { Failure } from '../../../ui/failure.tsx';
 import { ScreenBody } from '../../../ui/screen.tsx';
+import { Hint } from '../../../ui/text.tsx';
 import { figure } from '../../../ui/wording/figures.ts';
 import { RowConditions } from '../filter/row-conditions.tsx';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
@@ -73,10 +74,10 @@ export function FileStep({ draft, choose, isComparing }: StepProps) {
               onChange={(conditions) => choose({ conditions })}
             >
               {isFiltered && (
-                <Text size="sm" c="dimmed" role="status">
+                <Hint role="status">
                   {figure(draft.includedRowCount)} of {counted(draft.rowCount, 'row')}{' '}
                   {draft.includedRowCount === 1 ? 'passes' : 'pass'}
-                </Text>
+                </Hint>
               )}
             </RowConditions>
             <SheetPreview draft={draft} choose={choose} />

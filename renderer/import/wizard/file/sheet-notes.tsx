@@ -1,5 +1,6 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { unreadSheets } from '../../../../core/contract/imports.ts';
+import { TinyButton } from '../../../ui/buttons.tsx';
 import { Notice } from '../../../ui/notice.tsx';
 import type { StepProps } from '../step.tsx';
 import { SkippedRows } from './skipped-rows.tsx';
@@ -19,9 +20,7 @@ export function SheetNotes({ draft, choose }: StepProps) {
         text === unread ? (
           <>
             {newSheets && (
-              <Button size="compact-xs" variant="default" onClick={() => choose({ skipsNewSheets: true })}>
-                Do not import
-              </Button>
+              <TinyButton onClick={() => choose({ skipsNewSheets: true })}>Do not import</TinyButton>
             )}
             <Button
               size="compact-xs"

@@ -1,4 +1,4 @@
-import { Box, Group, Select, Table, Text } from '@mantine/core';
+import { Box, Group, Select, Table } from '@mantine/core';
 import { useState } from 'react';
 import type { Import } from '../../../../core/contract/imports.ts';
 import { readableDate } from '../../../../core/contract/shown-text.ts';
@@ -6,6 +6,7 @@ import { counted } from '../../../../core/contract/words.ts';
 import { mask, sensitiveColumns } from '../../../ui/mask.ts';
 import { RevealSwitch } from '../../../ui/reveal-switch.tsx';
 import { ScrollPanel } from '../../../ui/screen.tsx';
+import { Hint } from '../../../ui/text.tsx';
 import type { StepProps } from '../step.tsx';
 import { CombineSheets } from './combine-sheets.tsx';
 import classes from './sheet-preview.module.css';
@@ -29,10 +30,10 @@ export function SheetPreview({ draft, choose }: StepProps) {
     <>
       <Group align="flex-end" gap="sm">
         {draft.table && (
-          <Text size="sm" c="dimmed" flex={1}>
+          <Hint flex={1}>
             The top of the {draft.table.name} table, as its source’s last good run left it
             {draft.conditions.length > 0 && ', before the filter'}.
-          </Text>
+          </Hint>
         )}
         {!draft.table && draft.sheets.length > 1 && (
           <Select

@@ -1,9 +1,11 @@
-import { Button, Modal, Stack, Table, Text } from '@mantine/core';
+import { Modal, Stack, Table, Text } from '@mantine/core';
 import { SKIPPED_KINDS } from '../../../../core/contract/imports.ts';
 import { counted } from '../../../../core/contract/words.ts';
+import { PlainButton, TinyButton } from '../../../ui/buttons.tsx';
 import { DialogFooter } from '../../../ui/dialog-footer.tsx';
 import { mask, sensitiveColumns } from '../../../ui/mask.ts';
 import { ScrollPanel } from '../../../ui/screen.tsx';
+import { Hint } from '../../../ui/text.tsx';
 import { useDialog } from '../../../ui/use-dialog.ts';
 import type { StepProps } from '../step.tsx';
 
@@ -15,15 +17,11 @@ export function SkippedRows({ draft, choose }: StepProps) {
   if (skipped.length + broughtBack.length === 0) return null;
   return (
     <>
-      <Button size="compact-xs" variant="default" onClick={() => dialog.open(true)}>
-        See those rows…
-      </Button>
+      <TinyButton onClick={() => dialog.open(true)}>See those rows…</TinyButton>
       {dialog.subject && (
         <Modal opened size={680} title="Rows that are not carers" onClose={dialog.close}>
           <Stack gap="sm" mah="max(90vh - 80px, 360px)">
-            <Text size="sm" c="dimmed">
-              These are not sent, and are not problems. If one is a carer after all, bring it back.
-            </Text>
+            <Hint>These are not sent, and are not problems. If one is a carer after all, bring it back.</Hint>
             <ScrollPanel label="Rows that are not carers">
               <Table layout="fixed" verticalSpacing={6}>
                 <Table.Tbody>
@@ -42,14 +40,12 @@ export function SkippedRows({ draft, choose }: StepProps) {
                         </Text>
                       </Table.Td>
                       <Table.Td w={120}>
-                        <Button
-                          size="compact-xs"
-                          variant="default"
+                        <TinyButton
                           aria-label={`Bring back row ${row}`}
                           onClick={() => choose({ broughtBack: [...broughtBack, row] })}
                         >
                           Bring back
-                        </Button>
+                        </TinyButton>
                       </Table.Td>
                     </Table.Tr>
                   ))}
@@ -58,9 +54,9 @@ export function SkippedRows({ draft, choose }: StepProps) {
             </ScrollPanel>
             <DialogFooter cancelLabel="Close" onCancel={dialog.close}>
               {broughtBack.length > 0 && (
-                <Button variant="default" onClick={() => choose({ broughtBack: [] })}>
+                <PlainButton onClick={() => choose({ broughtBack: [] })}>
                   Pass over the {counted(broughtBack.length, 'row')} brought back
-                </Button>
+                </PlainButton>
               )}
             </DialogFooter>
           </Stack>

@@ -2,6 +2,7 @@ import { Group, Input, SegmentedControl, Select } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Connection } from '../../../../core/contract/connections.ts';
 import { type Operation, operationSchema } from '../../../../core/contract/runs.ts';
+import { BELOW_THE_BOX } from '../../../ui/input-order.ts';
 import { OPERATION_LABELS } from '../../../ui/wording/runs.ts';
 
 const OPERATION_HINTS = {
@@ -23,7 +24,7 @@ export function AccountSelect({ connections, ...select }: AccountSelectProps) {
       {...select}
       label="Account"
       placeholder="Choose an account"
-      inputWrapperOrder={['label', 'input', 'description']}
+      inputWrapperOrder={BELOW_THE_BOX}
       data={connections?.map(({ id, name, practice }) => ({
         value: id,
         label: practice ? 'Practice account' : `LIVE: ${name}`,
@@ -38,7 +39,7 @@ export function OperationChoice({ value, onChange }: { value: Operation; onChang
       label="What to do"
       labelElement="div"
       description={OPERATION_HINTS[value]}
-      inputWrapperOrder={['label', 'input', 'description']}
+      inputWrapperOrder={BELOW_THE_BOX}
     >
       <Group mb={5}>
         <SegmentedControl

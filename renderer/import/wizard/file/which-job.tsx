@@ -1,5 +1,5 @@
-import { Button } from '@mantine/core';
 import { useAction } from '../../../shell/engine/calls.ts';
+import { SmallButton } from '../../../ui/buttons.tsx';
 import { announceFailure } from '../../../ui/failure.tsx';
 import { Notice } from '../../../ui/notice.tsx';
 import type { StepProps } from '../step.tsx';
@@ -10,15 +10,9 @@ export function WhichJob({ draft: { id, job, jobChoices, questions } }: StepProp
   const question = questions.find(({ kind }) => kind === 'job');
   if (!job && !question) return null;
   const actions = [...jobChoices, { id: null, name: '' }].map(({ id: jobId, name }) => (
-    <Button
-      key={jobId}
-      size="xs"
-      variant="default"
-      disabled={use.isPending}
-      onClick={() => use.mutate({ id, jobId })}
-    >
+    <SmallButton key={jobId} disabled={use.isPending} onClick={() => use.mutate({ id, jobId })}>
       {jobId ? `It is for ${name}` : 'It is something new'}
-    </Button>
+    </SmallButton>
   ));
   return (
     <Notice tone={question ? 'warning' : 'info'} actions={actions}>

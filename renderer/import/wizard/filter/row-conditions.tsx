@@ -3,6 +3,7 @@ import { IconFilter, IconX } from '@tabler/icons-react';
 import { Fragment, type ReactNode } from 'react';
 import type { RowCondition } from '../../../../core/contract/conditions.ts';
 import type { Import } from '../../../../core/contract/imports.ts';
+import { SmallButton } from '../../../ui/buttons.tsx';
 import { useDialog } from '../../../ui/use-dialog.ts';
 import { ConditionDialog } from './condition-dialog.tsx';
 import { describeCondition } from './condition-wording.ts';
@@ -61,14 +62,9 @@ export function RowConditions({ conditions, headings, draft, onChange, children 
           </Fragment>
         );
       })}
-      <Button
-        size="xs"
-        variant="default"
-        leftSection={<IconFilter size={14} aria-hidden />}
-        onClick={() => dialog.open({})}
-      >
+      <SmallButton leftSection={<IconFilter size={14} aria-hidden />} onClick={() => dialog.open({})}>
         Add a filter
-      </Button>
+      </SmallButton>
       {children}
       {dialog.subject && (
         <ConditionDialog

@@ -4,6 +4,7 @@ import { useEffect, useRef } from 'react';
 import { FIELDS, type ListEntry } from '../../../../core/contract/fields.ts';
 import type { SheetValue } from '../../../../core/contract/imports.ts';
 import { counted } from '../../../../core/contract/words.ts';
+import { Hint, SmallHint } from '../../../ui/text.tsx';
 
 interface ValueRowProps {
   value: SheetValue;
@@ -38,9 +39,9 @@ export function ValueRow({
         <Text fw={550} truncate title={text}>
           {text}
         </Text>
-        <Text size="xs" c="dimmed">
+        <SmallHint>
           {label}, in {counted(rows, 'row')}
-        </Text>
+        </SmallHint>
       </Table.Td>
       <Table.Td>
         <Select
@@ -79,16 +80,8 @@ export function ValueRow({
                 This is one entry’s name and another’s ID.
               </Text>
             )}
-            {state === 'usual' && (
-              <Text size="sm" c="dimmed">
-                As this account writes it
-              </Text>
-            )}
-            {state === 'unknown' && suggestions.length === 0 && (
-              <Text size="sm" c="dimmed">
-                Nothing similar in OneTouch
-              </Text>
-            )}
+            {state === 'usual' && <Hint>As this account writes it</Hint>}
+            {state === 'unknown' && suggestions.length === 0 && <Hint>Nothing similar in OneTouch</Hint>}
             {suggestions.map((suggestion, rank) => (
               <Button
                 key={suggestion.id}

@@ -1,21 +1,23 @@
-import { Button, Table, Text } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { IconRefresh } from '@tabler/icons-react';
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { ImportStep, SheetValue } from '../../../../core/contract/imports.ts';
 import { counted } from '../../../../core/contract/words.ts';
 import { AccountFailure } from '../../../connections/account/account-failure.tsx';
 import { useAction, useCall } from '../../../shell/engine/calls.ts';
+import { SmallButton } from '../../../ui/buttons.tsx';
+import { DataTable } from '../../../ui/data-table.tsx';
 import { announceFailure } from '../../../ui/failure.tsx';
 import { Notice } from '../../../ui/notice.tsx';
-import { Pager, pageRange } from '../../../ui/pager.tsx';
-import { ScreenBody, ScrollPanel } from '../../../ui/screen.tsx';
+import { usePages } from '../../../ui/pager.tsx';
+import { ScreenBody } from '../../../ui/screen.tsx';
+import { Hint } from '../../../ui/text.tsx';
 import { NotChecked } from '../../work/not-checked.tsx';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
 import { ValueRow } from './value-row.tsx';
 
 export function ValuesStep({ draft, choose, cameFrom }: StepProps & { cameFrom: ImportStep }) {
   const { id } = draft;
-  const [page, setPage] = useState(1);
   const query = useCall('imports.values', { id });
   const match = useAction('imports.match', { queue: id, onError: announceFailure });
   const read = useAction('imports.readAccount');
@@ -25,7 +27,7 @@ export function ValuesStep({ draft, choose, cameFrom }: StepProps & { cameFrom: 
   const suggested = (toMatch ?? []).flatMap(({ field, text, isSafe, suggestions: [best] }) =>
     isSafe && best ? { field, text, to: best.id } : [],
   );
-  const { offset, limit } = pageRange(page);
+  const { shown, pager } = usePages(toMatch ?? []);
 
   // Under a job it stops only while some wording is unmatched, such as this week's first "Leaver".
   const toShow = draft.job ? inState('unknown') + inState('ambiguous') : toMatch?.length;
@@ -44,16 +46,14 @@ export function ValuesStep({ draft, choose, cameFrom }: StepProps & { cameFrom: 
           title="Match your wording to OneTouch’s"
           hint="Match each value once for all its rows. Muster remembers your choices for this account."
         >
-          <Button
-            size="xs"
-            variant="default"
+          <SmallButton
             flex="none"
             leftSection={<IconRefresh size={14} aria-hidden />}
             loading={read.isPending}
             onClick={() => read.mutate({ id })}
           >
             Read OneTouch’s lists again
-          </Button>
+          </SmallButton>
         </StepHeading>
         {read.error && (
           <AccountFailure
@@ -79,40 +79,31 @@ export function ValuesStep({ draft, choose, cameFrom }: StepProps & { cameFrom: 
                   </Button>
                 }
               >
-                These only change a spelling, or use OneTouch’s word for the same thing. Any other match is
-                left for you.
+                Each suggestion only corrects a spelling, or uses OneTouch’s word for the same thing.
               </Notice>
             )}
-            <ScrollPanel label="Values to match">
-              <Table data-fits layout="fixed" stickyHeader verticalSpacing="xs">
-                <Table.Thead>
-                  <Table.Tr>
-                    <Table.Th>Your file says</Table.Th>
-                    <Table.Th w="34%">In OneTouch</Table.Th>
-                    <Table.Th>Match</Table.Th>
-                  </Table.Tr>
-                </Table.Thead>
-                <Table.Tbody>
-                  {toMatch.slice(offset, offset + limit).map((value) => (
-                    <ValueRow
-                      key={`${value.field}:${value.text}`}
-                      value={value}
-                      entries={value.choices ?? draft.account?.lists[value.field] ?? []}
-                      onMatch={(to) =>
-                        match.mutate({ id, matches: [{ field: value.field, text: value.text, to }] })
-                      }
-                    />
-                  ))}
-                </Table.Tbody>
-              </Table>
-            </ScrollPanel>
-            <Pager page={page} total={toMatch.length} onChange={setPage} />
+            <DataTable
+              label="Values to match"
+              data-fits
+              verticalSpacing="xs"
+              columns={{ 'Your file says': 'auto', 'In OneTouch': '34%', Match: 'auto' }}
+            >
+              {shown.map((value) => (
+                <ValueRow
+                  key={`${value.field}:${value.text}`}
+                  value={value}
+                  entries={value.choices ?? draft.account?.lists[value.field] ?? []}
+                  onMatch={(to) =>
+                    match.mutate({ id, matches: [{ field: value.field, text: value.text, to }] })
+                  }
+                />
+              ))}
+            </DataTable>
+            {pager}
           </>
         )}
         {inState('exact') > 0 && (
-          <Text size="sm" c="dimmed">
-            {counted(inState('exact'), 'value')} matched OneTouch’s own lists without help.
-          </Text>
+          <Hint>{counted(inState('exact'), 'value')} matched OneTouch’s own lists without help.</Hint>
         )}
         {draft.account?.notes.map((note) => (
           <Notice key={note} tone="info">

@@ -1,0 +1,31 @@
+import type { ButtonProps } from '@mantine/core';
+import type { ImportSummary } from '../../core/contract/imports.ts';
+import { useAction } from '../shell/engine/calls.ts';
+import { DialogButton } from '../ui/buttons.tsx';
+import { Confirm } from '../ui/form-dialog.tsx';
+
+interface DiscardProps extends Pick<ButtonProps, 'size'> {
+  draft: Pick<ImportSummary, 'id' | 'fileName'>;
+  label: string;
+  onDiscarded?(): void;
+}
+
+export function DiscardButton({ draft: { id, fileName }, onDiscarded, ...button }: DiscardProps) {
+  const discard = useAction('imports.discard', { onDone: onDiscarded });
+  return (
+    <DialogButton {...button}>
+      {(close) => (
+        <Confirm
+          title={`Discard ${fileName}?`}
+          submitLabel="Discard"
+          action={discard}
+          onSubmit={() => discard.mutate({ id })}
+          onClose={close}
+        >
+          The choices and corrections that you made in this import will be lost. Your own file and OneTouch
+          stay as they are.
+        </Confirm>
+      )}
+    </DialogButton>
+  );
+}
