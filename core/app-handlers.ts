@@ -15,7 +15,7 @@ export function appHandlers(
     Sources: store.sources.all().length,
     Jobs: store.jobs.all().length,
     'Scheduled jobs': store.jobs.all().filter(({ settings }) => settings.schedule).length,
-    Runs: store.runs.list({ offset: 0, limit: 0 }).total,
+    Runs: store.runs.count(),
     'Unfinished imports': store.imports.all().length,
   });
   return {

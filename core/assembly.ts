@@ -212,7 +212,7 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
     own: () => ({
       key,
       settings: store.settings.all(),
-      hasRuns: store.runs.list({ offset: 0, limit: 0 }).total > 0,
+      hasRuns: store.runs.count() > 0,
       erasures: store.erasures.all(),
     }),
     recoveryKey(): string {

@@ -35,7 +35,7 @@ export class DraftThread {
       this.#end(
         error.code === 'ERR_WORKER_OUT_OF_MEMORY'
           ? { code: 'file', message: TOO_BIG }
-          : { code: 'internal', message: `Muster met a fault of its own: ${error.message}` },
+          : { code: 'internal', message: `Something went wrong inside Muster: ${error.message}` },
       ),
     );
   }

@@ -52,7 +52,7 @@ test('a folder is added, tested, renamed and removed', async ({ page }) => {
   await expect(card).toContainText('Shared drive, payroll');
   await press(card, 'Remove');
   await press(form, 'Remove');
-  await expect(page.getByText('You have none yet. One can be a folder')).toBeVisible();
+  await expect(page.getByText('You have none yet. A destination can be')).toBeVisible();
 });
 
 test('every kind says what it lacks, and Google takes only a service account’s key', async ({ page }) => {

@@ -50,7 +50,7 @@ test('erasing a run names the result file that it leaves behind', async ({ page,
   await openRun(page, 'starters.csv');
   await press(page, 'Erase…');
   await press(page, 'Erase for good');
-  await expect(page.getByText(`${written} is yours to delete`)).toBeVisible();
+  await expect(page.getByText(`${written} may still hold these details`)).toBeVisible();
   await expect(page.getByText('No runs yet')).toBeVisible();
 });
 

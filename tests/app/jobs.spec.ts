@@ -105,7 +105,7 @@ test('a live job that would change too many sends nothing until it is told to go
   await press(card, 'Run now');
   await tick.check();
   await press(page, 'Run the job');
-  await expect(card).toContainText('It would add or change 4 carers, and the job allows 3.');
+  await expect(card).toContainText('These rows would add or change 4 carers, and the job allows 3.');
   expect(await listAt(login)).not.toContain('Testa');
   await checkLightAndDark(page, 'too many changes');
   await press(card, 'Go ahead');
@@ -143,7 +143,7 @@ test('an exported job arrives unscheduled, and says what it lacks', async ({ pag
   await page.getByLabel('Job file').setInputFiles(file);
   const card = jobCard(page, 'Weekly list');
   await expect(card).toContainText('Not scheduled');
-  await expect(card).toContainText('Choose its file. Choose its OneTouch account.');
+  await expect(card).toContainText('Choose the job’s file. Choose the job’s OneTouch account.');
   await expect(card.getByRole('button', { name: 'Run now' })).toBeDisabled();
   await checkLightAndDark(page, 'an imported job');
   await press(card, 'Finish setting it up');

@@ -89,7 +89,7 @@ test('a job emails when it needs a person, asks which file to send, and is pause
   await checkLightAndDark(page, 'adding a channel');
   await press(page, 'Save');
   await press(page.getByRole('region', { name: 'Cover' }), 'Test');
-  await expect(page.getByText('Sent. Check that it arrived.')).toBeVisible();
+  await expect(page.getByText('Sent. Check that the message arrived.')).toBeVisible();
 
   await visit(page, 'Home');
   await openToColumns(page, staff(2));
@@ -101,7 +101,7 @@ test('a job emails when it needs a person, asks which file to send, and is pause
   await page.getByRole('checkbox', { name: 'Cover' }).check();
   const card = await saveJob(page, 'Weekly list');
   await press(card, 'Run now');
-  await expect(card).toContainText('2 added. It read week 1.csv.');
+  await expect(card).toContainText('2 added. The job read week 1.csv.');
 
   writeFileSync(join(folder, 'week 2.csv'), staff(3).join('\n').replace('Surname', 'Family name'));
   utimesSync(join(folder, 'week 2.csv'), 1_600_000_000, 1_600_000_000);
