@@ -207,6 +207,12 @@ test.each([
     [[2, { row: 3, isNewer: true }]],
   ],
   [
+    'left, and the second is working her notice',
+    { leftOn: '2025-01-31' },
+    { leavesOn: '2027-02-26', status: LEFT },
+    [[2, { row: 3, isNewer: true }]],
+  ],
+  [
     'nothing to say which is older',
     {},
     {},
@@ -216,11 +222,11 @@ test.each([
     ],
   ],
 ])('of two rows for one carer, where the first has %s', (_, first, second, rivals) => {
-  const rows = [first, second].map(({ leftOn, status }, index) => ({
+  const rows = [first, second].map(({ status, ...dates }, index) => ({
     number: index + 2,
     match: { kind: 'carer', key: 1, by: 'link' },
     values: { external_id: `S${index}`, status },
-    leftOn,
+    ...dates,
   }));
   expect([...rivalsAmong(rows, PRACTICE_LISTS)]).toEqual(rivals);
 });

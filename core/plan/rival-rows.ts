@@ -18,12 +18,14 @@ type NumberedRow = PlannedRow & { number: number };
 
 /**
  * A carer takes one row from a sheet. Payroll often keeps a returning leaver's old row beside the new one, so a row
- * that says they left gives way to one that does not, or that says they left later. Returns the rows that cannot go.
+ * that says they leave gives way to one that does not, or whose last day is later. Returns the rows that cannot go.
  */
 export function rivalsAmong(rows: NumberedRow[], lists: AccountLists): Map<number, Rival> {
-  const dateOf = ({ leftOn }: NumberedRow) => (leftOn && leftOn !== UNREADABLE_DATE ? Date.parse(leftOn) : 0);
-  const lastDay = (row: NumberedRow) =>
-    row.leftOn || hasArchivedStatus(row.values, lists) ? dateOf(row) : Infinity;
+  const lastDay = ({ leftOn, leavesOn, values }: NumberedRow) => {
+    const day = leftOn ?? leavesOn;
+    if (day && day !== UNREADABLE_DATE) return Date.parse(day);
+    return day || hasArchivedStatus(values, lists) ? 0 : Infinity;
+  };
   const byCarer = groupBy(rows, ({ match }) => (match?.kind === 'carer' ? match.key : null));
   byCarer.delete(null);
 
