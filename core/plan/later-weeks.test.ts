@@ -239,6 +239,18 @@ test('a file that was sent before a later one is held, even with its rows in ano
     expect((await upsert(rows)).counts).toMatchObject({ held: 1, updated: 0 });
 });
 
+test('a rejected row of a file that was sent before a later one is held when it is fixed', async () => {
+  const { upsert, importRows, call, plansOf } = await start();
+  const old = [madeUpCarer(1, { external_id: '', town: 'Oldtown' })];
+  await importRows(old, { operation: 'upsert', maxErrors: -1 });
+  for (const town of ['Oldtown', 'Newtown']) await upsert([madeUpCarer(1, { town })]);
+  const run = await importRows(old, { operation: 'upsert', maxErrors: -1 });
+  const { id } = await call('imports.openRejected', { runId: run.id });
+  await call('imports.readAccount', { id });
+  await call('imports.edit', { id, cells: [{ row: 2, field: 'external_id', text: 'T001' }] });
+  expect(await plansOf(id)).toMatchObject([{ kind: 'held', holds: [{ kind: 'outOfDate' }] }]);
+});
+
 test.each([
   ['a newer mobile', { phone_mobile: NEW }, 'held'],
   ['the same details', {}, 'unchanged'],

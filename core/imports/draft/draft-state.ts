@@ -82,7 +82,7 @@ export function hasOwnHeadings({ headings }: Table, mapping: Mapping): boolean {
 
 /** Where a draft's rows come from. Rows that are being sent again come from where they did at first. */
 export function inputOf({ sheet, input, choices, account, retry }: DraftState): Input {
-  if (retry?.resent.size) return { ...retry.firstRun.setup.input, wasSentBefore: undefined };
+  if (retry?.resent.size) return retry.firstRun.setup.input ?? {};
   const [jobId, isDownload] = [jobIdOf(choices), hasOwnHeadings(input.table, choices.mapping)];
   // Another job's later file does not make this job's latest an old one.
   const sent = account.sentFiles
