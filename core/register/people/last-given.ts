@@ -69,7 +69,7 @@ export function lastByJob(carer: Carer, field: Field): Map<string, FieldValue> {
  */
 export function lastGiven(carer: Carer, field: Field, input: Input): FieldValue | undefined {
   const { downloaded, lastBy, agreed } = carer.fields[field] ?? {};
-  const isNewKey = input.jobId && !(inputKey(input) in carer.givenBy);
+  const isNewKey = input.jobId && !giversOf(carer, field).includes(inputKey(input));
   const own = isNewKey ? lastByJob(carer, field).get(input.jobId ?? '') : lastBy?.[inputKey(input)];
   return (input.isDownload ? downloaded?.at(-1) : undefined) ?? own ?? agreed?.at(-1);
 }
