@@ -95,6 +95,11 @@ describe('a change of form alone', () => {
     expect(verdictOn(field, now, adaWith(field, inOneTouch, inOneTouch), history)).toBe(verdict);
   });
 
+  test('is not sent for a correction that gives just what it gave last time', () => {
+    const carer = adaWith('phone_mobile', OLD, '+447700900101');
+    expect(verdictOn('phone_mobile', OLD, carer, { shaped: ['phone_mobile'] })).toBe('nothing');
+  });
+
   test.each([
     ['is sent when a download was edited', 'ZZ1 4AD', 'form'],
     ['is not sent when a download was left as it was', 'zz1 4ad', 'nothing'],

@@ -118,8 +118,8 @@ function verdictOn(
 
   const last = lastGiven(carer.record, field, input);
   if (has(now, value)) {
-    const isEdited = input.isDownload && record.downloaded?.length && !isSameText(last, value);
-    const isByPerson = isEdited || typed?.includes(field) || shaped?.includes(field);
+    const isShaped = (input.isDownload && record.downloaded?.length) || shaped?.includes(field);
+    const isByPerson = typed?.includes(field) || (isShaped && !isSameText(last, value));
     const mends = !isSealed(now?.text) && !isWellFormed(field, now?.text ?? '') && isWellFormed(field, value);
     const wasSent = record.sent?.some((write) => write.sureFrom && isSameText(write.value, value));
     return (isByPerson || mends) && !wasSent ? 'form' : 'same';
