@@ -338,7 +338,9 @@ export class Planner {
     const { matcher, mayUpdateById } = this.#context;
     const [given, own] = [String(row.values.external_id), externalIdOf(carer)];
     if (!own || meansTheSame('external_id', own, given)) return given;
-    const isFree = matcher.people.withStaffId(given).every((holder) => matcher.whereIs(holder) === 'gone');
+    const isFree = matcher.people
+      .withStaffId(given)
+      .every((holder) => holder.key === carer.record.key || matcher.whereIs(holder) === 'gone');
     return this.#linkOf(row)?.givesStaffId && mayUpdateById && isFree ? given : own;
   }
 

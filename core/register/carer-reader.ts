@@ -10,7 +10,7 @@ import type { Halted } from '../onetouch/session.ts';
 import { type RowsToPlan, whoToLookUp } from '../plan/who-to-look-up.ts';
 import type { RegisterStore } from '../store/register-store.ts';
 import type { Clock } from '../system/clock.ts';
-import { type Carer, idsOf } from './people/carer.ts';
+import { believedValue, type Carer, idsOf } from './people/carer.ts';
 import { People } from './people/people.ts';
 import { showsExternalIds } from './people/shown-carer.ts';
 import { type Viewpoint, whereabouts } from './people/sightings.ts';
@@ -206,10 +206,14 @@ export class CarerReader {
     );
     if (failure?.kind === 'halted') return failure;
     if (failure?.kind === 'unreadable') return unchecked('A carer’s record', NOT_CHECKED, failure);
+    // Finding nobody proves nothing while it is in doubt whether the carer was given that staff ID.
     const isGone = (key: CarerIds) =>
-      ['missing', 'stranger', 'renumbered'].includes(lookups.get(key)?.kind ?? '');
+      ['missing', 'stranger', 'renumbered'].includes(lookups.get(key)?.kind ?? '') &&
+      believedValue(this.#store.withOneTouchId(accountId, key.id ?? '')?.fields.external_id ?? {});
     const isBelieved = unlisted.some(isGone) && (await oneTouch.canLookUp({ signal }));
-    const unfound = unlisted.filter((key) => lookups.get(key)?.kind !== 'found');
+    // A carer whose staff ID has changed may have been found by the new one.
+    const found = new Set([...lookups.values()].flatMap((one) => (one.kind === 'found' ? one.carer.id : [])));
+    const unfound = unlisted.filter(({ id }) => !found.has(id));
     this.#register.recordSought(
       oneTouch.loginKey,
       unfound.map((key) => [key.id, isGone(key) && isBelieved ? 'missing' : 'unsure']),

@@ -79,6 +79,39 @@ test('a linked carer can be given the new staff ID, and is still found by the ol
   expect(oneTouch.carers.withId(ownId).values.external_id).toBe('T001');
 });
 
+test.each([
+  ['T001', ['own-id-lookup'], 'updated'],
+  ['T001', [], 'updated'],
+  [undefined, ['own-id-lookup'], 'updated'],
+  [undefined, [], 'held'],
+])(
+  'a write that was to replace the staff ID %s never arrives, and the list then lacks the carer (%s)',
+  async (external_id, ways, outcome) => {
+    const oneTouch = await startTestOneTouch({ ways: [...ways, 'own-id-update', 'hides-archived'] });
+    const { call, preview, plansOf, send, resume, importRows, rowsOf } = await startTestEngine({ oneTouch });
+    const [ownId] = oneTouch.has([{ ...bram, external_id }, madeUpCarer(2, { town: 'Oldtown' })]);
+    await importRows([withNewMobile(madeUpCarer(2))], upsert);
+    const id = await preview([{ ...bram, external_id: 'N9' }]);
+    const link = { carer: (await plansOf(id))[0].holds[0].candidate.carer, givesStaffId: true };
+    await call('imports.decide', { id, rows: [2], decision: 'link', link });
+    oneTouch.on('update', drop);
+    const run = await send(id);
+    oneTouch.mend();
+    oneTouch.carers.change(ownId, { status: LEFT });
+    expect(await rowsOf(await resume(run))).toMatchObject([{ outcome }]);
+  },
+);
+
+test('a carer whom the list lacks, and who is found by a new staff ID, is not taken to have gone', async () => {
+  const oneTouch = await startTestOneTouch({ ways: ['hides-archived'] });
+  const { importRows, preview, plansOf } = await startTestEngine({ oneTouch });
+  await importRows([bram, ...madeUpCarers(6).slice(1)]);
+  oneTouch.edit('T001', { external_id: 'N9', status: LEFT });
+  oneTouch.edit('T002', { status: LEFT });
+  const id = await preview([{ ...withNewMobile(bram), external_id: 'N9' }, madeUpCarer(2)]);
+  expect((await plansOf(id))[0]).toMatchObject({ kind: 'changed', holds: [] });
+});
+
 test('a link that is made on a carer’s page sends rows to him until it is removed', async () => {
   const { oneTouch, call, importRows } = await startTestEngine();
   await importRows([bram, madeUpCarer(2)]);

@@ -53,9 +53,13 @@ export async function updateRow(task: Task, context: RowContext): Promise<Update
   const options: ReadOptions = { signal: context.sending, priority: wasInDoubt ? 'followUp' : 'fresh' };
   const ids = { externalId: (known && externalIdOf(known)) || task.staffId, id: known?.id };
   const isUnnumbered = known && externalIdOf(known) === '';
-  const lookup = isUnnumbered
-    ? await findLinked(known, options, context)
-    : await context.lookUp(ids, options);
+  let lookup = isUnnumbered ? await findLinked(known, options, context) : await context.lookUp(ids, options);
+  // An earlier try that was to give the carer a staff ID may not have arrived, which leaves them with the one before.
+  const former = (wasInDoubt ? row.replaced?.external_id?.text : undefined) ?? ids.externalId;
+  if (known && former !== ids.externalId && (lookup?.kind === 'missing' || lookup?.kind === 'renumbered')) {
+    if (!former && lookup.kind === 'missing') return leaveToKeyIn(row, known, context.planner);
+    lookup = await context.lookUp({ ...ids, externalId: former }, options);
+  }
   if (!lookup) return { ...leaveToKeyIn(row, known as PresentCarer, context.planner), inDoubt: wasInDoubt };
   if (lookup.kind !== 'found') return withoutCarer(lookup, task, context);
 
