@@ -34,10 +34,21 @@ function mayBeHeld({ model, records }: World, id: number | undefined, field: Fie
   ];
 }
 
+/** Where the list hides some carers, only a lookup shows that one was removed. Typing their staff ID makes no lookup. */
+function removedUnseen(world: World, { allowed, typed }: Row): number[] {
+  const { records } = world;
+  if (!typed.has('external_id') || !world.hasWay('hides-archived')) return [];
+  return records
+    .ids()
+    .filter((id) => records.isRemoved(id) && records.valuesOf(id).external_id === allowed.external_id[0]);
+}
+
 function changesIn(world: World, { rows }: TrackedRun): Cell[] {
   return rows.flatMap((row) =>
-    row.allowed.external_id.flatMap((staffId) => {
-      const id = world.model.recordFor(staffId, row.line.person);
+    [
+      ...row.allowed.external_id.map((staffId) => world.model.recordFor(staffId, row.line.person)),
+      ...removedUnseen(world, row),
+    ].flatMap((id) => {
       if (id !== undefined) row.aims.add(id);
       return fieldEntries(row.allowed)
         .flatMap(([field, texts]) => texts.map((text) => ({ row, id, field, value: stored(field, text) })))

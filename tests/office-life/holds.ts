@@ -88,7 +88,8 @@ function isDeserved(world: World, held: HeldRow, hold: Hold): boolean {
 }
 
 /** The facts that an answer depends on. While they stay the same, the question is the same. */
-function questionIn({ model, records }: World, held: HeldRow, { kind, carer, fields }: Hold): Question {
+function questionIn({ model, records }: World, held: HeldRow, hold: Hold): Question {
+  const { kind, carer, fields, message } = hold;
   const { texts, row } = held;
   const isAboutValues = keepsField({ kind }) && kind !== 'archived';
   const id = isAboutValues ? model.recordFor(texts.external_id, row.line.person) : Number(carer?.oneTouchId);
@@ -103,10 +104,16 @@ function questionIn({ model, records }: World, held: HeldRow, { kind, carer, fie
       model.valuesGiven.filter((given) => given.id === id && given.field === 'status').length,
     ],
   }[kind];
-  const values = fields.map((field) => [
-    texts[field],
-    field === BANK ? model.inputs.latest(id, field) : records.valuesOf(id)?.[field],
-  ]);
+  const values = fields.map((field) => {
+    const now = records.valuesOf(id)?.[field];
+    // OneTouch's list has no towns, so a person may be asked about one that an edit has already replaced.
+    const isUnseen =
+      field === 'town' &&
+      WHICH_VALUE.includes(kind) &&
+      model.wasEditedByHand(id, field, now) &&
+      !message.includes(String(now));
+    return [texts[field], field === BANK || isUnseen ? model.inputs.latest(id, field) : now];
+  });
   const subject = WHICH_VALUE.includes(kind) ? 'which value' : kind;
   return {
     kind,

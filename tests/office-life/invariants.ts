@@ -40,13 +40,19 @@ const isToArchive = ({ archiving, archivesLeavers, lastDays, day }: TrackedRun, 
   archiving.has(person) || (archivesLeavers && lastDays.get(person)?.some((one) => hasPassed(one, day)));
 
 /** A request has no field that it does not change, unless OneTouch requires it or Muster could not know its value. */
-function checkOnlyChanges(world: World, write: Write): void {
+function checkOnlyChanges(world: World, { rows }: TrackedRun, write: Write): void {
   const { id, person, before, sent } = write;
   if (!before || world.model.isInDoubt(person)) return;
   const changed = changedFields(write);
   const mayBeUnknown = world.model.inputs.latest(id, BANK).some((number) => number !== before[BANK]);
+  // A mobile that a person types in another form than OneTouch's is sent once, and an erasure forgets that it was.
+  const isRetyped =
+    world.hasWay('tidies-values') &&
+    world.model.unknownToMuster.has(person) &&
+    rows.some(({ line, typed }) => line.person === person && typed.has('phone_mobile'));
+  const isExcused = (field: Field) => (field === BANK ? mayBeUnknown : field === 'phone_mobile' && isRetyped);
   const needless = sent.filter(
-    (field) => !changed.includes(field) && !REQUIRED.includes(field) && !(field === BANK && mayBeUnknown),
+    (field) => !changed.includes(field) && !REQUIRED.includes(field) && !isExcused(field),
   );
   ensure(needless.length === 0, `Muster ${describeWrite(write)}, and sent ${needless} for nothing.`);
 }
@@ -90,7 +96,7 @@ export function checkWrite(world: World, tracked: TrackedRun, write: Write): voi
   const what = `Muster ${describeWrite(write)}`;
   ensure(person, `${what}, who is somebody else.`);
   ensure(!tracked.file?.filteredOut.includes(person), `${what}, whom the filter leaves out.`);
-  checkOnlyChanges(world, write);
+  checkOnlyChanges(world, tracked, write);
   // A leaver who has come back may have two rows, and a write must not be a mixture of them.
   const wrongFields = ({ allowed }: Row) =>
     changedFields(write).filter(

@@ -1,5 +1,6 @@
 import type { CarerRow } from '../../core/contract/directory.ts';
 import { MASTER_USER, RESTRICTED_USER } from '../../core/practice/onetouch/contents.ts';
+import type { Way } from '../../core/practice/onetouch/ways.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 import { startTestOneTouch, type TestOneTouch } from '../support/test-onetouch.ts';
 import { Computer } from './computer.ts';
@@ -94,15 +95,19 @@ export class World {
     return this.#decks.get(kinds).pop();
   }
 
+  hasWay(way: Way): boolean {
+    return this.#server.ways.includes(way);
+  }
+
   /** OneTouch's IDs for the records that the login in use would be given in its list. */
   listedIds(): number[] {
-    const { ways, largestPage } = this.#server;
+    const { largestPage } = this.#server;
     const isSkipped = (place: number) =>
-      ways.includes('shifting-list') && place > 0 && place % largestPage === 0;
+      this.hasWay('shifting-list') && place > 0 && place % largestPage === 0;
     return this.oneTouch.carers
       .list({
         locationId: this.key === 'restricted' ? RESTRICTED_USER.locationId : undefined,
-        withoutStatuses: ways.includes('hides-archived') ? [ARCHIVED] : [],
+        withoutStatuses: this.hasWay('hides-archived') ? [ARCHIVED] : [],
       })
       .flatMap(({ id }, place) => (isSkipped(place) ? [] : id));
   }
