@@ -112,20 +112,21 @@ export function lookAcrossFile(world: World, tracked: TrackedRun): void {
 /** `versions` are the values that the row's record may have had when the row was held. */
 export function isFieldHoldDeserved(
   world: World,
-  { tracked, texts }: HeldRow,
+  { tracked, row, texts }: HeldRow,
   { kind, fields }: Hold,
   id: number,
   versions: CarerValues[],
 ): boolean {
   const { model } = world;
   const [field] = fields;
+  const owner = world.records.ownerOf(id);
   const value = stored(field, texts[field]);
   const last = model.inputs.last(id, field, model.sourceOf(tracked, texts.external_id, id));
   const now = field === BANK ? model.inputs.latest(id, field) : versions.map((values) => values[field]);
   const others = now.filter((one) => one !== undefined && one !== value);
   const isOvertaken = model.wasGivenAnotherValue(id, field, value, tracked.startedAt);
   // Until it next looks the carer up, Muster may go by a value that an edit or an unanswered write has replaced.
-  const mayBeStale = model.isInDoubt(world.records.ownerOf(id)) || model.wasEditedByHand(id, field);
+  const mayBeStale = model.isInDoubt(owner) || model.wasEditedByHand(id, field);
   const believed = [...others, ...(mayBeStale ? model.inputs.latest(id, field) : [])];
   const contests = believed
     .filter((one) => one !== value)
@@ -142,11 +143,14 @@ export function isFieldHoldDeserved(
     case 'bank':
       return field === BANK && others.length > 0 && last.some((one) => one !== value);
     case 'conflict':
-      // A leaver is back on payroll, which may have called them active all along.
-      if (field === 'status' && others.includes(ARCHIVED) && world.records.ownerOf(id).hasEverLeft)
+      // Somebody who left, or dropped out of the filter, has a row again. Payroll may have called them active all along.
+      if (field === 'status' && others.includes(ARCHIVED) && (owner.hasEverLeft || owner.isOfficeStaff))
         return true;
       return last.some((one) => one !== undefined && one !== value && others.some((other) => other !== one));
     case 'overtaken':
+      // Review shows a carer whom no list has had as new, if their staff ID is typed after the lookups were made.
+      if (row.typed.has('external_id') && model.unknownToMuster.has(owner) && world.isOutOfSight(id))
+        return true;
       // An edit that OneTouch's list does not show is first seen just before sending.
       return isOvertaken || others.some((one) => model.wasEditedByHand(id, field, one));
   }

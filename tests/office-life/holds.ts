@@ -48,6 +48,20 @@ function lookalikeRows({ tracked, row, texts }: HeldRow): Row[] {
   );
 }
 
+/**
+ * Everybody here lives in one road, so only a mobile or an email sets two namesakes well apart. A write in doubt can
+ * leave Muster with a carer's address, and with neither of those.
+ */
+function isNamesakeNextDoor({ model, records }: World, { texts }: HeldRow, id: number): boolean {
+  const record = records.valuesOf(id);
+  return (
+    nameIn(record) === nameIn(texts) &&
+    !record.phone_mobile &&
+    !record.primary_email &&
+    model.valuesInDoubt(id, 'address').length > 0
+  );
+}
+
 /** Judges a hold from what really happened, and never from Muster's matcher. */
 function isDeserved(world: World, held: HeldRow, hold: Hold): boolean {
   const { kind, carer } = hold;
@@ -59,7 +73,7 @@ function isDeserved(world: World, held: HeldRow, hold: Hold): boolean {
     versionsOf(world, held, one).some((values) => mayBeOnePerson(held.texts, values));
   switch (kind) {
     case 'duplicate':
-      return isOrResembles(id);
+      return isOrResembles(id) || isNamesakeNextDoor(world, held, Number(id));
     case 'twin':
       return lookalikeRows(held).length > 0;
     case 'gone':

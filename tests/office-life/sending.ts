@@ -106,9 +106,11 @@ function noteWrite({ model }: World, tracked: TrackedRun, write: Write): void {
 }
 
 /** Whether the same file, sent again, may fairly get past a hold that nobody has answered. */
-function mayLapse({ records }: World, { line }: Row, hold: Hold, writes: Write[]): boolean {
+function mayLapse({ model, records }: World, { line, typed }: Row, hold: Hold, writes: Write[]): boolean {
   // A carer whom one reading of the list misses may be in the next.
   if (hold.kind === 'gone') return records.of(line.person) !== undefined;
+  // Next time, Review knows the carer whom a typed staff ID turned out to lead to.
+  if (hold.kind === 'overtaken') return typed.has('external_id') && model.unknownToMuster.has(line.person);
   // Once the other rows of a question about many have been sent, too few may be left to raise it.
   return (
     isForSheet(hold) && writes.some((write) => write.before && changedFields(write).includes(hold.fields[0]))
