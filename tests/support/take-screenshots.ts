@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { chromium, expect } from '@playwright/test';
-import { cell, nextTo, openCsv, pick, press, section, sendChanges, showAs, visit } from '../app/actions.ts';
+import { cell, nextTo, openCsv, pick, press, section, sendChanges, visit } from '../app/actions.ts';
 import { Installation } from '../app/installation.ts';
 import { chromiumLaunchOptions } from './chromium.ts';
 
@@ -46,7 +46,7 @@ try {
   await nextTo(page, /Match your wording/);
   await nextTo(page, '57 rows ready, 3 to fix');
   await cell(page, 6, 'lastname').click();
-  await take('review');
+  await take('grid');
 
   await press(page, 'Advanced');
   await page.getByLabel('Never stop for rejected rows').check();
@@ -56,32 +56,24 @@ try {
   await expect(page.getByRole('region', { name: 'About this row' })).toBeVisible();
   await take('result');
 
-  await visit(page, 'Home');
-  await page.getByLabel('Spreadsheet file').setInputFiles(CHANGES);
-  await pick(page, 'Account', 'Practice account');
-  await page.getByText('Update existing').click();
-  await nextTo(page, 'Check the columns');
-  await press(page, 'Next');
-  await showAs(page, 'Grid');
-  await cell(page, 0, 'phone_mobile').click();
-  await take('changes');
-
   await visit(page, 'Carers');
   await press(page, 'Read full records');
   await page.getByText('did not give the full record').waitFor();
-  await visit(page, 'Runs');
-  await press(page, 'Report of changes…');
-  await page.getByLabel('First day').fill('1/1/27');
-  await take('report');
-  await press(page, 'Cancel');
-  await visit(page, 'Carers');
   for (const index of [1, 2]) await page.locator(`[row-index="${index}"] input`).check();
   await take('carers');
+
+  await cell(page, 3, 'lastname').click();
+  await press(page, 'Edit');
+  await page.getByLabel('Mobile').fill('07700 900555');
+  await page.getByRole('button', { name: sendChanges(1) }).waitFor();
+  await take('edit');
+  await press(page, 'Cancel');
+  await press(page, 'Back');
 
   await page.getByLabel('File to compare').setInputFiles(CHANGES);
   await nextTo(page, 'Check the columns');
   await press(page, 'Next');
-  await page.getByRole('region', { name: 'Findings' }).waitFor();
+  await page.getByRole('region', { name: 'Findings' }).getByRole('checkbox').first().check();
   await take('comparison');
 
   await visit(page, 'Home');
@@ -94,7 +86,7 @@ try {
   await visit(page, 'Home');
   await openCsv(page, 'payroll-wk2.csv', [PAYROLL, ...THIS_WEEK]);
   await page.getByRole('button', { name: 'I have checked with Janet' }).waitFor();
-  await take('send');
+  await take('review');
 
   await press(page, /^Send \d+ changes/);
   await page.getByText('held for you to decide').waitFor();
@@ -102,8 +94,6 @@ try {
   // What the earlier pictures left behind would push the job out of sight.
   await press(section(page, 'Rows to fix'), 'Dismiss all');
   await section(page, 'Rows to fix').waitFor({ state: 'hidden' });
-  await press(section(page, 'Unfinished imports'), 'Dismiss');
-  await section(page, 'Unfinished imports').waitFor({ state: 'hidden' });
   await take('home');
 } finally {
   await browser.close();
