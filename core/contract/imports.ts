@@ -132,7 +132,7 @@ export interface Question {
 }
 
 export const SKIPPED_KINDS = {
-  total: ['total', 'totals'],
+  total: ['row of totals', 'rows of totals'],
   headings: ['row of headings', 'rows of headings'],
   rule: ['ruled line', 'ruled lines'],
   label: ['title or footer', 'titles or footers'],

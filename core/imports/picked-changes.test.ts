@@ -121,3 +121,11 @@ test('a paste is named for its first people, until one of them is erased', async
   await erase('T002');
   expect((await call('runs.get', run)).fileName).toBe(`Pasted: an erased carer, ${second} and 2 others`);
 });
+
+test('a comparison does not offer to archive a carer who may be in the sheet under a new staff ID', async () => {
+  const { call, open } = await start();
+  const sheet = [{ ...PAYROLL[0], external_id: 'N9' }];
+  const { findings } = await call('imports.comparison', await open(sheet, { operation: 'update' }));
+  expect(findings.filter(({ externalId, fix }) => externalId === 'T001' && fix)).toEqual([]);
+  expect(findings).toContainEqual(expect.objectContaining({ externalId: 'T001', kind: 'missingFromSheet' }));
+});

@@ -69,6 +69,7 @@ export function compareWithOneTouch(
     if (own.some(({ kind }) => kind === 'notCompared')) failed++;
     else if (own.every(({ kind }) => kind === 'emptyInSheet')) agreeing++;
   }
+  const lookalikes = new Set(rows.map(({ lookalike }) => lookalike?.record.key));
   for (const carer of unmentioned.filter((carer) => !isArchivedCarer(carer, lists))) {
     const place = carer.believed.location && readable(carer.believed.location, 'location', lists);
     const who = { externalId: externalIdOf(carer) ?? '', name: nameOf(carer) };
@@ -77,7 +78,8 @@ export function compareWithOneTouch(
       ...who,
       kind: 'missingFromSheet',
       note: place ? `Their location is ${place}.` : '',
-      fix: fixFor(carer, 'status', leaverStatus(lists)?.name),
+      // A carer whom a row looks like may only have a new staff ID.
+      fix: lookalikes.has(carer.record.key) ? undefined : fixFor(carer, 'status', leaverStatus(lists)?.name),
     });
   }
   for (const [field, count] of neverShown) {

@@ -40,7 +40,8 @@ function Erase({ what, action, onErase, onErased, leavesPractice, label = 'Erase
           <Stack gap="sm">
             {children}
             <div>
-              Muster’s own backups go too, and none of it can be brought back.{' '}
+              This cannot be undone. Afterwards, Muster lists any backups and files that still have the
+              details.{' '}
               <b>
                 {leavesPractice
                   ? 'They are removed from the practice OneTouch as well.'
@@ -66,7 +67,7 @@ export function EraseRun({ run: { id, fileName, operation } }: { run: Run }) {
       onErase={(then) => erase.mutate({ id, forgetCarers }, then)}
     >
       <div>
-        Its rows, and the record of what it sent and replaced, are removed from this computer.
+        The run’s rows, and the record of what it sent and replaced, are removed from this computer.
         {operation !== 'undo' &&
           ' So are its fixed rows and its undos, and it can no longer be undone or carried on.'}
       </div>

@@ -26,13 +26,11 @@ async function openDropped({
 
 /** With one login and one plain sheet, the File step has nothing to ask. Review still shows who is added or changed. */
 async function pastFileStep(draft: Import): Promise<Import> {
-  const { id, job, questions, sheets, notes, mappingProblems } = draft;
+  const { id, job, questions, sheets, mappingProblems } = draft;
   const [login, another] = (await ask('connections.list', {})).filter(({ practice }) => !practice);
   if (job || !login || another) return draft;
   const isPlain =
-    sheets.length === 1 &&
-    draft.rowCount > 0 &&
-    questions.length + notes.length + mappingProblems.length === 0;
+    sheets.length === 1 && draft.rowCount > 0 && questions.length + mappingProblems.length === 0;
   const choices = isPlain ? ({ operation: 'upsert', step: 'columns' } as const) : {};
   return ask('imports.choose', { id, choices: { connectionId: login.id, ...choices } });
 }

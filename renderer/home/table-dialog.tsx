@@ -18,7 +18,7 @@ function TableForm({ sources, onClose }: { sources: Source[]; onClose(): void })
     <Stack gap="sm">
       <Hint>
         {hasSources
-          ? 'The rows are as the source’s last good run left them. Nothing is sent until the last step.'
+          ? 'You get the rows that Muster last read from the source. Nothing is sent until the last step.'
           : 'You have no sources yet. A source reads another system, such as your HR system, into tables.'}
       </Hint>
       {hasSources && (

@@ -14,7 +14,7 @@ export function SourceSelect({ sources, value, onChange }: SourceSelectProps) {
     <Select
       label="Source"
       placeholder="Choose a source"
-      error={sources.length === 0 && 'There are none yet. Add one in Sources first.'}
+      error={sources.length === 0 && 'You have no sources yet. Add one in Sources first.'}
       data={sources.map(({ id, connector }) => ({ value: id, label: connector.name }))}
       value={sources.some(({ id }) => id === value) ? value : null}
       onChange={(id) => id && onChange(id)}
@@ -45,7 +45,9 @@ export function TableSelect({ sourceId, value, onChange }: TableSelectProps) {
       placeholder={query.isLoading ? 'Loading…' : 'Choose a table'}
       disabled={options.length === 0}
       error={
-        query.error ? problemOf(query.error).message : isEmpty && 'It has none yet. Run it in Sources first.'
+        query.error
+          ? problemOf(query.error).message
+          : isEmpty && 'This source has no tables yet. Run it in Sources first.'
       }
       data={options}
       value={value || null}

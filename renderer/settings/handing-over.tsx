@@ -56,7 +56,7 @@ export function HandingOver() {
       <Text size="sm">
         {handedOverAt
           ? `This computer was handed over on ${moment(handedOverAt)}. To have the work back, take over from the other computer.`
-          : 'One computer looks after an account at a time. Before a holiday, hand over to your deputy’s.'}
+          : 'One computer looks after an account at a time. Before a holiday, hand over to your deputy’s computer.'}
       </Text>
       <Group gap="xs">
         <PlainButton onClick={() => dialog.open(handedOverAt ? 'cancel' : 'handOver')}>

@@ -34,8 +34,7 @@ function Outcome({ madeAt, keptIn, toGiveAgain, pausedJobs, endedRuns, notes }: 
   return (
     <>
       <Text>
-        Muster now has everything as it was on {moment(madeAt)}.{' '}
-        {keptIn && `What it replaced is in ${keptIn}.`}
+        Muster now has everything as it was on {moment(madeAt)}. {keptIn && `The old data is in ${keptIn}.`}
       </Text>
       {notes.length > 0 && <Notice tone="warning">{notes.join(' ')}</Notice>}
       {toGiveAgain.length > 0 && (
@@ -68,14 +67,14 @@ const WORDING = {
     title: 'Restore a backup',
     file: 'Backup file',
     secret: 'Recovery key',
-    hint: 'Of the computer that made it. Leave it empty if that is this one.',
+    hint: 'The key of the computer that made the backup. Leave this empty if the backup was made here.',
     button: 'Restore',
   },
   takeOver: {
     title: 'Take over from another computer',
     file: 'Hand-over file',
     secret: 'Code',
-    hint: 'The other computer showed it when it was handed over.',
+    hint: 'The other computer showed this code when it saved the file.',
     button: 'Take over',
   },
 };
@@ -113,8 +112,8 @@ export function RestoreDialog({ isTakeOver, setAside = '', onClose }: RestoreDia
         ) : (
           <>
             <Text>
-              Muster checks the file, then uses it in place of everything here, which is kept aside. Nothing
-              changes in OneTouch.
+              Muster checks the file, then replaces this computer’s jobs and history with the file’s. The old
+              data is kept in a folder of its own. Nothing changes in OneTouch.
             </Text>
             {setAside ? (
               <Text size="sm">{setAside}</Text>

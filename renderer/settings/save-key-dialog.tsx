@@ -19,7 +19,7 @@ export function SaveKeyDialog({ onClose }: { onClose(): void }) {
       <Stack gap="sm">
         <Text>
           Muster encrypts what it keeps about your carers. If this computer or its keychain is lost, only the
-          recovery key can open that, or a backup of it.
+          recovery key can open Muster’s data or a backup.
         </Text>
         {save.data ? (
           <Notice tone="success" title="Saved">

@@ -23,7 +23,8 @@ const ENCRYPTION: Record<Safekeeping['encryption'], string> = {
   given: `${ENCRYPTED} The key is not in a keychain, so it must be given each time Muster starts.`,
   noKeychain:
     'Not encrypted: this computer has no keychain to keep a key in. Use the system’s disk encryption, or ask whoever looks after it to set up a keychain.',
-  postponed: 'Not encrypted yet. Close every Muster on this computer, and it will be when one next starts.',
+  postponed:
+    'Not encrypted yet. Close every Muster on this computer, and the data is encrypted when Muster next starts.',
 };
 
 function Part({ title, children }: { title: string; children: ReactNode }) {
@@ -50,7 +51,11 @@ function Encryption({ settings }: { settings: Safekeeping }) {
         <Group gap="sm" wrap="nowrap" data-folds>
           <Text size="sm" flex={1}>
             Without the keychain, only the recovery key opens the data or a backup.{' '}
-            {keySavedAt ? `It was saved on ${moment(keySavedAt)}.` : <b>It has not been saved from here.</b>}
+            {keySavedAt ? (
+              `It was saved on ${moment(keySavedAt)}.`
+            ) : (
+              <b>You have not saved the recovery key yet.</b>
+            )}
           </Text>
           <Button variant={keySavedAt ? 'default' : 'filled'} onClick={() => saving.open(true)}>
             Save the recovery key…
@@ -63,7 +68,8 @@ function Encryption({ settings }: { settings: Safekeeping }) {
       </Hint>
       {setAside.length > 0 && (
         <Notice tone="info" title="Older data that was set aside">
-          No time limit or erasure reaches these. Delete any that you do not need.
+          Muster cannot erase a carer or an old bank number from these folders. Delete any that you do not
+          need.
           <List size="sm">
             {setAside.map((path) => (
               <List.Item key={path}>
@@ -97,13 +103,14 @@ function Retention({ settings: { retentionDays, keepingValues, isDateInDoubt } }
   return (
     <Part title="Bank, NI and PPS values">
       <Text size="sm">
-        They leave the record of a run after {counted(retentionDays, 'day')}, and a carer’s own record that
-        long after the carer is archived. That they were changed stays. These keep theirs for longer:
+        Muster removes bank, NI and PPS values from its record of a run after {counted(retentionDays, 'day')},
+        and from a carer’s own record that long after the carer is archived. It still shows that a value was
+        changed. Values stay longer in these places:
       </Text>
       <List size="sm">
         <List.Item>
-          Rows that are still to fix, held or in doubt, a correction that is in force, a value that was typed
-          into a mapping, and any file that you have saved.
+          Rows that are still to fix or decide, rows that may not have reached OneTouch, corrections that are
+          still in use, a job’s “same value for everyone”, and any file that you have saved.
         </List.Item>
         {keepingValues.map((place) => (
           <List.Item key={place}>{place}</List.Item>
@@ -161,8 +168,8 @@ function Backups({ settings }: { settings: Safekeeping }) {
   return (
     <Part title="Backups">
       <Text size="sm">
-        A backup is one encrypted file with everything but passwords and keys. Use one to move to a new
-        computer, along with the recovery key.
+        A backup is one encrypted file with everything but passwords and keys. To move to a new computer, you
+        need a backup and the recovery key.
       </Text>
       {isEncrypted(settings) ? (
         <>
@@ -186,7 +193,7 @@ function Backups({ settings }: { settings: Safekeeping }) {
           />
         </>
       ) : (
-        <Notice tone="info">Backups are made with the data’s key, so they need encryption.</Notice>
+        <Notice tone="info">Muster can make backups only once its data is encrypted.</Notice>
       )}
       <Failure error={save.error ?? backUp.error} />
       {lastBackup && (

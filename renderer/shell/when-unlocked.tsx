@@ -24,7 +24,7 @@ function Locked({ why }: { why: string }) {
         <Notice tone="warning">{why}</Notice>
         <Group wrap="nowrap">
           <Text flex={1}>
-            If the keychain was locked, or you refused Muster its use, put that right first.
+            If this computer’s keychain was locked, or you did not let Muster use it, put that right first.
           </Text>
           <PlainButton disabled={unlock.isPending} onClick={() => unlock.mutate({})}>
             Try again
@@ -51,7 +51,10 @@ function Locked({ why }: { why: string }) {
         </form>
         <Failure error={unlock.error} />
         <Divider color="var(--line)" />
-        <Hint>Either of these keeps the old data aside, in case its key turns up.</Hint>
+        <Hint>
+          With no key, you can restore a backup or start afresh. Muster keeps the old data, in case the key
+          turns up.
+        </Hint>
         <Group gap="xs">
           <PlainButton onClick={() => dialog.open('restore')}>Restore a backup…</PlainButton>
           <PlainButton onClick={() => dialog.open('afresh')}>Start afresh…</PlainButton>

@@ -38,7 +38,7 @@ test('an acquired agency’s workbook goes in within 25 actions, and next month�
   await act(pick(page, 'Account', 'Practice account'));
   await checkAccessibility(page, 'Other tabs');
   await act(press(page, 'Import them too'));
-  await expect(page.getByText('Passed over as not carers: 4 totals')).toBeVisible();
+  await expect(page.getByText('Passed over as not carers: 4 rows of totals')).toBeVisible();
   await act(press(page, 'Add its columns'));
   await expect(page.getByRole('button', { name: 'With 4 more sheets…' })).toBeVisible();
   await act(nextTo(page, 'Check the columns'));

@@ -15,6 +15,7 @@ const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Figure[]> }>
   rerun: () => import('./rerun.ts'),
   sheets: () => import('./sheets.ts'),
   'start-up': () => import('./start-up.ts'),
+  sweep: () => import('./sweep.ts'),
   weekly: () => import('./weekly.ts'),
 };
 

@@ -42,7 +42,7 @@ export async function startMuster(folder: string, dist: string, clock: VirtualCl
     proxyFor: async () => null,
   });
   const call = async (name: string, input: object) => unwrap(await engine.call(name, input));
-  return { call, close: () => engine.close() };
+  return { call, engine, close: () => engine.close() };
 }
 
 /** Adds an office's carers to a new practice OneTouch, that many days ago, and leaves it and Muster running. */

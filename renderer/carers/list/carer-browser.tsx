@@ -37,7 +37,7 @@ const LABELS: Record<CarerView, string> = {
   duplicate: 'Likely duplicates',
   noStaffId: 'No staff ID',
   toKeyIn: 'Staff ID to key in',
-  malformed: 'Malformed details',
+  malformed: 'Details that look wrong',
   elsewhere: 'Only on this computer',
 };
 export const EVERYONE = carerFilterSchema.parse({});
@@ -201,8 +201,8 @@ export function CarerBrowser({ account, directory, readAt, opening }: CarerBrows
           />
           {filter.show === 'elsewhere' && (
             <Text size="sm" className={classes.details} mih={0}>
-              Muster knows these people from rows that never reached OneTouch, or from an earlier reading of
-              its list.
+              Muster knows these people from rows that never reached OneTouch, or from a time when OneTouch
+              still listed them.
             </Text>
           )}
         </Paper>

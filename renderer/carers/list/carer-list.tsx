@@ -46,7 +46,7 @@ export function ListedCarers({ account, opening, children }: CarerListProps) {
       <Group gap="xs">
         {children}
         <SmallHint flex="1 1 160px" role="status">
-          {listedAt ? `Last read ${moment(listedAt)}.` : 'Its list has not been read.'}
+          {listedAt ? `Last read ${moment(listedAt)}.` : 'Muster has not read this account’s carers yet.'}
           {notInFull > 0 && ` ${counted(notInFull, 'carer')} not read in full.`}
         </SmallHint>
         {hasLogin && !isEmpty && (

@@ -63,7 +63,10 @@ export function CarerChanges({
     );
   return (
     <>
-      <Hint>Every change in this computer’s runs, newest first. Edits made in OneTouch are not here.</Hint>
+      <Hint>
+        Every change that Muster has made to this carer from this computer, newest first. Edits made in
+        OneTouch are not here.
+      </Hint>
       <DataTable
         label="Changes to this carer"
         verticalSpacing="xs"

@@ -21,7 +21,7 @@ interface CarerFactsProps {
 function Origin({ givenBy, checkedAt }: ValueOrigin) {
   return (
     <Text component="dd" fz={11} c="dimmed">
-      From {listed(givenBy) || 'OneTouch'}, {checkedAt ? `checked ${dayOf(checkedAt)}` : 'not checked since'}
+      From {listed(givenBy) || 'OneTouch'}, {checkedAt ? `checked ${dayOf(checkedAt)}` : 'not checked yet'}
     </Text>
   );
 }

@@ -62,7 +62,7 @@ export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
           />
         )}
         <Hint flex={1} ta="right">
-          The file shows any bank, NI and PPS details in full.
+          The saved file of changes shows bank, NI and PPS details in full.
         </Hint>
         <Button
           leftSection={<IconDownload size={16} aria-hidden />}

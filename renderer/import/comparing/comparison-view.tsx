@@ -176,7 +176,7 @@ export function ComparisonView({
           label="Findings"
           verticalSpacing={4}
           columns={{
-            Finding: '22%',
+            Finding: 200,
             Carer: 'auto',
             Field: '14%',
             'In the sheet': 'auto',

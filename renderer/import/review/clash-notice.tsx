@@ -35,8 +35,8 @@ export function ClashNotice({ draft, choose, clashes }: StepProps & { clashes: n
   );
   return (
     <Notice tone="warning" actions={form}>
-      {counted(clashes, 'staff ID')} here belong to other people in OneTouch. If this list is numbered on its
-      own, put a prefix before every ID in it.
+      {counted(clashes, 'staff ID')} here belong to other people in OneTouch. If this file is from another
+      agency with its own numbers, put a letter before each of its staff IDs.
     </Notice>
   );
 }

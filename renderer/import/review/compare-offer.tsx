@@ -64,8 +64,8 @@ export function CompareOffer({ draft, carers }: { draft: Import; carers: number 
           tone="info"
           actions={<SmallButton onClick={compare}>Compare {counted(carers, 'carer')} now</SmallButton>}
         >
-          OneTouch’s list shows {counted(carers, 'carer')} only in part. Comparing in full takes{' '}
-          {roughly(carers / MAX_REQUESTS_PER_SECOND)}.
+          Muster has not seen every detail of {counted(carers, 'carer')}, so cannot yet say what would change.
+          Reading them takes {roughly(carers / MAX_REQUESTS_PER_SECOND)}.
         </Notice>
       )}
       {isPending && <Comparing draft={draft} />}

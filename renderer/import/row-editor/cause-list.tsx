@@ -90,8 +90,8 @@ export function CauseList({
       )}
       {moreGroups > 0 && (
         <SmallHint p={8}>
-          There are {counted(moreGroups, 'more cause')}, listed as these are dealt with. So many often means
-          that a column is matched to the wrong field.
+          {counted(moreGroups, 'more kind')} of problem will be listed once you have dealt with these. So many
+          problems often means that a column is matched to the wrong field.
         </SmallHint>
       )}
       {unchecked.length > 0 && <Heading>Not everything was checked</Heading>}

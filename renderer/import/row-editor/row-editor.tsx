@@ -74,7 +74,7 @@ export function RowEditor({ draft, review, rowAction }: RowEditorProps) {
         {isDealtWith && (
           <Group className={classes.bar} justify="space-between" role="status">
             <Text size="sm" fw={600}>
-              That is all of those dealt with.
+              You have dealt with all of these rows.
             </Text>
             <Button size="compact-xs" variant="light" onClick={() => setView(ALL_ROWS)}>
               Show all rows
@@ -97,7 +97,7 @@ export function RowEditor({ draft, review, rowAction }: RowEditorProps) {
         />
         {total === 0 ? (
           <Group className={classes.details} justify="center" role="status">
-            <Text size="sm">{narrowed ? 'No row matches.' : 'That is all of those dealt with.'}</Text>
+            <Text size="sm">{narrowed ? 'No row matches.' : 'You have dealt with all of these rows.'}</Text>
             <Button size="xs" variant="light" onClick={() => setView(ALL_ROWS)}>
               Show all rows
             </Button>

@@ -31,7 +31,8 @@ function cannotBeUndone({ operation }: Import, { plan }: Review): string[] {
   const { counts, lastingChanges } = plan;
   return sentences([
     counts.new > 0 && `Undo cannot remove ${counted(counts.new, 'new carer')} from OneTouch.`,
-    lastingChanges > 0 && `Undo cannot put back ${counted(lastingChanges, 'value')} now blank or not known.`,
+    lastingChanges > 0 &&
+      `Undo cannot take back ${counted(lastingChanges, 'change')}, because the old value is blank or unknown.`,
   ]);
 }
 

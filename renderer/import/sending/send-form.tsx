@@ -125,7 +125,9 @@ export function SendForm({ draft, review, waitsFor, children }: SendFormProps) {
           leftSection={writes > 0 && <IconSend size={16} aria-hidden />}
           {...starter()}
         >
-          {buttonLabel(review, connection?.practice === false ? connection.name : 'the practice account')}
+          {waitsFor
+            ? 'Send'
+            : buttonLabel(review, connection?.practice === false ? connection.name : 'the practice account')}
         </Button>
       </Group>
       {isAdvanced && (

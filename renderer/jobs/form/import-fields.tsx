@@ -28,7 +28,7 @@ export function AccountFields({ values, onChange, children }: JobFieldsProps & {
       <Failure error={connections.error} onRetry={() => void connections.refetch()} />
       <NumberInput
         label="Most carers it may change"
-        description="If it runs by itself and would add, change or archive more than this, it sends nothing and waits for you."
+        description="If the job runs by itself and would add, change or archive more carers than this, it sends nothing and waits for you."
         inputWrapperOrder={BELOW_THE_BOX}
         styles={{ wrapper: { width: 120 } }}
         min={1}

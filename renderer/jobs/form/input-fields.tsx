@@ -17,7 +17,7 @@ const KINDS: { blank: JobInput; label: string }[] = [
 
 const HINTS: Record<JobInput['kind'], string> = {
   dropped: 'Drop each file on Home. You see what will change before anything is sent.',
-  file: 'Muster reads it afresh each time, so save newer rows over it.',
+  file: 'Muster reads this file afresh each time, so save each new export over it.',
   folder: 'Muster takes the spreadsheet there that was saved last.',
   table: 'Muster runs the source first, so the rows are always the latest.',
   source: 'Its tables are kept up to date on this computer. Nothing is sent to OneTouch.',
@@ -105,7 +105,7 @@ export function InputFields({ values: { input, filePassword = '' }, onChange }: 
         <PasswordInput
           maw={360}
           label="Workbook password, if it has one"
-          description="Kept in the keychain. Leave it empty to keep the one that Muster has."
+          description="Leave this empty to keep the password that Muster has."
           autoComplete="off"
           value={filePassword}
           onChange={(event) => onChange({ filePassword: event.currentTarget.value })}

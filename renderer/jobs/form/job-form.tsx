@@ -132,8 +132,8 @@ export function JobForm({ title, id, from, start, back, children }: JobFormProps
                 <ResultTargets places={values} onChange={onChange} />
                 {(values.failedFile || values.writtenFile) && (
                   <SmallHint>
-                    After every attempt it also leaves a status file there, which says how it went and when it
-                    is next due.
+                    After every attempt, the job also leaves a status file there, which says how the attempt
+                    went and when the next is due.
                   </SmallHint>
                 )}
               </Part>

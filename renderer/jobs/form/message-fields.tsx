@@ -16,7 +16,7 @@ export function MessageFields({ values: { channelIds, tellsEveryRun }, onChange 
   return (
     <>
       <Checkbox.Group
-        label="Tell these when it needs a person, and when it is well again"
+        label="Who to tell when the job needs a person, and when it works again"
         description="A message has the job, the cause and the counts, and no carer’s details."
         value={chosen}
         onChange={(ids) => onChange({ channelIds: ids })}

@@ -32,7 +32,8 @@ export function JobList({ show, onFiles }: JobListProps) {
         {(jobs) =>
           jobs.length === 0 ? (
             <Hint>
-              None yet. When you send a file, Muster remembers how it was read, as a job for the next one.
+              None yet. When you send a file, Muster saves your choices as a job, so that next week’s file
+              needs no setting up.
             </Hint>
           ) : (
             jobs.map((job) => (

@@ -33,8 +33,8 @@ export function JobMenu({ job: { id, name, input, isPaused }, onLook }: { job: J
           onSubmit={() => remove.mutate({ id })}
           onClose={confirm.close}
         >
-          Muster forgets how its files are read, and it will not run again. Its past runs stay in Runs, and
-          nothing changes in OneTouch.
+          Muster forgets how this job’s files are read, and the job will not run again. Its past runs stay in
+          Runs, and nothing changes in OneTouch.
         </Confirm>
       )}
     </>

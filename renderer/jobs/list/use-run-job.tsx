@@ -34,8 +34,8 @@ function LiveQuestion({ job, accountName, allowMoreChanges, onConfirm, onClose }
     >
       <Text>
         {allowMoreChanges
-          ? 'It reads its rows afresh and sends every change that it finds, however many there are.'
-          : `It sends what has changed without showing you first, unless that is more than ${counted(job.maxChanges, 'carer')}.`}
+          ? 'The job reads its rows afresh, and sends every change that it finds, however many there are.'
+          : `The job sends what has changed without showing you first, unless that is more than ${counted(job.maxChanges, 'carer')}.`}
       </Text>
       <LiveTick accountName={accountName} checked={isSure} onChange={setSure} />
     </FormDialog>

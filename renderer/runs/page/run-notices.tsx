@@ -51,7 +51,8 @@ function ReadBack({ run: { counts, confirmed, notAccepted } }: { run: Run }) {
       Muster read back and confirmed {figure(confirmed)} of {counted(written, 'carer')} added or changed.
       {notAccepted > 0 &&
         ` OneTouch did not accept a value for ${figure(notAccepted)}: see “For you to know”.`}
-      {confirmed + notAccepted < written && ' Muster took OneTouch’s word for the rest.'}
+      {confirmed + notAccepted < written &&
+        ' OneTouch accepted the others, but Muster did not read them back.'}
     </Text>
   );
 }

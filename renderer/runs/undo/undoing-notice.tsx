@@ -20,7 +20,7 @@ function detailsOf(run: Run, undoing: Undoing): string {
   const unfinished = unfinishedRows(run);
   return [
     begun,
-    restored > 0 && `It went through for ${counted(restored, 'carer')}.`,
+    restored > 0 && `The undo worked for ${counted(restored, 'carer')}.`,
     outstanding > 0 && `It was refused or not sent for ${counted(outstanding, 'carer')}.`,
     leftAlone > 0 && `It left ${counted(leftAlone, 'value')} alone.`,
     stillAddedInWords(undoing),

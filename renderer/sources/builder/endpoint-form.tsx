@@ -26,7 +26,7 @@ function PlanNotice({ enabled, plan }: { enabled: boolean; plan: EndpointPlan | 
   if (!plan) {
     return (
       <Notice tone="info" title="Incremental or in full?">
-        That shows here once there is nothing left to fix.
+        Once there is nothing left to fix, Muster says here whether it can fetch only what has changed.
       </Notice>
     );
   }

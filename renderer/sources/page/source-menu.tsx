@@ -36,8 +36,8 @@ export function SourceMenu({ source: { id, connector }, size }: { source: Source
           onSubmit={removeAndLeave}
           onClose={confirm.close}
         >
-          Its settings, secrets, tables and runs are removed from this computer for good. Nothing changes in
-          the system that it reads.
+          This source’s settings, passwords, tables and runs are removed from this computer for good. Nothing
+          changes in the system that it reads.
           <UsedByJobs uses={({ input }) => 'sourceId' in input && input.sourceId === id} />
         </Confirm>
       )}

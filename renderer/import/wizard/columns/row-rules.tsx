@@ -33,8 +33,8 @@ export function RepeatedRowsChoice({
   );
   return (
     <Notice tone={repeatedRows ? 'info' : 'warning'} actions={choice}>
-      {counted(disagreeingCarers, 'carer has', 'carers have')} several rows that disagree. One row counts, and
-      the others only fill its gaps.
+      {counted(disagreeingCarers, 'carer has', 'carers have')} several rows that disagree. Choose which row
+      counts. The other rows only fill its empty cells.
     </Notice>
   );
 }

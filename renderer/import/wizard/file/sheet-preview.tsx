@@ -31,7 +31,7 @@ export function SheetPreview({ draft, choose }: StepProps) {
       <Group align="flex-end" gap="sm">
         {draft.table && (
           <Hint flex={1}>
-            The top of the {draft.table.name} table, as its source’s last good run left it
+            The top of the {draft.table.name} table, as Muster last read it
             {draft.conditions.length > 0 && ', before the filter'}.
           </Hint>
         )}

@@ -77,10 +77,10 @@ export function ValueRow({
           <Group gap={6}>
             {state === 'ambiguous' && (
               <Text size="xs" c="red">
-                This is one entry’s name and another’s ID.
+                In OneTouch this is both a name and an ID. Choose which you mean.
               </Text>
             )}
-            {state === 'usual' && <Hint>As this account writes it</Hint>}
+            {state === 'usual' && <Hint>Written as OneTouch writes it</Hint>}
             {state === 'unknown' && suggestions.length === 0 && <Hint>Nothing similar in OneTouch</Hint>}
             {suggestions.map((suggestion, rank) => (
               <Button

@@ -16,6 +16,8 @@ import { NotChecked } from '../../work/not-checked.tsx';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
 import { ValueRow } from './value-row.tsx';
 
+const keyOf = ({ field, text }: SheetValue) => `${field}:${text}`;
+
 export function ValuesStep({ draft, choose, cameFrom }: StepProps & { cameFrom: ImportStep }) {
   const { id } = draft;
   const query = useCall('imports.values', { id });
@@ -23,7 +25,12 @@ export function ValuesStep({ draft, choose, cameFrom }: StepProps & { cameFrom: 
   const read = useAction('imports.readAccount');
   const inState = (state: SheetValue['state']) =>
     query.data?.filter((value) => value.state === state).length ?? 0;
-  const toMatch = query.data?.filter(({ state }) => state !== 'exact');
+  // What was matched in an earlier week goes last. What is matched now keeps its place, so that no row moves.
+  const [matchedBefore, setMatchedBefore] = useState<string[]>();
+  if (query.data && !matchedBefore)
+    setMatchedBefore(query.data.filter(({ state }) => state === 'chosen').map(keyOf));
+  const isOld = (value: SheetValue) => Number(matchedBefore?.includes(keyOf(value)));
+  const toMatch = query.data?.filter(({ state }) => state !== 'exact').sort((a, b) => isOld(a) - isOld(b));
   const suggested = (toMatch ?? []).flatMap(({ field, text, isSafe, suggestions: [best] }) =>
     isSafe && best ? { field, text, to: best.id } : [],
   );
@@ -90,7 +97,7 @@ export function ValuesStep({ draft, choose, cameFrom }: StepProps & { cameFrom: 
             >
               {shown.map((value) => (
                 <ValueRow
-                  key={`${value.field}:${value.text}`}
+                  key={keyOf(value)}
                   value={value}
                   entries={value.choices ?? draft.account?.lists[value.field] ?? []}
                   onMatch={(to) =>
