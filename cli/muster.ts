@@ -2,6 +2,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { NOT_STARTED } from '../core/contract/exit-status.ts';
+import { prepareImportThread } from '../core/imports/import-threads.ts';
 import { createProgram } from './program.ts';
 import { reportFailure } from './report.ts';
 
@@ -11,6 +12,8 @@ setFlagsFromString('--semi-space-growth-factor=1 --liftoff-only');
 // spare the time to collect it sooner.
 if (['import', 'compare', 'resume', 'job'].includes(process.argv[2] ?? ''))
   setFlagsFromString('--heap-growing-percent=30');
+// The thread that reads the file starts while the rest of Muster loads.
+if (['check', 'import', 'compare'].includes(process.argv[2] ?? '')) prepareImportThread();
 
 try {
   await createProgram().parseAsync();

@@ -103,3 +103,5 @@ function tell(listeners: Set<(event: EngineEvent) => void>, event: EngineEvent):
     }
   }
 }
+
+export { prepareImportThread } from './imports/import-threads.ts';

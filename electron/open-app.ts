@@ -1,5 +1,6 @@
 import { app, session } from 'electron';
 import { type Client, refuseUnlessUsable } from '../core/contract/index.ts';
+import { prepareImportThread } from '../core/engine.ts';
 import { watchActivity } from './activity.ts';
 import { registerAppScheme, servePages } from './app-protocol.ts';
 import { bridgeToWindow } from './bridge.ts';
@@ -51,6 +52,7 @@ export async function openApp(): Promise<void> {
   // From now on, this is a click on the icon in the Dock.
   app.on('activate', () => window.show());
   engine.keepSchedules();
+  prepareImportThread({ always: true });
 }
 
 /** No event says that a schedule has come or gone, so the tray looks again after the calls that can do so. */

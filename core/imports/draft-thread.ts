@@ -1,19 +1,16 @@
-import { Worker } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { type Problem, Refusal } from '../contract/result.ts';
-import { IMPORT_WORKER_FILE } from '../system/installation.ts';
 import type { Report } from './draft/opening.ts';
+import { takeImportThread } from './import-threads.ts';
 import type { DraftCalls } from './import-worker.ts';
 
-/** Nearly all that a big sheet allocates is kept, so a large nursery would only add to the peak. */
-const HEAP_LIMITS = { maxOldGenerationSizeMb: 4096, maxYoungGenerationSizeMb: 12 };
 const TOO_BIG = 'The file is too big for this computer’s memory. Split it into smaller files.';
 
 /** A draft in a thread of its own, so that neither the window nor the pace of a run waits for a big file. */
 export class DraftThread {
   /** The thread answers these in the order in which they are made. */
   readonly calls;
-  readonly #worker = new Worker(IMPORT_WORKER_FILE, { resourceLimits: HEAP_LIMITS });
+  readonly #worker = takeImportThread();
   readonly #ender = new AbortController();
   /** Aborts when the thread has gone, with a refusal that says why. */
   readonly ended = this.#ender.signal;

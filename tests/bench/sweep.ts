@@ -116,6 +116,8 @@ async function sweep(folder: string, carers: number, page: Page, time: Time): Pr
   const [firstWeek, secondWeek] = saveWeeks(folder, carers);
   const oneTouch = await startPracticeOneTouch({ database: join(folder, 'onetouch.sqlite'), clock });
   const { call, engine, close } = await startMuster(folder, DIST, clock);
+  // As the app does when it starts.
+  (await import(join(DIST, 'engine.js'))).prepareImportThread({ always: true });
   const served = await serveApp(engine);
   try {
     const { username, password: secret } = MASTER_USER;

@@ -116,8 +116,9 @@ function linesOf(write: CarerChange, showsSensitive: boolean): string[][] {
     from === null ? unknown : masked(field, from, showsSensitive),
     masked(field, to, showsSensitive),
   ]);
+  const when = timeOf(write.at);
   return (details.length > 0 ? details : [['(sent again unchanged)', '', '']]).map((detail) => [
-    timeOf(write.at),
+    when,
     write.externalId,
     write.action,
     ...detail,

@@ -1,0 +1,30 @@
+import { Worker } from 'node:worker_threads';
+import { IMPORT_WORKER_FILE } from '../system/installation.ts';
+
+/** Nearly all that a big sheet allocates is kept, so a large nursery would only add to the peak. */
+const HEAP_LIMITS = { maxOldGenerationSizeMb: 4096, maxYoungGenerationSizeMb: 12 };
+/** Starting a spare thread waits this long, so as not to slow the import that took the last one. */
+const REPLACE_AFTER_MS = 2000;
+
+let spare: Worker | undefined;
+let keepsSpare = false;
+
+function start(): Worker {
+  return new Worker(IMPORT_WORKER_FILE, { resourceLimits: HEAP_LIMITS });
+}
+
+/** Starts an import's thread ahead of time, since that takes a third of a second. The app keeps one ready `always`. */
+export function prepareImportThread({ always = false } = {}): void {
+  keepsSpare ||= always;
+  // A thread that cannot start is left for the next import to try again, and to report.
+  spare ??= start().once('error', () => (spare = undefined));
+  spare.unref();
+}
+
+export function takeImportThread(): Worker {
+  const worker = spare?.removeAllListeners('error') ?? start();
+  if (spare) worker.ref();
+  spare = undefined;
+  if (keepsSpare) setTimeout(prepareImportThread, REPLACE_AFTER_MS).unref();
+  return worker;
+}
