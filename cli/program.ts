@@ -18,7 +18,7 @@ Environment:
   MUSTER_DESTINATION_NAME, MUSTER_PASSPHRASE_NAME, MUSTER_CHANNEL_NAME
                                     for a job's destination or channel of that name
   MUSTER_DATA_KEY                   the recovery key, in place of the keychain
-  HTTPS_PROXY                       a proxy to send through
+  HTTPS_PROXY, NO_PROXY             a proxy to send through, and the hosts that skip it
 
 Exit status: 0 all done; 1 some rows failed or are held, or the run stopped; 2 nothing could start.`;
 
@@ -67,7 +67,7 @@ const oneOrMore = numberIn(1, Number.MAX_SAFE_INTEGER, 'a whole number, 1 or mor
 
 function withReadingOptions(command: Command): Command {
   return command
-    .argument('<file>', 'a CSV, TSV, xlsx, xlsm, xls or ods file')
+    .argument('<file>', 'a CSV, TSV, xlsx, xlsm, xlsb, xls or ods file')
     .option(
       '--map <COLUMN=field>',
       'map a column, on top of the automatic mapping; COLUMN= unmaps it',
@@ -326,7 +326,7 @@ export function createProgram(): Command {
     .argument('<file>')
     .action(lazily(async () => (await safekeeping()).backUp));
   command('restore', 'put a backup in place of the data, which is kept aside')
-    .argument('<file>')
+    .argument('<file>', 'a backup, or a folder of data that was set aside')
     .action(lazily(async () => (await safekeeping()).restore, false));
 
   command('practice', 'serve the practice OneTouch, and print its base URL and login')

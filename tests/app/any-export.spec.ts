@@ -2,6 +2,7 @@ import { expect } from '@playwright/test';
 import iconv from 'iconv-lite';
 import { acquiredCarer, acquiredWorkbook } from './acquired-agency.ts';
 import {
+  addLogin,
   cell,
   copyElsewhere,
   nextTo,
@@ -151,4 +152,22 @@ test('staff IDs that are all other people’s are given a prefix in one click', 
   await press(page, 'Add this prefix');
   await expect(page.getByRole('heading', { name: '3 rows ready' })).toBeVisible();
   await expect(cell(page, 0, 'external_id')).toHaveText('HP001');
+
+  // Done keeps a step that was typed, though its own button was not pressed.
+  await press(page, 'Back');
+  await press(page, /^Tidy Staff ID/);
+  await page.getByRole('textbox', { name: 'Prefix' }).fill('X');
+  await press(page, 'Done');
+  await expect(page.getByText('XHP001')).toBeVisible();
+});
+
+test('Review says when new carers have no location, which a login of an unknown kind may need', async ({
+  page,
+  muster,
+}) => {
+  await addLogin(page, 'Agency', await muster.servePractice());
+  await visit(page, 'Home');
+  await openCsv(page, 'starters.csv', ['Staff ID,First name,Surname', 'S1,Una,Testa']);
+  await nextTo(page, '1 row ready');
+  await expect(page.getByText('The new carers have no location')).toBeVisible();
 });
