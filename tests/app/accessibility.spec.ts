@@ -94,7 +94,7 @@ test('axe finds nothing serious after a run', async ({ page, muster }) => {
 
 test('axe finds nothing serious where corrections are shown', async ({ page }) => {
   const sheet = staff(3, { mobile: 'O77009001' });
-  await openToColumns(page, sheet, 'Both');
+  await openToColumns(page, sheet, 'Add and update');
   await nextToGrid(page, '3 rows ready');
   await page.getByLabel('Include row 4', { exact: true }).click();
   await press(page, 'Correct 2 rows');

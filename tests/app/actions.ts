@@ -73,7 +73,7 @@ export async function reviewNextFile(page: Page, lines: string[], heading: strin
 export async function openToColumns(
   page: Page,
   lines: string[],
-  operation?: 'Update existing' | 'Both',
+  operation?: 'Update existing' | 'Add and update',
 ): Promise<void> {
   await openCsv(page, 'staff.csv', lines);
   await chooseAccount(page, 'Practice account');

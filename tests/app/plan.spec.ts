@@ -44,7 +44,7 @@ test('the plan shows what is new, changed and unchanged, and only that is sent',
     RORY,
     TRIONA.replace(',,', ',07700 900333,'),
   ];
-  await openToColumns(page, lines, 'Both');
+  await openToColumns(page, lines, 'Add and update');
   await nextTo(page, '3 rows ready, 1 unchanged');
   await expect(line(section(page, 'Changed'), 'Prudence Practice')).toContainText(/Mobile.*900901.*900555/);
   await showAs(page, 'Grid');
@@ -79,7 +79,7 @@ test('a fixed value goes to existing carers only when asked, and the plan follow
   await openToColumns(page, [HEADINGS, UNA, PRUDENCE]);
   await nextTo(page, '1 row ready, 1 to fix');
   await page.getByRole('navigation', { name: 'Steps' }).getByText('File').click();
-  await page.getByRole('radiogroup', { name: 'What to do' }).getByText('Both').click();
+  await page.getByRole('radiogroup', { name: 'What to do' }).getByText('Add and update').click();
   await checkAccessibility(page, 'File');
   await nextTo(page, 'Check the columns');
   await pick(page, 'Add a value for everyone', 'Position');
@@ -100,7 +100,7 @@ test('held rows are decided singly or together, and a choice can be taken back',
   await openToColumns(
     page,
     [`${HEADINGS},Gone`, `${HATTIE},`, `${stranger},`, `${UNA},31/01/2020`, 'S2,Tom,Demo,,,Hillcrest,'],
-    'Both',
+    'Add and update',
   );
   await pick(page, 'Field for Gone', /^Leaving date/);
   await nextTo(page, '1 row ready, 3 held');
@@ -126,7 +126,7 @@ test('a complete staff list shows who has dropped out of it, and archives only t
   page,
 }) => {
   const headings = `${HEADINGS},Leaving date`;
-  await openToColumns(page, [headings, ...[UNA, PRUDENCE, RORY].map((row) => `${row},`)], 'Both');
+  await openToColumns(page, [headings, ...[UNA, PRUDENCE, RORY].map((row) => `${row},`)], 'Add and update');
   await nextTo(page, '1 row ready, 2 unchanged');
   await page.getByLabel('This is the complete staff list').check();
   await expect(page.getByText('Muster will say who has dropped out')).toBeVisible();

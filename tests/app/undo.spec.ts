@@ -114,7 +114,7 @@ test('looking at an old run does not sign in, and undoing a live one needs a tic
 });
 
 test('a carer archived without being in the sheet is listed as such, and brought back', async ({ page }) => {
-  await openToColumns(page, [...staff(1), 'P001,Prudence,Practice,,,Northfield'], 'Both');
+  await openToColumns(page, [...staff(1), 'P001,Prudence,Practice,,,Northfield'], 'Add and update');
   await nextTo(page, /1 row ready/);
   await page.getByLabel('This is the complete staff list').check();
   await press(page, sendChanges(1));
@@ -164,7 +164,7 @@ test('an undo that OneTouch refuses says so, and can be tried again', async ({ p
 test('undoing a trial ends it, so that the rest of the mistake cannot be sent', async ({ page, muster }) => {
   await muster.import('starters.csv', staff(8), '--practice');
   const faulty = ['X1,Rory,Rehearsal,07700 900902,,Northfield', 'X2,Sam,,,,Northfield'];
-  await openToColumns(page, [...staff(8, { mobile: '07700 9002' }), ...faulty], 'Both');
+  await openToColumns(page, [...staff(8, { mobile: '07700 9002' }), ...faulty], 'Add and update');
   await nextTo(page, '8 rows ready, 1 held, 1 to fix');
   await press(page, 'Send five first');
   await press(page, 'Undo these…');
@@ -179,5 +179,5 @@ test('undoing a trial ends it, so that the rest of the mistake cannot be sent', 
   await visit(page, 'Home');
   await expect(page.getByText('Nothing needs you.')).toBeVisible();
   await visit(page, 'Runs');
-  await expect(page.getByRole('row', { name: /Both/ })).toContainText('Undone');
+  await expect(page.getByRole('row', { name: /Add and update/ })).toContainText('Undone');
 });

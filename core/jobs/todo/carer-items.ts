@@ -54,7 +54,11 @@ export function rowItems(account: TodoAccount, store: Store): TodoItem[] {
     // Row numbers change from week to week, and the problem does not.
     const item = (kind: TodoKind, message: string) =>
       todoItem(kind, [carer, message.replace(/[Rr]ows? \d+/g, '')], { ...who, message });
-    if (row.state === 'toFix') return item('toFix', row.message ?? '');
+    if (row.state === 'toFix') {
+      // A row that was sent has issues which say who refused it, such as "OneTouch said: Branch not found".
+      const said = row.exchange ? row.issues?.map(({ message }) => message).join(' ') : undefined;
+      return item('toFix', said || (row.message ?? ''));
+    }
     const holds = row.holds.map((hold) => ({
       ...hold,
       decision: decisions.get(externalId)?.get(hold.key) ?? null,

@@ -21,7 +21,7 @@ export function ownConcerns(texts: Texts, linkedId: string | undefined): Concern
   if (texts.external_id !== '') return concerns;
   const [kind, message] = linkedId
     ? (['toKeyIn', `They are linked to staff ID ${linkedId}, which OneTouch does not have yet.`] as const)
-    : (['noStaffId', 'They have no staff ID, so no spreadsheet can find them.'] as const);
+    : (['noStaffId', 'They have no staff ID, so they can be changed only in OneTouch itself.'] as const);
   return [{ kind, field: 'external_id', message }, ...concerns];
 }
 

@@ -38,9 +38,6 @@ export function CarerFacts({ details, revealed, onReveal }: CarerFactsProps) {
           {lookedUpAt
             ? `Their full record was last read ${moment(lookedUpAt)}.`
             : 'Their full record has not been read.'}
-          {connectionId &&
-            !texts.external_id &&
-            ' With no staff ID, they can be changed only in OneTouch itself.'}
         </Hint>
         {TEMPLATE_FIELDS.some((field) => isSensitive(field) && field in texts) && (
           <RevealSwitch revealed={revealed} onChange={onReveal} />

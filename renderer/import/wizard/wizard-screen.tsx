@@ -53,10 +53,7 @@ export function WizardScreen({ id }: { id: string }) {
   return (
     <Screen
       title={draft?.fileName ?? 'Import'}
-      subtitle={
-        draft &&
-        (draft.operation === 'upsert' ? 'Add new and update existing' : OPERATION_LABELS[draft.operation])
-      }
+      subtitle={draft && OPERATION_LABELS[draft.operation]}
       account={account ?? null}
     >
       {draft ? (

@@ -3,7 +3,7 @@ import type { Outcome, Run, Undoing } from '../../../core/contract/runs.ts';
 export const OPERATION_LABELS: Record<Run['operation'], string> = {
   create: 'Add new',
   update: 'Update existing',
-  upsert: 'Both',
+  upsert: 'Add and update',
   undo: 'Undo',
 };
 
