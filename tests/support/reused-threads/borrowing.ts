@@ -38,6 +38,14 @@ class BorrowedThread extends EventEmitter {
     this.#channel.port1.postMessage(message, transfers);
   }
 
+  ref(): void {
+    this.#channel.port1.ref();
+  }
+
+  unref(): void {
+    this.#channel.port1.unref();
+  }
+
   terminate(): Promise<void> {
     this.#terminated ??= this.#giveBack();
     return this.#terminated;
