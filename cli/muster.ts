@@ -6,14 +6,16 @@ import { prepareImportThread } from '../core/imports/import-threads.ts';
 import { createProgram } from './program.ts';
 import { reportFailure } from './report.ts';
 
-// Left alone, V8 spends 60 MB on room for short-lived objects, and 10 MB on optimising the HTTP parser.
-setFlagsFromString('--semi-space-growth-factor=1 --liftoff-only');
-// It also lets garbage grow to several times what is in use. These commands mostly wait for OneTouch, so they can
-// spare the time to collect it sooner.
-if (['import', 'compare', 'resume', 'job'].includes(process.argv[2] ?? ''))
-  setFlagsFromString('--heap-growing-percent=30');
+const isOneOf = (...commands: string[]) => commands.includes(process.argv[2] ?? '');
+
+// Left alone, V8 spends 60 MB on room for short-lived objects, and 10 MB on optimising the HTTP parser. That is
+// worth it only for the commands that wait for no server.
+if (!isOneOf('check', 'changes')) setFlagsFromString('--semi-space-growth-factor=1 --liftoff-only');
+// V8 also lets garbage grow to several times what is in use. These commands mostly wait for OneTouch, so they can
+// spare the time to collect garbage sooner.
+if (isOneOf('import', 'compare', 'resume', 'job')) setFlagsFromString('--heap-growing-percent=30');
 // The thread that reads the file starts while the rest of Muster loads.
-if (['check', 'import', 'compare'].includes(process.argv[2] ?? '')) prepareImportThread();
+if (isOneOf('check', 'import', 'compare')) prepareImportThread();
 
 try {
   await createProgram().parseAsync();

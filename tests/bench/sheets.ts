@@ -22,7 +22,7 @@ export function measure(): Promise<Figure[]> {
     return [
       figure('CSV, 100,000 rows read, mapped, checked and stored', csv.seconds, 's'),
       figure('A bare papaparse parse', bareCsv.seconds, 's'),
-      atMost(10, 'Muster against it', csv.seconds / bareCsv.seconds, 'times'),
+      atMost(6, 'Muster against it', csv.seconds / bareCsv.seconds, 'times'),
       atMost(500, 'Peak memory', csv.peakMb, 'MB'),
       atMost(12, '100,000 rows against 10,000', csv.seconds / tenth.seconds, 'times'),
       figure('xlsx, 100,000 rows', xlsx.seconds, 's'),

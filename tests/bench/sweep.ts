@@ -30,6 +30,9 @@ function saveWeeks(folder: string, carers: number): string[] {
   return [1, 2].map((week) => {
     const rows = people.map((person, index) => ({
       ...person,
+      // The generator's numbers are a digit longer than real ones.
+      phone_mobile: person.phone_mobile?.replace(' 0', ' '),
+      phone_home: person.phone_home?.replace(' 0', ' '),
       location: index % 3 === 0 ? 'Riverside' : 'Hillcrest',
       ...(week === 2 && index % CHANGING === 0 && { phone_mobile: `07001 ${100_000 + index}` }),
     }));

@@ -177,10 +177,13 @@ function samplesOf(
     const { value = text, isPlaceholder } = read(text);
     return isPlaceholder ? '' : FIELDS[mapped.field].kind === 'text' ? String(value) : text;
   };
-  const pairs = rows.map(
-    ({ cells }) => [inputText(untidied, cells), asSent(fieldText(mapped, cells))] as const,
-  );
-  const all = [...new Map(pairs)].flatMap(([before, after]) => (after ? { before, after } : []));
+  const samples = new Map<string, string>();
+  for (const { cells } of rows) {
+    const after = asSent(fieldText(mapped, cells));
+    if (after) samples.set(inputText(untidied, cells), after);
+    if (!mapped.tidy && samples.size === EXAMPLES) break;
+  }
+  const all = [...samples].map(([before, after]) => ({ before, after }));
   const isChanged = ({ before, after }: (typeof all)[number]) =>
     Number(Boolean(mapped.tidy) && before !== after);
   return all.sort((a, b) => isChanged(b) - isChanged(a)).slice(0, EXAMPLES);

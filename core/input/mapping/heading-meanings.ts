@@ -1,6 +1,6 @@
 import { FIELD_NAMES, FIELDS, type Field } from '../../contract/fields.ts';
 import { HEADING_RULES, type Meaning } from './heading-rules.ts';
-import { headingWords } from './heading-words.ts';
+import { headingWords, RULE_WORDS } from './heading-words.ts';
 import { FILLER, RULED_OUT, wordSet } from './vocabulary.ts';
 
 export interface Heading {
@@ -90,11 +90,12 @@ function newValueIn(text: string): Map<Meaning, number> | undefined {
 
 /** Reads the whole heading if it can, since "Phone (home)" needs its brackets, and then less and less of it. */
 function meaningsOf(text: string): Map<Meaning, number> {
-  for (const wording of wordings(text)) {
+  for (const wording of new Set(wordings(text))) {
     const meanings = matchRules(headingWords(wording));
     if (meanings.size > 0) return meanings;
   }
   // Two names for one thing, as in "Region/Area", mean what both can.
+  if (!text.includes('/')) return new Map();
   const [one, other, more] = text.split('/').map((name) => matchRules(headingWords(name)));
   return new Map([...(other && !more ? (one ?? []) : [])].filter(([meaning]) => other?.has(meaning)));
 }
@@ -118,6 +119,8 @@ function isOwnSection(section: string, rest: string[]): boolean {
 function matchRules(words: string[]): Map<Meaning, number> {
   const meanings = new Map<Meaning, number>();
   const nonFiller = words.filter((word) => !FILLER.has(word));
+  // The search for the heading row brings many carers' names and addresses here, which no rule could match.
+  if (words.length === 0 || !nonFiller.every((word) => RULE_WORDS.has(word))) return meanings;
   for (const { meaning, names, allows } of RULES) {
     const rank = names.findIndex(
       (name) =>

@@ -1,7 +1,7 @@
 import { HEADING_RULES } from './heading-rules.ts';
 import { FILLER, RULED_OUT, STANDARD_WORDS, wordSet } from './vocabulary.ts';
 
-const RULE_WORDS = wordSet(
+export const RULE_WORDS = wordSet(
   Object.values(HEADING_RULES)
     .flatMap(({ names, allows = '' }) => [...names, allows])
     .join(' ')

@@ -1,6 +1,7 @@
 // One reading of a file: by Muster, or by the bare library beneath it.
 import { rejects } from 'node:assert';
 import { readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { reportCost, withEngine } from './cost.js';
 
 const [reader, file] = process.argv.slice(2);
@@ -18,6 +19,9 @@ if (reader === 'papaparse') {
     ),
   );
 } else {
+  // The app has a thread ready by the time that a file is dropped. The bare libraries are loaded beforehand too.
+  (await import('../../../dist/engine.js')).prepareImportThread();
+  await setTimeout(1000);
   await withEngine((call) =>
     reportCost(async () => {
       const { id, mapping, rowCount } = await call('imports.open', {
