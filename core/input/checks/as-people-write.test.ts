@@ -21,6 +21,7 @@ test.each([
   ['date_start', '202006140930', '2020-06-14'],
   ['dob', '202003200000', '1976-05-27'],
   ['town', 'NULL', undefined],
+  ['postcode', 'N1  1AA', 'N1  1AA'],
   ['known_as', '\\N', undefined],
   ['lastname', 'NULL', 'NULL'],
   ['lastname', 'Lebœuf', 'Lebœuf'],
@@ -51,6 +52,9 @@ test.each([
   ['bank_sort_code', '2012-01-20', '20-01-12'],
   ['bank_sort_code', '20-Jan-12', '20-01-12'],
   ['town', 'LS1 1AA', undefined],
+  ['town', '07700 900123', undefined],
+  ['lastname', '01/04/1990', undefined],
+  ['lastname', 'ada@example.org', undefined],
   ['firstname', 'Siobh‡n', undefined],
   ['firstname', 'RenŽe', undefined],
   ['firstname', 'Zo√´', undefined],
@@ -76,6 +80,13 @@ test.each([
   draft.editor().edit([{ row: 2, field, text: `${text}\ufffd` }]);
   expect(rows()[0].errors).toHaveLength(1);
 });
+
+test.each(['mailto:ada@example.org', 'Ada Testa <ada@example.org>', 'ada@example.org;'])(
+  'the email %s is offered bare',
+  (text) => {
+    expect(read('primary_email', text).row.warnings).toMatchObject([{ fix: 'ada@example.org' }]);
+  },
+);
 
 describe('a file in another encoding', () => {
   const file = iconv.encode(

@@ -26,6 +26,13 @@ describe('a placeholder', () => {
     ...['00000000000', '0.0', '-', 'No phone'].map((text) => ['Mobile', text]),
     ...['NaT', 'TBA', '0'].map((text) => ['Start date', text]),
     ...['nan', 'TBC', 'N/A'].map((text) => ['Position', text]),
+    ...['n/k', '(not set)', 'Not recorded', '-- Select --', 'Awaiting address', 'no change', '[none]'].map(
+      (text) => ['Town', text],
+    ),
+    ['Email', 'none@none.example'],
+    ['Known as', 'same'],
+    ['Date of birth', 'dd/mm/yyyy'],
+    ['Mobile', '00000 000000'],
     ['Sort code', '0'],
     ['Sex', 'Not stated'],
   ])('in %s, %s is empty', (heading, text) => {
@@ -42,7 +49,10 @@ describe('a placeholder', () => {
     ['Known as', 'Nan'],
     ['Email', 'no.one@example.org'],
     ['Address', 'No 5 High Street'],
-    ['Town', 'Nantwich'],
+    ...['Nantwich', 'Nottingham', 'No Place'].map((text) => ['Town', text]),
+    ['Surname', 'Same'],
+    ['Status', 'Not started'],
+    ['Staff ID', 'NEW1'],
     ['Sex', 'X'],
     ['Status', 'Pending'],
     ['Transport', 'None'],
@@ -53,7 +63,8 @@ describe('a placeholder', () => {
 
   test('is a problem where a value is required, and is counted', () => {
     expect(read('Surname', 'nan').causes).toBe('surname is not a name');
-    expect(read('Staff ID', 'TBC').causes).toBe('no staff ID');
+    for (const id of ['TBC', 'NEW', 'Not assigned', 'xxx'])
+      expect(read('Staff ID', id).causes).toBe('no staff ID');
     const { draft } = openDraft(`${HEAD},Town,Email\n1,Ada,Testa,?,nan\n`);
     expect(draft.editor().review().counts.placeholders).toBe(2);
   });
@@ -80,6 +91,11 @@ describe('a damaged cell', () => {
     'Testa - DO NOT USE',
     'Testa (bank)',
     'Testa LEAVER',
+    'Testa-LEFT',
+    'LEFT - Testa',
+    'Testa (was Mock)',
+    'Testa nee Mock',
+    'Testa (on hold)',
     'Testa **check**',
     'Testa*',
     'zzTesta',
@@ -102,9 +118,12 @@ describe('a cell that its column explains', () => {
       .values()
       .map((values) => Object.values(values)[3]);
 
-  test.each(['""""', 'ditto', 'Same as above', '〃', '-do-', 'AS ABOVE'])('%s is the cell above', (ditto) => {
-    expect(linesOf('Town', 'Leeds', ditto, ditto, 'Otley')).toEqual(['Leeds', 'Leeds', 'Leeds', 'Otley']);
-  });
+  test.each(['""""', 'ditto', 'Same as above', '〃', '-do-', 'AS ABOVE', '(as above)'])(
+    '%s is the cell above',
+    (ditto) => {
+      expect(linesOf('Town', 'Leeds', ditto, ditto, 'Otley')).toEqual(['Leeds', 'Leeds', 'Leeds', 'Otley']);
+    },
+  );
 
   test('a ditto is the cell above in the file, whatever is filtered out', () => {
     const { choose, lines } = openDraft(
@@ -178,6 +197,12 @@ describe('rows that are nobody', () => {
     ['4,VACANT,VACANT,', 'vacancy'],
     ['4,Vacant,Post,', 'vacancy'],
     ['4,TBC,TBC,', 'vacancy'],
+    ['4,Vacancy,Nights,', 'vacancy'],
+    ['4,To Be,Confirmed,', 'vacancy'],
+    ['SAMPLE001,Jane,Smith,', 'example'],
+    ['100,Jane,Smith (example),', 'example'],
+    ['100,Firstname,Lastname,', 'example'],
+    ['100,Jane,Smith,EXAMPLE - please delete', 'example'],
   ])('%s is passed over as an %s, and can be brought back', (line, kind) => {
     const { skipped, choose, rows } = openDraft(`${HEAD},Notes\n${line}\n101,Ada,Testa,\n`);
     expect(skipped()).toEqual([`2 ${kind}`]);
@@ -185,9 +210,15 @@ describe('rows that are nobody', () => {
     expect(rows()).toHaveLength(2);
   });
 
-  test.each(['EG1,Sam,Sample,', '4,Eve,Example,Sets a good example', '4,TBC,Testa,', '4,Ada,Vacant,'])(
-    '%s is a carer',
-    (line) => expect(openDraft(`${HEAD},Notes\n${line}\n101,Ada,Testa,\n`).skipped()).toEqual([]),
+  test.each([
+    'EG1,Sam,Sample,',
+    '4,Eve,Example,Sets a good example',
+    '4,TBC,Testa,',
+    '4,Ada,Vacant,',
+    'SAMPLE01,Sam,Sample,',
+    '4,Jo,Mock,Remove before 9am calls',
+  ])('%s is a carer', (line) =>
+    expect(openDraft(`${HEAD},Notes\n${line}\n101,Ada,Testa,\n`).skipped()).toEqual([]),
   );
 });
 

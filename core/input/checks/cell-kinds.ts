@@ -30,26 +30,35 @@ export function holdsNumbers(field: Field): boolean {
 
 /** What people and programs write to say that there is none. */
 const NONE =
-  /^(n ?\/ ?a|n\.a\.?|na|<na>|nan|nat|null|\\N|nil|none|undefined|\((blank|empty|null|none)\)|[-–—]+)$/i;
+  /^(n ?[/\\] ?a\.?|n\.a\.?|#?na|nan|nat|null|\\N|nil|none|undefined|[([<](blank|empty|null|none|n\/?a)[)\]>]|[-–—]+)$/i;
 /** What people write for a value that they do not have yet. */
 const NOT_KNOWN =
-  /^(t\.?b\.?[acd]|to (be \w+|follow|come)|unknown|not (yet )?(known|applicable|available|given|provided|set|stated|supplied)|[^\p{L}\d]+$)\W*$/iu;
-const ZEROS = /^(0{1,5}|0{9,})(\.0)?$/;
+  /^[([<]?(t\.?b\.?[acd]|to (be \w+|follow|come)|unknown|n[/.]k|don['’]?t know|(not|none) (yet )?(known|applicable|available|given|provided|set|stated|supplied|specified|recorded|entered|sure|yet)|[^\p{L}\d]+$)\W*$/iu;
+/** What a form shows in a box that nobody has filled in. */
+const PROMPT = /^\W*((please )?(select|choose)( one| an? \w+)?|click (or tap|here) [a-z ]+|dd\Wmm\Wy+)\W*$/i;
+/** Words that point to a value kept somewhere else. An empty cell changes nothing, which is what they mean. */
+const ELSEWHERE =
+  /^(same( as \D+)?|as (before|first name)|unchanged|no change|see (notes?|file|below)|on file)\.?$/i;
+/** A value that is still to come, as in "Awaiting address" or "Not assigned". */
+const AWAITED = /^(x{3,}|missing|no data|(pending|awaiting|tb[ac]|not)\b\D*)$/i;
+const ZEROS = /^(0{1,5}|0{9,}|0[0 ]{9,})(\.0)?$/;
 
 /** The other placeholders of each kind of field. "Pending" may be a status, X a sex, and 0 a staff ID. */
 const ALSO: Record<Holding, RegExp[]> = {
-  id: [/^(pending|awaiting)\D*$/i],
-  name: [ZEROS, /^x[x ]+$/i],
-  words: [ZEROS, /^(x[x ]*|pending|awaiting)$/i],
+  id: [AWAITED, /^(new( starter)?|no (id|number))$/i],
+  name: [ZEROS, ELSEWHERE, /^x[x ]+$/i],
+  words: [ZEROS, ELSEWHERE, AWAITED, /^(x[x ]*|blank|empty)$/i],
   code: [
     ZEROS,
+    ELSEWHERE,
+    /^(none|no[-_.]?e?mail|unknown|n\/a)@\S+$/i,
     /^(x[x ]*|(no|not|none|awaiting|waiting|pending|applied|applying|refused|declined|missing)( [^\d@]*)?)$/i,
   ],
   entry: [],
 };
 /** Real names that look like a placeholder. Programs write `nan`, `NaN` and `NaT`, and never `Nan`. */
 const REAL_NAME = /^(Nan?|NAN?|Nat|NAT|nat?|[Nn]il|NIL|[Nn]ull)$/;
-const LONGEST_PLACEHOLDER = 30;
+const LONGEST_PLACEHOLDER = 35;
 
 /** Whether a cell says that the carer has none, as `N/A` does, and not just that nobody knows, as `TBC` does. */
 export function saysNone(text: string): boolean {
@@ -59,11 +68,13 @@ export function saysNone(text: string): boolean {
 /** Makes the test for whether one field's cells stand for no value. */
 export function placeholderTest(field: Field): (text: string) => boolean {
   const holding = holdingOf(field);
-  const patterns = [NONE, NOT_KNOWN, ...ALSO[holding]].map(({ source }) => source);
+  const patterns = [NONE, NOT_KNOWN, PROMPT, ...ALSO[holding]].map(({ source }) => source);
   const placeholder = new RegExp(patterns.join('|'), 'iu');
   // A database writes NULL for nothing, but that is a surname too. So is a dash, for a carer with only one name.
   const isRealName = (text: string) =>
-    REAL_NAME.test(text) || (field === 'lastname' && /^(NULL|[-.])$/.test(text));
+    REAL_NAME.test(text) ||
+    (field !== 'known_as' && /^(same|choose)$/i.test(text)) ||
+    (field === 'lastname' && /^(NULL|[-.])$/.test(text));
   return (text) =>
     text.length <= LONGEST_PLACEHOLDER && placeholder.test(text) && !(holding === 'name' && isRealName(text));
 }
@@ -72,7 +83,7 @@ export function placeholderTest(field: Field): (text: string) => boolean {
 export const isPlaceholder = placeholderTest('address');
 export const isNoStaffId = placeholderTest('external_id');
 
-const DITTO = /^(?:["“”„〃]+|''|,,|-+ ?(?:do|ditto|") ?-+|(?:ditto|(?:same as|as|see) above)\.?)$/i;
+const DITTO = /^(?:["“”„〃]+|''|,,|-+ ?(?:do|ditto|") ?-+|\(?(?:ditto|(?:same as|as|see) above)[.)]?)$/i;
 
 /** Whether a cell stands for the one above it. Ditto is a surname too. */
 export function isDitto(text: string, isSurname: boolean): boolean {
@@ -89,17 +100,18 @@ const TURNED_DATE = new RegExp(
   `^(?:\\d\\d?-${MONTH}(?:-\\d\\d)?|${MONTH}-\\d\\d|(?:19|20)\\d\\d-[01]\\d-[0-3]\\d|[0-3]?\\d/[0-3]?\\d/(?:19|20)\\d\\d)$`,
 );
 const NOTE_WORDS =
-  "left|leaver|leaving|resigned|dismissed|retired|deceased|inactive|suspended|archived|do not [a-z]+|don['’]?t use|dnu|duplicate|maternity|mat leave|on leave|sick|agency|starter";
+  "left|leaver|leaving|resigned|dismissed|retired|deceased|inactive|suspended|archived|do not [a-z]+|don['’]?t use|dnu|duplicate|maternity|mat leave|on leave|on hold|sick|agency|starter|formerly|previously";
 /** Bank and New are surnames too, so such words count as a note only in brackets, as in "Di (bank)". */
-const NOTE_WORDS_IN_BRACKETS = 'bank|new|old|temp|nights?|driver|relief|senior|office|n[eé]e';
+const NOTE_WORDS_IN_BRACKETS =
+  'bank|new|old|temp|nights?|driver|relief|senior|office|n[eé]e|was|pending|lts|[fp]/t|(?:full|part).time';
 /** "(LEFT)", "- do not use", "**new**" or "zz". A name in brackets, as in "Margaret (Peggy)", is none of these. */
 const NOTES_IN_NAME = [
   new RegExp(
     `[([{][^)\\]}]*(?:\\d|\\b(?:${NOTE_WORDS}|${NOTE_WORDS_IN_BRACKETS})\\b)[^)\\]}]*[)\\]}]?(?=\\s|$)`,
     'i',
   ),
-  new RegExp(`(?:\\s[-–/]|[-–/,]\\s)\\s*(?:${NOTE_WORDS})\\b.*$`, 'i'),
-  new RegExp(`\\s(?:${NOTE_WORDS}|${NOTE_WORDS.toUpperCase()})\\b.*$`),
+  new RegExp(`(?:\\s[-–/]|[-–/,]\\s)\\s*(?:${NOTE_WORDS})\\b.*$|^(?:${NOTE_WORDS})\\s[-–]\\s`, 'i'),
+  new RegExp(`[\\s-](?:${NOTE_WORDS}|${NOTE_WORDS.toUpperCase()}|n[eé]e(?= ))\\b.*$`),
   /\*+[^*]*\*+|\*+|^z{2,}[\s_-]+|^z{2,}(?=\p{Lu}\p{Ll})|^ZZ+[\s_-]+/u,
 ];
 
@@ -124,6 +136,10 @@ export function doubtfulValue(field: Field, text: string): RowIssue | undefined 
     return { ...cellIssue(field, text, 'turned into a date', what), keepable: true };
   }
   if ((field !== 'firstname' && field !== 'lastname') || /^[a-y][a-z]*$/i.test(text)) return undefined;
+  if (/^[+(]?\d|@/.test(text)) {
+    const what = 'is not a name. Check that the row’s values are in the right columns.';
+    return { ...cellIssue(field, text, 'is not a name', what), keepable: true };
+  }
   if (!NOTES_IN_NAME.some((note) => note.test(text))) return undefined;
   const fix = NOTES_IN_NAME.reduce((name, note) => name.replace(note, ''), text)
     .replace(/\s+/g, ' ')

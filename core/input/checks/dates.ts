@@ -26,7 +26,7 @@ const MONTHS = 'january february march april may june july august september octo
 const TIME = /(?:T|,? +)\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m)? ?(?:Z|UTC|GMT|BST|[+-]\d\d(?::?\d\d)?)?$/i;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +/i;
 const YEAR_FIRST = /^(\d{4})[-/. ](\d\d?)[-/. ](\d\d?)$/;
-const YEAR_LAST = /^(\d\d?)[-/. ](\d\d?)[-/. ](\d{4}|\d\d)$/;
+const YEAR_LAST = /^(\d\d?) ?[-–/\\. ] ?(\d\d?) ?[-–/\\. ] ?(\d{4}|\d\d)\.?$/;
 // These two cannot both match a real date: the second has 19 or 20 where the first has its month.
 const PACKED_YEAR_FIRST = /^((?:19|20)\d\d)(0\d|1[0-2])(\d\d)$/;
 const PACKED_YEAR_LAST = /^(\d\d)(\d\d)((?:19|20)\d\d)$/;

@@ -30,7 +30,7 @@ export function isPpsNumber(text: string): boolean {
   return /^\d{7} ?[a-w][a-z]?$/i.test(text);
 }
 
-const UK_POSTCODE = /^[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}$/i;
+const UK_POSTCODE = /^[a-z]{1,2}\d[a-z\d]? *\d[a-z]{2}$/i;
 const EIRCODE = /^([ac-fhknprtv-y]\d\d|d6w) ?[\dac-fhknprtv-y]{4}$/i;
 
 /** A whole UK postcode or Eircode, with or without its space. */

@@ -50,7 +50,14 @@ function sortCodeDamage(given: string): Damage | false {
 }
 
 const WAGES = 'Check it, because wages are paid into this account.';
-const EMAIL: Format = { fits: isEmail, should: 'be one address, like name@example.com' };
+const EMAIL: Format = {
+  fits: isEmail,
+  should: 'be one address, like name@example.com',
+  damage(text) {
+    const address = /^(?:mailto:|[^@]*<)?([^@]+@[^@]+?)[>;,.]*$/i.exec(text)?.[1];
+    return !!address && ['has other text around it', 'has other text around the address', address];
+  },
+};
 const PHONE: Format = {
   fits: isPhone,
   should: 'be one whole number, starting with 0 or a country code',
@@ -73,9 +80,9 @@ const FORMATS: ByField<Format> = {
   pps: { fits: isPpsNumber, should: 'be seven digits, then one or two letters' },
   postcode: { fits: isPostcode, should: 'be a whole UK postcode or Eircode' },
   town: {
-    fits: (text) => !isPostcode(text),
-    should: 'be a town, not a postcode',
-    stops: 'Move it to Postcode.',
+    fits: (text) => !isPostcode(text) && !/@|^\+?[\d ]{9,}$/.test(text),
+    should: 'be a town, not a postcode, phone number or email',
+    stops: 'Check that the row’s values are in the right columns.',
   },
   bank_iban: { fits: isIban, should: 'match the bank statement, letter for letter', stops: WAGES },
   bank_sort_code: { fits: isSortCode, should: 'be six digits', damage: sortCodeDamage, stops: WAGES },
