@@ -43,7 +43,7 @@ export function otherPeoplesColumns(columns: Column[]): Map<Column, Column> {
     if (words.some((word) => CONTACT_PEOPLE.has(word))) {
       // A sheet with "Emergency phone" names the contact in each of their headings, so a plain one is the carer's.
       owner = words.some((word) => /^(phone|mobile|number|email|address|code)$/.test(word)) ? null : column;
-    } else if (words.join(' ') === 'bank name') {
+    } else if (/^(bank name|(gp|doctor)( s)?( name)?)$/.test(words.join(' '))) {
       owner = column;
     } else if (owner && means(column, [...CONTACT, ...ADDRESS, ...NAMES]) && !words.includes('employee')) {
       theirs.set(column, owner);

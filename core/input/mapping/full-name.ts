@@ -11,9 +11,9 @@ const TITLE =
   /^(mr|mrs|miss|ms|mx|dr|doctor|prof|professor|rev|revd|fr|sr|sister|sir|dame|lady|lord|master|mstr)\.?$/i;
 /** Titles that are never a surname, and so can be dropped from the end of a name too. */
 const PLAIN_TITLE = /^(mr|mrs|miss|ms|mx|dr)\.?$/i;
-/** A note such as "(Bank)" or "LEFT", a nickname, or a nurse's letters. */
+/** A note such as "(Bank)" or "LEFT", a nickname, an email, a job title, or a nurse's letters. */
 const ASIDE =
-  /\([^()]*\)|\[[^\]]*\]|(?<=\S \S+,?) (?:- .*|R[GM]?N|RNLD|NVQ\d?|[MO]BE|LEFT|LEAVER)$|^(?:ZZ+|LEFT) |\*+/g;
+  /\([^()]*\)|\[[^\]]*\]|<[^<>]*>|(?<=\S \S+,) .*\b(?:[Cc]arer|[Aa]ssistant|[Ww]orker|[Mm]anager)$|(?<=\S \S+,?) (?:(?:[-–]|n[eé]e) .*|R[GM]?N|RNLD|NVQ\d?|[MO]BE|LEFT|LEAVER)$|^(?:ZZ+|LEFT) |\*+/g;
 const SUFFIX = /^(jr|jnr|sr|snr|ii|iii|iv)\.?$/i;
 /** "Ann Testa, RGN" has the shape of "Testa, Ann". */
 const QUALIFICATION = /^([A-Z]{2,4}|[BM]Sc|PhD)$/;
@@ -31,7 +31,7 @@ export function isTitle(word: string): boolean {
 /** Splits "Mrs Mary Byrne", "Byrne, Mary" or "BYRNE Mary". A title is dropped; middle names stay with the first name. */
 export function splitFullName(name: string, order?: NameOrder): SplitName {
   const bare = name.normalize().replace(ASIDE, ' ');
-  const [beforeComma = [], ...rest] = bare.split(',').map(wordsOf);
+  const [beforeComma = [], ...rest] = bare.split(/[,;]/).map(wordsOf);
   const afterComma = rest.flat();
   const last = afterComma.length > 0 ? afterComma : beforeComma;
   // In "Byrne, Mrs" the title is all that there is of her first name.

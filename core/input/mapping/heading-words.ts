@@ -24,8 +24,11 @@ export function headingWords(heading: string): string[] {
     .replace(/([A-Z])([A-Z][a-z])/g, '$1 $2')
     .toLowerCase()
     .replace(/\be[-_ ]mail/g, 'email')
-    .replace(/\bsur[-_ ]name/g, 'surname')
-    .replace(/\b(care|support)[-_ ]?worker|\bteam[-_ ]?member/g, 'employee')
+    .replace(/\bs[ui]r[-_ ]?name/g, 'surname')
+    .replace(
+      /\b(care|support)[-_ ]?worker|\bteam[-_ ]?member|\b(hca|care (assistant|pro(fessional)?))(?= (id|no|number|ref|name)\b)/g,
+      'employee',
+    )
     .replaceAll('#', ' number ');
   return (spaced.match(/1st|2nd|\p{L}+|\d+/gu) ?? [])
     .flatMap((word) => splitCompound(word) ?? word)

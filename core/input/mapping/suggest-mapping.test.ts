@@ -55,6 +55,8 @@ describe('a heading alone', () => {
     ['Colleague Ref*', 'external_id'],
     ['EMPNO', 'external_id'],
     ['Carer #', 'external_id'],
+    ['HCA No', 'external_id'],
+    ['Sir Name', 'lastname'],
     ['Forename(s)', 'firstname'],
     ['Care Worker Christian Name', 'firstname'],
     ['person.legalName.familyName', 'lastname'],
@@ -186,6 +188,13 @@ describe('the values', () => {
   it('keeps an ID column with a few repeats, but not one that mostly repeats', () => {
     expect(fieldFor('Payroll no', ['1', '2', '2', '3'])).toBe('external_id');
     expect(fieldFor('Payroll no', ['1', '1', '1', '1'])).toBeNull();
+    const courses = Array(3)
+      .fill([
+        ['1', 'Testa'],
+        ['2', 'Mock'],
+      ])
+      .flat();
+    expect(fieldsFor(['Payroll no', 'Surname'], courses)).toEqual(['external_id', 'lastname']);
   });
 
   it('tells NI numbers from PPS numbers, and never suggests both', () => {
@@ -197,7 +206,8 @@ describe('the values', () => {
 
   it("finds emails and postcodes under unknown headings, unless they are somebody else's", () => {
     expect(fieldFor('Ríomhphost', ['a@example.com', 'b@example.com'])).toBe('primary_email');
-    expect(fieldFor('Supervisor', ['a@example.com', 'b@example.com'])).toBeNull();
+    for (const heading of ['Supervisor', 'Team leader email', 'Submitted by', 'Reference 1 email'])
+      expect(fieldFor(heading, ['a@example.com', 'b@example.com'])).toBeNull();
     expect(fieldFor('PC', ['ZZ1 1ZZ', 'A65 F4E2'])).toBe('postcode');
     expect(fieldFor('Office PC', ['ZZ1 1ZZ', 'A65 F4E2'])).toBeNull();
     expect(fieldFor('Fob', ['E001234', 'E001235'])).toBeNull();
@@ -206,6 +216,7 @@ describe('the values', () => {
   it('does not let a field’s own label outweigh what the column plainly is', () => {
     expect(fieldFor('Title', ['Care Assistant', 'Nurse'])).toBe('position');
     expect(fieldsFor(['Surname', 'Next of kin', 'Mobile'])).toEqual(['lastname', null, null]);
+    expect(fieldsFor(['Surname', 'GP name', 'Address'])).toEqual(['lastname', null, null]);
   });
 
   it('settles headings that mean two things', () => {

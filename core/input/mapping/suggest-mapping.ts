@@ -8,6 +8,7 @@ import { hasSurnameFirst, isTitle } from './full-name.ts';
 import { namesField } from './heading-meanings.ts';
 import type { Meaning } from './heading-rules.ts';
 import { meaningOfValues, share, valuesContradict } from './value-shapes.ts';
+import { FILLER } from './vocabulary.ts';
 
 interface Candidate {
   column: Column;
@@ -60,6 +61,8 @@ export function nationalNumberColumns(table: Table): ByField<number> {
 
 function findCandidates(columns: Column[]): Candidate[] {
   const otherPeoples = otherPeoplesColumns(columns);
+  const names = columns.filter(({ meanings }) => meanings.has('lastname') || meanings.has('fullName'));
+  const nameCount = Math.max(0, ...names.map(({ values }) => new Set(values).size));
   return columns.flatMap((column): Candidate[] => {
     if (otherPeoples.has(column)) return [];
     // Muster's own files use these headings, and must come back as they went out.
@@ -69,14 +72,18 @@ function findCandidates(columns: Column[]): Candidate[] {
 
     const byHeading = [...column.meanings]
       .filter(
-        ([meaning]) => fitsContext(meaning, column, columns) && !valuesContradict(meaning, column.values),
+        ([meaning]) =>
+          fitsContext(meaning, column, columns) && !valuesContradict(meaning, column.values, nameCount),
       )
       .map(([meaning, rank]) => ({ column, meaning, rank }));
     if (byHeading.length > 0) return byHeading;
 
     const meaning = meaningOfValues(column.values);
     const isWorkplace = meaning === 'postcode' && column.words.some((word) => WORKPLACE.test(word));
-    return meaning && !isWorkplace ? [{ column, meaning, rank: VALUES_ONLY_RANK }] : [];
+    // "Team leader email" and "Submitted by" say whose address it is, in words that no rule allows.
+    const words = column.words.filter((word) => !FILLER.has(word) && !/\d/.test(word));
+    const isOthers = meaning === 'primary_email' && words.length > 1 && words[0] !== 'email';
+    return meaning && !isWorkplace && !isOthers ? [{ column, meaning, rank: VALUES_ONLY_RANK }] : [];
   });
 }
 

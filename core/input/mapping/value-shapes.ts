@@ -48,8 +48,10 @@ const PLAUSIBLE: Partial<Record<Meaning, Test>> = {
   bank_account_number: (value) => hasDigit(value) && !isIban(value),
 };
 
-export function valuesContradict(meaning: Meaning, values: string[]): boolean {
-  if (meaning === 'external_id' && mostlyRepeats(values)) return true;
+/** `nameCount` is how many different names the rows have. With a row for each course, staff IDs repeat as names do. */
+export function valuesContradict(meaning: Meaning, values: string[], nameCount: number): boolean {
+  if (meaning === 'external_id' && mostlyRepeats(values))
+    return nameCount < 2 || new Set(values).size < nameCount;
   if (meaning !== 'status' && meaning !== 'unique_email' && share(values, isYesOrNo) === 1) return true;
   const test = PLAUSIBLE[meaning];
   // One or two odd values are likelier to be mistakes, which the row checks will point out.

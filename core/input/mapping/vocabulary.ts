@@ -65,7 +65,7 @@ export const CONTACT_PEOPLE = wordSet('emergency kin nok ice relationship relati
 export const RULED_OUT = new Set([
   ...CONTACT_PEOPLE,
   ...wordSet(`manager managers mgr supervisor supervisors reports reporting approver reviewer recruiter
-    interviewer coordinator mentor owner referrer spouse partner parent guardian mother father child children
+    interviewer coordinator mentor owner referrer spouse husband wife partner parent guardian mother father child children
     dependant dependants dependent dependents beneficiary doctor gp client clients customer patient employer
     agency supplier contractor accountant school education university
     previous prev former prior old maiden history next created updated modified expiry expires expiration
