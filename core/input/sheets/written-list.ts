@@ -38,7 +38,12 @@ export function writtenListAsTable(text: string): string | null {
 }
 
 function fromBlocks(lines: string[]): Person[] | null {
-  const labelled = lines.map((line) => LABELLED.exec(line));
+  // "Mobile - 07700 900123" is labelled too, but "Ada Testa - S11" is not.
+  const withColon = (line: string) =>
+    namesField(line.split(BETWEEN_PARTS)[0] ?? '') && !line.includes(':')
+      ? line.replace(BETWEEN_PARTS, ': ')
+      : line;
+  const labelled = lines.map((line) => LABELLED.exec(BETWEEN_PARTS.test(line) ? withColon(line) : line));
   const spellings = new Map(labelled.flatMap((one) => (one?.[1] ? [[one[1].toLowerCase(), one[1]]] : [])));
   if ([...spellings.values()].filter(namesField).length < 2) return null;
   // Some mail programs put a blank line after every line, and a blank line then parts nobody.

@@ -20,6 +20,7 @@ describe('several rows for one carer', () => {
   test('are merged unasked where they do not disagree', () => {
     const lines = ['1,Ada,Testa,Leeds,,Moving and handling', '1,ADA,Testa,,07700900101,First aid'];
     expect(outcome('Town,Mobile,Course', lines)).toEqual(['Testa|07700900101|Leeds']);
+    expect(outcome('Postcode', ['1,Ada,Testa,LS1 4AB', '1,Ada,Testa,LS14AB'])).toEqual(['Testa|LS1 4AB']);
   });
 
   test.each([
@@ -87,10 +88,20 @@ describe('choosing a tab', () => {
   ];
 
   test.each([
-    ...['Leavers', 'OLD', 'Archive 2025', 'Staff (old)', 'Ex-employees', 'Old_list'].map((name) => [
-      name,
-      gone,
-    ]),
+    ...[
+      'Leavers',
+      'OLD',
+      'Archive 2025',
+      'Staff (old)',
+      'Ex-employees',
+      'Old_list',
+      'All leavers',
+      'Leavers2026',
+      'Not active',
+      'Resigned',
+      'Sample data',
+      'Clients',
+    ].map((name) => [name, gone]),
     ['Sheet1', `Leavers in 2026\n${gone}`],
   ])('%s is neither chosen nor offered', (name, text) => {
     const { sheet, sheets } = openDraft(workbookOf({ [name]: text, Staff: here })).draft.view();
@@ -227,6 +238,7 @@ describe('carers in an email', () => {
 
   test.each([
     'Jane Madeup - S11 - 07700 900111\nTom Notreal - S12 - 07700 900112',
+    'Name - Jane Madeup\nStaff no - S11\nMobile - 07700 900111\n\nName - Tom Notreal\nStaff no - S12\nMobile - 07700 900112',
     `${MAIL}1. S11 – Jane Madeup – 07700 900111\n2. Tom Notreal – 07700 900112 – S12\n\nThanks`,
     'Name: Jane Madeup\nStaff ID: S11\nMobile: 07700 900111\n\nMobile: 07700 900112\nname: Tom Notreal\nStaff ID: S12',
     `${MAIL}Name: Jane Madeup\n\nStaff ID: S11\n\nMobile: 07700 900111\n\nName: Tom Notreal\n\nStaff ID: S12\n\nMobile: 07700 900112`,

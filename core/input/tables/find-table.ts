@@ -10,11 +10,12 @@ type HeadingScore = (cells: string[]) => number;
 const ROWS_SEARCHED = 50;
 /** "Old" counts only by itself or beside a word for a list, since a branch may be called Old Town. */
 const PAST =
-  /\b(leavers?|left|archived?|former|terminated|inactive|superseded|backup|do not use|(ex|past|previous)\W?(staff|employees?|carers?))\b|\bold\b(?!\W+(?!list|staff|carers?|employees?|data|version|copy|sheet|tab)\p{L})/iu;
+  /\b(leavers?|left|archived?|former|terminated|terminations|resigned|no longer|(in|non\W?|not )active|superseded|backup|do not use|(ex|past|previous)\W?(staff|employees?|carers?))\b|^(previous|deleted|last (week|month|year))$|\bold\b(?!\W+(?!list|staff|carers?|employees?|data|version|copy|sheet|tab)\p{L})/iu;
 const PRESENT =
-  /\b(current|active|all|starters|joiners|excl\w*|incl\w*|without|no)\b.*\b(leavers?|left|archived?|inactive|former)\b|leavers (and|&|removed|excluded)/i;
+  /\b(current|active|all(?! leavers)|starters|joiners|excl\w*|incl\w*|without|no)\b.*\b(leavers?|left|archived?|inactive|former)\b|leavers (and|&|removed|excluded)/i;
+/** The names of tabs that explain the list, or that list people other than carers. */
 export const SUPPORTING_SHEET =
-  /^(?:lists?|look ?ups?|drop ?downs?|options|codes|instructions|notes|examples?|cover(?: page| sheet)?)$/i;
+  /^(?:lists?|look ?ups?|drop ?downs?|options|codes|instructions|guidance|how to .*|notes|(?:example|sample)(?:s| data)?|cover(?: page| sheet)?|clients|service users|next of kin|emergency contacts)$/i;
 
 /** The number, as Excel shows it, of the row that holds the headings. */
 export function findHeadingRow(sheet: Sheet, score: HeadingScore): number {
@@ -34,7 +35,7 @@ export function isOfThePast({ name, rows }: Sheet, headingRow: number): boolean 
     .slice(0, ROWS_SEARCHED)
     .filter((row) => row.number < headingRow && filledCount(row) === 1);
   return [name, ...titles.map(({ cells }) => cells.join(''))].some((text) => {
-    const words = text.replaceAll('_', ' ');
+    const words = text.replace(/_|(?<=[a-z])(?=[A-Z\d])/g, ' ');
     return PAST.test(words) && !PRESENT.test(words);
   });
 }

@@ -29,6 +29,7 @@ const WHOLE_GROUPS = ['Address', 'Bank'];
 function keyOf(mapped: MappedField, { cells }: SheetRow): string {
   const text = fieldText(mapped, cells);
   if (isPlaceholder(text) && FIELDS[mapped.field].group !== 'Required') return '';
+  if (/^(postcode|bank_(sort|iban))/.test(mapped.field)) return lettersAndDigits(text);
   return mapped.field.startsWith('phone_') ? dialledDigits(text) : valueKey(text);
 }
 

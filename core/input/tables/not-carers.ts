@@ -1,7 +1,7 @@
 import { IDENTIFYING_FIELDS } from '../../contract/fields.ts';
 import type { SkippedRow } from '../../contract/imports.ts';
 import { columnsIn, type Mapping } from '../../contract/mapping.ts';
-import { placeholderTest } from '../checks/cell-kinds.ts';
+import { isNoStaffId } from '../checks/cell-kinds.ts';
 import { sampleOf } from '../mapping/columns.ts';
 import { share } from '../mapping/value-shapes.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
@@ -15,18 +15,25 @@ const PLAIN_TOTAL =
   /^\W*(?:(?:grand|sub|report|page|overall)[- ]?totals?|totals?(?:\W*$|:| (?:for|of|staff|employees|carers|records|hours|number|\d)))/i;
 const COUNT = /^\W*\d+ (?:rows?|records?|employees?|staff|carers?|people)\b|^(?:number|no\.?) of \w/i;
 const FOOTER =
-  /^\W*(?:generated|printed|produced|exported|created|prepared|run) (?:by|on|at|from|date)\b|^\W*(?:page \d|end of\b|confidential\b|report\b.)|^[\p{L} ]+:(?: |$)|^\*{2}/iu;
+  /^\W*(?:generated|printed|produced|exported|created|prepared|run|checked|approved|authorised|updated) (?:by|on|at|from|date)\b|^\W*(?:page \d|signed\b|last updated\b|end of\b|confidential\b|report\b.)|^[\p{L} ]+:(?: |$)|^\*{2}/iu;
 /** The start of a section title, such as "Dept 4" or "Page 2". */
 const SECTION =
   /^(?:dept|department|branch|zone|team|area|region|site|group|section|cost cent(?:re|er)|page|week|period)\.? \w/i;
 const PRINT_DATE = /^\d\d?[/.]\d\d?[/.](?:19|20)\d\d\b/;
-const EXAMPLE = /^\W*(?:(?:e\.g\.?|eg|example:) |e\.g\.)/i;
+const EXAMPLE = /^\W*(?:(?:e\.g\.?|i\.e\.|eg|ex:|example:) |e\.g\.)/i;
 const EXAMPLE_ID = /^\W*(?:example|sample|eg)(?: row)?(?: \d)?\W*$/i;
+/** SAMPLE01 is an example's staff ID, unless it was made from the name of a carer called Sample. */
+const NUMBERED_EXAMPLE = /^(?:example|sample)[-_ ]?\d+$/i;
+/** What a template has where the first name and surname go, as in "Jane Doe (example)" or "Max 50 chars". */
+const EXAMPLE_NAME =
+  /\((?:example|sample)\)|^(?:example (?:person|name|carer|employee)$|(?:first ?name|forename|required|mandatory|text) |max \d)/i;
 /** What a template says beside its example. */
 const EXAMPLE_NOTE =
-  /^\W*example\W*$|\b(?:example|sample) (?:row|line|entry|only)\b|this is (?:just |only )?an? (?:example|sample)|\b(?:delete|remove|overwrite) (?:this (?:row|line|example)|me\b|before)/i;
+  /^\W*(?:example(?:\W*$| [-–] )|sample only)|\b(?:example|sample) (?:row|line|entry|data|record)\b|\bexample only|this is (?:just |only )?an? (?:example|sample)|\b(?:delete|remove|overwrite) (?:this (?:row|line|example)|me\b|before (?:you|us|send|import|upload|submit|return|sav))/i;
 const EXAMPLE_ROWS = 3;
-const VACANCY = /^\W*(?:vacan(?:t|cy)|unfilled|to be recruited)(?: (?:post|position|role))?(?: \d+)?\W*$/i;
+/** The whole name of a post that nobody holds: "Vacant - nights", or "TBC" for both first name and surname. */
+const VACANCY =
+  /^\W*(?:(?:t\.?b\.?[acd]\W*)+(?:post|position|role)?$|(?:(?:tb[acd]|post|position|role) )?(?:vacan(?:t|cy)|unfilled|unallocated|unassigned)\b|(?:to (?:be \w+|follow|come)\W*)+$|(?:new starter|open position|not in use|do not use)\W*$)/i;
 /** Words that stand in the name column of a summary row. */
 const NOBODY = /^(?:employees|staff|carers|records|headcount|average|sum)$/i;
 const PAGE = /^page \d/i;
@@ -35,19 +42,8 @@ const LONGEST_SUMMARY = 30;
 const DETAIL = /@|\d\d[-/. ]\w+[-/. ]\d\d|\d{5}/;
 const AMOUNT = /^[£€(-]*[\d,.]+[)%]?$/;
 
-const isNoName = placeholderTest('lastname');
-
 function isName(text: string): boolean {
   return /^\p{L}/u.test(text) && !/total|\d/i.test(text) && !NOBODY.test(text);
-}
-
-/** A post that nobody holds is called "Vacant", or has "TBC" for every name. A row with no names is a carer's. */
-function isVacancy(names: string[]): boolean {
-  const isNobody = (name: string) => VACANCY.test(name) || (isNoName(name) && /^t/i.test(name));
-  return (
-    names.some(isNobody) &&
-    names.every((name) => !name || isNobody(name) || /^(post|position|role)$/i.test(name))
-  );
 }
 
 /** Whether a row's amount is the sum of two or more that lead up to it. */
@@ -118,15 +114,21 @@ export function notCarerTest(
     return row === table.rows[0] && personal.length > 0 && personal.every(isCode);
   }
 
+  const isExample = (cells: string[], id: string, fullName: string) =>
+    EXAMPLE_ID.test(id) ||
+    (EXAMPLE_NAME.test(fullName) && !restates(table.headings[idColumn] ?? '', id)) ||
+    (NUMBERED_EXAMPLE.test(id) && !/[sx]ample/i.test(fullName)) ||
+    cells.some((cell, column) => !nameColumns.includes(column) && EXAMPLE_NOTE.test(cell));
+
   return (row, index) => {
     if (row.isRepeat) return 'headings';
     const { cells } = row;
     if (index >= summary && !hasDetails(cells)) return 'total';
     const id = cells[idColumn] ?? '';
     const names = nameColumns.map((column) => cells[column] ?? '');
-    const isNote = (cell: string, column: number) => !nameColumns.includes(column) && EXAMPLE_NOTE.test(cell);
-    if (index < EXAMPLE_ROWS && (EXAMPLE_ID.test(id) || cells.some(isNote))) return 'example';
-    if (isVacancy(names) && !hasDetails(cells)) return 'vacancy';
+    const fullName = names.join(' ').trim();
+    if (index < EXAMPLE_ROWS && isExample(cells, id, fullName)) return 'example';
+    if (VACANCY.test(fullName) && !hasDetails(cells)) return 'vacancy';
     // Nearly every row is settled here.
     if (/^[^\s/.]*\d$/.test(id) && names.length > 0 && names.every(isName)) return null;
 
@@ -156,6 +158,7 @@ export function notCarerTest(
     if (isSecondHeading(row, id, names)) return 'headings';
     const [wholeName = ''] = names.length === 1 ? names : [];
     if (NOBODY.test(wholeName) || isSubtotal(row, index, wholeName)) return 'total';
+    if (hasWholeName && PLAIN_TOTAL.test(fullName)) return 'total';
     const saysTotal = (column: number) =>
       PLAIN_TOTAL.test(cells[column] ?? '') || COUNT.test(cells[column] ?? '');
     if (!hasWholeName && nameColumns.some((column) => saysTotal(column) && !isOnlySurname(column)))
@@ -170,6 +173,10 @@ export function notCarerTest(
       return 'total';
 
     if (id === '' && FOOTER.test(first) && (isNameless || nameColumns.includes(firstColumn))) return 'label';
+    // Words where the staff ID goes, and nothing of a carer beside them, as in "Carried forward".
+    const isBare = isNameless && filled.every((column) => who.includes(column) || !mapped.includes(column));
+    if (names.length > 0 && isBare && /^\p{L}/u.test(id) && !couldBeId(id) && !isNoStaffId(id))
+      return 'label';
     if (filled.length > 1 || table.headings.length < 2) return null;
     if (firstColumn === idColumn) return couldBeId(id) ? null : 'label';
     return nameColumns.includes(firstColumn) || (mapped.includes(firstColumn) && firstColumn > 0)
