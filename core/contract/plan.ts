@@ -75,6 +75,7 @@ export const HOLD_KINDS = {
   conflict: { about: 'fields', label: 'Changed in the sheet and in OneTouch' },
   disputed: { about: 'fields', label: 'Two jobs disagree' },
   archived: { about: 'fields', label: 'Archived in OneTouch' },
+  undated: { about: 'fields', label: 'May not have left yet' },
   leaver: { about: 'row', label: 'Has left' },
   malformed: { about: 'listed', label: 'Does not look right' },
   kept: { about: 'listed', label: 'Changed in OneTouch' },

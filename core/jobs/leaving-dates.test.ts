@@ -51,6 +51,34 @@ test.each([
   expect([statusOf(1), await todo()]).toEqual([sent, []]);
 });
 
+test.each(['end of March', '31/02/2026'])(
+  'the status Left is asked about if the date is “%s”',
+  async (leaves) => {
+    const { runWith, statusOf, todo } = await startWithJob();
+    await runWith(staff(row(1, 'Left', leaves)));
+    expect([statusOf(1), await todo()]).toEqual([ACTIVE, ['held T001']]);
+    await runWith(staff(row(1, 'Left', '27/02/2026')));
+    expect([statusOf(1), await todo()]).toEqual([LEFT, []]);
+  },
+);
+
+test.each([
+  ['months later is a rehire', '02/02/2026', []],
+  ['days later is a recruit who withdrew', '07/07/2025', ['leaver T001']],
+])('a leaving date with a start date %s', async (_, starts, items) => {
+  const starting = (rows, date_start) => rows.map((one) => ({ ...one, date_start }));
+  const { runWith, todo } = await startWithJob({}, starting(staff(), starts));
+  await runWith(starting(staff(row(1, 'Active', '30/06/2025')), starts));
+  expect(await todo()).toEqual(items);
+});
+
+test('an old file does not bring back a leaving date that has been withdrawn', async () => {
+  const { runWith, todo } = await startWithJob();
+  const old = staff(row(1, 'Active', '20/02/2026'));
+  for (const rows of [old, [...staff(), row(5)], old]) await runWith(rows);
+  expect(await todo()).toEqual([]);
+});
+
 test('a leaver who is still active is in the run’s notes, the job’s cause and the to-do list, until archived', async () => {
   const { runWith, call, todo, oneTouch, statusOf } = await startWithJob();
   const rows = staff(row(1, 'Active', '20/02/2026'));

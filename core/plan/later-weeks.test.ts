@@ -33,6 +33,21 @@ async function start(ways = []) {
   };
 }
 
+test.each([
+  ['a masked account number', { bank_sort_code: '99-99-02', bank_account_number: '****2398' }],
+  ['a placeholder for the account number', { bank_sort_code: '99-99-02', bank_account_number: 'TBC' }],
+  ['a blank sort code', { bank_sort_code: '', bank_account_number: '80002398' }],
+])('half of a new bank account is not sent beside %s, and the rest of the row is', async (_, half) => {
+  const { upsert, planOf, takeUpdates } = await start();
+  await upsert([BRAM]);
+  const row = { ...BRAM, ...half, town: 'Newtown' };
+  const { holds, notes } = await planOf(row);
+  expect(holds.at(-1).message).toContain('so OneTouch keeps their old account');
+  expect(notes).toHaveLength(half.bank_sort_code ? 0 : 1);
+  await upsert([row]);
+  expect(Object.keys(takeUpdates()[0]).filter((name) => /bank|town/.test(name))).toEqual(['town']);
+});
+
 describe('after a carer’s details are changed in OneTouch', () => {
   test.each(['payroll', 'a download'])(
     '%s that changes only the mobile sends only the mobile',

@@ -14,6 +14,8 @@ export interface Mentions {
   /** The sheet has a column of leaving dates. */
   hasDates: boolean;
   isCompleteList: boolean;
+  /** The sheet looks older than one that has been sent, so it may end a leaving but not begin one. */
+  isOutOfDate: boolean;
   /** Each carer whom a row's staff ID leads to, with the row's leaving date if it has one. */
   identified: Map<number, string | null>;
   /** The carers whose rows all fail the job's filter. */
@@ -36,6 +38,7 @@ export function leavingOf(carer: PresentCarer, mentions: Mentions, lists: Accoun
     ? filteredOut.has(key) && jobs.at(-1) === jobId
     : before !== null || (isCompleteList && jobs.includes(jobId));
   const now = on || hasDroppedOut ? { on } : null;
+  if (mentions.isOutOfDate && now && now.on !== before?.on) return before;
   // A leaver who is back in the input is asked about, so their leaving is remembered for as long as they are archived.
   const due = [now, before].find((one) => one && isDueOn(today, one));
   if (due && isArchivedCarer(carer, lists)) return { on: due.on, settled: 'archived' };

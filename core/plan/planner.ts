@@ -68,8 +68,6 @@ export interface PlannedRow extends Omit<Proposal, 'carer' | 'changes'> {
   match: Match | null;
   /** Fields that only a new carer gets. */
   newOnly?: Field[];
-  /** The sheet's leaving date, if it is past or cannot be read. */
-  leftOn?: string;
   /** The sheet's leaving date, if it is today or later. */
   leavesOn?: string;
   twin?: Twin;
@@ -249,10 +247,7 @@ export class Planner {
   }
 
   /** Decides each field that the row may write, from the input's last value, its new one and OneTouch's. */
-  #propose(
-    row: PlannedRow,
-    carer: PresentCarer,
-  ): Proposal & Pick<PlannedRow, 'leftOn'> & { agreed: CarerValues } {
+  #propose(row: PlannedRow, carer: PresentCarer): Proposal & { agreed: CarerValues } {
     const { lists, input } = this.#context;
     const { match, newOnly = [], leftOn } = row;
     const link = this.#linkOf(row);

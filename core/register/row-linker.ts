@@ -98,7 +98,9 @@ export class RowLinker {
     for (const other of row.outcome === 'notSent' ? this.#earlierAttemptsAt(details, !known) : [])
       this.#likelySame.push([other.key, carer.key]);
 
-    const typed = row.typed ?? [];
+    // A staff ID that was retyped as somebody else's is another mistake, and must not be repeated next week.
+    const isAnothersId = row.match?.kind === 'carer' && row.match.key !== carer.key;
+    const typed = (row.typed ?? []).filter((field) => field !== 'external_id' || !isAnothersId);
     for (const field of typed)
       recordCorrection(carer, field, this.#correction(row, field), this.#run.firstRunId);
     // Somebody who has gone from OneTouch must still be known by the details that they had there.

@@ -154,3 +154,33 @@ describe('a corrected file', () => {
     expect((await importRows(await correctFailedFile(run, [RIGHT]), UPSERT)).counts.held).toBe(1);
   });
 });
+
+test('a file that comes back after a later import does not put the old details back', async () => {
+  const { oneTouch, correctFailedFile, importRows } = await startTestEngine();
+  await importRows([madeUpCarer(1, { town: 'Oldtown' })], UPSERT);
+  const run = await importRows([madeUpCarer(1, { ...WRONG, town: 'Oldtown' })], UPSERT);
+  const file = await correctFailedFile(run, [RIGHT]);
+  await importRows([madeUpCarer(1, { ...RIGHT, town: 'Newtown' })], UPSERT);
+  expect((await importRows(file, UPSERT)).counts.held).toBe(1);
+  expect(oneTouch.valuesOf('T001').town).toBe('Newtown');
+});
+
+test('a file that has been sent can be corrected again', async () => {
+  const { oneTouch, correctFailedFile, importRows } = await startTestEngine();
+  const run = await importRows([madeUpCarer(1, WRONG)], UPSERT);
+  const files = [
+    await correctFailedFile(run, [{ dob: '22/02/1982' }]),
+    await correctFailedFile(run, [RIGHT]),
+  ];
+  for (const file of files) await importRows(file, UPSERT);
+  expect(oneTouch.valuesOf('T001').dob).toBe('1982-02-23');
+});
+
+test('a staff ID that is mistyped as another carer’s is not remembered as a correction', async () => {
+  const { correctFailedFile, importRows } = await startTestEngine();
+  const run = await importRows([madeUpCarer(1), madeUpCarer(2, WRONG)], UPSERT);
+  const file = await correctFailedFile(run, [{ ...RIGHT, external_id: 'T001' }]);
+  expect((await importRows(file, UPSERT)).counts.held).toBe(1);
+  const next = await importRows([madeUpCarer(1), madeUpCarer(2, RIGHT)], UPSERT);
+  expect(next.counts).toMatchObject({ unchanged: 1, created: 1, failed: 0 });
+});

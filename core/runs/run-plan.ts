@@ -67,7 +67,7 @@ export async function planRun(session: RunSession): Promise<RunPlan | null> {
       ...run.setup,
       ...reading,
       input: run.setup.input ?? {},
-      firstRun: { id: run.firstRunId, sinceSequence: run.setup.sinceSequence },
+      firstRun: { id: run.setup.failedInRunId ?? run.firstRunId, sinceSequence: run.setup.sinceSequence },
       operation,
       key: oneTouch.settings.key,
       matcher,

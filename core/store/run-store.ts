@@ -49,6 +49,8 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   wasListRead?: boolean;
   /** The place in the order of events from which its rows date. Rejected rows are as old as the run that they came from. */
   sinceSequence: number;
+  /** The run that its rows failed in, even if that run has ended and this one is no part of it. */
+  failedInRunId?: string;
 }
 
 export interface NewRun {

@@ -130,6 +130,10 @@ export class CheckedRows {
     return this.preview.factsOf(line, this.#twinOf(line), this.#doubtsOf(line));
   }
 
+  doubtsAnyRow(wanted: Doubt['kind']): boolean {
+    return this.lines.some((line) => this.#doubtsOf(line)?.some(({ kind }) => kind === wanted));
+  }
+
   /** Another row that is about the same carer, and keeps this one from being sent. */
   rivalOf({ number }: Line): Rival | undefined {
     this.#rivals ??= this.preview.rivalsIn(this.lines);

@@ -7,7 +7,7 @@ import { findLeavers, leavingOf, type Mentions } from '../../plan/leavers.ts';
 import { archives } from '../../plan/plan-summary.ts';
 import type { Leaving, PresentCarer } from '../../register/people/carer.ts';
 import type { CheckedRows } from './checked-rows.ts';
-import { isCutShort, jobIdOf } from './draft-state.ts';
+import { inputOf, isCutShort, jobIdOf } from './draft-state.ts';
 import { conditionsTest } from './row-conditions.ts';
 
 /** What the import's input now says of each carer in OneTouch. Rejected rows and picked carers say nothing. */
@@ -50,6 +50,7 @@ function leavingsIn(rows: CheckedRows): [PresentCarer, Leaving | null][] {
     hasDates: leavingColumn !== null,
     isCompleteList:
       isSteady && isCompleteList && !isCutShort(state.input) && reading?.carers.showsExternalIds === true,
+    isOutOfDate: inputOf(state).wasSentBefore || rows.doubtsAnyRow('outOfDate'),
     identified,
     filteredOut: new Set(
       excluded

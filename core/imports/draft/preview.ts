@@ -2,8 +2,10 @@ import type { Field } from '../../contract/fields.ts';
 import type { MappedField } from '../../contract/mapping.ts';
 import { saysNone } from '../../input/checks/cell-kinds.ts';
 import type { CheckContext } from '../../input/checks/check-context.ts';
+import { isWellFormed } from '../../input/checks/read-text.ts';
 import type { Twin } from '../../plan/across-rows.ts';
 import { areToldApart } from '../../plan/decisions.ts';
+import { ACCOUNT_HALVES } from '../../plan/guards/bank.ts';
 import type { Doubt } from '../../plan/guards/guard.ts';
 import { UNREADABLE_DATE } from '../../plan/holds.ts';
 import { noAction, type Plan, type PlannedRow, Planner } from '../../plan/planner.ts';
@@ -19,6 +21,14 @@ import type { Line } from './line.ts';
 
 function unlessEmpty(fields: Field[]): Field[] | undefined {
   return fields.length > 0 ? fields : undefined;
+}
+
+function isHalfAccount({ checked: { values } }: Line, mapping: MappedField[]): boolean {
+  const isUsable = (field: Field) => field in values && isWellFormed(field, values[field] ?? '');
+  const halves = mapping.filter(({ field }) => ACCOUNT_HALVES.includes(field));
+  return (
+    halves.length === 2 && halves.filter(({ field }) => isUsable(field)).length === 1 && !values.bank_iban
+  );
 }
 
 /** Says what sending an import would do, once the account's carers are known. */
@@ -38,9 +48,7 @@ export class Preview {
     this.state = state;
     this.#toArchive = new Set(operation === 'create' ? [] : archive?.externalIds);
     this.leavingDateIn = leavingDateReader(leavingColumn, context);
-    const firstRun = retry?.joinsFirstRun
-      ? { id: retry.firstRun.id, sinceSequence: retry.firstRun.setup.sinceSequence }
-      : null;
+    const firstRun = retry && { id: retry.firstRun.id, sinceSequence: retry.firstRun.setup.sinceSequence };
     const settings = {
       operation,
       resendAll,
@@ -104,11 +112,12 @@ export class Preview {
       typed: fieldsWhere(({ field }) => choices.picked || isTyped(field)),
       shaped: fieldsWhere(({ field, tidy }) => tidy?.length || line.carried?.corrections[field]),
       accepted: fieldsWhere(({ field }) => line.isKeptAsItIs(field)),
+      isHalfAccount: !choices.picked && isHalfAccount(line, mapping) ? true : undefined,
       blanks: fieldsWhere(
         ({ field }) =>
           !choices.picked &&
           !(field in line.checked.values) &&
-          !line.checked.errors.some((error) => error.field === field) &&
+          ![...line.checked.errors, ...line.checked.warnings].some((issue) => issue.field === field) &&
           (!line.checked.placeholders?.includes(field) || saysNone(line.texts[field] ?? '')),
       ),
     };

@@ -34,6 +34,7 @@ import {
 
 const ACCOUNTS: Field[] = ['bank_account_number', 'bank_iban'];
 const NUMBERS: Field[] = [...ACCOUNTS, 'bank_sort_code'];
+export const ACCOUNT_HALVES: Field[] = ['bank_sort_code', 'bank_account_number'];
 const CONTACTS: Field[] = ['primary_email', 'phone_mobile'];
 const TITLES = ['mr', 'mrs', 'miss', 'ms', 'mx', 'dr'];
 

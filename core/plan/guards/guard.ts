@@ -27,6 +27,10 @@ export interface Proposal extends RowHistory {
   changes: FieldChange[];
   /** The fields that the input has a column for, and the row has no value in. */
   blanks?: Field[];
+  /** The input has columns for a sort code and an account number, and the row has a usable value in only one. */
+  isHalfAccount?: true;
+  /** The sheet's leaving date, if it is past or cannot be read. */
+  leftOn?: string;
   doubts?: Doubt[];
   /** The fields in which a person has chosen "Keep as it is". */
   accepted?: Field[];

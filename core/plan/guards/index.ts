@@ -11,7 +11,17 @@ import {
   type Objection,
   type Proposal,
 } from './guard.ts';
-import { conflict, disputed, isMalformed, kept, malformed, outranked, overtaken } from './one-field.ts';
+import {
+  conflict,
+  disputed,
+  halfAccount,
+  isMalformed,
+  kept,
+  malformed,
+  outranked,
+  overtaken,
+  undated,
+} from './one-field.ts';
 import { shuffled } from './shuffled.ts';
 import { outOfDate, sweeping } from './whole-sheet.ts';
 
@@ -20,11 +30,13 @@ const GUARDS: Guard[] = [
   kept,
   outranked,
   malformed,
+  halfAccount,
   shuffled,
   outOfDate,
   taken,
   sweeping,
   bank,
+  undated,
   conflict,
   disputed,
   overtaken,

@@ -2,9 +2,11 @@ import { FIELDS } from '../../contract/fields.ts';
 import { isWellFormed } from '../../input/checks/read-text.ts';
 import { inSentence } from '../../input/checks/wording.ts';
 import { isSealed } from '../../register/people/sealed.ts';
-import { asShown, hasValue, isSameShown } from '../../register/people/shown-carer.ts';
+import { asShown, hasValue, isArchived, isSameShown } from '../../register/people/shown-carer.ts';
 import { contestOver } from '../between-jobs.ts';
 import { type FieldChange, isLeftAlone } from '../changes.ts';
+import { UNREADABLE_DATE } from '../holds.ts';
+import { ACCOUNT_HALVES } from './bank.ts';
 import { factsOf, type Guard, type GuardContext, type Proposal, quote } from './guard.ts';
 
 type Message = string | false | null | undefined;
@@ -47,6 +49,35 @@ export const malformed: Guard = {
     (change, { label, from, to }, row) =>
       isMalformed(change, row) &&
       `The sheet’s ${label}, “${to}”, does not look right, so it is not sent. OneTouch keeps ${from}. Correct it in the sheet.`,
+  ),
+};
+
+/** A new sort code with the old account number, or the other way round, would be nobody's account. */
+export const halfAccount: Guard = {
+  kind: 'malformed',
+  check: eachChange(({ field, from, verdict }, { label }, { isHalfAccount, typed }) => {
+    const other = ACCOUNT_HALVES.includes(field) && ACCOUNT_HALVES.find((half) => half !== field);
+    const isReplacing = from?.text && verdict !== 'form' && !typed?.includes(field);
+    return (
+      isHalfAccount &&
+      other &&
+      isReplacing &&
+      `The sheet has a new ${label} but no usable ${inSentence(other)}, so OneTouch keeps their old account. Put both in the sheet.`
+    );
+  }),
+};
+
+/** The carer may still be working their notice. */
+export const undated: Guard = {
+  kind: 'undated',
+  check: eachChange(
+    ({ field, from, to }, texts, { leftOn, typed }, { lists }) =>
+      field === 'status' &&
+      leftOn === UNREADABLE_DATE &&
+      !typed?.includes(field) &&
+      isArchived(asShown(to), lists) &&
+      !isArchived(from, lists) &&
+      `The sheet gives their status as ${texts.to}, but their leaving date cannot be read. Check that their last day has passed.`,
   ),
 };
 

@@ -17,6 +17,7 @@ const CHOICES: Record<HoldKind, Record<YesOrNo, string>> = {
   overtaken: SHEET_OR_ONETOUCH,
   conflict: SHEET_OR_ONETOUCH,
   archived: { send: 'Bring them back', skip: 'Keep them archived, send the rest' },
+  undated: { send: 'They have left: archive them', skip: 'Not yet, send the rest' },
   leaver: { send: 'Add them anyway', skip: 'Do not add them' },
   malformed: { ...SHEET_OR_ONETOUCH, send: 'Keep as it is, and send it' },
   kept: SHEET_OR_ONETOUCH,
