@@ -59,7 +59,7 @@ export function runItems({ writer, store }: JobServices): TodoItem[] {
       .withOutcome(scopeOf(stored), ['notSent', 'failed'])
       .filter(({ state }) => state === 'toSend' || state === 'toRetry');
     const hasLaterWork = store.runs.hasLater(stored);
-    const left = rows.filter((row) => row.intent || !hasLaterWork || !isOvertaken(row, stored, store)).length;
+    const left = rows.filter((row) => !hasLaterWork || !isOvertaken(row, stored, store)).length;
     if (!canCarryOn || stop?.code === 'asked' || left === 0) return [];
     const message = `${stop?.message ?? 'OneTouch was down.'} ${counted(left, 'row is', 'rows are')} still to send.`;
     return todoItem('unsent', [runId, left], { name: fileName, message, runId, connectionId: connection.id });
@@ -77,7 +77,8 @@ function isOvertaken(row: StoredRow, { sequence }: StoredRun, store: Store): boo
   const later = store.rows.latestOf(row.carerKey);
   return (
     fieldEntries(row.values).every(isNewer) ||
-    (later !== undefined && later.firstRunId !== row.firstRunId && isOpen(later))
+    // A later row that is itself still open says nothing of whether a write in doubt arrived.
+    (!row.intent && later !== undefined && later.firstRunId !== row.firstRunId && isOpen(later))
   );
 }
 
