@@ -39,7 +39,11 @@ export async function check(engine: CommandEngine, file: string, options: SheetO
     error,
   };
   const mapping = columns(
-    sheet.columns.map(({ heading }, column) => [heading, fieldsOf(sheet, column).join(', ') || '(not used)']),
+    sheet.columns.map(({ heading }, column) => [
+      heading,
+      fieldsOf(sheet, column).join(', ') ||
+        (column === sheet.leavingColumn ? '(leaving date)' : '(not used)'),
+    ]),
   );
   const verdict = ['', ...issueLines(rows), `${counted(rows.length, 'row')}, ${failed} with errors.`];
   print(result, error ? mapping : [...mapping, ...verdict]);

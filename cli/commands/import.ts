@@ -43,7 +43,8 @@ export async function importFile(engine: CommandEngine, file: string, options: I
     isPreview: dryRun,
   });
   await applyMatches(engine, sheet, options.match ?? []);
-  if (sheet.caution) say(sheet.caution);
+  // A real run has the caution among its notes.
+  if (dryRun && sheet.caution) say(sheet.caution);
 
   const warnings = await reportWarnings(engine, id);
   if (dryRun) return printPlan(engine, sheet, warnings, options);

@@ -117,6 +117,8 @@ export async function runJob(
   const notes = run ? await notesOf(engine, run) : [];
   for (const note of notes) say(note);
   if (!isDone) say(summary);
+  if (run && counts.held + run.failures.toFix > 0)
+    say('To see the rows that are held or to fix: muster todo');
   print(
     {
       job: job.name,

@@ -109,6 +109,7 @@ test('a job holds a bank change until it is allowed, and notes an edit that it k
   people[0].bank_account_number = '73001002';
   expect(await muster([...RUN, '--allow', 'many-changes'])).toMatchObject({
     status: 1,
+    stderr: expect.stringContaining('muster todo'),
     json: { counts: { held: 1 } },
   });
 

@@ -24,7 +24,7 @@ it('downloads, updates by email, compares and reports, in files that Excel does 
     '--match-on',
     'primary_email',
   ]);
-  expect(update.stderr).toContain('no names to check each email against');
+  expect(update.stderr.match(/no names to check each email against/g)).toHaveLength(1);
   expect(['P001', 'P003'].map((id) => oneTouch.carers.find(id).values.town)).toEqual([undefined, '=1+1']);
 
   const comparison = await muster(['compare', carers, ...into, '--out', report]);
