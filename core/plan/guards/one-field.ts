@@ -30,12 +30,15 @@ function eachChange(
 /** Somebody has edited OneTouch, and the input has not caught up. */
 export const kept: Guard = {
   kind: 'kept',
-  check: eachChange(
-    ({ verdict }, { label, from, to }, _row, { resendAll }) =>
-      verdict === 'kept' &&
-      !resendAll &&
-      `Their ${label} was changed to ${from} in OneTouch. The sheet still has ${to}, so Muster keeps the one in OneTouch.`,
-  ),
+  check: eachChange((change, { label, from, to }, { carer }, { resendAll, lists }) => {
+    if (change.verdict !== 'kept' || resendAll) return false;
+    const write = carer?.record.fields[change.field]?.sent?.findLast(({ sureFrom }) => sureFrom);
+    const how =
+      write && hasValue(change.from, change.field, write.value, lists)
+        ? 'by another run of Muster'
+        : 'in OneTouch';
+    return `Their ${label} was changed to ${from} ${how}. The sheet still has ${to}, so Muster keeps the one in OneTouch.`;
+  }),
 };
 
 export function isMalformed({ field, from, to }: FieldChange, { accepted }: Proposal): boolean {
