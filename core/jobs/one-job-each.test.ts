@@ -224,6 +224,15 @@ describe('two jobs that disagree', () => {
     return { ...office, sendTracker, answer, holdsOf };
   }
 
+  test('are no longer said to disagree once the other job has given the same value', async () => {
+    const payroll = [1, 2, 3, 4, 5].map((number) => paid(number, { Town: 'Oldtown' }));
+    const { sendDropped, call } = await startWithPayroll({}, payroll.slice(0, 4));
+    await sendDropped('tracker.csv', asTracker(tracked(5)));
+    await sendDropped('payroll-wk2.csv', payroll);
+    await sendDropped('tracker.csv', [{ ...asTracker(tracked(5))[0], 'Work location': 'Hillcrest' }]);
+    expect(await call('todo.list', {})).toMatchObject([{ message: expect.stringContaining('now has') }]);
+  });
+
   test.each([
     ['send', HILLCREST],
     ['skip', RIVERSIDE],

@@ -228,6 +228,18 @@ export class RunStore extends Queries {
     );
   }
 
+  /**
+   * The IDs of the later runs that sent a whole file under the same job or, with no job, the same headings. Trials,
+   * retries, edited downloads and runs that stopped or were undone are left out.
+   */
+  laterOfSameInput({ accountId, sequence, setup }: StoredRun): string[] {
+    const sql = `SELECT id FROM runs WHERE account_id = ? AND sequence > ? AND id = first_run_id AND undoes IS NULL
+      AND coalesce(setup ->> 'jobId', setup ->> 'layout') = ? AND setup ->> 'sinceSequence' = sequence
+      AND coalesce(setup ->> 'limit', setup ->> 'isPicked', nullif(setup ->> '$.input.isDownload', 0), ended_by) IS NULL
+      AND ${STATUS} = 'finished' ORDER BY sequence`;
+    return this.column<string>(sql, accountId, sequence, setup.jobId ?? setup.layout);
+  }
+
   /** First runs and undos. */
   count(): number {
     return this.list({ offset: 0, limit: 0 }).total;

@@ -22,7 +22,12 @@ import { asShown, hasValue } from '../../register/people/shown-carer.ts';
 import { whereabouts } from '../../register/people/sightings.ts';
 import { describeNotAccepted } from '../../runs/confirmer.ts';
 import type { Store } from '../../store/store.ts';
+import type { StoredRow } from '../../store/stored-row.ts';
+import { groupBy, memoized } from '../../system/collections.ts';
 import { todoItem } from './item.ts';
+
+/** Two short files of starters or changes can have a carer or two in common by chance. */
+const FEWEST_SHARED = 3;
 
 /** What is known of an account, and the login through which to act on it. */
 export interface TodoAccount {
@@ -38,11 +43,33 @@ function about(carer: Carer, { connectionId }: TodoAccount) {
   return { name: fullName(identity), carer: carer.key, externalId: identity.external_id ?? '', connectionId };
 }
 
+/**
+ * Leaves out each row that has gone from its list: a later file has most of the same people, but not that row's.
+ * A file of only one week's starters or changes has other people, so it ends nothing.
+ */
+function stillListed(rows: StoredRow[], store: Store): StoredRow[] {
+  const peopleIn = memoized((runId: string) => new Set(store.rows.carerKeys(runId)));
+  return [...groupBy(rows, ({ firstRunId }) => firstRunId)].flatMap(([runId, own]) => {
+    const run = store.runs.find(runId);
+    // A row that was held under a wrong staff ID counts as the carer whom it resembles.
+    const resembles = new Map(own.map((row) => [row.carerKey, row.holds.find(asksWho)?.carer?.key]));
+    const isSameList = (later: Set<number>) => {
+      const shared = [...peopleIn(runId)].filter(
+        (key) => later.has(key) || later.has(resembles.get(key) ?? key),
+      );
+      return shared.length >= FEWEST_SHARED && shared.length * 2 > peopleIn(runId).size;
+    };
+    const laterIds = run ? store.runs.laterOfSameInput(run) : [];
+    const isRepeat = memoized((id: string) => ({ is: isSameList(peopleIn(id)) }));
+    return own.filter((row) => !laterIds.some((id) => !peopleIn(id).has(row.carerKey) && isRepeat(id).is));
+  });
+}
+
 /** One item for each person whose latest row was held or failed, however many runs met the problem. */
 export function rowItems(account: TodoAccount, store: Store): TodoItem[] {
   const decisions = store.decisions.of(account.id);
   const linked = new Set(store.links.of(account.id).map(({ staffId }) => staffId));
-  return store.rows.keptBack(account.id).flatMap((row) => {
+  return stillListed(store.rows.keptBack(account.id), store).flatMap((row) => {
     const { externalId, carerKey: carer, firstRunId: runId } = row;
     const who = {
       name: row.name || `Row ${row.firstRunNumber}`,
@@ -67,6 +94,22 @@ export function rowItems(account: TodoAccount, store: Store): TodoItem[] {
     if (isSkipped(holds)) return [];
     if (toKeyIn && !idsOf(store.register.get(toKeyIn.carer?.key ?? carer)).externalId)
       return item('toKeyIn', toKeyIn.message);
+    const isInOneTouch = (field: Field) =>
+      hasValue(
+        believedIn(asPresent(store.register.get(carer)), field),
+        field,
+        row.values[field] ?? '',
+        account.lists,
+      );
+    const waiting = holds.filter(isWaiting);
+    if (
+      waiting.length > 0 &&
+      waiting.every(({ kind, fields }) => kind === 'disputed' && fields.every(isInOneTouch))
+    )
+      return item(
+        'held',
+        'Two jobs disagreed about this carer. OneTouch now has this row’s value, so send the row again.',
+      );
     const isAnswered =
       holds.length > 0 &&
       holds.every((hold) => !isWaiting(hold) || (asksWho(hold) && linked.has(externalId)));

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { madeUpCarer, madeUpCarers, withNewMobile } from '../../../tests/support/made-up-carers.ts';
 import { scratchFolder } from '../../../tests/support/scratch-folder.ts';
 import { startOffice } from '../../../tests/support/test-jobs.ts';
-import { reply } from '../../../tests/support/test-onetouch.ts';
+import { afterApplying, hang, reply } from '../../../tests/support/test-onetouch.ts';
 
 const STAFF = madeUpCarers(4);
 const [FIRST, ...OTHERS] = STAFF;
@@ -35,6 +35,26 @@ test('a carer has one item however many runs met the problem, and it goes when a
   expect(await todo()).toEqual(['toFix T005']);
   expect((await call('todo.list', {}))[0].message).toContain('Nowhere');
   await sendWeek([...STAFF, madeUpCarer(5)]);
+  expect(await todo()).toEqual([]);
+});
+
+test('a row is over when the same list comes without it, but not after a trial or a file of other people', async () => {
+  const { drop, send, todo, fileJob, run, saveFile } = await startOffice();
+  const job = await fileJob([...STAFF, madeUpCarer(5, { location: 'Nowhere' })].map(asExported));
+  const runWith = (rows) => saveFile('staff.csv', rows.map(asExported)) && run(job);
+  await run(job);
+  await runWith([FIRST, ...madeUpCarers(3, 6)]);
+  await send((await drop('staff.csv', STAFF.map(asExported))).id, { limit: 1 });
+  expect(await todo()).toEqual(['toFix T005']);
+  await runWith(STAFF);
+  expect(await todo()).toEqual([]);
+});
+
+test('rows held under wrong staff IDs are over when the list has the right ones', async () => {
+  const { sendWeek, todo } = await startWithStaff();
+  await sendWeek(STAFF.map((carer, index) => (index < 2 ? { ...carer, external_id: `X9${index}` } : carer)));
+  expect(await todo()).toEqual(['held X90', 'held X91']);
+  await sendWeek(STAFF);
   expect(await todo()).toEqual([]);
 });
 
@@ -93,6 +113,26 @@ test('an unfinished run or import is an item until later work overtakes it', asy
   oneTouch.mend();
   await sendWeek(week);
   expect(await todo()).toEqual([]);
+});
+
+test('a run that Muster closed on is overtaken even if a write was in doubt', async () => {
+  const { oneTouch, call, open, restart, importRows, todo } = await startOffice();
+  const sending = call('imports.send', { id: (await open(STAFF)).id, options: {} });
+  await new Promise((restarted) => {
+    const close = afterApplying((turn) => sending.then(() => restarted(restart())).then(() => hang(turn)));
+    oneTouch.on('create', close, { key: 'T002' });
+  });
+  expect(await todo()).toEqual([expect.stringContaining('unsent')]);
+  await importRows(STAFF, { operation: 'upsert' });
+  expect(await todo()).toEqual([]);
+});
+
+test('a value that another import wrote is not blamed on OneTouch', async () => {
+  const { sendWeek, importRows, call } = await startWithStaff();
+  await importRows([withNewMobile(FIRST)], { operation: 'update' });
+  const { id } = await sendWeek(STAFF);
+  const { rows } = await call('runs.rows', { id, isNoted: true, offset: 0, limit: 5 });
+  expect(rows[0].notes).toEqual([expect.stringContaining('by another run of Muster')]);
 });
 
 test('a job that waits or is overdue is an item, until it has run', async () => {
