@@ -98,9 +98,9 @@ export class RowLinker {
     for (const other of row.outcome === 'notSent' ? this.#earlierAttemptsAt(details, !known) : [])
       this.#likelySame.push([other.key, carer.key]);
 
-    // A staff ID that was retyped as somebody else's is another mistake, and must not be repeated next week.
-    const isAnothersId = row.match?.kind === 'carer' && row.match.key !== carer.key;
-    const typed = (row.typed ?? []).filter((field) => field !== 'external_id' || !isAnothersId);
+    const typed = (row.typed ?? []).filter(
+      (field) => field !== 'external_id' || !this.#isMistyped(row, carer),
+    );
     for (const field of typed)
       recordCorrection(carer, field, this.#correction(row, field), this.#run.firstRunId);
     // Somebody who has gone from OneTouch must still be known by the details that they had there.
@@ -111,6 +111,13 @@ export class RowLinker {
     this.#claimed.add(carer.key);
     const kept = row.outcome === 'unchanged' ? { ...row, ...withoutDetails(row) } : row;
     rows.add(this.#run.id, kept, carer.key, this.#firstRunNumber(row, earlier));
+  }
+
+  /** Whether a row's own staff ID was retyped as somebody else's. That slip must not be repeated next week. */
+  #isMistyped(row: NewRow, { key }: StoredCarer): boolean {
+    if (row.match?.kind !== 'carer' || row.match.key === key) return false;
+    const own = inputOf(row, 'external_id');
+    return own !== '' && this.#people.withStaffId(own).every((holder) => holder.key === key);
   }
 
   /** A fixed row was made from the first one's input, so what differs from its last try is a correction to that. */

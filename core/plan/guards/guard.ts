@@ -95,7 +95,8 @@ export function factsOf({ field, from = { text: '' }, to }: FieldChange, lists: 
 export function quote(value: ShownValue | undefined, field: Field, lists: AccountLists): string {
   const text = value ? readable(value, field, lists) : '';
   if (!FIELDS[field].sensitive || text === '' || text !== value?.text) return text || 'nothing';
-  return `••••${field === 'bank_account_name' ? '' : text.replace(/[\s-]/g, '').slice(-4)}`;
+  if (field === 'bank_account_name') return '••••';
+  return /\d/.test(text) ? `••••${text.replace(/[\s-]/g, '').slice(-4)}` : text;
 }
 
 /** The check of a guard that has a `survey`: an objection for each of its doubts whose field would still change. */

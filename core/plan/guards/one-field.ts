@@ -30,16 +30,18 @@ function eachChange(
 /** Somebody has edited OneTouch, and the input has not caught up. */
 export const kept: Guard = {
   kind: 'kept',
-  check: eachChange((change, { label, from, to }, { carer }, { resendAll, lists }) => {
-    if (change.verdict !== 'kept' || resendAll) return false;
-    const write = carer?.record.fields[change.field]?.sent?.findLast(({ sureFrom }) => sureFrom);
-    const how =
-      write && hasValue(change.from, change.field, write.value, lists)
-        ? 'by another run of Muster'
-        : 'in OneTouch';
-    return `Their ${label} was changed to ${from} ${how}. The sheet still has ${to}, so Muster keeps the one in OneTouch.`;
-  }),
+  check: eachChange(
+    (change, { label, from, to }, row, context) =>
+      change.verdict === 'kept' &&
+      !context.resendAll &&
+      `Their ${label} was changed to ${from} ${whereChanged(change, row, context)}. The sheet still has ${to}, so Muster keeps the one in OneTouch.`,
+  ),
 };
+
+function whereChanged({ field, from }: FieldChange, { carer }: Proposal, { lists }: GuardContext): string {
+  const write = carer?.record.fields[field]?.sent?.findLast(({ sureFrom }) => sureFrom);
+  return write && hasValue(from, field, write.value, lists) ? 'by another run of Muster' : 'in OneTouch';
+}
 
 export function isMalformed({ field, from, to }: FieldChange, { accepted }: Proposal): boolean {
   const replacesGood = isSealed(from?.text) || isWellFormed(field, from?.text ?? '');
@@ -88,11 +90,11 @@ export const undated: Guard = {
 export const conflict: Guard = {
   kind: 'conflict',
   check: eachChange(
-    ({ field, verdict }, { from, to }, { carer }, { resendAll }) =>
-      (verdict === 'conflict' || (verdict === 'kept' && resendAll)) &&
-      (field === 'status' && carer?.record.leavings
+    (change, { from, to }, row, context) =>
+      (change.verdict === 'conflict' || (change.verdict === 'kept' && context.resendAll)) &&
+      (change.field === 'status' && row.carer?.record.leavings
         ? `Their status is ${from} in OneTouch, but the sheet has ${to}. If they have come back to work, use the sheet’s value.`
-        : `${FIELDS[field].label} was changed to ${from} in OneTouch, but the sheet has ${to}. Choose which is right.`),
+        : `${FIELDS[change.field].label} was changed to ${from} ${whereChanged(change, row, context)}, but the sheet has ${to}. Choose which is right.`),
   ),
 };
 
