@@ -138,6 +138,7 @@ export const SKIPPED_KINDS = {
   label: ['title or footer', 'titles or footers'],
   example: ['example', 'examples'],
   vacancy: ['unfilled post', 'unfilled posts'],
+  leaver: ['row under a title about leavers', 'rows under a title about leavers'],
 } as const;
 
 /** A row that is not a carer, such as a total. */

@@ -11,7 +11,7 @@ import { findLeavingDateColumn, suggestMapping } from '../../input/mapping/sugge
 import type { Sheet, SheetRow, Table } from '../../input/sheets/table.ts';
 import { type Mended, mendCells } from '../../input/tables/mend-cells.ts';
 import { mergeRows } from '../../input/tables/merge-rows.ts';
-import { notCarerTest } from '../../input/tables/not-carers.ts';
+import { headsLeavers, notCarerTest } from '../../input/tables/not-carers.ts';
 import {
   describeSheets,
   type FoundTable,
@@ -195,8 +195,14 @@ export class SheetRows {
     if (this.#sorted?.key === key) return this.#sorted;
     const kindOf = this.sheet.numericColumns ? () => null : notCarerTest(this.table, mapping);
     const skipped: SkippedRow[] = [];
-    const carers = this.table.rows.filter((row, index) => {
-      const kind = kindOf(row, index);
+    // With no status or leaving date to tell them apart, the rows under "Leavers" would be added as current carers.
+    const goesByTitles = leavingColumn === null && !mapping.some(({ field }) => field === 'status');
+    let isAmongLeavers = false;
+    const carers = this.table.rows.filter((row, index, all) => {
+      const own = kindOf(row, index);
+      if (own === 'label') isAmongLeavers = goesByTitles && headsLeavers(row);
+      else if (row.number > (all[index - 1]?.number ?? 0) + 1) isAmongLeavers = false;
+      const kind = own ?? (isAmongLeavers ? 'leaver' : null);
       if (!kind || broughtBack.includes(row.number)) return true;
       skipped.push({ row: row.number, kind, cells: row.cells });
       return false;

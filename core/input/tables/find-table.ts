@@ -34,10 +34,12 @@ export function isOfThePast({ name, rows }: Sheet, headingRow: number): boolean 
   const titles = rows
     .slice(0, ROWS_SEARCHED)
     .filter((row) => row.number < headingRow && filledCount(row) === 1);
-  return [name, ...titles.map(({ cells }) => cells.join(''))].some((text) => {
-    const words = text.replace(/_|(?<=[a-z])(?=[A-Z\d])/g, ' ');
-    return PAST.test(words) && !PRESENT.test(words);
-  });
+  return [name, ...titles.map(({ cells }) => cells.join(''))].some(speaksOfThePast);
+}
+
+export function speaksOfThePast(title: string): boolean {
+  const words = title.replace(/_|(?<=[a-z])(?=[A-Z\d])/g, ' ');
+  return PAST.test(words) && !PRESENT.test(words);
 }
 
 /** The sheet that is most like a list of carers. A tie goes to the first. */

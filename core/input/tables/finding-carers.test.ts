@@ -123,6 +123,21 @@ describe('rows that are not carers', () => {
     expect(openDraft(file).lines()).toEqual(['1|Ada|Testa', '2|Ben|Mock', '3|Tom|Total']);
   });
 
+  test.each([
+    ['LEAVERS', '', '', ['1', '3']],
+    ['Former staff', '', '', ['1', '3']],
+    ['Old Town', '', '', ['1', '2', '3']],
+    ['Leavers are shown in red', '', '', ['1', '2', '3']],
+    ['LEAVERS', ',Status', ',Left', ['1', '2', '3']],
+  ])('the section “%s”%s is read only if its people may still work here', (title, heading, cell, ids) => {
+    const file = `${HEAD}${heading}\n1,Ada,Testa\n${title}\n2,Ben,Mock${cell}\nHilltop\n3,Cy,Sham`;
+    expect(
+      openDraft(file)
+        .values()
+        .map(({ external_id }) => external_id),
+    ).toEqual(ids);
+  });
+
   test('a summary under the list is passed over', () => {
     const file = 'Staff ID,Name,Hours\n1,Ada Testa,10\n\nCode,Department,Total\n10,Home Care,10';
     expect(openDraft(file).skipped()).toEqual(['4 total', '5 total']);

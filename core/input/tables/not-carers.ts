@@ -5,6 +5,7 @@ import { isNoStaffId } from '../checks/cell-kinds.ts';
 import { sampleOf } from '../mapping/columns.ts';
 import { share } from '../mapping/value-shapes.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
+import { speaksOfThePast } from './find-table.ts';
 import { restates } from './headings.ts';
 
 const RULE = /^[-=_*~+|.—– ]+$/;
@@ -39,6 +40,7 @@ const NOBODY = /^(?:employees|staff|carers|records|headcount|average|sum)$/i;
 const PAGE = /^page \d/i;
 const LONGEST_GROUP = 1000;
 const LONGEST_SUMMARY = 30;
+const LONGEST_TITLE_WORDS = 3;
 const DETAIL = /@|\d\d[-/. ]\w+[-/. ]\d\d|\d{5}/;
 const AMOUNT = /^[£€(-]*[\d,.]+[)%]?$/;
 
@@ -183,4 +185,10 @@ export function notCarerTest(
       ? null
       : 'label';
   };
+}
+
+/** Whether a row that is no carer is a short title such as "Leavers 2026", and not a sentence that mentions leavers. */
+export function headsLeavers({ cells }: SheetRow): boolean {
+  const title = cells.join(' ').trim();
+  return title.split(/\s+/).length <= LONGEST_TITLE_WORDS && speaksOfThePast(title);
 }
