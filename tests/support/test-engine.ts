@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { onTestFinished } from 'vitest';
@@ -24,6 +25,8 @@ import { Register } from '../../core/register/register.ts';
 import { Destinations } from '../../core/runs/destinations/destinations.ts';
 import { Deliveries } from '../../core/runs/results/deliveries.ts';
 import { Writer } from '../../core/runs/writer.ts';
+import { MIGRATIONS } from '../../core/store/migrations.ts';
+import { HISTORY_FILE } from '../../core/store/places.ts';
 import { openStore } from '../../core/store/store.ts';
 import { ChosenPaths } from '../../core/system/chosen-paths.ts';
 import type { Clock } from '../../core/system/clock.ts';
@@ -31,6 +34,7 @@ import { makePrivateFolder } from '../../core/system/folders.ts';
 import { Transport } from '../../core/system/http/transport.ts';
 import { newId } from '../../core/system/ids.ts';
 import type { Keychain } from '../../core/system/keychain.ts';
+import { openDatabase } from '../../core/system/sqlite.ts';
 import { Vault } from '../../core/system/vault.ts';
 import { csvOf, headingsOf, type Rows } from './csv-file.ts';
 import { findCarers } from './find-carers.ts';
@@ -65,6 +69,16 @@ export function memoryKeychain({ encrypts = false } = {}): Keychain & { held: Ma
   };
 }
 
+let emptyHistory: Buffer | undefined;
+
+/** Running every migration takes a tenth of a typical test's work, so a process does that only once. */
+function homeWithEmptyHistory(): string {
+  const home = scratchFolder();
+  emptyHistory ??= openDatabase(':memory:', MIGRATIONS).serialize();
+  writeFileSync(join(home, HISTORY_FILE), emptyHistory, { mode: 0o600 });
+  return home;
+}
+
 async function prepare(setup: Setup) {
   const oneTouch = setup.oneTouch ?? (await startTestOneTouch());
   const settings: ConnectionSettings = {
@@ -76,7 +90,8 @@ async function prepare(setup: Setup) {
     routes: {},
     ...setup.connection,
   };
-  const { home = scratchFolder(), secret = MASTER_USER.password } = setup;
+  const { home = setup.encrypts ? scratchFolder() : homeWithEmptyHistory(), secret = MASTER_USER.password } =
+    setup;
   return { oneTouch, clock: oneTouch.clock, home, settings, secret, keychain: memoryKeychain(setup) };
 }
 
