@@ -7,8 +7,8 @@ Object.assign(process.env, COMPILE_CACHE_ENV, SCRATCH_IN_MEMORY_ENV);
 export default defineConfig({
   testDir: 'tests',
   testMatch: '**/*.spec.ts',
-  // A spec spends much of its time waiting, so two cores can carry four.
-  workers: 4,
+  // A spec spends much of its time waiting, so two cores can carry five.
+  workers: 5,
   fullyParallel: true,
   // A spec that passes only at its second try is still listed, as flaky.
   retries: process.env.CI ? 1 : 0,

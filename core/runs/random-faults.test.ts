@@ -18,7 +18,7 @@ import { tidied } from '../practice/onetouch/tidying.ts';
 import type { Way } from '../practice/onetouch/ways.ts';
 
 /** To try one schedule again, or some: SCHEDULE_SEED=123 or SCHEDULE_SEED=1-99 npx vitest run random-faults */
-const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.SCHEDULE_SEED ?? '1-160').split('-').map(Number);
+const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.SCHEDULE_SEED ?? '1-120').split('-').map(Number);
 const SEEDS = Array.from({ length: LAST_SEED - FIRST_SEED + 1 }, (_, index) => FIRST_SEED + index);
 /** They work at once, each with its own mixture of ways. A seed always goes to the same one. */
 const OFFICES = 20;

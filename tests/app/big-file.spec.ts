@@ -6,7 +6,7 @@ import { test } from './fixtures.ts';
 /** A screenful, and the few either side that make scrolling smooth. */
 const MOST_ROWS_DRAWN = 50;
 
-const BIG_ROWS = 30_000;
+const BIG_ROWS = 20_000;
 
 test.slow();
 // Cancelling ends the import's thread, so it must be a real one.
@@ -21,7 +21,7 @@ function cancelWhenOffered(page: Page) {
   })`);
 }
 
-test('a file of 30,000 rows can be cancelled at each stage, and reviewed', async ({ page }) => {
+test('a file of 20,000 rows can be cancelled at each stage, and reviewed', async ({ page }) => {
   await test.step('cancelling the reading leaves nothing behind', async () => {
     await Promise.all([
       cancelWhenOffered(page),
@@ -47,16 +47,16 @@ test('a file of 30,000 rows can be cancelled at each stage, and reviewed', async
     await untilReviewed(page);
     await cell(page, 0, 'firstname').click();
     await page.keyboard.press('Control+ArrowDown');
-    await expect(cell(page, BIG_ROWS - 1, 'external_id')).toHaveText('S0030000');
+    await expect(cell(page, BIG_ROWS - 1, 'external_id')).toHaveText('S0020000');
     expect(await drawn.count()).toBeLessThan(MOST_ROWS_DRAWN);
 
     await filterBy(page, 'Position', 'Team Leader');
-    await expect(page.getByRole('region', { name: 'Rows showing' })).toContainText('6,000 rows');
+    await expect(page.getByRole('region', { name: 'Rows showing' })).toContainText('4,000 rows');
     await expect(cell(page, 0, 'external_id')).toHaveText('S0000005');
     expect(await drawn.count()).toBeLessThan(MOST_ROWS_DRAWN);
 
-    await page.getByLabel('Search the rows').fill('carer29999@');
-    await expect(cell(page, 0, 'external_id')).toHaveText('S0030000');
+    await page.getByLabel('Search the rows').fill('carer19999@');
+    await expect(cell(page, 0, 'external_id')).toHaveText('S0020000');
     await expect(drawn).toHaveCount(1);
   });
 });

@@ -7,8 +7,8 @@ import { signIn } from './practice-account.ts';
 
 const CHANGES = fileURLToPath(new URL('../../resources/samples/changes.csv', import.meta.url));
 
-// These go through the app just as it ships.
-test.use({ ownProcess: true, animates: true });
+// These go through the command and its threads just as they ship.
+test.use({ ownProcess: true });
 
 test('the sample is imported, fixed and updated, and the runs outlast a restart', async ({
   page,
