@@ -1,4 +1,3 @@
-import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CallInput, CallName } from '../../core/contract/index.ts';
 import { unwrap } from '../../core/contract/result.ts';
@@ -22,12 +21,9 @@ export function measure(): Promise<Figure[]> {
     for (const carer of staff) oneTouch.carers.add({ ...carer, position: 41 });
     let connectionId: string | undefined;
 
-    async function withMuster<T>(
-      name: string,
-      work: (muster: Awaited<ReturnType<typeof start>>) => Promise<T>,
-    ) {
+    async function withMuster<T>(work: (muster: Awaited<ReturnType<typeof start>>) => Promise<T>) {
       const engine = createEngine({
-        home: join(folder, name),
+        home: join(folder, 'home'),
         clock,
         secrets: NO_KEYCHAIN,
         dataKey: process.env.MUSTER_DATA_KEY,
@@ -68,7 +64,7 @@ export function measure(): Promise<Figure[]> {
     }
 
     const runDays = (first: number, last: number) =>
-      withMuster('year', async ({ call, open }) => {
+      withMuster(async ({ call, open }) => {
         for (let day = first; day <= last; day++) {
           for (const carer of staff.slice(day * CHANGED_DAILY, (day + 1) * CHANGED_DAILY))
             carer.town = 'Newtown';
@@ -80,8 +76,8 @@ export function measure(): Promise<Figure[]> {
       });
 
     /** From asking for the account to having every row's plan. The server's pace is on the virtual clock. */
-    const planMs = (name: string) =>
-      withMuster(name, async ({ call, open }) => {
+    const planMs = () =>
+      withMuster(async ({ call, open }) => {
         const id = await open();
         await clock.sleep(1000);
         const before = process.cpuUsage();
@@ -92,15 +88,11 @@ export function measure(): Promise<Figure[]> {
       });
 
     try {
-      await runDays(1, FEW_RUNS);
-      cpSync(join(folder, 'year'), join(folder, 'week'), { recursive: true });
-      await runDays(FEW_RUNS + 1, MANY_RUNS);
-      // In turn, so that any other load on the machine falls on both alike.
       const [early, late]: number[][] = [[], []];
-      for (let timing = 0; timing < TIMINGS; timing++) {
-        early.push(await planMs('week'));
-        late.push(await planMs('year'));
-      }
+      await runDays(1, FEW_RUNS);
+      while (early.length < TIMINGS) early.push(await planMs());
+      await runDays(FEW_RUNS + 1, MANY_RUNS);
+      while (late.length < TIMINGS) late.push(await planMs());
       return [
         figure(
           `Processor time to plan ${staff.length} carers after ${FEW_RUNS} daily runs`,

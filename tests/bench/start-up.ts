@@ -29,7 +29,12 @@ function fillHistory(home: string): void {
   }));
   const setup = { ...runOptionsSchema.parse({}), fields: [], lists: {}, resultPaths: {}, sendAs: {} };
   store.together(() => {
-    const accountId = store.accounts.add('practice', 'Practice');
+    const accountId = store.accounts.of({
+      address: 'practice',
+      user: 'practice',
+      isToken: false,
+      name: 'Practice',
+    });
     const keys = rows.map(() => store.register.add(accountId).key);
     for (let index = 0; index < RUNS; index++) {
       const id = String(index).padStart(10, '0');
