@@ -25,9 +25,9 @@ if (missing.length > 0 && process.env.CI === 'true') {
 }
 if (!passes('npm run -s build')) process.exit(1);
 
-const vitestPassed = passes('vitest run');
-const playwrightPassed = leftOut.has('browser') || passes('playwright test');
+// A failure ends the run, so that its report is the last thing printed.
+const passed = passes('vitest run') && (leftOut.has('browser') || passes('playwright test'));
 
 if (missing.length > 0) console.error(`Left out: the ${[...leftOut].join(' and ')} tests. ${advice}`);
 if (!IS_LINUX) console.error('Left out: the keychain, S3, SFTP and FTPS tests, which run only on Linux.');
-process.exitCode = vitestPassed && playwrightPassed ? 0 : 1;
+process.exitCode = passed ? 0 : 1;
