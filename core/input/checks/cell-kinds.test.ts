@@ -30,7 +30,7 @@ describe('a placeholder', () => {
       (text) => ['Town', text],
     ),
     ['Email', 'none@none.example'],
-    ['Known as', 'same'],
+    ...['same', 'As above', 'ditto'].map((text) => ['Known as', text]),
     ['Date of birth', 'dd/mm/yyyy'],
     ['Mobile', '00000 000000'],
     ['Sort code', '0'],
@@ -85,6 +85,13 @@ describe('a damaged cell', () => {
   );
 
   test.each([
+    ...['101 (old)', 'A7 - LEFT', '101 do not use'].map((text) => [text, 'staff ID has a note in it']),
+    ...['101 (2)', '101-NEW', 'OLD 101', '12 Newry'].map((text) => [text, '']),
+  ])('staff ID %s has the problem %j', (text, cause) => {
+    expect(read('Staff ID', text).causes).toBe(cause);
+  });
+
+  test.each([
     'Testa (LEFT)',
     'Testa [maternity]',
     'Testa (left 12/3)',
@@ -100,16 +107,24 @@ describe('a damaged cell', () => {
     'Testa*',
     'zzTesta',
     'ZZ Testa',
+    'Mrs Testa',
+    'DR. Testa',
   ])('%s is offered without its note', (text) => {
     expect(read('Surname', text)).toMatchObject({ causes: 'surname has a note in it', fix: 'Testa' });
   });
 
-  test.each(['Testa - Mock', 'Testa (Mock)', 'Van Bank', 'Zzaman', 'De Left', 'New-Testa'])(
-    '%s has no note',
-    (text) => {
-      expect(read('Surname', text)).toMatchObject({ value: text, causes: '' });
-    },
-  );
+  test.each([
+    'Testa - Mock',
+    'Testa (Mock)',
+    'Van Bank',
+    'Zzaman',
+    'De Left',
+    'New-Testa',
+    'Drake',
+    'Missy Testa',
+  ])('%s has no note', (text) => {
+    expect(read('Surname', text)).toMatchObject({ value: text, causes: '' });
+  });
 });
 
 describe('a cell that its column explains', () => {
@@ -124,6 +139,15 @@ describe('a cell that its column explains', () => {
       expect(linesOf('Town', 'Leeds', ditto, ditto, 'Otley')).toEqual(['Leeds', 'Leeds', 'Leeds', 'Otley']);
     },
   );
+
+  test('a nickname is never taken from the row above', () => {
+    expect(linesOf('Known as', 'Addy', 'As above')).toEqual(['Addy', undefined]);
+  });
+
+  test('five digits are Excel’s number for a day, unless the column has dates of six digits', () => {
+    expect(linesOf('Start date', '41120', '45352')).toEqual(['2012-07-30', '2024-03-01']);
+    expect(linesOf('Start date', '41120', '250324', '45352')).toEqual([undefined, undefined, '2024-03-01']);
+  });
 
   test('a ditto is the cell above in the file, whatever is filtered out', () => {
     const { choose, lines } = openDraft(

@@ -41,6 +41,7 @@ const ELSEWHERE =
   /^(same( as \D+)?|as (before|first name)|unchanged|no change|see (notes?|file|below)|on file)\.?$/i;
 /** A value that is still to come, as in "Awaiting address" or "Not assigned". */
 const AWAITED = /^(x{3,}|missing|no data|(pending|awaiting|tb[ac]|not)\b\D*)$/i;
+const DITTO = /^(?:["“”„〃]+|''|,,|-+ ?(?:do|ditto|") ?-+|\(?(?:ditto|(?:same as|as|see) above)[.)]?)$/i;
 const ZEROS = /^(0{1,5}|0{9,}|0[0 ]{9,})(\.0)?$/;
 
 /** The other placeholders of each kind of field. "Pending" may be a status, X a sex, and 0 a staff ID. */
@@ -68,8 +69,9 @@ export function saysNone(text: string): boolean {
 /** Makes the test for whether one field's cells stand for no value. */
 export function placeholderTest(field: Field): (text: string) => boolean {
   const holding = holdingOf(field);
-  const patterns = [NONE, NOT_KNOWN, PROMPT, ...ALSO[holding]].map(({ source }) => source);
-  const placeholder = new RegExp(patterns.join('|'), 'iu');
+  // Under "Known as", a form's "As above" means the carer's own name, and not the nickname in the row above.
+  const patterns = [NONE, NOT_KNOWN, PROMPT, ...ALSO[holding], ...(field === 'known_as' ? [DITTO] : [])];
+  const placeholder = new RegExp(patterns.map(({ source }) => source).join('|'), 'iu');
   // A database writes NULL for nothing, but that is a surname too. So is a dash, for a carer with only one name.
   const isRealName = (text: string) =>
     REAL_NAME.test(text) ||
@@ -82,8 +84,6 @@ export function placeholderTest(field: Field): (text: string) => boolean {
 /** For a cell whose field is not known, or is a part of an address. */
 export const isPlaceholder = placeholderTest('address');
 export const isNoStaffId = placeholderTest('external_id');
-
-const DITTO = /^(?:["“”„〃]+|''|,,|-+ ?(?:do|ditto|") ?-+|\(?(?:ditto|(?:same as|as|see) above)[.)]?)$/i;
 
 /** Whether a cell stands for the one above it. Ditto is a surname too. */
 export function isDitto(text: string, isSurname: boolean): boolean {
@@ -104,7 +104,7 @@ const NOTE_WORDS =
 /** Bank and New are surnames too, so such words count as a note only in brackets, as in "Di (bank)". */
 const NOTE_WORDS_IN_BRACKETS =
   'bank|new|old|temp|nights?|driver|relief|senior|office|n[eé]e|was|pending|lts|[fp]/t|(?:full|part).time';
-/** "(LEFT)", "- do not use", "**new**" or "zz". A name in brackets, as in "Margaret (Peggy)", is none of these. */
+/** "(LEFT)", "- do not use", "**new**", "zz" or "Mrs". A name in brackets, as in "Margaret (Peggy)", is none of these. */
 const NOTES_IN_NAME = [
   new RegExp(
     `[([{][^)\\]}]*(?:\\d|\\b(?:${NOTE_WORDS}|${NOTE_WORDS_IN_BRACKETS})\\b)[^)\\]}]*[)\\]}]?(?=\\s|$)`,
@@ -113,7 +113,10 @@ const NOTES_IN_NAME = [
   new RegExp(`(?:\\s[-–/]|[-–/,]\\s)\\s*(?:${NOTE_WORDS})\\b.*$|^(?:${NOTE_WORDS})\\s[-–]\\s`, 'i'),
   new RegExp(`[\\s-](?:${NOTE_WORDS}|${NOTE_WORDS.toUpperCase()}|n[eé]e(?= ))\\b.*$`),
   /\*+[^*]*\*+|\*+|^z{2,}[\s_-]+|^z{2,}(?=\p{Lu}\p{Ll})|^ZZ+[\s_-]+/u,
+  /^(?:mr|mrs|miss|ms|mx|dr)(?:\. ?| )(?=\p{L})/iu,
 ];
+/** As in "101 (old)". A number in brackets can be part of a real staff ID, such as that of a second post. */
+const NOTE_IN_ID = new RegExp(`\\d\\s[\\s([–-]*(?:${NOTE_WORDS}|old|new|was)\\b`, 'i');
 
 /** Damage whose cell cannot be sent at all. */
 export function lostValue(field: Field, text: string): RowIssue | undefined {
@@ -134,6 +137,10 @@ export function doubtfulValue(field: Field, text: string): RowIssue | undefined 
     const what =
       'seems to have been turned into a date by Excel. Type the real ID, or export the file again and do not save it in Excel.';
     return { ...cellIssue(field, text, 'turned into a date', what), keepable: true };
+  }
+  if (field === 'external_id' && NOTE_IN_ID.test(text)) {
+    const what = 'has a note in it, so OneTouch would take it for another staff ID. Remove the note.';
+    return { ...cellIssue(field, text, 'has a note in it', what), keepable: true };
   }
   if ((field !== 'firstname' && field !== 'lastname') || /^[a-y][a-z]*$/i.test(text)) return undefined;
   if (/^[+(]?\d|@/.test(text)) {

@@ -7,6 +7,9 @@ import { CONTACT_PEOPLE, FILLER } from './vocabulary.ts';
 const NAMES: Meaning[] = ['firstname', 'lastname', 'fullName'];
 const ADDRESS: Meaning[] = ['address', 'addressLine', 'town', 'postcode', 'country'];
 const CONTACT: Meaning[] = ['phone_mobile', 'phone_home', 'phone_work', 'primary_email', 'county'];
+/** Headings after which a plain "Phone" or "Address" may well be somebody else's. A manager's seldom follows. */
+const OTHER_OWNER =
+  /^(bank name|(gp|doctor|spouse|partner|husband|wife|parent|guardian|client|patient|service user)( s)?( name)?)$/;
 
 /** Whether a heading that can mean several things has this meaning here, among these columns. */
 export function fitsContext(meaning: Meaning, column: Column, columns: Column[]): boolean {
@@ -43,7 +46,7 @@ export function otherPeoplesColumns(columns: Column[]): Map<Column, Column> {
     if (words.some((word) => CONTACT_PEOPLE.has(word))) {
       // A sheet with "Emergency phone" names the contact in each of their headings, so a plain one is the carer's.
       owner = words.some((word) => /^(phone|mobile|number|email|address|code)$/.test(word)) ? null : column;
-    } else if (/^(bank name|(gp|doctor)( s)?( name)?)$/.test(words.join(' '))) {
+    } else if (OTHER_OWNER.test(words.join(' '))) {
       owner = column;
     } else if (owner && means(column, [...CONTACT, ...ADDRESS, ...NAMES]) && !words.includes('employee')) {
       theirs.set(column, owner);

@@ -3,10 +3,15 @@ import type { SheetRow, Table } from '../sheets/table.ts';
 import { type Heading, readHeading } from './heading-meanings.ts';
 
 const SAMPLE_ROWS = 200;
+/** The last of the times with which an online form's export begins. */
+const SUBMISSION_TIME = /^(completion time|timestamp)$/i;
+/** What a form adds after that time, about the account that sent it in. */
+const SENDER = /^(email( address)?|name|username)$/i;
 
 export interface Column extends Heading {
   index: number;
-  isHidden: boolean;
+  /** Used only where no other column has its meaning: a hidden column, or one about whoever sent a form in. */
+  isLastResort: boolean;
   /** The filled cells of a sample of the rows. */
   values: string[];
 }
@@ -19,10 +24,15 @@ export function sampleOf({ rows }: Pick<Table, 'rows'>): SheetRow[] {
 
 export function readColumns({ headings, rows, hiddenColumns = [] }: Table): Column[] {
   const sample = sampleOf({ rows });
+  const time = headings.findIndex((heading) => SUBMISSION_TIME.test(heading));
+  const isSenders = (index: number) =>
+    time >= 0 && index > time && headings.slice(time + 1, index + 1).every((one) => SENDER.test(one));
   return headings.map((heading, index) => ({
     ...readHeading(heading),
+    // A form numbers its responses, and the next form starts again at 1.
+    ...(index < time && /^id$/i.test(heading) && { ruledOut: true }),
     index,
-    isHidden: hiddenColumns.includes(index),
+    isLastResort: hiddenColumns.includes(index) || isSenders(index),
     values: sample.map(({ cells }) => cells[index] ?? '').filter((cell) => cell && !isPlaceholder(cell)),
   }));
 }

@@ -9,6 +9,8 @@ export const RULE_WORDS = wordSet(
 );
 const KNOWN_WORDS = new Set([...RULE_WORDS, ...FILLER, ...RULED_OUT, ...STANDARD_WORDS.keys()]);
 const LONGEST_COMPOUND = 40;
+/** As in "Tel (M)". */
+const PHONE_KINDS: Record<string, string> = { h: 'home', m: 'mobile', w: 'work' };
 const DATE_FORMAT = /\b(dd?|mm?|yyyy)[-/. ]?(dd?|m{1,3})[-/. ]?(dd?|yy|yyyy)\b/gi;
 
 /** A heading's words in their standard spelling: `Emp_TelNo*` is employee, phone, number. */
@@ -24,6 +26,7 @@ export function headingWords(heading: string): string[] {
     .replace(/([A-Z])([A-Z][a-z])/g, '$1 $2')
     .toLowerCase()
     .replace(/\be[-_ ]mail/g, 'email')
+    .replace(/(?<=\b(?:tel|telephone|phone)\b.*)\(([hmw])\)/, (_, letter) => ` ${PHONE_KINDS[letter]}`)
     .replace(/\bs[ui]r[-_ ]?name/g, 'surname')
     .replace(
       /\b(care|support)[-_ ]?worker|\bteam[-_ ]?member|\b(hca|care (assistant|pro(fessional)?))(?= (id|no|number|ref|name)\b)/g,

@@ -33,10 +33,10 @@ export function branchColumnIn(mapping: Mapping): number | undefined {
 export function spareColumns(table: Table, mapping: Mapping, settled: number[] = []): Column[] {
   const used = [...columnsIn(mapping), ...settled];
   return readColumns(table).filter(
-    ({ index, isHidden, own, ruledOut, meanings, values }) =>
+    ({ index, isLastResort, own, ruledOut, meanings, values }) =>
       index === branchColumnIn(mapping) ||
       (!used.includes(index) &&
-        !isHidden &&
+        !isLastResort &&
         !own &&
         !ruledOut &&
         meanings.size === 0 &&

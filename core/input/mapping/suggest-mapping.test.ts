@@ -38,7 +38,33 @@ describe('a sheet of changes', () => {
   });
 });
 
+describe('a column that may be about somebody else', () => {
+  const FORM = 'ID,Start time,Completion time,Email,Name';
+
+  it.each([
+    [`${FORM},Payroll number,Your full name,Your email`, ',,,,,external_id,firstname,primary_email'],
+    [`${FORM},Mobile`, ',,,primary_email,firstname,phone_mobile'],
+    ['Timestamp,Email Address,Surname,Personal email', ',,lastname,primary_email'],
+    ['Timestamp,Email Address,Surname', ',primary_email,lastname'],
+    ['ID,Email,Surname,Personal email', 'external_id,primary_email,lastname,secondary_email'],
+    ['Surname,Partner name,Mobile,Start date', 'lastname,,,date_start'],
+    ['Surname,Client,Address,Postcode', 'lastname,,,'],
+    ['Surname,Mobile,Client', 'lastname,phone_mobile,'],
+    ['Surname,Manager,Mobile', 'lastname,,phone_mobile'],
+  ])('in %s, the fields are %s', (headings, fields) => {
+    expect(fieldsFor(headings.split(',')).join()).toBe(fields);
+  });
+});
+
 describe('a heading alone', () => {
+  it('can give the kind of phone as a letter', () => {
+    expect(fieldsFor(['Tel (H)', 'Tel No (M)', 'Phone(w)'])).toEqual([
+      'phone_home',
+      'phone_mobile',
+      'phone_work',
+    ]);
+  });
+
   it.each(['Is Primary Email', 'Email Payslips', 'Mobile?', 'Phone - Type', 'Use mobile', 'Address (type)'])(
     'does not take the flag or type %s for the thing itself',
     (heading) => expect(fieldFor(heading)).toBeNull(),

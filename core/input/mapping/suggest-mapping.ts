@@ -93,7 +93,7 @@ function isJobTitle(column: Column, columns: Column[]): boolean {
   return share(column.values, (value) => /\p{L}{4}/u.test(value) && !isTitle(value)) > 0.5;
 }
 
-/** Gives each meaning its surest column, and each column one meaning. A visible column comes first, and a tie goes to the leftmost. */
+/** Gives each meaning its surest column, and each column one meaning. A tie goes to the leftmost. */
 function chooseColumns(candidates: Candidate[]): Chosen {
   const chosen: Chosen = new Map();
   const taken = new Set<Column>();
@@ -101,15 +101,15 @@ function chooseColumns(candidates: Candidate[]): Chosen {
   const waits = ({ meaning, column }: Candidate) =>
     Number(meaning === 'secondary_email' && !column.own && column.meanings.has('primary_email'));
 
-  const isHidden = ({ column }: Candidate) => Number(column.isHidden);
+  const isLastResort = ({ column }: Candidate) => Number(column.isLastResort);
   const ranked = candidates.toSorted(
-    (a, b) => isHidden(a) - isHidden(b) || waits(a) - waits(b) || a.rank - b.rank,
+    (a, b) => isLastResort(a) - isLastResort(b) || waits(a) - waits(b) || a.rank - b.rank,
   );
 
   for (const { column, meaning } of ranked) {
     if (chosen.has(meaning) || taken.has(column)) continue;
-    // A hidden column that has lost to a visible one is an old copy, and no second number or email.
-    if (column.isHidden && meaning !== ranked.find((one) => one.column === column)?.meaning) continue;
+    // A last resort that has lost is an old copy or somebody else's, and no second number or email.
+    if (column.isLastResort && meaning !== ranked.find((one) => one.column === column)?.meaning) continue;
     chosen.set(meaning, column);
     taken.add(column);
   }

@@ -115,6 +115,15 @@ describe('choosing a tab', () => {
     expect(openDraft(workbookOf({ [name]: text, Staff: here })).draft.view().sheet).toBe(name);
   });
 
+  test.each(['Template', 'Applicants', 'Copy of Staff'])(
+    '%s is offered, and chosen only for want of another',
+    (name) => {
+      const { sheet, sheets } = openDraft(workbookOf({ [name]: gone, Staff: here })).draft.view();
+      expect([sheet, sheets[0].looksLike]).toEqual(['Staff', 'carers']);
+      expect(openDraft(workbookOf({ Example: here, [name]: gone })).draft.view().sheet).toBe(name);
+    },
+  );
+
   test('a workbook of leavers alone is read', () => {
     expect(openDraft(workbookOf({ Notes: 'From payroll', Leavers: gone })).draft.view().sheet).toBe(
       'Leavers',

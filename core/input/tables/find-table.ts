@@ -16,6 +16,8 @@ const PRESENT =
 /** The names of tabs that explain the list, or that list people other than carers. */
 export const SUPPORTING_SHEET =
   /^(?:lists?|look ?ups?|drop ?downs?|options|codes|instructions|guidance|how to .*|notes|(?:example|sample)(?:s| data)?|cover(?: page| sheet)?|clients|service users|next of kin|emergency contacts)$/i;
+/** The names of tabs that hold the list in some offices, but not where another tab has one too. */
+const SECOND_CHOICE = /\b(template|copy|applicants|candidates)\b/i;
 
 /** The number, as Excel shows it, of the row that holds the headings. */
 export function findHeadingRow(sheet: Sheet, score: HeadingScore): number {
@@ -54,6 +56,7 @@ export function chooseSheet(workbook: Workbook, score: HeadingScore): Sheet {
       Number(body.length > 0),
       Number(!isOfThePast(sheet, headingRow)),
       Number(!sheet.hidden),
+      Number(!SECOND_CHOICE.test(sheet.name)),
       matches,
       matches > 1 ? 0 : body.reduce((total, row) => total + row.cells.length, 0),
     ];

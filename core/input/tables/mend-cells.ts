@@ -19,6 +19,7 @@ type Settings = Pick<ImportChoices, 'mapping' | 'leavingColumn' | 'swappedDates'
 const LONGEST_DITTO = 14;
 /** As pandas writes 101 (`101.0`), and a report writer 1234 (`1,234`). */
 const DRESSED_NUMBER = /^\+?(?:\d+\.0{1,4}|[1-9]\d{0,2}(?:,\d{3})+(?:\.0{1,4})?)$/;
+const SIX_DIGIT_DATE = /^(?!00)[0-3]\d(?:0[1-9]|1[0-2])\d\d$/;
 const REAL_DATE = /^(\d{4})-(\d\d)-(\d\d)$/;
 
 function swapDayAndMonth(text: string): string {
@@ -50,7 +51,9 @@ export function mendCells(given: SheetRow[], { mapping, leavingColumn, swappedDa
 
   const surnames = columnsIn(mapping, (field) => field === 'lastname');
   const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
-  const dittos = mendColumns([...Array(width).keys()], (text, column, above) =>
+  const nicknames = columnsIn(mapping, (field) => field === 'known_as');
+  const repeatable = [...Array(width).keys()].filter((column) => !nicknames.includes(column));
+  const dittos = mendColumns(repeatable, (text, column, above) =>
     text.length <= LONGEST_DITTO && isDitto(text, surnames.includes(column))
       ? (above?.cells[column] ?? '')
       : text,
@@ -67,6 +70,10 @@ export function mendCells(given: SheetRow[], { mapping, leavingColumn, swappedDa
   );
 
   const dates = columnsIn(mapping, (field) => FIELDS[field].kind === 'date').concat(leavingColumn ?? []);
+  // Beside 250324, 10324 is 010324 without its zero, and not Excel's number for a day in 1928.
+  const packed = dates.filter((column) => rows.some(({ cells }) => SIX_DIGIT_DATE.test(cells[column] ?? '')));
+  mendColumns(packed, (text) => (SIX_DIGIT_DATE.test(`0${text}`) ? `0${text}` : text));
+
   const swapped = dates.filter((column) => couldBeHalfSwapped(rows, column));
   const halfSwapped = examplesIn(rows, swapped);
   if (halfSwapped && swappedDates === 'swap') mendColumns(swapped, swapDayAndMonth);
