@@ -1,7 +1,7 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, connect, createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -16,12 +16,28 @@ const isRoot = process.getuid?.() === 0;
 /** Who the servers run as: never root. */
 export const SERVER_USER = isRoot ? { uid: NOBODY, gid: NOBODY } : userInfo();
 
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, LOOPBACK);
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
+/**
+ * Ports are counted out below 32,768, in a block for each test process. The system hands the higher ones to any new
+ * connection, so one of those that is free now may be taken a moment later.
+ */
+let nextPort = 20_000 + 200 * Number(process.env.VITEST_POOL_ID ?? 0);
+
+async function canListenOn(port: number): Promise<boolean> {
+  const server = createServer().listen(port, LOOPBACK);
+  try {
+    await once(server, 'listening');
+  } catch {
+    return false;
+  }
   await once(server.close(), 'close');
-  return port;
+  return true;
+}
+
+/** The port after it is free too, for a server that needs a range. */
+export async function freePort(): Promise<number> {
+  const port = nextPort;
+  nextPort += 2;
+  return (await canListenOn(port)) && (await canListenOn(port + 1)) ? port : freePort();
 }
 
 async function answers(host: string, port: number): Promise<boolean> {
