@@ -72,11 +72,18 @@ test.each([
   expect(await todo()).toEqual(items);
 });
 
-test('an old file does not bring back a leaving date that has been withdrawn', async () => {
+test.each([
+  ['as it was', [], '20/02/2026', []],
+  ['saved again', [row(6)], '20/02/2026', []],
+  ['with a later date', [], '27/02/2026', ['leaver T001']],
+])('after a leaving date is withdrawn, an old file %s', async (_, added, date, leavers) => {
   const { runWith, todo } = await startWithJob();
-  const old = staff(row(1, 'Active', '20/02/2026'));
-  for (const rows of [old, [...staff(), row(5)], old]) await runWith(rows);
-  expect(await todo()).toEqual([]);
+  const week = (leaves: string, lastname: string) =>
+    staff(row(1, 'Active', leaves)).map((one, index) => (index > 1 ? { ...one, lastname } : one));
+  await runWith(week('20/02/2026', 'Oldname'));
+  await runWith(week('', 'Newname'));
+  expect((await runWith([...week(date, 'Oldname'), ...added])).status).toBe('attention');
+  expect((await todo()).filter((item) => item.startsWith('leaver'))).toEqual(leavers);
 });
 
 test('a leaver who is still active is in the run’s notes, the job’s cause and the to-do list, until archived', async () => {

@@ -2,7 +2,7 @@ import type { AccountLists, Field } from '../contract/fields.ts';
 import type { Leaver } from '../contract/plan.ts';
 import { isArchivedCarer, knownCarer, type Leaving, type PresentCarer } from '../register/people/carer.ts';
 import { jobsOf } from '../register/people/last-given.ts';
-import { isDueOn } from '../register/people/leavings.ts';
+import { isDueOn, standingLeaving } from '../register/people/leavings.ts';
 import { externalIdOf } from '../register/people/shown-carer.ts';
 
 const DESCRIBED_BY: Field[] = ['external_id', 'firstname', 'lastname', 'location', 'area', 'status'];
@@ -14,7 +14,7 @@ export interface Mentions {
   /** The sheet has a column of leaving dates. */
   hasDates: boolean;
   isCompleteList: boolean;
-  /** The sheet looks older than one that has been sent, so it may end a leaving but not begin one. */
+  /** The sheet looks older than one that has been sent, so only a date later than any before begins a leaving. */
   isOutOfDate: boolean;
   /** Each carer whom a row's staff ID leads to, with the row's leaving date if it has one. */
   identified: Map<number, string | null>;
@@ -28,7 +28,7 @@ export interface Mentions {
 export function leavingOf(carer: PresentCarer, mentions: Mentions, lists: AccountLists): Leaving | null {
   const { jobId = '', today, hasDates, isCompleteList, identified, filteredOut, lookalikes } = mentions;
   const { key, leavings } = carer.record;
-  const before = leavings?.[jobId] ?? null;
+  const before = standingLeaving(carer.record, jobId);
   const isListed = identified.has(key);
   if (!isListed && lookalikes.has(key)) return before;
   const on = (isListed && hasDates ? identified.get(key) : before?.on) ?? null;
@@ -38,7 +38,8 @@ export function leavingOf(carer: PresentCarer, mentions: Mentions, lists: Accoun
     ? filteredOut.has(key) && jobs.at(-1) === jobId
     : before !== null || (isCompleteList && jobs.includes(jobId));
   const now = on || hasDroppedOut ? { on } : null;
-  if (mentions.isOutOfDate && now && now.on !== before?.on) return before;
+  const isNewDate = on !== null && on > (leavings?.[jobId]?.on ?? '');
+  if (mentions.isOutOfDate && now && on !== before?.on && !isNewDate) return before;
   // A leaver who is back in the input is asked about, so their leaving is remembered for as long as they are archived.
   const due = [now, before].find((one) => one && isDueOn(today, one));
   if (due && isArchivedCarer(carer, lists)) return { on: due.on, settled: 'archived' };

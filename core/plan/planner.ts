@@ -21,6 +21,7 @@ import {
   type PresentCarer,
 } from '../register/people/carer.ts';
 import { inputFor } from '../register/people/last-given.ts';
+import { standingLeaving } from '../register/people/leavings.ts';
 import type { Match } from '../register/people/matcher.ts';
 import { isLikely, isSomebodyElse } from '../register/people/matching/evidence.ts';
 import { meansTheSame } from '../register/people/meaning.ts';
@@ -276,7 +277,7 @@ export class Planner {
     const history = compared ? { typed: compared.map(([field]) => field) } : row;
     const decided = decideFields(given, carer, history, context);
     // Payroll may have called them active all along, so that the only news of a rehire is that they are no longer leaving.
-    const leaving = carer.record.leavings?.[input.jobId ?? ''];
+    const leaving = standingLeaving(carer.record, input.jobId);
     const isBack = leaving && !leftOn && leaving.on !== row.leavesOn && !hasArchivedStatus(given, lists);
     if (isBack && isArchivedCarer(carer, lists))
       for (const change of decided.changes)

@@ -253,12 +253,15 @@ export class Model {
     this.corrections = this.corrections.filter(
       (one) => !(one.person === person && one.field === field && one.given === given),
     );
+    // The staff ID that payroll should have given may since have gone to somebody else, and is then no correction.
+    const isAnothersId =
+      field === 'external_id' && (this.#records.holderOf(truth[field]) ?? person) !== person;
     this.corrections.push({
       person,
       field,
       given,
       to: truth[field],
-      state: 'kept',
+      state: isAnothersId ? 'open' : 'kept',
       madeAt: this.now,
       line: row.line,
       wasForRecord: this.#leadsToRecord(row.line),

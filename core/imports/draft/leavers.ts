@@ -6,6 +6,7 @@ import { UNREADABLE_DATE } from '../../plan/holds.ts';
 import { findLeavers, leavingOf, type Mentions } from '../../plan/leavers.ts';
 import { archives } from '../../plan/plan-summary.ts';
 import type { Leaving, PresentCarer } from '../../register/people/carer.ts';
+import { standingLeaving } from '../../register/people/leavings.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import { inputOf, isCutShort, jobIdOf } from './draft-state.ts';
 import { conditionsTest } from './row-conditions.ts';
@@ -100,7 +101,7 @@ export function leavingNews(rows: CheckedRows) {
     return on && on !== UNREADABLE_DATE && on >= account.today ? { row: line.number, leaving: { on } } : [];
   });
   const changed = leavings.filter(
-    ([{ record }, now]) => !isDeepStrictEqual(now, record.leavings?.[jobId] ?? null),
+    ([{ record }, now]) => !isDeepStrictEqual(now, standingLeaving(record, jobId)),
   );
   const changes: { key?: number; row?: number; leaving: Leaving | null }[] = [
     ...changed.map(([{ record }, leaving]) => ({ key: record.key, leaving })),

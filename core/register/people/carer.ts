@@ -73,8 +73,11 @@ export interface FieldRecord {
 export interface Leaving {
   /** Their last day, as `yyyy-mm-dd`. Null if they have dropped out of the input. */
   on: string | null;
-  /** Nothing more needs doing: they have been archived for it once, or a person has said that they stay. */
-  settled?: 'archived' | 'dismissed';
+  /**
+   * Nothing more needs doing: they have been archived for it once, a person has said that they stay, or the input has
+   * taken the date back. A withdrawn date is kept so that an old file cannot give it again.
+   */
+  settled?: 'archived' | 'dismissed' | 'withdrawn';
 }
 
 /** A person in one account's register. */

@@ -11,8 +11,14 @@ export function dayOf(moment: Date): string {
 }
 
 /** A leaving date acts once that last day is over. */
-export function isDueOn(today: string, { on }: Leaving): boolean {
-  return on === null || on < today;
+export function isDueOn(today: string, { on, settled }: Leaving): boolean {
+  return settled !== 'withdrawn' && (on === null || on < today);
+}
+
+/** What a job has said about a carer's leaving, unless the job has since taken it back. */
+export function standingLeaving({ leavings }: Carer, jobId = ''): Leaving | null {
+  const leaving = leavings?.[jobId];
+  return leaving && leaving.settled !== 'withdrawn' ? leaving : null;
 }
 
 /** Null takes back what the job had said. */
@@ -21,8 +27,9 @@ export function withLeaving<Person extends Carer>(
   jobId: string,
   leaving: Leaving | null,
 ): Person {
-  const { [jobId]: _, ...others } = carer.leavings ?? {};
-  const all = leaving ? { ...others, [jobId]: leaving } : others;
+  const { [jobId]: before, ...others } = carer.leavings ?? {};
+  const own: Leaving | null = leaving ?? (before?.on ? { on: before.on, settled: 'withdrawn' } : null);
+  const all = own ? { ...others, [jobId]: own } : others;
   return { ...carer, leavings: Object.keys(all).length > 0 ? all : null };
 }
 
