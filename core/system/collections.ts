@@ -35,14 +35,16 @@ export function tally<Value>(values: Iterable<Value>): Map<Value, number> {
   return counts;
 }
 
-/** Works out the answer for each text only once. */
-export function memoized<Answer extends object | string>(work: (text: string) => Answer): typeof work {
-  const answers = new Map<string, Answer>();
-  return (text) => {
-    let answer = answers.get(text);
+/** Works out the answer for each input only once. */
+export function memoized<Answer extends object | string, Input = string>(
+  work: (input: Input) => Answer,
+): typeof work {
+  const answers = new Map<Input, Answer>();
+  return (input) => {
+    let answer = answers.get(input);
     if (answer === undefined) {
-      answer = work(text);
-      answers.set(text, answer);
+      answer = work(input);
+      answers.set(input, answer);
     }
     return answer;
   };

@@ -1,3 +1,4 @@
+import { memoized } from '../../../system/collections.ts';
 import { Blocks } from './blocks.ts';
 import { agrees, type Comparison, compare } from './compare.ts';
 import { type Details, type Evidence, evidenceFrom, isLikely, isWorthAsking } from './evidence.ts';
@@ -76,7 +77,7 @@ export class PeopleIndex<Person> {
       for (const earlier of positions.length > MOST_PAIRED ? positions.slice(0, 1) : positions)
         for (const later of positions) if (earlier < later) numberedPairs.add(later * count + earlier);
     }
-    const profileOfPerson = (person: Person) => this.#ownProfile(this.#detailsOf(person));
+    const profileOfPerson = memoized((person: Person) => this.#ownProfile(this.#detailsOf(person)));
     return [...Float64Array.from(numberedPairs).sort()].flatMap((pair) => {
       const [one, other] = [this.#at(pair % count), this.#at(Math.floor(pair / count))];
       if (!isWanted(one) && !isWanted(other)) return [];
