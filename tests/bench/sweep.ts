@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { chromium, type Page } from '@playwright/test';
+import { chromium, expect, type Locator, type Page } from '@playwright/test';
 import Papa from 'papaparse';
 import { serveApp } from '../../cli/loopback-host.ts';
 import { MASTER_USER } from '../../core/practice/onetouch/contents.ts';
@@ -19,6 +19,7 @@ const DIST = join(import.meta.dirname, '../../dist');
 const SIZES = (process.env.SWEEP_SIZES ?? '200,2000,20000').split(',').map(Number);
 const MOST_MS_FOR_2000 = 1000;
 const MOST_TIMES_FOR_TENFOLD = 12;
+const LOOK_EVERY_MS = 30;
 /** One carer in this many has a new mobile in the second week. */
 const CHANGING = 50;
 const LISTED = ['external_id', 'firstname', 'lastname', 'dob', 'primary_email', 'phone_mobile', 'location'];
@@ -42,11 +43,15 @@ function saveWeeks(folder: string, carers: number): string[] {
   });
 }
 
+/** `waitFor` soon looks only twice a second, which would add up to half a second to a time. */
+function shown(locator: Locator): Promise<void> {
+  return expect.poll(() => locator.isVisible(), { intervals: [LOOK_EVERY_MS], timeout: 60_000 }).toBe(true);
+}
+
 async function useScreens(page: Page, url: string, file: string, time: Time) {
-  const heading = (name: RegExp) => page.getByRole('heading', { name }).first().waitFor();
+  const heading = (name: RegExp) => shown(page.getByRole('heading', { name }).first());
   const saving = (button: string) => Promise.all([page.waitForEvent('download'), press(page, button)]);
-  const toCarers = () =>
-    visit(page, 'Carers').then(() => cell(page, 0, 'external_id').getByText(/./).waitFor());
+  const toCarers = () => visit(page, 'Carers').then(() => shown(cell(page, 0, 'external_id').getByText(/./)));
 
   await time('Opening Muster on Home', () => page.goto(url).then(() => heading(/^Payroll/)));
   await time('From dropping next week’s file to Review', async () => {
@@ -71,19 +76,17 @@ async function useScreens(page: Page, url: string, file: string, time: Time) {
     .getByLabel('File to compare')
     .setInputFiles({ name: 'list.csv', mimeType: 'text/csv', buffer: Buffer.from(listed) });
   await nextTo(page, 'Check the columns');
-  await time('Comparing', () => press(page, 'Next').then(() => page.getByText(/rows agree/).waitFor()));
+  await time('Comparing', () => press(page, 'Next').then(() => shown(page.getByText(/rows agree/))));
   await toCarers();
   await time('A carer’s page', async () => {
     await cell(page, 0, 'lastname').click();
-    await page.getByRole('region', { name: 'Details' }).waitFor();
+    await shown(page.getByRole('region', { name: 'Details' }));
   });
-  await time('Opening Edit', () =>
-    press(page, 'Edit').then(() => page.getByText(/^Change a value/).waitFor()),
-  );
+  await time('Opening Edit', () => press(page, 'Edit').then(() => shown(page.getByText(/^Change a value/))));
   await press(page, 'Cancel');
   await press(page, 'Erase…');
   await time('Erasing a carer', () =>
-    press(page, 'Erase for good').then(() => page.getByText(/^Erased/).waitFor()),
+    press(page, 'Erase for good').then(() => shown(page.getByText(/^Erased/))),
   );
   await visit(page, 'Runs');
   await press(page, 'Report of changes…');
