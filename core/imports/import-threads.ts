@@ -9,15 +9,15 @@ const REPLACE_AFTER_MS = 2000;
 let spare: Worker | undefined;
 let keepsSpare = false;
 
-function start(): Worker {
-  return new Worker(IMPORT_WORKER_FILE, { resourceLimits: HEAP_LIMITS });
+function start(hasTimeToSpare = false): Worker {
+  return new Worker(IMPORT_WORKER_FILE, { resourceLimits: HEAP_LIMITS, workerData: { hasTimeToSpare } });
 }
 
 /** Starts an import's thread ahead of time, since that takes a third of a second. The app keeps one ready `always`. */
 export function prepareImportThread({ always = false } = {}): void {
   keepsSpare ||= always;
   // A thread that cannot start is left for the next import to try again, and to report.
-  spare ??= start().once('error', () => (spare = undefined));
+  spare ??= start(keepsSpare).once('error', () => (spare = undefined));
   spare.unref();
 }
 

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { type ByField, type FieldValue, fieldEntries } from '../contract/fields.ts';
 import type { FieldRecord, Write } from '../register/people/carer.ts';
 
@@ -92,7 +91,8 @@ function pack(record: FieldRecord, arrivals: Arrival[]): Packed | number | Field
   const arrival: Arrival | undefined = write && [write.firstRunId, write.sequence, write.sureFrom ?? 0];
   const hasMore = seen?.standsFor || Object.values(rest).some((one) => [one ?? []].flat().length > 0);
   // As JSON, because a property that is undefined is as good as none.
-  const isKept = (whole: unknown, part: unknown = []) => JSON.stringify(whole) === JSON.stringify(part);
+  const isKept = (whole: unknown[], part?: unknown[]) =>
+    part ? JSON.stringify(whole) === JSON.stringify(part) : whole.length === 0;
   if (hasMore || !isKept(agreed, agreedOf(values)) || !isKept(sent, arrival && sentOf(values, arrival)))
     return record;
 
@@ -103,8 +103,11 @@ function pack(record: FieldRecord, arrivals: Arrival[]): Packed | number | Field
     agreedSequence,
   ];
   if (!seen) return packed;
-  packed.push(seen.sequence, seen.text === value ? 0 : (seen.text ?? null), ...[seen.id ?? []].flat());
-  return seen.text === '' && isDeepStrictEqual(packed, seenEmpty(seen.sequence)) ? seen.sequence : packed;
+  if (seen.text === '' && seen.id === undefined && value === null && !write && !agreedSequence)
+    return seen.sequence;
+  packed.push(seen.sequence, seen.text === value ? 0 : (seen.text ?? null));
+  if (seen.id !== undefined) packed.push(seen.id);
+  return packed;
 }
 
 export function packFields(fields: ByField<FieldRecord>): string {
