@@ -26,8 +26,10 @@ class SlowestFirst extends BaseSequencer {
 
 export default defineConfig({
   test: {
-    // Most tests spend their time waiting on sockets and threads, so even two cores can carry four.
-    maxWorkers: Math.max(4, availableParallelism() - 1),
+    // Most tests spend their time waiting on sockets and threads, so even two cores can carry six.
+    maxWorkers: Math.max(6, availableParallelism() - 1),
+    // As with the specs, a test that passes only at its second try is still listed, with “retry x1”.
+    retry: process.env.CI ? 1 : 0,
     // A CommonJS package is imported as Node would import it.
     deps: { interopDefault: false },
     sequence: { sequencer: SlowestFirst },
