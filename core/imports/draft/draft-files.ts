@@ -23,6 +23,8 @@ const ENCODINGS = {
   cp850: 'DOS',
 };
 const NAMES_SHOWN = 3;
+/** Excel starts every “CSV UTF-8” file with this, even one that has no accents. */
+const UTF8_MARK = Buffer.from('\ufeff');
 
 /** The sheets of an import's files, as one workbook. */
 export interface DraftFiles extends Workbook {
@@ -33,7 +35,9 @@ export interface DraftFiles extends Workbook {
 export type AddedFile = { fileName: string; as: 'rows' | 'columns'; sheet?: string };
 
 export function filesOf(workbook: Workbook, bytes: Uint8Array, fileName?: string): DraftFiles {
-  return { ...workbook, texts: workbook.isText && !isAscii(bytes) ? [{ fileName, bytes }] : [] };
+  const isMarked = UTF8_MARK.equals(bytes.subarray(0, UTF8_MARK.length));
+  const isPlain = isAscii(bytes.subarray(isMarked ? UTF8_MARK.length : 0));
+  return { ...workbook, texts: workbook.isText && !isPlain ? [{ fileName, bytes }] : [] };
 }
 
 /** Whether some file's bytes do not say which encoding they are in, so that it was guessed. */
