@@ -44,7 +44,12 @@ test('an acquired agency’s workbook goes in within 25 actions, and next month�
   await expect(page.getByRole('button', { name: 'With 4 more sheets…' })).toBeVisible();
   await act(nextTo(page, 'Check the columns'));
   await checkAccessibility(page, 'Offers');
+  // While the engine is slow to answer, its offers are for the mapping as it was, and must not undo the new choice.
+  const answer = Promise.withResolvers<void>();
+  await page.route(/imports\.choose/, (route) => answer.promise.then(() => route.continue()), { times: 1 });
   await act(pick(page, 'Column for Location', 'Tab name'));
+  await expect(page.getByRole('button', { name: 'Use proper case' })).toBeDisabled();
+  answer.resolve();
   await act(press(page, 'Use proper case'));
   await act(press(page, 'Put the second in Home phone'));
   await act(press(page, 'Tidy Staff ID'));

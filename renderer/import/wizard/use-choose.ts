@@ -1,11 +1,15 @@
-import { useMutation } from '@tanstack/react-query';
+import { useIsMutating, useMutation } from '@tanstack/react-query';
 import type { Import, ImportChoices } from '../../../core/contract/imports.ts';
 import { queryClient, rereadAfter } from '../../shell/engine/cache.ts';
 import { ask } from '../../shell/engine/calls.ts';
 import { announceFailure } from '../../ui/failure.tsx';
 
-/** `meanwhile` is what else to show until the engine has answered. */
-export type Choose = (choices: Partial<ImportChoices>, meanwhile?: Partial<Import>) => void;
+export type Choose = (choices: Partial<ImportChoices>) => void;
+
+/** Whether the engine has yet to answer a choice, so that whatever else the draft shows is from before that choice. */
+export function useIsChoosing(id: string): boolean {
+  return useIsMutating({ mutationKey: ['imports.choose', id] }) > 0;
+}
 
 /** Stores choices. Each shows at once, so that a quick second choice builds on the first. */
 export function useChoose(id: string): Choose {
@@ -26,11 +30,13 @@ export function useChoose(id: string): Choose {
       return queryClient.invalidateQueries({ queryKey });
     },
   });
-  return (choices, meanwhile) => {
+  return (choices) => {
+    // A read that is already on its way would put the old choices back.
+    void queryClient.cancelQueries({ queryKey });
     // The step waits for the engine, so that the next one never reads ahead of what is being stored.
     queryClient.setQueryData<Import>(
       queryKey,
-      (draft) => draft && { ...draft, ...choices, ...meanwhile, step: draft.step },
+      (draft) => draft && { ...draft, ...choices, step: draft.step },
     );
     mutate(choices);
   };

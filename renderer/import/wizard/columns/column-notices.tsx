@@ -7,6 +7,7 @@ import { SmallButton } from '../../../ui/buttons.tsx';
 import { announceFailure } from '../../../ui/failure.tsx';
 import { Notice } from '../../../ui/notice.tsx';
 import type { StepProps } from '../step.tsx';
+import { useIsChoosing } from '../use-choose.ts';
 import { columnOptions } from './column-names.ts';
 import { labelOf, missingFields, replacing, withUse } from './column-uses.ts';
 import { fixedField } from './fixed-values.tsx';
@@ -75,6 +76,8 @@ export function FinderChoice({ draft: { mapping, operation }, choose }: StepProp
 }
 
 export function TidyOffers({ draft, choose }: StepProps) {
+  // Each offer is a whole mapping, so one that was worked out before the last choice would undo that choice.
+  const isChoosing = useIsChoosing(draft.id);
   if (draft.offers.length === 0) return null;
   return (
     <Notice tone="info">
@@ -84,8 +87,7 @@ export function TidyOffers({ draft, choose }: StepProps) {
             <Text inherit flex="1 1 260px">
               {message}
             </Text>
-            {/* The other offers were worked out for the mapping as it was, so they wait for the engine's next. */}
-            <Button size="compact-xs" onClick={() => choose({ mapping }, { offers: [] })}>
+            <Button size="compact-xs" disabled={isChoosing} onClick={() => choose({ mapping })}>
               {action}
             </Button>
           </Group>
