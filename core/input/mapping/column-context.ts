@@ -7,7 +7,7 @@ import { CONTACT_PEOPLE, FILLER } from './vocabulary.ts';
 const NAMES: Meaning[] = ['firstname', 'lastname', 'fullName'];
 const ADDRESS: Meaning[] = ['address', 'addressLine', 'town', 'postcode', 'country'];
 const CONTACT: Meaning[] = ['phone_mobile', 'phone_home', 'phone_work', 'primary_email', 'county'];
-/** Headings after which a plain "Phone" or "Address" may well be somebody else's. A manager's seldom follows. */
+/** After one of these headings, such as "Client", a plain "Phone" or "Address" may not be the carer's. */
 const OTHER_OWNER =
   /^(bank name|(gp|doctor|spouse|partner|husband|wife|parent|guardian|client|patient|service user)( s)?( name)?)$/;
 
@@ -40,6 +40,8 @@ export function fitsContext(meaning: Meaning, column: Column, columns: Column[])
 /** A plain "Phone" after "Next of kin" or "Bank name" is not the carer's. Maps each such column to its owner's. */
 export function otherPeoplesColumns(columns: Column[]): Map<Column, Column> {
   const theirs = new Map<Column, Column>();
+  // In "Client, First name, Surname", the only names in the sheet are the carer's.
+  const firstName = columns.find((column) => means(column, NAMES));
   let owner: Column | null = null;
   for (const column of columns) {
     const { words } = column;
@@ -47,7 +49,7 @@ export function otherPeoplesColumns(columns: Column[]): Map<Column, Column> {
       // A sheet with "Emergency phone" names the contact in each of their headings, so a plain one is the carer's.
       owner = words.some((word) => /^(phone|mobile|number|email|address|code)$/.test(word)) ? null : column;
     } else if (OTHER_OWNER.test(words.join(' '))) {
-      owner = column;
+      owner = columns[column.index + 1] === firstName ? null : column;
     } else if (owner && means(column, [...CONTACT, ...ADDRESS, ...NAMES]) && !words.includes('employee')) {
       theirs.set(column, owner);
     } else {

@@ -29,8 +29,10 @@ export function readColumns({ headings, rows, hiddenColumns = [] }: Table): Colu
     time >= 0 && index > time && headings.slice(time + 1, index + 1).every((one) => SENDER.test(one));
   return headings.map((heading, index) => ({
     ...readHeading(heading),
-    // A form numbers its responses, and the next form starts again at 1.
-    ...(index < time && /^id$/i.test(heading) && { ruledOut: true }),
+    // Microsoft Forms numbers its responses under "ID", and the next form starts again at 1.
+    ...(/^id,start time,completion time$/i.test(headings.slice(index, index + 3).join()) && {
+      ruledOut: true,
+    }),
     index,
     isLastResort: hiddenColumns.includes(index) || isSenders(index),
     values: sample.map(({ cells }) => cells[index] ?? '').filter((cell) => cell && !isPlaceholder(cell)),

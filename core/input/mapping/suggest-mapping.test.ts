@@ -49,6 +49,9 @@ describe('a column that may be about somebody else', () => {
     ['ID,Email,Surname,Personal email', 'external_id,primary_email,lastname,secondary_email'],
     ['Surname,Partner name,Mobile,Start date', 'lastname,,,date_start'],
     ['Surname,Client,Address,Postcode', 'lastname,,,'],
+    ['ID,First name,Surname,Timestamp', 'external_id,firstname,lastname,'],
+    ['Staff ID,Client,First name,Surname,Mobile', 'external_id,,firstname,lastname,phone_mobile'],
+    ['Staff ID,Client,Address', 'external_id,,'],
     ['Surname,Mobile,Client', 'lastname,phone_mobile,'],
     ['Surname,Manager,Mobile', 'lastname,,phone_mobile'],
   ])('in %s, the fields are %s', (headings, fields) => {
