@@ -1,6 +1,7 @@
 import { FIELDS } from '../../contract/fields.ts';
 import { isWellFormed } from '../../input/checks/read-text.ts';
 import { inSentence } from '../../input/checks/wording.ts';
+import { hasStandingLeaving } from '../../register/people/leavings.ts';
 import { isSealed } from '../../register/people/sealed.ts';
 import { asShown, hasValue, isArchived, isSameShown } from '../../register/people/shown-carer.ts';
 import { contestOver } from '../between-jobs.ts';
@@ -92,7 +93,7 @@ export const conflict: Guard = {
   check: eachChange(
     (change, { from, to }, row, context) =>
       (change.verdict === 'conflict' || (change.verdict === 'kept' && context.resendAll)) &&
-      (change.field === 'status' && row.carer?.record.leavings
+      (change.field === 'status' && row.carer && hasStandingLeaving(row.carer.record)
         ? `Their status is ${from} in OneTouch, but the sheet has ${to}. If they have come back to work, use the sheet’s value.`
         : `${FIELDS[change.field].label} was changed to ${from} ${whereChanged(change, row, context)}, but the sheet has ${to}. Choose which is right.`),
   ),
