@@ -36,7 +36,7 @@ export function tally<Value>(values: Iterable<Value>): Map<Value, number> {
 }
 
 /** Works out the answer for each input only once. */
-export function memoized<Answer extends object | string, Input = string>(
+export function memoized<Answer extends object | string | boolean, Input = string>(
   work: (input: Input) => Answer,
 ): typeof work {
   const answers = new Map<Input, Answer>();

@@ -1,5 +1,6 @@
 import { FIELDS, type Field } from '../../contract/fields.ts';
 import type { RowIssue } from '../../contract/mapping.ts';
+import { PLAIN_TITLES } from '../mapping/full-name.ts';
 import { cellIssue, inSentence } from './wording.ts';
 
 // Before any check, a cell is a value, a placeholder that means empty, a repeat of the cell above, or damaged.
@@ -113,7 +114,7 @@ const NOTES_IN_NAME = [
   new RegExp(`(?:\\s[-–/]|[-–/,]\\s)\\s*(?:${NOTE_WORDS})\\b.*$|^(?:${NOTE_WORDS})\\s[-–]\\s`, 'i'),
   new RegExp(`[\\s-](?:${NOTE_WORDS}|${NOTE_WORDS.toUpperCase()}|n[eé]e(?= ))\\b.*$`),
   /\*+[^*]*\*+|\*+|^z{2,}[\s_-]+|^z{2,}(?=\p{Lu}\p{Ll})|^ZZ+[\s_-]+/u,
-  /^(?:mr|mrs|miss|ms|mx|dr)(?:\. ?| )(?=\p{L})/iu,
+  new RegExp(`^(?:${PLAIN_TITLES.join('|')})(?:\\. ?| )(?=\\p{L})`, 'iu'),
 ];
 /** As in "101 (old)". A number in brackets can be part of a real staff ID, such as that of a second post. */
 const NOTE_IN_ID = new RegExp(`\\d\\s[\\s([–-]*(?:${NOTE_WORDS}|old|new|was)\\b`, 'i');

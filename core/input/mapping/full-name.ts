@@ -10,7 +10,8 @@ interface SplitName {
 const TITLE =
   /^(mr|mrs|miss|ms|mx|dr|doctor|prof|professor|rev|revd|fr|sr|sister|sir|dame|lady|lord|master|mstr)\.?$/i;
 /** Titles that are never a surname, and so can be dropped from the end of a name too. */
-const PLAIN_TITLE = /^(mr|mrs|miss|ms|mx|dr)\.?$/i;
+export const PLAIN_TITLES = ['mr', 'mrs', 'miss', 'ms', 'mx', 'dr'];
+const PLAIN_TITLE = new RegExp(`^(${PLAIN_TITLES.join('|')})\\.?$`, 'i');
 /** A note such as "(Bank)" or "LEFT", a nickname, an email, a job title, or a nurse's letters. */
 const ASIDE =
   /\([^()]*\)|\[[^\]]*\]|<[^<>]*>|(?<=\S \S+,) .*\b(?:[Cc]arer|[Aa]ssistant|[Ww]orker|[Mm]anager)$|(?<=\S \S+,?) (?:(?:[-–]|n[eé]e) .*|R[GM]?N|RNLD|NVQ\d?|[MO]BE|LEFT|LEAVER)$|^(?:ZZ+|LEFT) |\*+/g;

@@ -53,15 +53,15 @@ function stillListed(rows: StoredRow[], store: Store): StoredRow[] {
     const run = store.runs.find(runId);
     // A row that was held under a wrong staff ID counts as the carer whom it resembles.
     const resembles = new Map(own.map((row) => [row.carerKey, row.holds.find(asksWho)?.carer?.key]));
-    const isSameList = (later: Set<number>) => {
+    const isSameList = memoized((laterId: string) => {
+      const later = peopleIn(laterId);
       const shared = [...peopleIn(runId)].filter(
         (key) => later.has(key) || later.has(resembles.get(key) ?? key),
       );
       return shared.length >= FEWEST_SHARED && shared.length * 2 > peopleIn(runId).size;
-    };
+    });
     const laterIds = run ? store.runs.laterOfSameInput(run) : [];
-    const isRepeat = memoized((id: string) => ({ is: isSameList(peopleIn(id)) }));
-    return own.filter((row) => !laterIds.some((id) => !peopleIn(id).has(row.carerKey) && isRepeat(id).is));
+    return own.filter((row) => !laterIds.some((id) => !peopleIn(id).has(row.carerKey) && isSameList(id)));
   });
 }
 

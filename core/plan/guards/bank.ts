@@ -3,6 +3,7 @@ import { listed } from '../../contract/words.ts';
 import { lettersAndDigits } from '../../input/checks/formats.ts';
 import { isWellFormed } from '../../input/checks/read-text.ts';
 import { inSentence } from '../../input/checks/wording.ts';
+import { PLAIN_TITLES } from '../../input/mapping/full-name.ts';
 import {
   describeCarer,
   detailsIn,
@@ -36,7 +37,6 @@ const ACCOUNTS: Field[] = ['bank_account_number', 'bank_iban'];
 const NUMBERS: Field[] = [...ACCOUNTS, 'bank_sort_code'];
 export const ACCOUNT_HALVES: Field[] = ['bank_sort_code', 'bank_account_number'];
 const CONTACTS: Field[] = ['primary_email', 'phone_mobile'];
-const TITLES = ['mr', 'mrs', 'miss', 'ms', 'mx', 'dr'];
 
 /** Wage fraud is a new bank account, often in another name, and with a new email or mobile so that the carer never hears. */
 export const bank: Guard = {
@@ -98,7 +98,7 @@ function isOwnName(accountName: string, { record }: PresentCarer, values: Propos
     versionsOf('lastname'),
     [...versionsOf('firstname'), ...versionsOf('known_as')],
   ];
-  const words = wordsIn(accountName).filter((word) => !TITLES.includes(word));
+  const words = wordsIn(accountName).filter((word) => !PLAIN_TITLES.includes(word));
   const others = words.filter((word) => !surnames.some((surname) => word.endsWith(surname)));
   const isFirstName = (word: string) =>
     firstNames.some((name) => name.startsWith(word.length > 2 ? word : word.charAt(0)));
