@@ -14,7 +14,7 @@ export interface Mentions {
   /** The sheet has a column of leaving dates. */
   hasDates: boolean;
   isCompleteList: boolean;
-  /** The sheet looks older than one that has been sent, so only a date later than any before begins a leaving. */
+  /** The sheet looks older than one already sent. A carer's leaving date then counts only if it is later than their last. */
   isOutOfDate: boolean;
   /** Each carer whom a row's staff ID leads to, with the row's leaving date if it has one. */
   identified: Map<number, string | null>;

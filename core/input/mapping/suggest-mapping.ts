@@ -108,7 +108,7 @@ function chooseColumns(candidates: Candidate[]): Chosen {
 
   for (const { column, meaning } of ranked) {
     if (chosen.has(meaning) || taken.has(column)) continue;
-    // A last resort that has lost is an old copy or somebody else's, and no second number or email.
+    // A hidden "Mobile" beside a visible one, or a form sender's "Email", must not become a second number or email.
     if (column.isLastResort && meaning !== ranked.find((one) => one.column === column)?.meaning) continue;
     chosen.set(meaning, column);
     taken.add(column);
