@@ -15,7 +15,6 @@ import { type Extraction, sourceCalls } from './sources.ts';
 import { todoCalls } from './todo.ts';
 
 export interface AppStatus {
-  version: string;
   /** Without one, secrets last until Muster closes. */
   keychain: boolean;
   /** No run, import or login of the person's own exists yet. */
