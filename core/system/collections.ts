@@ -59,10 +59,8 @@ export function sharingKey<Item>(items: Item[], keyOf: (item: Item) => string): 
   const repeated = new Set(
     checksums.toSorted().filter((checksum, index, sorted) => checksum === sorted[index - 1]),
   );
-  const groups = new Map<string, [Item, ...Item[]]>();
-  items.forEach((item, index) => {
-    const key = repeated.has(checksums[index] ?? 0) && keyOf(item);
-    if (key && !groups.get(key)?.push(item)) groups.set(key, [item]);
-  });
-  return [...groups.values()].filter((group) => group.length > 1);
+  const suspects = items.filter((_, index) => repeated.has(checksums[index] ?? 0));
+  const groups = groupBy(suspects, keyOf);
+  groups.delete('');
+  return [...groups.values()].filter((group): group is [Item, ...Item[]] => group.length > 1);
 }

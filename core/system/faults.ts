@@ -1,7 +1,7 @@
-import { BroadcastChannel, receiveMessageOnPort } from 'node:worker_threads';
+import { BroadcastChannel } from 'node:worker_threads';
 
 /** Faults are caught in many places and in worker threads, so they are broadcast to whichever log is open. */
-const CHANNEL = 'muster:faults';
+export const FAULTS_CHANNEL = 'muster:faults';
 const FRAME = /^ {4}at (?:([^/\\]+?) \()?(?:.*[/\\])?([\w.:-]+:\d+:\d+)\)?$/;
 
 /**
@@ -23,26 +23,7 @@ export function describeFault(error: unknown): string {
 }
 
 export function reportFault(error: unknown): void {
-  const channel = new BroadcastChannel(CHANNEL);
+  const channel = new BroadcastChannel(FAULTS_CHANNEL);
   channel.postMessage(describeFault(error));
   channel.close();
-}
-
-/** `catchUp` delivers at once any faults that have been reported and not yet heard. */
-export function hearFaults(hear: (description: string) => void) {
-  const channel = new BroadcastChannel(CHANNEL);
-  channel.onmessage = ({ data }) => hear(data);
-  channel.unref();
-  // Node takes a channel here as well as a port, though its types do not say so.
-  const next = () => receiveMessageOnPort(channel as never);
-  let isOpen = true;
-  return {
-    catchUp() {
-      for (let fault = isOpen && next(); fault; fault = next()) hear(fault.message);
-    },
-    stop() {
-      isOpen = false;
-      channel.close();
-    },
-  };
 }

@@ -44,7 +44,7 @@ export function ifFree<T>(path: string, work: () => T): T | undefined {
 
 /**
  * A record that is marked as running, but whose lock is free, has lost its process. It is read again under the lock,
- * since it may have ended properly just before. Returns it as it should now stand, or undefined if the lock is held.
+ * since it may have ended properly just before. Returns the record as it should now stand, or undefined if the lock is held.
  */
 export function interrupted<Work extends { status: string }>(
   lockPath: string,

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import { BroadcastChannel, receiveMessageOnPort } from 'node:worker_threads';
 import type { CallName, EngineEvent } from '../../contract/index.ts';
 import type { Result } from '../../contract/result.ts';
 import type { Clock } from '../clock.ts';
-import { describeFault, hearFaults } from '../faults.ts';
+import { describeFault, FAULTS_CHANNEL } from '../faults.ts';
 import { makePrivateFolder } from '../folders.ts';
 import { VERSION } from '../installation.ts';
 import { LogFile } from './log-file.ts';
@@ -17,7 +18,8 @@ const ROUTINE_CALL = /\.(list|get|rows|status|wait|check|tables|requests|attempt
 export class Log {
   readonly #file: LogFile;
   readonly #clock: Clock;
-  readonly #faults: ReturnType<typeof hearFaults>;
+  /** Undefined once the log is closed. */
+  #faults: BroadcastChannel | undefined;
   readonly #crash = (error: unknown) => this.#write(`crash ${describeFault(error)}`);
   /** Progress is announced several times a second, and only the start of it is logged. */
   readonly #going = new Set<string>();
@@ -25,7 +27,9 @@ export class Log {
   constructor(home: string, clock: Clock) {
     this.#file = new LogFile(makePrivateFolder(join(home, 'logs')));
     this.#clock = clock;
-    this.#faults = hearFaults((description) => this.#append(`fault ${description}`));
+    this.#faults = new BroadcastChannel(FAULTS_CHANNEL);
+    this.#faults.onmessage = ({ data }) => this.#append(`fault ${data}`);
+    this.#faults.unref();
     const { node, electron } = process.versions;
     this.#write(`opened version=${VERSION} ${electron ? `electron=${electron}` : `node=${node}`}`);
     process.on('uncaughtExceptionMonitor', this.#crash);
@@ -52,13 +56,14 @@ export class Log {
   }
 
   read(): string {
-    this.#faults.catchUp();
+    this.#catchUp();
     return this.#file.read();
   }
 
   close(): void {
     this.#write('closed');
-    this.#faults.stop();
+    this.#faults?.close();
+    this.#faults = undefined;
     process.off('uncaughtExceptionMonitor', this.#crash);
   }
 
@@ -76,8 +81,15 @@ export class Log {
 
   /** A fault comes before the failure that it caused. */
   #write(entry: string): void {
-    this.#faults.catchUp();
+    this.#catchUp();
     this.#append(entry);
+  }
+
+  /** Logs at once any faults that have been reported and not yet heard. */
+  #catchUp(): void {
+    // Node takes a channel here as well as a port, though its types do not say so.
+    const next = () => this.#faults && receiveMessageOnPort(this.#faults as never);
+    for (let fault = next(); fault; fault = next()) this.#append(`fault ${fault.message}`);
   }
 
   #append(entry: string): void {
