@@ -6,7 +6,7 @@ import { isAged, type StoredRow } from '../store/stored-row.ts';
 
 /** A reply may repeat a whole record, with values that the row never had. */
 const SENSITIVE_NAME = /"[^"]*(bank|iban|sort.?code|account.?n|ni.?n|insurance|pps)[^"]*"\s*:/i;
-/** A shorter one identifies nobody, and would match by chance. */
+/** A shorter value identifies nobody, and would match by chance. */
 const SHORTEST_QUOTED = 4;
 
 /** Takes a row's bank, NI and PPS values out of it, leaving which of them it changed. */
@@ -30,7 +30,7 @@ export function ageRow(row: StoredRow): void {
   for (const field of SENSITIVE_FIELDS) {
     take(row.texts[field]);
     take(row.input[field]);
-    // Result files are made from these, and may be imported again.
+    // Result files are made from a failed row's values and texts, and may be imported again.
     if (row.texts[field] && row.outcome === 'failed') row.values[field] = SOME_VALUE;
     if (field in row.values || field in row.texts) row.texts[field] = '';
     delete row.input[field];

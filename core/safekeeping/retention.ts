@@ -10,14 +10,13 @@ import { deleteUpgradeCopies } from '../store/history-file.ts';
 import { namesOfBackups, namesOfSetAside } from '../store/out-of-reach.ts';
 import { BACKUPS_FOLDER, type PlaceName } from '../store/places.ts';
 import type { StoredCarer } from '../store/register-store.ts';
-import { advance, clockFrom, timeBetween, timeOn } from '../store/retention-clock.ts';
+import { advance, clockFrom, DAY_MS, timeBetween, timeOn } from '../store/retention-clock.ts';
 import type { Store } from '../store/store.ts';
 import { isOpen } from '../store/stored-row.ts';
 import { problemOf } from '../system/problems.ts';
 import { ageRow } from './aged-row.ts';
 
-const DAY_MS = 86_400_000;
-/** Few enough that neither the window nor a run is held up. */
+/** How many records one transaction changes: few enough that neither the window nor a run is held up. */
 const AT_ONCE = 500;
 
 /** How long the to-do list warns of an unfinished import before its values go. */
@@ -37,16 +36,18 @@ interface Round extends RetentionServices {
   now: string;
   /** Whatever dates from this time or earlier goes. */
   cutoff: string;
-  /** The same time, and the present, by the computer's own clock. */
+  /** `cutoff` and `now`, by the computer's own clock. */
   recently: [string, string];
   /** When the limit began for values that were there before it. */
   from: string;
   isGraceOver: boolean;
   /** A person has asked for this round, and been told that older values go now. */
-  isOwed: boolean;
+  isRemovalOwed: boolean;
   /** Turns a time by the computer's clock into one by the retention clock. */
   dated(computerTime: string | null): string;
 }
+
+const importsToAge = (store: Store) => store.imports.all().filter(({ fixes, isAged }) => !fixes && !isAged);
 
 /** What becomes of old values in each place, and what Settings says of any that it keeps for longer. */
 const AGEING: Record<
@@ -57,17 +58,14 @@ const AGEING: Record<
   imports: {
     age: ageImports,
     keeps: ({ store }) =>
-      store.imports
-        .all()
-        .flatMap(({ fileName, fixes, isAged }) =>
-          fixes || isAged
-            ? []
-            : `The unfinished import of ${fileName} loses its bank, NI and PPS values after ${NOTICE_DAYS} days’ notice on the to-do list.`,
-        ),
+      importsToAge(store).map(
+        ({ fileName }) =>
+          `The unfinished import of ${fileName} loses its bank, NI and PPS values after ${NOTICE_DAYS} days’ notice on the to-do list.`,
+      ),
   },
   upgradeCopies: {
-    age: ({ home, recently: [since], isOwed }) =>
-      deleteUpgradeCopies(home, isOwed ? Infinity : Date.parse(since)),
+    age: ({ home, recently: [since], isRemovalOwed }) =>
+      deleteUpgradeCopies(home, isRemovalOwed ? Infinity : Date.parse(since)),
     keeps: ({ home }) =>
       databasesIn(home).some((name) => name.startsWith(BACKUPS_FOLDER))
         ? [
@@ -135,18 +133,11 @@ export async function applyRetentionIfDue(services: RetentionServices): Promise<
 /** Removes the bank, NI and PPS values that are older than the setting allows, unless the date is in doubt. */
 export async function applyRetention(services: RetentionServices): Promise<void> {
   const { store, closing } = services;
-  const settings = store.settings.all();
-  const {
-    retentionDays,
-    retentionFrom,
-    retentionClock,
-    agedAt,
-    isGraceOver,
-    isRemovalOwed: isOwed,
-  } = settings;
+  const { retentionDays, retentionFrom, retentionClock, agedAt, isGraceOver, isRemovalOwed } =
+    store.settings.all();
   const nowMs = services.clock.now().getTime();
   const before = retentionClock ?? clockFrom(Date.parse(agedAt ?? retentionFrom ?? ''));
-  const clock = advance(before, nowMs, isOwed);
+  const clock = advance(before, nowMs, isRemovalOwed);
   if (clock.doubtedDays.length > 0) return store.settings.save({ retentionClock: clock });
 
   const [now, cutoff] = [timeOn(clock), timeOn(clock, -retentionDays)];
@@ -167,7 +158,7 @@ export async function applyRetention(services: RetentionServices): Promise<void>
     new Date(nowMs).toISOString(),
   ];
   for (const { age } of Object.values(AGEING))
-    await age?.({ ...services, now, cutoff, recently, from, isGraceOver, isOwed, dated });
+    await age?.({ ...services, now, cutoff, recently, from, isGraceOver, isRemovalOwed, dated });
   if (!closing.aborted) store.settings.save({ agedAt: recently[1], isRemovalOwed: false });
 }
 
@@ -176,15 +167,15 @@ async function ageHistory(round: Round): Promise<void> {
   if (isGraceOver || from <= cutoff) await ageRuns(round);
   for (const account of store.accounts.withCarers()) await ageRegister(account, round);
   for (const table of [store.sources, store.attempts]) table.forgetQuotes(round.recently[0]);
-  // The log still has the pages as they were.
+  // SQLite's write-ahead log still has the old values.
   store.database.pragma('wal_checkpoint(TRUNCATE)');
 }
 
 async function ageImports({ store, imports, now, cutoff }: Round): Promise<void> {
   await imports.discardFinishedFixes();
   const plusNotice = (time: string) => new Date(Date.parse(time) + NOTICE_DAYS * DAY_MS).toISOString();
-  for (const { id, keptFrom, warnedAt, isAged, fixes } of store.imports.all()) {
-    if (fixes || isAged || !keptFrom) continue;
+  for (const { id, keptFrom, warnedAt } of importsToAge(store)) {
+    if (!keptFrom) continue;
     const isNearlyDue = keptFrom <= plusNotice(cutoff);
     if (!isNearlyDue || !warnedAt) store.imports.update({ id }, { warnedAt: isNearlyDue ? now : null });
     // An import that another Muster has open waits for the next round, and Settings goes on naming it.

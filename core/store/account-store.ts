@@ -55,6 +55,7 @@ export class AccountStore extends Queries {
     return this.#accounts.select('EXISTS (SELECT 1 FROM carers WHERE account_id = id) ORDER BY id');
   }
 
+  /** The account that a login leads to, if the login has been met. */
   behind(login: LoginKey): Account | undefined {
     const where = 'id = (SELECT account_id FROM logins WHERE logins.address = @address AND user = @user)';
     return this.#accounts.select(where, login)[0];

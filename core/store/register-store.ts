@@ -42,7 +42,7 @@ export class RegisterStore extends Queries {
     return this.#carers.select('account_id = ? ORDER BY key', accountId);
   }
 
-  /** Their fields are only to be read. To change a carer's, `find` them. */
+  /** These carers' fields are only to be read. To change a carer's fields, `find` the carer. */
   of(accountId: number): StoredCarer[] {
     return this.packed(accountId).map((carer) => unpackCarer(carer));
   }

@@ -1,4 +1,4 @@
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 /** A longer step forward may be a wrong date. */
 const LONGEST_BELIEVED_MS = 31 * DAY_MS;
 /** The day of such a jump, and two more. */

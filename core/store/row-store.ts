@@ -1,11 +1,4 @@
-import {
-  type Counts,
-  type Failures,
-  noCounts,
-  type Outcome,
-  type PageRange,
-  type Run,
-} from '../contract/runs.ts';
+import { noCounts, type Outcome, type PageRange, type Run } from '../contract/runs.ts';
 import { fullName } from '../register/people/carer.ts';
 import type { StoredCarer } from './register-store.ts';
 import {
@@ -30,16 +23,16 @@ export interface Scope {
 }
 
 export type RowPlace = Pick<StoredRow, 'runId' | 'number'>;
-interface Totals {
-  counts: Counts;
-  failures: Failures;
-  /** The rows that carrying on would look at: those that are unsent, held or to retry. */
-  toCarryOn: number;
-}
+/** An unchanged row of which only the carer is kept has no `runId`. */
+type ListedPlace = { runId: string | null; number: number; carerKey: number };
 
 const AT = 'run_id = @runId AND number = @number';
 
 export const IS_OPEN = `state IN ('${OPEN_STATES.join(`', '`)}')`;
+const IS_WRITTEN = `outcome IN ('created', 'updated')`;
+const MAY_BE_WRITTEN = `(${IS_WRITTEN} OR intent IS NOT NULL)`;
+/** A later run can still put such a row right: it is open, or it had failed when it was ended. */
+const AWAITS_LATER_RUN = `outcome IN ('notSent', 'held', 'failed') AND (${IS_OPEN} OR state = 'ended' AND outcome = 'failed')`;
 
 function within({ withRetries }: Scope): string {
   return withRetries ? `first_run_id = @id AND state <> 'resent'` : 'run_id = @id';
@@ -176,10 +169,11 @@ export class RowStore extends Queries {
   }
 
   /** How many rows had each outcome, and what has become of those that failed. */
-  totals(scope: Scope): Totals {
+  totals(scope: Scope) {
     const totals = {
       counts: noCounts(),
       failures: { toFix: 0, toRetry: 0, putRight: 0, leftOut: 0 },
+      /** The rows that carrying on would look at: those that are unsent, held or to retry. */
       toCarryOn: 0,
     };
     const groups = this.sql<[object], Pick<StoredRow, 'outcome' | 'state'> & { rows: number }>(
@@ -205,7 +199,7 @@ export class RowStore extends Queries {
     return this.sql<[object], Run>(sql).get({ id: scope.id }) as Run;
   }
 
-  /** A page of a run in the sheet's order. An unchanged row of which only the carer is kept has no `runId`. */
+  /** A page of a run in the sheet's order. */
   placesIn(scope: Scope, outcomes: readonly Outcome[], isNoted: boolean, page: PageRange) {
     const sql = `SELECT run_id AS runId, number, carer_key AS carerKey, ${numberIn(scope)} AS place FROM run_rows
         WHERE ${within(scope)} AND outcome IN (SELECT value FROM json_each(@outcomes)) ${isNoted ? 'AND notes IS NOT NULL AND intent IS NULL' : ''}
@@ -213,15 +207,13 @@ export class RowStore extends Queries {
       ORDER BY place LIMIT @limit OFFSET @offset`;
     const withUnchanged = Number(!isNoted && outcomes.includes('unchanged'));
     const parameters = { id: scope.id, outcomes: JSON.stringify(outcomes), withUnchanged, ...page };
-    return this.sql<[object], { runId: string | null; number: number; carerKey: number }>(sql).all(
-      parameters,
-    );
+    return this.sql<[object], ListedPlace>(sql).all(parameters);
   }
 
   /** The rows that OneTouch has written or refused, which are those that count towards a run's limit. */
   countAnswered(runId: string): number {
     const sql = `SELECT count(*) FROM run_rows WHERE run_id = ?
-      AND (outcome IN ('created', 'updated') OR outcome = 'failed' AND exchange IS NOT NULL)`;
+      AND (${IS_WRITTEN} OR outcome = 'failed' AND exchange IS NOT NULL)`;
     return this.value(sql, runId);
   }
 
@@ -230,8 +222,7 @@ export class RowStore extends Queries {
   }
 
   countWritesTo(carerKey: number): number {
-    const sql = `SELECT count(*) FROM run_rows WHERE carer_key = ? AND outcome IN ('created', 'updated')`;
-    return this.value(sql, carerKey);
+    return this.value(`SELECT count(*) FROM run_rows WHERE carer_key = ? AND ${IS_WRITTEN}`, carerKey);
   }
 
   lastNumberIn(firstRunId: string): number {
@@ -257,10 +248,7 @@ export class RowStore extends Queries {
   }
 
   numbered(scope: Scope, number: number): StoredRow | undefined {
-    return this.#rows.select(`${within(scope)} AND ${numberIn(scope)} = @number`, {
-      id: scope.id,
-      number,
-    })[0];
+    return this.#rows.select(`${within(scope)} AND ${numberIn(scope)} = @number`, { ...scope, number })[0];
   }
 
   /** The latest try at the row with an ID from `rowIdOf`. */
@@ -279,22 +267,19 @@ export class RowStore extends Queries {
 
   /** What a run has still to send, in the sheet's order. */
   unsent(runId: string): StoredRow[] {
-    return this.#rows.select(
-      `run_id = ? AND outcome = 'notSent' AND state = 'toSend' ORDER BY number`,
-      runId,
-    );
+    const where = `run_id = ? AND outcome = 'notSent' AND state = 'toSend' ORDER BY number`;
+    return this.#rows.select(where, runId);
   }
 
   /** The rows that were written, or may have been, in the order of their writing. */
   writes(scope: Scope): StoredRow[] {
-    const where = `${within(scope)} AND (outcome IN ('created', 'updated') OR intent IS NOT NULL) ORDER BY sequence`;
-    return this.#rows.select(where, { id: scope.id });
+    return this.#rows.select(`${within(scope)} AND ${MAY_BE_WRITTEN} ORDER BY sequence`, scope);
   }
 
-  /** The same, for one account or all, from a time and up to another. */
+  /** As `writes`, for one account or all, from a time and up to another. */
   writesBetween(accountId: number | null, from: string, until: string): StoredRow[] {
     return this.#rows.select(
-      `(outcome IN ('created', 'updated') OR intent IS NOT NULL) AND EXISTS (
+      `${MAY_BE_WRITTEN} AND EXISTS (
          SELECT 1 FROM runs WHERE id = run_id AND account_id = coalesce(@accountId, account_id)
            AND coalesce(settled_at, started_at) >= @from AND coalesce(settled_at, started_at) < @until
        ) ORDER BY sequence`,
@@ -323,8 +308,7 @@ export class RowStore extends Queries {
   /** The people who have a row in an account's runs that may yet be sent. */
   withOpenRows(accountId: number, beforeSequence: number): Set<number> {
     const sql = `SELECT carer_key FROM runs JOIN run_rows ON run_id = runs.id
-      WHERE account_id = ? AND runs.sequence < ? AND outcome IN ('notSent', 'held', 'failed')
-        AND (${IS_OPEN} OR state = 'ended' AND outcome = 'failed')`;
+      WHERE account_id = ? AND runs.sequence < ? AND ${AWAITS_LATER_RUN}`;
     return new Set(this.column(sql, accountId, beforeSequence));
   }
 
@@ -342,8 +326,7 @@ export class RowStore extends Queries {
   /** A person's input rows that nothing has dealt with, from runs before a place in the order of events. */
   awaiting(carerKey: number, beforeSequence: number): StoredRow[] {
     return this.#rows.select(
-      `carer_key = @carerKey AND outcome IN ('failed', 'held', 'notSent') AND (${IS_OPEN} OR state = 'ended' AND outcome = 'failed')
-       AND intent IS NULL AND kind = 'input' AND EXISTS (
+      `carer_key = @carerKey AND ${AWAITS_LATER_RUN} AND intent IS NULL AND kind = 'input' AND EXISTS (
          SELECT 1 FROM runs WHERE id = run_id AND runs.sequence < @beforeSequence AND (status <> 'running' OR state <> 'toSend'))`,
       { carerKey, beforeSequence },
     );

@@ -4,15 +4,16 @@ import type { AccountLists, ByField, Field } from '../contract/fields.ts';
 import type { ImportChoices } from '../contract/imports.ts';
 import type { CallInput } from '../contract/index.ts';
 import type { DateOrder } from '../contract/mapping.ts';
-import type { Allowance } from '../contract/plan.ts';
 import type { ResultKind, Run, RunOptions, Stop } from '../contract/runs.ts';
 import type { Recipe } from '../input/mapping/recipe.ts';
 import type { Input } from '../register/people/last-given.ts';
 import { IS_OPEN, type Scope } from './row-store.ts';
 import { Queries, Table } from './table.ts';
 
+type PlanChoices = Pick<ImportChoices, 'resendAll' | 'sendHeld' | 'allow' | 'firstBankDetails'>;
+
 /** How a run was set up. It is fixed at the start, so that a resume goes on in the same way. */
-export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'> {
+export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>, PlanChoices {
   fields: Field[];
   lists: AccountLists;
   /** Where to write the result files. */
@@ -39,10 +40,6 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   jobId?: string;
   /** A job's cap: with nobody watching, it writes nothing if it would write to more carers than this. */
   maxChanges?: number;
-  resendAll: boolean;
-  sendHeld: boolean;
-  allow?: Allowance[];
-  firstBankDetails?: ImportChoices['firstBankDetails'];
   /** Where its rows come from. */
   input?: Input;
   /** The run's preview could read the carer list. */
@@ -79,6 +76,8 @@ export interface StoredRun extends NewRun, Pick<Run, 'status' | 'stop' | 'endedA
   keptFrom: string | null;
 }
 
+type Unread = { idsAtStart: string[] | null; isAged: boolean };
+
 /** What a run's ID stands for: a first run with its retries, or a retry by itself. */
 export function scopeOf({ id, firstRunId }: Pick<NewRun, 'id' | 'firstRunId'>): Scope {
   return { id, withRetries: id === firstRunId };
@@ -110,15 +109,11 @@ const IS_UNFINISHED = `NOT ${IS_RUNNING}
   AND ${firstRunsWith(`${STATUS} = 'stopped' AND stop ->> 'code' <> 'asked' AND ended_by IS NULL`)}`;
 
 export class RunStore extends Queries {
-  readonly #runs = new Table<StoredRun, { idsAtStart: string[] | null; isAged: boolean }>(
-    this.database,
-    'runs',
-    {
-      json: ['setup', 'stop', 'notes', 'files', 'deliveries', 'idsAtStart'],
-      unread: ['idsAtStart', 'isAged'],
-      readAs: { status: STATUS, stop: `iif(${STATUS} = 'stopped', stop, NULL)` },
-    },
-  );
+  readonly #runs = new Table<StoredRun, Unread>(this.database, 'runs', {
+    json: ['setup', 'stop', 'notes', 'files', 'deliveries', 'idsAtStart'],
+    unread: ['idsAtStart', 'isAged'],
+    readAs: { status: STATUS, stop: `iif(${STATUS} = 'stopped', stop, NULL)` },
+  });
 
   /** The run stays out of sight until `begin`. An earlier try at storing it is thrown away. */
   prepare(run: NewRun): void {
@@ -135,7 +130,7 @@ export class RunStore extends Queries {
     return this.#runs.all({ status: PREPARING });
   }
 
-  /** A trial that has stopped at its limit is over. */
+  /** Marks the run as running. A trial that had stopped at its limit loses that limit, so the other rows are sent. */
   begin(id: string, connectionId: string): void {
     this.sql(
       `UPDATE runs SET status = 'running', stop = NULL, ended_at = NULL, connection_id = ?,
@@ -143,7 +138,7 @@ export class RunStore extends Queries {
     ).run(connectionId, id);
   }
 
-  change(id: string, changes: Partial<StoredRun & { idsAtStart: string[] | null; isAged: true }>): void {
+  change(id: string, changes: Partial<StoredRun & Unread>): void {
     this.#runs.update({ id }, changes);
   }
 
@@ -223,9 +218,8 @@ export class RunStore extends Queries {
   }
 
   hasLater({ accountId, sequence }: StoredRun): boolean {
-    return (
-      this.value('SELECT count(*) FROM runs WHERE account_id = ? AND sequence > ?', accountId, sequence) > 0
-    );
+    const sql = 'SELECT count(*) FROM runs WHERE account_id = ? AND sequence > ?';
+    return this.value(sql, accountId, sequence) > 0;
   }
 
   /**
