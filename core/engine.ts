@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { EngineOptions } from './assembly.ts';
 import { type CallName, type CallOutput, type Client, calls, type EngineEvent } from './contract/index.ts';
 import { fail, Refusal, type Result, succeed } from './contract/result.ts';
-import { OpenFolder } from './open-folder.ts';
+import { openFolder } from './open-folder.ts';
 import { ResultPlaces } from './runs/results/result-places.ts';
 import { requestCheck } from './store/history-file.ts';
 import { ChosenPaths } from './system/chosen-paths.ts';
@@ -18,7 +18,7 @@ export interface Engine extends Client {
    * must be told. Throws a `Refusal` if it cannot be used.
    */
   open(): Promise<string[]>;
-  /** For a person to keep, so it then counts as saved. It is no call, so that no window can ask for it. */
+  /** Gives the key to a person to keep, after which it counts as saved. This is no call, so that no window can ask for the key. */
   recoveryKey(): Promise<string>;
   /** Allows a run to write a file that the person named. Calls take the handle, never a path. */
   grantFile(path: string): string;
@@ -38,8 +38,8 @@ export function createEngine(options: EngineOptions): Engine {
   listeners.add((event) => log.event(event));
   const places = new ResultPlaces(resultsFolder, clock);
   const emit = (event: EngineEvent) => tell(listeners, event);
-  const folder = new OpenFolder({ ...options, clock, log, emit, places, paths: new ChosenPaths(pickPath) });
-  const always: Partial<Record<CallName, unknown>> = folder.handlers();
+  const folder = openFolder({ ...options, clock, log, emit, places, paths: new ChosenPaths(pickPath) });
+  const always: Partial<Record<CallName, unknown>> = folder.handlers;
   let closed: Promise<void> | undefined;
 
   /** Whatever a host passes on is checked here, and whatever goes wrong comes back as data. */
@@ -77,7 +77,7 @@ export function createEngine(options: EngineOptions): Engine {
         .catch((error) => Promise.reject(new Refusal(problemOf(error)))),
     recoveryKey: async () => (await folder.assembly()).recoveryKey(),
     grantFile: (path) => places.grant(path),
-    keepSchedules: () => folder.keepSchedules(),
+    keepSchedules: folder.keepSchedules,
     close() {
       closed ??= folder.close().finally(() => log.close());
       return closed;

@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync, createReadStream, existsSync, readdirSync } from 'node:fs';
+import { appendFileSync, cpSync, createReadStream, existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { refuse } from '../contract/result.ts';
 import { databasesIn, staysPlain } from '../store/data-folder.ts';
@@ -15,6 +15,7 @@ import {
   openDatabase,
   refuseIfNewer,
   type Sqlite,
+  unlessDamaged,
   versionOf,
 } from '../system/sqlite.ts';
 
@@ -27,10 +28,6 @@ const MIGRATIONS = [
 const PIECE_BYTES = 4 * 1024 * 1024;
 /** The only names that a backup may unpack, so that it cannot write anywhere else. */
 const isBackedUp = (name: string) => /^([a-z]+\/)?[\w-]+\.sqlite$/.test(name) && placeOf(name)?.isBackedUp;
-export const NEEDS_KEY =
-  'This backup needs the recovery key of the computer that made it. Nothing was changed.';
-export const NOT_ITS_KEY =
-  'That is not the recovery key of this backup. Check it against the key of the computer that made the backup. Nothing was changed.';
 const DAMAGED = 'The backup is damaged, so nothing was changed. Try another backup.';
 
 /** Each database is copied as it stood at one moment, by way of `scratch`, while Muster carries on using it. */
@@ -43,7 +40,7 @@ export async function writeBackup(
   const partial = `${path}.partial`;
   removePath(partial);
   try {
-    // It may be on any kind of drive, and is of use only once it is complete, so it has no log beside it.
+    // The backup may be on any kind of drive, and is of use only once it is complete, so it has no log beside it.
     const backup = openDatabase({ path: partial, key }, MIGRATIONS, { journal: 'MEMORY' });
     try {
       backup.exec('BEGIN');
@@ -79,58 +76,63 @@ function copyOne(home: string, name: string, key: DataKey | null, to: string): b
   }
 }
 
-function reading<T>(path: string, key: DataKey, work: (backup: Sqlite) => T): T {
-  const backup = connect({ path, key }, { readonly: true });
-  try {
-    return closeAfter(backup, work);
-  } catch (error) {
-    if (isDamage(error)) refuse('file', DAMAGED);
-    throw error;
-  }
+/** A backup file, or data that was set aside. Only data that was set aside can be plain, with a null key. */
+export interface Backup {
+  path: string;
+  key: DataKey | null;
+  madeAt: string;
+  /** Puts its databases in an empty folder, and reads every page of each. */
+  unpack(folder: string): void;
 }
 
-/** When a backup was made. Refuses a file that is no backup, or is not this key's. */
-export function dateOfBackup(path: string, key: DataKey, ifWrongKey = NEEDS_KEY): string {
-  const notOne = () => refuse('file', `${path} is not one of Muster’s backups.`);
-  if (path.endsWith('.sqlite') || formOf(path) !== 'encrypted') notOne();
-  return reading(path, key, (backup) => {
+/** Refuses a file that is no backup and, in the words of `ifWrongKey`, a backup that was made with another key. */
+export function backupInFile(path: string, key: DataKey, ifWrongKey: string): Backup {
+  const refuseFile = () => refuse('file', `${path} is not one of Muster’s backups.`);
+  if (path.endsWith('.sqlite') || formOf(path) !== 'encrypted') refuseFile();
+  const reading = <T>(work: (backup: Sqlite) => T) =>
+    unlessDamaged(
+      () => closeAfter(connect({ path, key }, { readonly: true }), work),
+      () => refuse('file', DAMAGED),
+    );
+
+  const madeAt = reading((backup) => {
     try {
       refuseIfNewer(path, versionOf(backup), MIGRATIONS);
-      return backup.prepare<[], string>('SELECT made_at FROM about').pluck().get() ?? notOne();
+      return backup.prepare<[], string>('SELECT made_at FROM about').pluck().get() ?? refuseFile();
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
       if (code === 'SQLITE_NOTADB') refuse('locked', ifWrongKey);
-      if (code === 'SQLITE_ERROR') notOne();
+      if (code === 'SQLITE_ERROR') refuseFile();
       throw error;
     }
   });
+  const unpack = (folder: string) =>
+    reading((backup) => {
+      const pieces = backup.prepare<[], [string, Buffer]>('SELECT name, bytes FROM pieces ORDER BY rowid');
+      for (const [name, bytes] of pieces.raw().iterate()) {
+        if (!isBackedUp(name)) refuse('file', DAMAGED);
+        makePrivateFolder(dirname(join(folder, name)));
+        appendFileSync(join(folder, name), bytes, { mode: 0o600, flush: true });
+      }
+      checkAll(folder, key);
+    });
+  return { path, key, madeAt, unpack };
 }
 
-/** Puts its databases in an empty folder, and reads every page of each. */
-export function unpackBackup(path: string, key: DataKey, folder: string): void {
-  reading(path, key, (backup) => {
-    const pieces = backup.prepare<[], { name: string; bytes: Buffer }>(
-      'SELECT name, bytes FROM pieces ORDER BY rowid',
+/** Data that was set aside is copied when it is unpacked, and so stays where it is too. */
+export function backupSetAside(path: string, key: DataKey | null): Backup {
+  const madeAt =
+    statSync(join(path, HISTORY_FILE), { throwIfNoEntry: false })?.mtime.toISOString() ??
+    refuse('file', 'That data has no history, so nothing was changed.');
+  function unpack(folder: string): void {
+    for (const name of readdirSync(path).filter((one) => placeOf(one)?.isBackedUp))
+      cpSync(join(path, name), join(folder, name), { recursive: true });
+    unlessDamaged(
+      () => checkAll(folder, key),
+      () => refuse('file', 'That data is damaged, so nothing was changed.'),
     );
-    for (const { name, bytes } of pieces.iterate()) {
-      if (!isBackedUp(name)) refuse('file', DAMAGED);
-      makePrivateFolder(dirname(join(folder, name)));
-      appendFileSync(join(folder, name), bytes, { mode: 0o600, flush: true });
-    }
-    checkAll(folder, key);
-  });
-}
-
-/** The same for data that was set aside, which stays where it is too. */
-export function unpackSetAside(path: string, key: DataKey | null, folder: string): void {
-  for (const name of readdirSync(path).filter((one) => placeOf(one)?.isBackedUp))
-    cpSync(join(path, name), join(folder, name), { recursive: true });
-  try {
-    checkAll(folder, key);
-  } catch (error) {
-    if (isDamage(error)) refuse('file', 'That data is damaged, so nothing was changed.');
-    throw error;
   }
+  return { path, key, madeAt, unpack };
 }
 
 function checkAll(folder: string, key: DataKey | null): void {

@@ -1,12 +1,12 @@
-import { JobStore } from '../store/job-store.ts';
-import { computerSettings, type Settings, SettingsStore } from '../store/settings-store.ts';
-import type { Store } from '../store/store.ts';
+import { computerSettings, type Settings } from '../store/settings-store.ts';
+import type { Stores } from '../store/store.ts';
 import type { DataKey } from '../system/data-key.ts';
-import { backupAt, replaceWithBackup } from './restore.ts';
+import type { Backup } from './backup-file.ts';
+import { replaceWithBackup } from './restore.ts';
 
 /** Pauses the jobs of a hand-over or, with null, resumes those that the last one paused. */
 export function noteHandOver(
-  { settings, jobs }: Pick<Store, 'settings' | 'jobs'>,
+  { settings, jobs }: Stores,
   handedOver: Settings['handedOver'],
   now: Date,
 ): void {
@@ -21,14 +21,13 @@ export function noteHandOver(
  */
 export function takeOver(
   home: string,
-  file: { path: string; key: DataKey },
+  file: Backup,
   own: { key: DataKey | null; settings: Settings },
   now: Date,
 ): string | null {
   const { keyFolders, backups } = own.settings;
-  return replaceWithBackup(home, backupAt(file.path, file.key), own.key, (database) => {
-    const settings = new SettingsStore(database);
-    noteHandOver({ settings, jobs: new JobStore(database) }, null, now);
-    settings.save({ ...computerSettings(own.settings), keyFolders, backups });
+  return replaceWithBackup(home, file, own.key, (history) => {
+    noteHandOver(history, null, now);
+    history.settings.save({ ...computerSettings(own.settings), keyFolders, backups });
   });
 }

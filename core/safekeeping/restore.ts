@@ -9,31 +9,17 @@ import { inWords } from '../jobs/messages/message.ts';
 import { copiesSetAside, databasesIn, replaceContents, staysPlain } from '../store/data-folder.ts';
 import { writeKeyId } from '../store/folder-key.ts';
 import type { FolderServices } from '../store/folder-services.ts';
-import { JobStore } from '../store/job-store.ts';
 import { MIGRATIONS } from '../store/migrations.ts';
 import { HISTORY_FILE } from '../store/places.ts';
-import { RegisterStore } from '../store/register-store.ts';
-import { RunStore } from '../store/run-store.ts';
-import { type Settings, SettingsStore } from '../store/settings-store.ts';
-import type { StoredErasure } from '../store/store.ts';
+import type { Settings } from '../store/settings-store.ts';
+import { type StoredErasure, type Stores, storesIn } from '../store/store.ts';
 import type { DataKey } from '../system/data-key.ts';
 import { changeKey } from '../system/encryption.ts';
-import { closeAfter, openDatabase, type Sqlite } from '../system/sqlite.ts';
-import { unpackBackup } from './backup-file.ts';
-
-/** A backup file, or data that was set aside. Only the second can be plain, with a null key. */
-export interface Backup {
-  path: string;
-  key: DataKey | null;
-  unpack(folder: string): void;
-}
-
-export function backupAt(path: string, key: DataKey): Backup {
-  return { path, key, unpack: (folder) => unpackBackup(path, key, folder) };
-}
+import { closeAfter, openDatabase } from '../system/sqlite.ts';
+import type { Backup } from './backup-file.ts';
 
 /** What a restore takes over from the data that it replaces, if that data could be opened. */
-export interface Replaced {
+interface Replaced {
   settings: Settings;
   hasRuns: boolean;
   erasures: StoredErasure[];
@@ -48,12 +34,12 @@ export function restoreNote({ madeAt, erasuresLost }: NonNullable<Settings['rest
   return `The restore took Muster back to ${inWords(madeAt)}. The next import reads each carer from OneTouch again, but OneTouch never shows bank details, so Muster does not know of any that were sent since then. Check those bank details in OneTouch.${erased}`;
 }
 
-/** Unpacks a backup under `key`, has its history `adjusted`, and only then sets the data aside for it. */
+/** Unpacks a backup under `key`, lets `adjust` change its history, and only then puts it in place of the data. */
 export function replaceWithBackup(
   home: string,
   backup: Backup,
   key: DataKey | null,
-  adjust: (history: Sqlite) => void,
+  adjust: (history: Stores) => void,
 ): string | null {
   return replaceContents(home, (folder) => {
     backup.unpack(folder);
@@ -61,10 +47,9 @@ export function replaceWithBackup(
       refuse('file', 'The backup has no history, so nothing was changed.');
     for (const name of databasesIn(folder).filter((one) => !staysPlain(one)))
       changeKey({ path: join(folder, name), key: backup.key }, key);
-    closeAfter(
-      openDatabase({ path: join(folder, HISTORY_FILE), key }, MIGRATIONS, { shownAs: backup.path }),
-      adjust,
-    );
+    const history = { path: join(folder, HISTORY_FILE), key };
+    const database = openDatabase(history, MIGRATIONS, { shownAs: backup.path });
+    closeAfter(database, () => adjust(storesIn(database)));
     if (key) writeKeyId(folder, key);
   });
 }
@@ -73,30 +58,29 @@ export function replaceWithBackup(
 export function restoreBackup(
   home: string,
   backup: Backup,
-  madeAt: string,
-  replaced: Replaced | null,
+  replaced: Replaced | undefined,
   now: Date,
 ): Omit<Restored, 'toGiveAgain'> {
+  const { madeAt } = backup;
   const isFile = !copiesSetAside(home).includes(backup.path);
   const lostBefore = (isFile && replaced?.settings.restored?.erasuresLost) || 0;
   const erasuresLost = lostBefore + (replaced?.erasures.filter(({ at }) => at > madeAt).length ?? 0);
   const restored = { at: now.toISOString(), madeAt, erasuresLost };
   let pausedJobs: string[] = [];
   let endedRuns: string[] = [];
-  const keptIn = replaceWithBackup(home, backup, backup.key, (database) => {
+  const keptIn = replaceWithBackup(home, backup, backup.key, ({ jobs, runs, register, settings }) => {
     // The computer that made the backup may still be running its jobs.
-    const jobs = new JobStore(database);
-    const scheduled = jobs.all().filter(({ settings, isPaused }) => runsBySchedule(settings) && !isPaused);
+    const scheduled = jobs.all().filter((job) => runsBySchedule(job.settings) && !job.isPaused);
     for (const { id } of scheduled) jobs.setPaused(id, true, now.toISOString());
-    pausedJobs = scheduled.map(({ settings }) => settings.name);
+    pausedJobs = scheduled.map((job) => job.settings.name);
     // That computer may also have sent the unfinished runs' rows, and newer values since, to fields that OneTouch never shows.
-    endedRuns = new RunStore(database).endForRestore();
-    new RegisterStore(database).markAllStale();
+    endedRuns = runs.endForRestore();
+    register.markAllStale();
 
-    const settings = new SettingsStore(database);
     const { backups, retentionDays, isGraceOver } = settings.all();
     // Erasure should still name later backups.
-    const known = [...backups, ...(replaced?.settings.backups ?? [])].map(({ path }) => path);
+    const known = new Set([...backups, ...(replaced?.settings.backups ?? [])].map(({ path }) => path));
+    if (isFile) known.add(backup.path);
     // A computer that has sent nothing has no limit of its own yet, unless somebody has chosen one.
     const own = replaced && (replaced.hasRuns || replaced.settings.isGraceOver) ? replaced.settings : null;
     settings.save({
@@ -106,10 +90,7 @@ export function restoreBackup(
       isRemovalOwed: !own?.retentionClock?.doubtedDays.length,
       // Two computers would delete each other's daily backups.
       backsUpDaily: false,
-      backups: [...new Set([...known, ...(isFile ? [backup.path] : [])])].map((path) => ({
-        path,
-        isDaily: false,
-      })),
+      backups: [...known].map((path) => ({ path, isDaily: false })),
     });
   });
   return { madeAt, keptIn, pausedJobs, endedRuns, notes: [restoreNote(restored)] };

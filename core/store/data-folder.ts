@@ -21,7 +21,7 @@ const MAX_WAIT_MS = 5 * 60_000;
 
 const lockPath = (home: string, name: string) => join(makePrivateFolder(join(home, 'locks')), `${name}.lock`);
 
-/** Musters open a folder one at a time. It blocks, as SQLite's own waiting does: nothing else can happen until then. */
+/** Musters open a folder one at a time. The wait blocks, as SQLite's own does: nothing else can happen until the folder is open. */
 export function whileOpening<T>(home: string, work: () => T): T {
   for (let waitedMs = 0; waitedMs < MAX_WAIT_MS; waitedMs += POLL_MS) {
     const done = ifFree(lockPath(home, 'opening'), () => ({ result: work() }));
@@ -31,20 +31,25 @@ export function whileOpening<T>(home: string, work: () => T): T {
   return refuse('busy', 'Another Muster is still opening the history. Try again in a moment.');
 }
 
-/** Held by every Muster for as long as it has the folder open. It is taken `whileOpening`. */
+/** Held by every Muster for as long as it has the folder open. Take it only inside `whileOpening`. */
 export function markInUse(home: string): ProcessLock {
   return shareLock(lockPath(home, 'in-use'));
 }
 
-/** Whether files may be moved or rewritten. The answer holds for as long as it is `whileOpening`. */
+/** Whether files may be moved or rewritten. The answer holds until `whileOpening` ends. */
 export function isUnused(home: string): boolean {
   return ifFree(lockPath(home, 'in-use'), () => true) ?? false;
+}
+
+/** The names in a folder, which need not exist. */
+export function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
 }
 
 /** Every database of Muster's own, by its path from the folder. The history comes first. */
 export function databasesIn(home: string): string[] {
   const within = (folder: string) =>
-    (existsSync(join(home, folder)) ? readdirSync(join(home, folder)) : [])
+    namesIn(join(home, folder))
       .filter((name) => name.endsWith('.sqlite') && (folder || placeOf(name)))
       .map((name) => (folder ? `${folder}/${name}` : name));
   return ['', IMPORTS_FOLDER, SOURCES_FOLDER, BACKUPS_FOLDER]
@@ -64,7 +69,7 @@ export function datedFolder(home: string, kind: string): string {
 export function copiesSetAside(home: string): string[] {
   return [DAMAGED_FOLDER, SET_ASIDE_FOLDER]
     .map((kind) => join(home, kind))
-    .flatMap((folder) => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []));
+    .flatMap((folder) => namesIn(folder).map((name) => join(folder, name)));
 }
 
 // New contents go through three folders in turn, so that the next start can tell how far a replacement had got.
@@ -106,7 +111,7 @@ export function replacementNotices(home: string): string[] {
   return isUnderWay ? ['A restore or a fresh start had been cut short, and Muster has now finished it.'] : [];
 }
 
-/** Must come first `whileOpening`. */
+/** Finishes or clears away a replacement that is under way. Call it first inside `whileOpening`. Returns where the old data went. */
 export function finishReplacing(home: string): string | null {
   const at = (...names: string[]) => join(home, ...names);
   removePath(at(FILLING));

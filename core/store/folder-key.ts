@@ -6,7 +6,7 @@ import { encryptDatabase, foldLog, formOf } from '../system/encryption.ts';
 import { movePath, removePath, writePrivateFile } from '../system/files.ts';
 import { makePrivateFolder } from '../system/folders.ts';
 import type { Keychain } from '../system/keychain.ts';
-import { closeAfter, connect, isDamage, refuseIfNewer, versionOf } from '../system/sqlite.ts';
+import { closeAfter, connect, isDamage, refuseIfNewer, unlessDamaged, versionOf } from '../system/sqlite.ts';
 import {
   databasesIn,
   datedFolder,
@@ -37,7 +37,7 @@ export function writeKeyId(folder: string, key: DataKey): void {
   writePrivateFile(join(folder, KEY_ID_FILE), `${idOfKey(key)}\n`);
 }
 
-/** Returns whether the keychain now has it. */
+/** Puts a key in the keychain, and returns whether it can be read back. */
 export async function keepKey(keychain: Keychain, key: DataKey): Promise<boolean> {
   const entry = entryOf(idOfKey(key));
   return keychain
@@ -68,8 +68,9 @@ export async function unlockFolder(
     return keyIdIn(home);
   });
   const made = !given && !id ? newKey() : null;
-  const key =
-    given ?? (id ? await keptKey(keychain, id) : made && (await keepKey(keychain, made)) ? made : null);
+  let key = given ?? (id ? await keptKey(keychain, id) : null);
+  if (made && (await keepKey(keychain, made))) key = made;
+  // Another Muster may have given the folder a key while this one was waiting for the keychain.
   let isOvertaken = false;
   try {
     const used = whileOpening(home, () => {
@@ -115,15 +116,10 @@ function applyKey(home: string, id: string | null, key: DataKey | null, isGiven:
   return key;
 }
 
-/** Null if it cannot be read with that key. */
+/** Null if the database cannot be read with that key. */
 function readableVersion(path: string, key: DataKey | null): number | null {
-  const database = connect({ path, key });
-  try {
-    return closeAfter(database, versionOf);
-  } catch (error) {
-    if (isDamage(error)) return null;
-    throw error;
-  }
+  const read = () => closeAfter(connect({ path, key }), versionOf);
+  return unlessDamaged(read, () => null);
 }
 
 /** A Muster from before encryption would take the history for damaged, and set it aside. It stops if it cannot take this lock. */

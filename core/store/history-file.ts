@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { refuse } from '../contract/result.ts';
 import type { DataKey } from '../system/data-key.ts';
@@ -7,7 +7,7 @@ import { movePath, removePath } from '../system/files.ts';
 import { makePrivateFolder } from '../system/folders.ts';
 import type { ProcessLock } from '../system/process-lock.ts';
 import { copyDatabase, isDamage, type Migration, openDatabase, type Sqlite } from '../system/sqlite.ts';
-import { datedFolder, isUnused, markInUse, whileOpening } from './data-folder.ts';
+import { datedFolder, isUnused, markInUse, namesIn, whileOpening } from './data-folder.ts';
 import { MIGRATIONS } from './migrations.ts';
 import {
   BACKUPS_FOLDER,
@@ -57,8 +57,7 @@ export function openHistory(
 function hasBeenEmptied(home: string): boolean {
   const size = statSync(join(home, HISTORY_FILE), { throwIfNoEntry: false })?.size;
   const folders = [IMPORTS_FOLDER, SOURCES_FOLDER].map((name) => join(home, name)).filter(existsSync);
-  if (size === undefined)
-    return folders.some((folder) => readdirSync(folder).some((name) => name.endsWith('.sqlite')));
+  if (size === undefined) return folders.flatMap(namesIn).some((name) => name.endsWith('.sqlite'));
   return size < SMALLEST_PAGE_BYTES && folders.length > 0;
 }
 
@@ -107,7 +106,7 @@ function backUp(home: string, database: Sqlite, version: number): void {
 /** The copies from before an upgrade are in an older format, so nothing can be taken out of them. */
 export function deleteUpgradeCopies(home: string, madeBefore = Infinity): void {
   const folder = join(home, BACKUPS_FOLDER);
-  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+  for (const name of namesIn(folder)) {
     const madeMs = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     if (madeMs < madeBefore) removePath(join(folder, name));
   }

@@ -2,6 +2,7 @@ import type { ChannelWay } from '../contract/channels.ts';
 import type { ConnectionSettings } from '../contract/connections.ts';
 import type { ImportSummary } from '../contract/imports.ts';
 import type { DataKey } from '../system/data-key.ts';
+import type { Sqlite } from '../system/sqlite.ts';
 import { AccountStore } from './account-store.ts';
 import { AttemptStore } from './attempt-store.ts';
 import { DecisionStore } from './decision-store.ts';
@@ -43,16 +44,13 @@ export interface StoredErasure {
   what: 'carer' | 'run';
   unfinished: ErasureSubject | null;
 }
+
+export type Stores = ReturnType<typeof storesIn>;
 export type Store = ReturnType<typeof openStore>;
 
-/** Opens what Muster remembers: one SQLite file, with a store for each subject. */
-export function openStore(home: string, key: DataKey | null = null) {
-  const notices: string[] = [];
-  const { database, presence } = openHistory(home, key, (notice) => notices.push(notice));
+/** A store for each subject in a history. */
+export function storesIn(database: Sqlite) {
   return {
-    database,
-    /** What the person must be told about the state in which the file was found. */
-    notices,
     settings: new SettingsStore(database),
     connections: new Table<StoredConnection>(database, 'connections', {
       json: ['settings'],
@@ -77,6 +75,18 @@ export function openStore(home: string, key: DataKey | null = null) {
     runs: new RunStore(database),
     rows: new RowStore(database),
     unchanged: new UnchangedStore(database),
+  };
+}
+
+/** Opens what Muster remembers, which is one SQLite file: the history. */
+export function openStore(home: string, key: DataKey | null = null) {
+  const notices: string[] = [];
+  const { database, presence } = openHistory(home, key, (notice) => notices.push(notice));
+  return {
+    ...storesIn(database),
+    database,
+    /** What the person must be told about the state in which the file was found. */
+    notices,
 
     /** Takes the write lock first, since a reader that turns writer cannot wait for another process. */
     together<T>(work: () => T): T {

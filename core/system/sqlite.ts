@@ -10,7 +10,7 @@ export type Sqlite = Database.Database;
 /** SQL or, where rows must be worked on one by one, a function. */
 export type Migration = string | ((database: Sqlite) => void);
 
-/** A null key leaves it readable by any program. */
+/** A null key leaves the database readable by any program. */
 export interface DatabaseFile {
   path: string;
   key: DataKey | null;
@@ -19,12 +19,22 @@ export interface DatabaseFile {
 interface Opening {
   beforeUpgrade?(database: Sqlite, version: number): void;
   journal?: 'WAL' | 'TRUNCATE' | 'MEMORY';
-  /** What to call it in a message. */
+  /** What to call the database in a message. */
   shownAs?: string;
 }
 
 export function isDamage(error: unknown): boolean {
   return /^SQLITE_(CORRUPT|NOTADB)/.test((error as NodeJS.ErrnoException).code ?? '');
+}
+
+/** Does `work`, which must not be asynchronous. If that meets a damaged database, `ifDamaged` gives the result. */
+export function unlessDamaged<T>(work: () => T, ifDamaged: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (isDamage(error)) return ifDamaged();
+    throw error;
+  }
 }
 
 /** The key is random already, so it is used as it is and not stretched like a password. */
