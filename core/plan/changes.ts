@@ -45,6 +45,11 @@ export function isLeftAlone({ verdict }: Pick<FieldChange, 'verdict'>): boolean 
   return verdict === 'kept' || verdict === 'outranked';
 }
 
+export function without(values: CarerValues, fields: Field[]): CarerValues {
+  if (fields.length === 0) return values;
+  return Object.fromEntries(Object.entries(values).filter(([field]) => !fields.includes(field as Field)));
+}
+
 /** What people have done to a row, and what an earlier plan made of it. */
 export interface RowHistory {
   /** The fields that a person typed or chose for this import. */
@@ -99,7 +104,7 @@ export function decideFields(
 
 /** After a write with no reply, the field holds the old value or the new. This gives whichever differs from `to`. */
 function valueReplaced(carer: PresentCarer, field: Field, to: FieldValue): ShownValue | undefined {
-  const possible = [knownValue(carer, field), likelyValue(carer.record.fields[field] ?? {})];
+  const possible = [knownValue(carer, field), likelyValue(carer.record.fields[field])];
   return carer.believed[field] ?? possible.find((one) => one && !hasValue(one, field, to, {}));
 }
 

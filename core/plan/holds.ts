@@ -1,12 +1,5 @@
 import { ALLOWANCES } from '../contract/allowances.ts';
-import {
-  type AccountLists,
-  type ByField,
-  type CarerValues,
-  type Field,
-  fieldEntries,
-  IDENTIFYING_FIELDS,
-} from '../contract/fields.ts';
+import { type AccountLists, type CarerValues, type Field, IDENTIFYING_FIELDS } from '../contract/fields.ts';
 import type { Allowance, Candidate, Hold, HoldKind, YesOrNo } from '../contract/plan.ts';
 import { readableDate } from '../contract/shown-text.ts';
 import { inSentence } from '../input/checks/wording.ts';
@@ -24,19 +17,16 @@ import { type Details, type Evidence, isLikely } from '../register/people/matchi
 import type { Lookalike } from '../register/people/matching/people-index.ts';
 import { describeEvidence } from '../register/people/matching/reasons.ts';
 import { type Link, weighCarer } from '../register/people/people.ts';
-import {
-  asShown,
-  externalIdOf,
-  hasValue,
-  isArchived,
-  type ShownValue,
-} from '../register/people/shown-carer.ts';
+import { asShown, externalIdOf, hasValue, isArchived, mapFields } from '../register/people/shown-carer.ts';
 import type { Twin } from './across-rows.ts';
 import { type Decisions, holdKey, identityKey, pairKeys, twinKey } from './decisions.ts';
 import type { Objection } from './guards/guard.ts';
 
 /** What is shown of two people side by side, besides any other field that the evidence rests on. */
 const COMPARED: Field[] = [...IDENTIFYING_FIELDS, 'address', 'postcode', 'location', 'status'];
+
+/** Whether the sheet's value should replace OneTouch's is one question, whichever of these guards asks it. */
+const WHICH_VALUE_IS_RIGHT: HoldKind[] = ['kept', 'outranked', 'conflict', 'disputed', 'overtaken'];
 
 /** Stands for a leaving date that is there, and so probably means that they have left, but cannot be read. */
 export const UNREADABLE_DATE = 'unreadable';
@@ -68,8 +58,7 @@ export class Holds {
     const different = evidence.different.filter((field) => field !== 'external_id');
     const reasons = this.#reasons({ ...evidence, different }, carer);
     const message = `This may be ${describeCarer(carer)}, who is ${where} in OneTouch. ${reasons}`;
-    const keys = pairKeys(idsOf(carer.record));
-    const key = keys.find((one) => this.#decisions?.has(one)) ?? holdKey('duplicate', [carer.id]);
+    const key = this.#answeredKey(carer) ?? holdKey('duplicate', [carer.id]);
     return {
       ...this.#hold('duplicate', key, message, carer, comparedBy(evidence)),
       candidate: { ...this.#candidate(carer), reasons },
@@ -77,11 +66,8 @@ export class Holds {
   }
 
   gone({ person: carer, evidence }: Lookalike<PresentCarer>): Hold {
-    const known = {
-      ...carer,
-      fields: {},
-      believed: { ...asShownValues(detailsOf(carer.record)), ...carer.believed },
-    };
+    const lastKnown = mapFields(detailsOf(carer.record), asShown);
+    const known = { ...carer, fields: {}, believed: { ...lastKnown, ...carer.believed } };
     const message =
       `${describeCarer(carer)} is no longer in OneTouch, and this row would add them again. ` +
       'They may have been removed, merged with another record, or archived or moved where this login cannot see them.';
@@ -109,7 +95,7 @@ export class Holds {
   /** Where the other row's carer is among `carers`, an answer about that carer is an answer about the row too. */
   twin({ row, key, reason }: Twin, carers: PresentCarer[]): Hold {
     const other = this.#decisions && carers.find((carer) => twinKey(externalIdOf(carer)) === key);
-    const answered = other && pairKeys(idsOf(other.record)).find((one) => this.#decisions?.has(one));
+    const answered = other && this.#answeredKey(other);
     const message = `Row ${row} of this sheet has ${reason}. Adding both could make a duplicate.`;
     return {
       ...this.#hold('twin', answered ?? holdKey('twin', [key]), message, null, COMPARED),
@@ -151,15 +137,9 @@ export class Holds {
   }
 
   /** A guard's objection, as a hold. `carer` is the row's own, unless it is to add one. */
-  objection(
-    kind: HoldKind,
-    { fields, message, facts, other, jobs }: Objection,
-    carer: PresentCarer | null,
-  ): Hold {
-    // Whether the sheet's value should replace OneTouch's is one question, whichever of these guards asks it.
-    const question = ['kept', 'outranked', 'conflict', 'disputed', 'overtaken'].includes(kind)
-      ? 'stale'
-      : kind;
+  objection(kind: HoldKind, objection: Objection, carer: PresentCarer | null): Hold {
+    const { fields, message, facts, other, jobs } = objection;
+    const question = WHICH_VALUE_IS_RIGHT.includes(kind) ? 'stale' : kind;
     const hold = this.#hold(kind, holdKey(question, [carer?.id, ...facts]), message, other ?? null, []);
     const isAllowed = this.#context.allow?.some((allowance) => ALLOWANCES[allowance] === kind);
     return {
@@ -168,6 +148,11 @@ export class Holds {
       ...(jobs && { jobs }),
       ...(isAllowed && !hold.decision && { decision: 'send', isAllowed }),
     };
+  }
+
+  /** The key under which a person has already said whether this row is this carer. */
+  #answeredKey({ record }: PresentCarer): string | undefined {
+    return pairKeys(idsOf(record)).find((key) => this.#decisions?.has(key));
   }
 
   #reasons(evidence: Evidence, carer: PresentCarer): string {
@@ -197,10 +182,6 @@ export class Holds {
 
 function comparedBy({ same, near, different }: Evidence): Field[] {
   return [...new Set([...COMPARED, ...same, ...near, ...different])];
-}
-
-function asShownValues(details: Details): ByField<ShownValue> {
-  return Object.fromEntries(fieldEntries(details).map(([field, text]) => [field, { text }]));
 }
 
 function saysTheyLeft(who: string, date: string): string {

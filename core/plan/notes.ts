@@ -1,22 +1,20 @@
-import { FIELDS, type Field } from '../contract/fields.ts';
+import { type AccountLists, FIELDS, type Field } from '../contract/fields.ts';
+import { readableDate } from '../contract/shown-text.ts';
 import { listed } from '../contract/words.ts';
 import { inSentence } from '../input/checks/wording.ts';
-import { knownValue, type PresentCarer } from '../register/people/carer.ts';
+import { isArchivedCarer, knownValue, type PresentCarer } from '../register/people/carer.ts';
 import { isTakenBack } from '../register/people/last-given.ts';
-import { readable } from '../register/people/shown-carer.ts';
-import type { Proposal } from './guards/guard.ts';
-import type { PlanContext } from './planner.ts';
+import { hasArchivedStatus, readable } from '../register/people/shown-carer.ts';
+import type { FieldChange } from './changes.ts';
+import type { PlanContext, PlannedRow } from './planner.ts';
 
 const ADDRESS_PARTS: Field[] = ['address', 'town', 'county', 'postcode'];
 
-/** OneTouch's API cannot empty a field. These sentences say what a person must therefore clear in OneTouch itself. */
-export function notesOn(
-  { values, blanks: allBlanks = [], changes }: Pick<Proposal, 'values' | 'blanks' | 'changes'>,
-  carer: PresentCarer,
-  { lists, layout, input }: PlanContext,
-): string[] {
+/** What an update leaves undone, as sentences. OneTouch's API cannot empty a field, so a person must do that. */
+export function notesOn(row: PlannedRow, changes: FieldChange[], carer: PresentCarer, context: PlanContext) {
+  const { lists, layout, input } = context;
   const remains = (field: Field) => {
-    const known = field in values ? undefined : knownValue(carer, field);
+    const known = field in row.values ? undefined : knownValue(carer, field);
     return known !== undefined && known.text !== '';
   };
   const hasMoved = changes.some(
@@ -24,7 +22,7 @@ export function notesOn(
       (field === 'address' || field === 'postcode') && from?.text && verdict !== 'form',
   );
   const oldParts = hasMoved ? ADDRESS_PARTS.filter(remains) : [];
-  const blanks = allBlanks.filter((field) => {
+  const blanks = (row.blanks ?? []).filter((field) => {
     const isNews = !carer.record.fields[field]?.blankIn?.includes(layout) && !oldParts.includes(field);
     const isOptional = FIELDS[field].group !== 'Required';
     return isOptional && remains(field) && isNews && isTakenBack(carer.record, field, input);
@@ -38,7 +36,16 @@ export function notesOn(
     notes.push(`The address changes, but OneTouch keeps the old ${listed(parts)}. Check the address there.`);
   }
   if (blanks.length > 0) notes.push(describeBlanks(blanks));
-  return notes;
+  const notice = noticeNote(row, carer, lists);
+  return notice ? [...notes, notice] : notes;
+}
+
+/** A carer who is working their notice still has visits to make, so the row's archived status is not sent yet. */
+export function noticeNote(row: PlannedRow, carer: PresentCarer | null, lists: AccountLists): string | null {
+  const { leavesOn, values, typed } = row;
+  if (!leavesOn || !hasArchivedStatus(values, lists) || typed?.includes('status')) return null;
+  if (carer && isArchivedCarer(carer, lists)) return null;
+  return `Their last day is ${readableDate(leavesOn)}, so they are not archived until that has passed.`;
 }
 
 export function describeBlanks(fields: Field[]): string {

@@ -2,13 +2,13 @@ import {
   type AccountLists,
   type ByField,
   type CarerValues,
-  FIELDS,
   type FieldValue,
   fieldEntries,
 } from '../contract/fields.ts';
 import type { LeftField } from '../contract/history.ts';
 import { type Carer, type FieldRecord, likelyValue, shownValue } from '../register/people/carer.ts';
 import {
+  asSent,
   asShown,
   asValue,
   changesTo,
@@ -37,7 +37,7 @@ export function combined(earlier: Overwrite, later: Overwrite): Overwrite {
  * there is no `carer` to go by, is taken to be as the run left it.
  */
 export function reverse({ wrote, replaced }: Overwrite, carer: Carer | null, lists: AccountLists) {
-  const restore: CarerValues = {};
+  const toRestore: ByField<ShownValue> = {};
   const left: LeftField[] = [];
   for (const [field, value] of fieldEntries(wrote)) {
     if (changesTo(replaced, { [field]: value }, lists).length === 0) continue;
@@ -65,9 +65,9 @@ export function reverse({ wrote, replaced }: Overwrite, carer: Carer | null, lis
     if (!replaced[field]) left.push({ field, reason: 'neverShown' });
     else if (isWriteKept && isChanged) left.push({ field, reason: 'editedSince' });
     else if (old === undefined) left.push({ field, reason: 'wasEmpty' });
-    else restore[field] = FIELDS[field].kind === 'boolean' ? old === 'true' : old;
+    else toRestore[field] = replaced[field];
   }
-  return { restore, left };
+  return { restore: asSent(toRestore), left };
 }
 
 /** An undo that is itself in doubt must not pass for one that has put the old value back. */

@@ -209,7 +209,7 @@ export class CarerReader {
     // Finding nobody proves nothing while it is in doubt whether the carer was given that staff ID.
     const isGone = (key: CarerIds) =>
       ['missing', 'stranger', 'renumbered'].includes(lookups.get(key)?.kind ?? '') &&
-      believedValue(this.#store.withOneTouchId(accountId, key.id ?? '')?.fields.external_id ?? {});
+      believedValue(this.#store.withOneTouchId(accountId, key.id ?? '')?.fields.external_id);
     const isBelieved = unlisted.some(isGone) && (await oneTouch.canLookUp({ signal }));
     // A carer whose staff ID has changed may have been found by the new one.
     const found = new Set([...lookups.values()].flatMap((one) => (one.kind === 'found' ? one.carer.id : [])));

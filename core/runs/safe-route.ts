@@ -1,7 +1,7 @@
 import type { AccountLists, Field } from '../contract/fields.ts';
 import type { Stop } from '../contract/runs.ts';
 import { type Form, isAwkward } from '../onetouch/routes.ts';
-import { without } from '../plan/planner.ts';
+import { without } from '../plan/changes.ts';
 import { differingFields, externalIdOf, type ShownCarer } from '../register/people/shown-carer.ts';
 import type { Task } from './survey.ts';
 

@@ -9,7 +9,8 @@ import {
 import type { RowIssue } from '../contract/mapping.ts';
 import { type Hold, isWaiting } from '../contract/plan.ts';
 import type { Exchange, Failures, Outcome } from '../contract/runs.ts';
-import { type PlannedRow, without } from '../plan/planner.ts';
+import { without } from '../plan/changes.ts';
+import type { PlannedRow } from '../plan/planner.ts';
 import type { Overwrite } from '../plan/undo.ts';
 import type { Match } from '../register/people/matcher.ts';
 import { SOME_VALUE, unlessSealed } from '../register/people/sealed.ts';

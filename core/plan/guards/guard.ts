@@ -91,6 +91,10 @@ export function factsOf({ field, from = { text: '' }, to }: FieldChange, lists: 
   return [field, ...(FIELDS[field].sensitive ? texts.map(printOf) : texts)];
 }
 
+export function objectionTo(change: FieldChange, message: string, lists: AccountLists): Objection {
+  return { fields: [change.field], facts: factsOf(change, lists), message };
+}
+
 /** A value for a message. Of a bank, NI or PPS value, at most the last four characters show. */
 export function quote(value: ShownValue | undefined, field: Field, lists: AccountLists): string {
   const text = value ? readable(value, field, lists) : '';
@@ -107,8 +111,8 @@ export function fromDoubts(
   return ({ doubts = [], changes }, context) =>
     doubts.flatMap((doubt) => {
       const change = doubt.kind === kind && changeTo(doubt.field, { changes });
-      return change
-        ? { fields: [doubt.field], facts: factsOf(change, context.lists), ...describe(doubt, context) }
-        : [];
+      if (!change) return [];
+      const { message, other } = describe(doubt, context);
+      return { ...objectionTo(change, message, context.lists), other };
     });
 }

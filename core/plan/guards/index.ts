@@ -1,45 +1,35 @@
 import { FIELDS, type Field } from '../../contract/fields.ts';
-import { type Hold, type HoldKind, isForSheet, isOnlyListed } from '../../contract/plan.ts';
-import { type FieldChange, isLeftAlone } from '../changes.ts';
+import { type Hold, isForSheet, isOnlyListed } from '../../contract/plan.ts';
+import { isLeftAlone } from '../changes.ts';
+import type { Holds } from '../holds.ts';
 import { bank, taken } from './bank.ts';
 import {
   type Doubt,
-  factsOf,
   type Guard,
   type GuardContext,
   type NumberedProposal,
-  type Objection,
+  objectionTo,
   type Proposal,
 } from './guard.ts';
-import {
-  conflict,
-  disputed,
-  halfAccount,
-  isMalformed,
-  kept,
-  malformed,
-  outranked,
-  overtaken,
-  undated,
-} from './one-field.ts';
+import * as oneField from './one-field.ts';
 import { shuffled } from './shuffled.ts';
 import { outOfDate, sweeping } from './whole-sheet.ts';
 
 /** Every check on what a row would change, alike in the app, the command and jobs. Each sees only the changes still left. */
 const GUARDS: Guard[] = [
-  kept,
-  outranked,
-  malformed,
-  halfAccount,
+  oneField.kept,
+  oneField.outranked,
+  oneField.malformed,
+  oneField.halfAccount,
   shuffled,
   outOfDate,
   taken,
   sweeping,
   bank,
-  undated,
-  conflict,
-  disputed,
-  overtaken,
+  oneField.undated,
+  oneField.conflict,
+  oneField.disputed,
+  oneField.overtaken,
 ];
 
 const DECLINED_BEFORE = 'Somebody chose not to send this change when an earlier sheet had it.';
@@ -50,7 +40,7 @@ export function surveySheet(proposals: NumberedProposal[], context: GuardContext
   const sheet = proposals.map((row) => ({
     ...row,
     changes: row.changes.filter(
-      (one) => !isLeftAlone(one) && one.verdict !== 'form' && !isMalformed(one, row),
+      (one) => !isLeftAlone(one) && one.verdict !== 'form' && !oneField.isMalformed(one, row),
     ),
   }));
   for (const { kind, survey } of GUARDS) {
@@ -64,29 +54,23 @@ export function surveySheet(proposals: NumberedProposal[], context: GuardContext
 }
 
 /** Puts a row through the guards. Returns their holds, and the changes that no guard or answer has ruled out. */
-export function applyGuards(
-  proposal: Proposal,
-  context: GuardContext,
-  raise: (kind: HoldKind, objection: Objection) => Hold,
-): { holds: Hold[]; changes: FieldChange[] } {
+export function applyGuards(proposal: Proposal, context: GuardContext, raise: Holds) {
   const holds: Hold[] = [];
   let { changes } = proposal;
-  const hasAnswers = context.decisions.has(String(proposal.values.external_id));
+  const { carer, values } = proposal;
+  const hasAnswers = context.decisions.has(String(values.external_id));
   for (const { kind, check } of changes.length > 0 ? GUARDS : []) {
     const objections = check({ ...proposal, changes }, context);
     // A no to a question about many rows stands, even when too few rows are left to raise that question again.
     if (hasAnswers && isForSheet({ kind }))
       for (const change of changes) {
         const isAsked = objections.some(({ fields }) => fields.includes(change.field));
-        const objection = {
-          fields: [change.field],
-          facts: factsOf(change, context.lists),
-          message: DECLINED_BEFORE,
-        };
-        if (!isAsked && raise(kind, objection).decision === 'skip') objections.push(objection);
+        const objection = objectionTo(change, DECLINED_BEFORE, context.lists);
+        if (!isAsked && raise.objection(kind, objection, carer).decision === 'skip')
+          objections.push(objection);
       }
     for (const objection of objections) {
-      const hold = raise(kind, objection);
+      const hold = raise.objection(kind, objection, carer);
       holds.push(hold);
       // Half of one bank account with half of another would be nobody's.
       const isRuledOut = (field: Field) =>

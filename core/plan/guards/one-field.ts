@@ -8,7 +8,7 @@ import { contestOver } from '../between-jobs.ts';
 import { type FieldChange, isLeftAlone } from '../changes.ts';
 import { UNREADABLE_DATE } from '../holds.ts';
 import { ACCOUNT_HALVES } from './bank.ts';
-import { factsOf, type Guard, type GuardContext, type Proposal, quote } from './guard.ts';
+import { type Guard, type GuardContext, objectionTo, type Proposal, quote } from './guard.ts';
 
 type Message = string | false | null | undefined;
 type Texts = ReturnType<typeof textsOf>;
@@ -24,7 +24,7 @@ function eachChange(
   return (row, context) =>
     (row.carer ? row.changes : []).flatMap((change) => {
       const message = describe(change, textsOf(change, context), row, context);
-      return message ? { fields: [change.field], message, facts: factsOf(change, context.lists) } : [];
+      return message ? objectionTo(change, message, context.lists) : [];
     });
 }
 
@@ -113,12 +113,9 @@ function betweenJobs(
         if (!contest) return [];
         const job = (id = '') => ({ id, name: context.jobs.names[id] ?? 'This job' });
         const [send, skip] = [job(context.input.jobId), job(contest.other)];
-        return {
-          fields: [change.field],
-          message: describe(textsOf(change, context), send.name, skip.name, contest.isByRule),
-          facts: factsOf(change, context.lists),
-          jobs: kind === 'disputed' ? { send, skip } : undefined,
-        };
+        const message = describe(textsOf(change, context), send.name, skip.name, contest.isByRule);
+        const jobs = kind === 'disputed' ? { send, skip } : undefined;
+        return { ...objectionTo(change, message, context.lists), jobs };
       }),
   };
 }

@@ -1,5 +1,5 @@
-import type { AccountLists } from '../../contract/fields.ts';
 import {
+  type AccountLists,
   type ByField,
   type CarerValues,
   type Field,
@@ -13,6 +13,7 @@ import {
   asShown,
   asValue,
   isArchived,
+  mapFields,
   readableTexts,
   type ShownCarer,
   type ShownValue,
@@ -82,7 +83,7 @@ export interface Leaving {
 
 /** A person in one account's register. */
 export interface Carer {
-  /** Muster's own. */
+  /** Muster's ID for the person, which never changes. */
   key: number;
   /** Null until they are known to be in OneTouch, and again if OneTouch gives their ID to somebody else. */
   oneTouchId: string | null;
@@ -109,12 +110,13 @@ export interface Carer {
 
 /** A carer who is in OneTouch. `fields` is what it has shown, and Muster has not written to since. */
 export interface PresentCarer extends ShownCarer {
-  /** Those fields and, where it shows nothing, what Muster surely wrote. */
+  /** The values in `fields` and, where OneTouch shows nothing, what Muster surely wrote. */
   believed: ByField<ShownValue>;
   record: Carer;
 }
 
-export function shownValue({ seen, sent }: FieldRecord): ShownValue | undefined {
+/** What OneTouch last showed for a field, unless Muster has written to the field since. */
+export function shownValue({ seen, sent }: FieldRecord = {}): ShownValue | undefined {
   const last = seen && sent?.at(-1);
   if (!seen || (last && seen.sequence < (last.sureFrom ?? last.sequence))) return undefined;
   if (seen.id === undefined && !seen.standsFor) return { text: seen.text };
@@ -122,7 +124,8 @@ export function shownValue({ seen, sent }: FieldRecord): ShownValue | undefined 
   return value;
 }
 
-export function believedValue(record: FieldRecord): ShownValue | undefined {
+/** What OneTouch shows for a field or, failing that, what Muster surely wrote to it. */
+export function believedValue(record: FieldRecord = {}): ShownValue | undefined {
   const shown = shownValue(record);
   const last = shown ? undefined : record.sent?.at(-1);
   // A write that repeats the value before it leaves that value, whether or not it arrived.
@@ -139,7 +142,7 @@ export function knownValue(carer: PresentCarer, field: Field): ShownValue | unde
 
 /** One of a carer's `believed` values. For work on every carer, since it does not make them keep all the others. */
 export function believedIn({ record }: PresentCarer, field: Field): ShownValue | undefined {
-  return believedValue(record.fields[field] ?? {});
+  return believedValue(record.fields[field]);
 }
 
 export function isArchivedCarer(carer: PresentCarer, lists: AccountLists): boolean {
@@ -147,22 +150,14 @@ export function isArchivedCarer(carer: PresentCarer, lists: AccountLists): boole
 }
 
 /** The best guess at a field: a write that is in doubt counts as having arrived. */
-export function likelyValue(record: FieldRecord): ShownValue | undefined {
+export function likelyValue(record: FieldRecord = {}): ShownValue | undefined {
   const shown = shownValue(record);
   const last = shown ? undefined : record.sent?.at(-1);
   return last ? asShown(last.value) : shown;
 }
 
-export function valuesOf(
-  { fields }: Carer,
-  read: (record: FieldRecord) => ShownValue | undefined,
-): ByField<ShownValue> {
-  const values: ByField<ShownValue> = {};
-  for (const field of Object.keys(fields) as Field[]) {
-    const value = read(fields[field] ?? {});
-    if (value) values[field] = value;
-  }
-  return values;
+export function valuesOf({ fields }: Carer, read: (record: FieldRecord) => ShownValue | undefined) {
+  return mapFields(fields, read);
 }
 
 /** Most carers are never asked about, so each set of values is worked out when it is first needed. */
@@ -177,13 +172,11 @@ class Present implements PresentCarer {
     this.id = record.oneTouchId ?? '';
     this.record = record;
     // Every write repeats the staff ID, so one that is in doubt does not make the staff ID unknown.
-    this.staffId = likelyValue(record.fields.external_id ?? {})?.text;
+    this.staffId = likelyValue(record.fields.external_id)?.text;
   }
 
   get fields(): ByField<ShownValue> {
-    const own = this.staffId !== undefined && {
-      external_id: likelyValue(this.record.fields.external_id ?? {}),
-    };
+    const own = this.staffId !== undefined && { external_id: likelyValue(this.record.fields.external_id) };
     this.#fields ??= { ...valuesOf(this.record, shownValue), ...own };
     return this.#fields;
   }
@@ -229,10 +222,7 @@ export function detailsIn(values: CarerValues, fields = DETAIL_FIELDS): Details 
 
 /** Who OneTouch shows a carer to be. */
 export function detailsShown(fields: ByField<ShownValue>): Details {
-  const details: Details = {};
-  for (const field of DETAIL_FIELDS)
-    if (fields[field]?.text !== undefined) details[field] = fields[field].text;
-  return details;
+  return mapFields(fields, ({ text }, field) => (DETAIL_FIELDS.includes(field) ? text : undefined));
 }
 
 export function fullName({ firstname = '', lastname = '' }: ByField<string>): string {

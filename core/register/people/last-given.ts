@@ -29,7 +29,7 @@ function inputKey({ jobId = '', via = '' }: Input): string {
 
 /** A row's own input: its import's, with the row's staff ID if that is not the carer's own. */
 export function inputFor(input: Input | undefined, { external_id }: CarerValues, carer: Carer): Input {
-  const own = likelyValue(carer.fields.external_id ?? {});
+  const own = likelyValue(carer.fields.external_id);
   const isLinked = own?.text && external_id !== undefined && !hasValue(own, 'external_id', external_id, {});
   return isLinked ? { ...input, via: String(external_id) } : (input ?? {});
 }

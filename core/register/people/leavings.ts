@@ -45,8 +45,7 @@ export function settleLeavings(carer: Carer, today: string, settled: Leaving['se
 
 /** The leaving that is due for a carer who is still active, and the job that said it. A dated one comes first. */
 export function dueLeaving(carer: Carer, today: string, lists: AccountLists) {
-  const isActive =
-    whereabouts(carer) === 'here' && !isArchived(likelyValue(carer.fields.status ?? {}), lists);
+  const isActive = whereabouts(carer) === 'here' && !isArchived(likelyValue(carer.fields.status), lists);
   return Object.entries((isActive && carer.leavings) || {})
     .flatMap(([jobId, leaving]) =>
       isDueOn(today, leaving) && leaving.settled !== 'archived' ? { ...leaving, jobId } : [],

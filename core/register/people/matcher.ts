@@ -52,6 +52,11 @@ export class Matcher {
     return whereabouts(carer, this.#view);
   }
 
+  /** Whether the carer is, or may be, in OneTouch, even if this login cannot see them. */
+  isStillThere(carer: Carer): boolean {
+    return this.whereIs(carer) !== 'gone';
+  }
+
   /** The carer to whom a match leads. */
   carerOf(match: Match | null): PresentCarer | undefined {
     const carer = match?.kind === 'carer' ? this.people.withKey(match.key) : undefined;
@@ -130,7 +135,7 @@ export class Matcher {
   }
 
   #stillThere(carers: (Carer | undefined)[]): Carer[] {
-    return carers.flatMap((carer) => (carer && this.whereIs(carer) !== 'gone' ? carer : []));
+    return carers.flatMap((carer) => (carer && this.isStillThere(carer) ? carer : []));
   }
 
   #asPresent(carer: Carer): PresentCarer {

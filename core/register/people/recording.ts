@@ -23,7 +23,7 @@ import { type Input, latestOf, recordGiven } from './last-given.ts';
 import { type Details, isSomebodyElse } from './matching/evidence.ts';
 import { isStoredFormOf, meansTheSame } from './meaning.ts';
 import { isSameText } from './sealed.ts';
-import { asShown, asValue, hasValue, type ShownValue } from './shown-carer.ts';
+import { asShown, asValue, hasValue, mapFields, type ShownValue } from './shown-carer.ts';
 
 // What each event does to a carer's record. They change it in place, and the caller saves it.
 
@@ -184,10 +184,10 @@ export function recordCorrection(
 }
 
 /** A cell that OneTouch now agrees with, and the run and file that it came from. */
-export interface ArrivedCell {
+interface ArrivedCell {
   /** The file's own text. */
   input: string;
-  /** The same, as it was understood or corrected. */
+  /** The cell's text as it was understood or corrected. */
   text: string;
   /** False for a blank, or a value that was left out of the request. */
   wasSent: boolean;
@@ -239,9 +239,7 @@ export function reviveCorrections(
  */
 export function forgetOneTouchRecord(carer: Carer, sightings: Carer['sightings']): void {
   const claimed = detailsOf(carer);
-  const fields = Object.fromEntries(
-    fieldEntries(carer.fields).map(([field, { given }]) => [field, { given }]),
-  );
+  const fields = mapFields(carer.fields, ({ given }) => ({ given }));
   Object.assign(carer, { claimed, fields, sightings, oneTouchId: null, lookedUpAt: null, wasAdded: false });
   Object.assign(carer, { givenBy: {}, leavings: null, addedAt: null });
 }

@@ -23,7 +23,7 @@ function shownIn(list: ShownCarer[], field: Field): Set<FieldValue | undefined> 
 }
 
 function lastKnown(carer: Carer, field: Field): FieldValue | undefined {
-  return asValue(likelyValue(carer.fields[field] ?? {}));
+  return asValue(likelyValue(carer.fields[field]));
 }
 
 /** Makes the test of whether a list shows a carer's location. A login may be kept to some locations only. */
@@ -73,8 +73,7 @@ export function mostLost(
 ): { lost: number; known: number } | null {
   const listed = new Set<string | null>(list.map(({ id }) => id));
   const known = register.filter(
-    (carer) =>
-      carer.sightings[user] === 'listed' && !isArchived(likelyValue(carer.fields.status ?? {}), lists),
+    (carer) => carer.sightings[user] === 'listed' && !isArchived(likelyValue(carer.fields.status), lists),
   );
   const lost = known.filter(({ oneTouchId }) => !listed.has(oneTouchId)).length;
   return lost >= FEWEST_LOST && lost * 2 > known.length ? { lost, known: known.length } : null;

@@ -22,14 +22,28 @@ export interface ShownValue {
 
 /** A carer as read back from OneTouch. A field that it does not show is absent. */
 export interface ShownCarer {
-  /** OneTouch's own. */
+  /** OneTouch's ID for the carer, which is not their staff ID. */
   id: string;
   fields: ByField<ShownValue>;
   /** The text of `fields.external_id`, where that can be had without the other fields. */
   staffId?: string;
 }
 
-/** Empty for a carer who has none, and undefined where OneTouch does not show it. */
+/** Converts each field's value, and leaves out the fields for which `convert` gives nothing. */
+export function mapFields<From, To>(
+  values: ByField<From>,
+  convert: (value: From, field: Field) => To | undefined,
+): ByField<To> {
+  const converted: ByField<To> = {};
+  for (const field of Object.keys(values) as Field[]) {
+    const from = values[field];
+    const to = from === undefined ? undefined : convert(from, field);
+    if (to !== undefined) converted[field] = to;
+  }
+  return converted;
+}
+
+/** The staff ID. It is empty for a carer who has none, and undefined where OneTouch does not show it. */
 export function externalIdOf(carer: ShownCarer): string | undefined {
   return carer.staffId ?? carer.fields.external_id?.text;
 }
@@ -81,17 +95,13 @@ export function asValue(shown: ShownValue | undefined): FieldValue | undefined {
 
 /** The values that are not empty, as they would be sent. */
 export function asSent(shown: ByField<ShownValue>): CarerValues {
-  return Object.fromEntries(
-    fieldEntries(shown).flatMap(([field, one]) => {
-      const value = asValue(one);
-      return value === undefined
-        ? []
-        : [[field, FIELDS[field].kind === 'boolean' ? value === 'true' : value]];
-    }),
-  );
+  return mapFields(shown, (one, field) => {
+    const value = asValue(one);
+    return value !== undefined && FIELDS[field].kind === 'boolean' ? value === 'true' : value;
+  });
 }
 
-/** The same as `hasValue`, but text must be the same to the letter. */
+/** Whether OneTouch holds a value. Unlike in `hasValue`, text must be the same to the letter. */
 export function hasExactly(
   shown: ShownValue | undefined,
   field: Field,
