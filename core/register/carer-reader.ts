@@ -18,7 +18,7 @@ import type { Register } from './register.ts';
 
 const LOOKUPS_AT_ONCE = 8;
 const RECORDS_SAMPLED = 6;
-/** After this many in a row have come to nothing, the lookup is taken not to work. */
+/** After this many lookups in a row have come to nothing, the lookup is taken not to work. */
 const MAX_VAIN_LOOKUPS = 8;
 /** If so many of an update's staff IDs are neither listed nor found, the rest are taken not to be there either. */
 const UNLISTED_TRIED = 50;
@@ -46,7 +46,7 @@ export interface ListFacts {
   atMs: number;
 }
 
-export type RecordedLookup = Exclude<Lookup, { kind: 'found' }> | (Lookup & { kind: 'found'; record: Carer });
+type RecordedLookup = Exclude<Lookup, { kind: 'found' }> | (Lookup & { kind: 'found'; record: Carer });
 
 /** Gives an import's rows. It may leave out rows whose staff IDs are `settled`, which the list has found already. */
 type RowsExcept = (settled: Set<string>) => RowsToPlan | Promise<RowsToPlan>;
@@ -122,7 +122,7 @@ export class CarerReader {
     return { ...lookup, record: this.#register.recordLookup(oneTouch.loginKey, lookup.carer, sequence) };
   }
 
-  /** Reads a few carers' full records, once, since only those may show how the account writes a sex or a title. */
+  /** Reads a few carers' full records, once, since only a full record may show how the account writes a sex or a title. */
   async sampleRecords(oneTouch: OneTouch, signal: AbortSignal): Promise<void> {
     const register = this.#store.of(this.#register.accountOf(oneTouch.loginKey));
     const carers = register.filter(
@@ -137,7 +137,7 @@ export class CarerReader {
     );
   }
 
-  /** For carers who are known to be there. Returns why it stopped, if it had to. */
+  /** Reads the full records of carers who are known to be in OneTouch. Returns why it stopped, if it had to. */
   async lookUpEach(
     oneTouch: OneTouch,
     keys: CarerIds[],
@@ -148,7 +148,7 @@ export class CarerReader {
     return [...lookups.values()].find((lookup) => lookup.kind === 'halted');
   }
 
-  /** The same, for somebody who is waiting. Returns the carers whose records it could not get. */
+  /** Reads full records for a person who is waiting, so a stop is thrown. Returns the carers whom it could not read. */
   async readInFull(
     oneTouch: OneTouch,
     keys: CarerIds[],

@@ -8,7 +8,7 @@ import type { Store } from '../store/store.ts';
 import type { StoredRow } from '../store/stored-row.ts';
 import type { Clock } from '../system/clock.ts';
 import { type Carer, detailsOf, detailsShown, identityOf, isOnlyInRows } from './people/carer.ts';
-import { type Details, isLikely } from './people/matching/evidence.ts';
+import { isLikely } from './people/matching/evidence.ts';
 import { type Link, weighCarer } from './people/people.ts';
 import { absorb, forgetOneTouchRecord, isReplacedBy, newsIn, recordSeen } from './people/recording.ts';
 import { isSameAccount, locationTest, mostLost, overlapOf } from './people/same-account.ts';
@@ -44,7 +44,7 @@ export class Register {
     return { ...packed, carers: packed.carers.map((carer) => unpackCarer(carer)) };
   }
 
-  /** The same, for another thread. */
+  /** What is remembered of an account, with each carer left packed so that another thread can be given it cheaply. */
   packed(accountId: number): Remembered<PackedCarer> {
     const { register, links, decisions, matches } = this.#store;
     return {
@@ -92,16 +92,9 @@ export class Register {
         let carer = byId.get(shown.id);
         // A list that still shows a leaver's NI number would otherwise bring it back every day.
         const staysSealed = Boolean(carer?.goneSince);
-        if (
-          carer?.sightings[login.user] !== 'listed' ||
-          newsIn(carer, shown.fields, sequence, staysSealed).length > 0
-        ) {
-          carer = this.#recordFor(
-            accountId,
-            shown.id,
-            detailsShown(shown.fields),
-            carer && register.find(carer.key),
-          );
+        const wasListed = carer?.sightings[login.user] === 'listed';
+        if (!carer || !wasListed || newsIn(carer, shown.fields, sequence, staysSealed).length > 0) {
+          carer = this.#recordFor(accountId, shown, carer && register.find(carer.key));
           recordSeen(carer, shown.fields, sequence, staysSealed);
           carer.sightings[login.user] = 'listed';
           register.save(carer);
@@ -129,7 +122,7 @@ export class Register {
     return this.#store.together(() => {
       const accountId = this.accountOf(login);
       const known = register.withOneTouchId(accountId, shown.id);
-      const carer = this.#recordFor(accountId, shown.id, detailsShown(shown.fields), known);
+      const carer = this.#recordFor(accountId, shown, known);
       recordSeen(carer, shown.fields, sequence);
       recordFound(carer, login.user);
       if (isInFull) Object.assign(carer, { lookedUpAt: this.#clock.now().toISOString(), isStale: false });
@@ -178,6 +171,7 @@ export class Register {
     return carer;
   }
 
+  /** Two records have turned out to be one person. `carer` stays, with all that was known of `other`. */
   join(other: StoredCarer, carer: StoredCarer): void {
     absorb(carer, other);
     if (Object.keys(other.sightings).length > 0) this.#store.unchanged.moveTo(other.key, carer.key);
@@ -185,16 +179,11 @@ export class Register {
     this.#store.register.save(carer);
   }
 
-  /** The record of the carer whom OneTouch shows under an ID. It is a new one unless `known` is that same person. */
-  #recordFor(
-    accountId: number,
-    oneTouchId: string,
-    shown: Details,
-    known: StoredCarer | undefined,
-  ): StoredCarer {
-    if (known && !isReplacedBy(known, shown)) return known;
+  /** The record of the carer whom OneTouch shows under an ID. It is a new record unless `known` is that same person. */
+  #recordFor(accountId: number, shown: ShownCarer, known: StoredCarer | undefined): StoredCarer {
+    if (known && !isReplacedBy(known, detailsShown(shown.fields))) return known;
     if (known) this.#forget(known);
-    return { ...this.#store.register.add(accountId), oneTouchId };
+    return { ...this.#store.register.add(accountId), oneTouchId: shown.id };
   }
 
   #forgetIfGone(carer: StoredCarer | undefined): void {
@@ -228,7 +217,7 @@ export class Register {
       if (known.length > 0 && agreeing <= strangers) id = accounts.addFor(login);
     }
     for (const other of accounts.at(login.address)) {
-      if (other.id === id || !isSameAccount(overlapOf(list, register.of(other.id)))) continue;
+      if (other.id === id || !isSameAccount(list, register.of(other.id))) continue;
       const [older, newer] = [Math.min(id, other.id), Math.max(id, other.id)];
       for (const carer of register.of(newer)) {
         const same = carer.oneTouchId && register.withOneTouchId(older, carer.oneTouchId);

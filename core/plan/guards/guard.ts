@@ -80,12 +80,12 @@ export function changeTo(field: Field, { changes }: Pick<Proposal, 'changes'>): 
   return changes.find((change) => change.field === field);
 }
 
-/** The same for two values that mean the same. It is empty for no value. */
+/** A key that is equal for two values that mean the same. It is empty for no value. */
 export function keyOf(value: ShownValue | undefined, field: Field, lists: AccountLists): string {
   return value ? meaningKey(field, value.standsFor ?? value.text ?? readable(value, field, lists)) : '';
 }
 
-/** A question about a change is the same one while both values are, even after they have been sealed. */
+/** An answer about a change lasts while its old and new values stay the same, even after they have been sealed. */
 export function factsOf({ field, from = { text: '' }, to }: FieldChange, lists: AccountLists): unknown[] {
   const texts = [asShown(to), from].map((one) => one.text ?? readable(one, field, lists));
   return [field, ...(FIELDS[field].sensitive ? texts.map(printOf) : texts)];

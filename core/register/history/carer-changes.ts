@@ -9,7 +9,7 @@ import type { StoredCarer } from '../../store/register-store.ts';
 import type { StoredRun } from '../../store/run-store.ts';
 import type { Store, StoredErasure } from '../../store/store.ts';
 import { isWritten, type StoredRow, writtenValues } from '../../store/stored-row.ts';
-import { fullName, identityOf } from '../people/carer.ts';
+import { fullName, identityOf, isOnlyInRows } from '../people/carer.ts';
 import { asShown, changesTo, isArchived } from '../people/shown-carer.ts';
 
 const HEADINGS = [
@@ -27,7 +27,9 @@ const HEADINGS = [
   'Job',
   'Account',
   'Answer',
-];
+] as const;
+type Line = Partial<Record<(typeof HEADINGS)[number], string>>;
+
 const ANSWERS = { send: 'send', skip: 'do not send', link: 'same person', none: 'answer taken back' };
 
 function actionOf(row: StoredRow, { operation }: StoredRun, lists: AccountLists): CarerChange['action'] {
@@ -40,7 +42,7 @@ function actionOf(row: StoredRow, { operation }: StoredRun, lists: AccountLists)
   return operation === 'undo' ? 'Undone' : wasArchived && !isNowArchived ? 'Brought back' : 'Changed';
 }
 
-/** The writes among these rows. One that is in doubt may have arrived, so it is there too. */
+/** The writes among these rows, including any that is in doubt, since it may have arrived. */
 export function changesIn(store: Store, rows: StoredRow[]): CarerChange[] {
   const runs = new Map([...new Set(rows.map(({ runId }) => runId))].map((id) => [id, store.runs.find(id)]));
   const accountIds = new Set([...runs.values()].flatMap((run) => run?.accountId ?? []));
@@ -74,63 +76,56 @@ export function changeRows(
   answers: (LoggedAnswer | StoredErasure)[],
   showsSensitive: boolean,
 ): string[][] {
-  const lines = [
-    ...answers.map((answer) => ({ at: answer.at, cells: [eventLine(store, answer)] })),
-    ...writes.map((write) => ({ at: write.at, cells: linesOf(write, showsSensitive) })),
+  const events = [
+    ...answers.map((answer) => ({ at: answer.at, lines: [eventLine(store, answer)] })),
+    ...writes.map((write) => ({ at: write.at, lines: linesOf(write, showsSensitive) })),
   ];
-  const inOrder = answers.length > 0 ? lines.sort((a, b) => a.at.localeCompare(b.at)) : lines;
-  return [HEADINGS, ...inOrder.flatMap(({ cells }) => cells)];
+  if (answers.length > 0) events.sort((a, b) => a.at.localeCompare(b.at));
+  const cellsOf = (line: Line) => HEADINGS.map((heading) => line[heading] ?? '');
+  return [[...HEADINGS], ...events.flatMap(({ lines }) => lines.map(cellsOf))];
 }
 
 function timeOf(at: string): string {
   return DateTime.fromISO(at).toFormat('yyyy-MM-dd HH:mm:ss ZZ');
 }
 
-function eventLine(store: Store, event: LoggedAnswer | StoredErasure): string[] {
-  const cells: Record<string, string | undefined> = {
-    When: timeOf(event.at),
-    'Computer user': event.computerUser,
-    Account: store.accounts.get(event.accountId)?.name,
-    ...('what' in event
-      ? { Action: 'Erased', Field: `(all that Muster had of one ${event.what})` }
-      : answerCells(store, event)),
-  };
-  return HEADINGS.map((heading) => cells[heading] ?? '');
-}
-
-function answerCells({ register }: Store, { accountId, staffId, kind, fields, decision }: LoggedAnswer) {
-  const [carer] = register.withStaffId(accountId, staffId);
+function eventLine({ accounts, register }: Store, event: LoggedAnswer | StoredErasure): Line {
+  const { at, computerUser, accountId } = event;
+  const line = { When: timeOf(at), 'Computer user': computerUser, Account: accounts.get(accountId)?.name };
+  if ('what' in event)
+    return { ...line, Action: 'Erased', Field: `(all that Muster had of one ${event.what})` };
+  const [carer] = register.withStaffId(accountId, event.staffId);
   return {
-    'Staff ID': staffId,
+    ...line,
+    'Staff ID': event.staffId,
     Action: 'Answered',
-    Field: fields.map((field) => FIELDS[field].label).join(', '),
+    Field: event.fields.map((field) => FIELDS[field].label).join(', '),
     Name: carer && fullName(identityOf(carer)),
-    Answer: `${HOLD_KINDS[kind].label}: ${ANSWERS[decision ?? 'none']}`,
+    Answer: `${HOLD_KINDS[event.kind].label}: ${ANSWERS[event.decision ?? 'none']}`,
   };
 }
 
-function linesOf(write: CarerChange, showsSensitive: boolean): string[][] {
+function linesOf(write: CarerChange, showsSensitive: boolean): Line[] {
+  const line = {
+    When: timeOf(write.at),
+    'Staff ID': write.externalId,
+    Action: write.action,
+    File: write.fileName,
+    Row: String(write.row ?? ''),
+    'Computer user': write.computerUser,
+    Run: write.runId,
+    Name: write.name,
+    Job: write.jobName ?? '',
+    Account: write.accountName,
+  };
+  if (write.changes.length === 0) return [{ ...line, Field: '(sent again unchanged)' }];
   const unknown = write.isNew ? '' : '(not shown by OneTouch)';
-  const details = write.changes.map(({ field, from, to }) => [
-    FIELDS[field].label,
-    from === null ? unknown : masked(field, from, showsSensitive),
-    masked(field, to, showsSensitive),
-  ]);
-  const when = timeOf(write.at);
-  return (details.length > 0 ? details : [['(sent again unchanged)', '', '']]).map((detail) => [
-    when,
-    write.externalId,
-    write.action,
-    ...detail,
-    write.fileName,
-    String(write.row ?? ''),
-    write.computerUser,
-    write.runId,
-    write.name,
-    write.jobName ?? '',
-    write.accountName,
-    '',
-  ]);
+  return write.changes.map(({ field, from, to }) => ({
+    ...line,
+    Field: FIELDS[field].label,
+    From: from === null ? unknown : masked(field, from, showsSensitive),
+    To: masked(field, to, showsSensitive),
+  }));
 }
 
 export function historyCarer(carer: StoredCarer, store: Store): HistoryCarer {
@@ -141,7 +136,7 @@ export function historyCarer(carer: StoredCarer, store: Store): HistoryCarer {
     name: fullName(identity),
     accountName: account?.name ?? '',
     isPractice: account?.address === PRACTICE_ADDRESS,
-    isInOneTouch: carer.oneTouchId !== null || carer.wasAdded,
+    isInOneTouch: !isOnlyInRows(carer),
     writes: store.rows.countWritesTo(carer.key),
   };
 }

@@ -6,13 +6,13 @@ import type { ResultKind } from '../../contract/runs.ts';
 import { counted } from '../../contract/words.ts';
 import { areToldApart } from '../../plan/decisions.ts';
 import type { FolderServices } from '../../store/folder-services.ts';
-import type { PackedCarer, StoredCarer } from '../../store/register-store.ts';
+import type { StoredCarer } from '../../store/register-store.ts';
 import type { StoredRun } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
 import { inputOf, isWritten, type StoredRow, textOf } from '../../store/stored-row.ts';
 import { type Carer, detailsIn, detailsOf, identityOf, idsOf } from '../people/carer.ts';
 import { isLikely } from '../people/matching/evidence.ts';
-import { type Link, People } from '../people/people.ts';
+import { People } from '../people/people.ts';
 import { whereabouts } from '../people/sightings.ts';
 import { historyCarer } from './carer-changes.ts';
 
@@ -27,21 +27,7 @@ const DETAILS: Field[] = [
 ];
 
 /** A person to be taken out of unfinished imports. */
-export interface Erased {
-  carer: Carer;
-  accountId: number;
-  /** The rest of their account's people, and its links, which say whose a mapped row is. */
-  register: PackedCarer[];
-  links: Link[];
-  /** Empty unless they are in OneTouch under one. */
-  staffId: string;
-  /** Each first name and surname that they have gone by. */
-  names: [string, string][];
-  /** Staff IDs, numbers and addresses that they have had. */
-  details: string[];
-  /** Their rows in runs. */
-  rows: { firstRunId: string; firstRunNumber: number }[];
-}
+export type Erased = ReturnType<typeof asErased>;
 
 /** What an erasure needs from the rest of the engine. */
 export interface EraserServices extends FolderServices {
@@ -52,7 +38,7 @@ export interface EraserServices extends FolderServices {
   practice: { removeCarer(oneTouchId: string): Promise<void> };
 }
 
-/** Removes a run's records, and says what it could not reach. So does `eraseCarer`, for a person. */
+/** Removes a run's records, and says what it could not reach. */
 export async function eraseRun(
   services: EraserServices,
   id: string,
@@ -82,6 +68,7 @@ export async function eraseRun(
   return { elsewhere: kept > 0 ? [...copies, remembered] : copies, alsoIn: [] };
 }
 
+/** Removes a person's records, and says what it could not reach. */
 export async function eraseCarer(services: EraserServices, carer: StoredCarer): Promise<Erasure> {
   const { runs, rows, accounts } = services.store;
   refuseWhileSending(services);
@@ -158,12 +145,7 @@ function withRetriesAndUndos(runs: Store['runs'], firstRunId: string): StoredRun
   return [...runs.partsOf({ id: firstRunId, withRetries: true }), ...undos];
 }
 
-function asErased(
-  { register, links }: Store,
-  carer: StoredCarer,
-  strays: StoredCarer[],
-  rows: StoredRow[],
-): Erased {
+function asErased({ register, links }: Store, carer: StoredCarer, strays: StoredCarer[], rows: StoredRow[]) {
   const identity = identityOf(carer);
   const details = DETAILS.flatMap((field) => [
     identity[field],
@@ -177,13 +159,18 @@ function asErased(
   return {
     carer,
     accountId: carer.accountId,
+    /** The rest of their account's people, and its links, which say whose a mapped row is. */
     register: register
       .packed(carer.accountId)
       .filter(({ key }) => !strays.some((stray) => stray.key === key)),
     links: links.of(carer.accountId),
+    /** Empty unless they are in OneTouch under a staff ID. */
     staffId: (carer.oneTouchId && identity.external_id) || '',
-    names: names.map(({ firstname = '', lastname = '' }) => [firstname, lastname]),
+    /** Each first name and surname that they have gone by. */
+    names: names.map(({ firstname = '', lastname = '' }): [string, string] => [firstname, lastname]),
+    /** Staff IDs, numbers and addresses that they have had. */
     details: details.flatMap((detail) => detail || []),
+    /** Their rows in runs. */
     rows: rows.map(({ firstRunId, firstRunNumber }) => ({ firstRunId, firstRunNumber })),
   };
 }

@@ -76,16 +76,18 @@ async function underErasureLock<T>({ locksFolder }: EraserServices, work: () => 
   return work().finally(lock.release);
 }
 
-/** Any part of this may have been done already. */
+/** An erasure that was cut short is carried out again, so any part of it may have been done already. */
 async function carryOut(services: EraserServices, id: number, subject: ErasureSubject): Promise<Erasure> {
-  const { store } = services;
-  const carer = 'carer' in subject && store.register.find(subject.carer);
-  const { elsewhere = [], alsoIn = [] } = carer
-    ? await eraseCarer(services, carer)
-    : 'run' in subject && store.runs.find(subject.run)
-      ? await eraseRun(services, subject.run, subject.forgetCarers)
-      : {};
+  const { elsewhere = [], alsoIn = [] } = (await eraseIfThere(services, subject)) ?? {};
   const traces = Object.values(TRACES).flatMap((clear) => clear(services, subject) ?? []);
-  store.erasures.update({ id }, { unfinished: null });
+  services.store.erasures.update({ id }, { unfinished: null });
   return { elsewhere: [...new Set([...elsewhere, ...traces, ...namesOfBackups(services)])], alsoIn };
+}
+
+function eraseIfThere(services: EraserServices, subject: ErasureSubject): Promise<Erasure> | undefined {
+  const { runs, register } = services.store;
+  if ('run' in subject)
+    return runs.find(subject.run) && eraseRun(services, subject.run, subject.forgetCarers);
+  const carer = register.find(subject.carer);
+  return carer && eraseCarer(services, carer);
 }

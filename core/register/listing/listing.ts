@@ -1,7 +1,6 @@
 import {
   CARER_VIEWS,
   type CarerFilter,
-  type CarerRow,
   type CarerView,
   type Directory,
   GROUPING_FIELDS,
@@ -16,27 +15,50 @@ import {
   TEMPLATE_FIELDS,
 } from '../../contract/fields.ts';
 import { readableDate } from '../../contract/shown-text.ts';
-import { areToldApart } from '../../plan/decisions.ts';
 import { groupBy, tally } from '../../system/collections.ts';
-import { asPresent, identityOf, idsOf } from '../people/carer.ts';
-import { duplicateConcerns, ownConcerns } from '../people/concerns.ts';
+import { asPresent, type Carer, identityOf } from '../people/carer.ts';
+import type { Link } from '../people/people.ts';
 import { asValue, externalIdOf, isArchived, readableTexts } from '../people/shown-carer.ts';
 import { type Viewpoint, whereabouts } from '../people/sightings.ts';
 import type { Remembered } from '../register.ts';
+import { duplicateConcerns, ownConcerns } from './concerns.ts';
 
 const inOrder = new Intl.Collator('en-GB', { numeric: true }).compare;
 
-export interface Entry extends CarerRow {
-  oneTouchId: string | null;
-  standing: 'current' | 'archived' | 'elsewhere';
-  lookedUpAt: string | null;
-  /** The other staff IDs that lead to the carer. */
-  links: string[];
-  /** For a carer with no staff ID: the one that they are waiting to be given. */
-  linkedId?: string;
-  /** The fields that OneTouch does not show, and that are as Muster last sent them. */
-  onlySent: Field[];
-  searched: string;
+type Standing = 'current' | 'archived' | 'elsewhere';
+
+/** One carer, as the Carers screen shows them. */
+export type Entry = ReturnType<typeof entryOf>;
+
+function entryOf(record: Carer, links: Link[], view: Viewpoint, lists: AccountLists) {
+  const carer = asPresent(record);
+  const { believed, fields } = carer;
+  const texts = { ...identityOf(record), ...readableTexts(believed, TEMPLATE_FIELDS, lists) };
+  for (const field of SENSITIVE_FIELDS)
+    if (texts[field] && !asValue(believed[field] ?? { text: texts[field] })) delete texts[field];
+  const ifThere = isArchived(believed.status, lists) ? 'archived' : 'current';
+  const standing: Standing = whereabouts(record, view) === 'gone' ? 'elsewhere' : ifThere;
+  const otherIds = links.map(({ staffId }) => staffId).filter((staffId) => staffId !== texts.external_id);
+  const linkedId = externalIdOf(carer) === '' ? otherIds[0] : undefined;
+  const onlySent: Field[] = TEMPLATE_FIELDS.filter((field) => believed[field] && !fields[field]);
+  const searchable = fieldEntries(texts).flatMap(([field, text]) =>
+    FIELDS[field].sensitive || !text ? [] : readableDate(text),
+  );
+  return {
+    carer: record.key,
+    texts,
+    concerns: standing === 'current' ? ownConcerns(texts, linkedId) : [],
+    oneTouchId: record.oneTouchId,
+    standing,
+    lookedUpAt: record.lookedUpAt,
+    /** The other staff IDs that lead to the carer. */
+    links: otherIds,
+    /** For a carer with no staff ID: the staff ID that they are waiting to be given. */
+    linkedId,
+    /** The fields that OneTouch does not show, and that are as Muster last sent them. */
+    onlySent,
+    searched: folded([...searchable, ...otherIds].join('\n')),
+  };
 }
 
 /** Nobody types the accents, or the spaces in a phone number. */
@@ -61,49 +83,21 @@ export class Listing {
   #last: { key: string; entries: Entry[] } | undefined;
 
   constructor(
-    remembered: Pick<Remembered, 'carers' | 'links' | 'decisions'>,
+    { carers, links, decisions }: Pick<Remembered, 'carers' | 'links' | 'decisions'>,
     view: Viewpoint,
     lists: AccountLists,
   ) {
-    const { carers, links, decisions } = remembered;
     const linksTo = groupBy(links, ({ carerKey }) => carerKey);
-
     this.lists = lists;
-    this.entries = carers.map(asPresent).map((carer): Entry => {
-      const { record, believed, fields } = carer;
-      const texts = { ...identityOf(record), ...readableTexts(believed, TEMPLATE_FIELDS, lists) };
-      for (const field of SENSITIVE_FIELDS)
-        if (texts[field] && !asValue(believed[field] ?? { text: texts[field] })) delete texts[field];
-      const ifThere = isArchived(believed.status, lists) ? 'archived' : 'current';
-      const standing = whereabouts(record, view) === 'gone' ? 'elsewhere' : ifThere;
-      const linkedIds = linksTo.get(record.key)?.map(({ staffId }) => staffId) ?? [];
-      const otherIds = linkedIds.filter((staffId) => staffId !== texts.external_id);
-      const linkedId = externalIdOf(carer) === '' ? otherIds[0] : undefined;
-      const open = fieldEntries(texts).flatMap(([field, text]) =>
-        FIELDS[field].sensitive || !text ? [] : readableDate(text),
-      );
-      return {
-        carer: record.key,
-        texts,
-        concerns: standing === 'current' ? ownConcerns(texts, linkedId) : [],
-        oneTouchId: record.oneTouchId,
-        standing,
-        lookedUpAt: record.lookedUpAt,
-        links: otherIds,
-        linkedId,
-        onlySent: TEMPLATE_FIELDS.filter((field) => believed[field] && !fields[field]),
-        searched: folded([...open, ...otherIds].join('\n')),
-      };
-    });
-    // Archiving one of two is how a duplicate is dealt with.
+    this.entries = carers.map((carer) => entryOf(carer, linksTo.get(carer.key) ?? [], view, lists));
+
+    // Archiving one of two records is how a duplicate is dealt with.
     const current = new Map(
       this.entries.flatMap((entry) => (entry.standing === 'current' ? [[entry.carer, entry]] : [])),
     );
-    const duplicates = duplicateConcerns(
-      carers.filter(({ key }) => current.has(key)),
-      (one, other) => areToldApart(decisions, idsOf(one), idsOf(other)),
-    );
-    for (const [{ key }, concerns] of duplicates) current.get(key)?.concerns.unshift(...concerns);
+    const currentCarers = carers.filter(({ key }) => current.has(key));
+    for (const [{ key }, concerns] of duplicateConcerns(currentCarers, decisions))
+      current.get(key)?.concerns.unshift(...concerns);
     const nameOf = ({ texts }: Entry) => `${texts.lastname ?? ''} ${texts.firstname ?? ''}`;
     this.entries.sort((a, b) => inOrder(nameOf(a), nameOf(b)));
   }

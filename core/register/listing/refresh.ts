@@ -12,7 +12,7 @@ import type { Entry } from './listing.ts';
 
 // Each of these reads an account for the Carers screen, and returns what it could not read, as sentences.
 
-/** Enough to find out whether the list leaves people out. */
+/** Looking up this many unlisted carers is enough to find out whether the list leaves people out. */
 const UNLISTED_TRIED = 50;
 
 interface Reading {

@@ -25,13 +25,13 @@ export function meaningOf(field: Field, text: string): string {
   return field === 'sex' && Object.hasOwn(SEXES, plain) ? (SEXES[plain] ?? plain) : plain;
 }
 
-/** For finding one value among many. It is the same for a value and for what it is sealed as. */
+/** A key for finding one value among many. It is the same for a value and for what it is sealed as. */
 export function meaningKey(field: Field, text: string): string {
   if (!FIELDS[field].sensitive) return meaningOf(field, text);
   return isSealed(text) ? printsIn(text).meaning : fingerprint(meaningOf(field, text));
 }
 
-/** The same, for an email or a number that finds a carer. A word such as "TBC" finds nobody, so its key is empty. */
+/** The `meaningKey` of an email or a number that finds a carer. A word such as "TBC" finds nobody, so its key is empty. */
 export function finderKey(field: Field, text = ''): string {
   return isSealed(text) || /[@\d]/.test(text) ? meaningKey(field, text) : '';
 }

@@ -11,7 +11,7 @@ import { whereabouts } from './sightings.ts';
 export interface Link {
   staffId: string;
   carerKey: number;
-  /** No row has reached the carer through the link yet. The two requests below end with the first that does. */
+  /** No row has reached the carer through the link yet. The first row that does ends the two requests below. */
   isUnused: boolean;
   /** The carer is archived, and is to be made active. */
   hasComeBack: boolean;
@@ -19,13 +19,13 @@ export interface Link {
   givesStaffId: boolean;
 }
 
-/** Weighs two records that a staff ID, a link or an email has brought together. That much counts as agreeing. */
+/** Weighs two records that a staff ID, a link or an email has brought together, as if their staff IDs agreed. */
 export function weighIdentified(one: Details, other: Details): Evidence {
   const evidence = weigh({ ...one, external_id: 'same' }, { ...other, external_id: 'same' });
   return { ...evidence, same: evidence.same.filter((field) => field !== 'external_id') };
 }
 
-/** The same for a row and a carer. A name that was edited in OneTouch does not make the unchanged row a stranger. */
+/** Weighs a row against the carer whom it led to. A name that was edited in OneTouch does not make the unchanged row a stranger. */
 export function weighCarer(row: Details, carer: Carer): Evidence {
   const details = detailsOf(carer);
   const now = weighIdentified(row, details);

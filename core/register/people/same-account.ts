@@ -8,16 +8,6 @@ import { whereabouts } from './sightings.ts';
 /** A carer's record can be rewritten or hidden, so this many must agree for each that does not. */
 const AGREEING_PER_CONTRARY = 10;
 
-/** How a list of carers compares with an account's register. */
-export interface Overlap {
-  /** OneTouch IDs that are the same person in both. */
-  agreeing: number;
-  /** OneTouch IDs that are somebody else. */
-  strangers: number;
-  /** The list lacks somebody who was last known to be in one of its locations, with one of its statuses. */
-  lacksSomeone: boolean;
-}
-
 function shownIn(list: ShownCarer[], field: Field): Set<FieldValue | undefined> {
   return new Set(list.flatMap(({ fields }) => [fields[field]?.id, fields[field]?.text].filter(Boolean)));
 }
@@ -32,17 +22,22 @@ export function locationTest(list: ShownCarer[]): (carer: Carer) => boolean {
   return (carer) => locations.has(lastKnown(carer, 'location'));
 }
 
-export function overlapOf(list: ShownCarer[], register: Carer[]): Overlap {
+/**
+ * How a list of carers compares with an account's register. `agreeing` and `strangers` count the OneTouch IDs that are
+ * the same person in both, and somebody else. `lacksSomeone` says that the list lacks a carer who was last known to
+ * be in one of its locations, with one of its statuses.
+ */
+export function overlapOf(list: ShownCarer[], register: Carer[]) {
   const listed = new Map(list.map((carer) => [carer.id, carer]));
-  const [locations, statuses] = [shownIn(list, 'location'), shownIn(list, 'status')];
+  const [coversLocation, statuses] = [locationTest(list), shownIn(list, 'status')];
   const overlap = { agreeing: 0, strangers: 0, lacksSomeone: false };
   for (const carer of register) {
     const shown = listed.get(carer.oneTouchId ?? '');
     if (!shown) {
-      const [location, status] = [lastKnown(carer, 'location'), lastKnown(carer, 'status')];
+      const status = lastKnown(carer, 'status');
       // A list may leave archived carers out.
       const isHidden = status !== undefined && statuses.size > 0 && !statuses.has(status);
-      overlap.lacksSomeone ||= whereabouts(carer) === 'here' && !isHidden && locations.has(location);
+      overlap.lacksSomeone ||= whereabouts(carer) === 'here' && !isHidden && coversLocation(carer);
       continue;
     }
     const [ours, theirs] = [detailsOf(carer), detailsShown(shown.fields)];
@@ -54,7 +49,8 @@ export function overlapOf(list: ShownCarer[], register: Carer[]): Overlap {
 }
 
 /** Joining two agencies would be far worse than keeping one in two parts, so this asks for plain agreement. */
-export function isSameAccount({ agreeing, strangers, lacksSomeone }: Overlap): boolean {
+export function isSameAccount(list: ShownCarer[], register: Carer[]): boolean {
+  const { agreeing, strangers, lacksSomeone } = overlapOf(list, register);
   return agreeing > 0 && agreeing >= (strangers + Number(lacksSomeone)) * AGREEING_PER_CONTRARY;
 }
 

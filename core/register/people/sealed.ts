@@ -38,7 +38,7 @@ export function printOf(text: string): string {
   return isSealed(text) ? printsIn(text).text : fingerprint(text);
 }
 
-/** To the letter, whether or not either is sealed. */
+/** Whether two values are the same to the letter, even if either is sealed. */
 export function isSameText(one: unknown, other: unknown): boolean {
   if (one === other) return true;
   if (typeof one !== 'string' || typeof other !== 'string' || isSealed(one) === isSealed(other)) return false;

@@ -1,19 +1,18 @@
 import type { Concern } from '../../contract/directory.ts';
 import { type ByField, FIELD_NAMES, FIELDS } from '../../contract/fields.ts';
 import { formatReader } from '../../input/checks/read-text.ts';
-import { type Carer, detailsOf, fullName } from './carer.ts';
-import type { Evidence } from './matching/evidence.ts';
-import { likelyPairs } from './matching/people-index.ts';
-import { describeEvidence } from './matching/reasons.ts';
-
-type Texts = ByField<string>;
+import { areToldApart, type Decisions } from '../../plan/decisions.ts';
+import { type Carer, detailsOf, fullName, idsOf } from '../people/carer.ts';
+import type { Evidence } from '../people/matching/evidence.ts';
+import { likelyPairs } from '../people/matching/people-index.ts';
+import { describeEvidence } from '../people/matching/reasons.ts';
 
 const READERS = FIELD_NAMES.filter((field) => FIELDS[field].kind === 'text').map(
   (field) => [field, formatReader(field, false)] as const,
 );
 
 /** What is wrong with one carer's own details. `linkedId` is the staff ID that they are waiting to be given. */
-export function ownConcerns(texts: Texts, linkedId: string | undefined): Concern[] {
+export function ownConcerns(texts: ByField<string>, linkedId: string | undefined): Concern[] {
   const concerns = READERS.flatMap(([field, read]): Concern[] => {
     const { error, warning = error } = texts[field] ? read(texts[field]) : {};
     return warning ? [{ kind: 'malformed', field, message: warning.finding ?? warning.message }] : [];
@@ -26,10 +25,7 @@ export function ownConcerns(texts: Texts, linkedId: string | undefined): Concern
 }
 
 /** For each carer who looks like others, a concern that names each of them. */
-export function duplicateConcerns(
-  carers: Carer[],
-  areToldApart: (one: Carer, other: Carer) => boolean,
-): Map<Carer, Concern[]> {
+export function duplicateConcerns(carers: Carer[], decisions: Decisions): Map<Carer, Concern[]> {
   const found = new Map<Carer, Concern[]>();
   const note = (carer: Carer, other: Carer, evidence: Evidence) => {
     const [ours, theirs] = [detailsOf(carer), detailsOf(other)];
@@ -38,7 +34,7 @@ export function duplicateConcerns(
     found.set(carer, [...(found.get(carer) ?? []), { kind: 'duplicate', field: null, message }]);
   };
   for (const { one, other, evidence } of likelyPairs(carers, (carer) => detailsOf(carer))) {
-    if (areToldApart(one, other)) continue;
+    if (areToldApart(decisions, idsOf(one), idsOf(other))) continue;
     note(one, other, evidence);
     note(other, one, evidence);
   }
