@@ -14,7 +14,7 @@ import {
 } from '../../tests/support/test-onetouch.ts';
 import { serverThatNeverStops } from '../../tests/ways/mixtures.ts';
 import { type CarerValues, fieldEntries } from '../contract/fields.ts';
-import { tidied } from '../practice/onetouch/tidying.ts';
+import { storedValues } from '../practice/onetouch/tidying.ts';
 import type { Way } from '../practice/onetouch/ways.ts';
 
 /** To try one schedule again, or some: SCHEDULE_SEED=123 or SCHEDULE_SEED=1-99 npx vitest run random-faults */
@@ -125,7 +125,8 @@ async function sendThrough({ faults, maxErrors }: Schedule, rows: CarerValues[],
 
 async function trySchedule(schedule: Schedule, seed: number, office: Office, ways: Way[]): Promise<string[]> {
   const { oneTouch, current, connectionId } = office;
-  const asKept = (values: CarerValues) => (ways.includes('tidies-values') ? tidied(values) : values);
+  const asKept = (values: CarerValues) =>
+    ways.includes('tidies-values') ? storedValues(values, new Set(['tidies-values'])) : values;
   const cases = schedule.rows.map((kind, index) => caseOf(kind, seed * 4 + index, ways));
   oneTouch.mend();
   oneTouch.takeWrites();

@@ -1,7 +1,7 @@
 import { type ByField, FIELD_NAMES, FIELDS, type Field, type FieldValue } from '../../contract/fields.ts';
 import type { PracticeCarer } from './carer-store.ts';
 import { PRACTICE_LISTS } from './contents.ts';
-import type { Way, Ways } from './ways.ts';
+import type { Ways } from './ways.ts';
 
 const LISTED: Field[] = ['external_id', 'firstname', 'lastname', 'dob', 'primary_email', 'phone_mobile'];
 const SHOWN = FIELD_NAMES.filter(
@@ -17,14 +17,6 @@ const MASKS: ByField<(text: string) => string> = {
   pps: (text) => text.slice(-3).padStart(text.length, '•'),
 };
 
-/** How each way changes a stored text before showing it. */
-const SHOWN_TEXT: [Way, (text: string, field: Field) => string][] = [
-  ['uk-dates', (text, field) => (FIELDS[field].kind === 'date' ? text.split('-').reverse().join('/') : text)],
-  ['utc-dates', (text, field) => (FIELDS[field].kind === 'date' ? londonMidnight(text) : text)],
-  ['masks-numbers', (text, field) => MASKS[field]?.(text) ?? text],
-  ['escapes-text', (text) => text.replace(/[&<>"']/g, (character) => `&${HTML_ESCAPES[character]};`)],
-];
-
 function entry({ values }: PracticeCarer, field: keyof typeof PRACTICE_LISTS, ways: Ways) {
   const found = PRACTICE_LISTS[field].find(({ id }) => id === values[field]);
   return found ? { id: String(found.id), name: shown(found.name, field, ways) } : null;
@@ -39,7 +31,11 @@ function londonMidnight(date: string): string {
 
 export function shown(value: FieldValue | undefined, field: Field, ways: Ways): FieldValue | null {
   if (typeof value !== 'string') return value ?? null;
-  return SHOWN_TEXT.reduce((text, [way, change]) => (ways.has(way) ? change(text, field) : text), value);
+  if (FIELDS[field].kind === 'date' && ways.has('uk-dates')) return value.split('-').reverse().join('/');
+  if (FIELDS[field].kind === 'date' && ways.has('utc-dates')) return londonMidnight(value);
+  const text = (ways.has('masks-numbers') && MASKS[field]?.(value)) || value;
+  if (!ways.has('escapes-text')) return text;
+  return text.replace(/[&<>"']/g, (character) => `&${HTML_ESCAPES[character]};`);
 }
 
 function shape(carer: PracticeCarer, fields: Field[], ways: Ways): object {

@@ -1,6 +1,6 @@
 import { type ByField, type CarerValues, type Field, fieldEntries } from '../../contract/fields.ts';
 import { DEFAULT_STATUS_ID } from './contents.ts';
-import type { Way, Ways } from './ways.ts';
+import type { Ways } from './ways.ts';
 
 const compact = (text: string) => text.replaceAll(' ', '');
 const international = (phone: string) => phone.replace(/[ ()-]/g, '').replace(/^0/, '+44');
@@ -25,29 +25,20 @@ const TIDIERS: ByField<(text: string) => string> = {
   phone_work: international,
 };
 
-/** How each way changes a text before storing it. The staff ID is never changed here. */
-const STORED_TEXT: [Way, (text: string, field: Field) => string][] = [
-  ['tidies-values', (text, field) => (TIDIERS[field] ?? String)(text.trim().replace(/\s+/g, ' '))],
-  ['cuts-text', (text, field) => (field.endsWith('_email') ? text : asLatin1(text).slice(0, 30))],
-];
-
-/** What each way stores in an update, in place of the values that were sent. */
-const UPDATE_OVERRIDES: [Way, (sent: CarerValues, before: CarerValues) => CarerValues][] = [
-  ['resets-status', ({ status = DEFAULT_STATUS_ID }) => ({ status })],
-  ['ignores-status', (_, { status }) => ({ status })],
-  ['ignores-email', (_, { primary_email }) => ({ primary_email })],
-];
+function storedText(sent: string, field: Field, ways: Ways): string {
+  const tidy = TIDIERS[field] ?? String;
+  const text = ways.has('tidies-values') ? tidy(sent.trim().replace(/\s+/g, ' ')) : sent;
+  return ways.has('cuts-text') && !field.endsWith('_email') ? asLatin1(text).slice(0, 30) : text;
+}
 
 /** What a server with these ways stores for the values sent. An update also gives the carer's values `before` it. */
 export function storedValues(sent: CarerValues, ways: Ways, before?: CarerValues): CarerValues {
   const stored = { ...sent };
-  for (const [way, change] of STORED_TEXT)
-    for (const [field, value] of ways.has(way) ? fieldEntries(stored) : [])
-      if (typeof value === 'string' && field !== 'external_id') stored[field] = change(value, field);
-  for (const [way, override] of UPDATE_OVERRIDES)
-    if (before && ways.has(way)) Object.assign(stored, override(sent, before));
+  for (const [field, value] of fieldEntries(sent))
+    if (typeof value === 'string' && field !== 'external_id') stored[field] = storedText(value, field, ways);
+  if (!before) return stored;
+  if (ways.has('resets-status')) stored.status ??= DEFAULT_STATUS_ID;
+  if (ways.has('ignores-status')) stored.status = before.status;
+  if (ways.has('ignores-email')) stored.primary_email = before.primary_email;
   return stored;
 }
-
-/** What a server with the way `tidies-values` stores: the same meaning, in its own form. */
-export const tidied = (values: CarerValues) => storedValues(values, new Set(['tidies-values']));

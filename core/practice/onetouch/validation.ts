@@ -12,8 +12,6 @@ import {
 import type { CarerStore } from './carer-store.ts';
 import { PRACTICE_LISTS, type PracticeUser } from './contents.ts';
 
-type Reading = { value: FieldValue } | { error: string };
-
 /** What each kind of value must be, and how a refusal describes that. */
 const RULES = {
   boolean: [z.boolean(), 'true or false'],
@@ -70,7 +68,7 @@ function spoken(field: Field): string {
   return field.replaceAll('_', ' ');
 }
 
-function readField(field: Field, raw: unknown): Reading {
+function readField(field: Field, raw: unknown): { value: FieldValue } | { error: string } {
   const { kind } = FIELDS[field];
   if (kind === 'list') return readEntry(field as keyof typeof PRACTICE_LISTS, raw);
   const [schema, expected] = RULES[kind === 'text' && field.endsWith('_email') ? 'email' : kind];
@@ -79,7 +77,7 @@ function readField(field: Field, raw: unknown): Reading {
 }
 
 /** A number is an ID and text is an exact name, so an ID sent as text is not found. */
-function readEntry(field: keyof typeof PRACTICE_LISTS, raw: unknown): Reading {
+function readEntry(field: keyof typeof PRACTICE_LISTS, raw: unknown) {
   const entry = PRACTICE_LISTS[field].find(({ id, name }) => raw === id || raw === name);
   if (entry) return { value: entry.id };
   // The misspelling is OneTouch's own.
