@@ -1,13 +1,14 @@
 import type { ConnectionTest, RouteCheck, RouteName } from '../contract/connections.ts';
 import { FIELD_NAMES, FIELDS, type Field, LISTED_FIELDS } from '../contract/fields.ts';
 import { counted, listed } from '../contract/words.ts';
-import { externalIdOf, type ShownCarer } from '../register/people/shown-carer.ts';
-import { describeLearnt } from './knowledge.ts';
+import type { ShownCarer } from '../register/people/shown-carer.ts';
 import type { Lookup, OneTouch } from './onetouch.ts';
 import type { Read } from './reads.ts';
-import { isAwkward, ROUTES, routeAdvice } from './routes.ts';
+import { idsToTry, ROUTES, routeAdvice } from './routes.ts';
 
 const ONLY_READS = 'Not tried, because a test must not change any carer.';
+
+const labels = (fields: Field[]) => listed(fields.map((field) => FIELDS[field].label));
 
 function check(route: RouteName, outcome: RouteCheck['outcome'], detail: string): RouteCheck {
   return { route, label: ROUTES[route].label, outcome, detail };
@@ -36,9 +37,9 @@ export async function testConnection(
   const carers = list.kind === 'read' ? list.value.carers : [];
   if (list.kind === 'read') record(carers);
 
-  const someone = carers.find((carer) => externalIdOf(carer) && !isAwkward(externalIdOf(carer) ?? ''));
+  const [someone] = idsToTry(carers);
   const [lookup, ...lists] = await Promise.all([
-    someone && oneTouch.lookUp({ externalId: externalIdOf(someone) ?? '', id: someone.id }, options),
+    someone && oneTouch.lookUp(someone, options),
     ...LISTED_FIELDS.map(async (field) => ({ field, read: await oneTouch.readList(field, options) })),
   ]);
   const reads = [list, ...lists.map(({ read }) => read)];
@@ -53,12 +54,12 @@ export async function testConnection(
     signedIn: true,
     canImport: !isDown && (list.kind === 'read' || list.cause === 'refused'),
     findings: [
-      ...(list.kind === 'read' && !list.value.isWhole
-        ? ['OneTouch listed fewer carers than it says the account has.']
-        : []),
+      list.kind === 'read' &&
+        !list.value.isWhole &&
+        'OneTouch listed fewer carers than it says the account has.',
       ...describeFields(carers, lookup),
-      ...describeLearnt({ ...oneTouch.learnt, ...(!oneTouch.isUpdateProved && { updateForm: undefined }) }),
-    ],
+      ...describeLearnt(oneTouch),
+    ].flatMap((finding) => finding || []),
     checks: [
       check('signIn', 'ok', isToken ? 'The token was accepted.' : 'Signed in.'),
       checkRead('carers', list, () => `${counted(carers.length, 'carer')} found.`),
@@ -85,8 +86,7 @@ function checkLookup(lookup: Lookup | undefined): RouteCheck {
   }
 }
 
-function describeFields(carers: ShownCarer[], lookup: Lookup | undefined): string[] {
-  const labels = (fields: Field[]) => listed(fields.map((field) => FIELDS[field].label));
+function describeFields(carers: ShownCarer[], lookup: Lookup | undefined) {
   const inList = FIELD_NAMES.filter((field) => carers.some(({ fields }) => fields[field]));
   const whole = lookup?.kind === 'found' ? lookup.carer.fields : null;
   const never = FIELD_NAMES.filter(
@@ -97,5 +97,30 @@ function describeFields(carers: ShownCarer[], lookup: Lookup | undefined): strin
       `The list of carers shows ${labels(inList)}. For anything else, each carer is looked up.`,
     never.length > 0 &&
       `A carer’s own record did not show ${labels(never)}. For these, Muster knows only what it has sent.`,
-  ].flatMap((finding) => finding || []);
+  ];
+}
+
+/** For people who know OneTouch's screens, and not HTTP. */
+function describeLearnt({ learnt, isUpdateProved }: OneTouch) {
+  const { lookupBy, updateForm, omitted, refusesLargePages, listOmitsSome, expiry } = learnt;
+  const by = (isOwn: boolean) => (isOwn ? 'OneTouch’s own ID' : 'their staff ID');
+  return [
+    lookupBy && `A carer is looked up by ${by(lookupBy === 'id')}.`,
+    updateForm && isUpdateProved
+      ? `Updates have been seen to reach the right carer, by ${updateForm.includes('{') ? by(updateForm.includes('{id}')) : 'the IDs sent with the details'}.`
+      : 'No update has been seen to reach the right carer yet. Muster will send the first by itself, and check it.',
+    omitted === 'kept' && 'An update keeps the fields that it leaves out.',
+    omitted === 'emptied' &&
+      'An update empties the fields that it leaves out, so Muster stops and asks before changing anyone.',
+    learnt.resets &&
+      `An update resets ${labels(learnt.resets)} unless it is sent, so Muster always sends it.`,
+    learnt.ignores &&
+      `OneTouch has ignored a change of ${labels(learnt.ignores)}, so Muster checks each one.`,
+    learnt.mergesByEmail &&
+      'OneTouch merges a new carer into one with the same email, so Muster does not add such a carer.',
+    refusesLargePages && 'The list of carers comes only in small pages, so reading it takes longer.',
+    listOmitsSome &&
+      'The list leaves some carers out, so Muster looks for each new staff ID before adding it.',
+    expiry && 'When a sign-in runs out, OneTouch does not say so plainly. Muster knows to sign in again.',
+  ];
 }

@@ -1,6 +1,5 @@
 import { PRACTICE_ADDRESS, type RouteName } from '../contract/connections.ts';
-import { FIELDS, type Field } from '../contract/fields.ts';
-import { listed } from '../contract/words.ts';
+import type { Field } from '../contract/fields.ts';
 import type { AccountStore, LoginKey } from '../store/account-store.ts';
 import { shapeOf } from './reply-shape.ts';
 import { USUAL_UPDATE } from './routes.ts';
@@ -22,7 +21,7 @@ export interface Learnt {
   refusesLargePages?: true;
   /** A carer whom the list left out has been found by looking them up. */
   listOmitsSome?: true;
-  /** How it answers an expired token, if not with a 401. */
+  /** How OneTouch answers an expired token, if not with a 401. */
   expiry?: 'forbidden' | 'redirect';
 }
 
@@ -71,30 +70,4 @@ export class Knowledge {
       return false;
     }
   }
-}
-
-/** For people who know OneTouch's screens, and not HTTP. */
-export function describeLearnt(learnt: Learnt): string[] {
-  const { lookupBy, updateForm, omitted, refusesLargePages, listOmitsSome, expiry } = learnt;
-  const labels = (fields: Field[]) => listed(fields.map((field) => FIELDS[field].label));
-  const by = (isOwn: boolean) => (isOwn ? 'OneTouch’s own ID' : 'their staff ID');
-  return [
-    lookupBy && `A carer is looked up by ${by(lookupBy === 'id')}.`,
-    updateForm
-      ? `Updates have been seen to reach the right carer, by ${updateForm.includes('{') ? by(updateForm.includes('{id}')) : 'the IDs sent with the details'}.`
-      : 'No update has been seen to reach the right carer yet. Muster will send the first by itself, and check it.',
-    omitted === 'kept' && 'An update keeps the fields that it leaves out.',
-    omitted === 'emptied' &&
-      'An update empties the fields that it leaves out, so Muster stops and asks before changing anyone.',
-    learnt.resets &&
-      `An update resets ${labels(learnt.resets)} unless it is sent, so Muster always sends it.`,
-    learnt.ignores &&
-      `OneTouch has ignored a change of ${labels(learnt.ignores)}, so Muster checks each one.`,
-    learnt.mergesByEmail &&
-      'OneTouch merges a new carer into one with the same email, so Muster does not add such a carer.',
-    refusesLargePages && 'The list of carers comes only in small pages, so reading it takes longer.',
-    listOmitsSome &&
-      'The list leaves some carers out, so Muster looks for each new staff ID before adding it.',
-    expiry && 'When a sign-in runs out, OneTouch does not say so plainly. Muster knows to sign in again.',
-  ].flatMap((finding) => finding || []);
 }

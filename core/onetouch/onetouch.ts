@@ -21,7 +21,7 @@ import {
 import {
   type CarerIds,
   type Form,
-  isAwkward,
+  idsToTry,
   lookupForms,
   routeAdvice,
   updateForms,
@@ -210,8 +210,7 @@ export class OneTouch {
 
   /** Gives the carers who are known to be there, for `canLookUp` to try one. */
   knowOf(carers: ShownCarer[]): void {
-    const carer = carers.findLast((one) => externalIdOf(one) && !isAwkward(externalIdOf(one) ?? ''));
-    if (carer) this.#listedCarer = { externalId: externalIdOf(carer) ?? '', id: carer.id };
+    this.#listedCarer = idsToTry(carers).at(-1) ?? this.#listedCarer;
   }
 
   /** A wrong route answers "not found" for everyone, so that means nothing until it has found somebody. */

@@ -150,9 +150,7 @@ export function readWrite(body: unknown): { id: string | null } | null {
 }
 
 /** OneTouch may escape text for a web page, as O&#039;Neill. Only an escape with its semicolon counts, so R&D stays. */
-export function unescaped(text: string): string {
-  return decodeHTMLStrict(text);
-}
+export const unescaped = decodeHTMLStrict;
 
 const entrySchema = z.object({ id: wholeNumber, name: z.string().transform(unescaped), type: optionalText });
 

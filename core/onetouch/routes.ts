@@ -1,5 +1,6 @@
 import type { ConnectionSettings, RouteInfo, RouteName } from '../contract/connections.ts';
 import type { Stop } from '../contract/runs.ts';
+import { externalIdOf, type ShownCarer } from '../register/people/shown-carer.ts';
 
 export const ROUTES: Record<RouteName, Omit<RouteInfo, 'name'>> = {
   signIn: { label: 'Sign in', path: 'auth', grade: 'seen' },
@@ -18,7 +19,7 @@ export const ROUTES: Record<RouteName, Omit<RouteInfo, 'name'>> = {
   },
 };
 
-export type Routing = Pick<ConnectionSettings, 'baseUrl' | 'routes'>;
+type Routing = Pick<ConnectionSettings, 'baseUrl' | 'routes'>;
 
 /** A carer, as far as a route needs one. `id` is OneTouch's own, known only once the carer has been read. */
 export interface CarerIds {
@@ -72,6 +73,13 @@ export function lookupForms(
 /** A server may not take such a staff ID in a path, however it is encoded. Its answer says nothing of the route. */
 export function isAwkward(externalId: string): boolean {
   return /[/\\%?#]/.test(externalId);
+}
+
+/** The carers whose staff IDs can go in a path, so that looking one of them up tests the route. */
+export function idsToTry(carers: ShownCarer[]): CarerIds[] {
+  return carers
+    .map((carer) => ({ externalId: externalIdOf(carer) ?? '', id: carer.id }))
+    .filter(({ externalId }) => externalId !== '' && !isAwkward(externalId));
 }
 
 export function urlOf(routing: Routing, route: RouteName | Form, carer?: CarerIds): URL {
