@@ -15,7 +15,7 @@ import { entryTiedTo } from '../../system/vault.ts';
 import { attempt } from './attempt.ts';
 import { checkedCredentials } from './credentials.ts';
 import { explainFailure } from './failures.ts';
-import { placeProblem, tidyPlace } from './place-checks.ts';
+import { placeProblems, tidyPlace } from './place-checks.ts';
 import { type Access, type Credentials, type Remote, UnconfirmedHostKey } from './remote.ts';
 
 const TEST_FILE = Buffer.from('Muster wrote this file to test a destination. It can be deleted.\r\n');
@@ -51,7 +51,7 @@ export class Destinations extends SecretHolders<StoredDestination, Destination> 
     const credentials = secret ? await checkedCredentials(place, { secret, passphrase }) : null;
     const before = id === undefined ? undefined : this.stored(id);
     this.refuseTakenName(name, id);
-    const problem = placeProblem(place);
+    const problem = placeProblems(place).find(Boolean);
     if (problem) refuse('invalid', problem);
     if (place.kind === 'folder')
       this.#services.paths.require(place.path, before?.place.kind === 'folder' ? before.place.path : null);

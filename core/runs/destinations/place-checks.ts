@@ -10,12 +10,8 @@ export function tidyPlace(place: DestinationPlace): DestinationPlace {
   return place;
 }
 
-/** Why a place cannot be saved, or null. The SDKs build addresses from these names, so they are checked strictly. */
-export function placeProblem(place: DestinationPlace): string | null {
-  return problemsOf(place).find((problem) => typeof problem === 'string') ?? null;
-}
-
-function problemsOf(place: DestinationPlace): (string | false | null)[] {
+/** Each text is a reason not to save the place. The SDKs build addresses from its names, so they are checked strictly. */
+export function placeProblems(place: DestinationPlace): (string | false | null | undefined)[] {
   switch (place.kind) {
     case 'folder':
       return [];
@@ -24,32 +20,28 @@ function problemsOf(place: DestinationPlace): (string | false | null)[] {
         bucketProblem(place.bucket),
         !/^[a-z0-9]+(-[a-z0-9]+)*$/.test(place.region) && 'Give the region’s code, such as eu-west-2.',
         /[^!-~]/.test(place.accessKeyId) && 'The access key ID has a stray character. Copy it again.',
-        endpointProblem(place.endpoint),
+        place.endpoint && baseAddressProblem(place.endpoint),
       ];
     case 'gcs':
-      return [bucketProblem(place.bucket), endpointProblem(place.endpoint)];
+      return [bucketProblem(place.bucket), place.endpoint && baseAddressProblem(place.endpoint)];
     case 'azure':
       return [
         !/^[a-z0-9]{3,24}$/.test(place.account) &&
           'A storage account’s name is 3 to 24 small letters and digits.',
         !/^[a-z0-9][a-z0-9-]{2,62}$/.test(place.container) &&
           'A container’s name is 3 to 63 small letters, digits and hyphens.',
-        endpointProblem(place.endpoint),
+        place.endpoint && baseAddressProblem(place.endpoint),
       ];
     case 'sftp':
       return serverProblems(place);
     case 'ftps':
-      return [...serverProblems(place), certificateProblem(place.certificate)];
+      return [...serverProblems(place), place.certificate && certificateProblem(place.certificate)];
   }
 }
 
 function bucketProblem(bucket: string): string | false {
   const isName = /^[a-z0-9][\w.-]+[a-z0-9]$/i.test(bucket);
   return !isName && 'Give the bucket’s name alone, such as office-results, with no address or folder.';
-}
-
-function endpointProblem(endpoint: string | undefined): string | null {
-  return endpoint === undefined ? null : baseAddressProblem(endpoint);
 }
 
 function serverProblems({ host, username }: { host: string; username: string }): (string | false)[] {
@@ -60,8 +52,7 @@ function serverProblems({ host, username }: { host: string; username: string }):
   ];
 }
 
-function certificateProblem(certificate: string | undefined): string | null {
-  if (certificate === undefined) return null;
+function certificateProblem(certificate: string): string | null {
   // The certificate is saved in Muster's data, where no secret may be.
   if (certificate.includes('PRIVATE KEY'))
     return 'That file holds a private key. Choose a file with only the certificate.';

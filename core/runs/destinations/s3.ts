@@ -1,11 +1,5 @@
 import { createHash } from 'node:crypto';
-import {
-  DeleteObjectCommand,
-  HeadObjectCommand,
-  PutObjectCommand,
-  S3Client,
-  type S3ServiceException,
-} from '@aws-sdk/client-s3';
+import { S3, type S3ClientConfig, type S3ServiceException } from '@aws-sdk/client-s3';
 import { type Access, contentTypeOf, InTheWay, type Remote } from './remote.ts';
 import { agentFor, webFailure } from './web-agent.ts';
 
@@ -25,7 +19,7 @@ const NOTHING_LOOKED_UP = {
   useDualstackEndpoint: false,
   useFipsEndpoint: false,
   userAgentAppId: 'muster',
-} satisfies ConstructorParameters<typeof S3Client>[0];
+} satisfies S3ClientConfig;
 
 const WRONG_KEY = 'S3 refused the access key. Check the access key ID, and give the secret access key again.';
 const WRONG_REGION = 'The bucket is in another region. Correct the region.';
@@ -47,7 +41,7 @@ export async function open(access: Access<'s3'>): Promise<Remote> {
   const { place, secret, signal: abortSignal } = access;
   const endpoint = place.endpoint ?? `https://s3.${place.region}.amazonaws.com`;
   const agent = await agentFor(endpoint, access);
-  const client = new S3Client({
+  const client = new S3({
     ...NOTHING_LOOKED_UP,
     endpoint,
     region: place.region,
@@ -57,7 +51,7 @@ export async function open(access: Access<'s3'>): Promise<Remote> {
   });
   const objectAt = (path: string) => ({ Bucket: place.bucket, Key: path });
   const statusOf = (path: string) =>
-    client.send(new HeadObjectCommand(objectAt(path)), { abortSignal }).then(
+    client.headObject(objectAt(path), { abortSignal }).then(
       (found) => found.$metadata.httpStatusCode,
       (error: S3ServiceException) => error.$metadata?.httpStatusCode,
     );
@@ -67,15 +61,15 @@ export async function open(access: Access<'s3'>): Promise<Remote> {
       // Not every service takes IfNoneMatch, so it is sent only if the access key may not look for the file.
       const status = mustBeNew ? await statusOf(path) : 404;
       if (status === 200) throw new InTheWay();
-      const command = new PutObjectCommand({
+      const object = {
         ...objectAt(path),
         Body: bytes,
         IfNoneMatch: status === 404 ? undefined : '*',
         ContentType: contentTypeOf(path),
         ContentMD5: createHash('md5').update(bytes).digest('base64'),
-      });
-      await client.send(command, { abortSignal }).catch(explain);
+      };
+      await client.putObject(object, { abortSignal }).catch(explain);
     },
-    delete: (path) => client.send(new DeleteObjectCommand(objectAt(path)), { abortSignal }),
+    delete: (path) => client.deleteObject(objectAt(path), { abortSignal }),
   };
 }
