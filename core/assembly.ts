@@ -28,7 +28,7 @@ import { directoryHandlers } from './register/listing/directory-handlers.ts';
 import { Register } from './register/register.ts';
 import { destinationHandlers } from './runs/destinations/destination-handlers.ts';
 import { Destinations } from './runs/destinations/destinations.ts';
-import { Deliveries } from './runs/results/deliveries.ts';
+import { resultDeliveries } from './runs/results/deliveries.ts';
 import type { ResultPlaces } from './runs/results/result-places.ts';
 import { runHandlers } from './runs/run-handlers.ts';
 import { Writer } from './runs/writer.ts';
@@ -114,11 +114,11 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
   const connections = new Connections(store.connections, vault, logins, practiceUrl);
 
   const destinations = new Destinations(store.destinations, { vault, paths, clock, proxyFor });
-  const deliveries = new Deliveries(destinations, store, closing);
+  const deliveries = resultDeliveries(destinations, store, closing);
   const register = new Register(store, clock);
   const reader = new CarerReader(register, store.register, clock);
   const forRuns = { ...basics, connections, register, reader, deliveries };
-  const writer = new Writer(forRuns, locksFolder, (run) => emit({ type: 'run', run }));
+  const writer = new Writer(forRuns);
 
   const sources = new Sources(store.sources, vault, folder(SOURCES_FOLDER));
   const forSources = { ...basics, sources, connections, practice };

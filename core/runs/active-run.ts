@@ -18,7 +18,7 @@ import { StopRules } from './stop-rules.ts';
 
 const AWAITED_DELIVERY_MS = 10_000;
 
-export interface WriterServices extends Pick<FolderServices, 'store' | 'clock'> {
+export interface WriterServices extends Pick<FolderServices, 'store' | 'clock' | 'locksFolder' | 'emit'> {
   connections: Connections;
   register: Register;
   reader: CarerReader;
@@ -60,23 +60,20 @@ export class ActiveRun {
 
   get progress(): Progress {
     const { progress } = this.#meter;
-    const stopping =
-      this.#stopRules.stop && !this.#isDelivering && 'Stopping, once the requests under way have finished.';
-    return {
-      ...progress,
-      activity: stopping || (!this.#isDelivering && this.#oneTouch?.waitingReason) || progress.activity,
-    };
+    if (this.#isDelivering) return progress;
+    const stopping = this.#stopRules.stop && 'Stopping, once the requests under way have finished.';
+    return { ...progress, activity: stopping || this.#oneTouch?.waitingReason || progress.activity };
   }
 
-  /** Whether it has been stopped, even if that came too late to keep any row back. */
+  /** Whether the run has been stopped, even if the stop came too late to keep any row back. */
   get wasStopped(): boolean {
     return this.#stopRules.stop !== null;
   }
 
-  /** Says what it is doing once it has turned from its rows to its result files. */
+  /** Tells the listener when the run has finished with its rows, and is sending its result files. */
   watchDelivery(listener: (activity: string) => void): void {
     this.#onDelivering = listener;
-    if (this.#isDelivering) listener(this.#meter.progress.activity);
+    if (this.#isDelivering) listener(this.#meter.activity);
   }
 
   stop(stop: Stop): void {
@@ -93,7 +90,7 @@ export class ActiveRun {
     this.#stopRules.close();
     try {
       const files = saveResultFiles(run, store);
-      // Whatever is asked of it from here on, the rows have been dealt with.
+      // The rows have been dealt with, so a later stop cuts short only the delivery, and is not recorded.
       const { stop } = this.#stopRules;
       await this.#deliver(stop?.code === 'asked' || stop?.code === 'paused');
       store.runs.end(run.id, stop, clock.now().toISOString(), files);
@@ -112,7 +109,7 @@ export class ActiveRun {
     if (due.length === 0) return;
     const activity = `Sending the result files to ${listed([...new Set(due.map((one) => one.destinationName))])}.`;
     this.#isDelivering = true;
-    this.#meter.doing(activity);
+    this.#meter.activity = activity;
     this.#onDelivering?.(activity);
     const deadline = isAwaited ? clock.deadline(AWAITED_DELIVERY_MS) : undefined;
     deadline?.signal.addEventListener('abort', () => this.#delivery.abort());
@@ -136,7 +133,7 @@ export class ActiveRun {
     const { oneTouch, release } = await inTurn(start.takeLogin, {
       clock,
       signal: this.#stopRules.signals.sending,
-      onWait: (why) => this.#meter.doing(`${why} Waiting for it to finish.`),
+      onWait: (why) => (this.#meter.activity = `${why} Waiting for it to finish.`),
     });
     this.#oneTouch = oneTouch;
     try {

@@ -13,7 +13,7 @@ import type { PresentCarer } from '../register/people/carer.ts';
 import { externalIdOf, hasValue, type ShownCarer } from '../register/people/shown-carer.ts';
 import { describeNotAccepted } from './confirmer.ts';
 import type { RowContext } from './row-context.ts';
-import { failedByOutage, failedByRejection, failedFor, notSent, type RowResult } from './row-work.ts';
+import { failedByOutage, failedByRejection, failedFor, notSent, type RowResult } from './row-result.ts';
 import { leaveToKeyIn } from './survey.ts';
 import {
   isEmptied,
@@ -22,16 +22,16 @@ import {
   restoreRecord,
   type SentUpdate,
 } from './unasked-changes.ts';
-import type { Attempts } from './write-attempts.ts';
+import { type Attempts, isWorthLookingUp } from './write-attempts.ts';
 
 export interface Update extends SentUpdate, Expected {
   key: { externalId: string; id: string };
-  /** As they were looked up just before the update. */
+  /** The carer as they were looked up just before the update. */
   carer: PresentCarer;
 }
 
 export interface UpdateResult extends RowResult {
-  /** What it showed about the update route: that it changes the right carer, or only that it names them. */
+  /** What the update showed about its route: `took` if the right carer changed, `addressed` if OneTouch only named them. */
   evidence?: 'took' | 'addressed';
   /** OneTouch said yes, and none of these fields changed. */
   unseen?: Field[];
@@ -45,16 +45,18 @@ function givesStaffId({ key, carer }: Update): boolean {
 
 /** Says what became of an update, from OneTouch's reply and from reading the carer back. */
 export async function concludeUpdate(
-  { ending, inDoubt }: Attempts,
+  attempts: Attempts,
   update: Update,
   context: RowContext,
 ): Promise<UpdateResult> {
+  const { ending, inDoubt } = attempts;
   const { row, key, carer } = update;
   if (ending.kind === 'settled') return ending.result;
   if (ending.kind === 'written') return confirm(update, ending.id, context);
 
-  const canLook = inDoubt && !(ending.kind === 'halted' && ending.stop);
-  const after = canLook ? await readBack(update, ending.kind !== 'rejected', context) : null;
+  const after = isWorthLookingUp(attempts)
+    ? await readBack(update, ending.kind !== 'rejected', context)
+    : null;
   const found =
     after?.kind === 'found' ? compareWithExpected(update, after.carer.fields, context.lists) : null;
   if (after?.kind === 'found' && found && showsChange(found))

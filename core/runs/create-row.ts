@@ -1,5 +1,6 @@
 import type { RowIssue } from '../contract/mapping.ts';
 import type { ReadOptions } from '../onetouch/reads.ts';
+import type { Rejected } from '../onetouch/replies.ts';
 import { isAwkward } from '../onetouch/routes.ts';
 import type { Halted } from '../onetouch/session.ts';
 import { without } from '../plan/changes.ts';
@@ -18,9 +19,9 @@ import {
 } from '../register/people/shown-carer.ts';
 import { bodyFor, type SearchMethod, type StoredRow, writtenValues } from '../store/stored-row.ts';
 import type { RowContext } from './row-context.ts';
-import { failedByOutage, failedByRejection, failedFor, notSent, type RowResult } from './row-work.ts';
+import { failedByOutage, failedByRejection, failedFor, notSent, type RowResult } from './row-result.ts';
 import { reconsider, type Task } from './survey.ts';
-import { type Attempts, attemptWrite } from './write-attempts.ts';
+import { type Attempts, attemptWrite, isWorthLookingUp } from './write-attempts.ts';
 
 /** A row, with the OneTouch ID that its create was answered with, if any. */
 type Sought = StoredRow & { id?: string };
@@ -101,43 +102,32 @@ export async function createRow(
 
 async function conclude(attempts: Attempts, row: StoredRow, context: RowContext): Promise<RowResult> {
   const { ending, inDoubt } = attempts;
-  const look = (once: boolean) => findAfterWrite(row, context, once, inDoubt);
+  if (ending.kind === 'settled') return ending.result;
+  if (ending.kind === 'written') return confirm(row, ending.id, context);
+  if (ending.kind === 'rejected') return concludeRejection(ending, inDoubt, row, context);
 
-  switch (ending.kind) {
-    case 'settled':
-      return ending.result;
-    case 'written':
-      return confirm(row, ending.id, context);
-    case 'halted': {
-      const search = inDoubt && !ending.stop ? await look(true) : null;
-      return search?.kind === 'found' ? judge(search, row, context) : notSent(ending.stop, inDoubt);
-    }
-    case 'busy': {
-      if (!inDoubt) return failedByOutage(ending.message, false);
-      const search = await look(true);
-      if (search.kind === 'found') return judge(search, row, context);
-      return failedByOutage(ending.message, search.kind !== 'missing' || search.mayBeHidden === true);
-    }
-    case 'rejected': {
-      if (!inDoubt && !context.isUpsert) return failedByRejection(ending);
-      // How OneTouch words a duplicate is unknown, so only looking can say whether that is what this was.
-      context.suspect(row);
-      const search = await look(false);
-      if (search.kind === 'halted') return notSent(search.stop, inDoubt);
-      if (search.kind === 'found') {
-        // A create that is refused at its first attempt added nobody, however alike the carer who is there.
-        return inDoubt
-          ? judge(search, row, context)
-          : { ...failedByRejection(ending), existing: search.carer };
-      }
-      if (search.kind === 'unknown' && (inDoubt || search.isOutage))
-        return failedByOutage(ending.message, inDoubt);
-      // OneTouch may be refusing the staff ID because the row's own earlier request added the carer.
-      const isAboutOtherFields = Object.keys(ending.details).length > 0 && !ending.details.external_id;
-      const mayBeOurs = inDoubt && search.kind === 'missing' && search.mayBeHidden && !isAboutOtherFields;
-      return mayBeOurs ? PERHAPS_ADDED : failedByRejection(ending);
-    }
-  }
+  const search = isWorthLookingUp(attempts) ? await findAfterWrite(row, context, { once: true }) : null;
+  if (search?.kind === 'found') return judge(search, row, context);
+  if (ending.kind === 'halted') return notSent(ending.stop, inDoubt);
+  const isAbsent = search?.kind === 'missing' && !search.mayBeHidden;
+  return failedByOutage(ending.message, inDoubt && !isAbsent);
+}
+
+async function concludeRejection(ending: Rejected, inDoubt: boolean, row: StoredRow, context: RowContext) {
+  if (!inDoubt && !context.isUpsert) return failedByRejection(ending);
+  // How OneTouch words a duplicate is unknown, so only looking the carer up can say whether this row was one.
+  context.suspect(row);
+  const search = await findAfterWrite(row, context, { mayBeThere: inDoubt });
+  if (search.kind === 'halted') return notSent(search.stop, inDoubt);
+  // A create that is refused at its first attempt added nobody, however alike the carer who is there.
+  if (search.kind === 'found')
+    return inDoubt ? judge(search, row, context) : { ...failedByRejection(ending), existing: search.carer };
+  if (search.kind === 'unknown' && (inDoubt || search.isOutage))
+    return failedByOutage(ending.message, inDoubt);
+  // OneTouch may be refusing the staff ID because the row's own earlier request added the carer.
+  const isAboutOtherFields = Object.keys(ending.details).length > 0 && !ending.details.external_id;
+  const mayBeOurs = inDoubt && search.kind === 'missing' && search.mayBeHidden && !isAboutOtherFields;
+  return mayBeOurs ? PERHAPS_ADDED : failedByRejection(ending);
 }
 
 /** For a create that OneTouch says it has made. */
@@ -150,7 +140,7 @@ async function confirm(row: StoredRow, id: string | null, context: RowContext): 
   const isDue = confirmer.isDue('create', expected) || (id && context.wasThere(id));
   if (!isDue || confirmer.lacksLookups) return created;
 
-  const search = await findAfterWrite({ ...row, id: id ?? undefined }, context, false, true);
+  const search = await findAfterWrite({ ...row, id: id ?? undefined }, context);
   if (search.kind === 'missing' && search.isSure) {
     const message = `OneTouch said that it had added the carer in row ${row.number}, but does not have them. Check in OneTouch, then carry on.`;
     return notSent({ code: 'notAsSent', message }, true);
@@ -190,18 +180,14 @@ function mergedInto(id: string, row: StoredRow, context: RowContext): RowResult 
   };
 }
 
-/** `mayBeThere` makes it wait and look again, since OneTouch may be slow to show a new carer. */
-function findAfterWrite(
-  row: Sought,
-  context: RowContext,
-  once: boolean,
-  mayBeThere: boolean,
-): Promise<Search> {
+/** If the carer `mayBeThere`, this waits and looks again, since OneTouch may be slow to show a new carer. */
+function findAfterWrite(row: Sought, context: RowContext, { once = false, mayBeThere = true } = {}) {
   const { confirmer, settling: signal } = context;
   const look = () => find(row, context, { signal, priority: 'followUp', once });
   return confirmer.patiently(look, ({ kind }) => !mayBeThere || kind !== 'missing', signal);
 }
 
+/** Says whether a carer who has the row's staff ID was added by that row's own request. */
 function judge({ carer, by }: Found, row: StoredRow, context: RowContext): RowResult {
   const { lists } = context;
   const notOurs = (issue: RowIssue) => ({ ...failedFor(issue), existing: carer });

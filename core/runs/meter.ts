@@ -6,25 +6,17 @@ const RECENT_ROWS = 40;
 
 /** Keeps track of how a run is getting on. */
 export class Meter {
+  activity = 'Starting.';
+  rowsLeft = 0;
   readonly #clock: Clock;
-  #activity = 'Starting.';
-  #rowsLeft = 0;
   #doneAtMs: number[] = [];
 
   constructor(clock: Clock) {
     this.#clock = clock;
   }
 
-  doing(activity: string): void {
-    this.#activity = activity;
-  }
-
-  begin(rows: number): void {
-    this.#rowsLeft = rows;
-  }
-
   rowDone(): void {
-    this.#rowsLeft--;
+    this.rowsLeft--;
     this.#doneAtMs = [...this.#doneAtMs.slice(1 - RECENT_ROWS), this.#clock.monotonicMs()];
   }
 
@@ -32,7 +24,7 @@ export class Meter {
     const [firstMs = 0, ...later] = this.#doneAtMs;
     const elapsedMs = this.#clock.monotonicMs() - firstMs;
     const rowsPerSecond = later.length >= 2 && elapsedMs > 0 ? (later.length * 1000) / elapsedMs : null;
-    const secondsLeft = rowsPerSecond && Math.ceil(this.#rowsLeft / rowsPerSecond);
-    return { activity: this.#activity, rowsPerSecond, secondsLeft };
+    const secondsLeft = rowsPerSecond && Math.ceil(this.rowsLeft / rowsPerSecond);
+    return { activity: this.activity, rowsPerSecond, secondsLeft };
   }
 }

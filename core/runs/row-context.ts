@@ -1,17 +1,20 @@
 import { type Field, fieldEntries } from '../contract/fields.ts';
+import type { Lookup } from '../onetouch/onetouch.ts';
 import type { ReadOptions } from '../onetouch/reads.ts';
 import type { CarerIds } from '../onetouch/routes.ts';
-import { asPresent, writtenSince } from '../register/people/carer.ts';
+import { asPresent, type PresentCarer, writtenSince } from '../register/people/carer.ts';
 import type { ShownValue } from '../register/people/shown-carer.ts';
 import { whereabouts } from '../register/people/sightings.ts';
 import type { StoredRow } from '../store/stored-row.ts';
 import { Confirmer } from './confirmer.ts';
-import type { CarerLookup } from './row-work.ts';
 import type { RunPlan, RunSession } from './run-plan.ts';
+import { safetyCheck } from './safe-route.ts';
 
 const UNCONFIRMED =
   'OneTouch accepted the rows of some carers who could not be read back, so Muster has not checked their records.';
 
+export type NotFound = Exclude<Lookup, { kind: 'found' }>;
+export type CarerLookup = NotFound | { kind: 'found'; carer: PresentCarer };
 export type RowContext = ReturnType<typeof rowContext>;
 
 /** What sending one row can use. `isListProof` means that even after a restart, Muster can tell who was there before. */
@@ -22,14 +25,15 @@ export function rowContext(
   isNearEnd: () => boolean,
 ) {
   const { run, oneTouch, stopRules, log, store, reader, clock } = session;
-  const { planner, matcher, listedIds } = plan;
+  const { planner, matcher, reading } = plan;
   const listed = new Set(matcher.carers.map(({ id }) => id));
   const wereThere = new Set(store.runs.idsAtStart(run.id));
   const registered = (id: string) => store.register.withOneTouchId(store.runs.accountOf(run.id), id);
   return {
     oneTouch,
     planner,
-    listedIds,
+    // Without a list, the carers who were looked up are not everyone.
+    isSafe: safetyCheck(reading.wasListed ? matcher.carers : null),
     log,
     isListProof,
     confirmer: new Confirmer(store.rows.countAnswered(run.id), isNearEnd, clock),

@@ -5,14 +5,11 @@ import type { Handlers } from '../contract/index.ts';
 import type { Hold } from '../contract/plan.ts';
 import { refuse } from '../contract/result.ts';
 import { OUTCOMES, type RunRow, type runCalls } from '../contract/runs.ts';
-import type { Decisions } from '../plan/decisions.ts';
 import { Holds } from '../plan/holds.ts';
 import { saveAnswer } from '../register/answers.ts';
 import { asPresent, fullName, identityOf } from '../register/people/carer.ts';
-import type { Link } from '../register/people/people.ts';
 import { changesTo } from '../register/people/shown-carer.ts';
-import type { Scope } from '../store/row-store.ts';
-import { type RunSetup, type StoredRun, scopeOf } from '../store/run-store.ts';
+import { type StoredRun, scopeOf } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
 import {
   asJson,
@@ -26,11 +23,13 @@ import { resultFile } from './results/result-files.ts';
 import { resultFileName } from './results/result-places.ts';
 import { previewUndo, startUndo, type UndoServices } from './undoer.ts';
 
-interface RunFacts extends Pick<RunSetup, 'fields' | 'lists'> {
-  scope: Scope;
-  decisions: Decisions;
-  links: Map<string, Link>;
-  store: Store;
+type RunFacts = ReturnType<typeof factsOf>;
+
+/** What is needed to show any row of a run. */
+function factsOf(run: StoredRun, store: Store) {
+  const scope = scopeOf(run);
+  const links = new Map(store.links.of(run.accountId).map((link) => [link.staffId, link]));
+  return { ...store.runs.setupOf(scope), scope, decisions: store.decisions.of(run.accountId), links, store };
 }
 
 function textsOf(row: StoredRow, { fields }: RunFacts): ByField<string> {
@@ -84,7 +83,7 @@ function rowView(row: StoredRow, known: RunFacts): RunRow {
   };
 }
 
-/** A row of which only the carer is kept. */
+/** For a row that changed nothing, of which the history keeps only the carer's key. */
 function unchangedView(row: number, carerKey: number, store: Store): RunRow {
   const carer = store.register.find(carerKey);
   const identity = carer ? identityOf(carer) : {};
@@ -107,12 +106,6 @@ function unchangedView(row: number, carerKey: number, store: Store): RunRow {
     changes: [],
     held: null,
   };
-}
-
-function factsOf(run: StoredRun, store: Store): RunFacts {
-  const scope = scopeOf(run);
-  const links = new Map(store.links.of(run.accountId).map((link) => [link.staffId, link]));
-  return { ...store.runs.setupOf(scope), scope, decisions: store.decisions.of(run.accountId), links, store };
 }
 
 export function runHandlers(services: UndoServices): Handlers<typeof runCalls & typeof undoCalls> {

@@ -4,7 +4,7 @@ import type { WriterServices } from './active-run.ts';
 
 type Services = Pick<WriterServices, 'store' | 'connections'>;
 
-export interface RunLogin {
+interface RunLogin {
   connectionId: string;
   /** The login is known to lead to the run's account. If not, its list has never been read, and reading it will tell. */
   isSure: boolean;

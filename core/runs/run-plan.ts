@@ -10,7 +10,6 @@ import type { StoredRun } from '../store/run-store.ts';
 import type { WriterServices } from './active-run.ts';
 import type { Meter } from './meter.ts';
 import type { RunLog } from './run-log.ts';
-import { ListedIds } from './safe-route.ts';
 import type { StopRules } from './stop-rules.ts';
 import { type Survey, survey } from './survey.ts';
 
@@ -48,8 +47,6 @@ export interface RunSession extends WriterServices {
 export interface RunPlan extends Survey {
   planner: Planner;
   matcher: Matcher;
-  /** Null without a list, since those who were looked up are not everyone. */
-  listedIds: ListedIds | null;
   reading: ListFacts;
 }
 
@@ -75,9 +72,8 @@ export async function planRun(session: RunSession): Promise<RunPlan | null> {
       jobs,
       ownCreations: store.rows.creations(run.id),
     });
-    const listedIds = reading.wasListed ? new ListedIds(matcher.carers) : null;
     const surveyed = survey(store.rows.unsent(run.id), planner, matcher, run.setup.lists);
-    return { ...surveyed, planner, matcher, listedIds, reading };
+    return { ...surveyed, planner, matcher, reading };
   }
 
   function stop(why: Stop | null): null {
@@ -97,7 +93,7 @@ export async function planRun(session: RunSession): Promise<RunPlan | null> {
   }
 
   async function planAfresh(): Promise<RunPlan | null> {
-    meter.doing('Reading the carers who are already in OneTouch.');
+    meter.activity = 'Reading the carers who are already in OneTouch.';
     const rows = store.rows
       .unsent(run.id)
       .flatMap(({ values, kind }) => (kind === 'input' ? detailsIn(values) : []));
@@ -118,10 +114,9 @@ export async function planRun(session: RunSession): Promise<RunPlan | null> {
     });
     const keys = [...partlyKnown, ...toReread].map(({ record }) => idsOf(record));
     if (keys.length === 0) return plan;
-    const onProgress = (done: number) =>
-      meter.doing(
-        `Comparing ${counted(keys.length - done, 'more carer')} with OneTouch. Nothing is being changed.`,
-      );
+    const onProgress = (done: number) => {
+      meter.activity = `Comparing ${counted(keys.length - done, 'more carer')} with OneTouch. Nothing is being changed.`;
+    };
     onProgress(0);
     const halted = await reader.lookUpEach(oneTouch, keys, stopRules.signals.sending, onProgress);
     return halted ? stop(halted.stop) : planFrom(plan.reading);

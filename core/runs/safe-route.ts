@@ -13,43 +13,30 @@ export const UNPROVED_ROUTE: Stop = {
     'the start, or ask OneTouch’s support whether updates go by staff ID or by OneTouch ID.',
 };
 
-/** The carers of a list, by the two IDs that an update's route could mistake for each other. */
-export class ListedIds {
-  readonly #ownIds: Set<string>;
-  readonly #byStaffId = new Map<string, string[]>();
-
-  constructor(carers: ShownCarer[]) {
-    this.#ownIds = new Set(carers.map(({ id }) => id));
-    for (const carer of carers)
-      for (const reading of readingsOf(externalIdOf(carer) ?? ''))
-        if (!this.#byStaffId.get(reading)?.push(carer.id)) this.#byStaffId.set(reading, [carer.id]);
-  }
-
-  /** Whether another carer has a staff ID that could be read as this OneTouch ID. */
-  hasStaffIdLike(id: string): boolean {
-    return (this.#byStaffId.get(id) ?? []).some((holder) => holder !== id);
-  }
-
-  /** Whether this staff ID could be read as the OneTouch ID of another carer than its own. */
-  hasOwnIdLike(staffId: string, ownId: string | undefined): boolean {
-    return readingsOf(staffId).some((id) => id !== ownId && this.#ownIds.has(id));
-  }
-}
-
 /** A database may read "00104" or "104B" as 104. */
 function readingsOf(staffId: string): string[] {
   const number = Number.parseInt(staffId, 10);
   return Number.isNaN(number) ? [staffId] : [staffId, String(number)];
 }
 
+export type IsSafe = (task: Task, form: Form) => boolean;
+
 /**
- * An update's path may take the other kind of ID than the one that is put in it. This says whether it would then
- * reach nobody, rather than some other carer. `listed` is null when there is no list.
+ * An update's path has a staff ID or a OneTouch ID in it, and OneTouch may take the one for the other. An update is
+ * safe if that mistake would reach nobody, rather than some other carer. `listed` is null when there is no carer list.
  */
-export function isSafe({ staffId, carer }: Task, { by }: Form, listed: ListedIds | null): boolean {
-  if (by === 'body') return true;
-  if (by === 'id') return carer !== null && listed !== null && !listed.hasStaffIdLike(carer.id);
-  return listed ? !listed.hasOwnIdLike(staffId, carer?.id) : readingsOf(staffId).length === 1;
+export function safetyCheck(listed: ShownCarer[] | null): IsSafe {
+  const misreadings = (staffId: string, ownId?: string) => readingsOf(staffId).filter((id) => id !== ownId);
+  const oneTouchIds = new Set(listed?.map(({ id }) => id));
+  const idsLikeAnotherStaffId = new Set(
+    listed?.flatMap((carer) => misreadings(externalIdOf(carer) ?? '', carer.id)),
+  );
+  return ({ staffId, carer }, { by }) => {
+    if (by === 'body') return true;
+    if (!listed) return by === 'staffId' && readingsOf(staffId).length === 1;
+    if (by === 'id') return carer !== null && !idsLikeAnotherStaffId.has(carer.id);
+    return !misreadings(staffId, carer?.id).some((id) => oneTouchIds.has(id));
+  };
 }
 
 /** The fields in which an update should make a difference that can be seen. */
@@ -57,18 +44,18 @@ export function visibleChanges({ values, carer }: Task, lists: AccountLists): Fi
   return carer ? differingFields(carer, without(values, ['external_id']), lists) : [];
 }
 
-/** The best updates to prove the route with come first: safe in every form, plainly addressed, and to be seen. */
+/** The best updates to prove the route with come first: safe, with a plain staff ID, and with visible changes. */
 export function inProvingOrder(
   updates: Task[],
   forms: [Form, ...Form[]],
-  listed: ListedIds | null,
+  isSafe: IsSafe,
   lists: AccountLists,
 ): Task[] {
   const merit = (update: Task) =>
     [
-      isSafe(update, forms[0], listed),
+      isSafe(update, forms[0]),
       !isAwkward(update.staffId),
-      forms.every((form) => isSafe(update, form, listed)),
+      forms.every((form) => isSafe(update, form)),
       visibleChanges(update, lists).length > 0,
       visibleChanges(update, lists).length > 1,
     ].reduce((total, has) => total * 2 + Number(has), 0);

@@ -9,9 +9,9 @@ import { problemOf } from '../system/problems.ts';
 import type { UpdateResult } from './conclude-update.ts';
 import { createRow } from './create-row.ts';
 import { rowContext } from './row-context.ts';
-import { failedFor, type RowResult } from './row-work.ts';
+import { failedFor, type RowResult } from './row-result.ts';
 import { planRun, type RunPlan, type RunSession } from './run-plan.ts';
-import { inProvingOrder, isSafe, UNPROVED_ROUTE, visibleChanges } from './safe-route.ts';
+import { inProvingOrder, UNPROVED_ROUTE, visibleChanges } from './safe-route.ts';
 import { UNAVAILABLE } from './stop-rules.ts';
 import type { Task } from './survey.ts';
 import { updateRow } from './update-row.ts';
@@ -91,16 +91,16 @@ async function sendTasks(session: RunSession, plan: RunPlan, isListProof: boolea
     /** An update that changed nothing. One more, of another field, tells whether it is the route or only that field. */
     let failure: { fields: Field[]; stop: Stop } | undefined;
 
-    for (const task of inProvingOrder(updates, oneTouch.updateForms, plan.listedIds, lists)) {
+    for (const task of inProvingOrder(updates, oneTouch.updateForms, context.isSafe, lists)) {
       if (!canGoOn() || !context.needsCare()) break;
-      const isUnsafe = !oneTouch.isUpdateProved && !isSafe(task, oneTouch.updateForms[0], plan.listedIds);
+      const isUnsafe = !oneTouch.isUpdateProved && !context.isSafe(task, oneTouch.updateForms[0]);
       if (
         failure &&
         (isUnsafe || visibleChanges(task, lists).every((field) => failure?.fields.includes(field)))
       )
         continue;
       if (isUnsafe && !mayRisk) return stopRules.stopWith(UNPROVED_ROUTE);
-      meter.doing('Checking that updates change the right carer and nothing else, one at a time.');
+      meter.activity = 'Checking that updates change the right carer and nothing else, one at a time.';
       const isSecondTry = task.row.intent !== null;
       const result = await sendRow(task);
       const { evidence, unseen, stop } = result;
@@ -187,10 +187,10 @@ async function sendTasks(session: RunSession, plan: RunPlan, isListProof: boolea
     }
   }
 
-  meter.begin(Math.min(tasks.size, limit));
+  meter.rowsLeft = Math.min(tasks.size, limit);
   while (canGoOn()) {
     if (!areUpdatesBarred()) await sendOneAtATime();
-    meter.doing('Sending to OneTouch.');
+    meter.activity = 'Sending to OneTouch.';
     await pMap(nextTasks().slice(0, allowance), sendAlongsideOthers, { concurrency: MAX_ROWS_IN_FLIGHT });
     stopRules.releaseIfCleared();
   }

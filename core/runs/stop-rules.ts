@@ -1,7 +1,7 @@
 import type { Stop } from '../contract/runs.ts';
 import { counted } from '../contract/words.ts';
 import type { Clock } from '../system/clock.ts';
-import type { RowResult } from './row-work.ts';
+import type { RowResult } from './row-result.ts';
 
 const MAX_OUTAGES_RUNNING = 3;
 const SETTLING_MS = 5000;

@@ -9,7 +9,7 @@ import { detailsIn, type PresentCarer } from '../register/people/carer.ts';
 import type { Matcher } from '../register/people/matcher.ts';
 import { changesTo, externalIdOf } from '../register/people/shown-carer.ts';
 import { type Settlement, type StoredRow, writtenValues } from '../store/stored-row.ts';
-import { failedFor, type Revision } from './row-work.ts';
+import { failedFor } from './row-result.ts';
 
 /** A row that needs a request. */
 export interface Task extends Pick<Action, 'values' | 'needsLookup'>, Partial<Pick<Action, 'holds'>> {
@@ -20,6 +20,14 @@ export interface Task extends Pick<Action, 'values' | 'needsLookup'>, Partial<Pi
   /** The staff ID that the request will have. */
   staffId: string;
 }
+
+/** What to send to a carer who has just been looked up. */
+export interface ToWrite extends Pick<Action, 'values' | 'agreed'>, Partial<Pick<Action, 'holds' | 'notes'>> {
+  message?: string;
+  leftAlone?: number;
+}
+
+type Revision = ToWrite | Settlement;
 
 export interface Survey {
   /** Rows in doubt come first, then the rest in the sheet's order. */
@@ -84,10 +92,9 @@ function plannedRow({ values, match, facts, sequence }: StoredRow): PlannedRow {
   return { ...facts, values, match, triedAt: sequence ?? undefined };
 }
 
-/** A full record shows more than the list did, and shows it as it is now. */
+/** Plans a row again from its carer's full record, which is newer than the list and has more fields. */
 export function revise(row: StoredRow, carer: PresentCarer, planner: Planner, lists: AccountLists): Revision {
   const { undoes } = row.facts;
-
   const external_id = externalIdOf(carer) || row.externalId;
   if (undoes) {
     const { restore, left } = reverse(undoes, carer.record, lists);

@@ -7,7 +7,7 @@ import type { CarerIds } from '../onetouch/routes.ts';
 import { asSent, isSameShown, type ShownCarer, type ShownValue } from '../register/people/shown-carer.ts';
 import type { StoredRow } from '../store/stored-row.ts';
 import type { RowContext } from './row-context.ts';
-import { notSent, type RowResult } from './row-work.ts';
+import { notSent, type RowResult } from './row-result.ts';
 import { attemptWrite } from './write-attempts.ts';
 
 // What is done when an update has changed fields that it left out.

@@ -16,7 +16,7 @@ import { type NewRow, type RowKind, textOf, writtenValues } from '../store/store
 import { newId } from '../system/ids.ts';
 import type { WriterServices } from './active-run.ts';
 import { type Effect, effectsOf, notesOnDoubts } from './effects.ts';
-import { failedFor } from './row-work.ts';
+import { failedFor } from './row-result.ts';
 import { connectionFor } from './run-login.ts';
 import { describeLeft } from './survey.ts';
 import type { Writer } from './writer.ts';

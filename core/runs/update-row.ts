@@ -24,18 +24,9 @@ import {
 } from '../register/people/shown-carer.ts';
 import { bodyFor, requestBody, type StoredRow, writtenValues } from '../store/stored-row.ts';
 import { concludeUpdate, type Update, type UpdateResult } from './conclude-update.ts';
-import type { RowContext } from './row-context.ts';
-import {
-  type CarerLookup,
-  failedByOutage,
-  failedFor,
-  type NotFound,
-  notSent,
-  type RowResult,
-  type ToWrite,
-} from './row-work.ts';
-import { isSafe } from './safe-route.ts';
-import { leaveToKeyIn, revise, type Task } from './survey.ts';
+import type { CarerLookup, NotFound, RowContext } from './row-context.ts';
+import { failedByOutage, failedFor, notSent, type RowResult } from './row-result.ts';
+import { leaveToKeyIn, revise, type Task, type ToWrite } from './survey.ts';
 import {
   describeUnexplained,
   EMPTIES_FIELDS,
@@ -47,7 +38,7 @@ import { attemptWrite } from './write-attempts.ts';
 
 /** Changes one carer, after looking them up to make sure of who they are and to record what is replaced. */
 export async function updateRow(task: Task, context: RowContext): Promise<UpdateResult> {
-  const { oneTouch, lists, listedIds } = context;
+  const { oneTouch, lists, isSafe } = context;
   const { row, carer: known } = task;
   const wasInDoubt = row.intent !== null;
   const options: ReadOptions = { signal: context.sending, priority: wasInDoubt ? 'followUp' : 'fresh' };
@@ -104,7 +95,7 @@ export async function updateRow(task: Task, context: RowContext): Promise<Update
   const attempts = await attemptWrite(context, {
     priority: 'followUp',
     wasInDoubt,
-    send: (options) => oneTouch.update(key, body, options, (form) => isSafe(task, form, listedIds)),
+    send: (options) => oneTouch.update(key, body, options, (form) => isSafe(task, form)),
   });
   const result = await concludeUpdate(attempts, update, context);
   const message = result.outcome === 'updated' ? revision.message : null;

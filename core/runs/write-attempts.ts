@@ -5,12 +5,14 @@ import { type Attempt, type Halted, unreachable } from '../onetouch/session.ts';
 import type { Priority } from '../system/http/pacer.ts';
 import { MAX_ATTEMPTS } from '../system/http/retry.ts';
 import type { RowContext } from './row-context.ts';
-import type { RowResult } from './row-work.ts';
+import type { RowResult } from './row-result.ts';
 
-export type Ending =
+const NO_CONFIRMATION = 'OneTouch answered without confirming the change.';
+
+type Ending =
   | { kind: 'written'; id: string | null }
   | Rejected
-  /** Through every attempt. */
+  /** OneTouch was busy at every attempt. */
   | Busy
   | Halted
   /** `beforeResend` found out what had happened. */
@@ -31,7 +33,10 @@ interface Write {
   beforeResend?(): Promise<RowResult | null>;
 }
 
-const NO_CONFIRMATION = 'OneTouch answered without confirming the change.';
+/** A write in doubt is checked by looking its carer up, unless a fault such as a refused sign-in has halted requests. */
+export function isWorthLookingUp({ ending, inDoubt }: Attempts): boolean {
+  return inDoubt && !(ending.kind === 'halted' && ending.stop);
+}
 
 /** Sends a write until it gets a definite answer or runs out of attempts. Its intent must be on disk already. */
 export async function attemptWrite(

@@ -27,7 +27,7 @@ const INTERRUPTED: Stop = {
 const ENDED =
   'This run has been undone, or came from a backup, so nothing more of it can be sent. Import the file instead.';
 
-export interface RunRequest
+interface RunRequest
   extends Pick<NewRun, 'id' | 'operation' | 'fileName' | 'connectionId' | 'accountId' | 'undoes' | 'notes'> {
   /** The first run, if this run's rows are another try at some of that run's. */
   firstRunId?: string;
@@ -35,10 +35,10 @@ export interface RunRequest
 }
 
 interface Preparation {
-  /** The failed rows that its rows are another try at, by row number. */
+  /** The failed rows that this run sends again, by their row numbers in this run. */
   resent?: Map<number, StoredRow>;
   reading?: EarlierReading;
-  /** Commits with the start. */
+  /** Called inside the transaction that starts the run. */
   alongside?(): void;
   /** Called once the run is safely stored, and before it reads or sends anything. */
   onStored?(): Promise<void>;
@@ -52,18 +52,14 @@ interface Active {
 /** Starts, stops and resumes runs. A first run's lock says which process is sending that run or a retry of it, if any. */
 export class Writer {
   readonly #services: WriterServices;
-  readonly #locksFolder: string;
-  readonly #announce: (run: Run) => void;
   /** By the ID of the first run. */
   readonly #active = new Map<string, Active>();
   /** Why runs stopped, for when the disk was too full to say so in the store. */
   readonly #stops = new Map<string, Stop | null>();
   #isClosing = false;
 
-  constructor(services: WriterServices, locksFolder: string, announce: (run: Run) => void) {
+  constructor(services: WriterServices) {
     this.#services = services;
-    this.#locksFolder = locksFolder;
-    this.#announce = announce;
     this.#sweep();
   }
 
@@ -220,7 +216,7 @@ export class Writer {
         if (stop || active.run.wasStopped) return;
       }
     };
-    const ticker = setInterval(() => this.#tell(firstRunId), ANNOUNCE_EVERY_MS);
+    const ticker = setInterval(() => this.#announce(firstRunId), ANNOUNCE_EVERY_MS);
     this.#active.set(firstRunId, active);
     // A retry that cannot be reopened is left as it was, so the run is still shown as unfinished.
     active.ended = driveEach()
@@ -229,13 +225,13 @@ export class Writer {
         clearInterval(ticker);
         this.#active.delete(firstRunId);
         lock.release();
-        this.#tell(firstRunId);
+        this.#announce(firstRunId);
       });
   }
 
-  #tell(id: string): void {
+  #announce(id: string): void {
     try {
-      this.#announce(this.get(id));
+      this.#services.emit({ type: 'run', run: this.get(id) });
     } catch {
       // Nothing awaits this, so an unreadable store or a faulty listener would end the process mid-run.
     }
@@ -253,7 +249,7 @@ export class Writer {
   }
 
   #lockPath(firstRunId: string): string {
-    return join(this.#locksFolder, `run-${firstRunId}.lock`);
+    return join(this.#services.locksFolder, `run-${firstRunId}.lock`);
   }
 
   #noticeIfInterrupted(run: StoredRun): StoredRun {

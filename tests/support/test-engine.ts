@@ -5,7 +5,7 @@ import { onTestFinished } from 'vitest';
 import type { ConnectionSettings } from '../../core/contract/connections.ts';
 import type { CarerValues, Field } from '../../core/contract/fields.ts';
 import type { ImportChoices } from '../../core/contract/imports.ts';
-import type { CallInput, CallName } from '../../core/contract/index.ts';
+import type { CallInput, CallName, EngineEvent } from '../../core/contract/index.ts';
 import type { Allowance } from '../../core/contract/plan.ts';
 import { unwrap } from '../../core/contract/result.ts';
 import type { CellEdit } from '../../core/contract/review.ts';
@@ -23,7 +23,7 @@ import { MASTER_USER, PRACTICE_LISTS } from '../../core/practice/onetouch/conten
 import { CarerReader } from '../../core/register/carer-reader.ts';
 import { Register } from '../../core/register/register.ts';
 import { Destinations } from '../../core/runs/destinations/destinations.ts';
-import { Deliveries } from '../../core/runs/results/deliveries.ts';
+import { resultDeliveries } from '../../core/runs/results/deliveries.ts';
 import { Writer } from '../../core/runs/writer.ts';
 import { MIGRATIONS } from '../../core/store/migrations.ts';
 import { HISTORY_FILE } from '../../core/store/places.ts';
@@ -196,10 +196,12 @@ function assembleWriter(home: string, clock: Clock, keychain: Keychain, announce
     clock,
     proxyFor: async () => null,
   });
-  const deliveries = new Deliveries(destinations, store, new AbortController().signal);
+  const deliveries = resultDeliveries(destinations, store, new AbortController().signal);
   const register = new Register(store, clock);
   const reader = new CarerReader(register, store.register, clock);
-  const writer = new Writer({ store, connections, register, reader, clock, deliveries }, locks, announce);
+  const emit = (event: EngineEvent) => event.type === 'run' && announce(event.run);
+  const services = { store, connections, register, reader, clock, deliveries };
+  const writer = new Writer({ ...services, locksFolder: locks, emit });
 
   /** An abrupt end takes the disk and the network away first, so nothing more is saved or sent. */
   async function close(abruptly = false) {

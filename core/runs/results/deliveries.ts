@@ -42,22 +42,14 @@ function resultPath(path: string, run: Named): string {
 const digestOf = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('base64url');
 const ANY_RUN = { id: 'run', fileName: 'file', startedAt: '2000-01-01' };
 
+export type Deliveries = ReturnType<typeof resultDeliveries>;
+
 /** Sends a run's result files to their destinations. The files are made from the history, so none is ever lost. */
-export class Deliveries {
-  readonly #destinations: Destinations;
-  readonly #store: Store;
-  readonly #closing: AbortSignal;
-
-  constructor(destinations: Destinations, store: Store, closing: AbortSignal) {
-    this.#destinations = destinations;
-    this.#store = store;
-    this.#closing = closing;
-  }
-
+export function resultDeliveries(destinations: Destinations, store: Store, closing: AbortSignal) {
   /** Refuses targets that could never work, before any row is sent. */
-  check({ failed, written }: Targets): void {
+  function check({ failed, written }: Targets): void {
     for (const { destinationId, path } of [failed, written].flatMap((target) => target ?? [])) {
-      this.#destinations.get(destinationId);
+      destinations.get(destinationId);
       const filled = filledPath(path, ANY_RUN);
       const unknown = /\{[^}]*\}/.exec(filled)?.[0];
       const problem = unknown
@@ -70,69 +62,64 @@ export class Deliveries {
     if (one === other) refuse('invalid', 'The two result files need different paths.');
   }
 
-  /** What a run that has just ended has to deliver. It is saved first, so that a crash leaves it to be tried again. */
-  due(run: StoredRun): Delivery[] {
+  /** What a run that has just ended has to deliver. */
+  function due(run: StoredRun): Delivery[] {
     return (Object.entries(run.setup.targets ?? {}) as [ResultKind, DeliveryTarget][]).map(
       ([kind, { destinationId, path }]) => ({
         kind,
         destinationId,
         destinationName:
-          this.#destinations.list().find(({ id }) => id === destinationId)?.name ?? 'a removed destination',
-        path: resultPath(path, this.#reported(run)),
+          destinations.list().find(({ id }) => id === destinationId)?.name ?? 'a removed destination',
+        path: resultPath(path, reported(run)),
         problem: 'The file has not been sent yet.',
       }),
     );
   }
 
   /** The names that result files have been given, so that no job takes one for its input. */
-  namesUsed(): Set<string> {
-    return new Set(this.#store.destinations.files.all().map(({ path }) => posix.basename(path)));
+  function namesUsed(): Set<string> {
+    return new Set(store.destinations.files.all().map(({ path }) => posix.basename(path)));
   }
 
   /** Tries each delivery that has not succeeded. One failure does not hold up the other file. */
-  async send(
-    run: StoredRun,
-    deliveries: Delivery[],
-    stopping = this.#closing,
-    newer?: StoredRun,
-  ): Promise<void> {
+  async function send(run: StoredRun, deliveries: Delivery[], stopping = closing, newer?: StoredRun) {
     if (deliveries.length === 0) return;
-    const signal = AbortSignal.any([stopping, this.#closing]);
-    const taken = newer ? this.due(newer).map(({ path }) => path) : [];
+    const signal = AbortSignal.any([stopping, closing]);
+    const taken = newer ? due(newer).map(({ path }) => path) : [];
     const attempt = (delivery: Delivery) =>
-      this.#deliver(run, delivery, taken.includes(delivery.path), signal).then(
+      deliver(run, delivery, taken.includes(delivery.path), signal).then(
         (path): Delivery[] => (path ? [{ ...delivery, path, problem: null }] : []),
         (error) => [{ ...delivery, problem: problemOf(error).message }],
       );
-    this.#store.runs.change(run.id, { deliveries });
+    // Saved before trying, so that a crash leaves the deliveries to be tried again.
+    store.runs.change(run.id, { deliveries });
     const tried = await Promise.all(deliveries.map((one) => (one.problem ? attempt(one) : [one])));
-    this.#store.runs.change(run.id, { deliveries: tried.flat() });
+    store.runs.change(run.id, { deliveries: tried.flat() });
   }
 
   /** Tries again whatever a run and its retries have still to deliver. It never takes a path of the `newer` run's, even an unused one. */
-  async sendAgain(run: StoredRun, stopping?: AbortSignal, newer?: StoredRun): Promise<void> {
-    for (const part of this.#store.runs.partsOf(scopeOf(run)))
-      await this.send(part, part.deliveries, stopping, newer);
+  async function sendAgain(run: StoredRun, stopping?: AbortSignal, newer?: StoredRun): Promise<void> {
+    for (const part of store.runs.partsOf(scopeOf(run))) await send(part, part.deliveries, stopping, newer);
   }
 
   /** Rows that were fixed on screen bring their first run's own files up to date. */
-  #reported(run: StoredRun): StoredRun {
-    return (run.setup.reportsFirstRun && this.#store.runs.find(run.firstRunId)) || run;
+  function reported(run: StoredRun): StoredRun {
+    return (run.setup.reportsFirstRun && store.runs.find(run.firstRunId)) || run;
   }
 
   /**
-   * Returns where the file went, or null if none was needed. It goes beside its path, with its run's ID, if that
-   * has somebody else's file, another job's or a later run's.
+   * Returns where the file went, or null if none was needed. If its path has somebody else's file, another job's or a
+   * later run's, the run's ID is added to the file's name.
    */
-  async #deliver(
+  async function deliver(
     run: StoredRun,
     { kind, destinationId, path }: Delivery,
     isTaken: boolean,
     signal: AbortSignal,
   ): Promise<string | null> {
-    const { id, sequence, setup } = this.#reported(run);
+    const { id, sequence, setup } = reported(run);
     const { jobId = null } = setup;
-    const table = resultTable(run, kind, this.#store);
+    const table = resultTable(run, kind, store);
     const bytes = Buffer.from(writeCsv(table));
     const file = { destinationId, sequence, jobId, digest: digestOf(bytes), hasRows: table.length > 1 };
     const onlyReplaces = kind === 'failed' && !file.hasRows;
@@ -141,7 +128,7 @@ export class Deliveries {
     const places = [...(isTaken ? [] : [path]), path.replace(/(\.csv)?$/i, ` ${id}.csv`)]
       .map((one) => ({
         path: one,
-        earlier: this.#store.destinations.files.all({ destinationId, path: one })[0],
+        earlier: store.destinations.files.all({ destinationId, path: one })[0],
       }))
       .filter(({ earlier }) => (!earlier || mayReplace(earlier)) && (!onlyReplaces || earlier?.hasRows));
     if (places.length === 0 && onlyReplaces) return null;
@@ -164,8 +151,10 @@ export class Deliveries {
       }
       return onlyReplaces ? null : Promise.reject(new InTheWay());
     };
-    const reached = await this.#destinations.use(destinationId, bytes.length, signal, put);
-    if (reached) this.#store.destinations.files.save({ ...file, path: reached });
+    const reached = await destinations.use(destinationId, bytes.length, signal, put);
+    if (reached) store.destinations.files.save({ ...file, path: reached });
     return reached;
   }
+
+  return { check, due, namesUsed, send, sendAgain };
 }

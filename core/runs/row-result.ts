@@ -1,30 +1,16 @@
 import { isField } from '../contract/fields.ts';
 import type { RowIssue } from '../contract/mapping.ts';
 import type { Stop } from '../contract/runs.ts';
-import type { Lookup } from '../onetouch/onetouch.ts';
 import { fullMessage, type Rejected } from '../onetouch/replies.ts';
-import type { Action } from '../plan/planner.ts';
-import type { PresentCarer } from '../register/people/carer.ts';
 import type { ShownCarer } from '../register/people/shown-carer.ts';
 import type { Settlement } from '../store/stored-row.ts';
-
-/** What to send to a carer who has just been looked up, or why there is nothing to. */
-export type Revision = ToWrite | Settlement;
-
-export interface ToWrite extends Pick<Action, 'values' | 'agreed'>, Partial<Pick<Action, 'holds' | 'notes'>> {
-  message?: string;
-  leftAlone?: number;
-}
-
-export type NotFound = Exclude<Lookup, { kind: 'found' }>;
-export type CarerLookup = NotFound | { kind: 'found'; carer: PresentCarer };
 
 export interface RowResult extends Settlement {
   /** Why the whole run must stop. */
   stop?: Stop | null;
   /** For a create that failed: the carer who has its staff ID. */
   existing?: ShownCarer;
-  /** It failed through no fault of its row, and does not count towards the run's maximum of errors. */
+  /** The failure was no fault of the row, and does not count towards the run's maximum of errors. */
   isNoError?: boolean;
 }
 
