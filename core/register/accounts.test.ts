@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { findCarers } from '../../tests/support/find-carers.ts';
 import { madeUpCarer, madeUpCarers, NEW_MOBILE, withNewMobile } from '../../tests/support/made-up-carers.ts';
+import { reportLines } from '../../tests/support/report-rows.ts';
 import { startTestEngine } from '../../tests/support/test-engine.ts';
 import { startTestOneTouch } from '../../tests/support/test-onetouch.ts';
 import { MASTER_USER, RESTRICTED_USER } from '../practice/onetouch/contents.ts';
@@ -62,6 +63,23 @@ test('a second login that sees the same carers shares their corrections, and wha
   expect(again.counts.unchanged).toBe(1);
   expect(oneTouch.takeWrites()).toEqual([]);
   expect(await findCarers(call, 'T001')).toHaveLength(1);
+});
+
+test('an erasure stays in the report of changes when its login turns out to share an account', async () => {
+  const { oneTouch, call, open, send, importRows, settings } = await startTestEngine();
+  await importRows([madeUpCarer(1, { location: 12 })]);
+  const { username, password: secret } = RESTRICTED_USER;
+  const riverside = { ...settings, name: 'Riverside', key: 'restricted', username, secret };
+  const { id: connectionId } = await call('connections.save', riverside);
+  // While its list is empty, the second login counts as an account of its own.
+  oneTouch.on('carers', () => Response.json([]));
+  const run = await send((await open([madeUpCarer(2, { location: 12 })], { connectionId })).id);
+  await call('history.eraseRun', { id: run.id });
+  oneTouch.mend();
+  await call('carers.refresh', { connectionId });
+
+  const report = await call('history.changes', { account: connectionId });
+  expect(reportLines(report.bytes, 'Action')).toEqual(expect.arrayContaining(['Added', 'Erased']));
 });
 
 test('a connection that is given another agency’s token carries nothing over, and finishes no run there', async () => {

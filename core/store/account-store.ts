@@ -140,7 +140,8 @@ export class AccountStore extends Queries {
 
   /** Gives all that one account has to another, which keeps its own choices. Carers in both must be joined first. */
   merge(from: number, into: number): void {
-    for (const table of ['logins', 'carers', 'runs', 'links', 'decisions', 'answers', 'value_matches'])
+    const tables = ['logins', 'carers', 'runs', 'links', 'decisions', 'answers', 'value_matches', 'erasures'];
+    for (const table of tables)
       this.sql(`UPDATE OR IGNORE ${table} SET account_id = ? WHERE account_id = ?`).run(into, from);
     this.sql(
       `UPDATE accounts SET learnt = json_patch(other.learnt, accounts.learnt), shapes = json_patch(other.shapes, accounts.shapes),
