@@ -1,14 +1,6 @@
 import type { Endpoint } from '../../contract/connector.ts';
 import { selectorOf, stepsOf } from '../../contract/selector-steps.ts';
-import {
-  follower,
-  isObject,
-  isPlain,
-  type JsonObject,
-  type Reply,
-  recordsPathOf,
-  select,
-} from './selectors.ts';
+import { follower, isObject, isPlain, type Reply, recordsPathOf, select } from './selectors.ts';
 
 const MAX_DEPTH = 3;
 
@@ -27,8 +19,8 @@ export function placesIn(start: unknown): Place[] {
   return places;
 }
 
-/** Its names are data, such as IDs or dates, and would each make a column. */
-export function isKeyedById(value: JsonObject): boolean {
+/** Whether an object's names are data, such as IDs or dates, which would each make a column. */
+export function isKeyedById(value: object): boolean {
   const names = Object.keys(value);
   return (
     names.length > 0 &&
@@ -44,6 +36,7 @@ export function wordsOf({ steps }: Pick<Place, 'steps'>): string {
     .replace(/[^a-z ]/g, '');
 }
 
+export const isWholeNumber = (value: unknown) => isPlain(value) && /^\d+$/.test(String(value));
 const isGiven = (value: unknown) => isPlain(value) && value !== '' && value !== false;
 
 /** The groups in which APIs put their counts. Anywhere else, a `total` may be of hours or pounds. */
@@ -56,22 +49,18 @@ const PAGE_COUNT = /(lastpage|totalpages|pagecount|numpages|(^| )pages)$/;
 interface Count {
   selector: string;
   value: unknown;
-  /** It is called only `count` and equals the page's size, so it may be no total. */
+  words: string;
+  /** The number is called only `count` and equals the page's size, so it may count this page alone. */
   mayCountPage?: boolean;
 }
 
-/** A whole number that has this name, among the reply's headers or in a group that is about its pages. */
-function countIn(
-  { headers, json }: Reply,
-  around: Place[],
-  { records = '', total }: Endpoint,
-  name: RegExp,
-): Count | undefined {
+/** The whole numbers that may count records or pages: in the reply's headers, or in a group that is about its pages. */
+function countsIn({ headers, json }: Reply, around: Place[], { records = '' }: Endpoint): Count[] {
   // A reply with an ID is one record, and its numbers are that record's own.
   const isRecord = isObject(json) && 'id' in json;
   const isAboutPages = (step: string) =>
     stepsOf(records).includes(step) || ABOUT_PAGES.test(wordsOf({ steps: [step] }));
-  const counts = [
+  return [
     ...around
       .filter(({ steps }) => !isRecord && steps.slice(0, -1).every(isAboutPages))
       .map(({ steps, value }) => ({ selector: selectorOf(steps), value, words: wordsOf({ steps }) })),
@@ -80,19 +69,17 @@ function countIn(
       value,
       words: header.replace(/^(x-)?(wp-|pagination-)?|-/g, ''),
     })),
-  ];
-  return counts.find(
-    ({ words, value }) => total !== false && name.test(words) && /^\d+$/.test(String(value)),
-  );
+  ].filter(({ value }) => isWholeNumber(value));
 }
 
-/** What a reply that has a list of records says, around it, about other pages. It is the last of `pagesRead`. */
+/** What a reply says about other pages, outside its list of records. `pagesRead` includes this reply. */
 export function pagingSigns(reply: Reply, endpoint: Endpoint, pagesRead = 1) {
   const places = placesIn(reply.json);
   const around = places.filter(({ value }) => !Array.isArray(value) && !isObject(value));
   const named = (name: RegExp, fits = (_value: unknown) => true) =>
     around.find((place) => name.test(wordsOf(place)) && fits(place.value));
-  const counting = (name: RegExp) => named(name, (value) => /^\d+$/.test(String(value)));
+  const counts = endpoint.total === false ? [] : countsIn(reply, around, endpoint);
+  const countNamed = (name: RegExp) => counts.find(({ words }) => name.test(words));
   const isFlag = (value: unknown) => /^(true|false|1|0)$/.test(String(value));
 
   const more = named(/(hasmore|hasnext(page)?|(^| )more(records|results|items|available)?)$/, isFlag);
@@ -111,24 +98,24 @@ export function pagingSigns(reply: Reply, endpoint: Endpoint, pagesRead = 1) {
   );
   const hasLink = Boolean(select(reply, 'link:next'));
   const offersNext = hasLink || listsNext || isGiven(next?.value) || isGiven(reply.headers[nextHeader ?? '']);
-  const page = counting(/(^| )(current)?page(number|no|index)?$/);
-  const lastPage = countIn(reply, around, endpoint, PAGE_COUNT);
-  const offset = counting(/(^| )(offset|skip|start(at|index)?)$/);
-  const pageSize = counting(/(perpage|pagesize|(^| )limit)$/);
+  const page = named(/(^| )(current)?page(number|no|index)?$/, isWholeNumber);
+  const lastPage = countNamed(PAGE_COUNT);
+  const offset = named(/(^| )(offset|skip|start(at|index)?)$/, isWholeNumber);
+  const pageSize = named(/(perpage|pagesize|(^| )limit)$/, isWholeNumber);
   // Beside an offset, or in answer to a parameter of that name, `count` is the size of page that was asked for.
   const isSize =
     (offset && !pageSize) ||
     'count' in { ...endpoint.parameters, ...endpoint.body } ||
     /[?&]count=/.test(endpoint.path);
-  const count = isSize ? undefined : countIn(reply, around, endpoint, /(^| )count$/);
+  const count = isSize ? undefined : countNamed(/(^| )count$/);
   const list = follower(recordsPathOf(endpoint))(reply.json);
   const mayCountPage = !Array.isArray(list) || list.length === Number(count?.value);
-  // However they are numbered.
+  // Pages may be numbered from 0 or from 1.
   const hasLaterPage = Math.max(Number(page?.value ?? 0), pagesRead) < Number(lastPage?.value);
   const flag = more ?? done;
   const flagsMore = /^(true|1)$/.test(String(flag?.value)) === (flag === more);
   return {
-    /** Its own yes or no, which comes first: some APIs give a cursor even on their last page. */
+    /** The API's own yes or no, which outranks the other signs: some APIs give a cursor even on their last page. */
     flag: flag && {
       ...flag,
       saysMore: flagsMore,
@@ -136,7 +123,7 @@ export function pagingSigns(reply: Reply, endpoint: Endpoint, pagesRead = 1) {
     },
     next,
     nextHeader,
-    /** It may lead to the next page, or only name this one. */
+    /** A cursor that may lead to the next page, or may only name this page. */
     token: named(
       /(^| )(after|cursor|pagetoken|continuation(token)?|offset|marker)$/,
       (value) => typeof value === 'string' && /\D/.test(value),
@@ -145,7 +132,7 @@ export function pagingSigns(reply: Reply, endpoint: Endpoint, pagesRead = 1) {
     lastPage,
     offset,
     pageSize,
-    total: countIn(reply, around, endpoint, TOTAL) ?? (count && { ...count, mayCountPage }),
+    total: countNamed(TOTAL) ?? (count && { ...count, mayCountPage }),
     hasLink,
     offersNext,
     hasLaterPage,

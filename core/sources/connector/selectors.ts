@@ -1,5 +1,5 @@
 import LinkHeader from 'http-link-header';
-import { LosslessNumber } from 'lossless-json';
+import { isSafeNumber, LosslessNumber, parse } from 'lossless-json';
 import { stepsOf } from '../../contract/selector-steps.ts';
 
 export type JsonObject = Record<string, unknown>;
@@ -8,6 +8,24 @@ export type JsonObject = Record<string, unknown>;
 export interface Reply {
   json: unknown;
   headers: Record<string, string>;
+}
+
+/** Where a number may have more digits than JavaScript keeps. Text that only looks like one costs time, no more. */
+const LONG_NUMBER = /[:,[]\s*-?\d(?:[\d.]{15}|[\d.]*[eE][+-]?\d{3})/;
+
+/** Keeps every digit, and pays for the slower parser only on a page that needs it. Undefined if it is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    if (!LONG_NUMBER.test(text)) return JSON.parse(text);
+    return parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue });
+  } catch {
+    return undefined;
+  }
+}
+
+function parseNumber(digits: string): number | LosslessNumber {
+  const fits = /^-?\d+$/.test(digits) ? Number.isSafeInteger(Number(digits)) : isSafeNumber(digits);
+  return fits ? Number(digits) : new LosslessNumber(digits);
 }
 
 /** A number too long for JavaScript is an object here, but stands for a plain value. */

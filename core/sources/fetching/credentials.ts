@@ -5,8 +5,7 @@ import { redact } from '../../system/http/redaction.ts';
 import { isBusy } from '../../system/http/retry.ts';
 import type { HttpReply, HttpRequest } from '../../system/http/transport.ts';
 import type { Vault, VaultEntry } from '../../system/vault.ts';
-import { follower, isObject } from '../connector/selectors.ts';
-import { parseJson } from './json.ts';
+import { follower, isObject, parseJson } from '../connector/selectors.ts';
 
 type OAuth = Extract<Auth, { tokenUrl: string }>;
 type Headers = Record<string, string>;

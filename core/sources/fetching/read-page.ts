@@ -2,18 +2,10 @@ import { stringify } from 'lossless-json';
 import type { Endpoint } from '../../contract/connector.ts';
 import { refuse } from '../../contract/result.ts';
 import { isBusy } from '../../system/http/retry.ts';
-import {
-  follower,
-  isObject,
-  isPlain,
-  type JsonObject,
-  type Reply,
-  recordsPathOf,
-} from '../connector/selectors.ts';
+import { follower, isObject, isPlain, parseJson, type Reply, recordsPathOf } from '../connector/selectors.ts';
 import { pivoted } from '../tables/flattener.ts';
 import { pivotsOf } from '../tables/pruner.ts';
 import type { Answered, Api } from './api-client.ts';
-import { parseJson } from './json.ts';
 
 export interface Page extends Reply {
   /** After any redirects. */
@@ -21,7 +13,7 @@ export interface Page extends Reply {
   status: number;
   text: string;
   isGarbled?: true;
-  /** Makes something that it said fit to show. Secrets are hidden before it is cut short, so none is left in part. */
+  /** Hides secrets in text from the reply, and only then cuts it short, so that no part of a secret is left. */
   quote(said: string): string;
 }
 
@@ -97,7 +89,7 @@ function errorIn(json: unknown): unknown {
 const textOf = (value: unknown) => (typeof value === 'string' ? value : '');
 
 /** An object with a key or an ID is a record, even one that tells of some error of its own. */
-function isRecord(json: JsonObject, { keys }: Endpoint): boolean {
+function isRecord(json: object, { keys }: Endpoint): boolean {
   return [...keys, 'id'].some((key) => isPlain(follower(key)(json)));
 }
 

@@ -5,8 +5,7 @@ import type { Endpoint } from '../../contract/connector.ts';
 import { Refusal, refuse } from '../../contract/result.ts';
 import { findRecords } from '../connector/proposal.ts';
 import type { FirstPage } from './find-paging.ts';
-import type { PageRequest } from './page-request.ts';
-import { hasCursor, identityOf, isPaged, nextRequest } from './paging.ts';
+import { hasCursor, identityOf, isPaged, nextRequest, type PageRequest } from './page-request.ts';
 import { checkPage, type Page, pastEndStatus, recordsOf } from './read-page.ts';
 import { type nextPageCheck, refusePaging, Tally } from './wholeness.ts';
 

@@ -1,10 +1,10 @@
 import { describePaging, type Endpoint } from '../../contract/connector.ts';
 import { Refusal } from '../../contract/result.ts';
 import type { Proposal } from '../../contract/sources.ts';
-import { pagingSigns } from '../connector/paging-signs.ts';
-import { isPlain, select } from '../connector/selectors.ts';
+import { isWholeNumber, pagingSigns } from '../connector/paging-signs.ts';
+import { select } from '../connector/selectors.ts';
 import { type FirstPage, findPaging } from './find-paging.ts';
-import { hasCursor, isPaged, isTerminated } from './paging.ts';
+import { hasCursor, isPaged, isTerminated } from './page-request.ts';
 import type { Page } from './read-page.ts';
 
 // Every run must show that it has read the whole of each endpoint. All of that judgement is in this file.
@@ -46,7 +46,7 @@ export class Tally {
     this.#statedSize ||= Number(signs.pageSize?.value ?? 0);
     this.#pageSize ||= Math.max(size, this.#statedSize);
     const said = endpoint.total ? select(page, endpoint.total) : isList && signs.total?.value;
-    const count = isPlain(said) && /^\d+$/.test(String(said)) ? Number(said) : null;
+    const count = isWholeNumber(said) ? Number(said) : null;
     // Under a usual name, a number that is below what has been read counts something else, such as the page.
     const isCount = (one: number | null) => one !== null && one >= this.#received;
     if (count !== null && (size > 0 || this.total === null))

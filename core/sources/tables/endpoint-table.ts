@@ -6,11 +6,10 @@ import { refuse } from '../../contract/result.ts';
 import type { EndpointMode, EndpointProgress } from '../../contract/sources.ts';
 import { counted } from '../../contract/words.ts';
 import { type Sqlite, statementsOf } from '../../system/sqlite.ts';
-import { follower, isObject, isPlain, type JsonObject } from '../connector/selectors.ts';
+import { follower, isPlain, type JsonObject, parseJson } from '../connector/selectors.ts';
 import { placeholdersIn } from '../connector/variables.ts';
-import { parseJson } from '../fetching/json.ts';
 import { ChangeCounter } from './change-counter.ts';
-import { Flattener, stored, TOO_DEEP, withOwnColumns } from './flattener.ts';
+import { asRecord, Flattener, stored, TOO_DEEP, withOwnColumns } from './flattener.ts';
 import { pruner, type RuleTest, ruleTests } from './pruner.ts';
 import { quoted, type SourceDatabase } from './source-database.ts';
 
@@ -155,7 +154,7 @@ export class EndpointTable {
     const pageStart = this.nextRowId;
     let fresh = 0;
     for (const raw of records) {
-      const whole = isObject(raw) ? raw : { value: raw };
+      const whole = asRecord(raw);
       for (const test of this.#idleRules) if (test.isMetBy(whole)) this.#idleRules.delete(test);
       const record = scope ? withOwnColumns(this.#prune(whole), scope.values) : this.#prune(whole);
       const key = this.#keyOf(whole, scope);

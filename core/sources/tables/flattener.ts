@@ -99,7 +99,7 @@ export class Flattener {
       for (let position = 0; position < items.length; position++) {
         const item = items[position];
         const values = [table.nextRowId, parentRowId, position];
-        const inner = this.#fill(table, isObject(item) ? item : { value: item }, values);
+        const inner = this.#fill(table, asRecord(item), values);
         this.#queue(table, values);
         this.#writeChildren(table.nextRowId++, inner);
       }
@@ -201,8 +201,11 @@ export class Flattener {
   }
 }
 
+/** An item of a list that is not an object becomes a row with the one column `value`. */
+export const asRecord = (item: unknown): JsonObject => (isObject(item) ? item : { value: item });
+
 export function pivoted([key, item]: [string, unknown]): JsonObject {
-  return withOwnColumns(isObject(item) ? item : { value: item }, { om_pivot_key: key });
+  return withOwnColumns(asRecord(item), { om_pivot_key: key });
 }
 
 /** Adds columns of Muster's own to a record. A different value that the record has under one's name moves aside. */
