@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { join } from 'node:path';
 import type { CauseCode } from '../contract/causes.ts';
 import { PRACTICE_HR_TOKEN, PRACTICE_HR_URL } from '../contract/connector.ts';
@@ -112,7 +113,7 @@ export class AttemptSteps {
     this.runId = runId;
     report({ summary, runId });
     const ended = writer.wait(runId, (activity) => report({ summary: activity }));
-    return cancelledBy(stopping, ended, () => writer.stop(runId, false));
+    return cancelledBy(stopping, ended, async () => writer.stop(runId, false));
   }
 
   /** Two jobs that planned at the same moment could each add the same new carer. */
@@ -173,11 +174,6 @@ export class AttemptSteps {
 /** Waits for some work, which `cancel` brings to an end if the signal aborts, or has already. */
 function cancelledBy<T>(signal: AbortSignal, work: Promise<T>, cancel: () => Promise<unknown>): Promise<T> {
   // Whatever goes wrong in cancelling shows in the work itself.
-  const onAbort = () =>
-    void Promise.resolve()
-      .then(cancel)
-      .catch(() => {});
-  if (signal.aborted) onAbort();
-  signal.addEventListener('abort', onAbort);
-  return work.finally(() => signal.removeEventListener('abort', onAbort));
+  const listener = addAbortListener(signal, () => cancel().catch(() => {}));
+  return work.finally(() => listener[Symbol.dispose]());
 }

@@ -1,24 +1,10 @@
-import { CAUSES, type CauseCode } from '../contract/causes.ts';
+import { CAUSES } from '../contract/causes.ts';
 import type { JobRun, JobSettings } from '../contract/jobs.ts';
-import type { Run } from '../contract/runs.ts';
 import type { StoredAttempt } from '../store/attempt-store.ts';
 import type { JobServices } from './job-services.ts';
 
 /** A passing failure that has lasted this long is no longer something to wait for. */
 const PATIENCE_HOURS = 20;
-
-/** Why a run needs a person, the gravest first. */
-export function causesOf({ stop, counts, failures, notAccepted, deliveries, leavers }: Run): CauseCode[] {
-  if (stop) return [stop.code];
-  return (
-    [
-      failures.toFix + failures.toRetry + counts.held > 0 && 'rows',
-      notAccepted > 0 && 'notAccepted',
-      deliveries.some(({ problem }) => problem) && 'undelivered',
-      leavers.length > 0 && 'leavers',
-    ] as const
-  ).filter((code) => code !== false);
-}
 
 /** What the table of causes calls {source}, {login} and {input}, for one job. */
 export function subjectsOf({ input, connectionId }: JobSettings, { sources, connections }: JobServices) {

@@ -1,4 +1,4 @@
-import { createReadStream, existsSync, type Stats } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -8,7 +8,6 @@ import { refuse } from '../contract/result.ts';
 import { startsLikeResult } from '../runs/results/result-files.ts';
 import type { SentFile } from '../store/job-store.ts';
 import type { Clock } from '../system/clock.ts';
-import { asSent, chooseFile, type FileChoice, type SavedFile } from './file-choice.ts';
 
 /** A file must have been left alone for this long before it is believed to be complete. */
 const QUIET_MS = 3000;
@@ -18,6 +17,17 @@ const SPREADSHEET = /\.(csv|tsv|txt|xlsx|xlsm|xls|ods)$/i;
 const NEVER_INPUT = /^[~.]| [\da-f]{10} (failed|written)\.csv$|^Muster status - /;
 
 type FileInput = Extract<JobInput, { kind: 'file' | 'folder' }>;
+
+interface FoundFile {
+  name: string;
+  savedMs: number;
+}
+
+interface FileChoice {
+  file: FoundFile;
+  /** Why a person must say which of `choices` to send. */
+  doubt?: { message: string; choices: string[] };
+}
 
 function stillSaving(path: string): never {
   return refuse('file', `${basename(path)} is still being saved.`, 'inputBusy');
@@ -41,7 +51,7 @@ function unreadable(path: string): (error: NodeJS.ErrnoException) => never {
 export async function listInputFiles(
   input: FileInput,
   results: Set<string>,
-): Promise<[SavedFile, ...SavedFile[]]> {
+): Promise<[FoundFile, ...FoundFile[]]> {
   const path = input.path ?? refuse('invalid', `Choose the job’s ${input.kind}.`);
   if (input.kind === 'file')
     return [{ name: basename(path), savedMs: (await stat(path).catch(unreadable(path))).mtimeMs }];
@@ -73,10 +83,42 @@ export async function listInputFiles(
   return [newest, ...others];
 }
 
+export function asSent(file: FoundFile, files: FoundFile[]): SentFile {
+  return { ...file, seen: Object.fromEntries(files.map(({ name, savedMs }) => [name, savedMs])) };
+}
+
+/**
+ * Which of a job's spreadsheets, newest first, to read. Saved times alone would mislead: a copy keeps its
+ * original's, and last week's file becomes the newest when somebody opens and saves it.
+ */
+function chooseFile(files: [FoundFile, ...FoundFile[]], sent: SentFile | null): FileChoice {
+  if (!sent) return { file: files[0] };
+  const { seen } = sent;
+  const arrivals = files.filter(({ name, savedMs }) =>
+    seen ? seen[name] !== savedMs : savedMs > sent.savedMs,
+  );
+  const same = files.find(({ name, savedMs }) => savedMs === sent.savedMs && name === (sent.name ?? name));
+  const likeliest = arrivals[0] ?? same;
+  const doubted = (file: FoundFile, why: string): FileChoice => {
+    const choices = [...new Set([file, ...arrivals.slice(0, 3), ...(same ? [same] : [])])].map(
+      ({ name }) => name,
+    );
+    return { file, doubt: { message: `${file.name} ${why}, so it may put old values back.`, choices } };
+  };
+
+  const older = likeliest ? arrivals.find(({ savedMs }) => savedMs < sent.savedMs) : files[0];
+  if (older) return doubted(older, 'is older than the file that the job last sent');
+  // Saving the last file again is a correction, unless another file has arrived too.
+  const isCorrection = likeliest?.name === sent.name && arrivals.length <= 1;
+  if (likeliest && likeliest !== same && !isCorrection && seen?.[likeliest.name] !== undefined)
+    return doubted(likeliest, 'is an earlier file that has been saved again');
+  return { file: likeliest ?? files[0] };
+}
+
 export interface InputFile extends Pick<FileChoice, 'doubt'> {
   fileName: string;
   bytes: Uint8Array;
-  /** What to remember once it is sent. */
+  /** What the job is to remember once the file has been sent. */
   sent: SentFile;
 }
 
@@ -91,7 +133,7 @@ export async function readInputFile(
   const files = await listInputFiles(input, results);
   const { file, doubt } = chooseFile(files, lastSent);
   const path = join(input.kind === 'file' ? dirname(input.path ?? '') : (input.path ?? ''), file.name);
-  const look = (): Promise<Stats> => stat(path).catch(unreadable(path));
+  const look = () => stat(path).catch(unreadable(path));
 
   const before = await look();
   if (before.size > MAX_FILE_BYTES)

@@ -1,5 +1,5 @@
 import { mayMakeTable, PRACTICE_HR_URL } from '../contract/connector.ts';
-import type { JobSettings } from '../contract/jobs.ts';
+import { type JobSettings, runsBySchedule } from '../contract/jobs.ts';
 import { connectionNamed } from '../sources/open-api.ts';
 import type { StoredJob } from '../store/job-store.ts';
 import { problemOf } from '../system/problems.ts';
@@ -29,11 +29,11 @@ export function missingFrom(
   ].filter((line) => line !== false);
 }
 
-/** Why a job could not run with nobody there, if that is so. */
+/** Why a job's schedule could not run it with nobody there, if that is so. */
 export function unattendedProblem(settings: JobSettings, services: JobServices): string | undefined {
   const { connections, sources, destinations, channels } = services;
   const { input, connectionId, failedFile, writtenFile } = settings;
-  if (input.kind === 'dropped') return undefined;
+  if (!runsBySchedule(settings)) return undefined;
   const [missing] = missingFrom(settings, services);
   if (missing) return `${missing} Then the job can be scheduled.`;
 
@@ -61,7 +61,7 @@ export function unattendedProblem(settings: JobSettings, services: JobServices):
 
 /** What has come to stand in the way of a schedule since it was saved, such as a token that has been forgotten. */
 export function scheduleWarning({ settings, isPaused }: StoredJob, services: JobServices): string | null {
-  if (!settings.schedule || isPaused || missingFrom(settings, services).length > 0) return null;
+  if (isPaused || missingFrom(settings, services).length > 0) return null;
   try {
     return unattendedProblem(settings, services) ?? null;
   } catch (error) {

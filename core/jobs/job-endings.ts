@@ -1,12 +1,25 @@
+import type { CauseCode } from '../contract/causes.ts';
 import { type Import, unreadSheets } from '../contract/imports.ts';
 import type { JobRun } from '../contract/jobs.ts';
 import { describeRun, type Run } from '../contract/runs.ts';
 import type { Extraction } from '../contract/sources.ts';
 import { counted } from '../contract/words.ts';
 import type { StoredAttempt } from '../store/attempt-store.ts';
-import { causesOf } from './causes.ts';
 
 export type Ending = Pick<JobRun, 'status' | 'summary'> & Partial<StoredAttempt>;
+
+/** Why a run needs a person, the gravest first. */
+function causesOf({ stop, counts, failures, notAccepted, deliveries, leavers }: Run): CauseCode[] {
+  if (stop) return [stop.code];
+  return (
+    [
+      failures.toFix + failures.toRetry + counts.held > 0 && 'rows',
+      notAccepted > 0 && 'notAccepted',
+      deliveries.some(({ problem }) => problem) && 'undelivered',
+      leavers.length > 0 && 'leavers',
+    ] as const
+  ).filter((code) => code !== false);
+}
 
 export function endingOf(run: Run): Ending {
   const { id, stop, deliveries, undoing } = run;

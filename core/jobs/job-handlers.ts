@@ -4,24 +4,22 @@ import type { Handlers } from '../contract/index.ts';
 import { type Job, type JobOrigin, type jobCalls, runsBySchedule } from '../contract/jobs.ts';
 import { columnsOf } from '../contract/mapping.ts';
 import { refuse } from '../contract/result.ts';
-import type { Operation } from '../contract/runs.ts';
 import { jobNameFor } from '../imports/job-fit.ts';
 import { jobFrom, keepPassword, matchesFor, passwordEntry } from '../imports/job-memory.ts';
 import { matchByName } from '../imports/value-matches.ts';
 import type { NamedMatch } from '../input/checks/list-values.ts';
 import type { Recipe } from '../input/mapping/recipe.ts';
 import { unusedName } from '../input/sheets/write-workbook.ts';
-import { accountOf } from '../register/listing/accounts.ts';
 import { targetsOf } from '../runs/results/deliveries.ts';
 import { safeFileName } from '../runs/results/result-places.ts';
 import type { JobDefinition, StoredJob } from '../store/job-store.ts';
+import { findNamed } from '../system/collections.ts';
 import { newId } from '../system/ids.ts';
-import { asSent } from './file-choice.ts';
-import { listInputFiles } from './input-files.ts';
+import { asSent, listInputFiles } from './input-files.ts';
 import { missingFrom, scheduleWarning, unattendedProblem } from './job-checks.ts';
 import { openJobImport } from './job-imports.ts';
 import type { JobRunner } from './job-runner.ts';
-import type { JobServices } from './job-services.ts';
+import { accountIdOf, type JobServices } from './job-services.ts';
 import { jobFile, jobFromFile } from './job-sharing.ts';
 import { reviseStatus } from './messages/notifier.ts';
 import { nextRunOf } from './scheduler.ts';
@@ -46,20 +44,12 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
     };
   }
 
-  /** The job's login may have been removed, or never used. */
-  function accountIdOf({ settings }: StoredJob): number {
-    const connection = services.connections.list().find(({ id }) => id === settings.connectionId);
-    return (connection && accountOf(services, connection.id)?.id) ?? 0;
-  }
+  const accountOfJob = ({ settings }: StoredJob) => accountIdOf(settings.connectionId, services) ?? 0;
 
   function fieldsDecidedBy(job: StoredJob): Field[] {
-    return fieldEntries(store.accounts.deciders(accountIdOf(job)) ?? {}).flatMap(([field, id]) =>
-      id === job.id ? field : [],
-    );
+    const deciders = fieldEntries(store.accounts.deciders(accountOfJob(job)) ?? {});
+    return deciders.flatMap(([field, id]) => (id === job.id ? field : []));
   }
-
-  const isTaken = (name: string, id?: string) =>
-    store.jobs.all().some((job) => job.id !== id && job.settings.name.toLowerCase() === name.toLowerCase());
 
   async function keep(definition: JobDefinition, before?: StoredJob, secret?: string): Promise<Job> {
     const id = before?.id ?? newId();
@@ -92,8 +82,9 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
       const before = id === undefined ? undefined : runner.job(id);
       const origin = from ? await definitionFrom(from, services) : before;
       const { recipe = null, matches = [], unlisted = [], answers = before?.answers } = origin ?? {};
-      const { input, name, schedule } = settings;
-      if (isTaken(name, id))
+      const { input, name } = settings;
+      const otherJobs = store.jobs.all().flatMap((job) => (job.id === id ? [] : job.settings));
+      if (findNamed(otherJobs, name))
         refuse('invalid', `There is already a job called “${name}”. Choose another name.`);
       if (!recipe && input.kind !== 'source')
         refuse('invalid', 'A job that imports must be saved from an import.');
@@ -105,12 +96,12 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
       const pathBefore = before && 'path' in before.settings.input ? before.settings.input.path : null;
       if ('path' in input && input.path) paths.require(input.path, pathBefore);
       deliveries.check(targetsOf(settings));
-      const problem = schedule && unattendedProblem(settings, services);
+      const problem = unattendedProblem(settings, services);
       if (problem) refuse('invalid', problem);
       const opened = from && imports.passwords.get('runId' in from ? from.runId : from.importId);
       const givenUp =
         before && decides ? fieldsDecidedBy(before).filter((field) => !decides.includes(field)) : [];
-      if (before && givenUp.length > 0) store.accounts.setDecider(accountIdOf(before), givenUp, null);
+      if (before && givenUp.length > 0) store.accounts.setDecider(accountOfJob(before), givenUp, null);
       return keep({ settings, recipe, matches, unlisted, answers }, before, filePassword || opened);
     },
     'jobs.remove': async ({ id }) => {
@@ -127,8 +118,7 @@ export function jobHandlers(runner: JobRunner, services: JobServices): Handlers<
         : runner.run(id, 'person', options),
     'jobs.setPaused': async ({ id, isPaused }) => {
       const job = runner.job(id);
-      const { settings } = job;
-      const problem = !isPaused && settings.schedule && unattendedProblem(settings, services);
+      const problem = !isPaused && unattendedProblem(job.settings, services);
       if (problem) refuse('invalid', problem);
       store.jobs.setPaused(id, isPaused, clock.now().toISOString());
       await reviseStatus(job, services);
@@ -195,10 +185,7 @@ async function readOrigin(from: JobOrigin, { imports, writer }: JobServices) {
   return { fileName, operation, connectionId, isCompleteList, recipe, answers, lists: account?.lists };
 }
 
-async function definitionFrom(
-  from: JobOrigin,
-  services: JobServices,
-): Promise<JobDefinition & { importOperation: Operation }> {
+async function definitionFrom(from: JobOrigin, services: JobServices) {
   const { fileName, recipe, sending, answers, ...origin } = await readOrigin(from, services);
   if (!recipe?.headings.some(Boolean))
     refuse(

@@ -15,8 +15,7 @@ import { type AttemptOptions, NEEDS_FILE } from './job-imports.ts';
 import type { JobServices } from './job-services.ts';
 import { attemptView, standingOf } from './job-standing.ts';
 import { sendNotifications } from './messages/notifier.ts';
-import { retryAfter } from './retries.ts';
-import { isDue } from './scheduler.ts';
+import { isDue, retryAfter } from './scheduler.ts';
 
 /** Runs jobs and records how each went. A job's lock keeps it from overlapping itself, in any process. */
 export class JobRunner {

@@ -1,5 +1,6 @@
 import type { Imports } from '../imports/imports.ts';
 import type { Connections } from '../onetouch/connections.ts';
+import { accountOf } from '../register/listing/accounts.ts';
 import type { Register } from '../register/register.ts';
 import type { Destinations } from '../runs/destinations/destinations.ts';
 import type { Deliveries } from '../runs/results/deliveries.ts';
@@ -19,4 +20,10 @@ export interface JobServices extends FolderServices {
   imports: Imports;
   writer: Writer;
   deliveries: Deliveries;
+}
+
+/** Undefined if the login has not been chosen, has been removed, or has never been used. */
+export function accountIdOf(connectionId: string | null | undefined, services: JobServices) {
+  const login = services.connections.list().find(({ id }) => id === connectionId);
+  return login && accountOf(services, login.id)?.id;
 }

@@ -8,6 +8,7 @@ import { readJsonFile } from '../input/sheets/json-file.ts';
 import { soundConnector } from '../sources/connector/connector-problems.ts';
 import type { Sources } from '../sources/sources.ts';
 import type { JobDefinition } from '../store/job-store.ts';
+import { findNamed } from '../system/collections.ts';
 
 /** Only what means the same in another office. Whatever else a file holds is dropped on the way in. */
 const jobFileSchema = z.object({
@@ -46,22 +47,20 @@ function withoutAccount(connector: Connector): Connector {
 }
 
 /** A source of the same name that is already here is used as it is. */
+async function sourceIdFor(connector: Connector, sources: Sources): Promise<string> {
+  const saved = sources.all().map(({ id, connector }) => ({ id, name: connector.name }));
+  const known = findNamed(saved, connector.name);
+  return (known ?? (await sources.save(undefined, soundConnector(connector), undefined, false))).id;
+}
+
 export async function jobFromFile(bytes: Uint8Array, sources: Sources): Promise<JobDefinition> {
   const json = await readJsonFile(bytes).catch(() => undefined);
   const file = jobFileSchema.safeParse(json).data;
   if (!file || (!file.recipe && file.input.kind !== 'source'))
     refuse('file', 'This is not a job file that this version of Muster can read.');
-  let input: object;
-  if ('connector' in file.input) {
-    const { connector, ...rest } = file.input;
-    const known = sources
-      .all()
-      .find((source) => source.connector.name.toLowerCase() === connector.name.toLowerCase());
-    const source = known ?? (await sources.save(undefined, soundConnector(connector), undefined, false));
-    input = { ...rest, sourceId: source.id };
-  } else {
-    input = { ...file.input, path: null };
-  }
+  const sourceId = 'connector' in file.input ? await sourceIdFor(file.input.connector, sources) : undefined;
+  // The schema keeps only what this kind of input has.
+  const input = { ...file.input, sourceId, path: null };
   return {
     settings: jobSettingsSchema.parse({ ...file.settings, input }),
     recipe: file.recipe && { ...file.recipe, table: null },

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { describeSchedule } from '../contract/schedule.ts';
-import { nextTime } from './next-time.ts';
+import { nextTime } from './scheduler.ts';
 
 const EVERY_DAY = [1, 2, 3, 4, 5, 6, 7];
 

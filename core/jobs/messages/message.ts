@@ -7,10 +7,8 @@ export interface Message {
   lines: string[];
 }
 
-const WHEN: Intl.DateTimeFormatOptions = { dateStyle: 'full', timeStyle: 'short' };
-
 export function inWords(time: Date | string): string {
-  return new Date(time).toLocaleString('en-GB', WHEN);
+  return new Date(time).toLocaleString('en-GB', { dateStyle: 'full', timeStyle: 'short' });
 }
 
 /** When a job will be tried again. */

@@ -30,7 +30,7 @@ import { todoItem } from './item.ts';
 const FEWEST_SHARED = 3;
 
 /** What is known of an account, and the login through which to act on it. */
-export interface TodoAccount {
+interface TodoAccount {
   id: number;
   connectionId: string;
   lists: AccountLists;

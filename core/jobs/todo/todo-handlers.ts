@@ -1,11 +1,10 @@
 import type { Handlers } from '../../contract/index.ts';
 import type { Safekeeping } from '../../contract/safekeeping.ts';
 import { TODO_KINDS, type TodoItem, type todoCalls } from '../../contract/todo.ts';
-import { accountOf } from '../../register/listing/accounts.ts';
 import { dayOf, settleLeavings } from '../../register/people/leavings.ts';
 import { groupBy, memoized } from '../../system/collections.ts';
 import type { JobRunner } from '../job-runner.ts';
-import type { JobServices } from '../job-services.ts';
+import { accountIdOf, type JobServices } from '../job-services.ts';
 import { leaverItems, rowItems, valueItems } from './carer-items.ts';
 import { importItems, jobItems, runItems, safekeepingItems } from './work-items.ts';
 
@@ -17,14 +16,10 @@ export function todoHandlers(
   encryption: () => Promise<Safekeeping['encryption']>,
 ): Handlers<typeof todoCalls> {
   const { store, connections, clock } = services;
-  const accountIdOf = (connectionId: string) =>
-    connections.list().some(({ id }) => id === connectionId)
-      ? accountOf(services, connectionId)?.id
-      : undefined;
 
   async function allItems(): Promise<TodoItem[]> {
     const [jobNames, today] = [store.jobs.names(), dayOf(clock.now())];
-    const logins = groupBy(connections.list(), ({ id }) => accountIdOf(id));
+    const logins = groupBy(connections.list(), ({ id }) => accountIdOf(id, services));
     const aboutCarers = [...logins].flatMap(([id, [login]]) => {
       if (!id || !login) return [];
       const account = { id, connectionId: login.id, lists: store.accounts.lists(id), jobNames, today };
@@ -45,12 +40,13 @@ export function todoHandlers(
 
   return {
     'todo.list': async ({ connectionId: wanted }) => {
-      const isSame = memoized((id) => ({
-        is: id === wanted || (accountIdOf(id) ?? id) === accountIdOf(wanted ?? ''),
-      }));
-      return (await allItems()).filter(
-        ({ connectionId }) => !wanted || !connectionId || isSame(connectionId).is,
+      const items = await allItems();
+      if (!wanted) return items;
+      const account = accountIdOf(wanted, services);
+      const isWanted = memoized(
+        (id) => id === wanted || (account !== undefined && accountIdOf(id, services) === account),
       );
+      return items.filter(({ connectionId }) => !connectionId || isWanted(connectionId));
     },
     'todo.dismiss': async ({ keys, isDismissed }) => {
       const [items, chosen] = [await allItems(), new Set(keys)];
