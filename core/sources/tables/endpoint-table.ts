@@ -8,7 +8,7 @@ import { counted } from '../../contract/words.ts';
 import { type Sqlite, statementsOf } from '../../system/sqlite.ts';
 import { follower, isPlain, type JsonObject, parseJson } from '../connector/selectors.ts';
 import { placeholdersIn } from '../connector/variables.ts';
-import { ChangeCounter } from './change-counter.ts';
+import { countChanges, rememberAll, rememberSql, startCounting } from './change-counter.ts';
 import { asRecord, Flattener, stored, TOO_DEEP, withOwnColumns } from './flattener.ts';
 import { pruner, type RuleTest, ruleTests } from './pruner.ts';
 import { quoted, type SourceDatabase } from './source-database.ts';
@@ -24,7 +24,7 @@ export function isUsable({ values }: Scope, { path, headers, parameters, body }:
   return placeholdersIn([path, headers, parameters, body]).every((name) => values[name] !== null);
 }
 
-/** With a key, the hash only counts changes, so a quick one will do. Without, it is the row's identity. */
+/** For a record with a key, the hash only counts changes, so a quick hash will do. Otherwise it identifies the row. */
 function hashOf(record: JsonObject, hasKey: boolean): bigint | string {
   const json = JSON.stringify(record);
   return hasKey ? BigInt(crc32(json)) : createHash('sha1').update(json).digest('base64');
@@ -39,14 +39,14 @@ function sizesOf(sourceDatabase: SourceDatabase, endpoint: string): number[] {
     .map(({ name }) => sourceDatabase.value<number>(`SELECT count(*) FROM ${quoted(name)}`) ?? 0);
 }
 
-/** One endpoint's part in a run. It is used inside the run's transaction, one endpoint at a time. */
+/** Writes one endpoint's records to its tables, inside the run's transaction. Only one can be open at a time. */
 export class EndpointTable {
   /** Rows from this ID on were written by this run. */
   readonly firstRowId: number;
   readonly sizeBefore: number;
   /** The whole reply was one row, so the endpoint's records are the longest list inside that row. */
   readonly #wasOneRow: boolean;
-  /** The rules that have matched nothing so far. */
+  /** The rules for keeping or leaving out parts of records that have matched nothing so far. */
   readonly #idleRules: Set<RuleTest>;
   readonly #earlierColumns: string[];
   /** The columns that had a value in some row which has been replaced. */
@@ -56,7 +56,6 @@ export class EndpointTable {
   readonly #mode: EndpointMode;
   readonly #table: string;
   readonly #flattener: Flattener;
-  readonly #changes: ChangeCounter;
   readonly #prune: ReturnType<typeof pruner>;
   readonly #keys: ReturnType<typeof follower>[];
   readonly #outputs: [name: string, follow: ReturnType<typeof follower>][];
@@ -67,26 +66,21 @@ export class EndpointTable {
   #highestKey = -1n;
 
   /** In full mode, the old tables go. */
-  static async open(
-    sourceDatabase: SourceDatabase,
-    endpoint: Endpoint,
-    mode: EndpointMode,
-  ): Promise<EndpointTable> {
-    const changes = new ChangeCounter(sourceDatabase.database, quoted(endpoint.name));
-    const exists = sourceDatabase.columns(endpoint.name).length > 0;
+  static async open(sourceDatabase: SourceDatabase, endpoint: Endpoint, mode: EndpointMode) {
     const sizesBefore = sizesOf(sourceDatabase, endpoint.name);
+    const exists = sourceDatabase.columns(endpoint.name).length > 0;
+    startCounting(sourceDatabase.database);
     if (mode === 'full' && exists) {
-      await changes.rememberAll();
+      await rememberAll(sourceDatabase.database, quoted(endpoint.name));
       sourceDatabase.dropEndpoint(endpoint.name);
     }
-    return new EndpointTable(sourceDatabase, endpoint, mode, changes, sizesBefore);
+    return new EndpointTable(sourceDatabase, endpoint, mode, sizesBefore);
   }
 
   private constructor(
     sourceDatabase: SourceDatabase,
     endpoint: Endpoint,
     mode: EndpointMode,
-    changes: ChangeCounter,
     sizesBefore: number[],
   ) {
     const { name, keys, transformers, dependsOn, pivotPaths } = endpoint;
@@ -94,7 +88,6 @@ export class EndpointTable {
     this.#prepared = statementsOf(sourceDatabase.database);
     this.#endpoint = endpoint;
     this.#mode = mode;
-    this.#changes = changes;
     this.#table = quoted(name);
     this.#prune = pruner(endpoint);
     this.#idleRules = new Set(mode === 'full' ? ruleTests(endpoint) : []);
@@ -127,7 +120,7 @@ export class EndpointTable {
     return { count, each: each() };
   }
 
-  /** Returns whether the parent's record is to be fetched for. */
+  /** Returns false if the parent's record lacks an output that this endpoint's requests need. */
   beginScope(scope: Scope): boolean {
     if (this.#mode === 'byParent') this.#remove('_scope = ?', scope.text);
     if (isUsable(scope, this.#endpoint)) return true;
@@ -191,12 +184,12 @@ export class EndpointTable {
     return this.#flattener.nextRowId;
   }
 
-  /** A later run can merge into it only if its key tells every record apart. */
+  /** A later run can merge into the table only if the key tells every record apart. */
   get canMerge(): boolean {
     return this.#clashes === 0;
   }
 
-  /** Whether the records that were merged have a column that is new, or lack one that they, or most rows, had filled. */
+  /** Whether the merged records have a new column, or lack a column that was filled in their old rows or in most rows. */
   hasChangedShape(): boolean {
     if (this.#mode !== 'merge' || this.sizeBefore === 0 || this.nextRowId === this.firstRowId) return false;
     const seen = this.#flattener.columnsSeen;
@@ -226,13 +219,13 @@ export class EndpointTable {
       this.#remove(`_scope NOT IN (SELECT _offers FROM ${quoted(dependsOn)} WHERE _offers IS NOT NULL)`);
     }
     if (this.#keyless > 0 && this.#mode === 'merge') {
-      // These cannot be merged, but one that has merely been fetched again must not be kept twice.
+      // Records with no key cannot be merged, but a record that was only fetched again must not be kept twice.
       this.#remove(
         `_key IS NULL AND _row_id < ${this.firstRowId} AND _hash IN (SELECT _hash FROM ${this.#table} WHERE _key IS NULL AND _row_id >= ${this.firstRowId})`,
       );
     }
 
-    const changes = await this.#changes.count(this.firstRowId);
+    const changes = await countChanges(this.#sourceDatabase.database, this.#table, this.firstRowId);
     const tell = (records: number, what: string) =>
       records > 0 ? `“${name}”: ${counted(records, 'record')} ${what}` : [];
     const notes = [
@@ -285,7 +278,7 @@ export class EndpointTable {
 
   /** A row's children go with it, by trigger. */
   #remove(where: string, ...parameters: unknown[]): void {
-    this.#prepared(this.#changes.rememberSql(`${where} AND _row_id < ${this.firstRowId}`)).run(parameters);
+    this.#prepared(rememberSql(this.#table, `${where} AND _row_id < ${this.firstRowId}`)).run(parameters);
     this.#prepared(`DELETE FROM ${this.#table} WHERE ${where}`).run(parameters);
   }
 }
