@@ -5,7 +5,7 @@ const NOT_AN_ADDRESS = 'Give an email address, such as office@example.org.';
 
 /** How a job's messages travel. */
 export const channelWaySchema = z.discriminatedUnion('kind', [
-  /** Its secret is the password, which it has only with a `username`. */
+  /** An email channel's secret is its password, which is needed only with a `username`. */
   z.object({
     kind: z.literal('email'),
     host: z
@@ -19,7 +19,7 @@ export const channelWaySchema = z.discriminatedUnion('kind', [
     from: z.email(NOT_AN_ADDRESS),
     to: z.array(z.email(NOT_AN_ADDRESS)).min(1, NOT_AN_ADDRESS).max(20),
   }),
-  /** Their secret is the webhook's address. */
+  /** The secret of a Teams or Slack channel is its webhook's address. */
   z.object({ kind: z.literal('teams') }),
   z.object({ kind: z.literal('slack') }),
 ]);

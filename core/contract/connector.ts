@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 /** Stands for the practice HR API, whose real port changes with each start. */
 export const PRACTICE_HR_URL = 'https://practice-hr.invalid/v1';
-/** It guards nothing but made-up people on this computer. */
+/** This token is no secret: it guards only made-up people on this computer. */
 export const PRACTICE_HR_TOKEN = 'practice-hr-token';
 
 const name = z.string().regex(/^[A-Za-z][\w-]*$/, 'Use letters, digits, _ and -, starting with a letter.');
@@ -132,7 +132,7 @@ export const endpointSchema = z.strictObject({
 export const connectorSchema = z.strictObject({
   name: filled.max(100),
   description: z.string().optional(),
-  /** It may hold text variables. A OneTouch source takes its connection's instead. */
+  /** It may hold text variables. A OneTouch source uses its connection's base URL instead. */
   baseUrl: z.string().trim().default(''),
   auth: authSchema.default({ type: 'none' }),
   /** 0 is no limit. */

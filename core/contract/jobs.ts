@@ -41,7 +41,7 @@ export const jobSettingsSchema = z.object({
   maxChanges: z.int().min(1).default(25),
   /** A change to a carer's bank details is sent without being held. */
   trustsBankDetails: z.boolean().optional(),
-  /** The input lists everybody who works there, so a carer who drops out of them may have left. */
+  /** The input lists everybody who works there, so a carer who drops out of it may have left. */
   isCompleteList: z.boolean().optional(),
   /** The ID of the status that the job gives, without asking, to carers whose leaving date has passed. */
   archivesLeaversAs: z.int().nullish(),
@@ -113,12 +113,12 @@ export interface Job extends JobSettings {
   /** Neither its schedule nor another scheduler runs it. A person still can. */
   isPaused: boolean;
   nextRunAt: string | null;
-  /** As things stand now. */
+  /** Its latest attempt, brought up to date with what has happened since, such as rows being fixed. */
   lastRun: JobRun | null;
 }
 
 export interface JobSuggestion extends JobSettings, Pick<Job, 'headings' | 'mapped'> {
-  /** What the import itself does. */
+  /** The operation of the import that the job is suggested from, which may differ from the job's. */
   importOperation: Operation;
 }
 
@@ -143,14 +143,14 @@ export const jobCalls = {
     jobSettingsSchema.extend({
       id: z.string().optional(),
       from: originSchema.optional(),
-      /** Its workbook's password, for the keychain. Left out, the import's or the one from before is kept. */
+      /** Its workbook's password, for the keychain. Left out, the import's password or the job's earlier password is kept. */
       filePassword: z.string().optional(),
       /** The fields that it is to go on deciding. Left out, they stay as they are. */
       decides: z.array(fieldSchema).optional(),
     }),
   ).returns<Job>(),
   'jobs.remove': call(byId).returns<null>(),
-  /** Replies once it has ended. `job` events say how it is going. The secrets serve for this run only. */
+  /** Replies once the attempt has ended. `job` events say how it is going. The secrets are used for this attempt only. */
   'jobs.run': call(
     byId.extend({
       /** Another scheduler is asking, so a job that is paused refuses. */
@@ -166,7 +166,7 @@ export const jobCalls = {
     }),
   ).returns<JobRun>(),
   'jobs.setPaused': call(byId.extend({ isPaused: z.boolean() })).returns<null>(),
-  /** Says which of its spreadsheets is the one to send, until a newer one comes. */
+  /** Says which of the job's spreadsheets to send, until a newer spreadsheet comes. */
   'jobs.chooseFile': call(byId.extend({ name: z.string() })).returns<null>(),
   /** Every attempt, of one job or of all, newest first and each as it ended. */
   'jobs.attempts': call(pageSchema.extend({ jobId: z.string().optional() })).returns<Page<JobRun>>(),

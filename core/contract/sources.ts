@@ -7,7 +7,7 @@ import { pageSchema } from './runs.ts';
 export interface Source {
   id: string;
   connector: Connector;
-  /** `none` is for a source that needs none. */
+  /** Where its key or token is kept. `none` is for a source that needs no secret. */
   secrets: 'none' | 'keychain' | 'untilClose' | 'missing';
   /** The start of its last good run, unless someone has changed it. */
   processedTo: string | null;
@@ -26,7 +26,7 @@ export type EndpointMode = 'full' | 'merge' | 'byParent';
 export interface EndpointPlan {
   name: string;
   mode: EndpointMode;
-  /** Why it runs in that way, as a sentence. */
+  /** Why the endpoint runs in this mode, as a sentence. */
   reason: string;
 }
 
@@ -34,7 +34,7 @@ export interface ConnectorCheck {
   problems: ConnectorProblem[];
   /** How each endpoint that is switched on would run incrementally. Empty while there are problems. */
   endpoints: EndpointPlan[];
-  /** What saving it would do to the jobs that read the source. */
+  /** What saving the connector would do to the jobs that read the source. */
   warnings: string[];
 }
 
@@ -83,7 +83,7 @@ export interface EndpointProgress extends EndpointPlan {
   records: number;
   /** How far it has got, from 0 to 1, where that can be told. */
   fraction: number | null;
-  /** Known once it is done. They take effect only if the whole run finishes. */
+  /** Null until the endpoint is done. The changes take effect only if the whole run finishes. */
   changes: { added: number; changed: number; removed: number } | null;
 }
 
@@ -99,7 +99,7 @@ export interface Extraction {
   /** Why it failed. */
   message: string | null;
   cause?: CauseCode;
-  /** The settings that would put it right, for the endpoint that was being fetched. */
+  /** The settings that would put the failure right, for the endpoint that was being fetched. */
   mend?: Proposal;
   startedAt: string;
   endedAt: string | null;
@@ -119,7 +119,7 @@ export interface LoggedRequest {
 
 export const exportFormatSchema = z.enum(['csv', 'xlsx', 'json']);
 
-/** Anything at all: its faults come back as problems beside their fields. */
+/** Any value is accepted as the connector, so that its mistakes can come back as problems beside their fields. */
 const uncheckedConnector = z.object({ connector: z.unknown() });
 const table = byId.extend({ table: z.string() });
 
@@ -143,7 +143,7 @@ export const sourceCalls = {
   'sources.remove': call(byId).returns<null>(),
   'sources.readFile': call(z.object({ bytes: bytesSchema })).returns<Connector>(),
   'sources.exportFile': call(byId).returns<SavedFile>(),
-  /** Asks for an endpoint's first page, and stores nothing. With `id`, that source's secrets serve if they may. */
+  /** Asks for an endpoint's first page, and stores nothing. With `id`, the saved secrets are used if they go to the same host. */
   'sources.test': call(
     uncheckedConnector.extend({
       endpoint: z.string(),
@@ -153,19 +153,19 @@ export const sourceCalls = {
   ).returns<SourceTest>(),
   /** Null makes the next run a full one. */
   'sources.setProcessedTo': call(byId.extend({ processedTo: z.iso.datetime().nullable() })).returns<Source>(),
-  /** `database` is the SQLite file that holds them. */
+  /** `database` is the SQLite file that holds the tables. */
   'sources.tables': call(byId).returns<{ database: string; tables: SourceTable[] }>(),
   /** Values are in the order of the table's `columns`. `search` looks in every column. */
   'sources.rows': call(table.extend({ ...pageSchema.shape, search: z.string().default('') })).returns<
     Page<TableValue[]>
   >(),
   'sources.exportTable': call(table.extend({ format: exportFormatSchema })).returns<SavedFile>(),
-  /** The same, streamed to a file from `Engine.grantFile`. Returns how many rows it wrote. */
+  /** Exports a table by streaming it to a file from `Engine.grantFile`. Returns how many rows it wrote. */
   'sources.writeTable': call(
     table.extend({ format: exportFormatSchema, granted: z.string() }),
   ).returns<number>(),
 
-  /** Replies once it is going. `secrets` serve in place of the stored ones, for this run only. */
+  /** Replies once the run has started. `secrets` are used in place of the stored secrets, for this run only. */
   'extractions.start': call(
     z.object({
       sourceId: z.string(),

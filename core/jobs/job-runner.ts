@@ -53,7 +53,7 @@ export class JobRunner {
     await going?.ended;
   }
 
-  /** Its latest attempt or, if a person has since sent a file under it, that run. Either is as things stand now. */
+  /** The job's latest attempt or, if a person has since sent a file under the job, that run. Both are brought up to date. */
   lastRunOf(job: StoredJob): JobRun | null {
     const attempt = this.#latest(job.id);
     const run = this.#sentByHand(job, attempt);

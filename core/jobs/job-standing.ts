@@ -21,7 +21,7 @@ export function lateFiles({ id, settings }: StoredJob, { runId }: StoredAttempt,
     .filter(({ firstRunId, destinationId }) => firstRunId !== runId && wanted.includes(destinationId));
 }
 
-/** Whether its job has been changed, its failed source has worked, or its rows have been sent by hand. */
+/** Whether, since this attempt, the job has been changed, its failed source has worked, or its file was sent by hand. */
 function isOvertaken(job: StoredJob, attempt: StoredAttempt, store: Store): boolean {
   const { input, connectionId } = job.settings;
   const since = { from: attempt.endedAt ?? attempt.startedAt, offset: 0, limit: 50 };

@@ -21,14 +21,14 @@ export const LAST_GOOD_RUN = 'lastGoodRun';
 
 /** What one run of a source works with. */
 export interface Fetching {
-  /** Its endpoints and notes are kept up to date as it goes. */
+  /** Its `endpoints` and `notes` are kept up to date during the run. */
   extraction: Extraction;
   connector: Connector;
   sourceDatabase: SourceDatabase;
   api: Api;
   signal: AbortSignal;
   allowsFewer?: boolean;
-  /** Adds to the run's notes, unless they say that already. */
+  /** Adds a note to the run, unless the run already has the same note. */
   note(text: string): void;
 }
 
@@ -162,7 +162,7 @@ async function fetchEndpoint(
     }
   }
 
-  // A page may have been asked for ahead.
+  // Aborting cancels the request for a next page, which may have been sent ahead.
   if (!parent) return fetchScope(null).finally(() => failed.abort());
   const { count, each } = parent.scopes();
   let done = 0;

@@ -114,7 +114,7 @@ export class Extractor {
     await Promise.all([...this.#active.keys()].map((id) => this.cancel(id)));
   }
 
-  /** It never rejects. */
+  /** Takes a run to its end, and records how it went. It never rejects. */
   async #drive(fetching: Omit<Fetching, 'sourceDatabase'>, requests: LoggedRequest[]): Promise<void> {
     const { sources, store, clock, emit } = this.#services;
     const { extraction, api, signal } = fetching;

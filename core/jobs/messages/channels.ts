@@ -20,7 +20,7 @@ import { postToWebhook } from './webhook.ts';
 const TIME_LIMIT_MS = 45_000;
 
 export interface Sending {
-  /** Somebody got it, even if there is a problem too. */
+  /** Somebody got the message, even if there is a problem too. */
   arrived: boolean;
   problem: string | null;
 }

@@ -2,7 +2,7 @@ import { UploadFailure } from '../../runs/destinations/remote.ts';
 import type { Transport } from '../../system/http/transport.ts';
 import type { Message } from './message.ts';
 
-/** Each is in the form in which its service reads no markup, link or mention into a job's name. */
+/** Each body is sent as plain text, so that the service finds no markup, link or mention in a job's name. */
 const BODIES = {
   slack: ({ subject, lines }: Message) => ({
     text: [subject, ...lines]
@@ -46,7 +46,7 @@ export async function postToWebhook(
   );
   if (reply.kind === 'unanswered')
     throw new UploadFailure(`The webhook could not be reached: ${reply.cause}.`);
-  // What it said is left out, since it may repeat the address.
+  // The reply's text is left out, since it may repeat the webhook's address, which is a secret.
   if (reply.status >= 500 || reply.status === 429)
     throw new UploadFailure(`The webhook is busy or has a fault (status ${reply.status}).`);
   if (reply.status >= 300)

@@ -1,7 +1,7 @@
 import type { TodoItem, TodoKind } from '../../contract/todo.ts';
 import { holdKey } from '../../plan/decisions.ts';
 
-/** `facts` say which problem it is. When they change, an item that was dismissed is shown again. */
+/** `facts` identify the problem. When they change, an item that was dismissed is shown again. */
 export function todoItem(
   kind: TodoKind,
   facts: unknown[],

@@ -52,7 +52,7 @@ export function soundConnector(unchecked: unknown): Connector {
     : refuse('invalid', `The connector has mistakes.\n${describeProblems(problems)}`);
 }
 
-/** With its text variables filled in. */
+/** The base URL, with its text variables filled in. */
 export function baseUrlOf({ baseUrl, variables }: Connector): string {
   return baseUrl.replace(PLACEHOLDER, (placeholder, name) => {
     const variable = variables.find((one) => one.name === name);

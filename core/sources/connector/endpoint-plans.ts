@@ -5,11 +5,11 @@ import { usesProcessedTo, variablesUsed } from './variables.ts';
 
 export interface PlannedEndpoint extends EndpointPlan {
   endpoint: Endpoint;
-  /** Changes whenever its rows could come out differently. */
+  /** Changes with any setting that could make the endpoint's rows come out differently. */
   fingerprint: string;
 }
 
-/** Its parent first. A circle of endpoints ends where it would repeat. */
+/** The endpoints that this endpoint depends on, its parent first. A cycle ends where it would repeat. */
 export function ancestorsOf({ endpoints }: Connector, endpoint: Endpoint): Endpoint[] {
   const ancestors: Endpoint[] = [];
   for (let next = endpoint; ; ) {

@@ -35,7 +35,7 @@ const STRFTIME: Record<string, string> = {
   z: 'ZZZ',
 };
 
-/** It is invalid if `given` cannot be read. */
+/** Reads "7d", "2 weeks" or "P1M". The duration is invalid if `given` cannot be read. */
 export function durationOf(given: string | number, bareUnit: DurationUnit): Duration {
   const text = String(given).trim();
   if (!/^([+-]?\d+ ?[a-z]*)( [+-]?\d+ ?[a-z]+)*$/i.test(text))
@@ -54,7 +54,7 @@ export function placeholdersIn(template: unknown): string[] {
   return [...(JSON.stringify(template) ?? '').matchAll(PLACEHOLDER)].map(([, name]) => name ?? '');
 }
 
-/** The keywords can be used as they stand, without being declared. */
+/** A connector's variables, and `CurrentTime` and `ProcessedTo`, which can be used without being declared. */
 export function variablesOf({ variables }: Connector): Variable[] {
   const keywords = KEYWORDS.filter((word) => !variables.some(({ name }) => name === word));
   return [...variables, ...keywords.map((name): Variable => ({ name, type: 'date', value: name }))];

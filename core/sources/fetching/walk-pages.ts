@@ -37,7 +37,7 @@ const WHOLE = { depth: 64, maxArrayLength: null, maxStringLength: null, breakLen
 
 const digestOf = (text: string) => createHash('sha1').update(text).digest('base64');
 
-/** Whether a first page is missing only because its parent has no records. Any other such page is refused. */
+/** Whether a dependent endpoint's 404 only means that the parent has no records. Its other 404s are refused. */
 function isEmptyParent({ status }: Page, { endpoint, parent }: Walk): boolean {
   if (!parent || status !== 404) return false;
   if (endpoint.notFoundIsEmpty || endpoint.afterLastPage === 404) return true;
@@ -89,7 +89,7 @@ export async function walkPages(walk: Walk): Promise<void> {
     return { request, number, reply };
   }
 
-  // Apart from the loop, so that no page is held while the next is awaited. V8 answers that by growing its heap.
+  // A function of its own, so that no page is held while the next is awaited, which would make V8 grow its heap.
   async function takePage({ request, number, reply }: Asked): Promise<Asked | null> {
     const page = await reply;
     const pastEnd = pastEndStatus(page);

@@ -17,7 +17,7 @@ const MOST_FRUITLESS_SEARCHES = 10;
 /** A table with fewer rows may well lose half of them. */
 const FEWEST_ROWS_TO_GUARD = 10;
 
-/** `mend` has the settings that would put it right. */
+/** `mend` has the endpoint's settings that would put its paging right. */
 export function refusePaging(message: string, mend?: Proposal): never {
   throw new Refusal({ code: 'source', cause: 'sourcePaging', message, mend });
 }

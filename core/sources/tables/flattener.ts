@@ -11,7 +11,7 @@ export const TOO_DEEP = `A record is nested more than ${MAX_DEPTH} levels deep, 
 
 /** A place in the records. What it becomes is worked out once, when a value is first seen there. */
 interface Place {
-  /** From its table's row, and from the endpoint's record. */
+  /** `path` starts at a row of the place's table, and `fullPath` at the endpoint's record. */
   path: string[];
   fullPath: string[];
   inner: Map<string, Place>;
@@ -24,7 +24,7 @@ interface Table {
   name: string;
   root: Place;
   columns: string[];
-  /** By how many rows they insert. Prepared again whenever a column is added. */
+  /** The INSERT statements, by how many rows each inserts. They are prepared again whenever a column is added. */
   inserts: Map<number, Statement>;
   /** The values of rows that are waiting to be inserted, end to end. */
   waiting: unknown[];
@@ -61,12 +61,12 @@ export class Flattener {
     return this.#root.nextRowId;
   }
 
-  /** Those of the endpoint's own table that this run's records have had, with Muster's own. */
+  /** The columns of the endpoint's own table that this run's records have had, and Muster's hidden columns. */
   get columnsSeen(): string[] {
     return this.#root.columns;
   }
 
-  /** `bookkeeping` fills the hidden columns. Returns false, having written nothing, if a key that `mayBeTaken` is. */
+  /** `bookkeeping` fills the hidden columns. With `mayBeTaken`, a key that is in use returns false and writes nothing. */
   write(record: JsonObject, bookkeeping: unknown[], mayBeTaken = false): boolean {
     const table = this.#root;
     const values = [table.nextRowId, ...bookkeeping];
@@ -208,7 +208,7 @@ export function pivoted([key, item]: [string, unknown]): JsonObject {
   return withOwnColumns(asRecord(item), { om_pivot_key: key });
 }
 
-/** Adds columns of Muster's own to a record. A different value that the record has under one's name moves aside. */
+/** Adds columns of Muster's own to a record. If the record has another value under such a name, that goes to `name_2`. */
 export function withOwnColumns(record: JsonObject, own: JsonObject): JsonObject {
   const joined = { ...own, ...record };
   for (const [name, value] of Object.entries(own)) {
