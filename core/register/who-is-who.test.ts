@@ -44,6 +44,8 @@ test.each([
     expect(run.counts).toMatchObject({ created: 0, updated: 1, unchanged: 1, held: 0 });
     expect(oneTouch.valuesOf('T001')).toMatchObject({ status: ACTIVE, phone_mobile: NEW_MOBILE });
     expect((await call('carers.details', { carer: candidate.carer })).links).toEqual(['N9']);
+    const history = await call('history.exportCarer', { carer: candidate.carer });
+    expect(new TextDecoder().decode(history.bytes)).toMatch(/N9.*Answered|Answered.*N9/);
 
     oneTouch.takeWrites();
     const next = await preview(sheet);

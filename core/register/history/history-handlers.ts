@@ -37,9 +37,11 @@ export function historyHandlers(services: EraserServices & AccountServices): Han
     'history.exportCarer': ({ carer }) => {
       const stored = store.register.get(carer);
       const { externalId, name } = historyCarer(stored, store);
+      const links = store.links.of(stored.accountId).filter(({ carerKey }) => carerKey === carer);
+      const staffIds = [externalId, ...links.map(({ staffId }) => staffId)];
       const answers = store.decisions
         .loggedBetween(stored.accountId, '', '9999')
-        .filter(({ staffId }) => staffId === externalId);
+        .filter(({ staffId }) => staffIds.includes(staffId));
       return {
         name: `Changes to ${(externalId || name).replace(/[^\p{L}\p{N}-]/gu, '_')}.csv`,
         bytes: writeCsv(changeRows(store, changesIn(store, store.rows.about(carer)), answers, true)),
