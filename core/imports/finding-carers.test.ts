@@ -270,3 +270,33 @@ describe('a row that is linked to a hand-typed carer', () => {
     expect(oneTouch.carers.withId(ownId).values).toMatchObject({ external_id: 'Z1', town: 'Newtown' });
   });
 });
+
+describe('a staff ID that is typed in Review', () => {
+  const leaver = madeUpCarer(1, { status: 54 });
+
+  async function typeStaffId(operation, whileOneTouchIsDown = false) {
+    const oneTouch = await startTestOneTouch({ ways: ['hides-archived'] });
+    const { call, preview, plansOf, importRows } = await startTestEngine({ oneTouch });
+    oneTouch.has([madeUpCarer(2)]);
+    await importRows([leaver], { sendHeld: true });
+    const id = await preview([{ ...madeUpCarer(1), external_id: '', town: 'Ely' }], { operation });
+    if (whileOneTouchIsDown) oneTouch.on('any', reply(503));
+    const review = await call('imports.edit', {
+      id,
+      cells: [{ row: 2, field: 'external_id', text: 'T001' }],
+    });
+    return { review, plan: (await plansOf(id))[0] };
+  }
+
+  test.each(['update', 'upsert'])('finds a leaver whom the list hides, in an %s', async (operation) => {
+    const { review, plan } = await typeStaffId(operation);
+    expect(plan).toMatchObject({ kind: 'changed', holds: [], changes: [{ field: 'town', to: 'Ely' }] });
+    expect(review.plan.counts).toMatchObject({ changed: 1, held: 0, new: 0 });
+  });
+
+  test('is kept when OneTouch cannot be reached, and its carer is not taken for a new one', async () => {
+    const { review, plan } = await typeStaffId('upsert', true);
+    expect(review.undo).toBe('change 1 cell');
+    expect(plan.kind).not.toBe('new');
+  });
+});

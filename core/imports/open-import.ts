@@ -21,6 +21,7 @@ import type { ResultPlaces } from '../runs/results/result-places.ts';
 import type { Writer } from '../runs/writer.ts';
 import type { Sources } from '../sources/sources.ts';
 import type { FolderServices } from '../store/folder-services.ts';
+import { problemOf } from '../system/problems.ts';
 import type { DraftTarget } from './draft/draft.ts';
 import { type AccountReading, NO_ACCOUNT } from './draft/draft-account.ts';
 import type { AddedFile } from './draft/draft-files.ts';
@@ -34,6 +35,8 @@ import { findRetry, recordLeftOut, rejectedRows } from './resending.ts';
 
 /** Few enough that storing them does not hold up another run's requests. */
 const ROWS_STORED_AT_ONCE = 500;
+/** The longest that an edit waits for OneTouch. */
+const EDIT_LOOKUP_MS = 5000;
 
 export interface ImportServices extends FolderServices {
   connections: Connections;
@@ -116,6 +119,20 @@ export class OpenImport {
       recordLeftOut(this.#rejected().retry, await this.draft.leftOutRows(), store, clock.now());
     }
     return answer;
+  }
+
+  /** After an edit, looks up whoever the edited rows may now be about. Returns whether there was anybody. */
+  async lookUpEdited(): Promise<boolean> {
+    const { connections, reader } = this.#services;
+    const wanted = await this.draft.toLookUp();
+    const list = wanted && (await this.draft.reading())?.carers;
+    if (!wanted || !list) return false;
+    const signal = AbortSignal.timeout(EDIT_LOOKUP_MS);
+    const seek = (oneTouch: OneTouch) =>
+      reader.seek(oneTouch, signal, wanted, list.showsExternalIds ? list : null);
+    // The edit has been saved, and must not be reported as failed. Sending looks for these carers again.
+    await connections.use((await this.#connection()).id, seek).catch(problemOf);
+    return true;
   }
 
   /** The identifying details of each row that has no errors, except rows with one of these staff IDs. */

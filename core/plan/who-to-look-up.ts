@@ -11,6 +11,8 @@ export interface RowsToPlan {
   concernsAll?: boolean;
 }
 
+export type ToLookUp = ReturnType<typeof whoToLookUp>;
+
 /** A list can leave people out, and shows only a part of each. This says who else a plan needs to know of. */
 export function whoToLookUp(
   { operation, rows, concernsAll }: RowsToPlan,
@@ -41,6 +43,7 @@ export function whoToLookUp(
   const toAskFor = (carers: Carer[]) => carers.map(idsOf).filter(({ externalId }) => externalId);
   const unread = [...worthReading].filter(({ lookedUpAt }) => lookedUpAt === null);
   return {
+    operation,
     /** Carers of the register who matter to a row, and whom the list leaves out. */
     unlisted: toAskFor([...new Set([...concerned, ...unread])].filter((carer) => !isListed(carer))),
     /** Listed carers whose full records could show whether they are a new row's person. */

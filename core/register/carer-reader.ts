@@ -7,7 +7,7 @@ import type { ListedCarers, Lookup, OneTouch } from '../onetouch/onetouch.ts';
 import { type Read, type ReadOptions, unchecked } from '../onetouch/reads.ts';
 import type { CarerIds } from '../onetouch/routes.ts';
 import type { Halted } from '../onetouch/session.ts';
-import { type RowsToPlan, whoToLookUp } from '../plan/who-to-look-up.ts';
+import { type RowsToPlan, type ToLookUp, whoToLookUp } from '../plan/who-to-look-up.ts';
 import type { RegisterStore } from '../store/register-store.ts';
 import type { Clock } from '../system/clock.ts';
 import { believedValue, type Carer, idsOf } from './people/carer.ts';
@@ -179,27 +179,39 @@ export class CarerReader {
       carers.filter(({ oneTouchId }) => oneTouchId),
       links,
     );
-    const { unlisted, worthReading, mayLink, unknown } = whoToLookUp(rows, people, ({ oneTouchId }) =>
-      inList.has(oneTouchId),
-    );
+    const wanted = whoToLookUp(rows, people, ({ oneTouchId }) => inList.has(oneTouchId));
+    return this.seek(oneTouch, signal, wanted, list, (id) => {
+      // Another run may have added the carer since the list was read.
+      if (list && !inList.has(id) && this.#store.sequence() === sequence)
+        oneTouch.learn({ listOmitsSome: true });
+    });
+  }
+
+  /** Looks up the `wanted` carers, and records who is not there. `list` is null unless one that shows staff IDs was read. */
+  async seek(
+    oneTouch: OneTouch,
+    signal: AbortSignal,
+    { operation, unlisted, worthReading, mayLink, unknown }: ToLookUp,
+    list: { isWhole: boolean } | null,
+    onFound?: (oneTouchId: string) => void,
+  ): Promise<Halted | undefined> {
+    const accountId = this.#register.accountOf(oneTouch.loginKey);
     const lookups = new Map<CarerIds, Lookup>();
     const ask = async (keys: CarerIds[]) => {
       const answers = await this.#lookUpAll(oneTouch, keys, signal, ({ kind }) => kind === 'unreadable');
-      for (const [key, lookup] of answers) lookups.set(key, lookup);
-      const isOmitted = [...answers.values()].some(
-        (one) => one.kind === 'found' && !inList.has(one.carer.id),
-      );
-      // Another run may have added them since the list was read.
-      if (list && isOmitted && this.#store.sequence() === sequence) oneTouch.learn({ listOmitsSome: true });
+      for (const [key, lookup] of answers) {
+        lookups.set(key, lookup);
+        if (lookup.kind === 'found') onFound?.(lookup.carer.id);
+      }
     };
 
     // OneTouch refuses to add a staff ID that it has, so a list that seems whole is believed about new rows.
-    const triedFirst = rows.operation === 'update' && list ? unknown.splice(0, UNLISTED_TRIED) : [];
+    const triedFirst = operation === 'update' && list ? unknown.splice(0, UNLISTED_TRIED) : [];
     await ask([...unlisted, ...worthReading, ...triedFirst]);
     // Any lookup shows which ID OneTouch goes by, so that the plan can say what a link would do.
     if (mayLink && !oneTouch.learnt.lookupBy) await oneTouch.canLookUp({ signal });
-    const mayBeThere = list ? !list.isWhole || oneTouch.learnt.listOmitsSome : rows.operation === 'upsert';
-    if (mayBeThere && rows.operation !== 'create') await ask(unknown);
+    const mayBeThere = list ? !list.isWhole || oneTouch.learnt.listOmitsSome : operation === 'upsert';
+    if (mayBeThere && operation !== 'create') await ask(unknown);
 
     const failure = [...lookups.values()].find(
       (one) => one.kind === 'halted' || (one.kind === 'unreadable' && one.cause === 'down'),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { RowIssue } from '../../contract/mapping.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
 import { type AcrossRows, checkAcrossRows, type Twin, twinWarning } from '../../plan/across-rows.ts';
@@ -17,6 +18,8 @@ const ROWS_PER_PROGRESS = 5000;
 export class CheckedRows {
   readonly lines: Line[];
   preview: Preview;
+  /** The lines whose `identity` the last edit changed. */
+  reidentified: Line[] = [];
   readonly #rules: LineRules;
   readonly #indexOf = new Map<number, number>();
   #acrossRows: AcrossRows | null = null;
@@ -67,10 +70,14 @@ export class CheckedRows {
   }
 
   recheck(numbers: Iterable<number>): void {
+    this.reidentified = [];
     for (const number of new Set(numbers)) {
       const index = this.#indexOf.get(number) ?? -1;
       const row = this.state.input.included[index];
-      if (row) this.lines[index] = new Line(row, this.#rules);
+      if (!row) continue;
+      const line = new Line(row, this.#rules);
+      if (!isDeepStrictEqual(line.identity, this.lines[index]?.identity)) this.reidentified.push(line);
+      this.lines[index] = line;
     }
     this.#acrossRows = null;
     this.#rivals = null;

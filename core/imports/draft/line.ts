@@ -123,6 +123,11 @@ export class Line {
     return this.row.number;
   }
 
+  /** Who the row says that it is about. Null while it is left out or has errors of its own. */
+  get identity(): Details | null {
+    return this.leftOut || this.checked.errors.length > 0 ? null : detailsIn(this.checked.values);
+  }
+
   /** The fields that are corrected as in an earlier import. */
   get corrected(): Field[] {
     if (!this.carried) return [];
@@ -257,7 +262,6 @@ export function identitiesIn(state: DraftState, except: Set<string>): Details[] 
   const onlyId = { ...rules, mapping: rules.mapping.filter(({ field }) => field === 'external_id') };
   return state.input.included.flatMap((row) => {
     if (except.has(textsOf(row, onlyId, carriedTo(row, rules)).external_id ?? '')) return [];
-    const { leftOut, checked } = new Line(row, rules);
-    return leftOut || checked.errors.length > 0 ? [] : detailsIn(checked.values);
+    return new Line(row, rules).identity ?? [];
   });
 }

@@ -16,6 +16,7 @@ import { fieldText } from '../../input/mapping/origin-text.ts';
 import { tidied } from '../../input/mapping/tidy.ts';
 import { cleanCell } from '../../input/sheets/cell-text.ts';
 import type { CarerIds } from '../../onetouch/routes.ts';
+import { type ToLookUp, whoToLookUp } from '../../plan/who-to-look-up.ts';
 import type { AskedRow } from '../../register/answers.ts';
 import { externalIdOf } from '../../register/people/shown-carer.ts';
 import { groupEdits, pasteEdits, replacementEdits } from './bulk-edits.ts';
@@ -32,6 +33,8 @@ import { sheetValues } from './sheet-values.ts';
 import type { ShownRows } from './shown-rows.ts';
 
 const REPLACEMENTS_SHOWN = 4;
+/** The person who made the edit is waiting. The carers of a larger edit are looked up when the rows are sent. */
+const MOST_ROWS_LOOKED_UP = 16;
 
 export type RowEditor = ReturnType<typeof rowEditor>;
 
@@ -117,6 +120,19 @@ export function rowEditor(rows: CheckedRows, marks: Marks, shown: ShownRows) {
         const { carer, values } = action;
         return { externalId: (carer && externalIdOf(carer)) || String(values.external_id), id: carer?.id };
       });
+    },
+
+    /** Who the last edit has made it necessary to look up, such as a hidden leaver whose staff ID was typed in. */
+    toLookUp(): ToLookUp | null {
+      const { choices, account } = rows.state;
+      const { matcher, reading } = account;
+      if (!matcher || !reading || rows.reidentified.length > MOST_ROWS_LOOKED_UP) return null;
+      const wanted = whoToLookUp(
+        { operation: choices.operation, rows: rows.reidentified.flatMap(({ identity }) => identity ?? []) },
+        matcher.people,
+        ({ sightings }) => sightings[reading.carers.view.user ?? ''] === 'listed',
+      );
+      return wanted.unlisted.length + wanted.worthReading.length + wanted.unknown.length > 0 ? wanted : null;
     },
 
     askedRows(choice: RowChoice): AskedRow[] {
