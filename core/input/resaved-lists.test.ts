@@ -90,10 +90,10 @@ function read(file) {
   return { isAsked: questions.length + mappingProblems.length > 0, rows: [...byId.values()] };
 }
 
-test('a clean list that has been through other programs is read as that list, or says what is wrong', () => {
+test('a clean list that has been through other programs is read as that list, or says what is wrong', async () => {
   const pick = (options) => fc.constantFrom(...Object.keys(options));
   const changes = fc.uniqueArray(pick(CHANGES), { maxLength: 3 });
-  fc.assert(
+  await fc.assert(
     fc.property(staffList, changes, pick(FRAMES), pick(FORMATS), (list, names, frame, format) => {
       const clean = read(FORMATS.csv(FRAMES.none(list))).rows;
       const { isAsked, rows } = read(
@@ -110,13 +110,13 @@ test('a clean list that has been through other programs is read as that list, or
   );
 });
 
-test('a list that has been through American Excel is read as that list, once its question is answered', () => {
+test('a list that has been through American Excel is read as that list, once its question is answered', async () => {
   const swap = inColumns([DOB], (cell) =>
     Number(cell.slice(0, 2)) <= 12 ? cell.replace(DAY_FIRST, '$3-$1-$2') : cell,
   );
   // With no date left as text, nothing in the file shows what has happened.
   const withText = staffList.filter((list) => list.some((row) => Number(row[DOB].slice(0, 2)) > 12));
-  fc.assert(
+  await fc.assert(
     fc.property(withText, (list) => {
       const { draft, choose, values } = openDraft(FORMATS.xlsx(FRAMES.none(swap(list))));
       if (draft.view().questions.length > 0) choose({ swappedDates: 'swap' });
@@ -126,8 +126,8 @@ test('a list that has been through American Excel is read as that list, once its
   );
 });
 
-test('a list that is cut short before its last cell never gives a carer a wrong value', () => {
-  fc.assert(
+test('a list that is cut short before its last cell never gives a carer a wrong value', async () => {
+  await fc.assert(
     fc.property(staffList, fc.nat(), (list, place) => {
       const whole = FORMATS.csv(FRAMES.none(list));
       const lastRow = whole.lastIndexOf('\n', whole.length - 3) + 1;

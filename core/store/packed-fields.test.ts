@@ -22,8 +22,8 @@ const record = some({
   adopted: value,
 });
 
-test('any fields read back as they were saved', () => {
-  fc.assert(
+test('any fields read back as they were saved', async () => {
+  await fc.assert(
     fc.property(some({ firstname: record, location: record, town: record }), (fields) => {
       expect(unpackFields(packFields(fields), true)).toEqual(fields);
       expect(unpackFields(packFields(unpackFields(packFields(fields), false)), true)).toEqual(fields);
