@@ -1,8 +1,9 @@
 import { Worker } from 'node:worker_threads';
 import { IMPORT_WORKER_FILE } from '../system/installation.ts';
 
-/** Nearly all that a big sheet allocates is kept, so a large nursery would only add to the peak. */
-const HEAP_LIMITS = { maxOldGenerationSizeMb: 4096, maxYoungGenerationSizeMb: 12 };
+const MOST_HEAP_MB = 4096;
+/** A larger nursery makes a big sheet quicker to check. The command, which may run beside other work, saves the memory. */
+const NURSERY_MB = { app: 48, command: 12 };
 /** Starting a spare thread waits this long, so as not to slow the import that took the last one. */
 const REPLACE_AFTER_MS = 2000;
 
@@ -10,7 +11,11 @@ let spare: Worker | undefined;
 let keepsSpare = false;
 
 function start(hasTimeToSpare = false): Worker {
-  return new Worker(IMPORT_WORKER_FILE, { resourceLimits: HEAP_LIMITS, workerData: { hasTimeToSpare } });
+  const resourceLimits = {
+    maxOldGenerationSizeMb: MOST_HEAP_MB,
+    maxYoungGenerationSizeMb: keepsSpare ? NURSERY_MB.app : NURSERY_MB.command,
+  };
+  return new Worker(IMPORT_WORKER_FILE, { resourceLimits, workerData: { hasTimeToSpare } });
 }
 
 /** Starts an import's thread ahead of time, since that takes a third of a second. The app keeps one ready `always`. */

@@ -21,7 +21,8 @@ export class CheckedRows {
   /** The lines whose `identity` the last edit changed. */
   reidentified: Line[] = [];
   readonly #rules: LineRules;
-  readonly #indexOf = new Map<number, number>();
+  /** Each line's place in `lines`, by its row number. */
+  readonly #indexOf: number[] = [];
   #acrossRows: AcrossRows | null = null;
   #rivals: Map<number, Rival> | null = null;
   #doubts: Map<number, Doubt[]> | null = null;
@@ -30,7 +31,7 @@ export class CheckedRows {
     this.#rules = lineRules(state);
     this.lines = state.input.included.map((row, index, { length }) => {
       if (index % ROWS_PER_PROGRESS === ROWS_PER_PROGRESS - 1) report('checkingRows', index / length);
-      this.#indexOf.set(row.number, index);
+      this.#indexOf[row.number] = index;
       return new Line(row, this.#rules);
     });
     this.preview = new Preview(state, this.context);
@@ -52,7 +53,7 @@ export class CheckedRows {
   }
 
   line(number: number): Line | undefined {
-    return this.lines[this.#indexOf.get(number) ?? -1];
+    return this.lines[this.#indexOf[number] ?? -1];
   }
 
   numbered(numbers: number[]): Line[] {
@@ -61,7 +62,7 @@ export class CheckedRows {
 
   /** The carers' rows that have no line, because they are hidden, struck through or filtered out. */
   excluded(): SheetRow[] {
-    return this.state.input.table.rows.filter(({ number }) => !this.#indexOf.has(number));
+    return this.state.input.table.rows.filter(({ number }) => !this.line(number));
   }
 
   /** The staff ID of any row of the sheet, even a hidden or filtered-out row. */
@@ -72,7 +73,7 @@ export class CheckedRows {
   recheck(numbers: Iterable<number>): void {
     this.reidentified = [];
     for (const number of new Set(numbers)) {
-      const index = this.#indexOf.get(number) ?? -1;
+      const index = this.#indexOf[number] ?? -1;
       const row = this.state.input.included[index];
       if (!row) continue;
       const line = new Line(row, this.#rules);

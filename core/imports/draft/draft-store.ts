@@ -1,3 +1,4 @@
+import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { SENSITIVE_FIELDS } from '../../contract/fields.ts';
 import type { Departures, Import, ImportChoices, JobOfImport } from '../../contract/imports.ts';
 import { refuse } from '../../contract/result.ts';
@@ -5,6 +6,7 @@ import type { ListColumn } from '../../input/mapping/list-columns.ts';
 import type { Recipe } from '../../input/mapping/recipe.ts';
 import type { Sheet, SheetRow, Workbook } from '../../input/sheets/table.ts';
 import { Queries } from '../../store/table.ts';
+import { inChunks } from '../../system/collections.ts';
 import { type DatabaseFile, openDatabase, scrub } from '../../system/sqlite.ts';
 import type { DraftFiles } from './draft-files.ts';
 import type { Mark, RowPlace } from './marks.ts';
@@ -30,9 +32,25 @@ const MIGRATIONS = [
   `UPDATE facts SET value = json_remove(
        json_set(value, '$.wasMonthFirst', json(coalesce(value -> '$.remembered.monthFirst', 'false'))), '$.remembered', '$.jobId'
      ) WHERE name = 'choices';`,
+  // A block has its JSON either in `rows` or, compressed, in this column.
+  'ALTER TABLE row_blocks ADD COLUMN compressed BLOB',
 ];
 
 const ROWS_PER_BLOCK = 1000;
+const QUICKEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 0 }, chunkSize: 2 ** 17 };
+
+type Block = { rows: string; compressed: Buffer | null };
+
+/** Compressing a big sheet's full blocks takes less time than it saves in encrypting and writing them. */
+function blockOf(rows: SheetRow[]): Block {
+  const json = JSON.stringify(rows);
+  if (rows.length < ROWS_PER_BLOCK) return { rows: json, compressed: null };
+  return { rows: '', compressed: brotliCompressSync(json, QUICKEST) };
+}
+
+function rowsIn({ rows, compressed }: Block): SheetRow[] {
+  return JSON.parse(compressed ? brotliDecompressSync(compressed).toString() : rows);
+}
 
 /** What an import needs to know of a job. */
 export interface FollowedJob extends Pick<JobOfImport, 'id' | 'name' | 'options'> {
@@ -106,28 +124,24 @@ export class DraftStore extends Queries {
   /** Choices name sheets, so they are saved together. */
   saveFiles({ texts, ...workbook }: DraftFiles, choices: Choices): void {
     const sheets = workbook.sheets.map(({ rows: _, ...outline }) => outline);
-    const insert = this.sql('INSERT INTO row_blocks VALUES (?, ?)');
+    const insert = this.sql('INSERT INTO row_blocks VALUES (@sheet, @rows, @compressed)');
     this.database.transaction(() => {
       this.#save('outline', { ...workbook, sheets } satisfies Outline);
       this.saveChoices(choices);
       this.database.exec('DELETE FROM row_blocks; DELETE FROM texts');
       for (const { fileName = null, bytes } of texts)
         this.sql('INSERT INTO texts VALUES (?, ?)').run(fileName, bytes);
-      workbook.sheets.forEach(({ rows }, sheet) => {
-        for (let start = 0; start < rows.length; start += ROWS_PER_BLOCK) {
-          insert.run(sheet, JSON.stringify(rows.slice(start, start + ROWS_PER_BLOCK)));
-        }
-      });
+      for (const [sheet, { rows }] of workbook.sheets.entries())
+        for (const some of inChunks(rows, ROWS_PER_BLOCK)) insert.run({ sheet, ...blockOf(some) });
     })();
   }
 
   files(): DraftFiles {
     const workbook = this.#load<Outline>('outline');
-    const blocksOf = (sheet: number) =>
-      this.column<string>('SELECT rows FROM row_blocks WHERE sheet = ? ORDER BY rowid', sheet);
+    const blocks = this.sql<[number], Block>('SELECT * FROM row_blocks WHERE sheet = ? ORDER BY rowid');
     const sheets = workbook.sheets.map((outline, sheet) => ({
       ...outline,
-      rows: blocksOf(sheet).flatMap((block): SheetRow[] => JSON.parse(block)),
+      rows: blocks.all(sheet).flatMap(rowsIn),
     }));
     const texts = this.sql<[], { name: string | null; bytes: Buffer }>(
       'SELECT file_name AS name, bytes FROM texts',

@@ -30,6 +30,8 @@ export function lineRules(state: DraftState) {
     ...state,
     context,
     mapping,
+    /** Copying an object that has every field is quicker than adding the fields to a new one. */
+    emptyTexts: Object.fromEntries(mapping.map(({ field }) => [field, ''])) as ByField<string>,
     finder,
     finderKey: mapping.find(({ field }) => field === finder)?.key ?? '',
     isFoundByOneCell: finder !== 'external_id' || !mapping.some(({ field }) => field === 'lastname'),
@@ -43,7 +45,7 @@ export type LineRules = ReturnType<typeof lineRules>;
 /** Each mapped field's text: as typed in this import, or else as corrected in an earlier one, or else the input's. */
 export function textsOf(row: SheetRow, rules: LineRules, carried?: Carried): ByField<string> {
   const marks = rules.marks.of(row.number);
-  const texts: ByField<string> = {};
+  const texts = { ...rules.emptyTexts };
   for (const mapped of rules.mapping) {
     const { field, key } = mapped;
     texts[field] = marks?.get(key) ?? carried?.corrections[field]?.to ?? fieldText(mapped, row.cells);

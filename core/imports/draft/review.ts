@@ -105,7 +105,7 @@ function countRows(rows: CheckedRows): Review['counts'] {
   const corrected = kept.filter((line) => line.corrected.length > 0);
   const hasNewWarning = (line: Line) => rows.warningsOf(line).some(({ field }) => maySend(rows, line, field));
   const emptied = ({ checked }: Line) =>
-    checked.placeholders?.filter((field) => !(field in checked.values)) ?? [];
+    checked.placeholders?.filter((field) => !(field in checked.values)).length ?? 0;
   return {
     rows: lines.length,
     ready: states.get('ready') ?? 0,
@@ -116,7 +116,7 @@ function countRows(rows: CheckedRows): Review['counts'] {
     newWarnings: warned.filter(hasNewWarning).length,
     corrected: corrected.length,
     correctedCells: corrected.flatMap((line) => line.corrected).length,
-    placeholders: kept.flatMap(emptied).length,
+    placeholders: kept.reduce((total, line) => total + emptied(line), 0),
     leftOutBefore: lines.filter((line) => line.isLeftOutAsBefore).length,
     toRemember: lines.filter((line) => hasNews(rows, line)).length,
   };

@@ -42,7 +42,9 @@ const ELSEWHERE =
   /^(same( as \D+)?|as (before|first name)|unchanged|no change|see (notes?|file|below)|on file)\.?$/i;
 /** A value that is still to come, as in "Awaiting address" or "Not assigned". */
 const AWAITED = /^(x{3,}|missing|no data|(pending|awaiting|tb[ac]|not)\b\D*)$/i;
-const DITTO = /^(?:["“”„〃]+|''|,,|-+ ?(?:do|ditto|") ?-+|\(?(?:ditto|(?:same as|as|see) above)[.)]?)$/i;
+/** A cell that stands for the one above it. */
+export const DITTO =
+  /^(?:["“”„〃]+|''|,,|-+ ?(?:do|ditto|") ?-+|\(?(?:ditto|(?:same as|as|see) above)[.)]?)$/i;
 const ZEROS = /^(0{1,5}|0{9,}|0[0 ]{9,})(\.0)?$/;
 
 /** The other placeholders of each kind of field. "Pending" may be a status, X a sex, and 0 a staff ID. */
@@ -85,11 +87,6 @@ export function placeholderTest(field: Field): (text: string) => boolean {
 /** For a cell whose field is not known, or is a part of an address. */
 export const isPlaceholder = placeholderTest('address');
 export const isNoStaffId = placeholderTest('external_id');
-
-/** Whether a cell stands for the one above it. Ditto is a surname too. */
-export function isDitto(text: string, isSurname: boolean): boolean {
-  return DITTO.test(text) && !(isSurname && /^D(itto|ITTO)$/.test(text));
-}
 
 /** An address that is joined from several cells can have an Excel error in the middle. */
 const EXCEL_ERROR =

@@ -5,7 +5,7 @@ import {
   type Field,
   REQUIRED_FIELDS,
 } from '../../contract/fields.ts';
-import { columnsOf, type Mapping, type RowIssue } from '../../contract/mapping.ts';
+import { columnsOf, type MappedField, type Mapping, type RowIssue } from '../../contract/mapping.ts';
 import { endsInStreet } from '../mapping/address-parts.ts';
 import { splitFullName } from '../mapping/full-name.ts';
 import { fieldText } from '../mapping/origin-text.ts';
@@ -81,6 +81,7 @@ export function createRowChecker(
   const splitsTown = context.mapping.some(
     ({ field, origin }) => field === 'town' && origin.kind === 'addressPart',
   );
+  const splitName = context.mapping.findLast(({ origin }) => origin.kind === 'namePart');
   const noLocation: RowIssue = {
     field: fields.has('branch') && !fields.has('location') ? 'branch' : 'location',
     cause: 'no location or branch',
@@ -114,7 +115,7 @@ export function createRowChecker(
       errors.push(noLocation);
     }
     if (row.struckColumns) warnings.push(...struckWarnings(context.mapping, row.struckColumns));
-    const guess = guessedNameWarning(context.mapping, row, texts);
+    const guess = splitName && guessedNameWarning(splitName, row, texts);
     if (guess) warnings.push(guess);
     if (splitsTown && !texts.town && isUnsplit(texts)) warnings.push(NOT_SPLIT);
     return checked;
@@ -154,9 +155,12 @@ function struckWarnings(mapping: Mapping, columns: number[]): RowIssue[] {
     }));
 }
 
-function guessedNameWarning(mapping: Mapping, row: SheetRow, texts: ByField<string>): RowIssue | undefined {
-  const mapped = mapping.findLast(({ origin }) => origin.kind === 'namePart');
-  if (mapped?.origin.kind !== 'namePart') return undefined;
+function guessedNameWarning(
+  mapped: MappedField,
+  row: SheetRow,
+  texts: ByField<string>,
+): RowIssue | undefined {
+  if (mapped.origin.kind !== 'namePart') return undefined;
 
   const fullName = row.cells[mapped.origin.column] ?? '';
   const name = splitFullName(fullName, mapped.origin.order);

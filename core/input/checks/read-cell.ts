@@ -1,4 +1,4 @@
-import { FIELDS, type Field, type FieldValue, type ListEntry } from '../../contract/fields.ts';
+import { type ByField, FIELDS, type Field, type FieldValue, type ListEntry } from '../../contract/fields.ts';
 import type { DateOrder, RowIssue } from '../../contract/mapping.ts';
 import { listed } from '../../contract/words.ts';
 import { memoized } from '../../system/collections.ts';
@@ -26,10 +26,20 @@ const YOUNGEST_YEARS = 16;
 const OLDEST_YEARS = 85;
 const SELDOM_SHARED = /^(external_id|ni_number|pps|address|phone_|bank_[ai])|y_email$/;
 
+/** Any text of one of these forms passes every check of its field, so most cells need only this one test. */
+export const USUAL_FORMS: ByField<RegExp> = {
+  external_id: /^[A-Z]{0,4}\d{1,9}$/,
+  ni_number: /^[A-Z]{2}\d{6}[A-D]$/,
+  phone_mobile: /^07\d{3} ?\d{6}$/,
+  address: /^[1-9]\d{0,3} [A-Z][A-Za-z ]+$/,
+  primary_email: /^(?!no|unknown)\w{1,16}(\.\w{1,16})?@[a-z]{1,16}(\.[a-z]{2,6}){1,2}$/i,
+};
+
 /** Turns one field's text into the value to send. */
 export function createCellReader(field: Field, context: CheckContext): CellReader {
   const read = readerForKind(field, context);
   const isPlaceholder = placeholderTest(field);
+  const usualForm = USUAL_FORMS[field];
   /** An account may have a transport called None, and a person may have matched TBC to a status. */
   const mayBeEntry = (text: string) =>
     FIELDS[field].kind === 'list' &&
@@ -37,6 +47,7 @@ export function createCellReader(field: Field, context: CheckContext): CellReade
 
   function readCell(text: string): Cell {
     if (text === '') return EMPTY;
+    if (usualForm?.test(text)) return { value: text };
     const error = lostValue(field, text);
     if (error) return { error };
     return isPlaceholder(text) && !mayBeEntry(text) ? PLACEHOLDER : read(text);

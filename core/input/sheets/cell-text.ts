@@ -7,6 +7,7 @@ const IDLE_JOINER = /(?<![^\0-\u036f])[\u200c\u200d]+|[\u200c\u200d]+(?![^\0-\u0
 
 /** An apostrophe is a guard only before what Excel would take for a formula or number, so `'t Hart` has none. */
 const GUARDED = /^'[\s']*[=+\-@\d]/;
+const RECENT_TEXTS = 2 ** 14;
 const FORMULA = /^[=+\-@]/;
 const TEXT_FORMULA = /^="((?:[^"]|"")*)"$/;
 
@@ -19,6 +20,22 @@ export function cleanCell(raw: string): string {
     if (quoted !== undefined) return trim(quoted.replaceAll('""', '"'));
   }
   return text;
+}
+
+/**
+ * Makes a `cleanCell` that gives the same string for every "Northfield" in a column, which saves memory and speeds up
+ * each later step. Recent texts are found by their length and outer letters, because a `Map` costs more than it saves.
+ */
+export function sharingCleaner(): (raw: string, column: number) => string {
+  const recent = Array<string>(RECENT_TEXTS).fill('');
+  return (raw, column) => {
+    const outer = raw.charCodeAt(0) * 131 + raw.charCodeAt(raw.length - 1) * 17;
+    const slot = (column * 1021 + raw.length * 61 + outer) & (RECENT_TEXTS - 1);
+    if (recent[slot] === raw) return recent[slot];
+    const text = cleanCell(raw);
+    if (text === raw) recent[slot] = text;
+    return text;
+  };
 }
 
 /** Text that Excel will not evaluate, and that `cleanCell` turns back into the value. */

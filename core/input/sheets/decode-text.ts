@@ -17,5 +17,7 @@ export function decodeText(bytes: Uint8Array, chosen?: string | null) {
   const encoding = detected?.replace('-SIG', '') || refuseFile('unknown');
   if (!iconv.encodingExists(encoding))
     refuse('invalid', `There is no encoding “${encoding}”. Try a name such as utf-8 or windows-1250.`);
-  return { text: iconv.decode(bytes, encoding), isGuessed };
+  // The library would drop a UTF-8 mark too, but only after the mark had made every character take two bytes of memory.
+  const content = detected === 'UTF-8-SIG' ? bytes.subarray(3) : bytes;
+  return { text: iconv.decode(content, encoding), isGuessed };
 }

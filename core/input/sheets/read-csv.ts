@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import { refuse } from '../../contract/result.ts';
-import { cleanCell, dropTrailingBlanks } from './cell-text.ts';
+import { dropTrailingBlanks, sharingCleaner } from './cell-text.ts';
 import { type CsvDialect, dialectOf } from './csv-dialect.ts';
 import { SizeCounter } from './limits.ts';
 import type { Sheet, SheetRow } from './table.ts';
@@ -37,6 +37,7 @@ function parse(text: string, dialect: CsvDialect, onProgress: (fraction: number)
   let [number, width] = [0, 0];
   let wellQuoted = true;
   const hasQuotes = text.includes('"');
+  const clean = sharingCleaner();
   Papa.parse<string[]>(text.slice(dialect.preambleLength), {
     delimiter: dialect.delimiter,
     newline: dialect.newline,
@@ -49,7 +50,7 @@ function parse(text: string, dialect: CsvDialect, onProgress: (fraction: number)
         return;
       }
       if (++number % ROWS_PER_PROGRESS === 0) onProgress(meta.cursor / text.length);
-      const cells = data.map(cleanCell);
+      const cells = data.map(clean);
       dropTrailingBlanks(cells);
       if (cells.length === 0) return;
       counter.addRow(cells);

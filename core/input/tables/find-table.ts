@@ -47,6 +47,7 @@ export function speaksOfThePast(title: string): boolean {
 /** The sheet that is most like a list of carers. A tie goes to the first. */
 export function chooseSheet(workbook: Workbook, score: HeadingScore): Sheet {
   const chosen = highest(workbook.sheets, (sheet) => {
+    if (workbook.sheets.length === 1) return [];
     const headingRow = findHeadingRow(sheet, score);
     const [headings, ...body] = sheet.rows.filter((row) => row.number >= headingRow);
     const matches = headings ? score(headings.cells) : 0;

@@ -1,7 +1,7 @@
 import { FIELDS } from '../../contract/fields.ts';
 import type { ImportChoices } from '../../contract/imports.ts';
 import { columnsIn } from '../../contract/mapping.ts';
-import { holdsNumbers, isDitto } from '../checks/cell-kinds.ts';
+import { DITTO, holdsNumbers } from '../checks/cell-kinds.ts';
 import { orderShownBy } from '../checks/dates.ts';
 import type { SheetRow } from '../sheets/table.ts';
 
@@ -15,8 +15,8 @@ export interface Mended {
 }
 
 type Settings = Pick<ImportChoices, 'mapping' | 'leavingColumn' | 'swappedDates'>;
+type Mend = (text: string, column: number, above?: SheetRow) => string;
 
-const LONGEST_DITTO = 14;
 /** As pandas writes 101 (`101.0`), and a report writer 1234 (`1,234`). */
 const DRESSED_NUMBER = /^\+?(?:\d+\.0{1,4}|[1-9]\d{0,2}(?:,\d{3})+(?:\.0{1,4})?)$/;
 const SIX_DIGIT_DATE = /^(?!00)[0-3]\d(?:0[1-9]|1[0-2])\d\d$/;
@@ -29,23 +29,21 @@ function swapDayAndMonth(text: string): string {
 /** Mends the cells that only the rest of their column can explain. Rows that need nothing are not copied. */
 export function mendCells(given: SheetRow[], { mapping, leavingColumn, swappedDates }: Settings): Mended {
   const rows = [...given];
-  /** Returns how many cells `mend` changed. */
-  function mendColumns(
-    columns: number[],
-    mend: (text: string, column: number, above?: SheetRow) => string,
-  ): number {
+  /** Gives `mend` each cell of these columns that fits the pattern. Returns how many cells it changed. */
+  function mendColumns(columns: number[], pattern: RegExp, mend: Mend): number {
     let count = 0;
-    for (const [index, row] of rows.entries()) {
+    rows.forEach((row, index) => {
       let { cells } = row;
       for (const column of columns) {
         const text = cells[column];
-        const mended = text && mend(text, column, rows[index - 1]);
+        if (!text || !pattern.test(text)) continue;
+        const mended = mend(text, column, rows[index - 1]);
         if (mended === text) continue;
-        cells = cells.with(column, mended ?? '');
+        cells = cells.with(column, mended);
         count++;
       }
       if (cells !== row.cells) rows[index] = { ...row, cells };
-    }
+    });
     return count;
   }
 
@@ -53,10 +51,9 @@ export function mendCells(given: SheetRow[], { mapping, leavingColumn, swappedDa
   const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
   const nicknames = columnsIn(mapping, (field) => field === 'known_as');
   const repeatable = [...Array(width).keys()].filter((column) => !nicknames.includes(column));
-  const dittos = mendColumns(repeatable, (text, column, above) =>
-    text.length <= LONGEST_DITTO && isDitto(text, surnames.includes(column))
-      ? (above?.cells[column] ?? '')
-      : text,
+  // Ditto is a surname too.
+  const dittos = mendColumns(repeatable, DITTO, (text, column, above) =>
+    surnames.includes(column) && /^D(itto|ITTO)$/.test(text) ? text : (above?.cells[column] ?? ''),
   );
 
   // Beside a staff ID such as 10.10, 11.0 may be one too.
@@ -65,18 +62,16 @@ export function mendCells(given: SheetRow[], { mapping, leavingColumn, swappedDa
     rows.some(({ cells }) => isOtherForm(cells[column])),
   );
   const numbers = columnsIn(mapping, holdsNumbers).filter((one) => !exempt.includes(one));
-  const wholeNumbers = mendColumns(numbers, (text) =>
-    DRESSED_NUMBER.test(text) ? text.replace(/,|\.0+$/g, '') : text,
-  );
+  const wholeNumbers = mendColumns(numbers, DRESSED_NUMBER, (text) => text.replace(/,|\.0+$/g, ''));
 
   const dates = columnsIn(mapping, (field) => FIELDS[field].kind === 'date').concat(leavingColumn ?? []);
   // Beside 250324, 10324 is 010324 without its zero, and not Excel's number for a day in 1928.
   const packed = dates.filter((column) => rows.some(({ cells }) => SIX_DIGIT_DATE.test(cells[column] ?? '')));
-  mendColumns(packed, (text) => (SIX_DIGIT_DATE.test(`0${text}`) ? `0${text}` : text));
+  mendColumns(packed, /^\d{5}$/, (text) => (SIX_DIGIT_DATE.test(`0${text}`) ? `0${text}` : text));
 
   const swapped = dates.filter((column) => couldBeHalfSwapped(rows, column));
   const halfSwapped = examplesIn(rows, swapped);
-  if (halfSwapped && swappedDates === 'swap') mendColumns(swapped, swapDayAndMonth);
+  if (halfSwapped && swappedDates === 'swap') mendColumns(swapped, REAL_DATE, swapDayAndMonth);
   return { rows, dittos, wholeNumbers, halfSwapped };
 }
 

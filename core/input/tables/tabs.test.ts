@@ -117,3 +117,12 @@ test('other files, edits, added rows and a changed mapping outlast more tabs and
     '9|Di|Typed',
   ]);
 });
+
+test('a big sheet, whose rows are stored compressed, is the same after a restart', () => {
+  const path = join(scratchFolder(), 'draft.sqlite');
+  const lines = Array.from({ length: 2500 }, (_, row) => `${row + 1},Łucja,"Testa, ${'I'.repeat(row % 4)}"`);
+  const { draft } = openDraft(['Staff ID,First name,Surname', ...lines].join('\n'), { path });
+  const rowsOf = (one) => one.editor().outgoingRows(0, 3000);
+  expect(rowsOf(draft)).toHaveLength(2500);
+  expect(rowsOf(Draft.load(() => {}, path))).toEqual(rowsOf(draft));
+});

@@ -20,7 +20,7 @@ if (reader === 'papaparse') {
   );
 } else {
   // The app has a thread ready by the time that a file is dropped. The bare libraries are loaded beforehand too.
-  (await import('../../../dist/engine.js')).prepareImportThread();
+  (await import('../../../dist/engine.js')).prepareImportThread({ always: true });
   await setTimeout(1000);
   await withEngine((call) =>
     reportCost(async () => {

@@ -49,3 +49,19 @@ export class Blocks {
       if (full[slot]) this.add(full[slot] ?? 0, full[slot + 1] ?? 0);
   }
 }
+
+/**
+ * Makes a test that passes every key which is in a list twice or more, and some of the other keys. Its bits stay in
+ * the processor's cache, where a table of a million keys would not.
+ */
+export function mayRepeatIn(keys: Int32Array): (key: number) => boolean {
+  const [seen, seenAgain] = [new Int32Array(2 ** 18), new Int32Array(2 ** 18)];
+  const wordOf = (key: number) => key >>> 14;
+  const bitOf = (key: number) => 1 << ((key >> 2) & 31);
+  for (let at = 0; at < keys.length; at++) {
+    const [word, bit] = [wordOf(keys[at] ?? 0), bitOf(keys[at] ?? 0)];
+    seenAgain[word] = (seenAgain[word] ?? 0) | ((seen[word] ?? 0) & bit);
+    seen[word] = (seen[word] ?? 0) | bit;
+  }
+  return (key) => ((seenAgain[wordOf(key)] ?? 0) & bitOf(key)) !== 0;
+}

@@ -82,6 +82,18 @@ it.each([800, 2000, 5000])('finds no pair among %i of the made-up carers that ot
   expect(pairedIds(madeUpCarers(count) as Details[])).toEqual([]);
 });
 
+it('pairs people in a big sheet by any one quick key, but not by a value that a whole office has', () => {
+  const people = madeUpCarers(6000).map((one) => ({ ...one, secondary_email: 'office@example.org' }));
+  const first = carer(1, { dob: '1971-02-03', primary_email: 'first@example.org' });
+  const last = carer(6000, { ni_number: 'QQ123456C' });
+  const swapped = { external_id: 'B', firstname: first.lastname, lastname: first.firstname, dob: first.dob };
+  const renamed = { external_id: 'C', firstname: last.firstname, lastname: 'Wed', ni_number: last.ni_number };
+  expect(pairedIds([first, ...people.slice(1, -1), last, swapped, renamed] as Details[])).toEqual(
+    expect.arrayContaining([`${first.external_id} B`, `${last.external_id} C`]),
+  );
+  expect(pairedIds(people as Details[])).toEqual([]);
+});
+
 it('pairs thousands of copies of one person with the first copy only', () => {
   const copies = Array.from({ length: 2000 }, (_, n) => carer(1, { external_id: `C${n}` }));
   const pairs = likelyPairs(copies, itself);

@@ -1,5 +1,5 @@
 import { memoized } from '../../../system/collections.ts';
-import { Blocks } from './blocks.ts';
+import { Blocks, mayRepeatIn } from './blocks.ts';
 import { agrees, type Comparison, compare } from './compare.ts';
 import { type Details, type Evidence, evidenceFrom, isLikely, isWorthAsking } from './evidence.ts';
 import { allKeys, checksum, KIND, kindOf, quickKeys, valueKeys } from './keys.ts';
@@ -10,6 +10,9 @@ export interface Lookalike<Person> {
   person: Person;
   evidence: Evidence;
 }
+
+/** A person's keys. `position` is their place in the index, if they are in it. */
+type KeysOf = (details: Details, position?: number) => number[];
 
 /** Among more people than this, two who both have staff IDs are paired by the quick keys alone. */
 const BIG_SHEET = 5000;
@@ -26,14 +29,14 @@ const PLACEHOLDER_DATE_SHARE = 1 / 500;
 export class PeopleIndex<Person> {
   readonly #people: Person[];
   readonly #detailsOf: (person: Person) => Details;
-  readonly #keysOf: (details: Details) => number[];
+  readonly #keysOf: KeysOf;
   readonly #blocks: Blocks;
   /** The keys of values that many people share, such as the office's email. */
   readonly #commonKeys = new Set<number>();
 
-  constructor(people: Person[], detailsOf: (person: Person) => Details, keysOf = allKeys) {
+  constructor(people: Person[], detailsOf: (person: Person) => Details, keysOf: KeysOf = allKeys) {
     [this.#people, this.#detailsOf, this.#keysOf] = [[...people], detailsOf, keysOf];
-    this.#blocks = new Blocks(people.length * (keysOf === quickKeys ? 10 : 30));
+    this.#blocks = new Blocks(people.length * (keysOf === allKeys ? 30 : 1));
     for (const position of people.keys()) this.#file(position);
   }
 
@@ -119,7 +122,7 @@ export class PeopleIndex<Person> {
 
   #file(position: number): void {
     const sharersByChance = this.#people.length * PLACEHOLDER_DATE_SHARE;
-    for (const key of this.#keysOf(this.#detailsOf(this.#at(position)))) {
+    for (const key of this.#keysOf(this.#detailsOf(this.#at(position)), position)) {
       if (key === 0 || this.#commonKeys.has(key)) continue;
       const [block, kind] = [this.#blocks.add(key, position), kindOf(key)];
       const most = LARGEST_FAMILY + (kind === KIND.birthDate ? sharersByChance : 0);
@@ -147,7 +150,23 @@ export function likelyPairs<Person>(
   const others =
     unnumbered.size > 0 ? new PeopleIndex(people, detailsOf).pairs((one) => unnumbered.has(one)) : [];
   return [
-    ...new PeopleIndex(numbered, detailsOf, quickKeys).pairs(isWanted),
+    ...new PeopleIndex(numbered, detailsOf, sharedQuickKeys(numbered.map(detailsOf))).pairs(isWanted),
     ...others.filter(({ one, other }) => isWanted(one) || isWanted(other)),
   ];
+}
+
+/** Most keys are only one person's, and so pair nobody. Leaving them out keeps the index of a big sheet small. */
+function sharedQuickKeys(people: Details[]): KeysOf {
+  const keysEach = quickKeys({}).length;
+  const keys = new Int32Array(people.length * keysEach);
+  people.forEach((details, position) => void keys.set(quickKeys(details), position * keysEach));
+  const mayRepeat = mayRepeatIn(keys);
+  return (_, position = 0) => {
+    const shared = [];
+    for (let at = position * keysEach; at < (position + 1) * keysEach; at++) {
+      const key = keys[at];
+      if (key && mayRepeat(key)) shared.push(key);
+    }
+    return shared;
+  };
 }
