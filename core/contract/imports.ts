@@ -138,7 +138,8 @@ export const SKIPPED_KINDS = {
   label: ['title or footer', 'titles or footers'],
   example: ['example', 'examples'],
   vacancy: ['unfilled post', 'unfilled posts'],
-  leaver: ['row under a title about leavers', 'rows under a title about leavers'],
+  leaver: ['leaver', 'leavers'],
+  otherList: ['row of another list', 'rows of another list'],
 } as const;
 
 /** A row that is not a carer, such as a total. */

@@ -1,10 +1,14 @@
-import { FIELDS } from '../../contract/fields.ts';
+import { FIELDS, type Field } from '../../contract/fields.ts';
 import type { TidyOffer } from '../../contract/imports.ts';
-import { columnsIn, inFieldOrder } from '../../contract/mapping.ts';
+import { columnsIn, inFieldOrder, type Mapping } from '../../contract/mapping.ts';
+import { lettersAndDigits } from '../../input/checks/formats.ts';
 import { inSentence } from '../../input/checks/wording.ts';
+import { sampleOf } from '../../input/mapping/columns.ts';
 import { branchColumnIn, withListColumn } from '../../input/mapping/list-columns.ts';
+import { fieldText } from '../../input/mapping/origin-text.ts';
 import { nationalNumberColumns } from '../../input/mapping/suggest-mapping.ts';
-import type { Table } from '../../input/sheets/table.ts';
+import { share } from '../../input/mapping/value-shapes.ts';
+import type { SheetRow, Table } from '../../input/sheets/table.ts';
 import type { Choices } from './draft-store.ts';
 
 /** What Muster has decided about columns that a person would not expect, and the other choices that they could make. */
@@ -40,4 +44,25 @@ export function mappingAdvice(table: Table, { mapping, byValues }: Choices) {
     });
   }
   return advice;
+}
+
+/** "Smith John" beside john.smith@example.com could be either way round, since some offices write emails that way. */
+export function nameOrderProblems(table: Table, mapping: Mapping): string[] {
+  const mapped = (wanted: Field) => mapping.find(({ field }) => field === wanted);
+  const [first, last, email] = [mapped('firstname'), mapped('lastname'), mapped('primary_email')];
+  if (!first || !last || !email || last.origin.kind !== 'namePart' || last.origin.order) return [];
+  const { column } = last.origin;
+  const isReversed = ({ cells }: SheetRow) => {
+    const [given, surname, address] = [first, last, email].map((one) =>
+      lettersAndDigits(fieldText(one, cells)),
+    );
+    const isInOrder = lettersAndDigits(cells[column] ?? '') === `${given}${surname}`;
+    return Boolean(given && surname) && isInOrder && Boolean(address?.startsWith(`${surname}${given}`));
+  };
+  const withEmail = sampleOf(table).filter(({ cells }) => fieldText(email, cells));
+  return withEmail.length > 1 && share(withEmail, isReversed) > 0.5
+    ? [
+        `The emails suggest that “${table.headings[column]}” has the surname first. Choose the order of the names.`,
+      ]
+    : [];
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { type ByField, FIELDS } from '../../contract/fields.ts';
 import type { Import, SkippedRow } from '../../contract/imports.ts';
 import type { DateOrder, MappedField } from '../../contract/mapping.ts';
-import { decideDateOrders, usualOrderIn } from '../../input/checks/date-order.ts';
+import { dateHintsIn, decideDateOrders, usualOrderIn } from '../../input/checks/date-order.ts';
 import { garbledNames, showsOtherEncoding } from '../../input/checks/garbled.ts';
 import { applyLayout, columnKeys } from '../../input/mapping/layouts.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
@@ -11,7 +11,7 @@ import { findLeavingDateColumn, suggestMapping } from '../../input/mapping/sugge
 import type { Sheet, SheetRow, Table } from '../../input/sheets/table.ts';
 import { type Mended, mendCells } from '../../input/tables/mend-cells.ts';
 import { mergeRows } from '../../input/tables/merge-rows.ts';
-import { headsLeavers, notCarerTest } from '../../input/tables/not-carers.ts';
+import { passedOverTest } from '../../input/tables/passed-over.ts';
 import {
   describeSheets,
   type FoundTable,
@@ -143,7 +143,8 @@ export class SheetRows {
     const dates: ByField<string[]> = {};
     for (const mapped of mapping.filter(({ field }) => FIELDS[field].kind === 'date'))
       dates[mapped.field] = unfiltered.map((row) => fieldText(mapped, row.cells));
-    const { orders, question } = decideDateOrders(dates, dateOrder, wasMonthFirst || choices.wasMonthFirst);
+    const hints = dateHintsIn(this.table, mapping, wasMonthFirst || choices.wasMonthFirst);
+    const { orders, question } = decideDateOrders(dates, dateOrder, hints);
 
     // A number that an API gave as a number is an ID, unless the mapping says otherwise.
     const isNumeric = ({ origin }: MappedField) =>
@@ -193,16 +194,10 @@ export class SheetRows {
     const origins = mapping.map(({ field, origin }) => [field, origin]);
     const key = JSON.stringify([origins, broughtBack, leavingColumn, swappedDates]);
     if (this.#sorted?.key === key) return this.#sorted;
-    const kindOf = this.sheet.numericColumns ? () => null : notCarerTest(this.table, mapping);
+    const kindOf = this.sheet.numericColumns ? () => null : passedOverTest(this.table, choices);
     const skipped: SkippedRow[] = [];
-    // With no status or leaving date to tell them apart, the rows under "Leavers" would be added as current carers.
-    const goesByTitles = leavingColumn === null && !mapping.some(({ field }) => field === 'status');
-    let isAmongLeavers = false;
-    const carers = this.table.rows.filter((row, index, all) => {
-      const own = kindOf(row, index);
-      if (own === 'label') isAmongLeavers = goesByTitles && headsLeavers(row);
-      else if (row.number > (all[index - 1]?.number ?? 0) + 1) isAmongLeavers = false;
-      const kind = own ?? (isAmongLeavers ? 'leaver' : null);
+    const carers = this.table.rows.filter((row, index) => {
+      const kind = kindOf(row, index);
       if (!kind || broughtBack.includes(row.number)) return true;
       skipped.push({ row: row.number, kind, cells: row.cells });
       return false;

@@ -49,7 +49,7 @@ const ZEROS = /^(0{1,5}|0{9,}|0[0 ]{9,})(\.0)?$/;
 
 /** The other placeholders of each kind of field. "Pending" may be a status, X a sex, and 0 a staff ID. */
 const ALSO: Record<Holding, RegExp[]> = {
-  id: [AWAITED, /^(new( starter)?|no (id|number))$/i],
+  id: [AWAITED, /^(new( starter)?|no (id|number)|agency|temp|bank|casual)$/i],
   name: [ZEROS, ELSEWHERE, /^x[x ]+$/i],
   words: [ZEROS, ELSEWHERE, AWAITED, /^(x[x ]*|blank|empty)$/i],
   code: [
@@ -135,6 +135,11 @@ export function doubtfulValue(field: Field, text: string): RowIssue | undefined 
     const what =
       'seems to have been turned into a date by Excel. Type the real ID, or export the file again and do not save it in Excel.';
     return { ...cellIssue(field, text, 'turned into a date', what), keepable: true };
+  }
+  // Excel shows 4.47701E+11 as 447701000000 once the cell is formatted as a number.
+  if (field.startsWith('phone_') && /^\+?(44|353)\d+0{6}$/.test(text)) {
+    const what = 'seems to have lost its last digits in Excel. Type the whole number.';
+    return { ...cellIssue(field, text, 'shortened by Excel', what), keepable: true };
   }
   if (field === 'external_id' && NOTE_IN_ID.test(text)) {
     const what = 'has a note in it, so OneTouch would take it for another staff ID. Remove the note.';

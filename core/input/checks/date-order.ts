@@ -1,20 +1,26 @@
 import { type ByField, FIELDS, type Field, fieldEntries } from '../../contract/fields.ts';
-import type { DateOrder } from '../../contract/mapping.ts';
+import { columnsOf, type DateOrder, type Mapping } from '../../contract/mapping.ts';
 import { groupBy } from '../../system/collections.ts';
+import { sampleOf } from '../mapping/columns.ts';
 import type { Table } from '../sheets/table.ts';
 import { orderShownBy } from './dates.ts';
 
 /** A column's distinct dates, by the order that each must be in. */
 type Evidence = { field: Field } & Record<DateOrder | 'either', string[]>;
 
-/**
- * The order in which to read each date column. It is null, with a question, where Muster would have to guess.
- * `wasMonthFirst` says that the last file with these headings had the month first.
- */
+/** What is known of the order of dates, besides the dates themselves. */
+export interface DateHints {
+  /** The order that a heading gives, as “DOB (MM/DD/YYYY)” does. */
+  stated?: ByField<DateOrder>;
+  /** A reason to think that the month may be first, which ends the question that is then asked. */
+  monthFirstSign?: string;
+}
+
+/** The order in which to read each date column. It is null, with a question, where Muster would have to guess. */
 export function decideDateOrders(
   columns: ByField<string[]>,
   chosen: DateOrder | null,
-  wasMonthFirst = false,
+  { stated = {}, monthFirstSign }: DateHints = {},
 ): { orders: ByField<DateOrder | null>; question: string | null } {
   const entries = fieldEntries(columns);
   if (chosen)
@@ -25,9 +31,15 @@ export function decideDateOrders(
   let question: string | null = null;
   for (const column of evidence) {
     const doubt = reasonToDoubt(column, evidence);
-    if ((doubt || (wasMonthFirst && column.dmy.length === 0)) && column.either.length > 0) {
+    const reason = doubt
+      ? onlyMonthFirst(doubt.mdy[0], FIELDS[doubt.field].label)
+      : column.dmy.length === 0 && monthFirstSign;
+    const said = stated[column.field];
+    if (said && column[said === 'dmy' ? 'mdy' : 'dmy'].length === 0) {
+      orders[column.field] = said;
+    } else if (reason && column.either.length > 0) {
       orders[column.field] = null;
-      question ??= ask(column, doubt);
+      question ??= `Do the dates put the day or the month first? '${column.either[0]}' in ${FIELDS[column.field].label} could be either, and ${reason}.`;
     } else {
       orders[column.field] = column.dmy.length === 0 && column.mdy.length > 0 ? 'mdy' : 'dmy';
     }
@@ -54,12 +66,24 @@ function reasonToDoubt(column: Evidence, all: Evidence[]): Evidence | undefined 
   return column.dmy.length > 0 ? undefined : all.find(leansMonthFirst);
 }
 
-function ask(column: Evidence, doubt: Evidence | undefined): string {
-  const reason = doubt
-    ? `'${doubt.mdy[0]}' in ${FIELDS[doubt.field].label} can only be month first`
-    : 'the last file with these headings had the month first';
-  return (
-    `Do the dates put the day or the month first? '${column.either[0]}' in ${FIELDS[column.field].label} ` +
-    `could be either, and ${reason}.`
+function onlyMonthFirst(date: string | undefined, label: string | undefined): string {
+  return `'${date}' in ${label} can only be month first`;
+}
+
+/** One program writes all of a file's dates alike, so the headings and dates of unmapped columns count too. */
+export function dateHintsIn(table: Table, mapping: Mapping, wasMonthFirst = false): DateHints {
+  const statedIn = (heading = '') =>
+    /\bmm?\W?dd?\W?yy/i.test(heading) ? 'mdy' : /\bdd?\W?mm?\W?yy/i.test(heading) ? 'dmy' : undefined;
+  const stated = Object.fromEntries(
+    mapping.map(({ field, origin }) => [field, statedIn(table.headings[columnsOf(origin)[0] ?? -1])]),
   );
+  const sample = sampleOf(table);
+  const signs = table.headings.flatMap((heading, column) => {
+    if (statedIn(heading) === 'mdy') return `“${heading}” has the month first`;
+    // Without a four-digit year, a sort code or a reference could pass for a date.
+    const { dmy, mdy } = byOrder(sample.flatMap(({ cells }) => cells[column]?.match(/^\S+\/\d{4}\b/) ?? []));
+    return mdy.length > dmy.length ? onlyMonthFirst(mdy[0], heading) : [];
+  });
+  const lastTime = wasMonthFirst ? 'the last file with these headings had the month first' : undefined;
+  return { stated, monthFirstSign: lastTime ?? signs[0] };
 }

@@ -11,6 +11,13 @@ const CONTACT: Meaning[] = ['phone_mobile', 'phone_home', 'phone_work', 'primary
 const OTHER_OWNER =
   /^(bank name|(gp|doctor|spouse|partner|husband|wife|parent|guardian|client|patient|service user)( s)?( name)?)$/;
 
+/** After one of these headings, the plain columns with these meanings are about the same thing, and not the carer. */
+const OTHER_THINGS: [heading: RegExp, meanings: Meaning[]][] = [
+  [/^bank name$/, ['branch']],
+  [/^(training )?(course|qualification)( name| title)?$/, ['date_start', 'status', 'location']],
+  [/^(current|present|last|previous) employer( name)?$/, ['position', 'date_start']],
+];
+
 /** Whether a heading that can mean several things has this meaning here, among these columns. */
 export function fitsContext(meaning: Meaning, column: Column, columns: Column[]): boolean {
   const neighbours = [columns[column.index - 1], columns[column.index + 1]].filter((each) => !!each);
@@ -48,15 +55,41 @@ export function otherPeoplesColumns(columns: Column[]): Map<Column, Column> {
     if (words.some((word) => CONTACT_PEOPLE.has(word))) {
       // A sheet with "Emergency phone" names the contact in each of their headings, so a plain one is the carer's.
       owner = words.some((word) => /^(phone|mobile|number|email|address|code)$/.test(word)) ? null : column;
-    } else if (OTHER_OWNER.test(words.join(' '))) {
+    } else if (OTHER_OWNER.test(words.join(' ')) || thingOf(column)) {
       owner = columns[column.index + 1] === firstName ? null : column;
-    } else if (owner && means(column, [...CONTACT, ...ADDRESS, ...NAMES]) && !words.includes('employee')) {
+    } else if (owner && means(column, meaningsOwnedBy(owner)) && !words.includes('employee')) {
       theirs.set(column, owner);
     } else {
       owner = null;
+      const before = columns[column.index - 1];
+      if (before?.ruledOut && continues(column, before, columns[column.index + 1]))
+        theirs.set(column, before);
     }
   }
   return theirs;
+}
+
+function thingOf({ words }: Column) {
+  return OTHER_THINGS.find(([heading]) => heading.test(words.join(' ')));
+}
+
+function meaningsOwnedBy(owner: Column): Meaning[] {
+  const own = thingOf(owner)?.[1] ?? [];
+  const hasContacts = own.length === 0 || OTHER_OWNER.test(owner.words.join(' '));
+  return hasContacts ? [...own, ...CONTACT, ...ADDRESS, ...NAMES] : own;
+}
+
+/**
+ * Whether a plain column plainly goes on from one that is not about the carer: emails that spell the "Line manager"
+ * before them, or a "Start date" between "Visa type" and "Expiry date".
+ */
+function continues(column: Column, before: Column, after: Column | undefined): boolean {
+  if (column.meanings.has('date_start'))
+    return !before.words.includes('date') && /^(expiry|expires)( date)?$/.test(after?.words.join(' ') ?? '');
+  const surnames = before.values.flatMap((name) => name.toLowerCase().match(/(?<= )\p{L}{3,}$/u) ?? []);
+  const isTheirs = (email: string) =>
+    surnames.some((name) => email.toLowerCase().split('@')[0]?.includes(name));
+  return column.meanings.has('primary_email') && share(column.values, isTheirs) > 0.8;
 }
 
 /** "Employee title" is Mrs in payroll and Care Assistant in most other systems. */

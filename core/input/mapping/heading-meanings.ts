@@ -38,9 +38,10 @@ const ADVICE =
   /\((?:as (?:on|per|shown|it)|incl|with|e\.?g|if |max|must|format|office use|for office)[^)]*\)/gi;
 /** Brackets that list choices or limits, "(M/F)", and the indexes in an API's paths. */
 const HINT =
-  /\([^)]*(?:[/,]|\b(?:only|or|chars?|characters|digits|format|dashes|hyphens|spaces|capitals|known)\b)[^)]*\)|\[\d*\]|\.0\b/gi;
+  /\([^)]*(?:[/,]|\b(?:only|or|surname first|chars?|characters|digits|format|dashes|hyphens|spaces|capitals|known|name first)\b)[^)]*\)|\[\d*\]|\.0\b/gi;
 /** What a form puts around a field's name, as in "Which area would you like to work in?". */
-const QUESTION_WORDS = /\b(which|are|do|would|will|you|like|prefer|to|in|at|be)\b/gi;
+const QUESTION_WORDS =
+  /\b(which|when|where|how|are|were|was|do|did|can|would|will|you|we|it|like|prefer|appears|as|to|in|on|at|be)\b/gi;
 const PATH_SEPARATOR = /(?<=\w{2})\.(?=[a-z])|\s*[:>]+\s*|\s[-–|]\s/i;
 /** The records inside which an API or a report keeps a person's own details. */
 const SECTIONS = wordSet(`personal private contact employment job about home attributes fields properties
@@ -103,7 +104,8 @@ function meaningsOf(text: string): Map<Meaning, number> {
 function wordings(text: string): string[] {
   const unhinted = text.replace(HINT, '');
   const path = unhinted.split(PATH_SEPARATOR);
-  const result = [text, unhinted, /^(which|what)\b/i.test(text) ? unhinted.replace(QUESTION_WORDS, '') : ''];
+  const isAsked = /^(which|what)\b|\byour?\b/i.test(text);
+  const result = [text, unhinted, isAsked ? unhinted.replace(QUESTION_WORDS, '') : ''];
   while (path.length > 1 && isOwnSection(path.shift() ?? '', path)) result.push(path.join(' '));
   return result;
 }

@@ -18,7 +18,7 @@ const PHONE = 'user phone number contact personal private best preferred 1';
 const EMAIL = 'user address contact id';
 const HOME = 'address home residential residence permanent personal private postal mailing contact physical';
 const BANK = 'bank account banking building society soc payment personal uk 1';
-const LISTED = 'name description label';
+const LISTED = 'name description label long short';
 
 export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
   external_id: {
@@ -28,6 +28,7 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'employee id',
       'payroll|works|pay number|reference|id',
       'payroll code',
+      'personal reference',
       'unique id|reference|number|code|key',
       'hr|hris|employment|clock|file number|reference',
       'hr|hris|internal|export|import id|code',
@@ -136,7 +137,7 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'start|hire|join|commence',
     ],
     allows:
-      'employment work working job company contract original service latest most recent actual agreed with at legal employer',
+      'employment work working job company contract original service latest most recent actual agreed with at legal employer organisation from',
   },
   leavingDate: {
     names: [
@@ -151,9 +152,9 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
   },
   position: {
     names: [
-      'job|position|post|work title',
+      'job|position|post|work|vacancy title',
       'position',
-      'post name',
+      'post name|description',
       'job role',
       'designation|occupation',
       'role|job',
@@ -186,11 +187,11 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
   },
   transport_type: {
     names: ['transport', 'vehicle type', 'driver walker'],
-    allows: `${LISTED} id type mode method means form to work`,
+    allows: `${LISTED} id type mode method means form to work calls visits`,
   },
   comment: { names: ['note'], allows: 'other internal hr any' },
   bank_account_name: {
-    names: ['account name|holder|holders', 'payee'],
+    names: ['account name|holder|holders', 'payee', 'bank card name'],
     allows: `${BANK} name holder holders on`,
   },
   bank_sort_code: { names: ['sort code', 'nsc', 'bank sort'], allows: `${BANK} branch national number` },

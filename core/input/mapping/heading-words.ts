@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import { HEADING_RULES } from './heading-rules.ts';
 import { FILLER, RULED_OUT, STANDARD_WORDS, wordSet } from './vocabulary.ts';
 
@@ -9,6 +10,10 @@ export const RULE_WORDS = wordSet(
 );
 const KNOWN_WORDS = new Set([...RULE_WORDS, ...FILLER, ...RULED_OUT, ...STANDARD_WORDS.keys()]);
 const LONGEST_COMPOUND = 40;
+/** Words that are often mistyped, and that no slip turns into another word, as one turns “started” into “starter”. */
+const MISTYPED = [
+  ...wordSet('forename surname address postcode nationality telephone mobile employee emergency'),
+];
 /** As in "Tel (M)". */
 const PHONE_KINDS: Record<string, string> = { h: 'home', m: 'mobile', w: 'work' };
 const DATE_FORMAT = /\b(dd?|mm?|yyyy)[-/. ]?(dd?|m{1,3})[-/. ]?(dd?|yy|yyyy)\b/gi;
@@ -34,8 +39,14 @@ export function headingWords(heading: string): string[] {
     )
     .replaceAll('#', ' number ');
   return (spaced.match(/1st|2nd|\p{L}+|\d+/gu) ?? [])
-    .flatMap((word) => splitCompound(word) ?? word)
+    .flatMap((word) => splitCompound(respelt(word)) ?? word)
     .map((word) => STANDARD_WORDS.get(word) ?? word);
+}
+
+/** “Forname” and “adress” are typing slips. */
+function respelt(word: string): string {
+  if (KNOWN_WORDS.has(word)) return word;
+  return MISTYPED.find((known) => known[0] === word[0] && distance(known, word) === 1) ?? word;
 }
 
 /** Splits `dateofbirth` into known words, or gives null when some of it is unknown. */

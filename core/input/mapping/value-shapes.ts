@@ -21,7 +21,11 @@ const hasDigit: Test = (value) => /\d/.test(value);
 const isWords: Test = (value) => /\p{L}/u.test(value) && !isEmailLike(value);
 const isContractType: Test = (value) =>
   /full.?time|part.?time|permanent|casual|zero.hour|fixed.term/i.test(value);
-const isMaritalStatus: Test = (value) => /^(single|married|divorced|widowed|separated)$/i.test(value);
+/** The status of a marriage, a check or a course. */
+const isOtherStatus: Test = (value) =>
+  /^(single|married|divorced|widowed|separated|clear(ed)?|valid|expired|passed|booked|completed?)$/i.test(
+    value,
+  );
 
 /** A loose test for each meaning. When hardly any value passes, the heading has misled. */
 const PLAUSIBLE: Partial<Record<Meaning, Test>> = {
@@ -42,7 +46,7 @@ const PLAUSIBLE: Partial<Record<Meaning, Test>> = {
   address: (value) => !isEmailLike(value),
   county: (value) => !/^(active|inactive|archived|pending|enabled|disabled)$/i.test(value),
   position: (value) => !isTitle(value),
-  status: (value) => !isContractType(value) && !isMaritalStatus(value),
+  status: (value) => !isContractType(value) && !isOtherStatus(value),
   transport_type: (value) => !isYesOrNo(value),
   bank_sort_code: hasDigit,
   bank_account_number: (value) => hasDigit(value) && !isIban(value),

@@ -8,7 +8,9 @@ import type { Sheet, SheetRow } from './table.ts';
 const ROWS_PER_PROGRESS = 5_000;
 const ROWS_COMPARED = 50;
 
-export function readCsv(whole: string, onProgress: (fraction: number) => void): Sheet {
+export function readCsv(saved: string, onProgress: (fraction: number) => void): Sheet {
+  // pandas leaves Excel's code for a carriage return in the cells that it copies from a workbook.
+  const whole = saved.replace(/_x000D_(\n)?/g, (_, newline = ' ') => newline);
   const dialect = dialectOf(whole);
   const text = whole.includes('"') ? closeUpQuotes(whole.trimEnd(), dialect) : whole.trimEnd();
   const read = (attempt: string) => parse(attempt, dialect, onProgress);

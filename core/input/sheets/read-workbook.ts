@@ -1,3 +1,4 @@
+import { namesField } from '../mapping/heading-meanings.ts';
 import { decodeText } from './decode-text.ts';
 import { checkLimit } from './limits.ts';
 import { COMPOUND_FILE } from './protected-workbook.ts';
@@ -7,7 +8,7 @@ import { readOds } from './read-ods.ts';
 import { readXls } from './read-xls.ts';
 import { readXlsx } from './read-xlsx.ts';
 import { readXmlSpreadsheet } from './read-xml-spreadsheet.ts';
-import type { Workbook } from './table.ts';
+import type { Sheet, Workbook } from './table.ts';
 import { refuseFile } from './unreadable.ts';
 import { writtenListAsTable } from './written-list.ts';
 import { asBuffer, Zip } from './zip.ts';
@@ -33,10 +34,20 @@ export function readWorkbook(
   checkLimit('fileBytes', bytes.length);
   if (bytes.length === 0) refuseFile('empty');
   const workbook = readByContent(asBuffer(bytes), onProgress, encoding);
-  const sheets = workbook.sheets.filter((sheet) => sheet.rows.length > 0);
+  const sheets = workbook.sheets.filter((sheet) => sheet.rows.length > 0).map(splitIfUnsplit);
   if (sheets.length === 0) refuseFile('empty');
   onProgress(1);
   return { ...workbook, sheets };
+}
+
+/** Excel opens a file with semicolons or tabs as one column, split only at stray commas, and may then save it so. */
+function splitIfUnsplit(sheet: Sheet): Sheet {
+  const [heading = '', another] = sheet.rows[0]?.cells ?? [];
+  if (another !== undefined || heading.split(/[,;\t|]/).filter(namesField).length < 2) return sheet;
+  const split = readCsv(`${sheet.rows.map(({ cells }) => cells.join(',')).join('\n')}\n`, () => {});
+  if (split.rows.length !== sheet.rows.length) return sheet;
+  const rows = sheet.rows.map((row, index) => ({ ...row, cells: split.rows[index]?.cells ?? [] }));
+  return { ...sheet, rows, cellCounts: split.cellCounts };
 }
 
 function readByContent(bytes: Buffer, onProgress: OnProgress, encoding?: string | null): Workbook {

@@ -43,8 +43,10 @@ export function alignBlocks({ headings, rows }: Lines): Lines {
   const isKnown = (cell = '') => known.has(cell.toLowerCase());
   const all = [...headings];
 
-  function placesUnder({ cells }: SheetRow): number[] | undefined {
-    if (!(isKnown(cells[0]) || isKnown(cells[1]) || isKnown(cells[2]))) return undefined;
+  function placesUnder({ number, cells }: SheetRow, above: SheetRow | undefined): number[] | undefined {
+    // Headings in another system's words are looked for only after a blank row or a title, since that is slow.
+    const followsBreak = above && (above.number < number - 1 || above.cells.length === 1);
+    if (!(followsBreak || isKnown(cells[0]) || isKnown(cells[1]) || isKnown(cells[2]))) return undefined;
     if (cells.some((cell) => /\d\d|@/.test(cell) && !isKnown(cell))) return undefined;
     const free = new Set(all.keys());
     const claim = (fits: (heading: string) => boolean) => {
@@ -62,8 +64,8 @@ export function alignBlocks({ headings, rows }: Lines): Lines {
   }
 
   let places: number[] = [];
-  const placed = rows.map((row) => {
-    places = placesUnder(row) ?? places;
+  const placed = rows.map((row, index) => {
+    places = placesUnder(row, rows[index - 1]) ?? places;
     return places;
   });
   if (placed.every(({ length }) => length === 0)) return { headings, rows };

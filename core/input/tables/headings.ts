@@ -74,6 +74,8 @@ export function headingsAt(sheet: Sheet, number: number): { headings: string[]; 
   const ownGroup = groupOf('external_id') ?? 0;
   const grouped = headings.map((heading, column) => {
     const { name = '', first = ownGroup } = groups[column] ?? {};
+    // A heading that was merged over both rows is saved in the upper one.
+    if (!heading && first === column && groupRow?.number === top - 1 && meaningOf(name)) return name;
     const isGroup = namesContact(name) || (first > 0 && groupRow?.number === top - 1 && isGroupName(name));
     return heading && isGroup && first !== ownGroup ? underGroup(name, heading) : heading;
   });

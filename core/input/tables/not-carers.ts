@@ -5,7 +5,6 @@ import { isNoStaffId } from '../checks/cell-kinds.ts';
 import { sampleOf } from '../mapping/columns.ts';
 import { share } from '../mapping/value-shapes.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
-import { speaksOfThePast } from './find-table.ts';
 import { restates } from './headings.ts';
 
 const RULE = /^[-=_*~+|.—– ]+$/;
@@ -34,13 +33,12 @@ const EXAMPLE_NOTE =
 const EXAMPLE_ROWS = 3;
 /** The whole name of a post that nobody holds: "Vacant - nights", or "TBC" for both first name and surname. */
 const VACANCY =
-  /^\W*(?:(?:t\.?b\.?[acd]\W*)+(?:post|position|role)?$|(?:(?:tb[acd]|post|position|role) )?(?:vacan(?:t|cy)|unfilled|unallocated|unassigned)\b|(?:to (?:be \w+|follow|come)\W*)+$|(?:new starter|open position|not in use|do not use)\W*$)/i;
+  /^\W*(?:(?:t\.?b\.?[acd]\W*)+(?:post|position|role)?$|(?:(?:tb[acd]|post|position|role) )?(?:vacan(?:t|cy)|unfilled|unallocated|unassigned)\b|(?:to (?:be \w+|follow|come)\W*)+$|(?:new starter|open position|agency (?:cover|staff|carer|worker)|admin user|(?:system|office) admin|not in use|do not use)\W*$)/i;
 /** Words that stand in the name column of a summary row. */
 const NOBODY = /^(?:employees|staff|carers|records|headcount|average|sum)$/i;
 const PAGE = /^page \d/i;
 const LONGEST_GROUP = 1000;
 const LONGEST_SUMMARY = 30;
-const LONGEST_TITLE_WORDS = 3;
 const DETAIL = /@|\d\d[-/. ]\w+[-/. ]\d\d|\d{5}/;
 const AMOUNT = /^[£€(-]*[\d,.]+[)%]?$/;
 
@@ -185,10 +183,4 @@ export function notCarerTest(
       ? null
       : 'label';
   };
-}
-
-/** Whether a row that is no carer is a short title such as "Leavers 2026", and not a sentence that mentions leavers. */
-export function headsLeavers({ cells }: SheetRow): boolean {
-  const title = cells.join(' ').trim();
-  return title.split(/\s+/).length <= LONGEST_TITLE_WORDS && speaksOfThePast(title);
 }

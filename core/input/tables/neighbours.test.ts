@@ -1,0 +1,114 @@
+import { describe, expect, test } from 'vitest';
+import { openDraft, workbookOf } from '../../../tests/support/test-draft.ts';
+
+// What a cell or a row means can depend on the columns beside it and the rows above it.
+
+const HEAD = 'Staff ID,First name,Surname';
+const [ADA, BEN] = ['1,Ada,Testa', '2,Ben,Mockford'];
+const BOTH = ['1|Ada|Testa', '2|Ben|Mockford'];
+
+const sheetOf = (headings: string, ada: string, ben = ada) =>
+  openDraft(`${HEAD},${headings}\n${ADA},${ada}\n${BEN},${ben}\n`);
+
+test.each([
+  ['Adress,Postcod,Moblie no,Mobil', '1 Mock Road,ZZ1 1ZZ,,07700 900101', 'address,phone_mobile,postcode'],
+  ['When were you born?', '25/04/1990', 'dob'],
+  ['Best number to reach you on', '07700 900101', 'phone_mobile'],
+  ['ORIG_START_DT,LOC_DESC', '25/04/2020,Upton', 'date_start,location'],
+  ['When did you pass your driving test?,Tender', '25/04/2010,Yes', ''],
+  ['Line manager,Email', 'Pat Other,pat.other@example.com', ''],
+  ['Line manager,Email', 'Pat Other,ada@example.com', 'primary_email'],
+  ['Bank name,Branch', 'Mock Bank,Upton', ''],
+  ['Bank name,Sort code,Branch', 'Mock Bank,990001,Upton', 'bank_sort_code,branch'],
+  ['Visa type,Start date,Expiry date', 'Skilled,25/04/2024,25/04/2029', ''],
+  ['DBS number,Start date,Status', '001234567890,25/04/2024,Active', 'date_start,status'],
+  ['Course,Start date,Status,Location', 'First aid,25/04/2024,Done,Room 2', ''],
+  ['Course,Mobile', 'First aid,07700 900101', 'phone_mobile'],
+  ['Current employer,Current job title', 'Mock Stores,Cashier', ''],
+])('the columns %s, holding %s, give the carer: %s', (headings, cells, fields) => {
+  const mapped = sheetOf(headings, cells).draft.view().mapping.slice(3);
+  expect(
+    mapped
+      .map(({ field }) => field)
+      .sort()
+      .join(),
+  ).toBe(fields);
+});
+
+test.each([
+  ['DOB (MM/DD/YYYY)', '03/04/1990', '1990-03-04'],
+  ['DOB (dd/mm/yyyy),Report date', '03/04/1990,06/25/2020', '1990-04-03'],
+  ['DOB,DBS date', '03/04/1990,25/06/2020', '1990-04-03'],
+  ['DOB,Reference', '03/04/1990,06-25-20', '1990-04-03'],
+  ['DOB,DBS date', '03/04/1990,06/25/2020', undefined],
+  ['DOB,DBS date (mm/dd/yy)', '03/04/1990,06/05/20', undefined],
+])('under %s, %s is a birth on %s, and otherwise a question', (headings, cells, dob) => {
+  const { draft, values } = sheetOf(headings, cells);
+  expect(values()[0].dob).toBe(dob);
+  expect(draft.view().questions.map(({ kind }) => kind)).toEqual(dob ? [] : ['dateOrder']);
+});
+
+test.each([
+  ['Active', 'Yes', 'No', ['3 leaver']],
+  ['is_active', 'TRUE', 'FALSE', ['3 leaver']],
+  ['Leaver?', '', 'Y', ['3 leaver']],
+  ['Active,Status', 'Yes,Active', 'No,Left', []],
+  ['Driver', 'Yes', 'No', []],
+  ['Left', '12 days', '1', []],
+])('%s, with %s for Ada and %s for Ben, passes over %j', (headings, ada, ben, skipped) => {
+  expect(sheetOf(headings, ada, ben).skipped()).toEqual(skipped);
+});
+
+describe('a second list under the first', () => {
+  const under = (rows: string) => openDraft(`${HEAD}\n${ADA}\n\n${rows}\n`);
+
+  test('is lined up by its own headings, in any words', () => {
+    expect(under('Payroll No,Last Name,Forename\n2,Mockford,Ben').lines()).toEqual(BOTH);
+  });
+
+  test.each([
+    'Clients\nClient ID,First name,Surname\n901,Olive,Older',
+    'Service user ref,First name,Surname\n901,Olive,Older',
+    'Key\nML,Maternity,Leave',
+  ])('is passed over if it is not of carers, as far as the next blank row: %s', (rows) => {
+    expect(under(`${rows}\n\n${BEN}`).lines()).toEqual(BOTH);
+  });
+});
+
+test.each([
+  ['a workbook', workbookOf({ Staff: [HEAD, ADA, BEN].join('\n').replaceAll(',', ';') })],
+  ['a CSV file', [HEAD, ADA, BEN].map((line) => `"${line}"\n`).join('')],
+])('a list that Excel has saved in one column of %s is split', (_, file) => {
+  expect(openDraft(file).lines()).toEqual(BOTH);
+});
+
+test('a heading that was merged over two rows is read from the upper one', () => {
+  const { lines } = openDraft(
+    `Staff ID,Employee,,Next of kin\n,First name,Surname,Mobile\n${ADA},07700 900101\n`,
+  );
+  expect(lines()).toEqual(['1|Ada|Testa']);
+});
+
+test.each([
+  ['Name', 'Testa Ada', 'Mockford Ben', true],
+  ['Name', 'Ada Testa', 'Ben Mockford', false],
+  ['Name', '"Testa, Ada"', '"Mockford, Ben"', false],
+  ['Name (Surname First)', 'Testa Ada', 'Mockford Ben', false],
+])(
+  '%s, holding %s and %s, is asked about beside emails that start with first names: %s',
+  (heading, ada, ben, isAsked) => {
+    const { draft, values } = openDraft(
+      `Staff ID,${heading},Email\n1,${ada},ada.testa@example.com\n2,${ben},ben.mockford7@example.com\n`,
+    );
+    expect(draft.view().mappingProblems).toEqual(isAsked ? [expect.stringContaining('surname first')] : []);
+    if (!isAsked) expect(values()[0]).toMatchObject({ firstname: 'Ada', lastname: 'Testa' });
+  },
+);
+
+test('damage that a program has made to look like a value is not sent as one', () => {
+  const { values, causes } = openDraft(
+    `${HEAD},Mobile\n1,Ada,Testa_x000D_,447701000000\nAgency,Ben,Mockford,447700900000\n`,
+  );
+  expect(causes()).toEqual(['mobile shortened by Excel', 'no staff ID']);
+  expect(values()).toMatchObject([{ lastname: 'Testa' }, { phone_mobile: '+447700900000' }]);
+});

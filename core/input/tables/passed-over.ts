@@ -1,0 +1,62 @@
+import type { ImportChoices, SkippedRow } from '../../contract/imports.ts';
+import { columnsIn } from '../../contract/mapping.ts';
+import { sampleOf } from '../mapping/columns.ts';
+import { share } from '../mapping/value-shapes.ts';
+import type { SheetRow, Table } from '../sheets/table.ts';
+import { speaksOfThePast } from './find-table.ts';
+import { notCarerTest } from './not-carers.ts';
+
+type Kind = SkippedRow['kind'] | null;
+
+const LONGEST_TITLE_WORDS = 3;
+/** The title of a list that is not of carers, or the heading of its IDs. */
+const OTHER_LIST =
+  /^(key|legend|next of kin|emergency contacts|(client|service user|patient)(s| id| no| number| ref))\W*$/i;
+const [YES, NO] = [/^(y|yes|true|1)$/i, /^(n|no|false|0)$/i];
+/** The headings of yes-or-no columns, each with the answer that a leaver has. */
+const LEAVER_FLAGS: [heading: RegExp, answer: RegExp][] = [
+  [/^(is[ _]?)?(active|current|employed)( employee)?\W*(\(y\/n\))?$/i, NO],
+  [/^((is|has)[ _]?)?(leaver|left|archived|terminated|inactive)\W*(\(y\/n\))?$/i, YES],
+];
+
+/** Makes the test for whether a column such as "Active" or "Leaver?" says that a row's carer has left. */
+function leaverFlagTest(table: Table): (row: SheetRow) => boolean {
+  const sample = sampleOf(table);
+  const flags = table.headings.flatMap((heading, column) => {
+    const [, answer] = LEAVER_FLAGS.find(([pattern]) => pattern.test(heading)) ?? [];
+    const isYesOrNo = ({ cells: { [column]: text } }: SheetRow) => !text || YES.test(text) || NO.test(text);
+    return answer && share(sample, isYesOrNo) > 0.5 ? { column, answer } : [];
+  });
+  return ({ cells }) => flags.some(({ column, answer }) => answer.test(cells[column] ?? ''));
+}
+
+/**
+ * Makes the test for each row of a table in turn. Besides the rows that are no carers in themselves, it passes over
+ * those under a title such as "Clients" or "Leavers", as far as the next title or blank row.
+ */
+export function passedOverTest(
+  table: Table,
+  { mapping, leavingColumn }: Pick<ImportChoices, 'mapping' | 'leavingColumn'>,
+): (row: SheetRow, index: number) => Kind {
+  const notCarer = notCarerTest(table, mapping);
+  const [idColumn = -1] = columnsIn(mapping, (field) => field === 'external_id');
+  // With no status or leaving date to tell them apart, leavers would be added as current carers.
+  const skipsLeavers = leavingColumn === null && !mapping.some(({ field }) => field === 'status');
+  const isFlagged = skipsLeavers ? leaverFlagTest(table) : () => false;
+  let section: Kind = null;
+
+  function sectionUnder({ cells }: SheetRow): Kind {
+    const title = cells.join(' ').trim();
+    if (OTHER_LIST.test(title)) return 'otherList';
+    const isShort = title.split(/\s+/).length <= LONGEST_TITLE_WORDS;
+    return skipsLeavers && isShort && speaksOfThePast(title) ? 'leaver' : null;
+  }
+
+  return (row, index) => {
+    if (row.number > (table.rows[index - 1]?.number ?? 0) + 1) section = null;
+    const own = notCarer(row, index);
+    if (OTHER_LIST.test(row.cells[idColumn] ?? '')) section = 'otherList';
+    else if (own === 'label') section = sectionUnder(row);
+    return own ?? section ?? (isFlagged(row) ? 'leaver' : null);
+  };
+}
