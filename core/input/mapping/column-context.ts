@@ -36,9 +36,9 @@ export function fitsContext(meaning: Meaning, column: Column, columns: Column[])
     case 'reference':
     case 'code':
       return column.words.length > 1 || column.index === 0;
-    // A bare "No." counts the rows, and changes whenever the sheet is sorted.
+    // A bare "No." that starts from 1 counts the rows, and changes whenever the sheet is sorted.
     case 'number':
-      return column.words.length > 1;
+      return column.words.length > 1 || (column.index === 0 && share(column.values, isNoRowCount) === 1);
   }
   const isPlainPhone = column.meanings.has('phone_mobile') && column.meanings.has('phone_home');
   return !(isPlainPhone && meaning === 'phone_mobile' && areLandlines(column.values));
@@ -90,6 +90,10 @@ function continues(column: Column, before: Column, after: Column | undefined): b
   const isTheirs = (email: string) =>
     surnames.some((name) => email.toLowerCase().split('@')[0]?.includes(name));
   return column.meanings.has('primary_email') && share(column.values, isTheirs) > 0.8;
+}
+
+function isNoRowCount(value: string): boolean {
+  return /^\w*\d{4}$|^[a-z]+\d+$/i.test(value);
 }
 
 /** "Employee title" is Mrs in payroll and Care Assistant in most other systems. */

@@ -102,7 +102,13 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
     allows: `${PHONE} home`,
   },
   phone_work: {
-    names: ['work|office|company|desk phone|landline', 'work|office contact number', 'work|company mobile'],
+    names: [
+      'work|office|company|desk phone|landline',
+      'work|office contact number',
+      'work|company mobile',
+      'ddi',
+      'direct dial|line',
+    ],
     allows: 'phone number contact direct 1',
   },
   address: {
@@ -137,7 +143,7 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'start|hire|join|commence',
     ],
     allows:
-      'employment work working job company contract original service latest most recent actual agreed with at legal employer organisation from',
+      'employment work working worked job company contract original service latest most recent actual agreed with at legal employer organisation from',
   },
   leavingDate: {
     names: [
@@ -157,7 +163,7 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'post name|description',
       'job role',
       'designation|occupation',
-      'role|job',
+      'role|job|post',
       'applied|applying for',
       'title',
     ],
@@ -178,23 +184,29 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
   },
   recruitment_source: {
     names: [
-      'recruitment|hire|application|referral|sourcing source|channel',
+      'recruitment|hire|application|referral|sourcing|advert|lead source|channel',
       'source',
       'recruitment via|from|through|method',
-      'how|where hear|heard',
+      'how|where hear|heard|advertised|advert',
     ],
-    allows: `${LISTED} id did you they about us`,
+    allows: `${LISTED} id did you they about us see this job role vacancy`,
   },
   transport_type: {
     names: ['transport', 'vehicle type', 'driver walker'],
-    allows: `${LISTED} id type mode method means form to work calls visits`,
+    allows: `${LISTED} id type mode method means form to work calls visits between around get`,
   },
-  comment: { names: ['note'], allows: 'other internal hr any' },
+  comment: {
+    names: ['note', 'other info|information', 'anything else'],
+    allows: 'other internal hr any actions we should know',
+  },
   bank_account_name: {
     names: ['account name|holder|holders', 'payee', 'bank card name'],
     allows: `${BANK} name holder holders on`,
   },
-  bank_sort_code: { names: ['sort code', 'nsc', 'bank sort'], allows: `${BANK} branch national number` },
+  bank_sort_code: {
+    names: ['sort code', 'nsc', 'bank sort', 'bank code'],
+    allows: `${BANK} branch national number`,
+  },
   bank_account_number: { names: ['account number', 'bank account'], allows: BANK },
   bank_iban: { names: ['iban', 'international account number'], allows: `${BANK} number code iban` },
 };

@@ -45,10 +45,10 @@ const PLAUSIBLE: Partial<Record<Meaning, Test>> = {
   phone_work: hasDigit,
   address: (value) => !isEmailLike(value),
   county: (value) => !/^(active|inactive|archived|pending|enabled|disabled)$/i.test(value),
-  position: (value) => !isTitle(value),
+  position: (value) => !isTitle(value) && !isPostcode(value),
   status: (value) => !isContractType(value) && !isOtherStatus(value),
   transport_type: (value) => !isYesOrNo(value),
-  bank_sort_code: hasDigit,
+  bank_sort_code: (value) => /\d\d\W?\w+\W?\d/.test(value),
   bank_account_number: (value) => hasDigit(value) && !isIban(value),
 };
 

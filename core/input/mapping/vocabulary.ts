@@ -22,7 +22,7 @@ const SPELLINGS = {
   termination: 'terminated terminate term',
   end: 'ended ending finish finished',
   email: 'emails mail',
-  phone: 'phones tel telephone ph',
+  phone: 'phones tel telephone ph tele',
   mobile: 'mob cell cellular gsm',
   address: 'addresses addr add',
   line: 'ln lines',
@@ -40,7 +40,7 @@ const SPELLINGS = {
   code: 'cd',
   source: 'src',
   original: 'orig',
-  location: 'loc locn',
+  location: 'loc locn locations',
   contact: 'reach',
   organisation: 'organization org',
   centre: 'center',
@@ -59,7 +59,7 @@ export const STANDARD_WORDS = new Map(
 /** Words that may stand in any heading without changing what the column holds. */
 export const FILLER = wordSet(`employee candidate applicant individual your their the of s is a or and
   what please enter current primary main default required mandatory optional details info information data
-  value text field profile basic general root`);
+  value text field profile basic general root uk issued allocated held`);
 
 /** The people whose details most often follow the carer's under the same plain headings. */
 export const CONTACT_PEOPLE = wordSet('emergency kin nok ice relationship relation referee guarantor');

@@ -12,6 +12,7 @@ const sheetOf = (headings: string, ada: string, ben = ada) =>
 
 test.each([
   ['Adress,Postcod,Moblie no,Mobil', '1 Mock Road,ZZ1 1ZZ,,07700 900101', 'address,phone_mobile,postcode'],
+  ['UK mobile,Post held,Notes / Actions', '07700 900101,Carer,None yet', 'comment,phone_mobile,position'],
   ['When were you born?', '25/04/1990', 'dob'],
   ['Best number to reach you on', '07700 900101', 'phone_mobile'],
   ['ORIG_START_DT,LOC_DESC', '25/04/2020,Upton', 'date_start,location'],
@@ -111,4 +112,13 @@ test('damage that a program has made to look like a value is not sent as one', (
   );
   expect(causes()).toEqual(['mobile shortened by Excel', 'no staff ID']);
   expect(values()).toMatchObject([{ lastname: 'Testa' }, { phone_mobile: '+447700900000' }]);
+});
+
+test.each([
+  [['1041', '1077'], true],
+  [['C1', 'C2'], true],
+  [['1', '2'], false],
+])('a first column headed “No.” that holds %j is the staff ID: %s', ([ada, ben], isStaffId) => {
+  const { draft } = openDraft(`No.,First name,Surname\n${ada},Ada,Testa\n${ben},Ben,Mockford\n`);
+  expect(draft.view().mapping.some(({ field }) => field === 'external_id')).toBe(isStaffId);
 });
