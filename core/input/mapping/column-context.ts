@@ -28,6 +28,8 @@ export function fitsContext(meaning: Meaning, column: Column, columns: Column[])
       return meaning === (holdsHonorifics(column, columns) ? 'title' : 'position');
     case 'region':
       return meaning === (besideAddress && !hasOther(column, columns, 'county') ? 'county' : 'area');
+    case 'locality':
+      return meaning === (besideAddress ? 'town' : 'area');
     case 'state':
       return columns.some((each) => means(each, ADDRESS));
     case 'branch name':
@@ -40,6 +42,8 @@ export function fitsContext(meaning: Meaning, column: Column, columns: Column[])
     case 'number':
       return column.words.length > 1 || (column.index === 0 && share(column.values, isNoRowCount) === 1);
   }
+  if (meaning === 'phone_home' && column.words.some((word) => /^(other|second|2)$/.test(word)))
+    return column.words.includes('home') || areLandlines(column.values);
   const isPlainPhone = column.meanings.has('phone_mobile') && column.meanings.has('phone_home');
   return !(isPlainPhone && meaning === 'phone_mobile' && areLandlines(column.values));
 }

@@ -98,6 +98,7 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'land line',
       'phone',
       'contact number',
+      'other|second|2 phone',
     ],
     allows: `${PHONE} home`,
   },
@@ -139,11 +140,12 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'doj|doh',
       'employed|employment|engaged|engagement|appointment|appointed|entry date',
       'employed|employee from|since',
-      'first day',
+      'first day|shift',
+      'date in post',
       'start|hire|join|commence',
     ],
     allows:
-      'employment work working worked job company contract original service latest most recent actual agreed with at legal employer organisation from',
+      'date employment work working worked job company contract original service latest most recent actual agreed with at legal employer organisation from',
   },
   leavingDate: {
     names: [
@@ -175,12 +177,12 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
   },
   branch: { names: ['branch', 'branch id'], allows: `${LISTED} work home office assigned` },
   area: {
-    names: ['area', 'zone|patch|territory', 'region', 'area id'],
-    allows: `${LISTED} work care service covered run round sub geographical geographic operational`,
+    names: ['area', 'zone|patch|territory', 'region|locality', 'area id'],
+    allows: `${LISTED} work care service cover covered run round sub geographical geographic operational`,
   },
   status: {
-    names: ['status', 'employment|work|position status|state', 'active inactive', 'status id'],
-    allows: `${LISTED} user assignment`,
+    names: ['status', 'employment|work|position status|state', 'active inactive|leave', 'status id'],
+    allows: `${LISTED} user assignment lifecycle`,
   },
   recruitment_source: {
     names: [

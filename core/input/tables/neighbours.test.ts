@@ -13,6 +13,10 @@ const sheetOf = (headings: string, ada: string, ben = ada) =>
 test.each([
   ['Adress,Postcod,Moblie no,Mobil', '1 Mock Road,ZZ1 1ZZ,,07700 900101', 'address,phone_mobile,postcode'],
   ['UK mobile,Post held,Notes / Actions', '07700 900101,Carer,None yet', 'comment,phone_mobile,position'],
+  ['Locality', 'Upton', 'area'],
+  ['Street,Locality', '1 Mock Road,Upton', 'address,town'],
+  ['Secondary phone', '01632 960001', 'phone_home'],
+  ['Secondary phone', '07700 900101', ''],
   ['When were you born?', '25/04/1990', 'dob'],
   ['Best number to reach you on', '07700 900101', 'phone_mobile'],
   ['ORIG_START_DT,LOC_DESC', '25/04/2020,Upton', 'date_start,location'],
