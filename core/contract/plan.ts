@@ -78,6 +78,7 @@ export const HOLD_KINDS = {
   undated: { about: 'fields', label: 'May not have left yet' },
   leaver: { about: 'row', label: 'Has left' },
   malformed: { about: 'listed', label: 'Does not look right' },
+  halfAccount: { about: 'listed', label: 'Half a bank account' },
   kept: { about: 'listed', label: 'Changed in OneTouch' },
   outranked: { about: 'listed', label: 'Decided by another job' },
 } as const;

@@ -42,6 +42,7 @@ test.each([
   await upsert([BRAM]);
   const row = { ...BRAM, ...half, town: 'Newtown' };
   const { holds, notes } = await planOf(row);
+  expect(holds.at(-1).kind).toBe('halfAccount');
   expect(holds.at(-1).message).toContain('so OneTouch keeps their old account');
   expect(notes).toHaveLength(half.bank_sort_code ? 0 : 1);
   await upsert([row]);

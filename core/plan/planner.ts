@@ -193,7 +193,11 @@ export class Planner {
       guarded.flatMap(({ kind, fields, decision }) => (kind === wanted && decision !== 'send' ? fields : []));
     const astray = unsent('shuffled');
     const details = detailsIn(
-      without(values, [...unsent('malformed'), ...(astray.length === 1 ? astray : [])]),
+      without(values, [
+        ...unsent('malformed'),
+        ...unsent('halfAccount'),
+        ...(astray.length === 1 ? astray : []),
+      ]),
     );
     const by = match?.kind === 'carer' ? match.by : 'external_id';
     const betterFit = this.#context.matcher.betterFit(details, carer.record);

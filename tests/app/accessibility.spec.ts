@@ -31,6 +31,7 @@ test('axe finds nothing serious on the main screens', async ({ page }) => {
   await checkLightAndDark(page, 'Review');
   await showAs(page, 'List');
   await expect(section(page, 'New')).toContainText('E1001');
+  await expect(section(page, 'To fix')).toContainText('Surname is missing');
   await press(page, 'Advanced');
   await checkLightAndDark(page, 'Send');
   await page.getByLabel('Pace').fill('1');

@@ -60,7 +60,7 @@ export const malformed: Guard = {
 
 /** A new sort code with the old account number, or the other way round, would be nobody's account. */
 export const halfAccount: Guard = {
-  kind: 'malformed',
+  kind: 'halfAccount',
   check: eachChange(({ field, from, verdict }, { label }, { isHalfAccount, typed }) => {
     const other = ACCOUNT_HALVES.includes(field) && ACCOUNT_HALVES.find((half) => half !== field);
     const isReplacing = from?.text && verdict !== 'form' && !typed?.includes(field);

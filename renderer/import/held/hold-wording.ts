@@ -1,4 +1,10 @@
-import type { Decision, Hold, HoldKind, YesOrNo } from '../../../core/contract/plan.ts';
+import {
+  type Decision,
+  type Hold,
+  type HoldKind,
+  isOnlyListed,
+  type YesOrNo,
+} from '../../../core/contract/plan.ts';
 
 const DIFFERENT_PEOPLE = 'Different people: add them';
 const FOR_SHEET = { send: 'Send these changes', skip: 'Don’t change these' };
@@ -20,10 +26,17 @@ const CHOICES: Record<HoldKind, Record<YesOrNo, string>> = {
   undated: { send: 'They have left: archive them', skip: 'Not yet, send the rest' },
   leaver: { send: 'Add them anyway', skip: 'Do not add them' },
   malformed: { ...SHEET_OR_ONETOUCH, send: 'Keep as it is, and send it' },
+  halfAccount: SHEET_OR_ONETOUCH,
   kept: SHEET_OR_ONETOUCH,
   disputed: SHEET_OR_ONETOUCH,
   outranked: SHEET_OR_ONETOUCH,
 };
+
+/** The answers that a hold offers. Half a bank account can be put right only in the sheet. */
+export function choicesFor(hold: Pick<Hold, 'kind'>): YesOrNo[] {
+  if (hold.kind === 'halfAccount') return [];
+  return isOnlyListed(hold) ? ['send'] : ['send', 'skip'];
+}
 
 export function linkLabel(hasComeBack = false): string {
   return hasComeBack ? 'Same person, who has come back' : 'Same person';

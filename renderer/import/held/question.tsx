@@ -2,9 +2,9 @@ import { Badge, type ButtonProps, Group } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { FIELDS } from '../../../core/contract/fields.ts';
-import { type Hold, isOnlyListed, type YesOrNo } from '../../../core/contract/plan.ts';
+import type { Hold, YesOrNo } from '../../../core/contract/plan.ts';
 import { TinyButton } from '../../ui/buttons.tsx';
-import { choiceLabel } from './hold-wording.ts';
+import { choiceLabel, choicesFor } from './hold-wording.ts';
 import classes from './lines.module.css';
 
 /** An answered line makes way for the next person's, so the second half of a double click is ignored. */
@@ -52,7 +52,7 @@ interface HoldQuestionProps {
 /** A hold with its choices or, once one has been made, with that answer and a way to take it back. */
 export function HoldQuestion({ message, hold, firstName, onDecide }: HoldQuestionProps) {
   if (hold.isAllowed) return <Question message={message} answer="Sent without asking" />;
-  const choices: YesOrNo[] = isOnlyListed(hold) ? ['send'] : ['send', 'skip'];
+  const choices = choicesFor(hold);
   const answer = hold.decision && choiceLabel(hold, hold.decision, firstName);
   return (
     <Question message={message} answer={answer}>

@@ -36,8 +36,9 @@ function PersonLine({ row, filter, draft, revealed, decide }: ListProps & { row:
   const changes = changesOf(row);
   // The rows under a sheet's question have lines of their own for any other questions.
   const ownHolds = filter.holdKind ? [] : holds.filter((hold) => !isForSheet(hold));
-  const warnings = issuesOf(row).filter(
-    ({ field }) => kind === 'new' || changes.some((change) => change.field === field),
+  const issues = issuesOf(row).filter(
+    ({ field, severity }) =>
+      severity === 'error' || kind === 'new' || changes.some((change) => change.field === field),
   );
   // A question about a masked value already says more than "•••••• → ••••••" would.
   const masked = revealed ? [] : ownHolds.flatMap(({ fields }) => fields.filter(isSensitive));
@@ -66,9 +67,13 @@ function PersonLine({ row, filter, draft, revealed, decide }: ListProps & { row:
         <div key={key}>Not changed, as you answered for “{HOLD_KINDS[kind].label}”.</div>
       ))}
       <Lines>{notes}</Lines>
-      {warnings.map((warning) => (
-        <Text key={`${warning.field} ${warning.message}`} inherit c="orange">
-          {messageOf(warning, row, revealed)}
+      {issues.map((issue) => (
+        <Text
+          key={`${issue.field} ${issue.message}`}
+          inherit
+          c={issue.severity === 'error' ? 'red' : 'orange'}
+        >
+          {messageOf(issue, row, revealed)}
         </Text>
       ))}
     </HeldRow>

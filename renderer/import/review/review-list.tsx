@@ -4,6 +4,7 @@ import type { PlanSummary, Section } from '../../../core/contract/plan.ts';
 import type { Review } from '../../../core/contract/review.ts';
 import { counted } from '../../../core/contract/words.ts';
 import { useCall } from '../../shell/engine/calls.ts';
+import { TinyButton } from '../../ui/buttons.tsx';
 import { ListSection } from '../../ui/list-section.tsx';
 import { isSensitive } from '../../ui/mask.ts';
 import { RevealSwitch } from '../../ui/reveal-switch.tsx';
@@ -33,13 +34,15 @@ function theRest({ leftOut, repeats }: Review['counts'], { counts, checkedSince 
   ].filter((sentence) => sentence !== false);
 }
 
+interface ReviewListProps extends StepProps {
+  review: Review;
+  plan: PlanSummary;
+  /** Opens the grid, where there is one. */
+  onFix?(): void;
+}
+
 /** What sending would do, with a line for each person who needs one. The riskiest group comes first. */
-export function ReviewList({
-  draft,
-  choose,
-  review,
-  plan,
-}: StepProps & { review: Review; plan: PlanSummary }) {
+export function ReviewList({ draft, choose, review, plan, onFix }: ReviewListProps) {
   const [revealed, setRevealed] = useState(false);
   const { decide } = useRowChanges(draft.id).changes;
   const held = useCall('imports.rows', { id: draft.id, ...HELD_ROWS }).data?.rows ?? [];
@@ -81,6 +84,13 @@ export function ReviewList({
       <ListSection title="Needs your decision" count={waiting.length + sections.toDecide} isUrgent>
         {waiting}
         {linesOf('toDecide')}
+      </ListSection>
+      <ListSection
+        title="To fix"
+        count={review.counts.problems}
+        action={onFix && <TinyButton onClick={onFix}>Fix in the grid</TinyButton>}
+      >
+        <PersonLines {...list} filter={{ show: 'problems' }} total={review.counts.problems} />
       </ListSection>
       <KeyInNotice account={draft.connectionId ?? ''} count={plan.counts.toKeyIn} />
       <CompareOffer draft={draft} carers={plan.toCompare} />

@@ -102,7 +102,11 @@ function CheckedRows({ draft, choose, review, onBack }: CheckedRowsProps) {
         {clashes > 0 && <ClashNotice draft={draft} choose={choose} clashes={clashes} />}
         {/* A prefix changes every row, so the key has them read afresh. */}
         {plan && view === 'List' ? (
-          <ReviewList key={String(clashes > 0)} {...{ draft, choose, review, plan }} />
+          <ReviewList
+            key={String(clashes > 0)}
+            {...{ draft, choose, review, plan }}
+            onFix={() => setView('Grid')}
+          />
         ) : (
           <RowEditor key={String(clashes > 0)} draft={draft} review={review} />
         )}

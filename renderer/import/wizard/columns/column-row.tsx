@@ -48,8 +48,8 @@ interface ResultProps {
 /** What one field comes to, and how that is adjusted. */
 function Result({ draft, mapped, isNamed, isMasked, onChange }: ResultProps) {
   const { field } = mapped;
-  const texts =
-    draft.samples[field]?.map(({ after }) => (isMasked ? mask(after) : readableDate(after))) ?? [];
+  const samples = draft.samples[field];
+  const texts = samples?.map(({ after }) => (isMasked ? mask(after) : readableDate(after))) ?? [];
   const dateOrder = draft.dateOrders[field];
   return (
     <Group gap="xs" wrap="nowrap" data-folds>
@@ -59,7 +59,7 @@ function Result({ draft, mapped, isNamed, isMasked, onChange }: ResultProps) {
             {labelOf(field)}:{' '}
           </Text>
         )}
-        {[...new Set(texts)].join('  ·  ') || 'Empty in the first rows'}
+        {[...new Set(texts)].join('  ·  ') || (samples ? 'Empty in the first rows' : 'Reading…')}
       </Text>
       {dateOrder && <Badge color="gray">{dateOrder === 'dmy' ? 'Day first' : 'Month first'}</Badge>}
       {FIELDS[field].kind === 'list' && (
@@ -72,12 +72,7 @@ function Result({ draft, mapped, isNamed, isMasked, onChange }: ResultProps) {
           onChange={(as) => onChange({ ...mapped, sendAs: as === 'id' || as === 'name' ? as : undefined })}
         />
       )}
-      <TidyButton
-        mapped={mapped}
-        samples={draft.samples[field] ?? []}
-        isMasked={isMasked}
-        onChange={onChange}
-      />
+      <TidyButton mapped={mapped} samples={samples ?? []} isMasked={isMasked} onChange={onChange} />
     </Group>
   );
 }
