@@ -1,6 +1,6 @@
 import type { CellObject } from '@e965/xlsx';
 import { SheetBuilder } from './sheet-builder.ts';
-import { sheetJs } from './sheetjs.ts';
+import { wholeSheetJs } from './sheetjs.ts';
 import type { Workbook } from './table.ts';
 import { parseOrRefuse, refuseFile } from './unreadable.ts';
 import { type NumberReader, numberReader } from './workbook-cell.ts';
@@ -18,7 +18,9 @@ const ERRORS = new Map([
 export function readXls(bytes: Buffer): Workbook {
   // Display text, HTML and formulas would cost as much again. Hidden rows are reported only along with styles.
   const options = { dense: true, cellNF: true, cellText: false, cellHTML: false, cellFormula: false };
-  const book = parseOrRefuse(() => sheetJs().read(bytes, { ...options, cellStyles: true, type: 'buffer' }));
+  const book = parseOrRefuse(() =>
+    wholeSheetJs().read(bytes, { ...options, cellStyles: true, type: 'buffer' }),
+  );
   const date1904 = Boolean(book.Workbook?.WBProps?.date1904);
   const readNumber = numberReader(date1904);
   const builder = new SheetBuilder();

@@ -7,7 +7,7 @@ const BYTE_ORDER_MARK = '\ufeff';
 const MISLEADING = /[;\t|]|^sep=|^</i;
 
 /** A file in which Excel evaluates no cell, and from which `readWorkbook` gets the same values, trimmed. */
-export function writeCsv(rows: string[][]): Uint8Array {
+export function writeCsv(rows: (string | null)[][]): Uint8Array {
   return new TextEncoder().encode(BYTE_ORDER_MARK + csvLines(rows));
 }
 

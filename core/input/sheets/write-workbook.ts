@@ -1,16 +1,19 @@
 import type { CellObject, ColInfo } from '@e965/xlsx';
 import { sheetJs } from './sheetjs.ts';
 
+/** An empty text is a cell that is ready to be typed into. Null is no cell, which is quicker to write. */
+type Value = string | number | null;
+
 const TEXT_FORMAT = '@';
 const MAX_NAME_CHARS = 31;
 const COLUMN_CHARS = { min: 10, max: 50, margin: 2 };
 
 /** An xlsx workbook whose texts are Text cells, in which Excel keeps leading zeros and evaluates nothing, even after an edit. */
-export function writeWorkbook(sheets: { name: string; rows: (string | number)[][] }[]): Uint8Array {
+export function writeWorkbook(sheets: { name: string; rows: Value[][] }[]): Uint8Array {
   const { utils, write } = sheetJs();
   const book = utils.book_new();
   for (const { name, rows } of sheets) {
-    const grid = rows.map((cells) => cells.map(cellOf));
+    const grid = rows.map((cells) => cells.map((value) => (value === null ? undefined : cellOf(value))));
     const worksheet = utils.aoa_to_sheet(grid, { dense: true });
     worksheet['!cols'] = columnWidths(rows);
     utils.book_append_sheet(book, worksheet, tabName(name, book.SheetNames));
@@ -25,12 +28,12 @@ function cellOf(value: string | number): CellObject {
   return { t: 'n', v: value, ...(Number.isInteger(value) && { z: '0' }) };
 }
 
-function columnWidths(rows: (string | number)[][]): ColInfo[] {
+function columnWidths(rows: Value[][]): ColInfo[] {
   const { min, max, margin } = COLUMN_CHARS;
   const widths: number[] = [];
   for (const cells of rows)
     for (const [column, value] of cells.entries())
-      widths[column] = Math.max(widths[column] ?? min, String(value).length + margin);
+      widths[column] = Math.max(widths[column] ?? min, String(value ?? '').length + margin);
   return widths.map((width) => ({ wch: Math.min(width, max) }));
 }
 

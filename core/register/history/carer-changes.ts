@@ -75,13 +75,13 @@ export function changeRows(
   writes: CarerChange[],
   answers: (LoggedAnswer | StoredErasure)[],
   showsSensitive: boolean,
-): string[][] {
+): (string | null)[][] {
   const events = [
     ...answers.map((answer) => ({ at: answer.at, lines: [eventLine(store, answer)] })),
     ...writes.map((write) => ({ at: write.at, lines: linesOf(write, showsSensitive) })),
   ];
   if (answers.length > 0) events.sort((a, b) => a.at.localeCompare(b.at));
-  const cellsOf = (line: Line) => HEADINGS.map((heading) => line[heading] ?? '');
+  const cellsOf = (line: Line) => HEADINGS.map((heading) => line[heading] || null);
   return [[...HEADINGS], ...events.flatMap(({ lines }) => lines.map(cellsOf))];
 }
 
