@@ -115,7 +115,7 @@ export async function openUnder(
     view.includedRowCount === 0 ||
     view.questions.some(isAboutFile);
   const needsColumns = gone.length + newColumns.length > 0 || doubt || obstacle(view) || view.isGarbled;
-  await opened.choose({
+  await opened.draft.choose({
     step: needsColumns && (gone.length > 0 || !needsFile) ? 'columns' : needsFile ? 'file' : 'values',
   });
 }

@@ -3,7 +3,7 @@ import type { OneTouch } from '../onetouch/onetouch.ts';
 import type { JobRanks } from '../plan/between-jobs.ts';
 import type { Decisions } from '../plan/decisions.ts';
 import type { LoginKey } from '../store/account-store.ts';
-import { type PackedCarer, type StoredCarer, unpackCarer } from '../store/register-store.ts';
+import { type PackedCarer, type StoredCarer, toChange, unpackCarer } from '../store/register-store.ts';
 import type { Store } from '../store/store.ts';
 import type { StoredRow } from '../store/stored-row.ts';
 import type { Clock } from '../system/clock.ts';
@@ -94,7 +94,7 @@ export class Register {
         const staysSealed = Boolean(carer?.goneSince);
         const wasListed = carer?.sightings[login.user] === 'listed';
         if (!carer || !wasListed || newsIn(carer, shown.fields, sequence, staysSealed).length > 0) {
-          carer = this.#recordFor(accountId, shown, carer && register.find(carer.key));
+          carer = this.#recordFor(accountId, shown, carer && toChange(carer));
           recordSeen(carer, shown.fields, sequence, staysSealed);
           carer.sightings[login.user] = 'listed';
           register.save(carer);

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { packFields, unpackFields } from './packed-fields.ts';
+import { openedFields, packFields, unpackFields } from './packed-fields.ts';
 
 const value = fc.constantFrom('Ada', 'ADA', '', '0', 0, 11, true, false);
 const text = fc.constantFrom('Ada', 'ADA', '', '0', '11', 'true');
@@ -25,8 +25,8 @@ const record = some({
 test('any fields read back as they were saved', async () => {
   await fc.assert(
     fc.property(some({ firstname: record, location: record, town: record }), (fields) => {
-      expect(unpackFields(packFields(fields), true)).toEqual(fields);
-      expect(unpackFields(packFields(unpackFields(packFields(fields), false)), true)).toEqual(fields);
+      expect(openedFields(unpackFields(packFields(fields)))).toEqual(fields);
+      expect(openedFields(unpackFields(packFields(unpackFields(packFields(fields)))))).toEqual(fields);
     }),
     { seed: 1, numRuns: 2000 },
   );
@@ -46,5 +46,5 @@ test.each([
   const sent = [{ value, firstRunId: 'a1', sequence: 4, sureFrom: 5, ...more }];
   const fields = { firstname: { seen: { text: value, sequence: 6 }, sent, agreed } };
   expect(packFields(fields)).not.toContain('sent');
-  expect(unpackFields(packFields(fields), true)).toEqual(fields);
+  expect(openedFields(unpackFields(packFields(fields)))).toEqual(fields);
 });

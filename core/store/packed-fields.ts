@@ -1,5 +1,6 @@
 import { type ByField, type FieldValue, fieldEntries } from '../contract/fields.ts';
 import type { FieldRecord, Write } from '../register/people/carer.ts';
+import { mapFields } from '../register/people/shown-carer.ts';
 
 // Nearly every field of every carer has had one value, or has been changed once. Written out in full, such a record is
 // six objects that hold its value three times, and a register of them is most of a plan's time and memory. So it is
@@ -116,15 +117,18 @@ export function packFields(fields: ByField<FieldRecord>): string {
   return JSON.stringify([Object.fromEntries(packed), arrivals]);
 }
 
-/** Unless they are `toChange`, the packed records stay packed, and can only be read. */
-export function unpackFields(json: string, toChange: boolean): ByField<FieldRecord> {
+/** The same fields, as records that can be changed. */
+export function openedFields(fields: ByField<FieldRecord>): ByField<FieldRecord> {
+  return mapFields(fields, opened);
+}
+
+/** The packed records stay packed, and can only be read. */
+export function unpackFields(json: string): ByField<FieldRecord> {
   // A carer who has not been saved since version 0.2.0 has only their fields, none of them packed.
   const [fields, arrivals] = [JSON.parse(json)].flat();
   for (const name in fields) {
     const stored = typeof fields[name] === 'number' ? seenEmpty(fields[name]) : fields[name];
-    if (!Array.isArray(stored)) continue;
-    const record = new PackedRecord(stored as Packed, arrivals);
-    fields[name] = toChange ? opened(record) : record;
+    if (Array.isArray(stored)) fields[name] = new PackedRecord(stored as Packed, arrivals);
   }
   return fields;
 }

@@ -1,6 +1,6 @@
 import { refuse } from '../contract/result.ts';
 import { type Carer, correctionsOf, fullName, identityOf } from '../register/people/carer.ts';
-import { packFields, unpackFields } from './packed-fields.ts';
+import { openedFields, packFields, unpackFields } from './packed-fields.ts';
 import { Queries, Table } from './table.ts';
 
 export interface StoredCarer extends Carer {
@@ -12,8 +12,13 @@ export interface StoredCarer extends Carer {
 /** A carer whose fields are still the text that is stored, which is cheap to give to another thread. */
 export type PackedCarer = Omit<StoredCarer, 'fields'> & { fields: string };
 
-export function unpackCarer(carer: PackedCarer, toChange = false): StoredCarer {
-  return Object.assign(carer, { fields: unpackFields(carer.fields, toChange) });
+/** The carer's fields are only to be read. */
+export function unpackCarer(carer: PackedCarer): StoredCarer {
+  return Object.assign(carer, { fields: unpackFields(carer.fields) });
+}
+
+export function toChange(carer: StoredCarer): StoredCarer {
+  return Object.assign(carer, { fields: openedFields(carer.fields) });
 }
 
 /** Worked out as a carer is saved, so that SQL can find carers by them. */
@@ -42,7 +47,7 @@ export class RegisterStore extends Queries {
     return this.#carers.select('account_id = ? ORDER BY key', accountId);
   }
 
-  /** These carers' fields are only to be read. To change a carer's fields, `find` the carer. */
+  /** These carers' fields are only to be read. `toChange` opens a carer's for changing. */
   of(accountId: number): StoredCarer[] {
     return this.packed(accountId).map((carer) => unpackCarer(carer));
   }
@@ -153,6 +158,6 @@ export class RegisterStore extends Queries {
   }
 
   #select(where: string, ...parameters: unknown[]): StoredCarer[] {
-    return this.#carers.select(where, ...parameters).map((carer) => unpackCarer(carer, true));
+    return this.#carers.select(where, ...parameters).map((carer) => toChange(unpackCarer(carer)));
   }
 }

@@ -27,8 +27,9 @@ async function openDropped({
 /** With one login and one plain sheet, the File step has nothing to ask. Review still shows who is added or changed. */
 async function pastFileStep(draft: Import): Promise<Import> {
   const { id, job, questions, sheets, mappingProblems } = draft;
+  if (job) return draft;
   const [login, another] = (await ask('connections.list', {})).filter(({ practice }) => !practice);
-  if (job || !login || another) return draft;
+  if (!login || another) return draft;
   const isPlain =
     sheets.length === 1 && draft.rowCount > 0 && questions.length + mappingProblems.length === 0;
   const choices = isPlain ? ({ operation: 'upsert', step: 'columns' } as const) : {};

@@ -9,6 +9,7 @@ import {
   correctionsOf,
   detailsOf,
   identityOf,
+  idsOf,
   isOnlyInRows,
 } from '../../register/people/carer.ts';
 import { type Details, isLikely } from '../../register/people/matching/evidence.ts';
@@ -73,7 +74,8 @@ export class EarlierCorrections {
       ),
     );
     this.#findings = groupBy(findings, ({ field, text }) => `${field} ${text}`);
-    const concerned = register.filter((carer) => this.#staffIds.has(identityOf(carer).external_id ?? ''));
+    const concerned =
+      this.#staffIds.size > 0 ? register.filter((carer) => this.#staffIds.has(idsOf(carer).externalId)) : [];
     this.#people = new People(concerned, links);
     this.basis = concerned.map((carer) => [
       carer.key,

@@ -246,9 +246,11 @@ export function forgetOneTouchRecord(carer: Carer, sightings: Carer['sightings']
 
 /** Whether OneTouch now shows another person under this carer's ID, as it can after being restored from a backup. */
 export function isReplacedBy(carer: Carer, shown: Details): boolean {
+  const known = detailsOf(carer);
+  if (fieldEntries(shown).every(([field, text]) => !text || text === known[field])) return false;
   // A write that is in doubt may or may not have changed the carer's details, so both versions must differ.
   const beforeDoubt = () => detailsShown(valuesOf(carer, (record) => believedValue(record) ?? record.seen));
-  return isSomebodyElse(detailsOf(carer), shown) && isSomebodyElse(beforeDoubt(), shown);
+  return isSomebodyElse(known, shown) && isSomebodyElse(beforeDoubt(), shown);
 }
 
 /** Two records have turned out to be one person. */
