@@ -26,6 +26,15 @@ const LISTED = ['external_id', 'firstname', 'lastname', 'dob', 'primary_email', 
 
 type Time = (what: string, work: () => Promise<unknown>) => Promise<void>;
 
+/** How long the practice OneTouch has had a request in hand. That is waiting for OneTouch, which no time includes. */
+const server = { busyMs: 0, inHand: 0, sinceMs: 0 };
+
+async function timeRequest(_context: unknown, next: () => Promise<void>): Promise<void> {
+  if (server.inHand++ === 0) server.sinceMs = performance.now();
+  await next();
+  if (--server.inHand === 0) server.busyMs += performance.now() - server.sinceMs;
+}
+
 function saveWeeks(folder: string, carers: number): string[] {
   const people = new PeopleGenerator(carers + 1).people(carers);
   return [1, 2].map((week) => {
@@ -120,7 +129,11 @@ async function sweep(folder: string, carers: number, page: Page, time: Time): Pr
   const clock = new VirtualClock();
   clock.setTime(new Date());
   const [firstWeek, secondWeek] = saveWeeks(folder, carers);
-  const oneTouch = await startPracticeOneTouch({ database: join(folder, 'onetouch.sqlite'), clock });
+  const oneTouch = await startPracticeOneTouch({
+    database: join(folder, 'onetouch.sqlite'),
+    clock,
+    middleware: timeRequest,
+  });
   const { call, engine, close } = await startMuster(folder, DIST, clock);
   // As the app does when it starts.
   (await import(join(DIST, 'engine.js'))).prepareImportThread({ always: true });
@@ -156,9 +169,10 @@ async function sweep(folder: string, carers: number, page: Page, time: Time): Pr
 export async function measure(): Promise<Figure[]> {
   const times = new Map<string, number[]>();
   async function time(what: string, work: () => Promise<unknown>) {
-    const started = performance.now();
+    const ownMs = () => performance.now() - server.busyMs;
+    const started = ownMs();
     await work();
-    times.set(what, [...(times.get(what) ?? []), Math.round(performance.now() - started)]);
+    times.set(what, [...(times.get(what) ?? []), Math.round(ownMs() - started)]);
   }
   const browser = await chromium.launch(chromiumLaunchOptions);
   try {
