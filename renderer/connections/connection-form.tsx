@@ -91,7 +91,7 @@ export function ConnectionForm({ connection, showAdvanced, onAdded, onClose }: C
       />
       <Radio.Group
         label="Sign in with"
-        description="Use a OneTouch user that is only for Muster on this computer, because each sign-in ends that user’s last one."
+        description="Use a OneTouch user that is only for Muster on this computer, because signing in here signs that user out everywhere else."
         {...form.getInputProps('signIn')}
       >
         <Group mt={4}>

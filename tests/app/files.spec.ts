@@ -29,7 +29,7 @@ test('another sheet can be chosen, and its hidden rows must be asked about', asy
   const book = utils.book_new();
   utils.book_append_sheet(book, carers(['A1', 'A2', 'A3']), 'Staff');
   utils.book_append_sheet(book, { ...carers(['B1', 'B2']), '!rows': [{}, { hidden: true }] }, 'Bank');
-  const buffer = write(book, { type: 'buffer', bookType: 'xlsx' });
+  const buffer = Buffer.from(write(book, { type: 'buffer', bookType: 'xlsx' }));
   await page
     .getByLabel('Spreadsheet file')
     .setInputFiles({ name: 'staff.xlsx', mimeType: 'application/zip', buffer });

@@ -212,7 +212,7 @@ test('a result file that did not arrive is tried again, and its run is saved as 
   await openToColumns(page, staff(2));
   await onToSend(page);
   await press(page, 'Advanced');
-  await pick(page, 'Send the rows that went in to', 'Shared drive');
+  await pick(page, 'Where to save the rows that went in', 'Shared drive');
   await box(page, 'Path').fill('went-in.csv');
   await checkLightAndDark(page, 'sending to a destination');
   await page.getByLabel('Remember this as:').uncheck();

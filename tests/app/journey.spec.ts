@@ -17,7 +17,7 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
   await test.step('send the good rows', async () => {
     await reviewSample(page);
     await expect(page.getByText('3 rows with problems will be kept to fix later')).toBeVisible();
-    await expect(page.getByText('These will be sent: NI number')).toBeVisible();
+    await expect(page.getByText('Sensitive details will be sent: NI number')).toBeVisible();
     await press(page, 'Send 57 changes to the practice account');
     await expect(page.getByText('This run stopped before the end')).toBeVisible();
   });

@@ -67,6 +67,6 @@ export const WEEK_TWO: Employee[] = [
 export function payrollFile(name: string, employees: Employee[]) {
   const { utils, write } = sheetJs();
   const sheet = utils.sheet_add_json(utils.aoa_to_sheet(TITLE), employees, { origin: TITLE.length });
-  const buffer: Buffer = write(utils.book_new(sheet, 'Report'), { type: 'buffer', bookType: 'xlsx' });
+  const buffer = Buffer.from(write(utils.book_new(sheet, 'Report'), { type: 'buffer', bookType: 'xlsx' }));
   return { name, mimeType: 'application/zip', buffer };
 }

@@ -81,6 +81,12 @@ function GroupFilters({
   );
 }
 
+function totalInWords(total: number | null | undefined): string {
+  if (total === undefined) return 'Loading…';
+  if (total === null) return 'The carers could not be shown';
+  return total === 0 ? 'No carer matches' : counted(total, 'carer');
+}
+
 /** The list as it was left, when a person comes back from a carer's page. */
 export type Opening = { filter?: CarerFilter; ticked?: number[] };
 
@@ -96,7 +102,7 @@ export function CarerBrowser({ account, directory, readAt, opening }: CarerBrows
   const go = useGo();
   const [filter, onFilter] = useState(opening.filter ?? EVERYONE);
   const [selected, setSelected] = useState<ReadonlySet<number>>(new Set(opening.ticked));
-  const [total, setTotal] = useState<number>();
+  const [total, setTotal] = useState<number | null>();
   const [revealed, setRevealed] = useState(false);
   const { counts, longest, groups } = directory;
   const fields = TEMPLATE_FIELDS.filter((field) => longest[field]);
@@ -172,7 +178,7 @@ export function CarerBrowser({ account, directory, readAt, opening }: CarerBrows
         <Paper className={classes.sheet}>
           <section className={classes.bar} aria-label="Carers showing">
             <Text role="status" size="sm" fw={600} flex={1}>
-              {total === undefined ? 'Loading…' : total === 0 ? 'No carer matches' : counted(total, 'carer')}
+              {totalInWords(total)}
               {[...wheres, ...(selected.size > 0 ? [`${figure(selected.size)} selected`] : [])].map(
                 (part) => ` · ${part}`,
               )}

@@ -70,7 +70,8 @@ interface CarerGridProps extends Ticks, Pick<Directory, 'longest'> {
   revealed: boolean;
   readAt: number;
   onOpen(carer: number): void;
-  onTotal(total: number): void;
+  /** Null if the carers could not be read. */
+  onTotal(total: number | null): void;
   onSort(sort: CarerFilter['sort']): void;
 }
 
@@ -138,6 +139,7 @@ export function CarerGrid(props: CarerGridProps) {
           },
           (error) => {
             failCallback();
+            if (isCurrent) onTotal(null);
             announceFailure(error);
           },
         );

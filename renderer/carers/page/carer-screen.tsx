@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { HistoryCarer } from '../../../core/contract/history.ts';
@@ -38,7 +38,7 @@ export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
       <ScreenBody>
         <Loaded query={query}>
           {({ isInOneTouch }) => (
-            <>
+            <Stack flex="none" gap={14}>
               <Loaded query={details}>
                 {(data) => <CarerFacts details={data} revealed={revealed} onReveal={setRevealed} />}
               </Loaded>
@@ -47,7 +47,7 @@ export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
                 {(data) => <CarerChanges writes={data} isInOneTouch={isInOneTouch} revealed={revealed} />}
               </Loaded>
               <CarerCorrections carer={carer} />
-            </>
+            </Stack>
           )}
         </Loaded>
       </ScreenBody>

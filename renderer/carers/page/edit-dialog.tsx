@@ -65,7 +65,7 @@ export function EditDialog({ details: { carer, texts }, connectionId, opened, on
     if (Object.keys(edits).length === 0) return 'Change a value above. Only what you change is sent.';
     if (isTyping || change.isPending) return 'Checking what you typed…';
     if (change.error) return 'What you typed could not be checked.';
-    if (EDITABLE_FIELDS.some(problemAt)) return 'Put right the value that is marked above.';
+    if (EDITABLE_FIELDS.some(problemAt)) return 'Put right what is marked above.';
     return change.data?.mappingProblems[0] ?? problemAt(null);
   }
 

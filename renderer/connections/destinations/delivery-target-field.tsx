@@ -7,7 +7,7 @@ import { BELOW_THE_BOX } from '../../ui/input-order.ts';
 const NOWHERE = 'nowhere';
 
 interface DeliveryTargetFieldProps {
-  /** Such as "Send the failed rows to". */
+  /** Such as "Where to save the failed rows". */
   label: string;
   value: DeliveryTarget | undefined;
   /** The path that a newly chosen destination starts with. */

@@ -37,8 +37,14 @@ function CheckAgain({ items }: { items: TodoItem[] }) {
   );
 }
 
+/** A job's own card, further down Home, has the whole message, so its item gives only the first sentence. */
+function shownMessage({ kind, message }: TodoItem): string {
+  const [first] = new Intl.Segmenter('en', { granularity: 'sentence' }).segment(message);
+  return kind === 'job' && first ? first.segment.trim() : message;
+}
+
 function ItemLine({ item, namesAccount }: { item: TodoItem; namesAccount: boolean }) {
-  const { key, name, externalId, message, isDismissed, connectionId = null } = item;
+  const { key, name, externalId, isDismissed, connectionId = null } = item;
   const account = useConnection(connectionId);
   const dismiss = useAction('todo.dismiss', { onError: announceFailure });
   return (
@@ -46,7 +52,7 @@ function ItemLine({ item, namesAccount }: { item: TodoItem; namesAccount: boolea
       <Question
         message={
           <>
-            {message} {namesAccount && account && <AccountBadge account={account} size="sm" />}
+            {shownMessage(item)} {namesAccount && account && <AccountBadge account={account} size="sm" />}
           </>
         }
       >

@@ -79,7 +79,8 @@ function FixFindings({ connectionId, fixable, ticked, setTicked }: FixFindingsPr
   return (
     <Group gap="xs">
       <Hint flex={1}>
-        Tick findings to make OneTouch match the sheet. A carer who is missing from the sheet is archived.
+        Tick findings to make OneTouch match the sheet. Ticking a carer who is missing from the sheet archives
+        them.
       </Hint>
       <SmallButton onClick={() => setTicked(isAll ? [] : fixable)}>
         {isAll ? 'Tick none' : 'Tick all'}
@@ -141,6 +142,7 @@ export function ComparisonView({
     fixable.includes(finding) && (
       <Checkbox
         size="xs"
+        styles={{ label: { fontSize: 'inherit' } }}
         label={FINDINGS[finding.kind]}
         aria-label={[FINDINGS[finding.kind], finding.name, finding.field && FIELDS[finding.field].label]
           .filter(Boolean)

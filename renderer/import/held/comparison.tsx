@@ -112,7 +112,7 @@ export function Comparison({ row, texts, holds, revealed, onLink }: ComparisonPr
                   <Table.Td key={person.key} data-differs={differs || undefined}>
                     {shown(field, person.texts[field])}{' '}
                     {differs && (
-                      <Badge color="orange" variant="transparent" size="sm" px={0}>
+                      <Badge color="orange" variant="light" size="sm">
                         differs
                       </Badge>
                     )}

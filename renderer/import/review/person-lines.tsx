@@ -32,7 +32,8 @@ function newCarerInWords({ position = 'New carer', location, branch, date_start 
 function PersonLine({ row, filter, draft, revealed, decide }: ListProps & { row: ReviewRow }) {
   const { kind, holds = [], notes = [] } = row.plan ?? {};
   const texts = readableTexts(row, draft.account?.lists ?? {});
-  const name = texts.lastname ? `${texts.firstname ?? ''} ${texts.lastname}` : row.found?.name;
+  const nameInSheet = `${texts.firstname ?? ''} ${texts.lastname ?? ''}`.trim();
+  const name = texts.lastname ? nameInSheet : (row.found?.name ?? nameInSheet);
   const changes = changesOf(row);
   // The rows under a sheet's question have lines of their own for any other questions.
   const ownHolds = filter.holdKind ? [] : holds.filter((hold) => !isForSheet(hold));
@@ -50,7 +51,7 @@ function PersonLine({ row, filter, draft, revealed, decide }: ListProps & { row:
       {...{ texts, revealed }}
       connectionId={draft.connectionId ?? ''}
       row={row.row}
-      name={name ?? `Row ${row.row}`}
+      name={name || `Row ${row.row}`}
       staffId={texts.external_id ?? ''}
       holds={ownHolds}
       onAnswer={(answer) => decide([row.row], answer)}

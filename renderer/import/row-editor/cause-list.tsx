@@ -42,7 +42,7 @@ export function CauseList({
   const unchecked = account?.notes ?? [NOT_READ];
   return (
     <>
-      {groups.length === 0 && unchecked.length === 0 && !plan?.counts.held && (
+      {groups.length === 0 && unchecked.length === 0 && !plan?.counts.held && !plan?.counts.uncompared && (
         <Heading>No problems found</Heading>
       )}
       {current.length > 0 && <Heading>What needs a look</Heading>}

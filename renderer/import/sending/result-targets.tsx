@@ -3,8 +3,12 @@ import { DeliveryTargetField } from '../../connections/destinations/delivery-tar
 
 /** The names end as Muster's own result files do, which a job that reads the same folder knows to pass over. */
 const FILES = [
-  { option: 'writtenFile', label: 'Send the rows that went in to', path: '{date}/{file} {run} written.csv' },
-  { option: 'failedFile', label: 'Send the failed rows to', path: '{date}/{file} {run} failed.csv' },
+  {
+    option: 'writtenFile',
+    label: 'Where to save the rows that went in',
+    path: '{date}/{file} {run} written.csv',
+  },
+  { option: 'failedFile', label: 'Where to save the failed rows', path: '{date}/{file} {run} failed.csv' },
 ] as const;
 
 type Option = (typeof FILES)[number]['option'];

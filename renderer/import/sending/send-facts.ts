@@ -15,7 +15,7 @@ function sentences(parts: (string | false)[]): string[] {
 export function sendCautions({ counts, plan }: Review, leavers: number): string[] {
   const held = plan?.counts.held ?? 0;
   return sentences([
-    held > 0 && `${counted(held, 'held row')} will wait for your decision in the list.`,
+    held > 0 && `${counted(held, 'held row')} will not be sent until you decide.`,
     counts.problems > 0 && `${counted(counts.problems, 'row')} with problems will be kept to fix later.`,
     counts.newWarnings > 0 && `${counted(counts.newWarnings, 'row has a warning', 'rows have warnings')}.`,
     leavers > 0 && `${counted(leavers, 'carer')} who may have left will not be archived.`,
@@ -44,7 +44,7 @@ export function sendFacts(draft: Import, review: Review, requestsPerSecond: numb
   const seconds = mostRequests(review) / requestsPerSecond;
   return sentences([
     uncompared > 0 && `${counted(uncompared, 'carer')} will be looked up, and changed only if they differ.`,
-    sensitive !== '' && `These ${uncompared > 0 ? 'may' : 'will'} be sent: ${sensitive}.`,
+    sensitive !== '' && `Sensitive details ${uncompared > 0 ? 'may' : 'will'} be sent: ${sensitive}.`,
     ...cannotBeUndone(draft, review),
     counts.toRemember > 0 && `Muster will remember what you did to ${counted(counts.toRemember, 'row')}.`,
     seconds > SECONDS_WORTH_SAYING && `Sending takes ${roughly(seconds)}.`,

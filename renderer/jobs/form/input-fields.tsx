@@ -105,7 +105,7 @@ export function InputFields({ values: { input, filePassword = '' }, onChange }: 
         <PasswordInput
           maw={360}
           label="Workbook password, if it has one"
-          description="Leave this empty to keep the password that Muster has."
+          description="If you have given the password before, leave this empty to keep it."
           autoComplete="off"
           value={filePassword}
           onChange={(event) => onChange({ filePassword: event.currentTarget.value })}
