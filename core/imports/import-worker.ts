@@ -5,10 +5,9 @@ import { problemOf } from '../system/problems.ts';
 import { Draft, type DraftTarget } from './draft/draft.ts';
 import type { Report } from './draft/opening.ts';
 import type { RowEditor } from './draft/row-editor.ts';
+import { rehearse } from './rehearsal.ts';
 
 const REPORT_EVERY_MS = 100;
-const REHEARSAL = `Staff ID,First name,Surname,Date of birth,Email,Mobile,Postcode,Status
-${'1,Ada,Testa,25/04/1990,ada@example.org,07700 900101,TE1 1ST,Active\n'.repeat(200)}`;
 
 type Beginning<Start> = Start extends (report: Report, ...args: infer Args) => Draft
   ? (...args: Args) => DraftTarget
@@ -58,9 +57,4 @@ const parent = createBirpc<{ report: Report }>(
   },
 );
 
-// Code is slowest the first time that it runs, so a thread that is waiting for a file reads a made-up one meanwhile.
-if (workerData.hasTimeToSpare) {
-  const rehearsal = Draft.read(() => {}, Buffer.from(REHEARSAL), null, { choices: {} });
-  rehearsal.view();
-  rehearsal.editor().review();
-}
+if (workerData.hasTimeToSpare) rehearse();

@@ -1,4 +1,5 @@
 import type { CellObject, ColInfo } from '@e965/xlsx';
+import { memoized } from '../../system/collections.ts';
 import { sheetJs } from './sheetjs.ts';
 
 /** An empty text is a cell that is ready to be typed into. Null is no cell, which is quicker to write. */
@@ -7,15 +8,18 @@ type Value = string | number | null;
 const TEXT_FORMAT = '@';
 const MAX_NAME_CHARS = 31;
 const COLUMN_CHARS = { min: 10, max: 50, margin: 2 };
+const ROWS_FOR_WIDTHS = 2000;
 
 /** An xlsx workbook whose texts are Text cells, in which Excel keeps leading zeros and evaluates nothing, even after an edit. */
 export function writeWorkbook(sheets: { name: string; rows: Value[][] }[]): Uint8Array {
   const { utils, write } = sheetJs();
   const book = utils.book_new();
+  // A report repeats most of its values, so cells that are alike are one object.
+  const sharedCell = memoized(cellOf);
   for (const { name, rows } of sheets) {
-    const grid = rows.map((cells) => cells.map((value) => (value === null ? undefined : cellOf(value))));
+    const grid = rows.map((cells) => cells.map((value) => (value === null ? undefined : sharedCell(value))));
     const worksheet = utils.aoa_to_sheet(grid, { dense: true });
-    worksheet['!cols'] = columnWidths(rows);
+    worksheet['!cols'] = columnWidths(rows.slice(0, ROWS_FOR_WIDTHS));
     utils.book_append_sheet(book, worksheet, tabName(name, book.SheetNames));
   }
   return write(book, { type: 'buffer', bookType: 'xlsx', bookSST: true, compression: true });

@@ -86,7 +86,7 @@ export function changeRows(
 }
 
 function timeOf(at: string): string {
-  return DateTime.fromISO(at).toFormat('yyyy-MM-dd HH:mm:ss ZZ');
+  return DateTime.fromJSDate(new Date(at)).toFormat('yyyy-MM-dd HH:mm:ss ZZ');
 }
 
 function eventLine({ accounts, register }: Store, event: LoggedAnswer | StoredErasure): Line {
