@@ -12,19 +12,21 @@ import { cell, nextTo, press, visit } from '../app/actions.ts';
 import { chromiumLaunchOptions, VIEWPORT } from '../support/chromium.ts';
 import { PeopleGenerator } from '../support/generated-people.ts';
 import { VirtualClock } from '../support/virtual-clock.ts';
-import { type Figure, inScratchFolder } from './figure.ts';
+import { type Figure, inScratchFolder, median } from './figure.ts';
 import { startMuster } from './weekly-office.ts';
 
 const DIST = join(import.meta.dirname, '../../dist');
 const SIZES = (process.env.SWEEP_SIZES ?? '200,2000,20000').split(',').map(Number);
 const MOST_MS_FOR_2000 = 1000;
 const MOST_TIMES_FOR_TENFOLD = 12;
+/** A command does the same work each time that it is run. A task on the screens may not, so it is timed once. */
+const COMMAND_TRIES = 3;
 const LOOK_EVERY_MS = 30;
 /** One carer in this many has a new mobile in the second week. */
 const CHANGING = 50;
 const LISTED = ['external_id', 'firstname', 'lastname', 'dob', 'primary_email', 'phone_mobile', 'location'];
 
-type Time = (what: string, work: () => Promise<unknown>) => Promise<void>;
+type Time = (what: string, work: () => Promise<unknown>, tries?: number) => Promise<void>;
 
 /** How long the practice OneTouch has had a request in hand. That is waiting for OneTouch, which no time includes. */
 const server = { busyMs: 0, inHand: 0, sinceMs: 0 };
@@ -113,14 +115,17 @@ async function useCommand(folder: string, file: string, time: Time) {
     ['backup', backup],
     ['restore', backup],
   ])
-    await time(`muster ${args[0]}`, () =>
-      promisify(execFile)(process.execPath, [join(DIST, 'muster.js'), ...args], {
-        env,
-        maxBuffer: Infinity,
-      }).catch(
-        // Status 1 only says that something needs a person.
-        (error) => error.code === 1 || Promise.reject(error),
-      ),
+    await time(
+      `muster ${args[0]}`,
+      () =>
+        promisify(execFile)(process.execPath, [join(DIST, 'muster.js'), ...args], {
+          env,
+          maxBuffer: Infinity,
+        }).catch(
+          // Status 1 only says that something needs a person.
+          (error) => error.code === 1 || Promise.reject(error),
+        ),
+      COMMAND_TRIES,
     );
 }
 
@@ -168,12 +173,16 @@ async function sweep(folder: string, carers: number, page: Page, time: Time): Pr
 
 export async function measure(): Promise<Figure[]> {
   const times = new Map<string, number[]>();
-  async function time(what: string, work: () => Promise<unknown>) {
+  const time: Time = async (what, work, tries = 1) => {
     const ownMs = () => performance.now() - server.busyMs;
-    const started = ownMs();
-    await work();
-    times.set(what, [...(times.get(what) ?? []), Math.round(ownMs() - started)]);
-  }
+    const taken: number[] = [];
+    while (taken.length < tries) {
+      const started = ownMs();
+      await work();
+      taken.push(ownMs() - started);
+    }
+    times.set(what, [...(times.get(what) ?? []), Math.round(median(taken))]);
+  };
   const browser = await chromium.launch(chromiumLaunchOptions);
   try {
     const page = await browser.newPage({ viewport: VIEWPORT, locale: 'en-GB', reducedMotion: 'reduce' });
