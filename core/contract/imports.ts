@@ -226,6 +226,11 @@ export function placeOfRow(
   return tab ? { sheet: tab.sheet, row: row - tab.offset } : null;
 }
 
+/** Under a job the Values step is needed only while some wording is unmatched, such as this week's first "Leaver". */
+export function needsValuesStep({ job }: Import, values: SheetValue[]): boolean {
+  return values.some(({ state }) => (job ? state === 'unknown' || state === 'ambiguous' : state !== 'exact'));
+}
+
 /** One distinct value of a list field, and what it will be sent as. */
 export interface SheetValue {
   field: Field;
@@ -320,6 +325,8 @@ export const importCalls = {
       requestsPerSecond: paceSchema,
       /** False when the import will be sent at once, so that its run need not read the account again. */
       isPreview: z.boolean().default(true),
+      /** Goes on from the Values step to Review if there is nothing to match. */
+      skipsValues: z.boolean().default(false),
     }),
   ).returns<Import>(),
   /** The distinct values of each mapped field that the account has a list for. */

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PRACTICE_CONNECTION_ID } from '../contract/connections.ts';
 import { FIELD_NAMES, FIELDS, LISTED_FIELDS } from '../contract/fields.ts';
-import type { Import, importCalls } from '../contract/imports.ts';
+import { type Import, type importCalls, needsValuesStep } from '../contract/imports.ts';
 import type { Handlers } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';
 import { counted, listed } from '../contract/words.ts';
@@ -100,8 +100,13 @@ export function importHandlers(imports: Imports, services: ImportServices): Hand
     'imports.borrowMapping': async ({ id }) => borrowMapping(await imports.get(id), store),
     'imports.mapByValues': ({ id, requestsPerSecond }) =>
       changed(id, (opened) => opened.mapByValues(requestsPerSecond)),
-    'imports.readAccount': ({ id, requestsPerSecond, isPreview }) =>
-      changed(id, (opened) => opened.plan(requestsPerSecond, isPreview)),
+    'imports.readAccount': ({ id, requestsPerSecond, isPreview, skipsValues }) =>
+      changed(id, async (opened) => {
+        await opened.plan(requestsPerSecond, isPreview);
+        const view = skipsValues && (await opened.view());
+        if (view && view.step === 'values' && !needsValuesStep(view, await opened.rows('values')))
+          await opened.draft.choose({ step: 'review' });
+      }),
     'imports.values': async ({ id }) => (await imports.get(id)).rows('values'),
     'imports.match': async ({ id, matches }) => {
       const opened = await imports.get(id);

@@ -13,7 +13,7 @@ import {
   type XlsxParts,
 } from './xlsx-parts.ts';
 import { type Attributes, isTrue, walkXml, type XmlHandlers } from './xml.ts';
-import type { Zip } from './zip.ts';
+import { release, type Zip } from './zip.ts';
 
 const A = 'A'.charCodeAt(0);
 
@@ -31,6 +31,7 @@ export function readXlsx(zip: Zip, onProgress: (fraction: number) => void): Work
       onProgress((doneBytes + fraction * xml.length) / totalBytes),
     );
     doneBytes += xml.length;
+    release(xml);
     builder.endSheet(name, isHidden);
   }
   return { sheets: builder.sheets, date1904: parts.date1904 };

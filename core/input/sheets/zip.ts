@@ -10,6 +10,12 @@ export function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
 
+/** Frees a part's memory at once, since the garbage collector may leave 100 MB of XML until the rows have been checked. */
+export function release(part: Buffer): void {
+  // Node 20 has no `transfer`.
+  (part.buffer as { transfer?(length: number): void }).transfer?.(0);
+}
+
 /** The files inside an xlsx or ods workbook. Each is unpacked only when it is asked for. */
 export class Zip {
   readonly #bytes: Uint8Array;

@@ -17,7 +17,7 @@ interface AccountReaderProps {
 /** Reads the import's account as soon as it is shown. */
 export function AccountReader({ draft: { id, connectionId }, quiet, onRead, children }: AccountReaderProps) {
   const { mutate, error } = useAction('imports.readAccount');
-  const read = () => mutate({ id }, { onSuccess: onRead });
+  const read = () => mutate({ id, skipsValues: true }, { onSuccess: onRead });
   const begin = useEffectEvent(read);
   useEffect(() => begin(), []);
   const work = useWork(({ importId }) => importId === id);

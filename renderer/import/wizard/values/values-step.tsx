@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
 import { IconRefresh } from '@tabler/icons-react';
 import { useEffect, useEffectEvent, useState } from 'react';
-import type { ImportStep, SheetValue } from '../../../../core/contract/imports.ts';
+import { type ImportStep, needsValuesStep, type SheetValue } from '../../../../core/contract/imports.ts';
 import { counted } from '../../../../core/contract/words.ts';
 import { AccountFailure } from '../../../connections/account/account-failure.tsx';
 import { useAction, useCall } from '../../../shell/engine/calls.ts';
@@ -36,8 +36,7 @@ export function ValuesStep({ draft, choose, cameFrom }: StepProps & { cameFrom: 
   );
   const { shown, pager } = usePages(toMatch ?? []);
 
-  // Under a job it stops only while some wording is unmatched, such as this week's first "Leaver".
-  const toShow = draft.job ? inState('unknown') + inState('ambiguous') : toMatch?.length;
+  const toShow = needsValuesStep(draft, query.data ?? []);
   const [stays, setStays] = useState(cameFrom === 'review');
   if (toShow && !stays && !draft.job) setStays(true);
   const skip = query.isSuccess && !stays && !toShow;
