@@ -142,7 +142,7 @@ export function ComparisonView({
     fixable.includes(finding) && (
       <Checkbox
         size="xs"
-        styles={{ label: { fontSize: 'inherit' } }}
+        styles={{ body: { alignItems: 'center' }, labelWrapper: { font: 'inherit' } }}
         label={FINDINGS[finding.kind]}
         aria-label={[FINDINGS[finding.kind], finding.name, finding.field && FIELDS[finding.field].label]
           .filter(Boolean)
