@@ -104,7 +104,7 @@ test('held rows are decided singly or together, and a choice can be taken back',
   );
   await pick(page, 'Field for Gone', /^Leaving date/);
   await nextTo(page, '1 row ready, 3 held');
-  await expect(page.getByText('3 held rows will wait')).toBeVisible();
+  await expect(page.getByText('3 held rows will not be sent')).toBeVisible();
   const hattie = line(page, 'Hattie Handtyped');
   await expect(hattie.getByRole('row', { name: /differs/ })).toHaveText([/Location.*Riverside.*Northfield/]);
   await checkAccessibility(page, 'Held');
