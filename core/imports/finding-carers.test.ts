@@ -294,6 +294,17 @@ describe('a staff ID that is typed in Review', () => {
     expect(review.plan.counts).toMatchObject({ changed: 1, held: 0, new: 0 });
   });
 
+  test('does not find a carer who has been removed from OneTouch', async () => {
+    const oneTouch = await startTestOneTouch();
+    const { call, preview, plansOf, importRows } = await startTestEngine({ oneTouch });
+    oneTouch.has([madeUpCarer(2), madeUpCarer(3)]);
+    await importRows([madeUpCarer(1)]);
+    oneTouch.carers.remove(oneTouch.carers.find('T001').id);
+    const id = await preview([{ ...madeUpCarer(1), external_id: '' }], { operation: 'upsert' });
+    await call('imports.edit', { id, cells: [{ row: 2, field: 'external_id', text: 'T001' }] });
+    expect((await plansOf(id))[0].holds).toMatchObject([{ kind: 'gone' }]);
+  });
+
   test('is kept when OneTouch cannot be reached, and its carer is not taken for a new one', async () => {
     const { review, plan } = await typeStaffId('upsert', true);
     expect(review.undo).toBe('change 1 cell');

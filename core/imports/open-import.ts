@@ -124,12 +124,15 @@ export class OpenImport {
   /** After an edit, looks up whoever the edited rows may now be about. Returns whether there was anybody. */
   async lookUpEdited(): Promise<boolean> {
     const { connections, reader } = this.#services;
-    const wanted = await this.draft.toLookUp();
-    const list = wanted && (await this.draft.reading())?.carers;
-    if (!wanted || !list) return false;
+    const toLookUp = await this.draft.toLookUp();
+    const list = toLookUp && (await this.draft.reading())?.carers;
+    if (!toLookUp || !list) return false;
     const signal = AbortSignal.timeout(EDIT_LOOKUP_MS);
-    const seek = (oneTouch: OneTouch) =>
-      reader.seek(oneTouch, signal, wanted, list.showsExternalIds ? list : null);
+    const seek = (oneTouch: OneTouch) => {
+      // "Not found" is believed only once a lookup has found somebody who is there.
+      oneTouch.knowOf(toLookUp.present);
+      return reader.seek(oneTouch, signal, toLookUp.wanted, list.showsExternalIds ? list : null);
+    };
     // The edit has been saved, and must not be reported as failed. Sending looks for these carers again.
     await connections.use((await this.#connection()).id, seek).catch(problemOf);
     return true;

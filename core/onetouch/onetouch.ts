@@ -209,8 +209,8 @@ export class OneTouch {
   }
 
   /** Gives the carers who are known to be there, for `canLookUp` to try one. */
-  knowOf(carers: ShownCarer[]): void {
-    this.#listedCarer = idsToTry(carers).at(-1) ?? this.#listedCarer;
+  knowOf(carers: CarerIds[]): void {
+    this.#listedCarer = carers.at(-1) ?? this.#listedCarer;
   }
 
   /** A wrong route answers "not found" for everyone, so that means nothing until it has found somebody. */
@@ -230,7 +230,7 @@ export class OneTouch {
       isWhole = carers.size >= pass.value.expected;
       if (isWhole || carers.size === before) break;
     }
-    this.knowOf([...carers.values()]);
+    this.knowOf(idsToTry([...carers.values()]));
     return { kind: 'read', value: { carers: [...carers.values()], isWhole } };
   }
 

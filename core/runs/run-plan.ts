@@ -2,6 +2,7 @@ import type { Field } from '../contract/fields.ts';
 import type { Stop } from '../contract/runs.ts';
 import { counted } from '../contract/words.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
+import { idsToTry } from '../onetouch/routes.ts';
 import { Planner } from '../plan/planner.ts';
 import type { ListFacts } from '../register/carer-reader.ts';
 import { detailsIn, idsOf } from '../register/people/carer.ts';
@@ -132,6 +133,6 @@ export async function planRun(session: RunSession): Promise<RunPlan | null> {
     (session.reading && planFromEarlier(session.reading)) ?? (stopRules.stop ? null : await planAfresh());
   if (!first || stopRules.stop) return null;
   if (!first.reading.wasListed && needsList(first)) return stop(LIST_LOST);
-  if (first.reading.wasListed) oneTouch.knowOf(first.matcher.carers);
+  if (first.reading.wasListed) oneTouch.knowOf(idsToTry(first.matcher.carers));
   return compared(first);
 }

@@ -15,7 +15,7 @@ import { isWellFormed } from '../../input/checks/read-text.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
 import { tidied } from '../../input/mapping/tidy.ts';
 import { cleanCell } from '../../input/sheets/cell-text.ts';
-import type { CarerIds } from '../../onetouch/routes.ts';
+import { type CarerIds, idsToTry } from '../../onetouch/routes.ts';
 import { type ToLookUp, whoToLookUp } from '../../plan/who-to-look-up.ts';
 import type { AskedRow } from '../../register/answers.ts';
 import { externalIdOf } from '../../register/people/shown-carer.ts';
@@ -123,7 +123,7 @@ export function rowEditor(rows: CheckedRows, marks: Marks, shown: ShownRows) {
     },
 
     /** Who the last edit has made it necessary to look up, such as a hidden leaver whose staff ID was typed in. */
-    toLookUp(): ToLookUp | null {
+    toLookUp(): { wanted: ToLookUp; present: CarerIds[] } | null {
       const { choices, account } = rows.state;
       const { matcher, reading } = account;
       if (!matcher || !reading || rows.reidentified.length > MOST_ROWS_LOOKED_UP) return null;
@@ -132,7 +132,8 @@ export function rowEditor(rows: CheckedRows, marks: Marks, shown: ShownRows) {
         matcher.people,
         ({ sightings }) => sightings[reading.carers.view.user ?? ''] === 'listed',
       );
-      return wanted.unlisted.length + wanted.worthReading.length + wanted.unknown.length > 0 ? wanted : null;
+      if (wanted.unlisted.length + wanted.worthReading.length + wanted.unknown.length === 0) return null;
+      return { wanted, present: reading.carers.wasListed ? idsToTry(matcher.carers).slice(-1) : [] };
     },
 
     askedRows(choice: RowChoice): AskedRow[] {
