@@ -11,7 +11,7 @@ import {
   findListColumns,
   spareColumns,
   unmappedListFields,
-  withListColumn,
+  withColumn,
 } from '../../input/mapping/list-columns.ts';
 import { mappingProblems } from '../../input/mapping/mapping-problems.ts';
 import { originText } from '../../input/mapping/origin-text.ts';
@@ -261,7 +261,7 @@ export class Draft {
       ...one,
       isSure: one.isSure && one.column !== branchColumnIn(mapping),
     }));
-    const mapped = columns.filter(({ isSure }) => isSure).reduce(withListColumn, mapping);
+    const mapped = columns.filter(({ isSure }) => isSure).reduce(withColumn, mapping);
     this.#adopt({ ...this.#choices, mapping: mapped, byValues: { connectionId, columns } });
   }
 

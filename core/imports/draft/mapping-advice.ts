@@ -1,34 +1,45 @@
 import { FIELDS, type Field } from '../../contract/fields.ts';
 import type { TidyOffer } from '../../contract/imports.ts';
-import { columnsIn, inFieldOrder, type Mapping } from '../../contract/mapping.ts';
+import { columnsIn, type Mapping } from '../../contract/mapping.ts';
 import { lettersAndDigits } from '../../input/checks/formats.ts';
 import { inSentence } from '../../input/checks/wording.ts';
 import { sampleOf } from '../../input/mapping/columns.ts';
-import { branchColumnIn, withListColumn } from '../../input/mapping/list-columns.ts';
+import { branchColumnIn, withColumn } from '../../input/mapping/list-columns.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
-import { nationalNumberColumns } from '../../input/mapping/suggest-mapping.ts';
+import { doubtfulColumns, nationalNumberColumns } from '../../input/mapping/suggest-mapping.ts';
 import { share } from '../../input/mapping/value-shapes.ts';
 import type { SheetRow, Table } from '../../input/sheets/table.ts';
 import type { Choices } from './draft-store.ts';
 
 /** What Muster has decided about columns that a person would not expect, and the other choices that they could make. */
-export function mappingAdvice(table: Table, { mapping, byValues }: Choices) {
+export function mappingAdvice(table: Table, { mapping, byValues, job, settledColumns = [] }: Choices) {
   const advice = { notes: [] as string[], offers: [] as TidyOffer[] };
   const isUsed = (column: number) => columnsIn(mapping).includes(column);
+  const offerOf = (found: { field: Field; column: number }): TidyOffer => {
+    const use =
+      found.column === branchColumnIn(mapping) ? 'is being sent as their branch' : 'is not being used';
+    return {
+      message: `“${table.headings[found.column]}” may hold each carer’s ${inSentence(found.field)}, and ${use}.`,
+      action: `Use it for ${FIELDS[found.field].label}`,
+      mapping: withColumn(mapping, found),
+    };
+  };
 
-  for (const found of byValues?.columns ?? []) {
+  const listColumns = byValues?.columns ?? [];
+  for (const found of listColumns) {
     const [heading, { label }] = [`“${table.headings[found.column]}”`, FIELDS[found.field]];
-    const isBranch = found.column === branchColumnIn(mapping);
+    const isFree = found.column === branchColumnIn(mapping) || !isUsed(found.column);
     if (columnsIn(mapping, (field) => field === found.field)[0] === found.column) {
       if (found.isSure)
         advice.notes.push(`${heading} matches OneTouch’s ${label} list, so it is used for ${label}.`);
-    } else if ((isBranch || !isUsed(found.column)) && !mapping.some(({ field }) => field === found.field)) {
-      const use = isBranch ? 'is being sent as their branch' : 'is not being used';
-      const message = `${heading} may hold each carer’s ${inSentence(found.field)}, and ${use}.`;
-      advice.notes.push(message);
-      advice.offers.push({ message, action: `Use it for ${label}`, mapping: withListColumn(mapping, found) });
+    } else if (isFree && !mapping.some(({ field }) => field === found.field)) {
+      advice.notes.push(offerOf(found).message);
+      advice.offers.push(offerOf(found));
     }
   }
+  const settled = [...settledColumns, ...listColumns.map(({ column }) => column)];
+  for (const found of job ? [] : doubtfulColumns(table, mapping))
+    if (!settled.includes(found.column)) advice.offers.push(offerOf(found));
 
   const used = mapping.find(({ field }) => field === 'ni_number' || field === 'pps');
   const field = used?.field === 'pps' ? 'ni_number' : 'pps';
@@ -40,7 +51,7 @@ export function mappingAdvice(table: Table, { mapping, byValues }: Choices) {
     advice.offers.push({
       message,
       action: `Use ${FIELDS[field].label} instead`,
-      mapping: inFieldOrder([...others, { field, origin: { kind: 'column', column } }]),
+      mapping: withColumn(others, { field, column }),
     });
   }
   return advice;

@@ -1,35 +1,39 @@
 import type { Column } from './columns.ts';
 import { isTitle } from './full-name.ts';
 import type { Meaning } from './heading-rules.ts';
-import { areLandlines, share } from './value-shapes.ts';
-import { CONTACT_PEOPLE, FILLER } from './vocabulary.ts';
+import { RULE_WORDS } from './heading-words.ts';
+import { areLandlines, isCounty, isCountyTown, share } from './value-shapes.ts';
+import { CARER, CONTACT_PEOPLE, FILLER } from './vocabulary.ts';
 
 const NAMES: Meaning[] = ['firstname', 'lastname', 'fullName'];
 const ADDRESS: Meaning[] = ['address', 'addressLine', 'town', 'postcode', 'country'];
 const CONTACT: Meaning[] = ['phone_mobile', 'phone_home', 'phone_work', 'primary_email', 'county'];
+const WORKPLACE = /^(work|office|company|branch|location|site|bank)$/;
 /** After one of these headings, such as "Client", a plain "Phone" or "Address" may not be the carer's. */
 const OTHER_OWNER =
-  /^(bank name|(gp|doctor|spouse|partner|husband|wife|parent|guardian|client|patient|service user)( s)?( name)?)$/;
+  /^(bank name|(gp|doctor|spouse|partner|husband|wife|parent|guardian|client|patient|service user)( s)?( name)?|contact \d name)$/;
 
 /** After one of these headings, the plain columns with these meanings are about the same thing, and not the carer. */
 const OTHER_THINGS: [heading: RegExp, meanings: Meaning[]][] = [
   [/^bank name$/, ['branch']],
   [/^(training )?(course|qualification)( name| title)?$/, ['date_start', 'status', 'location']],
-  [/^(current|present|last|previous) employer( name)?$/, ['position', 'date_start']],
+  [/\bemployer( name)?$/, ['position', 'date_start']],
 ];
 
 /** Whether a heading that can mean several things has this meaning here, among these columns. */
 export function fitsContext(meaning: Meaning, column: Column, columns: Column[]): boolean {
   const neighbours = [columns[column.index - 1], columns[column.index + 1]].filter((each) => !!each);
   const besideAddress = neighbours.some((each) => means(each, ADDRESS));
+  const namesCarer = column.words.some((word) => CARER.has(word));
 
   switch (column.words.filter((word) => !FILLER.has(word)).join(' ')) {
     case 'title':
       return meaning === (holdsHonorifics(column, columns) ? 'title' : 'position');
     case 'region':
-      return meaning === (besideAddress && !hasOther(column, columns, 'county') ? 'county' : 'area');
+      return meaning === (besideAddress && mayHoldCounties(column, columns) ? 'county' : 'area');
     case 'locality':
-      return meaning === (besideAddress ? 'town' : 'area');
+      if (!besideAddress) return meaning === 'area';
+      return meaning === (hasOther(column, columns, 'town') ? 'addressLine' : 'town');
     case 'state':
       return columns.some((each) => means(each, ADDRESS));
     case 'branch name':
@@ -37,10 +41,10 @@ export function fitsContext(meaning: Meaning, column: Column, columns: Column[])
     // Further along, a bare "Reference" or "Code" is usually the bank payment's.
     case 'reference':
     case 'code':
-      return column.words.length > 1 || column.index === 0;
+      return namesCarer || column.index === 0;
     // A bare "No." that starts from 1 counts the rows, and changes whenever the sheet is sorted.
     case 'number':
-      return column.words.length > 1 || (column.index === 0 && share(column.values, isNoRowCount) === 1);
+      return namesCarer || (column.index === 0 && share(column.values, isNoRowCount) === 1);
   }
   if (meaning === 'phone_home' && column.words.some((word) => /^(other|second|2)$/.test(word)))
     return column.words.includes('home') || areLandlines(column.values);
@@ -71,6 +75,18 @@ export function otherPeoplesColumns(columns: Column[]): Map<Column, Column> {
     }
   }
   return theirs;
+}
+
+/**
+ * Whether a heading's other words make it about something besides the carer: a workplace, an owner as in "Son's
+ * mobile", or the subject of several columns, as in "Induction start date" and "Induction end date".
+ */
+export function hasOtherSubject(column: Column, columns: Column[]): boolean {
+  const isSubject = (word: string) =>
+    !FILLER.has(word) &&
+    !RULE_WORDS.has(word) &&
+    columns.some((other) => other !== column && other.words.includes(word));
+  return column.words.some((word) => WORKPLACE.test(word) || word === 's' || isSubject(word));
 }
 
 function thingOf({ words }: Column) {
@@ -107,6 +123,11 @@ function holdsHonorifics(column: Column, columns: Column[]): boolean {
   if (hasOther(column, columns, 'title')) return false;
   const nearby = columns.slice(Math.max(0, column.index - 1), column.index + 3);
   return nearby.some((each) => means(each, [...NAMES, 'sex', 'dob', 'known_as']));
+}
+
+function mayHoldCounties(column: Column, columns: Column[]): boolean {
+  const isOther = (value: string) => !isCounty(value) && !isCountyTown(value);
+  return !hasOther(column, columns, 'county') && share(column.values, isOther) < 0.5;
 }
 
 function hasOther(column: Column, columns: Column[], meaning: Meaning): boolean {

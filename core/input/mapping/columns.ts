@@ -1,6 +1,7 @@
 import { isPlaceholder } from '../checks/cell-kinds.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
-import { type Heading, readHeading } from './heading-meanings.ts';
+import { type Heading, meaningsMentionedIn, readHeading } from './heading-meanings.ts';
+import { RULE_WORDS } from './heading-words.ts';
 
 const SAMPLE_ROWS = 200;
 /** The last of the times with which an online form's export begins. */
@@ -10,6 +11,7 @@ const SENDER = /^(email( address)?|name|username)$/i;
 
 export interface Column extends Heading {
   index: number;
+  text: string;
   /** Used only where no other column has its meaning: a hidden column, or one about whoever sent a form in. */
   isLastResort: boolean;
   /** The filled cells of a sample of the rows. */
@@ -22,13 +24,30 @@ export function sampleOf({ rows }: Pick<Table, 'rows'>): SheetRow[] {
   return rows.filter((_, index) => index % step === 0);
 }
 
+/** A sheet with "CW_FNAME" and "CW_SNAME" calls its carers CW, so its "CW_REF" is read as "Employee ref". */
+function readHeadings(texts: string[]): Heading[] {
+  const headings = texts.map(readHeading);
+  const [first, last] = (['firstname', 'lastname'] as const).map((name) =>
+    headings.find(({ words, ruledOut }) => !ruledOut && meaningsMentionedIn(words).includes(name)),
+  );
+  const isTerm = (word: string) =>
+    !RULE_WORDS.has(word) && first?.words.includes(word) && last?.words.includes(word);
+  if (first === last) return headings;
+  return headings.map((heading) =>
+    heading.meanings.size === 0 && heading.words.some(isTerm)
+      ? readHeading(heading.words.map((word) => (isTerm(word) ? 'employee' : word)).join(' '))
+      : heading,
+  );
+}
+
 export function readColumns({ headings, rows, hiddenColumns = [] }: Table): Column[] {
   const sample = sampleOf({ rows });
   const time = headings.findIndex((heading) => SUBMISSION_TIME.test(heading));
   const isSenders = (index: number) =>
     time >= 0 && index > time && headings.slice(time + 1, index + 1).every((one) => SENDER.test(one));
-  return headings.map((heading, index) => ({
-    ...readHeading(heading),
+  return readHeadings(headings).map((heading, index) => ({
+    ...heading,
+    text: headings[index] ?? '',
     // Microsoft Forms numbers its responses under "ID", and the next form starts again at 1.
     ...(/^id,start time,completion time$/i.test(headings.slice(index, index + 3).join()) && {
       ruledOut: true,

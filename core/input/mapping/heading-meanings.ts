@@ -1,7 +1,7 @@
 import { FIELD_NAMES, FIELDS, type Field } from '../../contract/fields.ts';
 import { HEADING_RULES, type Meaning } from './heading-rules.ts';
 import { headingWords, RULE_WORDS } from './heading-words.ts';
-import { FILLER, RULED_OUT, wordSet } from './vocabulary.ts';
+import { FILLER, HELPING_VERBS, RULED_OUT, wordSet } from './vocabulary.ts';
 
 export interface Heading {
   words: string[];
@@ -33,19 +33,16 @@ const RULES = Object.entries(HEADING_RULES).map(([meaning, { names, allows = '' 
   allows: wordSet(allows),
 }));
 
-/** Brackets that only say how to fill a column in: "(as on passport)". Their words rule nothing out. */
+/** Brackets that only say how to fill a column in, as "(as on passport)" does. Their words rule nothing out. */
 const ADVICE =
-  /\((?:as (?:on|per|shown|it)|incl|with|e\.?g|if |max|must|format|office use|for office)[^)]*\)/gi;
+  /\((?:(?:as|if|with|on your|no|not|please|leave blank|must|max|format|(?:for )?office use)\b|incl?\b|including|e\.?g)[^)]*\)|\sincl(?:uding|\.)? .*/gi;
 /** Brackets that list choices or limits, "(M/F)", and the indexes in an API's paths. */
 const HINT =
   /\([^)]*(?:[/,]|\b(?:only|or|surname first|chars?|characters|digits|format|dashes|hyphens|spaces|capitals|known|name first)\b)[^)]*\)|\[\d*\]|\.0\b/gi;
-/** What a form puts around a field's name, as in "Which area would you like to work in?". */
-const QUESTION_WORDS =
-  /\b(which|when|where|how|are|were|was|do|did|can|would|will|you|we|it|like|prefer|appears|as|to|in|on|at|be)\b/gi;
-const PATH_SEPARATOR = /(?<=\w{2})\.(?=[a-z])|\s*[:>]+\s*|\s[-–|]\s/i;
+const PATH_SEPARATOR = /(?<=\w{2})\.(?=[a-z])|\s*[:>]+\s*|\s[-–|]\s|['’]s\s/i;
 /** The records inside which an API or a report keeps a person's own details. */
 const SECTIONS = wordSet(`personal private contact employment job about home attributes fields properties
-  record core hr custom legal name address demographics identity payroll financial user`);
+  record core hr custom legal name address demographics identity payroll financial user starter`);
 
 /** What a heading may mean by itself, before the other headings and the values are considered. */
 export function readHeading(text: string): Heading {
@@ -58,7 +55,9 @@ export function readHeading(text: string): Heading {
   const words = headingWords(unadvised);
   // The employer that some systems name in a hire date is the agency itself.
   const isAgency = (word: string) => word === 'employer' && words.includes('hire');
-  const ruledOut = isFlag(unadvised, words) || words.some((word) => RULED_OUT.has(word) && !isAgency(word));
+  const isHoliday = /\bleave\b/i.test(text) && words.some((word) => /^(start|end|from|to)$/.test(word));
+  const ruledOut =
+    isHoliday || isFlag(unadvised, words) || words.some((word) => RULED_OUT.has(word) && !isAgency(word));
   const meanings = ruledOut ? new Map() : (newValueIn(unadvised) ?? meaningsOf(unadvised));
   return { words, own: OWN_NAMES.get(plain), ruledOut, meanings };
 }
@@ -73,7 +72,8 @@ function isFlag(text: string, words: string[]): boolean {
   const isQuestion = /\?\W*$/.test(text) && !words.some((word) => /^(what|which|where|when|how)$/.test(word));
   const isKind = words.some((word) => /^(type|category|class|kind)$/.test(word));
   return (
-    /^(is|has|use|send|allow|show|include)$/.test(words[0] ?? '') ||
+    HELPING_VERBS.has(words[0] ?? '') ||
+    /^(use|send|allow|show|include)$/.test(words[0] ?? '') ||
     words.some((word) => /^(flag|indicator|ind|opt|yn|enabled)$/.test(word)) ||
     /^email payslips?$/.test(words.join(' ')) ||
     (isQuestion && /^(email|mobile|phone|transport|employee|start|leave)$/.test(words.join(' '))) ||
@@ -95,41 +95,64 @@ function meaningsOf(text: string): Map<Meaning, number> {
     const meanings = matchRules(headingWords(wording));
     if (meanings.size > 0) return meanings;
   }
-  // Two names for one thing, as in "Region/Area", mean what both can.
-  if (!text.includes('/')) return new Map();
-  const [one, other, more] = text.split('/').map((name) => matchRules(headingWords(name)));
-  return new Map([...(other && !more ? (one ?? []) : [])].filter(([meaning]) => other?.has(meaning)));
+  return new Map();
 }
 
 function wordings(text: string): string[] {
   const unhinted = text.replace(HINT, '');
   const path = unhinted.split(PATH_SEPARATOR);
-  const isAsked = /^(which|what)\b|\byour?\b/i.test(text);
-  const result = [text, unhinted, isAsked ? unhinted.replace(QUESTION_WORDS, '') : ''];
+  const result = [text, unhinted];
   while (path.length > 1 && isOwnSection(path.shift() ?? '', path)) result.push(path.join(' '));
   return result;
 }
 
 /** `job.id` and `address.name` are the job's and the address's, so a section cannot be dropped from a vague word. */
 function isOwnSection(section: string, rest: string[]): boolean {
-  const isVague = /^(id|name|code|number|reference|status|address|branch)$/.test(
-    headingWords(rest.join(' ')).join(' '),
+  return (
+    !isVague(rest.join(' ')) && headingWords(section).every((word) => SECTIONS.has(word) || FILLER.has(word))
   );
-  return !isVague && headingWords(section).every((word) => SECTIONS.has(word) || FILLER.has(word));
 }
 
+function isVague(text: string): boolean {
+  return /^(id|name|code|number|reference|status|address|branch)$/.test(headingWords(text).join(' '));
+}
+
+/**
+ * What a heading means without its brackets, as in "Surname (CAPS)", or by one of two names, as in "Notes / updates".
+ * The words that are left out may have mattered, so these meanings are the least sure.
+ */
+export function meaningsOfPart(text: string): Meaning[] {
+  const parts = text.replace(/\(.*\)|\[.*\]/, '').split('/');
+  const [first, ...others] = parts
+    .map((part) => [...matchRules(headingWords(part)).keys()])
+    .filter((one) => one.length > 0);
+  if (!first || parts.some(isVague)) return [];
+  return first.filter((meaning) => others.every((other) => other.includes(meaning)));
+}
+
+function isNamedIn(words: string[], name: string[][]): boolean {
+  return name.every((choices) => choices.some((choice) => words.includes(choice)));
+}
+
+/** The meanings that account for every word of a heading. "Work mobile" is only as sure as the name that has "work". */
 function matchRules(words: string[]): Map<Meaning, number> {
   const meanings = new Map<Meaning, number>();
   const nonFiller = words.filter((word) => !FILLER.has(word));
   // The search for the heading row brings many carers' names and addresses here, which no rule could match.
   if (words.length === 0 || !nonFiller.every((word) => RULE_WORDS.has(word))) return meanings;
   for (const { meaning, names, allows } of RULES) {
-    const rank = names.findIndex(
-      (name) =>
-        name.every((choices) => choices.some((choice) => words.includes(choice))) &&
-        nonFiller.every((word) => allows.has(word) || name.some((choices) => choices.includes(word))),
-    );
+    let unexplained = nonFiller.filter((word) => !allows.has(word));
+    const rank = names.findIndex((name) => {
+      if (!isNamedIn(words, name)) return false;
+      unexplained = unexplained.filter((word) => !name.flat().includes(word));
+      return unexplained.length === 0;
+    });
     if (rank >= 0) meanings.set(meaning, rank + nonFiller.length * RANK_PER_SPARE_WORD);
   }
   return meanings;
+}
+
+/** The meanings that a heading names among other words, as "Job title on CoS" names a position. */
+export function meaningsMentionedIn(words: string[]): Meaning[] {
+  return RULES.flatMap(({ meaning, names }) => (names.some((name) => isNamedIn(words, name)) ? meaning : []));
 }

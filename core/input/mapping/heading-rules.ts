@@ -9,7 +9,7 @@ interface HeadingRule {
    * word of a name, in any order; `a|b` is either word.
    */
   names: string[];
-  /** The only other words that the heading may have, apart from filler. Any word besides rules it out. */
+  /** The only other words that the heading may have, apart from filler and a second name, as in “Town/City”. */
   allows?: string;
 }
 
@@ -26,7 +26,7 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'external id|reference|number|code|key',
       'employee number|reference|code',
       'employee id',
-      'payroll|works|pay number|reference|id',
+      'payroll|works|pay|salary number|reference|id',
       'payroll code',
       'personal reference',
       'unique id|reference|number|code|key',
@@ -38,57 +38,64 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'id',
       'reference|code|number',
     ],
-    allows: 'unique payroll system internal number in company',
+    allows: 'unique payroll system internal company',
   },
   firstname: {
     names: ['first|given|christian|fore name', 'forename', 'first|given'],
-    allows: `${NAME} user 1 first`,
+    allows: `${NAME} user 1`,
   },
   lastname: {
     names: ['surname', 'last|family name', 'last', 'second name'],
-    allows: `${NAME} user last family`,
+    allows: `${NAME} user`,
   },
   fullName: {
-    names: ['full|legal|complete name', 'name', 'employee', 'display name', 'surname forename'],
+    names: [
+      'full|legal|complete name',
+      'name',
+      'employee|applicant|candidate',
+      'display name',
+      'surname|last forename|first',
+    ],
     allows: NAME,
   },
   title: {
     names: ['salutation|honorific', 'title', 'prefix', 'form address', 'mr mrs'],
-    allows: 'name personal courtesy prefix title legal mr mrs ms miss',
+    allows: 'name personal courtesy legal mr mrs ms miss',
   },
   known_as: {
     names: [
+      'name like|prefer',
       'known as',
       'preferred|nick|familiar|informal|chosen name|forename',
       'alias|aka',
       'goes by',
       'called',
     ],
-    allows: 'name first given also preferred do you like likes to be',
+    allows: 'name first given also preferred',
   },
-  dob: { names: ['birth date|day|on', 'dob', 'birth'], allows: 'personal date birth' },
+  dob: { names: ['birth date|day|on', 'dob', 'birth'], allows: 'personal' },
   sex: {
     names: ['sex|gender', 'male female', 'm f'],
-    allows: 'sex gender legal personal code m f hmrc at birth identity self key description',
+    allows: 'legal personal code hmrc birth identity self key description',
   },
   nationality: { names: ['nationality', 'citizenship'], allows: 'country personal name description code 1' },
   ni_number: {
     names: ['ni|nino|nin', 'national|nat insurance|ins'],
-    allows: 'number uk ni nino personal',
+    allows: 'number personal',
   },
-  pps: { names: ['pps|ppsn', 'personal public service', 'rsi|prsi number'], allows: 'number irish pps ppsn' },
+  pps: { names: ['pps|ppsn', 'personal public service', 'rsi|prsi number'], allows: 'number irish' },
   primary_email: {
     names: ['email', 'work|company|corporate email', 'personal|home|private email'],
-    allows: `${EMAIL} 1 preferred login for payslip payslips`,
+    allows: `${EMAIL} 1 preferred login payslip`,
   },
   secondary_email: {
     names: ['other|second|2 email', 'personal|home|private email', 'work|company|corporate email'],
     allows: `${EMAIL} personal`,
   },
-  unique_email: { names: ['unique email'], allows: 'must be' },
+  unique_email: { names: ['unique email'], allows: 'must' },
   phone_mobile: {
-    names: ['mobile', 'work|company mobile', 'phone', 'contact number'],
-    allows: `${PHONE} home sms`,
+    names: ['mobile', 'work|company mobile', 'phone', 'contact|best number'],
+    allows: `${PHONE} home sms daytime`,
   },
   phone_home: {
     names: [
@@ -97,7 +104,7 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'landline',
       'land line',
       'phone',
-      'contact number',
+      'contact|best number',
       'other|second|2 phone',
     ],
     allows: `${PHONE} home`,
@@ -110,28 +117,31 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'ddi',
       'direct dial|line',
     ],
-    allows: 'phone number contact direct 1',
+    allows: 'phone number contact direct daytime office work 1',
   },
   address: {
-    names: ['address|street 1|first', 'street', 'address', 'line 1', 'house number street'],
+    names: ['house number street', 'address|street 1|first', 'street', 'address', 'line 1'],
     allows: `${HOME} street line full name house`,
   },
-  addressLine: { names: ['address|street|line 2|3|4|5|second|third'], allows: `${HOME} street line` },
+  addressLine: {
+    names: ['address|street|line 2|3|4|5|second|third', 'townland|locality'],
+    allows: `${HOME} street line`,
+  },
   building: {
-    names: ['house|building|flat|apartment|apt number|name', 'street number'],
+    names: ['house|building|flat|apartment|apt number|name', 'street number', 'flat|apartment|apt|suite'],
     allows: `${HOME} name number`,
   },
   town: {
-    names: ['town|city', 'locality|municipality', 'suburb|village'],
-    allows: `${HOME} town city suburb post name line 3 4`,
+    names: ['town|city', 'locality|municipality', 'suburb|village', 'live in'],
+    allows: `${HOME} post name line 3 4`,
   },
   county: {
     names: ['county', 'co', 'state|province', 'region'],
-    allows: `${HOME} state province region territory name code line 4 5`,
+    allows: `${HOME} territory name code line 4 5`,
   },
   postcode: {
     names: ['post|postal|zip|eir|p code', 'zip'],
-    allows: `${HOME} post zip eir code uk line 5`,
+    allows: `${HOME} line 5`,
   },
   country: { names: ['country'], allows: `${HOME} name code key iso region description` },
   date_start: {
@@ -139,19 +149,19 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'start|hire|join|commence date|on',
       'doj|doh',
       'employed|employment|engaged|engagement|appointment|appointed|entry date',
-      'employed|employee from|since',
+      'employed|employee|us from|since',
       'first day|shift',
       'date in post',
       'start|hire|join|commence',
     ],
     allows:
-      'date employment work working worked job company contract original service latest most recent actual agreed with at legal employer organisation from',
+      'date employment work job company contract original continuous service latest most recent actual agreed proposed legal employer organisation',
   },
   leavingDate: {
     names: [
       'leave|termination|cessation|exit|departure|separation|resignation|ceased date|on',
       'last day',
-      'last working|worked day|date',
+      'last work day|date',
       'employment|contract end',
       'end date',
       'dol',
@@ -169,19 +179,22 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'applied|applying for',
       'title',
     ],
-    allows: `${LISTED} job title position role employment held applied applying for`,
+    allows: `${LISTED} job employment`,
   },
   location: {
     names: ['location', 'site|workplace', 'place work', 'office|base', 'location|site id|code'],
     allows: `${LISTED} work office home base job employment`,
   },
-  branch: { names: ['branch', 'branch id'], allows: `${LISTED} work home office assigned` },
+  branch: {
+    names: ['branch', 'branch id|code'],
+    allows: `${LISTED} work home office nearest local managing`,
+  },
   area: {
     names: ['area', 'zone|patch|territory', 'region|locality', 'area id'],
-    allows: `${LISTED} work care service cover covered run round sub geographical geographic operational`,
+    allows: `${LISTED} work care service cover run round sub geographical geographic operational`,
   },
   status: {
-    names: ['status', 'employment|work|position status|state', 'active inactive|leave', 'status id'],
+    names: ['status', 'employment|work|position status|state', 'active|current inactive|leave', 'status id'],
     allows: `${LISTED} user assignment lifecycle`,
   },
   recruitment_source: {
@@ -189,26 +202,27 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'recruitment|hire|application|referral|sourcing|advert|lead source|channel',
       'source',
       'recruitment via|from|through|method',
-      'how|where hear|heard|advertised|advert',
+      'how|where hear|find|advertised|advert',
+      'hear us',
     ],
-    allows: `${LISTED} id did you they about us see this job role vacancy`,
+    allows: `${LISTED} id see out job role vacancy`,
   },
   transport_type: {
     names: ['transport', 'vehicle type', 'driver walker'],
-    allows: `${LISTED} id type mode method means form to work calls visits between around get`,
+    allows: `${LISTED} id type mode method means form work call visit between around get`,
   },
   comment: {
     names: ['note', 'other info|information', 'anything else'],
-    allows: 'other internal hr any actions we should know',
+    allows: 'other internal hr office admin action',
   },
   bank_account_name: {
-    names: ['account name|holder|holders', 'payee', 'bank card name'],
-    allows: `${BANK} name holder holders on`,
+    names: ['account name|holder', 'payee', 'bank card name'],
+    allows: `${BANK} name holder`,
   },
   bank_sort_code: {
     names: ['sort code', 'nsc', 'bank sort', 'bank code'],
     allows: `${BANK} branch national number`,
   },
   bank_account_number: { names: ['account number', 'bank account'], allows: BANK },
-  bank_iban: { names: ['iban', 'international account number'], allows: `${BANK} number code iban` },
+  bank_iban: { names: ['iban', 'international account number'], allows: `${BANK} number code` },
 };

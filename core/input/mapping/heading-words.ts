@@ -12,10 +12,12 @@ const KNOWN_WORDS = new Set([...RULE_WORDS, ...FILLER, ...RULED_OUT, ...STANDARD
 const LONGEST_COMPOUND = 40;
 /** Words that are often mistyped, and that no slip turns into another word, as one turns “started” into “starter”. */
 const MISTYPED = [
-  ...wordSet('forename surname address postcode nationality telephone mobile employee emergency'),
+  ...wordSet(`forename surname address postcode nationality telephone mobile employee emergency birth title first
+    email position location account national insurance number gender`),
 ];
 /** As in "Tel (M)". */
 const PHONE_KINDS: Record<string, string> = { h: 'home', m: 'mobile', w: 'work' };
+const QUESTION_NUMBER = /^\W*(q(uestion)? ?\d+\W|\d+(\.\d+|[a-z])?[.):])/i;
 const DATE_FORMAT = /\b(dd?|mm?|yyyy)[-/. ]?(dd?|m{1,3})[-/. ]?(dd?|yy|yyyy)\b/gi;
 
 /** A heading's words in their standard spelling: `Emp_TelNo*` is employee, phone, number. */
@@ -23,7 +25,9 @@ export function headingWords(heading: string): string[] {
   const spaced = heading
     .normalize('NFKD')
     .replace(/\p{M}/gu, '')
+    .replace(QUESTION_NUMBER, '')
     .replace(DATE_FORMAT, ' ')
+    .replace(/\bcare[-_ ]?giver/gi, 'carer')
     .replace(/\b(?:[a-z][. ]){1,3}[a-z]\b/gi, (initials) => initials.replace(/[. ]/g, ''))
     .replace(/\ba\/c\b/gi, 'account')
     .replace(/\b(dob|d\.? of b)\b/gi, 'dob')
@@ -43,10 +47,15 @@ export function headingWords(heading: string): string[] {
     .map((word) => STANDARD_WORDS.get(word) ?? word);
 }
 
-/** “Forname” and “adress” are typing slips. */
+/** Undoes a plural such as “branches”, or a typing slip such as “adress” or “moblie”. */
 function respelt(word: string): string {
-  if (KNOWN_WORDS.has(word)) return word;
-  return MISTYPED.find((known) => known[0] === word[0] && distance(known, word) === 1) ?? word;
+  const known = [word, word.replace(/(?<=..)s$/, ''), word.replace(/(?<=ss|ch)es$/, '')].find((one) =>
+    KNOWN_WORDS.has(one),
+  );
+  if (known) return known;
+  const isShuffled = (meant: string) => [...meant].sort().join() === [...word].sort().join();
+  const isSlipFor = (meant: string) => distance(meant, word) === (isShuffled(meant) ? 2 : 1);
+  return MISTYPED.find((meant) => meant[0] === word[0] && isSlipFor(meant)) ?? word;
 }
 
 /** Splits `dateofbirth` into known words, or gives null when some of it is unknown. */

@@ -1,4 +1,4 @@
-import type { AccountLists, ListEntry } from '../../contract/fields.ts';
+import type { AccountLists, Field, ListEntry } from '../../contract/fields.ts';
 import { columnsIn, inFieldOrder, type Mapping } from '../../contract/mapping.ts';
 import { memoized } from '../../system/collections.ts';
 import { sameEntries } from '../checks/nearest-entries.ts';
@@ -67,7 +67,7 @@ export function findListColumns(
   return fits.map((one) => ({ ...one, isSure: one.isSure && !hasRival(one) }));
 }
 
-export function withListColumn(mapping: Mapping, { field, column }: ListColumn): Mapping {
+export function withColumn(mapping: Mapping, { field, column }: { field: Field; column: number }): Mapping {
   const others = mapping.filter((one) => one.field !== 'branch' || branchColumnIn(mapping) !== column);
   return inFieldOrder([...others, { field, origin: { kind: 'column', column } }]);
 }

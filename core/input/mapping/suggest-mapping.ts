@@ -1,11 +1,11 @@
 import { type ByField, FIELD_NAMES, type Field } from '../../contract/fields.ts';
-import type { Mapping, Origin } from '../../contract/mapping.ts';
+import { columnsIn, type Mapping, type Origin } from '../../contract/mapping.ts';
 import type { Table } from '../sheets/table.ts';
 import { addressOrigins } from './address-origins.ts';
-import { fitsContext, otherPeoplesColumns } from './column-context.ts';
+import { fitsContext, hasOtherSubject, otherPeoplesColumns } from './column-context.ts';
 import { type Column, readColumns } from './columns.ts';
 import { hasSurnameFirst, isTitle } from './full-name.ts';
-import { namesField } from './heading-meanings.ts';
+import { meaningsMentionedIn, meaningsOfPart, namesField } from './heading-meanings.ts';
 import type { Meaning } from './heading-rules.ts';
 import { meaningOfValues, share, valuesContradict } from './value-shapes.ts';
 import { FILLER } from './vocabulary.ts';
@@ -20,8 +20,10 @@ interface Candidate {
 type Chosen = Map<Meaning, Column>;
 
 const OWN_NAME_RANK = -2;
+const PART_RANK = 50;
 const VALUES_ONLY_RANK = 100;
-const WORKPLACE = /^(work|office|company|branch|location|site|bank)$/;
+/** The fields for which a column is offered on the strength of its values alone. */
+const OFFERED: Field[] = ['position', 'recruitment_source', 'phone_mobile', 'primary_email'];
 
 /** The mapping that the headings and values point to. A column in doubt is left for the person. */
 export function suggestMapping(table: Table): Mapping {
@@ -59,6 +61,19 @@ export function nationalNumberColumns(table: Table): ByField<number> {
   return { ni_number: filled('ni_number'), pps: filled('pps') };
 }
 
+/** The unused columns whose values suit a field that nothing is mapped to, as a "Grade" that holds job titles does. */
+export function doubtfulColumns(table: Table, mapping: Mapping): { field: Field; column: number }[] {
+  const columns = readColumns(table);
+  const otherPeoples = otherPeoplesColumns(columns);
+  const unmapped = OFFERED.filter((field) => !mapping.some((mapped) => mapped.field === field));
+  return columns.flatMap((column) => {
+    const { index, values, meanings, own, ruledOut } = column;
+    const isSpare = !own && !ruledOut && meanings.size === 0 && !columnsIn(mapping).includes(index);
+    const meaning = isSpare && !otherPeoples.has(column) && meaningOfValues(values, unmapped);
+    return unmapped.flatMap((field) => (field === meaning ? { field, column: index } : []));
+  });
+}
+
 function findCandidates(columns: Column[]): Candidate[] {
   const otherPeoples = otherPeoplesColumns(columns);
   const names = columns.filter(({ meanings }) => meanings.has('lastname') || meanings.has('fullName'));
@@ -70,20 +85,31 @@ function findCandidates(columns: Column[]): Candidate[] {
       return [{ column, meaning: column.own, rank: OWN_NAME_RANK }];
     if (column.ruledOut) return [];
 
-    const byHeading = [...column.meanings]
-      .filter(
-        ([meaning]) =>
-          fitsContext(meaning, column, columns) && !valuesContradict(meaning, column.values, nameCount),
-      )
-      .map(([meaning, rank]) => ({ column, meaning, rank }));
+    const candidates = (ranks: [Meaning, number][]) =>
+      ranks
+        .filter(
+          ([meaning]) =>
+            fitsContext(meaning, column, columns) && !valuesContradict(meaning, column.values, nameCount),
+        )
+        .map(([meaning, rank]) => ({ column, meaning, rank }));
+    const byHeading = candidates([...column.meanings]);
     if (byHeading.length > 0) return byHeading;
 
-    const meaning = meaningOfValues(column.values);
-    const isWorkplace = meaning === 'postcode' && column.words.some((word) => WORKPLACE.test(word));
-    // "Team leader email" and "Submitted by" say whose address it is, in words that no rule allows.
+    // No rule accounts for all of a heading such as "Surname (CAPS)" or "Job title on CoS".
+    const mayIgnoreWords = column.meanings.size === 0 && !hasOtherSubject(column, columns);
+    const byPart = candidates(
+      mayIgnoreWords ? meaningsOfPart(column.text).map((one) => [one, PART_RANK]) : [],
+    );
+    if (byPart.length > 0) return byPart;
+
+    const meaning = meaningOfValues(column.values, mayIgnoreWords ? meaningsMentionedIn(column.words) : []);
+    // "Submitted by" and "Checker email" say whose address it is.
     const words = column.words.filter((word) => !FILLER.has(word) && !/\d/.test(word));
-    const isOthers = meaning === 'primary_email' && words.length > 1 && words[0] !== 'email';
-    return meaning && !isWorkplace && !isOthers ? [{ column, meaning, rank: VALUES_ONLY_RANK }] : [];
+    const isOthers =
+      meaning === 'primary_email'
+        ? words.length > 1 && words[0] !== 'email'
+        : meaning === 'postcode' && hasOtherSubject(column, columns);
+    return meaning && !isOthers ? [{ column, meaning, rank: VALUES_ONLY_RANK }] : [];
   });
 }
 

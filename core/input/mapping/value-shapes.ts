@@ -29,7 +29,7 @@ const isOtherStatus: Test = (value) =>
 
 /** A loose test for each meaning. When hardly any value passes, the heading has misled. */
 const PLAUSIBLE: Partial<Record<Meaning, Test>> = {
-  external_id: (value) => !isYesOrNo(value),
+  external_id: (value) => !isYesOrNo(value) && !isMobile(value),
   firstname: isWords,
   lastname: isWords,
   fullName: (value) => isWords(value) && !hasDigit(value) && !isYesOrNo(value),
@@ -62,19 +62,55 @@ export function valuesContradict(meaning: Meaning, values: string[], nameCount: 
   return test !== undefined && values.length > 2 && share(values, test) < 0.2;
 }
 
-const TELLTALES: [Meaning, Test][] = [
-  ['ni_number', isNiNumber],
-  ['pps', isPpsNumber],
-  ['bank_iban', isIban],
-  ['primary_email', isEmailLike],
-  // A staff number such as E001234 has the shape of an Eircode.
-  ['postcode', (value) => isPostcode(value) && !/^[a-z]\d+$/i.test(value)],
-];
+const isJob: Test = (value) =>
+  /\b(carer|care ?giver|assistant|worker|hca|nurse|co-?ordinator|manager|supervisor|leader)\b/i.test(value);
+const isTransport: Test = (value) =>
+  /^((own )?car( driver)?|(non.)?driver|walk(s|er|ing)?|on foot|bus|public transport|bi(ke|cycle)|cycl(e|ist))$/i.test(
+    value,
+  );
+const isJobAdvert: Test = (value) =>
+  /indeed|facebook|linkedin|job ?(centre|board|fair)|word of mouth|refer|friend|website|leaflet|google/i.test(
+    value,
+  );
 
-/** The field that the values' shape gives away, whatever the heading. Values that repeat are the office's own. */
-export function meaningOfValues(values: string[]): Meaning | undefined {
-  if (mostlyRepeats(values)) return undefined;
-  return TELLTALES.find(([, test]) => share(values, test) >= 0.8)?.[0];
+const SHORT_DATE = /^[0-3]\d-(0[1-9]|1[0-2])-|-(0[1-9]|1[0-2])-[0-3]\d$/;
+
+interface Shape {
+  fits: Test;
+  /** Nothing else in a staff list has this shape, so the heading need not name the field. */
+  isTelltale?: boolean;
+  /** Many carers share each value. In any other field, a value that repeats is the office's own. */
+  isShared?: boolean;
+}
+
+/** A strict test for the fields whose values can be told from other things. One date or town looks like any other. */
+const SHAPES: Partial<Record<Meaning, Shape>> = {
+  ni_number: { fits: isNiNumber, isTelltale: true },
+  pps: { fits: isPpsNumber, isTelltale: true },
+  bank_iban: { fits: isIban, isTelltale: true },
+  primary_email: { fits: isEmailLike, isTelltale: true },
+  // A staff number such as E001234 has the shape of an Eircode.
+  postcode: { fits: (value) => isPostcode(value) && !/^[a-z]\d+$/i.test(value), isTelltale: true },
+  bank_sort_code: {
+    fits: (value) => /^\d\d-\d\d-\d\d$/.test(value) && !SHORT_DATE.test(value),
+    isTelltale: true,
+  },
+  transport_type: { fits: isTransport, isTelltale: true, isShared: true },
+  recruitment_source: { fits: isJobAdvert, isShared: true },
+  position: { fits: isJob, isShared: true },
+  phone_mobile: { fits: isMobile },
+  dob: { fits: (value) => /\b(19\d\d|200\d)\b/.test(value) },
+};
+const TELLING_SHARE = 0.8;
+
+/** The field that values plainly belong to: one of those `mentioned` in their heading, or any that has a telltale shape. */
+export function meaningOfValues(values: string[], mentioned: Meaning[]): Meaning | undefined {
+  return (Object.entries(SHAPES) as [Meaning, Shape][]).find(
+    ([meaning, { fits, isTelltale, isShared }]) =>
+      (isTelltale || mentioned.includes(meaning)) &&
+      (isShared || !mostlyRepeats(values)) &&
+      share(values, fits) >= TELLING_SHARE,
+  )?.[0];
 }
 
 export function areLandlines(values: string[]): boolean {
