@@ -94,6 +94,10 @@ export async function openSheet(engine: CommandEngine, path: string, options: Sh
   if (from) say(`Mapping the columns as they were for ${from}.`);
   if (mapped.isGarbled)
     say('Some names are garbled. If the file is in another encoding, name it with --encoding.');
+  if (mapped.disagreeingCarers > 0 && !repeatedRows)
+    say(
+      'Some carers have several rows that disagree. Choose one with --repeated-rows first, last or latest:COLUMN.',
+    );
   for (const field of (options.keep ?? []).map(fieldNamed))
     await engine.ask('imports.accept', { id, rows: {}, field });
   return mapped;

@@ -82,7 +82,7 @@ function sharedIdError(row: NumberedRow, group: Group): RowIssue {
     message:
       `${subject('external_id', String(idOf(row)))} is also on ${group.length > 2 ? 'rows' : 'row'} ${others}, ` +
       'and the details differ. If they are two people, give each their own ID. ' +
-      'If they are one person, choose which row counts on the Columns step.',
+      'If they are one person, choose which row counts: the first, the last, or the latest if each has its own date.',
   };
 }
 

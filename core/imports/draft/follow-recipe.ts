@@ -9,7 +9,7 @@ import type { Recipe } from '../../input/mapping/recipe.ts';
 import { successorsOf } from '../../input/mapping/successors.ts';
 import { scoreHeadings } from '../../input/mapping/suggest-mapping.ts';
 import type { Table } from '../../input/sheets/table.ts';
-import { chooseSheet, findHeadingRow } from '../../input/tables/find-table.ts';
+import { chooseSheet, findHeadingRow, speaksOfThePast } from '../../input/tables/find-table.ts';
 import { scoreAgainst } from '../../input/tables/tabs.ts';
 import type { DraftFiles } from './draft-files.ts';
 import type { Choices, FollowedJob } from './draft-store.ts';
@@ -29,7 +29,8 @@ function tableUnder(files: DraftFiles, recipe: Recipe, isUnattended = false) {
   const sheet =
     files.sheets.find(({ name }) => name === recipe.sheet) ??
     chooseSheet(fresh.length > 0 ? { ...files, sheets: fresh } : files, known);
-  const isRenamed = fresh.length === 1 && (!isUnattended || files.sheets.length === 1);
+  const isRenamed =
+    fresh.length === 1 && !speaksOfThePast(sheet.name) && (!isUnattended || files.sheets.length === 1);
   // Headings that are spread over two rows match neither row, and are then found by their meaning.
   const isKnown = sheet.rows.slice(0, 50).some(({ cells }) => known(cells) * 2 > cells.length);
   const source = new SheetRows(files, {
@@ -65,11 +66,13 @@ export function followJob(files: DraftFiles, job: FollowedJob, isUnattended: boo
     newColumns: [...newColumns].map((column) => headings[column] ?? ''),
     doubt: dateDoubt(source.table, read.mapping, recipe),
   };
-  const { hiddenRowCount } = countMarked(source.sort(read).carers);
+  const { carers, halfSwapped } = source.sort({ ...read, job });
+  const { hiddenRowCount } = countMarked(carers);
   const choices = {
     ...read,
     ...job.target,
     struckRows: recipe.struckRows ?? null,
+    swappedDates: halfSwapped?.isClear === false ? undefined : swappedDates,
     hiddenRows: hiddenRowCount > recipe.hiddenRowCount * HIDDEN_GROWTH ? null : recipe.hiddenRows,
     dateOrder: departures.doubt ? null : recipe.dateOrder,
     wasMonthFirst: recipe.monthFirst,

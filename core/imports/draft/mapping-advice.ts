@@ -1,15 +1,21 @@
 import { FIELDS, type Field } from '../../contract/fields.ts';
 import type { TidyOffer } from '../../contract/imports.ts';
 import { columnsIn, type Mapping } from '../../contract/mapping.ts';
-import { lettersAndDigits } from '../../input/checks/formats.ts';
+import { isNiNumber, isPpsNumber, lettersAndDigits } from '../../input/checks/formats.ts';
 import { inSentence } from '../../input/checks/wording.ts';
-import { sampleOf } from '../../input/mapping/columns.ts';
+import { readColumns, sampleOf } from '../../input/mapping/columns.ts';
 import { branchColumnIn, withColumn } from '../../input/mapping/list-columns.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
-import { doubtfulColumns, nationalNumberColumns } from '../../input/mapping/suggest-mapping.ts';
+import {
+  doubtfulColumns,
+  nationalNumberColumns,
+  scoreHeadings,
+} from '../../input/mapping/suggest-mapping.ts';
 import { share } from '../../input/mapping/value-shapes.ts';
 import type { SheetRow, Table } from '../../input/sheets/table.ts';
+import { chooseSheet, isOfThePast } from '../../input/tables/find-table.ts';
 import type { Choices } from './draft-store.ts';
+import type { SheetRows } from './sheet-rows.ts';
 
 /** What Muster has decided about columns that a person would not expect, and the other choices that they could make. */
 export function mappingAdvice(table: Table, { mapping, byValues, job, settledColumns = [] }: Choices) {
@@ -40,6 +46,14 @@ export function mappingAdvice(table: Table, { mapping, byValues, job, settledCol
   const settled = [...settledColumns, ...listColumns.map(({ column }) => column)];
   for (const found of job ? [] : doubtfulColumns(table, mapping))
     if (!settled.includes(found.column)) advice.offers.push(offerOf(found));
+
+  const mixed = readColumns(table).find(
+    ({ index, values }) => !isUsed(index) && values.some(isNiNumber) && values.some(isPpsNumber),
+  );
+  if (mixed)
+    advice.notes.push(
+      `“${mixed.text}” has both NI and PPS numbers, and OneTouch takes only one kind in an import, so it is not being used. Put each kind in a column of its own.`,
+    );
 
   const used = mapping.find(({ field }) => field === 'ni_number' || field === 'pps');
   const field = used?.field === 'pps' ? 'ni_number' : 'pps';
@@ -76,4 +90,16 @@ export function nameOrderProblems(table: Table, mapping: Mapping): string[] {
         `The emails suggest that “${table.headings[column]}” has the surname first. Choose the order of the names.`,
       ]
     : [];
+}
+
+/** A file that has nothing but a sheet such as "Leavers" would add them all as current carers. */
+export function pastSheetProblems({ files, sheet }: SheetRows, choices: Choices): string[] {
+  const { mapping, leavingColumn, operation, headingRow } = choices;
+  const saysWhoLeft = leavingColumn !== null || mapping.some(({ field }) => field === 'status');
+  if (saysWhoLeft || operation === 'update' || !isOfThePast(sheet, headingRow)) return [];
+  // Any other sheet is read only because a person chose it.
+  if (chooseSheet(files, scoreHeadings) !== sheet) return [];
+  return [
+    'This sheet’s name or title says that it lists leavers or is out of date, but its people would be added as current carers. Give them a status or a leaving date, or only update existing carers.',
+  ];
 }

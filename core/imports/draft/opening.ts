@@ -21,13 +21,13 @@ export interface Beginning {
 const NO_CARERS_PASTED =
   'Muster could not find any carers in what you pasted. Paste cells from Excel or a table from an email, or choose “type them in”.';
 
-/** Cells that were copied make rows of one length. Sentences do not, or are all in one column. */
+/** Cells that were copied make rows of one length. Sentences do not, nor does a table with each cell on its own line. */
 function isProse({ rows, cellCounts = [] }: Sheet): boolean {
   const isTable = (count: number) =>
     count > 1 && cellCounts.filter((one) => one === count).length > rows.length / 2;
-  return (
-    !cellCounts.some(isTable) && rows.some(({ cells }) => cells.some((cell) => cell.split(' ').length > 3))
-  );
+  if (cellCounts.some(isTable)) return false;
+  const texts = rows.flatMap(({ cells }) => cells);
+  return texts.some((text) => text.split(' ').length > 3) || scoreHeadings(texts.slice(0, 50)) > 1;
 }
 
 export function openInput(input: Input, { choices, isPasted }: Beginning, report: Report) {

@@ -9,7 +9,7 @@ import { fieldText } from '../../input/mapping/origin-text.ts';
 import type { Recipe } from '../../input/mapping/recipe.ts';
 import { findLeavingDateColumn, suggestMapping } from '../../input/mapping/suggest-mapping.ts';
 import type { Sheet, SheetRow, Table } from '../../input/sheets/table.ts';
-import { type Mended, mendCells } from '../../input/tables/mend-cells.ts';
+import { type Mended, type MendSettings, mendCells } from '../../input/tables/mend-cells.ts';
 import { mergeRows } from '../../input/tables/merge-rows.ts';
 import { passedOverTest } from '../../input/tables/passed-over.ts';
 import {
@@ -189,10 +189,16 @@ export class SheetRows {
   }
 
   /** Parts the carers from totals, footers and the like, and mends their cells. An extracted table has only records in it. */
-  sort(choices: Pick<Choices, 'mapping' | 'broughtBack' | 'leavingColumn' | 'swappedDates'>) {
+  sort(choices: Pick<Choices, 'broughtBack'> & MendSettings) {
     const { mapping, broughtBack, leavingColumn, swappedDates } = choices;
     const origins = mapping.map(({ field, origin }) => [field, origin]);
-    const key = JSON.stringify([origins, broughtBack, leavingColumn, swappedDates]);
+    const key = JSON.stringify([
+      origins,
+      broughtBack,
+      leavingColumn,
+      swappedDates,
+      choices.job?.recipe.swappedDates,
+    ]);
     if (this.#sorted?.key === key) return this.#sorted;
     const kindOf = this.sheet.numericColumns ? () => null : passedOverTest(this.table, choices);
     const skipped: SkippedRow[] = [];

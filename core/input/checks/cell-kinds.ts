@@ -45,18 +45,23 @@ const AWAITED = /^(x{3,}|missing|no data|(pending|awaiting|tb[ac]|not)\b\D*)$/i;
 /** A cell that stands for the one above it. */
 export const DITTO =
   /^(?:["“”„〃]+|''|,,|-+ ?(?:do|ditto|") ?-+|\(?(?:ditto|(?:same as|as|see) above)[.)]?)$/i;
+/** A placeholder with a remark after it, as in "N/A - overseas" or "TBC 5/1". */
+const REMARKED = /^(n\/a|tb[acd]) \W*\w/i;
 const ZEROS = /^(0{1,5}|0{9,}|0[0 ]{9,})(\.0)?$/;
+/** The fields that are one carer's alone, where a ditto would give them the details of the carer above. */
+export const NEVER_SHARED: Field[] = ['dob', 'ni_number', 'pps', 'primary_email', 'phone_mobile'];
 
 /** The other placeholders of each kind of field. "Pending" may be a status, X a sex, and 0 a staff ID. */
 const ALSO: Record<Holding, RegExp[]> = {
   id: [AWAITED, /^(new( starter)?|no (id|number)|agency|temp|bank|casual)$/i],
   name: [ZEROS, ELSEWHERE, /^x[x ]+$/i],
-  words: [ZEROS, ELSEWHERE, AWAITED, /^(x[x ]*|blank|empty)$/i],
+  words: [ZEROS, ELSEWHERE, AWAITED, REMARKED, /^(x[x ]*|blank|empty)$/i],
   code: [
     ZEROS,
     ELSEWHERE,
-    /^(none|no[-_.]?e?mail|unknown|n\/a)@\S+$/i,
-    /^(x[x ]*|(no|not|none|awaiting|waiting|pending|applied|applying|refused|declined|missing)( [^\d@]*)?)$/i,
+    REMARKED,
+    /^(none|no[-_.]?e?mail|unknown|n\/a|tb[ac])@\S+$|^(n[ao]|x+)@(n[ao]|x+|none|e?mail)\.\S+$/i,
+    /^(x[x ]*|(no|not|none|a?waiting|pending|applied|applying|requested|refused|declined|missing)( [^\d@]*)?( \d\d?\/[\d/]+)?)$/i,
   ],
   entry: [],
 };
@@ -92,23 +97,31 @@ export const isNoStaffId = placeholderTest('external_id');
 const EXCEL_ERROR =
   /(?:^|, )(#(?:N\/A|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|FIELD)!|#{3,}))(?:$|, )/;
 const SCIENTIFIC = /^[+-]?\d(?:[.,]\d+E\+?|E\+)\d+$/i;
-const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)';
+const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)';
 /** As Excel shows `27-8` or `8-27` once it has taken them for dates, and as a workbook stores them. */
 const TURNED_DATE = new RegExp(
-  `^(?:\\d\\d?-${MONTH}(?:-\\d\\d)?|${MONTH}-\\d\\d|(?:19|20)\\d\\d-[01]\\d-[0-3]\\d|[0-3]?\\d/[0-3]?\\d/(?:19|20)\\d\\d)$`,
+  `^(?:\\d\\d?-${MONTH}(?:-\\d\\d)?|${MONTH}-\\d\\d|(?:19|20)\\d\\d-[01]\\d-[0-3]\\d|[0-3]?\\d/[0-3]?\\d/(?:19|20)?\\d\\d)(?:[ T]00:00[:0]*)?$`,
 );
-const NOTE_WORDS =
-  "left|leaver|leaving|resigned|dismissed|retired|deceased|inactive|suspended|archived|do not [a-z]+|don['’]?t use|dnu|duplicate|maternity|mat leave|on leave|on hold|sick|agency|starter|formerly|previously";
-/** Bank and New are surnames too, so such words count as a note only in brackets, as in "Di (bank)". */
-const NOTE_WORDS_IN_BRACKETS =
-  'bank|new|old|temp|nights?|driver|relief|senior|office|n[eé]e|was|pending|lts|[fp]/t|(?:full|part).time';
+const GONE_WORDS =
+  "left|leaver|leaving|resigned|dismissed|terminated|no longer|retired|deceased|inactive|suspended|archived|do not [a-z]+|don['’]?t use|dnu|duplicate";
+/** A note that a row should perhaps not be imported at all, as in "(LEFT)" or "- do not use". */
+export const SAYS_GONE = new RegExp(`\\b(?:${GONE_WORDS})\\b`, 'i');
+const NOTE_WORDS = `${GONE_WORDS}|maternity|mat leave|on leave|on hold|sick|agency|starter|formerly|previously`;
+/** Bank and New are surnames too, so such words count as a note only when set apart, as in "Di (Bank)". */
+const NOTE_WORDS_APART =
+  'bank|new|old|temp|casual|probation|nights?|driver|relief|senior|office|n[eé]e|was|pending|lts|[fp]/t|(?:full|part).time';
 /** "(LEFT)", "- do not use", "**new**", "zz" or "Mrs". A name in brackets, as in "Margaret (Peggy)", is none of these. */
 const NOTES_IN_NAME = [
+  // Where the name has a capital, a nickname has one too.
+  /(?<=^\p{Lu}\p{Ll}.*)\((?:\p{Ll}{3}[^)\p{Lu}]*|\p{Lu}{4}[^)\p{Ll}]*)\)/u,
   new RegExp(
-    `[([{][^)\\]}]*(?:\\d|\\b(?:${NOTE_WORDS}|${NOTE_WORDS_IN_BRACKETS})\\b)[^)\\]}]*[)\\]}]?(?=\\s|$)`,
+    `[([{][^)\\]}]*(?:\\d|\\b(?:${NOTE_WORDS}|${NOTE_WORDS_APART})\\b)[^)\\]}]*[)\\]}]?(?=\\s|$)`,
     'i',
   ),
-  new RegExp(`(?:\\s[-–/]|[-–/,]\\s)\\s*(?:${NOTE_WORDS})\\b.*$|^(?:${NOTE_WORDS})\\s[-–]\\s`, 'i'),
+  new RegExp(
+    `(?:\\s[-–/]|[-–/,]\\s)\\s*(?:${NOTE_WORDS}|${NOTE_WORDS_APART})\\b.*$|^(?:${NOTE_WORDS})\\s[-–]\\s`,
+    'i',
+  ),
   new RegExp(`[\\s-](?:${NOTE_WORDS}|${NOTE_WORDS.toUpperCase()}|n[eé]e(?= ))\\b.*$`),
   /\*+[^*]*\*+|\*+|^z{2,}[\s_-]+|^z{2,}(?=\p{Lu}\p{Ll})|^ZZ+[\s_-]+/u,
   new RegExp(`^(?:${PLAIN_TITLES.join('|')})(?:\\. ?| )(?=\\p{L})`, 'iu'),
@@ -122,6 +135,10 @@ export function lostValue(field: Field, text: string): RowIssue | undefined {
   if (error) {
     const message = `${FIELDS[field].label} shows the Excel error ${error}. Type the right value, or correct the cell in Excel.`;
     return { field, cause: `Excel error in ${inSentence(field)}`, message };
+  }
+  if (NEVER_SHARED.includes(field) && DITTO.test(text)) {
+    const what = 'would give this carer the details of the carer above. Type their own, or empty the cell.';
+    return cellIssue(field, text, 'repeats another carer’s', what);
   }
   if (!SCIENTIFIC.test(text) || !holdsNumbers(field) || FIELDS[field].kind === 'date') return undefined;
   const what =

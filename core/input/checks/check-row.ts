@@ -10,6 +10,7 @@ import { endsInStreet } from '../mapping/address-parts.ts';
 import { splitFullName } from '../mapping/full-name.ts';
 import { fieldText } from '../mapping/origin-text.ts';
 import type { SheetRow } from '../sheets/table.ts';
+import { SAYS_GONE } from './cell-kinds.ts';
 import type { CheckContext } from './check-context.ts';
 import { type Cell, createCellReader } from './read-cell.ts';
 import { cellIssue, inSentence, quoted } from './wording.ts';
@@ -115,16 +116,17 @@ export function createRowChecker(
       errors.push(noLocation);
     }
     if (row.struckColumns) warnings.push(...struckWarnings(context.mapping, row.struckColumns));
-    const guess = splitName && guessedNameWarning(splitName, row, texts);
-    if (guess) warnings.push(guess);
+    const guess = splitName && guessedName(splitName, row, texts);
+    if (guess) (guess.keepable ? errors : warnings).push(guess);
     if (splitsTown && !texts.town && isUnsplit(texts)) warnings.push(NOT_SPLIT);
     return checked;
   };
 }
 
-/** "14 High Street" has no town to find, but "14 High Street Leeds" may have. */
+/** "Flat 2, 14 High Street" has no town to find, but "Flat 2, 14 High Street Leeds" may have. */
 function isUnsplit({ address = '' }: ByField<string>): boolean {
-  return address.includes(' ') && !address.includes(',') && !endsInStreet(address);
+  const lastLine = address.slice(address.lastIndexOf(',') + 1).trim();
+  return lastLine.includes(' ') && !endsInStreet(lastLine);
 }
 
 /** A field that failed is not empty, and has its own error already. */
@@ -155,16 +157,17 @@ function struckWarnings(mapping: Mapping, columns: number[]): RowIssue[] {
     }));
 }
 
-function guessedNameWarning(
-  mapped: MappedField,
-  row: SheetRow,
-  texts: ByField<string>,
-): RowIssue | undefined {
+/** A note such as "(Bank)" is dropped from a full name with a warning, but "(LEFT)" stops the row. */
+function guessedName(mapped: MappedField, row: SheetRow, texts: ByField<string>): RowIssue | undefined {
   if (mapped.origin.kind !== 'namePart') return undefined;
 
   const fullName = row.cells[mapped.origin.column] ?? '';
   const name = splitFullName(fullName, mapped.origin.order);
   if (!name.guessed || texts[mapped.field] !== fieldText(mapped, row.cells)) return undefined;
+  if (SAYS_GONE.test(fullName) && !SAYS_GONE.test(`${name.first} ${name.last}`)) {
+    const message = `${quoted(fullName)} has a note in it. Leave this row out, or keep it to import ${name.first} ${name.last}.`;
+    return { field: mapped.field, cause: 'full name has a note in it', message, keepable: true };
+  }
   return {
     field: mapped.field,
     cause: 'full name could be split another way',

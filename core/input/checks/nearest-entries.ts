@@ -63,13 +63,18 @@ export function sameEntries(field: Field, text: string, entries: ListEntry[]): L
     return entries.filter(
       (one) => same && same === statusMeant(one.name).same && (one.type ?? type) === type,
     );
-  const shortest = PLACES.includes(field) ? SHORTEST_WITH_SLIP.place : SHORTEST_WITH_SLIP.other;
+  const isPlace = PLACES.includes(field);
+  const shortest = isPlace ? SHORTEST_WITH_SLIP.place : SHORTEST_WITH_SLIP.other;
+  // One letter in place of another makes Wallington of Wellington and, at the end, Trainer of Trainee.
+  const mayBeAnother = (a: string, b: string) =>
+    a.length === b.length && distance(a, b) === 1 && (isPlace || a.at(-1) !== b.at(-1));
   const isSameWord = (a: string, b = '') =>
     a === b ||
     (Math.max(a.length, b.length) >= shortest &&
       a[0] === b[0] &&
       !/\d/.test(a + b) &&
-      slipsBetween(a, b) <= 1);
+      slipsBetween(a, b) <= 1 &&
+      !mayBeAnother(a, b));
   const words = standardWords(text);
   if (words.length === 0) return [];
   const exact = entries.filter(

@@ -32,7 +32,8 @@ export const USUAL_FORMS: ByField<RegExp> = {
   ni_number: /^[A-Z]{2}\d{6}[A-D]$/,
   phone_mobile: /^07\d{3} ?\d{6}$/,
   address: /^[1-9]\d{0,3} [A-Z][A-Za-z ]+$/,
-  primary_email: /^(?!no|unknown)\w{1,16}(\.\w{1,16})?@[a-z]{1,16}(\.[a-z]{2,6}){1,2}$/i,
+  primary_email:
+    /^(?!n[ao]@|no.?e?mail|none|unknown|tb[ac]@|x+@)\w{1,16}(\.\w{1,16})?@[a-z]{1,16}(\.[a-z]{2,6}){1,2}$/i,
 };
 
 /** Turns one field's text into the value to send. */

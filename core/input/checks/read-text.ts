@@ -31,6 +31,8 @@ interface Format {
   damage?(text: string): Damage | false;
   /** If set, a wrong value stops its row, with this advice. Otherwise it only gets a warning. */
   stops?: string;
+  /** Another field's form, whose values are never sent as this one's. */
+  rival?: { fits(text: string): boolean; cause: string };
 }
 
 function lostZero(fix: string): Damage {
@@ -76,8 +78,16 @@ const FORMATS: ByField<Format> = {
   phone_mobile: PHONE,
   phone_home: PHONE,
   phone_work: PHONE,
-  ni_number: { fits: isNiNumber, should: 'be two letters, six digits, then A, B, C or D' },
-  pps: { fits: isPpsNumber, should: 'be seven digits, then one or two letters' },
+  ni_number: {
+    fits: isNiNumber,
+    should: 'be two letters, six digits, then A, B, C or D',
+    rival: { fits: isPpsNumber, cause: 'is a PPS number' },
+  },
+  pps: {
+    fits: isPpsNumber,
+    should: 'be seven digits, then one or two letters',
+    rival: { fits: isNiNumber, cause: 'is an NI number' },
+  },
   postcode: { fits: isPostcode, should: 'be a whole UK postcode or Eircode' },
   town: {
     fits: (text) => !isPostcode(text) && !/@|^\+?[\d ]{9,}$/.test(text),
@@ -137,6 +147,10 @@ export function formatReader(field: Field, isMisread: boolean): (text: string) =
     const error = garbledIssue(field, value, isMisread) ?? doubtfulValue(field, value);
     if (!error && FIELDS[field].sensitive && isMasked(field, value))
       return { warning: cellIssue(field, value, 'is partly hidden', 'is partly hidden, so it is not sent.') };
+    if (format?.rival?.fits(value))
+      return {
+        warning: cellIssue(field, value, format.rival.cause, `${format.rival.cause}, so it is not sent.`),
+      };
     if (error || !format || format.fits(value)) return { value, error };
 
     const [cause = '', what, fix] = format.damage?.(value) || [];

@@ -2,7 +2,7 @@ import type { Column } from './columns.ts';
 import { isTitle } from './full-name.ts';
 import type { Meaning } from './heading-rules.ts';
 import { RULE_WORDS } from './heading-words.ts';
-import { areLandlines, isCounty, isCountyTown, share } from './value-shapes.ts';
+import { areLandlines, isCounty, isCountyTown, isYesOrNo, share } from './value-shapes.ts';
 import { CARER, CONTACT_PEOPLE, FILLER } from './vocabulary.ts';
 
 const NAMES: Meaning[] = ['firstname', 'lastname', 'fullName'];
@@ -15,7 +15,7 @@ const OTHER_OWNER =
 
 /** After one of these headings, the plain columns with these meanings are about the same thing, and not the carer. */
 const OTHER_THINGS: [heading: RegExp, meanings: Meaning[]][] = [
-  [/^bank name$/, ['branch']],
+  [/^bank( name)?$/, ['branch']],
   [/^(training )?(course|qualification)( name| title)?$/, ['date_start', 'status', 'location']],
   [/\bemployer( name)?$/, ['position', 'date_start']],
 ];
@@ -34,6 +34,14 @@ export function fitsContext(meaning: Meaning, column: Column, columns: Column[])
     case 'locality':
       if (!besideAddress) return meaning === 'area';
       return meaning === (hasOther(column, columns, 'town') ? 'addressLine' : 'town');
+    // A recruitment system's "Candidate location" is where the candidate lives.
+    case 'location':
+      return !column.words.some((word) => /^(candidate|applicant)$/.test(word));
+    // A form's "Entry date" is when it was sent in.
+    case 'entry date':
+      return column.index > 0 && !column.values.some((value) => /:\d\d/.test(value));
+    case 'position status':
+      return share(column.values, (value) => /^(occupied|filled|vacant|open)$/i.test(value)) < 0.5;
     case 'state':
       return columns.some((each) => means(each, ADDRESS));
     case 'branch name':
@@ -89,7 +97,9 @@ export function hasOtherSubject(column: Column, columns: Column[]): boolean {
   return column.words.some((word) => WORKPLACE.test(word) || word === 's' || isSubject(word));
 }
 
-function thingOf({ words }: Column) {
+/** A column "Bank" that says Yes or No names no bank: it marks the staff who work only when needed. */
+function thingOf({ words, values }: Column) {
+  if (share(values, isYesOrNo) > 0.5) return undefined;
   return OTHER_THINGS.find(([heading]) => heading.test(words.join(' ')));
 }
 
@@ -106,10 +116,19 @@ function meaningsOwnedBy(owner: Column): Meaning[] {
 function continues(column: Column, before: Column, after: Column | undefined): boolean {
   if (column.meanings.has('date_start'))
     return !before.words.includes('date') && /^(expiry|expires)( date)?$/.test(after?.words.join(' ') ?? '');
-  const surnames = before.values.flatMap((name) => name.toLowerCase().match(/(?<= )\p{L}{3,}$/u) ?? []);
-  const isTheirs = (email: string) =>
-    surnames.some((name) => email.toLowerCase().split('@')[0]?.includes(name));
-  return column.meanings.has('primary_email') && share(column.values, isTheirs) > 0.8;
+  return column.meanings.has('primary_email') && spellsNames(column, before);
+}
+
+/** Whether each email in one column has the surname that stands beside it in another. */
+export function spellsNames(emails: Column, names: Column): boolean {
+  const isSpelt = ([email, name = '']: [string, string?]) => {
+    const surname = /\p{L}{3,}$/u.exec(name.toLowerCase())?.[0];
+    return surname !== undefined && email.toLowerCase().replace(/@.*/, '').includes(surname);
+  };
+  const pairs = emails.cells.flatMap((email, row): [string, string?][] =>
+    email ? [[email, names.cells[row]]] : [],
+  );
+  return share(pairs, isSpelt) > 0.8;
 }
 
 function isNoRowCount(value: string): boolean {

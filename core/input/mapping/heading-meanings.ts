@@ -35,7 +35,7 @@ const RULES = Object.entries(HEADING_RULES).map(([meaning, { names, allows = '' 
 
 /** Brackets that only say how to fill a column in, as "(as on passport)" does. Their words rule nothing out. */
 const ADVICE =
-  /\((?:(?:as|if|with|on your|no|not|please|leave blank|must|max|format|(?:for )?office use)\b|incl?\b|including|e\.?g)[^)]*\)|\sincl(?:uding|\.)? .*/gi;
+  /\((?:(?:as|if|with|on your|no|not|please|leave blank|must|max|format|(?:for )?office use)\b|(?:in|ex)cl?(?:uding)?\b|e\.?g|[^)]*\betc\b)[^)]*\)|\sincl(?:uding|\.)? .*/gi;
 /** Brackets that list choices or limits, "(M/F)", and the indexes in an API's paths. */
 const HINT =
   /\([^)]*(?:[/,]|\b(?:only|or|surname first|chars?|characters|digits|format|dashes|hyphens|spaces|capitals|known|name first)\b)[^)]*\)|\[\d*\]|\.0\b/gi;
@@ -72,7 +72,7 @@ function isFlag(text: string, words: string[]): boolean {
   const isQuestion = /\?\W*$/.test(text) && !words.some((word) => /^(what|which|where|when|how)$/.test(word));
   const isKind = words.some((word) => /^(type|category|class|kind)$/.test(word));
   return (
-    HELPING_VERBS.has(words[0] ?? '') ||
+    (HELPING_VERBS.has(words[0] ?? '') && !words.some((word) => /^(or|anything)$/.test(word))) ||
     /^(use|send|allow|show|include)$/.test(words[0] ?? '') ||
     words.some((word) => /^(flag|indicator|ind|opt|yn|enabled)$/.test(word)) ||
     /^email payslips?$/.test(words.join(' ')) ||

@@ -16,7 +16,8 @@ interface HeadingRule {
 const NAME = 'name legal official full personal';
 const PHONE = 'user phone number contact personal private best preferred 1';
 const EMAIL = 'user address contact id';
-const HOME = 'address home residential residence permanent personal private postal mailing contact physical';
+const HOME =
+  'address home residential residence permanent personal private postal mailing contact physical live';
 const BANK = 'bank account banking building society soc payment personal uk 1';
 const LISTED = 'name description label long short';
 
@@ -69,7 +70,9 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'preferred|nick|familiar|informal|chosen name|forename',
       'alias|aka',
       'goes by',
+      'badge name',
       'called',
+      'call you',
     ],
     allows: 'name first given also preferred',
   },
@@ -111,7 +114,7 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
   },
   phone_work: {
     names: [
-      'work|office|company|desk phone|landline',
+      'work|works|office|company|desk phone|landline',
       'work|office contact number',
       'work|company mobile',
       'ddi',
@@ -132,8 +135,8 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
     allows: `${HOME} name number`,
   },
   town: {
-    names: ['town|city', 'locality|municipality', 'suburb|village', 'live in'],
-    allows: `${HOME} post name line 3 4`,
+    names: ['town|city', 'locality|municipality', 'suburb|village', 'lives in'],
+    allows: `${HOME} post name nearest line 3 4`,
   },
   county: {
     names: ['county', 'co', 'state|province', 'region'],
@@ -148,7 +151,7 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
     names: [
       'start|hire|join|commence date|on',
       'doj|doh',
-      'employed|employment|engaged|engagement|appointment|appointed|entry date',
+      'employed|employment|engaged|engagement|appointment|appointed|entry|recruitment date',
       'employed|employee|us from|since',
       'first day|shift',
       'date in post',
@@ -187,11 +190,11 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
   },
   branch: {
     names: ['branch', 'branch id|code'],
-    allows: `${LISTED} work home office nearest local managing`,
+    allows: `${LISTED} work home office nearest local managing hire vacancy`,
   },
   area: {
-    names: ['area', 'zone|patch|territory', 'region|locality', 'area id'],
-    allows: `${LISTED} work care service cover run round sub geographical geographic operational`,
+    names: ['area', 'zone|patch|territory|round', 'region|locality', 'area id'],
+    allows: `${LISTED} work care service preferred cover run hse cho sub geographical geographic operational`,
   },
   status: {
     names: ['status', 'employment|work|position status|state', 'active|current inactive|leave', 'status id'],
@@ -203,9 +206,9 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'source',
       'recruitment via|from|through|method',
       'how|where hear|find|advertised|advert',
-      'hear us',
+      'hear|find us',
     ],
-    allows: `${LISTED} id see out job role vacancy`,
+    allows: `${LISTED} id see out via job role vacancy`,
   },
   transport_type: {
     names: ['transport', 'vehicle type', 'driver walker'],
@@ -213,14 +216,14 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
   },
   comment: {
     names: ['note', 'other info|information', 'anything else'],
-    allows: 'other internal hr office admin action',
+    allows: 'other internal hr office admin gen action',
   },
   bank_account_name: {
-    names: ['account name|holder', 'payee', 'bank card name'],
+    names: ['account name|holder', 'payee', 'card name'],
     allows: `${BANK} name holder`,
   },
   bank_sort_code: {
-    names: ['sort code', 'nsc', 'bank sort', 'bank code'],
+    names: ['sort code', 'nsc', 'bank sort|reg', 'bank code'],
     allows: `${BANK} branch national number`,
   },
   bank_account_number: { names: ['account number', 'bank account'], allows: BANK },

@@ -12,7 +12,7 @@ const KNOWN_WORDS = new Set([...RULE_WORDS, ...FILLER, ...RULED_OUT, ...STANDARD
 const LONGEST_COMPOUND = 40;
 /** Words that are often mistyped, and that no slip turns into another word, as one turns “started” into “starter”. */
 const MISTYPED = [
-  ...wordSet(`forename surname address postcode nationality telephone mobile employee emergency birth title first
+  ...wordSet(`forename surname address postcode nationality telephone mobile employee emergency birth title first start date
     email position location account national insurance number gender`),
 ];
 /** As in "Tel (M)". */

@@ -2,7 +2,7 @@ import { type ByField, FIELD_NAMES, type Field } from '../../contract/fields.ts'
 import { columnsIn, type Mapping, type Origin } from '../../contract/mapping.ts';
 import type { Table } from '../sheets/table.ts';
 import { addressOrigins } from './address-origins.ts';
-import { fitsContext, hasOtherSubject, otherPeoplesColumns } from './column-context.ts';
+import { fitsContext, hasOtherSubject, otherPeoplesColumns, spellsNames } from './column-context.ts';
 import { type Column, readColumns } from './columns.ts';
 import { hasSurnameFirst, isTitle } from './full-name.ts';
 import { meaningsMentionedIn, meaningsOfPart, namesField } from './heading-meanings.ts';
@@ -23,7 +23,7 @@ const OWN_NAME_RANK = -2;
 const PART_RANK = 50;
 const VALUES_ONLY_RANK = 100;
 /** The fields for which a column is offered on the strength of its values alone. */
-const OFFERED: Field[] = ['position', 'recruitment_source', 'phone_mobile', 'primary_email'];
+const OFFERED: Field[] = ['position', 'phone_mobile', 'primary_email'];
 
 /** The mapping that the headings and values point to. A column in doubt is left for the person. */
 export function suggestMapping(table: Table): Mapping {
@@ -103,11 +103,11 @@ function findCandidates(columns: Column[]): Candidate[] {
     if (byPart.length > 0) return byPart;
 
     const meaning = meaningOfValues(column.values, mayIgnoreWords ? meaningsMentionedIn(column.words) : []);
-    // "Submitted by" and "Checker email" say whose address it is.
+    // "Submitted by" and "Checker email" say whose address it is, unless the emails spell the carers' own names.
     const words = column.words.filter((word) => !FILLER.has(word) && !/\d/.test(word));
     const isOthers =
       meaning === 'primary_email'
-        ? words.length > 1 && words[0] !== 'email'
+        ? words.length > 1 && words[0] !== 'email' && !names.some((name) => spellsNames(column, name))
         : meaning === 'postcode' && hasOtherSubject(column, columns);
     return meaning && !isOthers ? [{ column, meaning, rank: VALUES_ONLY_RANK }] : [];
   });

@@ -16,8 +16,9 @@ function mostlyRepeats(values: string[]): boolean {
 }
 
 const isEmailLike: Test = (value) => /^[^\s@]+@[^\s@]+$/.test(value);
-const isYesOrNo: Test = (value) => /^(yes|no|y|n|true|false)$/i.test(value);
+export const isYesOrNo: Test = (value) => /^(yes|no|y|n|true|false)$/i.test(value);
 const hasDigit: Test = (value) => /\d/.test(value);
+const isDate: Test = (value) => /^(\d\d?[/.-]\d\d?[/.-](19|20)\d\d|(19|20)\d\d-\d\d-\d\d)\b/.test(value);
 const isWords: Test = (value) => /\p{L}/u.test(value) && !isEmailLike(value);
 const isContractType: Test = (value) =>
   /full.?time|part.?time|permanent|casual|zero.hour|fixed.term/i.test(value);
@@ -52,11 +53,15 @@ const PLAUSIBLE: Partial<Record<Meaning, Test>> = {
   bank_account_number: (value) => hasDigit(value) && !isIban(value),
 };
 
+/** Excel turns some staff IDs and sort codes into dates, which their rows' checks then report. */
+const MAY_BE_DATES: Meaning[] = ['dob', 'date_start', 'leavingDate', 'external_id', 'bank_sort_code'];
+
 /** `nameCount` is how many different names the rows have. With a row for each course, staff IDs repeat as names do. */
 export function valuesContradict(meaning: Meaning, values: string[], nameCount: number): boolean {
   if (meaning === 'external_id' && mostlyRepeats(values))
     return nameCount < 2 || new Set(values).size < nameCount;
   if (meaning !== 'status' && meaning !== 'unique_email' && share(values, isYesOrNo) === 1) return true;
+  if (!MAY_BE_DATES.includes(meaning) && share(values, isDate) === 1) return true;
   const test = PLAUSIBLE[meaning];
   // One or two odd values are likelier to be mistakes, which the row checks will point out.
   return test !== undefined && values.length > 2 && share(values, test) < 0.2;
@@ -95,8 +100,9 @@ const SHAPES: Partial<Record<Meaning, Shape>> = {
     fits: (value) => /^\d\d-\d\d-\d\d$/.test(value) && !SHORT_DATE.test(value),
     isTelltale: true,
   },
+  title: { fits: isTitle, isTelltale: true, isShared: true },
   transport_type: { fits: isTransport, isTelltale: true, isShared: true },
-  recruitment_source: { fits: isJobAdvert, isShared: true },
+  recruitment_source: { fits: isJobAdvert, isTelltale: true, isShared: true },
   position: { fits: isJob, isShared: true },
   phone_mobile: { fits: isMobile },
   dob: { fits: (value) => /\b(19\d\d|200\d)\b/.test(value) },

@@ -5,7 +5,7 @@ export function wordSet(words: string): Set<string> {
 /** Each word that the rules use, and the other ways in which systems write it. Plurals need no entry. */
 const SPELLINGS = {
   employee: `emp empl ee staff carer caregiver worker personnel colleague associate person
-    member pers people`,
+    member pers people learner cw`,
   number: 'no nos num nbr nr',
   id: 'identifier identification ident',
   reference: 'ref',
@@ -33,7 +33,10 @@ const SPELLINGS = {
   cover: 'covered',
   live: 'living',
   hear: 'heard',
+  personal: 'own',
   preferred: 'pref',
+  zip: 'pcode',
+  find: 'found',
   other: 'alt alternate alternative additional secondary backup',
   second: '2nd',
   first: '1st',
@@ -72,7 +75,7 @@ export const FILLER = new Set([
   ...CARER,
   ...HELPING_VERBS,
   ...wordSet(`the a an this any s or and of as at in on to for from with about what which when where how be been
-    you your they their we us our it own`),
+    you your they their we us our it there`),
   ...wordSet(`please enter give tell select choose like want wanted use used applied applying offered know appears usual usually normal normally
     current currently primary main default confirmed required mandatory optional issued allocated assigned held`),
   ...wordSet('details info information data value text field profile basic general root uk'),

@@ -12,7 +12,10 @@ export function readCsv(saved: string, onProgress: (fraction: number) => void): 
   // pandas leaves Excel's code for a carriage return in the cells that it copies from a workbook.
   const whole = saved.replace(/_x000D_(\n)?/g, (_, newline = ' ') => newline);
   const dialect = dialectOf(whole);
-  const text = whole.includes('"') ? closeUpQuotes(whole.trimEnd(), dialect) : whole.trimEnd();
+  const hasLastLineEnding = /[\r\n\t] *$/.test(whole.slice(-80));
+  const isCutInQuotes = !hasLastLineEnding && stopsInsideQuotes(whole, dialect);
+  const closed = isCutInQuotes ? `${whole}"` : whole.trimEnd();
+  const text = closed.includes('"') ? closeUpQuotes(quoteDittos(closed, dialect), dialect) : closed;
   const read = (attempt: string) => parse(attempt, dialect, onProgress);
   const sheet =
     read(text) ??
@@ -20,9 +23,24 @@ export function readCsv(saved: string, onProgress: (fraction: number) => void): 
     read(escapeStrayQuotes(text, dialect));
   if (!sheet) throw new Error('A misplaced quote was neither escaped nor refused');
   const last = sheet.rows.at(-1);
-  if (last && !/[\r\n\t] *$/.test(whole.slice(-80)) && endsEarly(sheet.cellCounts ?? []))
+  if (last && !hasLastLineEnding && (isCutInQuotes || endsEarly(sheet.cellCounts ?? [])))
     last.isCutShort = true;
   return sheet;
+}
+
+/** Whether the last line stops in a quoted cell, after cells that are quoted properly: `"2","Ben","Moc`. */
+function stopsInsideQuotes(text: string, { delimiter, newline }: CsvDialect): boolean {
+  const between = asPatternEscape(delimiter);
+  const lastLine = text.slice(text.lastIndexOf(newline) + 1);
+  return new RegExp(`^(?:"[^"]*"${between})*"[^"]+$|^(?:"[^"]*"${between})+"$`).test(lastLine);
+}
+
+/** Where every quotation mark stands alone in a cell, each is a ditto, and none opens a quoted cell. */
+function quoteDittos(text: string, { delimiter }: CsvDialect): string {
+  const edge = `${asPatternEscape(delimiter)}\\r\\n`;
+  return new RegExp(`[^${edge}]"|"[^${edge}]|"[,;|\\r\\n]+"`).test(text)
+    ? text
+    : text.replaceAll('"', '""""');
 }
 
 /** Whether the last row has fewer cells than any of the few above it. Some programs leave empty cells off every row. */

@@ -1,6 +1,7 @@
 import Papa from 'papaparse';
 import { isEmail, isNiNumber, isPhone, isPostcode } from '../checks/formats.ts';
-import { namesField } from '../mapping/heading-meanings.ts';
+import { namesField, readHeading } from '../mapping/heading-meanings.ts';
+import { headingWords } from '../mapping/heading-words.ts';
 
 // Carers as an email lists them: a block of "Label: value" lines for each, or one line such as "Ada Testa - S11".
 
@@ -11,6 +12,11 @@ const MAIL_HEADER = /^(from|to|cc|bcc|sent|date|subject|importance|attachments):
 const BULLET = /^(?:[>\s]*)(?:[-*•·]\s+|\d{1,3}[.)]\s+)?/;
 const LABELLED = /^(\p{L}[^:,;]{0,40}):\s*(.*)$/u;
 const BETWEEN_PARTS = /\s[-–—]\s/;
+const GAP = / {2,}/;
+const SIGN_OFF =
+  /^((many |kind(est)? |best |warm |with )?(thanks|thank you|regards|wishes)|cheers|best|--)\W*$/i;
+const STAFF_ID = /^[a-z]{0,5}-?\d{1,9}[a-z]?$/i;
+const STARTS_CARER = ['fullName', 'firstname', 'lastname', 'external_id'] as const;
 const OTHER = 'Other text';
 /** What a part of a line must be, by its shape alone. */
 const SHAPES: [heading: string, fits: (text: string) => boolean][] = [
@@ -18,7 +24,7 @@ const SHAPES: [heading: string, fits: (text: string) => boolean][] = [
   ['Phone', isPhone],
   ['NI number', isNiNumber],
   ['Postcode', isPostcode],
-  ['Staff ID', (text) => /^[a-z]{0,5}-?\d{1,9}[a-z]?$/i.test(text)],
+  ['Staff ID', (text) => STAFF_ID.test(text)],
   ['Full name', (text) => /^\p{Lu}[\p{L}'’.-]*,?( [\p{L}'’.-]+){1,3}$/u.test(text)],
 ];
 
@@ -30,11 +36,41 @@ export function writtenListAsTable(text: string): string | null {
     .map((line) => line.replace(BULLET, '').trim())
     .filter((line) => !MAIL_HEADER.test(line));
   const hasHeadings = lines.slice(0, 50).some((line) => line.split(/[,;|]/).filter(namesField).length > 1);
-  const people = hasHeadings ? null : (fromBlocks(lines) ?? fromLines(lines));
+  const unsigned = withoutSignatures(lines);
+  const people = hasHeadings
+    ? null
+    : (fromAlignedColumns(unsigned) ?? fromBlocks(unsigned) ?? fromLines(unsigned));
   if (!people) return null;
   const headings = [...new Set(people.flatMap((person) => [...person.keys()]))];
   const rows = people.map((person) => headings.map((heading) => person.get(heading) ?? ''));
   return `sep=\t\n${Papa.unparse([headings, ...rows], { delimiter: '\t' })}\n`;
+}
+
+/** The sender's own phone number follows "Thanks". A signature ends where a line starts another carer. */
+function withoutSignatures(lines: string[]): string[] {
+  let isSignature = false;
+  return lines.map((line) => {
+    const isCarer = line
+      .split(BETWEEN_PARTS)
+      .slice(1)
+      .some((part) => STAFF_ID.test(part));
+    const { meanings } = readHeading(LABELLED.exec(line)?.[1] ?? '');
+    if (isCarer || STARTS_CARER.some((meaning) => meanings.has(meaning))) isSignature = false;
+    else if (SIGN_OFF.test(line)) isSignature = true;
+    return isSignature ? '' : line;
+  });
+}
+
+/** A table whose columns are lined up with spaces. An empty cell would shift its row, so every row must be full. */
+function fromAlignedColumns(lines: string[]): Person[] | null {
+  const rows = lines.map((line) => line.split(GAP)).filter((cells) => cells.length > 1);
+  const [headings = [], ...below] = rows;
+  const isTable =
+    headings.filter(namesField).length > 1 && below.every(({ length }) => length === headings.length);
+  const first = lines.findIndex((line) => GAP.test(line));
+  const isWhole = lines.slice(first).filter(Boolean).length === rows.length;
+  if (!isTable || !isWhole || below.length === 0) return null;
+  return below.map((cells) => new Map(headings.map((heading, column) => [heading, cells[column] ?? ''])));
 }
 
 function fromBlocks(lines: string[]): Person[] | null {
@@ -44,7 +80,12 @@ function fromBlocks(lines: string[]): Person[] | null {
       ? line.replace(BETWEEN_PARTS, ': ')
       : line;
   const labelled = lines.map((line) => LABELLED.exec(BETWEEN_PARTS.test(line) ? withColon(line) : line));
-  const spellings = new Map(labelled.flatMap((one) => (one?.[1] ? [[one[1].toLowerCase(), one[1]]] : [])));
+  // "Mob" in one block is the "Mobile" of another.
+  const keyOf = (label: string) =>
+    headingWords(label)
+      .filter((word) => word !== 'number')
+      .join(' ');
+  const spellings = new Map(labelled.flatMap((one) => (one?.[1] ? [[keyOf(one[1]), one[1]]] : [])));
   if ([...spellings.values()].filter(namesField).length < 2) return null;
   // Some mail programs put a blank line after every line, and a blank line then parts nobody.
   const hasBlocks = labelled.some((one, index) => one && labelled[index + 1]);
@@ -52,7 +93,7 @@ function fromBlocks(lines: string[]): Person[] | null {
   let person: Person | undefined;
   lines.forEach((line, index) => {
     const [, label = '', value = ''] = labelled[index] ?? [];
-    const heading = spellings.get(label.toLowerCase());
+    const heading = label && spellings.get(keyOf(label));
     const [lastHeading = '', lastValue] = [...(person ?? [])].at(-1) ?? [];
     if (line === '' && hasBlocks) person = undefined;
     else if (!heading && line && /address/i.test(lastHeading) && hasBlocks)

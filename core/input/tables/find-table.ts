@@ -57,6 +57,7 @@ export function chooseSheet(workbook: Workbook, score: HeadingScore): Sheet {
       Number(body.length > 0),
       Number(!isOfThePast(sheet, headingRow)),
       Number(!sheet.hidden),
+      Number(!workbook.sheets.some(({ name }) => isLaterYear(name, sheet.name))),
       Number(!SECOND_CHOICE.test(sheet.name)),
       matches,
       matches > 1 ? 0 : body.reduce((total, row) => total + row.cells.length, 0),
@@ -99,6 +100,17 @@ function exposeShifts(rows: SheetRow[], cellCounts: number[], headingCount: numb
     const count = cellCounts[index] ?? 0;
     return count > expectedCount ? { ...row, cells: padded(row.cells, count) } : row;
   });
+}
+
+/** Whether a tab is another's list for a later year, as "Staff 2027" is of "Staff 2025". */
+function isLaterYear(name: string, other: string): boolean {
+  const withoutYear = (text: string) => text.replace(/20\d\d(\W\d+)?/, '');
+  return (
+    withoutYear(name) === withoutYear(other) &&
+    name !== withoutYear(name) &&
+    other !== withoutYear(other) &&
+    name > other
+  );
 }
 
 function filledCount(row: SheetRow): number {

@@ -188,7 +188,7 @@ export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join)
   if (unused.length > 0) {
     const some = unused.length > MOST_NAMED ? [...unused.slice(0, MOST_NAMED), 'others'] : unused;
     joined.notes.push(
-      `${counted(unused.length, 'row')} of “${name}” matched no carer’s staff ID: ${unused.length > 1 ? 'rows' : 'row'} ${listed(some)}.`,
+      `“${name}” has ${counted(unused.length, 'row')} whose staff ID is not in the main sheet: ${unused.length > 1 ? 'rows' : 'row'} ${listed(some)}.`,
     );
   }
   return { ...joined, joinRow, table: { ...table, headings: [...table.headings, ...headings], rows } };

@@ -1,7 +1,7 @@
 import { FIELDS } from '../../contract/fields.ts';
 import type { ImportChoices } from '../../contract/imports.ts';
 import { columnsIn } from '../../contract/mapping.ts';
-import { DITTO, holdsNumbers } from '../checks/cell-kinds.ts';
+import { DITTO, holdsNumbers, NEVER_SHARED } from '../checks/cell-kinds.ts';
 import { orderShownBy } from '../checks/dates.ts';
 import type { SheetRow } from '../sheets/table.ts';
 
@@ -10,24 +10,38 @@ export interface Mended {
   /** How many cells were read as the cell above, and as whole numbers. */
   dittos: number;
   wholeNumbers: number;
-  /** A real date, and a date that stayed text, from a list whose days and months Excel may have swapped. */
-  halfSwapped: { date: string; text: string } | null;
+  /**
+   * A real date, and a date that stayed text, from a list whose days and months Excel may have swapped. Unless the
+   * pattern `isClear`, a job does not trust the answer that it was given for an earlier file.
+   */
+  halfSwapped: { date: string; text: string; isClear: boolean } | null;
 }
 
-type Settings = Pick<ImportChoices, 'mapping' | 'leavingColumn' | 'swappedDates'>;
-type Mend = (text: string, column: number, above?: SheetRow) => string;
+export type MendSettings = Pick<ImportChoices, 'mapping' | 'leavingColumn' | 'swappedDates'> & {
+  job?: { recipe: Pick<ImportChoices, 'swappedDates'> } | null;
+};
+type Mend = (text: string, column: number, row: SheetRow, above?: SheetRow) => string;
 
-/** As pandas writes 101 (`101.0`), and a report writer 1234 (`1,234`). */
-const DRESSED_NUMBER = /^\+?(?:\d+\.0{1,4}|[1-9]\d{0,2}(?:,\d{3})+(?:\.0{1,4})?)$/;
+/** As pandas writes 101 (`101.0` or `101,0`), and a report writer 1234 (`1,234`). */
+const DRESSED_NUMBER = /^\+?(?:\d+(?:\.0{1,4}|,00?)|[1-9]\d{0,2}(?:,\d{3})+(?:\.0{1,4})?)$/;
 const SIX_DIGIT_DATE = /^(?!00)[0-3]\d(?:0[1-9]|1[0-2])\d\d$/;
 const REAL_DATE = /^(\d{4})-(\d\d)-(\d\d)$/;
+const SWAPPABLE_DATE = /^\d{4}-\d\d-(0\d|1[0-2])$/;
+/**
+ * The most misfits that retyping could explain, for each pair of a real date and a text date. An undamaged column has
+ * more than two. The limit is looser for a job whose last file was swapped.
+ */
+const MOST_MISFITS = { usual: 0.5, afterSwap: 1.5 };
 
 function swapDayAndMonth(text: string): string {
   return text.replace(REAL_DATE, '$1-$3-$2');
 }
 
 /** Mends the cells that only the rest of their column can explain. Rows that need nothing are not copied. */
-export function mendCells(given: SheetRow[], { mapping, leavingColumn, swappedDates }: Settings): Mended {
+export function mendCells(
+  given: SheetRow[],
+  { mapping, leavingColumn, swappedDates, job }: MendSettings,
+): Mended {
   const rows = [...given];
   /** Gives `mend` each cell of these columns that fits the pattern. Returns how many cells it changed. */
   function mendColumns(columns: number[], pattern: RegExp, mend: Mend): number {
@@ -37,7 +51,7 @@ export function mendCells(given: SheetRow[], { mapping, leavingColumn, swappedDa
       for (const column of columns) {
         const text = cells[column];
         if (!text || !pattern.test(text)) continue;
-        const mended = mend(text, column, rows[index - 1]);
+        const mended = mend(text, column, row, rows[index - 1]);
         if (mended === text) continue;
         cells = cells.with(column, mended);
         count++;
@@ -51,44 +65,62 @@ export function mendCells(given: SheetRow[], { mapping, leavingColumn, swappedDa
   const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
   const nicknames = columnsIn(mapping, (field) => field === 'known_as');
   const repeatable = [...Array(width).keys()].filter((column) => !nicknames.includes(column));
-  // Ditto is a surname too.
-  const dittos = mendColumns(repeatable, DITTO, (text, column, above) =>
-    surnames.includes(column) && /^D(itto|ITTO)$/.test(text) ? text : (above?.cells[column] ?? ''),
-  );
+  const personal = columnsIn(mapping, (field) => NEVER_SHARED.includes(field));
+  const who = columnsIn(mapping, (field) => field === 'external_id' || field === 'firstname');
+  const dittos = mendColumns(repeatable, DITTO, (text, column, { cells }, above) => {
+    const isAnother = who.some((one) => cells[one] !== above?.cells[one] && !DITTO.test(cells[one] ?? ''));
+    // Ditto is a surname too.
+    const isName = surnames.includes(column) && /^D(itto|ITTO)$/.test(text);
+    return isName || (isAnother && personal.includes(column)) ? text : (above?.cells[column] ?? '');
+  });
 
   // Beside a staff ID such as 10.10, 11.0 may be one too.
   const isOtherForm = (text = '') => /^\d+[.,][\d.,]+$/.test(text) && !DRESSED_NUMBER.test(text);
   const exempt = columnsIn(mapping, (field) => field === 'external_id').filter((column) =>
     rows.some(({ cells }) => isOtherForm(cells[column])),
   );
-  const numbers = columnsIn(mapping, holdsNumbers).filter((one) => !exempt.includes(one));
-  const wholeNumbers = mendColumns(numbers, DRESSED_NUMBER, (text) => text.replace(/,|\.0+$/g, ''));
+  const numbers = columnsIn(mapping, (field) => holdsNumbers(field) || field === 'address').filter(
+    (one) => !exempt.includes(one),
+  );
+  const wholeNumbers = mendColumns(numbers, DRESSED_NUMBER, (text) => text.replace(/,00?$|,|\.0+$/g, ''));
 
   const dates = columnsIn(mapping, (field) => FIELDS[field].kind === 'date').concat(leavingColumn ?? []);
   // Beside 250324, 10324 is 010324 without its zero, and not Excel's number for a day in 1928.
   const packed = dates.filter((column) => rows.some(({ cells }) => SIX_DIGIT_DATE.test(cells[column] ?? '')));
   mendColumns(packed, /^\d{5}$/, (text) => (SIX_DIGIT_DATE.test(`0${text}`) ? `0${text}` : text));
 
-  const swapped = dates.filter((column) => couldBeHalfSwapped(rows, column));
-  const halfSwapped = examplesIn(rows, swapped);
-  if (halfSwapped && swappedDates === 'swap') mendColumns(swapped, REAL_DATE, swapDayAndMonth);
+  const mayBeSwapped = dates.some((column) =>
+    rows.some(({ cells }) => SWAPPABLE_DATE.test(cells[column] ?? '')),
+  );
+  const misfits = new Map(
+    dates.map((column) => [column, mayBeSwapped ? misfitsPerPair(rows, column) : Infinity]),
+  );
+  const columnsWithin = (limit: number) => dates.filter((column) => (misfits.get(column) ?? 0) <= limit);
+  const clear = columnsWithin(MOST_MISFITS.usual);
+  const swapped = job?.recipe.swappedDates === 'swap' ? columnsWithin(MOST_MISFITS.afterSwap) : clear;
+  const examples = examplesIn(rows, swapped);
+  if (examples && swappedDates === 'swap') mendColumns(swapped, SWAPPABLE_DATE, swapDayAndMonth);
+  const halfSwapped = examples && { ...examples, isClear: swapped.length === clear.length };
   return { rows, dittos, wholeNumbers, halfSwapped };
 }
 
 /**
  * American Excel takes a British 03/04/1990 for 4 March, and leaves 25/04/1990 as text. So every real date of such a
- * column has a day of 12 or less, and none of its text dates has.
+ * column has a day of 12 or less, and none of its text dates has. A date that breaks this pattern is a misfit.
  */
-function couldBeHalfSwapped(rows: SheetRow[], column: number): boolean {
-  return rows.every(({ cells: { [column]: text = '' } }) => {
-    const day = REAL_DATE.exec(text)?.[3];
-    return day ? Number(day) <= 12 : orderShownBy(text) !== 'either';
-  });
+function misfitsPerPair(rows: SheetRow[], column: number): number {
+  const counts = { real: 0, text: 0, misfits: 0 };
+  for (const { cells } of rows) {
+    const text = cells[column] ?? '';
+    if (REAL_DATE.test(text)) counts[SWAPPABLE_DATE.test(text) ? 'real' : 'misfits']++;
+    else if (text) counts[orderShownBy(text) === 'either' ? 'misfits' : 'text']++;
+  }
+  return counts.misfits && counts.misfits / Math.min(counts.real, counts.text);
 }
 
-function examplesIn(rows: SheetRow[], columns: number[]): Mended['halfSwapped'] {
+function examplesIn(rows: SheetRow[], columns: number[]) {
   const texts = columns.flatMap((column) => rows.flatMap(({ cells }) => cells[column] || []));
-  const date = texts.find((one) => swapDayAndMonth(one) !== one);
+  const date = texts.find((one) => SWAPPABLE_DATE.test(one) && swapDayAndMonth(one) !== one);
   const text = date && texts.find((one) => orderShownBy(one));
   return date && text ? { date, text } : null;
 }

@@ -1,10 +1,11 @@
+import { DateTime } from 'luxon';
 import { FIELDS, type Field } from '../../contract/fields.ts';
 import type { ImportChoices } from '../../contract/imports.ts';
-import { columnsOf, type MappedField } from '../../contract/mapping.ts';
+import { columnsOf, type DateOrder, type MappedField } from '../../contract/mapping.ts';
 import { sharingKey } from '../../system/collections.ts';
 import { isNoStaffId, isPlaceholder } from '../checks/cell-kinds.ts';
 import { usualOrderIn } from '../checks/date-order.ts';
-import { latestYearAhead, readDate } from '../checks/dates.ts';
+import { type DateSettings, latestYearAhead, readDate } from '../checks/dates.ts';
 import { dialledDigits, lettersAndDigits } from '../checks/formats.ts';
 import { valueKey } from '../checks/list-values.ts';
 import { fieldText } from '../mapping/origin-text.ts';
@@ -25,11 +26,17 @@ type Settings = Pick<ImportChoices, 'mapping' | 'leavingColumn' | 'repeatedRows'
 const WHO: Field[] = ['firstname', 'dob', 'ni_number', 'pps'];
 /** Half of an old address or bank account must not fill the gaps in a new one. */
 const WHOLE_GROUPS = ['Address', 'Bank'];
+const BEGINNING = /start|effective|from|commenc|begin/i;
+
+function dateSettings(order: DateOrder, date1904 = false): DateSettings {
+  return { order, date1904, latestYear: latestYearAhead(new Date()) };
+}
 
 function keyOf(mapped: MappedField, { cells }: SheetRow): string {
   const text = fieldText(mapped, cells);
   if (isPlaceholder(text) && FIELDS[mapped.field].group !== 'Required') return '';
   if (/^(postcode|bank_(sort|iban))/.test(mapped.field)) return lettersAndDigits(text);
+  if (FIELDS[mapped.field].kind === 'date') return readDate(text, dateSettings('dmy')).date ?? valueKey(text);
   return mapped.field.startsWith('phone_') ? dialledDigits(text) : valueKey(text);
 }
 
@@ -107,18 +114,29 @@ export function dateHeadingOf(rule: Settings['repeatedRows']): string | undefine
   return /^latest:(.+)/s.exec(rule ?? '')?.[1];
 }
 
-/** Picks a carer's row by the chosen rule. It picks none without a rule, or if no row has the latest date. */
+/**
+ * Picks a carer's row by the chosen rule. The latest is never a post that has ended or is yet to begin, while the carer
+ * has a current one. It picks none without a rule, or if no row has the latest date.
+ */
 function winnerPicker(
   table: Table,
-  { repeatedRows: rule }: Settings,
+  { repeatedRows: rule, leavingColumn }: Settings,
 ): (rows: SheetRow[]) => SheetRow | undefined {
   if (!rule) return () => undefined;
   if (rule === 'first' || rule === 'last') return (rows) => rows.at(rule === 'first' ? 0 : -1);
-  const column = columnHeaded(table, dateHeadingOf(rule) ?? '');
-  const order = usualOrderIn(table, column) ?? 'dmy';
-  const settings = { order, date1904: table.date1904, latestYear: latestYearAhead(new Date()) };
-  return (rows) => {
-    const dates = rows.flatMap(({ cells }) => readDate(cells[column] ?? '', settings).date ?? []);
+  const heading = dateHeadingOf(rule) ?? '';
+  const datesIn = (column: number) => {
+    const settings = dateSettings(usualOrderIn(table, column) ?? 'dmy', table.date1904);
+    return ({ cells }: SheetRow) => readDate(cells[column] ?? '', settings).date;
+  };
+  const [dateOf, endOf] = [datesIn(columnHeaded(table, heading)), datesIn(leavingColumn ?? -1)];
+  const today = DateTime.now().toISODate();
+  const isCurrent = (row: SheetRow) =>
+    (endOf(row) ?? today) >= today && !(BEGINNING.test(heading) && (dateOf(row) ?? today) > today);
+  return (all) => {
+    const rows = all.some(isCurrent) ? all.filter(isCurrent) : all;
+    if (rows.length === 1) return rows[0];
+    const dates = rows.flatMap((row) => dateOf(row) ?? []);
     const [latest = '', next] = dates.toSorted().reverse();
     return dates.length === rows.length && latest !== next ? rows[dates.indexOf(latest)] : undefined;
   };

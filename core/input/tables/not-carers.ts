@@ -2,6 +2,7 @@ import { IDENTIFYING_FIELDS } from '../../contract/fields.ts';
 import type { SkippedRow } from '../../contract/imports.ts';
 import { columnsIn, type Mapping } from '../../contract/mapping.ts';
 import { isNoStaffId } from '../checks/cell-kinds.ts';
+import { isMobile } from '../checks/formats.ts';
 import { sampleOf } from '../mapping/columns.ts';
 import { share } from '../mapping/value-shapes.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
@@ -26,20 +27,21 @@ const EXAMPLE_ID = /^\W*(?:example|sample|eg)(?: row)?(?: \d)?\W*$/i;
 const NUMBERED_EXAMPLE = /^(?:example|sample)[-_ ]?\d+$/i;
 /** What a template has where the first name and surname go, as in "Jane Doe (example)" or "Max 50 chars". */
 const EXAMPLE_NAME =
-  /\((?:example|sample)\)|^(?:example (?:person|name|carer|employee)$|(?:first ?name|forename|required|mandatory|text) |max \d)/i;
+  /\((?:example|sample)\)|^(?:example (?:example|person|name|carer|employee)$|(?:first ?name|forename|required|mandatory|text) |max \d)/i;
 /** What a template says beside its example. */
 const EXAMPLE_NOTE =
   /^\W*(?:example(?:\W*$| [-–] )|sample only)|\b(?:example|sample) (?:row|line|entry|data|record)\b|\bexample only|this is (?:just |only )?an? (?:example|sample)|\b(?:delete|remove|overwrite) (?:this (?:row|line|example)|me\b|before (?:you|us|send|import|upload|submit|return|sav))/i;
 const EXAMPLE_ROWS = 3;
 /** The whole name of a post that nobody holds: "Vacant - nights", or "TBC" for both first name and surname. */
 const VACANCY =
-  /^\W*(?:(?:t\.?b\.?[acd]\W*)+(?:post|position|role)?$|(?:(?:tb[acd]|post|position|role) )?(?:vacan(?:t|cy)|unfilled|unallocated|unassigned)\b|(?:to (?:be \w+|follow|come)\W*)+$|(?:new starter|open position|agency (?:cover|staff|carer|worker)|admin user|(?:system|office) admin|not in use|do not use)\W*$)/i;
+  /^\W*(?:(?:t\.?b\.?[acd]\W*)+(?:post|position|role)?$|(?:(?:tb[acd]|post|position|role) )?(?:vacan(?:t|cy)|unfilled|unallocated|unassigned)\b|.*\bvacancy\W*$|(?:to (?:be \w+|follow|come)\W*)+$|(?:new starter|open position|agency (?:cover|staff|carer|worker)|admin user|(?:system|office) admin|not in use|do not use)\W*$)/i;
 /** Words that stand in the name column of a summary row. */
 const NOBODY = /^(?:employees|staff|carers|records|headcount|average|sum)$/i;
 const PAGE = /^page \d/i;
 const LONGEST_GROUP = 1000;
 const LONGEST_SUMMARY = 30;
 const DETAIL = /@|\d\d[-/. ]\w+[-/. ]\d\d|\d{5}/;
+const PHONE_LIKE = /\b0\d[\d ]{7,}\d/g;
 const AMOUNT = /^[£€(-]*[\d,.]+[)%]?$/;
 
 function isName(text: string): boolean {
@@ -123,11 +125,18 @@ export function notCarerTest(
   return (row, index) => {
     if (row.isRepeat) return 'headings';
     const { cells } = row;
+    // A footer has no line ending either, but "River" under "Riverside" is the start of a row.
+    if (
+      row.isCutShort &&
+      sample.some((other) => other.cells.length > cells.length && other.cells[0]?.startsWith(cells[0] ?? ''))
+    )
+      return null;
     if (index >= summary && !hasDetails(cells)) return 'total';
     const id = cells[idColumn] ?? '';
     const names = nameColumns.map((column) => cells[column] ?? '');
     const fullName = names.join(' ').trim();
-    if (index < EXAMPLE_ROWS && isExample(cells, id, fullName)) return 'example';
+    const isNearEnd = index < EXAMPLE_ROWS || index >= table.rows.length - EXAMPLE_ROWS;
+    if (isNearEnd && isExample(cells, id, fullName)) return 'example';
     if (VACANCY.test(fullName) && !hasDetails(cells)) return 'vacancy';
     // Nearly every row is settled here.
     if (/^[^\s/.]*\d$/.test(id) && names.length > 0 && names.every(isName)) return null;
@@ -177,7 +186,8 @@ export function notCarerTest(
     const isBare = isNameless && filled.every((column) => who.includes(column) || !mapped.includes(column));
     if (names.length > 0 && isBare && /^\p{L}/u.test(id) && !couldBeId(id) && !isNoStaffId(id))
       return 'label';
-    if (filled.length > 1 || table.headings.length < 2) return null;
+    if (filled.length > 1 || first.match(PHONE_LIKE)?.some(isMobile) || table.headings.length < 2)
+      return null;
     if (firstColumn === idColumn) return couldBeId(id) ? null : 'label';
     return nameColumns.includes(firstColumn) || (mapped.includes(firstColumn) && firstColumn > 0)
       ? null

@@ -54,7 +54,7 @@ describe('a join gives nobody details that may be another’s', () => {
       { errors: [{ cause }] },
       { errors: [], warnings: [{ cause: 'not in “Bank”' }] },
     ]);
-    expect(draft.view().notes.at(-1)).toMatch(/^1 row of “Bank” matched no carer’s staff ID/);
+    expect(draft.view().notes.at(-1)).toMatch(/^“Bank” has 1 row whose staff ID is not in the main sheet/);
     draft.editor().accept([2]);
     expect(rows()[0]).toMatchObject({ errors: [], texts: { bank_sort_code: '' } });
   });
