@@ -29,7 +29,12 @@ describe('a placeholder', () => {
     ...['n/k', '(not set)', 'Not recorded', '-- Select --', 'Awaiting address', 'no change', '[none]'].map(
       (text) => ['Town', text],
     ),
-    ['Email', 'none@none.example'],
+    ...['none@none.example', 'tbc@example.org', 'na@na.example', 'no@email.example'].map((text) => [
+      'Email',
+      text,
+    ]),
+    ...['N/A - overseas', 'TBC 5/1'].map((text) => ['Town', text]),
+    ...['requested', 'applied for 12/12/26'].map((text) => ['NI number', text]),
     ...['same', 'As above', 'ditto'].map((text) => ['Known as', text]),
     ['Date of birth', 'dd/mm/yyyy'],
     ['Mobile', '00000 000000'],
@@ -47,7 +52,7 @@ describe('a placeholder', () => {
     ]),
     ...['0', '10.10', '14-20', 'MAR-01', 'NA1'].map((text) => ['Staff ID', text]),
     ['Known as', 'Nan'],
-    ['Email', 'no.one@example.org'],
+    ...['no.one@example.org', 'na@example.org', 'nora@example.org'].map((text) => ['Email', text]),
     ['Address', 'No 5 High Street'],
     ...['Nantwich', 'Nottingham', 'No Place'].map((text) => ['Town', text]),
     ['Surname', 'Same'],
@@ -77,12 +82,18 @@ describe('a placeholder', () => {
 });
 
 describe('a damaged cell', () => {
-  test.each(['27-Aug', 'Aug-27', '1-Feb-27', '2027-08-27', '27/08/2027'])(
-    'staff ID %s was turned into a date',
-    (text) => {
-      expect(read('Staff ID', text).causes).toBe('staff ID turned into a date');
-    },
-  );
+  test.each([
+    '27-Aug',
+    'Aug-27',
+    '1-Feb-27',
+    '1-Sept',
+    '2027-08-27',
+    '2027-08-27 00:00:00',
+    '27/08/2027',
+    '27/08/27',
+  ])('staff ID %s was turned into a date', (text) => {
+    expect(read('Staff ID', text).causes).toBe('staff ID turned into a date');
+  });
 
   test.each([
     ...['101 (old)', 'A7 - LEFT', '101 do not use'].map((text) => [text, 'staff ID has a note in it']),
@@ -97,6 +108,10 @@ describe('a damaged cell', () => {
     'Testa (left 12/3)',
     'Testa - DO NOT USE',
     'Testa (bank)',
+    'Testa - Bank',
+    'Testa (Casual)',
+    'Testa (weekends only)',
+    'Testa (SPONSORED)',
     'Testa LEAVER',
     'Testa-LEFT',
     'LEFT - Testa',
@@ -116,6 +131,8 @@ describe('a damaged cell', () => {
   test.each([
     'Testa - Mock',
     'Testa (Mock)',
+    'TESTA (MOCK)',
+    'Testa (van Mock)',
     'Van Bank',
     'Zzaman',
     'De Left',
@@ -125,6 +142,18 @@ describe('a damaged cell', () => {
   ])('%s has no note', (text) => {
     expect(read('Surname', text)).toMatchObject({ value: text, causes: '' });
   });
+});
+
+test.each([
+  ['Ada Testa (LEFT)', 'full name has a note in it'],
+  ['Ada Testa - do not use', 'full name has a note in it'],
+  ['Ada Testa (Bank)', ''],
+  ['Ada Left', ''],
+])('the full name %s has the problem %j, until it is kept', (name, cause) => {
+  const { draft, causes } = openDraft(`Staff ID,Name\n1,${name}\n`);
+  expect(causes()).toEqual([cause]);
+  draft.editor().accept([2], 'lastname');
+  expect(causes()).toEqual(['']);
 });
 
 describe('a cell that its column explains', () => {
@@ -139,6 +168,23 @@ describe('a cell that its column explains', () => {
       expect(linesOf('Town', 'Leeds', ditto, ditto, 'Otley')).toEqual(['Leeds', 'Leeds', 'Leeds', 'Otley']);
     },
   );
+
+  test('a bare quotation mark in tab-separated text is the cell above', () => {
+    const { lines } = openDraft(
+      `${HEAD},Town\n1,Ada,Testa,Leeds\n2,Ben,Mock,"\n3,Cy,Fake,"\n`.replaceAll(',', '\t'),
+    );
+    expect(lines()).toEqual(['1|Ada|Testa|Leeds', '2|Ben|Mock|Leeds', '3|Cy|Fake|Leeds']);
+  });
+
+  test.each([
+    ['Mobile', '07700900101', '2,Ben,Mock', 'mobile repeats another carer’s'],
+    ['Email', 'ada@example.org', '2,Ben,Mock', 'email repeats another carer’s'],
+    ['Mobile', '07700900101', 'ditto,ditto,ditto', ''],
+    ['Home phone', '01632960001', '2,Ben,Mock', ''],
+  ])('a ditto under the %s %s, in the row %s, has the problem %j', (heading, value, who, cause) => {
+    const { causes } = openDraft(`${HEAD},${heading}\n1,Ada,Testa,${value}\n${who},as above\n`);
+    expect(causes()).toEqual(['', cause]);
+  });
 
   test('a nickname is never taken from the row above', () => {
     expect(linesOf('Known as', 'Addy', 'As above')).toEqual(['Addy', undefined]);
@@ -167,6 +213,10 @@ describe('a cell that its column explains', () => {
       ['999', '1234', '1235'],
     ],
     [
+      ['"101,0"', '"1,000"'],
+      ['101', '1000'],
+    ],
+    [
       ['10.10', '11.0'],
       ['10.10', '11.0'],
     ],
@@ -179,15 +229,15 @@ describe('a cell that its column explains', () => {
     expect(values().map(({ external_id }) => external_id)).toEqual(ids);
   });
 
-  test('a phone number and a bank number lose their decimals too', () => {
+  test('a phone number, a bank number and a house number lose their decimals too', () => {
     expect(linesOf('Mobile', '7700900101.0', '447700900102.0')).toEqual(['07700900101', '+447700900102']);
     expect(linesOf('Account number', '12345678.0')).toEqual(['12345678']);
+    expect(linesOf('House number,Street', '14.0,High Street')).toEqual(['14 High Street']);
   });
 
-  const born = (...dates: string[]) =>
-    openDraft(
-      workbookOf({ Staff: `${HEAD},DOB\n${dates.map((date, n) => `${n},Ada,Testa,${date}`).join('\n')}` }),
-    );
+  const bookOf = (dates: string[]) =>
+    workbookOf({ Staff: `${HEAD},DOB\n${dates.map((date, n) => `${n},Ada,Testa,${date}`).join('\n')}` });
+  const born = (...dates: string[]) => openDraft(bookOf(dates));
 
   test.each([
     ['swap', '1980-04-03'],
@@ -200,12 +250,41 @@ describe('a cell that its column explains', () => {
     expect(values().map((one) => one.dob)).toEqual([dob, '1981-06-25', '1982-11-11']);
   });
 
+  const HALF_SWAPPED = ['1980-03-04', '25/06/1981', '1982-05-06', '19/01/1983'];
+
+  test.each(['1999-07-21', '03.04.1991'])(
+    'a date typed in since, %s, hides nothing and is not swapped',
+    (typed) => {
+      const { draft, choose, values } = born(...HALF_SWAPPED, typed);
+      expect(draft.view().questions).toMatchObject([{ kind: 'swappedDates' }]);
+      choose({ swappedDates: 'swap' });
+      expect(values().map(({ dob }) => dob)).toEqual([
+        '1980-04-03',
+        '1981-06-25',
+        '1982-06-05',
+        '1983-01-19',
+        expect.stringMatching(/1999-07-21|1991-04-03/),
+      ]);
+    },
+  );
+
+  test.each([
+    [HALF_SWAPPED, '1980-04-03', 0],
+    [['1980-03-04', '25/06/1981', '1982-05-06', '1999-07-21'], '1980-03-04', 1],
+    [['1980-04-03', '1981-06-25', '1982-06-05', '1983-01-19'], '1980-04-03', 0],
+  ])('a job that swaps dates back reads %j from %s, with %i questions', (dates, dob, questions) => {
+    const first = born(...HALF_SWAPPED);
+    first.choose({ swappedDates: 'swap' });
+    const { draft, values } = openDraft(bookOf(dates), { recipe: first.draft.recipe() });
+    expect([values()[0].dob, draft.view().questions.length]).toEqual([dob, questions]);
+  });
+
   test.each([
     [['1980-03-04', '25/06/1981', '1982-11-20']],
     [['1980-03-04', '25/06/1981', '03/04/1982']],
     [['1980-03-04', '1981-06-05']],
     [['1980-03-03', '25/06/1981']],
-  ])('%j were not swapped, even in a job that once swapped some back', (dates) => {
+  ])('%j were not swapped, even if the command is told to swap dates back', (dates) => {
     const { draft, choose, values } = born(...dates);
     expect(draft.view().questions).toEqual([]);
     choose({ swappedDates: 'swap' });
@@ -223,6 +302,8 @@ describe('rows that are nobody', () => {
     ['4,TBC,TBC,', 'vacancy'],
     ['4,Vacancy,Nights,', 'vacancy'],
     ['4,To Be,Confirmed,', 'vacancy'],
+    ['4,Night Carer,Vacancy,', 'vacancy'],
+    ['000,Example,Example,', 'example'],
     ['SAMPLE001,Jane,Smith,', 'example'],
     ['100,Jane,Smith (example),', 'example'],
     ['100,Firstname,Lastname,', 'example'],
@@ -251,6 +332,8 @@ describe('a file that was cut short', () => {
   test.each([
     [`${top}2,Ben,Moc`, true],
     [`${top}2,Ben,Moc`.replaceAll(',', '\t'), true],
+    [`${top}"2","Ben","Mock","Lee`, true],
+    [`Town,${HEAD}\nLeeds,1,Ada,Testa\nLee`, true],
     [`${top}2,Ben,Mock\n`, false],
     [`${top}2,Ben,Mock,`, false],
     [`${top}2,Ben,Mock,`.replaceAll(',', '\t'), false],
@@ -259,6 +342,6 @@ describe('a file that was cut short', () => {
   ])('%j: %s', (file, isCutShort) => {
     const { draft, causes } = openDraft(file);
     expect(draft.view().isCutShort).toBe(isCutShort);
-    expect(causes().at(-1)).toBe(isCutShort ? 'the file stops in the middle of a row' : '');
+    expect(causes().at(-1)).toMatch(isCutShort ? /^the file stops in the middle of a row/ : /^$/);
   });
 });

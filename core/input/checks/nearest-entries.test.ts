@@ -33,6 +33,8 @@ test.each([
   ['status', 'Dismissed'],
   ['location', 'Southfield'],
   ['location', 'Boston'],
+  ['location', 'Northfiend'],
+  ['position', 'Care Coordinaton'],
   ['location', 'Zone 13'],
   ['location', 'Leeds'],
 ])('the %s %s is left for a person', (field, text) => {

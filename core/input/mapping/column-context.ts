@@ -94,7 +94,7 @@ export function hasOtherSubject(column: Column, columns: Column[]): boolean {
     !FILLER.has(word) &&
     !RULE_WORDS.has(word) &&
     columns.some((other) => other !== column && other.words.includes(word));
-  return column.words.some((word) => WORKPLACE.test(word) || word === 's' || isSubject(word));
+  return /['’]s\b/i.test(column.text) || column.words.some((word) => WORKPLACE.test(word) || isSubject(word));
 }
 
 /** A column "Bank" that says Yes or No names no bank: it marks the staff who work only when needed. */

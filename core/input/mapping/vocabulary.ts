@@ -31,7 +31,7 @@ const SPELLINGS = {
   work: 'business biz worked working',
   base: 'based',
   cover: 'covered',
-  live: 'living',
+  permanent: 'perm',
   hear: 'heard',
   personal: 'own',
   preferred: 'pref',

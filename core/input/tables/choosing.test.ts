@@ -20,6 +20,9 @@ describe('several rows for one carer', () => {
   test('are merged unasked where they do not disagree', () => {
     const lines = ['1,Ada,Testa,Leeds,,Moving and handling', '1,ADA,Testa,,07700900101,First aid'];
     expect(outcome('Town,Mobile,Course', lines)).toEqual(['Testa|07700900101|Leeds']);
+    expect(outcome('DOB', ['1,Ada,Testa,01/02/1990', '1,Ada,Testa,1 Feb 1990'])).toEqual([
+      'Testa|1990-02-01',
+    ]);
     expect(outcome('Postcode', ['1,Ada,Testa,LS1 4AB', '1,Ada,Testa,LS14AB'])).toEqual(['Testa|LS1 4AB']);
   });
 
@@ -30,6 +33,17 @@ describe('several rows for one carer', () => {
     ['latest:from', ['Testa|07700900101|Carer']],
   ])('are settled by the rule %s', (rule, expected) => {
     expect(outcome('Job title,From,Mobile', posts, rule)).toEqual(expected);
+  });
+
+  test.each([
+    ['From,End date', '01/03/2020,', '01/03/2024,30/06/2024', 'Carer'],
+    ['From,End date', '01/03/2020,29/02/2024', '01/03/2024,30/06/2024', 'Cook'],
+    ['Effective date', '01/03/2020', '01/03/2090', 'Carer'],
+    ['Expires', '01/03/2020', '01/03/2090', 'Cook'],
+  ])('by the latest %s, of %s and %s, are the current post: %s', (headings, carer, cook, position) => {
+    const lines = [`1,Ada,Testa,Carer,${carer}`, `1,Ada,Testa,Cook,${cook}`];
+    const rule = `latest:${headings.split(',')[0]}`;
+    expect(outcome(`Job title,${headings}`, lines, rule)).toEqual([`Testa|${position}`]);
   });
 
   test.each([
@@ -124,10 +138,37 @@ describe('choosing a tab', () => {
     },
   );
 
-  test('a workbook of leavers alone is read', () => {
-    expect(openDraft(workbookOf({ Notes: 'From payroll', Leavers: gone })).draft.view().sheet).toBe(
-      'Leavers',
+  test('of two years, the later is chosen', () => {
+    expect(openDraft(workbookOf({ 'Staff 2025': gone, 'Staff 2027': here })).draft.view().sheet).toBe(
+      'Staff 2027',
     );
+  });
+
+  test.each([
+    [{ Notes: 'From payroll', Leavers: gone }, {}, 1],
+    [{ Sheet1: `Leavers report\n${gone}` }, {}, 1],
+    [{ Leavers: gone }, { operation: 'update' }, 0],
+    [{ Leavers: `${HEAD},Status\n1,Ada,Testa,Left` }, {}, 0],
+    [{ Staff: here, Leavers: gone }, { sheet: 'Leavers' }, 0],
+  ])(
+    'leavers are not added as current carers unasked: %j with %j has %i problems',
+    (tabs, choices, count) => {
+      const { draft, choose } = openDraft(workbookOf(tabs));
+      choose(choices);
+      expect(draft.view().mappingProblems).toEqual(
+        Array(count).fill(expect.stringContaining('lists leavers')),
+      );
+    },
+  );
+
+  test.each([
+    ['Leavers', ['Staff']],
+    ['Week 2', []],
+  ])('a job whose only tab is now called %s has lost the sheets %j', (name, goneSheets) => {
+    const recipe = openDraft(workbookOf({ Staff: here })).draft.recipe();
+    expect(openDraft(workbookOf({ [name]: here }), { recipe }).draft.view().job).toMatchObject({
+      goneSheets,
+    });
   });
 });
 
@@ -165,6 +206,26 @@ describe('choosing a column', () => {
     expect(openDraft(`${HEAD},NI No,PPSN\n1,Ada,Testa,QQ123456C,\n`).draft.view().notes).toEqual([]);
   });
 
+  test('NI and PPS numbers in one column are never sent as each other', () => {
+    const mixed = (heading: string) =>
+      openDraft(`${HEAD},${heading}\n1,Ada,Testa,QQ123456C\n2,Ben,Mock,1234567T\n`);
+    expect(mixed('NI / PPS').draft.view().notes).toEqual([expect.stringContaining('both NI and PPS')]);
+    expect(mixed('NI number').lines()).toEqual(['1|Ada|Testa|QQ123456C', '2|Ben|Mock']);
+    expect(mixed('NI number').rows()[1].warnings).toMatchObject([{ cause: 'NI number is a PPS number' }]);
+  });
+
+  test.each([
+    ['Grade', 'Care Assistant', ['Use it for Position']],
+    ['Grade', 'Band 2', []],
+    ['Referee job', 'Care Manager', []],
+    ['Role,Grade', 'Carer,Care Assistant', []],
+  ])('%s holding %s has the offers %j, and none in a job’s next file', (headings, cells, actions) => {
+    const file = `${HEAD},${headings}\n1,Ada,Testa,${cells}\n`;
+    const { draft } = openDraft(file);
+    expect(draft.view().offers.map(({ action }) => action)).toEqual(actions);
+    expect(openDraft(file, { recipe: draft.recipe() }).draft.view().offers).toEqual([]);
+  });
+
   const entries = (...names: string[]) => names.map((name, id) => ({ id, name }));
   const LISTS = {
     location: entries('Northfield', 'Riverside'),
@@ -198,6 +259,8 @@ describe('choosing a column', () => {
   test.each([
     ['14 High Street Leeds LS1 4AB', ['address could not be split']],
     ['The Old Forge Otley LS21 1AA', ['address could not be split']],
+    ['"Flat 2, 9 Mill Lane York YO1 7HH"', ['address could not be split']],
+    ['"Flat 2, 9 Mill Lane, YO1 7HH"', []],
     ['14 High Street LS1 4AB', []],
     ['"14 High Street, Leeds, LS1 4AB"', []],
   ])('the whole address %s has the warnings %j', (address, causes) => {
@@ -252,8 +315,21 @@ describe('carers in an email', () => {
     'Name: Jane Madeup\nStaff ID: S11\nMobile: 07700 900111\n\nMobile: 07700 900112\nname: Tom Notreal\nStaff ID: S12',
     `${MAIL}Name: Jane Madeup\n\nStaff ID: S11\n\nMobile: 07700 900111\n\nName: Tom Notreal\n\nStaff ID: S12\n\nMobile: 07700 900112`,
     `sep=\t\n${MAIL}Staff ID\tName\tMobile\nS11\tJane Madeup\t07700 900111\nS12\tTom Notreal\t07700 900112\n\nThanks`,
+    'Name: Jane Madeup\nStaff ID: S11\nMob: 07700 900111\n\nName: Tom Notreal\nStaff ID: S12\nMobile no: 07700 900112',
+    'Thanks\nJane Madeup - S11 - 07700 900111\nTom Notreal - S12 - 07700 900112\nRegards,\nPat Other - 07700 900999',
+    'Staff ID  Name         Mobile\nS11       Jane Madeup  07700 900111\nS12       Tom Notreal  07700 900112',
   ])('are found in %j', (text) => {
     expect(openDraft(text, { isPasted: true }).lines()).toEqual(BOTH);
+  });
+
+  test('get no detail from the sender’s signature', () => {
+    const text = 'Name: Tom Notreal\nStaff ID: S12\nMany thanks\nPat\nMobile: 07700 900999';
+    expect(openDraft(text, { isPasted: true }).lines()).toEqual(['S12|Tom|Notreal']);
+  });
+
+  test('are a problem, and not a footer, where one line is written differently', () => {
+    const { causes } = openDraft('Jane Madeup - S11\nBo Demo S14 07700 900114', { isPasted: true });
+    expect(causes()).toEqual(['', expect.stringContaining('no staff ID')]);
   });
 
   test('a table under labelled titles is still a table', () => {
@@ -262,9 +338,10 @@ describe('carers in an email', () => {
     ]);
   });
 
-  test('sentences are refused, with what to do instead', () => {
-    expect(() =>
-      openDraft('Hi Sue,\nCould you add Jane and Tom to the system?\nThanks', { isPasted: true }),
-    ).toThrow(/type them in/);
+  test.each([
+    'Hi Sue,\nCould you add Jane and Tom to the system?\nThanks',
+    'Staff ID\nFirst name\nSurname\nS11\nJane\nMadeup',
+  ])('%j is refused, with what to do instead', (text) => {
+    expect(() => openDraft(text, { isPasted: true })).toThrow(/type them in/);
   });
 });

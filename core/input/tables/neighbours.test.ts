@@ -30,6 +30,23 @@ test.each([
   ['Course,Start date,Status,Location', 'First aid,25/04/2024,Done,Room 2', ''],
   ['Course,Mobile', 'First aid,07700 900101', 'phone_mobile'],
   ['Current employer,Current job title', 'Mock Stores,Cashier', ''],
+  ['Most recent employer,Position held', 'Mock Stores,Cashier', ''],
+  ['Bank,Branch', 'Mock Bank,Upton', ''],
+  ['Bank,Branch', 'Yes,Upton', 'branch'],
+  ['Postcode,Region', 'ZZ1 1ZZ,Kent', 'county,postcode'],
+  ['Postcode,Region', 'ZZ1 1ZZ,North Upton', 'area,postcode'],
+  ['Contact 1 name,Contact 1 mobile', 'Pat Other,07700 900101', ''],
+  // Grammar changes nothing.
+  ['4. Which office are you based at?,With us since', 'Upton,25/04/2020', 'date_start,location'],
+  ['Are you male or female?,Do you have a mobile?', 'Female,', 'sex'],
+  ['Start date (first shift),Leave start date', '25/04/2020,25/04/2026', 'date_start'],
+  // Words that no rule knows are ignored in brackets, after a slash, or where the values leave no doubt.
+  ['Town (roughly),Notes / updates', 'Upton,None yet', 'comment,town'],
+  ['Postcode (office),Status (RTW)', 'ZZ1 1ZZ,Settled', ''],
+  ['Job title on CoS,S/C,Came by', 'Senior Carer,99-00-01,Car', 'bank_sort_code,position,transport_type'],
+  ['Shadowing job title,Shadowing date', 'Senior Carer,25/04/2020', ''],
+  ['Induction start date,Checked,Phone issued (date)', '25/04/2020,25-04-20,25/04/2020', ''],
+  ['Son’s mobile', '07700 900101', ''],
 ])('the columns %s, holding %s, give the carer: %s', (headings, cells, fields) => {
   const mapped = sheetOf(headings, cells).draft.view().mapping.slice(3);
   expect(
@@ -38,6 +55,21 @@ test.each([
       .sort()
       .join(),
   ).toBe(fields);
+});
+
+test.each([
+  ['ada.testa@example.com', 'ben.mockford@example.com', 'primary_email'],
+  ['ben.mockford@example.com', 'ada.testa@example.com', undefined],
+])('a doubtful column of the emails %s and %s is the carers’ %s', (ada, ben, field) => {
+  expect(sheetOf('Portal login name', ada, ben).draft.view().mapping[3]?.field).toBe(field);
+});
+
+test.each([
+  ['XW_REF,XW_FNAME,XW_SNAME', BOTH],
+  ['Delegate ID,Delegate first name,Delegate surname', BOTH],
+  ['Staff ID,Client first name,Client surname', ['1', '2']],
+])('the word beside both names in %s stands for the carer, unless it is somebody else', (headings, lines) => {
+  expect(openDraft(`${headings}\n${ADA}\n${BEN}\n`).lines()).toEqual(lines);
 });
 
 test.each([

@@ -1,7 +1,7 @@
 import { IDENTIFYING_FIELDS } from '../../contract/fields.ts';
 import type { SkippedRow } from '../../contract/imports.ts';
 import { columnsIn, type Mapping } from '../../contract/mapping.ts';
-import { isNoStaffId } from '../checks/cell-kinds.ts';
+import { DITTO, isNoStaffId } from '../checks/cell-kinds.ts';
 import { isMobile } from '../checks/formats.ts';
 import { sampleOf } from '../mapping/columns.ts';
 import { share } from '../mapping/value-shapes.ts';
@@ -140,6 +140,7 @@ export function notCarerTest(
     if (VACANCY.test(fullName) && !hasDetails(cells)) return 'vacancy';
     // Nearly every row is settled here.
     if (/^[^\s/.]*\d$/.test(id) && names.length > 0 && names.every(isName)) return null;
+    if (DITTO.test(id)) return null;
 
     const filled = cells.flatMap((cell, column) => (cell ? column : []));
     const [firstColumn = -1] = filled;
