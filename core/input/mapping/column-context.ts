@@ -40,8 +40,6 @@ export function fitsContext(meaning: Meaning, column: Column, columns: Column[])
     // A form's "Entry date" is when it was sent in.
     case 'entry date':
       return column.index > 0 && !column.values.some((value) => /:\d\d/.test(value));
-    case 'position status':
-      return share(column.values, (value) => /^(occupied|filled|vacant|open)$/i.test(value)) < 0.5;
     case 'state':
       return columns.some((each) => means(each, ADDRESS));
     case 'branch name':

@@ -39,7 +39,7 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'id',
       'reference|code|number',
     ],
-    allows: 'unique payroll system internal company',
+    allows: 'unique payroll system internal number company',
   },
   firstname: {
     names: ['first|given|christian|fore name', 'forename', 'first|given'],
@@ -186,7 +186,7 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
   },
   location: {
     names: ['location', 'site|workplace', 'place work', 'office|base', 'location|site id|code'],
-    allows: `${LISTED} work office home base job employment`,
+    allows: `${LISTED} work office home base job employment service`,
   },
   branch: {
     names: ['branch', 'branch id|code'],

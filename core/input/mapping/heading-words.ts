@@ -12,7 +12,7 @@ const KNOWN_WORDS = new Set([...RULE_WORDS, ...FILLER, ...RULED_OUT, ...STANDARD
 const LONGEST_COMPOUND = 40;
 /** Words that are often mistyped, and that no slip turns into another word, as one turns “started” into “starter”. */
 const MISTYPED = [
-  ...wordSet(`forename surname address postcode nationality telephone mobile employee emergency birth title first start date
+  ...wordSet(`forename surname address postcode nationality telephone mobile employee emergency birth title first start date preferred
     email position location account national insurance number gender`),
 ];
 /** As in "Tel (M)". */
@@ -30,7 +30,7 @@ export function headingWords(heading: string): string[] {
     .replace(/\bcare[-_ ]?giver/gi, 'carer')
     .replace(/\b(?:[a-z][. ]){1,3}[a-z]\b/gi, (initials) => initials.replace(/[. ]/g, ''))
     .replace(/\ba\/c\b/gi, 'account')
-    .replace(/\b(dob|d\.? of b)\b/gi, 'dob')
+    .replace(/\b(dob|d\.? of b|d\/o\/b)\b/gi, 'dob')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replace(/([A-Z])([A-Z][a-z])/g, '$1 $2')
     .toLowerCase()

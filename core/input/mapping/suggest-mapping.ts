@@ -7,7 +7,7 @@ import { type Column, readColumns } from './columns.ts';
 import { hasSurnameFirst, isTitle } from './full-name.ts';
 import { meaningsMentionedIn, meaningsOfPart, namesField } from './heading-meanings.ts';
 import type { Meaning } from './heading-rules.ts';
-import { meaningOfValues, share, valuesContradict } from './value-shapes.ts';
+import { isOtherStatus, meaningOfValues, share, valuesContradict } from './value-shapes.ts';
 import { FILLER } from './vocabulary.ts';
 
 interface Candidate {
@@ -23,7 +23,7 @@ const OWN_NAME_RANK = -2;
 const PART_RANK = 50;
 const VALUES_ONLY_RANK = 100;
 /** The fields for which a column is offered on the strength of its values alone. */
-const OFFERED: Field[] = ['position', 'phone_mobile', 'primary_email'];
+const OFFERED: Field[] = ['position', 'phone_mobile'];
 
 /** The mapping that the headings and values point to. A column in doubt is left for the person. */
 export function suggestMapping(table: Table): Mapping {
@@ -81,7 +81,7 @@ function findCandidates(columns: Column[]): Candidate[] {
   return columns.flatMap((column): Candidate[] => {
     if (otherPeoples.has(column)) return [];
     // Muster's own files use these headings, and must come back as they went out.
-    if (column.own && !isJobTitle(column, columns))
+    if (column.own && !isNamesake(column, columns))
       return [{ column, meaning: column.own, rank: OWN_NAME_RANK }];
     if (column.ruledOut) return [];
 
@@ -113,10 +113,11 @@ function findCandidates(columns: Column[]): Candidate[] {
   });
 }
 
-/** A plain "Title" that holds Care Assistant, not Mrs. A result file's own `title` is never that. */
-function isJobTitle(column: Column, columns: Column[]): boolean {
-  if (column.own !== 'title' || columns.some(({ isResultHeading }) => isResultHeading)) return false;
-  return share(column.values, (value) => /\p{L}{4}/u.test(value) && !isTitle(value)) > 0.5;
+/** A plain "Title" that holds Care Assistant, or a "Status" that holds Married. A result file's own is never that. */
+function isNamesake({ own, values }: Column, columns: Column[]): boolean {
+  if (columns.some(({ isResultHeading }) => isResultHeading)) return false;
+  if (own === 'status') return share(values, isOtherStatus) > 0.5;
+  return own === 'title' && share(values, (value) => /\p{L}{4}/u.test(value) && !isTitle(value)) > 0.5;
 }
 
 /** Gives each meaning its surest column, and each column one meaning. A tie goes to the leftmost. */

@@ -22,9 +22,9 @@ const isDate: Test = (value) => /^(\d\d?[/.-]\d\d?[/.-](19|20)\d\d|(19|20)\d\d-\
 const isWords: Test = (value) => /\p{L}/u.test(value) && !isEmailLike(value);
 const isContractType: Test = (value) =>
   /full.?time|part.?time|permanent|casual|zero.hour|fixed.term/i.test(value);
-/** The status of a marriage, a check or a course. */
-const isOtherStatus: Test = (value) =>
-  /^(single|married|divorced|widowed|separated|clear(ed)?|valid|expired|passed|booked|completed?)$/i.test(
+/** The status of a marriage, a check, a course, a post, or a line in an upload to another system. */
+export const isOtherStatus: Test = (value) =>
+  /^(single|married|divorced|widowed|separated|clear(ed)?|valid|expired|passed|booked|completed?|occupied|filled|vacant|update|no ?change|unchecked)$/i.test(
     value,
   );
 
@@ -47,7 +47,7 @@ const PLAUSIBLE: Partial<Record<Meaning, Test>> = {
   address: (value) => !isEmailLike(value),
   county: (value) => !/^(active|inactive|archived|pending|enabled|disabled)$/i.test(value),
   position: (value) => !isTitle(value) && !isPostcode(value),
-  status: (value) => !isContractType(value) && !isOtherStatus(value),
+  status: (value) => !isContractType(value),
   transport_type: (value) => !isYesOrNo(value),
   bank_sort_code: (value) => /\d\d\W?\w+\W?\d/.test(value),
   bank_account_number: (value) => hasDigit(value) && !isIban(value),
@@ -62,13 +62,16 @@ export function valuesContradict(meaning: Meaning, values: string[], nameCount: 
     return nameCount < 2 || new Set(values).size < nameCount;
   if (meaning !== 'status' && meaning !== 'unique_email' && share(values, isYesOrNo) === 1) return true;
   if (!MAY_BE_DATES.includes(meaning) && share(values, isDate) === 1) return true;
+  if (meaning === 'status' && share(values, isOtherStatus) > 0.5) return true;
   const test = PLAUSIBLE[meaning];
   // One or two odd values are likelier to be mistakes, which the row checks will point out.
   return test !== undefined && values.length > 2 && share(values, test) < 0.2;
 }
 
 const isJob: Test = (value) =>
-  /\b(carer|care ?giver|assistant|worker|hca|nurse|co-?ordinator|manager|supervisor|leader)\b/i.test(value);
+  /\b(carer|care ?giver|assistant|worker|hca|nurse|co-?ordinator|manager|supervisor|leader)\W*(\(.*)?$/i.test(
+    value,
+  );
 const isTransport: Test = (value) =>
   /^((own )?car( driver)?|(non.)?driver|walk(s|er|ing)?|on foot|bus|public transport|bi(ke|cycle)|cycl(e|ist))$/i.test(
     value,

@@ -74,7 +74,7 @@ export const HELPING_VERBS = wordSet('is are was were has have do does did can c
 export const FILLER = new Set([
   ...CARER,
   ...HELPING_VERBS,
-  ...wordSet(`the a an this any s or and of as at in on to for from with about what which when where how be been
+  ...wordSet(`the a an this any s d or and of as at in on to for from with about what which when where how be been
     you your they their we us our it there`),
   ...wordSet(`please enter give tell select choose like want wanted use used applied applying offered know appears usual usually normal normally
     current currently primary main default confirmed required mandatory optional issued allocated assigned held`),

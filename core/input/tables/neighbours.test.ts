@@ -32,6 +32,8 @@ test.each([
   ['Current employer,Current job title', 'Mock Stores,Cashier', ''],
   ['Most recent employer,Position held', 'Mock Stores,Cashier', ''],
   ['Bank,Branch', 'Mock Bank,Upton', ''],
+  ['Status', 'NOCHANGE', ''],
+  ['Status', 'Bank', 'status'],
   ['Bank,Branch', 'Yes,Upton', 'branch'],
   ['Postcode,Region', 'ZZ1 1ZZ,Kent', 'county,postcode'],
   ['Postcode,Region', 'ZZ1 1ZZ,North Upton', 'area,postcode'],
