@@ -1,6 +1,7 @@
 import { FIELDS } from '../../contract/fields.ts';
 import type { ImportChoices } from '../../contract/imports.ts';
 import { columnsIn } from '../../contract/mapping.ts';
+import { memoized } from '../../system/collections.ts';
 import { DITTO, holdsNumbers, NEVER_SHARED } from '../checks/cell-kinds.ts';
 import { orderShownBy } from '../checks/dates.ts';
 import type { SheetRow } from '../sheets/table.ts';
@@ -31,7 +32,7 @@ const SWAPPABLE_DATE = /^\d{4}-\d\d-(0\d|1[0-2])$/;
  * The most misfits that retyping could explain, for each pair of a real date and a text date. An undamaged column has
  * more than two. The limit is looser for a job whose last file was swapped.
  */
-const MOST_MISFITS = { usual: 0.5, afterSwap: 1.5 };
+const MOST_MISFITS = { usual: 0.5, afterSwap: 1.5, inAll: 500 };
 
 function swapDayAndMonth(text: string): string {
   return text.replace(REAL_DATE, '$1-$3-$2');
@@ -74,27 +75,25 @@ export function mendCells(
     return isName || (isAnother && personal.includes(column)) ? text : (above?.cells[column] ?? '');
   });
 
+  const columnsWith = (pattern: RegExp) =>
+    memoized((column: number) => rows.some(({ cells }) => pattern.test(cells[column] ?? '')));
+
   // Beside a staff ID such as 10.10, 11.0 may be one too.
-  const isOtherForm = (text = '') => /^\d+[.,][\d.,]+$/.test(text) && !DRESSED_NUMBER.test(text);
-  const exempt = columnsIn(mapping, (field) => field === 'external_id').filter((column) =>
-    rows.some(({ cells }) => isOtherForm(cells[column])),
+  const ids = columnsIn(mapping, (field) => field === 'external_id');
+  const hasOtherForms = columnsWith(new RegExp(`^(?!${DRESSED_NUMBER.source})\\d+[.,][\\d.,]+$`));
+  const numbers = columnsIn(mapping, (field) => holdsNumbers(field) || field === 'address');
+  const wholeNumbers = mendColumns(numbers, DRESSED_NUMBER, (text, column) =>
+    ids.includes(column) && hasOtherForms(column) ? text : text.replace(/,00?$|,|\.0+$/g, ''),
   );
-  const numbers = columnsIn(mapping, (field) => holdsNumbers(field) || field === 'address').filter(
-    (one) => !exempt.includes(one),
-  );
-  const wholeNumbers = mendColumns(numbers, DRESSED_NUMBER, (text) => text.replace(/,00?$|,|\.0+$/g, ''));
 
-  const dates = columnsIn(mapping, (field) => FIELDS[field].kind === 'date').concat(leavingColumn ?? []);
   // Beside 250324, 10324 is 010324 without its zero, and not Excel's number for a day in 1928.
-  const packed = dates.filter((column) => rows.some(({ cells }) => SIX_DIGIT_DATE.test(cells[column] ?? '')));
-  mendColumns(packed, /^\d{5}$/, (text) => (SIX_DIGIT_DATE.test(`0${text}`) ? `0${text}` : text));
+  const dates = columnsIn(mapping, (field) => FIELDS[field].kind === 'date').concat(leavingColumn ?? []);
+  const isPacked = columnsWith(SIX_DIGIT_DATE);
+  mendColumns(dates, /^\d{5}$/, (text, column) =>
+    SIX_DIGIT_DATE.test(`0${text}`) && isPacked(column) ? `0${text}` : text,
+  );
 
-  const mayBeSwapped = dates.some((column) =>
-    rows.some(({ cells }) => SWAPPABLE_DATE.test(cells[column] ?? '')),
-  );
-  const misfits = new Map(
-    dates.map((column) => [column, mayBeSwapped ? misfitsPerPair(rows, column) : Infinity]),
-  );
+  const misfits = new Map(dates.map((column) => [column, misfitsPerPair(rows, column)]));
   const columnsWithin = (limit: number) => dates.filter((column) => (misfits.get(column) ?? 0) <= limit);
   const clear = columnsWithin(MOST_MISFITS.usual);
   const swapped = job?.recipe.swappedDates === 'swap' ? columnsWithin(MOST_MISFITS.afterSwap) : clear;
@@ -114,6 +113,7 @@ function misfitsPerPair(rows: SheetRow[], column: number): number {
     const text = cells[column] ?? '';
     if (REAL_DATE.test(text)) counts[SWAPPABLE_DATE.test(text) ? 'real' : 'misfits']++;
     else if (text) counts[orderShownBy(text) === 'either' ? 'misfits' : 'text']++;
+    if (counts.misfits > MOST_MISFITS.inAll) return Infinity;
   }
   return counts.misfits && counts.misfits / Math.min(counts.real, counts.text);
 }
