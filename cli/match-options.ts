@@ -1,5 +1,6 @@
-import type { Import, SheetValue } from '../core/contract/imports.ts';
+import type { Import } from '../core/contract/imports.ts';
 import { refuse } from '../core/contract/result.ts';
+import type { SheetValue } from '../core/contract/sheet-values.ts';
 import { findNamed } from '../core/system/collections.ts';
 import { fieldNamed, splitOption } from './mapping-options.ts';
 import type { CommandEngine } from './with-engine.ts';

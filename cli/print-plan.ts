@@ -1,11 +1,12 @@
 import { NOT_ALL_DONE } from '../core/contract/exit-status.ts';
 import { FIELDS } from '../core/contract/fields.ts';
-import { ambiguity, type Import } from '../core/contract/imports.ts';
+import type { Import } from '../core/contract/imports.ts';
 import { type Change, isWaiting, notesIn, type RowPlan } from '../core/contract/plan.ts';
 import { masked } from '../core/contract/reports.ts';
 import { Refusal } from '../core/contract/result.ts';
 import { describeCarried, type ReviewRow } from '../core/contract/review.ts';
 import { noCounts, type Outcome } from '../core/contract/runs.ts';
+import { ambiguity } from '../core/contract/sheet-values.ts';
 import { counted } from '../core/contract/words.ts';
 import { fullName } from '../core/register/people/carer.ts';
 import { describeLeftOn } from '../core/register/people/leavings.ts';

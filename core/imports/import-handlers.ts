@@ -2,9 +2,10 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PRACTICE_CONNECTION_ID } from '../contract/connections.ts';
 import { FIELD_NAMES, FIELDS, LISTED_FIELDS } from '../contract/fields.ts';
-import { type Import, type importCalls, needsValuesStep } from '../contract/imports.ts';
+import type { Import, importCalls } from '../contract/imports.ts';
 import type { Handlers } from '../contract/index.ts';
 import { refuse } from '../contract/result.ts';
+import { needsValuesStep } from '../contract/sheet-values.ts';
 import { counted, listed } from '../contract/words.ts';
 import { mayBeProtected } from '../input/sheets/protected-workbook.ts';
 import { writeCsv } from '../input/sheets/write-csv.ts';
@@ -104,7 +105,11 @@ export function importHandlers(imports: Imports, services: ImportServices): Hand
       changed(id, async (opened) => {
         await opened.plan(requestsPerSecond, isPreview);
         const view = skipsValues && (await opened.view());
-        if (view && view.step === 'values' && !needsValuesStep(view, await opened.rows('values')))
+        if (
+          view &&
+          view.step === 'values' &&
+          !needsValuesStep(await opened.rows('values'), view.job !== null)
+        )
           await opened.draft.choose({ step: 'review' });
       }),
     'imports.values': async ({ id }) => (await imports.get(id)).rows('values'),

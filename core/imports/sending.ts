@@ -1,9 +1,10 @@
 import { archivedStatuses, FIELD_NAMES } from '../contract/fields.ts';
-import { ambiguity, type Import, obstacle } from '../contract/imports.ts';
+import { type Import, obstacle } from '../contract/imports.ts';
 import type { DateOrder } from '../contract/mapping.ts';
 import { Refusal, refuse } from '../contract/result.ts';
 import { describeCarried } from '../contract/review.ts';
 import type { Run, RunOptions } from '../contract/runs.ts';
+import { ambiguity } from '../contract/sheet-values.ts';
 import { share } from '../input/mapping/value-shapes.ts';
 import { withLeaving } from '../register/people/leavings.ts';
 import { targetsOf } from '../runs/results/deliveries.ts';

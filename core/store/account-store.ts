@@ -148,6 +148,7 @@ export class AccountStore extends Queries {
          deciders = json_patch(other.deciders, accounts.deciders)
        FROM accounts AS other WHERE other.id = ? AND accounts.id = ?`,
     ).run(from, into);
+    for (const fingerprint of this.sentFiles(from)) this.noteSentFile(into, fingerprint);
     this.#accounts.delete({ id: from });
   }
 }

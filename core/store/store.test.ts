@@ -39,3 +39,16 @@ test('a migration that fails leaves the version before it whole', () => {
   expect(database.prepare('SELECT name FROM sqlite_schema').pluck().all()).toEqual(['one']);
   database.close();
 });
+
+test('two accounts that turn out to be one remember the files sent to either', () => {
+  const store = openStore(scratchFolder());
+  const { accounts } = store;
+  const [older, newer] = ['ada', 'ben'].map((user) =>
+    accounts.addFor({ address: 'example.test', user, name: user }),
+  );
+  accounts.noteSentFile(older, 'week 1');
+  accounts.noteSentFile(newer, 'week 2');
+  accounts.merge(newer, older);
+  expect(accounts.sentFiles(older)).toEqual(['week 1', 'week 2']);
+  store.close();
+});

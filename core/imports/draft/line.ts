@@ -30,7 +30,7 @@ export function lineRules(state: DraftState) {
     ...state,
     context,
     mapping,
-    /** Copying an object that has every field is quicker than adding the fields to a new one. */
+    /** An empty text for each mapped field. Each row's texts start as a copy, which is quicker than adding fields one by one. */
     emptyTexts: Object.fromEntries(mapping.map(({ field }) => [field, ''])) as ByField<string>,
     finder,
     finderKey: mapping.find(({ field }) => field === finder)?.key ?? '',

@@ -122,7 +122,10 @@ export function rowEditor(rows: CheckedRows, marks: Marks, shown: ShownRows) {
       });
     },
 
-    /** Who the last edit has made it necessary to look up, such as a hidden leaver whose staff ID was typed in. */
+    /**
+     * The carers to look up in OneTouch because an edit changed who a row is about, as when a typed staff ID belongs to
+     * a leaver whom the list hides. `present` is a listed carer, whose lookup shows that the lookup route works.
+     */
     toLookUp(): { wanted: ToLookUp; present: CarerIds[] } | null {
       const { choices, account } = rows.state;
       const { matcher, reading } = account;

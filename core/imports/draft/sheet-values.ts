@@ -1,4 +1,4 @@
-import type { SheetValue } from '../../contract/imports.ts';
+import type { SheetValue } from '../../contract/sheet-values.ts';
 import { createListResolver, valueKey } from '../../input/checks/list-values.ts';
 import { sameEntries } from '../../input/checks/nearest-entries.ts';
 import { formChoices, formSuggestions, isWordField, wordResolver } from '../../input/checks/word-forms.ts';

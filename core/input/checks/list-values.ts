@@ -5,8 +5,8 @@ import {
   type Field,
   type ListEntry,
 } from '../../contract/fields.ts';
-import type { SheetValue } from '../../contract/imports.ts';
 import type { MappedField } from '../../contract/mapping.ts';
+import type { SheetValue } from '../../contract/sheet-values.ts';
 import { groupBy } from '../../system/collections.ts';
 import { closedUp, nearestEntries } from './nearest-entries.ts';
 

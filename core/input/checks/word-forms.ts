@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import type { ByField, Field, ListEntry } from '../../contract/fields.ts';
-import type { SheetValue } from '../../contract/imports.ts';
+import type { SheetValue } from '../../contract/sheet-values.ts';
 import { memoized, tally } from '../../system/collections.ts';
 import type { CheckContext } from './check-context.ts';
 import { valueKey } from './list-values.ts';

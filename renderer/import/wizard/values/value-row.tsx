@@ -2,7 +2,7 @@ import { Badge, Button, Group, Select, Table, Text } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import { useEffect, useRef } from 'react';
 import { FIELDS, type ListEntry } from '../../../../core/contract/fields.ts';
-import type { SheetValue } from '../../../../core/contract/imports.ts';
+import type { SheetValue } from '../../../../core/contract/sheet-values.ts';
 import { counted } from '../../../../core/contract/words.ts';
 import { Hint, SmallHint } from '../../../ui/text.tsx';
 

@@ -1,7 +1,8 @@
 import { Button } from '@mantine/core';
 import { IconRefresh } from '@tabler/icons-react';
 import { useEffect, useEffectEvent, useState } from 'react';
-import { type ImportStep, needsValuesStep, type SheetValue } from '../../../../core/contract/imports.ts';
+import type { ImportStep } from '../../../../core/contract/imports.ts';
+import { needsValuesStep, type SheetValue } from '../../../../core/contract/sheet-values.ts';
 import { counted } from '../../../../core/contract/words.ts';
 import { AccountFailure } from '../../../connections/account/account-failure.tsx';
 import { useAction, useCall } from '../../../shell/engine/calls.ts';
@@ -36,7 +37,7 @@ export function ValuesStep({ draft, choose, cameFrom }: StepProps & { cameFrom: 
   );
   const { shown, pager } = usePages(toMatch ?? []);
 
-  const toShow = needsValuesStep(draft, query.data ?? []);
+  const toShow = needsValuesStep(query.data ?? [], draft.job !== null);
   const [stays, setStays] = useState(cameFrom === 'review');
   if (toShow && !stays && !draft.job) setStays(true);
   const skip = query.isSuccess && !stays && !toShow;
