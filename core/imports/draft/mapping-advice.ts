@@ -13,7 +13,7 @@ import {
 } from '../../input/mapping/suggest-mapping.ts';
 import { share } from '../../input/mapping/value-shapes.ts';
 import type { SheetRow, Table } from '../../input/sheets/table.ts';
-import { chooseSheet, isOfThePast } from '../../input/tables/find-table.ts';
+import { chooseSheet, leaversTitle } from '../../input/tables/find-table.ts';
 import type { Choices } from './draft-store.ts';
 import type { SheetRows } from './sheet-rows.ts';
 
@@ -96,10 +96,11 @@ export function nameOrderProblems(table: Table, mapping: Mapping): string[] {
 export function pastSheetProblems({ files, sheet }: SheetRows, choices: Choices): string[] {
   const { mapping, leavingColumn, operation, headingRow } = choices;
   const saysWhoLeft = leavingColumn !== null || mapping.some(({ field }) => field === 'status');
-  if (saysWhoLeft || operation === 'update' || !isOfThePast(sheet, headingRow)) return [];
+  const title = leaversTitle(sheet, headingRow);
+  if (!title || saysWhoLeft || operation === 'update') return [];
   // Any other sheet is read only because a person chose it.
   if (chooseSheet(files, scoreHeadings) !== sheet) return [];
   return [
-    'This sheet’s name or title says that it lists leavers or is out of date, but its people would be added as current carers. Give them a status or a leaving date, or only update existing carers.',
+    `“${title}” says that this sheet lists leavers, but they would be added as current carers. Give them a status or a leaving date, or only update existing carers.`,
   ];
 }

@@ -52,6 +52,8 @@ describe('a placeholder', () => {
     ]),
     ...['0', '10.10', '14-20', 'MAR-01', 'NA1'].map((text) => ['Staff ID', text]),
     ['Known as', 'Nan'],
+    ...['Elizabeth (liz)', 'Oluwaseun (SEUN)'].map((text) => ['First name', text]),
+    ['Address', 'TBC - 3 Mill Lane'],
     ...['no.one@example.org', 'na@example.org', 'nora@example.org'].map((text) => ['Email', text]),
     ['Address', 'No 5 High Street'],
     ...['Nantwich', 'Nottingham', 'No Place'].map((text) => ['Town', text]),
@@ -179,6 +181,7 @@ describe('a cell that its column explains', () => {
   test.each([
     ['Mobile', '07700900101', '2,Ben,Mock', 'mobile repeats another carer’s'],
     ['Email', 'ada@example.org', '2,Ben,Mock', 'email repeats another carer’s'],
+    ['Account number', '12345678', '2,Ben,Mock', 'bank account number repeats another carer’s'],
     ['Mobile', '07700900101', 'ditto,ditto,ditto', ''],
     ['Home phone', '01632960001', '2,Ben,Mock', ''],
   ])('a ditto under the %s %s, in the row %s, has the problem %j', (heading, value, who, cause) => {
@@ -283,6 +286,7 @@ describe('a cell that its column explains', () => {
     [['1980-03-04', '25/06/1981', '1982-11-20']],
     [['1980-03-04', '25/06/1981', '03/04/1982']],
     [['1980-03-04', '1981-06-05']],
+    [['1980-03-01', '1981-06-01', '1982-04-01', '1983-09-20', '25/06/1981', '26/06/1981']],
     [['1980-03-03', '25/06/1981']],
   ])('%j were not swapped, even if the command is told to swap dates back', (dates) => {
     const { draft, choose, values } = born(...dates);
@@ -322,6 +326,7 @@ describe('rows that are nobody', () => {
     '4,Ada,Vacant,',
     'SAMPLE01,Sam,Sample,',
     '4,Jo,Mock,Remove before 9am calls',
+    '4,Jo,Mock,Please remove me from Sundays',
   ])('%s is a carer', (line) =>
     expect(openDraft(`${HEAD},Notes\n${line}\n101,Ada,Testa,\n`).skipped()).toEqual([]),
   );
@@ -338,6 +343,7 @@ describe('a file that was cut short', () => {
     [`${top}2,Ben,Mock,`, false],
     [`${top}2,Ben,Mock,`.replaceAll(',', '\t'), false],
     [`${top}Total: 1`, false],
+    [`Town,${HEAD}\nLeeds,1,Ada,Testa\nLeeds,Total: 1`, false],
     [`${top}3,Cy,Fake\n2,Ben,Mock`, false],
   ])('%j: %s', (file, isCutShort) => {
     const { draft, causes } = openDraft(file);

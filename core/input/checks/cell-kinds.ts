@@ -46,10 +46,18 @@ const AWAITED = /^(x{3,}|missing|no data|(pending|awaiting|tb[ac]|not)\b\D*)$/i;
 export const DITTO =
   /^(?:["“”„〃]+|''|,,|-+ ?(?:do|ditto|") ?-+|\(?(?:ditto|(?:same as|as|see) above)[.)]?)$/i;
 /** A placeholder with a remark after it, as in "N/A - overseas" or "TBC 5/1". */
-const REMARKED = /^(n\/a|tb[acd]) \W*\w/i;
+const REMARKED = /^(n\/a [^\d@]*|tb[acd]\W+\d\d?\/[\d/]+)$/i;
 const ZEROS = /^(0{1,5}|0{9,}|0[0 ]{9,})(\.0)?$/;
 /** The fields that are one carer's alone, where a ditto would give them the details of the carer above. */
-export const NEVER_SHARED: Field[] = ['dob', 'ni_number', 'pps', 'primary_email', 'phone_mobile'];
+export const NEVER_SHARED: Field[] = [
+  'dob',
+  'ni_number',
+  'pps',
+  'primary_email',
+  'phone_mobile',
+  'bank_account_number',
+  'bank_iban',
+];
 
 /** The other placeholders of each kind of field. "Pending" may be a status, X a sex, and 0 a staff ID. */
 const ALSO: Record<Holding, RegExp[]> = {
@@ -103,17 +111,15 @@ const TURNED_DATE = new RegExp(
   `^(?:\\d\\d?-${MONTH}(?:-\\d\\d)?|${MONTH}-\\d\\d|(?:19|20)\\d\\d-[01]\\d-[0-3]\\d|[0-3]?\\d/[0-3]?\\d/(?:19|20)?\\d\\d)(?:[ T]00:00[:0]*)?$`,
 );
 const GONE_WORDS =
-  "left|leaver|leaving|resigned|dismissed|terminated|no longer|retired|deceased|inactive|suspended|archived|do not [a-z]+|don['’]?t use|dnu|duplicate";
+  "left|leaver|leaving|resigned|dismissed|sacked|ex.(?:staff|employee)|not working|terminated|no longer|retired|deceased|inactive|suspended|archived|do not [a-z]+|don['’]?t use|dnu|duplicate";
 /** A note that a row should perhaps not be imported at all, as in "(LEFT)" or "- do not use". */
 export const SAYS_GONE = new RegExp(`\\b(?:${GONE_WORDS})\\b`, 'i');
 const NOTE_WORDS = `${GONE_WORDS}|maternity|mat leave|on leave|on hold|sick|agency|starter|formerly|previously`;
 /** Bank and New are surnames too, so such words count as a note only when set apart, as in "Di (Bank)". */
 const NOTE_WORDS_APART =
-  'bank|new|old|temp|casual|probation|nights?|driver|relief|senior|office|n[eé]e|was|pending|lts|[fp]/t|(?:full|part).time';
+  'bank|new|old|temp|casual|probation|student|sponsored|live.in|weekends?|nights?|driver|relief|senior|office|n[eé]e|was|pending|lts|[fp]/t|(?:full|part).time';
 /** "(LEFT)", "- do not use", "**new**", "zz" or "Mrs". A name in brackets, as in "Margaret (Peggy)", is none of these. */
 const NOTES_IN_NAME = [
-  // Where the name has a capital, a nickname has one too.
-  /(?<=^\p{Lu}\p{Ll}.*)\((?:\p{Ll}{3}[^)\p{Lu}]*|\p{Lu}{4}[^)\p{Ll}]*)\)/u,
   new RegExp(
     `[([{][^)\\]}]*(?:\\d|\\b(?:${NOTE_WORDS}|${NOTE_WORDS_APART})\\b)[^)\\]}]*[)\\]}]?(?=\\s|$)`,
     'i',

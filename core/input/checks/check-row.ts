@@ -126,7 +126,9 @@ export function createRowChecker(
 /** "Flat 2, 14 High Street" has no town to find, but "Flat 2, 14 High Street Leeds" may have. */
 function isUnsplit({ address = '' }: ByField<string>): boolean {
   const lastLine = address.slice(address.lastIndexOf(',') + 1).trim();
-  return lastLine.includes(' ') && !endsInStreet(lastLine);
+  const isOneStreet =
+    endsInStreet(lastLine) || /^\S+ \S+ (grove|gardens|place|square|mews|walk|view|row)$/i.test(lastLine);
+  return lastLine.includes(' ') && !isOneStreet;
 }
 
 /** A field that failed is not empty, and has its own error already. */

@@ -41,6 +41,10 @@ test.each([
   expect(sameEntries(field, text, LISTS[field])).toEqual([]);
 });
 
+test('a trainee is offered the plain post before the senior one', () => {
+  expect(nearestEntries('position', 'Trainee Carer', LISTS.position)[0].name).toBe('Care Assistant');
+});
+
 test.each([
   ['Leaver', ['Left', 'Retired']],
   ['Maternity leave', ['On Leave']],

@@ -89,10 +89,11 @@ export function sameEntries(field: Field, text: string, entries: ListEntry[]): L
 /** The entries that a person may have meant, best first. A status is never offered for a word of another type. */
 export function nearestEntries(field: Field, text: string, entries: ListEntry[]): ListEntry[] {
   const { type } = field === 'status' ? statusMeant(text) : {};
-  const words = wordsOf(text);
+  const likenessTo = (name: string) =>
+    Math.max(...[wordsOf, standardWords].map((split) => nameLikeness(split(text), split(name))));
   const near = entries
     .filter((entry) => !type || (entry.type ?? statusMeant(entry.name).type ?? type) === type)
-    .map((entry) => ({ entry, likeness: nameLikeness(words, wordsOf(entry.name)) }))
+    .map((entry) => ({ entry, likeness: likenessTo(entry.name) }))
     .filter(({ entry, likeness }) => likeness >= LEAST_LIKENESS || (type && entry.type === type))
     .sort((a, b) => b.likeness - a.likeness)
     .map(({ entry }) => entry);

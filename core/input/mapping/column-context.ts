@@ -114,19 +114,10 @@ function meaningsOwnedBy(owner: Column): Meaning[] {
 function continues(column: Column, before: Column, after: Column | undefined): boolean {
   if (column.meanings.has('date_start'))
     return !before.words.includes('date') && /^(expiry|expires)( date)?$/.test(after?.words.join(' ') ?? '');
-  return column.meanings.has('primary_email') && spellsNames(column, before);
-}
-
-/** Whether each email in one column has the surname that stands beside it in another. */
-export function spellsNames(emails: Column, names: Column): boolean {
-  const isSpelt = ([email, name = '']: [string, string?]) => {
-    const surname = /\p{L}{3,}$/u.exec(name.toLowerCase())?.[0];
-    return surname !== undefined && email.toLowerCase().replace(/@.*/, '').includes(surname);
-  };
-  const pairs = emails.cells.flatMap((email, row): [string, string?][] =>
-    email ? [[email, names.cells[row]]] : [],
-  );
-  return share(pairs, isSpelt) > 0.8;
+  const surnames = before.values.flatMap((name) => name.toLowerCase().match(/(?<= )\p{L}{3,}$/u) ?? []);
+  const isTheirs = (email: string) =>
+    surnames.some((name) => email.toLowerCase().split('@')[0]?.includes(name));
+  return column.meanings.has('primary_email') && share(column.values, isTheirs) > 0.8;
 }
 
 function isNoRowCount(value: string): boolean {

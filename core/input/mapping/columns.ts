@@ -14,8 +14,7 @@ export interface Column extends Heading {
   text: string;
   /** Used only where no other column has its meaning: a hidden column, or one about whoever sent a form in. */
   isLastResort: boolean;
-  /** The column's cell in each of a sample of the rows, and the cells among them that hold a value. */
-  cells: string[];
+  /** The filled cells of a sample of the rows. */
   values: string[];
 }
 
@@ -43,7 +42,6 @@ function readHeadings(texts: string[]): Heading[] {
 
 export function readColumns({ headings, rows, hiddenColumns = [] }: Table): Column[] {
   const sample = sampleOf({ rows });
-  const cellsOf = (column: number) => sample.map(({ cells }) => cells[column] ?? '');
   const time = headings.findIndex((heading) => SUBMISSION_TIME.test(heading));
   const isSenders = (index: number) =>
     time >= 0 && index > time && headings.slice(time + 1, index + 1).every((one) => SENDER.test(one));
@@ -56,7 +54,6 @@ export function readColumns({ headings, rows, hiddenColumns = [] }: Table): Colu
     }),
     index,
     isLastResort: hiddenColumns.includes(index) || isSenders(index),
-    cells: cellsOf(index),
-    values: cellsOf(index).filter((cell) => cell && !isPlaceholder(cell)),
+    values: sample.map(({ cells }) => cells[index] ?? '').filter((cell) => cell && !isPlaceholder(cell)),
   }));
 }

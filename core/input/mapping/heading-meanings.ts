@@ -20,6 +20,7 @@ const LONGEST_HEADING = 150;
 const RANK_PER_SPARE_WORD = 0.1;
 /** Surer even than a field's own name. */
 const NEW_VALUE_RANK = -10;
+const IN_EVERY_LIST: Meaning[] = ['external_id', 'firstname', 'lastname', 'fullName'];
 const RESULT_FILE_HEADING = /^(error|request json|onetouch id|muster error codes|muster row id)$/;
 const OWN_NAMES = new Map(
   FIELD_NAMES.flatMap((field) => [
@@ -35,7 +36,7 @@ const RULES = Object.entries(HEADING_RULES).map(([meaning, { names, allows = '' 
 
 /** Brackets that only say how to fill a column in, as "(as on passport)" does. Their words rule nothing out. */
 const ADVICE =
-  /\((?:(?:as|if|with|on your|no|not|please|leave blank|must|max|format|(?:for )?office use)\b|(?:in|ex)cl?(?:uding)?\b|e\.?g|[^)]*\betc\b)[^)]*\)|\sincl(?:uding|\.)? .*/gi;
+  /\((?:(?:as|if|with|on your|no|not|please|leave blank|must|max|format|(?:for )?office use)\b|inc\b|(?:in|ex)cl|without|e\.?g|[^)]*\betc\b)[^)]*\)|\sincl(?:uding|\.)? .*/gi;
 /** Brackets that list choices or limits, "(M/F)", and the indexes in an API's paths. */
 const HINT =
   /\([^)]*(?:[/,]|\b(?:only|or|surname first|chars?|characters|digits|format|dashes|hyphens|spaces|capitals|known|name first)\b)[^)]*\)|\[\d*\]|\.0\b/gi;
@@ -118,16 +119,19 @@ function isVague(text: string): boolean {
 }
 
 /**
- * What a heading means without its brackets, as in "Surname (CAPS)", or by one of two names, as in "Notes / updates".
- * The words that are left out may have mattered, so these meanings are the least sure.
+ * What a heading means by one of two names, as in "Notes / updates", or without its brackets. Brackets can change the
+ * subject, as in "Start date (NVQ)", so they are ignored only for the columns that every list has: "Surname (CAPS)".
  */
 export function meaningsOfPart(text: string): Meaning[] {
-  const parts = text.replace(/\(.*\)|\[.*\]/, '').split('/');
+  const bare = text.replace(/\(.*\)|\[.*\]/, '');
+  const parts = bare.split('/');
   const [first, ...others] = parts
     .map((part) => [...matchRules(headingWords(part)).keys()])
     .filter((one) => one.length > 0);
   if (!first || parts.some(isVague)) return [];
-  return first.filter((meaning) => others.every((other) => other.includes(meaning)));
+  return first
+    .filter((meaning) => others.every((other) => other.includes(meaning)))
+    .filter((meaning) => bare === text || IN_EVERY_LIST.includes(meaning));
 }
 
 function isNamedIn(words: string[], name: string[][]): boolean {
@@ -152,7 +156,7 @@ function matchRules(words: string[]): Map<Meaning, number> {
   return meanings;
 }
 
-/** The meanings that a heading names among other words, as "Job title on CoS" names a position. */
+/** The meanings that a heading names among other words, as "Delegate surname" names the surname. */
 export function meaningsMentionedIn(words: string[]): Meaning[] {
   return RULES.flatMap(({ meaning, names }) => (names.some((name) => isNamedIn(words, name)) ? meaning : []));
 }

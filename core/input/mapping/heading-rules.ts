@@ -14,10 +14,10 @@ interface HeadingRule {
 }
 
 const NAME = 'name legal official full personal';
-const PHONE = 'user phone number contact personal private best preferred 1';
+const PHONE = 'user phone number contact personal private best preferred uk 1';
 const EMAIL = 'user address contact id';
 const HOME =
-  'address home residential residence permanent personal private postal mailing contact physical live';
+  'address home residential residence permanent personal private postal mailing contact physical live uk';
 const BANK = 'bank account banking building society soc payment personal uk 1';
 const LISTED = 'name description label long short';
 
@@ -84,7 +84,7 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
   nationality: { names: ['nationality', 'citizenship'], allows: 'country personal name description code 1' },
   ni_number: {
     names: ['ni|nino|nin', 'national|nat insurance|ins'],
-    allows: 'number personal',
+    allows: 'number personal uk',
   },
   pps: { names: ['pps|ppsn', 'personal public service', 'rsi|prsi number'], allows: 'number irish' },
   primary_email: {
@@ -158,7 +158,7 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'start|hire|join|commence',
     ],
     allows:
-      'date employment work job company contract original continuous service latest most recent actual agreed proposed legal employer organisation',
+      'date employment work job company contract original continuous service latest most recent actual agreed proposed legal employer organisation from',
   },
   leavingDate: {
     names: [
@@ -182,15 +182,15 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
       'applied|applying for',
       'title',
     ],
-    allows: `${LISTED} job employment`,
+    allows: `${LISTED} job employment local`,
   },
   location: {
     names: ['location', 'site|workplace', 'place work', 'office|base', 'location|site id|code'],
-    allows: `${LISTED} work office home base job employment service`,
+    allows: `${LISTED} work office home base job employment service from`,
   },
   branch: {
     names: ['branch', 'branch id|code'],
-    allows: `${LISTED} work home office nearest local managing hire vacancy`,
+    allows: `${LISTED} work home office nearest local from managing hire vacancy`,
   },
   area: {
     names: ['area', 'zone|patch|territory|round', 'region|locality', 'area id'],
@@ -204,15 +204,16 @@ export const HEADING_RULES: Partial<Record<Meaning, HeadingRule>> = {
     names: [
       'recruitment|hire|application|referral|sourcing|advert|lead source|channel',
       'source',
-      'recruitment via|from|through|method',
-      'how|where hear|find|advertised|advert',
+      'recruitment|hire via|from|through|method|how',
+      'how|where hear|find|advert',
       'hear|find us',
+      'came from',
     ],
-    allows: `${LISTED} id see out via job role vacancy`,
+    allows: `${LISTED} id see out from via job role vacancy`,
   },
   transport_type: {
-    names: ['transport', 'vehicle type', 'driver walker'],
-    allows: `${LISTED} id type mode method means form work call visit between around get`,
+    names: ['transport', 'vehicle type', 'driver|car walker|walk', 'get work|about|around'],
+    allows: `${LISTED} id type mode method means form work call visit between around get bus by personal`,
   },
   comment: {
     names: ['note', 'other info|information', 'anything else'],

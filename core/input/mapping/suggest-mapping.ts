@@ -2,12 +2,12 @@ import { type ByField, FIELD_NAMES, type Field } from '../../contract/fields.ts'
 import { columnsIn, type Mapping, type Origin } from '../../contract/mapping.ts';
 import type { Table } from '../sheets/table.ts';
 import { addressOrigins } from './address-origins.ts';
-import { fitsContext, hasOtherSubject, otherPeoplesColumns, spellsNames } from './column-context.ts';
+import { fitsContext, hasOtherSubject, otherPeoplesColumns } from './column-context.ts';
 import { type Column, readColumns } from './columns.ts';
 import { hasSurnameFirst, isTitle } from './full-name.ts';
-import { meaningsMentionedIn, meaningsOfPart, namesField } from './heading-meanings.ts';
+import { meaningsOfPart, namesField } from './heading-meanings.ts';
 import type { Meaning } from './heading-rules.ts';
-import { isOtherStatus, meaningOfValues, share, valuesContradict } from './value-shapes.ts';
+import { isOtherStatus, likelyFieldOf, meaningOfValues, share, valuesContradict } from './value-shapes.ts';
 import { FILLER } from './vocabulary.ts';
 
 interface Candidate {
@@ -22,8 +22,6 @@ type Chosen = Map<Meaning, Column>;
 const OWN_NAME_RANK = -2;
 const PART_RANK = 50;
 const VALUES_ONLY_RANK = 100;
-/** The fields for which a column is offered on the strength of its values alone. */
-const OFFERED: Field[] = ['position', 'phone_mobile'];
 
 /** The mapping that the headings and values point to. A column in doubt is left for the person. */
 export function suggestMapping(table: Table): Mapping {
@@ -65,12 +63,13 @@ export function nationalNumberColumns(table: Table): ByField<number> {
 export function doubtfulColumns(table: Table, mapping: Mapping): { field: Field; column: number }[] {
   const columns = readColumns(table);
   const otherPeoples = otherPeoplesColumns(columns);
-  const unmapped = OFFERED.filter((field) => !mapping.some((mapped) => mapped.field === field));
   return columns.flatMap((column) => {
-    const { index, values, meanings, own, ruledOut } = column;
+    const { index, words, values, meanings, own, ruledOut } = column;
     const isSpare = !own && !ruledOut && meanings.size === 0 && !columnsIn(mapping).includes(index);
-    const meaning = isSpare && !otherPeoples.has(column) && meaningOfValues(values, unmapped);
-    return unmapped.flatMap((field) => (field === meaning ? { field, column: index } : []));
+    const isOthers =
+      otherPeoples.has(column) || words.some((word) => /^(last|second|other|reference)$/.test(word));
+    const field = isSpare && !isOthers && likelyFieldOf(values);
+    return field && !mapping.some((mapped) => mapped.field === field) ? { field, column: index } : [];
   });
 }
 
@@ -95,19 +94,18 @@ function findCandidates(columns: Column[]): Candidate[] {
     const byHeading = candidates([...column.meanings]);
     if (byHeading.length > 0) return byHeading;
 
-    // No rule accounts for all of a heading such as "Surname (CAPS)" or "Job title on CoS".
     const mayIgnoreWords = column.meanings.size === 0 && !hasOtherSubject(column, columns);
     const byPart = candidates(
       mayIgnoreWords ? meaningsOfPart(column.text).map((one) => [one, PART_RANK]) : [],
     );
     if (byPart.length > 0) return byPart;
 
-    const meaning = meaningOfValues(column.values, mayIgnoreWords ? meaningsMentionedIn(column.words) : []);
-    // "Submitted by" and "Checker email" say whose address it is, unless the emails spell the carers' own names.
+    const meaning = meaningOfValues(column.values);
+    // "Submitted by" and "Checker email" say whose address it is.
     const words = column.words.filter((word) => !FILLER.has(word) && !/\d/.test(word));
     const isOthers =
       meaning === 'primary_email'
-        ? words.length > 1 && words[0] !== 'email' && !names.some((name) => spellsNames(column, name))
+        ? words.length > 1 && words[0] !== 'email'
         : meaning === 'postcode' && hasOtherSubject(column, columns);
     return meaning && !isOthers ? [{ column, meaning, rank: VALUES_ONLY_RANK }] : [];
   });

@@ -1,3 +1,4 @@
+import type { Field } from '../../contract/fields.ts';
 import { isIban, isMobile, isNiNumber, isPostcode, isPpsNumber } from '../checks/formats.ts';
 import { isTitle } from './full-name.ts';
 import type { Meaning } from './heading-rules.ts';
@@ -77,49 +78,38 @@ const isTransport: Test = (value) =>
     value,
   );
 const isJobAdvert: Test = (value) =>
-  /indeed|facebook|linkedin|job ?(centre|board|fair)|word of mouth|refer|friend|website|leaflet|google/i.test(
+  /\b(indeed|facebook|linkedin|job ?(centre|board|fair)|word of mouth|referral|friend|website|leaflet)\b/i.test(
     value,
   );
-
 const SHORT_DATE = /^[0-3]\d-(0[1-9]|1[0-2])-|-(0[1-9]|1[0-2])-[0-3]\d$/;
-
-interface Shape {
-  fits: Test;
-  /** Nothing else in a staff list has this shape, so the heading need not name the field. */
-  isTelltale?: boolean;
-  /** Many carers share each value. In any other field, a value that repeats is the office's own. */
-  isShared?: boolean;
-}
-
-/** A strict test for the fields whose values can be told from other things. One date or town looks like any other. */
-const SHAPES: Partial<Record<Meaning, Shape>> = {
-  ni_number: { fits: isNiNumber, isTelltale: true },
-  pps: { fits: isPpsNumber, isTelltale: true },
-  bank_iban: { fits: isIban, isTelltale: true },
-  primary_email: { fits: isEmailLike, isTelltale: true },
-  // A staff number such as E001234 has the shape of an Eircode.
-  postcode: { fits: (value) => isPostcode(value) && !/^[a-z]\d+$/i.test(value), isTelltale: true },
-  bank_sort_code: {
-    fits: (value) => /^\d\d-\d\d-\d\d$/.test(value) && !SHORT_DATE.test(value),
-    isTelltale: true,
-  },
-  title: { fits: isTitle, isTelltale: true, isShared: true },
-  transport_type: { fits: isTransport, isTelltale: true, isShared: true },
-  recruitment_source: { fits: isJobAdvert, isTelltale: true, isShared: true },
-  position: { fits: isJob, isShared: true },
-  phone_mobile: { fits: isMobile },
-  dob: { fits: (value) => /\b(19\d\d|200\d)\b/.test(value) },
-};
 const TELLING_SHARE = 0.8;
 
-/** The field that values plainly belong to: one of those `mentioned` in their heading, or any that has a telltale shape. */
-export function meaningOfValues(values: string[], mentioned: Meaning[]): Meaning | undefined {
-  return (Object.entries(SHAPES) as [Meaning, Shape][]).find(
-    ([meaning, { fits, isTelltale, isShared }]) =>
-      (isTelltale || mentioned.includes(meaning)) &&
-      (isShared || !mostlyRepeats(values)) &&
-      share(values, fits) >= TELLING_SHARE,
-  )?.[0];
+/** The shapes that nothing else in a staff list has. */
+const TELLTALES: [Meaning, Test][] = [
+  ['ni_number', isNiNumber],
+  ['pps', isPpsNumber],
+  ['bank_iban', isIban],
+  ['bank_sort_code', (value) => /^\d\d-\d\d-\d\d$/.test(value) && !SHORT_DATE.test(value)],
+  ['primary_email', isEmailLike],
+  // A staff number such as E001234 has the shape of an Eircode.
+  ['postcode', (value) => isPostcode(value) && !/^[a-z]\d+$/i.test(value)],
+];
+/** The words that usually belong to a field, but also to other things, such as a referee's job. */
+const LIKELY_WORDS: [Field, Test][] = [
+  ['position', isJob],
+  ['transport_type', isTransport],
+  ['recruitment_source', isJobAdvert],
+];
+
+/** The field that the values' shape gives away, whatever the heading. Values that repeat are the office's own. */
+export function meaningOfValues(values: string[]): Meaning | undefined {
+  if (mostlyRepeats(values)) return undefined;
+  return TELLTALES.find(([, test]) => share(values, test) >= TELLING_SHARE)?.[0];
+}
+
+/** The field that the values suggest, though not surely enough to map it. */
+export function likelyFieldOf(values: string[]): Field | undefined {
+  return LIKELY_WORDS.find(([, test]) => share(values, test) >= TELLING_SHARE)?.[0];
 }
 
 export function areLandlines(values: string[]): boolean {

@@ -46,6 +46,7 @@ const SPELLINGS = {
   description: 'desc',
   code: 'cd',
   source: 'src',
+  advert: 'ad advertising advertised',
   original: 'orig',
   location: 'loc locn',
   evening: 'eve',
@@ -74,15 +75,17 @@ export const HELPING_VERBS = wordSet('is are was were has have do does did can c
 export const FILLER = new Set([
   ...CARER,
   ...HELPING_VERBS,
-  ...wordSet(`the a an this any s d or and of as at in on to for from with about what which when where how be been
+  ...wordSet(`the a an this any s d or and of as at in on to for with about what which when where how be been
     you your they their we us our it there`),
   ...wordSet(`please enter give tell select choose like want wanted use used applied applying offered know appears usual usually normal normally
     current currently primary main default confirmed required mandatory optional issued allocated assigned held`),
-  ...wordSet('details info information data value text field profile basic general root uk'),
+  ...wordSet('details info information data value text field profile basic general root'),
 ]);
 
 /** The people whose details most often follow the carer's under the same plain headings. */
-export const CONTACT_PEOPLE = wordSet('emergency kin nok ice relationship relation referee guarantor');
+export const CONTACT_PEOPLE = wordSet(
+  'emergency emerg ec kin nok ice relationship relation referee guarantor',
+);
 
 /** Words that make a column about somebody else, another time or another thing. */
 export const RULED_OUT = new Set([

@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import { isEmail, isNiNumber, isPhone, isPostcode } from '../checks/formats.ts';
-import { namesField, readHeading } from '../mapping/heading-meanings.ts';
+import { namesField } from '../mapping/heading-meanings.ts';
 import { headingWords } from '../mapping/heading-words.ts';
 
 // Carers as an email lists them: a block of "Label: value" lines for each, or one line such as "Ada Testa - S11".
@@ -13,10 +13,8 @@ const BULLET = /^(?:[>\s]*)(?:[-*•·]\s+|\d{1,3}[.)]\s+)?/;
 const LABELLED = /^(\p{L}[^:,;]{0,40}):\s*(.*)$/u;
 const BETWEEN_PARTS = /\s[-–—]\s/;
 const GAP = / {2,}/;
-const SIGN_OFF =
-  /^((many |kind(est)? |best |warm |with )?(thanks|thank you|regards|wishes)|cheers|best|--)\W*$/i;
-const STAFF_ID = /^[a-z]{0,5}-?\d{1,9}[a-z]?$/i;
-const STARTS_CARER = ['fullName', 'firstname', 'lastname', 'external_id'] as const;
+const SIGN_OFF = /^((many |kind(est)? |best |warm |with )?(thanks|thank you|regards|wishes)|cheers)\b|^--$/i;
+const CONTACT_LABEL = /^(mobile|phone|email|fax|office|web(site)?|[a-z])$/;
 const OTHER = 'Other text';
 /** What a part of a line must be, by its shape alone. */
 const SHAPES: [heading: string, fits: (text: string) => boolean][] = [
@@ -24,7 +22,7 @@ const SHAPES: [heading: string, fits: (text: string) => boolean][] = [
   ['Phone', isPhone],
   ['NI number', isNiNumber],
   ['Postcode', isPostcode],
-  ['Staff ID', (text) => STAFF_ID.test(text)],
+  ['Staff ID', (text) => /^[a-z]{0,5}-?\d{1,9}[a-z]?$/i.test(text)],
   ['Full name', (text) => /^\p{Lu}[\p{L}'’.-]*,?( [\p{L}'’.-]+){1,3}$/u.test(text)],
 ];
 
@@ -36,29 +34,11 @@ export function writtenListAsTable(text: string): string | null {
     .map((line) => line.replace(BULLET, '').trim())
     .filter((line) => !MAIL_HEADER.test(line));
   const hasHeadings = lines.slice(0, 50).some((line) => line.split(/[,;|]/).filter(namesField).length > 1);
-  const unsigned = withoutSignatures(lines);
-  const people = hasHeadings
-    ? null
-    : (fromAlignedColumns(unsigned) ?? fromBlocks(unsigned) ?? fromLines(unsigned));
+  const people = hasHeadings ? null : (fromAlignedColumns(lines) ?? fromBlocks(lines) ?? fromLines(lines));
   if (!people) return null;
   const headings = [...new Set(people.flatMap((person) => [...person.keys()]))];
   const rows = people.map((person) => headings.map((heading) => person.get(heading) ?? ''));
   return `sep=\t\n${Papa.unparse([headings, ...rows], { delimiter: '\t' })}\n`;
-}
-
-/** The sender's own phone number follows "Thanks". A signature ends where a line starts another carer. */
-function withoutSignatures(lines: string[]): string[] {
-  let isSignature = false;
-  return lines.map((line) => {
-    const isCarer = line
-      .split(BETWEEN_PARTS)
-      .slice(1)
-      .some((part) => STAFF_ID.test(part));
-    const { meanings } = readHeading(LABELLED.exec(line)?.[1] ?? '');
-    if (isCarer || STARTS_CARER.some((meaning) => meanings.has(meaning))) isSignature = false;
-    else if (SIGN_OFF.test(line)) isSignature = true;
-    return isSignature ? '' : line;
-  });
 }
 
 /** A table whose columns are lined up with spaces. An empty cell would shift its row, so every row must be full. */
@@ -83,26 +63,30 @@ function fromBlocks(lines: string[]): Person[] | null {
   // "Mob" in one block is the "Mobile" of another.
   const keyOf = (label: string) =>
     headingWords(label)
-      .filter((word) => word !== 'number')
-      .join(' ');
+      .join(' ')
+      .replace(/(?<=mobile|phone) number/, '');
   const spellings = new Map(labelled.flatMap((one) => (one?.[1] ? [[keyOf(one[1]), one[1]]] : [])));
   if ([...spellings.values()].filter(namesField).length < 2) return null;
   // Some mail programs put a blank line after every line, and a blank line then parts nobody.
   const hasBlocks = labelled.some((one, index) => one && labelled[index + 1]);
   const people: Person[] = [];
   let person: Person | undefined;
+  let signedAfter = Infinity;
   lines.forEach((line, index) => {
     const [, label = '', value = ''] = labelled[index] ?? [];
     const heading = label && spellings.get(keyOf(label));
     const [lastHeading = '', lastValue] = [...(person ?? [])].at(-1) ?? [];
-    if (line === '' && hasBlocks) person = undefined;
+    if (SIGN_OFF.test(line)) signedAfter = people.length;
+    if ((line === '' && hasBlocks) || SIGN_OFF.test(line)) person = undefined;
     else if (!heading && line && /address/i.test(lastHeading) && hasBlocks)
       person?.set(lastHeading, lastValue ? `${lastValue}, ${line}` : line);
     if (!heading || (value === '' && !namesField(heading))) return;
     if (!person || person.has(heading)) person = people[people.push(new Map()) - 1];
     person?.set(heading, value);
   });
-  return people;
+  // The sender's own numbers follow "Thanks".
+  const isContactOnly = (one: Person) => [...one.keys()].every((label) => CONTACT_LABEL.test(keyOf(label)));
+  return people.filter((one, index) => index < signedAfter || !isContactOnly(one));
 }
 
 function fromLines(lines: string[]): Person[] | null {

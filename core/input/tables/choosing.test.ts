@@ -46,6 +46,13 @@ describe('several rows for one carer', () => {
     expect(outcome(`Job title,${headings}`, lines, rule)).toEqual([`Testa|${position}`]);
   });
 
+  test('keep a carer’s latest status, though its row has a leaving date', () => {
+    const lines = ['1,Ada,Testa,Active,01/02/2020,', '1,Ada,Testa,Left,01/06/2026,30/06/2026'];
+    expect(outcome('Status,Effective date,Leaving date', lines, 'latest:Effective date')).toEqual([
+      'Testa|Left',
+    ]);
+  });
+
   test.each([
     ['two people', ['1,Ada,Testa,Carer,01/03/2024', '1,Ben,Testa,Cook,02/01/2020']],
     ['two surnames and no proof', ['1,Ada,Testa,Carer,01/03/2024', '1,Ada,Mock,Cook,02/01/2020']],
@@ -139,7 +146,7 @@ describe('choosing a tab', () => {
   );
 
   test('of two years, the later is chosen', () => {
-    expect(openDraft(workbookOf({ 'Staff 2025': gone, 'Staff 2027': here })).draft.view().sheet).toBe(
+    expect(openDraft(workbookOf({ 'Dec 2026': here, 'Staff 2027': here })).draft.view().sheet).toBe(
       'Staff 2027',
     );
   });
@@ -147,6 +154,10 @@ describe('choosing a tab', () => {
   test.each([
     [{ Notes: 'From payroll', Leavers: gone }, {}, 1],
     [{ Sheet1: `Leavers report\n${gone}` }, {}, 1],
+    ...['Leavers: Excluded', 'Please tell HR about any leavers', 'Staff list (replaces old version)'].map(
+      (title) => [{ Sheet1: `${title}\n${here}` }, {}, 0],
+    ),
+    [{ 'Backup carers': here }, {}, 0],
     [{ Leavers: gone }, { operation: 'update' }, 0],
     [{ Leavers: `${HEAD},Status\n1,Ada,Testa,Left` }, {}, 0],
     [{ Staff: here, Leavers: gone }, { sheet: 'Leavers' }, 0],
@@ -216,7 +227,10 @@ describe('choosing a column', () => {
 
   test.each([
     ['Grade', 'Care Assistant', ['Use it for Position']],
+    ['Gets about by', 'Bus', ['Use it for Transport']],
     ['Grade', 'Band 2', []],
+    ['Checks', 'References received', []],
+    ['Last job title', 'Care Assistant', []],
     ['Referee job', 'Care Manager', []],
     ['Role,Grade', 'Carer,Care Assistant', []],
   ])('%s holding %s has the offers %j, and none in a job’s next file', (headings, cells, actions) => {
@@ -261,6 +275,7 @@ describe('choosing a column', () => {
     ['The Old Forge Otley LS21 1AA', ['address could not be split']],
     ['"Flat 2, 9 Mill Lane York YO1 7HH"', ['address could not be split']],
     ['"Flat 2, 9 Mill Lane, YO1 7HH"', []],
+    ['"Flat 2, 14 Oak Grove, YO1 7HH"', []],
     ['14 High Street LS1 4AB', []],
     ['"14 High Street, Leeds, LS1 4AB"', []],
   ])('the whole address %s has the warnings %j', (address, causes) => {
@@ -316,14 +331,15 @@ describe('carers in an email', () => {
     `${MAIL}Name: Jane Madeup\n\nStaff ID: S11\n\nMobile: 07700 900111\n\nName: Tom Notreal\n\nStaff ID: S12\n\nMobile: 07700 900112`,
     `sep=\t\n${MAIL}Staff ID\tName\tMobile\nS11\tJane Madeup\t07700 900111\nS12\tTom Notreal\t07700 900112\n\nThanks`,
     'Name: Jane Madeup\nStaff ID: S11\nMob: 07700 900111\n\nName: Tom Notreal\nStaff ID: S12\nMobile no: 07700 900112',
-    'Thanks\nJane Madeup - S11 - 07700 900111\nTom Notreal - S12 - 07700 900112\nRegards,\nPat Other - 07700 900999',
+    'Thanks\nPat\nMobile: 07700 900111\nName: Jane Madeup\nStaff ID: S11\nMobile: 07700 900112\nName: Tom Notreal\nStaff ID: S12',
+    'Employee: Jane Madeup\nEmployee number: S11\nMobile: 07700 900111\n\nEmployee: Tom Notreal\nEmployee number: S12\nMobile: 07700 900112',
     'Staff ID  Name         Mobile\nS11       Jane Madeup  07700 900111\nS12       Tom Notreal  07700 900112',
   ])('are found in %j', (text) => {
     expect(openDraft(text, { isPasted: true }).lines()).toEqual(BOTH);
   });
 
   test('get no detail from the sender’s signature', () => {
-    const text = 'Name: Tom Notreal\nStaff ID: S12\nMany thanks\nPat\nMobile: 07700 900999';
+    const text = 'Name: Tom Notreal\nStaff ID: S12\nMany thanks, Pat\nMobile: 07700 900999';
     expect(openDraft(text, { isPasted: true }).lines()).toEqual(['S12|Tom|Notreal']);
   });
 

@@ -12,7 +12,9 @@ const ROWS_SEARCHED = 50;
 const PAST =
   /\b(leavers?|left|archived?|former|terminated|terminations|resigned|no longer|(in|non\W?|not )active|superseded|backup|do not use|(ex|past|previous)\W?(staff|employees?|carers?))\b|^(previous|deleted|last (week|month|year))$|\bold\b(?!\W+(?!list|staff|carers?|employees?|data|version|copy|sheet|tab)\p{L})/iu;
 const PRESENT =
-  /\b(current|active|all(?! leavers)|starters|joiners|excl\w*|incl\w*|without|no)\b.*\b(leavers?|left|archived?|inactive|former)\b|leavers (and|&|removed|excluded)/i;
+  /\b(current|active|all(?! leavers)|starters|joiners|excl\w*|incl\w*|without|no)\b.*\b(leavers?|left|archived?|inactive|former)\b|leavers\W+(and|removed|excluded|not?|false)\b|leavers &|non\W?leavers/i;
+const LIST_OF_LEAVERS =
+  /^(all |staff )?(leavers|(ex|former|archived)\W?(staff|employees|carers))( report| list)?(( in| for| since| from)?\W+(\p{L}+ )?\d[\d\W]*)?$/iu;
 /** The names of tabs that explain the list, or that list people other than carers. */
 export const SUPPORTING_SHEET =
   /^(?:lists?|look ?ups?|drop ?downs?|options|codes|instructions|guidance|how to .*|notes|(?:example|sample)(?:s| data)?|cover(?: page| sheet)?|clients|service users|next of kin|emergency contacts)$/i;
@@ -31,12 +33,22 @@ export function findHeadingRow(sheet: Sheet, score: HeadingScore): number {
   return rows.find((row) => filledCount(row) >= enough)?.number ?? 1;
 }
 
-/** Whether a tab's name, or a title above its headings, says that it has leavers or is an old copy. */
-export function isOfThePast({ name, rows }: Sheet, headingRow: number): boolean {
+/** A tab's name, and the titles above its headings. */
+function titlesOf({ name, rows }: Sheet, headingRow: number): string[] {
   const titles = rows
     .slice(0, ROWS_SEARCHED)
     .filter((row) => row.number < headingRow && filledCount(row) === 1);
-  return [name, ...titles.map(({ cells }) => cells.join(''))].some(speaksOfThePast);
+  return [name, ...titles.map(({ cells }) => cells.join(''))];
+}
+
+/** Whether a tab's name or title suggests that it has leavers or is an old copy. */
+export function isOfThePast(sheet: Sheet, headingRow: number): boolean {
+  return titlesOf(sheet, headingRow).some(speaksOfThePast);
+}
+
+/** The name or title that says in so many words that a tab lists leavers, as "Leavers report 2026" does. */
+export function leaversTitle(sheet: Sheet, headingRow: number): string | undefined {
+  return titlesOf(sheet, headingRow).find((title) => LIST_OF_LEAVERS.test(title));
 }
 
 export function speaksOfThePast(title: string): boolean {
@@ -57,9 +69,10 @@ export function chooseSheet(workbook: Workbook, score: HeadingScore): Sheet {
       Number(body.length > 0),
       Number(!isOfThePast(sheet, headingRow)),
       Number(!sheet.hidden),
-      Number(!workbook.sheets.some(({ name }) => isLaterYear(name, sheet.name))),
       Number(!SECOND_CHOICE.test(sheet.name)),
       matches,
+      // Of "Dec 2026" and "Jan 2027" the later is current, and a plain "Staff" is later still.
+      Number(/\b20\d\d\b/.exec(sheet.name)?.[0] ?? 9999),
       matches > 1 ? 0 : body.reduce((total, row) => total + row.cells.length, 0),
     ];
   });
@@ -100,17 +113,6 @@ function exposeShifts(rows: SheetRow[], cellCounts: number[], headingCount: numb
     const count = cellCounts[index] ?? 0;
     return count > expectedCount ? { ...row, cells: padded(row.cells, count) } : row;
   });
-}
-
-/** Whether a tab is another's list for a later year, as "Staff 2027" is of "Staff 2025". */
-function isLaterYear(name: string, other: string): boolean {
-  const withoutYear = (text: string) => text.replace(/20\d\d(\W\d+)?/, '');
-  return (
-    withoutYear(name) === withoutYear(other) &&
-    name !== withoutYear(name) &&
-    other !== withoutYear(other) &&
-    name > other
-  );
 }
 
 function filledCount(row: SheetRow): number {

@@ -111,6 +111,8 @@ function misfitsPerPair(rows: SheetRow[], column: number): number {
   const counts = { real: 0, text: 0, misfits: 0 };
   for (const { cells } of rows) {
     const text = cells[column] ?? '';
+    // Many start dates are on the 1st, so that day shows nothing.
+    if (/^\d{4}-\d\d-01$/.test(text)) continue;
     if (REAL_DATE.test(text)) counts[SWAPPABLE_DATE.test(text) ? 'real' : 'misfits']++;
     else if (text) counts[orderShownBy(text) === 'either' ? 'misfits' : 'text']++;
     if (counts.misfits > MOST_MISFITS.inAll) return Infinity;

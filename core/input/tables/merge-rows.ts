@@ -120,7 +120,7 @@ export function dateHeadingOf(rule: Settings['repeatedRows']): string | undefine
  */
 function winnerPicker(
   table: Table,
-  { repeatedRows: rule, leavingColumn }: Settings,
+  { repeatedRows: rule, leavingColumn, mapping }: Settings,
 ): (rows: SheetRow[]) => SheetRow | undefined {
   if (!rule) return () => undefined;
   if (rule === 'first' || rule === 'last') return (rows) => rows.at(rule === 'first' ? 0 : -1);
@@ -131,10 +131,12 @@ function winnerPicker(
   };
   const [dateOf, endOf] = [datesIn(columnHeaded(table, heading)), datesIn(leavingColumn ?? -1)];
   const today = DateTime.now().toISODate();
-  const isCurrent = (row: SheetRow) =>
-    (endOf(row) ?? today) >= today && !(BEGINNING.test(heading) && (dateOf(row) ?? today) > today);
+  const isCurrent = (row: SheetRow) => (endOf(row) ?? today) >= today && (dateOf(row) ?? today) <= today;
+  const status = mapping.find(({ field }) => field === 'status');
   return (all) => {
-    const rows = all.some(isCurrent) ? all.filter(isCurrent) : all;
+    // Where a later row says Left, the rows are the carer's history, and not posts that run side by side.
+    const arePosts = BEGINNING.test(heading) && !(status && disagree(status, all));
+    const rows = arePosts && all.some(isCurrent) ? all.filter(isCurrent) : all;
     if (rows.length === 1) return rows[0];
     const dates = rows.flatMap((row) => dateOf(row) ?? []);
     const [latest = '', next] = dates.toSorted().reverse();

@@ -42,13 +42,14 @@ test.each([
   ['4. Which office are you based at?,With us since', 'Upton,25/04/2020', 'date_start,location'],
   ['Are you male or female?,Do you have a mobile?', 'Female,', 'sex'],
   ['Start date (first shift),Leave start date', '25/04/2020,25/04/2026', 'date_start'],
-  // Words that no rule knows are ignored in brackets, after a slash, or where the values leave no doubt.
-  ['Town (roughly),Notes / updates', 'Upton,None yet', 'comment,town'],
-  ['Postcode (office),Status (RTW)', 'ZZ1 1ZZ,Settled', ''],
-  ['Job title on CoS,S/C,Came by', 'Senior Carer,99-00-01,Car', 'bank_sort_code,position,transport_type'],
-  ['Shadowing job title,Shadowing date', 'Senior Carer,25/04/2020', ''],
+  // Words that no rule knows are ignored only after a slash, or where the values leave no doubt.
+  ['Notes / updates,S/C', 'None yet,99-00-01', 'bank_sort_code,comment'],
+  ['Postcode (office),Status (RTW),Notes (medical)', 'ZZ1 1ZZ,Settled,None', ''],
+  ['Date of entry to UK,Start date (NVQ),Which country are you from?', '25/04/2020,25/04/2021,Ghana', ''],
   ['Induction start date,Checked,Phone issued (date)', '25/04/2020,25-04-20,25/04/2020', ''],
-  ['Son’s mobile', '07700 900101', ''],
+  ['Last job title,Birth certificate date,Checked by', 'Care Assistant,25/04/1990,MS', ''],
+  ['Son’s mobile,Family mobile,Phone (Mum)', '07700 900101,07700 900102,07700 900103', ''],
+  ['Family email,Religion', 'jo.testa@example.com,Prefer not to say', ''],
 ])('the columns %s, holding %s, give the carer: %s', (headings, cells, fields) => {
   const mapped = sheetOf(headings, cells).draft.view().mapping.slice(3);
   expect(
@@ -60,17 +61,11 @@ test.each([
 });
 
 test.each([
-  ['ada.testa@example.com', 'ben.mockford@example.com', 'primary_email'],
-  ['ben.mockford@example.com', 'ada.testa@example.com', undefined],
-])('a doubtful column of the emails %s and %s is the carers’ %s', (ada, ben, field) => {
-  expect(sheetOf('Portal login name', ada, ben).draft.view().mapping[3]?.field).toBe(field);
-});
-
-test.each([
   ['XW_REF,XW_FNAME,XW_SNAME', BOTH],
+  ['Staff number (on your payslip),First name,Surname (CAPS)', BOTH],
   ['Delegate ID,Delegate first name,Delegate surname', BOTH],
   ['Staff ID,Client first name,Client surname', ['1', '2']],
-])('the word beside both names in %s stands for the carer, unless it is somebody else', (headings, lines) => {
+])('the other words of %s are ignored, unless they name somebody else', (headings, lines) => {
   expect(openDraft(`${headings}\n${ADA}\n${BEN}\n`).lines()).toEqual(lines);
 });
 

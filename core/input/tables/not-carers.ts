@@ -30,7 +30,7 @@ const EXAMPLE_NAME =
   /\((?:example|sample)\)|^(?:example (?:example|person|name|carer|employee)$|(?:first ?name|forename|required|mandatory|text) |max \d)/i;
 /** What a template says beside its example. */
 const EXAMPLE_NOTE =
-  /^\W*(?:example(?:\W*$| [-–] )|sample only)|\b(?:example|sample) (?:row|line|entry|data|record)\b|\bexample only|this is (?:just |only )?an? (?:example|sample)|\b(?:delete|remove|overwrite) (?:this (?:row|line|example)|me\b|before (?:you|us|send|import|upload|submit|return|sav))/i;
+  /^\W*(?:example(?:\W*$| [-–] )|sample only)|\b(?:example|sample) (?:row|line|entry|data|record)\b|\bexample only|this is (?:just |only )?an? (?:example|sample)|\b(?:delete|remove|overwrite) (?:this (?:row|line|example)|me\W*$|before (?:you|us|send|import|upload|submit|return|sav))/i;
 const EXAMPLE_ROWS = 3;
 /** The whole name of a post that nobody holds: "Vacant - nights", or "TBC" for both first name and surname. */
 const VACANCY =
@@ -126,11 +126,8 @@ export function notCarerTest(
     if (row.isRepeat) return 'headings';
     const { cells } = row;
     // A footer has no line ending either, but "River" under "Riverside" is the start of a row.
-    if (
-      row.isCutShort &&
-      sample.some((other) => other.cells.length > cells.length && other.cells[0]?.startsWith(cells[0] ?? ''))
-    )
-      return null;
+    const startsRow = (other: SheetRow) => other.cells.length > 1 && other.cells[0]?.startsWith(cells.join());
+    if (row.isCutShort && sample.some(startsRow)) return null;
     if (index >= summary && !hasDetails(cells)) return 'total';
     const id = cells[idColumn] ?? '';
     const names = nameColumns.map((column) => cells[column] ?? '');
