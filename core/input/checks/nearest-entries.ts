@@ -88,6 +88,9 @@ export function sameEntries(field: Field, text: string, entries: ListEntry[]): L
 
 /** The entries that a person may have meant, best first. A status is never offered for a word of another type. */
 export function nearestEntries(field: Field, text: string, entries: ListEntry[]): ListEntry[] {
+  const same = sameEntries(field, text, entries);
+  // A leaver may have retired, so a status has other choices even beside its plain synonym.
+  if (same.length > 0 && field !== 'status') return same.slice(0, MOST_SUGGESTIONS);
   const { type } = field === 'status' ? statusMeant(text) : {};
   const likenessTo = (name: string) =>
     Math.max(...[wordsOf, standardWords].map((split) => nameLikeness(split(text), split(name))));
@@ -97,7 +100,7 @@ export function nearestEntries(field: Field, text: string, entries: ListEntry[])
     .filter(({ entry, likeness }) => likeness >= LEAST_LIKENESS || (type && entry.type === type))
     .sort((a, b) => b.likeness - a.likeness)
     .map(({ entry }) => entry);
-  return [...new Set([...sameEntries(field, text, entries), ...near])].slice(0, MOST_SUGGESTIONS);
+  return [...new Set([...same, ...near])].slice(0, MOST_SUGGESTIONS);
 }
 
 function wordsOf(text: string): string[] {

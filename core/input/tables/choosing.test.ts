@@ -227,7 +227,7 @@ describe('choosing a column', () => {
 
   test.each([
     ['Grade', 'Care Assistant', ['Use it for Position']],
-    ['Gets about by', 'Bus', ['Use it for Transport']],
+    ['Commute', 'Bus', ['Use it for Transport']],
     ['Grade', 'Band 2', []],
     ['Checks', 'References received', []],
     ['Last job title', 'Care Assistant', []],
