@@ -47,7 +47,7 @@ export function ListedCarers({ account, opening, children }: CarerListProps) {
         {children}
         <SmallHint flex="1 1 160px" role="status">
           {listedAt ? `Last read ${moment(listedAt)}.` : 'Muster has not read this account’s carers yet.'}
-          {notInFull > 0 && ` Full records have not been read for ${counted(notInFull, 'carer')}.`}
+          {notInFull > 0 && ` ${counted(notInFull, 'carer')} not read in full.`}
         </SmallHint>
         {hasLogin && !isEmpty && (
           <>

@@ -61,7 +61,7 @@ export function CarerFacts({ details, revealed, onReveal }: CarerFactsProps) {
         <SimpleGrid
           component="dl"
           m={0}
-          cols={{ base: 2, sm: 4 }}
+          cols={{ base: 2, sm: 3, lg: 4 }}
           spacing="xs"
           style={{ overflowWrap: 'anywhere' }}
         >

@@ -34,7 +34,7 @@ interface LineProps {
 function Line({ finding, revealed, tick }: LineProps) {
   const { kind, externalId, name, field, inSheet, inOneTouch, note } = finding;
   return (
-    <Table.Tr style={{ verticalAlign: 'baseline' }}>
+    <Table.Tr style={{ verticalAlign: 'top' }}>
       <Table.Td>{tick || FINDINGS[kind]}</Table.Td>
       <Table.Td>
         {name}{' '}
@@ -43,7 +43,7 @@ function Line({ finding, revealed, tick }: LineProps) {
         </Text>
       </Table.Td>
       <Table.Td>{field && FIELDS[field].label}</Table.Td>
-      {inSheet || inOneTouch || kind === 'missingFromSheet' ? (
+      {inSheet || inOneTouch ? (
         <>
           <Table.Td>{field && shownValue(field, inSheet, revealed)}</Table.Td>
           <Table.Td>

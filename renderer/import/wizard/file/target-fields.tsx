@@ -8,7 +8,7 @@ import { OPERATION_LABELS } from '../../../ui/wording/runs.ts';
 const OPERATION_HINTS = {
   create: 'Carers already in OneTouch are left as they are.',
   update: 'Carers are found by Staff ID, email, NI or PPS number. Nobody is added.',
-  upsert: 'New Staff IDs are added, and the others updated.',
+  upsert: 'New carers are added, and existing ones updated.',
 };
 
 interface AccountSelectProps {
