@@ -60,7 +60,7 @@ export function findLeavers(
           externalId: externalIdOf(carer) || null,
           leftOn: leaving.on,
           isArchivedByRow: archivedByRows.has(carer.record.key),
-          wasArchived: leaving.settled === 'archived',
+          wasArchived: leaving.settled === 'archived' || leaving.settled === 'undone',
         }
       : [],
   );

@@ -1,5 +1,11 @@
 import { activeStatus, type Field, type FieldValue, fieldEntries } from '../contract/fields.ts';
-import { believedIn, isArchivedCarer, knownValue, type PresentCarer } from '../register/people/carer.ts';
+import {
+  believedIn,
+  isArchivedCarer,
+  isUnadded,
+  knownValue,
+  type PresentCarer,
+} from '../register/people/carer.ts';
 import { inputFor } from '../register/people/last-given.ts';
 import { standingLeaving } from '../register/people/leavings.ts';
 import type { Link } from '../register/people/people.ts';
@@ -22,7 +28,13 @@ export function linkOf({ match, values }: PlannedRow, { matcher }: PlanContext):
 export function isAlreadyInOneTouch(row: PlannedRow, carer: PresentCarer, context: PlanContext): boolean {
   const { values, match, blanks = [] } = row;
   const { lists, resendAll } = context;
-  if (resendAll || carer.record.isStale || match?.kind !== 'carer' || match.by !== 'external_id')
+  if (
+    resendAll ||
+    carer.record.isStale ||
+    isUnadded(carer, lists) ||
+    match?.kind !== 'carer' ||
+    match.by !== 'external_id'
+  )
     return false;
   for (const name in values) {
     const field = name as Field;
@@ -44,7 +56,13 @@ export function proposeUpdate(row: PlannedRow, carer: PresentCarer, settings: Pl
   const { lists, input } = context;
   const { leftOn } = row;
   const link = linkOf(row, context);
-  const returning = link?.hasComeBack ? returningStatus(row, carer, context) : undefined;
+  // A file that still lists somebody whose adding was undone would add them again, were they not in the archive.
+  const isAddedAgain =
+    context.operation === 'upsert' &&
+    isUnadded(carer, lists) &&
+    !leftOn &&
+    !hasArchivedStatus(row.values, lists);
+  const returning = link?.hasComeBack || isAddedAgain ? returningStatus(row, carer, context) : undefined;
   const given = { ...without(row.values, fieldsNotToWrite(row, carer, context)), ...returning };
   // A person who has just made a link has compared the two people's details, but not said where they work.
   const isCompared = ([field, value]: [Field, FieldValue]) => {
@@ -54,6 +72,8 @@ export function proposeUpdate(row: PlannedRow, carer: PresentCarer, settings: Pl
   const compared = link?.isUnused && fieldEntries(given).filter(isCompared);
   const history = compared ? { typed: compared.map(([field]) => field) } : row;
   const decided = decideFields(given, carer, history, context);
+  for (const change of isAddedAgain ? decided.changes : [])
+    if (change.field === 'status') change.verdict = 'change';
   // Payroll may have called them active all along, so that the only news of a rehire is that they are no longer leaving.
   const leaving = standingLeaving(carer.record, input.jobId);
   const isBack = leaving && !leftOn && leaving.on !== row.leavesOn && !hasArchivedStatus(given, lists);

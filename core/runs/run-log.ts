@@ -4,7 +4,7 @@ import { surelyArrived } from '../plan/confirmation.ts';
 import { logAnswer } from '../register/answers.ts';
 import { correctionsOf, likelyValue, shownValue, valuesOf, writtenSince } from '../register/people/carer.ts';
 import { type Input, inputFor, isTakenBack } from '../register/people/last-given.ts';
-import { dayOf, settleLeavings } from '../register/people/leavings.ts';
+import { dayOf, reopenLeavings, settleLeavings } from '../register/people/leavings.ts';
 import {
   followInput,
   type RowWrite,
@@ -118,8 +118,12 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
     if (undone) reviveCorrections(carer, writtenValues(row), undone.firstRunId);
     if (row.kind === 'input') dealWith(carer, row, true);
     // A carer who was archived by hand, and is brought back, is no leaver either.
-    if (hasArchivedStatus(writtenValues(row), lists) || isArchived(row.replaced?.status, lists))
-      settleLeavings(carer, dayOf(clock.now()), 'archived');
+    const [archives, wasArchived] = [
+      hasArchivedStatus(writtenValues(row), lists),
+      isArchived(row.replaced?.status, lists),
+    ];
+    if (undone && wasArchived && !archives) reopenLeavings(carer);
+    else if (archives || wasArchived) settleLeavings(carer, dayOf(clock.now()), 'archived');
     register.save({ ...carer, leftOutAt: null });
 
     // A yes to one change is no yes to the same change another day.
@@ -218,6 +222,7 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
       lists,
       replaced: row.replaced ?? {},
       undone: row.facts.undoes?.wrote,
+      undoesAdding: (row.kind === 'archive' && run.undoes !== null) || undefined,
       firstRunId: run.firstRunId,
       sequence: row.sequence ?? 0,
     };

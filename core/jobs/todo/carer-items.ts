@@ -139,6 +139,7 @@ export function leaverItems(account: TodoAccount, store: Store): TodoItem[] {
 
 /** What runs have left alone, where OneTouch still differs when it was last read. */
 export function valueItems(account: TodoAccount, store: Store): TodoItem[] {
+  const decisions = store.decisions.of(account.id);
   return store.register.noted(account.id).flatMap((record) => {
     const carer = asPresent(record);
     if (whereabouts(record) !== 'here' || isArchivedCarer(carer, account.lists)) return [];
@@ -148,7 +149,12 @@ export function valueItems(account: TodoAccount, store: Store): TodoItem[] {
     const sentences: [TodoKind, string[]][] = [
       ['toKeyIn', notAccepted(carer, account, store)],
       ['toClear', fields.length > 0 ? [describeBlanks(fields)] : []],
-      ['kept', FIELD_NAMES.flatMap((field) => keptDifference(carer, field, account))],
+      [
+        'kept',
+        FIELD_NAMES.flatMap((field) =>
+          keptDifference(carer, field, account, decisions.has(idsOf(record).externalId)),
+        ),
+      ],
     ];
     return sentences.flatMap(([kind, parts]) =>
       parts.length > 0
@@ -158,8 +164,16 @@ export function valueItems(account: TodoAccount, store: Store): TodoItem[] {
   });
 }
 
-/** A value that no input agrees with was typed into OneTouch. A value that another job gave needs no to-do item. */
-function keptDifference(carer: PresentCarer, field: Field, { jobNames, lists }: TodoAccount): string[] {
+/**
+ * A value that no input agrees with was typed into OneTouch. A value that another job gave needs no to-do item. For a
+ * carer who `wasAskedAbout`, the input may have a newer value, which a person refused and so Muster did not keep.
+ */
+function keptDifference(
+  carer: PresentCarer,
+  field: Field,
+  { jobNames, lists }: TodoAccount,
+  wasAskedAbout: boolean,
+): string[] {
   const { seen, agreed } = carer.record.fields[field] ?? {};
   const [now, latest] = [knownValue(carer, field), agreed?.at(-1)];
   if (!seen || latest === undefined || field === 'external_id') return [];
@@ -171,7 +185,7 @@ function keptDifference(carer: PresentCarer, field: Field, { jobNames, lists }: 
   const [theirs, ours] = [now, asShown(value)].map((one) => quote(one, field, lists));
   const input = jobNames[jobId] ?? 'the last import';
   return [
-    `Their ${inSentence(field)} is ${theirs} in OneTouch, but ${input} has ${ours}. Correct the one that is wrong.`,
+    `Their ${inSentence(field)} is ${theirs} in OneTouch, but ${input} has ${wasAskedAbout ? 'a different one' : ours}. Correct the one that is wrong.`,
   ];
 }
 

@@ -157,3 +157,14 @@ test('the recovery key is an item until it has been saved', async () => {
   await call('settings.saveKey', { folder: (await chosen('folder', scratchFolder())).path });
   expect(await todo()).toEqual([]);
 });
+
+test('a kept difference does not quote an old value of a sheet whose new one was refused', async () => {
+  const { drop, oneTouch, call, send } = await startWithStaff();
+  oneTouch.edit('T001', { phone_mobile: '07700900556' });
+  const { id } = await drop('staff.csv', [withNewMobile(FIRST), ...OTHERS].map(asExported));
+  await call('imports.decide', { id, rows: [2], decision: 'skip' });
+  await send(id);
+  expect(await call('todo.list', {})).toMatchObject([
+    { message: expect.stringContaining('has a different one') },
+  ]);
+});

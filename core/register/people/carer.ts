@@ -12,6 +12,7 @@ import { DETAIL_FIELDS, type Details } from './matching/evidence.ts';
 import {
   asShown,
   asValue,
+  hasValue,
   isArchived,
   mapFields,
   readableTexts,
@@ -34,6 +35,10 @@ export interface Write {
   before?: ShownValue;
   /** An input had given the value before, so undoing this write does not take that back. */
   isRepeat?: true;
+  /** The field's `lastBy` before this write, for an undo to put back. */
+  lastBy?: FieldRecord['lastBy'];
+  /** An undo gave this archived status, because it could not delete a carer whom its run had added. */
+  undoesAdding?: true;
 }
 
 /** While an input gives `text` for the field, Muster uses `to`. */
@@ -76,9 +81,10 @@ export interface Leaving {
   on: string | null;
   /**
    * Nothing more needs doing: they have been archived for it once, a person has said that they stay, or the input has
-   * taken the date back. A withdrawn date is kept so that an old file cannot give it again.
+   * taken the date back. A withdrawn date is kept so that an old file cannot give it again. If the archiving was
+   * `undone`, the carer is on the to-do list again, but no job archives them unasked.
    */
-  settled?: 'archived' | 'dismissed' | 'withdrawn';
+  settled?: 'archived' | 'undone' | 'dismissed' | 'withdrawn';
 }
 
 /** A person in one account's register. */
@@ -147,6 +153,15 @@ export function believedIn({ record }: PresentCarer, field: Field): ShownValue |
 
 export function isArchivedCarer(carer: PresentCarer, lists: AccountLists): boolean {
   return isArchived(believedIn(carer, 'status'), lists);
+}
+
+/** Whether a carer is archived only because the run that added them was undone. */
+export function isUnadded(carer: PresentCarer, lists: AccountLists): boolean {
+  const write = carer.record.fields.status?.sent?.at(-1);
+  return (
+    write?.undoesAdding === true &&
+    hasValue(believedIn(carer, 'status'), 'status', write.value, lists) === true
+  );
 }
 
 /** The best guess at a field: a write that is in doubt counts as having arrived. */

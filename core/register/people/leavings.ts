@@ -43,6 +43,11 @@ export function settleLeavings(carer: Carer, today: string, settled: Leaving['se
     if (isDueOn(today, leaving) && leaving.settled !== 'archived') leaving.settled = settled;
 }
 
+export function reopenLeavings({ leavings }: Carer): void {
+  for (const leaving of Object.values(leavings ?? {}))
+    if (leaving.settled === 'archived') leaving.settled = 'undone';
+}
+
 /** The leaving that is due for a carer who is still active, and the job that said it. A dated one comes first. */
 export function dueLeaving(carer: Carer, today: string, lists: AccountLists) {
   const isActive = whereabouts(carer) === 'here' && !isArchived(likelyValue(carer.fields.status), lists);

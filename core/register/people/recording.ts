@@ -68,7 +68,7 @@ function sentAs(record: FieldRecord, field: Field, text: string | undefined): st
 }
 
 /** A row's write, to all of its fields. */
-export interface RowWrite extends Pick<Write, 'firstRunId' | 'sequence'> {
+export interface RowWrite extends Pick<Write, 'firstRunId' | 'sequence' | 'undoesAdding'> {
   values: CarerValues;
   replaced: ByField<ShownValue>;
   /** For an undo: the values that it takes back. What it restores is not something that an input gave. */
@@ -100,7 +100,8 @@ export function recordArrival(carer: Carer, write: RowWrite, sureFrom: number): 
   const { values, replaced, undone, input, lists, firstRunId, sequence } = write;
   for (const [field, value] of fieldEntries(values)) {
     const record = recordOf(carer, field);
-    const { agreed = [], sent = [] } = record;
+    const { agreed = [], sent = [], lastBy } = record;
+    const lastSure = sent.findLast((other) => other.sureFrom !== undefined);
     const later = sent.filter((other) => other.sequence > sequence);
     if (later.some((other) => other.sureFrom !== undefined)) continue;
     const before = replaced[field];
@@ -110,16 +111,18 @@ export function recordArrival(carer: Carer, write: RowWrite, sureFrom: number): 
       if (old !== undefined && !agreed.some((one) => hasValue(before, field, one, lists)))
         agreed.unshift(old);
       record.agreed = agreed;
-    } else if (!sent.findLast((other) => other.sureFrom !== undefined)?.isRepeat) {
+    } else if (!lastSure?.isRepeat) {
+      if (lastSure?.lastBy) record.lastBy = { ...lastBy, ...lastSure.lastBy };
       record.agreed = agreed.filter((old) => !isSameText(old, undone[field]));
       record.downloaded &&= record.downloaded.map((old) => (isSameText(old, undone[field]) ? value : old));
     }
     const isNews = undone || recordGiven(carer, field, value, input, lists);
     if (!hasValue(before, field, value, lists)) record.adopted = undefined;
-    record.sent = [
-      { value, firstRunId, sequence, sureFrom, before, ...(!isNews && { isRepeat: true }) },
-      ...later,
-    ];
+    const arrived: Write = { value, firstRunId, sequence, sureFrom, before };
+    if (!isNews) arrived.isRepeat = true;
+    else if (lastBy && !undone) arrived.lastBy = lastBy;
+    if (field === 'status' && write.undoesAdding) arrived.undoesAdding = true;
+    record.sent = [arrived, ...later];
   }
 }
 

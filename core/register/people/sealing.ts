@@ -39,9 +39,10 @@ export function sealRecord(carer: Carer, isCurrent: boolean): void {
     record.agreed &&= sealAll(record.agreed);
     record.downloaded &&= sealAll(record.downloaded);
     record.adopted &&= sealValue(record.adopted);
-    record.lastBy &&= Object.fromEntries(
-      Object.entries(record.lastBy).map(([key, last]) => [key, sealValue(last)]),
-    );
+    for (const holder of [record, ...(record.sent ?? [])])
+      holder.lastBy &&= Object.fromEntries(
+        Object.entries(holder.lastBy).map(([key, last]) => [key, sealValue(last)]),
+      );
     for (const { given = [] } of Object.values(carer.fields)) for (const { whose } of given) sealIn(whose);
   }
 }

@@ -1,0 +1,69 @@
+import { expect, test } from 'vitest';
+import { madeUpCarer, madeUpCarers } from '../../tests/support/made-up-carers.ts';
+import { startOffice } from '../../tests/support/test-jobs.ts';
+
+// The files that follow an undo must be treated as if the undone run had never been sent.
+
+const STAFF = madeUpCarers(4);
+const [FIRST, ...OTHERS] = STAFF;
+const ARCHIVED = 54;
+
+async function startWithStaff(rows = STAFF) {
+  const office = await startOffice();
+  const exported = (week) =>
+    week.map(({ external_id, ...rest }) => ({ 'Employee No': external_id, ...rest }));
+  const dropWeek = (week, choices?) => office.drop('staff.csv', exported(week), choices);
+  const sendWeek = async (week, choices?) => office.send((await dropWeek(week, choices)).id);
+  await sendWeek(rows);
+  return { ...office, dropWeek, sendWeek };
+}
+
+test('a value that payroll has not caught up with is kept again once the run that overwrote it is undone', async () => {
+  const { sendWeek, oneTouch, call, send, undo, connectionId } = await startWithStaff();
+  async function setMobile(phone_mobile: string) {
+    const { id } = await call('carers.change', {
+      connectionId,
+      fixes: [{ external_id: 'T001', phone_mobile }],
+    });
+    await call('imports.readAccount', { id });
+    return send(id);
+  }
+  await setMobile('07700900555');
+  await undo(await setMobile(FIRST.phone_mobile));
+  await sendWeek(STAFF);
+  expect(oneTouch.valuesOf('T001').phone_mobile).toBe('07700900555');
+});
+
+test.each([
+  ['no status', {}],
+  ['a status', { status: 'Active' }],
+])('a starter whom an undo archived is brought back by a file with %s', async (_, status) => {
+  const { sendWeek, undo, oneTouch } = await startWithStaff(STAFF.map((carer) => ({ ...carer, ...status })));
+  const week = [...STAFF, madeUpCarer(5)].map((carer) => ({ ...carer, ...status }));
+  const run = await sendWeek(week);
+  const active = oneTouch.valuesOf('T005').status;
+  await undo(run, ARCHIVED);
+  expect((await sendWeek(week.slice(0, -1))).counts.updated).toBe(0);
+
+  expect((await sendWeek(week)).counts).toMatchObject({ updated: 1, held: 0 });
+  expect(oneTouch.valuesOf('T005').status).toEqual(active);
+  oneTouch.edit('T005', { status: ARCHIVED });
+  expect((await sendWeek(week)).counts.updated).toBe(0);
+});
+
+test('a leaver whose archiving is undone is on the to-do list again, until dismissed', async () => {
+  const dated = (leftOn: string) => [{ ...FIRST, 'Leaving date': leftOn }, ...OTHERS];
+  const { sendWeek, undo, todo, call } = await startWithStaff(dated(''));
+  const run = await sendWeek(dated('10/01/2020'), { archive: { statusId: ARCHIVED, externalIds: ['T001'] } });
+  expect(await todo()).toEqual([]);
+  await undo(run);
+  await sendWeek(dated('10/01/2020'));
+  expect(await todo()).toEqual(['leaver T001']);
+
+  await call('todo.dismiss', {
+    keys: (await call('todo.list', {})).map(({ key }) => key),
+    isDismissed: true,
+  });
+  await sendWeek(dated('10/01/2020'));
+  expect(await todo()).toEqual([]);
+});
