@@ -22,7 +22,8 @@ function wait(place: Cause['place'], what: string, remedy: string): Cause {
   return { place, what, remedy, isPassing: true };
 }
 
-const CHECK_ROWS = 'Open the job’s rows in Muster and check them. Then send them, or save the job again.';
+const CHECK_ROWS =
+  'In Muster, press Look at it on the job’s card. Check the rows, then send them or save the job again.';
 const CARRY_ON = 'Open the job’s run in Muster, and carry on with it or stop it.';
 const READ_RUN = 'Open the job’s run in Muster, which says what happened and how to go on.';
 const NOT_SET_UP = act(
@@ -86,7 +87,7 @@ export const CAUSES = {
     'Check this computer’s network, then test the login in Connections.',
   ),
   unavailable: wait(
-    'login',
+    'nowhere',
     'OneTouch seems to be down for the login {login}.',
     'Ask OneTouch’s support whether there is a fault.',
   ),

@@ -14,7 +14,7 @@ export interface LeftField {
 
 export const LEFT_BECAUSE: Record<LeftField['reason'], string> = {
   editedSince: 'someone has changed it since',
-  wasEmpty: 'it was empty before, and OneTouch cannot empty a field',
+  wasEmpty: 'it was empty before, and Muster cannot empty a field',
   neverShown: 'OneTouch never showed the old value, and Muster has no record of it',
   removed: 'Muster no longer keeps the old value',
 };

@@ -8,3 +8,9 @@ export function listed(items: (string | number)[], conjunction: 'and' | 'or' = '
   const type = conjunction === 'and' ? 'conjunction' : 'disjunction';
   return new Intl.ListFormat('en-GB', { type }).format(items.map(String));
 }
+
+/** Another program's words, as a sentence that more can follow: "down" becomes "Down." */
+export function asSentence(text: string): string {
+  const trimmed = text.trim();
+  return trimmed.charAt(0).toUpperCase() + trimmed.slice(1) + (/[.!?]\W*$/.test(trimmed) ? '' : '.');
+}

@@ -14,6 +14,7 @@ import { refuse } from '../contract/result.ts';
 import { writeCsv } from '../input/sheets/write-csv.ts';
 import type { Entry, Listing } from '../register/listing/listing.ts';
 import { fullName } from '../register/people/carer.ts';
+import { isArchived } from '../register/people/shown-carer.ts';
 import type { Choices } from './draft/draft-store.ts';
 import type { Imports } from './imports.ts';
 
@@ -85,7 +86,8 @@ function changeCarers(
   const sendAs = listing.lists[field]?.some((one) => one !== entry && one.name === entry.name)
     ? 'id'
     : 'name';
-  return openUpdate(imports, connectionId, `${label} to ${entry.name}`, listing.withKeys(carers), [
+  const name = isArchived(entry, listing.lists) ? `Archive as ${entry.name}` : `${label} to ${entry.name}`;
+  return openUpdate(imports, connectionId, name, listing.withKeys(carers), [
     STAFF_ID,
     { field, origin: { kind: 'fixed', text: String(entry[sendAs]) }, sendAs, forExisting: true },
   ]);

@@ -4,7 +4,7 @@ import type { OneTouch } from './onetouch.ts';
 import { unchecked } from './reads.ts';
 import type { Halted } from './session.ts';
 
-const UNCHECKED = 'Muster cannot check values against it, and nothing was sent';
+const UNCHECKED = 'Muster cannot check values against it, and has gone no further';
 
 export function refuseHalted({ stop }: Halted): never {
   if (!stop) refuse('cancelled', 'Cancelled.');

@@ -1,9 +1,11 @@
 import {
   type Connection,
   type ConnectionSettings,
+  describeLoginSecret,
   PRACTICE_ADDRESS,
   PRACTICE_CONNECTION_ID,
   type RouteName,
+  secretWord,
 } from '../contract/connections.ts';
 import { refuse } from '../contract/result.ts';
 import { MASTER_USER } from '../practice/onetouch/contents.ts';
@@ -36,7 +38,7 @@ const CONNECTION: HolderKind<StoredConnection, Connection> = {
   nameOf: ({ settings }) => settings.name,
   entryOf: ({ id, settings, inKeychain }) => ({ name: id, recipient: recipientOf(settings), inKeychain }),
   needsSecret: ({ id }) => id !== PRACTICE_CONNECTION_ID,
-  describeSecret: ({ settings }) => `The ${secretWord(settings)} of the OneTouch login “${settings.name}”.`,
+  describeSecret: ({ settings }) => describeLoginSecret(settings),
   viewOf: ({ id, settings }, secret) =>
     secret === 'none'
       ? { ...settings, id, practice: true, secret: 'keychain' }
@@ -161,8 +163,4 @@ function recipientOf({ baseUrl, username, signIn }: ConnectionSettings): string 
 
 function borrowingKey({ id, settings }: StoredConnection): string {
   return `${id} ${recipientOf(settings)}`;
-}
-
-function secretWord({ signIn }: ConnectionSettings): string {
-  return signIn === 'token' ? 'API token' : 'password';
 }

@@ -1,3 +1,4 @@
+import { asSentence } from '../contract/words.ts';
 import type { Priority } from '../system/http/pacer.ts';
 import { type Halted, halt } from './session.ts';
 
@@ -32,5 +33,8 @@ export function unchecked(what: string, consequence: string, { cause, message }:
     cause === 'down'
       ? 'Try again when OneTouch is working.'
       : 'Test the login in Connections. If that fails too, use Save diagnostics and report the problem.';
-  return halt('unavailable', `${what} could not be read, so ${consequence}. ${message} ${advice}`);
+  return halt(
+    'unavailable',
+    `${what} could not be read, so ${consequence}. ${asSentence(message)} ${advice}`,
+  );
 }

@@ -1,5 +1,6 @@
 import type { ConnectionSettings, RouteName } from '../contract/connections.ts';
 import type { Exchange, Stop } from '../contract/runs.ts';
+import { asSentence } from '../contract/words.ts';
 import type { LoginKey } from '../store/account-store.ts';
 import type { Clock } from '../system/clock.ts';
 import type { Pacer, Priority } from '../system/http/pacer.ts';
@@ -291,14 +292,17 @@ function signInFailure(answer: Attempt): Halted {
   if (answer.kind === 'busy') {
     return halt(
       'unavailable',
-      `OneTouch is not taking sign-ins at the moment. Try again later. ${answer.message}`,
+      `OneTouch is not taking sign-ins at the moment. Try again later. ${asSentence(answer.message)}`,
     );
   }
   if (answer.kind === 'rejected' && answer.isPage && answer.status < 404 && answer.status !== 401)
     return halt('unreachable', `Muster could not sign in. ${NOT_DATA} Check the network and the address.`);
   if (answer.kind === 'rejected' && [200, 400, 401, 403, 422].includes(answer.status)) {
-    return halt('signIn', `OneTouch refused the user name or password. It said: ${fullMessage(answer)}`);
+    return halt(
+      'signIn',
+      `OneTouch refused the user name or password. It said: ${asSentence(fullMessage(answer))}`,
+    );
   }
-  const said = answer.kind === 'rejected' ? ` ${fullMessage(answer)}` : '';
+  const said = answer.kind === 'rejected' ? ` ${asSentence(fullMessage(answer))}` : '';
   return halt('signIn', `Muster could not sign in. Check the address, user name and password.${said}`);
 }

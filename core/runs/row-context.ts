@@ -1,4 +1,5 @@
 import { type Field, fieldEntries } from '../contract/fields.ts';
+import { UNCONFIRMED } from '../contract/runs.ts';
 import type { Lookup } from '../onetouch/onetouch.ts';
 import type { ReadOptions } from '../onetouch/reads.ts';
 import type { CarerIds } from '../onetouch/routes.ts';
@@ -9,9 +10,6 @@ import type { StoredRow } from '../store/stored-row.ts';
 import { Confirmer } from './confirmer.ts';
 import type { RunPlan, RunSession } from './run-plan.ts';
 import { safetyCheck } from './safe-route.ts';
-
-const UNCONFIRMED =
-  'OneTouch accepted the rows of some carers who could not be read back, so Muster has not checked their records.';
 
 export type NotFound = Exclude<Lookup, { kind: 'found' }>;
 export type CarerLookup = NotFound | { kind: 'found'; carer: PresentCarer };

@@ -10,7 +10,7 @@ import { useGo } from '../shell/place.ts';
 import { announceFailure, Failure } from '../ui/failure.tsx';
 import { Hint } from '../ui/text.tsx';
 import { DropZone } from './drop-zone.tsx';
-import { openFile } from './open-file.ts';
+import { openFile, pastFileStep } from './open-file.ts';
 
 async function openDropped({
   files: [file, ...others],
@@ -22,18 +22,6 @@ async function openDropped({
   if (!file || others.length > 0)
     refuse('file', 'Drop one spreadsheet first. You can add the others to it in the next step.');
   return pastFileStep(await openFile(file, { jobId }));
-}
-
-/** With one login and one plain sheet, the File step has nothing to ask. Review still shows who is added or changed. */
-async function pastFileStep(draft: Import): Promise<Import> {
-  const { id, job, questions, sheets, mappingProblems } = draft;
-  if (job) return draft;
-  const [login, another] = (await ask('connections.list', {})).filter(({ practice }) => !practice);
-  if (!login || another) return draft;
-  const isPlain =
-    sheets.length === 1 && draft.rowCount > 0 && questions.length + mappingProblems.length === 0;
-  const choices = isPlain ? ({ operation: 'upsert', step: 'columns' } as const) : {};
-  return ask('imports.choose', { id, choices: { connectionId: login.id, ...choices } });
 }
 
 function scrollTo(element: HTMLElement | null): void {

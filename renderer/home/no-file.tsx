@@ -5,12 +5,13 @@ import { ask } from '../shell/engine/calls.ts';
 import { useGo } from '../shell/place.ts';
 import { announceFailure } from '../ui/failure.tsx';
 import { Hint } from '../ui/text.tsx';
+import { pastFileStep } from './open-file.ts';
 
 function open(pasted: string | null) {
-  if (pasted === null) return ask('imports.openEmpty', {});
+  if (pasted === null) return ask('imports.openEmpty', {}).then(pastFileStep);
   // Excel parts cells with tabs, whatever commas they hold.
   const bytes = new TextEncoder().encode(`\ufeff${pasted.includes('\t') ? 'sep=\t\n' : ''}${pasted}`);
-  return ask('imports.open', { fileName: 'Pasted rows', bytes, isPasted: true });
+  return ask('imports.open', { fileName: 'Pasted rows', bytes, isPasted: true }).then(pastFileStep);
 }
 
 /** For a few carers: cells pasted anywhere on the screen, or an empty grid. */

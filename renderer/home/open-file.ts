@@ -33,3 +33,17 @@ export async function addFile(id: string, file: File, as: 'rows' | 'columns'): P
   const given = { id, fileName: file.name, bytes: await bytesOf(file), as };
   return withPassword(file.name, (password) => ask('imports.addFile', { ...given, password }));
 }
+
+/** Whether a file has one sheet, which raises no question. */
+export function isPlain({ sheets, rowCount, questions, mappingProblems }: Import): boolean {
+  return sheets.length === 1 && rowCount > 0 && questions.length + mappingProblems.length === 0;
+}
+
+/** With one login and one plain sheet, the File step has nothing to ask. Review still shows who is added or changed. */
+export async function pastFileStep(draft: Import): Promise<Import> {
+  if (draft.job) return draft;
+  const [login, another] = (await ask('connections.list', {})).filter(({ practice }) => !practice);
+  if (!login || another) return draft;
+  const choices = isPlain(draft) ? ({ operation: 'upsert', step: 'columns' } as const) : {};
+  return ask('imports.choose', { id: draft.id, choices: { connectionId: login.id, ...choices } });
+}

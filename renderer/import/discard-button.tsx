@@ -4,7 +4,7 @@ import { useAction } from '../shell/engine/calls.ts';
 import { DialogButton } from '../ui/buttons.tsx';
 import { Confirm } from '../ui/form-dialog.tsx';
 
-interface DiscardProps extends Pick<ButtonProps, 'size'> {
+interface DiscardProps extends Pick<ButtonProps, 'size' | 'h'> {
   draft: Pick<ImportSummary, 'id' | 'fileName'>;
   label: string;
   onDiscarded?(): void;

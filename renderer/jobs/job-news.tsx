@@ -23,12 +23,12 @@ export function JobNews() {
 
     return host.subscribe((event) => {
       if (event.type === 'show') open(event.jobId, event.runId);
-      if (event.type !== 'job' || event.run.trigger !== 'schedule' || event.run.status === 'running') return;
+      if (event.type !== 'job') return;
       const { run } = event;
-      if (run.retryAt) return;
       const { jobId, jobName } = run;
-      const { label, color } = JOB_LOOKS[run.status];
       hide(jobId);
+      if (run.trigger !== 'schedule' || run.status === 'running' || run.retryAt) return;
+      const { label, color } = JOB_LOOKS[run.status];
       const id = notifications.show({
         color,
         withBorder: true,

@@ -69,7 +69,8 @@ export function HandingOver() {
       {dialog.subject === 'cancel' && (
         <Confirm
           title="Cancel the hand-over?"
-          submitLabel="Cancel the hand-over"
+          submitLabel="Take the work back"
+          cancelLabel="Keep it handed over"
           action={cancel}
           onSubmit={() => cancel.mutate({}, { onSuccess: dialog.close })}
           onClose={dialog.close}

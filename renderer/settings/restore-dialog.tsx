@@ -1,6 +1,7 @@
 import { Button, Group, List, Modal, PasswordInput, Stack, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
+import { describeLoginSecret } from '../../core/contract/connections.ts';
 import type { Restored } from '../../core/contract/safekeeping.ts';
 import { listed } from '../../core/contract/words.ts';
 import { SecretPrompt } from '../connections/account/secret-prompt.tsx';
@@ -30,7 +31,9 @@ function Passwords() {
   );
 }
 
-function Outcome({ madeAt, keptIn, toGiveAgain, pausedJobs, endedRuns, notes }: Restored) {
+function Outcome({ madeAt, keptIn, pausedJobs, endedRuns, notes, ...restored }: Restored) {
+  const given = useCall('connections.list', {}).data?.filter(({ secret }) => secret !== 'missing');
+  const toGiveAgain = restored.toGiveAgain.filter((line) => !given?.map(describeLoginSecret).includes(line));
   return (
     <>
       <Text>

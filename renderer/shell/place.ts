@@ -16,7 +16,7 @@ export type Place =
   | { screen: 'carers'; account?: AccountRef; filter?: CarerFilter; ticked?: number[]; erased?: Erased }
   | { screen: 'runs'; view?: 'corrections'; erased?: Erased }
   /** Someone who is only `looking` is not signed in to OneTouch until they ask to fix the run's rows. */
-  | { screen: 'run'; id: string; looking?: boolean; view?: 'fix' | 'held' }
+  | { screen: 'run'; id: string; looking?: boolean; view?: 'held'; staffIdToFix?: string }
   | { screen: 'undo'; id: string }
   /** `back` is where the person came from. */
   | { screen: 'carer'; carer: number; back: Place }

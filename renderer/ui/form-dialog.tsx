@@ -9,6 +9,7 @@ interface FormDialogProps {
   /** What the dialog's own button does. */
   action?: { isPending: boolean; error: Error | null };
   submitLabel?: string;
+  cancelLabel?: string;
   color?: string;
   isReady?: boolean;
   /** Starts the keyboard on Cancel, so that Enter alone does no harm. */
@@ -42,7 +43,7 @@ export function FormDialog(props: FormDialogProps) {
         <Stack gap="sm">
           {props.children}
           <Failure error={action?.error} />
-          <DialogFooter cautious={cautious} onCancel={onClose}>
+          <DialogFooter cautious={cautious} cancelLabel={props.cancelLabel} onCancel={onClose}>
             <Button type="submit" color={color} disabled={!isReady} loading={action?.isPending}>
               {submitLabel}
             </Button>

@@ -3,7 +3,8 @@ import type { Import } from '../../core/contract/imports.ts';
 import { columnsOf } from '../../core/contract/mapping.ts';
 import { MASK } from '../../core/contract/reports.ts';
 
-const SENSITIVE_HEADING = /bank|iban|sort.?code|\bacc(oun)?t\b|\bni(no)?\b|\bppsn?\b|national.insurance/i;
+const SENSITIVE_HEADING =
+  /bank|iban|sort.?code|\bacc(oun)?t\b|\bni(no)?\b|\bppsn?\b|national.insurance|^request json$/i;
 const SENSITIVE_PROPERTY = new RegExp(
   `"(?:${FIELD_NAMES.filter(isSensitive).join('|')})"\\s*:\\s*"((?:[^"\\\\]|\\\\.)+)"`,
   'g',

@@ -139,7 +139,7 @@ test('a two-column change of area, an archiving and its undo are reported as the
   expect(reportLines(report, 'Staff ID', 'Field', 'From', 'To').sort()).toEqual(record.sort());
   expect(reportLines(report, 'Action', 'File').slice(1, 3)).toEqual([
     'Changed|areas.csv',
-    'Archived|Status to Retired',
+    'Archived|Archive as Retired',
   ]);
 });
 

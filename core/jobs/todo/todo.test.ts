@@ -132,7 +132,7 @@ test('a value that another import wrote is not blamed on OneTouch', async () => 
   await importRows([withNewMobile(FIRST)], { operation: 'update' });
   const { id } = await sendWeek(STAFF);
   const { rows } = await call('runs.rows', { id, isNoted: true, offset: 0, limit: 5 });
-  expect(rows[0].notes).toEqual([expect.stringContaining('by another run of Muster')]);
+  expect(rows[0].notes).toEqual([expect.stringContaining('through Muster')]);
 });
 
 test('a job that waits or is overdue is an item, until it has run', async () => {

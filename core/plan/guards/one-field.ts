@@ -41,7 +41,7 @@ export const kept: Guard = {
 
 function whereChanged({ field, from }: FieldChange, { carer }: Proposal, { lists }: GuardContext): string {
   const write = carer?.record.fields[field]?.sent?.findLast(({ sureFrom }) => sureFrom);
-  return write && hasValue(from, field, write.value, lists) ? 'by another run of Muster' : 'in OneTouch';
+  return write && hasValue(from, field, write.value, lists) ? 'through Muster' : 'in OneTouch';
 }
 
 export function isMalformed({ field, from, to }: FieldChange, { accepted }: Proposal): boolean {

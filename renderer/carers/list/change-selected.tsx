@@ -1,5 +1,5 @@
 import { Select } from '@mantine/core';
-import { useState } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
 import { CHANGEABLE_FIELDS } from '../../../core/contract/directory.ts';
 import {
   type AccountLists,
@@ -14,6 +14,7 @@ import { useAction, useCall } from '../../shell/engine/calls.ts';
 import { DialogButton, SmallButton } from '../../ui/buttons.tsx';
 import { FormDialog } from '../../ui/form-dialog.tsx';
 import { Hint } from '../../ui/text.tsx';
+import { useRefresh } from './use-refresh.tsx';
 
 interface ChangeProps {
   connectionId: string;
@@ -36,6 +37,12 @@ function ChooseChange({ connectionId, lists, selected, opening, onClose }: Choos
   const change = useAction('carers.change');
   const field = kind === 'archive' ? 'status' : kind;
   const entries = entriesFor(kind);
+  // An import reads only the lists that its file needs.
+  const refresh = useRefresh(connectionId);
+  const readMissingLists = useEffectEvent(
+    () => CHANGEABLE_FIELDS.some((one) => !lists[one]) && refresh.start([]),
+  );
+  useEffect(() => void readMissingLists(), []);
   if (change.data) return <ChangeDialog opened={change.data} onClose={onClose} />;
   return (
     <FormDialog
@@ -62,14 +69,13 @@ function ChooseChange({ connectionId, lists, selected, opening, onClose }: Choos
         key={kind}
         label={kind === 'archive' ? 'Status to give them' : 'Change it to'}
         searchable
-        error={
-          entries.length === 0 && 'Muster has not read this list from OneTouch. Cancel, and press Refresh.'
-        }
+        error={entries.length === 0 && !refresh.isPending && 'OneTouch gave Muster nothing to choose from.'}
         data={entries.map(({ id, name }) => ({ value: String(id), label: name }))}
         value={to}
         onChange={setTo}
       />
-      <Hint>You will see each change before anything is sent, and the run can be undone.</Hint>
+      {refresh.feedback}
+      <Hint>You will see each change before anything is sent.</Hint>
     </FormDialog>
   );
 }

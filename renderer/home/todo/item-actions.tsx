@@ -31,9 +31,10 @@ function Archive({ item: { connectionId = '', carer = 0, externalId } }: { item:
 }
 
 /** The button that goes to where an item is done. */
-function wayTo({ kind, runId: id = '', jobId, importId = '', carer = 0 }: TodoItem): [label: string, Place] {
+function wayTo(item: TodoItem): [label: string, Place] {
+  const { kind, runId: id = '', jobId, importId = '', carer = 0 } = item;
   if (kind === 'held') return ['Decide', { screen: 'run', id, looking: true, view: 'held' }];
-  if (kind === 'toFix') return ['Fix', { screen: 'run', id }];
+  if (kind === 'toFix') return ['Fix', { screen: 'run', id, staffIdToFix: item.externalId }];
   if (kind === 'unsent') return ['Open the run', { screen: 'run', id, looking: true }];
   if (kind === 'unfinishedImport') return ['Continue', { screen: 'wizard', id: importId }];
   if (['safekeeping', 'backup', 'recoveryKey'].includes(kind))
@@ -52,7 +53,12 @@ export function ItemActions({ item }: { item: TodoItem }) {
         {label}
       </AnswerButton>
       {item.importId && (
-        <DiscardButton label="Discard" size="compact-xs" draft={{ id: item.importId, fileName: item.name }} />
+        <DiscardButton
+          label="Discard"
+          size="compact-xs"
+          h={26}
+          draft={{ id: item.importId, fileName: item.name }}
+        />
       )}
     </>
   );

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { openFile } from '../../home/open-file.ts';
+import { isPlain, openFile } from '../../home/open-file.ts';
 import { ask } from '../../shell/engine/calls.ts';
 import { useGo } from '../../shell/place.ts';
 import { PickFileButton } from '../../ui/buttons.tsx';
@@ -9,8 +9,9 @@ export function CompareFile({ connectionId }: { connectionId: string }) {
   const go = useGo();
   const open = useMutation({
     async mutationFn(file: File) {
-      const { id } = await openFile(file, { keep: false });
-      return ask('imports.choose', { id, choices: { connectionId, operation: 'update', step: 'file' } });
+      const draft = await openFile(file, { keep: false });
+      const step = draft.job ? draft.step : isPlain(draft) ? 'columns' : 'file';
+      return ask('imports.choose', { id: draft.id, choices: { connectionId, operation: 'update', step } });
     },
     onSuccess: ({ id }) => go({ screen: 'compare', id }),
     onError: announceFailure,

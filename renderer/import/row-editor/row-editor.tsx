@@ -26,13 +26,15 @@ const ROWS_ADDED = 5;
 interface RowEditorProps {
   draft: Import;
   review: Review;
+  /** The staff ID of the row to start on. */
+  opensOn?: string;
   /** One more thing that can be done with the active row. */
   rowAction?(row: number): ReactNode;
 }
 
 /** An import's rows with their problems, to be fixed in place: before sending, and after a rejection. */
-export function RowEditor({ draft, review, rowAction }: RowEditorProps) {
-  const [view, showView] = useState(ALL_ROWS);
+export function RowEditor({ draft, review, opensOn, rowAction }: RowEditorProps) {
+  const [view, showView] = useState<View>({ ...ALL_ROWS, staffId: opensOn });
   const setView = (next: View) => showView(opened(next));
   const [revealed, setRevealed] = useState(false);
   const [active, setActive] = useState<ActiveCell | null>(null);
@@ -58,8 +60,8 @@ export function RowEditor({ draft, review, rowAction }: RowEditorProps) {
         {...{ draft, review, filter, revealed, changes, onFilter }}
         onAddRows={draft.fixes ? undefined : addRows}
       />
-      <Stack gap="xs">
-        <section className={classes.causes} aria-label="Rows to show">
+      <Stack gap="xs" className={classes.side}>
+        <section aria-label="Rows to show">
           <ViewList review={review} filter={filter} onView={setView} />
           <CauseList {...{ review, filter, changes }} account={draft.account} onView={setView} />
         </section>

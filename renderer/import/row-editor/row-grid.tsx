@@ -194,7 +194,8 @@ function noteworthy(row: ReviewRow | undefined, view: View): { field: Field | nu
 
 /** Each view opens on its first problem, change or correction, which may be many columns to the right. */
 function showFirstOfNote(grid: GridApi<ReviewRow>, rows: ReviewRow[], view: View): Position | null {
-  const index = rows.findIndex((row) => noteworthy(row, view));
+  const wanted = rows.findIndex(({ texts }) => view.staffId && texts.external_id === view.staffId);
+  const index = wanted >= 0 ? wanted : rows.findIndex((row) => noteworthy(row, view));
   if (index < 0) {
     // The keyboard's old place would now be on another carer.
     grid.clearFocusedCell();
@@ -205,7 +206,7 @@ function showFirstOfNote(grid: GridApi<ReviewRow>, rows: ReviewRow[], view: View
   const field = view.field ?? noteworthy(rows[index], view)?.field ?? null;
   // A problem can concern a field that has no column, such as a missing location.
   const column = field && grid.getColumn(field);
-  grid.ensureIndexVisible(index);
+  grid.ensureIndexVisible(index, 'middle');
   if (column) grid.ensureColumnVisible(column);
   if (column && view.field) focusOnceDrawn(grid, index, view.field);
   return { index, field };

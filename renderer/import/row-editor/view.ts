@@ -11,6 +11,8 @@ export interface ActiveCell {
 export interface View {
   filter: RowFilter;
   field?: Field | null;
+  /** It opens on this carer's row. */
+  staffId?: string;
   /** It opens on the first of so many rows at its end. */
   lastRows?: number;
 }

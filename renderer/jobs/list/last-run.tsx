@@ -82,7 +82,7 @@ function WaitingNotice({ job, run, look, onRun }: LastRunProps) {
       title={run.isPassing ? 'Held up' : JOB_LOOKS.waiting.label}
       actions={actions}
     >
-      {describeAttempt(run)}
+      {run.isPassing && run.cause ? `${run.cause} ${run.remedy}` : describeAttempt(run)}
       {run.fileChoices.length > 0 && (
         <Group gap="xs" my={6}>
           {run.fileChoices.map((name) => (

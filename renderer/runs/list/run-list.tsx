@@ -68,7 +68,7 @@ function RunTable({ runs }: { runs: Run[] }) {
       label="Runs"
       highlightOnHover
       verticalSpacing="xs"
-      columns={{ File: 'auto', Started: 156, Account: 150, Status: 128, Rows: 'auto' }}
+      columns={{ File: 'auto', Started: 146, Account: 176, Status: 120, Rows: 'auto' }}
     >
       {runs.map((run) => (
         <RunLine key={run.id} run={run} />

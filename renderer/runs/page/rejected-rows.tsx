@@ -13,12 +13,21 @@ function useRejected(opened: Import) {
   return { draft: useCall('imports.get', { id }).data ?? opened, review: useCall('imports.review', { id }) };
 }
 
-export function RejectedRows({ runId, opened }: { runId: string; opened: Import }) {
+export function RejectedRows({
+  runId,
+  opened,
+  opensOn,
+}: {
+  runId: string;
+  opened: Import;
+  opensOn?: string;
+}) {
   const { draft, review } = useRejected(opened);
   const editor = review.isSuccess ? (
     <RowEditor
       draft={draft}
       review={review.data}
+      opensOn={opensOn}
       rowAction={(row) => <ExchangeIfSent runId={runId} row={row} />}
     />
   ) : (

@@ -41,7 +41,7 @@ function Line({ runId, row, revealed }: { runId: string; row: RunRow; revealed: 
       <Table.Td>
         <Badge color={color}>{label}</Badge>
       </Table.Td>
-      <Table.Td>
+      <Table.Td colSpan={row.wasSent ? 1 : 2}>
         <ChangeList changes={row.changes} revealed={revealed} />
         {row.message}
         <Lines>{row.notes}</Lines>
@@ -49,11 +49,11 @@ function Line({ runId, row, revealed }: { runId: string; row: RunRow; revealed: 
           {asides.filter(Boolean).join(' ')}
         </Text>
       </Table.Td>
-      <Table.Td pl={0}>
-        {row.wasSent && (
+      {row.wasSent && (
+        <Table.Td pl={0}>
           <ExchangeButton runId={runId} row={row.row} name={row.isInSheet ? undefined : row.name} />
-        )}
-      </Table.Td>
+        </Table.Td>
+      )}
     </Table.Tr>
   );
 }

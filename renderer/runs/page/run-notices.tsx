@@ -1,5 +1,5 @@
 import { Text } from '@mantine/core';
-import { type Run, stillFailed } from '../../../core/contract/runs.ts';
+import { type Run, stillFailed, UNCONFIRMED } from '../../../core/contract/runs.ts';
 import { counted, listed } from '../../../core/contract/words.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Lines } from '../../ui/text.tsx';
@@ -45,14 +45,15 @@ function fixesNotes({ fixedBy, fileName }: Run): string[] {
 
 function ReadBack({ run: { counts, confirmed, notAccepted } }: { run: Run }) {
   const written = counts.created + counts.updated;
+  const unread = written - confirmed - notAccepted;
   if (written === 0) return null;
   return (
     <Text size="sm" c={notAccepted > 0 ? 'orange' : 'dimmed'}>
-      Muster read back and confirmed {figure(confirmed)} of {counted(written, 'carer')} added or changed.
+      {confirmed > 0 &&
+        `Muster read back and confirmed ${figure(confirmed)} of ${counted(written, 'carer')} added or changed. `}
       {notAccepted > 0 &&
-        ` OneTouch did not accept a value for ${figure(notAccepted)}: see “For you to know”.`}
-      {confirmed + notAccepted < written &&
-        ' OneTouch accepted the others, but Muster did not read them back.'}
+        `OneTouch did not accept a value for ${counted(notAccepted, 'carer')}: see “For you to know”. `}
+      {unread > 0 && `OneTouch accepted ${counted(unread, 'row')} that Muster has not read back to check.`}
     </Text>
   );
 }
@@ -60,7 +61,7 @@ function ReadBack({ run: { counts, confirmed, notAccepted } }: { run: Run }) {
 export function RunNotices({ run, isDeciding }: { run: Run; isDeciding: boolean }) {
   const notes = [
     ...fixesNotes(run),
-    ...run.notes,
+    ...run.notes.filter((note) => note !== UNCONFIRMED),
     ...Object.values(run.files).map((path) => `Saved ${path}`),
     ...run.deliveries.filter(({ problem }) => problem === null).map(arrivalNote),
   ];

@@ -52,13 +52,21 @@ export function roundOf({ fixedBy, endedAt }: Run): string {
   return `${fixedBy.length} ${endedAt}`;
 }
 
-export function RunResult({ run, isAtWork, wanted }: { run: Run; isAtWork: boolean; wanted?: View }) {
+interface RunResultProps {
+  run: Run;
+  isAtWork: boolean;
+  wanted?: 'held';
+  staffIdToFix?: string;
+}
+
+export function RunResult({ run, isAtWork, wanted, staffIdToFix }: RunResultProps) {
   const views = viewsOf(run);
-  const { toFix } = run.failures;
+  const { toFix, toRetry } = run.failures;
   // Fixing rows signs in to OneTouch, which someone who has come only to look has not asked for.
-  const usual = views.find(({ value }) => value !== 'fix' || (isAtWork && toFix > 0))?.value;
+  const canOpen: Partial<Record<View, boolean>> = { fix: isAtWork && toFix > 0, noted: toRetry === 0 };
+  const usual = views.find(({ value }) => canOpen[value] !== false)?.value;
   // It starts as chosen, so that the grid stays when its last row is left out.
-  const [chosen, setView] = useState(wanted === 'held' ? wanted : usual);
+  const [chosen, setView] = useState(wanted ?? usual);
   const view = views.some(({ value }) => value === chosen) ? chosen : usual;
   const rejected = useQuery({
     queryKey: ['imports.openRejected', { runId: run.id }, roundOf(run)],
@@ -84,7 +92,7 @@ export function RunResult({ run, isAtWork, wanted }: { run: Run; isAtWork: boole
         {view === 'first' && <FirstRows runId={run.id} />}
         {view === 'fix' &&
           (rejected.isSuccess ? (
-            <RejectedRows runId={run.id} opened={rejected.data} />
+            <RejectedRows runId={run.id} opened={rejected.data} opensOn={staffIdToFix} />
           ) : (
             <NotChecked fileName={run.fileName} query={rejected} />
           ))}

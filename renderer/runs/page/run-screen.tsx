@@ -8,7 +8,7 @@ import { moment } from '../../ui/wording/times.ts';
 import { RunProgress } from './run-progress.tsx';
 import { RunResult, roundOf } from './run-result.tsx';
 
-export function RunScreen({ id, looking = false, view }: Extract<Place, { screen: 'run' }>) {
+export function RunScreen({ id, looking = false, view, staffIdToFix }: Extract<Place, { screen: 'run' }>) {
   // Rows that were fixed and sent again are shown with the run that they came from.
   const query = useRun(useRun(id).data?.fixes ?? id);
   const run = query.data;
@@ -28,7 +28,13 @@ export function RunScreen({ id, looking = false, view }: Extract<Place, { screen
         (run.status === 'running' ? (
           <RunProgress run={run} />
         ) : (
-          <RunResult key={roundOf(run)} run={run} isAtWork={isAtWork} wanted={view} />
+          <RunResult
+            key={roundOf(run)}
+            run={run}
+            isAtWork={isAtWork}
+            wanted={view}
+            staffIdToFix={staffIdToFix}
+          />
         ))}
     </Screen>
   );

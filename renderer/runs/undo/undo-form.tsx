@@ -60,6 +60,7 @@ export function UndoForm({ run, preview, back }: { run: Run; preview: UndoPrevie
         {counts.created > 0 && (
           <ArchiveOffer
             created={counts.created}
+            staffIds={preview.added}
             statuses={archivedStatuses}
             statusId={archiveStatusId}
             onChange={setArchiveStatusId}

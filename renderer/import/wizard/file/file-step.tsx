@@ -88,7 +88,7 @@ export function FileStep({ draft, choose, isComparing }: StepProps) {
         note={
           isTyped
             ? 'Next you type the carers in. Nothing is sent until the last step.'
-            : `${isFiltered ? `${counted(draft.includedRowCount, 'row')} to import` : `${counted(draft.rowCount, 'row')} found`}. ${isComparing ? 'Comparing sends nothing.' : 'Nothing is sent until the last step.'}`
+            : `${isFiltered ? `${counted(draft.includedRowCount, 'row')} to ${isComparing ? 'compare' : 'import'}` : `${counted(draft.rowCount, 'row')} found`}. ${isComparing ? 'Comparing sends nothing.' : 'Nothing is sent until the last step.'}`
         }
         blocker={blocker()}
         onBack={() => go({ screen: isComparing ? 'carers' : 'home' })}
