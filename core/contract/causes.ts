@@ -23,7 +23,7 @@ function wait(place: Cause['place'], what: string, remedy: string): Cause {
 }
 
 const CHECK_ROWS =
-  'In Muster, press Look at it on the job’s card. Check the rows, then send them or save the job again.';
+  'Open the job’s rows in Muster, with “Look at it” on its card. Check them, then send them or save the job again.';
 const CARRY_ON = 'Open the job’s run in Muster, and carry on with it or stop it.';
 const READ_RUN = 'Open the job’s run in Muster, which says what happened and how to go on.';
 const NOT_SET_UP = act(

@@ -197,7 +197,6 @@ test('a month-end comparison sends only the findings that are ticked, and Review
     await page
       .getByLabel('File to compare')
       .setInputFiles({ name: 'payroll.csv', mimeType: 'text/csv', buffer: Buffer.from(payroll.join('\n')) });
-    await nextTo(page, 'Check the columns');
     await nextTo(page, 'How this sheet differs from OneTouch');
   }
   await readCarers(page);

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { expect, type Page } from '@playwright/test';
-import { cell, press, sendChanges, totals, typeInto, visit } from './actions.ts';
+import { cell, line, pick, press, sendChanges, totals, typeInto, visit } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
@@ -50,6 +50,24 @@ test('a run and its fixes are shown as one, whose counts follow each row', async
   await expect(page.getByText('Finished, with 1 row to fix')).toBeVisible();
   await visit(page, 'Runs');
   await expect(page.locator('tbody tr')).toHaveText([/1 still to fix/]);
+});
+
+test('Fix on the to-do list opens on its own carer, and Change selected reads the lists that it lacks', async ({
+  page,
+  oneTouch: _,
+}) => {
+  await sendWithoutStopping(page, SHEET);
+  await press(page, 'Go to Home');
+  await press(line(page, 'Kofi Madeup'), 'Fix');
+  await expect(page.getByText('Row 5: S4 Kofi Madeup')).toBeVisible();
+
+  await visit(page, 'Carers');
+  await page.getByLabel('Select Una Testa').check();
+  await press(page, 'Change selected…');
+  await pick(page, 'What to change', 'Area');
+  await pick(page, 'Change it to', 'West');
+  await press(page, 'Review the changes');
+  await expect(line(page, 'Una Testa')).toContainText(/Area.*West/);
 });
 
 test('the file of failed rows, corrected and imported, joins its first run', async ({ page, oneTouch }) => {

@@ -8,7 +8,7 @@ import Papa from 'papaparse';
 import { serveApp } from '../../cli/loopback-host.ts';
 import { MASTER_USER } from '../../core/practice/onetouch/contents.ts';
 import { startPracticeOneTouch } from '../../core/practice/onetouch/server.ts';
-import { cell, nextTo, press, visit } from '../app/actions.ts';
+import { cell, press, visit } from '../app/actions.ts';
 import { chromiumLaunchOptions, VIEWPORT } from '../support/chromium.ts';
 import { PeopleGenerator } from '../support/generated-people.ts';
 import { VirtualClock } from '../support/virtual-clock.ts';
@@ -86,7 +86,7 @@ async function useScreens(page: Page, url: string, file: string, time: Time) {
   await page
     .getByLabel('File to compare')
     .setInputFiles({ name: 'list.csv', mimeType: 'text/csv', buffer: Buffer.from(listed) });
-  await nextTo(page, 'Check the columns');
+  await heading(/^Check the columns/);
   await time('Comparing', () => press(page, 'Next').then(() => shown(page.getByText(/rows agree/))));
   await toCarers();
   await time('A carer’s page', async () => {

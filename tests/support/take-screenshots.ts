@@ -71,7 +71,6 @@ try {
   await press(page, 'Back');
 
   await page.getByLabel('File to compare').setInputFiles(CHANGES);
-  await nextTo(page, 'Check the columns');
   await press(page, 'Next');
   await page.getByRole('region', { name: 'Findings' }).getByRole('checkbox').first().check();
   await take('comparison');
