@@ -57,7 +57,8 @@ test('Fix on the to-do list opens on its own carer, and Change selected reads th
   oneTouch: _,
 }) => {
   await sendWithoutStopping(page, SHEET);
-  await press(page, 'Go to Home');
+  await expect(page.getByText('Finished, with 3 rows to fix')).toBeVisible();
+  await visit(page, 'Home');
   await press(line(page, 'Kofi Madeup'), 'Fix');
   await expect(page.getByText('Row 5: S4 Kofi Madeup')).toBeVisible();
 
