@@ -40,7 +40,16 @@ function readHeadings(texts: string[]): Heading[] {
   );
 }
 
-export function readColumns({ headings, rows, hiddenColumns = [] }: Table): Column[] {
+/** One look at a draft asks about its table's columns several times. */
+const columnsRead = new WeakMap<Table, Column[]>();
+
+export function readColumns(table: Table): Column[] {
+  const columns = columnsRead.get(table) ?? columnsOf(table);
+  columnsRead.set(table, columns);
+  return columns;
+}
+
+function columnsOf({ headings, rows, hiddenColumns = [] }: Table): Column[] {
   const sample = sampleOf({ rows });
   const time = headings.findIndex((heading) => SUBMISSION_TIME.test(heading));
   const isSenders = (index: number) =>
