@@ -164,6 +164,8 @@ async function sweep(folder: string, carers: number, page: Page, time: Time): Pr
     await call('runs.wait', { id });
     await useScreens(page, served.url, secondWeek, time);
   } finally {
+    // A page whose server has gone keeps trying to reach it, which would slow the commands.
+    await page.goto('about:blank');
     await served.close();
     await close();
     await oneTouch.close();
