@@ -27,12 +27,12 @@ export function sampleOf({ rows }: Pick<Table, 'rows'>): SheetRow[] {
 /** A sheet with "CW_FNAME" and "CW_SNAME" calls its carers CW, so its "CW_REF" is read as "Employee ref". */
 function readHeadings(texts: string[]): Heading[] {
   const headings = texts.map(readHeading);
+  if (headings.some(({ meanings }) => meanings.has('lastname'))) return headings;
   const [first, last] = (['firstname', 'lastname'] as const).map((name) =>
     headings.find(({ words, ruledOut }) => !ruledOut && meaningsMentionedIn(words).includes(name)),
   );
   const isTerm = (word: string) =>
-    !RULE_WORDS.has(word) && first?.words.includes(word) && last?.words.includes(word);
-  if (first === last) return headings;
+    first !== last && !RULE_WORDS.has(word) && first?.words.includes(word) && last?.words.includes(word);
   return headings.map((heading) =>
     heading.meanings.size === 0 && heading.words.some(isTerm)
       ? readHeading(heading.words.map((word) => (isTerm(word) ? 'employee' : word)).join(' '))

@@ -36,7 +36,7 @@ const RULES = Object.entries(HEADING_RULES).map(([meaning, { names, allows = '' 
 
 /** Brackets that only say how to fill a column in, as "(as on passport)" does. Their words rule nothing out. */
 const ADVICE =
-  /\((?:(?:as|if|with|on your|no|not|please|leave blank|must|max|format|(?:for )?office use)\b|inc\b|(?:in|ex)cl|without|e\.?g|[^)]*\betc\b)[^)]*\)|\sincl(?:uding|\.)? .*/gi;
+  /\((?:(?:as|if|with|on your|please|leave blank|must|max|format|(?:for )?office use)\b|inc\b|(?:in|ex)cl|without|e\.?g|[^)]*\betc\b)[^)]*\)|\sincl(?:uding|\.)? .*/gi;
 /** Brackets that list choices or limits, "(M/F)", and the indexes in an API's paths. */
 const HINT =
   /\([^)]*(?:[/,]|\b(?:only|or|surname first|chars?|characters|digits|format|dashes|hyphens|spaces|capitals|known|name first)\b)[^)]*\)|\[\d*\]|\.0\b/gi;
@@ -56,7 +56,9 @@ export function readHeading(text: string): Heading {
   const words = headingWords(unadvised);
   // The employer that some systems name in a hire date is the agency itself.
   const isAgency = (word: string) => word === 'employer' && words.includes('hire');
-  const isHoliday = /\bleave\b/i.test(text) && words.some((word) => /^(start|end|from|to)$/.test(word));
+  // "Leave end date" is a holiday's, but "Leave/End date" is two names for a leaving date.
+  const isHoliday =
+    /^(?!.*\/).*\bleave\b/i.test(text) && words.some((word) => /^(start|end|from|to)$/.test(word));
   const ruledOut =
     isHoliday || isFlag(unadvised, words) || words.some((word) => RULED_OUT.has(word) && !isAgency(word));
   const meanings = ruledOut ? new Map() : (newValueIn(unadvised) ?? meaningsOf(unadvised));

@@ -299,5 +299,6 @@ it('scores a heading row above a title or a row of data', () => {
 it('finds the leaving date, and no other end date', () => {
   expect(findLeavingDateColumn(table(['Date joined', 'Probation end date', 'Date left']))).toBe(2);
   expect(findLeavingDateColumn(table(['End date', 'terminationDate']))).toBe(1);
+  expect(findLeavingDateColumn(table(['Leave/End date']))).toBe(0);
   expect(findLeavingDateColumn(table(['Leave end date', 'Annual leave', 'Reason for leaving']))).toBeNull();
 });

@@ -92,7 +92,7 @@ export const RULED_OUT = new Set([
   ...CONTACT_PEOPLE,
   ...wordSet(`manager mgr leader assessor buddy supervisor reports reporting approver reviewer recruiter
     interviewer coordinator mentor owner referrer spouse husband wife partner parent guardian mother father child children
-    dependant dependent beneficiary doctor gp client customer patient employer
+    dependant dependent beneficiary doctor gp client customer patient su resident employer
     agency supplier contractor accountant school education university
     previous prev former prior old maiden history next created updated modified expiry expires expiration
     probation review absence sickness holiday maternity paternity pension training course qualification

@@ -49,6 +49,8 @@ test.each([
   ['Induction start date,Checked,Phone issued (date)', '25/04/2020,25-04-20,25/04/2020', ''],
   ['Last job title,Birth certificate date,Checked by', 'Care Assistant,25/04/1990,MS', ''],
   ['Son’s mobile,Family mobile,Phone (Mum)', '07700 900101,07700 900102,07700 900103', ''],
+  ['Son first name,Son surname,Son mobile', 'Jo,Testa,07700 900101', ''],
+  ['Mobile (no longer used)', '07700 900101', ''],
   ['Family email,Religion', 'jo.testa@example.com,Prefer not to say', ''],
 ])('the columns %s, holding %s, give the carer: %s', (headings, cells, fields) => {
   const mapped = sheetOf(headings, cells).draft.view().mapping.slice(3);
@@ -65,6 +67,7 @@ test.each([
   ['Staff number (on your payslip),First name,Surname (CAPS)', BOTH],
   ['Delegate ID,Delegate first name,Delegate surname', BOTH],
   ['Staff ID,Client first name,Client surname', ['1', '2']],
+  ['Staff ID,SU forename,SU surname', ['1', '2']],
 ])('the other words of %s are ignored, unless they name somebody else', (headings, lines) => {
   expect(openDraft(`${headings}\n${ADA}\n${BEN}\n`).lines()).toEqual(lines);
 });
