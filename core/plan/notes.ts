@@ -6,6 +6,7 @@ import { isArchivedCarer, knownValue, type PresentCarer } from '../register/peop
 import { isTakenBack } from '../register/people/last-given.ts';
 import { hasArchivedStatus, readable } from '../register/people/shown-carer.ts';
 import type { FieldChange } from './changes.ts';
+import { UNREADABLE_DATE } from './holds.ts';
 import type { PlanContext, PlannedRow } from './planner.ts';
 
 const ADDRESS_PARTS: Field[] = ['address', 'town', 'county', 'postcode'];
@@ -36,6 +37,14 @@ export function notesOn(row: PlannedRow, changes: FieldChange[], carer: PresentC
     notes.push(`The address changes, but OneTouch keeps the old ${listed(parts)}. Check the address there.`);
   }
   if (blanks.length > 0) notes.push(describeBlanks(blanks));
+  if (
+    row.leftOn === UNREADABLE_DATE &&
+    !isArchivedCarer(carer, lists) &&
+    !hasArchivedStatus(row.values, lists)
+  )
+    notes.push(
+      'Their leaving date cannot be read, so Muster does not know whether they have left. Correct it in the sheet.',
+    );
   const notice = noticeNote(row, carer, lists);
   return notice ? [...notes, notice] : notes;
 }

@@ -1,8 +1,8 @@
 import { activeStatus, type Field, type FieldValue, fieldEntries } from '../contract/fields.ts';
 import {
   believedIn,
+  isArchivedByUndo,
   isArchivedCarer,
-  isUnadded,
   knownValue,
   type PresentCarer,
 } from '../register/people/carer.ts';
@@ -13,6 +13,7 @@ import { asShown, asValue, hasArchivedStatus, hasExactly, hasValue } from '../re
 import { contestOver } from './between-jobs.ts';
 import { decideFields, type FieldChange, without } from './changes.ts';
 import { isPersonal, type Proposal } from './guards/guard.ts';
+import { UNREADABLE_DATE } from './holds.ts';
 import { noticeNote } from './notes.ts';
 import type { PlanContext, PlannedRow } from './planner.ts';
 
@@ -31,7 +32,8 @@ export function isAlreadyInOneTouch(row: PlannedRow, carer: PresentCarer, contex
   if (
     resendAll ||
     carer.record.isStale ||
-    isUnadded(carer, lists) ||
+    isArchivedByUndo(carer, lists) ||
+    row.leftOn === UNREADABLE_DATE ||
     match?.kind !== 'carer' ||
     match.by !== 'external_id'
   )
@@ -56,13 +58,15 @@ export function proposeUpdate(row: PlannedRow, carer: PresentCarer, settings: Pl
   const { lists, input } = context;
   const { leftOn } = row;
   const link = linkOf(row, context);
-  // A file that still lists somebody whose adding was undone would add them again, were they not in the archive.
-  const isAddedAgain =
+  // Had the undo been able to delete the carer, this row would add them again. So a person is asked,
+  // unless they picked this carer themselves, as in a comparison, which counts the staff ID as typed.
+  const isListedAgain =
     context.operation === 'upsert' &&
-    isUnadded(carer, lists) &&
+    isArchivedByUndo(carer, lists) &&
     !leftOn &&
-    !hasArchivedStatus(row.values, lists);
-  const returning = link?.hasComeBack || isAddedAgain ? returningStatus(row, carer, context) : undefined;
+    !hasArchivedStatus(row.values, lists) &&
+    !row.typed?.includes('external_id');
+  const returning = link?.hasComeBack || isListedAgain ? returningStatus(row, carer, context) : undefined;
   const given = { ...without(row.values, fieldsNotToWrite(row, carer, context)), ...returning };
   // A person who has just made a link has compared the two people's details, but not said where they work.
   const isCompared = ([field, value]: [Field, FieldValue]) => {
@@ -72,14 +76,12 @@ export function proposeUpdate(row: PlannedRow, carer: PresentCarer, settings: Pl
   const compared = link?.isUnused && fieldEntries(given).filter(isCompared);
   const history = compared ? { typed: compared.map(([field]) => field) } : row;
   const decided = decideFields(given, carer, history, context);
-  for (const change of isAddedAgain ? decided.changes : [])
-    if (change.field === 'status') change.verdict = 'change';
   // Payroll may have called them active all along, so that the only news of a rehire is that they are no longer leaving.
   const leaving = standingLeaving(carer.record, input.jobId);
   const isBack = leaving && !leftOn && leaving.on !== row.leavesOn && !hasArchivedStatus(given, lists);
-  if (isBack && isArchivedCarer(carer, lists))
-    for (const change of decided.changes)
-      if (change.field === 'status' && change.verdict === 'kept') change.verdict = 'conflict';
+  const status = decided.changes.find(({ field, verdict }) => field === 'status' && verdict !== 'typed');
+  if (status && (isListedAgain || (isBack && isArchivedCarer(carer, lists) && status.verdict === 'kept')))
+    status.verdict = 'conflict';
   return { ...row, ...decided, carer, wasNew: row.wasNew && !link, leftOn: returning ? undefined : leftOn };
 }
 

@@ -37,18 +37,36 @@ test('a value that payroll has not caught up with is kept again once the run tha
 test.each([
   ['no status', {}],
   ['a status', { status: 'Active' }],
-])('a starter whom an undo archived is brought back by a file with %s', async (_, status) => {
-  const { sendWeek, undo, oneTouch } = await startWithStaff(STAFF.map((carer) => ({ ...carer, ...status })));
-  const week = [...STAFF, madeUpCarer(5)].map((carer) => ({ ...carer, ...status }));
+])('a file with %s asks whether to bring back a starter whom an undo archived', async (_, status) => {
+  const withStatus = (carers) => carers.map((carer) => ({ ...carer, ...status }));
+  const { sendWeek, undo, oneTouch, call, resume } = await startWithStaff(withStatus(STAFF));
+  const week = withStatus([...STAFF, madeUpCarer(5)]);
   const run = await sendWeek(week);
   const active = oneTouch.valuesOf('T005').status;
   await undo(run, ARCHIVED);
-  expect((await sendWeek(week.slice(0, -1))).counts.updated).toBe(0);
+  expect((await sendWeek(week.slice(0, -1))).counts).toMatchObject({ updated: 0, held: 0 });
 
-  expect((await sendWeek(week)).counts).toMatchObject({ updated: 1, held: 0 });
+  const asking = await sendWeek(week);
+  expect(asking.counts).toMatchObject({ updated: 0, held: 1 });
+  await call('runs.decide', { id: asking.id, rows: [6], decision: 'send' });
+  await resume(asking);
   expect(oneTouch.valuesOf('T005').status).toEqual(active);
-  oneTouch.edit('T005', { status: ARCHIVED });
-  expect((await sendWeek(week)).counts.updated).toBe(0);
+
+  await undo(asking);
+  const again = await sendWeek(week);
+  expect(again.counts).toMatchObject({ updated: 0, held: 1 });
+  await call('runs.decide', { id: again.id, rows: [6], decision: 'skip' });
+  expect((await sendWeek(week)).counts).toMatchObject({ updated: 0, held: 0 });
+});
+
+test('a comparison’s fix for such a starter changes only what was ticked', async () => {
+  const { sendWeek, undo, oneTouch, call, send, connectionId } = await startWithStaff();
+  await undo(await sendWeek([...STAFF, madeUpCarer(5)]), ARCHIVED);
+  const fixes = [{ external_id: 'T005', phone_mobile: '07700900555' }];
+  const { id } = await call('carers.change', { connectionId, fixes });
+  await call('imports.readAccount', { id });
+  expect((await send(id)).counts).toMatchObject({ updated: 1, held: 0 });
+  expect(oneTouch.valuesOf('T005')).toMatchObject({ phone_mobile: '07700900555', status: ARCHIVED });
 });
 
 test('a leaver whose archiving is undone is on the to-do list again, until dismissed', async () => {

@@ -178,16 +178,21 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
     }
   }
 
-  /** A row says nothing of the fields that it lacks. So it closes an earlier row only if it has all of them, or was written after that row failed. */
+  /**
+   * A row says nothing of the fields that it lacks. So it closes an earlier row only if it has all of that row's fields,
+   * or has added the carer, or has been written and has the fields that were at fault.
+   */
   function closeEarlierRows(carer: StoredCarer, row: NewRow, wasWritten: boolean): void {
     const { fields } = run.setup;
     for (const earlier of rows.awaiting(carer.key, run.sequence)) {
       // A row that has not even been tried may be the newer of the two, so it goes only if it says the same.
       const isRepeated = ([field, value]: [Field, FieldValue]) =>
         earlier.state === 'toSend' ? row.values[field] === value : field in row.values;
+      const hasFaulty = earlier.issues?.every(({ field }) => !field || fields.includes(field)) ?? true;
+      const mends = wasWritten && (hasFaulty || row.match?.kind === 'new');
       const isCovered =
         earlier.state === 'toFix' || earlier.state === 'ended'
-          ? wasWritten || runs.find(earlier.runId)?.setup.fields.every((field) => fields.includes(field))
+          ? mends || runs.find(earlier.runId)?.setup.fields.every((field) => fields.includes(field))
           : fieldEntries(earlier.values).every(isRepeated);
       if (isCovered) rows.putRight(earlier);
     }
@@ -222,7 +227,7 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
       lists,
       replaced: row.replaced ?? {},
       undone: row.facts.undoes?.wrote,
-      undoesAdding: (row.kind === 'archive' && run.undoes !== null) || undefined,
+      archivesByUndo: (run.undoes !== null && hasArchivedStatus(values, lists)) || undefined,
       firstRunId: run.firstRunId,
       sequence: row.sequence ?? 0,
     };

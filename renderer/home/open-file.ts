@@ -45,5 +45,6 @@ export async function pastFileStep(draft: Import): Promise<Import> {
   const [login, another] = (await ask('connections.list', {})).filter(({ practice }) => !practice);
   if (!login || another) return draft;
   const choices = isPlain(draft) ? ({ operation: 'upsert', step: 'columns' } as const) : {};
-  return ask('imports.choose', { id: draft.id, choices: { connectionId: login.id, ...choices } });
+  const typing = draft.addedRows > 0 && ({ step: 'review' } as const);
+  return ask('imports.choose', { id: draft.id, choices: { connectionId: login.id, ...choices, ...typing } });
 }

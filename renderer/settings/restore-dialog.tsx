@@ -5,7 +5,7 @@ import { describeLoginSecret } from '../../core/contract/connections.ts';
 import type { Restored } from '../../core/contract/safekeeping.ts';
 import { listed } from '../../core/contract/words.ts';
 import { SecretPrompt } from '../connections/account/secret-prompt.tsx';
-import { ask, useCall } from '../shell/engine/calls.ts';
+import { ask, useAction, useCall } from '../shell/engine/calls.ts';
 import { DialogFooter } from '../ui/dialog-footer.tsx';
 import { Failure } from '../ui/failure.tsx';
 import { Notice } from '../ui/notice.tsx';
@@ -18,16 +18,25 @@ function Passwords() {
   const lacking = useCall('connections.list', {}).data?.find(
     ({ id, secret }) => secret === 'missing' && !skipped.includes(id),
   );
+  const test = useAction('connections.test');
   return (
-    lacking && (
-      <SecretPrompt
-        key={lacking.id}
-        connection={lacking}
-        reason="Passwords are never in the file, so this computer needs its own."
-        onUnlocked={() => {}}
-        onClose={() => setSkipped([...skipped, lacking.id])}
-      />
-    )
+    <>
+      <Failure error={test.error} />
+      {test.data?.signedIn === false && (
+        <Notice tone="error">
+          Muster could not sign in with that password. Correct it under Connections.
+        </Notice>
+      )}
+      {lacking && (
+        <SecretPrompt
+          key={lacking.id}
+          connection={lacking}
+          reason="Passwords are never in the file, so this computer needs its own."
+          onUnlocked={() => test.mutate({ id: lacking.id })}
+          onClose={() => setSkipped([...skipped, lacking.id])}
+        />
+      )}
+    </>
   );
 }
 
@@ -41,7 +50,7 @@ function Outcome({ madeAt, keptIn, pausedJobs, endedRuns, notes, ...restored }: 
       </Text>
       {notes.length > 0 && <Notice tone="warning">{notes.join(' ')}</Notice>}
       {toGiveAgain.length > 0 && (
-        <Notice tone="warning" title="To give again">
+        <Notice tone="warning" title="Still to do">
           <List size="sm">
             {toGiveAgain.map((line) => (
               <List.Item key={line}>{line}</List.Item>
@@ -57,8 +66,8 @@ function Outcome({ madeAt, keptIn, pausedJobs, endedRuns, notes, ...restored }: 
       )}
       {pausedJobs.length > 0 && (
         <Notice tone="info" title="Schedules are paused">
-          Resume {listed(pausedJobs.map((name) => `“${name}”`))} on Home, once the old computer has stopped
-          running them.
+          Resume {listed(pausedJobs.map((name) => `“${name}”`))} from the ⋯ menu on Home, once no other
+          computer is running them.
         </Notice>
       )}
     </>

@@ -168,3 +168,29 @@ test('a kept difference does not quote an old value of a sheet whose new one was
     { message: expect.stringContaining('has a different one') },
   ]);
 });
+
+test('a row to fix stays an item when another input changes some other field', async () => {
+  const { drop, send, todo, call, connectionId } = await startWithStaff();
+  const faulty = await drop('staff.csv', [{ ...FIRST, dob: '31/02/1980' }, ...OTHERS].map(asExported));
+  await send(faulty.id, { setAsideProblems: true });
+  async function fix(values) {
+    const { id } = await call('carers.change', { connectionId, fixes: [{ external_id: 'T001', ...values }] });
+    await call('imports.readAccount', { id });
+    await send(id);
+  }
+  await fix({ phone_mobile: '07700900555' });
+  expect(await todo()).toEqual(['toFix T001']);
+  await fix({ dob: '28/02/1980' });
+  expect(await todo()).toEqual([]);
+});
+
+test('a leaving date that cannot be read is noted, though nothing else in its row is new', async () => {
+  const dated = (leftOn: string) =>
+    STAFF.map((carer, index) => ({ ...carer, 'Leaving date': index ? '' : leftOn }));
+  const { sendWeek, call } = await startWithStaff(dated(''));
+  const { id } = await sendWeek(dated('31/11/2026'));
+  const { rows } = await call('runs.rows', { id, isNoted: true, offset: 0, limit: 10 });
+  expect(rows).toMatchObject([
+    { externalId: 'T001', notes: [expect.stringContaining('leaving date cannot be read')] },
+  ]);
+});

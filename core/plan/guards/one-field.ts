@@ -1,6 +1,7 @@
 import { FIELDS } from '../../contract/fields.ts';
 import { isWellFormed } from '../../input/checks/read-text.ts';
 import { inSentence } from '../../input/checks/wording.ts';
+import { isArchivedByUndo } from '../../register/people/carer.ts';
 import { hasStandingLeaving } from '../../register/people/leavings.ts';
 import { isSealed } from '../../register/people/sealed.ts';
 import { asShown, hasValue, isArchived, isSameShown } from '../../register/people/shown-carer.ts';
@@ -87,15 +88,24 @@ export const undated: Guard = {
   ),
 };
 
+function askAboutReturn({ carer }: Proposal, from: string, to: string, { lists }: GuardContext): Message {
+  if (carer && isArchivedByUndo(carer, lists))
+    return `An undo archived them as ${from}, but this sheet lists them. To make them ${to} again, use the sheet’s value.`;
+  return (
+    carer &&
+    hasStandingLeaving(carer.record) &&
+    `Their status is ${from} in OneTouch, but the sheet has ${to}. If they have come back to work, use the sheet’s value.`
+  );
+}
+
 /** Sending whole rows would overwrite a value that is otherwise kept, so that is asked about too. */
 export const conflict: Guard = {
   kind: 'conflict',
   check: eachChange(
     (change, { from, to }, row, context) =>
       (change.verdict === 'conflict' || (change.verdict === 'kept' && context.resendAll)) &&
-      (change.field === 'status' && row.carer && hasStandingLeaving(row.carer.record)
-        ? `Their status is ${from} in OneTouch, but the sheet has ${to}. If they have come back to work, use the sheet’s value.`
-        : `${FIELDS[change.field].label} was changed to ${from} ${whereChanged(change, row, context)}, but the sheet has ${to}. Choose which is right.`),
+      ((change.field === 'status' && askAboutReturn(row, from, to, context)) ||
+        `${FIELDS[change.field].label} was changed to ${from} ${whereChanged(change, row, context)}, but the sheet has ${to}. Choose which is right.`),
   ),
 };
 

@@ -37,8 +37,8 @@ export interface Write {
   isRepeat?: true;
   /** The field's `lastBy` before this write, for an undo to put back. */
   lastBy?: FieldRecord['lastBy'];
-  /** An undo gave this archived status, because it could not delete a carer whom its run had added. */
-  undoesAdding?: true;
+  /** An undo gave this archived status, to a carer whom its run had added or brought back. */
+  archivesByUndo?: true;
 }
 
 /** While an input gives `text` for the field, Muster uses `to`. */
@@ -155,11 +155,10 @@ export function isArchivedCarer(carer: PresentCarer, lists: AccountLists): boole
   return isArchived(believedIn(carer, 'status'), lists);
 }
 
-/** Whether a carer is archived only because the run that added them was undone. */
-export function isUnadded(carer: PresentCarer, lists: AccountLists): boolean {
+export function isArchivedByUndo(carer: PresentCarer, lists: AccountLists): boolean {
   const write = carer.record.fields.status?.sent?.at(-1);
   return (
-    write?.undoesAdding === true &&
+    write?.archivesByUndo === true &&
     hasValue(believedIn(carer, 'status'), 'status', write.value, lists) === true
   );
 }

@@ -68,7 +68,7 @@ function sentAs(record: FieldRecord, field: Field, text: string | undefined): st
 }
 
 /** A row's write, to all of its fields. */
-export interface RowWrite extends Pick<Write, 'firstRunId' | 'sequence' | 'undoesAdding'> {
+export interface RowWrite extends Pick<Write, 'firstRunId' | 'sequence' | 'archivesByUndo'> {
   values: CarerValues;
   replaced: ByField<ShownValue>;
   /** For an undo: the values that it takes back. What it restores is not something that an input gave. */
@@ -121,7 +121,7 @@ export function recordArrival(carer: Carer, write: RowWrite, sureFrom: number): 
     const arrived: Write = { value, firstRunId, sequence, sureFrom, before };
     if (!isNews) arrived.isRepeat = true;
     else if (lastBy && !undone) arrived.lastBy = lastBy;
-    if (field === 'status' && write.undoesAdding) arrived.undoesAdding = true;
+    if (field === 'status' && write.archivesByUndo) arrived.archivesByUndo = true;
     record.sent = [arrived, ...later];
   }
 }

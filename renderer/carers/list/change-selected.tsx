@@ -69,7 +69,7 @@ function ChooseChange({ connectionId, lists, selected, opening, onClose }: Choos
         key={kind}
         label={kind === 'archive' ? 'Status to give them' : 'Change it to'}
         searchable
-        error={entries.length === 0 && !refresh.isPending && 'OneTouch gave Muster nothing to choose from.'}
+        error={entries.length === 0 && lists[field] && 'OneTouch has nothing to choose from here.'}
         data={entries.map(({ id, name }) => ({ value: String(id), label: name }))}
         value={to}
         onChange={setTo}

@@ -21,7 +21,6 @@ import { shownValue } from '../../ui/wording/values.ts';
 
 const TYPING_PAUSE_MS = 400;
 const EDITABLE_FIELDS = TEMPLATE_FIELDS.filter((field) => field !== 'external_id');
-const WIDE_FIELDS: Field[] = ['primary_email', 'secondary_email', 'address'];
 const CANNOT_EMPTY = 'Muster cannot empty a field. Do that in OneTouch itself.';
 
 interface EditDialogProps {
@@ -80,7 +79,6 @@ export function EditDialog({ details: { carer, texts }, connectionId, opened, on
       error: problemAt(field),
       description: row && warning && messageOf({ ...warning, severity: 'warning' }, row, revealed),
       inputWrapperOrder: BELOW_THE_BOX,
-      style: WIDE_FIELDS.includes(field) ? { gridColumn: 'span 2' } : undefined,
     };
     if (FIELDS[field].kind === 'list') {
       const names = [...new Set(lists[field]?.map(({ name }) => name))];
@@ -115,8 +113,8 @@ export function EditDialog({ details: { carer, texts }, connectionId, opened, on
       onClose={onClose}
     >
       <RevealSwitch revealed={revealed} onChange={setRevealed} />
-      <Box mah="52vh" p={2} style={{ overflowY: 'auto' }}>
-        <SimpleGrid cols={{ base: 2, sm: 5 }} spacing="xs" verticalSpacing={4}>
+      <Box mah="46vh" p={2} style={{ overflowY: 'auto' }}>
+        <SimpleGrid cols={{ base: 2, sm: 4 }} spacing="xs" verticalSpacing={4}>
           {EDITABLE_FIELDS.map(box)}
         </SimpleGrid>
       </Box>

@@ -85,7 +85,7 @@ export function CauseList({
           aria-expanded={showsOld}
           onClick={() => setShowsOld(!showsOld)}
         >
-          {showsOld ? 'Hide' : 'Show'} {counted(old.length, 'old warning')}
+          {showsOld ? 'Hide' : 'Show'} {counted(old.length, 'more warning')}
         </Button>
       )}
       {moreGroups > 0 && (
