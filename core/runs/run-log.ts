@@ -188,7 +188,8 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
       // A row that has not even been tried may be the newer of the two, so it goes only if it says the same.
       const isRepeated = ([field, value]: [Field, FieldValue]) =>
         earlier.state === 'toSend' ? row.values[field] === value : field in row.values;
-      const hasFaulty = earlier.issues?.every(({ field }) => !field || fields.includes(field)) ?? true;
+      const faulty = earlier.facts.errorFields ?? earlier.issues?.map(({ field }) => field) ?? [];
+      const hasFaulty = faulty.every((field) => !field || fields.includes(field));
       const mends = wasWritten && (hasFaulty || row.match?.kind === 'new');
       const isCovered =
         earlier.state === 'toFix' || earlier.state === 'ended'

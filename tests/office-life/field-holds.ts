@@ -144,7 +144,11 @@ export function isFieldHoldDeserved(
       return field === BANK && others.length > 0 && last.some((one) => one !== value);
     case 'conflict':
       // Somebody who left, or dropped out of the filter, has a row again. Payroll may have called them active all along.
-      if (field === 'status' && others.includes(ARCHIVED) && (owner.hasEverLeft || owner.isOfficeStaff))
+      if (
+        field === 'status' &&
+        others.includes(ARCHIVED) &&
+        (owner.hasEverLeft || owner.isOfficeStaff || owner.wasArchivedByUndo)
+      )
         return true;
       return last.some((one) => one !== undefined && one !== value && others.some((other) => other !== one));
     case 'overtaken':

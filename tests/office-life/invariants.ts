@@ -141,6 +141,11 @@ export function checkWrite(world: World, tracked: TrackedRun, write: Write): voi
     ensure(row, `${what}, who has no row.`);
     ensure(!isSuperseded(row), `${what}, from the row of a job that they have left.`);
     ensure(row.isLeftOut !== true, `${what}, who was left out.`);
+    // A row with no status brings back somebody whom an undo archived, once the clerk has agreed.
+    const hasAgreed = model.fieldAnswers.some(
+      (one) => one.id === write.id && one.field === field && one.decision === 'send',
+    );
+    if (field === 'status' && person.wasArchivedByUndo && hasAgreed) continue;
     ensure(
       !wrongFields(row).includes(field),
       `${what}, but ${field} should be ${row.allowed[field]}, not ${after[field]}.`,

@@ -47,6 +47,7 @@ export interface Person {
   /** False for somebody whom the exports leave out, such as an agency worker or a leaver. */
   isOnPayroll: boolean;
   hasEverLeft?: boolean;
+  wasArchivedByUndo?: boolean;
   /** They have a row that the filter leaves out, and are not counted as on the payroll. */
   isOfficeStaff?: boolean;
   leavingDate: string;

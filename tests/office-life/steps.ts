@@ -82,6 +82,8 @@ async function undo(world: World, tracked: TrackedRun, isRefused = false): Promi
   const run = await send(world, undoing, () => call('runs.undo', { id: tracked.id, archiveStatusId }));
   oneTouch.mend();
   model.undone(tracked, undoing);
+  for (const { person, after } of undoing.writes)
+    if (after.status === ARCHIVED) person.wasArchivedByUndo = true;
   const told = await call('runs.get', tracked);
   expect(told.canCarryOn, 'An undone run can be carried on').toBe(false);
   if (isRefused && run.counts.failed > 0) {
