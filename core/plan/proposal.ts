@@ -73,7 +73,9 @@ export function proposeUpdate(row: PlannedRow, carer: PresentCarer, settings: Pl
     const contest = !(returning && field === 'status') && contestOver(field, value, carer, context);
     return !contest || row.typed?.includes(field) || (isPersonal(field) && !contest.isByRule);
   };
-  const compared = link?.isUnused && fieldEntries(given).filter(isCompared);
+  const differs = ([field, value]: [Field, FieldValue]) =>
+    row.typed?.includes(field) || !hasValue(carer.believed[field], field, value, lists);
+  const compared = link?.isUnused && fieldEntries(given).filter(differs).filter(isCompared);
   const history = compared ? { typed: compared.map(([field]) => field) } : row;
   const decided = decideFields(given, carer, history, context);
   // Payroll may have called them active all along, so that the only news of a rehire is that they are no longer leaving.

@@ -237,7 +237,8 @@ export function checkArrived(world: World, tracked: TrackedRun, row: Row, shown:
   ensure(record, `${describeRow(shown)}, but is not in OneTouch.`);
   const mayHaveOtherId =
     row.allowed.external_id.some((staffId) => links.get(staffId)?.person === person) ||
-    renumbered.has(person);
+    renumbered.has(person) ||
+    world.records.ids().filter((id) => world.records.ownerOf(id) === person).length > 1;
   for (const [field, texts] of fieldEntries(row.allowed)) {
     if (field === 'external_id' && mayHaveOtherId) continue;
     ensure(
@@ -463,7 +464,12 @@ async function checkSameAgain(world: World): Promise<void> {
         'runs.wait',
         await computer.call('imports.send', { id, options: { maxErrors: -1 } }),
       );
-      const writes = world.records.takeWrites().map(describeWrite);
+      // The other job's file may since have brought back somebody whose row was held here for being archived.
+      const wasHeld = ({ person }) => file !== latest.file && person.wasArchivedByUndo;
+      const writes = world.records
+        .takeWrites()
+        .filter((write) => !wasHeld(write))
+        .map(describeWrite);
       ensure(writes.length === 0, `Sending ${file.name} again ${writes.join(' and ')}.`);
       ensure(run.status === 'finished', `Sending ${file.name} again stopped: ${run.stop?.message}`);
     }

@@ -1,7 +1,7 @@
 import { type AccountLists, type ByField, FIELDS, type Field } from '../../contract/fields.ts';
 import { counted } from '../../contract/words.ts';
 import { inSentence } from '../../input/checks/wording.ts';
-import { knownValue, type PresentCarer } from '../../register/people/carer.ts';
+import { isArchivedByUndo, knownValue, type PresentCarer } from '../../register/people/carer.ts';
 import { asShown } from '../../register/people/shown-carer.ts';
 import { groupBy, tally } from '../../system/collections.ts';
 import {
@@ -95,7 +95,9 @@ function cellOf(row: NumberedProposal, field: Field, lists: AccountLists): Cell 
   const after = change ? keyOf(asShown(change.to), field, lists) : known;
   // A carer whose full record has yet to be read may have the value already.
   const isUnread = carer && !change?.from && !carer.record.lookedUpAt;
-  return { row, before: isUnread ? after : known, after };
+  // An undo archives a run's starters, who are often the last rows. Bringing them back is no slip.
+  const isBack = field === 'status' && carer && isArchivedByUndo(carer, lists);
+  return { row, before: isUnread || isBack ? after : known, after };
 }
 
 /** How many carers would get a value that another has now. It is 0 if an ordinary week could have so many. */

@@ -43,7 +43,7 @@ function Line({ finding, revealed, tick }: LineProps) {
         </Text>
       </Table.Td>
       <Table.Td>{field && FIELDS[field].label}</Table.Td>
-      {inSheet || inOneTouch ? (
+      {inSheet || inOneTouch || kind === 'missingFromSheet' ? (
         <>
           <Table.Td>{field && shownValue(field, inSheet, revealed)}</Table.Td>
           <Table.Td>
@@ -178,11 +178,11 @@ export function ComparisonView({
           label="Findings"
           verticalSpacing={4}
           columns={{
-            Finding: 200,
+            Finding: 190,
             Carer: 'auto',
-            Field: '14%',
+            Field: '12%',
             'In the sheet': 'auto',
-            'In OneTouch': 'auto',
+            'In OneTouch': '26%',
           }}
         >
           {findings.map((finding) => (
