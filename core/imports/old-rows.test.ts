@@ -24,16 +24,19 @@ test('an old run’s rejected rows are held, in the plan too, where a later run 
   const old = await importRows(rows, upsert);
   await importRows([madeUpCarer(1, { phone_mobile: '07700 900777' }), madeUpCarer(2)], upsert);
   oneTouch.takeWrites();
-  // The second was found unchanged, but by a sheet with no birth dates.
-  expect((await call('runs.get', { id: old.id })).failures).toMatchObject({ putRight: 1, toFix: 2 });
+  // The first was changed and the second found unchanged, but by a sheet with no birth dates.
+  expect((await call('runs.get', { id: old.id })).failures).toMatchObject({ putRight: 0, toFix: 3 });
 
   const { id } = await call('imports.openRejected', { runId: old.id });
-  await call('imports.edit', { id, cells: [3, 4].map((row) => ({ row, field: 'dob', text: '1980-01-02' })) });
+  await call('imports.edit', {
+    id,
+    cells: [2, 3, 4].map((row) => ({ row, field: 'dob', text: '1980-01-02' })),
+  });
   await call('imports.readAccount', { id });
   // Opening them again keeps the plan.
   await call('imports.openRejected', { runId: old.id });
-  expect((await plansOf(id)).map((plan) => plan?.kind)).toEqual(['held', 'changed']);
-  expect((await send(id)).counts).toMatchObject({ held: 1, updated: 1 });
+  expect((await plansOf(id)).map((plan) => plan?.kind)).toEqual(['held', 'held', 'changed']);
+  expect((await send(id)).counts).toMatchObject({ held: 2, updated: 1 });
   expect(oneTouch.takeWrites()).toEqual(['T003']);
   expect(oneTouch.valuesOf('T003').phone_mobile).toBe(NEW_MOBILE);
 });
