@@ -111,7 +111,9 @@ export function directoryHandlers(services: Services): Handlers<typeof directory
       const entries = listingOf(account).matching(filter);
       // So that the file, when it comes back, cannot put back what has been changed meanwhile.
       store.together(() => {
-        for (const carer of entries.flatMap((entry) => store.register.find(entry.carer) ?? [])) {
+        for (const entry of entries) {
+          const carer = store.register.find(entry.carer);
+          if (!carer) continue;
           recordDownload(carer, fields);
           store.register.save(carer);
         }
