@@ -96,9 +96,12 @@ async function useScreens(page: Page, url: string, file: string, time: Time) {
   await time('Opening Edit', () => press(page, 'Edit').then(() => shown(page.getByText(/^Change a value/))));
   await press(page, 'Cancel');
   await press(page, 'Erase…');
-  await time('Erasing a carer', () =>
-    press(page, 'Erase for good').then(() => shown(page.getByText(/^Erased/))),
-  );
+  // The notice shows before or after the list has been read again, as it happens, so both are waited for.
+  await time('Erasing a carer', async () => {
+    await press(page, 'Erase for good');
+    await shown(page.getByText(/^Erased/));
+    await shown(cell(page, 0, 'external_id').getByText(/./));
+  });
   await visit(page, 'Runs');
   await press(page, 'Report of changes…');
   await time('The report of changes', () => saving('Save'));
