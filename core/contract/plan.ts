@@ -74,6 +74,7 @@ export const HOLD_KINDS = {
   overtaken: { about: 'fields', label: 'Changed since you reviewed it' },
   conflict: { about: 'fields', label: 'Changed in the sheet and in OneTouch' },
   disputed: { about: 'fields', label: 'Two jobs disagree' },
+  returning: { about: 'fields', label: 'May have come back' },
   archived: { about: 'fields', label: 'Archived in OneTouch' },
   undated: { about: 'fields', label: 'May not have left yet' },
   leaver: { about: 'row', label: 'Has left' },

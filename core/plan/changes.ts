@@ -34,6 +34,8 @@ export interface FieldChange {
     | 'form'
     /** The input's value and OneTouch's have both changed. */
     | 'conflict'
+    /** The status would bring back a leaver, or a starter whom an undo archived. A person is asked first. */
+    | 'return'
     /** Only OneTouch's value is new, so it stays. */
     | 'kept'
     /** Another job gave OneTouch's value. A person is asked which is right, or the other job's value stays. */

@@ -26,7 +26,14 @@ import type { Objection } from './guards/guard.ts';
 const COMPARED: Field[] = [...IDENTIFYING_FIELDS, 'address', 'postcode', 'location', 'status'];
 
 /** Whether the sheet's value should replace OneTouch's is one question, whichever of these guards asks it. */
-const WHICH_VALUE_IS_RIGHT: HoldKind[] = ['kept', 'outranked', 'conflict', 'disputed', 'overtaken'];
+const WHICH_VALUE_IS_RIGHT: HoldKind[] = [
+  'kept',
+  'outranked',
+  'conflict',
+  'returning',
+  'disputed',
+  'overtaken',
+];
 
 /** Stands for a leaving date that is there, and so probably means that they have left, but cannot be read. */
 export const UNREADABLE_DATE = 'unreadable';

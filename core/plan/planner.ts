@@ -23,7 +23,7 @@ import { applyGuards, surveySheet } from './guards/index.ts';
 import { type HoldContext, Holds } from './holds.ts';
 import { notesOn, noticeNote } from './notes.ts';
 import * as problems from './problems.ts';
-import { isAlreadyInOneTouch, linkOf, proposeCreate, proposeUpdate } from './proposal.ts';
+import { isAlreadyInOneTouch, linkOf, listsUndoneStarter, proposeCreate, proposeUpdate } from './proposal.ts';
 import type { Rival } from './rival-rows.ts';
 
 /** More look-alikes than this would not fit side by side. Any other carer can be searched for. */
@@ -110,7 +110,8 @@ export class Planner {
     const carer = matcher.carerOf(match);
     if (carer && operation === 'create' && !linkOf(row, this.#context)?.isUnused) {
       const isTheirs = isLikely(weighCarer(detailsIn(values), carer.record));
-      return isTheirs ? problem(problems.ALREADY_THERE) : problem(problems.somebodyElses(), carer);
+      if (!isTheirs) return problem(problems.somebodyElses(), carer);
+      return problem(listsUndoneStarter(row, carer, lists) ? problems.UNDONE : problems.ALREADY_THERE);
     }
     if (carer && externalIdOf(carer) === '' && !this.#context.mayUpdateById)
       return this.planByHand(row, carer);

@@ -10,7 +10,11 @@ function idIssue(cause: string, message: string): RowIssue {
 
 export const ALREADY_THERE = idIssue(
   'staff ID already in OneTouch',
-  'A carer with this staff ID is already in OneTouch. To change their details, choose to update existing carers.',
+  'A carer with this staff ID is already in OneTouch. To change their details, import the file as “Add and update”.',
+);
+export const UNDONE = idIssue(
+  'carer was archived by an undo',
+  'This carer was archived when the run that added them was undone. To bring them back, import the file as “Add and update”.',
 );
 /** A run keeps a row's message, and must not keep another person's name with it. So only Review gives an `owner`. */
 export function somebodyElses(owner = 'somebody else'): RowIssue {

@@ -1,4 +1,10 @@
-import { activeStatus, type Field, type FieldValue, fieldEntries } from '../contract/fields.ts';
+import {
+  type AccountLists,
+  activeStatus,
+  type Field,
+  type FieldValue,
+  fieldEntries,
+} from '../contract/fields.ts';
 import {
   believedIn,
   isArchivedByUndo,
@@ -52,20 +58,22 @@ export function proposeCreate<Row extends PlannedRow>(row: Row): Row & Proposal 
   return { ...row, carer: null, changes };
 }
 
+/**
+ * Whether a sheet lists, as working, a carer who was added and then archived by an undo. Had the undo been able to
+ * delete the carer, the row would add them again. A carer whom a person picked, as in a comparison, is in no sheet.
+ */
+export function listsUndoneStarter(row: PlannedRow, carer: PresentCarer, lists: AccountLists): boolean {
+  const isPicked = row.typed?.includes('external_id');
+  return isArchivedByUndo(carer, lists) && !isPicked && !row.leftOn && !hasArchivedStatus(row.values, lists);
+}
+
 /** Decides each field that the row may write, from the input's last value, its new one and OneTouch's. */
 export function proposeUpdate(row: PlannedRow, carer: PresentCarer, settings: PlanContext) {
   const context = { ...settings, input: inputFor(settings.input, row.values, carer.record) };
   const { lists, input } = context;
   const { leftOn } = row;
   const link = linkOf(row, context);
-  // Had the undo been able to delete the carer, this row would add them again. So a person is asked,
-  // unless they picked this carer themselves, as in a comparison, which counts the staff ID as typed.
-  const isListedAgain =
-    context.operation === 'upsert' &&
-    isArchivedByUndo(carer, lists) &&
-    !leftOn &&
-    !hasArchivedStatus(row.values, lists) &&
-    !row.typed?.includes('external_id');
+  const isListedAgain = context.operation === 'upsert' && listsUndoneStarter(row, carer, lists);
   const returning = link?.hasComeBack || isListedAgain ? returningStatus(row, carer, context) : undefined;
   const given = { ...without(row.values, fieldsNotToWrite(row, carer, context)), ...returning };
   // A person who has just made a link has compared the two people's details, but not said where they work.
@@ -78,12 +86,13 @@ export function proposeUpdate(row: PlannedRow, carer: PresentCarer, settings: Pl
   const compared = link?.isUnused && fieldEntries(given).filter(differs).filter(isCompared);
   const history = compared ? { typed: compared.map(([field]) => field) } : row;
   const decided = decideFields(given, carer, history, context);
-  // Payroll may have called them active all along, so that the only news of a rehire is that they are no longer leaving.
   const leaving = standingLeaving(carer.record, input.jobId);
-  const isBack = leaving && !leftOn && leaving.on !== row.leavesOn && !hasArchivedStatus(given, lists);
+  const isRehire = leaving && !leftOn && isArchivedCarer(carer, lists) && !hasArchivedStatus(given, lists);
   const status = decided.changes.find(({ field, verdict }) => field === 'status' && verdict !== 'typed');
-  if (status && (isListedAgain || (isBack && isArchivedCarer(carer, lists) && status.verdict === 'kept')))
-    status.verdict = 'conflict';
+  // Payroll may have called them active all along, so that the only news of a rehire is that they are no longer leaving.
+  const isNews =
+    status?.verdict === 'conflict' || (status?.verdict === 'kept' && leaving?.on !== row.leavesOn);
+  if (status && (isListedAgain || (isRehire && isNews))) status.verdict = 'return';
   return { ...row, ...decided, carer, wasNew: row.wasNew && !link, leftOn: returning ? undefined : leftOn };
 }
 

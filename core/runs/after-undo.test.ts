@@ -59,6 +59,15 @@ test.each([
   expect((await sendWeek(week)).counts).toMatchObject({ updated: 0, held: 0 });
 });
 
+test('a file that only adds carers says that such a starter is still archived', async () => {
+  const { sendWeek, undo, todo } = await startWithStaff();
+  const week = [...STAFF, madeUpCarer(5)];
+  await undo(await sendWeek(week), ARCHIVED);
+  const run = await sendWeek(week, { operation: 'create', leavesExisting: true });
+  expect(run.counts).toMatchObject({ unchanged: 4, failed: 1 });
+  expect(await todo()).toEqual(['toFix T005']);
+});
+
 test('a comparison’s fix for such a starter changes only what was ticked', async () => {
   const { sendWeek, undo, oneTouch, call, send, connectionId } = await startWithStaff();
   await undo(await sendWeek([...STAFF, madeUpCarer(5)]), ARCHIVED);

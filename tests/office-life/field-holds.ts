@@ -14,7 +14,7 @@ const ONE_EACH: Field[] = ['phone_mobile', 'primary_email'];
 const MANY_CARERS = 10;
 
 /** Whether the sheet's value should replace OneTouch's is one question, however it comes to be asked. */
-export const WHICH_VALUE = ['kept', 'conflict', 'overtaken', 'disputed', 'outranked'];
+export const WHICH_VALUE = ['kept', 'conflict', 'returning', 'overtaken', 'disputed', 'outranked'];
 
 /** A value that a row may give to a record, which is undefined for a new carer. */
 interface Cell {
@@ -142,14 +142,13 @@ export function isFieldHoldDeserved(
       return isSpoilt(field, value) && others.some((one) => !isSpoilt(field, one));
     case 'bank':
       return field === BANK && others.length > 0 && last.some((one) => one !== value);
-    case 'conflict':
+    case 'returning':
       // Somebody who left, or dropped out of the filter, has a row again. Payroll may have called them active all along.
-      if (
-        field === 'status' &&
+      return (
         others.includes(ARCHIVED) &&
-        (owner.hasEverLeft || owner.isOfficeStaff || owner.wasArchivedByUndo)
-      )
-        return true;
+        Boolean(owner.hasEverLeft || owner.isOfficeStaff || owner.wasArchivedByUndo)
+      );
+    case 'conflict':
       return last.some((one) => one !== undefined && one !== value && others.some((other) => other !== one));
     case 'overtaken':
       // Review shows a carer whom no list has had as new, if their staff ID is typed after the lookups were made.

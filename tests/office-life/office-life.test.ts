@@ -13,7 +13,7 @@ import { firstWeek, LIFE_EVENTS } from './weeks.ts';
 import { World } from './world.ts';
 
 /** To play one office again, or many others: OFFICE_SEEDS=7,100-199 npx vitest run tests/office-life */
-const SEEDS = (process.env.OFFICE_SEEDS ?? '33,40,59').split(',').flatMap((range) => {
+const SEEDS = (process.env.OFFICE_SEEDS ?? '3,9,59').split(',').flatMap((range) => {
   const [first, last = first] = range.split('-').map(Number);
   return Array.from({ length: last - first + 1 }, (_, index) => first + index);
 });
@@ -61,6 +61,8 @@ const EVENTS = [
   'decided to send, kept',
   'decided to send, conflict',
   'decided to skip, conflict',
+  'decided to send, returning',
+  'decided to skip, returning',
   'decided to send, bank',
   'decided to skip, shuffled',
   'decided to send, sweeping',

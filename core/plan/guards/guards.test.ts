@@ -283,6 +283,12 @@ describe('a column in disorder', () => {
     expect(questionsOn(sheet, registerOf(before))).toEqual({});
   });
 
+  test('is not seen when a carer gets the town that everybody has, and a starter has none', () => {
+    const sheet = STAFF.map((row) => ({ ...row, town: 'Testford' }));
+    const before = sheet.map(({ town, ...rest }, n) => (n === 10 ? rest : { ...rest, town }));
+    expect(questionsOn(changed({ 12: { town: '' } }, sheet), registerOf(before))).toEqual({});
+  });
+
   test('is not seen when five neighbours join the five above them', () => {
     const staffAt = (first) => staffOf(30).map((row, n) => ({ ...row, location: n < first ? 12 : 11 }));
     expect(questionsOn(staffAt(10), registerOf(staffAt(5)))).toEqual({});

@@ -27,6 +27,7 @@ const GUARDS: Guard[] = [
   sweeping,
   bank,
   oneField.undated,
+  oneField.returning,
   oneField.conflict,
   oneField.disputed,
   oneField.overtaken,

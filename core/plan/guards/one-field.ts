@@ -1,8 +1,6 @@
-import { FIELDS } from '../../contract/fields.ts';
 import { isWellFormed } from '../../input/checks/read-text.ts';
 import { inSentence } from '../../input/checks/wording.ts';
 import { isArchivedByUndo } from '../../register/people/carer.ts';
-import { hasStandingLeaving } from '../../register/people/leavings.ts';
 import { isSealed } from '../../register/people/sealed.ts';
 import { asShown, hasValue, isArchived, isSameShown } from '../../register/people/shown-carer.ts';
 import { contestOver } from '../between-jobs.ts';
@@ -88,24 +86,24 @@ export const undated: Guard = {
   ),
 };
 
-function askAboutReturn({ carer }: Proposal, from: string, to: string, { lists }: GuardContext): Message {
-  if (carer && isArchivedByUndo(carer, lists))
-    return `An undo archived them as ${from}, but this sheet lists them. To make them ${to} again, use the sheet’s value.`;
-  return (
-    carer &&
-    hasStandingLeaving(carer.record) &&
-    `Their status is ${from} in OneTouch, but the sheet has ${to}. If they have come back to work, use the sheet’s value.`
-  );
-}
+export const returning: Guard = {
+  kind: 'returning',
+  check: eachChange(
+    ({ verdict }, { from, to }, { carer }, { lists }) =>
+      verdict === 'return' &&
+      (carer && isArchivedByUndo(carer, lists)
+        ? 'This carer was archived when the run that added them was undone, but the sheet still lists them.'
+        : `Their status is ${from} in OneTouch, but the sheet has ${to}. Check whether they have come back to work.`),
+  ),
+};
 
 /** Sending whole rows would overwrite a value that is otherwise kept, so that is asked about too. */
 export const conflict: Guard = {
   kind: 'conflict',
   check: eachChange(
-    (change, { from, to }, row, context) =>
+    (change, { label, from, to }, row, context) =>
       (change.verdict === 'conflict' || (change.verdict === 'kept' && context.resendAll)) &&
-      ((change.field === 'status' && askAboutReturn(row, from, to, context)) ||
-        `${FIELDS[change.field].label} was changed to ${from} ${whereChanged(change, row, context)}, but the sheet has ${to}. Choose which is right.`),
+      `Their ${label} was changed to ${from} ${whereChanged(change, row, context)}, but the sheet has ${to}.`,
   ),
 };
 
@@ -132,8 +130,7 @@ function betweenJobs(
 
 export const disputed = betweenJobs(
   'disputed',
-  ({ label, from, to }, own, other) =>
-    `${own} gives their ${label} as ${to}, but ${other} gave ${from}. Choose which is right.`,
+  ({ label, from, to }, own, other) => `${own} gives their ${label} as ${to}, but ${other} gave ${from}.`,
 );
 
 export const outranked = betweenJobs('outranked', ({ label, from, to }, own, other, isByRule) => {
@@ -145,11 +142,9 @@ export const outranked = betweenJobs('outranked', ({ label, from, to }, own, oth
 export const overtaken: Guard = {
   kind: 'overtaken',
   check: eachChange((change, { label, from, to }, row, context) => {
-    const isAsked = change.verdict === 'conflict' || change.verdict === 'disputed' || isLeftAlone(change);
+    const isAsked = ['conflict', 'return', 'disputed'].includes(change.verdict) || isLeftAlone(change);
     const why = !isAsked && whyOvertaken(change, row, context);
-    return (
-      why && `${why} Their ${label} is now ${from}, and this row would make it ${to}. Choose which is right.`
-    );
+    return why && `${why} Their ${label} is now ${from}, and this row would make it ${to}.`;
   }),
 };
 

@@ -185,7 +185,8 @@ function countSlipped({ length, isMostlyFilled, cellAt }: Column, rows: number):
       const isFromStarter = source && (!source.row.carer || (!source.before && index - 2 * rows >= length));
       if (isChanged && isFromStarter) moved++;
       if (!isFromStarter && !(isChanged && source)) lead--;
-    } else if (isChanged || (before !== after && source?.after !== after)) {
+    } else if (before !== after && ((isChanged && before !== '') || source?.after !== after)) {
+      // Filling an empty field with a value that the neighbour keeps, such as the only location, shows nothing.
       lead++;
       moved++;
       taken.add(after);

@@ -21,10 +21,6 @@ export function standingLeaving({ leavings }: Carer, jobId = ''): Leaving | null
   return leaving && leaving.settled !== 'withdrawn' ? leaving : null;
 }
 
-export function hasStandingLeaving(carer: Carer): boolean {
-  return Object.keys(carer.leavings ?? {}).some((jobId) => standingLeaving(carer, jobId));
-}
-
 /** Null takes back what the job had said. */
 export function withLeaving<Person extends Carer>(
   carer: Person,

@@ -36,7 +36,7 @@ function linkButtons({ carer, isArchived }: Candidate, onLink: ComparisonProps['
           variant="light"
           onClick={() => onLink({ carer, hasComeBack })}
         >
-          {linkLabel(hasComeBack)}
+          {linkLabel({ hasComeBack, isArchived })}
         </AnswerButton>
       ))}
     </Stack>

@@ -1,4 +1,5 @@
 import {
+  type Candidate,
   type Decision,
   type Hold,
   type HoldKind,
@@ -8,6 +9,7 @@ import {
 
 const DIFFERENT_PEOPLE = 'Different people: add them';
 const FOR_SHEET = { send: 'Send these changes', skip: 'Don’t change these' };
+const BRING_BACK = { send: 'Bring them back', skip: 'Keep them archived, send the rest' };
 const SHEET_OR_ONETOUCH = { send: 'Use the sheet’s value', skip: 'Keep what OneTouch has' };
 
 const CHOICES: Record<HoldKind, Record<YesOrNo, string>> = {
@@ -22,7 +24,8 @@ const CHOICES: Record<HoldKind, Record<YesOrNo, string>> = {
   gone: { send: 'Add them again', skip: 'Do not add them' },
   overtaken: SHEET_OR_ONETOUCH,
   conflict: SHEET_OR_ONETOUCH,
-  archived: { send: 'Bring them back', skip: 'Keep them archived, send the rest' },
+  returning: BRING_BACK,
+  archived: BRING_BACK,
   undated: { send: 'They have left: archive them', skip: 'Not yet, send the rest' },
   leaver: { send: 'Add them anyway', skip: 'Do not add them' },
   malformed: { ...SHEET_OR_ONETOUCH, send: 'Keep as it is, and send it' },
@@ -38,16 +41,18 @@ export function choicesFor(hold: Pick<Hold, 'kind'>): YesOrNo[] {
   return isOnlyListed(hold) ? ['send'] : ['send', 'skip'];
 }
 
-export function linkLabel(hasComeBack = false): string {
-  return hasComeBack ? 'Same person, who has come back' : 'Same person';
+export function linkLabel({ hasComeBack, isArchived }: Partial<Candidate> = {}): string {
+  if (hasComeBack) return 'Same person, who has come back';
+  return isArchived ? 'Same person, still a leaver' : 'Same person';
 }
 
 export function choiceLabel(
-  { kind, candidate }: Pick<Hold, 'kind' | 'candidate'>,
+  { kind, candidate, jobs }: Pick<Hold, 'kind' | 'candidate' | 'jobs'>,
   decision: Decision,
   firstName = 'the carer',
 ): string {
-  if (decision === 'link') return linkLabel(candidate?.hasComeBack);
+  if (decision === 'link') return linkLabel(candidate);
+  if (jobs) return `${decision === 'send' ? 'Use' : 'Keep'} the one from ${jobs[decision].name}`;
   const label = CHOICES[kind][decision];
   return kind === 'bank' && decision === 'send' ? `${label} ${firstName}` : label;
 }

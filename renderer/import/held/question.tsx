@@ -1,4 +1,5 @@
 import { Badge, type ButtonProps, Group } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
 import { IconCheck } from '@tabler/icons-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { FIELDS } from '../../../core/contract/fields.ts';
@@ -54,6 +55,13 @@ export function HoldQuestion({ message, hold, firstName, onDecide }: HoldQuestio
   if (hold.isAllowed) return <Question message={message} answer="Sent without asking" />;
   const choices = choicesFor(hold);
   const answer = hold.decision && choiceLabel(hold, hold.decision, firstName);
+  const ruleFor = (decision: YesOrNo) =>
+    `${hold.jobs?.[decision].name} always decides ${hold.fields?.map((field) => FIELDS[field].label)}`;
+  // The question goes from every row, so no line is left to show the answer.
+  function decideForAlways(decision: YesOrNo) {
+    onDecide(decision, true);
+    notifications.show({ title: ruleFor(decision), message: 'To change that, edit the job on Home.' });
+  }
   return (
     <Question message={message} answer={answer}>
       {(answer ? [null] : choices).map((decision) => (
@@ -62,8 +70,8 @@ export function HoldQuestion({ message, hold, firstName, onDecide }: HoldQuestio
         </AnswerButton>
       ))}
       {(!answer && hold.jobs ? choices : []).map((decision) => (
-        <AnswerButton key={decision} onClick={() => onDecide(decision, true)}>
-          {hold.jobs?.[decision].name} always decides {hold.fields?.map((field) => FIELDS[field].label)}
+        <AnswerButton key={decision} onClick={() => decideForAlways(decision)}>
+          {ruleFor(decision)}
         </AnswerButton>
       ))}
     </Question>
