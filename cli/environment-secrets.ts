@@ -132,7 +132,7 @@ function sourceSecrets(connections: Connection[], account?: Connection): SourceS
   const login = SOURCE_ONLY.username || account || isOneTouchUser || !SHARED.username ? SOURCE_ONLY : SHARED;
   const token = SOURCE_ONLY.token || (account?.signIn === 'token' ? undefined : SHARED.token);
   return {
-    // Basic sign-in takes a token as its key or, beside a user name, as its password.
+    // Basic sign-in takes a token as its key or, beside a username, as its password.
     username: login.username || token,
     password: login.password || (login.username && token),
     token,

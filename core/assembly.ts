@@ -34,7 +34,6 @@ import { runHandlers } from './runs/run-handlers.ts';
 import { Writer } from './runs/writer.ts';
 import { Backups, NOT_ENCRYPTED } from './safekeeping/backups.ts';
 import { keepChores } from './safekeeping/chores.ts';
-import { toGiveAgain } from './safekeeping/restore.ts';
 import {
   applyRetention,
   applyRetentionIfDue,
@@ -150,7 +149,7 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
   }
 
   const handlers: Handlers<Omit<typeof calls, keyof typeof folderCalls>> = {
-    ...settingsHandlers({ ...forSafekeeping, encryption, places, isBusy }),
+    ...settingsHandlers({ ...forSafekeeping, encryption, places, isBusy, secretHolders }),
     ...appHandlers(basics, log, resultsFolder),
     ...connectionHandlers(connections, resetPractice, isSending, (oneTouch) =>
       reader.test(oneTouch, closing),
@@ -220,7 +219,6 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
       store.settings.save({ keySavedAt: clock.now().toISOString() });
       return written;
     },
-    toGiveAgain: () => toGiveAgain(basics, secretHolders),
 
     keepSchedules(): void {
       if (chores) return;

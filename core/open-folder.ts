@@ -74,8 +74,9 @@ export function openFolder(surroundings: Surroundings) {
     isReplacing = true;
     try {
       const outcome = await whileClosed(async () => (done = await work()));
-      const { notices, toGiveAgain } = await assembly();
-      return { ...outcome, notes: [...outcome.notes, ...notices], toGiveAgain: await toGiveAgain() };
+      const { notices, handlers } = await assembly();
+      const toGiveAgain = await handlers['settings.toGiveAgain']({});
+      return { ...outcome, notes: [...outcome.notes, ...notices], toGiveAgain };
     } catch (error) {
       if (!done) throw error;
       const note = `The data has been replaced, but Muster cannot open it yet. ${problemOf(error).message}`;

@@ -23,7 +23,7 @@ function wait(place: Cause['place'], what: string, remedy: string): Cause {
 }
 
 const CHECK_ROWS =
-  'Open the job’s rows in Muster, with “Look at it” on its card. Check them, then send them or save the job again.';
+  'Open the job’s rows in Muster, with “See its rows” on its card. Check them, then send them or save the job again.';
 const CARRY_ON = 'Open the job’s run in Muster, and carry on with it or stop it.';
 const READ_RUN = 'Open the job’s run in Muster, which says what happened and how to go on.';
 const NOT_SET_UP = act(
@@ -114,7 +114,7 @@ export const CAUSES = {
   otherAccount: act(
     'login',
     'The login {login} now shows another agency’s carers.',
-    'Check the login’s user name in Connections.',
+    'Check the login’s username in Connections.',
   ),
   fewerCarers: act(
     'rows',

@@ -106,8 +106,3 @@ export const connectionCalls = {
 export function secretWord({ signIn }: Pick<ConnectionSettings, 'signIn'>): string {
   return signIn === 'token' ? 'API token' : 'password';
 }
-
-/** How a login's secret is listed among the things to give again after a restore. */
-export function describeLoginSecret(login: Pick<ConnectionSettings, 'signIn' | 'name'>): string {
-  return `The ${secretWord(login)} of the OneTouch login “${login.name}”.`;
-}

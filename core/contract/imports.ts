@@ -273,7 +273,7 @@ export const importCalls = {
   'imports.get': call(byId).returns<Import>(),
   /** Choosing another sheet or heading row maps the columns afresh. */
   'imports.choose': call(byId.extend({ choices: importChoicesSchema.partial() })).returns<Import>(),
-  /** Reads the file under a job or, with null, as something new. It answers the `job` question. */
+  /** Reads the file under a job or, with null, as the first file of a new job. It answers the `job` question. */
   'imports.useJob': call(byId.extend({ jobId: z.string().nullable() })).returns<Import>(),
   /** Maps the columns as they were when such a file was last sent, and replies with the name of that job or file. */
   'imports.borrowMapping': call(byId).returns<string | null>(),

@@ -288,7 +288,3 @@ export const runCalls = {
   'runs.deliverAgain': call(byId).returns<Run>(),
   'runs.resultFile': call(byId.extend({ kind: z.enum(['failed', 'written']) })).returns<SavedFile>(),
 };
-
-/** A run's note for the command line. A run's page gives the numbers instead. */
-export const UNCONFIRMED =
-  'OneTouch accepted the rows of some carers who could not be read back, so Muster has not checked their records.';

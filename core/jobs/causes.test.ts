@@ -34,7 +34,7 @@ test.each(Object.entries(CAUSES))(
     expect(cause).toMatch(
       AT_FAULT[place] ?? (what.includes('{input}') ? SUBJECTS.input : /job|Muster|OneTouch/),
     );
-    expect(remedy.replace(/^This usually passes, so wait. If it goes on: /, '')).toMatch(
+    expect(CAUSES[code].remedy).toMatch(
       /^(Archive|Ask|Check|Close|Edit|Enter|Export|Finish|Fix|Free|Get|Keep|Key|Look|Open|Put|Reconnect|Run|Tell|Test) /,
     );
     expect(remedy.includes('so wait')).toBe(isPassing === true);

@@ -34,7 +34,9 @@ export function causesInWords(
   const isPassing = met[0]?.isPassing === true && !(hours >= PATIENCE_HOURS);
   return {
     cause: [...what, ...(detail ? [detail] : [])].join(' ') || null,
-    remedy: isPassing ? `This usually passes, so wait. If it goes on: ${remedy}` : remedy || null,
+    remedy: isPassing
+      ? `This usually clears up by itself, so wait. If it has not by tomorrow, ${remedy.replace(/^\w/, (first) => first.toLowerCase())}`
+      : remedy || null,
     isPassing,
   };
 }

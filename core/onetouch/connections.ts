@@ -1,7 +1,6 @@
 import {
   type Connection,
   type ConnectionSettings,
-  describeLoginSecret,
   PRACTICE_ADDRESS,
   PRACTICE_CONNECTION_ID,
   type RouteName,
@@ -38,7 +37,7 @@ const CONNECTION: HolderKind<StoredConnection, Connection> = {
   nameOf: ({ settings }) => settings.name,
   entryOf: ({ id, settings, inKeychain }) => ({ name: id, recipient: recipientOf(settings), inKeychain }),
   needsSecret: ({ id }) => id !== PRACTICE_CONNECTION_ID,
-  describeSecret: ({ settings }) => describeLoginSecret(settings),
+  describeSecret: ({ settings }) => `The ${secretWord(settings)} of the OneTouch login “${settings.name}”.`,
   viewOf: ({ id, settings }, secret) =>
     secret === 'none'
       ? { ...settings, id, practice: true, secret: 'keychain' }
@@ -75,7 +74,7 @@ export class Connections extends SecretHolders<StoredConnection, Connection> {
     const settings = checkedSettings(given);
     const isSameLogin = before !== undefined && recipientOf(before.settings) === recipientOf(settings);
     if (!input.secret && !isSameLogin)
-      refuse('needsSecret', `Enter the ${secretWord(settings)} for this connection.`);
+      refuse('needsSecret', `Enter the ${secretWord(settings)} for this login.`);
     if (before) this.#borrowed.delete(borrowingKey(before));
     return this.keep(before, { settings }, input);
   }
@@ -87,7 +86,7 @@ export class Connections extends SecretHolders<StoredConnection, Connection> {
   signInAs(id: string, credentials: Credentials): void {
     const stored = this.#own(id);
     const { name, username } = stored.settings;
-    // An API token names no user, so only two user names can show that this is another account.
+    // An API token names no user, so only two usernames can show that this is another account.
     if (username && credentials.username && username.toLowerCase() !== credentials.username.toLowerCase()) {
       refuse('invalid', `“${name}” belongs to the user ${username}, not ${credentials.username}.`);
     }
@@ -136,7 +135,7 @@ export class Connections extends SecretHolders<StoredConnection, Connection> {
 
   #own(id: string): StoredConnection {
     return id === PRACTICE_CONNECTION_ID
-      ? refuse('invalid', 'The practice connection cannot be changed.')
+      ? refuse('invalid', 'The practice login cannot be changed.')
       : this.stored(id);
   }
 }
@@ -145,7 +144,7 @@ function checkedSettings(given: ConnectionSettings): ConnectionSettings {
   const routes = Object.entries(given.routes) as [RouteName, string][];
   const problem = [
     baseAddressProblem(given.baseUrl),
-    given.signIn === 'password' && !given.username && 'Enter the OneTouch user name.',
+    given.signIn === 'password' && !given.username && 'Enter the OneTouch username.',
     ...routes.map(([route, path]) => routeProblem(route, path)),
   ].find(Boolean);
   if (problem) refuse('invalid', problem);

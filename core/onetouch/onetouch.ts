@@ -167,7 +167,7 @@ export class OneTouch {
   /** Why a run must stop when its login is not allowed to do what it needs. */
   stopForRefusal(said: string): Stop {
     if (this.#login.signIn === 'token') return EXPIRED_TOKEN;
-    const advice = 'Check the connection’s address, and that its OneTouch user may add and change carers.';
+    const advice = 'Check the login’s address, and that its OneTouch user may add and change carers.';
     const message = `OneTouch refused Muster’s request, and the fault is not in your rows. ${said} ${advice}`;
     return { code: 'refused', message };
   }

@@ -104,7 +104,7 @@ export function routeProblem(route: RouteName, path: string): string | null {
 
 /** The end of every message that blames a route. */
 export function routeAdvice(route: RouteName): string {
-  return `Ask OneTouch’s support for the right path for “${ROUTES[route].label}”, and enter it in the connection’s advanced settings.`;
+  return `Ask OneTouch’s support for the right path for “${ROUTES[route].label}”, and enter it in the login’s advanced settings.`;
 }
 
 /** The stop for a route that has done something other than it should. */

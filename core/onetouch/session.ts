@@ -300,9 +300,9 @@ function signInFailure(answer: Attempt): Halted {
   if (answer.kind === 'rejected' && [200, 400, 401, 403, 422].includes(answer.status)) {
     return halt(
       'signIn',
-      `OneTouch refused the user name or password. It said: ${asSentence(fullMessage(answer))}`,
+      `OneTouch refused the username or password. It said: ${asSentence(fullMessage(answer))}`,
     );
   }
   const said = answer.kind === 'rejected' ? ` ${asSentence(fullMessage(answer))}` : '';
-  return halt('signIn', `Muster could not sign in. Check the address, user name and password.${said}`);
+  return halt('signIn', `Muster could not sign in. Check the address, username and password.${said}`);
 }

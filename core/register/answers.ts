@@ -29,7 +29,7 @@ export interface AskedRow {
 export function saveLink(store: Store, accountId: number, staffId: string, choice: LinkChoice): StoredCarer {
   const carer = store.register.find(choice.carer);
   if (!carer?.oneTouchId || carer.accountId !== accountId || whereabouts(carer, { mayOmit: true }) === 'gone')
-    refuse('notFound', 'That carer is no longer in OneTouch, so no row can be linked to them.');
+    refuse('notFound', 'Muster can no longer find that carer in OneTouch, so no row can be linked to them.');
   const plain = { carerKey: carer.key, isUnused: false, hasComeBack: false, givesStaffId: false };
   const { hasComeBack = false, givesStaffId = false } = choice;
   // Files that have the carer's present staff ID must still find them once it has been replaced.

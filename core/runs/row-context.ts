@@ -1,5 +1,4 @@
 import { type Field, fieldEntries } from '../contract/fields.ts';
-import { UNCONFIRMED } from '../contract/runs.ts';
 import type { Lookup } from '../onetouch/onetouch.ts';
 import type { ReadOptions } from '../onetouch/reads.ts';
 import type { CarerIds } from '../onetouch/routes.ts';
@@ -88,7 +87,11 @@ export function rowContext(
 
     /** Says that a row will fail unless a lookup clears it, so that the run does not go past its limit meanwhile. */
     suspect: (row: StoredRow) => stopRules.suspect(row.number),
-    noteUnconfirmed: () => store.runs.addNote(run.id, UNCONFIRMED),
+    noteUnconfirmed: () =>
+      store.runs.addNote(
+        run.id,
+        'Muster tried to read back some of these carers from OneTouch, and could not.',
+      ),
     note: (text: string) => store.runs.addNote(run.id, text),
   };
 }

@@ -8,7 +8,7 @@ import type { Task } from './survey.ts';
 export const UNPROVED_ROUTE: Stop = {
   code: 'unprovedRoute',
   message:
-    'Muster has not yet seen an update reach the right carer on this connection, and every staff ID left in this ' +
+    'Muster has not yet seen an update reach the right carer with this login, and every staff ID left in this ' +
     'run could be mistaken for another carer’s OneTouch ID. First update a carer whose staff ID has a letter at ' +
     'the start, or ask OneTouch’s support whether updates go by staff ID or by OneTouch ID.',
 };

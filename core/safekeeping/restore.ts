@@ -31,7 +31,7 @@ export function restoreNote({ madeAt, erasuresLost }: NonNullable<Settings['rest
     erasuresLost > 0
       ? ` The restore also undid ${counted(erasuresLost, 'erasure')}, so erase the same carers or runs again.`
       : '';
-  return `The restore took Muster back to ${inWords(madeAt)}. The next import reads each carer from OneTouch again, but OneTouch never shows bank details, so Muster does not know of any that were sent since then. Check those bank details in OneTouch.${erased}`;
+  return `The restore took Muster back to ${inWords(madeAt)}. Muster has forgotten any bank details that were sent since then, and OneTouch never shows them to Muster, so check them in OneTouch. The next import reads every other detail again.${erased}`;
 }
 
 /** Unpacks a backup under `key`, lets `adjust` change its history, and only then puts it in place of the data. */
@@ -96,10 +96,12 @@ export function restoreBackup(
   return { madeAt, keptIn, pausedJobs, endedRuns, notes: [restoreNote(restored)] };
 }
 
+export type SecretHolder = { lackingSecrets(): Promise<string[]> };
+
 /** What a restored history needs before it can be used on this computer: secrets, and paths that are not here. */
 export async function toGiveAgain(
   { store, vault }: FolderServices,
-  holders: { lackingSecrets(): Promise<string[]> }[],
+  holders: SecretHolder[],
 ): Promise<string[]> {
   const needed = (await Promise.all(holders.map((holder) => holder.lackingSecrets()))).flat();
   const checkPath = (what: string, path: string | null) =>

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { likelyValue } from '../register/people/carer.ts';
 import { dropEndedCorrections, sealRecord } from '../register/people/sealing.ts';
@@ -7,7 +8,7 @@ import type { Account } from '../store/account-store.ts';
 import { databasesIn } from '../store/data-folder.ts';
 import type { FolderServices } from '../store/folder-services.ts';
 import { deleteUpgradeCopies } from '../store/history-file.ts';
-import { namesOfBackups, namesOfSetAside } from '../store/out-of-reach.ts';
+import { backupsKept, namesOfSetAside } from '../store/out-of-reach.ts';
 import { BACKUPS_FOLDER, type PlaceName } from '../store/places.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import { advance, clockFrom, DAY_MS, timeBetween, timeOn } from '../store/retention-clock.ts';
@@ -91,9 +92,10 @@ const AGEING: Record<
 
 /** The places in which values can outlast the time limit, as sentences. */
 export function placesKeepingValues(services: RetentionServices): string[] {
+  const folders = new Set(backupsKept(services).map(({ path }) => dirname(path)));
   return [
     ...Object.values(AGEING).flatMap(({ keeps }) => keeps?.(services) ?? []),
-    ...namesOfBackups(services),
+    ...[...folders].map((folder) => `Each backup in ${folder} keeps the values that it was made with.`),
   ];
 }
 

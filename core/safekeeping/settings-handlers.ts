@@ -21,6 +21,7 @@ import {
   refuseInside,
 } from './backups.ts';
 import { noteHandOver } from './hand-over.ts';
+import { type SecretHolder, toGiveAgain } from './restore.ts';
 import { applyRetention, placesKeepingValues, REMOVAL_OWED, type RetentionServices } from './retention.ts';
 
 interface SettingsServices extends RetentionServices {
@@ -28,6 +29,7 @@ interface SettingsServices extends RetentionServices {
   places: ResultPlaces;
   backups: Backups;
   isBusy(): boolean;
+  secretHolders: SecretHolder[];
 }
 
 function keyFile(key: DataKey): string {
@@ -58,6 +60,7 @@ export function settingsHandlers(services: SettingsServices): Handlers<typeof sa
         isDateInDoubt: Boolean(saved.retentionClock?.doubtedDays.length),
       };
     },
+    'settings.toGiveAgain': () => toGiveAgain(services, services.secretHolders),
     'settings.save': async (changes) => {
       const before = settings.all();
       const { backupFolder = before.backupFolder, backsUpDaily, retentionDays } = changes;

@@ -15,7 +15,7 @@ import { SourceDatabase } from './tables/source-database.ts';
 
 const DAMAGED = '.damaged';
 const SECRET_WORDS: Record<keyof SourceSecrets, string> = {
-  username: 'key or user name',
+  username: 'key or username',
   password: 'password',
   token: 'token',
   clientSecret: 'client secret',

@@ -173,7 +173,7 @@ describe('a dependent endpoint', () => {
   test('names the record that is not found, and offers the setting', async () => {
     const source = await startWithCourses([2, 3, 'missing']);
     const { message, mend } = await source.run();
-    expect(message).toMatch(/record of “people” with person 3.*notFoundIsEmpty/);
+    expect(message).toMatch(/record of “people” with person 3.*treat it as empty/);
     expect((await tryOut(source, 'courses')).proposal).toMatchObject(mend);
     await withSettings(source, mend);
     expect((await source.run()).status).toBe('finished');

@@ -12,12 +12,13 @@ export function namesOfSetAside({ home }: Pick<FolderServices, 'home'>): string[
   );
 }
 
-export function namesOfBackups({ store }: Pick<FolderServices, 'store'>): string[] {
+export function backupsKept({ store }: Pick<FolderServices, 'store'>) {
   // A backup whose folder is out of reach may well be there still.
-  const backups = store.settings
-    .all()
-    .backups.filter(({ path }) => existsSync(path) || !existsSync(dirname(path)));
-  return backups.map(
+  return store.settings.all().backups.filter(({ path }) => existsSync(path) || !existsSync(dirname(path)));
+}
+
+export function namesOfBackups(services: Pick<FolderServices, 'store'>): string[] {
+  return backupsKept(services).map(
     ({ path, isDaily }) =>
       `The backup ${path} may still hold these details, and cannot be edited. ${isDaily ? 'Later daily backups will replace it, or you can delete it.' : 'Make a new backup, then delete the old one.'}`,
   );

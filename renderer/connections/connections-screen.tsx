@@ -29,7 +29,7 @@ export function ConnectionsScreen({ edit }: { edit: string | undefined }) {
             <Stack gap="sm" maw={900}>
               <SectionHeading
                 title="OneTouch accounts"
-                hint="Testing a connection only reads. It changes nothing."
+                hint="Testing a login only reads. It changes nothing."
                 addLabel="Add a OneTouch login"
                 isMain
                 onAdd={() => form.open('new')}

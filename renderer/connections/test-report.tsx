@@ -23,7 +23,7 @@ function Verdict({ signedIn, canImport, checks }: ConnectionTest) {
         Something that every import needs is not working. See what failed below, then test again.
       </Notice>
     );
-  if (!failure) return <Notice tone="success" title="This connection works" />;
+  if (!failure) return <Notice tone="success" title="This login works" />;
   return (
     <Notice tone="warning" title="Signed in, but not everything could be read">
       You can still import. Muster will say what it could not check.

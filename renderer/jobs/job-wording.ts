@@ -8,7 +8,7 @@ export const JOB_LOOKS: Record<JobRun['status'], { label: string; color: string 
   attention: { label: 'Needs a look', color: 'orange' },
   waiting: { label: 'Waiting for you', color: 'orange' },
   stopped: { label: 'Stopped', color: 'red' },
-  untried: { label: 'Not tried since', color: 'gray' },
+  untried: { label: 'Not run again yet', color: 'gray' },
 };
 
 export const TRIGGER_WORDS: Record<JobRun['trigger'], string> = {

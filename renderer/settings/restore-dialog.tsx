@@ -1,7 +1,6 @@
 import { Button, Group, List, Modal, PasswordInput, Stack, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import { describeLoginSecret } from '../../core/contract/connections.ts';
 import type { Restored } from '../../core/contract/safekeeping.ts';
 import { listed } from '../../core/contract/words.ts';
 import { SecretPrompt } from '../connections/account/secret-prompt.tsx';
@@ -12,27 +11,31 @@ import { Notice } from '../ui/notice.tsx';
 import { PathChooser } from '../ui/path-chooser.tsx';
 import { moment } from '../ui/wording/times.ts';
 
-/** Asks for the password of each login that this computer lacks, one after another. */
+const NOT_IN_FILE = 'Passwords are never in the file, so this computer needs its own.';
+const REFUSED =
+  'Muster could not sign in with that password. Type it again, or correct it later in Connections.';
+
+/** Asks for the password of each login that this computer lacks, one after another, and tries each password. */
 function Passwords() {
   const [skipped, setSkipped] = useState<string[]>([]);
-  const lacking = useCall('connections.list', {}).data?.find(
-    ({ id, secret }) => secret === 'missing' && !skipped.includes(id),
-  );
   const test = useAction('connections.test');
+  const refusedId = test.data?.signedIn === false && test.variables?.id;
+  const lacking = useCall('connections.list', {}).data?.find(
+    ({ id, secret }) => (secret === 'missing' || id === refusedId) && !skipped.includes(id),
+  );
+  function tryPassword(id: string) {
+    setSkipped(skipped.filter((one) => one !== id));
+    test.mutate({ id });
+  }
   return (
     <>
       <Failure error={test.error} />
-      {test.data?.signedIn === false && (
-        <Notice tone="error">
-          Muster could not sign in with that password. Correct it under Connections.
-        </Notice>
-      )}
-      {lacking && (
+      {lacking && !test.isPending && (
         <SecretPrompt
           key={lacking.id}
           connection={lacking}
-          reason="Passwords are never in the file, so this computer needs its own."
-          onUnlocked={() => test.mutate({ id: lacking.id })}
+          reason={lacking.id === refusedId ? REFUSED : NOT_IN_FILE}
+          onUnlocked={() => tryPassword(lacking.id)}
           onClose={() => setSkipped([...skipped, lacking.id])}
         />
       )}
@@ -40,13 +43,12 @@ function Passwords() {
   );
 }
 
-function Outcome({ madeAt, keptIn, pausedJobs, endedRuns, notes, ...restored }: Restored) {
-  const given = useCall('connections.list', {}).data?.filter(({ secret }) => secret !== 'missing');
-  const toGiveAgain = restored.toGiveAgain.filter((line) => !given?.map(describeLoginSecret).includes(line));
+function Outcome({ done, keptIn, pausedJobs, endedRuns, notes, ...restored }: Restored & { done: string }) {
+  const toGiveAgain = useCall('settings.toGiveAgain', {}).data ?? restored.toGiveAgain;
   return (
     <>
       <Text>
-        Muster now has everything as it was on {moment(madeAt)}. {keptIn && `The old data is in ${keptIn}.`}
+        {done} {keptIn && `The old data is in ${keptIn}.`}
       </Text>
       {notes.length > 0 && <Notice tone="warning">{notes.join(' ')}</Notice>}
       {toGiveAgain.length > 0 && (
@@ -66,8 +68,8 @@ function Outcome({ madeAt, keptIn, pausedJobs, endedRuns, notes, ...restored }: 
       )}
       {pausedJobs.length > 0 && (
         <Notice tone="info" title="Schedules are paused">
-          Resume {listed(pausedJobs.map((name) => `“${name}”`))} from the ⋯ menu on Home, once no other
-          computer is running them.
+          Resume {listed(pausedJobs.map((name) => `“${name}”`))} on Home, once no other computer is running
+          them.
         </Notice>
       )}
     </>
@@ -81,6 +83,7 @@ const WORDING = {
     secret: 'Recovery key',
     hint: 'The key of the computer that made the backup. Leave this empty if the backup was made here.',
     button: 'Restore',
+    done: () => 'The backup has been restored.',
   },
   takeOver: {
     title: 'Take over from another computer',
@@ -88,6 +91,8 @@ const WORDING = {
     secret: 'Code',
     hint: 'The other computer showed this code when it saved the file.',
     button: 'Take over',
+    done: (at: string) =>
+      `Muster now has the other computer’s jobs and history, as they were on ${moment(at)}.`,
   },
 };
 
@@ -115,7 +120,7 @@ export function RestoreDialog({ isTakeOver, setAside = '', onClose }: RestoreDia
       <Stack gap="sm" style={{ overflowWrap: 'anywhere' }}>
         {restore.data ? (
           <>
-            <Outcome {...restore.data} />
+            <Outcome {...restore.data} done={words.done(restore.data.madeAt)} />
             {isTakeOver && <Passwords />}
             <Group justify="flex-end">
               <Button onClick={close}>Done</Button>

@@ -46,7 +46,7 @@ test('axe finds nothing serious on the main screens', async ({ page }) => {
   await checkLightAndDark(page, 'Runs');
   await visit(page, 'Connections');
   await press(page, 'Test');
-  await expect(page.getByText('This connection works')).toBeVisible();
+  await expect(page.getByText('This login works')).toBeVisible();
   await checkLightAndDark(page, 'Connections');
   await press(page, 'Add a OneTouch login');
   await press(page, 'Advanced');

@@ -118,6 +118,17 @@ test('carers with no file are pasted without headings, or typed in', async ({ pa
   await checkAccessibility(page, 'Typing');
 });
 
+test('with one login, pasted and typed carers skip the first step', async ({ page, oneTouch: _ }) => {
+  await visit(page, 'Home');
+  await expect(page.getByRole('button', { name: 'type them in' })).toBeVisible();
+  await copyElsewhere(page, 'Staff ID\tFirst name\tSurname\r\nS1\tUna\tTesta\r\n');
+  await page.keyboard.press('Control+V');
+  await expect(page.getByRole('heading', { name: 'Check the columns' })).toBeVisible();
+  await visit(page, 'Home');
+  await press(page, 'type them in');
+  await expect(page.getByRole('heading', { name: 'Type the carers in' })).toBeVisible();
+});
+
 test('an encoding is picked from the names, a row is brought back, and a second file is joined', async ({
   page,
 }) => {

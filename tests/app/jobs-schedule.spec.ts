@@ -83,6 +83,7 @@ test('a job from the HR API sends a new hire and a new number at its next schedu
 
 test('a table is imported from its source and filtered by date, and a source is scheduled alone', async ({
   page,
+  clock,
 }) => {
   await runPracticeHr(page);
   await press(page, 'Hire someone');
@@ -99,7 +100,12 @@ test('a table is imported from its source and filtered by date, and a source is 
   await press(page, 'Save the job');
   const card = jobCard(page, 'Refresh Practice HR');
   await expect(card).toContainText('Fridays and Saturdays at 01:30 and 07:00');
+  // A job's news is out of date once the job runs again.
+  clock.skipTo(new Date(Date.now() + 7 * 24 * HOUR_MS));
+  const news = page.getByRole('alert').filter({ hasText: 'Refresh Practice HR: finished' });
+  await expect(news).toBeVisible();
   await press(card, 'Run now');
+  await expect(news).toBeHidden({ timeout: 5000 });
   await expect(card).toContainText('Finished');
   await press(card, 'Open the run');
 

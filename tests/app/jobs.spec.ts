@@ -58,7 +58,7 @@ test('a job waits when a column has gone, and runs once it is mapped again', asy
   );
 
   await checkLightAndDark(page, 'a column gone');
-  await press(card, 'Look at it');
+  await press(card, 'See its rows');
   await pick(page, 'Column for Surname', /^Kin/);
   await onToSend(page);
   await press(page, 'Save to the job…');

@@ -82,7 +82,7 @@ test('a login is tested and removed', async ({ page, muster }) => {
   await addLogin(page, 'Oak Care', await muster.servePractice());
   const card = page.getByRole('region', { name: 'Oak Care' });
   await press(card, 'Test');
-  await expect(card).toContainText('This connection works');
+  await expect(card).toContainText('This login works');
   await press(card, 'Remove');
   await press(page.getByRole('dialog'), 'Remove');
   await expect(card).toBeHidden();

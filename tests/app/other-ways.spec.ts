@@ -23,7 +23,7 @@ test.describe('where carers are looked up by OneTouch’s own ID', () => {
 
   test('Test says what it found', async ({ page, oneTouch: _ }) => {
     const card = await testLogin(page);
-    await expect(card).toContainText('This connection works');
+    await expect(card).toContainText('This login works');
     await press(card, 'Details');
     await expect(card.getByRole('list', { name: /What Muster knows/ })).toContainText(/own ID/);
     await checkLightAndDark(page, 'Test’s findings');
@@ -36,7 +36,7 @@ test.describe('while the list of carers is down', () => {
   test('Test does not say that an import can go ahead', async ({ page, oneTouch: _ }) => {
     const card = await testLogin(page);
     await expect(card.getByRole('alert')).toContainText('cannot import yet', { timeout: 60_000 });
-    await expect(card).not.toContainText(/You can still import|This connection works/);
+    await expect(card).not.toContainText(/You can still import|This login works/);
   });
 
   test('an import says what could not be checked, and tries again', async ({ page, oneTouch }) => {
@@ -81,7 +81,7 @@ test('a write that is refused for no fault of its row can be carried on', async 
   oneTouch.refuse('/carer/create');
   await send(page, staff(2));
   await expect(page.getByText('OneTouch refused to make a change')).toBeVisible();
-  await expect(page.getByRole('button', { name: 'Check the connection’s settings' })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Check the login’s settings' })).toBeVisible();
 
   oneTouch.refuse(undefined);
   await press(page, 'Carry on');
@@ -104,7 +104,7 @@ test.describe('where an update empties the fields that it leaves out', () => {
     await expect(page.getByText(/has not changed these carers/)).toBeVisible();
 
     await press(page, 'Go ahead anyway…');
-    await expect(page.getByRole('dialog')).toContainText('Undo cannot bring those back');
+    await expect(page.getByRole('dialog')).toContainText('Undo cannot bring those details back');
     await expect(page.getByRole('button', { name: 'Cancel' })).toBeFocused();
     await page.keyboard.press('Enter');
     await expect(stopped).toBeVisible();

@@ -185,7 +185,9 @@ test('a month of payroll and recruitment takes three actions a week, and one for
     await press(line(page, 'Rita Recruit'), 'Same person');
     await expect(page.getByRole('heading', { name: 'Needs your decision (1)' })).toBeVisible();
     await press(line(page, 'Owen Onboard'), 'Same person');
+    await expect(page.getByRole('button', { name: 'Use the one from Payroll' })).toBeVisible();
     await press(page, 'Payroll always decides Location');
+    await expect(page.getByRole('alert')).toContainText('To change that, edit the job');
     await expect(section(page, 'Needs your decision')).toBeHidden();
     await confirmAndPress(page, /^Send \d changes? to/);
     await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
@@ -248,8 +250,13 @@ test('a deputy takes over a job, and is asked about a file that has other people
     await box(page, 'Hand-over file').fill(join(folder, readdirSync(folder)[0]));
     await box(page, 'Code').fill(code);
     await press(page, 'Take over');
+    await expect(page.getByText('Still to do')).toBeVisible();
+    await box(page, 'Password').fill('not the password');
+    await press(page, 'Sign in');
+    await expect(page.getByText('Muster could not sign in with that password')).toBeVisible();
     await box(page, 'Password').fill(oneTouch.login.password);
     await press(page, 'Sign in');
+    await expect(page.getByText('Still to do')).toBeHidden();
     await press(page, 'Done');
     await expect(jobCard(page, 'Payroll')).toContainText('7 added');
     await expect(jobCard(page, 'Payroll')).not.toContainText('Paused');
@@ -262,7 +269,7 @@ test('a deputy takes over a job, and is asked about a file that has other people
     await expect(page.getByRole('button', { name: 'It is for Payroll' })).toBeVisible();
     await expect(page.getByRole('button', { name: 'Next' })).toBeDisabled();
     await checkAccessibility(page, 'Which job');
-    await press(page, 'It is something new');
+    await press(page, 'It is for a new job');
     await pick(page, 'Account', `LIVE: ${OFFICE}`);
     await nextTo(page, 'Check the columns');
   } finally {

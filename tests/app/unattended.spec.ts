@@ -110,7 +110,7 @@ test('a job emails when it needs a person, asks which file to send, and is pause
   await checkLightAndDark(page, 'asking which file');
   await press(card, 'Send week 2.csv');
   await expect(card).toContainText('no longer has the column “Surname”');
-  await press(card, 'Look at it');
+  await press(card, 'See its rows');
   await expect(
     page.getByText('The column “Surname” has gone. “Family name” may have taken its place.'),
   ).toBeVisible();
@@ -122,9 +122,11 @@ test('a job emails when it needs a person, asks which file to send, and is pause
   await press(page, 'Save to the job…');
   await expect(page.getByRole('radio', { name: 'Update existing' })).toBeChecked();
   await press(page, 'Save the job');
-  await expect(card).toContainText('Not tried since');
+  await expect(card).toContainText('Not run again yet');
   await fromMenu(page, 'More for Weekly list', 'Pause');
   await expect(card).toContainText('Paused');
+  await press(card, 'Resume');
+  await expect(card).not.toContainText('Paused');
 
   await visit(page, 'Runs');
   await showView(page, 'Job attempts');

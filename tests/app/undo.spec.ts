@@ -98,9 +98,7 @@ test('looking at an old run does not sign in, and undoing a live one needs a tic
   const calls: string[] = [];
   page.on('request', (request) => calls.push(request.url()));
   await openRun(page, 'starters.csv');
-  await expect(page.getByRole('row', { name: /S2/ })).toContainText(
-    /Kept back.*Muster did not send this row/,
-  );
+  await expect(page.getByRole('row', { name: /S2/ })).toContainText(/Kept back/);
   expect(calls.filter((url) => url.includes('/imports.'))).toEqual([]);
   await choose(page, 'Rows to fix (1)');
   await expect(page.getByRole('grid')).toBeVisible();

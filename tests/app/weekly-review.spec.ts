@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { line, press, reviewNextFile, section, sendChanges, totals } from './actions.ts';
+import { line, press, reviewNextFile, section, sendChanges, totals, visit } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
@@ -60,8 +60,11 @@ test('each week asks only about what is risky, and sends the rest', async ({ pag
     await expect(line(toDecide, 'Una Testa')).toContainText(/900101.*900102/);
     await checkLightAndDark(page, 'A question about the whole sheet');
 
-    // Left unanswered, it is one question on the run's page too.
+    // Left unanswered, it is one line of the to-do list, and one question on the run's page.
     await press(page, 'Finish, sending nothing');
+    await expect(page.getByText('3 rows held')).toBeVisible();
+    await visit(page, 'Home');
+    await press(line(page, 'Una Testa and 2 others'), 'Decide');
     await expect(section(page, 'Held rows').getByRole('group')).toHaveCount(1);
     await press(page, 'Don’t change these');
     await expect(page.getByText('3 decided')).toBeVisible();

@@ -75,7 +75,7 @@ it('tries a wrong password once, says so, and keeps it out of every file and mes
   const { muster, into, oneTouch, home } = await startOffice();
   const wrong = { ...LOGIN, MUSTER_PASSWORD: 'not-the-password' };
   const { status, json, stderr } = await muster(['import', sample('new-carers.csv'), ...into], wrong);
-  expect([status, json.error]).toEqual([2, expect.stringContaining('refused the user name or password')]);
+  expect([status, json.error]).toEqual([2, expect.stringContaining('refused the username or password')]);
   expect(oneTouch.arrivals.map(({ path }) => path)).toEqual(['auth']);
   const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const stored = files.map((file) => readFileSync(join(file.parentPath, file.name), 'latin1'));

@@ -39,8 +39,9 @@ export function mappingAdvice(table: Table, { mapping, byValues, job, settledCol
       if (found.isSure)
         advice.notes.push(`${heading} matches OneTouch’s ${label} list, so it is used for ${label}.`);
     } else if (isFree && !mapping.some(({ field }) => field === found.field)) {
-      advice.notes.push(offerOf(found).message);
-      advice.offers.push(offerOf(found));
+      const offer = offerOf(found);
+      advice.notes.push(offer.message);
+      advice.offers.push(offer);
     }
   }
   const settled = [...settledColumns, ...listColumns.map(({ column }) => column)];
@@ -101,6 +102,6 @@ export function pastSheetProblems({ files, sheet }: SheetRows, choices: Choices)
   // Any other sheet is read only because a person chose it.
   if (chooseSheet(files, scoreHeadings) !== sheet) return [];
   return [
-    `“${title}” says that this sheet lists leavers, but they would be added as current carers. Give them a status or a leaving date, or only update existing carers.`,
+    `“${title}” says that this sheet lists leavers, but they would be added as current carers. Give them a status or a leaving date, or import the file as “Update existing”.`,
   ];
 }

@@ -125,7 +125,7 @@ function wordLikeness(a: string, b: string): number {
 }
 
 /** Two letters typed the wrong way round are one slip, though they take two edits. */
-function slipsBetween(a: string, b: string): number {
+export function slipsBetween(a: string, b: string): number {
   const swapped = a.length === b.length && a.length > 3 && [...a].sort().join('') === [...b].sort().join('');
   return Math.max(0, distance(a, b) - Number(swapped));
 }

@@ -1,4 +1,4 @@
-import { distance } from 'fastest-levenshtein';
+import { slipsBetween } from '../checks/nearest-entries.ts';
 import { HEADING_RULES } from './heading-rules.ts';
 import { FILLER, RULED_OUT, STANDARD_WORDS, wordSet } from './vocabulary.ts';
 
@@ -52,10 +52,7 @@ function respelt(word: string): string {
   const known = [word, word.replace(/(?<=..)s$/, ''), word.replace(/(?<=ss|ch)es$/, '')].find((one) =>
     KNOWN_WORDS.has(one),
   );
-  if (known) return known;
-  const isShuffled = (meant: string) => [...meant].sort().join() === [...word].sort().join();
-  const isSlipFor = (meant: string) => distance(meant, word) === (isShuffled(meant) ? 2 : 1);
-  return MISTYPED.find((meant) => meant[0] === word[0] && isSlipFor(meant)) ?? word;
+  return known ?? MISTYPED.find((meant) => meant[0] === word[0] && slipsBetween(meant, word) === 1) ?? word;
 }
 
 /** Splits `dateofbirth` into known words, or gives null when some of it is unknown. */

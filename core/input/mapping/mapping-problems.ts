@@ -38,7 +38,7 @@ export function mappingProblems(
   }
   if (context.needsLocation && !has('location') && !has('branch')) {
     problems.push(
-      `This connection has a master key, so every carer needs ${named('location')} or ${named('branch')}. ` +
+      `This login has a master key, so every carer needs ${named('location')} or ${named('branch')}. ` +
         'Choose a column for one of them, or give everyone the same value.',
     );
   }

@@ -7,7 +7,7 @@ import { type Column, readColumns } from './columns.ts';
 import { hasSurnameFirst, isTitle } from './full-name.ts';
 import { meaningsOfPart, namesField } from './heading-meanings.ts';
 import type { Meaning } from './heading-rules.ts';
-import { isOtherStatus, likelyFieldOf, meaningOfValues, share, valuesContradict } from './value-shapes.ts';
+import { areOtherStatuses, likelyFieldOf, meaningOfValues, share, valuesContradict } from './value-shapes.ts';
 import { FILLER } from './vocabulary.ts';
 
 interface Candidate {
@@ -114,7 +114,7 @@ function findCandidates(columns: Column[]): Candidate[] {
 /** A plain "Title" that holds Care Assistant, or a "Status" that holds Married. A result file's own is never that. */
 function isNamesake({ own, values }: Column, columns: Column[]): boolean {
   if (columns.some(({ isResultHeading }) => isResultHeading)) return false;
-  if (own === 'status') return share(values, isOtherStatus) > 0.5;
+  if (own === 'status') return areOtherStatuses(values);
   return own === 'title' && share(values, (value) => /\p{L}{4}/u.test(value) && !isTitle(value)) > 0.5;
 }
 

@@ -29,8 +29,9 @@ const SIX_DIGIT_DATE = /^(?!00)[0-3]\d(?:0[1-9]|1[0-2])\d\d$/;
 const REAL_DATE = /^(\d{4})-(\d\d)-(\d\d)$/;
 const SWAPPABLE_DATE = /^\d{4}-\d\d-(0\d|1[0-2])$/;
 /**
- * The most misfits that retyping could explain, for each pair of a real date and a text date. An undamaged column has
- * more than two. The limit is looser for a job whose last file was swapped.
+ * A few dates of a swapped column may have been retyped since, and so break the pattern that `misfitsPerPair` looks
+ * for. These are the most that it allows: usually, for a job whose last file was swapped, and in the whole column.
+ * A column that was never swapped scores more than 2.
  */
 const MOST_MISFITS = { usual: 0.5, afterSwap: 1.5, inAll: 500 };
 

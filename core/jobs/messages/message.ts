@@ -28,7 +28,7 @@ export function messageOf(
   const trouble = isPassing ? 'is held up' : 'needs a person';
   const began = `The job began on ${inWords(startedAt)}, on the computer ${hostname()}.`;
   return {
-    subject: `Muster: “${jobName}” ${cause ? trouble : wasInTrouble ? 'is well again' : 'has finished'}`,
+    subject: `Muster: “${jobName}” ${cause ? trouble : wasInTrouble ? 'is working again' : 'has finished'}`,
     lines: [cause, remedy, lead, ...tally, began, next].flatMap((line) => line || []),
   };
 }

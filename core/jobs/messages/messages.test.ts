@@ -51,7 +51,7 @@ test('a scheduled job whose column has gone tells each channel once, and once mo
 
   saveFile('staff.csv', madeUpCarers(2));
   expect([await nextDay(), await nextDay()]).toEqual(['finished', 'finished']);
-  const mended = expect.stringMatching(/is well again.*1 added/s);
+  const mended = expect.stringMatching(/is working again.*1 added/s);
   expect([mails, posts()]).toMatchObject([[{ text: mended }], [{ text: mended }]]);
   expect(filesHolding(home, [MAIL_PASSWORD, HOOK])).toEqual([]);
 });
@@ -135,7 +135,7 @@ test('a message that could not be sent shows, and is sent at the next attempt', 
   posts();
   expect([(await run(job)).status, posts()]).toMatchObject([
     'finished',
-    [{ text: expect.stringContaining('is well again') }],
+    [{ text: expect.stringContaining('is working again') }],
   ]);
 });
 
@@ -173,7 +173,7 @@ test('somebody else’s failing is news, and the counts include a run that was f
   await run(job);
   oneTouch.mend();
   await run(job);
-  expect(posts().at(-1).text).toMatch(/is well again.*is now finished: 11 added/s);
+  expect(posts().at(-1).text).toMatch(/is working again.*is now finished: 11 added/s);
 });
 
 test.each([

@@ -146,15 +146,11 @@ export function valueItems(account: TodoAccount, store: Store): TodoItem[] {
     const fields = FIELD_NAMES.filter(
       (field) => FIELDS[field].group !== 'Required' && isStillToClear(record, field),
     );
+    const wasAskedAbout = decisions.has(idsOf(record).externalId);
     const sentences: [TodoKind, string[]][] = [
       ['toKeyIn', notAccepted(carer, account, store)],
       ['toClear', fields.length > 0 ? [describeBlanks(fields)] : []],
-      [
-        'kept',
-        FIELD_NAMES.flatMap((field) =>
-          keptDifference(carer, field, account, decisions.has(idsOf(record).externalId)),
-        ),
-      ],
+      ['kept', FIELD_NAMES.flatMap((field) => keptDifference(carer, field, account, wasAskedAbout))],
     ];
     return sentences.flatMap(([kind, parts]) =>
       parts.length > 0

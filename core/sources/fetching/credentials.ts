@@ -30,7 +30,7 @@ export function successorEntry(auth: Auth, { refreshToken }: SourceSecrets): Vau
 export function credentialsFor(auth: Auth, given: SourceSecrets, vault: Vault, note: (text: string) => void) {
   const { username = '', password = '', ...others } = given;
   const { token = '', clientSecret = '' } = others;
-  // With no password, or a stand-in for one such as "x", the user name is the key.
+  // With no password, or a stand-in for one such as "x", the username is the key.
   const secrets = new Set(
     [...Object.values(others), password.length > 3 ? password : username].filter(Boolean),
   );

@@ -41,7 +41,7 @@ const digestOf = (text: string) => createHash('sha1').update(text).digest('base6
 function isEmptyParent({ status }: Page, { endpoint, parent }: Walk): boolean {
   if (!parent || status !== 404) return false;
   if (endpoint.notFoundIsEmpty || endpoint.afterLastPage === 404) return true;
-  const message = `The API answered “404 Not found” for ${parent}. If that only means that it has no records, set “notFoundIsEmpty”.`;
+  const message = `The API answered “404 Not found” for ${parent}. If that only means that it has no records, Muster can treat it as empty.`;
   throw new Refusal({ code: 'source', cause: 'sourceRecord', message, mend: { notFoundIsEmpty: true } });
 }
 
@@ -65,7 +65,7 @@ export async function walkPages(walk: Walk): Promise<void> {
         `Page ${number} ${what}, although the API says that it has more records. Check the paging.`,
       );
     return refusePaging(
-      `Page ${number} ${what}. If that is how the API ends its pages, set “afterLastPage” to ${answer}.`,
+      `Page ${number} ${what}. If that is how the API ends its pages, Muster can take it as the end.`,
       { afterLastPage: answer },
     );
   }

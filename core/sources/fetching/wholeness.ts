@@ -96,7 +96,9 @@ export class Tally {
   /** Refuses a pass that has ended short of what the API says. Returns a note if something could not be checked. */
   close(): string | undefined {
     const { total: selector } = this.#endpoint;
-    const orOff = selector ? '' : ' If that number is no count of these records, set “total” to false.';
+    const orOff = selector
+      ? ''
+      : ' If that number is no count of these records, tell the endpoint to ignore the API’s counts (“total”: false).';
     if (this.#isShort)
       refusePaging(
         `The API says that it has ${this.total} records, but only ${this.#received} arrived. Test the endpoint, which looks for its paging.${orOff}`,
@@ -140,6 +142,6 @@ export function nextPageCheck(): (first: FirstPage, size: number, mayHaveMore: b
 /** Refuses a full run that would take a table below half its size. */
 export function checkShrinking({ mayShrink }: Endpoint, before: number, after: number): void {
   if (mayShrink || before < FEWEST_ROWS_TO_GUARD || after * 2 >= before) return;
-  const message = `The table had ${before} records, and the API now gives ${after}. If this table often shrinks, set “mayShrink”.`;
+  const message = `The table had ${before} records, and the API now gives ${after}. If this table often shrinks, let it lose more than half of its rows, in the endpoint’s settings (“mayShrink”).`;
   throw new Refusal({ code: 'source', cause: 'sourceShrank', message });
 }

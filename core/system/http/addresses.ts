@@ -10,7 +10,7 @@ function isLoopback({ hostname }: URL): boolean {
 export function addressProblem(address: string): string | null {
   if (!URL.canParse(address)) return 'The address is not a web address. It should start with https://.';
   const url = new URL(address);
-  if (url.username || url.password) return 'Take the user name and password out of the address.';
+  if (url.username || url.password) return 'Take the username and password out of the address.';
   if (url.protocol === 'https:' || (url.protocol === 'http:' && isLoopback(url))) return null;
   return 'The address must start with https://, so that the login cannot be read on its way.';
 }

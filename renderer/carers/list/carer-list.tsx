@@ -1,4 +1,4 @@
-import { Button, EmptyState, Group } from '@mantine/core';
+import { Box, Button, EmptyState, Group } from '@mantine/core';
 import { IconRefresh, IconUsers } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import type { AccountRef } from '../../../core/contract/directory.ts';
@@ -47,7 +47,11 @@ export function ListedCarers({ account, opening, children }: CarerListProps) {
         {children}
         <SmallHint flex="1 1 160px" role="status">
           {listedAt ? `Last read ${moment(listedAt)}.` : 'Muster has not read this account’s carers yet.'}
-          {notInFull > 0 && ` ${counted(notInFull, 'carer')} not read in full.`}
+          {notInFull > 0 && (
+            <Box component="span" display="block">
+              {counted(notInFull, 'carer')} not read in full.
+            </Box>
+          )}
         </SmallHint>
         {hasLogin && !isEmpty && (
           <>
@@ -68,7 +72,7 @@ export function ListedCarers({ account, opening, children }: CarerListProps) {
         <EmptyState
           icon={<IconUsers aria-hidden />}
           title={listedAt ? 'This account has no carers' : 'See who is in OneTouch'}
-          description="Muster reads the account’s list and changes nothing. Afterwards you can search it with no connection."
+          description="Muster reads the account’s list and changes nothing. Afterwards you can search the list even when OneTouch is down."
         >
           <EmptyState.Actions>{hasLogin && readButton('Read the carers', true)}</EmptyState.Actions>
         </EmptyState>

@@ -16,12 +16,12 @@ interface SecretPromptProps {
 export function SecretPrompt({ connection, reason, onUnlocked, onClose }: SecretPromptProps) {
   const [secret, setSecret] = useState('');
   const [remember, setRemember] = useState(true);
-  const unlock = useAction('connections.unlock');
-
-  function onSuccess() {
-    onClose();
-    onUnlocked();
-  }
+  const unlock = useAction('connections.unlock', {
+    onDone() {
+      onClose();
+      onUnlocked();
+    },
+  });
 
   return (
     <FormDialog
@@ -29,7 +29,7 @@ export function SecretPrompt({ connection, reason, onUnlocked, onClose }: Secret
       submitLabel="Sign in"
       action={unlock}
       isReady={secret !== ''}
-      onSubmit={() => unlock.mutate({ id: connection.id, secret, remember }, { onSuccess })}
+      onSubmit={() => unlock.mutate({ id: connection.id, secret, remember })}
       onClose={onClose}
     >
       <Text size="sm">{reason}</Text>

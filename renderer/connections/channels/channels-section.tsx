@@ -14,7 +14,7 @@ function factsOf({ way, secret }: Channel): string[] {
     none: [],
     keychain: [`Its ${word} is in this computer’s keychain.`],
     untilClose: [`Its ${word} lasts until Muster closes.`],
-    missing: [`Muster does not have its ${word}. Edit it, and give that again.`],
+    missing: [`Muster does not have this channel’s ${word}. Choose Edit to give it again.`],
   };
   return [...(way.kind === 'email' ? [`To ${listed(way.to)}, through ${way.host}`] : []), ...secrets[secret]];
 }

@@ -53,7 +53,7 @@ function DestinationCard({ destination, onEdit }: { destination: Destination; on
           title={hostKey ? 'The server’s host key has changed' : 'Muster has not met this server before'}
           actions={<SmallButton onClick={() => question.open(shownKey)}>Check the host key</SmallButton>}
         >
-          {hostKey && 'Another computer may be posing as it. '}The {secretWordOf(place)} was not used.
+          {hostKey && 'Another computer may be posing as the server. '}The {secretWordOf(place)} was not used.
         </Notice>
       )}
       {report && !shownKey && (

@@ -44,8 +44,8 @@ export function HostKeyQuestion({ destination, shown, onConfirmed, onClose }: Ho
     >
       {before ? (
         <Notice tone="error" title={`Another computer may be posing as ${destination.name}`}>
-          If you trust it, it will be sent your login and carers’ details. A key also changes when a server is
-          rebuilt, so ask whoever runs it, on a number that you already know. Nothing has been sent.
+          A server that you trust is sent your login and carers’ details. A key also changes when a server is
+          rebuilt, so ask whoever runs the server, on a number that you already know. Nothing has been sent.
         </Notice>
       ) : (
         <Text>

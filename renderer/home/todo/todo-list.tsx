@@ -2,6 +2,7 @@ import { Group, Stack, Title } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { TodoItem, TodoKind } from '../../../core/contract/todo.ts';
 import { TODO_KINDS } from '../../../core/contract/todo.ts';
+import { counted } from '../../../core/contract/words.ts';
 import { AccountBadge } from '../../connections/account/account-badge.tsx';
 import { Line } from '../../import/held/line.tsx';
 import { AnswerButton, Question } from '../../import/held/question.tsx';
@@ -43,12 +44,23 @@ function shownMessage({ kind, message }: TodoItem): string {
   return kind === 'job' && first ? first.segment.trim() : message;
 }
 
-function ItemLine({ item, namesAccount }: { item: TodoItem; namesAccount: boolean }) {
-  const { key, name, externalId, isDismissed, connectionId = null } = item;
+/** Carers who are held by one question, such as whether a column was sorted on its own, share a line. */
+function byLine(items: TodoItem[]): TodoItem[][] {
+  const lineOf = ({ key, kind, runId, message }: TodoItem) => (kind === 'held' ? `${runId} ${message}` : key);
+  return [...Map.groupBy(items, lineOf).values()];
+}
+
+function ItemLine({ alike, namesAccount }: { alike: TodoItem[]; namesAccount: boolean }) {
+  const [item, ...others] = alike as [TodoItem, ...TodoItem[]];
+  const { name, externalId, isDismissed, connectionId = null } = item;
+  const who =
+    others.length > 0
+      ? { name: `${name} and ${counted(others.length, 'other')}` }
+      : { name, staffId: externalId };
   const account = useConnection(connectionId);
   const dismiss = useAction('todo.dismiss', { onError: announceFailure });
   return (
-    <Line name={name} staffId={externalId}>
+    <Line {...who}>
       <Question
         message={
           <>
@@ -60,7 +72,7 @@ function ItemLine({ item, namesAccount }: { item: TodoItem; namesAccount: boolea
         <AnswerButton
           variant="subtle"
           color="gray"
-          onClick={() => dismiss.mutate({ keys: [key], isDismissed: !isDismissed })}
+          onClick={() => dismiss.mutate({ keys: alike.map(({ key }) => key), isDismissed: !isDismissed })}
         >
           {isDismissed ? 'Put back' : 'Dismiss'}
         </AnswerButton>
@@ -77,8 +89,8 @@ export function TodoList({ items }: { items: TodoItem[] }) {
   const account = useConnection(accounts[0] ?? null);
   const linesOf = (some: TodoItem[]) => (
     <FirstLines>
-      {some.map((item) => (
-        <ItemLine key={item.key} item={item} namesAccount={accounts.length > 1} />
+      {byLine(some).map((alike) => (
+        <ItemLine key={alike[0]?.key} alike={alike} namesAccount={accounts.length > 1} />
       ))}
     </FirstLines>
   );

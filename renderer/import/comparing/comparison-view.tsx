@@ -178,7 +178,7 @@ export function ComparisonView({
           label="Findings"
           verticalSpacing={4}
           columns={{
-            Finding: 190,
+            Finding: 200,
             Carer: 'auto',
             Field: '12%',
             'In the sheet': 'auto',

@@ -11,7 +11,7 @@ const CHOICES = [
 /** Asked the first time that a sheet has bank details for carers who are already in OneTouch. */
 export function FirstBankDetails({ draft, choose, carers }: StepProps & { carers: number }) {
   const chosen = CHOICES.find(({ value }) => value === draft.firstBankDetails);
-  const message = `This is the first sheet with bank details for ${counted(carers, 'carer')} already in OneTouch. Muster does not know which bank details OneTouch has now, so it could not put those back after sending these.`;
+  const message = `This sheet has bank details for ${counted(carers, 'carer')} already in OneTouch. Muster cannot see the bank details that OneTouch has now, so an undo could not put them back.`;
   return (
     <Line name="Bank details">
       <Question message={message} answer={chosen?.label}>

@@ -24,9 +24,10 @@ function titleFor({ counts: { rows, ready, problems }, plan }: Review): string {
   const { held = 0, unchanged = 0, declined = 0, toKeyIn = 0 } = plan?.counts ?? {};
   const toSend = ready - held - unchanged - declined - toKeyIn;
   if (rows === 0) return 'Type the carers in';
-  if (unchanged === rows) return `Nothing to change in ${counted(rows, 'row')}`;
+  if (unchanged === rows && !plan?.archives) return `Nothing to change in ${counted(rows, 'row')}`;
   return [
     `${counted(toSend, 'row')} ready`,
+    plan?.archives && `${counted(plan.archives, 'leaver')} to archive`,
     unchanged > 0 && `${figure(unchanged)} unchanged`,
     declined > 0 && `${figure(declined)} not to send`,
     toKeyIn > 0 && `${figure(toKeyIn)} to key in`,

@@ -99,6 +99,12 @@ export function AdvancedFields({ values, onChange }: JobFieldsProps) {
             To change these, open the job’s next file, and go back to Columns before you send it.
           </SmallHint>
           <Table verticalSpacing={4} mt={4} layout="fixed">
+            <Table.Thead>
+              <Table.Tr>
+                <Table.Th pl={0}>OneTouch field</Table.Th>
+                <Table.Th>Comes from</Table.Th>
+              </Table.Tr>
+            </Table.Thead>
             <Table.Tbody>
               {values.mapped.map(({ field, from }) => (
                 <Table.Tr key={field}>

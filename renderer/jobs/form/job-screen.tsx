@@ -41,7 +41,7 @@ function SaveAsJob({ from, id, jobs }: { from: JobOrigin; id?: string; jobs: Job
       {importing.length > 0 && (
         <Select
           label="Save as"
-          description={job && 'Its columns and row filter are replaced by these.'}
+          description={job && 'That job will read its files with this import’s columns and row filter.'}
           inputWrapperOrder={BELOW_THE_BOX}
           data={[
             { value: NEW, label: 'A new job' },

@@ -10,7 +10,7 @@ import { describeCondition } from '../../import/wizard/filter/condition-wording.
 import { useAction, useCall } from '../../shell/engine/calls.ts';
 import { useGo } from '../../shell/place.ts';
 import { SmallButton } from '../../ui/buttons.tsx';
-import { Failure } from '../../ui/failure.tsx';
+import { announceFailure, Failure } from '../../ui/failure.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { Hint } from '../../ui/text.tsx';
 import { moment } from '../../ui/wording/times.ts';
@@ -52,6 +52,8 @@ export function JobCard({ job, isWanted, onFiles }: JobCardProps) {
     isPending: open.isPending,
     start: () => open.mutate({ id }, { onSuccess: (draft) => go({ screen: 'wizard', id: draft.id }) }),
   };
+  const pause = useAction('jobs.setPaused', { onError: announceFailure });
+  const setPaused = (paused: boolean) => pause.mutate({ id, isPaused: paused });
   const card = useRef<HTMLElement>(null);
   useEffect(() => {
     if (isWanted) card.current?.scrollIntoView({ block: 'nearest' });
@@ -83,7 +85,9 @@ export function JobCard({ job, isWanted, onFiles }: JobCardProps) {
             {(schedule || !isDropped) && (
               <Fact Icon={IconClock}>
                 {schedule ? describeSchedule(schedule) : 'Not scheduled'}
-                {nextRunAt && `. Next ${isDropped ? 'file due' : 'run'}: ${moment(nextRunAt)}`}
+                {nextRunAt &&
+                  !lastRun?.retryAt &&
+                  `. Next ${isDropped ? 'file due' : 'run'}: ${moment(nextRunAt)}`}
                 {isPaused && !isDropped && '. While it is paused, only Run now runs it'}
               </Fact>
             )}
@@ -92,7 +96,7 @@ export function JobCard({ job, isWanted, onFiles }: JobCardProps) {
             <Box w={190} flex="none">
               <DropZone label={`Next file for ${name}`} onFiles={onFiles}>
                 <Text size="sm" ta="center">
-                  Drop its next file here, or choose it
+                  Drop or choose this job’s next file
                 </Text>
               </DropZone>
             </Box>
@@ -108,14 +112,15 @@ export function JobCard({ job, isWanted, onFiles }: JobCardProps) {
               Run now
             </Button>
           )}
+          {isPaused && <SmallButton onClick={() => setPaused(false)}>Resume</SmallButton>}
           <SmallButton onClick={edit}>Edit</SmallButton>
-          <JobMenu job={job} onLook={look.start} />
+          <JobMenu job={job} onLook={look.start} onPause={() => setPaused(true)} />
         </Group>
         {lastRun?.status !== 'waiting' && missing.length === 0 && <Divider color="var(--line)" />}
         {missing.length > 0 && !isDropped && (
           <Notice
             tone="warning"
-            title="It cannot run yet"
+            title="This job cannot run yet"
             actions={<SmallButton onClick={edit}>Finish setting it up</SmallButton>}
           >
             {missing.join(' ')}

@@ -7,20 +7,23 @@ import { Confirm } from '../../ui/form-dialog.tsx';
 import { MoreMenu } from '../../ui/more-menu.tsx';
 import { useDialog } from '../../ui/use-dialog.ts';
 
-export function JobMenu({ job: { id, name, input, isPaused }, onLook }: { job: Job; onLook(): void }) {
+interface JobMenuProps {
+  job: Job;
+  onLook(): void;
+  onPause(): void;
+}
+
+export function JobMenu({ job: { id, name, input, isPaused }, onLook, onPause }: JobMenuProps) {
   const file = useAction('jobs.exportFile', { onError: announceFailure });
   const remove = useAction('jobs.remove');
-  const pause = useAction('jobs.setPaused', { onError: announceFailure });
   const confirm = useDialog();
   return (
     <>
       <MoreMenu name={name} onRemove={() => confirm.open(true)}>
         {input.kind !== 'source' && input.kind !== 'dropped' && (
-          <Menu.Item onClick={onLook}>Look at it first</Menu.Item>
+          <Menu.Item onClick={onLook}>See its rows, without sending</Menu.Item>
         )}
-        <Menu.Item onClick={() => pause.mutate({ id, isPaused: !isPaused })}>
-          {isPaused ? 'Resume' : 'Pause'}
-        </Menu.Item>
+        {!isPaused && <Menu.Item onClick={onPause}>Pause</Menu.Item>}
         <Menu.Item onClick={() => file.mutate({ id }, { onSuccess: download })}>
           Export as a job file
         </Menu.Item>

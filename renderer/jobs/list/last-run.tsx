@@ -64,7 +64,7 @@ function WaitingNotice({ job, run, look, onRun }: LastRunProps) {
     <>
       {CAUSES[cause].place === 'rows' && (
         <Button {...BUTTON} loading={look.isPending} onClick={look.start}>
-          Look at it
+          See its rows
         </Button>
       )}
       {wish && (

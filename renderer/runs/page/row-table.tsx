@@ -24,7 +24,6 @@ function lookOf({ outcome, failure, wasSent }: RunRow) {
 function Line({ runId, row, revealed }: { runId: string; row: RunRow; revealed: boolean }) {
   const { label, color } = lookOf(row);
   const asides = [
-    row.outcome === 'failed' && !row.wasSent && 'Muster did not send this row.',
     !row.isInSheet && 'This carer was ticked as a leaver.',
     !row.message &&
       row.changes.length + row.notes.length === 0 &&

@@ -1,5 +1,5 @@
 import { Text } from '@mantine/core';
-import { type Run, stillFailed, UNCONFIRMED } from '../../../core/contract/runs.ts';
+import { type Run, stillFailed } from '../../../core/contract/runs.ts';
 import { counted, listed } from '../../../core/contract/words.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Lines } from '../../ui/text.tsx';
@@ -53,7 +53,8 @@ function ReadBack({ run: { counts, confirmed, notAccepted } }: { run: Run }) {
         `Muster read back and confirmed ${figure(confirmed)} of ${counted(written, 'carer')} added or changed. `}
       {notAccepted > 0 &&
         `OneTouch did not accept a value for ${counted(notAccepted, 'carer')}: see “For you to know”. `}
-      {unread > 0 && `OneTouch accepted ${counted(unread, 'row')} that Muster has not read back to check.`}
+      {unread > 0 &&
+        `For ${counted(unread, 'carer')}, OneTouch said that the change was made, and Muster has not checked.`}
     </Text>
   );
 }
@@ -61,7 +62,7 @@ function ReadBack({ run: { counts, confirmed, notAccepted } }: { run: Run }) {
 export function RunNotices({ run, isDeciding }: { run: Run; isDeciding: boolean }) {
   const notes = [
     ...fixesNotes(run),
-    ...run.notes.filter((note) => note !== UNCONFIRMED),
+    ...run.notes,
     ...Object.values(run.files).map((path) => `Saved ${path}`),
     ...run.deliveries.filter(({ problem }) => problem === null).map(arrivalNote),
   ];

@@ -5,7 +5,6 @@ import { useAction } from '../../shell/engine/calls.ts';
 import { Failure } from '../../ui/failure.tsx';
 import { ScreenBody, ScreenFooter } from '../../ui/screen.tsx';
 import { Hint } from '../../ui/text.tsx';
-import { activityOf } from '../../ui/wording/runs.ts';
 import { roughly } from '../../ui/wording/times.ts';
 import { ProgressBar, rowsDoneText } from './progress-bar.tsx';
 import { OutcomeTable } from './row-table.tsx';
@@ -40,9 +39,7 @@ export function RunProgress({ run }: { run: Run }) {
         <Paper p="lg">
           <Stack gap="sm">
             <Group justify="space-between">
-              <Title order={2}>
-                {activityOf(run)}: {rowsDoneText(run)}
-              </Title>
+              <Title order={2}>{rowsDoneText(run)} done</Title>
               <Hint>{paceText(run)}</Hint>
             </Group>
             <ProgressBar run={run} size="lg" />

@@ -77,7 +77,7 @@ export function StopNotice({ run }: { run: Run }) {
   const actions = run.canCarryOn && (
     <>
       {login && CURED_IN_SETTINGS.includes(code) && (
-        <GoButton to={{ screen: 'connections', edit: login.id }}>Check the connection’s settings</GoButton>
+        <GoButton to={{ screen: 'connections', edit: login.id }}>Check the login’s settings</GoButton>
       )}
       {code === 'limit' && <GoButton to={{ screen: 'undo', id: run.id }}>Undo these…</GoButton>}
       {code === 'blanksFields' && (

@@ -23,8 +23,8 @@ export function WholeRecords({ account, isPending, onConfirm }: WholeRecordsProp
         >
           Muster will send everything that it knows about each carer that it updates in {account}. Any detail
           that OneTouch holds but never shows to Muster, such as bank details, may be emptied.{' '}
-          <strong>Undo cannot bring those back.</strong> If you are not sure, cancel and ask OneTouch’s
-          support first.
+          <strong>Undo cannot bring those details back.</strong> If you are not sure, cancel and ask
+          OneTouch’s support first.
         </Confirm>
       )}
     </DialogButton>

@@ -41,7 +41,7 @@ const EXTRACTION_READS: CallName[] = [
 const OUTDATES: { [Name in CallName]?: CallName[] } = {
   // A run names whichever login could carry it on.
   'connections.save': ['connections.list', 'app.status', 'runs.list'],
-  'connections.unlock': ['connections.list'],
+  'connections.unlock': ['connections.list', 'settings.toGiveAgain'],
   'connections.remove': ['connections.list', 'app.status', 'runs.list'],
   'carers.refresh': ['carers.accounts', 'carers.summary', 'carers.details', 'history.carer', 'todo.list'],
   'carers.change': ['imports.get', 'imports.review', 'imports.rows'],

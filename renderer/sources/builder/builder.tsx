@@ -166,7 +166,7 @@ export function Builder({ start, saved }: { start: Connector; saved?: Source }) 
           onSubmit={() => removal.subject && removeEndpoint(removal.subject)}
           onClose={removal.close}
         >
-          Its settings go now. Once you save, the next run removes its tables.
+          The endpoint’s settings are removed now. Once you save, the next run removes its tables.
         </Confirm>
       )}
       {upset.subject && (

@@ -12,10 +12,10 @@ const TYPES: Record<AuthValues['type'], string> = {
   bearer: 'Bearer token',
   header: 'Key or token in a header',
   query: 'Key in the address',
-  basic: 'Basic: a key, or a user name and password',
+  basic: 'Basic: a key, or a username and password',
   oauthClientCredentials: 'OAuth: client credentials',
   oauthRefreshToken: 'OAuth: refresh token',
-  oneTouch: 'One of my OneTouch connections',
+  oneTouch: 'One of my OneTouch logins',
   none: 'None',
 };
 

@@ -67,7 +67,7 @@ function SourcePage({ source, extraction }: { source: Source; extraction: string
     );
     return (
       <>
-        {mend && button('Use that setting', () => mendAndRun(failed))}
+        {mend && button('Do that, and run again', () => mendAndRun(failed))}
         {cause === 'sourceShrank' && button('Accept fewer records', () => begin('full', true))}
         {takesSecrets &&
           (cause === 'sourceSignIn' || cause === 'source') &&

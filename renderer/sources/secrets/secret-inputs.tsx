@@ -3,7 +3,7 @@ import { type Auth, SECRETS_OF, type SourceSecrets } from '../../../core/contrac
 import { listed } from '../../../core/contract/words.ts';
 
 const LABELS: Record<keyof SourceSecrets, string> = {
-  username: 'Key or user name',
+  username: 'Key or username',
   password: 'Password',
   token: 'Token',
   clientSecret: 'Client secret',

@@ -32,7 +32,7 @@ const SEND_AS = [
   { value: 'id', label: 'All IDs' },
 ];
 const NAME_ORDERS = [
-  { value: 'either', label: 'Order: as each looks' },
+  { value: 'either', label: 'Guess the order' },
   { value: 'firstNameFirst', label: 'First name first' },
   { value: 'surnameFirst', label: 'Surname first' },
 ];

@@ -42,7 +42,7 @@ export function ColumnsStep(props: StepProps) {
       <ScreenBody>
         <StepHeading
           title="Check the columns"
-          hint={`Make sure that each result suits its field. ${unused > 0 ? `${counted(unused, 'column')} will not be ${props.isComparing ? 'compared' : 'imported'}.` : 'Every column is used.'}`}
+          hint={`Check that each column goes to the right OneTouch field. ${unused > 0 ? `${counted(unused, 'column')} will not be ${props.isComparing ? 'compared' : 'imported'}.` : 'Every column is used.'}`}
         >
           <FinderChoice {...props} />
           {sensitiveColumns(draft).size > 0 && <RevealSwitch revealed={revealed} onChange={setRevealed} />}

@@ -41,7 +41,7 @@ function CombineForm({ draft, choose, onClose }: StepProps & { onClose(): void }
         <MultiSelect
           flex={1}
           label="More rows"
-          description={`They follow those of “${sheet}”. A column called ${TAB_COLUMN} says where each is from.`}
+          description={`Their rows go under the rows of “${sheet}”. A column called ${TAB_COLUMN} says where each row is from.`}
           placeholder={moreSheets.length > 0 ? undefined : 'No other sheet'}
           data={others.filter((name) => name !== join?.sheet)}
           value={moreSheets}

@@ -55,7 +55,7 @@ export function SkippedRows({ draft, choose }: StepProps) {
             <DialogFooter cancelLabel="Close" onCancel={dialog.close}>
               {broughtBack.length > 0 && (
                 <PlainButton onClick={() => choose({ broughtBack: [] })}>
-                  Pass over the {counted(broughtBack.length, 'row')} brought back
+                  Take out the {counted(broughtBack.length, 'row')} that you brought back
                 </PlainButton>
               )}
             </DialogFooter>

@@ -11,7 +11,7 @@ export function WhichJob({ draft: { id, job, jobChoices, questions } }: StepProp
   if (!job && !question) return null;
   const actions = [...jobChoices, { id: null, name: '' }].map(({ id: jobId, name }) => (
     <SmallButton key={jobId} disabled={use.isPending} onClick={() => use.mutate({ id, jobId })}>
-      {jobId ? `It is for ${name}` : 'It is something new'}
+      {jobId ? `It is for ${name}` : 'It is for a new job'}
     </SmallButton>
   ));
   return (
