@@ -23,7 +23,7 @@ function wait(place: Cause['place'], what: string, remedy: string): Cause {
 }
 
 const CHECK_ROWS =
-  'Open the job’s rows in Muster, with “See its rows” on its card. Check them, then send them or save the job again.';
+  'Press “See its rows” on the job’s card in Muster, and check them. Then send the rows, or save them to the job.';
 const CARRY_ON = 'Open the job’s run in Muster, and carry on with it or stop it.';
 const READ_RUN = 'Open the job’s run in Muster, which says what happened and how to go on.';
 const NOT_SET_UP = act(
@@ -34,7 +34,7 @@ const NOT_SET_UP = act(
 const TOO_MANY = act(
   'rows',
   'The job would add or change more carers than its limit.',
-  'Look at the changes in Muster. If they are right, tell the job to go ahead.',
+  'Press “See its rows” on the job’s card in Muster. If the changes are right, press “Go ahead”.',
 );
 const STOPPED = act('nowhere', 'Somebody stopped the job.', 'Run the job again when you are ready.');
 

@@ -31,7 +31,7 @@ export interface UndoRow {
 export interface UndoPreview {
   /** The updated carers with something to restore or to leave: the first thousand. */
   rows: UndoRow[];
-  /** The staff IDs of the carers whom the run added: the first thousand. */
+  /** The first thousand carers whom the run added, as in "Ada Testa (101)". */
   added: string[];
   counts: { carers: number; restores: number; left: number; created: number };
   /** The statuses that the run's new carers could be archived with. */

@@ -14,3 +14,10 @@ export function asSentence(text: string): string {
   const trimmed = text.trim();
   return trimmed.charAt(0).toUpperCase() + trimmed.slice(1) + (/[.!?]\W*$/.test(trimmed) ? '' : '.');
 }
+
+const MOST_NAMED = 10;
+
+/** As `listed`, but a long list ends in "and others". */
+export function listedFew(items: (string | number)[]): string {
+  return listed(items.length > MOST_NAMED ? [...items.slice(0, MOST_NAMED), 'others'] : items);
+}

@@ -86,7 +86,9 @@ function changeCarers(
   const sendAs = listing.lists[field]?.some((one) => one !== entry && one.name === entry.name)
     ? 'id'
     : 'name';
-  const name = isArchived(entry, listing.lists) ? `Archive as ${entry.name}` : `${label} to ${entry.name}`;
+  const name = isArchived(entry, listing.lists)
+    ? `Archive as ${entry.name}`
+    : `Change ${label.toLowerCase()} to ${entry.name}`;
   return openUpdate(imports, connectionId, name, listing.withKeys(carers), [
     STAFF_ID,
     { field, origin: { kind: 'fixed', text: String(entry[sendAs]) }, sendAs, forExisting: true },

@@ -243,3 +243,12 @@ test('the same person twice in one sheet is added once, and their second row is 
   expect(run.counts).toMatchObject({ created: 1, held: 1 });
   expect(oneTouch.takeWrites()).toEqual(['T001']);
 });
+
+test('two rows that look like one person are no longer warned about once one is declined', async () => {
+  const { call, preview } = await startTestEngine();
+  const id = await preview([madeUpCarer(1), madeUpCarer(1, { external_id: 'X1' })]);
+  const warnings = async () => (await call('imports.review', { id })).counts.warnings;
+  expect(await warnings()).toBe(2);
+  await call('imports.decide', { id, rows: [3], decision: 'skip' });
+  expect(await warnings()).toBe(0);
+});

@@ -35,7 +35,7 @@ test.each(Object.entries(CAUSES))(
       AT_FAULT[place] ?? (what.includes('{input}') ? SUBJECTS.input : /job|Muster|OneTouch/),
     );
     expect(CAUSES[code].remedy).toMatch(
-      /^(Archive|Ask|Check|Close|Edit|Enter|Export|Finish|Fix|Free|Get|Keep|Key|Look|Open|Put|Reconnect|Run|Tell|Test) /,
+      /^(Archive|Ask|Press|Check|Close|Edit|Enter|Export|Finish|Fix|Free|Get|Keep|Key|Look|Open|Put|Reconnect|Run|Tell|Test) /,
     );
     expect(remedy.includes('so wait')).toBe(isPassing === true);
     expect(lines.at(-1)).toContain('again on Tuesday, 3 March 2026 at 07:00');

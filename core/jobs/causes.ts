@@ -35,7 +35,7 @@ export function causesInWords(
   return {
     cause: [...what, ...(detail ? [detail] : [])].join(' ') || null,
     remedy: isPassing
-      ? `This usually clears up by itself, so wait. If it has not by tomorrow, ${remedy.replace(/^\w/, (first) => first.toLowerCase())}`
+      ? `This usually clears up by itself, so wait. If the problem is still there tomorrow, ${remedy.replace(/^\w/, (first) => first.toLowerCase())}`
       : remedy || null,
     isPassing,
   };

@@ -56,7 +56,10 @@ export function unattendedProblem(settings: JobSettings, services: JobServices):
       : []),
   ];
   const unsaved = secrets.find(({ secret }) => secret !== 'keychain' && secret !== 'none');
-  return unsaved && `A schedule needs the password or key for “${unsaved.name}” to be saved in the keychain.`;
+  return (
+    unsaved &&
+    `A schedule needs the password or key for “${unsaved.name}” to be saved in the keychain. Enter it again, and tick “Remember”.`
+  );
 }
 
 /** What has come to stand in the way of a schedule since it was saved, such as a token that has been forgotten. */

@@ -108,7 +108,7 @@ function describeLearnt({ learnt, isUpdateProved }: OneTouch) {
     lookupBy && `A carer is looked up by ${by(lookupBy === 'id')}.`,
     updateForm && isUpdateProved
       ? `Updates have been seen to reach the right carer, by ${updateForm.includes('{') ? by(updateForm.includes('{id}')) : 'the IDs sent with the details'}.`
-      : 'No update has been seen to reach the right carer yet. Muster will send the first by itself, and check it.',
+      : 'The first time that you send updates, Muster changes one carer and checks the result before sending the rest.',
     omitted === 'kept' && 'An update keeps the fields that it leaves out.',
     omitted === 'emptied' &&
       'An update empties the fields that it leaves out, so Muster stops and asks before changing anyone.',

@@ -168,7 +168,7 @@ export class OneTouch {
   stopForRefusal(said: string): Stop {
     if (this.#login.signIn === 'token') return EXPIRED_TOKEN;
     const advice = 'Check the login’s address, and that its OneTouch user may add and change carers.';
-    const message = `OneTouch refused Muster’s request, and the fault is not in your rows. ${said} ${advice}`;
+    const message = `OneTouch refused Muster’s request, and the fault is not in your rows. ${advice} OneTouch said: ${said}`;
     return { code: 'refused', message };
   }
 

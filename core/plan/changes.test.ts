@@ -128,17 +128,16 @@ describe('a row for a carer whose mobile was changed in OneTouch', () => {
     const { kind, values, holds } = planning(carers).plan({ ...row, town: 'Newtown' });
     expect([kind, values]).toEqual(['changed', { external_id: '1020', town: 'Newtown' }]);
     expect(holds.map(({ message }) => message)).toEqual([
-      `Their mobile was changed to ${EDITED} in OneTouch. The sheet still has ${OLD}, so Muster keeps the one in OneTouch.`,
+      `Their mobile was changed to ${EDITED} in OneTouch, but the sheet still has ${OLD}. Muster keeps the one in OneTouch.`,
     ]);
   });
 
   test('sends the sheet’s mobile once a person has chosen it', () => {
     const [{ key }] = planning(carers).plan(row).holds;
     const decisions = new Map([['1020', new Map([[key, 'send']])]]);
-    expect(planning(carers, { decisions }).plan(row).values).toEqual({
-      external_id: '1020',
-      phone_mobile: OLD,
-    });
+    const { values, holds } = planning(carers, { decisions }).plan(row);
+    expect(values).toEqual({ external_id: '1020', phone_mobile: OLD });
+    expect(holds[0].message).not.toContain('keeps');
   });
 
   test('is held, showing both, when the sheet’s mobile is new too', () => {

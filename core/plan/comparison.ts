@@ -22,6 +22,7 @@ import type { NumberedRow } from './across-rows.ts';
 import { countsOf } from './plan-summary.ts';
 import { noMatch, OUT_OF_REACH } from './problems.ts';
 
+const ONLY_BY_HAND = 'With no staff ID, they can be archived only in OneTouch.';
 const BLANK = { row: null, externalId: '', name: '', field: null, inSheet: '', inOneTouch: '', note: '' };
 const CORRECTED = 'Corrected in Muster. The file still has the mistake.';
 const KINDS = Object.keys(FINDINGS) as Finding['kind'][];
@@ -77,7 +78,9 @@ export function compareWithOneTouch(
       ...BLANK,
       ...who,
       kind: 'missingFromSheet',
-      note: place ? `Their location is ${place}.` : '',
+      note: [place && `Their location is ${place}.`, !who.externalId && ONLY_BY_HAND]
+        .filter(Boolean)
+        .join(' '),
       // A carer whom a row looks like may only have a new staff ID.
       fix: lookalikes.has(carer.record.key) ? undefined : fixFor(carer, 'status', leaverStatus(lists)?.name),
     });

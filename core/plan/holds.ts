@@ -85,8 +85,8 @@ export class Holds {
   /** The question that was answered by linking the row to a carer. It is listed so that the answer can be changed. */
   linked(carer: PresentCarer, { hasComeBack, givesStaffId }: Link): Hold {
     const staffId =
-      givesStaffId || externalIdOf(carer) === '' ? `, and staff ID ${this.#values.external_id}` : '';
-    const message = `This row is linked to ${describeCarer(carer)}, who will get its details${staffId}.`;
+      givesStaffId || externalIdOf(carer) === '' ? `becomes ${this.#values.external_id}` : 'stays as it is';
+    const message = `This row updates ${describeCarer(carer)}, whose staff ID in OneTouch ${staffId}.`;
     return {
       ...this.#hold('duplicate', holdKey('duplicate', [carer.id]), message, carer, COMPARED),
       candidate: { ...this.#candidate(carer), hasComeBack, givesStaffId },
@@ -145,13 +145,14 @@ export class Holds {
 
   /** A guard's objection, as a hold. `carer` is the row's own, unless it is to add one. */
   objection(kind: HoldKind, objection: Objection, carer: PresentCarer | null): Hold {
-    const { fields, message, facts, other, jobs } = objection;
+    const { fields, message, unlessSent, facts, other, jobs } = objection;
     const question = WHICH_VALUE_IS_RIGHT.includes(kind) ? 'stale' : kind;
     const hold = this.#hold(kind, holdKey(question, [carer?.id, ...facts]), message, other ?? null, []);
     const isAllowed = this.#context.allow?.some((allowance) => ALLOWANCES[allowance] === kind);
     return {
       ...hold,
       fields,
+      ...(unlessSent && hold.decision !== 'send' && { message: `${message} ${unlessSent}` }),
       ...(jobs && { jobs }),
       ...(isAllowed && !hold.decision && { decision: 'send', isAllowed }),
     };

@@ -14,7 +14,7 @@ export const ALREADY_THERE = idIssue(
 );
 export const UNDONE = idIssue(
   'carer was archived by an undo',
-  'This carer was archived when the run that added them was undone. To bring them back, import the file as “Add and update”.',
+  'This carer was archived when an earlier import was undone. To bring them back, import the file as “Add and update”.',
 );
 /** A run keeps a row's message, and must not keep another person's name with it. So only Review gives an `owner`. */
 export function somebodyElses(owner = 'somebody else'): RowIssue {
@@ -23,7 +23,7 @@ export function somebodyElses(owner = 'somebody else'): RowIssue {
 }
 export const NOT_THERE = idIssue(
   'staff ID not in OneTouch',
-  'No carer in OneTouch has this staff ID. Correct it, or add them as a new carer.',
+  'No carer in OneTouch has this staff ID. Correct it or, if this is a new carer, import the file as “Add and update”.',
 );
 export const OUT_OF_REACH = idIssue(
   'carer is out of this login’s reach',

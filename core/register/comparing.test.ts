@@ -112,7 +112,7 @@ test('the writer holds a run to its cap, and a person can lift it', async () => 
   const run = await write(sheet, { ...upsert, maxChanges: 2 });
   expect(run.stop).toEqual({
     code: 'maxChanges',
-    message: 'These rows would add or change 3 carers, and the job allows 2.',
+    message: 'The job would add or change 3 carers, and its limit is 2.',
   });
   expect(oneTouch.takeWrites()).toEqual([]);
   expect((await resume(run)).counts).toMatchObject({ updated: 3, unchanged: 1 });

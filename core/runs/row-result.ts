@@ -42,7 +42,7 @@ export function failedByRejection(rejection: Rejected): RowResult {
 }
 
 export function failedByOutage(said: string, inDoubt: boolean): RowResult {
-  const message = `OneTouch was unavailable each time Muster tried this row. The last answer: ${said}`;
+  const message = `OneTouch was unavailable each time Muster tried this row. ${said}`;
   return {
     outcome: 'failed',
     retryable: true,

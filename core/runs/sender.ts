@@ -33,7 +33,7 @@ export function stopForError(error: unknown): Stop {
 }
 
 export function describeExcess(changes: number, allowed: number): string {
-  return `These rows would add or change ${counted(changes, 'carer')}, and the job allows ${allowed}.`;
+  return `The job would add or change ${counted(changes, 'carer')}, and its limit is ${allowed}.`;
 }
 
 /** Sends a run's unsent rows, recording each outcome as it happens. Why it stopped is left with the stop rules. */

@@ -15,8 +15,10 @@ import { attemptWrite } from './write-attempts.ts';
 /** An update that empties the rest of a record may still leave these, as a carer must have them. */
 const ALWAYS_KEPT: Field[] = ['status', 'location', 'branch', 'unique_email'];
 const CHOICE =
-  'Going ahead sends all that Muster knows of each carer, but details that OneTouch never shows and that Muster ' +
-  'did not send, such as bank details typed in by hand, would be lost.';
+  'If you go ahead, each carer who is updated may lose details that Muster cannot see, such as bank details.';
+
+export const MAY_HAVE_EMPTIED =
+  'Each update in this run may have emptied details that Muster cannot see. Check the updated carers’ bank details in OneTouch.';
 
 export const EMPTIES_FIELDS: Stop = {
   code: 'blanksFields',
@@ -77,10 +79,12 @@ export async function restoreRecord(update: SentUpdate, context: RowContext): Pr
   const values = { external_id: key.externalId, ...Object.fromEntries(unknown), ...asSent(known) };
   const isBack = await sendRepair(update, values, (carer) => !isEmptied(update, carer), context);
   const state = isBack
-    ? 'Muster has put back all that it could see. Check the carer’s bank details in OneTouch.'
+    ? 'Muster has put back all that it could see.'
     : 'Muster could not put the fields back yet. Try again, and Muster will restore them.';
-  const what = `OneTouch emptied the fields that the update for row ${row.number} left out.`;
-  context.note(`${what} Check that carer’s bank details, and anything else that Muster is never shown.`);
+  const what = `When Muster updated the carer in row ${row.number}, OneTouch emptied their other details.`;
+  context.note(
+    `Check the bank details of the carer in row ${row.number} in OneTouch. An update emptied their record, and Muster could put back only what it can see.`,
+  );
   return notSent({ code: 'blanksFields', message: `${what} ${state} ${CHOICE}` }, !isBack);
 }
 

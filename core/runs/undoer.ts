@@ -62,7 +62,7 @@ export async function previewUndo(
     }
     return restores.length + left.length > 0 ? { row: firstRunNumber, externalId, name, restores, left } : [];
   });
-  const added = effects.flatMap(({ row, overwrite }) => (overwrite ? [] : row.externalId));
+  const added = effects.flatMap(({ row, overwrite }) => (overwrite ? [] : `${row.name} (${row.externalId})`));
   const counts = {
     carers: rows.filter(({ restores }) => restores.length > 0).length,
     restores: rows.flatMap(({ restores }) => restores).length,

@@ -31,6 +31,7 @@ import {
   describeUnexplained,
   EMPTIES_FIELDS,
   isEmptied,
+  MAY_HAVE_EMPTIED,
   omittedFieldsToCheck,
   restoreRecord,
 } from './unasked-changes.ts';
@@ -70,6 +71,7 @@ export async function updateRow(task: Task, context: RowContext): Promise<Update
 
   const { omitted } = oneTouch.learnt;
   if (omitted === 'emptied' && !context.wholeRecords) return notSent(EMPTIES_FIELDS, wasInDoubt);
+  if (omitted === 'emptied') context.note(MAY_HAVE_EMPTIED);
   const mayEmpty =
     omitted !== 'kept' && (context.wholeRecords || omittedFieldsToCheck(update, carer).length > 0);
   const atRisk = fieldEntries(update.known).flatMap(([field, shown]) =>

@@ -58,7 +58,7 @@ export async function extract(fetching: Fetching): Promise<void> {
 function whyFull({ extraction, sourceDatabase }: Fetching): string | undefined {
   const msSince = (name: string) =>
     Date.parse(extraction.startedAt) - Date.parse(sourceDatabase.state(name) ?? '');
-  if (extraction.mode === 'full') return 'This is a full run.';
+  if (extraction.mode === 'full') return 'A full run was asked for.';
   if (Number.isNaN(msSince(PROCESSED_TO))) return 'There is no earlier run to go on from.';
   if (msSince(PROCESSED_TO) < 0)
     return 'Processed To is in the future, so the computer’s clock has been wrong.';

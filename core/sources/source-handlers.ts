@@ -122,7 +122,10 @@ export function sourceHandlers(
 /** A connector's other mistakes are left for the form to show beside their fields. */
 async function readConnector(bytes: Uint8Array): Promise<Connector> {
   const json = await readJsonFile(bytes).catch((error) =>
-    refuse('file', `The file is not a connector, because it is not JSON: ${error.message}`),
+    refuse(
+      'file',
+      `This is not a connector file, because it is not JSON. To import a spreadsheet, drop it on Home.\n${error.message}`,
+    ),
   );
   const { connector, problems } = checkConnector(json);
   return connector ?? refuse('file', `The file is not a connector.\n${describeProblems(problems)}`);

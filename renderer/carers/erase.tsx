@@ -44,7 +44,7 @@ function Erase({ what, action, onErase, onErased, leavesPractice, label = 'Erase
               details.{' '}
               <b>
                 {leavesPractice
-                  ? 'They are removed from the practice OneTouch as well.'
+                  ? 'The carer is removed from the practice OneTouch as well.'
                   : 'Nothing changes in OneTouch.'}
               </b>
             </div>
@@ -69,11 +69,11 @@ export function EraseRun({ run: { id, fileName, operation } }: { run: Run }) {
       <div>
         The run’s rows, and the record of what it sent and replaced, are removed from this computer.
         {operation !== 'undo' &&
-          ' So are its fixed rows and its undos, and it can no longer be undone or carried on.'}
+          ' That includes any retry or undo of the run. You will not be able to undo the run, or carry on with it.'}
       </div>
       <div>
-        Unless you tick the box, Muster still remembers its carers: their details, including any bank, NI and
-        PPS details, and your corrections. Later imports rely on them.
+        Unless you tick the box, Muster still remembers the carers in the run: their details, including any
+        bank, NI and PPS details, and your corrections. Later imports rely on them.
       </div>
       <Checkbox
         label="Also forget the carers who are in no other run"

@@ -55,7 +55,7 @@ export function HandingOver() {
     <>
       <Text size="sm">
         {handedOverAt
-          ? `This computer was handed over on ${moment(handedOverAt)}. To have the work back, take over from the other computer.`
+          ? `This computer was handed over on ${moment(handedOverAt)}. When you are back, your deputy presses “Hand over…”, and you press “Take over…” here.`
           : 'One computer looks after an account at a time. Before a holiday, hand over to your deputy’s computer.'}
       </Text>
       <Group gap="xs">

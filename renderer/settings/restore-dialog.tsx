@@ -52,7 +52,7 @@ function Outcome({ done, keptIn, pausedJobs, endedRuns, notes, ...restored }: Re
       </Text>
       {notes.length > 0 && <Notice tone="warning">{notes.join(' ')}</Notice>}
       {toGiveAgain.length > 0 && (
-        <Notice tone="warning" title="Still to do">
+        <Notice tone="warning" title="Enter or choose these again, in Connections, Sources or the job">
           <List size="sm">
             {toGiveAgain.map((line) => (
               <List.Item key={line}>{line}</List.Item>
@@ -81,7 +81,7 @@ const WORDING = {
     title: 'Restore a backup',
     file: 'Backup file',
     secret: 'Recovery key',
-    hint: 'The key of the computer that made the backup. Leave this empty if the backup was made here.',
+    hint: 'The key of the computer that made the backup. You can try without it: Muster says if it needs the key.',
     button: 'Restore',
     done: () => 'The backup has been restored.',
   },

@@ -103,9 +103,9 @@ function Retention({ settings: { retentionDays, keepingValues, isDateInDoubt } }
   return (
     <Part title="Bank, NI and PPS values">
       <Text size="sm">
-        Muster removes bank, NI and PPS values from its record of a run after {counted(retentionDays, 'day')},
-        and from a carer’s own record that long after the carer is archived. It still shows that a value was
-        changed. Values stay longer in these places:
+        Muster removes its own copy of these values {counted(retentionDays, 'day')} after a run, and from its
+        record of a carer {counted(retentionDays, 'day')} after the carer is archived. Nothing changes in
+        OneTouch. Muster keeps values for longer in these places:
       </Text>
       <List size="sm">
         <List.Item>
@@ -143,14 +143,14 @@ function Retention({ settings: { retentionDays, keepingValues, isDateInDoubt } }
       </Group>
       {question.subject ? (
         <Confirm
-          title={`Keep them for only ${counted(days, 'day')}?`}
+          title={`Keep bank, NI and PPS values for only ${counted(days, 'day')}?`}
           submitLabel="Remove older values"
           action={save}
           onSubmit={apply}
           onClose={question.close}
         >
-          Older values are removed now from Muster’s record of runs and carers, and an undo can no longer put
-          them back. They stay in the places that Settings lists.
+          Muster removes its own older copies now, so an undo can no longer put those values back. Nothing
+          changes in OneTouch.
         </Confirm>
       ) : (
         <Failure error={save.error} />

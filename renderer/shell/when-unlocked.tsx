@@ -24,7 +24,8 @@ function Locked({ why }: { why: string }) {
         <Notice tone="warning">{why}</Notice>
         <Group wrap="nowrap">
           <Text flex={1}>
-            If this computer’s keychain was locked, or you did not let Muster use it, put that right first.
+            The keychain is where this computer keeps passwords. Press Try again and, if you are asked, let
+            Muster use it.
           </Text>
           <PlainButton disabled={unlock.isPending} onClick={() => unlock.mutate({})}>
             Try again
@@ -40,6 +41,7 @@ function Locked({ why }: { why: string }) {
             <PasswordInput
               flex={1}
               label="Recovery key"
+              description="It is in the file that you saved with “Save the recovery key”."
               autoComplete="off"
               value={recoveryKey}
               onChange={(event) => setRecoveryKey(event.currentTarget.value)}
@@ -52,8 +54,8 @@ function Locked({ why }: { why: string }) {
         <Failure error={unlock.error} />
         <Divider color="var(--line)" />
         <Hint>
-          With no key, you can restore a backup or start afresh. Muster keeps the old data, in case the key
-          turns up.
+          A backup needs its recovery key too. With no key at all, start afresh: Muster keeps the old data, in
+          case the key turns up.
         </Hint>
         <Group gap="xs">
           <PlainButton onClick={() => dialog.open('restore')}>Restore a backup…</PlainButton>

@@ -19,6 +19,7 @@ export function Screen({ title, subtitle, account, children }: ScreenProps) {
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => heading.current?.focus(), []);
   const [running] = useRunningRuns();
+  const shown = account === undefined ? running?.connection : account;
   return (
     <div className={classes.screen}>
       <header className={classes.bar}>
@@ -30,7 +31,7 @@ export function Screen({ title, subtitle, account, children }: ScreenProps) {
             {subtitle}
           </Hint>
         </Box>
-        <AccountBadge account={account === undefined ? running?.connection : account} size="lg" />
+        {shown && <AccountBadge account={shown} size="lg" />}
       </header>
       {children}
     </div>

@@ -58,7 +58,7 @@ test('an acquired agencyâ€™s workbook goes in within 25 actions, and next monthâ
   await expect(page.getByRole('row', { name: '4 H4', exact: true })).toBeVisible();
   await checkAccessibility(page, 'Tidying');
   await act(nextTo(page, /Match your wording/));
-  await act(press(page, 'Accept all 2 suggestions'));
+  await act(press(page, 'Accept these 2'));
   await act(press(page, 'Use Riverside'));
   await expect(page.getByText('Matched', { exact: true })).toHaveCount(3);
   await act(nextTo(page, /^150 rows ready$/));

@@ -66,6 +66,8 @@ test('a download with two cells edited changes exactly two values', async ({ pag
   await press(page, 'Download…');
   await checkAccessibility(page, 'Download');
   const rows = reportRows(await saved(page, 'Save'));
+  await expect(page.getByRole('dialog')).toContainText(/has been saved.*did not give the full record/);
+  await page.keyboard.press('Escape');
   expect(rows.map((row) => row['Staff ID'])).toEqual(['', '', 'P001', 'P002', 'P003']);
   Object.assign(rows[2], { Mobile: '07700 900555' });
   Object.assign(rows[4], { Position: 'Senior Carer' });
@@ -252,7 +254,7 @@ test('a linked hand-typed carer waits on a list to key in, and is shown in Carer
   await press(page, 'Refresh');
   await expect(page.getByRole('alert')).toContainText('OneTouch could not be read');
   await press(page, 'Staff ID to key in 1');
-  await expect(page.getByRole('gridcell', { name: /linked to staff ID S7/ })).toBeVisible();
+  await expect(page.getByRole('gridcell', { name: /Key staff ID S7/ })).toBeVisible();
   await checkAccessibility(page, 'Needs a look');
   await cell(page, 0, 'lastname').click();
   await expect(page.getByRole('region', { name: 'Details' })).toContainText('30 Aug 1966');

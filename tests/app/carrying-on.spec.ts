@@ -104,9 +104,9 @@ test('held rows are decided, all at once or singly, and then acted on', async ({
   await press(page, 'Answer several…');
   await page.getByRole('menuitem', { name: 'Do not send this row' }).click();
   await expect(page.getByText('2 decided')).toBeVisible();
-  await press(rory, 'Take back');
+  await press(rory, 'Change my answer');
   await press(rory, 'Different people: add them');
-  await expect(rory).toContainText(/Different people: add them\s*Take back/);
+  await expect(rory).toContainText(/Different people: add them\s*Change my answer/);
   await press(page, 'Act on my choices');
   await expect(totals(page)).toHaveText(['2 added', '1 unchanged', '0 failed']);
   await choose(page, 'Added');

@@ -55,13 +55,13 @@ test('corrections are marked in the grid and can be dropped, and a left-out row 
   await press(details, 'Drop the correction to Mobile');
   await expect(page.getByText('2 cells corrected, as before.')).toBeVisible();
   await press(page, 'Drop these corrections');
-  await expect(views(page).getByRole('button', { name: /^Corrected/ })).toBeHidden();
+  await expect(views(page).getByRole('button', { name: /^Corrected/ })).toHaveText('Corrected 0');
   await press(page, /^Take back/);
 
   await expect(page.getByText('2 cells corrected, as before.')).toBeVisible();
   // The file's own mobile is malformed, so it replaces a good one only when asked for.
   await showAs(page, 'List');
-  await press(page, 'Keep as it is, and send it');
+  await press(page, 'Send the sheet’s value anyway');
   await confirmAndPress(page, sendChanges(2));
   await expect(totals(page)).toHaveText(['1 added', '1 updated', '1 unchanged', '0 failed']);
   expect(oneTouch.valuesOf('S1')?.phone_mobile).toBe('07700900101');

@@ -102,7 +102,7 @@ test('a run whose last row is rejected has finished, and is not offered at the n
   await expect(page.getByRole('button', { name: 'Carry on' })).toBeHidden();
 
   await press(page, 'Tom Demo');
-  await expect(page.getByText('only from rows that never reached OneTouch')).toBeVisible();
+  await expect(page.getByText('This person is not in OneTouch')).toBeVisible();
   await press(page, 'Back');
   await expect(page.getByRole('button', { name: 'Fix 1 row' })).toBeVisible();
 });

@@ -59,7 +59,7 @@ test('erasing a run keeps what is remembered of its carers, unless asked', async
   await muster.import('tom.csv', staff(2).toSpliced(1, 1), '--practice');
   await openRun(page, 'una.csv');
   await press(page, 'Erase…');
-  await expect(page.getByRole('dialog')).toContainText('Muster still remembers its carers');
+  await expect(page.getByRole('dialog')).toContainText('Muster still remembers the carers in the run');
   await press(page, 'Erase for good');
   await press(page, 'tom.csv');
   await press(page, 'Erase…');

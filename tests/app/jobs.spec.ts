@@ -44,7 +44,7 @@ async function startFileJob(page: Page, folder: string, lines: string[]): Promis
 test('a job waits when a column has gone, and runs once it is mapped again', async ({ page, folder }) => {
   const [headings = '', ...rows] = staff(3);
   await startFileJob(page, folder, [headings, ...rows]);
-  await expect(page.getByText('this job will change existing ones')).toBeVisible();
+  await expect(page.getByText('This job will also update carers')).toBeVisible();
   await expect(page.getByLabel('Send changed bank details without asking')).not.toBeChecked();
   await checkLightAndDark(page, 'saving a job');
   const card = await saveJob(page, 'Weekly list');
@@ -105,7 +105,7 @@ test('a live job that would change too many sends nothing until it is told to go
   await press(card, 'Run now');
   await tick.check();
   await press(page, 'Run the job');
-  await expect(card).toContainText('These rows would add or change 4 carers, and the job allows 3.');
+  await expect(card).toContainText('The job would add or change 4 carers, and its limit is 3.');
   expect(await listAt(login)).not.toContain('Testa');
   await checkLightAndDark(page, 'too many changes');
   await press(card, 'Go ahead');

@@ -39,7 +39,7 @@ test('a protected report with a row for each post goes in, with one answer to ea
   await page.getByLabel('Yes, swap them back').check();
   await checkAccessibility(page, 'Rules for rows');
   await nextTo(page, /Match your wording/);
-  await press(page, 'Accept all 2 suggestions');
+  await press(page, 'Accept these 2');
   await expect(page.getByText('1 value not matched')).toBeVisible();
   await pick(page, 'Position in OneTouch for Junior Carer', 'Care Assistant');
   await nextTo(page, /^2 rows ready/);

@@ -113,6 +113,7 @@ test.describe('where an update empties the fields that it leaves out', () => {
     await press(page, 'Go ahead anyway…');
     await press(page, 'Go ahead and risk it');
     await expect(totals(page)).toHaveText(['0 added', '2 updated', '0 failed']);
+    await expect(page.getByText('Check the updated carers’ bank details')).toBeVisible();
     expect(oneTouch.valuesOf('S2')).toMatchObject({
       town: 'York',
       phone_mobile: expect.stringMatching(/900102$/),

@@ -75,9 +75,9 @@ test('a messy export of 500 rows is clean in at most 12 actions', async ({ page 
   await act(pick(page, 'Account', 'Practice account'));
   await act(nextTo(page, 'Check the columns'));
   await act(nextTo(page, /Match your wording/));
-  await expect(page.getByText('Snr Carer')).toBeVisible();
+  await expect(page.getByText('Snr Carer', { exact: true })).toBeVisible();
   await checkAccessibility(page, 'Values');
-  await act(press(page, 'Accept all 3 suggestions'));
+  await act(press(page, 'Accept these 3'));
   await expect(page.getByText('Matched', { exact: true })).toHaveCount(3);
   await act(nextTo(page, '498 rows ready, 2 to fix'));
   await expect(cell(page, 0, 'external_id')).toHaveText('S0000001');

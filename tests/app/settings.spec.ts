@@ -45,7 +45,7 @@ test('a folder is encrypted, its key saved, and it is backed up, unlocked, begun
   await box(page, 'Days to keep them').fill('30');
   await press(page, 'Change');
   await press(page, 'Remove older values');
-  await expect(page.getByText('after 30 days')).toBeVisible();
+  await expect(page.getByText('30 days after a run')).toBeVisible();
   await box(page, 'Folder for backups').fill(drive);
   await page.getByRole('switch', { name: /Back up each day/ }).click();
   await expect(page.getByText('Last backed up on')).toBeVisible();
@@ -76,5 +76,5 @@ test('a folder is encrypted, its key saved, and it is backed up, unlocked, begun
   await checkLightAndDark(page, 'restored');
   await press(page, 'Done');
   await visit(page, 'Settings');
-  await expect(page.getByText('after 30 days')).toBeVisible();
+  await expect(page.getByText('30 days after a run')).toBeVisible();
 });

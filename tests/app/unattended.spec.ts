@@ -89,7 +89,7 @@ test('a job emails when it needs a person, asks which file to send, and is pause
   await checkLightAndDark(page, 'adding a channel');
   await press(page, 'Save');
   await press(page.getByRole('region', { name: 'Cover' }), 'Test');
-  await expect(page.getByText('Sent. Check that the message arrived.')).toBeVisible();
+  await expect(page.getByText('Check that the message arrived.')).toBeVisible();
 
   await visit(page, 'Home');
   await openToColumns(page, staff(2));

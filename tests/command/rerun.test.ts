@@ -59,7 +59,7 @@ test('another login to the account undoes a run, and names whom it would archive
   await muster(['import', csv([madeUpCarer(1)]), ...into, '--operation', 'update']);
   expect(await muster(['undo', json.run, '--archive-created', 'Left'])).toMatchObject({
     status: 0,
-    stderr: expect.stringContaining('To archive: T001.'),
+    stderr: expect.stringContaining('To archive: Bram Madeup (T001).'),
   });
   expect(oneTouch.carers.find('T001').values.status).toBe(54);
 });

@@ -3,7 +3,7 @@ import type { RowIssue } from '../../contract/mapping.ts';
 import type { SheetRow } from '../../input/sheets/table.ts';
 import { type AcrossRows, checkAcrossRows, type Twin, twinWarning } from '../../plan/across-rows.ts';
 import type { Doubt } from '../../plan/guards/guard.ts';
-import { type Action, noAction, type Plan } from '../../plan/planner.ts';
+import { type Action, isSkipped, noAction, type Plan } from '../../plan/planner.ts';
 import type { Rival } from '../../plan/rival-rows.ts';
 import type { PresentCarer } from '../../register/people/carer.ts';
 import type { OutgoingRow } from '../../register/row-linker.ts';
@@ -117,9 +117,10 @@ export class CheckedRows {
 
   warningsOf(line: Line): RowIssue[] {
     if (line.mergedInto) return [];
-    const twin = this.#twinsOf(line).find(
-      ({ row }) => !this.preview.isSettledPair(line, this.line(row) as Line),
-    );
+    const isDeclined = (one: Line) => isSkipped(this.actionOf(one)?.holds ?? []);
+    const isSettled = (other: Line) =>
+      this.preview.isSettledPair(line, other) || [line, other].some(isDeclined);
+    const twin = this.#twinsOf(line).find(({ row }) => !isSettled(this.line(row) as Line));
     return twin ? [...line.checked.warnings, twinWarning(twin)] : line.checked.warnings;
   }
 

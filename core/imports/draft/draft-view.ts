@@ -9,7 +9,7 @@ import {
   unreadSheets,
 } from '../../contract/imports.ts';
 import { finderOf, type MappedField } from '../../contract/mapping.ts';
-import { counted, listed } from '../../contract/words.ts';
+import { counted, listed, listedFew } from '../../contract/words.ts';
 import { createCellReader } from '../../input/checks/read-cell.ts';
 import { inSentence } from '../../input/checks/wording.ts';
 import { sampleOf } from '../../input/mapping/columns.ts';
@@ -32,7 +32,6 @@ const PREVIEW_ROWS = 8;
 const EXAMPLES = 3;
 const ROWS_SEARCHED_FOR_EXAMPLES = 200;
 const SKIPPED_LISTED = 300;
-const MOST_NAMED = 6;
 
 /** What a run's rejected rows have in place of `describeSheet`. */
 const NO_SHEET = { sheets: [], encodings: [], offsets: [], notes: [], preview: [], skipped: [], offers: [] };
@@ -84,7 +83,7 @@ function describeJob(job: NonNullable<Choices['job']>, recipe: Recipe, choices: 
   const changesJob = jobIdOf(choices) && (job.isDropped || !isOtherLogin);
   const differences = [
     isOtherLogin && 'its account',
-    target.operation !== choices.operation && 'whether it adds and updates carers',
+    target.operation !== choices.operation && 'its choice of adding or updating',
     target.isCompleteList !== choices.isCompleteList && 'whether it is the complete staff list',
     ...recipeDifferences(job.recipe, recipe),
   ].filter((part) => part !== false);
@@ -152,7 +151,7 @@ function questionsOn(
 
   const stranded = marks.stranded(choices.mapping);
   const labels = listed([...new Set(stranded.map(({ field }) => FIELDS[field].label))]);
-  const message = `You changed ${counted(stranded.length, 'cell')} of ${labels} before it came from other columns. Choose whether to keep those changes.`;
+  const message = `You corrected ${labels} in ${counted(stranded.length, 'cell')}, and have since chosen another column for it. Choose whether to keep your corrections.`;
   if (stranded.length > 0) questions.push({ kind: 'edits', message });
   return questions;
 }
@@ -191,35 +190,31 @@ function samplesOf(
   return all.sort((a, b) => isChanged(b) - isChanged(a)).slice(0, EXAMPLES);
 }
 
-function named(items: (string | number)[]): string {
-  return listed(items.length > MOST_NAMED ? [...items.slice(0, MOST_NAMED), 'others'] : items);
-}
-
 function cautionOn({ operation, mapping, picked }: Choices): string | null {
   if (picked) {
     const { withoutId } = picked;
     if (withoutId.length === 0) return null;
-    return `${named(withoutId)} ${withoutId.length > 1 ? 'have' : 'has'} no staff ID, and can be changed only in OneTouch itself.`;
+    return `${listedFew(withoutId)} ${withoutId.length > 1 ? 'have' : 'has'} no staff ID, and can be changed only in OneTouch itself.`;
   }
   if (operation !== 'update' || mapping.some(({ field }) => field === 'firstname' || field === 'lastname'))
     return null;
-  return `The sheet has no names to check each ${inSentence(finderOf(mapping))} against, so a mistyped one could change the wrong carer.`;
+  return `The sheet has no names to check each ${inSentence(finderOf(mapping))} against, so a mistyped one could change the wrong carer. Check the names that Muster has found.`;
 }
 
 /** Nobody may be looking at the sheet, so whatever is passed over is said. No note holds a carer's details. */
 function notesOn(source: SheetRows, { choices, input: { merged } }: DraftState): string[] {
   const { sheets } = source.outline;
   const { skipped, dittos, wholeNumbers, halfSwapped } = source.sort(choices);
-  const quoted = (names: string[]) => named(names.map((name) => `“${name}”`));
+  const quoted = (names: string[]) => listedFew(names.map((name) => `“${name}”`));
   const kinds = Object.entries(SKIPPED_KINDS).flatMap(([kind, [one, many]]) => {
     const { length } = skipped.filter((row) => row.kind === kind);
     return length > 0 ? counted(length, one, many) : [];
   });
   const gone = choices.job?.departures.goneSheets ?? [];
-  const starts = source.found.offsets.slice(1).map(({ sheet, offset }) => `${offset} for “${sheet}”`);
+  const [, second] = source.found.offsets;
   return [
     skipped.length > 0 &&
-      `Passed over as not carers: ${listed(kinds)}, in ${skipped.length > 1 ? 'rows' : 'row'} ${named(skipped.map(({ row }) => row))}.`,
+      `Passed over as not carers: ${listed(kinds)}, in ${skipped.length > 1 ? 'rows' : 'row'} ${listedFew(skipped.map(({ row }) => row))}.`,
     ...unreadSheets(sheets),
     dittos > 0 && `${counted(dittos, 'ditto was', 'dittos were')} read as the cell above.`,
     wholeNumbers > 0 &&
@@ -227,8 +222,10 @@ function notesOn(source: SheetRows, { choices, input: { merged } }: DraftState):
     halfSwapped !== null &&
       choices.swappedDates === 'swap' &&
       'Days and months that Excel had swapped were put back.',
-    Boolean(merged?.carers) && `The several rows of ${counted(merged?.carers ?? 0, 'carer')} were merged.`,
+    Boolean(merged?.carers) &&
+      `${counted(merged?.carers ?? 0, 'carer has', 'carers have')} several rows, which Muster has merged.`,
     gone.length > 0 && `Last time the job read ${quoted(gone)}, which this file does not have.`,
-    starts.length > 0 && `To tell the sheets apart, row numbers have ${listed(starts)} added.`,
+    second !== undefined &&
+      `Each sheet has its own range of row numbers: row ${second.offset + 2} is row 2 of “${second.sheet}”.`,
   ].filter((note) => note !== false);
 }

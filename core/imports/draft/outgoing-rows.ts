@@ -75,7 +75,7 @@ function whyUnchanged(rows: CheckedRows, line: Line): string | undefined {
   if (line.isAsHandTyped) return 'This carer has no staff ID, and OneTouch already has these details.';
   const reason = rows.rivalOf(line) && rows.actionOf(line)?.reason;
   if (reason) return reason;
-  if (line.mergedInto) return `Merged into row ${line.mergedInto}, which is the same carer’s.`;
+  if (line.mergedInto) return `The same carer as row ${line.mergedInto}, so the two rows were taken as one.`;
   const repeated = rows.repeatedRow(line);
   return repeated ? `The same as row ${repeated}.` : undefined;
 }

@@ -49,7 +49,8 @@ function longestTexts(rows: CheckedRows, fields: Field[]): ByField<number> {
   const faulty = rows.lines.filter(({ checked }) => checked.errors.length + checked.warnings.length > 0);
   const longest: ByField<number> = {};
   for (const line of [...rows.lines.slice(0, ROWS_MEASURED), ...faulty.slice(0, ROWS_MEASURED)]) {
-    const marked = [...line.checked.errors, ...line.checked.warnings].map(({ field }) => field);
+    const issues = [...line.checked.errors, ...line.checked.warnings];
+    const marked = [...issues.map(({ field }) => field), ...line.corrected];
     for (const field of fields) {
       const { length } = line.shownText(field);
       longest[field] = Math.max(longest[field] ?? 0, length + (marked.includes(field) ? ICON_CHARACTERS : 0));
@@ -103,7 +104,8 @@ function countRows(rows: CheckedRows): Review['counts'] {
   const states = tally(lines.map((line) => rows.stateOf(line)));
   const warned = kept.filter((line) => rows.warningsOf(line).length > 0);
   const corrected = kept.filter((line) => line.corrected.length > 0);
-  const hasNewWarning = (line: Line) => rows.warningsOf(line).some(({ field }) => maySend(rows, line, field));
+  const hasNewWarning = (line: Line) =>
+    rows.stateOf(line) !== 'problem' && rows.warningsOf(line).some(({ field }) => maySend(rows, line, field));
   const emptied = ({ checked }: Line) =>
     checked.placeholders?.filter((field) => !(field in checked.values)).length ?? 0;
   return {

@@ -38,7 +38,7 @@ export function mappingProblems(
   }
   if (context.needsLocation && !has('location') && !has('branch')) {
     problems.push(
-      `This login has a master key, so every carer needs ${named('location')} or ${named('branch')}. ` +
+      `With this login, OneTouch needs every carer’s ${named('location')} or ${named('branch')}. ` +
         'Choose a column for one of them, or give everyone the same value.',
     );
   }

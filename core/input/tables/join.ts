@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Join } from '../../contract/imports.ts';
 import type { RowIssue } from '../../contract/mapping.ts';
-import { counted, listed } from '../../contract/words.ts';
+import { counted, listedFew } from '../../contract/words.ts';
 import { groupBy } from '../../system/collections.ts';
 import { isNoStaffId } from '../checks/cell-kinds.ts';
 import { lettersAndDigits, staffIdKey } from '../checks/formats.ts';
@@ -11,8 +11,6 @@ import type { SheetRow, Table } from '../sheets/table.ts';
 import { rearranged } from './blocks.ts';
 import { fieldColumns, type Tab } from './combine.ts';
 import { columnHeaded, underGroup } from './headings.ts';
-
-const MOST_NAMED = 5;
 
 /** A row with the other sheet's columns, and why they are empty if they are. */
 export interface JoinedRow {
@@ -140,7 +138,7 @@ export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join)
     for (const one of found) used.add(one);
     const detailsOf = ({ cells }: SheetRow) => added.map((column) => cells[column] ?? '');
     if (found.some((one) => !isDeepStrictEqual(detailsOf(one), detailsOf(partner)))) {
-      const rows = listed(found.slice(0, MOST_NAMED).map(({ number }) => number));
+      const rows = listedFew(found.map(({ number }) => number));
       return doubt(
         `staff ID repeated in “${name}”`,
         `Rows ${rows} of “${name}” have this staff ID, with different details.`,
@@ -186,9 +184,8 @@ export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join)
   });
   const unused = other.rows.filter((row) => !used.has(row)).map(({ number }) => number);
   if (unused.length > 0) {
-    const some = unused.length > MOST_NAMED ? [...unused.slice(0, MOST_NAMED), 'others'] : unused;
     joined.notes.push(
-      `“${name}” has ${counted(unused.length, 'row')} whose staff ID is not in the main sheet: ${unused.length > 1 ? 'rows' : 'row'} ${listed(some)}.`,
+      `“${name}” has ${counted(unused.length, 'row')} whose staff ID is not in the main sheet: ${unused.length > 1 ? 'rows' : 'row'} ${listedFew(unused)}.`,
     );
   }
   return { ...joined, joinRow, table: { ...table, headings: [...table.headings, ...headings], rows } };

@@ -14,7 +14,7 @@ export function channelHandlers(channels: Channels, closing: AbortSignal): Handl
         `Muster, on the computer ${hostname()}, can send a message here when a job needs a person.`,
       ];
       const { problem } = await channels.send(id, { subject: 'Muster: a test', lines }, closing);
-      return { ok: !problem, message: problem ?? 'Sent. Check that the message arrived.' };
+      return { ok: !problem, message: problem ?? 'Check that the message arrived.' };
     },
   };
 }

@@ -142,7 +142,7 @@ test('a message that could not be sent shows, and is sent at the next attempt', 
 test('a test says what is wrong, and a password goes nowhere new or unencrypted', async () => {
   const { add, way, email, call, mails } = await startTelling();
   const tested = async (id: string) => (await call('channels.test', { id })).message;
-  expect([await tested(email), mails.length]).toEqual(['Sent. Check that the message arrived.', 1]);
+  expect([await tested(email), mails.length]).toEqual(['Check that the message arrived.', 1]);
   expect(await tested(await add('A', way, 'wrong one'))).toBe(
     'The mail server refused the username or password. Check both, then try again.',
   );

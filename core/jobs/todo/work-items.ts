@@ -88,7 +88,7 @@ export function importItems({ imports }: JobServices): TodoItem[] {
     if (fixes) return [];
     const isWarned = Boolean(warnedAt) && !isAged;
     const message = [
-      `You opened this file on ${inWords(openedAt)}, and did not send it.`,
+      `You began this import on ${inWords(openedAt)}, and did not send it.`,
       isWarned &&
         `Muster will remove its bank, NI and PPS values within about ${NOTICE_DAYS} days, when they are too old to keep.`,
       isAged && 'Its bank, NI and PPS values have been removed.',

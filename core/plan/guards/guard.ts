@@ -55,6 +55,8 @@ export interface Objection {
   fields: Field[];
   /** What is wrong, and what to do about it. */
   message: string;
+  /** What follows the message until a person asks for the value to be sent, such as "OneTouch keeps Testford." */
+  unlessSent?: string;
   /** An answer lasts for as long as these stay the same. */
   facts: unknown[];
   /** Another carer whom the message names. */

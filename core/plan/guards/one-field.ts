@@ -16,14 +16,19 @@ function textsOf({ field, from, to }: FieldChange, { lists }: GuardContext) {
   return { label: inSentence(field), from: quote(from, field, lists), to: quote(asShown(to), field, lists) };
 }
 
-/** A check that looks at each change to a carer alone. `describe` gives the message for a change that it objects to. */
+/**
+ * A check that looks at each change to a carer alone. `describe` gives the message for a change that it objects to.
+ * `keeping` says what OneTouch is left with, for a hold that asks nothing.
+ */
 function eachChange(
   describe: (change: FieldChange, texts: Texts, row: Proposal, context: GuardContext) => Message,
+  keeping?: (texts: Texts) => string,
 ): Guard['check'] {
   return (row, context) =>
     (row.carer ? row.changes : []).flatMap((change) => {
-      const message = describe(change, textsOf(change, context), row, context);
-      return message ? objectionTo(change, message, context.lists) : [];
+      const texts = textsOf(change, context);
+      const message = describe(change, texts, row, context);
+      return message ? { ...objectionTo(change, message, context.lists), unlessSent: keeping?.(texts) } : [];
     });
 }
 
@@ -34,7 +39,8 @@ export const kept: Guard = {
     (change, { label, from, to }, row, context) =>
       change.verdict === 'kept' &&
       !context.resendAll &&
-      `Their ${label} was changed to ${from} ${whereChanged(change, row, context)}. The sheet still has ${to}, so Muster keeps the one in OneTouch.`,
+      `Their ${label} was changed to ${from} ${whereChanged(change, row, context)}, but the sheet still has ${to}.`,
+    () => 'Muster keeps the one in OneTouch.',
   ),
 };
 
@@ -51,9 +57,9 @@ export function isMalformed({ field, from, to }: FieldChange, { accepted }: Prop
 export const malformed: Guard = {
   kind: 'malformed',
   check: eachChange(
-    (change, { label, from, to }, row) =>
-      isMalformed(change, row) &&
-      `The sheet’s ${label}, “${to}”, does not look right, so it is not sent. OneTouch keeps ${from}. Correct it in the sheet.`,
+    (change, { label, to }, row) =>
+      isMalformed(change, row) && `The sheet’s ${label}, “${to}”, does not look right.`,
+    ({ from }) => `OneTouch keeps ${from} until the sheet is corrected.`,
   ),
 };
 
@@ -92,7 +98,7 @@ export const returning: Guard = {
     ({ verdict }, { from, to }, { carer }, { lists }) =>
       verdict === 'return' &&
       (carer && isArchivedByUndo(carer, lists)
-        ? 'This carer was archived when the run that added them was undone, but the sheet still lists them.'
+        ? 'This carer was archived when an earlier import was undone, but this sheet lists them again.'
         : `Their status is ${from} in OneTouch, but the sheet has ${to}. Check whether they have come back to work.`),
   ),
 };
@@ -121,9 +127,12 @@ function betweenJobs(
         if (!contest) return [];
         const job = (id = '') => ({ id, name: context.jobs.names[id] ?? 'This job' });
         const [send, skip] = [job(context.input.jobId), job(contest.other)];
-        const message = describe(textsOf(change, context), send.name, skip.name, contest.isByRule);
-        const jobs = kind === 'disputed' ? { send, skip } : undefined;
-        return { ...objectionTo(change, message, context.lists), jobs };
+        const texts = textsOf(change, context);
+        const message = describe(texts, send.name, skip.name, contest.isByRule);
+        const objection = objectionTo(change, message, context.lists);
+        return kind === 'disputed'
+          ? { ...objection, jobs: { send, skip } }
+          : { ...objection, unlessSent: `OneTouch keeps ${texts.from}.` };
       }),
   };
 }
@@ -133,9 +142,9 @@ export const disputed = betweenJobs(
   ({ label, from, to }, own, other) => `${own} gives their ${label} as ${to}, but ${other} gave ${from}.`,
 );
 
-export const outranked = betweenJobs('outranked', ({ label, from, to }, own, other, isByRule) => {
+export const outranked = betweenJobs('outranked', ({ label, to }, own, other, isByRule) => {
   const why = isByRule ? `${other} decides their ${label}` : `${other} has since given another ${label}`;
-  return `${own} has ${to}, but ${why}, so OneTouch keeps ${from}.`;
+  return `${own} has ${to}, but ${why}.`;
 });
 
 /** The row is older than what OneTouch has, as when a stopped run is carried on days later. */

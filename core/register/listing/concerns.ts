@@ -19,7 +19,7 @@ export function ownConcerns(texts: ByField<string>, linkedId: string | undefined
   });
   if (texts.external_id !== '') return concerns;
   const [kind, message] = linkedId
-    ? (['toKeyIn', `They are linked to staff ID ${linkedId}, which OneTouch does not have yet.`] as const)
+    ? (['toKeyIn', `Key staff ID ${linkedId} into their record in OneTouch.`] as const)
     : (['noStaffId', 'They have no staff ID, so they can be changed only in OneTouch itself.'] as const);
   return [{ kind, field: 'external_id', message }, ...concerns];
 }

@@ -39,7 +39,7 @@ export async function refreshList(
   if (!list.wasListed)
     refuse(
       'account',
-      'OneTouch does not give this login its list of carers. Ask OneTouch for one that may see it.',
+      'This login is not allowed to see the list of carers. Ask OneTouch’s support to allow that.',
     );
   const unseen = register().filter((carer) => whereabouts(carer, list.view) === 'outOfReach');
   return [

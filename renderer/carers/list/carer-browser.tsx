@@ -31,14 +31,14 @@ import { ChangeSelected } from './change-selected.tsx';
 import { DownloadCarers } from './download-carers.tsx';
 
 const LABELS: Record<CarerView, string> = {
-  all: 'Everyone',
+  all: 'Everyone in OneTouch',
   current: 'Not archived',
   archived: 'Archived',
   duplicate: 'Likely duplicates',
   noStaffId: 'No staff ID',
   toKeyIn: 'Staff ID to key in',
   malformed: 'Details that look wrong',
-  elsewhere: 'Only on this computer',
+  elsewhere: 'Not in OneTouch',
 };
 export const EVERYONE = carerFilterSchema.parse({});
 const NOBODY: ReadonlySet<number> = new Set();

@@ -1,5 +1,4 @@
 import { Checkbox, Radio, Stack, Text } from '@mantine/core';
-import { notifications } from '@mantine/notifications';
 import { IconDownload } from '@tabler/icons-react';
 import { useState } from 'react';
 import { type AccountRef, type CarerFilter, carerFilterSchema } from '../../../core/contract/directory.ts';
@@ -8,12 +7,11 @@ import { useAction } from '../../shell/engine/calls.ts';
 import { DialogButton } from '../../ui/buttons.tsx';
 import { download } from '../../ui/download.ts';
 import { FormDialog } from '../../ui/form-dialog.tsx';
+import { Notice } from '../../ui/notice.tsx';
 import { ReportFields, USUAL_REPORT } from '../../ui/report-fields.tsx';
 import { figure } from '../../ui/wording/figures.ts';
 import { roughly } from '../../ui/wording/times.ts';
 import { useRefresh } from './use-refresh.tsx';
-
-const NOTE_MS = 10_000;
 
 interface DownloadProps {
   account: AccountRef;
@@ -38,25 +36,15 @@ function DownloadDialog({
   const file = useAction('carers.download', { onDone: download });
   const filter = who === 'shown' ? narrowed : carerFilterSchema.parse({ sort: narrowed.sort });
 
-  function save(notes: string[]) {
-    const onSuccess = () => {
-      for (const message of notes)
-        notifications.show({
-          color: 'orange',
-          title: 'About this download',
-          message,
-          autoClose: NOTE_MS,
-          withCloseButton: false,
-        });
-      onClose();
-    };
-    file.mutate({ account, filter, ...options }, { onSuccess });
-  }
+  // The dialog stays open if it has something to say about the reading.
+  const save = (notes: string[]) =>
+    file.mutate({ account, filter, ...options }, { onSuccess: () => notes.length === 0 && onClose() });
 
   return (
     <FormDialog
       title="Download carers"
       size={600}
+      cancelLabel={file.isSuccess ? 'Close' : undefined}
       action={{ isPending: refresh.isPending || file.isPending, error: file.error }}
       onSubmit={() => (isFresh ? refresh.start(filter, save) : save([]))}
       onClose={onClose}
@@ -82,6 +70,7 @@ function DownloadDialog({
           onChange={({ currentTarget }) => setFresh(currentTarget.checked)}
         />
       )}
+      {file.isSuccess && <Notice tone="success">The file has been saved.</Notice>}
       {refresh.feedback}
     </FormDialog>
   );

@@ -58,7 +58,7 @@ export function CarerChanges({
       <Text c="dimmed">
         {isInOneTouch
           ? 'No run that is kept on this computer has changed this carer.'
-          : 'Muster knows this person only from rows that never reached OneTouch.'}
+          : 'This person is not in OneTouch. Muster knows them only from a row that did not go in.'}
       </Text>
     );
   return (

@@ -76,6 +76,7 @@ export function EditDialog({ details: { carer, texts }, connectionId, opened, on
       size: 'xs',
       label: FIELDS[field].label,
       value: edits[field] ?? savedText(field),
+      placeholder: field in texts ? undefined : 'Not known',
       error: problemAt(field),
       description: row && warning && messageOf({ ...warning, severity: 'warning' }, row, revealed),
       inputWrapperOrder: BELOW_THE_BOX,

@@ -4,14 +4,8 @@ import type { Connection } from '../../../core/contract/connections.ts';
 
 export type Account = Pick<Connection, 'name' | 'practice'>;
 
-export function AccountBadge({ account, size }: { account: Account | null | undefined; size?: MantineSize }) {
+export function AccountBadge({ account, size }: { account: Account; size?: MantineSize }) {
   const shared = { size, flex: 'none', maw: 'min(100%, 280px)' };
-  if (!account)
-    return (
-      <Badge {...shared} color="gray" fw={500}>
-        No account in use
-      </Badge>
-    );
   if (account.practice) {
     return (
       <Badge {...shared} leftSection={<IconSchool size={14} aria-hidden />}>

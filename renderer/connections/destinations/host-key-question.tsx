@@ -44,8 +44,9 @@ export function HostKeyQuestion({ destination, shown, onConfirmed, onClose }: Ho
     >
       {before ? (
         <Notice tone="error" title={`Another computer may be posing as ${destination.name}`}>
-          A server that you trust is sent your login and carers’ details. A key also changes when a server is
-          rebuilt, so ask whoever runs the server, on a number that you already know. Nothing has been sent.
+          Nothing has been sent. The server may only have been rebuilt, so ring whoever runs it, on a number
+          that you already know, and check the new fingerprint. If you trust the new key, Muster sends this
+          server your login and carers’ details.
         </Notice>
       ) : (
         <Text>

@@ -79,8 +79,8 @@ function FixFindings({ connectionId, fixable, ticked, setTicked }: FixFindingsPr
   return (
     <Group gap="xs">
       <Hint flex={1}>
-        Tick findings to make OneTouch match the sheet. Ticking a carer who is missing from the sheet archives
-        them.
+        Tick what to put right in OneTouch, then review it. For a carer who is missing from the sheet, that
+        means archiving them.
       </Hint>
       <SmallButton onClick={() => setTicked(isAll ? [] : fixable)}>
         {isAll ? 'Tick none' : 'Tick all'}

@@ -25,17 +25,15 @@ interface ComparisonProps {
   holds: Hold[];
   revealed: boolean;
   onLink(link: LinkChoice): void;
+  /** The answers that link the row to nobody, which go under the row's own heading. */
+  children: ReactNode;
 }
 
 function linkButtons({ carer, isArchived }: Candidate, onLink: ComparisonProps['onLink']) {
   return (
     <Stack gap={6} py={3} align="flex-start">
       {(isArchived ? [true, false] : [false]).map((hasComeBack) => (
-        <AnswerButton
-          key={String(hasComeBack)}
-          variant="light"
-          onClick={() => onLink({ carer, hasComeBack })}
-        >
+        <AnswerButton key={String(hasComeBack)} onClick={() => onLink({ carer, hasComeBack })}>
           {linkLabel({ hasComeBack, isArchived })}
         </AnswerButton>
       ))}
@@ -62,17 +60,17 @@ function essence(field: Field, text = ''): string {
 }
 
 /** The sheet's row beside everybody whom it may be about. */
-export function Comparison({ row, texts, holds, revealed, onLink }: ComparisonProps) {
+export function Comparison({ row, texts, holds, revealed, onLink, children }: ComparisonProps) {
   const people = peopleIn(holds, onLink);
   const fields = [...new Set(holds.flatMap((hold) => hold.fields))];
   const shown = (field: Field, text = '') => shownValue(field, text, revealed) || '–';
-  const extraRow = (label: string, part: 'reasons' | 'answers') =>
-    people.some((person) => person[part]) && (
+  const extraRow = (label: string, part: 'reasons' | 'answers', own?: ReactNode) =>
+    (own || people.some((person) => person[part])) && (
       <Table.Tr fz="xs">
         <Table.Th scope="row" fw={400}>
           {label}
         </Table.Th>
-        <Table.Td />
+        <Table.Td>{own}</Table.Td>
         {people.map((person) => (
           <Table.Td key={person.key}>{person[part]}</Table.Td>
         ))}
@@ -98,7 +96,7 @@ export function Comparison({ row, texts, holds, revealed, onLink }: ComparisonPr
         </Table.Thead>
         <Table.Tbody>
           {extraRow('Why', 'reasons')}
-          {extraRow('Is it them?', 'answers')}
+          {extraRow('Your answer', 'answers', children)}
           {fields.map((field) => (
             <Table.Tr key={field}>
               <Table.Th scope="row" fw={400}>

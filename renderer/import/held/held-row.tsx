@@ -39,12 +39,12 @@ export function HeldRow(props: HeldRowProps) {
       onDecide={(decision, isForAlways) => onAnswer({ decision, only, isForAlways })}
     />
   );
-  // Adding somebody twice cannot be undone, so the buttons that do it come after the comparison.
   const sideBySide = aboutWho.length > 0 && (
     <>
-      <Comparison holds={aboutWho} {...{ row, texts, revealed, onLink }} />
+      <Comparison holds={aboutWho} {...{ row, texts, revealed, onLink }}>
+        {questions.filter(isAboutWho).map((question) => ask(question))}
+      </Comparison>
       <CarerSearch account={connectionId} onLink={onLink} />
-      {questions.filter(isAboutWho).map((question) => ask(question))}
     </>
   );
   return (

@@ -9,7 +9,7 @@ import {
 
 const DIFFERENT_PEOPLE = 'Different people: add them';
 const FOR_SHEET = { send: 'Send these changes', skip: 'Don’t change these' };
-const BRING_BACK = { send: 'Bring them back', skip: 'Keep them archived, send the rest' };
+const BRING_BACK = { send: 'Bring them back', skip: 'Keep them archived' };
 const SHEET_OR_ONETOUCH = { send: 'Use the sheet’s value', skip: 'Keep what OneTouch has' };
 
 const CHOICES: Record<HoldKind, Record<YesOrNo, string>> = {
@@ -26,9 +26,9 @@ const CHOICES: Record<HoldKind, Record<YesOrNo, string>> = {
   conflict: SHEET_OR_ONETOUCH,
   returning: BRING_BACK,
   archived: BRING_BACK,
-  undated: { send: 'They have left: archive them', skip: 'Not yet, send the rest' },
+  undated: { send: 'They have left: archive them', skip: 'Do not archive them yet' },
   leaver: { send: 'Add them anyway', skip: 'Do not add them' },
-  malformed: { ...SHEET_OR_ONETOUCH, send: 'Keep as it is, and send it' },
+  malformed: { ...SHEET_OR_ONETOUCH, send: 'Send the sheet’s value anyway' },
   halfAccount: SHEET_OR_ONETOUCH,
   kept: SHEET_OR_ONETOUCH,
   disputed: SHEET_OR_ONETOUCH,

@@ -16,8 +16,7 @@ export function KeyInNotice({ account, count }: { account: AccountRef; count: nu
   );
   return (
     <Notice tone="warning" actions={save}>
-      {counted(count, 'hand-typed carer is', 'hand-typed carers are')} waiting for a staff ID. Once you have
-      keyed it into OneTouch, Muster can send the rest of their details.
+      {counted(count, 'carer is', 'carers are')} waiting for you to key a staff ID into OneTouch.
     </Notice>
   );
 }

@@ -32,8 +32,8 @@ interface QuestionProps {
 export function Question({ message, answer, children }: QuestionProps) {
   return (
     <div className={classes.question}>
-      <div>{message}</div>
-      <Group gap={6} ml="auto">
+      {message && <div className={classes.message}>{message}</div>}
+      <Group gap={6} ml={message ? 'auto' : 0}>
         {answer && (
           <Badge leftSection={<IconCheck size={13} role="img" aria-label="Your answer:" />}>{answer}</Badge>
         )}
@@ -66,7 +66,7 @@ export function HoldQuestion({ message, hold, firstName, onDecide }: HoldQuestio
     <Question message={message} answer={answer}>
       {(answer ? [null] : choices).map((decision) => (
         <AnswerButton key={decision} onClick={() => onDecide(decision)}>
-          {decision ? choiceLabel(hold, decision, firstName) : 'Take back'}
+          {decision ? choiceLabel(hold, decision, firstName) : 'Change my answer'}
         </AnswerButton>
       ))}
       {(!answer && hold.jobs ? choices : []).map((decision) => (

@@ -27,7 +27,8 @@ function UnderJob({ draft, job }: { draft: Import; job: NonNullable<Import['job'
       Read as the job “{job.name}”{rules.length > 0 && `, with ${listed(rules)}`}.{' '}
       <Text span inherit fw={600} c="orange">
         {job.differences === null && 'This file goes to another account or login, so the job stays as it is.'}
-        {Boolean(job.differences?.length) && `Sending will change the job: ${listed(job.differences ?? [])}.`}
+        {Boolean(job.differences?.length) &&
+          `Finishing this import also changes the job: ${job.differences?.join('; ')}.`}
       </Text>
     </Hint>
   );

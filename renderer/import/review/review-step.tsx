@@ -21,13 +21,12 @@ import { JobLine } from './job-line.tsx';
 import { ReviewList } from './review-list.tsx';
 
 function titleFor({ counts: { rows, ready, problems }, plan }: Review): string {
-  const { held = 0, unchanged = 0, declined = 0, toKeyIn = 0 } = plan?.counts ?? {};
+  const { held = 0, unchanged = 0, declined = 0, toKeyIn = 0, uncompared = 0 } = plan?.counts ?? {};
   const toSend = ready - held - unchanged - declined - toKeyIn;
   if (rows === 0) return 'Type the carers in';
   if (unchanged === rows && !plan?.archives) return `Nothing to change in ${counted(rows, 'row')}`;
-  return [
-    `${counted(toSend, 'row')} ready`,
-    plan?.archives && `${counted(plan.archives, 'leaver')} to archive`,
+  const aboutRows = [
+    `${counted(toSend, 'row')} ready${uncompared > 0 ? ` (${figure(uncompared)} not yet compared)` : ''}`,
     unchanged > 0 && `${figure(unchanged)} unchanged`,
     declined > 0 && `${figure(declined)} not to send`,
     toKeyIn > 0 && `${figure(toKeyIn)} to key in`,
@@ -36,6 +35,8 @@ function titleFor({ counts: { rows, ready, problems }, plan }: Review): string {
   ]
     .filter(Boolean)
     .join(', ');
+  // A leaver may have a row too, so leavers are counted apart.
+  return plan?.archives ? `${aboutRows}. Archiving ${counted(plan.archives, 'leaver')}` : aboutRows;
 }
 
 /** "9 cells corrected and 1 row left out, as before.", or nothing if no earlier import had a hand in this one. */

@@ -23,15 +23,15 @@ function Heading({ children }: { children: string }) {
 
 interface CauseListProps {
   review: Review;
-  account: Import['account'];
+  draft: Import;
   filter: RowFilter;
   changes: RowChanges;
   onView(view: View): void;
 }
 
 export function CauseList({
-  review: { groups, moreGroups, plan },
-  account,
+  review: { counts, groups, moreGroups, plan },
+  draft,
   filter,
   changes,
   onView,
@@ -39,12 +39,11 @@ export function CauseList({
   const [showsOld, setShowsOld] = useState(false);
   const old = distinctGroups(groups).filter(({ isOld }) => isOld);
   const current = distinctGroups(groups).filter(({ isOld }) => !isOld);
-  const unchecked = account?.notes ?? [NOT_READ];
+  const unchecked = draft.account?.notes ?? [NOT_READ];
+  const isInDoubt = unchecked.length > 0 || draft.caution || plan?.counts.held || plan?.counts.uncompared;
   return (
     <>
-      {groups.length === 0 && unchecked.length === 0 && !plan?.counts.held && !plan?.counts.uncompared && (
-        <Heading>No problems found</Heading>
-      )}
+      {counts.ready > 0 && groups.length === 0 && !isInDoubt && <Heading>No problems found</Heading>}
       {current.length > 0 && <Heading>What needs a look</Heading>}
       {[...current, ...(showsOld ? old : [])].map(({ key, severity, field, cause, rows, fixable }) => (
         <div key={key}>
@@ -85,7 +84,7 @@ export function CauseList({
           aria-expanded={showsOld}
           onClick={() => setShowsOld(!showsOld)}
         >
-          {showsOld ? 'Hide' : 'Show'} {counted(old.length, 'more warning')}
+          {showsOld ? 'Hide' : 'Show'} {counted(old.length, 'old warning')}
         </Button>
       )}
       {moreGroups > 0 && (

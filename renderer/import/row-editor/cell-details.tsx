@@ -19,7 +19,7 @@ const HOW_TO_EDIT =
 
 function describe({ row, field }: ActiveCell): string {
   if (row.mergedInto)
-    return `Merged into row ${row.mergedInto}, which is the same carer’s and is sent in its place.`;
+    return `This is the same carer as row ${row.mergedInto}, so the two rows are sent as one.`;
   if (row.leftOutBefore)
     return 'This row is left out, as it was in an earlier import. Tick it to bring it back.';
   if (row.leftOut) return 'This row is left out, and will not be sent.';

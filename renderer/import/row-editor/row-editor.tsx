@@ -63,7 +63,7 @@ export function RowEditor({ draft, review, opensOn, rowAction }: RowEditorProps)
       <Stack gap="xs" className={classes.side}>
         <section aria-label="Rows to show">
           <ViewList review={review} filter={filter} onView={setView} />
-          <CauseList {...{ review, filter, changes }} account={draft.account} onView={setView} />
+          <CauseList {...{ draft, review, filter, changes }} onView={setView} />
         </section>
         {(fields.some(isSensitive) || sensitiveColumns(draft).size > 0) && (
           <RevealSwitch revealed={revealed} onChange={setRevealed} />

@@ -12,6 +12,7 @@ const LABELS = {
   changed: 'Changed',
   unchanged: 'Unchanged',
   uncompared: 'Not compared',
+  held: 'Held',
   problems: 'To fix',
   warnings: 'Warnings',
   corrected: 'Corrected',
@@ -53,7 +54,7 @@ export function ViewList({ review: { counts, groups, moreGroups, plan }, filter,
   const anyWarnings =
     moreGroups > 0 || distinctGroups(groups).some(({ severity, isOld }) => severity === 'warning' && !isOld);
   const tally = { ...counts, ...plan?.counts, all: counts.rows, warnings: anyWarnings ? counts.warnings : 0 };
-  return SHOWS.filter((show) => show === 'all' || tally[show]).map((show) => (
+  return SHOWS.filter((show) => show === 'all' || show === filter.show || tally[show]).map((show) => (
     <ViewChoice
       key={show}
       label={LABELS[show]}

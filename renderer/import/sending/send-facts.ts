@@ -30,9 +30,9 @@ function cannotBeUndone({ operation }: Import, { plan }: Review): string[] {
     ]);
   const { counts, lastingChanges } = plan;
   return sentences([
-    counts.new > 0 && `Undo cannot remove ${counted(counts.new, 'new carer')} from OneTouch.`,
+    counts.new > 0 && `Once added, ${counted(counts.new, 'new carer')} can be archived but not deleted.`,
     lastingChanges > 0 &&
-      `Undo cannot take back ${counted(lastingChanges, 'change')}, because the old value is blank or unknown.`,
+      `${counted(lastingChanges, 'value')} could not be undone later, because the field is empty now or Muster cannot see it.`,
   ]);
 }
 

@@ -31,7 +31,7 @@ function buttonLabel(review: Review, account: string): string {
 function rowsBlocker({ questions, firstBankDetails }: Import, { counts, plan }: Review): string | undefined {
   if (counts.rows === 0) return 'Type in at least one carer.';
   if (counts.ready + counts.toRemember === 0 && !plan?.archives)
-    return 'No row is ready to send. Fix one, or bring one back.';
+    return `No row is ready to send. ${counts.problems > 0 ? 'Fix the marked cells.' : 'Tick a row to bring it back.'}`;
   if (plan?.firstBankDetails && !firstBankDetails)
     return 'Answer the question about bank details in the list.';
   return questions[0]?.message;

@@ -108,8 +108,8 @@ export function JobForm({ title, id, from, start, back, children }: JobFormProps
               <AccountFields {...fields}>
                 {isWidened && (
                   <Notice tone="warning">
-                    The import only added carers, but this job will change existing ones to match its rows.
-                    Choose Add new if it must not.
+                    This job will also update carers who are already in OneTouch. To add new carers only,
+                    choose “Add new”.
                   </Notice>
                 )}
               </AccountFields>

@@ -12,6 +12,7 @@ import { moment } from '../../ui/wording/times.ts';
 import { JOB_LOOKS, TRIGGER_WORDS } from '../job-wording.ts';
 import type { Wish } from './use-run-job.tsx';
 
+const RUN_PAUSED = { label: 'Run paused', color: 'gray' };
 const BUTTON = { size: 'xs', variant: 'default', flex: 'none' };
 
 interface LastRunProps {
@@ -75,7 +76,11 @@ function WaitingNotice({ job, run, look, onRun }: LastRunProps) {
       <MendButton job={job} run={run} />
     </>
   );
-  const isAsking = wish || run.fileChoices.length > 0;
+  // Any other remedy ends with what to press.
+  const isMendedElsewhere = !['rows', 'nowhere'].includes(CAUSES[cause].place);
+  const next = run.isPassing
+    ? ' To try again, press Run now.'
+    : isMendedElsewhere && ' Once that is put right, press Run now.';
   return (
     <Notice
       tone={run.isPassing ? 'info' : 'warning'}
@@ -103,10 +108,7 @@ function WaitingNotice({ job, run, look, onRun }: LastRunProps) {
         </Group>
       )}
       <Text size="xs" mt={2}>
-        {whenOf(run)}.
-        {run.retryAt
-          ? ` Muster will try again: ${moment(run.retryAt)}.`
-          : !isAsking && ' Once that is put right, press Run now.'}
+        {whenOf(run)}.{run.retryAt ? ` Muster will try again: ${moment(run.retryAt)}.` : next}
       </Text>
     </Notice>
   );
@@ -119,7 +121,7 @@ export function LastRun(props: LastRunProps) {
   const { runId, extractionId } = run;
   const stop = useAction('jobs.stop', { onError: announceFailure });
   if (run.status === 'waiting' && input.kind !== 'dropped') return <WaitingNotice {...props} />;
-  const { label, color } = JOB_LOOKS[run.status];
+  const { label, color } = run.causes?.[0] === 'paused' ? RUN_PAUSED : JOB_LOOKS[run.status];
   return (
     <Group gap="xs" wrap="nowrap" mih={30}>
       <Badge

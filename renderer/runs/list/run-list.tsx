@@ -42,7 +42,7 @@ function RunLine({ run }: { run: Run }) {
       </Table.Td>
       <Table.Td>
         {moment(run.startedAt)}
-        <SmallHint truncate>{madeBy(run)}</SmallHint>
+        <SmallHint>{madeBy(run)}</SmallHint>
       </Table.Td>
       <Table.Td>
         <AccountBadge account={run.connection} />
@@ -51,7 +51,7 @@ function RunLine({ run }: { run: Run }) {
         <Badge color={status.color}>{status.label}</Badge>
       </Table.Td>
       <Table.Td>
-        {run.status === 'running' ? 'Under way' : outcomesText(run)}
+        {run.status !== 'running' && outcomesText(run)}
         {run.status !== 'running' && toDo.length > 0 && (
           <Text size="xs" c="red">
             {toDo.join(', ')}

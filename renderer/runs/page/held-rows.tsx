@@ -57,8 +57,8 @@ function ActOnChoices({ run, decided }: { run: Run; decided: number }) {
           </Button>
         }
       >
-        A choice sends nothing until you act on it.
-        {notSent > 0 && ` The ${counted(notSent, 'row')} not yet sent will go then too.`}
+        Answer below. Nothing is sent until you press “Act on my choices”.
+        {notSent > 0 && ` That also sends the other ${counted(notSent, 'row')}.`}
       </Notice>
       {feedback}
     </>

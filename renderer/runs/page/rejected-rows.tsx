@@ -49,7 +49,7 @@ export function SendRejected({ opened }: { opened: Import }) {
   const label = ready === 0 ? 'Send fixed rows…' : `Send ${counted(ready, 'fixed row')}…`;
   return (
     <DialogButton label={label} size="sm" variant="filled" disabled={ready === 0}>
-      {(close) => <SendDialog title="Send these rows again" opened={draft} onClose={close} />}
+      {(close) => <SendDialog title="Send the fixed rows" opened={draft} onClose={close} />}
     </DialogButton>
   );
 }

@@ -43,10 +43,10 @@ const BUTTONS: { [Name in StopCode]?: string } = {
 function wordingOf({ counts, failures: { toRetry }, connection, stop }: Run) {
   const written = counts.created + counts.updated;
   if (toRetry > 0 && AFTER_OUTAGE.includes(stop?.code)) {
-    const rest = counts.notSent > 0 ? `, and sends the other ${counted(counts.notSent, 'row')}` : '';
+    const rest = counts.notSent > 0 ? `, then sends the other ${counted(counts.notSent, 'row')}` : '';
     return {
       title: 'OneTouch was down',
-      message: `${counted(toRetry, 'row')} may not have gone in. Carrying on tries again${rest}.`,
+      message: `${counted(toRetry, 'row')} may not have gone in. Press Carry on, and Muster checks and tries again${rest}.`,
       button: 'Carry on',
     };
   }

@@ -1,33 +1,30 @@
 import { Checkbox, Group, Paper, Select, Stack, Text } from '@mantine/core';
 import type { ListEntry } from '../../../core/contract/fields.ts';
-import { counted, listed } from '../../../core/contract/words.ts';
-
-const MOST_NAMED = 10;
+import { counted, listedFew } from '../../../core/contract/words.ts';
 
 interface ArchiveOfferProps {
   created: number;
-  staffIds: string[];
+  names: string[];
   statuses: ListEntry[];
   /** Undefined leaves the carers as they are. */
   statusId: number | undefined;
   onChange(statusId: number | undefined): void;
 }
 
-export function ArchiveOffer({ created, staffIds, statuses, statusId, onChange }: ArchiveOfferProps) {
+export function ArchiveOffer({ created, names, statuses, statusId, onChange }: ArchiveOfferProps) {
   const [first] = statuses;
   return (
     <Paper p="sm" flex="none">
       <Stack gap="xs">
         <Text size="sm">
-          This run added {counted(created, 'carer')}
-          {created <= MOST_NAMED && ` (${listed(staffIds)})`}, and Muster cannot delete a carer from OneTouch.
+          This run added {listedFew(names)}. Muster cannot delete a carer from OneTouch.
           {!first &&
             ' No status for archived carers was found, so archive them in OneTouch if they should go.'}
         </Text>
         {first && (
           <Group mih={30}>
             <Checkbox
-              label={`Archive the ${counted(created, 'carer')} that this run added`}
+              label={`Archive the ${counted(created, 'carer')} that this run added${statusId === undefined ? '' : ', as'}`}
               checked={statusId !== undefined}
               onChange={(event) => onChange(event.currentTarget.checked ? first.id : undefined)}
             />

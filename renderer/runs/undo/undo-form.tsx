@@ -13,8 +13,9 @@ import { Hint } from '../../ui/text.tsx';
 import { ArchiveOffer } from './archive-offer.tsx';
 import { UndoTable } from './undo-table.tsx';
 
-function headline({ carers, restores }: UndoPreview['counts']): string {
-  if (restores === 0) return 'There are no values to put back';
+function headline({ carers, restores, left, created }: UndoPreview['counts']): string {
+  if (restores === 0)
+    return created > 0 && left === 0 ? 'This run only added carers' : 'There are no values to put back';
   return `Put back ${counted(restores, 'value')} for ${counted(carers, 'carer')}`;
 }
 
@@ -22,7 +23,7 @@ function explanation({ counts, rows }: UndoPreview, run: Run): string {
   const isCut = rows.flatMap(({ restores }) => restores).length < counts.restores;
   const unfinished = run.undoing ? 0 : unfinishedRows(run);
   return [
-    'Nothing has been changed yet.',
+    'Nothing is undone until you press Undo.',
     counts.restores > 0 &&
       'Each value is checked again first, and left alone if someone has changed it since.',
     counts.left > 0 && `${counted(counts.left, 'value')} cannot be put back.`,
@@ -60,7 +61,7 @@ export function UndoForm({ run, preview, back }: { run: Run; preview: UndoPrevie
         {counts.created > 0 && (
           <ArchiveOffer
             created={counts.created}
-            staffIds={preview.added}
+            names={preview.added}
             statuses={archivedStatuses}
             statusId={archiveStatusId}
             onChange={setArchiveStatusId}

@@ -21,8 +21,9 @@ function detailsOf(run: Run, undoing: Undoing): string {
   return [
     begun,
     restored > 0 && `The undo worked for ${counted(restored, 'carer')}.`,
-    outstanding > 0 && `It was refused or not sent for ${counted(outstanding, 'carer')}.`,
-    leftAlone > 0 && `It left ${counted(leftAlone, 'value')} alone.`,
+    outstanding > 0 &&
+      `${counted(outstanding, 'carer was', 'carers were')} not put back. Open the undo to see why.`,
+    leftAlone > 0 && `The undo left ${counted(leftAlone, 'value')} alone.`,
     stillAddedInWords(undoing),
     unfinished > 0 && `The ${counted(unfinished, 'row')} that had not gone in will not be sent.`,
   ]

@@ -28,7 +28,7 @@ export function StatusBadge({ status }: Pick<Extraction, 'status'>) {
 
 /** "2 added, 1 changed". Only a run that finished has changed anything. */
 export function changesText({ status, endpoints }: Extraction): string {
-  if (status !== 'finished') return status === 'running' ? 'Under way' : 'Tables left as they were';
+  if (status !== 'finished') return status === 'running' ? '' : 'Tables left as they were';
   const phrases = CHANGES.flatMap((kind) => {
     const count = endpoints.reduce((sum, { changes }) => sum + (changes?.[kind] ?? 0), 0);
     return count > 0 ? `${figure(count)} ${kind}` : [];

@@ -52,9 +52,8 @@ export function TestPane({ endpoint, isSaved, onTest, onChange, ...settings }: T
   function take({ selector, changes: filled }: Use) {
     onChange({ ...endpoint, ...filled });
     notifications.show({
-      message: `Filled in ${selector}.`,
-      withCloseButton: false,
-      position: 'bottom-left',
+      message: `The form now uses ${selector}.`,
+      closeButtonProps: { 'aria-label': 'Close' },
     });
   }
 

@@ -45,7 +45,10 @@ export function SwappedDatesChoice({ draft: { questions, swappedDates }, choose 
   return (
     <Notice tone={question ? 'warning' : 'info'}>
       <Radio.Group
-        label={question?.message ?? 'Excel seems to have swapped the day and month of some dates.'}
+        label={
+          question?.message ??
+          'Excel seems to have swapped the day and month of some dates. The dates below follow your answer.'
+        }
         value={swappedDates ?? null}
         onChange={(answer) => choose({ swappedDates: answer === 'swap' ? 'swap' : 'keep' })}
       >

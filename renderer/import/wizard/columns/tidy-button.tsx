@@ -16,8 +16,8 @@ const KINDS: Record<Kind, { label: string; asks: string[] }> = {
   prefix: { label: 'Add a prefix', asks: ['Prefix'] },
   pad: { label: 'Pad with zeros', asks: ['Number of digits'] },
   replace: { label: 'Replace text', asks: ['Find', 'Replace with'] },
-  firstPhone: { label: 'First of two phone numbers', asks: [] },
-  secondPhone: { label: 'Second of two phone numbers', asks: [] },
+  firstPhone: { label: 'First phone number', asks: [] },
+  secondPhone: { label: 'Second phone number', asks: [] },
 };
 
 function stepInWords(step: TidyStep): string {

@@ -1,5 +1,6 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { unreadSheets } from '../../../../core/contract/imports.ts';
+import { counted } from '../../../../core/contract/words.ts';
 import { TinyButton } from '../../../ui/buttons.tsx';
 import { Notice } from '../../../ui/notice.tsx';
 import type { StepProps } from '../step.tsx';
@@ -37,7 +38,7 @@ export function SheetNotes({ draft, choose }: StepProps) {
     ...(skipped.length === 0 && broughtBack.length > 0
       ? [
           {
-            text: 'Every row is being taken for a carer.',
+            text: `You brought back ${counted(broughtBack.length, 'row')} that did not look like a carer.`,
             action: <SkippedRows draft={draft} choose={choose} />,
           },
         ]

@@ -3,7 +3,7 @@ import { IconRefresh } from '@tabler/icons-react';
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { ImportStep } from '../../../../core/contract/imports.ts';
 import { needsValuesStep, type SheetValue } from '../../../../core/contract/sheet-values.ts';
-import { counted } from '../../../../core/contract/words.ts';
+import { counted, listedFew } from '../../../../core/contract/words.ts';
 import { AccountFailure } from '../../../connections/account/account-failure.tsx';
 import { useAction, useCall } from '../../../shell/engine/calls.ts';
 import { SmallButton } from '../../../ui/buttons.tsx';
@@ -82,11 +82,12 @@ export function ValuesStep({ draft, choose, cameFrom }: StepProps & { cameFrom: 
                     loading={match.isPending}
                     onClick={() => match.mutate({ id, matches: suggested })}
                   >
-                    Accept all {suggested.length} suggestions
+                    Accept these {suggested.length}
                   </Button>
                 }
               >
-                Each suggestion only corrects a spelling, or uses OneTouch’s word for the same thing.
+                These only correct a spelling, or use OneTouch’s word for the same thing:{' '}
+                {listedFew(suggested.map(({ text }) => `“${text}”`))}.
               </Notice>
             )}
             <DataTable
