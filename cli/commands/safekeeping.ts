@@ -37,7 +37,7 @@ export async function restore(engine: CommandEngine, file: string): Promise<void
     `Restored the backup of ${new Date(madeAt).toLocaleString('en-GB')}.`,
     keptIn && `The data that it replaced is in ${keptIn}.`,
     ...notes,
-    toGiveAgain.length > 0 && 'Enter or choose these again:',
+    toGiveAgain.length > 0 && 'Set these up again:',
     ...toGiveAgain.map((line) => `  ${line}`),
     endedRuns.length > 0 &&
       `Unfinished runs were ended: ${listed(endedRuns)}. Import the latest file to send what is left.`,

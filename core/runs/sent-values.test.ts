@@ -18,7 +18,7 @@ test('a mapping that breaks a rule is refused, and nothing is sent', async () =>
   });
   await expect(sendWith([...good, column('firstname', 3)])).rejects.toThrow('more than once');
   await expect(sendWith([...good, column('pps', 3), column('ni_number', 3)])).rejects.toThrow('not both');
-  await expect(sendWith(required)).rejects.toThrow('every carer’s Location or Branch');
+  await expect(sendWith(required)).rejects.toThrow('needs every carer’s Location');
   expect(oneTouch.received('create')).toEqual([]);
 
   await call('connections.save', { ...settings, id: connectionId, key: 'unsure' });

@@ -115,6 +115,7 @@ export async function toGiveAgain(
   for (const { name, place } of store.destinations.all())
     if ('path' in place) checkPath(`The folder of the destination “${name}”`, place.path);
   const { backupFolder, backsUpDaily } = store.settings.all();
-  if (backupFolder && !backsUpDaily) needed.push('Daily backups are off until you turn them on in Settings.');
+  if (backupFolder && !backsUpDaily)
+    needed.push('Daily backups, which are off until you turn them on in Settings.');
   return needed;
 }

@@ -52,7 +52,7 @@ function Outcome({ done, keptIn, pausedJobs, endedRuns, notes, ...restored }: Re
       </Text>
       {notes.length > 0 && <Notice tone="warning">{notes.join(' ')}</Notice>}
       {toGiveAgain.length > 0 && (
-        <Notice tone="warning" title="Enter or choose these again, in Connections, Sources or the job">
+        <Notice tone="warning" title="Set these up again on this computer">
           <List size="sm">
             {toGiveAgain.map((line) => (
               <List.Item key={line}>{line}</List.Item>

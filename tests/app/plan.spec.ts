@@ -59,7 +59,7 @@ test('the plan shows what is new, changed and unchanged, and only that is sent',
   await expect(cell(page, 0, 'phone_mobile').getByRole('deletion')).toHaveText('07700 900901');
   await expect(cell(page, 0, 'phone_mobile')).toContainText('07700 900555');
 
-  await expect(page.getByText('Once added, 1 new carer')).toContainText('1 value could not be undone');
+  await expect(page.getByText('Once added, 1 new carer')).toContainText('put back 1 field');
   await send(page, sendChanges(3), ['1 added', '2 updated', '1 unchanged']);
 
   await reviewNextFile(page, lines, 'Nothing to change in 4 rows');

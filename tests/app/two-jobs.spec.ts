@@ -250,13 +250,13 @@ test('a deputy takes over a job, and is asked about a file that has other people
     await box(page, 'Hand-over file').fill(join(folder, readdirSync(folder)[0]));
     await box(page, 'Code').fill(code);
     await press(page, 'Take over');
-    await expect(page.getByText('Enter or choose these again')).toBeVisible();
+    await expect(page.getByText('Set these up again')).toBeVisible();
     await box(page, 'Password').fill('not the password');
     await press(page, 'Sign in');
     await expect(page.getByText('Muster could not sign in with that password')).toBeVisible();
     await box(page, 'Password').fill(oneTouch.login.password);
     await press(page, 'Sign in');
-    await expect(page.getByText('Enter or choose these again')).toBeHidden();
+    await expect(page.getByText('Set these up again')).toBeHidden();
     await press(page, 'Done');
     await expect(jobCard(page, 'Payroll')).toContainText('7 added');
     await expect(jobCard(page, 'Payroll')).not.toContainText('Paused');

@@ -31,7 +31,7 @@ interface ComparisonProps {
 
 function linkButtons({ carer, isArchived }: Candidate, onLink: ComparisonProps['onLink']) {
   return (
-    <Stack gap={6} py={3} align="flex-start">
+    <Stack gap={6} align="flex-start">
       {(isArchived ? [true, false] : [false]).map((hasComeBack) => (
         <AnswerButton key={String(hasComeBack)} onClick={() => onLink({ carer, hasComeBack })}>
           {linkLabel({ hasComeBack, isArchived })}

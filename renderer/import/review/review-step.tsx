@@ -36,7 +36,7 @@ function titleFor({ counts: { rows, ready, problems }, plan }: Review): string {
     .filter(Boolean)
     .join(', ');
   // A leaver may have a row too, so leavers are counted apart.
-  return plan?.archives ? `${aboutRows}. Archiving ${counted(plan.archives, 'leaver')}` : aboutRows;
+  return plan?.archives ? `${aboutRows}. ${counted(plan.archives, 'leaver')} to archive` : aboutRows;
 }
 
 /** "9 cells corrected and 1 row left out, as before.", or nothing if no earlier import had a hand in this one. */

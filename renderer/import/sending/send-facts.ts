@@ -32,7 +32,7 @@ function cannotBeUndone({ operation }: Import, { plan }: Review): string[] {
   return sentences([
     counts.new > 0 && `Once added, ${counted(counts.new, 'new carer')} can be archived but not deleted.`,
     lastingChanges > 0 &&
-      `${counted(lastingChanges, 'value')} could not be undone later, because the field is empty now or Muster cannot see it.`,
+      `Undo will not be able to put back ${counted(lastingChanges, 'field that is', 'fields that are')} empty now or hidden from Muster.`,
   ]);
 }
 
