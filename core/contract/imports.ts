@@ -182,6 +182,8 @@ export interface Import extends ImportSummary, ImportChoices {
   disagreeingCarers: number;
   /** The file stops in the middle of its last row. */
   isCutShort: boolean;
+  /** The file is a run's failed rows, as Muster saved them. */
+  hasFailedRows: boolean;
   /** The extracted table that it reads, if it is not a file. */
   table: { sourceId: string; name: string } | null;
   /** The order in which each mapped date field is read; null while a `dateOrder` question is open. */

@@ -4,6 +4,7 @@ import { csvOf } from '../../tests/support/csv-file.ts';
 import { madeUpCarer } from '../../tests/support/made-up-carers.ts';
 import { reportRows } from '../../tests/support/report-rows.ts';
 import { startOffice } from '../../tests/support/test-jobs.ts';
+import { reply } from '../../tests/support/test-onetouch.ts';
 import { fullName } from '../register/people/carer.ts';
 
 const [OLD, NEW] = ['07700 900801', '07700 900802'];
@@ -49,6 +50,40 @@ test('an edit sends only what was typed, outlasts an unchanged payroll file, and
   expect((await todo()).filter((item) => item.includes('T001'))).toEqual(['kept T001']);
   await undo(run);
   expect(oneTouch.valuesOf('T001').phone_mobile).toBe(OLD);
+});
+
+test.each([
+  ['is down', 503, 'unsent Edited by hand'],
+  ['rejects it', 422, 'toFix T001'],
+])(
+  'an edit that fails because OneTouch %s is still to do after payroll repeats the old value',
+  async (_, status, item) => {
+    const { oneTouch, edit, send, drop, todo } = await start();
+    oneTouch.on('update', reply(status, { message: 'Not now.' }));
+    await send(await edit({ phone_mobile: NEW }));
+    oneTouch.mend();
+    for (const town of ['Oldtown', 'Newtown']) {
+      await send((await drop('Payroll.csv', [{ ...PAYROLL[0], town }])).id);
+      expect(await todo()).toEqual([item]);
+    }
+    await send((await drop('Payroll.csv', [{ ...PAYROLL[0], phone_mobile: NEW }])).id);
+    expect(await todo()).toEqual([]);
+  },
+);
+
+test('a finding about half of a bank account is put right with the other half', async () => {
+  const { call, open, drop, send } = await start();
+  const banking = (bank_sort_code, bank_account_number) => [
+    { ...PAYROLL[0], bank_sort_code, bank_account_number },
+  ];
+  await send((await drop('Bank.csv', banking('99-99-01', '70000001'), { firstBankDetails: 'send' })).id);
+  async function fixesFor(sheet) {
+    const { findings } = await call('imports.comparison', await open(sheet, { operation: 'update' }));
+    return findings.filter(({ kind }) => kind === 'different').map(({ fix }) => fix);
+  }
+  const whole = { external_id: 'T001', bank_sort_code: '99-99-02', bank_account_number: '70000002' };
+  expect(await fixesFor(banking('99-99-02', '70000002'))).toEqual([whole, whole]);
+  expect(await fixesFor(banking('99-99-02', ''))).toEqual([undefined]);
 });
 
 test('a value that payroll once gave can be typed back in', async () => {

@@ -19,6 +19,7 @@ import {
   readable,
 } from '../register/people/shown-carer.ts';
 import type { NumberedRow } from './across-rows.ts';
+import { ACCOUNT_HALVES } from './guards/bank.ts';
 import { countsOf } from './plan-summary.ts';
 import { noMatch, OUT_OF_REACH } from './problems.ts';
 
@@ -128,6 +129,14 @@ function differences(
   const doubt = checked.errors.find(({ field }) => field === null);
   if (doubt) return [{ kind: 'notCompared', note: doubt.message }];
 
+  // A sort code and an account number go together, since half of each of two accounts would be nobody's.
+  const halves = ACCOUNT_HALVES.filter((half) => mapping.some(({ field }) => field === half));
+  function fixOf(field: Field): Finding['fix'] {
+    const together = halves.includes(field) ? halves : [field];
+    const fixes = together.map((one) => fixFor(carer, one, resolved[one]));
+    return fixes.every(Boolean) ? Object.assign({}, ...fixes) : undefined;
+  }
+
   const found = mapping.flatMap(({ field, origin, forExisting = origin.kind !== 'fixed' }): Found[] => {
     const [shown, value, inSheet = ''] = [carer.believed[field], checked.values[field], resolved[field]];
     const sides = { field, inSheet, inOneTouch: shown ? readable(shown, field, lists) : '' };
@@ -141,7 +150,7 @@ function differences(
     const isSame = hasValue(shown, field, value ?? inSheet, lists);
     if (isSame === null || !carer.fields[field]) neverShown.set(field, (neverShown.get(field) ?? 0) + 1);
     const note = carer.fields[field] ? '' : 'OneTouch hides this field, so this is what Muster last sent.';
-    if (isSame === false) return [{ ...sides, kind: 'different', note, fix: fixFor(carer, field, inSheet) }];
+    if (isSame === false) return [{ ...sides, kind: 'different', note, fix: fixOf(field) }];
     const inFile = corrected[field];
     return inFile === undefined ? [] : [{ ...sides, inSheet: inFile, kind: 'different', note: CORRECTED }];
   });

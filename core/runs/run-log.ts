@@ -16,11 +16,11 @@ import {
   reviveCorrections,
   withdrawIntent,
 } from '../register/people/recording.ts';
-import { hasArchivedStatus, hasValue, isArchived } from '../register/people/shown-carer.ts';
+import { asShown, hasArchivedStatus, hasValue, isArchived } from '../register/people/shown-carer.ts';
 import { recordFound } from '../register/people/sightings.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { RowPlace } from '../store/row-store.ts';
-import type { NewRun } from '../store/run-store.ts';
+import { isNextFile, type NewRun } from '../store/run-store.ts';
 import {
   asAccepted,
   type Intention,
@@ -91,7 +91,7 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
   function settleUnchanged(carer: StoredCarer, row: NewRow, agreed: CarerValues, isToSave = false): void {
     const news = [
       agree(carer, agreed, inputFor(input, row.values, carer)),
-      dealWith(carer, row, false),
+      dealWith(carer, row),
       carer.leftOutAt !== null,
       isToSave,
     ];
@@ -116,7 +116,7 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
     }
     const undone = run.undoes && runs.find(run.undoes);
     if (undone) reviveCorrections(carer, writtenValues(row), undone.firstRunId);
-    if (row.kind === 'input') dealWith(carer, row, true);
+    if (row.kind === 'input') dealWith(carer, row, writtenValues(row));
     // A carer who was archived by hand, and is brought back, is no leaver either.
     const [archives, wasArchived] = [
       hasArchivedStatus(writtenValues(row), lists),
@@ -144,11 +144,11 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
   }
 
   /** What follows from an input's row having reached its carer. Returns whether the carer's record changed. */
-  function dealWith(carer: StoredCarer, row: NewRow, wasWritten: boolean): boolean {
+  function dealWith(carer: StoredCarer, row: NewRow, written?: CarerValues): boolean {
     const corrections = correctionsOf(carer);
     if (row.match?.kind !== 'carer' || row.match.by === 'link')
       links.noteUsed(carer.accountId, textOf(row, 'external_id'));
-    if (wasWritten || withOpenRows.has(carer.key)) closeEarlierRows(carer, row, wasWritten);
+    if (written || withOpenRows.has(carer.key)) closeEarlierRows(carer, row, written);
     const { firstRunId, setup, startedAt } = (corrections.length > 0 && runs.find(run.firstRunId)) || run;
     for (const [field, correction] of corrections) {
       if (!setup.fields.includes(field)) continue;
@@ -182,7 +182,7 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
    * A row says nothing of the fields that it lacks. So it closes an earlier row only if it has all of that row's fields,
    * or has added the carer, or has been written and has the fields that were at fault.
    */
-  function closeEarlierRows(carer: StoredCarer, row: NewRow, wasWritten: boolean): void {
+  function closeEarlierRows(carer: StoredCarer, row: NewRow, written?: CarerValues): void {
     const { fields } = run.setup;
     for (const earlier of rows.awaiting(carer.key, run.sequence)) {
       // A row that has not even been tried may be the newer of the two, so it goes only if it says the same.
@@ -190,13 +190,25 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
         earlier.state === 'toSend' ? row.values[field] === value : field in row.values;
       const faulty = earlier.facts.errorFields ?? earlier.issues?.map(({ field }) => field) ?? [];
       const hasFaulty = faulty.every((field) => !field || fields.includes(field));
-      const mends = wasWritten && (hasFaulty || row.match?.kind === 'new');
+      const mends = written && (hasFaulty || row.match?.kind === 'new');
       const isCovered =
         earlier.state === 'toFix' || earlier.state === 'ended'
           ? mends || runs.find(earlier.runId)?.setup.fields.every((field) => fields.includes(field))
           : fieldEntries(earlier.values).every(isRepeated);
-      if (isCovered) rows.putRight(earlier);
+      if (isCovered && !leavesUndone(earlier, row, written)) rows.putRight(earlier);
     }
+  }
+
+  /** Whether a row of another input only repeats the old value of a field that an earlier row is waiting to change. */
+  function leavesUndone(earlier: StoredRow, row: NewRow, written: CarerValues = {}): boolean {
+    const setup = runs.find(earlier.runId)?.setup;
+    if (!setup || isNextFile(setup, run.setup)) return false;
+    return fieldEntries(earlier.values).some(
+      ([field, value]) =>
+        field in (earlier.facts.planned ?? {}) &&
+        !(field in written || row.facts?.typed?.includes(field)) &&
+        !hasValue(asShown(value), field, row.values[field] ?? '', lists),
+    );
   }
 
   /** While a row was in doubt, a later run may have dealt with its person. */

@@ -78,6 +78,14 @@ export interface StoredRun extends NewRun, Pick<Run, 'status' | 'stop' | 'endedA
 
 type Unread = { idsAtStart: string[] | null; isAged: boolean };
 
+/**
+ * Whether a later run's input takes the place of an earlier run's, so that it can take back what the earlier one was to
+ * change. Payroll's next file does that for payroll, but not for another job, an edit by hand or a corrected download.
+ */
+export function isNextFile(earlier: RunSetup, later: Pick<RunSetup, 'jobId'>): boolean {
+  return !earlier.isPicked && !earlier.input?.isDownload && (!earlier.jobId || earlier.jobId === later.jobId);
+}
+
 /** What a run's ID stands for: a first run with its retries, or a retry by itself. */
 export function scopeOf({ id, firstRunId }: Pick<NewRun, 'id' | 'firstRunId'>): Scope {
   return { id, withRetries: id === firstRunId };

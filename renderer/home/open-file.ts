@@ -44,7 +44,9 @@ export async function pastFileStep(draft: Import): Promise<Import> {
   if (draft.job) return draft;
   const [login, another] = (await ask('connections.list', {})).filter(({ practice }) => !practice);
   if (!login || another) return draft;
-  const choices = isPlain(draft) ? ({ operation: 'upsert', step: 'columns' } as const) : {};
+  // Muster chose the headings of a failed-rows file, and of a download, which is the one file that it makes no job of.
+  const step = draft.hasFailedRows || draft.newJob?.isWanted === false ? 'values' : 'columns';
+  const choices = isPlain(draft) ? ({ operation: 'upsert', step } as const) : {};
   const typing = draft.addedRows > 0 && ({ step: 'review' } as const);
   return ask('imports.choose', { id: draft.id, choices: { connectionId: login.id, ...choices, ...typing } });
 }

@@ -80,8 +80,7 @@ test('a download with two cells edited changes exactly two values', async ({ pag
   await page
     .getByLabel('Spreadsheet file')
     .setInputFiles({ name: 'Carers.xlsx', mimeType: 'application/zip', buffer: Buffer.from(edited) });
-  await asUpdate(page);
-  await nextTo(page, /^2 rows ready, 3 unchanged$/);
+  await expect(page.getByRole('heading', { name: /^2 rows ready, 3 unchanged$/ })).toBeVisible();
   await confirmAndPress(page, sendChanges(2));
   await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
   expect(changes()).toEqual([

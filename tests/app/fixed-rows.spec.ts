@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { expect, type Page } from '@playwright/test';
-import { cell, line, pick, press, sendChanges, totals, typeInto, visit } from './actions.ts';
+import { cell, line, pick, press, reviewNextFile, sendChanges, totals, typeInto, visit } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
@@ -81,7 +81,7 @@ test('the file of failed rows, corrected and imported, joins its first run', asy
 
   // Only the Email column is corrected, and not the record of the request beside it.
   const corrected = failed.replace(/(?<=,\w+)\.example/g, '@example');
-  await reviewForOffice(page, [corrected], '3 rows ready');
+  await reviewNextFile(page, [corrected], '3 rows ready');
   await confirmAndPress(page, sendChanges(3));
   await expect(page.getByText('Finished, with nothing left to fix')).toBeVisible();
   await expect(totals(page)).toHaveText(['4 added', '0 updated', '0 failed']);

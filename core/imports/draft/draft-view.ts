@@ -57,6 +57,7 @@ export function viewOf(state: DraftState): Omit<Import, keyof ImportSummary> {
     dateOrders: input.dateOrders,
     disagreeingCarers: input.merged?.disagreeing ?? 0,
     isCutShort: isCutShort(input),
+    hasFailedRows: Boolean(sheet?.failedRows.size),
     isGarbled: input.isGarbled === true,
     questions: sheet ? questionsOn(state, marked) : [],
     job: job && sheet ? describeJob(job, sheet.recipe(choices, input.dateOrders), choices) : null,

@@ -131,7 +131,7 @@ export function leaverItems(account: TodoAccount, store: Store): TodoItem[] {
       ...about(carer, account),
       message: leaving.on
         ? describeLeftOn(leaving.on)
-        : `${job} no longer lists them. If they have left, archive them.`,
+        : `They are no longer among the rows that ${job} imports. If they have left, archive them.`,
       isDismissed: leaving.settled === 'dismissed',
     });
   });
@@ -147,10 +147,11 @@ export function valueItems(account: TodoAccount, store: Store): TodoItem[] {
       (field) => FIELDS[field].group !== 'Required' && isStillToClear(record, field),
     );
     const wasAskedAbout = decisions.has(idsOf(record).externalId);
+    const differences = FIELD_NAMES.flatMap((field) => keptDifference(carer, field, account, wasAskedAbout));
     const sentences: [TodoKind, string[]][] = [
       ['toKeyIn', notAccepted(carer, account, store)],
       ['toClear', fields.length > 0 ? [describeBlanks(fields)] : []],
-      ['kept', FIELD_NAMES.flatMap((field) => keptDifference(carer, field, account, wasAskedAbout))],
+      ['kept', differences.length > 0 ? [...differences, 'Correct whichever is wrong.'] : []],
     ];
     return sentences.flatMap(([kind, parts]) =>
       parts.length > 0
@@ -181,7 +182,7 @@ function keptDifference(
   const [theirs, ours] = [now, asShown(value)].map((one) => quote(one, field, lists));
   const input = jobNames[jobId] ?? 'the last import';
   return [
-    `Their ${inSentence(field)} is ${theirs} in OneTouch, but ${input} has ${wasAskedAbout ? 'a different one' : ours}. Correct the one that is wrong.`,
+    `Their ${inSentence(field)} is ${theirs} in OneTouch, but ${input} has ${wasAskedAbout ? 'a different one' : ours}.`,
   ];
 }
 

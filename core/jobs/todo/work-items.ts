@@ -1,4 +1,4 @@
-import { type Field, fieldEntries } from '../../contract/fields.ts';
+import { type Field, type FieldValue, fieldEntries } from '../../contract/fields.ts';
 import { describeAttempt } from '../../contract/jobs.ts';
 import type { TodoItem, TodoKind } from '../../contract/todo.ts';
 import { counted } from '../../contract/words.ts';
@@ -6,7 +6,7 @@ import { UNFINISHED_ERASURE, unfinishedErasures } from '../../register/history/e
 import { dayOf } from '../../register/people/leavings.ts';
 import { restoreNote } from '../../safekeeping/restore.ts';
 import { NOTICE_DAYS, REMOVAL_OWED } from '../../safekeeping/retention.ts';
-import { type StoredRun, scopeOf } from '../../store/run-store.ts';
+import { isNextFile, type StoredRun, scopeOf } from '../../store/run-store.ts';
 import type { Store } from '../../store/store.ts';
 import { isOpen, type StoredRow } from '../../store/stored-row.ts';
 import { missingFrom, scheduleWarning } from '../job-checks.ts';
@@ -54,31 +54,40 @@ export function jobItems(runner: JobRunner, services: JobServices): TodoItem[] {
 export function runItems({ writer, store }: JobServices): TodoItem[] {
   writer.running();
   return store.runs.withRowsToSend(MOST_RUNS).flatMap((stored) => {
-    const { id: runId, fileName, connection, stop, canCarryOn } = writer.get(stored.id);
+    const { id: runId, fileName, undoes, connection, stop, canCarryOn } = writer.get(stored.id);
     const rows = store.rows
       .withOutcome(scopeOf(stored), ['notSent', 'failed'])
       .filter(({ state }) => state === 'toSend' || state === 'toRetry');
     const hasLaterWork = store.runs.hasLater(stored);
-    const left = rows.filter((row) => !hasLaterWork || !isOvertaken(row, stored, store)).length;
+    const hasNextFile = isNextFile(stored.setup, {}) || store.runs.laterOfSameInput(stored).length > 0;
+    const left = rows.filter((row) => !hasLaterWork || !isOvertaken(row, stored, hasNextFile, store)).length;
     if (!canCarryOn || stop?.code === 'asked' || left === 0) return [];
     const message = `${stop?.message ?? 'OneTouch was down.'} ${counted(left, 'row is', 'rows are')} still to send.`;
-    return todoItem('unsent', [runId, left], { name: fileName, message, runId, connectionId: connection.id });
+    const name = undoes ? `Undo of ${fileName}` : fileName;
+    return todoItem('unsent', [runId, left], { name, message, runId, connectionId: connection.id });
   });
 }
 
 /** Whether a later run has been given the carer's details in place of this row's. */
-function isOvertaken(row: StoredRow, { sequence }: StoredRun, store: Store): boolean {
+function isOvertaken(
+  row: StoredRow,
+  { sequence, setup }: StoredRun,
+  hasNextFile: boolean,
+  store: Store,
+): boolean {
   const { fields } = store.register.get(row.carerKey);
-  const isNewer = ([field]: [Field, unknown]) =>
-    Math.max(
-      fields[field]?.agreedSequence ?? 0,
-      fields[field]?.sent?.findLast(({ firstRunId }) => firstRunId !== row.firstRunId)?.sequence ?? 0,
-    ) > sequence;
+  const isNewer = ([field, value]: [Field, FieldValue]) => {
+    const { agreed, agreedSequence = 0, sent } = fields[field] ?? {};
+    const write = sent?.findLast(({ firstRunId }) => firstRunId !== row.firstRunId);
+    const isSettled = hasNextFile || !(field in (row.facts.planned ?? {})) || agreed?.at(-1) === value;
+    return Math.max(isSettled ? agreedSequence : 0, write?.sequence ?? 0) > sequence;
+  };
   const later = store.rows.latestOf(row.carerKey);
+  // A later row that is itself still open says nothing of whether a write in doubt arrived.
+  const isReplaced = !row.intent && later && later.firstRunId !== row.firstRunId && isOpen(later);
   return (
     fieldEntries(row.values).every(isNewer) ||
-    // A later row that is itself still open says nothing of whether a write in doubt arrived.
-    (!row.intent && later !== undefined && later.firstRunId !== row.firstRunId && isOpen(later))
+    Boolean(isReplaced && isNextFile(setup, store.runs.find(later.runId)?.setup ?? {}))
   );
 }
 

@@ -1,5 +1,6 @@
 import { type AccountLists, type CarerValues, FIELDS, type Field } from '../../contract/fields.ts';
 import type { Hold, HoldKind } from '../../contract/plan.ts';
+import { readableDate } from '../../contract/shown-text.ts';
 import type { PresentCarer } from '../../register/people/carer.ts';
 import type { Matcher } from '../../register/people/matcher.ts';
 import { meaningKey } from '../../register/people/meaning.ts';
@@ -100,7 +101,7 @@ export function objectionTo(change: FieldChange, message: string, lists: Account
 /** A value for a message. Of a bank, NI or PPS value, at most the last four characters show. */
 export function quote(value: ShownValue | undefined, field: Field, lists: AccountLists): string {
   const text = value ? readable(value, field, lists) : '';
-  if (!FIELDS[field].sensitive || text === '' || text !== value?.text) return text || 'nothing';
+  if (!FIELDS[field].sensitive || text === '' || text !== value?.text) return readableDate(text) || 'nothing';
   if (field === 'bank_account_name') return '••••';
   return /\d/.test(text) ? `••••${text.replace(/[\s-]/g, '').slice(-4)}` : text;
 }

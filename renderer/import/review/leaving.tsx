@@ -58,7 +58,7 @@ export function Leaving({ draft, choose, rows, children }: LeavingProps) {
                 message={
                   leaver.leftOn
                     ? `Their last day was ${readableDate(leaver.leftOn)}.`
-                    : 'No longer in this list.'
+                    : 'No longer among the rows that this job imports.'
                 }
                 answer={isChosen(leaver) ? `Will be archived as “${status?.name}”` : null}
               >
