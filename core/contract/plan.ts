@@ -200,6 +200,8 @@ export interface PlanSummary {
   toCompare: number;
   /** Changes that undo could not take back, because the field is empty now or its value is not known. */
   lastingChanges: number;
+  /** The new carers who have neither a location nor a branch. */
+  newWithoutPlace: number;
   /** Carers chosen to be archived. */
   archives: number;
 }

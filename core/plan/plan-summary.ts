@@ -84,6 +84,9 @@ export function summarisePlans(actions: Action[], lists: AccountLists) {
     questions: questionsIn(actions),
     fields: [...byField].map(([field, carers]) => ({ field, carers })).sort((a, b) => b.carers - a.carers),
     toCompare: actions.filter(({ needsLookup }) => needsLookup).length,
+    newWithoutPlace: actions.filter(
+      ({ kind, values }) => kind === 'new' && !values.location && !values.branch,
+    ).length,
     lastingChanges: toSend.filter(({ from }) => !from).length,
   };
 }

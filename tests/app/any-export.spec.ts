@@ -185,5 +185,5 @@ test('Review says when new carers have no location, which a login of an unknown 
   await visit(page, 'Home');
   await openCsv(page, 'starters.csv', ['Staff ID,First name,Surname', 'S1,Una,Testa']);
   await nextTo(page, '1 row ready');
-  await expect(page.getByText('The new carers have no location')).toBeVisible();
+  await expect(page.getByText(/new carers? ha(s|ve) no location/)).toBeVisible();
 });

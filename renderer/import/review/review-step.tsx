@@ -58,8 +58,7 @@ function CheckedRows({ draft, choose, review, onBack }: CheckedRowsProps) {
   const hint = [doneAsBefore(counts), counts.placeholders > 0 && describePlaceholders(counts.placeholders)]
     .filter(Boolean)
     .join(' ');
-  const mayNeedPlace = useConnection(draft.connectionId)?.key === 'unsure' && Boolean(plan?.counts.new);
-  const hasPlace = review.fields.includes('location') || review.fields.includes('branch');
+  const withoutPlace = (useConnection(draft.connectionId)?.key === 'unsure' && plan?.newWithoutPlace) || 0;
   const jobId = draft.job?.id;
   const go = useGo();
   // A job's file may have the same faulty row every week, which must not hide this week's questions.
@@ -90,10 +89,13 @@ function CheckedRows({ draft, choose, review, onBack }: CheckedRowsProps) {
         </StepHeading>
         <JobLine draft={draft} choose={choose} />
         {draft.caution && <Notice tone="warning">{draft.caution}</Notice>}
-        {mayNeedPlace && !hasPlace && (
+        {withoutPlace > 0 && (
           <Notice tone="warning">
-            The new carers have no location, and OneTouch may refuse them without one. Go back to Columns to
-            give them one.
+            {counted(withoutPlace, 'new carer has', 'new carers have')} no location, which OneTouch may
+            require.{' '}
+            {review.fields.includes('location')
+              ? 'Fill in Location in the grid.'
+              : 'Go back to Columns to give them one.'}
           </Notice>
         )}
         {draft.isCutShort && (
