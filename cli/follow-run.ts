@@ -105,7 +105,7 @@ async function report(engine: CommandEngine, run: Run, more: object): Promise<vo
       say(
         `To send only those held for ${allowance.replace('-', ' ')}: muster resume ${id} --allow ${allowance}`,
       );
-  if (run.operation === 'create' && counts.failed > 0 && counts.created === 0)
+  if (run.operation === 'create' && run.failures.toFix > 0 && counts.created === 0)
     say('This run only adds carers. To add and update, use --operation upsert.');
   const { toRetry } = run.failures;
   if (toRetry > 0 && !stop)

@@ -67,7 +67,7 @@ export const safekeepingCalls = {
   'settings.saveKey': call(z.object({ folder: path })).returns<string>(),
   /** To a file that the host has granted, or else the backup folder. Returns the file. */
   'settings.backUp': call(z.object({ granted: z.string().optional() })).returns<string>(),
-  /** What `Restored` lists under this name, as things now stand. */
+  /** The passwords and paths that this computer still lacks after a restore, as sentences. */
   'settings.toGiveAgain': call(z.object({})).returns<string[]>(),
   /** Saves everything in that folder for another computer, under a code of its own, and pauses the jobs here. */
   'settings.handOver': call(z.object({ folder: path })).returns<{ path: string; code: string }>(),

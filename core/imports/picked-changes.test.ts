@@ -83,7 +83,8 @@ test('a finding about half of a bank account is put right with the other half', 
   }
   const whole = { external_id: 'T001', bank_sort_code: '99-99-02', bank_account_number: '70000002' };
   expect(await fixesFor(banking('99-99-02', '70000002'))).toEqual([whole, whole]);
-  expect(await fixesFor(banking('99-99-02', ''))).toEqual([undefined]);
+  for (const unusable of ['', '7000'])
+    expect((await fixesFor(banking('99-99-02', unusable))).filter(Boolean)).toEqual([]);
 });
 
 test('a value that payroll once gave can be typed back in', async () => {

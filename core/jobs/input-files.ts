@@ -107,7 +107,8 @@ function chooseFile(files: [FoundFile, ...FoundFile[]], sent: SentFile | null): 
   };
 
   const older = likeliest ? arrivals.find(({ savedMs }) => savedMs < sent.savedMs) : files[0];
-  if (older) return doubted(older, `is older than ${sent.name ?? 'the file'}, which the job last sent`);
+  const last = sent.name && sent.name !== older?.name ? `${sent.name}, which` : 'the file that';
+  if (older) return doubted(older, `is older than ${last} the job last sent`);
   // Saving the last file again is a correction, unless another file has arrived too.
   const isCorrection = likeliest?.name === sent.name && arrivals.length <= 1;
   if (likeliest && likeliest !== same && !isCorrection && seen?.[likeliest.name] !== undefined)

@@ -9,6 +9,7 @@ import {
 import { finderOf, type Mapping } from '../contract/mapping.ts';
 import { type Comparison, FINDINGS, type Finding } from '../contract/reports.ts';
 import { counted } from '../contract/words.ts';
+import { isWellFormed } from '../input/checks/read-text.ts';
 import { fullName, isArchivedCarer, nameOf, type PresentCarer } from '../register/people/carer.ts';
 import type { Match } from '../register/people/matcher.ts';
 import {
@@ -132,9 +133,10 @@ function differences(
   // A sort code and an account number go together, since half of each of two accounts would be nobody's.
   const halves = ACCOUNT_HALVES.filter((half) => mapping.some(({ field }) => field === half));
   function fixOf(field: Field): Finding['fix'] {
-    const together = halves.includes(field) ? halves : [field];
-    const fixes = together.map((one) => fixFor(carer, one, resolved[one]));
-    return fixes.every(Boolean) ? Object.assign({}, ...fixes) : undefined;
+    if (!halves.includes(field)) return fixFor(carer, field, resolved[field]);
+    const isWhole = halves.every((half) => isWellFormed(half, checked.values[half] ?? ''));
+    const fixes = halves.map((half) => fixFor(carer, half, resolved[half]));
+    return isWhole && fixes.every(Boolean) ? Object.assign({}, ...fixes) : undefined;
   }
 
   const found = mapping.flatMap(({ field, origin, forExisting = origin.kind !== 'fixed' }): Found[] => {

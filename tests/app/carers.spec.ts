@@ -66,7 +66,7 @@ test('a download with two cells edited changes exactly two values', async ({ pag
   await press(page, 'Download…');
   await checkAccessibility(page, 'Download');
   const rows = reportRows(await saved(page, 'Save'));
-  await expect(page.getByRole('dialog')).toContainText(/has been saved.*did not give the full record/);
+  await expect(page.getByRole('dialog')).toContainText(/has made the file.*did not give the full record/);
   await page.keyboard.press('Escape');
   expect(rows.map((row) => row['Staff ID'])).toEqual(['', '', 'P001', 'P002', 'P003']);
   Object.assign(rows[2], { Mobile: '07700 900555' });

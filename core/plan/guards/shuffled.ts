@@ -175,6 +175,8 @@ function countSlipped({ length, isMostlyFilled, cellAt }: Column, rows: number):
     const source = above?.row.number === row.number - rows ? above : undefined;
     const isGap = after === '' && (before !== '' || (isMostlyFilled && index - rows >= length));
     const isChanged = row.carer !== null && before !== after;
+    // An empty field that gets a value which the neighbour keeps, such as the only location, is no sign of a slip.
+    const isReplacing = isChanged && before !== '';
     if (isGap) {
       lead++;
       taken.add('');
@@ -185,8 +187,7 @@ function countSlipped({ length, isMostlyFilled, cellAt }: Column, rows: number):
       const isFromStarter = source && (!source.row.carer || (!source.before && index - 2 * rows >= length));
       if (isChanged && isFromStarter) moved++;
       if (!isFromStarter && !(isChanged && source)) lead--;
-    } else if (before !== after && ((isChanged && before !== '') || source?.after !== after)) {
-      // Filling an empty field with a value that the neighbour keeps, such as the only location, shows nothing.
+    } else if (before !== after && (isReplacing || source?.after !== after)) {
       lead++;
       moved++;
       taken.add(after);

@@ -70,7 +70,7 @@ function DownloadDialog({
           onChange={({ currentTarget }) => setFresh(currentTarget.checked)}
         />
       )}
-      {file.isSuccess && <Notice tone="success">The file has been saved.</Notice>}
+      {file.isSuccess && <Notice tone="success">Muster has made the file.</Notice>}
       {refresh.feedback}
     </FormDialog>
   );

@@ -58,7 +58,7 @@ export function CarerChanges({
       <Text c="dimmed">
         {isInOneTouch
           ? 'No run that is kept on this computer has changed this carer.'
-          : 'This person is not in OneTouch. Muster knows them only from a row that did not go in.'}
+          : 'This person is not in OneTouch, and no run that is kept on this computer has added them.'}
       </Text>
     );
   return (

@@ -76,7 +76,7 @@ function WaitingNotice({ job, run, look, onRun }: LastRunProps) {
       <MendButton job={job} run={run} />
     </>
   );
-  // Any other remedy ends with what to press.
+  // Somebody who mends the problem on another screen must be told to come back to this card.
   const isMendedElsewhere = !['rows', 'nowhere'].includes(CAUSES[cause].place);
   const next = run.isPassing
     ? ' To try again, press Run now.'
