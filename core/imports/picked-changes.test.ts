@@ -71,6 +71,32 @@ test.each([
   },
 );
 
+test('an edit that met an outage is carried on with no question, after payroll has repeated the old value', async () => {
+  const { oneTouch, edit, send, drop, resume } = await start();
+  oneTouch.on('update', reply(503));
+  const run = await send(await edit({ phone_mobile: NEW }));
+  oneTouch.mend();
+  await send((await drop('Payroll.csv', PAYROLL)).id);
+  expect((await resume(run)).counts).toMatchObject({ updated: 1, held: 0 });
+});
+
+test('a rejected fix from a comparison is not read as emptying the fields that were ticked for other carers', async () => {
+  const { oneTouch, call, connectionId, send } = await start();
+  oneTouch.on('update', reply(422, { message: 'Not now.' }));
+  const fixes = [
+    { external_id: 'T001', phone_mobile: NEW },
+    { external_id: 'P001', town: 'Newtown' },
+  ];
+  await call('carers.refresh', { connectionId });
+  const run = await send((await call('carers.change', { connectionId, fixes })).id, { maxErrors: -1 });
+  oneTouch.mend();
+  const { id } = await call('imports.openRejected', { runId: run.id });
+  await call('imports.readAccount', { id });
+  await call('imports.accept', { id, rows: [1, 2], field: null });
+  const { rows } = await call('imports.rows', { id, filter: {}, offset: 0, limit: 2 });
+  expect(rows.map(({ plan }) => plan)).toMatchObject([1, 2].map(() => ({ kind: 'changed', notes: [] })));
+});
+
 test('a finding about half of a bank account is put right with the other half', async () => {
   const { call, open, drop, send } = await start();
   const banking = (bank_sort_code, bank_account_number) => [

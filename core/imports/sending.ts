@@ -78,7 +78,7 @@ export async function sendImport(
     failedInRunId: retry?.firstRun.id,
     wasListRead: reading.carers.wasListed,
     recipe: recipe ?? undefined,
-    ...(!recipe && !retry && { isPicked: true }),
+    ...((retry ? retry.firstRun.setup.isPicked : !recipe) && { isPicked: true }),
     resultPaths: keepsPlaces ? edited.resultPaths : places.pathsFor(view, options),
     targets: { failed: failed ?? edited?.targets?.failed, written: written ?? edited?.targets?.written },
     ...(edited && { reportsFirstRun: true }),

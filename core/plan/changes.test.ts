@@ -120,6 +120,24 @@ test.each([
   expect(verdictOn('bank_account_number', '10000002', carer, {}, { firstBankDetails })).toBe(verdict);
 });
 
+test.each([
+  ['both of its old halves', '70000001'],
+  ['its old sort code and a third number', '70000003'],
+])(
+  'a sheet with %s is one question, when the bank account has been changed since',
+  (_, bank_account_number) => {
+    const old = { ...ADA, bank_sort_code: '99-99-01', bank_account_number: '70000001' };
+    const carers = [imported(1, [old], { bank_sort_code: '99-99-02', bank_account_number: '70000002' })];
+    const row = { ...old, bank_account_number };
+    const { values, holds } = planning(carers).plan(row);
+    expect([values, holds.length]).toEqual([{ external_id: '1020' }, 1]);
+    const decisions = new Map([['1020', new Map([[holds[0].key, 'send']])]]);
+    const answered = planning(carers, { decisions }).plan(row);
+    expect(answered.values).toEqual({ external_id: '1020', bank_sort_code: '99-99-01', bank_account_number });
+    expect(answered.holds.filter(({ decision }) => !decision)).toMatchObject([{ kind: 'bank' }]);
+  },
+);
+
 describe('a row for a carer whose mobile was changed in OneTouch', () => {
   const row = { ...ADA, phone_mobile: OLD, town: 'Oldtown', county: 'Shamshire' };
   const carers = [imported(1, [row], { phone_mobile: EDITED })];

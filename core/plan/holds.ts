@@ -26,7 +26,7 @@ import type { Objection } from './guards/guard.ts';
 const COMPARED: Field[] = [...IDENTIFYING_FIELDS, 'address', 'postcode', 'location', 'status'];
 
 /** Whether the sheet's value should replace OneTouch's is one question, whichever of these guards asks it. */
-const WHICH_VALUE_IS_RIGHT: HoldKind[] = [
+export const WHICH_VALUE_IS_RIGHT: HoldKind[] = [
   'kept',
   'outranked',
   'conflict',

@@ -111,7 +111,9 @@ export class Planner {
     if (carer && operation === 'create' && !linkOf(row, this.#context)?.isUnused) {
       const isTheirs = isLikely(weighCarer(detailsIn(values), carer.record));
       if (!isTheirs) return problem(problems.somebodyElses(), carer);
-      return problem(listsUndoneStarter(row, carer, lists) ? problems.UNDONE : problems.ALREADY_THERE);
+      return problem(
+        listsUndoneStarter(row, carer, this.#context) ? problems.UNDONE : problems.ALREADY_THERE,
+      );
     }
     if (carer && externalIdOf(carer) === '' && !this.#context.mayUpdateById)
       return this.planByHand(row, carer);

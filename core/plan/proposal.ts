@@ -1,10 +1,4 @@
-import {
-  type AccountLists,
-  activeStatus,
-  type Field,
-  type FieldValue,
-  fieldEntries,
-} from '../contract/fields.ts';
+import { activeStatus, type Field, type FieldValue, fieldEntries } from '../contract/fields.ts';
 import {
   believedIn,
   isArchivedByUndo,
@@ -60,10 +54,13 @@ export function proposeCreate<Row extends PlannedRow>(row: Row): Row & Proposal 
 
 /**
  * Whether a sheet lists, as working, a carer who was added and then archived by an undo. Had the undo been able to
- * delete the carer, the row would add them again. A carer whom a person picked, as in a comparison, is in no sheet.
+ * delete the carer, the row would add them again.
  */
-export function listsUndoneStarter(row: PlannedRow, carer: PresentCarer, lists: AccountLists): boolean {
-  const isPicked = row.typed?.includes('external_id');
+export function listsUndoneStarter(
+  row: PlannedRow,
+  carer: PresentCarer,
+  { lists, isPicked }: PlanContext,
+): boolean {
   return isArchivedByUndo(carer, lists) && !isPicked && !row.leftOn && !hasArchivedStatus(row.values, lists);
 }
 
@@ -73,7 +70,7 @@ export function proposeUpdate(row: PlannedRow, carer: PresentCarer, settings: Pl
   const { lists, input } = context;
   const { leftOn } = row;
   const link = linkOf(row, context);
-  const isListedAgain = context.operation === 'upsert' && listsUndoneStarter(row, carer, lists);
+  const isListedAgain = context.operation === 'upsert' && listsUndoneStarter(row, carer, context);
   const returning = link?.hasComeBack || isListedAgain ? returningStatus(row, carer, context) : undefined;
   const given = { ...without(row.values, fieldsNotToWrite(row, carer, context)), ...returning };
   // A person who has just made a link has compared the two people's details, but not said where they work.

@@ -70,6 +70,7 @@ export class Preview {
         matcher,
         input: inputOf(state),
         layout: layoutOf(state),
+        isPicked: Boolean(state.choices.picked),
       });
   }
 

@@ -72,6 +72,7 @@ export function rejectedChoices({ setup, connectionId, operation }: Rejected): C
       ...(field === finder && { finds: true }),
     })),
     dateOrder,
+    ...(setup.isPicked && { picked: { withoutId: [] } }),
   };
 }
 

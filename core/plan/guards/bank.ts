@@ -29,6 +29,7 @@ import {
   type GuardContext,
   keyOf,
   type NumberedProposal,
+  type Objection,
   type Proposal,
   quote,
 } from './guard.ts';
@@ -103,6 +104,28 @@ function isOwnName(accountName: string, { record }: PresentCarer, values: Propos
   const isFirstName = (word: string) =>
     firstNames.some((name) => name.startsWith(word.length > 2 ? word : word.charAt(0)));
   return others.length < words.length && (others.length === 0 || others.some(isFirstName));
+}
+
+/** Makes one question of those about a changing sort code and account number, so that no answer sends half of the pair. */
+export function withHalvesJoined(
+  objections: Objection[],
+  { changes }: Proposal,
+  { lists }: GuardContext,
+): Objection[] {
+  const halves = changes.filter(({ field }) => ACCOUNT_HALVES.includes(field));
+  const about = objections.filter(({ fields }) => fields.every((field) => ACCOUNT_HALVES.includes(field)));
+  const [first] = about;
+  if (!first || halves.length < 2) return objections;
+  const message = [...about.map((one) => one.message), 'The sort code and account number go together.'].join(
+    ' ',
+  );
+  const joined = {
+    ...first,
+    message,
+    fields: ACCOUNT_HALVES,
+    facts: halves.map((one) => factsOf(one, lists)),
+  };
+  return [...objections.filter((one) => !about.includes(one)), joined];
 }
 
 const ONE_EACH: Field[] = ['bank_account_number', 'bank_iban', 'ni_number', 'pps'];

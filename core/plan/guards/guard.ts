@@ -47,6 +47,8 @@ export interface GuardContext extends ChangeContext {
   matcher: Matcher;
   decisions: Decisions;
   resendAll: boolean;
+  /** A person chose these changes on a screen, as with Edit, so they come from no sheet. */
+  isPicked?: boolean;
   /** The rows' first run, and the sequence number at which it began. Null in a new sheet's preview. */
   firstRun: { id: string; sinceSequence: number } | null;
 }

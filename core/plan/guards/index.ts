@@ -1,8 +1,8 @@
 import { FIELDS, type Field } from '../../contract/fields.ts';
 import { type Hold, isForSheet, isOnlyListed } from '../../contract/plan.ts';
 import { isLeftAlone } from '../changes.ts';
-import type { Holds } from '../holds.ts';
-import { bank, taken } from './bank.ts';
+import { type Holds, WHICH_VALUE_IS_RIGHT } from '../holds.ts';
+import { bank, taken, withHalvesJoined } from './bank.ts';
 import {
   type Doubt,
   type Guard,
@@ -61,7 +61,9 @@ export function applyGuards(proposal: Proposal, context: GuardContext, raise: Ho
   const { carer, values } = proposal;
   const hasAnswers = context.decisions.has(String(values.external_id));
   for (const { kind, check } of changes.length > 0 ? GUARDS : []) {
-    const objections = check({ ...proposal, changes }, context);
+    const row = { ...proposal, changes };
+    const found = check(row, context);
+    const objections = WHICH_VALUE_IS_RIGHT.includes(kind) ? withHalvesJoined(found, row, context) : found;
     // A no to a question about many rows stands, even when too few rows are left to raise that question again.
     if (hasAnswers && isForSheet({ kind }))
       for (const change of changes) {

@@ -157,7 +157,8 @@ export const overtaken: Guard = {
   }),
 };
 
-function whyOvertaken({ field, from, to }: FieldChange, row: Proposal, { lists, firstRun }: GuardContext) {
+function whyOvertaken({ field, from, to }: FieldChange, row: Proposal, context: GuardContext) {
+  const { lists, firstRun, isPicked } = context;
   const { planned, wasNew, triedAt = Infinity } = row;
   if (wasNew && from?.text !== '')
     return from && 'This row was to add the carer, but somebody else has added them since.';
@@ -168,7 +169,8 @@ function whyOvertaken({ field, from, to }: FieldChange, row: Proposal, { lists, 
   const since = write?.firstRunId === firstRun?.id ? triedAt : (firstRun?.sinceSequence ?? Infinity);
   if (write && write.sequence > since && differs(write.value))
     return 'A later import has changed this carer.';
-  if (firstRun && agreedSequence > firstRun.sinceSequence && differs(agreed.at(-1)))
+  // A file that only repeats what OneTouch has is no reason to doubt a change that was made by hand.
+  if (firstRun && !isPicked && agreedSequence > firstRun.sinceSequence && differs(agreed.at(-1)))
     return 'A later import had different details for this carer.';
   // Finding out whether a write in doubt arrived is no change in OneTouch.
   const inDoubt = write && !write.sureFrom ? [asShown(write.value), write.before] : [];

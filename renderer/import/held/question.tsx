@@ -4,6 +4,7 @@ import { IconCheck } from '@tabler/icons-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { FIELDS } from '../../../core/contract/fields.ts';
 import type { Hold, YesOrNo } from '../../../core/contract/plan.ts';
+import { listed } from '../../../core/contract/words.ts';
 import { TinyButton } from '../../ui/buttons.tsx';
 import { choiceLabel, choicesFor } from './hold-wording.ts';
 import classes from './lines.module.css';
@@ -56,7 +57,7 @@ export function HoldQuestion({ message, hold, firstName, onDecide }: HoldQuestio
   const choices = choicesFor(hold);
   const answer = hold.decision && choiceLabel(hold, hold.decision, firstName);
   const ruleFor = (decision: YesOrNo) =>
-    `${hold.jobs?.[decision].name} always decides ${hold.fields?.map((field) => FIELDS[field].label)}`;
+    `${hold.jobs?.[decision].name} always decides ${listed((hold.fields ?? []).map((field) => FIELDS[field].label))}`;
   // The question goes from every row, so no line is left to show the answer.
   function decideForAlways(decision: YesOrNo) {
     onDecide(decision, true);

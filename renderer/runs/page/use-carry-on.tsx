@@ -27,7 +27,12 @@ export function useCarryOn({ id, connection, stop }: Run, answers: CarryOnOption
           <AccountFailure error={action.error} connectionId={connection.id} onRetry={resume} />
         )}
         {prompt.subject && login && stop && (
-          <SecretPrompt connection={login} reason={stop.message} onUnlocked={resume} onClose={prompt.close} />
+          <SecretPrompt
+            connection={login}
+            reason={`The run stopped with this message: ${stop.message}`}
+            onUnlocked={resume}
+            onClose={prompt.close}
+          />
         )}
       </>
     ),
