@@ -111,8 +111,9 @@ export function directoryHandlers(services: Services): Handlers<typeof directory
       const entries = listingOf(account).matching(filter);
       // So that the file, when it comes back, cannot put back what has been changed meanwhile.
       store.together(() => {
-        for (const entry of entries) {
-          const carer = store.register.find(entry.carer);
+        // In the order of their keys, each page of the encrypted database is read and written only once.
+        for (const key of entries.map(({ carer }) => carer).sort((a, b) => a - b)) {
+          const carer = store.register.find(key);
           if (!carer) continue;
           recordDownload(carer, fields);
           store.register.save(carer);
