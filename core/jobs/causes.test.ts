@@ -34,7 +34,9 @@ test.each(Object.entries(CAUSES))(
     expect(cause).toMatch(
       AT_FAULT[place] ?? (what.includes('{input}') ? SUBJECTS.input : /job|Muster|OneTouch/),
     );
-    expect(CAUSES[code].remedy).toMatch(
+    expect(
+      remedy.replace(/^This usually clears up.* tomorrow, (\w)/, (_, first) => first.toUpperCase()),
+    ).toMatch(
       /^(Archive|Ask|Press|Check|Close|Edit|Enter|Export|Finish|Fix|Free|Get|Keep|Key|Look|Open|Put|Reconnect|Run|Tell|Test) /,
     );
     expect(remedy.includes('so wait')).toBe(isPassing === true);

@@ -27,12 +27,24 @@ function tooWide(page: Page): Promise<string[]> {
   );
 }
 
+const WITHOUT_ACCOUNT = [
+  'First start',
+  'Runs',
+  'A source',
+  'Sources',
+  'Builder',
+  'Jobs',
+  'Connections',
+  'A login',
+];
+
 async function check(page: Page, screen: string, action: string | RegExp): Promise<void> {
   const button = page.getByRole('button', { name: action, exact: true });
   await button.scrollIntoViewIfNeeded();
   await expect(button, screen).toBeInViewport({ ratio: 0.95 });
-  // The account's badge is in the header, on each screen that has an account.
-  await expect(page.locator('main header'), screen).toBeInViewport({ ratio: 1 });
+  const badge = page.locator('main header .mantine-Badge-root');
+  if (WITHOUT_ACCOUNT.includes(screen)) await expect(badge, screen).toHaveCount(0);
+  else await expect(badge, screen).toBeInViewport({ ratio: 1 });
   expect.soft(await tooWide(page), screen).toEqual([]);
   await checkAccessibility(page, screen);
 }

@@ -59,7 +59,9 @@ export function runItems({ writer, store }: JobServices): TodoItem[] {
       .withOutcome(scopeOf(stored), ['notSent', 'failed'])
       .filter(({ state }) => state === 'toSend' || state === 'toRetry');
     const hasLaterWork = store.runs.hasLater(stored);
-    const hasNextFile = isNextFile(stored.setup, {}) || store.runs.laterOfSameInput(stored).length > 0;
+    // Any later file takes the place of a file that had no job.
+    const hasNextFile =
+      hasLaterWork && (isNextFile(stored.setup, {}) || store.runs.laterOfSameInput(stored).length > 0);
     const left = rows.filter((row) => !hasLaterWork || !isOvertaken(row, stored, hasNextFile, store)).length;
     if (!canCarryOn || stop?.code === 'asked' || left === 0) return [];
     const message = `${stop?.message ?? 'OneTouch was down.'} ${counted(left, 'row is', 'rows are')} still to send.`;

@@ -106,7 +106,10 @@ function isOwnName(accountName: string, { record }: PresentCarer, values: Propos
   return others.length < words.length && (others.length === 0 || others.some(isFirstName));
 }
 
-/** Makes one question of those about a changing sort code and account number, so that no answer sends half of the pair. */
+/**
+ * When a row changes both the sort code and the account number, a question about either becomes one question about
+ * both. Otherwise a yes to only one would send a new sort code with the old account number.
+ */
 export function withHalvesJoined(
   objections: Objection[],
   { changes }: Proposal,
