@@ -33,6 +33,7 @@ const WITHOUT_ACCOUNT = [
   'A source',
   'Sources',
   'Builder',
+  'A job’s form',
   'Jobs',
   'Connections',
   'A login',

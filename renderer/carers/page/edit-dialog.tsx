@@ -114,7 +114,7 @@ export function EditDialog({ details: { carer, texts }, connectionId, opened, on
       onClose={onClose}
     >
       <RevealSwitch revealed={revealed} onChange={setRevealed} />
-      <Box mah="46vh" p={2} style={{ overflowY: 'auto' }}>
+      <Box mah="38vh" p={2} style={{ overflowY: 'auto' }}>
         <SimpleGrid cols={{ base: 2, sm: 4 }} spacing="xs" verticalSpacing={4}>
           {EDITABLE_FIELDS.map(box)}
         </SimpleGrid>

@@ -38,10 +38,10 @@ function CheckAgain({ items }: { items: TodoItem[] }) {
   );
 }
 
-/** A job's own card, further down Home, has the whole message, so its item gives only the first sentence. */
+/** A job's card, further down Home, or a stopped run's page has the whole message, so these items give only its start. */
 function shownMessage({ kind, message }: TodoItem): string {
   const [first] = new Intl.Segmenter('en', { granularity: 'sentence' }).segment(message);
-  return kind === 'job' && first ? first.segment.trim() : message;
+  return ['job', 'unsent'].includes(kind) && first ? first.segment.trim() : message;
 }
 
 /** Carers who are held by one question, such as whether a column was sorted on its own, share a line. */
