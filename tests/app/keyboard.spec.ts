@@ -1,4 +1,7 @@
-import { expect, type Locator, type Page } from '@playwright/test';
+import { decode } from '@msgpack/msgpack';
+import { expect, type Locator, type Page, type Route } from '@playwright/test';
+import { type Result, unwrap } from '../../core/contract/result.ts';
+import type { Run } from '../../core/contract/runs.ts';
 import { cell, sendChanges, totals } from './actions.ts';
 import { test } from './fixtures.ts';
 
@@ -36,6 +39,13 @@ async function fix(page: Page, cause: RegExp, target: Locator, text: string): Pr
   await page.keyboard.press('Enter');
 }
 
+/** Answers a read of a run only once the run has ended, as happens by chance when the run is quick. */
+async function answerWhenEnded(route: Route): Promise<void> {
+  const response = await route.fetch();
+  const { status } = unwrap(decode(await response.body()) as Result<Run>);
+  await (status === 'running' ? answerWhenEnded(route) : route.fulfill({ response }));
+}
+
 // A dialog that fades in or out moves the focus later than one that does not.
 test.use({ animates: true });
 
@@ -68,9 +78,11 @@ test('the sample is imported and fixed from the keyboard alone', async ({ page, 
   await fix(page, /1 row:.*valid email/, cell(page, 0, 'primary_email'), 'niamh.sample@example.com');
   await activate(page, 'Send 1 fixed row…');
   await expect(page.getByRole('dialog').locator(':focus')).toBeVisible();
+  await page.route(/runs\.get/, answerWhenEnded);
   await activate(page, sendChanges(1));
   await expect(totals(page).first()).toHaveText('59 added');
   await expect(page.getByRole('heading', { level: 1 })).toBeFocused();
+  await page.unrouteAll({ behavior: 'wait' });
 
   const download = page.waitForEvent('download');
   await activate(page, 'Save diagnostics', 'Shift+Tab');

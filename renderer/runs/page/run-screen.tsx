@@ -1,4 +1,3 @@
-import { useState } from 'react';
 import { useRun } from '../../shell/engine/use-run.ts';
 import type { Place } from '../../shell/place.ts';
 import { NotLoaded } from '../../ui/loaded.tsx';
@@ -12,13 +11,11 @@ export function RunScreen({ id, looking = false, view, staffIdToFix }: Extract<P
   // Rows that were fixed and sent again are shown with the run that they came from.
   const query = useRun(useRun(id).data?.fixes ?? id);
   const run = query.data;
-  // Whoever has watched a run go is at work on it.
-  const [isAtWork, setAtWork] = useState(!looking);
-  if (run?.progress && !isAtWork) setAtWork(true);
   return (
     <Screen
-      // The button that stops or resumes a run goes with it, so the keyboard starts again from the heading.
-      key={run?.status}
+      // A button that sends or stops rows disappears once used, so the keyboard starts again from the heading.
+      // A quick run can end before this screen has seen it running, so the status alone would not tell.
+      key={run && `${run.status} ${roundOf(run)}`}
       title={run?.fileName ?? 'Run'}
       subtitle={run && `${OPERATION_LABELS[run.operation]} · ${moment(run.startedAt)} · ${madeBy(run)}`}
       account={run?.connection ?? null}
@@ -28,13 +25,7 @@ export function RunScreen({ id, looking = false, view, staffIdToFix }: Extract<P
         (run.status === 'running' ? (
           <RunProgress run={run} />
         ) : (
-          <RunResult
-            key={roundOf(run)}
-            run={run}
-            isAtWork={isAtWork}
-            wanted={view}
-            staffIdToFix={staffIdToFix}
-          />
+          <RunResult run={run} isAtWork={!looking} wanted={view} staffIdToFix={staffIdToFix} />
         ))}
     </Screen>
   );

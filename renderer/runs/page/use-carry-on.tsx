@@ -3,6 +3,7 @@ import { AccountFailure } from '../../connections/account/account-failure.tsx';
 import { SecretPrompt } from '../../connections/account/secret-prompt.tsx';
 import { useAction } from '../../shell/engine/calls.ts';
 import { useConnection } from '../../shell/engine/use-connection.ts';
+import { useGo } from '../../shell/place.ts';
 import { useDialog } from '../../ui/use-dialog.ts';
 
 interface CarryOnOptions {
@@ -14,7 +15,9 @@ interface CarryOnOptions {
 export function useCarryOn({ id, connection, stop }: Run, answers: CarryOnOptions = {}) {
   const account = useConnection(connection.id);
   const login = account?.practice === false ? account : undefined;
-  const action = useAction('runs.resume');
+  const go = useGo();
+  // Whoever carries a run on is no longer only looking at it.
+  const action = useAction('runs.resume', { onDone: () => go({ screen: 'run', id }) });
   const prompt = useDialog();
   const resume = () => action.mutate({ id, ...answers });
   return {
