@@ -1,4 +1,4 @@
-import { type CarerValues, type Field, type FieldValue, fieldEntries } from '../contract/fields.ts';
+import { type CarerValues, fieldEntries } from '../contract/fields.ts';
 import { keepsField } from '../contract/plan.ts';
 import { surelyArrived } from '../plan/confirmation.ts';
 import { logAnswer } from '../register/answers.ts';
@@ -16,11 +16,11 @@ import {
   reviveCorrections,
   withdrawIntent,
 } from '../register/people/recording.ts';
-import { asShown, hasArchivedStatus, hasValue, isArchived } from '../register/people/shown-carer.ts';
+import { hasArchivedStatus, hasValue, isArchived } from '../register/people/shown-carer.ts';
 import { recordFound } from '../register/people/sightings.ts';
 import type { StoredCarer } from '../store/register-store.ts';
 import type { RowPlace } from '../store/row-store.ts';
-import { isNextFile, type NewRun } from '../store/run-store.ts';
+import type { NewRun } from '../store/run-store.ts';
 import {
   asAccepted,
   type Intention,
@@ -34,6 +34,7 @@ import {
   writtenValues,
 } from '../store/stored-row.ts';
 import type { WriterServices } from './active-run.ts';
+import { closes } from './later-work.ts';
 
 export type RunLog = ReturnType<typeof runLog>;
 
@@ -178,37 +179,11 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
     }
   }
 
-  /**
-   * A row says nothing of the fields that it lacks. So it closes an earlier row only if it has all of that row's fields,
-   * or has added the carer, or has been written and has the fields that were at fault.
-   */
   function closeEarlierRows(carer: StoredCarer, row: NewRow, written?: CarerValues): void {
-    const { fields } = run.setup;
     for (const earlier of rows.awaiting(carer.key, run.sequence)) {
-      // A row that has not even been tried may be the newer of the two, so it goes only if it says the same.
-      const isRepeated = ([field, value]: [Field, FieldValue]) =>
-        earlier.state === 'toSend' ? row.values[field] === value : field in row.values;
-      const faulty = earlier.facts.errorFields ?? earlier.issues?.map(({ field }) => field) ?? [];
-      const hasFaulty = faulty.every((field) => !field || fields.includes(field));
-      const mends = written && (hasFaulty || row.match?.kind === 'new');
-      const isCovered =
-        earlier.state === 'toFix' || earlier.state === 'ended'
-          ? mends || runs.find(earlier.runId)?.setup.fields.every((field) => fields.includes(field))
-          : fieldEntries(earlier.values).every(isRepeated);
-      if (isCovered && !leavesUndone(earlier, row, written)) rows.putRight(earlier);
+      const setup = runs.find(earlier.runId)?.setup;
+      if (setup && closes({ row, setup: run.setup, written }, earlier, setup)) rows.putRight(earlier);
     }
-  }
-
-  /** Whether a row of another input only repeats the old value of a field that an earlier row is waiting to change. */
-  function leavesUndone(earlier: StoredRow, row: NewRow, written: CarerValues = {}): boolean {
-    const setup = runs.find(earlier.runId)?.setup;
-    if (!setup || isNextFile(setup, run.setup)) return false;
-    return fieldEntries(earlier.values).some(
-      ([field, value]) =>
-        field in (earlier.facts.planned ?? {}) &&
-        !(field in written || row.facts?.typed?.includes(field)) &&
-        !hasValue(asShown(value), field, row.values[field] ?? '', lists),
-    );
   }
 
   /** While a row was in doubt, a later run may have dealt with its person. */

@@ -78,17 +78,6 @@ export interface StoredRun extends NewRun, Pick<Run, 'status' | 'stop' | 'endedA
 
 type Unread = { idsAtStart: string[] | null; isAged: boolean };
 
-/**
- * Whether a later run's input takes the place of an earlier run's, so that it can take back what the earlier one was to
- * change. Payroll's next file does that for payroll, with or without a job. It does not for another job's file,
- * an edit by hand or a corrected download.
- */
-export function isNextFile(earlier: RunSetup, later: Partial<RunSetup>): boolean {
-  if (earlier.isPicked) return false;
-  if (earlier.layout === later.layout) return true;
-  return earlier.jobId ? earlier.jobId === later.jobId : !earlier.input?.isDownload;
-}
-
 /** What a run's ID stands for: a first run with its retries, or a retry by itself. */
 export function scopeOf({ id, firstRunId }: Pick<NewRun, 'id' | 'firstRunId'>): Scope {
   return { id, withRetries: id === firstRunId };

@@ -1,14 +1,12 @@
-import { type Field, type FieldValue, fieldEntries } from '../../contract/fields.ts';
 import { describeAttempt } from '../../contract/jobs.ts';
 import type { TodoItem, TodoKind } from '../../contract/todo.ts';
 import { counted } from '../../contract/words.ts';
 import { UNFINISHED_ERASURE, unfinishedErasures } from '../../register/history/erasures.ts';
 import { dayOf } from '../../register/people/leavings.ts';
+import { notOvertaken } from '../../runs/later-work.ts';
 import { restoreNote } from '../../safekeeping/restore.ts';
 import { NOTICE_DAYS, REMOVAL_OWED } from '../../safekeeping/retention.ts';
-import { isNextFile, type StoredRun, scopeOf } from '../../store/run-store.ts';
-import type { Store } from '../../store/store.ts';
-import { isOpen, type StoredRow } from '../../store/stored-row.ts';
+import { scopeOf } from '../../store/run-store.ts';
 import { missingFrom, scheduleWarning } from '../job-checks.ts';
 import type { JobRunner } from '../job-runner.ts';
 import type { JobServices } from '../job-services.ts';
@@ -58,39 +56,12 @@ export function runItems({ writer, store }: JobServices): TodoItem[] {
     const rows = store.rows
       .withOutcome(scopeOf(stored), ['notSent', 'failed'])
       .filter(({ state }) => state === 'toSend' || state === 'toRetry');
-    const hasLaterWork = store.runs.hasLater(stored);
-    // Any later file takes the place of a file that had no job.
-    const hasNextFile =
-      hasLaterWork && (isNextFile(stored.setup, {}) || store.runs.laterOfSameInput(stored).length > 0);
-    const left = rows.filter((row) => !hasLaterWork || !isOvertaken(row, stored, hasNextFile, store)).length;
+    const left = notOvertaken(rows, stored, store).length;
     if (!canCarryOn || stop?.code === 'asked' || left === 0) return [];
     const message = `${stop?.message ?? 'OneTouch was down.'} ${counted(left, 'row is', 'rows are')} still to send.`;
     const name = undoes ? `Undo of ${fileName}` : fileName;
     return todoItem('unsent', [runId, left], { name, message, runId, connectionId: connection.id });
   });
-}
-
-/** Whether a later run has been given the carer's details in place of this row's. */
-function isOvertaken(
-  row: StoredRow,
-  { sequence, setup }: StoredRun,
-  hasNextFile: boolean,
-  store: Store,
-): boolean {
-  const { fields } = store.register.get(row.carerKey);
-  const isNewer = ([field, value]: [Field, FieldValue]) => {
-    const { agreed, agreedSequence = 0, sent } = fields[field] ?? {};
-    const write = sent?.findLast(({ firstRunId }) => firstRunId !== row.firstRunId);
-    const isSettled = hasNextFile || !(field in (row.facts.planned ?? {})) || agreed?.at(-1) === value;
-    return Math.max(isSettled ? agreedSequence : 0, write?.sequence ?? 0) > sequence;
-  };
-  const later = store.rows.latestOf(row.carerKey);
-  // A later row that is itself still open says nothing of whether a write in doubt arrived.
-  const isReplaced = !row.intent && later && later.firstRunId !== row.firstRunId && isOpen(later);
-  return (
-    fieldEntries(row.values).every(isNewer) ||
-    Boolean(isReplaced && isNextFile(setup, store.runs.find(later.runId)?.setup ?? {}))
-  );
 }
 
 /** An import that a later one has overtaken counts as dismissed. A run's rejected rows have items of their own. */
