@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { madeUpCarer, madeUpCarers } from '../../tests/support/made-up-carers.ts';
 import { reportRows } from '../../tests/support/report-rows.ts';
 import { startOffice } from '../../tests/support/test-jobs.ts';
-import { startTestOneTouch } from '../../tests/support/test-onetouch.ts';
+import { afterApplying, reply, startTestOneTouch } from '../../tests/support/test-onetouch.ts';
 import { dueForReading } from '../imports/draft/last-checked.ts';
 
 // The rules that need a history: what was sent, answered, downloaded or read in an earlier week.
@@ -354,4 +354,25 @@ describe('comparing a file with OneTouch', () => {
       { externalId: 'T002', row: 5, note: expect.stringContaining('row 3') },
     ]);
   });
+});
+
+test('a value that an unanswered write may have replaced is read again before a run says that OneTouch keeps it', async () => {
+  const { oneTouch, sendDropped, drop, call, send, upsert, rowsOf } = await start();
+  const who = { 'Employee No': 'T001', Forename: BRAM.firstname, Surname: BRAM.lastname };
+  const payroll = [{ ...who, Location: BRAM.location, Town: 'Oldtown' }];
+  await sendDropped('payroll.csv', payroll);
+  const { id } = await drop('tracker.csv', [
+    { 'Staff number': 'T001', 'Given name': BRAM.firstname, 'Family name': BRAM.lastname, City: 'Newtown' },
+  ]);
+  await call('imports.decide', { id, rows: [2], decision: 'send', isForAlways: true });
+  await send(id);
+  const goesDown = (turn) => {
+    oneTouch.on('any', reply(502));
+    return reply(502)(turn);
+  };
+  oneTouch.on('update', afterApplying(goesDown), { times: 1 });
+  await upsert([{ ...BRAM, town: 'Thirdtown' }]);
+  oneTouch.mend();
+  const [{ notes }] = await rowsOf(await sendDropped('payroll.csv', payroll));
+  expect(notes).toEqual([expect.stringContaining('OneTouch keeps Thirdtown')]);
 });

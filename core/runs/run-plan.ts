@@ -109,7 +109,8 @@ export async function planRun(session: RunSession): Promise<RunPlan | null> {
     // What an earlier lookup saw may have been put right since, and the list would never say so.
     const toReread = settled.flatMap(([{ match, facts }, { holds = [] }]) => {
       const carer = matcher.carerOf(match);
-      const isUnlisted = (field: Field) => carer?.fields[field] && !reading.fields.includes(field);
+      const isUnlisted = (field: Field) =>
+        carer?.record.fields[field]?.seen && !reading.fields.includes(field);
       const isDue = facts.isDueReading || holds.some(({ fields }) => fields.some(isUnlisted));
       return carer && isDue ? carer : [];
     });
