@@ -17,7 +17,6 @@ import type { StoredCarer } from '../store/register-store.ts';
 import type { Store } from '../store/store.ts';
 import { groupBy } from '../system/collections.ts';
 import { identityOf } from './people/carer.ts';
-import { whereabouts } from './people/sightings.ts';
 
 /** A held row, in a preview or in a run. */
 export interface AskedRow {
@@ -28,7 +27,7 @@ export interface AskedRow {
 /** Says that rows with a staff ID are about a carer. Returns the carer. */
 export function saveLink(store: Store, accountId: number, staffId: string, choice: LinkChoice): StoredCarer {
   const carer = store.register.find(choice.carer);
-  if (!carer?.oneTouchId || carer.accountId !== accountId || whereabouts(carer, { mayOmit: true }) === 'gone')
+  if (!carer?.oneTouchId || carer.accountId !== accountId)
     refuse('notFound', 'Muster can no longer find that carer in OneTouch, so no row can be linked to them.');
   const plain = { carerKey: carer.key, isUnused: false, hasComeBack: false, givesStaffId: false };
   const { hasComeBack = false, givesStaffId = false } = choice;

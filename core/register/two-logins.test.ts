@@ -98,3 +98,19 @@ test('a lone login that nobody has called restricted holds a row like a carer wh
       created: 0,
     });
 });
+
+test('a row can be linked to a look-alike who has moved out of the only login’s sight', async () => {
+  const { username, password: secret } = RESTRICTED_USER;
+  const office = await startTestEngine({ connection: { username, key: 'restricted' }, secret });
+  const { importRows, oneTouch, preview, call, send, rowsOf } = office;
+  const carer = { ...ELSEWHERE, location: 12 };
+  await importRows([AT_RIVERSIDE, carer]);
+  oneTouch.edit('T002', { location: ELSEWHERE.location });
+  const id = await preview([{ ...carer, external_id: 'R9' }]);
+  await call('imports.decide', { id, rows: [2], decision: 'link' });
+  oneTouch.takeWrites();
+  expect(await rowsOf(await send(id, { setAsideProblems: true }))).toMatchObject([
+    { outcome: 'failed', message: expect.stringContaining('this login cannot find them') },
+  ]);
+  expect(oneTouch.takeWrites()).toEqual([]);
+});
