@@ -162,7 +162,7 @@ export function valueItems(account: TodoAccount, store: Store): TodoItem[] {
 }
 
 /**
- * A value that no input agrees with was typed into OneTouch. A value that another job gave needs no to-do item. For a
+ * A value that no input agrees with was typed by hand. A value that another job gave needs no to-do item. For a
  * carer who `wasAskedAbout`, the input may have a newer value, which a person refused and so Muster did not keep.
  */
 function keptDifference(
@@ -171,9 +171,9 @@ function keptDifference(
   { jobNames, lists }: TodoAccount,
   wasAskedAbout: boolean,
 ): string[] {
-  const { seen, agreed } = carer.record.fields[field] ?? {};
+  const { seen, sent, agreed } = carer.record.fields[field] ?? {};
   const [now, latest] = [knownValue(carer, field), agreed?.at(-1)];
-  if (!seen || latest === undefined || field === 'external_id') return [];
+  if (!(seen || sent?.length) || latest === undefined || field === 'external_id') return [];
   const byJob = [...lastByJob(carer.record, field)].filter(([id]) => id in jobNames);
   const given = byJob.length > 0 ? byJob : [['', latest] as const];
   const [jobId = '', value = latest] = given.at(-1) ?? [];

@@ -194,3 +194,23 @@ test('a leaving date that cannot be read is noted, though nothing else in its ro
     { externalId: 'T001', notes: [expect.stringContaining('leaving date cannot be read')] },
   ]);
 });
+
+test('a bank account that was edited in Muster is an item until payroll has it too', async () => {
+  const paidInto = (bank_account_number) =>
+    STAFF.map((carer, index) => ({
+      ...carer,
+      bank_account_number: index ? `7100000${index}` : bank_account_number,
+    }));
+  const { sendWeek, send, todo, call, connectionId } = await startWithStaff(paidInto('70001111'));
+  const fixes = [{ external_id: 'T001', bank_account_number: '70002222' }];
+  const { id } = await call('carers.change', { connectionId, fixes });
+  await call('imports.readAccount', { id });
+  await call('imports.decide', { id, rows: [1], decision: 'send' });
+  await send(id);
+  await sendWeek(paidInto('70001111'));
+  expect(await call('todo.list', {})).toMatchObject([
+    { kind: 'kept', message: expect.stringContaining('••••2222 in OneTouch, but Staff has ••••1111') },
+  ]);
+  await sendWeek(paidInto('70002222'));
+  expect(await todo()).toEqual([]);
+});
