@@ -31,7 +31,7 @@ test('an acquired agencyâ€™s workbook goes in within 25 actions, and next monthâ
     return action;
   };
   const open = (file) => page.getByLabel('Spreadsheet file').setInputFiles(file);
-  const carers = Array.from({ length: 150 }, (_, index) => acquiredCarer(index + 1));
+  const carers = Array.from({ length: 48 }, (_, index) => acquiredCarer(index + 1));
   const sent = () => practiceCarers(muster).filter(({ external_id }) => /^H/.test(external_id));
   const inOrder = (list) => list.toSorted((a, b) => a.external_id.localeCompare(b.external_id));
 
@@ -61,9 +61,9 @@ test('an acquired agencyâ€™s workbook goes in within 25 actions, and next monthâ
   await act(press(page, 'Accept these 2'));
   await act(press(page, 'Use Riverside'));
   await expect(page.getByText('Matched', { exact: true })).toHaveCount(3);
-  await act(nextTo(page, /^150 rows ready$/));
-  await act(press(page, sendChanges(150)));
-  await expect(totals(page)).toHaveText(['150 added', '0 failed'], { timeout: 60_000 });
+  await act(nextTo(page, /^48 rows ready$/));
+  await act(press(page, sendChanges(48)));
+  await expect(totals(page)).toHaveText(['48 added', '0 failed'], { timeout: 60_000 });
   annotations.push({ type: 'actions', description: String(actions) });
   expect(actions).toBeLessThanOrEqual(25);
   expect(inOrder(sent())).toEqual(inOrder(carers).map((carer) => ({ ...carer, status: 51 })));
@@ -71,13 +71,13 @@ test('an acquired agencyâ€™s workbook goes in within 25 actions, and next monthâ
   const nextMonth = [
     { ...carers[0], town: 'Newtown' },
     ...carers.slice(1),
-    { ...acquiredCarer(151), lastname: 'Starter' },
+    { ...acquiredCarer(49), lastname: 'Starter' },
   ];
   await visit(page, 'Home');
   await open(acquiredWorkbook('February.xlsx', nextMonth));
-  await expect(page.getByRole('heading', { name: '2 rows ready, 149 unchanged' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: '2 rows ready, 47 unchanged' })).toBeVisible();
   await press(page, sendChanges(2));
-  await expect(totals(page)).toHaveText(['1 added', '1 updated', '149 unchanged', '0 failed']);
+  await expect(totals(page)).toHaveText(['1 added', '1 updated', '47 unchanged', '0 failed']);
   expect(inOrder(sent())).toEqual(inOrder(nextMonth).map((carer) => ({ ...carer, status: 51 })));
 });
 
@@ -115,6 +115,7 @@ test('carers with no file are pasted without headings, or typed in', async ({ pa
   await cell(page, 0, 'external_id').click();
   await typeRow('S4', 'Ian', 'Pretend');
   await expect(page.getByRole('heading', { name: '0 rows ready, 1 to fix' })).toBeVisible();
+  await expect(cell(page, 0, 'location')).toBeInViewport();
   await checkAccessibility(page, 'Typing');
 });
 

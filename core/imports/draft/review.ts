@@ -1,4 +1,4 @@
-import { type ByField, FIELD_NAMES, FIELDS, type Field } from '../../contract/fields.ts';
+import { type ByField, FIELD_NAMES, FIELDS, type Field, REQUIRED_FIELDS } from '../../contract/fields.ts';
 import type { RowIssue } from '../../contract/mapping.ts';
 import type { Hold, PlanSummary } from '../../contract/plan.ts';
 import type { IssueGroup, Review, ReviewRow, Severity } from '../../contract/review.ts';
@@ -20,6 +20,8 @@ const ROWS_MEASURED = 300;
 const ICON_CHARACTERS = 3;
 const NOT_SHOWN_CHARACTERS = 8;
 const LEAST_CLASHES = 3;
+/** In an empty grid, all that a new carer needs comes first. */
+const TYPING_ORDER = [...new Set<Field>([...REQUIRED_FIELDS, 'location', ...FIELD_NAMES])];
 const BANK_FIELDS = FIELD_NAMES.filter((field) => FIELDS[field].group === 'Bank');
 
 function groupKey(severity: Severity, { field, cause }: RowIssue): string {
@@ -144,7 +146,8 @@ export function summarise(rows: CheckedRows): Omit<Review, 'undo' | 'redo'> {
     for (const issue of rows.warningsOf(line)) addToGroup(line, 'warning', issue);
   }
 
-  const fields = FIELD_NAMES.filter((field) => rows.context.mapping.some((mapped) => mapped.field === field));
+  const order = rows.state.input.table.rows.length > 0 ? FIELD_NAMES : TYPING_ORDER;
+  const fields = order.filter((field) => rows.context.mapping.some((mapped) => mapped.field === field));
   const willSend = (field: Field) =>
     rows.lines.some((line) => {
       const action = rows.actionOf(line);
