@@ -34,8 +34,8 @@ export function sendChanges(count: number): RegExp {
 }
 
 /** A group of Review's list, such as "Changed". */
-export function section(page: Page, title: string): Locator {
-  return page.getByRole('region', { name: title, exact: true });
+export function section(within: Page | Locator, title: string): Locator {
+  return within.getByRole('region', { name: title, exact: true });
 }
 
 /** A line of Review's list or of a run's held rows, by the name at its start. */

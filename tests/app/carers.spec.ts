@@ -173,6 +173,13 @@ test('a carer’s mobile is changed from their page in four actions, and they ar
   await expect(page.getByLabel('Sort code')).toHaveAttribute('type', 'password');
   await expect(page.getByRole('button', { name: /^(Send|Finish)/ })).toBeDisabled();
   await checkAccessibility(page, 'Edit');
+  await page.getByLabel('Mobile').fill('07700 900556');
+  await page.getByLabel('Date of birth').fill('28/02/1990');
+  await page.getByLabel('NI number').fill('AB123456C');
+  const edit = page.getByRole('dialog');
+  await expect(section(edit, 'Changed')).toContainText('••••••');
+  await edit.getByRole('switch').check();
+  await expect(section(edit, 'Changed')).toContainText(/AB ?12/);
   await press(page, 'Cancel');
 
   for (const button of ['Archive', 'Bring back']) {

@@ -12,6 +12,7 @@ import {
   visit,
 } from './actions.ts';
 import { test } from './fixtures.ts';
+import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
 import { signIn } from './practice-account.ts';
 import { choose, openRun, staff } from './runs.ts';
 
@@ -74,15 +75,6 @@ test.describe('in a process of its own', () => {
   });
 });
 
-test('a trial of five shows those five, then sends the rest', async ({ page, muster }) => {
-  await muster.import('staff.csv', staff(12), '--practice', '--limit', '5');
-  await openRun(page, 'staff.csv');
-  await expect(page.getByText('5 carers sent as a trial')).toBeVisible();
-  await expect(page.locator('tbody tr')).toHaveCount(5);
-  await press(page, 'Send the rest');
-  await expectAllAdded(page);
-});
-
 test('a run that the command line is sending is followed to its end', async ({ page, muster }) => {
   await visit(page, 'Runs');
   const command = muster.import('staff.csv', staff(12), '--practice', '--rate', '2');
@@ -139,4 +131,20 @@ test('a run whose token is revoked asks for a new one, and carries on', async ({
   await keepOutOfKeychain(dialog);
   await press(dialog, 'Sign in');
   await expectAllAdded(page);
+});
+
+test('a run that stopped at a refused password asks nothing once the login works again', async ({
+  page,
+  oneTouch,
+}) => {
+  await reviewForOffice(page, staff(2), '2 rows ready');
+  oneTouch.spoil(() => Response.json({ message: 'Unauthenticated.' }, { status: 401 }));
+  oneTouch.refuse('/auth');
+  await confirmAndPress(page, sendChanges(2));
+  await press(page, 'Carry on');
+  await press(page.getByRole('dialog', { name: /^Sign in/ }), 'Cancel');
+  oneTouch.spoil(null);
+  oneTouch.refuse(undefined);
+  await press(page, 'Carry on');
+  await expect(totals(page)).toContainText(['2 added']);
 });

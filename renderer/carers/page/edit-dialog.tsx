@@ -111,6 +111,7 @@ export function EditDialog({ details: { carer, texts }, connectionId, opened, on
       title={`Edit ${texts.firstname ?? ''} ${texts.lastname ?? ''}`}
       opened={opened}
       waitsFor={waitsFor()}
+      revealed={revealed}
       onClose={onClose}
     >
       <RevealSwitch revealed={revealed} onChange={setRevealed} />

@@ -138,6 +138,11 @@ export function ComparisonView({
   const { counts, agreeing, findings } = data;
   // Review has its own way to send these rows.
   const fixable = onRead ? [] : findings.filter(({ fix }) => fix);
+  /** Findings that have one fix, such as a sort code and its account number, are ticked together. */
+  function tick({ fix }: Finding, isTicked: boolean) {
+    const together = fixable.filter((one) => JSON.stringify(one.fix) === JSON.stringify(fix));
+    setTicked(isTicked ? [...ticked, ...together] : ticked.filter((one) => !together.includes(one)));
+  }
   const tickFor = (finding: Finding) =>
     fixable.includes(finding) && (
       <Checkbox
@@ -148,9 +153,7 @@ export function ComparisonView({
           .filter(Boolean)
           .join(': ')}
         checked={ticked.includes(finding)}
-        onChange={({ currentTarget: { checked } }) =>
-          setTicked(checked ? [...ticked, finding] : ticked.filter((one) => one !== finding))
-        }
+        onChange={(event) => tick(finding, event.currentTarget.checked)}
       />
     );
   const total = KINDS.reduce((sum, kind) => sum + counts[kind], 0);

@@ -39,11 +39,15 @@ interface ReviewListProps extends StepProps {
   plan: PlanSummary;
   /** Opens the grid, where there is one. */
   onFix?(): void;
+  /** Whether bank, NI and PPS details are shown, where the dialog around the list has the switch for that. */
+  revealed?: boolean;
 }
 
 /** What sending would do, with a line for each person who needs one. The riskiest group comes first. */
-export function ReviewList({ draft, choose, review, plan, onFix }: ReviewListProps) {
-  const [revealed, setRevealed] = useState(false);
+export function ReviewList({ draft, choose, review, plan, onFix, revealed: given }: ReviewListProps) {
+  const [isSwitchedOn, setSwitchedOn] = useState(false);
+  const revealed = given ?? isSwitchedOn;
+  const hasSwitch = given === undefined && review.fields.some(isSensitive);
   const { decide } = useRowChanges(draft.id).changes;
   const held = useCall('imports.rows', { id: draft.id, ...HELD_ROWS }).data?.rows ?? [];
   const { sections } = plan;
@@ -79,7 +83,7 @@ export function ReviewList({ draft, choose, review, plan, onFix }: ReviewListPro
           rows={held.map(({ row, plan }) => ({ row, holds: plan?.holds ?? [] }))}
           onAnswer={decide}
         />
-        {review.fields.some(isSensitive) && <RevealSwitch revealed={revealed} onChange={setRevealed} />}
+        {hasSwitch && <RevealSwitch revealed={revealed} onChange={setSwitchedOn} />}
       </Group>
       <ListSection title="Needs your decision" count={waiting.length + sections.toDecide} isUrgent>
         {waiting}

@@ -19,10 +19,12 @@ interface SendDialogProps {
   waitsFor?: string;
   /** Boxes to fill in, above the list. While there are any, a stray click outside does not close the dialog. */
   children?: ReactNode;
+  /** Set by boxes that have their own switch for showing bank, NI and PPS details. */
+  revealed?: boolean;
 }
 
 /** Review's list and its Send button, for a few rows that need no wizard. */
-export function SendDialog({ title, opened, onClose, waitsFor, children }: SendDialogProps) {
+export function SendDialog({ title, opened, onClose, waitsFor, children, revealed }: SendDialogProps) {
   const { id } = opened;
   const draft = useCall('imports.get', { id }).data ?? opened;
   const review = useCall('imports.review', { id }).data;
@@ -36,7 +38,7 @@ export function SendDialog({ title, opened, onClose, waitsFor, children }: SendD
         {!draft.account && <AccountReader draft={draft} />}
         {review?.plan ? (
           <>
-            {!waitsFor && <ReviewList draft={draft} choose={choose} review={review} plan={review.plan} />}
+            {!waitsFor && <ReviewList {...{ draft, choose, review, revealed }} plan={review.plan} />}
             <SendForm draft={draft} review={review} waitsFor={waitsFor}>
               {cancel}
             </SendForm>

@@ -11,7 +11,7 @@ interface CarryOnOptions {
   wholeRecords?: boolean;
 }
 
-/** Resumes a run, first asking for the password if that is why it stopped. `feedback` must be on screen. */
+/** Resumes a run, first asking for the password if OneTouch still refuses it. `feedback` must be on screen. */
 export function useCarryOn({ id, connection, stop }: Run, answers: CarryOnOptions = {}) {
   const account = useConnection(connection.id);
   const login = account?.practice === false ? account : undefined;
@@ -20,10 +20,15 @@ export function useCarryOn({ id, connection, stop }: Run, answers: CarryOnOption
   const action = useAction('runs.resume', { onDone: () => go({ screen: 'run', id }) });
   const prompt = useDialog();
   const resume = () => action.mutate({ id, ...answers });
+  const askForSecret = () => prompt.open(true);
+  const test = useAction('connections.test', {
+    onDone: ({ signedIn }) => (signedIn ? resume() : askForSecret()),
+    onError: askForSecret,
+  });
   return {
     login,
-    isPending: action.isPending,
-    start: login && stop?.code === 'signIn' ? () => prompt.open(true) : resume,
+    isPending: test.isPending || action.isPending,
+    start: login && stop?.code === 'signIn' ? () => test.mutate({ id: login.id }) : resume,
     feedback: (
       <>
         {action.error && (
