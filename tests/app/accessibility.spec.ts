@@ -1,21 +1,12 @@
 import { expect } from '@playwright/test';
-import {
-  cell,
-  nextTo,
-  nextToGrid,
-  openToColumns,
-  press,
-  reviewNextFile,
-  section,
-  sendChanges,
-  showAs,
-  visit,
-} from './actions.ts';
+import { cell, nextTo, press, section, sendChanges, showAs, totals, visit } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
 import { choose, openRun, staff } from './runs.ts';
 
-test('axe finds nothing serious on the main screens', async ({ page }) => {
+test('axe finds nothing serious on the main screens, where a run is watched, stopped and carried on', async ({
+  page,
+}) => {
   await expect(page.getByText('Welcome to Muster')).toBeVisible();
   await checkLightAndDark(page, 'First start');
   await press(page, 'Try the sample');
@@ -38,9 +29,16 @@ test('axe finds nothing serious on the main screens', async ({ page }) => {
   await press(page, sendChanges(57));
   await expect(page.getByRole('progressbar').first()).toBeVisible();
   await checkLightAndDark(page, 'Progress');
+  await visit(page, 'Connections');
+  await press(page.getByRole('complementary'), /Sending carers\.xlsx/);
   await press(page, 'Stop');
+  await expect(totals(page).last()).toContainText('not sent');
   await expect(cell(page, 0, 'external_id')).toHaveText('E1007');
   await checkLightAndDark(page, 'Result');
+  await press(page, 'Carry on');
+  await expect(page.getByRole('heading', { name: /rows done$/ })).toBeVisible();
+  await press(page, 'Pause');
+  await expect(page.getByText('Paused', { exact: true })).toBeVisible();
   await visit(page, 'Runs');
   await expect(page.getByRole('button', { name: 'carers.xlsx' })).toBeVisible();
   await checkLightAndDark(page, 'Runs');
@@ -91,32 +89,4 @@ test('axe finds nothing serious after a run', async ({ page, muster }) => {
   await press(page, 'Erase for good');
   await expect(page.getByText('OneTouch is untouched')).toBeVisible();
   await checkLightAndDark(page, 'Erased');
-});
-
-test('axe finds nothing serious where corrections are shown', async ({ page }) => {
-  const sheet = staff(3, { mobile: 'O77009001' });
-  await openToColumns(page, sheet, 'Add and update');
-  await nextToGrid(page, '3 rows ready');
-  await page.getByLabel('Include row 4', { exact: true }).click();
-  await press(page, 'Correct 2 rows');
-  await press(page, sendChanges(2));
-  await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
-
-  await visit(page, 'Home');
-  await expect(section(page, 'Staff')).toContainText('2 added');
-  await checkLightAndDark(page, 'Home, with a job');
-  await reviewNextFile(page, sheet, '0 rows ready, 2 unchanged');
-  await showAs(page, 'Grid');
-  await cell(page, 0, 'phone_mobile').click();
-  await expect(page.getByRole('button', { name: 'Drop the correction to Mobile' })).toBeVisible();
-  await checkLightAndDark(page, 'Corrected rows');
-  await visit(page, 'Runs');
-  await choose(page, 'Corrections');
-  await expect(page.getByRole('button', { name: 'Una Testa', exact: true })).toBeVisible();
-  await checkLightAndDark(page, 'Corrections');
-  await press(page, 'Una Testa');
-  await expect(page.getByRole('heading', { name: 'Corrections kept for next time' })).toBeVisible();
-  await checkLightAndDark(page, 'A carer’s corrections');
-  await press(page, /^Drop the correction/);
-  await checkLightAndDark(page, 'Drop a correction');
 });

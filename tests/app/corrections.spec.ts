@@ -11,6 +11,7 @@ import {
   views,
   visit,
 } from './actions.ts';
+import { checkLightAndDark } from './axe.ts';
 import { test } from './fixtures.ts';
 import { confirmAndPress, reviewForOffice } from './office-onetouch.ts';
 import { choose } from './runs.ts';
@@ -52,6 +53,7 @@ test('corrections are marked in the grid and can be dropped, and a left-out row 
   await expect(cell(page, 1, 'phone_mobile').getByRole('img', { name: 'Corrected as before' })).toBeVisible();
   await expect(details).toContainText('your file has “O7700900102”. Corrected to “07700900102”, as before.');
   await expect(details).not.toContainText(/AB ?\d/);
+  await checkLightAndDark(page, 'Corrected rows');
   await press(details, 'Drop the correction to Mobile');
   await expect(page.getByText('2 cells corrected, as before.')).toBeVisible();
   await press(page, 'Drop these corrections');
@@ -71,6 +73,9 @@ test('corrections are marked in the grid and can be dropped, and a left-out row 
 test('kept corrections are listed, masked and dropped', async ({ page, oneTouch }) => {
   await correctAndSend(page);
   oneTouch.takeWrites();
+  await visit(page, 'Home');
+  await expect(section(page, 'Staff')).toContainText('2 added');
+  await checkLightAndDark(page, 'Home, with a job');
   await visit(page, 'Runs');
   await choose(page, 'Corrections');
   const list = page.getByRole('region', { name: 'Corrections' });
@@ -79,13 +84,17 @@ test('kept corrections are listed, masked and dropped', async ({ page, oneTouch 
   await expect(list).not.toContainText(/AB ?\d/);
   await page.getByRole('switch', { name: 'Show bank, NI and PPS details' }).check();
   await expect(list).toContainText(/AB123457C.*AB654321C/);
+  await checkLightAndDark(page, 'Corrections');
   await press(list, 'Drop the choice to leave out Declan Deskbound');
   await press(page.getByRole('dialog'), 'Drop');
   await expect(list.locator('tbody tr')).toHaveCount(3);
 
   await press(list, 'Una Testa');
   await expect(list.locator('tbody tr')).toHaveText([/Mobile.*770090010107700900101/]);
+  await expect(page.getByRole('heading', { name: 'Corrections kept for next time' })).toBeVisible();
+  await checkLightAndDark(page, 'A carer’s corrections');
   await press(list, 'Drop the correction to Mobile for Una Testa');
+  await checkLightAndDark(page, 'Drop a correction');
   await press(page.getByRole('dialog'), 'Drop');
   await expect(list).toBeHidden();
   await press(page, 'Back');

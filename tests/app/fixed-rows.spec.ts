@@ -52,16 +52,9 @@ test('a run and its fixes are shown as one, whose counts follow each row', async
   await expect(page.locator('tbody tr')).toHaveText([/1 still to fix/]);
 });
 
-test('Fix on the to-do list opens on its own carer, and Change selected reads the lists that it lacks', async ({
-  page,
-  oneTouch: _,
-}) => {
-  await sendWithoutStopping(page, SHEET);
-  await expect(page.getByText('Finished, with 3 rows to fix')).toBeVisible();
-  await visit(page, 'Home');
-  await press(line(page, 'Kofi Madeup'), 'Fix');
-  await expect(page.getByText('Row 5: S4 Kofi Madeup')).toBeVisible();
-
+test('Change selected reads the lists that the last import did not need', async ({ page, oneTouch: _ }) => {
+  await sendWithoutStopping(page, SHEET.slice(0, 2));
+  await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
   await visit(page, 'Carers');
   await page.getByLabel('Select Una Testa').check();
   await press(page, 'Change selected…');
@@ -71,9 +64,15 @@ test('Fix on the to-do list opens on its own carer, and Change selected reads th
   await expect(line(page, 'Una Testa')).toContainText(/Area.*West/);
 });
 
-test('the file of failed rows, corrected and imported, joins its first run', async ({ page, oneTouch }) => {
+test('Fix opens on its own carer, and the corrected file of failed rows joins its first run', async ({
+  page,
+  oneTouch,
+}) => {
   await sendWithoutStopping(page, SHEET);
   await expect(page.getByText('Finished, with 3 rows to fix')).toBeVisible();
+  await visit(page, 'Home');
+  await press(line(page, 'Kofi Madeup'), 'Fix');
+  await expect(page.getByText('Row 5: S4 Kofi Madeup')).toBeVisible();
   await press(page, 'Save as CSV');
   const download = page.waitForEvent('download');
   await page.getByRole('menuitem', { name: 'Failed rows' }).click();

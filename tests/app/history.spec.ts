@@ -44,28 +44,24 @@ test('a carer’s changes are shown, saved and erased, and the practice OneTouch
   await expect(server.read('S1')).rejects.toThrow('404');
 });
 
-test('erasing a run names the result file that it leaves behind', async ({ page, muster }, testInfo) => {
-  const written = testInfo.outputPath('written.csv');
-  await muster.import('starters.csv', staff(2), '--practice', '--written-csv', written);
-  await openRun(page, 'starters.csv');
-  await press(page, 'Erase…');
-  await press(page, 'Erase for good');
-  await expect(page.getByText(`${written} may still hold these details`)).toBeVisible();
-  await expect(page.getByText('No runs yet')).toBeVisible();
-});
-
-test('erasing a run keeps what is remembered of its carers, unless asked', async ({ page, muster }) => {
-  await muster.import('una.csv', staff(1), '--practice');
+test('erasing a run names its result file, and keeps its carers unless asked', async ({
+  page,
+  muster,
+}, info) => {
+  const written = info.outputPath('written.csv');
+  await muster.import('una.csv', staff(1), '--practice', '--written-csv', written);
   await muster.import('tom.csv', staff(2).toSpliced(1, 1), '--practice');
   await openRun(page, 'una.csv');
   await press(page, 'Erase…');
   await expect(page.getByRole('dialog')).toContainText('Muster still remembers the carers in the run');
   await press(page, 'Erase for good');
+  await expect(page.getByText(`${written} may still hold these details`)).toBeVisible();
   await press(page, 'tom.csv');
   await press(page, 'Erase…');
   await page.getByLabel('Also forget the carers who are in no other run').check();
   await press(page, 'Erase for good');
   await expect(page.getByText('Erased the run of tom.csv')).toBeVisible();
+  await expect(page.getByText('No runs yet')).toBeVisible();
   await visit(page, 'Carers');
   await find(page, 'Testa');
   await expect(cell(page, 0, 'firstname')).toHaveText('Una');

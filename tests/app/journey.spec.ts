@@ -102,17 +102,3 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
     expect(await read('E1048')).toContain('niamh.sample@example.com');
   });
 });
-
-test('a run can be watched from another screen, stopped and carried on', async ({ page }) => {
-  await reviewSample(page);
-  await press(page, 'Advanced');
-  await page.getByLabel('Pace').fill('1');
-  await press(page, sendChanges(57));
-  await expect(page.getByRole('heading', { name: /rows done$/ })).toBeVisible();
-  await visit(page, 'Connections');
-  await press(page.getByRole('complementary'), /Sending carers\.xlsx/);
-  await press(page, 'Stop');
-  await expect(totals(page).last()).toContainText('not sent');
-  await press(page, 'Carry on');
-  await expect(page.getByRole('heading', { name: /rows done$/ })).toBeVisible();
-});

@@ -33,13 +33,11 @@ test.describe('where carers are looked up by OneTouch’s own ID', () => {
 test.describe('while the list of carers is down', () => {
   test.use({ ways: ['wifi-page'] });
 
-  test('Test does not say that an import can go ahead', async ({ page, oneTouch: _ }) => {
+  test('Test and an import both say so, and the import tries again', async ({ page, oneTouch }) => {
     const card = await testLogin(page);
     await expect(card.getByRole('alert')).toContainText('cannot import yet', { timeout: 60_000 });
     await expect(card).not.toContainText(/You can still import|This login works/);
-  });
 
-  test('an import says what could not be checked, and tries again', async ({ page, oneTouch }) => {
     await reviewForOffice(page, staff(2), 'staff.csv');
     await expect(page.getByRole('alert')).toContainText(/could not be checked.*carers/, { timeout: 60_000 });
     await expect(page.getByRole('button', { name: 'Next' })).toBeDisabled();

@@ -13,6 +13,7 @@ import {
   showAs,
   totals,
   views,
+  visit,
 } from './actions.ts';
 import { checkAccessibility } from './axe.ts';
 import { test } from './fixtures.ts';
@@ -149,7 +150,15 @@ test('a complete staff list shows who has dropped out of it, and archives only t
   await expect(line(page, 'Prudence Practice')).toContainText('Will be archived as “Retired”');
   await expect(page.getByText('1 carer who may have left will not be archived')).toBeVisible();
   await send(page, sendChanges(1), ['1 updated']);
+  const prudence = page.getByRole('row', { name: /P001/ });
+  await expect(prudence).toHaveText(/^–.*Active.*Retired.*was ticked as a leaver/);
 
   await reviewNextFile(page, lines, 'Nothing to change in 2 rows');
   await expect(section(page, 'Leaving')).toContainText(/Leaving \(1\).*Rory/);
+
+  await visit(page, 'Runs');
+  await page.getByRole('row', { name: /1\supdated/ }).click();
+  await press(page, 'Undo this run…');
+  await press(page, 'Undo for 1 carer');
+  await expect(prudence).toHaveText(/Updated.*Retired.*Active/);
 });

@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { pick, press } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
-import { box, expectOutcome, newSource, openTab, showView, test, visitSources } from './sources-actions.ts';
+import { box, newSource, openTab, showView, test } from './sources-actions.ts';
 
 test('axe finds nothing serious in the builder', async ({ page }) => {
   await newSource(page);
@@ -30,25 +30,4 @@ test('axe finds nothing serious in the builder', async ({ page }) => {
   await pick(page, 'Type', 'Range of dates');
   await expect(page.getByRole('tab', { name: 'Variables' })).toContainText('to fix');
   await checkLightAndDark(page, 'Variables');
-});
-
-test('axe finds nothing serious on a source’s page', async ({ page }) => {
-  await newSource(page, 'Try the practice HR API');
-  await press(page, 'Run');
-  await expectOutcome(page, 'Finished');
-  await expect(page.getByRole('button', { name: 'Run in full' })).toBeEnabled();
-  await checkLightAndDark(page, 'Latest run');
-  await press(page, 'Show the requests');
-  await expect(page.getByRole('region', { name: 'Requests' })).toBeVisible();
-  await checkLightAndDark(page, 'Requests');
-  await showView(page, 'Tables');
-  await expect(page.getByRole('cell', { name: 'H101' })).toBeVisible();
-  await checkLightAndDark(page, 'Tables');
-  await showView(page, 'Earlier runs');
-  await press(page, 'Change Processed To');
-  await checkLightAndDark(page, 'Processed To');
-  await press(page, 'Cancel');
-  await visitSources(page);
-  await expect(page.getByText('72 added')).toBeVisible();
-  await checkLightAndDark(page, 'Sources');
 });

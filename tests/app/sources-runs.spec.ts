@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test';
 import { pick, press, visit } from './actions.ts';
+import { checkLightAndDark } from './axe.ts';
 import {
   box,
   countsOf,
@@ -19,12 +20,16 @@ test('tables are searched and exported, and runs are listed until the source is 
   await newSource(page, 'Try the practice HR API');
   await press(page, 'Run');
   await expectOutcome(page, 'Finished');
+  await expect(page.getByRole('button', { name: 'Run in full' })).toBeEnabled();
+  await checkLightAndDark(page, 'Latest run');
   await press(page, 'Show the requests');
   await expect(page.getByRole('cell', { name: /employees\?cursor=20$/ })).toBeVisible();
+  await checkLightAndDark(page, 'Requests');
 
   await showView(page, 'Tables');
   await box(page, 'Search the rows').fill('H107');
   await expect(page.getByText('1 row matches “H107”')).toBeVisible();
+  await checkLightAndDark(page, 'Tables');
   const csv = await downloaded(page, 'Export table', 'CSV');
   expect(csv.name).toBe('employees.csv');
   expect(csv.text.trim().split('\n')).toHaveLength(25);
@@ -32,7 +37,9 @@ test('tables are searched and exported, and runs are listed until the source is 
   await pick(page, 'Table', 'training');
   expect(JSON.parse((await downloaded(page, 'Export table', 'JSON')).text)).toHaveLength(48);
 
+  await showView(page, 'Earlier runs');
   await press(page, 'Change Processed To');
+  await checkLightAndDark(page, 'Processed To');
   await box(page, 'Date').fill('1/7/23');
   await box(page, 'Time').fill('9:30');
   await press(page, 'Save');
@@ -92,4 +99,5 @@ test('a run asks for its token, can be cancelled and retried, and masks bank det
   await expect(page.getByRole('cell', { name: '12-34-56' })).toHaveCount(10);
   await visitSources(page);
   await expect(page.getByRole('region', { name: 'Payroll' })).toContainText('60 added');
+  await checkLightAndDark(page, 'Sources');
 });

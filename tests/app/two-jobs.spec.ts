@@ -277,7 +277,10 @@ test('a deputy takes over a job, and is asked about a file that has other people
   }
 });
 
-test('the first five carers take four actions, of the twelve allowed', async ({ page, oneTouch }) => {
+test('the first five carers take four actions, of the twelve allowed, and then the rest are sent', async ({
+  page,
+  oneTouch,
+}) => {
   await visit(page, 'Home');
   await page.evaluate(COUNT_ACTIONS);
   await dropPayroll(page, 1, WEEK_1);
@@ -285,4 +288,8 @@ test('the first five carers take four actions, of the twelve allowed', async ({ 
   await confirmAndPress(page, 'Send five first');
   await expect(page.getByText('5 carers sent as a trial')).toBeVisible();
   expect([await page.evaluate('actions'), oneTouch.takeWrites().length]).toEqual([4, 5]);
+  await expect(page.locator('tbody tr')).toHaveCount(5);
+  await press(page, 'Send the rest');
+  await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
+  expect(oneTouch.takeWrites()).toEqual(['106', '107']);
 });

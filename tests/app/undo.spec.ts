@@ -9,7 +9,6 @@ import {
   openToColumns,
   pick,
   press,
-  reviewNextFile,
   sendChanges,
   totals,
   visit,
@@ -109,26 +108,6 @@ test('looking at an old run does not sign in, and undoing a live one needs a tic
   await page.getByLabel('Yes, change real carers’ records in Oak Care').check();
   await press(page, 'Undo for 1 carer');
   await expect(totals(page)).toHaveText(['1 updated', '0 failed']);
-});
-
-test('a carer archived without being in the sheet is listed as such, and brought back', async ({ page }) => {
-  await openToColumns(page, [...staff(1), 'P001,Prudence,Practice,,,Northfield'], 'Add and update');
-  await nextTo(page, /1 row ready/);
-  await page.getByLabel('This is the complete staff list').check();
-  await press(page, sendChanges(1));
-  await expect(totals(page)).toContainText(['1 added']);
-  await reviewNextFile(page, staff(1), 'Nothing to change in 1 row');
-  await press(page, 'Choose who to archive…');
-  await page.getByRole('dialog').getByLabel('Prudence Practice').check();
-  await pick(page, 'Status to give them', 'Retired');
-  await press(page, 'Archive 1 carer when I send');
-  await press(page, sendChanges(1));
-  const prudence = page.getByRole('row', { name: /P001/ });
-  await expect(prudence).toHaveText(/^–.*Active.*Retired.*was ticked as a leaver/);
-
-  await press(page, 'Undo this run…');
-  await press(page, 'Undo for 1 carer');
-  await expect(prudence).toHaveText(/Updated.*Retired.*Active/);
 });
 
 test('an undo that OneTouch refuses says so, and can be tried again', async ({ page, oneTouch }) => {
