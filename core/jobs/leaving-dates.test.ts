@@ -165,6 +165,26 @@ test.each([
   },
 );
 
+test.each([
+  ['with no filter', {}],
+  ['that filters on the column', { conditions: [{ heading: 'Active', test: 'is', texts: ['Yes'] }] }],
+])('a carer who gets No under “Active” may have left, in a job %s', async (_, settings) => {
+  const flagged = (first) =>
+    [1, 2, 3, 4].map((n) => ({ ...madeUpCarer(n), Active: n === 1 ? first : 'Yes' }));
+  const { runWith, todo } = await startWithJob(settings, flagged('Yes'));
+  await runWith(flagged('No'));
+  expect(await todo()).toEqual(['possibleLeaver T001']);
+  await runWith(flagged('Yes'));
+  expect(await todo()).toEqual([]);
+});
+
+test('a record that a source calls inactive is not added as a current carer', async () => {
+  const { source, openTable, send, oneTouch } = await startOffice();
+  const { sourceId } = await source([1, 2].map((n) => ({ ...madeUpCarer(n), is_active: n === 1 })));
+  await send((await openTable(sourceId)).id);
+  expect(oneTouch.takeWrites()).toEqual(['T001']);
+});
+
 test('a carer who is merely absent from a list that is not complete is no leaver', async () => {
   const { runWith, todo } = await startWithJob();
   expect([(await runWith(staff().slice(1))).status, await todo()]).toEqual(['finished', []]);

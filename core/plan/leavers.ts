@@ -20,6 +20,8 @@ export interface Mentions {
   identified: Map<number, string | null>;
   /** The carers whose rows all fail the job's filter. */
   filteredOut: Set<number>;
+  /** The carers whose rows were passed over as leavers', such as for having No under "Active". */
+  passedOver: Set<number>;
   /** The carers whom some row may be about, without a sure match. */
   lookalikes: Set<number>;
 }
@@ -36,7 +38,7 @@ export function leavingOf(carer: PresentCarer, mentions: Mentions, lists: Accoun
   // A recruit who has moved on to payroll is expected to drop out of the recruitment tracker's filter.
   const hasDroppedOut = isListed
     ? filteredOut.has(key) && jobs.at(-1) === jobId
-    : before !== null || (isCompleteList && jobs.includes(jobId));
+    : before !== null || ((isCompleteList || mentions.passedOver.has(key)) && jobs.includes(jobId));
   const now = on || hasDroppedOut ? { on } : null;
   const isNewDate = on !== null && on > (leavings?.[jobId]?.on ?? '');
   if (mentions.isOutOfDate && now && on !== before?.on && !isNewDate) return before;

@@ -18,7 +18,7 @@ function leavingsIn(rows: CheckedRows): [PresentCarer, Leaving | null][] {
   const { matcher, reading, lists, today } = state.account;
   const mappedId = mapping.find(({ field }) => field === 'external_id');
   if (!matcher || !state.sheet || state.retry || picked) return [];
-  const keysIn = ({ cells }: SheetRow) =>
+  const keysIn = ({ cells }: Pick<SheetRow, 'cells'>) =>
     matcher.people.knownAs(mappedId ? fieldText(mappedId, cells) : '').map(({ key }) => key);
 
   const identified: Mentions['identified'] = new Map();
@@ -57,6 +57,11 @@ function leavingsIn(rows: CheckedRows): [PresentCarer, Leaving | null][] {
       excluded
         .flatMap((row) => (isSteady && !passes(row) ? keysIn(row) : []))
         .filter((key) => !inLines.has(key)),
+    ),
+    passedOver: new Set(
+      state.sheet
+        .sort(state.choices)
+        .skipped.flatMap((row) => (isSteady && row.kind === 'leaver' ? keysIn(row) : [])),
     ),
     // A row whose staff ID was corrected may still be the mention of the carer who has it.
     lookalikes: new Set(

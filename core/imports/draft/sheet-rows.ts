@@ -9,9 +9,10 @@ import { fieldText } from '../../input/mapping/origin-text.ts';
 import type { Recipe } from '../../input/mapping/recipe.ts';
 import { findLeavingDateColumn, suggestMapping } from '../../input/mapping/suggest-mapping.ts';
 import type { Sheet, SheetRow, Table } from '../../input/sheets/table.ts';
+import { leaversTitle } from '../../input/tables/find-table.ts';
 import { type Mended, type MendSettings, mendCells } from '../../input/tables/mend-cells.ts';
 import { mergeRows } from '../../input/tables/merge-rows.ts';
-import { passedOverTest } from '../../input/tables/passed-over.ts';
+import { bareLeaverTest, passedOverTest } from '../../input/tables/passed-over.ts';
 import {
   describeSheets,
   type FoundTable,
@@ -20,6 +21,7 @@ import {
   type Where,
 } from '../../input/tables/tabs.ts';
 import { type FailedRow, restoreFailedFile } from '../../runs/results/failed-file.ts';
+import { memoized } from '../../system/collections.ts';
 import { type DraftFiles, encodingPreviews, isEncodingGuessed } from './draft-files.ts';
 import type { InputRows } from './draft-state.ts';
 import { type Choices, FIRST_SHEET_CHOICES, type SheetChoices } from './draft-store.ts';
@@ -188,7 +190,7 @@ export class SheetRows {
     };
   }
 
-  /** Parts the carers from totals, footers and the like, and mends their cells. An extracted table has only records in it. */
+  /** Parts the carers from totals, footers and the like, and mends their cells. */
   sort(choices: Pick<Choices, 'broughtBack'> & MendSettings) {
     const { mapping, broughtBack, leavingColumn, swappedDates } = choices;
     const origins = mapping.map(({ field, origin }) => [field, origin]);
@@ -200,7 +202,7 @@ export class SheetRows {
       choices.job?.recipe.swappedDates,
     ]);
     if (this.#sorted?.key === key) return this.#sorted;
-    const kindOf = this.sheet.numericColumns ? () => null : passedOverTest(this.table, choices);
+    const kindOf = this.#passedOverTest(choices);
     const skipped: SkippedRow[] = [];
     const carers = this.table.rows.filter((row, index) => {
       const kind = kindOf(row, index);
@@ -211,5 +213,20 @@ export class SheetRows {
     const { rows, ...mended } = mendCells(carers, choices);
     this.#sorted = { key, carers: rows, skipped, ...mended };
     return this.#sorted;
+  }
+
+  #passedOverTest(choices: MendSettings): ReturnType<typeof passedOverTest> {
+    // An extracted table has only records in it, with no titles or totals.
+    if (this.sheet.numericColumns) {
+      const isBareLeaver = bareLeaverTest(this.table, choices);
+      return (row) => (isBareLeaver(row) ? 'leaver' : null);
+    }
+    const listsLeavers = memoized((name: string) => {
+      const sheet = sheetNamed(this.files, name);
+      return leaversTitle(sheet, sheet === this.sheet ? this.found.where.headingRow : 0) !== undefined;
+    });
+    return passedOverTest(this.table, choices, ({ number }) =>
+      listsLeavers(placeIn(this.tabs, number).sheet),
+    );
   }
 }

@@ -90,10 +90,24 @@ test.each([
   ['is_active', 'TRUE', 'FALSE', ['3 leaver']],
   ['Leaver?', '', 'Y', ['3 leaver']],
   ['Active,Status', 'Yes,Active', 'No,Left', []],
+  ['Active,Status', 'Yes,Active', 'No,', ['3 leaver']],
+  ['Active,Leaving date', 'No,20/02/2020', 'No,', ['3 leaver']],
   ['Driver', 'Yes', 'No', []],
   ['Left', '12 days', '1', []],
 ])('%s, with %s for Ada and %s for Ben, passes over %j', (headings, ada, ben, skipped) => {
   expect(sheetOf(headings, ada, ben).skipped()).toEqual(skipped);
+});
+
+test.each([
+  ['Leavers', ['1003 leaver']],
+  ['Old Town', []],
+])('on a second tab called %s, a row with no leaving date is passed over as %j', (name, skipped) => {
+  const tab = (rows: string) => `${HEAD},Leaving date\n${rows}`;
+  const draft = openDraft(
+    workbookOf({ Staff: tab('3,Cy,Sham,'), [name]: tab(`${ADA},20/02/2020\n${BEN},`) }),
+  );
+  draft.choose({ moreSheets: [name] });
+  expect(draft.skipped()).toEqual(skipped);
 });
 
 describe('a second list under the first', () => {

@@ -1,6 +1,7 @@
 import type { ImportChoices, SkippedRow } from '../../contract/imports.ts';
 import { columnsIn } from '../../contract/mapping.ts';
 import { sampleOf } from '../mapping/columns.ts';
+import { fieldText } from '../mapping/origin-text.ts';
 import { share } from '../mapping/value-shapes.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
 import { speaksOfThePast } from './find-table.ts';
@@ -19,15 +20,27 @@ const LEAVER_FLAGS: [heading: RegExp, answer: RegExp][] = [
   [/^((is|has)[ _]?)?(leaver|left|archived|terminated|inactive)\W*(\(y\/n\))?$/i, YES],
 ];
 
-/** Makes the test for whether a column such as "Active" or "Leaver?" says that a row's carer has left. */
-function leaverFlagTest(table: Table): (row: SheetRow) => boolean {
+type Settings = Pick<ImportChoices, 'mapping' | 'leavingColumn'>;
+
+/**
+ * Makes the test for a leaver who would be sent as a current carer, because their row has no status or leaving date.
+ * The row `isListed` among leavers, or a column such as "Active" or "Leaver?" says that they have left.
+ */
+export function bareLeaverTest(
+  table: Table,
+  { mapping, leavingColumn }: Settings,
+): (row: SheetRow, isListed?: boolean) => boolean {
   const sample = sampleOf(table);
   const flags = table.headings.flatMap((heading, column) => {
     const [, answer] = LEAVER_FLAGS.find(([pattern]) => pattern.test(heading)) ?? [];
     const isYesOrNo = ({ cells: { [column]: text } }: SheetRow) => !text || YES.test(text) || NO.test(text);
     return answer && share(sample, isYesOrNo) > 0.5 ? { column, answer } : [];
   });
-  return ({ cells }) => flags.some(({ column, answer }) => answer.test(cells[column] ?? ''));
+  const status = mapping.find(({ field }) => field === 'status');
+  return ({ cells }, isListed) =>
+    (isListed || flags.some(({ column, answer }) => answer.test(cells[column] ?? ''))) &&
+    !cells[leavingColumn ?? -1] &&
+    !(status && fieldText(status, cells));
 }
 
 /**
@@ -36,20 +49,21 @@ function leaverFlagTest(table: Table): (row: SheetRow) => boolean {
  */
 export function passedOverTest(
   table: Table,
-  { mapping, leavingColumn }: Pick<ImportChoices, 'mapping' | 'leavingColumn'>,
+  settings: Settings,
+  isOnLeaversTab: (row: SheetRow) => boolean,
 ): (row: SheetRow, index: number) => Kind {
+  const { mapping, leavingColumn } = settings;
   const notCarer = notCarerTest(table, mapping);
+  const isBareLeaver = bareLeaverTest(table, settings);
   const [idColumn = -1] = columnsIn(mapping, (field) => field === 'external_id');
-  // With no status or leaving date to tell them apart, leavers would be added as current carers.
-  const skipsLeavers = leavingColumn === null && !mapping.some(({ field }) => field === 'status');
-  const isFlagged = skipsLeavers ? leaverFlagTest(table) : () => false;
+  // A tab of leavers that has neither column is read only when a person asks for it, and is then read whole.
+  const saysWhoLeft = leavingColumn !== null || mapping.some(({ field }) => field === 'status');
   let section: Kind = null;
 
   function sectionUnder({ cells }: SheetRow): Kind {
     const title = cells.join(' ').trim();
     if (OTHER_LIST.test(title)) return 'otherList';
-    const isShort = title.split(/\s+/).length <= LONGEST_TITLE_WORDS;
-    return skipsLeavers && isShort && speaksOfThePast(title) ? 'leaver' : null;
+    return title.split(/\s+/).length <= LONGEST_TITLE_WORDS && speaksOfThePast(title) ? 'leaver' : null;
   }
 
   return (row, index) => {
@@ -57,6 +71,7 @@ export function passedOverTest(
     const own = notCarer(row, index);
     if (OTHER_LIST.test(row.cells[idColumn] ?? '')) section = 'otherList';
     else if (own === 'label') section = sectionUnder(row);
-    return own ?? section ?? (isFlagged(row) ? 'leaver' : null);
+    if (own || section === 'otherList') return own ?? section;
+    return isBareLeaver(row, section === 'leaver' || (saysWhoLeft && isOnLeaversTab(row))) ? 'leaver' : null;
   };
 }
