@@ -5,14 +5,6 @@ import type { Import, ImportChoices } from '../../contract/imports.ts';
 import { finderOf, withFinder } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
 import { sampleOf } from '../../input/mapping/columns.ts';
-import {
-  branchColumnIn,
-  type FieldByValues,
-  findListColumns,
-  spareColumns,
-  unmappedListFields,
-  withColumn,
-} from '../../input/mapping/list-columns.ts';
 import { mappingProblems } from '../../input/mapping/mapping-problems.ts';
 import { originText } from '../../input/mapping/origin-text.ts';
 import type { Recipe } from '../../input/mapping/recipe.ts';
@@ -22,7 +14,7 @@ import type { DatabaseFile } from '../../system/sqlite.ts';
 import { ageDraft } from './ageing.ts';
 import { CheckedRows } from './checked-rows.ts';
 import { checksAlike, draftAccount, NO_ACCOUNT, type StoredAccount, unpackAccount } from './draft-account.ts';
-import { type AddedFile, type DraftFiles, isEncodingGuessed, readAs, withFile } from './draft-files.ts';
+import { type AddedFile, type DraftFiles, readAs, withFile } from './draft-files.ts';
 import {
   checkContextOf,
   type DraftState,
@@ -31,12 +23,13 @@ import {
   inputOf,
   layoutOf,
 } from './draft-state.ts';
-import { type Choices, DraftStore, FIRST_CHOICES, type FollowedJob } from './draft-store.ts';
+import { type Choices, DraftStore, type FollowedJob } from './draft-store.ts';
 import { viewOf } from './draft-view.ts';
 import { eraseFromDraft } from './erasure.ts';
-import { followJob, peopleUnder } from './follow-recipe.ts';
+import { peopleUnder, readUnder } from './follow-recipe.ts';
 import { answersIn, marksFor } from './job-answers.ts';
 import { identitiesIn } from './line.ts';
+import { listsToMapBy, mappedByValues } from './map-by-values.ts';
 import { Marks } from './marks.ts';
 import { type Beginning, openInput, type Report, reopen } from './opening.ts';
 import type { Input } from './read-input.ts';
@@ -184,19 +177,11 @@ export class Draft {
     return this.#account.reading;
   }
 
-  /** Reads the files again: under a job or, with null, as if no file had been seen before. */
   useJob(job: FollowedJob | null, isUnattended = false): DraftTarget {
-    const { files } = this.#requireSheet();
-    const { table, newJob, newJobId, job: before } = this.#choices;
-    // An export that has since moved to UTF-8 no longer needs its old encoding.
-    const encoding = this.#choices.encoding ?? ((isEncodingGuessed(files) && job?.recipe.encoding) || null);
-    const reread = encoding === this.#choices.encoding ? files : readAs(files, encoding);
-    const fresh = (sheet: SheetRows) => ({ sheet, choices: sheet.firstChoices() });
-    const { sheet, choices } = job ? followJob(reread, job, isUnattended) : fresh(new SheetRows(reread));
-    this.#marks.restore(
-      marksFor(before?.answers ?? [], this.#state()).map((mark) => ({ ...mark, value: null })),
-    );
-    this.#use(sheet, { ...FIRST_CHOICES, ...choices, table, newJob, newJobId, encoding });
+    const { sheet, choices } = readUnder(job, this.#requireSheet().files, this.#choices, isUnattended);
+    const earlierAnswers = marksFor(this.#choices.job?.answers ?? [], this.#state());
+    this.#marks.restore(earlierAnswers.map((mark) => ({ ...mark, value: null })));
+    this.#use(sheet, choices);
     this.#marks.restore(marksFor(job?.answers ?? [], this.#state()));
     return this.target();
   }
@@ -243,26 +228,12 @@ export class Draft {
     return this.target();
   }
 
-  /** The lists that some unmapped column may hold. A mapping that a person has completed before is left alone. */
-  listsToMapBy(): FieldByValues[] {
-    const state = this.#state();
-    const { mapping, job, byValues, connectionId, settledColumns, picked } = state.choices;
-    if (!state.sheet || job || picked || byValues?.connectionId === connectionId) return [];
-    const isUsable =
-      mappingProblems(mapping, { ...checkContextOf(state), needsLocation: false }).length === 0;
-    const hasSpare = isUsable && spareColumns(state.input.table, mapping, settledColumns).length > 0;
-    return hasSpare ? unmappedListFields(mapping) : [];
+  listsToMapBy() {
+    return listsToMapBy(this.#state());
   }
 
   mapByValues(lists: AccountLists): void {
-    const { mapping, connectionId, settledColumns } = this.#choices;
-    const spare = spareColumns(this.#state().input.table, mapping, settledColumns);
-    const columns = findListColumns(spare, unmappedListFields(mapping), lists).map((one) => ({
-      ...one,
-      isSure: one.isSure && one.column !== branchColumnIn(mapping),
-    }));
-    const mapped = columns.filter(({ isSure }) => isSure).reduce(withColumn, mapping);
-    this.#adopt({ ...this.#choices, mapping: mapped, byValues: { connectionId, columns } });
+    this.#adopt(mappedByValues(this.#state(), lists));
   }
 
   settleEdits(keep: boolean): void {

@@ -11,8 +11,8 @@ import { scoreHeadings } from '../../input/mapping/suggest-mapping.ts';
 import type { Table } from '../../input/sheets/table.ts';
 import { chooseSheet, findHeadingRow, speaksOfThePast } from '../../input/tables/find-table.ts';
 import { scoreAgainst } from '../../input/tables/tabs.ts';
-import type { DraftFiles } from './draft-files.ts';
-import type { Choices, FollowedJob } from './draft-store.ts';
+import { type DraftFiles, isEncodingGuessed, readAs } from './draft-files.ts';
+import { type Choices, FIRST_CHOICES, type FollowedJob } from './draft-store.ts';
 import { conditionsTest, dateFilterColumns } from './row-conditions.ts';
 import { countMarked, SheetRows } from './sheet-rows.ts';
 
@@ -45,8 +45,24 @@ function tableUnder(files: DraftFiles, recipe: Recipe, isUnattended = false) {
   };
 }
 
+/** Reads an import's files again: under a job or, with null, as if no file had been seen before. */
+export function readUnder(
+  job: FollowedJob | null,
+  files: DraftFiles,
+  before: Choices,
+  isUnattended: boolean,
+) {
+  const { table, newJob, newJobId } = before;
+  // An export that has since moved to UTF-8 no longer needs its old encoding.
+  const encoding = before.encoding ?? ((isEncodingGuessed(files) && job?.recipe.encoding) || null);
+  const reread = encoding === before.encoding ? files : readAs(files, encoding);
+  const fresh = (sheet: SheetRows) => ({ sheet, choices: sheet.firstChoices() });
+  const { sheet, choices } = job ? followJob(reread, job, isUnattended) : fresh(new SheetRows(reread));
+  return { sheet, choices: { ...FIRST_CHOICES, ...choices, table, newJob, newJobId, encoding } };
+}
+
 /** Reads files as a job says. With nobody there to check, a column that is new since the job's last file is not sent. */
-export function followJob(files: DraftFiles, job: FollowedJob, isUnattended: boolean) {
+function followJob(files: DraftFiles, job: FollowedJob, isUnattended: boolean) {
   const { recipe } = job;
   const { source, goneSheets } = tableUnder(files, recipe, isUnattended);
   const { headings } = source.table;
