@@ -77,3 +77,19 @@ test('what could not be compared is never said to agree', async () => {
   oneTouch.on('carers', reply(403));
   await expect(compare([PRUDENCE])).rejects.toThrow('cannot say who is missing');
 });
+
+test.each([
+  ['an archived leaver whom payroll still calls active', 54, 'Active', '31/01/2020', []],
+  ['a carer working their notice whom payroll already calls a leaver', 51, 'Left', '31/03/2026', []],
+  ['a leaver who is on leave in OneTouch', 52, 'Active', '31/01/2020', ['Left']],
+  ['a leaver who is active in OneTouch', 51, 'Left', '31/01/2020', ['Left']],
+  ['an archived carer with no leaving date', 54, 'Active', '', ['Active']],
+])(
+  'the status that it offers to send follows the leaving date, for %s',
+  async (_, had, status, date, fixes) => {
+    const { compare, oneTouch } = await start();
+    oneTouch.edit('P002', { status: had });
+    const { findings } = await compare([{ ...RORY, status, 'Leaving date': date }]);
+    expect(findings.filter(({ field }) => field === 'status').map(({ fix }) => fix.status)).toEqual(fixes);
+  },
+);

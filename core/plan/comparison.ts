@@ -35,6 +35,8 @@ export interface ComparedRow extends NumberedRow {
   match: Match | null;
   /** The row's leaving date is past. */
   hasLeft: boolean;
+  /** The row's leaving date is today or later. */
+  isWorkingNotice: boolean;
   /** The carer's full record is needed, and could not be read. */
   isUnread?: boolean;
   /** The file's own text in each cell that is corrected as in an earlier import. */
@@ -120,7 +122,7 @@ function absence({ match, texts, resolved, checked, lookalike, hasLeft }: Compar
 
 /** Values are compared by meaning, so a phone number with other spaces is the same. */
 function differences(
-  { checked, resolved, match, hasLeft, isUnread, corrected = {} }: ComparedRow,
+  { checked, resolved, match, hasLeft, isWorkingNotice, isUnread, corrected = {} }: ComparedRow,
   carer: PresentCarer,
   mapping: Mapping,
   lists: AccountLists,
@@ -139,11 +141,15 @@ function differences(
     return isWhole && fixes.every(Boolean) ? Object.assign({}, ...fixes) : undefined;
   }
 
+  const saysArchived = hasArchivedStatus(checked.values, lists);
+  // Payroll may keep a leaver's old status, or give the new one early. As in an import, the leaving date decides.
+  const isStatusMisleading = lists.status && (saysArchived ? isWorkingNotice : hasLeft);
   const found = mapping.flatMap(({ field, origin, forExisting = origin.kind !== 'fixed' }): Found[] => {
     const [shown, value, inSheet = ''] = [carer.believed[field], checked.values[field], resolved[field]];
     const sides = { field, inSheet, inOneTouch: shown ? readable(shown, field, lists) : '' };
     const isLinkedId = field === 'external_id' && match?.kind === 'carer' && match.by === 'link';
     if (!forExisting || field === 'unique_email' || (isLinkedId && sides.inOneTouch)) return [];
+    if (field === 'status' && isStatusMisleading) return [];
     if (inSheet === '')
       return carer.fields[field] && sides.inOneTouch ? [{ ...sides, kind: 'emptyInSheet' }] : [];
     const error = checked.errors.find((one) => one.field === field);
@@ -157,7 +163,6 @@ function differences(
     return inFile === undefined ? [] : [{ ...sides, inSheet: inFile, kind: 'different', note: CORRECTED }];
   });
   const { status } = carer.believed;
-  const saysArchived = hasArchivedStatus(checked.values, lists);
   const isOutOfStep =
     status && lists.status && (isArchived(status, lists) ? !hasLeft && !saysArchived : hasLeft);
   if (!isOutOfStep || found.some(({ field, kind }) => field === 'status' && kind === 'different'))

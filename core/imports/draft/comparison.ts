@@ -86,7 +86,8 @@ function compare(rows: CheckedRows): Comparison {
       ? { carer, isUnread: isUnread(rows, carer) }
       : { lookalike: preview.lookalikeOf(line) };
     const cells = { texts, resolved: line.resolvedTexts(), corrected: line.correctedFrom() };
-    compared.push({ number, checked, match, hasLeft: preview.hasLeft(line), sameAs, ...cells, ...found });
+    const leaving = { hasLeft: preview.hasLeft(line), isWorkingNotice: preview.isWorkingNotice(line) };
+    compared.push({ number, checked, match, sameAs, ...leaving, ...cells, ...found });
   }
   const unmentioned = matcher.carers.filter(({ record }) => !mentioned.has(record));
   return compareWithOneTouch(compared, unmentioned, context.mapping, context.lists);

@@ -194,6 +194,10 @@ export class Preview {
     return ![undefined, UNREADABLE_DATE].includes(this.#leavingOf(line).leftOn);
   }
 
+  isWorkingNotice(line: Line): boolean {
+    return this.#leavingOf(line).leavesOn !== undefined;
+  }
+
   #plannedRow(line: Line, twin?: Twin, doubts?: Doubt[]): PlannedRow {
     return { values: line.checked.values, match: line.match, ...this.factsOf(line, twin, doubts) };
   }
