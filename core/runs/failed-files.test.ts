@@ -92,6 +92,13 @@ test('a date that is corrected in the file of a month-first run is asked about',
   expect((await open(file)).questions).toMatchObject([{ kind: 'dateOrder' }]);
 });
 
+test('a date that is retyped among Muster’s own is no sign that Excel has swapped days and months', async () => {
+  const { open, importRows, correctFailedFile } = await startTestEngine();
+  const rows = [madeUpCarer(1, WRONG), madeUpCarer(2, { dob: '1966-06-08', location: 'Nowhere' })];
+  const file = await correctFailedFile(await importRows(rows, UPSERT), [RIGHT, { location: 'Riverside' }]);
+  expect((await open(file)).questions).toEqual([]);
+});
+
 test('a file that was saved before its run was resumed still keeps fixed values for new carers', async () => {
   const { oneTouch, call, open, send, resume, correctFailedFile, importRows } = await startTestEngine();
   oneTouch.has([madeUpCarer(1, { area: 31 })]);

@@ -210,7 +210,7 @@ export class SheetRows {
       skipped.push({ row: row.number, kind, cells: row.cells });
       return false;
     });
-    const { rows, ...mended } = mendCells(carers, choices);
+    const { rows, ...mended } = mendCells(carers, choices, this.failedRows.size > 0);
     this.#sorted = { key, carers: rows, skipped, ...mended };
     return this.#sorted;
   }

@@ -43,6 +43,8 @@ function swapDayAndMonth(text: string): string {
 export function mendCells(
   given: SheetRow[],
   { mapping, leavingColumn, swappedDates, job }: MendSettings,
+  /** Muster wrote the file's dates, as yyyy-mm-dd, which no Excel swaps. */
+  hasOwnDates = false,
 ): Mended {
   const rows = [...given];
   /** Gives `mend` each cell of these columns that fits the pattern. Returns how many cells it changed. */
@@ -98,7 +100,7 @@ export function mendCells(
   const columnsWithin = (limit: number) => dates.filter((column) => (misfits.get(column) ?? 0) <= limit);
   const clear = columnsWithin(MOST_MISFITS.usual);
   const swapped = job?.recipe.swappedDates === 'swap' ? columnsWithin(MOST_MISFITS.afterSwap) : clear;
-  const examples = examplesIn(rows, swapped);
+  const examples = hasOwnDates ? null : examplesIn(rows, swapped);
   if (examples && swappedDates === 'swap') mendColumns(swapped, SWAPPABLE_DATE, swapDayAndMonth);
   const halfSwapped = examples && { ...examples, isClear: swapped.length === clear.length };
   return { rows, dittos, wholeNumbers, halfSwapped };
