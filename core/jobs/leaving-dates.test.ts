@@ -124,6 +124,16 @@ test('a leaving date that passes between two files is on the to-do list the next
   expect(await todo()).toEqual(['leaver T001']);
 });
 
+test('a job takes back a date that it shared with a one-off import, but not one that it never had', async () => {
+  const { importRows, runWith, goTo, todo } = await startWithJob();
+  const leaving = (n: number) => row(n, 'Active', '05/03/2026');
+  await importRows([leaving(1), leaving(2)], { operation: 'upsert' });
+  await runWith(staff(leaving(1)));
+  await runWith(staff());
+  goTo('2026-03-06');
+  expect(await todo()).toEqual(['leaver T002']);
+});
+
 test.each([
   ['an archived status', row(5, 'Retired'), 1],
   ['a leaving date that has passed', row(5, 'Active', '20/02/2026'), 1],

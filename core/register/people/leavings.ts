@@ -28,6 +28,8 @@ export function withLeaving<Person extends Carer>(
   leaving: Leaving | null,
 ): Person {
   const { [jobId]: before, ...others } = carer.leavings ?? {};
+  // A job often starts as a one-off import of the same file, so a date that the job takes back goes from there too.
+  if (before?.on && before.on === others['']?.on && before.on !== leaving?.on) delete others[''];
   const own: Leaving | null = leaving ?? (before?.on ? { on: before.on, settled: 'withdrawn' } : null);
   const all = own ? { ...others, [jobId]: own } : others;
   return { ...carer, leavings: Object.keys(all).length > 0 ? all : null };
