@@ -359,6 +359,13 @@ describe('a sheet that may be out of date', () => {
       [0, 1],
     ],
     ['two old locations and nothing new', transfers, {}, {}, [0, 1]],
+    [
+      'two old locations and one carer’s new address',
+      transfers,
+      { 4: { address: '1 New Road', town: 'Newtown', postcode: 'ZZ9 9ZZ' } },
+      {},
+      [0, 1],
+    ],
     ['one old status, in a file that was sent before a later one', { 0: leave[0] }, {}, resent, [0]],
     ['nothing old, in a file that was sent before a later one', {}, {}, resent, undefined],
     ['one old mobile', { 0: mobiles[0] }, {}, {}, undefined],

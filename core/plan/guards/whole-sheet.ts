@@ -53,9 +53,9 @@ export const outOfDate: Guard = {
     const suspect = back.filter(({ field, from }) => field !== 'status' || isArchived(from, lists));
     // Nor is an old town with a new address, or a transfer back among changes that are mostly new.
     const withNews = new Set(onward.map(({ row }) => row));
+    const isMostlyOld = countCarers(suspect) > withNews.size;
     const signs = suspect.filter(
-      ({ field, row }) =>
-        !withNews.has(row) && (isPersonal(field) || field === 'status' || suspect.length > onward.length),
+      ({ field, row }) => !withNews.has(row) && (isPersonal(field) || field === 'status' || isMostlyOld),
     );
     return input.wasSentBefore || countCarers(signs) >= 2 || suspect.some(undoesEdit) ? doubting(back) : [];
   },
