@@ -57,11 +57,11 @@ export async function undo(
   });
 }
 
-function describeRow({ row, externalId, restores, left }: UndoRow): string[] {
+function describeRow({ name, externalId, restores, left }: UndoRow): string[] {
   const leftLines = left.map(
     ({ field, reason }) => `  ${FIELDS[field].label} is left alone: ${LEFT_BECAUSE[reason]}.`,
   );
-  return [`Row ${row}, ${externalId}:`, ...restores.map(describeChange), ...leftLines];
+  return [`${name} (${externalId}):`, ...restores.map(describeChange), ...leftLines];
 }
 
 function statusNamed(wanted: string, statuses: ListEntry[]): number {

@@ -58,7 +58,7 @@ export function Leaving({ draft, choose, rows, children }: LeavingProps) {
                 message={
                   leaver.leftOn
                     ? `Their last day was ${readableDate(leaver.leftOn)}.`
-                    : 'No longer among the rows that this job imports.'
+                    : 'Earlier files listed them as working, and this one does not.'
                 }
                 answer={isChosen(leaver) ? `Will be archived as “${status?.name}”` : null}
               >
