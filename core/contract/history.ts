@@ -9,7 +9,7 @@ import { pageSchema, type Run } from './runs.ts';
 /** A field that undo leaves as it is. */
 export interface LeftField {
   field: Field;
-  reason: 'editedSince' | 'wasEmpty' | 'neverShown' | 'removed';
+  reason: 'editedSince' | 'wasEmpty' | 'neverShown' | 'removed' | 'goesWithOther';
 }
 
 export const LEFT_BECAUSE: Record<LeftField['reason'], string> = {
@@ -17,6 +17,7 @@ export const LEFT_BECAUSE: Record<LeftField['reason'], string> = {
   wasEmpty: 'it was empty before, and Muster cannot empty a field',
   neverShown: 'OneTouch never showed the old value, and Muster has no record of it',
   removed: 'Muster no longer keeps the old value',
+  goesWithOther: 'it is part of an address or bank account that stays',
 };
 
 export interface UndoRow {

@@ -376,3 +376,44 @@ test('a value that an unanswered write may have replaced is read again before a 
   const [{ notes }] = await rowsOf(await sendDropped('payroll.csv', payroll));
   expect(notes).toEqual([expect.stringContaining('OneTouch keeps Thirdtown')]);
 });
+
+describe('a bank account', () => {
+  const [SECOND, THIRD] = ['80002398', '80002389'];
+  const trusting = { operation: 'upsert', allow: ['bank-changes'] };
+  const moved = { ...BRAM, bank_sort_code: '99-99-02', bank_account_number: SECOND };
+
+  test('is sent whole, since OneTouch may hide that somebody has typed in another', async () => {
+    const { oneTouch, importRows, upsert } = await start();
+    await upsert([BRAM]);
+    oneTouch.edit('T001', { bank_sort_code: '99-99-03', bank_account_number: THIRD });
+    await importRows([{ ...BRAM, bank_account_number: SECOND }], trusting);
+    expect(oneTouch.valuesOf('T001')).toMatchObject({ ...BANK, bank_account_number: SECOND });
+  });
+
+  test('is left whole by an undo, once a later import has corrected half of it', async () => {
+    const { oneTouch, importRows, upsert, undo } = await start();
+    await upsert([BRAM]);
+    const run = await importRows([moved], trusting);
+    await importRows([{ ...moved, bank_account_number: THIRD }], trusting);
+    expect(await undo(run)).toMatchObject({ counts: { updated: 0 }, leftAlone: 2 });
+    expect(oneTouch.valuesOf('T001')).toMatchObject({
+      bank_sort_code: '99-99-02',
+      bank_account_number: THIRD,
+    });
+  });
+
+  test('that was held is not sent once the next file has corrected it, though that is held too', async () => {
+    const { oneTouch, upsert, call, rowsOf } = await start();
+    async function resume({ id }) {
+      await call('runs.resume', { id, allow: trusting.allow });
+      return call('runs.wait', { id });
+    }
+    await upsert([BRAM]);
+    const [older, newer] = [await upsert([moved]), await upsert([{ ...moved, bank_account_number: THIRD }])];
+    const [{ message }] = await rowsOf(await resume(older));
+    expect(message).toContain('A later import had different details');
+    expect(oneTouch.valuesOf('T001')).toMatchObject(BANK);
+    expect((await resume(newer)).counts.updated).toBe(1);
+    expect(oneTouch.valuesOf('T001').bank_account_number).toBe(THIRD);
+  });
+});

@@ -18,6 +18,7 @@ import {
 import type { Twin } from './across-rows.ts';
 import { type FieldChange, isLeftAlone, without } from './changes.ts';
 import { twinKey } from './decisions.ts';
+import { otherHalf } from './guards/bank.ts';
 import type { Doubt, GuardContext, Proposal } from './guards/guard.ts';
 import { applyGuards, surveySheet } from './guards/index.ts';
 import { type HoldContext, Holds } from './holds.ts';
@@ -162,7 +163,8 @@ export class Planner {
     const changes = guarded.changes.filter(({ field }) => field !== 'status' || !staysArchived);
 
     const external_id = this.#staffIdFor(row, carer);
-    const values = { external_id, ...(resendAll && proposal.agreed), ...valuesAfter(changes) };
+    const resent = resendAll ? proposal.agreed : otherHalf(changes, proposal.agreed);
+    const values = { external_id, ...resent, ...valuesAfter(changes) };
     const before = {
       ...carer.believed,
       ...Object.fromEntries(changes.map(({ field, from }) => [field, from])),

@@ -2,6 +2,7 @@ import {
   type AccountLists,
   type ByField,
   type CarerValues,
+  type Field,
   type FieldValue,
   fieldEntries,
 } from '../contract/fields.ts';
@@ -16,6 +17,16 @@ import {
   hasValue,
   type ShownValue,
 } from '../register/people/shown-carer.ts';
+
+/** Each field goes back only if this other one does. An old sort code with a new account number would be nobody's. */
+const GOES_WITH: ByField<Field> = {
+  bank_sort_code: 'bank_account_number',
+  bank_account_number: 'bank_sort_code',
+  town: 'address',
+  county: 'address',
+  postcode: 'address',
+  country: 'address',
+};
 
 /** What an update did. */
 export interface Overwrite {
@@ -66,6 +77,13 @@ export function reverse({ wrote, replaced }: Overwrite, carer: Carer | null, lis
     else if (isWriteKept && isChanged) left.push({ field, reason: 'editedSince' });
     else if (old === undefined) left.push({ field, reason: 'wasEmpty' });
     else toRestore[field] = replaced[field];
+  }
+  for (const [field] of fieldEntries(toRestore)) {
+    const reason = left.find((one) => one.field === GOES_WITH[field])?.reason;
+    // A street that cannot be emptied again is no reason to keep the wrong town.
+    if (!reason || (GOES_WITH[field] === 'address' && reason !== 'editedSince')) continue;
+    delete toRestore[field];
+    left.push({ field, reason: 'goesWithOther' });
   }
   return { restore: asSent(toRestore), left };
 }

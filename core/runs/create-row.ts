@@ -177,6 +177,7 @@ function mergedInto(id: string, row: StoredRow, context: RowContext): RowResult 
   return {
     ...failedFor({ ...ALREADY_THERE, cause: 'answered with another carer', message }),
     stop: { code: 'notAsSent', message },
+    mergedInto: id,
   };
 }
 

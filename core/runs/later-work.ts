@@ -81,9 +81,17 @@ export function notOvertaken(rows: StoredRow[], run: StoredRun, store: Store): S
       return Math.max(isSettled ? agreedSequence : 0, write?.sequence ?? 0) > sequence;
     };
     if (fieldEntries(row.values).every(hasNewer)) return false;
-    const later = store.rows.latestOf(row.carerKey);
     // A later row that is itself still open says nothing of whether a write in doubt arrived.
-    const isReplaced = !row.intent && later && later.firstRunId !== row.firstRunId && isOpen(later);
-    return !(isReplaced && isNextFile(setup, store.runs.find(later.runId)?.setup ?? {}));
+    return row.intent !== null || !openRowOfNextFile(row.carerKey, run, store);
   });
+}
+
+/** The carer's latest row, if it came from the file after `run`'s and is still held, failed or unsent. */
+export function openRowOfNextFile(carerKey: number, run: StoredRun, store: Store): StoredRow | undefined {
+  const later = store.rows.latestOf(carerKey);
+  const laterRun =
+    later && later.firstRunId !== run.firstRunId && isOpen(later) && store.runs.find(later.runId);
+  return laterRun && laterRun.sequence > run.sequence && isNextFile(run.setup, laterRun.setup)
+    ? later
+    : undefined;
 }

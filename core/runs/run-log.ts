@@ -1,4 +1,4 @@
-import { type CarerValues, fieldEntries } from '../contract/fields.ts';
+import { type CarerValues, FIELDS, fieldEntries } from '../contract/fields.ts';
 import { keepsField } from '../contract/plan.ts';
 import { surelyArrived } from '../plan/confirmation.ts';
 import { logAnswer } from '../register/answers.ts';
@@ -84,8 +84,18 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
     if (!inDoubt) withdraw(row);
     rows.settle(row, settlement, clock.now());
     if (outcome === 'failed' && row.intent && !inDoubt) closeIfOvertaken(row);
+    if (settlement.mergedInto) doubtBankDetails(settlement.mergedInto, row);
     if (agreed) settleUnchanged(services.register.reachedBy(row, oneTouchId, false), row, agreed, true);
     if (isWritten(settlement)) settleWritten(row, settlement);
+  }
+
+  /** OneTouch hides bank details, so only this record can make the next file put the carer's own back. */
+  function doubtBankDetails(oneTouchId: string, row: StoredRow): void {
+    const carer = register.withOneTouchId(runs.accountOf(run.id), oneTouchId);
+    if (!carer) return;
+    const bank = fieldEntries(writtenValues(row)).filter(([field]) => FIELDS[field].group === 'Bank');
+    recordIntent(carer, { ...writeOf(row, carer), values: Object.fromEntries(bank), input: {} });
+    register.save(carer);
   }
 
   /** For a row that needs no write. Its carer is saved only if something is new, which on most days nothing is. */

@@ -9,6 +9,7 @@ import { detailsIn, idsOf } from '../register/people/carer.ts';
 import { Matcher } from '../register/people/matcher.ts';
 import type { StoredRun } from '../store/run-store.ts';
 import type { WriterServices } from './active-run.ts';
+import { openRowOfNextFile } from './later-work.ts';
 import type { Meter } from './meter.ts';
 import type { RunLog } from './run-log.ts';
 import type { StopRules } from './stop-rules.ts';
@@ -55,6 +56,7 @@ export interface RunPlan extends Survey {
 export async function planRun(session: RunSession): Promise<RunPlan | null> {
   const { run, oneTouch, stopRules, meter, store, register, reader, clock } = session;
   const operation = run.operation === 'undo' ? 'update' : run.operation;
+  const hasLater = store.runs.hasLater(run);
 
   function planFrom(reading: ListFacts): RunPlan | null {
     const accountId = register.accountOf(oneTouch.loginKey);
@@ -66,6 +68,7 @@ export async function planRun(session: RunSession): Promise<RunPlan | null> {
       ...reading,
       input: run.setup.input ?? {},
       firstRun: { id: run.setup.failedInRunId ?? run.firstRunId, sinceSequence: run.setup.sinceSequence },
+      laterValues: hasLater ? (key) => openRowOfNextFile(key, run, store)?.values : undefined,
       operation,
       key: oneTouch.settings.key,
       matcher,

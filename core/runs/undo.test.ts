@@ -135,3 +135,13 @@ test('puts back a value that a later update, cut off by an outage, never replace
   await undo(run);
   expect(oneTouch.valuesOf('T001').town).toBe('Oldtown');
 });
+
+test('leaves the town and postcode of an address whose street has been edited since', async () => {
+  const { oneTouch, importRows, undo } = await startTestEngine();
+  oneTouch.has([madeUpCarer(1, { address: '1 Old Road', town: 'Oldtown', postcode: 'ZZ1 1ZZ' })]);
+  const home = { address: '2 New Road', town: 'Newtown', postcode: 'ZZ2 2ZZ' };
+  const run = await importRows([withNewMobile(madeUpCarer(1, home))], upsert);
+  oneTouch.edit('T001', { address: 'Flat 1, 2 New Road' });
+  expect(await undo(run)).toMatchObject({ counts: { updated: 1 }, leftAlone: 3 });
+  expect(oneTouch.valuesOf('T001')).toMatchObject(madeUpCarer(1, { ...home, address: 'Flat 1, 2 New Road' }));
+});

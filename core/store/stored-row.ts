@@ -125,6 +125,8 @@ export interface Settlement extends Pick<NewRow, 'outcome' | 'message' | 'issues
   retryable?: boolean;
   /** A request for it may have been applied, and looking could not tell. */
   inDoubt?: boolean;
+  /** For a create: the OneTouch ID of a carer who was there already, and may have been given the row's details. */
+  mergedInto?: string;
 }
 
 /** A write, as it is about to be sent. */

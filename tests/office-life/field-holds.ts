@@ -150,12 +150,18 @@ export function isFieldHoldDeserved(
       );
     case 'conflict':
       return last.some((one) => one !== undefined && one !== value && others.some((other) => other !== one));
-    case 'overtaken':
+    case 'overtaken': {
       // Review shows a carer whom no list has had as new, if their staff ID is typed after the lookups were made.
       if (row.typed.has('external_id') && model.unknownToMuster.has(owner) && world.isOutOfSight(id))
         return true;
+      // A later file's row speaks for the carer even while it is held itself.
+      const laterRows = model.runs.flatMap((run) => (run.startedAt > tracked.startedAt ? run.rows : []));
+      const saysOtherwise = ({ line, allowed }: Row) =>
+        line.person === owner && allowed[field]?.some((text) => text && text !== texts[field]);
+      if (laterRows.some(saysOtherwise)) return true;
       // An edit that OneTouch's list does not show is first seen just before sending.
       return isOvertaken || others.some((one) => model.wasEditedByHand(id, field, one));
+    }
   }
 }
 

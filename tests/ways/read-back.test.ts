@@ -278,6 +278,24 @@ describe('where a new carer is merged into one with the same email', () => {
     expect(oneTouch.takeWrites()).toEqual(['T002', 'T004', 'T005']);
   });
 
+  test('the next file offers to put back the bank account of the carer who was there', async () => {
+    const banking = (n: number) => ({
+      ...sharing(n),
+      bank_sort_code: '999901',
+      bank_account_number: `7000000${n}`,
+    });
+    const { oneTouch, send, importRows } = await officeWith(['merges-by-email']);
+    await send([banking(1)]);
+    await send([banking(2)]);
+    oneTouch.edit('T001', sharing(1));
+    expect(oneTouch.valuesOf('T001').bank_account_number).toBe('70000002');
+    const nextWeek = [banking(1), carer(3)];
+    expect((await send(nextWeek)).counts.held).toBe(1);
+    await importRows(nextWeek, { ...upsert, allow: ['bank-changes'] });
+    expect(oneTouch.valuesOf('T001').bank_account_number).toBe('70000001');
+    expect((await send(nextWeek)).counts.unchanged).toBe(2);
+  });
+
   test('three new carers who share an email are not counted as three', async () => {
     const { send } = await officeWith(['merges-by-email']);
     const run = await send([1, 2, 3].map(sharing));

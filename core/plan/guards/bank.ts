@@ -1,4 +1,10 @@
-import { FIELDS, type Field, type FieldValue } from '../../contract/fields.ts';
+import {
+  type CarerValues,
+  FIELDS,
+  type Field,
+  type FieldValue,
+  fieldEntries,
+} from '../../contract/fields.ts';
 import { listed } from '../../contract/words.ts';
 import { lettersAndDigits } from '../../input/checks/formats.ts';
 import { isWellFormed } from '../../input/checks/read-text.ts';
@@ -20,6 +26,7 @@ import {
 import { meaningKey, meansTheSame } from '../../register/people/meaning.ts';
 import { asShown, hasValue } from '../../register/people/shown-carer.ts';
 import { groupBy } from '../../system/collections.ts';
+import type { FieldChange } from '../changes.ts';
 import {
   changeTo,
   type Finding,
@@ -131,6 +138,15 @@ export function withHalvesJoined(
   return [...objections.filter((one) => !about.includes(one)), joined];
 }
 
+/**
+ * The row's sort code when only its account number changes, or the other way round. OneTouch may hide that somebody has
+ * typed in another account since, so the two are sent together.
+ */
+export function otherHalf(changes: FieldChange[], agreed: CarerValues): CarerValues {
+  if (!changes.some(({ field }) => ACCOUNT_HALVES.includes(field))) return {};
+  return Object.fromEntries(fieldEntries(agreed).filter(([field]) => ACCOUNT_HALVES.includes(field)));
+}
+
 const ONE_EACH: Field[] = ['bank_account_number', 'bank_iban', 'ni_number', 'pps'];
 const COMPARED: Field[] = [...DETAIL_FIELDS, 'bank_sort_code'];
 /** However many share a number, comparing a row with a few of them shows whether it may share it too. */
@@ -161,8 +177,11 @@ function findTaken(field: Field, sheet: NumberedProposal[], { matcher, lists }: 
     const sharers = [...present, ...rows].slice(0, MOST_COMPARED);
     return rows.flatMap((row): Finding[] => {
       const isReplacing = Boolean(changeTo(field, row)?.from?.text);
+      // After a write in doubt, a carer is given again the number that they are known by.
+      const isRowsOwn = (one: (typeof sharers)[number]) =>
+        one === row || (row.carer && one.carer === row.carer);
       const other = sharers.find(
-        (one) => one !== row && !mayShare(field, detailsAfter(row), detailsAfter(one), isReplacing),
+        (one) => !isRowsOwn(one) && !mayShare(field, detailsAfter(row), detailsAfter(one), isReplacing),
       );
       return other
         ? [[row.number, { field, other: { key: other.carer?.record.key, row: other.number } }]]

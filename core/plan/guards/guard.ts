@@ -51,6 +51,8 @@ export interface GuardContext extends ChangeContext {
   isPicked?: boolean;
   /** The rows' first run, and the sequence number at which it began. Null in a new sheet's preview. */
   firstRun: { id: string; sinceSequence: number } | null;
+  /** What a later file has for a carer, where that file's row has not gone through either. */
+  laterValues?: (carerKey: number) => CarerValues | undefined;
 }
 
 export interface Objection {

@@ -45,8 +45,11 @@ export const kept: Guard = {
 };
 
 function whereChanged({ field, from }: FieldChange, { carer }: Proposal, { lists }: GuardContext): string {
-  const write = carer?.record.fields[field]?.sent?.findLast(({ sureFrom }) => sureFrom);
-  return write && hasValue(from, field, write.value, lists) ? 'through Muster' : 'in OneTouch';
+  const { sent, agreed } = carer?.record.fields[field] ?? {};
+  // Somebody may have typed in again a value that Muster once wrote, after the sheet had moved on from it.
+  const latest = [sent?.findLast(({ sureFrom }) => sureFrom)?.value, agreed?.at(-1)];
+  const isOwn = latest.every((value) => value !== undefined && hasValue(from, field, value, lists));
+  return isOwn ? 'through Muster' : 'in OneTouch';
 }
 
 export function isMalformed({ field, from, to }: FieldChange, { accepted }: Proposal): boolean {
@@ -143,8 +146,8 @@ export const disputed = betweenJobs(
 );
 
 export const outranked = betweenJobs('outranked', ({ label, to }, own, other, isByRule) => {
-  const why = isByRule ? `${other} decides their ${label}` : `${other} has since given another ${label}`;
-  return `${own} has ${to}, but ${why}.`;
+  const why = isByRule ? `${other} always decides that` : `${other} has changed it since`;
+  return `${own} gives their ${label} as ${to}, but ${why}.`;
 });
 
 /** The row is older than what OneTouch has, as when a stopped run is carried on days later. */
@@ -170,7 +173,9 @@ function whyOvertaken({ field, from, to }: FieldChange, row: Proposal, context: 
   if (write && write.sequence > since && differs(write.value))
     return 'A later import has changed this carer.';
   // A file that only repeats what OneTouch has is no reason to doubt a change that was made by hand.
-  if (firstRun && !isPicked && agreedSequence > firstRun.sinceSequence && differs(agreed.at(-1)))
+  const isAgreedSince = firstRun && !isPicked && agreedSequence > firstRun.sinceSequence;
+  const waiting = row.carer && context.laterValues?.(row.carer.record.key)?.[field];
+  if (differs(waiting ?? (isAgreedSince ? agreed.at(-1) : to)))
     return 'A later import had different details for this carer.';
   // Finding out whether a write in doubt arrived is no change in OneTouch.
   const inDoubt = write && !write.sureFrom ? [asShown(write.value), write.before] : [];
