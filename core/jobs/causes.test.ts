@@ -190,6 +190,32 @@ describe('a scheduled job that meets a passing failure', () => {
   });
 });
 
+test.each([1, 6])('a scheduled job tries again when its %i changes meet an outage', async (count) => {
+  const office = await startTelling('folder', { schedule: DAILY });
+  const { oneTouch, job, people, run, saveFile, clock, engine, reported, restart, told, todo } = office;
+  await run(job);
+  const moved = people.map((one, index) =>
+    index < count ? { ...one, phone_mobile: `07700 90080${index}` } : one,
+  );
+  saveFile('staff.csv', moved);
+  async function attemptAt(time: string | Date) {
+    clock.setTime(new Date(time));
+    const ended = reported(({ endedAt }) => endedAt !== null);
+    engine().keepSchedules();
+    await ended.then(restart);
+    return ended;
+  }
+  oneTouch.on('update', reply(503));
+  const first = await attemptAt(new Date(2026, 2, 3, 7));
+  expect(first).toMatchObject({ causes: ['unavailable'], isPassing: true, retryAt: expect.any(String) });
+  expect([told(), await todo()]).toEqual([[], []]);
+
+  oneTouch.mend();
+  oneTouch.takeWrites();
+  expect((await attemptAt(first.retryAt)).status).toBe('finished');
+  expect([told(), await todo(), oneTouch.takeWrites().length]).toEqual([[], [], count]);
+});
+
 test('a file with only headings waits until that is accepted, unless the job only adds starters', async () => {
   const { job, run, call, saveFile, people } = await startTelling('folder');
   await run(job);

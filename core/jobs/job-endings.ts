@@ -13,7 +13,8 @@ function causesOf({ stop, counts, failures, notAccepted, deliveries, leavers }: 
   if (stop) return [stop.code];
   return (
     [
-      failures.toFix + failures.toRetry + counts.held > 0 && 'rows',
+      failures.toRetry > 0 && 'unavailable',
+      failures.toFix + counts.held > 0 && 'rows',
       notAccepted > 0 && 'notAccepted',
       deliveries.some(({ problem }) => problem) && 'undelivered',
       leavers.length > 0 && 'leavers',

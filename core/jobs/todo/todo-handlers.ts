@@ -28,7 +28,7 @@ export function todoHandlers(
     const items = [
       ...aboutCarers,
       ...jobItems(runner, services),
-      ...runItems(services),
+      ...runItems(runner, services),
       ...importItems(services),
       ...safekeepingItems((await encryption()) === 'keychain', services),
     ];

@@ -1,4 +1,4 @@
-import { describeAttempt } from '../../contract/jobs.ts';
+import { describeAttempt, type JobRun } from '../../contract/jobs.ts';
 import type { TodoItem, TodoKind } from '../../contract/todo.ts';
 import { counted } from '../../contract/words.ts';
 import { UNFINISHED_ERASURE, unfinishedErasures } from '../../register/history/erasures.ts';
@@ -18,6 +18,11 @@ import { todoItem } from './item.ts';
 const GRACE_MS = 60 * 60_000;
 const MOST_RUNS = 100;
 
+/** A job that will try again by itself needs nobody yet. */
+function isRetrying(last: JobRun | null): boolean {
+  return Boolean(last?.retryAt && last.isPassing);
+}
+
 export function jobItems(runner: JobRunner, services: JobServices): TodoItem[] {
   return services.store.jobs.all().flatMap((job) => {
     const { name, connectionId, input } = job.settings;
@@ -35,8 +40,7 @@ export function jobItems(runner: JobRunner, services: JobServices): TodoItem[] {
     // A run that stopped, and its rows, have items of their own.
     const isStuck =
       last?.status === 'waiting' || last?.untold.length || last?.causes?.includes('undelivered');
-    if (last && isStuck && !(last.retryAt && last.isPassing))
-      return item('job', describeAttempt(last), job.latestRunId);
+    if (last && isStuck && !isRetrying(last)) return item('job', describeAttempt(last), job.latestRunId);
     const warning = scheduleWarning(job, services);
     if (warning) return item('job', warning);
     if (!due || last?.status === 'running' || services.clock.now().getTime() - due.getTime() < GRACE_MS)
@@ -49,9 +53,11 @@ export function jobItems(runner: JobRunner, services: JobServices): TodoItem[] {
 }
 
 /** Runs with rows still to send. A row counts only if no later work has dealt with its carer. */
-export function runItems({ writer, store }: JobServices): TodoItem[] {
+export function runItems(runner: JobRunner, { writer, store }: JobServices): TodoItem[] {
   writer.running();
+  const retried = store.jobs.all().filter((job) => isRetrying(runner.lastRunOf(job)));
   return store.runs.withRowsToSend(MOST_RUNS).flatMap((stored) => {
+    if (retried.some(({ id }) => id === stored.setup.jobId)) return [];
     const { id: runId, fileName, undoes, connection, stop, canCarryOn } = writer.get(stored.id);
     const rows = store.rows
       .withOutcome(scopeOf(stored), ['notSent', 'failed'])
