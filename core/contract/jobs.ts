@@ -122,6 +122,11 @@ export interface JobSuggestion extends JobSettings, Pick<Job, 'headings' | 'mapp
   importOperation: Operation;
 }
 
+/** Whether an attempt met a passing failure that its schedule will get over, before or while it sent its rows. */
+export function isHeldUp({ status, trigger, isPassing }: JobRun): boolean {
+  return trigger === 'schedule' && status !== 'untried' && isPassing === true;
+}
+
 /** An attempt's summary, the file that it read, and what to do. */
 export function describeAttempt({ summary, fileName, status, untold, remedy }: JobRun): string {
   const isNamed = !fileName || status === 'running' || summary.includes(fileName);

@@ -5,6 +5,7 @@ import { connectorFor, startApi, withStatus } from '../../tests/support/test-api
 import { startOffice } from '../../tests/support/test-jobs.ts';
 import { reply } from '../../tests/support/test-onetouch.ts';
 import { CAUSES } from '../contract/causes.ts';
+import { isHeldUp } from '../contract/jobs.ts';
 import { causesInWords } from './causes.ts';
 import { messageOf, whatNext } from './messages/message.ts';
 
@@ -208,7 +209,7 @@ test.each([1, 6])('a scheduled job tries again when its %i changes meet an outag
   oneTouch.on('update', reply(503));
   const first = await attemptAt(new Date(2026, 2, 3, 7));
   expect(first).toMatchObject({ causes: ['unavailable'], isPassing: true, retryAt: expect.any(String) });
-  expect([told(), await todo()]).toEqual([[], []]);
+  expect([isHeldUp(first), told(), await todo()]).toEqual([true, [], []]);
 
   oneTouch.mend();
   oneTouch.takeWrites();

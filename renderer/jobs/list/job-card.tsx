@@ -1,7 +1,7 @@
 import { Badge, Box, Button, Divider, Group, Paper, Stack, Text, Title } from '@mantine/core';
 import { IconClock, IconDatabase, IconFileSpreadsheet, IconFolder, IconTable } from '@tabler/icons-react';
 import { type ReactNode, useEffect, useRef } from 'react';
-import type { Job } from '../../../core/contract/jobs.ts';
+import { isHeldUp, type Job } from '../../../core/contract/jobs.ts';
 import { describeSchedule } from '../../../core/contract/schedule.ts';
 import { listed } from '../../../core/contract/words.ts';
 import { AccountBadge } from '../../connections/account/account-badge.tsx';
@@ -86,7 +86,7 @@ export function JobCard({ job, isWanted, onFiles }: JobCardProps) {
               <Fact Icon={IconClock}>
                 {schedule ? describeSchedule(schedule) : 'Not scheduled'}
                 {nextRunAt &&
-                  !lastRun?.retryAt &&
+                  !(lastRun?.retryAt && (lastRun.status === 'waiting' || isHeldUp(lastRun))) &&
                   `. Next ${isDropped ? 'file due' : 'run'}: ${moment(nextRunAt)}`}
                 {isPaused && !isDropped && '. While it is paused, only Run now runs it'}
               </Fact>

@@ -1,7 +1,7 @@
 import { Badge, Button, Group, Loader, Text } from '@mantine/core';
 import type { Cause } from '../../../core/contract/causes.ts';
 import { CAUSES } from '../../../core/contract/causes.ts';
-import { describeAttempt, type Job, type JobRun } from '../../../core/contract/jobs.ts';
+import { describeAttempt, isHeldUp, type Job, type JobRun } from '../../../core/contract/jobs.ts';
 import { useAction } from '../../shell/engine/calls.ts';
 import type { Place } from '../../shell/place.ts';
 import { useGo } from '../../shell/place.ts';
@@ -54,6 +54,17 @@ function MendButton({ job: { id, input, connectionId }, run }: Pick<LastRunProps
   );
 }
 
+function RunButton({ run: { runId } }: Pick<LastRunProps, 'run'>) {
+  const go = useGo();
+  return (
+    runId && (
+      <Button {...BUTTON} onClick={() => go({ screen: 'run', id: runId })}>
+        Open the run
+      </Button>
+    )
+  );
+}
+
 function WaitingNotice({ job, run, look, onRun }: LastRunProps) {
   const { id } = job;
   const choose = useAction('jobs.chooseFile', { onError: announceFailure });
@@ -74,6 +85,7 @@ function WaitingNotice({ job, run, look, onRun }: LastRunProps) {
         </Button>
       )}
       <MendButton job={job} run={run} />
+      <RunButton run={run} />
     </>
   );
   // Somebody who mends the problem on another screen must be told to come back to this card.
@@ -118,9 +130,10 @@ export function LastRun(props: LastRunProps) {
   const go = useGo();
   const { job, run } = props;
   const { input } = job;
-  const { runId, extractionId } = run;
+  const { extractionId } = run;
   const stop = useAction('jobs.stop', { onError: announceFailure });
-  if (run.status === 'waiting' && input.kind !== 'dropped') return <WaitingNotice {...props} />;
+  const isWaiting = run.status === 'waiting' && input.kind !== 'dropped';
+  if (isWaiting || isHeldUp(run)) return <WaitingNotice {...props} />;
   const { label, color } = run.causes?.[0] === 'paused' ? RUN_PAUSED : JOB_LOOKS[run.status];
   return (
     <Group gap="xs" wrap="nowrap" mih={30}>
@@ -143,11 +156,7 @@ export function LastRun(props: LastRunProps) {
         </Button>
       )}
       {run.causes?.[0] && run.status !== 'untried' && <MendButton job={job} run={run} />}
-      {runId && (
-        <Button {...BUTTON} onClick={() => go({ screen: 'run', id: runId })}>
-          Open the run
-        </Button>
-      )}
+      <RunButton run={run} />
       {input.kind === 'source' && extractionId && (
         <Button
           {...BUTTON}
