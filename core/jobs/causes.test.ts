@@ -1,11 +1,12 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { madeUpCarers } from '../../tests/support/made-up-carers.ts';
+import { madeUpCarer, madeUpCarers } from '../../tests/support/made-up-carers.ts';
+import { scratchFolder } from '../../tests/support/scratch-folder.ts';
 import { connectorFor, startApi, withStatus } from '../../tests/support/test-api.ts';
 import { startOffice } from '../../tests/support/test-jobs.ts';
 import { reply } from '../../tests/support/test-onetouch.ts';
 import { CAUSES } from '../contract/causes.ts';
-import { isHeldUp } from '../contract/jobs.ts';
+import { describeAttempt, isHeldUp } from '../contract/jobs.ts';
 import { causesInWords } from './causes.ts';
 import { messageOf, whatNext } from './messages/message.ts';
 
@@ -215,6 +216,26 @@ test.each([1, 6])('a scheduled job tries again when its %i changes meet an outag
   oneTouch.takeWrites();
   expect((await attemptAt(first.retryAt)).status).toBe('finished');
   expect([told(), await todo(), oneTouch.takeWrites().length]).toEqual([[], [], count]);
+});
+
+test('a job whose result files were not saved says so once, and its to-do item starts with that', async () => {
+  const { call, chosen, fileJob, run, saveFile } = await startOffice();
+  const { path } = await chosen('folder', scratchFolder());
+  const { id } = await call('destinations.save', { name: 'Results', place: { kind: 'folder', path } });
+  const job = await fileJob([...madeUpCarers(1), madeUpCarer(2, { lastname: '' })], {
+    writtenFile: { destinationId: id, path: 'written.csv' },
+    failedFile: { destinationId: id, path: 'failed.csv' },
+  });
+  rmSync(path, { recursive: true });
+  const problem = `The result files were not saved to “Results”, because the folder ${path} is not there.`;
+  const jobItem = async () => (await call('todo.list', {})).find(({ kind }) => kind === 'job').message;
+  const said = describeAttempt(await run(job));
+  expect([said.includes(problem), said.match(/not (saved|written|there)/g)?.length]).toEqual([true, 2]);
+  expect((await jobItem()).slice(0, problem.length)).toBe(problem);
+
+  saveFile('staff.csv', madeUpCarers(3));
+  await run(job);
+  expect((await jobItem()).slice(0, problem.length)).toBe(problem);
 });
 
 test('a file with only headings waits until that is accepted, unless the job only adds starters', async () => {

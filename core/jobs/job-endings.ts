@@ -22,11 +22,20 @@ function causesOf({ stop, counts, failures, notAccepted, deliveries, leavers }: 
   ).filter((code) => code !== false);
 }
 
+/** Why a run's result files were not saved, once for each destination. */
+export function describeUndelivered({ deliveries }: Run): string[] {
+  const lines = deliveries.flatMap(({ destinationName, problem }) => {
+    if (!problem) return [];
+    const reason = problem.replace(`Muster could not send the file to “${destinationName}”. `, '');
+    const why = reason.startsWith('The ') ? reason.replace('The', ', because the') : `. ${reason}`;
+    return `The result files were not saved to “${destinationName}”${why}`;
+  });
+  return [...new Set(lines)];
+}
+
 export function endingOf(run: Run): Ending {
-  const { id, stop, deliveries, undoing } = run;
-  const undelivered = deliveries
-    .filter(({ problem }) => problem)
-    .map(({ kind, destinationName }) => `The ${kind} rows did not reach ${destinationName}.`);
+  const { id, stop, undoing } = run;
+  const undelivered = describeUndelivered(run);
   const since =
     run.status === 'running'
       ? 'The run is being carried on now.'

@@ -14,11 +14,16 @@ export function attemptView(attempt: StoredAttempt): JobRun {
 }
 
 /** The result files of the job's earlier runs that have still not reached its destinations. */
-export function lateFiles({ id, settings }: StoredJob, { runId }: StoredAttempt, store: Store) {
+export function lateFiles({ id, settings }: StoredJob, { runId }: JobRun, store: Store) {
   const wanted = [settings.failedFile?.destinationId, settings.writtenFile?.destinationId];
   return store.attempts
     .undelivered(id)
     .filter(({ firstRunId, destinationId }) => firstRunId !== runId && wanted.includes(destinationId));
+}
+
+export function describeLate(job: StoredJob, attempt: JobRun, store: Store): string[] {
+  const late = new Set(lateFiles(job, attempt, store).map(({ firstRunId }) => firstRunId)).size;
+  return late > 0 ? [`The result files of ${counted(late, 'earlier run')} have still not arrived.`] : [];
 }
 
 /** Whether, since this attempt, the job has been changed, its failed source has worked, or its file was sent by hand. */
@@ -57,9 +62,9 @@ export function standingOf(job: StoredJob, attempt: StoredAttempt, services: Job
     now = { ...now, ...ending, summary: summaryOf(ending, attempt) };
   }
 
-  const late = new Set(lateFiles(job, attempt, store).map(({ firstRunId }) => firstRunId)).size;
-  if (late > 0) now.summary += ` The result files of ${counted(late, 'earlier run')} have still not arrived.`;
-  const more = ([late > 0 && 'undelivered', attempt.untold.length > 0 && 'untold'] as const).filter(
+  const late = describeLate(job, attempt, store);
+  now.summary = [now.summary, ...late].join(' ');
+  const more = ([late.length > 0 && 'undelivered', attempt.untold.length > 0 && 'untold'] as const).filter(
     (one) => one !== false,
   );
   if (more.length > 0 && (now.status === 'finished' || now.status === 'attention'))

@@ -43,7 +43,11 @@ export async function sendNotifications(
   if (statusPlaces(job).size > 0) {
     doing('Sending the job’s status file.');
     const write = (until: AbortSignal) => writeStatus(job, attempt, until, services);
-    attempt.untold = await (signal.aborted ? briefly(clock, write) : write(signal));
+    const problems = await (signal.aborted ? briefly(clock, write) : write(signal));
+    // What stopped a result file stops the status file too, and is said only once.
+    const isSaid = (line: string) =>
+      newer?.deliveries.some(({ problem }) => problem && line.endsWith(problem));
+    attempt.untold = problems.filter((line) => !isSaid(line));
   }
   if (job.settings.channelIds.length > 0 && !signal.aborted) {
     doing('Sending the job’s messages.');

@@ -6,10 +6,13 @@ import { dayOf } from '../../register/people/leavings.ts';
 import { notOvertaken } from '../../runs/later-work.ts';
 import { restoreNote } from '../../safekeeping/restore.ts';
 import { NOTICE_DAYS, REMOVAL_OWED } from '../../safekeeping/retention.ts';
+import type { StoredJob } from '../../store/job-store.ts';
 import { scopeOf } from '../../store/run-store.ts';
 import { missingFrom, scheduleWarning } from '../job-checks.ts';
+import { describeUndelivered } from '../job-endings.ts';
 import type { JobRunner } from '../job-runner.ts';
 import type { JobServices } from '../job-services.ts';
+import { describeLate } from '../job-standing.ts';
 import { inWords } from '../messages/message.ts';
 import { nextRunOf } from '../scheduler.ts';
 import { todoItem } from './item.ts';
@@ -21,6 +24,15 @@ const MOST_RUNS = 100;
 /** A job that will try again by itself needs nobody yet. */
 function isRetrying(last: JobRun | null): boolean {
   return Boolean(last?.retryAt && last.isPassing);
+}
+
+/** What is wrong with a job, if anything, without what went well. A run that stopped, and its rows, have their own items. */
+function troubleOf(job: StoredJob, last: JobRun, { store, writer }: JobServices): string {
+  if (last.status === 'waiting') return describeAttempt(last);
+  if (!last.causes?.includes('undelivered')) return last.untold.join(' ');
+  const undelivered =
+    last.runId && store.runs.find(last.runId) ? describeUndelivered(writer.get(last.runId)) : [];
+  return [...undelivered, ...describeLate(job, last, store), ...last.untold].join(' ');
 }
 
 export function jobItems(runner: JobRunner, services: JobServices): TodoItem[] {
@@ -37,10 +49,8 @@ export function jobItems(runner: JobRunner, services: JobServices): TodoItem[] {
     const missing = isDropped ? [] : missingFrom(job.settings, services);
     if (missing.length > 0) return item('job', `This job cannot run yet. ${missing.join(' ')}`);
     const [last, due] = [runner.lastRunOf(job), nextRunOf(job, services)];
-    // A run that stopped, and its rows, have items of their own.
-    const isStuck =
-      last?.status === 'waiting' || last?.untold.length || last?.causes?.includes('undelivered');
-    if (last && isStuck && !isRetrying(last)) return item('job', describeAttempt(last), job.latestRunId);
+    const trouble = last && !isRetrying(last) && troubleOf(job, last, services);
+    if (trouble) return item('job', trouble, job.latestRunId);
     const warning = scheduleWarning(job, services);
     if (warning) return item('job', warning);
     if (!due || last?.status === 'running' || services.clock.now().getTime() - due.getTime() < GRACE_MS)

@@ -32,7 +32,9 @@ test('each file goes its own way, and one that fails is tried again without OneT
   const { status, summary, runId: id } = await run(job);
   expect([status, summary]).toEqual([
     'attention',
-    expect.stringMatching(/^1 added and 1 to fix. The failed rows did not reach HR.$/),
+    expect.stringMatching(
+      /^1 added and 1 to fix. The result files were not saved to “HR”, because the folder .* is not there/,
+    ),
   ]);
 
   await restart();
@@ -183,7 +185,8 @@ test('a job says that it is waiting on a destination that hangs, and can be stop
   await call('jobs.stop', { id: job.id });
   expect(await ending).toMatchObject({
     status: 'attention',
-    summary: '1 added. The written rows did not reach Bucket.',
+    summary:
+      '1 added. The result files were not saved to “Bucket”. Sending the file to “Bucket” was stopped.',
   });
 });
 
