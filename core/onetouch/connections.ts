@@ -156,7 +156,7 @@ function checkedSettings(given: ConnectionSettings): ConnectionSettings {
 }
 
 /** Who a connection's secret is for. It must never follow the connection to another server or user. */
-function recipientOf({ baseUrl, username, signIn }: ConnectionSettings): string {
+export function recipientOf({ baseUrl, username, signIn }: ConnectionSettings): string {
   return JSON.stringify([baseUrl, username, signIn]);
 }
 

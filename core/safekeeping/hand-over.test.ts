@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { madeUpCarer } from '../../tests/support/made-up-carers.ts';
 import { scratchFolder } from '../../tests/support/scratch-folder.ts';
+import { connectorFor } from '../../tests/support/test-api.ts';
 import { startOffice } from '../../tests/support/test-jobs.ts';
 
 function paid(n: number, more = {}) {
@@ -79,6 +80,43 @@ test('a deputy gets the plan that the owner would have, under her own key, and c
   oneTouch.takeWrites();
   await owner.sendDropped('payroll.csv', NEXT_WEEK);
   expect(oneTouch.takeWrites()).toEqual([]);
+});
+
+/** An owner with a secret of each kind has handed over to a deputy who has entered none of them. */
+async function startAway() {
+  const owner = await startOffice({ encrypts: true });
+  const connector = connectorFor('https://hr.invalid', { connector: { auth: { type: 'bearer' } } });
+  const source = await owner.call('sources.save', { connector, secrets: { token: 'made-up' } });
+  await owner.call('channels.save', {
+    name: 'Slack',
+    way: { kind: 'slack' },
+    secret: 'https://slack.invalid',
+  });
+  const place = { kind: 's3', bucket: 'results', region: 'eu-west-2', accessKeyId: 'KEY' };
+  await owner.call('destinations.save', { name: 'Bucket', place, secret: 'made-up' });
+  await owner.fileJob([madeUpCarer(9)], { filePassword: 'made-up' });
+  const deputy = await startOffice({ oneTouch: owner.oneTouch, encrypts: true });
+  expect((await takeOver(deputy, await handOver(owner))).toGiveAgain).toHaveLength(5);
+  return { owner, deputy, source };
+}
+
+test('the owner’s own secrets serve again after a hand-back, though the deputy never entered them', async () => {
+  const { owner, deputy } = await startAway();
+  expect((await takeOver(owner, await handOver(deputy))).toGiveAgain).toEqual([]);
+  expect(await owner.call('sources.list', {})).toMatchObject([{ secrets: 'keychain' }]);
+});
+
+test('the owner’s secrets never go to a server or user that the deputy has chosen', async () => {
+  const { owner, deputy, source } = await startAway();
+  const connector = { ...source.connector, baseUrl: 'https://other.invalid' };
+  await deputy.call('sources.save', { id: source.id, connector, secrets: { token: 'hers' } });
+  const login = { ...owner.settings, id: owner.connectionId, username: 'deputy', secret: 'hers' };
+  await deputy.call('connections.save', login);
+  const lacking = [expect.stringContaining('OneTouch login'), expect.stringContaining('source “hr”')];
+  expect((await takeOver(owner, await handOver(deputy))).toGiveAgain).toEqual(lacking);
+
+  expect((await takeOver(deputy, await handOver(owner))).toGiveAgain).toHaveLength(3);
+  expect((await takeOver(owner, await handOver(deputy))).toGiveAgain).toEqual(lacking);
 });
 
 test('a hand-over that is cancelled resumes only the jobs that it paused', async () => {

@@ -17,6 +17,7 @@ import type { DataKey } from '../system/data-key.ts';
 import { changeKey } from '../system/encryption.ts';
 import { closeAfter, openDatabase } from '../system/sqlite.ts';
 import type { Backup } from './backup-file.ts';
+import { adoptSecrets } from './own-secrets.ts';
 
 /** What a restore takes over from the data that it replaces, if that data could be opened. */
 interface Replaced {
@@ -68,7 +69,9 @@ export function restoreBackup(
   const restored = { at: now.toISOString(), madeAt, erasuresLost };
   let pausedJobs: string[] = [];
   let endedRuns: string[] = [];
-  const keptIn = replaceWithBackup(home, backup, backup.key, ({ jobs, runs, register, settings }) => {
+  const keptIn = replaceWithBackup(home, backup, backup.key, (history) => {
+    const { jobs, runs, register, settings } = history;
+    adoptSecrets(history, replaced?.settings.keychainRecipients ?? {});
     // The computer that made the backup may still be running its jobs.
     const scheduled = jobs.all().filter((job) => runsBySchedule(job.settings) && !job.isPaused);
     for (const { id } of scheduled) jobs.setPaused(id, true, now.toISOString());
