@@ -66,6 +66,20 @@ test('a backup restored on another computer plans the same sheet as unchanged, o
   expect([(await fresh.send(id)).counts.unchanged, oneTouch.takeWrites()]).toEqual([2, []]);
 });
 
+test('after a restore, the last backup is the one that was restored, or a newer one', async () => {
+  const office = await startBackingUp();
+  const backUpOn = (day: number) => {
+    office.clock.setTime(new Date(2026, 2, day, 9));
+    return office.call('settings.backUp', {});
+  };
+  const [older, newest] = [await backUpOn(3), await backUpOn(4)];
+  const wanted = { at: expect.stringContaining('2026-03-04'), path: newest, problem: null };
+  const fresh = await startTestEngine({ encrypts: true });
+  await restoreTo(fresh, newest, office.key);
+  await restoreTo(office, older);
+  for (const { call } of [fresh, office]) expect((await call('settings.get', {})).lastBackup).toEqual(wanted);
+});
+
 test('a damaged backup, another file, or another Muster’s having the folder open, changes nothing', async () => {
   const office = await startBackingUp();
   const { call, home, drive, key } = office;

@@ -55,6 +55,12 @@ export function replaceWithBackup(
   });
 }
 
+/** The backup that was restored, unless the data that it replaces had a newer one. */
+function newestBackup(restored: Settings['lastBackup'], replaced: Settings | undefined) {
+  const own = replaced?.lastBackup?.problem ? replaced.lastGoodBackup : replaced?.lastBackup;
+  return own && own.at > (restored?.at ?? '') ? own : restored;
+}
+
 /** The folder takes the backup's key with its data, so a recovery key that was saved goes on working. */
 export function restoreBackup(
   home: string,
@@ -84,6 +90,8 @@ export function restoreBackup(
     // Erasure should still name later backups.
     const known = new Set([...backups, ...(replaced?.settings.backups ?? [])].map(({ path }) => path));
     if (isFile) known.add(backup.path);
+    const restoredFile = isFile ? { at: madeAt, path: backup.path, problem: null } : null;
+    const lastBackup = newestBackup(restoredFile ?? settings.all().lastBackup, replaced?.settings);
     // A computer that has sent nothing has no limit of its own yet, unless somebody has chosen one.
     const own = replaced && (replaced.hasRuns || replaced.settings.isGraceOver) ? replaced.settings : null;
     settings.save({
@@ -93,6 +101,7 @@ export function restoreBackup(
       isRemovalOwed: !own?.retentionClock?.doubtedDays.length,
       // Two computers would delete each other's daily backups.
       backsUpDaily: false,
+      lastBackup,
       backups: [...known].map((path) => ({ path, isDaily: false })),
     });
   });
