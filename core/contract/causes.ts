@@ -22,8 +22,9 @@ function wait(place: Cause['place'], what: string, remedy: string): Cause {
   return { place, what, remedy, isPassing: true };
 }
 
-const CHECK_ROWS =
-  'Press “See its rows” on the job’s card in Muster, and check them. Then send the rows, or save them to the job.';
+/** Where a remedy's button is. The card itself leaves these words out. */
+export const ON_THE_CARD = ' on the job’s card in Muster';
+const CHECK_ROWS = `Press “See its rows”${ON_THE_CARD}, and check how they are read. Then send them, or press “Save to the job…”.`;
 const CARRY_ON = 'Open the job’s run in Muster, and carry on with it or stop it.';
 const READ_RUN = 'Open the job’s run in Muster, which says what happened and how to go on.';
 const NOT_SET_UP = act(
@@ -34,7 +35,7 @@ const NOT_SET_UP = act(
 const TOO_MANY = act(
   'rows',
   'The job would add or change more carers than its limit.',
-  'Press “See its rows” on the job’s card in Muster. If the changes are right, press “Go ahead”.',
+  `Press “See its rows”${ON_THE_CARD}. If the changes are right, press “Go ahead”.`,
 );
 const STOPPED = act('nowhere', 'Somebody stopped the job.', 'Run the job again when you are ready.');
 
@@ -216,7 +217,7 @@ export const CAUSES = {
   rows: act(
     'run',
     'Some of the job’s rows have failed or are held.',
-    'Fix or decide them from the to-do list on Muster’s Home screen.',
+    'Fix or decide those rows from the to-do list on Muster’s Home screen.',
   ),
   notAccepted: act(
     'run',
@@ -236,7 +237,7 @@ export const CAUSES = {
   leavers: act(
     'nowhere',
     'Some of the job’s carers have left, and are still active in OneTouch.',
-    'Archive them from the to-do list on Muster’s Home screen.',
+    'Archive those carers from the to-do list on Muster’s Home screen.',
   ),
 } satisfies Record<ProblemCode | StopCode, Cause> & Record<string, Cause>;
 

@@ -128,8 +128,8 @@ export function isHeldUp({ status, trigger, isPassing }: JobRun): boolean {
 }
 
 /** An attempt's summary, the file that it read, and what to do. */
-export function describeAttempt({ summary, fileName, status, untold, remedy }: JobRun): string {
-  const isNamed = !fileName || status === 'running' || summary.includes(fileName);
+export function describeAttempt({ jobName, summary, fileName, status, untold, remedy }: JobRun): string {
+  const isNamed = !fileName || fileName === jobName || status === 'running' || summary.includes(fileName);
   // A run's own summary says what to do about it.
   const advice = status === 'waiting' && remedy;
   return [summary, !isNamed && `The job read ${fileName}.`, advice, ...untold].filter(Boolean).join(' ');

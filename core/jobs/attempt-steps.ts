@@ -159,7 +159,7 @@ export class AttemptSteps {
     if (goneSheets[0]) refuse('mapping', `The file no longer has the sheet “${goneSheets[0]}”.`);
     if (gone.length > 0) {
       const columns = `${gone.length > 1 ? 'columns' : 'column'} ${listed(gone.map(({ heading }) => `“${heading}”`))}`;
-      this.why = { detail: `The rows no longer have the ${columns}.` };
+      this.why = { what: `The rows from {input} no longer have the ${columns}.` };
       refuse('mapping', `${fileName} no longer has the ${columns}.`);
     }
     if (leavingDates)

@@ -47,6 +47,24 @@ test.each(Object.entries(CAUSES))(
   },
 );
 
+test('in a message, each piece of advice follows its own problem', () => {
+  const attempt = { causes: ['rows', 'leavers'], tally: [], startedAt: '2026-03-02T07:00:00Z' };
+  const { rows, leavers } = CAUSES;
+  expect(messageOf({ ...attempt, ...causesInWords(attempt, SUBJECTS) }, '').lines.slice(0, 4)).toEqual([
+    rows.what,
+    rows.remedy,
+    leavers.what,
+    leavers.remedy,
+  ]);
+});
+
+test('a job that is named after its table does not say the name again', () => {
+  const [jobName, summary] = ['Acme HR: employees', '1 added.'];
+  expect(describeAttempt({ jobName, fileName: jobName, summary, status: 'finished', untold: [] })).toBe(
+    summary,
+  );
+});
+
 async function startTelling(kind: 'table' | 'folder', settings = {}) {
   const office = await startOffice();
   const { call, source, openTable, open, saveJob, chosen, saveFile, folder } = office;
@@ -214,7 +232,10 @@ test.each([1, 6])('a scheduled job tries again when its %i changes meet an outag
 
   oneTouch.mend();
   oneTouch.takeWrites();
-  expect((await attemptAt(first.retryAt)).status).toBe('finished');
+  expect(await attemptAt(first.retryAt)).toMatchObject({
+    status: 'finished',
+    summary: count > 1 ? '6 changed, finishing the run that was cut short.' : '1 changed.',
+  });
   expect([told(), await todo(), oneTouch.takeWrites().length]).toEqual([[], [], count]);
 });
 

@@ -1,5 +1,5 @@
 import { CAUSES } from '../contract/causes.ts';
-import type { JobRun, JobSettings } from '../contract/jobs.ts';
+import type { JobSettings } from '../contract/jobs.ts';
 import type { StoredAttempt } from '../store/attempt-store.ts';
 import type { JobServices } from './job-services.ts';
 
@@ -24,19 +24,26 @@ export function subjectsOf({ input, connectionId }: JobSettings, { sources, conn
 
 /** An attempt's causes in words: what happened, and whether to wait or what to do. */
 export function causesInWords(
-  { causes = [], detail, failingSince, startedAt }: Partial<StoredAttempt>,
+  { causes = [], what, detail, failingSince, startedAt }: Partial<StoredAttempt>,
   subjects: Record<string, string>,
-): Pick<JobRun, 'cause' | 'remedy' | 'isPassing'> {
-  const met = causes.map((code) => CAUSES[code]);
-  const what = met.map((cause) => cause.what.replace(/\{(\w+)\}/g, (_, name) => subjects[name] ?? ''));
-  const remedy = met.map((cause) => cause.remedy).join(' ');
+): Pick<StoredAttempt, 'cause' | 'remedy' | 'explanation' | 'isPassing'> {
   const hours = (Date.parse(startedAt ?? '') - Date.parse(failingSince ?? '')) / 3_600_000;
-  const isPassing = met[0]?.isPassing === true && !(hours >= PATIENCE_HOURS);
+  const [first, ...others] = causes.map((code) => CAUSES[code]);
+  if (!first) return { cause: null, remedy: null, explanation: [], isPassing: false };
+  const isPassing = first.isPassing === true && !(hours >= PATIENCE_HOURS);
+  const named = (text: string) => text.replace(/\{(\w+)\}/g, (whole, name) => subjects[name] ?? whole);
+  const waiting = `This usually clears up by itself, so wait. If the problem is still there tomorrow, ${first.remedy.replace(/^\w/, (letter) => letter.toLowerCase())}`;
+  const told = [
+    {
+      what: [named(what ?? first.what), detail].filter(Boolean).join(' '),
+      remedy: isPassing ? waiting : first.remedy,
+    },
+    ...others.map((cause) => ({ what: named(cause.what), remedy: cause.remedy })),
+  ];
   return {
-    cause: [...what, ...(detail ? [detail] : [])].join(' ') || null,
-    remedy: isPassing
-      ? `This usually clears up by itself, so wait. If the problem is still there tomorrow, ${remedy.replace(/^\w/, (first) => first.toLowerCase())}`
-      : remedy || null,
+    cause: told.map((one) => one.what).join(' '),
+    remedy: told.map((one) => one.remedy).join(' '),
+    explanation: told.flatMap((one) => [one.what, one.remedy]),
     isPassing,
   };
 }

@@ -36,7 +36,7 @@ export async function finishEarlierRun(steps: AttemptSteps): Promise<Run | null>
     return steps.follow(earlier.id, 'Finishing the last run.');
   });
   if (resumed.stop) return resumed;
-  steps.lead = `The job’s last run had been cut short, and is now finished: ${describeRun(resumed)}`;
+  steps.lead = describeRun(resumed).replace(/\.$/, ', finishing the run that was cut short.');
   return null;
 }
 

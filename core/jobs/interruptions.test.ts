@@ -17,7 +17,7 @@ test('a run that lost OneTouch is finished first, and then the newer rows are se
 
   saveFile('staff.csv', madeUpCarers(2));
   expect((await run(job)).summary).toBe(
-    'The job’s last run had been cut short, and is now finished: 1 added. After that: 1 added.',
+    '1 added, finishing the run that was cut short. After that: 1 added.',
   );
   expect((await call('runs.get', { id: first.runId })).status).toBe('finished');
   expect(oneTouch.takeWrites()).toEqual(['T002']);

@@ -8,6 +8,9 @@ import type { StoredAttempt } from '../store/attempt-store.ts';
 
 export type Ending = Pick<JobRun, 'status' | 'summary'> & Partial<StoredAttempt>;
 
+/** How `describeRun` describes a run that had nothing to do. */
+export const NO_CHANGES = 'Nothing had changed.';
+
 /** Why a run needs a person, the gravest first. */
 function causesOf({ stop, counts, failures, notAccepted, deliveries, leavers }: Run): CauseCode[] {
   if (stop) return [stop.code];
@@ -53,12 +56,17 @@ export function endingOf(run: Run): Ending {
   return { status, summary, causes, runId: id };
 }
 
-/** An attempt's whole summary, in the order in which things happened. */
+/** An attempt's whole summary. It starts with what the job is waiting for, or else with what happened first. */
 export function summaryOf(
-  { summary }: Ending,
+  { summary, status }: Ending,
   { lead, remarks }: Pick<StoredAttempt, 'lead' | 'remarks'>,
 ): string {
-  return [...(lead ? [lead, 'After that:'] : []), summary, ...remarks].join(' ');
+  if (!lead) return [summary, ...remarks].join(' ');
+  if (status === 'waiting') return [summary, 'Before that:', lead, ...remarks].join(' ');
+  const whole = summary.startsWith(NO_CHANGES)
+    ? summary.replace(NO_CHANGES, lead)
+    : `${lead} After that: ${summary}`;
+  return [whole, ...remarks].join(' ');
 }
 
 export function describeExtraction({ endpoints }: Extraction): string {

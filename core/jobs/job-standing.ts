@@ -9,7 +9,8 @@ import type { JobServices } from './job-services.ts';
 import { nextRunOf } from './scheduler.ts';
 
 export function attemptView(attempt: StoredAttempt): JobRun {
-  const { remarks, tally, isOvertaken, lead, detail, failingSince, retriedMs, ...view } = attempt;
+  const { remarks, tally, isOvertaken, lead, detail, what, explanation, failingSince, retriedMs, ...view } =
+    attempt;
   return view;
 }
 

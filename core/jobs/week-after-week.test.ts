@@ -29,7 +29,7 @@ test('a job waits when its incremental source renames a field, and then suggests
   hr.changes = [{ ...hr.everyone[0], mobile_phone: '07700 900999' }];
   expect(await run(job)).toMatchObject({
     status: 'waiting',
-    cause: expect.stringContaining('no longer have the column “phone_mobile”.'),
+    cause: 'The rows from the source “hr” no longer have the column “phone_mobile”.',
   });
 
   const { id, job: departures } = await call('jobs.open', { id: job.id });

@@ -13,6 +13,10 @@ export interface StoredAttempt extends JobRun {
   lead?: string;
   /** What the attempt can add to its causes, in words that hold nobody's details. */
   detail?: string;
+  /** More exact words for its first cause's `what`. */
+  what?: string;
+  /** Each cause in words, followed by its own remedy. */
+  explanation?: JobRun['remedy'][];
   /** The start of the first attempt in an unbroken row of passing failures. */
   failingSince?: string;
   /** How long its scheduled time has been tried for, with the wait until `retryAt`. */

@@ -16,6 +16,11 @@ export const TRIGGER_WORDS: Record<JobRun['trigger'], string> = {
   person: 'on request',
 };
 
+/** Whether an attempt is waiting for a password or token that Muster does not have. */
+export function lacksSecret(run: JobRun | null): boolean {
+  return run?.status === 'waiting' && ['sourceSecret', 'needsSecret'].includes(run.causes?.[0] ?? '');
+}
+
 export function describeInput(input: JobInput, sources: Source[] | undefined): string {
   if (input.kind === 'dropped') return 'The file that you drop';
   if (input.kind === 'file') return input.path ?? 'A file, not yet chosen';

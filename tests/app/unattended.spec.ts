@@ -110,6 +110,7 @@ test('a job emails when it needs a person, asks which file to send, and is pause
   await checkLightAndDark(page, 'asking which file');
   await press(card, 'Send week 2.csv');
   await expect(card).toContainText('no longer has the column “Surname”');
+  await expect(card).toContainText('Press “See its rows”, and check how they are read.');
   await press(card, 'See its rows');
   await expect(
     page.getByText('The column “Surname” has gone. “Family name” may have taken its place.'),

@@ -1,5 +1,6 @@
 import { hostname } from 'node:os';
 import type { StoredAttempt } from '../../store/attempt-store.ts';
+import { NO_CHANGES } from '../job-endings.ts';
 
 /** Plain text that leaves Muster, and so has nothing from a row, a reply or a file's name. */
 export interface Message {
@@ -21,14 +22,15 @@ export function whatNext(next: Date | null, isPaused: boolean): string {
 
 /** How an attempt went. `wasInTrouble` means that the last message to this reader was about a problem. */
 export function messageOf(
-  { jobName, cause, remedy, isPassing, lead, tally, startedAt }: StoredAttempt,
+  { jobName, cause, remedy, explanation = [cause, remedy], isPassing, lead, tally, startedAt }: StoredAttempt,
   next: string,
   wasInTrouble = false,
 ): Message {
   const trouble = isPassing ? 'is held up' : 'needs a person';
+  const done = lead ? [lead, ...tally.filter((line) => line !== NO_CHANGES)] : tally;
   const began = `The job began on ${inWords(startedAt)}, on the computer ${hostname()}.`;
   return {
     subject: `Muster: “${jobName}” ${cause ? trouble : wasInTrouble ? 'is working again' : 'has finished'}`,
-    lines: [cause, remedy, lead, ...tally, began, next].flatMap((line) => line || []),
+    lines: [...explanation, ...done, began, next].flatMap((line) => line || []),
   };
 }

@@ -173,7 +173,7 @@ test('somebody else’s failing is news, and the counts include a run that was f
   await run(job);
   oneTouch.mend();
   await run(job);
-  expect(posts().at(-1).text).toMatch(/is working again.*is now finished: 11 added/s);
+  expect(posts().at(-1).text).toMatch(/is working again.*11 added, finishing the run that was cut short/s);
 });
 
 test.each([

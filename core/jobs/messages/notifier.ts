@@ -134,7 +134,8 @@ function writeStatus(job: StoredJob, attempt: StoredAttempt, signal: AbortSignal
     whatNext(next, job.isPaused),
   );
   const stale = next ? ['If this file is unchanged well after that time, the job is not running.'] : [];
-  const read = attempt.fileName ? [`The job read ${attempt.fileName}.`] : [];
+  const isNamed = !attempt.fileName || attempt.fileName === job.settings.name;
+  const read = isNamed ? [] : [`The job read ${attempt.fileName}.`];
   return putStatusFiles(statusPlaces(job), [subject, '', ...lines, ...stale, ...read], signal, services);
 }
 

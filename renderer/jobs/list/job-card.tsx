@@ -14,7 +14,7 @@ import { announceFailure, Failure } from '../../ui/failure.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { Hint } from '../../ui/text.tsx';
 import { moment } from '../../ui/wording/times.ts';
-import { describeInput } from '../job-wording.ts';
+import { describeInput, lacksSecret } from '../job-wording.ts';
 import { JobMenu } from './job-menu.tsx';
 import { LastRun } from './last-run.tsx';
 import { useRunJob } from './use-run-job.tsx';
@@ -126,7 +126,7 @@ export function JobCard({ job, isWanted, onFiles }: JobCardProps) {
             {missing.join(' ')}
           </Notice>
         )}
-        {job.warning && <Notice tone="warning">{job.warning}</Notice>}
+        {job.warning && !lacksSecret(lastRun) && <Notice tone="warning">{job.warning}</Notice>}
         {lastRun && (lastRun.status !== 'waiting' || missing.length === 0) && (
           <LastRun
             job={job}

@@ -1,6 +1,6 @@
 import { Badge, Button, Group, Loader, Text } from '@mantine/core';
 import type { Cause } from '../../../core/contract/causes.ts';
-import { CAUSES } from '../../../core/contract/causes.ts';
+import { CAUSES, ON_THE_CARD } from '../../../core/contract/causes.ts';
 import { describeAttempt, isHeldUp, type Job, type JobRun } from '../../../core/contract/jobs.ts';
 import { useAction } from '../../shell/engine/calls.ts';
 import type { Place } from '../../shell/place.ts';
@@ -9,7 +9,7 @@ import { announceFailure } from '../../ui/failure.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { SmallHint } from '../../ui/text.tsx';
 import { moment } from '../../ui/wording/times.ts';
-import { JOB_LOOKS, TRIGGER_WORDS } from '../job-wording.ts';
+import { JOB_LOOKS, lacksSecret, TRIGGER_WORDS } from '../job-wording.ts';
 import type { Wish } from './use-run-job.tsx';
 
 const RUN_PAUSED = { label: 'Run paused', color: 'gray' };
@@ -88,6 +88,9 @@ function WaitingNotice({ job, run, look, onRun }: LastRunProps) {
       <RunButton run={run} />
     </>
   );
+  // These causes' own words say all that the attempt's summary does.
+  const isPlain = run.cause && (run.isPassing || lacksSecret(run));
+  const text = isPlain ? `${run.cause} ${run.remedy}` : describeAttempt(run);
   // Somebody who mends the problem on another screen must be told to come back to this card.
   const isMendedElsewhere = !['rows', 'nowhere'].includes(CAUSES[cause].place);
   const next = run.isPassing
@@ -99,7 +102,7 @@ function WaitingNotice({ job, run, look, onRun }: LastRunProps) {
       title={run.isPassing ? 'Held up' : JOB_LOOKS.waiting.label}
       actions={actions}
     >
-      {run.isPassing && run.cause ? `${run.cause} ${run.remedy}` : describeAttempt(run)}
+      {text.replace(ON_THE_CARD, '')}
       {run.fileChoices.length > 0 && (
         <Group gap="xs" my={6}>
           {run.fileChoices.map((name) => (
