@@ -63,11 +63,7 @@ export function planEndpoints(
     }
     const reason = `It fetches again only for the rows of “${endpoint.dependsOn}” that have changed.`;
     if (hasIncrementalParent) return { mode: 'byParent', reason };
-    return full(
-      asksForChanges
-        ? 'It has no key to merge on.'
-        : 'No parameter uses ProcessedTo, so it cannot ask for changes alone.',
-    );
+    return full(asksForChanges ? 'It has no key to merge on.' : 'Muster reads every record each time.');
   };
   const depthOf = (endpoint: Endpoint) => ancestorsOf(connector, endpoint).length;
   for (const endpoint of endpoints.toSorted((a, b) => depthOf(a) - depthOf(b))) {
