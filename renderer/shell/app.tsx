@@ -69,7 +69,7 @@ export function App() {
         </main>
       </div>
       <AtStart />
-      <JobNews />
+      <JobNews key={JSON.stringify(place)} />
     </GoContext>
   );
 }

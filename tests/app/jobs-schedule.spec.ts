@@ -3,7 +3,7 @@ import { nextTo, pick, press, totals, visit } from './actions.ts';
 import { checkLightAndDark } from './axe.ts';
 import type { PracticeLogin } from './installation.ts';
 import { addFilter, jobCard, listAt, onToSend, saveJob, test } from './jobs-actions.ts';
-import { box, expectOutcome, newSource, showView, visitSources } from './sources-actions.ts';
+import { box, expectOutcome, fromMenu, newSource, showView, visitSources } from './sources-actions.ts';
 
 const HOUR_MS = 3_600_000;
 
@@ -67,7 +67,7 @@ test('a job from the HR API sends a new hire and a new number at its next schedu
   await expect(card).toContainText(`Every day at ${time}. Next run:`);
 
   clock.skipTo(due);
-  const news = page.getByRole('alert').filter({ hasText: 'New starters: finished' });
+  const news = page.getByRole('alert').filter({ hasText: 'New starters (finished)' });
   await expect(news).toContainText('1 added and 1 changed.', { timeout: 60_000 });
   await expect(card).toContainText('on schedule');
   await news.hover();
@@ -102,10 +102,21 @@ test('a table is imported from its source and filtered by date, and a source is 
   await expect(card).toContainText('Fridays and Saturdays at 01:30 and 07:00');
   // A job's news is out of date once the job runs again.
   clock.skipTo(new Date(Date.now() + 7 * 24 * HOUR_MS));
-  const news = page.getByRole('alert').filter({ hasText: 'Refresh Practice HR: finished' });
+  const news = page.getByRole('alert').filter({ hasText: 'Refresh Practice HR (finished)' });
   await expect(news).toBeVisible();
   await press(card, 'Run now');
   await expect(news).toBeHidden({ timeout: 5000 });
+  await expect(card).toContainText('on request');
+  // It keeps clear of the top of the screen, and goes when the person moves on or the job changes.
+  const moveOn = () => visit(page, 'Runs').then(() => visit(page, 'Home'));
+  const pause = () => fromMenu(page, 'More for Refresh Practice HR', 'Pause');
+  for (const [index, end] of [moveOn, pause].entries()) {
+    clock.skipTo(new Date(Date.now() + (index + 2) * 7 * 24 * HOUR_MS));
+    await expect(news).toBeVisible();
+    expect((await news.boundingBox()).y).toBeGreaterThan(page.viewportSize().height / 2);
+    await end();
+    await expect(news).toBeHidden({ timeout: 5000 });
+  }
   await expect(card).toContainText('Finished');
   await press(card, 'Open the run');
 
