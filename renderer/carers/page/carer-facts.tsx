@@ -18,10 +18,12 @@ interface CarerFactsProps {
   onReveal(revealed: boolean): void;
 }
 
-function Origin({ givenBy, checkedAt }: ValueOrigin) {
+/** Until the full record has been read, the only date is that of the list of carers, which may not show the value. */
+function Origin({ givenBy, checkedAt, isRead }: ValueOrigin & { isRead: boolean }) {
   return (
     <Text component="dd" fz={11} c="dimmed">
-      From {listed(givenBy) || 'OneTouch'}, {checkedAt ? `checked ${dayOf(checkedAt)}` : 'not checked yet'}
+      From {listed(givenBy) || 'OneTouch'}
+      {checkedAt ? isRead && `, checked ${dayOf(checkedAt)}` : ', not checked yet'}
     </Text>
   );
 }
@@ -37,7 +39,7 @@ export function CarerFacts({ details, revealed, onReveal }: CarerFactsProps) {
         <Hint flex="1 1 240px">
           {lookedUpAt
             ? `Their full record was last read ${moment(lookedUpAt)}.`
-            : 'Their full record has not been read.'}
+            : 'Muster has no up-to-date copy of their full record.'}
         </Hint>
         {TEMPLATE_FIELDS.some((field) => isSensitive(field) && field in texts) && (
           <RevealSwitch revealed={revealed} onChange={onReveal} />
@@ -71,7 +73,7 @@ export function CarerFacts({ details, revealed, onReveal }: CarerFactsProps) {
               <Text component="dd" size="sm">
                 {shownValue(field, texts[field] ?? '', revealed)}
               </Text>
-              {origins[field] && <Origin {...origins[field]} />}
+              {origins[field] && <Origin {...origins[field]} isRead={lookedUpAt !== null} />}
             </div>
           ))}
         </SimpleGrid>
