@@ -1,4 +1,5 @@
 import { Select } from '@mantine/core';
+import { useEffect } from 'react';
 import type { Source } from '../../core/contract/sources.ts';
 import { counted } from '../../core/contract/words.ts';
 import { problemOf, useCall } from '../shell/engine/calls.ts';
@@ -32,6 +33,10 @@ interface TableSelectProps {
 export function TableSelect({ sourceId, value, onChange }: TableSelectProps) {
   const query = useCall('sources.tables', { id: sourceId }, { enabled: sourceId !== '' });
   const tables = query.data?.tables ?? [];
+  const only = tables.length === 1 ? tables[0]?.name : undefined;
+  useEffect(() => {
+    if (only && !value) onChange(only);
+  }, [only, value, onChange]);
   const options = tables.map(({ name, rows }) => ({
     value: name,
     label: `${name} (${counted(rows, 'row')})`,

@@ -66,6 +66,18 @@ test('the builder’s suggestions alone fetch every record, or it says that it c
   await visit(page, 'Sources');
   await fromMenu(page, 'More for HR', 'Remove…');
   await expect(page.getByRole('dialog')).toContainText('The job “Refresh HR” will not run without it.');
+  await page.keyboard.press('Escape');
+
+  const alone = { name: 'Pay', baseUrl, requestsPerSecond: 0, endpoints: [{ name: 'pay', path: '/pay' }] };
+  await visit(page, 'Home');
+  await openConnector(page, JSON.stringify(alone));
+  await press(page, 'Save');
+  await press(page, 'Run in full');
+  await expectOutcome(page, 'Finished');
+  await visit(page, 'Home');
+  await press(page, 'Use a source’s table…');
+  await pick(page, 'Source', 'Pay');
+  await expect(page.getByRole('combobox', { name: 'Table', exact: true })).toHaveValue('pay (1 row)');
 });
 
 test('a job emails when it needs a person, asks which file to send, and is paused', async ({
