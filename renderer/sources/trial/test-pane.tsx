@@ -120,7 +120,7 @@ export function TestPane({ endpoint, isSaved, onTest, onChange, ...settings }: T
           variant="light"
           icon={<IconFlask aria-hidden />}
           title="Not tested yet"
-          description="Fill in the address, the sign-in and the endpoint’s path, then press Test. Muster reads the first page, stores nothing, and suggests the other settings."
+          description="Fill in the address, the sign-in and the endpoint’s path, then press Test. Muster reads a few pages, stores nothing, and suggests the other settings."
         />
       )}
     </section>
