@@ -188,6 +188,8 @@ export function unfinishedRows(run: Run): number {
   return run.counts.notSent + run.counts.held + stillFailed(run);
 }
 
+export const NO_CHANGES = 'Nothing had changed.';
+
 /** Its counts as a sentence, which holds nobody's details. */
 export function describeRun({ counts, failures }: Run): string {
   const parts = Object.entries({
@@ -198,7 +200,7 @@ export function describeRun({ counts, failures }: Run): string {
     held: counts.held,
     'not sent': counts.notSent,
   }).flatMap(([what, count]) => (count > 0 ? `${count.toLocaleString('en-GB')} ${what}` : []));
-  return parts.length > 0 ? `${listed(parts)}.` : 'Nothing had changed.';
+  return parts.length > 0 ? `${listed(parts)}.` : NO_CHANGES;
 }
 
 export interface Progress {

@@ -248,10 +248,10 @@ test('a job whose result files were not saved says so once, and its to-do item s
     failedFile: { destinationId: id, path: 'failed.csv' },
   });
   rmSync(path, { recursive: true });
-  const problem = `The result files were not saved to “Results”, because the folder ${path} is not there.`;
+  const problem = `The result files were not all saved. Muster could not send the file to “Results”. The folder ${path} is not there.`;
   const jobItem = async () => (await call('todo.list', {})).find(({ kind }) => kind === 'job').message;
   const said = describeAttempt(await run(job));
-  expect([said.includes(problem), said.match(/not (saved|written|there)/g)?.length]).toEqual([true, 2]);
+  expect([said.includes(problem), said.match(/not (all saved|written|there)/g)?.length]).toEqual([true, 2]);
   expect((await jobItem()).slice(0, problem.length)).toBe(problem);
 
   saveFile('staff.csv', madeUpCarers(3));

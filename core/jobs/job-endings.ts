@@ -1,15 +1,12 @@
 import type { CauseCode } from '../contract/causes.ts';
 import { type Import, unreadSheets } from '../contract/imports.ts';
 import type { JobRun } from '../contract/jobs.ts';
-import { describeRun, type Run } from '../contract/runs.ts';
+import { describeRun, NO_CHANGES, type Run } from '../contract/runs.ts';
 import type { Extraction } from '../contract/sources.ts';
 import { counted } from '../contract/words.ts';
 import type { StoredAttempt } from '../store/attempt-store.ts';
 
 export type Ending = Pick<JobRun, 'status' | 'summary'> & Partial<StoredAttempt>;
-
-/** How `describeRun` describes a run that had nothing to do. */
-export const NO_CHANGES = 'Nothing had changed.';
 
 /** Why a run needs a person, the gravest first. */
 function causesOf({ stop, counts, failures, notAccepted, deliveries, leavers }: Run): CauseCode[] {
@@ -27,13 +24,8 @@ function causesOf({ stop, counts, failures, notAccepted, deliveries, leavers }: 
 
 /** Why a run's result files were not saved, once for each destination. */
 export function describeUndelivered({ deliveries }: Run): string[] {
-  const lines = deliveries.flatMap(({ destinationName, problem }) => {
-    if (!problem) return [];
-    const reason = problem.replace(`Muster could not send the file to “${destinationName}”. `, '');
-    const why = reason.startsWith('The ') ? reason.replace('The', ', because the') : `. ${reason}`;
-    return `The result files were not saved to “${destinationName}”${why}`;
-  });
-  return [...new Set(lines)];
+  const problems = new Set(deliveries.flatMap(({ problem }) => problem ?? []));
+  return problems.size > 0 ? ['The result files were not all saved.', ...problems] : [];
 }
 
 export function endingOf(run: Run): Ending {

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
+import { NO_CHANGES } from '../../contract/runs.ts';
 import type { StoredAttempt } from '../../store/attempt-store.ts';
-import { NO_CHANGES } from '../job-endings.ts';
 
 /** Plain text that leaves Muster, and so has nothing from a row, a reply or a file's name. */
 export interface Message {

@@ -33,7 +33,7 @@ test('each file goes its own way, and one that fails is tried again without OneT
   expect([status, summary]).toEqual([
     'attention',
     expect.stringMatching(
-      /^1 added and 1 to fix. The result files were not saved to “HR”, because the folder .* is not there/,
+      /^1 added and 1 to fix. The result files were not all saved. Muster could not send the file to “HR”. The folder .* is not there/,
     ),
   ]);
 
@@ -185,8 +185,7 @@ test('a job says that it is waiting on a destination that hangs, and can be stop
   await call('jobs.stop', { id: job.id });
   expect(await ending).toMatchObject({
     status: 'attention',
-    summary:
-      '1 added. The result files were not saved to “Bucket”. Sending the file to “Bucket” was stopped.',
+    summary: '1 added. The result files were not all saved. Sending the file to “Bucket” was stopped.',
   });
 });
 
