@@ -30,11 +30,20 @@ export class LastDays {
   }
 
   gave(person: Person, job: JobName | null, day: string): void {
+    this.#takeBackShared(person, job, [day]);
     this.#byInput.get(job).set(person, [day]);
   }
 
   mayHaveGiven(person: Person, job: JobName | null, days: string[]): void {
+    this.#takeBackShared(person, job, days);
     this.#byInput.get(job).set(person, [...new Set([...this.of(person, job), ...days])]);
+  }
+
+  /** A day that a job replaces may go from the imports under no job too, where they gave the same one. */
+  #takeBackShared(person: Person, job: JobName | null, days: string[]): void {
+    const replaced = this.of(person, job).filter((old) => old !== '' && days.some((day) => day !== old));
+    if (job && this.of(person, null).some((day) => replaced.includes(day)))
+      this.mayHaveGiven(person, null, ['']);
   }
 
   /** Muster may have lost sight of the person, until an input next gives them. */
