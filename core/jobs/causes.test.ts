@@ -81,7 +81,15 @@ async function startTelling(kind: 'table' | 'folder', settings = {}) {
   const input = hr ? {} : { input: await chosen('folder', folder) };
   const job = await saveJob(opened.id, { name: 'Sync', channelIds: [id], ...input, ...settings });
   const told = () => webhook.asked.splice(0).map(({ body }) => JSON.parse(body).text);
-  return { ...office, ...hr, people, job, told };
+  /** Muster is closed between attempts, so nothing depends on its staying open. */
+  async function attemptAt(time: string | Date) {
+    office.clock.setTime(new Date(time));
+    const ended = office.reported(({ endedAt }) => endedAt !== null);
+    office.engine().keepSchedules();
+    await ended.then(office.restart);
+    return ended;
+  }
+  return { ...office, ...hr, people, job, told, attemptAt };
 }
 
 test.each([
@@ -150,19 +158,11 @@ test('a change from waiting to acting is a new message, whether the cause change
 describe('a scheduled job that meets a passing failure', () => {
   async function startFailing(status: number) {
     const office = await startTelling('table', { schedule: DAILY });
-    const { api, clock, engine, reported, restart } = office;
+    const { api, attemptAt } = office;
     const { answer } = api;
     api.answer = () => withStatus(status);
-    /** Muster is closed between attempts, so nothing depends on its staying open. */
-    async function attemptAt(time: string | Date) {
-      clock.setTime(new Date(time));
-      const ended = reported(({ endedAt }) => endedAt !== null);
-      engine().keepSchedules();
-      await ended.then(restart);
-      return ended;
-    }
     const first = await attemptAt(new Date(2026, 2, 3, 7));
-    return { ...office, first, attemptAt, mend: () => (api.answer = answer) };
+    return { ...office, first, mend: () => (api.answer = answer) };
   }
 
   test('tries again and tells nobody, so that the day’s sync is not lost', async () => {
@@ -212,19 +212,12 @@ describe('a scheduled job that meets a passing failure', () => {
 
 test.each([1, 6])('a scheduled job tries again when its %i changes meet an outage', async (count) => {
   const office = await startTelling('folder', { schedule: DAILY });
-  const { oneTouch, job, people, run, saveFile, clock, engine, reported, restart, told, todo } = office;
+  const { oneTouch, job, people, run, saveFile, attemptAt, told, todo } = office;
   await run(job);
   const moved = people.map((one, index) =>
     index < count ? { ...one, phone_mobile: `07700 90080${index}` } : one,
   );
   saveFile('staff.csv', moved);
-  async function attemptAt(time: string | Date) {
-    clock.setTime(new Date(time));
-    const ended = reported(({ endedAt }) => endedAt !== null);
-    engine().keepSchedules();
-    await ended.then(restart);
-    return ended;
-  }
   oneTouch.on('update', reply(503));
   const first = await attemptAt(new Date(2026, 2, 3, 7));
   expect(first).toMatchObject({ causes: ['unavailable'], isPassing: true, retryAt: expect.any(String) });
