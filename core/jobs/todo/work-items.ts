@@ -65,9 +65,9 @@ export function jobItems(runner: JobRunner, services: JobServices): TodoItem[] {
 /** Runs with rows still to send. A row counts only if no later work has dealt with its carer. */
 export function runItems(runner: JobRunner, { writer, store }: JobServices): TodoItem[] {
   writer.running();
-  const retried = store.jobs.all().filter((job) => isRetrying(runner.lastRunOf(job)));
   return store.runs.withRowsToSend(MOST_RUNS).flatMap((stored) => {
-    if (retried.some(({ id }) => id === stored.setup.jobId)) return [];
+    const job = store.jobs.find(stored.setup.jobId ?? '');
+    if (job && isRetrying(runner.lastRunOf(job))) return [];
     const { id: runId, fileName, undoes, connection, stop, canCarryOn } = writer.get(stored.id);
     const rows = store.rows
       .withOutcome(scopeOf(stored), ['notSent', 'failed'])
