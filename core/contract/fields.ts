@@ -74,6 +74,10 @@ export function isField(name: string): name is Field {
   return Object.hasOwn(catalogue, name);
 }
 
+export function isBankField(field: Field): boolean {
+  return FIELDS[field].group === 'Bank';
+}
+
 export type ByField<T> = Partial<Record<Field, T>>;
 export type FieldValue = string | number | boolean;
 /** A carer as it is sent. Empty values are absent. */

@@ -2,10 +2,10 @@ import {
   type AccountLists,
   type ByField,
   type CarerValues,
-  FIELDS,
   type Field,
   type FieldValue,
   fieldEntries,
+  isBankField,
 } from '../contract/fields.ts';
 import { isWellFormed } from '../input/checks/read-text.ts';
 import { knownValue, likelyValue, type PresentCarer, type Write } from '../register/people/carer.ts';
@@ -71,9 +71,7 @@ export interface ChangeContext {
 
 /** Whether nothing says what bank details a carer has in OneTouch: it never shows them, and no input has given any. */
 export function isFirstBankDetail(carer: PresentCarer, field: Field): boolean {
-  return (
-    FIELDS[field].group === 'Bank' && !knownValue(carer, field) && !carer.record.fields[field]?.sent?.length
-  );
+  return isBankField(field) && !knownValue(carer, field) && !carer.record.fields[field]?.sent?.length;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { type CarerValues, FIELDS, fieldEntries } from '../contract/fields.ts';
+import { type CarerValues, fieldEntries, isBankField } from '../contract/fields.ts';
 import { keepsField } from '../contract/plan.ts';
 import { surelyArrived } from '../plan/confirmation.ts';
 import { logAnswer } from '../register/answers.ts';
@@ -89,11 +89,14 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
     if (isWritten(settlement)) settleWritten(row, settlement);
   }
 
-  /** OneTouch hides bank details, so only this record can make the next file put the carer's own back. */
+  /**
+   * Records that a carer may have been given a new carer's bank details, when OneTouch merged the two. OneTouch hides
+   * bank details, so the next file would otherwise find nothing to put right.
+   */
   function doubtBankDetails(oneTouchId: string, row: StoredRow): void {
     const carer = register.withOneTouchId(runs.accountOf(run.id), oneTouchId);
     if (!carer) return;
-    const bank = fieldEntries(writtenValues(row)).filter(([field]) => FIELDS[field].group === 'Bank');
+    const bank = fieldEntries(writtenValues(row)).filter(([field]) => isBankField(field));
     recordIntent(carer, { ...writeOf(row, carer), values: Object.fromEntries(bank), input: {} });
     register.save(carer);
   }

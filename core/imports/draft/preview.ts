@@ -194,6 +194,7 @@ export class Preview {
     return ![undefined, UNREADABLE_DATE].includes(this.#leavingOf(line).leftOn);
   }
 
+  /** Whether a row's leaving date is today or later. */
   isWorkingNotice(line: Line): boolean {
     return this.#leavingOf(line).leavesOn !== undefined;
   }

@@ -1,4 +1,11 @@
-import { type ByField, FIELD_NAMES, FIELDS, type Field, REQUIRED_FIELDS } from '../../contract/fields.ts';
+import {
+  type ByField,
+  FIELD_NAMES,
+  FIELDS,
+  type Field,
+  isBankField,
+  REQUIRED_FIELDS,
+} from '../../contract/fields.ts';
 import type { RowIssue } from '../../contract/mapping.ts';
 import type { Hold, PlanSummary } from '../../contract/plan.ts';
 import type { IssueGroup, Review, ReviewRow, Severity } from '../../contract/review.ts';
@@ -22,7 +29,7 @@ const NOT_SHOWN_CHARACTERS = 8;
 const LEAST_CLASHES = 3;
 /** In an empty grid, all that a new carer needs comes first. */
 const TYPING_ORDER = [...new Set<Field>([...REQUIRED_FIELDS, 'location', ...FIELD_NAMES])];
-const BANK_FIELDS = FIELD_NAMES.filter((field) => FIELDS[field].group === 'Bank');
+const BANK_FIELDS = FIELD_NAMES.filter(isBankField);
 
 function groupKey(severity: Severity, { field, cause }: RowIssue): string {
   return `${severity} ${field} ${cause}`;

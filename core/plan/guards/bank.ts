@@ -1,9 +1,9 @@
 import {
   type CarerValues,
-  FIELDS,
   type Field,
   type FieldValue,
   fieldEntries,
+  isBankField,
 } from '../../contract/fields.ts';
 import { listed } from '../../contract/words.ts';
 import { lettersAndDigits } from '../../input/checks/formats.ts';
@@ -51,7 +51,7 @@ export const bank: Guard = {
   kind: 'bank',
   check({ carer, values, changes: all }, { lists }) {
     const changes = all.filter(({ field, from, to }) => !hasValue(from, field, to, lists));
-    const ofBank = changes.filter(({ field }) => FIELDS[field].group === 'Bank');
+    const ofBank = changes.filter(({ field }) => isBankField(field));
     if (!carer || ofBank.length === 0) return [];
 
     const account = ACCOUNTS.map((field) => knownValue(carer, field)).find((one) => one?.text);
@@ -177,7 +177,7 @@ function findTaken(field: Field, sheet: NumberedProposal[], { matcher, lists }: 
     const sharers = [...present, ...rows].slice(0, MOST_COMPARED);
     return rows.flatMap((row): Finding[] => {
       const isReplacing = Boolean(changeTo(field, row)?.from?.text);
-      // After a write in doubt, a carer is given again the number that they are known by.
+      // A carer's own number is sent again after a write that got no reply, and that is no clash.
       const isRowsOwn = (one: (typeof sharers)[number]) =>
         one === row || (row.carer && one.carer === row.carer);
       const other = sharers.find(
@@ -201,8 +201,5 @@ function mayShare(field: Field, one: Details, other: Details, isReplacing: boole
   if (field === 'bank_account_number' && agrees('bank_sort_code') === false) return true;
   if (isReplacing) return false;
   const isHousehold = agrees('lastname') || (agrees('address') ?? agrees('postcode'));
-  return (
-    (FIELDS[field].group === 'Bank' && isHousehold) ||
-    isWorthAsking(weigh({ ...one, external_id: '' }, other))
-  );
+  return (isBankField(field) && isHousehold) || isWorthAsking(weigh({ ...one, external_id: '' }, other));
 }

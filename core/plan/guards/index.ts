@@ -1,4 +1,4 @@
-import { FIELDS, type Field } from '../../contract/fields.ts';
+import { type Field, isBankField } from '../../contract/fields.ts';
 import { type Hold, isForSheet, isOnlyListed } from '../../contract/plan.ts';
 import { isLeftAlone } from '../changes.ts';
 import { type Holds, WHICH_VALUE_IS_RIGHT } from '../holds.ts';
@@ -80,13 +80,9 @@ export function applyGuards(proposal: Proposal, context: GuardContext, raise: Ho
         isOnlyListed(hold)
           ? hold.decision !== 'send' && objection.fields.includes(field)
           : hold.decision === 'skip' &&
-            objection.fields.some((one) => one === field || (isBank(one) && isBank(field)));
+            objection.fields.some((one) => one === field || (isBankField(one) && isBankField(field)));
       changes = changes.filter(({ field }) => !isRuledOut(field));
     }
   }
   return { holds, changes };
-}
-
-function isBank(field: Field): boolean {
-  return FIELDS[field].group === 'Bank';
 }

@@ -46,7 +46,7 @@ export const kept: Guard = {
 
 function whereChanged({ field, from }: FieldChange, { carer }: Proposal, { lists }: GuardContext): string {
   const { sent, agreed } = carer?.record.fields[field] ?? {};
-  // Somebody may have typed in again a value that Muster once wrote, after the sheet had moved on from it.
+  // If Muster wrote Leeds and the sheet later agreed on York, then Leeds now was typed into OneTouch.
   const latest = [sent?.findLast(({ sureFrom }) => sureFrom)?.value, agreed?.at(-1)];
   const isOwn = latest.every((value) => value !== undefined && hasValue(from, field, value, lists));
   return isOwn ? 'through Muster' : 'in OneTouch';
@@ -174,8 +174,8 @@ function whyOvertaken({ field, from, to }: FieldChange, row: Proposal, context: 
     return 'A later import has changed this carer.';
   // A file that only repeats what OneTouch has is no reason to doubt a change that was made by hand.
   const isAgreedSince = firstRun && !isPicked && agreedSequence > firstRun.sinceSequence;
-  const waiting = row.carer && context.laterValues?.(row.carer.record.key)?.[field];
-  if (differs(waiting ?? (isAgreedSince ? agreed.at(-1) : to)))
+  const inLaterOpenRow = row.carer && context.laterValues?.(row.carer.record.key)?.[field];
+  if (differs(inLaterOpenRow ?? (isAgreedSince ? agreed.at(-1) : to)))
     return 'A later import had different details for this carer.';
   // Finding out whether a write in doubt arrived is no change in OneTouch.
   const inDoubt = write && !write.sureFrom ? [asShown(write.value), write.before] : [];

@@ -28,7 +28,7 @@ export function withLeaving<Person extends Carer>(
   leaving: Leaving | null,
 ): Person {
   const { [jobId]: before, ...others } = carer.leavings ?? {};
-  // A job often starts as a one-off import of the same file, so a date that the job takes back goes from there too.
+  // Imports with no job are under ''. When a job withdraws or moves a date, their copy of the same date goes too.
   if (before?.on && before.on === others['']?.on && before.on !== leaving?.on) delete others[''];
   const own: Leaving | null = leaving ?? (before?.on ? { on: before.on, settled: 'withdrawn' } : null);
   const all = own ? { ...others, [jobId]: own } : others;
