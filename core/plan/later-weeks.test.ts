@@ -417,3 +417,37 @@ describe('a bank account', () => {
     expect(oneTouch.valuesOf('T001').bank_account_number).toBe(THIRD);
   });
 });
+
+describe('a question about many rows that nobody has answered', () => {
+  const inTown = (town) => madeUpCarers(3).map((carer, index) => ({ ...carer, town: `${town} ${index}` }));
+
+  test('still holds the one old value that is left in the next file, unless a person types it', async () => {
+    const { upsert, planOf, preview, plansOf, call } = await start();
+    const [old, current] = [inTown('Oldtown'), inTown('Newtown')];
+    await upsert(old);
+    await upsert(current);
+    expect((await upsert([old[0], old[1], current[2]])).counts).toMatchObject({ held: 2, updated: 0 });
+    expect((await upsert([old[0], current[1], current[2]])).counts).toMatchObject({ held: 1, updated: 0 });
+    expect(await planOf(old[2])).toMatchObject({ kind: 'changed', holds: [] });
+
+    const id = await preview([current[0]]);
+    await call('imports.edit', { id, cells: [{ row: 2, field: 'town', text: old[0].town }] });
+    expect(await plansOf(id)).toMatchObject([{ kind: 'changed', holds: [] }]);
+  });
+
+  test('does not hold a real change once the column that was sorted alone has been put right', async () => {
+    const { upsert } = await start();
+    const [ada, bram, cleo] = madeUpCarers(3).map((carer, n) => ({
+      ...carer,
+      phone_mobile: `07700 90010${n}`,
+    }));
+    await upsert([ada, bram, cleo]);
+    const moved = { ...cleo, phone_mobile: NEW };
+    const swapped = [
+      { ...ada, phone_mobile: bram.phone_mobile },
+      { ...bram, phone_mobile: ada.phone_mobile },
+    ];
+    expect((await upsert([...swapped, moved])).counts).toMatchObject({ held: 3 });
+    expect((await upsert([ada, bram, moved])).counts).toMatchObject({ held: 0, updated: 1 });
+  });
+});

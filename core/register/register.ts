@@ -1,3 +1,4 @@
+import { isForSheet } from '../contract/plan.ts';
 import type { SavedMatch } from '../input/checks/list-values.ts';
 import type { OneTouch } from '../onetouch/onetouch.ts';
 import type { JobRanks } from '../plan/between-jobs.ts';
@@ -20,6 +21,7 @@ export interface Remembered<Person = Carer> {
   carers: Person[];
   links: Link[];
   decisions: Decisions;
+  unanswered: Set<string>;
   matches: SavedMatch[];
   sentFiles: string[];
   jobs: JobRanks;
@@ -46,11 +48,15 @@ export class Register {
 
   /** What is remembered of an account, with each carer left packed so that another thread can be given it cheaply. */
   packed(accountId: number): Remembered<PackedCarer> {
-    const { register, links, decisions, matches } = this.#store;
+    const { register, links, decisions, matches, rows } = this.#store;
+    const holds = rows.keptBack(accountId).flatMap((row) => row.holds);
+    // A shuffled column holds its real changes too, and they must not be asked about once the column is put right.
+    const unanswered = holds.filter((hold) => isForSheet(hold) && hold.kind !== 'shuffled');
     return {
       carers: register.packed(accountId),
       links: links.of(accountId),
       decisions: decisions.of(accountId),
+      unanswered: new Set(unanswered.map(({ key }) => key)),
       matches: matches.of(accountId),
       sentFiles: this.#store.accounts.sentFiles(accountId),
       jobs: { names: this.#store.jobs.names(), deciders: this.#store.accounts.deciders(accountId) },

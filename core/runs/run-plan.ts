@@ -61,19 +61,18 @@ export async function planRun(session: RunSession): Promise<RunPlan | null> {
   function planFrom(reading: ListFacts): RunPlan | null {
     const accountId = register.accountOf(oneTouch.loginKey);
     if (accountId !== store.runs.accountOf(run.id)) return stop(OTHER_ACCOUNT);
-    const { carers, links, decisions, jobs } = register.remembered(accountId);
+    const { carers, links, ...remembered } = register.remembered(accountId);
     const matcher = new Matcher(carers, links, reading.view);
     const planner = new Planner({
       ...run.setup,
       ...reading,
+      ...remembered,
       input: run.setup.input ?? {},
       firstRun: { id: run.setup.failedInRunId ?? run.firstRunId, sinceSequence: run.setup.sinceSequence },
       laterValues: hasLater ? (key) => openRowOfNextFile(key, run, store)?.values : undefined,
       operation,
       key: oneTouch.settings.key,
       matcher,
-      decisions,
-      jobs,
       ownCreations: store.rows.creations(run.id),
     });
     const surveyed = survey(store.rows.unsent(run.id), planner, matcher, run.setup.lists);

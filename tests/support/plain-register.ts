@@ -55,6 +55,7 @@ export function planning(
     key: 'master',
     lists: PRACTICE_LISTS,
     decisions: new Map(),
+    unanswered: new Set(),
     firstRun: null,
     input: {},
     jobs: NO_JOBS,

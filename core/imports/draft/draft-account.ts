@@ -49,6 +49,7 @@ export const NO_ACCOUNT: StoredAccount & UnpackedAccount = {
   carers: [],
   links: [],
   decisions: new Map(),
+  unanswered: new Set(),
   matches: [],
   sentFiles: [],
   jobs: NO_JOBS,

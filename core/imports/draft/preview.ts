@@ -41,36 +41,25 @@ export class Preview {
   readonly #plans = new WeakMap<Line['checked'], Plan>();
 
   constructor(state: DraftState, context: CheckContext) {
-    const { operation, resendAll, sendHeld, allow, firstBankDetails, leavingColumn, archive } = state.choices;
-    const { reading, matcher, lists, key, decisions, jobs } = state.account;
-    const { newJob, newJobId = '' } = state.choices;
-    const { retry } = state;
+    const { choices, account, retry } = state;
+    const { operation, leavingColumn, archive, newJob, newJobId = '', picked } = choices;
+    const { reading, matcher, jobs } = account;
     this.state = state;
     this.#toArchive = new Set(operation === 'create' ? [] : archive?.externalIds);
     this.leavingDateIn = leavingDateReader(leavingColumn, context);
-    const firstRun = retry && { id: retry.firstRun.id, sinceSequence: retry.firstRun.setup.sinceSequence };
-    const settings = {
-      operation,
-      resendAll,
-      sendHeld,
-      allow,
-      firstBankDetails,
-      lists,
-      firstRun,
-      key,
-      decisions,
-      jobs: newJob ? { ...jobs, names: { ...jobs.names, [newJobId]: newJob.name } } : jobs,
-    };
     this.#planner =
       reading &&
       matcher &&
       new Planner({
-        ...settings,
+        ...choices,
+        ...account,
         ...reading.carers,
         matcher,
+        jobs: newJob ? { ...jobs, names: { ...jobs.names, [newJobId]: newJob.name } } : jobs,
+        firstRun: retry && { id: retry.firstRun.id, sinceSequence: retry.firstRun.setup.sinceSequence },
         input: inputOf(state),
         layout: layoutOf(state),
-        isPicked: Boolean(state.choices.picked),
+        isPicked: Boolean(picked),
       });
   }
 

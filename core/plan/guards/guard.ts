@@ -46,6 +46,8 @@ export type NumberedProposal = Proposal & { number: number };
 export interface GuardContext extends ChangeContext {
   matcher: Matcher;
   decisions: Decisions;
+  /** The keys of the questions about many rows that earlier runs' rows are still held for. */
+  unanswered: Set<string>;
   resendAll: boolean;
   /** A person chose these changes on a screen, as with Edit, so they come from no sheet. */
   isPicked?: boolean;

@@ -33,7 +33,7 @@ const GUARDS: Guard[] = [
   oneField.overtaken,
 ];
 
-const DECLINED_BEFORE = 'Somebody chose not to send this change when an earlier sheet had it.';
+const HELD_BEFORE = 'Muster held the same change from an earlier file, and nobody has chosen to send it.';
 
 /** Looks across a sheet, and gives each row's doubts by its number. A field of a row gets one doubt at most. */
 export function surveySheet(proposals: NumberedProposal[], context: GuardContext): Map<number, Doubt[]> {
@@ -59,18 +59,18 @@ export function applyGuards(proposal: Proposal, context: GuardContext, raise: Ho
   const holds: Hold[] = [];
   let { changes } = proposal;
   const { carer, values } = proposal;
-  const hasAnswers = context.decisions.has(String(values.external_id));
+  const wasAsked = context.decisions.has(String(values.external_id)) || context.unanswered.size > 0;
   for (const { kind, check } of changes.length > 0 ? GUARDS : []) {
     const row = { ...proposal, changes };
     const found = check(row, context);
     const objections = WHICH_VALUE_IS_RIGHT.includes(kind) ? withHalvesJoined(found, row, context) : found;
-    // A no to a question about many rows stands, even when too few rows are left to raise that question again.
-    if (hasAnswers && isForSheet({ kind }))
-      for (const change of changes) {
+    // A question about many rows stands until somebody says yes, even when too few rows are left to raise it again.
+    if (wasAsked && isForSheet({ kind }))
+      for (const change of changes.filter(({ verdict }) => verdict !== 'typed')) {
         const isAsked = objections.some(({ fields }) => fields.includes(change.field));
-        const objection = objectionTo(change, DECLINED_BEFORE, context.lists);
-        if (!isAsked && raise.objection(kind, objection, carer).decision === 'skip')
-          objections.push(objection);
+        const objection = objectionTo(change, HELD_BEFORE, context.lists);
+        const { key, decision } = raise.objection(kind, objection, carer);
+        if (!isAsked && (decision === 'skip' || context.unanswered.has(key))) objections.push(objection);
       }
     for (const objection of objections) {
       const hold = raise.objection(kind, objection, carer);
