@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DateTime } from 'luxon';
-import type { AccountLists, Field } from '../contract/fields.ts';
-import { LISTED_FIELDS } from '../contract/fields.ts';
+import { type AccountLists, FIELDS, type Field, LISTED_FIELDS } from '../contract/fields.ts';
 import type { Import, ImportChoices, Question } from '../contract/imports.ts';
 import { obstacle } from '../contract/imports.ts';
 import { jobSettingsSchema } from '../contract/jobs.ts';
@@ -19,6 +18,7 @@ import type { Store } from '../store/store.ts';
 import type { Clock } from '../system/clock.ts';
 import type { VaultEntry } from '../system/vault.ts';
 import { entryTiedTo, type Vault } from '../system/vault.ts';
+import { hasOwnHeadings } from './draft/draft-state.ts';
 import type { FollowedJob } from './draft/draft-store.ts';
 import { FIT, fitOf, jobNameFor, likeliestJobs } from './job-fit.ts';
 import type { ImportServices, OpenImport } from './open-import.ts';
@@ -79,6 +79,16 @@ export async function jobsFitting(opened: OpenImport, store: Store, droppedOn?: 
   });
 }
 
+/** Whether a file is a download from Carers, under any name: it has Muster's headings, and people who were downloaded. */
+function isDownload({ columns, mapping }: Import, store: Store): boolean {
+  const headings = columns.map(({ heading }) => heading);
+  const staffIds = columns[headings.indexOf(FIELDS.external_id.label)]?.examples ?? [];
+  const carers = store.accounts
+    .withCarers()
+    .flatMap(({ id }) => staffIds.flatMap((staffId) => store.register.withStaffId(id, staffId)));
+  return hasOwnHeadings(headings, mapping) && carers.some(({ fields }) => fields.external_id?.downloaded);
+}
+
 /** Reads an import under the one job that it fits. Otherwise it asks which job, or offers to make one. */
 export async function findJob(opened: OpenImport, store: Store, droppedOn?: string): Promise<void> {
   const fits = await jobsFitting(opened, store, droppedOn);
@@ -89,11 +99,9 @@ export async function findJob(opened: OpenImport, store: Store, droppedOn?: stri
     : [...new Set([...own, ...likeliest])];
   const { id, fileName } = opened.summary;
   const name = unusedName(jobNameFor(fileName), Object.values(store.jobs.names()));
-  await opened.draft.offerJob(
-    id,
-    name,
-    choices.map(({ job }) => ({ id: job.id, name: job.name })),
-  );
+  const isWanted = choices.length > 0 || !isDownload(await opened.view(), store);
+  const jobChoices = choices.map(({ job }) => ({ id: job.id, name: job.name }));
+  await opened.draft.offerJob({ newJobId: id, newJob: { name, isWanted }, jobChoices });
   const [only, another] = choices;
   if (only?.fit && !another) await openUnder(opened, only, store);
 }

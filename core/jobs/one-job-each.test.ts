@@ -182,11 +182,15 @@ test.each([
   },
 );
 
-test('a file with Muster’s own headings is remembered, unless it is a download from Carers', async () => {
-  const { drop } = await startOffice();
-  const rows = [{ 'Staff ID': 'T1', 'First name': 'Ada', Surname: 'Testa' }];
-  expect((await drop('Starters.csv', rows)).newJob).toEqual({ name: 'Starters', isWanted: true });
-  expect((await drop('Carers (1).csv', rows)).newJob.isWanted).toBe(false);
+test('a file with Muster’s own headings is remembered, unless it is a download from Carers under any name', async () => {
+  const { drop, call, connectionId } = await startWithPayroll();
+  const { bytes } = await call('carers.download', { account: connectionId, filter: {}, format: 'csv' });
+  const starters = [{ 'Staff ID': 'T1', 'First name': 'Ada', Surname: 'Testa' }];
+  expect((await drop('Carers to add.csv', starters)).newJob).toEqual({
+    name: 'Carers to add',
+    isWanted: true,
+  });
+  expect((await drop('Mobiles put right.csv', bytes)).newJob.isWanted).toBe(false);
 });
 
 test('the command borrows a job’s mapping for new people, but not its prefix', async () => {

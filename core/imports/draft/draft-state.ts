@@ -74,7 +74,7 @@ export function jobIdOf({ job, newJob, newJobId, connectionId, headingRow }: Cho
 }
 
 /** Whether every column that is read has the heading that Muster's own download gives it. */
-export function hasOwnHeadings({ headings }: Table, mapping: Mapping): boolean {
+export function hasOwnHeadings(headings: string[], mapping: Mapping): boolean {
   return mapping.every(
     ({ field, origin }) => origin.kind !== 'column' || headings[origin.column] === FIELDS[field].label,
   );
@@ -83,7 +83,7 @@ export function hasOwnHeadings({ headings }: Table, mapping: Mapping): boolean {
 /** Where a draft's rows come from. Rows that are being sent again come from where they did at first. */
 export function inputOf({ sheet, input, choices, account, retry }: DraftState): Input {
   if (retry?.resent.size) return retry.firstRun.setup.input ?? {};
-  const [jobId, isDownload] = [jobIdOf(choices), hasOwnHeadings(input.table, choices.mapping)];
+  const [jobId, isDownload] = [jobIdOf(choices), hasOwnHeadings(input.table.headings, choices.mapping)];
   // Another job's later file does not make this job's latest an old one.
   const sent = account.sentFiles
     .map((one) => one.split(' '))

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { crc32 } from 'node:zlib';
 import type { AccountLists } from '../../contract/fields.ts';
-import type { Import, ImportChoices } from '../../contract/imports.ts';
+import type { ImportChoices } from '../../contract/imports.ts';
 import { finderOf, withFinder } from '../../contract/mapping.ts';
 import { refuse } from '../../contract/result.ts';
 import { sampleOf } from '../../input/mapping/columns.ts';
@@ -15,14 +15,7 @@ import { ageDraft } from './ageing.ts';
 import { CheckedRows } from './checked-rows.ts';
 import { checksAlike, draftAccount, NO_ACCOUNT, type StoredAccount, unpackAccount } from './draft-account.ts';
 import { type AddedFile, type DraftFiles, readAs, withFile } from './draft-files.ts';
-import {
-  checkContextOf,
-  type DraftState,
-  hasOwnHeadings,
-  type InputRows,
-  inputOf,
-  layoutOf,
-} from './draft-state.ts';
+import { checkContextOf, type DraftState, type InputRows, inputOf, layoutOf } from './draft-state.ts';
 import { type Choices, DraftStore, type FollowedJob } from './draft-store.ts';
 import { viewOf } from './draft-view.ts';
 import { eraseFromDraft } from './erasure.ts';
@@ -186,12 +179,9 @@ export class Draft {
     return this.target();
   }
 
-  /** For an input that no job has claimed. A failed-rows file belongs to its run, and a download from Carers seldom comes again. */
-  offerJob(newJobId: string, name: string, jobChoices: Import['jobChoices']): void {
-    const { table, failedRows } = this.#requireSheet();
-    const isWanted = !(name.startsWith('Carers') && hasOwnHeadings(table, this.#choices.mapping));
-    if (failedRows.size === 0)
-      this.#adopt({ ...this.#choices, newJobId, newJob: { name, isWanted }, jobChoices });
+  /** For an input that no job has claimed. A failed-rows file belongs to its run, so it is offered none. */
+  offerJob(offer: Pick<Choices, 'newJobId' | 'newJob' | 'jobChoices'>): void {
+    if (this.#requireSheet().failedRows.size === 0) this.#adopt({ ...this.#choices, ...offer });
   }
 
   /** Maps the columns as a recipe does, for an import that is not under its job. */
