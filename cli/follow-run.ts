@@ -116,8 +116,7 @@ async function report(engine: CommandEngine, run: Run, more: object): Promise<vo
   const written = counts.created + counts.updated;
   if (written > 0) say(`Muster read back and confirmed ${run.confirmed} of ${counted(written, 'write')}.`);
   const undelivered = run.deliveries.filter(({ problem }) => problem);
-  for (const { kind, destinationName, problem } of undelivered)
-    say(`The ${kind} rows did not reach ${destinationName}. ${problem}`);
+  for (const { kind, problem } of undelivered) say(`The file of ${kind} rows was not saved. ${problem}`);
 
   const isQuestion = stop?.code === 'unprovedRoute';
   const reason = stop && `${stop.message} ${nextStep(run)}`;
