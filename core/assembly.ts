@@ -34,7 +34,6 @@ import { runHandlers } from './runs/run-handlers.ts';
 import { Writer } from './runs/writer.ts';
 import { Backups, NOT_ENCRYPTED } from './safekeeping/backups.ts';
 import { keepChores } from './safekeeping/chores.ts';
-import { keychainRecipients } from './safekeeping/own-secrets.ts';
 import {
   applyRetention,
   applyRetentionIfDue,
@@ -211,7 +210,7 @@ export function assemble(surroundings: Surroundings, key: DataKey | null) {
 
     own: () => ({
       key,
-      settings: { ...store.settings.all(), keychainRecipients: keychainRecipients(store) },
+      settings: store.settings.all(),
       hasRuns: store.runs.count() > 0,
       erasures: store.erasures.all(),
     }),

@@ -16,8 +16,7 @@ import { targetsOf } from '../runs/results/deliveries.ts';
 import type { JobDefinition, StoredJob } from '../store/job-store.ts';
 import type { Store } from '../store/store.ts';
 import type { Clock } from '../system/clock.ts';
-import type { VaultEntry } from '../system/vault.ts';
-import { entryTiedTo, type Vault } from '../system/vault.ts';
+import type { Vault, VaultEntry } from '../system/vault.ts';
 import { hasOwnHeadings } from './draft/draft-state.ts';
 import type { FollowedJob } from './draft/draft-store.ts';
 import { FIT, fitOf, jobNameFor, likeliestJobs } from './job-fit.ts';
@@ -28,7 +27,7 @@ import type { ImportServices, OpenImport } from './open-import.ts';
 type Services = Pick<ImportServices, 'store' | 'connections'>;
 
 export function passwordEntry({ id, password }: Pick<StoredJob, 'id' | 'password'>): VaultEntry {
-  return entryTiedTo('workbook', `job-${id}`, password === 'keychain');
+  return { owner: `job-${id}`, recipient: 'workbook', inKeychain: password === 'keychain' };
 }
 
 /** Keeps a job's workbook password, if one is given, and returns where its password now is. */

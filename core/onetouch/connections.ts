@@ -35,7 +35,7 @@ const PRACTICE: StoredConnection = {
 const CONNECTION: HolderKind<StoredConnection, Connection> = {
   noun: 'connection',
   nameOf: ({ settings }) => settings.name,
-  entryOf: ({ id, settings, inKeychain }) => ({ name: id, recipient: recipientOf(settings), inKeychain }),
+  entryOf: ({ id, settings, inKeychain }) => ({ owner: id, recipient: recipientOf(settings), inKeychain }),
   needsSecret: ({ id }) => id !== PRACTICE_CONNECTION_ID,
   describeSecret: ({ settings }) => `The ${secretWord(settings)} of the OneTouch login “${settings.name}”.`,
   viewOf: ({ id, settings }, secret) =>
@@ -156,7 +156,7 @@ function checkedSettings(given: ConnectionSettings): ConnectionSettings {
 }
 
 /** Who a connection's secret is for. It must never follow the connection to another server or user. */
-export function recipientOf({ baseUrl, username, signIn }: ConnectionSettings): string {
+function recipientOf({ baseUrl, username, signIn }: ConnectionSettings): string {
   return JSON.stringify([baseUrl, username, signIn]);
 }
 

@@ -66,6 +66,19 @@ test('a backup restored on another computer plans the same sheet as unchanged, o
   expect([(await fresh.send(id)).counts.unchanged, oneTouch.takeWrites()]).toEqual([2, []]);
 });
 
+test('a restore with no history to go by sends a remembered password only to the server that it was given for', async () => {
+  const office = await startBackingUp();
+  const { call, settings, connectionId: id, oneTouch, keychain } = office;
+  const file = await call('settings.backUp', {});
+  const lacking = async () => {
+    const fresh = await startTestEngine({ oneTouch, keychain });
+    return (await restoreTo(fresh, file, office.key)).toGiveAgain.filter((line) => line.includes('login'));
+  };
+  expect(await lacking()).toEqual([]);
+  await call('connections.save', { ...settings, id, baseUrl: 'https://other.invalid', secret: 'theirs' });
+  expect(await lacking()).toHaveLength(1);
+});
+
 test('after a restore, the last backup is the one that was restored, or a newer one', async () => {
   const office = await startBackingUp();
   const backUpOn = (day: number) => {

@@ -2,7 +2,6 @@ import { computerSettings, type Settings } from '../store/settings-store.ts';
 import type { Stores } from '../store/store.ts';
 import type { DataKey } from '../system/data-key.ts';
 import type { Backup } from './backup-file.ts';
-import { adoptSecrets } from './own-secrets.ts';
 import { replaceWithBackup } from './restore.ts';
 
 /** Pauses the jobs of a hand-over or, with null, resumes those that the last one paused. */
@@ -26,10 +25,9 @@ export function takeOver(
   own: { key: DataKey | null; settings: Settings },
   now: Date,
 ): string | null {
-  const { keyFolders, backups, keychainRecipients } = own.settings;
+  const { keyFolders, backups } = own.settings;
   return replaceWithBackup(home, file, own.key, (history) => {
     noteHandOver(history, null, now);
-    adoptSecrets(history, keychainRecipients);
     history.settings.save({ ...computerSettings(own.settings), keyFolders, backups });
   });
 }

@@ -17,7 +17,6 @@ import type { DataKey } from '../system/data-key.ts';
 import { changeKey } from '../system/encryption.ts';
 import { closeAfter, openDatabase } from '../system/sqlite.ts';
 import type { Backup } from './backup-file.ts';
-import { adoptSecrets } from './own-secrets.ts';
 
 /** What a restore takes over from the data that it replaces, if that data could be opened. */
 interface Replaced {
@@ -77,7 +76,6 @@ export function restoreBackup(
   let endedRuns: string[] = [];
   const keptIn = replaceWithBackup(home, backup, backup.key, (history) => {
     const { jobs, runs, register, settings } = history;
-    adoptSecrets(history, replaced?.settings.keychainRecipients ?? {});
     // The computer that made the backup may still be running its jobs.
     const scheduled = jobs.all().filter((job) => runsBySchedule(job.settings) && !job.isPaused);
     for (const { id } of scheduled) jobs.setPaused(id, true, now.toISOString());
@@ -119,9 +117,12 @@ export async function toGiveAgain(
   const checkPath = (what: string, path: string | null) =>
     path && !existsSync(path) && needed.push(`${what}, which was ${path}.`);
   const jobs = store.jobs.all();
-  for (const job of jobs)
-    if (job.password && !(await vault.get(passwordEntry(job))))
+  for (const job of jobs.filter(({ password }) => password)) {
+    if (await vault.fromKeychain(passwordEntry(job)))
+      store.jobs.save(job.id, { ...job, password: 'keychain' }, job.settledUntil);
+    else if (!(await vault.get(passwordEntry(job))))
       needed.push(`The workbook password of the job “${job.settings.name}”.`);
+  }
   for (const { name, input } of jobs.map(({ settings }) => settings))
     if ('path' in input) checkPath(`The ${input.kind} of the job “${name}”`, input.path);
   for (const { name, place } of store.destinations.all())

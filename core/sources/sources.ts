@@ -38,7 +38,7 @@ const SOURCE: HolderKind<StoredSource, SavedSource> = {
   noun: 'source',
   nameOf: ({ connector }) => connector.name,
   entryOf: ({ id, connector, inKeychain }) => ({
-    name: `source-${id}`,
+    owner: `source-${id}`,
     recipient: recipientOf(connector),
     inKeychain,
   }),
@@ -187,6 +187,6 @@ export class Sources extends SecretHolders<StoredSource, SavedSource> {
   /** A refresh token that is typed again still needs its successor, which may be the only one that works. */
   async #forgetSuccessor(source: StoredSource, needed?: VaultEntry | null): Promise<void> {
     const successor = successorEntry(source.connector.auth, (await this.#storedSecrets(source)) ?? {});
-    if (successor && successor.name !== needed?.name) await this.vault.forget(successor);
+    if (successor && successor.owner !== needed?.owner) await this.vault.forget(successor);
   }
 }

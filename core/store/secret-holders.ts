@@ -51,14 +51,17 @@ export abstract class SecretHolders<Stored extends { id: string; inKeychain: boo
     for (const stored of this.all()) await this.secretOf(stored);
   }
 
-  /** After a restore: describes each secret that is not on this computer, and notes that the keychain lacks it. */
+  /** After a restore: notes which secrets this computer's keychain has, and describes each that Muster lacks. */
   async lackingSecrets(): Promise<string[]> {
-    const { needsSecret, isPractice, describeSecret } = this.#kind;
-    const needing = this.all().filter((stored) => needsSecret(stored) && !isPractice?.(stored));
-    const secrets = await Promise.all(needing.map((stored) => this.secretOf(stored)));
-    const lacking = needing.filter((_, index) => secrets[index] === null);
-    for (const stored of lacking) this.#table.save({ ...stored, inKeychain: false });
-    return lacking.map(describeSecret);
+    const { needsSecret, isPractice, describeSecret, entryOf } = this.#kind;
+    const lacking: string[] = [];
+    for (const stored of this.all().filter((one) => needsSecret(one) && !isPractice?.(one))) {
+      const inKeychain = (await this.vault.fromKeychain(entryOf(stored))) !== null;
+      this.#table.save({ ...stored, inKeychain });
+      if (this.vault.stateOf(entryOf({ ...stored, inKeychain })) === 'missing')
+        lacking.push(describeSecret(stored));
+    }
+    return lacking;
   }
 
   protected stored(id: string): Stored {

@@ -26,8 +26,6 @@ const DEFAULTS = {
   agedAt: null as string | null,
   /** The folders in which the recovery key has been saved. */
   keyFolders: [] as string[],
-  /** Whom each secret in this computer's keychain was for when the data was last replaced, by its holder's ID. */
-  keychainRecipients: {} as Record<string, string>,
   /** The latest restore, and when its backup was made. */
   restored: null as { at: string; madeAt: string; erasuresLost: number } | null,
   /** Every backup that has been made and not since deleted by Muster, oldest first. */

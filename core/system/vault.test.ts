@@ -58,15 +58,15 @@ test.each([
   ['such a one for another recipient', 'there', LENT, 'new', undefined],
 ])('saving with %s', async (_, recipient, input, served, remembered) => {
   const keychain = memoryKeychain();
-  keychain.held.set('entry', 'old');
   const vault = new Vault(keychain);
-  const before = { name: 'entry', recipient: 'here', inKeychain: true };
+  const before = { owner: 'entry', recipient: 'here', inKeychain: true };
+  await vault.save(undefined, before, { secret: 'old', remember: true });
   const now = { ...before, recipient };
 
   now.inKeychain = await vault.save(before, now, { remember: true, ...input });
 
   expect(await vault.get(now)).toBe(served);
-  expect(keychain.held.get('entry')).toBe(remembered);
+  expect([...keychain.held.values()]).toEqual(remembered ? [remembered] : []);
   expect(now.inKeychain).toBe(remembered !== undefined);
 });
 
@@ -83,6 +83,6 @@ test('secrets that version 0.1.0 put in the keychain are found, and go with thei
   await call('sources.remove', { id: sources.hr });
   await call('destinations.remove', { id: destinations.sftp });
   expect([...released.keychain.held.keys()].sort()).toEqual(
-    [connections.riverside, connections.token].sort(),
+    [connections.riverside, connections.token].sort().map((id) => expect.stringMatching(`^${id}-`)),
   );
 });

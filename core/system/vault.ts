@@ -2,17 +2,16 @@ import { createHash } from 'node:crypto';
 import type { Keychain } from './keychain.ts';
 
 export interface VaultEntry {
-  /** Its name in the keychain. People's keychains hold these names, so a released name never changes. */
-  name: string;
+  /** What the secret belongs to, such as `channel-` and an ID. People's keychains hold these, so they never change. */
+  owner: string;
   /** The server and user that the secret was given for. */
   recipient: string;
   inKeychain: boolean;
 }
 
-/** The recipient is part of the name, so a secret cannot be found for another server, even by another process. */
-export function entryTiedTo(recipient: string, owner: string, inKeychain: boolean): VaultEntry {
-  const digest = createHash('sha256').update(recipient).digest('hex').slice(0, 32);
-  return { name: `${owner}-${digest}`, recipient, inKeychain };
+/** The recipient is part of the name, so a secret cannot be found for another server, even after a restore. */
+function nameOf({ owner, recipient }: VaultEntry): string {
+  return `${owner}-${createHash('sha256').update(recipient).digest('hex').slice(0, 32)}`;
 }
 
 export interface SecretInput {
@@ -25,12 +24,10 @@ export interface SecretInput {
 /**
  * Secrets, in the keychain where there is one and otherwise in memory. They are never written to a file, and never
  * follow a connection, source or destination to another recipient.
- *
- * Another Muster can change a recipient without clearing this process's memory, so a secret in memory keeps its recipient.
  */
 export class Vault {
   readonly #keychain: Keychain;
-  readonly #inMemory = new Map<string, { secret: string; recipient: string }>();
+  readonly #inMemory = new Map<string, string>();
 
   /** The entries that should be in the keychain, and were not when it was last asked. */
   readonly #lost = new Set<string>();
@@ -44,18 +41,19 @@ export class Vault {
   }
 
   stateOf(entry: VaultEntry): 'keychain' | 'untilClose' | 'missing' {
-    if (entry.inKeychain && !this.#lost.has(entry.name)) return 'keychain';
-    return this.#fromMemory(entry) === null ? 'missing' : 'untilClose';
+    if (entry.inKeychain && !this.#lost.has(nameOf(entry))) return 'keychain';
+    return this.#inMemory.has(nameOf(entry)) ? 'untilClose' : 'missing';
   }
 
   /** The earlier secret stays unless its recipient changed or another is given. Returns the new `inKeychain`. */
   async save(
     before: VaultEntry | undefined,
-    { name, recipient }: VaultEntry,
+    entry: VaultEntry,
     { secret: given, remember, leavesKeychainAlone }: SecretInput,
   ): Promise<boolean> {
-    if (before && before.recipient !== recipient) await this.forget(before);
-    const wasInKeychain = before?.recipient === recipient && before.inKeychain;
+    const name = nameOf(entry);
+    if (before && before.recipient !== entry.recipient) await this.forget(before);
+    const wasInKeychain = before?.recipient === entry.recipient && before.inKeychain;
     // A secret that is no longer to be remembered serves until Muster closes.
     const isUnticked = wasInKeychain && !remember && !leavesKeychainAlone;
     const secret = given || (isUnticked ? await this.get(before) : null);
@@ -65,35 +63,46 @@ export class Vault {
       this.#lost.delete(name);
       return true;
     }
-    this.#inMemory.set(name, { secret, recipient });
+    this.#inMemory.set(name, secret);
     if (leavesKeychainAlone && !remember) return wasInKeychain;
     if (wasInKeychain) await succeeds(this.#keychain.delete(name));
     return false;
   }
 
   /** A lent secret serves until Muster closes, in place of any that is remembered. */
-  lend({ name, recipient }: VaultEntry, secret: string): void {
-    this.#inMemory.set(name, { secret, recipient });
+  lend(entry: VaultEntry, secret: string): void {
+    this.#inMemory.set(nameOf(entry), secret);
   }
 
   async get(entry: VaultEntry): Promise<string | null> {
-    const held = this.#fromMemory(entry);
-    if (held !== null || !entry.inKeychain) return held;
-    // A keychain that cannot be reached may well have it still.
-    const secret = await this.#keychain.get(entry.name).catch(() => undefined);
-    if (secret === null) this.#lost.add(entry.name);
-    else this.#lost.delete(entry.name);
+    return this.#inMemory.get(nameOf(entry)) ?? (entry.inKeychain ? this.fromKeychain(entry) : null);
+  }
+
+  /** Asks the keychain whatever `inKeychain` says, because a backup says only what another computer's keychain had. */
+  async fromKeychain(entry: VaultEntry): Promise<string | null> {
+    const name = nameOf(entry);
+    // A keychain that cannot be reached may well have the secret still.
+    const secret = await this.#keychain
+      .get(name)
+      .then((found) => found ?? this.#migrate(entry))
+      .catch(() => undefined);
+    if (secret === null) this.#lost.add(name);
+    else this.#lost.delete(name);
     return secret ?? null;
   }
 
-  async forget({ name, inKeychain }: VaultEntry): Promise<void> {
-    this.#inMemory.delete(name);
-    if (inKeychain) await succeeds(this.#keychain.delete(name));
+  async forget(entry: VaultEntry): Promise<void> {
+    this.#inMemory.delete(nameOf(entry));
+    for (const name of entry.inKeychain ? [nameOf(entry), entry.owner] : [])
+      await succeeds(this.#keychain.delete(name));
   }
 
-  #fromMemory({ name, recipient }: VaultEntry): string | null {
-    const held = this.#inMemory.get(name);
-    return held?.recipient === recipient ? held.secret : null;
+  /** Before version 0.3.0, a login's or source's secret was named by its owner alone. It is renamed when first read. */
+  async #migrate(entry: VaultEntry): Promise<string | null> {
+    const secret = await this.#keychain.get(entry.owner);
+    if (secret !== null && (await succeeds(this.#keychain.set(nameOf(entry), secret))))
+      await succeeds(this.#keychain.delete(entry.owner));
+    return secret;
   }
 }
 

@@ -48,6 +48,8 @@ export interface Setup {
   connection?: Partial<ConnectionSettings>;
   secret?: string;
   encrypts?: boolean;
+  /** For a second engine on the same computer. */
+  keychain?: ReturnType<typeof memoryKeychain>;
 }
 
 type Sending = Partial<RunOptions> & {
@@ -92,7 +94,8 @@ async function prepare(setup: Setup) {
   };
   const { home = setup.encrypts ? scratchFolder() : homeWithEmptyHistory(), secret = MASTER_USER.password } =
     setup;
-  return { oneTouch, clock: oneTouch.clock, home, settings, secret, keychain: memoryKeychain(setup) };
+  const { keychain = memoryKeychain(setup) } = setup;
+  return { oneTouch, clock: oneTouch.clock, home, settings, secret, keychain };
 }
 
 /** A whole engine with a connection to a test OneTouch, driven through the contract. It ends with the test. */

@@ -13,7 +13,6 @@ import type { FolderServices } from '../../store/folder-services.ts';
 import { type HolderKind, SecretHolders } from '../../store/secret-holders.ts';
 import type { StoredChannel } from '../../store/store.ts';
 import { addressProblem } from '../../system/http/addresses.ts';
-import { entryTiedTo } from '../../system/vault.ts';
 import type { Message } from './message.ts';
 import { postToWebhook } from './webhook.ts';
 
@@ -28,8 +27,11 @@ export interface Sending {
 const CHANNEL: HolderKind<StoredChannel, Channel> = {
   noun: 'channel',
   nameOf: ({ name }) => name,
-  entryOf: ({ id, way, inKeychain }) =>
-    entryTiedTo(channelRecipientOf(way) ?? '', `channel-${id}`, inKeychain),
+  entryOf: ({ id, way, inKeychain }) => ({
+    owner: `channel-${id}`,
+    recipient: channelRecipientOf(way) ?? '',
+    inKeychain,
+  }),
   needsSecret: ({ way }) => channelRecipientOf(way) !== null,
   describeSecret: ({ name, way }) => `The ${channelSecretWord(way)} of the channel “${name}”.`,
   viewOf: ({ id, name, way }, secret) => ({ id, name, way, secret }),

@@ -11,7 +11,6 @@ import type { DestinationStore, StoredDestination } from '../../store/destinatio
 import type { FolderServices } from '../../store/folder-services.ts';
 import { type HolderKind, SecretHolders } from '../../store/secret-holders.ts';
 import { newId } from '../../system/ids.ts';
-import { entryTiedTo } from '../../system/vault.ts';
 import { attempt } from './attempt.ts';
 import { checkedCredentials } from './credentials.ts';
 import { explainFailure } from './failures.ts';
@@ -25,8 +24,11 @@ type DestinationServices = Pick<FolderServices, 'vault' | 'paths' | 'clock'> & P
 const DESTINATION: HolderKind<StoredDestination, Destination> = {
   noun: 'destination',
   nameOf: ({ name }) => name,
-  entryOf: ({ id, place, inKeychain }) =>
-    entryTiedTo(secretRecipientOf(place), `destination-${id}`, inKeychain),
+  entryOf: ({ id, place, inKeychain }) => ({
+    owner: `destination-${id}`,
+    recipient: secretRecipientOf(place),
+    inKeychain,
+  }),
   needsSecret: ({ place }) => place.kind !== 'folder',
   describeSecret: ({ name, place }) => `The ${secretWordOf(place)} of the destination “${name}”.`,
   viewOf: ({ inKeychain: _, ...rest }, secret) => ({ ...rest, secret }),

@@ -23,7 +23,7 @@ const UNKEPT_TOKEN =
 export function successorEntry(auth: Auth, { refreshToken }: SourceSecrets): VaultEntry | null {
   if (auth.type !== 'oauthRefreshToken') return null;
   const digest = createHash('sha256').update(`${auth.tokenUrl}\n${refreshToken}`).digest('hex').slice(0, 24);
-  return { name: `refresh-${digest}`, recipient: auth.tokenUrl, inKeychain: true };
+  return { owner: `refresh-${digest}`, recipient: auth.tokenUrl, inKeychain: true };
 }
 
 /** Signs a source's requests, and knows every secret that must be kept out of what is shown. */
