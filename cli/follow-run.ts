@@ -28,7 +28,7 @@ export function describeCounts(counts: Counts): string {
 export async function followRun(engine: CommandEngine, start: () => Promise<Run>, more = {}): Promise<void> {
   const started = start();
   const stopListening = onInterruption(async () => {
-    say('\nStopping, once the requests under way have finished.');
+    say('\nInterrupted.');
     // If it fails to start, that is reported below.
     const run = await started.catch(() => null);
     if (run) await engine.call('runs.stop', { id: run.id, pause: true });
@@ -114,7 +114,13 @@ async function report(engine: CommandEngine, run: Run, more: object): Promise<vo
   if (run.fixes) say(`These rows are now part of run ${run.fixes}, whose counts and undo include them.`);
   for (const note of notes) say(note);
   const written = counts.created + counts.updated;
-  if (written > 0) say(`Muster read back and confirmed ${run.confirmed} of ${counted(written, 'write')}.`);
+  const others =
+    run.confirmed < written ? ' It reads back only a sample, and cannot see fields that OneTouch hides.' : '';
+  if (written > 0)
+    say(`Muster read back and confirmed ${run.confirmed} of ${counted(written, 'write')}.${others}`);
+  const mended = counts.failed - stillFailed(run);
+  if (mended > 0)
+    say(`${counted(mended, 'failed row has', 'failed rows have')} since been put right or left out.`);
   const undelivered = run.deliveries.filter(({ problem }) => problem);
   for (const { kind, problem } of undelivered) say(`The file of ${kind} rows was not saved. ${problem}`);
 

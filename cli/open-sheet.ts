@@ -11,7 +11,13 @@ import { finderOf, withFinder } from '../core/contract/mapping.ts';
 import { refuse } from '../core/contract/result.ts';
 import type { RowFilter } from '../core/contract/review.ts';
 import { FILE_PASSWORD } from './environment-secrets.ts';
-import { applyMappingOptions, columnsNamedIn, fieldNamed, type MappingOptions } from './mapping-options.ts';
+import {
+  applyMappingOptions,
+  columnNamed,
+  columnsNamedIn,
+  fieldNamed,
+  type MappingOptions,
+} from './mapping-options.ts';
 import { say } from './report.ts';
 import { allPages, type CommandEngine } from './with-engine.ts';
 
@@ -25,6 +31,7 @@ export interface SheetOptions extends MappingOptions, Partial<Pick<ImportChoices
   carerRow?: number[];
   encoding?: string;
   keep?: string[];
+  leavingColumn?: string;
   operation?: ImportChoices['operation'];
   matchOn?: Field;
 }
@@ -47,7 +54,7 @@ export async function readBytes(path: string): Promise<Uint8Array> {
 
 /** Opens a file as an import that is not kept, and applies the reading and mapping options. */
 export async function openSheet(engine: CommandEngine, path: string, options: SheetOptions): Promise<Import> {
-  const { id } = await engine.ask('imports.open', {
+  const { id, operation: usual } = await engine.ask('imports.open', {
     fileName: basename(path),
     bytes: await readBytes(path),
     password: FILE_PASSWORD,
@@ -55,7 +62,7 @@ export async function openSheet(engine: CommandEngine, path: string, options: Sh
     encoding: options.encoding,
   });
   const { headingRow, join, joinSheet, dateOrder = null, hiddenRows = null, struckRows = null } = options;
-  const { operation = 'create', matchOn = 'external_id', swappedDates, repeatedRows } = options;
+  const { operation = usual, matchOn = 'external_id', swappedDates, repeatedRows, leavingColumn } = options;
   if (!importChoicesSchema.shape.repeatedRows.safeParse(repeatedRows).success)
     refuse('invalid', '--repeated-rows takes first, last or latest:COLUMN.');
   if (matchOn !== 'external_id' && operation !== 'update')
@@ -81,6 +88,8 @@ export async function openSheet(engine: CommandEngine, path: string, options: Sh
       choices: {
         mapping: withFinder(applyMappingOptions(mapping, headings, options), matchOn),
         settledColumns: columnsNamedIn(options.map ?? [], headings).map(([column]) => column),
+        leavingColumn:
+          leavingColumn === '' ? null : leavingColumn ? columnNamed(leavingColumn, headings) : undefined,
       },
     });
   };

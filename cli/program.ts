@@ -83,6 +83,7 @@ function withReadingOptions(command: Command): Command {
     .addOption(
       choice('--name-order <order>', 'in a full name with no comma', ['first-name-first', 'surname-first']),
     )
+    .option('--leaving-column <COLUMN>', 'the column that says when a carer left; empty for none')
     .option('--keep <field>', 'send this field’s doubtful values as they are', collect)
     .option('--sheet <name>', 'the sheet to read; repeat it to read several as one table', collect)
     .option('--join <file>', 'take more columns from this file, by staff ID')
@@ -194,11 +195,11 @@ export function createProgram(): Command {
 
   withAccountOptions(withReadingOptions(command('import', 'import a spreadsheet')))
     .addOption(
-      choice('--operation <operation>', 'add carers, change them, or both', [
-        'create',
-        'update',
-        'upsert',
-      ]).default('create'),
+      choice(
+        '--operation <operation>',
+        'add carers (the default), change them, or both; a failed-rows file follows its run',
+        ['create', 'update', 'upsert'],
+      ),
     )
     .addOption(matchOn())
     .option(...match)
@@ -216,7 +217,6 @@ export function createProgram(): Command {
     .option(...sendHeld)
     .addOption(allow())
     .option('--set-existing', 'in an upsert, give --set values to existing carers too')
-    .option('--leaving-column <COLUMN>', 'the column that says when a carer left; empty for none')
     .option(...trustRoute)
     .option(...wholeRecords)
     .option('--failed-csv <path>', 'save the failed rows')

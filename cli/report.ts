@@ -55,6 +55,11 @@ export function reportFailure(error: unknown): void {
   process.exitCode = NOT_STARTED;
 }
 
+/** A time by this computer's clock, as `2027-01-31 09:00`. */
+export function localTime(iso: string): string {
+  return new Date(iso).toLocaleString('sv-SE', { dateStyle: 'short', timeStyle: 'short' });
+}
+
 export function columns(rows: string[][]): string[] {
   const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
   return rows.map((row) =>
@@ -69,7 +74,7 @@ const ALLOW_FEWER = 'To go ahead, add --allow fewer-records.';
 
 /** For the causes that an option or a variable of the command puts right. */
 export const TO_GO_AHEAD: Record<string, string | undefined> = {
-  tooManyChanges: 'To go ahead, add --allow-more-changes.',
+  tooManyChanges: 'With the command, add --allow-more-changes.',
   sourceShrank: ALLOW_FEWER,
   noRows: ALLOW_FEWER,
   needsPassword: 'The command takes the password in MUSTER_FILE_PASSWORD.',

@@ -1,9 +1,8 @@
-import { type Import, type ImportChoices, obstacle } from '../../core/contract/imports.ts';
+import { type ImportChoices, obstacle } from '../../core/contract/imports.ts';
 import { Refusal } from '../../core/contract/result.ts';
 import type { RunOptions } from '../../core/contract/runs.ts';
 import { type AccountOptions, chooseConnection } from '../choose-connection.ts';
 import { followRun } from '../follow-run.ts';
-import { columnNamed } from '../mapping-options.ts';
 import { applyMatches } from '../match-options.ts';
 import { openSheet, type SheetOptions } from '../open-sheet.ts';
 import { prepareResultPaths } from '../output-paths.ts';
@@ -13,16 +12,15 @@ import { reportWarnings } from '../warnings.ts';
 import type { CommandEngine } from '../with-engine.ts';
 
 interface ImportOptions
-  extends Omit<SheetOptions, 'operation'>,
+  extends SheetOptions,
     AccountOptions,
-    Pick<ImportChoices, 'operation' | 'resendAll' | 'sendHeld' | 'allow'>,
+    Pick<ImportChoices, 'resendAll' | 'sendHeld' | 'allow'>,
     Pick<RunOptions, 'maxErrors' | 'limit' | 'trustUpdateRoute' | 'wholeRecords'> {
   match?: string[];
   rate: number;
   dryRun?: boolean;
   showSensitive?: boolean;
   setExisting?: boolean;
-  leavingColumn?: string;
   failedCsv?: string;
   writtenCsv?: string;
 }
@@ -33,7 +31,9 @@ export async function importFile(engine: CommandEngine, file: string, options: I
   const { dryRun = false, rate, maxErrors, limit, trustUpdateRoute, failedCsv, writtenCsv } = options;
   if (!dryRun) prepareResultPaths(file, [failedCsv, writtenCsv]);
   const connectionId = await chooseConnection(engine, options);
-  await engine.ask('imports.choose', { id, choices: { ...choicesOf(opened, options), connectionId } });
+  const { resendAll, sendHeld, allow, setExisting } = options;
+  const mapping = opened.mapping.map((mapped) => (setExisting ? { ...mapped, forExisting: true } : mapped));
+  await engine.ask('imports.choose', { id, choices: { resendAll, sendHeld, allow, mapping, connectionId } });
   const problem = obstacle(await engine.askInTurn('imports.mapByValues', { id, requestsPerSecond: rate }));
   if (problem) throw new Refusal(problem);
 
@@ -60,17 +60,4 @@ export async function importFile(engine: CommandEngine, file: string, options: I
     writtenFile: place(writtenCsv),
   };
   await followRun(engine, () => engine.ask('imports.send', { id, options: runOptions }), { warnings });
-}
-
-function choicesOf({ mapping, columns }: Import, options: ImportOptions): Partial<ImportChoices> {
-  const { operation, resendAll, sendHeld, allow, setExisting, leavingColumn: leaving } = options;
-  const headings = columns.map(({ heading }) => heading);
-  return {
-    operation,
-    resendAll,
-    sendHeld,
-    allow,
-    mapping: mapping.map((mapped) => (setExisting ? { ...mapped, forExisting: true } : mapped)),
-    leavingColumn: leaving === undefined ? undefined : leaving === '' ? null : columnNamed(leaving, headings),
-  };
 }

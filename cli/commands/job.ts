@@ -10,7 +10,7 @@ import { FILE_PASSWORD, unlockJob } from '../environment-secrets.ts';
 import { notesOf } from '../follow-run.ts';
 import { onInterruption } from '../interruption.ts';
 import { readBytes } from '../open-sheet.ts';
-import { columns, print, say, TO_GO_AHEAD } from '../report.ts';
+import { columns, localTime, print, say, TO_GO_AHEAD } from '../report.ts';
 import type { CommandEngine } from '../with-engine.ts';
 
 type RunJobOptions = { allowMoreChanges?: boolean; allow?: (Allowance | 'fewer-records')[]; file?: string };
@@ -45,7 +45,7 @@ async function jobNamed(engine: CommandEngine, name: string): Promise<Job> {
 export async function listAttempts(engine: CommandEngine, name: string | undefined): Promise<void> {
   const jobId = name === undefined ? undefined : (await jobNamed(engine, name)).id;
   const { rows } = await engine.ask('jobs.attempts', { jobId, offset: 0, limit: 1000 });
-  const lines = rows.map((one) => [one.startedAt, one.jobName, one.status, describeAttempt(one)]);
+  const lines = rows.map((one) => [localTime(one.startedAt), one.jobName, one.status, describeAttempt(one)]);
   print(
     { attempts: rows },
     rows.length > 0 ? columns([['Started', 'Job', 'Status', 'Result'], ...lines]) : ['No job has run yet.'],

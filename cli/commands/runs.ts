@@ -1,7 +1,6 @@
-import { DateTime } from 'luxon';
 import type { Undoing } from '../../core/contract/runs.ts';
 import { describeCounts } from '../follow-run.ts';
-import { columns, print } from '../report.ts';
+import { columns, localTime, print } from '../report.ts';
 import { allPages, type CommandEngine } from '../with-engine.ts';
 
 const UNDO_WORDS: Record<Undoing['state'], string> = {
@@ -18,7 +17,7 @@ export async function listRuns(engine: CommandEngine, { json }: { json?: boolean
     ['Run', 'Started', 'Operation', 'File', 'Account', 'Status', 'Rows', 'By'],
     ...runs.map((run) => [
       run.id,
-      DateTime.fromISO(run.startedAt).toFormat('yyyy-MM-dd HH:mm'),
+      localTime(run.startedAt),
       run.operation,
       run.fileName,
       run.connection.name,

@@ -61,6 +61,7 @@ export function importHandlers(imports: Imports, services: ImportServices): Hand
     'imports.open': async ({ keep, encoding, isPasted, findsJob, jobId, ...file }) => {
       if (isPasted) file.fileName = await nameOfPaste(file);
       const opened = await openFile(file, keep, { isPasted, choices: { encoding } }, findsJob);
+      await opened.followFailedRun();
       if (findsJob) await findJob(opened, store, jobId);
       else if (isPasted && (await opened.view()).mappingProblems.length > 0)
         await borrowMapping(opened, store);

@@ -282,6 +282,14 @@ export class OpenImport {
     yield await this.draft.archivingRows();
   }
 
+  /** A failed-rows file begins with its run's operation, so that the rows of an update add nobody. */
+  async followFailedRun(): Promise<void> {
+    const { rows, runs } = this.#services.store;
+    const [first] = this.#target.failedRows.values();
+    const operation = runs.find(rows.withId(first?.id ?? '')?.runId ?? '')?.operation;
+    if (operation && operation !== 'undo') await this.choose({ operation });
+  }
+
   /** The failed rows that these are another try at, as they stand now. */
   retry(accountId: number): Retry | null {
     if (this.summary.fixes) return this.#rejected().retry;

@@ -149,13 +149,14 @@ export class AttemptSteps {
     return null;
   }
 
-  #check({ fileName, isCutShort, job }: Import, file: InputFile | null): void {
+  #check({ fileName, isCutShort, job, columns, leavingColumn }: Import, file: InputFile | null): void {
     if (file?.doubt) {
       this.why = { fileChoices: file.doubt.choices };
       refuse('file', file.doubt.message, 'inputDoubt');
     }
     if (isCutShort) refuse('file', `${fileName} stops in the middle of a row, so it may be incomplete.`);
-    const { goneSheets = [], gone = [], newColumns: [leavingDates] = [], doubt } = job ?? {};
+    const { goneSheets = [], gone = [], newColumns = [], doubt } = job ?? {};
+    const leavingDates = newColumns.find((heading) => heading === columns[leavingColumn ?? -1]?.heading);
     if (goneSheets[0]) refuse('mapping', `The file no longer has the sheet “${goneSheets[0]}”.`);
     if (gone.length > 0) {
       const columns = `${gone.length > 1 ? 'columns' : 'column'} ${listed(gone.map(({ heading }) => `“${heading}”`))}`;

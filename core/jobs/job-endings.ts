@@ -78,5 +78,9 @@ export function describeReading(view: Import): string[] {
       ? `${counted(count, `${how} row was`, `${how} rows were`)} ${answer === 'skip' ? 'skipped' : 'included'}.`
       : [],
   );
-  return [...answered, ...unreadSheets(view.sheets)];
+  const unsent = (view.job?.newColumns ?? []).map(
+    (heading) =>
+      `The new column “${heading}” is not being sent. To send it, press “See its rows”, then “Save to the job…”.`,
+  );
+  return [...answered, ...unsent, ...unreadSheets(view.sheets)];
 }

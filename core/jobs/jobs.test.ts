@@ -26,7 +26,8 @@ test('a job saved from a run follows its columns when they move, and never sends
     from,
     input: await chosen('file', saveFile('staff.csv', rows)),
   });
-  expect(await run(job)).toMatchObject({ status: 'finished', summary: '1 added and 1 changed.' });
+  const summary = expect.stringMatching(/^1 added and 1 changed\. The new column “town” is not being sent\./);
+  expect(await run(job)).toMatchObject({ status: 'finished', summary });
   expect(JSON.stringify(oneTouch.requests)).not.toContain('Addedtown');
   expect(oneTouch.takeWrites().sort()).toEqual(['T002', 'T003']);
   expect(oneTouch.valuesOf('T002').phone_mobile).toBe(NEW_MOBILE);

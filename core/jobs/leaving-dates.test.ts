@@ -245,3 +245,67 @@ test('the leaving date in a row about somebody else never reaches the carer who 
   await runWith(staff(stranger));
   expect([statusOf(1), await todo()]).toEqual([ACTIVE, []]);
 });
+
+test('an unreadable leaving date beside a working status is on the to-do list, until it is corrected', async () => {
+  const { runWith, call, todo, statusOf } = await startWithJob({ archivesLeaversAs: LEFT });
+  for (const _ of [1, 2]) await runWith(staff(row(1, 'Active', 'end of Feb')));
+  expect([await call('todo.list', {}), statusOf(1)]).toMatchObject([
+    [{ kind: 'possibleLeaver', externalId: 'T001', message: expect.stringContaining('cannot be read') }],
+    ACTIVE,
+  ]);
+  await runWith(staff(row(1, 'Active', '30/04/2026')));
+  expect(await todo()).toEqual([]);
+});
+
+const unranked = (n: number, more = {}) => ({
+  ...madeUpCarer(n),
+  date_start: '01/06/2020',
+  'Leaving date': '',
+  ...more,
+});
+const LEAVES = { 'Leaving date': '20/02/2026' };
+
+test.each([
+  ['her leaving date is removed', {}, ['held T001']],
+  [
+    'she has a new start date beside her old leaving date',
+    { ...LEAVES, date_start: '02/03/2026' },
+    ['held T001'],
+  ],
+  ['her row stays as it was', LEAVES, []],
+  ['her row gets a forwarding address', { ...LEAVES, town: 'Newtown' }, []],
+  ['her old start date is corrected', { ...LEAVES, date_start: '08/06/2020' }, []],
+])(
+  'with no statuses in the file, an archived leaver is asked about or not when %s',
+  async (_, now, items) => {
+    const week = (first = {}) => [unranked(1, first), unranked(2), unranked(3), unranked(4)];
+    const { runWith, todo, statusOf } = await startWithJob({ archivesLeaversAs: LEFT }, week());
+    await runWith(week(LEAVES));
+    for (const _ of [1, 2]) {
+      await runWith(week(now));
+      expect([await todo(), statusOf(1)]).toEqual([items, LEFT]);
+    }
+  },
+);
+
+test('a carer who was archived by hand is asked about when she has a new start date, and a yes brings her back', async () => {
+  const { runWith, oneTouch, call, statusOf, todo } = await startWithJob(
+    {},
+    [1, 2, 3].map((n) => unranked(n)),
+  );
+  oneTouch.edit('T001', { status: LEFT });
+  const rows = [unranked(1, { date_start: '02/03/2026' }), unranked(2), unranked(3)];
+  const { runId: id } = await runWith(rows);
+  expect((await call('todo.list', {}))[0].message).toContain('the sheet lists them as working again');
+  await call('runs.decide', { id, rows: [2], decision: 'send' });
+  await call('runs.wait', { id: (await call('runs.resume', { id })).id });
+  expect([(await runWith(rows)).status, statusOf(1), await todo()]).toEqual(['finished', ACTIVE, []]);
+});
+
+test('a leaver who is called active again beside her old leaving date stays archived, and the run says so', async () => {
+  const { runWith, call, statusOf } = await startWithJob();
+  await runWith(staff(row(1, 'Left', '20/02/2026')));
+  const { runId: id } = await runWith(staff(row(1, 'Active', '20/02/2026')));
+  const { rows } = await call('runs.rows', { id, isNoted: true, offset: 0, limit: 9 });
+  expect([statusOf(1), rows[0].notes]).toEqual([LEFT, [expect.stringContaining('so they stay archived')]]);
+});

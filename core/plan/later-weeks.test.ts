@@ -451,3 +451,33 @@ describe('a question about many rows that nobody has answered', () => {
     expect((await upsert([ada, bram, moved])).counts).toMatchObject({ held: 0, updated: 1 });
   });
 });
+
+test.each([
+  ['a mobile', (carer) => ({ carer, typed: { phone_mobile: EDITED } }), { phone_mobile: EDITED }],
+  ['an archiving', (carer) => ({ carers: [carer], field: 'status', to: 54 }), { status: 54 }],
+])(
+  '%s that was chosen on a screen is kept when an import with no job repeats the old value',
+  async (_, change, kept) => {
+    const { upsert, call, send, connectionId, oneTouch, rowsOf } = await start();
+    const row = { ...BRAM, status: 'Active' };
+    const [{ carer }] = await rowsOf(await upsert([row]));
+    await send((await call('carers.change', { connectionId, ...change(carer) })).id);
+    for (const _ of [1, 2]) expect(await upsert([row])).toMatchObject({ counts: { unchanged: 1 }, noted: 1 });
+    expect(oneTouch.valuesOf('T001')).toMatchObject(kept);
+  },
+);
+
+test('a run that is carried on adds nobody whom a later file of the same list has dropped', async () => {
+  const { upsert, importRows, resume, todo, oneTouch } = await start();
+  const [starter, ...staff] = madeUpCarers(5);
+  await upsert(staff);
+  const changed = staff.with(0, { ...staff[0], phone_mobile: NEW });
+  const stopped = await importRows([...changed, starter], { operation: 'upsert', limit: 1 });
+  expect([stopped.counts.notSent, await todo()]).toEqual([1, ['unsent carers.csv']]);
+  await upsert(changed);
+  expect(await todo()).toEqual([]);
+  expect([(await resume(stopped)).status, oneTouch.valuesOf(starter.external_id)]).toEqual([
+    'finished',
+    undefined,
+  ]);
+});

@@ -18,6 +18,8 @@ export interface Mentions {
   isOutOfDate: boolean;
   /** Each carer whom a row's staff ID leads to, with the row's leaving date if it has one. */
   identified: Map<number, string | null>;
+  /** The carers whose leaving date cannot be read. */
+  unreadable: Set<number>;
   /** The carers whose rows all fail the job's filter. */
   filteredOut: Set<number>;
   /** The carers whose rows were passed over as leavers', such as for having No under "Active". */
@@ -39,13 +41,15 @@ export function leavingOf(carer: PresentCarer, mentions: Mentions, lists: Accoun
   const hasDroppedOut = isListed
     ? filteredOut.has(key) && jobs.at(-1) === jobId
     : before !== null || ((isCompleteList || mentions.passedOver.has(key)) && jobs.includes(jobId));
-  const now = on || hasDroppedOut ? { on } : null;
+  const isUnreadable =
+    !on && !hasDroppedOut && (hasDates ? mentions.unreadable.has(key) : before?.isUnreadable);
+  const now: Leaving | null = isUnreadable ? { on, isUnreadable } : on || hasDroppedOut ? { on } : null;
   const isNewDate = on !== null && on > (leavings?.[jobId]?.on ?? '');
   if (mentions.isOutOfDate && now && on !== before?.on && !isNewDate) return before;
   // A leaver who is back in the input is asked about, so their leaving is remembered for as long as they are archived.
   const due = [now, before].find((one) => one && isDueOn(today, one));
-  if (due && isArchivedCarer(carer, lists)) return { on: due.on, settled: 'archived' };
-  return now && before?.on === on ? before : now;
+  if (due && isArchivedCarer(carer, lists)) return { ...due, settled: 'archived' };
+  return now && before?.on === on && before.isUnreadable === now.isUnreadable ? before : now;
 }
 
 /** The carers whose leaving is due, and who are not archived yet. Those with a leaving date come first. */
@@ -56,7 +60,11 @@ export function findLeavers(
   lists: AccountLists,
 ): Leaver[] {
   const leavers = leavings.flatMap(([carer, leaving]): Leaver | [] =>
-    leaving && isDueOn(today, leaving) && leaving.settled !== 'dismissed' && !isArchivedCarer(carer, lists)
+    leaving &&
+    !leaving.isUnreadable &&
+    isDueOn(today, leaving) &&
+    leaving.settled !== 'dismissed' &&
+    !isArchivedCarer(carer, lists)
       ? {
           ...knownCarer(carer, DESCRIBED_BY, lists),
           externalId: externalIdOf(carer) || null,

@@ -8,6 +8,7 @@ import { hasArchivedStatus, readable } from '../register/people/shown-carer.ts';
 import type { FieldChange } from './changes.ts';
 import { UNREADABLE_DATE } from './holds.ts';
 import type { PlanContext, PlannedRow } from './planner.ts';
+import { isHalfBack, seemsToBeBack } from './returning.ts';
 
 const ADDRESS_PARTS: Field[] = ['address', 'town', 'county', 'postcode'];
 
@@ -44,6 +45,10 @@ export function notesOn(row: PlannedRow, changes: FieldChange[], carer: PresentC
   )
     notes.push(
       'Their leaving date cannot be read, so Muster does not know whether they have left. Correct it in the sheet.',
+    );
+  if (isHalfBack(row, carer, context) && !seemsToBeBack(row, carer, context))
+    notes.push(
+      'The sheet gives them a working status again, but still has their leaving date, so they stay archived. If they have come back, remove that date.',
     );
   const notice = noticeNote(row, carer, lists);
   return notice ? [...notes, notice] : notes;

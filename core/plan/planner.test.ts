@@ -244,3 +244,17 @@ test('a leaver’s row does not give way to somebody else’s row that has their
   ];
   expect([...rivalsAmong(rows, PRACTICE_LISTS)]).toEqual([[2, { row: 3, isNewer: false }]]);
 });
+
+test('a starter who is given a linked carer’s own staff ID is asked about, and does not stop that carer’s row', () => {
+  const { planner, matcher } = planning([registered(1, ELIZABETH)], { links: [linkOf('1002', 1)] });
+  const starter = { external_id: '1020', firstname: 'Nessa', lastname: 'Madeup', ...ANOTHERS };
+  const rivalsOf = (other) =>
+    planner.rivals(
+      [{ ...ELIZABETH, external_id: '1002' }, other].map((values, number) => ({
+        number,
+        values,
+        match: matcher.find(values),
+      })),
+    );
+  expect([rivalsOf(starter).size, rivalsOf(ELIZABETH).size]).toEqual([0, 2]);
+});

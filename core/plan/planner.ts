@@ -3,7 +3,7 @@ import { type ByField, type CarerValues, type Field, REQUIRED_FIELDS } from '../
 import type { RowIssue } from '../contract/mapping.ts';
 import { type Hold, isWaiting, keepsField, type RowPlan } from '../contract/plan.ts';
 import type { Operation } from '../contract/runs.ts';
-import { detailsIn, detailsOf, type PresentCarer } from '../register/people/carer.ts';
+import { detailsIn, detailsOf, isArchivedByUndo, type PresentCarer } from '../register/people/carer.ts';
 import type { Match } from '../register/people/matcher.ts';
 import { isLikely, isSomebodyElse } from '../register/people/matching/evidence.ts';
 import { meansTheSame } from '../register/people/meaning.ts';
@@ -24,8 +24,9 @@ import { applyGuards, surveySheet } from './guards/index.ts';
 import { type HoldContext, Holds } from './holds.ts';
 import { notesOn, noticeNote } from './notes.ts';
 import * as problems from './problems.ts';
-import { isAlreadyInOneTouch, linkOf, listsUndoneStarter, proposeCreate, proposeUpdate } from './proposal.ts';
-import type { Rival } from './rival-rows.ts';
+import { isAlreadyInOneTouch, linkOf, proposeCreate, proposeUpdate } from './proposal.ts';
+import { seemsToBeBack } from './returning.ts';
+import { type Rival, rivalsAmong } from './rival-rows.ts';
 
 /** More look-alikes than this would not fit side by side. Any other carer can be searched for. */
 const MOST_CANDIDATES = 5;
@@ -37,6 +38,8 @@ export interface PlannedRow extends Omit<Proposal, 'carer' | 'changes'> {
   newOnly?: Field[];
   /** The sheet's leaving date, if it is today or later. */
   leavesOn?: string;
+  /** The sheet has a column of leaving dates, so a row with none says that its carer stays. */
+  hasLeavingColumn?: true;
   twin?: Twin;
 }
 
@@ -112,9 +115,8 @@ export class Planner {
     if (carer && operation === 'create' && !linkOf(row, this.#context)?.isUnused) {
       const isTheirs = isLikely(weighCarer(detailsIn(values), carer.record));
       if (!isTheirs) return problem(problems.somebodyElses(), carer);
-      return problem(
-        listsUndoneStarter(row, carer, this.#context) ? problems.UNDONE : problems.ALREADY_THERE,
-      );
+      const isUndone = isArchivedByUndo(carer, lists) && seemsToBeBack(row, carer, this.#context);
+      return problem(isUndone ? problems.UNDONE : problems.ALREADY_THERE);
     }
     if (carer && externalIdOf(carer) === '' && !this.#context.mayUpdateById)
       return this.planByHand(row, carer);
@@ -125,6 +127,18 @@ export class Planner {
     const isThere = (id: string) => matcher.people.knownAs(id).some((one) => matcher.isStillThere(one));
     const similar = matcher.people.similarIds(String(values.external_id)).find(isThere);
     return problem(similar ? problems.likeId(similar) : problems.NOT_THERE);
+  }
+
+  /** A row that may be about somebody else is held for that, so it keeps no other row from its carer. */
+  rivals(rows: (PlannedRow & { number: number })[]): Map<number, Rival> {
+    const { matcher, lists, sendHeld } = this.#context;
+    const isTheirs = ({ match, values }: PlannedRow) => {
+      const carer = matcher.carerOf(match);
+      const holds =
+        carer && new Holds(values, this.#context).identity(carer, detailsIn(values), 'link', undefined);
+      return sendHeld || holds?.every(({ decision }) => decision === 'send');
+    };
+    return rivalsAmong(rows.filter(isTheirs), lists);
   }
 
   /** Looks across rows for what none of them shows alone. Each row's doubts are given back to `plan` with it. */

@@ -191,3 +191,20 @@ test('a staff ID that is mistyped as another carer’s is not remembered as a co
   const next = await importRows([madeUpCarer(1), madeUpCarer(2, RIGHT)], UPSERT);
   expect(next.counts).toMatchObject({ unchanged: 1, created: 1, failed: 0 });
 });
+
+test.each([
+  ['update', { updated: 1, created: 0, failed: 1 }],
+  ['upsert', { updated: 1, created: 1, failed: 0 }],
+])(
+  'a corrected file of an %s is sent in the same way, unless a person says otherwise',
+  async (operation, counts) => {
+    const { oneTouch, correctFailedFile, importRows, open, send } = await startTestEngine();
+    oneTouch.has([madeUpCarer(1)]);
+    const run = await importRows(
+      [1, 2].map((n) => madeUpCarer(n, WRONG)),
+      { operation, maxErrors: -1 },
+    );
+    const { id } = await open(await correctFailedFile(run, [RIGHT, RIGHT]));
+    expect((await send(id, { maxErrors: -1 })).counts).toMatchObject(counts);
+  },
+);

@@ -1,9 +1,11 @@
 // Whether a row that is still open has been made needless by a later import.
 import { type CarerValues, type Field, type FieldValue, fieldEntries } from '../contract/fields.ts';
+import { asksWho } from '../contract/plan.ts';
 import { asShown, hasValue } from '../register/people/shown-carer.ts';
 import type { RunSetup, StoredRun } from '../store/run-store.ts';
 import type { Store } from '../store/store.ts';
 import { isOpen, type NewRow, type StoredRow } from '../store/stored-row.ts';
+import { groupBy, memoized } from '../system/collections.ts';
 
 /**
  * Whether a later run's input takes the place of an earlier run's, so that it can take back what the earlier one was to
@@ -63,6 +65,31 @@ export function closes(
   return isCovered && (isNextFile(earlierSetup, setup) || fieldEntries(earlier.values).every(isDealtWith));
 }
 
+/** Two short files of starters or changes can have a carer or two in common by chance. */
+const FEWEST_SHARED = 3;
+
+/**
+ * The rows that have gone from their list: a later file has most of the same people, but not that row's.
+ * A file of only one week's starters or changes has other people, so it ends nothing.
+ */
+export function droppedFromList(rows: StoredRow[], store: Store): StoredRow[] {
+  const peopleIn = memoized((runId: string) => new Set(store.rows.carerKeys(runId)));
+  return [...groupBy(rows, ({ firstRunId }) => firstRunId)].flatMap(([runId, own]) => {
+    const run = store.runs.find(runId);
+    // A row that was held under a wrong staff ID counts as the carer whom it resembles.
+    const resembles = new Map(own.map((row) => [row.carerKey, row.holds.find(asksWho)?.carer?.key]));
+    const isSameList = memoized((laterId: string) => {
+      const later = peopleIn(laterId);
+      const shared = [...peopleIn(runId)].filter(
+        (key) => later.has(key) || later.has(resembles.get(key) ?? key),
+      );
+      return shared.length >= FEWEST_SHARED && shared.length * 2 > peopleIn(runId).size;
+    });
+    const laterIds = run ? store.runs.laterOfSameInput(run) : [];
+    return own.filter((row) => laterIds.some((id) => !peopleIn(id).has(row.carerKey) && isSameList(id)));
+  });
+}
+
 /**
  * The unsent rows of a run that are still worth sending. The others stay open, but later runs have been given their
  * carers' details, so the to-do list does not count them.
@@ -72,7 +99,9 @@ export function notOvertaken(rows: StoredRow[], run: StoredRun, store: Store): S
   if (!store.runs.hasLater(run)) return rows;
   // Any later file takes the place of a file that had no job.
   const hasNextFile = isNextFile(setup, {}) || store.runs.laterOfSameInput(run).length > 0;
+  const dropped = new Set(droppedFromList(rows, store));
   return rows.filter((row) => {
+    if (dropped.has(row) && row.match?.kind === 'new' && !row.intent) return false;
     const { fields } = store.register.get(row.carerKey);
     const hasNewer = ([field]: [Field, FieldValue]) => {
       const { agreed, agreedSequence = 0, sent } = fields[field] ?? {};

@@ -42,7 +42,8 @@ export type RunLog = ReturnType<typeof runLog>;
 export function runLog(run: NewRun, user: string, services: WriterServices) {
   const { store, clock } = services;
   const { rows, runs, register, links } = store;
-  const { lists, layout, input, sinceSequence } = run.setup;
+  const { lists, layout, sinceSequence, isPicked } = run.setup;
+  const input: Input = { ...run.setup.input, isByHand: isPicked };
   /** Read afresh, since the row's person may have been joined to another. Nothing is erased while a run goes. */
   const rowAt = (place: RowPlace) => rows.at(place) as StoredRow;
   const withOpenRows = rows.withOpenRows(run.accountId, run.sequence);
@@ -173,7 +174,7 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
       const cell = { input: inputOf(row, field), text: textOf(row, field), wasSent };
       followInput(field, correction, { ...cell, layout: setup.layout, firstRunId, startedAt });
     }
-    const blanks = row.facts?.blanks?.filter((field) => isTakenBack(carer, field, input ?? {})) ?? [];
+    const blanks = row.facts?.blanks?.filter((field) => isTakenBack(carer, field, input)) ?? [];
     return recordBlanks(carer, row.values, blanks, layout) || corrections.length > 0;
   }
 
@@ -224,7 +225,8 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
     const isOwnRow = values.external_id === row.values.external_id;
     return {
       values,
-      input: row.kind !== 'input' ? {} : isOwnRow ? (input ?? {}) : inputFor(input, row.values, carer),
+      input:
+        row.kind !== 'input' ? { isByHand: true } : isOwnRow ? input : inputFor(input, row.values, carer),
       lists,
       replaced: row.replaced ?? {},
       undone: row.facts.undoes?.wrote,

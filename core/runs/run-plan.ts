@@ -9,7 +9,7 @@ import { detailsIn, idsOf } from '../register/people/carer.ts';
 import { Matcher } from '../register/people/matcher.ts';
 import type { StoredRun } from '../store/run-store.ts';
 import type { WriterServices } from './active-run.ts';
-import { openRowOfNextFile } from './later-work.ts';
+import { droppedFromList, openRowOfNextFile } from './later-work.ts';
 import type { Meter } from './meter.ts';
 import type { RunLog } from './run-log.ts';
 import type { StopRules } from './stop-rules.ts';
@@ -75,7 +75,9 @@ export async function planRun(session: RunSession): Promise<RunPlan | null> {
       matcher,
       ownCreations: store.rows.creations(run.id),
     });
-    const surveyed = survey(store.rows.unsent(run.id), planner, matcher, run.setup.lists);
+    const unsent = store.rows.unsent(run.id);
+    const dropped = hasLater ? droppedFromList(unsent, store) : [];
+    const surveyed = survey(unsent, planner, matcher, new Set(dropped.map(({ number }) => number)));
     return { ...surveyed, planner, matcher, reading };
   }
 

@@ -1,7 +1,6 @@
 import { PRACTICE_CONNECTION_ID } from '../contract/connections.ts';
 import { FIELD_NAMES } from '../contract/fields.ts';
 import { OUTCOMES, type Progress, type Run, type Stop, type Undoing } from '../contract/runs.ts';
-import { counted } from '../contract/words.ts';
 import { reverse } from '../plan/undo.ts';
 import { asPresent, type Carer, describeCarer } from '../register/people/carer.ts';
 import { dayOf, describeLeftOn, dueLeaving } from '../register/people/leavings.ts';
@@ -42,9 +41,7 @@ export function runView(
   const stops = isRunning ? [] : parts.flatMap((part) => stopOf(part) ?? []);
   let stop = stops.findLast(({ code }) => code !== 'asked') ?? stops.at(-1) ?? null;
   if (stop?.code === 'maxErrors' && failures.toFix + failures.toRetry === 0 && !undoes) {
-    const rest = counted(counts.notSent, 'row is', 'rows are');
-    const message = `The failed rows that stopped this run have since been fixed or left out. ${rest} still to send.`;
-    stop = { ...stop, message };
+    stop = { ...stop, message: 'The failed rows that stopped this run have since been fixed or left out.' };
   }
   const login = loginFor(run, { store, connections });
   const undone = undoes ? store.runs.find(undoes) : undefined;

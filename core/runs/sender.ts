@@ -199,7 +199,7 @@ async function sendTasks(session: RunSession, plan: RunPlan, isListProof: boolea
   if (stopRules.stop) return;
   if (leftInDoubt) stopRules.stopWith(UNAVAILABLE);
   else if (tasks.size > 0) {
-    const message = `Stopped after ${counted(run.setup.limit ?? limit, 'row')}, as asked. Carry on to send the rest.`;
+    const message = `Stopped after ${counted(run.setup.limit ?? limit, 'row')}, as asked.`;
     stopRules.stopWith({ code: 'limit', message });
   }
 }

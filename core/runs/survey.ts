@@ -3,7 +3,6 @@ import { LEFT_BECAUSE, type LeftField } from '../contract/history.ts';
 import { isOnlyListed, isWaiting, notesIn } from '../contract/plan.ts';
 import { type Action, isSkipped, type Plan, type PlannedRow, type Planner } from '../plan/planner.ts';
 import { MATCH_CHANGED } from '../plan/problems.ts';
-import { rivalsAmong } from '../plan/rival-rows.ts';
 import { reverse } from '../plan/undo.ts';
 import { detailsIn, type PresentCarer } from '../register/people/carer.ts';
 import type { Matcher } from '../register/people/matcher.ts';
@@ -38,8 +37,18 @@ export interface Survey {
   doubted: StoredRow[];
 }
 
-/** Sorts the rows that are still to send, given who is in the account now. */
-export function survey(unsent: StoredRow[], planner: Planner, matcher: Matcher, lists: AccountLists): Survey {
+const DROPPED: Settlement = {
+  outcome: 'unchanged',
+  message: 'Not added, because a later file of the same list no longer has this person.',
+};
+
+/** Sorts the rows that are still to send, given who is in the account now. `dropped` are the rows that a later file lacks. */
+export function survey(
+  unsent: StoredRow[],
+  planner: Planner,
+  matcher: Matcher,
+  dropped: Set<number>,
+): Survey {
   const { tasks, settled, doubted }: Survey = { tasks: [], settled: [], doubted: [] };
   // A row in doubt carries on with what it had begun, since the list may now show its own effect.
   const isAimed = ({ intent, kind }: StoredRow) => intent !== null || kind !== 'input';
@@ -49,7 +58,7 @@ export function survey(unsent: StoredRow[], planner: Planner, matcher: Matcher, 
   const inputs = rows.flatMap((row) =>
     row.kind === 'input' ? { ...plannedRow(row), number: row.number } : [],
   );
-  const rivals = rivalsAmong(inputs, lists);
+  const rivals = planner.rivals(inputs);
   // The import has looked across the whole sheet, of which a run has only a part. It may not have known every value.
   const hadUnknowns = unsent.some(
     ({ match, facts }) => !match || Object.values(facts.planned ?? {}).includes(null),
@@ -73,6 +82,10 @@ export function survey(unsent: StoredRow[], planner: Planner, matcher: Matcher, 
     const plan = planner.plan(plannedRow(row), rivals.get(row.number));
     if (plan.kind === 'problem' || plan.kind === 'held' || plan.kind === 'unchanged') {
       settled.push([row, withheld(plan)]);
+      continue;
+    }
+    if (plan.kind === 'new' && dropped.has(row.number)) {
+      settled.push([row, DROPPED]);
       continue;
     }
     tasks.push({

@@ -18,6 +18,8 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   lists: AccountLists;
   /** Where to write the result files. */
   resultPaths: Run['files'];
+  /** By path, a hash of each result file as it was last written. This is the one part that changes. */
+  resultDigests?: Record<string, string>;
   /** How the sheet was read, so that its rejected rows are read alike. */
   dateOrder: DateOrder;
   sendAs: ByField<'id' | 'name'>;

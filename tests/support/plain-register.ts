@@ -84,5 +84,5 @@ export function planning(
     const doubts = planner.survey(rows);
     return rows.map((row) => planner.plan({ ...row, doubts: doubts.get(row.number) }));
   };
-  return { matcher, plan, planSheet };
+  return { matcher, planner, plan, planSheet };
 }

@@ -75,7 +75,7 @@ function followJob(files: DraftFiles, job: FollowedJob, isUnattended: boolean) {
   const gone = [...new Set([...lost, ...filtersGone(recipe, headings)])];
   const inUse = ({ mapping, leavingColumn }: Pick<Choices, 'mapping' | 'leavingColumn'>) =>
     columnsIn(mapping).concat(leavingColumn ?? []);
-  const newColumns = new Set(inUse(read).filter((column) => !inUse(own).includes(column)));
+  const newColumns = new Set(inUse(first).filter((column) => !inUse(own).includes(column)));
   const departures: Departures = {
     ...(gone.length > 0 ? successorsOf(gone, recipe, source.table) : { gone: [] }),
     goneSheets,

@@ -7,6 +7,7 @@ import { findLeavers, leavingOf, type Mentions } from '../../plan/leavers.ts';
 import { archives } from '../../plan/plan-summary.ts';
 import type { Leaving, PresentCarer } from '../../register/people/carer.ts';
 import { standingLeaving } from '../../register/people/leavings.ts';
+import { hasArchivedStatus } from '../../register/people/shown-carer.ts';
 import type { CheckedRows } from './checked-rows.ts';
 import { inputOf, isCutShort, jobIdOf } from './draft-state.ts';
 import { conditionsTest } from './row-conditions.ts';
@@ -53,6 +54,14 @@ function leavingsIn(rows: CheckedRows): [PresentCarer, Leaving | null][] {
       isSteady && isCompleteList && !isCutShort(state.input) && reading?.carers.showsExternalIds === true,
     isOutOfDate: inputOf(state).wasSentBefore || rows.doubtsAnyRow('outOfDate'),
     identified,
+    // A row that gives an archived status too is held, which brings it to a person already.
+    unreadable: new Set(
+      lines.flatMap(({ row, carer, checked }) =>
+        carer && preview.leavingDateIn(row) === UNREADABLE_DATE && !hasArchivedStatus(checked.values, lists)
+          ? carer.record.key
+          : [],
+      ),
+    ),
     filteredOut: new Set(
       excluded
         .flatMap((row) => (isSteady && !passes(row) ? keysIn(row) : []))

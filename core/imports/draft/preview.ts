@@ -10,7 +10,7 @@ import type { Doubt } from '../../plan/guards/guard.ts';
 import { UNREADABLE_DATE } from '../../plan/holds.ts';
 import { noAction, type Plan, type PlannedRow, Planner } from '../../plan/planner.ts';
 import { ALREADY_THERE } from '../../plan/problems.ts';
-import { type Rival, rivalsAmong } from '../../plan/rival-rows.ts';
+import type { Rival } from '../../plan/rival-rows.ts';
 import { detailsIn, type PresentCarer } from '../../register/people/carer.ts';
 import { isLikely } from '../../register/people/matching/evidence.ts';
 import { weighCarer } from '../../register/people/people.ts';
@@ -99,6 +99,7 @@ export class Preview {
       line.edited.includes(field) || (earlier?.facts.typed?.includes(field) && !isChanged(field));
     return {
       ...facts,
+      hasLeavingColumn: choices.leavingColumn !== null || earlier?.facts.hasLeavingColumn,
       typed: fieldsWhere(({ field }) => choices.picked || isTyped(field)),
       shaped: fieldsWhere(({ field, tidy }) => tidy?.length || line.carried?.corrections[field]),
       accepted: fieldsWhere(({ field }) => line.isKeptAsItIs(field)),
@@ -129,7 +130,7 @@ export class Preview {
       if (leftOut || match?.kind !== 'carer' || !linked.has(match.key)) return [];
       return { match, number, values: checked.values, ...this.#leavingOf(line) };
     });
-    return rivalsAmong(rows, this.state.account.lists);
+    return this.#planner?.rivals(rows) ?? new Map();
   }
 
   /** Whether a person has said that two rows which look alike are one carer, or that they are two people. */

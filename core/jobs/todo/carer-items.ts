@@ -1,5 +1,5 @@
 import { type AccountLists, FIELD_NAMES, FIELDS, type Field } from '../../contract/fields.ts';
-import { asksWho, isWaiting } from '../../contract/plan.ts';
+import { asksWho, isWaiting, keepsField } from '../../contract/plan.ts';
 import type { TodoItem, TodoKind } from '../../contract/todo.ts';
 import { inSentence } from '../../input/checks/wording.ts';
 import { quote } from '../../plan/guards/guard.ts';
@@ -21,13 +21,9 @@ import { describeLeftOn, dueLeaving } from '../../register/people/leavings.ts';
 import { asShown, hasValue } from '../../register/people/shown-carer.ts';
 import { whereabouts } from '../../register/people/sightings.ts';
 import { describeNotAccepted } from '../../runs/confirmer.ts';
+import { droppedFromList } from '../../runs/later-work.ts';
 import type { Store } from '../../store/store.ts';
-import type { StoredRow } from '../../store/stored-row.ts';
-import { groupBy, memoized } from '../../system/collections.ts';
 import { todoItem } from './item.ts';
-
-/** Two short files of starters or changes can have a carer or two in common by chance. */
-const FEWEST_SHARED = 3;
 
 /** What is known of an account, and the login through which to act on it. */
 interface TodoAccount {
@@ -43,33 +39,14 @@ function about(carer: Carer, { connectionId }: TodoAccount) {
   return { name: fullName(identity), carer: carer.key, externalId: identity.external_id ?? '', connectionId };
 }
 
-/**
- * Leaves out each row that has gone from its list: a later file has most of the same people, but not that row's.
- * A file of only one week's starters or changes has other people, so it ends nothing.
- */
-function stillListed(rows: StoredRow[], store: Store): StoredRow[] {
-  const peopleIn = memoized((runId: string) => new Set(store.rows.carerKeys(runId)));
-  return [...groupBy(rows, ({ firstRunId }) => firstRunId)].flatMap(([runId, own]) => {
-    const run = store.runs.find(runId);
-    // A row that was held under a wrong staff ID counts as the carer whom it resembles.
-    const resembles = new Map(own.map((row) => [row.carerKey, row.holds.find(asksWho)?.carer?.key]));
-    const isSameList = memoized((laterId: string) => {
-      const later = peopleIn(laterId);
-      const shared = [...peopleIn(runId)].filter(
-        (key) => later.has(key) || later.has(resembles.get(key) ?? key),
-      );
-      return shared.length >= FEWEST_SHARED && shared.length * 2 > peopleIn(runId).size;
-    });
-    const laterIds = run ? store.runs.laterOfSameInput(run) : [];
-    return own.filter((row) => !laterIds.some((id) => !peopleIn(id).has(row.carerKey) && isSameList(id)));
-  });
-}
-
 /** One item for each person whose latest row was held or failed, however many runs met the problem. */
 export function rowItems(account: TodoAccount, store: Store): TodoItem[] {
   const decisions = store.decisions.of(account.id);
   const linked = new Set(store.links.of(account.id).map(({ staffId }) => staffId));
-  return stillListed(store.rows.keptBack(account.id), store).flatMap((row) => {
+  const keptBack = store.rows.keptBack(account.id);
+  const dropped = new Set(droppedFromList(keptBack, store));
+  return keptBack.flatMap((row) => {
+    if (dropped.has(row)) return [];
     const { externalId, carerKey: carer, firstRunId: runId } = row;
     const who = {
       name: row.name || `Row ${row.firstRunNumber}`,
@@ -102,13 +79,10 @@ export function rowItems(account: TodoAccount, store: Store): TodoItem[] {
         account.lists,
       );
     const waiting = holds.filter(isWaiting);
-    if (
-      waiting.length > 0 &&
-      waiting.every(({ kind, fields }) => kind === 'disputed' && fields.every(isInOneTouch))
-    )
+    if (waiting.length > 0 && waiting.every((hold) => keepsField(hold) && hold.fields.every(isInOneTouch)))
       return item(
         'held',
-        'Two jobs disagreed about this carer. OneTouch now has this row’s value, so send the row again.',
+        'OneTouch now has the value that this row was held for. Send the row again, for any other changes.',
       );
     const isAnswered =
       holds.length > 0 &&
@@ -126,12 +100,13 @@ export function leaverItems(account: TodoAccount, store: Store): TodoItem[] {
   return store.register.leaving(account.id).flatMap((carer) => {
     const leaving = dueLeaving(carer, account.today, account.lists);
     const job = leaving && account.jobNames[leaving.jobId];
-    if (!leaving || !(leaving.on || job)) return [];
+    if (!leaving || !(leaving.on || job || leaving.isUnreadable)) return [];
+    const why = leaving.isUnreadable
+      ? `Their leaving date in ${job ?? 'the last import'} cannot be read`
+      : `They are no longer among the rows that ${job} imports`;
     return todoItem(leaving.on ? 'leaver' : 'possibleLeaver', [carer.key, leaving.on], {
       ...about(carer, account),
-      message: leaving.on
-        ? describeLeftOn(leaving.on)
-        : `They are no longer among the rows that ${job} imports. If they have left, archive them.`,
+      message: leaving.on ? describeLeftOn(leaving.on) : `${why}. If they have left, archive them.`,
       isDismissed: leaving.settled === 'dismissed',
     });
   });

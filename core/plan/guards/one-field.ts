@@ -97,13 +97,13 @@ export const undated: Guard = {
 
 export const returning: Guard = {
   kind: 'returning',
-  check: eachChange(
-    ({ verdict }, { from, to }, { carer }, { lists }) =>
-      verdict === 'return' &&
-      (carer && isArchivedByUndo(carer, lists)
-        ? 'This carer was archived when an earlier import was undone, but this sheet lists them again.'
-        : `Their status is ${from} in OneTouch, but the sheet has ${to}. Check whether they have come back to work.`),
-  ),
+  check: eachChange(({ verdict }, { from, to }, { carer, values }, { lists }) => {
+    if (verdict !== 'return') return false;
+    if (carer && isArchivedByUndo(carer, lists))
+      return 'This carer was archived when an earlier import was undone, but this sheet lists them again.';
+    const says = 'status' in values ? `has ${to}` : 'lists them as working again';
+    return `Their status is ${from} in OneTouch, but the sheet ${says}. Check whether they have come back to work.`;
+  }),
 };
 
 /** Sending whole rows would overwrite a value that is otherwise kept, so that is asked about too. */

@@ -79,6 +79,8 @@ export interface FieldRecord {
 export interface Leaving {
   /** Their last day, as `yyyy-mm-dd`. Null if they have dropped out of the input. */
   on: string | null;
+  /** They have not dropped out, but their leaving date cannot be read. */
+  isUnreadable?: true;
   /**
    * Nothing more needs doing: they have been archived for it once, a person has said that they stay, or the input has
    * taken the date back. A withdrawn date is kept so that an old file cannot give it again. If the archiving was

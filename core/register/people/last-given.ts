@@ -18,6 +18,8 @@ export interface Input {
   isDownload?: boolean;
   /** The same file was sent before a later one. */
   wasSentBefore?: boolean;
+  /** A person chose the value on a screen. As with an edit in OneTouch, what each input last gave stays as it was. */
+  isByHand?: boolean;
 }
 
 /** An import that is no job, and has the carer's own staff ID. */
@@ -70,7 +72,9 @@ export function lastByJob(carer: Carer, field: Field): Map<string, FieldValue> {
 export function lastGiven(carer: Carer, field: Field, input: Input): FieldValue | undefined {
   const { downloaded, lastBy, agreed } = carer.fields[field] ?? {};
   const isNewKey = input.jobId && !giversOf(carer, field).includes(inputKey(input));
-  const own = isNewKey ? lastByJob(carer, field).get(input.jobId ?? '') : lastBy?.[inputKey(input)];
+  const own =
+    (isNewKey && lastByJob(carer, field).get(input.jobId ?? '')) ||
+    lastBy?.[inputKey(isNewKey ? { via: input.via } : input)];
   return (input.isDownload ? downloaded?.at(-1) : undefined) ?? own ?? agreed?.at(-1);
 }
 
@@ -99,7 +103,7 @@ export function recordGiven(
     return false;
 
   // Only the inputs that now differ from the latest value need an entry of their own.
-  const own = [inputKey(input), inputKey({ via: input.via })];
+  const own = input.isByHand ? [] : [inputKey(input), inputKey({ via: input.via })];
   const others = givers.flatMap((key) => {
     const last = record.lastBy?.[key] ?? previous;
     return last === undefined || own.includes(key) || isValue(last) ? [] : [[key, last]];

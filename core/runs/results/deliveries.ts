@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { DateTime } from 'luxon';
 import type { DeliveryTarget } from '../../contract/destinations.ts';
@@ -12,7 +11,7 @@ import { problemOf } from '../../system/problems.ts';
 import type { Destinations } from '../destinations/destinations.ts';
 import { InTheWay, type Remote } from '../destinations/remote.ts';
 import { portablePath, remotePathProblem } from '../destinations/remote-path.ts';
-import { resultTable, startsLikeResult } from './result-files.ts';
+import { digestOf, resultTable, startsLikeResult } from './result-files.ts';
 import { safeFileName } from './result-places.ts';
 
 type Targets = Partial<Record<ResultKind, DeliveryTarget>>;
@@ -39,7 +38,6 @@ function resultPath(path: string, run: Named): string {
   return portablePath(filledPath(path, run)).replace(/(?<!\.csv)$/i, '.csv');
 }
 
-const digestOf = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('base64url');
 const ANY_RUN = { id: 'run', fileName: 'file', startedAt: '2000-01-01' };
 
 export type Deliveries = ReturnType<typeof resultDeliveries>;

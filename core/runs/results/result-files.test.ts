@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
@@ -85,4 +85,16 @@ test('Excel evaluates no cell, and the failed rows import to the same values, ev
   expect(first).toMatchObject({ external_id: '00104', comment: carer.comment });
   expect(again).toEqual(first);
   expect(corrected).toEqual({ ...first, lastname: 'Corrected' });
+});
+
+test('carrying on replaces a result file, but saves beside one that somebody has edited', async () => {
+  const { importRows, resume, engine } = await startTestEngine();
+  const path = join(scratchFolder(), 'failed.csv');
+  const rows = [madeUpCarer(1, { dob: '33/02/1982' }), madeUpCarer(2)];
+  const run = await importRows(rows, { failedFile: { granted: engine().grantFile(path) } });
+  expect((await resume(run)).files).toEqual({ failed: path });
+  appendFileSync(path, 'corrected');
+  for (const _ of [1, 2])
+    expect((await resume(run)).files).toEqual({ failed: join(path, '../Newer failed.csv') });
+  expect(readFileSync(path, 'utf8')).toMatch(/corrected$/);
 });

@@ -1,4 +1,6 @@
-import { dirname } from 'node:path';
+import { hash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type { ResultKind, Run } from '../../contract/runs.ts';
 import { writeCsv } from '../../input/sheets/write-csv.ts';
 import { type StoredRun, scopeOf } from '../../store/run-store.ts';
@@ -53,13 +55,26 @@ function codesOf({ issues, facts }: StoredRow): string {
   return [...new Set([...codes, ...(facts.errorFields ?? [])])].join(' ');
 }
 
-/** Writes the files that the run asked for. One that cannot be written becomes a note, and loses nothing. */
+export const digestOf = (bytes: Uint8Array) => hash('sha256', bytes, 'base64url');
+
+/**
+ * Writes the files that the run asked for. One that cannot be written becomes a note, and loses nothing. If somebody
+ * has edited a file since the run last wrote it, as to correct its failed rows, the new file is saved beside it.
+ */
 export function saveResultFiles(run: StoredRun, store: Store): Run['files'] {
   const saved: Run['files'] = {};
-  for (const [kind, path] of Object.entries(run.setup.resultPaths) as [ResultKind, string][]) {
+  const first = store.runs.find(run.setup.reportsFirstRun ? run.firstRunId : run.id) ?? run;
+  const digests = { ...first.setup.resultDigests };
+  const isEdited = (path: string) =>
+    digests[path] && existsSync(path) && digestOf(readFileSync(path)) !== digests[path];
+  for (let [kind, path] of Object.entries(run.setup.resultPaths) as [ResultKind, string][]) {
     try {
+      while (isEdited(path)) path = join(dirname(path), `Newer ${basename(path)}`);
+      const bytes = resultFile(run, kind, store);
       makeFolder(dirname(path));
-      writePrivateFile(path, resultFile(run, kind, store));
+      writePrivateFile(path, bytes);
+      digests[path] = digestOf(bytes);
+      store.runs.change(first.id, { setup: { ...first.setup, resultDigests: digests } });
       saved[kind] = path;
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
