@@ -35,12 +35,18 @@ function stopsInsideQuotes(text: string, { delimiter, newline }: CsvDialect): bo
   return new RegExp(`^(?:"[^"]*"${between})*"[^"]+$|^(?:"[^"]*"${between})+"$`).test(lastLine);
 }
 
-/** Where every quotation mark stands alone in a cell, each is a ditto, and none opens a quoted cell. */
-function quoteDittos(text: string, { delimiter }: CsvDialect): string {
+/**
+ * Where every quotation mark stands alone in a cell, each is a ditto, and none opens a quoted cell. `","` could be two
+ * dittos or one quoted comma, so it is read as dittos only if its line then has as many cells as the other lines.
+ */
+function quoteDittos(text: string, { delimiter, newline }: CsvDialect): string {
   const edge = `${asPatternEscape(delimiter)}\\r\\n`;
-  return new RegExp(`[^${edge}]"|"[^${edge}]|"[,;|\\r\\n]+"`).test(text)
-    ? text
-    : text.replaceAll('"', '""""');
+  if (new RegExp(`[^${edge}]"|"[^${edge}]`).test(text)) return text;
+  const lines = text.split(newline);
+  const widthOf = (line: string) => line.split(delimiter).length;
+  const width = lines.reduce((most, line) => (line.includes('"') ? most : Math.max(most, widthOf(line))), 0);
+  const isMisfit = (line: string) => line.includes('"') && widthOf(line) !== width;
+  return /"[,;|\r\n]+"/.test(text) && lines.some(isMisfit) ? text : text.replaceAll('"', '""""');
 }
 
 /** Whether the last row has fewer cells than any of the few above it. Some programs leave empty cells off every row. */
@@ -112,7 +118,7 @@ function isSeveralRows(
 /** A quote opens a cell only at its very start, so the space in `"1", "Ada"` has to go. */
 function closeUpQuotes(text: string, { delimiter, newline }: CsvDialect): string {
   if (!text.includes(`${delimiter} "`) && !text.includes(`${delimiter}  `)) return text;
-  const ends = [delimiter, newline].map(asPatternEscape).join('');
+  const ends = asPatternEscape(delimiter + newline);
   const quotedCell = new RegExp(`(?<=^|[${ends}]) *("[^"]*(?:""[^"]*)*")(?=\\s*?(?:[${ends}]|$))`, 'g');
   return text.replace(quotedCell, '$1');
 }
@@ -124,7 +130,7 @@ function withoutBackslashes(text: string): string {
 
 /** Makes plain text of a cell such as `"Bea" Testa`, and refuses the file at a quote that is never closed. */
 function escapeStrayQuotes(text: string, { delimiter, newline }: CsvDialect): string {
-  const ends = [delimiter, newline].map(asPatternEscape).join('');
+  const ends = asPatternEscape(delimiter + newline);
   const wellQuoted = `"[^"]*(?:""[^"]*)*"(?=\\s*?(?:[${ends}]|$))`;
   const closedEarly = `"[^"${ends}]*"[^"${ends}]*(?:"[^"${ends}]*"[^"${ends}]*)*(?=[${ends}]|$)`;
   const cellOpeningWithQuote = new RegExp(`(?<=^|[${ends}])(?:(${wellQuoted})|(${closedEarly})|")`, 'g');
@@ -141,6 +147,6 @@ function escapeStrayQuotes(text: string, { delimiter, newline }: CsvDialect): st
   });
 }
 
-function asPatternEscape(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+function asPatternEscape(text: string): string {
+  return text.replace(/./gs, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
