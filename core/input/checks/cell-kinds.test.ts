@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { openDraft, workbookOf } from '../../../tests/support/test-draft.ts';
+import { isWellFormed } from './read-text.ts';
 
 const HEAD = 'Staff ID,First name,Surname';
 
@@ -38,7 +39,8 @@ describe('a placeholder', () => {
     ...['same', 'As above', 'ditto'].map((text) => ['Known as', text]),
     ['Date of birth', 'dd/mm/yyyy'],
     ['Mobile', '00000 000000'],
-    ['Sort code', '0'],
+    ...['0', '00-00-00', '000000', '00 00 00'].map((text) => ['Sort code', text]),
+    ...['0000000', '00000000'].map((text) => ['Account number', text]),
     ['Sex', 'Not stated'],
   ])('in %s, %s is empty', (heading, text) => {
     expect(read(heading, text)).toMatchObject({ value: undefined, causes: '' });
@@ -63,9 +65,18 @@ describe('a placeholder', () => {
     ['Sex', 'X'],
     ['Status', 'Pending'],
     ['Transport', 'None'],
-    ['Sort code', '00-00-00'],
+    ['Sort code', '00-00-84'],
+    ['Account number', '00000010'],
   ])('in %s, %s is a value', (heading, text) => {
     expect(read(heading, text)).toMatchObject({ value: text, causes: '' });
+  });
+
+  test.each([
+    ['bank_sort_code', '00-00-00', '00-00-84'],
+    ['bank_account_number', '00000000', '00000010'],
+    ['primary_email', 'none@none.example', 'no.one@example.org'],
+  ] as const)('is not a well-formed %s, even in the right shape: %s', (field, placeholder, value) => {
+    expect([isWellFormed(field, placeholder), isWellFormed(field, value)]).toEqual([false, true]);
   });
 
   test('is a problem where a value is required, and is counted', () => {
@@ -98,8 +109,11 @@ describe('a damaged cell', () => {
   });
 
   test.each([
-    ...['101 (old)', 'A7 - LEFT', '101 do not use'].map((text) => [text, 'staff ID has a note in it']),
-    ...['101 (2)', '101-NEW', 'OLD 101', '12 Newry'].map((text) => [text, '']),
+    ...['101 (old)', 'A7 - LEFT', '101 do not use', '101?', '*101'].map((text) => [
+      text,
+      'staff ID has a note in it',
+    ]),
+    ...['101 (2)', '101-NEW', 'OLD 101', '12 Newry', '#101'].map((text) => [text, '']),
   ])('staff ID %s has the problem %j', (text, cause) => {
     expect(read('Staff ID', text).causes).toBe(cause);
   });
@@ -176,6 +190,18 @@ describe('a cell that its column explains', () => {
       `${HEAD},Town\n1,Ada,Testa,Leeds\n2,Ben,Mock,"\n3,Cy,Fake,"\n`.replaceAll(',', '\t'),
     );
     expect(lines()).toEqual(['1|Ada|Testa|Leeds', '2|Ben|Mock|Leeds', '3|Cy|Fake|Leeds']);
+  });
+
+  test.each([
+    ['",",Nurse', 'Leeds|Kent|Nurse'],
+    ['",","', 'Leeds|Kent|Carer'],
+    ['",",Devon,Nurse', 'Devon|Nurse'],
+    ['Otley,Devon,"\n"', 'Otley|Devon'],
+  ])('bare quotation marks in %j are dittos only if the row is then as wide as the rest', (cells, line) => {
+    const { lines } = openDraft(
+      `${HEAD},Town,County,Role\n1,Ada,Testa,Leeds,Kent,Carer\n2,Ben,Mock,${cells}\n`,
+    );
+    expect(lines()[1]).toBe(`2|Ben|Mock|${line}`);
   });
 
   test.each([

@@ -1,7 +1,8 @@
 import { FIELDS, type Field } from '../../contract/fields.ts';
 import type { RowIssue } from '../../contract/mapping.ts';
+import { memoized } from '../../system/collections.ts';
 import { PLAIN_TITLES } from '../mapping/full-name.ts';
-import { cellIssue, inSentence } from './wording.ts';
+import { cellIssue, inSentence, keepableIssue } from './wording.ts';
 
 // Before any check, a cell is a value, a placeholder that means empty, a repeat of the cell above, or damaged.
 
@@ -47,7 +48,8 @@ export const DITTO =
   /^(?:["“”„〃]+|''|,,|-+ ?(?:do|ditto|") ?-+|\(?(?:ditto|(?:same as|as|see) above)[.)]?)$/i;
 /** A placeholder with a remark after it, as in "N/A - overseas" or "TBC 5/1". */
 const REMARKED = /^(n\/a [^\d@]*|tb[acd]\W+\d\d?\/[\d/]+)$/i;
-const ZEROS = /^(0{1,5}|0{9,}|0[0 ]{9,})(\.0)?$/;
+/** Payroll writes 0, 00-00-00 or 00000000 where a carer has no number. */
+const ZEROS = /^0[0 -]*(\.0)?$/;
 /** The fields that are one carer's alone, where a ditto would give them the details of the carer above. */
 export const NEVER_SHARED: Field[] = [
   'dob',
@@ -82,8 +84,8 @@ export function saysNone(text: string): boolean {
   return NONE.test(text);
 }
 
-/** Makes the test for whether one field's cells stand for no value. */
-export function placeholderTest(field: Field): (text: string) => boolean {
+/** Gives the test for whether one field's cells stand for no value. */
+export const placeholderTest = memoized((field: Field) => {
   const holding = holdingOf(field);
   // Under "Known as", a form's "As above" means the carer's own name, and not the nickname in the row above.
   const patterns = [NONE, NOT_KNOWN, PROMPT, ...ALSO[holding], ...(field === 'known_as' ? [DITTO] : [])];
@@ -93,9 +95,9 @@ export function placeholderTest(field: Field): (text: string) => boolean {
     REAL_NAME.test(text) ||
     (field !== 'known_as' && /^(same|choose)$/i.test(text)) ||
     (field === 'lastname' && /^(NULL|[-.])$/.test(text));
-  return (text) =>
+  return (text: string) =>
     text.length <= LONGEST_PLACEHOLDER && placeholder.test(text) && !(holding === 'name' && isRealName(text));
-}
+});
 
 /** For a cell whose field is not known, or is a part of an address. */
 export const isPlaceholder = placeholderTest('address');
@@ -132,51 +134,48 @@ const NOTES_IN_NAME = [
   /\*+[^*]*\*+|\*+|^z{2,}[\s_-]+|^z{2,}(?=\p{Lu}\p{Ll})|^ZZ+[\s_-]+/u,
   new RegExp(`^(?:${PLAIN_TITLES.join('|')})(?:\\. ?| )(?=\\p{L})`, 'iu'),
 ];
-/** As in "101 (old)". A number in brackets can be part of a real staff ID, such as that of a second post. */
-const NOTE_IN_ID = new RegExp(`\\d\\s[\\s([–-]*(?:${NOTE_WORDS}|old|new|was)\\b`, 'i');
+/** As in "101 (old)" or "101?". A number in brackets can be part of a real staff ID, such as that of a second post. */
+const NOTE_IN_ID = new RegExp(`\\d\\s[\\s([–-]*(?:${NOTE_WORDS}|old|new|was)\\b|^[?*]|[?*]$`, 'i');
 
-/** Damage whose cell cannot be sent at all. */
+const EXPORT_AGAIN = 'or export the file again and do not save it in Excel.';
+/** Each message goes on from a field's label and text, such as "Staff ID '27-Aug'". */
+const WHAT = {
+  sharedDitto: 'would give this carer the details of the carer above. Type their own, or empty the cell.',
+  lostDigits: `has lost digits, because Excel shortened it. Type the whole number, ${EXPORT_AGAIN}`,
+  roundedPhone: 'seems to have lost its last digits in Excel. Type the whole number.',
+  turnedDate: `seems to have been turned into a date by Excel. Type the real ID, ${EXPORT_AGAIN}`,
+  noteInId: 'has a note in it, so OneTouch would take it for another staff ID. Remove the note.',
+  noteInName: 'has a note in it, which would become part of the name. Remove the note.',
+  notAName: 'is not a name. Check that the row’s values are in the right columns.',
+};
+
+/** The error for a cell that is too damaged to be sent at all. */
 export function lostValue(field: Field, text: string): RowIssue | undefined {
   const error = text.includes('#') && EXCEL_ERROR.exec(text)?.[1];
   if (error) {
     const message = `${FIELDS[field].label} shows the Excel error ${error}. Type the right value, or correct the cell in Excel.`;
     return { field, cause: `Excel error in ${inSentence(field)}`, message };
   }
-  if (NEVER_SHARED.includes(field) && DITTO.test(text)) {
-    const what = 'would give this carer the details of the carer above. Type their own, or empty the cell.';
-    return cellIssue(field, text, 'repeats another carer’s', what);
-  }
+  if (NEVER_SHARED.includes(field) && DITTO.test(text))
+    return cellIssue(field, text, 'repeats another carer’s', WHAT.sharedDitto);
   if (!SCIENTIFIC.test(text) || !holdsNumbers(field) || FIELDS[field].kind === 'date') return undefined;
-  const what =
-    'has lost digits, because Excel shortened it. Type the whole number, or export the file again and do not save it in Excel.';
-  return cellIssue(field, text, 'shortened by Excel', what);
+  return cellIssue(field, text, 'shortened by Excel', WHAT.lostDigits);
 }
 
-/** Damage that could just be a real value, which a person may therefore keep. */
+/** The error for a cell that looks damaged but could be a real value, so a person may keep it. */
 export function doubtfulValue(field: Field, text: string): RowIssue | undefined {
-  if (field === 'external_id' && TURNED_DATE.test(text)) {
-    const what =
-      'seems to have been turned into a date by Excel. Type the real ID, or export the file again and do not save it in Excel.';
-    return { ...cellIssue(field, text, 'turned into a date', what), keepable: true };
-  }
+  const isId = field === 'external_id';
+  if (isId && TURNED_DATE.test(text))
+    return keepableIssue(field, text, 'turned into a date', WHAT.turnedDate);
+  if (isId && NOTE_IN_ID.test(text)) return keepableIssue(field, text, 'has a note in it', WHAT.noteInId);
   // Excel shows 4.47701E+11 as 447701000000 once the cell is formatted as a number.
-  if (field.startsWith('phone_') && /^\+?(44|353)\d+0{6}$/.test(text)) {
-    const what = 'seems to have lost its last digits in Excel. Type the whole number.';
-    return { ...cellIssue(field, text, 'shortened by Excel', what), keepable: true };
-  }
-  if (field === 'external_id' && NOTE_IN_ID.test(text)) {
-    const what = 'has a note in it, so OneTouch would take it for another staff ID. Remove the note.';
-    return { ...cellIssue(field, text, 'has a note in it', what), keepable: true };
-  }
+  if (field.startsWith('phone_') && /^\+?(44|353)\d+0{6}$/.test(text))
+    return keepableIssue(field, text, 'shortened by Excel', WHAT.roundedPhone);
   if ((field !== 'firstname' && field !== 'lastname') || /^[a-y][a-z]*$/i.test(text)) return undefined;
-  if (/^[+(]?\d|@/.test(text)) {
-    const what = 'is not a name. Check that the row’s values are in the right columns.';
-    return { ...cellIssue(field, text, 'is not a name', what), keepable: true };
-  }
+  if (/^[+(]?\d|@/.test(text)) return keepableIssue(field, text, 'is not a name', WHAT.notAName);
   if (!NOTES_IN_NAME.some((note) => note.test(text))) return undefined;
   const fix = NOTES_IN_NAME.reduce((name, note) => name.replace(note, ''), text)
     .replace(/\s+/g, ' ')
     .trim();
-  const what = 'has a note in it, which would become part of the name. Remove the note.';
-  return { ...cellIssue(field, text, 'has a note in it', what), fix: fix || undefined, keepable: true };
+  return { ...keepableIssue(field, text, 'has a note in it', WHAT.noteInName), fix: fix || undefined };
 }

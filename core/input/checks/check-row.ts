@@ -13,7 +13,7 @@ import type { SheetRow } from '../sheets/table.ts';
 import { SAYS_GONE } from './cell-kinds.ts';
 import type { CheckContext } from './check-context.ts';
 import { type Cell, createCellReader } from './read-cell.ts';
-import { cellIssue, inSentence, quoted } from './wording.ts';
+import { inSentence, keepableIssue, quoted } from './wording.ts';
 
 export interface CheckedRow {
   /** A field that failed is absent, unless its error is `keepable`; the others are there even when the row has errors. */
@@ -146,7 +146,7 @@ function missing(field: Field): RowIssue {
 
 function notAName(field: Field, text: string): Cell {
   const what = 'is not a name, and every carer needs one. Type it in, or leave this row out.';
-  return { value: text, error: { ...cellIssue(field, text, 'is not a name', what), keepable: true } };
+  return { value: text, error: keepableIssue(field, text, 'is not a name', what) };
 }
 
 function struckWarnings(mapping: Mapping, columns: number[]): RowIssue[] {

@@ -2,7 +2,7 @@ import { decodeHTML } from 'entities/decode';
 import type { Field } from '../../contract/fields.ts';
 import { columnsIn, type Mapping, type RowIssue } from '../../contract/mapping.ts';
 import type { Table } from '../sheets/table.ts';
-import { cellIssue, subject } from './wording.ts';
+import { keepableIssue, subject } from './wording.ts';
 
 const NAME_FIELDS: Field[] = ['firstname', 'lastname', 'known_as', 'bank_account_name'];
 
@@ -41,13 +41,12 @@ function withoutEscapes(text: string): string {
   return decodeHTML(text.replace(/\\u([\da-f]{4})/gi, '&#x$1;'));
 }
 
-/** Text that nobody can have meant. In a file that `isMisread`, even a likely accent may be the wrong one. */
+/** The error for garbled text, such as SiobhÃ¡n. If the file `isMisread`, any accent in a name is in doubt too. */
 export function garbledIssue(field: Field, text: string, isMisread: boolean): RowIssue | undefined {
   if (!SUSPECT.test(text)) return undefined;
   const issue = (cause: string, what: string, advice = ''): RowIssue => ({
-    ...cellIssue(field, text, cause, `${what} ${advice}`.trim()),
+    ...keepableIssue(field, text, cause, `${what} ${advice}`.trim()),
     finding: `${subject(field, text)} ${what}`,
-    keepable: true,
   });
   const isName = NAME_FIELDS.includes(field);
   if (TWO_FOR_ONE.test(text) || (isName && SIGN_FOR_LETTER.test(text)))

@@ -1,6 +1,5 @@
 import { DateTime } from 'luxon';
 import { type ByField, FIELDS, type Field, type FieldValue } from '../../contract/fields.ts';
-import { memoized } from '../../system/collections.ts';
 import { splitPhones } from '../mapping/tidy.ts';
 import { doubtfulValue, lostValue, placeholderTest } from './cell-kinds.ts';
 import type { CheckContext } from './check-context.ts';
@@ -104,16 +103,15 @@ const FORMATS: ByField<Format> = {
   },
 };
 
-const placeholderIn = memoized((field) => placeholderTest(field as Field));
-
-/** Whether a value could be a real one of its field: `tbc` is no email and no surname, and `0` is no mobile. */
+/** Whether a value could be a real one of its field: `tbc` is no surname, and `00-00-00` is no sort code. */
 export function isWellFormed(field: Field, value: FieldValue): boolean {
   if (FIELDS[field].kind !== 'text' || field === 'external_id') return true;
   const text = String(value);
+  if (placeholderTest(field)(text)) return false;
   const format = field === 'town' ? undefined : FORMATS[field];
   if (format) return format.fits(text);
   const hasLetters = /\p{L}/u.test(text) || (field === 'sex' && /^[12]$/.test(text));
-  return hasLetters && !placeholderIn(field)(text) && !lostValue(field, text);
+  return hasLetters && !lostValue(field, text);
 }
 
 /** Puts back the 0 or + that Excel takes from the front of a number, where only one number can be meant. */
@@ -140,7 +138,7 @@ export function textReader(field: Field, context: CheckContext): (text: string) 
   return (given) => read(restore(given));
 }
 
-/** Checks a text just as it is. */
+/** Checks a text against its field's format, without first repairing it as `textReader` does. */
 export function formatReader(field: Field, isMisread: boolean): (text: string) => Cell {
   const format = FORMATS[field];
   return (value) => {

@@ -22,3 +22,8 @@ export function subject(field: Field, text: string): string {
 export function cellIssue(field: Field, text: string, cause: string, what: string): RowIssue {
   return { field, cause: `${inSentence(field)} ${cause}`, message: `${subject(field, text)} ${what}` };
 }
+
+/** A `cellIssue` that stops its row only until a person says that the cell is right. */
+export function keepableIssue(field: Field, text: string, cause: string, what: string): RowIssue {
+  return { ...cellIssue(field, text, cause, what), keepable: true };
+}
