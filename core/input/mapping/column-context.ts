@@ -1,32 +1,41 @@
+import { isNoDate } from '../checks/dates.ts';
 import type { Column } from './columns.ts';
 import { isTitle } from './full-name.ts';
 import type { Meaning } from './heading-rules.ts';
 import { RULE_WORDS } from './heading-words.ts';
-import { areLandlines, isCounty, isCountyTown, isYesOrNo, share } from './value-shapes.ts';
-import { CARER, CONTACT_PEOPLE, FILLER } from './vocabulary.ts';
+import { areLandlines, isCounty, isCountyTown, isPersonsName, isYesOrNo, share } from './value-shapes.ts';
+import { CLIENT, CONTACT_PEOPLE, FILLER } from './vocabulary.ts';
 
 const NAMES: Meaning[] = ['firstname', 'lastname', 'fullName'];
 const ADDRESS: Meaning[] = ['address', 'addressLine', 'town', 'postcode', 'country'];
 const CONTACT: Meaning[] = ['phone_mobile', 'phone_home', 'phone_work', 'primary_email', 'county'];
+const PERSONAL = [...NAMES, ...ADDRESS, ...CONTACT];
 const WORKPLACE = /^(work|office|company|branch|location|site|bank)$/;
-/** After one of these headings, such as "Client", a plain "Phone" or "Address" may not be the carer's. */
-const OTHER_OWNER =
-  /^(bank name|(gp|doctor|spouse|partner|husband|wife|parent|guardian|client|patient|service user)( s)?( name)?|contact \d name)$/;
+const OTHER_PERSON = `gp|doctor|spouse|partner|husband|wife|parent|guardian|${CLIENT}`;
+const CLIENTS_ID = new RegExp(`^${CLIENT} (id|number|reference|code)$`);
+/** The heading of something that has a start and an end of its own, such as an absence or a pay period. */
+const PERIOD =
+  /^(absence|holiday|sickness|(training )?course|visa|shift|visit|(pay |tax )?period)( (type|reason|name|title|number|id|date))?$/;
 
-/** After one of these headings, the plain columns with these meanings are about the same thing, and not the carer. */
-const OTHER_THINGS: [heading: RegExp, meanings: Meaning[]][] = [
-  [/^bank( name)?$/, ['branch']],
+/** After one of these headings, plain columns with these meanings are not the carer's, as "Phone" after "GP" is not. */
+const OWNERS: [heading: RegExp, meanings: Meaning[]][] = [
+  [new RegExp(`^(${OTHER_PERSON})( s)?( name)?$|^contact( \\d)? name$`), PERSONAL],
+  [/^bank name$/, [...PERSONAL, 'branch']],
+  [/^bank$/, ['branch']],
   [/^(training )?(course|qualification)( name| title)?$/, ['date_start', 'status', 'location']],
   [/\bemployer( name)?$/, ['position', 'date_start']],
 ];
 
-/** Whether a heading that can mean several things has this meaning here, among these columns. */
+/** Whether a heading that can mean several things, such as "Title", has this meaning among the sheet's other columns. */
 export function fitsContext(meaning: Meaning, column: Column, columns: Column[]): boolean {
   const neighbours = [columns[column.index - 1], columns[column.index + 1]].filter((each) => !!each);
   const besideAddress = neighbours.some((each) => means(each, ADDRESS));
-  const namesCarer = column.words.some((word) => CARER.has(word));
 
   switch (column.words.filter((word) => !FILLER.has(word)).join(' ')) {
+    case 'start':
+    case 'start date':
+    case 'end date':
+      return column.namesCarer || !listsPeriods(columns);
     case 'title':
       return meaning === (holdsHonorifics(column, columns) ? 'title' : 'position');
     case 'region':
@@ -47,10 +56,10 @@ export function fitsContext(meaning: Meaning, column: Column, columns: Column[])
     // Further along, a bare "Reference" or "Code" is usually the bank payment's.
     case 'reference':
     case 'code':
-      return namesCarer || column.index === 0;
+      return column.namesCarer || column.index === 0;
     // A bare "No." that starts from 1 counts the rows, and changes whenever the sheet is sorted.
     case 'number':
-      return namesCarer || (column.index === 0 && share(column.values, isNoRowCount) === 1);
+      return column.namesCarer || (column.index === 0 && share(column.values, isNoRowCount) === 1);
   }
   if (meaning === 'phone_home' && column.words.some((word) => /^(other|second|2)$/.test(word)))
     return column.words.includes('home') || areLandlines(column.values);
@@ -58,7 +67,37 @@ export function fitsContext(meaning: Meaning, column: Column, columns: Column[])
   return !(isPlainPhone && meaning === 'phone_mobile' && areLandlines(column.values));
 }
 
-/** A plain "Phone" after "Next of kin" or "Bank name" is not the carer's. Maps each such column to its owner's. */
+/** Whether each row is an absence, a shift or the like. Every row then has an end, which in a staff list few have. */
+function listsPeriods(columns: Column[]): boolean {
+  const datesUnder = (heading: RegExp) =>
+    columns.find(({ words }) => heading.test(words.join(' ')))?.values.filter((one) => !isNoDate(one)).length;
+  const [starts = 0, ends = 0] = [datesUnder(/^start( date)?$/), datesUnder(/^end( date)?$/)];
+  return starts > 0 && ends >= starts * 0.9 && columns.some(({ words }) => PERIOD.test(words.join(' ')));
+}
+
+/**
+ * Whether a plain "Name" or "Surname" column may hold clients, as in a list of visits. It may if it follows a
+ * "Client ID", or if a column such as "Carer" names other people, or a "Carer ID" repeats where the names do not.
+ */
+export function mayNameClients(names: Column, columns: Column[]): boolean {
+  const wordsIn = (values: string[]) => values.flatMap((one) => one.toLowerCase().match(/\p{L}{2,}/gu) ?? []);
+  const isOfOthers = ({ meanings, values }: Column) => {
+    const ids = values.filter((one) => /\d/.test(one));
+    const [count, nameCount] = [new Set(ids).size, new Set(names.values).size];
+    if (meanings.has('external_id')) return count > 1 && count < Math.min(ids.length, nameCount) / 2;
+    const theirs = new Set(wordsIn(values));
+    const isShared = share(wordsIn(names.values), (word) => theirs.has(word)) >= 0.4;
+    return meanings.has('fullName') && share(values, isPersonsName) > 0.5 && !isShared;
+  };
+  const id = columns
+    .slice(0, names.index)
+    .findLast(({ words, meanings }) => meanings.has('external_id') || CLIENTS_ID.test(words.join(' ')));
+  // A payroll bureau's "Client ID" is the agency's own, and is the same in every row.
+  const followsClient = id?.ruledOut && new Set(id.values).size > 1;
+  return !names.namesCarer && (followsClient || columns.some((one) => one.namesCarer && isOfOthers(one)));
+}
+
+/** A plain "Phone" after "Next of kin" or "Bank name" is not the carer's. Maps each such column to the one that it follows. */
 export function otherPeoplesColumns(columns: Column[]): Map<Column, Column> {
   const theirs = new Map<Column, Column>();
   // In "Client, First name, Surname", the only names in the sheet are the carer's.
@@ -69,9 +108,9 @@ export function otherPeoplesColumns(columns: Column[]): Map<Column, Column> {
     if (words.some((word) => CONTACT_PEOPLE.has(word))) {
       // A sheet with "Emergency phone" names the contact in each of their headings, so a plain one is the carer's.
       owner = words.some((word) => /^(phone|mobile|number|email|address|code)$/.test(word)) ? null : column;
-    } else if (OTHER_OWNER.test(words.join(' ')) || thingOf(column)) {
+    } else if (ownedBy(column)) {
       owner = columns[column.index + 1] === firstName ? null : column;
-    } else if (owner && means(column, meaningsOwnedBy(owner)) && !words.includes('employee')) {
+    } else if (owner && means(column, ownedBy(owner) ?? PERSONAL) && !words.includes('employee')) {
       theirs.set(column, owner);
     } else {
       owner = null;
@@ -96,20 +135,14 @@ export function hasOtherSubject(column: Column, columns: Column[]): boolean {
 }
 
 /** A column "Bank" that says Yes or No names no bank: it marks the staff who work only when needed. */
-function thingOf({ words, values }: Column) {
-  if (share(values, isYesOrNo) > 0.5) return undefined;
-  return OTHER_THINGS.find(([heading]) => heading.test(words.join(' ')));
-}
-
-function meaningsOwnedBy(owner: Column): Meaning[] {
-  const own = thingOf(owner)?.[1] ?? [];
-  const hasContacts = own.length === 0 || OTHER_OWNER.test(owner.words.join(' '));
-  return hasContacts ? [...own, ...CONTACT, ...ADDRESS, ...NAMES] : own;
+function ownedBy({ words, values }: Column): Meaning[] | undefined {
+  const [, meanings] = OWNERS.find(([heading]) => heading.test(words.join(' '))) ?? [];
+  return meanings?.includes('branch') && share(values, isYesOrNo) > 0.5 ? undefined : meanings;
 }
 
 /**
- * Whether a plain column plainly goes on from one that is not about the carer: emails that spell the "Line manager"
- * before them, or a "Start date" between "Visa type" and "Expiry date".
+ * Whether a column is about the same person or thing as the column `before` it, which is not about the carer. Examples
+ * are an "Email" that spells the name under "Line manager", and a "Start date" between "Visa type" and "Expiry date".
  */
 function continues(column: Column, before: Column, after: Column | undefined): boolean {
   if (column.meanings.has('date_start'))

@@ -1,12 +1,14 @@
 import { isPlaceholder } from '../checks/cell-kinds.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
 import { type Heading, meaningsMentionedIn, readHeading } from './heading-meanings.ts';
+import type { Meaning } from './heading-rules.ts';
 import { RULE_WORDS } from './heading-words.ts';
+import { CARER } from './vocabulary.ts';
 
 const SAMPLE_ROWS = 200;
-/** The last of the times with which an online form's export begins. */
+/** An online form's export begins with columns of times, and this heading is the last of them. */
 const SUBMISSION_TIME = /^(completion time|timestamp)$/i;
-/** What a form adds after that time, about the account that sent it in. */
+/** The columns that a form adds after `SUBMISSION_TIME`, about the account that sent the form in. */
 const SENDER = /^(email( address)?|name|username)$/i;
 
 export interface Column extends Heading {
@@ -14,6 +16,8 @@ export interface Column extends Heading {
   text: string;
   /** Used only where no other column has its meaning: a hidden column, or one about whoever sent a form in. */
   isLastResort: boolean;
+  /** The heading says that it is about the carer, as "Staff name" does and "Name" does not. */
+  namesCarer: boolean;
   /** The filled cells of a sample of the rows. */
   values: string[];
 }
@@ -22,6 +26,16 @@ export interface Column extends Heading {
 export function sampleOf({ rows }: Pick<Table, 'rows'>): SheetRow[] {
   const step = Math.ceil(rows.length / SAMPLE_ROWS);
   return rows.filter((_, index) => index % step === 0);
+}
+
+/** An office heads only the first of an address's columns, so those between "Address" and "Postcode" are its lines. */
+function withAddressLines(texts: string[]): string[] {
+  const means = (text: string | undefined, meanings: Meaning[]) =>
+    meanings.some((meaning) => readHeading(text ?? '').meanings.has(meaning));
+  const isLine = (index: number) =>
+    means(texts.slice(0, index).findLast(Boolean), ['address']) &&
+    means(texts.slice(index).find(Boolean), ['town', 'county', 'postcode']);
+  return texts.map((text, index) => text || (isLine(index) ? 'Address 2' : ''));
 }
 
 /** A sheet with "CW_FNAME" and "CW_SNAME" calls its carers CW, so its "CW_REF" is read as "Employee ref". */
@@ -40,7 +54,7 @@ function readHeadings(texts: string[]): Heading[] {
   );
 }
 
-/** One look at a draft asks about its table's columns several times. */
+/** Kept for each table, because showing an import once needs its columns several times. */
 const columnsRead = new WeakMap<Table, Column[]>();
 
 export function readColumns(table: Table): Column[] {
@@ -54,7 +68,7 @@ function columnsOf({ headings, rows, hiddenColumns = [] }: Table): Column[] {
   const time = headings.findIndex((heading) => SUBMISSION_TIME.test(heading));
   const isSenders = (index: number) =>
     time >= 0 && index > time && headings.slice(time + 1, index + 1).every((one) => SENDER.test(one));
-  return readHeadings(headings).map((heading, index) => ({
+  return readHeadings(withAddressLines(headings)).map((heading, index) => ({
     ...heading,
     text: headings[index] ?? '',
     // Microsoft Forms numbers its responses under "ID", and the next form starts again at 1.
@@ -62,6 +76,7 @@ function columnsOf({ headings, rows, hiddenColumns = [] }: Table): Column[] {
       ruledOut: true,
     }),
     index,
+    namesCarer: heading.words.some((word) => CARER.has(word)),
     isLastResort: hiddenColumns.includes(index) || isSenders(index),
     values: sample.map(({ cells }) => cells[index] ?? '').filter((cell) => cell && !isPlaceholder(cell)),
   }));

@@ -20,7 +20,9 @@ const LONGEST_HEADING = 150;
 const RANK_PER_SPARE_WORD = 0.1;
 /** Surer even than a field's own name. */
 const NEW_VALUE_RANK = -10;
-const IN_EVERY_LIST: Meaning[] = ['external_id', 'firstname', 'lastname', 'fullName'];
+/** The start of a heading in a sheet of changes, such as "New mobile". */
+export const NEW_VALUE = /^(?:new|revised|correct(?:ed)?)[\s_]+(.+)/i;
+export const IN_EVERY_LIST: Meaning[] = ['external_id', 'firstname', 'lastname', 'fullName'];
 const RESULT_FILE_HEADING = /^(error|request json|onetouch id|muster error codes|muster row id)$/;
 const OWN_NAMES = new Map(
   FIELD_NAMES.flatMap((field) => [
@@ -70,7 +72,7 @@ export function namesField(text: string): boolean {
   return own !== undefined || meanings.size > 0;
 }
 
-/** A yes or no about a thing, or the kind of it, which is not the thing itself. */
+/** Whether a heading only asks about a field, as "Has email?" and "Phone type" do, and so does not hold the field. */
 function isFlag(text: string, words: string[]): boolean {
   const isQuestion = /\?\W*$/.test(text) && !words.some((word) => /^(what|which|where|when|how)$/.test(word));
   const isKind = words.some((word) => /^(type|category|class|kind)$/.test(word));
@@ -84,9 +86,9 @@ function isFlag(text: string, words: string[]): boolean {
   );
 }
 
-/** In a sheet of changes, "New area" outranks "Area". A new staff ID would find nobody, and a new starter is no field. */
+/** In a sheet of changes, "New area" outranks "Area". "New staff ID" and "New starter" mean nothing. */
 function newValueIn(text: string): Map<Meaning, number> | undefined {
-  const [, rest] = /^(?:new|revised|correct(?:ed)?)[\s_]+(.+)/i.exec(text) ?? [];
+  const [, rest] = NEW_VALUE.exec(text) ?? [];
   if (!rest || headingWords(rest).every((word) => FILLER.has(word) || word === 'hire')) return undefined;
   const meanings = [...meaningsOf(rest)].filter(([meaning]) => meaning !== 'external_id');
   return new Map(meanings.map(([meaning, rank]) => [meaning, NEW_VALUE_RANK + rank * RANK_PER_SPARE_WORD]));

@@ -2,12 +2,12 @@ import { type ByField, FIELD_NAMES, type Field } from '../../contract/fields.ts'
 import { columnsIn, type Mapping, type Origin } from '../../contract/mapping.ts';
 import type { Table } from '../sheets/table.ts';
 import { addressOrigins } from './address-origins.ts';
-import { fitsContext, hasOtherSubject, otherPeoplesColumns } from './column-context.ts';
+import { fitsContext, hasOtherSubject, mayNameClients, otherPeoplesColumns } from './column-context.ts';
 import { type Column, readColumns } from './columns.ts';
 import { hasSurnameFirst, isTitle } from './full-name.ts';
 import { meaningsOfPart, namesField } from './heading-meanings.ts';
 import type { Meaning } from './heading-rules.ts';
-import { areOtherStatuses, likelyFieldOf, meaningOfValues, share, valuesContradict } from './value-shapes.ts';
+import { isOtherStatus, likelyFieldOf, meaningOfValues, share, valuesContradict } from './value-shapes.ts';
 import { FILLER } from './vocabulary.ts';
 
 interface Candidate {
@@ -25,8 +25,7 @@ const VALUES_ONLY_RANK = 100;
 
 /** The mapping that the headings and values point to. A column in doubt is left for the person. */
 export function suggestMapping(table: Table): Mapping {
-  const candidates = findCandidates(readColumns(table));
-  const chosen = chooseColumns(candidates);
+  const { candidates, chosen } = matchColumns(table);
   keepOneNationalNumber(chosen);
 
   const origins = new Map<Meaning, Origin>();
@@ -48,12 +47,12 @@ export function scoreHeadings(cells: string[]): number {
 }
 
 export function findLeavingDateColumn(table: Table): number | null {
-  return chooseColumns(findCandidates(readColumns(table))).get('leavingDate')?.index ?? null;
+  return matchColumns(table).chosen.get('leavingDate')?.index ?? null;
 }
 
 /** The columns that have some NI or PPS numbers in them. A mapping can use only one of the two. */
 export function nationalNumberColumns(table: Table): ByField<number> {
-  const chosen = chooseColumns(findCandidates(readColumns(table)));
+  const { chosen } = matchColumns(table);
   const filled = (meaning: Meaning) =>
     chosen.get(meaning)?.values.length ? chosen.get(meaning)?.index : undefined;
   return { ni_number: filled('ni_number'), pps: filled('pps') };
@@ -71,6 +70,17 @@ export function doubtfulColumns(table: Table, mapping: Mapping): { field: Field;
     const field = isSpare && !isOthers && likelyFieldOf(values);
     return field && !mapping.some((mapped) => mapped.field === field) ? { field, column: index } : [];
   });
+}
+
+/** Where the names may be clients', so may any other detail, and only a staff ID such as "Carer ID" is matched. */
+function matchColumns(table: Table): { candidates: Candidate[]; chosen: Chosen } {
+  const columns = readColumns(table);
+  const candidates = findCandidates(columns);
+  const chosen = chooseColumns(candidates);
+  const names = chosen.get('lastname') ?? chosen.get('fullName');
+  if (!names || !mayNameClients(names, columns)) return { candidates, chosen };
+  const ids = candidates.filter(({ meaning, column }) => meaning === 'external_id' && column.namesCarer);
+  return { candidates: ids, chosen: chooseColumns(ids) };
 }
 
 function findCandidates(columns: Column[]): Candidate[] {
@@ -100,7 +110,7 @@ function findCandidates(columns: Column[]): Candidate[] {
     );
     if (byPart.length > 0) return byPart;
 
-    const meaning = meaningOfValues(column.values);
+    const meaning = meaningOfValues(column.values, column.text);
     // "Submitted by" and "Checker email" say whose address it is.
     const words = column.words.filter((word) => !FILLER.has(word) && !/\d/.test(word));
     const isOthers =
@@ -111,10 +121,12 @@ function findCandidates(columns: Column[]): Candidate[] {
   });
 }
 
-/** A plain "Title" that holds Care Assistant, or a "Status" that holds Married. A result file's own is never that. */
-function isNamesake({ own, values }: Column, columns: Column[]): boolean {
+/** Whether a column has a field's name but holds something else, as a "Status" of Married or Single does. */
+function isNamesake(column: Column, columns: Column[]): boolean {
+  const { own, values } = column;
   if (columns.some(({ isResultHeading }) => isResultHeading)) return false;
-  if (own === 'status') return areOtherStatuses(values);
+  if (own === 'date_start') return !fitsContext(own, column, columns);
+  if (own === 'status') return share(values, isOtherStatus) > 0.5;
   return own === 'title' && share(values, (value) => /\p{L}{4}/u.test(value) && !isTitle(value)) > 0.5;
 }
 
@@ -141,7 +153,7 @@ function chooseColumns(candidates: Candidate[]): Chosen {
   return chosen;
 }
 
-/** OneTouch refuses a mapping with both, so the one that more carers have stays. */
+/** OneTouch refuses a mapping with both NI and PPS numbers, so this keeps the kind that more carers have. */
 function keepOneNationalNumber(chosen: Chosen): void {
   const ni = chosen.get('ni_number');
   const pps = chosen.get('pps');

@@ -11,7 +11,7 @@ export function share<Value>(values: Value[], test: (value: Value) => boolean): 
   return values.length === 0 ? 0 : values.filter(test).length / values.length;
 }
 
-/** Each value is used more than twice on average, which a list pasted in twice would not explain. */
+/** Whether the average value occurs more than twice. A list that was pasted in twice does not count as repeating. */
 function mostlyRepeats(values: string[]): boolean {
   return new Set(values).size < values.length / 2;
 }
@@ -20,18 +20,16 @@ const isEmailLike: Test = (value) => /^[^\s@]+@[^\s@]+$/.test(value);
 export const isYesOrNo: Test = (value) => /^(yes|no|y|n|true|false)$/i.test(value);
 const hasDigit: Test = (value) => /\d/.test(value);
 const isDate: Test = (value) => /^(\d\d?[/.-]\d\d?[/.-](19|20)\d\d|(19|20)\d\d-\d\d-\d\d)\b/.test(value);
+/** A rota's "Start" is a time of day. */
+const mayBeDate: Test = (value) => hasDigit(value) && !/^\d\d?:\d\d(:\d\d)?( ?[ap]m)?$/i.test(value);
 const isWords: Test = (value) => /\p{L}/u.test(value) && !isEmailLike(value);
 const isContractType: Test = (value) =>
   /full.?time|part.?time|permanent|casual|zero.hour|fixed.term/i.test(value);
 /** The status of a marriage, a check, a course, a post, or a line in an upload to another system. */
-const isOtherStatus: Test = (value) =>
+export const isOtherStatus: Test = (value) =>
   /^(single|married|divorced|widowed|separated|clear(ed)?|valid|expired|passed|booked|completed?|occupied|filled|vacant|update|no ?change|unchecked)$/i.test(
     value,
   );
-
-export function areOtherStatuses(values: string[]): boolean {
-  return share(values, isOtherStatus) > 0.5;
-}
 
 /** A loose test for each meaning. When hardly any value passes, the heading has misled. */
 const PLAUSIBLE: Partial<Record<Meaning, Test>> = {
@@ -40,8 +38,8 @@ const PLAUSIBLE: Partial<Record<Meaning, Test>> = {
   lastname: isWords,
   fullName: (value) => isWords(value) && !hasDigit(value) && !isYesOrNo(value),
   dob: hasDigit,
-  date_start: hasDigit,
-  leavingDate: hasDigit,
+  date_start: mayBeDate,
+  leavingDate: mayBeDate,
   ni_number: (value) => /\d{3}|\d\d \d\d/.test(value) && !isPpsNumber(value) && !/^\d+\.\d+$/.test(value),
   pps: (value) => hasDigit(value) && !isNiNumber(value),
   primary_email: isEmailLike,
@@ -61,13 +59,13 @@ const PLAUSIBLE: Partial<Record<Meaning, Test>> = {
 /** Excel turns some staff IDs and sort codes into dates, which their rows' checks then report. */
 const MAY_BE_DATES: Meaning[] = ['dob', 'date_start', 'leavingDate', 'external_id', 'bank_sort_code'];
 
-/** `nameCount` is how many different names the rows have. With a row for each course, staff IDs repeat as names do. */
+/** Whether a column's values rule out its heading's meaning. Staff IDs may repeat only as the `nameCount` names do. */
 export function valuesContradict(meaning: Meaning, values: string[], nameCount: number): boolean {
   if (meaning === 'external_id' && mostlyRepeats(values))
     return nameCount < 2 || new Set(values).size < nameCount;
   if (meaning !== 'status' && meaning !== 'unique_email' && share(values, isYesOrNo) === 1) return true;
   if (!MAY_BE_DATES.includes(meaning) && share(values, isDate) === 1) return true;
-  if (meaning === 'status' && areOtherStatuses(values)) return true;
+  if (meaning === 'status' && share(values, isOtherStatus) > 0.5) return true;
   const test = PLAUSIBLE[meaning];
   // One or two odd values are likelier to be mistakes, which the row checks will point out.
   return test !== undefined && values.length > 2 && share(values, test) < 0.2;
@@ -77,6 +75,8 @@ const isJob: Test = (value) =>
   /\b(carer|care ?giver|assistant|worker|hca|nurse|co-?ordinator|manager|supervisor|leader)\W*(\(.*)?$/i.test(
     value,
   );
+export const isPersonsName: Test = (value) =>
+  /^\p{Lu}[^\d\s]*( \p{Lu}[^\d\s]*)+$/u.test(value) && !isJob(value) && !isContractType(value);
 const isTransport: Test = (value) =>
   /^((own )?car( driver)?|(non.)?driver|walk(s|er|ing)?|on foot|bus|public transport|bi(ke|cycle)|cycl(e|ist))$/i.test(
     value,
@@ -87,8 +87,10 @@ const isJobAdvert: Test = (value) =>
   );
 const SHORT_DATE = /^[0-3]\d-(0[1-9]|1[0-2])-|-(0[1-9]|1[0-2])-[0-3]\d$/;
 const TELLING_SHARE = 0.8;
+/** Headings that are sometimes over leaving dates, and sometimes over Yes and No. */
+const HAS_LEFT = /^(left|leaver|finished|terminated|resigned)\W*$/i;
 
-/** The shapes that nothing else in a staff list has. */
+/** The fields whose values look like nothing else in a staff list. */
 const TELLTALES: [Meaning, Test][] = [
   ['ni_number', isNiNumber],
   ['pps', isPpsNumber],
@@ -105,8 +107,9 @@ const LIKELY_WORDS: [Field, Test][] = [
   ['recruitment_source', isJobAdvert],
 ];
 
-/** The field that the values' shape gives away, whatever the heading. Values that repeat are the office's own. */
-export function meaningOfValues(values: string[]): Meaning | undefined {
+/** The field that values of this shape must be, under a heading that names no field. Repeated values are no carer's. */
+export function meaningOfValues(values: string[], heading: string): Meaning | undefined {
+  if (HAS_LEFT.test(heading) && share(values, isDate) > 0.5) return 'leavingDate';
   if (mostlyRepeats(values)) return undefined;
   return TELLTALES.find(([, test]) => share(values, test) >= TELLING_SHARE)?.[0];
 }

@@ -68,6 +68,9 @@ export const STANDARD_WORDS = new Map(
 /** What a heading calls the person whom the row is about. */
 export const CARER = wordSet('employee candidate applicant individual');
 
+/** A pattern for what an office calls somebody whom it cares for. */
+export const CLIENT = '(?:client|customer|patient|resident|service user)';
+
 /** A question that starts with one of these, as “Do you drive?” does, is answered with yes or no. */
 export const HELPING_VERBS = wordSet('is are was were has have do does did can could will would should');
 

@@ -122,6 +122,8 @@ describe('choosing a tab', () => {
       'Resigned',
       'Sample data',
       'Clients',
+      'Client list',
+      'Customers',
     ].map((name) => [name, gone]),
     ['Sheet1', `Leavers in 2026\n${gone}`],
   ])('%s is neither chosen nor offered', (name, text) => {
@@ -130,7 +132,7 @@ describe('choosing a tab', () => {
   });
 
   test.each([
-    ...['Oldham', 'Old Town', 'Starters and leavers'].map((name) => [name, gone]),
+    ...['Oldham', 'Old Town', 'Customer care', 'Starters and leavers'].map((name) => [name, gone]),
     ['Sheet1', `All staff, excluding leavers\n${gone}`],
   ])('%s is as good as any other', (name, text) => {
     expect(openDraft(workbookOf({ [name]: text, Staff: here })).draft.view().sheet).toBe(name);

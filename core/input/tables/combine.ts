@@ -1,8 +1,12 @@
+import type { Field } from '../../contract/fields.ts';
 import { TAB_COLUMN } from '../../contract/imports.ts';
+import { placeholderTest } from '../checks/cell-kinds.ts';
 import { otherPeoplesColumns } from '../mapping/column-context.ts';
 import { readColumns } from '../mapping/columns.ts';
+import { NEW_VALUE } from '../mapping/heading-meanings.ts';
 import { columnKeys } from '../mapping/layouts.ts';
 import { suggestMapping } from '../mapping/suggest-mapping.ts';
+import { padded } from '../sheets/cell-text.ts';
 import { checkLimit } from '../sheets/limits.ts';
 import type { Table } from '../sheets/table.ts';
 import { rearranged } from './blocks.ts';
@@ -15,13 +19,31 @@ export interface Tab {
 const LEAST_ROWS_APART = 1000;
 
 /** Each column that holds a field by itself, with that field. */
-export function fieldColumns(table: Table): Map<number, string> {
+export function fieldColumns(table: Table): Map<number, Field | 'fullName'> {
   return new Map(
-    suggestMapping(table).flatMap(({ field, origin }) => {
-      if (origin.kind === 'namePart') return [[origin.column, 'fullName']];
-      return origin.kind === 'column' ? [[origin.column, field as string]] : [];
-    }),
+    suggestMapping(table).flatMap(({ field, origin }) =>
+      'column' in origin ? [[origin.column, origin.kind === 'namePart' ? 'fullName' : field]] : [],
+    ),
   );
+}
+
+/** "New mobile" is mapped in place of "Mobile", so a row that has no new mobile is given its present one there. */
+export function withPresentValues(table: Table): Table {
+  if (!table.headings.some((heading) => NEW_VALUE.test(heading))) return table;
+  const headings = table.headings.map((heading) => (NEW_VALUE.test(heading) ? 'Previous' : heading));
+  const present = [...fieldColumns({ ...table, headings })];
+  let { rows } = table;
+  for (const [to, field] of fieldColumns(table)) {
+    const [from] = present.find(([, other]) => other === field) ?? [];
+    if (from === undefined || headings[to] === table.headings[to]) continue;
+    const isPlaceholder = placeholderTest(field === 'fullName' ? 'lastname' : field);
+    rows = rows.map((row) => {
+      const { [from]: text, [to]: newText } = row.cells;
+      const isUnchanged = text && (!newText || isPlaceholder(newText));
+      return isUnchanged ? { ...row, cells: padded(row.cells, to + 1).with(to, text) } : row;
+    });
+  }
+  return { ...table, rows };
 }
 
 /** A plain "Mobile" that is the next of kin's in one tab must not line up with the carer's own in another. */

@@ -1,4 +1,5 @@
 import { tally } from '../../system/collections.ts';
+import { CLIENT } from '../mapping/vocabulary.ts';
 import { padded } from '../sheets/cell-text.ts';
 import type { Sheet, SheetRow, Table, Workbook } from '../sheets/table.ts';
 import { alignBlocks, markRepeats } from './blocks.ts';
@@ -13,12 +14,16 @@ const PAST =
   /\b(leavers?|left|archived?|former|terminated|terminations|resigned|no longer|(in|non\W?|not )active|superseded|backup|do not use|(ex|past|previous)\W?(staff|employees?|carers?))\b|^(previous|deleted|last (week|month|year))$|\bold\b(?!\W+(?!list|staff|carers?|employees?|data|version|copy|sheet|tab)\p{L})/iu;
 const PRESENT =
   /\b(current|active|all(?! leavers)|starters|joiners|excl\w*|incl\w*|without|no)\b.*\b(leavers?|left|archived?|inactive|former)\b|leavers\W+(and|removed|excluded|not?|false)\b|leavers &|non\W?leavers/i;
-const LIST_OF_LEAVERS =
+export const LIST_OF_LEAVERS =
   /^(all |staff )?(leavers|(ex|former|archived)\W?(staff|employees|carers))( report| list)?(( in| for| since| from)?\W+(\p{L}+ )?\d[\d\W]*)?$/iu;
-/** The names of tabs that explain the list, or that list people other than carers. */
-export const SUPPORTING_SHEET =
-  /^(?:lists?|look ?ups?|drop ?downs?|options|codes|instructions|guidance|how to .*|notes|(?:example|sample)(?:s| data)?|cover(?: page| sheet)?|clients|service users|next of kin|emergency contacts)$/i;
-/** The names of tabs that hold the list in some offices, but not where another tab has one too. */
+export const LIST_OF_CLIENTS = new RegExp(
+  `^((all|current|active|our) )?${CLIENT}(s|s? (list|details|register|report))(\\W+\\d[\\d\\W]*|\\W*)$`,
+  'i',
+);
+/** The names of tabs that explain the list, or that list the carers' relatives. */
+const SUPPORTING_SHEET =
+  /^(?:lists?|look ?ups?|drop ?downs?|options|codes|instructions|guidance|how to .*|notes|(?:example|sample)(?:s| data)?|cover(?: page| sheet)?|next of kin|emergency contacts)$/i;
+/** The names of tabs that are chosen only if no other tab has a list of carers. */
 const SECOND_CHOICE = /\b(template|copy|applicants|candidates)\b/i;
 
 /** The number, as Excel shows it, of the row that holds the headings. */
@@ -41,19 +46,29 @@ function titlesOf({ name, rows }: Sheet, headingRow: number): string[] {
   return [name, ...titles.map(({ cells }) => cells.join(''))];
 }
 
-/** Whether a tab's name or title suggests that it has leavers or is an old copy. */
-export function isOfThePast(sheet: Sheet, headingRow: number): boolean {
-  return titlesOf(sheet, headingRow).some(speaksOfThePast);
-}
-
 /** The name or title that says in so many words that a tab lists leavers, as "Leavers report 2026" does. */
 export function leaversTitle(sheet: Sheet, headingRow: number): string | undefined {
   return titlesOf(sheet, headingRow).find((title) => LIST_OF_LEAVERS.test(title));
 }
 
+export function clientsTitle(sheet: Sheet, headingRow: number): string | undefined {
+  return titlesOf(sheet, headingRow).find((title) => LIST_OF_CLIENTS.test(title));
+}
+
+/** Whether a title suggests leavers or an old copy of the list. */
 export function speaksOfThePast(title: string): boolean {
   const words = title.replace(/_|(?<=[a-z])(?=[A-Z\d])/g, ' ');
   return PAST.test(words) && !PRESENT.test(words);
+}
+
+/** For each sign that a tab does not list current carers, the surest first, whether this tab has it. */
+export function signsAgainst(sheet: Sheet, headingRow: number): boolean[] {
+  return [
+    SUPPORTING_SHEET.test(sheet.name) || clientsTitle(sheet, headingRow) !== undefined,
+    !sheet.rows.some(({ number }) => number > headingRow),
+    titlesOf(sheet, headingRow).some(speaksOfThePast),
+    sheet.hidden === true,
+  ];
 }
 
 /** The sheet that is most like a list of carers. A tie goes to the first. */
@@ -65,13 +80,10 @@ export function chooseSheet(workbook: Workbook, score: HeadingScore): Sheet {
     const matches = headings ? score(headings.cells) : 0;
     return [
       Number(matches > 1),
-      Number(!SUPPORTING_SHEET.test(sheet.name)),
-      Number(body.length > 0),
-      Number(!isOfThePast(sheet, headingRow)),
-      Number(!sheet.hidden),
+      ...signsAgainst(sheet, headingRow).map((sign) => Number(!sign)),
       Number(!SECOND_CHOICE.test(sheet.name)),
       matches,
-      // Of "Dec 2026" and "Jan 2027" the later is current, and a plain "Staff" is later still.
+      // Of "Dec 2026" and "Jan 2027" the later is current, and a name with no year beats both.
       Number(/\b20\d\d\b/.exec(sheet.name)?.[0] ?? 9999),
       matches > 1 ? 0 : body.reduce((total, row) => total + row.cells.length, 0),
     ];
@@ -108,7 +120,8 @@ export function tableOf(workbook: Workbook, sheet: Sheet, headingRow: number): T
  * Such a row gets its empty cells back, unless the file's rows usually end that way.
  */
 function exposeShifts(rows: SheetRow[], cellCounts: number[], headingCount: number): SheetRow[] {
-  const expectedCount = Math.max(headingCount, commonest(cellCounts));
+  const [commonest = 0] = highest([...tally(cellCounts)], ([count, times]) => [times, -count]) ?? [];
+  const expectedCount = Math.max(headingCount, commonest);
   return rows.map((row, index) => {
     const count = cellCounts[index] ?? 0;
     return count > expectedCount ? { ...row, cells: padded(row.cells, count) } : row;
@@ -117,11 +130,6 @@ function exposeShifts(rows: SheetRow[], cellCounts: number[], headingCount: numb
 
 function filledCount(row: SheetRow): number {
   return row.cells.filter((cell) => cell !== '').length;
-}
-
-/** A tie goes to the smallest value. */
-function commonest(values: number[]): number {
-  return highest([...tally(values)], ([value, times]) => [times, -value])?.[0] ?? 0;
 }
 
 /** The first item with the highest rank. Each number in a rank matters only when those before it are level. */

@@ -38,6 +38,10 @@ test.each([
   ['Postcode,Region', 'ZZ1 1ZZ,Kent', 'county,postcode'],
   ['Postcode,Region', 'ZZ1 1ZZ,North Upton', 'area,postcode'],
   ['Contact 1 name,Contact 1 mobile', 'Pat Other,07700 900101', ''],
+  ['Contact name,Contact number', 'Pat Other,07700 900101', ''],
+  ['Contact number,Contact name', '07700 900101,Pat Other', 'phone_mobile'],
+  ['Address,,Postcode', '1 Mock Road,Upton,ZZ1 1ZZ', 'address,postcode,town'],
+  ['Address,,Mobile', '1 Mock Road,Has a dog,07700 900101', 'address,phone_mobile'],
   // Grammar changes nothing.
   ['4. Which office are you based at?,With us since', 'Upton,25/04/2020', 'date_start,location'],
   ['Are you male or female?,Do you have a mobile?', 'Female,', 'sex'],
@@ -73,6 +77,51 @@ test.each([
 });
 
 test.each([
+  ['Date,Client ID,Title,Forename,Surname', '04/01/2027,90#,Mrs,Olive,Older#', ''],
+  ['Carer ID,Name,Address,Carer', 'C#,Olive Older,1 Mock Road,Ada Testa', 'external_id'],
+  ['Ref,First name,Surname,Main carer', '90#,Olive,Older,Ada Testa', ''],
+  ['ID,Surname,Carer ID', '90#,Older#,C%', ''],
+  ['ID,Surname,Staff code', '90#,Testa#,CA', 'external_id,lastname'],
+  ['Staff ID,Client ID,Surname', '#,900,Testa', 'external_id,lastname'],
+  ['Client ID,Staff ID,Surname', '90#,#,Testa', 'external_id,lastname'],
+  ['Staff ID,Surname,Employee', '#,Testa,TESTA Ada', 'external_id,firstname,lastname'],
+  ['Staff ID,Name,Employee', '#,Ada Testa,Full Time', 'external_id,firstname,lastname'],
+  ['Staff ID,Staff name,Name', '#,Ada Testa,Pat Other', 'external_id,firstname,lastname'],
+])('names that may be clients’ are not mapped: %s, with rows like %s, gives %j', (headings, row, fields) => {
+  const rows = [1, 2, 3, 4, 5, 6].map((n) => row.replaceAll('#', `${n}`).replace('%', `${n % 2}`));
+  const { mapping } = openDraft([headings, ...rows].join('\n')).draft.view();
+  expect(mapping.map(({ field }) => field).join()).toBe(fields);
+});
+
+test.each([
+  [
+    'Absence type,Start date,End date',
+    'Sick,25/04/2024,26/04/2024',
+    'Sick,25/04/2024,26/04/2024',
+    [false, false],
+  ],
+  ['Start date,End date,Pay period', '21/04/2024,27/04/2024,3', '21/04/2024,27/04/2024,3', [false, false]],
+  ['Start date,End date,Pay period', '21/04/2020,27/04/2024,3', '21/04/2020,31/12/9999,3', [true, true]],
+  ['Start date,End date', '21/04/2020,27/04/2024', '21/04/2020,27/04/2024', [true, true]],
+  ['Started,Left', '21/04/2020,27/04/2024', '21/04/2020,', [true, true]],
+  ['Started,Leave', '21/04/2020,27/04/2024', '21/04/2020,', [true, false]],
+  ['Started,Left', '21/04/2020,12 days', '21/04/2020,', [true, false]],
+])('%s, holding %s and %s, are a start date and a leaving date: %j', (headings, ada, ben, expected) => {
+  const { mapping, leavingColumn } = sheetOf(headings, ada, ben).draft.view();
+  expect([mapping.some(({ field }) => field === 'date_start'), leavingColumn !== null]).toEqual(expected);
+});
+
+test.each([
+  ['Mobile,New mobile', '07700 900102,', '07700 900102'],
+  ['Mobile no,New mobile', '07700 900102,no change', '07700 900102'],
+  ['Mobile,New mobile', '07700 900102,07700 900202', '07700 900202'],
+  ['Old mobile,New mobile', '07700 900102,', undefined],
+  ['New mobile,Next of kin,Mobile', ',Pat Other,07700 900102', undefined],
+])('under %s, a row with %s has the mobile %s', (headings, cells, mobile) => {
+  expect(sheetOf(headings, cells).values()[0].phone_mobile).toBe(mobile);
+});
+
+test.each([
   ['DOB (MM/DD/YYYY)', '03/04/1990', '1990-03-04'],
   ['DOB (dd/mm/yyyy),Report date', '03/04/1990,06/25/2020', '1990-04-03'],
   ['DOB,DBS date', '03/04/1990,25/06/2020', '1990-04-03'],
@@ -92,6 +141,10 @@ test.each([
   ['Active,Status', 'Yes,Active', 'No,Left', []],
   ['Active,Status', 'Yes,Active', 'No,', ['3 leaver']],
   ['Active,Leaving date', 'No,20/02/2020', 'No,', ['3 leaver']],
+  ['Still employed?', 'Yes', 'No', ['3 leaver']],
+  ['Active Y/N', 'Y', 'N', ['3 leaver']],
+  ['Leaver', '', 'X', ['3 leaver']],
+  ['Active', 'X', 'X', []],
   ['Driver', 'Yes', 'No', []],
   ['Left', '12 days', '1', []],
 ])('%s, with %s for Ada and %s for Ben, passes over %j', (headings, ada, ben, skipped) => {
@@ -117,9 +170,17 @@ describe('a second list under the first', () => {
     expect(under('Payroll No,Last Name,Forename\n2,Mockford,Ben').lines()).toEqual(BOTH);
   });
 
+  test.each(['Leavers: none', 'Red = left'])('is read after the remark %s and a blank row', (remark) => {
+    expect(under(`${remark}\n\n${BEN}`).lines()).toEqual(BOTH);
+  });
+
   test.each([
     'Clients\nClient ID,First name,Surname\n901,Olive,Older',
     'Service user ref,First name,Surname\n901,Olive,Older',
+    'Customer list\n\n901,Olive,Older',
+    'LEAVERS\n\n9,Gil,Gone',
+    ',Leavers\n9,Gil,Gone',
+    `Leavers 2026\n\n${HEAD}\n9,Gil,Gone`,
     'Key\nML,Maternity,Leave',
   ])('is passed over if it is not of carers, as far as the next blank row: %s', (rows) => {
     expect(under(`${rows}\n\n${BEN}`).lines()).toEqual(BOTH);
@@ -131,6 +192,21 @@ test.each([
   ['a CSV file', [HEAD, ADA, BEN].map((line) => `"${line}"\n`).join('')],
 ])('a list that Excel has saved in one column of %s is split', (_, file) => {
   expect(openDraft(file).lines()).toEqual(BOTH);
+});
+
+test.each([
+  ['Client list', 1],
+  ['Service users 2026', 1],
+  ['Client: Mock Care', 0],
+  ['Client care team', 0],
+])('a list under the title %s has %i problems', (title, count) => {
+  const { mappingProblems } = openDraft(`${title}\n${HEAD}\n${ADA}\n${BEN}\n`).draft.view();
+  expect(mappingProblems).toEqual(Array(count).fill(expect.stringContaining('lists clients')));
+});
+
+test('a new status of Pending is not taken for an empty cell', () => {
+  const { values } = sheetOf('Status,New status', 'Active,Pending', 'Active,');
+  expect(values().map(({ status }) => status)).toEqual(['Pending', 'Active']);
 });
 
 test('a heading that was merged over two rows is read from the upper one', () => {

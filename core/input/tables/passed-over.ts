@@ -3,21 +3,24 @@ import { columnsIn } from '../../contract/mapping.ts';
 import { sampleOf } from '../mapping/columns.ts';
 import { fieldText } from '../mapping/origin-text.ts';
 import { share } from '../mapping/value-shapes.ts';
+import { CLIENT } from '../mapping/vocabulary.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
-import { speaksOfThePast } from './find-table.ts';
+import { LIST_OF_CLIENTS, LIST_OF_LEAVERS, speaksOfThePast } from './find-table.ts';
 import { notCarerTest } from './not-carers.ts';
 
 type Kind = SkippedRow['kind'] | null;
 
 const LONGEST_TITLE_WORDS = 3;
 /** The title of a list that is not of carers, or the heading of its IDs. */
-const OTHER_LIST =
-  /^(key|legend|next of kin|emergency contacts|(client|service user|patient)(s| id| no| number| ref))\W*$/i;
-const [YES, NO] = [/^(y|yes|true|1)$/i, /^(n|no|false|0)$/i];
+const OTHER_LIST = new RegExp(
+  `^(key|legend|next of kin|emergency contacts|${CLIENT} (id|no|number|ref))\\W*$|${LIST_OF_CLIENTS.source}`,
+  'i',
+);
+const [YES, NO] = [/^(y|yes|true|1|x|✓|left|leaver)$/i, /^(n|no|false|0)$/i];
 /** The headings of yes-or-no columns, each with the answer that a leaver has. */
 const LEAVER_FLAGS: [heading: RegExp, answer: RegExp][] = [
-  [/^(is[ _]?)?(active|current|employed)( employee)?\W*(\(y\/n\))?$/i, NO],
-  [/^((is|has)[ _]?)?(leaver|left|archived|terminated|inactive)\W*(\(y\/n\))?$/i, YES],
+  [/^(is[ _]?|still )?(active|current|employed)( employee)?\W*(y\/n\W*)?$/i, NO],
+  [/^((is|has)[ _]?)?(leaver|left|archived|terminated|inactive)\W*(y\/n\W*)?$/i, YES],
 ];
 
 type Settings = Pick<ImportChoices, 'mapping' | 'leavingColumn'>;
@@ -45,7 +48,8 @@ export function bareLeaverTest(
 
 /**
  * Makes the test for each row of a table in turn. Besides the rows that are no carers in themselves, it passes over
- * those under a title such as "Clients" or "Leavers", as far as the next title or blank row.
+ * those under a title such as "Clients" or "Leavers", as far as the next title, or the first blank row
+ * after the people under the title.
  */
 export function passedOverTest(
   table: Table,
@@ -59,6 +63,7 @@ export function passedOverTest(
   // A tab of leavers that has neither column is read only when a person asks for it, and is then read whole.
   const saysWhoLeft = leavingColumn !== null || mapping.some(({ field }) => field === 'status');
   let section: Kind = null;
+  let followsTitle = false;
 
   function sectionUnder({ cells }: SheetRow): Kind {
     const title = cells.join(' ').trim();
@@ -67,8 +72,11 @@ export function passedOverTest(
   }
 
   return (row, index) => {
-    if (row.number > (table.rows[index - 1]?.number ?? 0) + 1) section = null;
-    const own = notCarer(row, index);
+    if (!followsTitle && row.number > (table.rows[index - 1]?.number ?? 0) + 1) section = null;
+    const isTitle = !row.cells[idColumn] && LIST_OF_LEAVERS.test(row.cells.join(''));
+    const own = isTitle ? 'label' : notCarer(row, index);
+    // "Leavers: none" and "Red = left" are remarks, and not titles.
+    if (own !== 'headings') followsTitle = own === 'label' && !/[:=]./.test(row.cells.join(''));
     if (OTHER_LIST.test(row.cells[idColumn] ?? '')) section = 'otherList';
     else if (own === 'label') section = sectionUnder(row);
     if (own || section === 'otherList') return own ?? section;

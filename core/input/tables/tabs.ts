@@ -7,8 +7,8 @@ import { scoreHeadings, suggestMapping } from '../mapping/suggest-mapping.ts';
 import { share } from '../mapping/value-shapes.ts';
 import type { Sheet, Table, Workbook } from '../sheets/table.ts';
 import { hasListBeside } from './blocks.ts';
-import { fieldColumns, stackTabs, type Tab } from './combine.ts';
-import { chooseSheet, findHeadingRow, isOfThePast, SUPPORTING_SHEET, tableOf } from './find-table.ts';
+import { fieldColumns, stackTabs, type Tab, withPresentValues } from './combine.ts';
+import { chooseSheet, clientsTitle, findHeadingRow, signsAgainst, tableOf } from './find-table.ts';
 import { joinTab } from './join.ts';
 import { notCarerTest } from './not-carers.ts';
 
@@ -31,7 +31,7 @@ export function scoreAgainst(headings: string[]): (cells: string[]) => number {
   return (cells) => columnKeys(cells).filter((key) => known.has(key)).length;
 }
 
-/** Another sheet, whose headings may be those of the first or its own. */
+/** Reads another sheet, whose heading row may repeat the first sheet's `headings` or have different ones. */
 function otherTab(workbook: Workbook, sheet: Sheet, headings: string[]): Tab & { headingRow: number } {
   const alike = scoreAgainst(headings);
   const score = (cells: string[]) => Math.max(alike(cells), scoreHeadings(cells));
@@ -76,11 +76,14 @@ export function findTable(workbook: Workbook, given: Partial<Where>) {
     join: joined?.join ?? null,
   };
   const doubled = [first, ...tabs].find((tab) => hasListBeside(tab.table));
+  const clients = clientsTitle(sheet, headingRow);
   const problem = doubled
     ? `${tabs.length > 0 ? `“${doubled.name}”` : 'The sheet'} has the same headings twice, side by side. ` +
       'If the right-hand columns list more carers, move them under the first list. If not, rename their headings.'
-    : (joined?.problem ?? null);
-  return { where, table: joined?.table ?? table, offsets, joined, problem };
+    : clients
+      ? `“${clients}” says that this sheet lists clients. Choose a list of carers, or change that title if it is wrong.`
+      : (joined?.problem ?? null);
+  return { where, table: withPresentValues(joined?.table ?? table), offsets, joined, problem };
 }
 
 /** Drops totals and the like, and rows that are struck through, whose details are out of date. */
@@ -106,11 +109,7 @@ export function describeSheets(workbook: Workbook, { where, table }: FoundTable)
     if (inUse.includes(sheet.name)) return { ...about, headings: [] };
     const { table: other, headingRow } = otherTab(workbook, sheet, table.headings);
     const { headings } = other;
-    const isAside =
-      sheet.hidden ||
-      isOfThePast(sheet, headingRow) ||
-      SUPPORTING_SHEET.test(sheet.name) ||
-      sheet.name === where.join?.sheet;
+    const isAside = signsAgainst(sheet, headingRow).includes(true) || sheet.name === where.join?.sheet;
     if (isAside || other.rows.length === 0) return { ...about, headings };
 
     const fields = suggestMapping(other).map(({ field }) => field);
