@@ -1,4 +1,4 @@
-import { FIELDS, type Field } from '../../contract/fields.ts';
+import { FIELDS, type Field, IDENTIFYING_FIELDS } from '../../contract/fields.ts';
 import type { RowIssue } from '../../contract/mapping.ts';
 import { memoized } from '../../system/collections.ts';
 import { PLAIN_TITLES } from '../mapping/full-name.ts';
@@ -15,7 +15,7 @@ type Holding = 'id' | 'name' | 'code' | 'words' | 'entry';
 const NAMES: Field[] = ['firstname', 'lastname', 'known_as'];
 const CODES: Field[] = ['ni_number', 'pps', 'postcode', 'bank_sort_code', 'bank_account_number', 'bank_iban'];
 
-function holdingOf(field: Field): Holding {
+export function holdingOf(field: Field): Holding {
   const { kind, group } = FIELDS[field];
   if (field === 'external_id') return 'id';
   if (NAMES.includes(field)) return 'name';
@@ -38,7 +38,7 @@ const NOT_KNOWN =
   /^[([<]?(t\.?b\.?[acd]|to (be \w+|follow|come)|unknown|n[/.]k|don['’]?t know|(not|none) (yet )?(known|applicable|available|given|provided|set|stated|supplied|specified|recorded|entered|sure|yet)|[^\p{L}\d]+$)\W*$/iu;
 /** What a form shows in a box that nobody has filled in. */
 const PROMPT = /^\W*((please )?(select|choose)( one| an? \w+)?|click (or tap|here) [a-z ]+|dd\Wmm\Wy+)\W*$/i;
-/** Words that point to a value kept somewhere else. An empty cell changes nothing, which is what they mean. */
+/** Words such as "No change" and "See file". They are read as empty, since an empty cell changes nothing. */
 const ELSEWHERE =
   /^(same( as \D+)?|as (before|first name)|unchanged|no change|see (notes?|file|below)|on file)\.?$/i;
 /** A value that is still to come, as in "Awaiting address" or "Not assigned". */
@@ -52,11 +52,7 @@ const REMARKED = /^(n\/a [^\d@]*|tb[acd]\W+\d\d?\/[\d/]+)$/i;
 const ZEROS = /^0[0 -]*(\.0)?$/;
 /** The fields that are one carer's alone, where a ditto would give them the details of the carer above. */
 export const NEVER_SHARED: Field[] = [
-  'dob',
-  'ni_number',
-  'pps',
-  'primary_email',
-  'phone_mobile',
+  ...IDENTIFYING_FIELDS.filter((field) => FIELDS[field].group !== 'Required'),
   'bank_account_number',
   'bank_iban',
 ];
@@ -105,7 +101,7 @@ export const isNoStaffId = placeholderTest('external_id');
 
 /** An address that is joined from several cells can have an Excel error in the middle. */
 const EXCEL_ERROR =
-  /(?:^|, )(#(?:N\/A|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|FIELD)!|#{3,}))(?:$|, )/;
+  /(?:^|, )(#(?:N\/A|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|FIELD)!|GETTING_DATA|#{3,}))(?:$|, )/;
 const SCIENTIFIC = /^[+-]?\d(?:[.,]\d+E\+?|E\+)\d+$/i;
 const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)';
 /** As Excel shows `27-8` or `8-27` once it has taken them for dates, and as a workbook stores them. */

@@ -24,33 +24,28 @@ export interface CheckedRow {
   placeholders?: Field[];
 }
 
-const SHIFTED: RowIssue = {
-  field: null,
-  code: 'shifted',
-  cause: 'more cells than headings',
-  message:
-    'This row has more cells than there are headings, so its values have probably shifted. ' +
-    'Correct it in the spreadsheet: a stray comma is the usual cause.',
-  keepable: true,
-};
-const HOLDS_ROWS: RowIssue = {
-  field: null,
-  code: 'holdsRows',
-  cause: 'other rows inside a cell',
-  message:
-    'A cell of this row seems to hold the rows after it, so those carers are missing. ' +
-    'A stray quotation mark (") is the usual cause: remove it in Notepad or TextEdit, and open the file again.',
-  keepable: true,
-};
-const CUT_SHORT: RowIssue = {
-  field: null,
-  code: 'cutShort',
-  cause: 'the file stops in the middle of a row',
-  message:
-    'The file stops in the middle of this row, so its last value may be cut short and later carers may be missing. ' +
-    'Export or download the file again.',
-  keepable: true,
-};
+function rowDoubt(code: RowIssue['code'], cause: string, finding: string, advice: string): RowIssue {
+  return { field: null, code, cause, message: `${finding} ${advice}`, keepable: true };
+}
+
+const SHIFTED = rowDoubt(
+  'shifted',
+  'more cells than headings',
+  'This row has more cells than there are headings, so its values have probably shifted.',
+  'Correct it in the spreadsheet: a stray comma is the usual cause.',
+);
+const HOLDS_ROWS = rowDoubt(
+  'holdsRows',
+  'other rows inside a cell',
+  'A cell of this row seems to hold the rows after it, so those carers are missing.',
+  'A stray quotation mark (") is the usual cause: remove it in Notepad or TextEdit, and open the file again.',
+);
+const CUT_SHORT = rowDoubt(
+  'cutShort',
+  'the file stops in the middle of a row',
+  'The file stops in the middle of this row, so its last value may be cut short and later carers may be missing.',
+  'Export or download the file again.',
+);
 /** Doubts about how a whole row was read. Editing a cell does not clear them. */
 export const ROW_DOUBTS = [SHIFTED, HOLDS_ROWS, CUT_SHORT];
 const NOT_SPLIT: RowIssue = {

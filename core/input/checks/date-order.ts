@@ -1,4 +1,4 @@
-import { type ByField, FIELDS, type Field, fieldEntries } from '../../contract/fields.ts';
+import { type ByField, FIELDS, fieldEntries } from '../../contract/fields.ts';
 import { columnsOf, type DateOrder, type Mapping } from '../../contract/mapping.ts';
 import { groupBy } from '../../system/collections.ts';
 import { sampleOf } from '../mapping/columns.ts';
@@ -6,7 +6,7 @@ import type { Table } from '../sheets/table.ts';
 import { orderShownBy } from './dates.ts';
 
 /** A column's distinct dates, by the order that each must be in. */
-type Evidence = { field: Field } & Record<DateOrder | 'either', string[]>;
+type Dates = Record<DateOrder | 'either', string[]>;
 
 /** What is known of the order of dates, besides the dates themselves. */
 export interface DateHints {
@@ -30,7 +30,8 @@ export function decideDateOrders(
   const orders: ByField<DateOrder | null> = {};
   let question: string | null = null;
   for (const column of evidence) {
-    const doubt = reasonToDoubt(column, evidence);
+    // A column that has no date which must be day first is in doubt if any other column is month first.
+    const doubt = [column, ...(column.dmy.length > 0 ? [] : evidence)].find(leansMonthFirst);
     const reason = doubt
       ? onlyMonthFirst(doubt.mdy[0], FIELDS[doubt.field].label)
       : column.dmy.length === 0 && monthFirstSign;
@@ -54,16 +55,13 @@ export function usualOrderIn({ rows }: Table, column: number): DateOrder | null 
   return dmy.length > mdy.length ? 'dmy' : 'mdy';
 }
 
-function byOrder(texts: string[]): Omit<Evidence, 'field'> {
+function byOrder(texts: string[]): Dates {
   const groups = groupBy(new Set(texts), orderShownBy);
   return { dmy: groups.get('dmy') ?? [], mdy: groups.get('mdy') ?? [], either: groups.get('either') ?? [] };
 }
 
-/** The column whose month-first dates make it unsafe to read this one day first. */
-function reasonToDoubt(column: Evidence, all: Evidence[]): Evidence | undefined {
-  const leansMonthFirst = ({ dmy, mdy }: Evidence) => mdy.length > dmy.length;
-  if (leansMonthFirst(column)) return column;
-  return column.dmy.length > 0 ? undefined : all.find(leansMonthFirst);
+function leansMonthFirst({ dmy, mdy }: Dates): boolean {
+  return mdy.length > dmy.length;
 }
 
 function onlyMonthFirst(date: string | undefined, label: string | undefined): string {
@@ -81,8 +79,8 @@ export function dateHintsIn(table: Table, mapping: Mapping, wasMonthFirst = fals
   const signs = table.headings.flatMap((heading, column) => {
     if (statedIn(heading) === 'mdy') return `“${heading}” has the month first`;
     // Without a four-digit year, a sort code or a reference could pass for a date.
-    const { dmy, mdy } = byOrder(sample.flatMap(({ cells }) => cells[column]?.match(/^\S+\/\d{4}\b/) ?? []));
-    return mdy.length > dmy.length ? onlyMonthFirst(mdy[0], heading) : [];
+    const dates = byOrder(sample.flatMap(({ cells }) => cells[column]?.match(/^\S+\/\d{4}\b/) ?? []));
+    return leansMonthFirst(dates) ? onlyMonthFirst(dates.mdy[0], heading) : [];
   });
   const lastTime = wasMonthFirst ? 'the last file with these headings had the month first' : undefined;
   return { stated, monthFirstSign: lastTime ?? signs[0] };

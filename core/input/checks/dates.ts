@@ -16,7 +16,7 @@ const FIRST_YEAR = 1900;
 const LAST_YEAR = 2099;
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
-/** Excel counts a 29 February 1900 that never was, so its later days count from the 30th, not the 31st. */
+/** Excel wrongly counts a 29 February 1900, so its later dates count from 30 December 1899, and not the 31st. */
 const EPOCH_1900_MS = Date.UTC(1899, 11, 30);
 const EPOCH_1904_MS = Date.UTC(1904, 0, 1);
 const MONTHS = 'january february march april may june july august september october november december'.split(
@@ -35,12 +35,12 @@ const NAMED_MONTH = [
   /^(?<month>[a-z]{3,9})[-/. ]*(?<day>\d\d?)(?:st|nd|rd|th)?[-/., ]+(?<year>\d{4}|\d\d)$/i,
   /^(?<year>\d{4})[-/. ](?<month>[a-z]{3,9})[-/. ](?<day>\d\d?)$/i,
 ];
-/** Five digits reach back to 1927. Fewer could be a year, or anything. */
+/** Excel's number for a day. Five digits reach back to 1927, and fewer could be a year or anything else. */
 const SERIAL = /^[1-9]\d{4}(\.\d+)?$/;
 
 /** Seconds or milliseconds since 1970, bare or as Microsoft's APIs wrap them. Eight digits are a packed date. */
 const SINCE_1970 = /^(?:\\?\/Date\((-?\d+)(?:[+-]\d{4})?\)\\?\/|(-?[1-9]\d{10,12})|(-?[1-9]\d{8,9}))$/;
-/** 202006140930. A count of milliseconds can look the same, but as a date it is a whole number of hours. */
+/** A date and time such as 202006140930. If it divides into whole hours, it is milliseconds since 1970 instead. */
 const PACKED_TIME = /^((?:19|20)\d\d(?:0\d|1[0-2])[0-3]\d)[0-2]\d(?:[0-5]\d){1,2}$/;
 const IN_UTC = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d)?)(?:\.\d+)? ?(?:Z|UTC|\+00(?::?00)?)$/i;
 /** What systems put where there is no date: nothing, zeros, or the first or last day that they can hold. */

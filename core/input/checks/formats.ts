@@ -1,15 +1,13 @@
 import { createRequire } from 'node:module';
 import email from 'validator/lib/isEmail.js';
 import iban from 'validator/lib/isIBAN.js';
-import type { Field } from '../../contract/fields.ts';
+import { FIELDS, type Field } from '../../contract/fields.ts';
 
 const require = createRequire(import.meta.url);
 
-const SENSITIVE_NUMBERS: Field[] = ['bank_sort_code', 'bank_account_number', 'bank_iban', 'ni_number', 'pps'];
-
 /** Whether part of a value has been hidden, as in the account number XXXX1234 or the mobile 07*** ***123. */
 export function isMasked(field: Field, text: string): boolean {
-  const mask = SENSITIVE_NUMBERS.includes(field) ? /[*•●#]|xxx/i : /[*•●]{3}/;
+  const mask = FIELDS[field].sensitive && field !== 'bank_account_name' ? /[*•●#]|xxx/i : /[*•●]{3}/;
   return mask.test(text.replace(/[\s./–-]/g, ''));
 }
 
@@ -38,10 +36,6 @@ export function isPostcode(text: string): boolean {
   return UK_POSTCODE.test(text) || EIRCODE.test(text);
 }
 
-export function isSortCode(text: string): boolean {
-  return /^\d\d[- ]?\d\d[- ]?\d\d$/.test(text);
-}
-
 export function isIban(text: string): boolean {
   return /^[a-z]{2}\d\d/i.test(text) && iban.default(text);
 }
@@ -58,7 +52,7 @@ export function isMobile(text: string): boolean {
   return MOBILE.test(dialledDigits(text));
 }
 
-/** The patterns come first for speed, and because the library refuses Ofcom's drama range, 07700 900xxx. */
+/** Muster's own patterns are tried first, for speed and because the library refuses Ofcom's drama range, 07700 900xxx. */
 export function isPhone(text: string): boolean {
   if (MOBILE.test(text)) return true;
   const digits = dialledDigits(text);

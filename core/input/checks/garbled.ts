@@ -37,10 +37,6 @@ export function garbledNames({ rows }: Table, mapping: Mapping): string[] {
   return rows.flatMap(({ cells }) => columns.map((column) => cells[column] ?? '').filter(isGarbled));
 }
 
-function withoutEscapes(text: string): string {
-  return decodeHTML(text.replace(/\\u([\da-f]{4})/gi, '&#x$1;'));
-}
-
 /** The error for garbled text, such as SiobhÃ¡n. If the file `isMisread`, any accent in a name is in doubt too. */
 export function garbledIssue(field: Field, text: string, isMisread: boolean): RowIssue | undefined {
   if (!SUSPECT.test(text)) return undefined;
@@ -52,7 +48,7 @@ export function garbledIssue(field: Field, text: string, isMisread: boolean): Ro
   if (TWO_FOR_ONE.test(text) || (isName && SIGN_FOR_LETTER.test(text)))
     return issue('is garbled', 'has garbled characters.', ENCODING);
   if (text.includes('\ufffd')) return issue('is garbled', 'has a letter that could not be read.', CHOOSE);
-  const plain = ESCAPED.test(text) ? withoutEscapes(text) : text;
+  const plain = ESCAPED.test(text) ? decodeHTML(text.replace(/\\u([\da-f]{4})/gi, '&#x$1;')) : text;
   if (plain !== text) {
     const what = 'has a computer’s code in place of a character.';
     return { ...issue('has a code for a letter', what), fix: plain };

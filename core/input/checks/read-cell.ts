@@ -36,9 +36,11 @@ export const USUAL_FORMS: ByField<RegExp> = {
     /^(?!n[ao]@|no.?e?mail|none|unknown|tb[ac]@|x+@)\w{1,16}(\.\w{1,16})?@[a-z]{1,16}(\.[a-z]{2,6}){1,2}$/i,
 };
 
+const READERS = { text: textReader, date: dateReader, boolean: booleanReader, list: listReader };
+
 /** Turns one field's text into the value to send. */
 export function createCellReader(field: Field, context: CheckContext): CellReader {
-  const read = readerForKind(field, context);
+  const read = READERS[FIELDS[field].kind](field, context);
   const isPlaceholder = placeholderTest(field);
   const usualForm = USUAL_FORMS[field];
   /** An account may have a transport called None, and a person may have matched TBC to a status. */
@@ -57,25 +59,14 @@ export function createCellReader(field: Field, context: CheckContext): CellReade
   return SELDOM_SHARED.test(field) ? readCell : memoized(readCell);
 }
 
-function readerForKind(field: Field, context: CheckContext): CellReader {
-  switch (FIELDS[field].kind) {
-    case 'text':
-      return textReader(field, context);
-    case 'date':
-      return dateReader(field, context);
-    case 'boolean':
-      return (text) => readBoolean(field, text);
-    case 'list':
-      return listReader(field, context);
-  }
-}
-
-function readBoolean(field: Field, text: string): Cell {
-  if (/^(true|yes|y|1)$/i.test(text)) return { value: true };
-  if (/^(false|no|n|0)$/i.test(text)) return { value: false };
+function booleanReader(field: Field): CellReader {
   const label = `'${FIELDS[field].label}'`;
-  const message = `${label} holds ${quoted(text)}. Change it to Yes or No.`;
-  return { error: { field, cause: `${label} is not yes or no`, message } };
+  return (text) => {
+    if (/^(true|yes|y|1)$/i.test(text)) return { value: true };
+    if (/^(false|no|n|0)$/i.test(text)) return { value: false };
+    const message = `${label} holds ${quoted(text)}. Change it to Yes or No.`;
+    return { error: { field, cause: `${label} is not yes or no`, message } };
+  };
 }
 
 function dateReader(field: Field, { dateOrders, date1904, today }: CheckContext): CellReader {

@@ -13,7 +13,6 @@ import {
   isPhone,
   isPostcode,
   isPpsNumber,
-  isSortCode,
 } from './formats.ts';
 import { garbledIssue } from './garbled.ts';
 import type { Cell } from './read-cell.ts';
@@ -50,6 +49,7 @@ function sortCodeDamage(given: string): Damage | false {
   return ['turned into a date', 'seems to have been turned into a date by Excel', fix];
 }
 
+const isSortCode = (text: string) => /^\d\d[- ]?\d\d[- ]?\d\d$/.test(text);
 const WAGES = 'Check it, because wages are paid into this account.';
 const EMAIL: Format = {
   fits: isEmail,
@@ -143,12 +143,9 @@ export function formatReader(field: Field, isMisread: boolean): (text: string) =
   const format = FORMATS[field];
   return (value) => {
     const error = garbledIssue(field, value, isMisread) ?? doubtfulValue(field, value);
-    if (!error && FIELDS[field].sensitive && isMasked(field, value))
-      return { warning: cellIssue(field, value, 'is partly hidden', 'is partly hidden, so it is not sent.') };
-    if (format?.rival?.fits(value))
-      return {
-        warning: cellIssue(field, value, format.rival.cause, `${format.rival.cause}, so it is not sent.`),
-      };
+    const isHidden = !error && FIELDS[field].sensitive && isMasked(field, value);
+    const unsent = isHidden ? 'is partly hidden' : format?.rival?.fits(value) && format.rival.cause;
+    if (unsent) return { warning: cellIssue(field, value, unsent, `${unsent}, so it is not sent.`) };
     if (error || !format || format.fits(value)) return { value, error };
 
     const [cause = '', what, fix] = format.damage?.(value) || [];

@@ -5,11 +5,11 @@ import { memoized, tally } from '../../system/collections.ts';
 import type { CheckContext } from './check-context.ts';
 import { valueKey } from './list-values.ts';
 
-/** OneTouch lists no choices for these, but an account's own carers show how it writes them. */
+/** OneTouch lists no choices for sex and title, but an account's own carers show how the office writes them. */
 const WORD_FIELDS = ['sex', 'title'] as const;
 type WordField = (typeof WORD_FIELDS)[number];
 
-/** The usual form of each, then its other spellings. */
+/** Each inner list is one sex or title: its usual form, then its other spellings. */
 const STANDARD: Record<WordField, string[][]> = {
   sex: [
     ['Female', 'f', 'woman'],

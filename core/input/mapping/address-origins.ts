@@ -67,12 +67,11 @@ function sortAddressLines(lines: Column[], town: Column | undefined): Map<Column
 }
 
 function partOfAddress(values: string[], towns: Set<string>, follows: boolean): AddressPart {
+  const isCountyHere = (value: string) => isCounty(value) || (follows && isCountyTown(value));
   if (share(values, isPostcode) > 0.5) return 'postcode';
   if (share(values, isCountry) > 0.5) return 'country';
   if (share(values, (value) => towns.has(value)) > 0.5) return 'town';
-  return share(values, (value) => isCounty(value) || (follows && isCountyTown(value))) > 0.5
-    ? 'county'
-    : 'address';
+  return share(values, isCountyHere) > 0.5 ? 'county' : 'address';
 }
 
 /**

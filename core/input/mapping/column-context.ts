@@ -1,6 +1,7 @@
 import { isNoDate } from '../checks/dates.ts';
 import type { Column } from './columns.ts';
 import { isTitle } from './full-name.ts';
+import { means } from './heading-meanings.ts';
 import type { Meaning } from './heading-rules.ts';
 import { RULE_WORDS } from './heading-words.ts';
 import { areLandlines, isCounty, isCountyTown, isPersonsName, isYesOrNo, share } from './value-shapes.ts';
@@ -10,6 +11,7 @@ const NAMES: Meaning[] = ['firstname', 'lastname', 'fullName'];
 const ADDRESS: Meaning[] = ['address', 'addressLine', 'town', 'postcode', 'country'];
 const CONTACT: Meaning[] = ['phone_mobile', 'phone_home', 'phone_work', 'primary_email', 'county'];
 const PERSONAL = [...NAMES, ...ADDRESS, ...CONTACT];
+const isNoRowCount = (value: string) => /^\w*\d{4}$|^[a-z]+\d+$/i.test(value);
 const WORKPLACE = /^(work|office|company|branch|location|site|bank)$/;
 const OTHER_PERSON = `gp|doctor|spouse|partner|husband|wife|parent|guardian|${CLIENT}`;
 const CLIENTS_ID = new RegExp(`^${CLIENT} (id|number|reference|code)$`);
@@ -153,10 +155,6 @@ function continues(column: Column, before: Column, after: Column | undefined): b
   return column.meanings.has('primary_email') && share(column.values, isTheirs) > 0.8;
 }
 
-function isNoRowCount(value: string): boolean {
-  return /^\w*\d{4}$|^[a-z]+\d+$/i.test(value);
-}
-
 /** "Employee title" is Mrs in payroll and Care Assistant in most other systems. */
 function holdsHonorifics(column: Column, columns: Column[]): boolean {
   if (column.values.length > 0) return share(column.values, isTitle) >= 0.5;
@@ -173,8 +171,4 @@ function mayHoldCounties(column: Column, columns: Column[]): boolean {
 
 function hasOther(column: Column, columns: Column[], meaning: Meaning): boolean {
   return columns.some((each) => each !== column && each.meanings.has(meaning));
-}
-
-function means(column: Column, meanings: Meaning[]): boolean {
-  return meanings.some((meaning) => column.meanings.has(meaning));
 }

@@ -1,7 +1,6 @@
 import { isPlaceholder } from '../checks/cell-kinds.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
-import { type Heading, meaningsMentionedIn, readHeading } from './heading-meanings.ts';
-import type { Meaning } from './heading-rules.ts';
+import { type Heading, meaningsMentionedIn, means, readHeading } from './heading-meanings.ts';
 import { RULE_WORDS } from './heading-words.ts';
 import { CARER } from './vocabulary.ts';
 
@@ -30,11 +29,9 @@ export function sampleOf({ rows }: Pick<Table, 'rows'>): SheetRow[] {
 
 /** An office heads only the first of an address's columns, so those between "Address" and "Postcode" are its lines. */
 function withAddressLines(texts: string[]): string[] {
-  const means = (text: string | undefined, meanings: Meaning[]) =>
-    meanings.some((meaning) => readHeading(text ?? '').meanings.has(meaning));
   const isLine = (index: number) =>
-    means(texts.slice(0, index).findLast(Boolean), ['address']) &&
-    means(texts.slice(index).find(Boolean), ['town', 'county', 'postcode']);
+    means(readHeading(texts.slice(0, index).findLast(Boolean) ?? ''), ['address']) &&
+    means(readHeading(texts.slice(index).find(Boolean) ?? ''), ['town', 'county', 'postcode']);
   return texts.map((text, index) => text || (isLine(index) ? 'Address 2' : ''));
 }
 

@@ -67,17 +67,16 @@ function isShouted(word: string): boolean {
   return /^(Mc|Mac)?[\p{Lu}'’-]{3,}$/u.test(word) && !SUFFIX.test(word);
 }
 
+function join(first: string[], last: string[], guessed = false): SplitName {
+  return { first: withoutTitles(first).join(' '), last: last.join(' '), guessed };
+}
+
 /** Many systems put only the surname in capitals. */
 function splitWithoutComma(allWords: string[], order: NameOrder | undefined): SplitName {
   const words = withoutTitles(allWords);
   const isQuiet = (word: string) => /\p{Ll}/u.test(word) && !isShouted(word);
   const isSurname = (part: string[]) =>
     part.some(isShouted) && part.every((word) => !isQuiet(word) || PARTICLES.has(word));
-  const join = (first: string[], last: string[], guessed = false) => ({
-    first: withoutTitles(first).join(' '),
-    last: last.join(' '),
-    guessed,
-  });
 
   const lastShouted = words.findLastIndex(isShouted);
   const [start, end] = [words.slice(0, lastShouted + 1), words.slice(lastShouted + 1)];
@@ -99,11 +98,8 @@ function splitWithoutComma(allWords: string[], order: NameOrder | undefined): Sp
 
 function splitInOrder(allWords: string[]): SplitName {
   const words = withoutTitles(allWords);
-  const splitAt = (index: number, guessed = false) => ({
-    first: words.slice(0, index).join(' '),
-    last: words.slice(index).join(' '),
-    guessed,
-  });
+  const splitAt = (index: number, guessed = false) =>
+    join(words.slice(0, index), words.slice(index), guessed);
   // "Mrs Byrne" is a surname, and "Mary" a first name.
   if (words.length < 2) return splitAt(allWords.length > 1 ? 0 : 1);
 

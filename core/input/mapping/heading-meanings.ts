@@ -67,6 +67,10 @@ export function readHeading(text: string): Heading {
   return { words, own: OWN_NAMES.get(plain), ruledOut, meanings };
 }
 
+export function means(heading: Heading, meanings: Meaning[]): boolean {
+  return meanings.some((meaning) => heading.meanings.has(meaning));
+}
+
 export function namesField(text: string): boolean {
   const { own, meanings } = readHeading(text);
   return own !== undefined || meanings.size > 0;

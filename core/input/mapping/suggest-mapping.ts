@@ -28,15 +28,12 @@ export function suggestMapping(table: Table): Mapping {
   const { candidates, chosen } = matchColumns(table);
   keepOneNationalNumber(chosen);
 
-  const origins = new Map<Meaning, Origin>();
-  for (const [meaning, { index }] of chosen) origins.set(meaning, { kind: 'column', column: index });
   const columnsMeaning = (meaning: Meaning) =>
     candidates.filter((each) => each.meaning === meaning).map(({ column }) => column);
-  const derived = [...nameOrigins(chosen), ...addressOrigins(chosen, columnsMeaning, table)];
-  for (const [field, origin] of derived) origins.set(field, origin);
-
-  return FIELD_NAMES.flatMap((field) => {
-    const origin = origins.get(field);
+  const derived = new Map([...nameOrigins(chosen), ...addressOrigins(chosen, columnsMeaning, table)]);
+  return FIELD_NAMES.flatMap((field): Mapping => {
+    const column = chosen.get(field);
+    const origin = derived.get(field) ?? (column && { kind: 'column', column: column.index });
     return origin ? [{ field, origin }] : [];
   });
 }
@@ -94,21 +91,12 @@ function findCandidates(columns: Column[]): Candidate[] {
       return [{ column, meaning: column.own, rank: OWN_NAME_RANK }];
     if (column.ruledOut) return [];
 
-    const candidates = (ranks: [Meaning, number][]) =>
-      ranks
-        .filter(
-          ([meaning]) =>
-            fitsContext(meaning, column, columns) && !valuesContradict(meaning, column.values, nameCount),
-        )
-        .map(([meaning, rank]) => ({ column, meaning, rank }));
-    const byHeading = candidates([...column.meanings]);
-    if (byHeading.length > 0) return byHeading;
-
-    const mayIgnoreWords = column.meanings.size === 0 && !hasOtherSubject(column, columns);
-    const byPart = candidates(
-      mayIgnoreWords ? meaningsOfPart(column.text).map((one) => [one, PART_RANK]) : [],
-    );
-    if (byPart.length > 0) return byPart;
+    const fits = ([meaning]: [Meaning, number]) =>
+      fitsContext(meaning, column, columns) && !valuesContradict(meaning, column.values, nameCount);
+    const isUnknown = column.meanings.size === 0 && !hasOtherSubject(column, columns);
+    const byPart = () => meaningsOfPart(column.text).map((one): [Meaning, number] => [one, PART_RANK]);
+    const byHeading = (isUnknown ? byPart() : [...column.meanings]).filter(fits);
+    if (byHeading.length > 0) return byHeading.map(([meaning, rank]) => ({ column, meaning, rank }));
 
     const meaning = meaningOfValues(column.values, column.text);
     // "Submitted by" and "Checker email" say whose address it is.

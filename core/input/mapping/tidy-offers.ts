@@ -2,23 +2,13 @@ import { FIELDS, type Field } from '../../contract/fields.ts';
 import type { TidyOffer } from '../../contract/imports.ts';
 import { inFieldOrder, type MappedField, type Mapping, withStep } from '../../contract/mapping.ts';
 import { listed } from '../../contract/words.ts';
+import { holdingOf } from '../checks/cell-kinds.ts';
 import { isMobile } from '../checks/formats.ts';
 import type { SheetRow } from '../sheets/table.ts';
 import { fieldText } from './origin-text.ts';
 import { splitPhones } from './tidy.ts';
 import { share } from './value-shapes.ts';
 
-const CASED: Field[] = [
-  'title',
-  'firstname',
-  'lastname',
-  'known_as',
-  'nationality',
-  'address',
-  'town',
-  'county',
-  'country',
-];
 const PHONES: Field[] = ['phone_mobile', 'phone_home', 'phone_work'];
 
 /** The tidying that these rows seem to need. It is only offered, because none of it is sure to be right. */
@@ -26,13 +16,18 @@ export function tidyOffers(mapping: Mapping, sample: SheetRow[]): TidyOffer[] {
   const textsOf = (mapped: MappedField) => sample.flatMap(({ cells }) => fieldText(mapped, cells) || []);
   const fromSheet = mapping.filter(({ origin }) => origin.kind !== 'fixed');
   const shouted = fromSheet
-    .filter(({ field, tidy }) => CASED.includes(field) && !tidy?.some(({ kind }) => kind.endsWith('Case')))
+    .filter(({ field, tidy }) => isCased(field) && !tidy?.some(({ kind }) => kind.endsWith('Case')))
     .filter((mapped) => share(textsOf(mapped), isShouted) >= 0.3)
     .map(({ field }) => field);
   const phoneOffers = fromSheet
     .filter(({ field }) => PHONES.includes(field))
     .flatMap((mapped) => phoneOffer(mapping, mapped, textsOf(mapped)) ?? []);
   return shouted.length > 0 ? [caseOffer(mapping, shouted), ...phoneOffers] : phoneOffers;
+}
+
+/** A bank account's name must stay as the bank has it. */
+function isCased(field: Field): boolean {
+  return ['name', 'words'].includes(holdingOf(field)) && field !== 'bank_account_name';
 }
 
 function isShouted(text: string): boolean {

@@ -1,4 +1,4 @@
-import type { Field } from '../../contract/fields.ts';
+import { type ByField, type Field, fieldEntries } from '../../contract/fields.ts';
 import { isIban, isMobile, isNiNumber, isPostcode, isPpsNumber } from '../checks/formats.ts';
 import { isTitle } from './full-name.ts';
 import type { Meaning } from './heading-rules.ts';
@@ -71,20 +71,14 @@ export function valuesContradict(meaning: Meaning, values: string[], nameCount: 
   return test !== undefined && values.length > 2 && share(values, test) < 0.2;
 }
 
-const isJob: Test = (value) =>
-  /\b(carer|care ?giver|assistant|worker|hca|nurse|co-?ordinator|manager|supervisor|leader)\W*(\(.*)?$/i.test(
-    value,
-  );
+const JOB =
+  /\b(carer|care ?giver|assistant|worker|hca|nurse|co-?ordinator|manager|supervisor|leader)\W*(\(.*)?$/i;
 export const isPersonsName: Test = (value) =>
-  /^\p{Lu}[^\d\s]*( \p{Lu}[^\d\s]*)+$/u.test(value) && !isJob(value) && !isContractType(value);
-const isTransport: Test = (value) =>
-  /^((own )?car( driver)?|(non.)?driver|walk(s|er|ing)?|on foot|bus|public transport|bi(ke|cycle)|cycl(e|ist))$/i.test(
-    value,
-  );
-const isJobAdvert: Test = (value) =>
-  /\b(indeed|facebook|linkedin|job ?(centre|board|fair)|word of mouth|referral|friend|website|leaflet)\b/i.test(
-    value,
-  );
+  /^\p{Lu}[^\d\s]*( \p{Lu}[^\d\s]*)+$/u.test(value) && !JOB.test(value) && !isContractType(value);
+const TRANSPORT =
+  /^((own )?car( driver)?|(non.)?driver|walk(s|er|ing)?|on foot|bus|public transport|bi(ke|cycle)|cycl(e|ist))$/i;
+const JOB_ADVERT =
+  /\b(indeed|facebook|linkedin|job ?(centre|board|fair)|word of mouth|referral|friend|website|leaflet)\b/i;
 const SHORT_DATE = /^[0-3]\d-(0[1-9]|1[0-2])-|-(0[1-9]|1[0-2])-[0-3]\d$/;
 const TELLING_SHARE = 0.8;
 /** Headings that are sometimes over leaving dates, and sometimes over Yes and No. */
@@ -101,11 +95,11 @@ const TELLTALES: [Meaning, Test][] = [
   ['postcode', (value) => isPostcode(value) && !/^[a-z]\d+$/i.test(value)],
 ];
 /** The words that usually belong to a field, but also to other things, such as a referee's job. */
-const LIKELY_WORDS: [Field, Test][] = [
-  ['position', isJob],
-  ['transport_type', isTransport],
-  ['recruitment_source', isJobAdvert],
-];
+const LIKELY_WORDS: ByField<RegExp> = {
+  position: JOB,
+  transport_type: TRANSPORT,
+  recruitment_source: JOB_ADVERT,
+};
 
 /** The field that values of this shape must be, under a heading that names no field. Repeated values are no carer's. */
 export function meaningOfValues(values: string[], heading: string): Meaning | undefined {
@@ -116,7 +110,8 @@ export function meaningOfValues(values: string[], heading: string): Meaning | un
 
 /** The field that the values suggest, though not surely enough to map it. */
 export function likelyFieldOf(values: string[]): Field | undefined {
-  return LIKELY_WORDS.find(([, test]) => share(values, test) >= TELLING_SHARE)?.[0];
+  const fits = (words: RegExp) => share(values, (value) => words.test(value)) >= TELLING_SHARE;
+  return fieldEntries(LIKELY_WORDS).find(([, words]) => fits(words))?.[0];
 }
 
 export function areLandlines(values: string[]): boolean {

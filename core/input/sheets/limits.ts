@@ -41,10 +41,8 @@ export class SizeCounter {
   addRow(cells: string[]): void {
     checkLimit('columns', cells.length);
     checkLimit('rows', ++this.#rows);
-    this.addCells(
-      cells.length,
-      cells.reduce((total, { length }) => total + length, 0),
-    );
+    const characters = cells.reduce((total, { length }) => total + length, 0);
+    this.addCells(cells.length, characters);
   }
 
   addCells(cells: number, characters: number): void {

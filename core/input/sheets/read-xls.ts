@@ -5,15 +5,6 @@ import type { Workbook } from './table.ts';
 import { parseOrRefuse, refuseFile } from './unreadable.ts';
 import { type NumberReader, numberReader } from './workbook-cell.ts';
 
-const ERRORS = new Map([
-  [0x00, '#NULL!'],
-  [0x07, '#DIV/0!'],
-  [0x17, '#REF!'],
-  [0x1d, '#NAME?'],
-  [0x24, '#NUM!'],
-  [0x2a, '#N/A'],
-]);
-
 /** Excel's binary formats, from version 2 to xlsb. */
 export function readXls(bytes: Buffer): Workbook {
   // Display text, HTML and formulas would cost as much again. Hidden rows are reported only along with styles.
@@ -41,16 +32,8 @@ export function readXls(bytes: Buffer): Workbook {
 }
 
 function textOf(cell: CellObject | undefined, readNumber: NumberReader): string {
-  switch (cell?.t) {
-    case 's':
-      return String(cell.v ?? '');
-    case 'n':
-      return readNumber(Number(cell.v), String(cell.z ?? 'General'));
-    case 'b':
-      return cell.v ? 'TRUE' : 'FALSE';
-    case 'e':
-      return ERRORS.get(Number(cell.v)) ?? '#VALUE!';
-    default:
-      return '';
-  }
+  if (cell?.t === 's') return String(cell.v ?? '');
+  if (cell?.t === 'n') return readNumber(Number(cell.v), String(cell.z ?? 'General'));
+  if (cell?.t === 'b') return cell.v ? 'TRUE' : 'FALSE';
+  return cell?.t === 'e' ? wholeSheetJs().utils.format_cell(cell) : '';
 }

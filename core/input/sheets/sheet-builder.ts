@@ -95,7 +95,7 @@ export class SheetBuilder {
     this.#unstruck.clear();
   }
 
-  /** People strike a row by selecting most of it. Anything less is an old value, crossed out. */
+  /** A row counts as struck through if at least half its cells are. Otherwise the struck text is old, and is dropped. */
   #strike(cells: string[]): Pick<SheetRow, 'struck' | 'struckColumns'> {
     const unstruck = this.#unstruck;
     this.#unstruck = new Map();

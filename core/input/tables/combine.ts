@@ -27,14 +27,18 @@ export function fieldColumns(table: Table): Map<number, Field | 'fullName'> {
   );
 }
 
+export function columnsHolding(fields: Map<number, string>, wanted: string[]): number[] {
+  return [...fields].flatMap(([column, field]) => (wanted.includes(field) ? column : []));
+}
+
 /** "New mobile" is mapped in place of "Mobile", so a row that has no new mobile is given its present one there. */
 export function withPresentValues(table: Table): Table {
   if (!table.headings.some((heading) => NEW_VALUE.test(heading))) return table;
   const headings = table.headings.map((heading) => (NEW_VALUE.test(heading) ? 'Previous' : heading));
-  const present = [...fieldColumns({ ...table, headings })];
+  const present = fieldColumns({ ...table, headings });
   let { rows } = table;
   for (const [to, field] of fieldColumns(table)) {
-    const [from] = present.find(([, other]) => other === field) ?? [];
+    const [from] = columnsHolding(present, [field]);
     if (from === undefined || headings[to] === table.headings[to]) continue;
     const isPlaceholder = placeholderTest(field === 'fullName' ? 'lastname' : field);
     rows = rows.map((row) => {

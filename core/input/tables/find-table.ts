@@ -61,7 +61,7 @@ export function speaksOfThePast(title: string): boolean {
   return PAST.test(words) && !PRESENT.test(words);
 }
 
-/** For each sign that a tab does not list current carers, the surest first, whether this tab has it. */
+/** Whether a tab shows each sign that it does not list the current carers, the surest sign first. */
 export function signsAgainst(sheet: Sheet, headingRow: number): boolean[] {
   return [
     SUPPORTING_SHEET.test(sheet.name) || clientsTitle(sheet, headingRow) !== undefined,

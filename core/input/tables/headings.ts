@@ -1,12 +1,11 @@
 import { lettersAndDigits } from '../checks/formats.ts';
 import { valueKey } from '../checks/list-values.ts';
-import { readHeading } from '../mapping/heading-meanings.ts';
+import { IN_EVERY_LIST, readHeading } from '../mapping/heading-meanings.ts';
 import type { Meaning } from '../mapping/heading-rules.ts';
 import { headingWords } from '../mapping/heading-words.ts';
 import { CONTACT_PEOPLE } from '../mapping/vocabulary.ts';
 import type { Sheet, SheetRow, Table } from '../sheets/table.ts';
 
-const IDENTITY: Meaning[] = ['external_id', 'firstname', 'lastname', 'fullName'];
 /** Meanings that could be a bank's own details, such as its address, when they are under a "Bank" group. */
 const MAY_BE_THE_BANKS = /^(address|building|town|count|postcode|phone|fullName|branch|location|undefined)/;
 const LONGEST_GROUP_WORDS = 5;
@@ -23,7 +22,7 @@ export function columnHeaded({ headings }: Table, heading: string): number {
 }
 
 function isIdentity(heading: string): boolean {
-  return IDENTITY.some((meaning) => meaning === meaningOf(heading));
+  return IN_EVERY_LIST.some((meaning) => meaning === meaningOf(heading));
 }
 
 /** Whether a cell is a column's heading over again, perhaps in another system's words. */
@@ -67,27 +66,25 @@ export function headingsAt(sheet: Sheet, number: number): { headings: string[]; 
   const groups = groupRow ? groupsOf(sheet, groupRow, headings.length) : [];
   const groupOf = (meaning: Meaning) =>
     groups[headings.findIndex((one) => meaningOf(one) === meaning)]?.first;
-  // "Report:" begins a title, and no group parts a first name from its surname.
+  // The row above is only a title if it starts like "Report:", or would put first name and surname in two groups.
   const names = [groupOf('firstname'), groupOf('lastname')].filter((first) => first !== undefined);
   if (groupRow?.cells[0]?.endsWith(':') || new Set(names).size > 1) return { headings, lastRow };
-  // A group over the staff ID is the carer's own, or only a title. So, most likely, is a first one.
+  // The group over the staff ID, or else the first group, is about the carer, so its headings stay as they are.
   const ownGroup = groupOf('external_id') ?? 0;
   const grouped = headings.map((heading, column) => {
     const { name = '', first = ownGroup } = groups[column] ?? {};
     // A heading that was merged over both rows is saved in the upper one.
     if (!heading && first === column && groupRow?.number === top - 1 && meaningOf(name)) return name;
-    const isGroup = namesContact(name) || (first > 0 && groupRow?.number === top - 1 && isGroupName(name));
+    const isGroup = isGroupName(name, first > 0 && groupRow?.number === top - 1);
     return heading && isGroup && first !== ownGroup ? underGroup(name, heading) : heading;
   });
   return { headings: grouped, lastRow };
 }
 
-function namesContact(text: string): boolean {
-  return headingWords(text).some((word) => CONTACT_PEOPLE.has(word));
-}
-
-function isGroupName(text: string): boolean {
-  return text.split(' ').length <= LONGEST_GROUP_WORDS && !/\d\d|:./.test(text);
+/** "Next of kin" always names a group. Other text must be a few words, and stand where a title would not. */
+function isGroupName(text: string, isPlacedAsGroup: boolean): boolean {
+  if (headingWords(text).some((word) => CONTACT_PEOPLE.has(word))) return true;
+  return isPlacedAsGroup && text.split(' ').length <= LONGEST_GROUP_WORDS && !/\d\d|:./.test(text);
 }
 
 /** Whether a row names its columns well enough that the one above is no part of its headings. */

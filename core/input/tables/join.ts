@@ -9,37 +9,16 @@ import { padded } from '../sheets/cell-text.ts';
 import { checkLimit } from '../sheets/limits.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
 import { rearranged } from './blocks.ts';
-import { fieldColumns, type Tab } from './combine.ts';
+import { columnsHolding, fieldColumns, type Tab } from './combine.ts';
 import { columnHeaded, underGroup } from './headings.ts';
 
 /** A row with the other sheet's columns, and why they are empty if they are. */
 export interface JoinedRow {
   row: SheetRow;
-  /** The number of the row that it took them from. */
+  /** The number of the other sheet's row that those columns came from. */
   partner?: number;
   doubts: RowIssue[];
   warnings: RowIssue[];
-}
-
-interface Joined {
-  table: Table;
-  /** The table's column that it was joined by, and the staff IDs in the other sheet. */
-  column: number;
-  staffIds: string[];
-  joinRow(row: SheetRow, staffId: string): JoinedRow;
-  /** With the headings that were used, where they could be found. */
-  join: Join;
-  /** By row number: the row of the other sheet that it took its columns from, or why it has none. */
-  partners: Map<number, number>;
-  doubts: Map<number, RowIssue[]>;
-  warnings: Map<number, RowIssue[]>;
-  notes: string[];
-  /** Why the sheets cannot be joined at all. */
-  problem: string | null;
-}
-
-function columnsHolding(fields: Map<number, string>, wanted: string[]): number[] {
-  return [...fields].flatMap(([column, field]) => (wanted.includes(field) ? column : []));
 }
 
 function byKey(rows: SheetRow[], keyOf: (row: SheetRow) => string): Map<string, SheetRow[]> {
@@ -65,14 +44,14 @@ function partnerColumn(other: Table, fields: Map<number, string>, heading: strin
   const alike = heading === undefined ? -1 : columnHeaded(other, heading);
   const [likeliest = -1] = columnsHolding(fields, ['external_id']);
   if (alike < 0) return likeliest;
-  // Any table may have an "ID" of its own.
+  // A bare "ID" beside a likelier staff ID may number something else, so the person must choose.
   return likeliest >= 0 && likeliest !== alike && /^(id|ref|reference|code)$/i.test(`${heading}`)
     ? -1
     : alike;
 }
 
 /** Adds another sheet's columns to each row with the same staff ID. A row that could get another's details gets none. */
-export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join): Joined {
+export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join) {
   const [fields, otherFields] = [fieldColumns(table), fieldColumns(other)];
   const own = wanted.heading
     ? columnHeaded(table, wanted.heading)
@@ -80,17 +59,20 @@ export function joinTab(table: Table, { name, table: other }: Tab, wanted: Join)
   const theirs = wanted.otherHeading
     ? columnHeaded(other, wanted.otherHeading)
     : partnerColumn(other, otherFields, table.headings[own]);
-  const join = { sheet: name, heading: table.headings[own], otherHeading: other.headings[theirs] };
-  const joined: Joined = {
+  const joined = {
     table,
-    join,
+    /** With the headings that were used, where they could be found. */
+    join: { sheet: name, heading: table.headings[own], otherHeading: other.headings[theirs] },
+    /** The table's column that it was joined by, and the staff IDs in the other sheet. */
     column: own,
     staffIds: other.rows.flatMap(({ cells }) => cells[theirs] || []),
-    joinRow: (row) => ({ row, doubts: [], warnings: [] }),
-    partners: new Map(),
-    doubts: new Map(),
-    warnings: new Map(),
-    notes: [],
+    joinRow: (row: SheetRow, _staffId: string): JoinedRow => ({ row, doubts: [], warnings: [] }),
+    /** By row number: the row of the other sheet that it took its columns from, or why it has none. */
+    partners: new Map<number, number>(),
+    doubts: new Map<number, RowIssue[]>(),
+    warnings: new Map<number, RowIssue[]>(),
+    notes: [] as string[],
+    /** Why the sheets cannot be joined at all. */
     problem: null,
   };
   if (own < 0 || theirs < 0)

@@ -1,4 +1,4 @@
-import { FIELDS } from '../../contract/fields.ts';
+import { FIELDS, type Field } from '../../contract/fields.ts';
 import type { ImportChoices } from '../../contract/imports.ts';
 import { columnsIn } from '../../contract/mapping.ts';
 import { memoized } from '../../system/collections.ts';
@@ -65,12 +65,11 @@ export function mendCells(
     return count;
   }
 
-  const surnames = columnsIn(mapping, (field) => field === 'lastname');
+  const columnsFor = (...fields: Field[]) => columnsIn(mapping, (field) => fields.includes(field));
+  const [surnames, nicknames] = [columnsFor('lastname'), columnsFor('known_as')];
+  const [who, personal] = [columnsFor('external_id', 'firstname'), columnsFor(...NEVER_SHARED)];
   const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
-  const nicknames = columnsIn(mapping, (field) => field === 'known_as');
   const repeatable = [...Array(width).keys()].filter((column) => !nicknames.includes(column));
-  const personal = columnsIn(mapping, (field) => NEVER_SHARED.includes(field));
-  const who = columnsIn(mapping, (field) => field === 'external_id' || field === 'firstname');
   const dittos = mendColumns(repeatable, DITTO, (text, column, { cells }, above) => {
     const isAnother = who.some((one) => cells[one] !== above?.cells[one] && !DITTO.test(cells[one] ?? ''));
     // Ditto is a surname too.
@@ -81,8 +80,8 @@ export function mendCells(
   const columnsWith = (pattern: RegExp) =>
     memoized((column: number) => rows.some(({ cells }) => pattern.test(cells[column] ?? '')));
 
-  // Beside a staff ID such as 10.10, 11.0 may be one too.
-  const ids = columnsIn(mapping, (field) => field === 'external_id');
+  // If the column has a staff ID such as 10.10, then 11.0 may be a real staff ID too.
+  const ids = columnsFor('external_id');
   const hasOtherForms = columnsWith(new RegExp(`^(?!${DRESSED_NUMBER.source})\\d+[.,][\\d.,]+$`));
   const numbers = columnsIn(mapping, (field) => holdsNumbers(field) || field === 'address');
   const wholeNumbers = mendColumns(numbers, DRESSED_NUMBER, (text, column) =>

@@ -12,14 +12,7 @@ import { fieldText } from '../mapping/origin-text.ts';
 import type { SheetRow, Table } from '../sheets/table.ts';
 import { columnHeaded } from './headings.ts';
 
-export interface Merged {
-  /** In their old order. A carer's other rows are still there, and say which row they were `mergedInto`. */
-  rows: SheetRow[];
-  carers: number;
-  /** How many carers have rows that disagree, and so need the rule. */
-  disagreeing: number;
-}
-
+export type Merged = ReturnType<typeof mergeRows>;
 type Settings = Pick<ImportChoices, 'mapping' | 'leavingColumn' | 'repeatedRows'>;
 
 /** Rows that disagree in one of these may be two people who were given one staff ID. */
@@ -44,8 +37,11 @@ function disagree(mapped: MappedField, rows: SheetRow[]): boolean {
   return new Set(rows.flatMap((row) => keyOf(mapped, row) || [])).size > 1;
 }
 
-/** Makes one row of a carer's several, as a report with a row for each post has. Exact repeats are left as they are. */
-export function mergeRows(table: Table, settings: Settings): Merged {
+/**
+ * Merges each carer's rows, as in a report with a row for each post, and counts the `carers` merged and those with
+ * `disagreeing` rows. Every row keeps its place, and says which row it was `mergedInto`. Exact repeats are not merged.
+ */
+export function mergeRows(table: Table, settings: Settings) {
   const { mapping, leavingColumn } = settings;
   const staffId = mapping.find(({ field }) => field === 'external_id');
   const idOf = ({ cells }: SheetRow) => (staffId ? fieldText(staffId, cells) : '');
@@ -80,10 +76,8 @@ export function mergeRows(table: Table, settings: Settings): Merged {
       replaced.set(row, row === winner ? { ...row, cells } : { ...row, mergedInto: winner.number });
     merged.carers++;
   }
-  return {
-    ...merged,
-    rows: replaced.size > 0 ? table.rows.map((row) => replaced.get(row) ?? row) : table.rows,
-  };
+  const rows = replaced.size > 0 ? table.rows.map((row) => replaced.get(row) ?? row) : table.rows;
+  return { ...merged, rows };
 }
 
 /** The rows that could fill a field which the `winner` lacks. */

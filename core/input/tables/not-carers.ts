@@ -62,8 +62,8 @@ function addsUp({ cells }: SheetRow, above: SheetRow[], column: number): boolean
 }
 
 /**
- * Makes the test for totals, footers, rules, examples, unfilled posts and headings said again. It errs towards a carer: a row that could be one
- * with cells missing stays, and is a problem there.
+ * Makes the test for totals, footers, ruled lines, examples, unfilled posts and repeated headings. A row that could be a
+ * carer with cells missing is not passed over, so that its missing cells are reported.
  */
 export function notCarerTest(
   table: Table,
@@ -89,7 +89,7 @@ export function notCarerTest(
   const hasDetails = (cells: string[]) => personal.some((column) => DETAIL.test(cells[column] ?? ''));
   const mostHaveDetails = sample.filter(({ cells }) => hasDetails(cells)).length > sample.length * 0.6;
 
-  /** A table of totals by department, under the list: where the carers' names were, it is headed something else. */
+  /** Whether a row heads a table of totals under the list, with a word such as "Department" in the name column. */
   const startsSummary = ({ number, cells }: SheetRow, index: number) =>
     number > (table.rows[index - 1]?.number ?? number) + 1 &&
     cells.some((cell) => /^(?:totals?|count|headcount)$/i.test(cell)) &&
@@ -125,7 +125,7 @@ export function notCarerTest(
   return (row, index) => {
     if (row.isRepeat) return 'headings';
     const { cells } = row;
-    // A footer has no line ending either, but "River" under "Riverside" is the start of a row.
+    // A footer can look cut short too. A last line "River", under rows that begin "Riverside", is a carer's row.
     const startsRow = (other: SheetRow) => other.cells.length > 1 && other.cells[0]?.startsWith(cells.join());
     if (row.isCutShort && sample.some(startsRow)) return null;
     if (index >= summary && !hasDetails(cells)) return 'total';
@@ -145,11 +145,9 @@ export function notCarerTest(
     if (filled.length === 0) return null;
     if (filled.every((column) => RULE.test(cells[column] ?? ''))) return 'rule';
     const told = who.length > 1 ? who : filled;
-    if (
-      told.length > 1 &&
-      told.every((column) => cells[column] && restates(table.headings[column] ?? '', cells[column]))
-    )
-      return 'headings';
+    const isHeading = (column: number) =>
+      cells[column] && restates(table.headings[column] ?? '', cells[column]);
+    if (told.length > 1 && told.every(isHeading)) return 'headings';
     if (idColumn < 0) return null;
 
     const hasWholeName = names.length > 1 && names.every((name) => /^\p{L}/u.test(name));
@@ -172,12 +170,8 @@ export function notCarerTest(
       return 'total';
     const isNameless = names.every((name) => !/\p{L}/u.test(name));
     if (isNameless && !who.includes(firstColumn) && TOTAL.test(first)) return 'total';
-    if (
-      id === '' &&
-      isNameless &&
-      filled.every((column) => !mapped.includes(column) && AMOUNT.test(cells[column] ?? ''))
-    )
-      return 'total';
+    const isAmount = (column: number) => !mapped.includes(column) && AMOUNT.test(cells[column] ?? '');
+    if (id === '' && isNameless && filled.every(isAmount)) return 'total';
 
     if (id === '' && FOOTER.test(first) && (isNameless || nameColumns.includes(firstColumn))) return 'label';
     // Words where the staff ID goes, and nothing of a carer beside them, as in "Carried forward".

@@ -7,7 +7,7 @@ import { scoreHeadings, suggestMapping } from '../mapping/suggest-mapping.ts';
 import { share } from '../mapping/value-shapes.ts';
 import type { Sheet, Table, Workbook } from '../sheets/table.ts';
 import { hasListBeside } from './blocks.ts';
-import { fieldColumns, stackTabs, type Tab, withPresentValues } from './combine.ts';
+import { columnsHolding, fieldColumns, stackTabs, type Tab, withPresentValues } from './combine.ts';
 import { chooseSheet, clientsTitle, findHeadingRow, signsAgainst, tableOf } from './find-table.ts';
 import { joinTab } from './join.ts';
 import { notCarerTest } from './not-carers.ts';
@@ -99,7 +99,7 @@ function withCarersOnly({ name, table }: Tab): Tab {
 export function describeSheets(workbook: Workbook, { where, table }: FoundTable): Import['sheets'] {
   const inUse = [where.sheet, ...where.moreSheets];
   const idsOf = (of: Table, rows = of.rows) => {
-    const [column = -1] = [...fieldColumns(of)].find(([, field]) => field === 'external_id') ?? [];
+    const [column = -1] = columnsHolding(fieldColumns(of), ['external_id']);
     return rows.flatMap(({ cells }) => staffIdKey(cells[column]) || []);
   };
   const ownIds = workbook.sheets.length > inUse.length ? idsOf(table, sampleOf(table)) : [];
