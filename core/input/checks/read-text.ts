@@ -1,6 +1,5 @@
 import { DateTime } from 'luxon';
 import { type ByField, FIELDS, type Field, type FieldValue } from '../../contract/fields.ts';
-import { memoized } from '../../system/collections.ts';
 import { splitPhones } from '../mapping/tidy.ts';
 import { doubtfulValue, lostValue, placeholderTest } from './cell-kinds.ts';
 import type { CheckContext } from './check-context.ts';
@@ -14,7 +13,6 @@ import {
   isPhone,
   isPostcode,
   isPpsNumber,
-  isSortCode,
 } from './formats.ts';
 import { garbledIssue } from './garbled.ts';
 import type { Cell } from './read-cell.ts';
@@ -51,6 +49,7 @@ function sortCodeDamage(given: string): Damage | false {
   return ['turned into a date', 'seems to have been turned into a date by Excel', fix];
 }
 
+const isSortCode = (text: string) => /^\d\d[- ]?\d\d[- ]?\d\d$/.test(text);
 const WAGES = 'Check it, because wages are paid into this account.';
 const EMAIL: Format = {
   fits: isEmail,
@@ -104,16 +103,15 @@ const FORMATS: ByField<Format> = {
   },
 };
 
-const placeholderIn = memoized((field) => placeholderTest(field as Field));
-
-/** Whether a value could be a real one of its field: `tbc` is no email and no surname, and `0` is no mobile. */
+/** Whether a value could be a real one of its field: `tbc` is no surname, and `00-00-00` is no sort code. */
 export function isWellFormed(field: Field, value: FieldValue): boolean {
   if (FIELDS[field].kind !== 'text' || field === 'external_id') return true;
   const text = String(value);
+  if (placeholderTest(field)(text)) return false;
   const format = field === 'town' ? undefined : FORMATS[field];
   if (format) return format.fits(text);
   const hasLetters = /\p{L}/u.test(text) || (field === 'sex' && /^[12]$/.test(text));
-  return hasLetters && !placeholderIn(field)(text) && !lostValue(field, text);
+  return hasLetters && !lostValue(field, text);
 }
 
 /** Puts back the 0 or + that Excel takes from the front of a number, where only one number can be meant. */
@@ -140,17 +138,14 @@ export function textReader(field: Field, context: CheckContext): (text: string) 
   return (given) => read(restore(given));
 }
 
-/** Checks a text just as it is. */
+/** Checks a text against its field's format, without first repairing it as `textReader` does. */
 export function formatReader(field: Field, isMisread: boolean): (text: string) => Cell {
   const format = FORMATS[field];
   return (value) => {
     const error = garbledIssue(field, value, isMisread) ?? doubtfulValue(field, value);
-    if (!error && FIELDS[field].sensitive && isMasked(field, value))
-      return { warning: cellIssue(field, value, 'is partly hidden', 'is partly hidden, so it is not sent.') };
-    if (format?.rival?.fits(value))
-      return {
-        warning: cellIssue(field, value, format.rival.cause, `${format.rival.cause}, so it is not sent.`),
-      };
+    const isHidden = !error && FIELDS[field].sensitive && isMasked(field, value);
+    const unsent = isHidden ? 'is partly hidden' : format?.rival?.fits(value) && format.rival.cause;
+    if (unsent) return { warning: cellIssue(field, value, unsent, `${unsent}, so it is not sent.`) };
     if (error || !format || format.fits(value)) return { value, error };
 
     const [cause = '', what, fix] = format.damage?.(value) || [];
