@@ -74,7 +74,8 @@ test('a job that only adds leaves alone whoever is there, but not somebody elseâ
   const other = { firstname: 'Somebody', lastname: 'Else' };
   const [changed] = withPhone('07700 900999');
   saveFile('staff.csv', [changed, madeUpCarer(2, { dob: 'never' }), madeUpCarer(3, other), madeUpCarer(4)]);
-  expect([(await run(job)).summary, oneTouch.takeWrites()]).toEqual(['1 added and 1 to fix.', ['T004']]);
+  expect((await run(job)).summary).toMatch(/^1 added and 1 to fix\. The new column/);
+  expect(oneTouch.takeWrites()).toEqual(['T004']);
   expect((await importRows([changed], { operation: 'upsert' })).counts.updated).toBe(1);
 });
 

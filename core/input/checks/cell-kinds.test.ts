@@ -39,8 +39,7 @@ describe('a placeholder', () => {
     ...['same', 'As above', 'ditto'].map((text) => ['Known as', text]),
     ['Date of birth', 'dd/mm/yyyy'],
     ['Mobile', '00000 000000'],
-    ...['0', '00-00-00', '000000', '00 00 00'].map((text) => ['Sort code', text]),
-    ...['0000000', '00000000'].map((text) => ['Account number', text]),
+    ['Sort code', '0'],
     ['Sex', 'Not stated'],
   ])('in %s, %s is empty', (heading, text) => {
     expect(read(heading, text)).toMatchObject({ value: undefined, causes: '' });
@@ -65,18 +64,23 @@ describe('a placeholder', () => {
     ['Sex', 'X'],
     ['Status', 'Pending'],
     ['Transport', 'None'],
-    ['Sort code', '00-00-84'],
+    ['Sort code', '00-00-00'],
     ['Account number', '00000010'],
   ])('in %s, %s is a value', (heading, text) => {
     expect(read(heading, text)).toMatchObject({ value: text, causes: '' });
   });
 
   test.each([
-    ['bank_sort_code', '00-00-00', '00-00-84'],
-    ['bank_account_number', '00000000', '00000010'],
-    ['primary_email', 'none@none.example', 'no.one@example.org'],
-  ] as const)('is not a well-formed %s, even in the right shape: %s', (field, placeholder, value) => {
-    expect([isWellFormed(field, placeholder), isWellFormed(field, value)]).toEqual([false, true]);
+    ['00-00-00,00000000', '1|Ada|Testa'],
+    ['000000,00000000', '1|Ada|Testa'],
+    ['99-99-01,00000000', '1|Ada|Testa|99-99-01|00000000'],
+  ])('for a bank account is both of its numbers as zeros: %s', (cells, line) => {
+    expect(openDraft(`${HEAD},Sort code,Account number\n1,Ada,Testa,${cells}\n`).lines()).toEqual([line]);
+  });
+
+  test('is not well-formed, even in the right shape', () => {
+    const emails = ['none@none.example', 'no.one@example.org'];
+    expect(emails.map((email) => isWellFormed('primary_email', email))).toEqual([false, true]);
   });
 
   test('is a problem where a value is required, and is counted', () => {

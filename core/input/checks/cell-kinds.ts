@@ -48,8 +48,8 @@ export const DITTO =
   /^(?:["“”„〃]+|''|,,|-+ ?(?:do|ditto|") ?-+|\(?(?:ditto|(?:same as|as|see) above)[.)]?)$/i;
 /** A placeholder with a remark after it, as in "N/A - overseas" or "TBC 5/1". */
 const REMARKED = /^(n\/a [^\d@]*|tb[acd]\W+\d\d?\/[\d/]+)$/i;
-/** Payroll writes 0, 00-00-00 or 00000000 where a carer has no number. */
-const ZEROS = /^0[0 -]*(\.0)?$/;
+/** Six to eight zeros are left alone, because some building societies' account number is 00000000. */
+const ZEROS = /^(0{1,5}|0{9,}|0[0 ]{9,})(\.0)?$/;
 /** The fields that are one carer's alone, where a ditto would give them the details of the carer above. */
 export const NEVER_SHARED: Field[] = [
   ...IDENTIFYING_FIELDS.filter((field) => FIELDS[field].group !== 'Required'),

@@ -103,6 +103,12 @@ export function createRowChecker(
       if (warning) warnings.push(warning);
     }
 
+    // Payroll writes 00-00-00 with 00000000 for a carer who has no bank account yet.
+    if (values.bank_sort_code && /^[0 -]+$/.test(`${values.bank_sort_code}${values.bank_account_number}`)) {
+      delete values.bank_sort_code;
+      delete values.bank_account_number;
+      checked.placeholders = [...(checked.placeholders ?? []), 'bank_sort_code', 'bank_account_number'];
+    }
     if (values.unique_email === true && isEmpty('primary_email', checked)) {
       delete values.unique_email;
       errors.push(NO_EMAIL);

@@ -103,7 +103,7 @@ const FORMATS: ByField<Format> = {
   },
 };
 
-/** Whether a value could be a real one of its field: `tbc` is no surname, and `00-00-00` is no sort code. */
+/** Whether a value could be a real one of its field: `tbc` is no surname, and `0` is no mobile. */
 export function isWellFormed(field: Field, value: FieldValue): boolean {
   if (FIELDS[field].kind !== 'text' || field === 'external_id') return true;
   const text = String(value);
