@@ -145,6 +145,8 @@ export interface Run {
   stop: Stop | null;
   counts: Counts;
   failures: Failures;
+  /** How many of the `updated` rows only archived a leaver. */
+  archived: number;
   /** It has rows that are unsent, held or to retry, or was cut short, and no undo has ended it. */
   canCarryOn: boolean;
   /** The mapped fields. */
@@ -191,10 +193,11 @@ export function unfinishedRows(run: Run): number {
 export const NO_CHANGES = 'Nothing had changed.';
 
 /** Its counts as a sentence, which holds nobody's details. */
-export function describeRun({ counts, failures }: Run): string {
+export function describeRun({ counts, failures, archived }: Run): string {
   const parts = Object.entries({
     added: counts.created,
-    changed: counts.updated,
+    changed: counts.updated - archived,
+    archived,
     'to fix': failures.toFix,
     'to try again': failures.toRetry,
     held: counts.held,

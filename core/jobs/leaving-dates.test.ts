@@ -106,9 +106,9 @@ test('a job can archive leavers, within its limit', async () => {
   expect(await runWith([left(1), left(2), row(3), row(4)])).toMatchObject({ hasTooManyChanges: true });
   expect([statusOf(1), statusOf(2)]).toEqual([ACTIVE, ACTIVE]);
 
-  for (const _ of [1, 2])
-    expect([(await runWith(staff(left(1)))).status, statusOf(1), await todo()]).toEqual([
-      'finished',
+  for (const summary of ['1 archived.', 'Nothing had changed.'])
+    expect([await runWith(staff(left(1))), statusOf(1), await todo()]).toMatchObject([
+      { status: 'finished', summary },
       LEFT,
       [],
     ]);

@@ -67,6 +67,7 @@ export function runView(
     stop,
     counts,
     failures,
+    archived: store.rows.countArchived(scope),
     canCarryOn: !isRunning && !isEnded && (stop !== null || toCarryOn > 0),
     fields: FIELD_NAMES.filter((field) => parts.some((part) => part.setup.fields.includes(field))),
     notes: [

@@ -217,6 +217,11 @@ export class RowStore extends Queries {
     return this.value(sql, runId);
   }
 
+  countArchived(scope: Scope): number {
+    const sql = `SELECT count(*) FROM run_rows WHERE ${within(scope)} AND outcome = 'updated' AND kind = 'archive'`;
+    return this.value(sql, { id: scope.id });
+  }
+
   countLeftAlone(runId: string): number {
     return this.value('SELECT total(left_alone) FROM run_rows WHERE run_id = ?', runId);
   }

@@ -24,7 +24,7 @@ import type { Mended } from '../../input/tables/mend-cells.ts';
 import { dateHeadingOf } from '../../input/tables/merge-rows.ts';
 import { checkContextOf, type DraftState, isCutShort, jobIdOf } from './draft-state.ts';
 import type { Choices } from './draft-store.ts';
-import { mappingAdvice, nameOrderProblems, pastSheetProblems } from './mapping-advice.ts';
+import { clientProblems, mappingAdvice, nameOrderProblems, pastSheetProblems } from './mapping-advice.ts';
 import { headingsLacking } from './row-conditions.ts';
 import { countMarked, type SheetRows } from './sheet-rows.ts';
 
@@ -65,6 +65,7 @@ export function viewOf(state: DraftState): Omit<Import, keyof ImportSummary> {
     mappingProblems: [
       ...(sheet?.found.problem ? [sheet.found.problem] : []),
       ...(sheet ? pastSheetProblems(sheet, choices) : []),
+      ...(sheet && chosen.operation !== 'update' ? clientProblems(table, chosen.mapping) : []),
       ...mappingProblems(chosen.mapping, checkContextOf(state)),
       ...nameOrderProblems(table, chosen.mapping),
       ...(latestBy && columnHeaded(table, latestBy) < 0

@@ -7,6 +7,7 @@ import { readColumns, sampleOf } from '../../input/mapping/columns.ts';
 import { branchColumnIn, withColumn } from '../../input/mapping/list-columns.ts';
 import { fieldText } from '../../input/mapping/origin-text.ts';
 import {
+  clientNamesIn,
   doubtfulColumns,
   nationalNumberColumns,
   scoreHeadings,
@@ -70,6 +71,14 @@ export function mappingAdvice(table: Table, { mapping, byValues, job, settledCol
     });
   }
   return advice;
+}
+
+/** Why no names are mapped, if the sheet may be about visits or clients. */
+export function clientProblems(table: Table, mapping: Mapping): string[] {
+  const heading = !mapping.some(({ field }) => field === 'lastname') && clientNamesIn(table);
+  return heading
+    ? [`“${heading}” may hold clients’ names. If they are carers’, choose the columns yourself.`]
+    : [];
 }
 
 /** "Smith John" beside john.smith@example.com could be either way round, since some offices write emails that way. */

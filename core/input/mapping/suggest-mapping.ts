@@ -47,6 +47,11 @@ export function findLeavingDateColumn(table: Table): number | null {
   return matchColumns(table).chosen.get('leavingDate')?.index ?? null;
 }
 
+/** The heading of the names that were left unmapped because they may be clients'. */
+export function clientNamesIn(table: Table): string | undefined {
+  return matchColumns(table).clients?.text;
+}
+
 /** The columns that have some NI or PPS numbers in them. A mapping can use only one of the two. */
 export function nationalNumberColumns(table: Table): ByField<number> {
   const { chosen } = matchColumns(table);
@@ -70,14 +75,14 @@ export function doubtfulColumns(table: Table, mapping: Mapping): { field: Field;
 }
 
 /** Where the names may be clients', so may any other detail, and only a staff ID such as "Carer ID" is matched. */
-function matchColumns(table: Table): { candidates: Candidate[]; chosen: Chosen } {
+function matchColumns(table: Table): { candidates: Candidate[]; chosen: Chosen; clients?: Column } {
   const columns = readColumns(table);
   const candidates = findCandidates(columns);
   const chosen = chooseColumns(candidates);
   const names = chosen.get('lastname') ?? chosen.get('fullName');
   if (!names || !mayNameClients(names, columns)) return { candidates, chosen };
   const ids = candidates.filter(({ meaning, column }) => meaning === 'external_id' && column.namesCarer);
-  return { candidates: ids, chosen: chooseColumns(ids) };
+  return { candidates: ids, chosen: chooseColumns(ids), clients: names };
 }
 
 function findCandidates(columns: Column[]): Candidate[] {

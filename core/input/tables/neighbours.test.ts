@@ -89,8 +89,9 @@ test.each([
   ['Staff ID,Staff name,Name', '#,Ada Testa,Pat Other', 'external_id,firstname,lastname'],
 ])('names that may be clients’ are not mapped: %s, with rows like %s, gives %j', (headings, row, fields) => {
   const rows = [1, 2, 3, 4, 5, 6].map((n) => row.replaceAll('#', `${n}`).replace('%', `${n % 2}`));
-  const { mapping } = openDraft([headings, ...rows].join('\n')).draft.view();
+  const { mapping, mappingProblems } = openDraft([headings, ...rows].join('\n')).draft.view();
   expect(mapping.map(({ field }) => field).join()).toBe(fields);
+  expect(mappingProblems.join().includes('may hold clients’ names')).toBe(!fields.includes('lastname'));
 });
 
 test.each([
