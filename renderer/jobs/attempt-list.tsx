@@ -3,6 +3,7 @@ import { IconHistory } from '@tabler/icons-react';
 import type { JobRun } from '../../core/contract/jobs.ts';
 import { ask } from '../shell/engine/calls.ts';
 import { useGo } from '../shell/place.ts';
+import { GoLink } from '../ui/buttons.tsx';
 import { DataTable } from '../ui/data-table.tsx';
 import { announceFailure } from '../ui/failure.tsx';
 import { PagedList } from '../ui/paged-list.tsx';
@@ -47,14 +48,9 @@ function AttemptLine({ attempt }: { attempt: JobRun }) {
       <Table.Td>
         {[summary, ...untold].join(' ')}
         {runId && (
-          <Anchor
-            component="button"
-            size="sm"
-            display="block"
-            onClick={() => go({ screen: 'run', id: runId, looking: true })}
-          >
+          <GoLink display="block" to={{ screen: 'run', id: runId, looking: true }}>
             Open the run
-          </Anchor>
+          </GoLink>
         )}
       </Table.Td>
     </Table.Tr>

@@ -1,12 +1,10 @@
 import { NavLink } from '@mantine/core';
 import { IconLifebuoy } from '@tabler/icons-react';
-import { download } from '../ui/download.ts';
-import { announceFailure } from '../ui/failure.tsx';
-import { useAction } from './engine/calls.ts';
+import { useDownload } from '../ui/download.ts';
 import classes from './shell.module.css';
 
 export function SaveDiagnostics() {
-  const diagnostics = useAction('app.diagnostics', { onError: announceFailure });
+  const diagnostics = useDownload('app.diagnostics');
   return (
     <NavLink
       component="button"
@@ -16,7 +14,7 @@ export function SaveDiagnostics() {
       label="Save diagnostics"
       title="Save diagnostics: a file for whoever is helping you. It has the names and types of the fields in OneTouch’s replies, but none of their values, and no passwords or carers’ details."
       leftSection={<IconLifebuoy size={16} stroke={1.75} aria-hidden />}
-      onClick={() => diagnostics.mutate({}, { onSuccess: download })}
+      onClick={() => diagnostics.mutate({})}
     />
   );
 }

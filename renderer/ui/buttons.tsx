@@ -1,4 +1,6 @@
 import {
+  Anchor,
+  type AnchorProps,
   Button,
   type ButtonProps,
   type ElementProps,
@@ -22,6 +24,11 @@ type Look = ButtonProps & ElementProps<'button', keyof ButtonProps>;
 export function GoButton({ to, ...look }: Look & { to: Place }) {
   const go = useGo();
   return <SmallButton {...look} onClick={() => go(to)} />;
+}
+
+export function GoLink({ to, ...look }: AnchorProps & { to: Place; children: ReactNode }) {
+  const go = useGo();
+  return <Anchor component="button" size="sm" ta="left" {...look} onClick={() => go(to)} />;
 }
 
 interface DialogButtonProps extends Omit<Look, 'children'> {

@@ -1,19 +1,17 @@
 import { Switch } from '@mantine/core';
+import { useState } from 'react';
 
-export function RevealSwitch({
-  revealed,
-  onChange,
-}: {
-  revealed: boolean;
-  onChange(revealed: boolean): void;
-}) {
-  return (
+/** Whether bank, NI and PPS details are shown, and the switch that shows them. */
+export function useReveal() {
+  const [revealed, setRevealed] = useState(false);
+  const revealSwitch = (
     <Switch
       size="xs"
       flex="none"
       label="Show bank, NI and PPS details"
       checked={revealed}
-      onChange={(event) => onChange(event.currentTarget.checked)}
+      onChange={(event) => setRevealed(event.currentTarget.checked)}
     />
   );
+  return { revealed, revealSwitch };
 }

@@ -1,11 +1,10 @@
 import { Table } from '@mantine/core';
-import { useState } from 'react';
 import { FIELDS } from '../../../core/contract/fields.ts';
 import type { KeptCorrection } from '../../../core/contract/history.ts';
 import { TinyButton } from '../../ui/buttons.tsx';
 import { DataTable } from '../../ui/data-table.tsx';
 import { isSensitive } from '../../ui/mask.ts';
-import { RevealSwitch } from '../../ui/reveal-switch.tsx';
+import { useReveal } from '../../ui/reveal-switch.tsx';
 import { SmallHint } from '../../ui/text.tsx';
 import { useDialog } from '../../ui/use-dialog.ts';
 import { dayOf } from '../../ui/wording/times.ts';
@@ -56,7 +55,7 @@ interface CorrectionTableProps {
 }
 
 export function CorrectionTable({ corrections, showsWhose = false }: CorrectionTableProps) {
-  const [revealed, setRevealed] = useState(false);
+  const { revealed, revealSwitch } = useReveal();
   const dropping = useDialog<KeptCorrection>();
   return (
     <>
@@ -90,9 +89,7 @@ export function CorrectionTable({ corrections, showsWhose = false }: CorrectionT
           </Table.Tr>
         ))}
       </DataTable>
-      {corrections.some(({ field }) => field && isSensitive(field)) && (
-        <RevealSwitch revealed={revealed} onChange={setRevealed} />
-      )}
+      {corrections.some(({ field }) => field && isSensitive(field)) && revealSwitch}
       {dropping.subject && <ConfirmDrop correction={dropping.subject} onClose={dropping.close} />}
     </>
   );

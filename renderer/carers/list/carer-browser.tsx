@@ -24,7 +24,7 @@ import { useGo } from '../../shell/place.ts';
 import { TinyButton } from '../../ui/buttons.tsx';
 import { announceFailure } from '../../ui/failure.tsx';
 import { isSensitive } from '../../ui/mask.ts';
-import { RevealSwitch } from '../../ui/reveal-switch.tsx';
+import { useReveal } from '../../ui/reveal-switch.tsx';
 import { figure } from '../../ui/wording/figures.ts';
 import { CarerGrid } from './carer-grid.tsx';
 import { ChangeSelected } from './change-selected.tsx';
@@ -103,7 +103,7 @@ export function CarerBrowser({ account, directory, readAt, opening }: CarerBrows
   const [filter, onFilter] = useState(opening.filter ?? EVERYONE);
   const [selected, setSelected] = useState<ReadonlySet<number>>(new Set(opening.ticked));
   const [total, setTotal] = useState<number | null>();
-  const [revealed, setRevealed] = useState(false);
+  const { revealed, revealSwitch } = useReveal();
   const { counts, longest, groups } = directory;
   const fields = TEMPLATE_FIELDS.filter((field) => longest[field]);
   const wheres = GROUPING_FIELDS.flatMap((field) =>
@@ -173,7 +173,7 @@ export function CarerBrowser({ account, directory, readAt, opening }: CarerBrows
               />
             ))}
           </section>
-          {fields.some(isSensitive) && <RevealSwitch revealed={revealed} onChange={setRevealed} />}
+          {fields.some(isSensitive) && revealSwitch}
         </Stack>
         <Paper className={classes.sheet}>
           <section className={classes.bar} aria-label="Carers showing">

@@ -1,6 +1,6 @@
-import { Anchor, Badge, Table, Text } from '@mantine/core';
+import { Badge, Table, Text } from '@mantine/core';
 import type { CarerChange } from '../../../core/contract/history.ts';
-import { useGo } from '../../shell/place.ts';
+import { GoLink } from '../../ui/buttons.tsx';
 import { ChangeList } from '../../ui/change-list.tsx';
 import { DataTable } from '../../ui/data-table.tsx';
 import { Hint, SmallHint } from '../../ui/text.tsx';
@@ -15,7 +15,6 @@ const COLORS: Partial<Record<CarerChange['action'], string>> = {
 };
 
 function Line({ write, revealed }: { write: CarerChange; revealed: boolean }) {
-  const go = useGo();
   return (
     <Table.Tr style={{ verticalAlign: 'baseline' }}>
       <Table.Td>
@@ -30,14 +29,7 @@ function Line({ write, revealed }: { write: CarerChange; revealed: boolean }) {
         {write.changes.length === 0 && 'Sent again, with the same values.'}
       </Table.Td>
       <Table.Td>
-        <Anchor
-          component="button"
-          size="sm"
-          ta="left"
-          onClick={() => go({ screen: 'run', id: write.runId, looking: true })}
-        >
-          {write.fileName}
-        </Anchor>
+        <GoLink to={{ screen: 'run', id: write.runId, looking: true }}>{write.fileName}</GoLink>
         <SmallHint>{write.row === null ? 'ticked as a leaver' : `row ${write.row}`}</SmallHint>
       </Table.Td>
     </Table.Tr>

@@ -1,11 +1,11 @@
 import { Group, Paper, SimpleGrid, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
 import type { CarerDetails, ValueOrigin } from '../../../core/contract/directory.ts';
 import { FIELDS, TEMPLATE_FIELDS } from '../../../core/contract/fields.ts';
 import { listed } from '../../../core/contract/words.ts';
 import { SmallButton } from '../../ui/buttons.tsx';
 import { isSensitive } from '../../ui/mask.ts';
 import { Notice } from '../../ui/notice.tsx';
-import { RevealSwitch } from '../../ui/reveal-switch.tsx';
 import { Hint, SmallHint } from '../../ui/text.tsx';
 import { dayOf, moment } from '../../ui/wording/times.ts';
 import { shownValue } from '../../ui/wording/values.ts';
@@ -15,7 +15,7 @@ import { CarerActions } from './carer-actions.tsx';
 interface CarerFactsProps {
   details: CarerDetails;
   revealed: boolean;
-  onReveal(revealed: boolean): void;
+  revealSwitch: ReactNode;
 }
 
 /** Until the full record has been read, the only date is that of the list of carers, which may not show the value. */
@@ -29,7 +29,7 @@ function Origin({ givenBy, checkedAt, isRead }: ValueOrigin & { isRead: boolean 
 }
 
 /** What is known of a carer, and how fresh that is. */
-export function CarerFacts({ details, revealed, onReveal }: CarerFactsProps) {
+export function CarerFacts({ details, revealed, revealSwitch }: CarerFactsProps) {
   const { carer, texts, concerns, origins, lookedUpAt, connectionId } = details;
   const refresh = useRefresh(connectionId ?? '');
   const fields = TEMPLATE_FIELDS.filter((field) => texts[field]);
@@ -41,9 +41,7 @@ export function CarerFacts({ details, revealed, onReveal }: CarerFactsProps) {
             ? `Their full record was last read ${moment(lookedUpAt)}.`
             : 'Muster has no up-to-date copy of their full record.'}
         </Hint>
-        {TEMPLATE_FIELDS.some((field) => isSensitive(field) && field in texts) && (
-          <RevealSwitch revealed={revealed} onChange={onReveal} />
-        )}
+        {TEMPLATE_FIELDS.some((field) => isSensitive(field) && field in texts) && revealSwitch}
         {connectionId && texts.external_id && <CarerActions details={details} connectionId={connectionId} />}
         {connectionId && (
           <SmallButton disabled={refresh.isPending} onClick={() => refresh.start([carer])}>

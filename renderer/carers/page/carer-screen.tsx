@@ -1,13 +1,12 @@
 import { Button, Stack } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
-import { useState } from 'react';
 import type { HistoryCarer } from '../../../core/contract/history.ts';
-import { useAction, useCall } from '../../shell/engine/calls.ts';
+import { useCall } from '../../shell/engine/calls.ts';
 import { type Place, useGo } from '../../shell/place.ts';
 import { PlainButton } from '../../ui/buttons.tsx';
-import { download } from '../../ui/download.ts';
-import { announceFailure } from '../../ui/failure.tsx';
+import { useDownload } from '../../ui/download.ts';
 import { Loaded } from '../../ui/loaded.tsx';
+import { useReveal } from '../../ui/reveal-switch.tsx';
 import { Screen, ScreenBody, ScreenFooter } from '../../ui/screen.tsx';
 import { Hint } from '../../ui/text.tsx';
 import { CarerCorrections } from '../corrections/corrections.tsx';
@@ -27,8 +26,8 @@ export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
   const writes = useCall('history.carerChanges', { carer });
   const details = useCall('carers.details', { carer });
   const account = person && { name: person.accountName, practice: person.isPractice };
-  const [revealed, setRevealed] = useState(false);
-  const file = useAction('history.exportCarer', { onError: announceFailure });
+  const { revealed, revealSwitch } = useReveal();
+  const file = useDownload('history.exportCarer');
   return (
     <Screen
       title={person?.name || person?.externalId || 'Carer'}
@@ -40,7 +39,7 @@ export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
           {({ isInOneTouch }) => (
             <Stack flex="none" gap={14}>
               <Loaded query={details}>
-                {(data) => <CarerFacts details={data} revealed={revealed} onReveal={setRevealed} />}
+                {(data) => <CarerFacts details={data} revealed={revealed} revealSwitch={revealSwitch} />}
               </Loaded>
               {isInOneTouch && details.data && <CarerLinks carer={carer} links={details.data.links} />}
               <Loaded query={writes}>
@@ -68,7 +67,7 @@ export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
           leftSection={<IconDownload size={16} aria-hidden />}
           disabled={!writes.data?.length}
           loading={file.isPending}
-          onClick={() => file.mutate({ carer }, { onSuccess: download })}
+          onClick={() => file.mutate({ carer })}
         >
           Save as CSV
         </Button>

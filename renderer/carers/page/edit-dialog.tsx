@@ -16,7 +16,7 @@ import { useAction, useCall } from '../../shell/engine/calls.ts';
 import { Failure } from '../../ui/failure.tsx';
 import { BELOW_THE_BOX } from '../../ui/input-order.ts';
 import { isSensitive } from '../../ui/mask.ts';
-import { RevealSwitch } from '../../ui/reveal-switch.tsx';
+import { useReveal } from '../../ui/reveal-switch.tsx';
 import { shownValue } from '../../ui/wording/values.ts';
 
 const TYPING_PAUSE_MS = 400;
@@ -34,7 +34,7 @@ interface EditDialogProps {
 export function EditDialog({ details: { carer, texts }, connectionId, opened, onClose }: EditDialogProps) {
   const { id } = opened;
   const [edits, setEdits] = useState<ByField<string>>({});
-  const [revealed, setRevealed] = useState(false);
+  const { revealed, revealSwitch } = useReveal();
   const lists = useCall('carers.lists', { account: connectionId }).data ?? {};
   const row = useCall('imports.rows', { id, filter: {}, offset: 0, limit: 1 }).data?.rows[0];
   const change = useAction('carers.change', { queue: id });
@@ -114,7 +114,7 @@ export function EditDialog({ details: { carer, texts }, connectionId, opened, on
       revealed={revealed}
       onClose={onClose}
     >
-      <RevealSwitch revealed={revealed} onChange={setRevealed} />
+      {revealSwitch}
       <Box mah="38vh" p={2} style={{ overflowY: 'auto' }}>
         <SimpleGrid cols={{ base: 2, sm: 4 }} spacing="xs" verticalSpacing={4}>
           {EDITABLE_FIELDS.map(box)}

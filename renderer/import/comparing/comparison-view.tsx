@@ -9,11 +9,11 @@ import { FINDINGS, type Finding } from '../../../core/contract/reports.ts';
 import { counted, listed } from '../../../core/contract/words.ts';
 import { AccountFailure } from '../../connections/account/account-failure.tsx';
 import { rereadAfter } from '../../shell/engine/cache.ts';
-import { ask, useAction } from '../../shell/engine/calls.ts';
+import { ask } from '../../shell/engine/calls.ts';
 import { useWork } from '../../shell/engine/use-work.ts';
 import { SmallButton } from '../../ui/buttons.tsx';
 import { DataTable } from '../../ui/data-table.tsx';
-import { download } from '../../ui/download.ts';
+import { useDownload } from '../../ui/download.ts';
 import { announceFailure } from '../../ui/failure.tsx';
 import { ReportFields, USUAL_REPORT } from '../../ui/report-fields.tsx';
 import { Hint, SmallHint } from '../../ui/text.tsx';
@@ -109,7 +109,7 @@ export function ComparisonView({
   const [options, setOptions] = useState(USUAL_REPORT);
   const [ticked, setTicked] = useState<Finding[]>([]);
   const work = useWork(({ importId, activity }) => importId === id && activity === 'comparing');
-  const file = useAction('imports.comparisonFile', { onDone: download, onError: announceFailure });
+  const file = useDownload('imports.comparisonFile');
   const { mutate, data, error, isPending } = useMutation({
     scope: { id },
     mutationFn: () => ask('imports.comparison', { id }),

@@ -1,13 +1,11 @@
 import type { AccountRef } from '../../../core/contract/directory.ts';
 import { counted } from '../../../core/contract/words.ts';
-import { useAction } from '../../shell/engine/calls.ts';
 import { SmallButton } from '../../ui/buttons.tsx';
-import { download } from '../../ui/download.ts';
-import { announceFailure } from '../../ui/failure.tsx';
+import { useDownload } from '../../ui/download.ts';
 import { Notice } from '../../ui/notice.tsx';
 
 export function KeyInNotice({ account, count }: { account: AccountRef; count: number }) {
-  const list = useAction('carers.toKeyIn', { onDone: download, onError: announceFailure });
+  const list = useDownload('carers.toKeyIn');
   if (count === 0) return null;
   const save = (
     <SmallButton loading={list.isPending} onClick={() => list.mutate({ account })}>

@@ -4,10 +4,8 @@ import { archivedStatuses, leaverStatus } from '../../../core/contract/fields.ts
 import type { Leaver } from '../../../core/contract/plan.ts';
 import { readableDate } from '../../../core/contract/shown-text.ts';
 import { counted } from '../../../core/contract/words.ts';
-import { useAction } from '../../shell/engine/calls.ts';
 import { PlainButton, SmallButton } from '../../ui/buttons.tsx';
-import { download } from '../../ui/download.ts';
-import { announceFailure } from '../../ui/failure.tsx';
+import { useDownload } from '../../ui/download.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { usePages } from '../../ui/pager.tsx';
 import { ScrollPanel } from '../../ui/screen.tsx';
@@ -57,7 +55,7 @@ export function LeaversDialog({
     draft.archive?.statusId ?? leaverStatus(draft.account?.lists ?? {})?.id,
   );
   const [search, setSearch] = useState('');
-  const file = useAction('imports.leaversFile', { onDone: download, onError: announceFailure });
+  const file = useDownload('imports.leaversFile');
   const found = leavers.filter(({ texts: { external_id, firstname, lastname, location } }) =>
     [external_id, firstname, lastname, location]
       .join(' ')

@@ -1,5 +1,4 @@
 import { Group } from '@mantine/core';
-import { useState } from 'react';
 import type { PlanSummary, Section } from '../../../core/contract/plan.ts';
 import type { Review } from '../../../core/contract/review.ts';
 import { counted } from '../../../core/contract/words.ts';
@@ -7,7 +6,7 @@ import { useCall } from '../../shell/engine/calls.ts';
 import { TinyButton } from '../../ui/buttons.tsx';
 import { ListSection } from '../../ui/list-section.tsx';
 import { isSensitive } from '../../ui/mask.ts';
-import { RevealSwitch } from '../../ui/reveal-switch.tsx';
+import { useReveal } from '../../ui/reveal-switch.tsx';
 import { Hint } from '../../ui/text.tsx';
 import { figure } from '../../ui/wording/figures.ts';
 import { dayOf } from '../../ui/wording/times.ts';
@@ -45,7 +44,7 @@ interface ReviewListProps extends StepProps {
 
 /** What sending would do, with a line for each person who needs one. The riskiest group comes first. */
 export function ReviewList({ draft, choose, review, plan, onFix, revealed: given }: ReviewListProps) {
-  const [isSwitchedOn, setSwitchedOn] = useState(false);
+  const { revealed: isSwitchedOn, revealSwitch } = useReveal();
   const revealed = given ?? isSwitchedOn;
   const hasSwitch = given === undefined && review.fields.some(isSensitive);
   const { decide } = useRowChanges(draft.id).changes;
@@ -83,7 +82,7 @@ export function ReviewList({ draft, choose, review, plan, onFix, revealed: given
           rows={held.map(({ row, plan }) => ({ row, holds: plan?.holds ?? [] }))}
           onAnswer={decide}
         />
-        {hasSwitch && <RevealSwitch revealed={revealed} onChange={setSwitchedOn} />}
+        {hasSwitch && revealSwitch}
       </Group>
       <ListSection title="Needs your decision" count={waiting.length + sections.toDecide} isUrgent>
         {waiting}

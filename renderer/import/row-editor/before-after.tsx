@@ -1,4 +1,5 @@
 import { Table } from '@mantine/core';
+import { TableHead } from '../../ui/data-table.tsx';
 
 /** A few real values, as a change finds them and as it leaves them. */
 export function BeforeAfter({ pairs }: { pairs: { before: string; after: string }[] }) {
@@ -10,12 +11,7 @@ export function BeforeAfter({ pairs }: { pairs: { before: string; after: string 
       horizontalSpacing={4}
       style={{ overflowWrap: 'anywhere' }}
     >
-      <Table.Thead>
-        <Table.Tr>
-          <Table.Th>Before</Table.Th>
-          <Table.Th>After</Table.Th>
-        </Table.Tr>
-      </Table.Thead>
+      <TableHead columns={{ Before: 'auto', After: 'auto' }} />
       <Table.Tbody>
         {[...pairs.entries()].map(([place, { before, after }]) => (
           <Table.Tr key={place}>

@@ -4,7 +4,7 @@ import type { AccountLists } from '../../../core/contract/fields.ts';
 import type { Import } from '../../../core/contract/imports.ts';
 import type { Review, RowFilter } from '../../../core/contract/review.ts';
 import { isSensitive, sensitiveColumns } from '../../ui/mask.ts';
-import { RevealSwitch } from '../../ui/reveal-switch.tsx';
+import { useReveal } from '../../ui/reveal-switch.tsx';
 import { CompareButton } from '../comparing/compare-button.tsx';
 import { CauseList } from './cause-list.tsx';
 import { CellDetails } from './cell-details.tsx';
@@ -36,7 +36,7 @@ interface RowEditorProps {
 export function RowEditor({ draft, review, opensOn, rowAction }: RowEditorProps) {
   const [view, showView] = useState<View>({ ...ALL_ROWS, staffId: opensOn });
   const setView = (next: View) => showView(opened(next));
-  const [revealed, setRevealed] = useState(false);
+  const { revealed, revealSwitch } = useReveal();
   const [active, setActive] = useState<ActiveCell | null>(null);
   const [counted, setCounted] = useState<{ view: View; total: number } | null>(null);
   const { changes, revision, revise } = useRowChanges(draft.id);
@@ -65,9 +65,7 @@ export function RowEditor({ draft, review, opensOn, rowAction }: RowEditorProps)
           <ViewList review={review} filter={filter} onView={setView} />
           <CauseList {...{ draft, review, filter, changes }} onView={setView} />
         </section>
-        {(fields.some(isSensitive) || sensitiveColumns(draft).size > 0) && (
-          <RevealSwitch revealed={revealed} onChange={setRevealed} />
-        )}
+        {(fields.some(isSensitive) || sensitiveColumns(draft).size > 0) && revealSwitch}
         <SaveCorrected importId={draft.id} />
         {plan && !draft.fixes && <CompareButton draft={draft} onCompared={revise} />}
       </Stack>

@@ -1,8 +1,7 @@
 import { Menu } from '@mantine/core';
 import type { Job } from '../../../core/contract/jobs.ts';
 import { useAction } from '../../shell/engine/calls.ts';
-import { download } from '../../ui/download.ts';
-import { announceFailure } from '../../ui/failure.tsx';
+import { useDownload } from '../../ui/download.ts';
 import { Confirm } from '../../ui/form-dialog.tsx';
 import { MoreMenu } from '../../ui/more-menu.tsx';
 import { useDialog } from '../../ui/use-dialog.ts';
@@ -14,7 +13,7 @@ interface JobMenuProps {
 }
 
 export function JobMenu({ job: { id, name, input, isPaused }, onLook, onPause }: JobMenuProps) {
-  const file = useAction('jobs.exportFile', { onError: announceFailure });
+  const file = useDownload('jobs.exportFile');
   const remove = useAction('jobs.remove');
   const confirm = useDialog();
   return (
@@ -24,9 +23,7 @@ export function JobMenu({ job: { id, name, input, isPaused }, onLook, onPause }:
           <Menu.Item onClick={onLook}>See its rows, without sending</Menu.Item>
         )}
         {!isPaused && <Menu.Item onClick={onPause}>Pause</Menu.Item>}
-        <Menu.Item onClick={() => file.mutate({ id }, { onSuccess: download })}>
-          Export as a job file
-        </Menu.Item>
+        <Menu.Item onClick={() => file.mutate({ id })}>Export as a job file</Menu.Item>
       </MoreMenu>
       {confirm.subject && (
         <Confirm

@@ -1,10 +1,10 @@
-import { Badge, Button, Group, Loader, Text } from '@mantine/core';
+import { Badge, Group, Loader, Text } from '@mantine/core';
 import type { Cause } from '../../../core/contract/causes.ts';
 import { CAUSES, ON_THE_CARD } from '../../../core/contract/causes.ts';
 import { describeAttempt, isHeldUp, type Job, type JobRun } from '../../../core/contract/jobs.ts';
 import { useAction } from '../../shell/engine/calls.ts';
 import type { Place } from '../../shell/place.ts';
-import { useGo } from '../../shell/place.ts';
+import { GoButton, SmallButton } from '../../ui/buttons.tsx';
 import { announceFailure } from '../../ui/failure.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { SmallHint } from '../../ui/text.tsx';
@@ -13,7 +13,6 @@ import { JOB_LOOKS, lacksSecret, TRIGGER_WORDS } from '../job-wording.ts';
 import type { Wish } from './use-run-job.tsx';
 
 const RUN_PAUSED = { label: 'Run paused', color: 'gray' };
-const BUTTON = { size: 'xs', variant: 'default', flex: 'none' };
 
 interface LastRunProps {
   job: Job;
@@ -30,7 +29,6 @@ function whenOf({ trigger, startedAt }: JobRun): string {
 
 /** The button to the place where a job's trouble is mended, unless that is its rows or its run. */
 function MendButton({ job: { id, input, connectionId }, run }: Pick<LastRunProps, 'job' | 'run'>) {
-  const go = useGo();
   const { place } = CAUSES[run.causes?.[0] ?? 'invalid'];
   const ways: Partial<Record<Cause['place'], [label: string, Place]>> = {
     job: ['Edit the job', { screen: 'job', id }],
@@ -47,20 +45,19 @@ function MendButton({ job: { id, input, connectionId }, run }: Pick<LastRunProps
   const way = ways[place];
   return (
     way && (
-      <Button {...BUTTON} onClick={() => go(way[1])}>
+      <GoButton flex="none" to={way[1]}>
         {way[0]}
-      </Button>
+      </GoButton>
     )
   );
 }
 
 function RunButton({ run: { runId } }: Pick<LastRunProps, 'run'>) {
-  const go = useGo();
   return (
     runId && (
-      <Button {...BUTTON} onClick={() => go({ screen: 'run', id: runId })}>
+      <GoButton flex="none" to={{ screen: 'run', id: runId }}>
         Open the run
-      </Button>
+      </GoButton>
     )
   );
 }
@@ -75,14 +72,14 @@ function WaitingNotice({ job, run, look, onRun }: LastRunProps) {
   const actions = (
     <>
       {CAUSES[cause].place === 'rows' && (
-        <Button {...BUTTON} loading={look.isPending} onClick={look.start}>
+        <SmallButton loading={look.isPending} onClick={look.start}>
           See its rows
-        </Button>
+        </SmallButton>
       )}
       {wish && (
-        <Button {...BUTTON} disabled={!onRun} onClick={() => onRun?.(wish)}>
+        <SmallButton disabled={!onRun} onClick={() => onRun?.(wish)}>
           Go ahead
-        </Button>
+        </SmallButton>
       )}
       <MendButton job={job} run={run} />
       <RunButton run={run} />
@@ -106,9 +103,8 @@ function WaitingNotice({ job, run, look, onRun }: LastRunProps) {
       {run.fileChoices.length > 0 && (
         <Group gap="xs" my={6}>
           {run.fileChoices.map((name) => (
-            <Button
+            <SmallButton
               key={name}
-              {...BUTTON}
               disabled={!onRun}
               onClick={() =>
                 choose.mutateAsync({ id, name }).then(
@@ -118,7 +114,7 @@ function WaitingNotice({ job, run, look, onRun }: LastRunProps) {
               }
             >
               Send {name}
-            </Button>
+            </SmallButton>
           ))}
         </Group>
       )}
@@ -130,7 +126,6 @@ function WaitingNotice({ job, run, look, onRun }: LastRunProps) {
 }
 
 export function LastRun(props: LastRunProps) {
-  const go = useGo();
   const { job, run } = props;
   const { input } = job;
   const { extractionId } = run;
@@ -154,19 +149,16 @@ export function LastRun(props: LastRunProps) {
         </SmallHint>
       </Text>
       {run.status === 'running' && (
-        <Button {...BUTTON} loading={stop.isPending} onClick={() => stop.mutate({ id: job.id })}>
+        <SmallButton flex="none" loading={stop.isPending} onClick={() => stop.mutate({ id: job.id })}>
           Stop
-        </Button>
+        </SmallButton>
       )}
       {run.causes?.[0] && run.status !== 'untried' && <MendButton job={job} run={run} />}
       <RunButton run={run} />
       {input.kind === 'source' && extractionId && (
-        <Button
-          {...BUTTON}
-          onClick={() => go({ screen: 'source', id: input.sourceId, extraction: extractionId })}
-        >
+        <GoButton flex="none" to={{ screen: 'source', id: input.sourceId, extraction: extractionId }}>
           Open the run
-        </Button>
+        </GoButton>
       )}
     </Group>
   );

@@ -1,11 +1,10 @@
 import { Code, Modal, Stack, Text, Title } from '@mantine/core';
-import { useState } from 'react';
 import type { Exchange } from '../../../core/contract/runs.ts';
 import { useCall } from '../../shell/engine/calls.ts';
 import { DialogButton } from '../../ui/buttons.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
 import { maskWithin, sensitiveValuesIn } from '../../ui/mask.ts';
-import { RevealSwitch } from '../../ui/reveal-switch.tsx';
+import { useReveal } from '../../ui/reveal-switch.tsx';
 
 interface RowProps {
   runId: string;
@@ -13,7 +12,7 @@ interface RowProps {
 }
 
 function RawExchange({ request, reply }: Exchange) {
-  const [revealed, setRevealed] = useState(false);
+  const { revealed, revealSwitch } = useReveal();
   const sensitive = sensitiveValuesIn(`${request}\n${reply}`);
   const raw = (text: string) => (
     <Code block style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
@@ -26,7 +25,7 @@ function RawExchange({ request, reply }: Exchange) {
       {raw(request)}
       <Title order={3}>What OneTouch replied</Title>
       {reply === null ? <Text size="sm">There was no answer.</Text> : raw(reply)}
-      {sensitive.length > 0 && <RevealSwitch revealed={revealed} onChange={setRevealed} />}
+      {sensitive.length > 0 && revealSwitch}
     </Stack>
   );
 }

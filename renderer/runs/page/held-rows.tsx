@@ -1,6 +1,5 @@
 import { Button, Group, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
 import type { ByField } from '../../../core/contract/fields.ts';
 import { type Answer, type Hold, isForSheet, isWaiting, keepsField } from '../../../core/contract/plan.ts';
 import type { Run, RunRow } from '../../../core/contract/runs.ts';
@@ -18,7 +17,7 @@ import { FirstLines } from '../../ui/first-lines.tsx';
 import { NotLoaded } from '../../ui/loaded.tsx';
 import { isSensitive } from '../../ui/mask.ts';
 import { Notice } from '../../ui/notice.tsx';
-import { RevealSwitch } from '../../ui/reveal-switch.tsx';
+import { useReveal } from '../../ui/reveal-switch.tsx';
 import { ScrollPanel } from '../../ui/screen.tsx';
 import { figure } from '../../ui/wording/figures.ts';
 import { useCarryOn } from './use-carry-on.tsx';
@@ -69,7 +68,7 @@ export function HeldRows({ run }: { run: Run }) {
   const { id, connection } = run;
   const query = useQuery({ queryKey: ['runs.rows', { id }, 'held'], queryFn: () => readHeld(id) });
   const decide = useAction('runs.decide', { queue: id });
-  const [revealed, setRevealed] = useState(false);
+  const { revealed, revealSwitch } = useReveal();
   if (!query.isSuccess) return <NotLoaded query={query} />;
 
   const rows = query.data.flatMap(({ row, name, externalId: staffId, held }) =>
@@ -87,7 +86,7 @@ export function HeldRows({ run }: { run: Run }) {
       <KeyInNotice account={connection.id} count={toKeyIn} />
       <Group justify="flex-end">
         <AnswerSeveral rows={rows} onAnswer={answer} />
-        {hasSensitive && <RevealSwitch revealed={revealed} onChange={setRevealed} />}
+        {hasSensitive && revealSwitch}
       </Group>
       <Failure error={decide.error} />
       <ScrollPanel label="Held rows">

@@ -1,11 +1,10 @@
 import { Badge, Table, Text } from '@mantine/core';
-import { useState } from 'react';
 import type { Outcome, RunRow } from '../../../core/contract/runs.ts';
 import { CarerLink } from '../../carers/carer-link.tsx';
 import { ChangeList, hasSensitive } from '../../ui/change-list.tsx';
 import { DataTable } from '../../ui/data-table.tsx';
 import { PagedList } from '../../ui/paged-list.tsx';
-import { RevealSwitch } from '../../ui/reveal-switch.tsx';
+import { useReveal } from '../../ui/reveal-switch.tsx';
 import { Hint, Lines } from '../../ui/text.tsx';
 import { OUTCOME_LOOKS, SETTLED_LOOKS } from '../../ui/wording/runs.ts';
 import { ExchangeButton } from './exchange.tsx';
@@ -58,7 +57,7 @@ function Line({ runId, row, revealed }: { runId: string; row: RunRow; revealed: 
 }
 
 export function RowTable({ runId, rows }: { runId: string; rows: RunRow[] }) {
-  const [revealed, setRevealed] = useState(false);
+  const { revealed, revealSwitch } = useReveal();
   return (
     <>
       <DataTable
@@ -78,9 +77,7 @@ export function RowTable({ runId, rows }: { runId: string; rows: RunRow[] }) {
           <Line key={row.row} runId={runId} row={row} revealed={revealed} />
         ))}
       </DataTable>
-      {rows.some(({ changes }) => hasSensitive(changes)) && (
-        <RevealSwitch revealed={revealed} onChange={setRevealed} />
-      )}
+      {rows.some(({ changes }) => hasSensitive(changes)) && revealSwitch}
     </>
   );
 }

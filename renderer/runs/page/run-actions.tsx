@@ -1,9 +1,8 @@
-import { Button, Group } from '@mantine/core';
+import { Group } from '@mantine/core';
 import { IconArrowBackUp } from '@tabler/icons-react';
 import type { Run } from '../../../core/contract/runs.ts';
 import { EraseRun } from '../../carers/erase.tsx';
 import { useCall } from '../../shell/engine/calls.ts';
-import { useGo } from '../../shell/place.ts';
 import { GoButton } from '../../ui/buttons.tsx';
 import { SaveResults } from './save-results.tsx';
 
@@ -15,20 +14,19 @@ function hasMoreToUndo({ counts, failures, status, undoing }: Run): boolean {
 
 /** What can be done with any run that has ended. */
 export function RunActions({ run }: { run: Run }) {
-  const go = useGo();
   const job = useCall('jobs.list', {}).data?.find(({ id }) => id === run.jobId);
   const isImport = run.operation !== 'undo';
   return (
     <Group gap={10} flex="1 1 auto">
       <SaveResults run={run} />
       {isImport && hasMoreToUndo(run) && (
-        <Button
-          variant="default"
+        <GoButton
+          size="sm"
           leftSection={<IconArrowBackUp size={16} aria-hidden />}
-          onClick={() => go({ screen: 'undo', id: run.id })}
+          to={{ screen: 'undo', id: run.id }}
         >
           Undo this run…
-        </Button>
+        </GoButton>
       )}
       {job && (
         <GoButton size="sm" title={`Opens the job “${job.name}”.`} to={{ screen: 'home', show: job.id }}>

@@ -1,7 +1,8 @@
-import { Button, Group, Paper, Stack, Title } from '@mantine/core';
+import { Group, Paper, Stack, Title } from '@mantine/core';
 import { IconPlayerPause, IconPlayerStop } from '@tabler/icons-react';
 import type { Run } from '../../../core/contract/runs.ts';
 import { useAction } from '../../shell/engine/calls.ts';
+import { PlainButton } from '../../ui/buttons.tsx';
 import { Failure } from '../../ui/failure.tsx';
 import { ScreenBody, ScreenFooter } from '../../ui/screen.tsx';
 import { Hint } from '../../ui/text.tsx';
@@ -63,16 +64,15 @@ export function RunProgress({ run }: { run: Run }) {
         <Hint flex={1}>{advice(run, stop.isPending)}</Hint>
         {run.progress &&
           HALTS.map(({ label, Icon, pause }) => (
-            <Button
+            <PlainButton
               key={label}
-              variant="default"
               leftSection={<Icon size={16} aria-hidden />}
               disabled={stop.isPending}
               loading={stop.isPending && stop.variables.pause === pause}
               onClick={() => stop.mutate({ id: run.id, pause })}
             >
               {label}
-            </Button>
+            </PlainButton>
           ))}
       </ScreenFooter>
     </>

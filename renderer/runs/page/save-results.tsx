@@ -1,13 +1,11 @@
 import { Menu } from '@mantine/core';
 import type { ResultKind, Run } from '../../../core/contract/runs.ts';
-import { useAction } from '../../shell/engine/calls.ts';
 import { SaveMenu } from '../../ui/buttons.tsx';
-import { download } from '../../ui/download.ts';
-import { announceFailure } from '../../ui/failure.tsx';
+import { useDownload } from '../../ui/download.ts';
 
 export function SaveResults({ run: { id, counts } }: { run: Run }) {
-  const file = useAction('runs.resultFile', { onError: announceFailure });
-  const save = (kind: ResultKind) => file.mutate({ id, kind }, { onSuccess: download });
+  const file = useDownload('runs.resultFile');
+  const save = (kind: ResultKind) => file.mutate({ id, kind });
   return (
     <SaveMenu label="Save as CSV" loading={file.isPending} size="sm">
       <Menu.Item disabled={counts.created + counts.updated === 0} onClick={() => save('written')}>

@@ -1,12 +1,11 @@
 import { Table, Text } from '@mantine/core';
-import { useState } from 'react';
 import { FIELDS } from '../../../core/contract/fields.ts';
 import { LEFT_BECAUSE, type LeftField, type UndoRow } from '../../../core/contract/history.ts';
 import { listed } from '../../../core/contract/words.ts';
 import { ChangeList, hasSensitive } from '../../ui/change-list.tsx';
 import { DataTable } from '../../ui/data-table.tsx';
 import { usePages } from '../../ui/pager.tsx';
-import { RevealSwitch } from '../../ui/reveal-switch.tsx';
+import { useReveal } from '../../ui/reveal-switch.tsx';
 
 function LeftAlone({ left }: { left: LeftField[] }) {
   return [...new Set(left.map(({ reason }) => reason))].map((reason) => (
@@ -21,7 +20,7 @@ function LeftAlone({ left }: { left: LeftField[] }) {
 
 export function UndoTable({ rows }: { rows: UndoRow[] }) {
   const { page, shown, pager } = usePages(rows);
-  const [revealed, setRevealed] = useState(false);
+  const { revealed, revealSwitch } = useReveal();
   const hasLeft = rows.some(({ left }) => left.length > 0);
   return (
     <>
@@ -52,9 +51,7 @@ export function UndoTable({ rows }: { rows: UndoRow[] }) {
           </Table.Tr>
         ))}
       </DataTable>
-      {rows.some(({ restores }) => hasSensitive(restores)) && (
-        <RevealSwitch revealed={revealed} onChange={setRevealed} />
-      )}
+      {rows.some(({ restores }) => hasSensitive(restores)) && revealSwitch}
       {pager}
     </>
   );

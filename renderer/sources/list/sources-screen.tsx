@@ -1,9 +1,8 @@
-import { Anchor, Box, Button, EmptyState, Group, Paper, Stack, Text } from '@mantine/core';
+import { Box, Button, EmptyState, Group, Paper, Stack, Text } from '@mantine/core';
 import { IconDatabase } from '@tabler/icons-react';
 import type { Source } from '../../../core/contract/sources.ts';
 import { counted } from '../../../core/contract/words.ts';
-import { useGo } from '../../shell/place.ts';
-import { GoButton } from '../../ui/buttons.tsx';
+import { GoButton, GoLink } from '../../ui/buttons.tsx';
 import { Failure } from '../../ui/failure.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
 import { Screen, ScreenBody, SectionHeading } from '../../ui/screen.tsx';
@@ -24,22 +23,14 @@ function describe({ connector }: Source): string {
 }
 
 function SourceCard({ source }: { source: Source }) {
-  const go = useGo();
   const { id, connector, lastExtraction: last } = source;
   return (
     <Paper component="section" aria-label={connector.name} px="md" py="sm">
       <Group gap="xs" wrap="nowrap" data-folds>
         <Box flex={1} w={0}>
-          <Anchor
-            component="button"
-            fw={600}
-            maw="100%"
-            display="block"
-            truncate
-            onClick={() => go({ screen: 'source', id })}
-          >
+          <GoLink size="md" fw={600} maw="100%" display="block" truncate to={{ screen: 'source', id }}>
             {connector.name}
-          </Anchor>
+          </GoLink>
           <SmallHint truncate>{describe(source)}</SmallHint>
         </Box>
         <Box flex={1} maw={250}>
@@ -49,9 +40,9 @@ function SourceCard({ source }: { source: Source }) {
           </Group>
           <SmallHint mt={2}>{last && changesText(last)}</SmallHint>
         </Box>
-        <Button size="xs" variant="light" onClick={() => go({ screen: 'source', id })}>
+        <GoButton variant="light" to={{ screen: 'source', id }}>
           Open
-        </Button>
+        </GoButton>
         <GoButton to={{ screen: 'builder', id }}>Edit</GoButton>
         <SourceMenu source={source} size={30} />
       </Group>

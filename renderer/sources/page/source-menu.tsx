@@ -3,15 +3,14 @@ import type { Source } from '../../../core/contract/sources.ts';
 import { UsedByJobs } from '../../jobs/used-by-jobs.tsx';
 import { useAction } from '../../shell/engine/calls.ts';
 import { useGo } from '../../shell/place.ts';
-import { download } from '../../ui/download.ts';
-import { announceFailure } from '../../ui/failure.tsx';
+import { useDownload } from '../../ui/download.ts';
 import { Confirm } from '../../ui/form-dialog.tsx';
 import { MoreMenu } from '../../ui/more-menu.tsx';
 import { useDialog } from '../../ui/use-dialog.ts';
 
 export function SourceMenu({ source: { id, connector }, size }: { source: Source; size: number }) {
   const go = useGo();
-  const file = useAction('sources.exportFile', { onError: announceFailure });
+  const file = useDownload('sources.exportFile');
   const remove = useAction('sources.remove');
   const confirm = useDialog();
 
@@ -24,9 +23,7 @@ export function SourceMenu({ source: { id, connector }, size }: { source: Source
   return (
     <>
       <MoreMenu name={connector.name} size={size} onRemove={() => confirm.open(true)}>
-        <Menu.Item onClick={() => file.mutate({ id }, { onSuccess: download })}>
-          Export as a connector file
-        </Menu.Item>
+        <Menu.Item onClick={() => file.mutate({ id })}>Export as a connector file</Menu.Item>
       </MoreMenu>
       {confirm.subject && (
         <Confirm

@@ -5,13 +5,12 @@ import { exportFormatSchema, type SourceTable } from '../../../core/contract/sou
 import { counted } from '../../../core/contract/words.ts';
 import { useOpenTable } from '../../home/use-open-table.ts';
 import { SearchBox } from '../../import/row-editor/search-box.tsx';
-import { useAction, useCall } from '../../shell/engine/calls.ts';
+import { useCall } from '../../shell/engine/calls.ts';
 import { SaveMenu } from '../../ui/buttons.tsx';
-import { download } from '../../ui/download.ts';
-import { announceFailure } from '../../ui/failure.tsx';
+import { useDownload } from '../../ui/download.ts';
 import { Loaded } from '../../ui/loaded.tsx';
 import { PagedList } from '../../ui/paged-list.tsx';
-import { RevealSwitch } from '../../ui/reveal-switch.tsx';
+import { useReveal } from '../../ui/reveal-switch.tsx';
 import { Hint } from '../../ui/text.tsx';
 import { isSensitiveColumn } from './sensitive-names.ts';
 import { ValuesTable } from './values-table.tsx';
@@ -19,12 +18,12 @@ import { ValuesTable } from './values-table.tsx';
 const FORMATS = { csv: 'CSV', xlsx: 'Excel (xlsx)', json: 'JSON' };
 
 function ExportMenu({ id, table }: { id: string; table: string }) {
-  const file = useAction('sources.exportTable', { onError: announceFailure });
+  const file = useDownload('sources.exportTable');
   return (
     <SaveMenu label="Export table" loading={file.isPending}>
       <Menu.Label>Every row, with nothing masked</Menu.Label>
       {exportFormatSchema.options.map((format) => (
-        <Menu.Item key={format} onClick={() => file.mutate({ id, table, format }, { onSuccess: download })}>
+        <Menu.Item key={format} onClick={() => file.mutate({ id, table, format })}>
           {FORMATS[format]}
         </Menu.Item>
       ))}
@@ -33,7 +32,7 @@ function ExportMenu({ id, table }: { id: string; table: string }) {
 }
 
 function TableRows({ id, table, search }: { id: string; table: SourceTable; search: string }) {
-  const [revealed, setRevealed] = useState(false);
+  const { revealed, revealSwitch } = useReveal();
   const owner = table.parent ? `, each belonging to a row of ${table.parent}` : '';
   const count = (total: number) => (
     <Hint role="status">
@@ -46,9 +45,7 @@ function TableRows({ id, table, search }: { id: string; table: SourceTable; sear
         <>
           <Group justify="space-between">
             {count(total)}
-            {table.columns.some((column) => isSensitiveColumn(table.name, column)) && (
-              <RevealSwitch revealed={revealed} onChange={setRevealed} />
-            )}
+            {table.columns.some((column) => isSensitiveColumn(table.name, column)) && revealSwitch}
           </Group>
           <ValuesTable table={table} rows={rows} revealed={revealed} />
         </>

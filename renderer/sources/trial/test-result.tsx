@@ -2,7 +2,7 @@ import { Code, Paper, SegmentedControl, Stack, Title } from '@mantine/core';
 import { useState } from 'react';
 import type { SourceTest } from '../../../core/contract/sources.ts';
 import { counted } from '../../../core/contract/words.ts';
-import { RevealSwitch } from '../../ui/reveal-switch.tsx';
+import { useReveal } from '../../ui/reveal-switch.tsx';
 import { SmallHint } from '../../ui/text.tsx';
 import type { EndpointValues } from '../form/source-values.ts';
 import classes from '../sources.module.css';
@@ -59,7 +59,7 @@ interface TestResultProps {
 
 export function TestResult({ test, endpoint, onUse, onLeaveOut }: TestResultProps) {
   const [view, setView] = useState('Reply');
-  const [revealed, setRevealed] = useState(false);
+  const { revealed, revealSwitch } = useReveal();
   const { reply } = test;
   const records = endpoint.records.trim() || (test.proposal.records ?? '');
   const hasTree = typeof reply?.json === 'object' && Object.keys(reply.json ?? {}).length > 0;
@@ -72,7 +72,7 @@ export function TestResult({ test, endpoint, onUse, onLeaveOut }: TestResultProp
         value={view}
         onChange={setView}
       />
-      {holdsSensitive(reply?.json) && <RevealSwitch revealed={revealed} onChange={setRevealed} />}
+      {holdsSensitive(reply?.json) && revealSwitch}
       {!reply && (view === 'Reply' || view === 'Headers') && <Hint>There was no reply.</Hint>}
       {reply && view === 'Reply' && !hasTree && <Raw>{reply.text || 'The reply was empty.'}</Raw>}
       {reply && view === 'Reply' && hasTree && (

@@ -1,10 +1,11 @@
 import { Table } from '@mantine/core';
-import { useEffect, useState } from 'react';
+import { useEffect } from 'react';
 import type { QuestionKind } from '../../../../core/contract/result.ts';
 import { counted } from '../../../../core/contract/words.ts';
 import { useAction } from '../../../shell/engine/calls.ts';
+import { TableHead } from '../../../ui/data-table.tsx';
 import { sensitiveColumns } from '../../../ui/mask.ts';
-import { RevealSwitch } from '../../../ui/reveal-switch.tsx';
+import { useReveal } from '../../../ui/reveal-switch.tsx';
 import { ScreenBody, ScrollPanel } from '../../../ui/screen.tsx';
 import { EncodingChoice } from '../file/encoding-choice.tsx';
 import { StepFooter, StepHeading, type StepProps } from '../step.tsx';
@@ -24,7 +25,7 @@ const WAITING_FOR: Partial<Record<QuestionKind, string>> = {
 
 export function ColumnsStep(props: StepProps) {
   const { draft, choose } = props;
-  const [revealed, setRevealed] = useState(false);
+  const { revealed, revealSwitch } = useReveal();
   const { id, connectionId } = draft;
   // If the account cannot be read now, the next step will say why.
   const { mutate: mapByValues } = useAction('imports.mapByValues');
@@ -45,7 +46,7 @@ export function ColumnsStep(props: StepProps) {
           hint={`Check that each column goes to the right OneTouch field. ${unused > 0 ? `${counted(unused, 'column')} will not be ${props.isComparing ? 'compared' : 'imported'}.` : 'Every column is used.'}`}
         >
           <FinderChoice {...props} />
-          {sensitiveColumns(draft).size > 0 && <RevealSwitch revealed={revealed} onChange={setRevealed} />}
+          {sensitiveColumns(draft).size > 0 && revealSwitch}
         </StepHeading>
         <StillNeeded {...props} />
         <EditsQuestion {...props} />
@@ -57,13 +58,7 @@ export function ColumnsStep(props: StepProps) {
         <DateOrderChoice {...props} />
         <ScrollPanel label="Columns and their fields">
           <Table data-fits layout="fixed" stickyHeader verticalSpacing={4}>
-            <Table.Thead>
-              <Table.Tr>
-                <Table.Th w="28%">Column in your file</Table.Th>
-                <Table.Th w="26%">OneTouch field</Table.Th>
-                <Table.Th>Result</Table.Th>
-              </Table.Tr>
-            </Table.Thead>
+            <TableHead columns={{ 'Column in your file': '28%', 'OneTouch field': '26%', Result: 'auto' }} />
             <Table.Tbody>
               {columns.map((column) => (
                 <ColumnRow key={column} {...{ draft, choose, column, revealed }} />

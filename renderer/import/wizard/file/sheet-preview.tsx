@@ -1,10 +1,9 @@
 import { Box, Group, Select, Table } from '@mantine/core';
-import { useState } from 'react';
 import type { Import } from '../../../../core/contract/imports.ts';
 import { readableDate } from '../../../../core/contract/shown-text.ts';
 import { counted } from '../../../../core/contract/words.ts';
 import { mask, sensitiveColumns } from '../../../ui/mask.ts';
-import { RevealSwitch } from '../../../ui/reveal-switch.tsx';
+import { useReveal } from '../../../ui/reveal-switch.tsx';
 import { ScrollPanel } from '../../../ui/screen.tsx';
 import { Hint } from '../../../ui/text.tsx';
 import type { StepProps } from '../step.tsx';
@@ -17,7 +16,7 @@ function partOf(row: number, { headingRow, skipped }: Import) {
 }
 
 export function SheetPreview({ draft, choose }: StepProps) {
-  const [revealed, setRevealed] = useState(false);
+  const { revealed, revealSwitch } = useReveal();
   const sensitive = sensitiveColumns(draft);
   const width = Math.max(0, ...draft.preview.map(({ cells }) => cells.length));
   const columns = Array.from({ length: width }, (_, column) => column);
@@ -66,7 +65,7 @@ export function SheetPreview({ draft, choose }: StepProps) {
             <CombineSheets draft={draft} choose={choose} />
           </Box>
         )}
-        {sensitive.size > 0 && <RevealSwitch revealed={revealed} onChange={setRevealed} />}
+        {sensitive.size > 0 && revealSwitch}
       </Group>
       <ScrollPanel label={`The first rows of the ${draft.table ? 'table' : 'sheet'}`}>
         <Table className={classes.sheet} withColumnBorders verticalSpacing={5}>
