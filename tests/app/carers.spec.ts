@@ -144,7 +144,7 @@ test('a two-column change of area, an archiving and its undo are reported as the
   ]);
 });
 
-test('a carer’s mobile is changed from their page in four actions, and they are archived and brought back', async ({
+test('a carer’s mobile is changed from the list in four actions, and they are archived and brought back', async ({
   page,
   oneTouch,
 }) => {
@@ -154,14 +154,15 @@ test('a carer’s mobile is changed from their page in four actions, and they ar
     await cell(page, 2, 'lastname').click();
   }
   await readCarers(page);
-  await openPrudence();
+  await expect(cell(page, 0, 'edit')).toBeEmpty();
   await page.evaluate(COUNT_ACTIONS);
-  await press(page, 'Edit');
+  await cell(page, 2, 'edit').click();
   await page.getByLabel('Mobile').fill('07700 900555');
   await confirmAndPress(page, sendChanges(1));
   expect(await page.evaluate('actions')).toBe(4);
   await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
   expect(changes()).toEqual(['P001|Mobile|07700 900901|07700 900555']);
+  await expect(page.getByRole('button', { name: 'Save as a job…' })).toBeHidden();
 
   await openPrudence();
   await expect(section(page, 'Details')).toContainText(`07700 900555From ${userInfo().username}`);
@@ -172,6 +173,7 @@ test('a carer’s mobile is changed from their page in four actions, and they ar
   await expect(page.getByLabel('Date of birth')).toHaveAccessibleDescription(/31\/02\/1990/);
   await expect(page.getByLabel('Sort code')).toHaveAttribute('type', 'password');
   await expect(page.getByRole('button', { name: /^(Send|Finish)/ })).toBeDisabled();
+  await expect(page.getByText('marked above: Date of birth and Mobile.')).toBeVisible();
   await checkAccessibility(page, 'Edit');
   await page.getByLabel('Mobile').fill('07700 900556');
   await page.getByLabel('Date of birth').fill('28/02/1990');
@@ -180,6 +182,12 @@ test('a carer’s mobile is changed from their page in four actions, and they ar
   await expect(section(edit, 'Changed')).toContainText('••••••');
   await edit.getByRole('switch').check();
   await expect(section(edit, 'Changed')).toContainText(/AB ?12/);
+  await page.getByLabel('Sort code').fill('20-00-00');
+  await expect(page.getByLabel('Bank account number')).toHaveAccessibleDescription('Type this too.');
+  await expect(edit).toContainText('Type both the sort code and the account number');
+  await expect(page.getByRole('button', { name: /^(Send|Finish)/ })).toBeDisabled();
+  await page.getByLabel('Bank account number').fill('11223344');
+  await expect(edit).toContainText(/20-?00-?00.*11223344/);
   await press(page, 'Cancel');
 
   for (const button of ['Archive', 'Bring back']) {

@@ -26,6 +26,7 @@ import { announceFailure } from '../../ui/failure.tsx';
 import { isSensitive } from '../../ui/mask.ts';
 import { useReveal } from '../../ui/reveal-switch.tsx';
 import { figure } from '../../ui/wording/figures.ts';
+import { useEdit } from '../page/edit-dialog.tsx';
 import { CarerGrid } from './carer-grid.tsx';
 import { ChangeSelected } from './change-selected.tsx';
 import { DownloadCarers } from './download-carers.tsx';
@@ -104,6 +105,7 @@ export function CarerBrowser({ account, directory, readAt, opening }: CarerBrows
   const [selected, setSelected] = useState<ReadonlySet<number>>(new Set(opening.ticked));
   const [total, setTotal] = useState<number | null>();
   const { revealed, revealSwitch } = useReveal();
+  const edit = useEdit(String(account));
   const { counts, longest, groups } = directory;
   const fields = TEMPLATE_FIELDS.filter((field) => longest[field]);
   const wheres = GROUPING_FIELDS.flatMap((field) =>
@@ -130,6 +132,7 @@ export function CarerBrowser({ account, directory, readAt, opening }: CarerBrows
   return (
     <>
       {filter.show === 'toKeyIn' && <KeyInNotice account={account} count={counts.toKeyIn} />}
+      {edit.dialog}
       <div className={classes.editor}>
         <SearchBox
           label="Search the carers"
@@ -202,6 +205,7 @@ export function CarerBrowser({ account, directory, readAt, opening }: CarerBrows
           <CarerGrid
             {...{ account, filter, longest, revealed, selected, readAt, onOpen }}
             onToggle={canSelect ? onToggle : undefined}
+            onEdit={canSelect ? edit.start : undefined}
             onTotal={setTotal}
             onSort={(sort) => onFilter({ ...filter, sort })}
           />

@@ -28,6 +28,14 @@ import { shownValue } from '../../ui/wording/values.ts';
 
 const GRID_OPTIONS = gridOptions<CarerRow>();
 const TICK_COLUMN = 'tick';
+const EDIT_COLUMN: ColDef<CarerRow> = {
+  colId: 'edit',
+  headerName: 'Edit',
+  width: 52,
+  cellStyle: { cursor: 'pointer', color: 'var(--mantine-color-anchor)', fontWeight: 550 },
+  // Muster cannot change a carer who has no staff ID.
+  valueGetter: ({ data }) => (data?.texts.external_id ? 'Edit' : ''),
+};
 /** Who they are and where they work come first. */
 const IN_ORDER = [...new Set([...REQUIRED_FIELDS, ...GROUPING_FIELDS, ...TEMPLATE_FIELDS])];
 
@@ -70,6 +78,8 @@ interface CarerGridProps extends Ticks, Pick<Directory, 'longest'> {
   revealed: boolean;
   readAt: number;
   onOpen(carer: number): void;
+  /** Absent where nobody can be changed. */
+  onEdit?(carer: number): void;
   /** Null if the carers could not be read. */
   onTotal(total: number | null): void;
   onSort(sort: CarerFilter['sort']): void;
@@ -78,6 +88,7 @@ interface CarerGridProps extends Ticks, Pick<Directory, 'longest'> {
 export function CarerGrid(props: CarerGridProps) {
   const { account, filter, longest, revealed, readAt, selected, onToggle, onOpen, onTotal, onSort } = props;
   const { sort, show } = filter;
+  const canEdit = props.onEdit !== undefined;
   const narrow = useNarrow();
   const ticks = useMemo(() => ({ selected, onToggle }), [selected, onToggle]);
 
@@ -124,8 +135,9 @@ export function CarerGrid(props: CarerGridProps) {
         tooltipValueGetter: ({ data }) => messagesOf(data),
       },
       ...own.toSpliced(REQUIRED_FIELDS.length, 0, ...(CONCERNS.some((kind) => kind === show) ? [why] : [])),
+      ...(canEdit ? [{ ...EDIT_COLUMN, pinned: narrow ? null : ('right' as const) }] : []),
     ];
-  }, [longest, revealed, narrow, sort, show]);
+  }, [longest, revealed, narrow, sort, show, canEdit]);
 
   const datasource = useMemo((): IDatasource => {
     let isCurrent = readAt > 0;
@@ -150,6 +162,11 @@ export function CarerGrid(props: CarerGridProps) {
     };
   }, [account, filter, readAt, onTotal]);
 
+  function open({ carer, texts }: CarerRow, columnId: string) {
+    if (columnId === EDIT_COLUMN.colId && texts.external_id) props.onEdit?.(carer);
+    else onOpen(carer);
+  }
+
   return (
     <div className={classes.grid}>
       <TicksContext value={ticks}>
@@ -158,13 +175,15 @@ export function CarerGrid(props: CarerGridProps) {
           gridOptions={GRID_OPTIONS}
           columnDefs={columns}
           datasource={datasource}
-          onCellClicked={({ data, column }) =>
-            data && column.getColId() !== TICK_COLUMN && onOpen(data.carer)
-          }
-          onCellKeyDown={({ data, event }) => {
+          onCellClicked={({ data, column, event }) => {
+            const isDoubleClick = event instanceof MouseEvent && event.detail > 1;
+            if (data && !isDoubleClick && column.getColId() !== TICK_COLUMN) open(data, column.getColId());
+          }}
+          onCellKeyDown={(cell) => {
+            const { data, event } = cell;
             if (!data || !(event instanceof KeyboardEvent)) return;
             if (event.key === ' ') onToggle?.(data.carer);
-            if (event.key === 'Enter') onOpen(data.carer);
+            if (event.key === 'Enter' && 'column' in cell) open(data, cell.column.getColId());
           }}
           onColumnHeaderClicked={({ column }) => {
             const field = column.getId();

@@ -1,4 +1,4 @@
-import { Group, Paper, SimpleGrid, Text } from '@mantine/core';
+import { Button, Group, Paper, SimpleGrid, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { CarerDetails, ValueOrigin } from '../../../core/contract/directory.ts';
 import { FIELDS, TEMPLATE_FIELDS } from '../../../core/contract/fields.ts';
@@ -9,8 +9,9 @@ import { Notice } from '../../ui/notice.tsx';
 import { Hint, SmallHint } from '../../ui/text.tsx';
 import { dayOf, moment } from '../../ui/wording/times.ts';
 import { shownValue } from '../../ui/wording/values.ts';
+import { StatusButton } from '../list/change-selected.tsx';
 import { useRefresh } from '../list/use-refresh.tsx';
-import { CarerActions } from './carer-actions.tsx';
+import { useEdit } from './edit-dialog.tsx';
 
 interface CarerFactsProps {
   details: CarerDetails;
@@ -30,8 +31,9 @@ function Origin({ givenBy, checkedAt, isRead }: ValueOrigin & { isRead: boolean 
 
 /** What is known of a carer, and how fresh that is. */
 export function CarerFacts({ details, revealed, revealSwitch }: CarerFactsProps) {
-  const { carer, texts, concerns, origins, lookedUpAt, connectionId } = details;
+  const { carer, texts, concerns, origins, lookedUpAt, connectionId, isArchived } = details;
   const refresh = useRefresh(connectionId ?? '');
+  const edit = useEdit(connectionId ?? '');
   const fields = TEMPLATE_FIELDS.filter((field) => texts[field]);
   return (
     <>
@@ -42,14 +44,22 @@ export function CarerFacts({ details, revealed, revealSwitch }: CarerFactsProps)
             : 'Muster has no up-to-date copy of their full record.'}
         </Hint>
         {TEMPLATE_FIELDS.some((field) => isSensitive(field) && field in texts) && revealSwitch}
-        {connectionId && texts.external_id && <CarerActions details={details} connectionId={connectionId} />}
+        {connectionId && texts.external_id && (
+          <>
+            <Button size="xs" loading={edit.isPending} onClick={() => edit.start(carer)}>
+              Edit
+            </Button>
+            <StatusButton {...{ connectionId, carer, isArchived }} />
+          </>
+        )}
         {connectionId && (
           <SmallButton disabled={refresh.isPending} onClick={() => refresh.start([carer])}>
-            Read it now
+            Check OneTouch again
           </SmallButton>
         )}
       </Group>
       {refresh.feedback}
+      {edit.dialog}
       {concerns.length > 0 && (
         <Notice tone="warning">
           {[...new Set(concerns.map(({ message }) => message))].map((message) => (

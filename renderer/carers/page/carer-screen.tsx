@@ -1,6 +1,5 @@
-import { Button, Stack } from '@mantine/core';
+import { Stack } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
-import type { HistoryCarer } from '../../../core/contract/history.ts';
 import { useCall } from '../../shell/engine/calls.ts';
 import { type Place, useGo } from '../../shell/place.ts';
 import { PlainButton } from '../../ui/buttons.tsx';
@@ -15,10 +14,6 @@ import { CarerChanges } from './carer-changes.tsx';
 import { CarerFacts } from './carer-facts.tsx';
 import { CarerLinks } from './carer-links.tsx';
 
-function subtitleOf({ externalId, accountName }: HistoryCarer): string {
-  return `${externalId || 'No staff ID'} · ${accountName}`;
-}
-
 export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
   const go = useGo();
   const query = useCall('history.carer', { carer });
@@ -31,7 +26,7 @@ export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
   return (
     <Screen
       title={person?.name || person?.externalId || 'Carer'}
-      subtitle={person && subtitleOf(person)}
+      subtitle={person && (person.externalId ? `Staff ID ${person.externalId}` : 'No staff ID')}
       account={account}
     >
       <ScreenBody>
@@ -63,14 +58,14 @@ export function CarerScreen({ carer, back }: { carer: number; back: Place }) {
         <Hint flex={1} ta="right">
           The saved file of changes shows bank, NI and PPS details in full.
         </Hint>
-        <Button
+        <PlainButton
           leftSection={<IconDownload size={16} aria-hidden />}
           disabled={!writes.data?.length}
           loading={file.isPending}
           onClick={() => file.mutate({ carer })}
         >
           Save as CSV
-        </Button>
+        </PlainButton>
       </ScreenFooter>
     </Screen>
   );

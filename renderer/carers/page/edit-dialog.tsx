@@ -1,5 +1,6 @@
 import { Autocomplete, Box, SimpleGrid, TextInput } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
+import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { CarerDetails } from '../../../core/contract/directory.ts';
 import {
@@ -10,18 +11,26 @@ import {
   TEMPLATE_FIELDS,
 } from '../../../core/contract/fields.ts';
 import type { Import } from '../../../core/contract/imports.ts';
+import { listed } from '../../../core/contract/words.ts';
 import { issuesOf, messageOf } from '../../import/row-editor/issues.ts';
 import { ChangeDialog } from '../../import/sending/send-dialog.tsx';
-import { useAction, useCall } from '../../shell/engine/calls.ts';
-import { Failure } from '../../ui/failure.tsx';
+import { ask, useAction, useCall } from '../../shell/engine/calls.ts';
+import { announceFailure, Failure } from '../../ui/failure.tsx';
 import { BELOW_THE_BOX } from '../../ui/input-order.ts';
 import { isSensitive } from '../../ui/mask.ts';
 import { useReveal } from '../../ui/reveal-switch.tsx';
+import { useDialog } from '../../ui/use-dialog.ts';
 import { shownValue } from '../../ui/wording/values.ts';
 
 const TYPING_PAUSE_MS = 400;
 const EDITABLE_FIELDS = TEMPLATE_FIELDS.filter((field) => field !== 'external_id');
 const CANNOT_EMPTY = 'Muster cannot empty a field. Do that in OneTouch itself.';
+/** A new sort code with the old account number, or the other way round, would be nobody's account. */
+const OTHER_HALF: ByField<Field> = {
+  bank_sort_code: 'bank_account_number',
+  bank_account_number: 'bank_sort_code',
+};
+const BOTH_HALVES = 'Type both the sort code and the account number, even if one has not changed.';
 
 interface EditDialogProps {
   details: CarerDetails;
@@ -31,7 +40,7 @@ interface EditDialogProps {
 }
 
 /** A box for each of a carer's values. What is typed is checked at each pause, and listed above the Send button. */
-export function EditDialog({ details: { carer, texts }, connectionId, opened, onClose }: EditDialogProps) {
+function EditDialog({ details: { carer, texts }, connectionId, opened, onClose }: EditDialogProps) {
   const { id } = opened;
   const [edits, setEdits] = useState<ByField<string>>({});
   const { revealed, revealSwitch } = useReveal();
@@ -45,11 +54,13 @@ export function EditDialog({ details: { carer, texts }, connectionId, opened, on
     setTyping(false);
   }, TYPING_PAUSE_MS);
   const savedText = (field: Field) => shownValue(field, texts[field] ?? '', true);
+  const isOtherHalfTyped = (field: Field) => (OTHER_HALF[field] ?? '') in edits;
+  const isMissingHalf = (field: Field) => isOtherHalfTyped(field) && !(field in edits);
 
   function edit(field: Field, text: string) {
     const { [field]: _, ...others } = edits;
-    const latest =
-      text.trim() === savedText(field) && !text.endsWith(' ') ? others : { ...others, [field]: text };
+    const isAsSaved = text.trim() === savedText(field) && !text.endsWith(' ');
+    const latest = isAsSaved && !isOtherHalfTyped(field) ? others : { ...others, [field]: text };
     setEdits(latest);
     setTyping(true);
     check(latest);
@@ -57,6 +68,7 @@ export function EditDialog({ details: { carer, texts }, connectionId, opened, on
 
   function problemAt(field: Field | null): string | undefined {
     if (field && edits[field]?.trim() === '') return CANNOT_EMPTY;
+    if (field && isMissingHalf(field)) return 'Type this too.';
     const error = issuesOf(row).find((issue) => issue.field === field && issue.severity === 'error');
     return row && error && messageOf(error, row, revealed);
   }
@@ -65,7 +77,9 @@ export function EditDialog({ details: { carer, texts }, connectionId, opened, on
     if (Object.keys(edits).length === 0) return 'Change a value above. Only what you change is sent.';
     if (isTyping || change.isPending) return 'Checking what you typed…';
     if (change.error) return 'What you typed could not be checked.';
-    if (EDITABLE_FIELDS.some(problemAt)) return 'Put right what is marked above.';
+    if (EDITABLE_FIELDS.some(isMissingHalf)) return BOTH_HALVES;
+    const marked = EDITABLE_FIELDS.filter(problemAt).map((field) => FIELDS[field].label);
+    if (marked.length > 0) return `Put right what is marked above: ${listed(marked)}.`;
     return change.data?.mappingProblems[0] ?? problemAt(null);
   }
 
@@ -123,4 +137,19 @@ export function EditDialog({ details: { carer, texts }, connectionId, opened, on
       <Failure error={change.error} />
     </ChangeDialog>
   );
+}
+
+/** Opens Edit for a carer, from their page or from the list. `dialog` must be on screen. */
+export function useEdit(connectionId: string) {
+  const { subject, open, close } = useDialog<Omit<EditDialogProps, 'onClose'>>();
+  const { mutate, isPending } = useMutation({
+    mutationFn: async (carer: number) => ({
+      connectionId,
+      details: await ask('carers.details', { carer }),
+      opened: await ask('carers.change', { connectionId, carer, typed: {} }),
+    }),
+    onSuccess: open,
+    onError: announceFailure,
+  });
+  return { start: mutate, isPending, dialog: subject && <EditDialog {...subject} onClose={close} /> };
 }

@@ -30,8 +30,10 @@ export function SendDialog({ title, opened, onClose, waitsFor, children, reveale
   const review = useCall('imports.review', { id }).data;
   const choose = useChoose(id);
   const cancel = <PlainButton onClick={onClose}>Cancel</PlainButton>;
+  // Boxes stay where they are while the list below them grows, and clear of the account's badge.
+  const withBoxes = children ? { centered: false, yOffset: 44, closeOnClickOutside: false } : {};
   return (
-    <Modal opened size={860} title={title} closeOnClickOutside={!children} onClose={onClose}>
+    <Modal opened size={860} title={title} {...withBoxes} onClose={onClose}>
       <Stack gap="sm">
         {children}
         {draft.caution && <Notice tone="warning">{draft.caution}</Notice>}

@@ -16,6 +16,9 @@ function hasMoreToUndo({ counts, failures, status, undoing }: Run): boolean {
 export function RunActions({ run }: { run: Run }) {
   const job = useCall('jobs.list', {}).data?.find(({ id }) => id === run.jobId);
   const isImport = run.operation !== 'undo';
+  const from = { runId: run.id };
+  // A run that read no file or table, such as an edit of one carer, cannot become a job.
+  const canBeJob = useCall('jobs.suggest', { from }, { enabled: isImport && !job }).isSuccess;
   return (
     <Group gap={10} flex="1 1 auto">
       <SaveResults run={run} />
@@ -33,8 +36,8 @@ export function RunActions({ run }: { run: Run }) {
           Run again…
         </GoButton>
       )}
-      {isImport && !job && (
-        <GoButton size="sm" to={{ screen: 'job', from: { runId: run.id } }}>
+      {canBeJob && !job && (
+        <GoButton size="sm" to={{ screen: 'job', from }}>
           Save as a job…
         </GoButton>
       )}
