@@ -32,7 +32,7 @@ function News({ run }: { run: JobRun }) {
       id,
       color,
       withBorder: true,
-      // Headings and the account's badge are at the top, and the wizard's buttons are in the bottom corners.
+      // Headings and the account's badge are at the top. global.css keeps this clear of a screen's buttons.
       position: 'bottom-center',
       title: `${run.jobName} (${label.toLowerCase()})`,
       autoClose: run.status === 'finished' && GOOD_NEWS_MS,
@@ -57,7 +57,7 @@ function News({ run }: { run: JobRun }) {
 }
 
 /** Says on one screen when a scheduled job has ended, and follows a click on the desktop's own notification. */
-export function JobNews() {
+export function JobNews({ isHome }: { isHome: boolean }) {
   const go = useGo();
   const [news, setNews] = useState<JobRun[]>([]);
   useEffect(
@@ -72,5 +72,8 @@ export function JobNews() {
       }),
     [go],
   );
-  return news.map((run) => <News key={run.id} run={run} />);
+  // Home already shows a job's trouble, on the to-do list and on the job's card.
+  return news
+    .filter(({ status }) => !isHome || status === 'finished')
+    .map((run) => <News key={run.id} run={run} />);
 }

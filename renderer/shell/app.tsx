@@ -69,7 +69,7 @@ export function App() {
         </main>
       </div>
       <AtStart />
-      <JobNews key={JSON.stringify(place)} />
+      <JobNews key={JSON.stringify(place)} isHome={place.screen === 'home'} />
     </GoContext>
   );
 }

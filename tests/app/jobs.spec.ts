@@ -52,6 +52,7 @@ test('a job waits when a column has gone, and runs once it is mapped again', asy
   await press(card, 'Run now');
   await expect(card).toContainText('no longer has the column “Surname”');
   await expect(section(page, 'Jobs that need you')).toContainText('Weekly list');
+  await expect(page.getByText('no longer has the column “Surname”')).toHaveCount(1);
   // The other is the import that the job was saved from, which was never sent.
   await expect(page.getByRole('button', { name: 'Home', exact: true })).toHaveAccessibleDescription(
     '2 things to do',

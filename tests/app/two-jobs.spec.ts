@@ -289,6 +289,13 @@ test('the first five carers take four actions, of the twelve allowed, and then t
   await expect(page.getByText('5 carers sent as a trial')).toBeVisible();
   expect([await page.evaluate('actions'), oneTouch.takeWrites().length]).toEqual([4, 5]);
   await expect(page.locator('tbody tr')).toHaveCount(5);
+  await press(page, 'Undo these…');
+  await expect(page.getByText('only archive them')).toBeVisible();
+  await visit(page, 'Home');
+  await expect(page.getByText('2 rows are still to send.', { exact: true })).toBeVisible();
+  await expect(page.getByText('Stopped after 5 rows')).toHaveCount(1);
+  await expect(page.getByText('Run paused')).toBeVisible();
+  await press(section(page, 'Runs to carry on'), 'Open the run');
   await press(page, 'Send the rest');
   await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
   expect(oneTouch.takeWrites()).toEqual(['106', '107']);

@@ -88,7 +88,7 @@ export function JobCard({ job, isWanted, onFiles }: JobCardProps) {
                 {nextRunAt &&
                   !(lastRun?.retryAt && (lastRun.status === 'waiting' || isHeldUp(lastRun))) &&
                   `. Next ${isDropped ? 'file due' : 'run'}: ${moment(nextRunAt)}`}
-                {isPaused && !isDropped && '. While it is paused, only Run now runs it'}
+                {isPaused && !isDropped && '. While it is paused, it runs only if you press Run now'}
               </Fact>
             )}
           </Box>

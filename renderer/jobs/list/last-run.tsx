@@ -100,6 +100,7 @@ function WaitingNotice({ job, run, look, onRun }: LastRunProps) {
       actions={actions}
     >
       {text.replace(ON_THE_CARD, '')}
+      {!run.retryAt && next}
       {run.fileChoices.length > 0 && (
         <Group gap="xs" my={6}>
           {run.fileChoices.map((name) => (
@@ -119,7 +120,7 @@ function WaitingNotice({ job, run, look, onRun }: LastRunProps) {
         </Group>
       )}
       <Text size="xs" mt={2}>
-        {whenOf(run)}.{run.retryAt ? ` Muster will try again: ${moment(run.retryAt)}.` : next}
+        {whenOf(run)}.{run.retryAt && ` Muster will try again: ${moment(run.retryAt)}.`}
       </Text>
     </Notice>
   );
@@ -132,7 +133,9 @@ export function LastRun(props: LastRunProps) {
   const stop = useAction('jobs.stop', { onError: announceFailure });
   const isWaiting = run.status === 'waiting' && input.kind !== 'dropped';
   if (isWaiting || isHeldUp(run)) return <WaitingNotice {...props} />;
-  const { label, color } = run.causes?.[0] === 'paused' ? RUN_PAUSED : JOB_LOOKS[run.status];
+  const { label, color } = ['paused', 'limit'].includes(run.causes?.[0] ?? '')
+    ? RUN_PAUSED
+    : JOB_LOOKS[run.status];
   return (
     <Group gap="xs" wrap="nowrap" mih={30}>
       <Badge

@@ -19,10 +19,14 @@ function headline({ carers, restores, left, created }: UndoPreview['counts']): s
   return `Put back ${counted(restores, 'value')} for ${counted(carers, 'carer')}`;
 }
 
-function explanation({ counts, rows }: UndoPreview, run: Run): string {
+function explanation({ counts, rows, archivedStatuses }: UndoPreview, run: Run): string {
   const isCut = rows.flatMap(({ restores }) => restores).length < counts.restores;
   const unfinished = run.undoing ? 0 : unfinishedRows(run);
   return [
+    counts.restores + counts.left === 0 &&
+      counts.created > 0 &&
+      archivedStatuses.length > 0 &&
+      'Undo can only archive them, so tick the box below if they should go.',
     'Nothing is undone until you press Undo.',
     counts.restores > 0 &&
       'Each value is checked again first, and left alone if someone has changed it since.',
