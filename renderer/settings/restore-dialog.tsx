@@ -11,7 +11,7 @@ import { Notice } from '../ui/notice.tsx';
 import { PathChooser } from '../ui/path-chooser.tsx';
 import { moment } from '../ui/wording/times.ts';
 
-const NOT_IN_FILE = 'Passwords are never in the file, so this computer needs its own.';
+const NOT_IN_FILE = 'The hand-over file has no passwords, so enter the OneTouch password again.';
 const REFUSED =
   'Muster could not sign in with that password. Type it again, or correct it later in Connections.';
 

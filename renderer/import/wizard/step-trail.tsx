@@ -20,7 +20,7 @@ export function StepTrail({ step, onStep }: { step: ImportStep; onStep(step: Imp
       iconSize={narrow ? 20 : 26}
       px={narrow ? 12 : 20}
       styles={narrow ? { separator: { marginInline: 4 }, stepBody: { marginInlineStart: 5 } } : undefined}
-      pt={14}
+      py={8}
       active={IMPORT_STEPS.indexOf(step)}
       allowNextStepsSelect={false}
       onStepClick={(index) => onStep(IMPORT_STEPS[index] ?? step)}
