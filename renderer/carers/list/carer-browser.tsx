@@ -24,8 +24,9 @@ import { useGo } from '../../shell/place.ts';
 import { TinyButton } from '../../ui/buttons.tsx';
 import { announceFailure } from '../../ui/failure.tsx';
 import { isSensitive } from '../../ui/mask.ts';
-import { RevealSwitch } from '../../ui/reveal-switch.tsx';
+import { useReveal } from '../../ui/reveal-switch.tsx';
 import { figure } from '../../ui/wording/figures.ts';
+import { useEdit } from '../page/edit-dialog.tsx';
 import { CarerGrid } from './carer-grid.tsx';
 import { ChangeSelected } from './change-selected.tsx';
 import { DownloadCarers } from './download-carers.tsx';
@@ -103,7 +104,8 @@ export function CarerBrowser({ account, directory, readAt, opening }: CarerBrows
   const [filter, onFilter] = useState(opening.filter ?? EVERYONE);
   const [selected, setSelected] = useState<ReadonlySet<number>>(new Set(opening.ticked));
   const [total, setTotal] = useState<number | null>();
-  const [revealed, setRevealed] = useState(false);
+  const { revealed, revealSwitch } = useReveal();
+  const edit = useEdit(String(account));
   const { counts, longest, groups } = directory;
   const fields = TEMPLATE_FIELDS.filter((field) => longest[field]);
   const wheres = GROUPING_FIELDS.flatMap((field) =>
@@ -130,6 +132,7 @@ export function CarerBrowser({ account, directory, readAt, opening }: CarerBrows
   return (
     <>
       {filter.show === 'toKeyIn' && <KeyInNotice account={account} count={counts.toKeyIn} />}
+      {edit.dialog}
       <div className={classes.editor}>
         <SearchBox
           label="Search the carers"
@@ -173,7 +176,7 @@ export function CarerBrowser({ account, directory, readAt, opening }: CarerBrows
               />
             ))}
           </section>
-          {fields.some(isSensitive) && <RevealSwitch revealed={revealed} onChange={setRevealed} />}
+          {fields.some(isSensitive) && revealSwitch}
         </Stack>
         <Paper className={classes.sheet}>
           <section className={classes.bar} aria-label="Carers showing">
@@ -202,6 +205,7 @@ export function CarerBrowser({ account, directory, readAt, opening }: CarerBrows
           <CarerGrid
             {...{ account, filter, longest, revealed, selected, readAt, onOpen }}
             onToggle={canSelect ? onToggle : undefined}
+            onEdit={canSelect ? edit.start : undefined}
             onTotal={setTotal}
             onSort={(sort) => onFilter({ ...filter, sort })}
           />
