@@ -309,3 +309,10 @@ test('a leaver who is called active again beside her old leaving date stays arch
   const { rows } = await call('runs.rows', { id, isNoted: true, offset: 0, limit: 9 });
   expect([statusOf(1), rows[0].notes]).toEqual([LEFT, [expect.stringContaining('so they stay archived')]]);
 });
+
+test('an import with no job asks about a leaver whom a job archived, once her leaving date has gone', async () => {
+  const { runWith, importRows } = await startWithJob({ archivesLeaversAs: LEFT });
+  await runWith(staff(row(1, 'Active', '20/02/2026')));
+  const heldIn = async (rows) => (await importRows(rows, { operation: 'upsert' })).counts.held;
+  expect([await heldIn([madeUpCarer(1)]), await heldIn(staff())]).toEqual([0, 1]);
+});

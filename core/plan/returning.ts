@@ -1,7 +1,7 @@
 // Whether a row about an archived carer means that they work there again.
 import { activeStatus, type CarerValues, type Field } from '../contract/fields.ts';
 import { isArchivedByUndo, isArchivedCarer, type PresentCarer } from '../register/people/carer.ts';
-import { inputFor, lastGiven } from '../register/people/last-given.ts';
+import { inputFor, jobsOf, lastGiven } from '../register/people/last-given.ts';
 import { standingLeaving } from '../register/people/leavings.ts';
 import { asShown, hasArchivedStatus, hasValue } from '../register/people/shown-carer.ts';
 import type { PlanContext, PlannedRow } from './planner.ts';
@@ -18,7 +18,9 @@ export function seemsToBeBack(row: PlannedRow, carer: PresentCarer, context: Pla
   const { values, leftOn, leavesOn, hasLeavingColumn } = row;
   const { lists, isPicked, input, operation } = context;
   if (!isArchivedCarer(carer, lists) || isPicked || hasArchivedStatus(values, lists)) return false;
-  const leaving = standingLeaving(carer.record, input.jobId);
+  // An import that is no job has no memory of its own, so its leaving dates are compared with those of any job.
+  const inputs = input.jobId || !hasLeavingColumn ? [input.jobId] : ['', ...jobsOf(carer.record)];
+  const [leaving] = inputs.flatMap((jobId) => standingLeaving(carer.record, jobId) ?? []);
   const [startsOn = '', startedOn] = [values.date_start, lastOf('date_start', row, carer, context)];
   if (startedOn && startsOn > startedOn && startsOn > (leftOn ?? leaving?.on ?? '')) return true;
   if (leftOn) return false;

@@ -46,7 +46,9 @@ export async function pastFileStep(draft: Import): Promise<Import> {
   if (!login || another) return draft;
   // Muster chose the headings of a failed-rows file, and of a download, which is the one file that it makes no job of.
   const step = draft.hasFailedRows || draft.newJob?.isWanted === false ? 'values' : 'columns';
-  const choices = isPlain(draft) ? ({ operation: 'upsert', step } as const) : {};
+  // The failed rows of an update must add nobody.
+  const operation = draft.operation === 'update' ? 'update' : 'upsert';
+  const choices = isPlain(draft) ? ({ operation, step } as const) : {};
   const typing = draft.addedRows > 0 && ({ step: 'review' } as const);
   return ask('imports.choose', { id: draft.id, choices: { connectionId: login.id, ...choices, ...typing } });
 }

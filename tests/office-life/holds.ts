@@ -62,6 +62,15 @@ function isNamesakeNextDoor({ model, records }: World, { texts }: HeldRow, id: n
   );
 }
 
+/** Whether the row's file, or an earlier file that had the same value for the person, gave ground for a question. */
+function hasDoubt({ model }: World, { row, texts }: HeldRow, { kind, fields: [field] }: Hold): boolean {
+  const isSameChange = ({ line, allowed }: Row) =>
+    line.person === row.line.person && allowed[field]?.includes(texts[field]);
+  return [row, ...model.runs.flatMap(({ rows }) => rows.filter(isSameChange))].some(({ doubts }) =>
+    doubts.has(`${kind} ${field}`),
+  );
+}
+
 /** Judges a hold from what really happened, and never from Muster's matcher. */
 function isDeserved(world: World, held: HeldRow, hold: Hold): boolean {
   const { kind, carer } = hold;
@@ -89,9 +98,10 @@ function isDeserved(world: World, held: HeldRow, hold: Hold): boolean {
       return hasPassed(leavingDate, world.today()) || held.row.line.texts.status === 'Left';
     case 'archived':
       return hasPassed(leavingDate, world.today()) && records.valuesOf(id).status === ARCHIVED;
-    case 'shuffled':
     case 'outOfDate':
     case 'sweeping':
+      return hasDoubt(world, held, hold);
+    case 'shuffled':
     case 'taken':
       return held.row.doubts.has(`${kind} ${hold.fields[0]}`);
     default:
@@ -219,7 +229,9 @@ function noteAnswer(world: World, { row, texts }: HeldRow, hold: Hold, decision:
   const question = row.questions.get(key);
   if (question) model.answered.push(question);
   if (decision === 'skip' && !keepsField(hold)) model.skipped.add(person);
-  if (decision === 'send' && kind === 'gone') model.mayBeAddedAgain.add(person);
+  // Where the list hides some carers, a removed carer is asked about as one who may still be there.
+  const isOwnRecord = kind === 'duplicate' && world.records.ownerOf(hold.carer?.oneTouchId) === person;
+  if (decision === 'send' && (kind === 'gone' || isOwnRecord)) model.mayBeAddedAgain.add(person);
   const id = model.recordFor(texts.external_id, person);
   for (const field of keepsField(hold) ? fields : [])
     model.fieldAnswers.push({ id, field, value: stored(field, texts[field]), kind, decision, question });

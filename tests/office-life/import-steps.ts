@@ -177,9 +177,10 @@ export async function fixInGrid(world: World, tracked: TrackedRun): Promise<void
     });
     if (shown.leftOut) continue;
     const cells = correct(world, tracked, row, shown.texts, 'in the fix grid', 75);
-    await edit(world, id, row, cells);
+    // A row that was sent again while it was in doubt has a new number in its run.
+    await edit(world, id, { ...row, number: shown.row }, cells);
     if (cells.length > 0 || !world.chanceOf('left a failed row out', 50)) continue;
-    await call('imports.leaveOut', { id, rows: [row.number], leftOut: true });
+    await call('imports.leaveOut', { id, rows: [shown.row], leftOut: true });
     row.isSetAside = isLeavingOut = true;
     model.leaveOut(row.line, 'open');
     world.did('left a failed row out', row.line.person.tag);

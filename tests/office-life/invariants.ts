@@ -49,7 +49,8 @@ function checkOnlyChanges(world: World, { rows }: TrackedRun, write: Write): voi
   const isRetyped =
     world.hasWay('tidies-values') &&
     world.model.unknownToMuster.has(person) &&
-    rows.some(({ line, typed }) => line.person === person && typed.has('phone_mobile'));
+    (rows.some(({ line, typed }) => line.person === person && typed.has('phone_mobile')) ||
+      world.model.corrections.some((one) => one.person === person && one.field === 'phone_mobile'));
   const isExcused = (field: Field) => (field === BANK ? mayBeUnknown : field === 'phone_mobile' && isRetyped);
   const needless = sent.filter(
     (field) => !changed.includes(field) && !REQUIRED.includes(field) && !isExcused(field),

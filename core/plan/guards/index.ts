@@ -66,7 +66,7 @@ export function applyGuards(proposal: Proposal, context: GuardContext, raise: Ho
     const objections = WHICH_VALUE_IS_RIGHT.includes(kind) ? withHalvesJoined(found, row, context) : found;
     // A question about many rows stands until somebody says yes, even when too few rows are left to raise it again.
     if (wasAsked && isForSheet({ kind }))
-      for (const change of changes.filter(({ verdict }) => verdict !== 'typed')) {
+      for (const change of changes.filter(({ field }) => !proposal.typed?.includes(field))) {
         const isAsked = objections.some(({ fields }) => fields.includes(change.field));
         const objection = objectionTo(change, HELD_BEFORE, context.lists);
         const { key, decision } = raise.objection(kind, objection, carer);
