@@ -99,6 +99,8 @@ export interface ReviewRow {
   leftOutBefore: boolean;
   /** The same carer's row that has taken in this one's details, and is sent in its place. */
   mergedInto?: number;
+  /** Its leaving date as `yyyy-mm-dd`, if that is past. */
+  leftOn?: string;
   /** Who it is about in OneTouch, if they have been found. */
   found: { externalId: string; name: string } | null;
   /** Null unless the row is ready and the account's carers have been read. */

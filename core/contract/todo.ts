@@ -29,6 +29,8 @@ export interface TodoItem {
   name: string;
   /** What is wrong, and what to do. */
   message: string;
+  /** What Home shows in place of the message, if a job's card there says the same. */
+  brief?: string;
   isDismissed: boolean;
   connectionId?: string;
   carer?: number;

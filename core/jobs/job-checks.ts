@@ -58,7 +58,7 @@ export function unattendedProblem(settings: JobSettings, services: JobServices):
   const unsaved = secrets.find(({ secret }) => secret !== 'keychain' && secret !== 'none');
   return (
     unsaved &&
-    `A schedule needs the password or key for “${unsaved.name}” to be saved in the keychain. If this computer has a keychain, enter it again and tick “Remember”.`
+    `A schedule needs the password or key for “${unsaved.name}” to be saved in the keychain. If this computer has a keychain, edit “${unsaved.name}”, enter it again and tick “Remember”.`
   );
 }
 

@@ -1,4 +1,3 @@
-import { asSentence } from '../contract/words.ts';
 import type { Priority } from '../system/http/pacer.ts';
 import { type Halted, halt } from './session.ts';
 
@@ -35,6 +34,6 @@ export function unchecked(what: string, consequence: string, { cause, message }:
       : 'Test the login in Connections. If that fails too, use Save diagnostics and report the problem.';
   return halt(
     'unavailable',
-    `${what} could not be read, so ${consequence}. ${asSentence(message)} ${advice}`,
+    `${what} could not be read (${message.replace(/\.$/, '')}), so ${consequence}. ${advice}`,
   );
 }

@@ -48,7 +48,7 @@ function checkOnlyChanges(world: World, { rows }: TrackedRun, write: Write): voi
   // A mobile that a person types in another form than OneTouch's is sent once, and an erasure forgets that it was.
   const isRetyped =
     world.hasWay('tidies-values') &&
-    world.model.unknownToMuster.has(person) &&
+    (person.wasErased || world.model.unknownToMuster.has(person)) &&
     (rows.some(({ line, typed }) => line.person === person && typed.has('phone_mobile')) ||
       world.model.corrections.some((one) => one.person === person && one.field === 'phone_mobile'));
   const isExcused = (field: Field) => (field === BANK ? mayBeUnknown : field === 'phone_mobile' && isRetyped);

@@ -352,6 +352,7 @@ export class Model {
     this.answered = this.answered.filter(({ about }) => !about.includes(person));
     for (const link of this.links.values()) if (link.person === person) link.name = '';
     this.unknownToMuster.add(person);
+    person.wasErased = true;
     this.lastDays.doubt(person);
     for (const id of this.#records.everOf(person)) this.inputs.forget(id, state === 'ended');
     this.unsettle();

@@ -48,6 +48,7 @@ export interface Person {
   isOnPayroll: boolean;
   hasEverLeft?: boolean;
   wasArchivedByUndo?: boolean;
+  wasErased?: boolean;
   /** They have a row that the filter leaves out, and are not counted as on the payroll. */
   isOfficeStaff?: boolean;
   leavingDate: string;

@@ -86,7 +86,8 @@ function describeJob(job: NonNullable<Choices['job']>, recipe: Recipe, choices: 
   const differences = [
     isOtherLogin && 'its account',
     target.operation !== choices.operation && 'its choice of adding or updating',
-    target.isCompleteList !== choices.isCompleteList && 'whether it is the complete staff list',
+    target.isCompleteList !== choices.isCompleteList &&
+      `its files will ${choices.isCompleteList ? 'now' : 'no longer'} count as the complete staff list`,
     ...recipeDifferences(job.recipe, recipe),
   ].filter((part) => part !== false);
   return { id, name, options, ...departures, differences: changesJob ? differences : null };

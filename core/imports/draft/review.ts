@@ -195,6 +195,7 @@ export function reviewRow(rows: CheckedRows, line: Line): ReviewRow {
     leftOut: line.leftOut && !line.isBlank,
     leftOutBefore: line.isLeftOutAsBefore,
     mergedInto: line.mergedInto,
+    leftOn: rows.preview.hasLeft(line) ? rows.preview.leavingDateIn(line.row) : undefined,
     found: line.carer ? { externalId: externalIdOf(line.carer) ?? '', name: nameOf(line.carer) } : null,
     plan: action && {
       kind: kindOf(action),

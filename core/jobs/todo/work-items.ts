@@ -42,6 +42,7 @@ export function jobItems(runner: JobRunner, services: JobServices): TodoItem[] {
       todoItem(kind, [job.id, message, ...facts], {
         name,
         message,
+        brief: kind === 'job' ? 'The job’s card, below, says what to do.' : undefined,
         jobId: job.id,
         connectionId: connectionId ?? undefined,
       });
@@ -67,16 +68,19 @@ export function runItems(runner: JobRunner, { writer, store }: JobServices): Tod
   writer.running();
   return store.runs.withRowsToSend(MOST_RUNS).flatMap((stored) => {
     const job = store.jobs.find(stored.setup.jobId ?? '');
-    if (job && isRetrying(runner.lastRunOf(job))) return [];
+    const last = job ? runner.lastRunOf(job) : null;
+    if (isRetrying(last)) return [];
     const { id: runId, fileName, undoes, connection, stop, canCarryOn } = writer.get(stored.id);
     const rows = store.rows
       .withOutcome(scopeOf(stored), ['notSent', 'failed'])
       .filter(({ state }) => state === 'toSend' || state === 'toRetry');
     const left = notOvertaken(rows, stored, store).length;
     if (!canCarryOn || stop?.code === 'asked' || left === 0) return [];
-    const message = `${stop?.message ?? 'OneTouch was down.'} ${counted(left, 'row is', 'rows are')} still to send.`;
+    const rest = `${counted(left, 'row is', 'rows are')} still to send.`;
+    const message = `${stop?.message ?? 'OneTouch was down.'} ${rest}`;
+    const brief = last?.runId === runId ? rest : undefined;
     const name = undoes ? `Undo of ${fileName}` : fileName;
-    return todoItem('unsent', [runId, left], { name, message, runId, connectionId: connection.id });
+    return todoItem('unsent', [runId, left], { name, message, brief, runId, connectionId: connection.id });
   });
 }
 

@@ -1,6 +1,5 @@
 import { Group, Stack, Title } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import type { Job } from '../../../core/contract/jobs.ts';
 import type { TodoItem, TodoKind } from '../../../core/contract/todo.ts';
 import { TODO_KINDS } from '../../../core/contract/todo.ts';
 import { counted } from '../../../core/contract/words.ts';
@@ -8,7 +7,7 @@ import { AccountBadge } from '../../connections/account/account-badge.tsx';
 import { Line } from '../../import/held/line.tsx';
 import { AnswerButton, Question } from '../../import/held/question.tsx';
 import { rereadAfter } from '../../shell/engine/cache.ts';
-import { ask, useAction, useCall } from '../../shell/engine/calls.ts';
+import { ask, useAction } from '../../shell/engine/calls.ts';
 import { useConnection } from '../../shell/engine/use-connection.ts';
 import { TinyButton } from '../../ui/buttons.tsx';
 import { announceFailure } from '../../ui/failure.tsx';
@@ -39,16 +38,6 @@ function CheckAgain({ items }: { items: TodoItem[] }) {
   );
 }
 
-/** Leaves out what a job's card says further down Home, and the advice that a stopped run's page gives. */
-function shownMessage({ kind, message, runId }: TodoItem, jobs: Job[] = []): string {
-  if (kind === 'job') return 'The job’s card, below, says what to do.';
-  if (kind !== 'unsent') return message;
-  const [why, ...others] = message.split(/(?<=\.) /);
-  const isOnCard = jobs.some(({ lastRun }) => lastRun?.runId === runId);
-  // The last sentence says how many rows are still to send.
-  return [!isOnCard && why, others.at(-1)].filter(Boolean).join(' ');
-}
-
 /** Carers who are held by one question, such as whether a column was sorted on its own, share a line. */
 function byLine(items: TodoItem[]): TodoItem[][] {
   const lineOf = ({ key, kind, runId, message }: TodoItem) => (kind === 'held' ? `${runId} ${message}` : key);
@@ -63,14 +52,13 @@ function ItemLine({ alike, namesAccount }: { alike: TodoItem[]; namesAccount: bo
       ? { name: `${name} and ${counted(others.length, 'other')}` }
       : { name, staffId: externalId };
   const account = useConnection(connectionId);
-  const jobs = useCall('jobs.list', {}).data;
   const dismiss = useAction('todo.dismiss', { onError: announceFailure });
   return (
     <Line {...who}>
       <Question
         message={
           <>
-            {shownMessage(item, jobs)}{' '}
+            {item.brief ?? item.message}{' '}
             {namesAccount && account && <AccountBadge account={account} size="sm" />}
           </>
         }

@@ -44,7 +44,6 @@ function PersonLine({ row, filter, draft, revealed, decide }: ListProps & { row:
   // A question about a masked value already says more than "•••••• → ••••••" would.
   const masked = revealed ? [] : ownHolds.flatMap(({ fields }) => fields.filter(isSensitive));
   const shown = changes.filter(({ field }) => !masked.includes(field));
-  const leavingDate = filter.section === 'leaving' && row.cells[draft.leavingColumn ?? -1];
   const declined = holds.filter((hold) => isForSheet(hold) && hold.decision === 'skip');
   return (
     <HeldRow
@@ -61,7 +60,7 @@ function PersonLine({ row, filter, draft, revealed, decide }: ListProps & { row:
       {shown.length > 0 && (
         <Group gap="0 20px">
           <ChangeList changes={shown} revealed={revealed} />
-          {leavingDate && `Leaving date ${readableDate(leavingDate)}`}
+          {filter.section === 'leaving' && row.leftOn && `Left on ${readableDate(row.leftOn)}`}
         </Group>
       )}
       {declined.map(({ key, kind }) => (
