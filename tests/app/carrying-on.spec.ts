@@ -65,7 +65,8 @@ test.describe('in a process of its own', () => {
     await muster.stop('SIGKILL');
     await page.goto(await muster.serve());
     const offer = section(page, 'Runs to carry on');
-    await expect(offer).toContainText(/Muster closed before this run had finished.* still to send/);
+    await expect(offer).toContainText('still to send');
+    await expect(section(page, 'Staff')).toContainText('Muster closed before this run had finished');
     await press(offer, 'Open the run');
     await press(page, 'Carry on');
     await expectAllAdded(page);
