@@ -20,7 +20,10 @@ export async function undo(
   id: string,
   { dryRun, showSensitive, archiveCreated }: UndoOptions,
 ): Promise<void> {
-  const connectionId = await unlockRun(engine, await engine.ask('runs.get', { id }));
+  const run = await engine.ask('runs.get', { id });
+  if (run.undoing?.state === 'undone')
+    say('This run has already been undone, so Muster only checks its carers again.');
+  const connectionId = await unlockRun(engine, run);
   const preview = await engine.askInTurn('runs.previewUndo', { id, connectionId });
   const { carers, created } = preview.counts;
   const archiveStatusId =

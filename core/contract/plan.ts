@@ -78,6 +78,7 @@ export const HOLD_KINDS = {
   archived: { about: 'fields', label: 'Archived in OneTouch' },
   undated: { about: 'fields', label: 'May not have left yet' },
   leaver: { about: 'row', label: 'Has left' },
+  dropped: { about: 'row', label: 'Not in a later file' },
   malformed: { about: 'listed', label: 'Does not look right' },
   halfAccount: { about: 'listed', label: 'Half a bank account' },
   kept: { about: 'listed', label: 'Changed in OneTouch' },

@@ -302,17 +302,31 @@ test('a carer who was archived by hand is asked about when she has a new start d
   expect([(await runWith(rows)).status, statusOf(1), await todo()]).toEqual(['finished', ACTIVE, []]);
 });
 
-test('a leaver who is called active again beside her old leaving date stays archived, and the run says so', async () => {
-  const { runWith, call, statusOf } = await startWithJob();
+test('a leaver who is called active again beside her old leaving date is held by a job, and noted by an import', async () => {
+  const { runWith, importRows, rowsOf, statusOf, todo } = await startWithJob();
   await runWith(staff(row(1, 'Left', '20/02/2026')));
-  const { runId: id } = await runWith(staff(row(1, 'Active', '20/02/2026')));
-  const { rows } = await call('runs.rows', { id, isNoted: true, offset: 0, limit: 9 });
-  expect([statusOf(1), rows[0].notes]).toEqual([LEFT, [expect.stringContaining('so they stay archived')]]);
+  const rows = staff(row(1, 'Active', '20/02/2026')).with(1, row(2, 'On Leave'));
+  const [{ notes }] = await rowsOf(await importRows(rows, { operation: 'upsert' }));
+  expect(notes).toEqual([expect.stringContaining('so they stay archived')]);
+  await runWith(rows);
+  expect([statusOf(1), await todo()]).toEqual([LEFT, ['held T001']]);
+});
+
+test('a no to one rehire does not hide the next, and a start date that moves by days is no rehire', async () => {
+  const week = (date_start) => [unranked(1, { date_start }), unranked(2), unranked(3)];
+  const { runWith, oneTouch, call, todo } = await startWithJob({}, week('01/06/2020'));
+  oneTouch.edit('T001', { status: LEFT });
+  expect((await runWith(week('02/06/2020'))).status).toBe('finished');
+  const { runId: id } = await runWith(week('02/02/2026'));
+  await call('runs.decide', { id, rows: [2], decision: 'skip' });
+  expect((await runWith(week('02/02/2026'))).status).toBe('finished');
+  await runWith(week('02/09/2026'));
+  expect(await todo()).toContain('held T001');
 });
 
 test('an import with no job asks about a leaver whom a job archived, once her leaving date has gone', async () => {
   const { runWith, importRows } = await startWithJob({ archivesLeaversAs: LEFT });
   await runWith(staff(row(1, 'Active', '20/02/2026')));
   const heldIn = async (rows) => (await importRows(rows, { operation: 'upsert' })).counts.held;
-  expect([await heldIn([madeUpCarer(1)]), await heldIn(staff())]).toEqual([0, 1]);
+  expect([await heldIn([madeUpCarer(1, { status: 'Active' })]), await heldIn(staff())]).toEqual([0, 1]);
 });

@@ -117,6 +117,13 @@ export class Holds {
     return this.#hold('leaver', holdKey('leaver', [leftOn]), message, null, []);
   }
 
+  /** For a new carer in a run that is carried on late. They may have withdrawn, and a carer cannot be deleted. */
+  dropped(): Hold {
+    const message =
+      'This person has not been added yet, and a later file of the same list does not have them.';
+    return this.#hold('dropped', holdKey('dropped', []), message, null, []);
+  }
+
   /** Payroll often keeps a leaver's old status. Without the account's statuses, any change of one may revive them. */
   archived(carer: PresentCarer, { status }: CarerValues, leftOn: string): Hold[] {
     const { lists } = this.#context;

@@ -467,17 +467,19 @@ test.each([
   },
 );
 
-test('a run that is carried on adds nobody whom a later file of the same list has dropped', async () => {
-  const { upsert, importRows, resume, todo, oneTouch } = await start();
-  const [starter, ...staff] = madeUpCarers(5);
-  await upsert(staff);
-  const changed = staff.with(0, { ...staff[0], phone_mobile: NEW });
-  const stopped = await importRows([...changed, starter], { operation: 'upsert', limit: 1 });
-  expect([stopped.counts.notSent, await todo()]).toEqual([1, ['unsent carers.csv']]);
-  await upsert(changed);
-  expect(await todo()).toEqual([]);
-  expect([(await resume(stopped)).status, oneTouch.valuesOf(starter.external_id)]).toEqual([
-    'finished',
-    undefined,
-  ]);
-});
+test.each([
+  ['upsert', { held: 1, created: 0 }, ['held T000']],
+  ['update', { held: 0, created: 1 }, []],
+])(
+  'a run is carried on after a later %s of the same list, which lacks its starter',
+  async (operation, counts, items) => {
+    const { upsert, importRows, resume, todo } = await start();
+    const staff = [1, 2, 3, 4].map((n) => madeUpCarer(n));
+    await upsert(staff);
+    const changed = staff.with(0, { ...staff[0], phone_mobile: NEW });
+    const stopped = await importRows([...changed, madeUpCarer(0)], { operation: 'upsert', limit: 1 });
+    await importRows(changed, { operation });
+    expect(await todo()).toEqual(['unsent carers.csv']);
+    expect([(await resume(stopped)).counts, await todo()]).toMatchObject([counts, items]);
+  },
+);

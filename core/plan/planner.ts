@@ -36,8 +36,8 @@ export interface PlannedRow extends Omit<Proposal, 'carer' | 'changes'> {
   match: Match | null;
   /** Fields that only a new carer gets. */
   newOnly?: Field[];
-  /** The sheet's leaving date, if it is today or later. */
-  leavesOn?: string;
+  /** A later file of the same list does not have the row's person. */
+  isDropped?: boolean;
   /** The sheet has a column of leaving dates, so a row with none says that its carer stays. */
   hasLeavingColumn?: true;
   twin?: Twin;
@@ -279,6 +279,7 @@ export class Planner {
         ? [raise.twin(twin, matcher.carers)]
         : []),
       ...(leftOn || hasArchivedStatus(row.values, lists) ? [raise.leaver(leftOn)] : []),
+      ...(row.isDropped ? [raise.dropped()] : []),
       ...guarded.holds,
     ];
     const kind = this.#verdict(holds, 'new');

@@ -1,18 +1,28 @@
 // Whether a row about an archived carer means that they work there again.
-import { activeStatus, type CarerValues, type Field } from '../contract/fields.ts';
+import { activeStatus, type CarerValues, type Field, type FieldValue } from '../contract/fields.ts';
 import { isArchivedByUndo, isArchivedCarer, type PresentCarer } from '../register/people/carer.ts';
-import { inputFor, jobsOf, lastGiven } from '../register/people/last-given.ts';
+import { inputFor, jobsOf, lastByJob, lastGiven } from '../register/people/last-given.ts';
 import { standingLeaving } from '../register/people/leavings.ts';
 import { asShown, hasArchivedStatus, hasValue } from '../register/people/shown-carer.ts';
 import type { PlanContext, PlannedRow } from './planner.ts';
+
+/** A start date that moves by no more than this has only been corrected, unless it moves past a leaving date. */
+const LONGEST_CORRECTION_MS = 31 * 86_400_000;
+
+function isNewStart(start?: FieldValue, earlierStart?: FieldValue, lastDay?: string | null): boolean {
+  if (!start || !earlierStart || start <= earlierStart) return false;
+  return lastDay
+    ? start > lastDay
+    : Date.parse(`${start}`) - Date.parse(`${earlierStart}`) > LONGEST_CORRECTION_MS;
+}
 
 function lastOf(field: Field, { values }: PlannedRow, { record }: PresentCarer, { input }: PlanContext) {
   return lastGiven(record, field, inputFor(input, values, record));
 }
 
 /**
- * Payroll may have no statuses, or call its leavers active all along. The only news of a rehire is then a later start
- * date, a leaving date that has gone, or a row that is back in the list. A starter whom an undo archived counts too.
+ * The signs of a rehire are a later start date, a leaving date that has gone or moved, a row that is back in the list,
+ * or a job's Left becoming Active beside the old leaving date. A starter whom an undo archived counts too.
  */
 export function seemsToBeBack(row: PlannedRow, carer: PresentCarer, context: PlanContext): boolean {
   const { values, leftOn, leavesOn, hasLeavingColumn } = row;
@@ -21,13 +31,13 @@ export function seemsToBeBack(row: PlannedRow, carer: PresentCarer, context: Pla
   // An import that is no job has no memory of its own, so its leaving dates are compared with those of any job.
   const inputs = input.jobId || !hasLeavingColumn ? [input.jobId] : ['', ...jobsOf(carer.record)];
   const [leaving] = inputs.flatMap((jobId) => standingLeaving(carer.record, jobId) ?? []);
-  const [startsOn = '', startedOn] = [values.date_start, lastOf('date_start', row, carer, context)];
-  if (startedOn && startsOn > startedOn && startsOn > (leftOn ?? leaving?.on ?? '')) return true;
-  if (leftOn) return false;
+  if (isNewStart(values.date_start, lastOf('date_start', row, carer, context), leftOn ?? leaving?.on))
+    return true;
+  const ownLastStatus = lastByJob(carer.record, 'status').get(input.jobId ?? '');
+  if (leftOn) return 'status' in values && hasArchivedStatus({ status: ownLastStatus }, lists);
   if (isArchivedByUndo(carer, lists) && operation !== 'update') return true;
   if (!leaving || leaving.on === leavesOn) return false;
-  const hadDroppedOut = leaving.on === null && !leaving.isUnreadable;
-  return hadDroppedOut || hasLeavingColumn || 'status' in values;
+  return hasLeavingColumn || (leaving.on === null && !leaving.isUnreadable);
 }
 
 /** The status for a leaver who has come back: the row's own, unless it has none or that is archived too. */

@@ -99,9 +99,7 @@ export function notOvertaken(rows: StoredRow[], run: StoredRun, store: Store): S
   if (!store.runs.hasLater(run)) return rows;
   // Any later file takes the place of a file that had no job.
   const hasNextFile = isNextFile(setup, {}) || store.runs.laterOfSameInput(run).length > 0;
-  const dropped = new Set(droppedFromList(rows, store));
   return rows.filter((row) => {
-    if (dropped.has(row) && row.match?.kind === 'new' && !row.intent) return false;
     const { fields } = store.register.get(row.carerKey);
     const hasNewer = ([field]: [Field, FieldValue]) => {
       const { agreed, agreedSequence = 0, sent } = fields[field] ?? {};

@@ -37,11 +37,6 @@ export interface Survey {
   doubted: StoredRow[];
 }
 
-const DROPPED: Settlement = {
-  outcome: 'unchanged',
-  message: 'Not added, because a later file of the same list no longer has this person.',
-};
-
 /** Sorts the rows that are still to send, given who is in the account now. `dropped` are the rows that a later file lacks. */
 export function survey(
   unsent: StoredRow[],
@@ -79,13 +74,12 @@ export function survey(
       else tasks.push({ kind: row.intent ?? 'update', row, carer, staffId, values: writtenValues(row) });
       continue;
     }
-    const plan = planner.plan(plannedRow(row), rivals.get(row.number));
+    const plan = planner.plan(
+      { ...plannedRow(row), isDropped: dropped.has(row.number) },
+      rivals.get(row.number),
+    );
     if (plan.kind === 'problem' || plan.kind === 'held' || plan.kind === 'unchanged') {
       settled.push([row, withheld(plan)]);
-      continue;
-    }
-    if (plan.kind === 'new' && dropped.has(row.number)) {
-      settled.push([row, DROPPED]);
       continue;
     }
     tasks.push({

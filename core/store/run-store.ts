@@ -226,14 +226,14 @@ export class RunStore extends Queries {
 
   /**
    * The IDs of the later runs that sent a whole file under the same job or, with no job, the same headings. Trials,
-   * retries, edited downloads and runs that stopped or were undone are left out.
+   * retries, edited downloads, runs that stopped or were undone, and updates after a run that adds are left out.
    */
-  laterOfSameInput({ accountId, sequence, setup }: StoredRun): string[] {
+  laterOfSameInput({ accountId, sequence, operation, setup }: StoredRun): string[] {
     const sql = `SELECT id FROM runs WHERE account_id = ? AND sequence > ? AND id = first_run_id AND undoes IS NULL
       AND coalesce(setup ->> 'jobId', setup ->> 'layout') = ? AND setup ->> 'sinceSequence' = sequence
       AND coalesce(setup ->> 'limit', setup ->> 'isPicked', nullif(setup ->> '$.input.isDownload', 0), ended_by) IS NULL
-      AND ${STATUS} = 'finished' ORDER BY sequence`;
-    return this.column<string>(sql, accountId, sequence, setup.jobId ?? setup.layout);
+      AND operation IN ('create', 'upsert', ?) AND ${STATUS} = 'finished' ORDER BY sequence`;
+    return this.column<string>(sql, accountId, sequence, setup.jobId ?? setup.layout, operation);
   }
 
   /** First runs and undos. */

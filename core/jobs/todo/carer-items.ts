@@ -46,7 +46,7 @@ export function rowItems(account: TodoAccount, store: Store): TodoItem[] {
   const keptBack = store.rows.keptBack(account.id);
   const dropped = new Set(droppedFromList(keptBack, store));
   return keptBack.flatMap((row) => {
-    if (dropped.has(row)) return [];
+    if (dropped.has(row) && !row.holds.some(({ kind }) => kind === 'dropped')) return [];
     const { externalId, carerKey: carer, firstRunId: runId } = row;
     const who = {
       name: row.name || `Row ${row.firstRunNumber}`,

@@ -32,6 +32,8 @@ export interface Proposal extends RowHistory {
   isHalfAccount?: true;
   /** The sheet's leaving date, if it is past or cannot be read. */
   leftOn?: string;
+  /** The sheet's leaving date, if it is today or later. */
+  leavesOn?: string;
   doubts?: Doubt[];
   /** The fields in which a person has chosen "Keep as it is". */
   accepted?: Field[];

@@ -1,3 +1,4 @@
+import { readableDate } from '../../contract/shown-text.ts';
 import { isWellFormed } from '../../input/checks/read-text.ts';
 import { inSentence } from '../../input/checks/wording.ts';
 import { isArchivedByUndo } from '../../register/people/carer.ts';
@@ -95,15 +96,23 @@ export const undated: Guard = {
   ),
 };
 
+const askAboutReturn = eachChange(({ verdict }, { from, to }, { carer, values, leavesOn }, { lists }) => {
+  if (verdict !== 'return') return false;
+  if (carer && isArchivedByUndo(carer, lists))
+    return 'This carer was archived when an earlier import was undone, but this sheet lists them again.';
+  const says = 'status' in values ? `has ${to}` : 'lists them as working again';
+  const why = leavesOn ? `now gives their last day as ${readableDate(leavesOn)}` : says;
+  return `Their status is ${from} in OneTouch, but the sheet ${why}. Check whether they have come back to work.`;
+});
+
+/** An answer lasts only for one start date, so that a no does not hide a later rehire. */
 export const returning: Guard = {
   kind: 'returning',
-  check: eachChange(({ verdict }, { from, to }, { carer, values }, { lists }) => {
-    if (verdict !== 'return') return false;
-    if (carer && isArchivedByUndo(carer, lists))
-      return 'This carer was archived when an earlier import was undone, but this sheet lists them again.';
-    const says = 'status' in values ? `has ${to}` : 'lists them as working again';
-    return `Their status is ${from} in OneTouch, but the sheet ${says}. Check whether they have come back to work.`;
-  }),
+  check: (row, context) =>
+    askAboutReturn(row, context).map((one) => ({
+      ...one,
+      facts: one.facts.concat(row.values.date_start ?? []),
+    })),
 };
 
 /** Sending whole rows would overwrite a value that is otherwise kept, so that is asked about too. */

@@ -9,6 +9,7 @@ import {
 
 const DIFFERENT_PEOPLE = 'Different people: add them';
 const FOR_SHEET = { send: 'Send these changes', skip: 'Don’t change these' };
+const ADD_ANYWAY = { send: 'Add them anyway', skip: 'Do not add them' };
 const BRING_BACK = { send: 'Bring them back', skip: 'Keep them archived' };
 const SHEET_OR_ONETOUCH = { send: 'Use the sheet’s value', skip: 'Keep what OneTouch has' };
 
@@ -27,7 +28,8 @@ const CHOICES: Record<HoldKind, Record<YesOrNo, string>> = {
   returning: BRING_BACK,
   archived: BRING_BACK,
   undated: { send: 'They have left: archive them', skip: 'Do not archive them yet' },
-  leaver: { send: 'Add them anyway', skip: 'Do not add them' },
+  leaver: ADD_ANYWAY,
+  dropped: ADD_ANYWAY,
   malformed: { ...SHEET_OR_ONETOUCH, send: 'Send the sheet’s value anyway' },
   halfAccount: SHEET_OR_ONETOUCH,
   kept: SHEET_OR_ONETOUCH,
