@@ -258,3 +258,11 @@ test('a starter who is given a linked carer’s own staff ID is asked about, and
     );
   expect([rivalsOf(starter).size, rivalsOf(ELIZABETH).size]).toEqual([0, 2]);
 });
+
+test('a status that is meant only for new carers does not bring back a leaver who has a new start date', () => {
+  const leaver = registered(1, { ...ELIZABETH, status: LEFT, date_start: '2020-06-01' });
+  leaver.fields.date_start.agreed = ['2020-06-01'];
+  leaver.fields.status.agreed = undefined;
+  const row = { ...ELIZABETH, status: ACTIVE, date_start: '2026-03-02' };
+  expect(kindsOf(planning([leaver]).plan(row, { newOnly: ['status'] }))).toEqual(['returning']);
+});

@@ -54,7 +54,8 @@ export function proposeUpdate(row: PlannedRow, carer: PresentCarer, settings: Pl
   const link = linkOf(row, context);
   const isBack = !link?.isUnused && seemsToBeBack(row, carer, settings);
   const returning = link?.hasComeBack || isBack ? returningStatus(row, carer, context) : undefined;
-  const given = { ...without(row.values, fieldsNotToWrite(row, carer, context)), ...returning };
+  const own = without(row.values, fieldsNotToWrite(row, carer, context));
+  const given = { ...own, ...returning };
   // A person who has just made a link has compared the two people's details, but not said where they work.
   const isCompared = ([field, value]: [Field, FieldValue]) => {
     const contest = !(returning && field === 'status') && contestOver(field, value, carer, context);
@@ -67,7 +68,7 @@ export function proposeUpdate(row: PlannedRow, carer: PresentCarer, settings: Pl
   const decided = decideFields(given, carer, history, context);
   const status = decided.changes.find(({ field, verdict }) => field === 'status' && verdict !== 'typed');
   // A row that plainly makes a leaver active again is decided like any other change.
-  const isPlain = 'status' in row.values && !leftOn && !isArchivedByUndo(carer, lists);
+  const isPlain = 'status' in own && !leftOn && !isArchivedByUndo(carer, lists);
   if (status && isBack && (!isPlain || ['kept', 'conflict'].includes(status.verdict)))
     status.verdict = 'return';
   return { ...row, ...decided, carer, wasNew: row.wasNew && !link, leftOn: returning ? undefined : leftOn };

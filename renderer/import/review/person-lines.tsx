@@ -60,7 +60,7 @@ function PersonLine({ row, filter, draft, revealed, decide }: ListProps & { row:
       {shown.length > 0 && (
         <Group gap="0 20px">
           <ChangeList changes={shown} revealed={revealed} />
-          {filter.section === 'leaving' && row.leftOn && `Left on ${readableDate(row.leftOn)}`}
+          {filter.section === 'leaving' && row.leftOn && `Their last day was ${readableDate(row.leftOn)}.`}
         </Group>
       )}
       {declined.map(({ key, kind }) => (
