@@ -1,4 +1,5 @@
 import { FIELD_NAMES, FIELDS, type Field } from '../../contract/fields.ts';
+import { memoized } from '../../system/collections.ts';
 import { HEADING_RULES, type Meaning } from './heading-rules.ts';
 import { headingWords, RULE_WORDS } from './heading-words.ts';
 import { FILLER, HELPING_VERBS, RULED_OUT, wordSet } from './vocabulary.ts';
@@ -71,10 +72,11 @@ export function means(heading: Heading, meanings: Meaning[]): boolean {
   return meanings.some((meaning) => heading.meanings.has(meaning));
 }
 
-export function namesField(text: string): boolean {
+/** A sheet's first rows are searched for headings several times, so the answers are kept. */
+export const namesField = memoized((text) => {
   const { own, meanings } = readHeading(text);
   return own !== undefined || meanings.size > 0;
-}
+});
 
 /** Whether a heading only asks about a field, as "Has email?" and "Phone type" do, and so does not hold the field. */
 function isFlag(text: string, words: string[]): boolean {
