@@ -54,6 +54,11 @@ export const FIELDS: Record<Field, FieldInfo> = catalogue;
 export const FIELD_NAMES = Object.keys(catalogue) as [Field, ...Field[]];
 export const REQUIRED_FIELDS = FIELD_NAMES.filter((field) => FIELDS[field].group === 'Required');
 export const SENSITIVE_FIELDS = FIELD_NAMES.filter((field) => FIELDS[field].sensitive);
+/** A new sort code with the old account number, or the other way round, would be nobody's account. */
+export const OTHER_HALF: ByField<Field> = {
+  bank_sort_code: 'bank_account_number',
+  bank_account_number: 'bank_sort_code',
+};
 /** The fields that say who a person is. */
 export const IDENTIFYING_FIELDS: Field[] = [
   'external_id',

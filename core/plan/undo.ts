@@ -5,6 +5,7 @@ import {
   type Field,
   type FieldValue,
   fieldEntries,
+  OTHER_HALF,
 } from '../contract/fields.ts';
 import type { LeftField } from '../contract/history.ts';
 import { type Carer, type FieldRecord, likelyValue, shownValue } from '../register/people/carer.ts';
@@ -18,10 +19,9 @@ import {
   type ShownValue,
 } from '../register/people/shown-carer.ts';
 
-/** Each field goes back only if this other one does. An old sort code with a new account number would be nobody's. */
+/** Each field goes back only if this other one does, so that an old town is never put beside a new address. */
 const GOES_WITH: ByField<Field> = {
-  bank_sort_code: 'bank_account_number',
-  bank_account_number: 'bank_sort_code',
+  ...OTHER_HALF,
   town: 'address',
   county: 'address',
   postcode: 'address',

@@ -7,7 +7,7 @@ import { type Column, readColumns } from './columns.ts';
 import { hasSurnameFirst, isTitle } from './full-name.ts';
 import { meaningsOfPart, namesField } from './heading-meanings.ts';
 import type { Meaning } from './heading-rules.ts';
-import { isOtherStatus, likelyFieldOf, meaningOfValues, share, valuesContradict } from './value-shapes.ts';
+import { areOtherStatuses, likelyFieldOf, meaningOfValues, share, valuesContradict } from './value-shapes.ts';
 import { FILLER } from './vocabulary.ts';
 
 interface Candidate {
@@ -119,7 +119,7 @@ function isNamesake(column: Column, columns: Column[]): boolean {
   const { own, values } = column;
   if (columns.some(({ isResultHeading }) => isResultHeading)) return false;
   if (own === 'date_start') return !fitsContext(own, column, columns);
-  if (own === 'status') return share(values, isOtherStatus) > 0.5;
+  if (own === 'status') return areOtherStatuses(values);
   return own === 'title' && share(values, (value) => /\p{L}{4}/u.test(value) && !isTitle(value)) > 0.5;
 }
 

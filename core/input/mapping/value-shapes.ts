@@ -26,10 +26,12 @@ const isWords: Test = (value) => /\p{L}/u.test(value) && !isEmailLike(value);
 const isContractType: Test = (value) =>
   /full.?time|part.?time|permanent|casual|zero.hour|fixed.term/i.test(value);
 /** The status of a marriage, a check, a course, a post, or a line in an upload to another system. */
-export const isOtherStatus: Test = (value) =>
+const isOtherStatus: Test = (value) =>
   /^(single|married|divorced|widowed|separated|clear(ed)?|valid|expired|passed|booked|completed?|occupied|filled|vacant|update|no ?change|unchecked)$/i.test(
     value,
   );
+
+export const areOtherStatuses = (values: string[]) => share(values, isOtherStatus) > 0.5;
 
 /** A loose test for each meaning. When hardly any value passes, the heading has misled. */
 const PLAUSIBLE: Partial<Record<Meaning, Test>> = {
@@ -65,7 +67,7 @@ export function valuesContradict(meaning: Meaning, values: string[], nameCount: 
     return nameCount < 2 || new Set(values).size < nameCount;
   if (meaning !== 'status' && meaning !== 'unique_email' && share(values, isYesOrNo) === 1) return true;
   if (!MAY_BE_DATES.includes(meaning) && share(values, isDate) === 1) return true;
-  if (meaning === 'status' && share(values, isOtherStatus) > 0.5) return true;
+  if (meaning === 'status' && areOtherStatuses(values)) return true;
   const test = PLAUSIBLE[meaning];
   // One or two odd values are likelier to be mistakes, which the row checks will point out.
   return test !== undefined && values.length > 2 && share(values, test) < 0.2;

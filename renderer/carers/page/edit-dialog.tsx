@@ -8,6 +8,7 @@ import {
   FIELDS,
   type Field,
   fieldEntries,
+  OTHER_HALF,
   TEMPLATE_FIELDS,
 } from '../../../core/contract/fields.ts';
 import type { Import } from '../../../core/contract/imports.ts';
@@ -25,11 +26,6 @@ import { shownValue } from '../../ui/wording/values.ts';
 const TYPING_PAUSE_MS = 400;
 const EDITABLE_FIELDS = TEMPLATE_FIELDS.filter((field) => field !== 'external_id');
 const CANNOT_EMPTY = 'Muster cannot empty a field. Do that in OneTouch itself.';
-/** A new sort code with the old account number, or the other way round, would be nobody's account. */
-const OTHER_HALF: ByField<Field> = {
-  bank_sort_code: 'bank_account_number',
-  bank_account_number: 'bank_sort_code',
-};
 const BOTH_HALVES = 'Type both the sort code and the account number, even if one has not changed.';
 
 interface EditDialogProps {
