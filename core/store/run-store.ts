@@ -18,7 +18,7 @@ export interface RunSetup extends Omit<RunOptions, 'failedFile' | 'writtenFile'>
   lists: AccountLists;
   /** Where to write the result files. */
   resultPaths: Run['files'];
-  /** By path, a hash of each result file as it was last written. This is the one part that changes. */
+  /** By path, a hash of each result file as Muster last wrote it. The rest of a run's setup never changes. */
   resultDigests?: Record<string, string>;
   /** How the sheet was read, so that its rejected rows are read alike. */
   dateOrder: DateOrder;

@@ -48,7 +48,7 @@ export type NumberedProposal = Proposal & { number: number };
 export interface GuardContext extends ChangeContext {
   matcher: Matcher;
   decisions: Decisions;
-  /** The keys of the questions about many rows that earlier runs' rows are still held for. */
+  /** The keys of earlier runs' unanswered questions about many rows, such as whether a file is out of date. */
   unanswered: Set<string>;
   resendAll: boolean;
   /** A person chose these changes on a screen, as with Edit, so they come from no sheet. */
