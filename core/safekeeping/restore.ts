@@ -49,7 +49,13 @@ export function replaceWithBackup(
       changeKey({ path: join(folder, name), key: backup.key }, key);
     const history = { path: join(folder, HISTORY_FILE), key };
     const database = openDatabase(history, MIGRATIONS, { shownAs: backup.path });
-    closeAfter(database, () => adjust(storesIn(database)));
+    closeAfter(database, () => {
+      const stores = storesIn(database);
+      // The backup says what another keychain had. `toGiveAgain` finds out what this computer's has.
+      for (const table of [stores.connections, stores.sources, stores.destinations, stores.channels])
+        for (const { id } of table.all()) table.update({ id }, { inKeychain: false });
+      adjust(stores);
+    });
     if (key) writeKeyId(folder, key);
   });
 }

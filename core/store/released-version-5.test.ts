@@ -15,10 +15,14 @@ const ALL = { offset: 0, limit: 1000 };
 const [CARE_ASSISTANT, SENIOR_CARER, LEFT, CAR] = [41, 42, 54, 71];
 
 /** A data folder that commit 1c79415 left, opened by this version. A new computer has only the backup file. */
-async function upgraded({ isNewComputer = false } = {}) {
+async function upgraded({ isNewComputer = false, hasLostFolder = false } = {}) {
   const { engineOptions, expected, folder, ...restored } = await restoreVersion5Folder();
   const newComputer = { home: join(folder, 'new-home'), secrets: memoryKeychain({ encrypts: true }) };
-  const engine = createEngine({ ...engineOptions, ...(isNewComputer && newComputer) });
+  const engine = createEngine({
+    ...engineOptions,
+    ...(isNewComputer && newComputer),
+    ...(hasLostFolder && { home: newComputer.home }),
+  });
   onTestFinished(() => engine.close());
   const call = async (name, input) => unwrap(await engine.call(name, input));
   const { runs, connections } = expected.ids;
@@ -260,4 +264,13 @@ test('the backup restores on a new computer, with its unfinished runs ended', as
   expect(await rowsOfImport(ids.imports.file)).toMatchObject(
     answers['imports.rows'].file.map(lastingImportRow),
   );
+});
+
+test('a password under its old name in the keychain does not go to the server that a backup names', async () => {
+  const { call, backup, recoveryKey } = await upgraded({ hasLostFolder: true });
+  const path = await call('places.choose', { kind: 'backup', typed: backup });
+
+  const { toGiveAgain } = await call('folder.restore', { path, recoveryKey });
+
+  expect(toGiveAgain.filter((line) => line.includes('login'))).toHaveLength(2);
 });

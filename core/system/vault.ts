@@ -84,7 +84,7 @@ export class Vault {
     // A keychain that cannot be reached may well have the secret still.
     const secret = await this.#keychain
       .get(name)
-      .then((found) => found ?? this.#migrate(entry))
+      .then((found) => found ?? (entry.inKeychain ? this.#migrate(entry) : null))
       .catch(() => undefined);
     if (secret === null) this.#lost.add(name);
     else this.#lost.delete(name);
@@ -97,7 +97,11 @@ export class Vault {
       await succeeds(this.#keychain.delete(name));
   }
 
-  /** Before version 0.3.0, a login's or source's secret was named by its owner alone. It is renamed when first read. */
+  /**
+   * Before version 0.3.0, a login's or source's secret was named by its owner alone. It is renamed when first read.
+   * The old name does not say which server the secret is for, so only this computer's own data may claim it: a restore
+   * clears `inKeychain`.
+   */
   async #migrate(entry: VaultEntry): Promise<string | null> {
     const secret = await this.#keychain.get(entry.owner);
     if (secret !== null && (await succeeds(this.#keychain.set(nameOf(entry), secret))))
