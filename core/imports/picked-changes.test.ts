@@ -133,7 +133,7 @@ test('each value says which job or person gave it, and when it was last checked'
   const { oneTouch, edit, send, origins, call, connectionId } = await start();
   await send(await edit({ phone_mobile: NEW }));
   expect(await origins()).toMatchObject({
-    town: { givenBy: ['Payroll'] },
+    town: { givenBy: ['the job “Payroll”'] },
     phone_mobile: { givenBy: [userInfo().username] },
   });
   oneTouch.edit('T001', { town: 'Newtown' });

@@ -134,7 +134,7 @@ test('a record that comes twice is kept once, and another with its key is kept a
 });
 
 test.each([
-  [{ keys: ['id'] }, 'reads every record each time', '1 1 2'],
+  [{ keys: ['id'] }, 'No parameter asks for only what has changed', '1 1 2'],
   [{ parameters: { since: '{since}' } }, 'no key', '2 0 3'],
 ])('%j runs in full, says why, and counts what changed', async (endpoint, reason, changed) => {
   const source = await startSource(pages(withIds(1, 2, 3, 4), [{ id: 1 }, { id: 2, v: 1 }, { id: 5 }]), {

@@ -49,7 +49,7 @@ test('the builder’s suggestions alone fetch every record, or it says that it c
   await page.getByRole('switch', { name: 'Fetch' }).uncheck();
 
   await tryOut('pay');
-  await expect(page.getByText('Left out as pay or bank details: salary and bank.')).toBeVisible();
+  await expect(page.getByText('looks like pay or bank details: salary and bank.')).toBeVisible();
   await showView(page, 'Columns');
   await expect(page.getByRole('checkbox', { checked: true })).toHaveCount(2);
   await page.getByRole('checkbox', { name: 'notes' }).check();

@@ -26,11 +26,12 @@ export function originsOf(
       (one) => one.sureFrom && isValue(one.value) && !hasValue(one.before, field, one.value, lists),
     );
     const run = write && store.runs.find(write.firstRunId);
-    const sender = write ? [run?.setup.jobName ?? run?.computerUser ?? 'an earlier import'] : [];
+    const names = jobs.length > 0 ? jobs : [run?.setup.jobName ?? []].flat();
+    const sender = write ? [run?.computerUser ?? 'an earlier import'] : [];
     // A full record that was read before the value was sent did not show it, so the list of carers must have.
     const readAt = (carer.lookedUpAt ?? '') > (run?.startedAt ?? '') ? carer.lookedUpAt : listedAt;
     origins[field] = {
-      givenBy: jobs.length > 0 ? jobs : sender,
+      givenBy: names.length > 0 ? names.map((name) => `the job “${name}”`) : sender,
       checkedAt: onlySent.includes(field) ? null : readAt,
     };
   }

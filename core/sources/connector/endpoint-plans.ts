@@ -63,7 +63,9 @@ export function planEndpoints(
     }
     const reason = `It fetches again only for the rows of “${endpoint.dependsOn}” that have changed.`;
     if (hasIncrementalParent) return { mode: 'byParent', reason };
-    return full(asksForChanges ? 'It has no key to merge on.' : 'Muster reads every record each time.');
+    return full(
+      asksForChanges ? 'It has no key to merge on.' : 'No parameter asks for only what has changed.',
+    );
   };
   const depthOf = (endpoint: Endpoint) => ancestorsOf(connector, endpoint).length;
   for (const endpoint of endpoints.toSorted((a, b) => depthOf(a) - depthOf(b))) {

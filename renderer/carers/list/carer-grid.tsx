@@ -28,6 +28,8 @@ import { shownValue } from '../../ui/wording/values.ts';
 
 const GRID_OPTIONS = gridOptions<CarerRow>();
 const TICK_COLUMN = 'tick';
+/** Room for four lines of what needs a look. */
+const WHY_ROW_HEIGHT = 72;
 const EDIT_COLUMN: ColDef<CarerRow> = {
   colId: 'edit',
   headerName: 'Edit',
@@ -89,6 +91,7 @@ export function CarerGrid(props: CarerGridProps) {
   const { account, filter, longest, revealed, readAt, selected, onToggle, onOpen, onTotal, onSort } = props;
   const { sort, show } = filter;
   const canEdit = props.onEdit !== undefined;
+  const showsWhy = CONCERNS.some((kind) => kind === show);
   const narrow = useNarrow();
   const ticks = useMemo(() => ({ selected, onToggle }), [selected, onToggle]);
 
@@ -118,7 +121,9 @@ export function CarerGrid(props: CarerGridProps) {
     const why: ColDef<CarerRow> = {
       colId: 'why',
       headerName: 'What needs a look',
-      width: 440,
+      width: 228,
+      wrapText: true,
+      cellStyle: { cursor: 'pointer', lineHeight: 1.25, wordBreak: 'normal', alignContent: 'center' },
       valueGetter: ({ data }) =>
         data?.concerns.flatMap(({ kind, message }) => (kind === show ? message : [])).join(' '),
       tooltipValueGetter: ({ value }) => value,
@@ -134,10 +139,10 @@ export function CarerGrid(props: CarerGridProps) {
         cellRenderer: TickCell,
         tooltipValueGetter: ({ data }) => messagesOf(data),
       },
-      ...own.toSpliced(REQUIRED_FIELDS.length, 0, ...(CONCERNS.some((kind) => kind === show) ? [why] : [])),
+      ...own.toSpliced(REQUIRED_FIELDS.length, 0, ...(showsWhy ? [why] : [])),
       ...(canEdit ? [{ ...EDIT_COLUMN, pinned: narrow ? null : ('right' as const) }] : []),
     ];
-  }, [longest, revealed, narrow, sort, show, canEdit]);
+  }, [longest, revealed, narrow, sort, show, showsWhy, canEdit]);
 
   const datasource = useMemo((): IDatasource => {
     let isCurrent = readAt > 0;
@@ -171,6 +176,9 @@ export function CarerGrid(props: CarerGridProps) {
     <div className={classes.grid}>
       <TicksContext value={ticks}>
         <AgGridReact<CarerRow>
+          // The rows' height is fixed when the grid is made.
+          key={String(showsWhy)}
+          rowHeight={showsWhy ? WHY_ROW_HEIGHT : undefined}
           modules={GRID_MODULES}
           gridOptions={GRID_OPTIONS}
           columnDefs={columns}

@@ -40,7 +40,7 @@ export function CarerFacts({ details, revealed, revealSwitch }: CarerFactsProps)
       <Group gap="xs">
         <Hint flex="1 1 240px">
           {lookedUpAt
-            ? `Their full record was last read ${moment(lookedUpAt)}.`
+            ? `Read in full ${moment(lookedUpAt)}.`
             : 'Muster has no up-to-date copy of their full record.'}
         </Hint>
         {TEMPLATE_FIELDS.some((field) => isSensitive(field) && field in texts) && revealSwitch}

@@ -2,7 +2,7 @@ import { Group, Text } from '@mantine/core';
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ByField } from '../../../core/contract/fields.ts';
 import type { Import } from '../../../core/contract/imports.ts';
-import { HOLD_KINDS, isForSheet } from '../../../core/contract/plan.ts';
+import { asksWho, HOLD_KINDS, isForSheet, isWaiting } from '../../../core/contract/plan.ts';
 import type { ReviewRow, RowFilter } from '../../../core/contract/review.ts';
 import { readableDate } from '../../../core/contract/shown-text.ts';
 import { useCall } from '../../shell/engine/calls.ts';
@@ -43,7 +43,8 @@ function PersonLine({ row, filter, draft, revealed, decide }: ListProps & { row:
   );
   // A question about a masked value already says more than "•••••• → ••••••" would.
   const masked = revealed ? [] : ownHolds.flatMap(({ fields }) => fields.filter(isSensitive));
-  const shown = changes.filter(({ field }) => !masked.includes(field));
+  const sideBySide = ownHolds.flatMap((hold) => (asksWho(hold) && isWaiting(hold) ? hold.fields : []));
+  const shown = changes.filter(({ field }) => !masked.includes(field) && !sideBySide.includes(field));
   const declined = holds.filter((hold) => isForSheet(hold) && hold.decision === 'skip');
   return (
     <HeldRow

@@ -24,7 +24,9 @@ const HELD_ROWS = { filter: { show: 'held' }, offset: 0, limit: 1000 } as const;
 
 /** The rows that need no line of their own. */
 function theRest({ leftOut, repeats }: Review['counts'], { counts, checkedSince }: PlanSummary): string[] {
-  const checked = checkedSince ? `, checked against OneTouch on ${dayOf(checkedSince)} or later` : '';
+  const day = checkedSince && dayOf(checkedSince);
+  const when = day === dayOf(new Date().toISOString()) ? 'today' : `on ${day} or later`;
+  const checked = day ? `, checked against OneTouch ${when}` : '';
   return [
     counts.unchanged > 0 && `${figure(counts.unchanged)} unchanged${checked}.`,
     leftOut > 0 && `${counted(leftOut, 'row is', 'rows are')} left out.`,

@@ -27,7 +27,7 @@ export function FailedDeliveries({ run }: { run: Run }) {
     >
       {failed.map(({ kind, problem }) => (
         <div key={kind}>
-          {FILE_NAMES[kind]} is waiting. {problem}
+          {FILE_NAMES[kind]}: {problem}
         </div>
       ))}
       Muster has kept the {isOne ? 'file' : 'files'}. Trying again does not touch OneTouch.

@@ -90,7 +90,8 @@ export function TestPane({ endpoint, isSaved, onTest, onChange, ...settings }: T
       ))}
       {payLeftOut.length > 0 && (
         <Notice tone="info">
-          Left out as pay or bank details: {listed(payLeftOut)}. To keep any, untick it under Columns.
+          Muster leaves out what looks like pay or bank details: {listed(payLeftOut)}. To keep a column,
+          untick it under Columns.
         </Notice>
       )}
       {changes.length > 0 && (
