@@ -30,11 +30,12 @@ const GRID_OPTIONS = gridOptions<CarerRow>();
 const TICK_COLUMN = 'tick';
 /** Room for four lines of what needs a look. */
 const WHY_ROW_HEIGHT = 72;
+const CELL_STYLE = { cursor: 'pointer', alignContent: 'center' };
 const EDIT_COLUMN: ColDef<CarerRow> = {
   colId: 'edit',
   headerName: 'Edit',
   width: 52,
-  cellStyle: { cursor: 'pointer', color: 'var(--mantine-color-anchor)', fontWeight: 550 },
+  cellStyle: { ...CELL_STYLE, color: 'var(--mantine-color-anchor)', fontWeight: 550 },
   // Muster cannot change a carer who has no staff ID.
   valueGetter: ({ data }) => (data?.texts.external_id ? 'Edit' : ''),
 };
@@ -112,7 +113,7 @@ export function CarerGrid(props: CarerGridProps) {
         headerClass: classes.sortable,
         width: width + (sort?.field === field ? 14 : 0),
         pinned: isPinned ? 'left' : null,
-        cellStyle: { cursor: 'pointer' },
+        cellStyle: CELL_STYLE,
         cellClassRules: { [classes.warning ?? '']: ({ data }) => messagesOf(data, field) !== '' },
         valueGetter: ({ data }) => shownValue(field, data?.texts[field] ?? '', revealed),
         tooltipValueGetter: ({ data }) => messagesOf(data, field),
@@ -123,7 +124,7 @@ export function CarerGrid(props: CarerGridProps) {
       headerName: 'What needs a look',
       width: 228,
       wrapText: true,
-      cellStyle: { cursor: 'pointer', lineHeight: 1.25, wordBreak: 'normal', alignContent: 'center' },
+      cellStyle: { ...CELL_STYLE, lineHeight: 1.25, wordBreak: 'normal' },
       valueGetter: ({ data }) =>
         data?.concerns.flatMap(({ kind, message }) => (kind === show ? message : [])).join(' '),
       tooltipValueGetter: ({ value }) => value,

@@ -142,7 +142,7 @@ export function ReviewStep(props: StepProps) {
   return (
     <>
       <ScreenBody>
-        <StepHeading title="Checking the rows" />
+        <StepHeading title={review.error ? 'The rows could not be checked' : 'Checking the rows'} />
         <NotChecked importId={id} query={review} />
       </ScreenBody>
       <StepFooter onBack={back} />

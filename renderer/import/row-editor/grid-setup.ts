@@ -24,7 +24,7 @@ export const GRID_MODULES = [
   RenderApiModule,
 ];
 
-const ROWS_PER_BLOCK = 100;
+export const ROWS_PER_BLOCK = 100;
 /** Every one of them is read again after an edit. */
 export const ROWS_KEPT = 500;
 

@@ -9,6 +9,7 @@ import { CompareButton } from '../comparing/compare-button.tsx';
 import { CauseList } from './cause-list.tsx';
 import { CellDetails } from './cell-details.tsx';
 import { FilterBar } from './filter-bar.tsx';
+import { ROWS_PER_BLOCK } from './grid-setup.ts';
 import { GroupBar } from './group-bar.tsx';
 import classes from './row-editor.module.css';
 import { RowGrid } from './row-grid.tsx';
@@ -16,7 +17,7 @@ import { SaveCorrected } from './save-corrected.tsx';
 import { SearchBox } from './search-box.tsx';
 import { Toolbar } from './toolbar.tsx';
 import { useRowChanges } from './use-row-changes.ts';
-import { type ActiveCell, ALL_ROWS, isNarrowed, opened, type View } from './view.ts';
+import { type ActiveCell, ALL_ROWS, isNarrowed, opened, type View, viewOf } from './view.ts';
 import { ViewList } from './view-list.tsx';
 
 // A constant, because the grid rebuilds its columns when this is a new object.
@@ -34,7 +35,11 @@ interface RowEditorProps {
 
 /** An import's rows with their problems, to be fixed in place: before sending, and after a rejection. */
 export function RowEditor({ draft, review, opensOn, rowAction }: RowEditorProps) {
-  const [view, showView] = useState<View>({ ...ALL_ROWS, staffId: opensOn });
+  // The grid can scroll to a problem only in its first block, so a longer sheet opens on the rows to fix.
+  const opensOnProblems = review.counts.problems > 0 && review.counts.rows > ROWS_PER_BLOCK;
+  const [view, showView] = useState<View>(() =>
+    opened({ ...(opensOnProblems ? viewOf({ show: 'problems' }) : ALL_ROWS), staffId: opensOn }),
+  );
   const setView = (next: View) => showView(opened(next));
   const { revealed, revealSwitch } = useReveal();
   const [active, setActive] = useState<ActiveCell | null>(null);

@@ -59,10 +59,17 @@ function ReadBack({ run: { counts, confirmed, notAccepted } }: { run: Run }) {
   );
 }
 
-export function RunNotices({ run, isDeciding }: { run: Run; isDeciding: boolean }) {
+interface RunNoticesProps {
+  run: Run;
+  isDeciding: boolean;
+  /** The grid needs the room, so the notes on how the file was read wait under "Every row". */
+  isFixing: boolean;
+}
+
+export function RunNotices({ run, isDeciding, isFixing }: RunNoticesProps) {
   const notes = [
     ...fixesNotes(run),
-    ...run.notes,
+    ...(isFixing ? [] : run.notes),
     ...Object.values(run.files).map((path) => `Saved ${path}`),
     ...run.deliveries.filter(({ problem }) => problem === null).map(arrivalNote),
   ];

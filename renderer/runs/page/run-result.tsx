@@ -88,7 +88,7 @@ export function RunResult({ run, isAtWork, wanted, staffIdToFix }: RunResultProp
             />
           )}
         </Group>
-        <RunNotices run={run} isDeciding={view === 'held'} />
+        <RunNotices run={run} isDeciding={view === 'held'} isFixing={view === 'fix'} />
         {view === 'first' && <FirstRows runId={run.id} />}
         {view === 'fix' &&
           (rejected.isSuccess ? (
