@@ -8,6 +8,7 @@ import type { MappedField, Mapping } from '../contract/mapping.ts';
 import type { Allowance } from '../contract/plan.ts';
 import { refuse } from '../contract/result.ts';
 import type { Run, RunOptions } from '../contract/runs.ts';
+import { staffIdKey } from '../input/checks/formats.ts';
 import type { NamedMatch } from '../input/checks/list-values.ts';
 import { fitsLayout } from '../input/mapping/layouts.ts';
 import type { Recipe } from '../input/mapping/recipe.ts';
@@ -81,11 +82,16 @@ export async function jobsFitting(opened: OpenImport, store: Store, droppedOn?: 
 /** Whether a file is a download from Carers, under any name: it has Muster's headings, and people who were downloaded. */
 function isDownload({ columns, mapping }: Import, store: Store): boolean {
   const headings = columns.map(({ heading }) => heading);
-  const staffIds = columns[headings.indexOf(FIELDS.external_id.label)]?.examples ?? [];
-  const carers = store.accounts
-    .withCarers()
-    .flatMap(({ id }) => staffIds.flatMap((staffId) => store.register.withStaffId(id, staffId)));
-  return hasOwnHeadings(headings, mapping) && carers.some(({ fields }) => fields.external_id?.downloaded);
+  if (!hasOwnHeadings(headings, mapping)) return false;
+  const examples = columns[headings.indexOf(FIELDS.external_id.label)]?.examples ?? [];
+  // Excel drops the leading zeros of a CSV file's staff IDs.
+  const keys = examples.map((staffId) => staffIdKey(staffId));
+  return store.accounts.withCarers().some(({ id: accountId }) =>
+    store.register
+      .staffIds(accountId)
+      .filter(([, staffId]) => staffId && keys.includes(staffIdKey(staffId)))
+      .some(([id]) => store.register.withOneTouchId(accountId, id)?.fields.external_id?.downloaded),
+  );
 }
 
 /** Reads an import under the one job that it fits. Otherwise it asks which job, or offers to make one. */

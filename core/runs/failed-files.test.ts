@@ -172,6 +172,20 @@ test('a file that comes back after a later import does not put the old details b
   expect(oneTouch.valuesOf('T001').town).toBe('Newtown');
 });
 
+test.each([
+  ['stays to fix if it has news', { phone_mobile: '07700 900777' }, 1],
+  ['is closed if it says the same', {}, 0],
+])('when an old run’s file is corrected, the next file’s failed row %s', async (_, news, toFix) => {
+  const { call, correctFailedFile, importRows } = await startTestEngine();
+  const first = await importRows([madeUpCarer(1, WRONG)], UPSERT);
+  const file = await correctFailedFile(first, [RIGHT]);
+  const next = await importRows([madeUpCarer(1, { ...WRONG, ...news })], UPSERT);
+
+  expect((await importRows(file, UPSERT)).counts.created).toBe(1);
+
+  expect((await call('runs.get', { id: next.id })).failures.toFix).toBe(toFix);
+});
+
 test('a file that has been sent can be corrected again', async () => {
   const { oneTouch, correctFailedFile, importRows } = await startTestEngine();
   const run = await importRows([madeUpCarer(1, WRONG)], UPSERT);

@@ -37,6 +37,8 @@ interface LaterRow {
   row: NewRow;
   setup: RunSetup;
   written?: CarerValues;
+  /** The row is a fix of an old run's, and the row that it might close came from a file that was sent after that run. */
+  isFromOlderFile: boolean;
 }
 
 /**
@@ -44,12 +46,15 @@ interface LaterRow {
  * all of the earlier row's fields, or have added the carer, or have been written with the fields that were at fault.
  */
 export function closes(
-  { row, setup, written }: LaterRow,
+  { row, setup, written, isFromOlderFile }: LaterRow,
   earlier: StoredRow,
   earlierSetup: RunSetup,
 ): boolean {
   const hasColumn = (field: Field | null) => !field || setup.fields.includes(field);
   const faulty = earlier.facts.errorFields ?? earlier.issues?.map(({ field }) => field) ?? [];
+  const isNews = ([field, value]: [Field, FieldValue]) =>
+    !faulty.includes(field) && !hasValue(asShown(value), field, row.values[field] ?? '', setup.lists);
+  if (isFromOlderFile && fieldEntries(earlier.values).some(isNews)) return false;
   const mends = written && (faulty.every(hasColumn) || row.match?.kind === 'new');
   // A row that has not even been tried may be the newer of the two, so it goes only if it says the same.
   const isRepeated = ([field, value]: [Field, FieldValue]) =>

@@ -46,6 +46,7 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
   const input: Input = { ...run.setup.input, isByHand: isPicked };
   /** Read afresh, since the row's person may have been joined to another. Nothing is erased while a run goes. */
   const rowAt = (place: RowPlace) => rows.at(place) as StoredRow;
+  const sequenceOf = (runId: string) => runs.find(runId)?.sequence ?? run.sequence;
   const withOpenRows = rows.withOpenRows(run.accountId, run.sequence);
 
   /** Must commit before the row's request leaves. */
@@ -196,7 +197,9 @@ export function runLog(run: NewRun, user: string, services: WriterServices) {
   function closeEarlierRows(carer: StoredCarer, row: NewRow, written?: CarerValues): void {
     for (const earlier of rows.awaiting(carer.key, run.sequence)) {
       const setup = runs.find(earlier.runId)?.setup;
-      if (setup && closes({ row, setup: run.setup, written }, earlier, setup)) rows.putRight(earlier);
+      const isFromOlderFile = sequenceOf(earlier.firstRunId) > sequenceOf(run.firstRunId);
+      if (setup && closes({ row, setup: run.setup, written, isFromOlderFile }, earlier, setup))
+        rows.putRight(earlier);
     }
   }
 

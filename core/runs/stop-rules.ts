@@ -89,8 +89,10 @@ export class StopRules {
   }
 
   #tooManyErrors(): Stop {
-    const allowed =
-      this.#maxErrors === 0 ? 'is set to stop at the first failure' : `allows ${this.#maxErrors}`;
-    return { code: 'maxErrors', message: `${counted(this.#failed, 'row')} failed, and this run ${allowed}.` };
+    const message =
+      this.#maxErrors === 0
+        ? 'Muster stopped sending as soon as a row failed, so that you can see why.'
+        : `${counted(this.#failed, 'row')} failed, and this run allows ${this.#maxErrors}.`;
+    return { code: 'maxErrors', message };
   }
 }

@@ -168,7 +168,11 @@ test('daily backups keep the last seven, erasure lists them, and a missing folde
   }
   const files = readdirSync(drive).map((name) => join(drive, name));
   expect([files.length, files[0]]).toEqual([8, byHand]);
-  expect((await erase('T001')).elsewhere).toEqual(files.map((file) => expect.stringContaining(file)));
+  const [handMade, daily] = (await erase('T001')).elsewhere;
+  expect(handMade).toContain(byHand);
+  expect(daily.match(/Muster [^.]+\.muster-backup/g).map((name) => join(drive, name))).toEqual(
+    files.slice(1),
+  );
 
   rmSync(drive, { recursive: true });
   nextDay();

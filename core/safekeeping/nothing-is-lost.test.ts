@@ -32,7 +32,9 @@ test('after a restore every record counts as unread, and the person is told what
   await importRows(living('Ely', '73001001'));
   const backup = await backUp();
   await importRows(living('Wrongton', '73009009'), { operation: 'upsert', allow: ['bank-changes'] });
-  expect((await restore(backup)).notes).toEqual([expect.stringMatching(/forgotten any bank details/)]);
+  expect((await restore(backup)).notes).toEqual([
+    expect.stringMatching(/If bank details were sent after that/),
+  ]);
   expect(await todo()).toContain('safekeeping Restore');
 
   const id = await preview(living('Ely', '73001001'));

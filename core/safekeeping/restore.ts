@@ -31,7 +31,7 @@ export function restoreNote({ madeAt, erasuresLost }: NonNullable<Settings['rest
     erasuresLost > 0
       ? ` The restore also undid ${counted(erasuresLost, 'erasure')}, so erase the same carers or runs again.`
       : '';
-  return `The restore took Muster back to ${inWords(madeAt)}. Muster has forgotten any bank details that were sent since then, and OneTouch never shows them to Muster, so check them in OneTouch. The next import reads every other detail again.${erased}`;
+  return `The restore took Muster back to ${inWords(madeAt)}. If bank details were sent after that, check them in OneTouch, because Muster has forgotten them and cannot read them back.${erased}`;
 }
 
 /** Unpacks a backup under `key`, lets `adjust` change its history, and only then puts it in place of the data. */

@@ -39,7 +39,7 @@ function keyFile(key: DataKey): string {
     writtenKey(key),
     '',
     'It opens that computer’s data and its backups, and nothing else can if the keychain is lost.',
-    'Keep it away from both: print it or put it in a password manager, then delete this file.',
+    'Keep it away from both: on a memory stick, on paper or in a password manager.',
     '',
   ].join('\r\n');
 }

@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
+import { listed } from '../contract/words.ts';
+import { groupBy } from '../system/collections.ts';
 import { copiesSetAside } from './data-folder.ts';
 import type { FolderServices } from './folder-services.ts';
 
@@ -18,8 +20,21 @@ export function backupsKept({ store }: Pick<FolderServices, 'store'>) {
 }
 
 export function namesOfBackups(services: Pick<FolderServices, 'store'>): string[] {
-  return backupsKept(services).map(
-    ({ path, isDaily }) =>
-      `The backup ${path} may still hold these details, and cannot be edited. ${isDaily ? 'Later daily backups will replace it, or you can delete it.' : 'Make a new backup, then delete the old one.'}`,
+  const kept = backupsKept(services);
+  const daily = groupBy(
+    kept.filter(({ isDaily }) => isDaily),
+    ({ path }) => dirname(path),
   );
+  return [
+    ...kept
+      .filter(({ isDaily }) => !isDaily)
+      .map(
+        ({ path }) =>
+          `The backup ${path} may still hold these details. Make a new backup, then delete the old one.`,
+      ),
+    ...[...daily].map(
+      ([folder, backups]) =>
+        `These daily backups in ${folder} may still hold the details, until newer ones replace them: ${listed(backups.map(({ path }) => basename(path)))}.`,
+    ),
+  ];
 }

@@ -103,7 +103,10 @@ export function EraseCarer({
         that you made for them.
       </div>
       {isInOneTouch && !isPractice && (
-        <div>If they are still in OneTouch, Muster will see them again when it next reads its list.</div>
+        <div>
+          Erase only somebody who has left. If a later file lists them, Muster takes its values as new, and
+          sends them without asking, even a different bank account.
+        </div>
       )}
     </Erase>
   );

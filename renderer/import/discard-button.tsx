@@ -22,8 +22,9 @@ export function DiscardButton({ draft: { id, fileName }, onDiscarded, ...button 
           onSubmit={() => discard.mutate({ id })}
           onClose={close}
         >
-          The choices and corrections that you made in this import will be lost. Your own file and OneTouch
-          stay as they are.
+          The columns that you chose and the cells that you corrected will be lost. Muster keeps any wording
+          that you matched and any answers that you gave, for the next file. Your own file and OneTouch stay
+          as they are.
         </Confirm>
       )}
     </DialogButton>

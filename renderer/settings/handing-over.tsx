@@ -76,7 +76,8 @@ export function HandingOver() {
           onClose={dialog.close}
         >
           Do this only if nobody has taken over. This computer’s jobs start again, and it will not know of
-          anything that the other computer has sent.
+          anything that the other computer has sent. Delete the hand-over file, so that nobody takes over from
+          it later.
         </Confirm>
       )}
     </>

@@ -25,7 +25,8 @@ export function SaveKeyDialog({ onClose }: { onClose(): void }) {
           <Notice tone="success" title="Saved">
             <span style={{ overflowWrap: 'anywhere' }}>{save.data}</span>
             <Text inherit mt={4}>
-              Print it or put it in a password manager. Do not leave it on this computer.
+              Keep it away from this computer and its backups: on a memory stick, on paper or in a password
+              manager.
             </Text>
           </Notice>
         ) : (

@@ -34,7 +34,7 @@ test('a folder is encrypted, its key saved, and it is backed up, unlocked, begun
   await box(page, 'Folder to save it in').fill(stick);
   await checkLightAndDark(page, 'saving the recovery key');
   await press(page, 'Save the key');
-  await expect(page.getByRole('dialog')).toContainText('Print it');
+  await expect(page.getByRole('dialog')).toContainText('Keep it away from this computer');
   const [key] = /(\w{8}-){7}\w{8}/.exec(readFileSync(join(stick, readdirSync(stick)[0]), 'utf8'));
   expect(await page.content()).not.toContain(key);
   await page.keyboard.press('Escape');

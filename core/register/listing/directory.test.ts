@@ -169,6 +169,43 @@ describe('a download', () => {
     });
   });
 
+  test('that Excel has saved as CSV, without its zeros and with other dates, sends only the edited cell', async () => {
+    const { oneTouch, call, refresh, download, importRows } = await start();
+    const bank = (n) => ({ bank_sort_code: '01-02-03', bank_account_number: `0123456${n}` });
+    await importRows(
+      [1, 2].map((n) => madeUpCarer(n, { external_id: `0100${n}`, town: 'Oldton', ...bank(n) })),
+    );
+    await refresh({});
+    const text = Buffer.from(await download({ format: 'csv', showsSensitive: true })).toString();
+    const bytes = Buffer.from(
+      text
+        .replace(/(?<=^|,)0+(?=\d+(,|$))/gm, '')
+        .replace(/(\d{4})-(\d\d)-(\d\d)/g, '$3/$2/$1')
+        .replaceAll('01-02-03', '01/02/2003')
+        .replace('Oldton', 'Newton'),
+    );
+    oneTouch.edit('01002', { phone_mobile: '07700 900555' });
+    oneTouch.takeWrites();
+
+    const opened = await call('imports.open', { fileName: 'Carers.csv', bytes, findsJob: true });
+    const { counts } = await importRows(bytes, { operation: 'upsert' });
+
+    expect(opened.newJob.isWanted).toBe(false);
+    expect(counts).toMatchObject({ created: 0, updated: 1, failed: 0, held: 0 });
+    expect(oneTouch.valuesOf('01001')).toMatchObject({ town: 'Newton', ...bank(1) });
+    expect(oneTouch.valuesOf('01002').phone_mobile).toBe('07700 900555');
+  });
+
+  test('does not lend its carer to a stranger whose staff ID only lacks the zeros', async () => {
+    const { refresh, download, importRows, rowsOf } = await start();
+    await importRows([madeUpCarer(1, { external_id: '042' })]);
+    await refresh({});
+    await download();
+    const stranger = Buffer.from('Staff ID,First name,Surname,Location\n42,Zed,Otherman,Northfield');
+    const run = await importRows(stranger, { operation: 'upsert' });
+    expect((await rowsOf(run)).map(({ held }) => held.kind)).toEqual(['duplicate']);
+  });
+
   test('does not make an edit in OneTouch pass for Muster’s own', async () => {
     const { oneTouch, refresh, download, importRows } = await start();
     await importRows(madeUpCarers(1));

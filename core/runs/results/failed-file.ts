@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type ByField, type CarerValues, FIELDS, isField } from '../../contract/fields.ts';
 import type { RowIssue } from '../../contract/mapping.ts';
 import { ROW_DOUBTS } from '../../input/checks/check-row.ts';
+import { isResaved, isRounded } from '../../input/sheets/excel-damage.ts';
 import type { SheetRow, Table } from '../../input/sheets/table.ts';
 import { parseJson } from '../../onetouch/replies.ts';
 
@@ -46,7 +47,9 @@ export function restoreFailedFile(table: Table) {
       const [before, cell = ''] = [request[field], cells[column]];
       texts[field] = cell;
       if (typeof before !== 'string' || cell === before) continue;
-      if (isExcelsDoing(before, cell, errorCodes.includes(field))) {
+      // Where the cell had an error, 42 for 0042 may be just the correction that was needed. Nobody types 4.2E+11.
+      const mayBeCorrection = errorCodes.includes(field) && /^\d+$/.test(cell);
+      if (isRounded(before, cell) || (isResaved(before, cell) && !mayBeCorrection)) {
         texts[field] = cells[column] = before;
         const message = `Excel had changed this ${FIELDS[field].label}, so Muster put back what it was.`;
         warnings.set(row.number, [
@@ -65,18 +68,4 @@ export function restoreFailedFile(table: Table) {
     return { ...row, cells };
   });
   return { table: { ...table, rows }, failedRows, warnings, doubts };
-}
-
-/** Where the cell `hadError`, 42 for 0042 may be just the correction that was needed. Nobody types 4.2E+11. */
-function isExcelsDoing(before: string, cell: string, hadError: boolean): boolean {
-  if (/^\+?\d+$/.test(before)) {
-    const scientific = /^\d(?:\.(\d+))?E\+\d+$/i.exec(cell);
-    if (!scientific) return !hadError && cell === before.replace(/^[+0]+(?=\d)/, '');
-    return Number(cell) === Number(Number(before).toExponential(Math.min(scientific[1]?.length ?? 0, 20)));
-  }
-  const [, day, month, year] = /^(\d\d)-(\d\d)-(\d\d)$/.exec(before) ?? [];
-  return (
-    day !== undefined &&
-    new RegExp(`^(${day}/${month}/\\d\\d${year}|\\d\\d${year}-${month}-${day})$`).test(cell)
-  );
 }
