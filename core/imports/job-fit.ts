@@ -1,4 +1,5 @@
 import { PRACTICE_CONNECTION_ID } from '../contract/connections.ts';
+import { staffIdKey } from '../input/checks/formats.ts';
 import { nameWords } from '../register/people/matching/profile.ts';
 import type { FollowedJob } from './draft/draft-store.ts';
 
@@ -12,9 +13,11 @@ export function fitOf(
   { recipe, target }: FollowedJob,
 ): number {
   const wordsOf = (name: string) => nameWords(name).split(' ');
-  const known = rows.filter(([staffId]) => given.has(staffId));
+  // Excel drops the leading zeros of a CSV file's staff IDs.
+  const nameOf = new Map([...given].map(([staffId, name]) => [staffIdKey(staffId ?? ''), name]));
+  const known = rows.filter(([staffId]) => nameOf.has(staffIdKey(staffId)));
   const same = known.filter(([staffId, name]) => {
-    const theirs = wordsOf(given.get(staffId) ?? '');
+    const theirs = wordsOf(given.get(staffId) ?? nameOf.get(staffIdKey(staffId)) ?? '');
     return name === '' || wordsOf(name).some((word) => theirs.includes(word));
   }).length;
   // Another agency's works numbers start from 1 too, and a few rows out of a complete list are not its next file.

@@ -84,7 +84,6 @@ function isDownload({ columns, mapping }: Import, store: Store): boolean {
   const headings = columns.map(({ heading }) => heading);
   if (!hasOwnHeadings(headings, mapping)) return false;
   const examples = columns[headings.indexOf(FIELDS.external_id.label)]?.examples ?? [];
-  // Excel drops the leading zeros of a CSV file's staff IDs.
   const keys = examples.map((staffId) => staffIdKey(staffId));
   return store.accounts.withCarers().some(({ id: accountId }) =>
     store.register

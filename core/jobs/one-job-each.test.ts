@@ -193,6 +193,63 @@ test('a file with Muster’s own headings is remembered, unless it is a download
   expect((await drop('Mobiles put right.csv', bytes)).newJob.isWanted).toBe(false);
 });
 
+describe('next week’s file, which Excel has saved without its leading zeros', () => {
+  const banked = (zeros: string, numbers = [1, 2, 3, 4]) =>
+    numbers.map((n) =>
+      paid(n, { 'Staff ID': `${zeros}${n}`, 'Sort code': '20-00-00', 'Account number': `${zeros}31234${n}` }),
+    );
+
+  test('is its job’s, and sends only what has changed', async () => {
+    const { drop, send, oneTouch } = await startWithPayroll({}, banked('00'));
+    const [first, ...rest] = banked('');
+    const { id, job } = await drop('payroll-wk2.csv', [{ ...first, Mobile: '07700 900777' }, ...rest]);
+
+    expect(job.name).toBe('Payroll');
+    expect((await send(id)).counts).toMatchObject({
+      created: 0,
+      updated: 1,
+      unchanged: 3,
+      held: 0,
+      failed: 0,
+    });
+    expect(oneTouch.valuesOf('001')).toMatchObject({
+      phone_mobile: '07700 900777',
+      bank_account_number: '00312341',
+    });
+  });
+
+  test('keeps its corrections and the rows that were left out, and gives a starter the zeros too', async () => {
+    const { call, drop, send, oneTouch } = await startWithPayroll({}, banked('00'));
+    const clean = await drop('payroll-wk2.csv', banked('00', [1, 2, 3, 4, 5]));
+    await call('imports.edit', {
+      id: clean.id,
+      cells: [{ row: 2, field: 'phone_mobile', text: '07700 900777' }],
+    });
+    await call('imports.leaveOut', { id: clean.id, rows: [6], leftOut: true });
+    await send(clean.id);
+    oneTouch.takeWrites();
+
+    const starter = { ...banked('', [6])[0], 'Account number': '55667788' };
+    const { id } = await drop('payroll-wk3.csv', [...banked('', [1, 2, 3, 4, 5]), starter]);
+
+    expect((await send(id)).counts).toMatchObject({ created: 1, updated: 0, held: 0, failed: 0 });
+    expect(oneTouch.takeWrites()).toEqual(['006']);
+  });
+
+  test('does not take another person for the carer who has the same number', async () => {
+    const { drop, send } = await startWithPayroll({}, banked('00'));
+    const stranger = {
+      ...banked('', [4])[0],
+      Forename: 'Zed',
+      Surname: 'Otherman',
+      'Account number': '55667788',
+    };
+    const { id } = await drop('payroll-wk2.csv', [...banked('', [1, 2, 3]), stranger]);
+
+    expect((await send(id)).counts).toMatchObject({ updated: 0, unchanged: 3, held: 1 });
+  });
+});
+
 test('the command borrows a job’s mapping for new people, but not its prefix', async () => {
   const { call, send, openAgain, openOtherAgency } = await startWithPayroll();
   await send((await openOtherAgency()).id);

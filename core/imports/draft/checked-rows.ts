@@ -62,7 +62,7 @@ export class CheckedRows {
 
   /** The carers' rows that have no line, because they are hidden, struck through or filtered out. */
   excluded(): SheetRow[] {
-    return this.state.input.table.rows.filter(({ number }) => !this.line(number));
+    return this.state.input.table.rows.filter(({ number }) => !this.line(number)).map(this.#rules.mend);
   }
 
   /** The staff ID of any row of the sheet, even a hidden or filtered-out row. */

@@ -3,7 +3,6 @@ import { finderOf, type Mapping, type RowIssue } from '../../contract/mapping.ts
 import type { CheckedRow } from '../../input/checks/check-row.ts';
 import { inSentence } from '../../input/checks/wording.ts';
 import { cleanCell } from '../../input/sheets/cell-text.ts';
-import { isResaved } from '../../input/sheets/excel-damage.ts';
 import { noMatch } from '../../plan/problems.ts';
 import {
   believedIn,
@@ -44,19 +43,6 @@ export class KnownCarers {
     return carer && identityOf(carer).external_id;
   }
 
-  /** The carer whose downloaded row this is. If its staff ID has lost its zeros, one of its names must agree too. */
-  downloadedAs({ external_id: staffId = '', firstname, lastname }: Texts): Carer | undefined {
-    const { people } = this.#matcher;
-    const [own] = people.knownAs(staffId);
-    if (own) return own;
-    const [carer, another] = people.withSimilarId(staffId).filter((one) => {
-      const known = identityOf(one);
-      const isNamed = firstname === known.firstname || lastname === known.lastname;
-      return isNamed && asDownloaded(one, 'external_id', staffId) !== staffId;
-    });
-    return another ? undefined : carer;
-  }
-
   /** A row with no staff ID matches a carer who has none only if it repeats their details, as a download does. */
   match({ values }: CheckedRow, texts: Texts): Match {
     const finder = this.#finder;
@@ -64,7 +50,7 @@ export class KnownCarers {
       return this.#find({ ...detailsIn(values), [finder]: texts[finder] });
     const isRepeated = (carer: PresentCarer, [field, text]: [Field, string]) =>
       text === '' ||
-      this.#holds(carer, field, asDownloaded(carer.record, field, text)) ||
+      this.#holds(carer, field, text) ||
       hasValue(believedIn(carer, field), field, values[field] ?? text, this.#account.lists);
     const own = this.#matcher
       .lookalikes(detailsIn(values))
@@ -115,11 +101,6 @@ export class KnownCarers {
     if (!shown) return false;
     return isSameText(shown.text, text) || cleanCell(readable(shown, field, this.#account.lists)) === text;
   }
-}
-
-/** A cell of a download as Muster wrote it, if only Excel has changed it since: 01008 for 1008. */
-export function asDownloaded({ fields }: Carer, field: Field, text: string): string {
-  return String(fields[field]?.downloaded?.findLast((value) => isResaved(String(value), text)) ?? text);
 }
 
 function noFinder(field: Field): RowIssue {

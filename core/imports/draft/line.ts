@@ -13,10 +13,11 @@ import type { Match } from '../../register/people/matcher.ts';
 import type { Details } from '../../register/people/matching/evidence.ts';
 import { isSealed } from '../../register/people/sealed.ts';
 import type { OutgoingRow } from '../../register/row-linker.ts';
-import { checkContextOf, type DraftState, inputOf } from './draft-state.ts';
+import { checkContextOf, type DraftState } from './draft-state.ts';
 import { type Carried, correctedBefore } from './earlier-corrections.ts';
-import { asDownloaded, KnownCarers } from './known-carers.ts';
+import { KnownCarers } from './known-carers.ts';
 import { ACCEPTED, AS_BEFORE, BROUGHT_BACK, editKey, keepKey, LEFT_OUT } from './marks.ts';
+import { resavedRowMender } from './resaved-cells.ts';
 
 const NOTHING_EDITED: readonly Field[] = [];
 
@@ -35,9 +36,9 @@ export function lineRules(state: DraftState) {
     finder,
     finderKey: mapping.find(({ field }) => field === finder)?.key ?? '',
     isFoundByOneCell: finder !== 'external_id' || !mapping.some(({ field }) => field === 'lastname'),
-    isDownload: inputOf(state).isDownload,
     mayUpdate: state.choices.operation !== 'create',
     check: createRowChecker(context),
+    mend: resavedRowMender(state),
     known: matcher ? new KnownCarers(matcher, state.account, mapping) : undefined,
   };
 }
@@ -51,10 +52,6 @@ export function textsOf(row: SheetRow, rules: LineRules, carried?: Carried): ByF
     const { field, key } = mapped;
     texts[field] = marks?.get(key) ?? carried?.corrections[field]?.to ?? fieldText(mapped, row.cells);
   }
-  const downloaded = rules.isDownload && rules.known?.downloadedAs(texts);
-  if (downloaded)
-    for (const { field, key } of rules.mapping)
-      if (!marks?.has(key)) texts[field] = asDownloaded(downloaded, field, texts[field] ?? '');
   const staffId = rules.known?.staffIdFor(texts);
   if (staffId) texts.external_id = staffId;
   return texts;
@@ -104,7 +101,7 @@ export class Line {
   constructor(given: SheetRow, rules: LineRules) {
     const { input, mapping, known } = rules;
     const rejoined = joinedAgain(given, rules);
-    const row = rejoined?.row ?? given;
+    const row = rules.mend(rejoined?.row ?? given);
     const marks = rules.marks.of(row.number);
     this.#rules = rules;
     this.row = row;

@@ -203,7 +203,7 @@ describe('a download', () => {
     await download();
     const stranger = Buffer.from('Staff ID,First name,Surname,Location\n42,Zed,Otherman,Northfield');
     const run = await importRows(stranger, { operation: 'upsert' });
-    expect((await rowsOf(run)).map(({ held }) => held.kind)).toEqual(['duplicate']);
+    expect((await rowsOf(run)).map(({ held }) => held.holds[0].kind)).toEqual(['duplicate']);
   });
 
   test('does not make an edit in OneTouch pass for Muster’s own', async () => {
