@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { IMPORT_WORKER_FILE } from '../system/installation.ts';
 
@@ -21,6 +22,8 @@ function start(hasTimeToSpare = false): Worker {
 /** Starts an import's thread ahead of time, since that takes a third of a second. The app keeps one ready `always`. */
 export function prepareImportThread({ always = false } = {}): void {
   keepsSpare ||= always;
+  // The nursery starts small, and a plan would be half done before it had grown.
+  if (always) setFlagsFromString('--semi-space-growth-factor=16');
   // A thread that cannot start is left for the next import to try again, and to report.
   spare ??= start(keepsSpare).once('error', () => (spare = undefined));
   spare.unref();

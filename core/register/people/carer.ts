@@ -124,12 +124,13 @@ export interface PresentCarer extends ShownCarer {
 }
 
 /** What OneTouch last showed for a field, unless Muster has written to the field since. */
-export function shownValue({ seen, sent }: FieldRecord = {}): ShownValue | undefined {
-  const last = seen && sent?.at(-1);
+export function shownValue(record: FieldRecord = {}): ShownValue | undefined {
+  const { seen } = record;
+  const last = seen && record.sent?.at(-1);
   if (!seen || (last && seen.sequence < (last.sureFrom ?? last.sequence))) return undefined;
-  if (seen.id === undefined && !seen.standsFor) return { text: seen.text };
-  const { sequence: _, ...value } = seen;
-  return value;
+  const { id, text, standsFor } = seen;
+  if (standsFor) return { ...(id !== undefined && { id }), text, standsFor };
+  return id === undefined ? { text } : { id, text };
 }
 
 /** What OneTouch shows for a field or, failing that, what Muster surely wrote to it. */
