@@ -50,6 +50,9 @@ test('the last row of a long file can be reached and fixed, and the import disca
   await pick(page, 'Account', 'Practice account');
   await nextTo(page, 'Check the columns');
   await nextTo(page, '1,999 rows ready, 1 to fix');
+  await expect(cell(page, 0, 'external_id'), 'It opens on the row to fix').toHaveText('LAST');
+  await press(page, /^All rows/);
+  await expect(cell(page, 0, 'external_id')).toHaveText('S0');
   await cell(page, 0, 'firstname').click();
   await page.keyboard.press('Control+ArrowDown');
   await expect(page.getByRole('region', { name: 'About this row' })).toContainText('Row 2001: LAST');

@@ -80,7 +80,7 @@ test('a messy export of 500 rows is clean in at most 12 actions', async ({ page 
   await act(press(page, 'Accept these 3'));
   await expect(page.getByText('Matched', { exact: true })).toHaveCount(3);
   await act(nextTo(page, '498 rows ready, 2 to fix'));
-  await expect(cell(page, 0, 'external_id')).toHaveText('S0000001');
+  await expect(cell(page, 0, 'external_id')).toHaveText('S0000311');
   await checkAccessibility(page, 'Causes');
   await act(press(causes, /^Problem 2 rows:/));
   await expect(cell(page, 0, 'dob')).toHaveText('31/02/1985');

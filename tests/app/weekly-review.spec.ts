@@ -40,7 +40,7 @@ test('each week asks only about what is risky, and sends the rest', async ({ pag
 
   await test.step('a clean week asks nothing', async () => {
     await reviewNextFile(page, payroll(), 'Nothing to change in 6 rows');
-    await expect(page.getByText(/^6 unchanged, checked against OneTouch on/)).toBeVisible();
+    await expect(page.getByText(/^6 unchanged, checked against OneTouch today/)).toBeVisible();
     await expect(page.getByRole('main').getByRole('heading', { level: 3 })).toHaveCount(0);
     await expect(page.locator('footer').getByRole('status')).toHaveText('');
     await press(page, 'Finish, sending nothing');
