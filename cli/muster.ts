@@ -9,8 +9,8 @@ import { reportFailure } from './report.ts';
 const isOneOf = (...commands: string[]) => commands.includes(process.argv[2] ?? '');
 
 // Left alone, V8 spends 60 MB on room for short-lived objects, and 10 MB on optimising the HTTP parser. That is
-// worth it only for the commands that wait for no server.
-if (!isOneOf('check', 'changes')) setFlagsFromString('--semi-space-growth-factor=1 --liftoff-only');
+// worth it only for the app, and for the commands that wait for no server.
+if (!isOneOf('check', 'changes', 'serve')) setFlagsFromString('--semi-space-growth-factor=1 --liftoff-only');
 // The workbook of changes is built from millions of short-lived objects, so the room for them must grow quickly.
 if (isOneOf('changes')) setFlagsFromString('--semi-space-growth-factor=16');
 // V8 also lets garbage grow to several times what is in use. These commands mostly wait for OneTouch, so they can
