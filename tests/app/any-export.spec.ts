@@ -77,7 +77,7 @@ test('an acquired agencyâ€™s workbook goes in within 25 actions, and next monthâ
   await open(acquiredWorkbook('February.xlsx', nextMonth));
   await expect(page.getByRole('heading', { name: '2 rows ready, 47 unchanged' })).toBeVisible();
   await press(page, sendChanges(2));
-  await expect(totals(page)).toHaveText(['1 added', '1 updated', '47 unchanged', '0 failed']);
+  await expect(totals(page)).toHaveText(['1 added', '1 changed', '47 unchanged', '0 failed']);
   expect(inOrder(sent())).toEqual(inOrder(nextMonth).map((carer) => ({ ...carer, status: 51 })));
 });
 

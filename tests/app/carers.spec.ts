@@ -128,7 +128,7 @@ test('a two-column change of area, an archiving and its undo are reported as the
   await press(page, 'Undo this run…');
   await confirmAndPress(page, 'Undo for 1 carer');
   await expect(page.getByRole('button', { name: 'Open the original run' })).toBeVisible();
-  await expect(totals(page)).toHaveText(['1 updated', '0 failed']);
+  await expect(totals(page)).toHaveText(['1 changed', '0 failed']);
   record.push(...changes());
 
   await visit(page, 'Runs');

@@ -28,7 +28,7 @@ test('carers who are not yet compared are looked up by the run, and written only
 
   await expect(page.getByText('3 carers will be looked up, and changed only if they differ.')).toBeVisible();
   await confirmAndPress(page, 'Send up to 3 changes to Oak Care');
-  await expect(totals(page)).toHaveText(['0 added', '1 updated', '2 unchanged', '0 failed']);
+  await expect(totals(page)).toHaveText(['0 added', '1 changed', '2 unchanged', '0 failed']);
   expect(oneTouch.takeWrites()).toEqual(['P003']);
 });
 

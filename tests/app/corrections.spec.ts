@@ -65,7 +65,7 @@ test('corrections are marked in the grid and can be dropped, and a left-out row 
   await showAs(page, 'List');
   await press(page, 'Send the sheet’s value anyway');
   await confirmAndPress(page, sendChanges(2));
-  await expect(totals(page)).toHaveText(['1 added', '1 updated', '1 unchanged', '0 failed']);
+  await expect(totals(page)).toHaveText(['1 added', '1 changed', '1 unchanged', '0 failed']);
   expect(oneTouch.valuesOf('S1')?.phone_mobile).toBe('07700900101');
   expect(oneTouch.valuesOf('S2')).toMatchObject({ phone_mobile: 'O7700900102', ni_number: 'AB654321C' });
 });

@@ -31,12 +31,12 @@ test('a run and its fixes are shown as one, whose counts follow each row', async
   await press(page, 'Send 1 fixed row…');
   await confirmAndPress(page, sendChanges(1));
   await expect(page.getByText('Finished, with 2 rows to fix')).toBeVisible();
-  await expect(totals(page)).toHaveText(['2 added', '0 updated', '2 failed']);
+  await expect(totals(page)).toHaveText(['2 added', '0 changed', '2 failed']);
   expect(oneTouch.takeWrites()).toEqual(['S2']);
 
   await page.getByLabel('Include row 4', { exact: true }).click();
   await expect(page.getByText('Finished, with 1 row to fix')).toBeVisible();
-  await expect(totals(page)).toHaveText(['2 added', '0 updated', '1 failed', '1 left out']);
+  await expect(totals(page)).toHaveText(['2 added', '0 changed', '1 failed', '1 left out']);
   await checkLightAndDark(page, 'A run with its retries');
   await page.getByLabel('Include row 5', { exact: true }).click();
   await expect(page.getByText('Finished, with nothing left to fix')).toBeVisible();
@@ -83,7 +83,7 @@ test('Fix opens on its own carer, and the corrected file of failed rows joins it
   await reviewNextFile(page, [corrected], '3 rows ready');
   await confirmAndPress(page, sendChanges(3));
   await expect(page.getByText('Finished, with nothing left to fix')).toBeVisible();
-  await expect(totals(page)).toHaveText(['4 added', '0 updated', '0 failed']);
+  await expect(totals(page)).toHaveText(['4 added', '0 changed', '0 failed']);
   expect(oneTouch.valuesOf('S4')?.primary_email).toBe('kofi@example.com');
   await visit(page, 'Runs');
   await expect(page.locator('tbody tr')).toHaveCount(1);

@@ -73,7 +73,7 @@ test('a job from the HR API sends a new hire and a new number at its next schedu
   await news.hover();
   await checkLightAndDark(page, 'news of a job');
   await press(news, 'Open the run');
-  await expect(totals(page)).toContainText([/1\s*Added/i, /1\s*Updated/i, /19\s*Unchanged/i]);
+  await expect(totals(page)).toContainText([/1\s*Added/i, /1\s*Changed/i, /19\s*Unchanged/i]);
 
   const after = await carersAt(login);
   expect([...after.keys()].filter((id) => after.get(id) !== before.get(id)).sort()).toEqual(['H101', 'H125']);

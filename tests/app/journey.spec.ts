@@ -76,7 +76,7 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
     await nextTo(page, '5 rows ready');
     await press(page, sendChanges(5));
     await expect(page.getByText('Finished, with no failed rows')).toBeVisible();
-    await expect(totals(page)).toHaveText(['5 updated', '0 failed']);
+    await expect(totals(page)).toHaveText(['5 changed', '0 failed']);
   });
 
   await test.step('restart', async () => {
@@ -84,7 +84,7 @@ test('the sample is imported, fixed and updated, and the runs outlast a restart'
     await page.goto(await muster.serve());
     await visit(page, 'Runs');
     const runs = page.locator('tbody tr');
-    await expect(runs).toContainText(['5 updated', '60 added']);
+    await expect(runs).toContainText(['5 changed', '60 added']);
     await pick(page, 'Kind', 'Update existing');
     await expect(runs).toHaveCount(1);
     await press(page, 'changes.csv');

@@ -83,7 +83,7 @@ test('a write that is refused for no fault of its row can be carried on', async 
 
   oneTouch.refuse(undefined);
   await press(page, 'Carry on');
-  await expect(totals(page)).toHaveText(['2 added', '0 updated', '0 failed']);
+  await expect(totals(page)).toHaveText(['2 added', '0 changed', '0 failed']);
 });
 
 test.describe('where an update empties the fields that it leaves out', () => {
@@ -110,7 +110,7 @@ test.describe('where an update empties the fields that it leaves out', () => {
 
     await press(page, 'Go ahead anyway…');
     await press(page, 'Go ahead and risk it');
-    await expect(totals(page)).toHaveText(['0 added', '2 updated', '0 failed']);
+    await expect(totals(page)).toHaveText(['0 added', '2 changed', '0 failed']);
     await expect(page.getByText('Check the updated carers’ bank details')).toBeVisible();
     expect(oneTouch.valuesOf('S2')).toMatchObject({
       town: 'York',

@@ -61,7 +61,7 @@ test('the plan shows what is new, changed and unchanged, and only that is sent',
   await expect(cell(page, 0, 'phone_mobile')).toContainText('07700 900555');
 
   await expect(page.getByText('Once added, 1 new carer')).toContainText('put back 1 field');
-  await send(page, sendChanges(3), ['1 added', '2 updated', '1 unchanged']);
+  await send(page, sendChanges(3), ['1 added', '2 changed', '1 unchanged']);
 
   await reviewNextFile(page, lines, 'Nothing to change in 4 rows');
   await checkAccessibility(page, 'Nothing to send');
@@ -149,7 +149,7 @@ test('a complete staff list shows who has dropped out of it, and archives only t
   await press(dialog, 'Archive 1 carer when I send');
   await expect(line(page, 'Prudence Practice')).toContainText('Will be archived as “Retired”');
   await expect(page.getByText('1 carer who may have left will not be archived')).toBeVisible();
-  await send(page, sendChanges(1), ['1 updated']);
+  await send(page, sendChanges(1), ['1 changed']);
   const prudence = page.getByRole('row', { name: /P001/ });
   await expect(prudence).toHaveText(/^–.*Active.*Retired.*was ticked as a leaver/);
 
@@ -157,8 +157,8 @@ test('a complete staff list shows who has dropped out of it, and archives only t
   await expect(section(page, 'Leaving')).toContainText(/Leaving \(1\).*Rory/);
 
   await visit(page, 'Runs');
-  await page.getByRole('row', { name: /1\supdated/ }).click();
+  await page.getByRole('row', { name: /1\schanged/ }).click();
   await press(page, 'Undo this run…');
   await press(page, 'Undo for 1 carer');
-  await expect(prudence).toHaveText(/Updated.*Retired.*Active/);
+  await expect(prudence).toHaveText(/Changed.*Retired.*Active/);
 });

@@ -27,7 +27,7 @@ test('a row is linked to the second of two carers, and a leaver comes back under
   await mary.getByRole('button', { name: 'Same person' }).nth(1).click();
   await press(page, 'Same person, who has come back');
   await confirmAndPress(page, sendChanges(2));
-  await expect(totals(page)).toContainText(['0 added', '2 updated']);
+  await expect(totals(page)).toContainText(['0 added', '2 changed']);
   expect(oneTouch.valuesOf('M2')?.phone_mobile).toBe('07700 900111');
   expect(oneTouch.valuesOf('D1')?.status).toBe(ACTIVE);
 

@@ -68,7 +68,7 @@ test('next week’s payroll export, with the same mistakes, changes only what ha
   await test.step('only the real changes are sent', async () => {
     await confirmAndPress(page, sendChanges(5));
     await expect(page.getByText('1 row held for you to decide')).toBeVisible();
-    await expect(totals(page)).toHaveText(['2 added', '3 updated', '7 unchanged', '1 held', '0 failed']);
+    await expect(totals(page)).toHaveText(['2 added', '3 changed', '7 unchanged', '1 held', '0 failed']);
 
     expect(oneTouch.takeWrites()).toEqual(['00101', '00102', '00105', '00113', '00114']);
     expect(mobiles()).toEqual(corrected);

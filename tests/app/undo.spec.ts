@@ -41,7 +41,7 @@ test('an update with the wrong phone column is previewed, sent and undone, leavi
   await expect(page.getByRole('row', { name: /S1/ })).toContainText(/Mobile: 07700 ?900501.*07700 ?900101/);
   await press(page, 'Undo for 3 carers');
   await expect(page.getByText('This is an undo of')).toBeVisible();
-  await expect(totals(page)).toHaveText(['3 updated', '0 failed']);
+  await expect(totals(page)).toHaveText(['3 changed', '0 failed']);
   expect(await account()).toEqual(before);
 
   await press(page, 'Open the original run');
@@ -107,7 +107,7 @@ test('looking at an old run does not sign in, and undoing a live one needs a tic
   await expect(page.getByRole('button', { name: 'Undo for 1 carer' })).toBeDisabled();
   await page.getByLabel('Yes, change real carers’ records in Oak Care').check();
   await press(page, 'Undo for 1 carer');
-  await expect(totals(page)).toHaveText(['1 updated', '0 failed']);
+  await expect(totals(page)).toHaveText(['1 changed', '0 failed']);
 });
 
 test('an undo that OneTouch refuses says so, and can be tried again', async ({ page, oneTouch }) => {

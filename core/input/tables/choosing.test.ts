@@ -156,6 +156,7 @@ describe('choosing a tab', () => {
   test.each([
     [{ Notes: 'From payroll', Leavers: gone }, {}, 1],
     [{ Sheet1: `Leavers report\n${gone}` }, {}, 1],
+    [{ Sheet1: `Staff who have left since April 2026\n${gone}` }, {}, 1],
     ...['Leavers: Excluded', 'Please tell HR about any leavers', 'Staff list (replaces old version)'].map(
       (title) => [{ Sheet1: `${title}\n${here}` }, {}, 0],
     ),

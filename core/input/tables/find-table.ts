@@ -15,7 +15,7 @@ const PAST =
 const PRESENT =
   /\b(current|active|all(?! leavers)|starters|joiners|excl\w*|incl\w*|without|no)\b.*\b(leavers?|left|archived?|inactive|former)\b|leavers\W+(and|removed|excluded|not?|false)\b|leavers &|non\W?leavers/i;
 export const LIST_OF_LEAVERS =
-  /^(all |staff )?(leavers|(ex|former|archived)\W?(staff|employees|carers))( report| list)?(( in| for| since| from)?\W+(\p{L}+ )?\d[\d\W]*)?$/iu;
+  /^(all |staff )?(leavers|(ex|former|archived)\W?(staff|employees|carers)|(staff|employees|carers|people) who (have )?left)( report| list)?(( in| for| since| from)?\W+(\p{L}+ )?\d[\d\W]*)?$/iu;
 export const LIST_OF_CLIENTS = new RegExp(
   `^((all|current|active|our) )?${CLIENT}(s|s? (list|details|register|report))(\\W+\\d[\\d\\W]*|\\W*)$`,
   'i',

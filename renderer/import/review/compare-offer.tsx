@@ -64,7 +64,7 @@ export function CompareOffer({ draft, carers }: { draft: Import; carers: number 
           tone="info"
           actions={<SmallButton onClick={compare}>Compare {counted(carers, 'carer')} now</SmallButton>}
         >
-          Muster has not seen every detail of {counted(carers, 'carer')}, so cannot yet say what would change.
+          Muster has not seen every detail of {counted(carers, 'carer')}, so more may change than is listed.
           Reading them takes {roughly(carers / MAX_REQUESTS_PER_SECOND)}.
         </Notice>
       )}

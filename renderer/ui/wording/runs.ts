@@ -46,7 +46,7 @@ export function activityOf({ operation }: Run): string {
 
 export const OUTCOME_LOOKS: Record<Outcome, Look> = {
   created: { label: 'Added', color: 'teal' },
-  updated: { label: 'Updated', color: 'teal' },
+  updated: { label: 'Changed', color: 'teal' },
   unchanged: { label: 'Unchanged', color: 'gray' },
   held: { label: 'Held', color: 'orange' },
   // Both the rows that OneTouch rejected and those that Muster kept back.
