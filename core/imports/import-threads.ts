@@ -22,7 +22,7 @@ function start(hasTimeToSpare = false): Worker {
 /** Starts an import's thread ahead of time, since that takes a third of a second. The app keeps one ready `always`. */
 export function prepareImportThread({ always = false } = {}): void {
   keepsSpare ||= always;
-  // The nursery starts small, and a plan would be half done before it had grown.
+  // V8's room for short-lived objects starts small. At its usual rate it would still be growing halfway through a plan.
   if (always) setFlagsFromString('--semi-space-growth-factor=16');
   // A thread that cannot start is left for the next import to try again, and to report.
   spare ??= start(keepsSpare).once('error', () => (spare = undefined));
