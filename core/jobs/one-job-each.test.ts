@@ -248,6 +248,24 @@ describe('next week’s file, which Excel has saved without its leading zeros', 
 
     expect((await send(id)).counts).toMatchObject({ updated: 0, unchanged: 3, held: 1 });
   });
+
+  test('does not take other people for the carers who have the same numbers and first names', async () => {
+    const { drop, send } = await startWithPayroll({}, banked('00'));
+    const others = banked('').map((row) => ({ ...row, Surname: 'Otherman', 'Account number': '55667788' }));
+    const { id } = await drop('payroll-wk2.csv', others);
+
+    expect((await send(id)).counts).toMatchObject({ updated: 0, held: 4 });
+  });
+
+  test('gives a starter no zeros when some known numbers never had them', async () => {
+    const plain = (numbers) => numbers.map((n) => ({ ...banked('00', [n])[0], 'Staff ID': `${n}` }));
+    const { drop, send, oneTouch } = await startWithPayroll({}, [...banked('00'), ...plain([7, 8])]);
+    oneTouch.takeWrites();
+
+    await send((await drop('payroll-wk2.csv', plain([1, 2, 3, 4, 7, 8, 9]))).id);
+
+    expect(oneTouch.takeWrites()).toEqual(['9']);
+  });
 });
 
 test('the command borrows a job’s mapping for new people, but not its prefix', async () => {

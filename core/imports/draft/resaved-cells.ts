@@ -29,22 +29,25 @@ function staffIdsBeforeExcel(state: DraftState, people: People, column: number):
 
   const names = choices.mapping.filter(({ field }) => field === 'firstname' || field === 'lastname');
   const isUnknown = (staffId: string) => PLAIN_NUMBER.test(staffId) && people.knownAs(staffId).length === 0;
+  let sameNames = 0;
   let strangers = 0;
   for (const { cells } of input.table.rows) {
     const staffId = cells[column] ?? '';
     const [known, another] = isUnknown(staffId) ? people.withSimilarId(staffId).map(identityOf) : [];
     if (!known?.external_id || another || !isResaved(known.external_id, staffId)) continue;
-    if (names.some((mapped) => fieldText(mapped, cells) === known[mapped.field]))
-      found.set(staffId, known.external_id);
-    else strangers++;
+    const agreeing = names.filter((mapped) => fieldText(mapped, cells) === known[mapped.field]).length;
+    if (agreeing === 0) strangers++;
+    else found.set(staffId, known.external_id);
+    if (agreeing > 0 && agreeing === names.length) sameNames++;
   }
-  // Another agency's works numbers start from 1 too, and a few of its names will agree by chance.
+  // Another agency's works numbers start from 1 too, and a few of its first names will agree by chance.
   if (strangers >= found.size) return new Map();
-  if (found.size < FEWEST_ROWS) return inputOf(state).isDownload ? found : new Map();
+  if (sameNames < FEWEST_ROWS) return inputOf(state).isDownload ? found : new Map();
 
-  // Where the known staff IDs all have one length, a starter's has that length too.
+  // A starter's 9 was 009 if the known numbers are filled out to one length, as 001 and 120 are, but not beside a 7.
+  const knownNumbers = staffIds.filter((staffId) => PLAIN_NUMBER.test(staffId) && !isUnknown(staffId));
   const [length, otherLength] = new Set([...found.values()].map((staffId) => staffId.length));
-  if (length && !otherLength)
+  if (length && !otherLength && knownNumbers.every((staffId) => staffId.length >= length))
     for (const staffId of staffIds.filter(isUnknown)) found.set(staffId, staffId.padStart(length, '0'));
   return found;
 }
