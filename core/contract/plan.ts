@@ -51,6 +51,8 @@ export type Answer = z.infer<typeof answerSchema>;
 export interface Candidate extends LinkChoice {
   /** Why the row looks like the carer, as in "Same date of birth and mobile. The surname differs: Madeup, Testa." */
   reasons?: string;
+  /** Every detail that both the row and the carer have agrees, and one is personal, such as a date of birth. */
+  isExact?: boolean;
   isArchived?: boolean;
   /** The carer has another staff ID, and this OneTouch can give them the row's. */
   mayGiveStaffId?: boolean;

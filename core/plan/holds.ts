@@ -13,7 +13,7 @@ import {
   knownCarer,
   type PresentCarer,
 } from '../register/people/carer.ts';
-import { type Details, type Evidence, isLikely } from '../register/people/matching/evidence.ts';
+import { type Details, type Evidence, isExact, isLikely } from '../register/people/matching/evidence.ts';
 import type { Lookalike } from '../register/people/matching/people-index.ts';
 import { describeEvidence } from '../register/people/matching/reasons.ts';
 import { type Link, weighCarer } from '../register/people/people.ts';
@@ -68,7 +68,7 @@ export class Holds {
     const key = this.#answeredKey(carer) ?? holdKey('duplicate', [carer.id]);
     return {
       ...this.#hold('duplicate', key, message, carer, comparedBy(evidence)),
-      candidate: { ...this.#candidate(carer), reasons },
+      candidate: { ...this.#candidate(carer), reasons, isExact: isExact(evidence) },
     };
   }
 

@@ -123,6 +123,22 @@ test('held rows are decided singly or together, and a choice can be taken back',
   await send(page, sendChanges(2), ['2 added']);
 });
 
+test('rows that agree in every detail with a carer are linked together, and not asked about again', async ({
+  page,
+}) => {
+  const renumbered = [PRUDENCE, RORY, TRIONA.replace('Tríona', 'Catríona')].map((row) => `HR-${row}`);
+  await openToColumns(page, [HEADINGS, ...renumbered], 'Add and update');
+  await nextTo(page, '3 held');
+  await answerSeveral(page, 'Same person, for the 2 rows in which every detail agrees');
+  await expect(page.getByRole('heading', { name: /2 unchanged.*1 held|1 held.*2 unchanged/ })).toBeVisible();
+  await expect(section(page, 'Needs your decision')).toContainText('Catríona');
+
+  await press(page, 'Discard this import');
+  await press(page.getByRole('dialog'), 'Discard');
+  await openToColumns(page, [HEADINGS, ...renumbered.slice(0, 2)], 'Add and update');
+  await nextTo(page, 'Nothing to change in 2 rows');
+});
+
 test('a complete staff list shows who has dropped out of it, and archives only those who are ticked', async ({
   page,
 }) => {

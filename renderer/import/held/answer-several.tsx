@@ -11,7 +11,7 @@ import {
 import { counted } from '../../../core/contract/words.ts';
 import { TinyButton } from '../../ui/buttons.tsx';
 import { choiceLabel } from './hold-wording.ts';
-import { waitingHolds } from './questions.ts';
+import { exactMatches, waitingHolds } from './questions.ts';
 
 /** Wages could go to the wrong person, so each of these is agreed to on its own line. */
 const NEVER_SENT_TOGETHER: HoldKind[] = ['bank', 'taken'];
@@ -31,6 +31,7 @@ export function AnswerSeveral({ rows, onAnswer }: AnswerSeveralProps) {
     ({ kind }) => kind,
   );
   const numbersOf = (some: { row: number }[]) => [...new Set(some.map(({ row }) => row))];
+  const exact = numbersOf(exactMatches(rows));
   return (
     <Menu>
       <Menu.Target>
@@ -42,6 +43,11 @@ export function AnswerSeveral({ rows, onAnswer }: AnswerSeveralProps) {
             <Menu.Label>
               {HOLD_KINDS[kind].label}: {counted(numbersOf(alike).length, 'row')}
             </Menu.Label>
+            {kind === 'duplicate' && exact.length > 0 && (
+              <Menu.Item onClick={() => onAnswer(exact, { decision: 'link', only: kind })}>
+                Same person, for the {counted(exact.length, 'row')} in which every detail agrees
+              </Menu.Item>
+            )}
             {(NEVER_SENT_TOGETHER.includes(kind) ? (['skip'] as const) : (['send', 'skip'] as const)).map(
               (decision) => (
                 <Menu.Item

@@ -7,6 +7,7 @@ import {
   DETAIL_FIELDS,
   type Details,
   isCertain,
+  isExact,
   isLikely,
   isSomebodyElse,
   isWorthAsking,
@@ -371,6 +372,16 @@ it.each<[boolean, ...Case]>([
   [false, 'nothing is known', {}, {}],
 ])('isCertain is %s for %s', (expected, _, one, other, both = {}) => {
   expect(isCertain(weigh({ ...both, ...one }, { ...both, ...other }))).toBe(expected);
+});
+
+it.each<[boolean, ...Case]>([
+  [true, 'only the staff ID differs', { external_id: '42' }, { external_id: '0042' }, { ...ADA, ...DOB }],
+  [true, 'a detail that only one has', MOBILE, EMAIL, { ...ADA, ...DOB }],
+  [false, 'a new mobile', MOBILE, MOBILE_2, { ...ADA, ...DOB }],
+  [false, 'a short form', named('Liz', 'Held'), named('Elizabeth', 'Held'), DOB],
+  [false, 'only a name and a home, as a parent and child may share', ADA, ADA, HOME],
+])('isExact is %s for %s', (expected, _, one, other, both = {}) => {
+  expect(isExact(weigh({ ...both, ...one }, { ...both, ...other }))).toBe(expected);
 });
 
 const NEW_ID = { external_id: '2002' };

@@ -55,6 +55,16 @@ export function isCertain(evidence: Evidence): boolean {
   return near.length + different.length === 0 || PERSONAL.some((field) => same.includes(field));
 }
 
+/** Whether the two share a personal detail besides their names, and nothing but the staff ID differs at all. */
+export function isExact(evidence: Evidence): boolean {
+  const { same, near, different } = evidence;
+  return (
+    isLikely(evidence) &&
+    [...near, ...different].every((field) => field === 'external_id') &&
+    PERSONAL.some((field) => same.includes(field))
+  );
+}
+
 /**
  * Whether a record that OneTouch shows under a known record ID is plainly another person, as can happen after
  * OneTouch is restored from a backup. The staff ID may have been given out again too, so an equal one is no evidence.
