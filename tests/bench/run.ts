@@ -1,4 +1,5 @@
 // `npm run bench [NAME…]`: measures each figure in docs/performance.md, and fails if one misses its target.
+import { spawnSync } from 'node:child_process';
 import { arch, cpus } from 'node:os';
 import { newKey } from '../../core/system/data-key.ts';
 import type { Figure } from './figure.ts';
@@ -22,15 +23,25 @@ const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Figure[]> }>
 // Every Muster that is started from here is encrypted, and keeps out of the real keychain.
 process.env.MUSTER_DATA_KEY = newKey();
 
-const wanted = process.argv.slice(2);
-console.log(`Node ${process.versions.node}, ${cpus().length} ${arch()} cores`);
-for (const name of wanted.length > 0 ? wanted : Object.keys(BENCHMARKS)) {
+async function measureHere(name: string): Promise<void> {
   const load = BENCHMARKS[name];
   if (!load) throw new Error(`The benchmarks are: ${Object.keys(BENCHMARKS).join(', ')}`);
-  console.log(`\n${name}`);
+  console.log(`\n${name} (Node ${process.versions.node}, ${cpus().length} ${arch()} cores)`);
   for (const { what, value, target } of await (await load()).measure()) {
     const verdict = target ? `  (target ${target.text}: ${target.met ? 'met' : 'MISSED'})` : '';
     console.log(`  ${what}: ${value}${verdict}`);
     if (target?.met === false) process.exitCode = 1;
   }
+}
+
+/** On Linux, a program's peak memory starts at its parent's size, so one benchmark must not swell the next one's parent. */
+function measureInOwnProcess(name: string): void {
+  const { status } = spawnSync(process.execPath, [import.meta.filename, name], { stdio: 'inherit' });
+  if (status !== 0) process.exitCode = 1;
+}
+
+const wanted = process.argv.slice(2);
+for (const name of wanted.length > 0 ? wanted : Object.keys(BENCHMARKS)) {
+  if (wanted.length === 1) await measureHere(name);
+  else measureInOwnProcess(name);
 }
