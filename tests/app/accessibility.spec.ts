@@ -62,7 +62,7 @@ test('axe finds nothing serious after a run', async ({ page, muster }) => {
   await expect(page.getByRole('cell', { name: 'S1', exact: true })).toBeVisible();
   await checkLightAndDark(page, 'Trial');
   await choose(page, 'Held rows (1)');
-  await press(page, 'Do not send this row');
+  await press(page, 'Do not add them');
   await expect(page.getByText('1 decided')).toBeVisible();
   await checkLightAndDark(page, 'Held rows');
   await press(page, 'Undo this run…');

@@ -95,7 +95,7 @@ test('held rows are decided, all at once or singly, and then acted on', async ({
   await expect(page.getByRole('button', { name: 'Act on my choices' })).toBeDisabled();
 
   await press(page, 'Answer several…');
-  await page.getByRole('menuitem', { name: 'Do not send this row' }).click();
+  await page.getByRole('menuitem', { name: 'Do not add them' }).click();
   await expect(page.getByText('2 decided')).toBeVisible();
   await press(rory, 'Change my answer');
   await press(rory, 'Different people: add them');

@@ -109,13 +109,13 @@ test('held rows are decided singly or together, and a choice can be taken back',
   const hattie = line(page, 'Hattie Handtyped');
   await expect(hattie.getByRole('row', { name: /differs/ })).toHaveText([/Location.*Riverside.*Northfield/]);
   await checkAccessibility(page, 'Held');
-  await press(hattie, 'Do not send this row');
+  await press(hattie, 'Do not add them');
   await answerSeveral(page, 'Same person: update them');
   await answerSeveral(page, 'Add them anyway');
   await expect(section(page, 'Needs your decision')).toBeHidden();
   await expect(line(section(page, 'New'), 'Una Testa')).toContainText('Add them anyway');
   await press(page, 'Show my answers');
-  await expect(section(page, 'Answered')).toContainText(/Hattie.*Do not send this row/);
+  await expect(section(page, 'Answered')).toContainText(/Hattie.*Do not add them/);
 
   await answerSeveral(page, 'Take back my answers');
   await expect(page.getByRole('heading', { name: '1 row ready, 3 held' })).toBeVisible();

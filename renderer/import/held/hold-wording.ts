@@ -20,7 +20,7 @@ const CHOICES: Record<HoldKind, Record<YesOrNo, string>> = {
   bank: { send: 'I have checked with', skip: 'Don’t change' },
   taken: { send: 'It is right: send it', skip: 'Don’t send it' },
   identity: { send: 'Same person: update them', skip: 'Someone else: do not update' },
-  duplicate: { send: DIFFERENT_PEOPLE, skip: 'Do not send this row' },
+  duplicate: { send: DIFFERENT_PEOPLE, skip: 'Do not add them' },
   twin: { send: DIFFERENT_PEOPLE, skip: 'Same person: do not add' },
   gone: { send: 'Add them again', skip: 'Do not add them' },
   overtaken: SHEET_OR_ONETOUCH,

@@ -16,7 +16,7 @@ export function Line({ name, staffId, below, children }: LineProps) {
     <Box role="group" aria-label={[name, staffId].join(' ').trim()} className={classes.line}>
       <Text inherit fw={600} w={170}>
         {name}{' '}
-        <Text span inherit fw={400} c="dimmed">
+        <Text span inherit fw={400} c="dimmed" display="inline-block">
           {staffId}
         </Text>
       </Text>
