@@ -34,7 +34,10 @@ async function measureHere(name: string): Promise<void> {
   }
 }
 
-/** On Linux, a program's peak memory starts at its parent's size, so one benchmark must not swell the next one's parent. */
+/**
+ * On Linux, a program's peak memory is never reported as less than the size of the process that started it. In a
+ * shared process, the memory left by one benchmark would be counted in the next benchmark's figures.
+ */
 function measureInOwnProcess(name: string): void {
   const { status } = spawnSync(process.execPath, [import.meta.filename, name], { stdio: 'inherit' });
   if (status !== 0) process.exitCode = 1;

@@ -44,7 +44,8 @@ function staffIdsBeforeExcel(state: DraftState, people: People, column: number):
   if (strangers >= found.size) return new Map();
   if (sameNames < FEWEST_ROWS) return inputOf(state).isDownload ? found : new Map();
 
-  // A starter's 9 was 009 if the known numbers are filled out to one length, as 001 and 120 are, but not beside a 7.
+  // If the known carers' staff IDs all have one length, as 001 and 120 do, a starter's 9 was 009. If the file also
+  // has a known carer whose staff ID is a plain 7, the 9 is left alone.
   const knownNumbers = staffIds.filter((staffId) => PLAIN_NUMBER.test(staffId) && !isUnknown(staffId));
   const [length, otherLength] = new Set([...found.values()].map((staffId) => staffId.length));
   if (length && !otherLength && knownNumbers.every((staffId) => staffId.length >= length))

@@ -55,7 +55,7 @@ export function isCertain(evidence: Evidence): boolean {
   return near.length + different.length === 0 || PERSONAL.some((field) => same.includes(field));
 }
 
-/** Whether the two share a personal detail besides their names, and nothing but the staff ID differs at all. */
+/** Whether two people differ in nothing but their staff IDs, and share a personal detail such as a date of birth. */
 export function isExact(evidence: Evidence): boolean {
   const { same, near, different } = evidence;
   return (
