@@ -3,8 +3,8 @@ import { type CarerValues, type Field, fieldEntries } from '../../core/contract/
 import type { Hold } from '../../core/contract/plan.ts';
 import type { HeldRow } from './holds.ts';
 import type { Value } from './inputs.ts';
-import type { Row, TrackedRun } from './model.ts';
 import { BANK, isSpoilt, stored } from './payroll.ts';
+import type { Row, TrackedRun } from './tracked-run.ts';
 import { betweenJobs } from './two-jobs.ts';
 import { ARCHIVED, type World } from './world.ts';
 

@@ -13,9 +13,9 @@ import { haveSameFirstName, mayBeOnePerson } from './clerk.ts';
 import { ensure } from './ensure.ts';
 import { isFieldHoldDeserved, isRightToSend, WHICH_VALUE } from './field-holds.ts';
 import { hasPassed } from './last-days.ts';
-import type { Question, Row, TrackedRun } from './model.ts';
 import { BANK, describePerson, nameIn, stored, type Texts } from './payroll.ts';
 import { asWritten, type Write } from './records.ts';
+import type { Question, Row, TrackedRun } from './tracked-run.ts';
 import { otherJob } from './two-jobs.ts';
 import { ARCHIVED, type World } from './world.ts';
 

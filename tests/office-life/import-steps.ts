@@ -8,10 +8,11 @@ import type { Run, RunOptions } from '../../core/contract/runs.ts';
 import { csvOf } from '../support/csv-file.ts';
 import { lookAcrossFile } from './field-holds.ts';
 import { answersTo, answersToSheet, checkHolds } from './holds.ts';
-import { keyOf, type Row, rowBehind, setText, type TrackedRun } from './model.ts';
+import { keyOf } from './model.ts';
 import { open } from './opening.ts';
 import { describePerson, type Export, nameIn, type Person, TAG, type Texts } from './payroll.ts';
 import { type Mishap, send } from './sending.ts';
+import { type Row, rowBehind, setText, type TrackedRun } from './tracked-run.ts';
 import { ARCHIVED, EVERY_ROW, type World } from './world.ts';
 
 const LENIENT = { maxErrors: -1, setAsideProblems: true };

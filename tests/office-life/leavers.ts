@@ -2,9 +2,9 @@
 import { haveSameFirstName } from './clerk.ts';
 import { ensure } from './ensure.ts';
 import { hasPassed } from './last-days.ts';
-import { describeWrite, type Row, type TrackedRun } from './model.ts';
 import { describePerson, nameIn, type Person } from './payroll.ts';
 import type { Write } from './records.ts';
+import { describeWrite, type Row, type TrackedRun } from './tracked-run.ts';
 import { ARCHIVED, type CarerShown, type World } from './world.ts';
 
 /** Whether nothing gives Muster an excuse for not knowing whom a row is about. */

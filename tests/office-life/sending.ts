@@ -17,9 +17,16 @@ import {
   PASSED,
 } from './invariants.ts';
 import { checkNotArchivedEarly, noteBroughtBack, noteLastDays } from './leavers.ts';
-import { changedFields, describeWrite, type Row, rowBehind, shownFor, type TrackedRun } from './model.ts';
 import { BANK, stored, TAG } from './payroll.ts';
 import type { Write } from './records.ts';
+import {
+  changedFields,
+  describeWrite,
+  type Row,
+  rowBehind,
+  shownFor,
+  type TrackedRun,
+} from './tracked-run.ts';
 import { ARCHIVED, EVERY_ROW, type World } from './world.ts';
 
 export type Mishap = 'outage' | 'crash';

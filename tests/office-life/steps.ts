@@ -14,10 +14,11 @@ import {
   importUnattended,
 } from './import-steps.ts';
 import { checkUndone } from './invariants.ts';
-import { keyOf, type TrackedRun } from './model.ts';
+import { keyOf } from './model.ts';
 import { open } from './opening.ts';
 import { BANK, describePerson } from './payroll.ts';
 import { type Mishap, send } from './sending.ts';
+import type { TrackedRun } from './tracked-run.ts';
 import { nextTracker } from './tracker.ts';
 import { editByHand, loseCarer, nextWeek, typeIn, withSlippedColumn } from './weeks.ts';
 import { ARCHIVED, EVERY_ROW, type World } from './world.ts';

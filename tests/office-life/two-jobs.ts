@@ -1,8 +1,9 @@
 // What may happen to a field that both jobs give, from what really happened. It shares no code with Muster's planner.
 import type { Field } from '../../core/contract/fields.ts';
 import type { Value } from './inputs.ts';
-import type { Model, TrackedRun } from './model.ts';
+import type { Model } from './model.ts';
 import type { JobName } from './payroll.ts';
+import type { TrackedRun } from './tracked-run.ts';
 
 export const otherJob = (job: JobName): JobName => (job === 'Payroll' ? 'Tracker' : 'Payroll');
 
